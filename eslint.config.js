@@ -1,0 +1,57 @@
+import js from '@eslint/js';
+import reactHooks from 'eslint-plugin-react-hooks';
+import globals from 'globals';
+import ts from 'typescript-eslint';
+
+const TESTS = ['**/*.test.ts', '**/testing.ts'];
+
+// Each folder of src/ and the folders that it may import: see docs/architecture.md.
+const CORE = ['base', 'contract', 'wgsl', 'tensor', 'plan', 'gpu', 'verify', 'run', 'share'];
+const LAYERS = {
+  base: [],
+  contract: ['base'],
+  wgsl: ['base'],
+  tensor: ['base'],
+  share: ['base'],
+  plan: ['base', 'contract', 'wgsl', 'tensor'],
+  gpu: ['base', 'wgsl', 'tensor', 'plan'],
+  verify: ['base', 'contract', 'tensor', 'plan', 'gpu'],
+  run: CORE,
+  app: CORE,
+  cli: CORE,
+};
+const DOM = ['window', 'document', 'navigator', 'location', 'localStorage', 'indexedDB'];
+const NODE = ['process', 'Buffer'];
+
+function layer([name, allowed]) {
+  const barred = Object.keys(LAYERS).filter((other) => other !== name && !allowed.includes(other));
+  const patterns = [{ regex: `^(\\.\\./)+(${barred.join('|')})/`, message: 'Imports go one way, down the layers.' }];
+  if (name !== 'cli') patterns.push({ regex: '^node:', message: 'Only cli/ knows Node.' });
+  return {
+    files: [`src/${name}/**`],
+    ignores: TESTS,
+    rules: {
+      'no-restricted-imports': ['error', { patterns }],
+      'no-restricted-globals': ['error', ...(name === 'app' ? [] : DOM), ...(name === 'cli' ? [] : NODE)],
+    },
+  };
+}
+
+export default [
+  { ignores: ['dist', 'test-results'] },
+  js.configs.recommended,
+  ...ts.configs.recommended,
+  { languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  {
+    files: ['src/**/*.{ts,tsx}'],
+    ignores: TESTS,
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-floating-promises': 'error',
+      '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
+    },
+  },
+  { files: ['src/app/**'], ...reactHooks.configs.flat.recommended },
+  ...Object.entries(LAYERS).map(layer),
+];

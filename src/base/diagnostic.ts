@@ -1,0 +1,40 @@
+/** A range in a file as the user wrote it. Lines and UTF-16 columns count from 1, after any BOM; the end is exclusive. */
+export interface Span {
+  file: string;
+  line: number;
+  column: number;
+  endLine: number;
+  endColumn: number;
+}
+
+export type Severity = 'error' | 'warning';
+
+/** A problem in the user's files. A result's findings have this shape too. */
+export interface Diagnostic extends Span {
+  severity: Severity;
+  code: string;
+  message: string;
+}
+
+export function error(code: string, message: string, at: Span): Diagnostic {
+  const { file, line, column, endLine, endColumn } = at;
+  return { file, line, column, endLine, endColumn, severity: 'error', code, message };
+}
+
+export function warning(code: string, message: string, at: Span): Diagnostic {
+  return { ...error(code, message, at), severity: 'warning' };
+}
+
+export function isError(diagnostic: Diagnostic): boolean {
+  return diagnostic.severity === 'error';
+}
+
+/** Where a problem with a file as a whole is shown. */
+export function startOf(file: string): Span {
+  return { file, line: 1, column: 1, endLine: 1, endColumn: 1 };
+}
+
+/** Drops repeats: one mistake is often met once for each case and dtype. */
+export function distinct(diagnostics: Diagnostic[]): Diagnostic[] {
+  return [...new Map(diagnostics.map((d) => [[d.file, d.line, d.column, d.code, d.message].join('\0'), d])).values()];
+}

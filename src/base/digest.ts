@@ -1,0 +1,11 @@
+import { sha256 } from '@noble/hashes/sha2.js';
+import { bytesToHex } from '@noble/hashes/utils.js';
+
+const ofBytes = new WeakMap<Uint8Array, string>();
+
+/** A key for content. Data files are large and never change in place, so each is hashed once. */
+export function digest(content: string | Uint8Array): string {
+  if (typeof content === 'string') return bytesToHex(sha256(new TextEncoder().encode(content)));
+  if (!ofBytes.has(content)) ofBytes.set(content, bytesToHex(sha256(content)));
+  return ofBytes.get(content)!;
+}

@@ -1,0 +1,71 @@
+import type { Span } from './diagnostic.ts';
+import { refuse } from './outcome.ts';
+import { didYouMean } from './suggest.ts';
+
+/** Text for contracts, kernels and references; bytes for data. */
+export type FileContent = string | Uint8Array;
+
+/** A folder of files, by their paths inside it, with `/` between folders. */
+export type Project = ReadonlyMap<string, FileContent>;
+
+export type FileKind = 'contract' | 'wgsl' | 'reference' | 'data';
+
+/** A file as a contract names it. */
+export interface FileRef {
+  /** From the project's root. */
+  path: string;
+  /** Where the contract names it. */
+  span: Span;
+}
+
+export const PROJECT_LIMITS = { files: 2000, pathLength: 255, textBytes: 4 * 2 ** 20, totalBytes: 256 * 2 ** 20 };
+
+/** What a file is to Assay, by its ending in any letter case; undefined for a file that is no part of a project. */
+export function kindOf(path: string): FileKind | undefined {
+  if (/\.fkc\.md$/i.test(path)) return 'contract';
+  if (/\.wgsl$/i.test(path)) return 'wgsl';
+  if (/\.m?js$/i.test(path)) return 'reference';
+  return /\.npy$/i.test(path) ? 'data' : undefined;
+}
+
+/** Turns a file's bytes into its content, which drops a BOM. */
+export function contentOf(path: string, bytes: Uint8Array): FileContent {
+  return kindOf(path) === 'data' ? bytes : new TextDecoder().decode(bytes);
+}
+
+/** The project path that `written` means in the file `from`; undefined if it leaves the project. */
+export function resolvePath(from: string, written: string): string | undefined {
+  if (/^([\\/]|[a-z][a-z0-9+.-]*:)/i.test(written)) return undefined;
+  const parts = from.split('/').slice(0, -1);
+  for (const part of written.split(/[\\/]/)) {
+    if (part === '..') {
+      if (parts.pop() === undefined) return undefined;
+    } else if (part !== '' && part !== '.') parts.push(part);
+  }
+  return parts.join('/');
+}
+
+/** Why `path` cannot name a file of a project, if it cannot. */
+export function pathProblem(path: string): string | undefined {
+  if (path.length > PROJECT_LIMITS.pathLength) return `is longer than ${PROJECT_LIMITS.pathLength} characters`;
+  if (resolvePath('', path) === undefined) return 'leaves the project';
+  if (/[\\:*?"<>|\p{Cc}]/u.test(path)) return 'holds a character that some file systems forbid';
+  if (path.split('/').some((part) => part === '' || part.startsWith('.'))) return 'has an empty or hidden part';
+  return kindOf(path) ? undefined : 'must end in .fkc.md, .wgsl, .js or .npy';
+}
+
+function read(project: Project, { path, span }: FileRef, code: string): FileContent {
+  return (
+    project.get(path) ?? refuse(code, `The project has no file \`${path}\`.${didYouMean(path, project.keys())}`, span)
+  );
+}
+
+export function readText(project: Project, file: FileRef, code: string): string {
+  const content = read(project, file, code);
+  return typeof content === 'string' ? content : refuse(code, `\`${file.path}\` holds data, not text.`, file.span);
+}
+
+export function readBytes(project: Project, file: FileRef, code: string): Uint8Array {
+  const content = read(project, file, code);
+  return typeof content === 'string' ? refuse(code, `\`${file.path}\` is not a .npy file.`, file.span) : content;
+}

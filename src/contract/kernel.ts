@@ -1,0 +1,116 @@
+// What a WebGpu section says about running. Plain data, so that it can cross to and from a worker.
+import type { Diagnostic, Span } from '../base/diagnostic.ts';
+import type { FileRef } from '../base/project.ts';
+import type { Expr } from './expr.ts';
+
+export interface Kernel {
+  name: string;
+  /** The `kernel:` value. */
+  span: Span;
+  inputs: Input[];
+  /** `return.outputs`, then every slot of `return.bundle`. */
+  outputs: Output[];
+  params: Param[];
+  /** One for each record of a variant that serves every dtype, in the records' order. */
+  keys: Key[];
+  where: Expr[];
+  reference: Reference | null;
+  /** Sweeps are expanded, and names are distinct. */
+  cases: Case[];
+  variants: Variant[];
+  loopLimit: { rounds: number; span: Span } | null;
+}
+
+export interface Operand {
+  name: string;
+  span: Span;
+  /** Null on an output whose `shapeRule` gives it. */
+  shape: Expr[] | null;
+  range: [Expr, Expr] | null;
+}
+
+export interface Input extends Operand {
+  shape: Expr[];
+  optional: boolean;
+}
+
+export interface Output extends Operand {
+  /** Set where `shape` is null. `of` names inputs. */
+  shapeRule: { rule: 'same_as' | 'broadcast' | 'matmul'; of: string[]; span: Span } | null;
+  /** What the buffer holds before the kernel runs. */
+  start: { kind: 'poison' } | { kind: 'zero' } | { kind: 'input'; input: string };
+}
+
+export type ParamKind = 'f32' | 'i32' | 'u32' | 'usize' | 'bool';
+
+export interface Param {
+  name: string;
+  kind: ParamKind;
+  span: Span;
+}
+
+export interface Key {
+  /** The record's `dtypes`. */
+  dtypes: string[];
+  /** The dtype of every input and output, an absent input's too. Not every dtype runs. */
+  operands: Map<string, string>;
+  /** The optional input that this key leaves out. */
+  absent: string | null;
+}
+
+export type Reference =
+  | { kind: 'file'; file: FileRef; exportName: string }
+  | { kind: 'variant'; variant: string; span: Span };
+
+export interface Case {
+  name: string;
+  span: Span;
+  dims: Map<string, number>;
+  /** A value of the right kind for each param; a bool is 0 or 1. */
+  params: Map<string, number>;
+  inputs: Map<string, Data>;
+  outputs: Map<string, GivenData>;
+  seed: number;
+  /** Errors that stop this case alone. The rest of it may then be incomplete. */
+  problems: Diagnostic[];
+}
+
+/** `values` is flat, in row-major order. */
+export type GivenData = { kind: 'values'; values: number[]; span: Span } | { kind: 'file'; file: FileRef; span: Span };
+
+export type Data =
+  | GivenData
+  | { kind: 'uniform'; lo: Expr; hi: Expr; span: Span }
+  | { kind: 'normal'; mean: Expr; sd: Expr; span: Span }
+  | { kind: 'constant'; value: Expr; span: Span }
+  | { kind: 'iota'; start: Expr; span: Span };
+
+export interface Variant {
+  name: string;
+  span: Span;
+  /** An `entry_point` at the variant's own level is one step. */
+  steps: Step[];
+  /** In the order written: the first name changes slowest. */
+  tune: { name: string; values: number[]; span: Span }[];
+  where: Expr[];
+  /** The first input's dtypes that it serves; null for all. */
+  dtypes: string[] | null;
+  /** Its own, or else the section's. `span` is null where no `precision` is written. */
+  precision: { maxUlp: number | null; maxRelative: number | null; maxAbsolute: number | null; span: Span | null };
+  cost: { flops: Expr | null; bytesMoved: Expr | null };
+  /** Errors that stop this variant alone. The rest of it may then be incomplete. */
+  problems: Diagnostic[];
+}
+
+export type Step = EntryStep;
+
+export interface EntryStep {
+  kind: 'entry';
+  file: FileRef;
+  /** The function after `::`. */
+  entry: string | null;
+  /** Null for a thread for each element of the first output. */
+  launch: { unit: 'threads' | 'workgroups'; counts: Expr[]; span: Span } | null;
+  /** By WGSL name. An operand is an expression that is just its name; a vector is a list. */
+  bind: Map<string, { value: Expr | Expr[]; span: Span }>;
+}

@@ -1,0 +1,92 @@
+// What a host asks of the core and gets back. All of it but the callbacks is plain data.
+import type { Diagnostic } from '../base/diagnostic.ts';
+import type { Timing } from '../gpu/statistics.ts';
+import type { Dtype } from '../tensor/dtype.ts';
+
+/** Narrows the work. What is left out is not narrowed. */
+export interface Selection {
+  kernel?: string;
+  variant?: string;
+  case?: string;
+  /** One key of the kernel. */
+  dtypes?: string[];
+  /** Tune values to use in place of the contract's lists. */
+  set?: Record<string, number>;
+}
+
+/** Names one variant on one case and key. */
+export interface Subject {
+  kernel: string;
+  variant: string;
+  case: string;
+  dtypes: string[];
+}
+
+export type Verdict = 'pass' | 'fail' | 'error' | 'unverified' | 'skipped';
+
+export interface Result extends Subject {
+  config: Record<string, number>;
+  verdict: Verdict;
+  findings: Diagnostic[];
+  /** Null unless the verdict is `pass` or `unverified`, and until timing ends; so is all below. */
+  medianNs: number | null;
+  contiguizeNs: number | null;
+  timing: Timing | null;
+  /** From the contract's cost; null where it states none. */
+  gflops: number | null;
+  gbps: number | null;
+  /** The variant that `speedup` is measured against: the first one that is right. */
+  baseline: string | null;
+  speedup: number | null;
+  /** The variants whose time cannot be told from this one's. */
+  tiedWith: string[];
+}
+
+export interface Progress {
+  /** What is going on, for people: "Verifying tiled". */
+  label: string;
+  /** From 0 to 1, over the whole run. */
+  fraction: number;
+}
+
+export interface RunOptions {
+  selection?: Selection;
+  /**
+   * Nobody asked for this run: it follows an edit, or a link being opened. It reuses the verdicts of what did not
+   * change, times briefly, and gives up sooner on a slow kernel.
+   */
+  live?: boolean;
+  /** Aborting makes the run reject with the signal's reason. */
+  signal?: AbortSignal;
+  /** Called with each verdict as it is reached, and again for the same subject once it is timed. */
+  onResult?: (result: Result) => void;
+  onProgress?: (progress: Progress) => void;
+}
+
+export interface Report {
+  results: Result[];
+  /** Problems of the project, and of results that could not run. Other findings stay with their results. */
+  diagnostics: Diagnostic[];
+}
+
+export interface LoweredModule extends Subject {
+  config: Record<string, number>;
+  /** Counts from 0. */
+  step: number;
+  wgsl: string;
+  requests: never[];
+}
+
+/** One output of a result, to draw. Arrays are dense and row-major. */
+export interface OutputView {
+  name: string;
+  dtype: Dtype;
+  shape: number[];
+  got: Float64Array;
+  /** Null where nothing says what is right. */
+  want: Float64Array | null;
+  /** For each element: 0 within tolerance, 1 wrong, 2 never written. */
+  status: Uint8Array;
+  /** The index of the element that the finding names, if one is wrong. */
+  worst: number | null;
+}
