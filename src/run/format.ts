@@ -1,0 +1,33 @@
+// Figures as people read them, the same in the app and on the command line.
+import type { Timing } from '../gpu/statistics.ts';
+
+export { formatValue } from '../tensor/format.ts';
+
+const THREE_DIGITS = new Intl.NumberFormat('en-US', { minimumSignificantDigits: 3, maximumSignificantDigits: 3 });
+const UNITS = [
+  [1e9, 's'],
+  [1e6, 'ms'],
+  [1e3, 'µs'],
+] as const;
+
+export function formatTime(ns: number): string {
+  const [size, unit] = UNITS.find(([size]) => ns >= size * 0.9995) ?? [1, 'ns'];
+  return `${ns === 0 ? 0 : THREE_DIGITS.format(ns / size)} ${unit}`;
+}
+
+/** GFLOP/s or GB/s, without the unit. */
+export function formatRate(rate: number): string {
+  return THREE_DIGITS.format(rate);
+}
+
+/** How far the median may be off, as a share of it. */
+export function formatSpread({ medianNs, lowNs, highNs, samples, coarse }: Timing): string {
+  if (coarse) return 'rough';
+  if (samples === 1) return '1 sample';
+  const percent = medianNs === 0 ? 0 : (100 * Math.max(highNs - medianNs, medianNs - lowNs)) / medianNs;
+  return `±${percent.toFixed(percent < 10 ? 1 : 0)}%`;
+}
+
+export function formatSpeedup(ratio: number): string {
+  return `${ratio >= 1 || ratio < 0.1 ? THREE_DIGITS.format(ratio) : ratio.toFixed(2)}×`;
+}
