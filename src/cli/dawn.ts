@@ -1,0 +1,60 @@
+// WebGPU in Node. On Linux, Dawn needs a Vulkan loader and a driver, and Chromium's folder has both. Its SwiftShader
+// is added to the system's drivers: Dawn ranks adapters and puts those on the CPU last, so a real GPU still wins.
+// macOS always has Metal, and Windows has a software adapter of its own.
+import { existsSync, realpathSync } from 'node:fs';
+import { constants } from 'node:os';
+import { delimiter, dirname, join } from 'node:path';
+import { findBrowser } from './browser.ts';
+
+const DRIVER = 'vk_swiftshader_icd.json';
+const LOADER = 'libvulkan.so.1';
+/** Where the libraries are when the browser's command is only a launcher. */
+const PACKAGED = [
+  '/usr/lib/chromium',
+  '/usr/lib/chromium-browser',
+  '/usr/lib64/chromium-browser',
+  '/snap/chromium/current/usr/lib/chromium-browser',
+];
+/** From <dlfcn.h>; Node does not list it. */
+const RTLD_NODELETE = 0x1000;
+
+function chromiumFolder(): string | undefined {
+  const browser = findBrowser();
+  const beside = browser !== undefined && existsSync(browser) ? [dirname(realpathSync(browser))] : [];
+  return [...beside, ...PACKAGED].find((folder) => existsSync(join(folder, DRIVER)));
+}
+
+/** Dawn opens the loader by its bare name, which finds one that is already in the process. */
+function preload(library: string): void {
+  try {
+    process.dlopen({ exports: {} }, library, constants.dlopen.RTLD_LAZY | RTLD_NODELETE);
+  } catch {
+    // Node always refuses it, since it is no addon, but RTLD_NODELETE keeps it loaded.
+    // If it could not be loaded at all, Dawn goes on to the system's.
+  }
+}
+
+function offerSwiftShader(): void {
+  const folder = chromiumFolder();
+  if (folder === undefined) return;
+  preload(join(folder, LOADER));
+  // The loader ignores this list where the user has chosen drivers with VK_ICD_FILENAMES or VK_DRIVER_FILES.
+  const drivers = [process.env.VK_ADD_DRIVER_FILES, join(folder, DRIVER)];
+  process.env.VK_ADD_DRIVER_FILES = drivers.filter(Boolean).join(delimiter);
+}
+
+async function open(): Promise<GPU | undefined> {
+  if (process.platform === 'linux') offerSwiftShader();
+  const { create, globals } = await import('webgpu');
+  Object.assign(globalThis, globals);
+  const gpu = create(['disable-dawn-features=timestamp_quantization']);
+  return (await gpu.requestAdapter()) ? gpu : undefined;
+}
+
+/** Held for good: Dawn frees its instance with this object, even under devices that are in use. */
+let opened: Promise<GPU | undefined> | undefined;
+
+/** Dawn, with WebGPU's globals installed; undefined where it has no adapter. */
+export function openGpu(): Promise<GPU | undefined> {
+  return (opened ??= open());
+}
