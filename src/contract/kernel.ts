@@ -59,8 +59,7 @@ export interface Key {
 }
 
 export type Reference =
-  | { kind: 'file'; file: FileRef; exportName: string }
-  | { kind: 'variant'; variant: string; span: Span };
+  { kind: 'file'; file: FileRef; exportName: string } | { kind: 'variant'; variant: string; span: Span };
 
 export interface Case {
   name: string;

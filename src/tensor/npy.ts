@@ -1,0 +1,116 @@
+// NumPy's .npy format: a magic string, a version, the header's length, a Python dict as text, then the elements.
+import { getFloat16 } from '@petamoriken/float16';
+import type { Span } from '../base/diagnostic.ts';
+import { refuse } from '../base/outcome.ts';
+import { elementCount, formatShape } from './shape.ts';
+
+const MAGIC = '\x93NUMPY';
+/** NumPy's own limit on a header that it does not trust. */
+const LONGEST_HEADER = 10_000;
+
+type Reader = (view: DataView, at: number, little: boolean) => number;
+
+/** By kind and size in bytes. */
+const READERS = new Map<string, Reader>([
+  ['b1', (view, at) => Number(view.getUint8(at) !== 0)],
+  ['i1', (view, at) => view.getInt8(at)],
+  ['u1', (view, at) => view.getUint8(at)],
+  ['i2', (view, at, little) => view.getInt16(at, little)],
+  ['u2', (view, at, little) => view.getUint16(at, little)],
+  ['i4', (view, at, little) => view.getInt32(at, little)],
+  ['u4', (view, at, little) => view.getUint32(at, little)],
+  ['i8', (view, at, little) => Number(view.getBigInt64(at, little))],
+  ['u8', (view, at, little) => Number(view.getBigUint64(at, little))],
+  ['f2', (view, at, little) => getFloat16(view, at, little)],
+  ['f4', (view, at, little) => view.getFloat32(at, little)],
+  ['f8', (view, at, little) => view.getFloat64(at, little)],
+]);
+
+const UNREADABLE = new Map([
+  ['O', 'pickled Python objects'],
+  ['c', 'complex numbers'],
+  ['U', 'text'],
+  ['S', 'text'],
+  ['M', 'dates'],
+  ['m', 'durations'],
+]);
+
+interface Header {
+  type: string;
+  little: boolean;
+  columnMajor: boolean;
+  shape: number[];
+  /** Where the elements start. */
+  start: number;
+}
+
+function readHeader(bytes: Uint8Array, view: DataView, fail: (cause: string) => never): Header {
+  const text = (from: number, to: number): string => String.fromCharCode(...bytes.subarray(from, to));
+  if (text(0, 2) === 'PK') fail('is a zip archive, as `numpy.savez` and `torch.save` write. Use `numpy.save`');
+  if (text(0, MAGIC.length) !== MAGIC) fail("does not start with NumPy's signature. Write it with `numpy.save`");
+  if (bytes.length < 12) fail('is cut off in its header');
+  const version = view.getUint8(6);
+  if (version < 1 || version > 3) fail(`has format version ${version}; versions 1 to 3 can be read`);
+  const [from, length] = version === 1 ? [10, view.getUint16(8, true)] : [12, view.getUint32(8, true)];
+  if (length > LONGEST_HEADER) fail(`has a header of more than ${LONGEST_HEADER} bytes`);
+  if (from + length > bytes.length) fail('is cut off in its header');
+
+  const dict = text(from, from + length).replaceAll('"', "'");
+  if (/'descr'\s*:\s*\[/.test(dict)) fail('holds records with named fields, not plain numbers');
+  const descr = /'descr'\s*:\s*'([<>|=]?)([^']*)'/.exec(dict);
+  const order = /'fortran_order'\s*:\s*(True|False)/.exec(dict);
+  const extents = /'shape'\s*:\s*\(([^)]*)\)/
+    .exec(dict)?.[1]!
+    .split(',')
+    .map((extent) => extent.trim());
+  if (extents?.at(-1) === '') extents.pop();
+  // Python 2 wrote an L after a long integer.
+  if (!descr || !order || !extents?.every((extent) => /^\d{1,15}L?$/.test(extent))) return fail('has a damaged header');
+  return {
+    type: descr[2]!,
+    little: descr[1] !== '>',
+    columnMajor: order[1] === 'True',
+    shape: extents.map((extent) => parseInt(extent, 10)),
+    start: from + length,
+  };
+}
+
+function toRowMajor(columnMajor: Float64Array, shape: number[]): Float64Array {
+  const strides = shape.map((_, axis) => elementCount(shape.slice(0, axis)));
+  const coordinates = shape.map(() => 0);
+  let from = 0;
+  return columnMajor.map(() => {
+    const value = columnMajor[from]!;
+    for (let axis = shape.length - 1; axis >= 0; axis--) {
+      from += strides[axis]!;
+      if (++coordinates[axis]! < shape[axis]!) break;
+      from -= strides[axis]! * shape[axis]!;
+      coordinates[axis] = 0;
+    }
+    return value;
+  });
+}
+
+/** The array in a file, row-major. `at` is where the contract names the file. */
+export function readNpy(bytes: Uint8Array, at: Span): { shape: number[]; values: Float64Array } {
+  const fail = (cause: string): never => refuse('binding', `This .npy file ${cause}.`, at);
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const { type, little, columnMajor, shape, start } = readHeader(bytes, view, fail);
+  const read =
+    READERS.get(type) ??
+    fail(
+      `holds ${UNREADABLE.get(type.charAt(0)) ?? `the type \`${type}\``}; save booleans, integers or floats of at most 64 bits`,
+    );
+  if (shape.length > 64) fail('has more axes than NumPy allows');
+
+  const size = Number(type.slice(1));
+  const count = elementCount(shape);
+  const held = bytes.length - start;
+  if (held !== count * size) {
+    const cause = held < count * size ? 'is cut off' : 'has more data than its header tells of';
+    fail(`${cause}: a shape of ${formatShape(shape)} takes ${count * size} bytes, and it holds ${held}`);
+  }
+  const values = new Float64Array(count);
+  for (let i = 0; i < count; i++) values[i] = read(view, start + i * size, little);
+  return { shape, values: columnMajor ? toRowMajor(values, shape) : values };
+}

@@ -1,0 +1,87 @@
+// Seeded data, the same on every machine. ECMAScript fixes the result of + - * / and sqrt, and leaves log and cos to
+// the engine, so only the former are used. A shared link means these numbers: changing them changes its verdicts.
+import { f16round } from '@petamoriken/float16';
+import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
+import { xoroshiro128plusFromState } from 'pure-rand/generator/xoroshiro128plus';
+import type { RandomGenerator } from 'pure-rand/types/RandomGenerator';
+import { digest } from '../base/digest.ts';
+import { DTYPES, fromOrdinal, ordinal, type Dtype } from './dtype.ts';
+
+/** Each dtype's least and greatest finite value, and its nearest value to a number between them. */
+const FINITE: Record<Dtype, { least: number; most: number; round: (value: number) => number }> = {
+  F32: { least: -3.4028234663852886e38, most: 3.4028234663852886e38, round: Math.fround },
+  F16: { least: -65504, most: 65504, round: f16round },
+  I32: { least: -0x80000000, most: 0x7fffffff, round: (value) => Math.round(value) | 0 },
+  U32: { least: 0, most: 0xffffffff, round: (value) => Math.round(value) >>> 0 },
+};
+
+/** The generator's own seeding leaves neighbouring seeds alike for a while; a hash does not. */
+function generator(seed: number, stream: string): RandomGenerator {
+  const words = digest(`${seed}:${stream}`).match(/.{8}/g)!.slice(0, 4);
+  return xoroshiro128plusFromState(words.map((word) => parseInt(word, 16) | 0));
+}
+
+function clamp(value: number, least: number, most: number): number {
+  return value < least ? least : value > most ? most : value;
+}
+
+/**
+ * Values of the dtype in [lo, hi), as far as it has finite ones. Where it has none in that range, as when the bounds
+ * are equal, every value is the nearest to `lo`.
+ */
+export function uniform(
+  dtype: Dtype,
+  count: number,
+  lo: number,
+  hi: number,
+  seed: number,
+  stream: string,
+): Float64Array {
+  const { least, most, round } = FINITE[dtype];
+  const [from, to] = [clamp(lo, least, most), clamp(hi, least, most)];
+  const step = (value: number, by: number): number => fromOrdinal(dtype, ordinal(dtype, value) + by);
+  const first = round(from) < lo ? step(round(from), 1) : round(from);
+  const last = round(to) >= hi ? step(round(to), -1) : round(to);
+  const values = new Float64Array(count);
+  if (!(first <= last)) return values.fill(round(from));
+
+  const rng = generator(seed, stream);
+  if (DTYPES[dtype].float)
+    for (let i = 0; i < count; i++) values[i] = clamp(round(from + (to - from) * uniformFloat64(rng)), first, last);
+  else for (let i = 0; i < count; i++) values[i] = first + Math.floor((last - first + 1) * uniformFloat64(rng));
+  return values;
+}
+
+/** The natural logarithm of x in (0, 1], by the series of 2 atanh((x - 1) / (x + 1)). */
+function log(x: number): number {
+  let doublings = 0;
+  for (; x < Math.SQRT1_2; x *= 2) doublings++;
+  const z = (x - 1) / (x + 1);
+  let sum = 0;
+  for (let odd = 15; odd > 0; odd -= 2) sum = sum * z * z + 1 / odd;
+  return 2 * z * sum - doublings * Math.LN2;
+}
+
+/** By Marsaglia's polar method. Each value goes to the dtype's nearest finite one. */
+export function normal(
+  dtype: Dtype,
+  count: number,
+  mean: number,
+  sd: number,
+  seed: number,
+  stream: string,
+): Float64Array {
+  const { least, most, round } = FINITE[dtype];
+  const rng = generator(seed, stream);
+  const values = new Float64Array(count);
+  for (let i = 0; i < count;) {
+    const u = 2 * uniformFloat64(rng) - 1;
+    const v = 2 * uniformFloat64(rng) - 1;
+    const square = u * u + v * v;
+    if (square >= 1 || square === 0) continue;
+    const scale = sd * Math.sqrt((-2 * log(square)) / square);
+    values[i++] = round(clamp(mean + u * scale, least, most));
+    if (i < count) values[i++] = round(clamp(mean + v * scale, least, most));
+  }
+  return values;
+}
