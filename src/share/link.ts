@@ -1,0 +1,107 @@
+// A link is BASE#assay=VERSION.LENGTH.DATA.CHECKSUM (see docs/links.md). The length tells a link that was cut off
+// from one that was altered, and says where it ends. The checksum comes last because it is hexadecimal: chat programs
+// leave a final `-` or `_` out of a link.
+import { deflateSync, Inflate } from 'fflate';
+import { fromUint8Array, toUint8Array } from 'js-base64';
+import { digest } from '../base/digest.ts';
+import type { Project } from '../base/project.ts';
+import { mebibytes } from './listing.ts';
+import { concatenate, MAX_PAYLOAD_BYTES, pack, payloadProblem, unpack, type Unpacked } from './payload.ts';
+
+const VERSION = 1;
+const CHECKSUM_LENGTH = 8;
+/** Chromium opens no URL past 2 MiB. This leaves room for the base. */
+const MAX_FRAGMENT_LENGTH = 2_000_000;
+/** Deflate expands at most 1032 times, so one step passes the cap by 4 MiB at most. */
+const INFLATE_STEP = 4096;
+const ASK_AGAIN = 'Ask the sender for the whole link.';
+
+function checksum(data: string): string {
+  return digest(data).slice(0, CHECKSUM_LENGTH);
+}
+
+/** Ask `linkProblem` first: this encodes any project, also one that no reader would take. */
+export function encodeLink(project: Project, base: string): string {
+  const data = fromUint8Array(deflateSync(pack(project)), true);
+  return `${base.split('#')[0]}#assay=${VERSION}.${data.length}.${data}.${checksum(data)}`;
+}
+
+/** Why this project cannot be shared as a link, if it cannot. */
+export function linkProblem(project: Project): string | undefined {
+  const problem = payloadProblem(project);
+  if (problem !== undefined) return `This project cannot be a link: ${problem}.`;
+  const { length } = encodeLink(project, '');
+  if (length <= MAX_FRAGMENT_LENGTH) return undefined;
+  const [has, may] = [length, MAX_FRAGMENT_LENGTH].map((count) => count.toLocaleString('en-US'));
+  return `This project is too large for a link: it would take ${has} characters, and browsers open about ${may}. Use smaller data files, or send the folder.`;
+}
+
+/** What follows `#assay=`, without what mail and chat add: escapes, line breaks, quoting, invisible characters. */
+function fragmentOf(text: string): string | undefined {
+  const plain = text
+    .replace(/%(?:25)*([0-9a-f]{2})/gi, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)))
+    .replace(/[^\w.#=-]/g, '');
+  const marker = /(^|#)assay=/.exec(plain);
+  return marker ? plain.slice(marker.index + marker[0].length).replace(/[#=]/g, '') : undefined;
+}
+
+/** Whether this URL is meant to hold a project, even if it is damaged. */
+export function hasLink(url: string): boolean {
+  return fragmentOf(url) !== undefined;
+}
+
+/** Undefined once the output passes the cap. Throws on what is not a deflate stream. */
+function inflateCapped(compressed: Uint8Array): Uint8Array | undefined {
+  const parts: Uint8Array[] = [];
+  let size = 0;
+  const inflate = new Inflate((part) => {
+    parts.push(part);
+    size += part.length;
+  });
+  for (let at = 0; at < compressed.length; at += INFLATE_STEP) {
+    inflate.push(compressed.subarray(at, at + INFLATE_STEP), at + INFLATE_STEP >= compressed.length);
+    if (size > MAX_PAYLOAD_BYTES) return undefined;
+  }
+  return concatenate(parts);
+}
+
+function refused(message: string): Unpacked {
+  return { ok: false, message };
+}
+
+function openData(data: string): Unpacked {
+  let payload: Uint8Array | undefined;
+  try {
+    payload = inflateCapped(toUint8Array(data));
+  } catch {
+    return refused('The link holds no valid project: its data cannot be decompressed.');
+  }
+  if (payload) return unpack(payload);
+  return refused(`The link is too large: it inflates to more than ${mebibytes(MAX_PAYLOAD_BYTES)}, the most allowed.`);
+}
+
+export function decodeLink(urlOrFragment: string): Unpacked {
+  const fragment = fragmentOf(urlOrFragment);
+  if (fragment === undefined) return refused('This is not an Assay link: it has no `#assay=` part.');
+
+  const version = Number(/^\d{1,6}(?!\d)/.exec(fragment)?.[0]);
+  if (version > VERSION) {
+    return refused(
+      `The link was made by a newer Assay: it is version ${version}, and this one reads version ${VERSION}. Update Assay, or reload the page.`,
+    );
+  }
+  if (/^(1(\.\d*)?)?$/.test(fragment)) return refused(`The link is cut off before its data. ${ASK_AGAIN}`);
+  const header = /^1\.(\d{1,9})\./.exec(fragment);
+  if (!header) return refused(`The link was altered: it does not start with a version and a length. ${ASK_AGAIN}`);
+
+  const dataEnd = header[0].length + Number(header[1]);
+  const end = dataEnd + 1 + CHECKSUM_LENGTH;
+  if (fragment.length < end) {
+    const missing = end - fragment.length;
+    const what = missing === 1 ? '1 character is' : `${missing.toLocaleString('en-US')} characters are`;
+    return refused(`The link is cut off: ${what} missing. ${ASK_AGAIN}`);
+  }
+  const data = fragment.slice(header[0].length, dataEnd);
+  if (fragment.slice(dataEnd, end) === `.${checksum(data)}`) return openData(data);
+  return refused(`The link was altered on its way: its checksum does not match. ${ASK_AGAIN}`);
+}
