@@ -1,0 +1,99 @@
+// Runs a stranger's JavaScript behind two walls. The first is a fresh vm context for each call, which holds the
+// language's own globals and nothing else. The second, should an object of Node's ever leak in, is the process around
+// it: no environment, no files, no child processes, no code from strings, and built-ins that cannot be changed.
+import { fork, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import pidusage from 'pidusage';
+import { mebibytes } from '../share/listing.ts';
+import type { CallReference, ReferenceCall, ReferenceReply } from '../verify/reference.ts';
+import { syntaxProblem } from './sandbox/syntax.ts';
+
+const SANDBOX = fileURLToPath(new URL('sandbox/', import.meta.url));
+const FLAGS = [
+  process.allowedNodeEnvironmentFlags.has('--permission') ? '--permission' : '--experimental-permission',
+  `--allow-fs-read=${SANDBOX}*`,
+  '--disallow-code-generation-from-strings',
+  '--frozen-intrinsics',
+  '--experimental-vm-modules',
+];
+const WORKING_MEMORY = 2 ** 30;
+/** The argument is copied on its way in and out. */
+const ARGUMENT_COPIES = 5;
+const MEMORY_POLL_MS = 100;
+
+/** Starting a process takes far longer than a small reference, so one that has answered is kept for the next call. */
+let idle: ChildProcess | undefined;
+/** These are not kept: their garbage would count against the next call. */
+const bloated = new WeakSet<ChildProcess>();
+
+function start(): ChildProcess {
+  const child = fork(`${SANDBOX}process.mjs`, {
+    execArgv: FLAGS,
+    env: {},
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+    serialization: 'advanced',
+  });
+  // It never keeps the command alive; it ends by itself when its channel closes.
+  child.unref();
+  child.channel?.unref();
+  return child;
+}
+
+/** Resolves once the process is past its memory limit. V8's own limit would leave out typed arrays. */
+async function outgrown(child: ChildProcess, { argument }: ReferenceCall, signal: AbortSignal): Promise<string> {
+  const sizes = Object.values(argument).map((value) => (typeof value === 'object' ? value.byteLength : 0));
+  const limit = sizes.reduce((sum, size) => sum + ARGUMENT_COPIES * size, WORKING_MEMORY);
+  for (;;) {
+    await sleep(MEMORY_POLL_MS, undefined, { signal });
+    // It fails for a process that has just ended, which is reported elsewhere.
+    const { memory } = await pidusage(child.pid!).catch(() => ({ memory: 0 }));
+    if (memory > WORKING_MEMORY / 4) bloated.add(child);
+    if (memory > limit) return `The reference was stopped: it took over ${mebibytes(limit)} of memory.`;
+  }
+}
+
+async function overdue({ timeLimitMs }: ReferenceCall, signal: AbortSignal): Promise<string> {
+  await sleep(timeLimitMs, undefined, { signal });
+  return `The reference was stopped: it did not finish within its time limit of ${timeLimitMs / 1000} s.`;
+}
+
+async function crashed(child: ChildProcess, signal: AbortSignal): Promise<string> {
+  const [status, killedBy] = await once(child, 'exit', { signal });
+  return `The reference's process ended (${killedBy ?? `status ${status}`}), most likely for lack of memory.`;
+}
+
+async function answered(child: ChildProcess, call: ReferenceCall, signal: AbortSignal): Promise<ReferenceReply> {
+  // A send fails only if the process has ended, which is reported elsewhere.
+  child.send(call, () => {});
+  const [reply] = (await once(child, 'message', { signal })) as [ReferenceReply];
+  // The arrays arrive as views into one message.
+  return reply.ok ? { ok: true, outputs: reply.outputs.map((output) => output.slice()) } : reply;
+}
+
+export const callReference: CallReference = async (call, signal) => {
+  signal?.throwIfAborted();
+  const problem = syntaxProblem(call.source);
+  if (problem) return problem;
+
+  const child = idle?.connected ? idle : start();
+  idle = undefined;
+  const over = new AbortController();
+  const end = (): void => over.abort();
+  signal?.addEventListener('abort', end);
+  const stops = [outgrown(child, call, over.signal), overdue(call, over.signal), crashed(child, over.signal)];
+  let ending: ReferenceReply | string;
+  try {
+    ending = await Promise.race([answered(child, call, over.signal), ...stops]);
+  } catch (thrown) {
+    ending = `The reference could not be started: ${(thrown as Error).message}`;
+  }
+  end();
+  signal?.removeEventListener('abort', end);
+
+  if (typeof ending === 'string' || bloated.has(child) || idle !== undefined) child.kill('SIGKILL');
+  else idle = child;
+  signal?.throwIfAborted();
+  return typeof ending === 'string' ? { ok: false, message: ending } : ending;
+};

@@ -1,0 +1,104 @@
+// The process in which references run, one ReferenceCall at a time; ../reference.ts says how it is confined.
+// It is plain JavaScript because that confinement leaves no room for a TypeScript loader.
+import { readFileSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
+import vm from 'node:vm';
+
+const FILE = 'assay:reference';
+const FRAME = new RegExp(`^ +at .*${FILE}:(\\d+):(\\d+)`, 'm');
+const MAX_MESSAGE_LENGTH = 1000;
+/** The parent ends this process at the time limit. This much later it ends itself, in case the parent is gone. */
+const GRACE_MS = 5000;
+const NEVER_SETTLES = 'The reference never finishes: it waits for a promise that nothing will settle.';
+
+const makeRealm = new vm.Script(readFileSync(new URL('realm.js', import.meta.url), 'utf8'));
+const { set } = Object.getPrototypeOf(Float64Array.prototype);
+
+function refused(message, place) {
+  const short = message.length > MAX_MESSAGE_LENGTH ? `${message.slice(0, MAX_MESSAGE_LENGTH)}…` : message;
+  return { ok: false, message: short, ...place };
+}
+
+function threw({ thrown, stack }) {
+  const frame = FRAME.exec(stack);
+  return refused(`The reference threw ${thrown}`, frame && { line: Number(frame[1]), column: Number(frame[2]) });
+}
+
+/** Copies the argument into the realm, and returns the arrays made there. */
+function handOver(realm, argument) {
+  const arrays = new Map();
+  for (const [name, value] of Object.entries(argument)) {
+    if (typeof value === 'object') {
+      arrays.set(name, realm.allocate(value.length));
+      set.call(arrays.get(name), value);
+    }
+    realm.give(name, arrays.get(name) ?? value);
+  }
+  return arrays;
+}
+
+/** The reference's module, and one that imports it and so shows when its top-level `await`s are done. */
+async function load(source, context) {
+  // The parent has refused imports already. Without this callback one would reject with an error of this realm.
+  const importModuleDynamically = () => Promise.reject('a reference cannot import');
+  const module = new vm.SourceTextModule(source, { context, identifier: FILE, importModuleDynamically });
+  const importer = new vm.SourceTextModule('import "reference"; export var done = true;', { context });
+  await module.link(importModuleDynamically);
+  await importer.link(() => module);
+  return { module, importer };
+}
+
+/** All of the reference's code runs in here, synchronously: its context has no timers, only promise jobs. */
+function execute({ exportName, argument, outputs }, context, { module, importer }) {
+  const realm = makeRealm.runInContext(context);
+  const arrays = handOver(realm, argument);
+
+  void importer.evaluate();
+  if (module.status === 'errored') {
+    realm.fail(module.error);
+    return threw(realm.outcome);
+  }
+  if (!importer.namespace.done) return refused(NEVER_SETTLES);
+
+  const names = Object.keys(module.namespace);
+  if (!names.includes(exportName)) {
+    const wanted = exportName === 'default' ? 'default export' : `export \`${exportName}\``;
+    const offered = names.map((name) => `\`${name}\``).join(', ') || 'nothing';
+    return refused(`The reference has no ${wanted}. It exports ${offered}.`);
+  }
+  const reference = module.namespace[exportName];
+  if (typeof reference !== 'function') return refused(`The reference's export \`${exportName}\` is not a function.`);
+
+  realm.call(reference);
+  vm.runInContext('', context); // Runs the context's promise jobs.
+  if (!realm.outcome.settled) return refused(NEVER_SETTLES);
+  if (realm.outcome.thrown) return threw(realm.outcome);
+
+  const replaced = outputs.find((name) => !realm.stillHolds(name, arrays.get(name)));
+  if (replaced) return refused(`The reference replaced \`${replaced}\`. It must fill the array that it is given.`);
+  return { ok: true, outputs: outputs.map((name) => new Float64Array(arrays.get(name))) };
+}
+
+async function answer(call) {
+  // DONT_CONTEXTIFY gives an ordinary global object, without which each `Math.exp` would go through an interceptor.
+  const context = vm.createContext(vm.constants.DONT_CONTEXTIFY, {
+    codeGeneration: { strings: false, wasm: false },
+    microtaskMode: 'afterEvaluate',
+  });
+  try {
+    const modules = await load(call.source, context);
+    const work = () => execute(call, context, modules);
+    return vm.runInNewContext('work()', { work }, { timeout: Math.ceil(call.timeLimitMs) + GRACE_MS });
+  } catch (problem) {
+    return refused(`The reference could not be run: ${problem.message}`);
+  }
+}
+
+// Rejections belong to the reference, and those that matter are reported above.
+process.on('unhandledRejection', () => {});
+process.on('message', async (call) => {
+  const reply = await answer(call);
+  // Node looks at rejected promises after this turn, which may run their code. That must count against this call.
+  await setImmediate();
+  process.send(reply);
+});
