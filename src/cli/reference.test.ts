@@ -1,10 +1,10 @@
 import { once } from 'node:events';
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { callReference } from './reference.ts';
+import { tempFolder } from './testing.ts';
 
 function call(source: string, { timeLimitMs = 100_000, signal = undefined as AbortSignal | undefined } = {}) {
   const argument = { x: new Float64Array([1, 2, 3]), out: new Float64Array(3), len: 3, has_x: true };
@@ -90,11 +90,11 @@ describe('a reference is ended, and the next one runs,', () => {
 
 describe('a reference is kept apart:', () => {
   test('it reaches no file, server or process', async () => {
-    const folder = mkdtempSync(join(tmpdir(), 'assay-'));
+    const folder = tempFolder();
     let connections = 0;
     const server = createServer((socket) => (connections++, socket.destroy())).listen(0, '127.0.0.1');
     await once(server, 'listening');
-    onTestFinished(() => (server.close(), rmSync(folder, { recursive: true })));
+    onTestFinished(() => void server.close());
     const url = JSON.stringify(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
     const write = `writeFileSync(${JSON.stringify(join(folder, 'written'))}, '')`;
 

@@ -120,7 +120,7 @@ describe('a link is refused, with the cause,', () => {
     [/`k` and `K` differ only/, listing('k/a.js', 'K/b.js')],
     [/differ only/, listing('\u00e9.js', 'e\u0301.js')],
     [/both a file and a folder/, listing('a.js/b.js', 'a.js')],
-    [/2001 files/, listing(...Array.from({ length: 2001 }, (_, i) => `${i}.js`))],
+    [/more than 2000 files/, listing(...Array.from({ length: 2001 }, (_, i) => `${i}.js`))],
     [/a text file may be 4 MiB/, holding({ files: [{ path: 'a.js', size: 2 ** 22 + 1 }] }, ' '.repeat(2 ** 22 + 1))],
   ])('as %s', (message, link) => {
     expect(decodeLink(link)).toEqual(refusal(message));

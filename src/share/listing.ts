@@ -37,7 +37,7 @@ function clash(paths: string[]): string | undefined {
 /** Why files of these names and sizes would be too much for a project: a clause for a message. */
 export function limitProblem(entries: Entry[]): string | undefined {
   const { files, textBytes, totalBytes } = PROJECT_LIMITS;
-  if (entries.length > files) return `it has ${entries.length} files, and a project may have ${files}`;
+  if (entries.length > files) return `it has more than ${files} files, the most that a project may have`;
   const long = entries.find(({ path, size }) => kindOf(path) !== 'data' && size > textBytes);
   if (long) return `${quoted(long.path)} is ${mebibytes(long.size)}, and a text file may be ${mebibytes(textBytes)}`;
   const total = entries.reduce((sum, { size }) => sum + size, 0);

@@ -1,0 +1,26 @@
+import { lowerProject } from '../../run/lower.ts';
+import { selectionProblem } from '../../run/select.ts';
+import type { LoweredModule, Selection } from '../../run/types.ts';
+import { loadFolder } from '../folder.ts';
+import { CannotStart, type Output } from '../output.ts';
+import { formatConfig } from '../results.ts';
+import { paint, printable, printableLines } from '../terminal.ts';
+
+/** The heading is a comment, so that the output for one module is a WGSL file. */
+function moduleLines({ kernel, variant, case: name, dtypes, config, step, wgsl }: LoweredModule): string[] {
+  const parts = [kernel, variant, name, dtypes.join(' '), formatConfig(config), step > 0 ? `step ${step}` : ''];
+  return [paint('bold', printable(`// ${parts.filter(Boolean).join(' · ')}`)), ...printableLines(wgsl.trimEnd()), ''];
+}
+
+export function lower(folder: string, selection: Selection): Output {
+  const { project, diagnostics: skipped } = loadFolder(folder);
+  const problem = selectionProblem(project, selection);
+  if (problem !== undefined) throw new CannotStart('usage', problem);
+  const { modules, diagnostics } = lowerProject(project, selection);
+  return {
+    document: { modules },
+    lines: () => modules.flatMap(moduleLines),
+    diagnostics: [...skipped, ...diagnostics],
+    folder,
+  };
+}

@@ -1,0 +1,126 @@
+// The command line as a user runs it.
+import { spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { ROOT } from './paths.ts';
+import { tempFolder } from './testing.ts';
+
+const kernel = (body: string) => `@compute @workgroup_size(8)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+  ${body}
+}`;
+const PROJECT = {
+  'p/twice.fkc.md': `\`\`\`fkc
+kernel: twice
+accept: { inputs: [{ name: x, dtypes: [F32], shape: [len] }] }
+return: { outputs: [{ name: out, shape_rule: same_as(x) }] }
+cost: { flops: len, bytes_moved: 8 * len }
+reference: twice.js
+cases: [{ name: "small\\e[2J", dims: { len: 16 } }]
+variants:
+  - { variant: right, entry_point: k/right.wgsl }
+  - { variant: wrong, entry_point: k/wrong.wgsl }
+\`\`\``,
+  'p/twice.js': 'export default ({ x, out }) => { console.log("noise"); out.set(x.map((v) => 2 * v)); }',
+  // Dawn prints its warning about the unreachable statement to stdout.
+  'p/k/right.wgsl': kernel('out[id.x] = 2 * x[id.x]; return; out[0] = 0;'),
+  'p/k/wrong.wgsl': kernel('out[id.x] = 3 * x[id.x];'),
+};
+
+function assay(cwd: string, args: string[], { input = '', env = {} } = {}) {
+  return spawnSync(process.execPath, [join(ROOT, 'scripts/assay.mjs'), ...args], {
+    cwd,
+    input,
+    env: { ...process.env, FORCE_COLOR: '0', ...env },
+    encoding: 'utf8',
+    maxBuffer: Infinity,
+  });
+}
+
+function json(cwd: string, args: string[], options = {}) {
+  const { status, stdout } = assay(cwd, [...args, '--json'], options);
+  return { status, ...JSON.parse(stdout) };
+}
+
+describe('run', () => {
+  test('prints one JSON document, and fails only if a kernel does', () => {
+    const folder = tempFolder(PROJECT);
+    expect(json(folder, ['run', 'p'])).toMatchObject({
+      status: 1,
+      adapter: { name: expect.any(String) },
+      results: [
+        { variant: 'right', verdict: 'pass', medianNs: expect.any(Number) },
+        { variant: 'wrong', verdict: 'fail', medianNs: null, findings: [{ code: 'mismatch' }] },
+      ],
+    });
+    expect(json(folder, ['run', 'p', '--variant', 'right'])).toMatchObject({ status: 0, results: [{}] });
+  });
+
+  test("prints a table, in which the project's control characters are harmless", () => {
+    const { stdout } = assay(tempFolder(PROJECT), ['run', 'p']);
+    expect(stdout).toMatch(/^Adapter: .+\nClock: /);
+    expect(stdout).toMatch(/verdict +variant +time +spread +GFLOP\/s +GB\/s.*\n +✓ pass +right +[\d.]+ .?s /);
+    expect(stdout).toMatch(/✗ fail +wrong\n +p.\S+:\d+:\d+: error mismatch: /);
+    expect(stdout).toContain('twice · small\\u001b[2J');
+  });
+
+  test.runIf(process.platform === 'linux')('keeps to the driver that the user chose', () => {
+    const folder = tempFolder(PROJECT);
+    const env = { VK_ICD_FILENAMES: join(folder, 'none.json'), VK_DRIVER_FILES: undefined };
+    expect(json(folder, ['run', 'p'], { env })).toMatchObject({ status: 2, diagnostics: [{ code: 'no-adapter' }] });
+  });
+});
+
+test.each([
+  [['rnu', 'p'], /Did you mean run/],
+  [['run', 'nowhere'], /no folder `nowhere`/],
+  [['run', 'p', '--variant', 'rigth'], /rigth/],
+  [['lower', 'p', '--set', 'TILE'], /NAME=NUMBER/],
+  [['unpack', '#assay=1.900.abc', 'q'], /cut off/],
+])('%j cannot start', (args, message) => {
+  expect(json(tempFolder(PROJECT), args)).toMatchObject({
+    status: 2,
+    diagnostics: [{ severity: 'error', message: expect.stringMatching(message) }],
+  });
+});
+
+test('resolve gives a file the revisions that its folder gives it', () => {
+  const { status, sections } = json(tempFolder(PROJECT), ['resolve', 'p', 'p/twice.fkc.md']);
+  expect(status).toBe(0);
+  expect(sections[0]).toMatchObject({ file: join('p', 'twice.fkc.md'), line: 1, outcome: 'resolved' });
+  expect(sections[1]).toEqual(sections[0]);
+});
+
+test("under npm, a path is the user's, and long output arrives whole", () => {
+  const padding = Array.from({ length: 5000 }, (_, i) => `const padding_${i}_${'x'.repeat(50)} = 1;\n`).join('');
+  const cwd = tempFolder({ ...PROJECT, 'p/k/right.wgsl': padding + PROJECT['p/k/right.wgsl'] });
+  const command = `npm --prefix "${ROOT}" run -s assay -- lower p --variant right --json`;
+  const { modules } = JSON.parse(spawnSync(command, { cwd, shell: true, encoding: 'utf8' }).stdout);
+  expect(modules).toMatchObject([{ variant: 'right', wgsl: expect.stringContaining('padding_4999') }]);
+});
+
+describe('unpack', () => {
+  const linkTo = (folder: string) => assay(folder, ['link', 'p', '--base', 'https://example.org/assay/']).stdout;
+
+  test('writes what link read, and may be repeated', () => {
+    const folder = tempFolder({ ...PROJECT, 'p/x.npy': new Uint8Array([0, 255]), 'q/twice.js': PROJECT['p/twice.js'] });
+    const input = linkTo(folder);
+    expect(input).toMatch(/^https:\/\/example.org\/assay\/#\S+\n$/);
+    const { status, files } = json(folder, ['unpack', '-', 'q'], { input });
+    expect([status, files.length]).toEqual([0, 5]);
+    for (const path of files) {
+      expect(readFileSync(join(folder, 'q', path))).toEqual(readFileSync(join(folder, 'p', path)));
+    }
+  });
+
+  test('writes nothing if a file differs, or a link leads elsewhere', () => {
+    const [folder, elsewhere] = [tempFolder({ ...PROJECT, 'q/twice.js': 'mine' }), tempFolder()];
+    symlinkSync(elsewhere, join(folder, 'q/k'));
+    const { status, diagnostics } = json(folder, ['unpack', linkTo(folder), 'q']);
+    expect(status).toBe(1);
+    expect(diagnostics).toMatchObject([{ file: 'k/right.wgsl' }, { file: 'k/wrong.wgsl' }, { file: 'twice.js' }]);
+    expect([readdirSync(join(folder, 'q')), readdirSync(elsewhere)]).toEqual([['k', 'twice.js'], []]);
+    expect(readFileSync(join(folder, 'q/twice.js'), 'utf8')).toBe('mine');
+  });
+});

@@ -1,0 +1,108 @@
+// The commands and their options. Each command's code is loaded only when it runs.
+import { Command, CommanderError, InvalidArgumentError } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import type { Selection } from '../run/types.ts';
+import { CannotStart, emit, emitCannotStart, type Output } from './output.ts';
+
+const DEFAULT_PORT = 4173;
+
+function parsePort(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65535) return Number(text);
+  throw new InvalidArgumentError('A port is a whole number up to 65535.');
+}
+
+function parseBase(text: string): string {
+  if (URL.canParse(text) && /^https?:/i.test(text)) return new URL(text).href;
+  throw new InvalidArgumentError('Give the address of the app, starting with http:// or https://.');
+}
+
+function parseSetting(text: string, earlier: Selection['set']): Selection['set'] {
+  const [, name, value] = /^\s*([^=\s]+)\s*=\s*(\S+)\s*$/.exec(text) ?? [];
+  if (name !== undefined && Number.isFinite(Number(value))) return { ...earlier, [name]: Number(value) };
+  throw new InvalidArgumentError('Write NAME=NUMBER, such as TILE=16.');
+}
+
+function narrowable(command: Command): Command {
+  return command
+    .argument('<dir>', "the project's folder")
+    .option('--kernel <name>', 'only this kernel')
+    .option('--variant <name>', 'only this variant')
+    .option('--case <name>', 'only this case')
+    .option('--set <name=value>', 'a tune value; may be repeated', parseSetting);
+}
+
+function describeCommands(finish: (output: Output) => void): Command {
+  const program = new Command('assay')
+    .description(manifest.description)
+    .version(manifest.version)
+    .option('--json', 'print one JSON document and nothing else')
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: () => {} })
+    .exitOverride();
+
+  program
+    .command('serve')
+    .description('serve the app on this machine (the default command)')
+    .argument('[dir]', 'a project to open')
+    .option('--port <n>', `the port (default: the first free one from ${DEFAULT_PORT})`, parsePort)
+    .action(async (dir: string | undefined, { port }: { port?: number }) => {
+      const { serve } = await import('./commands/serve.ts');
+      finish(await serve(dir, { port: port ?? DEFAULT_PORT, strictPort: port !== undefined }));
+    });
+  program
+    .command('resolve')
+    .description('resolve contracts to records; needs no GPU')
+    .argument('<path...>', 'contract files, or folders of them')
+    .action(async (paths: string[]) => finish((await import('./commands/resolve.ts')).resolve(paths)));
+  narrowable(program.command('lower'))
+    .description('print the standard WGSL; needs no GPU')
+    .action(async (dir: string, only: Selection) => finish((await import('./commands/lower.ts')).lower(dir, only)));
+  narrowable(program.command('run'))
+    .description('verify, then time, every variant on every case')
+    .action(async (dir: string, only: Selection) => finish(await (await import('./commands/run.ts')).run(dir, only)));
+  program
+    .command('link')
+    .description('print a share link that holds the project')
+    .argument('<dir>', "the project's folder")
+    .option('--base <url>', 'where the app is served', parseBase, `http://127.0.0.1:${DEFAULT_PORT}/`)
+    .action(async (dir: string, { base }: { base: string }) =>
+      finish((await import('./commands/link.ts')).link(dir, base)),
+    );
+  program
+    .command('unpack')
+    .description("write a share link's project to a folder")
+    .argument('<url>', 'the link, or - to read it from standard input')
+    .argument('<dir>', 'the folder, made if need be')
+    .action(async (url: string, dir: string) => finish(await (await import('./commands/unpack.ts')).unpack(url, dir)));
+  return program;
+}
+
+function explain(thrown: unknown): CannotStart {
+  if (thrown instanceof CannotStart) return thrown;
+  if (thrown instanceof CommanderError) {
+    return new CannotStart('usage', `${thrown.message.replace(/^error: /, '')}\nSee \`assay --help\`.`);
+  }
+  // The system's own words name the cause and the path: "EACCES: permission denied, open 'add.wgsl'".
+  if (thrown instanceof Error && 'syscall' in thrown) return new CannotStart('system', thrown.message);
+  const trace = thrown instanceof Error ? thrown.stack : String(thrown);
+  return new CannotStart('internal', `This is a bug in Assay. ${trace}`);
+}
+
+async function main(args: string[]): Promise<void> {
+  const json = args.includes('--json');
+  // Not commander's default command, which would take a misspelt `rnu` for a folder to serve.
+  const first = args.find((arg) => arg !== '--json');
+  const line = first === undefined || first.startsWith('--port') ? ['serve', ...args] : args;
+  try {
+    await describeCommands((output) => (process.exitCode = emit(output, json))).parseAsync(line, { from: 'user' });
+  } catch (thrown) {
+    const wasHelp = thrown instanceof CommanderError && thrown.exitCode === 0;
+    if (!wasHelp) process.exitCode = emitCannotStart(explain(thrown), json);
+  }
+}
+
+// A reader such as `head` may leave before the end.
+process.stdout.on('error', (problem: NodeJS.ErrnoException) => {
+  if (problem.code !== 'EPIPE') throw problem;
+});
+await main(process.argv.slice(2));

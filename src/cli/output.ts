@@ -1,0 +1,65 @@
+import { join } from 'node:path';
+import { distinct, error, isError, startOf, type Diagnostic } from '../base/diagnostic.ts';
+import { paint, printable, printableLines } from './terminal.ts';
+
+/** What a command has to say, in both of its forms. */
+export interface Output {
+  /** The JSON document, less its diagnostics. */
+  document?: object;
+  /** For people, with all project text made printable. Made on demand, since it may be long. */
+  lines?: () => string[];
+  diagnostics: Diagnostic[];
+  /** Diagnostics that `lines` shows already. */
+  shown?: Diagnostic[];
+  /** The folder that the diagnostics' files are in, as the user wrote it. */
+  folder?: string;
+  /** Something failed, whether or not a diagnostic says so. */
+  failed?: boolean;
+}
+
+/** The command cannot do anything at all: exit status 2. */
+export class CannotStart extends Error {
+  readonly diagnostic: Diagnostic;
+
+  constructor(code: string, message: string, file = '') {
+    super(message);
+    this.diagnostic = error(code, message, startOf(file));
+  }
+}
+
+/** As compilers write it, so that a terminal can link it to the file. */
+export function diagnosticLines({ file, line, column, severity, code, message }: Diagnostic, folder = ''): string[] {
+  const place = file === '' ? 'assay' : `${printable(join(folder, file))}:${line}:${column}`;
+  const [first, ...rest] = printableLines(message);
+  const label = paint(severity === 'error' ? 'red' : 'yellow', severity);
+  return [`${place}: ${label} ${code}: ${first}`, ...rest.map((text) => `    ${text}`)];
+}
+
+function write(stream: NodeJS.WriteStream, lines: string[]): void {
+  stream.write(lines.map((line) => `${line}\n`).join(''));
+}
+
+function writeJson(document: object): void {
+  // JSON.stringify leaves some control characters as they are. In a string, `printable` writes JSON's own escapes.
+  write(process.stdout, JSON.stringify(document, null, 2).split('\n').map(printable));
+}
+
+/** Prints the output, and returns the exit status. */
+export function emit({ document, lines, diagnostics, shown = [], folder, failed }: Output, json: boolean): number {
+  if (json) writeJson({ ...document, diagnostics });
+  else {
+    write(process.stdout, lines?.() ?? []);
+    const others = distinct([...shown, ...diagnostics]).slice(distinct(shown).length);
+    write(
+      process.stderr,
+      others.flatMap((diagnostic) => diagnosticLines(diagnostic, folder)),
+    );
+  }
+  return failed || diagnostics.some(isError) ? 1 : 0;
+}
+
+export function emitCannotStart({ diagnostic }: CannotStart, json: boolean): number {
+  if (json) writeJson({ diagnostics: [diagnostic] });
+  else write(process.stderr, printableLines(`assay: ${diagnostic.message}`));
+  return 2;
+}

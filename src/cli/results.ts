@@ -1,0 +1,85 @@
+// The results of a run, for people: a table for each kernel, case and dtype key, with findings under their rows.
+import type { AdapterDetails } from '../gpu/adapter.ts';
+import { formatRate, formatSpeedup, formatSpread, formatTime } from '../run/format.ts';
+import type { Result, Verdict } from '../run/types.ts';
+import { diagnosticLines } from './output.ts';
+import { paint, printable, table, tally, type Column, type Style } from './terminal.ts';
+
+const VERDICTS: Record<Verdict, { mark: string; style: Style }> = {
+  pass: { mark: '✓', style: 'green' },
+  fail: { mark: '✗', style: 'red' },
+  error: { mark: '!', style: 'red' },
+  unverified: { mark: '?', style: 'yellow' },
+  skipped: { mark: '-', style: 'dim' },
+};
+const CLOCKS = {
+  timestamp: 'GPU timestamps',
+  wall: 'wall clock over batches, since the adapter has no timestamps',
+};
+
+export function formatConfig(config: Result['config']): string {
+  return Object.entries(config)
+    .map(([name, value]) => `${name}=${value}`)
+    .join(' ');
+}
+
+function figure<Value>(
+  title: string,
+  key: (result: Result) => Value | null,
+  format: (value: Value) => string,
+): Column<Result> {
+  const cell = (result: Result): string => {
+    const value = key(result);
+    return value === null ? '' : format(value);
+  };
+  return { title, cell, numeric: true };
+}
+
+/** A ratio is shown only where the times can be told apart. */
+function speedup({ variant, baseline, speedup: ratio, tiedWith }: Result): string {
+  if (ratio === null || baseline === null) return '';
+  if (variant === baseline) return 'baseline';
+  return tiedWith.includes(baseline) ? 'tie' : formatSpeedup(ratio);
+}
+
+const COLUMNS: Column<Result>[] = [
+  {
+    title: 'verdict',
+    cell: ({ verdict }) => `${VERDICTS[verdict].mark} ${verdict}`,
+    style: ({ verdict }) => VERDICTS[verdict].style,
+  },
+  { title: 'variant', cell: ({ variant, config }) => `${variant} ${formatConfig(config)}`.trimEnd() },
+  figure('time', (result) => result.medianNs, formatTime),
+  figure('spread', (result) => result.timing, formatSpread),
+  figure('GFLOP/s', (result) => result.gflops, formatRate),
+  figure('GB/s', (result) => result.gbps, formatRate),
+  { title: 'speed-up', cell: speedup, numeric: true },
+  { title: 'tied with', cell: ({ tiedWith }) => tiedWith.join(', ') },
+];
+
+function groupLines(heading: string, results: Result[], folder: string): string[] {
+  const [titles, ...rows] = table(COLUMNS, results);
+  const body = results.flatMap(({ findings }, index) => [
+    rows[index]!,
+    ...findings.flatMap((finding) => diagnosticLines(finding, folder)).map((line) => `  ${line}`),
+  ]);
+  return ['', paint('bold', printable(heading)), ...[titles, ...body].map((line) => `  ${line}`)];
+}
+
+export function resultLines(adapter: AdapterDetails, results: Result[], folder: string): string[] {
+  const groups = new Map<string, Result[]>();
+  for (const result of results) {
+    const heading = [result.kernel, result.case, result.dtypes.join(' ')].filter(Boolean).join(' · ');
+    groups.set(heading, [...(groups.get(heading) ?? []), result]);
+  }
+  const verdicts = results.map(({ verdict }) => verdict);
+  const caveat = 'This is a software adapter: its verdicts carry over to a GPU, and its times do not.';
+  return [
+    `Adapter: ${printable(adapter.name)}`,
+    `Clock: ${CLOCKS[adapter.clock]}`,
+    ...(adapter.software ? [paint('yellow', caveat)] : []),
+    ...[...groups].flatMap(([heading, group]) => groupLines(heading, group, folder)),
+    '',
+    tally(verdicts, Object.keys(VERDICTS)) || 'Nothing ran.',
+  ];
+}

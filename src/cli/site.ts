@@ -1,0 +1,36 @@
+import { spawnSync } from 'node:child_process';
+import { readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { CannotStart } from './output.ts';
+import { ROOT } from './paths.ts';
+
+export const SITE = join(ROOT, 'dist');
+const SOURCE_FILES = ['index.html', 'vite.config.ts', 'package-lock.json'];
+const SOURCE_FOLDERS = ['src', 'public'];
+
+function changedAt(path: string): number {
+  return statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+}
+
+function isStale(): boolean {
+  // Folders count too: removing a file changes only its folder.
+  const beneath = SOURCE_FOLDERS.flatMap((folder) =>
+    readdirSync(join(ROOT, folder), { recursive: true, encoding: 'utf8' }).map((path) => join(folder, path)),
+  );
+  const builtAt = changedAt(join(SITE, 'index.html'));
+  return [...SOURCE_FILES, ...SOURCE_FOLDERS, ...beneath].some((path) => changedAt(join(ROOT, path)) > builtAt);
+}
+
+/** Builds the app, unless SITE is newer than its sources. */
+export function buildSite(): void {
+  if (!isStale()) return;
+  process.stderr.write('Building the app…\n');
+  // A process of its own gives the bundler's memory back, and keeps its words off stdout.
+  const vite = join(ROOT, 'node_modules/vite/bin/vite.js');
+  const { status } = spawnSync(process.execPath, [vite, 'build', '--logLevel', 'error'], {
+    cwd: ROOT,
+    env: { ...process.env, NODE_ENV: 'production' },
+    stdio: ['ignore', process.stderr, process.stderr],
+  });
+  if (status !== 0) throw new CannotStart('build', 'The app could not be built. `npm run build` says why.');
+}
