@@ -87,6 +87,8 @@ export type Data =
 export interface Variant {
   name: string;
   span: Span;
+  /** Its records' revision: it changes with anything that bears on a result, the cases aside. */
+  revision: string;
   /** An `entry_point` at the variant's own level is one step. */
   steps: Step[];
   /** In the order written: the first name changes slowest. */

@@ -1,0 +1,94 @@
+// From the inputs' lists of dtypes to the section's keys. Inputs that vary do so together: there is no cross product.
+import { listed } from '../base/suggest.ts';
+import { choices, type Field } from './field.ts';
+import { parseRule } from './rule.ts';
+import type { WrittenInput, WrittenOutput, WrittenSection } from './schema.ts';
+import { checkDtype } from './validate.ts';
+import { DTYPE_CLASSES } from './vocabulary.ts';
+
+/** One combination of dtypes. */
+export interface Pass {
+  /** The dtype that the varying inputs take; null where none varies. */
+  varying: string | null;
+  /** Of every input, an absent one too. */
+  inputs: string[];
+  /** Of every output and then every slot of the bundle, where its rule gives one. */
+  outputs: (string | undefined)[];
+  /** Whether the last input, which is optional, is left out. */
+  omits: boolean;
+  /** The record's `dtypes`. */
+  key: string[];
+}
+
+/** A dtype, or the index of the input whose dtype it is. */
+type Origin = string | number | undefined;
+
+/** The outputs, then the slots of the bundle, with where each is written. */
+export function outputsOf<Output>(
+  result: { outputs?: Output[]; bundle?: Output[] } = {},
+  root: Field,
+): [output: Output, at: Field][] {
+  return (['outputs', 'bundle'] as const).flatMap(
+    (list) => result[list]?.map((output, i): [Output, Field] => [output, root.at('return', list, i)]) ?? [],
+  );
+}
+
+export function fanOut(section: WrittenSection, root: Field): Pass[] {
+  const inputs = section.accept?.inputs ?? [];
+  const lists = inputs.map((input) =>
+    input.dtypes?.length ? input.dtypes : (DTYPE_CLASSES.get(input.dtype_class ?? '') ?? []),
+  );
+  const varying = lists.find((list) => list.length > 1);
+  inputs.forEach((input, i) => {
+    const at = root.at('accept', 'inputs', i);
+    const list = lists[i]!;
+    if (list.length === 0)
+      at.at('dtypes').error('BadScalarType', 'This input has no dtypes: list them under `dtypes`.');
+    if (input.optional && i < inputs.length - 1)
+      at.at('optional').error('OptionalOperandNotLast', 'Only the last input may be optional.');
+    if (varying && list.length > 1 && list.join() !== varying.join()) {
+      const message = `Inputs with several dtypes must list the same ones in the same order; an earlier one has ${listed(varying)}.`;
+      at.at(input.dtypes?.length ? 'dtypes' : 'dtype_class').error('FanoutDtypeMismatch', message);
+    }
+  });
+
+  // A bundle is one buffer to Fuel, so only its first slot is in the key.
+  const plain = section.return?.outputs?.length ?? 0;
+  const origins = outputsOf(section.return, root).map(([output, at], i) => {
+    const origin = originOf(output, at.at('dtype_rule'), inputs, i <= plain);
+    if (i === plain && typeof origin === 'string') checkDtype(origin, at.at('dtype_rule'), 'BadScalarType');
+    return origin;
+  });
+
+  return (varying ?? [null]).flatMap((dtype) => {
+    const taken = lists.map((list) => (list.length > 1 ? dtype! : list[0]!));
+    const outputs = origins.map((origin) => (typeof origin === 'number' ? taken[origin] : origin));
+    const slots = outputs.slice(0, plain + 1).filter((slot) => slot !== undefined);
+    return (inputs.at(-1)?.optional ? [false, true] : [false]).map((omits) => {
+      return {
+        varying: dtype,
+        inputs: taken,
+        outputs,
+        omits,
+        key: [...(omits ? taken.slice(0, -1) : taken), ...slots],
+      };
+    });
+  });
+}
+
+function originOf(output: WrittenOutput, at: Field, inputs: WrittenInput[], inKey: boolean): Origin {
+  const { name, args } = parseRule(output.dtype_rule ?? '');
+  if (name === 'fixed' && args.length > 0) return args.join();
+  if (name !== 'passthrough' || args.length === 0) return undefined;
+  const role = args.join();
+  const index = inputs.findIndex((input) => input.name === role);
+  if (index < 0) {
+    const names = inputs.flatMap((input) => input.name ?? []);
+    at.warn(
+      'UnknownOperand',
+      `No input is called \`${role}\`, so the first input's dtype is used.${choices(role, names)}`,
+    );
+  } else if (inKey && inputs[index]!.optional)
+    at.error('PassthroughNamesOptionalOperand', `\`${role}\` is optional, so an output cannot take its dtype.`);
+  return Math.max(index, 0);
+}

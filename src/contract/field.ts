@@ -1,0 +1,151 @@
+import { isMap, isScalar, isSeq, type LineCounter, type Pair, type ParsedNode, type Scalar } from 'yaml';
+import { error, warning, type Diagnostic, type Span } from '../base/diagnostic.ts';
+import { attempt } from '../base/outcome.ts';
+import { didYouMean, listed } from '../base/suggest.ts';
+
+/** A block of YAML and its place in its file. */
+export interface Source {
+  text: string;
+  lines: LineCounter;
+  /** The line above the text. */
+  opening: Span;
+}
+
+export function spanIn({ lines, opening }: Source, start: number, end: number): Span {
+  const [from, to] = [lines.linePos(start), lines.linePos(end)];
+  const { file, line } = opening;
+  return { file, line: line + from.line, column: from.col, endLine: line + to.line, endColumn: to.col };
+}
+
+/**
+ * A place in a block, whether or not anything is written there, and the list that its problems go to.
+ * `root.at('accept', 'inputs', 0, 'name').span` is where a field is; spans are worked out only when asked for.
+ */
+export class Field {
+  /** Undefined where nothing is written. To FKC, null is nothing. */
+  readonly node: ParsedNode | undefined;
+
+  constructor(
+    private readonly source: Source,
+    node: ParsedNode | null | undefined,
+    private readonly sink: Diagnostic[],
+    private readonly parent?: Field,
+    private readonly step?: string | number,
+    private readonly key?: ParsedNode,
+  ) {
+    this.node = !node || (isScalar(node) && node.value === null) ? undefined : node;
+  }
+
+  at(...path: (string | number)[]): Field {
+    return path.reduce<Field>((field, step) => field.child(step), this);
+  }
+
+  private child(step: string | number): Field {
+    const { source, node, sink } = this;
+    if (typeof step === 'string') {
+      const pair = isMap(node) ? node.items.find(({ key }) => (key as Scalar).source === step) : undefined;
+      return new Field(source, pair?.value, sink, this, step, pair?.key);
+    }
+    if (isSeq(node)) return new Field(source, node.items[step] as ParsedNode, sink, this, step);
+    // A lone value may stand for a list of one.
+    return step === 0 ? this : new Field(source, undefined, sink, this, step);
+  }
+
+  /** A list's items; a lone value is one. */
+  items(): Field[] {
+    return Array.from({ length: isSeq(this.node) ? this.node.items.length : this.node ? 1 : 0 }, (_, i) =>
+      this.child(i),
+    );
+  }
+
+  /** A mapping's keys and values, those without a value too. */
+  entries(): [string, Field][] {
+    const pairs: Pair<ParsedNode, ParsedNode | null>[] = isMap(this.node) ? this.node.items : [];
+    return pairs.map(({ key, value }) => {
+      const name = (key as Scalar).source!;
+      return [name, new Field(this.source, value, this.sink, this, name, key)];
+    });
+  }
+
+  /** The same place, with its problems going to another list. */
+  into(sink: Diagnostic[]): Field {
+    return new Field(this.source, this.node, sink, this.parent, this.step, this.key);
+  }
+
+  get isList(): boolean {
+    return isSeq(this.node);
+  }
+
+  /** A scalar as YAML reads it. */
+  get value(): unknown {
+    return isScalar(this.node) ? this.node.value : undefined;
+  }
+
+  /** A scalar as it is written, less any quotes: `1.0` stays "1.0". */
+  get text(): string | undefined {
+    return isScalar(this.node) ? this.node.source : undefined;
+  }
+
+  /** The rest of the line, from where this is written. */
+  get restOfLine(): string {
+    const start = this.node?.range[0] ?? this.source.text.length;
+    return this.source.text.slice(start, start + 200).split('\n')[0]!;
+  }
+
+  /** How a message speaks of it. */
+  get label(): string {
+    if (typeof this.step === 'string') return `\`${this.step}\``;
+    return this.parent ? `an item of ${this.parent.label}` : 'the block';
+  }
+
+  /** The value, inside any quotes. What is absent, or takes several lines, is shown by `keySpan`. */
+  get span(): Span {
+    const { node } = this;
+    if (!node) return this.keySpan;
+    const quote = isScalar(node) && node.type?.startsWith('QUOTE') ? 1 : 0;
+    const span = spanIn(this.source, node.range[0] + quote, node.range[1] - quote);
+    return span.line === span.endLine ? span : this.keySpan;
+  }
+
+  /** The key; for an item, its first line; for what is absent, that of what should hold it. */
+  get keySpan(): Span {
+    if (this.key) return spanIn(this.source, this.key.range[0], this.key.range[1]);
+    if (!this.parent) return this.source.opening;
+    if (!this.node) return this.parent.keySpan;
+    const [start, end] = this.node.range;
+    return spanIn(this.source, start, Math.min(end, start + this.restOfLine.length));
+  }
+
+  report(diagnostics: Diagnostic[]): void {
+    for (const diagnostic of diagnostics) this.sink.push(diagnostic);
+  }
+
+  error(code: string, message: string, at: Span = this.span): undefined {
+    this.sink.push(error(code, message, at));
+  }
+
+  warn(code: string, message: string, at: Span = this.span): undefined {
+    this.sink.push(warning(code, message, at));
+  }
+
+  /** The result of `work`, or else its refusal reported. */
+  attempt<T>(work: () => T): T | undefined {
+    const outcome = attempt(work);
+    if (outcome.ok) return outcome.value;
+    this.report(outcome.problems);
+    return undefined;
+  }
+
+  /** Reports a word that is written here and is not one of `known`. True if there is none. */
+  oneOf(known: readonly string[], code: string, severity: 'error' | 'warn' = 'error'): boolean {
+    const word = this.text;
+    if (word === undefined || known.includes(word)) return true;
+    this[severity](code, `\`${word}\` is not a value of ${this.label}.${choices(word, known)}`);
+    return false;
+  }
+}
+
+/** A sentence to append to a message: the word that was likely meant, or else all that could be. */
+export function choices(word: string, known: readonly string[]): string {
+  return didYouMean(word, known) || ` The choices are: ${listed(known)}.`;
+}

@@ -1,0 +1,39 @@
+import { isError, type Diagnostic } from '../base/diagnostic.ts';
+import { attempt } from '../base/outcome.ts';
+import type { Outline } from './markdown.ts';
+import { read } from './read.ts';
+import { FRONT_MATTER, type Provider } from './schema.ts';
+import { BACKENDS, backendNamed, WEBGPU } from './vocabulary.ts';
+import { parseYaml } from './yaml.ts';
+
+const VERSION = 1;
+
+export interface FrontMatter {
+  provider: Provider;
+  /** The code of an error in it, which rejects every section of the file. */
+  broken?: string;
+  /** What FKC asks for and it leaves out. Only a WebGpu section can do without. */
+  lacks?: string;
+}
+
+export function readFrontMatter(written: Outline['frontMatter'], diagnostics: Diagnostic[]): FrontMatter {
+  if (written === 'absent') return { provider: {}, lacks: 'front matter on line 1, with `fkc_version` and `provider`' };
+  if (written === 'malformed') return { provider: {}, broken: 'MalformedFrontMatter' };
+
+  const found: Diagnostic[] = [];
+  const parsed = attempt(() => parseYaml(written, found).root);
+  if (!parsed.ok) found.push(...parsed.problems);
+  const root = parsed.ok && parsed.value.node ? parsed.value : undefined;
+  const { fkc_version: version, provider = {} } = (root && read(root, FRONT_MATTER, 'fkc')) ?? {};
+  if (version !== undefined && version > VERSION)
+    root!
+      .at('fkc_version')
+      .error('UnsupportedVersion', `This is FKC version ${version}; Assay reads version ${VERSION}.`);
+  if (backendNamed(provider.backend) !== WEBGPU)
+    root!.at('provider', 'backend').oneOf(BACKENDS, 'UnknownBackend', 'warn');
+  for (const diagnostic of found) diagnostics.push(diagnostic);
+
+  const absent = (['name', 'backend', 'kernel_source'] as const).find((key) => provider[key] === undefined);
+  const lacks = version === undefined ? 'fkc_version' : absent && `provider.${absent}`;
+  return { provider, broken: found.find(isError)?.code, lacks: lacks && `\`${lacks}\` in the front matter` };
+}

@@ -1,0 +1,86 @@
+// Finds the YAML in a contract file. FKC defines this by lines, not by Markdown's grammar, so no Markdown parser is used.
+import { error, warning, type Diagnostic, type Span } from '../base/diagnostic.ts';
+
+/** YAML between two marker lines. */
+export interface Fenced {
+  /** The opening line. */
+  opening: Span;
+  endLine: number;
+  /** With `\n` between lines. */
+  text: string;
+}
+
+export interface Block extends Fenced {
+  closed: boolean;
+  /** The nearest `## ` line above. */
+  heading: Span | null;
+}
+
+export interface Outline {
+  frontMatter: Fenced | 'absent' | 'malformed';
+  headings: Span[];
+  blocks: Block[];
+  diagnostics: Diagnostic[];
+}
+
+export function linesOf(text: string): string[] {
+  return text.replace(/^\uFEFF/, '').split(/\r\n?|\n/);
+}
+
+export function outline(file: string, text: string): Outline {
+  const lines = linesOf(text);
+  const found: Outline = { frontMatter: 'absent', headings: [], blocks: [], diagnostics: [] };
+  const spanOf = (index: number): Span => {
+    return { file, line: index + 1, column: 1, endLine: index + 1, endColumn: lines[index]!.length + 1 };
+  };
+  const fenced = (from: number, to: number): Fenced => {
+    return {
+      opening: spanOf(from),
+      endLine: Math.min(to + 1, lines.length),
+      text: lines.slice(from + 1, to).join('\n'),
+    };
+  };
+  const seek = (from: number, test: (trimmed: string) => boolean): number => {
+    while (from < lines.length && !test(lines[from]!.trim())) from++;
+    return from;
+  };
+  const malformed = (message: string, index: number): void => {
+    found.frontMatter = 'malformed';
+    found.diagnostics.push(error('MalformedFrontMatter', message, spanOf(index)));
+  };
+
+  let at = seek(0, (line) => line !== '');
+  if (lines[at]?.trim() === '---') {
+    const end = seek(at + 1, (line) => line === '---' || line === '```fkc');
+    if (lines[end]?.trim() === '---') {
+      found.frontMatter = fenced(at, end);
+      if (at > 0)
+        found.diagnostics.push(warning('FrontMatterNotFirst', 'Fuel reads front matter only from line 1.', spanOf(at)));
+      at = end + 1;
+    } else malformed('The front matter is never closed: end it with a line of `---`.', at);
+  }
+
+  for (; at < lines.length; at++) {
+    const line = lines[at]!;
+    const trimmed = line.trim();
+    if (line.startsWith('## ')) found.headings.push(spanOf(at));
+    else if (trimmed === '```fkc') {
+      // Stopping at any fence keeps an unclosed block from swallowing the next one.
+      const end = seek(at + 1, (line) => line.startsWith('```'));
+      const closed = lines[end]?.trim() === '```';
+      found.blocks.push({ ...fenced(at, end), closed, heading: found.headings.at(-1) ?? null });
+      at = closed ? end : end - 1;
+    } else if (/^(`{3,}|~{3,})\s*fkc(\s[^`]*)?$/i.test(trimmed)) {
+      const message = 'This block is not read: its opening line must be exactly ```fkc.';
+      found.diagnostics.push(error('MissingFkcBlock', message, spanOf(at)));
+    } else if (
+      found.frontMatter === 'absent' &&
+      found.blocks.length === 0 &&
+      /^(fkc_version:|provider:\s*($|[{#]))/.test(line)
+    ) {
+      // Read as prose, it would leave the sections on another backend than their author named.
+      malformed('Front matter must open the file, between two lines of `---`, with no title or text above it.', at);
+    }
+  }
+  return found;
+}

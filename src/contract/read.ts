@@ -1,0 +1,108 @@
+// Reads YAML by a zod schema. The schema steers the conversion as well as the check, because YAML's own guess loses
+// what matters here: a revision hashes `1.0` as written, and a mapping of the user's names must be a Map.
+import { isMap, isScalar } from 'yaml';
+import { z } from 'zod';
+import { isError, type Diagnostic } from '../base/diagnostic.ts';
+import { didYouMean } from '../base/suggest.ts';
+import type { Dialect } from './expr-parser.ts';
+import type { Field } from './field.ts';
+
+const EXPECTED = new Map([
+  ['string', 'a single value'],
+  ['number', 'a finite number'],
+  ['int', 'a whole number'],
+  ['boolean', '`true` or `false`'],
+  ['array', 'a list'],
+  ['object', 'a mapping'],
+  ['map', 'a mapping'],
+]);
+
+/**
+ * What is written at `field`, or undefined once its problems are reported. Keys of it that are not `wanted` are left
+ * for another call, so that their problems can go elsewhere.
+ */
+export function read<Schema extends z.ZodType>(
+  field: Field,
+  schema: Schema,
+  dialect: Dialect,
+  wanted?: (key: string) => boolean,
+): z.output<Schema> | undefined {
+  const found: Diagnostic[] = [];
+  const value = convert(field.into(found), schema, dialect, wanted);
+  field.report(found);
+  if (found.some(isError)) return undefined;
+  const parsed = schema.safeParse(value);
+  for (const issue of parsed.error?.issues ?? []) {
+    const at = field.at(...(issue.path as (string | number)[]));
+    at.error('Yaml', `${at.label.charAt(0).toUpperCase()}${at.label.slice(1)} ${complaint(issue, at)}.`);
+  }
+  return parsed.data;
+}
+
+function complaint(issue: z.core.$ZodIssue, at: Field): string {
+  const found = at.text !== undefined ? `\`${at.text}\`` : at.isList ? 'a list' : at.node ? 'a mapping' : 'empty';
+  const quoted = isScalar(at.node) && at.node.type?.startsWith('QUOTE') ? ' in quotes' : '';
+  if (issue.code === 'invalid_type') return `must be ${EXPECTED.get(issue.expected)}, not ${found}${quoted}`;
+  if (issue.code !== 'too_small' && issue.code !== 'too_big') return `must be a number, not ${found}${quoted}`;
+  const bound = issue.code === 'too_small' ? issue.minimum : issue.maximum;
+  const side = issue.exact ? 'exactly' : issue.code === 'too_small' ? 'at least' : 'at most';
+  if (issue.origin !== 'array') return `must be ${side} ${bound}, not ${found}`;
+  return `must list ${side} ${bound === 1 ? 'one item' : `${bound} items`}, not ${at.items().length}`;
+}
+
+function convert(field: Field, schema: z.core.$ZodType, dialect: Dialect, wanted?: (key: string) => boolean): unknown {
+  const { def } = (schema as z.core.$ZodTypes)._zod;
+  const { node } = field;
+  if (!node) return undefined;
+  if (def.type === 'optional') return convert(field, def.innerType, dialect);
+  if (def.type === 'unknown') return node.toJSON();
+  if (def.type === 'string' && isScalar(node)) return dialect === 'assay' ? unsplit(field) : node.source;
+  if (def.type === 'array') {
+    const lone = dialect === 'assay' && isScalar(node) && def.element._zod.def.type !== 'object';
+    if (lone || field.isList) return field.items().map((item) => convert(item, def.element, dialect));
+  }
+  if (def.type === 'map' && isMap(node))
+    return new Map(written(field).map(([key, value]) => [key, convert(value, def.valueType, dialect)]));
+  if (def.type === 'object' && isMap(node)) {
+    const object: Record<string, unknown> = {};
+    for (const [key, value] of written(field, wanted)) {
+      if (Object.hasOwn(def.shape, key)) object[key] = convert(value, def.shape[key]!, dialect);
+      else unknownKey(key, value, Object.keys(def.shape), dialect);
+    }
+    return object;
+  }
+  // A collection where none belongs: null fails every schema.
+  return isScalar(node) ? node.value : null;
+}
+
+function written(field: Field, wanted?: (key: string) => boolean): [string, Field][] {
+  return field.entries().filter(([key, value]) => {
+    if (wanted && !wanted(key)) return false;
+    if (!value.node && /^[\p{XIDC}]+[:=]/u.test(key))
+      value.error('Yaml', `YAML reads \`${key}\` as one word. Write \`${key.replace(/[:=]/, ': ')}\`.`);
+    return value.node !== undefined;
+  });
+}
+
+/** Fuel's files are full of keys of their own, so there only a likely slip is worth a warning. */
+function unknownKey(key: string, field: Field, known: string[], dialect: Dialect): void {
+  const suggestion = didYouMean(key, known);
+  if (suggestion || dialect === 'assay')
+    field.warn('UnknownKey', `The key \`${key}\` means nothing here, and is ignored.${suggestion}`, field.keySpan);
+}
+
+/** The text of a scalar, unless it is the first piece of a call that YAML has cut at a comma. */
+function unsplit(field: Field): string {
+  const text = field.text!;
+  if (!/\w\(/.test(text) || text.split('(').length <= text.split(')').length) return text;
+  const line = field.restOfLine;
+  if (!line.slice(text.length).trimStart().startsWith(',')) return text;
+  let end = 0;
+  for (let depth = 0; end < line.length && (depth > 0 || !',]}'.includes(line[end]!)); end++)
+    depth += Number(line[end] === '(') - Number(line[end] === ')');
+  const whole = line.slice(0, end).trim();
+  const { span } = field;
+  const message = `Inside [ ] or { } YAML splits at commas, so this needs quotes. Quote it: "${whole}".`;
+  field.error('binding', message, { ...span, endColumn: span.column + whole.length });
+  return text;
+}

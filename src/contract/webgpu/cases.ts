@@ -1,0 +1,144 @@
+import { error } from '../../base/diagnostic.ts';
+import { listed } from '../../base/suggest.ts';
+import { choices, type Field } from '../field.ts';
+import type { Case, Param, ParamKind } from '../kernel.ts';
+import { LIMITS } from '../limits.ts';
+import { read } from '../read.ts';
+import { numberAt, readInput, readOutput } from './data.ts';
+import { declare, DIM, distinguisher, scopeOf } from './names.ts';
+import type { Signature } from './operands.ts';
+import { apart } from './parts.ts';
+import { CASE } from './schema.ts';
+
+/** A case as written, before its sweep is expanded. */
+interface Sweep extends Pick<Case, 'params' | 'inputs' | 'outputs' | 'seed'> {
+  dims: Map<string, number[]>;
+}
+
+const UNNAMED = 'default';
+
+const WHOLE: Partial<Record<ParamKind, [least: number, most: number]>> = {
+  i32: [-0x80000000, 0x7fffffff],
+  u32: [0, 0xffffffff],
+  usize: [0, 0xffffffff],
+};
+
+function empty(): Sweep {
+  return { dims: new Map(), params: new Map(), inputs: new Map(), outputs: new Map(), seed: 1 };
+}
+
+export function readCases(list: Field, signature: Signature): Case[] {
+  const items = list.items();
+  if (items.length === 0) return [onlyCase(list, signature)];
+  const distinguish = distinguisher();
+  const cases: Case[] = [];
+  items.forEach((item, index) => {
+    // Each case still to come keeps room for one.
+    const room = LIMITS.cases - cases.length - (items.length - index - 1);
+    const [{ dims: lists, ...rest }, problems] = apart(item, (at) => readSweep(at, signature, room));
+    const title = item.at('name').text?.trim();
+    const { span } = title ? item.at('name') : item;
+    const swept = [...lists.keys()].filter((dim) => item.at('dims', dim).isList);
+    for (const dims of combinations(lists)) {
+      const spell = (shown: string[]): string => shown.map((dim) => `${dim}=${dims.get(dim)}`).join(',');
+      const unnamed = spell([...dims.keys()]) || (problems.length > 0 ? `case ${index + 1}` : UNNAMED);
+      const wanted = !title ? unnamed : swept.length > 0 ? `${title}[${spell(swept)}]` : title;
+      const name = distinguish(wanted);
+      // Unnamed cases may well share their dims, and differ in data or params.
+      const twice = title && name !== wanted ? [error('binding', `Another case is called \`${wanted}\`.`, span)] : [];
+      item.report(twice);
+      cases.push({ name, span, dims, ...rest, problems: twice.length > 0 ? [...problems, ...twice] : problems });
+    }
+  });
+  return cases;
+}
+
+function onlyCase(list: Field, { dims, params }: Signature): Case {
+  const [, problems] = apart(list, (at) => {
+    const parts = [
+      dims.length > 0 && `dims: { ${dims.map((dim) => `${dim}: 64`).join(', ')} }`,
+      params.length > 0 && `params: { ${params.map(({ name }) => `${name}: 1`).join(', ')} }`,
+    ].filter(Boolean);
+    const free = listed([...dims, ...params.map(({ name }) => name)]);
+    if (parts.length > 0)
+      at.error('binding', `No case gives a value to ${free}. Add, say, \`cases: [{ ${parts.join(', ')} }]\`.`);
+  });
+  return { ...empty(), name: UNNAMED, span: list.span, dims: new Map(), problems };
+}
+
+/** The first dim changes slowest. */
+function combinations(lists: Map<string, number[]>): Map<string, number>[] {
+  const rows = [...lists].reduce<[string, number][][]>(
+    (rows, [dim, values]) => rows.flatMap((row) => values.map((value): [string, number][] => [...row, [dim, value]])),
+    [[]],
+  );
+  return rows.map((row) => new Map(row));
+}
+
+function readSweep(at: Field, signature: Signature, room: number): Sweep {
+  const written = read(at, CASE, 'assay');
+  if (!written) return empty();
+  const { dims = new Map<string, number[]>(), seed = 1 } = written;
+  const count = [...dims.values()].reduce((product, values) => product * values.length, 1);
+  if (count > room) {
+    at.at('dims').error('binding', `This sweep makes ${count} cases, and a section may have ${LIMITS.cases} in all.`);
+    return empty();
+  }
+
+  const names = new Map(signature.names);
+  for (const dim of dims.keys()) {
+    if (signature.dims.includes(dim)) continue;
+    const field = at.at('dims', dim);
+    declare(names, dim, DIM, field, field.keySpan);
+    if (names.get(dim) === DIM)
+      field.warn('UnknownKey', `No shape has a dim \`${dim}\`.${choices(dim, signature.dims)}`, field.keySpan);
+  }
+  const missing = signature.dims.filter((dim) => !dims.has(dim));
+  if (missing.length > 0)
+    at.at('dims').error('binding', `This case needs a value under \`dims\` for ${listed(missing)}.`);
+  const unset = signature.params.map(({ name }) => name).filter((name) => !written.params?.has(name));
+  if (unset.length > 0)
+    at.at('params').error('binding', `This case needs a value under \`params\` for ${listed(unset)}.`);
+
+  return {
+    dims,
+    seed,
+    params: readEach(at.at('params'), signature.params, 'param', readParam),
+    inputs: readEach(at.at('inputs'), signature.inputs, 'input', (field) => readInput(field, scopeOf(names))),
+    outputs: readEach(at.at('outputs'), signature.outputs, 'output', readOutput),
+  };
+}
+
+/** Reads a mapping whose keys must be the names of `declared`. */
+function readEach<Declared extends { name: string }, Value>(
+  mapping: Field,
+  declared: Declared[],
+  what: string,
+  readOne: (field: Field, declared: Declared) => Value | undefined,
+): Map<string, Value> {
+  const values = new Map<string, Value>();
+  const known = declared.map(({ name }) => name);
+  for (const [name, field] of mapping.entries()) {
+    const match = declared[known.indexOf(name)];
+    if (!match) field.error('binding', `No ${what} is called \`${name}\`.${choices(name, known)}`, field.keySpan);
+    const value = match && field.node && readOne(field, match);
+    if (value !== undefined) values.set(name, value);
+  }
+  return values;
+}
+
+function readParam(field: Field, { name, kind }: Param): number | undefined {
+  const wrong = (wanted: string): undefined =>
+    field.error('binding', `\`${name}\` is of kind ${kind}: it needs ${wanted}.`);
+  const value = kind === 'bool' && typeof field.value === 'boolean' ? Number(field.value) : numberAt(field);
+  if (kind === 'bool') return value === 0 || value === 1 ? value : wrong('`true` or `false`');
+  const range = WHOLE[kind];
+  if (range) {
+    const fits = value !== undefined && Number.isInteger(value) && value >= range[0] && value <= range[1];
+    return fits ? value : wrong(`a whole number from ${range[0]} to ${range[1]}`);
+  }
+  if (value === undefined) return wrong('a number');
+  return Number.isFinite(value) && !Number.isFinite(Math.fround(value))
+    ? wrong('a number below 3.4e38 in size')
+    : value;
+}

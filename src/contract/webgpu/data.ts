@@ -1,0 +1,68 @@
+// What a case says an operand holds.
+import { listed } from '../../base/suggest.ts';
+import type { Field } from '../field.ts';
+import type { Data, GivenData } from '../kernel.ts';
+import { readExprs } from './names.ts';
+import { fileRef, refuseUnsupported } from './parts.ts';
+
+const GIVEN = ['values', 'file'] as const;
+const SOURCES = [...GIVEN, 'uniform', 'normal', 'constant', 'iota'] as const;
+
+/** As JavaScript and NumPy print them. YAML's own `.nan` and `.inf` are numbers already. */
+const NOT_FINITE = new Map([
+  ['nan', NaN],
+  ['inf', Infinity],
+  ['-inf', -Infinity],
+  ['infinity', Infinity],
+  ['-infinity', -Infinity],
+]);
+
+export function numberAt({ value }: Field): number | undefined {
+  if (typeof value === 'string') return NOT_FINITE.get(value.toLowerCase());
+  return typeof value === 'number' ? value : undefined;
+}
+
+function sourceOf<Kind extends string>(field: Field, kinds: readonly Kind[]): Kind | undefined {
+  const written = kinds.filter((kind) => field.at(kind).node);
+  if (written.length > 1) field.error('binding', `Give ${field.label} only one of ${listed(written)}.`);
+  return written[0];
+}
+
+/** Undefined leaves the input its default data. */
+export function readInput(field: Field, scope: Set<string>): Data | undefined {
+  refuseUnsupported(field, ['strides', 'offset']);
+  const kind = sourceOf(field, SOURCES);
+  if (kind === undefined) return undefined;
+  const at = field.at(kind);
+  if (kind === 'values' || kind === 'file') return readGiven(kind, at);
+  const { span } = at;
+  const [first, second] = readExprs(at, scope);
+  if (kind === 'constant') return first && { kind, value: first, span };
+  if (kind === 'iota') return first && { kind, start: first, span };
+  if (!first || !second) return undefined;
+  return kind === 'uniform' ? { kind, lo: first, hi: second, span } : { kind, mean: first, sd: second, span };
+}
+
+export function readOutput(field: Field): GivenData | undefined {
+  const kind = sourceOf(field, GIVEN);
+  return kind
+    ? readGiven(kind, field.at(kind))
+    : field.error('binding', `Give ${field.label} its \`values\` or a \`file\`.`);
+}
+
+function readGiven(kind: GivenData['kind'], at: Field): GivenData | undefined {
+  const { span } = at;
+  if (kind === 'file') {
+    const file = fileRef(at.text!.trim(), 'data', at);
+    return file && { kind, file, span };
+  }
+  const values: number[] = [];
+  const collect = (field: Field): boolean => {
+    if (field.isList) return field.items().every(collect);
+    const value = numberAt(field);
+    if (value === undefined) field.error('binding', '`values` must hold numbers only.');
+    else values.push(value);
+    return value !== undefined;
+  };
+  return collect(at) ? { kind, values, span } : undefined;
+}

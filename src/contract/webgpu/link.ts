@@ -1,0 +1,84 @@
+// Joins a WebGpu section to the files that it names. A variant's revision covers those files, so it is in two parts:
+// a fingerprint of the contract's text, which is cached with the contract, and the files' digests, added here.
+import type { Diagnostic } from '../../base/diagnostic.ts';
+import { digest } from '../../base/digest.ts';
+import { attempt } from '../../base/outcome.ts';
+import { readBytes, readText, type FileRef, type Project } from '../../base/project.ts';
+import type { Variant } from '../kernel.ts';
+import { linesOf } from '../markdown.ts';
+import type { Provider } from '../schema.ts';
+import type { Resolved } from '../section.ts';
+import type { WrittenKernel } from './schema.ts';
+import type { ReadVariant } from './variants.ts';
+
+const PROSE = new Set(['blurb', 'note', 'notes', 'constraint']);
+
+function canonical(value: object): string {
+  return JSON.stringify(value, (key, item: unknown) =>
+    PROSE.has(key) ? undefined : item instanceof Map ? [...item] : item,
+  );
+}
+
+export function fingerprints(section: WrittenKernel, provider: Provider, variants: ReadVariant[]): string[] {
+  // Each variant holds the claims that apply to it.
+  const shared = digest(
+    canonical([{ ...section, cost: null, precision: null, determinism: null }, provider.revision_base]),
+  );
+  return variants.map(({ written }) => shared + canonical({ ...written }));
+}
+
+/** Gives a function that fills in a section's revisions and reports its missing files. It reads each file once. */
+export function linker(project: Project): (resolved: Resolved) => Resolved {
+  const digests = new Map<string, string>();
+
+  return (resolved) => {
+    if (!resolved.runnable) return resolved;
+    const { kernel, fingerprints } = resolved.runnable;
+    const diagnostics: Diagnostic[] = [...resolved.diagnostics];
+
+    function digestOf(file: FileRef, code: string): string {
+      if (!digests.has(file.path)) {
+        const text = attempt(() => readText(project, file, code));
+        if (text.ok) digests.set(file.path, digest(linesOf(text.value).join('\n')));
+        else diagnostics.push(...text.problems);
+      }
+      return digests.get(file.path) ?? 'missing';
+    }
+
+    // The cases of a sweep share their data.
+    for (const mapping of new Set(kernel.cases.flatMap(({ inputs, outputs }) => [inputs, outputs]))) {
+      for (const data of mapping.values()) {
+        const bytes = data.kind === 'file' && attempt(() => readBytes(project, data.file, 'binding'));
+        if (bytes && !bytes.ok) diagnostics.push(...bytes.problems);
+      }
+    }
+
+    const { reference } = kernel;
+    const own = new Map(
+      kernel.variants.map(({ name, steps }, i) => [
+        name,
+        fingerprints[i]! + steps.map(({ file }) => digestOf(file, 'binding')).join(),
+      ]),
+    );
+    const judge = !reference
+      ? ''
+      : reference.kind === 'file'
+        ? digestOf(reference.file, 'reference')
+        : own.get(reference.variant);
+    const revisions = new Map([...own].map(([name, text]) => [name, digest(text + judge).slice(0, 16)]));
+
+    const variants = kernel.variants.map((variant): Variant => ({
+      ...variant,
+      revision: revisions.get(variant.name)!,
+    }));
+    const records = resolved.section.records.map((record) => ({
+      ...record,
+      revision: revisions.get(record.variant!)!,
+    }));
+    return {
+      section: { ...resolved.section, records },
+      runnable: { kernel: { ...kernel, variants }, fingerprints },
+      diagnostics,
+    };
+  };
+}

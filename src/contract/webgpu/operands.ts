@@ -1,0 +1,148 @@
+// A section's inputs, outputs and params, and the dims that their shapes bring in.
+import { spanOfTerm, termsOf, type Expr } from '../expr.ts';
+import { outputsOf, type Pass } from '../fanout.ts';
+import { choices, type Field } from '../field.ts';
+import type { Input, Operand, Output, Param } from '../kernel.ts';
+import { LIMITS } from '../limits.ts';
+import { parseRule } from '../rule.ts';
+import { checkDtype } from '../validate.ts';
+import { PARAM_KINDS } from '../vocabulary.ts';
+import { checkNames, declare, DIM, INPUT, OUTPUT, PARAM, readExprs, scopeOf, type Names } from './names.ts';
+import type { WrittenKernel } from './schema.ts';
+
+export interface Signature {
+  inputs: Input[];
+  outputs: Output[];
+  params: Param[];
+  /** The names in the shapes, to which each case gives values. */
+  dims: string[];
+  names: Names;
+}
+
+const SHAPE_RULES = ['same_as', 'broadcast', 'matmul'] as const;
+
+export function readSignature(section: WrittenKernel, root: Field, passes: Pass[]): Signature {
+  const names: Names = new Map();
+  const inputs = (section.accept?.inputs ?? []).map(({ optional = false }, i): Input => {
+    const at = root.at('accept', 'inputs', i);
+    const operand = readOperand(at, INPUT, names);
+    if (!operand.shape)
+      at.error('MissingRequiredField', 'An input needs a `shape`, such as `[len]`, or `[]` for a scalar.');
+    if (optional && names.has(operand.name)) declare(names, `has_${operand.name}`, "an optional input's flag", at);
+    return { ...operand, shape: operand.shape ?? [], optional };
+  });
+
+  const outputs: Output[] = [];
+  for (const [i, [, at]] of outputsOf(section.return, root).entries()) {
+    const operand = readOperand(at, OUTPUT, names);
+    const start = readStart(at.at('aliasing'), operand.name, inputs, outputs);
+    const shapeRule = operand.shape ? null : readShapeRule(at.at('shape_rule'), inputs, start);
+    outputs.push({ ...operand, shapeRule, start });
+    const shared = inputs.findIndex(({ name }) => start.kind === 'input' && name === start.input);
+    checkOutputDtype(at.at('dtype_rule'), passes, i, shared);
+  }
+
+  const params = root
+    .at('accept', 'op_params', 'fields')
+    .entries()
+    .map(([name, at]) => readParam(name, at, names));
+  const dims = declareDims(
+    [...inputs, ...outputs].flatMap(({ shape }) => shape ?? []),
+    root,
+    names,
+  );
+  return { inputs, outputs, params, dims, names };
+}
+
+function readOperand(at: Field, what: string, names: Names): Operand {
+  const [name, shape, range, clamp] = [at.at('name'), at.at('shape'), at.at('range'), at.at('clamp')];
+  if (name.text === undefined) at.error('MissingRequiredField', 'An operand needs a `name`.');
+  else declare(names, name.text, what, name);
+  if (!/^(constant\(.+\))?$/.test(clamp.text ?? ''))
+    clamp.oneOf(['constant(v)', 'to_edge', 'repeat', 'mirror', 'undefined'], 'binding');
+  const [lo, hi] = readExprs(range);
+  return {
+    name: name.text ?? '',
+    span: name.span,
+    shape: shape.node ? readExprs(shape) : null,
+    range: lo && hi ? [lo, hi] : null,
+  };
+}
+
+function readParam(name: string, at: Field, names: Names): Param {
+  declare(names, name, PARAM, at, at.keySpan);
+  const written = at.at('kind').text ?? '';
+  const kind = PARAM_KINDS.find((known) => known === written.toLowerCase());
+  if (!kind) at.at('kind').error('binding', `\`${name}\` needs a \`kind\` that runs.${choices(written, PARAM_KINDS)}`);
+  return { name, kind: kind ?? 'f32', span: at.keySpan };
+}
+
+function findInput(name: string, inputs: Input[], at: Field): Input | undefined {
+  const known = inputs.map((input) => input.name);
+  return inputs[known.indexOf(name)] ?? at.error('binding', `No input is called \`${name}\`.${choices(name, known)}`);
+}
+
+function readStart(at: Field, output: string, inputs: Input[], earlier: Output[]): Output['start'] {
+  const { name: rule, args } = parseRule(at.text ?? 'none');
+  const target = args.join();
+  if (rule.toLowerCase() === 'none') return { kind: 'poison' };
+  if (rule === 'accumulate' && (target === output || target === '')) return { kind: 'zero' };
+  if ((rule !== 'in_place' && rule !== 'accumulate') || target === '') {
+    at.error('binding', `\`aliasing\` must be \`none\`, \`in_place(input)\` or \`accumulate(${output})\`.`);
+    return { kind: 'poison' };
+  }
+  // Accumulating into an input starts from its values, which is to work in place.
+  if (findInput(target, inputs, at)?.optional)
+    at.error('binding', `\`${target}\` is optional, so an output cannot take its place.`);
+  if (earlier.some(({ start }) => start.kind === 'input' && start.input === target))
+    at.error('binding', `Another output already takes the place of \`${target}\`.`);
+  return { kind: 'input', input: target };
+}
+
+function readShapeRule(at: Field, inputs: Input[], start: Output['start']): Output['shapeRule'] {
+  const { text, span } = at;
+  if (text === undefined) {
+    if (start.kind === 'input') return { rule: 'same_as', of: [start.input], span };
+    return at.error('MissingRequiredField', 'An output needs a `shape` or a `shape_rule`.') ?? null;
+  }
+  const { name, args } = parseRule(text);
+  const rule = SHAPE_RULES.find((known) => known === name);
+  if (!rule || !(rule === 'broadcast' ? args.length >= 2 : args.length === (rule === 'matmul' ? 2 : 1))) {
+    const message = `\`${text}\` cannot be evaluated. Use \`same_as(x)\`, \`broadcast(a, b)\` or \`matmul(a, b)\`, or give a \`shape\`.`;
+    return at.error('binding', message) ?? null;
+  }
+  args.every((arg) => findInput(arg, inputs, at));
+  return { rule, of: args, span };
+}
+
+/** `shared` is the index of the input that this output overwrites, or -1. */
+function checkOutputDtype(at: Field, passes: Pass[], index: number, shared: number): void {
+  const dtype = passes[0]!.outputs[index];
+  if (!at.node) return;
+  if (dtype === undefined) at.error('binding', '`dtype_rule` must be `passthrough(input)` or `fixed(DTYPE)`.');
+  else if (shared >= 0 && passes.some((pass) => pass.outputs[index] !== pass.inputs[shared]))
+    at.error('binding', "An output that takes an input's place must have its dtype.");
+  else if (at.text!.includes('fixed')) checkDtype(dtype, at, 'FdxTokenNotInTable');
+}
+
+/** Every plain name in a shape is a dim, unless it is a param or built in. */
+function declareDims(extents: Expr[], root: Field, names: Names): string[] {
+  const known = scopeOf(names);
+  // In a shape, `n` cannot be the count of the elements that the shapes decide.
+  if (names.get('n') !== PARAM) known.delete('n');
+  const dims = new Set<string>();
+  for (const extent of extents) {
+    for (const term of termsOf(extent.tree)) {
+      if (term.kind !== 'name' || known.has(term.name) || term.name.includes('.')) continue;
+      if (dims.size === LIMITS.names) {
+        root.error('LimitExceeded', `A section may have at most ${LIMITS.names} dims.`, extent.span);
+        return [...dims];
+      }
+      declare(names, term.name, DIM, root, spanOfTerm(extent, term));
+      dims.add(term.name);
+      known.add(term.name);
+    }
+    checkNames(extent, known, root);
+  }
+  return [...dims];
+}

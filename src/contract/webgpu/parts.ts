@@ -1,0 +1,41 @@
+// What cases and variants have in common: a mistake in one of them stops that one alone.
+import { isError, type Diagnostic } from '../../base/diagnostic.ts';
+import { kindOf, resolvePath, type FileKind, type FileRef } from '../../base/project.ts';
+import type { Field } from '../field.ts';
+
+/** Runs `work` with its errors kept as `problems`. Each has the code `binding`, since it becomes a result's finding. */
+export function apart<T>(field: Field, work: (field: Field) => T): [value: T, problems: Diagnostic[]] {
+  const found: Diagnostic[] = [];
+  const value = work(field.into(found));
+  const reported = found.map((diagnostic) => (isError(diagnostic) ? { ...diagnostic, code: 'binding' } : diagnostic));
+  field.report(reported);
+  return [value, reported.filter(isError)];
+}
+
+export function refuseUnsupported(field: Field, keys: string[]): void {
+  for (const key of keys) {
+    const at = field.at(key);
+    if (at.node) at.error('binding', `\`${key}\` is not supported in this version.`, at.keySpan);
+  }
+}
+
+const ENDINGS: Record<FileKind, string> = { contract: '.fkc.md', wgsl: '.wgsl', reference: '.js', data: '.npy' };
+
+/** The file that `written` names, unless it lies outside the project or is of another kind. */
+export function fileRef(written: string, kind: FileKind, field: Field, code = 'binding'): FileRef | undefined {
+  const { span } = field;
+  const path = resolvePath(span.file, written);
+  if (path === undefined)
+    return field.error(
+      code,
+      `\`${written}\` leaves the project. A path is relative to its contract, and stays inside.`,
+    );
+  if (kindOf(path) !== kind) return field.error(code, `\`${written}\` must be the path of a ${ENDINGS[kind]} file.`);
+  return { path, span };
+}
+
+/** Splits `file::function`. */
+export function splitEntry(written: string): [path: string, name: string | undefined] {
+  const [path, ...rest] = written.split('::');
+  return [path!.trim(), rest.join('::').trim() || undefined];
+}

@@ -1,0 +1,93 @@
+// The keys that Assay adds to FKC's for a section that runs.
+import { z } from 'zod';
+import { LIMITS } from '../limits.ts';
+import { accept, INPUT, key, OP_PARAMS, OUTPUT, returns, SECTION, text, word } from '../schema.ts';
+import { FKC_DTYPES, PARAM_KINDS } from '../vocabulary.ts';
+
+function byName<Value extends z.ZodType>(value: Value): z.ZodMap<z.ZodString, Value> {
+  return z.map(z.string(), value);
+}
+
+const expressions = z.array(z.string());
+const pair = expressions.length(2);
+const launch = expressions.min(1).max(3);
+const conditions = expressions.max(LIMITS.names);
+const planned = (what: string): z.ZodOptional<z.ZodUnknown> =>
+  key(z.unknown(), `${what} Not supported in this version.`);
+
+const OPERAND = {
+  shape: key(expressions.max(LIMITS.rank), 'An expression for each axis; `[]` for a scalar. Its names are the dims.'),
+  range: key(pair, '`[lo, hi]`: the values that the kernel must handle. Default data is drawn from it.'),
+  clamp: key(word(['constant(0)', 'to_edge', 'repeat', 'mirror', 'undefined']), 'What a read outside it gives.'),
+};
+
+const PARAM = z.object({
+  kind: key(word(PARAM_KINDS), 'Its type.'),
+  constraint: text('For people.'),
+  note: text('For people.'),
+});
+
+const GIVEN = z.object({
+  values: key(z.unknown(), 'Every element, in row-major order. Lists may nest.'),
+  file: text('A .npy file that holds it.'),
+});
+
+const DATA = GIVEN.extend({
+  uniform: key(pair, '`[lo, hi]`: seeded values from `lo` up to, and not including, `hi`.'),
+  normal: key(pair, '`[mean, sd]`: seeded values from a normal distribution.'),
+  constant: text('One value for every element.'),
+  iota: text('Counts up by 1 from this value.'),
+  strides: planned('How it lies in memory.'),
+  offset: planned('Where its first element lies.'),
+});
+
+export const CASE = z.object({
+  name: text('What the case is called. Default: its dims.'),
+  dims: key(byName(z.array(z.int().min(0)).min(1)), 'A whole number for each dim. A list gives a case for each item.'),
+  params: key(byName(z.unknown()), 'A value for each of `op_params.fields`.'),
+  inputs: key(
+    byName(DATA),
+    "Each input's data. Default: uniform in its `range`, else [-1, 1), or [0, 100) for integers.",
+  ),
+  outputs: key(byName(GIVEN), "The right answers, which take the reference's place."),
+  seed: key(z.int(), 'Picks the random data. Default: 1.'),
+});
+
+/** The keys that only a variant has. A section with one variant may hold them itself. */
+const IMPLEMENTATION = {
+  variant: text("The variant's name."),
+  entry_point: text('`file.wgsl`, or `file.wgsl::fn` where the file has several `@compute` functions.'),
+  threads: key(launch, 'Threads along x, y and z, rounded up. Default: one for each element of the first output.'),
+  workgroups: key(launch, 'Workgroups along x, y and z, rounded up, in place of `threads`.'),
+  bind: key(byName(expressions.min(1)), 'For a WGSL name: an operand, an expression, or a list of them for a vector.'),
+  tune: key(byName(z.array(z.union([z.number(), z.boolean()])).min(1)), 'For a name, the values that it may take.'),
+  dtypes: key(z.array(word(FKC_DTYPES)).min(1), "The first input's dtypes that this variant serves. Default: all."),
+  include: planned('WGSL files put in front of the entry file.'),
+  scratch: planned('Extra buffers.'),
+  steps: planned('Several launches, in place of `entry_point`.'),
+  layouts: planned('The layouts that this variant accepts.'),
+};
+export const IMPLEMENTATION_KEYS = Object.keys(IMPLEMENTATION);
+
+export const VARIANT = z.object({
+  ...IMPLEMENTATION,
+  where: key(conditions, 'Conditions over dims, params and tune values. A case that fails them is skipped.'),
+  precision: SECTION.shape.precision.describe("Replaces the section's precision."),
+  determinism: SECTION.shape.determinism.describe("Replaces the section's determinism."),
+  cost: SECTION.shape.cost.describe("Replaces the section's cost."),
+  notes: SECTION.shape.notes,
+});
+
+export const WEBGPU_SECTION = SECTION.extend({
+  accept: accept(INPUT.extend(OPERAND), OP_PARAMS.extend({ fields: key(byName(PARAM), 'Each parameter, by name.') })),
+  return: returns(OUTPUT.extend(OPERAND)),
+  reference: text("What computes the right answer: `file.js`, `file.js::exportName`, or a variant's name."),
+  where: key(conditions, 'Conditions that the dims always meet.'),
+  loop_limit: key(z.int().min(1).max(0xffffffff), 'The rounds that one thread may loop before it is stopped.'),
+  cases: key(z.array(CASE), 'The workloads to run.'),
+  variants: key(z.array(VARIANT), 'The implementations. The first that is right is the baseline.'),
+  ...IMPLEMENTATION,
+});
+
+export type WrittenKernel = z.output<typeof WEBGPU_SECTION>;
+export type WrittenVariant = z.output<typeof VARIANT>;

@@ -1,0 +1,162 @@
+// A WebGpu section: FKC's rules with defaults filled in, then the keys that say how to run it.
+import type { Diagnostic } from '../../base/diagnostic.ts';
+import { kindOf } from '../../base/project.ts';
+import { lowerCost, lowerPrecision, readCost } from '../claims.ts';
+import { fanOut, outputsOf, type Pass } from '../fanout.ts';
+import { choices, type Field } from '../field.ts';
+import type { Kernel, Key, Reference } from '../kernel.ts';
+import { LIMITS } from '../limits.ts';
+import { read } from '../read.ts';
+import { checkRegistrable, recordsOf } from '../records.ts';
+import { parseRule } from '../rule.ts';
+import type { Provider } from '../schema.ts';
+import type { Lowered } from '../section.ts';
+import { validate } from '../validate.ts';
+import { WEBGPU } from '../vocabulary.ts';
+import { readCases } from './cases.ts';
+import { fingerprints } from './link.ts';
+import { checkNames, DIM, readExprs, scopeOf } from './names.ts';
+import { readSignature, type Signature } from './operands.ts';
+import { fileRef, splitEntry } from './parts.ts';
+import { IMPLEMENTATION_KEYS, WEBGPU_SECTION, type WrittenKernel } from './schema.ts';
+import { readVariants } from './variants.ts';
+
+export interface Runnable {
+  kernel: Kernel;
+  /** For each variant, all that the contract says which bears on its result. */
+  fingerprints: string[];
+}
+
+const READ_APART = new Set(['cases', 'variants', ...IMPLEMENTATION_KEYS]);
+
+/** `sound` tells whether no error has been reported so far. */
+export function resolveWebGpu(root: Field, provider: Provider, sound: () => boolean): Lowered {
+  const section = read(root, WEBGPU_SECTION, 'assay', (key) => !READ_APART.has(key));
+  if (!section) return undefined;
+  fillDefaults(section, root);
+  validate(section, root, 'assay');
+  const cost = readCost(section.cost, root.at('cost'), 'assay');
+  if (section.registrable === false) return sound() ? 'describe-only' : undefined;
+  checkRegistrable(section, root, 'assay');
+  checkLists(root);
+  const passes = fanOut(section, root);
+  const signature = readSignature(section, root, passes);
+  if (!sound()) return undefined;
+
+  // A case may give a dim that no shape has, for the launch or the WGSL to use.
+  const names = new Map(signature.names);
+  const given = new Set(
+    root
+      .at('cases')
+      .items()
+      .flatMap((item) =>
+        item
+          .at('dims')
+          .entries()
+          .map(([dim]) => dim),
+      ),
+  );
+  for (const dim of [...given].filter((dim) => !names.has(dim)).slice(0, LIMITS.names)) names.set(dim, DIM);
+  const scope = scopeOf(names);
+  const { inputs, outputs, params } = signature;
+  for (const bound of [...inputs, ...outputs].flatMap(({ range }) => range ?? [])) checkNames(bound, scope, root);
+  const where = readExprs(root.at('where'), scope);
+  if (!sound()) return undefined;
+
+  // From here on, a mistake stops only the cases or variants that it touches.
+  const variants = readVariants({
+    section,
+    root,
+    cost,
+    names,
+    dtypes: [...new Set(passes.map((pass) => pass.inputs[0]!))],
+  });
+  const unusable: Diagnostic[] = [];
+  const reference = readReference(
+    root.at('reference').into(unusable),
+    variants.map(({ variant }) => variant.name),
+  );
+  root.report(unusable);
+  for (const { variant } of variants) variant.problems.push(...unusable);
+
+  const kernel: Kernel = {
+    name: section.kernel!,
+    span: root.at('kernel').span,
+    inputs,
+    outputs,
+    params,
+    keys: passes.map((pass) => keyOf(pass, signature)),
+    where,
+    reference: reference ?? null,
+    cases: readCases(root.at('cases'), signature),
+    variants: variants.map(({ variant }) => variant),
+    loopLimit: section.loop_limit ? { rounds: section.loop_limit, span: root.at('loop_limit').span } : null,
+  };
+  const records = variants.flatMap(({ variant, written }) => {
+    if (!written) return [];
+    return recordsOf(
+      section,
+      passes.filter((pass) => variant.dtypes?.includes(pass.inputs[0]!) ?? true),
+      {
+        backend: WEBGPU,
+        precision: lowerPrecision(written.precision),
+        cost: lowerCost(variant.cost),
+        kernel: written.entry_point ?? kernel.name,
+        kernelSource: section.kernel_source ?? provider.kernel_source ?? 'wgsl',
+        revision: '',
+        variant: variant.name,
+      },
+    );
+  });
+  return { records, runnable: { kernel, fingerprints: fingerprints(section, provider, variants) } };
+}
+
+/** What a WebGpu section may leave out, or write in WGSL's lower case. */
+function fillDefaults(section: WrittenKernel, root: Field): void {
+  const inputs = section.accept?.inputs ?? [];
+  for (const input of inputs) {
+    input.dtypes &&= [...new Set(input.dtypes.map((dtype) => dtype.toUpperCase()))];
+    input.layout ??= { contiguous: 'required' };
+  }
+  for (const [output] of outputsOf(section.return, root)) {
+    const { name, args } = parseRule(output.dtype_rule ?? '');
+    if (name === 'fixed') output.dtype_rule = `fixed(${args.join().toUpperCase()})`;
+    const [overwritten] = parseRule(output.aliasing ?? '').args;
+    const source = inputs.find((input) => input.name === overwritten) ?? inputs[0];
+    if (source?.name) output.dtype_rule ??= `passthrough(${source.name})`;
+  }
+}
+
+function checkLists(root: Field): void {
+  for (const key of ['cases', 'variants'] as const) {
+    const at = root.at(key);
+    if (at.node && !at.isList) at.error('Yaml', `\`${key}\` must be a list: start each item with \`- \`.`);
+    if (at.items().length > LIMITS[key]) at.error('LimitExceeded', `A section may have at most ${LIMITS[key]} ${key}.`);
+  }
+  const own = IMPLEMENTATION_KEYS.filter((key) => root.at(key).node);
+  if (root.at('variants').items().length > 0) {
+    for (const key of own)
+      root.error('binding', `Beside \`variants\`, \`${key}\` belongs inside each variant.`, root.at(key).keySpan);
+  } else if (!own.includes('entry_point') && !own.includes('steps'))
+    root.at('variants').error('MissingRequiredField', 'This section needs `variants`, or an `entry_point` of its own.');
+}
+
+function readReference(at: Field, variants: string[]): Reference | undefined {
+  const written = at.text?.trim();
+  if (written === undefined) return undefined;
+  if (variants.includes(written)) return { kind: 'variant', variant: written, span: at.span };
+  const [path, exportName = 'default'] = splitEntry(written);
+  if (kindOf(path) !== 'reference')
+    return at.error('reference', `\`${written}\` is neither a .js file nor a variant.${choices(written, variants)}`);
+  const file = fileRef(path, 'reference', at, 'reference');
+  return file && { kind: 'file', file, exportName };
+}
+
+function keyOf({ key, inputs, outputs, omits }: Pass, signature: Signature): Key {
+  const dtypes = [...inputs, ...outputs];
+  return {
+    dtypes: key,
+    operands: new Map([...signature.inputs, ...signature.outputs].map(({ name }, i) => [name, dtypes[i]!])),
+    absent: omits ? signature.inputs.at(-1)!.name : null,
+  };
+}
