@@ -52,8 +52,8 @@ export function runApart(job: Job, onProgress: (progress: Progress) => void): Pr
     child.on('error', reject);
     child.on('close', (status, signal) => {
       const message = withLog(`The process that runs kernels ended early (${signal ?? `status ${status}`}).`);
-      if (adapter === undefined) return reject(new CannotStart('no-adapter', message));
-      resolve({ adapter, results: [...soFar.values()], diagnostics: [error('device-lost', message, startOf(''))] });
+      if (adapter === undefined) return reject(new CannotStart('crashed', message));
+      resolve({ adapter, results: [...soFar.values()], diagnostics: [error('crashed', message, startOf(''))] });
     });
   });
   // A send fails only if the process has ended, which is reported above.
