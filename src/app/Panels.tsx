@@ -1,0 +1,36 @@
+import { Tabs } from 'radix-ui';
+import { lazy, type JSX } from 'react';
+import { Choices } from './results/Choices.tsx';
+import { ResultsPanel } from './results/ResultsPanel.tsx';
+import { Deferred } from './ui/Deferred.tsx';
+
+const PANELS = [
+  { name: 'Results', Panel: ResultsPanel, choices: true },
+  { name: 'Lowered', Panel: lazy(() => import('./lowered/LoweredPanel.tsx')), choices: true },
+  { name: 'Resolved', Panel: lazy(() => import('./resolved/ResolvedPanel.tsx')), choices: false },
+  { name: 'About', Panel: lazy(() => import('./about/AboutPanel.tsx')), choices: false },
+];
+
+export function Panels(): JSX.Element {
+  return (
+    <Tabs.Root className="pane" defaultValue="Results">
+      <div className="tab-bar">
+        <Tabs.List className="tabs" aria-label="Panels">
+          {PANELS.map(({ name }) => (
+            <Tabs.Trigger key={name} value={name} className="tab">
+              {name}
+            </Tabs.Trigger>
+          ))}
+        </Tabs.List>
+      </div>
+      {PANELS.map(({ name, Panel, choices }) => (
+        <Tabs.Content key={name} value={name} className="pane-body" tabIndex={-1}>
+          {choices && <Choices />}
+          <Deferred what={`the ${name} panel`}>
+            <Panel />
+          </Deferred>
+        </Tabs.Content>
+      ))}
+    </Tabs.Root>
+  );
+}

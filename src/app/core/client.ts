@@ -1,0 +1,35 @@
+import { proxy, wrap, type Remote } from 'comlink';
+import { closeAllSandboxes, closeSandbox, openSandbox } from '../sandbox/frames.ts';
+import { deltaOf, NO_FILES } from '../workspace/delta.ts';
+import { useWorkspace } from '../workspace/store.ts';
+import type { Core, Page } from './worker.ts';
+
+/** One Worker that runs the core. A worker that dies or hangs is ended, and another takes its place. */
+export class CoreClient {
+  readonly #worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module', name: 'core' });
+  readonly #remote = wrap<Core>(this.#worker);
+  #sent = NO_FILES;
+
+  constructor(hear: Page['hear'], onDeath: (cause: string) => void) {
+    this.#worker.onerror = (event) => onDeath(event.message ?? 'its script could not be loaded');
+    void this.#remote.connect(proxy({ hear, openSandbox, closeSandbox }));
+  }
+
+  /** The core, with the project as it is now. Calls arrive in order, so nothing waits for the update. */
+  get core(): Remote<Core> {
+    const { project } = useWorkspace.getState();
+    if (project !== this.#sent) void this.#remote.update(deltaOf(project, this.#sent));
+    this.#sent = project;
+    return this.#remote;
+  }
+
+  abort(): void {
+    void this.#remote.abort();
+  }
+
+  end(): void {
+    this.#worker.onerror = null;
+    this.#worker.terminate();
+    closeAllSandboxes();
+  }
+}

@@ -1,0 +1,50 @@
+import type { Diagnostic } from '../../base/diagnostic.ts';
+import type { Kernel } from '../../contract/kernel.ts';
+import type { Selection } from '../../run/types.ts';
+
+/** As much of a kernel as the screen needs, to offer choices and to order results. */
+export interface KernelOutline {
+  name: string;
+  cases: string[];
+  keys: string[][];
+  variants: { name: string; files: string[] }[];
+}
+
+export interface Outline {
+  kernels: KernelOutline[];
+  diagnostics: Diagnostic[];
+}
+
+/** What the visitor picked. Null is all of them. What is left out, or is no longer there, takes the default. */
+export interface Choice {
+  kernel?: string;
+  case?: string | null;
+  dtypes?: string[] | null;
+}
+
+export function outlineOf({ name, cases, keys, variants }: Kernel): KernelOutline {
+  return {
+    name,
+    cases: cases.map(({ name }) => name),
+    keys: keys.map(({ dtypes }) => dtypes),
+    variants: variants.map(({ name, steps }) => ({ name, files: steps.map(({ file }) => file.path) })),
+  };
+}
+
+export function chosenKernel(kernels: KernelOutline[], choice: Choice): KernelOutline | undefined {
+  return kernels.find(({ name }) => name === choice.kernel) ?? kernels[0];
+}
+
+export function selectionOf(kernels: KernelOutline[], choice: Choice): Selection {
+  const kernel = chosenKernel(kernels, choice);
+  if (!kernel) return {};
+  const { name, cases, keys } = kernel;
+  const chosenKey = keys.find((key) => key.join() === choice.dtypes?.join());
+  // The default is a key that every adapter can run, so that the first screen is not a list of skips.
+  const plainKey = keys.find((key) => key.every((dtype) => ['F32', 'I32', 'U32'].includes(dtype)));
+  return {
+    kernel: name,
+    case: choice.case === null ? undefined : (cases.find((name) => name === choice.case) ?? cases[0]),
+    dtypes: choice.dtypes === null ? undefined : (chosenKey ?? plainKey ?? keys[0]),
+  };
+}

@@ -1,0 +1,65 @@
+import { useEffect, useRef, type JSX } from 'react';
+import { useRun } from '../runs/store.ts';
+import { useWorkspace } from '../workspace/store.ts';
+import { Documents, mark, type Document } from './documents.ts';
+import { createEditor } from './monaco.ts';
+
+/** Keeps an editor and the stores in step, outside React: a keystroke renders nothing. Returns its undoing. */
+function attach(host: HTMLElement): () => void {
+  const editor = createEditor(host, { model: null });
+  const documents = new Documents();
+  let shown: Document | undefined;
+  let marking = 0;
+
+  function show(): void {
+    const { project, file } = useWorkspace.getState();
+    const text = project.get(file ?? '');
+    const next = typeof text === 'string' ? documents.open(file!, text) : undefined;
+    if (next === shown) return;
+    if (shown) shown.view = editor.saveViewState();
+    shown = next;
+    editor.setModel(next?.model ?? null);
+    if (!next) return;
+    editor.restoreViewState(next.view);
+    editor.updateOptions({ ariaLabel: 'Editor. Ctrl+M (Ctrl+Shift+M on a Mac) lets Tab leave it.' });
+    mark(next, useRun.getState().problems);
+  }
+
+  function reveal(): void {
+    const { target } = useWorkspace.getState();
+    if (!target || target.file !== shown?.path) return;
+    const position = { lineNumber: target.line, column: target.column };
+    editor.setPosition(position);
+    editor.revealPositionInCenterIfOutsideViewport(position);
+    editor.focus();
+  }
+
+  const stopFiles = useWorkspace.subscribe((now, before) => {
+    if (now.opening !== before.opening) documents.clear();
+    else if (now.file !== before.file) documents.followRename(before.project, now.project);
+    show();
+    if (now.target !== before.target) reveal();
+  });
+  const stopMarkers = useRun.subscribe((now, before) => {
+    if (now.problems === before.problems) return;
+    // Once a frame: problems change with every result, and the verdicts are drawn first.
+    cancelAnimationFrame(marking);
+    marking = requestAnimationFrame(() => shown && mark(shown, now.problems));
+  });
+  show();
+  reveal();
+
+  return () => {
+    stopFiles();
+    stopMarkers();
+    cancelAnimationFrame(marking);
+    editor.dispose();
+    documents.clear();
+  };
+}
+
+export default function Editor({ hidden }: { hidden: boolean }): JSX.Element {
+  const host = useRef<HTMLDivElement>(null);
+  useEffect(() => attach(host.current!), []);
+  return <div ref={host} className="editor" hidden={hidden} />;
+}

@@ -1,0 +1,79 @@
+import { editor, MarkerSeverity } from 'monaco-editor/editor.js';
+import { isError, type Diagnostic } from '../../base/diagnostic.ts';
+import { kindOf, type Project } from '../../base/project.ts';
+import { writeFile } from '../files/actions.ts';
+
+const LANGUAGES = { contract: 'fkc', wgsl: 'wgsl', reference: 'javascript', data: 'plaintext' };
+
+export interface Document {
+  path: string;
+  model: editor.ITextModel;
+  /** The file's text as the project last had it. A model changes mixed line endings, so its own text may differ. */
+  text: string;
+  view: editor.ICodeEditorViewState | null;
+}
+
+function languageOf(path: string): string {
+  return LANGUAGES[kindOf(path) ?? 'data'];
+}
+
+/** A model, and so an undo history, for each file that has been shown. A deleted file keeps its own, for Undo. */
+export class Documents {
+  readonly #byPath = new Map<string, Document>();
+
+  open(path: string, text: string): Document {
+    const document = this.#byPath.get(path) ?? this.#create(path, text);
+    if (document.text !== text) {
+      // Replaced from outside the editor. As an edit, that can be undone too.
+      const { model } = document;
+      model.pushStackElement();
+      model.pushEditOperations(null, [{ range: model.getFullModelRange(), text }], () => null);
+    }
+    return document;
+  }
+
+  /** A file that goes as another with its text comes has been renamed, and takes its history along. */
+  followRename(before: Project, now: Project): void {
+    const renamed = [...this.#byPath.values()].find(({ path }) => before.has(path) && !now.has(path));
+    const to = renamed && [...now.keys()].find((path) => !before.has(path) && now.get(path) === renamed.text);
+    if (!to) return;
+    this.#byPath.get(to)?.model.dispose();
+    this.#byPath.delete(renamed.path);
+    this.#byPath.set(to, Object.assign(renamed, { path: to }));
+    editor.setModelLanguage(renamed.model, languageOf(to));
+  }
+
+  clear(): void {
+    for (const { model } of this.#byPath.values()) model.dispose();
+    this.#byPath.clear();
+  }
+
+  #create(path: string, text: string): Document {
+    const model = editor.createModel(text, languageOf(path));
+    model.updateOptions({
+      tabSize: 2,
+      indentSize: 2,
+      insertSpaces: true,
+      bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false },
+    });
+    const document: Document = { path, model, text, view: null };
+    model.onDidChangeContent(() => writeFile(document.path, (document.text = model.getValue())));
+    this.#byPath.set(path, document);
+    return document;
+  }
+}
+
+export function mark({ path, model }: Document, problems: Diagnostic[]): void {
+  const markers = problems
+    .filter(({ file }) => file === path)
+    .map((problem) => ({
+      severity: isError(problem) ? MarkerSeverity.Error : MarkerSeverity.Warning,
+      code: problem.code,
+      message: problem.message,
+      startLineNumber: problem.line,
+      startColumn: problem.column,
+      endLineNumber: problem.endLine,
+      endColumn: problem.endColumn,
+    }));
+  editor.setModelMarkers(model, 'assay', markers);
+}

@@ -1,0 +1,47 @@
+// Monaco with only the features in use. The package's own entry point brings every language and several times the script.
+import 'monaco-editor/features/bracketMatching/register.js';
+import 'monaco-editor/features/clipboard/register.js';
+import 'monaco-editor/features/codeEditor/register.js';
+import 'monaco-editor/features/codicon/register.js';
+import 'monaco-editor/features/comment/register.js';
+import 'monaco-editor/features/contextmenu/register.js';
+import 'monaco-editor/features/find/register.js';
+import 'monaco-editor/features/gotoError/register.js';
+import 'monaco-editor/features/hover/register.js';
+import 'monaco-editor/features/linesOperations/register.js';
+import 'monaco-editor/features/multicursor/register.js';
+import 'monaco-editor/features/readOnlyMessage/register.js';
+import 'monaco-editor/features/toggleTabFocusMode/register.js';
+import 'monaco-editor/features/wordOperations/register.js';
+import 'monaco-editor/languages/definitions/javascript/register.js';
+import 'monaco-editor/languages/definitions/wgsl/register.js';
+import 'monaco-editor/languages/definitions/yaml/register.js';
+import './fkc.ts';
+import './themes.ts';
+import { editor } from 'monaco-editor/editor.js';
+import EditorWorker from 'monaco-editor/editor/editor.worker.js?worker';
+
+self.MonacoEnvironment = { getWorker: () => new EditorWorker() };
+
+export function createEditor(
+  host: HTMLElement,
+  options: editor.IStandaloneEditorConstructionOptions,
+): editor.IStandaloneCodeEditor {
+  const style = getComputedStyle(host);
+  return editor.create(host, {
+    automaticLayout: true,
+    fixedOverflowWidgets: true,
+    fontFamily: style.getPropertyValue('--mono'),
+    fontSize: Math.round(parseFloat(style.fontSize)),
+    lineHeight: 1.55,
+    lineNumbersMinChars: 4,
+    minimap: { enabled: false },
+    overviewRulerBorder: false,
+    padding: { top: 10, bottom: 10 },
+    scrollBeyondLastLine: false,
+    scrollbar: { useShadows: false, verticalScrollbarSize: 10, horizontalScrollbarSize: 10 },
+    wordWrap: 'on',
+    wrappingIndent: 'deepIndent',
+    ...options,
+  });
+}

@@ -1,0 +1,63 @@
+import './files.css';
+import { CircleX } from 'lucide-react';
+import { Tabs } from 'radix-ui';
+import { lazy, useEffect, useRef, type JSX } from 'react';
+import { useShallow } from 'zustand/react/shallow';
+import { isError } from '../../base/diagnostic.ts';
+import { useRun } from '../runs/store.ts';
+import { Deferred } from '../ui/Deferred.tsx';
+import { pathsOf, showFile, useWorkspace } from '../workspace/store.ts';
+import { FileButtons } from './FileButtons.tsx';
+
+const Editor = lazy(() => import('../editor/Editor.tsx'));
+
+function FileTab({ path, open }: { path: string; open: boolean }): JSX.Element {
+  const faulty = useRun(({ problems }) => problems.some((problem) => problem.file === path && isError(problem)));
+  const tab = useRef<HTMLButtonElement>(null);
+  useEffect(() => {
+    if (open) tab.current?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+  }, [open]);
+  return (
+    <Tabs.Trigger ref={tab} value={path} className="tab" aria-description={faulty ? 'Has errors' : undefined}>
+      {path}
+      {faulty && <CircleX className="bad" />}
+    </Tabs.Trigger>
+  );
+}
+
+export function FilesPane(): JSX.Element {
+  const opened = useWorkspace(({ opening }) => opening > 0);
+  const paths = useWorkspace(useShallow(({ project }) => pathsOf(project)));
+  const file = useWorkspace(({ file }) => file) ?? '';
+  const data = useWorkspace(({ project }) => {
+    const content = project.get(file);
+    return typeof content === 'string' ? undefined : content;
+  });
+  return (
+    <Tabs.Root className="pane" value={file} onValueChange={showFile}>
+      <div className="tab-bar">
+        <Tabs.List className="tabs" aria-label="Files">
+          {paths.map((path) => (
+            <FileTab key={path} path={path} open={path === file} />
+          ))}
+        </Tabs.List>
+        {opened && <FileButtons />}
+      </div>
+      {/* One panel serves every tab, so that there is one editor. */}
+      <Tabs.Content value={file} className="pane-body" tabIndex={-1}>
+        {opened && paths.length === 0 && <p className="empty">This project has no files. Add one with +.</p>}
+        {data && (
+          <p className="empty">
+            {data.length.toLocaleString('en-US')} bytes of NumPy data. A case uses it as an input or an output with{' '}
+            <code>file: {file}</code>.
+          </p>
+        )}
+        {opened && (
+          <Deferred what="the editor">
+            <Editor hidden={paths.length === 0 || data !== undefined} />
+          </Deferred>
+        )}
+      </Tabs.Content>
+    </Tabs.Root>
+  );
+}

@@ -1,0 +1,86 @@
+import { contentOf, kindOf, pathProblem, PROJECT_LIMITS, type FileContent, type Project } from '../../base/project.ts';
+import { causeOf, dismiss, notify } from '../notices/store.ts';
+import { firstFile, showFile, useWorkspace } from '../workspace/store.ts';
+
+export function writeFile(path: string, content: FileContent): void {
+  useWorkspace.setState(({ project }) => ({ project: new Map(project).set(path, content) }));
+}
+
+/** Why a new text file, or the file `renamed`, cannot be called `path`. */
+export function nameProblem(project: Project, path: string, renamed?: string): string | undefined {
+  if (path === '') return 'Give the file a name.';
+  const problem = pathProblem(path);
+  if (problem) return `The name ${problem}.`;
+  const others = [...project.keys()].filter((other) => other !== renamed);
+  if (others.length >= PROJECT_LIMITS.files) return `A project holds at most ${PROJECT_LIMITS.files} files.`;
+  // Names that differ only in case are one file once the project is unpacked on macOS or Windows.
+  const twin = others.find((other) => other.toLowerCase() === path.toLowerCase());
+  if (twin) return `There is already a file \`${twin}\`.`;
+  const holdsData = renamed !== undefined && kindOf(renamed) === 'data';
+  if (holdsData === (kindOf(path) === 'data')) return undefined;
+  return holdsData ? 'A data file must end in .npy.' : 'A .npy file holds data, not text: add one from disk.';
+}
+
+export function addFile(path: string, content: FileContent): void {
+  writeFile(path, content);
+  showFile(path);
+}
+
+export function renameFile(from: string, to: string): void {
+  useWorkspace.setState(({ project }) => ({
+    project: new Map([...project].map(([path, content]) => [path === from ? to : path, content])),
+    file: to,
+  }));
+}
+
+export function deleteFile(path: string): void {
+  const project = new Map(useWorkspace.getState().project);
+  const content = project.get(path)!;
+  project.delete(path);
+  useWorkspace.setState({ project, file: firstFile(project) });
+  offerUndo(`Deleted \`${path}\`.`, path, content);
+}
+
+/** Puts a file in, and keeps what it displaces within reach. */
+function putFile(path: string, content: FileContent): void {
+  const displaced = useWorkspace.getState().project.get(path);
+  addFile(path, content);
+  if (displaced !== undefined && displaced !== content) offerUndo(`Replaced \`${path}\`.`, path, displaced);
+}
+
+function offerUndo(text: string, path: string, content: FileContent): void {
+  const topic = `file ${path}`;
+  notify({ topic, tone: 'info', text, action: { label: 'Undo', run: () => putFile(path, content) } });
+  // The offer is about this project, and must not put its file into the next one.
+  const stop = useWorkspace.subscribe((now, before) => {
+    if (now.opening === before.opening) return;
+    dismiss(topic);
+    stop();
+  });
+}
+
+function diskProblem(project: Project, { name, size }: File): string | undefined {
+  const others = [...project].filter(([path]) => path !== name);
+  const { files, textBytes, totalBytes } = PROJECT_LIMITS;
+  const problem = pathProblem(name);
+  if (problem) return `its name ${problem}`;
+  if (others.length >= files) return `a project holds at most ${files} files`;
+  if (kindOf(name) !== 'data' && size > textBytes) return `a text file holds at most ${textBytes / 2 ** 20} MiB`;
+  const total = others.reduce((sum, [, content]) => sum + content.length, size);
+  return total > totalBytes ? `a project holds at most ${totalBytes / 2 ** 20} MiB` : undefined;
+}
+
+export async function addFromDisk(files: File[]): Promise<void> {
+  const refused: string[] = [];
+  for (const file of files) {
+    try {
+      const problem = diskProblem(useWorkspace.getState().project, file);
+      if (problem) refused.push(`\`${file.name}\` was not added: ${problem}.`);
+      else putFile(file.name, contentOf(file.name, new Uint8Array(await file.arrayBuffer())));
+    } catch (thrown) {
+      refused.push(`\`${file.name}\` could not be read (${causeOf(thrown)}).`);
+    }
+  }
+  const more = refused.length > 3 ? ` Nor were ${refused.length - 3} more.` : '';
+  if (refused.length > 0) notify({ topic: 'disk', tone: 'error', text: refused.slice(0, 3).join(' ') + more });
+}

@@ -1,0 +1,43 @@
+import { ChevronDown, Cpu, TriangleAlert } from 'lucide-react';
+import { Popover } from 'radix-ui';
+import type { JSX } from 'react';
+import type { AdapterDetails } from '../../gpu/adapter.ts';
+import { CLOCKS, SOFTWARE } from '../results/Footnotes.tsx';
+import { NoWebGpu } from '../results/NoWebGpu.tsx';
+import { useRun } from '../runs/store.ts';
+import { Facts } from '../ui/Facts.tsx';
+
+function Details({ adapter }: { adapter: AdapterDetails }): JSX.Element {
+  const { name, vendor, architecture, device, description, software, clock, features, limits } = adapter;
+  const facts = { vendor, architecture, device, description, clock: CLOCKS[clock], features: features.join(', ') };
+  return (
+    <>
+      <h2>{name}</h2>
+      {software && <p>{SOFTWARE}</p>}
+      <Facts facts={Object.entries(facts).filter(([, value]) => value !== '')} />
+      <details className="limits">
+        <summary>Limits</summary>
+        <Facts facts={Object.entries(limits).map(([limit, value]) => [limit, value.toLocaleString('en-US')])} />
+      </details>
+    </>
+  );
+}
+
+export function AdapterButton(): JSX.Element | null {
+  const adapter = useRun(({ adapter }) => adapter);
+  if (adapter === undefined) return null;
+  return (
+    <Popover.Root>
+      <Popover.Trigger className="button quiet adapter">
+        {adapter ? <Cpu /> : <TriangleAlert />}
+        <span className="clipped wide-only">
+          {adapter ? (adapter.software ? 'Software adapter' : adapter.name) : 'No WebGPU'}
+        </span>
+        <ChevronDown />
+      </Popover.Trigger>
+      <Popover.Content className="popup sheet" aria-label="Adapter" align="end" sideOffset={4} collisionPadding={8}>
+        {adapter ? <Details adapter={adapter} /> : <NoWebGpu />}
+      </Popover.Content>
+    </Popover.Root>
+  );
+}

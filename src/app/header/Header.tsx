@@ -1,0 +1,52 @@
+import './header.css';
+import { Moon, Play, Sun } from 'lucide-react';
+import type { JSX } from 'react';
+import { runNow } from '../runs/runner.ts';
+import { switchTheme, useTheme } from '../ui/theme.ts';
+import { useWorkspace } from '../workspace/store.ts';
+import { titleOf } from '../workspace/title.ts';
+import { AdapterButton } from './AdapterButton.tsx';
+import { ORIGINS, ProjectMenu } from './ProjectMenu.tsx';
+import { ShareButton } from './ShareButton.tsx';
+
+const RUN_KEYS = /Mac|iPhone|iPad/.test(navigator.userAgent) ? '⌘↵' : 'Ctrl+↵';
+
+export function Header(): JSX.Element {
+  const title = useWorkspace(({ opening, project }) => (opening > 0 ? titleOf(project) : null));
+  const origin = useWorkspace(({ origin }) => origin);
+  const saved = useWorkspace(({ savedAs }) => savedAs !== null);
+  const dark = useTheme() === 'dark';
+  return (
+    <header className="header">
+      <h1>
+        <img src="favicon.svg" alt="" width={20} height={20} />
+        <span>Assay</span>
+      </h1>
+      <ProjectMenu />
+      <p className="project-title">
+        {title !== null && (
+          <>
+            <title>{`${title} · Assay`}</title>
+            <b>{title}</b>
+            <span className="muted">{saved ? 'your work' : ORIGINS[origin]}</span>
+          </>
+        )}
+      </p>
+      <AdapterButton />
+      <button
+        className="button primary"
+        title="Verify afresh, and time at length"
+        aria-keyshortcuts="Control+Enter Meta+Enter"
+        onClick={runNow}
+      >
+        <Play />
+        Run
+        <kbd aria-hidden>{RUN_KEYS}</kbd>
+      </button>
+      <ShareButton />
+      <button className="button quiet icon" aria-label={dark ? 'Light theme' : 'Dark theme'} onClick={switchTheme}>
+        {dark ? <Sun /> : <Moon />}
+      </button>
+    </header>
+  );
+}

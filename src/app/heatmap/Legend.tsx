@@ -1,0 +1,47 @@
+import { memo, type JSX } from 'react';
+import type { OutputView } from '../../run/types.ts';
+import { paintSwatch, SCALES, specialAt, SPECIALS, type Special } from './paint.ts';
+import type { Bins } from './plane.ts';
+
+export function roughly(value: number): string {
+  const size = Math.abs(value);
+  return size !== 0 && (size < 1e-3 || size >= 1e6) ? value.toExponential(2) : String(Number(value.toPrecision(3)));
+}
+
+function Ramp({ name, low, high }: { name: keyof typeof SCALES; low: number; high: number }): JSX.Element {
+  const stops = Array.from({ length: 9 }, (_, stop) => SCALES[name](stop / 8));
+  return (
+    <li>
+      {{ value: 'value', right: 'within tolerance', wrong: 'wrong by' }[name]}
+      <span className="mono">{roughly(low)}</span>
+      <span className="ramp" style={{ background: `linear-gradient(to right, ${stops.join()})` }} />
+      <span className="mono">{roughly(high)}</span>
+    </li>
+  );
+}
+
+/** Lists only what the maps show. */
+export const Legend = memo(function Legend({ view, bins }: { view: OutputView; bins: Bins }): JSX.Element {
+  const drawn = [...bins.elements].filter((index) => index >= 0);
+  const kinds = view.want ? (['got', 'want'] as const) : (['got'] as const);
+  const shown = new Set(kinds.flatMap((kind) => drawn.map((index) => specialAt(view, kind, index))));
+  const specials = (Object.keys(SPECIALS) as Special[]).filter((special) => shown.has(special));
+  return (
+    <ul className="legend" aria-label="Legend">
+      <Ramp name="value" low={bins.low} high={bins.high} />
+      {view.want && <Ramp name="right" low={0} high={bins.rightError} />}
+      {drawn.some((index) => view.status[index] === 1) && <Ramp name="wrong" low={0} high={bins.wrongError} />}
+      {specials.map((special) => (
+        <li key={special}>
+          <canvas
+            className="swatch"
+            width={24}
+            height={24}
+            ref={(canvas) => void (canvas && paintSwatch(canvas, special))}
+          />
+          {special}
+        </li>
+      ))}
+    </ul>
+  );
+});

@@ -1,0 +1,101 @@
+import './heatmap.css';
+import { memo, useEffect, useMemo, useRef, useState, type JSX } from 'react';
+import type { Diagnostic } from '../../base/diagnostic.ts';
+import type { OutputView, Subject } from '../../run/types.ts';
+import { formatShape } from '../../tensor/shape.ts';
+import { useFocus } from '../results/focus.ts';
+import { subjectOf, type Row } from '../runs/store.ts';
+import { useCore, type Question } from '../runs/useCore.ts';
+import { Picker } from '../ui/Picker.tsx';
+import { TensorView } from './TensorView.tsx';
+
+interface Drawn {
+  subject: Subject;
+  views: OutputView[];
+}
+
+/** Where the visitor has gone. It holds for these outputs, and for later ones unless they have something wrong to show. */
+interface Spot {
+  views: OutputView[];
+  name: string;
+  index: number;
+}
+
+function firstWrong(view: OutputView, unwritten = false): number {
+  const index = unwritten ? view.status.indexOf(2) : (view.worst ?? view.status.findIndex(Boolean));
+  return Math.max(0, index);
+}
+
+function spotOf(views: OutputView[], finding?: Diagnostic): Spot {
+  const wrong = views.filter(({ status }) => status.some(Boolean));
+  const view = wrong.find(({ name }) => finding?.message.includes(`\`${name}\``)) ?? wrong[0] ?? views[0]!;
+  return { views, name: view.name, index: firstWrong(view, finding?.code === 'unwritten') };
+}
+
+const Drawing = memo(function Drawing({ subject, views, settled }: Drawn & { settled: boolean }): JSX.Element {
+  const [moved, setMoved] = useState<Spot | null>(null);
+  const asked = useFocus(({ finding }) => finding);
+  const maps = useRef<HTMLDivElement>(null);
+  const first = useMemo(() => spotOf(views), [views]);
+  const keeps = moved && (moved.views === views || views.every(({ worst }) => worst === null));
+  const spot = keeps ? moved : first;
+  const view = views.find(({ name }) => name === spot.name) ?? views[0]!;
+
+  useEffect(() => {
+    // "Show cells" may also have picked another row, whose outputs must arrive first.
+    if (!settled || !asked) return;
+    const frame = requestAnimationFrame(() => {
+      useFocus.setState({ finding: null });
+      setMoved(spotOf(views, asked));
+      maps.current?.focus();
+    });
+    return () => cancelAnimationFrame(frame);
+  }, [views, settled, asked]);
+
+  return (
+    <>
+      <div className="output-bar">
+        <h2 className="mono">{subject.variant}</h2>
+        <Picker
+          label="Output"
+          options={views.map((view) => ({ text: view.name, value: view }))}
+          picked={views.indexOf(view)}
+          onPick={(view) => setMoved({ views, name: view.name, index: firstWrong(view) })}
+        />
+        <span className="muted mono">
+          {view.dtype} {formatShape(view.shape)}
+        </span>
+      </div>
+      {view.got.length === 0 ? (
+        <p className="muted">This output has no elements.</p>
+      ) : (
+        <TensorView
+          ref={maps}
+          view={view}
+          cursor={Math.min(spot.index, view.got.length - 1)}
+          onMove={(index) => setMoved({ views, name: view.name, index })}
+        />
+      )}
+    </>
+  );
+});
+
+/** The outputs of one result. They are fetched after its verdict is on the screen, and never hold it up. */
+export default function Outputs({ row, stale }: { row: Row; stale: boolean }): JSX.Element | null {
+  const { key, run } = row;
+  const ask = useMemo((): Question<Drawn | null> | null => {
+    if (stale) return null;
+    return async (core) => {
+      const subject = subjectOf(key);
+      const views = await core.outputs(subject);
+      return views?.length ? { subject, views } : null;
+    };
+  }, [key, stale]);
+  const answer = useCore(ask, run);
+  if (!answer?.value) return null;
+  return (
+    <section className="outputs" aria-label="Outputs" data-stale={answer.stale || undefined}>
+      <Drawing {...answer.value} settled={!answer.stale} />
+    </section>
+  );
+}

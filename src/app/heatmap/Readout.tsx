@@ -1,0 +1,48 @@
+import type { JSX } from 'react';
+import { formatValue } from '../../run/format.ts';
+import type { OutputView } from '../../run/types.ts';
+import { DTYPES, ulpDistance } from '../../tensor/dtype.ts';
+import { coordinatesOf } from '../../tensor/shape.ts';
+import { roughly } from './Legend.tsx';
+import { errorAt } from './plane.ts';
+
+function errorText(view: OutputView, want: Float64Array, index: number): string {
+  const error = errorAt(view, index);
+  if (view.status[index] === 2 || error === Infinity) return '–';
+  if (!DTYPES[view.dtype].float) return String(error);
+  const ulp = ulpDistance(view.dtype, view.got[index]!, want[index]!);
+  return `${roughly(error)}, ${ulp.toLocaleString('en-US')} ULP`;
+}
+
+/** One element's values, each under its map. */
+export function Readout({ view, index }: { view: OutputView; index: number }): JSX.Element {
+  const { name, shape, dtype, got, want } = view;
+  const status = view.status[index];
+  return (
+    <div className="readout mono" role="status" aria-label="Cell">
+      <p>
+        <span className="unseen">got </span>
+        {status === 2 ? 'unwritten' : formatValue(got[index]!, dtype)}
+      </p>
+      {want && (
+        <>
+          <p>
+            <span className="unseen"> want </span>
+            {formatValue(want[index]!, dtype)}
+          </p>
+          <p>
+            <span className="unseen"> error </span>
+            {errorText(view, want, index)}
+          </p>
+        </>
+      )}
+      <p className="readout-cell">
+        {' '}
+        <b>{shape.length === 0 ? name : `${name}[${coordinatesOf(index, shape).join(', ')}]`}</b>{' '}
+        <span className={status ? 'bad' : 'muted'}>
+          {status === 2 ? 'was never written' : status === 1 ? 'is wrong' : want ? 'is right' : 'is unverified'}
+        </span>
+      </p>
+    </div>
+  );
+}

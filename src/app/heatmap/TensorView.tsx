@@ -1,0 +1,110 @@
+import { useMemo, useState, type JSX, type KeyboardEvent, type Ref } from 'react';
+import type { OutputView } from '../../run/types.ts';
+import { coordinatesOf, elementCount } from '../../tensor/shape.ts';
+import { Heatmap } from './Heatmap.tsx';
+import { Legend } from './Legend.tsx';
+import { binAt, binsOf, nextWrong, planeOf } from './plane.ts';
+import { Readout } from './Readout.tsx';
+
+const ARROWS: Record<string, [rows: number, columns: number]> = {
+  ArrowUp: [-1, 0],
+  ArrowDown: [1, 0],
+  ArrowLeft: [0, -1],
+  ArrowRight: [0, 1],
+};
+
+interface Props {
+  /** Has at least one element. */
+  view: OutputView;
+  /** The index of the chosen element, which also says which slice is drawn. */
+  cursor: number;
+  onMove: (cursor: number) => void;
+  /** The maps, which take the keyboard. */
+  ref: Ref<HTMLDivElement>;
+}
+
+function Slicers({ view: { shape }, cursor, onMove }: Omit<Props, 'ref'>): JSX.Element[] {
+  const coordinates = coordinatesOf(cursor, shape);
+  return shape.slice(0, -2).map((extent, axis) => (
+    <label key={axis} className="picker">
+      <span>Axis {axis}</span>
+      <input
+        type="range"
+        aria-label={`Axis ${axis}`}
+        max={extent - 1}
+        value={coordinates[axis]}
+        onChange={({ target }) =>
+          onMove(cursor + (target.valueAsNumber - coordinates[axis]!) * elementCount(shape.slice(axis + 1)))
+        }
+      />
+      <b className="mono">{coordinates[axis]}</b>
+    </label>
+  ));
+}
+
+export function TensorView({ view, cursor, onMove, ref }: Props): JSX.Element {
+  const [hovered, setHovered] = useState<number | null>(null);
+  const plane = useMemo(() => planeOf(view.shape), [view]);
+  const start = cursor - (cursor % plane.count);
+  const bins = useMemo(() => binsOf(view, plane, start), [view, plane, start]);
+  const anyWrong = useMemo(() => nextWrong(view, 0) >= 0, [view]);
+  const shown = hovered !== null && hovered >= start && hovered < start + plane.count ? hovered : cursor;
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const arrow = ARROWS[event.key];
+    if (!arrow || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    const step = (at: number, by: number, extent: number): number =>
+      Math.max(0, Math.min(extent - 1, at + by * (event.shiftKey ? Math.ceil(extent / 8) : 1)));
+    const row = step(Math.floor((shown - start) / plane.columns), arrow[0], plane.rows);
+    const column = step((shown - start) % plane.columns, arrow[1], plane.columns);
+    setHovered(null);
+    onMove(start + Math.min(plane.count - 1, row * plane.columns + column));
+  }
+
+  const kinds = view.want ? (['got', 'want', 'error'] as const) : (['got'] as const);
+  const notes = [
+    view.shape.length === 1 && plane.rows > 1 && `Wrapped at ${plane.columns} a row.`,
+    bins.rows * bins.columns < plane.rows * plane.columns && 'Each dot shows the worst of the elements under it.',
+    plane.count > 1 && 'Hover, or use the arrow keys, to read a cell.',
+  ];
+  return (
+    <>
+      {view.shape.length > 2 && (
+        <div className="output-bar">
+          <Slicers view={view} cursor={cursor} onMove={onMove} />
+        </div>
+      )}
+      <div
+        ref={ref}
+        className="heatmaps"
+        role="application"
+        aria-label="Heatmaps. Arrow keys move between cells, and with Shift in larger steps."
+        tabIndex={0}
+        onKeyDown={onKeyDown}
+      >
+        {kinds.map((kind) => (
+          <Heatmap
+            key={kind}
+            kind={kind}
+            view={view}
+            bins={bins}
+            cursor={binAt(plane, bins, shown - start)}
+            onHover={setHovered}
+            onPick={onMove}
+          />
+        ))}
+      </div>
+      <Readout view={view} index={shown} />
+      <Legend view={view} bins={bins} />
+      <p className="output-notes muted">
+        {notes.filter(Boolean).join(' ')}{' '}
+        {anyWrong && (
+          <button className="link" onClick={() => onMove(nextWrong(view, cursor))}>
+            Next wrong cell
+          </button>
+        )}
+      </p>
+    </>
+  );
+}

@@ -1,0 +1,44 @@
+import './styles/theme.css';
+import './styles/base.css';
+import './styles/controls.css';
+import { StrictMode } from 'react';
+import { createRoot } from 'react-dom/client';
+import { App } from './App.tsx';
+import { addFromDisk } from './files/actions.ts';
+import { runNow, startLiveRuns } from './runs/runner.ts';
+import { startWorkspace } from './workspace/open.ts';
+
+// Captured, so that it works in the editor too, where the keys would insert a line.
+addEventListener(
+  'keydown',
+  (event) => {
+    if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (!event.repeat) runNow();
+  },
+  { capture: true },
+);
+
+addEventListener('dragover', (event) => {
+  if (event.dataTransfer?.types.includes('Files')) event.preventDefault();
+});
+addEventListener('drop', (event) => {
+  if (!event.dataTransfer?.files.length) return;
+  event.preventDefault();
+  void addFromDisk([...event.dataTransfer.files]);
+});
+
+createRoot(document.getElementById('root')!).render(
+  <StrictMode>
+    <App />
+  </StrictMode>,
+);
+
+// Opening a project loads the core and the editor, which are most of the script, so it waits for the first paint.
+new PerformanceObserver((entries, observer) => {
+  if (entries.getEntriesByName('first-contentful-paint').length === 0) return;
+  observer.disconnect();
+  startLiveRuns();
+  void startWorkspace();
+}).observe({ type: 'paint', buffered: true });

@@ -1,0 +1,34 @@
+import './notices.css';
+import { Info, TriangleAlert, X } from 'lucide-react';
+import type { JSX } from 'react';
+import { Message } from '../ui/Message.tsx';
+import { dismiss, useNotices } from './store.ts';
+
+/** Notices stay until they are dismissed: an Undo or a warning about lost text must not time out. */
+export function Notices(): JSX.Element {
+  const { notices } = useNotices();
+  return (
+    <div className="notices" aria-live="polite">
+      {notices.map(({ topic, tone, text, action }) => (
+        <div key={topic} className="notice" data-tone={tone} role={tone === 'error' ? 'alert' : 'status'}>
+          {tone === 'error' ? <TriangleAlert /> : <Info />}
+          <Message text={text} />
+          {action && (
+            <button
+              className="link"
+              onClick={() => {
+                dismiss(topic);
+                action.run();
+              }}
+            >
+              {action.label}
+            </button>
+          )}
+          <button className="button quiet icon" aria-label="Dismiss" onClick={() => dismiss(topic)}>
+            <X />
+          </button>
+        </div>
+      ))}
+    </div>
+  );
+}

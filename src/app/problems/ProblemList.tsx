@@ -1,0 +1,36 @@
+import { CircleX, TriangleAlert } from 'lucide-react';
+import type { JSX, ReactNode } from 'react';
+import { isError, type Diagnostic } from '../../base/diagnostic.ts';
+import { Message } from '../ui/Message.tsx';
+import { SourceLink } from '../ui/SourceLink.tsx';
+
+/** More than anyone reads, and few enough to draw at every edit. */
+const SHOWN = 200;
+
+interface Props {
+  problems: Diagnostic[];
+  /** More links for one problem. */
+  extra?: (problem: Diagnostic) => ReactNode;
+}
+
+export function ProblemList({ problems, extra }: Props): JSX.Element | null {
+  if (problems.length === 0) return null;
+  return (
+    <ul className="problem-list">
+      {problems.slice(0, SHOWN).map((problem, index) => (
+        <li key={index}>
+          {isError(problem) ? (
+            <CircleX className="bad" role="img" aria-label="Error" />
+          ) : (
+            <TriangleAlert className="warn" role="img" aria-label="Warning" />
+          )}
+          <p>
+            <span className="problem-code mono">{problem.code}</span> <Message text={problem.message} />{' '}
+            <SourceLink at={problem} /> {extra?.(problem)}
+          </p>
+        </li>
+      ))}
+      {problems.length > SHOWN && <li className="muted">and {problems.length - SHOWN} more</li>}
+    </ul>
+  );
+}

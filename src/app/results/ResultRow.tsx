@@ -1,0 +1,121 @@
+import './row.css';
+import { Check, CircleHelp, Minus, TriangleAlert, X } from 'lucide-react';
+import type { JSX } from 'react';
+import { formatRate, formatSpeedup, formatSpread, formatTime } from '../../run/format.ts';
+import type { Result } from '../../run/types.ts';
+import type { Timing } from '../../gpu/statistics.ts';
+import { ProblemList } from '../problems/ProblemList.tsx';
+import { useRun, type Row } from '../runs/store.ts';
+import { hasOutputs, useFocus } from './focus.ts';
+
+const ICONS = { pass: Check, fail: X, error: TriangleAlert, unverified: CircleHelp, skipped: Minus };
+
+/** The findings that are about cells of an output. */
+const ABOUT_CELLS = ['mismatch', 'unwritten'];
+
+function speedupOf({ variant, baseline, speedup, tiedWith }: Result): string {
+  if (baseline === variant) return 'baseline';
+  // A ratio within the noise would read as a win or a loss.
+  if (baseline !== null && tiedWith.includes(baseline)) return 'tie';
+  return speedup === null ? '' : formatSpeedup(speedup);
+}
+
+function Figure({ name, value, unit }: { name: string; value: number | null; unit: string }): JSX.Element {
+  return (
+    <span className={`figure ${name}`}>
+      {value !== null && (
+        <>
+          {formatRate(value)} <small>{unit}</small>
+        </>
+      )}
+    </span>
+  );
+}
+
+function Figures({ result, timing, longestNs }: { result: Result; timing: Timing; longestNs: number }): JSX.Element {
+  const { medianNs, lowNs, highNs, samples, batch } = timing;
+  const width = (ns: number): string => `${longestNs > 0 ? (100 * ns) / longestNs : 0}%`;
+  const detail = `Median of ${samples} samples, each of ${batch} executions; likely from ${formatTime(lowNs)} to ${formatTime(highNs)}`;
+  return (
+    <>
+      <span className="bar" title={detail} aria-hidden>
+        <span className="bar-median" style={{ width: width(medianNs) }} />
+        <span className="bar-spread" style={{ left: width(lowNs), width: width(highNs - lowNs) }} />
+      </span>
+      <b className="figure time" title={detail}>
+        {formatTime(medianNs)}
+      </b>
+      <small className="figure spread">{formatSpread(timing)}</small>
+      <Figure name="flops" value={result.gflops} unit="GFLOP/s" />
+      <Figure name="bytes" value={result.gbps} unit="GB/s" />
+      <span className="figure speedup" title={`Speed-up over ${result.baseline}`}>
+        {speedupOf(result)}
+      </span>
+    </>
+  );
+}
+
+function Untimed(): JSX.Element {
+  const running = useRun(({ phase }) => phase === 'running');
+  return <span className="untimed muted">{running ? 'timing…' : 'not timed'}</span>;
+}
+
+interface Props {
+  row: Row;
+  /** It is of older text, or of an earlier run. */
+  stale: boolean;
+  /** The heatmaps show it. */
+  drawn: boolean;
+  /** The time that fills a bar. */
+  longestNs: number;
+}
+
+export function ResultRow({ row, stale, drawn, longestNs }: Props): JSX.Element {
+  const { key, result } = row;
+  const { variant, verdict, timing, findings, tiedWith } = result;
+  const Icon = ICONS[verdict];
+  const notes = [
+    Object.entries(result.config)
+      .map(([name, value]) => `${name}=${value}`)
+      .join(' '),
+    tiedWith.length > 0 && `≈ tied with ${tiedWith.join(', ')}`,
+    result.contiguizeNs !== null && `includes ${formatTime(result.contiguizeNs)} for a dense copy`,
+    verdict === 'unverified' && 'nothing says what is right: give the contract a reference',
+  ].filter(Boolean);
+  return (
+    <li
+      className="result"
+      data-variant={variant}
+      data-case={result.case}
+      data-verdict={verdict}
+      data-stale={stale || undefined}
+      data-drawn={drawn || undefined}
+    >
+      <span className="verdict">
+        <Icon />
+        {verdict}
+        {stale && <span className="unseen">, out of date</span>}
+      </span>
+      {hasOutputs(row) ? (
+        <button className="variant" aria-pressed={drawn} onClick={() => useFocus.setState({ picked: key })}>
+          {variant}
+        </button>
+      ) : (
+        <span className="variant">{variant}</span>
+      )}
+      {timing && <Figures result={result} timing={timing} longestNs={longestNs} />}
+      {!timing && (verdict === 'pass' || verdict === 'unverified') && <Untimed />}
+      {notes.length > 0 && <small className="notes">{notes.join(' · ')}</small>}
+      <ProblemList
+        problems={findings}
+        extra={(finding) =>
+          ABOUT_CELLS.includes(finding.code) && (
+            <button className="link" onClick={() => useFocus.setState({ picked: key, finding })}>
+              Show cells
+            </button>
+          )
+        }
+      />
+    </li>
+  );
+}

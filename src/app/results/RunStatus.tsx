@@ -1,0 +1,56 @@
+import type { JSX } from 'react';
+import type { Verdict } from '../../run/types.ts';
+import { cancel } from '../runs/runner.ts';
+import { useRun, type RunState } from '../runs/store.ts';
+
+const VERDICTS: Verdict[] = ['fail', 'error', 'pass', 'unverified', 'skipped'];
+
+function statusOf({ phase, rows, run }: RunState): string {
+  switch (phase) {
+    case 'waiting':
+      return rows.length > 0 ? 'Out of date' : '';
+    case 'running':
+      return 'Running…';
+    case 'held':
+      return 'Not run';
+    case 'cancelled':
+    case 'broken': {
+      const word = phase === 'cancelled' ? 'Cancelled' : 'Stopped';
+      return rows.some((row) => row.run !== run) ? `${word}: grey results are out of date` : word;
+    }
+    case 'done':
+      return VERDICTS.flatMap((verdict) => {
+        const count = rows.filter(({ result }) => result.verdict === verdict).length;
+        return count > 0 ? `${count} ${verdict}` : [];
+      }).join(', ');
+  }
+}
+
+function Progress(): JSX.Element {
+  const progress = useRun(({ progress }) => progress);
+  return (
+    <>
+      <span className="clipped muted">{progress?.label}</span>
+      <progress aria-label="Progress of the run" value={progress?.fraction ?? 0} />
+      <button className="button" onClick={cancel}>
+        Cancel
+      </button>
+    </>
+  );
+}
+
+export function RunStatus(): JSX.Element {
+  const status = useRun(statusOf);
+  const phase = useRun(({ phase }) => phase);
+  const slow = useRun(({ slow }) => slow);
+  // Only an outcome is read aloud: the states before it come with every keystroke.
+  const passing = phase === 'waiting' || phase === 'running';
+  return (
+    <div className="run-status end" data-phase={phase}>
+      {slow ? <Progress /> : passing && <span className="muted">{status}</span>}
+      <span className="muted" aria-live="polite">
+        {!passing && status}
+      </span>
+    </div>
+  );
+}

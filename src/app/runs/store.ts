@@ -1,0 +1,99 @@
+import { create } from 'zustand';
+import { distinct, isError, type Diagnostic } from '../../base/diagnostic.ts';
+import type { AdapterDetails } from '../../gpu/adapter.ts';
+import type { Progress, Result, Subject } from '../../run/types.ts';
+import type { Choice, Outline } from '../core/outline.ts';
+import type { RunEvent } from '../core/worker.ts';
+
+export interface Row {
+  key: string;
+  result: Result;
+  /** The run that it came from. */
+  run: number;
+}
+
+export interface RunState {
+  /** Only rows of this run are current. It moves on with every edit, before the next run starts. */
+  run: number;
+  /** `waiting` is for typing to pause; `held` is for an adapter, or for a click. */
+  phase: 'waiting' | 'running' | 'done' | 'held' | 'cancelled' | 'broken';
+  live: boolean;
+  /** It has gone on long enough to show progress and Cancel, which would otherwise flash at every keystroke. */
+  slow: boolean;
+  progress: Progress | null;
+  /** Why a stranger's project waits for a click. */
+  consent: string | null;
+  /** Undefined until it is known. */
+  adapter: AdapterDetails | null | undefined;
+  outline: Outline | null;
+  choice: Choice;
+  rows: Row[];
+  /** Diagnostics and findings together, errors first. */
+  problems: Diagnostic[];
+}
+
+/** The state of a project that was just opened. */
+export const UNRUN = { consent: null, outline: null, choice: {}, rows: [], problems: [] } satisfies Partial<RunState>;
+
+export const useRun = create<RunState>(() => ({
+  ...UNRUN,
+  run: 0,
+  phase: 'waiting',
+  live: true,
+  slow: false,
+  progress: null,
+  adapter: undefined,
+}));
+
+function keyOf({ kernel, variant, case: name, dtypes }: Subject): string {
+  return JSON.stringify({ kernel, variant, case: name, dtypes } satisfies Subject);
+}
+
+export function subjectOf(key: string): Subject {
+  return JSON.parse(key) as Subject;
+}
+
+/** Keeps the old value where the new one equals it, so that nothing is drawn again for it. */
+function unlessEqual<T>(old: T, next: T): T {
+  return JSON.stringify(old) === JSON.stringify(next) ? old : next;
+}
+
+function problemsOf(state: RunState, diagnostics: Diagnostic[], rows: Row[]): Diagnostic[] {
+  const results = rows.filter(({ run }) => run === state.run).map(({ result }) => result);
+  const findings = results.flatMap(({ verdict, findings }) => (verdict === 'skipped' ? [] : findings));
+  const all = distinct([...diagnostics, ...findings]).sort((a, b) => Number(isError(b)) - Number(isError(a)));
+  // Equal problems are still new ones: edits have moved their markers, which must be set again.
+  return all.length === 0 && state.problems.length === 0 ? state.problems : all;
+}
+
+/** What an event of the current run changes. */
+export function afterEvent(state: RunState, event: RunEvent): Partial<RunState> {
+  const resolved = state.outline?.diagnostics ?? [];
+  const rowOf = (result: Result): Row => ({ key: keyOf(result), result, run: state.run });
+  switch (event.kind) {
+    case 'outline':
+      return {
+        outline: unlessEqual(state.outline, event.outline),
+        problems: problemsOf(state, event.outline.diagnostics, []),
+      };
+    case 'adapter':
+      return { adapter: unlessEqual(state.adapter, event.adapter) };
+    case 'progress':
+      return { progress: event.progress };
+    case 'result': {
+      const row = rowOf(event.result);
+      const index = state.rows.findIndex(({ key }) => key === row.key);
+      const rows = index < 0 ? [...state.rows, row] : state.rows.with(index, row);
+      return { rows, consent: null, problems: problemsOf(state, resolved, rows) };
+    }
+    case 'done': {
+      const rows = event.report.results.map(rowOf);
+      const problems = problemsOf(state, [...resolved, ...event.report.diagnostics], rows);
+      return { phase: 'done', slow: false, consent: null, rows, problems };
+    }
+    case 'held': {
+      const problems = problemsOf(state, [...resolved, ...event.diagnostics], []);
+      return { phase: 'held', slow: false, consent: event.reason, rows: [], problems };
+    }
+  }
+}

@@ -1,0 +1,71 @@
+// The Worker that one call of a reference runs in. It is included as text, so it is plain JavaScript with no imports.
+// The reference shares this realm and may tamper with anything in it, so the caller trusts nothing that is sent back.
+'use strict';
+
+// The language's own globals, and `console`. A list of what stays also shuts out the APIs that browsers add later.
+const KEPT = `AggregateError Array ArrayBuffer BigInt BigInt64Array BigUint64Array Boolean DataView Date Error EvalError
+  Float16Array Float32Array Float64Array Function Infinity Int16Array Int32Array Int8Array Intl Iterator JSON Map Math
+  NaN Number Object Promise Proxy RangeError ReferenceError Reflect RegExp Set String Symbol SyntaxError TypeError
+  URIError Uint16Array Uint32Array Uint8Array Uint8ClampedArray WeakMap WeakRef WeakSet console decodeURI
+  decodeURIComponent encodeURI encodeURIComponent globalThis isFinite isNaN parseFloat parseInt undefined`.split(/\s+/);
+
+const report = self.reportError.bind(self);
+let reported;
+self.addEventListener('error', (event) => {
+  reported = event;
+  event.preventDefault();
+});
+
+function removeHostApis() {
+  for (let scope = globalThis; scope !== Object.prototype; scope = Object.getPrototypeOf(scope)) {
+    for (const name of Object.getOwnPropertyNames(scope)) if (!KEPT.includes(name)) Reflect.deleteProperty(scope, name);
+  }
+}
+
+/** A syntax error has no stack, but reporting it as uncaught makes the browser say where it is. */
+function locate(thrown, url) {
+  const frame = thrown.stack?.split(url)[1]?.match(/^:(\d+):(\d+)/);
+  if (frame) return { line: Number(frame[1]), column: Number(frame[2]) };
+  report(thrown);
+  return reported?.filename === url ? { line: reported.lineno, column: reported.colno } : {};
+}
+
+function describe(thrown, url) {
+  try {
+    if (thrown instanceof Error) return { text: `${thrown.name}: ${thrown.message}`, ...locate(thrown, url) };
+    return { text: JSON.stringify(thrown) ?? String(thrown) };
+  } catch {
+    return { text: 'a value that cannot be shown' };
+  }
+}
+
+async function answer({ source, exportName, argument, outputs }) {
+  const url = URL.createObjectURL(new Blob([source], { type: 'text/javascript' }));
+  const arrays = outputs.map((name) => argument[name]);
+  removeHostApis();
+  let kind = 'not-loaded';
+  try {
+    const module = await import(url);
+    if (typeof module[exportName] !== 'function') {
+      return { kind: 'no-export', functions: Object.keys(module).filter((name) => typeof module[name] === 'function') };
+    }
+    kind = 'threw';
+    await module[exportName](argument);
+    const name = outputs.find((name, index) => argument[name] !== arrays[index]);
+    return name === undefined ? { kind: 'done', outputs: arrays } : { kind: 'replaced', name };
+  } catch (thrown) {
+    return { kind, ...describe(thrown, url) };
+  }
+}
+
+self.onmessage = ({ ports: [port] }) => {
+  port.onmessage = async ({ data: call }) => {
+    const reply = await answer(call);
+    try {
+      port.postMessage(reply);
+    } catch {
+      // The reference detached an output. The caller says so of any reply that it cannot use.
+      port.postMessage(null);
+    }
+  };
+};

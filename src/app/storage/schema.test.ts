@@ -1,0 +1,48 @@
+import { expect, test } from 'vitest';
+import { decodeEntry, encodeEntry } from './journal.ts';
+import { FILE, HEAD } from './schema.ts';
+
+// Frozen: visitors' browsers hold data like this. Add a sample for each new version, and change none.
+const HEAD_1 = {
+  version: 1,
+  id: '2kq9x0m1',
+  title: 'Vector add',
+  origin: 'link',
+  trusted: false,
+  savedAt: 1798200000000,
+  stamp: { writer: '3v7hs2c4', serial: 12 },
+};
+const FILES_1 = [
+  { id: '2kq9x0m1', path: 'add.wgsl', content: '// µ' },
+  { id: '2kq9x0m1', path: 'a.npy', content: new Uint8Array([147, 78]) },
+];
+const ENTRY_1 =
+  '{"head":{"version":1,"id":"2kq9x0m1","title":"Vector add","origin":"link","trusted":false,"savedAt":1798200000000,' +
+  '"stamp":{"writer":"3v7hs2c4","serial":12}},"parent":{"writer":"3v7hs2c4","serial":9},' +
+  '"files":[["add.wgsl","// µ"],["a.npy",null],["b.npy",{"base64":"k04="}]]}';
+
+test('reads version 1', () => {
+  expect(HEAD.parse(HEAD_1)).toEqual(HEAD_1);
+  expect(FILES_1.map((file) => FILE.parse(file))).toEqual(FILES_1);
+  expect(decodeEntry(ENTRY_1)).toEqual({
+    head: HEAD_1,
+    parent: { writer: '3v7hs2c4', serial: 9 },
+    files: [
+      ['add.wgsl', '// µ'],
+      ['a.npy', null],
+      ['b.npy', new Uint8Array([147, 78])],
+    ],
+  });
+});
+
+test('the journal holds all text, and only the data that the database lacks', () => {
+  const stored = new Map(FILES_1.map(({ path, content }) => [path, content]));
+  const project = new Map(stored).set('b.npy', new Uint8Array([147, 78]));
+  const parent = { stamp: { writer: '3v7hs2c4', serial: 9 }, project: stored };
+  expect(encodeEntry({ head: HEAD_1, project, parent })).toBe(ENTRY_1);
+});
+
+test('refuses a later version', () => {
+  expect(HEAD.safeParse({ ...HEAD_1, version: 2 }).success).toBe(false);
+  expect(() => decodeEntry(ENTRY_1.replace('"version":1', '"version":2'))).toThrow();
+});

@@ -1,0 +1,11 @@
+import type { JSX } from 'react';
+import type { Span } from '../../base/diagnostic.ts';
+import { showSpan } from '../workspace/store.ts';
+
+export function SourceLink({ at }: { at: Span }): JSX.Element {
+  return (
+    <button className="link mono" onClick={() => showSpan(at)}>
+      {at.file}:{at.line}
+    </button>
+  );
+}

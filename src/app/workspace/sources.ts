@@ -1,0 +1,38 @@
+// Where projects come from, other than the visitor's own saved work.
+import examples from 'virtual:examples';
+import { contentOf, type Project } from '../../base/project.ts';
+import { decodeLink } from '../../share/link.ts';
+
+export const FIRST_EXAMPLE = 'matmul';
+
+/** Where `assay serve DIR` offers its folder, if this page came from it. */
+export const FOLDER_URL = document.querySelector<HTMLMetaElement>('meta[name="assay-project"]')?.content;
+
+async function get(url: string): Promise<Response> {
+  const response = await fetch(url, { cache: 'no-cache' });
+  if (response.ok) return response;
+  // `assay serve` says in plain text what is wrong with its folder.
+  const why = response.headers.get('Content-Type')?.startsWith('text/plain') ? await response.text() : '';
+  throw new Error(`The server answered ${response.status} for \`${url}\`. ${why.slice(0, 500)}`.trim());
+}
+
+export async function fetchExample(id: string): Promise<Project> {
+  const example = examples.find((example) => example.id === id);
+  if (!example) throw new Error(`There is no example \`${id}\`.`);
+  const files = example.paths.map(async (path) => {
+    const bytes = await (await get(`examples/${id}/${path}`)).arrayBuffer();
+    return [path, contentOf(path, new Uint8Array(bytes))] as const;
+  });
+  return new Map(await Promise.all(files));
+}
+
+export function readLink(url: string): Project {
+  const decoded = decodeLink(url);
+  if (!decoded.ok) throw new Error(decoded.message);
+  return decoded.project;
+}
+
+export async function fetchFolder(): Promise<Project> {
+  if (!FOLDER_URL) throw new Error('This server no longer serves one.');
+  return readLink((await (await get(FOLDER_URL)).text()).trim());
+}

@@ -1,0 +1,47 @@
+import { create } from 'zustand';
+import type { Span } from '../../base/diagnostic.ts';
+import { kindOf, type FileKind, type Project } from '../../base/project.ts';
+import type { Work } from '../storage/schema.ts';
+import { NO_FILES } from './delta.ts';
+
+interface Workspace extends Work {
+  /** Counts the projects opened, so that opening one can be told from editing one. 0 until the first. */
+  opening: number;
+  /** Its id among the visitor's work. Null until an example, link or folder is edited. */
+  savedAs: string | null;
+  /** The file in the editor. */
+  file: string | null;
+  /** The place last asked for. Each request is a new object. */
+  target: Span | null;
+}
+
+export const useWorkspace = create<Workspace>(() => ({
+  opening: 0,
+  project: NO_FILES,
+  origin: 'new',
+  trusted: false,
+  savedAs: null,
+  file: null,
+  target: null,
+}));
+
+const TAB_ORDER: (FileKind | undefined)[] = ['contract', 'wgsl', 'reference', 'data'];
+
+export function pathsOf(project: Project): string[] {
+  const rank = (path: string): number => TAB_ORDER.indexOf(kindOf(path));
+  return [...project.keys()].sort((a, b) => rank(a) - rank(b) || a.localeCompare(b, 'en', { numeric: true }));
+}
+
+/** The file to show when none is asked for: a kernel, since that is what people come to edit. */
+export function firstFile(project: Project): string | null {
+  const paths = pathsOf(project);
+  return paths.find((path) => kindOf(path) === 'wgsl') ?? paths[0] ?? null;
+}
+
+export function showFile(file: string): void {
+  useWorkspace.setState({ file });
+}
+
+export function showSpan(span: Span): void {
+  if (useWorkspace.getState().project.has(span.file)) useWorkspace.setState({ file: span.file, target: { ...span } });
+}
