@@ -7,14 +7,15 @@ type Fdx = NonNullable<WrittenInput['fdx']>;
 type Quant = NonNullable<Fdx['quant']>;
 
 /** `inputs` are the names of all the section's inputs. */
-export function checkFdx({ dtypes = [], fdx = {} }: WrittenInput, input: Field, inputs: string[]): void {
+export function checkFdx({ dtypes = [], fdx }: WrittenInput, input: Field, inputs: string[]): void {
+  // Fuel asks nothing of an input without `fdx`, even a sub-byte one.
+  if (!fdx) return;
   const at = input.at('fdx');
   const packed = dtypes.findIndex((dtype) => words.SUB_BYTE_DTYPES.includes(dtype));
   if (packed >= 0 && !fdx.quant && fdx.sub_byte === undefined) {
     const message = `\`${dtypes[packed]}\` is smaller than a byte, so it needs \`fdx.quant\` or \`fdx.sub_byte\`.`;
     input.at('dtypes', packed).error('QuantIncoherent', message);
   }
-  if (!at.node) return;
   if (fdx.quant) checkQuant(fdx.quant, at.at('quant'), inputs);
 
   at.at('symbolic_extent').oneOf(words.SYMBOLIC_EXTENTS, 'UnknownAdmissibilityEnum');

@@ -11,6 +11,8 @@ export const LIMITS = {
   yamlDepth: 32,
   /** Of one mapping. */
   keys: 256,
+  /** Of a name or a path, which every record or case of a sweep repeats. */
+  nameLength: 255,
   expressionLength: 1000,
   expressionDepth: 64,
   rank: 8,

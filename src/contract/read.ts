@@ -46,6 +46,8 @@ function complaint(issue: z.core.$ZodIssue, at: Field): string {
   if (issue.code !== 'too_small' && issue.code !== 'too_big') return `must be a number, not ${found}${quoted}`;
   const bound = issue.code === 'too_small' ? issue.minimum : issue.maximum;
   const side = issue.exact ? 'exactly' : issue.code === 'too_small' ? 'at least' : 'at most';
+  if (issue.origin === 'string') return `is too long: a name may have ${side} ${bound} characters`;
+  if (issue.origin === 'map') return `must have ${side} ${bound} keys`;
   if (issue.origin !== 'array') return `must be ${side} ${bound}, not ${found}`;
   return `must list ${side} ${bound === 1 ? 'one item' : `${bound} items`}, not ${at.items().length}`;
 }

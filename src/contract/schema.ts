@@ -12,6 +12,10 @@ export function text(description: string): z.ZodOptional<z.ZodString> {
   return key(z.string(), description);
 }
 
+export function name(description: string): z.ZodOptional<z.ZodString> {
+  return key(z.string().max(LIMITS.nameLength), description);
+}
+
 export function word(known: Iterable<string>): z.ZodString {
   return z.string().meta({ examples: [...known] });
 }
@@ -54,7 +58,7 @@ const FDX = z.object({
 });
 
 export const INPUT = z.object({
-  name: text('What rules, and in Assay the WGSL and the reference, call it.'),
+  name: name('What rules, and in Assay the WGSL and the reference, call it.'),
   optional: key(z.boolean(), 'The kernel also runs without it. For the last input only.'),
   dtypes: key(z.array(word(words.FKC_DTYPES)).max(LIMITS.names), 'Its dtypes. Each one gives a record.'),
   dtype_class: key(word(words.DTYPE_CLASSES.keys()), 'A family of dtypes, in place of `dtypes`.'),
@@ -68,7 +72,7 @@ export const INPUT = z.object({
 });
 
 export const OUTPUT = z.object({
-  name: text('What it is called.'),
+  name: name('What it is called.'),
   dtype_rule: text('`passthrough(input)` or `fixed(DTYPE)`.'),
   shape_rule: text('Its shape from the inputs: `same_as(x)`, `broadcast(a, b)` or `matmul(a, b)`.'),
   shape: key(z.unknown(), 'Its extents.'),
@@ -112,7 +116,7 @@ const CAPS = z.object({
 });
 
 export const OP_PARAMS = z.object({
-  variant: text("The name of Fuel's type for these parameters."),
+  variant: name("The name of Fuel's type for these parameters."),
   fields: key(z.unknown(), 'Each parameter, by name.'),
 });
 
@@ -133,15 +137,15 @@ export function returns<Output extends z.ZodType>(
 }
 
 export const SECTION = z.object({
-  kernel: text("The kernel's name."),
+  kernel: name("The kernel's name."),
   blurb: text('What it does, in one line.'),
-  op_kind: text('The primitive op that it implements.'),
-  fused_op: text('The fused op that it implements, in place of `op_kind`.'),
+  op_kind: name('The primitive op that it implements.'),
+  fused_op: name('The fused op that it implements, in place of `op_kind`.'),
   registrable: key(z.boolean(), '`false` makes the section a description, with no records.'),
   backend: key(word(words.BACKENDS), "Where it runs. Default: the front matter's, or else `WebGpu`."),
-  kernel_source: text("Whose code it is. Default: the front matter's."),
-  entry_point: text("The kernel's symbol."),
-  variant: text('A tag that its records carry unchanged.'),
+  kernel_source: name("Whose code it is. Default: the front matter's."),
+  entry_point: name("The kernel's symbol."),
+  variant: name('A tag that its records carry unchanged.'),
   kernel_revision_hash: text('`auto`, or up to 16 hex digits.'),
   accept: accept(INPUT, OP_PARAMS),
   return: returns(OUTPUT),
@@ -153,9 +157,9 @@ export const SECTION = z.object({
 });
 
 const PROVIDER = z.object({
-  name: text('Who provides these kernels.'),
+  name: name('Who provides these kernels.'),
   backend: key(word(words.BACKENDS), 'The backend of sections that name none.'),
-  kernel_source: text('The source of sections that name none.'),
+  kernel_source: name('The source of sections that name none.'),
   link_registry: text('The table in which Fuel looks up entry points.'),
   revision_base: text('Mixed into every revision, such as a commit.'),
 });

@@ -62,7 +62,7 @@ function checkIndentation(source: Source): void {
 }
 
 function explain(source: Source, { code, message, pos: [start] }: YAMLError): never {
-  const index = /[\w.]\[$/.test(source.text.slice(Math.max(0, start - 2), start + 1).slice(-2));
+  const index = /[\w.]\[$/.test(source.text.slice(Math.max(0, start - 1), start + 1));
   const hint = index
     ? ' Inside [ ] or { }, quote an expression that has brackets: "x.dim[0]".'
     : code === 'BLOCK_AS_IMPLICIT_KEY'
@@ -93,8 +93,9 @@ function checkSubset(source: Source, node: ParsedNode | null, norway: Yaml['norw
     if (name === '<<')
       refuse('MergeKeyDisallowed', 'Merge keys (`<<`) are not allowed: write the keys out.', spanOf(key));
     // Where YAML has split `min(a, b)` twice in one mapping, `b)` repeats, and a better message follows.
-    if (value && seen.has(name)) refuse('Yaml', `The key \`${name}\` is written twice.`, spanOf(key));
-    if (value) seen.add(name);
+    if (seen.has(name) && (value || !name.endsWith(')')))
+      refuse('Yaml', `The key \`${name}\` is written twice.`, spanOf(key));
+    seen.add(name);
     if (
       !node.flow &&
       name !== 'name' &&

@@ -103,15 +103,17 @@ function readShapeRule(at: Field, inputs: Input[], start: Output['start']): Outp
   const { text, span } = at;
   if (text === undefined) {
     if (start.kind === 'input') return { rule: 'same_as', of: [start.input], span };
-    return at.error('MissingRequiredField', 'An output needs a `shape` or a `shape_rule`.') ?? null;
+    at.error('MissingRequiredField', 'An output needs a `shape` or a `shape_rule`.');
+    return null;
   }
   const { name, args } = parseRule(text);
   const rule = SHAPE_RULES.find((known) => known === name);
   if (!rule || !(rule === 'broadcast' ? args.length >= 2 : args.length === (rule === 'matmul' ? 2 : 1))) {
     const message = `\`${text}\` cannot be evaluated. Use \`same_as(x)\`, \`broadcast(a, b)\` or \`matmul(a, b)\`, or give a \`shape\`.`;
-    return at.error('binding', message) ?? null;
+    at.error('binding', message);
+    return null;
   }
-  args.every((arg) => findInput(arg, inputs, at));
+  for (const arg of args) findInput(arg, inputs, at);
   return { rule, of: args, span };
 }
 

@@ -1,11 +1,11 @@
 // The keys that Assay adds to FKC's for a section that runs.
 import { z } from 'zod';
 import { LIMITS } from '../limits.ts';
-import { accept, INPUT, key, OP_PARAMS, OUTPUT, returns, SECTION, text, word } from '../schema.ts';
+import { accept, INPUT, key, name, OP_PARAMS, OUTPUT, returns, SECTION, text, word } from '../schema.ts';
 import { FKC_DTYPES, PARAM_KINDS } from '../vocabulary.ts';
 
 function byName<Value extends z.ZodType>(value: Value): z.ZodMap<z.ZodString, Value> {
-  return z.map(z.string(), value);
+  return z.map(z.string().max(LIMITS.nameLength), value);
 }
 
 const expressions = z.array(z.string());
@@ -42,8 +42,11 @@ const DATA = GIVEN.extend({
 });
 
 export const CASE = z.object({
-  name: text('What the case is called. Default: its dims.'),
-  dims: key(byName(z.array(z.int().min(0)).min(1)), 'A whole number for each dim. A list gives a case for each item.'),
+  name: name('What the case is called. Default: its dims.'),
+  dims: key(
+    byName(z.array(z.int().min(0)).min(1)).max(LIMITS.names),
+    'A whole number for each dim. A list gives a case for each item.',
+  ),
   params: key(byName(z.unknown()), 'A value for each of `op_params.fields`.'),
   inputs: key(
     byName(DATA),
@@ -55,8 +58,8 @@ export const CASE = z.object({
 
 /** The keys that only a variant has. A section with one variant may hold them itself. */
 const IMPLEMENTATION = {
-  variant: text("The variant's name."),
-  entry_point: text('`file.wgsl`, or `file.wgsl::fn` where the file has several `@compute` functions.'),
+  variant: name("The variant's name."),
+  entry_point: name('`file.wgsl`, or `file.wgsl::fn` where the file has several `@compute` functions.'),
   threads: key(launch, 'Threads along x, y and z, rounded up. Default: one for each element of the first output.'),
   workgroups: key(launch, 'Workgroups along x, y and z, rounded up, in place of `threads`.'),
   bind: key(byName(expressions.min(1)), 'For a WGSL name: an operand, an expression, or a list of them for a vector.'),

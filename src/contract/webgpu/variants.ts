@@ -93,7 +93,8 @@ function readDtypes(own: WrittenVariant, at: Field, offered: string[]): string[]
   const stray = dtypes?.find((dtype) => !offered.includes(dtype));
   if (stray === undefined) return dtypes;
   const message = `\`${stray}\` is not a dtype of the first input.${choices(stray, offered)}`;
-  return at.at(dtypes!.indexOf(stray)).error('binding', message) ?? null;
+  at.at(dtypes!.indexOf(stray)).error('binding', message);
+  return null;
 }
 
 function readEntry(own: WrittenVariant, at: Field, names: Names, scope: Set<string>): EntryStep[] {
