@@ -53,9 +53,8 @@ export class Field {
 
   /** A list's items; a lone value is one. */
   items(): Field[] {
-    return Array.from({ length: isSeq(this.node) ? this.node.items.length : this.node ? 1 : 0 }, (_, i) =>
-      this.child(i),
-    );
+    if (isSeq(this.node)) return this.node.items.map((_, i) => this.child(i));
+    return this.node ? [this] : [];
   }
 
   /** A mapping's keys and values, those without a value too. */

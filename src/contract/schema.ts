@@ -87,7 +87,7 @@ const MEMORY = z.object({
   disk_bytes: text('An expression for the space taken on disk.'),
 });
 
-export const COST = z.object({
+const COST = z.object({
   provenance: key(word(words.PROVENANCES), 'Where these figures come from.'),
   class: key(word(words.COST_CLASSES), 'The kind of work.'),
   flops: text('An expression for the arithmetic done. It gives GFLOP/s.'),
@@ -97,7 +97,7 @@ export const COST = z.object({
   cost_fn: text("The name of one of Fuel's native cost functions."),
 });
 
-export const PRECISION = z.object({
+const PRECISION = z.object({
   max_ulp: key(bound, 'An element passes within this many representable values of the right one.'),
   max_relative: key(bound, 'An element passes within this share of the right value.'),
   max_absolute: key(bound, 'An element passes within this distance of the right value.'),

@@ -53,6 +53,15 @@ function around(source: Source, offset: number): Span {
   return spanIn(source, start, start + (/./.test(source.text.charAt(start)) ? 1 : 0));
 }
 
+function spanOf(source: Source, { range }: ParsedNode): Span {
+  return spanIn(source, range[0], range[1]);
+}
+
+/** A node's range leaves out its anchor and its tag. */
+function markBefore(source: Source, { range }: ParsedNode, mark: string): Span {
+  return around(source, Math.max(0, source.text.lastIndexOf(mark, range[0])));
+}
+
 function checkIndentation(source: Source): void {
   const odd = /^( *)([\t\u00A0\u3000])[ \t\u00A0\u3000]*\S/m.exec(source.text);
   if (!odd) return;
@@ -73,13 +82,16 @@ function explain(source: Source, { code, message, pos: [start] }: YAMLError): ne
 
 function checkSubset(source: Source, node: ParsedNode | null, norway: Yaml['norway']): void {
   if (!node) return;
-  const spanOf = ({ range }: ParsedNode): Span => spanIn(source, range[0], range[1]);
-  const markBefore = (mark: string): Span => around(source, Math.max(0, source.text.lastIndexOf(mark, node.range[0])));
-  if (isAlias(node)) refuse('AliasDisallowed', 'Aliases (`*name`) are not allowed: write the value out.', spanOf(node));
+  if (isAlias(node))
+    refuse('AliasDisallowed', 'Aliases (`*name`) are not allowed: write the value out.', spanOf(source, node));
   if (node.anchor)
-    refuse('AnchorDisallowed', 'Anchors (`&name`) are not allowed: write the value out.', markBefore('&'));
+    refuse(
+      'AnchorDisallowed',
+      'Anchors (`&name`) are not allowed: write the value out.',
+      markBefore(source, node, '&'),
+    );
   if (node.tag && !/^tag:yaml.org,2002:(str|int|float|bool|null)$/.test(node.tag))
-    refuse('Yaml', 'YAML reads a leading `!` as a tag. Quote the value.', markBefore('!'));
+    refuse('Yaml', 'YAML reads a leading `!` as a tag. Quote the value.', markBefore(source, node, '!'));
 
   if (isSeq(node)) for (const item of node.items) checkSubset(source, item, norway);
   if (!isMap(node)) return;
@@ -88,13 +100,13 @@ function checkSubset(source: Source, node: ParsedNode | null, norway: Yaml['norw
   const seen = new Set<string>();
   for (const { key, value } of node.items) {
     checkSubset(source, key, norway);
-    if (!isScalar(key)) refuse('Yaml', 'A key must be a word, not a list or a mapping.', spanOf(key));
+    if (!isScalar(key)) refuse('Yaml', 'A key must be a word, not a list or a mapping.', spanOf(source, key));
     const name = key.source;
     if (name === '<<')
-      refuse('MergeKeyDisallowed', 'Merge keys (`<<`) are not allowed: write the keys out.', spanOf(key));
+      refuse('MergeKeyDisallowed', 'Merge keys (`<<`) are not allowed: write the keys out.', spanOf(source, key));
     // Where YAML has split `min(a, b)` twice in one mapping, `b)` repeats, and a better message follows.
     if (seen.has(name) && (value || !name.endsWith(')')))
-      refuse('Yaml', `The key \`${name}\` is written twice.`, spanOf(key));
+      refuse('Yaml', `The key \`${name}\` is written twice.`, spanOf(source, key));
     seen.add(name);
     if (
       !node.flow &&
@@ -103,7 +115,7 @@ function checkSubset(source: Source, node: ParsedNode | null, norway: Yaml['norw
       value.type === 'PLAIN' &&
       /^(y|n|yes|no|on|off)$/i.test(value.source)
     )
-      norway.push({ word: value.source, span: spanOf(value) });
+      norway.push({ word: value.source, span: spanOf(source, value) });
     checkSubset(source, value, norway);
   }
 }
