@@ -2,6 +2,7 @@ import './styles/theme.css';
 import './styles/base.css';
 import './styles/controls.css';
 import { StrictMode } from 'react';
+import { flushSync } from 'react-dom';
 import { createRoot } from 'react-dom/client';
 import { App } from './App.tsx';
 import { addFromDisk } from './files/actions.ts';
@@ -29,16 +30,14 @@ addEventListener('drop', (event) => {
   void addFromDisk([...event.dataTransfer.files]);
 });
 
-createRoot(document.getElementById('root')!).render(
-  <StrictMode>
-    <App />
-  </StrictMode>,
+flushSync(() =>
+  createRoot(document.getElementById('root')!).render(
+    <StrictMode>
+      <App />
+    </StrictMode>,
+  ),
 );
+startLiveRuns();
 
-// Opening a project loads the core and the editor, which are most of the script, so it waits for the first paint.
-new PerformanceObserver((entries, observer) => {
-  if (entries.getEntriesByName('first-contentful-paint').length === 0) return;
-  observer.disconnect();
-  startLiveRuns();
-  void startWorkspace();
-}).observe({ type: 'paint', buffered: true });
+// Opening a project loads the core and the editor, which are most of the script. The second frame follows first paint.
+requestAnimationFrame(() => requestAnimationFrame(() => void startWorkspace()));

@@ -13,7 +13,6 @@ export function Listing({ label, wgsl }: { label: string; wgsl: string }): JSX.E
       ariaLabel: label,
       readOnly: true,
       tabFocusMode: true,
-      bracketPairColorization: { enabled: false },
     });
     listing.current = created;
     return () => created.dispose();

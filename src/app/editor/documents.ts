@@ -50,12 +50,7 @@ export class Documents {
 
   #create(path: string, text: string): Document {
     const model = editor.createModel(text, languageOf(path));
-    model.updateOptions({
-      tabSize: 2,
-      indentSize: 2,
-      insertSpaces: true,
-      bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false },
-    });
+    model.updateOptions({ tabSize: 2, indentSize: 2, insertSpaces: true });
     const document: Document = { path, model, text, view: null };
     model.onDidChangeContent(() => writeFile(document.path, (document.text = model.getValue())));
     this.#byPath.set(path, document);

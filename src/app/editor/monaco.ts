@@ -38,10 +38,11 @@ export function createEditor(
     minimap: { enabled: false },
     overviewRulerBorder: false,
     padding: { top: 10, bottom: 10 },
+    renderFinalNewline: 'on',
     scrollBeyondLastLine: false,
     scrollbar: { useShadows: false, verticalScrollbarSize: 10, horizontalScrollbarSize: 10 },
     wordWrap: 'on',
-    wrappingIndent: 'deepIndent',
+    wrappingIndent: 'same',
     ...options,
   });
 }

@@ -21,6 +21,10 @@ const SURFACES = {
   'editor.lineHighlightBackground': ['#f5f7f9', '#1b2027'],
   'editorLineNumber.foreground': ['#687381', '#8591a0'],
   'editorLineNumber.activeForeground': TOKENS[''],
+  'editorBracketHighlight.foreground1': TOKENS[''],
+  'editorBracketHighlight.foreground2': TOKENS[''],
+  'editorBracketHighlight.foreground3': TOKENS[''],
+  'editorIndentGuide.background1': ['#e8ecf0', '#262d36'],
 } as const;
 
 for (const [name, side] of [['light', 0] as const, ['dark', 1] as const]) {

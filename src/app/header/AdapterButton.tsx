@@ -7,15 +7,29 @@ import { NoWebGpu } from '../results/NoWebGpu.tsx';
 import { useRun } from '../runs/store.ts';
 import { Facts } from '../ui/Facts.tsx';
 
+/** The features that decide whether a compute kernel can run. */
+const NOTABLE = ['shader-f16', 'subgroups'];
+
 function Details({ adapter }: { adapter: AdapterDetails }): JSX.Element {
   const { name, vendor, architecture, device, description, software, clock, features, limits } = adapter;
-  const facts = { vendor, architecture, device, description, clock: CLOCKS[clock], features: features.join(', ') };
+  const facts = {
+    vendor,
+    architecture,
+    device,
+    description,
+    clock: CLOCKS[clock],
+    ...Object.fromEntries(NOTABLE.map((feature) => [feature, features.includes(feature) ? 'yes' : 'no'])),
+  };
   return (
     <>
       <h2>{name}</h2>
       {software && <p>{SOFTWARE}</p>}
       <Facts facts={Object.entries(facts).filter(([, value]) => value !== '')} />
-      <details className="limits">
+      <details className="more">
+        <summary>Features</summary>
+        <p>{features.join(', ')}</p>
+      </details>
+      <details className="more">
         <summary>Limits</summary>
         <Facts facts={Object.entries(limits).map(([limit, value]) => [limit, value.toLocaleString('en-US')])} />
       </details>

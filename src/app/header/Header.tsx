@@ -6,7 +6,7 @@ import { switchTheme, useTheme } from '../ui/theme.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { titleOf } from '../workspace/title.ts';
 import { AdapterButton } from './AdapterButton.tsx';
-import { ORIGINS, ProjectMenu } from './ProjectMenu.tsx';
+import { ExamplesMenu, ORIGINS, WorkMenu } from './menus.tsx';
 import { ShareButton } from './ShareButton.tsx';
 
 const RUN_KEYS = /Mac|iPhone|iPad/.test(navigator.userAgent) ? '⌘↵' : 'Ctrl+↵';
@@ -22,13 +22,17 @@ export function Header(): JSX.Element {
         <img src="favicon.svg" alt="" width={20} height={20} />
         <span>Assay</span>
       </h1>
-      <ProjectMenu />
+      <ExamplesMenu />
+      <WorkMenu />
       <p className="project-title">
         {title !== null && (
           <>
             <title>{`${title} · Assay`}</title>
-            <b>{title}</b>
-            <span className="muted">{saved ? 'your work' : ORIGINS[origin]}</span>
+            <b>{title}</b>{' '}
+            <span className="muted">
+              {ORIGINS[origin]}
+              {saved && ', edited'}
+            </span>
           </>
         )}
       </p>

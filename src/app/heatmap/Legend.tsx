@@ -26,11 +26,20 @@ export const Legend = memo(function Legend({ view, bins }: { view: OutputView; b
   const kinds = view.want ? (['got', 'want'] as const) : (['got'] as const);
   const shown = new Set(kinds.flatMap((kind) => drawn.map((index) => specialAt(view, kind, index))));
   const specials = (Object.keys(SPECIALS) as Special[]).filter((special) => shown.has(special));
+  const anyRight = view.want && drawn.some((index) => view.status[index] === 0);
   return (
     <ul className="legend" aria-label="Legend">
       <Ramp name="value" low={bins.low} high={bins.high} />
-      {view.want && <Ramp name="right" low={0} high={bins.rightError} />}
-      {drawn.some((index) => view.status[index] === 1) && <Ramp name="wrong" low={0} high={bins.wrongError} />}
+      {anyRight && bins.rightError > 0 && <Ramp name="right" low={0} high={bins.rightError} />}
+      {anyRight && bins.rightError === 0 && (
+        <li>
+          <span className="swatch" style={{ background: SCALES.right(0) }} />
+          exact
+        </li>
+      )}
+      {drawn.some((index) => view.status[index] === 1 && !specialAt(view, 'error', index)) && (
+        <Ramp name="wrong" low={0} high={bins.wrongError} />
+      )}
       {specials.map((special) => (
         <li key={special}>
           <canvas

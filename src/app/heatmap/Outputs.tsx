@@ -4,6 +4,7 @@ import type { Diagnostic } from '../../base/diagnostic.ts';
 import type { OutputView, Subject } from '../../run/types.ts';
 import { formatShape } from '../../tensor/shape.ts';
 import { useFocus } from '../results/focus.ts';
+import { choose } from '../runs/runner.ts';
 import { subjectOf, type Row } from '../runs/store.ts';
 import { useCore, type Question } from '../runs/useCore.ts';
 import { Picker } from '../ui/Picker.tsx';
@@ -63,7 +64,7 @@ const Drawing = memo(function Drawing({ subject, views, settled }: Drawn & { set
           onPick={(view) => setMoved({ views, name: view.name, index: firstWrong(view) })}
         />
         <span className="muted mono">
-          {view.dtype} {formatShape(view.shape)}
+          {view.dtype} [{formatShape(view.shape)}]
         </span>
       </div>
       {view.got.length === 0 ? (
@@ -80,6 +81,17 @@ const Drawing = memo(function Drawing({ subject, views, settled }: Drawn & { set
   );
 });
 
+/** A run of several cases keeps the outputs of the last alone. */
+function NotKept({ subject }: { subject: Subject }): JSX.Element {
+  return (
+    <p className="outputs muted">
+      <button className="link" onClick={() => choose({ case: subject.case, dtypes: subject.dtypes })}>
+        Run this case alone to draw the outputs of {subject.variant}
+      </button>
+    </p>
+  );
+}
+
 /** The outputs of one result. They are fetched after its verdict is on the screen, and never hold it up. */
 export default function Outputs({ row, stale }: { row: Row; stale: boolean }): JSX.Element | null {
   const { key, run } = row;
@@ -88,11 +100,11 @@ export default function Outputs({ row, stale }: { row: Row; stale: boolean }): J
     return async (core) => {
       const subject = subjectOf(key);
       const views = await core.outputs(subject);
-      return views?.length ? { subject, views } : null;
+      return views && { subject, views };
     };
   }, [key, stale]);
   const answer = useCore(ask, run);
-  if (!answer?.value) return null;
+  if (!answer?.value) return answer && !answer.stale ? <NotKept subject={row.result} /> : null;
   return (
     <section className="outputs" aria-label="Outputs" data-stale={answer.stale || undefined}>
       <Drawing {...answer.value} settled={!answer.stale} />

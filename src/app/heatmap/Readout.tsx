@@ -11,7 +11,7 @@ function errorText(view: OutputView, want: Float64Array, index: number): string 
   if (view.status[index] === 2 || error === Infinity) return '–';
   if (!DTYPES[view.dtype].float) return String(error);
   const ulp = ulpDistance(view.dtype, view.got[index]!, want[index]!);
-  return `${roughly(error)}, ${ulp.toLocaleString('en-US')} ULP`;
+  return `${roughly(error)} (${ulp.toLocaleString('en-US')} ULP)`;
 }
 
 /** One element's values, each under its map. */

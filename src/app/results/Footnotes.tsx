@@ -2,22 +2,26 @@ import type { JSX } from 'react';
 import type { ClockKind } from '../../gpu/statistics.ts';
 import { chosenKernel } from '../core/outline.ts';
 import { choose } from '../runs/runner.ts';
-import { useRun } from '../runs/store.ts';
+import { useRun, type Row } from '../runs/store.ts';
 
 export const CLOCKS: Record<ClockKind, string> = {
   timestamp: 'timestamp queries',
   wall: 'the wall clock, over batches',
 };
 
-export const SOFTWARE = 'This adapter runs kernels on the CPU. Its verdicts carry over to a GPU; its times do not.';
+export const SOFTWARE = 'Kernels run on the CPU: verdicts carry over to a GPU, and times do not.';
+
+/** The clock that timed these rows, or that is about to; none if no row is to be timed. */
+function clockOf(rows: Row[], expected: ClockKind | undefined): ClockKind | undefined {
+  const right = rows.find(({ result }) => result.verdict === 'pass' || result.verdict === 'unverified');
+  return right && (right.result.timing?.clock ?? expected);
+}
 
 /** What the results above do and do not show. */
 export function Footnotes(): JSX.Element {
   const software = useRun(({ adapter }) => adapter?.software);
   const live = useRun(({ live }) => live);
-  const clock = useRun(
-    ({ rows, adapter }) => rows.find((row) => row.result.timing)?.result.timing?.clock ?? adapter?.clock,
-  );
+  const clock = useRun(({ rows, adapter }) => clockOf(rows, adapter?.clock));
   const kernel = useRun(({ outline, choice }) => chosenKernel(outline?.kernels ?? [], choice));
   const choice = useRun(({ choice }) => choice);
   const { cases = [], keys = [] } = kernel ?? {};
@@ -33,8 +37,7 @@ export function Footnotes(): JSX.Element {
         </p>
       )}
       <p>
-        Median times by {CLOCKS[clock ?? 'wall']}
-        {live ? ', sampled briefly; Run samples for longer. ' : '. '}
+        {clock && `Medians by ${CLOCKS[clock]}${live ? ', sampled briefly: Run samples for longer' : ''}. `}
         {left.length > 0 && (
           <>
             This is {left.join(' and ')}.{' '}

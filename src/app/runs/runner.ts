@@ -29,7 +29,10 @@ export function core(): Remote<Core> {
 
 function hear(id: number, event: RunEvent): void {
   if (id !== active?.id) return;
-  if (event.kind === 'done' || event.kind === 'held') finish();
+  if (event.kind === 'done' || event.kind === 'held') {
+    finish();
+    dismiss('run');
+  }
   useRun.setState((state) => afterEvent(state, event));
 }
 
@@ -86,7 +89,6 @@ function start(live: boolean): void {
 /** Run, as pressed by the visitor, who thereby vouches for the project. */
 export function runNow(): void {
   if (useWorkspace.getState().opening === 0) return;
-  dismiss('run');
   useWorkspace.setState({ trusted: true });
   useRun.setState({ consent: null });
   start(false);

@@ -107,7 +107,8 @@ export class Draft {
   #move(id: string): void {
     this.id = id;
     this.onMove?.();
-    const text = 'Another tab changed this project, so your edits here are saved as a copy. Both are under Your work.';
+    const text =
+      'Another tab changed this project, so your edits here are saved as a copy. Both are in the Your work menu.';
     notify({ topic: 'copy', tone: 'info', text });
   }
 }

@@ -1,17 +1,23 @@
+import { ChevronDown } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import type { JSX, ReactNode } from 'react';
 
 interface MenuProps {
-  /** The button that opens it. */
-  trigger: ReactNode;
+  label: string;
+  /** Takes the label's place on a narrow screen. */
+  icon: ReactNode;
   onOpen?: () => void;
   children: ReactNode;
 }
 
-export function Menu({ trigger, onOpen, children }: MenuProps): JSX.Element {
+export function Menu({ label, icon, onOpen, children }: MenuProps): JSX.Element {
   return (
     <DropdownMenu.Root modal={false} onOpenChange={(open) => open && onOpen?.()}>
-      <DropdownMenu.Trigger asChild>{trigger}</DropdownMenu.Trigger>
+      <DropdownMenu.Trigger className="button quiet">
+        <span className="narrow-only">{icon}</span>
+        <span className="wide-only">{label}</span>
+        <ChevronDown />
+      </DropdownMenu.Trigger>
       <DropdownMenu.Content className="popup menu" align="start" sideOffset={4} collisionPadding={8}>
         {children}
       </DropdownMenu.Content>
@@ -27,11 +33,6 @@ export function MenuItem({ onSelect, children }: { onSelect: () => unknown; chil
   );
 }
 
-export function MenuGroup({ label, children }: { label: string; children: ReactNode }): JSX.Element {
-  return (
-    <DropdownMenu.Group className="menu-group" aria-label={label}>
-      <DropdownMenu.Label className="caption">{label}</DropdownMenu.Label>
-      {children}
-    </DropdownMenu.Group>
-  );
+export function MenuRule(): JSX.Element {
+  return <DropdownMenu.Separator className="menu-rule" />;
 }

@@ -1,0 +1,90 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { test as base, expect, type Locator, type Page } from '@playwright/test';
+import { encodeLink } from '../src/share/link.ts';
+
+export { expect };
+
+export type Files = Record<string, string | Uint8Array>;
+
+export function example(id: string): Record<string, string> {
+  const folder = new URL(`../public/examples/${id}/`, import.meta.url);
+  return Object.fromEntries(readdirSync(folder).map((name) => [name, readFileSync(new URL(name, folder), 'utf8')]));
+}
+
+/** Relative to the app's own address. */
+export function linkTo(files: Files): string {
+  return encodeLink(new Map(Object.entries(files)), './');
+}
+
+/** The app, through what a visitor sees and presses. */
+export class App {
+  readonly editor: Locator;
+  readonly text: Locator;
+  readonly cell: Locator;
+  readonly alert: Locator;
+
+  constructor(readonly page: Page) {
+    this.editor = page.getByRole('textbox', { name: /^Editor/ });
+    this.text = page.locator('.view-lines').first();
+    this.alert = page.locator('.notices').getByRole('alert');
+    this.cell = page.getByRole('status', { name: 'Cell' });
+  }
+
+  async open(files: Files): Promise<void> {
+    await this.page.goto(linkTo(files));
+  }
+
+  button(name: string | RegExp): Locator {
+    return this.page.getByRole('button', { name, exact: true });
+  }
+
+  tab(name: string): Locator {
+    return this.page.getByRole('tab', { name, exact: true });
+  }
+
+  /** A result of the text as it is now. */
+  result(variant: string): Locator {
+    return this.page.locator(`[data-variant="${variant}"]:not([data-stale])`);
+  }
+
+  async expectVerdict(variant: string, verdict: string): Promise<void> {
+    await expect(this.result(variant)).toHaveAttribute('data-verdict', verdict);
+  }
+
+  async expectPhase(phase: string): Promise<void> {
+    await expect(this.page.locator('[data-phase]')).toHaveAttribute('data-phase', phase);
+  }
+
+  /** Types at the end of the open file. */
+  async append(text: string): Promise<void> {
+    await this.editor.press('ControlOrMeta+End');
+    await this.page.keyboard.type(text);
+  }
+
+  /** Selects `old` with the editor's Find, and types `text` in its place. */
+  async replace(old: string, text: string): Promise<void> {
+    await this.editor.press('ControlOrMeta+Home');
+    await this.editor.press('ControlOrMeta+f');
+    await this.page.getByRole('textbox', { name: 'Find' }).fill(old);
+    await expect(this.page.locator('.find-widget .matchesCount')).toHaveText(/^1 of/);
+    await this.page.keyboard.press('Escape');
+    await expect(this.editor).toBeFocused();
+    // Typed over a selection, a bracket would surround it.
+    await this.page.keyboard.press('Delete');
+    await this.page.keyboard.insertText(text);
+  }
+
+  async pick(name: string | RegExp, menu = 'Your work'): Promise<void> {
+    await this.button(menu).click();
+    await this.page.getByRole('menuitem', { name }).click();
+  }
+}
+
+export const test = base.extend<{ app: App }>({
+  app: async ({ page }, use) => {
+    const uncaught: string[] = [];
+    page.on('pageerror', ({ message }) => uncaught.push(message));
+    await use(new App(page));
+    expect(uncaught.filter((message) => !message.includes('on purpose'))).toEqual([]);
+  },
+});

@@ -1,0 +1,75 @@
+import { expect, test } from './app.ts';
+import { doubling } from './projects.ts';
+
+function npy(values: number[]): Buffer {
+  const header = `{'descr': '<f4', 'fortran_order': False, 'shape': (${values.length},), }`.padEnd(117) + '\n';
+  const start = Buffer.from(`\x93NUMPY\x01\x00${String.fromCharCode(header.length)}\x00${header}`, 'latin1');
+  return Buffer.concat([start, Buffer.from(Float32Array.from(values).buffer)]);
+}
+
+test('files are added, renamed and deleted, each with its own undo', async ({ app, page }) => {
+  const name = page.getByRole('textbox', { name: 'File name' });
+  await app.open(doubling());
+  await app.append('// kernel');
+
+  await app.button('New file').click();
+  for (const [typed, why] of [
+    ['../out.wgsl', 'leaves the project'],
+    ['notes.txt', 'must end in'],
+    ['Kernel.wgsl', 'already a file'],
+  ]) {
+    await name.fill(typed);
+    await name.press('Enter');
+    await expect(page.getByRole('dialog')).toContainText(why);
+  }
+  await name.fill('extra.wgsl');
+  await name.press('Enter');
+  await expect(name).toBeHidden();
+  await app.append('// extra');
+
+  await app.tab('kernel.wgsl').click();
+  await app.button('Rename file').click();
+  await name.fill('moved.wgsl');
+  await name.press('Enter');
+  await expect(page.getByRole('region', { name: 'Problems' })).toContainText('no file kernel.wgsl');
+  await app.editor.press('ControlOrMeta+z');
+  await expect(app.text).not.toContainText('// kernel');
+  await expect(app.text).toContainText('@compute');
+
+  await app.tab('extra.wgsl').click();
+  await app.button('Delete file').click();
+  await expect(app.tab('extra.wgsl')).toHaveCount(0);
+  await app.button('Undo').click();
+  await page.reload();
+  await expect(app.text).toHaveText('// extra');
+  await expect(page.getByRole('tablist', { name: 'Files' }).getByRole('tab')).toHaveText([
+    'contract.fkc.md',
+    'extra.wgsl',
+    'moved.wgsl',
+    'reference.js',
+  ]);
+});
+
+test('files come from disk, data too, and what they replace can be had back', async ({ app, page }) => {
+  const files = doubling({ shape: [2] });
+  files['contract.fkc.md'] = files['contract.fkc.md'].replace('iota: 0', 'file: x.npy');
+  await app.open(files);
+  const add = async (added: Record<string, Buffer>) => {
+    const chooser = page.waitForEvent('filechooser');
+    await app.button('Add files from disk').click();
+    const picked = Object.entries(added).map(([name, buffer]) => ({ name, buffer, mimeType: 'text/plain' }));
+    await (await chooser).setFiles(picked);
+  };
+
+  await add({ 'x.npy': npy([21, 4]), 'photo.png': Buffer.from('') });
+  await expect(app.alert).toContainText('photo.png was not added');
+  await page.reload();
+  await app.expectVerdict('only', 'pass');
+  await expect(app.cell).toContainText('got 42');
+
+  await add({ 'kernel.wgsl': Buffer.from('broken') });
+  await app.expectVerdict('only', 'error');
+  await app.button('Undo').click();
+  await expect(app.text).toContainText('@compute');
+  await app.expectVerdict('only', 'pass');
+});

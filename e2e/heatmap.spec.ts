@@ -1,0 +1,66 @@
+import { expect, test } from './app.ts';
+import { doubling } from './projects.ts';
+
+async function hover(page, kind: string, across: number, down: number) {
+  const map = page.getByRole('img', { name: `${kind} heatmap` });
+  const { width, height } = await map.boundingBox();
+  await map.hover({ position: { x: across * width, y: down * height } });
+}
+
+test('cells are read by hovering and by keyboard, in any slice', async ({ app, page }) => {
+  await app.open(doubling({ shape: [3, 4, 5], body: 'out[i] = 2 * x[i] + f32(i == 33);' }));
+  await expect(app.cell).toContainText(/got 67 want 66 error 1 \(.* ULP\) out\[1, 2, 3\] is wrong/);
+  await hover(page, 'want', 0.9, 0.1);
+  await expect(app.cell).toContainText(/got 48 want 48 .* out\[1, 0, 4\] is right/);
+
+  await page.getByRole('slider', { name: 'Axis 0' }).press('End');
+  await page.mouse.move(0, 0);
+  await expect(app.cell).toContainText('out[2, 2, 3]');
+  await app.button('Show cells').click();
+  await expect(page.getByRole('application')).toBeFocused();
+  await page.keyboard.press('ArrowUp');
+  await page.keyboard.press('ArrowLeft');
+  await expect(app.cell).toContainText('out[1, 1, 2]');
+});
+
+test('one wrong cell of a million shows, and can be hovered', async ({ app, page }) => {
+  await app.open(doubling({ shape: [1000, 1000], body: 'out[i] = select(2 * x[i], 0, i == 700300);' }));
+  await app.button('Run').click();
+  await app.expectVerdict('only', 'fail');
+  await expect(app.cell).toContainText('out[700, 300] is wrong');
+  const brightPixels = (canvas) =>
+    canvas
+      .getContext('2d')
+      .getImageData(0, 0, canvas.width, canvas.height)
+      .data.filter((value, index) => index % 4 === 0 && value > 200).length;
+  await expect.poll(() => page.getByRole('img', { name: 'error heatmap' }).evaluate(brightPixels)).toBe(49);
+  await hover(page, 'error', 0.1, 0.1);
+  await expect(app.cell).toContainText('is right');
+  await hover(page, 'error', 0.3, 0.7);
+  await expect(app.cell).toContainText('out[700, 300] is wrong');
+});
+
+test('unwritten, NaN and infinite cells are told apart', async ({ app, page }) => {
+  const body = 'if (i > 0) { out[i] = bitcast<f32>(array(0u, 0x7fc00000u, 0x7f800000u, 0xff800000u)[i]); }';
+  await app.open(doubling({ shape: [4], body }));
+  await expect(page.getByRole('list', { name: 'Legend' })).toContainText('unwrittenNaN+∞−∞');
+  for (const [index, text] of ['never written', 'got NaN', 'got Infinity', 'got -Infinity'].entries()) {
+    await hover(page, 'got', (index + 0.5) / 4, 0.5);
+    await expect(app.cell).toContainText(text);
+  }
+});
+
+test('a scalar, an empty tensor and a second output are shown', async ({ app, page }) => {
+  await app.open(doubling({ shape: [] }));
+  await expect(app.cell).toContainText('out is right');
+  await app.open(doubling({ shape: [0, 3] }));
+  await expect(page.getByRole('region', { name: 'Outputs' })).toContainText('no elements');
+
+  const files = doubling({ body: 'out[i] = 2 * x[i]; rest[i] = f32(i == 7);' });
+  const output = '    - { name: out, shape_rule: same_as(x) }\n';
+  files['contract.fkc.md'] = files['contract.fkc.md'].replace(output, output + output.replace('out', 'rest'));
+  await app.open(files);
+  await expect(app.cell).toContainText('rest[7] is wrong');
+  await page.getByRole('combobox', { name: 'Output' }).selectOption('out');
+  await expect(app.cell).toContainText('out[0] is right');
+});

@@ -1,0 +1,46 @@
+import type { Files } from './app.ts';
+
+interface Parts {
+  title?: string;
+  shape?: number[];
+  /** Runs for each index `i` below `n`. */
+  body?: string;
+  reference?: string;
+  /** More keys of the section. */
+  keys?: string;
+}
+
+/** A small project whose one variant, `only`, should write twice its input, which counts up from 0. */
+export function doubling({ title = 'Doubling', shape = [100], body, reference, keys = '' }: Parts = {}): Files {
+  const dims = shape.map((_, axis) => `d${axis}`);
+  const contract = `# ${title}
+
+\`\`\`fkc
+kernel: double
+accept:
+  inputs:
+    - { name: x, dtypes: [F32], shape: [${dims}] }
+return:
+  outputs:
+    - { name: out, shape_rule: same_as(x) }
+reference: reference.js
+cases:
+  - { name: one, dims: { ${dims.map((dim, axis) => `${dim}: ${shape[axis]}`).join(', ')} }, inputs: { x: { iota: 0 } } }
+variants:
+  - { variant: only, entry_point: kernel.wgsl }
+${keys}
+\`\`\`
+`;
+  const kernel = `@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+  let i = id.x;
+  if (i >= n) { return; }
+  ${body ?? 'out[i] = 2 * x[i];'}
+}
+`;
+  return {
+    'contract.fkc.md': contract,
+    'kernel.wgsl': kernel,
+    'reference.js': reference ?? 'export default ({ x, out }) => x.forEach((value, i) => (out[i] = 2 * value));',
+  };
+}
