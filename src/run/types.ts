@@ -1,7 +1,8 @@
 // What a host asks of the core and gets back. All of it but the callbacks is plain data.
 import type { Diagnostic } from '../base/diagnostic.ts';
 import type { Timing } from '../gpu/statistics.ts';
-import type { Dtype } from '../tensor/dtype.ts';
+
+export type { OutputView } from '../verify/compare.ts';
 
 /** Narrows the work. What is left out is not narrowed. */
 export interface Selection {
@@ -75,18 +76,4 @@ export interface LoweredModule extends Subject {
   step: number;
   wgsl: string;
   requests: never[];
-}
-
-/** One output of a result, to draw. Arrays are dense and row-major. */
-export interface OutputView {
-  name: string;
-  dtype: Dtype;
-  shape: number[];
-  got: Float64Array;
-  /** Null where nothing says what is right. */
-  want: Float64Array | null;
-  /** For each element: 0 within tolerance, 1 wrong, 2 never written. */
-  status: Uint8Array;
-  /** The index of the element that the finding names, if one is wrong. */
-  worst: number | null;
 }

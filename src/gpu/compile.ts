@@ -1,0 +1,139 @@
+// From a Plan's shaders to pipelines, plain and guarded, with the compiler's messages on the user's lines.
+import { LRUCache } from 'lru-cache';
+import { error, isError, warning, type Diagnostic } from '../base/diagnostic.ts';
+import { refuse, refuseAll } from '../base/outcome.ts';
+import type { Plan } from '../plan/plan.ts';
+import { guard, type Guarded } from '../wgsl/guard/guard.ts';
+import { withHint } from '../wgsl/hints.ts';
+import type { Shader } from '../wgsl/lower.ts';
+import { offsetsIn, originOf } from '../wgsl/syntax/source-map.ts';
+import type { Device } from './device.ts';
+import { countBindings } from './limits.ts';
+
+export interface Program {
+  pipeline: GPUComputePipeline;
+  /** By group. */
+  layouts: GPUBindGroupLayout[];
+  guard: (Pick<Guarded, 'slot' | 'sites'> & { medium: 'buffer' | 'texture' }) | null;
+}
+
+/** A program for each shader that is dispatched, by its index in the Plan. */
+export type Programs = Map<number, Program>;
+
+type Entry = GPUBindGroupLayoutEntry & { group: number };
+type Built = Omit<Program, 'guard'> | Error;
+
+/** What a device has made of a text. The messages are kept raw: the same text may come from other lines next time. */
+interface Compiled {
+  module: GPUShaderModule;
+  messages: Promise<readonly GPUCompilationMessage[]>;
+  built?: Promise<Built>;
+}
+
+const caches = new WeakMap<Device, LRUCache<string, Compiled>>();
+
+function compiled(device: Device, code: string): Compiled {
+  if (!caches.has(device)) caches.set(device, new LRUCache({ max: 256 }));
+  const cache = caches.get(device)!;
+  if (!cache.has(code)) {
+    // The same error is in the messages, with its place.
+    device.gpu.pushErrorScope('validation');
+    const module = device.gpu.createShaderModule({ code });
+    device.gpu.popErrorScope().catch(() => null);
+    cache.set(code, { module, messages: module.getCompilationInfo().then((info) => info.messages) });
+  }
+  return cache.get(code)!;
+}
+
+/** The layout is explicit, so that it never depends on what the compiler finds to be unused. */
+function build(device: Device, code: string, entryPoint: string, entries: Entry[]): Promise<Built> {
+  const text = compiled(device, code);
+  if (text.built) return text.built;
+  const { gpu } = device;
+  gpu.pushErrorScope('validation');
+  const layouts = Array.from({ length: Math.max(0, ...entries.map(({ group }) => group + 1)) }, (_, group) =>
+    gpu.createBindGroupLayout({ entries: entries.filter((entry) => entry.group === group) }),
+  );
+  const layout = gpu.createPipelineLayout({ bindGroupLayouts: layouts });
+  gpu.popErrorScope().catch(() => null);
+  return (text.built = gpu.createComputePipelineAsync({ layout, compute: { module: text.module, entryPoint } }).then(
+    (pipeline) => ({ pipeline, layouts }),
+    (failure: Error) => new Error(failure.message),
+  ));
+}
+
+function entriesOf(shader: Shader): Entry[] {
+  return shader.bindings.map((binding) => {
+    const type = binding.kind === 'uniform' ? 'uniform' : binding.writable ? 'storage' : 'read-only-storage';
+    return { group: binding.group, binding: binding.binding, visibility: GPUShaderStage.COMPUTE, buffer: { type } };
+  });
+}
+
+/** A note that follows an error, such as where a non-uniform value came from, joins its message. */
+function diagnose(messages: readonly GPUCompilationMessage[], shader: Shader): Diagnostic[] {
+  const offsetOf = offsetsIn(shader.wgsl);
+  const found: Diagnostic[] = [];
+  for (const { type, message, lineNum, linePos, length } of messages) {
+    const start = offsetOf(lineNum, linePos);
+    const at = (lineNum > 0 && originOf(shader.map, start, start + length)) || shader.span;
+    const text = message.trim().split('\n\n')[0]!;
+    const last = found.at(-1);
+    if (type !== 'info')
+      found.push((type === 'error' ? error : warning)('compile', withHint(text, at, shader.hints), at));
+    else if (last) last.message += `\nLine ${at.line}: ${text}`;
+  }
+  return found;
+}
+
+async function compilePlain(device: Device, shader: Shader, warnings: Diagnostic[]): Promise<Program> {
+  const building = build(device, shader.wgsl, shader.entryPoint, entriesOf(shader));
+  const found = diagnose(await compiled(device, shader.wgsl).messages, shader);
+  if (found.some(isError)) refuseAll(found);
+  warnings.push(...found);
+  const built = await building;
+  if (built instanceof Error) refuse('compile', built.message.trim().split('\n - While')[0]!, shader.span);
+  if (!shader.workgroupSize) {
+    refuse('binding', 'Assay cannot work out this `@workgroup_size`. Write it with simpler constants.', shader.span);
+  }
+  return { ...built, guard: null };
+}
+
+async function compileGuarded(device: Device, shader: Shader, limit: number): Promise<Program> {
+  const { limits } = device.gpu;
+  const medium = countBindings(shader, 'storage') < limits.maxStorageBuffersPerShaderStage ? 'buffer' : 'texture';
+  const { wgsl, entryPoint, slot, sites } = await guard(shader, {
+    limit,
+    medium,
+    roomForFlag: shader.workgroupBytes + 16 <= limits.maxComputeWorkgroupStorageSize,
+    compiles: async (code) => !(await compiled(device, code).messages).some(({ type }) => type === 'error'),
+  });
+  const state: Omit<Entry, 'group' | 'binding' | 'visibility'> =
+    medium === 'buffer'
+      ? { buffer: { type: 'storage' } }
+      : { storageTexture: { format: 'r32sint', access: 'read-write' } };
+  const entries = [...entriesOf(shader), { ...slot, visibility: GPUShaderStage.COMPUTE, ...state }];
+  const built = await build(device, wgsl, entryPoint, entries);
+  if (built instanceof Error)
+    refuse('loop-limit', `Assay cannot guard this kernel's loops: ${built.message}`, shader.span);
+  return { ...built, guard: { slot, sites, medium } };
+}
+
+/** The builds that are timed. They must not be dispatched before the guarded ones have ended on the same data. */
+export async function compile(device: Device, plan: Plan): Promise<{ programs: Programs; warnings: Diagnostic[] }> {
+  const programs: Programs = new Map();
+  const warnings: Diagnostic[] = [];
+  for (const { shader } of plan.dispatches) {
+    if (!programs.has(shader)) programs.set(shader, await compilePlain(device, plan.shaders[shader]!, warnings));
+  }
+  return { programs, warnings };
+}
+
+/** `plain`, with each program that loops replaced by its guarded build. */
+export async function withGuards(device: Device, plan: Plan, plain: Programs): Promise<Programs> {
+  const programs = new Map(plain);
+  for (const index of plain.keys()) {
+    const shader = plan.shaders[index]!;
+    if (shader.loops) programs.set(index, await compileGuarded(device, shader, plan.loopLimit));
+  }
+  return programs;
+}

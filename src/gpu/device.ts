@@ -1,0 +1,75 @@
+import type { Span } from '../base/diagnostic.ts';
+import { refuse } from '../base/outcome.ts';
+import { describeAdapter, type AdapterDetails } from './adapter.ts';
+
+/** How long after a failed call the news of a lost device may still come. */
+const LOSS_GRACE_MS = 500;
+
+/** A GPUDevice with all that its adapter offers. */
+export class Device {
+  /** Why it was lost, once it is. */
+  lost: string | null = null;
+
+  private constructor(
+    readonly gpu: GPUDevice,
+    readonly details: AdapterDetails,
+    readonly languageFeatures: ReadonlySet<string>,
+  ) {
+    void gpu.lost.then(({ message }) => (this.lost = message || 'no reason given'));
+  }
+
+  static async open(gpu: GPU): Promise<Device | null> {
+    const adapter = await gpu.requestAdapter({ powerPreference: 'high-performance' });
+    if (!adapter) return null;
+    const details = describeAdapter(adapter);
+    // A device gets the default limits and no features unless it asks.
+    const wanted = { requiredFeatures: details.features as GPUFeatureName[], requiredLimits: details.limits };
+    return new Device(await adapter.requestDevice(wanted), details, new Set(gpu.wgslLanguageFeatures));
+  }
+
+  /** Runs `work`, and turns what WebGPU reports on the side, a lost device included, into a refusal at `at`. */
+  async watch<T>(at: Span, work: () => Promise<T>): Promise<T> {
+    this.gpu.pushErrorScope('validation');
+    this.gpu.pushErrorScope('out-of-memory');
+    const [done] = await Promise.allSettled([work()]);
+    const pop = (): Promise<GPUError | null> => this.gpu.popErrorScope().catch(() => null);
+    const [memory, invalid] = await Promise.all([pop(), pop()]);
+    const failure: unknown = done.status === 'rejected' ? done.reason : undefined;
+    if (
+      failure instanceof Error &&
+      /^(Abort|Operation)Error/.test(failure.name + failure.message) &&
+      !memory &&
+      !invalid
+    ) {
+      await Promise.race([this.gpu.lost, new Promise((resolve) => setTimeout(resolve, LOSS_GRACE_MS))]);
+    }
+    if (this.lost !== null)
+      refuse('device-lost', `The GPU device was lost (${this.lost}). Assay will get a new one.`, at);
+    if (memory) refuse('launch-limit', 'The adapter has too little memory for this case.', at);
+    if (invalid) refuse('binding', `WebGPU refused this: ${invalid.message.trim()}`, at);
+    if (done.status === 'rejected') throw failure;
+    return done.value;
+  }
+}
+
+/** Keeps one live device. */
+export class Devices {
+  private opening: Promise<Device | null> = Promise.resolve(null);
+
+  constructor(private readonly gpu: GPU | undefined) {}
+
+  /** Null where there is no adapter. */
+  current(): Promise<Device | null> {
+    const { gpu } = this;
+    const reopen = (): Promise<Device | null> | null => (gpu ? Device.open(gpu) : null);
+    return (this.opening = this.opening.then((device) => (device?.lost === null ? device : reopen()), reopen));
+  }
+
+  async need(at: Span): Promise<Device> {
+    return (await this.current()) ?? refuse('device-lost', 'WebGPU has no adapter to offer now.', at);
+  }
+
+  async close(): Promise<void> {
+    (await this.opening)?.gpu.destroy();
+  }
+}

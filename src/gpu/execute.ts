@@ -1,0 +1,86 @@
+// One execution of a Plan from fresh buffers, read back.
+import { refuse } from '../base/outcome.ts';
+import type { Plan } from '../plan/plan.ts';
+import { elementBytes } from '../plan/planner.ts';
+import { ROUNDS_PER_CHARGE } from '../wgsl/guard/runtime.ts';
+import type { Program, Programs } from './compile.ts';
+import type { Device } from './device.ts';
+import { GuardState, type Stop } from './guard-state.ts';
+import { Pool, Rig, type Contents } from './rig.ts';
+
+/** The work of the first try, in rounds times the shader's weight: a fraction of a second on a slow adapter. */
+const FIRST_TRY = 2 ** 31;
+const MOST_CHARGES = 2 ** 31 - 1;
+
+export interface Allowance {
+  /** How long one execution may hold the adapter. */
+  seconds: number;
+  /** What the user can do about that. */
+  advice: string;
+  signal?: AbortSignal;
+}
+
+interface Try {
+  contents: Contents;
+  stop: Stop | null;
+  seconds: number;
+}
+
+async function tryOnce(pool: Pool, plan: Plan, programs: Programs, contents: Contents, charges: number): Promise<Try> {
+  const { gpu } = pool.device;
+  const states = new Map<Program, GuardState>();
+  for (const program of programs.values()) {
+    if (program.guard) states.set(program, new GuardState(pool, program.guard, charges));
+  }
+  const rig = new Rig(pool, plan, programs, contents, { stateOf: (program) => states.get(program)!.resource });
+  const encoder = gpu.createCommandEncoder();
+  const pass = encoder.beginComputePass();
+  rig.encode(pass);
+  pass.end();
+  const stagings = new Map<number, GPUBuffer>();
+  for (const [index, buffer] of rig.written) {
+    stagings.set(index, pool.buffer(buffer.size, GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST));
+    encoder.copyBufferToBuffer(buffer, 0, stagings.get(index)!, 0, buffer.size);
+  }
+  for (const state of states.values()) state.copyOut(encoder);
+  const started = performance.now();
+  gpu.queue.submit([encoder.finish()]);
+  const waiting = [...stagings.values(), ...[...states.values()].map((state) => state.staging)];
+  await Promise.all(waiting.map((buffer) => buffer.mapAsync(GPUMapMode.READ)));
+  const seconds = (performance.now() - started) / 1000;
+  const after = plan.buffers.map(({ head, tensor }, index) => {
+    const mapped = stagings.get(index)?.getMappedRange();
+    return mapped ? new Uint8Array(mapped, head.length, elementBytes(tensor!)).slice() : contents[index]!;
+  });
+  return { contents: after, stop: [...states.values()].map((state) => state.stop()).find(Boolean) ?? null, seconds };
+}
+
+/**
+ * What the buffers hold afterwards. A dispatch cannot be interrupted and a shader has no clock, so a guarded one gets
+ * a small budget of rounds first; if it runs out, the time that took tells how large a budget fits the allowance.
+ */
+export async function execute(
+  device: Device,
+  plan: Plan,
+  programs: Programs,
+  contents: Contents,
+  { seconds: allowed, advice, signal }: Allowance,
+): Promise<Contents> {
+  const weight = Math.max(1, ...plan.shaders.map((shader) => shader.weight));
+  for (let charges = Math.ceil(FIRST_TRY / ROUNDS_PER_CHARGE / weight); ;) {
+    signal?.throwIfAborted();
+    const pool = new Pool(device);
+    const done = await tryOnce(pool, plan, programs, contents, charges).finally(() => pool.destroy());
+    const { stop, seconds } = done;
+    if (!stop) return done.contents;
+    if (stop.by === 'thread') {
+      const rounds = `A thread was stopped after ${plan.loopLimit.toLocaleString('en-US')} rounds, most of all in this loop.`;
+      refuse('loop-limit', `${rounds} If it does end, raise \`loop_limit\` in the contract.`, stop.loop);
+    }
+    if (seconds > allowed / 2 || charges === MOST_CHARGES) {
+      refuse('loop-limit', `The threads were still in this loop after ${seconds.toFixed(1)} s. ${advice}`, stop.loop);
+    }
+    // The time of a short try is mostly overhead and noise, so it is trusted only so far.
+    charges = Math.min(MOST_CHARGES, Math.ceil(charges * Math.min(allowed / seconds, 256)));
+  }
+}

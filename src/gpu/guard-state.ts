@@ -1,0 +1,54 @@
+import type { Span } from '../base/diagnostic.ts';
+import { STATE } from '../wgsl/guard/runtime.ts';
+import type { Program } from './compile.ts';
+import type { Pool } from './rig.ts';
+
+/** Why the guard stopped a run, and the loop that had gone round most. */
+export interface Stop {
+  by: 'thread' | 'dispatch';
+  loop: Span;
+}
+
+/** The host's end of a guarded program's state, for one execution. */
+export class GuardState {
+  readonly resource: GPUBindingResource;
+  readonly staging: GPUBuffer;
+  readonly copyOut: (encoder: GPUCommandEncoder) => void;
+
+  constructor(
+    pool: Pool,
+    private readonly guard: NonNullable<Program['guard']>,
+    charges: number,
+  ) {
+    const { gpu } = pool.device;
+    const words = new Int32Array(STATE.rounds + guard.sites.length);
+    words[STATE.charges] = charges;
+    const staging = (this.staging = pool.buffer(words.byteLength, GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST));
+    if (guard.medium === 'buffer') {
+      const { STORAGE, COPY_SRC, COPY_DST } = GPUBufferUsage;
+      const buffer = pool.buffer(words.byteLength, STORAGE | COPY_SRC | COPY_DST);
+      gpu.queue.writeBuffer(buffer, 0, words);
+      this.resource = { buffer };
+      this.copyOut = (encoder) => encoder.copyBufferToBuffer(buffer, 0, staging, 0, words.byteLength);
+    } else {
+      const { STORAGE_BINDING, COPY_SRC, COPY_DST } = GPUTextureUsage;
+      const size = [words.length, 1];
+      const texture = pool.own(
+        gpu.createTexture({ size, format: 'r32sint', usage: STORAGE_BINDING | COPY_SRC | COPY_DST }),
+      );
+      gpu.queue.writeTexture({ texture }, words, {}, size);
+      this.resource = texture.createView();
+      this.copyOut = (encoder) => encoder.copyTextureToBuffer({ texture }, { buffer: staging }, size);
+    }
+  }
+
+  /** Once `staging` is mapped. */
+  stop(): Stop | null {
+    const words = new Int32Array(this.staging.getMappedRange());
+    const rounds = words.subarray(STATE.rounds);
+    const most = Math.max(...rounds);
+    return most > 0
+      ? { by: words[STATE.overran] ? 'thread' : 'dispatch', loop: this.guard.sites[rounds.indexOf(most)]! }
+      : null;
+  }
+}

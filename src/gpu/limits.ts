@@ -1,0 +1,101 @@
+// What an adapter cannot run, said before anything is allocated or dispatched.
+import { refuse } from '../base/outcome.ts';
+import { threadsOf, workOf, type Dispatch, type Plan } from '../plan/plan.ts';
+import { skip } from '../plan/workload.ts';
+import { elementCount } from '../tensor/shape.ts';
+import type { Shader } from '../wgsl/lower.ts';
+import type { Device } from './device.ts';
+
+/** In all operands of a case. Each is also held on the CPU, in several copies of 8 bytes an element. */
+const MAX_ELEMENTS = 2 ** 27;
+/** In one dispatch. The guard counts them in an i32. */
+const MAX_THREADS = 2 ** 30;
+/** Units of `workOf` that an adapter is taken to do in a second, to refuse a launch that could not be stopped. */
+const WORK_A_SECOND = { software: 2 ** 31, hardware: 2 ** 39 };
+
+const FEATURES = new Map([
+  ['f16', 'shader-f16'],
+  ['subgroups', 'subgroups'],
+  ['subgroup_size_control', 'subgroup-size-control'],
+]);
+
+const number = (value: number): string => value.toLocaleString('en-US');
+
+export const countBindings = (shader: Shader, kind: 'storage' | 'uniform'): number =>
+  shader.bindings.filter((binding) => binding.kind === kind).length;
+
+function checkFeatures(shader: Shader, device: Device): void {
+  const features = shader.enables.flatMap((word) => FEATURES.get(word) ?? []);
+  const missing =
+    features.find((feature) => !device.gpu.features.has(feature)) ??
+    shader.requires.find((feature) => !device.languageFeatures.has(feature));
+  if (missing) skip('missing-feature', `This adapter does not have \`${missing}\`.`, shader.span);
+}
+
+function checkShader(shader: Shader, limits: GPUSupportedLimits): void {
+  const size = shader.workgroupSize ?? [1, 1, 1];
+  const needs: [number, number, string][] = [
+    [size[0]! * size[1]! * size[2]!, limits.maxComputeInvocationsPerWorkgroup, 'threads in a workgroup'],
+    [size[0]!, limits.maxComputeWorkgroupSizeX, 'threads along x in a workgroup'],
+    [size[1]!, limits.maxComputeWorkgroupSizeY, 'threads along y in a workgroup'],
+    [size[2]!, limits.maxComputeWorkgroupSizeZ, 'threads along z in a workgroup'],
+    [shader.workgroupBytes, limits.maxComputeWorkgroupStorageSize, 'bytes of workgroup memory'],
+    [countBindings(shader, 'storage'), limits.maxStorageBuffersPerShaderStage, 'storage buffers'],
+    [countBindings(shader, 'uniform'), limits.maxUniformBuffersPerShaderStage, 'uniform buffers'],
+  ];
+  for (const [needed, most, what] of needs) {
+    if (needed <= most) continue;
+    refuse('launch-limit', `This needs ${number(needed)} ${what}; the adapter allows ${number(most)}.`, shader.span);
+  }
+}
+
+function checkLaunch(plan: Plan, dispatch: Dispatch, device: Device, seconds: number): void {
+  const most = device.gpu.limits.maxComputeWorkgroupsPerDimension;
+  const axis = dispatch.workgroups.findIndex((count) => count > most);
+  if (axis >= 0) {
+    const asked = `This launches ${number(dispatch.workgroups[axis]!)} workgroups along ${'xyz'[axis]}`;
+    const fix =
+      'Use a larger `@workgroup_size`, give each thread more elements, or spread the launch over another axis.';
+    refuse('launch-limit', `${asked}; the adapter allows ${number(most)}. ${fix}`, dispatch.span);
+  }
+  const threads = threadsOf(plan, dispatch);
+  const rate = WORK_A_SECOND[device.details.software ? 'software' : 'hardware'];
+  if (threads > MAX_THREADS || workOf(plan, dispatch) > rate * seconds) {
+    const why =
+      threads > MAX_THREADS
+        ? `Assay allows ${number(MAX_THREADS)}`
+        : `that could hold this adapter for over ${seconds} s`;
+    refuse('launch-limit', `This launches ${number(threads)} threads: ${why}. Use a smaller case.`, dispatch.span);
+  }
+}
+
+function checkBuffers({ buffers }: Plan, limits: GPUSupportedLimits): void {
+  const most = Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize);
+  let elements = 0;
+  for (const { bytes, tensor, span } of buffers) {
+    if (!tensor) continue;
+    const name = `\`${tensor.output ?? tensor.input}\``;
+    if (bytes > most) {
+      refuse('launch-limit', `${name} takes ${number(bytes)} bytes; the adapter's limit is ${number(most)}.`, span);
+    }
+    elements += elementCount(tensor.shape);
+    if (elements > MAX_ELEMENTS) {
+      refuse(
+        'launch-limit',
+        `With ${name}, this case is past Assay's limit of ${number(MAX_ELEMENTS)} elements.`,
+        span,
+      );
+    }
+  }
+}
+
+/** `seconds` is how long one execution may hold the adapter. */
+export function checkLimits(plan: Plan, device: Device, seconds: number): void {
+  for (const shader of plan.shaders) checkFeatures(shader, device);
+  checkBuffers(plan, device.gpu.limits);
+  for (const dispatch of plan.dispatches) {
+    const shader = plan.shaders[dispatch.shader]!;
+    checkShader(shader, device.gpu.limits);
+    if (shader.workgroupSize) checkLaunch(plan, dispatch, device, seconds);
+  }
+}

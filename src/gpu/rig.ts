@@ -1,0 +1,114 @@
+// A Plan's buffers on a device, bound and ready to dispatch.
+import { usesOf, type Plan, type PlanBuffer } from '../plan/plan.ts';
+import { roundUp } from '../wgsl/meaning/types.ts';
+import type { Program, Programs } from './compile.ts';
+import type { Device } from './device.ts';
+
+/** The elements that each of a Plan's buffers starts with; null for zeros, and for a uniform. */
+export type Contents = (Uint8Array | null)[];
+
+/** The largest `minStorageBufferOffsetAlignment` that WebGPU allows. */
+const OFFSET_ALIGNMENT = 256;
+
+/** Owns GPU resources until `destroy`, and shares one buffer among rigs that only read the same elements. */
+export class Pool {
+  private readonly owned: { destroy(): void }[] = [];
+  private readonly shared = new Map<Uint8Array, GPUBuffer>();
+
+  constructor(readonly device: Device) {}
+
+  own<R extends { destroy(): void }>(resource: R): R {
+    this.owned.push(resource);
+    return resource;
+  }
+
+  buffer(size: number, usage: number, mappedAtCreation = false): GPUBuffer {
+    return this.own(this.device.gpu.createBuffer({ size, usage, mappedAtCreation }));
+  }
+
+  /** `copies` of a buffer's starting state, one every `strideOf(planned)` bytes. */
+  filled(planned: PlanBuffer, elements: Uint8Array | null, copies = 1): GPUBuffer {
+    const { UNIFORM, STORAGE, COPY_SRC, COPY_DST } = GPUBufferUsage;
+    const size = (copies - 1) * strideOf(planned) + planned.bytes;
+    const buffer = this.buffer(size, (planned.usage === 'uniform' ? UNIFORM : STORAGE) | COPY_SRC | COPY_DST, true);
+    const bytes = new Uint8Array(buffer.getMappedRange());
+    for (let at = 0; at < size; at += strideOf(planned)) {
+      bytes.set(planned.head, at);
+      if (elements) bytes.set(elements, at + planned.head.length);
+    }
+    buffer.unmap();
+    return buffer;
+  }
+
+  readOnly(planned: PlanBuffer, elements: Uint8Array | null): GPUBuffer {
+    if (!elements || planned.head.length > 0) return this.filled(planned, elements);
+    if ((this.shared.get(elements)?.size ?? -1) < planned.bytes)
+      this.shared.set(elements, this.filled(planned, elements));
+    return this.shared.get(elements)!;
+  }
+
+  destroy(): void {
+    for (const resource of this.owned) resource.destroy();
+  }
+}
+
+export const strideOf = (planned: PlanBuffer): number => roundUp(planned.bytes, OFFSET_ALIGNMENT);
+
+export interface RigOptions {
+  /** Copies of each written buffer, so that as many executions can each start afresh. They are slices of one buffer, so WebGPU still runs them in order. */
+  copies?: number;
+  /** What a guarded program binds as its state. */
+  stateOf?: (program: Program) => GPUBindingResource;
+}
+
+export class Rig {
+  /** By the Plan's index, the buffers that some dispatch may write. */
+  readonly written = new Map<number, GPUBuffer>();
+  /** By copy, dispatch and group. */
+  private readonly groups: GPUBindGroup[][][];
+
+  constructor(
+    pool: Pool,
+    private readonly plan: Plan,
+    private readonly programs: Programs,
+    contents: Contents,
+    { copies = 1, stateOf }: RigOptions = {},
+  ) {
+    const buffers = new Map<number, GPUBuffer>();
+    for (const index of new Set(plan.dispatches.flatMap(({ bound }) => bound.map(({ buffer }) => buffer)))) {
+      const [planned, elements] = [plan.buffers[index]!, contents[index]!];
+      if (usesOf(plan, index).written) this.written.set(index, pool.filled(planned, elements, copies));
+      buffers.set(index, this.written.get(index) ?? pool.readOnly(planned, elements));
+    }
+    this.groups = Array.from({ length: copies }, (_, copy) =>
+      plan.dispatches.map(({ shader, bound }) => {
+        const program = programs.get(shader)!;
+        const entries: (GPUBindGroupEntry & { group: number })[] = bound.map(({ buffer, bytes }, i) => {
+          const { group, binding } = plan.shaders[shader]!.bindings[i]!;
+          const offset = this.written.has(buffer) ? copy * strideOf(plan.buffers[buffer]!) : 0;
+          return { group, binding, resource: { buffer: buffers.get(buffer)!, offset, size: bytes } };
+        });
+        if (program.guard) entries.push({ ...program.guard.slot, resource: stateOf!(program) });
+        return program.layouts.map((layout, group) =>
+          pool.device.gpu.createBindGroup({ layout, entries: entries.filter((entry) => entry.group === group) }),
+        );
+      }),
+    );
+  }
+
+  /** Executes the Plan `times` times, going round the copies. */
+  encode(pass: GPUComputePassEncoder, times = 1): void {
+    let current: GPUBindGroup[] | undefined;
+    for (let time = 0; time < times; time++) {
+      this.plan.dispatches.forEach(({ shader, workgroups }, i) => {
+        const groups = this.groups[time % this.groups.length]![i]!;
+        if (groups !== current) {
+          pass.setPipeline(this.programs.get(shader)!.pipeline);
+          groups.forEach((group, index) => pass.setBindGroup(index, group));
+        }
+        current = groups;
+        pass.dispatchWorkgroups(...workgroups);
+      });
+    }
+  }
+}

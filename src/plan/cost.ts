@@ -1,0 +1,24 @@
+import { warning, type Diagnostic } from '../base/diagnostic.ts';
+import { attempt } from '../base/outcome.ts';
+import { evaluate, type Expr } from '../contract/expr.ts';
+import type { Variant } from '../contract/kernel.ts';
+import type { Config } from './plan.ts';
+import type { Workload } from './workload.ts';
+
+/** Null where the contract does not say, or what it says has no value: a cost never stops a run. */
+export interface Cost {
+  flops: number | null;
+  bytes: number | null;
+  warnings: Diagnostic[];
+}
+
+export function costOf({ cost }: Variant, workload: Workload, config: Config): Cost {
+  const scope = new Map([...workload.scope, ...Object.entries(config)]);
+  const warnings: Diagnostic[] = [];
+  const valueOf = (expr: Expr | null): number | null => {
+    const value = expr && attempt(() => evaluate(expr, scope));
+    if (value?.ok === false) warnings.push(...value.problems.map((at) => warning('cost', at.message, at)));
+    return value?.ok && value.value >= 0 && Number.isFinite(value.value) ? value.value : null;
+  };
+  return { flops: valueOf(cost.flops), bytes: valueOf(cost.bytesMoved), warnings };
+}

@@ -1,0 +1,93 @@
+// A case's numbers. A recipe is small and says all that decides them, so it also serves as their cache key.
+import type { Span } from '../base/diagnostic.ts';
+import { digest } from '../base/digest.ts';
+import { refuse } from '../base/outcome.ts';
+import { readBytes, type Project } from '../base/project.ts';
+import { evaluate, type Expr } from '../contract/expr.ts';
+import type { Data } from '../contract/kernel.ts';
+import { DTYPES, roundTo } from '../tensor/dtype.ts';
+import { readNpy } from '../tensor/npy.ts';
+import { normal, uniform } from '../tensor/random.ts';
+import { elementCount, formatShape } from '../tensor/shape.ts';
+import type { Tensor, Workload } from './workload.ts';
+
+export interface Recipe {
+  key: string;
+  /** Dense, row-major, and rounded to the tensor's dtype. */
+  make: () => Float64Array;
+}
+
+/** Rounding a float is expected. Turning 1.5 or -1 into a u32, or 1e6 into an infinite f16, would be a silent misreading. */
+function representable(values: Float64Array, { name, dtype }: Tensor, at: Span): Float64Array {
+  const held = roundTo(dtype, values);
+  const { float } = DTYPES[dtype];
+  const odd = values.findIndex((value, i) =>
+    float ? Number.isFinite(value) && !Number.isFinite(held[i]) : value !== held[i],
+  );
+  return odd < 0 ? held : refuse('binding', `\`${name}\` is ${dtype}, which cannot hold ${values[odd]}.`, at);
+}
+
+function drawn(kind: 'uniform' | 'normal', [a, b]: [number, number], tensor: Tensor, seed: number, at: Span): Recipe {
+  if (!Number.isFinite(a) || !Number.isFinite(b) || b < (kind === 'uniform' ? a : 0)) {
+    const form = kind === 'uniform' ? '[lo, hi], with lo at most hi' : '[mean, sd], with sd at least 0';
+    refuse('binding', `[${a}, ${b}] is not a finite ${form}.`, at);
+  }
+  const draw = kind === 'uniform' ? uniform : normal;
+  const { dtype, shape, name } = tensor;
+  return { key: `${kind} ${a} ${b} ${seed}`, make: () => draw(dtype, elementCount(shape), a, b, seed, name) };
+}
+
+export function recipeOf(data: Data, tensor: Tensor, workload: Workload, project: Project): Recipe {
+  const count = elementCount(tensor.shape);
+  const value = (expr: Expr): number => evaluate(expr, workload.scope);
+  const written = (key: string, make: () => Float64Array): Recipe => {
+    return { key: `${data.kind} ${key}`, make: () => representable(make(), tensor, data.span) };
+  };
+  const wrongSize = (has: string): never =>
+    refuse('binding', `\`${tensor.name}\` is ${formatShape(tensor.shape)} (${count} values), but ${has}.`, data.span);
+  switch (data.kind) {
+    case 'uniform':
+      return drawn('uniform', [value(data.lo), value(data.hi)], tensor, workload.case.seed, data.span);
+    case 'normal':
+      return drawn('normal', [value(data.mean), value(data.sd)], tensor, workload.case.seed, data.span);
+    case 'constant': {
+      const constant = value(data.value);
+      return written(String(constant), () => new Float64Array(count).fill(constant));
+    }
+    case 'iota': {
+      const start = value(data.start);
+      return written(String(start), () => new Float64Array(count).map((_, i) => start + i));
+    }
+    case 'values': {
+      if (data.values.length !== count) wrongSize(`this list has ${data.values.length}`);
+      const values = Float64Array.from(data.values);
+      return written(digest(new Uint8Array(values.buffer)), () => values);
+    }
+    case 'file': {
+      const bytes = readBytes(project, data.file, 'binding');
+      return written(digest(bytes), () => {
+        const { shape, values } = readNpy(bytes, data.span);
+        // A flat file can be read in only one way; any other shape may be a transposition.
+        const agrees = shape.length <= 1 ? values.length === count : String(shape) === String(tensor.shape);
+        return agrees ? values : wrongSize(`\`${data.file.path}\` is ${formatShape(shape)}`);
+      });
+    }
+  }
+}
+
+/** For each input that is present: the case's data, else uniform in its `range`, else the dtype's default. */
+export function inputRecipes(workload: Workload, project: Project): Map<string, Recipe> {
+  const recipes = new Map<string, Recipe>();
+  workload.inputs.forEach((tensor, i) => {
+    if (tensor.name === workload.key.absent) return;
+    const { range } = workload.kernel.inputs[i]!;
+    const ranged: Data | null = range && { kind: 'uniform', lo: range[0], hi: range[1], span: range[0].span };
+    const data = workload.case.inputs.get(tensor.name) ?? ranged;
+    const usual: [number, number] = DTYPES[tensor.dtype].float ? [-1, 1] : [0, 100];
+    const recipe = data
+      ? recipeOf(data, tensor, workload, project)
+      : drawn('uniform', usual, tensor, workload.case.seed, tensor.span);
+    recipes.set(tensor.name, recipe);
+  });
+  return recipes;
+}

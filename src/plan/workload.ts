@@ -1,0 +1,82 @@
+// One case of a kernel under one dtype key: what all its variants have in common.
+import { warning, type Span } from '../base/diagnostic.ts';
+import { refuse, refuseAll } from '../base/outcome.ts';
+import { evaluate } from '../contract/expr.ts';
+import type { Case, Kernel, Key, Operand } from '../contract/kernel.ts';
+import { DTYPES, isDtype, type Dtype } from '../tensor/dtype.ts';
+import { elementCount, formatShape } from '../tensor/shape.ts';
+import { applyShapeRule, evaluateShape } from './shapes.ts';
+
+export interface Tensor {
+  name: string;
+  span: Span;
+  dtype: Dtype;
+  shape: number[];
+}
+
+export interface Workload {
+  kernel: Kernel;
+  case: Case;
+  key: Key;
+  /** In the kernel's order, an absent input included. */
+  inputs: Tensor[];
+  outputs: Tensor[];
+  /** Dims, params, `n` and `has_NAME`: what WGSL and the reference see. */
+  values: Map<string, number>;
+  /** Those, and the other names of contract expressions. */
+  scope: Map<string, number>;
+}
+
+/** Stops a variant that is not at fault. */
+export function skip(code: 'not-eligible' | 'missing-feature', message: string, at: Span): never {
+  return refuseAll([warning(code, message, at)]);
+}
+
+export function elementsOf({ inputs, outputs }: Workload): number {
+  return [...inputs, ...outputs].reduce((sum, { shape }) => sum + elementCount(shape), 0);
+}
+
+export function workloadOf(kernel: Kernel, chosen: Case, key: Key): Workload {
+  if (chosen.problems.length > 0) refuseAll(chosen.problems);
+  const dtypeOf = ({ name, span }: Operand): Dtype => {
+    const dtype = key.operands.get(name)!;
+    return isDtype(dtype) ? dtype : skip('missing-feature', `${dtype} does not run: F32, F16, I32 and U32 do.`, span);
+  };
+  const values = new Map(chosen.dims);
+  for (const { name, kind } of kernel.params) {
+    // The reference must see the number that the kernel sees.
+    values.set(name, kind === 'f32' ? Math.fround(chosen.params.get(name)!) : chosen.params.get(name)!);
+  }
+  for (const { name, optional } of kernel.inputs) if (optional) values.set(`has_${name}`, Number(name !== key.absent));
+  const scope = new Map([...values, ['dtype_bytes', DTYPES[dtypeOf(kernel.outputs[0]!)].bytes]]);
+
+  const tensors = new Map<string, Tensor>();
+  const place = (operand: Operand, shape: number[]): Tensor => {
+    const { name, span } = operand;
+    shape.forEach((extent, axis) => {
+      scope.set(`${name}.dim[${axis}]`, extent).set(`${name}.stride[${axis}]`, elementCount(shape.slice(axis + 1)));
+    });
+    scope.set(`${name}.offset`, 0);
+    return tensors.set(name, { name, span, dtype: dtypeOf(operand), shape }).get(name)!;
+  };
+  const inputs = kernel.inputs.map((input) => place(input, evaluateShape(input.shape, scope)));
+  const outputs = kernel.outputs.map((output) => {
+    const { shape, shapeRule, start } = output;
+    const sources = shapeRule?.of.map((name) => tensors.get(name)!.shape) ?? [];
+    const host = start.kind === 'input' ? tensors.get(start.input) : undefined;
+    const tensor = place(output, shape ? evaluateShape(shape, scope) : applyShapeRule(shapeRule!, sources));
+    if (host) checkInPlace(tensor, host);
+    if (!scope.has('n')) for (const names of [values, scope]) names.set('n', elementCount(tensor.shape));
+    return tensor;
+  });
+
+  const unmet = kernel.where.find((condition) => !evaluate(condition, scope));
+  if (unmet) skip('not-eligible', `The case \`${chosen.name}\` does not meet \`${unmet.text}\`.`, unmet.span);
+  return { kernel, case: chosen, key, inputs, outputs, values, scope };
+}
+
+function checkInPlace(output: Tensor, input: Tensor): void {
+  if (output.dtype === input.dtype && elementCount(output.shape) === elementCount(input.shape)) return;
+  const [ours, theirs] = [output, input].map((t) => `\`${t.name}\` (${t.dtype}, ${formatShape(t.shape)})`);
+  refuse('binding', `${ours} cannot be in place of ${theirs}: they need one dtype and size.`, output.span);
+}

@@ -1,0 +1,40 @@
+// How much a stranger's project may ask of this machine before somebody presses Run.
+import type { Project } from '../base/project.ts';
+import { workOf } from '../plan/plan.ts';
+import { DEFAULT_LOOP_LIMIT } from '../plan/planner.ts';
+import { elementsOf } from '../plan/workload.ts';
+import { heatsOf, type Heat } from './select.ts';
+import type { Selection } from './types.ts';
+
+/** Elements in a case, and over all its variants: their number, their `weightOf` and their `workOf`. */
+const CAPS = { elements: 2 ** 23, variants: 24, weight: 50_000, work: 2 ** 33 };
+
+const number = (value: number): string => value.toLocaleString('en-US');
+
+function reasonFor(heat: Heat): string | undefined {
+  const { kernel, variants, workload } = heat;
+  const rounds = kernel.loopLimit?.rounds ?? 0;
+  if (rounds > DEFAULT_LOOP_LIMIT) return `It raises loop_limit to ${number(rounds)} rounds.`;
+  if (!workload.ok) return undefined;
+  const elements = elementsOf(workload.value);
+  if (elements > CAPS.elements) return `This case has ${number(elements)} elements, over ${number(CAPS.elements)}.`;
+  // The variant that serves as the reference runs even where it is not selected.
+  const running = kernel.reference?.kind === 'variant' ? kernel.variants : variants;
+  if (running.length > CAPS.variants) return `It has ${running.length} variants, over ${CAPS.variants}.`;
+  let [weight, work] = [0, 0];
+  for (const variant of running) {
+    const planned = heat.plan(variant);
+    if (!planned.ok) continue;
+    const { plan } = planned.value;
+    for (const shader of plan.shaders) weight += shader.weight;
+    for (const dispatch of plan.dispatches) work += workOf(plan, dispatch);
+    if (weight > CAPS.weight) return 'Its kernels are large, and may take long to compile.';
+    if (work > CAPS.work) return 'It launches a great many threads.';
+  }
+  return undefined;
+}
+
+/** Why this must wait for a click, if it must. */
+export function consentReason(project: Project, selection: Selection = {}): string | undefined {
+  return heatsOf(project, selection).map(reasonFor).find(Boolean);
+}

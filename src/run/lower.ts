@@ -1,0 +1,25 @@
+import { isError, type Diagnostic } from '../base/diagnostic.ts';
+import type { Project } from '../base/project.ts';
+import { diagnosticsOf, heatsOf } from './select.ts';
+import type { LoweredModule, Selection } from './types.ts';
+
+/** The standard WGSL of each variant on each case and key. Needs no GPU. */
+export function lowerProject(
+  project: Project,
+  selection: Selection = {},
+): { modules: LoweredModule[]; diagnostics: Diagnostic[] } {
+  const modules: LoweredModule[] = [];
+  const problems: Diagnostic[] = [];
+  for (const heat of heatsOf(project, selection)) {
+    for (const variant of heat.variants) {
+      const planned = heat.plan(variant);
+      problems.push(...(planned.ok ? planned.value.warnings : planned.problems.filter(isError)));
+      if (!planned.ok) continue;
+      const { shaders, config } = planned.value.plan;
+      modules.push(
+        ...shaders.map(({ wgsl }, step) => ({ ...heat.subject(variant), config, step, wgsl, requests: [] })),
+      );
+    }
+  }
+  return { modules, diagnostics: diagnosticsOf(project, selection, problems) };
+}

@@ -1,0 +1,102 @@
+// Which work a selection means.
+import { distinct, type Diagnostic } from '../base/diagnostic.ts';
+import { attempt, need, type Outcome } from '../base/outcome.ts';
+import type { Project } from '../base/project.ts';
+import { didYouMean, listed } from '../base/suggest.ts';
+import type { Case, Kernel, Key, Variant } from '../contract/kernel.ts';
+import { resolveProject } from '../contract/resolve.ts';
+import { planVariant, type Planned } from '../plan/planner.ts';
+import { workloadOf, type Workload } from '../plan/workload.ts';
+import type { Selection, Subject } from './types.ts';
+
+/** The variants that meet on one case and key. They are verified on the same data and timed against each other. */
+export interface Heat {
+  kernel: Kernel;
+  case: Case;
+  key: Key;
+  variants: Variant[];
+  workload: Outcome<Workload>;
+  plan(variant: Variant): Outcome<Planned>;
+  subject(variant: Variant): Subject;
+}
+
+const chosen = <T extends { name: string }>(all: T[], name: string | undefined): T[] =>
+  all.filter((one) => name === undefined || one.name === name);
+
+/** A sweep's name stands for all its cases. */
+const casesOf = (kernel: Kernel, name: string | undefined): Case[] =>
+  kernel.cases.filter((one) => name === undefined || one.name === name || one.name.startsWith(`${name}[`));
+
+export function heatsOf(project: Project, selection: Selection): Heat[] {
+  return chosen(resolveProject(project).kernels, selection.kernel).flatMap((kernel) => {
+    const variants = chosen(kernel.variants, selection.variant);
+    const keys = kernel.keys.filter(({ dtypes }) => !selection.dtypes || String(dtypes) === String(selection.dtypes));
+    return casesOf(kernel, selection.case).flatMap((one) =>
+      (variants.length > 0 ? keys : []).map((key): Heat => {
+        const workload = attempt(() => workloadOf(kernel, one, key));
+        return {
+          kernel,
+          case: one,
+          key,
+          variants,
+          workload,
+          plan: (variant) => attempt(() => planVariant(project, need(workload), variant, selection.set)),
+          subject: (variant) => ({ kernel: kernel.name, variant: variant.name, case: one.name, dtypes: key.dtypes }),
+        };
+      }),
+    );
+  });
+}
+
+/** The contracts' problems, less those of variants that the selection leaves out, and then `others`. */
+export function diagnosticsOf(project: Project, selection: Selection, others: Diagnostic[]): Diagnostic[] {
+  const { kernels, diagnostics } = resolveProject(project);
+  const wanted = new Set(
+    chosen(kernels, selection.kernel).flatMap(({ variants }) => chosen(variants, selection.variant)),
+  );
+  const place = ({ file, line, column }: Diagnostic | Variant['span']): string => `${file}:${line}:${column}`;
+  const leftOut = kernels.flatMap(({ variants }) => variants.filter((variant) => !wanted.has(variant)));
+  const theirs = new Set(
+    leftOut.flatMap(({ problems, steps }) => [...problems, ...steps.map(({ file }) => file.span)].map(place)),
+  );
+  return distinct([...diagnostics.filter((one) => !theirs.has(place(one))), ...others]);
+}
+
+/** Why a selection names something that the project does not have, if it does. */
+export function selectionProblem(project: Project, selection: Selection): string | undefined {
+  const { kernels: all, sections } = resolveProject(project);
+  // What is missing may be in a rejected section, whose error says more.
+  if (sections.some(({ outcome }) => outcome === 'rejected')) return undefined;
+  const missing = (
+    what: string,
+    name: string | undefined,
+    found: boolean,
+    known: { name: string }[],
+  ): string | undefined => {
+    const names = [...new Set(known.map((one) => one.name))];
+    if (name === undefined || found) return undefined;
+    return `There is no ${what} \`${name}\`.${didYouMean(name, names)} There are: ${listed(names.slice(0, 20))}.`;
+  };
+  const kernels = chosen(all, selection.kernel);
+  const owners = kernels.filter((kernel) => chosen(kernel.variants, selection.variant).length > 0);
+  const tunes = owners.flatMap((kernel) => chosen(kernel.variants, selection.variant)).flatMap(({ tune }) => tune);
+  const hasCase = owners.some((kernel) => casesOf(kernel, selection.case).length > 0);
+  return [
+    missing('kernel', selection.kernel, kernels.length > 0, all),
+    missing(
+      'variant',
+      selection.variant,
+      owners.length > 0,
+      kernels.flatMap(({ variants }) => variants),
+    ),
+    missing(
+      'case',
+      selection.case,
+      hasCase,
+      owners.flatMap(({ cases }) => cases),
+    ),
+    ...Object.keys(selection.set ?? {}).map((name) =>
+      missing('tune value', name, chosen(tunes, name).length > 0, tunes),
+    ),
+  ].find(Boolean);
+}

@@ -1,0 +1,44 @@
+// From verdicts and times to results that compare.
+import type { Variant } from '../contract/kernel.ts';
+import { isTie, type Timing } from '../gpu/statistics.ts';
+import { costOf } from '../plan/cost.ts';
+import type { Heat } from './select.ts';
+import type { Result } from './types.ts';
+import type { Verified } from './verifier.ts';
+
+/** A result before any timing. */
+export function untimed(heat: Heat, variant: Variant, { verdict, findings, plan }: Verified): Result {
+  const times = { medianNs: null, contiguizeNs: null, timing: null, gflops: null, gbps: null };
+  const standing = { baseline: null, speedup: null, tiedWith: [] };
+  return { ...heat.subject(variant), config: plan?.config ?? {}, verdict, ...times, ...standing, findings };
+}
+
+/**
+ * `results` and `timings` follow the heat's variants. A result that is right and has no timing launched no threads,
+ * which takes no time.
+ */
+export function withTimes(heat: Heat, results: Result[], timings: (Timing | null)[]): Result[] {
+  const first = timings.findIndex(Boolean);
+  return results.map((result, i) => {
+    const timing = timings[i];
+    if (!heat.workload.ok || (result.verdict !== 'pass' && result.verdict !== 'unverified')) return result;
+    if (!timing) return { ...result, medianNs: 0 };
+    const { medianNs } = timing;
+    const { flops, bytes, warnings } = costOf(heat.variants[i]!, heat.workload.value, result.config);
+    const perNs = (amount: number | null): number | null =>
+      amount === null || medianNs === 0 ? null : amount / medianNs;
+    return {
+      ...result,
+      findings: [...result.findings, ...warnings],
+      medianNs,
+      timing,
+      gflops: perNs(flops),
+      gbps: perNs(bytes),
+      baseline: results[first]!.variant,
+      speedup: perNs(timings[first]!.medianNs),
+      tiedWith: results
+        .filter((_, j) => j !== i && timings[j] && isTie(timing, timings[j]))
+        .map(({ variant }) => variant),
+    };
+  });
+}

@@ -1,0 +1,126 @@
+// Reaches the verdicts of one heat.
+import { LRUCache } from 'lru-cache';
+import { isError, type Diagnostic } from '../base/diagnostic.ts';
+import { digest } from '../base/digest.ts';
+import { attempt, attemptAsync, need, refuse, type Outcome } from '../base/outcome.ts';
+import type { Project } from '../base/project.ts';
+import type { Variant } from '../contract/kernel.ts';
+import type { Device, Devices } from '../gpu/device.ts';
+import type { Allowance } from '../gpu/execute.ts';
+import type { Plan } from '../plan/plan.ts';
+import { DEFAULT_LOOP_LIMIT } from '../plan/planner.ts';
+import { Evidence } from '../verify/evidence.ts';
+import { judge, type Judgement } from '../verify/judge.ts';
+import type { CallReference } from '../verify/reference.ts';
+import type { Heat } from './select.ts';
+import type { OutputView, RunOptions, Verdict } from './types.ts';
+
+/** How long one execution may hold the adapter. A GPU also draws the screen, and its driver resets it after a while. */
+const SECONDS = { live: { software: 10, hardware: 1 }, asked: { software: 60, hardware: 10 } };
+
+export interface Verified {
+  verdict: Verdict;
+  findings: Diagnostic[];
+  views: OutputView[];
+  plan: Plan | null;
+  /** Equal where all that bears on the verdict and the time is. */
+  key: string;
+}
+
+/** A finding is good only while its lines stay put, which `places` tells. */
+type Kept = { outcome: Outcome<Judgement>; places: string };
+
+export function verdictCache(): LRUCache<string, Kept> {
+  const bytes = ({ outcome }: Kept): number =>
+    (outcome.ok ? outcome.value.views : []).reduce((sum, { got }) => sum + 2 * got.byteLength, 4096);
+  return new LRUCache({ maxSize: 2 ** 28, max: 256, sizeCalculation: bytes });
+}
+
+export interface Bench {
+  devices: Devices;
+  callReference: CallReference;
+  verdicts: ReturnType<typeof verdictCache>;
+}
+
+function allowanceFor(device: Device, plan: Plan, { live, signal }: RunOptions): Allowance {
+  const usual = SECONDS[live ? 'live' : 'asked'][device.details.software ? 'software' : 'hardware'];
+  if (live) return { seconds: usual, advice: 'Press Run to give them longer.', signal };
+  const seconds = Math.round(usual * Math.max(1, plan.loopLimit / DEFAULT_LOOP_LIMIT));
+  return { seconds, advice: 'Use a smaller case, or raise `loop_limit`, which allows more time too.', signal };
+}
+
+/** Plain data as a key, without what only says where things are written. */
+function contentKey(parts: unknown[]): string {
+  return digest(
+    JSON.stringify(parts, (name, value: unknown) => (/^(span|store|map|hints)$/.test(name) ? undefined : value)),
+  );
+}
+
+export class Verifier {
+  readonly evidence: Outcome<Evidence>;
+  private readonly reached = new Map<Variant, Verified>();
+
+  constructor(
+    private readonly bench: Bench,
+    private readonly project: Project,
+    private readonly heat: Heat,
+    private readonly options: RunOptions,
+  ) {
+    this.evidence = attempt(() => new Evidence(project, need(heat.workload), bench.callReference, options.signal));
+  }
+
+  async verify(variant: Variant): Promise<Verified> {
+    if (!this.reached.has(variant)) this.reached.set(variant, await this.reach(variant));
+    return this.reached.get(variant)!;
+  }
+
+  private async reach(variant: Variant): Promise<Verified> {
+    const planned = this.heat.plan(variant);
+    const { plan = null, warnings = [] } = planned.ok ? planned.value : {};
+    const outcome = await attemptAsync(() => this.judge(variant, need(planned).plan));
+    if (outcome.ok) return { ...outcome.value, findings: [...outcome.value.findings, ...warnings], plan };
+    const verdict = outcome.problems.some(isError) ? 'error' : 'skipped';
+    return { verdict, findings: [...outcome.problems, ...warnings], views: [], plan, key: '' };
+  }
+
+  private async judge(variant: Variant, plan: Plan): Promise<Judgement & { key: string }> {
+    const evidence = need(this.evidence);
+    const { reference } = evidence;
+    const model =
+      reference?.kind === 'variant' && this.heat.kernel.variants.find(({ name }) => name === reference.variant);
+    const modelled = model && model !== variant ? await this.verify(model) : null;
+    const answers = async (): Promise<ReadonlyMap<string, Float64Array>> => {
+      if (!modelled || !model) return evidence.answers();
+      if (modelled.verdict !== 'unverified') {
+        const why = modelled.findings[0]?.message ?? '';
+        refuse(
+          'reference',
+          `The reference, \`${model.name}\`, has no answer (${modelled.verdict}). ${why}`,
+          model.span,
+        );
+      }
+      return new Map([...modelled.views.map(({ name, got }) => [name, got] as const), ...(await evidence.answers())]);
+    };
+
+    const device = await this.bench.devices.need(variant.span);
+    const key = contentKey([evidence.key, modelled?.key, plan, variant.precision, device.details]);
+    const places = digest(JSON.stringify([this.heat.kernel.span.file, ...this.sourcesOf(variant)]));
+    const kept = this.options.live ? this.bench.verdicts.get(key) : undefined;
+    const clean = kept?.outcome.ok && kept.outcome.value.findings.length === 0;
+    if (kept && (clean || kept.places === places)) return { ...need(kept.outcome), key };
+
+    const trial = { plan, precision: variant.precision, inputs: () => evidence.inputs(), answers };
+    const allowance = allowanceFor(device, plan, this.options);
+    const outcome = await attemptAsync(() => device.watch(variant.span, () => judge(device, trial, allowance)));
+    // These two may go differently next time.
+    const passing = !outcome.ok && outcome.problems.some(({ code }) => code === 'device-lost' || code === 'reference');
+    if (!passing) this.bench.verdicts.set(key, { outcome, places });
+    return { ...need(outcome), key };
+  }
+
+  /** The texts that a variant's findings can point into. */
+  private sourcesOf(variant: Variant): unknown[] {
+    const paths = [this.heat.kernel.span.file, ...variant.steps.map(({ file }) => file.path)];
+    return [variant.span, ...paths.map((path) => [path, this.project.get(path)])];
+  }
+}

@@ -1,0 +1,49 @@
+// What an output holds before the kernel runs. An element that keeps two different poisons was never written, and a
+// kernel that reads its output first, say through `max` or `atomicMin`, is wrong under at least one of them.
+import type { Contents } from '../gpu/rig.ts';
+import type { Plan } from '../plan/plan.ts';
+import { DTYPES, encode, type Dtype } from '../tensor/dtype.ts';
+import { elementCount } from '../tensor/shape.ts';
+
+/** Bits. For floats: a NaN that arithmetic does not make, then a very large and a very small number. */
+const POISONS: Record<Dtype, number[]> = {
+  F32: [0x7fcbad01, 0x7ecbad02, 0xfecbad03],
+  F16: [0x7fad, 0x7bad, 0xfbad],
+  I32: [0x8badf00d, 0x7badf00d],
+  U32: [0xfbadf00d, 0],
+};
+
+/** What an absent input holds: wrong if it is added in, and harmless if it is multiplied by `has_NAME`. */
+const JUNK = 12345;
+
+export const poisonCount = (dtype: Dtype): number => POISONS[dtype].length;
+const poisonBits = (dtype: Dtype, round: number): number => POISONS[dtype][round % poisonCount(dtype)]!;
+
+function wordsOf(dtype: Dtype, { buffer, byteOffset, length }: Uint8Array): Uint16Array | Uint32Array {
+  const { bytes } = DTYPES[dtype];
+  return new (bytes === 2 ? Uint16Array : Uint32Array)(buffer as ArrayBuffer, byteOffset, length / bytes);
+}
+
+/** What a Plan's buffers start with, under the poison of this `round`. */
+export function startingContents(plan: Plan, inputs: ReadonlyMap<string, Uint8Array>, round: number): Contents {
+  return plan.buffers.map(({ tensor }) => {
+    if (!tensor) return null;
+    const { dtype, start } = tensor;
+    const count = elementCount(tensor.shape);
+    if (start === 'input') return inputs.get(tensor.input!)!;
+    if (start === 'junk') return encode(dtype, new Float64Array(count).fill(JUNK));
+    const bytes = new Uint8Array(count * DTYPES[dtype].bytes);
+    if (start === 'poison') wordsOf(dtype, bytes).fill(poisonBits(dtype, round));
+    return bytes;
+  });
+}
+
+/** Marks the elements that still hold their poison after every execution. `afters` is by round. */
+export function stillPoisoned(dtype: Dtype, afters: Uint8Array[]): Uint8Array {
+  const marks = new Uint8Array(afters[0]!.length / DTYPES[dtype].bytes).fill(1);
+  afters.forEach((after, round) => {
+    const [words, poison] = [wordsOf(dtype, after), poisonBits(dtype, round)];
+    for (let i = 0; i < marks.length; i++) if (words[i] !== poison) marks[i] = 0;
+  });
+  return marks;
+}

@@ -1,0 +1,78 @@
+// What a pipeline must bind for a lowered entry point.
+import type { Span } from '../base/diagnostic.ts';
+import { refuse } from '../base/outcome.ts';
+import { listed } from '../base/suggest.ts';
+import { accessesOf } from './meaning/effects.ts';
+import { isWritable, slotOf, spaceOf, variablesIn, type Slot } from './meaning/resources.ts';
+import type { Semantics } from './meaning/semantics.ts';
+import { roundUp, sizeOf, strideOf, type Type } from './meaning/types.ts';
+import type { Offer } from './offer.ts';
+import { fill } from './passes/values.ts';
+import type { Declaration, Module, Variable } from './syntax/ast.ts';
+
+/** WebGPU's default `maxUniformBufferBindingSize`. It bounds the head of a storage struct too. */
+const MAX_FILLED_BYTES = 65536;
+
+export type Binding = Slot & { name: string; span: Span } & ({ kind: 'uniform'; bytes: Uint8Array } | StorageBinding);
+
+export interface StorageBinding {
+  kind: 'storage';
+  /** An index into the offer's buffers. */
+  buffer: number;
+  writable: boolean;
+  /** The code may read it. */
+  read: boolean;
+  /** A statement that stores to it. */
+  store: Span | null;
+  /** The members of a struct that come before the operand's elements. */
+  head: Uint8Array;
+  /** The elements are rounded up to a multiple of these bytes. */
+  stride: number;
+  leastBytes: number;
+}
+
+function filled(variable: Variable, type: Type, size: number, offer: Offer): Uint8Array {
+  if (size > MAX_FILLED_BYTES)
+    refuse('binding', `\`${variable.name}\` is over ${MAX_FILLED_BYTES} bytes.`, variable.span);
+  return fill([{ name: variable.name, span: variable.span, type, offset: 0 }], size, offer);
+}
+
+function shapeOf(variable: Variable, type: Type, offer: Offer): Pick<StorageBinding, 'head' | 'stride' | 'leastBytes'> {
+  const last = type.kind === 'struct' ? type.members.at(-1) : undefined;
+  if (type.kind === 'struct' && last?.type.kind === 'array' && last.type.count === null) {
+    const head = filled(variable, { ...type, members: type.members.slice(0, -1) }, last.offset, offer);
+    return { head, stride: strideOf(last.type), leastBytes: sizeOf(type) };
+  }
+  const stride = type.kind === 'array' ? strideOf(type) : 4;
+  return { head: new Uint8Array(), stride: Math.max(1, stride), leastBytes: sizeOf(type) };
+}
+
+/** Only what the entry point uses is bound, so an unused variable takes up none of the adapter's limits. */
+export function bindingsOf(
+  module: Module,
+  used: Set<Declaration>,
+  semantics: Semantics,
+  buffers: ReadonlyMap<string, number>,
+  offer: Offer,
+): Binding[] {
+  const [odd] = variablesIn(used, 'handle', 'immediate');
+  if (odd)
+    refuse('binding', `\`${odd.name}\` is not a storage or uniform buffer, which is all that Assay binds.`, odd.span);
+  const { read, stores } = accessesOf(used, module);
+  return variablesIn(used, 'storage', 'uniform').map((variable): Binding => {
+    const { name, span } = variable;
+    const type = semantics.type(variable);
+    const slot = slotOf(variable, semantics);
+    if (!slot) refuse('compile', `\`${name}\` needs a constant \`@group\` and \`@binding\`.`, span);
+    if (spaceOf(variable) === 'uniform') {
+      return { ...slot, name, span, kind: 'uniform', bytes: filled(variable, type, roundUp(sizeOf(type), 16), offer) };
+    }
+    const buffer = buffers.get(name);
+    if (buffer === undefined) {
+      const operands = listed(offer.buffers.flatMap(({ names }) => names));
+      refuse('binding', `No operand is left for \`${name}\`: other variables have taken ${operands}.`, span);
+    }
+    const access = { writable: isWritable(variable), read: read.has(variable), store: stores.get(variable) ?? null };
+    return { ...slot, name, span, kind: 'storage', buffer, ...access, ...shapeOf(variable, type, offer) };
+  });
+}

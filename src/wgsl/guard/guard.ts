@@ -1,0 +1,146 @@
+// The loop guard. An endless loop takes WebGPU down for the whole browser, so new code first runs in a build where
+// every loop counts its rounds against two budgets: the thread's own, and one that the whole dispatch shares.
+//
+// The hard part is uniformity. A thread that leaves a loop on its own count makes the loop, and every value computed
+// in it, non-uniform, so a barrier that depends on either no longer compiles. Such a loop is left `together` instead,
+// through `workgroupUniformLoad`; that is allowed exactly because a barrier already needed the loop to be uniform.
+// A loop around a barrier is plainly of that kind. For the rest, the adapter's compiler is asked.
+import type { Span } from '../../base/diagnostic.ts';
+import { need, refuse } from '../../base/outcome.ts';
+import type { Shader } from '../lower.ts';
+import { slotSupply, variablesIn, type Slot } from '../meaning/resources.ts';
+import { nameSupply, reachable, scopeOf } from '../meaning/scope.ts';
+import { Semantics } from '../meaning/semantics.ts';
+import { findEntry } from '../passes/entry.ts';
+import { rename } from '../passes/rename.ts';
+import type { Directive, Loop, Module } from '../syntax/ast.ts';
+import { parse, quote } from '../syntax/parser.ts';
+import { print } from '../syntax/printer.ts';
+import { offsetsIn, originOf } from '../syntax/source-map.ts';
+import { isLoop, walk } from '../syntax/tree.ts';
+import { instrument, involves, separateCalls, type Exit } from './instrument.ts';
+import { groupRuntime, RELIED_ON, threadRuntime, type RuntimeOptions } from './runtime.ts';
+
+/** Counted with each call written out. Bounds the questions put to the compiler. */
+const MAX_LOOPS = 2000;
+const BARRIERS = /^(workgroupBarrier|storageBarrier|textureBarrier|workgroupUniformLoad)$/;
+
+export interface GuardOptions extends Pick<RuntimeOptions, 'limit' | 'medium'> {
+  /** The kernel leaves some workgroup memory free. */
+  roomForFlag: boolean;
+  compiles: (wgsl: string) => Promise<boolean>;
+}
+
+export interface Guarded {
+  wgsl: string;
+  entryPoint: string;
+  slot: Slot;
+  /** Each guarded loop, in the user's file. */
+  sites: Span[];
+}
+
+/** Threads part ways only once the run has failed, so subgroup calls need not be provably uniform. */
+function withoutSubgroupCheck(module: Module, shader: Shader): Module {
+  if (!shader.enables.includes('subgroups')) return module;
+  const off: Directive = {
+    kind: 'directive',
+    keyword: 'diagnostic',
+    words: ['off', 'subgroup_uniformity'],
+    span: module.span,
+  };
+  return { ...module, directives: [...module.directives.filter(({ words }) => words[1] !== off.words[1]), off] };
+}
+
+/** The shader, which must be valid, with nothing in it that could hide what the guard relies on. */
+function prepare(shader: Shader): { module: Module; entryPoint: string } {
+  const parsed = need(parse(shader.wgsl, shader.span.file));
+  const fresh = nameSupply(parsed);
+  const hiding = parsed.declarations.flatMap((one) => ('name' in one && RELIED_ON.test(one.name) ? one.name : []));
+  const names = new Map(hiding.map((name) => [name, fresh(`${name}_own`)]));
+  const module = withoutSubgroupCheck(rename(parsed, names), shader);
+  return { module, entryPoint: names.get(shader.entryPoint) ?? shader.entryPoint };
+}
+
+/** One tree and the ways to guard its loops. */
+class Draft {
+  readonly loops: Loop[] = [];
+  readonly slot: Slot;
+  readonly exits = new Map<Loop, Exit>();
+  private readonly prefix: string;
+  private readonly borrowed: Parameters<typeof groupRuntime>[1];
+
+  constructor(
+    private readonly module: Module,
+    entryPoint: string,
+    private readonly options: GuardOptions,
+  ) {
+    const semantics = new Semantics(module);
+    const { spellings, targetOf } = scopeOf(module);
+    const used = reachable(module, [findEntry(module, entryPoint, module.span)]);
+    for (const declaration of used) walk(declaration, (node) => void (isLoop(node) && this.loops.push(node)));
+    const waits = involves(module, (node) => node.kind === 'name' && BARRIERS.test(node.name) && !targetOf.has(node));
+    for (const loop of this.loops) if (waits(loop)) this.exits.set(loop, 'together');
+    this.slot = slotSupply(module, semantics)();
+    this.prefix = 'guard_';
+    while ([...spellings].some((name) => name.startsWith(this.prefix))) this.prefix += this.prefix;
+    const [lender] = variablesIn(used, 'workgroup');
+    this.borrowed = options.roomForFlag || !lender ? null : { name: lender.name, type: semantics.type(lender) };
+  }
+
+  get undecided(): Loop[] {
+    return this.loops.filter((loop) => !this.exits.has(loop));
+  }
+
+  text(exits = this.exits): string {
+    const { prefix, slot, module } = this;
+    const together = [...exits.values()].includes('together');
+    const runtime =
+      threadRuntime({ ...this.options, prefix, slot }) + (together ? groupRuntime(prefix, this.borrowed) : '');
+    const guarded = instrument(module, prefix, this.loops, exits);
+    return print({ ...guarded, declarations: [...guarded.declarations, ...quote.declarations(runtime, module.span)] })
+      .text;
+  }
+
+  /** Gives `loops` this exit if the result compiles. */
+  async accepts(loops: Loop[], exit: Exit): Promise<boolean> {
+    const trial = new Map([...this.exits, ...loops.map((loop) => [loop, exit] as const)]);
+    if (!(await this.options.compiles(this.text(trial)))) return false;
+    for (const loop of loops) this.exits.set(loop, exit);
+    return true;
+  }
+
+  /** Halves `loops` until it finds those that must be left together. */
+  async decide(loops: Loop[]): Promise<void> {
+    if (await this.accepts(loops, 'alone')) return;
+    if (loops.length <= 1) return void (await this.accepts(loops, 'together'));
+    await this.decide(loops.slice(0, loops.length >> 1));
+    await this.decide(loops.slice(loops.length >> 1));
+  }
+}
+
+export async function guard(shader: Shader, options: GuardOptions): Promise<Guarded> {
+  const { module, entryPoint } = prepare(shader);
+  const offsetOf = offsetsIn(shader.wgsl);
+  const siteOf = ({ kind, span }: Loop): Span => {
+    const start = offsetOf(span.line, span.column);
+    const { file, line, column } = originOf(shader.map, start, start) ?? shader.span;
+    return { file, line, column, endLine: line, endColumn: column + kind.length };
+  };
+  const checkCount = ({ loops }: Draft): void => {
+    if (loops.length > MAX_LOOPS)
+      refuse('loop-limit', `Assay guards at most ${MAX_LOOPS} loops in a kernel.`, shader.span);
+  };
+
+  let draft = new Draft(module, entryPoint, options);
+  checkCount(draft);
+  if (!(await draft.accepts(draft.undecided, 'alone'))) {
+    draft = new Draft(separateCalls(module, findEntry(module, entryPoint, shader.span)), entryPoint, options);
+    checkCount(draft);
+    // A barrier that can never be reached does not make its loop uniform, so nothing is taken as known.
+    draft.exits.clear();
+    await draft.decide(draft.loops);
+    const [stuck] = draft.undecided;
+    if (stuck) refuse('loop-limit', 'Assay cannot guard this loop, and so does not run it.', siteOf(stuck));
+  }
+  return { wgsl: draft.text(), entryPoint, slot: draft.slot, sites: draft.loops.map(siteOf) };
+}

@@ -1,0 +1,113 @@
+// From a user's WGSL and what the contract offers it, to standard WGSL and how to launch it.
+import { warning, type Diagnostic, type Span } from '../base/diagnostic.ts';
+import { attempt, refuse, type Outcome } from '../base/outcome.ts';
+import { didYouMean } from '../base/suggest.ts';
+import { bindingsOf, type Binding } from './bindings.ts';
+import { hintsFor, type Hint } from './hints.ts';
+import { weightOf, workgroupBytesOf } from './meaning/effects.ts';
+import { reachable } from './meaning/scope.ts';
+import { Semantics } from './meaning/semantics.ts';
+import type { Offer } from './offer.ts';
+import { deferFailingConstants } from './passes/defer.ts';
+import { findEntry, isolate } from './passes/entry.ts';
+import { enableF16, generate } from './passes/generate.ts';
+import { matchStorage, mergeAliases, numberBindings } from './passes/storage.ts';
+import { setOverrides } from './passes/values.ts';
+import type { Fn, Module } from './syntax/ast.ts';
+import { print } from './syntax/printer.ts';
+import type { SourceMap } from './syntax/source-map.ts';
+import { attributeOf, isLoop, walk } from './syntax/tree.ts';
+
+/** Past this `weightOf`, the adapter's compiler may run for minutes, and nothing can stop it. */
+export const MAX_WEIGHT = 200_000;
+
+/** One entry point as standard WGSL. Plain data. */
+export interface Shader {
+  wgsl: string;
+  map: SourceMap;
+  hints: Hint[];
+  entryPoint: string;
+  /** The entry point's `fn`. */
+  span: Span;
+  /** Null where it cannot be worked out, which most often means that the compiler will reject it. */
+  workgroupSize: number[] | null;
+  workgroupBytes: number;
+  bindings: Binding[];
+  /** The words of its `enable` and `requires` directives. */
+  enables: string[];
+  requires: string[];
+  weight: number;
+  loops: boolean;
+}
+
+export interface Lowered {
+  shader: Shader;
+  warnings: Diagnostic[];
+}
+
+/** `at` is where the contract names the entry point. */
+export function lower(whole: Module, entryName: string | null, offer: Offer, at: Span): Outcome<Lowered> {
+  return attempt(() => {
+    const chosen = findEntry(whole, entryName, at);
+    const entryOf = (module: Module): Fn => findEntry(module, chosen.name, at);
+    const isolated = isolate(whole, chosen);
+    const declared = matchStorage(whole, isolated, offer);
+    const generated = generate(isolated, offer);
+    const buffers = new Map([...declared, ...generated.buffers]);
+    const passes: ((module: Module) => Module)[] = [
+      (module) => setOverrides(module, entryOf(module), offer),
+      (module) => mergeAliases(module, entryOf(module), buffers),
+      numberBindings,
+      (module) => enableF16(module, offer),
+      deferFailingConstants,
+    ];
+    const module = passes.reduce((tree, pass) => pass(tree), generated.module);
+    return { shader: describe(module, entryOf(module), buffers, offer), warnings: unusedBinds(whole, offer) };
+  });
+}
+
+function describe(module: Module, entry: Fn, buffers: ReadonlyMap<string, number>, offer: Offer): Shader {
+  const semantics = new Semantics(module);
+  const used = reachable(module, [entry]);
+  const weight = weightOf(module, entry, semantics);
+  if (weight > MAX_WEIGHT) {
+    const size = `With its calls written out and its variables counted, \`${entry.name}\` is too large to compile`;
+    refuse('compile', `${size}: over ${MAX_WEIGHT.toLocaleString('en-US')} terms and words.`, entry.span);
+  }
+  const size = attributeOf(entry, 'workgroup_size');
+  if (!size) refuse('compile', `\`${entry.name}\` needs a \`@workgroup_size\`.`, entry.span);
+  const extents = [0, 1, 2].map((axis) => (size.args[axis] ? (semantics.integer(size.args[axis]) ?? 0) : 1));
+  const words = (keyword: string): string[] =>
+    module.directives.flatMap((directive) => (directive.keyword === keyword ? directive.words : []));
+  let loops = false;
+  for (const declaration of used) walk(declaration, (node) => void (loops ||= isLoop(node)));
+  const { text, map } = print(module);
+  return {
+    wgsl: text,
+    map,
+    hints: hintsFor(module, semantics),
+    entryPoint: entry.name,
+    span: entry.span,
+    workgroupSize: extents.every((extent) => extent > 0) ? extents : null,
+    workgroupBytes: workgroupBytesOf(used, semantics),
+    bindings: bindingsOf(module, used, semantics, buffers, offer),
+    enables: words('enable'),
+    requires: words('requires'),
+    weight,
+    loops,
+  };
+}
+
+/** A slip in `bind` would otherwise pass unseen, with the variable taking an operand by order. */
+function unusedBinds(module: Module, offer: Offer): Diagnostic[] {
+  const names = new Set<string>();
+  walk(
+    module,
+    (node) => void (['name', 'variable', 'field'].includes(node.kind) && 'name' in node && names.add(node.name)),
+  );
+  return [...offer.bound]
+    .filter(([name]) => !names.has(name))
+    .map(([name, { span }]) =>
+      warning('binding', `\`${module.span.file}\` has nothing called \`${name}\`.${didYouMean(name, names)}`, span),
+    );
+}

@@ -1,0 +1,114 @@
+// What WGSL's built-in functions take and give, and their values on constants.
+import { FAULT, rounded, wrap, type Atom, type Folded } from './constants.ts';
+import { commonScalar, concrete, scalarOf, scalarType, UNKNOWN, withScalar, type Scalar, type Type } from './types.ts';
+
+const vector = (size: number, scalar: Scalar): Type => ({ kind: 'vector', size, scalar });
+
+const FLOAT_FOLDS: Record<string, (...args: number[]) => number> = {
+  acos: Math.acos,
+  acosh: Math.acosh,
+  asin: Math.asin,
+  asinh: Math.asinh,
+  atan: Math.atan,
+  atan2: Math.atan2,
+  atanh: Math.atanh,
+  ceil: Math.ceil,
+  cos: Math.cos,
+  cosh: Math.cosh,
+  degrees: (x) => (x * 180) / Math.PI,
+  exp: Math.exp,
+  exp2: (x) => 2 ** x,
+  floor: Math.floor,
+  fma: (a, b, c) => a * b + c,
+  fract: (x) => x - Math.floor(x),
+  inverseSqrt: (x) => 1 / Math.sqrt(x),
+  ldexp: (x, e) => x * 2 ** e,
+  log: Math.log,
+  log2: Math.log2,
+  mix: (a, b, t) => a * (1 - t) + b * t,
+  pow: (x, y) => (x < 0 || (x === 0 && y <= 0) ? NaN : x ** y),
+  radians: (x) => (x * Math.PI) / 180,
+  round: (x) => (Math.abs(x % 1) === 0.5 ? 2 * Math.round(x / 2) : Math.round(x)),
+  saturate: (x) => Math.min(Math.max(x, 0), 1),
+  sin: Math.sin,
+  sinh: Math.sinh,
+  sqrt: Math.sqrt,
+  step: (edge, x) => (edge <= x ? 1 : 0),
+  tan: Math.tan,
+  tanh: Math.tanh,
+  trunc: Math.trunc,
+};
+
+const trailingZeros = (x: number): number => (x === 0 ? 32 : 31 - Math.clz32(x & -x));
+const BIT_FOLDS: Record<string, (x: number) => number> = {
+  countLeadingZeros: Math.clz32,
+  countTrailingZeros: trailingZeros,
+  countOneBits: (x) => (x >>> 0).toString(2).replaceAll('0', '').length,
+  firstLeadingBit: (x) => 31 - Math.clz32(x < 0 ? ~x : x),
+  firstTrailingBit: (x) => (x === 0 ? -1 : trailingZeros(x)),
+};
+
+const min = (a: Atom, b: Atom): Atom => (b < a ? b : a);
+const max = (a: Atom, b: Atom): Atom => (b > a ? b : a);
+const ANY_FOLDS: Record<string, (...args: Atom[]) => Atom> = {
+  abs: (x) => (Number(x) < 0 ? -(x as number) : x),
+  clamp: (x, low, high) => min(max(x, low), high),
+  max,
+  min,
+  select: (no, yes, test) => (test ? yes : no),
+  sign: (x) => (typeof x === 'bigint' ? BigInt(Math.sign(Number(x))) : Math.sign(Number(x))),
+};
+
+const has = (table: object, name: string): boolean => Object.hasOwn(table, name);
+
+/** One component of a built-in's result. */
+export function foldBuiltin(name: string, args: Atom[], scalar: Scalar): Folded {
+  if (has(ANY_FOLDS, name)) return args.length === ANY_FOLDS[name]!.length ? ANY_FOLDS[name]!(...args) : undefined;
+  if (has(BIT_FOLDS, name)) return wrap(BigInt(BIT_FOLDS[name]!(Number(args[0]))), scalar);
+  return has(FLOAT_FOLDS, name) ? rounded(FLOAT_FOLDS[name]!(...args.map(Number)), scalar) : undefined;
+}
+
+/** Arguments, from `first` on, that are an error when constant, whatever the others are. */
+export function constraintOf(name: string): { first: number; broken: (...args: Atom[]) => Folded } | undefined {
+  const unless = (fine: boolean): Folded => fine || FAULT;
+  if (name === 'clamp') return { first: 1, broken: (low, high) => unless(low <= high) };
+  if (name === 'smoothstep') return { first: 0, broken: (low, high) => unless(low !== high) };
+  if (name !== 'extractBits' && name !== 'insertBits') return undefined;
+  return { first: name === 'extractBits' ? 1 : 2, broken: (at, count) => unless(Number(at) + Number(count) <= 32) };
+}
+
+const FLOATS_ONLY = /^(cross|determinant|distance|faceForward|length|normalize|reflect|refract|smoothstep|transpose)$/;
+const CONCRETE_ONLY = /^(subgroup|quad|pack|unpack|dot4|quantizeToF16|(extract|insert|reverse)Bits|bitcast)/;
+
+/** How many leading arguments share a scalar, and the scalar of the rest. */
+function sharing(name: string): [number, Scalar?] {
+  if (name === 'select') return [2, 'bool'];
+  if (name === 'ldexp') return [1, 'i32'];
+  if (name === 'insertBits') return [2, 'u32'];
+  return /^(extractBits|subgroupShuffle|subgroupBroadcast|quadBroadcast)/.test(name) ? [1, 'u32'] : [Infinity];
+}
+
+function resultOf(name: string, first: Type, scalar: Scalar): Type {
+  if (/^(arrayLength|pack|dot4U8)/.test(name)) return scalarType('u32');
+  if (/^(all|any|subgroup(All|Any|Elect))$/.test(name)) return scalarType('bool');
+  if (/^(dot|length|distance|determinant)$/.test(name)) return scalarType(scalar);
+  if (name === 'dot4I8Packed') return scalarType('i32');
+  if (name === 'subgroupBallot' || name === 'unpack4xU8') return vector(4, 'u32');
+  if (name.startsWith('unpack')) return vector(Number(name[6]), name === 'unpack4xI8' ? 'i32' : 'f32');
+  if (/^(texture|frexp|modf|atomicCompareExchangeWeak)/.test(name)) return UNKNOWN;
+  if (name === 'transpose' && first.kind === 'matrix') return { ...first, columns: first.rows, rows: first.columns };
+  if (first.kind === 'pointer') return first.to.kind === 'atomic' ? scalarType(first.to.scalar) : first.to;
+  return withScalar(first, scalar);
+}
+
+/** The scalar that each argument is converted to, and the result's type. */
+export function signatureOf(name: string, args: Type[], constant: boolean): { takes: Scalar[]; gives: Type } {
+  const [shared, rest] = sharing(name);
+  const first = args[0] ?? UNKNOWN;
+  let scalar = first.kind === 'pointer' ? scalarOf(first.to) : commonScalar(args.slice(0, shared));
+  if (!scalar) return { takes: [], gives: first.kind === 'pointer' ? resultOf(name, first, 'u32') : UNKNOWN };
+  if (scalar === 'int' && (has(FLOAT_FOLDS, name) || FLOATS_ONLY.test(name))) scalar = 'float';
+  if (scalar === 'int' && /^(unpack|dot4)/.test(name)) scalar = 'u32';
+  if (!constant || has(BIT_FOLDS, name) || CONCRETE_ONLY.test(name)) scalar = concrete(scalar);
+  return { takes: args.map((_, i) => (i < shared ? scalar : rest!)), gives: resultOf(name, first, scalar) };
+}

@@ -1,0 +1,110 @@
+// WGSL's arithmetic on constants. Wherever the compiler would reject a constant expression, the result is FAULT.
+import { f16round } from '@petamoriken/float16';
+import { isAbstract, isInteger, type Scalar } from './types.ts';
+
+/** Integers are bigints. A vector, array or struct is a list. */
+export type Atom = bigint | number | boolean;
+export type Value = Atom | Value[];
+
+export const FAULT = Symbol('fault');
+/** Undefined where the value is not worked out. */
+export type Folded<V extends Value = Value> = V | typeof FAULT | undefined;
+
+export function wrap(value: bigint, scalar: Scalar): bigint {
+  return scalar === 'u32' ? BigInt.asUintN(32, value) : BigInt.asIntN(scalar === 'i32' ? 32 : 64, value);
+}
+
+const exact = (value: bigint, scalar: Scalar): Folded<bigint> => (wrap(value, scalar) === value ? value : FAULT);
+
+export function rounded(value: number, scalar: Scalar): Folded<number> {
+  const near = scalar === 'f32' ? Math.fround(value) : scalar === 'f16' ? f16round(value) : value;
+  return Number.isFinite(near) ? near : FAULT;
+}
+
+/** Applies `fold` to each component, spreading scalars over vectors. */
+export function componentwise(values: Value[], fold: (...atoms: Atom[]) => Folded): Folded {
+  const list = values.find((value) => Array.isArray(value));
+  if (!list) return fold(...(values as Atom[]));
+  if (values.some((value) => Array.isArray(value) && value.length !== list.length)) return undefined;
+  const parts = list.map((_, i) =>
+    componentwise(
+      values.map((value) => (Array.isArray(value) ? value[i]! : value)),
+      fold,
+    ),
+  );
+  if (parts.includes(FAULT)) return FAULT;
+  return parts.includes(undefined) ? undefined : (parts as Value[]);
+}
+
+export function convert(value: Value, from: Scalar, to: Scalar): Folded {
+  return componentwise([value], (atom) => {
+    if (to === 'bool') return Boolean(atom);
+    if (!isInteger(to)) return rounded(Number(atom), to);
+    if (typeof atom !== 'number') return from === 'int' ? exact(BigInt(atom), to) : wrap(BigInt(atom), to);
+    const [least, most] = to === 'u32' ? [0, 2 ** 32 - 1] : [-(2 ** 31), 2 ** 31 - 1];
+    return BigInt(Math.trunc(Math.min(Math.max(atom, least), most)));
+  });
+}
+
+export function literal(text: string): { scalar: Scalar; value: Folded<Atom> } {
+  if (text === 'true' || text === 'false') return { scalar: 'bool', value: text === 'true' };
+  const integer = /^(0x[\da-f]+|\d+)([iu]?)$/i.exec(text);
+  if (integer) {
+    const scalar = integer[2] ? (`${integer[2]}32` as Scalar) : 'int';
+    return { scalar, value: integer[1]!.length > 40 ? FAULT : exact(BigInt(integer[1]!), scalar) };
+  }
+  const hex = /^0x([\da-f]*)\.?([\da-f]*)(?:p([+-]?\d+)([fh]?))?$/i.exec(text);
+  const suffix = hex ? hex[4] : text.at(-1);
+  const scalar = suffix === 'f' ? 'f32' : suffix === 'h' ? 'f16' : 'float';
+  const value = hex
+    ? parseInt(hex[1]! + hex[2]!, 16) * 2 ** (Number(hex[3] ?? 0) - 4 * hex[2]!.length)
+    : parseFloat(text);
+  return { scalar, value: rounded(value, scalar) };
+}
+
+export function foldUnary(op: string, atom: Atom, scalar: Scalar): Folded {
+  if (typeof atom === 'boolean') return op === '!' ? !atom : undefined;
+  if (typeof atom === 'number') return op === '-' ? -atom : undefined;
+  return wrap(op === '-' ? -atom : ~atom, scalar);
+}
+
+/** Whether this right operand is an error whatever the left one is. */
+export function rejectsRight(op: string, right: Atom, scalar: Scalar): boolean {
+  if (op === '/' || op === '%') return right === 0n;
+  return (op === '<<' || op === '>>') && !isAbstract(scalar) && Number(right) >= 32;
+}
+
+const COMPARE: Record<string, (a: Atom, b: Atom) => boolean> = {
+  '<': (a, b) => a < b,
+  '>': (a, b) => a > b,
+  '<=': (a, b) => a <= b,
+  '>=': (a, b) => a >= b,
+  '==': (a, b) => a === b,
+  '!=': (a, b) => a !== b,
+};
+
+// JavaScript's operators agree with WGSL's on numbers and bigints alike.
+const ARITHMETIC: Record<string, (a: number, b: number) => number> = {
+  '+': (a, b) => a + b,
+  '-': (a, b) => a - b,
+  '*': (a, b) => a * b,
+  '/': (a, b) => a / b,
+  '%': (a, b) => a % b,
+  '&': (a, b) => a & b,
+  '|': (a, b) => a | b,
+  '^': (a, b) => a ^ b,
+};
+
+export function foldBinary(op: string, a: Atom, b: Atom, scalar: Scalar): Folded {
+  if (typeof a !== typeof b) return undefined;
+  if (COMPARE[op]) return COMPARE[op](a, b);
+  if (typeof a === 'boolean') return op[0] === '&' ? a && b : a || b;
+  if (rejectsRight(op, b, scalar)) return FAULT;
+  if (typeof a === 'bigint' && typeof b === 'bigint' && (op === '<<' || op === '>>')) {
+    const by = b < 64n ? b : 64n;
+    return op === '>>' ? a >> by : exact(a << by, scalar);
+  }
+  const result = ARITHMETIC[op]?.(a as number, b as number) as number | bigint | undefined;
+  if (typeof result !== 'bigint') return result === undefined ? undefined : rounded(result, scalar);
+  return scalar === 'int' || op === '/' ? exact(result, scalar) : wrap(result, scalar);
+}

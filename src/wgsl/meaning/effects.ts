@@ -1,0 +1,82 @@
+// What running an entry point involves.
+import type { Span } from '../../base/diagnostic.ts';
+import { refuse } from '../../base/outcome.ts';
+import type { Declaration, Expression, Fn, Module, Name, Named, Node, Variable } from '../syntax/ast.ts';
+import { walk } from '../syntax/tree.ts';
+import { variablesIn } from './resources.ts';
+import { reachable, scopeOf } from './scope.ts';
+import type { Semantics } from './semantics.ts';
+import { roundUp, sizeOf } from './types.ts';
+
+const MAX_CALL_DEPTH = 400;
+
+/** The user's function that a node calls. */
+export function calleeOf(node: Node, module: Module): Fn | undefined {
+  const target = node.kind === 'call' ? scopeOf(module).targetOf.get(node.callee) : undefined;
+  return target?.kind === 'fn' ? target : undefined;
+}
+
+/**
+ * The size of the entry point with every call written out, as shader compilers write them: its nodes, and the words
+ * of its variables. It bounds both the time to compile and a thread's work outside loops.
+ */
+export function weightOf(module: Module, entry: Fn, semantics: Semantics): number {
+  const words = (variable: Variable): number => sizeOf(semantics.type(variable)) / 4;
+  const weights = new Map<Fn, number>();
+  const weigh = (fn: Fn, depth: number): number => {
+    if (weights.has(fn)) return weights.get(fn)!;
+    if (depth > MAX_CALL_DEPTH) refuse('compile', `Calls nest more than ${MAX_CALL_DEPTH} deep here.`, fn.span);
+    // Recursion is the compiler's to reject.
+    weights.set(fn, 0);
+    let weight = 0;
+    walk(fn.body, (node) => {
+      const callee = calleeOf(node, module);
+      weight += callee ? weigh(callee, depth + 1) : node.kind === 'variable' ? words(node) : 1;
+    });
+    weights.set(fn, weight);
+    return weight;
+  };
+  const privates = variablesIn(reachable(module, [entry]), 'private');
+  return privates.reduce((sum, variable) => sum + words(variable), weigh(entry, 0));
+}
+
+/** Counted as WebGPU counts it against `maxComputeWorkgroupStorageSize`. */
+export function workgroupBytesOf(used: Iterable<Declaration>, semantics: Semantics): number {
+  return variablesIn(used, 'workgroup').reduce((sum, one) => sum + roundUp(sizeOf(semantics.type(one)), 16), 0);
+}
+
+function rootOf(node: Expression): Name | undefined {
+  if (node.kind === 'index' || node.kind === 'member') return rootOf(node.object);
+  if (node.kind === 'paren') return rootOf(node.inner);
+  if (node.kind === 'unary') return rootOf(node.operand);
+  return node.kind === 'name' ? node : undefined;
+}
+
+export interface Accesses {
+  /** Every variable that the code does more with than store to it, or ask its length. */
+  read: Set<Named | undefined>;
+  /** The last statement that stores to each variable. */
+  stores: Map<Named | undefined, Span>;
+}
+
+export function accessesOf(used: Iterable<Declaration>, module: Module): Accesses {
+  const { targetOf } = scopeOf(module);
+  const unread = new Set<Name>();
+  const accesses: Accesses = { read: new Set(), stores: new Map() };
+  const note = (place: Expression | null | undefined, by: Node, reads: boolean, stores: boolean): void => {
+    const root = place && rootOf(place);
+    if (root && !reads) unread.add(root);
+    if (root && stores) accesses.stores.set(targetOf.get(root), by.span);
+  };
+  for (const declaration of used) {
+    walk(declaration, (node) => {
+      if (node.kind === 'assign') note(node.target, node, node.op !== '=', true);
+      else if (node.kind === 'name' && !unread.has(node)) accesses.read.add(targetOf.get(node));
+      else if (node.kind === 'call' && !targetOf.has(node.callee)) {
+        const { name } = node.callee;
+        note(node.args[0], node, name !== 'arrayLength' && name !== 'atomicStore', /^atomic(?!Load)/.test(name));
+      }
+    });
+  }
+  return accesses;
+}

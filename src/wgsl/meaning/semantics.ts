@@ -1,0 +1,244 @@
+// The type of every expression, and its value where it is a constant. This never rejects a program: what it cannot
+// work out is unknown, and left to the compiler. It also notes each place where a value from the contract would make
+// the compiler reject a constant expression, for passes/defer.ts to mend.
+import { refuse } from '../../base/outcome.ts';
+import type { Binary, Call, Expression, Index, Member, Module, Name, Named, Unary } from '../syntax/ast.ts';
+import { isComparison, isShift } from '../syntax/operators.ts';
+import { isTypeWord } from '../syntax/words.ts';
+import { constraintOf, foldBuiltin, signatureOf } from './builtins.ts';
+import { componentwise, convert, FAULT, foldBinary, foldUnary, literal, rejectsRight } from './constants.ts';
+import type { Folded, Value } from './constants.ts';
+import { scopeOf } from './scope.ts';
+import { predeclaredType, structType } from './type-names.ts';
+import { commonScalar, concrete, elementOf, isAbstract, lengthOf, scalarOf, scalarType } from './types.ts';
+import { UNKNOWN, withScalar, type Scalar, type Type } from './types.ts';
+
+export interface Meaning {
+  type: Type;
+  /** FAULT only for an abstract type, whose run-time type is not known until something converts it. */
+  value?: Folded;
+  /** It depends on a value from the contract. */
+  generated?: boolean;
+}
+
+/** How deeply expressions and the declarations that they name may nest, all told. */
+const MAX_CHAIN = 1000;
+
+const isKnown = (value: Folded): value is Value => value !== undefined && value !== FAULT;
+const isConstant = ({ type, value }: Meaning): boolean => value !== undefined || isAbstract(scalarOf(type));
+const pointee = (type: Type): Type => (type.kind === 'pointer' ? type.to : type);
+
+export class Semantics {
+  /** Constant expressions that must be worked out at run time, each as this scalar. */
+  readonly deferred = new Map<Expression, Scalar>();
+  private readonly known = new Map<Expression | Named, Meaning>();
+  private readonly targetOf: Map<Name, Named>;
+  private depth = 0;
+
+  constructor(module: Module) {
+    this.targetOf = scopeOf(module).targetOf;
+  }
+
+  of(node: Expression | Named): Meaning {
+    let meaning = this.known.get(node);
+    if (!meaning) {
+      if (++this.depth > MAX_CHAIN)
+        refuse('compile', 'This is defined through too many other declarations.', node.span);
+      // Ends a circle of declarations.
+      this.known.set(node, { type: UNKNOWN });
+      this.known.set(node, (meaning = this.work(node)));
+      this.depth--;
+    }
+    return meaning;
+  }
+
+  type(node: Expression | Named): Type {
+    return this.of(node).type;
+  }
+
+  integer(node: Expression | undefined): number | undefined {
+    const value = node && this.of(node).value;
+    return typeof value === 'bigint' ? Number(value) : undefined;
+  }
+
+  /** `node` where a `scalar` is needed. */
+  as(node: Expression, scalar: Scalar | undefined): Meaning {
+    const meaning = this.of(node);
+    const from = scalarOf(meaning.type);
+    if (!scalar || !from || !isAbstract(from)) return meaning;
+    const value = isKnown(meaning.value) ? convert(meaning.value, from, scalar) : meaning.value;
+    const converted: Meaning = { ...meaning, type: withScalar(meaning.type, scalar), value };
+    return value === FAULT && !isAbstract(scalar) ? this.defer([node], [converted], converted.type) : converted;
+  }
+
+  /** `node` as the right operand of `op`, whose left one is a `scalar`. */
+  rightOperand(op: string, node: Expression, scalar: Scalar): Meaning {
+    const right = this.as(node, isShift(op) ? 'u32' : scalar);
+    if (isAbstract(scalar) || !isKnown(right.value)) return right;
+    const verdict = componentwise([right.value], (atom) => !rejectsRight(op, atom, scalar) || FAULT);
+    return verdict === FAULT ? this.defer([node], [right], right.type) : right;
+  }
+
+  private defer(nodes: Expression[], meanings: Meaning[], type: Type): Meaning {
+    nodes.forEach((node, i) => {
+      const scalar = scalarOf(meanings[i]!.type);
+      if (scalar && meanings[i]!.generated) this.deferred.set(node, concrete(scalar));
+    });
+    return { type };
+  }
+
+  /** An operation on operands that are already converted. */
+  private fold(type: Type, nodes: Expression[], operands: Meaning[], fold: (values: Value[]) => Folded): Meaning {
+    const values = operands.map((operand) => operand.value);
+    const value = values.includes(FAULT) ? FAULT : values.every(isKnown) ? fold(values) : undefined;
+    if (value === FAULT && !isAbstract(scalarOf(type))) return this.defer(nodes, operands, type);
+    return { type, value, generated: operands.some((operand) => operand.generated) };
+  }
+
+  private work(node: Expression | Named): Meaning {
+    switch (node.kind) {
+      case 'literal': {
+        const { scalar, value } = literal(node.text);
+        return { type: scalarType(scalar), value: isKnown(value) ? value : undefined };
+      }
+      case 'name': {
+        const target = this.targetOf.get(node);
+        return target ? this.of(target) : { type: predeclaredType(node, this) };
+      }
+      case 'paren':
+        return this.of(node.inner);
+      case 'unary':
+        return this.unary(node);
+      case 'binary':
+        return this.binary(node);
+      case 'member':
+        return this.member(node);
+      case 'index':
+        return this.index(node);
+      case 'call':
+        return this.call(node);
+      case 'alias':
+      case 'field':
+        return { type: this.type(node.type) };
+      case 'struct':
+        return { type: structType(node, this) };
+      case 'fn':
+        return { type: node.result ? this.type(node.result) : UNKNOWN };
+      case 'variable': {
+        const stated = node.type && this.type(node.type);
+        if (!node.init) return { type: stated ?? UNKNOWN };
+        const scalar = scalarOf(stated ?? this.type(node.init));
+        const init = this.as(node.init, scalar && node.keyword !== 'const' ? concrete(scalar) : scalar);
+        const type = stated ?? init.type;
+        if (node.keyword === 'var' || node.keyword === 'let') return { type };
+        return { type, value: init.value, generated: node.generated ?? init.generated };
+      }
+    }
+  }
+
+  private unary({ op, operand }: Unary): Meaning {
+    const inner = this.of(operand);
+    if (op === '&') return { type: { kind: 'pointer', to: inner.type } };
+    if (op === '*') return { type: pointee(inner.type) };
+    return this.fold(inner.type, [operand], [inner], (values) =>
+      componentwise(values, (atom) => foldUnary(op, atom, scalarOf(inner.type)!)),
+    );
+  }
+
+  private binary({ op, left, right }: Binary): Meaning {
+    const [a, b] = [this.type(left), this.type(right)];
+    let scalar = commonScalar(isShift(op) ? [a] : [a, b]);
+    if (!scalar) return { type: UNKNOWN };
+    if (!isConstant(this.of(right)) || (isShift(op) && !isConstant(this.as(right, 'u32')))) scalar = concrete(scalar);
+    const operands = [this.as(left, scalar), this.rightOperand(op, right, scalar)];
+    if (a.kind === 'matrix' || b.kind === 'matrix') return { type: withScalar(productOf(op, a, b), scalar) };
+    const type = withScalar(a.kind === 'vector' ? a : b, isComparison(op) ? 'bool' : scalar);
+    return this.fold(type, [left, right], operands, (values) =>
+      componentwise(values, (x, y) => foldBinary(op, x, y, scalar)),
+    );
+  }
+
+  private member({ object, member }: Member): Meaning {
+    const whole = this.of(object);
+    const type = pointee(whole.type);
+    const pick = (part: Type, choose: (parts: Value[]) => Folded): Meaning =>
+      this.fold(part, [], [whole], ([value]) => (Array.isArray(value) ? choose(value) : undefined));
+    if (type.kind === 'struct') {
+      const at = type.members.findIndex(({ name }) => name === member);
+      return pick(type.members[at]?.type ?? UNKNOWN, (parts) => parts[at]);
+    }
+    if (type.kind !== 'vector' || !/^[xyzwrgba]{1,4}$/.test(member)) return { type: UNKNOWN };
+    const lanes = [...member].map((letter) => 'xyzwrgba'.indexOf(letter) % 4);
+    if (lanes.some((lane) => lane >= type.size)) return { type: UNKNOWN };
+    if (lanes.length === 1) return pick(scalarType(type.scalar), (parts) => parts[lanes[0]!]);
+    return pick({ ...type, size: lanes.length }, (parts) => lanes.map((lane) => parts[lane]!));
+  }
+
+  private index({ object, index }: Index): Meaning {
+    let at = this.as(index, 'i32');
+    const type = pointee(this.type(object));
+    if (typeof at.value === 'bigint' && (at.value < 0n || at.value >= (lengthOf(type) ?? Infinity))) {
+      at = this.defer([index], [at], at.type);
+    }
+    const scalar = scalarOf(type);
+    const whole = scalar && !isConstant(at) ? this.as(object, concrete(scalar)) : this.of(object);
+    return this.fold(elementOf(pointee(whole.type)), [], [whole, at], ([parts, i]) =>
+      Array.isArray(parts) ? parts[Number(i)] : undefined,
+    );
+  }
+
+  private call(node: Call): Meaning {
+    const { callee, args } = node;
+    const target = this.targetOf.get(callee);
+    if (target?.kind === 'fn') {
+      args.forEach((arg, i) => this.as(arg, target.params[i] && scalarOf(this.type(target.params[i]))));
+      return this.of(target);
+    }
+    if (target || isTypeWord(callee.name)) return this.construct(node, target);
+    const meanings = args.map((arg) => this.of(arg));
+    if (callee.name === 'bitcast') return { type: callee.template[0] ? this.type(callee.template[0]) : UNKNOWN };
+    const types = meanings.map(({ type }) => type);
+    const { takes, gives } = signatureOf(callee.name, types, meanings.every(isConstant));
+    const operands = args.map((arg, i) => this.as(arg, takes[i]));
+    const constraint = constraintOf(callee.name);
+    if (constraint) {
+      const pair = <T>(list: T[]): T[] => list.slice(constraint.first, constraint.first + 2);
+      const held = this.fold(gives, pair(args), pair(operands), (values) => componentwise(values, constraint.broken));
+      if (!isKnown(held.value)) return held;
+    }
+    return this.fold(gives, args, operands, (values) =>
+      takes[0] ? componentwise(values, (...atoms) => foldBuiltin(callee.name, atoms, takes[0]!)) : undefined,
+    );
+  }
+
+  private construct({ callee, args }: Call, target: Named | undefined): Meaning {
+    const types = args.map((arg) => this.type(arg));
+    const inferred = commonScalar(types);
+    let type = target ? this.type(target) : predeclaredType(callee, this, inferred);
+    if (!target && callee.name === 'array' && callee.template.length === 0 && types[0]) {
+      type = { kind: 'array', element: inferred ? withScalar(types[0], inferred) : types[0], count: args.length };
+    }
+    const scalar = scalarOf(type);
+    if (type.kind === 'struct' || type.kind === 'array') {
+      const members = type.kind === 'struct' ? type.members : [];
+      const parts = args.map((arg, i) => this.as(arg, members[i] ? scalarOf(members[i].type) : scalar));
+      return this.fold(type, args, parts, (values) => (values.length > 0 ? values : undefined));
+    }
+    if (!scalar) return { type };
+    // `u32(1.5)` converts explicitly, but an abstract integer must fit.
+    const operands = args.map((arg, i) => (scalarOf(types[i]!) === 'int' ? this.as(arg, scalar) : this.of(arg)));
+    const size = lengthOf(type) ?? 1;
+    return this.fold(type, args, operands, (values) => {
+      const atoms = (values as unknown[]).flat() as Value[];
+      if (type.kind === 'matrix' || (atoms.length > 1 && atoms.length !== size)) return undefined;
+      const parts = atoms.length > 1 ? atoms : Array<Value>(size).fill(atoms[0] ?? 0n);
+      return convert(type.kind === 'vector' ? parts : parts[0]!, concrete(inferred ?? scalar), scalar);
+    });
+  }
+}
+
+function productOf(op: string, a: Type, b: Type): Type {
+  if (op !== '*' || b.kind === 'scalar') return a;
+  if (a.kind === 'matrix') return b.kind === 'matrix' ? { ...a, columns: b.columns } : elementOf(a);
+  return a.kind === 'vector' && b.kind === 'matrix' ? { ...a, size: b.columns } : b;
+}

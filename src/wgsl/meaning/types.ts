@@ -1,0 +1,106 @@
+// WGSL's types, and how they lie in memory.
+import type { Span } from '../../base/diagnostic.ts';
+
+/** `int` and `float` are the abstract ones. */
+export type Scalar = 'bool' | 'i32' | 'u32' | 'f32' | 'f16' | 'int' | 'float';
+
+export interface StructMember {
+  name: string;
+  span: Span;
+  type: Type;
+  offset: number;
+}
+
+export type Type =
+  | { kind: 'scalar' | 'atomic'; scalar: Scalar }
+  | { kind: 'vector'; scalar: Scalar; size: number }
+  | { kind: 'matrix'; scalar: Scalar; columns: number; rows: number }
+  /** A count of null is a runtime array's. */
+  | { kind: 'array'; element: Type; count: number | null }
+  | { kind: 'struct'; name: string; members: StructMember[]; size: number; align: number }
+  | { kind: 'pointer'; to: Type }
+  /** A texture, or something that the compiler will reject. */
+  | { kind: 'unknown' };
+
+export const UNKNOWN: Type = { kind: 'unknown' };
+export const scalarType = (scalar: Scalar): Type => ({ kind: 'scalar', scalar });
+
+export const isAbstract = (scalar: Scalar | undefined): boolean => scalar === 'int' || scalar === 'float';
+export const isInteger = (scalar: Scalar | undefined): boolean =>
+  scalar === 'int' || scalar === 'i32' || scalar === 'u32';
+export const concrete = (scalar: Scalar): Scalar => (scalar === 'int' ? 'i32' : scalar === 'float' ? 'f32' : scalar);
+
+/** The scalar that a type is made of, where there is just one. */
+export function scalarOf(type: Type): Scalar | undefined {
+  if (type.kind === 'array') return scalarOf(type.element);
+  return 'scalar' in type ? type.scalar : undefined;
+}
+
+export function withScalar(type: Type, scalar: Scalar): Type {
+  if (type.kind === 'array') return { ...type, element: withScalar(type.element, scalar) };
+  return 'scalar' in type ? { ...type, scalar } : type;
+}
+
+/** The scalar that operands are all converted to. */
+export function commonScalar(types: Type[]): Scalar | undefined {
+  const scalars = types.map(scalarOf);
+  if (scalars.includes(undefined)) return undefined;
+  return scalars.find((scalar) => !isAbstract(scalar)) ?? (scalars.includes('float') ? 'float' : scalars[0]);
+}
+
+/** What indexing a type gives. */
+export function elementOf(type: Type): Type {
+  if (type.kind === 'array') return type.element;
+  if (type.kind === 'matrix') return { kind: 'vector', scalar: type.scalar, size: type.rows };
+  return type.kind === 'vector' ? scalarType(type.scalar) : UNKNOWN;
+}
+
+/** How many elements indexing can reach, where that is fixed. */
+export function lengthOf(type: Type): number | null {
+  if (type.kind === 'array') return type.count;
+  if (type.kind === 'matrix') return type.columns;
+  return type.kind === 'vector' ? type.size : null;
+}
+
+export const roundUp = (value: number, step: number): number => Math.ceil(value / step) * step;
+
+export function alignOf(type: Type): number {
+  if (type.kind === 'struct') return type.align;
+  if (type.kind === 'array' || type.kind === 'matrix') return alignOf(elementOf(type));
+  return sizeOf(type.kind === 'vector' && type.size === 3 ? { ...type, size: 4 } : type);
+}
+
+/** The bytes from one element of an array, matrix or vector to the next. */
+export function strideOf(type: Type): number {
+  const element = elementOf(type);
+  return roundUp(sizeOf(element), alignOf(element));
+}
+
+/** A runtime array counts as one element, the least that a binding may hold. */
+export function sizeOf(type: Type): number {
+  if (type.kind === 'struct') return type.size;
+  if (type.kind === 'array' || type.kind === 'matrix' || type.kind === 'vector') {
+    return (lengthOf(type) ?? 1) * strideOf(type);
+  }
+  return scalarOf(type) === 'f16' ? 2 : 4;
+}
+
+/** A concrete type as WGSL writes it. */
+export function typeText(type: Type): string {
+  switch (type.kind) {
+    case 'scalar':
+      return type.scalar;
+    case 'atomic':
+      return `atomic<${type.scalar}>`;
+    case 'vector':
+      return `vec${type.size}<${type.scalar}>`;
+    case 'matrix':
+      return `mat${type.columns}x${type.rows}<${type.scalar}>`;
+    case 'array':
+      return `array<${typeText(type.element)}${type.count === null ? '' : `, ${type.count}`}>`;
+    case 'struct':
+      return type.name;
+    default:
+      return type.kind;
+  }
+}

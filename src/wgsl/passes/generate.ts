@@ -1,0 +1,102 @@
+// Declares the names that the WGSL uses, does not declare, and the contract offers.
+import type { Span } from '../../base/diagnostic.ts';
+import { refuse } from '../../base/outcome.ts';
+import { didYouMean, listed } from '../../base/suggest.ts';
+import { freeUses, nameSupply, type Use } from '../meaning/scope.ts';
+import { isAbstract, isInteger, type Scalar } from '../meaning/types.ts';
+import { bufferNamed, namesOnOffer, valueNamed, type Offer, type OfferedValue } from '../offer.ts';
+import type { Declaration, Module, Node, Variable } from '../syntax/ast.ts';
+import { quote } from '../syntax/parser.ts';
+import { rewrite, walk } from '../syntax/tree.ts';
+import { isTypeWord, RESERVED } from '../syntax/words.ts';
+
+/** A literal that converts to `scalar`. */
+export function literalText(value: number, scalar: Scalar): string {
+  if (scalar === 'bool') return String(value !== 0);
+  if (isInteger(scalar)) return String(BigInt(value));
+  const text = Object.is(value, -0) ? '-0' : String(value);
+  return /[.e]/.test(text) ? text : `${text}.0`;
+}
+
+function constant(name: string, { value, scalar }: OfferedValue, at: Span): Variable {
+  const parts = [value].flat().map((part) => literalText(part, scalar));
+  const init = parts.length === 1 ? parts[0] : `${parts.length > 4 ? 'array' : `vec${parts.length}`}(${parts.join()})`;
+  const [declared] = quote.declarations(`const ${name}${isAbstract(scalar) ? '' : `: ${scalar}`} = ${init};`, at);
+  return { ...(declared as Variable), generated: true };
+}
+
+/** The uses of names that the contract has to declare. An operand called `max` leaves the function `max` alone. */
+export function offeredUses(module: Module, offer: Offer): Use[] {
+  const offered = namesOnOffer(offer);
+  return freeUses(module).filter(({ name: { name }, position }) => {
+    if (!offered.has(name)) return name === 'T';
+    return position === 'value' || (position === 'template' && !isTypeWord(name));
+  });
+}
+
+function checkNames(module: Module, offer: Offer, uses: Use[]): void {
+  const offered = namesOnOffer(offer);
+  for (const { name: node } of uses) {
+    if (!RESERVED.has(node.name)) continue;
+    const fix = `Call it something else here, with \`bind: { ${node.name}_in: ${node.name} }\` in the variant.`;
+    refuse('compile', `\`${node.name}\` is a reserved word in WGSL. ${fix}`, node.span);
+  }
+  for (const { name: node, position } of freeUses(module)) {
+    if (position !== 'value' || offered.has(node.name) || node.name === 'T' || isTypeWord(node.name)) continue;
+    const declared: string[] = [];
+    walk(module, (one) => void ((one.kind === 'variable' || one.kind === 'field') && declared.push(one.name)));
+    const hint = declared.includes(node.name) ? '' : didYouMean(node.name, [...offered, ...declared]);
+    refuse(
+      'compile',
+      `\`${node.name}\` is not declared here.${hint} The contract offers ${listed(offered)}.`,
+      node.span,
+    );
+  }
+}
+
+/** `buffers` tells which of the offer's buffers each new storage variable stands for. */
+export function generate(module: Module, offer: Offer): { module: Module; buffers: Map<string, number> } {
+  const uses = offeredUses(module, offer);
+  checkNames(module, offer, uses);
+  const ours = new Set<Node>(uses.map((use) => use.name));
+  const builtins = new Set(freeUses(module).flatMap((use) => (ours.has(use.name) ? [] : use.name.name)));
+  const firstUses = new Map(uses.toReversed().map(({ name }) => [name.name, name.span]));
+  const fresh = nameSupply(module);
+  const renamed = new Map<string, string>();
+  const buffers = new Map<string, number>();
+  const added: Declaration[] = [];
+
+  for (const name of new Set([...offer.values.keys(), 'T', ...namesOnOffer(offer)])) {
+    const at = firstUses.get(name);
+    if (!at) continue;
+    const own = builtins.has(name) || isTypeWord(name) ? fresh(`${name}_value`) : name;
+    if (own !== name) renamed.set(name, own);
+    const [index, value] = [bufferNamed(name, offer), valueNamed(name, offer)];
+    if (index !== undefined) {
+      const { element, writable } = offer.buffers[index]!;
+      buffers.set(own, index);
+      added.push(
+        ...quote.declarations(`var<storage, ${writable ? 'read_write' : 'read'}> ${own}: array<${element}>;`, at),
+      );
+    } else if (value) added.push(constant(own, value, at));
+    else added.push(...quote.declarations(`alias T = ${offer.element};`, at));
+  }
+
+  const { declarations } = rewrite(module, (node, original) =>
+    node.kind === 'name' && ours.has(original) && renamed.has(node.name)
+      ? { ...node, name: renamed.get(node.name)! }
+      : node,
+  );
+  return { module: { ...module, declarations: [...added, ...declarations] }, buffers };
+}
+
+/** Adds `enable f16;` where an operand is F16 and the code names the type. Packed halves in a `u32` need no feature. */
+export function enableF16(module: Module, offer: Offer): Module {
+  const enabled = module.directives.some(({ keyword, words }) => keyword === 'enable' && words.includes('f16'));
+  if (enabled || !offer.buffers.some(({ element }) => element === 'f16')) return module;
+  let needed = freeUses(module).some(({ name }) => /^(f16|vec.h|mat.x.h)$/.test(name.name));
+  walk(module, (node) => void (needed ||= node.kind === 'literal' && node.text.endsWith('h')));
+  if (!needed) return module;
+  const directive = { kind: 'directive' as const, keyword: 'enable' as const, words: ['f16'], span: module.span };
+  return { ...module, directives: [directive, ...module.directives] };
+}

@@ -1,0 +1,92 @@
+// Which buffer each storage variable stands for.
+import { refuse } from '../../base/outcome.ts';
+import { isWritable, slotOf, slotSupply, variablesIn } from '../meaning/resources.ts';
+import { nameSupply, reachable } from '../meaning/scope.ts';
+import { Semantics } from '../meaning/semantics.ts';
+import { typeText } from '../meaning/types.ts';
+import { bufferNamed, type Offer } from '../offer.ts';
+import type { Fn, Module, Variable } from '../syntax/ast.ts';
+import { quote } from '../syntax/parser.ts';
+import { offeredUses } from './generate.ts';
+import { rename } from './rename.ts';
+
+/** WebGPU's default `maxBindGroups` and `maxBindingsPerBindGroup`. */
+const GROUPS = 4;
+const BINDINGS = 1000;
+
+/** Matches the variables that `whole` declares: by `bind`, then by name, then in order. */
+export function matchStorage(whole: Module, isolated: Module, offer: Offer): Map<string, number> {
+  const semantics = new Semantics(whole);
+  const matched = new Map<string, number>();
+  const unnamed: Variable[] = [];
+  for (const variable of variablesIn(whole.declarations, 'storage')) {
+    const index = bufferNamed(variable.name, offer);
+    const bound = offer.bound.get(variable.name);
+    if (index !== undefined) matched.set(variable.name, index);
+    else if (!bound) unnamed.push(variable);
+    else refuse('binding', `\`${variable.name}\` is a storage variable, so bind it to an operand.`, bound.span);
+  }
+  if (unnamed.length === 0) return matched;
+
+  const generatedIn = (module: Module): (number | undefined)[] =>
+    offeredUses(module, offer).map((use) => bufferNamed(use.name.name, offer));
+  const without = (indices: number[], taken: (number | undefined)[]): number[] =>
+    indices.filter((index) => !taken.includes(index));
+  const left = without([...offer.buffers.keys()], [...matched.values(), ...generatedIn(isolated)]);
+  // An operand that only another entry point uses by name is taken too, unless that leaves too few.
+  const spare = without(left, generatedIn(whole));
+  const rank = (variable: Variable): number => {
+    const slot = slotOf(variable, semantics);
+    return slot ? slot.group * 2 ** 32 + slot.binding : Number.MAX_VALUE;
+  };
+  unnamed.sort((a, b) => rank(a) - rank(b));
+  (spare.length >= unnamed.length ? spare : left)
+    .slice(0, unnamed.length)
+    .forEach((index, i) => matched.set(unnamed[i]!.name, index));
+  return matched;
+}
+
+/** WebGPU lets a buffer that is written be bound only once, so its variables become one. Updates `buffers`. */
+export function mergeAliases(module: Module, entry: Fn, buffers: Map<string, number>): Module {
+  const semantics = new Semantics(module);
+  const fresh = nameSupply(module);
+  const used = variablesIn(reachable(module, [entry]), 'storage');
+  const names = new Map<string, string>();
+  const replaced = new Map<unknown, Variable[]>();
+  for (const index of new Set(buffers.values())) {
+    const group = used.filter((variable) => buffers.get(variable.name) === index);
+    const kept = group.findLast(isWritable);
+    if (!kept || group.length === 1) continue;
+    const odd = group.find((other) => typeText(semantics.type(other)) !== typeText(semantics.type(kept)));
+    if (odd) {
+      refuse('binding', `\`${odd.name}\` and \`${kept.name}\` are one buffer, so they need one type.`, odd.span);
+    }
+    const name = fresh(group.map((variable) => variable.name).join('_'));
+    buffers.set(name, index);
+    for (const variable of group) {
+      names.set(variable.name, name);
+      replaced.set(variable, variable === kept ? [kept] : []);
+    }
+  }
+  if (names.size === 0) return module;
+  const renamed = rename(module, names);
+  const declarations = renamed.declarations.filter((_, i) => replaced.get(module.declarations[i])?.length !== 0);
+  return { ...renamed, declarations };
+}
+
+/** Numbers each buffer that has no group and binding, or one that WebGPU does not promise. The rest keep theirs. */
+export function numberBindings(module: Module): Module {
+  const semantics = new Semantics(module);
+  const free = slotSupply(module, semantics);
+  const buffers = new Set(variablesIn(module.declarations, 'storage', 'uniform'));
+  const declarations = module.declarations.map((one) => {
+    if (one.kind !== 'variable' || !buffers.has(one)) return one;
+    const slot = slotOf(one, semantics);
+    if (slot ? slot.group < GROUPS && slot.binding < BINDINGS : one.attributes.length > 0) return one;
+    const { group, binding } = free();
+    const [numbered] = quote.declarations(`@group(${group}) @binding(${binding}) var it: u32;`, one.span);
+    const others = one.attributes.filter(({ name }) => name !== 'group' && name !== 'binding');
+    return { ...one, attributes: [...(numbered as Variable).attributes, ...others] };
+  });
+  return { ...module, declarations };
+}

@@ -1,0 +1,108 @@
+// The contract's values in what the WGSL declares for itself: overrides, uniforms, and the head of a storage struct.
+import { setFloat16 } from '@petamoriken/float16';
+import type { Span } from '../../base/diagnostic.ts';
+import { refuse } from '../../base/outcome.ts';
+import { didYouMean, listed } from '../../base/suggest.ts';
+import { FAULT, rounded, wrap } from '../meaning/constants.ts';
+import { reachable } from '../meaning/scope.ts';
+import { Semantics } from '../meaning/semantics.ts';
+import { elementOf, isInteger, lengthOf, scalarOf, strideOf, typeText } from '../meaning/types.ts';
+import type { Scalar, StructMember, Type } from '../meaning/types.ts';
+import { valueNamed, type Offer } from '../offer.ts';
+import type { Fn, Module, Name } from '../syntax/ast.ts';
+import { quote } from '../syntax/parser.ts';
+import { literalText } from './generate.ts';
+
+interface Taker {
+  name: string;
+  span: Span;
+}
+
+/** By `bind`, then by name, then by name in another letter case. */
+function lookUp({ name, span }: Taker, offer: Offer): number[] | undefined {
+  const exact = valueNamed(name, offer);
+  if (exact) return [exact.value].flat();
+  const bound = offer.bound.get(name);
+  if (bound) refuse('binding', `\`${name}\` takes a value. Only a storage variable can take an operand.`, bound.span);
+  const alike = [...offer.values.keys()].filter((other) => other.toLowerCase() === name.toLowerCase());
+  if (alike.length > 1)
+    refuse('binding', `\`${name}\` could mean any of ${listed(alike)}. Choose with \`bind\`.`, span);
+  return alike[0] === undefined ? undefined : [offer.values.get(alike[0])!.value].flat();
+}
+
+function unmatched({ name, span }: Taker, offer: Offer): never {
+  const names = [...offer.values.keys()];
+  const fix = `Use one of them, or give it a value with \`bind: { ${name}: … }\`.`;
+  return refuse(
+    'binding',
+    `\`${name}\` has no value.${didYouMean(name, names)} On offer: ${listed(names)}. ${fix}`,
+    span,
+  );
+}
+
+function checked(values: number[], count: number, scalar: Scalar, { name, span }: Taker): number[] {
+  if (values.length !== count) {
+    refuse(
+      'binding',
+      `\`${name}\` needs ${count === 1 ? 'one value' : `a list of ${count}`}, and gets ${values.length}.`,
+      span,
+    );
+  }
+  const fits = (value: number): boolean =>
+    isInteger(scalar)
+      ? Number.isInteger(value) && wrap(BigInt(value), scalar) === BigInt(value)
+      : rounded(value, scalar) !== FAULT;
+  const odd = values.find((value) => !fits(value));
+  return odd === undefined
+    ? values
+    : refuse('binding', `\`${name}\` is of type ${scalar}, which cannot hold ${odd}.`, span);
+}
+
+/** Writes each override's value as its default, so that the lowered text needs no pipeline constants. */
+export function setOverrides(module: Module, entry: Fn, offer: Offer): Module {
+  const semantics = new Semantics(module);
+  const used = reachable(module, [entry]);
+  const declarations = module.declarations.map((one) => {
+    if (one.kind !== 'variable' || one.keyword !== 'override' || !used.has(one)) return one;
+    const values = lookUp(one, offer);
+    if (!values) return one.init ? one : unmatched(one, offer);
+    const scalar = scalarOf(semantics.type(one)) ?? refuse('binding', `Give \`${one.name}\` a scalar type.`, one.span);
+    const init = quote.expression(literalText(checked(values, 1, scalar, one)[0]!, scalar), one.span);
+    return { ...one, type: one.type ?? (quote.expression(scalar, one.span) as Name), init, generated: true as const };
+  });
+  return { ...module, declarations };
+}
+
+/** Where each scalar of a vector, matrix or array lies. */
+function scalarOffsets(type: Type, offset: number): number[] {
+  const length = lengthOf(type);
+  if (length === null) return [offset];
+  return Array.from({ length }, (_, i) => scalarOffsets(elementOf(type), offset + i * strideOf(type))).flat();
+}
+
+function countScalars(type: Type): number {
+  const length = lengthOf(type);
+  return length === null ? 1 : length * countScalars(elementOf(type));
+}
+
+/** The bytes of `members`, by WGSL's memory layout. A uniform is its own one member. */
+export function fill(members: StructMember[], size: number, offer: Offer): Uint8Array {
+  const view = new DataView(new ArrayBuffer(size));
+  const put = (member: StructMember, base: number): void => {
+    const { type, name } = member;
+    const offset = base + member.offset;
+    if (type.kind === 'struct') return type.members.forEach((inner) => put(inner, offset));
+    const values = lookUp(member, offer);
+    if (!values) return /^(_|pad)/i.test(name) ? undefined : unmatched(member, offer);
+    const scalar = scalarOf(type) ?? refuse('binding', `A value cannot fill a \`${typeText(type)}\`.`, member.span);
+    checked(values, countScalars(type), scalar, member);
+    scalarOffsets(type, offset).forEach((at, i) => {
+      if (at + (scalar === 'f16' ? 2 : 4) > size) return;
+      if (scalar === 'f16') setFloat16(view, at, values[i]!, true);
+      else if (scalar === 'f32') view.setFloat32(at, values[i]!, true);
+      else view.setUint32(at, values[i]!, true);
+    });
+  };
+  for (const member of members) put(member, 0);
+  return new Uint8Array(view.buffer);
+}
