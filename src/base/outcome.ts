@@ -36,6 +36,10 @@ export function attempt<T>(work: () => T): Outcome<T> {
   }
 }
 
-export function attemptAsync<T>(work: () => Promise<T>): Promise<Outcome<T>> {
-  return work().then((value) => ({ ok: true, value }), caught);
+export async function attemptAsync<T>(work: () => Promise<T>): Promise<Outcome<T>> {
+  try {
+    return { ok: true, value: await work() };
+  } catch (thrown) {
+    return caught(thrown);
+  }
 }
