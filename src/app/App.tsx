@@ -22,7 +22,7 @@ export function App(): JSX.Element {
       <main>
         <Notices />
         <Group className="split" orientation={narrow ? 'vertical' : 'horizontal'}>
-          <Panel defaultSize={narrow ? '38%' : '48%'} minSize="15%">
+          <Panel defaultSize={narrow ? '38%' : '50%'} minSize="15%">
             <FilesPane />
           </Panel>
           <Separator className="splitter" aria-label="Resize the editor" />

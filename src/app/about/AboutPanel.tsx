@@ -7,6 +7,9 @@ import { withoutFrontMatter } from '../workspace/title.ts';
 
 const FKC_BLOCK = /^[ \t]*```fkc[ \t]*\r?$[^]*?(^[ \t]*```[ \t]*\r?$|$(?![^]))/gm;
 
+/** Markdown is parsed on the page's thread, and some of it takes quadratic time. */
+const LONGEST = 12_000;
+
 // The prose may be a stranger's. Raw HTML stays text, and an image, which would ask another host, gives way to its caption.
 const COMPONENTS: Components = {
   img: ({ alt }) => <em>{alt}</em>,
@@ -32,7 +35,8 @@ export default function AboutPanel(): JSX.Element {
   );
   const prose = useMemo(() => {
     const text = typeof contract === 'string' ? withoutFrontMatter(contract).replace(FKC_BLOCK, '').trim() : '';
-    return text && <Markdown components={COMPONENTS}>{text}</Markdown>;
+    const shown = text.length > LONGEST ? `${text.slice(0, LONGEST)}…\n\n*The rest is in the editor.*` : text;
+    return text && <Markdown components={COMPONENTS}>{shown}</Markdown>;
   }, [contract]);
   if (!prose) return <p className="empty">Markdown written round the contract’s block is shown here.</p>;
   return (

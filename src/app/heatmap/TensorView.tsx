@@ -78,6 +78,7 @@ export function TensorView({ view, cursor, onMove, ref }: Props): JSX.Element {
       <div
         ref={ref}
         className="heatmaps"
+        data-ringed={shown > 0 || view.status[0] !== 0 || undefined}
         role="application"
         aria-label="Heatmaps. Arrow keys move between cells, and with Shift in larger steps."
         tabIndex={0}

@@ -7,7 +7,7 @@ import { ProblemList } from './ProblemList.tsx';
 /** One line that keeps its height as problems come and go, so that the editor stays still. It opens to the whole list. */
 export function Problems(): JSX.Element {
   const problems = useRun(({ problems }) => problems);
-  const stale = useRun(({ phase }) => phase === 'waiting');
+  const stale = useRun(({ run, problemsRun }) => run !== problemsRun);
   const [open, setOpen] = useState(false);
   return (
     <section className="problems" aria-label="Problems" data-open={open} data-stale={stale || undefined}>

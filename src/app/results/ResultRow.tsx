@@ -1,6 +1,6 @@
 import './row.css';
 import { Check, CircleHelp, Minus, TriangleAlert, X } from 'lucide-react';
-import type { JSX } from 'react';
+import { memo, type JSX } from 'react';
 import { formatRate, formatSpeedup, formatSpread, formatTime } from '../../run/format.ts';
 import type { Result } from '../../run/types.ts';
 import type { Timing } from '../../gpu/statistics.ts';
@@ -51,6 +51,7 @@ function Figures({ result, timing, longestNs }: { result: Result; timing: Timing
       <span className="figure speedup" title={`Speed-up over ${result.baseline}`}>
         {speedupOf(result)}
       </span>
+      {result.tiedWith.length > 0 && <small className="ties">≈ tied with {result.tiedWith.join(', ')}</small>}
     </>
   );
 }
@@ -70,17 +71,14 @@ interface Props {
   longestNs: number;
 }
 
-export function ResultRow({ row, stale, drawn, longestNs }: Props): JSX.Element {
+export const ResultRow = memo(function ResultRow({ row, stale, drawn, longestNs }: Props): JSX.Element {
   const { key, result } = row;
-  const { variant, verdict, timing, findings, tiedWith } = result;
+  const { variant, verdict, timing, findings } = result;
   const Icon = ICONS[verdict];
+  const config = Object.entries(result.config).map(([name, value]) => `${name}=${value}`);
   const notes = [
-    Object.entries(result.config)
-      .map(([name, value]) => `${name}=${value}`)
-      .join(' '),
-    tiedWith.length > 0 && `≈ tied with ${tiedWith.join(', ')}`,
-    result.contiguizeNs !== null && `includes ${formatTime(result.contiguizeNs)} for a dense copy`,
-    verdict === 'unverified' && 'nothing says what is right: give the contract a reference',
+    verdict === 'unverified' && 'Nothing says what is right: give the contract a reference.',
+    result.contiguizeNs !== null && `The time includes ${formatTime(result.contiguizeNs)} for a dense copy.`,
   ].filter(Boolean);
   return (
     <li
@@ -96,16 +94,19 @@ export function ResultRow({ row, stale, drawn, longestNs }: Props): JSX.Element 
         {verdict}
         {stale && <span className="unseen">, out of date</span>}
       </span>
-      {hasOutputs(row) ? (
-        <button className="variant" aria-pressed={drawn} onClick={() => useFocus.setState({ picked: key })}>
-          {variant}
-        </button>
-      ) : (
-        <span className="variant">{variant}</span>
-      )}
+      <span>
+        {hasOutputs(row) ? (
+          <button className="variant" aria-pressed={drawn} onClick={() => useFocus.setState({ picked: key })}>
+            {variant}
+          </button>
+        ) : (
+          <span className="variant">{variant}</span>
+        )}{' '}
+        <small>{config.join(' ')}</small>
+      </span>
       {timing && <Figures result={result} timing={timing} longestNs={longestNs} />}
       {!timing && (verdict === 'pass' || verdict === 'unverified') && <Untimed />}
-      {notes.length > 0 && <small className="notes">{notes.join(' · ')}</small>}
+      {notes.length > 0 && <small className="notes">{notes.join(' ')}</small>}
       <ProblemList
         problems={findings}
         extra={(finding) =>
@@ -118,4 +119,4 @@ export function ResultRow({ row, stale, drawn, longestNs }: Props): JSX.Element 
       />
     </li>
   );
-}
+});

@@ -7,10 +7,10 @@ const VERDICTS: Verdict[] = ['fail', 'error', 'pass', 'unverified', 'skipped'];
 
 function statusOf({ phase, rows, run }: RunState): string {
   switch (phase) {
+    // One word for both, so that starting a run paints nothing: painting would compete with it for the GPU.
     case 'waiting':
-      return rows.length > 0 ? 'Out of date' : '';
     case 'running':
-      return 'Running…';
+      return rows.length > 0 ? 'Updating…' : 'Starting…';
     case 'held':
       return 'Not run';
     case 'cancelled':

@@ -30,6 +30,8 @@ export interface RunState {
   rows: Row[];
   /** Diagnostics and findings together, errors first. */
   problems: Diagnostic[];
+  /** The run that `problems` came from. */
+  problemsRun: number;
 }
 
 /** The state of a project that was just opened. */
@@ -38,6 +40,7 @@ export const UNRUN = { consent: null, outline: null, choice: {}, rows: [], probl
 export const useRun = create<RunState>(() => ({
   ...UNRUN,
   run: 0,
+  problemsRun: 0,
   phase: 'waiting',
   live: true,
   slow: false,
@@ -58,12 +61,13 @@ function unlessEqual<T>(old: T, next: T): T {
   return JSON.stringify(old) === JSON.stringify(next) ? old : next;
 }
 
-function problemsOf(state: RunState, diagnostics: Diagnostic[], rows: Row[]): Diagnostic[] {
+function problemsOf(state: RunState, diagnostics: Diagnostic[], rows: Row[]): Partial<RunState> {
   const results = rows.filter(({ run }) => run === state.run).map(({ result }) => result);
   const findings = results.flatMap(({ verdict, findings }) => (verdict === 'skipped' ? [] : findings));
   const all = distinct([...diagnostics, ...findings]).sort((a, b) => Number(isError(b)) - Number(isError(a)));
   // Equal problems are still new ones: edits have moved their markers, which must be set again.
-  return all.length === 0 && state.problems.length === 0 ? state.problems : all;
+  const problems = all.length === 0 && state.problems.length === 0 ? state.problems : all;
+  return { problems, problemsRun: state.run };
 }
 
 /** What an event of the current run changes. */
@@ -71,11 +75,10 @@ export function afterEvent(state: RunState, event: RunEvent): Partial<RunState> 
   const resolved = state.outline?.diagnostics ?? [];
   const rowOf = (result: Result): Row => ({ key: keyOf(result), result, run: state.run });
   switch (event.kind) {
-    case 'outline':
-      return {
-        outline: unlessEqual(state.outline, event.outline),
-        problems: problemsOf(state, event.outline.diagnostics, []),
-      };
+    case 'outline': {
+      const outline = unlessEqual(state.outline, event.outline);
+      return outline === state.outline ? state : { outline, ...problemsOf(state, outline!.diagnostics, []) };
+    }
     case 'adapter':
       return { adapter: unlessEqual(state.adapter, event.adapter) };
     case 'progress':
@@ -84,16 +87,16 @@ export function afterEvent(state: RunState, event: RunEvent): Partial<RunState> 
       const row = rowOf(event.result);
       const index = state.rows.findIndex(({ key }) => key === row.key);
       const rows = index < 0 ? [...state.rows, row] : state.rows.with(index, row);
-      return { rows, consent: null, problems: problemsOf(state, resolved, rows) };
+      return { rows, consent: null, ...problemsOf(state, resolved, rows) };
     }
     case 'done': {
       const rows = event.report.results.map(rowOf);
       const problems = problemsOf(state, [...resolved, ...event.report.diagnostics], rows);
-      return { phase: 'done', slow: false, consent: null, rows, problems };
+      return { phase: 'done', slow: false, consent: null, rows, ...problems };
     }
     case 'held': {
       const problems = problemsOf(state, [...resolved, ...event.diagnostics], []);
-      return { phase: 'held', slow: false, consent: event.reason, rows: [], problems };
+      return { phase: 'held', slow: false, consent: event.reason, rows: [], ...problems };
     }
   }
 }

@@ -26,10 +26,11 @@ export const useWorkspace = create<Workspace>(() => ({
 }));
 
 const TAB_ORDER: (FileKind | undefined)[] = ['contract', 'wgsl', 'reference', 'data'];
+const BY_NAME = new Intl.Collator('en', { numeric: true });
 
 export function pathsOf(project: Project): string[] {
   const rank = (path: string): number => TAB_ORDER.indexOf(kindOf(path));
-  return [...project.keys()].sort((a, b) => rank(a) - rank(b) || a.localeCompare(b, 'en', { numeric: true }));
+  return [...project.keys()].sort((a, b) => rank(a) - rank(b) || BY_NAME.compare(a, b));
 }
 
 /** The file to show when none is asked for: a kernel, since that is what people come to edit. */
