@@ -18,7 +18,7 @@ export default defineConfig({
     command: `${VITE} build ${OUT} --logLevel warn && ${VITE} preview ${OUT} --base /deep/assay/ --host 127.0.0.1`,
     // Vite takes the first free port. Playwright puts the named group in the environment.
     wait: { stdout: /Local: +(?<assay_url>http\S+)/ },
-    env: { NO_COLOR: '1' },
+    env: { NO_COLOR: '1', FORCE_COLOR: '0' },
     timeout: 300_000,
   },
   use: {
