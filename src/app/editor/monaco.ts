@@ -33,6 +33,7 @@ export function createEditor(
     fixedOverflowWidgets: true,
     fontFamily: style.getPropertyValue('--mono'),
     fontSize: Math.round(parseFloat(style.fontSize)),
+    hideCursorInOverviewRuler: true,
     lineHeight: 1.55,
     lineNumbersMinChars: 4,
     minimap: { enabled: false },

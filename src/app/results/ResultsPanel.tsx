@@ -38,7 +38,7 @@ function NoResults(): JSX.Element | null {
         <p>
           <Message text={consent} />
         </p>
-        <p className="muted">It came from someone else, and could keep your GPU busy for a long time. Read it first.</p>
+        <p className="muted">It could keep your GPU busy for a long time. If someone else wrote it, read it first.</p>
         <button className="button primary" onClick={runNow}>
           Run anyway
         </button>
