@@ -47,8 +47,12 @@ async function open(): Promise<GPU | undefined> {
   if (process.platform === 'linux') offerSwiftShader();
   const { create, globals } = await import('webgpu');
   Object.assign(globalThis, globals);
-  const gpu = create(['disable-dawn-features=timestamp_quantization']);
-  return (await gpu.requestAdapter()) ? gpu : undefined;
+  const without = (...features: string[]): GPU => create([`disable-dawn-features=${features.join()}`]);
+  const gpu = without('timestamp_quantization');
+  const adapter = await gpu.requestAdapter();
+  if (!adapter?.info.isFallbackAdapter) return adapter ? gpu : undefined;
+  // SwiftShader takes seconds to compile its own zeroing of a few KiB of workgroup memory, and Dawn's takes none.
+  return without('timestamp_quantization', 'use_vulkan_zero_initialize_workgroup_memory_extension');
 }
 
 /** Held for good: Dawn frees its instance with this object, even under devices that are in use. */

@@ -30,6 +30,8 @@ interface Compiled {
   built?: Promise<Built>;
 }
 
+const COMPILE_SECONDS = 120;
+
 const caches = new WeakMap<Device, LRUCache<string, Compiled>>();
 
 function compiled(device: Device, code: string): Compiled {
@@ -62,6 +64,25 @@ function build(device: Device, code: string, entryPoint: string, entries: Entry[
   ));
 }
 
+/** A compile cannot be stopped, but it runs beside other work, so nobody has to keep waiting for it. */
+function awaited(building: Promise<Built>, signal: AbortSignal | undefined): Promise<Built> {
+  signal?.throwIfAborted();
+  return new Promise((resolve, reject) => {
+    const late = new Error(`The adapter's compiler has not finished after ${COMPILE_SECONDS} s.`);
+    const timer = setTimeout(() => resolve(late), 1000 * COMPILE_SECONDS);
+    const abort = (): void => {
+      clearTimeout(timer);
+      reject(signal!.reason);
+    };
+    signal?.addEventListener('abort', abort, { once: true });
+    void building.then((built) => {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', abort);
+      resolve(built);
+    });
+  });
+}
+
 function entriesOf(shader: Shader): Entry[] {
   return shader.bindings.map((binding) => {
     const type = binding.kind === 'uniform' ? 'uniform' : binding.writable ? 'storage' : 'read-only-storage';
@@ -85,12 +106,17 @@ function diagnose(messages: readonly GPUCompilationMessage[], shader: Shader): D
   return found;
 }
 
-async function compilePlain(device: Device, shader: Shader, warnings: Diagnostic[]): Promise<Program> {
+async function compilePlain(
+  device: Device,
+  shader: Shader,
+  warnings: Diagnostic[],
+  signal?: AbortSignal,
+): Promise<Program> {
   const building = build(device, shader.wgsl, shader.entryPoint, entriesOf(shader));
   const found = diagnose(await compiled(device, shader.wgsl).messages, shader);
   if (found.some(isError)) refuseAll(found);
   warnings.push(...found);
-  const built = await building;
+  const built = await awaited(building, signal);
   if (built instanceof Error) refuse('compile', built.message.trim().split('\n - While')[0]!, shader.span);
   if (!shader.workgroupSize) {
     refuse('binding', 'Assay cannot work out this `@workgroup_size`. Write it with simpler constants.', shader.span);
@@ -98,42 +124,50 @@ async function compilePlain(device: Device, shader: Shader, warnings: Diagnostic
   return { ...built, guard: null };
 }
 
-async function compileGuarded(device: Device, shader: Shader, limit: number): Promise<Program> {
+async function compileGuarded(device: Device, shader: Shader, limit: number, signal?: AbortSignal): Promise<Program> {
   const { limits } = device.gpu;
   const medium = countBindings(shader, 'storage') < limits.maxStorageBuffersPerShaderStage ? 'buffer' : 'texture';
   const { wgsl, entryPoint, slot, sites } = await guard(shader, {
     limit,
     medium,
     roomForFlag: shader.workgroupBytes + 16 <= limits.maxComputeWorkgroupStorageSize,
-    compiles: async (code) => !(await compiled(device, code).messages).some(({ type }) => type === 'error'),
+    async compiles(code) {
+      signal?.throwIfAborted();
+      return !(await compiled(device, code).messages).some(({ type }) => type === 'error');
+    },
   });
   const state: Omit<Entry, 'group' | 'binding' | 'visibility'> =
     medium === 'buffer'
       ? { buffer: { type: 'storage' } }
       : { storageTexture: { format: 'r32sint', access: 'read-write' } };
   const entries = [...entriesOf(shader), { ...slot, visibility: GPUShaderStage.COMPUTE, ...state }];
-  const built = await build(device, wgsl, entryPoint, entries);
+  const built = await awaited(build(device, wgsl, entryPoint, entries), signal);
   if (built instanceof Error)
     refuse('loop-limit', `Assay cannot guard this kernel's loops: ${built.message}`, shader.span);
   return { ...built, guard: { slot, sites, medium } };
 }
 
 /** The builds that are timed. They must not be dispatched before the guarded ones have ended on the same data. */
-export async function compile(device: Device, plan: Plan): Promise<{ programs: Programs; warnings: Diagnostic[] }> {
+export async function compile(
+  device: Device,
+  plan: Plan,
+  signal?: AbortSignal,
+): Promise<{ programs: Programs; warnings: Diagnostic[] }> {
   const programs: Programs = new Map();
   const warnings: Diagnostic[] = [];
   for (const { shader } of plan.dispatches) {
-    if (!programs.has(shader)) programs.set(shader, await compilePlain(device, plan.shaders[shader]!, warnings));
+    if (!programs.has(shader))
+      programs.set(shader, await compilePlain(device, plan.shaders[shader]!, warnings, signal));
   }
   return { programs, warnings };
 }
 
 /** `plain`, with each program that loops replaced by its guarded build. */
-export async function withGuards(device: Device, plan: Plan, plain: Programs): Promise<Programs> {
+export async function withGuards(device: Device, plan: Plan, plain: Programs, signal?: AbortSignal): Promise<Programs> {
   const programs = new Map(plain);
   for (const index of plain.keys()) {
     const shader = plan.shaders[index]!;
-    if (shader.loops) programs.set(index, await compileGuarded(device, shader, plan.loopLimit));
+    if (shader.loops) programs.set(index, await compileGuarded(device, shader, plan.loopLimit, signal));
   }
   return programs;
 }

@@ -1,5 +1,5 @@
 import type { Span } from '../base/diagnostic.ts';
-import { refuse } from '../base/outcome.ts';
+import { isRefusal, refuse } from '../base/outcome.ts';
 import { describeAdapter, type AdapterDetails } from './adapter.ts';
 
 /** How long after a failed call the news of a lost device may still come. */
@@ -28,26 +28,21 @@ export class Device {
   }
 
   /** Runs `work`, and turns what WebGPU reports on the side, a lost device included, into a refusal at `at`. */
-  async watch<T>(at: Span, work: () => Promise<T>): Promise<T> {
+  async watch<T>(at: Span, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
     this.gpu.pushErrorScope('validation');
     this.gpu.pushErrorScope('out-of-memory');
     const [done] = await Promise.allSettled([work()]);
     const pop = (): Promise<GPUError | null> => this.gpu.popErrorScope().catch(() => null);
     const [memory, invalid] = await Promise.all([pop(), pop()]);
-    const failure: unknown = done.status === 'rejected' ? done.reason : undefined;
-    if (
-      failure instanceof Error &&
-      /^(Abort|Operation)Error/.test(failure.name + failure.message) &&
-      !memory &&
-      !invalid
-    ) {
+    signal?.throwIfAborted();
+    if (done.status === 'rejected' && !isRefusal(done.reason) && !memory && !invalid) {
       await Promise.race([this.gpu.lost, new Promise((resolve) => setTimeout(resolve, LOSS_GRACE_MS))]);
     }
     if (this.lost !== null)
       refuse('device-lost', `The GPU device was lost (${this.lost}). Assay will get a new one.`, at);
     if (memory) refuse('launch-limit', 'The adapter has too little memory for this case.', at);
     if (invalid) refuse('binding', `WebGPU refused this: ${invalid.message.trim()}`, at);
-    if (done.status === 'rejected') throw failure;
+    if (done.status === 'rejected') throw done.reason;
     return done.value;
   }
 }

@@ -119,7 +119,7 @@ export class Engine {
     heat: Heat,
     verifier: Verifier,
     entrants: Verified[],
-    { live }: RunOptions,
+    { live, signal }: RunOptions,
     onProgress: (part: number) => void,
   ): Promise<Timing[]> {
     if (entrants.length === 0) return [];
@@ -129,8 +129,10 @@ export class Engine {
     const inputs = need(verifier.evidence).inputs();
     const field = entrants.map(({ plan }) => ({ plan: plan!, contents: startingContents(plan!, inputs, 0) }));
     const device = await this.bench.devices.need(heat.case.span);
-    const timings = await device.watch(heat.case.span, () =>
-      timeTogether(device, field, BUDGETS[live ? 'live' : 'asked'], onProgress),
+    const timings = await device.watch(
+      heat.case.span,
+      () => timeTogether(device, field, BUDGETS[live ? 'live' : 'asked'], onProgress),
+      signal,
     );
     this.timings.set(key, timings);
     return timings;

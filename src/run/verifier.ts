@@ -111,7 +111,9 @@ export class Verifier {
 
     const trial = { plan, precision: variant.precision, inputs: () => evidence.inputs(), answers };
     const allowance = allowanceFor(device, plan, this.options);
-    const outcome = await attemptAsync(() => device.watch(variant.span, () => judge(device, trial, allowance)));
+    const outcome = await attemptAsync(() =>
+      device.watch(variant.span, () => judge(device, trial, allowance), allowance.signal),
+    );
     // These two may go differently next time.
     const passing = !outcome.ok && outcome.problems.some(({ code }) => code === 'device-lost' || code === 'reference');
     if (!passing) this.bench.verdicts.set(key, { outcome, places });

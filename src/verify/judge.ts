@@ -47,8 +47,8 @@ function changedInputs(plan: Plan, before: Contents, after: Contents, entry: Spa
 export async function judge(device: Device, trial: Trial, allowance: Allowance): Promise<Judgement> {
   const { plan, precision } = trial;
   checkLimits(plan, device, allowance.seconds);
-  const { programs: plain, warnings } = await compile(device, plan);
-  const guarded = await withGuards(device, plan, plain);
+  const { programs: plain, warnings } = await compile(device, plan, allowance.signal);
+  const guarded = await withGuards(device, plan, plain, allowance.signal);
   const entry = plan.shaders.at(-1)!.span;
   const outputs = plan.buffers.flatMap(({ tensor }, index) =>
     tensor?.output ? { ...tensor, ...usesOf(plan, index), name: tensor.output, index } : [],
@@ -79,8 +79,8 @@ export async function judge(device: Device, trial: Trial, allowance: Allowance):
       const values = { name, dtype, shape, got: decode(dtype, after[index]!), want: answers.get(name) ?? null };
       const comparison = compare(values, unwritten, precision, store ?? entry);
       const [first] = comparison.findings;
-      if (first?.code === 'mismatch' && output.start === 'poison' && output.read && dependsOnPoison(index)) {
-        first.message += ` The result depends on what \`${name}\` held before. To start from zeros, give it \`aliasing: accumulate(${name})\`.`;
+      if (first && isError(first) && output.start === 'poison' && output.read && dependsOnPoison(index)) {
+        first.message += ` The kernel reads \`${name}\`, which starts as junk. If it should start at zero, give it \`aliasing: accumulate(${name})\`.`;
       }
       return comparison;
     });

@@ -19,7 +19,7 @@ import type { SourceMap } from './syntax/source-map.ts';
 import { attributeOf, isLoop, walk } from './syntax/tree.ts';
 
 /** Past this `weightOf`, the adapter's compiler may run for minutes, and nothing can stop it. */
-export const MAX_WEIGHT = 200_000;
+const MAX_WEIGHT = 200_000;
 
 /** One entry point as standard WGSL. Plain data. */
 export interface Shader {
@@ -71,8 +71,8 @@ function describe(module: Module, entry: Fn, buffers: ReadonlyMap<string, number
   const used = reachable(module, [entry]);
   const weight = weightOf(module, entry, semantics);
   if (weight > MAX_WEIGHT) {
-    const size = `With its calls written out and its variables counted, \`${entry.name}\` is too large to compile`;
-    refuse('compile', `${size}: over ${MAX_WEIGHT.toLocaleString('en-US')} terms and words.`, entry.span);
+    const size = `With its calls written out and its variables counted, \`${entry.name}\` is too large to compile.`;
+    refuse('compile', `${size} Use smaller local arrays, or loops in place of repeated calls.`, entry.span);
   }
   const size = attributeOf(entry, 'workgroup_size');
   if (!size) refuse('compile', `\`${entry.name}\` needs a \`@workgroup_size\`.`, entry.span);

@@ -1,7 +1,7 @@
 // What running an entry point involves.
 import type { Span } from '../../base/diagnostic.ts';
 import { refuse } from '../../base/outcome.ts';
-import type { Declaration, Expression, Fn, Module, Name, Named, Node, Variable } from '../syntax/ast.ts';
+import type { Declaration, Expression, Fn, Module, Name, Named, Node } from '../syntax/ast.ts';
 import { walk } from '../syntax/tree.ts';
 import { variablesIn } from './resources.ts';
 import { reachable, scopeOf } from './scope.ts';
@@ -9,6 +9,8 @@ import type { Semantics } from './semantics.ts';
 import { roundUp, sizeOf } from './types.ts';
 
 const MAX_CALL_DEPTH = 400;
+/** Beside 1 for any other node. On SwiftShader, memory is what makes both compiling and running slow. */
+const WEIGHTS = { index: 16, byte: 1 };
 
 /** The user's function that a node calls. */
 export function calleeOf(node: Node, module: Module): Fn | undefined {
@@ -17,11 +19,16 @@ export function calleeOf(node: Node, module: Module): Fn | undefined {
 }
 
 /**
- * The size of the entry point with every call written out, as shader compilers write them: its nodes, and the words
+ * The size of the entry point with every call written out, as shader compilers write them: its nodes, and the bytes
  * of its variables. It bounds both the time to compile and a thread's work outside loops.
  */
 export function weightOf(module: Module, entry: Fn, semantics: Semantics): number {
-  const words = (variable: Variable): number => sizeOf(semantics.type(variable)) / 4;
+  const own = (node: Node): number =>
+    node.kind === 'variable' && node.keyword === 'var'
+      ? WEIGHTS.byte * sizeOf(semantics.type(node))
+      : node.kind === 'index'
+        ? WEIGHTS.index
+        : 1;
   const weights = new Map<Fn, number>();
   const weigh = (fn: Fn, depth: number): number => {
     if (weights.has(fn)) return weights.get(fn)!;
@@ -31,13 +38,13 @@ export function weightOf(module: Module, entry: Fn, semantics: Semantics): numbe
     let weight = 0;
     walk(fn.body, (node) => {
       const callee = calleeOf(node, module);
-      weight += callee ? weigh(callee, depth + 1) : node.kind === 'variable' ? words(node) : 1;
+      weight += callee ? weigh(callee, depth + 1) : own(node);
     });
     weights.set(fn, weight);
     return weight;
   };
   const privates = variablesIn(reachable(module, [entry]), 'private');
-  return privates.reduce((sum, variable) => sum + words(variable), weigh(entry, 0));
+  return privates.reduce((sum, variable) => sum + own(variable), weigh(entry, 0));
 }
 
 /** Counted as WebGPU counts it against `maxComputeWorkgroupStorageSize`. */

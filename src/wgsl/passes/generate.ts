@@ -1,7 +1,7 @@
 // Declares the names that the WGSL uses, does not declare, and the contract offers.
 import type { Span } from '../../base/diagnostic.ts';
 import { refuse } from '../../base/outcome.ts';
-import { didYouMean, listed } from '../../base/suggest.ts';
+import { didYouMean, listed, respelling } from '../../base/suggest.ts';
 import { freeUses, nameSupply, type Use } from '../meaning/scope.ts';
 import { isAbstract, isInteger, type Scalar } from '../meaning/types.ts';
 import { bufferNamed, namesOnOffer, valueNamed, type Offer, type OfferedValue } from '../offer.ts';
@@ -50,6 +50,7 @@ function checkNames(module: Module, offer: Offer, uses: Use[]): void {
       'compile',
       `\`${node.name}\` is not declared here.${hint} The contract offers ${listed(offered)}.`,
       node.span,
+      hint ? respelling(node.name, [...offered, ...declared], node.span) : undefined,
     );
   }
 }

@@ -1,0 +1,29 @@
+import { fileURLToPath } from 'node:url';
+import { chromium, type Page } from '@playwright/test';
+import { build, preview, type InlineConfig } from 'vite';
+import config from '../../playwright.config.ts';
+
+const path = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
+
+const SITES: Record<string, InlineConfig> = {
+  app: { root: path('../..') },
+  peers: { root: path('page'), configFile: false },
+};
+
+/** Builds a site for production, and hands `use` a page of it in the browser that the tests use. */
+export async function withPage<T>(site: 'app' | 'peers', use: (page: Page) => Promise<T>): Promise<T> {
+  const outDir = path(`../../node_modules/.cache/assay-bench-${site}`);
+  const options: InlineConfig = { ...SITES[site], logLevel: 'error', build: { outDir, emptyOutDir: true } };
+  await build(options);
+  const server = await preview({ ...options, preview: { host: '127.0.0.1', port: 0 } });
+  const browser = await chromium.launch(config.use!.launchOptions);
+  try {
+    const page = await browser.newPage({ baseURL: server.resolvedUrls!.local[0], viewport: config.use!.viewport });
+    // tsx wraps named functions in this helper, and functions that are sent to the page take the calls along.
+    await page.addInitScript('window.__name = (named) => named');
+    return await use(page);
+  } finally {
+    await browser.close();
+    await server.close();
+  }
+}

@@ -1,0 +1,16 @@
+// `npm run bench [-- NAME...]`. Figures are ratios within one run, since machines differ by five times or more.
+import { cpus } from 'node:os';
+import { latency } from './latency.ts';
+import { matmul } from './matmul.ts';
+import { resolve } from './resolve.ts';
+
+const BENCHMARKS = new Map(Object.entries({ matmul, latency, resolve }));
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : [...BENCHMARKS.keys()];
+const unknown = names.find((name) => !BENCHMARKS.has(name));
+if (unknown) {
+  console.error(`There is no benchmark "${unknown}". There are: ${[...BENCHMARKS.keys()].join(', ')}.`);
+  process.exit(2);
+}
+console.log(`${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.versions.node}. Times are medians.`);
+for (const name of names) await BENCHMARKS.get(name)!();

@@ -1,0 +1,82 @@
+import { describe, expect, it } from 'vitest';
+import { limits, main, outcome } from './testing.ts';
+
+const WRITE = 'if (id.x < len) { out[id.x] = 2 * x[id.x]; }';
+/** The line marked `// here`. */
+const marked = (wgsl) => wgsl.split('\n').findIndex((line) => line.includes('// here')) + 1;
+
+// In each, `END` is a bound that a counter reaches, or one that it never does.
+const KERNELS = {
+  'a plain loop': main(`for (var i = 0u; i != END; i += 2) {} // here\n${WRITE}`),
+  'an inner loop': main(`for (var j = 0; j < 3; j++) {\nfor (var i = 0u; i != END; i += 2) {} // here\n}${WRITE}`),
+  'an outer loop': main(`for (var i = 0u; i != END; i += 2) { // here\nfor (var j = 0; j < 3; j++) {} }${WRITE}`),
+  'a loop that only continues': main(
+    `var i = 0u;\nloop { // here\ncontinue; continuing { i += 2; break if i == END; } }${WRITE}`,
+  ),
+  'a loop inside `continuing`': main(
+    `loop { continuing {\nfor (var i = 0u; i != END; i += 2) { workgroupBarrier(); } // here\nbreak if true; } }${WRITE}`,
+  ),
+  'a loop that only `return` leaves': `fn f() -> u32 { var i = 0u;\nloop { if (i == END) { return i; } i += 2; } // here\n}${main(`_ = f();${WRITE}`)}`,
+  'a loop around a barrier': main(
+    `for (var i = 0u; i != END; i += 2) { // here\nif (lane == 0) { for (var j = 0; j < 2; j++) {} } workgroupBarrier(); }${WRITE}`,
+  ),
+  'a loop whose result bounds a barrier': main(
+    `var i = 0u;\nwhile (i != END) { i += 2; } // here\nfor (var j = 0u; j < min(i, 2); j++) { workgroupBarrier(); }${WRITE}`,
+  ),
+  'a function called both where it must be uniform and where it is not': `fn f(to: u32) -> u32 { var i = 0u;\nwhile (i != to) { i += 2; } // here\nreturn i; }
+    ${main(`if (lane == 1) { _ = f(2); } if (f(END) > 0) { workgroupBarrier(); }${WRITE}`)}`,
+  'a value that is uniform only where the loop ends': main(`var v = lane; var i = 0u;
+    loop { // here\nworkgroupBarrier(); v = 1; i += 2; if (i == END) { break; } }\nif (v == 1) { workgroupBarrier(); }${WRITE}`),
+  'a loop around a subgroup call': `enable subgroups;\n${main(`for (var i = 0u; i != END; i += 2) { _ = subgroupAdd(i); } // here\n${WRITE}`)}`,
+  "names that would hide the guard's": `fn atomicSub(a: u32) -> u32 { return a; } var<private> guard_stopped: bool;
+    ${main(`for (var i = 0u; i != END; i += atomicSub(2)) { guard_stopped = false; } // here\n${WRITE}`)}`,
+  'all of workgroup memory in use': `var<workgroup> w: array<vec4f, ${limits.maxComputeWorkgroupStorageSize / 16}>;
+    ${main(`w[lane].x = x[min(id.x, len - 1)];\nfor (var i = 0u; i != END; i += 2) { workgroupBarrier(); } // here
+      if (id.x < len) { out[id.x] = 2 * w[lane].x; }`)}`,
+};
+
+describe.each(Object.entries(KERNELS))('%s', (_, wgsl) => {
+  it('passes where it ends', async () => {
+    expect((await outcome({ wgsl: wgsl.replace('END', '6'), loop_limit: 1000 })).said).toBe('pass');
+  });
+
+  it('is stopped, at its line, where it does not', async () => {
+    const { said } = await outcome({ wgsl: wgsl.replace('END', '7'), loop_limit: 1000 });
+    expect(said).toContain(`error\nloop-limit k.wgsl:${marked(wgsl)} A thread was stopped after 1,000 rounds`);
+  });
+});
+
+it('guards a kernel that takes every storage binding', async () => {
+  const names = Array.from({ length: limits.maxStorageBuffersPerShaderStage - 1 }, (_, i) => (i ? `x${i}` : 'x'));
+  const accept = { inputs: names.map((name) => ({ name, dtypes: ['F32'], shape: ['len'] })) };
+  const wgsl = main(
+    `for (var i = 0u; i != END; i += 2) { ${names.map((name) => `_ = ${name}[0];`).join('')} }${WRITE}`,
+  );
+  expect((await outcome({ wgsl: wgsl.replace('END', '6'), accept })).said).toBe('pass');
+  expect((await outcome({ wgsl: wgsl.replace('END', '7'), accept, len: 1e5 })).said).toContain('loop-limit k.wgsl:3');
+});
+
+it('stops a million endless threads, and nested endless loops, at the default limit', async () => {
+  const endless = 'for (var i = 0u; i != 7; i += 2)';
+  for (const body of [`${endless} { ${endless} { ${endless} {} } }`, `${endless} { workgroupBarrier(); }`]) {
+    expect((await outcome({ wgsl: main(body + WRITE, 16), len: 1e6 })).said).toContain('stopped after 500,000 rounds');
+  }
+  expect((await outcome({})).said).toBe('pass');
+});
+
+it('lets exactly `loop_limit` rounds through', async () => {
+  const rounds = (count) =>
+    outcome({ wgsl: main(`for (var i = 0; i < ${count}; i++) {}${WRITE}`), loop_limit: 600_000 });
+  expect([(await rounds(600_000)).verdict, (await rounds(600_001)).verdict]).toEqual(['pass', 'error']);
+});
+
+it('never times a kernel on data that the guard has not seen', async () => {
+  // Run on its own output, this would never end.
+  const wgsl = main(
+    'if (id.x < len) { var steps = 0u; for (var v = x[id.x]; v != 4; v += 2) { steps++; } x[id.x] = steps; }',
+  );
+  const cases = [{ dims: { len: 10 }, inputs: { x: { constant: 2 } } }];
+  const result = await outcome({ wgsl, cases, dtype: 'U32', output: { aliasing: 'in_place(x)' }, js: 'out.fill(1)' });
+  expect(result.said).toBe('pass');
+  expect(result.timing.batch).toBeGreaterThan(1);
+});
