@@ -9,20 +9,31 @@ export interface Span {
 
 export type Severity = 'error' | 'warning';
 
+/** Edits that mend a problem. They hold for the text in which it was found, and do not overlap. */
+export interface Fix {
+  title: string;
+  edits: { span: Span; text: string }[];
+}
+
 /** A problem in the user's files. A result's findings have this shape too. */
 export interface Diagnostic extends Span {
   severity: Severity;
   code: string;
   message: string;
+  fix?: Fix;
 }
 
-export function error(code: string, message: string, at: Span): Diagnostic {
+export function error(code: string, message: string, at: Span, fix?: Fix): Diagnostic {
   const { file, line, column, endLine, endColumn } = at;
-  return { file, line, column, endLine, endColumn, severity: 'error', code, message };
+  return { file, line, column, endLine, endColumn, severity: 'error', code, message, ...(fix && { fix }) };
 }
 
-export function warning(code: string, message: string, at: Span): Diagnostic {
-  return { ...error(code, message, at), severity: 'warning' };
+export function warning(code: string, message: string, at: Span, fix?: Fix): Diagnostic {
+  return { ...error(code, message, at, fix), severity: 'warning' };
+}
+
+export function replacement(span: Span, text: string, title = `Change to ${text}`): Fix {
+  return { title, edits: [{ span, text }] };
 }
 
 export function isError(diagnostic: Diagnostic): boolean {

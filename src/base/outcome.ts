@@ -1,4 +1,4 @@
-import { error, type Diagnostic, type Span } from './diagnostic.ts';
+import { error, type Diagnostic, type Fix, type Span } from './diagnostic.ts';
 
 /** A value, or what in the user's files stands in its way. */
 export type Outcome<T> = { ok: true; value: T } | { ok: false; problems: Diagnostic[] };
@@ -10,8 +10,8 @@ class Refusal extends Error {
   }
 }
 
-export function refuse(code: string, message: string, at: Span): never {
-  throw new Refusal([error(code, message, at)]);
+export function refuse(code: string, message: string, at: Span, fix?: Fix): never {
+  throw new Refusal([error(code, message, at, fix)]);
 }
 
 export function refuseAll(problems: Diagnostic[]): never {
@@ -23,8 +23,12 @@ export function need<T>(outcome: Outcome<T>): T {
   return outcome.ok ? outcome.value : refuseAll(outcome.problems);
 }
 
+export function isRefusal(thrown: unknown): thrown is Refusal {
+  return thrown instanceof Refusal;
+}
+
 function caught(thrown: unknown): Outcome<never> {
-  if (thrown instanceof Refusal) return { ok: false, problems: thrown.problems };
+  if (isRefusal(thrown)) return { ok: false, problems: thrown.problems };
   throw thrown;
 }
 
