@@ -1,7 +1,8 @@
 // The commands and their options. Each command's code is loaded only when it runs.
-import { Command, CommanderError, InvalidArgumentError } from 'commander';
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import type { Selection } from '../run/types.ts';
+import type { ExplainOptions } from './commands/explain.ts';
 import { CannotStart, emit, emitCannotStart, type Output } from './output.ts';
 
 const DEFAULT_PORT = 4173;
@@ -20,6 +21,11 @@ function parseSetting(text: string, earlier: Selection['set']): Selection['set']
   const [, name, value] = /^\s*([^=\s]+)\s*=\s*(\S+)\s*$/.exec(text) ?? [];
   if (name !== undefined && Number.isFinite(Number(value))) return { ...earlier, [name]: Number(value) };
   throw new InvalidArgumentError('Write NAME=NUMBER, such as TILE=16.');
+}
+
+/** An option that may be repeated, in place of a list with commas. */
+function joined(text: string, earlier: string | undefined): string {
+  return earlier === undefined ? text : `${earlier},${text}`;
 }
 
 function narrowable(command: Command): Command {
@@ -54,6 +60,28 @@ function describeCommands(finish: (output: Output) => void): Command {
     .description('resolve contracts to records; needs no GPU')
     .argument('<path...>', 'contract files, or folders of them')
     .action(async (paths: string[]) => finish((await import('./commands/resolve.ts')).resolve(paths)));
+  program
+    .command('explain')
+    .description('rank the candidates for a call, and say why each lost; needs no GPU')
+    .argument('<path...>', 'contract files, or folders of them')
+    .requiredOption('--op <name>', 'the op_kind or fused_op')
+    .requiredOption('--dtypes <list>', 'the key, inputs then outputs: F32,F32,F32', joined)
+    .option('--dims <list>', "values for the costs' names: m=512,n=512,k=64", joined)
+    .option(
+      '--layouts <list>',
+      'for each input: contiguous, strided, broadcast, offset or reversed, as in strided+offset:64x128',
+      joined,
+    )
+    .option('--backend <list>', 'the backends at hand (default: all)', joined)
+    .option('--bit-stable', 'demand bit-stability')
+    .option('--max-ulp <n>', 'a ceiling on the error in ULPs')
+    .option('--max-relative <x>', 'a ceiling on the relative error')
+    .option('--max-absolute <x>', 'a ceiling on the absolute error')
+    .option('--ledger <file>', 'count only the claims that this ledger backs')
+    .addOption(new Option('--kind <kind>', 'where both kinds have the op').choices(['primitive', 'fused']))
+    .action(async (paths: string[], options: ExplainOptions) =>
+      finish((await import('./commands/explain.ts')).explain(paths, options)),
+    );
   narrowable(program.command('lower'))
     .description('print the standard WGSL; needs no GPU')
     .action(async (dir: string, only: Selection) => finish((await import('./commands/lower.ts')).lower(dir, only)));

@@ -1,0 +1,35 @@
+// Resolves the contracts at a path from the command line.
+import { statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { resolveContract, resolveProject, type Resolution } from '../contract/resolve.ts';
+import { isContract, LazyFolder, loadFolder } from './folder.ts';
+import { CannotStart } from './output.ts';
+import { userPath } from './paths.ts';
+
+type Resolved = Pick<Resolution, 'sections' | 'diagnostics'>;
+
+function within(folder: string, { sections, diagnostics }: Resolved): Resolved {
+  const placed = <Item extends { file: string }>(item: Item): Item => ({ ...item, file: join(folder, item.file) });
+  return { sections: sections.map(placed), diagnostics: diagnostics.map(placed) };
+}
+
+function resolveFolder(folder: string): Resolved {
+  const { project, diagnostics: skipped } = loadFolder(folder);
+  const { sections, diagnostics } = resolveProject(project);
+  return within(folder, { sections, diagnostics: [...skipped, ...diagnostics] });
+}
+
+/** The file's own folder is taken for its project. */
+function resolveFile(path: string): Resolved {
+  const [folder, name] = [dirname(path), basename(path)];
+  const project = new LazyFolder(folder);
+  if (isContract(name) && project.has(name)) return within(folder, resolveContract(name, project));
+  const message = `\`${path}\` is not a contract: a plain file, not hidden, with a name that ends in .fkc.md.`;
+  throw new CannotStart('usage', message, path);
+}
+
+export function resolveOne(path: string): Resolved {
+  const stats = statSync(userPath(path), { throwIfNoEntry: false });
+  if (!stats) throw new CannotStart('not-found', `There is no file or folder \`${path}\`.`, path);
+  return stats.isDirectory() ? resolveFolder(path) : resolveFile(path);
+}
