@@ -13,5 +13,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     top = higher;
   }
 
-  for (var i = 0u; i < cols; i++) { y[row + i] = exp(x[row + i] - top) / sum; }
+  for (var i = 0u; i < cols; i++) {
+    y[row + i] = exp(x[row + i] - top) / sum;
+  }
 }

@@ -9,5 +9,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   var sum = 0.0;
   for (var i = 0u; i < cols; i++) { sum += exp(x[row + i] - top); }
 
-  for (var i = 0u; i < cols; i++) { y[row + i] = exp(x[row + i] - top) / sum; }
+  for (var i = 0u; i < cols; i++) {
+    y[row + i] = exp(x[row + i] - top) / sum;
+  }
 }

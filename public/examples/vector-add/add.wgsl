@@ -1,4 +1,4 @@
-// Threads come in whole workgroups, so the last few fall past the end.
+// Threads come in whole workgroups, so some fall past the end.
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u) {
   if (id.x < len) {
