@@ -16,8 +16,9 @@ const LAYERS = {
   plan: ['base', 'contract', 'wgsl', 'tensor'],
   gpu: ['base', 'wgsl', 'tensor', 'plan'],
   verify: ['base', 'contract', 'tensor', 'plan', 'gpu'],
+  assist: ['base', 'contract', 'wgsl', 'tensor', 'plan'],
   run: CORE,
-  app: CORE,
+  app: [...CORE, 'assist'],
   cli: CORE,
 };
 const DOM = ['window', 'document', 'navigator', 'location', 'localStorage', 'indexedDB'];

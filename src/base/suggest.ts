@@ -5,9 +5,10 @@ import { replacement, type Fix, type Span } from './diagnostic.ts';
 const LONGEST_SLIP = 100;
 const LONGEST_LIST = 1000;
 
-/** Edit distance, in which swapping two neighbours is one slip. */
+/** Edit distance, in which swapping two neighbours is one slip, and underscores alone are less than one. */
 function slips(a: string, b: string): number {
   const apart = distance(a, b);
+  if (apart > 0 && a.replaceAll('_', '') === b.replaceAll('_', '')) return 0.5;
   if (apart !== 2 || a.length !== b.length) return apart;
   let i = 0;
   while (a[i] === b[i]) i++;

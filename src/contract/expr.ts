@@ -1,6 +1,6 @@
-import type { Span } from '../base/diagnostic.ts';
+import type { Fix, Span } from '../base/diagnostic.ts';
 import { refuse } from '../base/outcome.ts';
-import { didYouMean, listed } from '../base/suggest.ts';
+import { didYouMean, listed, respelling } from '../base/suggest.ts';
 import { parseTerm, type Dialect, type Extent, type Operator, type Term } from './expr-parser.ts';
 
 /** A contract expression, with its place in the file. A YAML number or boolean is one too. */
@@ -49,6 +49,16 @@ export function spanOfTerm({ text, span }: Pick<Expr, 'text' | 'span'>, { start,
   return verbatim ? { ...span, column: span.column + start, endColumn: span.column + end } : span;
 }
 
+/** Mends a name in an expression that is nearly one of `known`. */
+export function respellingIn(
+  expr: Expr,
+  { name, start }: Extent & { name: string },
+  known: Iterable<string>,
+): Fix | undefined {
+  const span = spanOfTerm(expr, { start, end: start + name.length });
+  return span === expr.span ? undefined : respelling(name, known, span);
+}
+
 /** Parses `text`, which lies at `span`, quotes aside. Refuses a mistake with `code`. */
 export function parseExpr(text: string, span: Span, dialect: Dialect = 'assay', code = 'binding'): Expr {
   const expr = { text, span, tree: parseTerm(text, dialect, code, (at) => spanOfTerm({ text, span }, at)) };
@@ -60,10 +70,11 @@ export function parseExpr(text: string, span: Span, dialect: Dialect = 'assay', 
 function callee(expr: Expr, call: Call, code: string): (...args: number[]) => number {
   const { name, args } = call;
   const known = FUNCTIONS.get(name);
-  const fail = (message: string): never => refuse(code, message, spanOfTerm(expr, call));
+  const fail = (message: string, fix?: Fix): never => refuse(code, message, spanOfTerm(expr, call), fix);
   if (!known)
     return fail(
       `There is no function \`${name}\`.${didYouMean(name, FUNCTIONS.keys())} The functions are ${listed(FUNCTIONS.keys())}.`,
+      respellingIn(expr, call, FUNCTIONS.keys()),
     );
   if (args.length < known.least || args.length > known.most) {
     const count = known.most === 1 ? 'one argument' : known.most === 2 ? 'two arguments' : 'two or more arguments';

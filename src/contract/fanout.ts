@@ -1,6 +1,6 @@
 // From the inputs' lists of dtypes to the section's keys. Inputs that vary do so together: there is no cross product.
 import { listed } from '../base/suggest.ts';
-import { choices, type Field } from './field.ts';
+import type { Field } from './field.ts';
 import { parseRule } from './rule.ts';
 import type { WrittenInput, WrittenOutput, WrittenSection } from './schema.ts';
 import { checkDtype } from './validate.ts';
@@ -43,7 +43,12 @@ export function fanOut(section: WrittenSection, root: Field): Pass[] {
     const at = root.at('accept', 'inputs', i);
     const list = lists[i]!;
     if (list.length === 0)
-      at.at('dtypes').error('BadScalarType', 'This input has no dtypes: list them under `dtypes`.');
+      at.at(input.dtype_class ? 'dtype_class' : 'dtypes').malformed(
+        'BadScalarType',
+        'This input has no dtypes: list them under `dtypes`.',
+        input.dtype_class ?? '',
+        [...DTYPE_CLASSES.keys()],
+      );
     if (input.optional && i < inputs.length - 1)
       at.at('optional').error('OptionalOperandNotLast', 'Only the last input may be optional.');
     if (varying && list.length > 1 && list.join() !== varying.join()) {
@@ -84,11 +89,18 @@ function originOf(output: WrittenOutput, at: Field, inputs: WrittenInput[], inKe
   const index = inputs.findIndex((input) => input.name === role);
   if (index < 0) {
     const names = inputs.flatMap((input) => input.name ?? []);
-    at.warn(
+    at.unknown(
       'UnknownOperand',
-      `No input is called \`${role}\`, so the first input's dtype is used.${choices(role, names)}`,
+      `No input is called \`${role}\`, so the first input's dtype is used.`,
+      role,
+      names,
+      'warn',
     );
   } else if (inKey && inputs[index]!.optional)
-    at.error('PassthroughNamesOptionalOperand', `\`${role}\` is optional, so an output cannot take its dtype.`);
+    at.error(
+      'PassthroughNamesOptionalOperand',
+      `\`${role}\` is optional, so an output cannot take its dtype.`,
+      at.spanOf(role),
+    );
   return Math.max(index, 0);
 }

@@ -1,7 +1,8 @@
 import { isMap, isScalar, isSeq, type LineCounter, type Pair, type ParsedNode, type Scalar } from 'yaml';
-import { error, warning, type Diagnostic, type Span } from '../base/diagnostic.ts';
-import { attempt } from '../base/outcome.ts';
-import { didYouMean, listed } from '../base/suggest.ts';
+import { error, warning, type Diagnostic, type Fix, type Span } from '../base/diagnostic.ts';
+import { attempt, refuse } from '../base/outcome.ts';
+import { didYouMean, listed, respelling } from '../base/suggest.ts';
+import { LIMITS } from './limits.ts';
 
 /** A block of YAML and its place in its file. */
 export interface Source {
@@ -9,6 +10,8 @@ export interface Source {
   lines: LineCounter;
   /** The line above the text. */
   opening: Span;
+  /** How many have been found in it. */
+  problems: number;
 }
 
 export function spanIn({ lines, opening }: Source, start: number, end: number): Span {
@@ -115,22 +118,69 @@ export class Field {
     return spanIn(this.source, start, Math.min(end, start + this.restOfLine.length));
   }
 
+  /** Where `word` is in the value, in any letter case, looking first among a rule's arguments. */
+  spanOf(word: string): Span | undefined {
+    const { text = '', span } = this;
+    if (span.line !== span.endLine || span.endColumn - span.column !== text.length) return undefined;
+    const whole = [...text.matchAll(/[^\s(),]+/g)].filter(([part]) => part.toLowerCase() === word.toLowerCase());
+    const start = text === word ? 0 : (whole.find(({ index }) => index > 0) ?? whole[0])?.index;
+    if (start === undefined) return undefined;
+    return { ...span, column: span.column + start, endColumn: span.column + start + word.length };
+  }
+
   report(diagnostics: Diagnostic[]): void {
     for (const diagnostic of diagnostics) this.sink.push(diagnostic);
   }
 
-  error(code: string, message: string, at: Span = this.span): undefined {
-    this.sink.push(error(code, message, at));
+  error(code: string, message: string, at: Span = this.span, fix?: Fix): undefined {
+    this.count(1);
+    this.sink.push(error(code, message, at, fix));
   }
 
-  warn(code: string, message: string, at: Span = this.span): undefined {
-    this.sink.push(warning(code, message, at));
+  warn(code: string, message: string, at: Span = this.span, fix?: Fix): undefined {
+    this.count(1);
+    this.sink.push(warning(code, message, at, fix));
+  }
+
+  private count(found: number): void {
+    if ((this.source.problems += found) > LIMITS.problems)
+      refuse(
+        'LimitExceeded',
+        `This block has over ${LIMITS.problems} problems, so the rest of it is not read.`,
+        this.source.opening,
+      );
+  }
+
+  /** Reports that `word`, at `at`, is none of `known`: `sentence`, then what was likely meant or else all that could be. */
+  unknown(
+    code: string,
+    sentence: string,
+    word: string,
+    known: readonly string[],
+    severity: 'error' | 'warn' = 'error',
+    at = this.spanOf(word),
+  ): undefined {
+    const choices = didYouMean(word, known) || ` The choices are: ${listed(known)}.`;
+    this[severity](code, sentence + choices, at, at && respelling(word, known, at));
+  }
+
+  /** Reports a value that breaks a rule. If `word` of it is nearly one of `known`, that is offered. */
+  malformed(
+    code: string,
+    sentence: string,
+    word: string,
+    known: readonly string[],
+    severity: 'error' | 'warn' = 'error',
+  ): undefined {
+    const at = known.includes(word) ? undefined : this.spanOf(word);
+    this[severity](code, sentence + (at ? didYouMean(word, known) : ''), this.span, at && respelling(word, known, at));
   }
 
   /** The result of `work`, or else its refusal reported. */
   attempt<T>(work: () => T): T | undefined {
     const outcome = attempt(work);
     if (outcome.ok) return outcome.value;
+    this.count(outcome.problems.length);
     this.report(outcome.problems);
     return undefined;
   }
@@ -139,12 +189,7 @@ export class Field {
   oneOf(known: readonly string[], code: string, severity: 'error' | 'warn' = 'error'): boolean {
     const word = this.text;
     if (word === undefined || known.includes(word)) return true;
-    this[severity](code, `\`${word}\` is not a value of ${this.label}.${choices(word, known)}`);
+    this.unknown(code, `\`${word}\` is not a value of ${this.label}.`, word, known, severity);
     return false;
   }
-}
-
-/** A sentence to append to a message: the word that was likely meant, or else all that could be. */
-export function choices(word: string, known: readonly string[]): string {
-  return didYouMean(word, known) || ` The choices are: ${listed(known)}.`;
 }

@@ -1,5 +1,6 @@
 import { isError, type Diagnostic } from '../base/diagnostic.ts';
 import { attempt } from '../base/outcome.ts';
+import type { Field } from './field.ts';
 import type { Outline } from './markdown.ts';
 import { read } from './read.ts';
 import { FRONT_MATTER, type Provider } from './schema.ts';
@@ -21,19 +22,22 @@ export function readFrontMatter(written: Outline['frontMatter'], diagnostics: Di
   if (written === 'malformed') return { provider: {}, broken: 'MalformedFrontMatter' };
 
   const found: Diagnostic[] = [];
-  const parsed = attempt(() => parseYaml(written, found).root);
-  if (!parsed.ok) found.push(...parsed.problems);
-  const root = parsed.ok && parsed.value.node ? parsed.value : undefined;
-  const { fkc_version: version, provider = {} } = (root && read(root, FRONT_MATTER, 'fkc')) ?? {};
+  const outcome = attempt(() => readKeys(parseYaml(written, found).root));
+  if (!outcome.ok) found.push(...outcome.problems);
+  for (const diagnostic of found) diagnostics.push(diagnostic);
+  return { ...(outcome.ok ? outcome.value : { provider: {} }), broken: found.find(isError)?.code };
+}
+
+function readKeys(root: Field): FrontMatter {
+  const { fkc_version: version, provider = {} } = (root.node && read(root, FRONT_MATTER, 'fkc')) ?? {};
   if (version !== undefined && version > VERSION)
-    root!
+    root
       .at('fkc_version')
       .error('UnsupportedVersion', `This is FKC version ${version}; Assay reads version ${VERSION}.`);
   if (backendNamed(provider.backend) !== WEBGPU)
-    root!.at('provider', 'backend').oneOf(BACKENDS, 'UnknownBackend', 'warn');
-  for (const diagnostic of found) diagnostics.push(diagnostic);
+    root.at('provider', 'backend').oneOf(BACKENDS, 'UnknownBackend', 'warn');
 
   const absent = (['name', 'backend', 'kernel_source'] as const).find((key) => provider[key] === undefined);
   const lacks = version === undefined ? 'fkc_version' : absent && `provider.${absent}`;
-  return { provider, broken: found.find(isError)?.code, lacks: lacks && `\`${lacks}\` in the front matter` };
+  return { provider, lacks: lacks && `\`${lacks}\` in the front matter` };
 }

@@ -9,6 +9,8 @@ export const LIMITS = {
   sections: 10_000,
   /** Collections inside one another. Aliases are forbidden outright, so a block is no larger than its text. */
   yamlDepth: 32,
+  /** Of all the lists and `{ }` mappings of a block together. */
+  items: 2 ** 15,
   /** Of one mapping. */
   keys: 256,
   /** Of a name or a path, which every record or case of a sweep repeats. */
@@ -27,4 +29,6 @@ export const LIMITS = {
   expanded: 100_000,
   /** Shown for one section. */
   diagnostics: 100,
+  /** Found in one block before its reading stops. Wording a problem costs far more than reading a value. */
+  problems: 2000,
 };

@@ -1,5 +1,5 @@
 // Finds the YAML in a contract file. FKC defines this by lines, not by Markdown's grammar, so no Markdown parser is used.
-import { error, warning, type Diagnostic, type Span } from '../base/diagnostic.ts';
+import { error, replacement, warning, type Diagnostic, type Span } from '../base/diagnostic.ts';
 
 /** YAML between two marker lines. */
 export interface Fenced {
@@ -72,7 +72,14 @@ export function outline(file: string, text: string): Outline {
       at = closed ? end : end - 1;
     } else if (/^(`{3,}|~{3,})\s*fkc(\s[^`]*)?$/i.test(trimmed)) {
       const message = 'This block is not read: its opening line must be exactly ```fkc.';
-      found.diagnostics.push(error('MissingFkcBlock', message, spanOf(at)));
+      found.diagnostics.push(
+        error(
+          'MissingFkcBlock',
+          message,
+          spanOf(at),
+          trimmed.startsWith('```') && trimmed[3] !== '`' ? replacement(spanOf(at), '```fkc') : undefined,
+        ),
+      );
     } else if (
       found.frontMatter === 'absent' &&
       found.blocks.length === 0 &&

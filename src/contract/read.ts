@@ -2,10 +2,11 @@
 // what matters here: a revision hashes `1.0` as written, and a mapping of the user's names must be a Map.
 import { isMap, isScalar } from 'yaml';
 import { z } from 'zod';
-import { isError, type Diagnostic } from '../base/diagnostic.ts';
-import { didYouMean } from '../base/suggest.ts';
+import { isError, replacement, type Diagnostic, type Fix } from '../base/diagnostic.ts';
+import { didYouMean, respelling } from '../base/suggest.ts';
 import type { Dialect } from './expr-parser.ts';
 import type { Field } from './field.ts';
+import { booleanMeant, flowItem, quoting } from './quoting.ts';
 
 const EXPECTED = new Map([
   ['string', 'a single value'],
@@ -34,9 +35,26 @@ export function read<Schema extends z.ZodType>(
   const parsed = schema.safeParse(value);
   for (const issue of parsed.error?.issues ?? []) {
     const at = field.at(...(issue.path as (string | number)[]));
-    at.error('Yaml', `${at.label.charAt(0).toUpperCase()}${at.label.slice(1)} ${complaint(issue, at)}.`);
+    at.error(
+      'Yaml',
+      `${at.label.charAt(0).toUpperCase()}${at.label.slice(1)} ${complaint(issue, at)}.`,
+      at.span,
+      retyping(issue, at),
+    );
   }
   return parsed.data;
+}
+
+/** `yes` where a boolean belongs, or a number in quotes. */
+function retyping(issue: z.core.$ZodIssue, at: Field): Fix | undefined {
+  const { text, span } = at;
+  if (issue.code !== 'invalid_type' || text === undefined || at.spanOf(text) === undefined) return undefined;
+  const quote = isScalar(at.node) && at.node.type?.startsWith('QUOTE') ? 1 : 0;
+  const number = quote && /^(number|int)$/.test(issue.expected) && /^-?\d+(\.\d+)?(e-?\d+)?$/i.test(text);
+  const meant = issue.expected === 'boolean' ? booleanMeant(text) : number && text;
+  return meant
+    ? replacement({ ...span, column: span.column - quote, endColumn: span.endColumn + quote }, meant)
+    : undefined;
 }
 
 function complaint(issue: z.core.$ZodIssue, at: Field): string {
@@ -80,8 +98,15 @@ function convert(field: Field, schema: z.core.$ZodType, dialect: Dialect, wanted
 function written(field: Field, wanted?: (key: string) => boolean): [string, Field][] {
   return field.entries().filter(([key, value]) => {
     if (wanted && !wanted(key)) return false;
-    if (!value.node && /^[\p{XIDC}]+[:=]/u.test(key))
-      value.error('Yaml', `YAML reads \`${key}\` as one word. Write \`${key.replace(/[:=]/, ': ')}\`.`);
+    if (!value.node && /^[\p{XIDC}]+[:=]/u.test(key)) {
+      const meant = key.replace(/[:=]/, ': ');
+      value.error(
+        'Yaml',
+        `YAML reads \`${key}\` as one word. Write \`${meant}\`.`,
+        value.keySpan,
+        replacement(value.keySpan, meant),
+      );
+    }
     return value.node !== undefined;
   });
 }
@@ -90,7 +115,12 @@ function written(field: Field, wanted?: (key: string) => boolean): [string, Fiel
 function unknownKey(key: string, field: Field, known: string[], dialect: Dialect): void {
   const suggestion = didYouMean(key, known);
   if (suggestion || dialect === 'assay')
-    field.warn('UnknownKey', `The key \`${key}\` means nothing here, and is ignored.${suggestion}`, field.keySpan);
+    field.warn(
+      'UnknownKey',
+      `The key \`${key}\` means nothing here, and is ignored.${suggestion}`,
+      field.keySpan,
+      respelling(key, known, field.keySpan),
+    );
 }
 
 /** The text of a scalar, unless it is the first piece of a call that YAML has cut at a comma. */
@@ -99,12 +129,9 @@ function unsplit(field: Field): string {
   if (!/\w\(/.test(text) || text.split('(').length <= text.split(')').length) return text;
   const line = field.restOfLine;
   if (!line.slice(text.length).trimStart().startsWith(',')) return text;
-  let end = 0;
-  for (let depth = 0; end < line.length && (depth > 0 || !',]}'.includes(line[end]!)); end++)
-    depth += Number(line[end] === '(') - Number(line[end] === ')');
-  const whole = line.slice(0, end).trim();
-  const { span } = field;
+  const whole = flowItem(line);
+  const span = { ...field.span, endColumn: field.span.column + whole.length };
   const message = `Inside [ ] or { } YAML splits at commas, so this needs quotes. Quote it: "${whole}".`;
-  field.error('binding', message, { ...span, endColumn: span.column + whole.length });
+  field.error('binding', message, span, quoting(span, whole));
   return text;
 }

@@ -142,8 +142,15 @@ describe("a stranger's text", () => {
       webGpu({ variants: null, entry_point: 'a.wgsl', tune: `{ ${many(40, (i) => `T${i}: [1, 2]`)} }` }),
       'combinations',
     ],
+    ['a very long list', webGpu({ cases: `[{ dims: { len: [${'a,'.repeat(120_000)}] } }]` }), 'items in all'],
     ['many sweeps', many(200, (i) => webGpu({ kernel: `k${i}`, cases: sweep })).join(''), 'cases and records'],
   ])('%s is refused', (_, text, cause) => expect(report(text)).toEqual([expect.stringContaining(cause)]));
+
+  test('reading stops in a block of thousands of mistakes', () => {
+    const text = webGpu({ variants: `[{ variant: v, entry_point: a.wgsl, bind: { size: [${'q,'.repeat(3000)}] } }]` });
+    expect(resolve(text).sections[0].outcome).toBe('rejected');
+    expect(report(text)).toEqual([expect.stringContaining('over 2000 problems')]);
+  });
 
   test("JavaScript's own names are only names", () => {
     const text = webGpu({

@@ -1,12 +1,13 @@
 // FKC's rules for every section, describe-only ones too.
+import { nearest } from '../base/suggest.ts';
 import { checkDeterminism } from './claims.ts';
 import type { Dialect } from './expr-parser.ts';
 import { checkFdx } from './fdx.ts';
-import { choices, type Field } from './field.ts';
+import type { Field } from './field.ts';
 import { checkLayout } from './layout.ts';
 import { parseRule } from './rule.ts';
 import type { WrittenSection } from './schema.ts';
-import { DTYPE_CLASSES, FKC_DTYPES } from './vocabulary.ts';
+import { DTYPE_CLASSES, DTYPE_RULES, FKC_DTYPES } from './vocabulary.ts';
 
 const SLOT_RANK = 6;
 
@@ -14,7 +15,14 @@ export function validate(section: WrittenSection, root: Field, dialect: Dialect)
   checkRequired(section, root, dialect);
   checkDeterminism(section, root, dialect);
   if (!/^(auto|(0x)?0*[\da-f]{1,16})$/i.test(section.kernel_revision_hash?.trim() ?? 'auto'))
-    root.at('kernel_revision_hash').error('Yaml', '`kernel_revision_hash` must be `auto` or up to 16 hex digits.');
+    root
+      .at('kernel_revision_hash')
+      .malformed(
+        'Yaml',
+        '`kernel_revision_hash` must be `auto` or up to 16 hex digits.',
+        section.kernel_revision_hash!,
+        ['auto'],
+      );
 
   const inputs = section.accept?.inputs ?? [];
   const names = inputs.flatMap((input) => input.name ?? []);
@@ -29,7 +37,17 @@ export function validate(section: WrittenSection, root: Field, dialect: Dialect)
 
   section.return?.outputs?.forEach((output, i) => {
     const { name, args } = parseRule(output.dtype_rule ?? '');
-    if (name === 'fixed') checkDtype(args.join(), root.at('return', 'outputs', i, 'dtype_rule'), 'FdxTokenNotInTable');
+    const at = root.at('return', 'outputs', i, 'dtype_rule');
+    if (name === 'fixed') checkDtype(args.join(), at, 'FdxTokenNotInTable');
+    // Fuel takes a rule that it does not know to add no dtype, so a slip would silently change the key.
+    else if (dialect === 'fkc' && name !== 'passthrough' && nearest(name, DTYPE_RULES))
+      at.malformed(
+        'UnknownValue',
+        `\`${name}\` is no rule, so this output adds no dtype to the key.`,
+        name,
+        DTYPE_RULES,
+        'warn',
+      );
   });
   section.return?.bundle?.forEach(({ shape }, i) => {
     if (Array.isArray(shape) && shape.length > SLOT_RANK)
@@ -38,7 +56,7 @@ export function validate(section: WrittenSection, root: Field, dialect: Dialect)
 }
 
 export function checkDtype(dtype: string, at: Field, code: string): void {
-  if (!FKC_DTYPES.includes(dtype)) at.error(code, `\`${dtype}\` is not a dtype.${choices(dtype, FKC_DTYPES)}`);
+  if (!FKC_DTYPES.includes(dtype)) at.unknown(code, `\`${dtype}\` is not a dtype.`, dtype, FKC_DTYPES);
 }
 
 function checkRequired(section: WrittenSection, root: Field, dialect: Dialect): void {

@@ -20,6 +20,7 @@ export const DTYPE_CLASSES = new Map([
   ['uint', ['U8', 'U32']],
   ['any', []],
 ]);
+export const DTYPE_RULES = ['passthrough', 'fixed'];
 
 export const LAYOUT_FLAGS = ['contiguous', 'strided', 'broadcast_stride0', 'start_offset', 'reverse_strides'] as const;
 export const FLAG_VALUES = ['required', 'accepted', 'rejected', 'n/a', 'na'];

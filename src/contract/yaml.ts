@@ -1,17 +1,27 @@
 // Parses FKC's subset of YAML.
 import { Composer, isAlias, isMap, isScalar, isSeq, Lexer, LineCounter, Parser } from 'yaml';
 import type { CST, ParsedNode, YAMLError } from 'yaml';
-import type { Diagnostic, Span } from '../base/diagnostic.ts';
+import { replacement, type Diagnostic, type Fix, type Span } from '../base/diagnostic.ts';
 import { refuse } from '../base/outcome.ts';
 import { Field, spanIn, type Source } from './field.ts';
+import { booleanMeant, flowItem, quoting } from './quoting.ts';
 import { LIMITS } from './limits.ts';
 import type { Fenced } from './markdown.ts';
 
 export interface Yaml {
   root: Field;
   /** Unquoted words that YAML 1.1 reads as booleans. Which are forbidden depends on the backend. */
-  norway: { word: string; span: Span }[];
+  norway: { word: string; span: Span; fix: Fix }[];
 }
+
+const BOOLEAN_KEYS = new Set([
+  'optional',
+  'registrable',
+  'audited',
+  'bit_stable_on_same_hardware',
+  'in_place',
+  'requires_ext',
+]);
 
 // The library's search for repeated keys is quadratic, so `checkSubset` does it.
 const OPTIONS = { schema: 'core', uniqueKeys: false, resolveKnownTags: false } as const;
@@ -22,10 +32,10 @@ export function parseYaml({ text, opening }: Fenced, sink: Diagnostic[]): Yaml {
     const message = `A block may have at most ${LIMITS.blockLength} characters. Put long data in a .npy file.`;
     refuse('LimitExceeded', message, opening);
   }
-  const source: Source = { text, opening, lines: new LineCounter() };
+  const source: Source = { text, opening, lines: new LineCounter(), problems: 0 };
   const tokens = tokenize(source);
   checkIndentation(source);
-  const [document, another] = new Composer(OPTIONS).compose(tokens, true, text.length);
+  const [document, another] = composer().compose(tokens, true, text.length);
   if (document!.errors[0]) explain(source, document!.errors[0]);
   if (another) refuse('Yaml', 'A block holds one document: remove this `---`.', around(source, another.range[0]));
   const norway: Yaml['norway'] = [];
@@ -33,13 +43,31 @@ export function parseYaml({ text, opening }: Fenced, sink: Diagnostic[]): Yaml {
   return { root: new Field(source, document!.contents, sink), norway };
 }
 
+/** Only the first mistake is shown. The library has no option to stop there, and takes a stack trace for each. */
+function composer(): Composer<ParsedNode> {
+  const composer = new Composer(OPTIONS);
+  const record = composer['onError'];
+  let failed = false;
+  composer['onError'] = (at: unknown, code: string, message: string, isWarning?: boolean): void => {
+    if (failed || isWarning) return;
+    failed = true;
+    record(at, code, message);
+  };
+  return composer;
+}
+
 /** Feeds the parser by hand, to stop it before deep nesting overflows the stack. */
 function tokenize(source: Source): CST.Token[] {
   const parser = new Parser(source.lines.addNewLine);
   const tokens: CST.Token[] = [];
+  let items = 0;
   source.lines.addNewLine(0);
   for (const lexeme of new Lexer().lex(source.text)) {
     for (const token of parser.next(lexeme)) tokens.push(token);
+    if ((lexeme === ',' || lexeme === '-') && ++items > LIMITS.items) {
+      const message = `A block may list at most ${LIMITS.items} items in all. Put long data in a .npy file.`;
+      refuse('LimitExceeded', message, around(source, parser.offset - 1));
+    }
     // Beside the collections, the stack holds the document and a scalar.
     if (parser.stack.length > LIMITS.yamlDepth + 2)
       refuse('LimitExceeded', `YAML may nest at most ${LIMITS.yamlDepth} deep.`, around(source, parser.offset - 1));
@@ -59,15 +87,22 @@ function spanOf(source: Source, { range }: ParsedNode): Span {
 
 /** A node's range leaves out its anchor and its tag. */
 function markBefore(source: Source, { range }: ParsedNode, mark: string): Span {
-  return around(source, Math.max(0, source.text.lastIndexOf(mark, range[0])));
+  const start = Math.max(0, source.text.lastIndexOf(mark, range[0]));
+  const name = mark === '&' ? /^[^\s,[\]{}]*/.exec(source.text.slice(start))![0] : mark;
+  return spanIn(source, start, start + name.length);
 }
 
 function checkIndentation(source: Source): void {
   const odd = /^( *)([\t\u00A0\u3000])[ \t\u00A0\u3000]*\S/m.exec(source.text);
   if (!odd) return;
   const at = around(source, odd.index + odd[1]!.length);
-  if (odd[2] === '\t') refuse('TabIndentation', 'This line is indented with a tab. YAML needs spaces.', at);
-  refuse('Yaml', 'This line is indented with a no-break or wide space, as pasted text often is. Retype it.', at);
+  const edits = [...source.text.matchAll(/^ *[\t\u00A0\u3000][ \t\u00A0\u3000]*/gm)].map(({ 0: indent, index }) => ({
+    span: spanIn(source, index, index + indent.length),
+    text: indent.replace(/[\t\u3000]/g, '  ').replaceAll('\u00A0', ' '),
+  }));
+  const fix = { title: 'Indent this block with spaces', edits };
+  if (odd[2] === '\t') refuse('TabIndentation', 'This line is indented with a tab. YAML needs spaces.', at, fix);
+  refuse('Yaml', 'This line is indented with a no-break or wide space, as pasted text often is. Retype it.', at, fix);
 }
 
 function explain(source: Source, { code, message, pos: [start] }: YAMLError): never {
@@ -77,7 +112,24 @@ function explain(source: Source, { code, message, pos: [start] }: YAMLError): ne
     : code === 'BLOCK_AS_IMPLICIT_KEY'
       ? ' Check the indentation, and quote a value that holds `: `.'
       : '';
-  return refuse('Yaml', `Bad YAML: ${message.replace(/\.$/, '')}.${hint}`, around(source, start));
+  return refuse(
+    'Yaml',
+    `Bad YAML: ${message.replace(/\.$/, '')}.${hint}`,
+    around(source, start),
+    index ? quoteIndexed(source, start) : undefined,
+  );
+}
+
+/** Quotes the item of a flow collection that has an index at `bracket`. */
+function quoteIndexed(source: Source, bracket: number): Fix | undefined {
+  const { text } = source;
+  const before = text.slice(Math.max(0, bracket - LIMITS.expressionLength), bracket);
+  const head = before
+    .split(/[[{,\n]|: /)
+    .at(-1)!
+    .trimStart();
+  const whole = flowItem(text.slice(bracket - head.length, bracket + LIMITS.expressionLength).split('\n')[0]!);
+  return quoting(spanIn(source, bracket - head.length, bracket - head.length + whole.length), whole);
 }
 
 function checkSubset(source: Source, node: ParsedNode | null, norway: Yaml['norway']): void {
@@ -114,8 +166,12 @@ function checkSubset(source: Source, node: ParsedNode | null, norway: Yaml['norw
       isScalar(value) &&
       value.type === 'PLAIN' &&
       /^(y|n|yes|no|on|off)$/i.test(value.source)
-    )
-      norway.push({ word: value.source, span: spanOf(source, value) });
+    ) {
+      const [word, span] = [value.source, spanOf(source, value)];
+      const meant = booleanMeant(word);
+      const fix = BOOLEAN_KEYS.has(name) ? replacement(span, meant!) : quoting(span, word)!;
+      norway.push({ word, span, fix });
+    }
     checkSubset(source, value, norway);
   }
 }

@@ -33,7 +33,7 @@ function treeOf(project: Project, file: FileRef): Module {
 export const elementBytes = ({ dtype, shape }: PlanTensor): number => elementCount(shape) * DTYPES[dtype].bytes;
 
 /** Inputs, then the outputs that are not in place of one. */
-function operandBuffers({ kernel, key, inputs, outputs }: Workload): PlanBuffer[] {
+export function operandBuffers({ kernel, key, inputs, outputs }: Workload): PlanBuffer[] {
   const hosts = kernel.outputs.map(({ start }) => (start.kind === 'input' ? start.input : null));
   const ofInputs = inputs.map(({ name, dtype, shape, span }) => {
     const output = outputs[hosts.indexOf(name)];

@@ -1,6 +1,6 @@
 import { error } from '../../base/diagnostic.ts';
 import { listed } from '../../base/suggest.ts';
-import { choices, type Field } from '../field.ts';
+import type { Field } from '../field.ts';
 import type { Case, Param, ParamKind } from '../kernel.ts';
 import { LIMITS } from '../limits.ts';
 import { read } from '../read.ts';
@@ -91,7 +91,7 @@ function readSweep(at: Field, signature: Signature, room: number): Sweep {
     const field = at.at('dims', dim);
     declare(names, dim, DIM, field, field.keySpan);
     if (names.get(dim) === DIM)
-      field.warn('UnknownKey', `No shape has a dim \`${dim}\`.${choices(dim, signature.dims)}`, field.keySpan);
+      field.unknown('UnknownKey', `No shape has a dim \`${dim}\`.`, dim, signature.dims, 'warn', field.keySpan);
   }
   const missing = signature.dims.filter((dim) => !dims.has(dim));
   if (missing.length > 0)
@@ -120,7 +120,7 @@ function readEach<Declared extends { name: string }, Value>(
   const known = declared.map(({ name }) => name);
   for (const [name, field] of mapping.entries()) {
     const match = declared[known.indexOf(name)];
-    if (!match) field.error('binding', `No ${what} is called \`${name}\`.${choices(name, known)}`, field.keySpan);
+    if (!match) field.unknown('binding', `No ${what} is called \`${name}\`.`, name, known, 'error', field.keySpan);
     const value = match && field.node && readOne(field, match);
     if (value !== undefined) values.set(name, value);
   }

@@ -1,13 +1,15 @@
 // Joins a WebGpu section to the files that it names. A variant's revision covers those files, so it is in two parts:
 // a fingerprint of the contract's text, which is cached with the contract, and the files' digests, added here.
-import type { Diagnostic } from '../../base/diagnostic.ts';
+import { replacement, type Diagnostic } from '../../base/diagnostic.ts';
 import { digest } from '../../base/digest.ts';
 import { attempt } from '../../base/outcome.ts';
-import { readBytes, readText, type FileRef, type Project } from '../../base/project.ts';
+import { kindOf, readBytes, readText, type FileRef, type Project } from '../../base/project.ts';
+import { nearest } from '../../base/suggest.ts';
 import type { Variant } from '../kernel.ts';
 import { linesOf } from '../markdown.ts';
 import type { Provider } from '../schema.ts';
 import type { Resolved } from '../section.ts';
+import { relativePath, splitEntry } from './parts.ts';
 import type { WrittenKernel } from './schema.ts';
 import type { ReadVariant } from './variants.ts';
 
@@ -30,6 +32,20 @@ export function fingerprints(section: WrittenKernel, provider: Provider, variant
 /** Gives a function that fills in a section's revisions and reports its missing files. It reads each file once. */
 export function linker(project: Project): (resolved: Resolved) => Resolved {
   const digests = new Map<string, string>();
+  const contracts = new Map<string, string[]>();
+
+  /** Offers the file that was likely meant, and keeps any `::function` after it. */
+  function withFix({ path, span }: FileRef, problem: Diagnostic): Diagnostic {
+    const meant = nearest(path, project.keys());
+    if (!meant || meant === path || kindOf(meant) !== kindOf(path)) return problem;
+    if (!contracts.has(span.file)) contracts.set(span.file, linesOf(project.get(span.file) as string));
+    const [written] = splitEntry(contracts.get(span.file)![span.line - 1]!.slice(span.column - 1, span.endColumn - 1));
+    if (!kindOf(written)) return problem;
+    return {
+      ...problem,
+      fix: replacement({ ...span, endColumn: span.column + written.length }, relativePath(span.file, meant)),
+    };
+  }
 
   return (resolved) => {
     if (!resolved.runnable) return resolved;
@@ -40,7 +56,7 @@ export function linker(project: Project): (resolved: Resolved) => Resolved {
       if (!digests.has(file.path)) {
         const text = attempt(() => readText(project, file, code));
         if (text.ok) digests.set(file.path, digest(linesOf(text.value).join('\n')));
-        else diagnostics.push(...text.problems);
+        else diagnostics.push(withFix(file, text.problems[0]!));
       }
       return digests.get(file.path) ?? 'missing';
     }
@@ -48,8 +64,9 @@ export function linker(project: Project): (resolved: Resolved) => Resolved {
     // The cases of a sweep share their data.
     for (const mapping of new Set(kernel.cases.flatMap(({ inputs, outputs }) => [inputs, outputs]))) {
       for (const data of mapping.values()) {
-        const bytes = data.kind === 'file' && attempt(() => readBytes(project, data.file, 'binding'));
-        if (bytes && !bytes.ok) diagnostics.push(...bytes.problems);
+        if (data.kind !== 'file') continue;
+        const bytes = attempt(() => readBytes(project, data.file, 'binding'));
+        if (!bytes.ok) diagnostics.push(withFix(data.file, bytes.problems[0]!));
       }
     }
 

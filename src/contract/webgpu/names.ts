@@ -1,7 +1,7 @@
 // The names of a section, and the expressions that use them.
 import type { Span } from '../../base/diagnostic.ts';
 import { readExpr } from '../claims.ts';
-import { spanOfTerm, termsOf, unboundMessage, type Expr } from '../expr.ts';
+import { respellingIn, spanOfTerm, termsOf, unboundMessage, type Expr } from '../expr.ts';
 import type { Field } from '../field.ts';
 
 /** What each name is, as a message says it: "an input", "a dim". */
@@ -38,7 +38,12 @@ export function scopeOf(names: Names): Set<string> {
 export function checkNames(expr: Expr, scope: Set<string>, field: Field, severity: 'error' | 'warn' = 'error'): void {
   for (const term of termsOf(expr.tree))
     if (term.kind === 'name' && !scope.has(term.name))
-      return field[severity]('binding', unboundMessage(term.name, [...scope]), spanOfTerm(expr, term));
+      return field[severity](
+        'binding',
+        unboundMessage(term.name, [...scope]),
+        spanOfTerm(expr, term),
+        respellingIn(expr, term, scope),
+      );
 }
 
 /** The expressions listed at `field`, less any that do not parse. Without a `scope`, their names are not checked. */

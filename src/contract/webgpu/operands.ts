@@ -1,12 +1,12 @@
 // A section's inputs, outputs and params, and the dims that their shapes bring in.
 import { spanOfTerm, termsOf, type Expr } from '../expr.ts';
 import { outputsOf, type Pass } from '../fanout.ts';
-import { choices, type Field } from '../field.ts';
+import type { Field } from '../field.ts';
 import type { Input, Operand, Output, Param } from '../kernel.ts';
 import { LIMITS } from '../limits.ts';
 import { parseRule } from '../rule.ts';
 import { checkDtype } from '../validate.ts';
-import { PARAM_KINDS } from '../vocabulary.ts';
+import { DTYPE_RULES, PARAM_KINDS } from '../vocabulary.ts';
 import { checkNames, declare, DIM, INPUT, OUTPUT, PARAM, readExprs, scopeOf, type Names } from './names.ts';
 import type { WrittenKernel } from './schema.ts';
 
@@ -73,13 +73,13 @@ function readParam(name: string, at: Field, names: Names): Param {
   declare(names, name, PARAM, at, at.keySpan);
   const written = at.at('kind').text ?? '';
   const kind = PARAM_KINDS.find((known) => known === written.toLowerCase());
-  if (!kind) at.at('kind').error('binding', `\`${name}\` needs a \`kind\` that runs.${choices(written, PARAM_KINDS)}`);
+  if (!kind) at.at('kind').unknown('binding', `\`${name}\` needs a \`kind\` that runs.`, written, PARAM_KINDS);
   return { name, kind: kind ?? 'f32', span: at.keySpan };
 }
 
 function findInput(name: string, inputs: Input[], at: Field): Input | undefined {
   const known = inputs.map((input) => input.name);
-  return inputs[known.indexOf(name)] ?? at.error('binding', `No input is called \`${name}\`.${choices(name, known)}`);
+  return inputs[known.indexOf(name)] ?? at.unknown('binding', `No input is called \`${name}\`.`, name, known);
 }
 
 function readStart(at: Field, output: string, inputs: Input[], earlier: Output[]): Output['start'] {
@@ -88,7 +88,11 @@ function readStart(at: Field, output: string, inputs: Input[], earlier: Output[]
   if (rule.toLowerCase() === 'none') return { kind: 'poison' };
   if (rule === 'accumulate' && (target === output || target === '')) return { kind: 'zero' };
   if ((rule !== 'in_place' && rule !== 'accumulate') || target === '') {
-    at.error('binding', `\`aliasing\` must be \`none\`, \`in_place(input)\` or \`accumulate(${output})\`.`);
+    at.malformed('binding', `\`aliasing\` must be \`none\`, \`in_place(input)\` or \`accumulate(${output})\`.`, rule, [
+      'none',
+      'in_place',
+      'accumulate',
+    ]);
     return { kind: 'poison' };
   }
   // Accumulating into an input starts from its values, which is to work in place.
@@ -110,7 +114,7 @@ function readShapeRule(at: Field, inputs: Input[], start: Output['start']): Outp
   const rule = SHAPE_RULES.find((known) => known === name);
   if (!rule || !(rule === 'broadcast' ? args.length >= 2 : args.length === (rule === 'matmul' ? 2 : 1))) {
     const message = `\`${text}\` cannot be evaluated. Use \`same_as(x)\`, \`broadcast(a, b)\` or \`matmul(a, b)\`, or give a \`shape\`.`;
-    at.error('binding', message);
+    at.malformed('binding', message, name, SHAPE_RULES);
     return null;
   }
   for (const arg of args) findInput(arg, inputs, at);
@@ -121,7 +125,13 @@ function readShapeRule(at: Field, inputs: Input[], start: Output['start']): Outp
 function checkOutputDtype(at: Field, passes: Pass[], index: number, shared: number): void {
   const dtype = passes[0]!.outputs[index];
   if (!at.node) return;
-  if (dtype === undefined) at.error('binding', '`dtype_rule` must be `passthrough(input)` or `fixed(DTYPE)`.');
+  if (dtype === undefined)
+    at.malformed(
+      'binding',
+      '`dtype_rule` must be `passthrough(input)` or `fixed(DTYPE)`.',
+      parseRule(at.text!).name,
+      DTYPE_RULES,
+    );
   else if (shared >= 0 && passes.some((pass) => pass.outputs[index] !== pass.inputs[shared]))
     at.error('binding', "An output that takes an input's place must have its dtype.");
   else if (at.text!.includes('fixed')) checkDtype(dtype, at, 'FdxTokenNotInTable');

@@ -34,6 +34,14 @@ export function fileRef(written: string, kind: FileKind, field: Field, code = 'b
   return { path, span };
 }
 
+/** How the file `from` writes the project path `path`. */
+export function relativePath(from: string, path: string): string {
+  const [folders, parts] = [from.split('/').slice(0, -1), path.split('/')];
+  let shared = 0;
+  while (shared < folders.length && folders[shared] === parts[shared]) shared++;
+  return '../'.repeat(folders.length - shared) + parts.slice(shared).join('/');
+}
+
 /** Splits `file::function`. */
 export function splitEntry(written: string): [path: string, name: string | undefined] {
   const [path, ...rest] = written.split('::');

@@ -3,7 +3,7 @@ import type { Diagnostic } from '../../base/diagnostic.ts';
 import { kindOf } from '../../base/project.ts';
 import { lowerCost, lowerPrecision, readCost } from '../claims.ts';
 import { fanOut, outputsOf, type Pass } from '../fanout.ts';
-import { choices, type Field } from '../field.ts';
+import type { Field } from '../field.ts';
 import type { Kernel, Key, Reference } from '../kernel.ts';
 import { LIMITS } from '../limits.ts';
 import { read } from '../read.ts';
@@ -101,6 +101,7 @@ export function resolveWebGpu(root: Field, provider: Provider, sound: () => bool
         backend: WEBGPU,
         precision: lowerPrecision(written.precision),
         cost: lowerCost(variant.cost),
+        writtenCost: written.cost,
         kernel: written.entry_point ?? kernel.name,
         kernelSource: section.kernel_source ?? provider.kernel_source ?? 'wgsl',
         revision: '',
@@ -147,7 +148,7 @@ function readReference(at: Field, variants: string[]): Reference | undefined {
   if (variants.includes(written)) return { kind: 'variant', variant: written, span: at.span };
   const [path, exportName = 'default'] = splitEntry(written);
   if (kindOf(path) !== 'reference')
-    return at.error('reference', `\`${written}\` is neither a .js file nor a variant.${choices(written, variants)}`);
+    return at.unknown('reference', `\`${written}\` is neither a .js file nor a variant.`, written, variants);
   const file = fileRef(path, 'reference', at, 'reference');
   return file && { kind: 'file', file, exportName };
 }

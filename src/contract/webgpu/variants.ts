@@ -1,6 +1,6 @@
 import { checkDeterminism, lowerPrecision, readCost, readExpr, type Cost } from '../claims.ts';
 import { bareName, type Expr } from '../expr.ts';
-import { choices, type Field } from '../field.ts';
+import type { Field } from '../field.ts';
 import type { EntryStep, Variant } from '../kernel.ts';
 import { LIMITS } from '../limits.ts';
 import { read } from '../read.ts';
@@ -92,8 +92,8 @@ function readDtypes(own: WrittenVariant, at: Field, offered: string[]): string[]
   const dtypes = own.dtypes?.map((dtype) => dtype.toUpperCase()) ?? null;
   const stray = dtypes?.find((dtype) => !offered.includes(dtype));
   if (stray === undefined) return dtypes;
-  const message = `\`${stray}\` is not a dtype of the first input.${choices(stray, offered)}`;
-  at.at(dtypes!.indexOf(stray)).error('binding', message);
+  const message = `\`${stray}\` is not a dtype of the first input.`;
+  at.at(dtypes!.indexOf(stray)).unknown('binding', message, stray, offered);
   return null;
 }
 

@@ -18,10 +18,14 @@ export function literalText(value: number, scalar: Scalar): string {
   return /[.e]/.test(text) ? text : `${text}.0`;
 }
 
-function constant(name: string, { value, scalar }: OfferedValue, at: Span): Variable {
+export function constantText(name: string, { value, scalar }: OfferedValue): string {
   const parts = [value].flat().map((part) => literalText(part, scalar));
   const init = parts.length === 1 ? parts[0] : `${parts.length > 4 ? 'array' : `vec${parts.length}`}(${parts.join()})`;
-  const [declared] = quote.declarations(`const ${name}${isAbstract(scalar) ? '' : `: ${scalar}`} = ${init};`, at);
+  return `const ${name}${isAbstract(scalar) ? '' : `: ${scalar}`} = ${init}`;
+}
+
+function constant(name: string, value: OfferedValue, at: Span): Variable {
+  const [declared] = quote.declarations(`${constantText(name, value)};`, at);
   return { ...(declared as Variable), generated: true };
 }
 

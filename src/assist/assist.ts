@@ -1,0 +1,41 @@
+// The editor's questions. They are asked of half-typed text, so each language is read by a scanner that never refuses,
+// and the real parsers add types and values where they can. One `Slot` answers completion, hover and definition alike.
+import type { Span } from '../base/diagnostic.ts';
+import { kindOf, type Project } from '../base/project.ts';
+import { contractOutline } from './contract/outline.ts';
+import { contractSlot } from './contract/slot.ts';
+import { referenceOutline, referenceSlot } from './reference/slot.ts';
+import { Text } from './text.ts';
+import type { Entry, OutlineItem, Query, Slot } from './types.ts';
+import { wgslOutline, wgslSlot } from './wgsl/slot.ts';
+
+const LANGUAGES = {
+  contract: { slot: contractSlot, outline: contractOutline },
+  wgsl: { slot: wgslSlot, outline: wgslOutline },
+  reference: { slot: referenceSlot, outline: referenceOutline },
+  data: undefined,
+};
+
+function slotAt(query: Query, purpose: 'write' | 'read'): Slot | undefined {
+  return LANGUAGES[kindOf(query.file) ?? 'data']?.slot(query, purpose);
+}
+
+/** What could be written in place of `span`. The editor narrows the list to what is typed. */
+export function complete(query: Query): { span: Span; entries: Entry[] } | undefined {
+  const slot = slotAt(query, 'write');
+  if (!slot || slot.naming) return undefined;
+  const seen = new Set<string>();
+  const entries = slot.entries.filter(({ name }) => !seen.has(name) && seen.add(name));
+  return entries.length > 0 ? { span: slot.span, entries } : undefined;
+}
+
+/** What the word at a position means, and where it is defined. */
+export function explain(query: Query): { span: Span; entry: Entry } | undefined {
+  const slot = slotAt(query, 'read');
+  const entry = slot?.entries.find(({ name }) => name === slot.word);
+  return entry && { span: slot!.span, entry };
+}
+
+export function outline(project: Project, file: string): OutlineItem[] {
+  return LANGUAGES[kindOf(file) ?? 'data']?.outline(new Text(project, file)) ?? [];
+}

@@ -1,0 +1,49 @@
+import type { Span } from '../../base/diagnostic.ts';
+import { outline } from '../../contract/markdown.ts';
+import type { Text } from '../text.ts';
+import type { Kind, OutlineItem } from '../types.ts';
+import { operandItems } from './declared.ts';
+import { child, itemsOf, keysOf, treeOf, valuesOf, type Node } from './tree.ts';
+
+/** A case without a name goes by its dims. */
+function dimsOf(item: Node): string {
+  return keysOf(child(item, 'dims'))
+    .map(
+      (dim) =>
+        `${dim.key.text}=${valuesOf(dim)
+          .map(({ text }) => text)
+          .join('|')}`,
+    )
+    .join(',');
+}
+
+export function contractOutline({ file, content }: Text): OutlineItem[] {
+  function item(node: Node, nameKey: string, kind: Kind, detail: string, unnamed = ''): OutlineItem {
+    const [line] = node.lines;
+    const name = child(node, nameKey)?.value;
+    const column = Math.max(node.indent, 0) + 1;
+    const span: Span = name?.span ?? { file, line, column, endLine: line, endColumn: column };
+    return {
+      name: name?.text.trim() || unnamed || `unnamed ${detail}`,
+      kind,
+      detail,
+      span,
+      lines: node.lines,
+      children: [],
+    };
+  }
+
+  return outline(file, content).blocks.map((block) => {
+    const root = treeOf(block);
+    const { inputs, outputs } = operandItems(root);
+    const params = keysOf(child(root, 'accept', 'op_params', 'fields'));
+    const children = [
+      ...inputs.map((node) => item(node, 'name', 'tensor', 'input')),
+      ...params.map((node) => item(node, 'name', 'constant', 'param', node.key.text)),
+      ...outputs.map((node) => item(node, 'name', 'tensor', 'output')),
+      ...itemsOf(child(root, 'cases')).map((node) => item(node, 'name', 'case', 'case', dimsOf(node))),
+      ...itemsOf(child(root, 'variants')).map((node) => item(node, 'variant', 'variant', 'variant')),
+    ];
+    return { ...item(root, 'kernel', 'section', 'section'), lines: [block.opening.line, block.endLine], children };
+  });
+}

@@ -1,0 +1,100 @@
+// What the schemas say of a place in a block.
+import { z } from 'zod';
+import type { Entry } from '../types.ts';
+import { lineage, type Node } from './tree.ts';
+
+type Schema = z.core.$ZodType;
+
+const WORD_HELP = new Map(
+  Object.entries({
+    F32: 'A 32-bit float.',
+    F16: 'A 16-bit float. It runs where the adapter has `shader-f16`.',
+    I32: 'A signed 32-bit integer.',
+    U32: 'An unsigned 32-bit integer.',
+    required: 'Every input must be like this.',
+    accepted: 'An input may be like this.',
+    rejected: 'An input must not be like this.',
+    requires_contiguous: 'The caller makes a dense copy first.',
+    handles_strided: 'The kernel reads the input as it lies.',
+    contiguize_internally: 'The kernel makes its own copy, and counts that in its cost.',
+    declared: "The author's own figures.",
+    judge_measured: 'Figures that were measured.',
+    bitwise: 'The same bits on any hardware.',
+    same_hardware_bitwise: 'The same bits each time on one device.',
+    nondeterministic: 'The bits may differ from run to run.',
+    WebGpu: 'The section runs here.',
+  }),
+);
+
+export function unwrap(schema: Schema): Schema {
+  return schema instanceof z.ZodOptional ? unwrap(schema.unwrap()) : schema;
+}
+
+export function isMapping(schema: Schema | undefined): boolean {
+  return schema instanceof z.ZodObject || schema instanceof z.ZodMap;
+}
+
+export function elementOf(schema: Schema | undefined): Schema | undefined {
+  return schema instanceof z.ZodArray ? schema.element : undefined;
+}
+
+/** The schema of what `node` holds, where `top` is the block's. */
+export function schemaAt(top: Schema, node: Node): Schema | undefined {
+  return lineage(node).reduce<Schema | undefined>((schema, { key }) => {
+    if (!key) return elementOf(schema);
+    if (schema instanceof z.ZodMap) return schema.valueType;
+    return schema instanceof z.ZodObject && Object.hasOwn(schema.shape, key.text)
+      ? unwrap(schema.shape[key.text])
+      : undefined;
+  }, top);
+}
+
+function kindOfValue(schema: Schema): string {
+  if (isMapping(schema)) return 'mapping';
+  if (schema instanceof z.ZodArray) return 'list';
+  if (schema instanceof z.ZodBoolean) return 'true or false';
+  return schema instanceof z.ZodNumber ? 'number' : '';
+}
+
+function knownWords(schema: Schema): string[] {
+  const one = elementOf(schema) ?? schema;
+  return one instanceof z.ZodBoolean
+    ? ['true', 'false']
+    : ((z.globalRegistry.get(one)?.examples as string[] | undefined) ?? []);
+}
+
+export function wordsOf(schema: Schema): Entry[] {
+  return knownWords(schema).map((name) => ({
+    name,
+    kind: 'word',
+    help: WORD_HELP.has(name) ? [WORD_HELP.get(name)!] : undefined,
+  }));
+}
+
+/** A key with its colon, and the brackets of a value that is usually written on the same line. */
+export function keyInsert(name: string, value: Schema, inFlow: boolean): Entry['insert'] {
+  const element = elementOf(value);
+  if (element && (inFlow || !isMapping(element))) return [`${name}: [`, ']'];
+  if (inFlow && isMapping(value)) return [`${name}: { `, ' }'];
+  if (element) return [`${name}:\n  - `, ''];
+  return [isMapping(value) ? `${name}:\n  ` : `${name}: `, ''];
+}
+
+export function schemaKeys(schema: Schema, inFlow: boolean): Entry[] {
+  if (!(schema instanceof z.ZodObject)) return [];
+  return Object.entries<Schema>(schema.shape).map(([name, optional]) => {
+    const value = unwrap(optional);
+    const words = knownWords(value).map((word) => `\`${word}\``);
+    const help = [
+      z.globalRegistry.get(optional)?.description ?? '',
+      words.length > 0 ? `Values: ${words.join(', ')}.` : '',
+    ];
+    return {
+      name,
+      kind: 'key',
+      detail: kindOfValue(value),
+      help: help.filter(Boolean),
+      insert: keyInsert(name, value, inFlow),
+    };
+  });
+}

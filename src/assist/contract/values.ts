@@ -1,0 +1,155 @@
+// What a value may be, where that depends on the section or the project and not on the schema alone.
+import { startOf } from '../../base/diagnostic.ts';
+import { kindOf, resolvePath, type FileKind } from '../../base/project.ts';
+import { FKC_DTYPES } from '../../contract/vocabulary.ts';
+import { relativePath, splitEntry } from '../../contract/webgpu/parts.ts';
+import { exportsOf } from '../reference/scan.ts';
+import { Text } from '../text.ts';
+import type { Entry, Query } from '../types.ts';
+import { scan } from '../wgsl/scan.ts';
+import { tuneOf, type Declared } from './declared.ts';
+import { child, itemsOf, type Node } from './tree.ts';
+
+/** A place in a section. */
+export interface Place {
+  query: Query;
+  root: Node;
+  /** The variant that it is in, or else the section. */
+  variant: Node;
+  /** The keys down to it, between dots, such as `cases.inputs.x.file`. */
+  path: string;
+  declared: Declared;
+  runs: boolean;
+}
+
+const call = (code: string, help: string): Entry => {
+  const [name] = code.split('(') as [string];
+  return { name, kind: 'function', detail: code.slice(name.length), code, help: [help], insert: [`${name}(`, ')'] };
+};
+const word = (name: string, help?: string): Entry => ({ name, kind: 'word', help: help ? [help] : undefined });
+
+const FUNCTIONS = [
+  call('ceil(a)', 'Rounds up.'),
+  call('floor(a)', 'Rounds down.'),
+  call('min(a, b, ...)', 'The least. Inside [ ] or { } it needs quotes.'),
+  call('max(a, b, ...)', 'The greatest. Inside [ ] or { } it needs quotes.'),
+  call('log2(a)', 'The logarithm to base 2.'),
+  call('pow(a, b)', '`a` to the power `b`. Inside [ ] or { } it needs quotes.'),
+];
+const SAME_AS = call('same_as(x)', 'As that input.');
+const RULES = new Map([
+  [
+    'dtype_rule',
+    [call('passthrough(input)', "That input's dtype."), call('fixed(DTYPE)', 'One dtype, whatever the inputs have.')],
+  ],
+  [
+    'shape_rule',
+    [
+      SAME_AS,
+      call('broadcast(a, b)', 'The shape that they broadcast to, as in NumPy.'),
+      call('matmul(a, b)', 'The shape of their matrix product.'),
+    ],
+  ],
+  [
+    'aliasing',
+    [
+      word('none', 'It has a buffer of its own, which starts poisoned.'),
+      call('in_place(input)', 'It overwrites that input.'),
+      call('accumulate(output)', 'It starts at zero.'),
+    ],
+  ],
+  [
+    'layout_guarantee',
+    [word('contiguous', 'Dense and row-major.'), word('preallocated', 'As the caller laid it out.'), SAME_AS],
+  ],
+]);
+const DTYPE_BYTES: Entry = {
+  name: 'dtype_bytes',
+  kind: 'constant',
+  detail: 'element size',
+  help: ['The bytes in one element of the first output.'],
+};
+const TENSOR_PARTS: Entry[] = [
+  { name: 'dim', kind: 'field', help: ['Its extent along an axis: `x.dim[0]`.'], insert: ['dim[', ']'] },
+  {
+    name: 'stride',
+    kind: 'field',
+    help: ['The elements between neighbours along an axis: `x.stride[0]`.'],
+    insert: ['stride[', ']'],
+  },
+  { name: 'offset', kind: 'field', help: ['Where its first element lies in its buffer.'] },
+];
+const EXPRESSION =
+  /(^|\.)(shape|range|where|threads|workgroups|flops|bytes_moved|overhead_ns|\w+_bytes|uniform|normal|constant|iota|bind\.[^.]+)$/;
+
+function files({ project, file }: Query, kind: FileKind): Entry[] {
+  const paths = [...project.keys()].filter((path) => kindOf(path) === kind).sort();
+  return paths.map((path) => ({ name: relativePath(file, path), kind: 'file', definition: startOf(path) }));
+}
+
+/** The file that a value such as `file.wgsl::fn` names. */
+export function fileNamed({ project, file }: Query, written: string): Text {
+  return new Text(project, resolvePath(file, splitEntry(written)[0]) ?? '');
+}
+
+/** The functions at which a file can be entered. */
+export function entriesOf(text: Text): Entry[] {
+  const found =
+    kindOf(text.file) === 'wgsl'
+      ? scan(text.content).declarations.filter(({ compute }) => compute)
+      : exportsOf(text.content);
+  return found.map(({ name, at }) => ({ name, kind: 'function', definition: text.span(at, at + name.length) }));
+}
+
+/** Undefined where the value is not a path. */
+export function pathValues({ query, root, path, runs }: Place): Entry[] | undefined {
+  if (!runs) return undefined;
+  if (/^(variants\.)?entry_point$/.test(path)) return files(query, 'wgsl');
+  if (/^cases\.(in|out)puts\.[^.]+\.file$/.test(path)) return files(query, 'data');
+  if (path !== 'reference') return undefined;
+  const variants = itemsOf(child(root, 'variants')).flatMap((item) => child(item, 'variant')?.value ?? []);
+  const help = ['A variant. As the reference, its results are taken to be right.'];
+  return [
+    ...files(query, 'reference'),
+    ...variants.map(({ text, span }): Entry => ({ name: text, kind: 'variant', help, definition: span })),
+  ];
+}
+
+/** The names that may follow `head` in a rule or an expression. Undefined where the value is neither. */
+export function nameValues({ path, declared, variant, runs }: Place, head: string): Entry[] | undefined {
+  const { inputs, outputs, values } = declared;
+  const key = path.split('.').at(-1)!;
+  const operands = [...inputs, ...outputs];
+  if (path.startsWith('return.') && RULES.has(key)) {
+    if (!head.includes('(')) return RULES.get(key);
+    return head.startsWith('fixed')
+      ? FKC_DTYPES.map((dtype) => word(dtype))
+      : head.startsWith('accumulate')
+        ? [...outputs, ...inputs]
+        : inputs;
+  }
+  if (/\.fdx\..*(scale_operand|block_table|context_lens)$/.test(path)) return inputs;
+  if (!EXPRESSION.test(path) || /^caps\.|(^|\.)(dims|params|tune)\./.test(path)) return undefined;
+  if (head.endsWith('.')) return operands.some(({ name }) => head.endsWith(`${name}.`)) ? TENSOR_PARTS : [];
+  if (key === 'shape') return [...declared.dims, ...declared.params, ...(runs ? FUNCTIONS : [])];
+  return [...values, ...tuneOf(variant), ...operands, DTYPE_BYTES, ...(runs ? FUNCTIONS : [])];
+}
+
+/** The keys of a mapping whose keys are the section's own names. */
+export function nameKeys({ query, path, declared, variant }: Place): Entry[] {
+  const [, list] = /^cases\.(dims|params|inputs|outputs)$/.exec(path) ?? [];
+  if (list) return declared[list as keyof Declared];
+  if (/(^|\.)tune$/.test(path)) return tuneOf(variant);
+  if (path === 'accept.op_params.fields') return declared.params;
+  const text = fileNamed(query, child(variant, 'entry_point')?.value?.text ?? '');
+  const bindable = scan(text.content).declarations.flatMap((one) =>
+    one.keyword === 'struct' ? one.members : /^(override|var\s*<\s*(storage|uniform))/.test(one.code) ? [one] : [],
+  );
+  return bindable.map(({ name, code, at }) => ({
+    name,
+    kind: 'variable',
+    detail: text.file,
+    help: [`\`${code}\` in \`${text.file}\`.`],
+    definition: text.span(at, at + name.length),
+  }));
+}

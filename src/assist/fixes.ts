@@ -1,0 +1,24 @@
+import { distinct, type Diagnostic } from '../base/diagnostic.ts';
+import { attempt, need } from '../base/outcome.ts';
+import { kindOf } from '../base/project.ts';
+import { resolveContract } from '../contract/resolve.ts';
+import { planVariant } from '../plan/planner.ts';
+import { holds } from './text.ts';
+import type { Query } from './types.ts';
+import { userOf } from './users.ts';
+
+/** The problems at a position that carry a fix. They are found afresh, since a fix for older text would do damage. */
+export function fixable(query: Query): Diagnostic[] {
+  const found =
+    kindOf(query.file) === 'contract'
+      ? resolveContract(query.file, query.project).diagnostics
+      : planningProblems(query);
+  return distinct(found.filter((problem) => problem.fix && problem.file === query.file && holds(problem, query)));
+}
+
+function planningProblems(query: Query): Diagnostic[] {
+  const user = userOf(query);
+  if (!user) return [];
+  const planned = attempt(() => planVariant(query.project, need(user.workload), user.variant));
+  return planned.ok ? planned.value.warnings : planned.problems;
+}

@@ -1,0 +1,72 @@
+// What the editor asks and is told. All plain data, so that it can cross to and from a worker.
+import type { Span } from '../base/diagnostic.ts';
+import type { Project } from '../base/project.ts';
+
+/** What is on screen. What is left out, or is no longer there, means the first. */
+export interface Chosen {
+  kernel?: string;
+  case?: string;
+  dtypes?: string[];
+}
+
+/** As in a `Span`, these count from 1. */
+export interface Position {
+  line: number;
+  column: number;
+}
+
+export interface Query extends Position {
+  project: Project;
+  chosen: Chosen;
+  file: string;
+}
+
+export type Kind =
+  | 'key'
+  | 'word'
+  | 'file'
+  | 'section'
+  | 'case'
+  | 'variant'
+  | 'tensor'
+  | 'constant'
+  | 'variable'
+  | 'field'
+  | 'function'
+  | 'type'
+  | 'keyword';
+
+/** Something with a name. Completion lists these, hover shows one, and go to definition follows one. */
+export interface Entry {
+  name: string;
+  kind: Kind;
+  /** A few words beside the name in a list, such as its type. */
+  detail?: string;
+  /** Its declaration, in the file's language. */
+  code?: string;
+  /** Paragraphs of plain text with `code` in backticks. They quote the project, so they are never Markdown. */
+  help?: string[];
+  definition?: Span;
+  /** What completion writes, where that is not the name: text before the cursor, and after it. */
+  insert?: [before: string, after: string];
+}
+
+/** The word at a position, and what could stand there. The likeliest come first, and the first of a name is its meaning. */
+export interface Slot {
+  word: string;
+  span: Span;
+  entries: Entry[];
+  /** A new name is being made up here, so there is nothing to suggest. */
+  naming?: boolean;
+}
+
+export interface OutlineItem {
+  name: string;
+  kind: Kind;
+  detail: string;
+  /** Its name. */
+  span: Span;
+  /** Its first line and its last. */
+  lines: [number, number];
+  children: OutlineItem[];
+}
