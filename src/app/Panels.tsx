@@ -1,5 +1,6 @@
 import { Tabs } from 'radix-ui';
 import { lazy, type JSX } from 'react';
+import { showPanel, usePanel } from './panel.ts';
 import { Choices } from './results/Choices.tsx';
 import { ResultsPanel } from './results/ResultsPanel.tsx';
 import { Deferred } from './ui/Deferred.tsx';
@@ -8,12 +9,14 @@ const PANELS = [
   { name: 'Results', Panel: ResultsPanel, choices: true },
   { name: 'Lowered', Panel: lazy(() => import('./lowered/LoweredPanel.tsx')), choices: true },
   { name: 'Resolved', Panel: lazy(() => import('./resolved/ResolvedPanel.tsx')), choices: false },
+  { name: 'Registry', Panel: lazy(() => import('./registry/RegistryPanel.tsx')), choices: false },
   { name: 'About', Panel: lazy(() => import('./about/AboutPanel.tsx')), choices: false },
 ];
 
 export function Panels(): JSX.Element {
+  const shown = usePanel();
   return (
-    <Tabs.Root className="pane" defaultValue="Results">
+    <Tabs.Root className="pane" value={shown} onValueChange={showPanel}>
       <div className="tab-bar">
         <Tabs.List className="tabs" aria-label="Panels">
           {PANELS.map(({ name }) => (

@@ -5,7 +5,7 @@ import { StrictMode } from 'react';
 import { flushSync } from 'react-dom';
 import { createRoot } from 'react-dom/client';
 import { App } from './App.tsx';
-import { addFromDisk } from './files/actions.ts';
+import { receiveDropped } from './files/arrive.ts';
 import { runNow, startLiveRuns } from './runs/runner.ts';
 import { startWorkspace } from './workspace/open.ts';
 
@@ -27,7 +27,7 @@ addEventListener('dragover', (event) => {
 addEventListener('drop', (event) => {
   if (!event.dataTransfer?.files.length) return;
   event.preventDefault();
-  void addFromDisk([...event.dataTransfer.files]);
+  receiveDropped(event.dataTransfer);
 });
 
 flushSync(() =>

@@ -1,6 +1,7 @@
 // The core, in a Worker so that typing never waits for it. client.ts is the page's end.
 import { expose, transfer } from 'comlink';
 import type { Diagnostic } from '../../base/diagnostic.ts';
+import type { Project } from '../../base/project.ts';
 import { resolveProject } from '../../contract/resolve.ts';
 import type { AdapterDetails } from '../../gpu/adapter.ts';
 import { consentReason } from '../../run/consent.ts';
@@ -36,6 +37,16 @@ let page: Page;
 let engine: Engine;
 let project = NO_FILES;
 let running = new AbortController();
+
+/** A question about the project as it is when asked, for code that a run never waits to load. */
+function fromCatalog<Args extends unknown[], Answer>(
+  pick: (catalog: typeof import('./catalog.ts')) => (project: Project, ...args: Args) => Answer,
+): (...args: Args) => Promise<Answer> {
+  return async (...args) => {
+    const files = project;
+    return pick(await import('./catalog.ts'))(files, ...args);
+  };
+}
 
 const core = {
   connect(to: Page): void {
@@ -90,9 +101,14 @@ const core = {
     return lowerProject(project, selection);
   },
 
-  sections(): ReturnType<typeof resolveProject>['sections'] {
-    return resolveProject(project).sections;
-  },
+  sections: fromCatalog(({ sections }) => sections),
+  detail: fromCatalog(({ detail }) => detail),
+  portOf: fromCatalog(({ portOf }) => portOf),
+  coverage: fromCatalog(({ coverage }) => coverage),
+  recordsIn: fromCatalog(({ recordsIn }) => recordsIn),
+  answer: fromCatalog(({ answer }) => answer),
+  standings: fromCatalog(({ standings }) => standings),
+  ledgerProblem: fromCatalog(({ ledgerProblem }) => ledgerProblem),
 };
 
 export type Core = typeof core;

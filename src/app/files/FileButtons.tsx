@@ -1,32 +1,23 @@
-import { Pencil, Plus, Trash2, Upload } from 'lucide-react';
-import { useRef, type JSX } from 'react';
+import { FolderOpen, Pencil, Plus, Trash2, Upload } from 'lucide-react';
+import type { JSX } from 'react';
 import { useWorkspace } from '../workspace/store.ts';
-import { addFile, addFromDisk, deleteFile, renameFile } from './actions.ts';
+import { addFile, deleteFile, renameFile } from './actions.ts';
 import { NamePopover } from './NamePopover.tsx';
+import { PickFiles } from './PickFiles.tsx';
 
 export function FileButtons(): JSX.Element {
   const file = useWorkspace(({ file }) => file);
-  const input = useRef<HTMLInputElement>(null);
   return (
     <div className="file-buttons">
       <NamePopover label="New file" verb="Add" onName={(path) => addFile(path, '')}>
         <Plus />
       </NamePopover>
-      <button className="button quiet icon" title="Add files from disk" onClick={() => input.current!.click()}>
+      <PickFiles className="button quiet icon" title="Add files from disk" accept=".md,.wgsl,.js,.mjs,.npy,.json">
         <Upload />
-      </button>
-      <input
-        ref={input}
-        type="file"
-        accept=".md,.wgsl,.js,.mjs,.npy"
-        multiple
-        hidden
-        onChange={({ target }) => {
-          void addFromDisk([...target.files!]);
-          // Otherwise picking the same file again would be no change.
-          target.value = '';
-        }}
-      />
+      </PickFiles>
+      <PickFiles className="button quiet icon" title="Open a folder from disk" folder>
+        <FolderOpen />
+      </PickFiles>
       {file !== null && (
         <>
           <NamePopover label="Rename file" verb="Rename" renamed={file} onName={(path) => renameFile(file, path)}>

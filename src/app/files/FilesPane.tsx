@@ -1,13 +1,14 @@
 import './files.css';
 import { CircleX } from 'lucide-react';
 import { Tabs } from 'radix-ui';
-import { lazy, useEffect, useRef, type JSX } from 'react';
+import { lazy, useEffect, useRef, useState, type JSX } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { isError } from '../../base/diagnostic.ts';
 import { useRun } from '../runs/store.ts';
 import { Deferred } from '../ui/Deferred.tsx';
 import { pathsOf, showFile, useWorkspace } from '../workspace/store.ts';
 import { FileButtons } from './FileButtons.tsx';
+import { FileFinder } from './FileFinder.tsx';
 
 const Editor = lazy(() => import('../editor/Editor.tsx'));
 
@@ -25,10 +26,22 @@ function FileTab({ path, open }: { path: string; open: boolean }): JSX.Element {
   );
 }
 
+/** With more files than this, only those last opened have tabs. */
+const [ALL_TABS, RECENT_TABS] = [12, 4];
+
+function useTabs(paths: string[], file: string): string[] {
+  const [recent, setRecent] = useState<string[]>([]);
+  if (paths.length <= ALL_TABS) return paths;
+  const kept = recent.filter((path) => paths.includes(path));
+  if (!kept.includes(file) && paths.includes(file)) setRecent([...kept, file].slice(-RECENT_TABS));
+  return kept;
+}
+
 export function FilesPane(): JSX.Element {
   const opened = useWorkspace(({ opening }) => opening > 0);
   const paths = useWorkspace(useShallow(({ project }) => pathsOf(project)));
   const file = useWorkspace(({ file }) => file) ?? '';
+  const tabs = useTabs(paths, file);
   const data = useWorkspace(({ project }) => {
     const content = project.get(file);
     return typeof content === 'string' ? undefined : content;
@@ -36,8 +49,9 @@ export function FilesPane(): JSX.Element {
   return (
     <Tabs.Root className="pane" value={file} onValueChange={showFile}>
       <div className="tab-bar">
+        {paths.length > ALL_TABS && <FileFinder paths={paths} />}
         <Tabs.List className="tabs" aria-label="Files">
-          {paths.map((path) => (
+          {tabs.map((path) => (
             <FileTab key={path} path={path} open={path === file} />
           ))}
         </Tabs.List>

@@ -59,7 +59,24 @@ function offerUndo(text: string, path: string, content: FileContent): void {
   });
 }
 
-function diskProblem(project: Project, { name, size }: File): string | undefined {
+/** A file from disk, with the folders that it came in. */
+export interface Arrival {
+  path: string;
+  file: File;
+}
+
+/** What to do where the project has another file of the same name. */
+export type Clash = 'replace' | 'keep both';
+
+/** `kernel-2.wgsl` for `kernel.wgsl`, where that is taken. */
+function freeName(project: Project, path: string): string {
+  const taken = new Set([...project.keys()].map((other) => other.toLowerCase()));
+  let name = path;
+  for (let count = 2; taken.has(name.toLowerCase()); count++) name = path.replace(/(\.fkc)?\.\w+$/i, `-${count}$&`);
+  return name;
+}
+
+function diskProblem(project: Project, name: string, size: number): string | undefined {
   const others = [...project].filter(([path]) => path !== name);
   const { files, textBytes, totalBytes } = PROJECT_LIMITS;
   const problem = pathProblem(name);
@@ -70,17 +87,27 @@ function diskProblem(project: Project, { name, size }: File): string | undefined
   return total > totalBytes ? `a project holds at most ${totalBytes / 2 ** 20} MiB` : undefined;
 }
 
-export async function addFromDisk(files: File[]): Promise<void> {
+export async function addFromDisk(arrivals: Arrival[], clash: Clash): Promise<void> {
   const refused: string[] = [];
-  for (const file of files) {
+  const renamed: string[] = [];
+  for (const { path, file } of arrivals) {
+    const nameNow = (): string => (clash === 'replace' ? path : freeName(useWorkspace.getState().project, path));
     try {
-      const problem = diskProblem(useWorkspace.getState().project, file);
-      if (problem) refused.push(`\`${file.name}\` was not added: ${problem}.`);
-      else putFile(file.name, contentOf(file.name, new Uint8Array(await file.arrayBuffer())));
+      const problem = diskProblem(useWorkspace.getState().project, nameNow(), file.size);
+      if (problem) {
+        refused.push(`\`${path}\` was not added: ${problem}.`);
+        continue;
+      }
+      const content = contentOf(path, new Uint8Array(await file.arrayBuffer()));
+      const name = useWorkspace.getState().project.get(path) === content ? path : nameNow();
+      putFile(name, content);
+      if (name !== path) renamed.push(`\`${path}\` is kept, and the dropped one is \`${name}\`.`);
     } catch (thrown) {
-      refused.push(`\`${file.name}\` could not be read (${causeOf(thrown)}).`);
+      refused.push(`\`${path}\` could not be read (${causeOf(thrown)}).`);
     }
   }
-  const more = refused.length > 3 ? ` Nor were ${refused.length - 3} more.` : '';
-  if (refused.length > 0) notify({ topic: 'disk', tone: 'error', text: refused.slice(0, 3).join(' ') + more });
+  const firstFew = (sentences: string[], lead: string): string =>
+    sentences.slice(0, 3).join(' ') + (sentences.length > 3 ? ` ${lead} ${sentences.length - 3} more.` : '');
+  if (renamed.length > 0) notify({ topic: 'renamed', tone: 'info', text: firstFew(renamed, 'Likewise') });
+  if (refused.length > 0) notify({ topic: 'disk', tone: 'error', text: firstFew(refused, 'Nor were') });
 }

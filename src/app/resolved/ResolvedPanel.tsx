@@ -1,71 +1,86 @@
+import '../registry/registry.css';
 import './resolved.css';
 import { useState, type JSX } from 'react';
-import type { KernelRecord } from '../../contract/records.ts';
-import type { Section } from '../../contract/resolve.ts';
+import type { SectionSummary } from '../core/sections.ts';
+import { showRecord, useBrowsing, type RecordPlace } from '../registry/store.ts';
 import { useCore, type Question } from '../runs/useCore.ts';
-import { Facts } from '../ui/Facts.tsx';
-import { SourceLink } from '../ui/SourceLink.tsx';
+import { counted } from '../ui/count.ts';
+import { LongTable } from '../ui/LongTable.tsx';
+import { matcher } from '../ui/search.ts';
+import { SearchBox } from '../ui/SearchBox.tsx';
 import { useWorkspace } from '../workspace/store.ts';
+import { outcomeOf, SectionView } from './SectionView.tsx';
 
-const askSections: Question<Section[]> = (core) => core.sections();
+const askSections: Question<SectionSummary[]> = (core) => core.sections();
 
-/** The fields of an object that have a value, as `name: value`. */
-function listFields(fields: object): string {
-  const given = Object.entries(fields).filter(([, value]) => value !== null);
-  return given.map(([name, value]) => `${name}: ${value}`).join(', ');
+/** Edits move a section's line and change its name, but seldom both at once. */
+function find(sections: SectionSummary[], place: RecordPlace | null): SectionSummary | undefined {
+  const near = sections.filter(({ file }) => file === place?.file);
+  const named = near.filter(({ kernel }) => kernel === place!.section);
+  const atLine = ({ line }: SectionSummary): boolean => line === place!.line;
+  return named.find(atLine) ?? named[0] ?? near.find(atLine);
 }
 
-function factsOf(record: KernelRecord): [string, string][] {
-  const { kind, id, backend, kernel, kernelSource, revision, cost, precision, caps, layouts, bundleSlotNames } = record;
-  const facts = {
-    [kind]: id,
-    backend,
-    kernel,
-    kernelSource,
-    revision,
-    cost: cost.kind === 'unknown' ? cost.kind : `${cost.kind}: ${cost.text}`,
-    precision: listFields(precision),
-    caps: listFields(caps),
-    ...Object.fromEntries(layouts.map((layout, index) => [`layouts[${index}]`, listFields(layout)])),
-    bundleSlotNames: bundleSlotNames.join(', '),
-  };
-  return Object.entries(facts).filter(([, value]) => value !== '');
-}
-
-/** Its fields are drawn only while it is open: a project may hold thousands of records. */
-function RecordView({ record, first }: { record: KernelRecord; first: boolean }): JSX.Element {
-  const [open, setOpen] = useState(first);
+function SectionList({ sections, chosen }: { sections: SectionSummary[]; chosen: SectionSummary }): JSX.Element {
+  const [search, setSearch] = useState('');
+  const matches = matcher(search);
+  const rows = sections.filter(({ kernel, op, backend, file, outcome }) => matches(kernel, op, backend, file, outcome));
   return (
-    <details className="record mono" open={open} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
-      <summary>
-        <b>{record.variant ?? record.kernel}</b> <span className="muted">{record.dtypes.join(', ')}</span>
-      </summary>
-      {open && <Facts facts={factsOf(record)} />}
-    </details>
+    <>
+      <div className="toolbar">
+        <SearchBox label="Search sections" value={search} onChange={setSearch} />
+        <span className="muted">
+          {search && `${rows.length} of `}
+          {counted(sections.length, 'section')}
+        </span>
+      </div>
+      <LongTable
+        label="Sections"
+        className="section-list"
+        rows={rows}
+        current={rows.indexOf(chosen)}
+        head={
+          <>
+            <th>kernel</th>
+            <th className="narrow">backend</th>
+            <th className="narrow">outcome</th>
+            <th>file</th>
+          </>
+        }
+        cells={(one) => (
+          <>
+            <td>
+              <button className="link mono" onClick={() => showRecord({ ...one, section: one.kernel, index: 0 })}>
+                {one.kernel || 'unnamed'}
+              </button>
+            </td>
+            <td>{one.backend}</td>
+            <td className={one.outcome === 'rejected' ? 'bad' : 'muted'}>{outcomeOf(one)}</td>
+            <td className="muted" title={one.file}>
+              {one.file}
+            </td>
+          </>
+        )}
+      />
+    </>
   );
 }
 
-export default function ResolvedPanel(): JSX.Element | null {
+/** Shows the section that was picked, or else the first of the file in the editor. */
+export default function ResolvedPanel(): JSX.Element {
   const project = useWorkspace(({ project }) => project);
+  const open = useWorkspace(({ file }) => file);
+  const place = useBrowsing(({ record }) => record);
   const answer = useCore(askSections, project);
-  if (!answer) return null;
-  if (answer.value.length === 0) return <p className="empty">No contract has a section.</p>;
+  if (!answer) return <p className="empty">Resolving the contracts…</p>;
+  const sections = answer.value;
+  const picked = find(sections, place);
+  const chosen = picked ?? sections.find(({ file }) => file === open) ?? sections[0];
+  if (!chosen) return <p className="empty">No contract has a section.</p>;
   return (
-    <div className="scroll" tabIndex={0} data-stale={answer.stale || undefined}>
-      {answer.value.map(({ file, line, kernel, outcome, records }, order) => (
-        <section key={order} className="resolved-section">
-          <header>
-            <h2 className="mono">{kernel || 'unnamed'}</h2>
-            <span className={outcome === 'rejected' ? 'bad' : 'muted'}>
-              {outcome === 'resolved' ? `${records.length} ${records.length === 1 ? 'record' : 'records'}` : outcome}
-            </span>
-            <SourceLink at={{ file, line, column: 1, endLine: line, endColumn: 1 }} />
-          </header>
-          {records.map((record, index) => (
-            <RecordView key={index} record={record} first={order === 0 && index === 0} />
-          ))}
-        </section>
-      ))}
-    </div>
+    <>
+      {sections.length > 1 && <SectionList sections={sections} chosen={chosen} />}
+      <SectionView section={chosen} index={picked ? place!.index : 0} stale={answer.stale} />
+    </>
   );
 }

@@ -74,6 +74,18 @@ export async function open(place: Place, file: string | null = null): Promise<bo
   }
 }
 
+/** Opens files that have no other place to come back from, so they are saved at once. What was open stays as it is. */
+export function openAsWork(project: Project, origin: Origin, text: string): void {
+  const before = current && { place: current.place, file: useWorkspace.getState().file };
+  // A port is trusted no more than the contract that it came from.
+  const draft = new Draft({ project, origin, trusted: false });
+  requests++;
+  draft.change(draft.work);
+  show(draft, { kind: 'saved', id: draft.id }, null);
+  const action = before && { label: 'Go back', run: () => void open(before.place, before.file) };
+  notify({ topic: 'open', tone: 'info', text, action });
+}
+
 export async function deleteOpenWork(): Promise<void> {
   const { draft } = current!;
   if (!(await draft.discard())) return;

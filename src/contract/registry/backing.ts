@@ -8,8 +8,7 @@ import { claimsOf, formerMeasurements, grouped, keyOf } from './stale.ts';
 
 const RESULT_WORDS = { pass: 'Backed:', fail: 'Failed:', no_reference: 'No reference for', missing: 'Not measured:' };
 
-export const STANDINGS = ['stale', 'unbacked', 'backed', 'no claims'] as const;
-export type Standing = (typeof STANDINGS)[number];
+export type Standing = 'backed' | 'stale' | 'unbacked' | 'no claims';
 
 export interface Backing {
   standing: Standing;

@@ -3,8 +3,6 @@ import { parseTree, printParseErrorCode, type Node, type ParseError } from 'json
 import { attempt, refuse, type Outcome } from '../../base/outcome.ts';
 import { listed } from '../../base/suggest.ts';
 
-export const LEDGER_BYTES = 16 * 2 ** 20;
-
 const CLAIMS = ['bit_stable_on_same_hardware', 'max_ulp', 'max_relative', 'max_absolute', 'accept_coverage'];
 const RESULTS = ['pass', 'fail', 'no_reference'];
 

@@ -1,0 +1,34 @@
+import type { JSX } from 'react';
+import { listed } from '../../base/suggest.ts';
+import { Message } from '../ui/Message.tsx';
+import { fill, useBrowsing } from './store.ts';
+
+/** A lone name is most often a count of elements, and one of several an extent. */
+const [LONE, EXTENT] = [1_000_000, 256];
+
+/** The values for cost formulas, which the query and the Resolved panel share. It offers to add those lacking. */
+export function DimsField({ lacks }: { lacks: string[] }): JSX.Element {
+  const dims = useBrowsing(({ form }) => form.dims);
+  const added = lacks.map((name) => `${name}=${lacks.length === 1 && name === 'n' ? LONE : EXTENT}`);
+  return (
+    <span className="dims-field">
+      <input
+        className="field mono"
+        aria-label="Dims"
+        placeholder="name=number, …"
+        spellCheck={false}
+        value={dims}
+        onChange={({ target }) => fill({ dims: target.value })}
+      />
+      {lacks.length > 0 && (
+        <button
+          type="button"
+          className="link"
+          onClick={() => fill({ dims: [dims.trim().replace(/,$/, ''), ...added].filter(Boolean).join(', ') })}
+        >
+          <Message text={`Add ${listed(lacks)}`} />
+        </button>
+      )}
+    </span>
+  );
+}

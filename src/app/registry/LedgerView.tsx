@@ -1,0 +1,96 @@
+import { useMemo, useState, type JSX } from 'react';
+import type { Standing } from '../../contract/registry/backing.ts';
+import type { Core } from '../core/worker.ts';
+import { useCore, type Question } from '../runs/useCore.ts';
+import { counted } from '../ui/count.ts';
+import { LongTable } from '../ui/LongTable.tsx';
+import { Message } from '../ui/Message.tsx';
+import { matcher } from '../ui/search.ts';
+import { SearchBox } from '../ui/SearchBox.tsx';
+import { useWorkspace } from '../workspace/store.ts';
+import { RecordLink } from './RecordLinks.tsx';
+import { useBrowsing, type LedgerFile } from './store.ts';
+
+const MEANINGS: Record<Standing, string> = {
+  backed: 'Every claim of these records has a pass at their present revision.',
+  stale: 'These were measured at another revision only, so their claims no longer count.',
+  unbacked: 'A claim of each has no pass, so the query takes them for unaudited.',
+  'no claims': 'These claim neither bit-stability nor a bound.',
+};
+const STANDINGS = Object.keys(MEANINGS) as Standing[];
+
+function Standings({ ledger }: { ledger: LedgerFile }): JSX.Element | null {
+  const project = useWorkspace(({ project }) => project);
+  const [standing, setStanding] = useState<Standing>('backed');
+  const [search, setSearch] = useState('');
+  const ask = useMemo(
+    (): Question<Awaited<ReturnType<Core['standings']>>> => (core) => core.standings(ledger),
+    [ledger],
+  );
+  const answer = useCore(ask, project);
+  if (!answer) return null;
+  const { records, measurements, unmatched } = answer.value;
+  const matches = matcher(search);
+  const found = records.filter(({ name, backend, dtypes, file }) => matches(name, backend, file, ...dtypes));
+  const having = (wanted: Standing): typeof records => found.filter((one) => one.standing === wanted);
+  return (
+    <>
+      <div className="toolbar">
+        <span>
+          <code>{ledger.name}</code> has {counted(measurements, 'measurement')}
+          {unmatched > 0 && `; ${unmatched.toLocaleString('en-US')} of them match no record here`}.
+        </span>
+        <button className="link end" onClick={() => useBrowsing.setState({ ledger: null })}>
+          Remove ledger
+        </button>
+      </div>
+      <div className="toolbar">
+        <div className="segments" role="group" aria-label="Standing">
+          {STANDINGS.map((one) => (
+            <button key={one} aria-pressed={one === standing} onClick={() => setStanding(one)}>
+              {having(one).length.toLocaleString('en-US')} {one}
+            </button>
+          ))}
+        </div>
+        <SearchBox label="Search records" value={search} onChange={setSearch} />
+      </div>
+      <LongTable
+        key={standing}
+        label="Records in the ledger"
+        className="standings"
+        rows={having(standing)}
+        head={
+          <>
+            <th>record</th>
+            <th>the ledger says</th>
+          </>
+        }
+        cells={(one) => (
+          <>
+            <td>
+              <RecordLink place={one} name={one.name} />
+              <small>
+                {one.backend} · {one.dtypes.join(', ')}
+              </small>
+            </td>
+            <td>
+              <Message text={one.backing!} />
+            </td>
+          </>
+        )}
+      />
+      <p className="hint">{MEANINGS[standing]}</p>
+    </>
+  );
+}
+
+export function LedgerView(): JSX.Element {
+  const ledger = useBrowsing(({ ledger }) => ledger);
+  if (ledger) return <Standings ledger={ledger} />;
+  return (
+    <p className="empty">
+      A ledger is Fuel’s JSON list of measurements. Drop one on this page to see which precision claims it backs and
+      which records have changed since. The query then counts only the claims that are backed.
+    </p>
+  );
+}

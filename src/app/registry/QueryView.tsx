@@ -1,0 +1,128 @@
+import { CircleCheck, CircleMinus } from 'lucide-react';
+import { useMemo, type JSX } from 'react';
+import type { Coverage } from '../../contract/registry/coverage.ts';
+import { describePrecision } from '../../contract/registry/floor.ts';
+import type { Amount } from '../../contract/registry/formula.ts';
+import type { Ranked, Ranking } from '../../contract/registry/rank.ts';
+import { nameOf } from '../../contract/registry/registry.ts';
+import { formatTime } from '../../run/format.ts';
+import type { Answered } from '../core/catalog.ts';
+import { useCore, type Question } from '../runs/useCore.ts';
+import { Message } from '../ui/Message.tsx';
+import { Picker } from '../ui/Picker.tsx';
+import { useWorkspace } from '../workspace/store.ts';
+import { QueryForm } from './QueryForm.tsx';
+import { FenceLink, RecordLink } from './RecordLinks.tsx';
+import { askAbout, fill, useBrowsing } from './store.ts';
+
+const SHOWN = 200;
+const REASONS = { precision: 'precision', layout: 'layout', copy: 'its dense copy', cost: 'cost' };
+
+const time = ({ value }: Amount): string => (value === null ? 'unknown' : formatTime(value));
+
+function Rival({ one }: { one: Ranked }): JSX.Element {
+  const { lost, why, record, precision, downgraded, kernelNs, copyNs, totalNs } = one;
+  return (
+    <li data-lost={lost ?? undefined}>
+      {lost ? <CircleMinus className="muted" /> : <CircleCheck className="good" />}
+      <p>
+        <RecordLink place={one} name={nameOf(one)} /> <span className="muted">{record.backend}</span>{' '}
+        <b className={lost ? undefined : 'good'}>{lost ? `loses on ${REASONS[lost]}` : 'wins'}</b>
+      </p>
+      <p className="estimate">
+        {copyNs.value !== 0 && (
+          <small>
+            {time(kernelNs)} + copy {time(copyNs)} ={' '}
+          </small>
+        )}
+        <b>{time(totalNs)}</b>
+      </p>
+      <p className="why">
+        <Message text={why} />
+      </p>
+      <small className="why">
+        {downgraded ? 'unaudited by the ledger' : `precision: ${describePrecision(precision)}`} · <FenceLink at={one} />
+      </small>
+    </li>
+  );
+}
+
+function Rivals({ ranking: { candidates, certain } }: { ranking: Ranking }): JSX.Element {
+  return (
+    <>
+      {candidates[0]!.lost && (
+        <p className="hint bad" role="status">
+          No candidate can serve this call.
+        </p>
+      )}
+      {!certain && (
+        <p className="hint warn" role="status">
+          A cost is unknown, so the winner may not be the fastest.
+        </p>
+      )}
+      <ol className="rivals" aria-label="Candidates">
+        {candidates.slice(0, SHOWN).map((one, i) => (
+          <Rival key={i} one={one} />
+        ))}
+      </ol>
+      <p className="hint">
+        {candidates.length > SHOWN && `${candidates.length - SHOWN} more rank lower. `}
+        Times are a planner’s estimates from the contracts’ formulas, not measurements.
+      </p>
+    </>
+  );
+}
+
+export function QueryView({ coverage }: { coverage: Coverage }): JSX.Element {
+  const project = useWorkspace(({ project }) => project);
+  const { op: wanted, form, ledger } = useBrowsing();
+  const ops = useMemo(
+    () => coverage.rows.filter(({ kind, op }, i, rows) => rows[i - 1]?.op !== op || rows[i - 1]!.kind !== kind),
+    [coverage],
+  );
+  const picked = Math.max(
+    0,
+    ops.findIndex(({ kind, op }) => op === wanted?.op && kind === wanted.kind),
+  );
+  const { kind, op } = ops[picked]!;
+  const ask = useMemo(
+    (): Question<Answered | null> => (core) => core.answer(ledger, { kind, op }, form),
+    [ledger, kind, op, form],
+  );
+  const answer = useCore(ask, project);
+  const answered = answer?.value;
+  return (
+    <>
+      <div className="toolbar">
+        <Picker
+          label="Op"
+          options={ops.map((row) => ({ text: row.kind === 'fused' ? `${row.op} (fused)` : row.op, value: row }))}
+          picked={picked}
+          onPick={(row) => askAbout(row)}
+        />
+        {answered && (
+          <Picker
+            label="Dtypes"
+            options={answered.keys.map((key) => ({ text: key.join(', '), value: key }))}
+            picked={answered.keys.findIndex((key) => key.join() === answered.dtypes.join())}
+            onPick={(dtypes) => fill({ dtypes })}
+          />
+        )}
+      </div>
+      {answered && (
+        <div className="scroll">
+          <QueryForm answered={answered} />
+          <div data-stale={answer.stale || undefined}>
+            {answered.ranking.ok ? (
+              <Rivals ranking={answered.ranking.value} />
+            ) : (
+              <p className="hint bad" role="status">
+                <Message text={answered.ranking.problems[0]!.message} />
+              </p>
+            )}
+          </div>
+        </div>
+      )}
+    </>
+  );
+}

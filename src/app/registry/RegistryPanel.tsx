@@ -1,0 +1,46 @@
+import './registry.css';
+import { FolderOpen, ScrollText } from 'lucide-react';
+import { useMemo, type JSX } from 'react';
+import type { Core } from '../core/worker.ts';
+import { PickFiles } from '../files/PickFiles.tsx';
+import { useCore, type Question } from '../runs/useCore.ts';
+import { useWorkspace } from '../workspace/store.ts';
+import { CoverageView } from './CoverageView.tsx';
+import { LedgerView } from './LedgerView.tsx';
+import { QueryView } from './QueryView.tsx';
+import { showView, useBrowsing, VIEWS } from './store.ts';
+
+export default function RegistryPanel(): JSX.Element {
+  const project = useWorkspace(({ project }) => project);
+  const view = useBrowsing(({ view }) => view);
+  const ledger = useBrowsing(({ ledger }) => ledger);
+  const ask = useMemo((): Question<Awaited<ReturnType<Core['coverage']>>> => (core) => core.coverage(ledger), [ledger]);
+  const coverage = useCore(ask, project)?.value;
+  const bare = coverage?.records === 0 && view !== 'Ledger';
+  return (
+    <>
+      <div className="toolbar registry-bar">
+        <div className="segments" role="group" aria-label="View">
+          {VIEWS.map((name) => (
+            <button key={name} aria-pressed={name === view} onClick={() => showView(name)}>
+              {name}
+            </button>
+          ))}
+        </div>
+        <PickFiles folder className="button end">
+          <FolderOpen />
+          Open folder
+        </PickFiles>
+        <PickFiles accept=".json" className="button">
+          <ScrollText />
+          Load ledger
+        </PickFiles>
+      </div>
+      {!coverage && <p className="empty">Resolving the contracts…</p>}
+      {bare && <p className="empty">No section has records. Drop contracts, or a folder of them, on this page.</p>}
+      {coverage && !bare && view === 'Coverage' && <CoverageView coverage={coverage} records={coverage.records} />}
+      {coverage && !bare && view === 'Query' && <QueryView coverage={coverage} />}
+      {coverage && view === 'Ledger' && <LedgerView />}
+    </>
+  );
+}

@@ -1,0 +1,141 @@
+import { useMemo, type JSX } from 'react';
+import { listed } from '../../base/suggest.ts';
+import type { RecordField } from '../../contract/registry/fields.ts';
+import type { Amount } from '../../contract/registry/formula.ts';
+import type { Detail, SectionSummary } from '../core/sections.ts';
+import { ProblemList } from '../problems/ProblemList.tsx';
+import { DimsField } from '../registry/DimsField.tsx';
+import { FenceLink } from '../registry/RecordLinks.tsx';
+import { showRecord, useBrowsing } from '../registry/store.ts';
+import { choose } from '../runs/runner.ts';
+import { useRun } from '../runs/store.ts';
+import { useCore, type Question } from '../runs/useCore.ts';
+import { counted } from '../ui/count.ts';
+import { Message } from '../ui/Message.tsx';
+import { Picker } from '../ui/Picker.tsx';
+import { showSpan, useWorkspace } from '../workspace/store.ts';
+import { openPort } from './port.ts';
+
+export function outcomeOf({ outcome, records }: SectionSummary): string {
+  return outcome === 'resolved' ? counted(records, 'record') : outcome;
+}
+
+function Value({
+  amount: { value, lacks, problem },
+  formula,
+}: {
+  amount: Amount;
+  formula: string;
+}): JSX.Element | null {
+  if (value !== null) return String(value) === formula ? null : <b> = {value.toLocaleString('en-US')}</b>;
+  return (
+    <span className="warn">
+      {' '}
+      <Message text={`= unknown: ${problem ?? `needs ${listed(lacks)}`}`} />
+    </span>
+  );
+}
+
+function FieldRow({ field: { name, text, source, amount } }: { field: RecordField }): JSX.Element {
+  return (
+    <li>
+      <button title={`Show ${source.file}:${source.line}`} onClick={() => showSpan(source)}>
+        <span className="muted">{name}</span>
+        <span className="mono">
+          {text}
+          {amount && <Value amount={amount} formula={text} />}
+        </span>
+        <small>line {source.line}</small>
+      </button>
+    </li>
+  );
+}
+
+/** What the costs are worked out on: a case, or for another backend whatever dims the visitor gives. */
+function CostInputs({ kernel, detail }: { kernel: string; detail: Detail }): JSX.Element | null {
+  const { cases, fields, dimsProblem } = detail;
+  if (detail.case !== undefined)
+    return (
+      <Picker
+        label="Case"
+        options={cases.map((name) => ({ text: name, value: name }))}
+        picked={cases.indexOf(detail.case)}
+        onPick={(name) => choose({ kernel, case: name })}
+      />
+    );
+  if (!fields.some(({ amount }) => amount)) return null;
+  return (
+    <div className="cost-dims">
+      <span className="muted">Dims</span>
+      <DimsField lacks={dimsProblem ? [] : [...new Set(fields.flatMap(({ amount }) => amount?.lacks ?? []))]} />
+      {dimsProblem && (
+        <p className="bad" role="status">
+          <Message text={dimsProblem} />
+        </p>
+      )}
+    </div>
+  );
+}
+
+export function SectionView({
+  section,
+  index,
+  stale,
+}: {
+  section: SectionSummary;
+  index: number;
+  stale: boolean;
+}): JSX.Element {
+  const { file, line, kernel, outcome } = section;
+  const project = useWorkspace(({ project }) => project);
+  const dims = useBrowsing(({ form }) => form.dims);
+  const name = useRun(({ choice }) => choice.case) ?? undefined;
+  const ask = useMemo(
+    (): Question<Detail | null> => (core) => core.detail({ file, line, index, case: name, dims }),
+    [file, line, index, name, dims],
+  );
+  const answer = useCore(ask, project);
+  const detail = answer?.value;
+  return (
+    <section className="scroll resolved-section" aria-label="Section" data-stale={stale || answer?.stale || undefined}>
+      <header>
+        <h2 className="mono">{kernel || 'unnamed'}</h2>
+        <span className={outcome === 'rejected' ? 'bad' : 'muted'}>{outcomeOf(section)}</span>
+        <FenceLink at={section} />
+        {detail?.portable && (
+          <button className="button primary" onClick={() => void openPort({ file, line })}>
+            Port to WebGPU
+          </button>
+        )}
+      </header>
+      {detail && (
+        <>
+          {detail.portable === false && (
+            <small>To be ported to WebGPU, a section needs an operand of F32, F16, I32 or U32.</small>
+          )}
+          {outcome === 'describe-only' && (
+            <p className="muted">This section only describes a kernel, so it has no records.</p>
+          )}
+          <ProblemList problems={detail.errors} />
+          <div className="record-choices">
+            <Picker
+              label="Record"
+              options={detail.records.map(({ variant, dtypes }, value) => ({
+                text: `${variant ? `${variant}: ` : ''}${dtypes.join(', ')}`,
+                value,
+              }))}
+              picked={detail.index}
+              onPick={(index) => showRecord({ file, line, section: kernel, index })}
+            />
+            <CostInputs kernel={kernel} detail={detail} />
+          </div>
+          <ul className="record-fields">
+            {detail.fields.map((field, i) => (
+              <FieldRow key={i} field={field} />
+            ))}
+          </ul>
+        </>
+      )}
+    </section>
+  );
+}
