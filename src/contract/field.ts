@@ -122,7 +122,8 @@ export class Field {
   spanOf(word: string): Span | undefined {
     const { text = '', span } = this;
     if (span.line !== span.endLine || span.endColumn - span.column !== text.length) return undefined;
-    const whole = [...text.matchAll(/[^\s(),]+/g)].filter(([part]) => part.toLowerCase() === word.toLowerCase());
+    const wanted = word.toLowerCase();
+    const whole = [...text.matchAll(/[^\s(),]+/g)].filter(([part]) => part.toLowerCase() === wanted);
     const start = text === word ? 0 : (whole.find(({ index }) => index > 0) ?? whole[0])?.index;
     if (start === undefined) return undefined;
     return { ...span, column: span.column + start, endColumn: span.column + start + word.length };

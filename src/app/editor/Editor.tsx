@@ -1,13 +1,25 @@
+import type { editor as monaco } from 'monaco-editor/editor.js';
 import { useEffect, useRef, type JSX } from 'react';
 import { useRun } from '../runs/store.ts';
 import { useWorkspace } from '../workspace/store.ts';
+import { provideAssistance } from './assist/providers.ts';
+import { Commands } from './Commands.tsx';
 import { Documents, mark, type Document } from './documents.ts';
 import { createEditor } from './monaco.ts';
 
+const OPTIONS: monaco.IStandaloneEditorConstructionOptions = {
+  model: null,
+  // Tab takes a suggestion. Enter ends the line, as it would with no list open.
+  acceptSuggestionOnEnter: 'off',
+  // YAML's plain values count as strings.
+  quickSuggestions: { other: 'on', strings: 'on', comments: 'off' },
+  suggest: { showStatusBar: true, matchOnWordStartOnly: true },
+};
+
 /** Keeps an editor and the stores in step, outside React: a keystroke renders nothing. Returns its undoing. */
-function attach(host: HTMLElement): () => void {
-  const editor = createEditor(host, { model: null });
+function attach(editor: monaco.IStandaloneCodeEditor): () => void {
   const documents = new Documents();
+  const stopAssistance = provideAssistance(documents);
   let shown: Document | undefined;
   let marking = 0;
 
@@ -52,6 +64,7 @@ function attach(host: HTMLElement): () => void {
   return () => {
     stopFiles();
     stopMarkers();
+    stopAssistance();
     cancelAnimationFrame(marking);
     editor.dispose();
     documents.clear();
@@ -60,6 +73,18 @@ function attach(host: HTMLElement): () => void {
 
 export default function Editor({ hidden }: { hidden: boolean }): JSX.Element {
   const host = useRef<HTMLDivElement>(null);
-  useEffect(() => attach(host.current!), []);
-  return <div ref={host} className="editor" hidden={hidden} />;
+  const editor = useRef<monaco.IStandaloneCodeEditor>(null);
+  useEffect(() => attach((editor.current = createEditor(host.current!, OPTIONS))), []);
+
+  function run(command: string): void {
+    editor.current!.focus();
+    editor.current!.trigger('button', command, null);
+  }
+
+  return (
+    <>
+      <div ref={host} className="editor" hidden={hidden} />
+      {!hidden && <Commands run={run} />}
+    </>
+  );
 }

@@ -1,4 +1,4 @@
-import { editor, MarkerSeverity } from 'monaco-editor/editor.js';
+import { editor, MarkerSeverity, type Uri } from 'monaco-editor/editor.js';
 import { isError, type Diagnostic } from '../../base/diagnostic.ts';
 import { kindOf, type Project } from '../../base/project.ts';
 import { writeFile } from '../files/actions.ts';
@@ -30,6 +30,10 @@ export class Documents {
       model.pushEditOperations(null, [{ range: model.getFullModelRange(), text }], () => null);
     }
     return document;
+  }
+
+  withUri(uri: Uri): Document | undefined {
+    return [...this.#byPath.values()].find(({ model }) => model.uri.toString() === uri.toString());
   }
 
   /** A file that goes as another with its text comes has been renamed, and takes its history along. */

@@ -24,6 +24,12 @@ const SURFACES = {
   'editorBracketHighlight.foreground1': TOKENS[''],
   'editorBracketHighlight.foreground2': TOKENS[''],
   'editorBracketHighlight.foreground3': TOKENS[''],
+  'editorWidget.background': ['#ffffff', '#232a33'],
+  'editorWidget.border': ['#b4bdc8', '#4a5563'],
+  'list.activeSelectionBackground': ['#dce9fc', '#28456e'],
+  'list.activeSelectionForeground': TOKENS[''],
+  'list.highlightForeground': TOKENS.type,
+  'list.focusHighlightForeground': TOKENS.type,
   'editorIndentGuide.background1': ['#e8ecf0', '#262d36'],
 } as const;
 

@@ -103,8 +103,10 @@ function readEntry(own: WrittenVariant, at: Field, names: Names, scope: Set<stri
   const launch = own[unit] ? ({ unit, counts: readExprs(at.at(unit), scope), span: at.at(unit).span } as const) : null;
 
   const bind: EntryStep['bind'] = new Map();
+  const operands = [...names].flatMap(([name, what]) => (what === INPUT || what === OUTPUT ? name : []));
+  const bindable = new Set([...operands, ...scope]);
   for (const [name, field] of at.at('bind').entries()) {
-    const value = field.isList ? readExprs(field, scope) : readBound(field, names, scope);
+    const value = field.isList ? readExprs(field, scope) : readBound(field, bindable, scope);
     if (value) bind.set(name, { value, span: field.keySpan });
   }
 
@@ -116,10 +118,9 @@ function readEntry(own: WrittenVariant, at: Field, names: Names, scope: Set<stri
 }
 
 /** An operand, or an expression. */
-function readBound(field: Field, names: Names, scope: Set<string>): Expr | undefined {
+function readBound(field: Field, bindable: Set<string>, scope: Set<string>): Expr | undefined {
   const expr = readExpr(field);
   if (!expr) return undefined;
-  const operands = [...names].flatMap(([name, what]) => (what === INPUT || what === OUTPUT ? name : []));
-  checkNames(expr, bareName(expr) === undefined ? scope : new Set([...operands, ...scope]), field);
+  checkNames(expr, bareName(expr) === undefined ? scope : bindable, field);
   return expr;
 }

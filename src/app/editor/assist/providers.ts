@@ -1,0 +1,110 @@
+import { editor, languages, Range, type IDisposable, type IPosition } from 'monaco-editor/editor.js';
+import { showSpan, useWorkspace } from '../../workspace/store.ts';
+import type { Documents } from '../documents.ts';
+import { ask, chosen } from './client.ts';
+import { helpOf, rangeOf, suggestionOf, symbolOf } from './convert.ts';
+import type { Question } from './worker.ts';
+
+/** Besides a word's first letter, the text before the cursor that opens the list unasked, and its last characters. */
+const TRIGGERS = {
+  fkc: { characters: [' ', '(', '[', ':', '.'], after: /(: |\w\(|\[|::|\.)$/ },
+  wgsl: { characters: ['.', '@', '(', '<'], after: /(\.|@|@builtin\(|\bvar<)$/ },
+  javascript: { characters: ['.'], after: /\.$/ },
+};
+
+function provideFor(language: keyof typeof TRIGGERS, documents: Documents): IDisposable[] {
+  const listed = language === 'fkc' ? 'text' : language;
+
+  /** Nothing is asked about a model that is no file, such as the lowered WGSL. */
+  function about<T>(
+    model: editor.ITextModel,
+    at: IPosition,
+    answer: (question: Question) => Promise<T>,
+  ): Promise<T> | undefined {
+    const file = documents.withUri(model.uri)?.path;
+    return file === undefined ? undefined : answer({ file, line: at.lineNumber, column: at.column, chosen: chosen() });
+  }
+
+  return [
+    languages.registerCompletionItemProvider(language, {
+      triggerCharacters: TRIGGERS[language].characters,
+      async provideCompletionItems(model, position, { triggerCharacter }) {
+        const head = model.getLineContent(position.lineNumber).slice(0, position.column - 1);
+        if (triggerCharacter && !TRIGGERS[language].after.test(head.slice(-20))) return undefined;
+        const found = await about(model, position, (question) => ask((assistant) => assistant.complete(question)));
+        return (
+          found && { suggestions: found.entries.map((entry, rank) => suggestionOf(entry, rank, found.span, listed)) }
+        );
+      },
+    }),
+
+    languages.registerHoverProvider(language, {
+      async provideHover(model, position) {
+        const found = await about(model, position, (question) => ask((assistant) => assistant.explain(question)));
+        return found && { range: rangeOf(found.span), contents: helpOf(found.entry, listed) };
+      },
+    }),
+
+    languages.registerDefinitionProvider(language, {
+      async provideDefinition(model, position) {
+        const found = await about(model, position, (question) => ask((assistant) => assistant.explain(question)));
+        const target = found?.entry.definition;
+        const text = target && useWorkspace.getState().project.get(target.file);
+        if (!target || typeof text !== 'string') return undefined;
+        // Monaco previews the target, so it needs a model even before its tab is first shown.
+        const { uri } = documents.open(target.file, text).model;
+        return [{ uri, range: rangeOf(target), originSelectionRange: rangeOf(found.span) }];
+      },
+    }),
+
+    languages.registerCodeActionProvider(
+      language,
+      {
+        async provideCodeActions(model, range, { markers }) {
+          // This is called at every move of the cursor.
+          if (markers.length === 0) return undefined;
+          const versionId = model.getVersionId();
+          const at = Range.getStartPosition(Range.intersectRanges(range, markers[0]!) ?? range);
+          const problems = await about(model, at, (question) => ask((assistant) => assistant.fixable(question)));
+          const fixes = new Map(problems?.map(({ fix }) => [fix!.title, fix!.edits]));
+          const actions = [...fixes].map(([title, edits]): languages.CodeAction => ({
+            title,
+            kind: 'quickfix',
+            isPreferred: true,
+            edit: {
+              edits: edits.map(({ span, text }) => ({
+                resource: model.uri,
+                versionId,
+                textEdit: { range: rangeOf(span), text },
+              })),
+            },
+          }));
+          return { actions, dispose: () => undefined };
+        },
+      },
+      { providedCodeActionKinds: ['quickfix'] },
+    ),
+
+    languages.registerDocumentSymbolProvider(language, {
+      async provideDocumentSymbols(model) {
+        const file = documents.withUri(model.uri)?.path;
+        return file === undefined ? [] : (await ask((assistant) => assistant.outline(file)))?.map(symbolOf);
+      },
+    }),
+  ];
+}
+
+/** Gives the project's files completion, hover, definitions, quick fixes and an outline. Returns its undoing. */
+export function provideAssistance(documents: Documents): () => void {
+  const opener = editor.registerEditorOpener({
+    openCodeEditor(_, uri, place) {
+      const file = documents.withUri(uri)?.path;
+      if (file === undefined || !place) return false;
+      const { lineNumber: line, column } = Range.isIRange(place) ? Range.getStartPosition(place) : place;
+      showSpan({ file, line, column, endLine: line, endColumn: column });
+      return true;
+    },
+  });
+  const providers = (['fkc', 'wgsl', 'javascript'] as const).flatMap((language) => provideFor(language, documents));
+  return () => [opener, ...providers].forEach((one) => one.dispose());
+}
