@@ -41,6 +41,15 @@ test('a contract completes keys and values, and Enter only ends the line', async
   await expect(app.text).not.toContainText('loop_limit');
 });
 
+test("Enter after an item's first key lines up the next", async ({ app, page }) => {
+  await app.open(doubling({ keys: '  - variant: second' }));
+  await moveTo(app, 'contract.fkc.md', 'second');
+  await page.keyboard.type('\nentry_point: ker');
+  await expect(suggestion(app, 'kernel.wgsl')).toBeVisible();
+  await page.keyboard.press('Tab');
+  await app.expectVerdict('second', 'pass');
+});
+
 test("WGSL completes and explains the contract's names and its own built-ins", async ({ app, page }) => {
   await app.open(doubling({ shape: [4, 25] }));
   await moveTo(app, 'kernel.wgsl', '2 * x');
@@ -59,7 +68,7 @@ test('a quick fix mends a contract, which then runs', async ({ app, page }) => {
   await app.open({ ...files, 'contract.fkc.md': String(files['contract.fkc.md']).replace('F32', 'F23') });
   await app.page.getByRole('tab', { name: 'contract.fkc.md' }).click();
   await expect(page.locator('.squiggly-error')).toBeVisible();
-  await moveTo(app, 'contract.fkc.md', 'F2');
+  await moveTo(app, 'contract.fkc.md', 'name: x');
   await app.button('Quick fix').click();
   await expect(page.getByRole('option', { name: 'Change to F32' })).toBeVisible();
   await page.keyboard.press('Enter');

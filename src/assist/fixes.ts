@@ -7,13 +7,15 @@ import { holds } from './text.ts';
 import type { Query } from './types.ts';
 import { userOf } from './users.ts';
 
-/** The problems at a position that carry a fix. They are found afresh, since a fix for older text would do damage. */
+/** The problems on a line that carry a fix, the cursor's first. They are found afresh, since a fix for older text would do damage. */
 export function fixable(query: Query): Diagnostic[] {
   const found =
     kindOf(query.file) === 'contract'
       ? resolveContract(query.file, query.project).diagnostics
       : planningProblems(query);
-  return distinct(found.filter((problem) => problem.fix && problem.file === query.file && holds(problem, query)));
+  return distinct(
+    found.filter((problem) => problem.fix && problem.file === query.file && problem.line === query.line),
+  ).sort((a, b) => Number(holds(b, query)) - Number(holds(a, query)));
 }
 
 function planningProblems(query: Query): Diagnostic[] {

@@ -1,4 +1,3 @@
-import './commands.css';
 import type { JSX } from 'react';
 
 const MAC = /Mac|iP/.test(navigator.platform);

@@ -1,3 +1,4 @@
+import './editor.css';
 import type { editor as monaco } from 'monaco-editor/editor.js';
 import { useEffect, useRef, type JSX } from 'react';
 import { useRun } from '../runs/store.ts';

@@ -26,6 +26,7 @@ const SURFACES = {
   'editorBracketHighlight.foreground3': TOKENS[''],
   'editorWidget.background': ['#ffffff', '#232a33'],
   'editorWidget.border': ['#b4bdc8', '#4a5563'],
+  'widget.border': ['#b4bdc8', '#4a5563'],
   'list.activeSelectionBackground': ['#dce9fc', '#28456e'],
   'list.activeSelectionForeground': TOKENS[''],
   'list.highlightForeground': TOKENS.type,

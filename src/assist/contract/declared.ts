@@ -83,7 +83,7 @@ export function declaredIn(root: Node): Declared {
 }
 
 /** A section without `variants` is its own one variant. */
-export function variantItems(root: Node): Node[] {
+function variantItems(root: Node): Node[] {
   return child(root, 'variants') ? itemsOf(child(root, 'variants')) : [root];
 }
 

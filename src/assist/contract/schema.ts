@@ -1,5 +1,6 @@
 // What the schemas say of a place in a block.
 import { z } from 'zod';
+import { listed } from '../../base/suggest.ts';
 import type { Entry } from '../types.ts';
 import { lineage, type Node } from './tree.ts';
 
@@ -26,7 +27,7 @@ const WORD_HELP = new Map(
   }),
 );
 
-export function unwrap(schema: Schema): Schema {
+function unwrap(schema: Schema): Schema {
   return schema instanceof z.ZodOptional ? unwrap(schema.unwrap()) : schema;
 }
 
@@ -47,13 +48,6 @@ export function schemaAt(top: Schema, node: Node): Schema | undefined {
       ? unwrap(schema.shape[key.text])
       : undefined;
   }, top);
-}
-
-function kindOfValue(schema: Schema): string {
-  if (isMapping(schema)) return 'mapping';
-  if (schema instanceof z.ZodArray) return 'list';
-  if (schema instanceof z.ZodBoolean) return 'true or false';
-  return schema instanceof z.ZodNumber ? 'number' : '';
 }
 
 function knownWords(schema: Schema): string[] {
@@ -80,21 +74,15 @@ export function keyInsert(name: string, value: Schema, inFlow: boolean): Entry['
   return [isMapping(value) ? `${name}:\n  ` : `${name}: `, ''];
 }
 
-export function schemaKeys(schema: Schema, inFlow: boolean): Entry[] {
+/** A key that this version refuses is explained, and never suggested. */
+export function schemaKeys(schema: Schema, inFlow: boolean, purpose: 'write' | 'read'): Entry[] {
   if (!(schema instanceof z.ZodObject)) return [];
-  return Object.entries<Schema>(schema.shape).map(([name, optional]) => {
+  return Object.entries<Schema>(schema.shape).flatMap(([name, optional]) => {
+    const { description = '', unsupported } = z.globalRegistry.get(optional) ?? {};
+    if (unsupported && purpose === 'write') return [];
     const value = unwrap(optional);
-    const words = knownWords(value).map((word) => `\`${word}\``);
-    const help = [
-      z.globalRegistry.get(optional)?.description ?? '',
-      words.length > 0 ? `Values: ${words.join(', ')}.` : '',
-    ];
-    return {
-      name,
-      kind: 'key',
-      detail: kindOfValue(value),
-      help: help.filter(Boolean),
-      insert: keyInsert(name, value, inFlow),
-    };
+    const words = knownWords(value);
+    const help = words.length > 0 ? [description, `Values: ${listed(words)}.`] : [description];
+    return { name, kind: 'key', detail: description.replaceAll('`', ''), help, insert: keyInsert(name, value, inFlow) };
   });
 }

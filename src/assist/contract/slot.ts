@@ -92,7 +92,7 @@ function keySlot(
   const element = inFlow ? undefined : elementOf(schema);
   const keyed = element ?? schema;
   const { def } = (keyed as z.core.$ZodTypes)._zod;
-  let entries = schemaKeys(keyed, inFlow);
+  let entries = schemaKeys(keyed, inFlow, purpose);
   if (def.type === 'map') {
     const scalar = !isMapping(def.valueType);
     entries = nameKeys(place).map((entry) => ({

@@ -13,7 +13,10 @@ const pair = expressions.length(2);
 const launch = expressions.min(1).max(3);
 const conditions = expressions.max(LIMITS.names);
 const planned = (what: string): z.ZodOptional<z.ZodUnknown> =>
-  key(z.unknown(), `${what} Not supported in this version.`);
+  z
+    .unknown()
+    .optional()
+    .meta({ description: `${what} Not supported in this version.`, unsupported: true });
 
 const OPERAND = {
   shape: key(expressions.max(LIMITS.rank), 'An expression for each axis; `[]` for a scalar. Its names are the dims.'),

@@ -29,7 +29,12 @@ export function helpOf({ code, help = [] }: Entry, language: string): IMarkdownS
   return parts.flatMap((value) => (value ? { value } : []));
 }
 
-export function suggestionOf(entry: Entry, rank: number, span: Span, language: string): languages.CompletionItem {
+export function suggestionOf(
+  entry: Entry,
+  rank: number,
+  range: languages.CompletionItemRanges,
+  language: string,
+): languages.CompletionItem {
   const { name, kind, detail, insert = [name, ''] } = entry;
   const help = helpOf(entry, language).map(({ value }) => value);
   return {
@@ -39,7 +44,7 @@ export function suggestionOf(entry: Entry, rank: number, span: Span, language: s
     insertText: insert.map((text) => text.replace(/[$}\\]/g, '\\$&')).join('$0'),
     insertTextRules: languages.CompletionItemInsertTextRule.InsertAsSnippet,
     sortText: String(rank).padStart(6, '0'),
-    range: rangeOf(span),
+    range,
     // A key goes on to its values, and a rule to its arguments.
     command: entry.insert && { id: 'editor.action.triggerSuggest', title: '', arguments: [{ auto: true }] },
   };
@@ -48,7 +53,7 @@ export function suggestionOf(entry: Entry, rank: number, span: Span, language: s
 export function symbolOf({ name, kind, detail, span, lines, children }: OutlineItem): languages.DocumentSymbol {
   return {
     // Monaco's list shows no detail.
-    name: `${name} (${detail})`,
+    name: kind === 'section' ? name : `${name} (${detail})`,
     detail,
     kind: languages.SymbolKind[ICONS[kind]],
     tags: [],

@@ -32,9 +32,11 @@ function provideFor(language: keyof typeof TRIGGERS, documents: Documents): IDis
         const head = model.getLineContent(position.lineNumber).slice(0, position.column - 1);
         if (triggerCharacter && !TRIGGERS[language].after.test(head.slice(-20))) return undefined;
         const found = await about(model, position, (question) => ask((assistant) => assistant.complete(question)));
-        return (
-          found && { suggestions: found.entries.map((entry, rank) => suggestionOf(entry, rank, found.span, listed)) }
-        );
+        if (!found) return undefined;
+        const replace = rangeOf(found.span);
+        // What follows the cursor stays: it is often another word, which this one is being typed in front of.
+        const range = { replace, insert: { ...replace, endColumn: position.column } };
+        return { suggestions: found.entries.map((entry, rank) => suggestionOf(entry, rank, range, listed)) };
       },
     }),
 
@@ -60,11 +62,12 @@ function provideFor(language: keyof typeof TRIGGERS, documents: Documents): IDis
     languages.registerCodeActionProvider(
       language,
       {
-        async provideCodeActions(model, range, { markers }) {
+        async provideCodeActions(model, range) {
           // This is called at every move of the cursor.
-          if (markers.length === 0) return undefined;
+          const at = range.getStartPosition();
+          const markers = editor.getModelMarkers({ resource: model.uri });
+          if (!markers.some(({ startLineNumber }) => startLineNumber === at.lineNumber)) return undefined;
           const versionId = model.getVersionId();
-          const at = Range.getStartPosition(Range.intersectRanges(range, markers[0]!) ?? range);
           const problems = await about(model, at, (question) => ask((assistant) => assistant.fixable(question)));
           const fixes = new Map(problems?.map(({ fix }) => [fix!.title, fix!.edits]));
           const actions = [...fixes].map(([title, edits]): languages.CodeAction => ({
