@@ -101,7 +101,7 @@ test('the query says why each candidate lost, and honours a ledger', async ({ ap
   const ledger = page.getByRole('table', { name: 'Records in the ledger' });
   await expect(ledger).toContainText(/dense.*Backed: max_ulp/);
   await app.button('1 stale').click();
-  await expect(ledger).toContainText(`Measured at revision ${strided!.record.revision}`);
+  await expect(ledger).toContainText(`measured at revision ${strided!.record.revision}`);
   await app.button('Query').click();
   await expect(rivals).toHaveText([/^dense Cpu wins/, /^strided Cpu loses on precision.*unaudited/, /^rough/]);
 

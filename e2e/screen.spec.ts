@@ -23,7 +23,12 @@ for (const colorScheme of ['light', 'dark']) {
     await app.button('Your work').click();
     await expectClean();
     await page.keyboard.press('Escape');
-    for (const [panel, text] of Object.entries({ Lowered: '@binding', Resolved: 'revision', About: 'Doubling' })) {
+    for (const [panel, text] of Object.entries({
+      Lowered: '@binding',
+      Resolved: 'revision',
+      Registry: 'WebGpu',
+      About: 'Doubling',
+    })) {
       await app.tab(panel).click();
       await expect(page.getByRole('tabpanel', { name: panel })).toContainText(text);
       await expectClean();

@@ -27,7 +27,7 @@ addEventListener('dragover', (event) => {
 addEventListener('drop', (event) => {
   if (!event.dataTransfer?.files.length) return;
   event.preventDefault();
-  receiveDropped(event.dataTransfer);
+  void receiveDropped(event.dataTransfer);
 });
 
 flushSync(() =>

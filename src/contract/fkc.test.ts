@@ -32,6 +32,13 @@ describe('records', () => {
         revision: expect.stringMatching(/^[\da-f]{16}$/),
         variant: 'fast',
         bundleSlotNames: [],
+        planning: {
+          inputs: [{ name: 'x', strategy: 'requires_contiguous', broadcastAxes: [], elements: null }],
+          flops: 'n',
+          bytesMoved: null,
+          overheadNs: null,
+          deviceBytes: null,
+        },
       },
     ]);
   });

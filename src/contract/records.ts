@@ -4,6 +4,7 @@ import type { Dialect } from './expr-parser.ts';
 import type { Pass } from './fanout.ts';
 import type { Field } from './field.ts';
 import { lowerLayout, type Layout } from './layout.ts';
+import { planningOf, type Planning } from './registry/planning.ts';
 import type { WrittenSection } from './schema.ts';
 
 /** One candidate for the dispatch key (`id`, `dtypes`, `backend`). */
@@ -25,13 +26,14 @@ export interface KernelRecord {
   revision: string;
   variant: string | null;
   bundleSlotNames: string[];
+  planning: Planning;
 }
 
 /** What a record takes from elsewhere than the section's op and operands. */
 type Implementation = Pick<
   KernelRecord,
   'backend' | 'precision' | 'cost' | 'kernel' | 'kernelSource' | 'revision' | 'variant'
->;
+> & { writtenCost: WrittenSection['cost'] };
 
 /** The rules that a describe-only section is spared, beside those of fan-out. */
 export function checkRegistrable(section: WrittenSection, root: Field, dialect: Dialect): void {
@@ -59,7 +61,8 @@ export function recordsOf(section: WrittenSection, passes: Pass[], implementatio
     requiresBroadcast: layouts.some((layout) => layout.broadcastStride0 === 'required'),
   };
   const bundleSlotNames = (fused && section.return?.bundle?.map((slot, i) => slot.name ?? `slot${i}`)) || [];
-  return passes.map(({ key, varying }) => ({
+  const planning = planningOf(section, implementation.writtenCost, backend);
+  return passes.map(({ key, varying, omits }) => ({
     kind,
     id,
     dtypes: key,
@@ -73,5 +76,6 @@ export function recordsOf(section: WrittenSection, passes: Pass[], implementatio
     revision,
     variant,
     bundleSlotNames,
+    planning: omits ? { ...planning, inputs: planning.inputs.slice(0, -1) } : planning,
   }));
 }

@@ -55,7 +55,11 @@ export function resolveSection(block: Block, front: FrontMatter): Resolved {
   if (!parsed.ok) found.push(...parsed.problems);
   else if (front.broken)
     found.push(error(front.broken, "The file's front matter must be mended first.", block.opening));
-  else lowered = lower(parsed.value, backend, front, found);
+  else {
+    const read = attempt(() => lower(parsed.value, backend, front, found));
+    if (read.ok) lowered = read.value;
+    else found.unshift(...read.problems);
+  }
 
   const { file, line } = block.opening;
   const outcome = typeof lowered === 'object' ? 'resolved' : (lowered ?? 'rejected');
@@ -68,11 +72,11 @@ export function resolveSection(block: Block, front: FrontMatter): Resolved {
 }
 
 function lower({ root, norway }: Yaml, backend: string, front: FrontMatter, found: Diagnostic[]): Lowered {
-  for (const { word, span } of norway) {
+  for (const { word, span, fix } of norway) {
     // `n` and `y` are the commonest names in a kernel.
     if (backend === WEBGPU && word.length === 1) continue;
     const message = `Some YAML readers take \`${word}\` for a boolean. Write \`true\` or \`false\`, or quote it.`;
-    root.error('NorwayToken', message, span);
+    root.error('NorwayToken', message, span, fix);
   }
   const sound = (): boolean => !found.some(isError);
   if (backend === WEBGPU) return resolveWebGpu(root, front.provider, sound);
@@ -96,6 +100,7 @@ function resolveFkc(root: Field, backend: string, { provider }: FrontMatter, sou
     backend,
     precision: lowerPrecision(section.precision),
     cost: lowerCost(cost),
+    writtenCost: section.cost,
     kernel: section.entry_point!,
     kernelSource: section.kernel_source ?? provider.kernel_source!,
     revision: revisionOf(section, provider.revision_base),

@@ -20,7 +20,7 @@ export function PickFiles({ folder, accept, ...button }: Props): JSX.Element {
         hidden
         {...(folder && { webkitdirectory: '' })}
         onChange={({ target }) => {
-          receivePicked([...target.files!]);
+          void receivePicked([...target.files!]);
           // Otherwise picking the same file again would be no change.
           target.value = '';
         }}

@@ -97,6 +97,13 @@ export async function receive(arrivals: Arrival[], clash: Clash): Promise<void> 
   await (ownProject ? openProject(files) : addFromDisk(files, clash));
   if (!ledgers[0] || !(await loadLedger(ledgers[0]))) return;
   if (!ownProject) showView('Ledger');
+  else
+    notify({
+      topic: 'ledger',
+      tone: 'info',
+      text: `\`${ledgers[0].path}\` is loaded as the ledger.`,
+      action: { label: 'Show', run: () => showView('Ledger') },
+    });
   if (ledgers.length > 1)
     notify({
       topic: 'ledger',

@@ -11,7 +11,7 @@ import { useWorkspace } from '../workspace/store.ts';
 export const ORIGINS: Record<Origin, string> = {
   example: 'example',
   link: 'shared link',
-  folder: 'served folder',
+  folder: 'folder',
   new: 'new project',
 };
 

@@ -13,7 +13,8 @@ import { useBrowsing, type LedgerFile } from './store.ts';
 
 const MEANINGS: Record<Standing, string> = {
   backed: 'Every claim of these records has a pass at their present revision.',
-  stale: 'These were measured at another revision only, so their claims no longer count.',
+  stale:
+    'The ledger has these at another revision only. Its labels are loose, so load all the contracts that it covers.',
   unbacked: 'A claim of each has no pass, so the query takes them for unaudited.',
   'no claims': 'These claim neither bit-stability nor a bound.',
 };

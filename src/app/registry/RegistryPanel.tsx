@@ -33,7 +33,7 @@ export default function RegistryPanel(): JSX.Element {
         </PickFiles>
         <PickFiles accept=".json" className="button">
           <ScrollText />
-          Load ledger
+          {ledger ? 'Change ledger' : 'Load ledger'}
         </PickFiles>
       </div>
       {!coverage && <p className="empty">Resolving the contracts…</p>}

@@ -39,13 +39,13 @@ function Value({
 function FieldRow({ field: { name, text, source, amount } }: { field: RecordField }): JSX.Element {
   return (
     <li>
-      <button title={`Show ${source.file}:${source.line}`} onClick={() => showSpan(source)}>
+      <button disabled={!source} onClick={() => showSpan(source!)}>
         <span className="muted">{name}</span>
         <span className="mono">
           {text}
           {amount && <Value amount={amount} formula={text} />}
         </span>
-        <small>line {source.line}</small>
+        <small>{source ? `line ${source.line}` : 'default'}</small>
       </button>
     </li>
   );

@@ -71,8 +71,12 @@ export function describeBacking({ standing, claims, measuredAt, label }: Backing
     const those = claims.flatMap((one) => (one.result === result ? one.claim : []));
     return those.length > 0 && standing !== 'stale' ? `${lead} ${listed(those)}.` : [];
   });
-  if (standing === 'stale') parts.push(`Measured at revision ${listed(measuredAt)}; it is now \`${revision}\`.`);
-  if (label !== null) parts.push(`That goes by the label \`${label}\`, which may be of a contract that is not loaded.`);
+  const [then, now] = [`revision ${listed(measuredAt)}`, `\`${revision}\``];
+  if (label !== null)
+    parts.push(
+      `\`${label}\` was measured at ${then}, not ${now}. Either this has changed, or that is a namesake whose contract is not loaded.`,
+    );
+  else if (standing === 'stale') parts.push(`It was measured at ${then}, and an edit has made it ${now}.`);
   if (claims.some(({ result }) => result !== 'pass')) parts.push('It counts as unaudited.');
   return parts.join(' ') || 'It claims nothing.';
 }

@@ -10,7 +10,7 @@ function sources(text: string) {
   const fields = fieldsOf(records.at(-1)!, writtenAt(file, text, line)!, new Map([['len', 4]]));
   return Object.fromEntries(
     fields.map(({ name, source, amount }) => {
-      const marked = text.split('\n')[source.line - 1]!.slice(source.column - 1, source.endColumn - 1);
+      const marked = source && text.split('\n')[source.line - 1]!.slice(source.column - 1, source.endColumn - 1);
       return [name, amount ? `${marked} = ${amount.value ?? `? ${amount.lacks}`}` : marked];
     }),
   );
@@ -31,6 +31,7 @@ test("a variant's own claims lead to the variant", () => {
     '[{ variant: a, entry_point: a.wgsl }, { variant: b, entry_point: b.wgsl, cost: { flops: 2 * len } }]';
   expect(sources(webGpu({ variants, cost: '{ flops: len }', precision: '{ max_ulp: 1 }' }))).toMatchObject({
     kernel: 'b.wgsl',
+    backend: null,
     flops: '2 * len = 8',
     precision: '{ max_ulp: 1 }',
   });

@@ -10,8 +10,8 @@ import type { Written } from './written.ts';
 export interface RecordField {
   name: string;
   text: string;
-  /** For a default, the nearest thing that is written. */
-  source: Span;
+  /** Null for a default. */
+  source: Span | null;
   /** The value of a formula. */
   amount?: Amount;
 }
@@ -32,31 +32,41 @@ export function fieldsOf(record: KernelRecord, { root, front }: Written, scope: 
     .at('variants')
     .items()
     .find((item) => item.at('variant').text?.trim() === record.variant);
-  const first = (...places: (Field | undefined)[]): Field => places.find((place) => place?.node) ?? root.at('kernel');
-  const own = (key: string): Field => first(variant?.at(key), root.at(key));
-  const provided = (key: string): Field => first(root.at(key), front?.at('provider', key));
-  const field = (name: string, text: string | null, at: Field): RecordField[] =>
-    text ? [{ name, text, source: at.span }] : [];
+  const first = (...places: (Field | undefined)[]): Field | undefined => places.find((place) => place?.node);
+  const own = (key: string): Field | undefined => first(variant?.at(key), root.at(key));
+  const provided = (key: string): Field | undefined => first(root.at(key), front?.at('provider', key));
+  const field = (name: string, text: string | null, at: Field | undefined): RecordField[] =>
+    text ? [{ name, text, source: at?.span ?? null }] : [];
   const formula = (key: string, text: string | null): RecordField[] =>
-    text ? [{ name: key, text, source: own('cost').at(key).span, amount: amountOf(text, scope) }] : [];
+    text ? [{ name: key, text, source: own('cost')?.at(key).span ?? null, amount: amountOf(text, scope) }] : [];
   const inputs = root.at('accept', 'inputs');
+  // Or a file that says `bit_stable_on_same_hardware: true` would seem to be misread.
+  const [precision, voided] = [describePrecision(record.precision), own('precision')?.at('audited').value === false];
 
   return [
-    ...field(`${record.kind} op`, record.id, first(root.at('fused_op'), root.at('op_kind'))),
+    ...field(`${record.kind} op`, record.id, first(root.at('fused_op'), root.at('op_kind'), root.at('kernel'))),
     ...field('dtypes', record.dtypes.join(', '), first(inputs.at(0, 'dtypes'), inputs.at(0, 'dtype_class'))),
     ...field('backend', record.backend, provided('backend')),
     ...field('variant', record.variant, own('variant')),
     ...field('kernel', record.kernel, own('entry_point')),
     ...field('kernel source', record.kernelSource, provided('kernel_source')),
-    ...field('revision', record.revision, first(root.at('kernel_revision_hash'), variant?.at('variant'))),
+    ...field(
+      'revision',
+      record.revision,
+      first(root.at('kernel_revision_hash'), variant?.at('variant'), own('entry_point')),
+    ),
     ...field('cost', record.cost.kind === 'unknown' ? 'unknown' : null, own('cost')),
     ...formula('flops', planning.flops),
     ...formula('bytes_moved', planning.bytesMoved),
     ...formula('overhead_ns', planning.overheadNs),
-    ...field('precision', describePrecision(record.precision), own('precision')),
-    ...field('strided input', caps.stridedInput ? 'yes' : 'no', first(inputs.at(0, 'layout'), inputs)),
+    ...field(
+      'precision',
+      precision === 'no claim' && voided ? 'unaudited (audited: false)' : precision,
+      own('precision'),
+    ),
+    ...field('strided input', caps.stridedInput ? 'yes' : 'no', first(inputs.at(0, 'layout'))),
     ...planning.inputs.flatMap(({ name }, i) =>
-      field(`layout of ${name}`, describeLayout(record.layouts[i]!), first(inputs.at(i, 'layout'), inputs.at(i))),
+      field(`layout of ${name}`, describeLayout(record.layouts[i]!), first(inputs.at(i, 'layout'))),
     ),
     ...field('bundle slots', record.bundleSlotNames.join(', '), root.at('return', 'bundle')),
   ];

@@ -85,6 +85,14 @@ test('an output in place of its namesake is renamed', () => {
   );
 });
 
+test('a section of F16 alone gains a key that every adapter runs', () => {
+  const { contract } = ported({
+    accept: inputs('name: x, dtypes: [F16]'),
+    return: outputs('name: out, dtype_rule: fixed(F16)'),
+  });
+  expect(contract).toMatch(/dtypes: \[F32, F16\][^]*passthrough\(x\)/);
+});
+
 test('a describe-only section can be ported, and one with no dtype that runs cannot', () => {
   expect(ported({ registrable: 'false', op_kind: null }).contract).toContain('kernel: neg');
   expect(sectionOf({ accept: inputs('name: x, dtypes: [F64, BF16]') })).toBeUndefined();

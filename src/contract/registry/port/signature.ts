@@ -107,6 +107,12 @@ export function signatureOf(section: WrittenSection, namer: Namer, notes: string
     return { role, name, dtypes, optional: Boolean(written.optional) && i > 0 && i === all.length - 1, written };
   });
 
+  // F16 alone would only be skipped on an adapter without it.
+  const halves = varying ? [] : inputs.filter(({ dtypes }) => dtypes[0] === 'F16');
+  for (const input of halves) input.dtypes = ['F32', 'F16'];
+  if (halves.length > 0) notes.push('F32 is added beside F16, which not every adapter has.');
+  const half = halves.find(({ optional }) => !optional);
+
   const required = (role: string | undefined): PortInput | undefined =>
     inputs.find((input) => input.role === role && !input.optional);
   const hosts = new Set<PortInput | undefined>();
@@ -117,8 +123,10 @@ export function signatureOf(section: WrittenSection, namer: Namer, notes: string
     const shared = required(aliasing.args[0]);
     const host = hosts.has(shared) ? undefined : shared;
     hosts.add(host);
-    const fixed = host ? undefined : fixedDtype(written.dtype_rule);
-    const source = host ?? required(parseRule(written.dtype_rule ?? '').args[0]) ?? inputs[0]!;
+    const stated = fixedDtype(written.dtype_rule);
+    const follows = host ?? (stated === 'F16' ? half : undefined);
+    const fixed = follows ? undefined : stated;
+    const source = follows ?? required(parseRule(written.dtype_rule ?? '').args[0]) ?? inputs[0]!;
     const dtypeRule = fixed ? `fixed(${running(name, [fixed])[0]})` : `passthrough(${source.name})`;
     return {
       role,
