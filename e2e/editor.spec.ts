@@ -71,6 +71,8 @@ test('a quick fix mends a contract, which then runs', async ({ app, page }) => {
   await moveTo(app, 'contract.fkc.md', 'name: x');
   await app.button('Quick fix').click();
   await expect(page.getByRole('option', { name: 'Change to F32' })).toBeVisible();
+  const title = page.getByText('Change to F32');
+  expect(await title.evaluate((shown) => shown.scrollWidth - shown.clientWidth), 'the title is not cut off').toBe(0);
   await page.keyboard.press('Enter');
   await app.expectVerdict('only', 'pass');
 });
