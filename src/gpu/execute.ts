@@ -78,7 +78,11 @@ export async function execute(
       refuse('loop-limit', `${rounds} If it does end, raise \`loop_limit\` in the contract.`, stop.loop);
     }
     if (seconds > allowed / 2 || charges === MOST_CHARGES) {
-      refuse('loop-limit', `The threads were still in this loop after ${seconds.toFixed(1)} s. ${advice}`, stop.loop);
+      refuse(
+        'loop-limit',
+        `The threads were still in this loop after ${seconds.toFixed(1)} s, and it may never end. ${advice}`,
+        stop.loop,
+      );
     }
     // The time of a short try is mostly overhead and noise, so it is trusted only so far.
     charges = Math.min(MOST_CHARGES, Math.ceil(charges * Math.min(allowed / seconds, 256)));

@@ -13,11 +13,11 @@ const MAX_THREADS = 2 ** 30;
 /** Units of `workOf` that an adapter is taken to do in a second, to refuse a launch that could not be stopped. */
 const WORK_A_SECOND = { software: 2 ** 31, hardware: 2 ** 39 };
 
-const FEATURES = new Map([
-  ['f16', 'shader-f16'],
-  ['subgroups', 'subgroups'],
-  ['subgroup_size_control', 'subgroup-size-control'],
-]);
+/** Extensions whose feature has the same name, in dashes. Any other word but `f16` is the compiler's to reject. */
+const EXTENSIONS =
+  /^(subgroups|subgroup_size_control|clip_distances|dual_source_blending|primitive_index|chromium_experimental_\w+)$/;
+const featureOf = (word: string): string[] =>
+  word === 'f16' ? ['shader-f16'] : EXTENSIONS.test(word) ? [word.replaceAll('_', '-')] : [];
 
 const number = (value: number): string => value.toLocaleString('en-US');
 
@@ -25,7 +25,7 @@ export const countBindings = (shader: Shader, kind: 'storage' | 'uniform'): numb
   shader.bindings.filter((binding) => binding.kind === kind).length;
 
 function checkFeatures(shader: Shader, device: Device): void {
-  const features = shader.enables.flatMap((word) => FEATURES.get(word) ?? []);
+  const features = shader.enables.flatMap(featureOf);
   const missing =
     features.find((feature) => !device.gpu.features.has(feature)) ??
     shader.requires.find((feature) => !device.languageFeatures.has(feature));

@@ -3,7 +3,7 @@ import { attempt } from '../base/outcome.ts';
 import { evaluate, type Expr } from '../contract/expr.ts';
 import type { Variant } from '../contract/kernel.ts';
 import type { Config } from './plan.ts';
-import type { Workload } from './workload.ts';
+import { scopeWith, type Workload } from './workload.ts';
 
 /** Null where the contract does not say, or what it says has no value: a cost never stops a run. */
 export interface Cost {
@@ -13,7 +13,7 @@ export interface Cost {
 }
 
 export function costOf({ cost }: Variant, workload: Workload, config: Config): Cost {
-  const scope = new Map([...workload.scope, ...Object.entries(config)]);
+  const scope = scopeWith(workload, config);
   const warnings: Diagnostic[] = [];
   const valueOf = (expr: Expr | null): number | null => {
     const value = expr && attempt(() => evaluate(expr, scope));

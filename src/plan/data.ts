@@ -1,6 +1,6 @@
 // A case's numbers. A recipe is small and says all that decides them, so it also serves as their cache key.
 import type { Span } from '../base/diagnostic.ts';
-import { digest } from '../base/digest.ts';
+import { digest, digestData } from '../base/digest.ts';
 import { refuse } from '../base/outcome.ts';
 import { readBytes, type Project } from '../base/project.ts';
 import { evaluate, type Expr } from '../contract/expr.ts';
@@ -8,7 +8,7 @@ import type { Data } from '../contract/kernel.ts';
 import { DTYPES, roundTo } from '../tensor/dtype.ts';
 import { readNpy } from '../tensor/npy.ts';
 import { normal, uniform } from '../tensor/random.ts';
-import { elementCount, formatShape } from '../tensor/shape.ts';
+import { elementCount } from '../tensor/shape.ts';
 import type { Tensor, Workload } from './workload.ts';
 
 export interface Recipe {
@@ -32,6 +32,9 @@ function drawn(kind: 'uniform' | 'normal', [a, b]: [number, number], tensor: Ten
     const form = kind === 'uniform' ? '[lo, hi], with lo at most hi' : '[mean, sd], with sd at least 0';
     refuse('binding', `[${a}, ${b}] is not a finite ${form}.`, at);
   }
+  if (kind === 'uniform' && tensor.dtype === 'U32' && a < 0 && b <= 0) {
+    refuse('binding', `\`${tensor.name}\` is U32, which has no value in [${a}, ${b}).`, at);
+  }
   const draw = kind === 'uniform' ? uniform : normal;
   const { dtype, shape, name } = tensor;
   return { key: `${kind} ${a} ${b} ${seed}`, make: () => draw(dtype, elementCount(shape), a, b, seed, name) };
@@ -44,7 +47,7 @@ export function recipeOf(data: Data, tensor: Tensor, workload: Workload, project
     return { key: `${data.kind} ${key}`, make: () => representable(make(), tensor, data.span) };
   };
   const wrongSize = (has: string): never =>
-    refuse('binding', `\`${tensor.name}\` is ${formatShape(tensor.shape)} (${count} values), but ${has}.`, data.span);
+    refuse('binding', `\`${tensor.name}\` has shape [${tensor.shape.join(', ')}], but ${has}.`, data.span);
   switch (data.kind) {
     case 'uniform':
       return drawn('uniform', [value(data.lo), value(data.hi)], tensor, workload.case.seed, data.span);
@@ -52,7 +55,7 @@ export function recipeOf(data: Data, tensor: Tensor, workload: Workload, project
       return drawn('normal', [value(data.mean), value(data.sd)], tensor, workload.case.seed, data.span);
     case 'constant': {
       const constant = value(data.value);
-      return written(String(constant), () => new Float64Array(count).fill(constant));
+      return written(digestData(constant), () => new Float64Array(count).fill(constant));
     }
     case 'iota': {
       const start = value(data.start);
@@ -69,7 +72,7 @@ export function recipeOf(data: Data, tensor: Tensor, workload: Workload, project
         const { shape, values } = readNpy(bytes, data.span);
         // A flat file can be read in only one way; any other shape may be a transposition.
         const agrees = shape.length <= 1 ? values.length === count : String(shape) === String(tensor.shape);
-        return agrees ? values : wrongSize(`\`${data.file.path}\` is ${formatShape(shape)}`);
+        return agrees ? values : wrongSize(`\`${data.file.path}\` has shape [${shape.join(', ')}]`);
       });
     }
   }

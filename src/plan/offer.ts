@@ -1,4 +1,3 @@
-import { refuse } from '../base/outcome.ts';
 import { bareName, evaluate, type Expr } from '../contract/expr.ts';
 import type { EntryStep, Variant } from '../contract/kernel.ts';
 import { DTYPES } from '../tensor/dtype.ts';
@@ -6,7 +5,7 @@ import type { Scalar } from '../wgsl/meaning/types.ts';
 import type { Offer, OfferedValue } from '../wgsl/offer.ts';
 import type { Config, PlanTensor } from './plan.ts';
 import { snapped } from './shapes.ts';
-import type { Workload } from './workload.ts';
+import { scopeWith, type Workload } from './workload.ts';
 
 const abstract = (values: number[]): Scalar => (values.every(Number.isSafeInteger) ? 'int' : 'float');
 
@@ -35,16 +34,12 @@ export function offerFor(
     writable: output !== null,
   }));
 
-  const scope = new Map([...workload.scope, ...Object.entries(config)]);
-  const finite = (expr: Expr): number => {
-    const value = snapped(evaluate(expr, scope));
-    return Number.isFinite(value) ? value : refuse('binding', `\`${expr.text}\` is ${value} here.`, expr.span);
-  };
+  const scope = scopeWith(workload, config);
   const target = (written: Expr | Expr[]): { buffer: number } | { value: OfferedValue } => {
     const name = (Array.isArray(written) ? undefined : bareName(written)) ?? '';
     const buffer = buffers.findIndex(({ names }) => names.includes(name));
     if (buffer >= 0) return { buffer };
-    const list = [written].flat().map(finite);
+    const list = [written].flat().map((expr) => snapped(evaluate(expr, scope)));
     // `bind` often just renames, and a float that happens to be whole must not start dividing as an integer.
     const kept = scalars.get(name);
     return {
@@ -52,5 +47,5 @@ export function offerFor(
     };
   };
   const bound = new Map([...step.bind].map(([name, { value, span }]) => [name, { ...target(value), span }]));
-  return { buffers, values, bound, element: buffers[0]!.element };
+  return { buffers, values, tuned: Object.keys(config), bound, element: buffers[0]!.element };
 }

@@ -15,7 +15,7 @@ import { chooseConfig } from './config.ts';
 import { offerFor } from './offer.ts';
 import type { Config, Dispatch, Plan, PlanBuffer, PlanTensor } from './plan.ts';
 import { snapped } from './shapes.ts';
-import type { Workload } from './workload.ts';
+import { scopeWith, type Workload } from './workload.ts';
 
 /** Rounds of all its loops together that a thread may run, unless the contract has a `loop_limit`. */
 export const DEFAULT_LOOP_LIMIT = 500_000;
@@ -72,7 +72,7 @@ function workgroupsOf(
   workload: Workload,
   config: Config,
 ): Dispatch['workgroups'] {
-  const scope = new Map([...workload.scope, ...Object.entries(config)]);
+  const scope = scopeWith(workload, config);
   const counts = launch?.counts.map((expr) => {
     const count = Math.ceil(snapped(evaluate(expr, scope)));
     return count >= 0 ? count : refuse('binding', `\`${expr.text}\` is ${count} here, so it is no count.`, expr.span);

@@ -5,6 +5,7 @@ import { evaluate } from '../contract/expr.ts';
 import type { Case, Kernel, Key, Operand } from '../contract/kernel.ts';
 import { DTYPES, isDtype, type Dtype } from '../tensor/dtype.ts';
 import { elementCount, formatShape } from '../tensor/shape.ts';
+import type { Config } from './plan.ts';
 import { applyShapeRule, evaluateShape } from './shapes.ts';
 
 export interface Tensor {
@@ -30,6 +31,11 @@ export interface Workload {
 /** Stops a variant that is not at fault. */
 export function skip(code: 'not-eligible' | 'missing-feature', message: string, at: Span): never {
   return refuseAll([warning(code, message, at)]);
+}
+
+/** What a variant's expressions see. */
+export function scopeWith({ scope }: Workload, config: Config): Map<string, number> {
+  return new Map([...scope, ...Object.entries(config)]);
 }
 
 export function elementsOf({ inputs, outputs }: Workload): number {

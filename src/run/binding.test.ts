@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { engineOn, gpuWith, main, outcome } from './testing.ts';
+import { DOUBLE, engineOn, gpuWith, main, outcome } from './testing.ts';
 
 const IN = '@group(0) @binding(0) var<storage>';
 const OUT = '@group(0) @binding(1) var<storage, read_write>';
@@ -41,6 +41,13 @@ describe('passes', () => {
         wgsl: main('if (id.x < size.y) { out[id.x] = 8 * (1 / g) * x[id.x]; }'),
         params: [['gain', 'f32', 4]],
         variant: { bind: { size: [1, 'len'], g: 'gain' } },
+      },
+      'an infinite param, generated and in a uniform': {
+        wgsl: `@group(0) @binding(0) var<uniform> hi: f32; ${each('out[id.x] = min(max(2 * x[id.x], lo), hi);')}`,
+        params: [
+          ['lo', 'f32', -Infinity],
+          ['hi', 'f32', Infinity],
+        ],
       },
       'names that are also built in': {
         wgsl: each('out[id.x] = max(x[id.x], -9) * max * f32(read);'),
@@ -133,6 +140,23 @@ describe('says at the line', () => {
     );
   });
 
+  it('that a `const` hides a tune value', async () => {
+    const { said } = await outcome({ wgsl: `const W = 4;\n${DOUBLE}`, variant: { tune: { W: [8] } } });
+    expect(said).toMatch(/^pass\nbinding k.wgsl:1 This keeps its own value, whatever `tune` gives `W`/);
+  });
+
+  it('that the result was declared first', async () => {
+    const wgsl = `${OUT} result: array<f32>;\n@group(0) @binding(2) var<storage> A: array<f32>; ${each('result[id.x] = 2 * A[id.x];')}`;
+    expect((await outcome({ wgsl })).said).toContain(
+      'k.wgsl:2 `A` is read-only, yet takes an output by its place: `result` takes `x`',
+    );
+  });
+
+  it("the case's value, where WGSL needs a constant and it will not do", async () => {
+    const { said } = await outcome({ wgsl: `const share = 64 / (len - 1);\n${DOUBLE}`, len: 1 });
+    expect(said).toMatch(/compile k.wgsl:1 .*by zero.* Hint: in this case `len` is 1./);
+  });
+
   it('why it is skipped', async () => {
     const engine = engineOn({ gpu: gpuWith({ without: ['shader-f16'] }) });
     expect((await outcome({ dtype: 'F16' }, engine)).said).toMatch(/^skipped\nmissing-feature .*shader-f16/);
@@ -161,6 +185,8 @@ describe('a constant does not reject a right kernel', () => {
     'let v = vec2u(len - 2, u) + vec2(0, len - 3) + vec2u(u) / vec2(len - 1); f = smoothstep(1.0, f32(len), f);',
     'u = len * 100000 * 100000; let i = len * 3000000000; for (var j = 0u; j < len - 2; j++) { u++; }',
     'if (4 / (len - 1) > 1) { u = u32(len - 2) + u32(ceil(log2(f32(len - 1)))); }',
+    'switch (64 / (len - 1)) { default: { u = bitcast<u32>(64 / (len - 1)); f = 1 / bitcast<f32>(count); } }',
+    'f = 1 / dot(vec2f(alpha), vec2(1, 2)) + 1 / length(vec2(len - 1, 0)) + normalize(vec2f(alpha)).x;',
   ])('in `%s`', async (statements) => expect((await outcome(untaken(statements))).said).toBe('pass'));
 
   it('and what is taken has its run-time value', async () => {

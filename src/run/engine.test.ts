@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, it, vi } from 'vitest';
 import { callReference } from '../cli/reference.ts';
 import { DOUBLE, engine, engineOn, examples, gpuWith, main, outcome, project } from './testing.ts';
@@ -104,11 +105,36 @@ describe('the verdict', () => {
     expect(results).toMatchObject([{ variant: 'other', verdict: 'error', findings: [{ code: 'reference' }] }]);
   });
 
+  it('is `unverified` where that variant does not serve the case', async () => {
+    const variants = [
+      { variant: 'model', entry_point: 'k.wgsl', where: ['len > 99'] },
+      { variant: 'k', entry_point: 'k.wgsl' },
+    ];
+    const { results } = await engine.run(project({ variants, reference: 'model' }), { live: true });
+    expect(results.map(({ verdict }) => verdict)).toEqual(['skipped', 'unverified']);
+  });
+
+  it('does not quietly trust a reference that fills nothing, or puts NaN in an integer', async () => {
+    const wgsl = each('out[id.x] = 0;');
+    expect((await outcome({ wgsl, js: 'return x.map((v) => 2 * v)' })).said).toMatch(
+      /^pass\nidle-reference .* `x`, `out`, `len`/,
+    );
+    expect((await outcome({ wgsl, dtype: 'I32', js: 'out.fill(x[it.N])' })).said).toMatch(
+      /^error\nreference .*NaN in `out`/,
+    );
+  });
+
+  it('keeps apart the answers for params that JSON would write alike', async () => {
+    const verdict = async (lo) =>
+      (await outcome({ params: [['lo', 'f32', lo]], js: 'out.set(x.map((v) => Math.max(2 * v, it.lo)))' })).verdict;
+    expect([await verdict(-Infinity), await verdict(Infinity)]).toEqual(['pass', 'fail']);
+  });
+
   it('gives the reference the f32 that the kernel gets', async () => {
     const options = {
-      wgsl: each('out[id.x] = gain - 0.1f;'),
+      wgsl: each('out[id.x] = 1 + 1e6 * (gain - 0.1f);'),
       params: [['gain', 'f32', 0.1]],
-      js: 'out.fill(it.gain - Math.fround(0.1))',
+      js: 'out.fill(1 + 1e6 * (it.gain - Math.fround(0.1)))',
     };
     expect((await outcome(options)).said).toBe('pass');
   });
@@ -202,4 +228,11 @@ describe('runs', () => {
     expect(await said()).toEqual(['pass', 'pass']);
     await fragile.dispose();
   });
+});
+
+it("passes the README's project", async () => {
+  const readme = readFileSync(new URL('../../README.md', import.meta.url), 'utf8');
+  const blocks = readme.matchAll(/`(\w+\.[\w.]+)`[^\n]*:\n\n(`{3,})\w+\n(.*?)\n\2\n/gs);
+  const { results } = await engine.run(new Map([...blocks].map(([, path, , text]) => [path, text])), { live: true });
+  expect(results).toMatchObject([{ variant: 'simple', verdict: 'pass', findings: [] }]);
 });

@@ -25,6 +25,7 @@ export function formatSpread({ medianNs, lowNs, highNs, samples, coarse }: Timin
   if (coarse) return 'rough';
   if (samples === 1) return '1 sample';
   const percent = medianNs === 0 ? 0 : (100 * Math.max(highNs - medianNs, medianNs - lowNs)) / medianNs;
+  if (percent >= 100) return 'noisy';
   return `±${percent.toFixed(percent < 10 ? 1 : 0)}%`;
 }
 

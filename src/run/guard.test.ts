@@ -30,6 +30,8 @@ const KERNELS = {
   'a loop around a subgroup call': `enable subgroups;\n${main(`for (var i = 0u; i != END; i += 2) { _ = subgroupAdd(i); } // here\n${WRITE}`)}`,
   "names that would hide the guard's": `fn atomicSub(a: u32) -> u32 { return a; } var<private> guard_stopped: bool;
     ${main(`for (var i = 0u; i != END; i += atomicSub(2)) { guard_stopped = false; } // here\n${WRITE}`)}`,
+  'a local that hides the return type': `struct S { v: u32 } fn f() -> S { var made: S; let S = 2u;\nfor (var i = 0u; i != END; i += S) { workgroupBarrier(); } // here\nreturn made; }
+    ${main(`_ = f();${WRITE}`)}`,
   'all of workgroup memory in use': `var<workgroup> w: array<vec4f, ${limits.maxComputeWorkgroupStorageSize / 16}>;
     ${main(`w[lane].x = x[min(id.x, len - 1)];\nfor (var i = 0u; i != END; i += 2) { workgroupBarrier(); } // here
       if (id.x < len) { out[id.x] = 2 * w[lane].x; }`)}`,
@@ -62,6 +64,28 @@ it('stops a million endless threads, and nested endless loops, at the default li
     expect((await outcome({ wgsl: main(body + WRITE, 16), len: 1e6 })).said).toContain('stopped after 500,000 rounds');
   }
   expect((await outcome({})).said).toBe('pass');
+});
+
+it('does not stand in for a forgotten barrier, without which the loop never ends', async () => {
+  const wgsl = (barrier) =>
+    `var<workgroup> bound: u32;\n${main(
+      `for (var tile = 0u; tile < 4; tile++) {
+        if (lane == 0) { bound = tile; }
+        workgroupBarrier();
+        for (var i = bound; i != tile; i += 2) {}
+        ${barrier}
+      }${WRITE}`,
+      64,
+    )}`;
+  expect((await outcome({ wgsl: wgsl('workgroupBarrier();') })).said).toBe('pass');
+  // Another adapter may schedule its threads so that the race does no harm. The test then is that this returns.
+  expect((await outcome({ wgsl: wgsl('') })).said).toMatch(/^(pass$|error\nloop-limit k.wgsl:7)/);
+});
+
+it('stops short loops with barriers that nest through many functions', async () => {
+  const level = (i) => `fn f${i}() { for (var i = 0; i < 50; i++) { workgroupBarrier(); f${i + 1}(); } }\n`;
+  const wgsl = `${[0, 1, 2, 3, 4, 5, 6, 7].map(level).join('')}fn f8() {}${main(`f0();${WRITE}`)}`;
+  expect((await outcome({ wgsl, loop_limit: 1000 })).said).toContain('stopped after 1,000 rounds');
 });
 
 it('lets exactly `loop_limit` rounds through', async () => {

@@ -1,7 +1,7 @@
 // Reaches the verdicts of one heat.
 import { LRUCache } from 'lru-cache';
 import { isError, type Diagnostic } from '../base/diagnostic.ts';
-import { digest } from '../base/digest.ts';
+import { digestData } from '../base/digest.ts';
 import { attempt, attemptAsync, need, refuse, type Outcome } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import type { Variant } from '../contract/kernel.ts';
@@ -45,17 +45,17 @@ export interface Bench {
 
 function allowanceFor(device: Device, plan: Plan, { live, signal }: RunOptions): Allowance {
   const usual = SECONDS[live ? 'live' : 'asked'][device.details.software ? 'software' : 'hardware'];
-  if (live) return { seconds: usual, advice: 'Press Run to give them longer.', signal };
+  if (live) return { seconds: usual, advice: 'If it does, press Run to give them longer.', signal };
   const seconds = Math.round(usual * Math.max(1, plan.loopLimit / DEFAULT_LOOP_LIMIT));
-  return { seconds, advice: 'Use a smaller case, or raise `loop_limit`, which allows more time too.', signal };
+  return {
+    seconds,
+    advice: 'If it does, use a smaller case, or raise `loop_limit`, which allows more time too.',
+    signal,
+  };
 }
 
-/** Plain data as a key, without what only says where things are written. */
-function contentKey(parts: unknown[]): string {
-  return digest(
-    JSON.stringify(parts, (name, value: unknown) => (/^(span|store|map|hints)$/.test(name) ? undefined : value)),
-  );
-}
+/** The fields of a Plan that only say where things are written. */
+const PLACES = /^(span|store|map|hints)$/;
 
 export class Verifier {
   readonly evidence: Outcome<Evidence>;
@@ -91,7 +91,7 @@ export class Verifier {
       reference?.kind === 'variant' && this.heat.kernel.variants.find(({ name }) => name === reference.variant);
     const modelled = model && model !== variant ? await this.verify(model) : null;
     const answers = async (): Promise<ReadonlyMap<string, Float64Array>> => {
-      if (!modelled || !model) return evidence.answers();
+      if (!modelled || !model || modelled.verdict === 'skipped') return evidence.answers();
       if (modelled.verdict !== 'unverified') {
         const why = modelled.findings[0]?.message ?? '';
         refuse(
@@ -104,17 +104,18 @@ export class Verifier {
     };
 
     const device = await this.bench.devices.need(variant.span);
-    const key = contentKey([evidence.key, modelled?.key, plan, variant.precision, device.details]);
-    const places = digest(JSON.stringify([this.heat.kernel.span.file, ...this.sourcesOf(variant)]));
+    const key = digestData([evidence.key, modelled?.key, plan, variant.precision, device.details], PLACES);
+    const places = digestData(this.sourcesOf(variant));
     const kept = this.options.live ? this.bench.verdicts.get(key) : undefined;
     const clean = kept?.outcome.ok && kept.outcome.value.findings.length === 0;
     if (kept && (clean || kept.places === places)) return { ...need(kept.outcome), key };
 
     const trial = { plan, precision: variant.precision, inputs: () => evidence.inputs(), answers };
     const allowance = allowanceFor(device, plan, this.options);
-    const outcome = await attemptAsync(() =>
-      device.watch(variant.span, () => judge(device, trial, allowance), allowance.signal),
-    );
+    const outcome = await attemptAsync(async () => {
+      const judged = await device.watch(variant.span, () => judge(device, trial, allowance), allowance.signal);
+      return { ...judged, findings: [...judged.findings, ...(await evidence.doubts())] };
+    });
     // These two may go differently next time.
     const passing = !outcome.ok && outcome.problems.some(({ code }) => code === 'device-lost' || code === 'reference');
     if (!passing) this.bench.verdicts.set(key, { outcome, places });

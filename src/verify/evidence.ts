@@ -1,13 +1,14 @@
 // The inputs and right answers of workloads, made on demand and kept by content.
 import { LRUCache } from 'lru-cache';
-import { startOf } from '../base/diagnostic.ts';
-import { digest } from '../base/digest.ts';
+import { startOf, warning, type Diagnostic } from '../base/diagnostic.ts';
+import { digestData } from '../base/digest.ts';
 import { refuse } from '../base/outcome.ts';
 import { readText, type Project } from '../base/project.ts';
+import { listed } from '../base/suggest.ts';
 import type { Reference } from '../contract/kernel.ts';
 import { inputRecipes, recipeOf, type Recipe } from '../plan/data.ts';
 import { elementsOf, type Workload } from '../plan/workload.ts';
-import { decode, encode, roundTo } from '../tensor/dtype.ts';
+import { decode, DTYPES, encode, roundTo } from '../tensor/dtype.ts';
 import { elementCount } from '../tensor/shape.ts';
 import type { CallReference, ReferenceCall, ReferenceReply } from './reference.ts';
 
@@ -51,7 +52,7 @@ export class Evidence {
     const source = reference?.kind === 'file' && [project.get(reference.file.path), reference.exportName];
     const starts = kernel.outputs.map(({ start }) => start);
     this.inputsKey = JSON.stringify(describe(inputs, this.recipes));
-    this.key = digest(JSON.stringify([this.inputsKey, describe(outputs, this.given), starts, [...values], source]));
+    this.key = digestData([this.inputsKey, describe(outputs, this.given), starts, [...values], source]);
   }
 
   /** What gives the answers that the case does not; null if the case gives them all, or nothing does. */
@@ -75,6 +76,24 @@ export class Evidence {
   /** What the case gives, and for the other outputs what a reference file computes. */
   answers(): Promise<Arrays<Float64Array>> {
     return (this.computed ??= this.compute());
+  }
+
+  /** A reference that fills nothing makes zeros the right answer, and so passes a kernel that does nothing useful. */
+  async doubts(): Promise<Diagnostic[]> {
+    const { reference, workload } = this;
+    if (reference?.kind !== 'file') return [];
+    const answers = await this.answers();
+    const untouched = workload.kernel.outputs.every(({ name, start }, i) => {
+      const input = start.kind === 'input' ? this.inputs().get(start.input) : undefined;
+      const before = input && decode(workload.outputs[i]!.dtype, input);
+      return answers.get(name)!.every((value, at) => value === (before?.[at] ?? 0));
+    });
+    if (!untouched || workload.outputs.every(({ shape }) => shape.includes(0))) return [];
+    const offered = listed(
+      [...workload.inputs, ...workload.outputs].map(({ name }) => name).concat(...workload.values.keys()),
+    );
+    const message = `The reference leaves every output as it starts, so this case shows little. If that is not meant: it must fill the arrays that it is given, and its argument has ${offered}.`;
+    return [warning('idle-reference', message, reference.file.span)];
   }
 
   private async compute(): Promise<Arrays<Float64Array>> {
@@ -113,7 +132,15 @@ export class Evidence {
       },
       this.signal,
     );
-    if (reply.ok) return outputs.map(({ name, dtype }, i) => [name, roundTo(dtype, reply.outputs[i]!)]);
+    if (reply.ok) {
+      return outputs.map(({ name, dtype }, i) => {
+        // Rounding would turn it into 0, which is what a kernel that does nothing gives.
+        const odd = DTYPES[dtype].float ? undefined : reply.outputs[i]!.find((value) => !Number.isFinite(value));
+        if (odd !== undefined)
+          refuse('reference', `The reference put ${odd} in \`${name}\`, which is ${dtype}.`, file.span);
+        return [name, roundTo(dtype, reply.outputs[i]!)];
+      });
+    }
     const { line = 1, column = 1 } = reply;
     return refuse('reference', reply.message, {
       ...startOf(file.path),

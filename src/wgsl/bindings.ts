@@ -1,12 +1,11 @@
 // What a pipeline must bind for a lowered entry point.
 import type { Span } from '../base/diagnostic.ts';
 import { refuse } from '../base/outcome.ts';
-import { listed } from '../base/suggest.ts';
 import { accessesOf } from './meaning/effects.ts';
 import { isWritable, slotOf, spaceOf, variablesIn, type Slot } from './meaning/resources.ts';
 import type { Semantics } from './meaning/semantics.ts';
 import { roundUp, sizeOf, strideOf, type Type } from './meaning/types.ts';
-import type { Offer } from './offer.ts';
+import { takenBy, type Offer } from './offer.ts';
 import { fill } from './passes/values.ts';
 import type { Declaration, Module, Variable } from './syntax/ast.ts';
 
@@ -69,8 +68,7 @@ export function bindingsOf(
     }
     const buffer = buffers.get(name);
     if (buffer === undefined) {
-      const operands = listed(offer.buffers.flatMap(({ names }) => names));
-      refuse('binding', `No operand is left for \`${name}\`: other variables have taken ${operands}.`, span);
+      refuse('binding', `No operand is left for \`${name}\`: ${takenBy(buffers, offer)}.`, span);
     }
     const access = { writable: isWritable(variable), read: read.has(variable), store: stores.get(variable) ?? null };
     return { ...slot, name, span, kind: 'storage', buffer, ...access, ...shapeOf(variable, type, offer) };

@@ -1,5 +1,6 @@
 // Advice added to the compiler's messages, where the cause lies in what the contract generated.
 import type { Span } from '../base/diagnostic.ts';
+import { scopeOf } from './meaning/scope.ts';
 import type { Semantics } from './meaning/semantics.ts';
 import { scalarOf } from './meaning/types.ts';
 import type { Module } from './syntax/ast.ts';
@@ -7,33 +8,54 @@ import { print } from './syntax/printer.ts';
 import { walk } from './syntax/tree.ts';
 
 export interface Hint {
-  /** It applies to a message that holds all of these words, within these lines of the user's file. */
-  words: string[];
+  /** It applies to a message that matches this regular expression, within these lines of the user's file. */
+  pattern: string;
   lines: [number, number];
   text: string;
 }
 
-export function hintsFor(module: Module, semantics: Semantics): Hint[] {
+function defaultTypeHints(module: Module, semantics: Semantics): Hint[] {
   const hints: Hint[] = [];
   for (const fn of module.declarations) {
     if (fn.kind !== 'fn') continue;
-    const end = fn.body.span.endLine;
     walk(fn.body, (node) => {
       if (node.kind !== 'variable' || node.keyword === 'const' || node.type || !node.init) return;
       const { type, generated } = semantics.of(node.init);
       if (!generated || scalarOf(type) !== 'int') return;
       const [declared, init] = [`${node.keyword} ${node.name}`, print(node.init).text];
       const text = `\`${declared} = ${init}\` (line ${node.span.line}) is an i32. For a u32, write \`${declared} = u32(${init})\`.`;
-      hints.push({ words: ['i32', 'u32'], lines: [node.span.line, end], text });
+      hints.push({ pattern: 'i32.*u32|u32.*i32', lines: [node.span.line, fn.body.span.endLine], text });
     });
   }
   return hints;
 }
 
-/** The nearest hint above `at` that fits the message. */
+/** The values that a line gets from the contract, for a message about a value. */
+function valueHints(module: Module): Hint[] {
+  const byLine = new Map<number, Set<string>>();
+  for (const [{ span }, target] of scopeOf(module).targetOf) {
+    if (target.kind !== 'variable' || !target.generated) continue;
+    byLine.set(
+      span.line,
+      (byLine.get(span.line) ?? new Set<string>()).add(`\`${target.name}\` is ${print(target.init!).text}`),
+    );
+  }
+  const pattern = 'cannot be represented|by zero|abstract-float|array count|out of bounds|must be (called|at least)';
+  return [...byLine].map(([line, values]) => ({
+    pattern,
+    lines: [line, line],
+    text: `in this case ${[...values].join(', ')}.`,
+  }));
+}
+
+export function hintsFor(module: Module, semantics: Semantics): Hint[] {
+  return [...valueHints(module), ...defaultTypeHints(module, semantics)];
+}
+
+/** Adds the nearest hint above `at` that fits the message. */
 export function withHint(message: string, at: Span, hints: Hint[]): string {
   const hint = hints.findLast(
-    ({ words, lines }) => lines[0] <= at.line && at.line <= lines[1] && words.every((word) => message.includes(word)),
+    ({ pattern, lines }) => lines[0] <= at.line && at.line <= lines[1] && new RegExp(pattern, 's').test(message),
   );
   return hint ? `${message.replace(/\.?$/, '.')} Hint: ${hint.text}` : message;
 }

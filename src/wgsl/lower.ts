@@ -1,7 +1,6 @@
 // From a user's WGSL and what the contract offers it, to standard WGSL and how to launch it.
-import { warning, type Diagnostic, type Span } from '../base/diagnostic.ts';
+import type { Diagnostic, Span } from '../base/diagnostic.ts';
 import { attempt, refuse, type Outcome } from '../base/outcome.ts';
-import { didYouMean } from '../base/suggest.ts';
 import { bindingsOf, type Binding } from './bindings.ts';
 import { hintsFor, type Hint } from './hints.ts';
 import { weightOf, workgroupBytesOf } from './meaning/effects.ts';
@@ -17,6 +16,7 @@ import type { Fn, Module } from './syntax/ast.ts';
 import { print } from './syntax/printer.ts';
 import type { SourceMap } from './syntax/source-map.ts';
 import { attributeOf, isLoop, walk } from './syntax/tree.ts';
+import { warningsFor } from './warnings.ts';
 
 /** Past this `weightOf`, the adapter's compiler may run for minutes, and nothing can stop it. */
 const MAX_WEIGHT = 200_000;
@@ -62,7 +62,7 @@ export function lower(whole: Module, entryName: string | null, offer: Offer, at:
       deferFailingConstants,
     ];
     const module = passes.reduce((tree, pass) => pass(tree), generated.module);
-    return { shader: describe(module, entryOf(module), buffers, offer), warnings: unusedBinds(whole, offer) };
+    return { shader: describe(module, entryOf(module), buffers, offer), warnings: warningsFor(whole, declared, offer) };
   });
 }
 
@@ -96,18 +96,4 @@ function describe(module: Module, entry: Fn, buffers: ReadonlyMap<string, number
     weight,
     loops,
   };
-}
-
-/** A slip in `bind` would otherwise pass unseen, with the variable taking an operand by order. */
-function unusedBinds(module: Module, offer: Offer): Diagnostic[] {
-  const names = new Set<string>();
-  walk(
-    module,
-    (node) => void (['name', 'variable', 'field'].includes(node.kind) && 'name' in node && names.add(node.name)),
-  );
-  return [...offer.bound]
-    .filter(([name]) => !names.has(name))
-    .map(([name, { span }]) =>
-      warning('binding', `\`${module.span.file}\` has nothing called \`${name}\`.${didYouMean(name, names)}`, span),
-    );
 }

@@ -7,6 +7,8 @@ export interface Offer {
   buffers: OfferedBuffer[];
   /** Dims, params, tune values, `n` and `has_NAME`. */
   values: ReadonlyMap<string, OfferedValue>;
+  /** The names among `values` that are tune values. */
+  tuned: string[];
   /** `bind`, by WGSL name. A buffer is an index into `buffers`. */
   bound: ReadonlyMap<string, ({ buffer: number } | { value: OfferedValue }) & { span: Span }>;
   /** What `T` stands for. */
@@ -42,4 +44,11 @@ export function valueNamed(name: string, offer: Offer): OfferedValue | undefined
 
 export function namesOnOffer(offer: Offer): Set<string> {
   return new Set([...offer.buffers.flatMap(({ names }) => names), ...offer.values.keys(), ...offer.bound.keys()]);
+}
+
+/** Which variable took which buffer, for a message. */
+export function takenBy(matched: ReadonlyMap<string, number>, offer: Offer): string {
+  const operand = (index: number): string =>
+    offer.buffers[index]!.names.map((name) => `\`${name}\``).join(', which is also ');
+  return [...matched].map(([name, index]) => `\`${name}\` takes ${operand(index)}`).join('; ');
 }

@@ -71,7 +71,7 @@ class Draft {
 
   constructor(
     private readonly module: Module,
-    entryPoint: string,
+    private readonly entryPoint: string,
     private readonly options: GuardOptions,
   ) {
     const semantics = new Semantics(module);
@@ -96,7 +96,7 @@ class Draft {
     const together = [...exits.values()].includes('together');
     const runtime =
       threadRuntime({ ...this.options, prefix, slot }) + (together ? groupRuntime(prefix, this.borrowed) : '');
-    const guarded = instrument(module, prefix, this.loops, exits);
+    const guarded = instrument(module, this.entryPoint, prefix, this.loops, exits);
     return print({ ...guarded, declarations: [...guarded.declarations, ...quote.declarations(runtime, module.span)] })
       .text;
   }

@@ -1,9 +1,8 @@
 // Puts a check at the top of each loop.
 import { calleeOf } from '../meaning/effects.ts';
 import { nameSupply } from '../meaning/scope.ts';
-import type { Fn, Loop, Module, Node, Statement } from '../syntax/ast.ts';
+import type { Block, Declaration, Fn, Loop, Module, Node, Statement } from '../syntax/ast.ts';
 import { quote } from '../syntax/parser.ts';
-import { print } from '../syntax/printer.ts';
 import { isLoop, mapChildren, rewrite, walk } from '../syntax/tree.ts';
 
 /** How a loop is left: by each thread for itself, or by a whole workgroup at once. */
@@ -45,30 +44,67 @@ export function separateCalls(module: Module, entry: Fn): Module {
   return { ...module, declarations: [...declarations, ...copies] };
 }
 
-/** Guards the loops in `exits`. A loop's site is its index in `loops`. */
-export function instrument(module: Module, p: string, loops: Loop[], exits: ReadonlyMap<Loop, Exit>): Module {
+/**
+ * A workgroup confers through a barrier, which would also stand in for one that the author forgot, and so hide a race
+ * that makes the plain build loop for ever. It therefore confers before the kernel's first statement, and then only
+ * once in many rounds. Each function counts for itself, so the period shrinks as more of them could nest.
+ */
+const periodFor = (functions: number): number => Math.floor(Math.min(64, 4097 ** (1 / functions)));
+
+/** Guards the loops in `exits`. A loop's site is its index in `loops`, and `p` is put before every new name. */
+export function instrument(
+  module: Module,
+  entryPoint: string,
+  p: string,
+  loops: Loop[],
+  exits: ReadonlyMap<Loop, Exit>,
+): Module {
   const sites = new Map(loops.map((loop, site) => [loop, site]));
-  const guard = (fn: Fn): Fn => {
-    const leave = `return ${fn.result ? `${print(fn.result).text}()` : ''};`;
-    const visit = (node: Node, mayReturn: boolean): Node => {
-      const inner = mapChildren(node, (child) => visit(child, mayReturn && node.kind !== 'continuing'));
-      const exit = exits.get(node as Loop);
-      if (!exit || !isLoop(inner)) return inner;
-      const site = sites.get(node as Loop)!;
-      const statement = (text: string): Statement => quote.statement(text, node.span);
-      const report = `${p}report(${site}, ${p}own${site});`;
-      // A `break` would give the code after the loop a second set of values, which might not be uniform.
-      const stop = exit === 'together' && mayReturn ? `${report} ${leave}` : 'break;';
-      const body = [statement(`${p}own${site}++;`), statement(`if ${p}${exit}() { ${stop} }`), ...inner.body.body];
-      const guarded = { ...inner, body: { ...inner.body, body } };
-      const whole = [statement(`var ${p}own${site} = 0;`), guarded, statement(report)];
-      return { kind: 'block', attributes: [], body: whole, span: node.span };
-    };
-    const guarded = visit(fn, true) as Fn;
-    if (guarded === fn || !fn.result || fn.body.body.at(-1)?.kind === 'return') return guarded;
-    // A loop that only `return` left can now be left by `break`. The wrapping block keeps locals from hiding the type.
-    const body = [{ ...guarded.body, attributes: [] }, quote.statement(leave, fn.span)];
-    return { ...guarded, body: { ...guarded.body, body } };
+  const conferring = new Set<Node>();
+  for (const one of module.declarations) {
+    walk(one, (node) => void (exits.get(node as Loop) === 'together' && conferring.add(one)));
+  }
+  const firstTogether = loops.findIndex((loop) => exits.get(loop) === 'together');
+
+  const guardLoop = (loop: Loop, site: number, exit: Exit, leave: string): Statement => {
+    const statements = (...texts: string[]): Statement[] => texts.map((text) => quote.statement(text, loop.span));
+    const report = `${p}report(${site}, ${p}own${site});`;
+    const due = `${p}uniform % ${periodFor(conferring.size)}u == 0u`;
+    const check =
+      exit === 'alone'
+        ? statements(`if ${p}round() { break; }`)
+        : statements(`${p}round();`, `${p}uniform++;`, `if ${due} && ${p}confer() { ${report} ${leave} }`);
+    const body = { ...loop.body, body: [...statements(`${p}own${site}++;`), ...check, ...loop.body.body] };
+    const whole = [...statements(`var ${p}own${site} = 0;`), { ...loop, body }, ...statements(report)];
+    return { kind: 'block', attributes: [], body: whole, span: loop.span };
   };
-  return { ...module, declarations: module.declarations.map((one) => (one.kind === 'fn' ? guard(one) : one)) };
+
+  const guard = (fn: Fn, index: number): Declaration[] => {
+    // An alias, since a local may hide the type's own name.
+    const result = `${p}result${index}`;
+    const leave = fn.result ? `return ${result}();` : 'return;';
+    // A `break` would give the code after the loop a second set of values, which might not be uniform. But nothing
+    // may return from inside `continuing`.
+    const visit = (node: Node, how: string): Node => {
+      const inner = mapChildren(node, (child) => visit(child, node.kind === 'continuing' ? 'break;' : how));
+      const exit = exits.get(node as Loop);
+      return exit ? guardLoop(inner as Loop, sites.get(node as Loop)!, exit, how) : inner;
+    };
+    const guarded = visit(fn.body, leave) as Block;
+    const opening = [
+      fn.name === entryPoint && firstTogether >= 0 && `if ${p}begin() { ${p}report(${firstTogether}, 1); return; }`,
+      conferring.has(fn) && `var ${p}uniform = 0u;`,
+    ];
+    // A loop that only `return` left can now be left by `break`.
+    const closing = [guarded !== fn.body && fn.result && fn.body.body.at(-1)?.kind !== 'return' && leave];
+    const written = (texts: (string | false | null)[]): Statement[] =>
+      texts.flatMap((text) => (text ? quote.statement(text, fn.span) : []));
+    const body = { ...guarded, body: [...written(opening), ...guarded.body, ...written(closing)] };
+    const alias: Declaration[] = fn.result ? [{ kind: 'alias', name: result, type: fn.result, span: fn.span }] : [];
+    return [{ ...fn, body }, ...alias];
+  };
+  return {
+    ...module,
+    declarations: module.declarations.flatMap((one, i) => (one.kind === 'fn' ? guard(one, i) : one)),
+  };
 }

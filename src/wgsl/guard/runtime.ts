@@ -46,7 +46,7 @@ export function threadRuntime({ prefix: p, slot, medium, limit }: RuntimeOptions
   return `${state}
     var<private> ${p}rounds: u32;
     var<private> ${p}stopped: bool;
-    fn ${p}alone() -> bool {
+    fn ${p}round() -> bool {
       if ${p}rounds % ${ROUNDS_PER_CHARGE}u == 0u && ${p}charge() <= 0 { ${p}stopped = true; }
       ${p}rounds++;
       if ${p}rounds > ${limit}u { ${p}stopped = true; }
@@ -68,14 +68,16 @@ function firstWord(path: string, type: Type): { path: string; type: Type } {
 }
 
 /**
- * `together` stops a whole workgroup at once, and the compiler can see that its answer is uniform. It needs a word of
+ * `confer` tells a whole workgroup whether any of its threads has stopped, and the compiler can see that its answer is uniform. It needs a word of
  * workgroup memory. Where the kernel leaves none, it borrows one of the kernel's own and puts it back.
  */
 export function groupRuntime(p: string, borrowed: { name: string; type: Type } | null): string {
+  const begin = `fn ${p}begin() -> bool { ${p}stopped = ${p}charge() <= 0; return ${p}confer(); }`;
   if (!borrowed) {
-    return `var<workgroup> ${p}flag: bool;
-      fn ${p}together() -> bool {
-        if ${p}alone() { ${p}flag = true; }
+    return `${begin}
+      var<workgroup> ${p}flag: bool;
+      fn ${p}confer() -> bool {
+        if ${p}stopped { ${p}flag = true; }
         return workgroupUniformLoad(&${p}flag);
       }`;
   }
@@ -83,11 +85,12 @@ export function groupRuntime(p: string, borrowed: { name: string; type: Type } |
   const plain = type.kind === 'atomic' ? type.scalar : typeText(type);
   const store = (value: string): string =>
     type.kind === 'atomic' ? `atomicStore(&${path}, ${value});` : `${path} = ${value};`;
-  return `fn ${p}together() -> bool {
+  return `${begin}
+    fn ${p}confer() -> bool {
       let ${p}kept = workgroupUniformLoad(&${path});
       ${store(`${plain}()`)}
       workgroupBarrier();
-      if ${p}alone() { ${store(type.kind === 'vector' ? `${plain}(${type.scalar}(1))` : `${plain}(1)`)} }
+      if ${p}stopped { ${store(type.kind === 'vector' ? `${plain}(${type.scalar}(1))` : `${plain}(1)`)} }
       let ${p}stop = any(workgroupUniformLoad(&${path}) != ${plain}());
       ${store(`${p}kept`)}
       workgroupBarrier();

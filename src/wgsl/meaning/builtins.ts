@@ -1,5 +1,5 @@
 // What WGSL's built-in functions take and give, and their values on constants.
-import { FAULT, rounded, wrap, type Atom, type Folded } from './constants.ts';
+import { componentwise, FAULT, foldBinary, rounded, wrap, type Atom, type Folded, type Value } from './constants.ts';
 import { commonScalar, concrete, scalarOf, scalarType, UNKNOWN, withScalar, type Scalar, type Type } from './types.ts';
 
 const vector = (size: number, scalar: Scalar): Type => ({ kind: 'vector', size, scalar });
@@ -46,6 +46,7 @@ const BIT_FOLDS: Record<string, (x: number) => number> = {
   countOneBits: (x) => (x >>> 0).toString(2).replaceAll('0', '').length,
   firstLeadingBit: (x) => 31 - Math.clz32(x < 0 ? ~x : x),
   firstTrailingBit: (x) => (x === 0 ? -1 : trailingZeros(x)),
+  reverseBits: (x) => parseInt([...(x >>> 0).toString(2).padStart(32, '0')].reverse().join(''), 2),
 };
 
 const min = (a: Atom, b: Atom): Atom => (b < a ? b : a);
@@ -61,11 +62,46 @@ const ANY_FOLDS: Record<string, (...args: Atom[]) => Atom> = {
 
 const has = (table: object, name: string): boolean => Object.hasOwn(table, name);
 
-/** One component of a built-in's result. */
-export function foldBuiltin(name: string, args: Atom[], scalar: Scalar): Folded {
+function foldComponent(name: string, args: Atom[], scalar: Scalar): Folded {
   if (has(ANY_FOLDS, name)) return args.length === ANY_FOLDS[name]!.length ? ANY_FOLDS[name]!(...args) : undefined;
   if (has(BIT_FOLDS, name)) return wrap(BigInt(BIT_FOLDS[name]!(Number(args[0]))), scalar);
   return has(FLOAT_FOLDS, name) ? rounded(FLOAT_FOLDS[name]!(...args.map(Number)), scalar) : undefined;
+}
+
+export function foldBuiltin(name: string, args: Value[], scalar: Scalar): Folded {
+  const [a = [], b = []] = args.map((arg) => [arg].flat() as Atom[]);
+  const length = (parts: Atom[]): number => Math.hypot(...parts.map(Number));
+  switch (name) {
+    case 'all':
+      return a.every(Boolean);
+    case 'any':
+      return a.some(Boolean);
+    case 'length':
+      return rounded(length(a), scalar);
+    case 'distance':
+      return rounded(length(a.map((x, i) => Number(x) - Number(b[i]))), scalar);
+    case 'normalize':
+      return componentwise([a], (x) => rounded(Number(x) / length(a), scalar));
+    case 'dot': {
+      const products = componentwise([a, b], (x, y) => foldBinary('*', x, y, scalar));
+      const add = (sum: Folded, x: Folded): Folded =>
+        sum === FAULT ? sum : foldBinary('+', sum as Atom, x as Atom, scalar);
+      return Array.isArray(products) ? (products as Folded[]).reduce(add) : products;
+    }
+    default:
+      return componentwise(args, (...atoms) => foldComponent(name, atoms, scalar));
+  }
+}
+
+const WORDS = { f32: Float32Array, i32: Int32Array, u32: Uint32Array };
+
+/** Between the 32-bit scalars, which is all that is worked out. */
+export function foldBitcast(value: Value, from: Scalar, to: Scalar): Folded {
+  if (!has(WORDS, from) || !has(WORDS, to)) return undefined;
+  return componentwise([value], (atom) => {
+    const [word] = new WORDS[to as 'f32'](WORDS[from as 'f32'].of(Number(atom)).buffer);
+    return to === 'f32' ? rounded(word!, to) : BigInt(word!);
+  });
 }
 
 /** Arguments, from `first` on, that are an error when constant, whatever the others are. */
@@ -78,7 +114,7 @@ export function constraintOf(name: string): { first: number; broken: (...args: A
 }
 
 const FLOATS_ONLY = /^(cross|determinant|distance|faceForward|length|normalize|reflect|refract|smoothstep|transpose)$/;
-const CONCRETE_ONLY = /^(subgroup|quad|pack|unpack|dot4|quantizeToF16|(extract|insert|reverse)Bits|bitcast)/;
+const CONCRETE_ONLY = /^(subgroup|quad|pack|unpack|dot4|quantizeToF16|(extract|insert)Bits)/;
 
 /** How many leading arguments share a scalar, and the scalar of the rest. */
 function sharing(name: string): [number, Scalar?] {

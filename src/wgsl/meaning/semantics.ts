@@ -5,7 +5,7 @@ import { refuse } from '../../base/outcome.ts';
 import type { Binary, Call, Expression, Index, Member, Module, Name, Named, Unary } from '../syntax/ast.ts';
 import { isComparison, isShift } from '../syntax/operators.ts';
 import { isTypeWord } from '../syntax/words.ts';
-import { constraintOf, foldBuiltin, signatureOf } from './builtins.ts';
+import { constraintOf, foldBitcast, foldBuiltin, signatureOf } from './builtins.ts';
 import { componentwise, convert, FAULT, foldBinary, foldUnary, literal, rejectsRight } from './constants.ts';
 import type { Folded, Value } from './constants.ts';
 import { scopeOf } from './scope.ts';
@@ -195,8 +195,8 @@ export class Semantics {
       return this.of(target);
     }
     if (target || isTypeWord(callee.name)) return this.construct(node, target);
+    if (callee.name === 'bitcast') return this.bitcast(node);
     const meanings = args.map((arg) => this.of(arg));
-    if (callee.name === 'bitcast') return { type: callee.template[0] ? this.type(callee.template[0]) : UNKNOWN };
     const types = meanings.map(({ type }) => type);
     const { takes, gives } = signatureOf(callee.name, types, meanings.every(isConstant));
     const operands = args.map((arg, i) => this.as(arg, takes[i]));
@@ -207,8 +207,17 @@ export class Semantics {
       if (!isKnown(held.value)) return held;
     }
     return this.fold(gives, args, operands, (values) =>
-      takes[0] ? componentwise(values, (...atoms) => foldBuiltin(callee.name, atoms, takes[0]!)) : undefined,
+      takes[0] ? foldBuiltin(callee.name, values, takes[0]) : undefined,
     );
+  }
+
+  private bitcast({ callee, args: [arg] }: Call): Meaning {
+    const type = callee.template[0] ? this.type(callee.template[0]) : UNKNOWN;
+    const [own, to] = [arg && scalarOf(this.type(arg)), scalarOf(type)];
+    if (!arg || !own || !to) return { type };
+    // An abstract integer may be as large as a u32 here.
+    const from = own === 'int' && (this.integer(arg) ?? 0) >= 2 ** 31 ? 'u32' : concrete(own);
+    return this.fold(type, [arg], [this.as(arg, from)], ([value]) => foldBitcast(value!, from, to));
   }
 
   private construct({ callee, args }: Call, target: Named | undefined): Meaning {

@@ -13,8 +13,9 @@ import { mapChildren, walk } from '../syntax/tree.ts';
 /** Makes `semantics` look at every expression of a function, in the type that its statement needs. */
 function examine(fn: Fn, semantics: Semantics): void {
   walk(fn.body, (node) => {
-    if (node.kind === 'variable' || node.kind === 'call' || node.kind === 'index') semantics.of(node);
-    else if (node.kind === 'binary') semantics.of(node);
+    if (node.kind === 'variable' || node.kind === 'call' || node.kind === 'index' || node.kind === 'binary')
+      semantics.of(node);
+    else if (node.kind === 'switch') semantics.as(node.value, 'i32');
     else if (node.kind === 'return' && node.value) semantics.as(node.value, scalarOf(semantics.type(fn)));
     else if (node.kind === 'assign' && node.value) {
       const scalar = scalarOf(semantics.type(node.target ?? node.value));

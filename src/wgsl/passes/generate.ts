@@ -14,6 +14,7 @@ import { isTypeWord, RESERVED } from '../syntax/words.ts';
 export function literalText(value: number, scalar: Scalar): string {
   if (scalar === 'bool') return String(value !== 0);
   if (isInteger(scalar)) return String(BigInt(value));
+  if (!Number.isFinite(value)) return String(value);
   const text = Object.is(value, -0) ? '-0' : String(value);
   return /[.e]/.test(text) ? text : `${text}.0`;
 }
@@ -27,6 +28,14 @@ export function constantText(name: string, { value, scalar }: OfferedValue): str
 function constant(name: string, value: OfferedValue, at: Span): Variable {
   const [declared] = quote.declarations(`${constantText(name, value)};`, at);
   return { ...(declared as Variable), generated: true };
+}
+
+/** No WGSL constant is infinite or NaN, so such a value is a function that makes it from its bits. */
+function maker(name: string, { value }: OfferedValue, at: Span): Declaration[] {
+  const parts = [value].flat();
+  if (parts.length > 1) refuse('binding', 'Only a uniform can hold a list with NaN or an infinity in it.', at);
+  const [bits] = new Uint32Array(Float32Array.from(parts).buffer);
+  return quote.declarations(`fn ${name}() -> f32 { let bits = ${bits}u; return bitcast<f32>(bits); }`, at);
 }
 
 /** The uses of names that the contract has to declare. An operand called `max` leaves the function `max` alone. */
@@ -67,7 +76,7 @@ export function generate(module: Module, offer: Offer): { module: Module; buffer
   const builtins = new Set(freeUses(module).flatMap((use) => (ours.has(use.name) ? [] : use.name.name)));
   const firstUses = new Map(uses.toReversed().map(({ name }) => [name.name, name.span]));
   const fresh = nameSupply(module);
-  const renamed = new Map<string, string>();
+  const replaced = new Map<string, string>();
   const buffers = new Map<string, number>();
   const added: Declaration[] = [];
 
@@ -75,21 +84,23 @@ export function generate(module: Module, offer: Offer): { module: Module; buffer
     const at = firstUses.get(name);
     if (!at) continue;
     const own = builtins.has(name) || isTypeWord(name) ? fresh(`${name}_value`) : name;
-    if (own !== name) renamed.set(name, own);
     const [index, value] = [bufferNamed(name, offer), valueNamed(name, offer)];
+    const made = value !== undefined && ![value.value].flat().every(Number.isFinite);
+    if (own !== name || made) replaced.set(name, made ? `${own}()` : own);
     if (index !== undefined) {
       const { element, writable } = offer.buffers[index]!;
       buffers.set(own, index);
       added.push(
         ...quote.declarations(`var<storage, ${writable ? 'read_write' : 'read'}> ${own}: array<${element}>;`, at),
       );
-    } else if (value) added.push(constant(own, value, at));
+    } else if (made) added.push(...maker(own, value, at));
+    else if (value) added.push(constant(own, value, at));
     else added.push(...quote.declarations(`alias T = ${offer.element};`, at));
   }
 
   const { declarations } = rewrite(module, (node, original) =>
-    node.kind === 'name' && ours.has(original) && renamed.has(node.name)
-      ? { ...node, name: renamed.get(node.name)! }
+    node.kind === 'name' && ours.has(original) && replaced.has(node.name)
+      ? quote.expression(replaced.get(node.name)!, node.span)
       : node,
   );
   return { module: { ...module, declarations: [...added, ...declarations] }, buffers };

@@ -51,7 +51,7 @@ function checked(values: number[], count: number, scalar: Scalar, { name, span }
   const fits = (value: number): boolean =>
     isInteger(scalar)
       ? Number.isInteger(value) && wrap(BigInt(value), scalar) === BigInt(value)
-      : rounded(value, scalar) !== FAULT;
+      : !Number.isFinite(value) || rounded(value, scalar) !== FAULT;
   const odd = values.find((value) => !fits(value));
   return odd === undefined
     ? values
@@ -67,7 +67,10 @@ export function setOverrides(module: Module, entry: Fn, offer: Offer): Module {
     const values = lookUp(one, offer);
     if (!values) return one.init ? one : unmatched(one, offer);
     const scalar = scalarOf(semantics.type(one)) ?? refuse('binding', `Give \`${one.name}\` a scalar type.`, one.span);
-    const init = quote.expression(literalText(checked(values, 1, scalar, one)[0]!, scalar), one.span);
+    const value = checked(values, 1, scalar, one)[0]!;
+    if (!Number.isFinite(value))
+      refuse('binding', `An override cannot be ${value}. Make \`${one.name}\` a uniform.`, one.span);
+    const init = quote.expression(literalText(value, scalar), one.span);
     return { ...one, type: one.type ?? (quote.expression(scalar, one.span) as Name), init, generated: true as const };
   });
   return { ...module, declarations };

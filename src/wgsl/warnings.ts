@@ -1,0 +1,46 @@
+// Where the contract and the WGSL fit together, but most likely not as their author thinks.
+import { warning, type Diagnostic } from '../base/diagnostic.ts';
+import { didYouMean } from '../base/suggest.ts';
+import { isWritable, variablesIn } from './meaning/resources.ts';
+import { bufferNamed, takenBy, type Offer } from './offer.ts';
+import type { Module } from './syntax/ast.ts';
+import { walk } from './syntax/tree.ts';
+
+/** A slip in `bind` would otherwise pass unseen, with the variable taking an operand by order. */
+function unusedBinds(module: Module, offer: Offer): Diagnostic[] {
+  const names = new Set<string>();
+  walk(module, (node) => {
+    if (node.kind === 'name' || node.kind === 'variable' || node.kind === 'field') names.add(node.name);
+  });
+  return [...offer.bound]
+    .filter(([name]) => !names.has(name))
+    .map(([name, { span }]) =>
+      warning('binding', `\`${module.span.file}\` has nothing called \`${name}\`.${didYouMean(name, names)}`, span),
+    );
+}
+
+/** A time would be credited to tune values that never ran. */
+function hiddenValues({ declarations }: Module, offer: Offer): Diagnostic[] {
+  return declarations.flatMap((one) => {
+    if (one.kind !== 'variable' || one.keyword !== 'const') return [];
+    const source = offer.bound.has(one.name) ? 'bind' : offer.tuned.includes(one.name) ? 'tune' : null;
+    const message = `This keeps its own value, whatever \`${source}\` gives \`${one.name}\`. Remove it to use the contract's.`;
+    return source ? warning('binding', message, one.span) : [];
+  });
+}
+
+/** As when a pasted shader declares its result first. */
+function misordered(module: Module, matched: ReadonlyMap<string, number>, offer: Offer): Diagnostic[] {
+  const odd = variablesIn(module.declarations, 'storage').find((variable) => {
+    const buffer = offer.buffers[matched.get(variable.name) ?? -1];
+    return buffer?.writable && !isWritable(variable) && bufferNamed(variable.name, offer) === undefined;
+  });
+  if (!odd) return [];
+  const message = `\`${odd.name}\` is read-only, yet takes an output by its place: ${takenBy(matched, offer)}.`;
+  return [warning('binding', `${message} Say which is which with \`bind\`.`, odd.span)];
+}
+
+/** `matched` tells which buffer each declared storage variable takes. */
+export function warningsFor(module: Module, matched: ReadonlyMap<string, number>, offer: Offer): Diagnostic[] {
+  return [...unusedBinds(module, offer), ...hiddenValues(module, offer), ...misordered(module, matched, offer)];
+}
