@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { error, isError, warning, type Diagnostic } from '../base/diagnostic.ts';
 import { refuse, refuseAll } from '../base/outcome.ts';
 import type { Plan } from '../plan/plan.ts';
-import { guard, type Guarded } from '../wgsl/guard/guard.ts';
+import { guard, type Guarded, type GuardOptions } from '../wgsl/guard/guard.ts';
 import { withHint } from '../wgsl/hints.ts';
 import type { Shader } from '../wgsl/lower.ts';
 import { offsetsIn, originOf } from '../wgsl/syntax/source-map.ts';
@@ -14,7 +14,7 @@ export interface Program {
   pipeline: GPUComputePipeline;
   /** By group. */
   layouts: GPUBindGroupLayout[];
-  guard: (Pick<Guarded, 'slot' | 'sites'> & { medium: 'buffer' | 'texture' }) | null;
+  guard: (Pick<Guarded, 'slot' | 'sites' | 'addsBarriers'> & { medium: 'buffer' | 'texture' }) | null;
 }
 
 /** A program for each shader that is dispatched, by its index in the Plan. */
@@ -124,11 +124,16 @@ async function compilePlain(
   return { ...built, guard: null };
 }
 
-async function compileGuarded(device: Device, shader: Shader, limit: number, signal?: AbortSignal): Promise<Program> {
+async function compileGuarded(
+  device: Device,
+  shader: Shader,
+  kind: Pick<GuardOptions, 'limit' | 'quiet'>,
+  signal?: AbortSignal,
+): Promise<Program> {
   const { limits } = device.gpu;
   const medium = countBindings(shader, 'storage') < limits.maxStorageBuffersPerShaderStage ? 'buffer' : 'texture';
-  const { wgsl, entryPoint, slot, sites } = await guard(shader, {
-    limit,
+  const { wgsl, entryPoint, ...facts } = await guard(shader, {
+    ...kind,
     medium,
     roomForFlag: shader.workgroupBytes + 16 <= limits.maxComputeWorkgroupStorageSize,
     async compiles(code) {
@@ -140,11 +145,11 @@ async function compileGuarded(device: Device, shader: Shader, limit: number, sig
     medium === 'buffer'
       ? { buffer: { type: 'storage' } }
       : { storageTexture: { format: 'r32sint', access: 'read-write' } };
-  const entries = [...entriesOf(shader), { ...slot, visibility: GPUShaderStage.COMPUTE, ...state }];
+  const entries = [...entriesOf(shader), { ...facts.slot, visibility: GPUShaderStage.COMPUTE, ...state }];
   const built = await awaited(build(device, wgsl, entryPoint, entries), signal);
   if (built instanceof Error)
     refuse('loop-limit', `Assay cannot guard this kernel's loops: ${built.message}`, shader.span);
-  return { ...built, guard: { slot, sites, medium } };
+  return { ...built, guard: { ...facts, medium } };
 }
 
 /** The builds that are timed. They must not be dispatched before the guarded ones have ended on the same data. */
@@ -163,11 +168,18 @@ export async function compile(
 }
 
 /** `plain`, with each program that loops replaced by its guarded build. */
-export async function withGuards(device: Device, plan: Plan, plain: Programs, signal?: AbortSignal): Promise<Programs> {
+export async function withGuards(
+  device: Device,
+  plan: Plan,
+  plain: Programs,
+  quiet: boolean,
+  signal?: AbortSignal,
+): Promise<Programs> {
   const programs = new Map(plain);
   for (const index of plain.keys()) {
     const shader = plan.shaders[index]!;
-    if (shader.loops) programs.set(index, await compileGuarded(device, shader, plan.loopLimit, signal));
+    if (shader.loops)
+      programs.set(index, await compileGuarded(device, shader, { limit: plan.loopLimit, quiet }, signal));
   }
   return programs;
 }

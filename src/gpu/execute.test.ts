@@ -12,7 +12,7 @@ async function count(threads, rounds, seconds) {
   const [heat] = heatsOf(project({ wgsl, len: threads, dtype: 'U32' }), {});
   const { plan } = need(heat.plan(heat.variants[0]));
   const device = await Device.open(gpu);
-  const programs = await withGuards(device, plan, (await compile(device, plan)).programs);
+  const programs = await withGuards(device, plan, (await compile(device, plan)).programs, false);
   const ran = await attemptAsync(() =>
     execute(device, plan, programs, [null, null], { seconds, advice: 'Be patient.' }),
   );

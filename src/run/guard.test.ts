@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { limits, main, outcome } from './testing.ts';
+import { engine, limits, main, outcome } from './testing.ts';
 
 const WRITE = 'if (id.x < len) { out[id.x] = 2 * x[id.x]; }';
 /** The line marked `// here`. */
@@ -67,19 +67,20 @@ it('stops a million endless threads, and nested endless loops, at the default li
 });
 
 it('does not stand in for a forgotten barrier, without which the loop never ends', async () => {
-  const wgsl = (barrier) =>
-    `var<workgroup> bound: u32;\n${main(
-      `for (var tile = 0u; tile < 4; tile++) {
-        if (lane == 0) { bound = tile; }
-        workgroupBarrier();
-        for (var i = bound; i != tile; i += 2) {}
-        ${barrier}
-      }${WRITE}`,
-      64,
-    )}`;
-  expect((await outcome({ wgsl: wgsl('workgroupBarrier();') })).said).toBe('pass');
-  // Another adapter may schedule its threads so that the race does no harm. The test then is that this returns.
-  expect((await outcome({ wgsl: wgsl('') })).said).toMatch(/^(pass$|error\nloop-limit k.wgsl:7)/);
+  const body = (barrier) => `ends[lane] = 4; workgroupBarrier();
+    for (var tile = 1u; tile <= 3; tile++) {
+      let end = ends[63 - lane];
+      for (var j = tile * 4 - 2; j != end; j += 2) {}
+      workgroupBarrier();
+      ends[lane] = (tile + 1) * 4;
+      ${barrier}
+    }${WRITE}`;
+  const said = async (barrier) =>
+    (await outcome({ wgsl: `var<workgroup> ends: array<u32, 64>;\n${main(body(barrier), 64)}` })).said;
+  expect(await said('workgroupBarrier();')).toBe('pass');
+  // A GPU may run all 64 threads in step, so that the race does no harm.
+  const { software } = await engine.adapter();
+  expect(await said('')).toMatch(software ? /^error\nloop-limit k.wgsl:7/ : /^(pass|error)/);
 });
 
 it('stops short loops with barriers that nest through many functions', async () => {

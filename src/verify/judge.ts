@@ -27,7 +27,7 @@ export async function judge(device: Device, trial: Trial, allowance: Allowance):
   const { plan, precision } = trial;
   checkLimits(plan, device, allowance.seconds);
   const { programs: plain, warnings } = await compile(device, plan, allowance.signal);
-  const guarded = await withGuards(device, plan, plain, allowance.signal);
+  const guarded = await withGuards(device, plan, plain, false, allowance.signal);
   const run = async (programs: Programs, round: number): Promise<Execution> => {
     const before = startingContents(plan, trial.inputs(), round);
     return { before, after: await execute(device, plan, programs, before, allowance) };
@@ -41,7 +41,10 @@ export async function judge(device: Device, trial: Trial, allowance: Allowance):
   const standard = { plan, precision, answers: await trial.answers() };
   let judgement = assess(first, [first, ...others], standard);
   for (const other of others) if (judgement.verdict !== 'fail') judgement = assess(other, [first, ...others], standard);
-  if (judgement.verdict !== 'fail' && [...guarded.values()].some((program) => program.guard)) {
+  const guards = [...guarded.values()].flatMap((program) => program.guard ?? []);
+  if (judgement.verdict !== 'fail' && guards.length > 0) {
+    if (guards.some((one) => one.addsBarriers))
+      await run(await withGuards(device, plan, plain, true, allowance.signal), 0);
     const unguarded = await run(plain, 0);
     judgement = assess(unguarded, [unguarded, ...others], standard);
   }

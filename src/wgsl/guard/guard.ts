@@ -5,6 +5,9 @@
 // in it, non-uniform, so a barrier that depends on either no longer compiles. Such a loop is left `together` instead,
 // through `workgroupUniformLoad`; that is allowed exactly because a barrier already needed the loop to be uniform.
 // A loop around a barrier is plainly of that kind. For the rest, the adapter's compiler is asked.
+//
+// That load is a barrier, though, and can stand in for one that the author forgot: the guarded build ends, and the
+// plain one races and does not. So a second, `quiet` build follows, which has the author's barriers and no others.
 import type { Span } from '../../base/diagnostic.ts';
 import { need, refuse } from '../../base/outcome.ts';
 import type { Shader } from '../lower.ts';
@@ -28,6 +31,8 @@ const BARRIERS = /^(workgroupBarrier|storageBarrier|textureBarrier|workgroupUnif
 export interface GuardOptions extends Pick<RuntimeOptions, 'limit' | 'medium'> {
   /** The kernel leaves some workgroup memory free. */
   roomForFlag: boolean;
+  /** Adds no barrier. A loop that must stay uniform then goes by its own count, and cannot leave early. */
+  quiet: boolean;
   compiles: (wgsl: string) => Promise<boolean>;
 }
 
@@ -37,6 +42,7 @@ export interface Guarded {
   slot: Slot;
   /** Each guarded loop, in the user's file. */
   sites: Span[];
+  addsBarriers: boolean;
 }
 
 /** Threads part ways only once the run has failed, so subgroup calls need not be provably uniform. */
@@ -71,7 +77,7 @@ class Draft {
 
   constructor(
     private readonly module: Module,
-    private readonly entryPoint: string,
+    entryPoint: string,
     private readonly options: GuardOptions,
   ) {
     const semantics = new Semantics(module);
@@ -91,12 +97,18 @@ class Draft {
     return this.loops.filter((loop) => !this.exits.has(loop));
   }
 
+  addsBarriers(exits = this.exits): boolean {
+    return !this.options.quiet && [...exits.values()].includes('together');
+  }
+
   text(exits = this.exits): string {
-    const { prefix, slot, module } = this;
-    const together = [...exits.values()].includes('together');
+    const { prefix, slot, module, loops, options } = this;
     const runtime =
-      threadRuntime({ ...this.options, prefix, slot }) + (together ? groupRuntime(prefix, this.borrowed) : '');
-    const guarded = instrument(module, this.entryPoint, prefix, this.loops, exits);
+      threadRuntime({ ...options, prefix, slot }) +
+      (this.addsBarriers(exits) ? groupRuntime(prefix, this.borrowed) : '');
+    const together = (rounds: string): string =>
+      options.quiet ? `${rounds} > ${Math.min(options.limit, 2 ** 31 - 2)}` : `${prefix}confer()`;
+    const guarded = instrument(module, { prefix, loops, exits, together });
     return print({ ...guarded, declarations: [...guarded.declarations, ...quote.declarations(runtime, module.span)] })
       .text;
   }
@@ -142,5 +154,11 @@ export async function guard(shader: Shader, options: GuardOptions): Promise<Guar
     const [stuck] = draft.undecided;
     if (stuck) refuse('loop-limit', 'Assay cannot guard this loop, and so does not run it.', siteOf(stuck));
   }
-  return { wgsl: draft.text(), entryPoint, slot: draft.slot, sites: draft.loops.map(siteOf) };
+  return {
+    wgsl: draft.text(),
+    entryPoint,
+    slot: draft.slot,
+    sites: draft.loops.map(siteOf),
+    addsBarriers: draft.addsBarriers(),
+  };
 }

@@ -44,38 +44,28 @@ export function separateCalls(module: Module, entry: Fn): Module {
   return { ...module, declarations: [...declarations, ...copies] };
 }
 
-/**
- * A workgroup confers through a barrier, which would also stand in for one that the author forgot, and so hide a race
- * that makes the plain build loop for ever. It therefore confers before the kernel's first statement, and then only
- * once in many rounds. Each function counts for itself, so the period shrinks as more of them could nest.
- */
-const periodFor = (functions: number): number => Math.floor(Math.min(64, 4097 ** (1 / functions)));
+export interface Guarding {
+  /** Put before every new name. */
+  prefix: string;
+  /** A loop's site is its index here. */
+  loops: Loop[];
+  /** The loops to guard. */
+  exits: ReadonlyMap<Loop, Exit>;
+  /** A uniform condition on which a loop is left together, given the name of the loop's own count. */
+  together: (rounds: string) => string;
+}
 
-/** Guards the loops in `exits`. A loop's site is its index in `loops`, and `p` is put before every new name. */
-export function instrument(
-  module: Module,
-  entryPoint: string,
-  p: string,
-  loops: Loop[],
-  exits: ReadonlyMap<Loop, Exit>,
-): Module {
+export function instrument(module: Module, { prefix: p, loops, exits, together }: Guarding): Module {
   const sites = new Map(loops.map((loop, site) => [loop, site]));
-  const conferring = new Set<Node>();
-  for (const one of module.declarations) {
-    walk(one, (node) => void (exits.get(node as Loop) === 'together' && conferring.add(one)));
-  }
-  const firstTogether = loops.findIndex((loop) => exits.get(loop) === 'together');
 
   const guardLoop = (loop: Loop, site: number, exit: Exit, leave: string): Statement => {
     const statements = (...texts: string[]): Statement[] => texts.map((text) => quote.statement(text, loop.span));
-    const report = `${p}report(${site}, ${p}own${site});`;
-    const due = `${p}uniform % ${periodFor(conferring.size)}u == 0u`;
+    const own = `${p}own${site}`;
+    const report = `${p}report(${site}, ${own});`;
     const check =
-      exit === 'alone'
-        ? statements(`if ${p}round() { break; }`)
-        : statements(`${p}round();`, `${p}uniform++;`, `if ${due} && ${p}confer() { ${report} ${leave} }`);
-    const body = { ...loop.body, body: [...statements(`${p}own${site}++;`), ...check, ...loop.body.body] };
-    const whole = [...statements(`var ${p}own${site} = 0;`), { ...loop, body }, ...statements(report)];
+      exit === 'alone' ? [`if ${p}round() { break; }`] : [`${p}round();`, `if ${together(own)} { ${report} ${leave} }`];
+    const body = { ...loop.body, body: [...statements(`${own}++;`, ...check), ...loop.body.body] };
+    const whole = [...statements(`var ${own} = 0;`), { ...loop, body }, ...statements(report)];
     return { kind: 'block', attributes: [], body: whole, span: loop.span };
   };
 
@@ -90,18 +80,12 @@ export function instrument(
       const exit = exits.get(node as Loop);
       return exit ? guardLoop(inner as Loop, sites.get(node as Loop)!, exit, how) : inner;
     };
-    const guarded = visit(fn.body, leave) as Block;
-    const opening = [
-      fn.name === entryPoint && firstTogether >= 0 && `if ${p}begin() { ${p}report(${firstTogether}, 1); return; }`,
-      conferring.has(fn) && `var ${p}uniform = 0u;`,
-    ];
+    const body = visit(fn.body, leave) as Block;
+    if (body === fn.body || !fn.result) return [{ ...fn, body }];
     // A loop that only `return` left can now be left by `break`.
-    const closing = [guarded !== fn.body && fn.result && fn.body.body.at(-1)?.kind !== 'return' && leave];
-    const written = (texts: (string | false | null)[]): Statement[] =>
-      texts.flatMap((text) => (text ? quote.statement(text, fn.span) : []));
-    const body = { ...guarded, body: [...written(opening), ...guarded.body, ...written(closing)] };
-    const alias: Declaration[] = fn.result ? [{ kind: 'alias', name: result, type: fn.result, span: fn.span }] : [];
-    return [{ ...fn, body }, ...alias];
+    const closing = body.body.at(-1)?.kind === 'return' ? [] : [quote.statement(leave, fn.span)];
+    const alias: Declaration = { kind: 'alias', name: result, type: fn.result, span: fn.span };
+    return [{ ...fn, body: { ...body, body: [...body.body, ...closing] } }, alias];
   };
   return {
     ...module,

@@ -72,10 +72,8 @@ function firstWord(path: string, type: Type): { path: string; type: Type } {
  * workgroup memory. Where the kernel leaves none, it borrows one of the kernel's own and puts it back.
  */
 export function groupRuntime(p: string, borrowed: { name: string; type: Type } | null): string {
-  const begin = `fn ${p}begin() -> bool { ${p}stopped = ${p}charge() <= 0; return ${p}confer(); }`;
   if (!borrowed) {
-    return `${begin}
-      var<workgroup> ${p}flag: bool;
+    return `var<workgroup> ${p}flag: bool;
       fn ${p}confer() -> bool {
         if ${p}stopped { ${p}flag = true; }
         return workgroupUniformLoad(&${p}flag);
@@ -85,8 +83,7 @@ export function groupRuntime(p: string, borrowed: { name: string; type: Type } |
   const plain = type.kind === 'atomic' ? type.scalar : typeText(type);
   const store = (value: string): string =>
     type.kind === 'atomic' ? `atomicStore(&${path}, ${value});` : `${path} = ${value};`;
-  return `${begin}
-    fn ${p}confer() -> bool {
+  return `fn ${p}confer() -> bool {
       let ${p}kept = workgroupUniformLoad(&${path});
       ${store(`${plain}()`)}
       workgroupBarrier();
