@@ -120,7 +120,9 @@ test('a cost is shown with its value on the chosen case, and a field leads to it
   await expect(bytes).toContainText('= 12,000,000');
   await bytes.click();
   await expect(app.editor).toBeFocused();
+  await expect(page.locator('.revealed').first()).toBeVisible();
   await page.keyboard.press('ArrowLeft');
+  await expect(page.locator('.revealed')).toHaveCount(0);
   await page.keyboard.insertText(' 1 +');
   await expect(bytes).toContainText('1 + 3 * len * dtype_bytes = 12,000,001');
 });

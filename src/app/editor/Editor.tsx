@@ -23,6 +23,8 @@ function attach(editor: monaco.IStandaloneCodeEditor): () => void {
   const stopAssistance = provideAssistance(documents);
   let shown: Document | undefined;
   let marking = 0;
+  const revealed = editor.createDecorationsCollection();
+  editor.onDidChangeCursorPosition(() => revealed.clear());
 
   function show(): void {
     const { project, file } = useWorkspace.getState();
@@ -45,6 +47,14 @@ function attach(editor: monaco.IStandaloneCodeEditor): () => void {
     editor.setPosition(position);
     editor.revealPositionInCenterIfOutsideViewport(position);
     editor.focus();
+    // Marked rather than selected, so that the next key does not replace it.
+    const range = {
+      startLineNumber: target.line,
+      startColumn: target.column,
+      endLineNumber: target.endLine,
+      endColumn: target.endColumn,
+    };
+    revealed.set([{ range, options: { className: 'revealed' } }]);
   }
 
   const stopFiles = useWorkspace.subscribe((now, before) => {
