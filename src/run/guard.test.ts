@@ -89,6 +89,21 @@ it('stops short loops with barriers that nest through many functions', async () 
   expect((await outcome({ wgsl, loop_limit: 1000 })).said).toContain('stopped after 1,000 rounds');
 });
 
+it.each([0, 1, 63, 64, 65, 128, 200])('keeps the meaning of loops of %i rounds around a barrier', async (rounds) => {
+  const wgsl = `var<private> calls: u32; fn next(i: u32) -> u32 { calls++; return i; }
+    ${main(
+      `var sum = 0u;
+      for (var i = 0u; next(i) < ${rounds}; i++) { workgroupBarrier(); if (i % 2 == 1) { continue; } sum += i; }
+      var j = 0u;
+      while (true) { workgroupBarrier(); if (j == ${rounds}) { break; } j++; }
+      out[0] = sum; out[1] = calls; out[2] = j;`,
+      1,
+    )}`;
+  const evens = Math.ceil(rounds / 2);
+  const js = `out.set([${evens * (evens - 1)}, ${rounds + 1}, ${rounds}])`;
+  expect((await outcome({ wgsl, js, dtype: 'U32', len: 3 })).said).toBe('pass');
+});
+
 it('lets exactly `loop_limit` rounds through', async () => {
   const rounds = (count) =>
     outcome({ wgsl: main(`for (var i = 0; i < ${count}; i++) {}${WRITE}`), loop_limit: 600_000 });

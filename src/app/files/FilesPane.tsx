@@ -21,7 +21,7 @@ function FileTab({ path, open }: { path: string; open: boolean }): JSX.Element {
   return (
     <Tabs.Trigger ref={tab} value={path} className="tab" aria-description={faulty ? 'Has errors' : undefined}>
       {path}
-      {faulty && <CircleX className="bad" />}
+      {faulty && <CircleX className="bad tab-fault" />}
     </Tabs.Trigger>
   );
 }

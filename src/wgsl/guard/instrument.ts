@@ -44,6 +44,39 @@ export function separateCalls(module: Module, entry: Fn): Module {
   return { ...module, declarations: [...declarations, ...copies] };
 }
 
+/** Rounds between the checks of a loop that is left together. */
+const STRETCH = 64;
+
+/**
+ * The same loop, with `check` before each stretch of rounds. The check may hold barriers, which are slow, and which
+ * SwiftShader waits at even in a branch that is not taken. A bare `loop` cannot be cut up so: it may have no exit at
+ * its top, and a new one could make what follows non-uniform.
+ */
+function inStretches(loop: Exclude<Loop, { kind: 'loop' }>, check: string, p: string): Statement {
+  const { init, update } = loop.kind === 'for' ? loop : { init: null, update: null };
+  const holes = new Map<string, Node | null>(Object.entries({ init, update, body: loop.body, test: loop.test }));
+  const template = `{
+    ${init ? 'init();' : ''}
+    loop {
+      ${check}
+      var ${p}left = ${STRETCH + 1};
+      loop {
+        ${p}left--;
+        if ${p}left == 0 { break; }
+        ${loop.test ? 'if !(test) { break; }' : ''}
+        body();
+        ${update ? 'continuing { update(); }' : ''}
+      }
+      if ${p}left != 0 { break; }
+    }
+  }`;
+  const filled = rewrite(quote.statement(template, loop.span), (node, original) => {
+    const hole = original.kind === 'invoke' ? original.call.callee : original.kind === 'paren' ? original.inner : null;
+    return (hole?.kind === 'name' && holes.get(hole.name)) || node;
+  });
+  return { ...(filled as Block), attributes: loop.attributes };
+}
+
 export interface Guarding {
   /** Put before every new name. */
   prefix: string;
@@ -62,10 +95,16 @@ export function instrument(module: Module, { prefix: p, loops, exits, together }
     const statements = (...texts: string[]): Statement[] => texts.map((text) => quote.statement(text, loop.span));
     const own = `${p}own${site}`;
     const report = `${p}report(${site}, ${own});`;
-    const check =
-      exit === 'alone' ? [`if ${p}round() { break; }`] : [`${p}round();`, `if ${together(own)} { ${report} ${leave} }`];
-    const body = { ...loop.body, body: [...statements(`${own}++;`, ...check), ...loop.body.body] };
-    const whole = [...statements(`var ${own} = 0;`), { ...loop, body }, ...statements(report)];
+    const [count, check] = [`${own}++;`, `if ${together(own)} { ${report} ${leave} }`];
+    const topped = (...texts: string[]): Loop => ({
+      ...loop,
+      body: { ...loop.body, body: [...statements(...texts), ...loop.body.body] },
+    });
+    let guarded: Statement;
+    if (exit === 'alone') guarded = topped(count, `if ${p}round() { break; }`);
+    else if (loop.kind === 'loop') guarded = topped(count, `${p}round();`, check);
+    else guarded = inStretches(topped(count, `${p}round();`) as typeof loop, check, p);
+    const whole = [...statements(`var ${own} = 0;`), guarded, ...statements(report)];
     return { kind: 'block', attributes: [], body: whole, span: loop.span };
   };
 

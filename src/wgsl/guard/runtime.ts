@@ -8,7 +8,7 @@ export const STATE = {
   charges: 0,
   /** 1 once a thread has passed its own limit. */
   overran: 1,
-  /** From here, for each loop: the most rounds that it had run when it was stopped. */
+  /** From here, for each loop: 0 if it was never stopped, else 1 more than the most rounds that it had run by then. */
   rounds: 2,
 };
 
@@ -56,7 +56,7 @@ export function threadRuntime({ prefix: p, slot, medium, limit }: RuntimeOptions
       if ${p}stopped {
         ${p}drain();
         ${p}raise(${STATE.overran}, i32(${p}rounds > ${limit}u));
-        ${p}raise(${STATE.rounds} + site, rounds);
+        ${p}raise(${STATE.rounds} + site, rounds + 1);
       }
     }`;
 }

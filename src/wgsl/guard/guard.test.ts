@@ -1,0 +1,69 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { attemptAsync, need } from '../../base/outcome.ts';
+import { heatsOf } from '../../run/select.ts';
+import { gpu, main, project } from '../../run/testing.ts';
+import { guard } from './guard.ts';
+
+const device = await (await gpu.requestAdapter()).requestDevice();
+async function compiles(code) {
+  device.pushErrorScope('validation');
+  device.createShaderModule({ code });
+  return (await device.popErrorScope()) === null;
+}
+
+/** Statements over `a` and `b`, which start uniform, and `v`, which does not. */
+function statements(calls, leave) {
+  const test = fc.constantFrom('a < 3', 'a < 3', 'b < a', 'b < 5', 'v < 2');
+  const simple = fc.constantFrom(
+    'a++;',
+    'b += a;',
+    'v += a;',
+    'a = 1;',
+    'v = 1;',
+    'b = v;',
+    'workgroupBarrier();',
+    'workgroupBarrier();',
+    ...calls,
+  );
+  const form = (write, ...parts) => fc.tuple(...parts).map((texts) => write(...texts));
+  return fc.letrec((self) => ({
+    block: fc.array(self('statement'), { minLength: 1, maxLength: 3 }).map((all) => all.join(' ')),
+    statement: fc.oneof(
+      { maxDepth: 3 },
+      simple,
+      simple,
+      form((c, body) => `if (${c}) { ${body} }`, test, self('block')),
+      form((c, body) => `while (${c}) { ${body} }`, test, self('block')),
+      form((c, body) => `for (var i = 0u; i < a; i++) { if (${c}) { continue; } ${body} }`, test, self('block')),
+      form((c, one, two) => `loop { ${one} if (${c}) { break; } ${two} }`, test, self('block'), simple),
+      form((c, one, two) => `loop { ${one} continuing { ${two} break if ${c}; } }`, test, self('block'), simple),
+      form((c, body) => `while (a < 9) { ${body} if (${c}) { ${leave} } }`, test, self('block')),
+    ),
+  })).block;
+}
+
+it('never turns valid WGSL into an error', async () => {
+  let valid = 0;
+  const kernel = fc.tuple(
+    statements([], 'return b;'),
+    statements(['a = f(a, b);', 'v = f(v, v);', 'b = f(b, v);'], 'return;'),
+  );
+  await fc.assert(
+    fc.asyncProperty(kernel, fc.boolean(), async ([helper, body], quiet) => {
+      const wgsl = `fn f(p: u32, q: u32) -> u32 { var a = p; var b = p; var v = q; ${helper} return a; }
+        ${main(`var a = 0u; var b = 1u; var v = lane; ${body} if (a > 0) { workgroupBarrier(); }`)}`;
+      const [heat] = heatsOf(project({ wgsl }), {});
+      const [shader] = need(heat.plan(heat.variants[0])).plan.shaders;
+      if (!shader.loops || !(await compiles(shader.wgsl))) return;
+      valid++;
+      const guarded = await attemptAsync(() =>
+        guard(shader, { limit: 100, medium: 'buffer', roomForFlag: true, quiet, compiles }),
+      );
+      expect(guarded.problems).toBeUndefined();
+      expect(await compiles(guarded.value.wgsl)).toBe(true);
+    }),
+    { seed: 6, numRuns: 300 },
+  );
+  expect(valid).toBeGreaterThan(30);
+});
