@@ -1,4 +1,5 @@
 // Which kernel, variant and case a file is read for.
+import { counted } from '../base/count.ts';
 import { attempt, type Outcome } from '../base/outcome.ts';
 import type { Kernel, Variant } from '../contract/kernel.ts';
 import { resolveProject } from '../contract/resolve.ts';
@@ -41,9 +42,8 @@ export function userOf({ project, chosen, file }: Query, entry?: string): User |
 export function inCase(entry: Entry, workload: Workload): Entry {
   const tensor = [...workload.inputs, ...workload.outputs].find(({ name }) => name === entry.name);
   const value = workload.scope.get(entry.name);
-  const count = tensor && elementCount(tensor.shape);
   const fact = tensor
-    ? `${tensor.dtype}, ${formatShape(tensor.shape)}, ${count!.toLocaleString('en-US')} ${count === 1 ? 'element' : 'elements'}`
+    ? `${tensor.dtype}, ${formatShape(tensor.shape)}, ${counted(elementCount(tensor.shape), 'element')}`
     : entry.name.startsWith('has_') &&
         !workload.case.dims.has(entry.name) &&
         !workload.case.params.has(entry.name) &&

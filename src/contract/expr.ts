@@ -12,7 +12,7 @@ export interface Expr {
 
 type Call = Extract<Term, { kind: 'call' }>;
 
-const FUNCTIONS = new Map<string, { least: number; most: number; apply: (...args: number[]) => number }>([
+export const FUNCTIONS = new Map<string, { least: number; most: number; apply: (...args: number[]) => number }>([
   ['ceil', { least: 1, most: 1, apply: Math.ceil }],
   ['floor', { least: 1, most: 1, apply: Math.floor }],
   ['log2', { least: 1, most: 1, apply: log2 }],

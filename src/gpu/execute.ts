@@ -1,4 +1,5 @@
 // One execution of a Plan from fresh buffers, read back.
+import { formatNumber } from '../base/count.ts';
 import { refuse } from '../base/outcome.ts';
 import type { Plan } from '../plan/plan.ts';
 import { elementBytes } from '../plan/planner.ts';
@@ -74,7 +75,7 @@ export async function execute(
     const { stop, seconds } = done;
     if (!stop) return done.contents;
     if (stop.by === 'thread') {
-      const rounds = `A thread was stopped after ${plan.loopLimit.toLocaleString('en-US')} rounds, most of all in this loop.`;
+      const rounds = `A thread was stopped after ${formatNumber(plan.loopLimit)} rounds, most of all in this loop.`;
       refuse('loop-limit', `${rounds} If it does end, raise \`loop_limit\` in the contract.`, stop.loop);
     }
     if (seconds > allowed / 2 || charges === MOST_CHARGES) {

@@ -1,4 +1,5 @@
 // What an adapter cannot run, said before anything is allocated or dispatched.
+import { formatNumber } from '../base/count.ts';
 import { refuse } from '../base/outcome.ts';
 import { threadsOf, workOf, type Dispatch, type Plan } from '../plan/plan.ts';
 import { skip } from '../plan/workload.ts';
@@ -18,8 +19,6 @@ const EXTENSIONS =
   /^(subgroups|subgroup_size_control|clip_distances|dual_source_blending|primitive_index|chromium_experimental_\w+)$/;
 const featureOf = (word: string): string[] =>
   word === 'f16' ? ['shader-f16'] : EXTENSIONS.test(word) ? [word.replaceAll('_', '-')] : [];
-
-const number = (value: number): string => value.toLocaleString('en-US');
 
 export const countBindings = (shader: Shader, kind: 'storage' | 'uniform'): number =>
   shader.bindings.filter((binding) => binding.kind === kind).length;
@@ -45,7 +44,11 @@ function checkShader(shader: Shader, limits: GPUSupportedLimits): void {
   ];
   for (const [needed, most, what] of needs) {
     if (needed <= most) continue;
-    refuse('launch-limit', `This needs ${number(needed)} ${what}; the adapter allows ${number(most)}.`, shader.span);
+    refuse(
+      'launch-limit',
+      `This needs ${formatNumber(needed)} ${what}; the adapter allows ${formatNumber(most)}.`,
+      shader.span,
+    );
   }
 }
 
@@ -53,19 +56,23 @@ function checkLaunch(plan: Plan, dispatch: Dispatch, device: Device, seconds: nu
   const most = device.gpu.limits.maxComputeWorkgroupsPerDimension;
   const axis = dispatch.workgroups.findIndex((count) => count > most);
   if (axis >= 0) {
-    const asked = `This launches ${number(dispatch.workgroups[axis]!)} workgroups along ${'xyz'[axis]}`;
+    const asked = `This launches ${formatNumber(dispatch.workgroups[axis]!)} workgroups along ${'xyz'[axis]}`;
     const fix =
       'Use a larger `@workgroup_size`, give each thread more elements, or spread the launch over another axis.';
-    refuse('launch-limit', `${asked}; the adapter allows ${number(most)}. ${fix}`, dispatch.span);
+    refuse('launch-limit', `${asked}; the adapter allows ${formatNumber(most)}. ${fix}`, dispatch.span);
   }
   const threads = threadsOf(plan, dispatch);
   const rate = WORK_A_SECOND[device.details.software ? 'software' : 'hardware'];
   if (threads > MAX_THREADS || workOf(plan, dispatch) > rate * seconds) {
     const why =
       threads > MAX_THREADS
-        ? `Assay allows ${number(MAX_THREADS)}`
+        ? `Assay allows ${formatNumber(MAX_THREADS)}`
         : `that could hold this adapter for over ${seconds} s`;
-    refuse('launch-limit', `This launches ${number(threads)} threads: ${why}. Use a smaller case.`, dispatch.span);
+    refuse(
+      'launch-limit',
+      `This launches ${formatNumber(threads)} threads: ${why}. Use a smaller case.`,
+      dispatch.span,
+    );
   }
 }
 
@@ -76,13 +83,17 @@ function checkBuffers({ buffers }: Plan, limits: GPUSupportedLimits): void {
     if (!tensor) continue;
     const name = `\`${tensor.output ?? tensor.input}\``;
     if (bytes > most) {
-      refuse('launch-limit', `${name} takes ${number(bytes)} bytes; the adapter's limit is ${number(most)}.`, span);
+      refuse(
+        'launch-limit',
+        `${name} takes ${formatNumber(bytes)} bytes; the adapter's limit is ${formatNumber(most)}.`,
+        span,
+      );
     }
     elements += elementCount(tensor.shape);
     if (elements > MAX_ELEMENTS) {
       refuse(
         'launch-limit',
-        `With ${name}, this case is past Assay's limit of ${number(MAX_ELEMENTS)} elements.`,
+        `With ${name}, this case is past Assay's limit of ${formatNumber(MAX_ELEMENTS)} elements.`,
         span,
       );
     }

@@ -1,4 +1,5 @@
 // How much a stranger's project may ask of this machine before somebody presses Run.
+import { formatNumber } from '../base/count.ts';
 import type { Project } from '../base/project.ts';
 import { workOf } from '../plan/plan.ts';
 import { DEFAULT_LOOP_LIMIT } from '../plan/planner.ts';
@@ -9,15 +10,14 @@ import type { Selection } from './types.ts';
 /** Elements in a case, and over all its variants: their number, their `weightOf` and their `workOf`. */
 const CAPS = { elements: 2 ** 23, variants: 24, weight: 50_000, work: 2 ** 33 };
 
-const number = (value: number): string => value.toLocaleString('en-US');
-
 function reasonFor(heat: Heat): string | undefined {
   const { kernel, variants, workload } = heat;
   const rounds = kernel.loopLimit?.rounds ?? 0;
-  if (rounds > DEFAULT_LOOP_LIMIT) return `It raises loop_limit to ${number(rounds)} rounds.`;
+  if (rounds > DEFAULT_LOOP_LIMIT) return `It raises loop_limit to ${formatNumber(rounds)} rounds.`;
   if (!workload.ok) return undefined;
   const elements = elementsOf(workload.value);
-  if (elements > CAPS.elements) return `This case has ${number(elements)} elements, over ${number(CAPS.elements)}.`;
+  if (elements > CAPS.elements)
+    return `This case has ${formatNumber(elements)} elements, over ${formatNumber(CAPS.elements)}.`;
   // The variant that serves as the reference runs even where it is not selected.
   const running = kernel.reference?.kind === 'variant' ? kernel.variants : variants;
   if (running.length > CAPS.variants) return `It has ${running.length} variants, over ${CAPS.variants}.`;

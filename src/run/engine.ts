@@ -8,6 +8,7 @@ import type { Timing } from '../gpu/statistics.ts';
 import { timeTogether } from '../gpu/timing.ts';
 import { startingContents } from '../verify/poison.ts';
 import type { CallReference } from '../verify/reference.ts';
+import { isRight, keyOf } from './result.ts';
 import { diagnosticsOf, heatsOf, type Heat } from './select.ts';
 import { untimed, withTimes } from './standings.ts';
 import type { OutputView, Report, Result, RunOptions, Subject } from './types.ts';
@@ -20,9 +21,6 @@ export interface Host {
 }
 
 const BUDGETS = { live: { samples: 15, ms: 150 }, asked: { samples: 31, ms: 700 } };
-
-const keyOf = (subject: Subject): string =>
-  JSON.stringify([subject.kernel, subject.variant, subject.case, subject.dtypes]);
 
 export class Engine {
   private readonly bench: Bench;
@@ -94,9 +92,7 @@ export class Engine {
       options.onResult?.(results[i]!);
     }
 
-    const entrants = verified.filter(
-      ({ verdict, plan }) => ['pass', 'unverified'].includes(verdict) && plan!.dispatches.length > 0,
-    );
+    const entrants = verified.filter(({ verdict, plan }) => isRight(verdict) && plan!.dispatches.length > 0);
     const time = (): Promise<Outcome<Timing[]>> =>
       attemptAsync(() => this.time(heat, verifier, entrants, options, (part) => progress('Timing', (1 + part) / 2)));
     let timed = await time();

@@ -2,6 +2,7 @@
 import type { Variant } from '../contract/kernel.ts';
 import { isTie, type Timing } from '../gpu/statistics.ts';
 import { costOf } from '../plan/cost.ts';
+import { isRight } from './result.ts';
 import type { Heat } from './select.ts';
 import type { Result } from './types.ts';
 import type { Verified } from './verifier.ts';
@@ -21,7 +22,7 @@ export function withTimes(heat: Heat, results: Result[], timings: (Timing | null
   const first = timings.findIndex(Boolean);
   return results.map((result, i) => {
     const timing = timings[i];
-    if (!heat.workload.ok || (result.verdict !== 'pass' && result.verdict !== 'unverified')) return result;
+    if (!heat.workload.ok || !isRight(result.verdict)) return result;
     if (!timing) return { ...result, medianNs: 0 };
     const { medianNs } = timing;
     const { flops, bytes, warnings } = costOf(heat.variants[i]!, heat.workload.value, result.config);

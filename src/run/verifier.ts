@@ -117,8 +117,9 @@ export class Verifier {
       return { ...judged, findings: [...judged.findings, ...(await evidence.doubts())] };
     });
     // These two may go differently next time.
-    const passing = !outcome.ok && outcome.problems.some(({ code }) => code === 'device-lost' || code === 'reference');
-    if (!passing) this.bench.verdicts.set(key, { outcome, places });
+    const transient =
+      !outcome.ok && outcome.problems.some(({ code }) => code === 'device-lost' || code === 'reference');
+    if (!transient) this.bench.verdicts.set(key, { outcome, places });
     return { ...need(outcome), key };
   }
 

@@ -3,6 +3,7 @@
 // leave a final `-` or `_` out of a link.
 import { deflateSync, Inflate } from 'fflate';
 import { fromUint8Array, toUint8Array } from 'js-base64';
+import { formatNumber } from '../base/count.ts';
 import { digest } from '../base/digest.ts';
 import type { Project } from '../base/project.ts';
 import { mebibytes } from './listing.ts';
@@ -32,7 +33,7 @@ export function linkProblem(project: Project): string | undefined {
   if (problem !== undefined) return `This project cannot be a link: ${problem}.`;
   const { length } = encodeLink(project, '');
   if (length <= MAX_FRAGMENT_LENGTH) return undefined;
-  const [has, may] = [length, MAX_FRAGMENT_LENGTH].map((count) => count.toLocaleString('en-US'));
+  const [has, may] = [length, MAX_FRAGMENT_LENGTH].map(formatNumber);
   return `This project is too large for a link: it would take ${has} characters, and browsers open about ${may}. Use smaller data files, or send the folder.`;
 }
 
@@ -98,7 +99,7 @@ export function decodeLink(urlOrFragment: string): Unpacked {
   const end = dataEnd + 1 + CHECKSUM_LENGTH;
   if (fragment.length < end) {
     const missing = end - fragment.length;
-    const what = missing === 1 ? '1 character is' : `${missing.toLocaleString('en-US')} characters are`;
+    const what = missing === 1 ? '1 character is' : `${formatNumber(missing)} characters are`;
     return refused(`The link is cut off: ${what} missing. ${ASK_AGAIN}`);
   }
   const data = fragment.slice(header[0].length, dataEnd);

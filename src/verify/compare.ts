@@ -1,4 +1,5 @@
 // One output against what it should be, as findings and as a picture's data.
+import { formatNumber } from '../base/count.ts';
 import { error, warning, type Diagnostic, type Span } from '../base/diagnostic.ts';
 import { DTYPES, ulpDistance, type Dtype } from '../tensor/dtype.ts';
 import { formatValue } from '../tensor/format.ts';
@@ -31,13 +32,13 @@ export function elementName(name: string, index: number, shape: number[]): strin
 }
 
 export function share(count: number, total: number, name: string): string {
-  const [some, all] = [count, total].map((value) => value.toLocaleString('en-US'));
+  const [some, all] = [count, total].map(formatNumber);
   return total === 1 ? `\`${name}\`` : `${some} of ${all} elements of \`${name}\``;
 }
 
 function errorText(dtype: Dtype, got: number, want: number): string {
   if (!Number.isFinite(got) || !Number.isFinite(want)) return 'no finite error in ULP';
-  const ulps = ulpDistance(dtype, got, want).toLocaleString('en-US');
+  const ulps = formatNumber(ulpDistance(dtype, got, want));
   return DTYPES[dtype].float ? `off by ${ulps} ULP` : `off by ${ulps}, which for an integer is as many ULP`;
 }
 

@@ -83,9 +83,8 @@ export class Evidence {
     const { reference, workload } = this;
     if (reference?.kind !== 'file') return [];
     const answers = await this.answers();
-    const untouched = workload.kernel.outputs.every(({ name, start }, i) => {
-      const input = start.kind === 'input' ? this.inputs().get(start.input) : undefined;
-      const before = input && decode(workload.outputs[i]!.dtype, input);
+    const untouched = workload.outputs.every(({ name }, i) => {
+      const before = this.copiedInput(i);
       return answers.get(name)!.every((value, at) => value === (before?.[at] ?? 0));
     });
     if (!untouched || workload.outputs.every(({ shape }) => shape.includes(0))) return [];
@@ -106,14 +105,20 @@ export class Evidence {
     return answers;
   }
 
+  /** What an in-place output starts as. Any other starts as zeros. */
+  private copiedInput(output: number): Float64Array<ArrayBuffer> | undefined {
+    const { start } = this.workload.kernel.outputs[output]!;
+    const input = start.kind === 'input' ? this.inputs().get(start.input) : undefined;
+    return input && decode(this.workload.outputs[output]!.dtype, input);
+  }
+
   private argument(): ReferenceCall['argument'] {
     const { kernel, inputs, outputs, values, key } = this.workload;
     const present = inputs.filter(({ name }) => name !== key.absent);
     const arrays = new Map(present.map(({ name, dtype }) => [name, decode(dtype, this.inputs().get(name)!)]));
-    kernel.outputs.forEach(({ name, start }, i) => {
-      const copied = start.kind === 'input' ? arrays.get(start.input)?.slice() : undefined;
-      arrays.set(name, copied ?? new Float64Array(elementCount(outputs[i]!.shape)));
-    });
+    outputs.forEach(({ name, shape }, i) =>
+      arrays.set(name, this.copiedInput(i) ?? new Float64Array(elementCount(shape))),
+    );
     const flags = kernel.inputs
       .filter((input) => input.optional)
       .map(({ name }) => [`has_${name}`, name !== key.absent]);

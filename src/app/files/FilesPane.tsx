@@ -3,6 +3,7 @@ import { CircleX } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { lazy, useEffect, useRef, useState, type JSX } from 'react';
 import { useShallow } from 'zustand/react/shallow';
+import { formatNumber } from '../../base/count.ts';
 import { isError } from '../../base/diagnostic.ts';
 import { useRun } from '../runs/store.ts';
 import { Deferred } from '../ui/Deferred.tsx';
@@ -62,7 +63,7 @@ export function FilesPane(): JSX.Element {
         {opened && paths.length === 0 && <p className="empty">This project has no files. Add one with +.</p>}
         {data && (
           <p className="empty">
-            {data.length.toLocaleString('en-US')} bytes of NumPy data. A case uses it as an input or an output with{' '}
+            {formatNumber(data.length)} bytes of NumPy data. A case uses it as an input or an output with{' '}
             <code>file: {file}</code>.
           </p>
         )}

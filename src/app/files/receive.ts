@@ -1,5 +1,6 @@
 // What becomes of files from disk. A ledger goes to the registry. A folder of contracts, or several contracts, open as a
 // project of their own, and leave the one on screen as it is. Anything else joins that one.
+import { counted } from '../../base/count.ts';
 import { contentOf, kindOf, pathProblem, type FileContent } from '../../base/project.ts';
 import { LEDGER_BYTES } from '../../contract/registry/limits.ts';
 import { listingProblem, mebibytes } from '../../share/listing.ts';
@@ -7,7 +8,6 @@ import { dismiss, notify } from '../notices/store.ts';
 import { showPanel } from '../panel.ts';
 import { showView, useBrowsing } from '../registry/store.ts';
 import { core } from '../runs/runner.ts';
-import { counted } from '../ui/count.ts';
 import { openAsWork } from '../workspace/open.ts';
 import { addFromDisk, type Arrival, type Clash } from './actions.ts';
 

@@ -1,6 +1,7 @@
 import { ChevronDown, Cpu, TriangleAlert } from 'lucide-react';
 import { Popover } from 'radix-ui';
 import type { JSX } from 'react';
+import { formatNumber } from '../../base/count.ts';
 import type { AdapterDetails } from '../../gpu/adapter.ts';
 import { CLOCKS, SOFTWARE } from '../results/Footnotes.tsx';
 import { NoWebGpu } from '../results/NoWebGpu.tsx';
@@ -31,7 +32,7 @@ function Details({ adapter }: { adapter: AdapterDetails }): JSX.Element {
       </details>
       <details className="more">
         <summary>Limits</summary>
-        <Facts facts={Object.entries(limits).map(([limit, value]) => [limit, value.toLocaleString('en-US')])} />
+        <Facts facts={Object.entries(limits).map(([limit, value]) => [limit, formatNumber(value)])} />
       </details>
     </>
   );

@@ -1,6 +1,7 @@
 import { Link } from 'lucide-react';
 import { Popover } from 'radix-ui';
 import { useState, type JSX } from 'react';
+import { formatNumber } from '../../base/count.ts';
 import { encodeLink, linkProblem } from '../../share/link.ts';
 import { copy } from '../ui/copy.ts';
 import { Message } from '../ui/Message.tsx';
@@ -34,8 +35,8 @@ export function ShareButton(): JSX.Element {
             <h2>{shared.copied ? 'Link copied' : 'The clipboard refused: copy the link from here'}</h2>
             <input className="mono" aria-label="Link" readOnly value={shared.link} onFocus={(e) => e.target.select()} />
             <p className="muted">
-              The link itself holds every file as it is now, in {shared.link.length.toLocaleString('en-US')} characters.
-              Nothing was uploaded.
+              The link itself holds every file as it is now, in {formatNumber(shared.link.length)} characters. Nothing
+              was uploaded.
             </p>
           </>
         )}

@@ -1,11 +1,12 @@
 import './heatmap.css';
 import { memo, useEffect, useMemo, useRef, useState, type JSX } from 'react';
 import type { Diagnostic } from '../../base/diagnostic.ts';
+import { subjectOf } from '../../run/result.ts';
 import type { OutputView, Subject } from '../../run/types.ts';
 import { formatShape } from '../../tensor/shape.ts';
 import { useFocus } from '../results/focus.ts';
 import { choose } from '../runs/runner.ts';
-import { subjectOf, type Row } from '../runs/store.ts';
+import { type Row } from '../runs/store.ts';
 import { useCore, type Question } from '../runs/useCore.ts';
 import { Picker } from '../ui/Picker.tsx';
 import { TensorView } from './TensorView.tsx';

@@ -1,4 +1,5 @@
 import type { JSX } from 'react';
+import { formatNumber } from '../../base/count.ts';
 import { formatValue } from '../../run/format.ts';
 import type { OutputView } from '../../run/types.ts';
 import { DTYPES, ulpDistance } from '../../tensor/dtype.ts';
@@ -11,7 +12,7 @@ function errorText(view: OutputView, want: Float64Array, index: number): string 
   if (view.status[index] === 2 || error === Infinity) return '–';
   if (!DTYPES[view.dtype].float) return String(error);
   const ulp = ulpDistance(view.dtype, view.got[index]!, want[index]!);
-  return `${roughly(error)} (${ulp.toLocaleString('en-US')} ULP)`;
+  return `${roughly(error)} (${formatNumber(ulp)} ULP)`;
 }
 
 /** One element's values, each under its map. */

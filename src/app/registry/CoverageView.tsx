@@ -1,9 +1,9 @@
 import { X } from 'lucide-react';
 import { useMemo, type JSX } from 'react';
+import { counted } from '../../base/count.ts';
 import type { Coverage, CoverageRow } from '../../contract/registry/coverage.ts';
 import type { Listed } from '../core/catalog.ts';
 import { useCore, type Question } from '../runs/useCore.ts';
-import { counted } from '../ui/count.ts';
 import { LongTable } from '../ui/LongTable.tsx';
 import { matcher } from '../ui/search.ts';
 import { SearchBox } from '../ui/SearchBox.tsx';

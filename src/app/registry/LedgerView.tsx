@@ -1,8 +1,8 @@
 import { useMemo, useState, type JSX } from 'react';
+import { counted, formatNumber } from '../../base/count.ts';
 import type { Standing } from '../../contract/registry/backing.ts';
 import type { Core } from '../core/worker.ts';
 import { useCore, type Question } from '../runs/useCore.ts';
-import { counted } from '../ui/count.ts';
 import { LongTable } from '../ui/LongTable.tsx';
 import { Message } from '../ui/Message.tsx';
 import { matcher } from '../ui/search.ts';
@@ -39,7 +39,7 @@ function Standings({ ledger }: { ledger: LedgerFile }): JSX.Element | null {
       <div className="toolbar">
         <span>
           <code>{ledger.name}</code> has {counted(measurements, 'measurement')}
-          {unmatched > 0 && `; ${unmatched.toLocaleString('en-US')} of them match no record here`}.
+          {unmatched > 0 && `; ${formatNumber(unmatched)} of them match no record here`}.
         </span>
         <button className="link end" onClick={() => useBrowsing.setState({ ledger: null })}>
           Remove ledger
@@ -49,7 +49,7 @@ function Standings({ ledger }: { ledger: LedgerFile }): JSX.Element | null {
         <div className="segments" role="group" aria-label="Standing">
           {STANDINGS.map((one) => (
             <button key={one} aria-pressed={one === standing} onClick={() => setStanding(one)}>
-              {having(one).length.toLocaleString('en-US')} {one}
+              {formatNumber(having(one).length)} {one}
             </button>
           ))}
         </div>

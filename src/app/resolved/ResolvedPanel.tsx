@@ -1,10 +1,10 @@
 import '../registry/registry.css';
 import './resolved.css';
 import { useState, type JSX } from 'react';
+import { counted } from '../../base/count.ts';
 import type { SectionSummary } from '../core/sections.ts';
 import { showRecord, useBrowsing, type RecordPlace } from '../registry/store.ts';
 import { useCore, type Question } from '../runs/useCore.ts';
-import { counted } from '../ui/count.ts';
 import { LongTable } from '../ui/LongTable.tsx';
 import { matcher } from '../ui/search.ts';
 import { SearchBox } from '../ui/SearchBox.tsx';

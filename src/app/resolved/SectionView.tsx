@@ -1,4 +1,5 @@
 import { useMemo, type JSX } from 'react';
+import { counted, formatNumber } from '../../base/count.ts';
 import { listed } from '../../base/suggest.ts';
 import type { RecordField } from '../../contract/registry/fields.ts';
 import type { Amount } from '../../contract/registry/formula.ts';
@@ -10,7 +11,6 @@ import { showRecord, useBrowsing } from '../registry/store.ts';
 import { choose } from '../runs/runner.ts';
 import { useRun } from '../runs/store.ts';
 import { useCore, type Question } from '../runs/useCore.ts';
-import { counted } from '../ui/count.ts';
 import { Message } from '../ui/Message.tsx';
 import { Picker } from '../ui/Picker.tsx';
 import { showSpan, useWorkspace } from '../workspace/store.ts';
@@ -27,7 +27,7 @@ function Value({
   amount: Amount;
   formula: string;
 }): JSX.Element | null {
-  if (value !== null) return String(value) === formula ? null : <b> = {value.toLocaleString('en-US')}</b>;
+  if (value !== null) return String(value) === formula ? null : <b> = {formatNumber(value)}</b>;
   return (
     <span className="warn">
       {' '}

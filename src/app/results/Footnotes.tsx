@@ -1,5 +1,6 @@
 import type { JSX } from 'react';
 import type { ClockKind } from '../../gpu/statistics.ts';
+import { isRight } from '../../run/result.ts';
 import { chosenKernel } from '../core/outline.ts';
 import { choose } from '../runs/runner.ts';
 import { useRun, type Row } from '../runs/store.ts';
@@ -13,7 +14,7 @@ export const SOFTWARE = 'Kernels run on the CPU: verdicts carry over to a GPU, a
 
 /** The clock that timed these rows, or that is about to; none if no row is to be timed. */
 function clockOf(rows: Row[], expected: ClockKind | undefined): ClockKind | undefined {
-  const right = rows.find(({ result }) => result.verdict === 'pass' || result.verdict === 'unverified');
+  const right = rows.find(({ result }) => isRight(result.verdict));
   return right && (right.result.timing?.clock ?? expected);
 }
 

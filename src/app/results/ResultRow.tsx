@@ -2,6 +2,7 @@ import './row.css';
 import { Check, CircleHelp, Minus, TriangleAlert, X } from 'lucide-react';
 import { memo, type JSX } from 'react';
 import { formatRate, formatSpeedup, formatSpread, formatTime } from '../../run/format.ts';
+import { isRight } from '../../run/result.ts';
 import type { Result } from '../../run/types.ts';
 import type { Timing } from '../../gpu/statistics.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
@@ -105,7 +106,7 @@ export const ResultRow = memo(function ResultRow({ row, stale, drawn, longestNs 
         <small>{config.join(' ')}</small>
       </span>
       {timing && <Figures result={result} timing={timing} longestNs={longestNs} />}
-      {!timing && (verdict === 'pass' || verdict === 'unverified') && <Untimed />}
+      {!timing && isRight(verdict) && <Untimed />}
       {notes.length > 0 && <small className="notes">{notes.join(' ')}</small>}
       <ProblemList
         problems={findings}

@@ -1,7 +1,8 @@
 import { create } from 'zustand';
 import { distinct, isError, type Diagnostic } from '../../base/diagnostic.ts';
 import type { AdapterDetails } from '../../gpu/adapter.ts';
-import type { Progress, Result, Subject } from '../../run/types.ts';
+import { keyOf } from '../../run/result.ts';
+import type { Progress, Result } from '../../run/types.ts';
 import type { Choice, Outline } from '../core/outline.ts';
 import type { RunEvent } from '../core/worker.ts';
 
@@ -47,14 +48,6 @@ export const useRun = create<RunState>(() => ({
   progress: null,
   adapter: undefined,
 }));
-
-function keyOf({ kernel, variant, case: name, dtypes }: Subject): string {
-  return JSON.stringify({ kernel, variant, case: name, dtypes } satisfies Subject);
-}
-
-export function subjectOf(key: string): Subject {
-  return JSON.parse(key) as Subject;
-}
 
 /** Keeps the old value where the new one equals it, so that nothing is drawn again for it. */
 function unlessEqual<T>(old: T, next: T): T {

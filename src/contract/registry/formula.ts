@@ -2,7 +2,7 @@
 import { startOf } from '../../base/diagnostic.ts';
 import { attempt } from '../../base/outcome.ts';
 import { parseTerm, type Term } from '../expr-parser.ts';
-import { evaluate } from '../expr.ts';
+import { evaluate, FUNCTIONS } from '../expr.ts';
 
 export type Scope = ReadonlyMap<string, number>;
 
@@ -16,7 +16,6 @@ export interface Amount {
 }
 
 const NOWHERE = startOf('');
-const BUILT_IN = ['ceil', 'floor', 'log2', 'pow', 'min', 'max'];
 
 export function known(value: number): Amount {
   return { value, lacks: [], problem: null };
@@ -58,7 +57,7 @@ export function amountOf(text: string, scope: Scope): Amount {
       case 'index':
         return lookUp(term, name);
       case 'call':
-        return BUILT_IN.includes(term.name) ? { ...term, args: term.args.map(bound) } : lookUp(term, name);
+        return FUNCTIONS.has(term.name) ? { ...term, args: term.args.map(bound) } : lookUp(term, name);
       case 'unary':
         return { ...term, operand: bound(term.operand) };
       case 'binary':

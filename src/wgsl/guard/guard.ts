@@ -72,6 +72,8 @@ class Draft {
   readonly loops: Loop[] = [];
   readonly slot: Slot;
   readonly exits = new Map<Loop, Exit>();
+  /** The module with `exits`, as it last compiled. */
+  wgsl = '';
   private readonly prefix: string;
   private readonly borrowed: Parameters<typeof groupRuntime>[1];
 
@@ -101,7 +103,7 @@ class Draft {
     return !this.options.quiet && [...exits.values()].includes('together');
   }
 
-  text(exits = this.exits): string {
+  private text(exits: Map<Loop, Exit>): string {
     const { prefix, slot, module, loops, options } = this;
     const runtime =
       threadRuntime({ ...options, prefix, slot }) +
@@ -116,7 +118,9 @@ class Draft {
   /** Gives `loops` this exit if the result compiles. */
   async accepts(loops: Loop[], exit: Exit): Promise<boolean> {
     const trial = new Map([...this.exits, ...loops.map((loop) => [loop, exit] as const)]);
-    if (!(await this.options.compiles(this.text(trial)))) return false;
+    const wgsl = this.text(trial);
+    if (!(await this.options.compiles(wgsl))) return false;
+    this.wgsl = wgsl;
     for (const loop of loops) this.exits.set(loop, exit);
     return true;
   }
@@ -155,7 +159,7 @@ export async function guard(shader: Shader, options: GuardOptions): Promise<Guar
     if (stuck) refuse('loop-limit', 'Assay cannot guard this loop, and so does not run it.', siteOf(stuck));
   }
   return {
-    wgsl: draft.text(),
+    wgsl: draft.wgsl,
     entryPoint,
     slot: draft.slot,
     sites: draft.loops.map(siteOf),

@@ -10,11 +10,10 @@ import { quote } from '../syntax/parser.ts';
 import { rewrite, walk } from '../syntax/tree.ts';
 import { isTypeWord, RESERVED } from '../syntax/words.ts';
 
-/** A literal that converts to `scalar`. */
+/** A literal for a finite value, which converts to `scalar`. */
 export function literalText(value: number, scalar: Scalar): string {
   if (scalar === 'bool') return String(value !== 0);
   if (isInteger(scalar)) return String(BigInt(value));
-  if (!Number.isFinite(value)) return String(value);
   const text = Object.is(value, -0) ? '-0' : String(value);
   return /[.e]/.test(text) ? text : `${text}.0`;
 }
