@@ -44,6 +44,10 @@ test('a contract completes keys and values, and Enter only ends the line', async
 test("Enter after an item's first key lines up the next", async ({ app, page }) => {
   await app.open(doubling({ keys: '  - variant: second' }));
   await moveTo(app, 'contract.fkc.md', 'second');
+  // Monaco applies no rule of indentation to a line that it has not yet highlighted, which makes the key a token.
+  await expect(
+    app.text.locator('.view-line', { hasText: 'second' }).getByText('variant', { exact: true }),
+  ).toBeVisible();
   await page.keyboard.type('\nentry_point: ker');
   await expect(suggestion(app, 'kernel.wgsl')).toBeVisible();
   await page.keyboard.press('Tab');
