@@ -47,5 +47,6 @@ export function offerFor(
     };
   };
   const bound = new Map([...step.bind].map(([name, { value, span }]) => [name, { ...target(value), span }]));
-  return { buffers, values, tuned: Object.keys(config), bound, element: buffers[0]!.element };
+  const layouts = new Map([...workload.inputs, ...workload.outputs].map(({ name, layout }) => [name, layout]));
+  return { buffers, values, tuned: Object.keys(config), bound, layouts, element: buffers[0]!.element };
 }

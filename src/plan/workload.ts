@@ -1,9 +1,11 @@
 // One case of a kernel under one dtype key: what all its variants have in common.
 import { warning, type Span } from '../base/diagnostic.ts';
+import type { Layout } from '../base/layout.ts';
 import { refuse, refuseAll } from '../base/outcome.ts';
 import { evaluate } from '../contract/expr.ts';
 import type { Case, Kernel, Key, Operand } from '../contract/kernel.ts';
 import { DTYPES, isDtype, type Dtype } from '../tensor/dtype.ts';
+import { denseLayout } from '../tensor/layout.ts';
 import { elementCount, formatShape } from '../tensor/shape.ts';
 import type { Config } from './plan.ts';
 import { applyShapeRule, evaluateShape } from './shapes.ts';
@@ -13,6 +15,8 @@ export interface Tensor {
   span: Span;
   dtype: Dtype;
   shape: number[];
+  /** How the case lays it out, and its clamp. */
+  layout: Layout;
 }
 
 export interface Workload {
@@ -63,7 +67,7 @@ export function workloadOf(kernel: Kernel, chosen: Case, key: Key): Workload {
       scope.set(`${name}.dim[${axis}]`, extent).set(`${name}.stride[${axis}]`, elementCount(shape.slice(axis + 1)));
     });
     scope.set(`${name}.offset`, 0);
-    return tensors.set(name, { name, span, dtype: dtypeOf(operand), shape }).get(name)!;
+    return tensors.set(name, { name, span, dtype: dtypeOf(operand), shape, layout: denseLayout(shape) }).get(name)!;
   };
   const inputs = kernel.inputs.map((input) => place(input, evaluateShape(input.shape, scope)));
   const outputs = kernel.outputs.map((output) => {

@@ -17,7 +17,15 @@ export function lowerProject(
       if (!planned.ok) continue;
       const { shaders, config } = planned.value.plan;
       modules.push(
-        ...shaders.map(({ wgsl }, step) => ({ ...heat.subject(variant), config, step, wgsl, requests: [] })),
+        ...shaders.map(({ wgsl, map, requests, span }, step) => ({
+          ...heat.subject(variant),
+          config,
+          step,
+          label: span.file,
+          wgsl,
+          map,
+          requests,
+        })),
       );
     }
   }

@@ -1,6 +1,8 @@
 // What a host asks of the core and gets back. All of it but the callbacks is plain data.
 import type { Diagnostic } from '../base/diagnostic.ts';
 import type { Timing } from '../gpu/statistics.ts';
+import type { Request } from '../wgsl/generics/request.ts';
+import type { SourceMap } from '../wgsl/syntax/source-map.ts';
 
 export type { OutputView } from '../verify/compare.ts';
 
@@ -74,6 +76,9 @@ export interface LoweredModule extends Subject {
   config: Record<string, number>;
   /** Counts from 0. */
   step: number;
+  /** What the step runs, for people: `passes.wgsl::finish`. */
+  label: string;
   wgsl: string;
-  requests: never[];
+  map: SourceMap;
+  requests: Request[];
 }

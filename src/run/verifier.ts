@@ -55,7 +55,7 @@ function allowanceFor(device: Device, plan: Plan, { live, signal }: RunOptions):
 }
 
 /** The fields of a Plan that only say where things are written. */
-const PLACES = /^(span|store|map|hints)$/;
+const PLACES = /^(span|store|map|hints|requests)$/;
 
 export class Verifier {
   readonly evidence: Outcome<Evidence>;

@@ -2,6 +2,7 @@
 import type { Diagnostic, Span } from '../base/diagnostic.ts';
 import { attempt, refuse, type Outcome } from '../base/outcome.ts';
 import { bindingsOf, type Binding } from './bindings.ts';
+import type { Request } from './generics/request.ts';
 import { hintsFor, type Hint } from './hints.ts';
 import { weightOf, workgroupBytesOf } from './meaning/effects.ts';
 import { reachable } from './meaning/scope.ts';
@@ -26,6 +27,7 @@ export interface Shader {
   wgsl: string;
   map: SourceMap;
   hints: Hint[];
+  requests: Request[];
   entryPoint: string;
   /** The entry point's `fn`. */
   span: Span;
@@ -86,6 +88,7 @@ function describe(module: Module, entry: Fn, buffers: ReadonlyMap<string, number
     wgsl: text,
     map,
     hints: hintsFor(module, semantics),
+    requests: [],
     entryPoint: entry.name,
     span: entry.span,
     workgroupSize: extents.every((extent) => extent > 0) ? extents : null,

@@ -1,4 +1,5 @@
 import type { Span } from '../base/diagnostic.ts';
+import type { Layout } from '../base/layout.ts';
 import type { Scalar } from './meaning/types.ts';
 
 /** What the contract offers a WGSL file, for one case, key and configuration. */
@@ -11,6 +12,8 @@ export interface Offer {
   tuned: string[];
   /** `bind`, by WGSL name. A buffer is an index into `buffers`. */
   bound: ReadonlyMap<string, ({ buffer: number } | { value: OfferedValue }) & { span: Span }>;
+  /** By each WGSL name of a buffer, `bind`'s included: what `NAME_layout` stands for. */
+  layouts: ReadonlyMap<string, Layout>;
   /** What `T` stands for. */
   element: Scalar;
 }

@@ -18,7 +18,7 @@ export function lower(folder: string, selection: Selection): Output {
   if (problem !== undefined) throw new CannotStart('usage', problem);
   const { modules, diagnostics } = lowerProject(project, selection);
   return {
-    document: { modules },
+    document: { modules: modules.map((module) => ({ ...module, map: undefined })) },
     lines: () => modules.flatMap(moduleLines),
     diagnostics: [...skipped, ...diagnostics],
     folder,
