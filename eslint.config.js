@@ -6,7 +6,7 @@ import ts from 'typescript-eslint';
 const TESTS = ['**/*.test.ts', '**/testing.ts'];
 
 // Each folder of src/ and the folders that it may import: see docs/architecture.md.
-const CORE = ['base', 'contract', 'wgsl', 'tensor', 'plan', 'gpu', 'verify', 'run', 'share'];
+const CORE = ['base', 'contract', 'wgsl', 'tensor', 'plan', 'gpu', 'verify', 'tune', 'run', 'share'];
 const LAYERS = {
   base: [],
   contract: ['base'],
@@ -16,6 +16,7 @@ const LAYERS = {
   plan: ['base', 'contract', 'wgsl', 'tensor'],
   gpu: ['base', 'wgsl', 'tensor', 'plan'],
   verify: ['base', 'contract', 'tensor', 'plan', 'gpu'],
+  tune: ['base', 'tensor', 'gpu'],
   assist: ['base', 'contract', 'wgsl', 'tensor', 'plan'],
   run: CORE,
   app: [...CORE, 'assist'],

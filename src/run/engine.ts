@@ -6,6 +6,8 @@ import type { AdapterDetails } from '../gpu/adapter.ts';
 import { Devices } from '../gpu/device.ts';
 import type { Timing } from '../gpu/statistics.ts';
 import { timeTogether } from '../gpu/timing.ts';
+import type { PolicyInput } from '../tune/policy.ts';
+import type { CacheStore, Peaks, TunedMark, TuneOptions, TuneReport } from '../tune/types.ts';
 import { startingContents } from '../verify/poison.ts';
 import type { CallReference } from '../verify/reference.ts';
 import { isRight, keyOf } from './result.ts';
@@ -18,6 +20,18 @@ import { verdictCache, Verifier, type Bench, type Verified } from './verifier.ts
 export interface Host {
   gpu: GPU | undefined;
   callReference: CallReference;
+  /** Without one, tuning decisions last as long as the engine. */
+  tuningStore?: CacheStore;
+}
+
+declare module './types.ts' {
+  interface RunOptions {
+    /** Run the winner that the tuning cache holds under this policy in its tuned configuration. */
+    tuned?: PolicyInput;
+  }
+  interface Result {
+    tuned?: TunedMark;
+  }
 }
 
 const BUDGETS = { live: { samples: 15, ms: 150 }, asked: { samples: 31, ms: 700 } };
@@ -44,6 +58,11 @@ export class Engine {
     this.queue = report.catch(() => undefined);
     return report;
   }
+
+  declare tune: (project: Project, options?: TuneOptions) => Promise<TuneReport>;
+  /** Null without WebGPU. */
+  declare peaks: (signal?: AbortSignal) => Promise<Peaks | null>;
+  declare clearTuning: () => Promise<void>;
 
   /** Copies of a result's outputs. Only those of the case and key that ran last are kept. */
   outputs(subject: Subject): OutputView[] | null {
