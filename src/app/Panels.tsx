@@ -8,6 +8,8 @@ import { Deferred } from './ui/Deferred.tsx';
 const PANELS = [
   { name: 'Results', Panel: ResultsPanel, choices: true },
   { name: 'Lowered', Panel: lazy(() => import('./lowered/LoweredPanel.tsx')), choices: true },
+  { name: 'Specializations', Panel: lazy(() => import('./specializations/SpecializationsPanel.tsx')), choices: true },
+  { name: 'Layout', Panel: lazy(() => import('./layout/LayoutPanel.tsx')), choices: true },
   { name: 'Resolved', Panel: lazy(() => import('./resolved/ResolvedPanel.tsx')), choices: false },
   { name: 'Registry', Panel: lazy(() => import('./registry/RegistryPanel.tsx')), choices: false },
   { name: 'About', Panel: lazy(() => import('./about/AboutPanel.tsx')), choices: false },

@@ -1,5 +1,5 @@
 import type { Diagnostic } from '../../base/diagnostic.ts';
-import type { Kernel } from '../../contract/kernel.ts';
+import type { Kernel, Operand } from '../../contract/kernel.ts';
 import type { Selection } from '../../run/types.ts';
 
 /** As much of a kernel as the screen needs, to offer choices and to order results. */
@@ -7,7 +7,15 @@ export interface KernelOutline {
   name: string;
   cases: string[];
   keys: string[][];
-  variants: { name: string; files: string[] }[];
+  variants: VariantOutline[];
+  /** The outputs that declare `range: [0, 1]`. */
+  unitOutputs: string[];
+}
+
+export interface VariantOutline {
+  name: string;
+  files: string[];
+  tune: { name: string; values: number[] }[];
 }
 
 export interface Outline {
@@ -22,12 +30,21 @@ export interface Choice {
   dtypes?: string[] | null;
 }
 
-export function outlineOf({ name, cases, keys, variants }: Kernel): KernelOutline {
+export function declaresUnitRange({ range }: Operand): boolean {
+  return range !== null && range.every(({ text }, end) => Number(text) === end);
+}
+
+export function outlineOf({ name, cases, keys, variants, outputs }: Kernel): KernelOutline {
   return {
     name,
     cases: cases.map(({ name }) => name),
     keys: keys.map(({ dtypes }) => dtypes),
-    variants: variants.map(({ name, steps }) => ({ name, files: steps.map(({ file }) => file.path) })),
+    variants: variants.map(({ name, steps, tune }) => ({
+      name,
+      files: steps.map(({ file }) => file.path),
+      tune: tune.map(({ name, values }) => ({ name, values })),
+    })),
+    unitOutputs: outputs.filter(declaresUnitRange).map(({ name }) => name),
   };
 }
 
@@ -47,4 +64,9 @@ export function selectionOf(kernels: KernelOutline[], choice: Choice): Selection
     case: choice.case === null ? undefined : (cases.find((name) => name === choice.case) ?? cases[0]),
     dtypes: choice.dtypes === null ? undefined : (chosenKey ?? plainKey ?? keys[0]),
   };
+}
+
+/** One case and key, even where all are chosen. */
+export function singleSelectionOf(kernels: KernelOutline[], choice: Choice): Selection {
+  return selectionOf(kernels, { ...choice, case: choice.case ?? undefined, dtypes: choice.dtypes ?? undefined });
 }

@@ -7,7 +7,7 @@ import type { AdapterDetails } from '../../gpu/adapter.ts';
 import { consentReason } from '../../run/consent.ts';
 import { Engine } from '../../run/engine.ts';
 import { lowerProject } from '../../run/lower.ts';
-import type { OutputView, Progress, Report, Result, Selection, Subject } from '../../run/types.ts';
+import type { OutputView, Progress, Report, Result, Subject } from '../../run/types.ts';
 import { sandboxedReference, type Sandboxes } from '../sandbox/call.ts';
 import { applyDelta, NO_FILES, type Delta } from '../workspace/delta.ts';
 import { outlineOf, selectionOf, type Choice, type Outline } from './outline.ts';
@@ -38,15 +38,17 @@ let engine: Engine;
 let project = NO_FILES;
 let running = new AbortController();
 
-/** A question about the project as it is when asked, for code that a run never waits to load. */
-function fromCatalog<Args extends unknown[], Answer>(
-  pick: (catalog: typeof import('./catalog.ts')) => (project: Project, ...args: Args) => Answer,
-): (...args: Args) => Promise<Answer> {
-  return async (...args) => {
-    const files = project;
-    return pick(await import('./catalog.ts'))(files, ...args);
-  };
+/** Makes questions about the project as it is when asked, for code that a run never waits to load. */
+function from<Module>(load: () => Promise<Module>) {
+  return <Args extends unknown[], Answer>(pick: (module: Module) => (project: Project, ...args: Args) => Answer) =>
+    async (...args: Args): Promise<Answer> => {
+      const files = project;
+      return pick(await load())(files, ...args);
+    };
 }
+
+const fromCatalog = from(() => import('./catalog.ts'));
+const fromInspect = from(() => import('./inspect.ts'));
 
 const core = {
   connect(to: Page): void {
@@ -97,9 +99,9 @@ const core = {
     return views && transfer(views, [...new Set(arrays.map((array) => array.buffer))]);
   },
 
-  lower(selection: Selection): ReturnType<typeof lowerProject> {
-    return lowerProject(project, selection);
-  },
+  lowering: fromInspect(({ lowering }) => lowering),
+  operands: fromInspect(({ operands }) => operands),
+  inputPictures: fromInspect(({ inputPictures }) => inputPictures),
 
   sections: fromCatalog(({ sections }) => sections),
   detail: fromCatalog(({ detail }) => detail),

@@ -1,11 +1,14 @@
 import './editor.css';
 import type { editor as monaco } from 'monaco-editor/editor.js';
 import { useEffect, useRef, type JSX } from 'react';
+import type { Span } from '../../base/diagnostic.ts';
 import { useRun } from '../runs/store.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { provideAssistance } from './assist/providers.ts';
 import { Commands } from './Commands.tsx';
 import { Documents, mark, type Document } from './documents.ts';
+import { litLines, watchPointer } from './lines.ts';
+import { link, useLink } from './link.ts';
 import { createEditor } from './monaco.ts';
 
 const OPTIONS: monaco.IStandaloneEditorConstructionOptions = {
@@ -24,7 +27,21 @@ function attach(editor: monaco.IStandaloneCodeEditor): () => void {
   let shown: Document | undefined;
   let marking = 0;
   const revealed = editor.createDecorationsCollection();
-  editor.onDidChangeCursorPosition(() => revealed.clear());
+  const lit = editor.createDecorationsCollection();
+  const linkLine = (part: 'cursor' | 'pointer', line?: number | null): void =>
+    link(part, shown && line ? { file: shown.path, line } : null);
+  const linkCursor = (): void => linkLine('cursor', editor.getPosition()?.lineNumber);
+  editor.onDidChangeCursorPosition(() => {
+    revealed.clear();
+    linkCursor();
+  });
+  editor.onDidFocusEditorText(linkCursor);
+  watchPointer(editor, (line) => linkLine('pointer', line));
+
+  function light(): void {
+    const source = useLink.getState().lit;
+    lit.set(litLines(source && source.file === shown?.path ? [source.line] : []));
+  }
 
   function show(): void {
     const { project, file } = useWorkspace.getState();
@@ -34,19 +51,20 @@ function attach(editor: monaco.IStandaloneCodeEditor): () => void {
     if (shown) shown.view = editor.saveViewState();
     shown = next;
     editor.setModel(next?.model ?? null);
+    if (next) editor.restoreViewState(next.view);
+    linkCursor();
+    light();
     if (!next) return;
-    editor.restoreViewState(next.view);
     editor.updateOptions({ ariaLabel: 'Editor. Ctrl+M (Ctrl+Shift+M on a Mac) lets Tab leave it.' });
     mark(next, useRun.getState().problems);
   }
 
-  function reveal(): void {
-    const { target } = useWorkspace.getState();
+  function reveal(target: Span | null, focus: boolean): void {
     if (!target || target.file !== shown?.path) return;
     const position = { lineNumber: target.line, column: target.column };
     editor.setPosition(position);
     editor.revealPositionInCenterIfOutsideViewport(position);
-    editor.focus();
+    if (focus) editor.focus();
     // Marked rather than selected, so that the next key does not replace it.
     const range = {
       startLineNumber: target.line,
@@ -61,7 +79,11 @@ function attach(editor: monaco.IStandaloneCodeEditor): () => void {
     if (now.opening !== before.opening) documents.clear();
     else if (now.file !== before.file) documents.followRename(before.project, now.project);
     show();
-    if (now.target !== before.target) reveal();
+    if (now.target !== before.target) reveal(now.target, true);
+  });
+  const stopLink = useLink.subscribe((now, before) => {
+    if (now.lit !== before.lit) light();
+    if (now.peeked !== before.peeked) reveal(now.peeked, false);
   });
   const stopMarkers = useRun.subscribe((now, before) => {
     if (now.problems === before.problems) return;
@@ -70,10 +92,11 @@ function attach(editor: monaco.IStandaloneCodeEditor): () => void {
     marking = requestAnimationFrame(() => shown && mark(shown, now.problems));
   });
   show();
-  reveal();
+  reveal(useWorkspace.getState().target, true);
 
   return () => {
     stopFiles();
+    stopLink();
     stopMarkers();
     stopAssistance();
     cancelAnimationFrame(marking);

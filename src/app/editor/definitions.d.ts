@@ -1,4 +1,4 @@
-declare module 'monaco-editor/languages/definitions/yaml/yaml.js' {
+declare module 'monaco-editor/languages/definitions/*' {
   import type { languages } from 'monaco-editor/editor.js';
 
   export const conf: languages.LanguageConfiguration;

@@ -22,21 +22,19 @@ import 'monaco-editor/features/wordOperations/register.js';
 import 'monaco-editor/editor/contrib/gotoSymbol/browser/goToCommands.js';
 import 'monaco-editor/editor/contrib/suggest/browser/suggestController.js';
 import 'monaco-editor/languages/definitions/javascript/register.js';
-import 'monaco-editor/languages/definitions/wgsl/register.js';
 import './fkc.ts';
 import './themes.ts';
+import './wgsl.ts';
 import './yaml.ts';
 import { editor } from 'monaco-editor/editor.js';
 import EditorWorker from 'monaco-editor/editor/editor.worker.js?worker';
 
 self.MonacoEnvironment = { getWorker: () => new EditorWorker() };
 
-export function createEditor(
-  host: HTMLElement,
-  options: editor.IStandaloneEditorConstructionOptions,
-): editor.IStandaloneCodeEditor {
+/** What every editor on the page has in common. */
+export function optionsFor(host: HTMLElement): editor.IStandaloneEditorConstructionOptions {
   const style = getComputedStyle(host);
-  return editor.create(host, {
+  return {
     automaticLayout: true,
     fixedOverflowWidgets: true,
     fontFamily: style.getPropertyValue('--mono'),
@@ -53,6 +51,12 @@ export function createEditor(
     wordBasedSuggestions: 'off',
     wordWrap: 'on',
     wrappingIndent: 'same',
-    ...options,
-  });
+  };
+}
+
+export function createEditor(
+  host: HTMLElement,
+  options: editor.IStandaloneEditorConstructionOptions,
+): editor.IStandaloneCodeEditor {
+  return editor.create(host, { ...optionsFor(host), ...options });
 }

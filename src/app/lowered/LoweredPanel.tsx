@@ -1,16 +1,17 @@
-import { Check, Copy } from 'lucide-react';
-import { useMemo, useState, type JSX } from 'react';
-import { isError } from '../../base/diagnostic.ts';
-import { chosenKernel, selectionOf } from '../core/outline.ts';
-import type { Core } from '../core/worker.ts';
-import { Listing } from '../editor/Listing.tsx';
+import './lowered.css';
+import { Check, Copy, Diff, X } from 'lucide-react';
+import { useEffect, useEffectEvent, useMemo, useState, type JSX } from 'react';
+import { counted } from '../../base/count.ts';
+import type { LoweredStep } from '../core/inspect.ts';
+import { link, useLink } from '../editor/link.ts';
 import { notify } from '../notices/store.ts';
-import { ProblemList } from '../problems/ProblemList.tsx';
 import { useRun } from '../runs/store.ts';
-import { useCore, type Answer, type Question } from '../runs/useCore.ts';
 import { copy } from '../ui/copy.ts';
-import { Picker } from '../ui/Picker.tsx';
-import { useWorkspace } from '../workspace/store.ts';
+import type { Text } from './linked.ts';
+import { Difference, Listing } from './Listing.tsx';
+import { linesFrom } from './origins.ts';
+import { useShown, useSides, variantsOf, type Shown, type Side } from './side.ts';
+import { NotLowered, SidePickers } from './SidePickers.tsx';
 
 function CopyButton({ wgsl, disabled }: { wgsl: string; disabled: boolean }): JSX.Element {
   const [copied, setCopied] = useState<string>();
@@ -19,80 +20,109 @@ function CopyButton({ wgsl, disabled }: { wgsl: string; disabled: boolean }): JS
     else notify({ topic: 'copy text', tone: 'error', text: 'The clipboard refused. Select the text and copy it.' });
   }
   return (
-    <button className="button end" disabled={disabled} onClick={() => void copyText()}>
+    <button className="button" disabled={disabled} onClick={() => void copyText()}>
       {copied === wgsl ? <Check /> : <Copy />}
       {copied === wgsl ? 'Copied' : 'Copy'}
     </button>
   );
 }
 
-type Lowered = ReturnType<Core['lower']>;
+/** Says in words what is lit, and has the editor light the source line if anything came of it. */
+function Trace({ texts }: { texts: Text[] }): JSX.Element {
+  const source = useLink(({ cursor, pointer }) => pointer ?? cursor);
+  const counts = texts.map(({ origins }) => (origins ? linesFrom(origins, source).length : 0));
+  const lit = counts.some(Boolean) ? source : null;
+  useEffect(() => {
+    link('lit', lit);
+    return () => link('lit', null);
+  }, [lit]);
 
-/** Lowers for one case and key, even where all are chosen. */
-function useLowered(variant: string | undefined): Answer<Lowered> | null {
-  const project = useWorkspace(({ project }) => project);
-  const kernels = useRun(({ outline }) => outline?.kernels);
-  const choice = useRun(({ choice }) => choice);
-  const ask = useMemo((): Question<Lowered> | null => {
-    if (!kernels || variant === undefined) return null;
-    const one = { kernel: choice.kernel, case: choice.case ?? undefined, dtypes: choice.dtypes ?? undefined };
-    return (core) => core.lower({ ...selectionOf(kernels, one), variant });
-  }, [kernels, choice, variant]);
-  return useCore(ask, project);
+  let words = 'Point at a line, here or in the editor, to see both light up. A click or Enter goes to the source.';
+  if (texts.some(({ origins }) => !origins)) words = 'Out of date';
+  else if (lit) words = `${lit.file}:${lit.line} gives ${counts.map((n) => counted(n, 'line')).join(' before, and ')}`;
+  else if (texts[0]!.wgsl === texts[1]?.wgsl) words = 'The two are the same.';
+  return <p className="trace clipped muted">{words}</p>;
 }
 
-/** The standard WGSL of one variant. It follows the file in the editor until a variant is picked. */
+function useStep({ lowering }: Shown, side: Side | null): { step: number; text: Text | undefined } {
+  const steps = lowering?.value.steps ?? [];
+  const step = steps[side?.step ?? 0] ?? steps[0];
+  const stale = lowering?.stale;
+  const text = useMemo(() => step && { wgsl: step.wgsl, origins: stale ? null : step.origins }, [step, stale]);
+  return { step: steps.indexOf(step!), text };
+}
+
+/** Goes to a step that the cursor's line is in, or failing that its file, unless the step on show is one. */
+function useStepOfCursor(steps: LoweredStep[], step: number): void {
+  const cursor = useLink(({ cursor }) => cursor);
+  const follow = useEffectEvent(() => {
+    const { main, other } = useSides.getState();
+    const ofFile = steps.filter(({ origins }) => origins.sources.some(({ file }) => file === cursor?.file));
+    const ofLine = ofFile.filter(({ origins }) => linesFrom(origins, cursor).length > 0);
+    const best = ofLine.length > 0 ? ofLine : ofFile;
+    if (!other && best[0] && !best.includes(steps[step]!))
+      useSides.setState({ main: { ...main, step: steps.indexOf(best[0]) } });
+  });
+  const labels = steps.map(({ label }) => label).join();
+  useEffect(() => follow(), [cursor, labels]);
+}
+
+/** The standard WGSL of one variant, or how it differs from another's. */
 export default function LoweredPanel(): JSX.Element {
-  const file = useWorkspace(({ file }) => file);
-  const kernel = useRun(({ outline, choice }) => chosenKernel(outline?.kernels ?? [], choice));
-  const [picked, setPicked] = useState<{ name: string; file: string | null }>();
-  const [step, setStep] = useState(0);
-
-  const variants = kernel?.variants ?? [];
-  const variant =
-    variants.find(({ name }) => picked?.file === file && name === picked.name) ??
-    variants.find(({ files }) => files.includes(file ?? '')) ??
-    variants[0];
-  const lowered = useLowered(variant?.name);
-
+  const { main, other } = useSides();
+  const variants = useRun(variantsOf);
+  const [shown, compared] = [useShown(main), useShown(other)];
+  const [{ step, text }, second] = [useStep(shown, main), useStep(compared, other)];
+  const { variant, lowering, set } = shown;
+  useStepOfCursor(lowering?.value.steps ?? [], step);
   if (!variant) return <p className="empty">There is no kernel to lower.</p>;
-  const modules = lowered?.value.modules ?? [];
-  const module = modules[step] ?? modules[0];
-  const errors = lowered?.value.diagnostics.filter(isError) ?? [];
+
+  /** The nearest thing that differs: another tune value, else the next variant. */
+  function neighbour(): Side {
+    const { name, tune } = variant!;
+    const axis = tune.find(({ values }) => values.length > 1);
+    if (!axis) return { variant: variants[(variants.indexOf(variant!) + 1) % variants.length]!.name };
+    const at = axis.values.indexOf(lowering?.value.steps[0]?.config[axis.name] ?? NaN);
+    return { variant: name, step, set: { ...set, [axis.name]: axis.values[(at + 1) % axis.values.length]! } };
+  }
+
+  const failed = [shown, compared].find(({ lowering }) => lowering?.value.steps.length === 0);
   return (
     <>
-      <div className="toolbar">
-        <Picker
-          label="Variant"
-          options={variants.map(({ name }) => ({ text: name, value: name }))}
-          picked={variants.indexOf(variant)}
-          onPick={(name) => setPicked({ name, file })}
-        />
-        {module && modules.length > 1 && (
-          <Picker
-            label="Step"
-            options={modules.map((_, value) => ({ text: String(value + 1), value }))}
-            picked={modules.indexOf(module)}
-            onPick={setStep}
-          />
-        )}
-        {lowered && module && (
-          <>
-            <span className="muted">
-              {lowered.stale ? 'Out of date' : `Standard WGSL for case ${module.case}, ${module.dtypes[0]}`}
-            </span>
-            <CopyButton wgsl={module.wgsl} disabled={lowered.stale} />
-          </>
-        )}
+      <div className="toolbar" role="group" aria-label="Lowering">
+        {other && <b className="sign bad">−</b>}
+        <SidePickers label="Variant" shown={shown} step={step} onPick={(main) => useSides.setState({ main })} />
+        <span className="end buttons">
+          {!other && (
+            <button className="button" onClick={() => useSides.setState({ other: neighbour() })}>
+              <Diff />
+              Compare
+            </button>
+          )}
+          {text && <CopyButton wgsl={text.wgsl} disabled={!text.origins} />}
+        </span>
       </div>
-      {module && <Listing label="Lowered WGSL" wgsl={module.wgsl} />}
-      {lowered && !module && (
-        <div className="scroll padded">
-          <p>
-            {errors.length > 0 ? 'This variant cannot be lowered.' : 'This variant has no WGSL to run on this case.'}
-          </p>
-          <ProblemList problems={errors} />
+      {other && (
+        <div className="toolbar" role="group" aria-label="Compared with">
+          <b className="sign good">+</b>
+          <SidePickers
+            label="Variant"
+            shown={compared}
+            step={second.step}
+            onPick={(other) => useSides.setState({ other })}
+          />
+          <button className="button end" onClick={() => useSides.setState({ other: null })}>
+            <X />
+            Stop comparing
+          </button>
         </div>
+      )}
+      {failed && <NotLowered variant={failed.variant!.name} lowering={failed.lowering!.value} />}
+      {!failed && text && (
+        <>
+          {second.text ? <Difference before={text} after={second.text} /> : <Listing {...text} />}
+          <Trace texts={second.text ? [text, second.text] : [text]} />
+        </>
       )}
     </>
   );

@@ -1,0 +1,76 @@
+// How a tensor becomes pictures, a pixel for each element.
+
+export const MAX_PICTURES = 16;
+
+/** A larger picture skips elements. */
+const MAX_SIDE = 512;
+
+/** For NaN, infinite and unwritten elements: a check of two colours that no smooth picture has. */
+const ODD = [
+  [255, 95, 210, 255],
+  [51, 0, 31, 255],
+];
+
+interface Frames {
+  /** Null where no axis counts pictures. */
+  count: number | null;
+  height: number;
+  width: number;
+  channels: number;
+}
+
+export interface Pictures extends Frames {
+  /** The values that are black and white. */
+  range: [number, number];
+  /** The first `MAX_PICTURES`, as RGBA. */
+  images: { width: number; height: number; data: Uint8ClampedArray<ArrayBuffer> }[];
+}
+
+/** `[h, w]` is grey and `[h, w, 3 or 4]` is colour. One more axis in front counts pictures. Null for any other shape. */
+export function framesOf(shape: number[]): Frames | null {
+  const coloured = shape.length >= 3 && [3, 4].includes(shape.at(-1)!);
+  const [width = 0, height = 0, count = null, ...more] = (coloured ? shape.slice(0, -1) : shape).toReversed();
+  if (more.length > 0 || width < 2 || height < 2 || count === 0) return null;
+  return { count, height, width, channels: coloured ? shape.at(-1)! : 1 };
+}
+
+function finiteRange(values: Float64Array): [number, number] {
+  let [low, high] = [Infinity, -Infinity];
+  for (const value of values) {
+    if (!Number.isFinite(value)) continue;
+    low = Math.min(low, value);
+    high = Math.max(high, value);
+  }
+  return low <= high ? [low, high] : [0, 0];
+}
+
+/** `shape` is a picture's. `status` marks unwritten elements with 2. */
+export function picturesOf(
+  values: Float64Array,
+  shape: number[],
+  range = finiteRange(values),
+  status?: Uint8Array,
+): Pictures {
+  const frames = framesOf(shape)!;
+  const { channels } = frames;
+  const step = Math.ceil(Math.max(frames.width, frames.height) / MAX_SIDE);
+  const [width, height] = [Math.ceil(frames.width / step), Math.ceil(frames.height / step)];
+  const [low, high] = range;
+  const images = Array.from({ length: Math.min(frames.count ?? 1, MAX_PICTURES) }, (_, frame) => {
+    const data = new Uint8ClampedArray(4 * width * height).fill(255);
+    for (let pixel = 0; pixel < width * height; pixel++) {
+      const [row, column] = [Math.floor(pixel / width), pixel % width];
+      const first = ((frame * frames.height + row * step) * frames.width + column * step) * channels;
+      for (let channel = 0; channel < Math.max(3, channels); channel++) {
+        const index = first + (channel % channels);
+        if (!Number.isFinite(values[index]) || status?.[index] === 2) {
+          data.set(ODD[(row + column) % 2]!, 4 * pixel);
+          break;
+        }
+        data[4 * pixel + channel] = high > low ? (255 * (values[index]! - low)) / (high - low) : 128;
+      }
+    }
+    return { width, height, data };
+  });
+  return { ...frames, range, images };
+}

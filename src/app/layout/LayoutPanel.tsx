@@ -1,0 +1,108 @@
+import './layout.css';
+import { useMemo, useState, type JSX } from 'react';
+import { CLAMP_MODES, type Layout } from '../../base/layout.ts';
+import type { operands } from '../core/inspect.ts';
+import { singleSelectionOf } from '../core/outline.ts';
+import { ProblemList } from '../problems/ProblemList.tsx';
+import { useRun } from '../runs/store.ts';
+import { useCore, type Question } from '../runs/useCore.ts';
+import { Picker } from '../ui/Picker.tsx';
+import { SourceLink } from '../ui/SourceLink.tsx';
+import { useWorkspace } from '../workspace/store.ts';
+import { formOf, layoutOf, type Form } from './form.ts';
+import { LayoutView } from './LayoutView.tsx';
+
+/** What there is to try where no operand is. */
+const SAMPLE: Layout = { shape: [3, 4], strides: [4, 1], offset: 0, clamp: { mode: 'mirror', value: 0 } };
+
+function Fields({ form, onChange }: { form: Form; onChange: (form: Form) => void }): JSX.Element {
+  const field = (label: string, key: Exclude<keyof Form, 'mode'>, placeholder: string): JSX.Element => (
+    <label className="picker">
+      <span>{label}</span>
+      <input
+        className={`field mono layout-${key}`}
+        spellCheck={false}
+        maxLength={80}
+        placeholder={placeholder}
+        value={form[key]}
+        onChange={({ target }) => onChange({ ...form, [key]: target.value })}
+      />
+    </label>
+  );
+  return (
+    <div className="toolbar layout-fields">
+      {field('Shape', 'shape', 'scalar')}
+      {field('Strides', 'strides', 'dense')}
+      {field('Offset', 'offset', 'least')}
+      <Picker
+        label="Clamp"
+        options={CLAMP_MODES.map((mode) => ({ text: mode, value: mode }))}
+        picked={CLAMP_MODES.indexOf(form.mode)}
+        onPick={(mode) => onChange({ ...form, mode })}
+      />
+      {form.mode === 'constant' && field('Value', 'value', '0')}
+    </div>
+  );
+}
+
+/** How one operand of the chosen case lies in memory, or how another layout would. */
+export default function LayoutPanel(): JSX.Element | null {
+  const project = useWorkspace(({ project }) => project);
+  const kernels = useRun(({ outline }) => outline?.kernels);
+  const choice = useRun(({ choice }) => choice);
+  const ask = useMemo(
+    (): Question<ReturnType<typeof operands>> | null =>
+      kernels ? (core) => core.operands(singleSelectionOf(kernels, choice)) : null,
+    [kernels, choice],
+  );
+  const answer = useCore(ask, project);
+  const [picked, setPicked] = useState<string>();
+  // What is typed here holds until the contract says something new about the operand.
+  const [tried, setTried] = useState<{ form: Form; over: string } | null>(null);
+  if (!answer) return null;
+
+  const all = answer.value.ok ? answer.value.value : [];
+  const operand = all.find(({ name }) => name === picked) ?? all[0];
+  const { name = 'x', layout: stated = SAMPLE } = operand ?? {};
+  const over = JSON.stringify([name, stated]);
+  if (tried && tried.over !== over) setTried(null);
+  const layout = tried ? layoutOf(tried.form) : stated;
+  return (
+    <>
+      <div className="toolbar">
+        <Picker
+          label="Operand"
+          options={all.map(({ name }) => ({ text: name, value: name }))}
+          picked={all.indexOf(operand!)}
+          onPick={setPicked}
+        />
+        {!operand && <span className="muted">There is no operand to draw, so this is a layout to try.</span>}
+        {operand && !tried && (
+          <span className="muted">
+            As this case lays it out (<SourceLink at={operand.span} />
+            ). Type below to try another.
+          </span>
+        )}
+        {operand && tried && (
+          <span className="muted">
+            A trial, which changes no file.{' '}
+            <button className="link" onClick={() => setTried(null)}>
+              Back to the contract
+            </button>
+          </span>
+        )}
+      </div>
+      <Fields form={tried?.form ?? formOf(stated)} onChange={(form) => setTried({ form, over })} />
+      <div className="scroll padded layout" data-stale={(answer.stale && !tried) || undefined}>
+        {!answer.value.ok && <ProblemList problems={answer.value.problems} />}
+        {typeof layout === 'string' ? (
+          <p className="bad" role="alert">
+            {layout}
+          </p>
+        ) : (
+          <LayoutView name={name} layout={layout} />
+        )}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,80 @@
+import { useState, type JSX } from 'react';
+import { counted } from '../../base/count.ts';
+import type { ClampMode, Layout } from '../../base/layout.ts';
+import { clamped, extentOf } from '../../tensor/layout.ts';
+import { elementCount } from '../../tensor/shape.ts';
+import { BORDER, Grid, isInside } from './Grid.tsx';
+import { readAt } from './memory.ts';
+import { Strip } from './Strip.tsx';
+
+const BORDERS: Record<ClampMode, string> = {
+  constant: 'A read there gives the constant, shown after =.',
+  to_edge: 'A read there goes to the nearest element.',
+  repeat: 'A read there wraps round to the other side.',
+  mirror: 'A read there is reflected, without repeating the edge.',
+  undefined: 'A read there is not checked: it lands on another cell, or outside the buffer, which ! marks.',
+};
+
+/** How the address of `at` comes about. */
+function explain(name: string, layout: Layout, at: number[]): string {
+  const element = (at: number[]): string => (at.length > 0 ? `${name}[${at.join(', ')}]` : name);
+  const bent = clamped(layout, at);
+  if (!bent) return `${element(at)} is outside, and gives ${layout.clamp.value}`;
+  const factor = (value: number): string => (value < 0 ? `(${value})` : String(value));
+  const terms = [layout.offset, ...bent.map((to, axis) => `${factor(to)}×${factor(layout.strides[axis]!)}`)];
+  const sum = `${terms.join(' + ')}${bent.length > 0 ? ` = ${readAt(layout, at)}` : ''}`;
+  if (isInside(layout, at)) return `${element(at)} is at ${sum}`;
+  return `${element(at)} reads ${isInside(layout, bent) ? `${element(bent)}, at` : 'unchecked at'} ${sum}`;
+}
+
+export function LayoutView({ name, layout }: { name: string; layout: Layout }): JSX.Element {
+  const [chosen, setChosen] = useState<number[]>([]);
+  const [hovered, setHovered] = useState<number | null>(null);
+  const { shape } = layout;
+  const kept = chosen.length === shape.length ? chosen : [];
+  const at = shape.map((extent, axis) => Math.min(kept[axis] ?? 0, extent + BORDER - 1));
+  const read = readAt(layout, at);
+  const marked = hovered ?? read;
+  const axes = shape.length > 1 ? `axis ${shape.length - 2} down, axis ${shape.length - 1} across` : 'by coordinate';
+  return (
+    <>
+      {shape.length > 2 && (
+        <div className="layout-slicers">
+          {shape.slice(0, -2).map((extent, axis) => (
+            <label key={axis} className="picker">
+              <span>Axis {axis}</span>
+              <input
+                type="range"
+                aria-label={`Axis ${axis}`}
+                min={-BORDER}
+                max={extent + BORDER - 1}
+                value={at[axis]}
+                onChange={({ target }) => setChosen(at.with(axis, target.valueAsNumber))}
+              />
+              <b className="mono">{at[axis]}</b>
+            </label>
+          ))}
+        </div>
+      )}
+      <p className="mono layout-sum" role="status" aria-label="Address">
+        {explain(name, layout, at)}
+      </p>
+      <div className="layout-parts">
+        <div className="layout-part">
+          <h2 className="caption">
+            Addresses of {counted(elementCount(shape), 'element')}, {axes}
+          </h2>
+          <Grid layout={layout} at={at} marked={marked} onMove={setChosen} />
+          <small>
+            {shape.length > 0 && `Dashed cells are outside the shape. ${BORDERS[layout.clamp.mode]} `}
+            In memory, a gap holds no element, and +2 says that two more share the cell.
+          </small>
+        </div>
+        <div className="layout-part">
+          <h2 className="caption">Memory, {counted(extentOf(layout), 'cell')}</h2>
+          <Strip layout={layout} read={read} marked={marked} onHover={setHovered} />
+        </div>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,63 @@
+import type { JSX } from 'react';
+import { isError } from '../../base/diagnostic.ts';
+import type { Lowering } from '../core/inspect.ts';
+import { ProblemList } from '../problems/ProblemList.tsx';
+import { useRun } from '../runs/store.ts';
+import { Picker } from '../ui/Picker.tsx';
+import { variantsOf, type Shown, type Side } from './side.ts';
+
+interface Props {
+  label: string;
+  shown: Shown;
+  /** The step on show, where one is. */
+  step?: number;
+  onPick: (side: Side) => void;
+}
+
+/** A variant, its tune values and its step. */
+export function SidePickers({ label, shown: { variant, set, lowering }, step, onPick }: Props): JSX.Element | null {
+  const variants = useRun(variantsOf);
+  if (!variant) return null;
+  const steps = lowering?.value.steps ?? [];
+  const side = { variant: variant.name, set, step };
+  return (
+    <>
+      <Picker
+        label={label}
+        options={variants.map(({ name }) => ({ text: name, value: name }))}
+        picked={variants.indexOf(variant)}
+        onPick={(variant) => onPick({ variant })}
+      />
+      {variant.tune.map(({ name, values }) => (
+        <Picker
+          key={name}
+          label={name}
+          options={values.map((value) => ({ text: String(value), value }))}
+          picked={Math.max(0, values.indexOf(set[name] ?? steps[0]?.config[name] ?? NaN))}
+          onPick={(value) => onPick({ ...side, set: { ...set, [name]: value } })}
+        />
+      ))}
+      {step !== undefined && steps.length > 1 && (
+        <Picker
+          label="Step"
+          options={steps.map(({ label }, value) => ({ text: `${value + 1}. ${label}`, value }))}
+          picked={step}
+          onPick={(step) => onPick({ ...side, step })}
+        />
+      )}
+    </>
+  );
+}
+
+/** Says why a variant has no steps. */
+export function NotLowered({ variant, lowering }: { variant: string; lowering: Lowering }): JSX.Element {
+  const { problems } = lowering;
+  return (
+    <div className="scroll padded">
+      <p>
+        <code>{variant}</code> {problems.some(isError) ? 'cannot be lowered.' : 'has no WGSL to run on this case.'}
+      </p>
+      <ProblemList problems={problems} />
+    </div>
+  );
+}

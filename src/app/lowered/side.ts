@@ -1,0 +1,71 @@
+// Which lowering is on show. The Lowered and Specializations panels share it.
+import { useMemo } from 'react';
+import { create } from 'zustand';
+import type { Lowering } from '../core/inspect.ts';
+import { chosenKernel, singleSelectionOf, type VariantOutline } from '../core/outline.ts';
+import { useRun, type RunState } from '../runs/store.ts';
+import { useCore, type Answer, type Question } from '../runs/useCore.ts';
+import { useWorkspace } from '../workspace/store.ts';
+
+/** What is left out, or is no longer there, takes the default. */
+export interface Side {
+  variant?: string;
+  set?: Record<string, number>;
+  step?: number;
+}
+
+/** `other` is what `main` is compared with. */
+export const useSides = create<{ main: Side; other: Side | null }>(() => ({ main: {}, other: null }));
+
+const NO_VARIANTS: VariantOutline[] = [];
+
+export function variantsOf({ outline, choice }: RunState): VariantOutline[] {
+  return chosenKernel(outline?.kernels ?? [], choice)?.variants ?? NO_VARIANTS;
+}
+
+function variantOf(variants: VariantOutline[], side: Side, file: string | null): VariantOutline | undefined {
+  return (
+    variants.find(({ name }) => name === side.variant) ??
+    variants.find(({ files }) => files.includes(file ?? '')) ??
+    variants[0]
+  );
+}
+
+// The main side follows the editor, but only to a file that is another variant's and not its own.
+useWorkspace.subscribe((now, before) => {
+  if (now.opening !== before.opening) return useSides.setState({ main: {}, other: null });
+  if (now.file === before.file) return;
+  const variants = variantsOf(useRun.getState());
+  const { main, other } = useSides.getState();
+  const shown = variantOf(variants, main, before.file);
+  const owners = other ? [] : variants.filter(({ files }) => files.includes(now.file ?? ''));
+  const stays = owners.length === 0 || owners.includes(shown!);
+  useSides.setState({ main: stays ? { ...main, variant: shown?.name } : { variant: owners[0]!.name } });
+});
+
+export interface Shown {
+  variant: VariantOutline | undefined;
+  /** The tune values that were picked, and that the contract still lists. */
+  set: Record<string, number>;
+  lowering: Answer<Lowering> | null;
+}
+
+export function useShown(side: Side | null): Shown {
+  const project = useWorkspace(({ project }) => project);
+  const file = useWorkspace(({ file }) => file);
+  const kernels = useRun(({ outline }) => outline?.kernels);
+  const choice = useRun(({ choice }) => choice);
+  const variants = useRun(variantsOf);
+  const variant = side ? variantOf(variants, side, file) : undefined;
+  const picked = side?.set;
+  const set = useMemo(() => {
+    const listed = variant?.tune.filter(({ name, values }) => values.includes(picked?.[name] ?? NaN)) ?? [];
+    return Object.fromEntries(listed.map(({ name }) => [name, picked![name]!]));
+  }, [variant, picked]);
+  const ask = useMemo((): Question<Lowering> | null => {
+    if (!kernels || !variant) return null;
+    return (core) => core.lowering({ ...singleSelectionOf(kernels, choice), variant: variant.name, set });
+  }, [kernels, choice, variant, set]);
+  const lowering = useCore(ask, project);
+  return { variant, set, lowering: variant ? lowering : null };
+}

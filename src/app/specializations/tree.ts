@@ -1,0 +1,81 @@
+import type { Span } from '../../base/diagnostic.ts';
+import type { Request } from '../../wgsl/generics/request.ts';
+import type { LoweredStep } from '../core/inspect.ts';
+import { matcher } from '../ui/search.ts';
+
+/** A site with more requests starts closed, so that it does not bury the others. */
+const OPEN_UP_TO = 16;
+
+export interface Leaf {
+  key: string;
+  request: Request;
+  /** The lowered text of the first step that makes the request. */
+  wgsl: string;
+}
+
+export interface Site {
+  key: string;
+  span: Span;
+  leaves: Leaf[];
+}
+
+/** A row of the tree: a site, or one of its requests. */
+export interface Row {
+  key: string;
+  site: Site;
+  leaf: Leaf | null;
+  open: boolean;
+  /** Its place among its siblings, from 1, and their count. */
+  place: [number, number];
+}
+
+/** In the order of the source. A request that several steps make is listed once. */
+export function sitesOf(steps: Pick<LoweredStep, 'requests' | 'wgsl'>[]): Site[] {
+  const sites = new Map<string, Site>();
+  const seen = new Set<string>();
+  for (const { requests, wgsl } of steps) {
+    for (const request of requests) {
+      const { site: span, type, kind, arrayIndices, familyType } = request;
+      const at = `${span.file}:${span.line}:${span.column}`;
+      const key = JSON.stringify([at, type, kind, arrayIndices, familyType]);
+      if (seen.has(key)) continue;
+      seen.add(key);
+      if (!sites.has(at)) sites.set(at, { key: at, span, leaves: [] });
+      sites.get(at)!.leaves.push({ key, request, wgsl });
+    }
+  }
+  return [...sites.values()].sort(
+    ({ span: a }, { span: b }) => a.file.localeCompare(b.file) || a.line - b.line || a.column - b.column,
+  );
+}
+
+export function matching(sites: Site[], search: string): Site[] {
+  if (search.trim() === '') return sites;
+  const matches = matcher(search);
+  return sites.flatMap((site) => {
+    const leaves = site.leaves.filter(({ request }) => matches(site.key, request.type, request.kind));
+    return leaves.length > 0 ? { ...site, leaves } : [];
+  });
+}
+
+/** `opened` holds the sites that the visitor has opened or closed. */
+export function rowsOf(sites: Site[], opened: ReadonlyMap<string, boolean>): Row[] {
+  return sites.flatMap((site, index): Row[] => {
+    const { key, leaves } = site;
+    const open = opened.get(key) ?? leaves.length <= OPEN_UP_TO;
+    const rows = (open ? leaves : []).map((leaf, index): Row => ({
+      key: leaf.key,
+      site,
+      leaf,
+      open,
+      place: [index + 1, leaves.length],
+    }));
+    return [{ key, site, leaf: null, open, place: [index + 1, sites.length] }, ...rows];
+  });
+}
+
+/** The declaration of the struct that is emitted for a request. The printer ends one with a brace at a line's start. */
+export function structOf({ request, wgsl }: Leaf): string | undefined {
+  const start = `\n${wgsl}`.indexOf(`\nstruct ${request.struct} {`);
+  return start < 0 ? undefined : wgsl.slice(start, wgsl.indexOf('}\n', start) + 1);
+}
