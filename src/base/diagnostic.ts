@@ -5,6 +5,15 @@ export interface Span {
   column: number;
   endLine: number;
   endColumn: number;
+  /** Set in a copy of generic or unrolled code. */
+  via?: Via;
+}
+
+/** Why a copy was made, and where that was asked for, which may be in another copy. */
+export interface Via {
+  /** Reads on from "In": "`total<f32, 4>`, used". */
+  what: string;
+  at: Span;
 }
 
 export type Severity = 'error' | 'warning';
@@ -16,20 +25,34 @@ export interface Fix {
 }
 
 /** A problem in the user's files. A result's findings have this shape too. */
-export interface Diagnostic extends Span {
+export interface Diagnostic extends Omit<Span, 'via'> {
   severity: Severity;
   code: string;
   message: string;
   fix?: Fix;
 }
 
-export function error(code: string, message: string, at: Span, fix?: Fix): Diagnostic {
-  const { file, line, column, endLine, endColumn } = at;
-  return { file, line, column, endLine, endColumn, severity: 'error', code, message, ...(fix && { fix }) };
+/** How many links are shown at each end of a long chain. */
+const CHAIN_ENDS = 4;
+
+function chainOf({ via }: Span): string[] {
+  const links: string[] = [];
+  for (; via; via = via.at.via) links.push(`In ${via.what} at ${via.at.file}:${via.at.line}.`);
+  const hidden = links.length - 2 * CHAIN_ENDS;
+  return hidden > 1 ? links.toSpliced(CHAIN_ENDS, hidden, `… and ${hidden} more …`) : links;
 }
 
+export function withoutVia({ file, line, column, endLine, endColumn }: Span): Span {
+  return { file, line, column, endLine, endColumn };
+}
+
+export function error(code: string, message: string, at: Span, fix?: Fix): Diagnostic {
+  return { ...warning(code, [message, ...chainOf(at)].join('\n'), at, fix), severity: 'error' };
+}
+
+/** It lists no chain, so that a warning in every copy is one warning. */
 export function warning(code: string, message: string, at: Span, fix?: Fix): Diagnostic {
-  return { ...error(code, message, at, fix), severity: 'warning' };
+  return { ...withoutVia(at), severity: 'warning', code, message, ...(fix && { fix }) };
 }
 
 export function replacement(span: Span, text: string, title = `Change to ${text}`): Fix {

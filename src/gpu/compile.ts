@@ -93,15 +93,20 @@ function entriesOf(shader: Shader): Entry[] {
 /** A note that follows an error, such as where a non-uniform value came from, joins its message. */
 function diagnose(messages: readonly GPUCompilationMessage[], shader: Shader): Diagnostic[] {
   const offsetOf = offsetsIn(shader.wgsl);
+  const types = new Map(shader.requests.map(({ struct, type }) => [struct, type]));
   const found: Diagnostic[] = [];
   for (const { type, message, lineNum, linePos, length } of messages) {
     const start = offsetOf(lineNum, linePos);
     const at = (lineNum > 0 && originOf(shader.map, start, start + length)) || shader.span;
-    const text = message.trim().split('\n\n')[0]!;
+    // The compiler knows a specialized struct by its emitted name.
+    const text = message
+      .trim()
+      .split('\n\n')[0]!
+      .replace(/\p{XID_Continue}+/gu, (word) => types.get(word) ?? word);
     const last = found.at(-1);
     if (type !== 'info')
       found.push((type === 'error' ? error : warning)('compile', withHint(text, at, shader.hints), at));
-    else if (last) last.message += `\nLine ${at.line}: ${text}`;
+    else if (last) last.message += `\n${at.file === last.file ? 'Line ' : `${at.file}:`}${at.line}: ${text}`;
   }
   return found;
 }

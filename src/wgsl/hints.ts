@@ -10,6 +10,7 @@ import { walk } from './syntax/tree.ts';
 export interface Hint {
   /** It applies to a message that matches this regular expression, within these lines of the user's file. */
   pattern: string;
+  file: string;
   lines: [number, number];
   text: string;
 }
@@ -24,7 +25,12 @@ function defaultTypeHints(module: Module, semantics: Semantics): Hint[] {
       if (!generated || scalarOf(type) !== 'int') return;
       const [declared, init] = [`${node.keyword} ${node.name}`, print(node.init).text];
       const text = `\`${declared} = ${init}\` (line ${node.span.line}) is an i32. For a u32, write \`${declared} = u32(${init})\`.`;
-      hints.push({ pattern: 'i32.*u32|u32.*i32', lines: [node.span.line, fn.body.span.endLine], text });
+      hints.push({
+        pattern: 'i32.*u32|u32.*i32',
+        file: node.span.file,
+        lines: [node.span.line, fn.body.span.endLine],
+        text,
+      });
     });
   }
   return hints;
@@ -32,17 +38,17 @@ function defaultTypeHints(module: Module, semantics: Semantics): Hint[] {
 
 /** The values that a line gets from the contract, for a message about a value. */
 function valueHints(module: Module): Hint[] {
-  const byLine = new Map<number, Set<string>>();
+  const byLine = new Map<string, { span: Span; values: Set<string> }>();
   for (const [{ span }, target] of scopeOf(module).targetOf) {
     if (target.kind !== 'variable' || !target.generated) continue;
-    byLine.set(
-      span.line,
-      (byLine.get(span.line) ?? new Set<string>()).add(`\`${target.name}\` is ${print(target.init!).text}`),
-    );
+    const key = `${span.line} ${span.file}`;
+    if (!byLine.has(key)) byLine.set(key, { span, values: new Set() });
+    byLine.get(key)!.values.add(`\`${target.name}\` is ${print(target.init!).text}`);
   }
   const pattern = 'cannot be represented|by zero|abstract-float|array count|out of bounds|must be (called|at least)';
-  return [...byLine].map(([line, values]) => ({
+  return [...byLine.values()].map(({ span: { file, line }, values }) => ({
     pattern,
+    file,
     lines: [line, line],
     text: `in this case ${[...values].join(', ')}.`,
   }));
@@ -55,7 +61,8 @@ export function hintsFor(module: Module, semantics: Semantics): Hint[] {
 /** Adds the nearest hint above `at` that fits the message. */
 export function withHint(message: string, at: Span, hints: Hint[]): string {
   const hint = hints.findLast(
-    ({ pattern, lines }) => lines[0] <= at.line && at.line <= lines[1] && new RegExp(pattern, 's').test(message),
+    ({ pattern, file, lines }) =>
+      file === at.file && lines[0] <= at.line && at.line <= lines[1] && new RegExp(pattern, 's').test(message),
   );
   return hint ? `${message.replace(/\.?$/, '.')} Hint: ${hint.text}` : message;
 }

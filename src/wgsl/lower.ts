@@ -3,7 +3,9 @@ import type { Diagnostic, Span } from '../base/diagnostic.ts';
 import { attempt, refuse, type Outcome } from '../base/outcome.ts';
 import { bindingsOf, type Binding } from './bindings.ts';
 import type { Request } from './generics/request.ts';
+import { specialize } from './generics/specialize.ts';
 import { hintsFor, type Hint } from './hints.ts';
+import { expandAccessors } from './layouts/accessors.ts';
 import { weightOf, workgroupBytesOf } from './meaning/effects.ts';
 import { reachable } from './meaning/scope.ts';
 import { Semantics } from './meaning/semantics.ts';
@@ -48,13 +50,15 @@ export interface Lowered {
 }
 
 /** `at` is where the contract names the entry point. */
-export function lower(whole: Module, entryName: string | null, offer: Offer, at: Span): Outcome<Lowered> {
+export function lower(written: Module, entryName: string | null, offer: Offer, at: Span): Outcome<Lowered> {
   return attempt(() => {
+    const whole = expandAccessors(written, offer);
     const chosen = findEntry(whole, entryName, at);
     const entryOf = (module: Module): Fn => findEntry(module, chosen.name, at);
     const isolated = isolate(whole, chosen);
     const declared = matchStorage(whole, isolated, offer);
-    const generated = generate(isolated, offer);
+    const { module: plain, requests } = specialize(isolated, offer);
+    const generated = generate(plain, offer);
     const buffers = new Map([...declared, ...generated.buffers]);
     const passes: ((module: Module) => Module)[] = [
       (module) => setOverrides(module, entryOf(module), offer),
@@ -64,11 +68,17 @@ export function lower(whole: Module, entryName: string | null, offer: Offer, at:
       deferFailingConstants,
     ];
     const module = passes.reduce((tree, pass) => pass(tree), generated.module);
-    return { shader: describe(module, entryOf(module), buffers, offer), warnings: warningsFor(whole, declared, offer) };
+    const shader = { ...describe(module, entryOf(module), buffers, offer), requests };
+    return { shader, warnings: warningsFor(whole, declared, offer) };
   });
 }
 
-function describe(module: Module, entry: Fn, buffers: ReadonlyMap<string, number>, offer: Offer): Shader {
+function describe(
+  module: Module,
+  entry: Fn,
+  buffers: ReadonlyMap<string, number>,
+  offer: Offer,
+): Omit<Shader, 'requests'> {
   const semantics = new Semantics(module);
   const used = reachable(module, [entry]);
   const weight = weightOf(module, entry, semantics);
@@ -88,7 +98,6 @@ function describe(module: Module, entry: Fn, buffers: ReadonlyMap<string, number
     wgsl: text,
     map,
     hints: hintsFor(module, semantics),
-    requests: [],
     entryPoint: entry.name,
     span: entry.span,
     workgroupSize: extents.every((extent) => extent > 0) ? extents : null,

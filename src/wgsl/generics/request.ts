@@ -1,4 +1,5 @@
-import type { Span } from '../../base/diagnostic.ts';
+import { withoutVia, type Span } from '../../base/diagnostic.ts';
+import type { Argument, Specialized } from './argument.ts';
 
 /** One use of a generic struct, and the type that it needs. */
 export interface Request {
@@ -12,4 +13,28 @@ export interface Request {
   familyType: string | null;
   /** The name of the struct that is emitted for it. */
   struct: string;
+}
+
+export type Role = Pick<Request, 'kind' | 'arrayIndices' | 'familyType'>;
+
+export const PLAIN: Role = { kind: 'plain', arrayIndices: [], familyType: null };
+
+export class Requests {
+  private readonly distinct = new Map<string, Request>();
+
+  get all(): Request[] {
+    return [...this.distinct.values()];
+  }
+
+  /** Notes that `site` needs a type, which has this role there, and the structs in its arguments. */
+  note({ itself, nested }: Pick<Argument, 'itself' | 'nested'>, site: Span, role = PLAIN): void {
+    if (itself) this.add(itself, site, role);
+    for (const inner of nested) this.add(inner, site, PLAIN);
+  }
+
+  private add({ type, struct }: Specialized, site: Span, role: Role): void {
+    // The site fixes the family.
+    const key = `${site.line} ${site.column} ${struct} ${role.kind} ${role.arrayIndices.join()} ${site.file}`;
+    if (!this.distinct.has(key)) this.distinct.set(key, { site: withoutVia(site), type, ...role, struct });
+  }
 }

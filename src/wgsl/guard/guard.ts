@@ -139,8 +139,8 @@ export async function guard(shader: Shader, options: GuardOptions): Promise<Guar
   const offsetOf = offsetsIn(shader.wgsl);
   const siteOf = ({ kind, span }: Loop): Span => {
     const start = offsetOf(span.line, span.column);
-    const { file, line, column } = originOf(shader.map, start, start) ?? shader.span;
-    return { file, line, column, endLine: line, endColumn: column + kind.length };
+    const origin = originOf(shader.map, start, start) ?? shader.span;
+    return { ...origin, endLine: origin.line, endColumn: origin.column + kind.length };
   };
   const checkCount = ({ loops }: Draft): void => {
     if (loops.length > MAX_LOOPS)

@@ -52,7 +52,8 @@ export function workgroupBytesOf(used: Iterable<Declaration>, semantics: Semanti
   return variablesIn(used, 'workgroup').reduce((sum, one) => sum + roundUp(sizeOf(semantics.type(one)), 16), 0);
 }
 
-function rootOf(node: Expression): Name | undefined {
+/** The variable that a reference, or a pointer to one, starts from. */
+export function rootOf(node: Expression): Name | undefined {
   if (node.kind === 'index' || node.kind === 'member') return rootOf(node.object);
   if (node.kind === 'paren') return rootOf(node.inner);
   if (node.kind === 'unary') return rootOf(node.operand);

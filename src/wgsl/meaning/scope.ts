@@ -61,10 +61,12 @@ function resolve(module: Module): Scope {
       scope.spellings.add(node.name);
       uses.push({ name: node, position, target });
     }
-    if (node.kind === 'block' || node.kind === 'for') framed(children);
+    if (node.kind === 'block' || node.kind === 'for' || node.kind === 'struct') framed(children);
+    else if (node.kind === 'parameter') declare(node);
     else if (node.kind === 'fn') {
-      eachChild(node, (child) => child !== node.body && visit(child, positionIn(node, child, position)));
       framed(() => {
+        node.generics.forEach(declare);
+        eachChild(node, (child) => child !== node.body && visit(child, positionIn(node, child, position)));
         node.params.forEach(declare);
         visit(node.body, 'value');
       });
@@ -87,7 +89,7 @@ export function reachable(module: Module, roots: Declaration[]): Set<Declaration
   const found = new Set(roots);
   for (const declaration of found) {
     for (const { target } of usesIn.get(declaration)!) {
-      if (target && target.kind !== 'field' && usesIn.has(target)) found.add(target);
+      if (usesIn.has(target as Declaration)) found.add(target as Declaration);
     }
   }
   return found;

@@ -28,15 +28,20 @@ const isKnown = (value: Folded): value is Value => value !== undefined && value 
 const isConstant = ({ type, value }: Meaning): boolean => value !== undefined || isAbstract(scalarOf(type));
 const pointee = (type: Type): Type => (type.kind === 'pointer' ? type.to : type);
 
+/** What names mean in a module that is still being built. */
+interface Targets {
+  get(name: Name): Named | undefined;
+}
+
 export class Semantics {
   /** Constant expressions that must be worked out at run time, each as this scalar. */
   readonly deferred = new Map<Expression, Scalar>();
   private readonly known = new Map<Expression | Named, Meaning>();
-  private readonly targetOf: Map<Name, Named>;
+  private readonly targetOf: Targets;
   private depth = 0;
 
-  constructor(module: Module) {
-    this.targetOf = scopeOf(module).targetOf;
+  constructor(names: Module | Targets) {
+    this.targetOf = 'get' in names ? names : scopeOf(names).targetOf;
   }
 
   of(node: Expression | Named): Meaning {
@@ -99,7 +104,7 @@ export class Semantics {
     switch (node.kind) {
       case 'literal': {
         const { scalar, value } = literal(node.text);
-        return { type: scalarType(scalar), value: isKnown(value) ? value : undefined };
+        return { type: scalarType(scalar), value: isKnown(value) ? value : undefined, generated: node.generated };
       }
       case 'name': {
         const target = this.targetOf.get(node);
@@ -120,6 +125,8 @@ export class Semantics {
       case 'alias':
       case 'field':
         return { type: this.type(node.type) };
+      case 'parameter':
+        return { type: UNKNOWN };
       case 'struct':
         return { type: structType(node, this) };
       case 'fn':

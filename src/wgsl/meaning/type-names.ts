@@ -17,8 +17,7 @@ export function predeclaredType({ name, template }: Name, context: Context, infe
   if (/^(bool|[iuf]32|f16)$/.test(name)) return { kind: 'scalar', scalar: name as Scalar };
   if (name === 'ptr') return { kind: 'pointer', to: argument(1) };
   if (name === 'array') {
-    const count = template[1] ? context.integer(template[1]) : null;
-    return count === undefined || !template[0] ? UNKNOWN : { kind: 'array', element: argument(0), count };
+    return template[0] ? { kind: 'array', element: argument(0), count: context.integer(template[1]) ?? null } : UNKNOWN;
   }
   const shaped = /^(?:atomic|vec([234])|mat([234])x([234]))([iufh]?)$/.exec(name);
   if (!shaped) return UNKNOWN;

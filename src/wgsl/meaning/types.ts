@@ -15,7 +15,7 @@ export type Type =
   | { kind: 'scalar' | 'atomic'; scalar: Scalar }
   | { kind: 'vector'; scalar: Scalar; size: number }
   | { kind: 'matrix'; scalar: Scalar; columns: number; rows: number }
-  /** A count of null is a runtime array's. */
+  /** The count is null for a runtime array, and where it is not worked out. */
   | { kind: 'array'; element: Type; count: number | null }
   | { kind: 'struct'; name: string; members: StructMember[]; size: number; align: number }
   | { kind: 'pointer'; to: Type }

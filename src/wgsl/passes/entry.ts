@@ -3,7 +3,7 @@ import { refuse } from '../../base/outcome.ts';
 import { didYouMean, listed } from '../../base/suggest.ts';
 import { reachable } from '../meaning/scope.ts';
 import type { Fn, Module } from '../syntax/ast.ts';
-import { attributeOf } from '../syntax/tree.ts';
+import { attributeOf, isGeneric } from '../syntax/tree.ts';
 
 function entryPoints(module: Module, stages: string[]): Fn[] {
   return module.declarations.filter(
@@ -33,6 +33,6 @@ export function isolate(module: Module, entry: Fn): Module {
   const others = entryPoints(module, ['compute', 'vertex', 'fragment']).filter((other) => other !== entry);
   if (others.length === 0) return module;
   const theirs = reachable(module, others);
-  const kept = reachable(module, [entry, ...module.declarations.filter((one) => !theirs.has(one))]);
+  const kept = reachable(module, [entry, ...module.declarations.filter((one) => !theirs.has(one) && !isGeneric(one))]);
   return { ...module, declarations: module.declarations.filter((one) => kept.has(one)) };
 }

@@ -5,8 +5,10 @@ import type { Span } from '../../base/diagnostic.ts';
 /** `span` is in the user's file. A generated node carries the span of whatever caused it. */
 type NodeOf<Kind extends string, Fields = unknown> = Readonly<{ kind: Kind; span: Span } & Fields>;
 
-export type Literal = NodeOf<'literal', { text: string }>;
-export type Name = NodeOf<'name', { name: string; template: Expression[] }>;
+/** It is `generated` where it stands for a generic parameter or an unrolled counter. */
+export type Literal = NodeOf<'literal', { text: string; generated?: true }>;
+/** A family's index, `#0`, is a name too. A type that holds one keeps its text in `written`. */
+export type Name = NodeOf<'name', { name: string; template: Expression[]; written?: string }>;
 export type Call = NodeOf<'call', { callee: Name; args: Expression[] }>;
 export type Unary = NodeOf<'unary', { op: string; operand: Expression }>;
 export type Binary = NodeOf<'binary', { op: string; left: Expression; right: Expression }>;
@@ -66,11 +68,20 @@ export type Statement =
 
 /** A struct's member or a function's parameter. */
 export type Field = NodeOf<'field', Attributed & { name: string; type: Name }>;
-export type Struct = NodeOf<'struct', { name: string; members: Field[] }>;
+/** Of a generic struct or function. */
+export type Parameter = NodeOf<'parameter', { name: string }>;
+export type Struct = NodeOf<'struct', { name: string; generics: Parameter[]; members: Field[] }>;
 export type Alias = NodeOf<'alias', { name: string; type: Name }>;
 export type Fn = NodeOf<
   'fn',
-  Attributed & { name: string; params: Field[]; resultAttributes: Attribute[]; result: Name | null; body: Block }
+  Attributed & {
+    name: string;
+    generics: Parameter[];
+    params: Field[];
+    resultAttributes: Attribute[];
+    result: Name | null;
+    body: Block;
+  }
 >;
 export type Declaration = Variable | Struct | Alias | Fn | ConstAssert;
 
@@ -78,7 +89,7 @@ export type Declaration = Variable | Struct | Alias | Fn | ConstAssert;
 export type Directive = NodeOf<'directive', { keyword: 'enable' | 'requires' | 'diagnostic'; words: string[] }>;
 export type Module = NodeOf<'module', { directives: Directive[]; declarations: Declaration[] }>;
 
-export type Node = Expression | Statement | Declaration | Attribute | Clause | Field | Directive | Module;
+export type Node = Expression | Statement | Declaration | Attribute | Clause | Field | Parameter | Directive | Module;
 
 /** What a name can mean. */
-export type Named = Variable | Struct | Alias | Fn | Field;
+export type Named = Variable | Struct | Alias | Fn | Field | Parameter;

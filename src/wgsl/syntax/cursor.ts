@@ -5,11 +5,14 @@ import { TEMPLATE_CLOSE, TEMPLATE_OPEN, type Token } from './lexer.ts';
 /** How deep a tree may be, a chain such as `a + b + c` included. Every pass recurses; Tint stops at 512. */
 export const MAX_DEPTH = 600;
 
-const shown = (text: string): string => `\`${text.replace(TEMPLATE_OPEN, '<').replace(TEMPLATE_CLOSE, '>')}\``;
+const spelled = (text: string): string => text.replace(TEMPLATE_OPEN, '<').replace(TEMPLATE_CLOSE, '>');
+const shown = (text: string): string => `\`${spelled(text)}\``;
 
 /** The parser's place in the tokens. */
 export class Cursor {
-  private index = 0;
+  index = 0;
+  /** Where the last `#0` was taken. */
+  lastFamilyIndex = -1;
   private depth = 0;
 
   constructor(private readonly tokens: Token[]) {}
@@ -57,6 +60,14 @@ export class Cursor {
   since(start: Span): Span {
     const { endLine, endColumn } = this.tokens[this.index - 1]!.span;
     return { file: start.file, line: start.line, column: start.column, endLine, endColumn };
+  }
+
+  /** The tokens taken since `index`, with a space wherever anything stood between two. */
+  textSince(index: number): string {
+    const taken = this.tokens.slice(index, this.index);
+    const apart = ({ span }: Token, before: Token | undefined): boolean =>
+      before !== undefined && (before.span.endLine !== span.line || before.span.endColumn !== span.column);
+    return taken.map((token, i) => (apart(token, taken[i - 1]) ? ' ' : '') + spelled(token.text)).join('');
   }
 
   /** Items with commas between and maybe after them, up to and including `close`. */

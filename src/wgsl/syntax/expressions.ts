@@ -44,6 +44,10 @@ function primary(cursor: Cursor): Expression {
     cursor.next();
     return { kind: 'literal', text, span };
   }
+  if (kind === 'index') {
+    cursor.lastFamilyIndex = cursor.index;
+    return { kind: 'name', name: cursor.next().text, template: [], span };
+  }
   if (cursor.take('(')) {
     const inner = expression(cursor);
     cursor.expect(')');
@@ -67,8 +71,14 @@ function postfix(cursor: Cursor, object: Expression): Expression {
 }
 
 export function name(cursor: Cursor, what: string): Name {
-  const { span } = cursor.token;
-  return { kind: 'name', name: cursor.name(what), template: templateList(cursor), span: cursor.since(span) };
+  const { index, token } = cursor;
+  const parsed: Name = {
+    kind: 'name',
+    name: cursor.name(what),
+    template: templateList(cursor),
+    span: cursor.since(token.span),
+  };
+  return cursor.lastFamilyIndex > index ? { ...parsed, written: cursor.textSince(index) } : parsed;
 }
 
 export function templateList(cursor: Cursor): Expression[] {

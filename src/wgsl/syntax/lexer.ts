@@ -3,7 +3,7 @@ import { refuse } from '../../base/outcome.ts';
 import { KEYWORDS } from './words.ts';
 
 export interface Token {
-  kind: 'name' | 'number' | 'symbol' | 'end';
+  kind: 'name' | 'number' | 'index' | 'symbol' | 'end';
   /** Keywords are symbols. The brackets of a template list are `TEMPLATE_OPEN` and `TEMPLATE_CLOSE`. */
   text: string;
   span: Span;
@@ -14,6 +14,7 @@ export const TEMPLATE_CLOSE = '›';
 
 const BLANK = /[ \t\n\v\f\r\u0085\u200e\u200f\u2028\u2029]+|\/\/[^\n\v\f\r\u0085\u2028\u2029]*/y;
 const NAME = /[_\p{XID_Start}]\p{XID_Continue}*/uy;
+const FAMILY_INDEX = /#\d+/y;
 const SYMBOL = /<<=?|>>=?|&&|\|\||->|\+\+|--|[-+*/%&|^<>=!]=?|[@(){}[\],.:;~]/y;
 const NUMBER = new RegExp(
   [
@@ -106,6 +107,8 @@ export function tokenize(source: string, file: string): Token[] {
       if (rest) refuse('compile', `\`${number}${rest}\` is not a WGSL number.`, spanOf(number.length + rest.length));
       return ['number', number];
     }
+    const index = match(FAMILY_INDEX);
+    if (index) return ['index', index];
     if (source[at] === '>' && lists.closes()) return ['symbol', TEMPLATE_CLOSE];
     return ['symbol', match(SYMBOL) ?? refuse('compile', describe(match(/./suy)!), spanOf(1))];
   };

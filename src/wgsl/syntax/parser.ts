@@ -1,10 +1,21 @@
-// A recursive-descent parser for all of WGSL. It checks the grammar alone: the adapter's compiler judges the rest.
+// A recursive-descent parser for all of WGSL and Assay's extensions. It checks the grammar alone: the adapter's compiler judges the rest.
 import { startOf, type Span } from '../../base/diagnostic.ts';
 import { attempt, refuse, type Outcome } from '../../base/outcome.ts';
-import type { Attribute, Declaration, Directive, Expression, Field, Fn, Module, Node, Statement } from './ast.ts';
+import type {
+  Attribute,
+  Declaration,
+  Directive,
+  Expression,
+  Field,
+  Fn,
+  Module,
+  Node,
+  Parameter,
+  Statement,
+} from './ast.ts';
 import { Cursor, MAX_DEPTH, tooDeep } from './cursor.ts';
 import { attributes, expression, name } from './expressions.ts';
-import { tokenize } from './lexer.ts';
+import { TEMPLATE_CLOSE, TEMPLATE_OPEN, tokenize } from './lexer.ts';
 import { block, constAssert, statement, variable } from './statements.ts';
 import { eachChild } from './tree.ts';
 
@@ -62,8 +73,15 @@ function declaration(cursor: Cursor): Declaration {
   if (held[0] && text !== 'var' && text !== 'override') cursor.expected(`\`fn\` or \`var\` after \`@${held[0].name}\``);
   if (cursor.take('struct')) {
     const declared = cursor.name('a name after `struct`');
+    const generics = parameters(cursor);
     cursor.expect('{');
-    return { kind: 'struct', name: declared, members: cursor.list('}', () => field(cursor)), span: cursor.since(span) };
+    return {
+      kind: 'struct',
+      name: declared,
+      generics,
+      members: cursor.list('}', () => field(cursor)),
+      span: cursor.since(span),
+    };
   }
   let parsed: Declaration;
   if (text === 'var' || text === 'const' || text === 'override') parsed = variable(cursor, held);
@@ -76,6 +94,19 @@ function declaration(cursor: Cursor): Declaration {
   else return cursor.expected('a declaration such as `fn`, `var`, `const` or `struct`');
   cursor.expect(';');
   return parsed;
+}
+
+function parameters(cursor: Cursor): Parameter[] {
+  if (cursor.at('<')) refuse('compile', 'Generic parameters are bare names, as in `<E, N>`.', cursor.token.span);
+  if (!cursor.take(TEMPLATE_OPEN)) return [];
+  const names = new Set<string>();
+  return cursor.list(TEMPLATE_CLOSE, () => {
+    const { span } = cursor.token;
+    const declared = cursor.name('the name of a parameter');
+    if (names.has(declared)) refuse('compile', `There are two parameters called \`${declared}\`.`, span);
+    names.add(declared);
+    return { kind: 'parameter', name: declared, span };
+  });
 }
 
 function field(cursor: Cursor): Field {
@@ -91,10 +122,21 @@ function fn(cursor: Cursor, held: Attribute[]): Fn {
   const start = cursor.next().span;
   const declared = cursor.name('a name after `fn`');
   const span = cursor.since(start);
+  const generics = parameters(cursor);
   cursor.expect('(');
   const params = cursor.list(')', () => field(cursor));
   const returns = cursor.take('->');
   const resultAttributes = returns ? attributes(cursor) : [];
   const result = returns ? name(cursor, 'a type') : null;
-  return { kind: 'fn', attributes: held, name: declared, params, resultAttributes, result, body: block(cursor), span };
+  return {
+    kind: 'fn',
+    attributes: held,
+    name: declared,
+    generics,
+    params,
+    resultAttributes,
+    result,
+    body: block(cursor),
+    span,
+  };
 }

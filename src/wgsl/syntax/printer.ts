@@ -10,7 +10,7 @@ const INDENT = '\t';
 const OUTDENT = '\b';
 
 const separated = (nodes: Part[], by: string): Part[] => nodes.map((node, i) => (i > 0 ? [by, node] : node));
-const template = (args: Expression[]): Part => args.length > 0 && ['<', separated(args, ', '), '>'];
+const template = (args: Node[]): Part => args.length > 0 && ['<', separated(args, ', '), '>'];
 const before = (attributes: Attribute[]): Part => attributes.map((attribute) => [attribute, ' ']);
 const braces = (lines: Part[]): Part =>
   lines.length === 0 ? '{}' : ['{', INDENT, lines.map((line) => [LINE, line]), OUTDENT, LINE, '}'];
@@ -85,14 +85,26 @@ function partsOf(node: Node): Part {
       return ['return', node.value && [' ', node.value]];
     case 'field':
       return [before(node.attributes), node.name, ': ', node.type];
+    case 'parameter':
+      return node.name;
     case 'struct':
-      return ['struct ', node.name, ' ', braces(node.members.map((member) => [member, ',']))];
+      return ['struct ', node.name, template(node.generics), ' ', braces(node.members.map((member) => [member, ',']))];
     case 'alias':
       return ['alias ', node.name, ' = ', node.type];
     case 'fn': {
       const head = node.attributes.length > 0 && [separated(node.attributes, ' '), LINE];
       const result = node.result && ['-> ', before(node.resultAttributes), node.result, ' '];
-      return [head, 'fn ', node.name, '(', separated(node.params, ', '), ') ', result, node.body];
+      return [
+        head,
+        'fn ',
+        node.name,
+        template(node.generics),
+        '(',
+        separated(node.params, ', '),
+        ') ',
+        result,
+        node.body,
+      ];
     }
     case 'directive':
       return node.keyword === 'diagnostic'

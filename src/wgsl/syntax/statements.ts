@@ -93,7 +93,10 @@ function ifStatement(cursor: Cursor, held: Attribute[]): If {
   const test = expression(cursor);
   const then = block(cursor);
   let otherwise: If['otherwise'] = null;
-  if (cursor.take('else')) otherwise = cursor.at('if') ? cursor.nested(() => ifStatement(cursor, [])) : block(cursor);
+  if (cursor.take('else')) {
+    const next = attributes(cursor);
+    otherwise = cursor.at('if') ? cursor.nested(() => ifStatement(cursor, next)) : block(cursor, next);
+  }
   return { kind: 'if', attributes: held, test, then, otherwise, span: cursor.since(span) };
 }
 

@@ -1,4 +1,4 @@
-import type { Attribute, Loop, Node } from './ast.ts';
+import type { Attribute, Expression, Loop, Node } from './ast.ts';
 
 /** The fields of each kind of node that hold nodes, in source order. */
 const CHILDREN: { [N in Node as N['kind']]: (keyof N)[] } = {
@@ -28,9 +28,10 @@ const CHILDREN: { [N in Node as N['kind']]: (keyof N)[] } = {
   discard: [],
   return: ['value'],
   field: ['attributes', 'type'],
-  struct: ['members'],
+  parameter: [],
+  struct: ['generics', 'members'],
   alias: ['type'],
-  fn: ['attributes', 'params', 'resultAttributes', 'result', 'body'],
+  fn: ['attributes', 'generics', 'params', 'resultAttributes', 'result', 'body'],
   directive: [],
   module: ['directives', 'declarations'],
 };
@@ -73,6 +74,25 @@ export function rewrite<N extends Node>(root: N, change: (node: Node, original: 
 
 export function isLoop(node: Node): node is Loop {
   return node.kind === 'for' || node.kind === 'while' || node.kind === 'loop';
+}
+
+export function isGeneric(node: Node): boolean {
+  return 'generics' in node && node.generics.length > 0;
+}
+
+export function isFamilyIndex(node: Node): boolean {
+  return node.kind === 'name' && node.name.startsWith('#');
+}
+
+/** Whether `root`, or any node in it, passes `test`. */
+export function holds(root: Node, test: (node: Node) => boolean): boolean {
+  let found = false;
+  walk(root, (node) => !(found ||= test(node)));
+  return found;
+}
+
+export function withoutParens(node: Expression): Expression {
+  return node.kind === 'paren' ? withoutParens(node.inner) : node;
 }
 
 export function attributeOf(node: { attributes: Attribute[] }, name: string): Attribute | undefined {

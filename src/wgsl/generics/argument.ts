@@ -1,0 +1,98 @@
+// A generic argument in the one form that all its spellings share: `2 + 2` and `4u` are `4`, and an alias is what it
+// names. Two uses get the same specialization exactly when their arguments' texts are equal.
+import { formatNumber } from '../../base/count.ts';
+import type { Span } from '../../base/diagnostic.ts';
+import { refuse } from '../../base/outcome.ts';
+import type { Expression, Name } from '../syntax/ast.ts';
+import { nameNode } from '../syntax/build.ts';
+import { withoutParens } from '../syntax/tree.ts';
+import { isTypeWord } from '../syntax/words.ts';
+import { knownValue, literalOf, whyUnknown } from './constant.ts';
+import { endless, LIMITS } from './limits.ts';
+import type { Output } from './output.ts';
+
+/** A generic struct with its arguments. */
+export interface Specialized {
+  type: string;
+  struct: string;
+}
+
+export interface Argument {
+  text: string;
+  isType: boolean;
+  /** Makes a use of it. */
+  at: (span: Span) => Expression;
+  /** The specialization that it is, if it is one. */
+  itself?: Specialized;
+  /** Those among its own arguments, at any depth. */
+  nested: ReadonlySet<Specialized>;
+}
+
+const SHORTHAND = /^(vec[234]|mat[234]x[234])([iufh])$/;
+const SCALARS: Record<string, string> = { i: 'i32', u: 'u32', f: 'f32', h: 'f16' };
+const HANDLE = /^(texture_|sampler)/;
+/** A constant that overflows this deep has most likely been doubled by a recursion with no end. */
+const SUSPECT_DEPTH = 24;
+
+/** `name<args>`. A struct is used by its emitted name alone. */
+export function typeArgument(name: string, args: Argument[], span: Span, struct?: string): Argument {
+  const text = args.length > 0 ? `${name}<${args.map((arg) => arg.text).join(', ')}>` : name;
+  if (text.length > LIMITS.typeLength) {
+    endless(`This type has grown to over ${formatNumber(LIMITS.typeLength)} characters.`, span);
+  }
+  const nested = new Set(args.flatMap(({ itself, nested }) => (itself ? [itself, ...nested] : [...nested])));
+  const at = (span: Span): Name =>
+    struct === undefined
+      ? nameNode(
+          name,
+          span,
+          args.map((arg) => arg.at(span)),
+        )
+      : nameNode(struct, span);
+  return { text, isType: true, at, nested };
+}
+
+export class Arguments {
+  /** By the name that is emitted for them: specialized structs, families and layouts. */
+  readonly structs = new Map<string, Argument>();
+
+  constructor(private readonly output: Output) {}
+
+  /** `node` is already specialized, `depth` specializations down. */
+  of(node: Expression, depth: number, aliases = 0): Argument {
+    const inner = withoutParens(node);
+    const type = inner.kind === 'name' ? this.type(inner, depth, aliases) : undefined;
+    if (type) return type;
+    const constant = knownValue(inner, this.output);
+    if (!constant) {
+      const why = whyUnknown('A generic argument that is no type', inner, this.output);
+      return depth > SUSPECT_DEPTH
+        ? endless(`Specialization may never end. ${why}`, node.span)
+        : refuse('compile', why, node.span);
+    }
+    const { value } = constant;
+    if (typeof value === 'number') {
+      refuse('compile', `A generic argument is a type or an integer, and this is the float ${value}.`, node.span);
+    }
+    const scalar = typeof value === 'boolean' ? 'bool' : 'int';
+    return { text: String(value), isType: false, at: (span) => literalOf({ value, scalar }, span), nested: new Set() };
+  }
+
+  private type(node: Name, depth: number, aliases: number): Argument | undefined {
+    const { name, span } = node;
+    if (this.structs.has(name)) return this.structs.get(name);
+    const target = this.output.targetOf(node);
+    if (target?.kind === 'alias') {
+      if (aliases > LIMITS.depth) refuse('compile', `The alias \`${name}\` is defined by itself.`, target.span);
+      return this.of(target.type, depth, aliases + 1);
+    }
+    if (target ? target.kind !== 'struct' : !isTypeWord(name) && !HANDLE.test(name)) return undefined;
+    const short = target ? null : SHORTHAND.exec(name);
+    if (short) return typeArgument(short[1]!, [typeArgument(SCALARS[short[2]!]!, [], span)], span);
+    return typeArgument(
+      name,
+      node.template.map((arg) => this.of(arg, depth, aliases + 1)),
+      span,
+    );
+  }
+}

@@ -1,0 +1,138 @@
+// Copies one instance's code, with its arguments and counters put in. Each node of the copy is new, so that its type
+// and value can be asked for at once, and its span tells which uses led to it.
+import type { Span, Via } from '../../base/diagnostic.ts';
+import { refuse } from '../../base/outcome.ts';
+import type { Form } from '../layouts/form.ts';
+import { Layouts } from '../layouts/layouts.ts';
+import type { Call, Expression, Field, Fn, Name, Named, Node, Statement, Struct, Variable } from '../syntax/ast.ts';
+import { blockNode, nameNode } from '../syntax/build.ts';
+import { holds, isFamilyIndex, isGeneric, mapChildren } from '../syntax/tree.ts';
+import type { Argument } from './argument.ts';
+import { literalOf, type Constant } from './constant.ts';
+import { checkAssignment, checkAttribute, expand, isExpanded } from './control.ts';
+import { isFamily } from './families.ts';
+import { PLAIN } from './request.ts';
+import type { Instance, Worklist } from './worklist.ts';
+
+export class Frame {
+  readonly arguments = new Map<Named, Argument>();
+  readonly counters = new Map<Named, Constant>();
+  /** The indices of the family's element that is being copied. */
+  readonly indices: number[] = [];
+  /** Inside a family's type, whose requests are all made at the array. */
+  quiet = false;
+  readonly layouts: Layouts;
+  /** The latest copy of each local. */
+  private readonly locals = new Map<Named, Named>();
+
+  constructor(
+    readonly work: Worklist,
+    public via: Via | undefined,
+    readonly depth: number,
+    forms = new Map<Field, Form>(),
+  ) {
+    this.layouts = new Layouts(this, forms);
+  }
+
+  at({ span }: Node): Span {
+    return this.via ? { ...span, via: this.via } : span;
+  }
+
+  /** A name may come back as another kind of expression. */
+  copy<N extends Node>(node: N): N extends Expression ? Expression : N {
+    this.work.output.charge(1, node.span);
+    return this.convert(node) as never;
+  }
+
+  /** The same kind of node, with its children copied. */
+  rebuild<N extends Node>(node: N): N {
+    return { ...mapChildren(node, (child) => this.copy(child)), span: this.at(node) };
+  }
+
+  /** Undefined for a layout that is known, and so needs no variable. */
+  variable(node: Variable): Variable | undefined {
+    const bound = this.layouts.variable(node);
+    return bound === 'other' ? this.local(node) : bound;
+  }
+
+  parameter(node: Field): Field[] {
+    return this.layouts.parameter(node) ?? [this.local(node)];
+  }
+
+  statements(nodes: Statement[]): Statement[] {
+    return expand(nodes, this);
+  }
+
+  private local<N extends Variable | Field>(node: N): N {
+    const copy = this.rebuild(node);
+    this.locals.set(node, copy);
+    return copy;
+  }
+
+  private convert(node: Node): Node {
+    if (node.kind === 'name' || node.kind === 'call') {
+      return this.layouts.expression(node) ?? (node.kind === 'name' ? this.name(node) : this.call(node));
+    }
+    if (node.kind === 'index') return this.work.families.index(this.rebuild(node), this.work.output);
+    if (node.kind === 'variable') return this.local(node);
+    if (node.kind === 'block') return { ...this.rebuild({ ...node, body: [] }), body: this.statements(node.body) };
+    // After an `else`.
+    if (isExpanded(node)) return blockNode(this.statements([node]), this.at(node));
+    if (node.kind === 'attribute') checkAttribute(node, this);
+    if (node.kind === 'assign') checkAssignment(node, this);
+    return this.rebuild(node);
+  }
+
+  private name(node: Name): Expression {
+    const { source, output, families } = this.work;
+    const span = this.at(node);
+    if (isFamilyIndex(node)) return families.indexValue(node, this);
+    const target = source.targetOf(node);
+    if (!target && isFamily(node)) return families.type(node, this);
+    if (target && (this.counters.has(target) || this.arguments.has(target))) return this.substitute(node, target);
+    if (target?.kind === 'struct' || target?.kind === 'fn') {
+      const { name } = this.instance(target, node);
+      return this.requested(this.work.arguments.structs.get(name), span) ?? nameNode(name, span);
+    }
+    const template = node.template.map((arg) => this.copy(arg));
+    const meant = target ? this.locals.get(target) : source.offeredAs(node);
+    return meant ? output.refer(meant, span, template) : nameNode(node.name, span, template);
+  }
+
+  private substitute(node: Name, target: Named): Expression {
+    const span = this.at(node);
+    const argument = this.arguments.get(target);
+    if (node.template.length > 0) refuse('compile', `\`${node.name}\` takes no arguments in \`<>\`.`, span);
+    if (!argument?.isType && this.work.source.needsType(node)) {
+      refuse('compile', `A type is needed here, and \`${node.name}\` is ${argument?.text ?? 'a counter'}.`, span);
+    }
+    return this.requested(argument, span) ?? literalOf(this.counters.get(target)!, span);
+  }
+
+  private requested(type: Argument | undefined, span: Span): Expression | undefined {
+    if (type && !this.quiet) this.work.requests.note({ itself: type.itself, nested: new Set() }, span);
+    return type?.at(span);
+  }
+
+  private instance(target: Struct | Fn, use: Name, forms = new Map<Field, Form>()): Instance {
+    if (!isGeneric(target) && use.template.length === 0 && forms.size === 0) return this.work.plain(target);
+    const args = use.template.map((arg) => this.work.arguments.of(this.copy(arg), this.depth));
+    return this.work.specialized(target, args, forms, this, this.at(use));
+  }
+
+  private call(node: Call): Expression {
+    const { source, requests } = this.work;
+    const target = source.targetOf(node.callee);
+    if (target?.kind !== 'fn') return this.rebuild(node);
+    const span = this.at(node);
+    const { forms, args } = this.layouts.arguments(node, target);
+    const instance = this.instance(target, node.callee, forms);
+    const result = (instance.head as Fn | undefined)?.result;
+    instance.frame.layouts.checkRanks(node, target, this);
+    if (result && holds(result, (part) => part.kind === 'name' && this.work.arguments.structs.has(part.name))) {
+      const role = source.resultRolls(node, target) ? { ...PLAIN, kind: 'rolled-call-result' as const } : PLAIN;
+      requests.note(this.work.arguments.of(result, 0), span, role);
+    }
+    return { kind: 'call', callee: nameNode(instance.name, this.at(node.callee)), args, span };
+  }
+}

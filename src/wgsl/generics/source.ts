@@ -1,0 +1,85 @@
+// What is known of the user's text before any of it is specialized.
+import { rootOf } from '../meaning/effects.ts';
+import { scopeOf, type Use } from '../meaning/scope.ts';
+import { bufferNamed, valueNamed, type Offer } from '../offer.ts';
+import { constantText, offeredUses } from '../passes/generate.ts';
+import type { Call, Fn, Module, Name, Named, Node } from '../syntax/ast.ts';
+import { quote } from '../syntax/parser.ts';
+import { attributeOf, holds, walk } from '../syntax/tree.ts';
+
+/** What `generate` will declare for a name, as far as its type and value go. */
+function declarationOf({ name, span }: Name, offer: Offer): Named {
+  const [buffer, value] = [bufferNamed(name, offer), valueNamed(name, offer)];
+  let text = `alias ${name} = ${offer.element}`;
+  if (buffer !== undefined) text = `var<storage> ${name}: array<${offer.buffers[buffer]!.element}>`;
+  else if (value) {
+    const constant = [value.value].flat().every(Number.isFinite);
+    text = constant ? constantText(name, value) : `var<private> ${name}: f32`;
+  }
+  return quote.declarations(`${text};`, span)[0] as Named;
+}
+
+export class Source {
+  private readonly uses = new Map<Name, Use>();
+  private readonly offered = new Map<Name, Named>();
+  /** Variables that are assigned to, or whose address is taken. */
+  private readonly changed = new Set<Named | undefined>();
+  /** Unrolled counters, and the constants that are made from them. */
+  private readonly rolling = new Set<Named | undefined>();
+
+  constructor(
+    readonly module: Module,
+    readonly offer: Offer,
+  ) {
+    for (const uses of scopeOf(module).usesIn.values()) for (const use of uses) this.uses.set(use.name, use);
+    const declared = new Map<string, Named>();
+    for (const { name } of offeredUses(module, offer)) {
+      if (!declared.has(name.name)) declared.set(name.name, declarationOf(name, offer));
+      this.offered.set(name, declared.get(name.name)!);
+    }
+    walk(module, (node) => {
+      const place = node.kind === 'assign' ? node.target : node.kind === 'unary' && node.op === '&' ? node : null;
+      const root = place && rootOf(place);
+      if (root) this.changed.add(this.targetOf(root));
+      if (node.kind === 'for' && node.init?.kind === 'variable' && attributeOf(node, 'unroll'))
+        this.rolling.add(node.init);
+      if (node.kind === 'variable' && node.keyword === 'const' && this.rolls(node)) this.rolling.add(node);
+    });
+  }
+
+  targetOf(name: Name): Named | undefined {
+    return this.uses.get(name)?.target;
+  }
+
+  /** The contract's declaration of a name that the text leaves out. */
+  offeredAs(name: Name): Named | undefined {
+    return this.offered.get(name);
+  }
+
+  needsType(name: Name): boolean {
+    const position = this.uses.get(name)?.position;
+    return position === 'type' || position === 'callee';
+  }
+
+  /** Whether `node` is this word of the language, which the text does not use for something of its own. */
+  isWord(node: Node, word: string): boolean {
+    return node.kind === 'name' && node.name === word && !this.targetOf(node);
+  }
+
+  isChanged(variable: Named): boolean {
+    return this.changed.has(variable);
+  }
+
+  /** Whether the type that a call returns depends on an unrolled counter. */
+  resultRolls({ callee }: Call, { generics, result }: Fn): boolean {
+    return generics.some(
+      (parameter, i) =>
+        this.rolls(callee.template[i]!) &&
+        holds(result!, (node) => node.kind === 'name' && this.targetOf(node) === parameter),
+    );
+  }
+
+  private rolls(root: Node): boolean {
+    return holds(root, (node) => node.kind === 'name' && this.rolling.has(this.targetOf(node)));
+  }
+}

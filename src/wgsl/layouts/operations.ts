@@ -1,0 +1,98 @@
+// The functions that take a layout. Their arguments are copied in the order in which they are written.
+import { counted } from '../../base/count.ts';
+import { refuse } from '../../base/outcome.ts';
+import { integerOf, knownValue, literalOf } from '../generics/constant.ts';
+import type { Frame } from '../generics/frame.ts';
+import type { Call, Expression } from '../syntax/ast.ts';
+import { Access } from './access.ts';
+import { createLayout } from './create.ts';
+import { axesOf, AXIS_FIELDS, plus, type Terms } from './form.ts';
+import { Helper, type LayoutValue } from './helper.ts';
+import { placeOf } from './place.ts';
+
+interface Opened {
+  rank: number;
+  terms: Terms;
+  /** The arguments after the layout. */
+  rest: Expression[];
+}
+
+/** Takes the layout at `position`, and checks that one `noun` for each axis follows, and then a value if `stores`. */
+function open(call: Call, frame: Frame, helper: Helper, position: number, noun: string, stores = false): Opened {
+  const given = call.args[position] ?? refuse('compile', `\`${call.callee.name}\` takes a layout.`, helper.span);
+  const layout = frame.layouts.need(given);
+  const { rank } = layout.form;
+  const rest = call.args.slice(position + 1).map((arg) => frame.copy(arg));
+  if (rest.length !== rank + Number(stores)) {
+    const takes = `it takes ${counted(rank, noun)}${stores ? ' and then the value' : ''}`;
+    refuse(
+      'compile',
+      `This layout has rank ${rank}, so ${takes}, but gets ${counted(rest.length, 'argument')}.`,
+      helper.span,
+    );
+  }
+  return { rank, terms: helper.layout(layout), rest };
+}
+
+function slice(call: Call, frame: Frame): LayoutValue {
+  const helper = new Helper(frame.work, frame.at(call));
+  const { rank, terms, rest } = open(call, frame, helper, 0, 'offset');
+  rest.forEach((by, axis) => (terms[`origin${axis}`] = plus(terms[`origin${axis}`]!, helper.integer(`by${axis}`, by))));
+  return helper.result('sliced', rank, terms);
+}
+
+function permute(call: Call, frame: Frame): LayoutValue {
+  const helper = new Helper(frame.work, frame.at(call));
+  const { rank, terms, rest } = open(call, frame, helper, 0, 'axis number');
+  const order = rest.map((axis) => integerOf('An axis of `layout_permute`', axis, frame.work.output));
+  if (axesOf(rank).some((axis) => !order.includes(axis))) {
+    refuse('compile', `List each axis from 0 to ${rank - 1} once. These are ${order.join(', ')}.`, helper.span);
+  }
+  const moved = AXIS_FIELDS.flatMap((field) => order.map((from, to) => [field + to, terms[field + from]!] as const));
+  return helper.result('permuted', rank, { ...terms, ...Object.fromEntries(moved) });
+}
+
+function access(call: Call, frame: Frame, stores: boolean): Expression {
+  const helper = new Helper(frame.work, frame.at(call));
+  if (call.args.length < 2) refuse('compile', `\`${call.callee.name}\` takes an array, then a layout.`, helper.span);
+  const place = placeOf(frame.copy(call.args[0]!), helper);
+  const { rank, terms, rest } = open(call, frame, helper, 1, 'coordinate', stores);
+  const made = new Access(helper, place, terms, rest.slice(0, rank));
+  return stores ? made.store(rest[rank]!) : made.load();
+}
+
+function inquire(call: Call, frame: Frame, field: string): Expression {
+  const helper = new Helper(frame.work, frame.at(call));
+  const { span } = helper;
+  if (call.args.length !== 2) refuse('compile', `\`${call.callee.name}\` takes a layout and an axis.`, span);
+  const layout = frame.layouts.need(call.args[0]!);
+  const { rank, known } = layout.form;
+  const chosen = frame.copy(call.args[1]!);
+  const axis = knownValue(chosen, frame.work.output)?.value;
+  if (typeof axis !== 'bigint' && rank > 0) {
+    const terms = helper.layout(layout);
+    const all = axesOf(rank).map((each) => terms[field + each]);
+    const body = `return array<i32, ${rank}>(${all.join()})[${helper.passInteger('axis', chosen)}];`;
+    return helper.call(`${field}_along`, 'i32', body);
+  }
+  if (!axesOf(rank).includes(Number(axis)))
+    refuse('compile', `This layout has rank ${rank}, and so no such axis.`, span);
+  const value = known[field + axis];
+  if (value !== undefined) return literalOf({ value: BigInt(value), scalar: 'i32' }, span);
+  return { kind: 'member', object: layout.node!, member: field + axis, span };
+}
+
+type Operations<Result> = ReadonlyMap<string, (call: Call, frame: Frame) => Result>;
+
+export const MAKERS: Operations<LayoutValue> = new Map([
+  ['create_layout', createLayout],
+  ['layout_slice', slice],
+  ['layout_permute', permute],
+]);
+
+export const USERS: Operations<Expression> = new Map([
+  ['layout_load', (call, frame) => access(call, frame, false)],
+  ['layout_store', (call, frame) => access(call, frame, true)],
+  ['layout_dim', (call, frame) => inquire(call, frame, 'dim')],
+  ['layout_stride', (call, frame) => inquire(call, frame, 'stride')],
+]);

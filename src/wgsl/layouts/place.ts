@@ -1,0 +1,67 @@
+// The array that a load or store goes to, as its helper can name it. A module-scope variable is named outright, since
+// not every WebGPU lets a function take a pointer to storage or workgroup memory.
+import { refuse } from '../../base/outcome.ts';
+import { knownValue } from '../generics/constant.ts';
+import { rootOf } from '../meaning/effects.ts';
+import { concrete, scalarOf, typeText, withScalar, type Scalar } from '../meaning/types.ts';
+import type { Expression } from '../syntax/ast.ts';
+import { print } from '../syntax/printer.ts';
+import type { Helper } from './helper.ts';
+
+export interface Place {
+  /** The variable, as the user calls it. */
+  name: string;
+  scalar: Scalar;
+  read(address: string): string;
+  write(address: string, value: string): string;
+}
+
+/** `pinned`: the path was taken earlier, by a `let`, so its indices cannot be worked out again. */
+function pathOf(node: Expression, helper: Helper, pinned: boolean, depth = 0): string {
+  const { output } = helper.work;
+  const inner = (part: Expression): string => pathOf(part, helper, pinned, depth + 1);
+  if (node.kind === 'paren') return inner(node.inner);
+  if (node.kind === 'unary') return inner(node.operand);
+  if (node.kind === 'member') return `${inner(node.object)}.${node.member}`;
+  if (node.kind === 'index') {
+    const object = inner(node.object);
+    if (!pinned) return `${object}[${helper.passInteger(`part${depth}`, node.index)}]`;
+    const index = knownValue(node.index, output)?.value;
+    return `${object}[${index ?? refuse('compile', 'Write this array out in the call, in place of a pointer to it.', helper.span)}]`;
+  }
+  const type = output.semantics.type(node);
+  const target = node.kind === 'name' ? output.targetOf(node) : undefined;
+  if (target?.kind === 'field' && type.kind === 'pointer')
+    return `(*${helper.pass('data', print(target.type).text, node)})`;
+  if (target?.kind === 'variable' && type.kind === 'pointer') return pathOf(target.init!, helper, true, depth + 1);
+  if (target?.kind !== 'variable' || target.keyword !== 'var') {
+    return helper.pass('data', typeText(withScalar(type, concrete(scalarOf(type) ?? 'int'))), node);
+  }
+  const [space] = target.template;
+  if (space?.kind === 'name' && space.name !== 'function') return (helper.uses = target.name);
+  const pointer: Expression = { kind: 'unary', op: '&', operand: node, span: node.span };
+  return `(*${helper.pass('data', `ptr<function, ${typeText(type)}>`, pointer)})`;
+}
+
+/** `node` is already specialized. */
+export function placeOf(node: Expression, helper: Helper): Place {
+  const { output } = helper.work;
+  const root = rootOf(node);
+  if (root && !output.targetOf(root)) refuse('compile', `\`${root.name}\` is not declared here.`, root.span);
+  const whole = output.semantics.type(node);
+  const type = whole.kind === 'pointer' ? whole.to : whole;
+  const element = type.kind === 'array' ? type.element : undefined;
+  if (element?.kind !== 'scalar' && element?.kind !== 'atomic') {
+    const found = type.kind === 'unknown' ? 'not one' : `of type ${typeText(type)}`;
+    refuse('compile', `A layout goes over an array of scalars, and \`${print(node).text}\` is ${found}.`, node.span);
+  }
+  const path = pathOf(node, helper, false);
+  const atomic = element.kind === 'atomic';
+  return {
+    name: root?.name ?? 'array',
+    scalar: concrete(element.scalar),
+    read: (address) => (atomic ? `atomicLoad(&${path}[${address}])` : `${path}[${address}]`),
+    write: (address, value) =>
+      atomic ? `atomicStore(&${path}[${address}], ${value});` : `${path}[${address}] = ${value};`,
+  };
+}
