@@ -25,6 +25,8 @@ for (const colorScheme of ['light', 'dark']) {
     await page.keyboard.press('Escape');
     for (const [panel, text] of Object.entries({
       Lowered: '@binding',
+      Specializations: 'generic struct',
+      Layout: 'Memory',
       Resolved: 'revision',
       Registry: 'WebGpu',
       About: 'Doubling',

@@ -6,7 +6,7 @@ import { fixable } from './fixes.ts';
 import { holds } from './text.ts';
 
 const ROOT = new URL('../../public/examples/', import.meta.url);
-const EXAMPLES = ['matmul', 'softmax', 'vector-add'].map((id) => {
+const EXAMPLES = ['blur', 'matmul', 'softmax', 'vector-add'].map((id) => {
   const folder = new URL(`${id}/`, ROOT);
   return new Map(readdirSync(folder).map((name) => [name, readFileSync(new URL(name, folder), 'utf8')]));
 });
@@ -24,6 +24,7 @@ const PIECES = [
   'struct ',
   'export ',
   '```',
+  '<N, ',
   '__proto__',
 ];
 

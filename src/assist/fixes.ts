@@ -3,6 +3,7 @@ import { attempt, need } from '../base/outcome.ts';
 import { kindOf } from '../base/project.ts';
 import { resolveContract } from '../contract/resolve.ts';
 import { planVariant } from '../plan/planner.ts';
+import { mentionsOf } from './contract/mentions.ts';
 import { holds } from './text.ts';
 import type { Query } from './types.ts';
 import { userOf } from './users.ts';
@@ -19,7 +20,8 @@ export function fixable(query: Query): Diagnostic[] {
 }
 
 function planningProblems(query: Query): Diagnostic[] {
-  const user = userOf(query);
+  const [mention] = mentionsOf(query);
+  const user = mention && userOf(query, mention);
   if (!user) return [];
   const planned = attempt(() => planVariant(query.project, need(user.workload), user.variant));
   return planned.ok ? planned.value.warnings : planned.problems;

@@ -3,13 +3,17 @@ import { counted } from '../base/count.ts';
 import { attempt, type Outcome } from '../base/outcome.ts';
 import type { Kernel, Variant } from '../contract/kernel.ts';
 import { resolveProject } from '../contract/resolve.ts';
-import { workloadOf, type Workload } from '../plan/workload.ts';
+import { entryStepsOf, type EntryStep } from '../contract/steps.ts';
+import { workloadOf, type Tensor, type Workload } from '../plan/workload.ts';
 import { formatShape, elementCount } from '../tensor/shape.ts';
+import type { Mention } from './contract/mentions.ts';
+import { child } from './contract/tree.ts';
+import { holds } from './text.ts';
 import type { Chosen, Entry, Query } from './types.ts';
 
 export interface User {
-  kernel: Kernel;
   variant: Variant;
+  step: EntryStep;
   workload: Outcome<Workload>;
 }
 
@@ -21,26 +25,25 @@ export function chosenWorkload(kernel: Kernel, chosen: Chosen, served: string[] 
   return attempt(() => workloadOf(kernel, one, key));
 }
 
-/** The variant that runs a WGSL file: the chosen kernel's if it has one, and the one that starts at `entry` if any does. */
-export function userOf({ project, chosen, file }: Query, entry?: string): User | undefined {
-  const users = resolveProject(project).kernels.flatMap((kernel) =>
-    kernel.variants.flatMap((variant) =>
-      variant.steps
-        .filter((step) => step.file.path === file)
-        .map((step) => ({
-          kernel,
-          variant,
-          rank: 2 * Number(step.entry === entry) + Number(kernel.name === chosen.kernel),
-        })),
-    ),
-  );
-  const [best] = users.sort((a, b) => b.rank - a.rank);
-  return best && { ...best, workload: chosenWorkload(best.kernel, chosen, best.variant.dtypes) };
+/** The step that a mention of a WGSL file is in, if its section resolves. */
+export function userOf({ project, chosen }: Query, mention: Mention): User | undefined {
+  const at = child(mention.step, 'entry_point')?.value?.span;
+  if (!at) return undefined;
+  for (const kernel of resolveProject(project).kernels) {
+    for (const variant of kernel.variants) {
+      const step = entryStepsOf(variant.steps).find(({ file: { span } }) => span.file === at.file && holds(span, at));
+      if (step) return { variant, step, workload: chosenWorkload(kernel, chosen, variant.dtypes) };
+    }
+  }
+  return undefined;
 }
 
 /** Adds what a name of the contract comes to in one case. */
-export function inCase(entry: Entry, workload: Workload): Entry {
-  const tensor = [...workload.inputs, ...workload.outputs].find(({ name }) => name === entry.name);
+export function inCase(
+  entry: Entry,
+  workload: Workload,
+  tensor: Tensor | undefined = [...workload.inputs, ...workload.outputs].find(({ name }) => name === entry.name),
+): Entry {
   const value = workload.scope.get(entry.name);
   const fact = tensor
     ? `${tensor.dtype}, ${formatShape(tensor.shape)}, ${counted(elementCount(tensor.shape), 'element')}`

@@ -1,5 +1,6 @@
 import type { Diagnostic } from '../../base/diagnostic.ts';
 import type { Kernel, Operand } from '../../contract/kernel.ts';
+import { filesOf } from '../../contract/steps.ts';
 import type { Selection } from '../../run/types.ts';
 
 /** As much of a kernel as the screen needs, to offer choices and to order results. */
@@ -39,10 +40,10 @@ export function outlineOf({ name, cases, keys, variants, outputs }: Kernel): Ker
     name,
     cases: cases.map(({ name }) => name),
     keys: keys.map(({ dtypes }) => dtypes),
-    variants: variants.map(({ name, steps, tune }) => ({
-      name,
-      files: steps.map(({ file }) => file.path),
-      tune: tune.map(({ name, values }) => ({ name, values })),
+    variants: variants.map((variant) => ({
+      name: variant.name,
+      files: filesOf(variant).map(({ path }) => path),
+      tune: variant.tune.map(({ name, values }) => ({ name, values })),
     })),
     unitOutputs: outputs.filter(declaresUnitRange).map(({ name }) => name),
   };

@@ -1,14 +1,19 @@
 import './heatmap.css';
 import { memo, useEffect, useMemo, useRef, useState, type JSX } from 'react';
+import { flushSync } from 'react-dom';
 import type { Diagnostic } from '../../base/diagnostic.ts';
 import { subjectOf } from '../../run/result.ts';
 import type { OutputView, Subject } from '../../run/types.ts';
 import { formatShape } from '../../tensor/shape.ts';
+import { chosenKernel } from '../core/outline.ts';
 import { useFocus } from '../results/focus.ts';
 import { choose } from '../runs/runner.ts';
-import { type Row } from '../runs/store.ts';
+import { useRun, type Row } from '../runs/store.ts';
 import { useCore, type Question } from '../runs/useCore.ts';
 import { Picker } from '../ui/Picker.tsx';
+import { useWorkspace } from '../workspace/store.ts';
+import { framesOf } from './picture.ts';
+import { PictureView } from './PictureView.tsx';
 import { TensorView } from './TensorView.tsx';
 
 interface Drawn {
@@ -22,6 +27,8 @@ interface Spot {
   name: string;
   index: number;
 }
+
+const LOOKS = ['Picture', 'Heatmaps'].map((text) => ({ text, value: text === 'Picture' }));
 
 function firstWrong(view: OutputView, unwritten = false): number {
   const index = unwritten ? view.status.indexOf(2) : (view.worst ?? view.status.findIndex(Boolean));
@@ -42,13 +49,23 @@ const Drawing = memo(function Drawing({ subject, views, settled }: Drawn & { set
   const keeps = moved && (moved.views === views || views.every(({ worst }) => worst === null));
   const spot = keeps ? moved : first;
   const view = views.find(({ name }) => name === spot.name) ?? views[0]!;
+  const [pictured, setPictured] = useState<boolean>();
+  const unit = useRun(({ outline, choice }) =>
+    Boolean(chosenKernel(outline?.kernels ?? [], choice)?.unitOutputs.includes(view.name)),
+  );
+  const drawable = framesOf(view.shape) !== null;
+  const asPicture = drawable && (pictured ?? unit);
 
   useEffect(() => {
     // "Show cells" may also have picked another row, whose outputs must arrive first.
     if (!settled || !asked) return;
     const frame = requestAnimationFrame(() => {
       useFocus.setState({ finding: null });
-      setMoved(spotOf(views, asked));
+      // The maps must be there before they can take the keyboard.
+      flushSync(() => {
+        setMoved(spotOf(views, asked));
+        setPictured(false);
+      });
       maps.current?.focus();
     });
     return () => cancelAnimationFrame(frame);
@@ -67,9 +84,16 @@ const Drawing = memo(function Drawing({ subject, views, settled }: Drawn & { set
         <span className="muted mono">
           {view.dtype} [{formatShape(view.shape)}]
         </span>
+        {drawable && (
+          <span className="view-choice">
+            <Picker label="View" options={LOOKS} picked={asPicture ? 0 : 1} onPick={setPictured} />
+          </span>
+        )}
       </div>
       {view.got.length === 0 ? (
         <p className="muted">This output has no elements.</p>
+      ) : asPicture ? (
+        <PictureView subject={subject} view={view} unit={unit} />
       ) : (
         <TensorView
           ref={maps}
@@ -105,10 +129,11 @@ export default function Outputs({ row, stale }: { row: Row; stale: boolean }): J
     };
   }, [key, stale]);
   const answer = useCore(ask, run);
+  const opening = useWorkspace(({ opening }) => opening);
   if (!answer?.value) return answer && !answer.stale ? <NotKept subject={row.result} /> : null;
   return (
     <section className="outputs" aria-label="Outputs" data-stale={answer.stale || undefined}>
-      <Drawing {...answer.value} settled={!answer.stale} />
+      <Drawing key={opening} {...answer.value} settled={!answer.stale} />
     </section>
   );
 }

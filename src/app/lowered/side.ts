@@ -1,5 +1,5 @@
 // Which lowering is on show. The Lowered and Specializations panels share it.
-import { useMemo } from 'react';
+import { useEffect, useMemo } from 'react';
 import { create } from 'zustand';
 import type { Lowering } from '../core/inspect.ts';
 import { chosenKernel, singleSelectionOf, type VariantOutline } from '../core/outline.ts';
@@ -31,6 +31,9 @@ function variantOf(variants: VariantOutline[], side: Side, file: string | null):
   );
 }
 
+/** The lowerings on the screen. They hold the files of the kernels that a variant calls, which its outline does not. */
+const onShow = new Set<Lowering>();
+
 // The main side follows the editor, but only to a file that is another variant's and not its own.
 useWorkspace.subscribe((now, before) => {
   if (now.opening !== before.opening) return useSides.setState({ main: {}, other: null });
@@ -38,7 +41,11 @@ useWorkspace.subscribe((now, before) => {
   const variants = variantsOf(useRun.getState());
   const { main, other } = useSides.getState();
   const shown = variantOf(variants, main, before.file);
-  const owners = other ? [] : variants.filter(({ files }) => files.includes(now.file ?? ''));
+  const sources = [...onShow].flatMap(({ steps }) => steps.flatMap(({ origins }) => origins.sources));
+  const owners =
+    other || sources.some(({ file }) => file === now.file)
+      ? []
+      : variants.filter(({ files }) => files.includes(now.file ?? ''));
   const stays = owners.length === 0 || owners.includes(shown!);
   useSides.setState({ main: stays ? { ...main, variant: shown?.name } : { variant: owners[0]!.name } });
 });
@@ -67,5 +74,11 @@ export function useShown(side: Side | null): Shown {
     return (core) => core.lowering({ ...singleSelectionOf(kernels, choice), variant: variant.name, set });
   }, [kernels, choice, variant, set]);
   const lowering = useCore(ask, project);
+  const value = variant && lowering?.value;
+  useEffect(() => {
+    if (!value) return;
+    onShow.add(value);
+    return () => void onShow.delete(value);
+  }, [value]);
   return { variant, set, lowering: variant ? lowering : null };
 }

@@ -1,11 +1,8 @@
 // The names that a section declares, whether or not it resolves.
-import { kindOf, resolvePath, type Project } from '../../base/project.ts';
 import { LIMITS } from '../../contract/limits.ts';
-import { outline } from '../../contract/markdown.ts';
-import { splitEntry } from '../../contract/webgpu/parts.ts';
-import { NAME, Text } from '../text.ts';
-import type { Entry, Query } from '../types.ts';
-import { child, itemsOf, keysOf, treeOf, valuesOf, type Node, type Word } from './tree.ts';
+import { NAME } from '../text.ts';
+import type { Entry } from '../types.ts';
+import { child, itemsOf, keysOf, valuesOf, type Node, type Word } from './tree.ts';
 
 export interface Declared {
   inputs: Entry[];
@@ -27,11 +24,11 @@ function constant({ text, span }: Word, detail: string, help: string): Entry {
   return { name: text, kind: 'constant', detail, help: [help], definition: span };
 }
 
-function operand(item: Node, role: 'input' | 'output'): Entry[] {
+function operand(item: Node, role: 'input' | 'output' | 'scratch buffer'): Entry[] {
   const name = child(item, 'name')?.value;
   const shape = child(item, 'shape') ? `[${texts(child(item, 'shape'))}]` : texts(child(item, 'shape_rule'));
   const optional = texts(child(item, 'optional')) === 'true' ? 'optional ' : '';
-  const help = [`An ${optional}${role}${shape && ` of shape \`${shape}\``}.`];
+  const help = [`${role === 'scratch buffer' ? 'A' : 'An'} ${optional}${role}${shape && ` of shape \`${shape}\``}.`];
   return name
     ? [{ name: name.text, kind: 'tensor', detail: `${role} ${shape}`.trim(), help, definition: name.span }]
     : [];
@@ -82,9 +79,10 @@ export function declaredIn(root: Node): Declared {
   return { inputs, outputs, params, dims, values: [...dims, ...params, ...flags, ...(taken.has('n') ? [] : [n])] };
 }
 
-/** A section without `variants` is its own one variant. */
-function variantItems(root: Node): Node[] {
-  return child(root, 'variants') ? itemsOf(child(root, 'variants')) : [root];
+export function scratchOf(variant: Node): Entry[] {
+  return itemsOf(child(variant, 'scratch'))
+    .slice(0, LIMITS.names)
+    .flatMap((item) => operand(item, 'scratch buffer'));
 }
 
 export function tuneOf(variant: Node): Entry[] {
@@ -93,35 +91,6 @@ export function tuneOf(variant: Node): Entry[] {
   );
 }
 
-export function boundIn(variant: Node): Entry[] {
-  return keysOf(child(variant, 'bind')).map((node) => constant(node.key, 'bound', `Bound to \`${texts(node)}\`.`));
-}
-
-/** A place where a section names a file. `holder` is the variant, or for a reference the section. */
-export interface Mention {
-  root: Node;
-  holder: Node;
-  kernel: string;
-  /** The name after `::`. */
-  entry: string | undefined;
-}
-
-function sectionsOf(project: Project): Node[] {
-  const paths = [...project.keys()].filter((path) => kindOf(path) === 'contract').sort();
-  return paths.flatMap((path) => outline(path, new Text(project, path).content).blocks.map(treeOf));
-}
-
-/** The chosen kernel's come first. */
-export function mentionsOf({ project, chosen, file }: Query): Mention[] {
-  const key = kindOf(file) === 'wgsl' ? 'entry_point' : 'reference';
-  const mentions = sectionsOf(project).flatMap((root) =>
-    (key === 'reference' ? [root] : variantItems(root)).flatMap((holder) => {
-      const written = child(holder, key)?.value;
-      const [path, entry] = splitEntry(written?.text ?? '');
-      return written && resolvePath(written.span.file, path) === file
-        ? { root, holder, kernel: texts(child(root, 'kernel')), entry }
-        : [];
-    }),
-  );
-  return mentions.sort((a, b) => Number(b.kernel === chosen.kernel) - Number(a.kernel === chosen.kernel));
+export function boundIn(step: Node): Entry[] {
+  return keysOf(child(step, 'bind')).map((node) => constant(node.key, 'bound', `Bound to \`${texts(node)}\`.`));
 }

@@ -3,6 +3,7 @@ import { outline } from '../../contract/markdown.ts';
 import type { Text } from '../text.ts';
 import type { Kind, OutlineItem } from '../types.ts';
 import { operandItems } from './declared.ts';
+import { withSteps } from './mentions.ts';
 import { child, itemsOf, keysOf, treeOf, valuesOf, type Node } from './tree.ts';
 
 /** A case without a name goes by its dims. */
@@ -33,6 +34,16 @@ export function contractOutline({ file, content }: Text): OutlineItem[] {
     };
   }
 
+  function partsOf(variant: Node): OutlineItem[] {
+    const steps = withSteps(variant).slice(1);
+    return [
+      ...itemsOf(child(variant, 'scratch')).map((node) => item(node, 'name', 'tensor', 'scratch')),
+      ...steps.flatMap((node) =>
+        ['entry_point', 'kernel'].filter((key) => child(node, key)).map((key) => item(node, key, 'function', 'step')),
+      ),
+    ];
+  }
+
   return outline(file, content).blocks.map((block) => {
     const root = treeOf(block);
     const { inputs, outputs } = operandItems(root);
@@ -42,7 +53,11 @@ export function contractOutline({ file, content }: Text): OutlineItem[] {
       ...params.map((node) => item(node, 'name', 'constant', 'param', node.key.text)),
       ...outputs.map((node) => item(node, 'name', 'tensor', 'output')),
       ...itemsOf(child(root, 'cases')).map((node) => item(node, 'name', 'case', 'case', dimsOf(node))),
-      ...itemsOf(child(root, 'variants')).map((node) => item(node, 'variant', 'variant', 'variant')),
+      ...itemsOf(child(root, 'variants')).map((node) => ({
+        ...item(node, 'variant', 'variant', 'variant'),
+        children: partsOf(node),
+      })),
+      ...partsOf(root),
     ];
     return { ...item(root, 'kernel', 'section', 'section'), lines: [block.opening.line, block.endLine], children };
   });

@@ -23,6 +23,11 @@ const WORD_HELP = new Map(
     bitwise: 'The same bits on any hardware.',
     same_hardware_bitwise: 'The same bits each time on one device.',
     nondeterministic: 'The bits may differ from run to run.',
+    'constant(0)': 'A read outside gives this value.',
+    to_edge: 'A read outside goes to the nearest element.',
+    repeat: 'A read outside wraps round.',
+    mirror: 'A read outside is reflected, without repeating the edge.',
+    undefined: 'A read outside is not checked.',
     WebGpu: 'The section runs here.',
   }),
 );
@@ -74,12 +79,10 @@ export function keyInsert(name: string, value: Schema, inFlow: boolean): Entry['
   return [isMapping(value) ? `${name}:\n  ` : `${name}: `, ''];
 }
 
-/** A key that this version refuses is explained, and never suggested. */
-export function schemaKeys(schema: Schema, inFlow: boolean, purpose: 'write' | 'read'): Entry[] {
+export function schemaKeys(schema: Schema, inFlow: boolean): Entry[] {
   if (!(schema instanceof z.ZodObject)) return [];
-  return Object.entries<Schema>(schema.shape).flatMap(([name, optional]) => {
-    const { description = '', unsupported } = z.globalRegistry.get(optional) ?? {};
-    if (unsupported && purpose === 'write') return [];
+  return Object.entries<Schema>(schema.shape).map(([name, optional]): Entry => {
+    const { description = '' } = z.globalRegistry.get(optional) ?? {};
     const value = unwrap(optional);
     const words = knownWords(value);
     const help = words.length > 0 ? [description, `Values: ${listed(words)}.`] : [description];

@@ -11,7 +11,7 @@ import { chosenWorkload, inCase } from '../users.ts';
 import { declaredIn } from './declared.ts';
 import { elementOf, isMapping, keyInsert, schemaAt, schemaKeys, wordsOf } from './schema.ts';
 import { child, find, keysOf, lineage, treeOf, type Node, type Word } from './tree.ts';
-import { entriesOf, fileNamed, nameKeys, nameValues, pathValues, type Place } from './values.ts';
+import { entriesOf, fileNamed, nameKeys, nameValues, pathValues, stepValues, type Place } from './values.ts';
 
 /** For private use, so no part of a name. */
 const MARK = '\uE000';
@@ -45,9 +45,14 @@ export function contractSlot(query: Query, purpose: 'write' | 'read'): Slot | un
   const path = above.flatMap(({ key }) => key?.text ?? []).join('.');
   // The mark would move the definitions that follow it on its line.
   const root = treeOf(block);
-  const index = above[0]?.key?.text === 'variants' && above[1] ? above[0].children.indexOf(above[1]) : -1;
-  const variant = child(root, 'variants')?.children[index] ?? root;
-  const place: Place = { query, root, variant, path, declared: declaredIn(root), runs };
+  const unmarked = (one: Node): Node | undefined =>
+    one.parent ? unmarked(one.parent)?.children[one.parent.children.indexOf(one)] : root;
+  const itemOf = (list: string): Node | undefined => {
+    const item = above.findLast(({ key, parent }) => !key && parent?.key?.text === list);
+    return item && unmarked(item);
+  };
+  const [variant = root, step] = [itemOf('variants'), itemOf('steps')];
+  const place: Place = { query, root, variant, step, path, declared: declaredIn(root), runs };
 
   const schema = schemaAt(top, holder ?? node);
   if (!schema) return undefined;
@@ -92,7 +97,7 @@ function keySlot(
   const element = inFlow ? undefined : elementOf(schema);
   const keyed = element ?? schema;
   const { def } = (keyed as z.core.$ZodTypes)._zod;
-  let entries = schemaKeys(keyed, inFlow, purpose);
+  let entries = schemaKeys(keyed, inFlow);
   if (def.type === 'map') {
     const scalar = !isMapping(def.valueType);
     entries = nameKeys(place).map((entry) => ({
@@ -137,7 +142,7 @@ function valueSlot(place: Place, schema: Schema, written: Word, cursor: number):
   }
   const around = wordAround(text, cursor);
   const names = nameValues(place, text.slice(0, around[0]));
-  if (!names) return part(written, [0, text.length], wordsOf(schema));
+  if (!names) return part(written, [0, text.length], stepValues(place) ?? wordsOf(schema));
   if (/^\d/.test(text.slice(around[0]))) return part(written, around, []);
   return part(
     written,

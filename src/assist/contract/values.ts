@@ -7,8 +7,10 @@ import { exportsOf } from '../reference/scan.ts';
 import { Text } from '../text.ts';
 import type { Entry, Query } from '../types.ts';
 import { scan } from '../wgsl/scan.ts';
-import { tuneOf, type Declared } from './declared.ts';
-import { child, itemsOf, type Node } from './tree.ts';
+import { declaredIn, scratchOf, tuneOf, type Declared } from './declared.ts';
+import { moduleOf, isRepeated } from './mentions.ts';
+import { calleeOf, kernelsBeside, variantsIn } from './steps.ts';
+import type { Node } from './tree.ts';
 
 /** A place in a section. */
 export interface Place {
@@ -16,6 +18,8 @@ export interface Place {
   root: Node;
   /** The variant that it is in, or else the section. */
   variant: Node;
+  /** The innermost step that it is in. */
+  step: Node | undefined;
   /** The keys down to it, between dots, such as `cases.inputs.x.file`. */
   path: string;
   declared: Declared;
@@ -69,6 +73,12 @@ const DTYPE_BYTES: Entry = {
   detail: 'element size',
   help: ['The bytes in one element of the first output.'],
 };
+const ITERATION: Entry = {
+  name: 'iteration',
+  kind: 'constant',
+  detail: 'round',
+  help: ['The round of a step that has `repeat`, counted from 0.'],
+};
 const TENSOR_PARTS: Entry[] = [
   { name: 'dim', kind: 'field', help: ['Its extent along an axis: `x.dim[0]`.'], insert: ['dim[', ']'] },
   {
@@ -80,7 +90,7 @@ const TENSOR_PARTS: Entry[] = [
   { name: 'offset', kind: 'field', help: ['Where its first element lies in its buffer.'] },
 ];
 const EXPRESSION =
-  /(^|\.)(shape|range|where|threads|workgroups|flops|bytes_moved|overhead_ns|\w+_bytes|uniform|normal|constant|iota|bind\.[^.]+)$/;
+  /(^|\.)(shape|range|where|threads|workgroups|flops|bytes_moved|overhead_ns|\w+_bytes|uniform|normal|constant|iota|strides|offset|repeat|bind\.[^.]+)$/;
 
 function files({ project, file }: Query, kind: FileKind): Entry[] {
   const paths = [...project.keys()].filter((path) => kindOf(path) === kind).sort();
@@ -104,22 +114,26 @@ export function entriesOf(text: Text): Entry[] {
 /** Undefined where the value is not a path. */
 export function pathValues({ query, root, path, runs }: Place): Entry[] | undefined {
   if (!runs) return undefined;
-  if (/^(variants\.)?entry_point$/.test(path)) return files(query, 'wgsl');
+  if (/^(variants\.)?(steps\.)*(entry_point|include)$/.test(path)) return files(query, 'wgsl');
   if (/^cases\.(in|out)puts\.[^.]+\.file$/.test(path)) return files(query, 'data');
   if (path !== 'reference') return undefined;
-  const variants = itemsOf(child(root, 'variants')).flatMap((item) => child(item, 'variant')?.value ?? []);
-  const help = ['A variant. As the reference, its results are taken to be right.'];
-  return [
-    ...files(query, 'reference'),
-    ...variants.map(({ text, span }): Entry => ({ name: text, kind: 'variant', help, definition: span })),
-  ];
+  const help = 'A variant. As the reference, its results are taken to be right.';
+  return [...files(query, 'reference'), ...variantsIn(root, help)];
+}
+
+/** Undefined where the value is not a whole name of the project's. */
+export function stepValues({ query, root, variant, step, path, declared }: Place): Entry[] | undefined {
+  if (path.endsWith('steps.kernel')) return kernelsBeside(query.project, root);
+  if (path.endsWith('steps.swap')) return [...scratchOf(variant), ...declared.outputs, ...declared.inputs];
+  const callee = path.endsWith('steps.variant') && calleeOf(query.project, step);
+  return callee ? variantsIn(callee, 'A variant of the kernel that this step calls.') : undefined;
 }
 
 /** The names that may follow `head` in a rule or an expression. Undefined where the value is neither. */
-export function nameValues({ path, declared, variant, runs }: Place, head: string): Entry[] | undefined {
+export function nameValues({ path, declared, variant, step, runs }: Place, head: string): Entry[] | undefined {
   const { inputs, outputs, values } = declared;
   const key = path.split('.').at(-1)!;
-  const operands = [...inputs, ...outputs];
+  const operands = [...inputs, ...outputs, ...scratchOf(variant)];
   if (path.startsWith('return.') && RULES.has(key)) {
     if (!head.includes('(')) return RULES.get(key);
     return head.startsWith('fixed')
@@ -131,17 +145,26 @@ export function nameValues({ path, declared, variant, runs }: Place, head: strin
   if (/\.fdx\..*(scale_operand|block_table|context_lens)$/.test(path)) return inputs;
   if (!EXPRESSION.test(path) || /^caps\.|(^|\.)(dims|params|tune)\./.test(path)) return undefined;
   if (head.endsWith('.')) return operands.some(({ name }) => head.endsWith(`${name}.`)) ? TENSOR_PARTS : [];
-  if (key === 'shape') return [...declared.dims, ...declared.params, ...(runs ? FUNCTIONS : [])];
-  return [...values, ...tuneOf(variant), ...operands, DTYPE_BYTES, ...(runs ? FUNCTIONS : [])];
+  if (key === 'shape' && !path.endsWith('scratch.shape'))
+    return [...declared.dims, ...declared.params, ...(runs ? FUNCTIONS : [])];
+  const rounds = step && isRepeated(key === 'repeat' ? step.parent! : step) ? [ITERATION] : [];
+  return [...values, ...tuneOf(variant), ...rounds, ...operands, DTYPE_BYTES, ...(runs ? FUNCTIONS : [])];
 }
 
 /** The keys of a mapping whose keys are the section's own names. */
-export function nameKeys({ query, path, declared, variant }: Place): Entry[] {
+export function nameKeys({ query, path, declared, variant, step }: Place): Entry[] {
   const [, list] = /^cases\.(dims|params|inputs|outputs)$/.exec(path) ?? [];
   if (list) return declared[list as keyof Declared];
   if (/(^|\.)tune$/.test(path)) return tuneOf(variant);
   if (path === 'accept.op_params.fields') return declared.params;
-  const text = fileNamed(query, child(variant, 'entry_point')?.value?.text ?? '');
+  if (/(^|\.)layouts$/.test(path)) return declared.inputs;
+  const callee = calleeOf(query.project, step);
+  if (!callee) return moduleOf(variant, step ?? variant).flatMap((file) => bindableIn(new Text(query.project, file)));
+  const { inputs, outputs, params, dims } = declaredIn(callee);
+  return [...inputs, ...outputs, ...params, ...dims];
+}
+
+function bindableIn(text: Text): Entry[] {
   const bindable = scan(text.content).declarations.flatMap((one) =>
     one.keyword === 'struct' ? one.members : /^(override|var\s*<\s*(storage|uniform))/.test(one.code) ? [one] : [],
   );

@@ -1,7 +1,8 @@
 // Types the fields of a reference's argument, wherever they are named: in a pattern, on the argument, or by a local name.
 import { resolveProject } from '../../contract/resolve.ts';
 import { formatShape } from '../../tensor/shape.ts';
-import { declaredIn, mentionsOf, type Mention } from '../contract/declared.ts';
+import { declaredIn } from '../contract/declared.ts';
+import { mentionsOf, type Mention } from '../contract/mentions.ts';
 import { before, HIDDEN, operandBefore, Text, wordAround } from '../text.ts';
 import type { Entry, OutlineItem, Query, Slot } from '../types.ts';
 import { chosenWorkload, inCase } from '../users.ts';

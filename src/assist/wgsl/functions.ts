@@ -2,7 +2,7 @@
 import type { Entry } from '../types.ts';
 
 /** Each row is a signature and what it does. `about` says what its type parameters stand for. */
-function group(about: string, rows: string): Entry[] {
+export function group(about: string, rows: string): Entry[] {
   return rows
     .trim()
     .split('\n')

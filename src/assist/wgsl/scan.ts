@@ -2,7 +2,7 @@
 import { hide, NAME } from '../text.ts';
 
 export interface Declaration {
-  keyword: 'var' | 'let' | 'const' | 'override' | 'alias' | 'struct' | 'fn' | 'param' | 'member';
+  keyword: 'var' | 'let' | 'const' | 'override' | 'alias' | 'struct' | 'fn' | 'generic' | 'param' | 'member';
   name: string;
   /** The offset of its name. */
   at: number;
@@ -14,7 +14,7 @@ export interface Declaration {
   /** The offset of what follows its head or its initializer, past which a local is in scope. */
   from: number;
   /** What it is local to; undefined at module scope. */
-  scope?: { end: number };
+  scope?: { end: number; owner?: Declaration };
   members: Declaration[];
   compute?: boolean;
 }
@@ -107,16 +107,23 @@ export function scan(source: string): { code: string; declarations: Declaration[
         : undefined;
       if (owner) declarations.push(Object.assign(owner, { compute: compute && token === 'fn' }));
       if (opens) scopes.push({ end: code.length, header: true, owner });
+      // A generic parameter is in scope from its own name on.
+      for (let k = name + 1; opens && named && word(k) === (k === name + 1 ? '<' : ','); k += 2)
+        if (IS_NAME.test(word(k + 1))) declarations.push(declare('generic', k + 1, k + 1, () => true));
       compute = false;
     } else if (
       word(i + 1) === ':' &&
       IS_NAME.test(token) &&
       (scope?.owner?.keyword === 'struct' || (scope?.owner && scope.header))
     ) {
-      let depth = 0;
+      let [depth, parens] = [0, 0];
       const ends = (k: number): boolean => {
-        depth += Number('<('.includes(word(k))) - Number('>)'.includes(word(k)));
-        return depth < 0 || (depth === 0 && word(k) === ',') || word(k) === '@' || word(k + 1) === ':';
+        parens += Number(word(k) === '(') - Number(word(k) === ')');
+        // In parentheses these compare or shift, as in `Level<(8 >> #0)>`.
+        if (parens === 0) depth += Number(word(k) === '<') - Number(word(k) === '>');
+        return (
+          depth < 0 || parens < 0 || (depth + parens === 0 && word(k) === ',') || word(k) === '@' || word(k + 1) === ':'
+        );
       };
       if (scope.owner.keyword === 'fn') declarations.push(declare('param', i, i, ends));
       else scope.owner.members.push(declare('member', i, i, ends));

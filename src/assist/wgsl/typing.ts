@@ -18,6 +18,7 @@ function parsed<T>(text: string, parse: (text: string, span: typeof NOWHERE) => 
 }
 
 function parse({ keyword, code, members, scope }: Declaration): Parsed | Statement | undefined {
+  if (keyword === 'generic') return undefined;
   if (scope) return parsed(keyword === 'param' ? `var ${code};` : `${code};`, quote.statement);
   if (keyword !== 'struct') return parsed(keyword === 'fn' ? `${code} {}` : `${code};`, quote.declarations)?.[0];
   const [struct] = parsed(`${code} {}`, quote.declarations) ?? [];
@@ -43,7 +44,9 @@ export function typingOf(visible: Declaration[], generated: string[], probe = ''
   const [shell] = quote.declarations('fn __scope() {}', NOWHERE) as [Fn];
   const body = [...(pick(true) as Statement[]), ...(asked ? [asked] : [])];
   const declarations = [
-    ...generated.flatMap((code) => parsed(`${code};`, quote.declarations) ?? []),
+    ...generated.flatMap(
+      (code) => parsed(code.startsWith('fn ') ? `${code} {}` : `${code};`, quote.declarations) ?? [],
+    ),
     ...(pick(false) as Parsed[]),
     { ...shell, body: { ...shell.body, body } },
   ];

@@ -1,0 +1,78 @@
+import { useEffect, useMemo, useRef, type JSX } from 'react';
+import type { OutputView, Subject } from '../../run/types.ts';
+import type { inputPictures } from '../core/inspect.ts';
+import { useCore, type Question } from '../runs/useCore.ts';
+import { roughly } from './Legend.tsx';
+import { MAX_PICTURES, picturesOf, type Pictures } from './picture.ts';
+
+function Picture({ label, image }: { label: string; image: Pictures['images'][number] }): JSX.Element {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const { width, height, data } = image;
+  useEffect(
+    () => canvas.current!.getContext('2d')!.putImageData(new ImageData(data, width, height), 0, 0),
+    [data, width, height],
+  );
+  return (
+    <figure className="picture">
+      <figcaption className="mono clipped" title={label}>
+        {label}
+      </figcaption>
+      <canvas ref={canvas} role="img" aria-label={`Picture of ${label}`} width={width} height={height} />
+    </figure>
+  );
+}
+
+function Row({ title, all }: { title: string; all: { names: string[]; pictures: Pictures }[] }): JSX.Element {
+  return (
+    <div role="group" aria-label={title}>
+      <h3 className="caption">{title}</h3>
+      <div className="pictures">
+        {all.map(({ names, pictures: { images, count } }) =>
+          images.map((image, index) => {
+            const label = `${names[0]}${count === null ? '' : `[${index}]`}`;
+            const others = names.length > 1 ? ` +${names.length - 1} alike` : '';
+            return <Picture key={label} label={label + others} image={image} />;
+          }),
+        )}
+      </div>
+    </div>
+  );
+}
+
+interface Props {
+  subject: Subject;
+  /** Has a picture's shape. */
+  view: OutputView;
+  /** It declares `range: [0, 1]`. */
+  unit: boolean;
+}
+
+/** An output, what it should be where it is not that, and the inputs that are pictures too. */
+export function PictureView({ subject, view, unit }: Props): JSX.Element {
+  const ask = useMemo(
+    (): Question<ReturnType<typeof inputPictures>> => (core) => core.inputPictures(subject),
+    [subject],
+  );
+  const inputs = useCore(ask, null)?.value ?? [];
+  const { got, want } = useMemo(() => {
+    const { shape, status } = view;
+    const range = unit ? ([0, 1] as [number, number]) : undefined;
+    const want = view.want && view.worst !== null ? picturesOf(view.want, shape, range) : null;
+    return { got: picturesOf(view.got, shape, want?.range ?? range, status), want };
+  }, [view, unit]);
+  const names = [view.name];
+  const notes = [
+    `Channels of ${view.name} run from ${got.range.map(roughly).join(' to ')}.`,
+    (got.count ?? 0) > MAX_PICTURES && `These are its first ${MAX_PICTURES} pictures.`,
+    got.images[0]!.width < got.width && 'A large picture skips elements.',
+    want && 'A pink check is NaN, infinite or unwritten. The heatmaps show each wrong element.',
+  ];
+  return (
+    <>
+      <Row title="got" all={[{ names, pictures: got }]} />
+      {want && <Row title="want" all={[{ names, pictures: want }]} />}
+      {inputs.length > 0 && <Row title="input" all={inputs} />}
+      <p className="output-notes muted">{notes.filter(Boolean).join(' ')}</p>
+    </>
+  );
+}

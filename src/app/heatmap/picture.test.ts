@@ -1,0 +1,25 @@
+import { expect, test } from 'vitest';
+import { framesOf, picturesOf } from './picture.ts';
+
+const iota = (count: number) => Float64Array.from({ length: count }, (_, index) => index);
+
+test.each([
+  [[5, 6], { count: null, height: 5, width: 6, channels: 1 }],
+  [[5, 6, 4], { count: null, height: 5, width: 6, channels: 4 }],
+  [[2, 5, 6], { count: 2, height: 5, width: 6, channels: 1 }],
+  [[2, 5, 6, 3], { count: 2, height: 5, width: 6, channels: 3 }],
+  ...[[], [9], [1, 9], [0, 5, 6], [2, 2, 5, 6]].map((shape) => [shape, null]),
+])('the frames of %j', (shape, frames) => expect(framesOf(shape)).toEqual(frames));
+
+test('elements become pixels, and those that are no colour stand out', () => {
+  const pixels = (...args) => picturesOf(...args).images.map(({ data }) => [...data]);
+  expect(pixels(iota(8), [2, 2, 2], [0, 255])[1].slice(4, 8)).toEqual([5, 5, 5, 255]);
+  expect(pixels(iota(16), [2, 2, 4], [0, 255])[0]).toEqual([...iota(16)]);
+  const odd = pixels(Float64Array.of(NaN, -1, 3, 0), [2, 2], undefined, Uint8Array.of(0, 0, 0, 2));
+  expect(odd[0].filter((_, index) => index % 4 === 1)).toEqual([95, 0, 255, 95]);
+});
+
+test('there is a limit to the size and number of pictures', () => {
+  expect(picturesOf(iota(3000), [2, 1500]).images[0]).toMatchObject({ width: 500, height: 1 });
+  expect(picturesOf(iota(400), [100, 2, 2]).images).toHaveLength(16);
+});

@@ -1,0 +1,67 @@
+// Where the contracts name a file, whether or not they resolve.
+import { kindOf, resolvePath, type Project } from '../../base/project.ts';
+import { outline } from '../../contract/markdown.ts';
+import { splitEntry } from '../../contract/webgpu/parts.ts';
+import { Text } from '../text.ts';
+import type { Query } from '../types.ts';
+import { child, itemsOf, lineage, treeOf, valuesOf, type Node, type Word } from './tree.ts';
+
+/** A place where a section names a file. */
+export interface Mention {
+  root: Node;
+  /** The variant, or for a reference the section. */
+  holder: Node;
+  /** The step, or else the holder. */
+  step: Node;
+  kernel: string;
+  /** The name after `::`. */
+  entry: string | undefined;
+  /** The files that make one module with it: the includes, then the entry file. */
+  files: string[];
+}
+
+export function sectionsOf(project: Project): Node[] {
+  const paths = [...project.keys()].filter((path) => kindOf(path) === 'contract').sort();
+  return paths.flatMap((path) => outline(path, new Text(project, path).content).blocks.map(treeOf));
+}
+
+/** A section without `variants` is its own one variant. */
+export function variantItems(root: Node): Node[] {
+  return child(root, 'variants') ? itemsOf(child(root, 'variants')) : [root];
+}
+
+/** `holder`, and the steps in it at any depth. */
+export function withSteps(holder: Node): Node[] {
+  const steps = child(holder, 'steps')?.children ?? [];
+  return [holder, ...steps.flatMap(withSteps)];
+}
+
+export function isRepeated(step: Node): boolean {
+  return lineage(step).some((node) => child(node, 'repeat'));
+}
+
+const pathOf = ({ text, span }: Word): string => resolvePath(span.file, splitEntry(text)[0]) ?? '';
+
+/** The files of a step's module. */
+export function moduleOf(variant: Node, step: Node, key = 'entry_point'): string[] {
+  const written = child(step, key)?.value;
+  if (!written) return [];
+  const includes = key === 'entry_point' ? valuesOf(child(variant, 'include')) : [];
+  return [...new Set([...includes, written].map(pathOf))];
+}
+
+/** The chosen kernel's come first. */
+export function mentionsOf({ project, chosen, file }: Query): Mention[] {
+  const key = kindOf(file) === 'wgsl' ? 'entry_point' : 'reference';
+  const mentions = sectionsOf(project).flatMap((root) =>
+    (key === 'reference' ? [root] : variantItems(root)).flatMap((holder) =>
+      withSteps(holder).flatMap((step) => {
+        const files = moduleOf(holder, step, key);
+        if (!files.includes(file)) return [];
+        const [, entry] = splitEntry(child(step, key)!.value!.text);
+        return { root, holder, step, kernel: child(root, 'kernel')?.value?.text ?? '', entry, files };
+      }),
+    ),
+  );
+  return mentions.sort((a, b) => Number(b.kernel === chosen.kernel) - Number(a.kernel === chosen.kernel));
+}

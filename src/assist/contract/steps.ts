@@ -1,0 +1,35 @@
+// What a step may name.
+import type { Project } from '../../base/project.ts';
+import type { Entry } from '../types.ts';
+import { declaredIn } from './declared.ts';
+import { sectionsOf, variantItems } from './mentions.ts';
+import { child, type Node } from './tree.ts';
+
+const nameOf = (root: Node): string | undefined => child(root, 'kernel')?.value?.text;
+
+/** The kernels that a step of the section `root` could call. */
+export function kernelsBeside(project: Project, root: Node): Entry[] {
+  return sectionsOf(project).flatMap((section): Entry[] => {
+    const word = child(section, 'kernel')?.value;
+    if (!word) return [];
+    const { inputs, outputs } = declaredIn(section);
+    const [ins, outs] = [inputs, outputs].map((operands) => operands.map(({ name }) => name).join(', '));
+    const help = [
+      word.text === nameOf(root) ? 'This kernel. Name another of its variants.' : 'A kernel of this project.',
+    ];
+    return [{ name: word.text, kind: 'section', detail: `(${ins}) → ${outs}`, help, definition: word.span }];
+  });
+}
+
+/** The section that a step's `kernel` names. */
+export function calleeOf(project: Project, step: Node | undefined): Node | undefined {
+  const name = step && nameOf(step);
+  return name === undefined ? undefined : sectionsOf(project).find((section) => nameOf(section) === name);
+}
+
+export function variantsIn(root: Node, help: string): Entry[] {
+  return variantItems(root).flatMap((item): Entry[] => {
+    const word = child(item, 'variant')?.value;
+    return word ? [{ name: word.text, kind: 'variant', help: [help], definition: word.span }] : [];
+  });
+}
