@@ -1,6 +1,6 @@
 // The results of a run, for people: a table for each kernel, case and dtype key, with findings under their rows.
 import type { AdapterDetails } from '../gpu/adapter.ts';
-import { formatRate, formatSpeedup, formatSpread, formatTime } from '../run/format.ts';
+import { formatPart, formatRate, formatShare, formatSpeedup, formatSpread, formatTime } from '../run/format.ts';
 import type { Result, Verdict } from '../run/types.ts';
 import { diagnosticLines } from './output.ts';
 import { paint, printable, table, tally, type Column, type Style } from './terminal.ts';
@@ -57,11 +57,19 @@ const COLUMNS: Column<Result>[] = [
   { title: 'tied with', cell: ({ tiedWith }) => tiedWith.join(', ') },
 ];
 
+function partLines({ parts }: Result): string[] {
+  return parts.map((part) => {
+    const figures = `${formatShare(part.share).padStart(4)}  ${formatTime(part.ns).padStart(7)}`;
+    return paint('dim', `  ${figures}  ${printable(formatPart(part))}`);
+  });
+}
+
 function groupLines(heading: string, results: Result[], folder: string): string[] {
   const [titles, ...rows] = table(COLUMNS, results);
-  const body = results.flatMap(({ findings }, index) => [
+  const body = results.flatMap((result, index) => [
     rows[index]!,
-    ...findings.flatMap((finding) => diagnosticLines(finding, folder)).map((line) => `  ${line}`),
+    ...partLines(result),
+    ...result.findings.flatMap((finding) => diagnosticLines(finding, folder)).map((line) => `  ${line}`),
   ]);
   return ['', paint('bold', printable(heading)), ...[titles, ...body].map((line) => `  ${line}`)];
 }

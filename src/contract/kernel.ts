@@ -1,7 +1,10 @@
 // What a WebGpu section says about running. Plain data, so that it can cross to and from a worker.
 import type { Diagnostic, Span } from '../base/diagnostic.ts';
+import type { ClampMode } from '../base/layout.ts';
 import type { FileRef } from '../base/project.ts';
 import type { Expr } from './expr.ts';
+import type { LayoutClaim } from './layout.ts';
+import type { Step } from './steps.ts';
 
 export interface Kernel {
   name: string;
@@ -27,11 +30,19 @@ export interface Operand {
   /** Null on an output whose `shapeRule` gives it. */
   shape: Expr[] | null;
   range: [Expr, Expr] | null;
+  clamp: WrittenClamp;
+}
+
+/** A null `value` is 0. */
+export interface WrittenClamp {
+  mode: ClampMode;
+  value: Expr | null;
 }
 
 export interface Input extends Operand {
   shape: Expr[];
   optional: boolean;
+  layout: LayoutClaim;
 }
 
 export interface Output extends Operand {
@@ -68,10 +79,19 @@ export interface Case {
   /** A value of the right kind for each param; a bool is 0 or 1. */
   params: Map<string, number>;
   inputs: Map<string, Data>;
+  /** For the inputs that have `strides` or an `offset`. */
+  placements: Map<string, Placement>;
   outputs: Map<string, GivenData>;
   seed: number;
   /** Errors that stop this case alone. The rest of it may then be incomplete. */
   problems: Diagnostic[];
+}
+
+/** How an input lies in memory. Null strides are dense, and a null offset is the least that will do. */
+export interface Placement {
+  strides: Expr[] | null;
+  offset: Expr | null;
+  span: Span;
 }
 
 /** `values` is flat, in row-major order. */
@@ -91,6 +111,11 @@ export interface Variant {
   revision: string;
   /** An `entry_point` at the variant's own level is one step. */
   steps: Step[];
+  /** Put in front of the file of each of its own steps. */
+  includes: FileRef[];
+  scratch: Scratch[];
+  /** By input, where it replaces the section's. */
+  layouts: Map<string, LayoutClaim>;
   /** In the order written: the first name changes slowest. */
   tune: { name: string; values: number[]; span: Span }[];
   where: Expr[];
@@ -103,15 +128,11 @@ export interface Variant {
   problems: Diagnostic[];
 }
 
-export type Step = EntryStep;
-
-export interface EntryStep {
-  kind: 'entry';
-  file: FileRef;
-  /** The function after `::`. */
-  entry: string | null;
-  /** Null for a thread for each element of the first output. */
-  launch: { unit: 'threads' | 'workgroups'; counts: Expr[]; span: Span } | null;
-  /** By WGSL name. An operand is an expression that is just its name; a vector is a list. */
-  bind: Map<string, { value: Expr | Expr[]; span: Span }>;
+export interface Scratch {
+  name: string;
+  span: Span;
+  shape: Expr[];
+  /** Null for the first input's. */
+  dtype: string | null;
+  clamp: WrittenClamp;
 }

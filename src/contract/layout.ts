@@ -18,6 +18,13 @@ export function lowerLayout(written: WrittenInput['layout'] = {}): Layout {
   };
 }
 
+/** The flags, and the axes that `broadcast_stride0: required` speaks of. */
+export type LayoutClaim = Layout & { broadcastAxes: number[] };
+
+export function claimOf(written: WrittenInput['layout']): LayoutClaim {
+  return { ...lowerLayout(written), broadcastAxes: written?.broadcast_axes ?? [] };
+}
+
 export function checkLayout(layout: NonNullable<WrittenInput['layout']>, at: Field): void {
   const unknown = LAYOUT_FLAGS.filter((flag) => !at.at(flag).oneOf(FLAG_VALUES, 'BadLayoutFlag'));
   if (unknown.length > 0) return;

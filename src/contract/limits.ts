@@ -25,6 +25,10 @@ export const LIMITS = {
   variants: 100,
   /** Of a variant: the product of its lists' lengths. */
   tuneCombinations: 100_000,
+  /** Of a variant, as written. */
+  steps: 256,
+  /** Kernels that call kernels. */
+  callDepth: 16,
   /** The cases and records of a project together. A few lines can ask for a thousand of either. */
   expanded: 100_000,
   /** Shown for one section. */

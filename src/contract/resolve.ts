@@ -1,5 +1,5 @@
 // From a project's files to its sections, records and kernels. Each contract is resolved alone and cached; what
-// depends on other files (missing files, revisions, a name used twice) is added afresh on every call.
+// depends on other files (missing files, calls, revisions, a name used twice) is added afresh on every call.
 import { distinct, error, startOf, type Diagnostic } from '../base/diagnostic.ts';
 import { attempt } from '../base/outcome.ts';
 import { kindOf, readText, type Project } from '../base/project.ts';
@@ -7,6 +7,7 @@ import { resolveFile, tooMuch } from './file.ts';
 import type { Kernel } from './kernel.ts';
 import { LIMITS } from './limits.ts';
 import { reject, type Resolved, type Section } from './section.ts';
+import { callLinker, callsAny } from './webgpu/calls.ts';
 import { linker } from './webgpu/link.ts';
 
 export type { Section };
@@ -21,46 +22,68 @@ export interface Resolution {
 }
 
 export function resolveProject(project: Project): Resolution {
-  const paths = [...project.keys()].filter((path) => kindOf(path) === 'contract').sort();
-  if (paths.length > 0) return resolveAll(paths, project);
+  const files = linkFiles(contractsOf(project), project);
+  if (files.length > 0) return joined(files, files);
   const message = 'The project has no contract: add a file whose name ends in `.fkc.md`.';
   return { sections: [], kernels: [], diagnostics: [error('NoContract', message, startOf('contract.fkc.md'))] };
 }
 
 /** One contract of a project. */
 export function resolveContract(path: string, project: Project): Resolution {
-  return resolveAll([path], project);
+  const files = linkFiles([path], project);
+  // The other contracts are read only if it may call a kernel of theirs.
+  return joined(files, files[0]!.sections.some(callsAny) ? linkFiles(contractsOf(project), project) : files);
 }
 
-function resolveAll(paths: string[], project: Project): Resolution {
-  const sections: Section[] = [];
+function contractsOf(project: Project): string[] {
+  return [...project.keys()].filter((path) => kindOf(path) === 'contract').sort();
+}
+
+interface Linked {
+  sections: Resolved[];
+  /** Those that belong to no section. */
+  diagnostics: Diagnostic[];
+}
+
+function linkFiles(paths: string[], project: Project): Linked[] {
+  const files: Linked[] = [];
   const kernels = new Map<string, Kernel>();
-  const diagnostics: Diagnostic[][] = [];
   const link = linker(project);
   let expanded = 0;
 
   for (const path of paths) {
-    if (expanded > LIMITS.expanded) {
-      diagnostics.push([tooMuch(startOf(path))]);
-      break;
-    }
+    if (expanded > LIMITS.expanded) return [...files, { sections: [], diagnostics: [tooMuch(startOf(path))] }];
     const text = attempt(() => readText(project, { path, span: startOf(path) }, 'NoContract'));
     if (!text.ok) {
-      diagnostics.push(text.problems);
+      files.push({ sections: [], diagnostics: text.problems });
       continue;
     }
     const file = resolveFile(path, text.value);
-    const found = [file.diagnostics];
     expanded += file.expanded;
-    for (const alone of file.sections) {
+    const sections = file.sections.map((alone) => {
       const resolved = link(rejectNamesake(alone, kernels));
-      sections.push(resolved.section);
-      found.push(resolved.diagnostics);
       if (resolved.runnable) kernels.set(resolved.section.kernel, resolved.runnable.kernel);
-    }
-    diagnostics.push(distinct(found.flat()).sort((a, b) => a.line - b.line || a.column - b.column));
+      return resolved;
+    });
+    files.push({ sections, diagnostics: file.diagnostics });
   }
-  return { sections, kernels: [...kernels.values()], diagnostics: diagnostics.flat() };
+  return files;
+}
+
+/** Resolves `files`, whose steps may call the kernels of `project`. */
+function joined(files: Linked[], project: Linked[]): Resolution {
+  const linkCalls = callLinker(project.flatMap(({ sections }) => sections));
+  const whole = files.map((file) => ({ ...file, sections: file.sections.map(linkCalls) }));
+  const sections = whole.flatMap((file) => file.sections);
+  return {
+    sections: sections.map(({ section }) => section),
+    kernels: sections.flatMap(({ runnable }) => runnable?.kernel ?? []),
+    diagnostics: whole.flatMap((file) =>
+      distinct([file, ...file.sections].flatMap(({ diagnostics }) => diagnostics)).sort(
+        (a, b) => a.line - b.line || a.column - b.column,
+      ),
+    ),
+  };
 }
 
 function rejectNamesake(resolved: Resolved, kernels: Map<string, Kernel>): Resolved {

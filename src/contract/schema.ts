@@ -23,7 +23,7 @@ export function word(known: Iterable<string>): z.ZodString {
 const flag = word(words.FLAG_VALUES);
 const bound = z.number().min(0);
 
-const LAYOUT = z.object({
+export const LAYOUT = z.object({
   contiguous: key(flag, 'Dense and row-major.'),
   strided: key(flag, 'Any strides that are not negative.'),
   broadcast_stride0: key(flag, 'An axis with a stride of 0.'),

@@ -22,6 +22,8 @@ export const DTYPE_CLASSES = new Map([
 ]);
 export const DTYPE_RULES = ['passthrough', 'fixed'];
 
+export const RUNNING_DTYPES = ['F32', 'F16', 'I32', 'U32'];
+
 export const LAYOUT_FLAGS = ['contiguous', 'strided', 'broadcast_stride0', 'start_offset', 'reverse_strides'] as const;
 export const FLAG_VALUES = ['required', 'accepted', 'rejected', 'n/a', 'na'];
 export const STRATEGIES = ['requires_contiguous', 'handles_strided', 'contiguize_internally'];

@@ -1,8 +1,7 @@
 // One execution of a Plan from fresh buffers, read back.
 import { formatNumber } from '../base/count.ts';
 import { refuse } from '../base/outcome.ts';
-import type { Plan } from '../plan/plan.ts';
-import { elementBytes } from '../plan/planner.ts';
+import { elementBytes, type Plan } from '../plan/plan.ts';
 import { ROUNDS_PER_CHARGE } from '../wgsl/guard/runtime.ts';
 import type { Program, Programs } from './compile.ts';
 import type { Device } from './device.ts';
@@ -23,7 +22,8 @@ export interface Allowance {
 
 interface Try {
   contents: Contents;
-  stop: Stop | null;
+  /** With the `loop_limit` of the kernel that was stopped. */
+  stop: (Stop & { limit: number }) | null;
   seconds: number;
 }
 
@@ -40,6 +40,8 @@ async function tryOnce(pool: Pool, plan: Plan, programs: Programs, contents: Con
   pass.end();
   const stagings = new Map<number, GPUBuffer>();
   for (const [index, buffer] of rig.written) {
+    const { input, output } = plan.buffers[index]!.tensor!;
+    if (input === null && output === null) continue;
     stagings.set(index, pool.buffer(buffer.size, GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST));
     encoder.copyBufferToBuffer(buffer, 0, stagings.get(index)!, 0, buffer.size);
   }
@@ -53,11 +55,15 @@ async function tryOnce(pool: Pool, plan: Plan, programs: Programs, contents: Con
     const mapped = stagings.get(index)?.getMappedRange();
     return mapped ? new Uint8Array(mapped, head.length, elementBytes(tensor!)).slice() : contents[index]!;
   });
-  return { contents: after, stop: [...states.values()].map((state) => state.stop()).find(Boolean) ?? null, seconds };
+  const stops = [...programs].flatMap(([index, program]) => {
+    const stop = states.get(program)?.stop();
+    return stop ? { ...stop, limit: plan.origins[index]!.loopLimit } : [];
+  });
+  return { contents: after, stop: stops[0] ?? null, seconds };
 }
 
 /**
- * What the buffers hold afterwards. A dispatch cannot be interrupted and a shader has no clock, so a guarded one gets
+ * What the operands' buffers hold afterwards. A dispatch cannot be interrupted and a shader has no clock, so a guarded one gets
  * a small budget of rounds first; if it runs out, the time that took tells how large a budget fits the allowance.
  */
 export async function execute(
@@ -75,7 +81,7 @@ export async function execute(
     const { stop, seconds } = done;
     if (!stop) return done.contents;
     if (stop.by === 'thread') {
-      const rounds = `A thread was stopped after ${formatNumber(plan.loopLimit)} rounds, most of all in this loop.`;
+      const rounds = `A thread was stopped after ${formatNumber(stop.limit)} rounds, most of all in this loop.`;
       refuse('loop-limit', `${rounds} If it does end, raise \`loop_limit\` in the contract.`, stop.loop);
     }
     if (seconds > allowed / 2 || charges === MOST_CHARGES) {

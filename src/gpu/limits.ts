@@ -3,16 +3,18 @@ import { formatNumber } from '../base/count.ts';
 import { refuse } from '../base/outcome.ts';
 import { threadsOf, workOf, type Dispatch, type Plan } from '../plan/plan.ts';
 import { skip } from '../plan/workload.ts';
+import { extentOf } from '../tensor/layout.ts';
 import { elementCount } from '../tensor/shape.ts';
 import type { Shader } from '../wgsl/lower.ts';
 import type { Device } from './device.ts';
 
-/** In all operands of a case. Each is also held on the CPU, in several copies of 8 bytes an element. */
+/** In all buffers of a Plan. An operand is also held on the CPU, in several copies of 8 bytes an element. */
 const MAX_ELEMENTS = 2 ** 27;
 /** In one dispatch. The guard counts them in an i32. */
 const MAX_THREADS = 2 ** 30;
 /** Units of `workOf` that an adapter is taken to do in a second, to refuse a launch that could not be stopped. */
 const WORK_A_SECOND = { software: 2 ** 31, hardware: 2 ** 39 };
+const rateOf = ({ details }: Device): number => WORK_A_SECOND[details.software ? 'software' : 'hardware'];
 
 /** Extensions whose feature has the same name, in dashes. Any other word but `f16` is the compiler's to reject. */
 const EXTENSIONS =
@@ -62,8 +64,7 @@ function checkLaunch(plan: Plan, dispatch: Dispatch, device: Device, seconds: nu
     refuse('launch-limit', `${asked}; the adapter allows ${formatNumber(most)}. ${fix}`, dispatch.span);
   }
   const threads = threadsOf(plan, dispatch);
-  const rate = WORK_A_SECOND[device.details.software ? 'software' : 'hardware'];
-  if (threads > MAX_THREADS || workOf(plan, dispatch) > rate * seconds) {
+  if (threads > MAX_THREADS || workOf(plan, dispatch) > rateOf(device) * seconds) {
     const why =
       threads > MAX_THREADS
         ? `Assay allows ${formatNumber(MAX_THREADS)}`
@@ -81,7 +82,7 @@ function checkBuffers({ buffers }: Plan, limits: GPUSupportedLimits): void {
   let elements = 0;
   for (const { bytes, tensor, span } of buffers) {
     if (!tensor) continue;
-    const name = `\`${tensor.output ?? tensor.input}\``;
+    const name = `\`${tensor.name}\``;
     if (bytes > most) {
       refuse(
         'launch-limit',
@@ -89,7 +90,7 @@ function checkBuffers({ buffers }: Plan, limits: GPUSupportedLimits): void {
         span,
       );
     }
-    elements += elementCount(tensor.shape);
+    elements += Math.max(elementCount(tensor.shape), extentOf(tensor.layout));
     if (elements > MAX_ELEMENTS) {
       refuse(
         'launch-limit',
@@ -108,5 +109,9 @@ export function checkLimits(plan: Plan, device: Device, seconds: number): void {
     const shader = plan.shaders[dispatch.shader]!;
     checkShader(shader, device.gpu.limits);
     if (shader.workgroupSize) checkLaunch(plan, dispatch, device, seconds);
+  }
+  if (plan.dispatches.reduce((sum, dispatch) => sum + workOf(plan, dispatch), 0) > rateOf(device) * seconds) {
+    const all = `Together, these ${formatNumber(plan.dispatches.length)} launches could hold this adapter for over ${seconds} s.`;
+    refuse('launch-limit', `${all} Use a smaller case, or repeat less.`, plan.span);
   }
 }

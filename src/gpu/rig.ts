@@ -1,5 +1,5 @@
 // A Plan's buffers on a device, bound and ready to dispatch.
-import { usesOf, type Plan, type PlanBuffer } from '../plan/plan.ts';
+import { usesOf, type Dispatch, type Plan, type PlanBuffer, type Stretch } from '../plan/plan.ts';
 import { roundUp } from '../wgsl/meaning/types.ts';
 import type { Program, Programs } from './compile.ts';
 import type { Device } from './device.ts';
@@ -64,7 +64,7 @@ export interface RigOptions {
 export class Rig {
   /** By the Plan's index, the buffers that some dispatch may write. */
   readonly written = new Map<number, GPUBuffer>();
-  /** By copy, dispatch and group. */
+  /** By dispatch, copy and group. */
   private readonly groups: GPUBindGroup[][][];
 
   constructor(
@@ -80,35 +80,47 @@ export class Rig {
       if (usesOf(plan, index).written) this.written.set(index, pool.filled(planned, elements, copies));
       buffers.set(index, this.written.get(index) ?? pool.readOnly(planned, elements));
     }
-    this.groups = Array.from({ length: copies }, (_, copy) =>
-      plan.dispatches.map(({ shader, bound }) => {
-        const program = programs.get(shader)!;
-        const entries: (GPUBindGroupEntry & { group: number })[] = bound.map(({ buffer, bytes }, i) => {
-          const { group, binding } = plan.shaders[shader]!.bindings[i]!;
-          const offset = this.written.has(buffer) ? copy * strideOf(plan.buffers[buffer]!) : 0;
-          return { group, binding, resource: { buffer: buffers.get(buffer)!, offset, size: bytes } };
-        });
-        if (program.guard) entries.push({ ...program.guard.slot, resource: stateOf!(program) });
-        return program.layouts.map((layout, group) =>
-          pool.device.gpu.createBindGroup({ layout, entries: entries.filter((entry) => entry.group === group) }),
+    const groupsFor = ({ shader, bound }: Dispatch, copy: number): GPUBindGroup[] => {
+      const program = programs.get(shader)!;
+      const entries: (GPUBindGroupEntry & { group: number })[] = bound.map(({ buffer, bytes }, i) => {
+        const { group, binding } = plan.shaders[shader]!.bindings[i]!;
+        const offset = this.written.has(buffer) ? copy * strideOf(plan.buffers[buffer]!) : 0;
+        return { group, binding, resource: { buffer: buffers.get(buffer)!, offset, size: bytes } };
+      });
+      if (program.guard) entries.push({ ...program.guard.slot, resource: stateOf!(program) });
+      return program.layouts.map((layout, group) =>
+        pool.device.gpu.createBindGroup({ layout, entries: entries.filter((entry) => entry.group === group) }),
+      );
+    };
+    // The rounds of a step often bind the same buffers.
+    const made = new Map<string, GPUBindGroup[][]>();
+    this.groups = plan.dispatches.map((dispatch) => {
+      const key = JSON.stringify([dispatch.shader, dispatch.bound]);
+      if (!made.has(key))
+        made.set(
+          key,
+          Array.from({ length: copies }, (_, copy) => groupsFor(dispatch, copy)),
         );
-      }),
-    );
+      return made.get(key)!;
+    });
   }
 
-  /** Executes the Plan `times` times, going round the copies. */
-  encode(pass: GPUComputePassEncoder, times = 1): void {
+  /** Executes the Plan, or one stretch of it, `times` times, going round the copies. */
+  encode(pass: GPUComputePassEncoder, times = 1, stretch?: Stretch): void {
+    const { dispatches } = this.plan;
+    const { start = 0, end = dispatches.length } = stretch ?? {};
     let current: GPUBindGroup[] | undefined;
     for (let time = 0; time < times; time++) {
-      this.plan.dispatches.forEach(({ shader, workgroups }, i) => {
-        const groups = this.groups[time % this.groups.length]![i]!;
+      for (let i = start; i < end; i++) {
+        const [{ shader, workgroups }, copies] = [dispatches[i]!, this.groups[i]!];
+        const groups = copies[time % copies.length]!;
         if (groups !== current) {
           pass.setPipeline(this.programs.get(shader)!.pipeline);
           groups.forEach((group, index) => pass.setBindGroup(index, group));
         }
         current = groups;
         pass.dispatchWorkgroups(...workgroups);
-      });
+      }
     }
   }
 }

@@ -1,10 +1,16 @@
 // Times verified Plans against each other.
 import { timestampClock, wallClock, type Clock } from './clock.ts';
-import { contenderFor, type Entrant } from './contender.ts';
+import { contenderFor, type Entrant, type PlanContender } from './contender.ts';
 import type { Device } from './device.ts';
 import { Pool } from './rig.ts';
-import { sampleInTurns, type Budget, type Contender } from './sampler.ts';
+import { sampleInTurns, type Budget } from './sampler.ts';
+import { sharesOf, type TimedPart } from './shares.ts';
 import type { Timing } from './statistics.ts';
+
+export interface PlanTiming extends Timing {
+  /** Absent or empty where the Plan is one step. */
+  parts?: TimedPart[];
+}
 
 /** With timestamp queries; by the wall clock where the device has none, or they make no sense. */
 export async function timeTogether(
@@ -12,15 +18,21 @@ export async function timeTogether(
   entrants: Entrant[],
   budget: Budget,
   onProgress: (fraction: number) => void,
-): Promise<Timing[]> {
+): Promise<PlanTiming[]> {
   const pool = new Pool(device);
   try {
     let clock: Clock;
-    const contenders: Contender[] = [];
+    const contenders: PlanContender[] = [];
     for (const entrant of entrants) contenders.push(await contenderFor(pool, entrant, () => clock));
     const sample = (by: Clock): Promise<Timing[] | null> => sampleInTurns(contenders, (clock = by), budget, onProgress);
     const stamped = device.details.clock === 'timestamp' ? await sample(timestampClock(pool)) : null;
-    return stamped ?? (await sample(await wallClock(pool)))!;
+    const totals = stamped ?? (await sample(await wallClock(pool)))!;
+    const timings: PlanTiming[] = [];
+    for (const [i, total] of totals.entries()) {
+      const parts = await sharesOf(entrants[i]!.plan, contenders[i]!, total, budget, () => onProgress(1));
+      timings.push({ ...total, parts });
+    }
+    return timings;
   } finally {
     pool.destroy();
   }

@@ -1,7 +1,7 @@
 import { evaluate, namesOf } from '../contract/expr.ts';
 import type { Variant } from '../contract/kernel.ts';
 import type { Config } from './plan.ts';
-import { skip, type Workload } from './workload.ts';
+import { receivedBy, skip, type Workload } from './workload.ts';
 
 /** The first combination of tune values that meets the variant's `where`. `set` replaces a name's list. */
 export function chooseConfig(variant: Variant, workload: Workload, set: Config = {}): Config {
@@ -18,7 +18,7 @@ export function chooseConfig(variant: Variant, workload: Workload, set: Config =
     const names = namesOf(condition);
     return { condition, after: axes.findLastIndex(({ name }) => names.includes(name)) + 1 };
   });
-  const scope = new Map(workload.scope);
+  const scope = receivedBy(variant, workload).scope;
   let unmet = variant.where[0];
   const search = (depth: number): boolean => {
     const broken = due.find(({ condition, after }) => after === depth && !evaluate(condition, scope));

@@ -3,7 +3,7 @@ import { attempt } from '../base/outcome.ts';
 import { evaluate, type Expr } from '../contract/expr.ts';
 import type { Variant } from '../contract/kernel.ts';
 import type { Config } from './plan.ts';
-import { scopeWith, type Workload } from './workload.ts';
+import { receivedBy, scopeWith, type Workload } from './workload.ts';
 
 /** Null where the contract does not say, or what it says has no value: a cost never stops a run. */
 export interface Cost {
@@ -12,8 +12,9 @@ export interface Cost {
   warnings: Diagnostic[];
 }
 
-export function costOf({ cost }: Variant, workload: Workload, config: Config): Cost {
-  const scope = scopeWith(workload, config);
+export function costOf(variant: Variant, workload: Workload, config: Config): Cost {
+  const { cost } = variant;
+  const scope = scopeWith(receivedBy(variant, workload), config);
   const warnings: Diagnostic[] = [];
   const valueOf = (expr: Expr | null): number | null => {
     const value = expr && attempt(() => evaluate(expr, scope));

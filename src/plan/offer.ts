@@ -1,22 +1,16 @@
 import { bareName, evaluate, type Expr } from '../contract/expr.ts';
-import type { EntryStep, Variant } from '../contract/kernel.ts';
+import type { EntryStep } from '../contract/steps.ts';
 import { DTYPES } from '../tensor/dtype.ts';
 import type { Scalar } from '../wgsl/meaning/types.ts';
 import type { Offer, OfferedValue } from '../wgsl/offer.ts';
-import type { Config, PlanTensor } from './plan.ts';
+import { tensorsOf, type Moment } from './frame.ts';
 import { snapped } from './shapes.ts';
-import { scopeWith, type Workload } from './workload.ts';
 
 const abstract = (values: number[]): Scalar => (values.every(Number.isSafeInteger) ? 'int' : 'float');
 
-/** What one step's WGSL may name. Its buffers are `tensors`, in order. */
-export function offerFor(
-  step: EntryStep,
-  variant: Variant,
-  config: Config,
-  workload: Workload,
-  tensors: PlanTensor[],
-): Offer {
+/** What one step's WGSL may name. Its buffers are the slots, in order. */
+export function offerFor(step: EntryStep, moment: Moment): Offer {
+  const { workload, variant, config, slots, views, scope, iteration } = moment;
   const { kernel } = workload;
   const scalars = new Map<string, Scalar>([
     ...kernel.inputs.filter((input) => input.optional).map(({ name }) => [`has_${name}`, 'bool'] as const),
@@ -28,17 +22,22 @@ export function offerFor(
   for (const [name, value] of [...workload.values, ...Object.entries(config)]) {
     values.set(name, { value, scalar: scalars.get(name) ?? 'int' });
   }
-  const buffers = tensors.map(({ input, output, dtype }) => ({
-    names: [input, output].filter((name) => name !== null),
-    element: DTYPES[dtype].wgsl,
-    writable: output !== null,
+  if (iteration !== null) values.set('iteration', { value: iteration, scalar: 'u32', runtime: true });
+  const buffers = slots.map((slot) => ({
+    names: tensorsOf(slot).map(({ name }) => name),
+    element: DTYPES[tensorsOf(slot)[0]!.dtype].wgsl,
+    writable: slot.written !== null,
   }));
 
-  const scope = scopeWith(workload, config);
-  const target = (written: Expr | Expr[]): { buffer: number } | { value: OfferedValue } => {
+  const layouts = new Map([...views].map(([name, { layout }]) => [name, layout]));
+  const target = (as: string, written: Expr | Expr[]): { buffer: number } | { value: OfferedValue } => {
     const name = (Array.isArray(written) ? undefined : bareName(written)) ?? '';
-    const buffer = buffers.findIndex(({ names }) => names.includes(name));
-    if (buffer >= 0) return { buffer };
+    const view = views.get(name);
+    if (view) {
+      layouts.set(as, view.layout);
+      return { buffer: slots.indexOf(view.slot) };
+    }
+    layouts.delete(as);
     const list = [written].flat().map((expr) => snapped(evaluate(expr, scope)));
     // `bind` often just renames, and a float that happens to be whole must not start dividing as an integer.
     const kept = scalars.get(name);
@@ -46,7 +45,6 @@ export function offerFor(
       value: { value: list, scalar: kept === 'f32' || kept === 'float' || kept === 'bool' ? kept : abstract(list) },
     };
   };
-  const bound = new Map([...step.bind].map(([name, { value, span }]) => [name, { ...target(value), span }]));
-  const layouts = new Map([...workload.inputs, ...workload.outputs].map(({ name, layout }) => [name, layout]));
+  const bound = new Map([...step.bind].map(([name, { value, span }]) => [name, { ...target(name, value), span }]));
   return { buffers, values, tuned: Object.keys(config), bound, layouts, element: buffers[0]!.element };
 }

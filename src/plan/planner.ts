@@ -1,111 +1,157 @@
-import { LRUCache } from 'lru-cache';
-import type { Diagnostic } from '../base/diagnostic.ts';
-import { need, refuse, refuseAll, type Outcome } from '../base/outcome.ts';
-import { readText, type FileRef, type Project } from '../base/project.ts';
-import { evaluate } from '../contract/expr.ts';
-import type { EntryStep, Variant } from '../contract/kernel.ts';
-import { DTYPES } from '../tensor/dtype.ts';
+// Unrolls a variant's steps, and those of the kernels that they call, into one flat Plan.
+import { distinct, type Diagnostic } from '../base/diagnostic.ts';
+import { refuse, refuseAll } from '../base/outcome.ts';
+import type { Project } from '../base/project.ts';
+import { evaluate, type Expr } from '../contract/expr.ts';
+import type { Variant } from '../contract/kernel.ts';
+import { LIMITS } from '../contract/limits.ts';
+import { filesOf, type CallStep, type EntryStep, type Step } from '../contract/steps.ts';
 import { elementCount } from '../tensor/shape.ts';
-import type { Binding } from '../wgsl/bindings.ts';
-import { lower, type Shader } from '../wgsl/lower.ts';
-import { roundUp } from '../wgsl/meaning/types.ts';
-import type { Module } from '../wgsl/syntax/ast.ts';
-import { parse } from '../wgsl/syntax/parser.ts';
+import type { Shader } from '../wgsl/lower.ts';
+import { Builder } from './builder.ts';
+import { Calls, type Call, type ChooseCall } from './calls.ts';
 import { chooseConfig } from './config.ts';
+import { frameOf, momentOf, type Frame, type Moment } from './frame.ts';
+import { checkCount, DEFAULT_LOOP_LIMIT } from './limits.ts';
+import { Lowering } from './lowering.ts';
 import { offerFor } from './offer.ts';
-import type { Config, Dispatch, Plan, PlanBuffer, PlanTensor } from './plan.ts';
+import { labelOf, Parts } from './parts.ts';
+import { Passing } from './passing.ts';
+import type { Config, Dispatch, Plan } from './plan.ts';
 import { snapped } from './shapes.ts';
-import { scopeWith, type Workload } from './workload.ts';
+import { swapper } from './swap.ts';
+import { receivedBy, type Workload } from './workload.ts';
 
-/** Rounds of all its loops together that a thread may run, unless the contract has a `loop_limit`. */
-export const DEFAULT_LOOP_LIMIT = 500_000;
-
-const trees = new LRUCache<string, Outcome<Module>>({ maxSize: 2 ** 23, sizeCalculation: (_, key) => key.length });
-
-function treeOf(project: Project, file: FileRef): Module {
-  const text = readText(project, file, 'binding');
-  const key = `${file.path}\0${text}`;
-  const tree = trees.get(key) ?? parse(text, file.path);
-  trees.set(key, tree);
-  return need(tree);
+export interface Planned {
+  plan: Plan;
+  warnings: Diagnostic[];
+  /** In the order of their first run, each before the calls that it makes itself. */
+  calls: Call[];
+  /** The contracts and WGSL files that it comes from. */
+  files: string[];
 }
 
-export const elementBytes = ({ dtype, shape }: PlanTensor): number => elementCount(shape) * DTYPES[dtype].bytes;
-
-/** Inputs, then the outputs that are not in place of one. */
-export function operandBuffers({ kernel, key, inputs, outputs }: Workload): PlanBuffer[] {
-  const hosts = kernel.outputs.map(({ start }) => (start.kind === 'input' ? start.input : null));
-  const ofInputs = inputs.map(({ name, dtype, shape, span }) => {
-    const output = outputs[hosts.indexOf(name)];
-    const start = name === key.absent ? ('junk' as const) : ('input' as const);
-    return { span, tensor: { dtype, shape: output?.shape ?? shape, start, input: name, output: output?.name ?? null } };
-  });
-  const ofOutputs = outputs.flatMap(({ name, dtype, shape, span }, i) => {
-    const start = kernel.outputs[i]!.start.kind;
-    return start === 'input' ? [] : { span, tensor: { dtype, shape, start, input: null, output: name } };
-  });
-  return [...ofInputs, ...ofOutputs].map(({ span, tensor }) => {
-    return { usage: 'storage', bytes: roundUp(elementBytes(tensor), 4), head: new Uint8Array(), tensor, span };
-  });
+/** Where in the steps the planner is. */
+interface Context {
+  frame: Frame;
+  iteration: number | null;
+  /** The planned variant, then each callee down to this one, as `kernel/variant`. */
+  trail: string[];
+  /** The part of the planned variant's step that this is inside; null outside any call. */
+  part: number | null;
+  loopLimit: number;
 }
 
-/** Makes room in `buffers` for what a variable needs. `headed` holds the buffers whose head is settled. */
-function bind(binding: Binding, buffers: PlanBuffer[], headed: Set<PlanBuffer>): Dispatch['bound'][number] {
-  const { name, span } = binding;
-  if (binding.kind === 'uniform') {
-    const bytes = binding.bytes.length;
-    return { buffer: buffers.push({ usage: 'uniform', bytes, head: binding.bytes, tensor: null, span }) - 1, bytes };
-  }
-  const buffer = buffers[binding.buffer]!;
-  if (headed.has(buffer) && String(buffer.head) !== String(binding.head)) {
-    refuse('binding', `\`${name}\` shares its operand with a variable that has other members before the array.`, span);
-  }
-  const needed = binding.head.length + roundUp(elementBytes(buffer.tensor!), binding.stride);
-  const bytes = roundUp(Math.max(needed, binding.leastBytes), 4);
-  headed.add(Object.assign(buffer, { head: binding.head, bytes: Math.max(buffer.bytes, bytes) }));
-  return { buffer: binding.buffer, bytes };
+function countOf(expr: Expr, { scope }: Moment): number {
+  const count = Math.ceil(snapped(evaluate(expr, scope)));
+  return count >= 0 ? count + 0 : refuse('binding', `\`${expr.text}\` is ${count} here, so it is no count.`, expr.span);
 }
 
-function workgroupsOf(
-  { launch }: EntryStep,
-  shader: Shader,
-  workload: Workload,
-  config: Config,
-): Dispatch['workgroups'] {
-  const scope = scopeWith(workload, config);
-  const counts = launch?.counts.map((expr) => {
-    const count = Math.ceil(snapped(evaluate(expr, scope)));
-    return count >= 0 ? count : refuse('binding', `\`${expr.text}\` is ${count} here, so it is no count.`, expr.span);
-  }) ?? [elementCount(workload.outputs[0]!.shape)];
+function workgroupsOf({ launch }: EntryStep, shader: Shader, moment: Moment): Dispatch['workgroups'] {
+  const counts = launch?.counts.map((expr) => countOf(expr, moment)) ?? [
+    elementCount(moment.workload.outputs[0]!.shape),
+  ];
   const per = launch?.unit === 'workgroups' ? null : shader.workgroupSize;
   const along = (axis: number): number => Math.ceil((counts[axis] ?? 1) / (per?.[axis] ?? 1));
   return [along(0), along(1), along(2)];
 }
 
-export interface Planned {
-  plan: Plan;
-  warnings: Diagnostic[];
-}
+const nameOf = ({ workload, variant }: Frame): string => `${workload.kernel.name}/${variant.name}`;
 
 /** Refuses, or skips, a variant that cannot run on this workload. Needs no GPU, and makes no data. */
-export function planVariant(project: Project, workload: Workload, variant: Variant, set?: Config): Planned {
+export function planVariant(
+  project: Project,
+  workload: Workload,
+  variant: Variant,
+  set?: Config,
+  choose?: ChooseCall,
+): Planned {
   if (variant.problems.length > 0) refuseAll(variant.problems);
   const config = chooseConfig(variant, workload, set);
-  const buffers = operandBuffers(workload);
-  const tensors = buffers.map((buffer) => buffer.tensor!);
   const loopLimit = workload.kernel.loopLimit?.rounds ?? DEFAULT_LOOP_LIMIT;
-  const plan: Plan = { config, buffers, shaders: [], dispatches: [], loopLimit };
-  const headed = new Set<PlanBuffer>();
-  const warnings = variant.steps.flatMap((step) => {
-    const offer = offerFor(step, variant, config, workload, tensors);
-    const { shader, warnings } = need(lower(treeOf(project, step.file), step.entry, offer, step.file.span));
-    const workgroups = workgroupsOf(step, shader, workload, config);
-    const index = plan.shaders.push(shader) - 1;
-    if (!workgroups.includes(0)) {
-      const bound = shader.bindings.map((binding) => bind(binding, buffers, headed));
-      plan.dispatches.push({ shader: index, workgroups, bound, span: step.launch?.span ?? variant.span });
+  const plan: Plan = {
+    config,
+    buffers: [],
+    shaders: [],
+    origins: [],
+    dispatches: [],
+    parts: [],
+    loopLimit,
+    span: variant.span,
+  };
+  const [builder, parts, lowering, calls] = [
+    new Builder(plan),
+    new Parts(plan),
+    new Lowering(project),
+    new Calls(project, choose),
+  ];
+  const passing = new Passing(builder, parts);
+  const warnings = new Set<Diagnostic>();
+  const variants = new Set([variant]);
+  let rounds = 0;
+
+  function runSteps(steps: Step[], context: Context): void {
+    for (const step of steps) {
+      if (!step.repeat) {
+        runOnce(step, context);
+        continue;
+      }
+      const { rounds: expr, swap } = step.repeat;
+      const count = countOf(expr, momentOf(context.frame, context.iteration));
+      checkCount('rounds', (rounds += count), expr.span);
+      const trade = swap && swapper(context.frame, swap);
+      for (let iteration = 0; iteration < count; iteration++) {
+        runOnce(step, { ...context, iteration });
+        trade?.();
+      }
     }
-    return warnings;
-  });
-  return { plan, warnings };
+  }
+
+  function runOnce(step: Step, context: Context): void {
+    if (step.kind === 'group') return runSteps(step.steps, context);
+    checkCount('rounds', (rounds += Number(!step.repeat)), variant.span);
+    const part = context.part ?? parts.enter(step);
+    const moment = momentOf(context.frame, context.iteration);
+    if (step.kind === 'entry') launch(step, moment, context, part);
+    else call(step, moment, context, part);
+  }
+
+  function launch(step: EntryStep, moment: Moment, { trail, loopLimit }: Context, part: number): void {
+    const offer = offerFor(step, moment);
+    const lowered = lowering.lower(step, moment.variant, offer);
+    for (const warning of lowered.warnings) warnings.add(warning);
+    const index = builder.shader(lowered.shader, { label: [...trail.slice(1), labelOf(step)].join(' › '), loopLimit });
+    const workgroups = workgroupsOf(step, lowered.shader, moment);
+    if (workgroups.includes(0)) return;
+    const span = step.launch?.span ?? (moment.variant.steps.length > 1 ? step.file.span : moment.variant.span);
+    const buffers = moment.slots.map(({ buffer }) => buffer);
+    builder.launch(lowered.shader, index, offer, buffers, { workgroups, span, part });
+  }
+
+  function call(step: CallStep, moment: Moment, context: Context, part: number): void {
+    const { call: made, variant: callee, args } = calls.resolve(step, moment, context.trail.length);
+    const frame = frameOf(receivedBy(callee, made.workload), callee, made.config);
+    const trail = [...context.trail, nameOf(frame)];
+    if (context.trail.includes(nameOf(frame))) {
+      const fix = 'Call another kernel, or name another `variant` of this one.';
+      refuse('binding', `These calls go in a circle: ${trail.join(' → ')}. ${fix}`, step.kernel.span);
+    }
+    if (context.trail.length > LIMITS.callDepth)
+      refuse('binding', `Calls of kernels may nest at most ${LIMITS.callDepth} deep.`, step.kernel.span);
+    const loopLimit = made.workload.kernel.loopLimit?.rounds ?? context.loopLimit;
+    plan.loopLimit = Math.max(plan.loopLimit, loopLimit);
+    variants.add(callee);
+    passing.call(step, frame, args, part, () =>
+      runSteps(callee.steps, { frame, iteration: null, trail, part, loopLimit }),
+    );
+  }
+
+  const frame = frameOf(receivedBy(variant, workload), variant, config);
+  passing.start(frame, workload);
+  runSteps(variant.steps, { frame, iteration: null, trail: [nameOf(frame)], part: null, loopLimit });
+  passing.end(frame);
+  builder.finish();
+  parts.finish(variant.steps);
+  const files = [...variants].flatMap((one) => [one.span.file, ...filesOf(one).map(({ path }) => path)]);
+  return { plan, warnings: distinct([...warnings]), calls: calls.made, files: [...new Set(files)] };
 }

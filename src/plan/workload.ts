@@ -3,10 +3,11 @@ import { warning, type Span } from '../base/diagnostic.ts';
 import type { Layout } from '../base/layout.ts';
 import { refuse, refuseAll } from '../base/outcome.ts';
 import { evaluate } from '../contract/expr.ts';
-import type { Case, Kernel, Key, Operand } from '../contract/kernel.ts';
+import type { Case, Kernel, Key, Operand, Variant } from '../contract/kernel.ts';
 import { DTYPES, isDtype, type Dtype } from '../tensor/dtype.ts';
-import { denseLayout } from '../tensor/layout.ts';
+import { denseLayout, overlaps } from '../tensor/layout.ts';
 import { elementCount, formatShape } from '../tensor/shape.ts';
+import { accepted, clampOf, lacking, placed } from './layouts.ts';
 import type { Config } from './plan.ts';
 import { applyShapeRule, evaluateShape } from './shapes.ts';
 
@@ -46,7 +47,59 @@ export function elementsOf({ inputs, outputs }: Workload): number {
   return [...inputs, ...outputs].reduce((sum, { shape }) => sum + elementCount(shape), 0);
 }
 
+/** Gives expressions `x.dim[0]`, `x.stride[0]` and `x.offset`. */
+export function describeIn(scope: Map<string, number>, name: string, { shape, strides, offset }: Layout): void {
+  shape.forEach((extent, axis) =>
+    scope.set(`${name}.dim[${axis}]`, extent).set(`${name}.stride[${axis}]`, strides[axis]!),
+  );
+  scope.set(`${name}.offset`, offset);
+}
+
+/** With other layouts for its inputs. An output in place of one, and of its shape, lies as that does. */
+function relaid(
+  workload: Workload,
+  layoutOf: (input: Tensor, host: Tensor | undefined, index: number) => Layout,
+): Workload {
+  const hosts = workload.kernel.outputs.map(({ start }) => (start.kind === 'input' ? start.input : null));
+  const inputs = workload.inputs.map((input, i) => {
+    return { ...input, layout: layoutOf(input, workload.outputs[hosts.indexOf(input.name)], i) };
+  });
+  const outputs = workload.outputs.map((output, i) => {
+    const host = inputs.find(({ name, shape }) => name === hosts[i] && String(shape) === String(output.shape));
+    return host ? { ...output, layout: { ...host.layout, clamp: output.layout.clamp } } : output;
+  });
+  const scope = new Map(workload.scope);
+  for (const { name, layout } of [...inputs, ...outputs]) describeIn(scope, name, layout);
+  return { ...workload, inputs, outputs, scope };
+}
+
+/** The workload with the layouts that a variant gets: dense, where its flags do not accept the case's. */
+export function receivedBy(variant: Variant, workload: Workload): Workload {
+  return relaid(workload, ({ name, shape, layout }, output, index) => {
+    if (name === workload.key.absent) return layout;
+    const claim = variant.layouts.get(name) ?? workload.kernel.inputs[index]!.layout;
+    // In place, each element of the output needs an address of its own, and strides fit only the input's shape.
+    const unfit = output && (String(output.shape) !== String(shape) || overlaps(layout));
+    const got = (unfit ? null : accepted(layout, claim)) ?? denseLayout(shape, layout.clamp);
+    const lack = lacking(got, claim);
+    if (lack) skip('not-eligible', `\`${variant.name}\` requires \`${name}\` to come with ${lack}.`, variant.span);
+    return got;
+  });
+}
+
 export function workloadOf(kernel: Kernel, chosen: Case, key: Key): Workload {
+  const workload = shapedWorkload(kernel, chosen, key);
+  checkWhere(workload, `The case \`${chosen.name}\``);
+  return workload;
+}
+
+export function checkWhere({ kernel, scope }: Workload, subject: string): void {
+  const unmet = kernel.where.find((condition) => !evaluate(condition, scope));
+  if (unmet) skip('not-eligible', `${subject} does not meet \`${unmet.text}\`.`, unmet.span);
+}
+
+/** Whether or not it meets the section's `where`. */
+export function shapedWorkload(kernel: Kernel, chosen: Case, key: Key): Workload {
   if (chosen.problems.length > 0) refuseAll(chosen.problems);
   const dtypeOf = ({ name, span }: Operand): Dtype => {
     const dtype = key.operands.get(name)!;
@@ -63,10 +116,7 @@ export function workloadOf(kernel: Kernel, chosen: Case, key: Key): Workload {
   const tensors = new Map<string, Tensor>();
   const place = (operand: Operand, shape: number[]): Tensor => {
     const { name, span } = operand;
-    shape.forEach((extent, axis) => {
-      scope.set(`${name}.dim[${axis}]`, extent).set(`${name}.stride[${axis}]`, elementCount(shape.slice(axis + 1)));
-    });
-    scope.set(`${name}.offset`, 0);
+    describeIn(scope, name, denseLayout(shape));
     return tensors.set(name, { name, span, dtype: dtypeOf(operand), shape, layout: denseLayout(shape) }).get(name)!;
   };
   const inputs = kernel.inputs.map((input) => place(input, evaluateShape(input.shape, scope)));
@@ -80,9 +130,15 @@ export function workloadOf(kernel: Kernel, chosen: Case, key: Key): Workload {
     return tensor;
   });
 
-  const unmet = kernel.where.find((condition) => !evaluate(condition, scope));
-  if (unmet) skip('not-eligible', `The case \`${chosen.name}\` does not meet \`${unmet.text}\`.`, unmet.span);
-  return { kernel, case: chosen, key, inputs, outputs, values, scope };
+  // A clamp or a stride may use any name, so those wait for all the shapes.
+  for (const { name, clamp } of [...kernel.inputs, ...kernel.outputs]) {
+    const tensor = tensors.get(name)!;
+    tensor.layout.clamp = clampOf(clamp, tensor.dtype, scope);
+  }
+  return relaid({ kernel, case: chosen, key, inputs, outputs, values, scope }, ({ name, layout }) => {
+    const placement = name === key.absent ? undefined : chosen.placements.get(name);
+    return placement ? placed(name, layout, placement, scope) : layout;
+  });
 }
 
 function checkInPlace(output: Tensor, input: Tensor): void {

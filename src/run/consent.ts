@@ -1,19 +1,22 @@
 // How much a stranger's project may ask of this machine before somebody presses Run.
 import { formatNumber } from '../base/count.ts';
 import type { Project } from '../base/project.ts';
+import { DEFAULT_LOOP_LIMIT } from '../plan/limits.ts';
 import { workOf } from '../plan/plan.ts';
-import { DEFAULT_LOOP_LIMIT } from '../plan/planner.ts';
 import { elementsOf } from '../plan/workload.ts';
+import { extentOf } from '../tensor/layout.ts';
 import { heatsOf, type Heat } from './select.ts';
 import type { Selection } from './types.ts';
 
-/** Elements in a case, and over all its variants: their number, their `weightOf` and their `workOf`. */
-const CAPS = { elements: 2 ** 23, variants: 24, weight: 50_000, work: 2 ** 33 };
+/** Elements in a case, and over all its variants: their number, shaders, dispatches, `weightOf` and `workOf`. */
+const CAPS = { elements: 2 ** 23, variants: 24, shaders: 64, dispatches: 4096, weight: 50_000, work: 2 ** 33 };
+
+const raises = (rounds: number): string => `It raises loop_limit to ${formatNumber(rounds)} rounds.`;
 
 function reasonFor(heat: Heat): string | undefined {
   const { kernel, variants, workload } = heat;
   const rounds = kernel.loopLimit?.rounds ?? 0;
-  if (rounds > DEFAULT_LOOP_LIMIT) return `It raises loop_limit to ${formatNumber(rounds)} rounds.`;
+  if (rounds > DEFAULT_LOOP_LIMIT) return raises(rounds);
   if (!workload.ok) return undefined;
   const elements = elementsOf(workload.value);
   if (elements > CAPS.elements)
@@ -21,11 +24,19 @@ function reasonFor(heat: Heat): string | undefined {
   // The variant that serves as the reference runs even where it is not selected.
   const running = kernel.reference?.kind === 'variant' ? kernel.variants : variants;
   if (running.length > CAPS.variants) return `It has ${running.length} variants, over ${CAPS.variants}.`;
-  let [weight, work] = [0, 0];
+  let [weight, work, shaders, dispatches] = [0, 0, 0, 0];
   for (const variant of running) {
     const planned = heat.plan(variant);
     if (!planned.ok) continue;
     const { plan } = planned.value;
+    if (plan.loopLimit > DEFAULT_LOOP_LIMIT) return raises(plan.loopLimit);
+    // Scratch, gaps and dense copies may come to as much again as the operands.
+    const stored = plan.buffers.reduce((sum, { tensor }) => sum + (tensor ? extentOf(tensor.layout) : 0), 0);
+    if (stored > 2 * CAPS.elements)
+      return `Its buffers hold ${formatNumber(stored)} elements, over ${formatNumber(2 * CAPS.elements)}.`;
+    if ((shaders += plan.shaders.length) > CAPS.shaders) return `It has over ${CAPS.shaders} shaders to compile.`;
+    if ((dispatches += plan.dispatches.length) > CAPS.dispatches)
+      return `Its steps make over ${formatNumber(CAPS.dispatches)} launches.`;
     for (const shader of plan.shaders) weight += shader.weight;
     for (const dispatch of plan.dispatches) work += workOf(plan, dispatch);
     if (weight > CAPS.weight) return 'Its kernels are large, and may take long to compile.';

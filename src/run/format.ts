@@ -1,4 +1,5 @@
 // Figures as people read them, the same in the app and on the command line.
+import { formatNumber } from '../base/count.ts';
 import type { Timing } from '../gpu/statistics.ts';
 
 export { formatValue } from '../tensor/format.ts';
@@ -27,6 +28,15 @@ export function formatSpread({ medianNs, lowNs, highNs, samples, coarse }: Timin
   const percent = medianNs === 0 ? 0 : (100 * Math.max(highNs - medianNs, medianNs - lowNs)) / medianNs;
   if (percent >= 100) return 'noisy';
   return `±${percent.toFixed(percent < 10 ? 1 : 0)}%`;
+}
+
+/** A part's share of the time. */
+export function formatShare(share: number): string {
+  return share < 0.005 ? '<1%' : `${Math.round(100 * share)}%`;
+}
+
+export function formatPart({ label, runs }: { label: string; runs: number }): string {
+  return runs > 1 ? `${label} ×${formatNumber(runs)}` : label;
 }
 
 export function formatSpeedup(ratio: number): string {

@@ -15,18 +15,11 @@ export function lowerProject(
       const planned = heat.plan(variant);
       problems.push(...(planned.ok ? planned.value.warnings : planned.problems.filter(isError)));
       if (!planned.ok) continue;
-      const { shaders, config } = planned.value.plan;
-      modules.push(
-        ...shaders.map(({ wgsl, map, requests, span }, step) => ({
-          ...heat.subject(variant),
-          config,
-          step,
-          label: span.file,
-          wgsl,
-          map,
-          requests,
-        })),
-      );
+      const { shaders, origins, config } = planned.value.plan;
+      shaders.forEach(({ wgsl, map, requests }, step) => {
+        const { label } = origins[step]!;
+        if (label !== null) modules.push({ ...heat.subject(variant), config, step, label, wgsl, map, requests });
+      });
     }
   }
   return { modules, diagnostics: diagnosticsOf(project, selection, problems) };

@@ -5,6 +5,8 @@ import type { Project } from '../base/project.ts';
 import { didYouMean, listed } from '../base/suggest.ts';
 import type { Case, Kernel, Key, Variant } from '../contract/kernel.ts';
 import { resolveProject } from '../contract/resolve.ts';
+import { callStepsOf, filesOf } from '../contract/steps.ts';
+import type { Config } from '../plan/plan.ts';
 import { planVariant, type Planned } from '../plan/planner.ts';
 import { workloadOf, type Workload } from '../plan/workload.ts';
 import type { Selection, Subject } from './types.ts';
@@ -27,7 +29,13 @@ const chosen = <T extends { name: string }>(all: T[], name: string | undefined):
 const casesOf = (kernel: Kernel, name: string | undefined): Case[] =>
   kernel.cases.filter((one) => name === undefined || one.name === name || one.name.startsWith(`${name}[`));
 
+/** A tune value that a variant does not have itself goes to the kernels that it calls. */
+function forCallees({ tune }: Variant, set: Config): { config: Config } {
+  return { config: Object.fromEntries(Object.entries(set).filter(([name]) => chosen(tune, name).length === 0)) };
+}
+
 export function heatsOf(project: Project, selection: Selection): Heat[] {
+  const { set = {} } = selection;
   return chosen(resolveProject(project).kernels, selection.kernel).flatMap((kernel) => {
     const variants = chosen(kernel.variants, selection.variant);
     const keys = kernel.keys.filter(({ dtypes }) => !selection.dtypes || String(dtypes) === String(selection.dtypes));
@@ -40,7 +48,8 @@ export function heatsOf(project: Project, selection: Selection): Heat[] {
           key,
           variants,
           workload,
-          plan: (variant) => attempt(() => planVariant(project, need(workload), variant, selection.set)),
+          plan: (variant) =>
+            attempt(() => planVariant(project, need(workload), variant, set, () => forCallees(variant, set))),
           subject: (variant) => ({ kernel: kernel.name, variant: variant.name, case: one.name, dtypes: key.dtypes }),
         };
       }),
@@ -57,7 +66,7 @@ export function diagnosticsOf(project: Project, selection: Selection, others: Di
   const place = ({ file, line, column }: Diagnostic | Variant['span']): string => `${file}:${line}:${column}`;
   const leftOut = kernels.flatMap(({ variants }) => variants.filter((variant) => !wanted.has(variant)));
   const theirs = new Set(
-    leftOut.flatMap(({ problems, steps }) => [...problems, ...steps.map(({ file }) => file.span)].map(place)),
+    leftOut.flatMap((variant) => [...variant.problems, ...filesOf(variant).map(({ span }) => span)].map(place)),
   );
   return distinct([...diagnostics.filter((one) => !theirs.has(place(one))), ...others]);
 }
@@ -79,7 +88,9 @@ export function selectionProblem(project: Project, selection: Selection): string
   };
   const kernels = chosen(all, selection.kernel);
   const owners = kernels.filter((kernel) => chosen(kernel.variants, selection.variant).length > 0);
-  const tunes = owners.flatMap((kernel) => chosen(kernel.variants, selection.variant)).flatMap(({ tune }) => tune);
+  const running = owners.flatMap((kernel) => chosen(kernel.variants, selection.variant));
+  const calls = running.some(({ steps }) => callStepsOf(steps).length > 0);
+  const tunes = (calls ? all.flatMap(({ variants }) => variants) : running).flatMap(({ tune }) => tune);
   const hasCase = owners.some((kernel) => casesOf(kernel, selection.case).length > 0);
   return [
     missing('kernel', selection.kernel, kernels.length > 0, all),

@@ -1,6 +1,7 @@
 // From verdicts and times to results that compare.
 import type { Variant } from '../contract/kernel.ts';
-import { isTie, type Timing } from '../gpu/statistics.ts';
+import { isTie } from '../gpu/statistics.ts';
+import type { PlanTiming } from '../gpu/timing.ts';
 import { costOf } from '../plan/cost.ts';
 import { isRight } from './result.ts';
 import type { Heat } from './select.ts';
@@ -9,7 +10,7 @@ import type { Verified } from './verifier.ts';
 
 /** A result before any timing. */
 export function untimed(heat: Heat, variant: Variant, { verdict, findings, plan }: Verified): Result {
-  const times = { medianNs: null, contiguizeNs: null, timing: null, gflops: null, gbps: null };
+  const times = { medianNs: null, contiguizeNs: null, parts: [], timing: null, gflops: null, gbps: null };
   const standing = { baseline: null, speedup: null, tiedWith: [] };
   return { ...heat.subject(variant), config: plan?.config ?? {}, verdict, ...times, ...standing, findings };
 }
@@ -18,13 +19,15 @@ export function untimed(heat: Heat, variant: Variant, { verdict, findings, plan 
  * `results` and `timings` follow the heat's variants. A result that is right and has no timing launched no threads,
  * which takes no time.
  */
-export function withTimes(heat: Heat, results: Result[], timings: (Timing | null)[]): Result[] {
+export function withTimes(heat: Heat, results: Result[], timings: (PlanTiming | null)[]): Result[] {
   const first = timings.findIndex(Boolean);
   return results.map((result, i) => {
     const timing = timings[i];
     if (!heat.workload.ok || !isRight(result.verdict)) return result;
     if (!timing) return { ...result, medianNs: 0 };
-    const { medianNs } = timing;
+    const { parts = [], ...total } = timing;
+    const { medianNs } = total;
+    const copies = parts.filter(({ contiguize }) => contiguize);
     const { flops, bytes, warnings } = costOf(heat.variants[i]!, heat.workload.value, result.config);
     const perNs = (amount: number | null): number | null =>
       amount === null || medianNs === 0 ? null : amount / medianNs;
@@ -32,7 +35,9 @@ export function withTimes(heat: Heat, results: Result[], timings: (Timing | null
       ...result,
       findings: [...result.findings, ...warnings],
       medianNs,
-      timing,
+      contiguizeNs: copies.length > 0 ? copies.reduce((sum, { ns }) => sum + ns, 0) : null,
+      parts,
+      timing: total,
       gflops: perNs(flops),
       gbps: perNs(bytes),
       baseline: results[first]!.variant,

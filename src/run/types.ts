@@ -1,5 +1,6 @@
 // What a host asks of the core and gets back. All of it but the callbacks is plain data.
 import type { Diagnostic } from '../base/diagnostic.ts';
+import type { TimedPart } from '../gpu/shares.ts';
 import type { Timing } from '../gpu/statistics.ts';
 import type { Request } from '../wgsl/generics/request.ts';
 import type { SourceMap } from '../wgsl/syntax/source-map.ts';
@@ -33,7 +34,10 @@ export interface Result extends Subject {
   findings: Diagnostic[];
   /** Null unless the verdict is `pass` or `unverified`, and until timing ends; so is all below. */
   medianNs: number | null;
+  /** The part of `medianNs` that goes on dense copies of inputs; null with no copy. */
   contiguizeNs: number | null;
+  /** How `medianNs` divides among dense copies and steps, in order. Empty for a lone step. */
+  parts: TimedPart[];
   timing: Timing | null;
   /** From the contract's cost; null where it states none. */
   gflops: number | null;
@@ -74,7 +78,7 @@ export interface Report {
 
 export interface LoweredModule extends Subject {
   config: Record<string, number>;
-  /** Counts from 0. */
+  /** Counts the variant's distinct shaders from 0, in the order of their first run. */
   step: number;
   /** What the step runs, for people: `passes.wgsl::finish`. */
   label: string;

@@ -7,8 +7,9 @@ import type { Project } from '../base/project.ts';
 import type { Variant } from '../contract/kernel.ts';
 import type { Device, Devices } from '../gpu/device.ts';
 import type { Allowance } from '../gpu/execute.ts';
+import { DEFAULT_LOOP_LIMIT } from '../plan/limits.ts';
 import type { Plan } from '../plan/plan.ts';
-import { DEFAULT_LOOP_LIMIT } from '../plan/planner.ts';
+import type { Planned } from '../plan/planner.ts';
 import type { Judgement } from '../verify/assess.ts';
 import { Evidence } from '../verify/evidence.ts';
 import { judge } from '../verify/judge.ts';
@@ -78,13 +79,13 @@ export class Verifier {
   private async reach(variant: Variant): Promise<Verified> {
     const planned = this.heat.plan(variant);
     const { plan = null, warnings = [] } = planned.ok ? planned.value : {};
-    const outcome = await attemptAsync(() => this.judge(variant, need(planned).plan));
+    const outcome = await attemptAsync(() => this.judge(variant, need(planned)));
     if (outcome.ok) return { ...outcome.value, findings: [...outcome.value.findings, ...warnings], plan };
     const verdict = outcome.problems.some(isError) ? 'error' : 'skipped';
     return { verdict, findings: [...outcome.problems, ...warnings], views: [], plan, key: '' };
   }
 
-  private async judge(variant: Variant, plan: Plan): Promise<Judgement & { key: string }> {
+  private async judge(variant: Variant, { plan, files }: Planned): Promise<Judgement & { key: string }> {
     const evidence = need(this.evidence);
     const { reference } = evidence;
     const model =
@@ -105,7 +106,7 @@ export class Verifier {
 
     const device = await this.bench.devices.need(variant.span);
     const key = digestData([evidence.key, modelled?.key, plan, variant.precision, device.details], PLACES);
-    const places = digestData(this.sourcesOf(variant));
+    const places = digestData([variant.span, ...files.map((path) => [path, this.project.get(path)])]);
     const kept = this.options.live ? this.bench.verdicts.get(key) : undefined;
     const clean = kept?.outcome.ok && kept.outcome.value.findings.length === 0;
     if (kept && (clean || kept.places === places)) return { ...need(kept.outcome), key };
@@ -121,11 +122,5 @@ export class Verifier {
       !outcome.ok && outcome.problems.some(({ code }) => code === 'device-lost' || code === 'reference');
     if (!transient) this.bench.verdicts.set(key, { outcome, places });
     return { ...need(outcome), key };
-  }
-
-  /** The texts that a variant's findings can point into. */
-  private sourcesOf(variant: Variant): unknown[] {
-    const paths = [this.heat.kernel.span.file, ...variant.steps.map(({ file }) => file.path)];
-    return [variant.span, ...paths.map((path) => [path, this.project.get(path)])];
   }
 }

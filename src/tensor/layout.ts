@@ -20,6 +20,28 @@ export function extentOf({ shape, strides, offset }: Layout): number {
   return shape.reduce((sum, extent, axis) => sum + (extent - 1) * Math.max(0, strides[axis]!), offset + 1);
 }
 
+/** The axes along which there is somewhere to go. */
+const moving = ({ shape }: Layout): number[] => [...shape.keys()].filter((axis) => shape[axis] !== 1);
+
+/** Whether each element lies at its row-major index. */
+export function isDense(layout: Layout): boolean {
+  const { shape, strides, offset } = layout;
+  const dense = (axis: number): boolean => strides[axis] === elementCount(shape.slice(axis + 1));
+  return shape.includes(0) || (offset === 0 && moving(layout).every(dense));
+}
+
+/** Whether two elements may share an address: some stride does not step over all that the smaller ones reach. */
+export function overlaps(layout: Layout): boolean {
+  const { shape, strides } = layout;
+  const size = (axis: number): number => Math.abs(strides[axis]!);
+  let reach = 0;
+  for (const axis of shape.includes(0) ? [] : moving(layout).sort((a, b) => size(a) - size(b))) {
+    if (size(axis) <= reach) return true;
+    reach += size(axis) * (shape[axis]! - 1);
+  }
+  return false;
+}
+
 export function addressOf({ strides, offset }: Layout, coordinates: readonly number[]): number {
   return coordinates.reduce((sum, coordinate, axis) => sum + coordinate * strides[axis]!, offset);
 }

@@ -1,9 +1,11 @@
 // From what executions left in the buffers to findings.
-import { error, isError, type Diagnostic } from '../base/diagnostic.ts';
+import { isError, type Diagnostic } from '../base/diagnostic.ts';
 import type { Contents } from '../gpu/rig.ts';
-import { usesOf, type Plan, type PlanTensor } from '../plan/plan.ts';
+import { lastSpanOf, usesOf, type Plan, type PlanTensor } from '../plan/plan.ts';
 import { decode } from '../tensor/dtype.ts';
-import { compare, elementName, share, type Comparison, type OutputView } from './compare.ts';
+import { gather } from '../tensor/strided.ts';
+import { changedInputs } from './changed.ts';
+import { compare, type Comparison, type OutputView } from './compare.ts';
 import { stillPoisoned } from './poison.ts';
 import type { Precision } from './tolerance.ts';
 
@@ -40,20 +42,6 @@ export function unwrittenIn(rounds: Execution[], { start, dtype, index }: Planne
   return start === 'poison' ? stillPoisoned(dtype, afters) : null;
 }
 
-function changedInputs(plan: Plan, { before, after }: Execution): Diagnostic[] {
-  return plan.buffers.flatMap(({ tensor }, index) => {
-    if (tensor?.start !== 'input' || tensor.output !== null || before[index] === after[index]) return [];
-    const [was, is] = [decode(tensor.dtype, before[index]!), decode(tensor.dtype, after[index]!)];
-    const changed = (value: number, i: number): boolean => !Object.is(value, is[i]);
-    const count = was.filter(changed).length;
-    if (count === 0) return [];
-    const first = elementName(tensor.input!, was.findIndex(changed), tensor.shape);
-    const message = `The kernel changed ${share(count, was.length, tensor.input!)}, an input; the first is ${first}.`;
-    const fix = `If it is meant to, give an output \`aliasing: in_place(${tensor.input})\`.`;
-    return error('input-changed', `${message} ${fix}`, usesOf(plan, index).store ?? plan.shaders.at(-1)!.span);
-  });
-}
-
 function leansOnPoison({ start, read, index }: PlannedOutput, [first, ...others]: Execution[]): boolean {
   const differs = ({ after }: Execution): boolean => after[index]!.some((byte, i) => byte !== first!.after[index]![i]);
   return start === 'poison' && read && others.some(differs);
@@ -65,9 +53,10 @@ function compareOutput(
   rounds: Execution[],
   standard: Standard,
 ): Comparison {
-  const { name, dtype, shape, index, store } = output;
-  const values = { name, dtype, shape, got: decode(dtype, after[index]!), want: standard.answers.get(name) ?? null };
-  const at = store ?? standard.plan.shaders.at(-1)!.span;
+  const { name, dtype, shape, layout, index, store } = output;
+  const got = decode(dtype, gather(dtype, layout, after[index]!));
+  const values = { name, dtype, shape, got, want: standard.answers.get(name) ?? null };
+  const at = store ?? lastSpanOf(standard.plan);
   const comparison = compare(values, unwrittenIn(rounds, output), standard.precision, at);
   const [first] = comparison.findings;
   if (first && isError(first) && leansOnPoison(output, rounds)) {
@@ -81,7 +70,10 @@ function compareOutput(
 export function assess(execution: Execution, rounds: Execution[], standard: Standard): Judgement {
   const outputs = outputsOf(standard.plan);
   const compared = outputs.map((output) => compareOutput(output, execution, rounds, standard));
-  const findings = [...compared.flatMap((one) => one.findings), ...changedInputs(standard.plan, execution)];
+  const findings = [
+    ...compared.flatMap((one) => one.findings),
+    ...changedInputs(standard.plan, execution.before, execution.after),
+  ];
   const complete = outputs.every(({ name }) => standard.answers.has(name));
   const verdict = findings.some(isError) ? 'fail' : complete ? 'pass' : 'unverified';
   return { verdict, findings, views: compared.map((one) => one.view) };

@@ -7,9 +7,11 @@ import { readText, type Project } from '../base/project.ts';
 import { listed } from '../base/suggest.ts';
 import type { Reference } from '../contract/kernel.ts';
 import { inputRecipes, recipeOf, type Recipe } from '../plan/data.ts';
-import { elementsOf, type Workload } from '../plan/workload.ts';
+import { elementsOf, type Tensor, type Workload } from '../plan/workload.ts';
 import { decode, DTYPES, encode, roundTo } from '../tensor/dtype.ts';
+import { overlaps } from '../tensor/layout.ts';
 import { elementCount } from '../tensor/shape.ts';
+import { gather, scatter } from '../tensor/strided.ts';
 import type { CallReference, ReferenceCall, ReferenceReply } from './reference.ts';
 
 type Arrays<T> = ReadonlyMap<string, T>;
@@ -23,6 +25,11 @@ const answerCache = new LRUCache<string, Arrays<Float64Array>>({ maxSize: CACHE_
 /** Five seconds, and more for a large case: as if it were a matrix product at 20 ns a step. */
 function timeLimitMs(workload: Workload): number {
   return 1000 * Math.round(Math.min(120, 5 + 20e-9 * elementsOf(workload) ** 1.5));
+}
+
+/** Elements that share an address all read as the first of them, to the reference as to the kernel. */
+function seen({ dtype, layout }: Tensor, dense: Uint8Array): Uint8Array {
+  return overlaps(layout) ? gather(dtype, layout, scatter(dtype, layout, dense)) : dense;
 }
 
 export class Evidence {
@@ -47,7 +54,13 @@ export class Evidence {
       if (data) this.given.set(tensor.name, recipeOf(data, tensor, workload, project));
     }
     const describe = (tensors: typeof inputs, recipes: Map<string, Recipe>): unknown =>
-      tensors.map(({ name, dtype, shape }) => [name, dtype, shape, recipes.get(name)?.key]);
+      tensors.map(({ name, dtype, shape, layout }) => [
+        name,
+        dtype,
+        shape,
+        recipes.get(name)?.key,
+        overlaps(layout) && layout.strides,
+      ]);
     const { reference } = kernel;
     const source = reference?.kind === 'file' && [project.get(reference.file.path), reference.exportName];
     const starts = kernel.outputs.map(({ start }) => start);
@@ -60,14 +73,14 @@ export class Evidence {
     return this.given.size === this.workload.outputs.length ? null : this.workload.kernel.reference;
   }
 
-  /** As buffers hold them. */
+  /** As dense buffers hold them. */
   inputs(): Arrays<Uint8Array> {
     this.madeInputs ??=
       inputCache.get(this.inputsKey) ??
       new Map(
         this.workload.inputs
           .filter(({ name }) => this.recipes.has(name))
-          .map(({ name, dtype }) => [name, encode(dtype, this.recipes.get(name)!.make())]),
+          .map((input) => [input.name, seen(input, encode(input.dtype, this.recipes.get(input.name)!.make()))]),
       );
     inputCache.set(this.inputsKey, this.madeInputs);
     return this.madeInputs;

@@ -3,8 +3,11 @@ import { compile, withGuards, type Programs } from '../gpu/compile.ts';
 import type { Device } from '../gpu/device.ts';
 import { execute, type Allowance } from '../gpu/execute.ts';
 import { checkLimits } from '../gpu/limits.ts';
+import { usesOf, type Plan } from '../plan/plan.ts';
+import { extentOf, overlaps } from '../tensor/layout.ts';
+import { elementCount } from '../tensor/shape.ts';
 import { assess, outputsOf, unwrittenIn } from './assess.ts';
-import type { Execution, Judgement, PlannedOutput, Standard } from './assess.ts';
+import type { Execution, Judgement, Standard } from './assess.ts';
 import { poisonCount, startingContents } from './poison.ts';
 
 export interface Trial extends Omit<Standard, 'answers'> {
@@ -13,10 +16,32 @@ export interface Trial extends Omit<Standard, 'answers'> {
   answers(): Promise<Standard['answers']>;
 }
 
-/** One poison settles it, unless the kernel reads the output or seems to have missed some of it. */
-function roundsNeeded(output: PlannedOutput, first: Execution): number {
-  if (output.start === 'poison' && output.read) return poisonCount(output.dtype);
-  return unwrittenIn([first], output)?.includes(1) ? 2 : 1;
+/** One poison settles it, unless the kernel may read some, in an output or a gap, or seems to have missed an element. */
+function roundsNeeded(plan: Plan, first: Execution): number {
+  const read = plan.buffers.map(({ tensor }, index) => {
+    if (!tensor || !usesOf(plan, index).read) return 1;
+    const { start, dtype, shape, layout } = tensor;
+    const gaps = extentOf(layout) > elementCount(shape) || overlaps(layout);
+    return start === 'poison' || gaps ? poisonCount(dtype) : 1;
+  });
+  const missed = outputsOf(plan).some((output) => unwrittenIn([first], output)?.includes(1));
+  return read.reduce((most, rounds) => Math.max(most, rounds), missed ? 2 : 1);
+}
+
+/** Each kernel in a Plan has its own `loop_limit`. */
+async function guardedBuild(
+  device: Device,
+  plan: Plan,
+  plain: Programs,
+  quiet: boolean,
+  signal?: AbortSignal,
+): Promise<Programs> {
+  const programs: Programs = new Map();
+  for (const [index, program] of plain) {
+    const own = { ...plan, loopLimit: plan.origins[index]!.loopLimit };
+    programs.set(index, (await withGuards(device, own, new Map([[index, program]]), quiet, signal)).get(index)!);
+  }
+  return programs;
 }
 
 /**
@@ -27,14 +52,14 @@ export async function judge(device: Device, trial: Trial, allowance: Allowance):
   const { plan, precision } = trial;
   checkLimits(plan, device, allowance.seconds);
   const { programs: plain, warnings } = await compile(device, plan, allowance.signal);
-  const guarded = await withGuards(device, plan, plain, false, allowance.signal);
+  const guarded = await guardedBuild(device, plan, plain, false, allowance.signal);
   const run = async (programs: Programs, round: number): Promise<Execution> => {
     const before = startingContents(plan, trial.inputs(), round);
     return { before, after: await execute(device, plan, programs, before, allowance) };
   };
 
   const first = await run(guarded, 0);
-  const needed = Math.max(...outputsOf(plan).map((output) => roundsNeeded(output, first)));
+  const needed = roundsNeeded(plan, first);
   const others: Execution[] = [];
   for (let round = 1; round < needed; round++) others.push(await run(guarded, round));
 
@@ -44,7 +69,7 @@ export async function judge(device: Device, trial: Trial, allowance: Allowance):
   const guards = [...guarded.values()].flatMap((program) => program.guard ?? []);
   if (judgement.verdict !== 'fail' && guards.length > 0) {
     if (guards.some((one) => one.addsBarriers))
-      await run(await withGuards(device, plan, plain, true, allowance.signal), 0);
+      await run(await guardedBuild(device, plan, plain, true, allowance.signal), 0);
     const unguarded = await run(plain, 0);
     judgement = assess(unguarded, [unguarded, ...others], standard);
   }

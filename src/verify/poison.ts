@@ -4,6 +4,7 @@ import type { Contents } from '../gpu/rig.ts';
 import type { Plan } from '../plan/plan.ts';
 import { DTYPES, encode, type Dtype } from '../tensor/dtype.ts';
 import { elementCount } from '../tensor/shape.ts';
+import { scatter, wordsOf } from '../tensor/strided.ts';
 
 /** Bits. For floats: a NaN that arithmetic does not make, then a very large and a very small number. */
 const POISONS: Record<Dtype, number[]> = {
@@ -19,18 +20,14 @@ const JUNK = 12345;
 export const poisonCount = (dtype: Dtype): number => POISONS[dtype].length;
 const poisonBits = (dtype: Dtype, round: number): number => POISONS[dtype][round % poisonCount(dtype)]!;
 
-function wordsOf(dtype: Dtype, { buffer, byteOffset, length }: Uint8Array): Uint16Array | Uint32Array {
-  const { bytes } = DTYPES[dtype];
-  return new (bytes === 2 ? Uint16Array : Uint32Array)(buffer as ArrayBuffer, byteOffset, length / bytes);
-}
-
-/** What a Plan's buffers start with, under the poison of this `round`. */
+/** What a Plan's buffers start with, under the poison of this `round`. `inputs` are dense, and their gaps get poison. */
 export function startingContents(plan: Plan, inputs: ReadonlyMap<string, Uint8Array>, round: number): Contents {
   return plan.buffers.map(({ tensor }) => {
     if (!tensor) return null;
     const { dtype, start } = tensor;
     const count = elementCount(tensor.shape);
-    if (start === 'input') return inputs.get(tensor.input!)!;
+    if (start === 'input') return scatter(dtype, tensor.layout, inputs.get(tensor.input!)!, poisonBits(dtype, round));
+    if (start === 'zero' && tensor.output === null) return null;
     if (start === 'junk') return encode(dtype, new Float64Array(count).fill(JUNK));
     const bytes = new Uint8Array(count * DTYPES[dtype].bytes);
     if (start === 'poison') wordsOf(dtype, bytes).fill(poisonBits(dtype, round));

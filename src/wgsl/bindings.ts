@@ -4,7 +4,7 @@ import { refuse } from '../base/outcome.ts';
 import { accessesOf } from './meaning/effects.ts';
 import { isWritable, slotOf, spaceOf, variablesIn, type Slot } from './meaning/resources.ts';
 import type { Semantics } from './meaning/semantics.ts';
-import { roundUp, sizeOf, strideOf, type Type } from './meaning/types.ts';
+import { roundUp, sizeOf, strideOf, type StructMember, type Type } from './meaning/types.ts';
 import { takenBy, type Offer } from './offer.ts';
 import { fill } from './passes/values.ts';
 import type { Declaration, Module, Variable } from './syntax/ast.ts';
@@ -12,7 +12,13 @@ import type { Declaration, Module, Variable } from './syntax/ast.ts';
 /** WebGPU's default `maxUniformBufferBindingSize`. It bounds the head of a storage struct too. */
 const MAX_FILLED_BYTES = 65536;
 
-export type Binding = Slot & { name: string; span: Span } & ({ kind: 'uniform'; bytes: Uint8Array } | StorageBinding);
+export type Binding = Slot & { name: string; span: Span; head: Head } & ({ kind: 'uniform' } | StorageBinding);
+
+/** What the contract's values fill: a uniform, or the members of a struct that come before the operand's elements. */
+interface Head {
+  members: StructMember[];
+  size: number;
+}
 
 export interface StorageBinding {
   kind: 'storage';
@@ -23,27 +29,37 @@ export interface StorageBinding {
   read: boolean;
   /** A statement that stores to it. */
   store: Span | null;
-  /** The members of a struct that come before the operand's elements. */
-  head: Uint8Array;
   /** The elements are rounded up to a multiple of these bytes. */
   stride: number;
   leastBytes: number;
 }
 
-function filled(variable: Variable, type: Type, size: number, offer: Offer): Uint8Array {
-  if (size > MAX_FILLED_BYTES)
-    refuse('binding', `\`${variable.name}\` is over ${MAX_FILLED_BYTES} bytes.`, variable.span);
-  return fill([{ name: variable.name, span: variable.span, type, offset: 0 }], size, offer);
+/** The bytes of a binding's head. They are no part of the shader, which may serve many offers. */
+export function bytesOf({ head }: Binding, offer: Offer): Uint8Array {
+  return fill(head.members, head.size, offer);
 }
 
-function shapeOf(variable: Variable, type: Type, offer: Offer): Pick<StorageBinding, 'head' | 'stride' | 'leastBytes'> {
+/** Refuses what the offer cannot fill, even if the shader is never launched. */
+function headOf(variable: Variable, type: Type, size: number, offer: Offer): Head {
+  if (size > MAX_FILLED_BYTES)
+    refuse('binding', `\`${variable.name}\` is over ${MAX_FILLED_BYTES} bytes.`, variable.span);
+  const members = [{ name: variable.name, span: variable.span, type, offset: 0 }];
+  fill(members, size, offer);
+  return { members, size };
+}
+
+function shapeOf(
+  variable: Variable,
+  type: Type,
+  offer: Offer,
+): Pick<StorageBinding, 'stride' | 'leastBytes'> & { head: Head } {
   const last = type.kind === 'struct' ? type.members.at(-1) : undefined;
   if (type.kind === 'struct' && last?.type.kind === 'array' && last.type.count === null) {
-    const head = filled(variable, { ...type, members: type.members.slice(0, -1) }, last.offset, offer);
+    const head = headOf(variable, { ...type, members: type.members.slice(0, -1) }, last.offset, offer);
     return { head, stride: strideOf(last.type), leastBytes: sizeOf(type) };
   }
   const stride = type.kind === 'array' ? strideOf(type) : 4;
-  return { head: new Uint8Array(), stride: Math.max(1, stride), leastBytes: sizeOf(type) };
+  return { head: { members: [], size: 0 }, stride: Math.max(1, stride), leastBytes: sizeOf(type) };
 }
 
 /** Only what the entry point uses is bound, so an unused variable takes up none of the adapter's limits. */
@@ -64,7 +80,7 @@ export function bindingsOf(
     const slot = slotOf(variable, semantics);
     if (!slot) refuse('compile', `\`${name}\` needs a constant \`@group\` and \`@binding\`.`, span);
     if (spaceOf(variable) === 'uniform') {
-      return { ...slot, name, span, kind: 'uniform', bytes: filled(variable, type, roundUp(sizeOf(type), 16), offer) };
+      return { ...slot, name, span, kind: 'uniform', head: headOf(variable, type, roundUp(sizeOf(type), 16), offer) };
     }
     const buffer = buffers.get(name);
     if (buffer === undefined) {

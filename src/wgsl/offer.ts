@@ -6,7 +6,7 @@ import type { Scalar } from './meaning/types.ts';
 export interface Offer {
   /** In the order in which variables without a name of their own take them. */
   buffers: OfferedBuffer[];
-  /** Dims, params, tune values, `n` and `has_NAME`. */
+  /** Dims, params, tune values, `n`, `has_NAME`, and inside a `repeat`, `iteration`. */
   values: ReadonlyMap<string, OfferedValue>;
   /** The names among `values` that are tune values. */
   tuned: string[];
@@ -30,6 +30,8 @@ export interface OfferedValue {
   value: number | number[];
   /** The type of the constant that is generated for it. */
   scalar: Scalar;
+  /** It changes from round to round, so a uniform is generated for it, and never a constant. */
+  runtime?: true;
 }
 
 /** The buffer that a WGSL name stands for: the one that `bind` gives it, else the one of that name. */

@@ -1,7 +1,7 @@
 import './row.css';
 import { Check, CircleHelp, Minus, TriangleAlert, X } from 'lucide-react';
 import { memo, type JSX } from 'react';
-import { formatRate, formatSpeedup, formatSpread, formatTime } from '../../run/format.ts';
+import { formatPart, formatRate, formatShare, formatSpeedup, formatSpread, formatTime } from '../../run/format.ts';
 import { isRight } from '../../run/result.ts';
 import type { Result } from '../../run/types.ts';
 import type { Timing } from '../../gpu/statistics.ts';
@@ -57,6 +57,25 @@ function Figures({ result, timing, longestNs }: { result: Result; timing: Timing
   );
 }
 
+/** Each part's bar starts where the one before it ends. */
+function Parts({ parts }: Pick<Result, 'parts'>): JSX.Element {
+  const before = (index: number): number => parts.slice(0, index).reduce((sum, { share }) => sum + share, 0);
+  return (
+    <ol className="parts" aria-label="Shares of the time">
+      {parts.map((part, i) => (
+        <li key={i} data-copy={part.contiguize || undefined}>
+          <span className="part-name">{formatPart(part)}</span>
+          <span className="figure part-time">{formatTime(part.ns)}</span>
+          <span className="figure part-share">{formatShare(part.share)}</span>
+          <span className="part-bar" aria-hidden>
+            <span style={{ marginLeft: `${100 * before(i)}%`, width: `${100 * part.share}%` }} />
+          </span>
+        </li>
+      ))}
+    </ol>
+  );
+}
+
 function Untimed(): JSX.Element {
   const running = useRun(({ phase }) => phase === 'running');
   return <span className="untimed muted">{running ? 'timing…' : 'not timed'}</span>;
@@ -77,10 +96,6 @@ export const ResultRow = memo(function ResultRow({ row, stale, drawn, longestNs 
   const { variant, verdict, timing, findings } = result;
   const Icon = ICONS[verdict];
   const config = Object.entries(result.config).map(([name, value]) => `${name}=${value}`);
-  const notes = [
-    verdict === 'unverified' && 'Nothing says what is right: give the contract a reference.',
-    result.contiguizeNs !== null && `The time includes ${formatTime(result.contiguizeNs)} for a dense copy.`,
-  ].filter(Boolean);
   return (
     <li
       className="result"
@@ -107,7 +122,10 @@ export const ResultRow = memo(function ResultRow({ row, stale, drawn, longestNs 
       </span>
       {timing && <Figures result={result} timing={timing} longestNs={longestNs} />}
       {!timing && isRight(verdict) && <Untimed />}
-      {notes.length > 0 && <small className="notes">{notes.join(' ')}</small>}
+      {result.parts.length > 0 && <Parts parts={result.parts} />}
+      {verdict === 'unverified' && (
+        <small className="notes">Nothing says what is right: give the contract a reference.</small>
+      )}
       <ProblemList
         problems={findings}
         extra={(finding) =>

@@ -7,8 +7,17 @@ import { formatConfig } from '../results.ts';
 import { paint, printable, printableLines } from '../terminal.ts';
 
 /** The heading is a comment, so that the output for one module is a WGSL file. */
-function moduleLines({ kernel, variant, case: name, dtypes, config, step, wgsl }: LoweredModule): string[] {
-  const parts = [kernel, variant, name, dtypes.join(' '), formatConfig(config), step > 0 ? `step ${step}` : ''];
+function moduleLines(module: LoweredModule, index: number, all: LoweredModule[]): string[] {
+  const { kernel, variant, case: name, dtypes, config, step, label, wgsl } = module;
+  const several = step > 0 || (all[index + 1]?.step ?? 0) > 0;
+  const parts = [
+    kernel,
+    variant,
+    name,
+    dtypes.join(' '),
+    formatConfig(config),
+    several ? `step ${step}: ${label}` : '',
+  ];
   return [paint('bold', printable(`// ${parts.filter(Boolean).join(' · ')}`)), ...printableLines(wgsl.trimEnd()), ''];
 }
 

@@ -4,14 +4,14 @@ import type { Field } from '../field.ts';
 import type { Case, Param, ParamKind } from '../kernel.ts';
 import { LIMITS } from '../limits.ts';
 import { read } from '../read.ts';
-import { numberAt, readInput, readOutput } from './data.ts';
+import { numberAt, readInput, readOutput, readPlacement } from './data.ts';
 import { declare, DIM, distinguisher, scopeOf } from './names.ts';
 import type { Signature } from './operands.ts';
 import { apart } from './parts.ts';
 import { CASE } from './schema.ts';
 
 /** A case as written, before its sweep is expanded. */
-interface Sweep extends Pick<Case, 'params' | 'inputs' | 'outputs' | 'seed'> {
+interface Sweep extends Pick<Case, 'params' | 'inputs' | 'placements' | 'outputs' | 'seed'> {
   dims: Map<string, number[]>;
 }
 
@@ -24,7 +24,7 @@ const WHOLE: Partial<Record<ParamKind, [least: number, most: number]>> = {
 };
 
 function empty(): Sweep {
-  return { dims: new Map(), params: new Map(), inputs: new Map(), outputs: new Map(), seed: 1 };
+  return { dims: new Map(), params: new Map(), inputs: new Map(), placements: new Map(), outputs: new Map(), seed: 1 };
 }
 
 export function readCases(list: Field, signature: Signature): Case[] {
@@ -100,11 +100,17 @@ function readSweep(at: Field, signature: Signature, room: number): Sweep {
   if (unset.length > 0)
     at.at('params').error('binding', `This case needs a value under \`params\` for ${listed(unset)}.`);
 
+  const scope = scopeOf(names);
+  const placements = signature.inputs.flatMap(({ name, shape }) => {
+    const placement = readPlacement(at.at('inputs', name), shape.length, scope);
+    return placement ? [[name, placement] as const] : [];
+  });
   return {
     dims,
     seed,
+    placements: new Map(placements),
     params: readEach(at.at('params'), signature.params, 'param', readParam),
-    inputs: readEach(at.at('inputs'), signature.inputs, 'input', (field) => readInput(field, scopeOf(names))),
+    inputs: readEach(at.at('inputs'), signature.inputs, 'input', (field) => readInput(field, scope)),
     outputs: readEach(at.at('outputs'), signature.outputs, 'output', readOutput),
   };
 }
@@ -127,18 +133,20 @@ function readEach<Declared extends { name: string }, Value>(
   return values;
 }
 
-function readParam(field: Field, { name, kind }: Param): number | undefined {
-  const wrong = (wanted: string): undefined =>
-    field.error('binding', `\`${name}\` is of kind ${kind}: it needs ${wanted}.`);
-  const value = kind === 'bool' && typeof field.value === 'boolean' ? Number(field.value) : numberAt(field);
-  if (kind === 'bool') return value === 0 || value === 1 ? value : wrong('`true` or `false`');
+/** What a param of this kind needs, unless `value` will do. */
+export function paramNeeds(kind: ParamKind, value: number | undefined): string | undefined {
+  if (kind === 'bool') return value === 0 || value === 1 ? undefined : '`true` or `false`';
   const range = WHOLE[kind];
   if (range) {
     const fits = value !== undefined && Number.isInteger(value) && value >= range[0] && value <= range[1];
-    return fits ? value : wrong(`a whole number from ${range[0]} to ${range[1]}`);
+    return fits ? undefined : `a whole number from ${range[0]} to ${range[1]}`;
   }
-  if (value === undefined) return wrong('a number');
-  return Number.isFinite(value) && !Number.isFinite(Math.fround(value))
-    ? wrong('a number below 3.4e38 in size')
-    : value;
+  if (value === undefined) return 'a number';
+  return Number.isFinite(value) && !Number.isFinite(Math.fround(value)) ? 'a number below 3.4e38 in size' : undefined;
+}
+
+function readParam(field: Field, { name, kind }: Param): number | undefined {
+  const value = kind === 'bool' && typeof field.value === 'boolean' ? Number(field.value) : numberAt(field);
+  const needs = paramNeeds(kind, value);
+  return needs ? field.error('binding', `\`${name}\` is of kind ${kind}: it needs ${needs}.`) : value;
 }

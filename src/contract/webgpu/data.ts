@@ -1,9 +1,9 @@
 // What a case says an operand holds.
 import { listed } from '../../base/suggest.ts';
 import type { Field } from '../field.ts';
-import type { Data, GivenData } from '../kernel.ts';
+import type { Data, GivenData, Placement } from '../kernel.ts';
 import { readExprs } from './names.ts';
-import { fileRef, refuseUnsupported } from './parts.ts';
+import { fileRef } from './parts.ts';
 
 const GIVEN = ['values', 'file'] as const;
 const SOURCES = [...GIVEN, 'uniform', 'normal', 'constant', 'iota'] as const;
@@ -17,7 +17,7 @@ const NOT_FINITE = new Map([
   ['-infinity', -Infinity],
 ]);
 
-export function numberAt({ value }: Field): number | undefined {
+export function numberAt({ value }: { value: unknown }): number | undefined {
   if (typeof value === 'string') return NOT_FINITE.get(value.toLowerCase());
   return typeof value === 'number' ? value : undefined;
 }
@@ -30,7 +30,6 @@ function sourceOf<Kind extends string>(field: Field, kinds: readonly Kind[]): Ki
 
 /** Undefined leaves the input its default data. */
 export function readInput(field: Field, scope: Set<string>): Data | undefined {
-  refuseUnsupported(field, ['strides', 'offset']);
   const kind = sourceOf(field, SOURCES);
   if (kind === undefined) return undefined;
   const at = field.at(kind);
@@ -41,6 +40,20 @@ export function readInput(field: Field, scope: Set<string>): Data | undefined {
   if (kind === 'iota') return first && { kind, start: first, span };
   if (!first || !second) return undefined;
   return kind === 'uniform' ? { kind, lo: first, hi: second, span } : { kind, mean: first, sd: second, span };
+}
+
+/** Undefined leaves the input dense. */
+export function readPlacement(field: Field, rank: number, scope: Set<string>): Placement | undefined {
+  const [strides, offset] = [field.at('strides'), field.at('offset')];
+  if (!strides.node && !offset.node) return undefined;
+  const { length } = strides.items();
+  if (strides.node && length !== rank)
+    strides.error('binding', `\`strides\` needs one for each axis of ${field.label}: ${rank}, not ${length}.`);
+  return {
+    strides: strides.node ? readExprs(strides, scope) : null,
+    offset: readExprs(offset, scope)[0] ?? null,
+    span: (strides.node ? strides : offset).span,
+  };
 }
 
 export function readOutput(field: Field): GivenData | undefined {

@@ -9,6 +9,7 @@ import type { Variant } from '../kernel.ts';
 import { linesOf } from '../markdown.ts';
 import type { Provider } from '../schema.ts';
 import type { Resolved } from '../section.ts';
+import { filesOf } from '../steps.ts';
 import { relativePath, splitEntry } from './parts.ts';
 import type { WrittenKernel } from './schema.ts';
 import type { ReadVariant } from './variants.ts';
@@ -72,9 +73,12 @@ export function linker(project: Project): (resolved: Resolved) => Resolved {
 
     const { reference } = kernel;
     const own = new Map(
-      kernel.variants.map(({ name, steps }, i) => [
-        name,
-        fingerprints[i]! + steps.map(({ file }) => digestOf(file, 'binding')).join(),
+      kernel.variants.map((variant, i) => [
+        variant.name,
+        fingerprints[i]! +
+          filesOf(variant)
+            .map((file) => digestOf(file, 'binding'))
+            .join(),
       ]),
     );
     const judge = !reference
@@ -82,20 +86,17 @@ export function linker(project: Project): (resolved: Resolved) => Resolved {
       : reference.kind === 'file'
         ? digestOf(reference.file, 'reference')
         : own.get(reference.variant);
-    const revisions = new Map([...own].map(([name, text]) => [name, digest(text + judge).slice(0, 16)]));
-
-    const variants = kernel.variants.map((variant): Variant => ({
-      ...variant,
-      revision: revisions.get(variant.name)!,
-    }));
-    const records = resolved.section.records.map((record) => ({
-      ...record,
-      revision: revisions.get(record.variant!)!,
-    }));
-    return {
-      section: { ...resolved.section, records },
-      runnable: { kernel: { ...kernel, variants }, fingerprints },
-      diagnostics,
-    };
+    const revised = kernel.variants.map((variant) => {
+      return { ...variant, revision: digest(own.get(variant.name)! + judge).slice(0, 16) };
+    });
+    return withRevisions({ ...resolved, diagnostics }, revised);
   };
+}
+
+/** A section with `variants` in place of its own, and their revisions in its records. */
+export function withRevisions({ section, runnable, diagnostics }: Resolved, variants: Variant[]): Resolved {
+  const revisions = new Map(variants.map(({ name, revision }) => [name, revision]));
+  const records = section.records.map((record) => ({ ...record, revision: revisions.get(record.variant!)! }));
+  const { kernel, fingerprints } = runnable!;
+  return { section: { ...section, records }, runnable: { kernel: { ...kernel, variants }, fingerprints }, diagnostics };
 }

@@ -11,6 +11,13 @@ export const DIM = 'a dim';
 export const PARAM = 'a param';
 export const INPUT = 'an input';
 export const OUTPUT = 'an output';
+export const SCRATCH = 'a scratch buffer';
+
+const BUFFERS = [INPUT, OUTPUT, SCRATCH];
+
+export function buffersIn(names: Names): string[] {
+  return [...names].flatMap(([name, what]) => (BUFFERS.includes(what) ? name : []));
+}
 
 /** Adds a name, unless it is taken or WGSL could not spell it. */
 export function declare(names: Names, name: string, what: string, field: Field, at: Span = field.span): void {
@@ -28,7 +35,7 @@ export function declare(names: Names, name: string, what: string, field: Field, 
 export function scopeOf(names: Names): Set<string> {
   const scope = new Set<string>();
   for (const [name, what] of names) {
-    if (what !== INPUT && what !== OUTPUT) scope.add(name);
+    if (!BUFFERS.includes(what)) scope.add(name);
     else scope.add(`${name}.dim`).add(`${name}.stride`).add(`${name}.offset`);
   }
   return scope.add('n').add('dtype_bytes');

@@ -3,10 +3,12 @@ import { spanOfTerm, termsOf, type Expr } from '../expr.ts';
 import { outputsOf, type Pass } from '../fanout.ts';
 import type { Field } from '../field.ts';
 import type { Input, Operand, Output, Param } from '../kernel.ts';
+import { claimOf } from '../layout.ts';
 import { LIMITS } from '../limits.ts';
 import { parseRule } from '../rule.ts';
 import { checkDtype } from '../validate.ts';
 import { DTYPE_RULES, PARAM_KINDS } from '../vocabulary.ts';
+import { readClamp } from './clamp.ts';
 import { checkNames, declare, DIM, INPUT, OUTPUT, PARAM, readExprs, scopeOf, type Names } from './names.ts';
 import type { WrittenKernel } from './schema.ts';
 
@@ -23,13 +25,13 @@ const SHAPE_RULES = ['same_as', 'broadcast', 'matmul'] as const;
 
 export function readSignature(section: WrittenKernel, root: Field, passes: Pass[]): Signature {
   const names: Names = new Map();
-  const inputs = (section.accept?.inputs ?? []).map(({ optional = false }, i): Input => {
+  const inputs = (section.accept?.inputs ?? []).map(({ optional = false, layout }, i): Input => {
     const at = root.at('accept', 'inputs', i);
     const operand = readOperand(at, INPUT, names);
     if (!operand.shape)
       at.error('MissingRequiredField', 'An input needs a `shape`, such as `[len]`, or `[]` for a scalar.');
     if (optional && names.has(operand.name)) declare(names, `has_${operand.name}`, "an optional input's flag", at);
-    return { ...operand, shape: operand.shape ?? [], optional };
+    return { ...operand, shape: operand.shape ?? [], optional, layout: claimOf(layout) };
   });
 
   const outputs: Output[] = [];
@@ -55,17 +57,16 @@ export function readSignature(section: WrittenKernel, root: Field, passes: Pass[
 }
 
 function readOperand(at: Field, what: string, names: Names): Operand {
-  const [name, shape, range, clamp] = [at.at('name'), at.at('shape'), at.at('range'), at.at('clamp')];
+  const [name, shape, range] = [at.at('name'), at.at('shape'), at.at('range')];
   if (name.text === undefined) at.error('MissingRequiredField', 'An operand needs a `name`.');
   else declare(names, name.text, what, name);
-  if (!/^(constant\(.+\))?$/.test(clamp.text ?? ''))
-    clamp.oneOf(['constant(v)', 'to_edge', 'repeat', 'mirror', 'undefined'], 'binding');
   const [lo, hi] = readExprs(range);
   return {
     name: name.text ?? '',
     span: name.span,
     shape: shape.node ? readExprs(shape) : null,
     range: lo && hi ? [lo, hi] : null,
+    clamp: readClamp(at.at('clamp')),
   };
 }
 

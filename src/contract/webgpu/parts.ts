@@ -12,13 +12,6 @@ export function apart<T>(field: Field, work: (field: Field) => T): [value: T, pr
   return [value, reported.filter(isError)];
 }
 
-export function refuseUnsupported(field: Field, keys: string[]): void {
-  for (const key of keys) {
-    const at = field.at(key);
-    if (at.node) at.error('binding', `\`${key}\` is not supported in this version.`, at.keySpan);
-  }
-}
-
 const ENDINGS: Record<FileKind, string> = { contract: '.fkc.md', wgsl: '.wgsl', reference: '.js', data: '.npy' };
 
 /** The file that `written` names, unless it lies outside the project or is of another kind. */

@@ -1,8 +1,8 @@
 // The keys that Assay adds to FKC's for a section that runs.
 import { z } from 'zod';
 import { LIMITS } from '../limits.ts';
-import { accept, INPUT, key, name, OP_PARAMS, OUTPUT, returns, SECTION, text, word } from '../schema.ts';
-import { FKC_DTYPES, PARAM_KINDS } from '../vocabulary.ts';
+import { accept, INPUT, key, LAYOUT, name, OP_PARAMS, OUTPUT, returns, SECTION, text, word } from '../schema.ts';
+import { FKC_DTYPES, PARAM_KINDS, RUNNING_DTYPES } from '../vocabulary.ts';
 
 function byName<Value extends z.ZodType>(value: Value): z.ZodMap<z.ZodString, Value> {
   return z.map(z.string().max(LIMITS.nameLength), value);
@@ -12,11 +12,6 @@ const expressions = z.array(z.string());
 const pair = expressions.length(2);
 const launch = expressions.min(1).max(3);
 const conditions = expressions.max(LIMITS.names);
-const planned = (what: string): z.ZodOptional<z.ZodUnknown> =>
-  z
-    .unknown()
-    .optional()
-    .meta({ description: `${what} Not supported in this version.`, unsupported: true });
 
 const OPERAND = {
   shape: key(expressions.max(LIMITS.rank), 'An expression for each axis; `[]` for a scalar. Its names are the dims.'),
@@ -40,8 +35,11 @@ const DATA = GIVEN.extend({
   normal: key(pair, '`[mean, sd]`: seeded values from a normal distribution.'),
   constant: text('One value for every element.'),
   iota: text('Counts up by 1 from this value.'),
-  strides: planned('How it lies in memory.'),
-  offset: planned('Where its first element lies.'),
+  strides: key(
+    expressions.max(LIMITS.rank),
+    'For each axis, the elements between neighbours. Default: dense and row-major.',
+  ),
+  offset: text('Where element 0 lies. Default: the least that keeps every element in the buffer.'),
 });
 
 export const CASE = z.object({
@@ -59,19 +57,45 @@ export const CASE = z.object({
   seed: key(z.int(), 'Picks the random data. Default: 1.'),
 });
 
-/** The keys that only a variant has. A section with one variant may hold them itself. */
-const IMPLEMENTATION = {
-  variant: name("The variant's name."),
+const ENTRY = {
   entry_point: name('`file.wgsl`, or `file.wgsl::fn` where the file has several `@compute` functions.'),
   threads: key(launch, 'Threads along x, y and z, rounded up. Default: one for each element of the first output.'),
   workgroups: key(launch, 'Workgroups along x, y and z, rounded up, in place of `threads`.'),
   bind: key(byName(expressions.min(1)), 'For a WGSL name: an operand, an expression, or a list of them for a vector.'),
+};
+
+const STEP = z.object({
+  ...ENTRY,
+  bind: ENTRY.bind.describe("For a WGSL name, or the kernel's operand or param: a buffer, or an expression."),
+  kernel: name('Another section of the project to run, in place of `entry_point`.'),
+  variant: name("Which of that kernel's variants. Default: the first that is eligible."),
+  get steps(): z.ZodOptional<z.ZodArray<z.ZodType>> {
+    return key(z.array(STEP).min(1), 'Steps that repeat together.');
+  },
+  repeat: text('How many times it runs. `iteration` counts them from 0.'),
+  swap: key(pair, 'Two buffers that trade names after each round.'),
+});
+
+const SCRATCH = z.object({
+  name: name('What WGSL and steps call it.'),
+  shape: OPERAND.shape.describe('An expression for each axis; `[]` for a scalar.'),
+  dtype: key(word(RUNNING_DTYPES), "Default: the first input's."),
+  clamp: OPERAND.clamp,
+});
+
+/** The keys that only a variant has. A section with one variant may hold them itself. */
+const IMPLEMENTATION = {
+  variant: name("The variant's name."),
+  ...ENTRY,
   tune: key(byName(z.array(z.union([z.number(), z.boolean()])).min(1)), 'For a name, the values that it may take.'),
   dtypes: key(z.array(word(FKC_DTYPES)).min(1), "The first input's dtypes that this variant serves. Default: all."),
-  include: planned('WGSL files put in front of the entry file.'),
-  scratch: planned('Extra buffers.'),
-  steps: planned('Several launches, in place of `entry_point`.'),
-  layouts: planned('The layouts that this variant accepts.'),
+  include: key(
+    z.array(z.string().max(LIMITS.nameLength)).max(LIMITS.names),
+    'WGSL files put in front of the entry file.',
+  ),
+  scratch: key(z.array(SCRATCH).max(LIMITS.names), 'Extra buffers, zeroed each time the variant starts.'),
+  steps: key(z.array(STEP).min(1), 'Launches and calls of other kernels, in order, in place of `entry_point`.'),
+  layouts: key(byName(LAYOUT), "For an input, how it may lie in memory. Replaces the section's `layout`."),
 };
 export const IMPLEMENTATION_KEYS = Object.keys(IMPLEMENTATION);
 

@@ -175,8 +175,8 @@ describe('cases', () => {
     [`${given}, inputs: { x: { iota: start } }`, '«start»'],
     [`${given}, inputs: { x: { values: [1, two] } }`, '«two»'],
     [`${given}, inputs: { x: { file: /x.npy } }`, 'leaves the project'],
-    [`${given}, inputs: { x: { strides: [1] } }`, '«strides» `strides` is not supported in this version'],
-    [`${given}, inputs: { x: { offset: 0 } }`, '`offset` is not supported'],
+    [`${given}, inputs: { x: { strides: [1, 1] } }`, '`strides` needs one for each axis of `x`: 1, not 2'],
+    [`${given}, inputs: { x: { offset: lem } }`, '«lem»'],
     [`${given}, outputs: { out: {} }`, '`values` or a `file`'],
   ])('{ %s } stops that case alone', (written, cause) => {
     const text = webGpu({ accept: withParam('u32'), cases: `[{ name: good, ${given} }, { ${written} }]` });
@@ -231,10 +231,26 @@ describe('variants', () => {
     [`${bad}, dtypes: [F16]`, '«F16» `F16` is not a dtype of the first input'],
     [`${bad}, cost: { flops: "(" }`, 'ends where'],
     [`${bad}, determinism: nondeterministic, precision: { bit_stable_on_same_hardware: true }`, 'cannot claim'],
-    ...['steps', 'scratch', 'include', 'layouts'].map((key) => [
-      `${bad}, ${key}: []`,
-      `\`${key}\` is not supported in this version`,
-    ]),
+    [`${bad}, steps: [{ entry_point: a.wgsl }]`, 'Give `entry_point` or `steps`, not both'],
+    [`${bad}, include: [ref.js]`, 'must be the path of a .wgsl file'],
+    [`${bad}, scratch: [{ name: t }]`, 'needs a `shape`'],
+    [`${bad}, scratch: [{ name: x, shape: [1] }]`, 'cannot be both an input and a scratch buffer'],
+    [`${bad}, scratch: [{ name: t, shape: [1], dtype: F64 }]`, '`F64` is not a dtype that runs'],
+    [`${bad}, layouts: { out: { contiguous: required } }`, 'No input is called `out`'],
+    [`${bad}, layouts: { x: { contiguous: accepted, reverse_strides: accepted } }`, 'needs `strided: accepted`'],
+    [`${bad}, threads: [iteration]`, '«iteration»'],
+    ['variant: bad, steps: []', 'at least one item'],
+    ['variant: bad, threads: [1], steps: [{ entry_point: a.wgsl }]', '«threads» `threads` does not go with `steps`'],
+    ['variant: bad, steps: [{ repeat: 2 }]', 'exactly one of'],
+    ['variant: bad, steps: [{ entry_point: a.wgsl, repeat: iteration }]', '«iteration»'],
+    ['variant: bad, steps: [{ entry_point: a.wgsl, swap: [x, out] }]', '`swap` needs `repeat`'],
+    ['variant: bad, steps: [{ entry_point: a.wgsl, repeat: 1, swap: [x, outt] }]', 'Did you mean `out`?'],
+    ['variant: bad, steps: [{ kernel: copy, threads: [1] }]', 'does not go with `kernel`'],
+    ['variant: bad, steps: [{ kernel: cpoy, repeat: 0 }]', '«cpoy» No kernel is called `cpoy`'],
+    [
+      'variant: bad, steps: [{ kernel: copy, variant: god }]',
+      '«god» `copy` has no variant `god`. Did you mean `good`?',
+    ],
   ])('{ %s } stops that variant alone', (written, cause) => {
     const text = webGpu({ variants: `[{ variant: good, entry_point: a.wgsl }, { ${written} }]` });
     const { kernels, diagnostics } = resolve(text);

@@ -59,7 +59,8 @@ export function resolveWebGpu(root: Field, provider: Provider, sound: () => bool
   for (const dim of [...given].filter((dim) => !names.has(dim)).slice(0, LIMITS.names)) names.set(dim, DIM);
   const scope = scopeOf(names);
   const { inputs, outputs, params } = signature;
-  for (const bound of [...inputs, ...outputs].flatMap(({ range }) => range ?? [])) checkNames(bound, scope, root);
+  for (const { range, clamp } of [...inputs, ...outputs])
+    for (const expr of [...(range ?? []), clamp.value]) if (expr) checkNames(expr, scope, root);
   const where = readExprs(root.at('where'), scope);
   if (!sound()) return undefined;
 
@@ -94,8 +95,11 @@ export function resolveWebGpu(root: Field, provider: Provider, sound: () => bool
   };
   const records = variants.flatMap(({ variant, written }) => {
     if (!written) return [];
+    const laid = section.accept!.inputs!.map((input) => {
+      return { ...input, layout: written.layouts?.get(input.name!) ?? input.layout };
+    });
     return recordsOf(
-      section,
+      { ...section, accept: { ...section.accept, inputs: laid } },
       passes.filter((pass) => variant.dtypes?.includes(pass.inputs[0]!) ?? true),
       {
         backend: WEBGPU,
@@ -139,7 +143,9 @@ function checkLists(root: Field): void {
     for (const key of own)
       root.error('binding', `Beside \`variants\`, \`${key}\` belongs inside each variant.`, root.at(key).keySpan);
   } else if (!own.includes('entry_point') && !own.includes('steps'))
-    root.at('variants').error('MissingRequiredField', 'This section needs `variants`, or an `entry_point` of its own.');
+    root
+      .at('variants')
+      .error('MissingRequiredField', 'This section needs `variants`, or an `entry_point` or `steps` of its own.');
 }
 
 function readReference(at: Field, variants: string[]): Reference | undefined {

@@ -1,12 +1,13 @@
-import { checkDeterminism, lowerPrecision, readCost, readExpr, type Cost } from '../claims.ts';
-import { bareName, type Expr } from '../expr.ts';
+import { checkDeterminism, lowerPrecision, readCost, type Cost } from '../claims.ts';
 import type { Field } from '../field.ts';
-import type { EntryStep, Variant } from '../kernel.ts';
+import type { Variant } from '../kernel.ts';
 import { LIMITS } from '../limits.ts';
 import { read } from '../read.ts';
-import { checkNames, declare, distinguisher, INPUT, OUTPUT, readExprs, scopeOf, type Names } from './names.ts';
-import { apart, fileRef, refuseUnsupported, splitEntry } from './parts.ts';
+import { readLayouts, readScratch } from './buffers.ts';
+import { checkNames, declare, distinguisher, readExprs, scopeOf, type Names } from './names.ts';
+import { apart, fileRef } from './parts.ts';
 import { IMPLEMENTATION_KEYS, VARIANT, type WrittenKernel, type WrittenVariant } from './schema.ts';
+import { readSteps } from './steps.ts';
 
 /** What a variant takes from its section. */
 export interface Context {
@@ -24,8 +25,6 @@ export interface ReadVariant {
   /** With the section's claims where it makes none. Undefined where its keys could not be read. */
   written: WrittenVariant | undefined;
 }
-
-const UNSUPPORTED = ['steps', 'scratch', 'include', 'layouts'];
 
 export function readVariants(context: Context): ReadVariant[] {
   const { root, section } = context;
@@ -53,9 +52,11 @@ function readParts(own: WrittenVariant | undefined, at: Field, context: Context)
   const { maxUlp, maxRelative, maxAbsolute } = lowerPrecision(own?.precision ?? section.precision);
   const claimed = (own?.precision ? at : root).at('precision');
   const precision = { maxUlp, maxRelative, maxAbsolute, span: claimed.node ? claimed.span : null };
-  if (!own) return { steps: [], tune: [], where: [], dtypes: null, precision, cost: context.cost };
+  if (!own) {
+    const nothing = { steps: [], includes: [], scratch: [], layouts: new Map(), tune: [], where: [], dtypes: null };
+    return { ...nothing, precision, cost: context.cost };
+  }
 
-  refuseUnsupported(at, UNSUPPORTED);
   if (own.precision || own.determinism) checkDeterminism({ ...section, ...own }, at, 'assay');
   const names = new Map(context.names);
   const tune = readTune(own, at.at('tune'), names);
@@ -63,10 +64,15 @@ function readParts(own: WrittenVariant | undefined, at: Field, context: Context)
   const cost = own.cost ? readCost(own.cost, at.at('cost'), 'assay') : context.cost;
   // A cost that cannot be worked out loses the rates, and nothing else.
   for (const expr of [cost.flops, cost.bytesMoved]) if (expr) checkNames(expr, scope, at, 'warn');
-  // Its expressions may use what an unsupported key would declare.
-  const supported = !UNSUPPORTED.some((key) => key in own);
+  const scratch = readScratch(at.at('scratch'), names);
   return {
-    steps: supported ? readEntry(own, at, names, scope) : [],
+    steps: readSteps(at, names),
+    includes: at
+      .at('include')
+      .items()
+      .flatMap((item) => fileRef(item.text!.trim(), 'wgsl', item) ?? []),
+    scratch,
+    layouts: readLayouts(own, at.at('layouts'), names),
     tune,
     where: own.where ? readExprs(at.at('where'), scope) : [],
     dtypes: readDtypes(own, at.at('dtypes'), context.dtypes),
@@ -95,32 +101,4 @@ function readDtypes(own: WrittenVariant, at: Field, offered: string[]): string[]
   const message = `\`${stray}\` is not a dtype of the first input.`;
   at.at(dtypes!.indexOf(stray)).unknown('binding', message, stray, offered);
   return null;
-}
-
-function readEntry(own: WrittenVariant, at: Field, names: Names, scope: Set<string>): EntryStep[] {
-  if (own.threads && own.workgroups) at.at('workgroups').error('binding', 'Give `threads` or `workgroups`, not both.');
-  const unit = own.threads ? 'threads' : 'workgroups';
-  const launch = own[unit] ? ({ unit, counts: readExprs(at.at(unit), scope), span: at.at(unit).span } as const) : null;
-
-  const bind: EntryStep['bind'] = new Map();
-  const operands = [...names].flatMap(([name, what]) => (what === INPUT || what === OUTPUT ? name : []));
-  const bindable = new Set([...operands, ...scope]);
-  for (const [name, field] of at.at('bind').entries()) {
-    const value = field.isList ? readExprs(field, scope) : readBound(field, bindable, scope);
-    if (value) bind.set(name, { value, span: field.keySpan });
-  }
-
-  const [path, entry = null] = splitEntry(own.entry_point ?? '');
-  const file = path
-    ? fileRef(path, 'wgsl', at.at('entry_point'))
-    : at.at('entry_point').error('binding', 'A variant needs an `entry_point`: its .wgsl file.');
-  return file ? [{ kind: 'entry', file, entry, launch, bind }] : [];
-}
-
-/** An operand, or an expression. */
-function readBound(field: Field, bindable: Set<string>, scope: Set<string>): Expr | undefined {
-  const expr = readExpr(field);
-  if (!expr) return undefined;
-  checkNames(expr, bareName(expr) === undefined ? scope : bindable, field);
-  return expr;
 }

@@ -93,6 +93,7 @@ export function generate(module: Module, offer: Offer): { module: Module; buffer
         ...quote.declarations(`var<storage, ${writable ? 'read_write' : 'read'}> ${own}: array<${element}>;`, at),
       );
     } else if (made) added.push(...maker(own, value, at));
+    else if (value?.runtime) added.push(...quote.declarations(`var<uniform> ${own}: ${value.scalar};`, at));
     else if (value) added.push(constant(own, value, at));
     else added.push(...quote.declarations(`alias T = ${offer.element};`, at));
   }

@@ -1,0 +1,57 @@
+// What a variant runs, in order.
+import type { Span } from '../base/diagnostic.ts';
+import type { FileRef } from '../base/project.ts';
+import type { Expr } from './expr.ts';
+
+export type Step = EntryStep | CallStep | GroupStep;
+
+/** A name as the contract writes it. */
+export interface Mention {
+  name: string;
+  span: Span;
+}
+
+interface Repeatable {
+  /** Null runs it once, and leaves `iteration` as it is. `swap` names two buffers. */
+  repeat: { rounds: Expr; swap: [Mention, Mention] | null } | null;
+}
+
+/** A buffer is an expression that is just its name; a vector is a list. `span` is the key's. */
+type Bind = Map<string, { value: Expr | Expr[]; span: Span }>;
+
+export interface EntryStep extends Repeatable {
+  kind: 'entry';
+  file: FileRef;
+  /** The function after `::`. */
+  entry: string | null;
+  /** Null for a thread for each element of the first output. */
+  launch: { unit: 'threads' | 'workgroups'; counts: Expr[]; span: Span } | null;
+  /** By WGSL name. */
+  bind: Bind;
+}
+
+export interface CallStep extends Repeatable {
+  kind: 'call';
+  kernel: Mention;
+  variant: Mention | null;
+  /** By the name of the callee's operand, param or dim. */
+  bind: Bind;
+}
+
+interface GroupStep extends Repeatable {
+  kind: 'group';
+  steps: Step[];
+}
+
+/** The steps that are no group, in the order written. */
+export function leavesOf(steps: Step[]): (EntryStep | CallStep)[] {
+  return steps.flatMap((step) => (step.kind === 'group' ? leavesOf(step.steps) : step));
+}
+
+export const entryStepsOf = (steps: Step[]): EntryStep[] => leavesOf(steps).filter((step) => step.kind === 'entry');
+export const callStepsOf = (steps: Step[]): CallStep[] => leavesOf(steps).filter((step) => step.kind === 'call');
+
+/** The WGSL files that a variant names itself. */
+export function filesOf({ includes, steps }: { includes: FileRef[]; steps: Step[] }): FileRef[] {
+  return [...includes, ...entryStepsOf(steps).map(({ file }) => file)];
+}

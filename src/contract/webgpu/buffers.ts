@@ -1,0 +1,37 @@
+// What a variant says of buffers: those that it adds, and how it takes its inputs.
+import type { Field } from '../field.ts';
+import type { Scratch, Variant } from '../kernel.ts';
+import { checkLayout, claimOf } from '../layout.ts';
+import { RUNNING_DTYPES } from '../vocabulary.ts';
+import { readClamp } from './clamp.ts';
+import { checkNames, declare, INPUT, readExprs, SCRATCH, scopeOf, type Names } from './names.ts';
+import type { WrittenVariant } from './schema.ts';
+
+/** Adds their names to `names`. */
+export function readScratch(list: Field, names: Names): Scratch[] {
+  return list.items().flatMap((at): Scratch[] => {
+    const [name, shape, written] = [at.at('name'), at.at('shape'), at.at('dtype')];
+    if (name.text === undefined) return at.error('binding', 'A scratch buffer needs a `name`.') ?? [];
+    if (!shape.node) at.error('binding', 'A scratch buffer needs a `shape`, such as `[len]`, or `[]` for a scalar.');
+    const dtype = written.text?.toUpperCase() ?? null;
+    if (dtype !== null && !RUNNING_DTYPES.includes(dtype))
+      written.unknown('binding', `\`${written.text}\` is not a dtype that runs.`, dtype, RUNNING_DTYPES);
+    const scope = scopeOf(names);
+    const clamp = readClamp(at.at('clamp'));
+    if (clamp.value) checkNames(clamp.value, scope, at);
+    declare(names, name.text, SCRATCH, name);
+    return [{ name: name.text, span: name.span, shape: readExprs(shape, scope), dtype, clamp }];
+  });
+}
+
+export function readLayouts({ layouts }: WrittenVariant, at: Field, names: Names): Variant['layouts'] {
+  const inputs = [...names].flatMap(([name, what]) => (what === INPUT ? name : []));
+  return new Map(
+    [...(layouts ?? [])].map(([name, layout]) => {
+      const field = at.at(name);
+      if (inputs.includes(name)) checkLayout(layout, field);
+      else field.unknown('binding', `No input is called \`${name}\`.`, name, inputs, 'error', field.keySpan);
+      return [name, claimOf(layout)];
+    }),
+  );
+}

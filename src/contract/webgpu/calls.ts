@@ -1,0 +1,68 @@
+// Joins each variant to the kernels that its steps call, which may be in any contract of the project.
+import { error, type Diagnostic } from '../../base/diagnostic.ts';
+import { digest } from '../../base/digest.ts';
+import { didYouMean, listed, respelling } from '../../base/suggest.ts';
+import type { Kernel, Variant } from '../kernel.ts';
+import { LIMITS } from '../limits.ts';
+import type { Resolved } from '../section.ts';
+import { callStepsOf, type CallStep, type Mention } from '../steps.ts';
+import { withRevisions } from './link.ts';
+
+const SHOWN = 20;
+
+export function callsAny({ runnable }: Resolved): boolean {
+  return runnable?.kernel.variants.some(({ steps }) => callStepsOf(steps).length > 0) ?? false;
+}
+
+function missing(sentence: string, { name, span }: Mention, known: string[]): Diagnostic {
+  const choices = didYouMean(name, known) || ` There are: ${listed(known.slice(0, SHOWN))}.`;
+  return error('binding', sentence + choices, span, respelling(name, known, span));
+}
+
+/** Gives a function that reports a section's calls of what is not there, and adds the callees to its revisions. */
+export function callLinker(project: Resolved[]): (resolved: Resolved) => Resolved {
+  const kernels = new Map<string, Kernel>();
+  for (const { runnable } of project) if (runnable) kernels.set(runnable.kernel.name, runnable.kernel);
+  const sections = new Map(project.map(({ section }) => [section.kernel, section]));
+
+  function problemOf({ kernel, variant }: CallStep): Diagnostic | undefined {
+    const variants = kernels.get(kernel.name)?.variants.map(({ name }) => name);
+    if (variants) {
+      if (!variant || variants.includes(variant.name)) return undefined;
+      return missing(`\`${kernel.name}\` has no variant \`${variant.name}\`.`, variant, variants);
+    }
+    const section = sections.get(kernel.name);
+    if (!section) return missing(`No kernel is called \`${kernel.name}\`.`, kernel, [...kernels.keys()]);
+    const why = section.outcome === 'rejected' ? 'has errors: mend those first' : 'is not one that runs on WebGPU';
+    return error('binding', `The section \`${kernel.name}\`, at ${section.file}:${section.line}, ${why}.`, kernel.span);
+  }
+
+  // Calls may go in a circle, so they are followed only as deep as they can run.
+  const digests = new Map<string, string>();
+  function ofCall({ kernel, variant }: CallStep, depth: number): string {
+    const key = JSON.stringify([kernel.name, variant?.name, depth]);
+    if (!digests.has(key)) {
+      const variants = kernels.get(kernel.name)?.variants.filter(({ name }) => !variant || name === variant.name);
+      digests.set(key, digest(variants?.map((one) => one.revision + ofCalls(one, depth + 1)).join() ?? ''));
+    }
+    return digests.get(key)!;
+  }
+  function ofCalls({ steps }: Variant, depth: number): string {
+    return depth < LIMITS.callDepth ? String(callStepsOf(steps).map((step) => ofCall(step, depth))) : '';
+  }
+
+  return (resolved) => {
+    if (!callsAny(resolved)) return resolved;
+    const { reference, variants } = resolved.runnable!.kernel;
+    const model = reference?.kind === 'variant' ? variants.find(({ name }) => name === reference.variant) : undefined;
+    const diagnostics = [...resolved.diagnostics];
+    const joined = variants.map((variant) => {
+      const problems = callStepsOf(variant.steps).flatMap((step) => problemOf(step) ?? []);
+      diagnostics.push(...problems);
+      const called = ofCalls(variant, 0) + (model ? ofCalls(model, 0) : '');
+      const revision = called ? digest(variant.revision + called).slice(0, 16) : variant.revision;
+      return { ...variant, revision, problems: [...variant.problems, ...problems] };
+    });
+    return withRevisions({ ...resolved, diagnostics }, joined);
+  };
+}

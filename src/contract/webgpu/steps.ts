@@ -1,0 +1,104 @@
+// A variant's steps. One that has an `entry_point` of its own is its own one step.
+import { listed } from '../../base/suggest.ts';
+import { readExpr } from '../claims.ts';
+import { bareName, type Expr } from '../expr.ts';
+import type { Field } from '../field.ts';
+import { LIMITS } from '../limits.ts';
+import { leavesOf, type CallStep, type EntryStep, type Mention, type Step } from '../steps.ts';
+import { buffersIn, checkNames, readExprs, scopeOf, type Names } from './names.ts';
+import { fileRef, splitEntry } from './parts.ts';
+
+const KINDS = ['entry_point', 'kernel', 'steps'] as const;
+
+/** For each kind of step, the keys that it cannot have, and what to do with them. */
+const STRAYS = {
+  entry_point: { keys: ['variant'], advice: 'it chooses among the variants of a `kernel`' },
+  kernel: { keys: ['threads', 'workgroups'], advice: "a kernel's own variant says how it is launched" },
+  steps: { keys: ['threads', 'workgroups', 'bind', 'variant'], advice: 'give it to each step that needs it' },
+};
+
+interface Known {
+  buffers: string[];
+  scope: Set<string>;
+}
+
+export function readSteps(variant: Field, names: Names): Step[] {
+  const known = { buffers: buffersIn(names), scope: scopeOf(names) };
+  if (!variant.at('steps').node) return readEntry(variant, known).map((step) => ({ ...step, repeat: null }));
+  if (variant.at('entry_point').node) variant.at('steps').error('binding', 'Give `entry_point` or `steps`, not both.');
+  refuseStrays(variant, 'steps', 'variant');
+  const steps = readList(variant.at('steps'), known);
+  if (leavesOf(steps).length <= LIMITS.steps) return steps;
+  variant.at('steps').error('binding', `A variant may have at most ${LIMITS.steps} steps. Use \`repeat\`.`);
+  return [];
+}
+
+function refuseStrays(at: Field, kind: keyof typeof STRAYS, spared?: string): void {
+  const { keys, advice } = STRAYS[kind];
+  for (const key of keys) {
+    if (key !== spared && at.at(key).node)
+      at.error('binding', `\`${key}\` does not go with \`${kind}\`: ${advice}.`, at.at(key).keySpan);
+  }
+}
+
+function readList(list: Field, known: Known): Step[] {
+  return list.items().flatMap((at): Step[] => {
+    const [kind, other] = KINDS.filter((key) => at.at(key).node);
+    if (!kind || other) return at.error('binding', `A step needs exactly one of ${listed(KINDS)}.`) ?? [];
+    refuseStrays(at, kind);
+    const repeat = readRepeat(at, known);
+    const inner = at.at('repeat').node ? { ...known, scope: new Set(known.scope).add('iteration') } : known;
+    if (kind === 'steps') return [{ kind: 'group', steps: readList(at.at('steps'), inner), repeat }];
+    if (kind === 'kernel') return [{ ...readCall(at, inner), repeat }];
+    return readEntry(at, inner).map((step) => ({ ...step, repeat }));
+  });
+}
+
+const mention = (field: Field): Mention => ({ name: field.text!.trim(), span: field.span });
+
+function readRepeat(at: Field, { buffers, scope }: Known): Step['repeat'] {
+  const swap = at.at('swap');
+  if (swap.node && !at.at('repeat').node)
+    swap.error('binding', '`swap` needs `repeat`. To trade the names once, add `repeat: 1`.', swap.keySpan);
+  const [a, b] = swap.items().map((item) => {
+    const { name } = mention(item);
+    if (!buffers.includes(name)) item.unknown('binding', `No buffer is called \`${name}\`.`, name, buffers);
+    return mention(item);
+  });
+  if (a && a.name === b?.name) swap.error('binding', '`swap` needs two different buffers.');
+  const [rounds] = readExprs(at.at('repeat'), scope);
+  return rounds ? { rounds, swap: a && b ? [a, b] : null } : null;
+}
+
+function readCall(at: Field, known: Known): Omit<CallStep, 'repeat'> {
+  const variant = at.at('variant').node ? mention(at.at('variant')) : null;
+  return { kind: 'call', kernel: mention(at.at('kernel')), variant, bind: readBind(at.at('bind'), known) };
+}
+
+function readEntry(at: Field, known: Known): Omit<EntryStep, 'repeat'>[] {
+  const [unit, other] = (['threads', 'workgroups'] as const).filter((key) => at.at(key).node);
+  if (other) at.at(other).error('binding', 'Give `threads` or `workgroups`, not both.');
+  const launch = unit ? { unit, counts: readExprs(at.at(unit), known.scope), span: at.at(unit).span } : null;
+  const bind = readBind(at.at('bind'), known);
+  const [path, entry = null] = splitEntry(at.at('entry_point').text ?? '');
+  const file = path
+    ? fileRef(path, 'wgsl', at.at('entry_point'))
+    : at.at('entry_point').error('binding', 'A variant needs an `entry_point`, its .wgsl file, or `steps`.');
+  return file ? [{ kind: 'entry', file, entry, launch, bind }] : [];
+}
+
+function readBind(mapping: Field, known: Known): EntryStep['bind'] {
+  const bind: EntryStep['bind'] = new Map();
+  for (const [name, field] of mapping.entries()) {
+    const value = field.isList ? readExprs(field, known.scope) : readBound(field, known);
+    if (value) bind.set(name, { value, span: field.keySpan });
+  }
+  return bind;
+}
+
+/** A buffer, or an expression. */
+function readBound(field: Field, { buffers, scope }: Known): Expr | undefined {
+  const expr = readExpr(field);
+  if (expr) checkNames(expr, bareName(expr) === undefined ? scope : new Set([...buffers, ...scope]), field);
+  return expr;
+}

@@ -1,0 +1,181 @@
+// What a `kernel` step asks of the section that it names: a Workload, worked out from what the step binds.
+import type { Span } from '../base/diagnostic.ts';
+import { refuse } from '../base/outcome.ts';
+import { didYouMean, listed, respelling } from '../base/suggest.ts';
+import { bareName, evaluate, namesOf, type Expr } from '../contract/expr.ts';
+import type { Case, Kernel, Key, Operand, Placement } from '../contract/kernel.ts';
+import type { CallStep } from '../contract/steps.ts';
+import { paramNeeds } from '../contract/webgpu/cases.ts';
+import { isDense } from '../tensor/layout.ts';
+import { formatShape } from '../tensor/shape.ts';
+import { solveDims } from './dims.ts';
+import type { Moment, View } from './frame.ts';
+import { snapped } from './shapes.ts';
+import { checkWhere, describeIn, shapedWorkload, type Workload } from './workload.ts';
+
+/** The caller's buffer for each operand of the callee, but for an absent input. */
+export type Arguments = Map<string, View>;
+
+const operandsOf = ({ inputs, outputs }: Kernel): Operand[] => [...inputs, ...outputs];
+const placeOf = (step: CallStep, name: string): Span => step.bind.get(name)?.span ?? step.kernel.span;
+
+/** The names in its shapes, and those that only its cases give. */
+function dimsOf(kernel: Kernel): { shaping: string[]; all: string[] } {
+  const taken = [
+    ...kernel.params.map(({ name }) => name),
+    ...kernel.inputs.map(({ name }) => `has_${name}`),
+    'dtype_bytes',
+  ];
+  const names = operandsOf(kernel).flatMap(({ shape }) => shape?.flatMap(namesOf) ?? []);
+  const shaping = [...new Set(names)].filter((name) => !name.includes('.') && !taken.includes(name));
+  return { shaping, all: [...new Set([...shaping, ...(kernel.cases[0]?.dims.keys() ?? [])])] };
+}
+
+export function argumentsOf(step: CallStep, kernel: Kernel, { views, workload }: Moment): Arguments {
+  const args: Arguments = new Map();
+  for (const { name } of operandsOf(kernel)) {
+    const bound = step.bind.get(name)?.value;
+    const view = views.get(!bound ? name : Array.isArray(bound) ? '' : (bareName(bound) ?? ''));
+    if (view) args.set(name, view);
+    else if (bound) refuse('binding', `\`${name}\` is an operand, so bind it to a buffer.`, placeOf(step, name));
+  }
+  for (const { name, start } of kernel.outputs) {
+    const either = start.kind === 'input' && (args.get(name) ?? args.get(start.input));
+    if (either) for (const one of [name, start.input]) if (!args.has(one)) args.set(one, either);
+  }
+  for (const operand of operandsOf(kernel)) {
+    const { name } = operand;
+    const absent = args.get(name)?.name === workload.key.absent;
+    if (absent) args.delete(name);
+    if (args.has(name) || ('optional' in operand && operand.optional)) continue;
+    const fix = absent
+      ? `\`${workload.key.absent}\` is absent here. Add \`repeat: has_${workload.key.absent}\` to leave the step out.`
+      : `Add \`bind: { ${name}: … }\` with one of ${listed(views.keys())}.`;
+    refuse('binding', `\`${kernel.name}\` needs a buffer for \`${name}\`. ${fix}`, placeOf(step, name));
+  }
+  return args;
+}
+
+function keyFor(step: CallStep, kernel: Kernel, args: Arguments): Key {
+  const absent = kernel.inputs.find(({ name }) => !args.has(name))?.name ?? null;
+  let keys = kernel.keys.filter((key) => key.absent === absent);
+  for (const { name } of operandsOf(kernel).filter((one) => one.name !== absent)) {
+    const given = args.get(name)!;
+    const wanted = [...new Set(keys.map(({ operands }) => operands.get(name)!))];
+    keys = keys.filter(({ operands }) => operands.get(name) === given.dtype);
+    if (keys.length > 0) continue;
+    const takes = `\`${kernel.name}\` takes \`${name}\` as ${wanted.join(' or ')} here`;
+    refuse('binding', `${takes}, but \`${given.name}\` is ${given.dtype}.`, placeOf(step, name));
+  }
+  return keys[0]!;
+}
+
+function boundValue(step: CallStep, name: string, { scope }: Moment): number | undefined {
+  const bound = step.bind.get(name)?.value;
+  if (Array.isArray(bound)) refuse('binding', `\`${name}\` takes one value, not a list.`, placeOf(step, name));
+  return bound && snapped(evaluate(bound, scope));
+}
+
+function paramsFor(step: CallStep, kernel: Kernel, moment: Moment): Map<string, number> {
+  const params = kernel.params.map(({ name, kind }): [string, number] => {
+    const value = boundValue(step, name, moment) ?? moment.scope.get(name);
+    const at = placeOf(step, name);
+    if (value === undefined)
+      refuse('binding', `\`${kernel.name}\` needs a value for \`${name}\`. Add \`bind: { ${name}: … }\`.`, at);
+    const needs = paramNeeds(kind, value);
+    return needs
+      ? refuse('binding', `\`${name}\` is of kind ${kind}: it needs ${needs}, not ${value}.`, at)
+      : [name, value];
+  });
+  return new Map(params);
+}
+
+function disagrees(step: CallStep, name: string, wanted: string, given: View): never {
+  const needs = `\`${step.kernel.name}\` needs \`${name}\` to be ${wanted}`;
+  return refuse('binding', `${needs}, but \`${given.name}\` is ${formatShape(given.shape)}.`, placeOf(step, name));
+}
+
+function dimsFor(
+  step: CallStep,
+  kernel: Kernel,
+  args: Arguments,
+  params: Case['params'],
+  moment: Moment,
+): Case['dims'] {
+  const { shaping, all } = dimsOf(kernel);
+  const known = new Map(params);
+  const isDim = (value: number): boolean => Number.isSafeInteger(value) && value >= 0;
+  for (const dim of all) {
+    const value = boundValue(step, dim, moment);
+    if (value === undefined) continue;
+    if (!isDim(value)) refuse('binding', `\`${dim}\` is a dim, so it cannot be ${value}.`, placeOf(step, dim));
+    known.set(dim, value);
+  }
+  const equations = operandsOf(kernel).flatMap(({ name, shape }) => {
+    const given = args.get(name);
+    if (given) describeIn(known, name, given.layout);
+    if (!given || !shape) return [];
+    if (shape.length !== given.shape.length)
+      disagrees(step, name, `[${shape.map(({ text }) => text).join(', ')}]`, given);
+    return shape.map((expr, axis) => ({ expr, extent: given.shape[axis]! }));
+  });
+  solveDims(all, equations, known, new Map([...moment.scope].filter(([, value]) => isDim(value))));
+  for (const dim of shaping.filter((one) => !known.has(one))) {
+    // Only an absent input has it, so any size will do.
+    if (!equations.some(({ expr }) => namesOf(expr).includes(dim))) known.set(dim, 1);
+    else {
+      const told = [...args].map(([name, { shape }]) => `\`${name}\` ${formatShape(shape)}`).join(', ');
+      const fix = `Mend the shapes, or choose with \`bind: { ${dim}: … }\`.`;
+      refuse(
+        'binding',
+        `No one value of \`${dim}\` gives \`${kernel.name}\` the shapes ${told}. ${fix}`,
+        step.kernel.span,
+      );
+    }
+  }
+  return new Map(all.filter((dim) => known.has(dim)).map((dim) => [dim, known.get(dim)!]));
+}
+
+function placementsOf(kernel: Kernel, args: Arguments, span: Span): Case['placements'] {
+  const literal = (value: number): Expr => {
+    return { text: String(value), span, tree: { kind: 'number', value, start: 0, end: 0 } };
+  };
+  const placements = kernel.inputs.flatMap(({ name }): [string, Placement][] => {
+    const layout = args.get(name)?.layout;
+    if (!layout || isDense(layout)) return [];
+    return [[name, { strides: layout.strides.map(literal), offset: literal(layout.offset), span }]];
+  });
+  return new Map(placements);
+}
+
+/** It stands by itself: its case has default data, so that the callee can be verified and timed alone. */
+export function calleeWorkload(step: CallStep, kernel: Kernel, args: Arguments, moment: Moment): Workload {
+  const key = keyFor(step, kernel, args);
+  const params = paramsFor(step, kernel, moment);
+  const dims = dimsFor(step, kernel, args, params, moment);
+  const { span } = step.kernel;
+  const name = [...dims].map(([dim, value]) => `${dim}=${value}`).join() || 'default';
+  const data = { inputs: new Map(), outputs: new Map(), placements: placementsOf(kernel, args, span), seed: 1 };
+  const workload = shapedWorkload(kernel, { name, span, dims, params, ...data, problems: [] }, key);
+  for (const { name: operand, shape } of [...workload.inputs, ...workload.outputs]) {
+    const given = args.get(operand);
+    if (given && String(given.shape) !== String(shape)) disagrees(step, operand, formatShape(shape), given);
+  }
+  checkWhere(workload, `This call of \`${kernel.name}\`, with ${name},`);
+  return workload;
+}
+
+/** A slip in `bind` would otherwise leave an operand to the buffer of its own name. */
+export function checkBind(step: CallStep, kernel: Kernel): void {
+  const known = [...[...operandsOf(kernel), ...kernel.params].map(({ name }) => name), ...dimsOf(kernel).all];
+  for (const [name, { span }] of step.bind) {
+    if (known.includes(name)) continue;
+    const choices = didYouMean(name, known) || ` It has ${listed(known)}.`;
+    refuse(
+      'binding',
+      `\`${kernel.name}\` has no operand, param or dim \`${name}\`.${choices}`,
+      span,
+      respelling(name, known, span),
+    );
+  }
+}

@@ -1,0 +1,101 @@
+// Lowers the steps of one Plan. A step that repeats is lowered once for each set of constants that its code can see.
+import { LRUCache } from 'lru-cache';
+import { need, type Outcome } from '../base/outcome.ts';
+import { readText, type FileRef, type Project } from '../base/project.ts';
+import type { Variant } from '../contract/kernel.ts';
+import { entryStepsOf, type EntryStep } from '../contract/steps.ts';
+import { lower, type Lowered } from '../wgsl/lower.ts';
+import { freeUses, reachable } from '../wgsl/meaning/scope.ts';
+import { namesOnOffer, type Offer } from '../wgsl/offer.ts';
+import type { Module } from '../wgsl/syntax/ast.ts';
+import { parse } from '../wgsl/syntax/parser.ts';
+import { checkCount } from './limits.ts';
+
+const trees = new LRUCache<string, Outcome<Module>>({ maxSize: 2 ** 23, sizeCalculation: (_, key) => key.length });
+
+function treeOf(project: Project, file: FileRef): Module {
+  const text = readText(project, file, 'binding');
+  const key = `${file.path}\0${text}`;
+  const tree = trees.get(key) ?? parse(text, file.path);
+  trees.set(key, tree);
+  return need(tree);
+}
+
+/** Each file counts once, however often it is named. */
+function merged(project: Project, includes: FileRef[], file: FileRef): Module {
+  const others = new Map(includes.filter(({ path }) => path !== file.path).map((one) => [one.path, one]));
+  const modules = [...others.values(), file].map((one) => treeOf(project, one));
+  if (modules.length === 1) return modules[0]!;
+  const directives = modules.flatMap((module) => module.directives);
+  const distinct = new Map(directives.map((one) => [`${one.keyword} ${one.words.join()}`, one]));
+  const declarations = modules.flatMap((module) => module.declarations);
+  return { ...modules.at(-1)!, directives: [...distinct.values()], declarations };
+}
+
+/**
+ * Every step gets the includes, yet a function there may use what only another step has: `iteration`, or a name of
+ * its `bind`. A step that lacks such a name then gets only what its own file uses.
+ */
+function withoutOthers(module: Module, { steps, includes }: Variant, offer: Offer): Module {
+  const offered = namesOnOffer(offer);
+  const named = ['iteration', ...entryStepsOf(steps).flatMap(({ bind }) => [...bind.keys()])];
+  const foreign = named.filter((name) => !offered.has(name));
+  const isForeign = (name: string): boolean =>
+    foreign.includes(name.replace(/_(load|store|layout)$/, '')) || foreign.includes(name);
+  if (includes.length === 0 || !freeUses(module).some(({ name }) => isForeign(name.name))) return module;
+  const own = module.declarations.filter(({ span }) => span.file === module.span.file);
+  const needed = reachable(module, own);
+  return { ...module, declarations: module.declarations.filter((one) => needed.has(one)) };
+}
+
+interface Source {
+  module: Module;
+  /** The names that it uses and does not declare. */
+  free: Set<string>;
+  /** In lower case, as an override takes a value in any. */
+  overrides: Set<string>;
+  lowered: Map<string, Lowered>;
+}
+
+function sourceOf(module: Module): Source {
+  const overrides = module.declarations.flatMap((one) =>
+    one.kind === 'variable' && one.keyword === 'override' ? one.name.toLowerCase() : [],
+  );
+  const free = new Set(freeUses(module).map(({ name }) => name.name));
+  return { module, free, overrides: new Set(overrides), lowered: new Map() };
+}
+
+/** All of an offer that can reach the lowered text. Other values only fill uniforms. */
+function keyOf({ free, overrides }: Source, { buffers, values, bound, layouts }: Offer): string {
+  const offered = [
+    ...values,
+    ...[...bound].flatMap(([name, one]) => ('value' in one ? [[name, one.value] as const] : [])),
+  ];
+  const constants = offered
+    .filter(([name, { runtime }]) => (free.has(name) && !runtime) || overrides.has(name.toLowerCase()))
+    .map(([name, { value, scalar }]) => [name, scalar, String(value)]);
+  return JSON.stringify([constants, buffers, [...layouts].map(([, one]) => [one, String(one.clamp.value)])]);
+}
+
+export class Lowering {
+  private readonly sources = new Map<EntryStep, Source>();
+  private count = 0;
+
+  constructor(private readonly project: Project) {}
+
+  /** Its bindings hold the values of the first offer that it was lowered for: see `bytesOf`. */
+  lower(step: EntryStep, variant: Variant, offer: Offer): Lowered {
+    if (!this.sources.has(step))
+      this.sources.set(
+        step,
+        sourceOf(withoutOthers(merged(this.project, variant.includes, step.file), variant, offer)),
+      );
+    const source = this.sources.get(step)!;
+    const key = keyOf(source, offer);
+    if (!source.lowered.has(key)) {
+      checkCount('shaders', ++this.count, step.file.span);
+      source.lowered.set(key, need(lower(source.module, step.entry, offer, step.file.span)));
+    }
+    return source.lowered.get(key)!;
+  }
+}
