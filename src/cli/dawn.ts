@@ -2,6 +2,7 @@
 // is added to the system's drivers: Dawn ranks adapters and puts those on the CPU last, so a real GPU still wins.
 // macOS always has Metal, and Windows has a software adapter of its own.
 import { existsSync, realpathSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { constants } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { findBrowser } from './browser.ts';
@@ -61,4 +62,9 @@ let opened: Promise<GPU | undefined> | undefined;
 /** Dawn, with WebGPU's globals installed; undefined where it has no adapter. */
 export function openGpu(): Promise<GPU | undefined> {
   return (opened ??= open());
+}
+
+export function dawnVersion(): string {
+  const { version } = createRequire(import.meta.url)('webgpu/package.json') as { version: string };
+  return `Dawn ${version} on ${process.platform} ${process.arch}`;
 }

@@ -3,7 +3,9 @@ import { Command, CommanderError, InvalidArgumentError, Option } from 'commander
 import manifest from '../../package.json' with { type: 'json' };
 import type { Selection } from '../run/types.ts';
 import type { ExplainOptions } from './commands/explain.ts';
+import type { TuneFlags } from './commands/tune.ts';
 import { CannotStart, emit, emitCannotStart, type Output } from './output.ts';
+import { withPolicy } from './policy.ts';
 
 const DEFAULT_PORT = 4173;
 
@@ -33,8 +35,11 @@ function narrowable(command: Command): Command {
     .argument('<dir>', "the project's folder")
     .option('--kernel <name>', 'only this kernel')
     .option('--variant <name>', 'only this variant')
-    .option('--case <name>', 'only this case')
-    .option('--set <name=value>', 'a tune value; may be repeated', parseSetting);
+    .option('--case <name>', 'only this case');
+}
+
+function settable(command: Command): Command {
+  return narrowable(command).option('--set <name=value>', 'a tune value; may be repeated', parseSetting);
 }
 
 function describeCommands(finish: (output: Output) => void): Command {
@@ -82,12 +87,20 @@ function describeCommands(finish: (output: Output) => void): Command {
     .action(async (paths: string[], options: ExplainOptions) =>
       finish((await import('./commands/explain.ts')).explain(paths, options)),
     );
-  narrowable(program.command('lower'))
+  settable(program.command('lower'))
     .description('print the standard WGSL; needs no GPU')
     .action(async (dir: string, only: Selection) => finish((await import('./commands/lower.ts')).lower(dir, only)));
-  narrowable(program.command('run'))
+  settable(program.command('run'))
     .description('verify, then time, every variant on every case')
     .action(async (dir: string, only: Selection) => finish(await (await import('./commands/run.ts')).run(dir, only)));
+  withPolicy(narrowable(program.command('tune')))
+    .description('pick the fastest right candidate for each case')
+    .option('--cache <file>', 'where decisions are kept (default: DIR/.assay/tuning.json)')
+    .option('--fresh', 'search even where the cache has a decision')
+    .option('--peaks', "measure the adapter's bandwidth and arithmetic peak, for a roofline")
+    .action(async (dir: string, flags: TuneFlags) =>
+      finish(await (await import('./commands/tune.ts')).tune(dir, flags)),
+    );
   program
     .command('link')
     .description('print a share link that holds the project')

@@ -12,6 +12,8 @@ export interface Clock {
 
 /** How far the CPU's clock, which browsers blur, may be off. */
 const WALL_SLACK_NS = 2e6;
+/** Its step in Chrome. */
+const WALL_STEP_NS = 1e5;
 const OVERHEAD_PROBES = 5;
 
 const gcd = (a: bigint, b: bigint): bigint => (b === 0n ? a : gcd(b, a % b));
@@ -78,5 +80,21 @@ export async function wallClock(pool: Pool): Promise<Clock> {
     kind: 'wall',
     resolutionNs: Math.max(overhead, WALL_SLACK_NS / 2),
     time: async (encode) => Math.max(0, (await elapsed(encode)) - overhead),
+  };
+}
+
+/** From the first call that encodes the work until the queue says that it is done, with nothing taken off. */
+export function endToEndClock({ device: { gpu } }: Pool): Clock {
+  return {
+    kind: 'wall',
+    resolutionNs: WALL_STEP_NS,
+    async time(encode) {
+      const started = performance.now();
+      const encoder = gpu.createCommandEncoder();
+      commands(encoder, encode);
+      gpu.queue.submit([encoder.finish()]);
+      await gpu.queue.onSubmittedWorkDone();
+      return (performance.now() - started) * 1e6;
+    },
   };
 }

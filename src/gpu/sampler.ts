@@ -23,9 +23,22 @@ const SHORTEST_SAMPLE_NS = 2e6;
 const STEPS_IN_A_SAMPLE = 50;
 const LONGEST_SAMPLE_NS = 1e9;
 const COARSE_STEPS = 10;
-const MOST_IMPOSSIBLE = 8;
+/** Readings in a row that cannot be true, after which a clock is given up. */
+export const MOST_IMPOSSIBLE = 8;
 
-type Resolution = Pick<Clock, 'kind' | 'resolutionNs'>;
+export type Resolution = Pick<Clock, 'kind' | 'resolutionNs'>;
+
+/** A larger batch if `ns` was too short a sample. Ask after every one: the one that set it may have been slow by chance. */
+export function batchAfter(ns: number, batch: number, settled: boolean, of: Contender, clock: Resolution): number {
+  const wanted = Math.min(LONGEST_SAMPLE_NS, Math.max(SHORTEST_SAMPLE_NS, STEPS_IN_A_SAMPLE * clock.resolutionNs));
+  if (ns >= (settled ? wanted / 2 : wanted)) return batch;
+  return Math.min(of.maxBatch, Math.ceil(batch * Math.min(16, (1.25 * wanted) / ns)));
+}
+
+/** Whether even the largest batch was too short for the clock. */
+export function isCoarse(sampleNs: number, clock: Resolution): boolean {
+  return sampleNs === 0 || sampleNs < COARSE_STEPS * clock.resolutionNs;
+}
 
 class Series {
   private batch = 1;
@@ -56,14 +69,9 @@ class Series {
     const ns = await this.contender.time(this.batch);
     this.impossible = ns === null ? this.impossible + 1 : 0;
     if (ns === null) return;
-    const wanted = Math.min(
-      LONGEST_SAMPLE_NS,
-      Math.max(SHORTEST_SAMPLE_NS, STEPS_IN_A_SAMPLE * this.clock.resolutionNs),
-    );
-    // Checked on every sample, since the one that set the batch may have been slow by chance.
-    if (ns < (this.warm ? wanted / 2 : wanted) && this.batch < this.contender.maxBatch) {
-      const growth = Math.min(16, (1.25 * wanted) / ns);
-      this.batch = Math.min(this.contender.maxBatch, Math.ceil(this.batch * growth));
+    const batch = batchAfter(ns, this.batch, this.warm, this.contender, this.clock);
+    if (batch > this.batch) {
+      this.batch = batch;
       [this.samples, this.warm, this.spentNs] = [[], false, 0];
       return;
     }
@@ -77,7 +85,7 @@ class Series {
     const { batch } = this;
     const { kind, resolutionNs } = this.clock;
     const summary = summarize(this.samples);
-    const coarse = summary.medianNs === 0 || summary.medianNs * batch < COARSE_STEPS * resolutionNs;
+    const coarse = isCoarse(summary.medianNs * batch, this.clock);
     const blur = coarse ? resolutionNs / batch : 0;
     const [lowNs, highNs] = [Math.max(0, summary.lowNs - blur), summary.highNs + blur];
     return { clock: kind, ...summary, lowNs, highNs, batch, resolutionNs, coarse };

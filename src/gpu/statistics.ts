@@ -17,7 +17,7 @@ export interface Timing {
 }
 
 /** Medians this close are a tie however steady the samples: where buffers happen to lie moves a time as much. */
-const TIE_MARGIN = 0.03;
+export const TIE_MARGIN = 0.03;
 /** In its place, where there are too few samples for their range to say anything. */
 const FEW_SAMPLES_MARGIN = 0.25;
 

@@ -3,9 +3,8 @@ import { LRUCache } from 'lru-cache';
 import { attemptAsync, need, type Outcome } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import type { AdapterDetails } from '../gpu/adapter.ts';
-import { Devices } from '../gpu/device.ts';
-import type { Timing } from '../gpu/statistics.ts';
-import { timeTogether } from '../gpu/timing.ts';
+import { Devices, type Device } from '../gpu/device.ts';
+import { timeTogether, type PlanTiming } from '../gpu/timing.ts';
 import type { PolicyInput } from '../tune/policy.ts';
 import type { CacheStore, Peaks, TunedMark, TuneOptions, TuneReport } from '../tune/types.ts';
 import { startingContents } from '../verify/poison.ts';
@@ -13,8 +12,13 @@ import type { CallReference } from '../verify/reference.ts';
 import { isRight, keyOf } from './result.ts';
 import { diagnosticsOf, heatsOf, type Heat } from './select.ts';
 import { untimed, withTimes } from './standings.ts';
+import { measurePeaks } from './tuning/peaks.ts';
+import { prepare, type PreparedKernel, type PrepareOptions } from './tuning/prepare.ts';
+import { PlanVerifier } from './tuning/stand-in.ts';
+import { TunedRun } from './tuning/tuned-run.ts';
+import { Tuner } from './tuning/tuner.ts';
 import type { OutputView, Report, Result, RunOptions, Subject } from './types.ts';
-import { verdictCache, Verifier, type Bench, type Verified } from './verifier.ts';
+import { verdictCache, type Verifier, type Bench, type Verified } from './verifier.ts';
 
 /** What differs between hosts. */
 export interface Host {
@@ -22,6 +26,8 @@ export interface Host {
   callReference: CallReference;
   /** Without one, tuning decisions last as long as the engine. */
   tuningStore?: CacheStore;
+  /** Names the browser or the build of Dawn, whose compiler a tuning decision depends on. */
+  runtime?: string;
 }
 
 declare module './types.ts' {
@@ -36,15 +42,20 @@ declare module './types.ts' {
 
 const BUDGETS = { live: { samples: 15, ms: 150 }, asked: { samples: 31, ms: 700 } };
 
+const timingKey = (entrants: Verified[]): string => entrants.map((entrant) => entrant.key).join();
+
 export class Engine {
   private readonly bench: Bench;
   /** By the set of variants that were timed together: times taken at different moments are never compared. */
-  private readonly timings = new LRUCache<string, Timing[]>({ max: 64 });
+  private readonly timings = new LRUCache<string, PlanTiming[]>({ max: 64 });
   private readonly views = new Map<string, OutputView[]>();
+  private readonly roofs = new WeakMap<Device, Peaks>();
+  private readonly tuner: Tuner;
   private queue: Promise<unknown> = Promise.resolve();
 
-  constructor({ gpu, callReference }: Host) {
+  constructor({ gpu, callReference, tuningStore, runtime = '' }: Host) {
     this.bench = { devices: new Devices(gpu), callReference, verdicts: verdictCache() };
+    this.tuner = new Tuner(this.bench, (work) => this.turn(work), runtime, tuningStore);
   }
 
   /** Null without WebGPU. */
@@ -52,17 +63,34 @@ export class Engine {
     return (await this.bench.devices.current())?.details ?? null;
   }
 
-  /** Runs wait for each other, since two at once would spoil each other's times. */
   run(project: Project, options: RunOptions = {}): Promise<Report> {
-    const report = this.queue.then(() => this.runNow(project, options));
-    this.queue = report.catch(() => undefined);
-    return report;
+    return this.turn(() => this.runNow(project, options));
   }
 
-  declare tune: (project: Project, options?: TuneOptions) => Promise<TuneReport>;
-  /** Null without WebGPU. */
-  declare peaks: (signal?: AbortSignal) => Promise<Peaks | null>;
-  declare clearTuning: () => Promise<void>;
+  /** Picks the fastest right candidate for each case and key. It waits for runs; during another search it is `busy`. */
+  tune(project: Project, options: TuneOptions = {}): Promise<TuneReport> {
+    return this.tuner.tune(project, options);
+  }
+
+  /** Tunes one case and key, and makes the winner ready to execute. */
+  prepare(project: Project, options: PrepareOptions = {}): Promise<Outcome<PreparedKernel>> {
+    return prepare(this.tuner, project, options);
+  }
+
+  /** Measured once for each device. Null without WebGPU, or where the adapter cannot run the probes. */
+  peaks(signal?: AbortSignal): Promise<Peaks | null> {
+    return this.turn(async () => {
+      const device = await this.bench.devices.current();
+      if (!device || this.roofs.has(device)) return device && this.roofs.get(device)!;
+      const peaks = await attemptAsync(() => measurePeaks(device, signal));
+      return peaks.ok ? this.roofs.set(device, peaks.value).get(device)! : null;
+    });
+  }
+
+  /** Forgets every decision, in memory and in the store. */
+  clearTuning(): Promise<void> {
+    return this.turn(() => this.tuner.cache.clear());
+  }
 
   /** Copies of a result's outputs. Only those of the case and key that ran last are kept. */
   outputs(subject: Subject): OutputView[] | null {
@@ -73,6 +101,13 @@ export class Engine {
   async dispose(): Promise<void> {
     await this.queue;
     await this.bench.devices.close();
+  }
+
+  /** Work waits its turn, since two at once would spoil each other's times. */
+  private turn<T>(work: () => Promise<T>): Promise<T> {
+    const done = this.queue.then(work);
+    this.queue = done.catch(() => undefined);
+    return done;
   }
 
   private async runNow(project: Project, options: RunOptions): Promise<Report> {
@@ -97,23 +132,26 @@ export class Engine {
     options: RunOptions,
     progress: (label: string, part: number) => void,
   ): Promise<Result[]> {
-    const verifier = new Verifier(this.bench, project, heat, options);
+    const verifier = new PlanVerifier(this.bench, project, heat, options);
+    const tuned = await TunedRun.find(this.tuner, project, heat, options);
     const verified: Verified[] = [];
     const results: Result[] = [];
     this.views.clear();
     for (const [i, variant] of heat.variants.entries()) {
       progress(`Verifying ${variant.name}`, i / heat.variants.length / 2);
-      const one = await verifier.verify(variant);
+      const winner = variant === tuned?.variant ? await tuned.verify(verifier, heat) : null;
+      const one = winner ?? (await verifier.verify(variant));
       options.signal?.throwIfAborted();
       verified.push(one);
-      results.push(untimed(heat, variant, one));
+      results.push({ ...untimed(heat, variant, one), ...(winner && { tuned: tuned!.mark }) });
       this.views.set(keyOf(heat.subject(variant)), one.views);
       options.onResult?.(results[i]!);
     }
 
     const entrants = verified.filter(({ verdict, plan }) => isRight(verdict) && plan!.dispatches.length > 0);
-    const time = (): Promise<Outcome<Timing[]>> =>
+    const time = (): Promise<Outcome<PlanTiming[]>> =>
       attemptAsync(() => this.time(heat, verifier, entrants, options, (part) => progress('Timing', (1 + part) / 2)));
+    const reused = options.live && this.timings.has(timingKey(entrants));
     let timed = await time();
     if (!timed.ok && timed.problems[0]!.code === 'device-lost') timed = await time();
     const places = verified.map((one) => entrants.indexOf(one));
@@ -127,6 +165,13 @@ export class Engine {
           places[i]! < 0 ? result : { ...result, verdict: 'error', findings: timed.problems },
         );
     final.forEach((result, i) => result !== results[i] && options.onResult?.(result));
+
+    const place = final.findIndex((result) => result.tuned);
+    const ban = place >= 0 && !reused ? await tuned!.watch(final, options) : null;
+    if (ban) {
+      final[place] = { ...final[place]!, findings: [...final[place]!.findings, ban] };
+      options.onResult?.(final[place]);
+    }
     return final;
   }
 
@@ -136,9 +181,9 @@ export class Engine {
     entrants: Verified[],
     { live, signal }: RunOptions,
     onProgress: (part: number) => void,
-  ): Promise<Timing[]> {
+  ): Promise<PlanTiming[]> {
     if (entrants.length === 0) return [];
-    const key = entrants.map((entrant) => entrant.key).join();
+    const key = timingKey(entrants);
     const kept = live && this.timings.get(key);
     if (kept) return kept;
     const inputs = need(verifier.evidence).inputs();

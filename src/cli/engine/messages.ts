@@ -1,18 +1,27 @@
 import type { Project } from '../../base/project.ts';
 import type { AdapterDetails } from '../../gpu/adapter.ts';
 import type { Progress, Report, Result, Selection } from '../../run/types.ts';
+import type { PolicyInput } from '../../tune/policy.ts';
+import type { Peaks, TuneEvent, TuneReport } from '../../tune/types.ts';
+import type { TuningFilePlace } from '../tuning-file.ts';
 
-/** The one message to the engine's process. */
+/** The first message to the engine's process. With `tuning` it is tuned, and otherwise run. */
 export interface Job {
   project: Project;
   selection: Selection;
+  tuning?: { policy: PolicyInput; cache: TuningFilePlace; fresh: boolean; peaks: boolean };
 }
 
-/** The messages from it. Each of the last three ends the job. */
+/** The only other message to it: end the search, and keep the best so far. */
+export const STOP = 'stop';
+
+/** The messages from it. Each of the last four ends the job. */
 export type Notice =
   | { kind: 'adapter'; adapter: AdapterDetails }
   | { kind: 'progress'; progress: Progress }
   | { kind: 'result'; result: Result }
+  | { kind: 'event'; event: TuneEvent }
   | { kind: 'report'; report: Report }
+  | { kind: 'tuned'; report: TuneReport; peaks: Peaks | null }
   | { kind: 'usage'; message: string }
   | { kind: 'no-adapter' };

@@ -1,22 +1,38 @@
 // The process that holds the GPU: see client.ts. It does one job, and its parent then ends it.
 import { Engine } from '../../run/engine.ts';
 import { selectionProblem } from '../../run/select.ts';
-import { openGpu } from '../dawn.ts';
+import { dawnVersion, openGpu } from '../dawn.ts';
 import { callReference } from '../reference.ts';
-import type { Job, Notice } from './messages.ts';
+import { TuningFile } from '../tuning-file.ts';
+import { STOP, type Job, type Notice } from './messages.ts';
+
+const stopping = new AbortController();
 
 function tell(notice: Notice): void {
   process.send!(notice);
 }
 
-async function work({ project, selection }: Job): Promise<Notice> {
+async function work({ project, selection, tuning }: Job): Promise<Notice> {
   const message = selectionProblem(project, selection);
   if (message !== undefined) return { kind: 'usage', message };
 
-  const engine = new Engine({ gpu: await openGpu(), callReference });
+  const tuningStore = tuning && new TuningFile(tuning.cache);
+  const engine = new Engine({ gpu: await openGpu(), callReference, tuningStore, runtime: dawnVersion() });
   const adapter = await engine.adapter();
   if (adapter === null) return { kind: 'no-adapter' };
   tell({ kind: 'adapter', adapter });
+  if (tuning) {
+    const { policy, fresh } = tuning;
+    const stop = stopping.signal;
+    const report = await engine.tune(project, {
+      selection,
+      policy,
+      fresh,
+      stop,
+      onEvent: (event) => tell({ kind: 'event', event }),
+    });
+    return { kind: 'tuned', report, peaks: tuning.peaks && !stop.aborted ? await engine.peaks() : null };
+  }
   const report = await engine.run(project, {
     selection,
     onProgress: (progress) => tell({ kind: 'progress', progress }),
@@ -27,4 +43,4 @@ async function work({ project, selection }: Job): Promise<Notice> {
 
 // An orderly exit would wait for whatever the GPU is still doing.
 process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
-process.once('message', async (job: Job) => tell(await work(job)));
+process.on('message', async (job: Job | typeof STOP) => (job === STOP ? stopping.abort() : tell(await work(job))));

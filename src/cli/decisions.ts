@@ -1,0 +1,139 @@
+// The tuner's decisions, for people: for each, its fastest candidates and those that failed, then what was chosen.
+import { counted, formatNumber } from '../base/count.ts';
+import type { AdapterDetails } from '../gpu/adapter.ts';
+import { formatRate, formatSpeedup, formatTime } from '../run/format.ts';
+import type { Policy } from '../tune/policy.ts';
+import { idOf } from '../tune/space.ts';
+import {
+  STATUSES,
+  type Candidate,
+  type Decision,
+  type Ending,
+  type Peaks,
+  type Source,
+  type Status,
+} from '../tune/types.ts';
+import { diagnosticLines } from './output.ts';
+import { paint, printable, printableLines, table, tally, type Column, type Style } from './terminal.ts';
+
+const MARKS: Record<Status, [mark: string, style: Style]> = {
+  measured: ['✓', 'green'],
+  noisy: ['~', 'yellow'],
+  pruned: ['·', 'dim'],
+  wrong: ['✗', 'red'],
+  error: ['!', 'red'],
+  'not-tried': ['-', 'dim'],
+};
+const SOURCES: Record<Exclude<Source, 'tuned'>, string> = {
+  'memory-cache': 'From the cache: an earlier case has the same shapes. It was verified on this one.',
+  'disk-cache': 'From the cache on disk, and verified again. --fresh searches anew.',
+  'cache-miss': 'The cache has no decision.',
+  disabled: 'Tuning is disabled.',
+  busy: 'Another search has the device.',
+  nested: 'It was asked for inside another search.',
+  'validation-unavailable': 'Nothing says what is right. To tune, add a `reference`, or give the case its `outputs`.',
+};
+const ENDINGS: Record<Ending, string> = {
+  exhausted: 'none was left',
+  converged: 'it had stopped gaining',
+  budget: 'the budget ended',
+  stopped: 'it was stopped',
+  'device-lost': 'the device was lost',
+};
+/** The most rows of candidates that were timed, and of those that have a reason not to be. */
+const ROWS = { timed: 12, others: 6 };
+
+function columnsFor({ winner, baseline }: Decision): Column<Candidate>[] {
+  const figure = (title: string, cell: (row: Candidate) => string | false | null | 0): Column<Candidate> => {
+    return { title, cell: (row) => cell(row) || '', numeric: true };
+  };
+  const roles = Object.entries({ winner, baseline });
+  return [
+    { title: 'status', cell: ({ status }) => `${MARKS[status][0]} ${status}`, style: ({ status }) => MARKS[status][1] },
+    { title: 'candidate', cell: ({ id }) => id },
+    figure('time', ({ medianNs }) => medianNs !== null && formatTime(medianNs)),
+    figure('over winner', ({ ratio }) => ratio && formatSpeedup(ratio)),
+    figure('spread', ({ spread }) => spread !== null && `${(100 * spread).toFixed(1)}%`),
+    figure('samples', ({ samples }) => samples && formatNumber(samples)),
+    figure('GFLOP/s', ({ flops, medianNs }) => flops && medianNs && formatRate(flops / medianNs)),
+    figure('GB/s', ({ bytes, medianNs }) => bytes && medianNs && formatRate(bytes / medianNs)),
+    {
+      title: '',
+      cell: ({ id }) => roles.flatMap(([role, choice]) => (choice && idOf(choice) === id ? role : [])).join(', '),
+    },
+  ];
+}
+
+function tableLines(decision: Decision, folder: string): string[] {
+  const { candidates, winner, baseline } = decision;
+  const named = [winner, baseline].map((choice) => choice && idOf(choice));
+  const timed = candidates.filter(({ ratio }) => ratio !== null).sort((a, b) => a.ratio! - b.ratio!);
+  const others = candidates.filter(({ ratio, reason }) => ratio === null && reason !== null);
+  const rows = [...timed.filter(({ id }, i) => i < ROWS.timed || named.includes(id)), ...others.slice(0, ROWS.others)];
+  if (rows.length === 0) return [];
+  const why = ({ finding, reason, ratio }: Candidate): string[] =>
+    finding ? diagnosticLines(finding, folder) : ratio === null ? printableLines(reason!) : [];
+  const [titles, ...lines] = table(columnsFor(decision), rows);
+  const hidden = timed.length + others.length - rows.length;
+  const more = hidden > 0 ? [paint('dim', `… and ${formatNumber(hidden)} more, which --json lists.`)] : [];
+  return [titles!, ...rows.flatMap((row, i) => [lines[i]!, ...why(row).map((line) => `  ${line}`)]), ...more];
+}
+
+function verdictLines(
+  { winner, baseline, speedup, source, search, candidates, combinations, calls }: Decision,
+  policy: Policy,
+): string[] {
+  const chosen = !winner
+    ? 'No winner.'
+    : !baseline
+      ? `Chosen: ${idOf(winner)}, the first eligible candidate. It was not verified or timed.`
+      : idOf(winner) === idOf(baseline)
+        ? `Winner: ${idOf(winner)}, the baseline. Nothing right was shown to be ${policy.minSpeedup}× as fast.`
+        : `Winner: ${idOf(winner)}, ${formatSpeedup(speedup!)} as fast as the baseline.`;
+  const statuses = tally(
+    candidates.map(({ status }) => status),
+    STATUSES.filter((status) => status !== 'not-tried'),
+  );
+  const tried =
+    search &&
+    `tried ${formatNumber(search.tried)} of ${counted(combinations, 'combination')} in ${search.seconds.toFixed(1)} s`;
+  return [
+    paint('bold', printable(chosen)),
+    ...calls.map((call) => printable(`It calls ${call.kernel} as ${idOf(call)}.`)),
+    ...(source === 'tuned' ? [] : [SOURCES[source]]),
+    ...(search
+      ? [
+          printable(
+            `The ${search.strategy} search ${tried}, until ${ENDINGS[search.ended]}${statuses && `: ${statuses}`}.`,
+          ),
+        ]
+      : []),
+  ];
+}
+
+export interface Tuned {
+  adapter: AdapterDetails;
+  decisions: Decision[];
+  peaks: Peaks | null;
+  policy: Policy;
+  stopped: boolean;
+}
+
+export function decisionLines({ adapter, decisions, peaks, policy, stopped }: Tuned, folder: string): string[] {
+  const caveat = 'This is a software adapter: its verdicts carry over to a GPU, and its winners do not.';
+  return [
+    `Adapter: ${printable(adapter.name)}`,
+    ...(peaks ? [`Peaks: ${formatRate(peaks.gflops)} GFLOP/s, ${formatRate(peaks.gbps)} GB/s`] : []),
+    ...(adapter.software ? [paint('yellow', caveat)] : []),
+    ...decisions.flatMap((decision) => [
+      '',
+      paint('bold', printable([decision.kernel, decision.case, decision.dtypes.join(' ')].join(' · '))),
+      ...[...tableLines(decision, folder), ...verdictLines(decision, policy)].map((line) => `  ${line}`),
+    ]),
+    ...(stopped
+      ? ['', 'Stopped: any later cases were left out.']
+      : decisions.length === 0
+        ? ['', 'Nothing was tuned.']
+        : []),
+  ];
+}

@@ -1,0 +1,128 @@
+// The tuning cache as one JSON file. A reader needs no lock, since the file is only ever replaced whole. A writer
+// takes one and reads afresh, so that two processes keep each other's decisions.
+import { randomUUID } from 'node:crypto';
+import { lstat, mkdir, open, readFile, realpath, rename, rm, rmdir, stat } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { z } from 'zod';
+import type { CacheStore } from '../tune/types.ts';
+
+const FORMAT = 'assay-tuning';
+const VERSION = 1;
+const HEAD = z.object({ format: z.literal(FORMAT), version: z.number() });
+const FILE = HEAD.extend({ version: z.literal(VERSION), entries: z.array(z.tuple([z.string(), z.unknown()])) });
+const MAX_BYTES = 2 ** 28;
+/** A lock is held for milliseconds, so one that has not changed for this long has lost its process. */
+const STALE_LOCK_MS = 5000;
+
+export interface TuningFilePlace {
+  path: string;
+  /** It is the default, in a project's `.assay/`. Whatever is there is ours, but the folder may be a stranger's. */
+  inProject: boolean;
+}
+
+type Entries = Map<string, unknown>;
+
+class Damaged extends Error {}
+
+const codeOf = (thrown: unknown): unknown => (thrown as NodeJS.ErrnoException).code;
+const orMissing = (thrown: unknown): null => {
+  if (codeOf(thrown) !== 'ENOENT') throw thrown;
+  return null;
+};
+
+function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export class TuningFile implements CacheStore {
+  constructor(private readonly place: TuningFilePlace) {}
+
+  async get(key: string): Promise<unknown> {
+    return (await this.read()).get(key);
+  }
+
+  async entries(): Promise<[string, unknown][]> {
+    return [...(await this.read())];
+  }
+
+  set(key: string, value: unknown): Promise<void> {
+    return this.change((entries) => entries.set(key, value));
+  }
+
+  delete(keys: string[]): Promise<void> {
+    return this.change((entries) => keys.forEach((key) => entries.delete(key)));
+  }
+
+  private async read(): Promise<Entries> {
+    const { path, inProject } = this.place;
+    for (const part of inProject ? [dirname(path), path] : []) {
+      const stats = await lstat(part).catch(orMissing);
+      if (stats?.isSymbolicLink()) throw new Error(`\`${part}\` is a link. Remove it, or name a file with --cache.`);
+    }
+    const stats = await stat(path).catch(orMissing);
+    if (!stats) return new Map();
+    const foreign = new Error(
+      `\`${path}\` is not Assay's, so it is left alone. Remove it, or name another with --cache.`,
+    );
+    if (!stats.isFile() || stats.size > MAX_BYTES) throw foreign;
+    const text = await readFile(path, 'utf8');
+    const json = parsed(text);
+    const file = FILE.safeParse(json).data;
+    if (file || text.trim() === '') return new Map(file?.entries);
+    if ((HEAD.safeParse(json).data?.version ?? 0) > VERSION)
+      throw new Error(`\`${path}\` is from a newer Assay, so it is left alone.`);
+    const start = `{"format":"${FORMAT}"`;
+    if (!inProject && !HEAD.safeParse(json).success && !text.startsWith(start)) throw foreign;
+    throw new Damaged(`\`${path}\` is damaged. The next decision replaces it.`);
+  }
+
+  private async change(edit: (entries: Entries) => void): Promise<void> {
+    const readOrNone = (): Promise<Entries> =>
+      this.read().catch((thrown: unknown) => (thrown instanceof Damaged ? new Map() : Promise.reject(thrown)));
+    // Before anything is made beside a file that is not ours.
+    await readOrNone();
+    const path = (await realpath(this.place.path).catch(orMissing)) ?? this.place.path;
+    await mkdir(dirname(path), { recursive: true });
+    await locked(`${path}.lock`, async () => {
+      const entries = await readOrNone();
+      edit(entries);
+      await replace(path, JSON.stringify({ format: FORMAT, version: VERSION, entries: [...entries] }));
+    });
+  }
+}
+
+async function replace(path: string, text: string): Promise<void> {
+  const temporary = `${path}.${randomUUID()}.tmp`;
+  try {
+    const file = await open(temporary, 'wx');
+    await file
+      .writeFile(`${text}\n`)
+      .then(() => file.sync())
+      .finally(() => file.close());
+    await rename(temporary, path);
+  } finally {
+    await rm(temporary, { force: true });
+  }
+}
+
+/** The lock is an empty folder. Its age is by our own watch, since the file system's clock may be another machine's. */
+async function locked(lock: string, work: () => Promise<void>): Promise<void> {
+  let seen = { stamp: NaN, since: 0 };
+  for (;;) {
+    const taken = await mkdir(lock).then(
+      () => true,
+      (thrown: unknown) => (codeOf(thrown) === 'EEXIST' ? false : Promise.reject(thrown)),
+    );
+    if (taken) break;
+    const stamp = (await lstat(lock).catch(orMissing))?.ctimeMs ?? NaN;
+    if (stamp !== seen.stamp) seen = { stamp, since: performance.now() };
+    else if (performance.now() - seen.since > STALE_LOCK_MS) await rmdir(lock).catch(orMissing);
+    await sleep(10 + 20 * Math.random());
+  }
+  await work().finally(() => rmdir(lock).catch(orMissing));
+}

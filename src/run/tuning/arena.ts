@@ -1,0 +1,124 @@
+// The tuner's arena on a real device. Verdicts come from the same Verifier as a run's, guard and all.
+import { isError } from '../../base/diagnostic.ts';
+import { attempt, need } from '../../base/outcome.ts';
+import { compile, withGuards } from '../../gpu/compile.ts';
+import type { Entrant } from '../../gpu/contender.ts';
+import { checkLimits } from '../../gpu/limits.ts';
+import { Pool } from '../../gpu/rig.ts';
+import { Stopwatch } from '../../gpu/stopwatch.ts';
+import { costOf } from '../../plan/cost.ts';
+import { planVariant } from '../../plan/planner.ts';
+import type { Arena, Checked, Runner } from '../../tune/arena.ts';
+import { idOf } from '../../tune/space.ts';
+import type { Choice } from '../../tune/types.ts';
+import { startingContents } from '../../verify/poison.ts';
+import { isRight } from '../result.ts';
+import type { Heat } from '../select.ts';
+import type { Verdict } from '../types.ts';
+import type { Bench, Verified } from '../verifier.ts';
+import type { Roster } from './roster.ts';
+import { PlanVerifier } from './stand-in.ts';
+
+const STATUS: Record<Verdict, Checked['status']> = {
+  pass: 'right',
+  fail: 'wrong',
+  error: 'error',
+  unverified: 'not-tried',
+  skipped: 'not-tried',
+};
+
+export class DeviceArena implements Arena {
+  readonly clock: Stopwatch;
+  private readonly heat: Heat;
+  private readonly verifier: PlanVerifier;
+  /** The ids of those that have ended guarded on this data. Nothing else is ever dispatched unguarded. */
+  private readonly ended = new Set<string>();
+  private compiling: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    bench: Bench,
+    private readonly roster: Roster,
+    private readonly signal?: AbortSignal,
+  ) {
+    const { workload, variants, venue } = roster;
+    const { kernel, case: one, key } = workload;
+    this.heat = {
+      ...{ kernel, case: one, key, variants, workload: { ok: true, value: workload } },
+      plan: (variant) => attempt(() => planVariant(venue.project, workload, variant)),
+      subject: (variant) => ({ kernel: kernel.name, variant: variant.name, case: one.name, dtypes: key.dtypes }),
+    };
+    this.verifier = new PlanVerifier(bench, venue.project, this.heat, { signal });
+    this.clock = new Stopwatch(venue.device, venue.policy.timing === 'end-to-end');
+  }
+
+  get lost(): boolean {
+    return this.roster.venue.device.lost !== null;
+  }
+
+  /** Names the inputs and answers; null unless every output has an answer. Data that cannot be made has one. */
+  get data(): string | null {
+    const { evidence } = this.verifier;
+    if (!evidence.ok) return '';
+    const { reference, key } = evidence.value;
+    const { kernel, outputs, case: one } = this.roster.workload;
+    if (!reference) return outputs.every(({ name }) => one.outputs.has(name)) ? key : null;
+    const model = reference.kind === 'variant' && kernel.variants.find(({ name }) => name === reference.variant);
+    return !model || this.roster.isEligible(this.heat.plan(model)) ? key : null;
+  }
+
+  now(): number {
+    return performance.now();
+  }
+
+  expect(choices: Choice[]): void {
+    const { device } = this.roster.venue;
+    const build = async (choice: Choice): Promise<void> => {
+      const { plan } = need(this.roster.plan(choice));
+      checkLimits(plan, device, Infinity);
+      const { programs } = await compile(device, plan, this.signal);
+      await withGuards(device, plan, programs, false, this.signal);
+    };
+    // What goes wrong here goes wrong again in `check`, which reports it.
+    this.compiling = Promise.allSettled([this.compiling, ...choices.map(build)]).then(() => null);
+  }
+
+  async verify(choice: Choice): Promise<Verified> {
+    const verified = await this.verifier.verifyPlan(this.roster.variantOf(choice), this.roster.plan(choice));
+    this.signal?.throwIfAborted();
+    if (isRight(verified.verdict)) this.ended.add(idOf(choice));
+    return verified;
+  }
+
+  async check(choice: Choice): Promise<Checked> {
+    const { verdict, findings, plan } = await this.verify(choice);
+    const { flops, bytes } = costOf(this.roster.variantOf(choice), this.roster.workload, plan?.config ?? choice.config);
+    const finding = verdict === 'pass' ? null : (findings.find(isError) ?? findings[0] ?? null);
+    const hopeless = finding?.code === 'reference' || !this.verifier.evidence.ok;
+    const alike = hopeless ? 'all' : finding?.code === 'missing-feature' ? 'variant' : undefined;
+    return { status: STATUS[verdict], reason: finding?.message ?? null, finding, flops, bytes, alike };
+  }
+
+  entrant(choice: Choice): Entrant {
+    if (!this.ended.has(idOf(choice))) throw new Error(`${idOf(choice)} has not been verified.`);
+    const { plan } = need(this.roster.plan(choice));
+    return { plan, contents: startingContents(plan, this.inputs(), 0) };
+  }
+
+  inputs(): ReadonlyMap<string, Uint8Array> {
+    return need(this.verifier.evidence).inputs();
+  }
+
+  async open(choice: Choice): Promise<Runner> {
+    await this.compiling;
+    const entrant = this.entrant(choice);
+    const pool = new Pool(this.roster.venue.device);
+    const close = (): void => pool.destroy();
+    if (entrant.plan.dispatches.length === 0) return { contender: null, close };
+    try {
+      return { contender: await this.clock.contender(pool, entrant, this.roster.variantOf(choice).span), close };
+    } catch (thrown) {
+      close();
+      throw thrown;
+    }
+  }
+}

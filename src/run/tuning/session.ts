@@ -1,0 +1,119 @@
+// One call of `tune` or `prepare`: its decisions one after another, and what went wrong on the way.
+import { error, startOf, warning, type Diagnostic } from '../../base/diagnostic.ts';
+import type { TuningCache } from '../../tune/cache.ts';
+import { decide, type Decided, type Request } from '../../tune/decide.ts';
+import type { Choice, Decision, Topic, TuneEvent, TuneOptions } from '../../tune/types.ts';
+import type { Bench } from '../verifier.ts';
+import { DeviceArena } from './arena.ts';
+import { withCallees } from './callees.ts';
+import type { Roster } from './roster.ts';
+
+export interface Settled extends Pick<Decided, 'held'> {
+  decision: Decision;
+  /** With the choices for its calls. */
+  roster: Roster;
+}
+
+/** The least share of the budget that a pipeline keeps, however long its kernels took. */
+const OWN_SHARE = 0.5;
+
+export class Session {
+  readonly diagnostics: Diagnostic[] = [];
+
+  constructor(
+    private readonly bench: Bench,
+    private readonly cache: TuningCache,
+    private readonly options: TuneOptions,
+    private readonly barred?: Request['barred'],
+  ) {}
+
+  readonly warn = (message: string): void => void this.diagnostics.push(warning('cache', message, startOf('')));
+
+  /** Null if it was stopped before anything was found right. */
+  async settle(plain: Roster, topic: Topic, tell: (event: TuneEvent) => void): Promise<Settled | null> {
+    const { stop, signal } = this.options;
+    const { budget, mode } = plain.venue.policy;
+    const started = performance.now();
+    const own = (): number => Math.max(OWN_SHARE * budget, budget - (performance.now() - started) / 1000);
+    try {
+      let roster =
+        mode === 'disabled' ? plain : await withCallees(plain, (callee, share) => this.choose(callee, share, tell));
+      let decided = await this.decide(roster, roster === plain ? budget : own(), tell);
+      // A kernel that is right on its own default data may be wrong on what the pipeline gives it.
+      if (!decided.winner && roster.calls.size > 0 && !stop?.aborted)
+        decided = await this.decide((roster = plain), own(), tell);
+      if (!decided.winner && stop?.aborted) return null;
+      const { held, ...rest } = decided;
+      this.explain(roster, decided);
+      return { held, roster, decision: { ...topic, ...rest, calls: callsOf(roster, rest.winner) } };
+    } catch (thrown) {
+      signal?.throwIfAborted();
+      if (stop?.aborted && thrown === stop.reason) return null;
+      throw thrown;
+    }
+  }
+
+  private async choose(callee: Roster, share: number, tell: (event: TuneEvent) => void): Promise<Choice | null> {
+    const { budget } = callee.venue.policy;
+    const { winner, held } = await this.decide(callee, share * budget, (event) => {
+      if (event.kind !== 'progress') return;
+      const { label, secondsLeft } = event.progress;
+      const progress = {
+        label: `${callee.workload.kernel.name}: ${label}`,
+        fraction: 0,
+        secondsLeft: secondsLeft + OWN_SHARE * budget,
+      };
+      tell({ kind: 'progress', progress });
+    });
+    return held && winner;
+  }
+
+  private async decide(roster: Roster, budget: number, tell: (event: TuneEvent) => void): Promise<Decided> {
+    const { signal, stop, fresh } = this.options;
+    const { policy } = roster.venue;
+    const { warn, barred } = this;
+    const arena = new DeviceArena(
+      this.bench,
+      roster,
+      AbortSignal.any([signal, stop].filter((one) => one !== undefined)),
+    );
+    const isEligible = (choice: Choice): boolean => roster.isEligible(roster.plan(choice));
+    const problem = { key: roster.key, data: arena.data, space: roster.space, arena, isEligible };
+    const request = {
+      policy: { ...policy, budget },
+      wholeBudget: policy.budget,
+      signal,
+      stop,
+      fresh,
+      barred,
+      warn,
+      tell,
+    };
+    return decide(problem, this.cache, request).finally(() => arena.clock.destroy());
+  }
+
+  private explain({ workload, venue }: Roster, { winner, candidates, search }: Decided): void {
+    const { span, name } = workload.case;
+    if (search?.ended === 'device-lost') {
+      const message = `The GPU device was lost (${venue.device.lost}), so this search ended early and is not cached.`;
+      this.diagnostics.push(warning('device-lost', message, span));
+    }
+    if (winner) return;
+    const tried = candidates.filter(({ atMs }) => atMs !== null);
+    const causes = tried.flatMap(({ finding }) => (finding?.code === 'reference' ? finding : []));
+    const none =
+      tried.length === 0 ? 'is eligible' : search?.ended === 'exhausted' ? 'is right' : 'that was tried is right';
+    const first = tried[0] && causes.length === 0 ? ` The first, ${tried[0].id}: ${tried[0].reason}` : '';
+    this.diagnostics.push(
+      ...causes,
+      error('no-winner', `No candidate of \`${workload.kernel.name}\` ${none} on \`${name}\`.${first}`, span),
+    );
+  }
+}
+
+function callsOf(roster: Roster, winner: Choice | null): Decision['calls'] {
+  const planned = winner && roster.plan(winner);
+  const calls = planned?.ok ? planned.value.calls : [];
+  const told = calls.map(({ workload, variant, config }) => ({ kernel: workload.kernel.name, variant, config }));
+  return [...new Map(told.map((call) => [JSON.stringify(call), call])).values()];
+}

@@ -1,0 +1,75 @@
+// A strategy's candidates challenge the best so far, each for as few samples as will place it.
+import { summarize, TIE_MARGIN } from '../gpu/statistics.ts';
+import { wins, type Comparison } from './compare.ts';
+import type { Entrant } from './field.ts';
+import type { Policy } from './policy.ts';
+import type { Point } from './space.ts';
+import { BATCH, type Knowledge, type Strategy } from './strategies/strategy.ts';
+import { Halt, type Trials } from './trials.ts';
+import type { Ending } from './types.ts';
+
+/** Of the budget. The rest is for the finals. */
+export const EXPLORING = 0.85;
+/** Times `minSamples`: the most that a challenger gets. One that is still in doubt can be a finalist. */
+const EFFORT = { steady: 3, noisy: 6 };
+/** `patience` is for a space of this size, and grows with the logarithm of a larger one. */
+const USUAL_SPACE = 256;
+/** The first candidates are chosen blindly, so they do not count against it. */
+const BLIND = 2 * BATCH;
+
+function isPlaced(soFar: Comparison, { minSamples }: Policy): boolean {
+  const { ratios, ratio, noisy, plainly } = soFar;
+  if (plainly === 'slower' || wins(soFar)) return true;
+  if (ratios.length < minSamples) return false;
+  if (ratios.length >= minSamples * EFFORT[noisy ? 'noisy' : 'steady']) return true;
+  // Giving up crowns nobody, so it needs no proof.
+  return noisy ? summarize(ratios).lowNs > 1 : ratio > 1 / (1 + TIE_MARGIN);
+}
+
+/** All are verified before any is timed, so that compiling overlaps with verifying and never with timing. */
+async function challenge(trials: Trials, batch: Point[]): Promise<void> {
+  const { field, policy } = trials;
+  if (batch.length > 0 && trials.past(EXPLORING)) throw new Halt('budget');
+  trials.expect(batch);
+  const right: (Entrant | null)[] = [];
+  for (const point of batch) if (trials.open(point) && !trials.past(EXPLORING)) right.push(await trials.check(point));
+  for (const entrant of right.filter((one) => one !== null)) {
+    const best = field.best!;
+    const result = await trials.duel(entrant, best, EXPLORING, (soFar) => isPlaced(soFar, policy));
+    if (result) field.score(entrant, best, result);
+    if (result && wins(result)) field.lead(entrant);
+    trials.release(field.best);
+  }
+  if (batch.some(trials.open)) throw new Halt('budget');
+}
+
+/** What each variant runs untuned, so that no strategy can end with less. */
+async function* untuned({ space, open }: Knowledge): AsyncGenerator<Point[]> {
+  const batch: Point[] = [];
+  for (const family of space.families) {
+    const { value } = await space.inOrder([family]).next();
+    if (value && open(value) && batch.push(value) === BATCH) yield batch.splice(0);
+  }
+  yield batch;
+}
+
+/** `size` is the number of candidates, or a bound on it. */
+export async function explore(trials: Trials, strategy: Strategy, knowledge: Knowledge, size: number): Promise<Ending> {
+  const { entrants } = trials.field;
+  const patience = Math.round(trials.policy.patience * Math.max(1, Math.log(size) / Math.log(USUAL_SPACE)));
+  for await (const batch of untuned(knowledge)) await challenge(trials, batch);
+  const blind = entrants.size + BLIND;
+  let least = Infinity;
+  for await (const batch of strategy.propose(knowledge)) {
+    if (entrants.size >= trials.goal) return 'converged';
+    await challenge(trials, batch);
+    const score = batch.reduce(
+      (min, { id }) => Math.min(min, entrants.get(id)?.score ?? min),
+      trials.field.best!.score!,
+    );
+    if (!strategy.converges || score > least / (1 + TIE_MARGIN)) continue;
+    least = score;
+    trials.goal = Math.min(size, Math.max(entrants.size, blind) + patience);
+  }
+  return 'exhausted';
+}

@@ -1,0 +1,70 @@
+// The fastest of many noisy scores is partly the luckiest. So the leaders are measured again, on fresh buffers and
+// with none of their earlier samples, and only then does one of them meet the baseline.
+import { isSettled, wins, type Comparison } from './compare.ts';
+import type { Entrant } from './field.ts';
+import { ranked } from './strategies/strategy.ts';
+import type { Trials } from './trials.ts';
+
+/** A finalist's score is within this of the least. */
+const CONTENTION = 1.25;
+/** Of the budget, after which finalists no longer meet each other. */
+const ROUNDS_END = 0.93;
+/** Of `maxSamples`, for two finalists: if that cannot part them, either will do. */
+const ROUND_SHARE = 1 / 4;
+
+/** In order of merit. */
+async function playOff(trials: Trials, finalists: Entrant[]): Promise<Entrant[]> {
+  const { policy, field } = trials;
+  const order = finalists.slice(0, 1);
+  for (const rival of finalists.slice(1)) {
+    const enough = (soFar: Comparison): boolean =>
+      isSettled(soFar, policy) || soFar.ratios.length >= Math.max(policy.minSamples, ROUND_SHARE * policy.maxSamples);
+    const result = trials.past(ROUNDS_END) ? null : await trials.duel(rival, order[0]!, ROUNDS_END, enough);
+    const complete = result !== null && result.ratios.length >= policy.minSamples;
+    if (complete) field.score(rival, order[0]!, result);
+    if (complete && (result.noisy ? wins(result) : result.ratio < 1)) order.unshift(rival);
+    else if (rival.score !== null) order.push(rival);
+    trials.release(order[0]);
+  }
+  return order;
+}
+
+/** The winner; null only if the baseline itself no longer runs. */
+export async function finals(trials: Trials, baseline: Entrant): Promise<Entrant | null> {
+  const { policy, field } = trials;
+  const all = ranked([...field.entrants.values()]);
+  const close = all.filter(
+    ({ score, candidate }) => score <= CONTENTION * all[0]!.score && candidate.status !== 'pruned',
+  );
+  const finalists = [...new Set([field.best!, ...close])].filter((one) => one !== baseline).slice(0, policy.finalists);
+  const decided = (soFar: Comparison): boolean =>
+    soFar.ratios.length >= policy.minSamples &&
+    (soFar.low > 1 / policy.minSpeedup ||
+      (wins(soFar, policy.minSpeedup) && (soFar.slow || soFar.high <= 1 / policy.minSpeedup)));
+
+  trials.heed();
+  trials.release();
+  for (const [place, finalist] of (await playOff(trials, finalists)).entries()) {
+    // A runner-up has a chance only where the one before it was too noisy to win.
+    if (place > 0 && (trials.past(1) || finalist.score! * policy.minSpeedup > baseline.score!)) break;
+    const result = await trials.duel(
+      finalist,
+      baseline,
+      Infinity,
+      (soFar) => decided(soFar) || outOfTime(trials, soFar),
+    );
+    trials.release(baseline);
+    if (!result) continue;
+    baseline.score = finalist.score! / result.ratio;
+    field.score(finalist, baseline, result);
+    if (wins(result, policy.minSpeedup)) return finalist;
+  }
+  if (baseline.samples.length < policy.minSamples) await trials.time(baseline, policy.minSamples);
+  return baseline.score === null ? null : baseline;
+}
+
+/** A true lead is given a little time past the budget, so as not to be lost for want of one more sample. */
+function outOfTime(trials: Trials, soFar: Comparison): boolean {
+  const { minSamples, minSpeedup } = trials.policy;
+  return trials.past(1) && (wins(soFar, minSpeedup) || soFar.ratios.length >= (soFar.slow ? 1 : 6) * minSamples);
+}

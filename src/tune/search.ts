@@ -1,0 +1,86 @@
+// One search: find the baseline, let a strategy send challengers against the best so far, then hold the finals.
+import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
+import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
+import { findBaseline } from './baseline.ts';
+import { explore, EXPLORING } from './explore.ts';
+import type { Entrant } from './field.ts';
+import { finals } from './finals.ts';
+import { combinationsOf, type Space } from './space.ts';
+import { exhaustive } from './strategies/exhaustive.ts';
+import { local } from './strategies/local.ts';
+import { model } from './strategies/model.ts';
+import { random } from './strategies/random.ts';
+import type { Knowledge } from './strategies/strategy.ts';
+import { Halt, Trials, type Setting } from './trials.ts';
+import type { Choice, Decision, Ending, SearchSummary } from './types.ts';
+
+const STRATEGIES = { exhaustive, random, local, model };
+
+/** Its candidates are those that were tried. */
+export interface Found extends Pick<Decision, 'winner' | 'baseline' | 'speedup' | 'candidates'> {
+  search: SearchSummary;
+}
+
+function knowledgeOf(space: Space, { policy, field, open, closed }: Trials): Knowledge {
+  const rng = xoroshiro128plus(policy.seed);
+  // Neighbouring seeds start out alike.
+  rng.jump();
+  const random = (): number => uniformFloat64(rng);
+  const families = (): Space['families'] => space.families.filter((family) => !closed.has(family));
+  const draw: Knowledge['draw'] = (count) => space.draw(count, random, open, families());
+  return { space, random, draw, open, scored: () => [...field.entrants.values()] };
+}
+
+const choiceOf = (entrant: Entrant | null): Choice | null =>
+  entrant && { variant: entrant.point.variant, config: entrant.point.config };
+
+export async function search(space: Space, setting: Setting): Promise<Found> {
+  const trials = new Trials(setting);
+  const { policy, field } = trials;
+  const listed = await space.list();
+  const size = (trials.goal = listed?.length ?? combinationsOf(space.families));
+  const strategy = policy.strategy !== 'auto' ? policy.strategy : size <= policy.smallSpace ? 'exhaustive' : 'model';
+  const knowledge = knowledgeOf(space, trials);
+  space.heed = () => {
+    trials.heed();
+    if (!listed && trials.past(field.best ? EXPLORING : 1)) throw new Halt('budget');
+  };
+  const endingOf = (thrown: unknown): Ending => {
+    setting.signal?.throwIfAborted();
+    if (thrown instanceof Halt) return thrown.ending;
+    if (setting.stop?.aborted && thrown === setting.stop.reason) return 'stopped';
+    throw thrown;
+  };
+
+  let baseline: Entrant | null = null;
+  let winner: Entrant | null;
+  let ended: Ending = 'exhausted';
+  try {
+    baseline = await findBaseline(trials, knowledge);
+    if (baseline) ended = await explore(trials, STRATEGIES[strategy], knowledge, size).catch(endingOf);
+    winner = baseline && (await finals(trials, baseline));
+  } catch (thrown) {
+    ended = endingOf(thrown);
+    // Each change of lead was beyond doubt, so their product stands in for the finals.
+    const { best } = field;
+    winner = best?.score && best.score * policy.minSpeedup <= (baseline?.score ?? 0) ? best : baseline;
+  } finally {
+    space.heed = undefined;
+    trials.release();
+  }
+  if (winner) field.lead(winner);
+  return {
+    winner: choiceOf(winner),
+    baseline: choiceOf(baseline),
+    speedup: winner && baseline!.score! / winner.score!,
+    candidates: [...field.entrants.values()].map((entrant) => field.candidateOf(entrant)),
+    search: {
+      strategy,
+      ended,
+      tried: field.entrants.size,
+      seconds: trials.seconds,
+      at: Date.now(),
+      leads: field.leads,
+    },
+  };
+}

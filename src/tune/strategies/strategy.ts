@@ -1,0 +1,32 @@
+import type { Point, Random, Space } from '../space.ts';
+
+/** A candidate's time in the search's own unit, free of drift; null if it is wrong or did not run. */
+export interface Scored {
+  point: Point;
+  score: number | null;
+}
+
+export interface Knowledge {
+  space: Space;
+  random: Random;
+  /** It has not been tried, and may be. */
+  open(point: Point): boolean;
+  /** All that have been tried. */
+  scored(): Scored[];
+  /** Open candidates at random; none only if none is left. */
+  draw(count: number): Promise<Point[]>;
+}
+
+export interface Strategy {
+  /** It aims at the best, so a long run without a gain means that little is left to find. */
+  converges: boolean;
+  /** Open candidates, a few at a time so that they can compile together. Each batch is scored before the next is asked for. */
+  propose(knowledge: Knowledge): AsyncGenerator<Point[]>;
+}
+
+export const BATCH = 4;
+
+/** Those that have a score, fastest first. */
+export function ranked<T extends Scored>(scored: T[]): (T & { score: number })[] {
+  return scored.filter((one): one is T & { score: number } => one.score !== null).sort((a, b) => a.score - b.score);
+}
