@@ -2,6 +2,7 @@
 import { isError } from '../base/diagnostic.ts';
 import { attempt, refuse, refuseAll } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
+import { namesOf } from '../contract/expr.ts';
 import type { Kernel, Variant } from '../contract/kernel.ts';
 import { resolveProject } from '../contract/resolve.ts';
 import type { CallStep } from '../contract/steps.ts';
@@ -56,6 +57,14 @@ function firstEligible(step: CallStep, variants: Variant[], workload: Workload, 
   );
 }
 
+/** All that the callee's Workload can depend on. Most rounds of a step make the same call. */
+function keyOf({ bind }: CallStep, kernel: Kernel, { workload, scope }: Moment): string {
+  const named = [...bind.values()].flatMap(({ value }) => [value].flat().flatMap(namesOf));
+  const own = [...kernel.params.map(({ name }) => name), ...(kernel.cases[0]?.dims.keys() ?? [])];
+  const counts = [...named, ...own].includes('iteration');
+  return String([workload.key.dtypes, ...[...scope].filter(([name]) => counts || name !== 'iteration')]);
+}
+
 export class Calls {
   readonly made: Call[] = [];
   private kernels?: Map<string, Kernel>;
@@ -75,12 +84,11 @@ export class Calls {
       this.chosen.set(step, new Map());
     }
     const args = argumentsOf(step, kernel, moment);
-    const workload = calleeWorkload(step, kernel, args, moment);
     const known = this.chosen.get(step)!;
-    const key = String([workload.key.dtypes, ...workload.scope]);
+    const key = keyOf(step, kernel, moment);
     if (!known.has(key)) {
       checkCount('calls', this.made.length + 1, span);
-      known.set(key, this.decide(step, workload, depth));
+      known.set(key, this.decide(step, calleeWorkload(step, kernel, args, moment), depth));
       this.made.push(known.get(key)!.call);
     }
     return { ...known.get(key)!, args };

@@ -103,6 +103,7 @@ describe('a callee', () => {
     const by = (value) => [{ ...ONCE, bind: { ...ONCE.bind, by: value } }];
     expect(await said([ONCE], plus(5), { ...part, caller: { params: [['by', 'u32', 5]] } })).toBe('pass');
     expect(await said(by('len / 2'), plus(5), part)).toBe('pass');
+    expect(await said([{ ...by('iteration + 1')[0], repeat: 3 }], plus(3), part)).toBe('pass');
     expect(await said(by('len / 4'), '', part)).toMatch(/^error\nbinding .* whole number .* not 2.5/);
     expect(await said([ONCE], '', part)).toMatch(/^error\nbinding .* needs a value for `by`/);
   });

@@ -32,8 +32,8 @@ const modules = (...args) => lowerProject(project(options(...args))).modules;
 
 describe('repeat', () => {
   it.each([0, 1, 3])('runs %i rounds on scratch that is zeroed only at the start', async (repeat) => {
-    const steps = [{ entry_point: 'bump.wgsl', repeat }, STORE];
-    expect(await said(steps, `out.fill(${repeat})`)).toBe('pass');
+    const steps = [{ entry_point: 'bump.wgsl' }, { entry_point: 'bump.wgsl', repeat }, STORE];
+    expect(await said(steps, `out.fill(${1 + repeat})`)).toBe('pass');
   });
 
   it.each([
