@@ -135,3 +135,20 @@ test("a project's text stays text in a hover", async ({ app }) => {
   await expect(hover(app)).toContainText(comment);
   await expect(hover(app).locator('a, img, b')).toHaveCount(0);
 });
+
+test('accessors complete, and a definition is followed into an include', async ({ app, page }) => {
+  const files = doubling({ body: 'out[i] = times<2>(0);' });
+  files['library.wgsl'] = 'fn times<N>(value: f32) -> f32 { return N * value; }\n';
+  files['contract.fkc.md'] = files['contract.fkc.md'].replace('kernel.wgsl', '$&, include: [library.wgsl]');
+  await app.open(files);
+  await app.replace('(0)', '()');
+  await page.keyboard.press('ArrowLeft');
+  await page.keyboard.type('x_loa');
+  await expect(suggestion(app, 'x_load')).toContainText('(i: i32) -> f32');
+  await page.keyboard.press('Tab');
+  await page.keyboard.insertText('(i)');
+  await app.expectVerdict('only', 'pass');
+  await moveTo(app, 'kernel.wgsl', 'tim');
+  await app.editor.press('F12');
+  await expect(app.tab('library.wgsl')).toHaveAttribute('aria-selected', 'true');
+});

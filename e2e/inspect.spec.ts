@@ -8,15 +8,15 @@ fn twice(value: f32) -> f32 {
 }
 `;
 
-/** A variant of two steps, with an include, an unrolled loop and a family of `count` elements. */
-function generic(count = 3) {
+/** A variant of two steps, with an include, an unrolled loop and a family of three rows. */
+function generic(columns = 1) {
   const body = `var sum = 0.0;
   @unroll for (var k = 0; k < PARTS; k++) {
     sum += x[i] / PARTS;
   }
-  var levels: array<Tile<f32, (1 + #0 % 4)>, ${count}>;
-  levels[1].v[0] = twice(sum);
-  out[i] = levels[1].v[0];`;
+  var levels: array<array<Tile<f32, (1 + #1 % 4)>, ${columns}>, 3>;
+  levels[1][0].v[0] = twice(sum);
+  out[i] = levels[1][0].v[0];`;
   const files = doubling({ body });
   files['library.wgsl'] = LIBRARY;
   files['last.wgsl'] = '@compute @workgroup_size(1)\nfn main() { out[0] = 7 * x[0]; }\n';
@@ -62,7 +62,7 @@ test('source and lowered lines light up together, across files and steps', async
   await expect.poll(copies).toBe(2);
 
   await listing.getByText('twice(sum)').hover();
-  await expect.poll(() => marked(source, '.lit-line')).toEqual(['levels[1].v[0] = twice(sum);']);
+  await expect.poll(() => marked(source, '.lit-line')).toEqual(['levels[1][0].v[0] = twice(sum);']);
   await listing.getByText('value + value').click();
   await expect(app.tab('library.wgsl')).toHaveAttribute('aria-selected', 'true');
   await expect(app.editor).toBeFocused();
@@ -72,12 +72,14 @@ test('source and lowered lines light up together, across files and steps', async
   await expect(listing).toContainText('7 * x[0]');
   await panel.getByRole('combobox', { name: 'Step' }).selectOption({ index: 0 });
   await expect(listing).toContainText('twice(sum)');
-  await panel.getByRole('textbox', { name: 'Lowered WGSL' }).press('ControlOrMeta+End');
-  await page.keyboard.press('ArrowUp');
-  await page.keyboard.press('ArrowUp');
+  await page.mouse.move(0, 0);
+  await panel.getByRole('textbox', { name: 'Lowered WGSL' }).press('ControlOrMeta+f');
+  await panel.getByRole('textbox', { name: 'Find' }).fill('out[i] =');
+  await expect(panel.locator('.matchesCount')).toHaveText('1 of 1');
+  await page.keyboard.press('Escape');
   await page.keyboard.press('Enter');
   await expect(app.editor).toBeFocused();
-  await expect.poll(() => marked(source, '.lit-line')).toEqual(['out[i] = levels[1].v[0];']);
+  await expect.poll(() => marked(source, '.lit-line')).toEqual(['out[i] = levels[1][0].v[0];']);
 });
 
 test('two configurations, or two variants, are compared', async ({ app, page }) => {
@@ -98,16 +100,16 @@ test('two configurations, or two variants, are compared', async ({ app, page }) 
 });
 
 test('requests are a tree that the keyboard walks, showing each site and struct', async ({ app, page }) => {
-  await app.open(generic(2000));
+  await app.open(generic(700));
   await app.tab('Specializations').click();
   const tree = page.getByRole('tree');
   const selected = tree.getByRole('treeitem', { selected: true });
   const struct = page.getByRole('region', { name: 'Emitted struct' });
-  await expect(tree.getByRole('treeitem').filter({ hasText: /kernel\.wgsl:9:\d+ 2,000 requests/ })).toBeVisible();
+  await expect(tree.getByRole('treeitem').filter({ hasText: /kernel\.wgsl:9:\d+ 2,100 requests/ })).toBeVisible();
   await app.tab('library.wgsl').click();
   await page.getByRole('searchbox', { name: 'Filter requests' }).fill('array-element');
   for (const key of ['Home', 'ArrowRight', 'ArrowRight', 'ArrowDown']) await tree.press(key);
-  await expect(selected).toHaveText('Tile<f32, 2> array-element [1] Tile<f32, (1 + #0 % 4)>');
+  await expect(selected).toHaveText('Tile<f32, 2> array-element [0][1] Tile<f32, (1 + #1 % 4)>');
   await expect(struct).toContainText(/struct \w+ \{\s+v: array<f32, 2>/);
   await expect(app.tab('kernel.wgsl')).toHaveAttribute('aria-selected', 'true');
   await expect
@@ -115,7 +117,7 @@ test('requests are a tree that the keyboard walks, showing each site and struct'
     .toEqual([expect.stringContaining('levels:')]);
   await expect(tree).toBeFocused();
   await tree.press('End');
-  await expect(selected).toContainText('[1999]');
+  await expect(selected).toContainText('[2][699]');
   expect(await tree.getByRole('treeitem').count()).toBeLessThan(60);
   await expectAccessible(page);
   await tree.press('Enter');
@@ -142,6 +144,10 @@ test('the layout follows the contract, and its own fields', async ({ app, page }
   await expect(address).toHaveText('x[0, -1] reads x[0, 1], at 2 + 0×1 + 1×4 = 6');
   await expect(memory).toContainText('3 [1, 0]4 gap');
   await expectAccessible(page);
+  await app.replace('mirror,', 'mirror, [');
+  await expect(page.getByRole('tabpanel', { name: 'Layout' })).toContainText('before the contract broke');
+  await expect(cell('1,2')).toHaveText('11');
+  await app.replace('mirror, [', 'mirror,');
 
   await field('Strides').fill('0, -1');
   await expect(memory).toContainText('2 [0, 0] +1');
@@ -151,7 +157,9 @@ test('the layout follows the contract, and its own fields', async ({ app, page }
   await page.getByRole('slider', { name: 'Axis 0' }).press('ArrowRight');
   await page.getByRole('combobox', { name: 'Clamp' }).selectOption('repeat');
   await expect(cell('1,0,0,-1,1000')).toHaveText('12999002');
-  expect(await page.locator('[data-at]').count()).toBe(144);
+  expect(await page.locator('[data-at]').count()).toBe(100);
+  await page.getByRole('combobox', { name: 'Down' }).selectOption('axis 1');
+  await expect(cell('1,2,0,0,0')).toHaveText('20000002');
   await field('Shape').fill('');
   await expect(page.locator('[data-at]')).toHaveText(['2']);
   await app.button('Back to the contract').click();

@@ -46,8 +46,10 @@ export function lowering(project: Project, selection: Selection): Lowering {
   return { steps, problems: planned?.ok === false ? planned.problems : [] };
 }
 
+export type OperandLayout = Pick<Tensor, 'name' | 'span' | 'layout'>;
+
 /** The inputs and outputs of one case and key. */
-export function operands(project: Project, selection: Selection): Outcome<Pick<Tensor, 'name' | 'span' | 'layout'>[]> {
+export function operands(project: Project, selection: Selection): Outcome<OperandLayout[]> {
   return attempt(() =>
     heatsOf(project, selection)
       .slice(0, 1)

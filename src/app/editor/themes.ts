@@ -31,6 +31,12 @@ const SURFACES = {
   'list.activeSelectionForeground': TOKENS[''],
   'list.highlightForeground': TOKENS.type,
   'list.focusHighlightForeground': TOKENS.type,
+  'diffEditor.insertedLineBackground': ['#14703c12', '#6fd39614'],
+  'diffEditor.insertedTextBackground': ['#14703c14', '#6fd39618'],
+  'diffEditor.removedLineBackground': ['#b8231c10', '#ff968c14'],
+  'diffEditor.removedTextBackground': ['#b8231c12', '#ff968c18'],
+  'diffEditor.unchangedRegionBackground': ['#f3f5f7', '#1b2027'],
+  'diffEditor.unchangedRegionForeground': TOKENS.comment,
   'editorIndentGuide.background1': ['#e8ecf0', '#262d36'],
 } as const;
 

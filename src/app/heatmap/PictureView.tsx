@@ -30,7 +30,7 @@ function Row({ title, all }: { title: string; all: { names: string[]; pictures: 
         {all.map(({ names, pictures: { images, count } }) =>
           images.map((image, index) => {
             const label = `${names[0]}${count === null ? '' : `[${index}]`}`;
-            const others = names.length > 1 ? ` +${names.length - 1} alike` : '';
+            const others = names.length > 1 ? ` and ${names.length - 1} more` : '';
             return <Picture key={label} label={label + others} image={image} />;
           }),
         )}
@@ -62,7 +62,7 @@ export function PictureView({ subject, view, unit }: Props): JSX.Element {
   }, [view, unit]);
   const names = [view.name];
   const notes = [
-    `Channels of ${view.name} run from ${got.range.map(roughly).join(' to ')}.`,
+    `Black to white is ${got.range.map(roughly).join(' to ')}.`,
     (got.count ?? 0) > MAX_PICTURES && `These are its first ${MAX_PICTURES} pictures.`,
     got.images[0]!.width < got.width && 'A large picture skips elements.',
     want && 'A pink check is NaN, infinite or unwritten. The heatmaps show each wrong element.',

@@ -6,14 +6,17 @@ import { elided, readAt } from './memory.ts';
 /** Two cells are the fewest that tell the clamp modes apart. */
 export const BORDER = 2;
 
-/** Cells that are drawn at each end of a long axis. */
-const END = 4;
+/** The axes that are drawn. Below rank 2, one that is missing is negative. */
+export interface Axes {
+  down: number;
+  across: number;
+}
 
-const ARROWS: Record<string, [axis: number, by: number]> = {
-  ArrowUp: [-2, -1],
-  ArrowDown: [-2, 1],
-  ArrowLeft: [-1, -1],
-  ArrowRight: [-1, 1],
+const ARROWS: Record<string, [way: keyof Axes, by: number]> = {
+  ArrowUp: ['down', -1],
+  ArrowDown: ['down', 1],
+  ArrowLeft: ['across', -1],
+  ArrowRight: ['across', 1],
 };
 
 /** A tint that deepens along the buffer, so that the order of memory shows at a glance. */
@@ -27,6 +30,7 @@ export function isInside({ shape }: Layout, at: number[]): boolean {
 
 interface Props {
   layout: Layout;
+  axes: Axes;
   /** The chosen coordinates, which also say which slice is drawn. */
   at: number[];
   /** The address whose cells are marked. */
@@ -34,22 +38,25 @@ interface Props {
   onMove: (at: number[]) => void;
 }
 
-/** The last two axes, with the address that each coordinate reads. */
-export function Grid({ layout, at, marked, onMove }: Props): JSX.Element {
+/** Two axes, with the address that each coordinate reads. */
+export function Grid({ layout, axes, at, marked, onMove }: Props): JSX.Element {
   const { shape, clamp } = layout;
   const extent = extentOf(layout);
+  // The cells that are drawn at each end of a long axis: fewer where addresses are wide.
+  const end = extent > 10_000 ? 3 : 4;
   const ticksOf = (axis: number): (number | null)[] => {
-    const size = shape.at(axis);
+    const size = shape[axis];
     if (size === undefined) return [0];
-    return elided([-BORDER, Math.min(END, size) - 1], [Math.max(0, size - END), size + BORDER - 1]);
+    return elided([-BORDER, Math.min(end, size) - 1], [Math.max(0, size - end), size + BORDER - 1]);
   };
 
   function onKeyDown(event: KeyboardEvent): void {
-    const [axis, by] = ARROWS[event.key] ?? [-Infinity, 0];
-    if (-axis > shape.length || event.altKey || event.metaKey) return;
+    const [way, by = 0] = ARROWS[event.key] ?? [];
+    const axis = way ? axes[way] : -1;
+    if (axis < 0 || event.altKey || event.metaKey) return;
     event.preventDefault();
-    const ahead = ticksOf(axis).filter((tick) => tick !== null && (tick - at.at(axis)!) * by > 0);
-    onMove(at.with(axis, ahead.at(by > 0 ? 0 : -1) ?? at.at(axis)!));
+    const ahead = ticksOf(axis).filter((tick) => tick !== null && (tick - at[axis]!) * by > 0);
+    onMove(at.with(axis, ahead.at(by > 0 ? 0 : -1) ?? at[axis]!));
   }
 
   function cell(row: number | null, column: number | null, key: number): JSX.Element {
@@ -60,7 +67,7 @@ export function Grid({ layout, at, marked, onMove }: Props): JSX.Element {
         </td>
       );
     }
-    const here = [...at.slice(0, -2), ...[row, column].slice(Math.max(0, 2 - shape.length))];
+    const here = at.map((same, axis) => (axis === axes.down ? row : axis === axes.across ? column : same));
     const address = readAt(layout, here);
     const wild = address !== null && (address < 0 || address >= extent);
     return (
@@ -79,7 +86,7 @@ export function Grid({ layout, at, marked, onMove }: Props): JSX.Element {
     );
   }
 
-  const [rows, columns] = [ticksOf(-2), ticksOf(-1)];
+  const [rows, columns] = [ticksOf(axes.down), ticksOf(axes.across)];
   return (
     <div
       className="layout-grid"

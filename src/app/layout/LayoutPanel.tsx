@@ -1,7 +1,7 @@
 import './layout.css';
 import { useMemo, useState, type JSX } from 'react';
 import { CLAMP_MODES, type Layout } from '../../base/layout.ts';
-import type { operands } from '../core/inspect.ts';
+import type { OperandLayout, operands } from '../core/inspect.ts';
 import { singleSelectionOf } from '../core/outline.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
 import { useRun } from '../runs/store.ts';
@@ -59,16 +59,22 @@ export default function LayoutPanel(): JSX.Element | null {
   const [picked, setPicked] = useState<string>();
   // What is typed here holds until the contract says something new about the operand.
   const [tried, setTried] = useState<{ form: Form; over: string } | null>(null);
+  // A half-typed contract has no operands, and the last that it had stay on show.
+  const opening = useWorkspace(({ opening }) => opening);
+  const [kept, setKept] = useState<{ opening: number; all: OperandLayout[] }>();
   if (!answer) return null;
 
-  const all = answer.value.ok ? answer.value.value : [];
+  const fresh = answer.value.ok ? answer.value.value : [];
+  if (!answer.stale && fresh.length > 0 && kept?.all !== fresh) setKept({ opening, all: fresh });
+  const all = fresh.length === 0 && kept?.opening === opening ? kept.all : fresh;
+  const stale = answer.stale || all !== fresh;
   const operand = all.find(({ name }) => name === picked) ?? all[0];
   const { name = 'x', layout: stated = SAMPLE } = operand ?? {};
   const over = JSON.stringify([name, stated]);
   if (tried && tried.over !== over) setTried(null);
   const layout = tried ? layoutOf(tried.form) : stated;
   return (
-    <>
+    <div className="scroll">
       <div className="toolbar">
         <Picker
           label="Operand"
@@ -79,7 +85,8 @@ export default function LayoutPanel(): JSX.Element | null {
         {!operand && <span className="muted">There is no operand to draw, so this is a layout to try.</span>}
         {operand && !tried && (
           <span className="muted">
-            As this case lays it out (<SourceLink at={operand.span} />
+            {all === fresh ? 'As this case lays it out' : 'As it was before the contract broke'} (
+            <SourceLink at={operand.span} />
             ). Type below to try another.
           </span>
         )}
@@ -93,7 +100,7 @@ export default function LayoutPanel(): JSX.Element | null {
         )}
       </div>
       <Fields form={tried?.form ?? formOf(stated)} onChange={(form) => setTried({ form, over })} />
-      <div className="scroll padded layout" data-stale={(answer.stale && !tried) || undefined}>
+      <div className="padded layout" data-stale={(stale && !tried) || undefined}>
         {!answer.value.ok && <ProblemList problems={answer.value.problems} />}
         {typeof layout === 'string' ? (
           <p className="bad" role="alert">
@@ -103,6 +110,6 @@ export default function LayoutPanel(): JSX.Element | null {
           <LayoutView name={name} layout={layout} />
         )}
       </div>
-    </>
+    </div>
   );
 }

@@ -3,7 +3,8 @@ import { counted } from '../../base/count.ts';
 import type { ClampMode, Layout } from '../../base/layout.ts';
 import { clamped, extentOf } from '../../tensor/layout.ts';
 import { elementCount } from '../../tensor/shape.ts';
-import { BORDER, Grid, isInside } from './Grid.tsx';
+import { Picker } from '../ui/Picker.tsx';
+import { BORDER, Grid, isInside, type Axes } from './Grid.tsx';
 import { readAt } from './memory.ts';
 import { Strip } from './Strip.tsx';
 
@@ -27,33 +28,57 @@ function explain(name: string, layout: Layout, at: number[]): string {
   return `${element(at)} reads ${isInside(layout, bent) ? `${element(bent)}, at` : 'unchecked at'} ${sum}`;
 }
 
+/** The two longest, so that an image is drawn by its rows and columns and not by its channels. */
+function usualAxes(shape: number[]): Axes {
+  const [first = -1, second = -1] = [...shape.keys()].sort((a, b) => shape[b]! - shape[a]! || b - a);
+  return { down: Math.min(first, second), across: Math.max(first, second) };
+}
+
 export function LayoutView({ name, layout }: { name: string; layout: Layout }): JSX.Element {
   const [chosen, setChosen] = useState<number[]>([]);
   const [hovered, setHovered] = useState<number | null>(null);
+  const [picked, setPicked] = useState<{ rank: number; axes: Axes }>();
   const { shape } = layout;
   const kept = chosen.length === shape.length ? chosen : [];
   const at = shape.map((extent, axis) => Math.min(kept[axis] ?? 0, extent + BORDER - 1));
   const read = readAt(layout, at);
   const marked = hovered ?? read;
-  const axes = shape.length > 1 ? `axis ${shape.length - 2} down, axis ${shape.length - 1} across` : 'by coordinate';
+  const axes = picked?.rank === shape.length ? picked.axes : usualAxes(shape);
+  const axisPicker = (label: string, way: keyof Axes, other: keyof Axes): JSX.Element => (
+    <Picker
+      label={label}
+      options={shape.map((_, value) => ({ text: `axis ${value}`, value }))}
+      picked={axes[way]}
+      onPick={(axis) => {
+        const swapped = axis === axes[other] && { [other]: axes[way] };
+        setPicked({ rank: shape.length, axes: { ...axes, ...swapped, [way]: axis } });
+      }}
+    />
+  );
   return (
     <>
       {shape.length > 2 && (
         <div className="layout-slicers">
-          {shape.slice(0, -2).map((extent, axis) => (
-            <label key={axis} className="picker">
-              <span>Axis {axis}</span>
-              <input
-                type="range"
-                aria-label={`Axis ${axis}`}
-                min={-BORDER}
-                max={extent + BORDER - 1}
-                value={at[axis]}
-                onChange={({ target }) => setChosen(at.with(axis, target.valueAsNumber))}
-              />
-              <b className="mono">{at[axis]}</b>
-            </label>
-          ))}
+          {axisPicker('Down', 'down', 'across')}
+          {axisPicker('Across', 'across', 'down')}
+          {shape.map(
+            (extent, axis) =>
+              axis !== axes.down &&
+              axis !== axes.across && (
+                <label key={axis} className="picker">
+                  <span>Axis {axis}</span>
+                  <input
+                    type="range"
+                    aria-label={`Axis ${axis}`}
+                    min={-BORDER}
+                    max={extent + BORDER - 1}
+                    value={at[axis]}
+                    onChange={({ target }) => setChosen(at.with(axis, target.valueAsNumber))}
+                  />
+                  <b className="mono">{at[axis]}</b>
+                </label>
+              ),
+          )}
         </div>
       )}
       <p className="mono layout-sum" role="status" aria-label="Address">
@@ -61,10 +86,8 @@ export function LayoutView({ name, layout }: { name: string; layout: Layout }): 
       </p>
       <div className="layout-parts">
         <div className="layout-part">
-          <h2 className="caption">
-            Addresses of {counted(elementCount(shape), 'element')}, {axes}
-          </h2>
-          <Grid layout={layout} at={at} marked={marked} onMove={setChosen} />
+          <h2 className="caption">Addresses of {counted(elementCount(shape), 'element')}, by coordinate</h2>
+          <Grid layout={layout} axes={axes} at={at} marked={marked} onMove={setChosen} />
           <small>
             {shape.length > 0 && `Dashed cells are outside the shape. ${BORDERS[layout.clamp.mode]} `}
             In memory, a gap holds no element, and +2 says that two more share the cell.

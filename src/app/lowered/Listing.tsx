@@ -33,12 +33,14 @@ export function Difference({ before, after }: { before: Text; after: Text }): JS
     const diff = editor.createDiffEditor(host.current!, {
       ...optionsFor(host.current!),
       ...OPTIONS,
-      originalAriaLabel: 'Lowered WGSL, before',
-      modifiedAriaLabel: 'Lowered WGSL, after',
+      hideUnchangedRegions: { enabled: true },
+      lineDecorationsWidth: 20,
       renderGutterMenu: false,
       renderMarginRevertIcon: false,
       renderOverviewRuler: false,
     });
+    // Monaco drops these two from the options that it is created with.
+    diff.updateOptions({ originalAriaLabel: 'Lowered WGSL, before', modifiedAriaLabel: 'Lowered WGSL, after' });
     const [original, modified] = [editor.createModel('', 'wgsl'), editor.createModel('', 'wgsl')];
     const model = diff.createViewModel({ original, modified });
     diff.setModel(model);

@@ -39,7 +39,8 @@ function Trace({ texts }: { texts: Text[] }): JSX.Element {
 
   let words = 'Point at a line, here or in the editor, to see both light up. A click or Enter goes to the source.';
   if (texts.some(({ origins }) => !origins)) words = 'Out of date';
-  else if (lit) words = `${lit.file}:${lit.line} gives ${counts.map((n) => counted(n, 'line')).join(' before, and ')}`;
+  else if (lit)
+    words = `${lit.file}:${lit.line} gives ${counts.map((n) => counted(n, 'line')).join(' before and ')}${texts[1] ? ' after' : ''}`;
   else if (texts[0]!.wgsl === texts[1]?.wgsl) words = 'The two are the same.';
   return <p className="trace clipped muted">{words}</p>;
 }

@@ -24,7 +24,11 @@ export function linkListing(code: editor.ICodeEditor): { show(text: Text): void;
   }
 
   function reveal(): void {
-    const lines = origins ? linesFrom(origins, useLink.getState().cursor) : [];
+    if (code.hasTextFocus()) return;
+    const all = origins ? linesFrom(origins, useLink.getState().cursor) : [];
+    // A statement also causes the declarations of the names that it uses, which are of less interest.
+    const inBodies = all.filter((line) => code.getModel()!.getLineFirstNonWhitespaceColumn(line) > 1);
+    const lines = inBodies.length > 0 ? inBodies : all;
     const inSight = code
       .getVisibleRanges()
       .some(({ startLineNumber, endLineNumber }) => lines.some((at) => at >= startLineNumber && at <= endLineNumber));
