@@ -1,10 +1,11 @@
 // `npm run bench [-- NAME...]`. Figures are ratios within one run, since machines differ by five times or more.
 import { cpus } from 'node:os';
 import { latency } from './latency.ts';
+import { lowering } from './lowering.ts';
 import { matmul } from './matmul.ts';
 import { resolve } from './resolve.ts';
 
-const BENCHMARKS = new Map(Object.entries({ matmul, latency, resolve }));
+const BENCHMARKS = new Map(Object.entries({ matmul, latency, resolve, lowering }));
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : [...BENCHMARKS.keys()];
 const unknown = names.find((name) => !BENCHMARKS.has(name));

@@ -30,6 +30,8 @@ export interface Diagnostic extends Omit<Span, 'via'> {
   code: string;
   message: string;
   fix?: Fix;
+  /** Other places that it is about, such as the second line of a race. */
+  related?: (Span & { message: string })[];
 }
 
 /** How many links are shown at each end of a long chain. */

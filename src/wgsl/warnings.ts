@@ -1,6 +1,7 @@
 // Where the contract and the WGSL fit together, but most likely not as their author thinks.
 import { warning, type Diagnostic } from '../base/diagnostic.ts';
 import { didYouMean } from '../base/suggest.ts';
+import { LAYOUT_OF } from './layouts/accessors.ts';
 import { isWritable, variablesIn } from './meaning/resources.ts';
 import { bufferNamed, takenBy, type Offer } from './offer.ts';
 import type { Module } from './syntax/ast.ts';
@@ -10,7 +11,8 @@ import { walk } from './syntax/tree.ts';
 function unusedBinds(module: Module, offer: Offer): Diagnostic[] {
   const names = new Set<string>();
   walk(module, (node) => {
-    if (node.kind === 'name' || node.kind === 'variable' || node.kind === 'field') names.add(node.name);
+    if (node.kind === 'name' || node.kind === 'variable' || node.kind === 'field')
+      names.add(node.name.replace(LAYOUT_OF, ''));
   });
   return [...offer.bound]
     .filter(([name]) => !names.has(name))

@@ -35,7 +35,9 @@ export class Frame {
   }
 
   at({ span }: Node): Span {
-    return this.via ? { ...span, via: this.via } : span;
+    // Spelled out, since a spread here took a third of all the time.
+    const { file, line, column, endLine, endColumn } = span;
+    return this.via ? { file, line, column, endLine, endColumn, via: this.via } : span;
   }
 
   /** A name may come back as another kind of expression. */

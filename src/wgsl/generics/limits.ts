@@ -7,8 +7,8 @@ export const LIMITS = {
   depth: 384,
   specializations: 20_000,
   rounds: 16_384,
-  /** Terms and statements written out. Far more than an entry point may weigh. */
-  nodes: 600_000,
+  /** Terms and statements written out. More than an entry point may weigh. */
+  nodes: 300_000,
   /** Characters in a type, which `Pair<E, E>` doubles at each level. */
   typeLength: 16_384,
 };

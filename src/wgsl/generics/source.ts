@@ -1,6 +1,7 @@
 // What is known of the user's text before any of it is specialized.
 import { rootOf } from '../meaning/effects.ts';
 import { scopeOf, type Use } from '../meaning/scope.ts';
+import { concrete } from '../meaning/types.ts';
 import { bufferNamed, valueNamed, type Offer } from '../offer.ts';
 import { constantText, offeredUses } from '../passes/generate.ts';
 import type { Call, Fn, Module, Name, Named, Node } from '../syntax/ast.ts';
@@ -13,8 +14,8 @@ function declarationOf({ name, span }: Name, offer: Offer): Named {
   let text = `alias ${name} = ${offer.element}`;
   if (buffer !== undefined) text = `var<storage> ${name}: array<${offer.buffers[buffer]!.element}>`;
   else if (value) {
-    const constant = [value.value].flat().every(Number.isFinite);
-    text = constant ? constantText(name, value) : `var<private> ${name}: f32`;
+    const constant = !value.runtime && [value.value].flat().every(Number.isFinite);
+    text = constant ? constantText(name, value) : `var<private> ${name}: ${concrete(value.scalar)}`;
   }
   return quote.declarations(`${text};`, span)[0] as Named;
 }

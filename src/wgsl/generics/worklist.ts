@@ -125,7 +125,11 @@ export class Worklist {
     const instance = new Instance(name, original, frame);
     this.instances.get(original)!.set(key, instance);
     this.queue.push(instance);
-    this.output.declare(name, () => instance.head as Named | undefined);
+    this.output.declare(name, () => {
+      const head = instance.head as Named | undefined;
+      // An override's default is not yet its value.
+      return head?.kind === 'variable' && head.keyword === 'override' ? { ...head, keyword: 'var' } : head;
+    });
     return instance;
   }
 }

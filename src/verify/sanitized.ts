@@ -1,0 +1,30 @@
+// What the sanitizers tell of one execution. Plain data.
+import type { Diagnostic, Span } from '../base/diagnostic.ts';
+
+/** The ids of one thread. */
+export interface Thread {
+  workgroup: [number, number, number];
+  local: [number, number, number];
+  global: [number, number, number];
+}
+
+/** One `debug_print` call by one thread. */
+export interface Print {
+  site: Span;
+  /** Counts the Plan's dispatches from 0. */
+  dispatch: number;
+  thread: Thread;
+  /** Each argument as it is written, and its value. */
+  values: { text: string; value: string }[];
+}
+
+export interface Sanitized {
+  /** `out-of-bounds` and `race`, one for each line or pair of lines. A race's other line is in `related`. */
+  findings: Diagnostic[];
+  /** The checks that did not cover the whole execution, and why. Such a check must never be shown as clean. */
+  untested: Partial<Record<'out-of-bounds' | 'race', string>>;
+  /** Of the operands and scratch buffers: each byte once, and each access in full. Null where not measured. */
+  bytes: { distinct: number; accessed: number } | null;
+  /** In order of thread, then of time. `dropped` counts those past the cap. */
+  prints: { rows: Print[]; dropped: number };
+}
