@@ -46,5 +46,6 @@ export function offerFor(step: EntryStep, moment: Moment): Offer {
     };
   };
   const bound = new Map([...step.bind].map(([name, { value, span }]) => [name, { ...target(name, value), span }]));
-  return { buffers, values, tuned: Object.keys(config), bound, layouts, element: buffers[0]!.element };
+  const { audit } = workload;
+  return { buffers, values, tuned: Object.keys(config), bound, layouts, element: buffers[0]!.element, audit };
 }

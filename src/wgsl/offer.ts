@@ -16,6 +16,8 @@ export interface Offer {
   layouts: ReadonlyMap<string, Layout>;
   /** What `T` stands for. */
   element: Scalar;
+  /** Keep what the sanitizers need, and a timed build never has. */
+  audit?: boolean;
 }
 
 export interface OfferedBuffer {
