@@ -44,24 +44,27 @@ function offerSwiftShader(): void {
   process.env.VK_ADD_DRIVER_FILES = drivers.filter(Boolean).join(delimiter);
 }
 
-async function open(): Promise<GPU | undefined> {
+async function open(rounded: boolean): Promise<GPU | undefined> {
   if (process.platform === 'linux') offerSwiftShader();
   const { create, globals } = await import('webgpu');
   Object.assign(globalThis, globals);
-  const without = (...features: string[]): GPU => create([`disable-dawn-features=${features.join()}`]);
-  const gpu = without('timestamp_quantization');
+  const without = (...features: string[]): GPU =>
+    create(features.length > 0 ? [`disable-dawn-features=${features.join()}`] : []);
+  const rounding = rounded ? [] : ['timestamp_quantization'];
+  const gpu = without(...rounding);
   const adapter = await gpu.requestAdapter();
   if (!adapter?.info.isFallbackAdapter) return adapter ? gpu : undefined;
   // SwiftShader takes seconds to compile its own zeroing of a few KiB of workgroup memory, and Dawn's takes none.
-  return without('timestamp_quantization', 'use_vulkan_zero_initialize_workgroup_memory_extension');
+  return without(...rounding, 'use_vulkan_zero_initialize_workgroup_memory_extension');
 }
 
 /** Held for good: Dawn frees its instance with this object, even under devices that are in use. */
-let opened: Promise<GPU | undefined> | undefined;
+const opened = new Map<boolean, Promise<GPU | undefined>>();
 
-/** Dawn, with WebGPU's globals installed; undefined where it has no adapter. */
-export function openGpu(): Promise<GPU | undefined> {
-  return (opened ??= open());
+/** Dawn, with WebGPU's globals installed; undefined where it has no adapter. `rounded` leaves timestamps as Chrome does. */
+export function openGpu(rounded = false): Promise<GPU | undefined> {
+  if (!opened.has(rounded)) opened.set(rounded, open(rounded));
+  return opened.get(rounded)!;
 }
 
 export function dawnVersion(): string {

@@ -1,8 +1,9 @@
 // The command line as a user runs it.
-import { spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { ROOT } from './paths.ts';
 import { tempFolder } from './testing.ts';
 
@@ -72,7 +73,42 @@ describe('run', () => {
   });
 });
 
+describe('tune', () => {
+  test('prints a table, keeps its decision out of the project, and fails only with no right candidate', () => {
+    const folder = tempFolder({ ...PROJECT, 'p/.assay/tuning.json': 'junk' });
+    const { status, stdout, stderr } = assay(folder, ['tune', 'p', '--min-samples', '3']);
+    expect([status, stderr]).toEqual([0, expect.stringMatching(/warning cache: .*damaged/)]);
+    expect(stdout).toMatch(
+      /✓ measured +right +[\d.]+ .?s .*winner, baseline\n +✗ wrong +wrong\n +p.\S+: error mismatch/,
+    );
+    expect(json(folder, ['tune', 'p', '--min-samples', '3']).decisions).toMatchObject([{ source: 'disk-cache' }]);
+    expect(json(folder, ['link', 'p']).url).toBe(json(tempFolder(PROJECT), ['link', 'p']).url);
+    expect(json(folder, ['tune', 'p', '--variant', 'wrong'])).toMatchObject({
+      status: 1,
+      decisions: [{ winner: null }],
+    });
+  });
+
+  test.runIf(process.platform !== 'win32')("keeps what it has on a terminal's Ctrl-C", async () => {
+    const contract = PROJECT['p/twice.fkc.md'].replace(
+      'len: 16',
+      `len: [${Array.from({ length: 500 }, (_, i) => 8 + 8 * i)}]`,
+    );
+    const cwd = tempFolder({ ...PROJECT, 'p/twice.fkc.md': contract });
+    const args = [join(ROOT, 'scripts/assay.mjs'), 'tune', 'p', '--cache', 'kept.json', '--json'];
+    const child = spawn(process.execPath, args, { cwd, detached: true });
+    const output = child.stdout.toArray();
+    await vi.waitUntil(() => existsSync(join(cwd, 'kept.json')), 100_000);
+    process.kill(-child.pid, 'SIGINT');
+    expect(await once(child, 'exit')).toEqual([0, null]);
+    const { stopped, decisions } = JSON.parse(Buffer.concat(await output).toString());
+    expect([stopped, decisions[0].winner.variant, decisions.length < 500]).toEqual([true, 'right', true]);
+  });
+});
+
 test.each([
+  [['tune', 'p', '--budget', 'soon'], /number from 0/],
+  [['tune', 'p', '--mode', 'fast'], /explore, cache-only, disabled/],
   [['rnu', 'p'], /Did you mean run/],
   [['run', 'nowhere'], /no folder `nowhere`/],
   [['run', 'p', '--variant', 'rigth'], /rigth/],

@@ -22,7 +22,7 @@ export const TIE_MARGIN = 0.03;
 const FEW_SAMPLES_MARGIN = 0.25;
 
 export function median(values: number[]): number {
-  const sorted = values.toSorted((a, b) => a - b);
+  const sorted = Float64Array.from(values).sort();
   return (sorted[(sorted.length - 1) >> 1]! + sorted[sorted.length >> 1]!) / 2;
 }
 

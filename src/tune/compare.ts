@@ -23,8 +23,6 @@ export interface Comparison {
   slow: boolean;
 }
 
-/** A noisy candidate's lead must be this many times its spread. */
-const NOISE_LEAD = 2;
 /** A tie is settled once the interval lies this close to 1. */
 const SETTLED_TIE = 1.05;
 
@@ -70,8 +68,11 @@ export function isSettled({ verdict, low, high, ratios }: Comparison, policy: Po
   return verdict !== 'tie' || (ratios.length >= policy.minSamples && low > 1 / SETTLED_TIE && high < SETTLED_TIE);
 }
 
-/** Faster by `factor` and not by luck. A slow pair that is plainly apart need not be sampled to the end. */
-export function wins({ verdict, ratio, noisy, spread, plainly, slow }: Comparison, factor = 1): boolean {
-  const shown = verdict === 'faster' || (slow && plainly === 'faster');
-  return shown && 1 / ratio >= Math.max(factor, noisy ? 1 + NOISE_LEAD * spread : 1);
+/**
+ * Faster by `factor`, and not by luck. A noisy lead must exceed its spread even at the worst end of its interval.
+ * A slow pair that is plainly apart need not be sampled to the end.
+ */
+export function wins({ verdict, ratio, high, noisy, spread, plainly, slow }: Comparison, factor = 1): boolean {
+  const shown = verdict === 'faster' && (!noisy || 1 / high >= 1 + spread);
+  return (shown || (slow && plainly === 'faster')) && 1 / ratio >= factor;
 }

@@ -14,8 +14,13 @@ function wealth(won: number, lost: number): number {
 
 /** Of positive samples. With too few to tell anything (six, at 95%), it is from 0 to infinity. */
 export function medianInterval(samples: number[], confidence: number): [low: number, high: number] {
-  const sorted = samples.toSorted((a, b) => a - b);
-  let outside = 0;
-  while (wealth(sorted.length - outside, outside) >= 2 / (1 - confidence)) outside++;
+  const sorted = Float64Array.from(samples).sort();
+  // How many samples at each end lie outside: the fewest losses with which the gambler falls short.
+  let [outside, most] = [0, sorted.length >> 1];
+  while (outside < most) {
+    const lost = (outside + most) >> 1;
+    if (wealth(sorted.length - lost, lost) >= 2 / (1 - confidence)) outside = lost + 1;
+    else most = lost;
+  }
   return outside === 0 ? [0, Infinity] : [sorted[outside - 1]!, sorted[sorted.length - outside]!];
 }

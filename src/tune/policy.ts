@@ -14,7 +14,7 @@ export const POLICY = z.strictObject({
     .enum(['auto', 'exhaustive', 'random', 'local', 'model'])
     .default('auto')
     .describe('how to pick candidates; auto is exhaustive in a small space and model in a large one'),
-  smallSpace: count(1, 100_000).default(48).describe('the most candidates that auto tries one by one'),
+  smallSpace: count(1, 100_000).default(64).describe('the most candidates that auto tries one by one'),
   patience: count(1, 100_000)
     .default(12)
     .describe('candidates in a row without a gain that end a local or model search'),

@@ -22,7 +22,7 @@ export type Random = () => number;
 /** A space is listed if it has no more candidates than this, and they are found in as many steps. */
 const LISTED = { points: 4096, steps: 2 ** 18 };
 const STEPS_BETWEEN_PAUSES = 2048;
-/** A random walk that is stuck in a dead branch starts again, with twice the steps. */
+/** A random walk that is stuck in a dead branch starts again, with a few more steps. */
 const FIRST_WALK_STEPS = 64;
 /** `draw` makes do with what it has after this many. */
 const DRAW_STEPS = 2 ** 14;
@@ -115,8 +115,11 @@ export class Space {
       const [family, limit] = [...limits][Math.floor(random() * limits.size)]!;
       const found = await this.seek(walk(family, random), limit, (point) => open(point) && !drawn.has(point.id));
       if (found === 'none') limits.delete(family);
-      else if (found === 'unknown') limits.set(family, 2 * limit);
-      else drawn.set(found.id, found);
+      else if (found === 'unknown') limits.set(family, Math.ceil(1.25 * limit));
+      else {
+        drawn.set(found.id, found);
+        limits.set(family, FIRST_WALK_STEPS);
+      }
     }
     return [...drawn.values()];
   }

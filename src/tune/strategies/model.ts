@@ -1,6 +1,6 @@
 // Fits a model to the logarithms of the times so far, and tries what it thinks could be fastest. The model learns which
 // tune values matter: along the list of one that does, candidates soon stop being alike.
-import type { Point } from '../space.ts';
+import { shuffled, type Point } from '../space.ts';
 import { Gaussian } from './gaussian.ts';
 import { laddersOf, neighboursOf } from './neighbours.ts';
 import { BATCH, ranked, type Knowledge, type Scored, type Strategy } from './strategy.ts';
@@ -13,7 +13,7 @@ const OPTIMISM = 1.5;
 /** The distances from one end of a list to the other that are tried. */
 const WEIGHTS = [0.25, 1, 2.5];
 /** The most tune values whose weight is fitted again each time. */
-const REFITTED = 8;
+const REFITTED = 4;
 
 interface Place {
   point: Point;
@@ -39,12 +39,16 @@ function valuesOf(scored: Scored[]): [Place, number][] {
 
 /** With a Matérn 5/2 likeness. Candidates of two variants have nothing in common. */
 function fit(values: [Place, number][], weights: Map<string, number>): Gaussian<Place> {
+  const families = new Set(values.map(([{ point }]) => point.family));
+  const scales = new Map(
+    [...families].map((family) => [family, family.tune.map(({ name }) => weights.get(name) ?? 1)]),
+  );
   const model = new Gaussian<Place>((a, b) => {
-    const { family } = a.point;
-    if (family !== b.point.family) return 0;
-    const apart = (sum: number, at: number, axis: number): number =>
-      sum + ((weights.get(family.tune[axis]!.name) ?? 1) * (at - b.at[axis]!)) ** 2;
-    const distance = Math.sqrt(5 * a.at.reduce(apart, 0));
+    if (a.point.family !== b.point.family) return 0;
+    const scale = scales.get(a.point.family);
+    let squares = 0;
+    for (let axis = 0; axis < a.at.length; axis++) squares += ((scale?.[axis] ?? 1) * (a.at[axis]! - b.at[axis]!)) ** 2;
+    const distance = Math.sqrt(5 * squares);
     return (1 + distance + distance ** 2 / 3) * Math.exp(-distance);
   });
   for (const [place, value] of values) model.add(place, value);
@@ -59,12 +63,12 @@ function refit(values: [Place, number][], weights: Map<string, number>, names: s
   return fit(values, weights);
 }
 
-async function choose({ draw, open, scored }: Knowledge, weights: Map<string, number>): Promise<Point[]> {
+async function choose({ draw, open, random, scored }: Knowledge, weights: Map<string, number>): Promise<Point[]> {
   const leaders = ranked(scored()).slice(0, 3);
   const near = leaders.flatMap(({ point }) => neighboursOf(point, 1)).filter(open);
   const pool = new Map([...near, ...(await draw(WEIGHED))].map((point) => [point.id, placeOf(point)]));
   const names = leaders[0]!.point.family.tune.flatMap(({ name, values }) => (values.length > 1 ? name : []));
-  const model = refit(valuesOf(scored()), weights, names.slice(0, REFITTED));
+  const model = refit(valuesOf(scored()), weights, shuffled(names, random).slice(0, REFITTED));
   const batch: Point[] = [];
   while (batch.length < BATCH / 2 && pool.size > 0) {
     const guesses = [...pool.values()].map((place) => ({ place, ...model.guess(place) }));
