@@ -5,6 +5,11 @@ import { linkListing, type Text } from './linked.ts';
 
 const OPTIONS = { readOnly: true, tabFocusMode: true, renderLineHighlightOnlyWhenFocus: true };
 
+const LABELS: editor.IDiffEditorConstructionOptions = {
+  originalAriaLabel: 'Lowered WGSL, before',
+  modifiedAriaLabel: 'Lowered WGSL, after',
+};
+
 type Linked = ReturnType<typeof linkListing>;
 
 export function Listing({ wgsl, origins }: Text): JSX.Element {
@@ -39,8 +44,8 @@ export function Difference({ before, after }: { before: Text; after: Text }): JS
       renderMarginRevertIcon: false,
       renderOverviewRuler: false,
     });
-    // Monaco drops these two from the options that it is created with.
-    diff.updateOptions({ originalAriaLabel: 'Lowered WGSL, before', modifiedAriaLabel: 'Lowered WGSL, after' });
+    // Monaco drops these from the options that it is created with.
+    diff.updateOptions(LABELS);
     const [original, modified] = [editor.createModel('', 'wgsl'), editor.createModel('', 'wgsl')];
     const model = diff.createViewModel({ original, modified });
     diff.setModel(model);

@@ -18,7 +18,7 @@ test('a printed line belongs to each source line that has a part in it, and lead
   const lit = (line: number) => linesFrom(origins, { file: 'k.wgsl', line }).map((at) => text.split('\n')[at - 1]);
   expect([1, 2, 3, 4, 5, 6].map(lit)).toEqual([
     [],
-    ['fn f(a: f32) -> f32 {'],
+    ['fn f(a: f32) -> f32 {', '}'],
     ['  if (a > 0) {', '    return 1;', '  }'],
     ['  return a + 2;'],
     ['  return a + 2;'],
