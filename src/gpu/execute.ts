@@ -74,7 +74,9 @@ export async function execute(
   { seconds: allowed, advice, signal }: Allowance,
 ): Promise<Contents> {
   const weight = Math.max(1, ...plan.shaders.map((shader) => shader.weight));
-  for (let charges = Math.ceil(FIRST_TRY / ROUNDS_PER_CHARGE / weight); ;) {
+  // Each guarded program has a budget of its own.
+  const budgets = Math.max(1, [...programs.values()].filter(({ guard }) => guard).length);
+  for (let charges = Math.ceil(FIRST_TRY / ROUNDS_PER_CHARGE / weight / budgets); ;) {
     signal?.throwIfAborted();
     const pool = new Pool(device);
     const done = await tryOnce(pool, plan, programs, contents, charges).finally(() => pool.destroy());

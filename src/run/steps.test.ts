@@ -59,6 +59,13 @@ describe('repeat', () => {
     expect(modules(...args)).toHaveLength(2 + shaders);
   });
 
+  it('never folds `iteration`, whose first value would then serve every round', async () => {
+    const js = 'out.set(x.map((v) => v + x[0] + x[1] + x[2]))';
+    expect(await said(...between({ repeat: 3 }, each('a[i] += x_load(iteration);'), js))).toBe('pass');
+    const branch = each('@static if (iteration == 0) { a[i] += 1; }');
+    expect(await said(...between({ repeat: 3 }, branch, plus(1)))).toMatch(/^error\ncompile s.wgsl/);
+  });
+
   it('nests, with the outer round in the inner count and the inner one in the launch', async () => {
     const inner = { entry_point: 's.wgsl', repeat: 'iteration + 1', workgroups: ['iteration + 1'] };
     const files = { 's.wgsl': main('a[id.x] += 1;', 1) };
