@@ -27,6 +27,10 @@ export class CoreClient {
     void this.#remote.abort();
   }
 
+  stop(): void {
+    void this.#remote.stop();
+  }
+
   end(): void {
     this.#worker.onerror = null;
     this.#worker.terminate();

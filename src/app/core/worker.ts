@@ -1,42 +1,38 @@
 // The core, in a Worker so that typing never waits for it. client.ts is the page's end.
 import { expose, transfer } from 'comlink';
-import type { Diagnostic } from '../../base/diagnostic.ts';
 import type { Project } from '../../base/project.ts';
-import { resolveProject } from '../../contract/resolve.ts';
-import type { AdapterDetails } from '../../gpu/adapter.ts';
-import { consentReason } from '../../run/consent.ts';
 import { Engine } from '../../run/engine.ts';
-import { lowerProject } from '../../run/lower.ts';
-import type { OutputView, Progress, Report, Result, Subject } from '../../run/types.ts';
+import type { OutputView, Subject } from '../../run/types.ts';
 import { sandboxedReference, type Sandboxes } from '../sandbox/call.ts';
+import { decisionStore } from '../storage/decisions.ts';
 import { applyDelta, NO_FILES, type Delta } from '../workspace/delta.ts';
-import { outlineOf, selectionOf, type Choice, type Outline } from './outline.ts';
-
-export interface RunRequest {
-  id: number;
-  choice: Choice;
-  live: boolean;
-  trusted: boolean;
-}
-
-export type RunEvent =
-  | { kind: 'outline'; outline: Outline }
-  | { kind: 'adapter'; adapter: AdapterDetails | null }
-  | { kind: 'progress'; progress: Progress }
-  | { kind: 'result'; result: Result }
-  | { kind: 'done'; report: Report }
-  /** Nothing ran: there is no adapter, or else `reason` says why a stranger's project waits for a click. */
-  | { kind: 'held'; reason: string | null; diagnostics: Diagnostic[] };
+import { run } from './run.ts';
+import { lookUp, measurePeaks, tune } from './tuning.ts';
+import type { Turn } from './turn.ts';
 
 export interface Page extends Sandboxes {
-  /** Even a run's end comes this way and not as its return value, so that it cannot overtake the events before it. */
-  hear(id: number, event: RunEvent): unknown;
+  /** An event of a job, or null for its end. As a return value, the end could overtake the events before it. */
+  hear(id: number, event: unknown): unknown;
 }
 
 let page: Page;
 let engine: Engine;
 let project = NO_FILES;
-let running = new AbortController();
+let running = { abort: new AbortController(), stop: new AbortController() };
+
+/** Makes a call that uses the device. It settles once it has stopped using the engine, however it ends. */
+function job<Event, Args extends unknown[]>(work: (turn: Turn<Event>, ...args: Args) => Promise<void>) {
+  return async (id: number, ...args: Args): Promise<void> => {
+    const { abort, stop } = (running = { abort: new AbortController(), stop: new AbortController() });
+    const tell = (event: Event | null): void => void page.hear(id, event);
+    try {
+      await work({ engine, project, signal: abort.signal, stop: stop.signal, tell }, ...args);
+      tell(null);
+    } catch (thrown) {
+      if (!abort.signal.aborted) throw thrown;
+    }
+  };
+}
 
 /** Makes questions about the project as it is when asked, for code that a run never waits to load. */
 function from<Module>(load: () => Promise<Module>) {
@@ -48,50 +44,34 @@ function from<Module>(load: () => Promise<Module>) {
 }
 
 const fromCatalog = from(() => import('./catalog.ts'));
+const fromAdopt = from(() => import('../../contract/adopt.ts'));
 const fromInspect = from(() => import('./inspect.ts'));
 
 const core = {
   connect(to: Page): void {
     page = to;
-    engine = new Engine({ gpu: navigator.gpu, callReference: sandboxedReference(page) });
+    const callReference = sandboxedReference(page);
+    engine = new Engine({
+      gpu: navigator.gpu,
+      callReference,
+      tuningStore: decisionStore,
+      runtime: navigator.userAgent,
+    });
   },
 
   update(delta: Delta): void {
     project = applyDelta(delta, project);
   },
 
-  /** Settles once the run has stopped using the engine, however it ends. */
-  async run({ id, choice, live, trusted }: RunRequest): Promise<void> {
-    const { signal } = (running = new AbortController());
-    const files = project;
-    const tell = (event: RunEvent): void => void page.hear(id, event);
-    try {
-      const resolved = resolveProject(files);
-      const kernels = resolved.kernels.map(outlineOf);
-      tell({ kind: 'outline', outline: { kernels, diagnostics: resolved.diagnostics } });
-      const selection = selectionOf(kernels, choice);
-      const adapter = await engine.adapter();
-      tell({ kind: 'adapter', adapter });
-      if (!adapter)
-        return tell({ kind: 'held', reason: null, diagnostics: lowerProject(files, selection).diagnostics });
-      const reason = trusted ? undefined : consentReason(files, selection);
-      if (reason) return tell({ kind: 'held', reason, diagnostics: [] });
-      const report = await engine.run(files, {
-        selection,
-        live,
-        signal,
-        onResult: (result) => tell({ kind: 'result', result }),
-        onProgress: (progress) => tell({ kind: 'progress', progress }),
-      });
-      tell({ kind: 'done', report });
-    } catch (thrown) {
-      if (!signal.aborted) throw thrown;
-    }
-  },
+  run: job(run),
+  tune: job(tune),
+  lookUp: job(lookUp),
+  measurePeaks: job(measurePeaks),
 
-  abort(): void {
-    running.abort();
-  },
+  abort: (): void => running.abort.abort(),
+  stop: (): void => running.stop.abort(),
+
+  clearTuning: (): Promise<void> => engine.clearTuning(),
 
   outputs(subject: Subject): OutputView[] | null {
     const views = engine.outputs(subject);
@@ -102,6 +82,8 @@ const core = {
   lowering: fromInspect(({ lowering }) => lowering),
   operands: fromInspect(({ operands }) => operands),
   inputPictures: fromInspect(({ inputPictures }) => inputPictures),
+
+  adoption: fromAdopt(({ adoption }) => adoption),
 
   sections: fromCatalog(({ sections }) => sections),
   detail: fromCatalog(({ detail }) => detail),

@@ -8,6 +8,7 @@ import { titleOf } from '../workspace/title.ts';
 import { AdapterButton } from './AdapterButton.tsx';
 import { ExamplesMenu, ORIGINS, WorkMenu } from './menus.tsx';
 import { ShareButton } from './ShareButton.tsx';
+import { TuneButton } from './TuneButton.tsx';
 
 const RUN_KEYS = /Mac|iPhone|iPad/.test(navigator.userAgent) ? '⌘↵' : 'Ctrl+↵';
 
@@ -47,6 +48,7 @@ export function Header(): JSX.Element {
         Run
         <kbd aria-hidden>{RUN_KEYS}</kbd>
       </button>
+      <TuneButton />
       <ShareButton />
       <button className="button quiet icon" aria-label={dark ? 'Light theme' : 'Dark theme'} onClick={switchTheme}>
         {dark ? <Sun /> : <Moon />}

@@ -1,97 +1,88 @@
-// Decides when the core runs. There is one run at a time: whatever starts one first stops the one before.
-import type { Remote } from 'comlink';
-import { CoreClient } from '../core/client.ts';
+// Decides when the core runs, and how runs give way to long jobs such as a tuning.
 import type { Choice } from '../core/outline.ts';
-import type { Core, RunEvent } from '../core/worker.ts';
+import type { RunEvent } from '../core/run.ts';
 import { DEBOUNCE_MS } from '../debounce.ts';
-import { causeOf, dismiss, notify } from '../notices/store.ts';
+import { usePolicyChanges } from '../storage/policy.ts';
 import { useWorkspace } from '../workspace/store.ts';
+import { cancelJob, startJob, stopJob, type Job } from './jobs.ts';
 import { afterEvent, UNRUN, useRun } from './store.ts';
 
+export { core } from './jobs.ts';
+
 const SLOW_MS = 400;
-
-/** How long a stopped run may take to end. A dispatch cannot be interrupted, and on a software adapter takes seconds. */
-const STOP_LIMIT_MS = 10_000;
-
-let client: CoreClient | undefined;
-let active: { id: number; client: CoreClient; ended: Promise<void> } | undefined;
 
 /** The debounce while a run is awaited, and the wait to call it slow while it goes on. */
 let timer: ReturnType<typeof setTimeout> | undefined;
 
-function connected(): CoreClient {
-  return (client ??= new CoreClient(hear, (cause) => replaceWorker(`stopped (${cause})`)));
-}
-
-export function core(): Remote<Core> {
-  return connected().core;
-}
-
-function hear(id: number, event: RunEvent): void {
-  if (id !== active?.id) return;
-  if (event.kind === 'done' || event.kind === 'held') {
-    finish();
-    dismiss('run');
-  }
-  useRun.setState((state) => afterEvent(state, event));
-}
-
-function finish(): void {
-  clearTimeout(timer);
-  active = undefined;
-}
-
-function replaceWorker(what: string): void {
-  client?.end();
-  client = undefined;
-  notify({
-    topic: 'worker',
-    tone: 'error',
-    text: `The worker that runs kernels ${what}, and was replaced. Your text is kept.`,
-  });
-  if (!active) return;
-  finish();
-  useRun.setState({ phase: 'broken', slow: false });
-}
+/** Set while a long job has the device: the run that is to follow it. */
+let after: { live: boolean } | undefined;
 
 function stop(): void {
-  const stopped = active;
-  finish();
-  if (!stopped) return;
-  stopped.client.abort();
-  const watchdog = setTimeout(() => {
-    if (stopped.client !== client) return;
-    // A run that was queued behind the stuck one has not had its turn.
-    const queued = active !== undefined;
-    replaceWorker('stopped answering');
-    if (queued) start(useRun.getState().live);
-  }, STOP_LIMIT_MS);
-  void stopped.ended.then(() => clearTimeout(watchdog));
+  clearTimeout(timer);
+  cancelJob();
 }
 
 function start(live: boolean): void {
+  if (after) {
+    after.live &&= live;
+    return useRun.setState({ phase: 'held' });
+  }
   stop();
   const { run, choice } = useRun.getState();
-  const id = run + 1;
-  const ended = core()
-    .run({ id, choice, live, trusted: useWorkspace.getState().trusted })
-    .catch((thrown: unknown) => {
-      if (id !== active?.id) return;
-      finish();
-      useRun.setState({ phase: 'broken', slow: false });
-      notify({ topic: 'run', tone: 'error', text: `The run ended on a fault in Assay itself (${causeOf(thrown)}).` });
-    });
-  active = { id, client: connected(), ended };
+  const request = { choice, live, trusted: useWorkspace.getState().trusted, policy: usePolicyChanges.getState() };
+  startJob<RunEvent>({
+    name: 'run',
+    start: (core, id) => core.run(id, request),
+    hear(event) {
+      if (event.kind === 'done' || event.kind === 'held') clearTimeout(timer);
+      useRun.setState((state) => afterEvent(state, event));
+    },
+    end(how) {
+      clearTimeout(timer);
+      if (how === 'broken') useRun.setState({ phase: 'broken', slow: false });
+    },
+  });
   timer = setTimeout(() => useRun.setState({ slow: true }), SLOW_MS);
-  useRun.setState({ run: id, phase: 'running', live, slow: false, progress: null });
+  useRun.setState({ run: run + 1, phase: 'running', live, slow: false, progress: null });
 }
 
-/** Run, as pressed by the visitor, who thereby vouches for the project. */
-export function runNow(): void {
-  if (useWorkspace.getState().opening === 0) return;
+/** Whoever presses a button that runs the project vouches for it. */
+export function vouch(): void {
   useWorkspace.setState({ trusted: true });
   useRun.setState({ consent: null });
+}
+
+/** Run, as pressed by the visitor. A long job first ends with what it has. */
+export function runNow(): void {
+  if (useWorkspace.getState().opening === 0) return;
+  vouch();
+  if (after) stopJob();
   start(false);
+}
+
+/** Runs again, since something other than the text has changed what a run would do. */
+export function refresh(): void {
+  start(true);
+}
+
+/** Gives the device to a job that the visitor asked for. No run starts until it ends, and an edit cancels it. */
+export function startLongJob<Event>(job: Job<Event>): void {
+  stop();
+  const next = (after = { live: true });
+  if (['waiting', 'running'].includes(useRun.getState().phase)) useRun.setState({ phase: 'held', slow: false });
+  startJob<Event>({
+    ...job,
+    end(how) {
+      after = undefined;
+      job.end(how);
+      if (how !== 'cancelled') start(next.live);
+    },
+  });
+}
+
+/** Starts a job that nobody asked for, if the device is free after a run. Anything else cancels it. */
+export function startIdleJob<Event>(job: Job<Event>): void {
+  if (!after && useRun.getState().phase === 'done') startJob(job);
 }
 
 export function cancel(): void {
@@ -107,6 +98,7 @@ export function choose(change: Choice): void {
 export function startLiveRuns(): void {
   useWorkspace.subscribe((now, before) => {
     if (now.opening !== before.opening) {
+      stop();
       useRun.setState(UNRUN);
       start(true);
     } else if (now.project !== before.project) {

@@ -4,7 +4,7 @@ import type { AdapterDetails } from '../../gpu/adapter.ts';
 import { keyOf } from '../../run/result.ts';
 import type { Progress, Result } from '../../run/types.ts';
 import type { Choice, Outline } from '../core/outline.ts';
-import type { RunEvent } from '../core/worker.ts';
+import type { RunEvent } from '../core/run.ts';
 
 export interface Row {
   key: string;
@@ -16,7 +16,7 @@ export interface Row {
 export interface RunState {
   /** Only rows of this run are current. It moves on with every edit, before the next run starts. */
   run: number;
-  /** `waiting` is for typing to pause; `held` is for an adapter, or for a click. */
+  /** `waiting` is for typing to pause; `held` is for an adapter, a click, or the end of a long job. */
   phase: 'waiting' | 'running' | 'done' | 'held' | 'cancelled' | 'broken';
   live: boolean;
   /** It has gone on long enough to show progress and Cancel, which would otherwise flash at every keystroke. */

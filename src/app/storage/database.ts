@@ -1,9 +1,10 @@
 // The visitor's work in IndexedDB. A save replaces only the state that it was made from. Where another tab has saved
 // since, or the record cannot be read, the save goes beside it under another id, so no text is ever overwritten unseen.
-import { openDB, type DBSchema, type IDBPDatabase } from 'idb';
+import type { DBSchema } from 'idb';
 import * as z from 'zod/mini';
 import type { Project } from '../../base/project.ts';
 import { deltaOf, NO_FILES } from '../workspace/delta.ts';
+import { connector } from './connection.ts';
 import { FILE, HEAD, newId, type Head, type Save, type Stamp } from './schema.ts';
 
 interface Stores extends DBSchema {
@@ -11,22 +12,10 @@ interface Stores extends DBSchema {
   files: { key: [id: string, path: string]; value: unknown };
 }
 
-let connection: Promise<IDBPDatabase<Stores>> | undefined;
-
-async function connect(): Promise<IDBPDatabase<Stores>> {
-  const forget = (): void => void (connection = undefined);
-  connection ??= openDB<Stores>('assay', 1, {
-    upgrade(database) {
-      database.createObjectStore('heads', { keyPath: 'id' });
-      database.createObjectStore('files', { keyPath: ['id', 'path'] });
-    },
-    // A newer Assay in another tab cannot upgrade the database until this one lets go.
-    blocking: () => void connection?.then((database) => database.close()).then(forget),
-    terminated: forget,
-  });
-  connection.catch(forget);
-  return connection;
-}
+const connect = connector<Stores>('assay', 1, (database) => {
+  database.createObjectStore('heads', { keyPath: 'id' });
+  database.createObjectStore('files', { keyPath: ['id', 'path'] });
+});
 
 /** Arrays sort after strings, so this spans every path. */
 function filesOf(id: string): IDBKeyRange {

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
+import { DEFAULT_POLICY } from '../../tune/policy.ts';
+import { policyOf } from '../core/policy.ts';
 import { decodeEntry, encodeEntry } from './journal.ts';
-import { FILE, HEAD } from './schema.ts';
+import { FILE, HEAD, STORED_POLICY } from './schema.ts';
 
 // Frozen: visitors' browsers hold data like this. Add a sample for each new version, and change none.
 const HEAD_1 = {
@@ -20,6 +22,7 @@ const ENTRY_1 =
   '{"head":{"version":1,"id":"2kq9x0m1","title":"Vector add","origin":"link","trusted":false,"savedAt":1798200000000,' +
   '"stamp":{"writer":"3v7hs2c4","serial":12}},"parent":{"writer":"3v7hs2c4","serial":9},' +
   '"files":[["add.wgsl","// µ"],["a.npy",null],["b.npy",{"base64":"k04="}]]}';
+const POLICY_1 = '{"version":1,"changed":{"budget":5,"strategy":"random"}}';
 
 test('reads version 1', () => {
   expect(HEAD.parse(HEAD_1)).toEqual(HEAD_1);
@@ -45,4 +48,10 @@ test('the journal holds all text, and only the data that the database lacks', ()
 test('refuses a later version', () => {
   expect(HEAD.safeParse({ ...HEAD_1, version: 2 }).success).toBe(false);
   expect(() => decodeEntry(ENTRY_1.replace('"version":1', '"version":2'))).toThrow();
+});
+
+test('reads a policy of version 1, and keeps what is sound of a damaged one', () => {
+  const { changed } = STORED_POLICY.parse(JSON.parse(POLICY_1));
+  expect(policyOf(changed)).toEqual({ ...DEFAULT_POLICY, budget: 5, strategy: 'random' });
+  expect(policyOf({ ...changed, budget: -1, gone: 3 })).toEqual({ ...DEFAULT_POLICY, strategy: 'random' });
 });

@@ -31,6 +31,9 @@ export const JOURNAL_ENTRY = z.object({
   files: z.array(z.tuple([z.string(), z.union([z.string(), z.object({ base64: z.base64() }), z.null()])])),
 });
 
+/** The values of the tuner's policy that the visitor has changed. Each is checked where it is used. */
+export const STORED_POLICY = z.object({ version: z.literal(1), changed: z.record(z.string(), z.unknown()) });
+
 export type Origin = z.infer<typeof ORIGIN>;
 export type Stamp = z.infer<typeof STAMP>;
 export type Head = z.infer<typeof HEAD>;

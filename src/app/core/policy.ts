@@ -1,0 +1,8 @@
+import { POLICY, type Policy } from '../../tune/policy.ts';
+import type { PolicyChanges } from '../storage/policy.ts';
+
+/** A stored value that the policy has no place for, or does not allow, gives way to the default. */
+export function policyOf(changes: PolicyChanges): Policy {
+  const sound = Object.entries(POLICY.shape).map(([name, field]) => [name, field.safeParse(changes[name]).data]);
+  return POLICY.parse(Object.fromEntries(sound));
+}

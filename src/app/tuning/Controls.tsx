@@ -1,0 +1,68 @@
+import { Play, Square } from 'lucide-react';
+import type { JSX } from 'react';
+import type { TuneProgress } from '../../tune/types.ts';
+import { useActivity } from './activity.ts';
+import { startTuning, stopTuning } from './control.ts';
+import { ExportMenu } from './ExportMenu.tsx';
+import { PolicyButton } from './PolicyButton.tsx';
+import type { Sheet } from './sheets.ts';
+import { useTuning } from './store.ts';
+
+function timeLeft(seconds: number): string {
+  if (!Number.isFinite(seconds)) return '';
+  return seconds < 100
+    ? `about ${Math.max(1, Math.round(seconds))} s left`
+    : `about ${Math.round(seconds / 60)} min left`;
+}
+
+function Progress({ label, fraction, secondsLeft }: TuneProgress): JSX.Element {
+  return (
+    <span className="tuning-progress">
+      <progress aria-label="Progress of the tuning" value={fraction} />
+      <span>{timeLeft(secondsLeft)}</span>
+      <span className="clipped muted">{label}</span>
+    </span>
+  );
+}
+
+interface Props {
+  /** Those of what is chosen. */
+  sheets: Sheet[];
+  /** How many cases the chosen one's sweep has; 0 if it is in none. */
+  swept: number;
+}
+
+export function Controls({ sheets, swept }: Props): JSX.Element {
+  const { progress, stopping } = useActivity();
+  const wholeSweep = useTuning(({ wholeSweep }) => wholeSweep);
+  const again = sheets.length > 0 && sheets.every(({ answer }) => answer?.search);
+  return (
+    <div className="toolbar tuning-controls" data-tuning={progress ? (stopping ? 'stopping' : 'running') : 'idle'}>
+      {/* One button, so that the keyboard stays on it. */}
+      <button
+        className="button"
+        title={progress ? 'End now, and keep the best so far' : undefined}
+        // The second click of a double click would stop what the first began.
+        onClick={({ detail }) => detail < 2 && (progress ? stopTuning() : startTuning(again))}
+      >
+        {progress ? <Square /> : <Play />}
+        {progress ? (stopping ? 'Stopping…' : 'Stop') : again ? 'Search again' : 'Start'}
+      </button>
+      {progress && <Progress {...progress} />}
+      {!progress && swept > 1 && (
+        <label className="picker">
+          <input
+            type="checkbox"
+            checked={wholeSweep}
+            onChange={({ target }) => useTuning.setState({ wholeSweep: target.checked })}
+          />
+          All {swept} cases of the sweep
+        </label>
+      )}
+      <span className="end">
+        {!progress && <ExportMenu sheets={sheets} />}
+        <PolicyButton />
+      </span>
+    </div>
+  );
+}

@@ -1,0 +1,109 @@
+import type { JSX } from 'react';
+import { counted, formatNumber } from '../../base/count.ts';
+import { formatSpeedup, formatTime } from '../../run/format.ts';
+import { idOf } from '../../tune/space.ts';
+import type { Decision, Ending, Source } from '../../tune/types.ts';
+import { policyOf } from '../core/policy.ts';
+import { usePolicyChanges } from '../storage/policy.ts';
+import { Facts } from '../ui/Facts.tsx';
+import { Message } from '../ui/Message.tsx';
+import { useActivity } from './activity.ts';
+import { adopt } from './adopt.ts';
+import type { Sheet } from './sheets.ts';
+import { isTimed, type Standing } from './standing.ts';
+
+const SOURCES: Record<Source, string> = {
+  tuned: 'searched for on this page.',
+  'memory-cache': 'from the cache in memory.',
+  'disk-cache': 'from the cache in this browser’s storage, and verified again.',
+  'cache-miss': 'the cache has no decision for this text, case and policy.',
+  disabled: 'the policy’s `mode` turns tuning off.',
+  busy: 'another search had the device.',
+  nested: 'it was asked for inside another search.',
+  'validation-unavailable': 'nothing says what is right. To tune, add a `reference`, or give the case its `outputs`.',
+};
+
+const ENDINGS: Record<Ending, string> = {
+  exhausted: 'none was left',
+  converged: 'it had stopped gaining',
+  budget: 'the budget ended',
+  stopped: 'it was stopped',
+  'device-lost': 'the device was lost',
+};
+
+const WHEN = new Intl.DateTimeFormat('en', { dateStyle: 'medium', timeStyle: 'short' });
+
+type Fact = Parameters<typeof Facts>[0]['facts'][number];
+
+function Named({ id, standings }: { id: string; standings: Standing[] }): JSX.Element {
+  const one = standings.find((one) => one.id === id);
+  return (
+    <>
+      <b className="mono">{id}</b> {one && isTimed(one) && <span className="muted">{formatTime(one.medianNs)}</span>}
+    </>
+  );
+}
+
+function factsOf(decision: Decision, standings: Standing[], minSpeedup: number): Fact[] {
+  const { winner, baseline, speedup, source, search, combinations, calls } = decision;
+  const from: Fact = ['Source', <Message text={`\`${source}\`: ${SOURCES[source]}`} />];
+  if (!search) {
+    const first = winner ? <>{idOf(winner)}, the first eligible candidate</> : 'No candidate is eligible';
+    return [['Untuned', first], from, ['Space', counted(combinations, 'combination')]];
+  }
+  const tried = `${formatNumber(search.tried)} of ${counted(combinations, 'combination')} in ${search.seconds.toFixed(1)} s`;
+  const when = source === 'tuned' ? '' : `, on ${WHEN.format(search.at)}`;
+  const searched: Fact = ['Search', `${search.strategy}: ${tried}, until ${ENDINGS[search.ended]}${when}`];
+  if (!winner) return [['Winner', 'None: no candidate that was tried is right.'], from, searched];
+  const gain =
+    idOf(winner) === idOf(baseline!) ? (
+      `None: it is the baseline, and nothing right was shown to be ${minSpeedup}× as fast.`
+    ) : (
+      <>
+        <b>{formatSpeedup(speedup!)}</b> over the baseline, <span className="mono">{idOf(baseline!)}</span>
+      </>
+    );
+  const called = calls.map((call) => `${call.kernel} as ${idOf(call)}`).join('; ');
+  return [
+    ['Winner', <Named id={idOf(winner)} standings={standings} />],
+    ...(called ? [['It calls', called] satisfies Fact] : []),
+    ['Speed-up', gain],
+    from,
+    searched,
+  ];
+}
+
+/** The decision for the text as it is, or how its search stands. */
+export function Summary({ sheet, standings }: { sheet: Sheet; standings: Standing[] }): JSX.Element | null {
+  const { minSpeedup } = policyOf(usePolicyChanges());
+  const busy = useActivity(({ progress }) => progress !== null);
+  const { answer, leads, topic, candidates, outdated } = sheet;
+  if (!answer && outdated) return null;
+  if (!answer) {
+    const facts: Fact[] = [
+      ['Best so far', leads.length > 0 ? <Named id={leads.at(-1)!.id} standings={standings} /> : 'None yet'],
+      ['Tried', `${formatNumber(candidates.length)} of ${counted(topic.combinations, 'combination')}`],
+    ];
+    return (
+      <div className="decision">
+        <Facts facts={facts} />
+      </div>
+    );
+  }
+  const { source, search, winner, calls } = answer;
+  const writable = search && winner && [winner, ...calls].some(({ config }) => Object.keys(config).length > 0);
+  return (
+    <div className="decision" data-source={source}>
+      <Facts facts={factsOf(answer, standings, minSpeedup)} />
+      {writable && !busy && (
+        <button
+          className="button"
+          title="Put the winner’s values first in the contract’s tune lists"
+          onClick={() => void adopt(answer)}
+        >
+          Use this configuration
+        </button>
+      )}
+    </div>
+  );
+}

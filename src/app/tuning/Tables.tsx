@@ -1,0 +1,108 @@
+import { useState, type CSSProperties, type JSX } from 'react';
+import { formatNumber } from '../../base/count.ts';
+import { formatSpeedup, formatTime } from '../../run/format.ts';
+import { idOf } from '../../tune/space.ts';
+import { keyName } from '../results/Choices.tsx';
+import { LongTable } from '../ui/LongTable.tsx';
+import { Message } from '../ui/Message.tsx';
+import { matcher } from '../ui/search.ts';
+import { SearchBox } from '../ui/SearchBox.tsx';
+import { SourceLink } from '../ui/SourceLink.tsx';
+import type { Sheet } from './sheets.ts';
+import { isTimed, type Standing } from './standing.ts';
+import { useTuning } from './store.ts';
+
+function heads(...columns: [title: string, width?: string, figure?: boolean][]): JSX.Element[] {
+  return columns.map(([title, width, figure]) => (
+    <th key={title} scope="col" className={figure ? 'number' : undefined} style={{ width }}>
+      {title}
+    </th>
+  ));
+}
+
+/** Several cases' decisions. Pressing one shows its charts. */
+export function CaseTable({ sheets, shown }: { sheets: Sheet[]; shown: Sheet }): JSX.Element {
+  const open = useTuning(({ open }) => open);
+  const keys = [...new Map(sheets.map(({ topic }) => [topic.dtypes.join(), topic.dtypes])).values()];
+  return (
+    <div className="case-table" style={{ '--rows': sheets.length } as CSSProperties}>
+      <LongTable
+        label="Decisions"
+        className=""
+        head={heads(['case', '32%'], ['winner'], ['speed-up', '6rem', true], ['source', '8.5rem'])}
+        rows={sheets}
+        current={sheets.indexOf(shown)}
+        cells={({ key, topic, answer, outdated }) => (
+          <>
+            <td>
+              <button className="link mono" onClick={() => useTuning.setState({ picked: key })}>
+                {topic.case}
+                {keys.length > 1 && ` · ${keyName(topic.dtypes, keys)}`}
+              </button>
+            </td>
+            <td className="mono">{answer?.search && (answer.winner ? idOf(answer.winner) : 'none is right')}</td>
+            <td className="number">{answer?.speedup && formatSpeedup(answer.speedup)}</td>
+            <td className="muted">
+              {answer?.source ?? (outdated ? 'out of date' : key === open ? 'searching…' : 'undecided')}
+            </td>
+          </>
+        )}
+      />
+    </div>
+  );
+}
+
+function cellsOf(one: Standing, decided: boolean): JSX.Element {
+  const { id, status, reason, finding, best, baseline, spread, samples } = one;
+  const roles = [best && (decided ? 'winner' : 'best'), baseline && 'baseline'].filter(Boolean).join(', ');
+  return (
+    <>
+      <td className="wraps">
+        <span className="mono">{id}</span> <b>{roles}</b>
+        {reason && (
+          <small>
+            <Message text={reason.slice(0, 400)} /> {finding && <SourceLink at={finding} />}
+          </small>
+        )}
+      </td>
+      <td data-status={status}>{status}</td>
+      <td className="number">{isTimed(one) && formatTime(one.medianNs)}</td>
+      <td className="number">{isTimed(one) && formatSpeedup(one.slowdown)}</td>
+      <td className="number">{spread !== null && `${(100 * spread).toFixed(1)}%`}</td>
+      <td className="number">{samples > 0 && formatNumber(samples)}</td>
+    </>
+  );
+}
+
+export function CandidateTable({ standings, decided }: { standings: Standing[]; decided: boolean }): JSX.Element {
+  const [search, setSearch] = useState('');
+  const matches = matcher(search);
+  return (
+    <section className="candidate-table" aria-label="Table of candidates">
+      <header>
+        <h3>Candidates, with reasons</h3>
+        <SearchBox label="Filter by name, status or reason" value={search} onChange={setSearch} />
+      </header>
+      <p className="footnote">
+        Medians are taken at different moments.{' '}
+        {decided
+          ? '“Over best” is from paired samples, so it holds where the machine’s speed drifts.'
+          : 'Paired samples decide at the end.'}
+      </p>
+      <LongTable
+        label="Candidates"
+        className=""
+        head={heads(
+          ['candidate'],
+          ['status', '6rem'],
+          ['median', '5.4rem', true],
+          ['over best', '5.2rem', true],
+          ['spread', '4.4rem', true],
+          ['samples', '5rem', true],
+        )}
+        rows={standings.filter(({ id, status, reason }) => matches(id, status, reason ?? ''))}
+        cells={(one) => cellsOf(one, decided)}
+      />
+    </section>
+  );
+}

@@ -1,0 +1,127 @@
+import './tuning.css';
+import { lazy, useEffect, useMemo, type JSX } from 'react';
+import { chosenKernel, selectionOf } from '../core/outline.ts';
+import { sweepOf } from '../core/sweep.ts';
+import { ProblemList } from '../problems/ProblemList.tsx';
+import { NoWebGpu } from '../results/NoWebGpu.tsx';
+import { useRun } from '../runs/store.ts';
+import { Deferred } from '../ui/Deferred.tsx';
+import { Message } from '../ui/Message.tsx';
+import { useActivity } from './activity.ts';
+import { lookUp } from './control.ts';
+import { Controls } from './Controls.tsx';
+import type { Sheet } from './sheets.ts';
+import { standingsOf } from './standing.ts';
+import { useTuning } from './store.ts';
+import { Summary } from './Summary.tsx';
+import { CandidateTable, CaseTable } from './Tables.tsx';
+
+const Charts = lazy(() => import('./charts/Charts.tsx'));
+
+const INTRO =
+  'Start tries the variants with each combination of their `tune` values, as in `tune: { TILE: [8, 16, 32] }`. ' +
+  'Each is verified before it is timed. The fastest right one is remembered, and runs then use it.';
+
+function Report({ sheet, all }: { sheet: Sheet; all: Sheet[] }): JSX.Element {
+  const software = useRun(({ adapter }) => adapter?.software);
+  const standings = useMemo(() => standingsOf(sheet), [sheet]);
+  const { topic, found, outdated } = sheet;
+  const searched = !found || found.search !== null;
+  return (
+    <>
+      <h2 className="mono">{[topic.kernel, topic.case, [...new Set(topic.dtypes)].join(', ')].join(' · ')}</h2>
+      <Summary sheet={sheet} standings={standings} />
+      {!searched && sheet.answer?.source === 'cache-miss' && (
+        <p className="muted">
+          <Message text={INTRO} />
+        </p>
+      )}
+      {searched && software && (
+        <p className="footnote">
+          <b>Software adapter.</b> These times and peaks are the CPU’s. A GPU may well have another winner.
+        </p>
+      )}
+      {outdated && (
+        <p className="footnote">
+          <b>Out of date.</b> What follows was measured before the text or the policy changed.
+        </p>
+      )}
+      {searched && (
+        <div className="evidence" data-stale={outdated || undefined}>
+          <Deferred what="the charts">
+            <Charts sheet={sheet} standings={standings} all={all} />
+          </Deferred>
+          <CandidateTable standings={standings} decided={found !== null} />
+        </div>
+      )}
+    </>
+  );
+}
+
+export default function TuningPanel(): JSX.Element {
+  const adapter = useRun(({ adapter }) => adapter);
+  const kernels = useRun(({ outline }) => outline?.kernels) ?? [];
+  const choice = useRun(({ choice }) => choice);
+  const consent = useRun(({ consent }) => consent);
+  const settled = useRun(({ phase }) => phase === 'done');
+  const busy = useActivity(({ progress }) => progress !== null);
+  const { sheets: all, open, picked, wholeSweep, answered, problems, note } = useTuning();
+  useEffect(() => {
+    if (settled && !busy) lookUp();
+  }, [settled, busy, choice, wholeSweep, answered]);
+
+  if (adapter === null) {
+    return (
+      <div className="callout">
+        <NoWebGpu />
+      </div>
+    );
+  }
+  const selection = selectionOf(kernels, choice);
+  const cases = chosenKernel(kernels, choice)?.cases ?? [];
+  const sweep = sweepOf(selection.case);
+  const swept = sweep ? cases.filter((name) => sweepOf(name) === sweep) : [];
+  const wanted = selection.case === undefined ? cases : wholeSweep && sweep ? swept : [selection.case];
+  const places = new Map(wanted.map((name, place) => [name, place]));
+  const sheets = all
+    .filter(({ topic }) => topic.kernel === selection.kernel && places.has(topic.case))
+    .filter(({ topic }) => !selection.dtypes || topic.dtypes.join() === selection.dtypes.join())
+    .sort((a, b) => places.get(a.topic.case)! - places.get(b.topic.case)!);
+  const shown =
+    sheets.find(({ key }) => key === picked) ??
+    sheets.find(({ key }) => key === open) ??
+    sheets.find(({ topic }) => topic.case === selection.case) ??
+    sheets[0];
+  return (
+    <>
+      <Controls sheets={sheets} swept={swept.length} />
+      <div className="scroll tuning" tabIndex={0}>
+        {shown && sheets.length > 1 && <CaseTable sheets={sheets} shown={shown} />}
+        <div className="padded">
+          <p role="status">{note && <Message text={note} />}</p>
+          {consent !== null && (
+            <p>
+              <b>This project waits for you.</b> <Message text={consent} /> Starting a tuning runs it many times, so if
+              someone else wrote it, read it first.
+            </p>
+          )}
+          <ProblemList problems={problems.filter(({ file }) => file !== '')} />
+          {problems.map(
+            ({ file, message }) =>
+              file === '' && (
+                <p key={message} className="warn">
+                  <b>Warning:</b> <Message text={message} />
+                </p>
+              ),
+          )}
+          {shown && <Report sheet={shown} all={all} />}
+          {!shown && !busy && (
+            <p className="muted">
+              <Message text={INTRO} />
+            </p>
+          )}
+        </div>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,95 @@
+import { Download } from 'lucide-react';
+import { useEffect, useRef, useState, type JSX, type ReactNode } from 'react';
+import { useRun } from '../../runs/store.ts';
+import { Message } from '../../ui/Message.tsx';
+import { useTheme } from '../../ui/theme.ts';
+import { useActivity } from '../activity.ts';
+import { download } from '../download.ts';
+import type { Sheet } from '../sheets.ts';
+import type { Standing } from '../standing.ts';
+import { inksOf, type Draw } from './frame.ts';
+import { standalone } from './standalone.ts';
+
+export interface ChartProps {
+  sheet: Sheet;
+  standings: Standing[];
+}
+
+interface Props {
+  title: string;
+  sheet: Sheet;
+  /** How to draw it, or else why there is nothing to draw. It is drawn again whenever this is another function. */
+  draw: Draw | string;
+  /** How to read it. */
+  caption: string;
+  /** What it is of, where that is not the sheet's case. */
+  subject?: string;
+  /** Pickers and buttons. */
+  children?: ReactNode;
+}
+
+function Picture({ draw, label }: { draw: Draw; label: string }): JSX.Element {
+  const host = useRef<HTMLDivElement>(null);
+  const [width, setWidth] = useState(0);
+  const [seen, setSeen] = useState(false);
+  const theme = useTheme();
+  // Drawing takes from the machine that is being timed, so while it is, a chart out of sight waits.
+  const waits = useActivity(({ progress }) => progress !== null) && !seen;
+  useEffect(() => {
+    const size = new ResizeObserver(([entry]) => setWidth(Math.floor(entry!.contentRect.width)));
+    const sight = new IntersectionObserver((entries) => setSeen(entries.at(-1)!.isIntersecting));
+    for (const observer of [size, sight]) observer.observe(host.current!);
+    return () => [size, sight].forEach((observer) => observer.disconnect());
+  }, []);
+  useEffect(() => {
+    if (width === 0 || waits) return;
+    // A task for each chart, so that a keystroke waits for one at most.
+    const timer = setTimeout(() => {
+      const svg = draw({ width, inks: inksOf(theme) });
+      svg.setAttribute('role', 'img');
+      svg.setAttribute('aria-label', label);
+      host.current?.replaceChildren(svg);
+    });
+    return () => clearTimeout(timer);
+  }, [draw, label, width, theme, waits]);
+  return <div ref={host} className="picture-of-chart" />;
+}
+
+export function Chart({ title, sheet, draw, caption, subject = sheet.topic.case, children }: Props): JSX.Element {
+  function save(drawing: Draw): void {
+    const { name, software } = useRun.getState().adapter!;
+    const { kernel, dtypes } = sheet.topic;
+    const adapter = software ? `${name}, a software adapter: these are a CPU’s times` : name;
+    const state = sheet.outdated ? ['measured before an edit'] : sheet.found ? [] : ['the search had not ended'];
+    const about = [kernel, subject, dtypes.join(' '), ...state].join(' · ');
+    const lines = [about, adapter, ...caption.match(/\S.{0,115}(?=\s|$)/g)!];
+    download([kernel, subject, title.toLowerCase()], 'svg', standalone(drawing, title, lines));
+  }
+
+  return (
+    <section className="chart" aria-label={title}>
+      <header>
+        <h3>{title}</h3>
+        {children}
+        {typeof draw !== 'string' && (
+          <button className="button quiet" aria-label={`Save SVG: ${title}`} onClick={() => save(draw)}>
+            <Download />
+            SVG
+          </button>
+        )}
+      </header>
+      {typeof draw === 'string' ? (
+        <p className="muted">
+          <Message text={draw} />
+        </p>
+      ) : (
+        <>
+          <Picture draw={draw} label={`${title}. The table of candidates has the figures.`} />
+          <p className="footnote">{caption}</p>
+        </>
+      )}
+    </section>
+  );
+}
+
+export const UNTIMED = 'No candidate has been timed. One is timed only once it is verified to be right.';

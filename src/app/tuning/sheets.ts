@@ -1,0 +1,70 @@
+// What the panel knows of each case, and how the tuner's events change it.
+import type { Candidate, Decision, Lead, Topic, TuneEvent } from '../../tune/types.ts';
+
+export interface Sheet {
+  key: string;
+  topic: Topic;
+  candidates: Candidate[];
+  leads: Lead[];
+  /** The decision that the candidates led to; null while their search goes on, or if it was cancelled. */
+  found: Decision | null;
+  /** What the tuner says of the text and the policy as they are now; null until it is asked. */
+  answer: Decision | null;
+  /** The candidates were measured before an edit, or under another policy. */
+  outdated: boolean;
+}
+
+export interface Book {
+  sheets: Sheet[];
+  /** The key of the sheet whose search is under way. */
+  open: string | null;
+}
+
+function blank(topic: Topic): Sheet {
+  const key = JSON.stringify([topic.kernel, topic.case, topic.dtypes]);
+  return { key, topic, candidates: [], leads: [], found: null, answer: null, outdated: false };
+}
+
+function decided(decision: Decision, old: Sheet | undefined): Sheet {
+  const { candidates, search } = decision;
+  // A miss has nothing to draw, so the last search stays in view.
+  if (!search && old?.leads.length && old.outdated) return { ...old, answer: decision };
+  return { ...blank(decision), candidates, leads: search?.leads ?? [], found: decision, answer: decision };
+}
+
+export function afterEvents(book: Book, events: TuneEvent[]): Book {
+  const sheets = new Map(book.sheets.map((sheet) => [sheet.key, sheet]));
+  let { open } = book;
+  // Gathered apart, so that a batch of events copies the list once.
+  const told = new Map<string, Candidate>();
+  const file = (): void => {
+    const sheet = sheets.get(open ?? '');
+    if (sheet && told.size > 0) {
+      const all = new Map([...sheet.candidates.map((one) => [one.id, one] as const), ...told]);
+      sheets.set(sheet.key, { ...sheet, candidates: [...all.values()] });
+    }
+    told.clear();
+  };
+  for (const event of events) {
+    if (event.kind === 'candidate') told.set(event.candidate.id, event.candidate);
+    else if (event.kind === 'lead') {
+      const sheet = sheets.get(open!)!;
+      sheets.set(sheet.key, { ...sheet, leads: [...sheet.leads, event.lead] });
+    } else if (event.kind === 'topic') {
+      file();
+      const sheet = blank(event.topic);
+      sheets.set((open = sheet.key), sheet);
+    } else if (event.kind === 'decision') {
+      const { key } = blank(event.decision);
+      // What the cache says of a decision that is on show adds nothing, and would hide where it came from.
+      if (!sheets.get(key)?.answer) sheets.set(key, decided(event.decision, sheets.get(key)));
+      told.clear();
+    }
+  }
+  file();
+  return { sheets: [...sheets.values()], open };
+}
+
+export function outdate(sheets: Sheet[]): Sheet[] {
+  return sheets.flatMap((sheet) => (sheet.leads.length > 0 ? { ...sheet, answer: null, outdated: true } : []));
+}
