@@ -123,6 +123,8 @@ export interface Variant {
   dtypes: string[] | null;
   /** Its own, or else the section's. `span` is null where no `precision` is written. */
   precision: { maxUlp: number | null; maxRelative: number | null; maxAbsolute: number | null; span: Span | null };
+  /** Where it claims the same bits on every run, by `determinism` or `bit_stable_on_same_hardware`. */
+  repeatable: { anyHardware: boolean; span: Span } | null;
   cost: { flops: Expr | null; bytesMoved: Expr | null };
   /** Errors that stop this variant alone. The rest of it may then be incomplete. */
   problems: Diagnostic[];

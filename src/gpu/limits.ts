@@ -19,8 +19,13 @@ const rateOf = ({ details }: Device): number => WORK_A_SECOND[details.software ?
 /** Extensions whose feature has the same name, in dashes. Any other word but `f16` is the compiler's to reject. */
 const EXTENSIONS =
   /^(subgroups|subgroup_size_control|clip_distances|dual_source_blending|primitive_index|chromium_experimental_\w+)$/;
-const featureOf = (word: string): string[] =>
+export const featureOf = (word: string): string[] =>
   word === 'f16' ? ['shader-f16'] : EXTENSIONS.test(word) ? [word.replaceAll('_', '-')] : [];
+
+export type ShaderLimit =
+  | `maxComputeWorkgroup${'SizeX' | 'SizeY' | 'SizeZ' | 'StorageSize'}`
+  | `max${'Storage' | 'Uniform'}BuffersPerShaderStage`
+  | 'maxComputeInvocationsPerWorkgroup';
 
 export const countBindings = (shader: Shader, kind: 'storage' | 'uniform'): number =>
   shader.bindings.filter((binding) => binding.kind === kind).length;
@@ -33,18 +38,23 @@ function checkFeatures(shader: Shader, device: Device): void {
   if (missing) skip('missing-feature', `This adapter does not have \`${missing}\`.`, shader.span);
 }
 
-function checkShader(shader: Shader, limits: GPUSupportedLimits): void {
+/** How much a shader takes of each limit, and of what. */
+export function needsOf(shader: Shader): [needed: number, limit: ShaderLimit, what: string][] {
   const size = shader.workgroupSize ?? [1, 1, 1];
-  const needs: [number, number, string][] = [
-    [size[0]! * size[1]! * size[2]!, limits.maxComputeInvocationsPerWorkgroup, 'threads in a workgroup'],
-    [size[0]!, limits.maxComputeWorkgroupSizeX, 'threads along x in a workgroup'],
-    [size[1]!, limits.maxComputeWorkgroupSizeY, 'threads along y in a workgroup'],
-    [size[2]!, limits.maxComputeWorkgroupSizeZ, 'threads along z in a workgroup'],
-    [shader.workgroupBytes, limits.maxComputeWorkgroupStorageSize, 'bytes of workgroup memory'],
-    [countBindings(shader, 'storage'), limits.maxStorageBuffersPerShaderStage, 'storage buffers'],
-    [countBindings(shader, 'uniform'), limits.maxUniformBuffersPerShaderStage, 'uniform buffers'],
+  return [
+    [size[0]! * size[1]! * size[2]!, 'maxComputeInvocationsPerWorkgroup', 'threads in a workgroup'],
+    [size[0]!, 'maxComputeWorkgroupSizeX', 'threads along x in a workgroup'],
+    [size[1]!, 'maxComputeWorkgroupSizeY', 'threads along y in a workgroup'],
+    [size[2]!, 'maxComputeWorkgroupSizeZ', 'threads along z in a workgroup'],
+    [shader.workgroupBytes, 'maxComputeWorkgroupStorageSize', 'bytes of workgroup memory'],
+    [countBindings(shader, 'storage'), 'maxStorageBuffersPerShaderStage', 'storage buffers'],
+    [countBindings(shader, 'uniform'), 'maxUniformBuffersPerShaderStage', 'uniform buffers'],
   ];
-  for (const [needed, most, what] of needs) {
+}
+
+function checkShader(shader: Shader, limits: GPUSupportedLimits): void {
+  for (const [needed, limit, what] of needsOf(shader)) {
+    const most = limits[limit];
     if (needed <= most) continue;
     refuse(
       'launch-limit',

@@ -44,7 +44,7 @@ export interface Bench {
   verdicts: ReturnType<typeof verdictCache>;
 }
 
-function allowanceFor(device: Device, plan: Plan, { live, signal }: RunOptions): Allowance {
+export function allowanceFor(device: Device, plan: Plan, { live, signal }: RunOptions): Allowance {
   const usual = SECONDS[live ? 'live' : 'asked'][device.details.software ? 'software' : 'hardware'];
   if (live) return { seconds: usual, advice: 'If it does, press Run to give them longer.', signal };
   const seconds = Math.round(usual * Math.max(1, plan.loopLimit / DEFAULT_LOOP_LIMIT));

@@ -64,7 +64,7 @@ export function compare(
   }
   if (!want) return { view: { ...output, status, worst }, findings };
 
-  const tolerance = toleranceFor(dtype, precision, want);
+  const tolerance = toleranceFor(dtype, precision, want, precision.leastRms?.[name]);
   let [count, most] = [0, -1];
   for (let i = 0; i < got.length; i++) {
     if (status[i] === UNWRITTEN || tolerance.allows(got[i]!, want[i]!)) continue;

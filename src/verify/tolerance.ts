@@ -2,10 +2,11 @@
 import type { Variant } from '../contract/kernel.ts';
 import { DTYPES, ulpDistance, type Dtype } from '../tensor/dtype.ts';
 
-export type Precision = Variant['precision'];
+/** `leastRms` is by output: a generated case may cancel to nearly nothing, and is judged at the written ones' scale. */
+export type Precision = Variant['precision'] & { leastRms?: Record<string, number> };
 
 /** `|got - want| <= relative * |want| + ofRms * rms(want)`. A fixed absolute term would let zeros pass a softmax. */
-const DEFAULTS = { F32: { relative: 1e-3, ofRms: 1e-4 }, F16: { relative: 1e-2, ofRms: 1e-2 } };
+export const DEFAULTS = { F32: { relative: 1e-3, ofRms: 1e-4 }, F16: { relative: 1e-2, ofRms: 1e-2 } };
 
 export interface Tolerance {
   allows(got: number, want: number): boolean;
@@ -16,7 +17,7 @@ export interface Tolerance {
   declared: boolean;
 }
 
-function rms(values: Float64Array): number {
+export function rms(values: Float64Array): number {
   let [sum, count] = [0, 0];
   for (let i = 0; i < values.length; i++) {
     if (!Number.isFinite(values[i])) continue;
@@ -41,6 +42,7 @@ export function toleranceFor(
   dtype: Dtype,
   { maxUlp, maxRelative, maxAbsolute }: Precision,
   wanted: Float64Array,
+  leastRms = 0,
 ): Tolerance {
   const apart = (got: number, want: number): number => Math.abs(got - want);
   if (!DTYPES[dtype].float) return over('integers must match', false, () => false, apart);
@@ -49,7 +51,7 @@ export function toleranceFor(
     .map(([name, bound]) => `${name} ${bound}`);
   if (bounds.length === 0) {
     const { relative, ofRms } = DEFAULTS[dtype as keyof typeof DEFAULTS];
-    const floor = ofRms * rms(wanted);
+    const floor = ofRms * Math.max(rms(wanted), leastRms);
     const within = (got: number, want: number): boolean => apart(got, want) <= relative * Math.abs(want) + floor;
     return over('the default tolerance', false, within, apart);
   }

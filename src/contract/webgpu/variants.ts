@@ -49,12 +49,14 @@ type Parts = Omit<Variant, 'name' | 'span' | 'revision' | 'problems'>;
 
 function readParts(own: WrittenVariant | undefined, at: Field, context: Context): Parts {
   const { section, root } = context;
-  const { maxUlp, maxRelative, maxAbsolute } = lowerPrecision(own?.precision ?? section.precision);
+  const { maxUlp, maxRelative, maxAbsolute, bitStable } = lowerPrecision(own?.precision ?? section.precision);
   const claimed = (own?.precision ? at : root).at('precision');
   const precision = { maxUlp, maxRelative, maxAbsolute, span: claimed.node ? claimed.span : null };
+  const determinism = (own?.determinism ? at : root).at('determinism');
+  const repeatable = repeatableBy(determinism, bitStable ? claimed : null);
   if (!own) {
     const nothing = { steps: [], includes: [], scratch: [], layouts: new Map(), tune: [], where: [], dtypes: null };
-    return { ...nothing, precision, cost: context.cost };
+    return { ...nothing, precision, repeatable, cost: context.cost };
   }
 
   if (own.precision || own.determinism) checkDeterminism({ ...section, ...own }, at, 'assay');
@@ -77,8 +79,14 @@ function readParts(own: WrittenVariant | undefined, at: Field, context: Context)
     where: own.where ? readExprs(at.at('where'), scope) : [],
     dtypes: readDtypes(own, at.at('dtypes'), context.dtypes),
     precision,
+    repeatable,
     cost,
   };
+}
+
+function repeatableBy({ text, span }: Field, stable: Field | null): Variant['repeatable'] {
+  if (text === 'bitwise' || text === 'same_hardware_bitwise') return { anyHardware: text === 'bitwise', span };
+  return stable && { anyHardware: false, span: stable.span };
 }
 
 function readTune({ tune }: WrittenVariant, at: Field, names: Names): Variant['tune'] {
