@@ -6,7 +6,7 @@ import ts from 'typescript-eslint';
 const TESTS = ['**/*.test.ts', '**/testing.ts'];
 
 // Each folder of src/ and the folders that it may import: see docs/architecture.md.
-const CORE = ['base', 'contract', 'wgsl', 'tensor', 'plan', 'gpu', 'verify', 'tune', 'run', 'share'];
+const CORE = ['base', 'contract', 'wgsl', 'tensor', 'plan', 'gpu', 'verify', 'tune', 'audit', 'run', 'share'];
 const LAYERS = {
   base: [],
   contract: ['base'],
@@ -17,6 +17,7 @@ const LAYERS = {
   gpu: ['base', 'wgsl', 'tensor', 'plan'],
   verify: ['base', 'contract', 'tensor', 'plan', 'gpu'],
   tune: ['base', 'tensor', 'gpu'],
+  audit: ['base', 'contract', 'wgsl', 'tensor', 'plan', 'gpu', 'verify', 'tune'],
   assist: ['base', 'contract', 'wgsl', 'tensor', 'plan'],
   run: CORE,
   app: [...CORE, 'assist'],

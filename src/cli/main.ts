@@ -14,6 +14,11 @@ function parsePort(text: string): number {
   throw new InvalidArgumentError('A port is a whole number up to 65535.');
 }
 
+function parseSeed(text: string): number {
+  if (/^\d{1,15}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('A seed is a whole number.');
+}
+
 function parseBase(text: string): string {
   if (URL.canParse(text) && /^https?:/i.test(text)) return new URL(text).href;
   throw new InvalidArgumentError('Give the address of the app, starting with http:// or https://.');
@@ -93,6 +98,12 @@ function describeCommands(finish: (output: Output) => void): Command {
   settable(program.command('run'))
     .description('verify, then time, every variant on every case')
     .action(async (dir: string, only: Selection) => finish(await (await import('./commands/run.ts')).run(dir, only)));
+  settable(program.command('check'))
+    .description('run, then try to break each claim on generated cases, with sanitizers')
+    .option('--seed <n>', "picks the generated cases' data (default: 1)", parseSeed)
+    .action(async (dir: string, only: Selection) =>
+      finish(await (await import('./commands/check.ts')).check(dir, only)),
+    );
   withPolicy(narrowable(program.command('tune')))
     .description('pick the fastest right candidate for each case')
     .option('--cache <file>', 'where decisions are kept (default: DIR/.assay/tuning.json)')

@@ -9,6 +9,8 @@ import type { PolicyInput } from '../tune/policy.ts';
 import type { CacheStore, Peaks, TunedMark, TuneOptions, TuneReport } from '../tune/types.ts';
 import { startingContents } from '../verify/poison.ts';
 import type { CallReference } from '../verify/reference.ts';
+import { Checker, type RunHeat } from './check/checker.ts';
+import type { CheckOptions, CheckReport } from './check/types.ts';
 import { isRight, keyOf } from './result.ts';
 import { diagnosticsOf, heatsOf, type Heat } from './select.ts';
 import { untimed, withTimes } from './standings.ts';
@@ -65,6 +67,15 @@ export class Engine {
 
   run(project: Project, options: RunOptions = {}): Promise<Report> {
     return this.turn(() => this.runNow(project, options));
+  }
+
+  /** Runs, and then tries to break each claim on generated cases, with the sanitizers. */
+  check(project: Project, options: CheckOptions = {}): Promise<CheckReport> {
+    const runHeat: RunHeat = async (heat, progress) => {
+      const results = await this.runHeat(project, heat, { signal: options.signal }, progress);
+      return results.map((result) => ({ result, views: this.views.get(keyOf(result))! }));
+    };
+    return this.turn(() => new Checker(this.bench, project, options, runHeat).check());
   }
 
   /** Picks the fastest right candidate for each case and key. It waits for runs; during another search it is `busy`. */

@@ -30,7 +30,7 @@ const casesOf = (kernel: Kernel, name: string | undefined): Case[] =>
   kernel.cases.filter((one) => name === undefined || one.name === name || one.name.startsWith(`${name}[`));
 
 /** A tune value that a variant does not have itself goes to the kernels that it calls. */
-function forCallees({ tune }: Variant, set: Config): { config: Config } {
+export function forCallees({ tune }: Variant, set: Config): { config: Config } {
   return { config: Object.fromEntries(Object.entries(set).filter(([name]) => chosen(tune, name).length === 0)) };
 }
 

@@ -1,8 +1,10 @@
 // Runs the engine in a process of its own. Dawn's native code prints warnings straight to stdout, where they would
 // break the JSON; a driver can crash; and closing a device waits for its work. None of that reaches the command.
 import { fork } from 'node:child_process';
+import type { Audit } from '../../audit/types.ts';
 import { error, startOf, type Diagnostic } from '../../base/diagnostic.ts';
 import type { AdapterDetails } from '../../gpu/adapter.ts';
+import type { CheckReport, CheckResult } from '../../run/check/types.ts';
 import { keyOf } from '../../run/result.ts';
 import type { Progress, Report, Result } from '../../run/types.ts';
 import type { Decision, Peaks, TuneEvent, TuneReport } from '../../tune/types.ts';
@@ -67,6 +69,18 @@ export function runApart(job: Job, onProgress: (progress: Progress) => void): Pr
     if (notice.kind === 'result') soFar.set(keyOf(notice.result), notice.result);
   };
   return apart(job, hear, (diagnostics) => ({ results: [...soFar.values()], diagnostics }));
+}
+
+export function checkApart(job: Job, onProgress: (progress: Progress) => void): Promise<Finished<CheckReport>> {
+  const results: CheckResult[] = [];
+  const audits: Audit[] = [];
+  const hear = (notice: Notice): CheckReport | void => {
+    if (notice.kind === 'report') return notice.report as CheckReport;
+    if (notice.kind === 'progress') onProgress(notice.progress);
+    if (notice.kind === 'result') results.push(notice.result as CheckResult);
+    if (notice.kind === 'audit') audits.push(notice.audit);
+  };
+  return apart(job, hear, (diagnostics) => ({ results, audits, diagnostics }));
 }
 
 type Tuned = TuneReport & { peaks: Peaks | null };

@@ -1,3 +1,4 @@
+import type { Audit } from '../../audit/types.ts';
 import type { Project } from '../../base/project.ts';
 import type { AdapterDetails } from '../../gpu/adapter.ts';
 import type { Progress, Report, Result, Selection } from '../../run/types.ts';
@@ -5,10 +6,11 @@ import type { PolicyInput } from '../../tune/policy.ts';
 import type { Peaks, TuneEvent, TuneReport } from '../../tune/types.ts';
 import type { TuningFilePlace } from '../tuning-file.ts';
 
-/** The first message to the engine's process. With `tuning` it is tuned, and otherwise run. */
+/** The first message to the engine's process. With `tuning` it is tuned, with `checking` checked, and otherwise run. */
 export interface Job {
   project: Project;
   selection: Selection;
+  checking?: { seed: number };
   tuning?: { policy: PolicyInput; cache: TuningFilePlace; fresh: boolean; peaks: boolean };
 }
 
@@ -20,6 +22,7 @@ export type Notice =
   | { kind: 'adapter'; adapter: AdapterDetails }
   | { kind: 'progress'; progress: Progress }
   | { kind: 'result'; result: Result }
+  | { kind: 'audit'; audit: Audit }
   | { kind: 'event'; event: TuneEvent }
   | { kind: 'report'; report: Report }
   | { kind: 'tuned'; report: TuneReport; peaks: Peaks | null }

@@ -1,6 +1,7 @@
 // The process that holds the GPU: see client.ts. It does one job, and its parent then ends it.
 import { Engine } from '../../run/engine.ts';
 import { selectionProblem } from '../../run/select.ts';
+import type { RunOptions } from '../../run/types.ts';
 import { dawnVersion, openGpu } from '../dawn.ts';
 import { callReference } from '../reference.ts';
 import { TuningFile } from '../tuning-file.ts';
@@ -12,7 +13,7 @@ function tell(notice: Notice): void {
   process.send!(notice);
 }
 
-async function work({ project, selection, tuning }: Job): Promise<Notice> {
+async function work({ project, selection, checking, tuning }: Job): Promise<Notice> {
   const message = selectionProblem(project, selection);
   if (message !== undefined) return { kind: 'usage', message };
 
@@ -33,11 +34,14 @@ async function work({ project, selection, tuning }: Job): Promise<Notice> {
     });
     return { kind: 'tuned', report, peaks: tuning.peaks && !stop.aborted ? await engine.peaks() : null };
   }
-  const report = await engine.run(project, {
+  const options: RunOptions = {
     selection,
     onProgress: (progress) => tell({ kind: 'progress', progress }),
     onResult: (result) => tell({ kind: 'result', result }),
-  });
+  };
+  const report = await (checking
+    ? engine.check(project, { ...options, ...checking, onAudit: (audit) => tell({ kind: 'audit', audit }) })
+    : engine.run(project, options));
   return { kind: 'report', report };
 }
 

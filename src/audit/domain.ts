@@ -1,0 +1,112 @@
+// The values that a generated case may give an input: its `range`, or else what the written cases give it.
+import { attempt } from '../base/outcome.ts';
+import type { Project } from '../base/project.ts';
+import { evaluate, namesOf } from '../contract/expr.ts';
+import { inputRecipes } from '../plan/data.ts';
+import type { Workload } from '../plan/workload.ts';
+import { DTYPES, fromOrdinal, ordinal, roundTo, type Dtype } from '../tensor/dtype.ts';
+
+/** `open` leaves out `hi`. */
+interface Interval {
+  lo: number;
+  hi: number;
+  open: boolean;
+}
+
+export interface Domain {
+  dtype: Dtype;
+  /** For `uniform`. */
+  bounds: [lo: number, hi: number];
+  /** Values of the dtype. */
+  least: number;
+  most: number;
+}
+
+const FINITE: Record<Dtype, [least: number, most: number]> = {
+  F32: [-3.4028234663852886e38, 3.4028234663852886e38],
+  F16: [-65504, 65504],
+  I32: [-(2 ** 31), 2 ** 31 - 1],
+  U32: [0, 2 ** 32 - 1],
+};
+
+const seen = new WeakMap<Workload, Map<number, Interval | null>>();
+
+function measured(project: Project, written: Workload, index: number): Interval | null {
+  const { name, dtype } = written.inputs[index]!;
+  const data = written.case.inputs.get(name);
+  const { float } = DTYPES[dtype];
+  if (!data) return float ? { lo: -1, hi: 1, open: true } : { lo: 0, hi: 100, open: true };
+  if (data.kind === 'uniform') {
+    const [lo, hi] = [evaluate(data.lo, written.scope), evaluate(data.hi, written.scope)];
+    return { lo, hi, open: lo < hi };
+  }
+  const values = inputRecipes(written, project).get(name)!.make().filter(Number.isFinite);
+  if (values.length === 0) return null;
+  return { lo: values.reduce((a, b) => Math.min(a, b)), hi: values.reduce((a, b) => Math.max(a, b)), open: false };
+}
+
+/** What a written case gives an input, as far as that still means the same with the dims of `now`. */
+function intervalOf(project: Project, written: Workload, index: number, now: Workload): Interval | null {
+  const intervals = seen.get(written) ?? seen.set(written, new Map()).get(written)!;
+  if (!intervals.has(index)) {
+    const found = attempt(() => measured(project, written, index));
+    intervals.set(index, found.ok ? found.value : null);
+  }
+  const was = intervals.get(index);
+  const data = written.case.inputs.get(written.inputs[index]!.name);
+  if (!was || data?.kind !== 'uniform') return was ?? null;
+  const lo = Math.max(was.lo, evaluate(data.lo, now.scope));
+  const hi = Math.min(was.hi, evaluate(data.hi, now.scope));
+  return lo < hi || !was.open ? { ...was, lo, hi } : null;
+}
+
+/** Integers that stay below a dim in every written case may well index with it, so they stay below it. */
+function indexBound(written: Workload[], intervals: Interval[], index: number, now: Workload): number {
+  const { name, shape } = now.kernel.inputs[index]!;
+  const chosen = written.some((one) => one.case.inputs.has(name));
+  const own = chosen ? [] : shape.flatMap(namesOf);
+  const below = (dim: string): boolean =>
+    intervals.every(({ lo, hi, open }, i) => lo >= 0 && hi - Number(open) < written[i]!.case.dims.get(dim)!);
+  return Math.min(...[...now.case.dims].flatMap(([dim, value]) => (!own.includes(dim) && below(dim) ? value : [])));
+}
+
+function hullOf(project: Project, written: Workload[], index: number, now: Workload): Interval | null {
+  // Data and params may go together, as values below `bins` do.
+  const alike = written.filter((one) => String([...one.case.params]) === String([...now.case.params]));
+  const giving = alike.filter((one) => intervalOf(project, one, index, now));
+  const intervals = giving.map((one) => intervalOf(project, one, index, now)!);
+  if (intervals.length === 0) return null;
+  const hi = Math.max(...intervals.map((one) => one.hi));
+  const open = intervals.every((one) => one.open || one.hi < hi);
+  const bound = DTYPES[now.inputs[index]!.dtype].float ? Infinity : indexBound(giving, intervals, index, now);
+  return { lo: Math.min(...intervals.map(({ lo }) => lo)), hi: Math.min(hi, bound), open: open || bound <= hi };
+}
+
+/** The dtype's nearest value at or above (1) or below (-1), in no more digits than tell it from its neighbours. */
+function inward(dtype: Dtype, value: number, direction: 1 | -1): number {
+  const rounded = (one: number): number => roundTo(dtype, Float64Array.of(one))[0]!;
+  const near = rounded(value);
+  const held = direction * (near - value) < 0 ? fromOrdinal(dtype, ordinal(dtype, near) + direction) : near;
+  const spellings = [4, 7, 9].map((digits) => Number(held.toPrecision(digits)));
+  return Number.isSafeInteger(held) ? held + 0 : (spellings.find((one) => rounded(one) === held) ?? held);
+}
+
+/** Null where no value will do. */
+export function domainOf(project: Project, written: Workload[], index: number, now: Workload): Domain | null {
+  const { dtype } = now.inputs[index]!;
+  const { float } = DTYPES[dtype];
+  const [from = -Infinity, to = Infinity] =
+    now.kernel.inputs[index]!.range?.map((end) => evaluate(end, now.scope)) ?? [];
+  const hull = Number.isFinite(to - from) ? null : hullOf(project, written, index, now);
+  const lo = Number.isFinite(from) ? from : hull?.lo;
+  const hi = Number.isFinite(to) ? to : hull?.hi;
+  if (lo === undefined || hi === undefined) return null;
+  const open = Number.isFinite(to) ? !float : hull!.open;
+  const [floor, ceiling] = FINITE[dtype];
+  // A round number short of an open end: sums of it are exact, where sums of 0.99999994 drift.
+  const top = !open ? hi : float ? hi - (hi - lo) / 64 : Math.ceil(hi) - 1;
+  const least = inward(dtype, Math.max(floor, float ? lo : Math.ceil(lo)), 1);
+  const most = inward(dtype, Math.min(ceiling, float ? top : Math.floor(top)), -1);
+  if (!(least <= most)) return null;
+  return { dtype, least, most, bounds: float ? [lo, hi] : [least, most + 1] };
+}

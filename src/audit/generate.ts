@@ -1,0 +1,157 @@
+// The generated cases of one variant under one key. Dims are constants in WGSL, so a new shape, layout or configuration
+// costs several compilations, and new data on an old one next to nothing. So there are few shapes, each with a purpose.
+import { attempt } from '../base/outcome.ts';
+import type { Config } from '../plan/plan.ts';
+import { elementsOf } from '../plan/workload.ts';
+import { configsOf, isNew } from './configs.ts';
+import type { Dims } from './dims.ts';
+import { fit, shapeDimsOf, type PlanFor, type Probe } from './fit.ts';
+import { claimOn, make, type Ground, type Sample } from './sample.ts';
+import { sizesOf, type Sizes } from './sizes.ts';
+import { isListed, PATTERNS, type Pattern } from './values.ts';
+import { viewsFor } from './views.ts';
+
+const MOST = { configs: 8, configTries: 64, otherSizes: 4, longDims: 6, models: 4, listedElements: 2 ** 14 };
+const SMALL_PRIMES = [2, 3, 5, 7];
+/** Long enough for rounding to add up, and for a second round of any default workgroup. */
+const LONG = 256;
+
+function primeAbove(value: number): number {
+  const isPrime = (n: number): boolean =>
+    Array.from({ length: Math.floor(Math.sqrt(n)) - 1 }).every((_, i) => n % (i + 2) !== 0);
+  return isPrime(value + 1) ? value + 1 : primeAbove(value + 1);
+}
+
+type Wish = Pick<Probe, 'dims' | 'focus'>;
+
+const each = (names: string[], value: (place: number, name: string) => number): Dims =>
+  new Map(names.map((name, place) => [name, value(place, name)]));
+const primes = (names: string[], from: number): Dims => each(names, (place) => SMALL_PRIMES[(place + from) % 4]!);
+
+/** `twins` counts the earlier dims with the same tile, so that the shape is not square. */
+function byTile({ tiles }: Sizes, value: (tile: number, twins: number) => number): Dims {
+  const all = [...tiles.values()];
+  const twins = (place: number): number => all.slice(0, place).filter((tile) => tile === all[place]).length;
+  return each([...tiles.keys()], (place) => Math.max(1, value(all[place]!, twins(place))));
+}
+
+const over = (sizes: Sizes): Dims => byTile(sizes, (tile, twins) => tile + 1 + 2 * twins);
+
+function shapesFor(sizes: Sizes, launches: number, repeatable: boolean): Wish[] {
+  const names = [...sizes.tiles.keys()];
+  const stretched = (dim: string, value: number, least: number): Wish => {
+    return { dims: primes(names, 1).set(dim, value), focus: { dim, least } };
+  };
+  const edges = [
+    byTile(sizes, (tile, twins) => tile - 1 - 2 * twins),
+    byTile(sizes, (tile, twins) => tile * (twins + 1)),
+  ];
+  const tiles = [...sizes.tiles.values()];
+  const others = sizes.all.filter((size) => size > 2 && !tiles.includes(size)).flatMap((size) => [size + 1, size - 1]);
+  const rounds = Math.min(MOST.otherSizes, Math.ceil(others.length / names.length));
+  const long = names.slice(0, MOST.longDims).map((dim) => {
+    const tile = Math.max(sizes.tiles.get(dim)!, sizes.widest);
+    return stretched(dim, primeAbove(Math.max(LONG, 2 * tile, ...sizes.all)), tile + 1);
+  });
+  // A second pass often takes for granted that the results of the first fit one workgroup.
+  const deep =
+    launches > 1 && names.length <= 2
+      ? names.map((dim) => stretched(dim, sizes.widest ** 2 + 1, sizes.widest ** 2 + 1))
+      : [];
+  // The order of atomics varies only where many workgroups run at once.
+  const crowd = repeatable && sizes.atomics ? [each(names, () => Math.floor(16_000 ** (1 / names.length)) | 1)] : [];
+  return [
+    ...[each(names, () => 1), primes(names, 0), over(sizes), ...edges].map((dims) => ({ dims })),
+    ...Array.from({ length: rounds }, (_, round) => ({
+      dims: each(names, (place) => others[round * names.length + place] ?? 2),
+    })),
+    ...long,
+    ...deep,
+    ...crowd.map((dims) => ({ dims })),
+  ];
+}
+
+/** Inputs take their views out of step, so that one's strides used for another show. */
+function viewRounds({ variant, written: [first] }: Ground): Sample['views'][] {
+  const offered = first!.inputs
+    .map(({ name, shape }, index) => ({ name, views: viewsFor(shape.length, claimOn(variant, first!, index)) }))
+    .filter(({ name, views }) => name !== first!.key.absent && views.length > 0);
+  return Array.from(
+    { length: Math.max(0, ...offered.map(({ views }) => views.length)) },
+    (_, round) => new Map(offered.map(({ name, views }, i) => [name, views[(round + i) % views.length]!])),
+  );
+}
+
+/** Small cases come first. Each is worked out only when it is asked for. */
+export function* samplesOf(ground: Ground, planFor: PlanFor, set: Config): Generator<Sample> {
+  const { variant, written, project } = ground;
+  const names = shapeDimsOf(written[0]!.kernel);
+  const unusual = (Object.keys(PATTERNS) as Pattern[]).slice(1);
+  const seen = new Set<string>();
+  let turn = 0;
+
+  function place(wish: Wish, config: Config, views: Sample['views'] = new Map()): Sample | undefined {
+    for (let i = 0; i < Math.min(written.length, MOST.models); i++) {
+      const model = written[(turn + i) % written.length]!;
+      const sample = fit({ ...wish, model, config, views, pattern: 'random' }, ground, planFor);
+      if (sample) return sample;
+    }
+    return undefined;
+  }
+
+  function* withData(sample: Sample | undefined, patterns: Pattern[]): Generator<Sample> {
+    if (!sample) return;
+    turn++;
+    const short = elementsOf(make(sample, ground).workload) <= MOST.listedElements;
+    for (const pattern of ['random' as const, ...patterns.filter((one) => short || !isListed(one))]) {
+      const made = attempt(() => make({ ...sample, pattern }, ground).written);
+      const key = made.ok && JSON.stringify([{ ...made.value, name: '' }, sample.config]);
+      if (key && !seen.has(key) && seen.add(key)) yield { ...sample, pattern };
+    }
+  }
+
+  /** A variant's sizes are known only from a plan, and a written case gives the likeliest dims for one. */
+  function survey(config: Config): { sizes: Sizes; launches: number } | undefined {
+    const wishes = [
+      ...written.slice(0, 1).map((one) => each(names, (_, name) => one.case.dims.get(name)! || 1)),
+      each(names, () => 64),
+    ];
+    for (const dims of wishes) {
+      const sample = place({ dims }, config);
+      const workload = sample && make(sample, ground).workload;
+      const planned = workload && planFor(workload, config);
+      if (planned?.ok)
+        return {
+          sizes: sizesOf(project, variant, workload!, planned.value),
+          launches: planned.value.plan.dispatches.length,
+        };
+    }
+    return undefined;
+  }
+
+  const tried: Config[] = [];
+  let tries = 0;
+  for (const config of configsOf(variant, set)) {
+    if (tried.length === MOST.configs) break;
+    if (tried.length > 0 && !isNew(config, tried, variant)) continue;
+    if (++tries > MOST.configTries) break;
+    const found = survey(config);
+    if (!found) continue;
+    const { sizes, launches } = found;
+    if (tried.push(config) > 1) {
+      yield* withData(place({ dims: byTile(sizes, (tile, twins) => 2 * tile + 1 + 2 * twins) }, config), []);
+      continue;
+    }
+    const rich = String([...over(sizes)]);
+    for (const wish of shapesFor(sizes, launches, variant.repeatable !== null))
+      yield* withData(
+        place(wish, config),
+        String([...wish.dims]) === rich ? unusual : [unusual[turn % unusual.length]!],
+      );
+    const empties = written.map((one) => names.filter((name) => one.case.dims.get(name) === 0));
+    for (const empty of new Map(empties.filter(({ length }) => length > 0).map((one) => [String(one), one])).values())
+      yield* withData(place({ dims: new Map([...primes(names, 1), ...each(empty, () => 0)]) }, config), []);
+    for (const [round, views] of viewRounds(ground).entries())
+      yield* withData(place({ dims: round % 3 === 1 ? over(sizes) : primes(names, 1) }, config, views), []);
+  }
+}

@@ -1,0 +1,78 @@
+// The sizes at which a variant may change its ways: of workgroups, tiles and tune values.
+import { attempt } from '../base/outcome.ts';
+import type { Project } from '../base/project.ts';
+import { evaluate, namesOf } from '../contract/expr.ts';
+import { entryStepsOf } from '../contract/steps.ts';
+import type { Variant } from '../contract/kernel.ts';
+import type { Planned } from '../plan/planner.ts';
+import { scopeWith, type Workload } from '../plan/workload.ts';
+import { parse } from '../wgsl/syntax/parser.ts';
+import { walk } from '../wgsl/syntax/tree.ts';
+import { shapeDimsOf } from './fit.ts';
+
+export interface Sizes {
+  /** For each dim, how much of it one workgroup covers, or else the size most likely to be its tile. */
+  tiles: Map<string, number>;
+  /** The longest side of a workgroup. */
+  widest: number;
+  /** Every size, the most telling first. */
+  all: number[];
+  atomics: boolean;
+}
+
+const LARGEST = 1024;
+const LONG = 2 ** 20;
+const isSize = (value: number): boolean => Number.isInteger(value) && value > 1 && value <= LARGEST;
+
+function scan(project: Project, files: string[]): { literals: number[]; atomics: boolean } {
+  const found = { literals: [] as number[], atomics: false };
+  for (const file of files.filter((path) => /\.wgsl$/i.test(path))) {
+    const module = parse(project.get(file) as string, file);
+    if (!module.ok) continue;
+    walk(module.value, (node) => {
+      if (node.kind === 'literal' && /^\d+[iu]?$/.test(node.text)) found.literals.push(parseInt(node.text));
+      found.atomics ||= node.kind === 'name' && node.name === 'atomic';
+    });
+  }
+  return found;
+}
+
+/** What a launch gives a workgroup of `dim`: with `threads: [n / 4]` and a workgroup of 8, it is 32. */
+function coverOf(dim: string, variant: Variant, scope: Map<string, number>, sides: number[]): number[] {
+  return entryStepsOf(variant.steps).flatMap(({ launch }) =>
+    (launch?.counts ?? []).flatMap((count, axis) => {
+      if (!namesOf(count).includes(dim)) return [];
+      const launched = attempt(() => evaluate(count, new Map(scope).set(dim, LONG)));
+      const per = launch!.unit === 'threads' ? sides[axis]! : 1;
+      return launched.ok && launched.value > 0 ? Math.max(1, Math.round((LONG * per) / launched.value)) : [];
+    }),
+  );
+}
+
+/** `planned` is of the variant on `workload`. */
+export function sizesOf(project: Project, variant: Variant, workload: Workload, { plan, files }: Planned): Sizes {
+  const groups = plan.shaders.flatMap(({ workgroupSize }, i) =>
+    plan.origins[i]!.label !== null && workgroupSize ? [workgroupSize] : [],
+  );
+  const sides = [0, 1, 2].map((axis) => Math.max(1, ...groups.map((group) => group[axis]!)));
+  const widest = Math.max(...sides);
+  const dims = shapeDimsOf(workload.kernel);
+  const scope = scopeWith(workload, plan.config);
+  for (const dim of dims) scope.set(dim, 1);
+  const tiles = new Map(
+    dims.map((dim) => {
+      const covers = coverOf(dim, variant, scope, sides).filter((cover) => cover <= 8 * LARGEST);
+      return [dim, covers.length > 0 ? Math.max(...covers) : widest];
+    }),
+  );
+  const { literals, atomics } = scan(project, files);
+  const threads = groups.map((group) => group.reduce((a, b) => a * b));
+  const all = [
+    ...groups.flat(),
+    ...Object.values(plan.config),
+    ...tiles.values(),
+    ...threads,
+    ...literals.sort((a, b) => b - a),
+  ];
+  return { tiles, widest, all: [...new Set(all)].filter(isSize), atomics };
+}

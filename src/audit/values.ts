@@ -1,0 +1,39 @@
+// The kinds of data that generated cases have, in the forms that a contract can write.
+import type { WrittenInput } from '../contract/add-case.ts';
+import { DTYPES } from '../tensor/dtype.ts';
+import { uniform } from '../tensor/random.ts';
+import type { Domain } from './domain.ts';
+
+/** Each element is one of `choices`. */
+type Pick = (choices: number[]) => WrittenInput;
+
+const nearestZero = ({ least, most }: Domain): number => Math.min(Math.max(0, least), most);
+
+/** Where the domain has no such sign, its lower or upper half. */
+function half({ dtype, least, most, bounds: [lo, hi] }: Domain, sign: 1 | -1): WrittenInput {
+  const middle = DTYPES[dtype].float ? lo / 2 + hi / 2 : Math.ceil(lo / 2 + hi / 2);
+  const cut = least < 0 && most > 0 ? 0 : middle;
+  return least === most ? { constant: least } : { uniform: sign < 0 ? [lo, cut] : [cut, hi] };
+}
+
+export const PATTERNS = {
+  random: ({ bounds, least, most }) => (least === most ? { constant: least } : { uniform: bounds }),
+  negative: (domain) => half(domain, -1),
+  ties: (domain, pick) => pick([domain.least, nearestZero(domain), nearestZero(domain), domain.most]),
+  lowest: ({ least }) => ({ constant: least }),
+  highest: ({ most }) => ({ constant: most }),
+  zeros: (domain) => ({ constant: nearestZero(domain) }),
+  positive: (domain) => half(domain, 1),
+  extremes: ({ least, most }, pick) => pick([least, most]),
+} satisfies Record<string, (domain: Domain, pick: Pick) => WrittenInput>;
+
+export type Pattern = keyof typeof PATTERNS;
+
+/** Those that are written out element by element. */
+export const isListed = (pattern: Pattern): boolean => pattern === 'ties' || pattern === 'extremes';
+
+export function dataFor(pattern: Pattern, domain: Domain, count: number, seed: number, name: string): WrittenInput {
+  return PATTERNS[pattern](domain, (choices) => ({
+    values: Array.from(uniform('U32', count, 0, choices.length, seed, name), (which) => choices[which]!),
+  }));
+}

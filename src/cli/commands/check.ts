@@ -1,0 +1,28 @@
+import { distinct } from '../../base/diagnostic.ts';
+import type { Selection } from '../../run/types.ts';
+import { auditLines } from '../audits.ts';
+import { checkApart } from '../engine/client.ts';
+import { loadFolder } from '../folder.ts';
+import type { Output } from '../output.ts';
+import { resultLines } from '../results.ts';
+import { showStatus } from '../terminal.ts';
+
+export async function check(
+  folder: string,
+  { seed = 1, ...selection }: Selection & { seed?: number },
+): Promise<Output> {
+  const { project, diagnostics: skipped } = loadFolder(folder);
+  const { adapter, results, audits, diagnostics } = await checkApart(
+    { project, selection, checking: { seed } },
+    ({ label, fraction }) => showStatus(`${Math.round(100 * fraction)}% ${label}`),
+  ).finally(() => showStatus(''));
+  const written = results.filter(({ generated }) => !generated);
+  return {
+    document: { adapter, results, audits },
+    lines: () => [...resultLines(adapter, written, folder), ...auditLines(audits, results, folder)],
+    diagnostics: distinct([...skipped, ...diagnostics]),
+    shown: [...results.flatMap(({ findings }) => findings), ...audits.flatMap(({ portability }) => portability)],
+    folder,
+    failed: results.some(({ verdict }) => verdict === 'fail' || verdict === 'error'),
+  };
+}

@@ -1,0 +1,212 @@
+// The order of a check: for each kernel its written cases, as a run has them, and then each variant's generated ones.
+import { samplesOf } from '../../audit/generate.ts';
+import type { Ground } from '../../audit/sample.ts';
+import type { Audit } from '../../audit/types.ts';
+import { distinct, isError } from '../../base/diagnostic.ts';
+import type { Project } from '../../base/project.ts';
+import type { Kernel, Key, Variant } from '../../contract/kernel.ts';
+import { DEFAULT_LOOP_LIMIT } from '../../plan/limits.ts';
+import type { Config } from '../../plan/plan.ts';
+import type { Workload } from '../../plan/workload.ts';
+import { rms } from '../../verify/tolerance.ts';
+import { diagnosticsOf, heatsOf, type Heat } from '../select.ts';
+import { untimed, withTimes } from '../standings.ts';
+import type { OutputView, Result } from '../types.ts';
+import { verdictCache, Verifier, type Bench } from '../verifier.ts';
+import { Examiner, type Examined } from './examiner.ts';
+import { Trials, type Scale } from './generated.ts';
+import { VariantRecord } from './record.ts';
+import type { CheckOptions, CheckReport, CheckResult } from './types.ts';
+
+type Progress = (label: string, part: number) => void;
+type Ran = { result: Result; views: OutputView[] };
+/** Verifies and times, as a run does. */
+export type RunHeat = (heat: Heat, progress: Progress) => Promise<Ran[]>;
+
+const MOST_COUNTEREXAMPLES = 3;
+/** Each reference that never ends costs its whole time limit, and each endless kernel its loop limit. */
+const MOST_ENDLESS = 3;
+/** For progress alone: about how many cases a variant gets, and their cost beside a written one's. */
+const USUAL = { cases: 24, share: 2 };
+
+const failed = ({ verdict }: Result): boolean => verdict === 'fail' || verdict === 'error';
+
+export class Checker {
+  private readonly bench: Bench;
+  private readonly results: CheckResult[] = [];
+  private readonly audits: Audit[] = [];
+  private readonly desks = new Map<Variant, { examiner: Examiner; record: VariantRecord }>();
+  private readonly scales = new Map<Key, Scale>();
+  private done = 0;
+  private total = 0;
+
+  constructor(
+    bench: Bench,
+    private readonly project: Project,
+    private readonly options: CheckOptions,
+    private readonly runHeat: RunHeat,
+  ) {
+    // Generated cases must not push out the verdicts that live runs reuse.
+    this.bench = { ...bench, verdicts: verdictCache() };
+  }
+
+  async check(): Promise<CheckReport> {
+    const { project, results, audits } = this;
+    const { selection = {}, signal, onAudit } = this.options;
+    signal?.throwIfAborted();
+    const heats = heatsOf(project, selection);
+    const kernels = [...new Set(heats.map(({ kernel }) => kernel))].map((kernel) => {
+      const own = heats.filter((heat) => heat.kernel === kernel);
+      return { kernel, own, variants: own[0]!.variants, keys: [...new Set(own.map(({ key }) => key))] };
+    });
+    this.total = kernels.reduce(
+      (sum, { own, variants, keys }) => sum + own.length + USUAL.share * variants.length * keys.length,
+      0,
+    );
+    for (const { kernel, own, variants, keys } of kernels) {
+      for (const variant of variants)
+        this.desks.set(variant, {
+          examiner: new Examiner(this.bench, project, variant, this.options),
+          record: new VariantRecord(kernel, variant),
+        });
+      for (const heat of own) if (!this.over) await this.written(heat);
+      for (const variant of variants) {
+        for (const key of keys)
+          if (!this.over)
+            await this.generated(
+              kernel,
+              variant,
+              own.filter((heat) => heat.key === key),
+            );
+        audits.push(this.desks.get(variant)!.record.audit());
+        this.desks.delete(variant);
+        onAudit?.(audits.at(-1)!);
+      }
+    }
+    const stopped = results.filter(({ verdict }) => verdict === 'error').flatMap(({ findings }) => findings);
+    const warnings = audits.flatMap(({ portability }) => portability);
+    return { results, audits, diagnostics: diagnosticsOf(project, selection, [...stopped, ...warnings]) };
+  }
+
+  private get over(): boolean {
+    return this.options.bail === true && this.results.some(failed);
+  }
+
+  private progress(label: string, part: number): void {
+    this.options.signal?.throwIfAborted();
+    this.options.onProgress?.({ label, fraction: (this.done + part) / this.total });
+  }
+
+  private report(
+    variant: Variant,
+    result: Result,
+    generated: boolean,
+    workload: Workload | null,
+    examined: Examined,
+  ): void {
+    const checked = { ...result, generated, untested: examined.sanitized?.untested ?? {} };
+    this.desks.get(variant)!.record.add(checked, workload, examined);
+    this.results.push(checked);
+    this.options.onResult?.(checked);
+  }
+
+  private async verifyOnly(heat: Heat): Promise<Ran[]> {
+    const verifier = new Verifier(this.bench, this.project, heat, { signal: this.options.signal });
+    const ran: Ran[] = [];
+    for (const variant of heat.variants) {
+      const verified = await verifier.verify(variant);
+      ran.push({ result: untimed(heat, variant, verified), views: verified.views });
+    }
+    return ran;
+  }
+
+  private async written(heat: Heat): Promise<void> {
+    const ran = await (this.options.bail
+      ? this.verifyOnly(heat)
+      : this.runHeat(heat, (label, part) => this.progress(label, 0.7 * part)));
+    const workload = heat.workload.ok ? heat.workload.value : null;
+    const all: Examined[] = [];
+    for (const [i, variant] of heat.variants.entries()) {
+      this.progress(`Sanitizing ${variant.name}`, 0.7 + (0.3 * i) / heat.variants.length);
+      const { examiner } = this.desks.get(variant)!;
+      const { result, views } = ran[i]!;
+      const planned = workload && examiner.planFor(workload, result.config);
+      const verified = {
+        verdict: result.verdict,
+        findings: result.findings,
+        views,
+        plan: planned?.ok ? planned.value.plan : null,
+      };
+      all.push(await examiner.examine(workload!, verified));
+      this.measure(heat, views);
+    }
+    // A variant that a sanitizer has failed loses its time, and is nobody's baseline.
+    const bare = all.map((examined, i) => untimed(heat, heat.variants[i]!, { ...examined, key: '' }));
+    const timings = ran.map(({ result: { timing, parts } }, i) =>
+      timing && !failed(bare[i]!) ? { ...timing, parts } : null,
+    );
+    (this.options.bail ? bare : withTimes(heat, bare, timings)).forEach((result, i) =>
+      this.report(heat.variants[i]!, { ...result, findings: distinct(result.findings) }, false, workload, all[i]!),
+    );
+    this.done++;
+  }
+
+  private measure({ kernel, key }: Heat, views: OutputView[]): void {
+    const scale = this.scales.get(key) ?? {
+      rms: Object.fromEntries(kernel.outputs.map(({ name }) => [name, 0])),
+      notFinite: false,
+    };
+    for (const { name, want } of views) {
+      if (!want) continue;
+      scale.rms[name] = Math.max(scale.rms[name]!, rms(want));
+      scale.notFinite ||= !want.every(Number.isFinite);
+    }
+    this.scales.set(key, scale);
+  }
+
+  private async generated(kernel: Kernel, variant: Variant, heats: Heat[]): Promise<void> {
+    const { examiner, record } = this.desks.get(variant)!;
+    const { key } = heats[0]!;
+    const { seed = 1, selection } = this.options;
+    const own = record.seen.filter(({ dtypes }) => dtypes === key.dtypes);
+    const stuck = own.some(({ findings }) => findings.some((one) => isError(one) || one.code === 'missing-feature'));
+    // A low `loop_limit` suits the written sizes, and a larger case is no fault of the kernel's.
+    const roomy = (kernel.loopLimit?.rounds ?? Infinity) < DEFAULT_LOOP_LIMIT ? { ...kernel, loopLimit: null } : kernel;
+    const written = heats.flatMap(({ workload }) => (workload.ok ? { ...workload.value, kernel: roomy } : []));
+    const ground: Ground = { project: this.project, variant, written, seed };
+    const trials = new Trials(examiner, ground, this.scales.get(key)!);
+    const able = written.length > 0 && (!stuck || own.some(({ ran }) => ran));
+    let [count, endless] = [0, 0];
+    let usual: Config | undefined;
+    for (const sample of able ? samplesOf(ground, examiner.planFor, selection?.set ?? {}) : []) {
+      const part = USUAL.share * (1 - Math.exp((-2 * count++) / USUAL.cases));
+      this.progress(`Trying to break ${variant.name}`, part);
+      usual ??= sample.config;
+      const tried = await trials.run(sample);
+      const { name } = tried.written;
+      if ('leftOut' in tried) {
+        record.leaveOut(name, tried.leftOut);
+        if (tried.leftOut.includes('was stopped') && ++endless === MOST_ENDLESS) break;
+        continue;
+      }
+      const result = {
+        ...untimed(heats[0]!, variant, { ...tried.examined, key: '' }),
+        case: name,
+        config: sample.config,
+      };
+      this.report(variant, result, true, tried.workload, tried.examined);
+      const cause = result.findings.find(isError);
+      const known = record.counterexamples.flatMap(({ findings }) => findings);
+      if (
+        cause &&
+        record.counterexamples.length < MOST_COUNTEREXAMPLES &&
+        known.every(({ code }) => code !== cause.code)
+      ) {
+        this.progress(`Shrinking a failure of ${variant.name}`, part);
+        record.counterexamples.push(await trials.counterexample(sample, tried, cause, usual));
+      }
+      if (this.over || (result.verdict === 'error' && ++endless === MOST_ENDLESS)) break;
+    }
+    this.done += USUAL.share;
+  }
+}

@@ -1,0 +1,182 @@
+// What `check` does to one execution, beyond its verdict: sanitizers, repeated runs, and a dense twin.
+import { bulkOf } from '../../audit/fit.ts';
+import { error, isError, type Diagnostic } from '../../base/diagnostic.ts';
+import { attempt, attemptAsync, need, type Outcome } from '../../base/outcome.ts';
+import type { Project } from '../../base/project.ts';
+import { listed } from '../../base/suggest.ts';
+import type { Case, Data, Variant } from '../../contract/kernel.ts';
+import type { Config, Plan } from '../../plan/plan.ts';
+import { planVariant, type Planned } from '../../plan/planner.ts';
+import { receivedBy, workloadOf, type Tensor, type Workload } from '../../plan/workload.ts';
+import { decode } from '../../tensor/dtype.ts';
+import { isDense, overlaps } from '../../tensor/layout.ts';
+import { Evidence } from '../../verify/evidence.ts';
+import { startingContents } from '../../verify/poison.ts';
+import { unrepeatable } from '../../verify/repeat.ts';
+import { sanitize } from '../../verify/sanitize.ts';
+import type { Sanitized } from '../../verify/sanitized.ts';
+import { isRight } from '../result.ts';
+import { forCallees, type Heat } from '../select.ts';
+import type { OutputView, Verdict } from '../types.ts';
+import { allowanceFor, Verifier, type Bench, type Verified } from '../verifier.ts';
+import type { CheckOptions } from './types.ts';
+
+export interface Examined {
+  verdict: Verdict;
+  findings: Diagnostic[];
+  views: OutputView[];
+  plan: Plan | null;
+  /** Null where the kernel did not run. */
+  sanitized: Sanitized | null;
+  strided: boolean;
+  repeated: boolean;
+}
+
+/** By `bulkOf`: the sanitizers make a kernel many times slower. */
+const MOST_SANITIZED = 8;
+const RUNS = { plain: 3, atomics: 12 };
+
+function notSanitized(reason: string): Sanitized {
+  return {
+    findings: [],
+    untested: { 'out-of-bounds': reason, race: reason },
+    bytes: null,
+    prints: { rows: [], dropped: 0 },
+  };
+}
+
+/** Of one variant. */
+export class Examiner {
+  private readonly plans = new Map<string, Outcome<Planned>>();
+
+  constructor(
+    readonly bench: Bench,
+    readonly project: Project,
+    readonly variant: Variant,
+    readonly options: CheckOptions,
+  ) {}
+
+  /** Cases that differ only in their data share a plan. */
+  readonly planFor = (workload: Workload, config: Config): Outcome<Planned> => {
+    const { key, scope, audit, kernel } = workload;
+    const id = JSON.stringify([key.dtypes, key.absent, [...scope], config, audit, kernel.loopLimit]);
+    if (!this.plans.has(id)) this.plans.set(id, this.plan(workload, this.variant, config));
+    return this.plans.get(id)!;
+  };
+
+  evidence(workload: Workload): Evidence {
+    return new Evidence(this.project, workload, this.bench.callReference, this.options.signal);
+  }
+
+  verify(workload: Workload, config: Config, leastRms?: Record<string, number>): Promise<Verified> {
+    const { kernel, key } = workload;
+    const isModel = kernel.reference?.kind === 'variant' && kernel.reference.variant === this.variant.name;
+    const precision = { ...this.variant.precision, leastRms };
+    const judged = isModel ? this.variant : { ...this.variant, precision };
+    const heat: Heat = {
+      kernel,
+      case: workload.case,
+      key,
+      variants: [judged],
+      workload: { ok: true, value: workload },
+      plan: (variant) => (variant === judged ? this.planFor(workload, config) : this.plan(workload, variant, {})),
+      subject: ({ name }) => ({ kernel: kernel.name, variant: name, case: workload.case.name, dtypes: key.dtypes }),
+    };
+    return new Verifier(this.bench, this.project, heat, { signal: this.options.signal }).verify(judged);
+  }
+
+  /** `verified` tells that the ordinary build has ended on this workload, or why it has not. */
+  async examine(
+    workload: Workload,
+    verified: Omit<Verified, 'key'>,
+    leastRms?: Record<string, number>,
+  ): Promise<Examined> {
+    const { plan, verdict } = verified;
+    if (!plan || verdict === 'error' || verdict === 'skipped')
+      return { ...verified, sanitized: null, strided: false, repeated: false };
+    const strided = receivedBy(this.variant, workload).inputs.filter(({ layout }) => !isDense(layout));
+    const sanitized = await this.sanitize(workload, plan);
+    const findings = [...sanitized.findings, ...verified.findings];
+    const repeated = this.variant.repeatable !== null && isRight(verdict);
+    if (repeated) findings.push(...(await this.repeat(workload, plan)));
+    if (strided.length > 0 && findings.some(isError) && (await this.passesDense(workload, plan.config, leastRms)))
+      findings.unshift(this.layoutClaim(strided, findings.find(isError)!));
+    return {
+      ...verified,
+      verdict: findings.some(isError) ? 'fail' : verdict,
+      findings,
+      sanitized,
+      strided: strided.length > 0,
+      repeated,
+    };
+  }
+
+  private plan(workload: Workload, variant: Variant, config: Config): Outcome<Planned> {
+    const { set = {} } = this.options.selection ?? {};
+    return attempt(() =>
+      planVariant(this.project, workload, variant, { ...set, ...config }, () => forCallees(variant, set)),
+    );
+  }
+
+  private onDevice<T>(
+    workload: Workload,
+    plan: Plan,
+    work: (...args: Parameters<typeof sanitize>) => Promise<T>,
+  ): Promise<Outcome<T>> {
+    const { signal } = this.options;
+    return attemptAsync(async () => {
+      const device = await this.bench.devices.need(plan.span);
+      const contents = startingContents(plan, this.evidence(workload).inputs(), 0);
+      return device.watch(
+        plan.span,
+        () => work(device, plan, contents, allowanceFor(device, plan, { signal })),
+        signal,
+      );
+    });
+  }
+
+  private async sanitize(workload: Workload, { config }: Plan): Promise<Sanitized> {
+    if (bulkOf(workload) > MOST_SANITIZED) return notSanitized('This case is too large to sanitize quickly.');
+    const done = await attemptAsync(async () => {
+      const { plan } = need(this.planFor({ ...workload, audit: true }, config));
+      return need(await this.onDevice(workload, plan, sanitize));
+    });
+    return done.ok ? done.value : notSanitized(done.problems[0]!.message);
+  }
+
+  private async repeat(workload: Workload, plan: Plan): Promise<Diagnostic[]> {
+    const runs = RUNS[plan.shaders.some(({ wgsl }) => wgsl.includes('atomic')) ? 'atomics' : 'plain'];
+    const done = await this.onDevice(workload, plan, (device, _, contents, allowance) =>
+      unrepeatable(device, plan, contents, runs, allowance),
+    );
+    return done.ok ? done.value : done.problems;
+  }
+
+  /** The twin has the very elements that the kernel saw, which a stride of 0 makes fewer. */
+  private async passesDense(workload: Workload, config: Config, leastRms?: Record<string, number>): Promise<boolean> {
+    const twin = attempt(() =>
+      workloadOf(workload.kernel, denseTwin(workload, this.evidence(workload).inputs()), workload.key),
+    );
+    return (
+      twin.ok && isRight((await this.examine(twin.value, await this.verify(twin.value, config, leastRms))).verdict)
+    );
+  }
+
+  private layoutClaim(strided: Tensor[], cause: Diagnostic): Diagnostic {
+    const how = strided.map(
+      ({ name, layout }) => `\`${name}\` with strides [${layout.strides.join(', ')}] and offset ${layout.offset}`,
+    );
+    const loads = listed(strided.map(({ name }) => `${name}_load`));
+    const message = `\`${this.variant.name}\` accepts ${how.join(' and ')}, and fails on that, though it is right on the same values laid out densely. Read through ${loads}, or accept fewer layouts.`;
+    return error('layout-claim', message, cause);
+  }
+}
+
+function denseTwin({ case: chosen, inputs }: Workload, held: ReadonlyMap<string, Uint8Array>): Case {
+  const seen = inputs
+    .filter(({ layout }) => overlaps(layout))
+    .map(({ name, dtype, span }): [string, Data] => {
+      return [name, { kind: 'values', values: [...decode(dtype, held.get(name)!)], span }];
+    });
+  return { ...chosen, inputs: new Map([...chosen.inputs, ...seen]), placements: new Map() };
+}

@@ -1,0 +1,106 @@
+// Runs generated cases, and tells a kernel's faults from those of the case.
+import type { Counterexample } from '../../audit/types.ts';
+import { make, type Ground, type Made, type Sample } from '../../audit/sample.ts';
+import { sensitivityOf } from '../../audit/sensitivity.ts';
+import { shrink } from '../../audit/shrink.ts';
+import { isError, warning, type Diagnostic } from '../../base/diagnostic.ts';
+import { attempt, attemptAsync } from '../../base/outcome.ts';
+import { caseText } from '../../contract/add-case.ts';
+import { chooseConfig } from '../../plan/config.ts';
+import type { Config } from '../../plan/plan.ts';
+import type { Workload } from '../../plan/workload.ts';
+import type { Verified } from '../verifier.ts';
+import type { Examined, Examiner } from './examiner.ts';
+
+/** What the written cases of a kernel and key give, by output. */
+export interface Scale {
+  rms: Record<string, number>;
+  /** Some right answer is NaN or infinite, so those are part of the job. */
+  notFinite: boolean;
+}
+
+/** A case that has no right answer says nothing of the kernel. */
+export type Tried = Made & ({ examined: Examined } | { leftOut: string });
+
+/** The same code ran on a written case, so only a generated constant or size can cause these. */
+const UNFIT = ['compile', 'binding', 'launch-limit', 'specialization-limit'];
+
+export class Trials {
+  constructor(
+    private readonly examiner: Examiner,
+    private readonly ground: Ground,
+    private readonly scale: Scale,
+  ) {}
+
+  async run(sample: Sample): Promise<Tried> {
+    const made = make(sample, this.ground);
+    const { workload } = made;
+    // First, since data that the reference cannot finish on may hold the kernel for long too.
+    const answers = await attemptAsync(() => this.examiner.evidence(workload).answers());
+    if (!answers.ok) return { ...made, leftOut: answers.problems[0]!.message };
+    const { verified, leastRms } = await this.verify(workload, sample.config);
+    const cause = verified.findings.find(isError);
+    if (cause?.code === 'reference') return { ...made, leftOut: cause.message };
+    if (cause && UNFIT.includes(cause.code)) {
+      const message = `This case cannot be built, so it was not tested. If the kernel is not meant for it, say so in \`where\`. ${cause.message}`;
+      const skipped = { ...verified, verdict: 'skipped' as const, findings: [warning('not-eligible', message, cause)] };
+      return { ...made, examined: await this.examiner.examine(workload, skipped) };
+    }
+    // Warnings are about the code, and were given on the written cases, or about data that nobody chose.
+    const findings = verified.findings.filter((one) => isError(one) || verified.verdict === 'skipped');
+    const examined = await this.examiner.examine(workload, { ...verified, findings }, leastRms);
+    const wanted = [...answers.value.values(), ...verified.views.flatMap(({ want }) => (want ? [want] : []))];
+    if (examined.findings.some(isError) && !this.scale.notFinite && wanted.some((want) => !want.every(Number.isFinite)))
+      return {
+        ...made,
+        leftOut: 'The reference gives NaN or an infinity, which WGSL leaves open. Narrow `range` or `where`.',
+      };
+    return { ...made, examined };
+  }
+
+  /** `failed` is what `sample` gave, and `code` the finding to keep. */
+  async counterexample(
+    sample: Sample,
+    failed: Made & { examined: Examined },
+    { code }: Diagnostic,
+    usual: Config,
+  ): Promise<Counterexample> {
+    const { variant, planFor, options } = this.examiner;
+    let smallest = failed;
+    const fails = async (smaller: Sample): Promise<boolean> => {
+      const tried = await this.run(smaller);
+      if (!('examined' in tried) || !tried.examined.findings.some((one) => one.code === code)) return false;
+      smallest = tried;
+      return true;
+    };
+    // A difference between runs comes by chance, and the smaller the case the more seldom.
+    const { config } =
+      options.bail || code === 'not-deterministic' ? sample : await shrink(sample, usual, this.ground, planFor, fails);
+    const untuned = attempt(() => chooseConfig(variant, smallest.workload));
+    const same = untuned.ok && JSON.stringify(untuned.value) === JSON.stringify(config);
+    const written = { ...smallest.written, name: code.replaceAll('-', '_') };
+    return {
+      from: { case: failed.written.name, dtypes: failed.workload.key.dtypes },
+      case: written,
+      text: caseText(written),
+      config,
+      set: same ? {} : config,
+      findings: smallest.examined.findings.filter(isError),
+    };
+  }
+
+  private async verify(workload: Workload, config: Config): Promise<{ verified: Verified; leastRms: Scale['rms'] }> {
+    const { examiner, scale } = this;
+    const verified = await examiner.verify(workload, config, scale.rms);
+    const { maxUlp, maxRelative, maxAbsolute } = examiner.variant.precision;
+    const byDefault = (maxUlp ?? maxRelative ?? maxAbsolute) === null && workload.kernel.reference?.kind === 'file';
+    if (!byDefault || !verified.findings.some(({ code }) => code === 'mismatch'))
+      return { verified, leastRms: scale.rms };
+    const { project, bench, options } = examiner;
+    const found = await attemptAsync(() => sensitivityOf(project, workload, bench.callReference, options.signal));
+    const wider = Object.entries(found.ok ? found.value : {}).filter(([name, rms]) => rms > scale.rms[name]!);
+    if (wider.length === 0) return { verified, leastRms: scale.rms };
+    const leastRms = { ...scale.rms, ...Object.fromEntries(wider) };
+    return { verified: await examiner.verify(workload, config, leastRms), leastRms };
+  }
+}

@@ -1,0 +1,40 @@
+// Runs a Plan again and again from the same buffers, and compares its outputs bit for bit.
+import { error, type Diagnostic } from '../base/diagnostic.ts';
+import { compile } from '../gpu/compile.ts';
+import type { Device } from '../gpu/device.ts';
+import { execute, type Allowance } from '../gpu/execute.ts';
+import type { Contents } from '../gpu/rig.ts';
+import { lastSpanOf, type Plan } from '../plan/plan.ts';
+import { decode } from '../tensor/dtype.ts';
+import { formatValue } from '../tensor/format.ts';
+import { gather, wordsOf } from '../tensor/strided.ts';
+import { outputsOf } from './assess.ts';
+import { elementName, share } from './compare.ts';
+
+/** It runs the plain build, so the guarded one must have ended on these contents. */
+export async function unrepeatable(
+  device: Device,
+  plan: Plan,
+  contents: Contents,
+  runs: number,
+  allowance: Allowance,
+): Promise<Diagnostic[]> {
+  const { programs } = await compile(device, plan, allowance.signal);
+  const first = await execute(device, plan, programs, contents, allowance);
+  for (let run = 2; run <= runs; run++) {
+    const again = await execute(device, plan, programs, contents, allowance);
+    for (const { name, dtype, shape, layout, index, store } of outputsOf(plan)) {
+      const both = [first, again].map((after) => gather(dtype, layout, after[index]!));
+      const [was, is] = both.map((bytes) => wordsOf(dtype, bytes));
+      const differs = (word: number, i: number): boolean => word !== is![i];
+      const at = was!.findIndex(differs);
+      if (at < 0) continue;
+      const [before, now] = both.map((bytes) => formatValue(decode(dtype, bytes)[at]!, dtype));
+      const head = `Runs 1 and ${run} on the same inputs differ in ${share(was!.filter(differs).length, was!.length, name)}`;
+      const fix = 'If the order of atomics decides it, claim `determinism: nondeterministic`.';
+      const message = `${head}: ${elementName(name, at, shape)} was ${before}, then ${now}. ${fix}`;
+      return [error('not-deterministic', message, store ?? lastSpanOf(plan))];
+    }
+  }
+  return [];
+}
