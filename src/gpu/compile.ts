@@ -1,27 +1,31 @@
 // From a Plan's shaders to pipelines, plain and guarded, with the compiler's messages on the user's lines.
 import { LRUCache } from 'lru-cache';
 import { error, isError, warning, type Diagnostic } from '../base/diagnostic.ts';
-import { refuse, refuseAll } from '../base/outcome.ts';
+import { attemptAsync, refuse, refuseAll } from '../base/outcome.ts';
 import type { Plan } from '../plan/plan.ts';
 import { guard, type Guarded, type GuardOptions } from '../wgsl/guard/guard.ts';
 import { withHint } from '../wgsl/hints.ts';
 import type { Shader } from '../wgsl/lower.ts';
+import type { Slot } from '../wgsl/meaning/resources.ts';
+import type { Audit } from '../wgsl/sanitize/probes.ts';
+import { runtimeText, type Medium } from '../wgsl/sanitize/runtime.ts';
 import { offsetsIn, originOf } from '../wgsl/syntax/source-map.ts';
 import type { Device } from './device.ts';
-import { countBindings } from './limits.ts';
 
 export interface Program {
   pipeline: GPUComputePipeline;
   /** By group. */
   layouts: GPUBindGroupLayout[];
-  guard: (Pick<Guarded, 'slot' | 'sites' | 'addsBarriers'> & { medium: 'buffer' | 'texture' }) | null;
+  guard: (Pick<Guarded, 'slot' | 'sites' | 'addsBarriers'> & { medium: Medium }) | null;
+  /** Where an instrumented build writes. */
+  trace?: { slot: Slot; medium: Medium };
 }
 
 /** A program for each shader that is dispatched, by its index in the Plan. */
 export type Programs = Map<number, Program>;
 
 type Entry = GPUBindGroupLayoutEntry & { group: number };
-type Built = Omit<Program, 'guard'> | Error;
+type Built = Pick<Program, 'pipeline' | 'layouts'> | Error;
 
 /** What a device has made of a text. The messages are kept raw: the same text may come from other lines next time. */
 interface Compiled {
@@ -83,6 +87,19 @@ function awaited(building: Promise<Built>, signal: AbortSignal | undefined): Pro
   });
 }
 
+/** Of a binding that Assay adds. */
+function addedEntry({ slot, medium }: NonNullable<Program['trace']>, format: GPUTextureFormat): Entry {
+  const entry = { ...slot, visibility: GPUShaderStage.COMPUTE };
+  if (medium === 'buffer') return { ...entry, buffer: { type: 'storage' } };
+  return { ...entry, storageTexture: { format, access: 'read-write' } };
+}
+
+/** A texture stands in where no storage buffer binding is left. */
+function mediumBeside(entries: Entry[], { gpu }: Device): Medium {
+  const taken = entries.filter(({ buffer }) => buffer && buffer.type !== 'uniform').length;
+  return taken < gpu.limits.maxStorageBuffersPerShaderStage ? 'buffer' : 'texture';
+}
+
 function entriesOf(shader: Shader): Entry[] {
   return shader.bindings.map((binding) => {
     const type = binding.kind === 'uniform' ? 'uniform' : binding.writable ? 'storage' : 'read-only-storage';
@@ -116,8 +133,9 @@ async function compilePlain(
   shader: Shader,
   warnings: Diagnostic[],
   signal?: AbortSignal,
+  own = entriesOf(shader),
 ): Promise<Program> {
-  const building = build(device, shader.wgsl, shader.entryPoint, entriesOf(shader));
+  const building = build(device, shader.wgsl, shader.entryPoint, own);
   const found = diagnose(await compiled(device, shader.wgsl).messages, shader);
   if (found.some(isError)) refuseAll(found);
   warnings.push(...found);
@@ -134,9 +152,10 @@ async function compileGuarded(
   shader: Shader,
   kind: Pick<GuardOptions, 'limit' | 'quiet'>,
   signal?: AbortSignal,
+  own = entriesOf(shader),
 ): Promise<Program> {
   const { limits } = device.gpu;
-  const medium = countBindings(shader, 'storage') < limits.maxStorageBuffersPerShaderStage ? 'buffer' : 'texture';
+  const medium = mediumBeside(own, device);
   const { wgsl, entryPoint, ...facts } = await guard(shader, {
     ...kind,
     medium,
@@ -146,11 +165,7 @@ async function compileGuarded(
       return !(await compiled(device, code).messages).some(({ type }) => type === 'error');
     },
   });
-  const state: Omit<Entry, 'group' | 'binding' | 'visibility'> =
-    medium === 'buffer'
-      ? { buffer: { type: 'storage' } }
-      : { storageTexture: { format: 'r32sint', access: 'read-write' } };
-  const entries = [...entriesOf(shader), { ...facts.slot, visibility: GPUShaderStage.COMPUTE, ...state }];
+  const entries = [...own, addedEntry({ slot: facts.slot, medium }, 'r32sint')];
   const built = await awaited(build(device, wgsl, entryPoint, entries), signal);
   if (built instanceof Error)
     refuse('loop-limit', `Assay cannot guard this kernel's loops: ${built.message}`, shader.span);
@@ -187,4 +202,37 @@ export async function withGuards(
       programs.set(index, await compileGuarded(device, shader, { limit: plan.loopLimit, quiet }, signal));
   }
   return programs;
+}
+
+/** The one build that is safe to run on any data: guarded if it loops. `own` is its bindings. */
+export async function compileOne(
+  device: Device,
+  shader: Shader,
+  limit: number,
+  signal?: AbortSignal,
+  own = entriesOf(shader),
+): Promise<Program> {
+  if (!shader.loops) return compilePlain(device, shader, [], signal, own);
+  const guarded = await attemptAsync(() => compileGuarded(device, shader, { limit, quiet: false }, signal, own));
+  if (guarded.ok) return guarded.value;
+  // The guard takes its shader to be valid, and blames a loop if it is not.
+  const found = diagnose(await compiled(device, shader.wgsl).messages, shader).filter(isError);
+  return refuseAll([...found, ...guarded.problems]);
+}
+
+/** The sanitizers' build. The guard comes after the probes, so its barriers are not in the trace. */
+export async function compileAudited(
+  device: Device,
+  shader: Shader,
+  audit: Audit,
+  limit: number,
+  signal?: AbortSignal,
+): Promise<Program> {
+  const own = entriesOf(shader);
+  const trace = { slot: audit.slot, medium: mediumBeside(own, device) };
+  if (trace.medium === 'texture' && !device.languageFeatures.has('readonly_and_readwrite_storage_textures'))
+    refuse('launch-limit', 'This uses every storage buffer binding, and the sanitizers need one.', shader.span);
+  const wgsl = audit.wgsl + runtimeText(audit, trace.medium, shader.workgroupSize!);
+  const probed = { ...shader, wgsl, map: audit.map, entryPoint: audit.entryPoint };
+  return { ...(await compileOne(device, probed, limit, signal, [...own, addedEntry(trace, 'r32uint')])), trace };
 }

@@ -6,7 +6,7 @@ import { ROUNDS_PER_CHARGE } from '../wgsl/guard/runtime.ts';
 import type { Program, Programs } from './compile.ts';
 import type { Device } from './device.ts';
 import { GuardState, type Stop } from './guard-state.ts';
-import { Pool, Rig, type Contents } from './rig.ts';
+import { Pool, Rig, type Contents, type GroupEntry } from './rig.ts';
 
 /** The work of the first try, in rounds times the shader's weight: a fraction of a second on a slow adapter. */
 const FIRST_TRY = 2 ** 31;
@@ -20,6 +20,16 @@ export interface Allowance {
   signal?: AbortSignal;
 }
 
+/** What else an execution binds and reads back. */
+export interface Attachment {
+  /** By the index of the dispatch. */
+  entries: ReadonlyMap<number, GroupEntry>;
+  staging: GPUBuffer;
+  copyOut(encoder: GPUCommandEncoder): void;
+  /** Once `staging` is mapped, and only if the guard stopped nothing. */
+  collect(): void;
+}
+
 interface Try {
   contents: Contents;
   /** With the `loop_limit` of the kernel that was stopped. */
@@ -27,13 +37,23 @@ interface Try {
   seconds: number;
 }
 
-async function tryOnce(pool: Pool, plan: Plan, programs: Programs, contents: Contents, charges: number): Promise<Try> {
+async function tryOnce(
+  pool: Pool,
+  plan: Plan,
+  programs: Programs,
+  contents: Contents,
+  charges: number,
+  attached?: Attachment,
+): Promise<Try> {
   const { gpu } = pool.device;
   const states = new Map<Program, GuardState>();
   for (const program of programs.values()) {
     if (program.guard) states.set(program, new GuardState(pool, program.guard, charges));
   }
-  const rig = new Rig(pool, plan, programs, contents, { stateOf: (program) => states.get(program)!.resource });
+  const rig = new Rig(pool, plan, programs, contents, {
+    stateOf: (program) => states.get(program)!.resource,
+    added: attached?.entries,
+  });
   const encoder = gpu.createCommandEncoder();
   const pass = encoder.beginComputePass();
   rig.encode(pass);
@@ -45,10 +65,11 @@ async function tryOnce(pool: Pool, plan: Plan, programs: Programs, contents: Con
     stagings.set(index, pool.buffer(buffer.size, GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST));
     encoder.copyBufferToBuffer(buffer, 0, stagings.get(index)!, 0, buffer.size);
   }
-  for (const state of states.values()) state.copyOut(encoder);
+  const extras = [...states.values(), ...(attached ? [attached] : [])];
+  for (const extra of extras) extra.copyOut(encoder);
   const started = performance.now();
   gpu.queue.submit([encoder.finish()]);
-  const waiting = [...stagings.values(), ...[...states.values()].map((state) => state.staging)];
+  const waiting = [...stagings.values(), ...extras.map((extra) => extra.staging)];
   await Promise.all(waiting.map((buffer) => buffer.mapAsync(GPUMapMode.READ)));
   const seconds = (performance.now() - started) / 1000;
   const after = plan.buffers.map(({ head, tensor }, index) => {
@@ -59,6 +80,7 @@ async function tryOnce(pool: Pool, plan: Plan, programs: Programs, contents: Con
     const stop = states.get(program)?.stop();
     return stop ? { ...stop, limit: plan.origins[index]!.loopLimit } : [];
   });
+  if (stops.length === 0) attached?.collect();
   return { contents: after, stop: stops[0] ?? null, seconds };
 }
 
@@ -72,6 +94,7 @@ export async function execute(
   programs: Programs,
   contents: Contents,
   { seconds: allowed, advice, signal }: Allowance,
+  attach?: (pool: Pool) => Attachment,
 ): Promise<Contents> {
   const weight = Math.max(1, ...plan.shaders.map((shader) => shader.weight));
   // Each guarded program has a budget of its own.
@@ -79,7 +102,7 @@ export async function execute(
   for (let charges = Math.ceil(FIRST_TRY / ROUNDS_PER_CHARGE / weight / budgets); ;) {
     signal?.throwIfAborted();
     const pool = new Pool(device);
-    const done = await tryOnce(pool, plan, programs, contents, charges).finally(() => pool.destroy());
+    const done = await tryOnce(pool, plan, programs, contents, charges, attach?.(pool)).finally(() => pool.destroy());
     const { stop, seconds } = done;
     if (!stop) return done.contents;
     if (stop.by === 'thread') {

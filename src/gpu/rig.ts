@@ -54,11 +54,15 @@ export class Pool {
 
 export const strideOf = (planned: PlanBuffer): number => roundUp(planned.bytes, OFFSET_ALIGNMENT);
 
+export type GroupEntry = GPUBindGroupEntry & { group: number };
+
 export interface RigOptions {
   /** Copies of each written buffer, so that as many executions can each start afresh. They are slices of one buffer, so WebGPU still runs them in order. */
   copies?: number;
   /** What a guarded program binds as its state. */
   stateOf?: (program: Program) => GPUBindingResource;
+  /** One more binding, by the index of the dispatch that takes it. */
+  added?: ReadonlyMap<number, GroupEntry>;
 }
 
 export class Rig {
@@ -72,7 +76,7 @@ export class Rig {
     private readonly plan: Plan,
     private readonly programs: Programs,
     contents: Contents,
-    { copies = 1, stateOf }: RigOptions = {},
+    { copies = 1, stateOf, added }: RigOptions = {},
   ) {
     const buffers = new Map<number, GPUBuffer>();
     for (const index of new Set(plan.dispatches.flatMap(({ bound }) => bound.map(({ buffer }) => buffer)))) {
@@ -80,26 +84,27 @@ export class Rig {
       if (usesOf(plan, index).written) this.written.set(index, pool.filled(planned, elements, copies));
       buffers.set(index, this.written.get(index) ?? pool.readOnly(planned, elements));
     }
-    const groupsFor = ({ shader, bound }: Dispatch, copy: number): GPUBindGroup[] => {
+    const groupsFor = ({ shader, bound }: Dispatch, copy: number, extra?: GroupEntry): GPUBindGroup[] => {
       const program = programs.get(shader)!;
-      const entries: (GPUBindGroupEntry & { group: number })[] = bound.map(({ buffer, bytes }, i) => {
+      const entries: GroupEntry[] = bound.map(({ buffer, bytes }, i) => {
         const { group, binding } = plan.shaders[shader]!.bindings[i]!;
         const offset = this.written.has(buffer) ? copy * strideOf(plan.buffers[buffer]!) : 0;
         return { group, binding, resource: { buffer: buffers.get(buffer)!, offset, size: bytes } };
       });
       if (program.guard) entries.push({ ...program.guard.slot, resource: stateOf!(program) });
+      if (extra) entries.push(extra);
       return program.layouts.map((layout, group) =>
         pool.device.gpu.createBindGroup({ layout, entries: entries.filter((entry) => entry.group === group) }),
       );
     };
     // The rounds of a step often bind the same buffers.
     const made = new Map<string, GPUBindGroup[][]>();
-    this.groups = plan.dispatches.map((dispatch) => {
-      const key = JSON.stringify([dispatch.shader, dispatch.bound]);
+    this.groups = plan.dispatches.map((dispatch, i) => {
+      const key = JSON.stringify([dispatch.shader, dispatch.bound, added?.has(i) && i]);
       if (!made.has(key))
         made.set(
           key,
-          Array.from({ length: copies }, (_, copy) => groupsFor(dispatch, copy)),
+          Array.from({ length: copies }, (_, copy) => groupsFor(dispatch, copy, added?.get(i))),
         );
       return made.get(key)!;
     });

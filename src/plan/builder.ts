@@ -61,7 +61,7 @@ export class Builder {
   shader(shader: Shader, origin: Origin): number {
     const known = this.indices.get(shader);
     if (known !== undefined && this.plan.origins[known]!.loopLimit === origin.loopLimit) return known;
-    const key = JSON.stringify([shader.wgsl, shader.span, origin.loopLimit, origin.label === null]);
+    const key = JSON.stringify([shader.wgsl, shader.audit?.wgsl, shader.span, origin.loopLimit, origin.label === null]);
     if (!this.shaders.has(key)) {
       this.shaders.set(key, this.plan.shaders.push(shader) - 1);
       this.plan.origins.push(origin);

@@ -1,14 +1,74 @@
 // One execution of a Plan under the sanitizers.
+import { formatNumber } from '../base/count.ts';
+import type { Diagnostic } from '../base/diagnostic.ts';
+import { attemptAsync } from '../base/outcome.ts';
+import { MAX_EVENTS } from '../gpu/allot.ts';
 import type { Device } from '../gpu/device.ts';
 import type { Allowance } from '../gpu/execute.ts';
+import { record } from '../gpu/record.ts';
+import { LEVEL, type Recording } from '../gpu/recording.ts';
 import type { Contents } from '../gpu/rig.ts';
 import type { Plan } from '../plan/plan.ts';
 import type { Sanitized } from './sanitized.ts';
+import { Findings } from './sanitizers/findings.ts';
+import { printsOf } from './sanitizers/prints.ts';
+import { Races } from './sanitizers/races.ts';
+import { Replay } from './sanitizers/replay.ts';
+import { Traffic } from './sanitizers/traffic.ts';
 
-/** `plan` comes from a Workload with `audit`. */
-export const sanitize: (device: Device, plan: Plan, contents: Contents, allowance: Allowance) => Promise<Sanitized> =
-  async () => {
-    const reason = 'The sanitizers did not run.';
-    const untested = { 'out-of-bounds': reason, race: reason };
-    return { findings: [], untested, bytes: null, prints: { rows: [], dropped: 0 } };
+const TOO_MANY = `The threads made more accesses than the trace holds (${formatNumber(MAX_EVENTS)}), so only some were checked. Use a smaller case.`;
+const TOO_WIDE = 'The threads touched more memory than is followed, so only some was checked. Use a smaller case.';
+
+function neither({ file, line, message }: Pick<Diagnostic, 'file' | 'line' | 'message'>): Sanitized['untested'] {
+  const reason = `${file}:${line}: ${message}`;
+  return { 'out-of-bounds': reason, race: reason };
+}
+
+/** The highest level that every thread recorded in full, or -1. A thread counts its faults whether or not they fit. */
+function coverageOf(recordings: Recording[]): number {
+  let level: number = LEVEL.bytes;
+  for (const one of recordings) {
+    for (let thread = 0; thread < one.threads; thread++) {
+      const least = one.count(thread, 'faults') > 0 ? -1 : LEVEL.faults;
+      level = Math.min(level, one.overflowed(thread) ? least : one.levels[thread]!);
+    }
+  }
+  return level;
+}
+
+/** `plan` comes from a Workload with `audit`. What stands in the way is a reason in `untested`, and never a refusal. */
+export async function sanitize(
+  device: Device,
+  plan: Plan,
+  contents: Contents,
+  allowance: Allowance,
+): Promise<Sanitized> {
+  const { signal } = allowance;
+  const outcome = await attemptAsync(() =>
+    device.watch(plan.span, () => record(device, plan, contents, allowance), signal),
+  );
+  // Threads that the loop guard stops go on with values that they would never have had, so their trace says nothing.
+  if (!outcome.ok) return { findings: [], untested: neither(outcome.problems[0]!), bytes: null, prints: printsOf([]) };
+
+  const { recordings, left } = outcome.value;
+  const [findings, traffic] = [new Findings(), new Traffic(plan)];
+  const races = new Races(findings);
+  for (const recording of recordings) new Replay(recording, findings, races, traffic).run();
+
+  const level = coverageOf(recordings);
+  const untested: Sanitized['untested'] = {};
+  if (races.exhausted) untested.race = TOO_WIDE;
+  if (level < LEVEL.races) untested.race = TOO_MANY;
+  if (level < LEVEL.faults) untested['out-of-bounds'] = TOO_MANY;
+  const [unchecked] = recordings.flatMap(({ audit }) => audit.unchecked ?? []);
+  if (unchecked)
+    Object.assign(untested, neither({ ...unchecked, message: 'Assay cannot work out the length of this array.' }));
+  if (left[0]) Object.assign(untested, neither(left[0]));
+  const measured = level === LEVEL.bytes && left.length === 0;
+  return {
+    findings: findings.all,
+    untested,
+    bytes: measured ? { distinct: traffic.distinct, accessed: traffic.accessed } : null,
+    prints: printsOf(recordings),
   };
+}

@@ -15,6 +15,9 @@ import { findEntry, isolate } from './passes/entry.ts';
 import { enableF16, generate } from './passes/generate.ts';
 import { matchStorage, mergeAliases, numberBindings } from './passes/storage.ts';
 import { setOverrides } from './passes/values.ts';
+import { audit } from './sanitize/audit.ts';
+import { withoutMarks } from './sanitize/marks.ts';
+import type { Audit } from './sanitize/probes.ts';
 import type { Fn, Module } from './syntax/ast.ts';
 import { print } from './syntax/printer.ts';
 import type { SourceMap } from './syntax/source-map.ts';
@@ -42,6 +45,8 @@ export interface Shader {
   requires: string[];
   weight: number;
   loops: boolean;
+  /** The sanitizers' build, where the offer asks for it and it is not too large. It has the same bindings. */
+  audit?: Audit;
 }
 
 export interface Lowered {
@@ -57,7 +62,7 @@ export function lower(written: Module, entryName: string | null, offer: Offer, a
     const entryOf = (module: Module): Fn => findEntry(module, chosen.name, at);
     const isolated = isolate(whole, chosen);
     const declared = matchStorage(whole, isolated, offer);
-    const { module: plain, requests } = specialize(isolated, offer);
+    const { module: plain, requests, helpers } = specialize(isolated, offer);
     const generated = generate(plain, offer);
     const buffers = new Map([...declared, ...generated.buffers]);
     const passes: ((module: Module) => Module)[] = [
@@ -67,8 +72,11 @@ export function lower(written: Module, entryName: string | null, offer: Offer, a
       (module) => enableF16(module, offer),
       deferFailingConstants,
     ];
-    const module = passes.reduce((tree, pass) => pass(tree), generated.module);
-    const shader = { ...describe(module, entryOf(module), buffers, offer), requests };
+    const marked = passes.reduce((tree, pass) => pass(tree), generated.module);
+    const module = withoutMarks(marked, !!offer.audit);
+    const shader: Shader = { ...describe(module, entryOf(module), buffers, offer), requests };
+    const audited = offer.audit && attempt(() => audit(marked, { written, helpers, bindings: shader.bindings }));
+    if (audited && audited.ok) shader.audit = audited.value;
     return { shader, warnings: warningsFor(whole, declared, offer) };
   });
 }

@@ -1,4 +1,4 @@
-// What Assay adds to WGSL: layouts, accessors and generics.
+// What Assay adds to WGSL: layouts, accessors, generics and `debug_print`.
 import { CLAMP_MODES, type Clamp, type ClampMode, type Layout } from '../../base/layout.ts';
 import type { Entry } from '../types.ts';
 import { group } from './functions.ts';
@@ -39,6 +39,11 @@ export const LAYOUT_FUNCTIONS = [
     return { name, kind: 'word', detail: 'clamp mode', code: name, help };
   }),
 ];
+
+export const DEBUG_FUNCTIONS = group(
+  'Only *Check* records it. A timed build leaves it out.',
+  `debug_print(value, ...) | Records the text and value of each argument, with the thread's ids.`,
+);
 
 export const LAYOUT_TYPE: Entry = {
   name: 'Layout',

@@ -1,7 +1,7 @@
 import { mentionsOf } from '../contract/mentions.ts';
 import { before, HIDDEN, operandBefore, Text, wordAround } from '../text.ts';
 import type { Entry, OutlineItem, Query, Slot } from '../types.ts';
-import { EXTENSION_ATTRIBUTES, FAMILY_INDICES, LAYOUT_FUNCTIONS, LAYOUT_TYPE } from './extensions.ts';
+import { DEBUG_FUNCTIONS, EXTENSION_ATTRIBUTES, FAMILY_INDICES, LAYOUT_FUNCTIONS, LAYOUT_TYPE } from './extensions.ts';
 import { FUNCTIONS } from './functions.ts';
 import { offeredNames } from './offered.ts';
 import { KINDS, membersOf, ownEntry, takenBy } from './own.ts';
@@ -9,7 +9,7 @@ import { scan, visibleAt, type Declaration } from './scan.ts';
 import { typingOf } from './typing.ts';
 import { ADDRESS_WORDS, ATTRIBUTES, BUILTIN_VALUES, EXTENSIONS, STATEMENT_WORDS, TYPES } from './words.ts';
 
-const ALL_FUNCTIONS = [...FUNCTIONS, ...LAYOUT_FUNCTIONS];
+const ALL_FUNCTIONS = [...FUNCTIONS, ...LAYOUT_FUNCTIONS, ...DEBUG_FUNCTIONS];
 const ALL_TYPES = [...TYPES, LAYOUT_TYPE];
 
 /** By the text before the word. */

@@ -42,9 +42,16 @@ function withRoom(module: Module, layouts: boolean): Module {
   return unshadow(renamed, new Set([...SCALARS, ...named.flatMap((one) => (one.kind === 'struct' ? one.name : []))]));
 }
 
-export function specialize(written: Module, offer: Offer): { module: Module; requests: Request[] } {
+interface Specialized {
+  module: Module;
+  requests: Request[];
+  /** The names of the functions that stand for nothing in the user's text. */
+  helpers: Set<string>;
+}
+
+export function specialize(written: Module, offer: Offer): Specialized {
   const layouts = usesLayouts(written);
-  if (!layouts && !holds(written, isExtension)) return { module: written, requests: [] };
+  if (!layouts && !holds(written, isExtension)) return { module: written, requests: [], helpers: new Set() };
   const source = new Source(withRoom(written, layouts), offer);
   const work = new Worklist(source);
   for (const one of source.module.declarations) {
@@ -65,5 +72,6 @@ export function specialize(written: Module, offer: Offer): { module: Module; req
   return {
     module: layouts ? pruneLayouts(module, work.holders, new Set(helpers)) : module,
     requests: work.requests.all,
+    helpers: new Set(helpers.flatMap((one) => (one.kind === 'fn' ? one.name : []))),
   };
 }

@@ -2,6 +2,7 @@
 import { CLAMP_MODES, type ClampMode } from '../../base/layout.ts';
 import { refuse } from '../../base/outcome.ts';
 import { isInteger } from '../meaning/types.ts';
+import { SHAPE_CHECK } from '../sanitize/marks.ts';
 import type { Expression } from '../syntax/ast.ts';
 import { axesOf, plus, times, type Term, type Terms } from './form.ts';
 import type { Helper } from './helper.ts';
@@ -48,7 +49,9 @@ export class Access {
     const write = place.write(this.address(this.coordinates), helper.pass('value', place.scalar, value));
     const unchecked = CLAMP_MODES.indexOf('undefined');
     const test = typeof terms.mode === 'number' ? this.inside() : `${terms.mode} == ${unchecked} || (${this.inside()})`;
-    const body = terms.mode === unchecked ? write : `if ${test} { ${write} }`;
+    const checks = this.shapeChecks();
+    const maybe = checks && typeof terms.mode !== 'number' ? `if ${terms.mode} == ${unchecked} { ${checks} }` : '';
+    const body = terms.mode === unchecked ? checks + write : `${maybe}if ${test} { ${write} }`;
     return helper.call(`store_${place.name}`, null, this.moves.join('') + body);
   }
 
@@ -70,6 +73,12 @@ export class Access {
     return tests.join(' & ') || 'true';
   }
 
+  /** What `clamp_undefined` leaves to the sanitizers. */
+  private shapeChecks(): string {
+    if (!this.helper.work.source.offer.audit) return '';
+    return this.coordinates.map((at, axis) => `${SHAPE_CHECK}(${axis}, ${at}, ${this.dim(axis)});`).join('');
+  }
+
   private fill(): string {
     const { helper, place, terms } = this;
     const { fill, whole_fill: whole } = terms;
@@ -86,7 +95,7 @@ export class Access {
 
   private read(mode: ClampMode): string {
     const { helper, place, coordinates } = this;
-    if (mode === 'undefined') return `return ${place.read(this.address(coordinates))};`;
+    if (mode === 'undefined') return `${this.shapeChecks()}return ${place.read(this.address(coordinates))};`;
     if (this.axes.some((axis) => Number(this.dim(axis)) <= 0)) return `return ${this.fill()};`;
     if (mode === 'constant') {
       const value = helper.local('value');

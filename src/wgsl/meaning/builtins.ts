@@ -1,6 +1,8 @@
 // What WGSL's built-in functions take and give, and their values on constants.
+import { startOf } from '../../base/diagnostic.ts';
 import { componentwise, FAULT, foldBinary, rounded, wrap, type Atom, type Folded, type Value } from './constants.ts';
-import { commonScalar, concrete, scalarOf, scalarType, UNKNOWN, withScalar, type Scalar, type Type } from './types.ts';
+import { commonScalar, concrete, isAbstract, scalarOf, scalarType, UNKNOWN, withScalar } from './types.ts';
+import type { Scalar, Type } from './types.ts';
 
 const vector = (size: number, scalar: Scalar): Type => ({ kind: 'vector', size, scalar });
 
@@ -124,6 +126,12 @@ function sharing(name: string): [number, Scalar?] {
   return /^(extractBits|subgroupShuffle|subgroupBroadcast|quadBroadcast)/.test(name) ? [1, 'u32'] : [Infinity];
 }
 
+/** A result whose type WGSL gives no name. It never lies in shared memory, so its layout does not matter. */
+function resultStruct(name: string, types: Record<string, Type>): Type {
+  const members = Object.entries(types).map(([name, type]) => ({ name, type, span: startOf(''), offset: 0 }));
+  return { kind: 'struct', name: `__${name}_result`, members, size: 4, align: 4 };
+}
+
 function resultOf(name: string, first: Type, scalar: Scalar): Type {
   if (/^(arrayLength|pack|dot4U8)/.test(name)) return scalarType('u32');
   if (/^(all|any|subgroup(All|Any|Elect))$/.test(name)) return scalarType('bool');
@@ -131,7 +139,17 @@ function resultOf(name: string, first: Type, scalar: Scalar): Type {
   if (name === 'dot4I8Packed') return scalarType('i32');
   if (name === 'subgroupBallot' || name === 'unpack4xU8') return vector(4, 'u32');
   if (name.startsWith('unpack')) return vector(Number(name[6]), name === 'unpack4xI8' ? 'i32' : 'f32');
-  if (/^(texture|frexp|modf|atomicCompareExchangeWeak)/.test(name)) return UNKNOWN;
+  if (name.startsWith('texture')) return UNKNOWN;
+  if (name === 'atomicCompareExchangeWeak')
+    return resultStruct(name, { old_value: scalarType(scalar), exchanged: scalarType('bool') });
+  if (name === 'frexp' || name === 'modf') {
+    // The value of a constant one is not worked out, and an abstract type must have a value.
+    if (isAbstract(scalar)) return UNKNOWN;
+    return resultStruct(name, {
+      fract: first,
+      ...(name === 'modf' ? { whole: first } : { exp: withScalar(first, 'i32') }),
+    });
+  }
   if (name === 'transpose' && first.kind === 'matrix') return { ...first, columns: first.rows, rows: first.columns };
   if (first.kind === 'pointer') return first.to.kind === 'atomic' ? scalarType(first.to.scalar) : first.to;
   return withScalar(first, scalar);

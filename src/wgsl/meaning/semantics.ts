@@ -4,7 +4,7 @@
 import { refuse } from '../../base/outcome.ts';
 import type { Binary, Call, Expression, Index, Member, Module, Name, Named, Unary } from '../syntax/ast.ts';
 import { isComparison, isShift } from '../syntax/operators.ts';
-import { isTypeWord } from '../syntax/words.ts';
+import { DEBUG_PRINT, isTypeWord } from '../syntax/words.ts';
 import { constraintOf, foldBitcast, foldBuiltin, signatureOf } from './builtins.ts';
 import { componentwise, convert, FAULT, foldBinary, foldUnary, literal, rejectsRight } from './constants.ts';
 import type { Folded, Value } from './constants.ts';
@@ -202,6 +202,8 @@ export class Semantics {
       return this.of(target);
     }
     if (target || isTypeWord(callee.name)) return this.construct(node, target);
+    // Its arguments have nothing to do with each other.
+    if (callee.name === DEBUG_PRINT) return { type: UNKNOWN };
     if (callee.name === 'bitcast') return this.bitcast(node);
     const meanings = args.map((arg) => this.of(arg));
     const types = meanings.map(({ type }) => type);

@@ -1,0 +1,93 @@
+// Executes a Plan's instrumented shaders, as often as it takes to give each thread the room that it needs.
+import { formatNumber } from '../base/count.ts';
+import type { Diagnostic } from '../base/diagnostic.ts';
+import { attemptAsync, refuse } from '../base/outcome.ts';
+import { threadsOf, type Plan } from '../plan/plan.ts';
+import { allotByNeed, allotEvenly } from './allot.ts';
+import { compileAudited, compileOne, type Programs } from './compile.ts';
+import type { Device } from './device.ts';
+import { execute, type Allowance } from './execute.ts';
+import { checkLimits } from './limits.ts';
+import { Recording } from './recording.ts';
+import type { Contents } from './rig.ts';
+import { attachTraces } from './trace.ts';
+
+/** In all dispatches together. Each has a row of the trace. */
+const MAX_THREADS = 2 ** 21;
+/** In one shader, with its calls written out. The time to compile grows faster than their number. */
+const MAX_PROBES = { software: 1500, hardware: 6000 };
+/** What a probe adds to a shader's `weight`. */
+const PROBE_WEIGHT = 64;
+
+export interface Recorded {
+  /** For each dispatch that was instrumented. */
+  recordings: Recording[];
+  /** Why each of the user's other shaders ran as it is. */
+  left: Diagnostic[];
+}
+
+async function build(
+  device: Device,
+  plan: Plan,
+  signal?: AbortSignal,
+): Promise<{ programs: Programs; left: Diagnostic[] }> {
+  const programs: Programs = new Map();
+  const left: Diagnostic[] = [];
+  const most = MAX_PROBES[device.details.software ? 'software' : 'hardware'];
+  for (const index of new Set(plan.dispatches.map(({ shader }) => shader))) {
+    const [shader, { label, loopLimit }] = [plan.shaders[index]!, plan.origins[index]!];
+    const built =
+      label !== null &&
+      (await attemptAsync(() => {
+        if (shader.audit && shader.audit.size <= most)
+          return compileAudited(device, shader, shader.audit, loopLimit, signal);
+        const size = `With its calls written out, it has over ${formatNumber(most)} accesses to check.`;
+        return refuse(
+          'compile',
+          `\`${shader.entryPoint}\` is too large to instrument. ${size} Unroll less.`,
+          shader.span,
+        );
+      }));
+    if (built && !built.ok) left.push(built.problems[0]!);
+    programs.set(index, built && built.ok ? built.value : await compileOne(device, shader, loopLimit, signal));
+  }
+  return { programs, left };
+}
+
+/** Refuses what it cannot run at all. Assay's own shaders, such as a dense copy, are left alone. */
+export async function record(device: Device, plan: Plan, contents: Contents, allowance: Allowance): Promise<Recorded> {
+  const own = plan.dispatches.filter(({ shader }) => plan.origins[shader]!.label !== null);
+  const threads = own.reduce((sum, dispatch) => sum + threadsOf(plan, dispatch), 0);
+  if (threads > MAX_THREADS) {
+    const limit = `the sanitizers follow at most ${formatNumber(MAX_THREADS)}`;
+    refuse(
+      'launch-limit',
+      `This case has ${formatNumber(threads)} threads, and ${limit}. Use a smaller one.`,
+      plan.span,
+    );
+  }
+  const shaders = plan.shaders.map((one) => ({ ...one, weight: one.weight + PROBE_WEIGHT * (one.audit?.size ?? 0) }));
+  const heavier = { ...plan, shaders };
+  checkLimits(heavier, device, allowance.seconds);
+  const { programs, left } = await build(device, plan, allowance.signal);
+  const traces = plan.dispatches.map(({ shader }) => programs.get(shader)!.trace);
+  const recordings = traces.flatMap((trace, i) => (trace ? new Recording(plan, i) : []));
+  if (recordings.length === 0) return { recordings, left };
+
+  /** Tells whether all fitted. */
+  const run = async (): Promise<boolean> => {
+    const blanks = recordings.map((one) => ({ ...one.blank(), dispatch: one.dispatch, trace: traces[one.dispatch]! }));
+    await execute(device, heavier, programs, contents, allowance, (pool) =>
+      attachTraces(pool, blanks, (filled) => recordings.forEach((one, i) => (one.trace = filled[i]!))),
+    );
+    return !recordings.some((one) => one.room.some((_, thread) => one.overflowed(thread)));
+  };
+  allotEvenly(recordings);
+  let settled = await run();
+  for (const spread of [false, true]) {
+    if (settled) break;
+    const fits = allotByNeed(recordings, spread);
+    settled = (await run()) || !fits;
+  }
+  return { recordings, left };
+}

@@ -1,0 +1,51 @@
+import { afterAll } from 'vitest';
+import { need } from '../../base/outcome.ts';
+import { Device } from '../../gpu/device.ts';
+import { planVariant } from '../../plan/planner.ts';
+import { heatsOf } from '../../run/select.ts';
+import { gpu, main, project } from '../../run/testing.ts';
+import { Evidence } from '../evidence.ts';
+import { startingContents } from '../poison.ts';
+import { sanitize } from '../sanitize.ts';
+
+export const device = await Device.open(gpu);
+afterAll(() => device.gpu.destroy());
+
+export const ALLOWANCE = { seconds: 60, advice: '' };
+
+export function prepared(files, heat = heatsOf(files, {})[0], variant = heat.variants[0], audit = true) {
+  const workload = need(heat.workload);
+  const { plan } = planVariant(files, { ...workload, audit }, variant);
+  return { plan, contents: startingContents(plan, new Evidence(files, workload, null).inputs(), 0) };
+}
+
+/** Sanitizes the `project` of these options. */
+export function sanitized(options) {
+  const { plan, contents } = prepared(project(options));
+  return sanitize(device, plan, contents, ALLOWANCE);
+}
+
+/** Eight threads, in workgroups of four, for eight elements. */
+export const kernel = (head, body, options = {}) => ({ wgsl: `${head}\n${main(body)}`, len: 8, ...options });
+
+/**
+ * What is found, and what should be. A line that ends in `// out` must be out of bounds. Lines that end in the same
+ * `// race N` must race with each other, or one such line with itself. Nothing else may be found, or go untested.
+ */
+export async function verdicts(options) {
+  const { findings, untested } = await sanitized(options);
+  const lines = options.wgsl
+    .split('\n')
+    .map((text, i) => ({ mark: /\/\/ (out|race \d+)$/.exec(text)?.[1], line: i + 1 }));
+  const marked = (wanted) => lines.flatMap(({ mark, line }) => (mark === wanted ? line : []));
+  const races = new Set(lines.flatMap(({ mark }) => (mark?.startsWith('race') ? mark : [])));
+  const wanted = [
+    ...marked('out').map((line) => `out-of-bounds ${line}`),
+    ...[...races].map((mark) => `race ${marked(mark)}`),
+  ];
+  const got = findings.map(({ code, line, related }) => {
+    const both = new Set([line, code === 'race' ? related[0].line : line]);
+    return `${code} ${[...both].sort((a, b) => a - b)}`;
+  });
+  return { got: [...got.sort(), ...Object.values(untested)], wanted: wanted.sort(), findings };
+}
