@@ -11,8 +11,11 @@ import { policyOf } from './policy.ts';
 import { sweepOf } from './sweep.ts';
 import type { Turn } from './turn.ts';
 
-/** How often the page hears of a search. Each time it draws, which costs typing and the search some of the machine. */
-const BATCH_MS = 400;
+/**
+ * How often the page hears of a search. Each time it draws, which costs typing and the search some of the machine,
+ * and costs more with more candidates.
+ */
+const BATCH_MS = { least: 400, most: 2000, perCandidate: 4 };
 
 /** The most cases and keys that the cache is asked about unbidden. Past that, it is asked about the chosen one. */
 const MOST_LOOKED_UP = 64;
@@ -51,11 +54,17 @@ export async function tune(turn: TuningTurn, request: TuneRequest, fresh: boolea
   const { engine, project, signal, stop, tell } = turn;
   const [selection, policy] = [selectionFor(turn, request), policyOf(request.policy)];
   const batch: TuningEvent[] = [];
-  const timer = setInterval(() => batch.length > 0 && tell(batch.splice(0)), BATCH_MS);
-  const onEvent = (event: TuneEvent): unknown => batch.push(event);
+  const tried = new Set<string>();
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const onEvent = (event: TuneEvent): void => {
+    if (event.kind === 'topic') tried.clear();
+    if (event.kind === 'candidate') tried.add(event.candidate.id);
+    const wait = Math.min(BATCH_MS.most, BATCH_MS.least + BATCH_MS.perCandidate * tried.size);
+    if (batch.push(event) === 1) timer = setTimeout(() => tell(batch.splice(0)), wait);
+  };
   const { decisions, diagnostics } = await engine
     .tune(project, { selection, policy, fresh, signal, stop, onEvent })
-    .finally(() => clearInterval(timer));
+    .finally(() => clearTimeout(timer));
   const left = stop.aborted ? heatsOf(project, selection).length - decisions.length : 0;
   tell([...batch, { kind: 'report', problems: diagnostics, left }]);
 

@@ -6,69 +6,67 @@ import { describe, isTimed, type Standing, type Timed } from '../standing.ts';
 import { Chart, type ChartProps } from './Chart.tsx';
 import { dots, FONT, framed, logScale, looksOf, plain, shortened, type Canvas, type Look } from './frame.ts';
 
-/** The most candidates that each get a named row, and the most among which untried ones are still drawn. */
-const MOST = { named: 32, withUntried: 400 };
+/** The most candidates that each get a named row. */
+const MOST_NAMED = 32;
+
+const RANKS = [1, 10, 25, 50, 100, 200, 500, 1000, 2000, 4000];
 
 /** The width of the strip for those without a time. */
 const STRIP = 56;
 
 const scaled = (end: 'lowNs' | 'highNs') => (one: Timed) => one.slowdown * (one[end] / one.medianNs || 1);
 
-function draw(canvas: Canvas, standings: Standing[], decided: boolean): SVGSVGElement {
+/** `rows` has the fastest first. */
+function draw(canvas: Canvas, rows: Standing[], decided: boolean): SVGSVGElement {
   const looks = looksOf(canvas.inks);
-  const rows =
-    standings.length > MOST.withUntried ? standings.filter(({ status }) => status !== 'not-tried') : standings;
+  const timed = rows.filter(isTimed);
+  const named = rows.length <= MOST_NAMED;
   const ranks = new Map(rows.map((one, i) => [one, i + 1]));
   const y = (one: Standing): number => ranks.get(one)!;
-  const timed = rows.filter(isTimed);
-  const named = rows.length <= MOST.named;
-  const letters = Math.min(Math.max(...rows.slice(0, MOST.named).map(({ id }) => id.length)), canvas.width / 16) | 0;
+  const last = named ? rows.length : Math.max(2, timed.length);
+  // Among many, those without a time have no rank, and spread evenly down their strip.
+  const spread = (_: Standing, i: number, { length }: Standing[]): number =>
+    (1 + ((Math.sqrt(last) - 1) * (i + 0.5)) / length) ** 2;
+  const letters = Math.min(Math.max(...rows.slice(0, MOST_NAMED).map(({ id }) => id.length)), canvas.width / 16) | 0;
   const strip = timed.length < rows.length ? STRIP : 0;
-  const small = rows.length > 100 ? { r: 2, strokeWidth: 0.9 } : {};
-  const statuses = STATUSES.map((status) => [status, standings.filter((one) => one.status === status)] as const);
+  const small = rows.length > 100 ? { r: 2.2, strokeWidth: 0.9 } : {};
+  const statuses = STATUSES.map((status) => [status, rows.filter((one) => one.status === status)] as const);
   const legend = statuses.flatMap(([status, { length }]): [string, Look][] =>
     length > 0 ? [[`${formatNumber(length)} ${status}`, looks[status]]] : [],
   );
-  if (timed.some(({ best }) => best)) legend.unshift([decided ? 'winner' : 'best so far', looks.best]);
+  const best = timed.filter(({ best }) => best);
+  if (best.length > 0) legend.unshift([decided ? 'winner' : 'best so far', looks.best]);
   const extent = [1, ...timed.map(scaled('lowNs')), ...timed.map(scaled('highNs'))];
+  const name = (rank: number): string => shortened(rows[rank - 1]!.id, letters);
   return framed(canvas, legend, {
-    height: named ? 62 + 16 * rows.length : 340,
+    height: named ? 62 + 16 * rows.length : 380,
     marginLeft: named ? 14 + letters * FONT.charWidth : undefined,
     marginTop: named && !strip ? 8 : undefined,
     marginRight: 20 + strip,
     x: { ...logScale(extent, (ratio) => `${plain(ratio)}×`, canvas.width / 90), label: 'time over the best' },
-    y: {
-      domain: [rows.length + 0.6, 0.4],
-      ...(named
-        ? {
-            ticks: [...ranks.values()],
-            tickFormat: (rank: number) => shortened(rows[rank - 1]!.id, letters),
-            tickSize: 0,
-            grid: true,
-          }
-        : { label: 'rank', tickFormat: 'd', ticks: 6, inset: 6 }),
-    },
+    y: named
+      ? { domain: [last + 0.6, 0.4], ticks: [...ranks.values()], tickFormat: name, tickSize: 0, grid: true }
+      : // The root gives the contenders more room than the also-rans.
+        { type: 'sqrt', domain: [last, 1], label: 'rank', ticks: RANKS.filter((rank) => rank <= last), inset: 8 },
     marks: [
       Plot.ruleY(timed, {
         y,
         x1: scaled('lowNs'),
         x2: scaled('highNs'),
-        stroke: (one: Timed) => looks[one.status].stroke,
+        stroke: ({ status }: Timed) => looks[status].stroke,
+        strokeOpacity: 0.7,
       }),
-      ...statuses.map(([status, all]) => [
-        dots(all.filter(isTimed), looks[status], { x: 'slowdown', y, title: describe, ...small }),
-        dots(
-          all.filter((one) => !isTimed(one) && ranks.has(one)),
-          looks[status],
-          // Each status has a column, so that a few wrong ones are not lost among many untried.
-          { frameAnchor: 'right', dx: { wrong: 22, error: 38 }[status as string] ?? 54, y, title: describe },
-        ),
-      ]),
-      dots(
-        timed.filter(({ best }) => best),
-        looks.best,
-        { x: 'slowdown', y },
-      ),
+      ...statuses.map(([status, all]) => {
+        const untimed = all.filter((one) => !isTimed(one));
+        // Each status has a column, so that a few wrong ones are not lost among many untried.
+        const dx = { wrong: 22, error: 38 }[status as string] ?? 54;
+        const place = named ? y : untimed.map(spread);
+        return [
+          dots(all.filter(isTimed), looks[status], { x: 'slowdown', y, title: describe, ...small }),
+          dots(untimed, looks[status], { frameAnchor: 'right', dx, y: place, title: describe }),
+        ];
+      }),
+      dots(best, looks.best, { x: 'slowdown', y }),
       strip > 0 ? Plot.text(['no time'], { frameAnchor: 'top-right', dx: STRIP + 4, dy: -16 }) : null,
     ],
   });

@@ -8,7 +8,7 @@ import { measurePeaks } from '../control.ts';
 import { describe, isTimed, type Timed } from '../standing.ts';
 import { useTuning } from '../store.ts';
 import { Chart, UNTIMED, type ChartProps } from './Chart.tsx';
-import { dots, framed, logScale, plain, seriesOf, type Canvas, type Look } from './frame.ts';
+import { dots, faint, framed, logScale, plain, seriesOf, type Canvas, type Look } from './frame.ts';
 
 const NEEDS =
   'This needs a `cost` with `flops` and `bytes_moved`, both above 0, as in `cost: { flops: 2 * n, bytes_moved: 12 * n }`.';
@@ -38,7 +38,7 @@ function draw(canvas: Canvas, points: Point[], order: Topic['variants'], peaks?:
     leading.includes(name) ? points.find(({ variant }) => variant === name)! : [],
   );
   const others = points.filter((one) => !fastest.includes(one));
-  const other: Look = { symbol: 'circle', stroke: 'none', fill: canvas.inks.edge, r: 2 };
+  const other = faint(canvas.inks);
   const intensities = [...points.map(({ intensity }) => intensity), ...(peaks ? [peaks.gflops / peaks.gbps] : [])];
   const x = logScale(
     intensities.flatMap((at) => [at / 4, at * 4]),

@@ -4,7 +4,18 @@ import { formatNumber } from '../../../base/count.ts';
 import type { Sheet } from '../sheets.ts';
 import { describe, isTimed, standingsOf, type Timed } from '../standing.ts';
 import { Chart } from './Chart.tsx';
-import { dots, framed, logScale, looksOf, roundTime, seriesOf, thinned, type Canvas, type Look } from './frame.ts';
+import {
+  dots,
+  faint,
+  framed,
+  logScale,
+  looksOf,
+  roundTime,
+  seriesOf,
+  thinned,
+  type Canvas,
+  type Look,
+} from './frame.ts';
 import { NamePicker } from './NamePicker.tsx';
 
 const NEEDS =
@@ -37,7 +48,7 @@ function draw(canvas: Canvas, points: Point[], dim: string): SVGSVGElement {
   // Where there are too many winners for a line each, those of the largest sizes get one.
   const ids = [...new Set([...baselines.slice(-1), ...winners.map(({ id }) => id).reverse()])].slice(0, looks.length);
   const others = points.filter(({ id }) => !ids.includes(id));
-  const other: Look = { symbol: 'circle', stroke: 'none', fill: inks.edge, r: 2 };
+  const other = faint(inks);
   const ring = looksOf(inks).best;
   const sizes = winners.map(({ size }) => size);
   const at = { x: 'size', y: 'ns', title: describe };

@@ -48,6 +48,9 @@ export function looksOf({ accent, warn, muted, bad, text }: Inks): Record<Status
   };
 }
 
+/** For the many points behind those that matter. */
+export const faint = ({ muted }: Inks): Look => ({ symbol: 'circle', stroke: 'none', fill: muted, r: 1.5 });
+
 /** For telling series apart. */
 export function seriesOf({ accent, warn, good, bad, text, muted }: Inks): Look[] {
   const symbols = ['circle', 'square', 'triangle', 'diamond', 'star', 'wye'] as const;
@@ -92,6 +95,15 @@ export const roundTime = (ns: number): string =>
 
 const ROW = 18;
 
+/** On a log scale Plot blanks the labels of some ticks, even of those that it is given. As an axis's text they all stay. */
+function logAxis(
+  axis: typeof Plot.axisX,
+  { type, ticks, tickFormat }: Plot.ScaleOptions = {},
+  options?: Plot.AxisXOptions,
+): Plot.Markish {
+  return type === 'log' ? axis(ticks as number[], { text: tickFormat, ...options }) : null;
+}
+
 /** A chart under its legend. `height` is that of the rest. */
 export function framed(
   { width, inks }: Canvas,
@@ -114,13 +126,14 @@ export function framed(
   // Plot would put an axis's label at the very top, where the legend is.
   const title = options.y?.label;
   const yLabel = title && Plot.text([title], { frameAnchor: 'top-left', dx: 2 - marginLeft, dy: -18 });
+  const centred = { labelAnchor: 'center', labelArrow: 'none' } as const;
   const svg = Plot.plot({
     ...{ width, height: height + top - marginTop, marginLeft, marginTop: top, marginRight: 20, marginBottom: 38 },
     ...options,
-    x: { labelAnchor: 'center', labelArrow: 'none', ...options.x },
+    x: { ...centred, ...options.x },
     y: { ...options.y, label: null },
     style: { color: inks.muted, fontSize: `${FONT.size}px`, fontFamily: FONT.family, overflow: 'visible' },
-    marks: [...marks, key, yLabel || null],
+    marks: [logAxis(Plot.axisX, options.x, centred), logAxis(Plot.axisY, options.y), ...marks, key, yLabel || null],
   }) as SVGSVGElement;
   // These name marks for Plot's own use, and ARIA allows no label on a plain group or shape.
   for (const group of svg.querySelectorAll('[aria-label]')) {

@@ -42,8 +42,9 @@ export function drawHeatmap(
   // A narrow range of times is not stretched over all the colours, where noise would look like a landscape.
   const range = Math.max(1.5, (timed.at(-1)?.slowdown ?? 1) / least);
   const shade = ({ slowdown }: Pick<Timed, 'slowdown'>): number => 1 - Math.log(slowdown / least) / Math.log(range);
-  const fill = (one: Pick<Timed, 'slowdown'>): string => interpolateViridis(shade(one));
-  const ink = (one: Timed): string => (shade(one) > 0.45 ? '#000' : '#fff');
+  // Not its darkest part, which in the dark theme looks like an empty cell.
+  const fill = (one: Pick<Timed, 'slowdown'>): string => interpolateViridis(0.15 + 0.85 * shade(one));
+  const ink = (one: Timed): string => (shade(one) > 0.35 ? '#000' : '#fff');
   const [wide, high] = [(canvas.width - 82) / xs.length, Math.min(32, 380 / ys.length)];
   const ramp = [0, 0.25, 0.5, 0.75, 1].map((part): [string, Look] => {
     const slowdown = least * range ** part;

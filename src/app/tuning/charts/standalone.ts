@@ -19,7 +19,7 @@ export function standalone(draw: Draw, title: string, lines: string[]): string {
   const [width, height] = [WIDTH + 2 * MARGIN, top + Number(chart.getAttribute('height')) + MARGIN];
   // Attributes alone, since some viewers read no CSS.
   chart.querySelector('style')?.remove();
-  chart.removeAttribute('style');
+  for (const name of ['style', 'font-family']) chart.removeAttribute(name);
   const placed = { x: MARGIN, y: top, color: inks.muted, overflow: 'visible', 'font-size': FONT.size };
   for (const [key, value] of Object.entries(placed)) chart.setAttribute(key, String(value));
   const svg = element('svg', { width, height, viewBox: `0 0 ${width} ${height}`, 'font-family': FONT.family });
