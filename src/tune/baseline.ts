@@ -3,12 +3,13 @@
 import type { Entrant } from './field.ts';
 import type { Point } from './space.ts';
 import type { Knowledge } from './strategies/strategy.ts';
-import { Halt, type Trials } from './trials.ts';
+import type { Trials } from './trials.ts';
 
 const IN_ORDER = { small: 256, large: 32 };
 
 async function* hopefuls(trials: Trials, { space, draw }: Knowledge): AsyncGenerator<Point> {
   const small = ((await space.list())?.length ?? Infinity) <= IN_ORDER.small;
+  space.heed = () => trials.heed();
   for (const family of space.families) {
     let left = small ? Infinity : IN_ORDER.large;
     for await (const point of space.inOrder([family])) {
@@ -16,8 +17,9 @@ async function* hopefuls(trials: Trials, { space, draw }: Knowledge): AsyncGener
       if (trials.open(point)) yield point;
     }
   }
+  space.heed = () => trials.heed(1);
   for (let drawn = await draw(1); drawn.length > 0; drawn = await draw(1)) {
-    if (trials.past(1)) throw new Halt('budget');
+    trials.heed(1);
     yield* drawn;
   }
 }

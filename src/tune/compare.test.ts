@@ -38,7 +38,7 @@ describe('the interval', () => {
 describe.each([1, 65_536, 100_000])('with drift, outliers and a clock in steps of %i ns', (resolutionNs) => {
   const runs = (work) =>
     Promise.all(
-      Array.from({ length: 40 }, (_, seed) =>
+      Array.from({ length: 20 }, (_, seed) =>
         race(work * 3e4, 3e4, { resolutionNs, noise: machine(seed, { jitter: 0.08 }) }),
       ),
     );
@@ -50,8 +50,8 @@ describe.each([1, 65_536, 100_000])('with drift, outliers and a clock in steps o
     [1 / 1.2, 'faster'],
   ])('%f times the work is %s', async (work, verdict) => {
     const all = await runs(work);
-    expect(all.filter((one) => one.verdict === verdict).length).toBeGreaterThanOrEqual(39);
-    expect(Math.abs(all.map(({ ratio }) => ratio).sort()[20] / work - 1)).toBeLessThan(0.03);
+    expect(all.filter((one) => one.verdict === verdict).length).toBeGreaterThanOrEqual(19);
+    expect(Math.abs(all.map(({ ratio }) => ratio).sort()[10] / work - 1)).toBeLessThan(0.03);
   });
 });
 

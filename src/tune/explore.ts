@@ -9,27 +9,29 @@ import { Halt, type Trials } from './trials.ts';
 import type { Ending } from './types.ts';
 
 /** Of the budget. The rest is for the finals. */
-export const EXPLORING = 0.85;
+const EXPLORING = 0.85;
 /** Times `minSamples`: the most that a challenger gets. One that is still in doubt can be a finalist. */
 const EFFORT = { steady: 3, noisy: 6 };
 /** `patience` is for a space of this size, and grows with the logarithm of a larger one. */
 const USUAL_SPACE = 256;
+/** A gain this large renews all of it, and a smaller one, which may be luck, its share. */
+const FULL_GAIN = 0.15;
 /** The first candidates are chosen blindly, so they do not count against it. */
 const BLIND = 2 * BATCH;
 
 function isPlaced(soFar: Comparison, { minSamples }: Policy): boolean {
-  const { ratios, ratio, noisy, plainly } = soFar;
+  const { ratios, noisy, plainly } = soFar;
   if (plainly === 'slower' || wins(soFar)) return true;
   if (ratios.length < minSamples) return false;
   if (ratios.length >= minSamples * EFFORT[noisy ? 'noisy' : 'steady']) return true;
   // Giving up crowns nobody, so it needs no proof.
-  return noisy ? summarize(ratios).lowNs > 1 : ratio > 1 / (1 + TIE_MARGIN);
+  return summarize(ratios).lowNs > (noisy ? 1 : 1 / (1 + TIE_MARGIN));
 }
 
 /** All are verified before any is timed, so that compiling overlaps with verifying and never with timing. */
 async function challenge(trials: Trials, batch: Point[]): Promise<void> {
   const { field, policy } = trials;
-  if (batch.length > 0 && trials.past(EXPLORING)) throw new Halt('budget');
+  if (batch.length > 0) trials.heed(EXPLORING);
   trials.expect(batch);
   const right: (Entrant | null)[] = [];
   for (const point of batch) if (trials.open(point) && !trials.past(EXPLORING)) right.push(await trials.check(point));
@@ -57,6 +59,7 @@ async function* untuned({ space, open }: Knowledge): AsyncGenerator<Point[]> {
 export async function explore(trials: Trials, strategy: Strategy, knowledge: Knowledge, size: number): Promise<Ending> {
   const { entrants } = trials.field;
   const patience = Math.round(trials.policy.patience * Math.max(1, Math.log(size) / Math.log(USUAL_SPACE)));
+  knowledge.space.heed = () => trials.heed(EXPLORING);
   for await (const batch of untuned(knowledge)) await challenge(trials, batch);
   const blind = entrants.size + BLIND;
   let least = Infinity;
@@ -67,9 +70,11 @@ export async function explore(trials: Trials, strategy: Strategy, knowledge: Kno
       (min, { id }) => Math.min(min, entrants.get(id)?.score ?? min),
       trials.field.best!.score!,
     );
-    if (!strategy.converges || score > least / (1 + TIE_MARGIN)) continue;
+    if (!strategy.converges || score >= least) continue;
+    const earned = Math.round(patience * Math.min(1, (least / score - 1) / FULL_GAIN));
+    const goal = Math.max(entrants.size, blind) + earned;
+    trials.goal = Math.min(size, least === Infinity ? goal : Math.max(trials.goal, goal));
     least = score;
-    trials.goal = Math.min(size, Math.max(entrants.size, blind) + patience);
   }
   return 'exhausted';
 }

@@ -10,7 +10,7 @@ const CONTENTION = 1.25;
 /** Of the budget, after which finalists no longer meet each other. */
 const ROUNDS_END = 0.93;
 /** Of `maxSamples`, for two finalists: if that cannot part them, either will do. */
-const ROUND_SHARE = 1 / 4;
+const ROUND_SHARE = 1 / 12;
 
 /** In order of merit. */
 async function playOff(trials: Trials, finalists: Entrant[]): Promise<Entrant[]> {
@@ -22,7 +22,9 @@ async function playOff(trials: Trials, finalists: Entrant[]): Promise<Entrant[]>
     const result = trials.past(ROUNDS_END) ? null : await trials.duel(rival, order[0]!, ROUNDS_END, enough);
     const complete = result !== null && result.ratios.length >= policy.minSamples;
     if (complete) field.score(rival, order[0]!, result);
-    if (complete && (result.noisy ? wins(result) : result.ratio < 1)) order.unshift(rival);
+    // Between two that are both noisy, the one that happened to come first has no better claim.
+    const doubted = complete && result.noisy && order[0]!.candidate.status !== 'noisy';
+    if (complete && (doubted ? wins(result) : result.ratio < 1)) order.unshift(rival);
     else if (rival.score !== null) order.push(rival);
     trials.release(order[0]);
   }

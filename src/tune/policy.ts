@@ -15,9 +15,7 @@ export const POLICY = z.strictObject({
     .default('auto')
     .describe('how to pick candidates; auto is exhaustive in a small space and model in a large one'),
   smallSpace: count(1, 100_000).default(64).describe('the most candidates that auto tries one by one'),
-  patience: count(1, 100_000)
-    .default(12)
-    .describe('candidates in a row without a gain that end a local or model search'),
+  patience: count(1, 100_000).default(14).describe('candidates without a gain that end a local or model search'),
   seed: count(0, 2 ** 32)
     .default(1)
     .describe("for the search's random choices"),
@@ -27,7 +25,7 @@ export const POLICY = z.strictObject({
     .describe("the device's timestamps, or the time from encoding to completion"),
   warmups: count(0, 100).default(2).describe('untimed executions before the first sample'),
   minSamples: count(3, 1000).default(7).describe('the fewest paired samples that can make a candidate the best'),
-  maxSamples: count(3, 10_000).default(200).describe('the most paired samples in one comparison'),
+  maxSamples: count(3, 10_000).default(600).describe('the most paired samples in one comparison'),
   confidence: z
     .number()
     .min(0.5)
@@ -41,7 +39,7 @@ export const POLICY = z.strictObject({
     .default(0.15)
     .describe('the relative median absolute deviation above which a candidate is noisy'),
   pruneRatio: ratio.default(2).describe('a first sample this many times the best drops a candidate'),
-  finalists: count(1, 32).default(3).describe('candidates that are measured again at the end'),
+  finalists: count(1, 32).default(4).describe('candidates that are measured again at the end'),
   minSpeedup: ratio.default(1.05).describe('how much faster than the baseline a winner must be'),
   maxScratchBytes: count(0, 2 ** 40)
     .default(2 ** 28)

@@ -144,6 +144,15 @@ describe('a space of a hundred million', () => {
     if (strategy !== 'exhaustive') expect(bowl(winner) / 2e6).toBeLessThan(strategy === 'random' ? 1.5 : 1.15);
   });
 
+  it('finds a baseline that lies deep in it, whatever the budget', async () => {
+    const { winner } = await searchIn(
+      [family('deep', lists, ({ E }) => E === 9)],
+      replay(() => 1e6),
+      { budget: 0 },
+    );
+    expect(idOf(winner)).toBe('deep A=0 B=0 C=0 D=0 E=9 F=0 G=0 H=0');
+  });
+
   it('yields to the next variant where the first is wrong throughout', async () => {
     const arena = replay(({ variant }) => (variant === 'big' ? 'wrong' : 1e6));
     expect((await searchIn([...families, family('plain')], arena, { budget: 1 })).winner.variant).toBe('plain');

@@ -2,7 +2,7 @@
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 import { findBaseline } from './baseline.ts';
-import { explore, EXPLORING } from './explore.ts';
+import { explore } from './explore.ts';
 import type { Entrant } from './field.ts';
 import { finals } from './finals.ts';
 import { combinationsOf, type Space } from './space.ts';
@@ -41,10 +41,6 @@ export async function search(space: Space, setting: Setting): Promise<Found> {
   const size = (trials.goal = listed?.length ?? combinationsOf(space.families));
   const strategy = policy.strategy !== 'auto' ? policy.strategy : size <= policy.smallSpace ? 'exhaustive' : 'model';
   const knowledge = knowledgeOf(space, trials);
-  space.heed = () => {
-    trials.heed();
-    if (!listed && trials.past(field.best ? EXPLORING : 1)) throw new Halt('budget');
-  };
   const endingOf = (thrown: unknown): Ending => {
     setting.signal?.throwIfAborted();
     if (thrown instanceof Halt) return thrown.ending;

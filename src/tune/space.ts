@@ -20,7 +20,7 @@ export interface Point extends Choice {
 export type Random = () => number;
 
 /** A space is listed if it has no more candidates than this, and they are found in as many steps. */
-const LISTED = { points: 4096, steps: 2 ** 18 };
+const LISTED = { points: 4096, steps: 2 ** 19 };
 const STEPS_BETWEEN_PAUSES = 2048;
 /** A random walk that is stuck in a dead branch starts again, with a few more steps. */
 const FIRST_WALK_STEPS = 64;
@@ -93,7 +93,11 @@ export class Space {
   list(): Promise<Point[] | null> {
     const collect = async (): Promise<Point[] | null> => {
       const points: Point[] = [];
-      for await (const point of this.inOrder()) if (!point || points.push(point) > LISTED.points) return null;
+      const until = this.steps + LISTED.steps;
+      for (const family of this.families) {
+        for await (const point of this.inOrder([family], until - this.steps))
+          if (!point || points.push(point) > LISTED.points) return null;
+      }
       return points;
     };
     return (this.listing ??= collect());

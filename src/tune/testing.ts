@@ -26,7 +26,7 @@ export function machine(seed, { drift = 0.3, jitter = 0.04, outliers = 0.08 } = 
  * `recorded(choice)` is a candidate's true time in ns, or its status, or `{ ns, checkMs }`. The log holds a
  * `[what, id]` for each thing that the tuner did.
  */
-export function replay(recorded, { noise = (_ms) => 1, resolutionNs = 1, overheadMs = 0.3, maxBatch = 2 ** 14 } = {}) {
+export function replay(recorded, { noise = () => 1, resolutionNs = 1, overheadMs = 0.3, maxBatch = 2 ** 14 } = {}) {
   let ms = 0;
   const tick = () => Math.floor((ms * 1e6) / resolutionNs) * resolutionNs;
   const recordOf = (choice) => {
@@ -72,7 +72,7 @@ export function replay(recorded, { noise = (_ms) => 1, resolutionNs = 1, overhea
 }
 
 /** A variant with these lists, whose `where` sees whole configurations. */
-export function family(name, lists = {}, where = (_config) => true) {
+export function family(name, lists = {}, where = () => true) {
   const tune = Object.entries<number[]>(lists).map(([name, values]) => ({ name, values }));
   const admits = (values) =>
     values.length < tune.length || where(Object.fromEntries(tune.map(({ name }, i) => [name, values[i]])));

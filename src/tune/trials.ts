@@ -52,19 +52,19 @@ export class Trials {
     return this.seconds >= share * this.policy.budget;
   }
 
-  /** Throws if the search must not go on. */
-  heed(): void {
+  /** Throws if the search must not go on, or is past this share of the budget. */
+  heed(share = Infinity): void {
     const { signal, stop, arena } = this.setting;
     signal?.throwIfAborted();
     if (arena.lost) throw new Halt('device-lost');
     if (stop?.aborted) throw new Halt('stopped');
+    if (this.past(share)) throw new Halt('budget');
   }
 
   readonly open = ({ id, family }: Point): boolean =>
     !this.field.entrants.has(id) && !this.closed.has(family) && !this.setting.banned.includes(id);
 
   expect(points: Point[]): void {
-    this.heed();
     this.setting.arena.expect(points);
   }
 

@@ -83,6 +83,8 @@ export class DeviceArena implements Arena {
   }
 
   async verify(choice: Choice): Promise<Verified> {
+    // A candidate that fails in planning awaits nothing, and thousands of them must not keep Stop from being heard.
+    await new Promise((resolve) => setTimeout(resolve));
     const verified = await this.verifier.verifyPlan(this.roster.variantOf(choice), this.roster.plan(choice));
     this.signal?.throwIfAborted();
     if (isRight(verified.verdict)) this.ended.add(idOf(choice));

@@ -1,0 +1,120 @@
+// The default search beside trying everything. One exhaustive search is recorded on the adapter: what each candidate
+// took to compile and verify, its time, and the machine's noise. The seeds replay that, and one also runs for real.
+import { median } from '../../src/gpu/statistics.ts';
+import { timeTogether } from '../../src/gpu/timing.ts';
+import { formatTime } from '../../src/run/format.ts';
+import type { Arena } from '../../src/tune/arena.ts';
+import { search, type Found } from '../../src/tune/search.ts';
+import { idOf } from '../../src/tune/space.ts';
+import { replay, searchIn } from '../../src/tune/testing.ts';
+import type { Choice } from '../../src/tune/types.ts';
+import { arenasFor, matmulProject, printGoal } from './tune-space.ts';
+
+const LISTS = { TM: [1, 2, 4, 8], TN: [1, 2, 4, 8], WX: [1, 2, 4, 8, 16], WY: [1, 2, 4, 8] };
+const PROJECT = matmulProject(LISTS, { m: 128, n: 128, k: 128 });
+const SEEDS = 10;
+/** A search times most candidates briefly, so this many of its fastest are timed again, in turns, for the truth. */
+const RETIMED = 24;
+const GOAL = { time: 1.05, seconds: 0.2, seeds: 9 };
+
+/** Compiling ahead is left out, on both sides, so that each candidate's cost is its own. */
+function recording(arena: Arena) {
+  const checkMs = new Map<string, number>();
+  const readings: { id: string; ns: number; overheadMs: number }[] = [];
+  const recorder: Arena = {
+    ...{ clock: arena.clock, lost: false, now: () => arena.now(), expect() {} },
+    async check(choice) {
+      const started = arena.now();
+      return arena.check(choice).finally(() => checkMs.set(idOf(choice), arena.now() - started));
+    },
+    async open(choice) {
+      const { contender, close } = await arena.open(choice);
+      const time = async (batch: number): Promise<number | null> => {
+        const started = arena.now();
+        const ns = await contender!.time(batch);
+        if (ns) readings.push({ id: idOf(choice), ns: ns / batch, overheadMs: arena.now() - started - ns / 1e6 });
+        return ns;
+      };
+      return { contender: { maxBatch: contender!.maxBatch, time }, close };
+    },
+  };
+  return { recorder, checkMs, readings };
+}
+
+async function record() {
+  const { rosters, arenas, device, policy, close } = await arenasFor(PROJECT, { strategy: 'exhaustive', budget: 3600 });
+  const [{ space }, arena] = [rosters[0]!, arenas[0]!];
+  const { recorder, checkMs, readings } = recording(arena);
+  const found = await search(space, { arena: recorder, policy, banned: [], tell() {} });
+  const bad = found.candidates.find(({ ratio }) => ratio === null);
+  if (bad) throw new Error(`${bad.id} is ${bad.status}: ${bad.reason}`);
+
+  const ranked = found.candidates.toSorted((a, b) => a.ratio! - b.ratio!);
+  const entrants = ranked.slice(0, RETIMED).map((choice) => arena.entrant(choice));
+  const timings = await timeTogether(device, entrants, { samples: 101, ms: 1000 }, () => {});
+  const unit = median(timings.map(({ medianNs }, i) => medianNs / ranked[i]!.ratio!));
+  await close();
+  const usual = new Map(
+    ranked.flatMap(({ id, medianNs, samples }) => (samples >= policy.minSamples ? [[id, medianNs!]] : [])),
+  );
+  return {
+    adapter: device.details.name,
+    found,
+    records: Object.fromEntries(
+      ranked.map(({ id, ratio }, i) => [id, { ns: timings[i]?.medianNs ?? unit * ratio!, checkMs: checkMs.get(id)! }]),
+    ),
+    /** In the order that they came, so that a busy spell stays a spell. */
+    factors: readings.flatMap(({ id, ns }) => (usual.has(id) ? ns / usual.get(id)! : [])),
+    overheadMs: readings.reduce((sum, { overheadMs }) => sum + overheadMs, 0) / readings.length,
+  };
+}
+
+export async function tuneSearch(): Promise<void> {
+  const { adapter, found, records, factors, overheadMs } = await record();
+  const { rosters, arenas, policy, close } = await arenasFor(PROJECT, {});
+  const { families } = rosters[0]!.space;
+  const times = Object.values(records).map(({ ns }) => ns);
+  const best = Math.min(...times);
+  const { seconds, tried } = found.search;
+  const over = (choice: Choice | null): number => records[idOf(choice!)]!.ns / best;
+  const line = (name: string, { winner, search }: Found): string =>
+    `  ${name.padEnd(22)}${over(winner).toFixed(3)}× the best, ${String(search.tried).padStart(3)} tried, ` +
+    `${((100 * search.seconds) / seconds).toFixed(1).padStart(5)}% of the time  ${idOf(winner!)}`;
+  const replayed = (seed: number, more = {}): Promise<Found> => {
+    let next = Math.floor((seed * factors.length) / SEEDS);
+    const arena = replay((choice: Choice) => records[idOf(choice)], {
+      noise: () => factors[next++ % factors.length]!,
+      overheadMs,
+    });
+    return searchIn(families, arena, { seed, ...more });
+  };
+  const isHit = (one: Found): boolean => over(one.winner) <= GOAL.time && one.search.seconds <= GOAL.seconds * seconds;
+
+  console.log(`\nTuning a matmul of ${tried} candidates on ${adapter}`);
+  const near = times.filter((ns) => ns <= GOAL.time * best).length;
+  console.log(
+    `  Times run from ${formatTime(best)} to ${formatTime(Math.max(...times))}; ${near} are within 5% of the best.`,
+  );
+  console.log(line(`exhaustive, ${seconds.toFixed(0)} s`, found));
+  console.log(line('exhaustive, replayed', await replayed(1, { strategy: 'exhaustive', budget: 3600 })));
+  console.log(
+    line(
+      'default, for real',
+      await search(rosters[0]!.space, { arena: recording(arenas[0]!).recorder, policy, banned: [], tell() {} }),
+    ),
+  );
+  await close();
+  const seeds = Array.from({ length: SEEDS }, (_, i) => i + 1);
+  const runs = await Promise.all(seeds.map((seed) => replayed(seed)));
+  runs.forEach((one, i) => console.log(line(`default, seed ${seeds[i]}`, one)));
+  const hits = runs.filter(isHit).length;
+  printGoal(`Within 5% of the best in 20% of the time: ${hits} of ${SEEDS} seeds`, hits >= GOAL.seeds, `${GOAL.seeds}`);
+  for (const strategy of ['local', 'random']) {
+    const others = await Promise.all(
+      seeds.map((seed) => replayed(seed, { strategy, budget: 0.95 * GOAL.seconds * seconds })),
+    );
+    console.log(
+      `  The same for ${strategy}, given that time as its budget: ${others.filter(isHit).length} of ${SEEDS}`,
+    );
+  }
+}

@@ -1,0 +1,77 @@
+// What the tuner's benchmarks run on.
+import { openGpu } from '../../src/cli/dawn.ts';
+import { callReference } from '../../src/cli/reference.ts';
+import { Devices } from '../../src/gpu/device.ts';
+import { need } from '../../src/base/outcome.ts';
+import type { Project } from '../../src/base/project.ts';
+import { heatsOf } from '../../src/run/select.ts';
+import { DeviceArena } from '../../src/run/tuning/arena.ts';
+import { Roster } from '../../src/run/tuning/roster.ts';
+import { verdictCache } from '../../src/run/verifier.ts';
+import { POLICY, type PolicyInput } from '../../src/tune/policy.ts';
+
+const KERNEL = `@compute @workgroup_size(WX, WY)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+  let row = i32(id.y) * TM;
+  let col = i32(id.x) * TN;
+  if (row >= m || col >= n) { return; }
+  var sum: array<array<f32, TN>, TM>;
+  for (var p = 0; p < k; p++) {
+    var right: array<f32, TN>;
+    @unroll for (var j = 0; j < TN; j++) { right[j] = b[p * n + col + j]; }
+    @unroll for (var i = 0; i < TM; i++) {
+      let left = a[(row + i) * k + p];
+      @unroll for (var j = 0; j < TN; j++) { sum[i][j] += left * right[j]; }
+    }
+  }
+  @unroll for (var i = 0; i < TM; i++) {
+    @unroll for (var j = 0; j < TN; j++) { c[(row + i) * n + col + j] = sum[i][j]; }
+  }
+}`;
+
+const REFERENCE = `export default function ({ a, b, c, m, n, k }) {
+  for (let i = 0; i < m; i++)
+    for (let p = 0; p < k; p++) for (let j = 0; j < n; j++) c[i * n + j] += a[i * k + p] * b[p * n + j];
+}`;
+
+/** A register-tile matmul with these lists of `TM`, `TN`, `WX` and `WY`. The tiles must divide `m` and `n`. */
+export function matmulProject(
+  tune: Record<string, number[]>,
+  dims: Record<string, number | number[]>,
+  more = '',
+): Project {
+  const contract = `kernel: matmul
+accept:
+  inputs:
+    - { name: a, dtypes: [F32], shape: [m, k] }
+    - { name: b, dtypes: [F32], shape: [k, n] }
+return: { outputs: [{ name: c, shape: [m, n] }] }
+reference: reference.js
+cases: [{ dims: ${JSON.stringify(dims)} }]
+variants: [{ variant: tile, entry_point: tile.wgsl, threads: [n / TN, m / TM], tune: ${JSON.stringify(tune)} }]`;
+  return new Map([
+    ['contract.fkc.md', `\`\`\`fkc\n${contract}\n\`\`\`\n`],
+    ['tile.wgsl', `${KERNEL}\n${more}`],
+    ['reference.js', REFERENCE],
+  ]);
+}
+
+/** An arena for each case, on a device of their own, which has compiled nothing yet. */
+export async function arenasFor(project: Project, policy: PolicyInput, rounded = false) {
+  const devices = new Devices(await openGpu(rounded));
+  const device = await devices.current();
+  if (!device) throw new Error('There is no WebGPU adapter.');
+  const venue = { project, device, runtime: '', policy: POLICY.parse(policy) };
+  const bench = { devices, callReference, verdicts: verdictCache() };
+  const rosters = heatsOf(project, {}).map((heat) => new Roster(venue, need(heat.workload), heat.variants));
+  return {
+    ...venue,
+    rosters,
+    arenas: rosters.map((roster) => new DeviceArena(bench, roster)),
+    close: () => devices.close(),
+  };
+}
+
+export function printGoal(what: string, met: boolean, goal: string): void {
+  console.log(`  ${what} (goal: ${goal}; ${met ? 'met' : 'MISSED'})`);
+}
