@@ -4,7 +4,7 @@ import type { Diagnostic } from '../base/diagnostic.ts';
 import { attemptAsync, refuse } from '../base/outcome.ts';
 import { threadsOf, type Plan } from '../plan/plan.ts';
 import { allotByNeed, allotEvenly } from './allot.ts';
-import { compileAudited, compileOne, type Programs } from './compile.ts';
+import { compileAudited, compileOne, type Program, type Programs } from './compile.ts';
 import type { Device } from './device.ts';
 import { execute, type Allowance } from './execute.ts';
 import { checkLimits } from './limits.ts';
@@ -15,7 +15,7 @@ import { attachTraces } from './trace.ts';
 /** In all dispatches together. Each has a row of the trace. */
 const MAX_THREADS = 2 ** 21;
 /** In one shader, with its calls written out. The time to compile grows faster than their number. */
-const MAX_PROBES = { software: 1500, hardware: 6000 };
+const MAX_PROBES = { software: 600, hardware: 4000 };
 /** What a probe adds to a shader's `weight`. */
 const PROBE_WEIGHT = 64;
 
@@ -26,32 +26,30 @@ export interface Recorded {
   left: Diagnostic[];
 }
 
-async function build(
-  device: Device,
-  plan: Plan,
-  signal?: AbortSignal,
-): Promise<{ programs: Programs; left: Diagnostic[] }> {
-  const programs: Programs = new Map();
-  const left: Diagnostic[] = [];
+function instrumented(device: Device, plan: Plan, index: number, signal?: AbortSignal): Promise<Program> {
+  const shader = plan.shaders[index]!;
+  const { audit, entryPoint, span } = shader;
   const most = MAX_PROBES[device.details.software ? 'software' : 'hardware'];
-  for (const index of new Set(plan.dispatches.map(({ shader }) => shader))) {
-    const [shader, { label, loopLimit }] = [plan.shaders[index]!, plan.origins[index]!];
-    const built =
-      label !== null &&
-      (await attemptAsync(() => {
-        if (shader.audit && shader.audit.size <= most)
-          return compileAudited(device, shader, shader.audit, loopLimit, signal);
-        const size = `With its calls written out, it has over ${formatNumber(most)} accesses to check.`;
-        return refuse(
-          'compile',
-          `\`${shader.entryPoint}\` is too large to instrument. ${size} Unroll less.`,
-          shader.span,
-        );
-      }));
-    if (built && !built.ok) left.push(built.problems[0]!);
-    programs.set(index, built && built.ok ? built.value : await compileOne(device, shader, loopLimit, signal));
+  if (!audit || audit.size > most) {
+    const size = `With its calls written out, it has over ${formatNumber(most)} accesses to check.`;
+    refuse('compile', `\`${entryPoint}\` is too large to instrument. ${size} Unroll less.`, span);
   }
-  return { programs, left };
+  return compileAudited(device, shader, audit, plan.origins[index]!.loopLimit, signal);
+}
+
+/** No programs at all if none of them would record anything. */
+async function build(device: Device, plan: Plan, left: Diagnostic[], signal?: AbortSignal): Promise<Programs> {
+  const programs: Programs = new Map();
+  const used = [...new Set(plan.dispatches.map(({ shader }) => shader))];
+  for (const index of used.filter((one) => plan.origins[one]!.label !== null)) {
+    const built = await attemptAsync(async () => instrumented(device, plan, index, signal));
+    if (built.ok) programs.set(index, built.value);
+    else left.push(built.problems[0]!);
+  }
+  if (programs.size === 0) return programs;
+  for (const index of used.filter((one) => !programs.has(one)))
+    programs.set(index, await compileOne(device, plan.shaders[index]!, plan.origins[index]!.loopLimit, signal));
+  return programs;
 }
 
 /** Refuses what it cannot run at all. Assay's own shaders, such as a dense copy, are left alone. */
@@ -69,8 +67,9 @@ export async function record(device: Device, plan: Plan, contents: Contents, all
   const shaders = plan.shaders.map((one) => ({ ...one, weight: one.weight + PROBE_WEIGHT * (one.audit?.size ?? 0) }));
   const heavier = { ...plan, shaders };
   checkLimits(heavier, device, allowance.seconds);
-  const { programs, left } = await build(device, plan, allowance.signal);
-  const traces = plan.dispatches.map(({ shader }) => programs.get(shader)!.trace);
+  const left: Diagnostic[] = [];
+  const programs = await build(device, plan, left, allowance.signal);
+  const traces = plan.dispatches.map(({ shader }) => programs.get(shader)?.trace);
   const recordings = traces.flatMap((trace, i) => (trace ? new Recording(plan, i) : []));
   if (recordings.length === 0) return { recordings, left };
 

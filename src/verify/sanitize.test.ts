@@ -119,12 +119,12 @@ describe('limits', () => {
   });
 
   test.each([
-    ['too large to instrument', kernel('', '@unroll for (var k = 0; k < 6001; k++) { _ = x[0]; }')],
+    ['too large to instrument', kernel('', '@unroll for (var k = 0; k < 4001; k++) { _ = x[0]; }')],
     ['follow at most', kernel('', 'out[0] = 1;', { variant: { threads: [2 ** 11, 2 ** 11] } })],
     ['was stopped after', kernel('', 'while (lane < 9) { out[0] = 1; }', { loop_limit: 100 })],
     ['k.wgsl:5: .*cannot assign', kernel('', 'while (false) {}\nout[0] = lane;')],
     [
-      'cyclic',
+      '`main` is too large',
       kernel(
         'fn f(p: ptr<function, array<f32, 2>>) { var a: array<array<f32, 2>, 2>; f(&a[i32(p[0])]); }',
         'var a: array<f32, 2>; f(&a);',

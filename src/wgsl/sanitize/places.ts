@@ -96,10 +96,13 @@ export class Places {
     const length = this.lengthOf(type, place);
     const known = session.semantics.integer(node.index);
     const index = copier.copy(node.index);
-    if (length === null) session.unchecked ??= node.span;
+    if (length === null) {
+      session.unchecked ??= node.span;
+      return { node: { ...node, object, index }, place: NOWHERE };
+    }
     // The compiler has checked such a constant.
-    if (length === null || (known !== undefined && typeof length === 'number'))
-      return { node: { ...node, object, index }, place: moved((known ?? 0) * stride, String(known), place.steps) };
+    if (known !== undefined && typeof length === 'number')
+      return { node: { ...node, object, index }, place: moved(known * stride, String(known), place.steps) };
 
     const signed = scalarOf(session.semantics.type(node.index)) !== 'u32';
     const step: Step = { probe: session.probes.length, stride, length, signed, held: !!use.pointer, lane };

@@ -48,6 +48,10 @@ function mediumText({ prefix: p, slot }: Audit, medium: Medium): string {
 export function runtimeText(audit: Audit, medium: Medium, [x, y, z]: number[]): string {
   const { prefix: p, extents } = audit;
   const lengths = extents.map((_, i) => `length${i}`);
+  // Each load and store takes as long to compile as a probe, so none is spent on prints that are not there.
+  const prints = audit.probes.some(({ kind }) => kind === 'print');
+  const isNeeded = ([name]: [string, number]): boolean => prints || (name !== 'quota' && name !== 'prints');
+  const [given, left] = [Object.entries(GIVEN).filter(isNeeded), Object.entries(LEFT).filter(isNeeded)];
   const state = ['row', 'at', 'end', 'level', 'quota', 'faults', 'races', 'bytes', 'prints', ...lengths];
   const index = (kind: string, body: string): string =>
     `fn ${p}index_${kind}(probe: u32, at: u32, length: u32) -> u32 { ${body} return at; }`;
@@ -77,13 +81,10 @@ export function runtimeText(audit: Audit, medium: Medium, [x, y, z]: number[]): 
       let before = group.x + ${p}get(${HEADER.x}u) * (group.y + ${p}get(${HEADER.y}u) * group.z);
       let thread = local.x + size.x * (local.y + size.y * (local.z + size.z * before));
       ${p}row = ${HEADER.extents + extents.length}u + ${ROW_WORDS}u * thread;
-      ${p}at = ${p}get(${p}row + ${GIVEN.start}u);
-      ${(['end', 'level', 'quota'] as const).map((name) => `${p}${name} = ${p}get(${p}row + ${GIVEN[name]}u);`).join('\n')}
+      ${given.map(([name, word]) => `${p}${name === 'start' ? 'at' : name} = ${p}get(${p}row + ${word}u);`).join('\n')}
       ${lengths.map((name, i) => `${p}${name} = ${p}get(${HEADER.extents + i}u);`).join('\n')}
     }
     fn ${p}finish() {
-      ${Object.entries(LEFT)
-        .map(([name, word]) => `${p}set(${p}row + ${word}u, ${p}${name === 'end' ? 'at' : name});`)
-        .join('\n')}
+      ${left.map(([name, word]) => `${p}set(${p}row + ${word}u, ${p}${name === 'end' ? 'at' : name});`).join('\n')}
     }`;
 }
