@@ -24,7 +24,7 @@ export const LIMITS = {
   cases: 1000,
   variants: 100,
   /** Of a variant: the product of its lists' lengths. */
-  tuneCombinations: 100_000,
+  tuneCombinations: 1e12,
   /** Of a variant, as written. */
   steps: 256,
   /** Kernels that call kernels. */

@@ -5,8 +5,7 @@ import type { Project } from '../base/project.ts';
 import type { AdapterDetails } from '../gpu/adapter.ts';
 import { Devices, type Device } from '../gpu/device.ts';
 import { timeTogether, type PlanTiming } from '../gpu/timing.ts';
-import type { PolicyInput } from '../tune/policy.ts';
-import type { CacheStore, Peaks, TunedMark, TuneOptions, TuneReport } from '../tune/types.ts';
+import type { CacheStore, Peaks, TuneOptions, TuneReport } from '../tune/types.ts';
 import { startingContents } from '../verify/poison.ts';
 import type { CallReference } from '../verify/reference.ts';
 import { Checker, type RunHeat } from './check/checker.ts';
@@ -16,11 +15,10 @@ import { diagnosticsOf, heatsOf, type Heat } from './select.ts';
 import { untimed, withTimes } from './standings.ts';
 import { measurePeaks } from './tuning/peaks.ts';
 import { prepare, type PreparedKernel, type PrepareOptions } from './tuning/prepare.ts';
-import { PlanVerifier } from './tuning/stand-in.ts';
 import { TunedRun } from './tuning/tuned-run.ts';
 import { Tuner } from './tuning/tuner.ts';
 import type { OutputView, Report, Result, RunOptions, Subject } from './types.ts';
-import { verdictCache, type Verifier, type Bench, type Verified } from './verifier.ts';
+import { verdictCache, Verifier, type Bench, type Verified } from './verifier.ts';
 
 /** What differs between hosts. */
 export interface Host {
@@ -30,16 +28,6 @@ export interface Host {
   tuningStore?: CacheStore;
   /** Names the browser or the build of Dawn, whose compiler a tuning decision depends on. */
   runtime?: string;
-}
-
-declare module './types.ts' {
-  interface RunOptions {
-    /** Run the winner that the tuning cache holds under this policy in its tuned configuration. */
-    tuned?: PolicyInput;
-  }
-  interface Result {
-    tuned?: TunedMark;
-  }
 }
 
 const BUDGETS = { live: { samples: 15, ms: 150 }, asked: { samples: 31, ms: 700 } };
@@ -143,7 +131,7 @@ export class Engine {
     options: RunOptions,
     progress: (label: string, part: number) => void,
   ): Promise<Result[]> {
-    const verifier = new PlanVerifier(this.bench, project, heat, options);
+    const verifier = new Verifier(this.bench, project, heat, options);
     const tuned = await TunedRun.find(this.tuner, project, heat, options);
     const verified: Verified[] = [];
     const results: Result[] = [];

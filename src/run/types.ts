@@ -2,6 +2,8 @@
 import type { Diagnostic } from '../base/diagnostic.ts';
 import type { TimedPart } from '../gpu/shares.ts';
 import type { Timing } from '../gpu/statistics.ts';
+import type { PolicyInput } from '../tune/policy.ts';
+import type { TunedMark } from '../tune/types.ts';
 import type { Request } from '../wgsl/generics/request.ts';
 import type { SourceMap } from '../wgsl/syntax/source-map.ts';
 
@@ -47,6 +49,8 @@ export interface Result extends Subject {
   speedup: number | null;
   /** The variants whose time cannot be told from this one's. */
   tiedWith: string[];
+  /** Set where it runs as the tuning cache's winner. */
+  tuned?: TunedMark;
 }
 
 export interface Progress {
@@ -63,6 +67,8 @@ export interface RunOptions {
    * change, times briefly, and gives up sooner on a slow kernel.
    */
   live?: boolean;
+  /** Run the winner that the tuning cache holds under this policy, in place of its variant's first combination. */
+  tuned?: PolicyInput;
   /** Aborting makes the run reject with the signal's reason. */
   signal?: AbortSignal;
   /** Called with each verdict as it is reached, and again for the same subject once it is timed. */

@@ -72,25 +72,33 @@ export class Verifier {
   }
 
   async verify(variant: Variant): Promise<Verified> {
-    if (!this.reached.has(variant)) this.reached.set(variant, await this.reach(variant));
+    if (!this.reached.has(variant)) this.reached.set(variant, await this.reach(variant, this.heat.plan(variant), true));
     return this.reached.get(variant)!;
   }
 
-  private async reach(variant: Variant): Promise<Verified> {
-    const planned = this.heat.plan(variant);
+  /** Of a variant in another configuration, which even the reference must justify against its usual one. */
+  verifyPlan(variant: Variant, planned: Outcome<Planned>): Promise<Verified> {
+    return this.reach(variant, planned, false);
+  }
+
+  private async reach(variant: Variant, planned: Outcome<Planned>, usual: boolean): Promise<Verified> {
     const { plan = null, warnings = [] } = planned.ok ? planned.value : {};
-    const outcome = await attemptAsync(() => this.judge(variant, need(planned)));
+    const outcome = await attemptAsync(() => this.judge(variant, need(planned), usual));
     if (outcome.ok) return { ...outcome.value, findings: [...outcome.value.findings, ...warnings], plan };
     const verdict = outcome.problems.some(isError) ? 'error' : 'skipped';
     return { verdict, findings: [...outcome.problems, ...warnings], views: [], plan, key: '' };
   }
 
-  private async judge(variant: Variant, { plan, files }: Planned): Promise<Judgement & { key: string }> {
+  private async judge(
+    variant: Variant,
+    { plan, files }: Planned,
+    usual: boolean,
+  ): Promise<Judgement & { key: string }> {
     const evidence = need(this.evidence);
     const { reference } = evidence;
     const model =
       reference?.kind === 'variant' && this.heat.kernel.variants.find(({ name }) => name === reference.variant);
-    const modelled = model && model !== variant ? await this.verify(model) : null;
+    const modelled = model && (model !== variant || !usual) ? await this.verify(model) : null;
     const answers = async (): Promise<ReadonlyMap<string, Float64Array>> => {
       if (!modelled || !model || modelled.verdict === 'skipped') return evidence.answers();
       if (modelled.verdict !== 'unverified') {

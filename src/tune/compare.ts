@@ -69,10 +69,10 @@ export function isSettled({ verdict, low, high, ratios }: Comparison, policy: Po
 }
 
 /**
- * Faster by `factor`, and not by luck. A noisy lead must exceed its spread even at the worst end of its interval.
+ * Faster by `factor`, and not by luck. A noisy lead must be twice its spread, or as much at its interval's worst end.
  * A slow pair that is plainly apart need not be sampled to the end.
  */
 export function wins({ verdict, ratio, high, noisy, spread, plainly, slow }: Comparison, factor = 1): boolean {
-  const shown = verdict === 'faster' && (!noisy || 1 / high >= 1 + spread);
+  const shown = verdict === 'faster' && (!noisy || 1 / ratio >= 1 + 2 * spread || 1 / high >= 1 + spread);
   return (shown || (slow && plainly === 'faster')) && 1 / ratio >= factor;
 }

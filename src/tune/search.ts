@@ -35,9 +35,9 @@ const choiceOf = (entrant: Entrant | null): Choice | null =>
   entrant && { variant: entrant.point.variant, config: entrant.point.config };
 
 export async function search(space: Space, setting: Setting): Promise<Found> {
+  const listed = await space.list();
   const trials = new Trials(setting);
   const { policy, field } = trials;
-  const listed = await space.list();
   const size = (trials.goal = listed?.length ?? combinationsOf(space.families));
   const strategy = policy.strategy !== 'auto' ? policy.strategy : size <= policy.smallSpace ? 'exhaustive' : 'model';
   const knowledge = knowledgeOf(space, trials);

@@ -15,9 +15,8 @@ import { startingContents } from '../../verify/poison.ts';
 import { isRight } from '../result.ts';
 import type { Heat } from '../select.ts';
 import type { Verdict } from '../types.ts';
-import type { Bench, Verified } from '../verifier.ts';
+import { Verifier, type Bench, type Verified } from '../verifier.ts';
 import type { Roster } from './roster.ts';
-import { PlanVerifier } from './stand-in.ts';
 
 const STATUS: Record<Verdict, Checked['status']> = {
   pass: 'right',
@@ -30,7 +29,7 @@ const STATUS: Record<Verdict, Checked['status']> = {
 export class DeviceArena implements Arena {
   readonly clock: Stopwatch;
   private readonly heat: Heat;
-  private readonly verifier: PlanVerifier;
+  private readonly verifier: Verifier;
   /** The ids of those that have ended guarded on this data. Nothing else is ever dispatched unguarded. */
   private readonly ended = new Set<string>();
   private compiling: Promise<unknown> = Promise.resolve();
@@ -47,7 +46,7 @@ export class DeviceArena implements Arena {
       plan: (variant) => attempt(() => planVariant(venue.project, workload, variant)),
       subject: (variant) => ({ kernel: kernel.name, variant: variant.name, case: one.name, dtypes: key.dtypes }),
     };
-    this.verifier = new PlanVerifier(bench, venue.project, this.heat, { signal });
+    this.verifier = new Verifier(bench, venue.project, this.heat, { signal });
     this.clock = new Stopwatch(venue.device, venue.policy.timing === 'end-to-end');
   }
 

@@ -1,9 +1,9 @@
 // A kernel on one workload, in the tuner's terms.
 import { attempt } from '../../base/outcome.ts';
-import { evaluate, namesOf } from '../../contract/expr.ts';
+import { evaluate } from '../../contract/expr.ts';
 import type { Variant } from '../../contract/kernel.ts';
 import { callStepsOf } from '../../contract/steps.ts';
-import { chooseConfig } from '../../plan/config.ts';
+import { chooseConfig, conditionsOf } from '../../plan/config.ts';
 import type { Workload } from '../../plan/workload.ts';
 import { combinationsOf, type Family } from '../../tune/space.ts';
 import type { Scope, Topic } from '../../tune/types.ts';
@@ -12,10 +12,7 @@ function familyOf(variant: Variant, workload: Workload): Family {
   // Every combination of a broken variant is broken alike.
   if (variant.problems.length > 0) return { name: variant.name, tune: [], admits: () => true };
   const tune = variant.tune.map(({ name, values }) => ({ name, values }));
-  const due = variant.where.map((condition) => {
-    const names = namesOf(condition);
-    return { condition, after: tune.findLastIndex(({ name }) => names.includes(name)) + 1 };
-  });
+  const due = conditionsOf(variant);
   const scope = new Map(workload.scope);
   const admits = (values: number[]): boolean => {
     values.forEach((value, axis) => scope.set(tune[axis]!.name, value));

@@ -11,11 +11,10 @@ import type { Choice, TunedMark } from '../../tune/types.ts';
 import { isRight } from '../result.ts';
 import type { Heat } from '../select.ts';
 import type { Result, RunOptions } from '../types.ts';
-import type { Verified } from '../verifier.ts';
+import type { Verified, Verifier } from '../verifier.ts';
 import { DeviceArena } from './arena.ts';
 import { withCallees } from './callees.ts';
 import type { Roster } from './roster.ts';
-import type { PlanVerifier } from './stand-in.ts';
 import type { Tuner } from './tuner.ts';
 
 export class TunedRun {
@@ -60,7 +59,7 @@ export class TunedRun {
   }
 
   /** Null if it is not right on this data, and the variant should run untuned. */
-  async verify(verifier: PlanVerifier, heat: Heat): Promise<Verified | null> {
+  async verify(verifier: Verifier, heat: Heat): Promise<Verified | null> {
     const { roster, variant } = this;
     const { winner } = this.held.entry;
     const usual = heat.plan(variant);

@@ -30,9 +30,12 @@ async function missingFeature(roster: Roster): Promise<Diagnostic[] | null> {
   let problems: Diagnostic[] | null = null;
   for (const family of roster.space.families) {
     const { value: first } = await roster.space.inOrder([family]).next();
-    const checked = first && attempt(() => checkLimits(need(roster.plan(first)).plan, roster.venue.device, Infinity));
-    if (checked && (checked.ok || checked.problems[0]!.code !== 'missing-feature')) return null;
-    if (checked) problems = checked.problems;
+    const planned = first && roster.plan(first);
+    // A variant that cannot be planned would not have run on any adapter.
+    if (!planned?.ok) continue;
+    const checked = attempt(() => checkLimits(planned.value.plan, roster.venue.device, Infinity));
+    if (checked.ok || checked.problems[0]!.code !== 'missing-feature') return null;
+    problems = checked.problems;
   }
   return problems;
 }

@@ -115,16 +115,32 @@ it('decides a case of no elements, and names a sweep', async () => {
   expect(decisions[0].candidates[0].medianNs).toBe(0);
 });
 
-it('compiles few of 100,000 combinations, and lists few', async () => {
+it('compiles few of a billion combinations, and lists few', async () => {
   const { decide, made } = watched();
   const ten = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
   const files = project({
     wgsl: `${DOUBLE}const_assert A + B + C + D + E < 99;`,
-    variant: { tune: { A: ten, B: ten, C: ten, D: ten, E: ten } },
+    variant: { tune: { A: ten, B: ten, C: ten, D: ten, E: ten, F: ten, G: ten, H: ten, I: ten } },
   });
   const { combinations, candidates, search } = await decide(files, { policy: { patience: 1 } });
-  expect([combinations, candidates.length, search.strategy]).toEqual([100_000, 32, 'model']);
+  expect([combinations, candidates.length, search.strategy]).toEqual([1e9, 32, 'model']);
   expect(made.filter((name) => name === 'createComputePipelineAsync').length).toBeLessThan(32);
+});
+
+it('refuses to run untuned where a vast space starts with nothing that meets `where`', async () => {
+  const tune = Object.fromEntries([...'ABCDEFGHI'].map((name) => [name, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]]));
+  const { results } = await watched().engine.run(project({ variant: { tune, where: ['A + I > 17'] } }));
+  expect(results).toMatchObject([
+    { verdict: 'error', findings: [{ message: expect.stringContaining('first 100,000') }] },
+  ]);
+});
+
+it('only warns where the adapter lacks what every variant that is not broken needs', async () => {
+  const files = project({ wgsl: { k: DOUBLE, broken: 'fn (' }, dtype: 'F16' });
+  expect(await watched({}, ['shader-f16']).tune(files)).toMatchObject({
+    decisions: [],
+    diagnostics: [{ code: 'missing-feature', severity: 'warning' }],
+  });
 });
 
 describe('the cache', () => {
