@@ -17,8 +17,8 @@ export interface Probe extends Sample {
   focus?: { dim: string; least: number };
 }
 
-/** Elements of all operands, and the product of the dims, which bounds the work of most kernels. */
-const SMALL = { elements: 2 ** 15, product: 2 ** 19 };
+/** Elements of all operands; the product of the dims, which bounds the work of most kernels; the shaders' weight. */
+const SMALL = { elements: 2 ** 15, product: 2 ** 19, weight: 4000 };
 /** How much larger a case may be where it must, to pass a workgroup. */
 const STRETCH = 8;
 const MOST = { shapes: 64, plans: 6 };
@@ -44,6 +44,16 @@ function constraintsOn({ model: { kernel }, dims }: Probe, { variant }: Ground):
   ];
 }
 
+const weightOf = ({ plan }: Planned): number => plan.shaders.reduce((sum, { weight }) => sum + weight, 0);
+
+/** Unrolled code grows with a dim, and the time to compile it grows faster still. */
+function isHeavy(planned: Planned, { written }: Ground, planFor: PlanFor): boolean {
+  const weight = weightOf(planned);
+  if (weight <= SMALL.weight) return false;
+  const usual = written.slice(-MOST.plans).map((one) => planFor(one, planned.plan.config));
+  return usual.some(({ ok }) => ok) && usual.every((one) => !one.ok || weight > 1.25 * weightOf(one.value));
+}
+
 function nearest(probe: Probe, ground: Ground, planFor: PlanFor, room: number): Sample | 'large' | undefined {
   const { model, config } = probe;
   const known = new Map([...model.case.dims, ...model.case.params, ...Object.entries(config)]);
@@ -57,6 +67,7 @@ function nearest(probe: Probe, ground: Ground, planFor: PlanFor, room: number): 
     if (!made.ok || !attempt(() => chooseConfig(ground.variant, made.value.workload, config)).ok) continue;
     // Only a plan tells whether the kernels that it calls take these dims, and whether its scratch has whole extents.
     const planned = planFor(made.value.workload, config);
+    if (planned.ok && isHeavy(planned.value, ground, planFor)) return 'large';
     if (planned.ok || !planned.problems.some(({ code }) => code === 'not-eligible' || code === 'binding'))
       return sample;
     if (++plans === MOST.plans) break;

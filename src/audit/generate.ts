@@ -47,7 +47,7 @@ function shapesFor(sizes: Sizes, launches: number, repeatable: boolean): Wish[] 
     byTile(sizes, (tile, twins) => tile * (twins + 1)),
   ];
   const tiles = [...sizes.tiles.values()];
-  const others = sizes.all.filter((size) => size > 2 && !tiles.includes(size)).flatMap((size) => [size + 1, size - 1]);
+  const others = sizes.all.filter((size) => size > 4 && !tiles.includes(size)).flatMap((size) => [size + 1, size - 1]);
   const rounds = Math.min(MOST.otherSizes, Math.ceil(others.length / names.length));
   const long = names.slice(0, MOST.longDims).map((dim) => {
     const tile = Math.max(sizes.tiles.get(dim)!, sizes.widest);

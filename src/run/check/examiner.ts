@@ -95,7 +95,8 @@ export class Examiner {
     if (!plan || verdict === 'error' || verdict === 'skipped')
       return { ...verified, sanitized: null, strided: false, repeated: false };
     const strided = receivedBy(this.variant, workload).inputs.filter(({ layout }) => !isDense(layout));
-    const sanitized = await this.sanitize(workload, plan);
+    const settled = this.options.bail && verdict === 'fail';
+    const sanitized = settled ? notSanitized('The check ended here.') : await this.sanitize(workload, plan);
     const findings = [...sanitized.findings, ...verified.findings];
     const repeated = this.variant.repeatable !== null && isRight(verdict);
     if (repeated) findings.push(...(await this.repeat(workload, plan)));
