@@ -4,6 +4,7 @@ import { isBanned, type Access, type Held, type TuningCache } from './cache.ts';
 import { ENTRY_VERSION, KEPT, LONGEST_REASON, type Entry } from './entry.ts';
 import { untried } from './field.ts';
 import { search, type Found } from './search.ts';
+import { fewer, SHOWN, withUntried } from './shown.ts';
 import { idOf, type Point, type Space } from './space.ts';
 import type { Setting } from './trials.ts';
 import type { Candidate, Decision, Source } from './types.ts';
@@ -34,33 +35,6 @@ export interface Decided extends Pick<
   held: Held | null;
 }
 
-/** Of a space that is too large to list: the most candidates in a decision, and how few are filled up with untried ones. */
-const SHOWN = { most: 4096, least: 32 };
-
-/** In the contract's order if the space is listed. `why` is the reason of those that are not in `tried`. */
-async function withUntried(
-  space: Space,
-  tried: Candidate[],
-  why: (point: Point) => string | null,
-): Promise<Candidate[]> {
-  const known = new Map(tried.map((candidate) => [candidate.id, candidate]));
-  const listed = await space.list();
-  if (listed && listed.length <= KEPT) return listed.map((point) => known.get(point.id) ?? untried(point, why(point)));
-  for await (const point of space.inOrder()) {
-    if (known.size >= SHOWN.least) break;
-    if (point && !known.has(point.id)) known.set(point.id, untried(point, why(point)));
-  }
-  return [...known.values()];
-}
-
-/** At most `count`, in their order. The slowest go first, and never the winner or the baseline. */
-function fewer({ candidates, winner, baseline }: Found, count: number): Candidate[] {
-  const ids = [winner, baseline].flatMap((choice) => (choice ? idOf(choice) : []));
-  const rank = ({ id, ratio }: Candidate): number => (ids.includes(id) ? -1 : (ratio ?? Number.MAX_VALUE));
-  const kept = new Set(candidates.toSorted((a, b) => rank(a) - rank(b)).slice(0, count));
-  return candidates.filter((candidate) => kept.has(candidate));
-}
-
 function entryOf(key: string, found: Found, budget: number, banned: string[]): Entry {
   const brief = (candidate: Candidate): Entry['candidates'][number] => ({
     ...candidate,
@@ -75,10 +49,7 @@ function entryOf(key: string, found: Found, budget: number, banned: string[]): E
   };
 }
 
-export async function firstEligible({
-  space,
-  isEligible,
-}: Pick<Problem, 'space' | 'isEligible'>): Promise<Point | null> {
+async function firstEligible({ space, isEligible }: Problem): Promise<Point | null> {
   for (const family of space.families) {
     let left = SHOWN.least;
     for await (const point of space.inOrder([family])) {
