@@ -40,8 +40,12 @@ export function argumentsOf(step: CallStep, kernel: Kernel, { views, workload }:
     else if (bound) refuse('binding', `\`${name}\` is an operand, so bind it to a buffer.`, placeOf(step, name));
   }
   for (const { name, start } of kernel.outputs) {
-    const either = start.kind === 'input' && (args.get(name) ?? args.get(start.input));
-    if (either) for (const one of [name, start.input]) if (!args.has(one)) args.set(one, either);
+    if (start.kind !== 'input') continue;
+    // The two are one variable, so binding one of them counts for more than the other's default.
+    const pair = [name, start.input];
+    const [bound, ...more] = pair.filter((one) => step.bind.has(one));
+    const either = args.get(bound ?? name) ?? args.get(start.input);
+    if (either) for (const one of pair) if (!args.has(one) || (bound && more.length === 0)) args.set(one, either);
   }
   for (const operand of operandsOf(kernel)) {
     const { name } = operand;

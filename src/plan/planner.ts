@@ -1,6 +1,6 @@
 // Unrolls a variant's steps, and those of the kernels that they call, into one flat Plan.
 import { distinct, type Diagnostic } from '../base/diagnostic.ts';
-import { refuse, refuseAll } from '../base/outcome.ts';
+import { attempt, need, refuse, refuseAll } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import { evaluate, type Expr } from '../contract/expr.ts';
 import type { Variant } from '../contract/kernel.ts';
@@ -47,10 +47,11 @@ function countOf(expr: Expr, { scope }: Moment): number {
   return count >= 0 ? count + 0 : refuse('binding', `\`${expr.text}\` is ${count} here, so it is no count.`, expr.span);
 }
 
-function workgroupsOf({ launch }: EntryStep, shader: Shader, moment: Moment): Dispatch['workgroups'] {
-  const counts = launch?.counts.map((expr) => countOf(expr, moment)) ?? [
-    elementCount(moment.workload.outputs[0]!.shape),
-  ];
+function countsOf({ launch }: EntryStep, moment: Moment): number[] {
+  return launch?.counts.map((expr) => countOf(expr, moment)) ?? [elementCount(moment.workload.outputs[0]!.shape)];
+}
+
+function workgroupsOf({ launch }: EntryStep, shader: Shader, counts: number[]): Dispatch['workgroups'] {
   const per = launch?.unit === 'workgroups' ? null : shader.workgroupSize;
   const along = (axis: number): number => Math.ceil((counts[axis] ?? 1) / (per?.[axis] ?? 1));
   return [along(0), along(1), along(2)];
@@ -118,10 +119,14 @@ export function planVariant(
 
   function launch(step: EntryStep, moment: Moment, { trail, loopLimit }: Context, part: number): void {
     const offer = offerFor(step, moment);
-    const lowered = lowering.lower(step, moment.variant, offer);
+    const counts = countsOf(step, moment);
+    const outcome = attempt(() => lowering.lower(step, moment.variant, offer));
+    // A launch of no threads is not compiled, and a dim of 0 may well be more than its generics can take.
+    if (!outcome.ok && counts.includes(0) && outcome.problems.every(({ code }) => code !== 'binding')) return;
+    const lowered = need(outcome);
     for (const warning of lowered.warnings) warnings.add(warning);
     const index = builder.shader(lowered.shader, { label: [...trail.slice(1), labelOf(step)].join(' › '), loopLimit });
-    const workgroups = workgroupsOf(step, lowered.shader, moment);
+    const workgroups = workgroupsOf(step, lowered.shader, counts);
     if (workgroups.includes(0)) return;
     const span = step.launch?.span ?? (moment.variant.steps.length > 1 ? step.file.span : moment.variant.span);
     const buffers = moment.slots.map(({ buffer }) => buffer);

@@ -63,6 +63,18 @@ describe('a callee', () => {
     );
   });
 
+  it("works in place on what its input is bound to, though the caller has a buffer of its output's name", async () => {
+    const part = { wgsl: each('out[i] += 1;'), r: { name: 'out', aliasing: 'in_place(v)' } };
+    const steps = [
+      { entry_point: 'fill.wgsl::before' },
+      { kernel: 'part', bind: { v: 't' } },
+      { entry_point: 'fill.wgsl::after' },
+    ];
+    const copy = (name, to, from) => main(`if (id.x < len) { ${to}[id.x] = ${from}[id.x]; }`).replace('main', name);
+    const files = { 'fill.wgsl': copy('before', 't', 'x') + copy('after', 'out', 't') };
+    expect(await said(steps, plus(1), { ...part, files })).toBe('pass');
+  });
+
   it('gets an input apart from its output, though one buffer is bound to both', async () => {
     const steps = [ONCE, { kernel: 'part', repeat: 2, bind: { v: 'out', r: 'out' } }];
     const wgsl = each('r[i] = v[size - 1 - i] + 1;');

@@ -69,6 +69,31 @@ describe('generic code gives', () => {
       '@unroll for (var i = 64u; i > 0; i >>= 2) { r += i32(i); } @unroll for (var i = 3; i >= -3; i = i - 3) { r += i; }',
       85,
     ],
+    [
+      'a counter that goes with any number',
+      '',
+      '@unroll for (var i = 0; i < 3; i++) { r += i32(id.y + i) + i32(2.0 * i) + (1 << i); }',
+      16,
+    ],
+    [
+      'a counter that wraps as an i32',
+      '',
+      '@unroll for (var i = 3; i < 4; i++) { const k = i * 65536; r = ((k * 32768) >> 31) + i32(u32(i - 4) >> 29); }',
+      6,
+    ],
+    [
+      'a family that is first met as a member',
+      `${LEVEL} struct Tree<N> { at: array<Level<(N >> #0)>, 2> }`,
+      'var t: Tree<2>; t.at[1].v[0] = 4; r = t.at[1].v[0];',
+      4,
+    ],
+    [
+      'a test in the caller',
+      'fn at<I>() -> i32 { return array(1, 2)[I]; }',
+      '@unroll for (var i = 0; i < 3; i++) { let before = i - 1; if (before >= 0) { r += at<i - 1>(); } }',
+      3,
+    ],
+    ['every bit of a u32', '', 'var m = 0u; @unroll for (var i = 0; i < 32; i++) { m |= 1 << i; } r = i32(m);', -1],
     ['a float counter', '', '@unroll for (var t = 0.5; t < 2; t += 0.5) { r += i32(t * 2); }', 6],
     ['no rounds', '', 'r = 1; @unroll for (var i = 0; i < 0; i++) { r = nothing; }', 1],
     [
@@ -122,6 +147,14 @@ describe('a mistake', () => {
     ],
     [TILE, 'var t: Tile<f32, 2>; let u: Tile<f32, 3> = t;', /^compile k.wgsl:5 .*'Tile<f32, 3>'.*'Tile<f32, 2>'/],
     ['fn f<N: u32>() {}', '', /^compile k.wgsl:1 Generic parameters are bare names/],
+    ['fn f<N>() {} fn f() {}', '', /^compile k.wgsl:1 `f` is declared already/],
+    ['fn f<N>() { f<N / 2>(); }', 'f<2>();', /^compile k.wgsl:1 .*calls itself.*`@static if`/],
+    ['fn f<N>(v: array<i32, N>) -> i32 { return v[N]; }', 'r = f<1>(array(1));', /^compile k.wgsl:1 .*out of bounds/],
+    [
+      '',
+      'var v: array<i32, 2>; @unroll for (var i = 0; i <= 2; i++) { v[i] = 1; }',
+      /^compile k.wgsl:5 .*out of bounds/,
+    ],
     ['fn f<N, N>() {}', '', /^compile k.wgsl:1 There are two parameters/],
     [`${TILE} alias A = B; alias B = A;`, 'var t: Tile<A, 1>;', /^compile k.wgsl:1 The alias `.` is defined by itself/],
     [
@@ -157,7 +190,7 @@ describe('a mistake', () => {
 
   it.each([
     ['fn f<N>() { f<N + 1>(); }', 'f<0>();'],
-    ['fn f<N>() { f<N * 2>(); }', 'f<1>();'],
+    ['fn f<N>() { f<N * N>(); }', 'f<2>();'],
     ['fn f<N>() { f<2 * N>(); f<2 * N + 1>(); }', 'f<1>();'],
     ['struct S<N> { s: S<N + 1> }', 'var s: S<0>;'],
     ['struct P<A, B> { a: A, b: B } fn f<E>() { f<P<E, E>>(); }', 'f<i32>();'],
@@ -171,6 +204,16 @@ describe('a mistake', () => {
     expect(diagnostics).toMatchObject([{ code: 'specialization-limit', file: 'k.wgsl' }]);
     expect(diagnostics[0].message.length).toBeLessThan(2000);
   });
+});
+
+it('a launch of no threads passes, whatever its generics make of a dim of 0', async () => {
+  const { verdict } = await gives('fn f<N>() { @static if (N != 1) { f<N - 1>(); } }', 'f<len>();', 1, { len: 0 });
+  expect(verdict).toBe('pass');
+});
+
+it('a long chain of layouts is refused, and overflows no stack', () => {
+  const chain = Array.from({ length: 2000 }, (_, i) => `const l${i} = layout_slice(l${i + 1}, 1);`).join(' ');
+  expect(lowered(`${chain} const l2000 = x_layout;`, '').diagnostics[0].message).toContain('too many');
 });
 
 describe('requests', () => {
@@ -195,7 +238,7 @@ describe('requests', () => {
 });
 
 it('emits each specialization once, under a name that nothing else has', () => {
-  const declarations = `${TILE} struct Unused<N> { gone: i32 } const Tile_f32_2 = 1; fn first<E>(t: Tile<E, 2>) -> E { return t.v[0]; }`;
+  const declarations = `${TILE} struct Unused<N> { gone: i32 } alias Dead = Unused<1>; fn dead(d: Dead) {} const Tile_f32_2 = 1; fn first<E>(t: Tile<E, 2>) -> E { return t.v[0]; }`;
   const body = '@unroll for (var i = 0; i < 2; i++) { r += i32(first<f32>(Tile<f32, 1 + 1>())) + i; }';
   expect(lowered(declarations, body).modules[0].wgsl).toMatchInlineSnapshot(`
     "const len = 10;
@@ -215,8 +258,8 @@ it('emits each specialization once, under a name that nothing else has', () => {
     @compute @workgroup_size(4)
     fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
       var r = 0;
-      r += i32(first_f32(Tile_f32_2_2())) + 0i;
-      r += i32(first_f32(Tile_f32_2_2())) + 1i;
+      r += i32(first_f32(Tile_f32_2_2())) + 0;
+      r += i32(first_f32(Tile_f32_2_2())) + 1;
       if (id.x < len) {
         out[id.x] = r;
       }

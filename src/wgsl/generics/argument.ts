@@ -3,11 +3,12 @@
 import { formatNumber } from '../../base/count.ts';
 import type { Span } from '../../base/diagnostic.ts';
 import { refuse } from '../../base/outcome.ts';
+import { FAULT } from '../meaning/constants.ts';
 import type { Expression, Name } from '../syntax/ast.ts';
 import { nameNode } from '../syntax/build.ts';
-import { withoutParens } from '../syntax/tree.ts';
+import { holds, withoutParens } from '../syntax/tree.ts';
 import { isTypeWord } from '../syntax/words.ts';
-import { knownValue, literalOf, whyUnknown } from './constant.ts';
+import { knownValue, literalOf, whyUnknown, type Constant } from './constant.ts';
 import { endless, LIMITS } from './limits.ts';
 import type { Output } from './output.ts';
 
@@ -19,7 +20,8 @@ export interface Specialized {
 
 export interface Argument {
   text: string;
-  isType: boolean;
+  /** Set unless it is a type. */
+  constant?: Constant;
   /** Makes a use of it. */
   at: (span: Span) => Expression;
   /** The specialization that it is, if it is one. */
@@ -31,8 +33,8 @@ export interface Argument {
 const SHORTHAND = /^(vec[234]|mat[234]x[234])([iufh])$/;
 const SCALARS: Record<string, string> = { i: 'i32', u: 'u32', f: 'f32', h: 'f16' };
 const HANDLE = /^(texture_|sampler)/;
-/** A constant that overflows this deep has most likely been doubled by a recursion with no end. */
-const SUSPECT_DEPTH = 24;
+/** A constant that overflows this deep has most likely grown in a recursion with no end. */
+const SUSPECT_DEPTH = 3;
 
 /** `name<args>`. A struct is used by its emitted name alone. */
 export function typeArgument(name: string, args: Argument[], span: Span, struct?: string): Argument {
@@ -49,7 +51,7 @@ export function typeArgument(name: string, args: Argument[], span: Span, struct?
           args.map((arg) => arg.at(span)),
         )
       : nameNode(struct, span);
-  return { text, isType: true, at, nested };
+  return { text, at, nested };
 }
 
 export class Arguments {
@@ -66,16 +68,22 @@ export class Arguments {
     const constant = knownValue(inner, this.output);
     if (!constant) {
       const why = whyUnknown('A generic argument that is no type', inner, this.output);
-      return depth > SUSPECT_DEPTH
+      const grew =
+        this.output.semantics.of(inner).value === FAULT &&
+        !holds(inner, (part) => part.kind === 'binary' && /[/%]/.test(part.op));
+      return grew && depth >= SUSPECT_DEPTH
         ? endless(`Specialization may never end. ${why}`, node.span)
         : refuse('compile', why, node.span);
     }
-    const { value } = constant;
-    if (typeof value === 'number') {
-      refuse('compile', `A generic argument is a type or an integer, and this is the float ${value}.`, node.span);
+    if (typeof constant.value === 'number') {
+      refuse(
+        'compile',
+        `A generic argument is a type or an integer, and this is the float ${constant.value}.`,
+        node.span,
+      );
     }
-    const scalar = typeof value === 'boolean' ? 'bool' : 'int';
-    return { text: String(value), isType: false, at: (span) => literalOf({ value, scalar }, span), nested: new Set() };
+    const own: Constant = { ...constant, scalar: constant.scalar === 'bool' ? 'bool' : 'int' };
+    return { text: String(own.value), constant: own, at: (span) => literalOf(own, span), nested: new Set() };
   }
 
   private type(node: Name, depth: number, aliases: number): Argument | undefined {

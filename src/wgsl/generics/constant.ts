@@ -14,12 +14,13 @@ import type { Output } from './output.ts';
 export interface Constant {
   value: Atom;
   scalar: Scalar;
+  /** A constant expression that it breaks is to be worked out at run time: see passes/defer.ts. */
+  generated?: boolean;
 }
 
 const SUFFIXES: Partial<Record<Scalar, string>> = { i32: 'i', u32: 'u', f32: 'f', f16: 'h' };
 
-/** It counts as generated, so that `v[i - 1]` in a branch that round 0 never takes still compiles. */
-export function literalOf({ value, scalar }: Constant, span: Span): Expression {
+export function literalOf({ value, scalar, generated }: Constant, span: Span): Expression {
   // No i32 literal can be negated to this.
   if (scalar === 'i32' && value === -(2n ** 31n))
     return callNode('i32', [literalOf({ value, scalar: 'int' }, span)], span);
@@ -27,7 +28,7 @@ export function literalOf({ value, scalar }: Constant, span: Span): Expression {
   const literal: Expression = {
     kind: 'literal',
     text: text.replace('-', (sign, at) => (at === 0 ? '' : sign)),
-    generated: true,
+    generated,
     span,
   };
   return text.startsWith('-') ? { kind: 'unary', op: '-', operand: literal, span } : literal;
@@ -42,9 +43,9 @@ export function knownValue(node: Expression, output: Output): Constant | undefin
     if (left?.scalar !== 'bool') return undefined;
     return left.value === (inner.op === '||') ? left : knownValue(inner.right, output);
   }
-  const { type, value } = output.semantics.of(inner);
+  const { type, value, generated } = output.semantics.of(inner);
   return type.kind === 'scalar' && value !== undefined && value !== FAULT
-    ? { value: value as Atom, scalar: scalarOf(type)! }
+    ? { value: value as Atom, scalar: scalarOf(type)!, generated }
     : undefined;
 }
 

@@ -67,18 +67,18 @@ function counterOf(loop: For, frame: Frame): { counter: Variable; step: Assign |
   return { counter: init, step: update as Assign | null };
 }
 
-/** The counter keeps the type that it would have at run time, so that `@unroll` never changes what a loop means. */
 function unroll(loop: For, frame: Frame): Statement[] {
   const { output } = frame.work;
   const { counter, step } = counterOf(loop, frame);
   const at = frame.at(loop);
   const start = frame.rebuild(counter);
   const scalar = concrete(scalarOf(output.semantics.type(start)) ?? 'int');
+  const loose = !start.type && scalarOf(output.semantics.type(start.init!)) === 'int';
   const valueOf = (what: string, node: Expression): Constant => {
-    const { scalar: own } = constantOf(`The ${what} of an unrolled loop`, node, output);
+    const { scalar: own, generated } = constantOf(`The ${what} of an unrolled loop`, node, output);
     const { value } = output.semantics.as(node, scalar);
     if (value !== undefined && concrete(own) === (own === 'int' ? 'i32' : scalar))
-      return { value: value as never, scalar };
+      return { value: value as never, scalar, generated };
     return refuse(
       'compile',
       `The ${what} of this loop does not fit its counter, which is of type ${scalar}.`,
@@ -98,7 +98,7 @@ function unroll(loop: For, frame: Frame): Statement[] {
     ;
     now = step ? next(now, step) : now
   ) {
-    frame.counters.set(counter, now);
+    frame.counters.set(counter, loose ? { ...now, scalar: 'int' } : now);
     if (loop.test && !truthOf('The test of an unrolled loop', frame.copy(loop.test), output)) break;
     if (rounds.length === LIMITS.rounds) {
       const state = `\`${counter.name}\` is ${now.value} after ${formatNumber(LIMITS.rounds)} rounds`;

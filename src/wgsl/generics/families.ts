@@ -45,7 +45,6 @@ export class Families {
 
   /** `node` is already specialized. */
   index(node: Index, output: Output): Expression {
-    if (this.lengths.size === 0) return node;
     const whole = output.semantics.type(node.object);
     const type = whole.kind === 'pointer' ? whole.to : whole;
     const length = type.kind === 'struct' ? this.lengths.get(type.name) : undefined;
@@ -76,7 +75,7 @@ export class Families {
       const type = isFamily(element)
         ? this.build(element, frame, site)
         : frame.work.arguments.of(frame.copy(element), frame.depth);
-      if (!type.isType) refuse('compile', `The element of a family is a type, and this is ${type.text}.`, span);
+      if (type.constant) refuse('compile', `The element of a family is a type, and this is ${type.text}.`, span);
       if (!isFamily(element as Node)) {
         const familyType = (element as Name).written ?? print(element).text;
         requests.note(type, site, { kind: 'array-element', arrayIndices: [...frame.indices], familyType });

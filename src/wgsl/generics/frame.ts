@@ -43,7 +43,7 @@ export class Frame {
   /** A name may come back as another kind of expression. */
   copy<N extends Node>(node: N): N extends Expression ? Expression : N {
     this.work.output.charge(1, node.span);
-    return this.convert(node) as never;
+    return this.work.loose.mend(this.convert(node)) as never;
   }
 
   /** The same kind of node, with its children copied. */
@@ -68,6 +68,7 @@ export class Frame {
   private local<N extends Variable | Field>(node: N): N {
     const copy = this.rebuild(node);
     this.locals.set(node, copy);
+    this.work.loose.mend(copy);
     return copy;
   }
 
@@ -75,7 +76,8 @@ export class Frame {
     if (node.kind === 'name' || node.kind === 'call') {
       return this.layouts.expression(node) ?? (node.kind === 'name' ? this.name(node) : this.call(node));
     }
-    if (node.kind === 'index') return this.work.families.index(this.rebuild(node), this.work.output);
+    const { source, families, output } = this.work;
+    if (node.kind === 'index' && source.hasFamilies) return families.index(this.rebuild(node), output);
     if (node.kind === 'variable') return this.local(node);
     if (node.kind === 'block') return { ...this.rebuild({ ...node, body: [] }), body: this.statements(node.body) };
     // After an `else`.
@@ -105,10 +107,14 @@ export class Frame {
     const span = this.at(node);
     const argument = this.arguments.get(target);
     if (node.template.length > 0) refuse('compile', `\`${node.name}\` takes no arguments in \`<>\`.`, span);
-    if (!argument?.isType && this.work.source.needsType(node)) {
-      refuse('compile', `A type is needed here, and \`${node.name}\` is ${argument?.text ?? 'a counter'}.`, span);
-    }
-    return this.requested(argument, span) ?? literalOf(this.counters.get(target)!, span);
+    const { source, loose } = this.work;
+    const constant = this.counters.get(target) ?? argument!.constant;
+    if (!constant) return this.requested(argument, span)!;
+    if (source.needsType(node))
+      refuse('compile', `A type is needed here, and \`${node.name}\` is ${constant.value}.`, span);
+    // With `if (i > 0)` somewhere, `v[i - 1]` may be right. With no test of `i`, it is the compiler's to reject.
+    const literal = literalOf({ ...constant, generated: constant.generated || source.isTested(target) }, span);
+    return !argument && constant.scalar === 'int' ? loose.mark(literal) : literal;
   }
 
   private requested(type: Argument | undefined, span: Span): Expression | undefined {
@@ -129,6 +135,10 @@ export class Frame {
     const span = this.at(node);
     const { forms, args } = this.layouts.arguments(node, target);
     const instance = this.instance(target, node.callee, forms);
+    if (instance.frame === this && isGeneric(target)) {
+      const advice = 'WGSL has no recursion: change the arguments in `<>`, and end it with `@static if`.';
+      refuse('compile', `This specialization of \`${target.name}\` calls itself. ${advice}`, span);
+    }
     const result = (instance.head as Fn | undefined)?.result;
     instance.frame.layouts.checkRanks(node, target, this);
     if (result && holds(result, (part) => part.kind === 'name' && this.work.arguments.structs.has(part.name))) {

@@ -6,7 +6,8 @@ import { bufferNamed, valueNamed, type Offer } from '../offer.ts';
 import { constantText, offeredUses } from '../passes/generate.ts';
 import type { Call, Fn, Module, Name, Named, Node } from '../syntax/ast.ts';
 import { quote } from '../syntax/parser.ts';
-import { attributeOf, holds, walk } from '../syntax/tree.ts';
+import { attributeOf, holds, isFamilyIndex, walk } from '../syntax/tree.ts';
+import { isExpanded } from './control.ts';
 
 /** What `generate` will declare for a name, as far as its type and value go. */
 function declarationOf({ name, span }: Name, offer: Offer): Named {
@@ -20,7 +21,19 @@ function declarationOf({ name, span }: Name, offer: Offer): Named {
   return quote.declarations(`${text};`, span)[0] as Named;
 }
 
+/** What decides, at run time, whether other code runs or counts. */
+function conditionOf(node: Node): Node | null | undefined {
+  if (node.kind === 'if' || node.kind === 'for') return isExpanded(node as Node) ? null : node.test;
+  if (node.kind === 'while' || node.kind === 'break') return node.test;
+  if (node.kind === 'binary') return node.op === '&&' || node.op === '||' ? node.left : null;
+  if (node.kind === 'call') return node.callee.name === 'select' ? node.args[2] : null;
+  return node.kind === 'switch' ? node.value : null;
+}
+
 export class Source {
+  readonly hasFamilies: boolean;
+  /** What a condition depends on, through any number of declarations. */
+  private readonly tested = new Set<Named | undefined>();
   private readonly uses = new Map<Name, Use>();
   private readonly offered = new Map<Name, Named>();
   /** Variables that are assigned to, or whose address is taken. */
@@ -38,6 +51,9 @@ export class Source {
       if (!declared.has(name.name)) declared.set(name.name, declarationOf(name, offer));
       this.offered.set(name, declared.get(name.name)!);
     }
+    const test = (root: Node | null | undefined): void => {
+      if (root) walk(root, (node) => void (node.kind === 'name' && this.tested.add(this.targetOf(node))));
+    };
     walk(module, (node) => {
       const place = node.kind === 'assign' ? node.target : node.kind === 'unary' && node.op === '&' ? node : null;
       const root = place && rootOf(place);
@@ -45,7 +61,10 @@ export class Source {
       if (node.kind === 'for' && node.init?.kind === 'variable' && attributeOf(node, 'unroll'))
         this.rolling.add(node.init);
       if (node.kind === 'variable' && node.keyword === 'const' && this.rolls(node)) this.rolling.add(node);
+      test(conditionOf(node));
     });
+    for (const target of this.tested) if (target?.kind === 'variable') test(target.init);
+    this.hasFamilies = holds(module, isFamilyIndex);
   }
 
   targetOf(name: Name): Named | undefined {
@@ -65,6 +84,10 @@ export class Source {
   /** Whether `node` is this word of the language, which the text does not use for something of its own. */
   isWord(node: Node, word: string): boolean {
     return node.kind === 'name' && node.name === word && !this.targetOf(node);
+  }
+
+  isTested(target: Named): boolean {
+    return this.tested.has(target);
   }
 
   isChanged(variable: Named): boolean {

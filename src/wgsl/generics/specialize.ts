@@ -1,6 +1,5 @@
 // Generics, `@unroll`, `@static if`, families and layouts, to plain WGSL. They are one pass because each can feed the
 // others: a counter can be a generic argument, that a layout's extent, and that the bound of the next loop.
-import { refuse } from '../../base/outcome.ts';
 import { RELIED_ON } from '../layouts/access.ts';
 import { LAYOUT_OF } from '../layouts/accessors.ts';
 import { LAYOUT_TYPE } from '../layouts/layouts.ts';
@@ -13,6 +12,7 @@ import { rename, unshadow } from '../passes/rename.ts';
 import type { Declaration, Module, Node } from '../syntax/ast.ts';
 import { attributeOf, holds, isFamilyIndex, isGeneric } from '../syntax/tree.ts';
 import type { Request } from './request.ts';
+import { rootsOf } from './roots.ts';
 import { Source } from './source.ts';
 import { Worklist } from './worklist.ts';
 
@@ -54,18 +54,7 @@ export function specialize(written: Module, offer: Offer): Specialized {
   if (!layouts && !holds(written, isExtension)) return { module: written, requests: [], helpers: new Set() };
   const source = new Source(withRoom(written, layouts), offer);
   const work = new Worklist(source);
-  for (const one of source.module.declarations) {
-    const waits =
-      isGeneric(one) || (one.kind === 'fn' && one.params.some(({ type }) => source.isWord(type, LAYOUT_TYPE)));
-    if (!waits) work.plain(one);
-    else if (one.kind === 'fn' && attributeOf(one, 'compute')) {
-      refuse(
-        'compile',
-        'An entry point takes no generic parameter or layout. Use `tune` or `bind` for its constants.',
-        one.span,
-      );
-    }
-  }
+  for (const one of rootsOf(source)) work.plain(one);
   const declarations = work.finish();
   const { helpers } = work.output;
   const module = { ...written, declarations: [...declarations, ...helpers] };

@@ -9,12 +9,16 @@ import type { Declaration, Field, Fn, Named, Struct, Variable } from '../syntax/
 import { blockNode } from '../syntax/build.ts';
 import { withoutParens } from '../syntax/tree.ts';
 import { Arguments, typeArgument, type Argument } from './argument.ts';
+import { LooseCounters } from './counter.ts';
 import { Families } from './families.ts';
 import { Frame } from './frame.ts';
 import { endless, LIMITS } from './limits.ts';
 import { Output } from './output.ts';
 import { Requests } from './request.ts';
 import type { Source } from './source.ts';
+
+/** Each takes a good deal of stack. */
+const MAX_NESTING = 128;
 
 export class Instance {
   private copied: Declaration | undefined;
@@ -31,12 +35,15 @@ export class Instance {
     if (this.started) return this.copied;
     this.started = true;
     const { original, frame, name } = this;
+    if (++frame.work.nesting > MAX_NESTING)
+      refuse('compile', 'This is defined through too many other declarations.', original.span);
     if (original.kind === 'fn') {
       const params = original.params.flatMap((param) => frame.parameter(param));
       const bare = frame.copy({ ...original, generics: [], params: [], body: blockNode([], original.span) });
       this.copied = { ...bare, name, params };
     } else if (original.kind === 'struct') this.copied = { ...frame.copy({ ...original, generics: [] }), name };
     else this.copied = original.kind === 'variable' ? frame.variable(original) : frame.copy(original);
+    frame.work.nesting--;
     return this.copied;
   }
 
@@ -56,6 +63,9 @@ export class Instance {
 export class Worklist {
   readonly output: Output;
   readonly arguments: Arguments;
+  readonly loose: LooseCounters;
+  /** How many declarations are being copied, each for the sake of the last. */
+  nesting = 0;
   readonly requests = new Requests();
   readonly families = new Families();
   /** The variables that hold layouts, which go again if nothing uses them. */
@@ -65,6 +75,7 @@ export class Worklist {
 
   constructor(readonly source: Source) {
     this.output = new Output(source.module);
+    this.loose = new LooseCounters(this.output);
     this.arguments = new Arguments(this.output);
     for (const declaration of source.module.declarations) this.instances.set(declaration, new Map());
   }

@@ -78,7 +78,7 @@ function inquire(call: Call, frame: Frame, field: string): Expression {
   if (!axesOf(rank).includes(Number(axis)))
     refuse('compile', `This layout has rank ${rank}, and so no such axis.`, span);
   const value = known[field + axis];
-  if (value !== undefined) return literalOf({ value: BigInt(value), scalar: 'i32' }, span);
+  if (value !== undefined) return literalOf({ value: BigInt(value), scalar: 'i32', generated: true }, span);
   return { kind: 'member', object: layout.node!, member: field + axis, span };
 }
 

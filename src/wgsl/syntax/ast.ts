@@ -5,8 +5,8 @@ import type { Span } from '../../base/diagnostic.ts';
 /** `span` is in the user's file. A generated node carries the span of whatever caused it. */
 type NodeOf<Kind extends string, Fields = unknown> = Readonly<{ kind: Kind; span: Span } & Fields>;
 
-/** It is `generated` where it stands for a generic parameter or an unrolled counter. */
-export type Literal = NodeOf<'literal', { text: string; generated?: true }>;
+/** One that stands for a generic parameter or an unrolled counter may count as `generated`, as a dim does. */
+export type Literal = NodeOf<'literal', { text: string; generated?: boolean }>;
 /** A family's index, `#0`, is a name too. A type that holds one keeps its text in `written`. */
 export type Name = NodeOf<'name', { name: string; template: Expression[]; written?: string }>;
 export type Call = NodeOf<'call', { callee: Name; args: Expression[] }>;
