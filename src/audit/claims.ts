@@ -129,11 +129,12 @@ export function claimsOf(kernel: Kernel, variant: Variant, seen: Sighting[], tra
   const space = combinationsOf([variant]);
   if (space > 1) {
     const tried = new Set(ran.map(({ config }) => JSON.stringify(config))).size;
+    const others = seen.filter(({ config }) => JSON.stringify(config) !== JSON.stringify(ran[0]?.config));
     const detail = `${tried} of ${formatNumber(space)} combinations ran.`;
     claim(
       'tuning',
       'Right with other tune values',
-      broken(seen),
+      broken(others),
       () => (tried > 1 ? byAnswers(judged, detail) : untested(detail)),
       variant.tune[0]!.span,
     );

@@ -107,6 +107,7 @@ export function domainOf(project: Project, written: Workload[], index: number, n
   const top = !open ? hi : float ? hi - (hi - lo) / 64 : Math.ceil(hi) - 1;
   const least = inward(dtype, Math.max(floor, float ? lo : Math.ceil(lo)), 1);
   const most = inward(dtype, Math.min(ceiling, float ? top : Math.floor(top)), -1);
+  if (float && lo === hi) return { dtype, least, most: least, bounds: [lo, hi] };
   if (!(least <= most)) return null;
   return { dtype, least, most, bounds: float ? [lo, hi] : [least, most + 1] };
 }

@@ -8,7 +8,6 @@ import type { LayoutClaim } from '../contract/layout.ts';
 import type { Config } from '../plan/plan.ts';
 import { skip, workloadOf, type Workload } from '../plan/workload.ts';
 import { isDense } from '../tensor/layout.ts';
-import { elementCount } from '../tensor/shape.ts';
 import type { Dims } from './dims.ts';
 import { domainOf } from './domain.ts';
 import { dataFor, type Pattern } from './values.ts';
@@ -54,7 +53,9 @@ function nameOf({ model, dims, config, views, pattern }: Sample, { written, vari
     variant.tune.some((one) => one.name === name && one.values.length > 1),
   );
   const laid = [...views].map(([name, view]): [string, string] => [name, view.name]);
-  return [pairs([...dims, ...varied, ...tuned], '='), pairs(laid, ':'), pattern].filter(Boolean).join(' ');
+  return [pairs([...new Map([...model.case.dims, ...dims]), ...varied, ...tuned], '='), pairs(laid, ':'), pattern]
+    .filter(Boolean)
+    .join(' ');
 }
 
 function caseOf({ name, dims = {}, inputs = {}, seed = 1 }: WrittenCase, { params }: Case, span: Span): Case {
@@ -102,14 +103,13 @@ export function make(sample: Sample, ground: Ground): Made {
   // The section's `where` may speak of strides, so it waits for them.
   const shaped = workloadOf({ ...kernel, where: [] }, caseOf(bare, model, variant.span), key);
   const inputs = shaped.inputs.flatMap(({ name, shape, span }, index): [string, WrittenInput][] => {
-    const count = elementCount(shape);
-    if (name === key.absent || count === 0) return [];
+    if (name === key.absent || shape.includes(0)) return [];
     const domain =
       domainOf(project, ground.written, index, shaped) ?? skip('not-eligible', `No value suits \`${name}\`.`, span);
     const layout = layoutOf(sample.views.get(name) ?? DENSE, shape, claimOn(variant, shaped, index));
     const plain = isDense(layout) && layout.strides.every((stride) => stride > 0);
     const placed = !plain && { strides: layout.strides, offset: layout.offset };
-    return [[name, { ...dataFor(sample.pattern, domain, count, seed, name), ...placed }]];
+    return [[name, { ...dataFor(sample.pattern, domain, shape, seed, name), ...placed }]];
   });
   const written = { ...bare, ...(inputs.length > 0 && { inputs: Object.fromEntries(inputs) }) };
   return { written, workload: run(written) };

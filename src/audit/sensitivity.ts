@@ -14,6 +14,8 @@ import { DEFAULTS } from '../verify/tolerance.ts';
  * other way, excuses only a small part of itself.
  */
 const GAIN = 64;
+/** Rounding adds up along an axis, about as the root of its length. */
+const MOST_GROWTH = 16;
 const FEW_ULP = { F32: 2 ** -21, F16: 2 ** -10 };
 
 /** For each float output, the rms under which the default tolerance allows that much. */
@@ -34,12 +36,13 @@ export async function sensitivityOf(
   }
   const moved = new Evidence(project, { ...workload, case: { ...workload.case, inputs } }, callReference, signal);
   const [was, is] = [await exact.answers(), await moved.answers()];
+  const growth = Math.min(MOST_GROWTH, Math.sqrt(Math.max(1, ...workload.inputs.flatMap(({ shape }) => shape))));
   const floats = workload.outputs.filter(({ name, dtype }) => DTYPES[dtype].float && was.has(name));
   return Object.fromEntries(
     floats.map(({ name, dtype }) => {
       const moves = was.get(name)!.map((value, i) => Math.abs(value - is.get(name)![i]!));
       const most = moves.reduce((a, b) => (Number.isFinite(b) ? Math.max(a, b) : a), 0);
-      return [name, most / GAIN / DEFAULTS[dtype as keyof typeof DEFAULTS].ofRms];
+      return [name, (most * growth) / GAIN / DEFAULTS[dtype as keyof typeof DEFAULTS].ofRms];
     }),
   );
 }

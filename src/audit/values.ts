@@ -2,10 +2,11 @@
 import type { WrittenInput } from '../contract/add-case.ts';
 import { DTYPES } from '../tensor/dtype.ts';
 import { uniform } from '../tensor/random.ts';
+import { elementCount } from '../tensor/shape.ts';
 import type { Domain } from './domain.ts';
 
-/** Each element is one of `choices`. */
-type Pick = (choices: number[]) => WrittenInput;
+/** Each element is one of `choices`: by chance, or as `which` says from its row and its place in the row. */
+type Pick = (choices: number[], which?: (row: number, column: number, width: number) => number) => WrittenInput;
 
 const nearestZero = ({ least, most }: Domain): number => Math.min(Math.max(0, least), most);
 
@@ -25,15 +26,20 @@ export const PATTERNS = {
   zeros: (domain) => ({ constant: nearestZero(domain) }),
   positive: (domain) => half(domain, 1),
   extremes: ({ least, most }, pick) => pick([least, most]),
+  // One element of each row decides its result: in the first row the last, then the one before, and so on.
+  spikes: ({ least, most }, pick) =>
+    pick([least, most], (row, column, width) => Number(column === width - 1 - (row % width))),
 } satisfies Record<string, (domain: Domain, pick: Pick) => WrittenInput>;
 
 export type Pattern = keyof typeof PATTERNS;
 
 /** Those that are written out element by element. */
-export const isListed = (pattern: Pattern): boolean => pattern === 'ties' || pattern === 'extremes';
+export const isListed = (pattern: Pattern): boolean => ['ties', 'extremes', 'spikes'].includes(pattern);
 
-export function dataFor(pattern: Pattern, domain: Domain, count: number, seed: number, name: string): WrittenInput {
-  return PATTERNS[pattern](domain, (choices) => ({
-    values: Array.from(uniform('U32', count, 0, choices.length, seed, name), (which) => choices[which]!),
-  }));
+export function dataFor(pattern: Pattern, domain: Domain, shape: number[], seed: number, name: string): WrittenInput {
+  const width = shape.at(-1) ?? 1;
+  return PATTERNS[pattern](domain, (choices, which) => {
+    const drawn = uniform('U32', elementCount(shape), 0, choices.length, seed, name);
+    return { values: Array.from(drawn, (any, i) => choices[which?.(Math.floor(i / width), i % width, width) ?? any]!) };
+  });
 }

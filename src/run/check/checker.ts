@@ -4,18 +4,18 @@ import type { Ground } from '../../audit/sample.ts';
 import type { Audit } from '../../audit/types.ts';
 import { distinct, isError } from '../../base/diagnostic.ts';
 import type { Project } from '../../base/project.ts';
-import type { Kernel, Key, Variant } from '../../contract/kernel.ts';
+import type { Kernel, Variant } from '../../contract/kernel.ts';
 import { DEFAULT_LOOP_LIMIT } from '../../plan/limits.ts';
 import type { Config } from '../../plan/plan.ts';
 import type { Workload } from '../../plan/workload.ts';
-import { rms } from '../../verify/tolerance.ts';
 import { diagnosticsOf, heatsOf, type Heat } from '../select.ts';
 import { untimed, withTimes } from '../standings.ts';
 import type { OutputView, Result } from '../types.ts';
 import { verdictCache, Verifier, type Bench } from '../verifier.ts';
 import { Examiner, type Examined } from './examiner.ts';
-import { Trials, type Scale } from './generated.ts';
+import { Trials } from './generated.ts';
 import { VariantRecord } from './record.ts';
+import { Scales } from './scales.ts';
 import type { CheckOptions, CheckReport, CheckResult } from './types.ts';
 
 type Progress = (label: string, part: number) => void;
@@ -36,7 +36,8 @@ export class Checker {
   private readonly results: CheckResult[] = [];
   private readonly audits: Audit[] = [];
   private readonly desks = new Map<Variant, { examiner: Examiner; record: VariantRecord }>();
-  private readonly scales = new Map<Key, Scale>();
+  private readonly scales = new Scales();
+  private shown = 0;
   private done = 0;
   private total = 0;
 
@@ -71,13 +72,11 @@ export class Checker {
         });
       for (const heat of own) if (!this.over) await this.written(heat);
       for (const variant of variants) {
-        for (const key of keys)
-          if (!this.over)
-            await this.generated(
-              kernel,
-              variant,
-              own.filter((heat) => heat.key === key),
-            );
+        for (const key of keys) {
+          const under = own.filter((heat) => heat.key === key);
+          if (!this.over) await this.generated(kernel, variant, under);
+          this.done += USUAL.share;
+        }
         audits.push(this.desks.get(variant)!.record.audit());
         this.desks.delete(variant);
         onAudit?.(audits.at(-1)!);
@@ -94,7 +93,8 @@ export class Checker {
 
   private progress(label: string, part: number): void {
     this.options.signal?.throwIfAborted();
-    this.options.onProgress?.({ label, fraction: (this.done + part) / this.total });
+    this.shown = Math.max(this.shown, (this.done + part) / this.total);
+    this.options.onProgress?.({ label, fraction: this.shown });
   }
 
   private report(
@@ -138,7 +138,7 @@ export class Checker {
         plan: planned?.ok ? planned.value.plan : null,
       };
       all.push(await examiner.examine(workload!, verified));
-      this.measure(heat, views);
+      this.scales.add(heat, views);
     }
     // A variant that a sanitizer has failed loses its time, and is nobody's baseline.
     const bare = all.map((examined, i) => untimed(heat, heat.variants[i]!, { ...examined, key: '' }));
@@ -151,19 +151,6 @@ export class Checker {
     this.done++;
   }
 
-  private measure({ kernel, key }: Heat, views: OutputView[]): void {
-    const scale = this.scales.get(key) ?? {
-      rms: Object.fromEntries(kernel.outputs.map(({ name }) => [name, 0])),
-      notFinite: false,
-    };
-    for (const { name, want } of views) {
-      if (!want) continue;
-      scale.rms[name] = Math.max(scale.rms[name]!, rms(want));
-      scale.notFinite ||= !want.every(Number.isFinite);
-    }
-    this.scales.set(key, scale);
-  }
-
   private async generated(kernel: Kernel, variant: Variant, heats: Heat[]): Promise<void> {
     const { examiner, record } = this.desks.get(variant)!;
     const { key } = heats[0]!;
@@ -174,11 +161,11 @@ export class Checker {
     const roomy = (kernel.loopLimit?.rounds ?? Infinity) < DEFAULT_LOOP_LIMIT ? { ...kernel, loopLimit: null } : kernel;
     const written = heats.flatMap(({ workload }) => (workload.ok ? { ...workload.value, kernel: roomy } : []));
     const ground: Ground = { project: this.project, variant, written, seed };
-    const trials = new Trials(examiner, ground, this.scales.get(key)!);
-    const able = written.length > 0 && (!stuck || own.some(({ ran }) => ran));
+    if (written.length === 0 || (stuck && !own.some(({ ran }) => ran))) return;
+    const trials = new Trials(examiner, ground, await this.scales.of(kernel, key, examiner));
     let [count, endless] = [0, 0];
     let usual: Config | undefined;
-    for (const sample of able ? samplesOf(ground, examiner.planFor, selection?.set ?? {}) : []) {
+    for (const sample of samplesOf(ground, examiner.planFor, selection?.set ?? {})) {
       const part = USUAL.share * (1 - Math.exp((-2 * count++) / USUAL.cases));
       this.progress(`Trying to break ${variant.name}`, part);
       usual ??= sample.config;
@@ -207,6 +194,5 @@ export class Checker {
       }
       if (this.over || (result.verdict === 'error' && ++endless === MOST_ENDLESS)) break;
     }
-    this.done += USUAL.share;
   }
 }

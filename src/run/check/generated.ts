@@ -11,13 +11,7 @@ import type { Config } from '../../plan/plan.ts';
 import type { Workload } from '../../plan/workload.ts';
 import type { Verified } from '../verifier.ts';
 import type { Examined, Examiner } from './examiner.ts';
-
-/** What the written cases of a kernel and key give, by output. */
-export interface Scale {
-  rms: Record<string, number>;
-  /** Some right answer is NaN or infinite, so those are part of the job. */
-  notFinite: boolean;
-}
+import type { Scale } from './scales.ts';
 
 /** A case that has no right answer says nothing of the kernel. */
 export type Tried = Made & ({ examined: Examined } | { leftOut: string });
