@@ -5,6 +5,8 @@ import { formatPart, formatRate, formatShare, formatSpeedup, formatSpread, forma
 import { isRight } from '../../run/result.ts';
 import type { Result } from '../../run/types.ts';
 import type { Timing } from '../../gpu/statistics.ts';
+import type { TunedMark } from '../../tune/types.ts';
+import { showPanel } from '../panel.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
 import { useRun, type Row } from '../runs/store.ts';
 import { hasOutputs, useFocus } from './focus.ts';
@@ -76,6 +78,19 @@ function Parts({ parts }: Pick<Result, 'parts'>): JSX.Element {
   );
 }
 
+function Tuned({ source, speedup }: TunedMark): JSX.Element {
+  const gain =
+    speedup !== null && speedup > 1 ? `, where it was ${formatSpeedup(speedup)} as fast as the baseline` : '';
+  const title = `The cached winner of a tuning${gain}. Show that tuning`;
+  return (
+    <small>
+      <button className="link" data-tuned={source} title={title} onClick={() => showPanel('Tuning')}>
+        tuned
+      </button>
+    </small>
+  );
+}
+
 function Untimed(): JSX.Element {
   const running = useRun(({ phase }) => phase === 'running');
   return <span className="untimed muted">{running ? 'timing…' : 'not timed'}</span>;
@@ -118,7 +133,7 @@ export const ResultRow = memo(function ResultRow({ row, stale, drawn, longestNs 
         ) : (
           <span className="variant">{variant}</span>
         )}{' '}
-        <small>{config.join(' ')}</small>
+        <small>{config.join(' ')}</small> {result.tuned && <Tuned {...result.tuned} />}
       </span>
       {timing && <Figures result={result} timing={timing} longestNs={longestNs} />}
       {!timing && isRight(verdict) && <Untimed />}
