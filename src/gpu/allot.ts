@@ -48,7 +48,7 @@ export function allotByNeed(recordings: Recording[], spread: boolean): boolean {
   );
   const need = (one: Recording, thread: number, level: number): number =>
     one.count(thread, 'faults') +
-    (one.quotas[thread] && one.quotas[thread] * printWords.get(one)!) +
+    one.quotas[thread]! * printWords.get(one)! +
     (level >= LEVEL.races ? one.count(thread, 'races') : 0) +
     (level >= LEVEL.bytes ? one.count(thread, 'bytes') : 0);
   const needAt = (level: number): number => total(recordings, (one, thread) => need(one, thread, level));

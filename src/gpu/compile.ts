@@ -1,5 +1,4 @@
-// From a Plan's shaders to pipelines, plain and guarded, with the compiler's messages on the user's lines.
-import { LRUCache } from 'lru-cache';
+// From a Plan's shaders to pipelines, plain, guarded and instrumented, with the compiler's messages on the user's lines.
 import { error, isError, warning, type Diagnostic } from '../base/diagnostic.ts';
 import { attemptAsync, refuse, refuseAll } from '../base/outcome.ts';
 import type { Plan } from '../plan/plan.ts';
@@ -11,11 +10,9 @@ import type { Audit } from '../wgsl/sanitize/probes.ts';
 import { runtimeText, type Medium } from '../wgsl/sanitize/runtime.ts';
 import { offsetsIn, originOf } from '../wgsl/syntax/source-map.ts';
 import type { Device } from './device.ts';
+import { awaited, build, compiled, type Entry, type Pipeline } from './pipelines.ts';
 
-export interface Program {
-  pipeline: GPUComputePipeline;
-  /** By group. */
-  layouts: GPUBindGroupLayout[];
+export interface Program extends Pipeline {
   guard: (Pick<Guarded, 'slot' | 'sites' | 'addsBarriers'> & { medium: Medium }) | null;
   /** Where an instrumented build writes. */
   trace?: { slot: Slot; medium: Medium };
@@ -23,69 +20,6 @@ export interface Program {
 
 /** A program for each shader that is dispatched, by its index in the Plan. */
 export type Programs = Map<number, Program>;
-
-type Entry = GPUBindGroupLayoutEntry & { group: number };
-type Built = Pick<Program, 'pipeline' | 'layouts'> | Error;
-
-/** What a device has made of a text. The messages are kept raw: the same text may come from other lines next time. */
-interface Compiled {
-  module: GPUShaderModule;
-  messages: Promise<readonly GPUCompilationMessage[]>;
-  built?: Promise<Built>;
-}
-
-const COMPILE_SECONDS = 120;
-
-const caches = new WeakMap<Device, LRUCache<string, Compiled>>();
-
-function compiled(device: Device, code: string): Compiled {
-  if (!caches.has(device)) caches.set(device, new LRUCache({ max: 256 }));
-  const cache = caches.get(device)!;
-  if (!cache.has(code)) {
-    // The same error is in the messages, with its place.
-    device.gpu.pushErrorScope('validation');
-    const module = device.gpu.createShaderModule({ code });
-    device.gpu.popErrorScope().catch(() => null);
-    cache.set(code, { module, messages: module.getCompilationInfo().then((info) => info.messages) });
-  }
-  return cache.get(code)!;
-}
-
-/** The layout is explicit, so that it never depends on what the compiler finds to be unused. */
-function build(device: Device, code: string, entryPoint: string, entries: Entry[]): Promise<Built> {
-  const text = compiled(device, code);
-  if (text.built) return text.built;
-  const { gpu } = device;
-  gpu.pushErrorScope('validation');
-  const layouts = Array.from({ length: Math.max(0, ...entries.map(({ group }) => group + 1)) }, (_, group) =>
-    gpu.createBindGroupLayout({ entries: entries.filter((entry) => entry.group === group) }),
-  );
-  const layout = gpu.createPipelineLayout({ bindGroupLayouts: layouts });
-  gpu.popErrorScope().catch(() => null);
-  return (text.built = gpu.createComputePipelineAsync({ layout, compute: { module: text.module, entryPoint } }).then(
-    (pipeline) => ({ pipeline, layouts }),
-    (failure: Error) => new Error(failure.message),
-  ));
-}
-
-/** A compile cannot be stopped, but it runs beside other work, so nobody has to keep waiting for it. */
-function awaited(building: Promise<Built>, signal: AbortSignal | undefined): Promise<Built> {
-  signal?.throwIfAborted();
-  return new Promise((resolve, reject) => {
-    const late = new Error(`The adapter's compiler has not finished after ${COMPILE_SECONDS} s.`);
-    const timer = setTimeout(() => resolve(late), 1000 * COMPILE_SECONDS);
-    const abort = (): void => {
-      clearTimeout(timer);
-      reject(signal!.reason);
-    };
-    signal?.addEventListener('abort', abort, { once: true });
-    void building.then((built) => {
-      clearTimeout(timer);
-      signal?.removeEventListener('abort', abort);
-      resolve(built);
-    });
-  });
-}
 
 /** Of a binding that Assay adds. */
 function addedEntry({ slot, medium }: NonNullable<Program['trace']>, format: GPUTextureFormat): Entry {

@@ -65,6 +65,14 @@ describe('steps', () => {
     expect(found.findings[0].message).toContain('dispatch 3, of `b.wgsl`');
   });
 
+  test('a step that is too large runs as it is, and the others are still checked', async () => {
+    // The compiler drops these, so this is quick to build.
+    const options = steps(`var a: array<u32, 4>; ${'_ = a[lane];'.repeat(4001)}`);
+    const found = await sanitized({ ...options, files: { ...options.files, 'a.wgsl': main('half[0] = 1;') } });
+    expect([codes(found), found.bytes]).toEqual([['race a.wgsl:3'], null]);
+    expect(found.untested['out-of-bounds']).toMatch(/^b.wgsl:2: `main` is too large to instrument/);
+  });
+
   test('a kernel that is called is checked too', async () => {
     const files = project({ len: 8, variants: [{ variant: 'k', steps: [{ kernel: 'inner' }] }] });
     const inner = project({ ...kernel('', 'debug_print(1);\nout[lane] = 1;'), kernel: 'inner' });

@@ -85,3 +85,7 @@ test('the outline has generic declarations, and a variant has its scratch and st
   expect(names(outline(project, 'lib.wgsl'))).toEqual(['Tile', 'v', 'rest', 'last', 'total', 'pure']);
   expect(names(outline(project, 'c.fkc.md')).slice(-4)).toEqual(['tiled', 'part', 'k.wgsl::main', 'k.wgsl::again']);
 });
+
+test('debug_print is offered', () => {
+  expect(offers(kernel('debug‸'))).toContain('debug_print');
+});
