@@ -14,6 +14,8 @@ const PROJECT = matmulProject(
   { m: 32, n: 32, k: [K, 1.2 * K, 2 * K] },
   'const_assert COPY >= 0;',
 );
+/** For one comparison, as a search's budget would be. Only a busy machine spends it. */
+const BUDGET_MS = 2500;
 /** That of `assay run`. */
 const RUN_BUDGET = { samples: 31, ms: 700 };
 
@@ -38,7 +40,9 @@ async function accuracy(rounded: boolean): Promise<void> {
         ({ arena }, side) => new Meter(runners[side]!.contender, arena.clock),
       );
       for (const meter of [ours!, theirs!]) await meter.warm(policy.warmups);
-      results[i]!.push(await compare(ours!, theirs!, policy, (soFar) => isSettled(soFar, policy)));
+      const until = performance.now() + BUDGET_MS;
+      const enough = (soFar: Comparison): boolean => isSettled(soFar, policy) || performance.now() > until;
+      results[i]!.push(await compare(ours!, theirs!, policy, enough));
       for (const runner of runners) runner.close();
     }
     const entrants = [original!, ...others].map(({ arena, choice }) => arena.entrant(choice));
