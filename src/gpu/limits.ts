@@ -27,7 +27,7 @@ export type ShaderLimit =
   | `max${'Storage' | 'Uniform'}BuffersPerShaderStage`
   | 'maxComputeInvocationsPerWorkgroup';
 
-export const countBindings = (shader: Shader, kind: 'storage' | 'uniform'): number =>
+const countBindings = (shader: Shader, kind: 'storage' | 'uniform'): number =>
   shader.bindings.filter((binding) => binding.kind === kind).length;
 
 function checkFeatures(shader: Shader, device: Device): void {
