@@ -1,0 +1,43 @@
+// What `check` costs over `run`, for each example. Each starts on a new device, with nothing compiled.
+import { readdirSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import type { Project } from '../../src/base/project.ts';
+import { openGpu } from '../../src/cli/dawn.ts';
+import { loadFolder } from '../../src/cli/folder.ts';
+import { callReference } from '../../src/cli/reference.ts';
+import { Engine } from '../../src/run/engine.ts';
+import { formatTime } from '../../src/run/format.ts';
+import { printRatio } from './report.ts';
+
+const EXAMPLES = fileURLToPath(new URL('../../public/examples/', import.meta.url));
+
+export function exampleProjects(): { name: string; project: Project }[] {
+  return readdirSync(EXAMPLES).map((name) => ({ name, project: loadFolder(EXAMPLES + name).project }));
+}
+
+/** Answers are kept by the reference's text, and the second command must not find those of the first. */
+function uncached(project: Project, mark: string): Project {
+  return new Map([...project].map(([path, text]) => [path, path.endsWith('.js') ? `${text}\n// ${mark}` : text]));
+}
+
+export async function checkTime(only?: string[]): Promise<void> {
+  const gpu = (await openGpu())!;
+  console.log('\nTime of `check` over `run`, without the start of the process');
+  for (const { name, project } of exampleProjects().filter(({ name }) => only?.includes(name) ?? true)) {
+    const timed = async (command: 'run' | 'check'): Promise<{ ms: number; text: string }> => {
+      const engine = new Engine({ gpu, callReference });
+      await engine.adapter();
+      const started = performance.now();
+      const { results } = await engine[command](uncached(project, command));
+      const ms = performance.now() - started;
+      await engine.dispose();
+      const wrong = results.filter(({ verdict }) => verdict === 'fail' || verdict === 'error').length;
+      return {
+        ms,
+        text: `${results.length} results${wrong > 0 ? `, ${wrong} FAILED,` : ''} in ${formatTime(ms * 1e6)}`,
+      };
+    };
+    const [run, check] = [await timed('run'), await timed('check')];
+    printRatio(`${name} (${check.text}, against ${run.text})`, check.ms / run.ms, { most: 10 });
+  }
+}

@@ -1,0 +1,155 @@
+// How many mechanical mutants of the examples `check` catches, and how many `run` alone does.
+import { bulkOf } from '../../src/audit/fit.ts';
+import { isError } from '../../src/base/diagnostic.ts';
+import { need } from '../../src/base/outcome.ts';
+import type { Project } from '../../src/base/project.ts';
+import { openGpu } from '../../src/cli/dawn.ts';
+import { callReference } from '../../src/cli/reference.ts';
+import { table } from '../../src/cli/terminal.ts';
+import { resolveProject } from '../../src/contract/resolve.ts';
+import { entryStepsOf } from '../../src/contract/steps.ts';
+import { Devices } from '../../src/gpu/device.ts';
+import { Engine } from '../../src/run/engine.ts';
+import { heatsOf } from '../../src/run/select.ts';
+import type { Selection } from '../../src/run/types.ts';
+import { verdictCache, Verifier, type Bench } from '../../src/run/verifier.ts';
+import { parse } from '../../src/wgsl/syntax/parser.ts';
+import { exampleProjects } from './check-time.ts';
+import { KINDS, mutationsOf } from './mutants-make.ts';
+import { REASONS } from './mutants-survivors.ts';
+
+interface Subject {
+  project: Project;
+  selection: Selection;
+}
+
+interface Mutant extends Subject {
+  id: string;
+  kind: string;
+}
+
+type Fate = 'invalid' | 'run' | 'check' | 'survived';
+
+const GOAL = { mutants: 200, share: 0.95 };
+const INVALID = ['compile', 'binding', 'specialization-limit'];
+const CHECK_ONLY = ['out-of-bounds', 'race', 'not-deterministic', 'layout-claim'];
+
+/** A case this many times the size of a generated one is there to be timed, and takes seconds for each mutant. */
+const HUGE = 128;
+
+/** An example writes such a case on one line. */
+function withoutHuge(project: Project): Project {
+  const trimmed = new Map(project);
+  for (const {
+    workload,
+    case: { span },
+  } of heatsOf(project, {})) {
+    if (bulkOf(need(workload)) <= HUGE) continue;
+    trimmed.set(
+      span.file,
+      (trimmed.get(span.file) as string)
+        .split('\n')
+        .with(span.line - 1, '')
+        .join('\n'),
+    );
+  }
+  return trimmed;
+}
+
+function mutantsOf(example: string, project: Project): Mutant[] {
+  const made = new Map<string, Mutant>();
+  for (const kernel of resolveProject(project).kernels) {
+    for (const variant of kernel.variants) {
+      const selection = { kernel: kernel.name, variant: variant.name };
+      for (const {
+        file: { path },
+        entry,
+      } of entryStepsOf(variant.steps)) {
+        const module = need(parse(project.get(path) as string, path));
+        const others = module.declarations.flatMap((one) =>
+          entry && one.kind === 'fn' && one.attributes.length > 0 && one.name !== entry ? one.name : [],
+        );
+        for (const { kind, place, within, change, text } of mutationsOf(module)) {
+          if (others.includes(within) || made.has(text)) continue;
+          made.set(text, {
+            id: `${example}/${path}:${place} ${change}`,
+            kind,
+            project: new Map(project).set(path, text),
+            selection,
+          });
+        }
+      }
+    }
+  }
+  return [...made.values()];
+}
+
+/** The verdicts of a run, without its timing. */
+async function failsRun(bench: Bench, { project, selection }: Subject, after: number): Promise<boolean> {
+  for (const heat of heatsOf(project, selection).slice(after)) {
+    const { findings } = await new Verifier(bench, project, heat, {}).verify(heat.variants[0]!);
+    if (findings.some(isError)) return true;
+  }
+  return false;
+}
+
+async function fateOf(engine: Engine, bench: Bench, mutant: Subject): Promise<Fate> {
+  const { results } = await engine.check(mutant.project, { selection: mutant.selection, bail: true });
+  const { findings, generated } = results.at(-1)!;
+  const codes = findings.filter(isError).map(({ code }) => code);
+  if (codes.length === 0) return 'survived';
+  if (generated) return 'check';
+  if (codes.some((code) => INVALID.includes(code))) return 'invalid';
+  // Where only a sanitizer stopped the check, a later written case may still fail.
+  const byRun = codes.some((code) => !CHECK_ONLY.includes(code)) || (await failsRun(bench, mutant, results.length));
+  return byRun ? 'run' : 'check';
+}
+
+/** `only` narrows it to the mutants whose id matches. */
+export async function mutants(only = /./): Promise<void> {
+  const gpu = (await openGpu())!;
+  const engine = new Engine({ gpu, callReference });
+  const bench = { devices: new Devices(gpu), callReference, verdicts: verdictCache() };
+  const all: (Mutant & { fate: Fate })[] = [];
+  const started = performance.now();
+  const faulty: string[] = [];
+  for (const example of exampleProjects()) {
+    const project = withoutHuge(example.project);
+    const wanted = mutantsOf(example.name, project).filter(({ id }) => only.test(id));
+    for (const selection of new Set(wanted.map((mutant) => mutant.selection))) {
+      // A variant that fails as it is would have all its mutants counted as caught.
+      if ((await fateOf(engine, bench, { project, selection })) !== 'survived')
+        faulty.push(`${example.name}/${selection.variant}`);
+      else
+        for (const mutant of wanted.filter((one) => one.selection === selection))
+          all.push({ ...mutant, fate: await fateOf(engine, bench, mutant) });
+    }
+  }
+  await Promise.all([engine.dispose(), bench.devices.close()]);
+
+  const valid = all.filter(({ fate }) => fate !== 'invalid');
+  const count = (kind: string, ...fates: Fate[]): number =>
+    valid.filter((one) => (kind === 'all' || one.kind === kind) && fates.includes(one.fate)).length;
+  const total = (kind: string): number => count(kind, 'run', 'check', 'survived');
+  const share = (kind: string, ...fates: Fate[]): string =>
+    `${count(kind, ...fates)} (${((100 * count(kind, ...fates)) / Math.max(1, total(kind))).toFixed(1)}%)`;
+  const lines = table<string>(
+    [
+      { title: 'kind', cell: (kind) => kind },
+      { title: 'mutants', cell: (kind) => String(total(kind)), numeric: true },
+      { title: 'run catches', cell: (kind) => share(kind, 'run'), numeric: true },
+      { title: 'check catches', cell: (kind) => share(kind, 'run', 'check'), numeric: true },
+    ],
+    [...Object.keys(KINDS), 'all'],
+  );
+  const met = valid.length >= GOAL.mutants && count('all', 'run', 'check') >= GOAL.share * valid.length;
+  console.log(`\nMutants of the examples, in ${Math.round((performance.now() - started) / 1000)} s`);
+  for (const line of lines) console.log(`  ${line}`);
+  console.log(`  Goal: ${100 * GOAL.share}% of at least ${GOAL.mutants}; ${met ? 'met' : 'MISSED'}.`);
+  console.log(`  Left out: ${all.length - valid.length} that do not compile. Equivalent mutants count as survivors.`);
+  if (faulty.length > 0) console.log(`  Not mutated, since check fails them as they are: ${faulty.join(', ')}.`);
+  console.log(`  Neither column runs a case over ${HUGE} times the size of a generated one, such as matmul's 512³.`);
+  console.log('  Survivors, with model-labelled reasons:');
+  for (const { id } of valid.filter(({ fate }) => fate === 'survived'))
+    console.log(`    ${id}\n      ${REASONS[id] ?? 'no reason on record'}`);
+}
