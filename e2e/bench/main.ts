@@ -1,11 +1,26 @@
 // `npm run bench [-- NAME...]`. Figures are ratios within one run, since machines differ by five times or more.
 import { cpus } from 'node:os';
+import { checkTime } from './check-time.ts';
 import { latency } from './latency.ts';
 import { lowering } from './lowering.ts';
 import { matmul } from './matmul.ts';
+import { mutants } from './mutants.ts';
 import { resolve } from './resolve.ts';
+import { tuneSearch } from './tune-search.ts';
+import { tuneTiming } from './tune-timing.ts';
 
-const BENCHMARKS = new Map(Object.entries({ matmul, latency, resolve, lowering }));
+const BENCHMARKS = new Map(
+  Object.entries({
+    matmul,
+    latency,
+    resolve,
+    lowering,
+    search: tuneSearch,
+    timing: tuneTiming,
+    check: checkTime,
+    mutants,
+  }),
+);
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : [...BENCHMARKS.keys()];
 const unknown = names.find((name) => !BENCHMARKS.has(name));
