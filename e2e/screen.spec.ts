@@ -60,6 +60,15 @@ test('the adapter is described, and the theme is remembered', async ({ app, page
   await expect(page.locator('.monaco-editor').first()).toHaveCSS('background-color', 'rgb(20, 24, 29)');
 });
 
+test('the tabs of the panels fit on one row', async ({ app, page }) => {
+  await app.open(doubling());
+  const top = async (name) => (await app.tab(name).boundingBox()).y;
+  for (const width of [1400, 1280]) {
+    await page.setViewportSize({ width, height: 800 });
+    await expect.poll(async () => (await top('About')) - (await top('Results'))).toBe(0);
+  }
+});
+
 test('a phone can read and run a link', async ({ app, page }) => {
   await page.setViewportSize({ width: 360, height: 740 });
   await app.open(doubling({ keys: 'cost: { flops: n, bytes_moved: 8 * n }' }));

@@ -68,6 +68,8 @@ test('tunes, stops, reloads and sees disk-cache; an edit makes the entry miss', 
   await page.reload();
   await expect(app.result('only')).toContainText(winner.replace('only ', ''));
   await expect(app.result('only').locator('[data-tuned]')).toHaveAttribute('data-tuned', 'disk-cache');
+  await app.tab('Lowered').click();
+  await expect(page.getByRole('combobox', { name: 'WORK' }).locator(':checked')).toHaveText('1');
   await tune(app, 'disk-cache');
   await expect(decision(app)).toContainText(winner);
 
@@ -98,7 +100,7 @@ test('a link waits for a click, runs wait for a tuning, and an edit cancels it',
   await app.button('Start').click();
   await expect(decision(app)).toContainText('Best so faronly');
   await app.append(' ');
-  await expect(page.getByRole('tabpanel', { name: 'Tuning' })).toContainText('An edit cancelled the tuning');
+  await expect(page.getByRole('tabpanel', { name: 'Tuning' })).toContainText('an edit cancelled the tuning');
   await app.expectPhase('done');
   await expect(decision(app)).toHaveAttribute('data-source', 'cache-miss');
 });

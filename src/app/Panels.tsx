@@ -7,6 +7,7 @@ import { Deferred } from './ui/Deferred.tsx';
 
 const PANELS = [
   { name: 'Results', Panel: ResultsPanel, choices: true },
+  { name: 'Check', Panel: lazy(() => import('./check/CheckPanel.tsx')), choices: true },
   { name: 'Tuning', Panel: lazy(() => import('./tuning/TuningPanel.tsx')), choices: true },
   { name: 'Lowered', Panel: lazy(() => import('./lowered/LoweredPanel.tsx')), choices: true },
   { name: 'Specializations', Panel: lazy(() => import('./specializations/SpecializationsPanel.tsx')), choices: true },

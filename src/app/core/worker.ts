@@ -1,11 +1,14 @@
 // The core, in a Worker so that typing never waits for it. client.ts is the page's end.
 import { expose, transfer } from 'comlink';
+import type { Outcome } from '../../base/outcome.ts';
 import type { Project } from '../../base/project.ts';
+import { addCase, type Addition, type WrittenCase } from '../../contract/add-case.ts';
 import { Engine } from '../../run/engine.ts';
 import type { OutputView, Subject } from '../../run/types.ts';
 import { sandboxedReference, type Sandboxes } from '../sandbox/call.ts';
 import { decisionStore } from '../storage/decisions.ts';
 import { applyDelta, NO_FILES, type Delta } from '../workspace/delta.ts';
+import { check, revisionsOf, type Revisions } from './check.ts';
 import { run } from './run.ts';
 import { lookUp, measurePeaks, tune } from './tuning.ts';
 import type { Turn } from './turn.ts';
@@ -64,6 +67,7 @@ const core = {
   },
 
   run: job(run),
+  check: job(check),
   tune: job(tune),
   lookUp: job(lookUp),
   measurePeaks: job(measurePeaks),
@@ -84,6 +88,8 @@ const core = {
   inputPictures: fromInspect(({ inputPictures }) => inputPictures),
 
   adoption: fromAdopt(({ adoption }) => adoption),
+  addCase: (kernel: string, written: WrittenCase): Outcome<Addition> => addCase(project, kernel, written),
+  revisions: (): Revisions => revisionsOf(project),
 
   sections: fromCatalog(({ sections }) => sections),
   detail: fromCatalog(({ detail }) => detail),

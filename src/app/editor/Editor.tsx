@@ -2,6 +2,7 @@ import './editor.css';
 import type { editor as monaco } from 'monaco-editor/editor.js';
 import { useEffect, useRef, type JSX } from 'react';
 import type { Span } from '../../base/diagnostic.ts';
+import { useChecking } from '../check/activity.ts';
 import { useRun } from '../runs/store.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { provideAssistance } from './assist/providers.ts';
@@ -57,6 +58,7 @@ function attach(editor: monaco.IStandaloneCodeEditor): () => void {
     if (!next) return;
     editor.updateOptions({ ariaLabel: 'Editor. Ctrl+M (Ctrl+Shift+M on a Mac) lets Tab leave it.' });
     mark(next, useRun.getState().problems);
+    mark(next, useChecking.getState().findings, 'check');
   }
 
   function reveal(target: Span | null, focus: boolean): void {
@@ -91,6 +93,11 @@ function attach(editor: monaco.IStandaloneCodeEditor): () => void {
     cancelAnimationFrame(marking);
     marking = requestAnimationFrame(() => shown && mark(shown, now.problems));
   });
+  const stopFindings = useChecking.subscribe(({ findings }, before) => {
+    // After the model has taken the edit that changed them.
+    if (findings !== before.findings)
+      queueMicrotask(() => shown && !shown.model.isDisposed() && mark(shown, findings, 'check'));
+  });
   show();
   reveal(useWorkspace.getState().target, true);
 
@@ -98,6 +105,7 @@ function attach(editor: monaco.IStandaloneCodeEditor): () => void {
     stopFiles();
     stopLink();
     stopMarkers();
+    stopFindings();
     stopAssistance();
     cancelAnimationFrame(marking);
     editor.dispose();

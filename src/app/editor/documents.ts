@@ -62,8 +62,10 @@ export class Documents {
   }
 }
 
-export function mark({ path, model }: Document, problems: Diagnostic[]): void {
+/** Replaces the markers of one `owner`, and leaves the others where edits have moved them. */
+export function mark({ path, model }: Document, problems: Diagnostic[], owner = 'assay'): void {
   const markers = problems
+    .flatMap((problem) => [problem, ...(problem.related ?? []).map((other) => ({ ...problem, ...other }))])
     .filter(({ file }) => file === path)
     .map((problem) => ({
       severity: isError(problem) ? MarkerSeverity.Error : MarkerSeverity.Warning,
@@ -74,5 +76,5 @@ export function mark({ path, model }: Document, problems: Diagnostic[]): void {
       endLineNumber: problem.endLine,
       endColumn: problem.endColumn,
     }));
-  editor.setModelMarkers(model, 'assay', markers);
+  editor.setModelMarkers(model, owner, markers);
 }

@@ -4,7 +4,8 @@ import { Tabs } from 'radix-ui';
 import { lazy, useEffect, useRef, useState, type JSX } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { formatNumber } from '../../base/count.ts';
-import { isError } from '../../base/diagnostic.ts';
+import { isError, type Diagnostic } from '../../base/diagnostic.ts';
+import { useChecking } from '../check/activity.ts';
 import { useRun } from '../runs/store.ts';
 import { Deferred } from '../ui/Deferred.tsx';
 import { pathsOf, showFile, useWorkspace } from '../workspace/store.ts';
@@ -14,7 +15,9 @@ import { FileFinder } from './FileFinder.tsx';
 const Editor = lazy(() => import('../editor/Editor.tsx'));
 
 function FileTab({ path, open }: { path: string; open: boolean }): JSX.Element {
-  const faulty = useRun(({ problems }) => problems.some((problem) => problem.file === path && isError(problem)));
+  const here = (problem: Diagnostic): boolean => problem.file === path && isError(problem);
+  const inRun = useRun(({ problems }) => problems.some(here));
+  const faulty = useChecking(({ findings }) => findings.some(here)) || inRun;
   const tab = useRef<HTMLButtonElement>(null);
   useEffect(() => {
     if (open) tab.current?.scrollIntoView({ block: 'nearest', inline: 'nearest' });

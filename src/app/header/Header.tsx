@@ -6,6 +6,7 @@ import { switchTheme, useTheme } from '../ui/theme.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { titleOf } from '../workspace/title.ts';
 import { AdapterButton } from './AdapterButton.tsx';
+import { CheckButton } from './CheckButton.tsx';
 import { ExamplesMenu, ORIGINS, WorkMenu } from './menus.tsx';
 import { ShareButton } from './ShareButton.tsx';
 import { TuneButton } from './TuneButton.tsx';
@@ -48,6 +49,7 @@ export function Header(): JSX.Element {
         Run
         <kbd aria-hidden>{RUN_KEYS}</kbd>
       </button>
+      <CheckButton />
       <TuneButton />
       <ShareButton />
       <button className="button quiet icon" aria-label={dark ? 'Light theme' : 'Dark theme'} onClick={switchTheme}>

@@ -1,6 +1,8 @@
 // Which lowering is on show. The Lowered and Specializations panels share it.
 import { useEffect, useMemo } from 'react';
 import { create } from 'zustand';
+import { useShallow } from 'zustand/react/shallow';
+import { keyOf } from '../../run/result.ts';
 import type { Lowering } from '../core/inspect.ts';
 import { chosenKernel, singleSelectionOf, type VariantOutline } from '../core/outline.ts';
 import { useRun, type RunState } from '../runs/store.ts';
@@ -50,9 +52,16 @@ useWorkspace.subscribe((now, before) => {
   useSides.setState({ main: stays ? { ...main, variant: shown?.name } : { variant: owners[0]!.name } });
 });
 
+/** The tune values that a variant's result ran with, where a tuning chose them. */
+function tunedValues({ outline, choice, rows }: RunState, variant = ''): Record<string, number> | undefined {
+  const { kernel = '', case: name = '', dtypes = [] } = singleSelectionOf(outline?.kernels ?? [], choice);
+  const key = keyOf({ kernel, variant, case: name, dtypes });
+  return rows.find((row) => row.key === key && row.result.tuned)?.result.config;
+}
+
 export interface Shown {
   variant: VariantOutline | undefined;
-  /** The tune values that were picked, and that the contract still lists. */
+  /** The tune values that were picked or else tuned, and that the contract still lists. */
   set: Record<string, number>;
   lowering: Answer<Lowering> | null;
 }
@@ -64,10 +73,10 @@ export function useShown(side: Side | null): Shown {
   const choice = useRun(({ choice }) => choice);
   const variants = useRun(variantsOf);
   const variant = side ? variantOf(variants, side, file) : undefined;
-  const picked = side?.set;
+  const picked = useRun(useShallow((state) => ({ ...tunedValues(state, variant?.name), ...side?.set })));
   const set = useMemo(() => {
-    const listed = variant?.tune.filter(({ name, values }) => values.includes(picked?.[name] ?? NaN)) ?? [];
-    return Object.fromEntries(listed.map(({ name }) => [name, picked![name]!]));
+    const listed = variant?.tune.filter(({ name, values }) => values.includes(picked[name] ?? NaN)) ?? [];
+    return Object.fromEntries(listed.map(({ name }) => [name, picked[name]!]));
   }, [variant, picked]);
   const ask = useMemo((): Question<Lowering> | null => {
     if (!kernels || !variant) return null;

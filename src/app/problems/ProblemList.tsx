@@ -26,7 +26,13 @@ export function ProblemList({ problems, extra }: Props): JSX.Element | null {
           )}
           <p>
             <span className="problem-code mono">{problem.code}</span> <Message text={problem.message} />{' '}
-            <SourceLink at={problem} /> {extra?.(problem)}
+            <SourceLink at={problem} />{' '}
+            {problem.related?.map((other, i) => (
+              <span key={i} className="related">
+                <Message text={other.message} /> <SourceLink at={other} />
+              </span>
+            ))}
+            {extra?.(problem)}
           </p>
         </li>
       ))}

@@ -1,12 +1,16 @@
 import './problems.css';
 import { ChevronDown, ChevronUp } from 'lucide-react';
 import { useState, type JSX } from 'react';
+import { isError } from '../../base/diagnostic.ts';
+import { useChecking } from '../check/activity.ts';
 import { useRun } from '../runs/store.ts';
 import { ProblemList } from './ProblemList.tsx';
 
 /** One line that keeps its height as problems come and go, so that the editor stays still. It opens to the whole list. */
 export function Problems(): JSX.Element {
-  const problems = useRun(({ problems }) => problems);
+  const ofRun = useRun(({ problems }) => problems);
+  const ofCheck = useChecking(({ findings }) => findings);
+  const problems = [...ofRun, ...ofCheck].sort((a, b) => Number(isError(b)) - Number(isError(a)));
   const stale = useRun(({ run, problemsRun }) => run !== problemsRun);
   const [open, setOpen] = useState(false);
   return (

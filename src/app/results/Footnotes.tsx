@@ -4,6 +4,7 @@ import { isRight } from '../../run/result.ts';
 import { chosenKernel } from '../core/outline.ts';
 import { choose } from '../runs/runner.ts';
 import { useRun, type Row } from '../runs/store.ts';
+import { PrintHint } from './PrintHint.tsx';
 
 export const CLOCKS: Record<ClockKind, string> = {
   timestamp: 'timestamp queries',
@@ -32,6 +33,7 @@ export function Footnotes(): JSX.Element {
   ].filter(Boolean);
   return (
     <div className="footnotes">
+      {kernel && <PrintHint variants={kernel.variants} />}
       {software && (
         <p>
           <b>Software adapter.</b> {SOFTWARE}

@@ -1,4 +1,4 @@
-// Decides when the core runs, and how runs give way to long jobs such as a tuning.
+// Decides when the core runs, and how runs give way to long jobs such as a check or a tuning.
 import type { Choice } from '../core/outline.ts';
 import type { RunEvent } from '../core/run.ts';
 import { DEBOUNCE_MS } from '../debounce.ts';

@@ -6,7 +6,7 @@ import { causeOf, notify } from '../notices/store.ts';
 import { core } from './runner.ts';
 
 /** Longer than the debounce, so that the worker gives a live run's verdict before it turns to a panel. */
-const AFTER_EDIT_MS = DEBOUNCE_MS + 100;
+export const AFTER_EDIT_MS = DEBOUNCE_MS + 100;
 
 export type Question<T> = (core: Remote<Core>) => Promise<T>;
 

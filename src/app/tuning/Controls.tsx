@@ -17,7 +17,7 @@ function timeLeft(seconds: number): string {
 
 function Progress({ label, fraction, secondsLeft }: TuneProgress): JSX.Element {
   return (
-    <span className="tuning-progress">
+    <span className="job-progress">
       <progress aria-label="Progress of the tuning" value={fraction} />
       <span>{timeLeft(secondsLeft)}</span>
       <span className="clipped muted">{label}</span>
@@ -37,7 +37,7 @@ export function Controls({ sheets, swept }: Props): JSX.Element {
   const wholeSweep = useTuning(({ wholeSweep }) => wholeSweep);
   const again = sheets.length > 0 && sheets.every(({ answer }) => answer?.search);
   return (
-    <div className="toolbar tuning-controls" data-tuning={progress ? (stopping ? 'stopping' : 'running') : 'idle'}>
+    <div className="toolbar job-controls" data-tuning={progress ? (stopping ? 'stopping' : 'running') : 'idle'}>
       {/* One button, so that the keyboard stays on it. */}
       <button
         className="button"

@@ -1,3 +1,4 @@
+import '../ui/job.css';
 import './tuning.css';
 import { lazy, useEffect, useMemo, type JSX } from 'react';
 import { chosenKernel, selectionOf } from '../core/outline.ts';
@@ -98,7 +99,9 @@ export default function TuningPanel(): JSX.Element {
       <div className="scroll tuning" tabIndex={0}>
         {shown && sheets.length > 1 && <CaseTable sheets={sheets} shown={shown} />}
         <div className="padded">
-          <p role="status">{note && <Message text={note} />}</p>
+          <p role="status" className="job-note">
+            {note && <Message text={note} />}
+          </p>
           {consent !== null && (
             <p>
               <b>This project waits for you.</b> <Message text={consent} /> Starting a tuning runs it many times, so if

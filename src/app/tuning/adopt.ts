@@ -1,7 +1,7 @@
 import type { Decision } from '../../tune/types.ts';
-import { writeFile } from '../files/actions.ts';
+import { rewrite } from '../files/rewrite.ts';
 import { core } from '../runs/runner.ts';
-import { showFile, showSpan, useWorkspace } from '../workspace/store.ts';
+import { useWorkspace } from '../workspace/store.ts';
 import { useTuning } from './store.ts';
 
 /** Writes a decision's winner into the contract, with what was chosen for the kernels that it calls. */
@@ -13,12 +13,7 @@ export async function adopt({ kernel, winner, calls }: Decision): Promise<void> 
   if (!outcome.ok) return say(`Nothing was written. ${outcome.problems[0]!.message}`);
   const { files, at } = outcome.value;
   if (!at) return say('These values are first in their lists already, so nothing was written.');
-  for (const [path, text] of files) {
-    // The editor keeps a history only for a file that it has shown.
-    showFile(path);
-    writeFile(path, text);
-  }
-  showSpan(at);
+  rewrite(files, at);
   const unpinned = calls.length > 0 ? ' A step calls a kernel’s first eligible variant, unless it names another.' : '';
   say(
     `The winner’s values are now first in \`${at.file}\`, so untuned runs pick them. The editor can undo it.${unpinned}`,

@@ -13,7 +13,7 @@ import { afterEvents, outdate } from './sheets.ts';
 import { UNTUNED, useTuning } from './store.ts';
 
 const NOTES = {
-  cancelled: 'An edit cancelled the tuning. Cases that were decided before it are in the cache.',
+  cancelled: 'A check or an edit cancelled the tuning. Cases that were decided before it are in the cache.',
   broken: 'The tuning broke off.',
 };
 

@@ -11,10 +11,20 @@ interface Props<Row> {
   cells: (row: Row, index: number) => ReactNode;
   /** The index of the row to mark and keep in view. */
   current?: number;
+  /** For rows with no link or button, which the keyboard could not otherwise scroll. */
+  focusable?: boolean;
 }
 
 /** A table that draws only the rows in view, so that thousands scroll as smoothly as ten. */
-export function LongTable<Row>({ label, className, head, rows, cells, current = -1 }: Props<Row>): JSX.Element {
+export function LongTable<Row>({
+  label,
+  className,
+  head,
+  rows,
+  cells,
+  current = -1,
+  focusable,
+}: Props<Row>): JSX.Element {
   const scroller = useRef<HTMLDivElement>(null);
   // eslint-disable-next-line react-hooks/incompatible-library -- a note for the React Compiler, which is not in use
   const virtual = useVirtualizer({
@@ -32,7 +42,7 @@ export function LongTable<Row>({ label, className, head, rows, cells, current = 
   const shown = virtual.getVirtualItems();
   const [above, below] = [shown[0]?.start ?? 0, virtual.getTotalSize() - (shown.at(-1)?.end ?? 0)];
   return (
-    <div ref={scroller} className={`scroll long-table ${className}`}>
+    <div ref={scroller} className={`scroll long-table ${className}`} tabIndex={focusable ? 0 : undefined}>
       <table aria-label={label} aria-rowcount={rows.length + 1}>
         <thead>
           <tr aria-rowindex={1}>{head}</tr>

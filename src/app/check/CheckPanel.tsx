@@ -1,0 +1,126 @@
+import '../ui/job.css';
+import './check.css';
+import { Play, Square } from 'lucide-react';
+import type { JSX } from 'react';
+import { chosenKernel } from '../core/outline.ts';
+import { NoWebGpu } from '../results/NoWebGpu.tsx';
+import { useRun } from '../runs/store.ts';
+import { Message } from '../ui/Message.tsx';
+import { useWorkspace } from '../workspace/store.ts';
+import { useChecking } from './activity.ts';
+import { cancelCheck, startCheck } from './control.ts';
+import { verdictOf } from './exam.ts';
+import { Report } from './Report.tsx';
+import { isStale } from './since.ts';
+import { Status } from './Status.tsx';
+import { useChecks } from './store.ts';
+
+const INTRO = [
+  'A kernel that passes its cases may still be wrong. Start tries to break each variant with other shapes, layouts and ' +
+    'values, and watches every thread for races and for indices out of bounds.',
+  'To see values inside a kernel, write `debug_print(i, sum);` in its WGSL and start a check. They are listed here, by thread and line.',
+];
+
+function Controls({ again }: { again: boolean }): JSX.Element {
+  const progress = useChecking(({ progress }) => progress);
+  const narrow = useChecks(({ narrow }) => narrow);
+  return (
+    <div className="toolbar job-controls" data-checking={progress ? 'running' : 'idle'}>
+      {/* One button, so that the keyboard stays on it. The second click of a double click would cancel the first. */}
+      <button className="button" onClick={({ detail }) => detail < 2 && (progress ? cancelCheck() : startCheck())}>
+        {progress ? <Square /> : <Play />}
+        {progress ? 'Cancel' : again ? 'Check again' : 'Start'}
+      </button>
+      {progress ? (
+        <span className="job-progress">
+          <progress aria-label="Progress of the check" value={progress.fraction} />
+          <span className="clipped muted">{progress.label}</span>
+        </span>
+      ) : (
+        <label className="picker">
+          <input
+            type="checkbox"
+            checked={narrow}
+            onChange={({ target }) => useChecks.setState({ narrow: target.checked })}
+          />
+          Only from the chosen case and dtypes
+        </label>
+      )}
+    </div>
+  );
+}
+
+export default function CheckPanel(): JSX.Element {
+  const adapter = useRun(({ adapter }) => adapter);
+  const consent = useRun(({ consent }) => consent);
+  const outlined = useRun(({ outline }) => outline !== null);
+  const kernel = useRun(({ outline, choice }) => chosenKernel(outline?.kernels ?? [], choice));
+  const project = useWorkspace(({ project }) => project);
+  const busy = useChecking(({ progress }) => progress !== null);
+  const { exams, known, picked, note } = useChecks();
+  if (adapter === null) {
+    return (
+      <div className="callout">
+        <NoWebGpu />
+      </div>
+    );
+  }
+  // A half-typed contract has no kernel, and what was found stays in view meanwhile.
+  const rows = exams
+    .filter((exam) => exam.kernel === (kernel?.name ?? exams.at(-1)!.kernel))
+    .map((exam) => ({ exam, stale: isStale(exam, known, project), ...verdictOf(exam) }));
+  const unchecked = kernel?.variants.filter(({ name }) => rows.every(({ exam }) => exam.variant !== name)) ?? [];
+  const shown =
+    rows.find(({ exam }) => exam.variant === picked) ??
+    rows.find(({ status }) => status === 'broken') ??
+    rows.find(({ exam }) => exam.audit?.prints.length) ??
+    rows[0];
+  return (
+    <>
+      <Controls again={rows.length > 0} />
+      <div className="scroll check" tabIndex={0}>
+        {shown && (
+          <ul className="exam-list" aria-label="Verdicts">
+            {rows.map(({ exam: { variant }, stale, status, text }) => (
+              <li key={variant} data-checked={variant} data-status={status} data-stale={stale || undefined}>
+                <button
+                  aria-pressed={variant === shown.exam.variant}
+                  onClick={() => useChecks.setState({ picked: variant })}
+                >
+                  <b className="mono">{variant}</b> <Status status={status} stale={stale} /> <Message text={text} />
+                </button>
+              </li>
+            ))}
+            {unchecked.map(({ name }) => (
+              <li key={name} className="muted">
+                <p>
+                  <b className="mono">{name}</b> <span>not checked</span>
+                </p>
+              </li>
+            ))}
+          </ul>
+        )}
+        <div className="padded">
+          <p role="status" className="job-note">
+            {note && <Message text={note} />}
+          </p>
+          {consent !== null && (
+            <p>
+              <b>This project waits for you.</b> <Message text={consent} /> A check runs it many times, so if someone
+              else wrote it, read it first.
+            </p>
+          )}
+          {outlined && !kernel && <p>There is no kernel to check. Problems, below, lists any error in the contract.</p>}
+          {shown && <Report key={shown.exam.variant} exam={shown.exam} stale={shown.stale} busy={busy} />}
+          {!shown &&
+            !busy &&
+            INTRO.map((text) => (
+              <p key={text} className="muted">
+                <Message text={text} />
+              </p>
+            ))}
+        </div>
+      </div>
+    </>
+  );
+}

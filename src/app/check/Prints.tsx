@@ -1,0 +1,96 @@
+import { useMemo, useState, type JSX } from 'react';
+import type { Audit } from '../../audit/types.ts';
+import { counted, formatNumber } from '../../base/count.ts';
+import type { Print } from '../../verify/sanitized.ts';
+import { MAX_PRINTS } from '../../gpu/allot.ts';
+import { selectionOf } from '../core/outline.ts';
+import { printsIn } from '../results/PrintHint.tsx';
+import { useRun } from '../runs/store.ts';
+import { LongTable } from '../ui/LongTable.tsx';
+import { Picker } from '../ui/Picker.tsx';
+import { SearchBox } from '../ui/SearchBox.tsx';
+import { SourceLink } from '../ui/SourceLink.tsx';
+import type { Exam } from './exam.ts';
+import { Part } from './Part.tsx';
+import { printFilter, valuesText } from './printed.ts';
+import type { Follow } from './since.ts';
+
+interface Props {
+  exam: Exam;
+  prints: Audit['prints'];
+  follow: Follow;
+}
+
+function Table({ prints, follow }: Omit<Props, 'exam'>): JSX.Element {
+  const [picked, setPicked] = useState(() => {
+    const { outline, choice } = useRun.getState();
+    const { case: name, dtypes } = selectionOf(outline?.kernels ?? [], choice);
+    return prints.findIndex((one) => one.case === name && String(one.dtypes) === String(dtypes ?? one.dtypes));
+  });
+  const [search, setSearch] = useState('');
+  const shown = prints[picked] ?? prints[0]!;
+  const { rows, dropped } = shown;
+  const kept = useMemo(() => rows.filter(printFilter(search)), [rows, search]);
+  // Axes that no thread uses, and a lone dispatch, say nothing.
+  const axes = useMemo(() => [3, 2].find((n) => rows.some(({ thread }) => thread.global[n - 1]! > 0)) ?? 1, [rows]);
+  const dispatches = rows[0]?.dispatch !== rows.at(-1)?.dispatch;
+  const head = (
+    <>
+      {[...(dispatches ? ['Dispatch'] : []), 'Thread', 'Workgroup', 'Local'].map((name) => (
+        <th key={name} className="number" style={{ width: `${4.4 + axes}rem` }}>
+          {name}
+        </th>
+      ))}
+      <th style={{ width: '9.5rem' }}>Line</th>
+      <th>Values</th>
+    </>
+  );
+  const cells = (row: Print): JSX.Element => (
+    <>
+      {dispatches && <td className="number">{row.dispatch}</td>}
+      {[row.thread.global, row.thread.workgroup, row.thread.local].map((ids, i) => (
+        <td key={i} className="number">
+          {ids.slice(0, axes).join(', ')}
+        </td>
+      ))}
+      <td className="wraps">
+        <SourceLink at={follow(row.site) ?? row.site} />
+      </td>
+      <td className="wraps mono">{valuesText(row)}</td>
+    </>
+  );
+  return (
+    <>
+      <div className="print-filter">
+        <Picker
+          label="Printed on"
+          options={prints.map((one, value) => ({ text: `${one.case} · ${one.dtypes.join(' ')}`, value }))}
+          picked={prints.indexOf(shown)}
+          onPick={setPicked}
+        />
+        <SearchBox label="Filter: thread 3, line 12, NaN" value={search} onChange={setSearch} />
+      </div>
+      <small>
+        {kept.length < rows.length && `${formatNumber(kept.length)} of `}
+        {counted(rows.length, 'call')}. The first {formatNumber(MAX_PRINTS)} of a case are kept.{' '}
+        {dropped > 0 && (
+          <b className="warn">{formatNumber(dropped)} more were not: to see those, put the call under an if.</b>
+        )}
+      </small>
+      <LongTable label="Printed values" className="prints" head={head} rows={kept} cells={cells} />
+    </>
+  );
+}
+
+export function Prints({ exam, prints, follow }: Props): JSX.Element | null {
+  if (prints.length === 0 && !printsIn(exam.project, exam.files)) return null;
+  return (
+    <Part title="debug_print">
+      {prints.length > 0 ? (
+        <Table prints={prints} follow={follow} />
+      ) : (
+        <p>Nothing was printed. Calls are recorded on the written cases that are small enough to sanitize.</p>
+      )}
+    </Part>
+  );
+}

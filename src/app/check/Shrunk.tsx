@@ -1,0 +1,56 @@
+import { Plus } from 'lucide-react';
+import type { JSX } from 'react';
+import type { Counterexample } from '../../audit/types.ts';
+import { listed } from '../../base/suggest.ts';
+import { keyOf } from '../../run/result.ts';
+import { showPanel } from '../panel.ts';
+import { useRun } from '../runs/store.ts';
+import { Message } from '../ui/Message.tsx';
+import { keep } from './control.ts';
+import type { Exam } from './exam.ts';
+import { useChecks } from './store.ts';
+
+/** A run does not look for these. */
+const CHECK_ONLY = ['race', 'out-of-bounds', 'not-deterministic'];
+
+function howToSee({ from, findings, set }: Counterexample, keyed: boolean): string {
+  const codes = new Set(findings.map(({ code }) => code));
+  const values = Object.entries(set).map(([name, value]) => `${name}=${value}`);
+  return [
+    `It fails with ${listed(codes)}${keyed ? `, under the dtypes ${from.dtypes.join(' ')}` : ''}.`,
+    values.length > 0 && `It needs ${listed(values)}, which a run picks only if each is first in its \`tune\` list.`,
+    [...codes].every((code) => CHECK_ONLY.includes(code)) && 'Only Check looks for that, so Run may pass it.',
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+export function Shrunk({ exam: { kernel, variant }, found }: { exam: Exam; found: Counterexample }): JSX.Element {
+  const outline = useRun(({ outline }) => outline?.kernels.find(({ name }) => name === kernel));
+  const name = useChecks(({ added }) => added.get(found));
+  const key = name && keyOf({ kernel, variant, case: name, dtypes: found.from.dtypes });
+  const ran = useRun(({ rows, run }) => rows.find((row) => row.key === key && row.run === run)?.result.verdict);
+  return (
+    <div className="shrunk">
+      <code className="case-text">{found.text}</code>
+      <p>
+        <Message text={howToSee(found, outline?.keys.length !== 1)} />
+      </p>
+      {name && outline?.cases.includes(name) ? (
+        <p>
+          <Message text={`Added as \`${name}\`.`} />{' '}
+          {ran && (
+            <button className="link" onClick={() => showPanel('Results')}>
+              Its run says: {ran}
+            </button>
+          )}
+        </p>
+      ) : (
+        <button className="button" onClick={({ detail }) => detail < 2 && void keep(kernel, found)}>
+          <Plus />
+          Add to the contract
+        </button>
+      )}
+    </div>
+  );
+}

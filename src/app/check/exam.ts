@@ -1,0 +1,107 @@
+// What a check has found of one variant, and what that comes to.
+import type { Audit } from '../../audit/types.ts';
+import { counted, formatNumber } from '../../base/count.ts';
+import { isError, type Diagnostic } from '../../base/diagnostic.ts';
+import type { Project } from '../../base/project.ts';
+import { listed } from '../../base/suggest.ts';
+import type { CheckResult } from '../../run/check/types.ts';
+import type { Selection } from '../../run/types.ts';
+
+export interface Exam {
+  kernel: string;
+  variant: string;
+  revision: string;
+  /** As it was checked. Every span here is of this text. */
+  project: Project;
+  files: string[];
+  /** The files that other variants of the kernel name, and this one does not. */
+  foreign: string[];
+  selection: Selection;
+  results: CheckResult[];
+  /** Null until its last result. */
+  audit: Audit | null;
+  state: 'running' | 'done' | 'cancelled';
+}
+
+export interface Verdict {
+  status: 'clean' | 'broken' | 'partly-tested' | 'not-tested' | 'checking' | 'unfinished';
+  /** Reads on from the status. Names in backticks are code. */
+  text: string;
+}
+
+/** A finding, with the first result that had it, and how many did. */
+export interface Found {
+  finding: Diagnostic;
+  on: CheckResult;
+  count: number;
+}
+
+const failed = ({ verdict }: CheckResult): boolean => verdict === 'fail' || verdict === 'error';
+const whole = ({ verdict, untested }: CheckResult): boolean => verdict === 'pass' && Object.keys(untested).length === 0;
+
+/** One mistake is met on many cases, each time with other numbers in its message. */
+export function faultOf({ code, file, line, related = [] }: Diagnostic): string {
+  return [code, ...[{ file, line }, ...related].map((at) => `${at.file}:${at.line}`).sort()].join('\0');
+}
+
+/** Errors first. Why a case was skipped is among the gaps. */
+export function foundIn({ results }: Exam): Found[] {
+  const all = new Map<string, Found>();
+  for (const on of results.filter(({ verdict }) => verdict !== 'skipped')) {
+    for (const [fault, finding] of new Map(on.findings.map((one) => [faultOf(one), one]))) {
+      const known = all.get(fault) ?? { finding, on, count: 0 };
+      all.set(fault, { ...known, count: known.count + 1 });
+    }
+  }
+  return [...all.values()].sort((a, b) => Number(isError(b.finding)) - Number(isError(a.finding)));
+}
+
+const SANITIZERS = { race: 'Races', 'out-of-bounds': 'Indices' };
+
+/** What the results did not test, and why: one line for each reason. */
+export function gapsIn({ results, audit }: Exam): string[] {
+  const gaps = new Map<string, { what: Set<string>; cases: Set<string> }>();
+  for (const { case: name, generated, verdict, findings, untested } of results) {
+    const reasons = Object.entries(untested).map(([code, why]) => [SANITIZERS[code as 'race'], why]);
+    // The audit's notes tell of generated cases that were skipped.
+    if (verdict === 'skipped' && !generated) reasons.push(['Everything', findings[0]?.message ?? 'It was skipped.']);
+    if (verdict === 'unverified') reasons.push(['Answers', 'No reference says what is right.']);
+    for (const [what, why] of reasons as [string, string][]) {
+      const gap = gaps.get(why) ?? { what: new Set(), cases: new Set() };
+      gaps.set(why, { what: gap.what.add(what), cases: gap.cases.add(name) });
+    }
+  }
+  const lines = [...gaps].map(([why, { what, cases }]) => {
+    const [[first, ...others], [name, ...more]] = [[...what], [...cases]];
+    const subject = [first, ...others.map((one) => one.toLowerCase())].join(' and ');
+    return `${subject}, on \`${name}\`${more.length > 0 ? ` and ${formatNumber(more.length)} more` : ''}. ${why}`;
+  });
+  return [...lines, ...(audit?.notes ?? [])];
+}
+
+export function verdictOf({ results, audit, state }: Exam): Verdict {
+  const failures = results.filter(failed);
+  const tried = results.filter(({ verdict }) => verdict !== 'skipped');
+  const cases = counted(tried.length, 'case');
+  const claims = (status: string): string[] =>
+    audit?.claims.filter((claim) => claim.status === status).map(({ title }) => title) ?? [];
+  if (failures.length > 0) {
+    const codes = new Set(failures.flatMap(({ findings }) => findings.filter(isError).map(({ code }) => code)));
+    const rest = audit ? '' : state === 'running' ? ' so far' : ', and then the check was cut short';
+    return { status: 'broken', text: `${listed(codes)} on ${formatNumber(failures.length)} of ${cases}${rest}` };
+  }
+  if (state === 'running') return { status: 'checking', text: tried.length > 0 ? `${cases} so far` : '' };
+  if (state === 'cancelled')
+    return { status: 'unfinished', text: `cut short after ${cases}, so nothing is shown to hold` };
+  if (!audit || tried.length === 0) return { status: 'not-tested', text: 'no case ran' };
+  const [broken, open] = [claims('broken'), claims('not-tested')];
+  if (broken.length > 0)
+    return { status: 'broken', text: `no case of ${tried.length} failed, but this claim did: ${broken.join('; ')}` };
+  const clean = results.filter(whole).length;
+  if (open.length > 0 || clean === 0) {
+    const text = `nothing broke on ${cases}, and ${counted(open.length, 'claim')} could not be tested`;
+    return { status: 'partly-tested', text };
+  }
+  const rest = results.length > clean ? `; ${formatNumber(results.length - clean)} more not fully tested` : '';
+  return { status: 'clean', text: `over ${counted(clean, 'case')}${rest}` };
+}

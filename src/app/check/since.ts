@@ -1,0 +1,47 @@
+// What the edits since a check leave of it.
+import type { Diagnostic, Span } from '../../base/diagnostic.ts';
+import type { Project } from '../../base/project.ts';
+import { linesOf } from '../../contract/markdown.ts';
+import type { Revisions } from '../core/check.ts';
+import type { Exam } from './exam.ts';
+
+/** The revisions that the core last worked out, and the text that they are of. */
+export interface Known {
+  project: Project;
+  revisions: Revisions;
+}
+
+/** Until the core has seen an edit, it counts against every variant that it might bear on. */
+export function isStale({ kernel, variant, revision, foreign }: Exam, known: Known, now: Project): boolean {
+  if (known.revisions.get(kernel)?.get(variant) !== revision) return true;
+  const paths = now === known.project ? [] : [...now.keys(), ...known.project.keys()];
+  return paths.some((path) => now.get(path) !== known.project.get(path) && !foreign.includes(path));
+}
+
+/** Where a span is now; null if its lines are among those that changed. */
+export type Follow = <At extends Span>(at: At) => At | null;
+
+export function follower(then: Project, now: Project): Follow {
+  const changes = new Map<string, { above: number; below: number; shift: number }>();
+  return (at) => {
+    const [old, text] = [then.get(at.file), now.get(at.file)];
+    if (old === text) return at;
+    if (typeof old !== 'string' || typeof text !== 'string') return null;
+    if (!changes.has(at.file)) {
+      const [a, b] = [linesOf(old), linesOf(text)];
+      const most = Math.min(a.length, b.length);
+      let [head, tail] = [0, 0];
+      while (head < most && a[head] === b[head]) head++;
+      while (head + tail < most && a.at(-1 - tail) === b.at(-1 - tail)) tail++;
+      changes.set(at.file, { above: head, below: a.length - tail, shift: b.length - a.length });
+    }
+    const { above, below, shift } = changes.get(at.file)!;
+    if (at.line <= above) return at;
+    return at.line > below ? { ...at, line: at.line + shift, endLine: at.endLine + shift } : null;
+  };
+}
+
+/** A finding with its places followed. One that cannot be followed stays where it was. */
+export function followed(finding: Diagnostic, follow: Follow): Diagnostic {
+  return { ...(follow(finding) ?? finding), related: finding.related?.map((at) => follow(at) ?? at) };
+}
