@@ -115,6 +115,9 @@ async function askRevisions(): Promise<void> {
 useWorkspace.subscribe((now, before) => {
   if (now.project === before.project && now.opening === before.opening) return;
   clearTimeout(asking);
-  if (now.opening !== before.opening) useChecks.setState(UNCHECKED);
-  else if (useChecks.getState().exams.length > 0) asking = setTimeout(() => void askRevisions(), AFTER_EDIT_MS);
+  if (now.opening !== before.opening) return useChecks.setState(UNCHECKED);
+  const { exams, note } = useChecks.getState();
+  // Whoever cancels a check by typing goes on typing, and reads why afterwards.
+  if (note !== null && note !== NOTES.cancelled) say(null);
+  if (exams.length > 0) asking = setTimeout(() => void askRevisions(), AFTER_EDIT_MS);
 });

@@ -79,7 +79,7 @@ export function gapsIn({ results, audit }: Exam): string[] {
   return [...lines, ...(audit?.notes ?? [])];
 }
 
-export function verdictOf({ results, audit, state }: Exam): Verdict {
+export function verdictOf({ results, audit, state, selection }: Exam): Verdict {
   const failures = results.filter(failed);
   const tried = results.filter(({ verdict }) => verdict !== 'skipped');
   const cases = counted(tried.length, 'case');
@@ -103,5 +103,6 @@ export function verdictOf({ results, audit, state }: Exam): Verdict {
     return { status: 'partly-tested', text };
   }
   const rest = results.length > clean ? `; ${formatNumber(results.length - clean)} more not fully tested` : '';
-  return { status: 'clean', text: `over ${counted(clean, 'case')}${rest}` };
+  const from = selection.case === undefined ? '' : `, from \`${selection.case}\` alone`;
+  return { status: 'clean', text: `over ${counted(clean, 'case')}${from}${rest}` };
 }

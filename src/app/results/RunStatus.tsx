@@ -1,5 +1,6 @@
 import type { JSX } from 'react';
 import type { Verdict } from '../../run/types.ts';
+import { usePanel } from '../panel.ts';
 import { cancel } from '../runs/runner.ts';
 import { useRun, type RunState } from '../runs/store.ts';
 
@@ -45,10 +46,13 @@ export function RunStatus(): JSX.Element {
   const slow = useRun(({ slow }) => slow);
   // Only an outcome is read aloud: the states before it come with every keystroke.
   const passing = phase === 'waiting' || phase === 'running';
+  // Above a check's verdicts, a bare "2 pass" would read as one of them.
+  const named = usePanel((panel) => panel === 'Check') && phase === 'done' && status !== '';
   return (
     <div className="run-status end" data-phase={phase}>
       {slow ? <Progress /> : passing && <span className="muted">{status}</span>}
       <span className="muted" aria-live="polite">
+        {named && 'Plain run: '}
         {!passing && status}
       </span>
     </div>
