@@ -1,4 +1,5 @@
 // How many mechanical mutants of the examples `check` catches, and how many `run` alone does.
+import { availableParallelism } from 'node:os';
 import { bulkOf } from '../../src/audit/fit.ts';
 import { isError } from '../../src/base/diagnostic.ts';
 import { need } from '../../src/base/outcome.ts';
@@ -105,27 +106,42 @@ async function fateOf(engine: Engine, bench: Bench, mutant: Subject): Promise<Fa
   return byRun ? 'run' : 'check';
 }
 
+/** Nothing is timed, and most of the work is compiling, so a few engines share it. */
+async function fatesOf<S extends Subject>(gpu: GPU, subjects: S[]): Promise<(S & { fate: Fate })[]> {
+  const fates: Fate[] = [];
+  const queue = subjects.entries();
+  const work = async (): Promise<void> => {
+    const engine = new Engine({ gpu, callReference });
+    const bench = { devices: new Devices(gpu), callReference, verdicts: verdictCache() };
+    for (const [i, subject] of queue) fates[i] = await fateOf(engine, bench, subject);
+    await Promise.all([engine.dispose(), bench.devices.close()]);
+  };
+  await Promise.all(Array.from({ length: Math.min(4, availableParallelism()) }, work));
+  return subjects.map((subject, i) => ({ ...subject, fate: fates[i]! }));
+}
+
 /** `only` narrows it to the mutants whose id matches. */
 export async function mutants(only = /./): Promise<void> {
   const gpu = (await openGpu())!;
-  const engine = new Engine({ gpu, callReference });
-  const bench = { devices: new Devices(gpu), callReference, verdicts: verdictCache() };
-  const all: (Mutant & { fate: Fate })[] = [];
   const started = performance.now();
-  const faulty: string[] = [];
-  for (const example of exampleProjects()) {
+  const wanted = exampleProjects().flatMap((example) => {
     const project = withoutHuge(example.project);
-    const wanted = mutantsOf(example.name, project).filter(({ id }) => only.test(id));
-    for (const selection of new Set(wanted.map((mutant) => mutant.selection))) {
-      // A variant that fails as it is would have all its mutants counted as caught.
-      if ((await fateOf(engine, bench, { project, selection })) !== 'survived')
-        faulty.push(`${example.name}/${selection.variant}`);
-      else
-        for (const mutant of wanted.filter((one) => one.selection === selection))
-          all.push({ ...mutant, fate: await fateOf(engine, bench, mutant) });
-    }
-  }
-  await Promise.all([engine.dispose(), bench.devices.close()]);
+    const own = mutantsOf(example.name, project).filter(({ id }) => only.test(id));
+    const selections = [...new Set(own.map(({ selection }) => selection))];
+    return selections.map((selection) => ({
+      name: `${example.name}/${selection.variant}`,
+      project,
+      selection,
+      own: own.filter((one) => one.selection === selection),
+    }));
+  });
+  // A variant that fails as it is would have all its mutants counted as caught.
+  const originals = await fatesOf(gpu, wanted);
+  const faulty = originals.filter(({ fate }) => fate !== 'survived').map(({ name }) => name);
+  const all = await fatesOf(
+    gpu,
+    originals.flatMap(({ fate, own }) => (fate === 'survived' ? own : [])),
+  );
 
   const valid = all.filter(({ fate }) => fate !== 'invalid');
   const count = (kind: string, ...fates: Fate[]): number =>

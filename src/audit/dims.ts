@@ -15,17 +15,20 @@ const SCANNED = 1100;
 const POWERS = Array.from({ length: 21 }, (_, power) => 2 ** power);
 const MOST_EVALUATIONS = 30_000;
 const NEAREST = 3;
+/** One past a workgroup must not round back to a whole one, so a value on the other side counts as this much further. */
+const WRONG_SIDE = 8;
 
 export const numbersIn = ({ tree }: Expr): number[] =>
   termsOf(tree).flatMap((term) => (term.kind === 'number' ? term.value : []));
 
 /** Nearest first. `others` are the values of the dims before this one, which it may be tied to. */
-function* candidates(target: number, likely: number[], others: number[]): Generator<number> {
+function* candidates(target: number, likely: number[], others: number[], below: boolean): Generator<number> {
   yield target;
   if (target === 0) return;
   const tied = others.flatMap((a) => [a, 2 * a, ...others.flatMap((b) => [a * b, a + b])]);
   const all = new Set([...Array(SCANNED).keys(), ...POWERS, ...likely, ...tied]);
-  const apart = (value: number): number => Math.max(value / target, target / value);
+  const apart = (value: number): number =>
+    Math.max(value / target, target / value) * (value < target === below ? 1 : WRONG_SIDE);
   yield* [...all]
     .filter((value) => Number.isInteger(value) && value > 0 && value !== target)
     .sort((a, b) => apart(a) - apart(b));
@@ -39,6 +42,7 @@ export function* dimsNear(
   targets: Dims,
   constraints: Constraint[],
   known: ReadonlyMap<string, number>,
+  below = false,
 ): Generator<Dims> {
   const names = [...targets.keys()];
   const scope = new Map(known);
@@ -64,7 +68,7 @@ export function* dimsNear(
     const before = names.slice(0, depth).map((one) => scope.get(one)!);
     const rounder = [4 * Math.ceil(target / 4), 2 ** Math.ceil(Math.log2(target)), written];
     const tried = new Set<number>();
-    for (const value of candidates(target, [...bounds, written, 2 * written], before)) {
+    for (const value of candidates(target, [...bounds, written, 2 * written], before, below)) {
       if (evaluations > MOST_EVALUATIONS) return;
       if (tried.size >= NEAREST && !rounder.includes(value)) continue;
       if (!scope.set(name, value) || !admits(depth)) continue;

@@ -14,6 +14,8 @@ export type PlanFor = (workload: Workload, config: Config) => Outcome<Planned>;
 
 /** A sample whose `dims` are only wishes. Its `focus` is the last dim to be made smaller. */
 export interface Probe extends Sample {
+  /** Where `where` refuses a dim, a smaller one is wanted rather than a larger. */
+  below?: boolean;
   focus?: { dim: string; least: number };
 }
 
@@ -58,7 +60,7 @@ function nearest(probe: Probe, ground: Ground, planFor: PlanFor, room: number): 
   const { model, config } = probe;
   const known = new Map([...model.case.dims, ...model.case.params, ...Object.entries(config)]);
   let [shapes, plans] = [0, 0];
-  for (const dims of dimsNear(probe.dims, constraintsOn(probe, ground), known)) {
+  for (const dims of dimsNear(probe.dims, constraintsOn(probe, ground), known, probe.below)) {
     if (++shapes > MOST.shapes) break;
     const sample: Sample = { model, dims, config, views: probe.views, pattern: 'random' };
     const made = attempt(() => make(sample, ground));

@@ -57,6 +57,10 @@ test.each([
   expect(found.filter((len) => !meets(len))).toEqual([]);
 });
 
+test('a size beside a workgroup stays beside it where `where` moves it', () => {
+  expect(lengths({ where: ['len % 4 == 0'] })).toEqual([4, 20, 12, 16, 260]);
+});
+
 test('dims may be fixed, tied to each other, or bound to be large', () => {
   const dims = { total: 12, rows: 3, cols: 4, depth: 3 };
   const tied = generate({

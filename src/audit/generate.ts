@@ -22,7 +22,7 @@ function primeAbove(value: number): number {
   return isPrime(value + 1) ? value + 1 : primeAbove(value + 1);
 }
 
-type Wish = Pick<Probe, 'dims' | 'focus'>;
+type Wish = Pick<Probe, 'dims' | 'below' | 'focus'>;
 
 const each = (names: string[], value: (place: number, name: string) => number): Dims =>
   new Map(names.map((name, place) => [name, value(place, name)]));
@@ -42,10 +42,6 @@ function shapesFor(sizes: Sizes, launches: number, repeatable: boolean): Wish[] 
   const stretched = (dim: string, value: number, least: number): Wish => {
     return { dims: primes(names, 1).set(dim, value), focus: { dim, least } };
   };
-  const edges = [
-    byTile(sizes, (tile, twins) => tile - 1 - 2 * twins),
-    byTile(sizes, (tile, twins) => tile * (twins + 1)),
-  ];
   const tiles = [...sizes.tiles.values()];
   const others = sizes.all.filter((size) => size > 4 && !tiles.includes(size)).flatMap((size) => [size + 1, size - 1]);
   const rounds = Math.min(MOST.otherSizes, Math.ceil(others.length / names.length));
@@ -61,7 +57,9 @@ function shapesFor(sizes: Sizes, launches: number, repeatable: boolean): Wish[] 
   // The order of atomics varies only where many workgroups run at once.
   const crowd = repeatable && sizes.atomics ? [each(names, () => Math.floor(16_000 ** (1 / names.length)) | 1)] : [];
   return [
-    ...[each(names, () => 1), primes(names, 0), over(sizes), ...edges].map((dims) => ({ dims })),
+    ...[each(names, () => 1), primes(names, 0), over(sizes)].map((dims) => ({ dims })),
+    { dims: byTile(sizes, (tile, twins) => tile - 1 - 2 * twins), below: true },
+    { dims: byTile(sizes, (tile, twins) => tile * (twins + 1)) },
     ...Array.from({ length: rounds }, (_, round) => ({
       dims: each(names, (place) => others[round * names.length + place] ?? 2),
     })),

@@ -1,21 +1,19 @@
 // The order of a check: for each kernel its written cases, as a run has them, and then each variant's generated ones.
-import { samplesOf } from '../../audit/generate.ts';
 import type { Ground } from '../../audit/sample.ts';
 import type { Audit } from '../../audit/types.ts';
 import { distinct, isError } from '../../base/diagnostic.ts';
 import type { Project } from '../../base/project.ts';
 import type { Kernel, Variant } from '../../contract/kernel.ts';
 import { DEFAULT_LOOP_LIMIT } from '../../plan/limits.ts';
-import type { Config } from '../../plan/plan.ts';
 import type { Workload } from '../../plan/workload.ts';
 import { diagnosticsOf, heatsOf, type Heat } from '../select.ts';
 import { untimed, withTimes } from '../standings.ts';
 import type { OutputView, Result } from '../types.ts';
 import { verdictCache, Verifier, type Bench } from '../verifier.ts';
 import { Examiner, type Examined } from './examiner.ts';
-import { Trials } from './generated.ts';
 import { VariantRecord } from './record.ts';
 import { Scales } from './scales.ts';
+import { sweep } from './sweep.ts';
 import type { CheckOptions, CheckReport, CheckResult } from './types.ts';
 
 type Progress = (label: string, part: number) => void;
@@ -23,11 +21,8 @@ type Ran = { result: Result; views: OutputView[] };
 /** Verifies and times, as a run does. */
 export type RunHeat = (heat: Heat, progress: Progress) => Promise<Ran[]>;
 
-const MOST_COUNTEREXAMPLES = 3;
-/** Each reference that never ends costs its whole time limit, and each endless kernel its loop limit. */
-const MOST_ENDLESS = 3;
-/** For progress alone: about how many cases a variant gets, and their cost beside a written one's. */
-const USUAL = { cases: 24, share: 2 };
+/** For progress alone: the time of a variant's generated cases, in written ones. */
+const GENERATED_SHARE = 2;
 
 const failed = ({ verdict }: Result): boolean => verdict === 'fail' || verdict === 'error';
 
@@ -61,7 +56,7 @@ export class Checker {
       return { kernel, own, variants: own[0]!.variants, keys: [...new Set(own.map(({ key }) => key))] };
     });
     this.total = kernels.reduce(
-      (sum, { own, variants, keys }) => sum + own.length + USUAL.share * variants.length * keys.length,
+      (sum, { own, variants, keys }) => sum + own.length + GENERATED_SHARE * variants.length * keys.length,
       0,
     );
     for (const { kernel, own, variants, keys } of kernels) {
@@ -75,7 +70,7 @@ export class Checker {
         for (const key of keys) {
           const under = own.filter((heat) => heat.key === key);
           if (!this.over) await this.generated(kernel, variant, under);
-          this.done += USUAL.share;
+          this.done += GENERATED_SHARE;
         }
         audits.push(this.desks.get(variant)!.record.audit());
         this.desks.delete(variant);
@@ -154,7 +149,7 @@ export class Checker {
   private async generated(kernel: Kernel, variant: Variant, heats: Heat[]): Promise<void> {
     const { examiner, record } = this.desks.get(variant)!;
     const { key } = heats[0]!;
-    const { seed = 1, selection } = this.options;
+    const { seed = 1 } = this.options;
     const own = record.seen.filter(({ dtypes }) => dtypes === key.dtypes);
     const stuck = own.some(({ findings }) => findings.some((one) => isError(one) || one.code === 'missing-feature'));
     // A low `loop_limit` suits the written sizes, and a larger case is no fault of the kernel's.
@@ -162,37 +157,13 @@ export class Checker {
     const written = heats.flatMap(({ workload }) => (workload.ok ? { ...workload.value, kernel: roomy } : []));
     const ground: Ground = { project: this.project, variant, written, seed };
     if (written.length === 0 || (stuck && !own.some(({ ran }) => ran))) return;
-    const trials = new Trials(examiner, ground, await this.scales.of(kernel, key, examiner));
-    let [count, endless] = [0, 0];
-    let usual: Config | undefined;
-    for (const sample of samplesOf(ground, examiner.planFor, selection?.set ?? {})) {
-      const part = USUAL.share * (1 - Math.exp((-2 * count++) / USUAL.cases));
-      this.progress(`Trying to break ${variant.name}`, part);
-      usual ??= sample.config;
-      const tried = await trials.run(sample);
-      const { name } = tried.written;
-      if ('leftOut' in tried) {
-        record.leaveOut(name, tried.leftOut);
-        if (tried.leftOut.includes('was stopped') && ++endless === MOST_ENDLESS) break;
-        continue;
-      }
-      const result = {
-        ...untimed(heats[0]!, variant, { ...tried.examined, key: '' }),
-        case: name,
-        config: sample.config,
-      };
-      this.report(variant, result, true, tried.workload, tried.examined);
-      const cause = result.findings.find(isError);
-      const known = record.counterexamples.flatMap(({ findings }) => findings);
-      if (
-        cause &&
-        record.counterexamples.length < MOST_COUNTEREXAMPLES &&
-        known.every(({ code }) => code !== cause.code)
-      ) {
-        this.progress(`Shrinking a failure of ${variant.name}`, part);
-        record.counterexamples.push(await trials.counterexample(sample, tried, cause, usual));
-      }
-      if (this.over || (result.verdict === 'error' && ++endless === MOST_ENDLESS)) break;
-    }
+    const scale = await this.scales.of(kernel, key, examiner);
+    await sweep(ground, examiner, scale, record, {
+      progress: (label, part) => this.progress(label, GENERATED_SHARE * part),
+      report: ({ written, workload, examined }, config) => {
+        const result = untimed(heats[0]!, variant, { ...examined, key: '' });
+        this.report(variant, { ...result, case: written.name, config }, true, workload, examined);
+      },
+    });
   }
 }

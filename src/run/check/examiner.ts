@@ -1,15 +1,14 @@
 // What `check` does to one execution, beyond its verdict: sanitizers, repeated runs, and a dense twin.
 import { bulkOf } from '../../audit/fit.ts';
-import { error, isError, type Diagnostic } from '../../base/diagnostic.ts';
+import { denseTwin, layoutClaim } from '../../audit/twin.ts';
+import { isError, type Diagnostic } from '../../base/diagnostic.ts';
 import { attempt, attemptAsync, need, type Outcome } from '../../base/outcome.ts';
 import type { Project } from '../../base/project.ts';
-import { listed } from '../../base/suggest.ts';
-import type { Case, Data, Variant } from '../../contract/kernel.ts';
+import type { Variant } from '../../contract/kernel.ts';
 import type { Config, Plan } from '../../plan/plan.ts';
 import { planVariant, type Planned } from '../../plan/planner.ts';
-import { receivedBy, workloadOf, type Tensor, type Workload } from '../../plan/workload.ts';
-import { decode } from '../../tensor/dtype.ts';
-import { isDense, overlaps } from '../../tensor/layout.ts';
+import { receivedBy, workloadOf, type Workload } from '../../plan/workload.ts';
+import { isDense } from '../../tensor/layout.ts';
 import { Evidence } from '../../verify/evidence.ts';
 import { startingContents } from '../../verify/poison.ts';
 import { unrepeatable } from '../../verify/repeat.ts';
@@ -101,7 +100,7 @@ export class Examiner {
     const repeated = this.variant.repeatable !== null && isRight(verdict);
     if (repeated) findings.push(...(await this.repeat(workload, plan)));
     if (strided.length > 0 && findings.some(isError) && (await this.passesDense(workload, plan.config, leastRms)))
-      findings.unshift(this.layoutClaim(strided, findings.find(isError)!));
+      findings.unshift(layoutClaim(this.variant, strided, findings.find(isError)!));
     return {
       ...verified,
       verdict: findings.some(isError) ? 'fail' : verdict,
@@ -153,7 +152,6 @@ export class Examiner {
     return done.ok ? done.value : done.problems;
   }
 
-  /** The twin has the very elements that the kernel saw, which a stride of 0 makes fewer. */
   private async passesDense(workload: Workload, config: Config, leastRms?: Record<string, number>): Promise<boolean> {
     const twin = attempt(() =>
       workloadOf(workload.kernel, denseTwin(workload, this.evidence(workload).inputs()), workload.key),
@@ -162,22 +160,4 @@ export class Examiner {
       twin.ok && isRight((await this.examine(twin.value, await this.verify(twin.value, config, leastRms))).verdict)
     );
   }
-
-  private layoutClaim(strided: Tensor[], cause: Diagnostic): Diagnostic {
-    const how = strided.map(
-      ({ name, layout }) => `\`${name}\` with strides [${layout.strides.join(', ')}] and offset ${layout.offset}`,
-    );
-    const loads = listed(strided.map(({ name }) => `${name}_load`));
-    const message = `\`${this.variant.name}\` accepts ${how.join(' and ')}, and fails on that, though it is right on the same values laid out densely. Read through ${loads}, or accept fewer layouts.`;
-    return error('layout-claim', message, cause);
-  }
-}
-
-function denseTwin({ case: chosen, inputs }: Workload, held: ReadonlyMap<string, Uint8Array>): Case {
-  const seen = inputs
-    .filter(({ layout }) => overlaps(layout))
-    .map(({ name, dtype, span }): [string, Data] => {
-      return [name, { kind: 'values', values: [...decode(dtype, held.get(name)!)], span }];
-    });
-  return { ...chosen, inputs: new Map([...chosen.inputs, ...seen]), placements: new Map() };
 }
