@@ -81,6 +81,16 @@ it('does not use a stored winner that is now wrong', async () => {
   expect((await start()()).said).toBe('disk-cache fair');
 });
 
+it('keeps a winner for the data that it is right on, beside another for the rest', async () => {
+  const { start, times } = world();
+  await start()();
+  times.fast = 'wrong';
+  expect((await start()({ data: 'other' })).said).toBe('tuned fair');
+  expect(await start()({ data: 'other' })).toMatchObject({ said: 'disk-cache fair', warnings: [] });
+  times.fast = 2e6;
+  expect((await start()()).said).toBe('disk-cache fast');
+});
+
 it('keeps nothing where nothing is right', async () => {
   const { start, times, stored } = world();
   Object.assign(times, { slow: 'wrong', fast: 'error', fair: 'wrong' });

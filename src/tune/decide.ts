@@ -1,7 +1,7 @@
 // From a request to a decision: by the cache, by a search, or by taking the first eligible candidate.
 import type { Arena } from './arena.ts';
 import { isBanned, type Access, type Held, type TuningCache } from './cache.ts';
-import { ENTRY_VERSION, KEPT, LONGEST_REASON, type Entry } from './entry.ts';
+import { ENTRY_VERSION, KEPT, keyOn, LONGEST_REASON, type Entry } from './entry.ts';
 import { untried } from './field.ts';
 import { search, type Found } from './search.ts';
 import { fewer, SHOWN, withUntried } from './shown.ts';
@@ -80,12 +80,17 @@ async function validate({ data, space, arena }: Problem, held: Held, { barred, w
 }
 
 export async function decide(problem: Problem, cache: TuningCache, request: Request): Promise<Decided> {
-  const { key, data, space, arena } = problem;
+  const { data, space, arena } = problem;
   const { policy, barred, wholeBudget: budget = policy.budget } = request;
   if (policy.mode === 'disabled') return untuned(problem, 'disabled');
   if (data === null) return untuned(problem, 'validation-unavailable');
 
-  const known = await cache.get(key, request);
+  const ownKey = keyOn(problem.key, data);
+  const warnings = new Set<string>();
+  const reading: Access = { policy, warn: (message) => warnings.add(message) };
+  const known = (await cache.get(ownKey, reading)) ?? (await cache.get(problem.key, reading));
+  for (const message of warnings) request.warn(message);
+  let key = known?.entry.key ?? problem.key;
   const banned = known?.entry.banned ?? [];
   const why = ({ id }: Point): string | null =>
     banned.includes(id) ? 'Banned: it won, then ran slower than the baseline.' : null;
@@ -104,6 +109,8 @@ export async function decide(problem: Problem, cache: TuningCache, request: Requ
         held: known,
       };
     }
+    // It may still be the winner for the case that it was found on.
+    if (space.find(known.entry.winner)) key = ownKey;
   }
   if (barred || policy.mode === 'cache-only') return untuned(problem, barred ?? 'cache-miss');
 

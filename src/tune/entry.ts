@@ -68,3 +68,8 @@ const NOT_IN_KEY = { mode: null, budget: null, cacheEntries: null, cacheDays: nu
 export function keyFor(identity: Identity, policy: Policy): string {
   return digestData([ENTRY_VERSION, identity, { ...policy, ...NOT_IN_KEY }]);
 }
+
+/** For a decision of one set of data alone, on which the shared winner is wrong. */
+export function keyOn(key: string, data: string): string {
+  return digestData([key, data]);
+}
