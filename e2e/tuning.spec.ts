@@ -58,7 +58,7 @@ test('tunes, stops, reloads and sees disk-cache; an edit makes the entry miss', 
   await expect(app.result('only')).toContainText('WORK=1500');
   await app.button('Tune').click();
   await expect(decision(app)).toContainText(/Best so faronly PAD=\d+ WORK=1 /);
-  await expect(page.locator('.tuning-progress')).toContainText(/about \d+ (s|min) left/);
+  await expect(page.locator('.job-progress')).toContainText(/about \d+ (s|min) left/);
   await expect(chart(app, 'Best so far').getByRole('img')).toBeVisible();
   await app.button('Stop').click();
   await expect(decision(app)).toHaveAttribute('data-source', 'tuned');

@@ -37,7 +37,7 @@ function Table({ prints, follow }: Omit<Props, 'exam'>): JSX.Element {
   const head = (
     <>
       {[...(dispatches ? ['Dispatch'] : []), 'Thread', 'Workgroup', 'Local'].map((name) => (
-        <th key={name} className="number" style={{ width: `${4.4 + axes}rem` }}>
+        <th key={name} className="number" style={{ width: `${5.2 + axes}rem` }}>
           {name}
         </th>
       ))}
