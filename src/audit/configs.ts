@@ -4,11 +4,11 @@ import type { Config } from '../plan/plan.ts';
 import { combinationsOf } from '../tune/space.ts';
 
 /** A space of up to this many is tried whole. */
-const WHOLE = 6;
+const WHOLE = 9;
 
 /**
  * Configurations in the order worth trying, of which `where` may refuse any. A small space comes whole. Of a larger
- * one, the first few have every value between them, and the rest vary the pairing, for values that `where` refused.
+ * one, the lists' last values come next, where a size most often outgrows something. Then a few have every value between them, and the rest vary the pairing, for values that `where` refused.
  */
 export function* configsOf(variant: Variant, set: Config): Generator<Config> {
   const tune = variant.tune.map((axis) =>
@@ -22,6 +22,7 @@ export function* configsOf(variant: Variant, set: Config): Generator<Config> {
   const longest = Math.max(1, ...tune.map(({ values }) => values.length));
   yield at(() => 0);
   if (count > WHOLE) {
+    yield at((_, length) => length - 1);
     // Lists move out of step, since a kernel that mixes up two tile sizes is right while they are equal.
     for (let i = 1; i < longest; i++)
       yield at((axis, length) => (length === 1 ? 0 : 1 + ((i - 1 + axis) % (length - 1))));

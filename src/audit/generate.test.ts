@@ -97,6 +97,13 @@ test('every tune value is tried, on dims that meet `where` with it', () => {
   expect(cases.filter(({ len, config }) => len % config.A !== 0)).toEqual([]);
 });
 
+test('a size is tried past a fixed launch, and past a long list the last tune values', () => {
+  expect(Math.max(...lengths({ workgroups: [100] }))).toBe(1601);
+  const tune = { A: Array.from({ length: 20 }, (_, i) => i + 1), B: [1, 2, 3] };
+  const cases = generate({ entry_point: undefined, variants: [{ variant: 'v', entry_point: 'k.wgsl', tune }] });
+  expect(cases.map(({ config }) => config)).toContainEqual({ A: 20, B: 3 });
+});
+
 test('layouts are those that the flags accept or require', () => {
   const layouts = (layout) =>
     generate({ dims: { rows: 2, cols: 2 }, x: { layout } }).map(({ workload }) => workload.inputs[0].layout);

@@ -11,7 +11,7 @@ import { sizesOf, type Sizes } from './sizes.ts';
 import { isListed, PATTERNS, type Pattern } from './values.ts';
 import { viewsFor } from './views.ts';
 
-const MOST = { configs: 8, configTries: 64, otherSizes: 4, longDims: 6, models: 4, listedElements: 2 ** 14 };
+const MOST = { configs: 9, configTries: 64, otherSizes: 4, longDims: 6, models: 4, listedElements: 2 ** 14 };
 const SMALL_PRIMES = [2, 3, 5, 7];
 /** Long enough for rounding to add up, and for a second round of any default workgroup. */
 const LONG = 256;
@@ -47,13 +47,12 @@ function shapesFor(sizes: Sizes, launches: number, repeatable: boolean): Wish[] 
   const rounds = Math.min(MOST.otherSizes, Math.ceil(others.length / names.length));
   const long = names.slice(0, MOST.longDims).map((dim) => {
     const tile = Math.max(sizes.tiles.get(dim)!, sizes.widest);
-    return stretched(dim, primeAbove(Math.max(LONG, 2 * tile, ...sizes.all)), tile + 1);
+    return stretched(dim, primeAbove(Math.max(LONG, 2 * tile, sizes.capacity, ...sizes.all)), tile + 1);
   });
-  // A second pass often takes for granted that the results of the first fit one workgroup.
-  const deep =
-    launches > 1 && names.length <= 2
-      ? names.map((dim) => stretched(dim, sizes.widest ** 2 + 1, sizes.widest ** 2 + 1))
-      : [];
+  // A second pass often takes for granted that the results of the first fit one workgroup. Enough must be
+  // past that for their loss to show in a sum.
+  const depth = Math.ceil(1.25 * sizes.widest ** 2) + 1;
+  const deep = launches > 1 && names.length <= 2 ? names.map((dim) => stretched(dim, depth, depth)) : [];
   // The order of atomics varies only where many workgroups run at once.
   const crowd = repeatable && sizes.atomics ? [each(names, () => Math.floor(16_000 ** (1 / names.length)) | 1)] : [];
   return [

@@ -1,7 +1,7 @@
 // The sizes at which a variant may change its ways: of workgroups, tiles and tune values.
 import { attempt } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
-import { evaluate, namesOf } from '../contract/expr.ts';
+import { evaluate, namesOf, type Expr } from '../contract/expr.ts';
 import { entryStepsOf } from '../contract/steps.ts';
 import type { Variant } from '../contract/kernel.ts';
 import type { Planned } from '../plan/planner.ts';
@@ -17,10 +17,14 @@ export interface Sizes {
   widest: number;
   /** Every size, the most telling first. */
   all: number[];
+  /** The most that it may have room for: the threads of a fixed launch, or a large number in its text. */
+  capacity: number;
   atomics: boolean;
 }
 
 const LARGEST = 1024;
+/** A larger number is more likely a mask or a multiplier. */
+const MOST_CAPACITY = 2 ** 14;
 const LONG = 2 ** 20;
 const isSize = (value: number): boolean => Number.isInteger(value) && value > 1 && value <= LARGEST;
 
@@ -74,5 +78,16 @@ export function sizesOf(project: Project, variant: Variant, workload: Workload, 
     ...threads,
     ...literals.sort((a, b) => b - a),
   ];
-  return { tiles, widest, all: [...new Set(all)].filter(isSize), atomics };
+  const isFixed = (expr: Expr): boolean => namesOf(expr).every((name) => name in plan.config);
+  const fixed = entryStepsOf(variant.steps).flatMap(({ launch }) => {
+    if (!launch?.counts.every(isFixed)) return [];
+    const per = launch.unit === 'threads' ? 1 : Math.max(1, ...threads);
+    const total = attempt(() => launch.counts.reduce((product, count) => product * evaluate(count, scope), per));
+    return total.ok ? Math.ceil(total.value) : [];
+  });
+  const capacity = [...all, ...fixed].reduce(
+    (most, size) => (size > most && size <= MOST_CAPACITY ? Math.ceil(size) : most),
+    0,
+  );
+  return { tiles, widest, all: [...new Set(all)].filter(isSize), capacity, atomics };
 }

@@ -41,7 +41,7 @@ export const LAYOUT_FUNCTIONS = [
 ];
 
 export const DEBUG_FUNCTIONS = group(
-  'Only *Check* records it. A timed build leaves it out.',
+  'Only *Check* records it, and the Check panel lists the values.',
   `debug_print(value, ...) | Records the text and value of each argument, with the thread's ids.`,
 );
 

@@ -207,3 +207,13 @@ test.runIf(limits.maxComputeWorkgroupStorageSize >= 20_000)(
     expect(prints).toMatchObject([{ case: 'len=2', rows: [{ values: [{ text: 'id.x' }] }, {}] }]);
   },
 );
+
+test('a right kernel is not blamed for its quadratic work on a size that nobody wrote', async () => {
+  const wgsl = main(
+    `for (var i = 0; i < len; i++) { var count = 0; for (var j = 0; j < len; j++) { count++; }
+     out[i] = 2 * x[i] * f32(count / len) * f32(min(1, 1000)); }`,
+    1,
+  );
+  const found = await check({ wgsl, variant: { threads: [1] } });
+  expect([found.verdicts, String(found.notes)]).toEqual([['pass'], expect.stringContaining('too long')]);
+});

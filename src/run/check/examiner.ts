@@ -67,7 +67,8 @@ export class Examiner {
     return new Evidence(this.project, workload, this.bench.callReference, this.options.signal);
   }
 
-  verify(workload: Workload, config: Config, leastRms?: Record<string, number>): Promise<Verified> {
+  /** A `brief` execution gets only the time of a live run. */
+  verify(workload: Workload, config: Config, leastRms?: Record<string, number>, brief = false): Promise<Verified> {
     const { kernel, key } = workload;
     const isModel = kernel.reference?.kind === 'variant' && kernel.reference.variant === this.variant.name;
     const precision = { ...this.variant.precision, leastRms };
@@ -81,7 +82,7 @@ export class Examiner {
       plan: (variant) => (variant === judged ? this.planFor(workload, config) : this.plan(workload, variant, {})),
       subject: ({ name }) => ({ kernel: kernel.name, variant: name, case: workload.case.name, dtypes: key.dtypes }),
     };
-    return new Verifier(this.bench, this.project, heat, { signal: this.options.signal }).verify(judged);
+    return new Verifier(this.bench, this.project, heat, { signal: this.options.signal, live: brief }).verify(judged);
   }
 
   /** `verified` tells that the ordinary build has ended on this workload, or why it has not. */

@@ -19,6 +19,9 @@ export type Tried = Made & ({ examined: Examined } | { leftOut: string });
 /** The same code ran on a written case, so only a generated constant or size can cause these. */
 const UNFIT = ['compile', 'binding', 'launch-limit', 'specialization-limit'];
 
+/** Past this and every written case, a right kernel of quadratic work can outlast its limits. */
+const FAR = 300;
+
 export class Trials {
   constructor(
     private readonly examiner: Examiner,
@@ -32,9 +35,13 @@ export class Trials {
     // First, since data that the reference cannot finish on may hold the kernel for long too.
     const answers = await attemptAsync(() => this.examiner.evidence(workload).answers());
     if (!answers.ok) return { ...made, leftOut: answers.problems[0]!.message };
-    const { verified, leastRms } = await this.verify(workload, sample.config);
+    const far = [...sample.dims].some(
+      ([dim, value]) => value > FAR && this.ground.written.every((one) => value > one.case.dims.get(dim)!),
+    );
+    const { verified, leastRms } = await this.verify(workload, sample.config, far);
     const cause = verified.findings.find(isError);
     if (cause?.code === 'reference') return { ...made, leftOut: cause.message };
+    if (cause?.code === 'loop-limit' && far) return { ...made, leftOut: 'The kernel takes too long at this size.' };
     if (cause && UNFIT.includes(cause.code)) {
       const message = `This case cannot be built, so it was not tested. If the kernel is not meant for it, say so in \`where\`. ${cause.message}`;
       const skipped = { ...verified, verdict: 'skipped' as const, findings: [warning('not-eligible', message, cause)] };
@@ -83,9 +90,13 @@ export class Trials {
     };
   }
 
-  private async verify(workload: Workload, config: Config): Promise<{ verified: Verified; leastRms: Scale['rms'] }> {
+  private async verify(
+    workload: Workload,
+    config: Config,
+    far: boolean,
+  ): Promise<{ verified: Verified; leastRms: Scale['rms'] }> {
     const { examiner, scale } = this;
-    const verified = await examiner.verify(workload, config, scale.rms);
+    const verified = await examiner.verify(workload, config, scale.rms, far);
     const { maxUlp, maxRelative, maxAbsolute } = examiner.variant.precision;
     const byDefault = (maxUlp ?? maxRelative ?? maxAbsolute) === null && workload.kernel.reference?.kind === 'file';
     if (!byDefault || !verified.findings.some(({ code }) => code === 'mismatch'))
