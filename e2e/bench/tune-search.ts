@@ -1,14 +1,15 @@
 // The default search beside trying everything. One exhaustive search is recorded on the adapter: what each candidate
 // took to compile and verify, its time, and the machine's noise. The seeds replay that, and one also runs for real.
 import { median } from '../../src/gpu/statistics.ts';
-import { timeTogether } from '../../src/gpu/timing.ts';
 import { formatTime } from '../../src/run/format.ts';
 import type { Arena } from '../../src/tune/arena.ts';
+import { Meter } from '../../src/tune/meter.ts';
 import { search, type Found } from '../../src/tune/search.ts';
 import { idOf } from '../../src/tune/space.ts';
 import { replay, searchIn } from '../../src/tune/testing.ts';
 import type { Choice } from '../../src/tune/types.ts';
 import { arenasFor, matmulProject, printGoal } from './tune-space.ts';
+import { inTurns } from './turns.ts';
 
 const LISTS = { TM: [1, 2, 4, 8], TN: [1, 2, 4, 8], WX: [1, 2, 4, 8, 16], WY: [1, 2, 4, 8] };
 const PROJECT = matmulProject(LISTS, { m: 128, n: 128, k: 128 });
@@ -41,6 +42,18 @@ function recording(arena: Arena) {
   return { recorder, checkMs, readings };
 }
 
+/** Each sample is taken against its own round's median: plain medians of equal kernels differ by 15% as the machine drifts. */
+async function retimed(arena: Arena, choices: Choice[]): Promise<number[]> {
+  const entrants: Record<string, () => Promise<number>> = {};
+  for (const choice of choices) {
+    const meter = new Meter((await arena.open(choice)).contender, arena.clock);
+    entrants[idOf(choice)] = () => meter.sample();
+  }
+  const series = Object.values(await inTurns(101, entrants));
+  const rounds = series[0]!.map((_, round) => median(series.map((samples) => samples[round]!)));
+  return series.map((samples) => median(rounds) * median(samples.map((ns, round) => ns / rounds[round]!)));
+}
+
 async function record() {
   const { rosters, arenas, device, policy, close } = await arenasFor(PROJECT, { strategy: 'exhaustive', budget: 3600 });
   const [{ space }, arena] = [rosters[0]!, arenas[0]!];
@@ -50,9 +63,8 @@ async function record() {
   if (bad) throw new Error(`${bad.id} is ${bad.status}: ${bad.reason}`);
 
   const ranked = found.candidates.toSorted((a, b) => a.ratio! - b.ratio!);
-  const entrants = ranked.slice(0, RETIMED).map((choice) => arena.entrant(choice));
-  const timings = await timeTogether(device, entrants, { samples: 101, ms: 1000 }, () => {});
-  const unit = median(timings.map(({ medianNs }, i) => medianNs / ranked[i]!.ratio!));
+  const truths = await retimed(arena, ranked.slice(0, RETIMED));
+  const unit = median(truths.map((ns, i) => ns / ranked[i]!.ratio!));
   await close();
   const usual = new Map(
     ranked.flatMap(({ id, medianNs, samples }) => (samples >= policy.minSamples ? [[id, medianNs!]] : [])),
@@ -61,7 +73,7 @@ async function record() {
     adapter: device.details.name,
     found,
     records: Object.fromEntries(
-      ranked.map(({ id, ratio }, i) => [id, { ns: timings[i]?.medianNs ?? unit * ratio!, checkMs: checkMs.get(id)! }]),
+      ranked.map(({ id, ratio }, i) => [id, { ns: truths[i] ?? unit * ratio!, checkMs: checkMs.get(id)! }]),
     ),
     /** In the order that they came, so that a busy spell stays a spell. */
     factors: readings.flatMap(({ id, ns }) => (usual.has(id) ? ns / usual.get(id)! : [])),

@@ -15,7 +15,7 @@ export const POLICY = z.strictObject({
     .default('auto')
     .describe('how to pick candidates; auto is exhaustive in a small space and model in a large one'),
   smallSpace: count(1, 100_000).default(64).describe('the most candidates that auto tries one by one'),
-  patience: count(1, 100_000).default(14).describe('candidates without a gain that end a local or model search'),
+  patience: count(1, 100_000).default(8).describe('candidates without a gain that end a local or model search'),
   seed: count(0, 2 ** 32)
     .default(1)
     .describe("for the search's random choices"),
