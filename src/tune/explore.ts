@@ -1,5 +1,5 @@
 // A strategy's candidates challenge the best so far, each for as few samples as will place it.
-import { summarize, TIE_MARGIN } from '../gpu/statistics.ts';
+import { summarize } from '../gpu/statistics.ts';
 import { wins, type Comparison } from './compare.ts';
 import type { Entrant } from './field.ts';
 import type { Policy } from './policy.ts';
@@ -12,6 +12,8 @@ import type { Ending } from './types.ts';
 const EXPLORING = 0.85;
 /** Times `minSamples`: the most that a challenger gets. One that is still in doubt can be a finalist. */
 const EFFORT = { steady: 3, noisy: 6 };
+/** A steady challenger with a higher ratio gets no more than `minSamples`. It too can be a finalist. */
+const PROMISING = 0.98;
 /** `patience` is for a space of this size, and grows with the logarithm of a larger one. */
 const USUAL_SPACE = 256;
 /** A gain this large renews all of it, and a smaller one, which may be luck, its share. */
@@ -20,12 +22,12 @@ const FULL_GAIN = 0.15;
 const BLIND = 2 * BATCH;
 
 function isPlaced(soFar: Comparison, { minSamples }: Policy): boolean {
-  const { ratios, noisy, plainly } = soFar;
+  const { ratios, ratio, noisy, plainly } = soFar;
   if (plainly === 'slower' || wins(soFar)) return true;
   if (ratios.length < minSamples) return false;
   if (ratios.length >= minSamples * EFFORT[noisy ? 'noisy' : 'steady']) return true;
   // Giving up crowns nobody, so it needs no proof.
-  return summarize(ratios).lowNs > (noisy ? 1 : 1 / (1 + TIE_MARGIN));
+  return noisy ? summarize(ratios).lowNs > 1 : ratio > PROMISING;
 }
 
 /** All are verified before any is timed, so that compiling overlaps with verifying and never with timing. */

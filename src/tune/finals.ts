@@ -2,6 +2,8 @@
 // with none of their earlier samples, and only then does one of them meet the baseline.
 import { isSettled, wins, type Comparison } from './compare.ts';
 import type { Entrant } from './field.ts';
+import { medianInterval } from './interval.ts';
+import type { Policy } from './policy.ts';
 import { ranked } from './strategies/strategy.ts';
 import type { Trials } from './trials.ts';
 
@@ -11,6 +13,14 @@ const CONTENTION = 1.25;
 const ROUNDS_END = 0.93;
 /** Of `maxSamples`, for two finalists: if that cannot part them, either will do. */
 const ROUND_SHARE = 1 / 12;
+
+/** Several finalists may meet the baseline, in every search, so each is allowed this share of the usual doubt. */
+const DOUBT = 1 / 20;
+
+function dethrones(result: Comparison, { minSpeedup, confidence }: Policy): boolean {
+  const [, high] = medianInterval(result.ratios, 1 - DOUBT * (1 - confidence));
+  return wins(result, minSpeedup) && (result.plainly === 'faster' || high < 1);
+}
 
 /** In order of merit. */
 async function playOff(trials: Trials, finalists: Entrant[]): Promise<Entrant[]> {
@@ -42,7 +52,7 @@ export async function finals(trials: Trials, baseline: Entrant): Promise<Entrant
   const decided = (soFar: Comparison): boolean =>
     soFar.ratios.length >= policy.minSamples &&
     (soFar.low > 1 / policy.minSpeedup ||
-      (wins(soFar, policy.minSpeedup) && (soFar.slow || soFar.high <= 1 / policy.minSpeedup)));
+      (dethrones(soFar, policy) && (soFar.slow || soFar.high <= 1 / policy.minSpeedup)));
 
   trials.heed();
   trials.release();
@@ -59,7 +69,7 @@ export async function finals(trials: Trials, baseline: Entrant): Promise<Entrant
     if (!result) continue;
     baseline.score = finalist.score! / result.ratio;
     field.score(finalist, baseline, result);
-    if (wins(result, policy.minSpeedup)) return finalist;
+    if (dethrones(result, policy)) return finalist;
   }
   if (baseline.samples.length < policy.minSamples) await trials.time(baseline, policy.minSamples);
   return baseline.score === null ? null : baseline;
@@ -67,6 +77,8 @@ export async function finals(trials: Trials, baseline: Entrant): Promise<Entrant
 
 /** A true lead is given a little time past the budget, so as not to be lost for want of one more sample. */
 function outOfTime(trials: Trials, soFar: Comparison): boolean {
-  const { minSamples, minSpeedup } = trials.policy;
-  return trials.past(1) && (wins(soFar, minSpeedup) || soFar.ratios.length >= (soFar.slow ? 1 : 6) * minSamples);
+  const { minSamples } = trials.policy;
+  return (
+    trials.past(1) && (dethrones(soFar, trials.policy) || soFar.ratios.length >= (soFar.slow ? 1 : 6) * minSamples)
+  );
 }
