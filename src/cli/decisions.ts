@@ -33,13 +33,6 @@ const SOURCES: Record<Exclude<Source, 'tuned'>, string> = {
   nested: 'It was asked for inside another search.',
   'validation-unavailable': 'Nothing says what is right. To tune, add a `reference`, or give the case its `outputs`.',
 };
-const ENDINGS: Record<Ending, string> = {
-  exhausted: 'none was left',
-  converged: 'it had stopped gaining',
-  budget: 'the budget ended',
-  stopped: 'it was stopped',
-  'device-lost': 'the device was lost',
-};
 /** The most rows of candidates that were timed, and of those that have a reason not to be. */
 const ROWS = { timed: 12, others: 6 };
 
@@ -104,7 +97,7 @@ function verdictLines(
     ...(search
       ? [
           printable(
-            `The ${search.strategy} search ${tried}, until ${ENDINGS[search.ended]}${statuses && `: ${statuses}`}.`,
+            `The ${search.strategy} search ${tried}, until ${WHY_ENDED[search.ended]}${statuses && `: ${statuses}`}.`,
           ),
         ]
       : []),

@@ -15,8 +15,7 @@ export default function (args) {
   const { zeroed, edged, tiled, mirrored, out, h, w, radius } = args;
   const side = 2 * radius + 1;
   [zeroed, edged, tiled, mirrored].forEach((image, k) => {
-    const near = (c, d) =>
-      Array.from({ length: side }, (_, i) => MODES[k](c - radius + i, d));
+    const near = (c, d) => Array.from({ length: side }, (_, i) => MODES[k](c - radius + i, d));
     for (let y = 0; y < h; y++) {
       const rows = near(y, h).filter((i) => i >= 0);
       for (let x = 0; x < w; x++) {

@@ -2,7 +2,8 @@ import type { JSX } from 'react';
 import { counted, formatNumber } from '../../base/count.ts';
 import { formatSpeedup, formatTime } from '../../run/format.ts';
 import { idOf } from '../../tune/space.ts';
-import type { Decision, Ending, Source } from '../../tune/types.ts';
+import { WHY_ENDED } from '../../tune/endings.ts';
+import type { Decision, Source } from '../../tune/types.ts';
 import { policyOf } from '../core/policy.ts';
 import { usePolicyChanges } from '../storage/policy.ts';
 import { Facts } from '../ui/Facts.tsx';
@@ -21,14 +22,6 @@ const SOURCES: Record<Source, string> = {
   busy: 'another search had the device.',
   nested: 'it was asked for inside another search.',
   'validation-unavailable': 'nothing says what is right. To tune, add a `reference`, or give the case its `outputs`.',
-};
-
-const ENDINGS: Record<Ending, string> = {
-  exhausted: 'none was left',
-  converged: 'it had stopped gaining',
-  budget: 'the budget ended',
-  stopped: 'it was stopped',
-  'device-lost': 'the device was lost',
 };
 
 const WHEN = new Intl.DateTimeFormat('en', { dateStyle: 'medium', timeStyle: 'short' });
@@ -53,7 +46,7 @@ function factsOf(decision: Decision, standings: Standing[], minSpeedup: number):
   }
   const tried = `${formatNumber(search.tried)} of ${counted(combinations, 'combination')} in ${search.seconds.toFixed(1)} s`;
   const when = source === 'tuned' ? '' : `, on ${WHEN.format(search.at)}`;
-  const searched: Fact = ['Search', `${search.strategy}: ${tried}, until ${ENDINGS[search.ended]}${when}`];
+  const searched: Fact = ['Search', `${search.strategy}: ${tried}, until ${WHY_ENDED[search.ended]}${when}`];
   if (!winner) return [['Winner', 'None: no candidate that was tried is right.'], from, searched];
   const gain =
     idOf(winner) === idOf(baseline!) ? (
