@@ -2,17 +2,10 @@
 import { counted, formatNumber } from '../base/count.ts';
 import type { AdapterDetails } from '../gpu/adapter.ts';
 import { formatRate, formatSpeedup, formatTime } from '../run/format.ts';
+import { WHY_ENDED } from '../tune/endings.ts';
 import type { Policy } from '../tune/policy.ts';
 import { idOf } from '../tune/space.ts';
-import {
-  STATUSES,
-  type Candidate,
-  type Decision,
-  type Ending,
-  type Peaks,
-  type Source,
-  type Status,
-} from '../tune/types.ts';
+import { STATUSES, type Candidate, type Decision, type Peaks, type Source, type Status } from '../tune/types.ts';
 import { diagnosticLines } from './output.ts';
 import { paint, printable, printableLines, table, tally, type Column, type Style } from './terminal.ts';
 
