@@ -2,8 +2,22 @@
 const EXTRA_ZERO = 'Equivalent: the extra round loads past the shape, which gives 0, and adds that.';
 const SPARE_BLOCK = 'Equivalent: the test only saves work, since loads are clamped and `c_store` drops the rest.';
 const SPARE_STRIPS = 'Equivalent: the test only saves work, since loads are clamped and `store` has its own tests.';
+const SPARE_OUTPUTS = 'Equivalent: the test only saves work, since loads are clamped and `out_store` drops the rest.';
+const SQUARE = 'Equivalent: a square window has the same sum when it is transposed.';
 
 export const REASONS: Record<string, string> = {
+  'blur/layouts.wgsl:24:17 layout_load(zeroed, zero_window, i, j, 0) → layout_load(zeroed, zero_window, j, i, 0)':
+    SQUARE,
+  'blur/layouts.wgsl:25:17 layout_load(edged, edge_window, i, j, 0) → layout_load(edged, edge_window, j, i, 0)': SQUARE,
+  'blur/layouts.wgsl:26:17 layout_load(tiled, tile_window, i, j, 0) → layout_load(tiled, tile_window, j, i, 0)': SQUARE,
+  'blur/layouts.wgsl:27:17 layout_load(mirrored, fold_window, i, j, 0) → layout_load(mirrored, fold_window, j, i, 0)':
+    SQUARE,
+  'prefix-sum/blocked.wgsl:9:3 var sum = 0u → var sum = (0u + 1)':
+    "Equivalent: only threads past the end keep it, and nothing uses the last block's total.",
+  'prefix-sum/blocked.wgsl:11:30 gap < BLOCK → gap < (BLOCK + 1)':
+    'Equivalent: in the extra round no lane reaches that far back.',
+  'tuning/strip.wgsl:5:6 (first >= len) → false': SPARE_OUTPUTS,
+  'tuning/strip.wgsl:5:7 first >= len → first >= (len + 1)': SPARE_OUTPUTS,
   'linear-relu/fused.wgsl:4:19 p < fan_in → p < (fan_in + 1)': EXTRA_ZERO,
   'linear-relu/parts.wgsl:5:19 p < inner → p < (inner + 1)': EXTRA_ZERO,
   'reduction-tree/serial.wgsl:4:19 i < width → i < (width + 1)': EXTRA_ZERO,

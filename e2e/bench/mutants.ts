@@ -1,5 +1,6 @@
 // How many mechanical mutants of the examples `check` catches, and how many `run` alone does.
 import { availableParallelism } from 'node:os';
+import { configsOf } from '../../src/audit/configs.ts';
 import { bulkOf } from '../../src/audit/fit.ts';
 import { isError } from '../../src/base/diagnostic.ts';
 import { need } from '../../src/base/outcome.ts';
@@ -11,6 +12,7 @@ import { resolveProject } from '../../src/contract/resolve.ts';
 import { entryStepsOf } from '../../src/contract/steps.ts';
 import { Devices } from '../../src/gpu/device.ts';
 import { Engine } from '../../src/run/engine.ts';
+import { lowerProject } from '../../src/run/lower.ts';
 import { heatsOf } from '../../src/run/select.ts';
 import type { Selection } from '../../src/run/types.ts';
 import { verdictCache, Verifier, type Bench } from '../../src/run/verifier.ts';
@@ -27,6 +29,7 @@ interface Subject {
 interface Mutant extends Subject {
   id: string;
   kind: string;
+  original: Project;
 }
 
 type Fate = 'invalid' | 'run' | 'check' | 'survived';
@@ -57,6 +60,15 @@ function withoutHuge(project: Project): Project {
   return trimmed;
 }
 
+/** The tuning example is wrong on purpose, for want of this `where`. */
+function mended(project: Project): Project {
+  const contract = project.get('contract.fkc.md') as string;
+  return new Map(project).set(
+    'contract.fkc.md',
+    contract.replace('tune: { STEP', 'where: ["taps % STEP == 0"]\n    $&'),
+  );
+}
+
 function mutantsOf(example: string, project: Project): Mutant[] {
   const made = new Map<string, Mutant>();
   for (const kernel of resolveProject(project).kernels) {
@@ -75,6 +87,7 @@ function mutantsOf(example: string, project: Project): Mutant[] {
           made.set(text, {
             id: `${example}/${path}:${place} ${change}`,
             kind,
+            original: project,
             project: new Map(project).set(path, text),
             selection,
           });
@@ -83,6 +96,14 @@ function mutantsOf(example: string, project: Project): Mutant[] {
     }
   }
   return [...made.values()];
+}
+
+/** It lowers to the original's very text, on each written case and under each combination of tune values. */
+function isNoChange({ project, original, selection }: Mutant): boolean {
+  const configs = [...configsOf(heatsOf(project, selection)[0]!.variants[0]!, {})];
+  const texts = (files: Project): string =>
+    configs.flatMap((set) => lowerProject(files, { ...selection, set }).modules.map(({ wgsl }) => wgsl)).join();
+  return texts(project) === texts(original);
 }
 
 /** The verdicts of a run, without its timing. */
@@ -125,7 +146,7 @@ export async function mutants(only = /./): Promise<void> {
   const gpu = (await openGpu())!;
   const started = performance.now();
   const wanted = exampleProjects().flatMap((example) => {
-    const project = withoutHuge(example.project);
+    const project = withoutHuge(example.name === 'tuning' ? mended(example.project) : example.project);
     const own = mutantsOf(example.name, project).filter(({ id }) => only.test(id));
     const selections = [...new Set(own.map(({ selection }) => selection))];
     return selections.map((selection) => ({
@@ -143,7 +164,8 @@ export async function mutants(only = /./): Promise<void> {
     originals.flatMap(({ fate, own }) => (fate === 'survived' ? own : [])),
   );
 
-  const valid = all.filter(({ fate }) => fate !== 'invalid');
+  const same = all.filter((one) => one.fate === 'survived' && isNoChange(one));
+  const valid = all.filter((one) => one.fate !== 'invalid' && !same.includes(one));
   const count = (kind: string, ...fates: Fate[]): number =>
     valid.filter((one) => (kind === 'all' || one.kind === kind) && fates.includes(one.fate)).length;
   const total = (kind: string): number => count(kind, 'run', 'check', 'survived');
@@ -162,7 +184,11 @@ export async function mutants(only = /./): Promise<void> {
   console.log(`\nMutants of the examples, in ${Math.round((performance.now() - started) / 1000)} s`);
   for (const line of lines) console.log(`  ${line}`);
   console.log(`  Goal: ${100 * GOAL.share}% of at least ${GOAL.mutants}; ${met ? 'met' : 'MISSED'}.`);
-  console.log(`  Left out: ${all.length - valid.length} that do not compile. Equivalent mutants count as survivors.`);
+  const alike = valid.filter(({ id, fate }) => fate === 'survived' && REASONS[id]?.startsWith('Equivalent')).length;
+  console.log(`  Of the ${count('all', 'survived')} survivors, ${alike} are labelled equivalent: still right kernels.`);
+  console.log(
+    `  Left out: ${all.length - valid.length - same.length} that do not compile, and ${same.length} that lower to the original's text.`,
+  );
   if (faulty.length > 0) console.log(`  Not mutated, since check fails them as they are: ${faulty.join(', ')}.`);
   console.log(`  Neither column runs a case over ${HUGE} times the size of a generated one, such as matmul's 512³.`);
   console.log('  Survivors, with model-labelled reasons:');

@@ -1,0 +1,3 @@
+export default function ({ x, counts }) {
+  for (const value of x) counts[value]++;
+}
