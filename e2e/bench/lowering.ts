@@ -35,7 +35,10 @@ reference: reference.js\ncases: [{ dims: { ${dims} } }]\nvariants: [${variants.j
 }
 
 /** The matmul example's register tile, and the same with a variable for each sum and no function. */
-function registerTile(tile: number): Map<string, string> {
+function registerTile(tile: number, trimmed = false): Map<string, string> {
+  // `to_edge` clamps both ends of every axis. Somebody who knows the loops can leave most of that out.
+  const near = (at: string, extent: string): string =>
+    !trimmed ? `clamp(${at}, 0, ${extent} - 1)` : at === 'p' ? at : `min(${at}, ${extent} - 1)`;
   const cells = (line: (i: number, j: number) => string): string => upTo(tile, (i) => upTo(tile, (j) => line(i, j)));
   const plain = `${MAIN} {
     let row = i32(id.y) * TM;
@@ -43,8 +46,8 @@ function registerTile(tile: number): Map<string, string> {
     if (row >= m || col >= n) { return; }
     ${cells((i, j) => `var s${i}_${j} = 0.0;`)}
     for (var p = 0; p < k; p++) {
-      ${upTo(tile, (j) => `let b${j} = b[p * n + min(col + ${j}, n - 1)];`)}
-      ${upTo(tile, (i) => `let a${i} = a[min(row + ${i}, m - 1) * k + p];\n${upTo(tile, (j) => `s${i}_${j} += a${i} * b${j};`)}`)}
+      ${upTo(tile, (j) => `let b${j} = b[${near('p', 'k')} * n + ${near(`col + ${j}`, 'n')}];`)}
+      ${upTo(tile, (i) => `let a${i} = a[${near(`row + ${i}`, 'm')} * k + ${near('p', 'k')}];\n${upTo(tile, (j) => `s${i}_${j} += a${i} * b${j};`)}`)}
     }
     ${cells((i, j) => `if (row + ${i} < m && col + ${j} < n) { c[(row + ${i}) * n + col + ${j}] = s${i}_${j}; }`)}
   }`;
@@ -88,7 +91,7 @@ function stencil(): Map<string, string> {
   );
 }
 
-async function race(gpu: GPU, title: string, files: Map<string, string>): Promise<void> {
+async function race(gpu: GPU, title: string, files: Map<string, string>, same = true): Promise<void> {
   const engine = new Engine({ gpu, callReference });
   const { results } = await engine.run(files, { live: true }).finally(() => engine.dispose());
   if (results.length !== 2 || results.some(({ verdict }) => verdict !== 'pass')) throw new Error(`${title} is wrong.`);
@@ -106,9 +109,11 @@ async function race(gpu: GPU, title: string, files: Map<string, string>): Promis
   const samples = await inTurns(ROUNDS, entrants);
   const { name, software } = device.details;
   printSamples(`${title}, on ${name}${software ? ', a software adapter' : ''}`, samples);
-  printRatio('Time over plain WGSL, paired', median(samples.extended!.map((ms, i) => ms / samples.plain![i]!)), {
-    most: 1.05,
-  });
+  printRatio(
+    'Time over plain WGSL, paired',
+    median(samples.extended!.map((ms, i) => ms / samples.plain![i]!)),
+    same ? { most: 1.05 } : undefined,
+  );
   pool.destroy();
   device.gpu.destroy();
 }
@@ -140,5 +145,6 @@ export async function lowering(): Promise<void> {
   const gpu = (await openGpu())!;
   await race(gpu, 'The generic 4×4 register tile, 256×256×256', registerTile(4));
   await race(gpu, 'The generic 8×8 register tile, 256×256×256', registerTile(8));
+  await race(gpu, 'The 8×8 tile, beside one without the clamps that it does not need', registerTile(8, true), false);
   await race(gpu, 'A 3×3 stencil through accessors, 300×300', stencil());
 }
