@@ -8,7 +8,8 @@ const WHOLE = 9;
 
 /**
  * Configurations in the order worth trying, of which `where` may refuse any. A small space comes whole. Of a larger
- * one, the lists' last values come next, where a size most often outgrows something. Then a few have every value between them, and the rest vary the pairing, for values that `where` refused.
+ * one, the lists' last values come next, where a size most often outgrows something. Then a few have every value
+ * between them, and the rest vary the pairing, for values that `where` refused.
  */
 export function* configsOf(variant: Variant, set: Config): Generator<Config> {
   const tune = variant.tune.map((axis) =>

@@ -121,7 +121,7 @@ export async function compile(
   return { programs, warnings };
 }
 
-/** `plain`, with each program that loops replaced by its guarded build. */
+/** `plain`, with each program that loops replaced by its guarded build, under its own kernel's `loop_limit`. */
 export async function withGuards(
   device: Device,
   plan: Plan,
@@ -132,8 +132,8 @@ export async function withGuards(
   const programs = new Map(plain);
   for (const index of plain.keys()) {
     const shader = plan.shaders[index]!;
-    if (shader.loops)
-      programs.set(index, await compileGuarded(device, shader, { limit: plan.loopLimit, quiet }, signal));
+    const limit = plan.origins[index]!.loopLimit;
+    if (shader.loops) programs.set(index, await compileGuarded(device, shader, { limit, quiet }, signal));
   }
   return programs;
 }

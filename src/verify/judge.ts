@@ -28,22 +28,6 @@ function roundsNeeded(plan: Plan, first: Execution): number {
   return read.reduce((most, rounds) => Math.max(most, rounds), missed ? 2 : 1);
 }
 
-/** Each kernel in a Plan has its own `loop_limit`. */
-async function guardedBuild(
-  device: Device,
-  plan: Plan,
-  plain: Programs,
-  quiet: boolean,
-  signal?: AbortSignal,
-): Promise<Programs> {
-  const programs: Programs = new Map();
-  for (const [index, program] of plain) {
-    const own = { ...plan, loopLimit: plan.origins[index]!.loopLimit };
-    programs.set(index, (await withGuards(device, own, new Map([[index, program]]), quiet, signal)).get(index)!);
-  }
-  return programs;
-}
-
 /**
  * The guarded build runs first. The plain build is the one that is timed and shipped, and the guard's barriers can
  * hide a race, so that has to be right too.
@@ -52,7 +36,7 @@ export async function judge(device: Device, trial: Trial, allowance: Allowance):
   const { plan, precision } = trial;
   checkLimits(plan, device, allowance.seconds);
   const { programs: plain, warnings } = await compile(device, plan, allowance.signal);
-  const guarded = await guardedBuild(device, plan, plain, false, allowance.signal);
+  const guarded = await withGuards(device, plan, plain, false, allowance.signal);
   const run = async (programs: Programs, round: number): Promise<Execution> => {
     const before = startingContents(plan, trial.inputs(), round);
     return { before, after: await execute(device, plan, programs, before, allowance) };
@@ -69,7 +53,7 @@ export async function judge(device: Device, trial: Trial, allowance: Allowance):
   const guards = [...guarded.values()].flatMap((program) => program.guard ?? []);
   if (judgement.verdict !== 'fail' && guards.length > 0) {
     if (guards.some((one) => one.addsBarriers))
-      await run(await guardedBuild(device, plan, plain, true, allowance.signal), 0);
+      await run(await withGuards(device, plan, plain, true, allowance.signal), 0);
     const unguarded = await run(plain, 0);
     judgement = assess(unguarded, [unguarded, ...others], standard);
   }

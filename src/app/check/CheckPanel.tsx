@@ -5,6 +5,7 @@ import type { JSX } from 'react';
 import { chosenKernel } from '../core/outline.ts';
 import { NoWebGpu } from '../results/NoWebGpu.tsx';
 import { useRun } from '../runs/store.ts';
+import { JobNote } from '../ui/JobNote.tsx';
 import { Message } from '../ui/Message.tsx';
 import { useWorkspace } from '../workspace/store.ts';
 import { useChecking } from './activity.ts';
@@ -101,15 +102,7 @@ export default function CheckPanel(): JSX.Element {
           </ul>
         )}
         <div className="padded">
-          <p role="status" className="job-note">
-            {note && <Message text={note} />}
-          </p>
-          {consent !== null && (
-            <p>
-              <b>This project waits for you.</b> <Message text={consent} /> A check runs it many times, so if someone
-              else wrote it, read it first.
-            </p>
-          )}
+          <JobNote note={note} consent={consent} job="A check" />
           {outlined && !kernel && <p>There is no kernel to check. Problems, below, lists any error in the contract.</p>}
           {shown && <Report key={shown.exam.variant} exam={shown.exam} stale={shown.stale} busy={busy} />}
           {!shown &&

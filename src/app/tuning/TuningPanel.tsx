@@ -7,6 +7,7 @@ import { ProblemList } from '../problems/ProblemList.tsx';
 import { NoWebGpu } from '../results/NoWebGpu.tsx';
 import { useRun } from '../runs/store.ts';
 import { Deferred } from '../ui/Deferred.tsx';
+import { JobNote } from '../ui/JobNote.tsx';
 import { Message } from '../ui/Message.tsx';
 import { useActivity } from './activity.ts';
 import { lookUp } from './control.ts';
@@ -99,15 +100,7 @@ export default function TuningPanel(): JSX.Element {
       <div className="scroll tuning" tabIndex={0}>
         {shown && sheets.length > 1 && <CaseTable sheets={sheets} shown={shown} />}
         <div className="padded">
-          <p role="status" className="job-note">
-            {note && <Message text={note} />}
-          </p>
-          {consent !== null && (
-            <p>
-              <b>This project waits for you.</b> <Message text={consent} /> Starting a tuning runs it many times, so if
-              someone else wrote it, read it first.
-            </p>
-          )}
+          <JobNote note={note} consent={consent} job="Starting a tuning" />
           <ProblemList problems={problems.filter(({ file }) => file !== '')} />
           {problems.map(
             ({ file, message }) =>

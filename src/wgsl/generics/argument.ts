@@ -4,6 +4,7 @@ import { formatNumber } from '../../base/count.ts';
 import type { Span } from '../../base/diagnostic.ts';
 import { refuse } from '../../base/outcome.ts';
 import { FAULT } from '../meaning/constants.ts';
+import { SUFFIXES } from '../meaning/type-names.ts';
 import type { Expression, Name } from '../syntax/ast.ts';
 import { nameNode } from '../syntax/build.ts';
 import { holds, withoutParens } from '../syntax/tree.ts';
@@ -31,7 +32,6 @@ export interface Argument {
 }
 
 const SHORTHAND = /^(vec[234]|mat[234]x[234])([iufh])$/;
-const SCALARS: Record<string, string> = { i: 'i32', u: 'u32', f: 'f32', h: 'f16' };
 const HANDLE = /^(texture_|sampler)/;
 /** A constant that overflows this deep has most likely grown in a recursion with no end. */
 const SUSPECT_DEPTH = 3;
@@ -96,7 +96,7 @@ export class Arguments {
     }
     if (target ? target.kind !== 'struct' : !isTypeWord(name) && !HANDLE.test(name)) return undefined;
     const short = target ? null : SHORTHAND.exec(name);
-    if (short) return typeArgument(short[1]!, [typeArgument(SCALARS[short[2]!]!, [], span)], span);
+    if (short) return typeArgument(short[1]!, [typeArgument(SUFFIXES[short[2]!]!, [], span)], span);
     return typeArgument(
       name,
       node.template.map((arg) => this.of(arg, depth, aliases + 1)),

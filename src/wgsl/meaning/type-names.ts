@@ -9,7 +9,8 @@ interface Context {
   integer(node: Expression | undefined): number | undefined;
 }
 
-const SUFFIXES: Record<string, Scalar> = { i: 'i32', u: 'u32', f: 'f32', h: 'f16' };
+/** The scalar that the last letter of `vec4f` and its like stands for. */
+export const SUFFIXES: Record<string, Scalar> = { i: 'i32', u: 'u32', f: 'f32', h: 'f16' };
 
 /** A predeclared type. Where a constructor leaves its scalar to be inferred, as `vec2(1, 2)` does, it is `inferred`. */
 export function predeclaredType({ name, template }: Name, context: Context, inferred?: Scalar): Type {
