@@ -66,7 +66,8 @@ it.each([
   ['without timestamps', {}, ['timestamp-query']],
 ])('times %s', async (_, policy, without) => {
   const { decide, made } = watched({}, without);
-  expect((await decide(spinning(), { policy })).winner).toEqual(FAST);
+  // The wall clock is rough on a busy machine, and one stray pair in 12 is enough to keep the baseline.
+  expect((await decide(spinning(), { policy: { ...policy, maxSamples: 100 } })).winner).toEqual(FAST);
   expect(made).not.toContain('createQuerySet');
 });
 
