@@ -3,6 +3,7 @@ import { useSyncExternalStore, type JSX } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
 import { FilesPane } from './files/FilesPane.tsx';
 import { Header } from './header/Header.tsx';
+import { WithLesson } from './lessons/WithLesson.tsx';
 import { Notices } from './notices/Notices.tsx';
 import { Panels } from './Panels.tsx';
 import { Problems } from './problems/Problems.tsx';
@@ -23,7 +24,9 @@ export function App(): JSX.Element {
         <Notices />
         <Group className="split" orientation={narrow ? 'vertical' : 'horizontal'}>
           <Panel defaultSize={narrow ? '38%' : '50%'} minSize="15%">
-            <FilesPane />
+            <WithLesson>
+              <FilesPane />
+            </WithLesson>
           </Panel>
           <Separator className="splitter" aria-label="Resize the editor" />
           <Panel minSize="20%">

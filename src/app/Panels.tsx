@@ -7,7 +7,9 @@ import { Deferred } from './ui/Deferred.tsx';
 
 const PANELS = [
   { name: 'Results', Panel: ResultsPanel, choices: true },
+  { name: 'Inputs', Panel: lazy(() => import('./inputs/InputsPanel.tsx')), choices: true },
   { name: 'Check', Panel: lazy(() => import('./check/CheckPanel.tsx')), choices: true },
+  { name: 'Threads', Panel: lazy(() => import('./threads/ThreadsPanel.tsx')), choices: true },
   { name: 'Tuning', Panel: lazy(() => import('./tuning/TuningPanel.tsx')), choices: true },
   { name: 'Lowered', Panel: lazy(() => import('./lowered/LoweredPanel.tsx')), choices: true },
   { name: 'Specializations', Panel: lazy(() => import('./specializations/SpecializationsPanel.tsx')), choices: true },

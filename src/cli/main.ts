@@ -66,6 +66,11 @@ function describeCommands(finish: (output: Output) => void): Command {
       finish(await serve(dir, { port: port ?? DEFAULT_PORT, strictPort: port !== undefined }));
     });
   program
+    .command('init')
+    .description('start a project')
+    .argument('[dir]', 'the folder, made if need be', '.')
+    .action(async (dir: string) => finish(await (await import('./commands/init.ts')).init(dir)));
+  program
     .command('resolve')
     .description('resolve contracts to records; needs no GPU')
     .argument('<path...>', 'contract files, or folders of them')

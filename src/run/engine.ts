@@ -86,6 +86,11 @@ export class Engine {
     });
   }
 
+  /** Gives the device, in its turn, to work that lives elsewhere. */
+  lend<T>(work: (bench: Bench) => Promise<T>): Promise<T> {
+    return this.turn(() => work(this.bench));
+  }
+
   /** Forgets every decision, in memory and in the store. */
   clearTuning(): Promise<void> {
     return this.turn(() => this.tuner.cache.clear());

@@ -2,7 +2,8 @@ import { proxy, wrap, type Remote } from 'comlink';
 import { closeAllSandboxes, closeSandbox, openSandbox } from '../sandbox/frames.ts';
 import { deltaOf, NO_FILES } from '../workspace/delta.ts';
 import { useWorkspace } from '../workspace/store.ts';
-import type { Core, Page } from './worker.ts';
+import type { Page } from './calls.ts';
+import type { Core } from './worker.ts';
 
 /** One Worker that runs the core. A worker that dies or hangs is ended, and another takes its place. */
 export class CoreClient {

@@ -6,6 +6,7 @@ import { useShallow } from 'zustand/react/shallow';
 import { formatNumber } from '../../base/count.ts';
 import { isError, type Diagnostic } from '../../base/diagnostic.ts';
 import { useChecking } from '../check/activity.ts';
+import { PasteButton } from '../own/PasteButton.tsx';
 import { useRun } from '../runs/store.ts';
 import { Deferred } from '../ui/Deferred.tsx';
 import { pathsOf, showFile, useWorkspace } from '../workspace/store.ts';
@@ -59,6 +60,7 @@ export function FilesPane(): JSX.Element {
             <FileTab key={path} path={path} open={path === file} />
           ))}
         </Tabs.List>
+        {opened && <PasteButton />}
         {opened && <FileButtons />}
       </div>
       {/* One panel serves every tab, so that there is one editor. */}

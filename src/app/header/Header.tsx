@@ -1,13 +1,16 @@
 import './header.css';
 import { Moon, Play, Sun } from 'lucide-react';
 import type { JSX } from 'react';
+import { ExportButton } from '../export/ExportButton.tsx';
+import { ExamplesMenu } from '../gallery/ExamplesMenu.tsx';
+import { LessonsMenu } from '../lessons/LessonsMenu.tsx';
 import { runNow } from '../runs/runner.ts';
 import { switchTheme, useTheme } from '../ui/theme.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { titleOf } from '../workspace/title.ts';
 import { AdapterButton } from './AdapterButton.tsx';
 import { CheckButton } from './CheckButton.tsx';
-import { ExamplesMenu, ORIGINS, WorkMenu } from './menus.tsx';
+import { ORIGINS, WorkMenu } from './menus.tsx';
 import { ShareButton } from './ShareButton.tsx';
 import { TuneButton } from './TuneButton.tsx';
 
@@ -25,6 +28,7 @@ export function Header(): JSX.Element {
         <span>Assay</span>
       </h1>
       <ExamplesMenu />
+      <LessonsMenu />
       <WorkMenu />
       <p className="project-title">
         {title !== null && (
@@ -51,6 +55,7 @@ export function Header(): JSX.Element {
       </button>
       <CheckButton />
       <TuneButton />
+      <ExportButton />
       <ShareButton />
       <button className="button quiet icon" aria-label={dark ? 'Light theme' : 'Dark theme'} onClick={switchTheme}>
         {dark ? <Sun /> : <Moon />}

@@ -1,6 +1,5 @@
-import { BookOpen, Check, FilePlus, Folder, FolderOpen, Trash2 } from 'lucide-react';
+import { Check, FilePlus, Folder, FolderOpen, Trash2 } from 'lucide-react';
 import { useState, type JSX } from 'react';
-import examples from 'virtual:examples';
 import { listWork } from '../storage/library.ts';
 import type { Head, Origin } from '../storage/schema.ts';
 import { Menu, MenuItem, MenuRule } from '../ui/Menu.tsx';
@@ -14,18 +13,6 @@ export const ORIGINS: Record<Origin, string> = {
   folder: 'folder',
   new: 'new project',
 };
-
-export function ExamplesMenu(): JSX.Element {
-  return (
-    <Menu label="Examples" icon={<BookOpen />}>
-      {examples.map(({ id, title }) => (
-        <MenuItem key={id} onSelect={() => open({ kind: 'example', id })}>
-          {title}
-        </MenuItem>
-      ))}
-    </Menu>
-  );
-}
 
 export function WorkMenu(): JSX.Element {
   const [work, setWork] = useState<Head[]>([]);

@@ -1,5 +1,5 @@
 // Where projects come from, other than the visitor's own saved work.
-import examples from 'virtual:examples';
+import { examples, lessons } from 'virtual:projects';
 import { contentOf, type Project } from '../../base/project.ts';
 import { decodeLink } from '../../share/link.ts';
 
@@ -17,10 +17,10 @@ async function get(url: string): Promise<Response> {
 }
 
 export async function fetchExample(id: string): Promise<Project> {
-  const example = examples.find((example) => example.id === id);
+  const example = [...examples, ...lessons].find((example) => example.id === id);
   if (!example) throw new Error(`There is no example \`${id}\`.`);
   const files = example.paths.map(async (path) => {
-    const bytes = await (await get(`examples/${id}/${path}`)).arrayBuffer();
+    const bytes = await (await get(`${example.folder}/${path}`)).arrayBuffer();
     return [path, contentOf(path, new Uint8Array(bytes))] as const;
   });
   return new Map(await Promise.all(files));

@@ -1,0 +1,5 @@
+import type { JSX, ReactNode } from 'react';
+
+export function WithLesson({ children }: { children: ReactNode }): JSX.Element {
+  return <>{children}</>;
+}
