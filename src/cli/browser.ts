@@ -27,8 +27,15 @@ function usualPlaces(): string[] {
 }
 
 function playwrightDownload(): string | undefined {
+  const require = createRequire(import.meta.url);
+  try {
+    require.resolve('playwright-core');
+  } catch {
+    // Only a checkout is sure to have it.
+    return undefined;
+  }
   // Loaded here, as a last resort, because loading it takes longer than the rest of a small run.
-  const { chromium } = createRequire(import.meta.url)('playwright-core') as typeof import('playwright-core');
+  const { chromium } = require('playwright-core') as typeof import('playwright-core');
   return [chromium.executablePath()].find(existsSync);
 }
 

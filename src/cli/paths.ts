@@ -4,11 +4,20 @@ import { fileURLToPath } from 'node:url';
 /** Assay's own folder. */
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
+function isOwnScript(): boolean {
+  return process.env.npm_lifecycle_script?.includes('scripts/assay.mjs') ?? false;
+}
+
 /**
  * What a path on the command line means. npm runs our scripts in ROOT and notes the user's folder in INIT_CWD.
  * Under anyone else's script that variable is merely inherited, and the working folder is the one meant.
  */
 export function userPath(path: string): string {
-  const { INIT_CWD = '', npm_lifecycle_script: script = '' } = process.env;
-  return resolve(script.includes('scripts/assay.mjs') ? INIT_CWD : '', path);
+  return resolve(isOwnScript() ? (process.env.INIT_CWD ?? '') : '', path);
+}
+
+/** What the user types to start Assay. */
+export function ownCommand(): string {
+  if (isOwnScript()) return 'npm run -s assay --';
+  return process.env.npm_lifecycle_event === 'npx' ? 'npx assay' : 'assay';
 }

@@ -1,12 +1,15 @@
 import { spawnSync } from 'node:child_process';
-import { readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { CannotStart } from './output.ts';
 import { ROOT } from './paths.ts';
 
 export const SITE = join(ROOT, 'dist');
+const PAGE = join(SITE, 'index.html');
 const SOURCE_FILES = ['index.html', 'vite.config.ts', 'package-lock.json'];
-const SOURCE_FOLDERS = ['src', 'public'];
+const SOURCE_FOLDERS = ['src', 'public', 'scripts'];
+const NOT_PACKED =
+  "This copy of Assay lacks the app, which the package's `prepare` script builds. Install it again, with scripts allowed.";
 
 function changedAt(path: string): number {
   return statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
@@ -17,16 +20,21 @@ function isStale(): boolean {
   const beneath = SOURCE_FOLDERS.flatMap((folder) =>
     readdirSync(join(ROOT, folder), { recursive: true, encoding: 'utf8' }).map((path) => join(folder, path)),
   );
-  const builtAt = changedAt(join(SITE, 'index.html'));
+  const builtAt = changedAt(PAGE);
   return [...SOURCE_FILES, ...SOURCE_FOLDERS, ...beneath].some((path) => changedAt(join(ROOT, path)) > builtAt);
 }
 
-/** Builds the app, unless SITE is newer than its sources. */
+/** In a checkout, builds the app unless SITE is newer than its sources. A package has SITE in their place. */
 export function buildSite(): void {
+  if (!existsSync(join(ROOT, 'vite.config.ts'))) {
+    if (existsSync(PAGE)) return;
+    throw new CannotStart('build', NOT_PACKED);
+  }
   if (!isStale()) return;
+  const vite = join(ROOT, 'node_modules/vite/bin/vite.js');
+  if (!existsSync(vite)) throw new CannotStart('build', 'Building the app needs `npm ci --include=dev` first.');
   process.stderr.write('Building the app…\n');
   // A process of its own gives the bundler's memory back, and keeps its words off stdout.
-  const vite = join(ROOT, 'node_modules/vite/bin/vite.js');
   const { status } = spawnSync(process.execPath, [vite, 'build', '--logLevel', 'error'], {
     cwd: ROOT,
     env: { ...process.env, NODE_ENV: 'production' },

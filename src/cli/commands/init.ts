@@ -1,5 +1,60 @@
-import type { Output } from '../output.ts';
+import { lstatSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { BLANK } from '../../base/blank.ts';
+import { error, startOf } from '../../base/diagnostic.ts';
+import { kindOf, type FileKind } from '../../base/project.ts';
+import { CannotStart, type Output } from '../output.ts';
+import { ownCommand, userPath } from '../paths.ts';
+import { printable, table } from '../terminal.ts';
 
-export async function init(dir: string): Promise<Output> {
-  throw new Error(dir);
+const ROLES: Record<FileKind, string> = {
+  contract: 'what the kernel takes and gives, and the cases to run',
+  wgsl: 'the kernel',
+  reference: 'what is right',
+  data: 'data',
+};
+const NEXT = {
+  run: 'verifies the kernel, and times it',
+  check: 'tries to break it',
+  serve: 'opens it in the app',
+};
+
+/** The folder as an argument that can be pasted into a shell. */
+function asArgument(folder: string): string {
+  const path = folder.startsWith('-') ? `./${folder}` : folder;
+  if (process.platform === 'win32') return /^[\w.:/\\-]+$/.test(path) ? path : `"${path}"`;
+  return /^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
+}
+
+function list(rows: [string, string][]): string[] {
+  const columns = [0, 1].map((index) => ({ title: '', cell: (row: string[]) => row[index]! }));
+  return table(columns, rows)
+    .slice(1)
+    .map((line) => `  ${line}`);
+}
+
+export async function init(folder: string): Promise<Output> {
+  const root = userPath(folder);
+  if (statSync(root, { throwIfNoEntry: false })?.isDirectory() === false) {
+    throw new CannotStart('usage', `\`${folder}\` is a file. Name a folder.`, folder);
+  }
+  const files = [...BLANK.keys()];
+  // Not `existsSync`, which would miss a link to nothing.
+  const diagnostics = files
+    .filter((path) => lstatSync(join(root, path), { throwIfNoEntry: false }))
+    .map((path) => error('exists', `Nothing was written: \`${path}\` exists. Name another folder.`, startOf(path)));
+  if (diagnostics.length > 0) return { document: { files: [] }, diagnostics, folder };
+
+  mkdirSync(root, { recursive: true });
+  for (const [path, content] of BLANK) writeFileSync(join(root, path), content, { flag: 'wx' });
+  const lines = (): string[] => [
+    `Started a project in ${printable(root)}`,
+    ...list(files.map((path) => [path, ROLES[kindOf(path)!]])),
+    '',
+    'Next:',
+    ...list(
+      Object.entries(NEXT).map(([command, does]) => [`${ownCommand()} ${command} ${asArgument(folder || '.')}`, does]),
+    ),
+  ];
+  return { document: { files }, lines, diagnostics };
 }
