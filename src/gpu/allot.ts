@@ -19,10 +19,14 @@ function total(recordings: Recording[], amount: (recording: Recording, thread: n
   return sum;
 }
 
-/** Before anything is known: all is recorded, in equal shares. */
+/** The room for each of so many threads, before anything is known. */
+export function firstShare(threads: number): number {
+  return Math.min(Math.max(FIRST_EVENTS / threads, 8), MAX_EVENTS / threads, 2 ** 14);
+}
+
+/** All is recorded, in equal shares. */
 export function allotEvenly(recordings: Recording[]): void {
-  const threads = recordings.reduce((sum, { threads }) => sum + threads, 0);
-  const share = Math.min(Math.max(FIRST_EVENTS / threads, 8), MAX_EVENTS / threads, 2 ** 14);
+  const share = firstShare(recordings.reduce((sum, { threads }) => sum + threads, 0));
   for (const { room, levels, quotas } of recordings) {
     room.fill(share);
     levels.fill(LEVEL.bytes);

@@ -3,6 +3,7 @@ import { formatNumber } from '../base/count.ts';
 import type { Diagnostic } from '../base/diagnostic.ts';
 import { attemptAsync, refuse } from '../base/outcome.ts';
 import { threadsOf, type Plan } from '../plan/plan.ts';
+import { MAX_PROBES } from '../wgsl/sanitize/runtime.ts';
 import { allotByNeed, allotEvenly } from './allot.ts';
 import { compileAudited, compileOne, type Program, type Programs } from './compile.ts';
 import type { Device } from './device.ts';
@@ -14,8 +15,6 @@ import { attachTraces } from './trace.ts';
 
 /** In all dispatches together. Each has a row of the trace. */
 const MAX_THREADS = 2 ** 21;
-/** In one shader, with its calls written out. The time to compile grows faster than their number. */
-const MAX_PROBES = { software: 600, hardware: 4000 };
 /** What a probe adds to a shader's `weight`. */
 const PROBE_WEIGHT = 64;
 
@@ -25,6 +24,9 @@ export interface Recorded {
   /** Why each of the user's other shaders ran as it is. */
   left: Diagnostic[];
 }
+
+/** `run` executes the Plan with the room that the recordings give their threads, and fills their traces. */
+export type Recorder = Recorded & { run(): Promise<void> };
 
 function instrumented(device: Device, plan: Plan, index: number, signal?: AbortSignal): Promise<Program> {
   const shader = plan.shaders[index]!;
@@ -53,7 +55,12 @@ async function build(device: Device, plan: Plan, left: Diagnostic[], signal?: Ab
 }
 
 /** Refuses what it cannot run at all. Assay's own shaders, such as a dense copy, are left alone. */
-export async function record(device: Device, plan: Plan, contents: Contents, allowance: Allowance): Promise<Recorded> {
+export async function recorder(
+  device: Device,
+  plan: Plan,
+  contents: Contents,
+  allowance: Allowance,
+): Promise<Recorder> {
   const own = plan.dispatches.filter(({ shader }) => plan.origins[shader]!.label !== null);
   const threads = own.reduce((sum, dispatch) => sum + threadsOf(plan, dispatch), 0);
   if (threads > MAX_THREADS) {
@@ -71,14 +78,23 @@ export async function record(device: Device, plan: Plan, contents: Contents, all
   const programs = await build(device, plan, left, allowance.signal);
   const traces = plan.dispatches.map(({ shader }) => programs.get(shader)?.trace);
   const recordings = traces.flatMap((trace, i) => (trace ? new Recording(plan, i) : []));
-  if (recordings.length === 0) return { recordings, left };
-
-  /** Tells whether all fitted. */
-  const run = async (): Promise<boolean> => {
+  const run = async (): Promise<void> => {
     const blanks = recordings.map((one) => ({ ...one.blank(), dispatch: one.dispatch, trace: traces[one.dispatch]! }));
     await execute(device, heavier, programs, contents, allowance, (pool) =>
       attachTraces(pool, blanks, (filled) => recordings.forEach((one, i) => (one.trace = filled[i]!))),
     );
+  };
+  return { recordings, left, run };
+}
+
+/** As much of every dispatch as there is room for. */
+export async function record(device: Device, plan: Plan, contents: Contents, allowance: Allowance): Promise<Recorded> {
+  const { recordings, left, run: once } = await recorder(device, plan, contents, allowance);
+  if (recordings.length === 0) return { recordings, left };
+
+  /** Tells whether all fitted. */
+  const run = async (): Promise<boolean> => {
+    await once();
     return !recordings.some((one) => one.room.some((_, thread) => one.overflowed(thread)));
   };
   allotEvenly(recordings);

@@ -1,13 +1,20 @@
 // What one dispatch is to record, and then what it did.
 import { elementBytes, threadsOf, type Plan } from '../plan/plan.ts';
-import type { Audit } from '../wgsl/sanitize/probes.ts';
+import { accessOf, type Audit } from '../wgsl/sanitize/probes.ts';
 import { EVENT_WORDS, GIVEN, HEADER, LEFT, LEVEL, ROW_WORDS } from '../wgsl/sanitize/runtime.ts';
 
 export type * from '../wgsl/sanitize/probes.ts';
-export { EVENT_WORDS, LEVEL };
+export { accessOf, EVENT_WORDS, LEVEL };
+
+/** How many workgroups there are along each axis, and how many threads in each. */
+export interface Launch {
+  workgroups: number[];
+  size: number[];
+}
 
 export class Recording {
   readonly audit: Audit;
+  readonly launch: Launch;
   readonly threads: number;
   readonly groupSize: number;
   /** Of each of the audit's extents. */
@@ -29,6 +36,7 @@ export class Recording {
     const launch = plan.dispatches[dispatch]!;
     const shader = plan.shaders[launch.shader]!;
     this.audit = shader.audit!;
+    this.launch = { workgroups: launch.workgroups, size: shader.workgroupSize! };
     this.threads = threadsOf(plan, launch);
     this.groupSize = shader.workgroupSize!.reduce((count, extent) => count * extent);
     this.lengths = this.audit.extents.map(({ binding, offset, stride, count }) => {

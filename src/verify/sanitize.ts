@@ -53,7 +53,8 @@ export async function sanitize(
   const { recordings, left } = outcome.value;
   const [findings, traffic] = [new Findings(), new Traffic(plan)];
   const races = new Races(findings);
-  for (const recording of recordings) new Replay(recording, findings, races, traffic).run();
+  for (const recording of recordings)
+    new Replay(recording, findings, races, traffic.listenerFor(recording.dispatch)).run();
 
   const level = coverageOf(recordings);
   const untested: Sanitized['untested'] = {};

@@ -1,6 +1,14 @@
 // Puts faults into words: the first that is met at each line, or pair of lines.
 import { error, withoutVia, type Diagnostic, type Span } from '../../base/diagnostic.ts';
-import type { Access, Mode, Probe, Recording, Site, Step } from '../../gpu/recording.ts';
+import {
+  accessOf,
+  type Access,
+  type Mode,
+  type Probe,
+  type Recording,
+  type Site,
+  type Step,
+} from '../../gpu/recording.ts';
 import { threadText } from './threads.ts';
 
 /** The event that is being replayed, and its thread's last word of each probe. */
@@ -14,10 +22,6 @@ const VERBS: Record<Mode, string> = { read: 'reads', write: 'writes', update: 'u
 
 const lineOf = ({ file, line }: Span): string => `${file}:${line}`;
 const sentence = (text: string): string => text[0]!.toUpperCase() + text.slice(1);
-
-function accessOf({ audit }: Recording, probe: number): Access {
-  return (audit.probes[probe] as Extract<Probe, { kind: 'access' }>).access;
-}
 
 /** Where there are several. */
 function dispatchText({ plan, dispatch }: Recording): string {
@@ -70,13 +74,14 @@ export class Findings {
   }
 
   race(recording: Recording, touch: Touch, other: Omit<Touch, 'words'>): void {
-    const [ours, theirs] = [accessOf(recording, touch.probe), accessOf(recording, other.probe)];
+    const accessAt = ({ probe }: { probe: number }): Access => accessOf(recording.audit.probes[probe]!)!;
+    const [ours, theirs] = [accessAt(touch), accessAt(other)];
     const [here, there] = [ours.site.span, theirs.site.span];
     const key = ['race', ...[lineOf(here), lineOf(there)].sort()].join('\0');
     if (this.found.has(key)) return;
     const indices = ours.place.steps.filter(({ lane }) => !lane).map(({ probe }) => touch.words[probe]!);
     const cell = `\`${ours.place.path.replaceAll('%', () => String(indices.shift()))}\``;
-    const [we, they] = [touch, other].map(({ thread }) => threadText(recording, thread));
+    const [we, they] = [touch, other].map(({ thread }) => threadText(recording.launch, thread));
     const where = here.file === there.file ? `line ${there.line}` : lineOf(there);
     const groupOf = ({ thread }: { thread: number }): number => Math.floor(thread / recording.groupSize);
     const partial = [ours, theirs].some(({ place, mode }) => place.part && mode !== 'read');
@@ -100,7 +105,7 @@ export class Findings {
   private fault(recording: Recording, thread: number, { span }: Site, what: string): Diagnostic {
     const found = error(
       'out-of-bounds',
-      `${sentence(threadText(recording, thread))} ${what}${dispatchText(recording)}`,
+      `${sentence(threadText(recording.launch, thread))} ${what}${dispatchText(recording)}`,
       span,
     );
     this.found.set(lineOf(span), found);

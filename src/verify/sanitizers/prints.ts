@@ -32,7 +32,7 @@ function addRows(recording: Recording, thread: number, rows: Print[]): void {
       const texts = scalars.map((scalar) => scalarText(trace[first + EVENT_WORDS * taken++ + 1]!, scalar));
       return { text, value: form.replaceAll('%', () => texts.shift()!) };
     });
-    rows.push({ site: withoutVia(probe.span), dispatch, thread: threadOf(recording, thread), values });
+    rows.push({ site: withoutVia(probe.span), dispatch, thread: threadOf(recording.launch, thread), values });
   }
 }
 

@@ -2,9 +2,16 @@
 import { EVENT_WORDS, LEVEL, type Access, type Probe, type Recording, type Step } from '../../gpu/recording.ts';
 import type { Findings, Touch } from './findings.ts';
 import type { Races } from './races.ts';
-import type { Traffic } from './traffic.ts';
 
-type Barrier = Extract<Probe, { kind: 'barrier' }>;
+export type Barrier = Extract<Probe, { kind: 'barrier' }>;
+
+/** Hears a workgroup's accesses thread by thread, up to each barrier in turn. */
+export interface Listener {
+  /** One that is in bounds, of `size` bytes from `start` in its variable. */
+  access(touch: Touch, access: Access, start: number, size: number): void;
+  /** All the threads have come to a barrier, or to their end. */
+  meet?(barrier: Barrier | undefined): void;
+}
 
 export class Replay {
   /** Each thread of a workgroup has the last word of each probe. */
@@ -12,34 +19,33 @@ export class Replay {
   /** For each such thread, the layout call that has just gone outside its shape. */
   private readonly strayed: (Access['site'] | null)[] = [];
   private readonly touch: Touch = { probe: 0, thread: 0, words: new Uint32Array() };
-  private readonly buffers: number[];
   private readonly canRace: boolean[];
 
   constructor(
     private readonly recording: Recording,
     private readonly findings: Findings,
     private readonly races: Races,
-    private readonly traffic: Traffic,
+    private readonly listener: Listener,
   ) {
     const { plan, dispatch, groupSize, audit } = recording;
-    const { bound, shader } = plan.dispatches[dispatch]!;
+    const { shader } = plan.dispatches[dispatch]!;
     this.words = Array.from({ length: groupSize }, () => new Uint32Array(audit.probes.length));
-    this.buffers = bound.map(({ buffer }) => buffer);
     this.canRace = plan.shaders[shader]!.bindings.map((binding) => binding.kind === 'storage' && binding.writable);
   }
 
   /** Barriers are in uniform control flow, so all the threads of a workgroup meet the same ones in turn. */
-  run(): void {
+  run(from = 0, to = this.recording.threads): void {
     const { recording, races } = this;
-    const { threads, groupSize } = recording;
+    const { groupSize } = recording;
     const cursors = new Uint32Array(groupSize);
     races.startDispatch(recording);
-    for (let first = 0; first < threads; first += groupSize) {
+    for (let first = from; first < to; first += groupSize) {
       races.startGroup();
       for (let lane = 0; lane < groupSize; lane++) cursors[lane] = recording.start(first + lane);
       for (;;) {
         let met: Barrier | undefined;
         for (let lane = 0; lane < groupSize; lane++) met = this.toBarrier(first + lane, lane, cursors) ?? met;
+        this.listener.meet?.(met);
         if (!met) break;
         races.clocks[met.space].now++;
       }
@@ -100,12 +106,6 @@ export class Replay {
     if (!inside || !memory || recording.levels[touch.thread]! < LEVEL.races) return;
     const stored = memory.space === 'storage';
     if (!atomic && (!stored || this.canRace[memory.id])) this.races.use(touch, access, start);
-    if (stored)
-      this.traffic.touch(
-        this.buffers[memory.id]!,
-        start + within,
-        place.part?.size ?? place.size,
-        mode === 'update' ? 2 : 1,
-      );
+    this.listener.access(touch, access, start + within, place.part?.size ?? place.size);
   }
 }

@@ -1,5 +1,6 @@
 // The bytes of operands and scratch buffers that an execution touches.
 import { elementBytes, type Plan } from '../../plan/plan.ts';
+import type { Listener } from './replay.ts';
 
 /** The smallest scalar. */
 const GRAIN = 2;
@@ -12,8 +13,17 @@ export class Traffic {
 
   constructor(private readonly plan: Plan) {}
 
+  listenerFor(dispatch: number): Listener {
+    const { bound } = this.plan.dispatches[dispatch]!;
+    return {
+      access: (_, { mode, place: { memory } }, start, size) => {
+        if (memory!.space === 'storage') this.touch(bound[memory!.id]!.buffer, start, size, mode === 'update' ? 2 : 1);
+      },
+    };
+  }
+
   /** What lies before or after the elements does not count. */
-  touch(buffer: number, start: number, size: number, times: number): void {
+  private touch(buffer: number, start: number, size: number, times: number): void {
     const { bits, head, bytes } = (this.maps[buffer] ??= this.mapOf(buffer));
     const [from, to] = [Math.max(0, start - head), Math.min(bytes, start - head + size)];
     if (to <= from) return;

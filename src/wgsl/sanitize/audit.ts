@@ -11,8 +11,9 @@ import { quote } from '../syntax/parser.ts';
 import { print } from '../syntax/printer.ts';
 import { attributeOf } from '../syntax/tree.ts';
 import { Copier } from './copier.ts';
+import { storesOf } from './flow.ts';
 import type { Audit, Place } from './probes.ts';
-import { RELIED_ON } from './runtime.ts';
+import { MAX_PROBES, RELIED_ON } from './runtime.ts';
 import { Session } from './session.ts';
 
 /** Far more than can be compiled. It also ends a recursion, which the compiler has yet to reject. */
@@ -93,5 +94,7 @@ export function audit(lowered: Module, { written, helpers, bindings }: Audited):
   const { text, map } = print({ ...module, declarations: [...others, ...session.added, ...functions, wrapper] });
   const { prefix, probes, extents, unchecked } = session;
   const slot = slotSupply(module, session.semantics)();
-  return { wgsl: text, map, entryPoint: wrapper.name, prefix, slot, probes, extents, size: sizeOf(first), unchecked };
+  const size = sizeOf(first);
+  const stores = size > MAX_PROBES.hardware ? {} : storesOf(session, helpers);
+  return { wgsl: text, map, entryPoint: wrapper.name, prefix, slot, probes, stores, extents, size, unchecked };
 }

@@ -91,7 +91,13 @@ export class Copier {
   private access(node: Expression, place: Place, use: Use, late = false): Note | null {
     const kind = this.places.kindOf(place, use);
     if (kind === 'faults') return null;
-    const access: Access = { site: this.siteOf(node), mode: use.mode, atomic: !!use.atomic, place };
+    const access: Access = {
+      site: this.siteOf(node),
+      mode: use.mode,
+      atomic: !!use.atomic,
+      fenced: !!use.fenced,
+      place,
+    };
     const last = place.steps.at(-1);
     const probe = last && !last.held && !late ? this.session.probes[last.probe] : undefined;
     if (probe?.kind !== 'index') return { kind, probe: this.session.add({ kind: 'access', access }) };
@@ -128,9 +134,9 @@ export class Copier {
     return this.noted(read, copy, this.access(written, place, { mode: 'write' }, true));
   }
 
-  private barrier({ callee }: Call): Note | null {
+  private barrier({ callee, span }: Call): Note | null {
     const space = this.session.targetOf.has(callee) ? undefined : BARRIERS.get(callee.name);
-    return space ? { kind: 'races', probe: this.session.add({ kind: 'barrier', space }) } : null;
+    return space ? { kind: 'races', probe: this.session.add({ kind: 'barrier', space, span }) } : null;
   }
 
   private invoke(call: Call): Statement {
@@ -158,7 +164,7 @@ export class Copier {
 
     // The load of `workgroupUniformLoad` lies between two barriers, so like an atomic it cannot race.
     const mode = callee.name.endsWith('Load') ? 'read' : callee.name === 'atomicStore' ? 'write' : 'update';
-    const use: Use = { mode, atomic: true };
+    const use: Use = { mode, atomic: true, fenced: BARRIERS.has(callee.name) };
     const { node: pointer, place } = this.places.reach(args[0]!, use);
     const values = args.slice(1).map((arg) => this.copy(arg));
     const note = this.access(node, place, use);

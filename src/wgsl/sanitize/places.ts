@@ -10,6 +10,7 @@ import type { Kind } from './session.ts';
 export interface Use {
   mode: Mode;
   atomic?: boolean;
+  fenced?: boolean;
   pointer?: boolean;
 }
 
@@ -37,7 +38,7 @@ export class Places {
 
   kindOf({ memory, steps }: Place, { atomic, pointer }: Use): Kind {
     if (pointer || steps.some(({ held }) => held)) return 'always';
-    if (memory?.space === 'workgroup') return atomic ? 'faults' : 'races';
+    if (memory?.space === 'workgroup') return atomic ? 'bytes' : 'races';
     const binding = memory && this.copier.session.bindings[memory.id];
     return binding?.kind !== 'storage' ? 'faults' : binding.writable && !atomic ? 'races' : 'bytes';
   }

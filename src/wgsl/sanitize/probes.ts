@@ -19,6 +19,8 @@ export interface Memory {
   id: number;
   /** The bytes of its smallest scalar. */
   grain: number;
+  /** How its type lies, outermost first, with strides in grains. */
+  axes: { length: number; stride: number }[];
 }
 
 /** An array whose end is that of an operand, and so is known only for a dispatch. */
@@ -58,7 +60,18 @@ export interface Access {
   site: Site;
   mode: Mode;
   atomic: boolean;
+  /** It is the load of `workgroupUniformLoad`, and comes between that call's two barriers. */
+  fenced: boolean;
   place: Place;
+}
+
+/** What a write or an update has to do with other accesses. Each is a list of probes. */
+export interface Store {
+  /** Those that work out its value. Its own index comes before them in a trace. */
+  during: number[];
+  /** For workgroup memory, the reads that it may depend on: those since the thread last made this store, or all so far. */
+  fresh: number[];
+  kept: number[];
 }
 
 export interface Printed {
@@ -75,9 +88,11 @@ export type Probe =
   /** Under `clamp_undefined`, and only when outside. An extent that is not constant is the last word of a probe. */
   | { kind: 'coordinate'; site: Site; axis: number; length: number | { probe: number } }
   | { kind: 'word' }
-  | { kind: 'barrier'; space: Memory['space'] }
+  | { kind: 'barrier'; space: Memory['space']; span: Span }
   /** Passed once for each scalar, and at least once. */
   | { kind: 'print'; span: Span; values: Printed[]; words: number };
+
+export const accessOf = (probe: Probe): Access | null => ('access' in probe ? probe.access : null);
 
 export interface Audit {
   /** It lacks the runtime, which depends on the device. */
@@ -88,6 +103,8 @@ export interface Audit {
   prefix: string;
   slot: Slot;
   probes: Probe[];
+  /** By probe. */
+  stores: Record<number, Store>;
   extents: Extent[];
   /** How many probes there are with every call written out. */
   size: number;

@@ -18,6 +18,8 @@ export const ROW_WORDS = 5;
 /** The probe, and its word. */
 export const EVENT_WORDS = 2;
 export const TEXTURE_WIDTH = 4096;
+/** In one shader, with its calls written out. The time to compile grows faster than their number. */
+export const MAX_PROBES = { software: 600, hardware: 4000 };
 
 /** The predeclared names that instrumented code relies on. */
 export const RELIED_ON = new Set(

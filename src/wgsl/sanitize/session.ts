@@ -5,7 +5,7 @@ import { involves } from '../guard/instrument.ts';
 import { slotOf, spaceOf } from '../meaning/resources.ts';
 import { scopeOf } from '../meaning/scope.ts';
 import { Semantics } from '../meaning/semantics.ts';
-import { scalarOf, typeText, type Type } from '../meaning/types.ts';
+import { elementOf, lengthOf, scalarOf, sizeOf, strideOf, typeText, type Type } from '../meaning/types.ts';
 import type { Declaration, Expression, Module, Name, Named, Node, Variable } from '../syntax/ast.ts';
 import { callNode } from '../syntax/build.ts';
 import { quote } from '../syntax/parser.ts';
@@ -31,6 +31,14 @@ const keyOf = ({ file, line, column, endLine, endColumn }: Span): string =>
 function hasHalves(type: Type): boolean {
   if (type.kind === 'array') return hasHalves(type.element);
   return type.kind === 'struct' ? type.members.some((member) => hasHalves(member.type)) : scalarOf(type) === 'f16';
+}
+
+/** A struct of several members is a row of grains, padding and all. */
+function axesOf(type: Type, grain: number): Memory['axes'] {
+  if (type.kind === 'struct' && type.members.length === 1) return axesOf(type.members[0]!.type, grain);
+  const length = lengthOf(type);
+  if (length !== null) return [{ length, stride: strideOf(type) / grain }, ...axesOf(elementOf(type), grain)];
+  return sizeOf(type) > grain ? [{ length: sizeOf(type) / grain, stride: 1 }] : [];
 }
 
 export class Session {
@@ -82,7 +90,9 @@ export class Session {
       const id = slot
         ? this.bindings.findIndex(({ group, binding }) => group === slot.group && binding === slot.binding)
         : this.memories.size;
-      this.memories.set(variable, { space, id, grain: hasHalves(this.semantics.type(variable)) ? 2 : 4 });
+      const type = this.semantics.type(variable);
+      const grain = hasHalves(type) ? 2 : 4;
+      this.memories.set(variable, { space, id, grain, axes: axesOf(type, grain) });
     }
     return this.memories.get(variable)!;
   }
