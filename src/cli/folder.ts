@@ -24,7 +24,7 @@ function* candidates(root: string, prefix = ''): Generator<string> {
 }
 
 /** Why the file at `path` must not be read, if it must not. `root` has no links in it. */
-function obstacle(root: string, path: string): string | undefined {
+export function obstacle(root: string, path: string): string | undefined {
   const problem = pathProblem(path);
   if (problem !== undefined) return `its name ${problem}`;
   if (!existsSync(join(root, path))) return 'it is a link to nothing';
@@ -47,13 +47,8 @@ function keepLimits(folder: string, entries: Entry[]): void {
   if (problem) throw new CannotStart('project-limit', `\`${folder}\` is too large: ${problem}.`, folder);
 }
 
-/** `folder` is as the user wrote it. */
-export function loadFolder(folder: string): Folder {
-  const stats = statSync(userPath(folder), { throwIfNoEntry: false });
-  if (!stats) throw new CannotStart('not-found', `There is no folder \`${folder}\`.`, folder);
-  if (!stats.isDirectory()) throw new CannotStart('usage', `\`${folder}\` is a file. Name its folder.`, folder);
-
-  const root = realpathSync(userPath(folder));
+/** The files of the project in `root`, which has no links in it. `folder` is what to call it. */
+export function listFolder(root: string, folder: string): { entries: Entry[]; diagnostics: Diagnostic[] } {
   const entries: Entry[] = [];
   const diagnostics: Diagnostic[] = [];
   for (const path of candidates(root)) {
@@ -64,6 +59,17 @@ export function loadFolder(folder: string): Folder {
     else if (entries.push(sized(root, path)) > PROJECT_LIMITS.files) break;
   }
   keepLimits(folder, entries);
+  return { entries, diagnostics };
+}
+
+/** `folder` is as the user wrote it. */
+export function loadFolder(folder: string): Folder {
+  const stats = statSync(userPath(folder), { throwIfNoEntry: false });
+  if (!stats) throw new CannotStart('not-found', `There is no folder \`${folder}\`.`, folder);
+  if (!stats.isDirectory()) throw new CannotStart('usage', `\`${folder}\` is a file. Name its folder.`, folder);
+
+  const root = realpathSync(userPath(folder));
+  const { entries, diagnostics } = listFolder(root, folder);
   if (![...entries.map(({ path }) => path), ...diagnostics.map(({ file }) => file)].some(isContract)) {
     throw new CannotStart('no-contract', `\`${folder}\` holds no contract (a file ending in .fkc.md).`, folder);
   }

@@ -1,53 +1,143 @@
-import { Check, FilePlus, Folder, FolderOpen, Trash2 } from 'lucide-react';
-import { useState, type JSX } from 'react';
+import '../workspace/workspace.css';
+import {
+  Check,
+  Copy,
+  Download,
+  FileArchive,
+  FilePlus,
+  Folder,
+  FolderOpen,
+  History,
+  Pencil,
+  Trash2,
+} from 'lucide-react';
+import { lazy, useRef, useState, type JSX } from 'react';
+import { downloadZip, openZip } from '../files/zip.ts';
 import { listWork } from '../storage/library.ts';
 import type { Head, Origin } from '../storage/schema.ts';
+import { Deferred } from '../ui/Deferred.tsx';
 import { Menu, MenuItem, MenuRule } from '../ui/Menu.tsx';
-import { deleteOpenWork, open } from '../workspace/open.ts';
+import { showDialog, useDialog } from '../workspace/dialogs/shown.ts';
+import { DiskStatus } from '../workspace/disk/DiskStatus.tsx';
+import { useDisk } from '../workspace/disk/status.ts';
+import { deleteOpenWork, duplicate } from '../workspace/manage.ts';
+import { open } from '../workspace/open.ts';
 import { FOLDER_URL } from '../workspace/sources.ts';
 import { useWorkspace } from '../workspace/store.ts';
+
+const Dialogs = lazy(() => import('../workspace/dialogs/Dialogs.tsx'));
 
 export const ORIGINS: Record<Origin, string> = {
   example: 'example',
   link: 'shared link',
   folder: 'folder',
+  zip: 'zip',
   new: 'new project',
 };
 
-export function WorkMenu(): JSX.Element {
-  const [work, setWork] = useState<Head[]>([]);
-  const savedAs = useWorkspace(({ savedAs }) => savedAs);
+const OPEN_NOW = <Check role="img" aria-label="Open now:" />;
+
+function ProjectItems(): JSX.Element {
+  const served = useWorkspace(({ served }) => served);
+  const saved = useWorkspace(({ savedAs }) => savedAs !== null);
   return (
-    <Menu label="Your work" icon={<Folder />} onOpen={() => void listWork().then(setWork)}>
-      <MenuItem onSelect={() => open({ kind: 'new' })}>
-        <FilePlus />
-        New project
-      </MenuItem>
-      {FOLDER_URL && (
-        <MenuItem onSelect={() => open({ kind: 'folder' })}>
-          <FolderOpen />
-          Served folder, as it is on disk
+    <>
+      {!served && (
+        <MenuItem onSelect={() => showDialog('rename')}>
+          <Pencil />
+          Rename…
         </MenuItem>
       )}
-      {work.length > 0 && <MenuRule />}
-      {work.map(({ id, title, origin, savedAt }) => (
+      <MenuItem onSelect={() => duplicate()}>
+        <Copy />
+        Duplicate
+      </MenuItem>
+      <MenuItem onSelect={() => showDialog('history')}>
+        <History />
+        History…
+      </MenuItem>
+      <MenuItem onSelect={downloadZip}>
+        <Download />
+        Download as zip
+      </MenuItem>
+      {saved && (
+        <MenuItem onSelect={deleteOpenWork}>
+          <Trash2 />
+          Delete this project
+        </MenuItem>
+      )}
+    </>
+  );
+}
+
+function WorkItems({ work }: { work: Head[] }): JSX.Element {
+  const served = useWorkspace(({ served }) => served);
+  const savedAs = useWorkspace(({ savedAs }) => savedAs);
+  const keptAs = useDisk(({ keptAs }) => keptAs);
+  const listed = work.filter(({ id }) => id !== keptAs);
+  return (
+    <>
+      {(FOLDER_URL || listed.length > 0) && <MenuRule />}
+      {FOLDER_URL && (
+        <MenuItem onSelect={() => served || open({ kind: 'folder' })}>
+          {served ? OPEN_NOW : <FolderOpen />}
+          Served folder
+          <small>on disk</small>
+        </MenuItem>
+      )}
+      {listed.map(({ id, title, origin, savedAt }) => (
         <MenuItem key={id} onSelect={() => open({ kind: 'saved', id })}>
-          {id === savedAs ? <Check role="img" aria-label="Open now:" /> : <span className="lucide" />}
+          {id === savedAs ? OPEN_NOW : <span className="lucide" />}
           <span className="clipped">{title}</span>
           <small>
             {ORIGINS[origin]}, {new Date(savedAt).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' })}
           </small>
         </MenuItem>
       ))}
-      {savedAs !== null && work.length > 0 && (
-        <>
-          <MenuRule />
-          <MenuItem onSelect={deleteOpenWork}>
-            <Trash2 />
-            Delete this project
-          </MenuItem>
-        </>
+    </>
+  );
+}
+
+export function WorkMenu(): JSX.Element {
+  const [work, setWork] = useState<Head[]>([]);
+  const opened = useWorkspace(({ opening }) => opening > 0);
+  const served = useWorkspace(({ served }) => served);
+  const dialog = useDialog(({ kind }) => kind);
+  const picker = useRef<HTMLInputElement>(null);
+  return (
+    <>
+      <Menu label="Your work" icon={<Folder />} onOpen={() => void listWork().then(setWork)}>
+        <MenuItem onSelect={() => open({ kind: 'new' })}>
+          <FilePlus />
+          New project
+        </MenuItem>
+        <MenuItem onSelect={() => picker.current!.click()}>
+          <FileArchive />
+          Open a zip…
+        </MenuItem>
+        {opened && <MenuRule />}
+        {opened && <ProjectItems />}
+        <WorkItems work={work} />
+      </Menu>
+      <input
+        ref={picker}
+        type="file"
+        accept=".zip,application/zip"
+        hidden
+        onChange={({ target }) => {
+          if (target.files![0]) void openZip(target.files![0]);
+          // Otherwise picking the same file again would be no change.
+          target.value = '';
+        }}
+      />
+      {served && <DiskStatus />}
+      {dialog && (
+        <div className="dialog-place">
+          <Deferred what="the dialog">
+            <Dialogs kind={dialog} />
+          </Deferred>
+        </div>
       )}
-    </Menu>
+    </>
   );
 }

@@ -12,7 +12,7 @@ const NAME = 'assay-tuning';
 /** Every run reads the cache first, so one that does not answer must not hold it up for long. */
 const READ_LIMIT_MS = 2000;
 
-const connect = connector<Stores>(NAME, 1, (database) => database.createObjectStore('decisions'));
+const connect = connector<Stores>(NAME, 1, { upgrade: (database) => database.createObjectStore('decisions') });
 
 let made = false;
 let overdue = 0;

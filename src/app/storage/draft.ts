@@ -1,7 +1,10 @@
+import type { Project } from '../../base/project.ts';
 import { causeOf, dismiss, notify } from '../notices/store.ts';
 import { titleOf } from '../workspace/title.ts';
 import { deleteWork, writeWork } from './database.ts';
+import { readHistory, readVersions } from './history.ts';
 import { writeEntry } from './journal.ts';
+import { Recorder } from './recorder.ts';
 import { newId, type Head, type Save, type Work } from './schema.ts';
 
 /** Edits are saved this long after the first of them: well after the live run that it starts has its verdict. */
@@ -10,8 +13,18 @@ const SAVE_MS = 600;
 /** Drafts with edits that the database lacks. They stay here while it fails, so the visitor can still reach them. */
 export const unsaved = new Set<Draft>();
 
+/** What takes the edits to the project on screen. */
+export interface Keeper {
+  /** Names its history. */
+  readonly id: string;
+  readonly work: Work;
+  change(work: Work): void;
+  /** Saves now, with `project` as the newest snapshot if it is given. Resolves to whether the history has it all. */
+  record(project?: Project): Promise<boolean>;
+}
+
 /** One opening of a project, which saves its edits as one piece of the visitor's work. */
-export class Draft {
+export class Draft implements Keeper {
   id: string;
   /** Called when `id` changes, because another tab saved under it first. */
   onMove?: () => void;
@@ -22,6 +35,7 @@ export class Draft {
   #queue = Promise.resolve();
   #entryKey?: string;
   #failed = false;
+  readonly #recorder: Recorder;
 
   constructor(
     public work: Work,
@@ -29,20 +43,29 @@ export class Draft {
   ) {
     this.id = stored?.id ?? newId();
     this.#parent = stored ? { stamp: stored.stamp, project: work.project } : null;
+    this.#recorder = new Recorder(stored?.savedAt);
   }
 
   get head(): Head {
-    const { project, origin, trusted } = this.work;
-    const title = titleOf(project);
-    return { version: 1, id: this.id, title, origin, trusted, savedAt: this.#changedAt, stamp: this.#stamp };
+    const { project, ...about } = this.work;
+    const title = about.name ?? titleOf(project);
+    return { version: 2, id: this.id, title, ...about, savedAt: this.#changedAt, stamp: this.#stamp };
   }
 
   change(work: Work): void {
+    // A served folder has a history of its own.
+    if (!work.owed) this.#recorder.note(this.work.project, work.project);
     this.work = work;
     this.#stamp = { ...this.#stamp, serial: this.#stamp.serial + 1 };
     this.#changedAt = Date.now();
     unsaved.add(this);
     this.#timer ??= setTimeout(() => void this.#flush(), SAVE_MS);
+  }
+
+  async record(project?: Project): Promise<boolean> {
+    if (project) this.#recorder.take(project);
+    await this.#flush();
+    return !this.#failed && this.#recorder.flush(this.id);
   }
 
   /** Saves as well as can be done at once, and returns whether the edits will be there after a reload. */
@@ -56,17 +79,21 @@ export class Draft {
     }
   }
 
-  /** Deletes the saved work, and resolves to whether it is gone. */
-  async discard(): Promise<boolean> {
-    await this.#flush();
-    try {
-      if (this.#parent) await deleteWork(this.id, this.#parent.stamp);
-      this.#settle();
-      return true;
-    } catch (thrown) {
-      notify({ topic: 'delete', tone: 'error', text: `The project was not deleted: ${causeOf(thrown)}.` });
-      return false;
-    }
+  /** Deletes the saved work, or throws. A later change saves it again, with its history. */
+  discard(): Promise<void> {
+    const wasUnsaved = unsaved.has(this);
+    this.#settle();
+    const deleted = this.#queue.then(() => this.#delete());
+    this.#queue = deleted.catch(() => void (wasUnsaved && this.change(this.work)));
+    return deleted;
+  }
+
+  async #delete(): Promise<void> {
+    if (!this.#parent) return;
+    const versions = await readVersions(await readHistory(this.id), this.work.project).catch(() => []);
+    await deleteWork(this.id, this.#parent.stamp);
+    this.#parent = null;
+    this.#recorder.putBack(versions);
   }
 
   #save(): Save {
@@ -88,12 +115,13 @@ export class Draft {
       this.#failed = false;
       if (this.#stamp === save.head.stamp) this.#settle();
       if (id !== this.id) this.#move(id);
+      await this.#recorder.flush(id);
     } catch (thrown) {
-      if (this.#failed) return;
+      if (this.#failed || !unsaved.has(this)) return;
       this.#failed = true;
       const text =
         `Your edits are not being saved: this browser’s storage is full or blocked (${causeOf(thrown)}). ` +
-        'Use Share to keep them in a link before you close the tab.';
+        'Download a zip from Your work, or use Share, before you close the tab.';
       notify({ topic: 'storage', tone: 'error', text });
     }
   }
@@ -101,6 +129,7 @@ export class Draft {
   #settle(): void {
     unsaved.delete(this);
     if (this.#entryKey) localStorage.removeItem(this.#entryKey);
+    this.#failed = false;
     if (unsaved.size === 0) dismiss('storage');
   }
 

@@ -3,6 +3,7 @@
 import { fromUint8Array, toUint8Array } from 'js-base64';
 import { applyDelta, NO_FILES, type Delta } from '../workspace/delta.ts';
 import { readWork, writeWork } from './database.ts';
+import { writeSnapshot } from './history.ts';
 import { JOURNAL_ENTRY, type Head, type Save, type Stamp } from './schema.ts';
 
 const PREFIX = 'assay.unsaved.';
@@ -44,9 +45,18 @@ export async function finishEntry(key: string): Promise<[from: string, to: strin
   const text = localStorage.getItem(key);
   if (text === null) return null;
   const { head, parent, files } = decodeEntry(text);
-  const stored = (await readWork(head.id))?.project ?? NO_FILES;
+  const before = await readWork(head.id);
+  const stored = before?.project ?? NO_FILES;
   const project = applyDelta(files, stored);
-  const id = await writeWork({ head, project, parent: parent && { stamp: parent, project: stored } });
+  const id = await writeWork({
+    head: { ...head, version: 2 },
+    project,
+    parent: parent && { stamp: parent, project: stored },
+  });
+  // The page took the editor's Undo with it. The save stands even if there is no room for this.
+  if (before && !head.owed && before.head.savedAt < head.savedAt) {
+    await writeSnapshot(id, { project: stored, at: before.head.savedAt }).catch(() => {});
+  }
   // Its tab may be only hidden, and may have written a newer entry meanwhile.
   if (localStorage.getItem(key) === text) localStorage.removeItem(key);
   return [head.id, id];

@@ -35,7 +35,7 @@ export async function loadWork(id: string): Promise<Draft> {
   const stored = await readWork(id);
   if (!stored) throw new Error('It was deleted, or cannot be read.');
   const { head, project } = stored;
-  return new Draft({ project, origin: head.origin, trusted: head.trusted }, head);
+  return new Draft({ project, origin: head.origin, trusted: head.trusted, name: head.name }, head);
 }
 
 /** Finishes the saves that closed pages left, and resolves to the id that each piece of work went under. */

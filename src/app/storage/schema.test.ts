@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { DEFAULT_POLICY } from '../../tune/policy.ts';
 import { policyOf } from '../core/policy.ts';
 import { decodeEntry, encodeEntry } from './journal.ts';
-import { FILE, HEAD, STORED_POLICY } from './schema.ts';
+import { keyOf } from './keys.ts';
+import { FILE, HEAD, SNAPSHOT, STORED_POLICY } from './schema.ts';
 
 // Frozen: visitors' browsers hold data like this. Add a sample for each new version, and change none.
 const HEAD_1 = {
@@ -23,6 +24,32 @@ const ENTRY_1 =
   '"stamp":{"writer":"3v7hs2c4","serial":12}},"parent":{"writer":"3v7hs2c4","serial":9},' +
   '"files":[["add.wgsl","// µ"],["a.npy",null],["b.npy",{"base64":"k04="}]]}';
 const POLICY_1 = '{"version":1,"changed":{"budget":5,"strategy":"random"}}';
+const KEY = 'ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad';
+const HEAD_2 = {
+  version: 2,
+  id: '2kq9x0m1',
+  title: 'Mine',
+  name: 'Mine',
+  origin: 'zip',
+  trusted: true,
+  owed: { folder: 'project/0f3a/', files: [{ path: 'add.wgsl', tag: KEY, sent: KEY }, { path: 'new.js' }] },
+  savedAt: 1798200000000,
+  stamp: { writer: '3v7hs2c4', serial: 12 },
+};
+const FILE_2 = { id: '2kq9x0m1', path: 'a.npy', blob: KEY };
+const SNAPSHOT_1 = {
+  version: 1,
+  id: '2kq9x0m1',
+  at: 1798200000000,
+  files: [{ path: 'add.wgsl', blob: KEY, size: 3 }],
+  blobs: [KEY],
+};
+
+test('reads version 2, and keys content as it did', async () => {
+  expect([HEAD.parse(HEAD_2), FILE.parse(FILE_2), SNAPSHOT.parse(SNAPSHOT_1)]).toEqual([HEAD_2, FILE_2, SNAPSHOT_1]);
+  expect(decodeEntry(encodeEntry({ head: HEAD_2, project: new Map(), parent: null })).head).toEqual(HEAD_2);
+  expect([await keyOf('abc'), await keyOf(new Uint8Array([97, 98, 99]))]).toEqual([KEY, KEY]);
+});
 
 test('reads version 1', () => {
   expect(HEAD.parse(HEAD_1)).toEqual(HEAD_1);
@@ -46,8 +73,8 @@ test('the journal holds all text, and only the data that the database lacks', ()
 });
 
 test('refuses a later version', () => {
-  expect(HEAD.safeParse({ ...HEAD_1, version: 2 }).success).toBe(false);
-  expect(() => decodeEntry(ENTRY_1.replace('"version":1', '"version":2'))).toThrow();
+  expect(HEAD.safeParse({ ...HEAD_1, version: 3 }).success).toBe(false);
+  expect(() => decodeEntry(ENTRY_1.replace('"version":1', '"version":3'))).toThrow();
 });
 
 test('reads a policy of version 1, and keeps what is sound of a damaged one', () => {

@@ -2,26 +2,46 @@
 import * as z from 'zod/mini';
 import type { Project } from '../../base/project.ts';
 
-const ORIGIN = z.enum(['example', 'link', 'folder', 'new']);
+const ORIGIN = z.enum(['example', 'link', 'folder', 'zip', 'new']);
 
 /** Names one save: who made it, which is one tab's one opening of the project, and its number among theirs. */
 const STAMP = z.object({ writer: z.string(), serial: z.int() });
 
-/** All about one piece of work but its files. */
+const TIME = z.int().check(z.gte(0), z.lte(8.64e15));
+
+/** Edits to a served folder that are not on its disk yet: for each file, the keys of the texts that it may replace. */
+const OWED = z.object({
+  folder: z.string(),
+  files: z.array(z.object({ path: z.string(), tag: z.optional(z.string()), sent: z.optional(z.string()) })),
+});
+
+/** All about one piece of work but its files. Version 1 has no `name` or `owed`, and its data files are not blobs. */
 export const HEAD = z.object({
-  version: z.literal(1),
+  version: z.literal([1, 2]),
   id: z.string(),
   title: z.string(),
+  name: z.optional(z.string()),
   origin: ORIGIN,
   trusted: z.boolean(),
-  savedAt: z.int().check(z.gte(0), z.lte(8.64e15)),
+  owed: z.optional(OWED),
+  savedAt: TIME,
   stamp: STAMP,
 });
 
-export const FILE = z.object({
+export const CONTENT = z.union([z.string(), z.instanceof(Uint8Array)]);
+
+export const FILE = z.union([
+  z.object({ id: z.string(), path: z.string(), content: CONTENT }),
+  z.object({ id: z.string(), path: z.string(), blob: z.string() }),
+]);
+
+/** An earlier state of the work `id`. `blobs` lists the keys in `files` again, since an index cannot reach into those. */
+export const SNAPSHOT = z.object({
+  version: z.literal(1),
   id: z.string(),
-  path: z.string(),
-  content: z.union([z.string(), z.instanceof(Uint8Array)]),
+  at: TIME,
+  files: z.array(z.object({ path: z.string(), blob: z.string(), size: z.int() })),
+  blobs: z.array(z.string()),
 });
 
 /** A save that the page had no time to finish. A null file is a data file that the database already has. */
@@ -37,12 +57,23 @@ export const STORED_POLICY = z.object({ version: z.literal(1), changed: z.record
 export type Origin = z.infer<typeof ORIGIN>;
 export type Stamp = z.infer<typeof STAMP>;
 export type Head = z.infer<typeof HEAD>;
+export type Owed = z.infer<typeof OWED>;
+export type Snapshot = z.infer<typeof SNAPSHOT>;
 
 export interface Work {
   project: Project;
   origin: Origin;
   /** False for a stranger's project, until the visitor presses Run. */
   trusted: boolean;
+  /** What the visitor calls it, in place of its contract's heading. */
+  name?: string;
+  owed?: Owed;
+}
+
+/** A project as it was at some time. */
+export interface Version {
+  project: Project;
+  at: number;
 }
 
 /** A new state of a piece of work, and the stored state that it was made from. */

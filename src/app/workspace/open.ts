@@ -1,27 +1,27 @@
 // Opening a project never writes anything. Its first edit makes it a piece of the visitor's work, saved on its own.
+// The served folder is the exception: it has a keeper of its own, which is the only way to the disk.
 import type { Project } from '../../base/project.ts';
 import { hasLink } from '../../share/link.ts';
 import { causeOf, dismiss, notify } from '../notices/store.ts';
-import { Draft } from '../storage/draft.ts';
+import { Draft, type Keeper } from '../storage/draft.ts';
 import { guardExit, listWork, loadWork, recoverWork } from '../storage/library.ts';
-import type { Origin } from '../storage/schema.ts';
+import type { Origin, Work } from '../storage/schema.ts';
 import { BLANK } from './blank.ts';
 import { recall, remember, type Entry, type Place } from './place.ts';
-import { fetchExample, fetchFolder, FIRST_EXAMPLE, FOLDER_URL, readLink } from './sources.ts';
+import { fetchExample, FIRST_EXAMPLE, FOLDER_URL, readLink } from './sources.ts';
 import { firstFile, useWorkspace } from './store.ts';
-import { titleOf } from './title.ts';
 
 const FIRST_PLACE: Place = { kind: 'example', id: FIRST_EXAMPLE };
 const NOUNS = { saved: 'Your saved work', example: 'The example', link: 'The link', folder: 'The served folder' };
 
-let current: { draft: Draft; place: Place } | undefined;
+let current: { keeper: Keeper; place: Place } | undefined;
 let requests = 0;
 
 function draftOf(origin: Origin, project: Project): Draft {
   return new Draft({ project, origin, trusted: origin === 'example' || origin === 'new' });
 }
 
-async function load(place: Place): Promise<Draft> {
+async function load(place: Place): Promise<Keeper> {
   switch (place.kind) {
     case 'saved':
       return loadWork(place.id);
@@ -30,20 +30,27 @@ async function load(place: Place): Promise<Draft> {
     case 'link':
       return draftOf('link', readLink(place.url));
     case 'folder':
-      return draftOf('folder', await fetchFolder());
+      if (!FOLDER_URL) throw new Error('This server no longer serves one.');
+      return (await import('./disk/served.ts')).servedFolder(FOLDER_URL);
     case 'new':
       return draftOf('new', BLANK);
   }
 }
 
-function show(draft: Draft, place: Place, file: string | null): void {
-  current = { draft, place };
-  draft.onMove = () => {
-    if (current?.draft === draft) moveTo({ kind: 'saved', id: draft.id });
-  };
-  const { project } = draft.work;
+function show(keeper: Keeper, place: Place, file: string | null): void {
+  current = { keeper, place };
+  if (keeper instanceof Draft) {
+    keeper.onMove = () => {
+      if (current?.keeper === keeper) moveTo({ kind: 'saved', id: keeper.id });
+    };
+  }
+  const { project, origin, trusted, name } = keeper.work;
   useWorkspace.setState(({ opening }) => ({
-    ...draft.work,
+    project,
+    origin,
+    trusted,
+    name,
+    served: place.kind === 'folder',
     opening: opening + 1,
     file: file !== null && project.has(file) ? file : firstFile(project),
     target: null,
@@ -61,10 +68,10 @@ function moveTo(place: Place): void {
 export async function open(place: Place, file: string | null = null): Promise<boolean> {
   const request = ++requests;
   try {
-    const draft = await load(place);
+    const keeper = await load(place);
     if (request !== requests) return true;
     if (current) dismiss('open');
-    show(draft, place, file);
+    show(keeper, place, file);
     return true;
   } catch (thrown) {
     const noun = place.kind === 'new' ? 'A new project' : NOUNS[place.kind];
@@ -74,40 +81,50 @@ export async function open(place: Place, file: string | null = null): Promise<bo
   }
 }
 
-/** Opens files that have no other place to come back from, so they are saved at once. What was open stays as it is. */
-export function openAsWork(project: Project, origin: Origin, text: string): void {
-  const before = current && { place: current.place, file: useWorkspace.getState().file };
-  // A port is trusted no more than the contract that it came from.
-  const draft = new Draft({ project, origin, trusted: false });
+/** What takes the edits to the project on screen. */
+export function keeperOnScreen(): Keeper | undefined {
+  return current?.keeper;
+}
+
+/** Saves a draft at once, and shows it. */
+export function openDraft(draft: Draft, file: string | null = null): void {
   requests++;
   draft.change(draft.work);
-  show(draft, { kind: 'saved', id: draft.id }, null);
+  show(draft, { kind: 'saved', id: draft.id }, file);
+}
+
+/** Opens files that have no other place to come back from, so they are saved at once. What was open stays as it is. */
+export function openAsWork(
+  project: Project,
+  origin: Origin,
+  text: string,
+  about?: Pick<Work, 'name' | 'trusted'>,
+): void {
+  const before = current && { place: current.place, file: useWorkspace.getState().file };
+  // A port is trusted no more than the contract that it came from.
+  openDraft(new Draft({ project, origin, trusted: false, ...about }));
   const action = before && { label: 'Go back', run: () => void open(before.place, before.file) };
   notify({ topic: 'open', tone: 'info', text, action });
 }
 
-export async function deleteOpenWork(): Promise<void> {
-  const { draft } = current!;
-  if (!(await draft.discard())) return;
+/** Opens what a new tab would. */
+export async function openDefault(): Promise<void> {
+  if (FOLDER_URL && (await open({ kind: 'folder' }))) return;
+  const [latest] = await listWork();
+  if (latest && (await open({ kind: 'saved', id: latest.id }))) return;
   if (!(await open(FIRST_PLACE))) await open({ kind: 'new' });
-  const restore = (): void => {
-    const again = new Draft(draft.work);
-    again.change(draft.work);
-    show(again, { kind: 'saved', id: again.id }, null);
-  };
-  const text = `Deleted “${titleOf(draft.work.project)}” from this browser.`;
-  notify({ topic: `work ${draft.id}`, tone: 'info', text, action: { label: 'Undo', run: restore } });
 }
 
 function saveEdits(): void {
   useWorkspace.subscribe((now, before) => {
     if (!current || now.opening !== before.opening) return;
-    const { draft, place } = current;
-    const edited = now.project !== before.project;
-    if (edited || (place.kind === 'saved' && now.trusted !== before.trusted)) {
-      draft.change({ project: now.project, origin: now.origin, trusted: now.trusted });
+    const { keeper, place } = current;
+    const { project, origin, trusted, name, served } = now;
+    const edited = project !== before.project || name !== before.name;
+    if (edited || ((served || place.kind === 'saved') && trusted !== before.trusted)) {
+      keeper.change({ project, origin, trusted, name });
     }
-    if (edited && place.kind !== 'saved') moveTo({ kind: 'saved', id: draft.id });
+    if (edited && !served && place.kind !== 'saved') moveTo({ kind: 'saved', id: keeper.id });
     else if (now.file !== before.file) moveTo(place);
   });
 }
@@ -130,9 +147,5 @@ export async function startWorkspace(): Promise<void> {
   const entry = asked();
   const moved = await recoverWork();
   if (entry?.place.kind === 'saved') entry.place.id = moved.get(entry.place.id) ?? entry.place.id;
-  if (entry && (await open(entry.place, entry.file))) return;
-  if (FOLDER_URL && (await open({ kind: 'folder' }))) return;
-  const [latest] = await listWork();
-  if (latest && (await open({ kind: 'saved', id: latest.id }))) return;
-  if (!(await open(FIRST_PLACE))) await open({ kind: 'new' });
+  if (!entry || !(await open(entry.place, entry.file))) await openDefault();
 }

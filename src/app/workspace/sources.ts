@@ -11,9 +11,7 @@ export const FOLDER_URL = document.querySelector<HTMLMetaElement>('meta[name="as
 async function get(url: string): Promise<Response> {
   const response = await fetch(url, { cache: 'no-cache' });
   if (response.ok) return response;
-  // `assay serve` says in plain text what is wrong with its folder.
-  const why = response.headers.get('Content-Type')?.startsWith('text/plain') ? await response.text() : '';
-  throw new Error(`The server answered ${response.status} for \`${url}\`. ${why.slice(0, 500)}`.trim());
+  throw new Error(`The server answered ${response.status} for \`${url}\`.`);
 }
 
 export async function fetchExample(id: string): Promise<Project> {
@@ -30,9 +28,4 @@ export function readLink(url: string): Project {
   const decoded = decodeLink(url);
   if (!decoded.ok) throw new Error(decoded.message);
   return decoded.project;
-}
-
-export async function fetchFolder(): Promise<Project> {
-  if (!FOLDER_URL) throw new Error('This server no longer serves one.');
-  return readLink((await (await get(FOLDER_URL)).text()).trim());
 }

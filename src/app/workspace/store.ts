@@ -7,8 +7,10 @@ import { NO_FILES } from './delta.ts';
 interface Workspace extends Work {
   /** Counts the projects opened, so that opening one can be told from editing one. 0 until the first. */
   opening: number;
-  /** Its id among the visitor's work. Null until an example, link or folder is edited. */
+  /** Its id among the visitor's work. Null until an example or a link is edited, and for the served folder. */
   savedAs: string | null;
+  /** Whether it is the folder of `assay serve DIR`, whose edits go to the disk. */
+  served: boolean;
   /** The file in the editor. */
   file: string | null;
   /** The place last asked for. Each request is a new object. */
@@ -21,6 +23,7 @@ export const useWorkspace = create<Workspace>(() => ({
   origin: 'new',
   trusted: false,
   savedAs: null,
+  served: false,
   file: null,
   target: null,
 }));
@@ -37,6 +40,15 @@ export function pathsOf(project: Project): string[] {
 export function firstFile(project: Project): string | null {
   const paths = pathsOf(project);
   return paths.find((path) => kindOf(path) === 'wgsl') ?? paths[0] ?? null;
+}
+
+/** Changes the open project from outside the editor. The open file stays open, under its new name if it has one. */
+export function replaceProject(project: Project): void {
+  useWorkspace.setState(({ project: before, file }) => {
+    if (file === null || project.has(file)) return { project, file: file ?? firstFile(project) };
+    const renamed = [...project.keys()].find((path) => !before.has(path) && project.get(path) === before.get(file));
+    return { project, file: renamed ?? firstFile(project) };
+  });
 }
 
 export function showFile(file: string): void {

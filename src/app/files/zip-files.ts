@@ -1,0 +1,31 @@
+import { counted } from '../../base/count.ts';
+import { quoted } from '../../share/zip-format.ts';
+import { decodeZip, encodeZip, zipSizeProblem } from '../../share/zip.ts';
+import { dismiss } from '../notices/store.ts';
+import { nameOnScreen } from '../workspace/manage.ts';
+import { openAsWork } from '../workspace/open.ts';
+import { useWorkspace } from '../workspace/store.ts';
+
+const NAMED = 3;
+
+export function saveOpenProject(): void {
+  const words = nameOnScreen().match(/[\p{L}\p{M}\p{N}_]+/gu) ?? ['project'];
+  const name = words.join('-').toLowerCase();
+  const zip = encodeZip(useWorkspace.getState().project, name);
+  const href = URL.createObjectURL(new Blob([zip], { type: 'application/zip' }));
+  Object.assign(document.createElement('a'), { href, download: `${name}.zip` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** Throws a clause that says why not. */
+export async function openFile(file: File): Promise<void> {
+  const problem = zipSizeProblem(file.size);
+  if (problem) throw new Error(problem);
+  const opened = await decodeZip(new Uint8Array(await file.arrayBuffer()));
+  if (!opened.ok) throw new Error(opened.problem);
+  const { project, leftOut } = opened;
+  const more = leftOut.length > NAMED ? ` and ${leftOut.length - NAMED} more` : '';
+  const rest = leftOut.length > 0 ? ` Left out: ${leftOut.slice(0, NAMED).map(quoted).join(', ')}${more}.` : '';
+  dismiss('zip');
+  openAsWork(project, 'zip', `Opened ${counted(project.size, 'file')} from \`${file.name}\` as a new project.${rest}`);
+}

@@ -1,0 +1,29 @@
+// Content is stored once, under its SHA-256, however many projects and snapshots hold it.
+import { bytesToHex } from '@noble/hashes/utils.js';
+import { digest } from '../../base/digest.ts';
+import type { FileContent, Project } from '../../base/project.ts';
+
+/** The key of each file of a project, by path. */
+export type Keys = ReadonlyMap<string, string>;
+
+const ofData = new WeakMap<Uint8Array, string>();
+
+/** Says what a data file's key is, so that it need not be hashed. */
+export function knownAs<Content extends FileContent>(key: string, content: Content): Content {
+  if (typeof content !== 'string') ofData.set(content, key);
+  return content;
+}
+
+/** What `digest` gives, but without holding up the page. Pages served over plain HTTP lack `crypto.subtle`. */
+export async function keyOf(content: FileContent): Promise<string> {
+  const known = typeof content === 'string' ? undefined : ofData.get(content);
+  if (known || !crypto.subtle) return known ?? digest(content);
+  const bytes = typeof content === 'string' ? new TextEncoder().encode(content) : content;
+  const key = bytesToHex(new Uint8Array(await crypto.subtle.digest('SHA-256', bytes as BufferSource)));
+  knownAs(key, content);
+  return key;
+}
+
+export async function keysOf(files: Project | [string, FileContent][]): Promise<Keys> {
+  return new Map(await Promise.all([...files].map(async ([path, content]) => [path, await keyOf(content)] as const)));
+}

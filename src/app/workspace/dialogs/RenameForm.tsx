@@ -1,0 +1,30 @@
+import { useState, type JSX } from 'react';
+import { NAME_LENGTH, nameOnScreen } from '../manage.ts';
+import { useWorkspace } from '../store.ts';
+import { closeDialog } from './shown.ts';
+
+export function RenameForm(): JSX.Element {
+  const [name, setName] = useState(nameOnScreen);
+  return (
+    <>
+      <form
+        className="work-row"
+        onSubmit={(event) => {
+          event.preventDefault();
+          useWorkspace.setState({ name: name.trim() || undefined });
+          closeDialog();
+        }}
+      >
+        <input
+          className="field search"
+          aria-label="Name"
+          maxLength={NAME_LENGTH}
+          value={name}
+          onChange={({ target }) => setName(target.value)}
+        />
+        <button className="button primary">Rename</button>
+      </form>
+      <p className="muted">With no name, it goes by its contract’s heading.</p>
+    </>
+  );
+}

@@ -1,0 +1,60 @@
+// The open project's history, as the dialog lists it, and going back to a part of it.
+import type { Project } from '../../../base/project.ts';
+import { dismiss, notify } from '../../notices/store.ts';
+import { changesBetween, keysIn, readHistory, type Change } from '../../storage/history.ts';
+import { keysOf } from '../../storage/keys.ts';
+import type { Snapshot } from '../../storage/schema.ts';
+import { keeperOnScreen } from '../open.ts';
+import { replaceProject, useWorkspace } from '../store.ts';
+
+export interface Listed {
+  snapshot: Snapshot;
+  /** Since the snapshot before it. None for the oldest. */
+  changes?: Change[];
+  /** What restoring it would do. */
+  fromNow: Change[];
+}
+
+export interface Listing {
+  /** Newest first. */
+  versions: Listed[];
+  /** Since the newest. */
+  changes: Change[];
+  present: Project;
+}
+
+export async function listVersions(): Promise<Listing> {
+  const keeper = keeperOnScreen()!;
+  await keeper.record();
+  const present = useWorkspace.getState().project;
+  const [snapshots, now] = await Promise.all([readHistory(keeper.id), keysOf(present)]);
+  const keys = snapshots.map(keysIn);
+  const versions = snapshots.map((snapshot, i) => ({
+    snapshot,
+    changes: keys[i - 1] && changesBetween(keys[i - 1]!, keys[i]!),
+    fromNow: changesBetween(now, keys[i]!),
+  }));
+  return { versions: versions.reverse(), changes: changesBetween(keys.at(-1) ?? now, now), present };
+}
+
+export function timeOf(at: number): string {
+  return new Date(at).toLocaleString([], { dateStyle: 'medium', timeStyle: 'medium' });
+}
+
+/** Resolves to false, with nothing changed, if the present state cannot be put in the history first. */
+export async function restore(project: Project, text: string): Promise<boolean> {
+  const keeper = keeperOnScreen()!;
+  const { project: present, opening } = useWorkspace.getState();
+  if (!(await keeper.record(present)) || keeper !== keeperOnScreen()) return false;
+  // The served folder may have changed meanwhile.
+  if (useWorkspace.getState().project !== present) return restore(project, text);
+  replaceProject(project);
+  const undo = (): void => void restore(present, 'The restore is undone.');
+  notify({ topic: 'restore', tone: 'info', text, action: { label: 'Undo', run: undo } });
+  const stop = useWorkspace.subscribe((now) => {
+    if (now.opening === opening) return;
+    dismiss('restore');
+    stop();
+  });
+  return true;
+}

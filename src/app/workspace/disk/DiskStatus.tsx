@@ -1,0 +1,33 @@
+import { HardDrive, TriangleAlert } from 'lucide-react';
+import type { JSX } from 'react';
+import { showDialog } from '../dialogs/shown.ts';
+import { useDisk } from './status.ts';
+
+const WORDS = {
+  saved: 'Saved to disk',
+  saving: 'Saving…',
+  conflict: 'Not saved: conflict',
+  refused: 'Not saved to disk',
+  away: 'Server gone',
+};
+
+export function DiskStatus(): JSX.Element {
+  const phase = useDisk(({ phase }) => phase);
+  const isWell = phase === 'saved' || phase === 'saving';
+  const content = (
+    <>
+      {isWell ? <HardDrive /> : <TriangleAlert />}
+      <span className="wide-only">{WORDS[phase]}</span>
+    </>
+  );
+  // Not a live region: it changes with every keystroke, and trouble has a notice.
+  return phase === 'conflict' ? (
+    <button className="button quiet disk-status bad" data-disk={phase} onClick={() => showDialog('conflict')}>
+      {content}
+    </button>
+  ) : (
+    <span className={`disk-status ${isWell ? 'muted' : 'bad'}`} data-disk={phase} title={WORDS[phase]}>
+      {content}
+    </span>
+  );
+}

@@ -1,0 +1,55 @@
+// Tells the visitor how the served folder stands.
+import { dismiss, notify, type Notice } from '../../notices/store.ts';
+import { showDialog } from '../dialogs/shown.ts';
+import type { Mirror } from './mirror.ts';
+import { useDisk, type Choice } from './status.ts';
+
+/** Why the folder as a whole cannot be reached. */
+export type Trouble = { kind: 'away' } | { kind: 'refused'; why: string };
+
+const KEPT = 'Your edits are kept in this browser';
+
+const said = new Map<string, string | undefined>();
+
+/** Once for each text, so that a notice stays dismissed. */
+function say(topic: string, text: string | undefined, action?: Notice['action']): void {
+  if (said.get(topic) === text) return;
+  said.set(topic, text);
+  if (text === undefined) dismiss(topic);
+  else notify({ topic, tone: 'error', text, action });
+}
+
+function andMore({ size }: Map<string, unknown>): string {
+  return size > 1 ? ` (and ${size - 1} more)` : '';
+}
+
+function failure({ refusals }: Mirror, trouble?: Trouble): string | undefined {
+  if (trouble?.kind === 'away') {
+    return `\`assay serve\` has stopped, or serves another folder. ${KEPT}, and go to the disk when it is back.`;
+  }
+  if (trouble) return `The served folder cannot be read: ${trouble.why}. ${KEPT}.`;
+  const [first] = refusals;
+  return first && `\`${first[0]}\`${andMore(refusals)} is not saved to disk: ${first[1]}. ${KEPT}.`;
+}
+
+export function report(
+  mirror: Mirror,
+  trouble: Trouble | undefined,
+  choose: (path: string, choice: Choice) => Promise<void>,
+): void {
+  const { conflicts, refusals, project } = mirror;
+  const [path] = conflicts.keys();
+  say('served', failure(mirror, trouble));
+  say(
+    'conflict',
+    path && `\`${path}\`${andMore(conflicts)} changed both here and on disk. Neither is overwritten until you choose.`,
+    { label: 'Choose', run: () => showDialog('conflict') },
+  );
+  const quiet = refusals.size > 0 ? 'refused' : mirror.owed.length > 0 ? 'saving' : 'saved';
+  useDisk.setState({
+    phase: trouble?.kind ?? (path ? 'conflict' : quiet),
+    conflict: path
+      ? { path, page: project.get(path), disk: conflicts.get(path)?.content, choose: (choice) => choose(path, choice) }
+      : undefined,
+  });
+}

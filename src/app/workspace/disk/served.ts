@@ -1,0 +1,160 @@
+// The folder of `assay serve DIR`. Once opened it goes on following and saving, whatever is on screen. Edits that the
+// disk lacks are also a draft in the browser, which is deleted when the disk has them.
+import type { Project } from '../../../base/project.ts';
+import { causeOf, notify } from '../../notices/store.ts';
+import { readWork } from '../../storage/database.ts';
+import { Draft, type Keeper } from '../../storage/draft.ts';
+import { listWork } from '../../storage/library.ts';
+import { Recorder } from '../../storage/recorder.ts';
+import type { Work } from '../../storage/schema.ts';
+import { replaceProject, useWorkspace } from '../store.ts';
+import { titleOf } from '../title.ts';
+import { Mirror, withFile } from './mirror.ts';
+import { Refused, remoteAt } from './remote.ts';
+import { report, type Trouble } from './report.ts';
+import { useDisk, type Choice } from './status.ts';
+
+/** Asking, unlike watching, also works on network and container mounts. */
+const POLL_MS = 500;
+const SAVE_MS = 250;
+const SETTLE_MS = 100;
+
+function nameBeside(project: Project, path: string): string {
+  const name = path.replace(/(\.fkc)?\.\w+$/i, '-other$&');
+  return project.has(name) ? nameBeside(project, name) : name;
+}
+
+class ServedFolder implements Keeper {
+  readonly #mirror: Mirror;
+  readonly #recorder = new Recorder();
+  #draft?: Draft;
+  #trusted = false;
+  #trouble?: Trouble;
+  #timer?: ReturnType<typeof setTimeout>;
+  /** When the next round is, or undefined during one. */
+  #dueAt?: number;
+
+  constructor(readonly id: string) {
+    this.#mirror = new Mirror(remoteAt(id), {
+      onPull: (before) => this.#show(before),
+      onSend: () => this.#keepOwed(),
+      settle: () => new Promise((resolve) => setTimeout(resolve, SETTLE_MS)),
+    });
+  }
+
+  get work(): Work {
+    return { project: this.#mirror.project, origin: 'folder', trusted: this.#trusted };
+  }
+
+  async start(): Promise<this> {
+    await this.#mirror.pull();
+    const left = (await listWork()).find(({ owed }) => owed?.folder === this.id);
+    const stored = left && (await readWork(left.id));
+    if (stored?.head.owed) {
+      this.#mirror.resume(stored.head.owed.files, stored.project);
+      this.#draft = new Draft({ ...this.work, project: stored.project }, stored.head);
+    }
+    this.#report();
+    this.#schedule(0);
+    // A hidden page's timers may wait a minute, and the visitor who leaves it may be off to the other editor.
+    document.addEventListener('visibilitychange', () => this.#hurry(0));
+    return this;
+  }
+
+  change({ project, trusted }: Work): void {
+    this.#trusted = trusted;
+    if (project === this.#mirror.project) return;
+    this.#recorder.note(this.#mirror.project, project);
+    this.#mirror.project = project;
+    this.#keepOwed();
+    this.#report();
+    this.#hurry(SAVE_MS);
+  }
+
+  record(project?: Project): Promise<boolean> {
+    if (project) this.#recorder.take(project);
+    return this.#recorder.flush(this.id);
+  }
+
+  /** What loses goes into History, or into a file of its own where it cannot. */
+  async #choose(path: string, choice: Choice): Promise<void> {
+    const mirror = this.#mirror;
+    const [mine, theirs] = [mirror.project.get(path), mirror.conflicts.get(path)];
+    const loser = choice === 'page' ? theirs?.content : mine;
+    const inHistory = choice !== 'both' && (await this.record(withFile(mirror.project, path, loser)));
+    if (mirror.project.get(path) !== mine || mirror.conflicts.get(path) !== theirs) return;
+    const before = mirror.project;
+    mirror.choose(path, choice === 'page' ? 'page' : 'disk');
+    if (loser !== undefined) {
+      const where = inHistory ? undefined : nameBeside(before, path);
+      if (where) mirror.project = withFile(mirror.project, where, loser);
+      const text = `${choice === 'page' ? 'The disk’s' : 'This page’s'} \`${path}\` is kept ${where ? `as \`${where}\`` : 'in History'}.`;
+      notify({ topic: `chosen ${path}`, tone: 'info', text });
+    }
+    this.#show(before);
+    this.#keepOwed();
+    this.#report();
+    this.#hurry(0);
+  }
+
+  #show(before: Project): void {
+    if (before.size > 0) this.#recorder.note(before, this.#mirror.project);
+    if (useWorkspace.getState().served) replaceProject(this.#mirror.project);
+  }
+
+  #hurry(delay: number): void {
+    if (this.#dueAt !== undefined && performance.now() + delay < this.#dueAt) this.#schedule(delay);
+  }
+
+  #schedule(delay: number): void {
+    clearTimeout(this.#timer);
+    this.#dueAt = performance.now() + delay;
+    this.#timer = setTimeout(() => void this.#round(), delay);
+  }
+
+  async #round(): Promise<void> {
+    this.#dueAt = undefined;
+    const began = performance.now();
+    try {
+      await this.#mirror.pull();
+      void this.record();
+      await this.#mirror.push();
+      this.#trouble = undefined;
+    } catch (thrown) {
+      this.#trouble = thrown instanceof Refused ? { kind: 'refused', why: causeOf(thrown) } : { kind: 'away' };
+    }
+    this.#keepOwed();
+    this.#report();
+    // A folder that is slow to list is listed less often.
+    const rest = Math.min(Math.max(POLL_MS, 4 * (performance.now() - began)), 4 * POLL_MS);
+    this.#schedule(useDisk.getState().phase === 'saving' ? SAVE_MS : rest);
+  }
+
+  #keepOwed(): void {
+    const { owed: files, project } = this.#mirror;
+    const draft = this.#draft;
+    if (files.length === 0) {
+      this.#draft = undefined;
+      // Where this fails, another tab has taken the draft up.
+      return void draft?.discard().catch(() => {});
+    }
+    if (draft?.work.project === project && JSON.stringify(draft.work.owed?.files) === JSON.stringify(files)) return;
+    const work = { ...this.work, name: `${titleOf(project)} (not on disk)`, owed: { folder: this.id, files } };
+    (this.#draft ??= new Draft(work)).change(work);
+  }
+
+  #report(): void {
+    useDisk.setState({ keptAs: this.#draft?.id });
+    report(this.#mirror, this.#trouble, (path, choice) => this.#choose(path, choice));
+  }
+}
+
+let opened: Promise<Keeper> | undefined;
+
+export function servedFolder(address: string): Promise<Keeper> {
+  opened ??= new ServedFolder(address).start();
+  opened.catch(() => (opened = undefined));
+  // These are wanted most when the server has gone, and could not be fetched then.
+  void Promise.allSettled([import('../../files/zip-files.ts'), import('../dialogs/Dialogs.tsx')]);
+  return opened;
+}

@@ -1,0 +1,35 @@
+// What the visitor can do to the open project as a whole.
+import type { Project } from '../../base/project.ts';
+import { causeOf, notify } from '../notices/store.ts';
+import { Draft } from '../storage/draft.ts';
+import { keeperOnScreen, openAsWork, openDefault, openDraft } from './open.ts';
+import { useWorkspace } from './store.ts';
+import { titleOf } from './title.ts';
+
+export const NAME_LENGTH = 80;
+
+export function nameOnScreen(): string {
+  const { name, project } = useWorkspace.getState();
+  return name ?? titleOf(project);
+}
+
+/** Opens the project on screen, or an earlier state of it, as a new piece of work. */
+export function duplicate(project: Project = useWorkspace.getState().project): void {
+  const { origin, trusted } = useWorkspace.getState();
+  const name = `${nameOnScreen().slice(0, NAME_LENGTH - 5)} copy`;
+  openAsWork(project, origin, `This is a copy of “${nameOnScreen()}”, kept in this browser.`, { name, trusted });
+}
+
+export async function deleteOpenWork(): Promise<void> {
+  const draft = keeperOnScreen();
+  if (!(draft instanceof Draft)) return;
+  const [name, { file }] = [nameOnScreen(), useWorkspace.getState()];
+  try {
+    await draft.discard();
+  } catch (thrown) {
+    return notify({ topic: 'delete', tone: 'error', text: `The project was not deleted: ${causeOf(thrown)}.` });
+  }
+  await openDefault();
+  const action = { label: 'Undo', run: () => openDraft(draft, file) };
+  notify({ topic: `work ${draft.id}`, tone: 'info', text: `Deleted “${name}” from this browser.`, action });
+}

@@ -1,0 +1,118 @@
+// The served folder's files, as the page sees them. All is synchronous, so no two requests interleave.
+import { isUtf8 } from 'node:buffer';
+import { createHash } from 'node:crypto';
+import { readFileSync, realpathSync, statSync, unlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { LRUCache } from 'lru-cache';
+import { contentOf, PROJECT_LIMITS, type FileContent } from '../../base/project.ts';
+import { STATUS, withLf } from '../../share/disk.ts';
+import { limitProblem } from '../../share/listing.ts';
+import { listFolder, obstacle } from '../folder.ts';
+import { userPath } from '../paths.ts';
+import { Refusal, replaceFile, writable } from './write.ts';
+
+/** How a text file is written on disk. */
+interface Style {
+  bom: boolean;
+  crlf: boolean;
+}
+
+interface Seen {
+  tag: string;
+  /** None for data. */
+  style?: Style;
+  /** Whether the page has it faithfully. */
+  exact: boolean;
+  /** Changes when the file does. Empty while the file is so new that a second change might not show. */
+  signature: string;
+}
+
+/** The coarsest clock that a file system has: FAT's. */
+const TICK_MS = 2000;
+
+function tagOf(content: FileContent): string {
+  return createHash('sha256').update(content).digest('hex');
+}
+
+function styleOf(text: string): Style {
+  return { bom: text.startsWith('\ufeff'), crlf: 2 * (text.split('\r\n').length - 1) > text.split('\n').length - 1 };
+}
+
+function styled(text: string, style?: Style): string {
+  return (style?.bom ? '\ufeff' : '') + (style?.crlf ? text.replaceAll('\n', '\r\n') : text);
+}
+
+export class Disk {
+  readonly root: string;
+  /** Deleted files stay a while, so that one that comes back, under any name, has its style. */
+  readonly #seen = new LRUCache<string, Seen>({ max: 2 * PROJECT_LIMITS.files });
+
+  /** `folder` is as the user wrote it. */
+  constructor(private readonly folder: string) {
+    this.root = realpathSync(userPath(folder));
+  }
+
+  list(): [path: string, tag: string][] {
+    this.#checkRoot();
+    return listFolder(this.root, this.folder).entries.map(({ path }) => {
+      const seen = this.#seen.get(path);
+      return [path, seen?.signature === this.#stat(path).signature ? seen.tag : this.#read(path).tag];
+    });
+  }
+
+  read(path: string): { content: FileContent; tag: string } {
+    this.#checkRoot();
+    const why = /(^|\/)node_modules\//i.test(path) ? 'it is in node_modules' : obstacle(this.root, path);
+    if (why !== undefined) throw new Refusal(why, STATUS.absent);
+    return this.#read(path);
+  }
+
+  /** Writes a file, or deletes it for null, if its tag is still `over`. */
+  write(path: string, bytes: Uint8Array | null, over: string | undefined): void {
+    this.#checkRoot();
+    const check = (): Seen | undefined => {
+      const old = writable(this.root, path) ? this.#read(path) : undefined;
+      if (old?.tag !== over) throw new Refusal('it has changed on disk', STATUS.changed);
+      if (old?.exact === false) throw new Refusal('it is not UTF-8, and saving would damage it');
+      return old;
+    };
+    const old = check();
+    if (bytes === null) return old && unlinkSync(join(this.root, path));
+
+    let content = withLf(contentOf(path, bytes));
+    if (typeof content === 'string') {
+      const tag = tagOf(content);
+      content = styled(content, (old ?? this.#seen.find((seen) => seen.tag === tag) ?? this.#seen.get(path))?.style);
+    }
+    const problem = limitProblem([{ path, size: Buffer.byteLength(content) }]);
+    if (problem) throw new Refusal(problem);
+    replaceFile(join(this.root, path), content, check);
+  }
+
+  #checkRoot(): void {
+    const isThere = statSync(this.root, { throwIfNoEntry: false }) && realpathSync(this.root) === this.root;
+    if (!isThere) throw new Refusal(`\`${this.folder}\` has been moved or deleted`);
+  }
+
+  #stat(path: string): { signature: string; size: number; isNew: boolean } {
+    const { ino, size, mtimeMs, ctimeMs } = statSync(join(this.root, path));
+    return { signature: `${ino} ${size} ${mtimeMs} ${ctimeMs}`, size, isNew: Math.abs(Date.now() - ctimeMs) < TICK_MS };
+  }
+
+  #read(path: string): Seen & { content: FileContent } {
+    const { signature, size, isNew } = this.#stat(path);
+    const problem = limitProblem([{ path, size }]);
+    if (problem) throw new Refusal(problem);
+    const bytes = readFileSync(join(this.root, path));
+    const content = withLf(contentOf(path, bytes));
+    const isText = typeof content === 'string';
+    const seen = {
+      tag: tagOf(content),
+      style: isText ? styleOf(bytes.toString()) : undefined,
+      exact: !isText || isUtf8(bytes),
+      signature: isNew ? '' : signature,
+    };
+    this.#seen.set(path, seen);
+    return { ...seen, content };
+  }
+}

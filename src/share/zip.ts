@@ -1,0 +1,83 @@
+// A project as a zip file. A zip is a stranger's input: its directory is judged whole before anything is inflated.
+import { zipSync, type Zippable } from 'fflate';
+import { contentOf, kindOf, pathProblem, type FileContent, type Project } from '../base/project.ts';
+import { listingProblem, mebibytes } from './listing.ts';
+import { BadZip, extract, quoted, readDirectory, type Member } from './zip-format.ts';
+
+export type Unzipped = { ok: true; project: Project; leftOut: string[] } | { ok: false; problem: string };
+
+/** Twice a project's limit, since a zip may hold other things too. */
+const MAX_ZIP_BYTES = 512 * 2 ** 20;
+/** Large arrays of floats hardly shrink, and trying would take seconds. */
+const MAX_DEFLATED_DATA = 2 ** 20;
+
+/** What archivers, systems and tools leave in a folder. Nobody needs to hear that it was passed over. */
+const LITTER = /(^|\/)(\.|(__MACOSX|node_modules)\/|(Thumbs\.db|desktop\.ini)$)/i;
+
+/** The files go in one folder, so that they do not scatter when unpacked. */
+export function encodeZip(project: Project, folder: string): Uint8Array<ArrayBuffer> {
+  const files: Zippable = {};
+  for (const [path, content] of project) {
+    files[`${folder}/${path}`] =
+      typeof content === 'string'
+        ? new TextEncoder().encode(content)
+        : [content, { level: content.length > MAX_DEFLATED_DATA ? 0 : 6 }];
+  }
+  return zipSync(files) as Uint8Array<ArrayBuffer>;
+}
+
+/** Why a zip of this size is not worth reading: a clause for a message. */
+export function zipSizeProblem(size: number): string | undefined {
+  return size > MAX_ZIP_BYTES ? `it is ${mebibytes(size)}, and a zip may be ${mebibytes(MAX_ZIP_BYTES)}` : undefined;
+}
+
+/** With `/` between folders, and no `./`. A folder's own entry gives nothing. */
+function tidy(member: Member): Member[] {
+  const parts = member.path.split(/[\\/]/);
+  if (parts.at(-1) === '') return [];
+  if (parts[0] === '' || /^[a-z]:$/i.test(parts[0]!) || parts.includes('..')) {
+    throw new BadZip(`the path ${quoted(member.path)} leaves the project`);
+  }
+  return [{ ...member, path: parts.filter((part) => part !== '' && part !== '.').join('/') }];
+}
+
+/** The folders that all these paths are in, with the last `/`. */
+function sharedFolder(paths: string[]): string {
+  const first = paths[0] ?? '';
+  let length = first.length;
+  for (const path of paths) {
+    let same = 0;
+    while (same < length && path[same] === first[same]) same++;
+    length = same;
+  }
+  return first.slice(0, first.slice(0, length).lastIndexOf('/') + 1);
+}
+
+function choose(members: Member[]): { kept: Member[]; leftOut: string[] } {
+  const files = members.flatMap(tidy).filter(({ path }) => !LITTER.test(path));
+  const wanted = ({ path, isLink }: Member): boolean => !isLink && kindOf(path) !== undefined;
+  const top = sharedFolder(files.filter(wanted).map(({ path }) => path));
+  const kept: Member[] = [];
+  const leftOut: string[] = [];
+  for (const file of files) {
+    const path = file.path.startsWith(top) ? file.path.slice(top.length) : file.path;
+    if (wanted(file) && !pathProblem(path)) kept.push({ ...file, path });
+    else leftOut.push(path);
+  }
+  return { kept, leftOut };
+}
+
+/** `problem` is a clause for a message. */
+export async function decodeZip(zip: Uint8Array): Promise<Unzipped> {
+  try {
+    const { kept, leftOut } = choose(readDirectory(zip));
+    const problem = kept.length === 0 ? 'it holds no .fkc.md, .wgsl, .js or .npy file' : listingProblem(kept);
+    if (problem) return { ok: false, problem };
+    const project = new Map<string, FileContent>();
+    for await (const [path, bytes] of extract(zip, kept)) project.set(path, contentOf(path, bytes));
+    return { ok: true, project, leftOut };
+  } catch (thrown) {
+    if (thrown instanceof BadZip) return { ok: false, problem: thrown.message };
+    throw thrown;
+  }
+}
