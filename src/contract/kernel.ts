@@ -22,6 +22,20 @@ export interface Kernel {
   cases: Case[];
   variants: Variant[];
   loopLimit: { rounds: number; span: Span } | null;
+  lesson?: Lesson;
+}
+
+export interface Lesson {
+  id: string;
+  /** The `lesson` key. */
+  span: Span;
+  /** The path of the student's file. */
+  edit: string;
+  solution: FileRef | null;
+  hints: string[];
+  budget: { bytes: Expr | null };
+  /** Errors that stop the goal from being judged, and nothing else. The rest of it may then be incomplete. */
+  problems: Diagnostic[];
 }
 
 export interface Operand {

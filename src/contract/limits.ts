@@ -23,6 +23,8 @@ export const LIMITS = {
   /** Of a section, once its sweeps are expanded. */
   cases: 1000,
   variants: 100,
+  /** Of a lesson. */
+  hints: 16,
   /** Of a variant: the product of its lists' lengths. */
   tuneCombinations: 1e12,
   /** Of a variant, as written. */

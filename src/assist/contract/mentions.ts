@@ -50,13 +50,22 @@ export function moduleOf(variant: Node, step: Node, key = 'entry_point'): string
   return [...new Set([...includes, written].map(pathOf))];
 }
 
+/** A lesson's solution is read in the place of the student's file. */
+function asSolved(root: Node, files: string[], file: string): string[] {
+  const solution = child(root, 'lesson', 'solution')?.value;
+  if (!solution || pathOf(solution) !== file || files.includes(file)) return files;
+  const first = variantItems(root).slice(0, 1).flatMap(withSteps);
+  const edit = child(root, 'lesson', 'edit')?.value ?? first.flatMap((step) => valuesOf(child(step, 'entry_point')))[0];
+  return files.map((path) => (edit && path === pathOf(edit) ? file : path));
+}
+
 /** The chosen kernel's come first. */
 export function mentionsOf({ project, chosen, file }: Query): Mention[] {
   const key = kindOf(file) === 'wgsl' ? 'entry_point' : 'reference';
   const mentions = sectionsOf(project).flatMap((root) =>
     (key === 'reference' ? [root] : variantItems(root)).flatMap((holder) =>
       withSteps(holder).flatMap((step) => {
-        const files = moduleOf(holder, step, key);
+        const files = asSolved(root, moduleOf(holder, step, key), file);
         if (!files.includes(file)) return [];
         const [, entry] = splitEntry(child(step, key)!.value!.text);
         return { root, holder, step, kernel: child(root, 'kernel')?.value?.text ?? '', entry, files };

@@ -90,7 +90,7 @@ const TENSOR_PARTS: Entry[] = [
   { name: 'offset', kind: 'field', help: ['Where its first element lies in its buffer.'] },
 ];
 const EXPRESSION =
-  /(^|\.)(shape|range|where|threads|workgroups|flops|bytes_moved|overhead_ns|\w+_bytes|uniform|normal|constant|iota|strides|offset|repeat|bind\.[^.]+)$/;
+  /(^|\.)(shape|range|where|threads|workgroups|flops|bytes_moved|overhead_ns|\w+_bytes|budget\.bytes|uniform|normal|constant|iota|strides|offset|repeat|bind\.[^.]+)$/;
 
 function files({ project, file }: Query, kind: FileKind): Entry[] {
   const paths = [...project.keys()].filter((path) => kindOf(path) === kind).sort();
@@ -115,6 +115,7 @@ export function entriesOf(text: Text): Entry[] {
 export function pathValues({ query, root, path, runs }: Place): Entry[] | undefined {
   if (!runs) return undefined;
   if (/^(variants\.)?(steps\.)*(entry_point|include)$/.test(path)) return files(query, 'wgsl');
+  if (/^lesson\.(edit|solution)$/.test(path)) return files(query, 'wgsl');
   if (/^cases\.(in|out)puts\.[^.]+\.file$/.test(path)) return files(query, 'data');
   if (path !== 'reference') return undefined;
   const help = 'A variant. As the reference, its results are taken to be right.';
@@ -147,6 +148,7 @@ export function nameValues({ path, declared, variant, step, runs }: Place, head:
   if (head.endsWith('.')) return operands.some(({ name }) => head.endsWith(`${name}.`)) ? TENSOR_PARTS : [];
   if (key === 'shape' && !path.endsWith('scratch.shape'))
     return [...declared.dims, ...declared.params, ...(runs ? FUNCTIONS : [])];
+  if (path.startsWith('lesson.')) return [...values, ...inputs, ...outputs, DTYPE_BYTES, ...FUNCTIONS];
   const rounds = step && isRepeated(key === 'repeat' ? step.parent! : step) ? [ITERATION] : [];
   return [...values, ...tuneOf(variant), ...rounds, ...operands, DTYPE_BYTES, ...(runs ? FUNCTIONS : [])];
 }

@@ -71,7 +71,9 @@ export function linker(project: Project): (resolved: Resolved) => Resolved {
       }
     }
 
-    const { reference } = kernel;
+    const { reference, lesson } = kernel;
+    // Only to report it missing: it bears on no result.
+    if (lesson?.solution) digestOf(lesson.solution, 'binding');
     const own = new Map(
       kernel.variants.map((variant, i) => [
         variant.name,

@@ -108,6 +108,19 @@ export const VARIANT = z.object({
   notes: SECTION.shape.notes,
 });
 
+export const LESSON = z.object({
+  id: name("Names it in a student's progress, so make it your own: `cs240/scan`. Required."),
+  edit: name("The WGSL file that the student edits. Default: the first variant's `entry_point`."),
+  solution: name('A WGSL file that meets the goal in the place of `edit`. It runs only when asked to.'),
+  hints: key(z.array(z.string()).max(LIMITS.hints), 'Markdown, shown one at a time.'),
+  budget: key(
+    z.object({
+      bytes: text('An expression: the most bytes of buffers that all threads together may read and write.'),
+    }),
+    'What the goal allows on each written case.',
+  ),
+});
+
 export const WEBGPU_SECTION = SECTION.extend({
   accept: accept(INPUT.extend(OPERAND), OP_PARAMS.extend({ fields: key(byName(PARAM), 'Each parameter, by name.') })),
   return: returns(OUTPUT.extend(OPERAND)),
@@ -116,6 +129,7 @@ export const WEBGPU_SECTION = SECTION.extend({
   loop_limit: key(z.int().min(1).max(0xffffffff), 'The rounds that one thread may loop before it is stopped.'),
   cases: key(z.array(CASE), 'The workloads to run.'),
   variants: key(z.array(VARIANT), 'The implementations. The first that is right is the baseline.'),
+  lesson: key(LESSON, 'Makes the project a lesson, whose text is the prose of this file.'),
   ...IMPLEMENTATION,
 });
 

@@ -14,6 +14,7 @@ import type { Lowered } from '../section.ts';
 import { validate } from '../validate.ts';
 import { WEBGPU } from '../vocabulary.ts';
 import { readCases } from './cases.ts';
+import { readLesson } from './lesson.ts';
 import { fingerprints } from './link.ts';
 import { checkNames, DIM, readExprs, scopeOf } from './names.ts';
 import { readSignature, type Signature } from './operands.ts';
@@ -27,7 +28,7 @@ export interface Runnable {
   fingerprints: string[];
 }
 
-const READ_APART = new Set(['cases', 'variants', ...IMPLEMENTATION_KEYS]);
+const READ_APART = new Set(['cases', 'variants', 'lesson', ...IMPLEMENTATION_KEYS]);
 
 /** `sound` tells whether no error has been reported so far. */
 export function resolveWebGpu(root: Field, provider: Provider, sound: () => boolean): Lowered {
@@ -93,6 +94,7 @@ export function resolveWebGpu(root: Field, provider: Provider, sound: () => bool
     variants: variants.map(({ variant }) => variant),
     loopLimit: section.loop_limit ? { rounds: section.loop_limit, span: root.at('loop_limit').span } : null,
   };
+  if (root.at('lesson').node) kernel.lesson = readLesson(root.at('lesson'), kernel.variants, scope);
   const records = variants.flatMap(({ variant, written }) => {
     if (!written) return [];
     const laid = section.accept!.inputs!.map((input) => {

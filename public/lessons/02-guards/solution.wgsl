@@ -1,0 +1,6 @@
+@compute @workgroup_size(8)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+  let i = id.x;
+  if (i >= len) { return; }
+  out[i] = x[i] * x[i];
+}

@@ -1,0 +1,5 @@
+export default function ({ x, out }) {
+  x.forEach((value, i) => {
+    out[i] = i % 16 === 0 ? value : out[i - 1] + value;
+  });
+}

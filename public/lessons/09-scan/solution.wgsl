@@ -1,0 +1,20 @@
+var<workgroup> sums: array<i32, 16>;
+
+@compute @workgroup_size(16)
+fn main(
+  @builtin(workgroup_id) group: vec3u,
+  @builtin(local_invocation_index) lane: u32,
+) {
+  sums[lane] = x[group.x * 16 + lane];
+  workgroupBarrier();
+
+  for (var reach = 1u; reach < 16; reach *= 2) {
+    var before = 0;
+    if (lane >= reach) { before = sums[lane - reach]; }
+    workgroupBarrier();
+    sums[lane] += before;
+    workgroupBarrier();
+  }
+
+  out[group.x * 16 + lane] = sums[lane];
+}

@@ -1,0 +1,117 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { describe, expect, test } from 'vitest';
+import { loadFolder } from '../../cli/folder.ts';
+import { resolveProject } from '../../contract/resolve.ts';
+import { DOUBLE, engine, main, project } from '../testing.ts';
+import { judgeLesson } from './judge.ts';
+import { outlineLesson } from './lesson.ts';
+
+const LESSONS = fileURLToPath(new URL('../../../public/lessons/', import.meta.url));
+const load = (name) => loadFolder(LESSONS + name).project;
+const edited = (files, path, old, text) => {
+  expect(files.get(path)).toContain(old);
+  return new Map(files).set(path, files.get(path).replace(old, text));
+};
+
+/** A line for each part that is not met, and so empty for a goal that is. */
+async function lacks(files, options) {
+  const { met, parts } = await judgeLesson(engine, files, options);
+  const short = parts.filter(({ status }) => status !== 'met');
+  expect(met).toBe(short.length === 0);
+  return short.map(({ kind, status, code = '', reason }) => `${kind} ${status} ${code}: ${reason}`).join('\n');
+}
+
+const WRONG = /^right unmet mismatch/;
+// What an access out of bounds or a race does to the answers is up to the adapter.
+const OUTSIDE = /^clean unmet out-of-bounds/m;
+const RACE = /^clean unmet race/m;
+const STARTERS = {
+  '01-map': WRONG,
+  '02-guards': OUTSIDE,
+  '03-two-dimensions': WRONG,
+  '04-broadcasting': WRONG,
+  '05-workgroups': WRONG,
+  '06-shared-memory': /^budget unmet : On `two`: 640 bytes, of 128 allowed\.$/,
+  '07-barriers': RACE,
+  '08-reduction': WRONG,
+  '09-scan': WRONG,
+  '10-atomics': RACE,
+  '11-clamping': OUTSIDE,
+  '12-strides': /^right unmet mismatch: On `by_columns`/,
+  '13-tiled-matmul': /^budget unmet : On `even`: 4,352 bytes, of 1,280 allowed\.$/,
+  '14-precision': /^right unmet mismatch: On `near_1000`/,
+  '15-generics': /^right unmet mismatch: On `ramp\[width=8\]`/,
+  '16-tuning': /^clean unmet unwritten: .*EACH=2/,
+};
+
+test.each(readdirSync(LESSONS))('%s: the starter fails as meant, and the solution meets the goal', async (name) => {
+  const files = load(name);
+  expect(resolveProject(files).diagnostics).toEqual([]);
+  const { id, edit, hints } = outlineLesson(files);
+  expect([id, edit, hints.length > 1]).toEqual([`assay/${name.slice(3)}`, 'kernel.wgsl', true]);
+  for (const [path, text] of files) if (path.endsWith('.wgsl')) expect(text).not.toMatch(/.{72}/);
+  expect(await lacks(files)).toMatch(STARTERS[name]);
+  expect(await lacks(files, { solution: true })).toBe('');
+});
+
+test('the example in docs/lessons.md is a lesson', async () => {
+  const page = readFileSync(new URL('../../../docs/lessons.md', import.meta.url), 'utf8');
+  const blocks = page.matchAll(/^`([\w.]+)`:\n\n(`{3,})\w+\n([^]*?)^\2$/gm);
+  const files = new Map([...blocks].map(([, path, , text]) => [path, text]));
+  expect(resolveProject(files).diagnostics).toEqual([]);
+  expect(await lacks(files)).toBe('budget unmet : On `len=10`: 160 bytes, of 80 allowed.');
+  expect(await lacks(files, { solution: true })).toBe('');
+});
+
+describe('a goal is not met by', () => {
+  const lesson = { id: 'test' };
+
+  test('an easier reference or contract, where the original is known', async () => {
+    const original = load('01-map');
+    const easier = edited(original, 'reference.js', ' * 1.8 + 32', '');
+    expect(await lacks(easier)).toBe('');
+    expect(await lacks(easier, { original })).toMatch(WRONG);
+    const loose = edited(original, 'contract.fkc.md', 'lesson:', 'precision: { max_absolute: 1000 }\nlesson:');
+    expect(await judgeLesson(engine, loose, { original })).toMatchObject({ met: false, setAside: ['contract.fkc.md'] });
+  });
+
+  test('pointing the contract at the solution, and deleting the starter', async () => {
+    const original = load('01-map');
+    const work = edited(original, 'contract.fkc.md', 'entry_point: kernel', 'entry_point: solution');
+    work.delete('kernel.wgsl');
+    expect(await lacks(work, { original })).toMatch(/^right unmet binding: .*no file `kernel.wgsl`/);
+  });
+
+  test('one thread that adds up a whole row', async () => {
+    const serial = 'if (lane == 0) { for (var i = 1; i < 16; i++) { part[0] += part[i]; } }';
+    const files = edited(
+      load('08-reduction'),
+      'kernel.wgsl',
+      'if (lane < 8) { part[lane] += part[lane + 8]; }',
+      serial,
+    );
+    expect(await lacks(files)).toMatch(/^right unmet loop-limit/);
+  });
+
+  test.each([
+    ['an unverified result', { reference: undefined }, /^right unmet : .*no reference/],
+    ['a variant that is its own reference', { reference: 'k' }, /^right unmet : .*no reference/],
+    ['a skipped case', { variant: { where: ['len > 10'] } }, /^right unmet not-eligible/],
+    ['the written case alone', { wgsl: DOUBLE.replace('< len', '< min(len, 10)') }, /^clean unmet unwritten/],
+    ['code that Check cannot build', { wgsl: `const_assert len == 10;\n${DOUBLE}` }, /^clean unmet not-eligible/],
+    ['a case too large to sanitize', { len: 140_000 }, /^clean unmet : Not all of it could be tested/],
+    ['leaving out work', { wgsl: main(''), lesson: { ...lesson, budget: { bytes: 80 } } }, /^budget open/m],
+    ['a budget with no value', { lesson: { ...lesson, budget: { bytes: 'len / 0' } } }, /^right unmet binding/],
+    ['a budget that is misspelt', { lesson: { ...lesson, budget: { bytes: 'lem' } } }, /^right unmet binding/],
+  ])('%s', async (_, options, expected) => {
+    expect(await lacks(project({ lesson, ...options }))).toMatch(expected);
+  });
+});
+
+test('only the variants that use the edited file are judged', async () => {
+  const wgsl = { given: main(''), mine: DOUBLE };
+  expect(await lacks(project({ wgsl, lesson: { id: 'test', edit: 'mine.wgsl' } }))).toBe('');
+  expect(await lacks(project({ wgsl, lesson: { id: 'test' } }))).toMatch(/^right unmet unwritten/);
+  expect(await judgeLesson(engine, project())).toBeNull();
+});
