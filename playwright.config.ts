@@ -24,6 +24,8 @@ export default defineConfig({
   use: {
     baseURL: process.env.ASSAY_URL,
     viewport: { width: 1400, height: 860 },
+    // One would copy the whole site in every test, and hide requests from `page.route`. offline.spec.ts allows it.
+    serviceWorkers: 'block',
     launchOptions: {
       executablePath: findBrowser(),
       args: ['--enable-unsafe-webgpu', '--disable-background-networking', '--disable-component-update'],

@@ -1,10 +1,25 @@
+import { parse } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vite';
+import { VitePWA } from 'vite-plugin-pwa';
 import { projects } from './scripts/projects.ts';
+
+const worker = parse(fileURLToPath(new URL('./src/app/offline/service-worker.ts', import.meta.url)));
+
+// It only builds our own service worker, with the list of the site's files. src/app/offline/register.ts starts it.
+const offline = VitePWA({
+  strategies: 'injectManifest',
+  srcDir: worker.dir,
+  filename: worker.base,
+  injectRegister: false,
+  manifest: false,
+  injectManifest: { rollupFormat: 'iife', globPatterns: ['**/*'], maximumFileSizeToCacheInBytes: 2 ** 24 },
+});
 
 export default defineConfig({
   base: './',
-  plugins: [react(), projects()],
+  plugins: [react(), projects(), offline],
   worker: { format: 'es' },
   build: {
     // Monaco is one large chunk, which loads after first paint.

@@ -1,13 +1,19 @@
 import './styles/theme.css';
 import './styles/base.css';
 import './styles/controls.css';
-import { StrictMode } from 'react';
+import { lazy, StrictMode } from 'react';
 import { flushSync } from 'react-dom';
 import { createRoot } from 'react-dom/client';
 import { App } from './App.tsx';
+import { EMBEDDED } from './embed/mode.ts';
 import { receiveDropped } from './files/arrive.ts';
+import { keepOffline } from './offline/register.ts';
 import { runNow, startLiveRuns } from './runs/runner.ts';
+import { followArrivals } from './share/arrival.ts';
+import { Deferred } from './ui/Deferred.tsx';
 import { startWorkspace } from './workspace/open.ts';
+
+const Embed = lazy(() => import('./embed/Embed.tsx'));
 
 // Captured, so that it works in the editor too, where the keys would insert a line.
 addEventListener(
@@ -27,17 +33,27 @@ addEventListener('dragover', (event) => {
 addEventListener('drop', (event) => {
   if (!event.dataTransfer?.files.length) return;
   event.preventDefault();
-  void receiveDropped(event.dataTransfer);
+  if (!EMBEDDED) void receiveDropped(event.dataTransfer);
 });
 
+startLiveRuns();
+followArrivals();
 flushSync(() =>
   createRoot(document.getElementById('root')!).render(
     <StrictMode>
-      <App />
+      {EMBEDDED ? (
+        <Deferred what="Assay">
+          <Embed />
+        </Deferred>
+      ) : (
+        <App />
+      )}
     </StrictMode>,
   ),
 );
-startLiveRuns();
 
-// Opening a project loads the core and the editor, which are most of the script. The second frame follows first paint.
-requestAnimationFrame(() => requestAnimationFrame(() => void startWorkspace()));
+if (!EMBEDDED) {
+  keepOffline();
+  // Opening a project loads the core and the editor, which are most of the script. The second frame follows first paint.
+  requestAnimationFrame(() => requestAnimationFrame(() => void startWorkspace()));
+}

@@ -6,6 +6,7 @@ import { fromUint8Array, toUint8Array } from 'js-base64';
 import { formatNumber } from '../base/count.ts';
 import { digest } from '../base/digest.ts';
 import type { Project } from '../base/project.ts';
+import type { Extras } from './extras.ts';
 import { mebibytes } from './listing.ts';
 import { concatenate, MAX_PAYLOAD_BYTES, pack, payloadProblem, unpack, type Unpacked } from './payload.ts';
 
@@ -22,19 +23,19 @@ function checksum(data: string): string {
 }
 
 /** Ask `linkProblem` first: this encodes any project, also one that no reader would take. */
-export function encodeLink(project: Project, base: string): string {
-  const data = fromUint8Array(deflateSync(pack(project)), true);
+export function encodeLink(project: Project, base: string, extras: Extras = {}): string {
+  const data = fromUint8Array(deflateSync(pack(project, extras)), true);
   return `${base.split('#')[0]}#assay=${VERSION}.${data.length}.${data}.${checksum(data)}`;
 }
 
 /** Why this project cannot be shared as a link, if it cannot. */
-export function linkProblem(project: Project): string | undefined {
-  const problem = payloadProblem(project);
+export function linkProblem(project: Project, extras: Extras = {}): string | undefined {
+  const problem = payloadProblem(project, extras);
   if (problem !== undefined) return `This project cannot be a link: ${problem}.`;
-  const { length } = encodeLink(project, '');
+  const { length } = encodeLink(project, '', extras);
   if (length <= MAX_FRAGMENT_LENGTH) return undefined;
   const [has, may] = [length, MAX_FRAGMENT_LENGTH].map(formatNumber);
-  return `This project is too large for a link: it would take ${has} characters, and browsers open about ${may}. Use smaller data files, or send the folder.`;
+  return `This project is too large for a link: it would take ${has} characters, and browsers open about ${may}. Use smaller data files, or send the files themselves.`;
 }
 
 /** What follows `#assay=`, without what mail and chat add: escapes, line breaks, quoting, invisible characters. */

@@ -3,8 +3,8 @@ import { Popover } from 'radix-ui';
 import type { JSX } from 'react';
 import { formatNumber } from '../../base/count.ts';
 import type { AdapterDetails } from '../../gpu/adapter.ts';
-import { CLOCKS, SOFTWARE } from '../results/Footnotes.tsx';
 import { NoWebGpu } from '../results/NoWebGpu.tsx';
+import { CLOCKS, SOFTWARE } from '../results/words.ts';
 import { useRun } from '../runs/store.ts';
 import { Facts } from '../ui/Facts.tsx';
 
@@ -43,7 +43,7 @@ export function AdapterButton(): JSX.Element | null {
   if (adapter === undefined) return null;
   return (
     <Popover.Root>
-      <Popover.Trigger className="button quiet adapter">
+      <Popover.Trigger className="button quiet adapter" title="The adapter that runs kernels">
         {adapter ? <Cpu /> : <TriangleAlert />}
         <span className="clipped wide-only">
           {adapter ? (adapter.software ? 'Software adapter' : adapter.name) : 'No WebGPU'}

@@ -1,20 +1,19 @@
 import './header.css';
-import { Moon, Play, Sun } from 'lucide-react';
+import { Moon, Sun } from 'lucide-react';
 import type { JSX } from 'react';
 import { ExportButton } from '../export/ExportButton.tsx';
 import { ExamplesMenu } from '../gallery/ExamplesMenu.tsx';
 import { LessonsMenu } from '../lessons/LessonsMenu.tsx';
-import { runNow } from '../runs/runner.ts';
+import { PresentButton } from '../present/PresentButton.tsx';
 import { switchTheme, useTheme } from '../ui/theme.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { titleOf } from '../workspace/title.ts';
 import { AdapterButton } from './AdapterButton.tsx';
 import { CheckButton } from './CheckButton.tsx';
 import { ORIGINS, WorkMenu } from './menus.tsx';
+import { RunButton } from './RunButton.tsx';
 import { ShareButton } from './ShareButton.tsx';
 import { TuneButton } from './TuneButton.tsx';
-
-const RUN_KEYS = /Mac|iPhone|iPad/.test(navigator.userAgent) ? '⌘↵' : 'Ctrl+↵';
 
 export function Header(): JSX.Element {
   const title = useWorkspace(({ opening, project }) => (opening > 0 ? titleOf(project) : null));
@@ -43,20 +42,16 @@ export function Header(): JSX.Element {
         )}
       </p>
       <AdapterButton />
-      <button
-        className="button primary"
-        title="Verify afresh, and time at length"
-        aria-keyshortcuts="Control+Enter Meta+Enter"
-        onClick={runNow}
-      >
-        <Play />
-        Run
-        <kbd aria-hidden>{RUN_KEYS}</kbd>
-      </button>
-      <CheckButton />
-      <TuneButton />
-      <ExportButton />
-      <ShareButton />
+      <div className="header-actions">
+        <RunButton />
+        <CheckButton />
+        <TuneButton />
+        <div className="header-outlets">
+          <ExportButton />
+          <ShareButton />
+        </div>
+      </div>
+      <PresentButton />
       <button className="button quiet icon" aria-label={dark ? 'Light theme' : 'Dark theme'} onClick={switchTheme}>
         {dark ? <Sun /> : <Moon />}
       </button>

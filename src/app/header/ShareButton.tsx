@@ -1,45 +1,38 @@
 import { Link } from 'lucide-react';
 import { Popover } from 'radix-ui';
-import { useState, type JSX } from 'react';
-import { formatNumber } from '../../base/count.ts';
-import { encodeLink, linkProblem } from '../../share/link.ts';
-import { copy } from '../ui/copy.ts';
-import { Message } from '../ui/Message.tsx';
-import { useWorkspace } from '../workspace/store.ts';
+import { lazy, useState, type JSX } from 'react';
+import { share, type Shared } from '../share/make.ts';
+import { Deferred } from '../ui/Deferred.tsx';
 
-type Shared = { problem: string } | { link: string; copied: boolean };
-
-async function share(): Promise<Shared> {
-  const { project } = useWorkspace.getState();
-  const problem = linkProblem(project);
-  if (problem) return { problem };
-  const link = encodeLink(project, location.href);
-  return { link, copied: await copy(link) };
-}
+const ShareSheet = lazy(() => import('../share/ShareSheet.tsx'));
 
 export function ShareButton(): JSX.Element {
   const [shared, setShared] = useState<Shared | null>(null);
+
+  function remake(timed: boolean): void {
+    // The box follows the click at once, and the sheet stays shut if it was shut meanwhile.
+    setShared((old) => old && { ...old, timed });
+    void share(timed).then((next) => setShared((old) => old && next));
+  }
+
   return (
     <Popover.Root
       open={shared !== null}
-      onOpenChange={(open) => (open ? void share().then(setShared) : setShared(null))}
+      // Not in the sheet: Safari lets only a click itself write to the clipboard.
+      onOpenChange={(open) => (open ? void share(false).then(setShared) : setShared(null))}
     >
-      <Popover.Trigger className="button">
+      <Popover.Trigger className="button" title="Copy a link, an embed or the results">
         <Link />
         <span className="wide-only">Share</span>
       </Popover.Trigger>
-      <Popover.Content className="popup sheet" aria-label="Share" align="end" sideOffset={4} collisionPadding={8}>
-        {shared && 'problem' in shared && <Message text={shared.problem} />}
-        {shared && 'link' in shared && (
-          <>
-            <h2>{shared.copied ? 'Link copied' : 'The clipboard refused: copy the link from here'}</h2>
-            <input className="mono" aria-label="Link" readOnly value={shared.link} onFocus={(e) => e.target.select()} />
-            <p className="muted">
-              The link itself holds every file as it is now, in {formatNumber(shared.link.length)} characters. Nothing
-              was uploaded.
-            </p>
-          </>
-        )}
+      <Popover.Content
+        className="popup sheet share-sheet"
+        aria-label="Share"
+        align="end"
+        sideOffset={4}
+        collisionPadding={8}
+      >
+        <Deferred what="the link">{shared && <ShareSheet shared={shared} onTimed={remake} />}</Deferred>
       </Popover.Content>
     </Popover.Root>
   );

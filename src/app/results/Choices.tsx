@@ -4,14 +4,9 @@ import { choose } from '../runs/runner.ts';
 import { useRun } from '../runs/store.ts';
 import { Picker } from '../ui/Picker.tsx';
 import { RunStatus } from './RunStatus.tsx';
+import { keyName } from './words.ts';
 
-/** A key as people say it: `F32` for F32, F32, F32. */
-export function keyName(dtypes: string[], keys: string[][]): string {
-  const short = (key: string[]): string => (new Set(key).size === 1 ? key[0]! : key.join(', '));
-  // Keys with and without an optional input differ only in length.
-  const ambiguous = keys.filter((key) => short(key) === short(dtypes)).length > 1;
-  return ambiguous ? dtypes.join(', ') : short(dtypes);
-}
+export { keyName };
 
 /** Offers "all" after the values, where there are several. */
 function withAll<T>(options: { text: string; value: T }[], text: string): { text: string; value: T | null }[] {

@@ -1,17 +1,12 @@
-import type { JSX } from 'react';
+import type { JSX, ReactNode } from 'react';
 import type { ClockKind } from '../../gpu/statistics.ts';
 import { isRight } from '../../run/result.ts';
 import { chosenKernel } from '../core/outline.ts';
+import { EMBEDDED } from '../embed/mode.ts';
 import { choose } from '../runs/runner.ts';
 import { useRun, type Row } from '../runs/store.ts';
 import { PrintHint } from './PrintHint.tsx';
-
-export const CLOCKS: Record<ClockKind, string> = {
-  timestamp: 'timestamp queries',
-  wall: 'the wall clock, over batches',
-};
-
-export const SOFTWARE = 'Kernels run on the CPU: verdicts carry over to a GPU, and times do not.';
+import { CLOCKS, SOFTWARE } from './words.ts';
 
 /** The clock that timed these rows, or that is about to; none if no row is to be timed. */
 function clockOf(rows: Row[], expected: ClockKind | undefined): ClockKind | undefined {
@@ -20,7 +15,7 @@ function clockOf(rows: Row[], expected: ClockKind | undefined): ClockKind | unde
 }
 
 /** What the results above do and do not show. */
-export function Footnotes(): JSX.Element {
+export function Footnotes({ children }: { children: ReactNode }): JSX.Element {
   const software = useRun(({ adapter }) => adapter?.software);
   const live = useRun(({ live }) => live);
   const clock = useRun(({ rows, adapter }) => clockOf(rows, adapter?.clock));
@@ -33,7 +28,7 @@ export function Footnotes(): JSX.Element {
   ].filter(Boolean);
   return (
     <div className="footnotes">
-      {kernel && <PrintHint variants={kernel.variants} />}
+      {kernel && !EMBEDDED && <PrintHint variants={kernel.variants} />}
       {software && (
         <p>
           <b>Software adapter.</b> {SOFTWARE}
@@ -50,6 +45,7 @@ export function Footnotes(): JSX.Element {
           </>
         )}
       </p>
+      {children}
     </div>
   );
 }

@@ -5,23 +5,20 @@ import { formatPart, formatRate, formatShare, formatSpeedup, formatSpread, forma
 import { isRight } from '../../run/result.ts';
 import type { Result } from '../../run/types.ts';
 import type { Timing } from '../../gpu/statistics.ts';
+import type { SentTime } from '../../share/extras.ts';
 import type { TunedMark } from '../../tune/types.ts';
+import { EMBEDDED } from '../embed/mode.ts';
 import { showPanel } from '../panel.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
 import { useRun, type Row } from '../runs/store.ts';
+import { SentRow } from '../share/SentTimes.tsx';
 import { hasOutputs, useFocus } from './focus.ts';
+import { configText, speedupOf } from './words.ts';
 
 const ICONS = { pass: Check, fail: X, error: TriangleAlert, unverified: CircleHelp, skipped: Minus };
 
 /** The findings that are about cells of an output. */
 const ABOUT_CELLS = ['mismatch', 'unwritten'];
-
-function speedupOf({ variant, baseline, speedup, tiedWith }: Result): string {
-  if (baseline === variant) return 'baseline';
-  // A ratio within the noise would read as a win or a loss.
-  if (baseline !== null && tiedWith.includes(baseline)) return 'tie';
-  return speedup === null ? '' : formatSpeedup(speedup);
-}
 
 function Figure({ name, value, unit }: { name: string; value: number | null; unit: string }): JSX.Element {
   return (
@@ -81,6 +78,7 @@ function Parts({ parts }: Pick<Result, 'parts'>): JSX.Element {
 function Tuned({ source, speedup }: TunedMark): JSX.Element {
   const gain =
     speedup !== null && speedup > 1 ? `, where it was ${formatSpeedup(speedup)} as fast as the baseline` : '';
+  if (EMBEDDED) return <small>tuned</small>;
   const title = `The cached winner of a tuning${gain}. Show that tuning`;
   return (
     <small>
@@ -104,13 +102,13 @@ interface Props {
   drawn: boolean;
   /** The time that fills a bar. */
   longestNs: number;
+  sent: SentTime | undefined;
 }
 
-export const ResultRow = memo(function ResultRow({ row, stale, drawn, longestNs }: Props): JSX.Element {
+export const ResultRow = memo(function ResultRow({ row, stale, drawn, longestNs, sent }: Props): JSX.Element {
   const { key, result } = row;
   const { variant, verdict, timing, findings } = result;
   const Icon = ICONS[verdict];
-  const config = Object.entries(result.config).map(([name, value]) => `${name}=${value}`);
   return (
     <li
       className="result"
@@ -133,11 +131,12 @@ export const ResultRow = memo(function ResultRow({ row, stale, drawn, longestNs 
         ) : (
           <span className="variant">{variant}</span>
         )}{' '}
-        <small>{config.join(' ')}</small> {result.tuned && <Tuned {...result.tuned} />}
+        <small>{configText(Object.entries(result.config))}</small> {result.tuned && <Tuned {...result.tuned} />}
       </span>
       {timing && <Figures result={result} timing={timing} longestNs={longestNs} />}
       {!timing && isRight(verdict) && <Untimed />}
       {result.parts.length > 0 && <Parts parts={result.parts} />}
+      {sent && <SentRow time={sent} />}
       {verdict === 'unverified' && (
         <small className="notes">Nothing says what is right: give the contract a reference.</small>
       )}

@@ -1,31 +1,22 @@
 import './results.css';
 import { lazy, type JSX } from 'react';
 import { isError } from '../../base/diagnostic.ts';
-import { chosenKernel, type KernelOutline } from '../core/outline.ts';
+import type { SentTime } from '../../share/extras.ts';
+import { chosenKernel } from '../core/outline.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
 import { runNow } from '../runs/runner.ts';
 import { useRun, type Row } from '../runs/store.ts';
+import { SentAlone, SentNote, useSentTimes } from '../share/SentTimes.tsx';
 import { Deferred } from '../ui/Deferred.tsx';
 import { Message } from '../ui/Message.tsx';
 import { useWorkspace } from '../workspace/store.ts';
-import { keyName } from './Choices.tsx';
 import { focusedRow, useFocus } from './focus.ts';
 import { Footnotes } from './Footnotes.tsx';
 import { NoWebGpu } from './NoWebGpu.tsx';
 import { ResultRow } from './ResultRow.tsx';
+import { groupsOf } from './words.ts';
 
 const Outputs = lazy(() => import('../heatmap/Outputs.tsx'));
-
-/** Rows that compete: those of one case and key, in the contract's order. */
-function groupsOf(rows: Row[], kernel: KernelOutline | undefined): [title: string, rows: Row[]][] {
-  const groups = new Map<string, Row[]>();
-  const order = ({ result }: Row): number => kernel?.variants.findIndex(({ name }) => name === result.variant) ?? 0;
-  for (const row of rows) {
-    const title = `${row.result.case} · ${keyName(row.result.dtypes, kernel?.keys ?? [])}`;
-    groups.set(title, [...(groups.get(title) ?? []), row]);
-  }
-  return [...groups].map(([title, group]) => [title, group.sort((a, b) => order(a) - order(b))]);
-}
 
 /** Says why there are no results. */
 function NoResults(): JSX.Element | null {
@@ -77,13 +68,19 @@ export function ResultsPanel(): JSX.Element {
   const kernel = useRun(({ outline, choice }) => chosenKernel(outline?.kernels ?? [], choice));
   const file = useWorkspace(({ file }) => file);
   const picked = useFocus(({ picked }) => picked);
+  const noAdapter = useRun(({ adapter }) => adapter === null);
+  const sent = useSentTimes();
 
   const edited = kernel?.variants.filter(({ files }) => files.includes(file ?? '')).map(({ name }) => name) ?? [];
   const focused = focusedRow(rows, picked, edited);
   const groups = groupsOf(rows, kernel);
+  // A wrong kernel has no time here, whatever the sender says.
+  const sentFor = ({ key, result: { verdict } }: Row): SentTime | undefined =>
+    verdict === 'fail' || verdict === 'error' ? undefined : sent.get(key);
   return (
     <div className="scroll results" tabIndex={0}>
       {rows.length === 0 && <NoResults />}
+      {noAdapter && <SentAlone times={[...sent.values()]} />}
       {groups.map(([title, group]) => {
         const longestNs = Math.max(...group.map(({ result }) => result.timing?.highNs ?? 0));
         return (
@@ -97,10 +94,15 @@ export function ResultsPanel(): JSX.Element {
                   stale={row.run !== run}
                   drawn={row === focused}
                   longestNs={longestNs}
+                  sent={sentFor(row)}
                 />
               ))}
             </ul>
-            {group === groups.at(-1)![1] && <Footnotes />}
+            {group === groups.at(-1)![1] && (
+              <Footnotes>
+                <SentNote times={rows.flatMap((row) => sentFor(row) ?? [])} />
+              </Footnotes>
+            )}
             {focused && group.includes(focused) && (
               <Deferred what="the heatmaps">
                 <Outputs row={focused} stale={focused.run !== run} />

@@ -99,8 +99,9 @@ export function startLiveRuns(): void {
   useWorkspace.subscribe((now, before) => {
     if (now.opening !== before.opening) {
       stop();
-      useRun.setState(UNRUN);
-      start(true);
+      // Not at once: a link may yet choose another case than the first.
+      timer = setTimeout(() => start(true));
+      useRun.setState({ ...UNRUN, phase: 'waiting', slow: false });
     } else if (now.project !== before.project) {
       stop();
       timer = setTimeout(() => start(true), DEBOUNCE_MS);

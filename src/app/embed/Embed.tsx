@@ -1,0 +1,99 @@
+import './embed.css';
+import { ExternalLink } from 'lucide-react';
+import { lazy, useEffect, type JSX } from 'react';
+import { useShallow } from 'zustand/react/shallow';
+import { kindOf } from '../../base/project.ts';
+import { downloadZip } from '../files/zip.ts';
+import { RunButton } from '../header/RunButton.tsx';
+import { Notices } from '../notices/Notices.tsx';
+import { notify } from '../notices/store.ts';
+import { Choices } from '../results/Choices.tsx';
+import { ResultsPanel } from '../results/ResultsPanel.tsx';
+import { useArrival } from '../share/arrival.ts';
+import { currentView, linkTo } from '../share/make.ts';
+import { Split } from '../Split.tsx';
+import { Deferred } from '../ui/Deferred.tsx';
+import { Picker } from '../ui/Picker.tsx';
+import { pathsOf, showFile, useWorkspace } from '../workspace/store.ts';
+import { titleOf } from '../workspace/title.ts';
+import { followLink } from './open.ts';
+
+const Editor = lazy(async () => {
+  const [editor, { letPageScroll }] = await Promise.all([import('../editor/Editor.tsx'), import('./scroll.ts')]);
+  letPageScroll();
+  return editor;
+});
+
+function useEdited(): boolean {
+  const arrived = useArrival(({ project }) => project);
+  return useWorkspace(({ project }) => arrived !== null && project !== arrived);
+}
+
+function openInAssay(edited: boolean): void {
+  // The link that is made would be the visitor's, and may carry the sender's times only for the sender's text.
+  const timings = edited ? undefined : useArrival.getState().timings;
+  const made = linkTo({ view: currentView(), timings });
+  if ('link' in made) return void open(made.link, '_blank', 'noopener');
+  const action = { label: 'Download as zip', run: () => void downloadZip() };
+  notify({ topic: 'open', tone: 'error', text: made.problem, action });
+}
+
+/** A list and not tabs: a tab scrolls itself into view, and the page around the frame with it. */
+function Files(): JSX.Element {
+  const paths = useWorkspace(useShallow(({ project }) => pathsOf(project).filter((path) => kindOf(path) !== 'data')));
+  const picked = useWorkspace(({ file }) => paths.indexOf(file ?? ''));
+  const edited = useEdited();
+  return (
+    <div className="pane">
+      <div className="toolbar">
+        <Picker
+          label="File"
+          options={paths.map((path) => ({ text: path, value: path }))}
+          picked={picked}
+          onPick={showFile}
+        />
+        <small className="clipped" role="status">
+          {edited && 'Edits here are not saved.'}
+        </small>
+      </div>
+      <Deferred what="the editor">
+        <Editor hidden={picked < 0} />
+      </Deferred>
+    </div>
+  );
+}
+
+/** The editor and the results alone, for a frame in someone else's page. */
+export default function Embed(): JSX.Element {
+  useEffect(followLink, []);
+  const title = useWorkspace(({ opening, project }) => (opening > 0 ? titleOf(project) : null));
+  const edited = useEdited();
+  return (
+    <div className="app embed">
+      <header>
+        <img src="favicon.svg" alt="" width={18} height={18} />
+        <h1 className="clipped">{title ?? 'Assay'}</h1>
+        {title !== null && (
+          <>
+            <RunButton />
+            <button className="button" onClick={() => openInAssay(edited)}>
+              <ExternalLink />
+              Open in Assay
+            </button>
+          </>
+        )}
+      </header>
+      <main>
+        <Notices />
+        {title !== null && (
+          <Split files={<Files />}>
+            <div className="pane">
+              <Choices />
+              <ResultsPanel />
+            </div>
+          </Split>
+        )}
+      </main>
+    </div>
+  );
+}

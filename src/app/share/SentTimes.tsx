@@ -1,0 +1,74 @@
+// The sender's times are text beside the visitor's results. Nothing here reaches a `Result`, so none gets into a bar or a speed-up.
+import type { JSX } from 'react';
+import { useShallow } from 'zustand/react/shallow';
+import { formatSpread, formatTime } from '../../run/format.ts';
+import { keyOf } from '../../run/result.ts';
+import type { SentTime } from '../../share/extras.ts';
+import { selectionOf } from '../core/outline.ts';
+import { CLOCKS, configText } from '../results/words.ts';
+import { useRun } from '../runs/store.ts';
+import { useWorkspace } from '../workspace/store.ts';
+import { useArrival } from './arrival.ts';
+import { standingTimes } from './sent.ts';
+
+/** Those that stand, of the chosen kernel, case and key, by `keyOf`. */
+export function useSentTimes(): Map<string, SentTime> {
+  const { project: then, timings } = useArrival();
+  const outline = useRun(({ outline }) => outline);
+  const choice = useRun(({ choice }) => choice);
+  const kernels = outline?.kernels ?? [];
+  const standing = useWorkspace(
+    useShallow(({ project }) => (then && timings ? standingTimes(timings.times, kernels, then, project) : [])),
+  );
+  const { kernel, case: name, dtypes } = selectionOf(kernels, choice);
+  const chosen = standing.filter(
+    (time) =>
+      time.kernel === kernel && time.case === (name ?? time.case) && `${time.dtypes}` === `${dtypes ?? time.dtypes}`,
+  );
+  return new Map(chosen.map((time) => [keyOf(time), time]));
+}
+
+/** In the columns of a result, under its own time. */
+export function SentRow({ time: { config, timing }, named }: { time: SentTime; named?: string }): JSX.Element {
+  return (
+    <p className="sent" data-sent>
+      <span className="sent-name">
+        {named && <b className="mono">{named} </b>}Sender’s time, unverified{' '}
+        {config.length > 0 && `(${configText(config)})`}
+      </span>
+      <span className="figure">{formatTime(timing.medianNs)}</span>
+      <span className="figure spread">{formatSpread(timing)}</span>
+    </p>
+  );
+}
+
+export function SentNote({ times }: { times: SentTime[] }): JSX.Element | null {
+  const timings = useArrival(({ timings }) => timings);
+  if (!timings || !times[0]) return null;
+  return (
+    <p className="sent-note">
+      <b>The sender’s times are only their word:</b> from “<bdi>{timings.adapter}</bdi>”
+      {timings.software && ', a software adapter'}, by {CLOCKS[times[0].timing.clock]}
+      {timings.brief && ', sampled briefly'}. No bar or speed-up uses them.
+    </p>
+  );
+}
+
+/** For a visitor who can run nothing, and so has no rows to put them in. */
+export function SentAlone({ times }: { times: SentTime[] }): JSX.Element | null {
+  if (times.length === 0) return null;
+  return (
+    <section aria-label="The sender’s times">
+      <ul className="result-list">
+        {times.map((time) => (
+          <li key={keyOf(time)} className="result">
+            <SentRow time={time} named={`${time.variant} · ${time.case} · ${[...new Set(time.dtypes)].join(', ')}`} />
+          </li>
+        ))}
+      </ul>
+      <div className="footnotes">
+        <SentNote times={times} />
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,134 @@
+import './share.css';
+import { Check, Code, FileArchive, Table } from 'lucide-react';
+import { useState, type JSX, type ReactNode } from 'react';
+import { formatNumber } from '../../base/count.ts';
+import { chosenKernel } from '../core/outline.ts';
+import { downloadZip } from '../files/zip.ts';
+import { useRun, type RunState } from '../runs/store.ts';
+import { copy } from '../ui/copy.ts';
+import { Message } from '../ui/Message.tsx';
+import { useWorkspace } from '../workspace/store.ts';
+import { titleOf } from '../workspace/title.ts';
+import { timingsOf, type Shared } from './make.ts';
+import { snippetOf } from './snippet.ts';
+import { markdownOf } from './table.ts';
+
+/** Servers and mail programs commonly stop near this many characters. */
+const LONG_LINK = 8000;
+
+const LOCAL = ['localhost', '127.0.0.1', '[::1]'].includes(location.hostname);
+
+/** Only a finished run: half of one would be a table with rows missing, or with rows of older text. */
+function hasTable({ phase, rows, run }: RunState): boolean {
+  return phase === 'done' && rows.length > 0 && rows.every((row) => row.run === run);
+}
+
+function table(): string {
+  const { rows, outline, choice, adapter, live } = useRun.getState();
+  return markdownOf(rows, chosenKernel(outline!.kernels, choice)!, adapter!, live);
+}
+
+interface CopierProps {
+  what: string;
+  icon: ReactNode;
+  /** Null while there is nothing to copy. */
+  text: (() => string) | null;
+  children: ReactNode;
+}
+
+/** Shows what it copied, which is also how to get it where the clipboard refuses. */
+function Copier({ what, icon, text, children }: CopierProps): JSX.Element {
+  const [last, setLast] = useState<{ text: string; copied: boolean } | null>(null);
+  const take = async (text: string): Promise<void> => setLast({ text, copied: await copy(text) });
+  return (
+    <div className="share-way">
+      <button className="button" disabled={!text} onClick={() => void take(text!())}>
+        {last?.copied ? <Check /> : icon}
+        Copy {what}
+      </button>
+      <small role="status">
+        {last ? (last.copied ? 'Copied.' : 'The clipboard refused: copy it from here.') : children}
+      </small>
+      {last && (
+        <textarea
+          className="mono"
+          aria-label={what}
+          readOnly
+          rows={4}
+          value={last.text}
+          onFocus={(e) => e.target.select()}
+        />
+      )}
+    </div>
+  );
+}
+
+function Zip({ children }: { children: ReactNode }): JSX.Element {
+  return (
+    <div className="share-way">
+      <button className="button" onClick={() => void downloadZip()}>
+        <FileArchive />
+        Download as zip
+      </button>
+      <small>{children}</small>
+    </div>
+  );
+}
+
+interface Props {
+  shared: Shared;
+  /** Asks for the link again, with or without times. */
+  onTimed: (timed: boolean) => void;
+}
+
+export default function ShareSheet({ shared, onTimed }: Props): JSX.Element {
+  const tabled = useRun(hasTable);
+  const adapter = useRun((run) => timingsOf(run)?.adapter);
+  const link = 'link' in shared ? shared.link : null;
+  const snippet = (): string => snippetOf(link!, titleOf(useWorkspace.getState().project));
+  return (
+    <>
+      {'problem' in shared ? (
+        <>
+          <h2>No link was made</h2>
+          <Message text={shared.problem} />
+        </>
+      ) : (
+        <>
+          <h2>{shared.copied ? 'Link copied' : 'The clipboard refused: copy the link from here'}</h2>
+          <input className="mono" aria-label="Link" readOnly value={shared.link} onFocus={(e) => e.target.select()} />
+          <p className="muted">
+            The link itself holds every file, and opens on this file, panel and case. It has{' '}
+            {formatNumber(shared.link.length)} characters. Nothing was uploaded.
+            {LOCAL && ' Its address is this computer’s: for others, put that of a hosted Assay before the #.'}
+          </p>
+        </>
+      )}
+      {(link !== null || shared.timed) && (
+        <label className="share-timed">
+          <input
+            type="checkbox"
+            checked={shared.timed}
+            disabled={adapter === undefined && !shared.timed}
+            onChange={({ target }) => onTimed(target.checked)}
+          />
+          <span>
+            Include my times{' '}
+            <small>{adapter === undefined ? 'once there are some' : `and my adapter’s name, ${adapter}`}</small>
+          </span>
+        </label>
+      )}
+      <hr />
+      {link === null && <Zip>Assay opens a zip that is dropped on it.</Zip>}
+      {link !== null && link.length > LONG_LINK && <Zip>Mail and chat may cut a link this long.</Zip>}
+      {link !== null && (
+        <Copier key={link} what="embed code" icon={<Code />} text={snippet}>
+          Editor and results, in your own page.
+        </Copier>
+      )}
+      <Copier what="results table" icon={<Table />} text={tabled ? table : null}>
+        {tabled ? 'Markdown, with adapter and clock.' : 'Once a run has finished.'}
+      </Copier>
+    </>
+  );
+}

@@ -1,0 +1,50 @@
+// Links to the project on screen.
+import type { Extras, Timings, View } from '../../share/extras.ts';
+import { encodeLink, linkProblem } from '../../share/link.ts';
+import { selectionOf } from '../core/outline.ts';
+import { usePanel } from '../panel.ts';
+import { useRun, type RunState } from '../runs/store.ts';
+import { copy } from '../ui/copy.ts';
+import { useWorkspace } from '../workspace/store.ts';
+
+type Made = { link: string } | { problem: string };
+
+export type Shared = Made & { copied: boolean; timed: boolean };
+
+export function currentView(): View {
+  const { outline, choice } = useRun.getState();
+  // What the pickers show, since the choice may name a case that is gone.
+  const shown = outline ? selectionOf(outline.kernels, choice) : choice;
+  return {
+    file: useWorkspace.getState().file ?? undefined,
+    panel: usePanel.getState(),
+    kernel: shown.kernel,
+    case: choice.case === null ? null : shown.case,
+    dtypes: choice.dtypes === null ? null : shown.dtypes,
+  };
+}
+
+/** The times of the text as it is now, if it has any. */
+export function timingsOf({ adapter, rows, run, live }: RunState): Timings | undefined {
+  const times = rows.flatMap(({ run: from, result }) => {
+    const { kernel, variant, case: name, dtypes, config, timing } = result;
+    if (from !== run || !timing) return [];
+    const [medianNs, lowNs, highNs] = [timing.medianNs, timing.lowNs, timing.highNs].map((ns) => +ns.toPrecision(5));
+    const short = { ...timing, medianNs: medianNs!, lowNs: lowNs!, highNs: highNs! };
+    return { kernel, variant, case: name, dtypes, config: Object.entries(config), timing: short };
+  });
+  if (!adapter || times.length === 0) return undefined;
+  return { adapter: adapter.name.slice(0, 80), software: adapter.software, brief: live, times };
+}
+
+export function linkTo(extras: Extras): Made {
+  const { project } = useWorkspace.getState();
+  const problem = linkProblem(project, extras);
+  return problem ? { problem } : { link: encodeLink(project, location.origin + location.pathname, extras) };
+}
+
+/** Makes a link and puts it on the clipboard. */
+export async function share(timed: boolean): Promise<Shared> {
+  const made = linkTo({ view: currentView(), timings: timed ? timingsOf(useRun.getState()) : undefined });
+  return { ...made, timed, copied: 'link' in made && (await copy(made.link)) };
+}

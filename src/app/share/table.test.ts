@@ -1,0 +1,72 @@
+import fc from 'fast-check';
+import { fromMarkdown } from 'mdast-util-from-markdown';
+import { expect, test } from 'vitest';
+import { code, markdownOf } from './table.ts';
+
+const timing = { clock: 'wall', medianNs: 2000, lowNs: 1900, highNs: 2100, samples: 9, coarse: false };
+const ADAPTER = { name: 'SwiftShader', software: true };
+const row = (variant, more) => ({
+  result: {
+    variant,
+    case: 'small',
+    dtypes: ['F32'],
+    config: {},
+    verdict: 'pass',
+    timing,
+    gflops: 1.5,
+    gbps: null,
+    baseline: 'naive',
+    speedup: 2,
+    tiedWith: [],
+    ...more,
+  },
+});
+const kernel = (...names) => ({ name: 'add', keys: [['F32']], variants: names.map((name) => ({ name })) });
+
+test('a table has the figures, the adapter, the clock and the software label', () => {
+  const rows = [
+    row('tiled', { config: { T: 8 } }),
+    row('naive'),
+    row('close', { tiedWith: ['naive'] }),
+    row('wrong', { verdict: 'fail', timing: null }),
+  ];
+  expect(markdownOf(rows, kernel('naive', 'tiled', 'close', 'wrong'), ADAPTER, true)).toMatchInlineSnapshot(`
+    "\`add\` on \`small · F32\`
+
+    | variant | verdict | median | spread | GFLOP/s | GB/s | speed-up |
+    |---|---|--:|--:|--:|--:|--:|
+    | \`naive\` | pass | 2.00 µs | ±5.0% | 1.50 |  | baseline |
+    | \`tiled T=8\` | pass | 2.00 µs | ±5.0% | 1.50 |  | 2.00× |
+    | \`close\` | pass | 2.00 µs | ±5.0% | 1.50 |  | tie |
+    | \`wrong\` | fail |  |  |  |  |  |
+
+    Run by Assay on \`SwiftShader\`. Medians by the wall clock, over batches, sampled briefly. **Software adapter.** Kernels run on the CPU: verdicts carry over to a GPU, and times do not.
+    "
+  `);
+});
+
+const hostile = fc
+  .array(fc.constantFrom('`', '``', '|', '\\', '\n', '\r', ' ', 'a', '<img src=x>', '[a](b)', '**', '# ', '@all'), {
+    minLength: 1,
+  })
+  .map((parts) => parts.join(''));
+
+test('any name is one span of code', () => {
+  const staysText = fc.property(hostile, (name) => {
+    const [paragraph, ...rest] = fromMarkdown(`on ${code(name)}.`).children;
+    expect([paragraph.children.map(({ type }) => type), rest]).toEqual([['text', 'inlineCode', 'text'], []]);
+    expect(paragraph.children[1].value.trim()).toBe(name.replace(/\s+/g, ' ').trim());
+  });
+  fc.assert(staysText, { seed: 1, numRuns: 300 });
+});
+
+test('no name adds a cell or a row', () => {
+  const keepsShape = fc.property(hostile, (name) => {
+    const lines = markdownOf([row(name)], kernel(name), ADAPTER, false).split('\n');
+    expect(lines).toHaveLength(8);
+    // With and without an escaped backslash, as readers differ.
+    for (const bars of [lines[4].replace(/\\./g, ''), lines[4].replaceAll('\\|', '')])
+      expect(bars.split('|')).toHaveLength(9);
+  });
+  fc.assert(keepsShape, { seed: 1, numRuns: 300 });
+});

@@ -1,0 +1,47 @@
+// Results as Markdown, for an issue or a post.
+import type { AdapterDetails } from '../../gpu/adapter.ts';
+import { formatRate, formatSpread, formatTime } from '../../run/format.ts';
+import type { Result } from '../../run/types.ts';
+import type { KernelOutline } from '../core/outline.ts';
+import { CLOCKS, configText, groupsOf, SOFTWARE, speedupOf } from '../results/words.ts';
+import type { Row } from '../runs/store.ts';
+
+/** A name may be a stranger's. In a code span it cannot become markup, nor a link or a mention as escaped text can. */
+export function code(name: string): string {
+  const flat = name.replace(/[\p{C}\s]+/gu, ' ');
+  const fence = '`'.repeat((flat.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0) + 1);
+  const pad = fence.length > 1 || flat === '' ? ' ' : '';
+  return fence + pad + flat + pad + fence;
+}
+
+/** A bar ends a cell even inside a code span. Readers differ on one that follows a backslash, so none does. */
+function row(cells: string[]): string {
+  return `| ${cells.map((cell) => cell.replaceAll('\\|', '\\ |').replaceAll('|', '\\|')).join(' | ')} |`;
+}
+
+function cellsOf(result: Result): string[] {
+  const { variant, config, verdict, timing, gflops, gbps } = result;
+  const name = code(`${variant} ${configText(Object.entries(config))}`.trim());
+  if (!timing) return [name, verdict, '', '', '', '', ''];
+  const rates = [gflops, gbps].map((rate) => (rate === null ? '' : formatRate(rate)));
+  return [name, verdict, formatTime(timing.medianNs), formatSpread(timing), ...rates, speedupOf(result)];
+}
+
+/** A table for each case and key, since only its own rows compete. */
+export function markdownOf(rows: Row[], kernel: KernelOutline, adapter: AdapterDetails, live: boolean): string {
+  const tables = groupsOf(rows, kernel).map(([title, group]) =>
+    [
+      `${code(kernel.name)} on ${code(title)}\n`,
+      row(['variant', 'verdict', 'median', 'spread', 'GFLOP/s', 'GB/s', 'speed-up']),
+      '|---|---|--:|--:|--:|--:|--:|',
+      ...group.map(({ result }) => row(cellsOf(result))),
+    ].join('\n'),
+  );
+  const clock = rows.find(({ result }) => result.timing)?.result.timing?.clock;
+  const notes = [
+    `Run by Assay on ${code(adapter.name)}.`,
+    clock && `Medians by ${CLOCKS[clock]}${live ? ', sampled briefly' : ''}.`,
+    adapter.software && `**Software adapter.** ${SOFTWARE}`,
+  ];
+  return `${[...tables, notes.filter(Boolean).join(' ')].join('\n\n')}\n`;
+}
