@@ -5,7 +5,7 @@ import { parse } from '../wgsl/syntax/parser.ts';
 import { print } from '../wgsl/syntax/printer.ts';
 import { runBare } from '../gpu/testing.ts';
 import { lowerProject } from './lower.ts';
-import { outcome, project } from './testing.ts';
+import { main, outcome, project } from './testing.ts';
 
 const THREADS = 8;
 
@@ -86,4 +86,17 @@ it('parse, print, parse is stable, extensions included', () => {
     }),
     { seed: 6, numRuns: 200 },
   );
+});
+
+it.each([
+  ['a scalar', 'var v: f32; v += 1; sum += v;'],
+  ['an array', 'var v: array<f32, 2>; v[lane % 2] += 1; sum += v[0] + v[1];'],
+  ['a struct', 'var v: Pair; v.a += 1; sum += v.a;'],
+  ['the counter of an inner loop', 'for (var j: u32; j < 1; j++) { sum += 1; }'],
+  ['a variable of a called function', 'sum += one(lane);'],
+])('%s with no initializer is zero in every round of a loop', async (_, round) => {
+  const wgsl = `struct Pair { a: f32, b: f32 }
+fn one(i: u32) -> f32 { var v: array<f32, 2>; v[i % 2] += 1; return v[0] + v[1]; }
+${main(`var sum = 0.0; for (var i = 0; i < 2; i++) { ${round} } if (id.x < len) { out[id.x] = sum * x[id.x]; }`)}`;
+  expect((await outcome({ wgsl })).said).toBe('pass');
 });

@@ -15,6 +15,7 @@ import { findEntry, isolate } from './passes/entry.ts';
 import { enableF16, generate } from './passes/generate.ts';
 import { matchStorage, mergeAliases, numberBindings } from './passes/storage.ts';
 import { setOverrides } from './passes/values.ts';
+import { zeroInLoops } from './passes/zero.ts';
 import { audit } from './sanitize/audit.ts';
 import { withoutMarks } from './sanitize/marks.ts';
 import type { Audit } from './sanitize/probes.ts';
@@ -71,6 +72,7 @@ export function lower(written: Module, entryName: string | null, offer: Offer, a
       numberBindings,
       (module) => enableF16(module, offer),
       deferFailingConstants,
+      zeroInLoops,
     ];
     const marked = passes.reduce((tree, pass) => pass(tree), generated.module);
     const module = withoutMarks(marked, !!offer.audit);
