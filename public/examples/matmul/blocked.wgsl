@@ -1,0 +1,48 @@
+var<storage, read> a: array<vec4<T>>;
+var<storage, read> b: array<vec4<T>>;
+var<storage, read_write> c: array<vec4<T>>;
+
+const K = k / 4; // Row lengths, in vec4s.
+const N = n / 4;
+const SIZE = 4 * SIDE * STEP;
+var<workgroup> lefts: array<vec4<T>, SIZE>;
+var<workgroup> rights: array<vec4<T>, SIZE>;
+
+@compute @workgroup_size(SIDE, SIDE)
+fn main(
+  @builtin(workgroup_id) group: vec3u,
+  @builtin(local_invocation_id) local: vec3u,
+) {
+  let top = group.y * 4 * SIDE;
+  let first = group.x * SIDE;
+  var sums = mat4x4f(); // Each column holds a row of the result.
+
+  for (var start = 0u; start < K; start += STEP) {
+    for (var i = local.y * SIDE + local.x; i < SIZE; i += SIDE * SIDE) {
+      let l = vec2u(top + i / STEP, start + i % STEP);
+      let r = vec2u(4 * start + i / SIDE, first + i % SIDE);
+      lefts[i] = vec4<T>();
+      rights[i] = vec4<T>();
+      if (l.x < m && l.y < K) { lefts[i] = a[l.x * K + l.y]; }
+      if (r.x < 4 * K && r.y < N) { rights[i] = b[r.x * N + r.y]; }
+    }
+    workgroupBarrier(); // The tiles are full.
+
+    for (var i = 0u; i < STEP; i++) {
+      var l: mat4x4f;
+      var r: mat4x4f;
+      @unroll for (var j = 0; j < 4; j++) {
+        l[j] = vec4f(lefts[(4 * local.y + j) * STEP + i]);
+        r[j] = vec4f(rights[(4 * i + j) * SIDE + local.x]);
+      }
+      sums += r * l;
+    }
+    workgroupBarrier(); // Nobody still reads them.
+  }
+
+  let col = first + local.x;
+  @unroll for (var j = 0; j < 4; j++) {
+    let row = top + 4 * local.y + j;
+    if (row < m && col < N) { c[row * N + col] = vec4<T>(sums[j]); }
+  }
+}

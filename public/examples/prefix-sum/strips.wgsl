@@ -1,0 +1,25 @@
+var<storage, read> x: array<vec4u>;
+var<storage, read_write> out: array<vec4u>;
+
+@compute @workgroup_size(4)
+fn add_strips(@builtin(global_invocation_id) id: vec3u) {
+  let end = min((id.x + 1) * STRIP, len / 4);
+  var sum = vec4u();
+  for (var i = id.x * STRIP; i < end; i++) { sum += x[i]; }
+  totals_store(id.x, sum.x + sum.y + sum.z + sum.w);
+}
+
+@compute @workgroup_size(4)
+fn scan_strips(@builtin(global_invocation_id) id: vec3u) {
+  let end = min((id.x + 1) * STRIP, len / 4);
+  var sum = totals_load(id.x);
+  for (var i = id.x * STRIP; i < end; i++) {
+    var four = x[i];
+    four.x += sum;
+    four.y += four.x;
+    four.z += four.y;
+    four.w += four.z;
+    out[i] = four;
+    sum = four.w;
+  }
+}

@@ -1,0 +1,3 @@
+export default function ({ x, total }) {
+  for (const value of x) total[0] += value;
+}
