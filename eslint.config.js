@@ -6,7 +6,7 @@ import ts from 'typescript-eslint';
 const TESTS = ['**/*.test.ts', '**/testing.ts'];
 
 // Each folder of src/ and the folders that it may import: see docs/architecture.md.
-const CORE = ['base', 'contract', 'wgsl', 'tensor', 'plan', 'gpu', 'verify', 'tune', 'audit', 'run', 'share'];
+const CORE = ['base', 'contract', 'wgsl', 'tensor', 'plan', 'gpu', 'verify', 'tune', 'audit', 'export', 'run', 'share'];
 const LAYERS = {
   base: [],
   contract: ['base'],
@@ -18,6 +18,7 @@ const LAYERS = {
   verify: ['base', 'contract', 'tensor', 'plan', 'gpu'],
   tune: ['base', 'tensor', 'gpu'],
   audit: ['base', 'contract', 'wgsl', 'tensor', 'plan', 'gpu', 'verify', 'tune'],
+  export: ['base', 'wgsl', 'tensor', 'plan', 'gpu', 'verify'],
   assist: ['base', 'contract', 'wgsl', 'tensor', 'plan'],
   run: CORE,
   app: [...CORE, 'assist'],
@@ -57,4 +58,6 @@ export default [
   },
   { files: ['src/app/**'], ...reactHooks.configs.flat.recommended },
   ...Object.entries(LAYERS).map(layer),
+  // This code runs in an exported page, and never in Assay.
+  { files: ['src/export/embedded/page.ts'], rules: { 'no-restricted-globals': ['error', ...NODE] } },
 ];

@@ -3,6 +3,7 @@ import { Command, CommanderError, InvalidArgumentError, Option } from 'commander
 import manifest from '../../package.json' with { type: 'json' };
 import type { Selection } from '../run/types.ts';
 import type { ExplainOptions } from './commands/explain.ts';
+import type { ExportFlags } from './commands/export.ts';
 import type { TuneFlags } from './commands/tune.ts';
 import { CannotStart, emit, emitCannotStart, type Output } from './output.ts';
 import { withPolicy } from './policy.ts';
@@ -116,6 +117,17 @@ function describeCommands(finish: (output: Output) => void): Command {
     .option('--peaks', "measure the adapter's bandwidth and arithmetic peak, for a roofline")
     .action(async (dir: string, flags: TuneFlags) =>
       finish(await (await import('./commands/tune.ts')).tune(dir, flags)),
+    );
+  withPolicy(settable(program.command('export')))
+    .description('tune one case, and write the winner as WGSL, a TypeScript module and an HTML page')
+    .option('--dtypes <list>', 'only this key, inputs then outputs: F16,F16,F16', (text) =>
+      text.toUpperCase().split(/\s*,\s*/),
+    )
+    .option('--out <dir>', 'where the files go (default: DIR/.assay/export)')
+    .option('--cache <file>', 'where decisions are kept (default: DIR/.assay/tuning.json)')
+    .option('--fresh', 'search even where the cache has a decision')
+    .action(async (dir: string, flags: ExportFlags) =>
+      finish(await (await import('./commands/export.ts')).exportTo(dir, flags)),
     );
   program
     .command('link')

@@ -1,1 +1,60 @@
-export const exportCalls = {};
+// The worker's job for the Export dialog.
+import type { Diagnostic } from '../../base/diagnostic.ts';
+import { resolveProject } from '../../contract/resolve.ts';
+import type { ExportedFile } from '../../export/types.ts';
+import { consentReason } from '../../run/consent.ts';
+import type { Export } from '../../run/export/export.ts';
+import type { TuneProgress } from '../../tune/types.ts';
+import { decisionStore } from '../storage/decisions.ts';
+import type { PolicyChanges } from '../storage/policy.ts';
+import { job } from './calls.ts';
+import { outlineOf, singleSelectionOf, type Choice } from './outline.ts';
+import { policyOf } from './policy.ts';
+import type { Turn } from './turn.ts';
+
+export interface ExportRequest {
+  choice: Choice;
+  policy: PolicyChanges;
+  trusted: boolean;
+  /** Search where the cache has no winner. */
+  tune: boolean;
+}
+
+/** A file may be tens of megabytes, and a Blob reaches the page without a copy. */
+export type Download = Omit<ExportedFile, 'text'> & { blob: Blob };
+export type Offer = Omit<Export, 'files'> & { files: Download[] };
+
+export type ExportEvent =
+  | { kind: 'progress'; progress: TuneProgress }
+  /** Why a stranger's project waits for a click. */
+  | { kind: 'held'; reason: string }
+  | { kind: 'done'; offer: Offer | null; problems: Diagnostic[] };
+
+const PROGRESS_MS = 250;
+
+async function prepareExport(turn: Turn<ExportEvent>, request: ExportRequest): Promise<void> {
+  const { engine, project, signal, stop, tell } = turn;
+  const selection = singleSelectionOf(resolveProject(project).kernels.map(outlineOf), request.choice);
+  const reason = request.trusted ? undefined : consentReason(project, selection);
+  if (reason) return tell({ kind: 'held', reason });
+  const policy = policyOf(request.policy);
+  if (request.tune) policy.mode = 'explore';
+  else if (policy.mode === 'explore') policy.mode = 'cache-only';
+  let told = 0;
+  const { exportKernel } = await import('../../run/export/export.ts');
+  const { made, diagnostics } = await exportKernel(engine, project, {
+    ...{ selection, policy, signal, stop, tuningStore: decisionStore, runtime: navigator.userAgent },
+    onEvent(event) {
+      if (event.kind !== 'progress' || performance.now() - told < PROGRESS_MS) return;
+      told = performance.now();
+      tell(event);
+    },
+  });
+  const blobOf = ({ text, ...file }: ExportedFile): Download => ({
+    ...file,
+    blob: new Blob([text], { type: 'application/octet-stream' }),
+  });
+  tell({ kind: 'done', offer: made && { ...made, files: made.files.map(blobOf) }, problems: diagnostics });
+}
+
+export const exportCalls = { prepareExport: job(prepareExport) };

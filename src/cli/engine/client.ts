@@ -5,6 +5,7 @@ import type { Audit } from '../../audit/types.ts';
 import { error, startOf, type Diagnostic } from '../../base/diagnostic.ts';
 import type { AdapterDetails } from '../../gpu/adapter.ts';
 import type { CheckReport, CheckResult } from '../../run/check/types.ts';
+import type { ExportReport } from '../../run/export/export.ts';
 import { keyOf } from '../../run/result.ts';
 import type { Progress, Report, Result } from '../../run/types.ts';
 import type { Decision, Peaks, TuneEvent, TuneReport } from '../../tune/types.ts';
@@ -94,4 +95,12 @@ export function tuneApart(job: Job, onEvent: (event: TuneEvent) => void, stop: A
     onEvent(notice.event);
   };
   return apart(job, hear, (diagnostics) => ({ decisions, diagnostics, peaks: null }), stop);
+}
+
+export function exportApart(job: Job, onProgress: (progress: Progress) => void): Promise<Finished<ExportReport>> {
+  const hear = (notice: Notice): ExportReport | void => {
+    if (notice.kind === 'exported') return notice.report;
+    if (notice.kind === 'event' && notice.event.kind === 'progress') onProgress(notice.event.progress);
+  };
+  return apart(job, hear, (diagnostics) => ({ made: null, diagnostics }));
 }

@@ -1,15 +1,20 @@
 import type { Audit } from '../../audit/types.ts';
 import type { Project } from '../../base/project.ts';
 import type { AdapterDetails } from '../../gpu/adapter.ts';
+import type { ExportReport } from '../../run/export/export.ts';
 import type { Progress, Report, Result, Selection } from '../../run/types.ts';
 import type { PolicyInput } from '../../tune/policy.ts';
 import type { Peaks, TuneEvent, TuneReport } from '../../tune/types.ts';
 import type { TuningFilePlace } from '../tuning-file.ts';
 
-/** The first message to the engine's process. With `tuning` it is tuned, with `checking` checked, and otherwise run. */
+/**
+ * The first message to the engine's process. With `tuning` it is tuned, and with `exporting` too, exported. With
+ * `checking` it is checked, and otherwise run.
+ */
 export interface Job {
   project: Project;
   selection: Selection;
+  exporting?: boolean;
   checking?: { seed: number };
   tuning?: { policy: PolicyInput; cache: TuningFilePlace; fresh: boolean; peaks: boolean };
 }
@@ -17,7 +22,7 @@ export interface Job {
 /** The only other message to it: end the search, and keep the best so far. */
 export const STOP = 'stop';
 
-/** The messages from it. Each of the last four ends the job. */
+/** The messages from it. Each of the last five ends the job. */
 export type Notice =
   | { kind: 'adapter'; adapter: AdapterDetails }
   | { kind: 'progress'; progress: Progress }
@@ -26,5 +31,6 @@ export type Notice =
   | { kind: 'event'; event: TuneEvent }
   | { kind: 'report'; report: Report }
   | { kind: 'tuned'; report: TuneReport; peaks: Peaks | null }
+  | { kind: 'exported'; report: ExportReport }
   | { kind: 'usage'; message: string }
   | { kind: 'no-adapter' };

@@ -1,7 +1,9 @@
 // The process that holds the GPU: see client.ts. It does one job, and its parent then ends it.
+import { listed } from '../../base/suggest.ts';
 import { Engine } from '../../run/engine.ts';
-import { selectionProblem } from '../../run/select.ts';
+import { heatsOf, selectionProblem } from '../../run/select.ts';
 import type { RunOptions } from '../../run/types.ts';
+import type { TuneOptions } from '../../tune/types.ts';
 import { dawnVersion, openGpu } from '../dawn.ts';
 import { callReference } from '../reference.ts';
 import { TuningFile } from '../tuning-file.ts';
@@ -13,25 +15,35 @@ function tell(notice: Notice): void {
   process.send!(notice);
 }
 
-async function work({ project, selection, checking, tuning }: Job): Promise<Notice> {
-  const message = selectionProblem(project, selection);
+function keyProblem({ project, selection: { dtypes, ...rest } }: Job): string | undefined {
+  const keys = new Set(dtypes && heatsOf(project, rest).map(({ key }) => String(key.dtypes)));
+  if (keys.size === 0 || keys.has(String(dtypes))) return undefined;
+  return `There is no key \`${String(dtypes)}\`. There are: ${listed([...keys])}.`;
+}
+
+async function work(job: Job): Promise<Notice> {
+  const { project, selection, exporting, checking, tuning } = job;
+  const message = selectionProblem(project, selection) ?? keyProblem(job);
   if (message !== undefined) return { kind: 'usage', message };
 
   const tuningStore = tuning && new TuningFile(tuning.cache);
-  const engine = new Engine({ gpu: await openGpu(), callReference, tuningStore, runtime: dawnVersion() });
+  const runtime = dawnVersion();
+  const engine = new Engine({ gpu: await openGpu(), callReference, tuningStore, runtime });
   const adapter = await engine.adapter();
   if (adapter === null) return { kind: 'no-adapter' };
   tell({ kind: 'adapter', adapter });
   if (tuning) {
     const { policy, fresh } = tuning;
     const stop = stopping.signal;
-    const report = await engine.tune(project, {
-      selection,
-      policy,
-      fresh,
-      stop,
-      onEvent: (event) => tell({ kind: 'event', event }),
-    });
+    const asked: TuneOptions = { policy, fresh, stop, onEvent: (event) => tell({ kind: 'event', event }) };
+    if (exporting) {
+      const { exportKernel } = await import('../../run/export/export.ts');
+      return {
+        kind: 'exported',
+        report: await exportKernel(engine, project, { ...asked, selection, tuningStore, runtime }),
+      };
+    }
+    const report = await engine.tune(project, { ...asked, selection });
     return { kind: 'tuned', report, peaks: tuning.peaks && !stop.aborted ? await engine.peaks() : null };
   }
   const options: RunOptions = {

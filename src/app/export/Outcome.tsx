@@ -1,0 +1,66 @@
+import { Fragment, type JSX } from 'react';
+import { isError, type Diagnostic } from '../../base/diagnostic.ts';
+import type { Offer } from '../core/export.ts';
+import { Message } from '../ui/Message.tsx';
+import { prepareExport } from './control.ts';
+import { Files, saveZip } from './Files.tsx';
+
+const MOST_PROBLEMS = 5;
+
+function Problems({ problems }: { problems: Diagnostic[] }): JSX.Element {
+  return (
+    <ul className="export-problems">
+      {problems.slice(0, MOST_PROBLEMS).map((problem, index) => (
+        <li key={index}>
+          <b className={isError(problem) ? 'bad' : 'warn'}>{problem.severity}</b>{' '}
+          {problem.file && <code>{`${problem.file}:${problem.line}`}</code>} <Message text={problem.message} />
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function Outcome({ offer, problems }: { offer: Offer | null; problems: Diagnostic[] }): JSX.Element {
+  if (!offer) {
+    return (
+      <div role="alert">
+        <Problems problems={problems} />
+      </div>
+    );
+  }
+  const { facts, files, source, verdict, tuned } = offer;
+  const tunable = source === 'cache-miss' || source === 'disabled';
+  // The rest are the project's own, which Problems lists already.
+  const own = problems.filter(({ code }) => code === 'export-limit' || code === 'cache');
+  return (
+    <>
+      <div className="export-row export-standing">
+        <p role="status">
+          {verdict === 'unverified' && <b className="warn">Unverified. </b>}
+          {tuned ? <b>This is the tuned winner.</b> : <b>This is the baseline, not a tuned winner.</b>}
+          {tunable && ' Tuning may find a faster one.'}
+        </p>
+        {tunable && (
+          <button className="button primary" onClick={() => prepareExport({ tune: true })}>
+            Tune first
+          </button>
+        )}
+      </div>
+      <dl className="facts">
+        {facts.map(([name, value], index) => (
+          <Fragment key={index}>
+            <dt>{name}</dt>
+            <dd>{value}</dd>
+          </Fragment>
+        ))}
+      </dl>
+      {own.length > 0 && <Problems problems={own} />}
+      <Files files={files} />
+      <div className="export-row">
+        <button className={tunable ? 'button' : 'button primary'} onClick={() => void saveZip(offer)}>
+          Download all as a zip
+        </button>
+      </div>
+    </>
+  );
+}

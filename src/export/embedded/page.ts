@@ -1,0 +1,103 @@
+// The page: it verifies the kernel, and only then times it. All that it shows goes in as text.
+import { checkSupport, createKernel, type Program } from './runner.ts';
+import { time, type Timed } from './time.ts';
+import { verify, type Exhibit } from './verify.ts';
+
+export interface Contents {
+  program: Program;
+  exhibits: Exhibit[];
+  /** Some output has no expected values. */
+  unverified: boolean;
+}
+
+const VERDICTS = { running: '… running', pass: '✓ pass', unverified: '? unverified', fail: '✗ fail', error: '✗ error' };
+
+const element = (id: string): HTMLElement => document.getElementById(id)!;
+
+function show(id: string, text: string): void {
+  element(id).textContent = text;
+}
+
+function conclude(verdict: keyof typeof VERDICTS, why: string): void {
+  document.body.dataset.verdict = verdict;
+  show('verdict', VERDICTS[verdict]);
+  show('why', why);
+}
+
+function duration(ns: number): string {
+  const thousands = Math.min(3, Math.max(0, Math.floor(Math.log10(ns / 0.9995) / 3)));
+  return `${(ns / 1000 ** thousands).toPrecision(3)} ${['ns', 'µs', 'ms', 's'][thousands]}`;
+}
+
+function showTime({ clock, samplesNs, batch, resolutionNs, rough }: Timed): void {
+  const { length } = samplesNs;
+  const median = (samplesNs[(length - 1) >> 1]! + samplesNs[length >> 1]!) / 2;
+  show(
+    'time',
+    rough ? `roughly ${duration(median)}: even the largest batch is short for this clock` : duration(median),
+  );
+  const range = `from ${duration(samplesNs[0]!)} to ${duration(samplesNs[length - 1]!)}`;
+  show('samples', `median of ${length}, ${range}; each is a batch of ${batch.toLocaleString('en-US')}`);
+  const kind =
+    clock === 'timestamp'
+      ? "GPU timestamps, from a batch's first compute pass to its last"
+      : "the wall clock, less an empty queue's wait";
+  show('clock', `${kind}; resolution ${resolutionNs > 0 ? duration(resolutionNs) : 'unknown'}`);
+}
+
+async function open(program: Program): Promise<GPUDevice> {
+  const adapter = await navigator.gpu?.requestAdapter({ powerPreference: 'high-performance' });
+  if (!adapter) throw new Error('This browser offers no WebGPU adapter. Try a recent Chrome, Edge, Firefox or Safari.');
+  const { vendor, architecture, description, isFallbackAdapter } = adapter.info;
+  const name = [vendor, architecture, description].join(' ').trim() || 'unnamed';
+  const software = isFallbackAdapter || /swiftshader|llvmpipe|lavapipe|basic render/i.test(name);
+  show('adapter', software ? `${name}: it runs on the CPU, so its times say nothing of a GPU` : name);
+  checkSupport(program, adapter);
+  const clock: GPUFeatureName[] = adapter.features.has('timestamp-query') ? ['timestamp-query'] : [];
+  return adapter.requestDevice({ requiredFeatures: [...program.features, ...clock], requiredLimits: program.limits });
+}
+
+/** What WebGPU reports on the side ends it: a dispatch that is dropped would otherwise look very fast. */
+async function watched<T>(device: GPUDevice, work: () => Promise<T>): Promise<T> {
+  const filters: GPUErrorFilter[] = ['validation', 'out-of-memory', 'internal'];
+  for (const filter of filters) device.pushErrorScope(filter);
+  const lost = device.lost.then(({ message }) => Promise.reject(new Error(`The GPU device was lost: ${message}`)));
+  const value = await Promise.race([lost, work()]);
+  const problem = (await Promise.all(filters.map(() => device.popErrorScope()))).find(Boolean);
+  if (problem) throw new Error(`WebGPU refused this: ${problem.message}`);
+  return value;
+}
+
+async function main(): Promise<void> {
+  const { program, exhibits, unverified } = JSON.parse(element('contents').textContent) as Contents;
+  show('wgsl', program.shaders.map(({ code }) => code).join('\n// ---- The next shader ----\n\n'));
+  conclude('running', 'Verifying…');
+  const blocks = [...document.querySelectorAll('script.block')].map(({ textContent }) => textContent);
+  const device = await open(program);
+  try {
+    const kernel = await watched(device, () => createKernel(device, program));
+    const { findings, compared, starts } = await watched(device, () =>
+      verify(device, kernel, program, exhibits, blocks),
+    );
+    if (findings.length > 0) {
+      show('time', 'not timed, since it is wrong');
+      return conclude('fail', findings.join('\n'));
+    }
+    if (unverified)
+      conclude('unverified', 'It runs and writes its outputs, but the export has no right answer to hold them to.');
+    else conclude('pass', `Every output is within tolerance here: ${compared.toLocaleString('en-US')} elements.`);
+    show('time', 'timing…');
+    const timed = await watched(device, () => time(device, kernel, program, starts));
+    if (timed) showTime(timed);
+    else show('time', 'it launches nothing');
+  } finally {
+    device.destroy();
+  }
+}
+
+void main()
+  .catch((thrown: unknown) => {
+    show('time', 'not timed');
+    conclude('error', thrown instanceof Error ? thrown.message : String(thrown));
+  })
+  .finally(() => (document.body.dataset.done = ''));

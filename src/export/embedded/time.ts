@@ -1,0 +1,130 @@
+// Times a kernel that has been found right. A sample is a batch of executions that lasts far longer than the clock's step.
+import type { Words } from './data.ts';
+import { unroll, USAGE, type Bound, type Kernel, type Program } from './runner.ts';
+import { upload } from './verify.ts';
+
+export interface Timed {
+  clock: 'timestamp' | 'wall';
+  /** For one execution each, in order of size. */
+  samplesNs: number[];
+  batch: number;
+  resolutionNs: number;
+  /** Even the largest batch was too short for the clock. */
+  rough: boolean;
+}
+
+interface Clock {
+  kind: Timed['clock'];
+  resolutionNs: number;
+  /** Null for a reading that cannot be true. */
+  time(batch: Bound[]): Promise<number | null>;
+}
+
+const SAMPLES = { least: 3, most: 21, ms: 2000 };
+const SAMPLE = { leastNs: 2e6, mostNs: 1e9, steps: 50, roughSteps: 10 };
+const BATCH = { dispatches: 2 ** 14, copies: 1024, bytes: 2 ** 26 };
+const MOST_IMPOSSIBLE = 8;
+
+const gcd = (a: bigint, b: bigint): bigint => (b === 0n ? a : gcd(b, a % b));
+
+/** Browsers round timestamps and do not say so. Their common divisor does. */
+function timestampClock(device: GPUDevice): Clock {
+  const querySet = device.createQuerySet({ type: 'timestamp', count: 2 });
+  const resolved = device.createBuffer({ size: 16, usage: GPUBufferUsage.QUERY_RESOLVE | USAGE.COPY_SRC });
+  const staging = device.createBuffer({ size: 16, usage: GPUBufferUsage.MAP_READ | USAGE.COPY_DST });
+  return {
+    kind: 'timestamp',
+    resolutionNs: 0,
+    async time(batch) {
+      const encoder = device.createCommandEncoder();
+      batch.forEach((bound, i) => {
+        const [first, last] = [i === 0, i === batch.length - 1];
+        const writes = { ...(first && { beginningOfPassWriteIndex: 0 }), ...(last && { endOfPassWriteIndex: 1 }) };
+        bound.encode(encoder, first || last ? { timestampWrites: { querySet, ...writes } } : {});
+      });
+      encoder.resolveQuerySet(querySet, 0, 2, resolved, 0);
+      encoder.copyBufferToBuffer(resolved, 0, staging, 0, 16);
+      const started = performance.now();
+      device.queue.submit([encoder.finish()]);
+      await staging.mapAsync(GPUMapMode.READ);
+      const wallNs = (performance.now() - started + 2) * 1e6;
+      const [begin = 0n, end = 0n] = new BigUint64Array(staging.getMappedRange());
+      staging.unmap();
+      if (begin === 0n || end < begin || Number(end - begin) > wallNs) return null;
+      if (end > begin) this.resolutionNs = Number(gcd(gcd(BigInt(this.resolutionNs), end - begin), begin));
+      return Number(end - begin);
+    },
+  };
+}
+
+/** Awaiting the queue takes time of its own. That is measured, taken off, and counted as the resolution. */
+async function wallClock(device: GPUDevice): Promise<Clock> {
+  const elapsed = async (batch: Bound[]): Promise<number> => {
+    const encoder = device.createCommandEncoder();
+    for (const bound of batch) bound.encode(encoder);
+    const commands = encoder.finish();
+    const started = performance.now();
+    device.queue.submit([commands]);
+    await device.queue.onSubmittedWorkDone();
+    return (performance.now() - started) * 1e6;
+  };
+  const idle: number[] = [];
+  while (idle.length < 5) idle.push(await elapsed([]));
+  const overhead = idle.sort((a, b) => a - b)[2]!;
+  const time: Clock['time'] = async (batch) => Math.max(0, (await elapsed(batch)) - overhead);
+  return { kind: 'wall', resolutionNs: Math.max(overhead, 1e6), time };
+}
+
+async function sample(clock: Clock, ready: (batch: number) => Promise<Bound[]>, most: number): Promise<Timed | null> {
+  let [batch, impossible, since] = [1, 0, performance.now()];
+  let all: number[] = [];
+  // The first sample of a batch size is a warm-up.
+  while (all.length <= SAMPLES.least || (all.length <= SAMPLES.most && performance.now() - since < SAMPLES.ms)) {
+    const ns = await clock.time(await ready(batch));
+    impossible = ns === null ? impossible + 1 : 0;
+    if (impossible >= MOST_IMPOSSIBLE) return null;
+    if (ns === null) continue;
+    const wanted = Math.min(SAMPLE.mostNs, Math.max(SAMPLE.leastNs, SAMPLE.steps * clock.resolutionNs));
+    if (ns >= wanted || batch === most) all.push(ns / batch);
+    else
+      [batch, all, since] = [Math.min(most, Math.ceil(batch * Math.min(16, (2 * wanted) / ns))), [], performance.now()];
+  }
+  const samplesNs = all.slice(1).sort((a, b) => a - b);
+  const { kind, resolutionNs } = clock;
+  const rough = samplesNs[0]! * batch <= SAMPLE.roughSteps * resolutionNs;
+  return { clock: kind, samplesNs, batch, resolutionNs, rough };
+}
+
+/** Null where it launches nothing. */
+export async function time(
+  device: GPUDevice,
+  kernel: Kernel<string>,
+  program: Program,
+  starts: Map<string, Words>,
+): Promise<Timed | null> {
+  let dispatches = 0;
+  unroll(program.steps, () => dispatches++);
+  if (dispatches === 0) return null;
+  const shared = Object.fromEntries([...starts].map(([name, words]) => [name, upload(device, words)]));
+  // A kernel that overwrites an input gets a copy for each execution, restored before the clock starts.
+  const spent = Object.entries(program.operands).filter(([, { role }]) => role === 'in-place' || role === 'consumed');
+  const copies: { bound: Bound; own: [string, GPUBuffer][] }[] = [];
+  const ready = async (batch: number): Promise<Bound[]> => {
+    while (copies.length < (spent.length > 0 ? batch : 1)) {
+      const own = spent.map(([name]): [string, GPUBuffer] => [name, upload(device, starts.get(name)!)]);
+      copies.push({ bound: kernel.bind({ ...shared, ...Object.fromEntries(own) }), own });
+    }
+    const encoder = device.createCommandEncoder();
+    for (const [name, buffer] of copies.flatMap(({ own }) => own))
+      encoder.copyBufferToBuffer(shared[name]!, 0, buffer, 0, buffer.size);
+    device.queue.submit([encoder.finish()]);
+    await device.queue.onSubmittedWorkDone();
+    return Array.from({ length: batch }, (_, i) => copies[i % copies.length]!.bound);
+  };
+  const each = [...spent.map(([, operand]) => operand), ...program.buffers];
+  const bytes = each.reduce((sum, one) => sum + ('bytes' in one ? one.bytes : 0), 0);
+  const room = spent.length > 0 ? Math.min(BATCH.copies, BATCH.bytes / bytes) : Infinity;
+  const most = Math.max(1, Math.floor(Math.min(BATCH.dispatches / dispatches, room)));
+  const stamped = device.features.has('timestamp-query') ? await sample(timestampClock(device), ready, most) : null;
+  return stamped ?? sample(await wallClock(device), ready, most);
+}

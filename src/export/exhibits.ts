@@ -1,0 +1,93 @@
+// The inputs and expected values that the page carries. Random numbers do not compress, so uniform ones are drawn again.
+import { deflateSync } from 'fflate';
+import { fromUint8Array } from 'js-base64';
+import { formatNumber } from '../base/count.ts';
+import { digest } from '../base/digest.ts';
+import { refuse } from '../base/outcome.ts';
+import { inputRecipes } from '../plan/data.ts';
+import { decode, DTYPES, encode, type Dtype } from '../tensor/dtype.ts';
+import { poisonCount } from '../verify/poison.ts';
+import { DEFAULTS, rms, toleranceFor, type Precision } from '../verify/tolerance.ts';
+import { startingWord } from './bits.ts';
+import { redraw, type Draw, type Packed } from './embedded/data.ts';
+import type { Bounds, Exhibit } from './embedded/verify.ts';
+import { MAX_PAGE_BYTES } from './limits.ts';
+import type { Port } from './operands.ts';
+import type { Shipment } from './types.ts';
+
+const PROBE_BYTES = 2 ** 16;
+
+/** Assay's tolerance, in numbers that the page can apply. */
+export function boundsOf(dtype: Dtype, precision: Precision, want: Float64Array): Bounds {
+  const { declared, text } = toleranceFor(dtype, precision, want);
+  const exact = { relative: 0, floor: 0, absolute: -1, ulp: -1, text };
+  if (dtype !== 'F32' && dtype !== 'F16') return exact;
+  if (!declared) return { ...exact, relative: DEFAULTS[dtype].relative, floor: DEFAULTS[dtype].ofRms * rms(want) };
+  // JSON has no infinity.
+  const finite = (bound: number | null, absent: number): number => Math.min(bound ?? absent, Number.MAX_VALUE);
+  const { maxRelative, maxAbsolute, maxUlp } = precision;
+  return { ...exact, relative: finite(maxRelative, 0), absolute: finite(maxAbsolute, -1), ulp: finite(maxUlp, -1) };
+}
+
+/** Null unless the page's own code draws exactly these bytes. */
+function drawOf({ name, operand }: Port, recipe: string, bytes: Uint8Array): Draw | null {
+  const [kind, lo, hi, seed] = recipe.split(' ');
+  if (kind !== 'uniform' || operand.dtype === 'F16' || bytes.length === 0) return null;
+  const [from, to] = [lo, hi].map((end) => (operand.dtype === 'F32' ? Number(end) : Math.ceil(Number(end))));
+  let [least, most] = [Infinity, -Infinity];
+  for (const value of decode(operand.dtype, bytes)) {
+    least = Math.min(least, value);
+    most = Math.max(most, value);
+  }
+  const words = digest(`${seed}:${name}`).match(/.{8}/g)!.slice(0, 4);
+  const draw = { state: words.map((word) => parseInt(word, 16) | 0), from: from!, span: to! - from!, least, most };
+  const again = new Uint8Array(redraw(operand, JSON.parse(JSON.stringify(draw)) as Draw));
+  return again.every((byte, i) => byte === bytes[i]) ? draw : null;
+}
+
+function shrinks(bytes: Uint8Array): boolean {
+  const start = Math.max(0, (bytes.length - PROBE_BYTES) >> 1);
+  const probe = bytes.subarray(start, start + PROBE_BYTES);
+  return deflateSync(probe, { level: 1 }).length < 0.8 * probe.length;
+}
+
+/** `blocks` are in base 64. Refuses a case whose data is past the limit. */
+export function exhibitsOf(shipment: Shipment, ports: Port[]): { exhibits: Exhibit[]; blocks: string[] } {
+  const { project, workload, plan, precision, inputs, answers } = shipment;
+  const recipes = inputRecipes(workload, project);
+  const parts = ports.map((port) => {
+    const given = port.first === null ? null : inputs.get(port.name)!;
+    const want = port.output === null ? undefined : answers.get(port.output);
+    return { ...port, given, want, draw: given && drawOf(port, recipes.get(port.name)!.key, given) };
+  });
+  const total = parts.reduce(
+    (sum, { given, draw, want, operand }) =>
+      sum + (given && !draw ? given.length : 0) + (want?.length ?? 0) * DTYPES[operand.dtype].bytes,
+    0,
+  );
+  if (total > MAX_PAGE_BYTES) {
+    const sizes = `${formatNumber(total)} bytes of data, and the limit is ${formatNumber(MAX_PAGE_BYTES)}`;
+    refuse(
+      'export-limit',
+      `The HTML page is left out: it would hold ${sizes}. Export a smaller case for one.`,
+      workload.case.span,
+    );
+  }
+
+  const blocks: string[] = [];
+  const pack = (bytes: Uint8Array): Packed => {
+    const deflated = shrinks(bytes);
+    return { block: blocks.push(fromUint8Array(deflated ? deflateSync(bytes, { level: 1 }) : bytes)) - 1, deflated };
+  };
+  const exhibits = parts.map(({ name, tensor, given, draw, want }): Exhibit => {
+    const { dtype } = tensor;
+    const poison = (round: number): number => startingWord(plan, tensor, 'poison', round) % 256 ** DTYPES[dtype].bytes;
+    return {
+      name,
+      input: draw ? { draw } : given && pack(given),
+      expected: want ? { values: pack(encode(dtype, want)), bounds: boundsOf(dtype, precision, want) } : null,
+      poisons: Array.from({ length: poisonCount(dtype) }, (_, round) => poison(round)),
+    };
+  });
+  return { exhibits, blocks };
+}

@@ -1,0 +1,56 @@
+// From a Plan that is right to the files that run it without Assay.
+import type { Diagnostic } from '../base/diagnostic.ts';
+import { attempt } from '../base/outcome.ts';
+import type { Workload } from '../plan/workload.ts';
+import { bufferFacts, launchFacts } from './describe.ts';
+import { exhibitsOf } from './exhibits.ts';
+import { pageText } from './html.ts';
+import { moduleText } from './module.ts';
+import { portsOf, type Hosts } from './operands.ts';
+import { programOf } from './program.ts';
+import { sealed } from './seal.ts';
+import { comment, stemOf } from './text.ts';
+import type { ExportedFile, Fact, Shipment } from './types.ts';
+
+export interface Exported {
+  /** Each file's name is this, a dot, and an ending. */
+  stem: string;
+  files: ExportedFile[];
+  /** The shipment's, and those of the buffers. */
+  facts: Fact[];
+}
+
+const BUILD: Fact = ['Build', "for this case's shapes and params only, with no loop guard and no sanitizers"];
+
+function hostsOf({ kernel }: Workload): Hosts {
+  return new Map(kernel.outputs.flatMap(({ name, start }) => (start.kind === 'input' ? [[name, start.input]] : [])));
+}
+
+function header(facts: Fact[]): string {
+  return comment(['Exported from Assay.', '', ...facts.map(([name, value]) => `${name.padEnd(12)}${value}`)]);
+}
+
+/** A page that would be too large is left out, with a warning. */
+export function filesOf(shipment: Shipment): Exported & { warnings: Diagnostic[] } {
+  const { plan, workload, answers } = shipment;
+  const { kernel, key, case: one } = workload;
+  const keyed = kernel.keys.length > 1 ? [key.dtypes[0]!.toLowerCase(), ...(key.absent ? ['no', key.absent] : [])] : [];
+  const stem = stemOf([kernel.name, one.name, ...keyed]);
+  const ports = portsOf(plan, hostsOf(workload));
+  const { program, sources } = programOf(plan, ports, `${kernel.name} on ${one.name}`);
+  const facts = [...shipment.facts, BUILD, ...bufferFacts(program, ports, sources)];
+
+  const files: ExportedFile[] = [];
+  const add = (kind: ExportedFile['kind'], ending: string, text: string): void =>
+    void files.push({ name: `${stem}.${ending}`, kind, text: sealed(`.${ending}`, text) });
+  launchFacts(program, sources).forEach((launch, i) => {
+    const text = `${header([...facts, ...launch])}\n${sources[i]!.shader.wgsl.trimEnd()}\n`;
+    add('wgsl', sources.length > 1 ? `${i}.wgsl` : 'wgsl', text);
+  });
+  add('module', 'ts', moduleText(program, header(facts)));
+  const data = attempt(() => exhibitsOf(shipment, ports));
+  if (!data.ok) return { stem, files, facts, warnings: data.problems.map((one) => ({ ...one, severity: 'warning' })) };
+  const unverified = workload.outputs.some(({ name }) => !answers.has(name));
+  add('page', 'html', pageText({ program, exhibits: data.value.exhibits, unverified }, data.value.blocks, facts));
+  return { stem, files, facts, warnings: [] };
+}

@@ -1,0 +1,54 @@
+// Which buffers the caller of an export brings, and where a Plan's inputs and outputs meet them.
+import { elementBytes, usesOf, type Plan, type PlanTensor } from '../plan/plan.ts';
+import { isDense } from '../tensor/layout.ts';
+import { roundUp } from '../wgsl/meaning/types.ts';
+import { USAGE, type Operand } from './embedded/runner.ts';
+
+/** For each in-place output, the input that it replaces. */
+export type Hosts = ReadonlyMap<string, string>;
+
+/** An operand, with the Plan's buffers that hold it at the start and at the end. */
+export interface Port {
+  name: string;
+  operand: Operand;
+  tensor: PlanTensor;
+  first: number | null;
+  last: number | null;
+  /** The output that it holds afterwards. */
+  output: string | null;
+  /** The Plan's buffer that the caller's stands in for. Any other is copied to or from it. */
+  direct: number | null;
+}
+
+function portOf(plan: Plan, name: string, first: number | null, last: number | null): Port {
+  const index = first ?? last!;
+  const { tensor, head, bytes } = plan.buffers[index]!;
+  const { dtype, layout, kept, start, output } = tensor!;
+  // The caller's buffer holds bare elements, and only its own: a swap may have left another operand in the Plan's.
+  const alone = first === null ? start !== 'input' && start !== 'junk' : output === null || first === last;
+  const direct = head.length === 0 && alone ? index : null;
+  const role = first === null ? 'output' : last !== null ? 'in-place' : kept ? 'input' : 'consumed';
+  const operand: Operand = {
+    ...{ role, dtype, shape: layout.shape, strides: layout.strides, offset: layout.offset },
+    bytes: direct === null ? roundUp(elementBytes(tensor!), 4) : bytes,
+    usage: USAGE.STORAGE,
+    writable: last !== null || (direct !== null && usesOf(plan, index).written),
+  };
+  const held = last === null ? null : plan.buffers[last]!.tensor!.output;
+  return { name, operand, tensor: tensor!, first, last, output: held, direct };
+}
+
+/** Inputs first. An output in place has its input's buffer, unless only the input is strided. */
+export function portsOf(plan: Plan, hosts: Hosts): Port[] {
+  const tensors = plan.buffers.flatMap(({ tensor }, index) => (tensor ? { ...tensor, index } : []));
+  const outputs = new Set(tensors.filter(({ output }) => output !== null));
+  const inputs = tensors
+    .filter(({ start }) => start === 'input')
+    .map(({ input, layout, index }) => {
+      const guest = [...outputs].find(({ output }) => hosts.get(output!) === input);
+      const fits = guest && (guest.index === index || (isDense(guest.layout) && isDense(layout)));
+      if (fits) outputs.delete(guest);
+      return portOf(plan, input!, index, fits ? guest.index : null);
+    });
+  return [...inputs, ...[...outputs].map(({ output, index }) => portOf(plan, output!, null, index))];
+}

@@ -1,0 +1,116 @@
+// The page's code on Dawn, with the data of real exports. e2e/export.spec.ts opens the file itself.
+import fc from 'fast-check';
+import { afterAll, describe, expect, it } from 'vitest';
+import { gpu } from '../run/testing.ts';
+import { decode } from '../tensor/dtype.ts';
+import { toleranceFor } from '../verify/tolerance.ts';
+import { createKernel } from './embedded/runner.ts';
+import { time } from './embedded/time.ts';
+import { allows, verify } from './embedded/verify.ts';
+import { boundsOf } from './exhibits.ts';
+import { each, exported, KINDS, RUNNABLE } from './testing.ts';
+
+const adapter = await gpu.requestAdapter();
+const device = await adapter.requestDevice({ requiredFeatures: [...adapter.features] });
+afterAll(() => device.destroy());
+
+async function examine(html, on = device) {
+  const { program, exhibits } = JSON.parse(/id="contents">(.*)<\/script>/.exec(html)[1]);
+  const blocks = [...html.matchAll(/class="block">([^<]*)/g)].map(([, block]) => block);
+  const kernel = await createKernel(on, program);
+  const examined = await verify(on, kernel, program, exhibits, blocks);
+  return { ...examined, exhibits, time: () => time(on, kernel, program, examined.starts) };
+}
+const page = async (...args) => (await exported(...args)).text('page');
+
+it.each(RUNNABLE)('finds nothing wrong with: %s', async (name) => {
+  expect(await examine(await page(...KINDS[name]))).toMatchObject({ findings: [], compared: KINDS[name][0].len ?? 10 });
+});
+
+it.each([
+  ['2 * x[i]', '2.01 * x[i]', /^Wrong: 10 of 10 elements of out \(the default tolerance\)/],
+  ['i < len', 'i < 9', /^Never written: 1 of 10 elements of out. The first is out\[9\]/],
+  ['2 * x[i];', 'max(out[i], 2 * x[i]);', /^(Wrong|Never written)/],
+  ['2 * x[i];', '2 * x[i]; x[i] = 7;', /^The kernel changed 10 of 10 elements of x/],
+])('fails where %s becomes %s', async (right, wrong, finding) => {
+  const wgsl = `@group(0) @binding(0) var<storage, read_write> x: array<f32>; ${each('out[i] = 2 * x[i];')}`;
+  const { findings } = await examine((await page({ wgsl })).replace(right, wrong));
+  expect(findings).toEqual([expect.stringMatching(finding)]);
+});
+
+it.each(['F32', 'F16', 'I32', 'U32'])("allows just what Assay's tolerance does, in %s", (dtype) => {
+  const size = dtype === 'F16' ? 2 ** 16 : 2 ** 32;
+  const valueOf = (bits) => decode(dtype, new Uint8Array(Uint32Array.of(bits).buffer))[0];
+  const bound = (...values) => fc.constantFrom(null, null, 0, ...values);
+  const precision = fc.record({
+    maxUlp: bound(1, 5),
+    maxRelative: bound(1e-6, 2e-3, Infinity),
+    maxAbsolute: bound(1e-3),
+  });
+  const bits = fc.oneof(
+    fc.nat(size - 1),
+    fc.constantFrom(0, size / 2, 0x7c00, 0x3c00, 0x7f800000 % size, 0x3f800000 % size),
+  );
+  const step = fc.oneof(
+    fc.integer({ min: -12, max: 12 }),
+    fc.integer({ min: -2e4, max: 2e4 }),
+    fc.constant(size / 2 + 1),
+  );
+  const agrees = fc.property(precision, bits, step, (precision, want, step) => {
+    const [got, all] = [(want + step + size) % size, Float64Array.of(valueOf(want), 1)];
+    const bounds = JSON.parse(JSON.stringify(boundsOf(dtype, precision, all)));
+    return allows(dtype, bounds, got, want) === toleranceFor(dtype, precision, all).allows(valueOf(got), valueOf(want));
+  });
+  fc.assert(agrees, { seed: 1, numRuns: 3000 });
+});
+
+describe('the data', () => {
+  const carried = async (dtype, x) => {
+    const html = await page({ dtype, cases: [{ dims: { len: 2000 }, seed: 5, inputs: { x } }] });
+    const { findings, exhibits } = await examine(html);
+    expect(findings).toEqual([]);
+    return exhibits[0].input;
+  };
+
+  it.each([
+    ['F32', [-0.3, 1e6]],
+    ['I32', [-50.5, 50]],
+    ['U32', [3, 2 ** 31]],
+  ])('is drawn again where it is uniform: %s in %j', async (dtype, uniform) => {
+    expect(await carried(dtype, { uniform })).toHaveProperty('draw');
+  });
+
+  it('is deflated only where that pays', async () => {
+    expect(await carried('F32', { constant: 3 })).toMatchObject({ deflated: true });
+    expect(await carried('F32', { normal: [0, 1] })).toMatchObject({ deflated: false });
+  });
+
+  it("holds none of the project's JavaScript", async () => {
+    expect(await page({ js: 'const aSecretName = 2; out.set(x.map((v) => aSecretName * v))' })).not.toContain(
+      'aSecretName',
+    );
+  });
+});
+
+it('times by the wall clock where there are no timestamps, and never gives a kernel its own output', async () => {
+  const bare = await (await gpu.requestAdapter()).requestDevice();
+  const written = [];
+  const wgsl = each('out[i] += 100;');
+  const examined = await examine(
+    await page({ wgsl, output: { aliasing: 'in_place(x)' }, js: 'out.set(x.map((v) => v + 100))' }),
+    bare,
+  );
+  const create = bare.createBuffer.bind(bare);
+  bare.createBuffer = (wanted) => written[written.push(create(wanted)) - 1];
+  const timed = await examined.time();
+  expect(timed.clock).toBe('wall');
+  expect(timed.batch).toBeGreaterThan(1);
+  const staging = create({ size: 4 * written.length, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
+  const encoder = bare.createCommandEncoder();
+  written.forEach((buffer, i) => encoder.copyBufferToBuffer(buffer, 0, staging, 4 * i, 4));
+  bare.queue.submit([encoder.finish()]);
+  await staging.mapAsync(GPUMapMode.READ);
+  const firsts = new Float32Array(staging.getMappedRange());
+  expect([...firsts].map((value) => Math.round(value / 100) + 0)).toEqual([0, ...Array(timed.batch).fill(1)]);
+  bare.destroy();
+});

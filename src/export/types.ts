@@ -1,0 +1,26 @@
+import type { Project } from '../base/project.ts';
+import type { Plan } from '../plan/plan.ts';
+import type { Workload } from '../plan/workload.ts';
+import type { Precision } from '../verify/tolerance.ts';
+
+export type Fact = [name: string, value: string];
+
+/** A Plan that has been found right, and what it was found right on. */
+export interface Shipment {
+  project: Project;
+  workload: Workload;
+  plan: Plan;
+  precision: Precision;
+  /** Dense, in their dtypes. */
+  inputs: ReadonlyMap<string, Uint8Array>;
+  /** Of the outputs that have any. */
+  answers: ReadonlyMap<string, Float64Array>;
+  /** What it is, how it was chosen and where it was verified. Every file opens with these. */
+  facts: Fact[];
+}
+
+export interface ExportedFile {
+  name: string;
+  kind: 'wgsl' | 'module' | 'page';
+  text: string;
+}
