@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { startOf } from '../base/diagnostic.ts';
 import { attempt } from '../base/outcome.ts';
-import { readNpy } from './npy.ts';
+import { readNpy, writeNpy } from './npy.ts';
 import { coordinatesOf, elementCount } from './shape.ts';
 
 function npy(descr, shape, data, { order = 'False', version = 1 } = {}) {
@@ -73,4 +73,14 @@ test('a damaged file is refused, or read to the size of its shape', () => {
     seed: 1,
     numRuns: 2000,
   });
+});
+
+test('a written file has the layout of the format, and reads back', () => {
+  expect(Buffer.from(writeNpy('I32', [1], [-2]))).toEqual(npy("'<i4'", '(1,)', [0xfe, 0xff, 0xff, 0xff]));
+  const holds = (dtype, shape) => {
+    const values = Float64Array.from({ length: elementCount(shape) }, (_, i) => i);
+    expect(read(writeNpy(dtype, shape, values)).value).toEqual({ shape, values });
+  };
+  const dtypes = fc.constantFrom('F32', 'F16', 'I32', 'U32', 'U8');
+  fc.assert(fc.property(dtypes, fc.array(fc.nat(3), { maxLength: 5 }), holds), { seed: 1 });
 });

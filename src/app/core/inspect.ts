@@ -13,7 +13,7 @@ import { originsOf, type Origins } from '../lowered/origins.ts';
 import { declaresUnitRange } from './outline.ts';
 
 /** Making a larger input again, only to draw it, would hold up the next run. */
-const MAX_DRAWN_ELEMENTS = 2 ** 22;
+export const MAX_DRAWN_ELEMENTS = 2 ** 22;
 
 export interface LoweredStep extends Pick<LoweredModule, 'label' | 'wgsl' | 'config' | 'requests'> {
   origins: Origins;

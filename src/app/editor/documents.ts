@@ -17,6 +17,23 @@ function languageOf(path: string): string {
   return LANGUAGES[kindOf(path) ?? 'data'];
 }
 
+/** Leaves alone the lines at both ends that stay, so that they keep their colours and the cursor. */
+function editTo(model: editor.ITextModel, text: string): editor.IIdentifiedSingleEditOperation {
+  const [old, now] = [model.getLinesContent(), text.split(/\r\n?|\n/)];
+  const most = Math.min(old.length, now.length) - 1;
+  let [head, tail] = [0, 0];
+  while (head < most && old[head] === now[head]) head++;
+  while (head + tail < most && old.at(-1 - tail) === now.at(-1 - tail)) tail++;
+  const endLineNumber = old.length - tail;
+  const range = {
+    startLineNumber: head + 1,
+    startColumn: 1,
+    endLineNumber,
+    endColumn: model.getLineMaxColumn(endLineNumber),
+  };
+  return { range, text: now.slice(head, now.length - tail).join('\n') };
+}
+
 /** A model, and so an undo history, for each file that has been shown. A deleted file keeps its own, for Undo. */
 export class Documents {
   readonly #byPath = new Map<string, Document>();
@@ -27,7 +44,7 @@ export class Documents {
       // Replaced from outside the editor. As an edit, that can be undone too.
       const { model } = document;
       model.pushStackElement();
-      model.pushEditOperations(null, [{ range: model.getFullModelRange(), text }], () => null);
+      model.pushEditOperations(null, [editTo(model, text)], () => null);
     }
     return document;
   }

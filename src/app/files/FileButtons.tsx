@@ -12,7 +12,11 @@ export function FileButtons(): JSX.Element {
       <NamePopover label="New file" verb="Add" onName={(path) => addFile(path, '')}>
         <Plus />
       </NamePopover>
-      <PickFiles className="button quiet icon" title="Add files from disk" accept=".md,.wgsl,.js,.mjs,.npy,.json">
+      <PickFiles
+        className="button quiet icon"
+        title="Add files from disk"
+        accept=".md,.wgsl,.js,.mjs,.npy,.json,.zip,image/*"
+      >
         <Upload />
       </PickFiles>
       <PickFiles className="button quiet icon" title="Open a folder from disk" folder>

@@ -69,7 +69,7 @@ export function FilesPane(): JSX.Element {
         {data && (
           <p className="empty">
             {formatNumber(data.length)} bytes of NumPy data. A case uses it as an input or an output with{' '}
-            <code>file: {file}</code>.
+            <code>file: {file}</code>. The Inputs panel draws the inputs of the chosen case.
           </p>
         )}
         {opened && (

@@ -1,5 +1,5 @@
 import { contentOf, kindOf, pathProblem, PROJECT_LIMITS, type FileContent, type Project } from '../../base/project.ts';
-import { causeOf, dismiss, notify } from '../notices/store.ts';
+import { causeOf, dismiss, notify, type Notice } from '../notices/store.ts';
 import { firstFile, showFile, useWorkspace } from '../workspace/store.ts';
 
 export function writeFile(path: string, content: FileContent): void {
@@ -38,19 +38,23 @@ export function deleteFile(path: string): void {
   const content = project.get(path)!;
   project.delete(path);
   useWorkspace.setState({ project, file: firstFile(project) });
-  offerUndo(`Deleted \`${path}\`.`, path, content);
+  offerUndo(`file ${path}`, `Deleted \`${path}\`.`, () => putFile(path, content));
 }
 
 /** Puts a file in, and keeps what it displaces within reach. */
-function putFile(path: string, content: FileContent): void {
+export function putFile(path: string, content: FileContent): void {
   const displaced = useWorkspace.getState().project.get(path);
   addFile(path, content);
-  if (displaced !== undefined && displaced !== content) offerUndo(`Replaced \`${path}\`.`, path, displaced);
+  if (displaced !== undefined && displaced !== content)
+    offerUndo(`file ${path}`, `Replaced \`${path}\`.`, () => putFile(path, displaced));
 }
 
-function offerUndo(text: string, path: string, content: FileContent): void {
-  const topic = `file ${path}`;
-  notify({ topic, tone: 'info', text, action: { label: 'Undo', run: () => putFile(path, content) } });
+export function offerUndo(topic: string, text: string, run: () => void): void {
+  offer(topic, text, { label: 'Undo', run });
+}
+
+export function offer(topic: string, text: string, action: Notice['action']): void {
+  notify({ topic, tone: 'info', text, action });
   // The offer is about this project, and must not put its file into the next one.
   const stop = useWorkspace.subscribe((now, before) => {
     if (now.opening === before.opening) return;
@@ -69,14 +73,14 @@ export interface Arrival {
 export type Clash = 'replace' | 'keep both';
 
 /** `kernel-2.wgsl` for `kernel.wgsl`, where that is taken. */
-function freeName(project: Project, path: string): string {
+export function freeName(project: Project, path: string): string {
   const taken = new Set([...project.keys()].map((other) => other.toLowerCase()));
   let name = path;
   for (let count = 2; taken.has(name.toLowerCase()); count++) name = path.replace(/(\.fkc)?\.\w+$/i, `-${count}$&`);
   return name;
 }
 
-function diskProblem(project: Project, name: string, size: number): string | undefined {
+export function diskProblem(project: Project, name: string, size: number): string | undefined {
   const others = [...project].filter(([path]) => path !== name);
   const { files, textBytes, totalBytes } = PROJECT_LIMITS;
   const problem = pathProblem(name);

@@ -1,21 +1,25 @@
 // What becomes of files from disk. A ledger goes to the registry. A folder of contracts, or several contracts, open as a
-// project of their own, and leave the one on screen as it is. Anything else joins that one.
+// project of their own, and leave the one on screen as it is. So does a zip. An image, or an array that no case names, is
+// offered as an input. Anything else joins the open project.
 import { counted } from '../../base/count.ts';
 import { contentOf, kindOf, pathProblem, type FileContent } from '../../base/project.ts';
 import { LEDGER_BYTES } from '../../contract/registry/limits.ts';
 import { listingProblem, mebibytes } from '../../share/listing.ts';
 import { dismiss, notify } from '../notices/store.ts';
+import { sortOut } from '../own/arrivals.ts';
 import { showPanel } from '../panel.ts';
 import { showView, useBrowsing } from '../registry/store.ts';
 import { core } from '../runs/runner.ts';
 import { openAsWork } from '../workspace/open.ts';
-import { addFromDisk, type Arrival, type Clash } from './actions.ts';
+import type { Arrival, Clash } from './actions.ts';
+import { openZip } from './zip.ts';
 
 /** Entries of dropped folders, of any kind, so that a whole disk is given up on. */
 const ENTRIES = 20_000;
 
 const isHidden = (name: string): boolean => name.startsWith('.') || name === 'node_modules';
 const inFolder = ({ path }: Arrival): boolean => path.includes('/');
+const isZip = ({ path }: Arrival): boolean => /^[^/]+\.zip$/i.test(path);
 const isLedger = ({ path }: Arrival): boolean => /^[^/]+\.json$|ledger[^/]*\.json$/i.test(path);
 
 export async function unfold(dropped: (File | FileSystemEntry)[]): Promise<Arrival[]> {
@@ -80,6 +84,13 @@ async function openProject(arrivals: Arrival[]): Promise<void> {
 }
 
 export async function receive(arrivals: Arrival[], clash: Clash): Promise<void> {
+  const zip = arrivals.find(isZip);
+  if (zip) {
+    dismiss('disk');
+    await openZip(zip.file);
+    const text = `A zip opens as a project of its own, so only \`${zip.path}\` was taken.`;
+    return arrivals.length > 1 ? notify({ topic: 'zip alone', tone: 'info', text }) : undefined;
+  }
   // A folder holds all sorts, and only a file that was named deserves a complaint.
   const visible = arrivals.filter((one) => !inFolder(one) || !one.path.split('/').slice(1).some(isHidden));
   const ledgers = visible.filter(isLedger);
@@ -94,7 +105,7 @@ export async function receive(arrivals: Arrival[], clash: Clash): Promise<void> 
     });
 
   dismiss('disk');
-  await (ownProject ? openProject(files) : addFromDisk(files, clash));
+  await (ownProject ? openProject(files) : sortOut(files, clash));
   if (!ledgers[0] || !(await loadLedger(ledgers[0]))) return;
   if (!ownProject) showView('Ledger');
   else

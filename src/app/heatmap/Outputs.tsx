@@ -12,11 +12,14 @@ import { useRun, type Row } from '../runs/store.ts';
 import { useCore, type Question } from '../runs/useCore.ts';
 import { Picker } from '../ui/Picker.tsx';
 import { useWorkspace } from '../workspace/store.ts';
+import { Downloads } from './Downloads.tsx';
+import { isLine } from './line.ts';
+import { LineView } from './LineView.tsx';
 import { framesOf } from './picture.ts';
 import { PictureView } from './PictureView.tsx';
 import { TensorView } from './TensorView.tsx';
 
-interface Drawn {
+export interface Drawn {
   subject: Subject;
   views: OutputView[];
 }
@@ -28,7 +31,11 @@ interface Spot {
   index: number;
 }
 
-const LOOKS = ['Picture', 'Heatmaps'].map((text) => ({ text, value: text === 'Picture' }));
+interface DrawingProps extends Drawn {
+  settled: boolean;
+  /** Opens as a picture or a line, where it can be one, and leaves out the inputs. */
+  plain?: boolean;
+}
 
 function firstWrong(view: OutputView, unwritten = false): number {
   const index = unwritten ? view.status.indexOf(2) : (view.worst ?? view.status.findIndex(Boolean));
@@ -41,7 +48,7 @@ function spotOf(views: OutputView[], finding?: Diagnostic): Spot {
   return { views, name: view.name, index: firstWrong(view, finding?.code === 'unwritten') };
 }
 
-const Drawing = memo(function Drawing({ subject, views, settled }: Drawn & { settled: boolean }): JSX.Element {
+export const Drawing = memo(function Drawing({ subject, views, settled, plain = false }: DrawingProps): JSX.Element {
   const [moved, setMoved] = useState<Spot | null>(null);
   const asked = useFocus(({ finding }) => finding);
   const maps = useRef<HTMLDivElement>(null);
@@ -53,8 +60,11 @@ const Drawing = memo(function Drawing({ subject, views, settled }: Drawn & { set
   const unit = useRun(({ outline, choice }) =>
     Boolean(chosenKernel(outline?.kernels ?? [], choice)?.unitOutputs.includes(view.name)),
   );
-  const drawable = framesOf(view.shape) !== null;
-  const asPicture = drawable && (pictured ?? unit);
+  const look = framesOf(view.shape) ? 'Picture' : isLine(view.shape) ? 'Line' : null;
+  // With nothing to compare it with, heatmaps have little to add.
+  const shown = (pictured ?? (plain || !view.want || (unit && look === 'Picture'))) && look;
+  const cursor = Math.min(spot.index, view.got.length - 1);
+  const onMove = (index: number): void => setMoved({ views, name: view.name, index });
 
   useEffect(() => {
     // "Show cells" may also have picked another row, whose outputs must arrive first.
@@ -84,23 +94,26 @@ const Drawing = memo(function Drawing({ subject, views, settled }: Drawn & { set
         <span className="muted mono">
           {view.dtype} [{formatShape(view.shape)}]
         </span>
-        {drawable && (
-          <span className="view-choice">
-            <Picker label="View" options={LOOKS} picked={asPicture ? 0 : 1} onPick={setPictured} />
-          </span>
-        )}
+        <span className="view-choice">
+          <Downloads subject={subject} view={view} />
+          {look && (
+            <Picker
+              label="View"
+              options={[look, 'Heatmaps'].map((text) => ({ text, value: text === look }))}
+              picked={shown ? 0 : 1}
+              onPick={setPictured}
+            />
+          )}
+        </span>
       </div>
       {view.got.length === 0 ? (
         <p className="muted">This output has no elements.</p>
-      ) : asPicture ? (
-        <PictureView subject={subject} view={view} unit={unit} />
+      ) : shown === 'Picture' ? (
+        <PictureView subject={plain ? null : subject} view={view} unit={unit} />
+      ) : shown === 'Line' ? (
+        <LineView view={view} cursor={cursor} onMove={onMove} />
       ) : (
-        <TensorView
-          ref={maps}
-          view={view}
-          cursor={Math.min(spot.index, view.got.length - 1)}
-          onMove={(index) => setMoved({ views, name: view.name, index })}
-        />
+        <TensorView ref={maps} view={view} cursor={cursor} onMove={onMove} />
       )}
     </>
   );

@@ -5,19 +5,25 @@ import { useCore, type Question } from '../runs/useCore.ts';
 import { roughly } from './Legend.tsx';
 import { MAX_PICTURES, picturesOf, type Pictures } from './picture.ts';
 
-function Picture({ label, image }: { label: string; image: Pictures['images'][number] }): JSX.Element {
+type PictureProps = { label: string; image: Pictures['images'][number] };
+
+export function Pixels({ label, image }: PictureProps): JSX.Element {
   const canvas = useRef<HTMLCanvasElement>(null);
   const { width, height, data } = image;
   useEffect(
     () => canvas.current!.getContext('2d')!.putImageData(new ImageData(data, width, height), 0, 0),
     [data, width, height],
   );
+  return <canvas ref={canvas} role="img" aria-label={`Picture of ${label}`} width={width} height={height} />;
+}
+
+function Picture({ label, image }: PictureProps): JSX.Element {
   return (
     <figure className="picture">
       <figcaption className="mono clipped" title={label}>
         {label}
       </figcaption>
-      <canvas ref={canvas} role="img" aria-label={`Picture of ${label}`} width={width} height={height} />
+      <Pixels label={label} image={image} />
     </figure>
   );
 }
@@ -40,7 +46,8 @@ function Row({ title, all }: { title: string; all: { names: string[]; pictures: 
 }
 
 interface Props {
-  subject: Subject;
+  /** Whose inputs to draw too. */
+  subject: Subject | null;
   /** Has a picture's shape. */
   view: OutputView;
   /** It declares `range: [0, 1]`. */
@@ -50,7 +57,7 @@ interface Props {
 /** An output, what it should be where it is not that, and the inputs that are pictures too. */
 export function PictureView({ subject, view, unit }: Props): JSX.Element {
   const ask = useMemo(
-    (): Question<ReturnType<typeof inputPictures>> => (core) => core.inputPictures(subject),
+    (): Question<ReturnType<typeof inputPictures>> | null => subject && ((core) => core.inputPictures(subject)),
     [subject],
   );
   const inputs = useCore(ask, null)?.value ?? [];

@@ -1,5 +1,95 @@
-import type { JSX } from 'react';
+import './inputs.css';
+import { useEffect, useMemo, type JSX } from 'react';
+import { isError } from '../../base/diagnostic.ts';
+import { Drawing } from '../heatmap/Outputs.tsx';
+import { causeOf, notify } from '../notices/store.ts';
+import { showPanel } from '../panel.ts';
+import { useRun } from '../runs/store.ts';
+import { useCore, type Question } from '../runs/useCore.ts';
+import { Message } from '../ui/Message.tsx';
+import { useWorkspace } from '../workspace/store.ts';
+import type { inputsOf } from './answers.ts';
+import { InputList } from './InputList.tsx';
+import { KnobRow } from './KnobRow.tsx';
+import { draw, liveRow, useLive } from './live.ts';
 
-export default function InputsPanel(): JSX.Element | null {
-  return null;
+function Output(): JSX.Element {
+  const { drawn, turning } = useLive();
+  const state = useRun();
+  const { key, run, result } = liveRow(state) ?? {};
+  useEffect(() => {
+    if (key === undefined || run === undefined) return;
+    draw({ key, run }).catch((thrown: unknown) =>
+      notify({ topic: 'panel', tone: 'error', text: `A fault in Assay itself (${causeOf(thrown)}).` }),
+    );
+  }, [key, run]);
+  const passing = state.phase === 'waiting' || state.phase === 'running';
+  const current = drawn !== null && drawn.key === key && drawn.run === run;
+  const problem = result?.findings.find(isError) ?? (result || passing ? undefined : state.problems.find(isError));
+  return (
+    // While a knob turns, the last picture is as new as any can be, and greying it would only flicker.
+    <section className="outputs" aria-label="Outputs" data-stale={(!current && !turning) || undefined}>
+      {drawn && (current || result || passing || turning) && (
+        <Drawing subject={drawn.subject} views={drawn.views} settled={false} plain />
+      )}
+      {!turning && !passing && (problem || !result) && (
+        <p>
+          <Message text={problem?.message ?? state.consent ?? 'No variant has an output for this case.'} />{' '}
+          <button className="link" onClick={() => showPanel('Results')}>
+            Show the results
+          </button>
+        </p>
+      )}
+    </section>
+  );
+}
+
+function Inputs(): JSX.Element | null {
+  const project = useWorkspace(({ project }) => project);
+  const choice = useRun(({ choice }) => choice);
+  const { held, turning, note } = useLive();
+  const ask = useMemo(
+    (): Question<ReturnType<typeof inputsOf>> | null => (turning ? null : (core) => core.inputsOf(choice)),
+    [choice, turning],
+  );
+  const answer = useCore(ask, project);
+  const current = answer?.stale === false;
+  useEffect(() => {
+    if (current) useLive.setState({ held: {} });
+  }, [current]);
+  useEffect(() => () => useLive.setState({ note: '' }), []);
+  if (!answer) return null;
+  if (!answer.value.ok)
+    return <p className="empty">There are no inputs to show until a kernel can run. Results says why.</p>;
+  const { knobs, rows } = answer.value.value;
+  return (
+    <div className="scroll inputs" tabIndex={0}>
+      {knobs.length > 0 && (
+        <section aria-label="Dims and params">
+          <ul className="knobs">
+            {knobs.map((knob) => (
+              <KnobRow
+                key={`${choice.kernel} ${knob.name} ${knob.kind}`}
+                {...knob}
+                value={Object.hasOwn(held, knob.name) ? held[knob.name]! : knob.value}
+              />
+            ))}
+          </ul>
+          <p className="knob-note muted" aria-live="polite">
+            <Message text={note || 'These are written into the case, so a link carries them.'} />
+          </p>
+        </section>
+      )}
+      <Output />
+      <section aria-label="Input data">
+        <h2 className="caption">Inputs</h2>
+        {rows.ok ? <InputList rows={rows.value} /> : <Message text={rows.problems[0]!.message} />}
+      </section>
+    </div>
+  );
+}
+
+export default function InputsPanel(): JSX.Element {
+  const opening = useWorkspace(({ opening }) => opening);
+  return <Inputs key={opening} />;
 }

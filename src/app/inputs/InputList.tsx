@@ -1,0 +1,97 @@
+import { Download, Upload } from 'lucide-react';
+import { useRef, type JSX } from 'react';
+import { formatShape } from '../../tensor/shape.ts';
+import { pathOf, rangeOf } from '../heatmap/line.ts';
+import { Pixels } from '../heatmap/PictureView.tsx';
+import { saveNpy } from '../heatmap/save.ts';
+import { causeOf, dismiss, notify } from '../notices/store.ts';
+import { giveToInput, readGiven } from '../own/given.ts';
+import { core } from '../runs/runner.ts';
+import { useRun } from '../runs/store.ts';
+import type { InputRow } from './answers.ts';
+
+/** `work` resolves to why it was not done, if it was not. */
+async function report(lead: string, work: Promise<string | undefined>): Promise<void> {
+  const problem = await work.catch((thrown: unknown) => `${causeOf(thrown)}.`);
+  if (problem) notify({ topic: 'inputs', tone: 'error', text: `${lead} ${problem}` });
+  else dismiss('inputs');
+}
+
+async function load(file: File, index: number, name: string): Promise<string | undefined> {
+  const given = await readGiven(file);
+  return typeof given === 'string' ? `It cannot be read: ${given}.` : giveToInput(file, given, index, name);
+}
+
+async function save(index: number, name: string): Promise<string | undefined> {
+  const made = await core().inputFile(useRun.getState().choice, index);
+  if (!made.ok || !made.value) return made.ok ? 'It is absent.' : made.problems[0]!.message;
+  saveNpy(name, made.value);
+}
+
+function Preview({ name, preview }: InputRow): JSX.Element {
+  if (typeof preview === 'string') return <small className="mono">{preview}</small>;
+  if ('data' in preview) return <Pixels label={name} image={preview} />;
+  return (
+    <svg
+      role="img"
+      aria-label={`Line of ${name}`}
+      viewBox={`0 -0.1 ${preview.lows.length} 1.2`}
+      preserveAspectRatio="none"
+    >
+      <path className="trace" d={pathOf(preview, rangeOf(preview))} />
+    </svg>
+  );
+}
+
+function Row({ row, index }: { row: InputRow; index: number }): JSX.Element {
+  const { name, dtype, shape, source } = row;
+  const picker = useRef<HTMLInputElement>(null);
+  return (
+    <li className="input-row">
+      <span className="input-preview">
+        <Preview {...row} />
+      </span>
+      <span className="input-facts">
+        <span className="mono">
+          <b>{name}</b>{' '}
+          <span className="muted">
+            {dtype} [{formatShape(shape)}]
+          </span>
+        </span>
+        <small>{source}</small>
+      </span>
+      <button className="button" aria-label={`File or image for ${name}`} onClick={() => picker.current!.click()}>
+        <Upload />
+        File or image
+      </button>
+      <input
+        ref={picker}
+        type="file"
+        accept=".npy,image/*"
+        hidden
+        onChange={({ target }) => {
+          const [file] = target.files!;
+          if (file) void report(`\`${file.name}\` was not used.`, load(file, index, name));
+          target.value = '';
+        }}
+      />
+      <button
+        className="button quiet icon"
+        title={`Download ${name} as .npy`}
+        onClick={() => void report(`\`${name}\` was not saved.`, save(index, name))}
+      >
+        <Download />
+      </button>
+    </li>
+  );
+}
+
+export function InputList({ rows }: { rows: InputRow[] }): JSX.Element {
+  return (
+    <ul className="input-list">
+      {rows.map((row, index) => (
+        <Row key={row.name} row={row} index={index} />
+      ))}
+    </ul>
+  );
+}

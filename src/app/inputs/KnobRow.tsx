@@ -1,0 +1,78 @@
+import { useEffect, useId, useRef, useState, type JSX } from 'react';
+import type { Knob } from '../../run/inputs/knobs.ts';
+import { Message } from '../ui/Message.tsx';
+import { turnKnob } from './live.ts';
+import { scaleOf } from './scale.ts';
+
+export function KnobRow({ name, kind, value, lock }: Knob): JSX.Element {
+  // The scale stays put while the value is in it, or it would run from the pointer.
+  const [scale, setScale] = useState(scaleOf(kind, value));
+  const [typed, setTyped] = useState<string | null>(null);
+  const dragging = useRef(false);
+  const field = useRef<HTMLInputElement>(null);
+  const id = useId();
+  if (Number.isFinite(value) && (value < scale.min || value > scale.max)) {
+    const wider = scaleOf(kind, value);
+    setScale({ ...wider, min: Math.min(value, wider.min) });
+  }
+
+  function turn(to: number, dragged = false): void {
+    const { step } = scale;
+    if (Number.isFinite(to) && to !== value)
+      turnKnob({ name, value: to, step, onward: !dragged && Math.abs(to - value) < 1.5 * step });
+  }
+
+  // React's `onChange` comes with each digit. The DOM's comes with Enter, an arrow, or leaving the field.
+  useEffect(() => {
+    const input = field.current;
+    const commit = (): void => {
+      turn(input!.valueAsNumber);
+      setTyped(null);
+    };
+    input?.addEventListener('change', commit);
+    return () => input?.removeEventListener('change', commit);
+  });
+
+  return (
+    <li className="knob">
+      <label className="mono clipped" htmlFor={id} title={name}>
+        {name}
+      </label>
+      <small>{kind}</small>
+      {lock ? (
+        <small>
+          <Message text={lock} />
+        </small>
+      ) : kind === 'bool' ? (
+        <span />
+      ) : (
+        <input
+          type="range"
+          aria-label={name}
+          {...scale}
+          value={Number.isFinite(value) ? value : 0}
+          onPointerDown={() => (dragging.current = true)}
+          onKeyDown={() => (dragging.current = false)}
+          onChange={({ target }) => turn(target.valueAsNumber, dragging.current)}
+        />
+      )}
+      {kind === 'bool' ? (
+        <input id={id} type="checkbox" disabled={!!lock} checked={value !== 0} onChange={() => turn(1 - value)} />
+      ) : (
+        <input
+          ref={field}
+          id={id}
+          type="number"
+          className="field mono"
+          step={kind === 'f32' ? 'any' : 1}
+          disabled={!!lock}
+          placeholder={String(value)}
+          value={typed ?? (Number.isFinite(value) ? value : '')}
+          onInput={({ currentTarget }) => setTyped(currentTarget.value)}
+          onChange={() => undefined}
+          onBlur={() => setTyped(null)}
+        />
+      )}
+    </li>
+  );
+}

@@ -1,0 +1,148 @@
+// The worker's answers about the inputs of the chosen case. It is loaded when something first asks.
+import { counted } from '../../base/count.ts';
+import { attempt, refuse, type Outcome } from '../../base/outcome.ts';
+import type { Project } from '../../base/project.ts';
+import type { Data, Input } from '../../contract/kernel.ts';
+import { resolveProject } from '../../contract/resolve.ts';
+import { filesOf } from '../../contract/steps.ts';
+import { inputRecipes } from '../../plan/data.ts';
+import type { Tensor } from '../../plan/workload.ts';
+import { attach, fitOf, type Given } from '../../run/inputs/attach.ts';
+import { chosenIn, isSized, workloadWith, type CaseEdit, type Chosen } from '../../run/inputs/chosen.ts';
+import { knobsOf, turn, type Knob, type Turning } from '../../run/inputs/knobs.ts';
+import { decode, DTYPES, encode } from '../../tensor/dtype.ts';
+import { overlaps } from '../../tensor/layout.ts';
+import { writeNpy } from '../../tensor/npy.ts';
+import { elementCount } from '../../tensor/shape.ts';
+import { gather, scatter } from '../../tensor/strided.ts';
+import { MAX_DRAWN_ELEMENTS } from '../core/inspect.ts';
+import { declaresUnitRange, outlineOf, singleSelectionOf, type Choice } from '../core/outline.ts';
+import { envelopeOf, type Envelope } from '../heatmap/line.ts';
+import { framesOf, picturesOf, type Pictures } from '../heatmap/picture.ts';
+
+const THUMBNAIL_COLUMNS = 96;
+const MAX_SAVED_ELEMENTS = 2 ** 26;
+
+export interface InputRow extends Pick<Tensor, 'name' | 'dtype' | 'shape'> {
+  source: string;
+  /** Text where there is one value, or a reason why there is nothing to draw. */
+  preview: string | Envelope | Pictures['images'][number];
+}
+
+function chosenBy(project: Project, choice: Choice): Chosen {
+  return chosenIn(project, singleSelectionOf(resolveProject(project).kernels.map(outlineOf), choice));
+}
+
+/** The shaders and data files that the contracts name. Null while a rejected section may name others. */
+export function namedFiles(project: Project): string[] | null {
+  const { kernels, sections } = resolveProject(project);
+  if (sections.some(({ outcome }) => outcome === 'rejected')) return null;
+  const data = kernels
+    .flatMap(({ cases }) => cases)
+    .flatMap(({ inputs, outputs }) => [...inputs.values(), ...outputs.values()]);
+  const code = kernels.flatMap(({ variants }) => variants).flatMap(filesOf);
+  return [
+    ...new Set([...code, ...data.flatMap((one) => (one.kind === 'file' ? one.file : []))].map(({ path }) => path)),
+  ];
+}
+
+function sourceOf(data: Data | undefined, { range }: Input, { dtype }: Tensor): string {
+  switch (data?.kind) {
+    case undefined:
+      return `uniform [${range?.map(({ text }) => text).join(', ') ?? (DTYPES[dtype].float ? '-1, 1' : '0, 100')})`;
+    case 'uniform':
+      return `uniform [${data.lo.text}, ${data.hi.text})`;
+    case 'normal':
+      return `normal, mean ${data.mean.text}, sd ${data.sd.text}`;
+    case 'constant':
+      return `constant ${data.value.text}`;
+    case 'iota':
+      return `counting from ${data.start.text}`;
+    case 'values':
+      return counted(data.values.length, 'written value');
+    case 'file':
+      return data.file.path;
+  }
+}
+
+function previewOf(values: Float64Array, { shape }: Tensor, input: Input): InputRow['preview'] {
+  if (values.length <= 1) return values.length === 0 ? 'empty' : String(Number(values[0]!.toPrecision(6)));
+  const frames = framesOf(shape);
+  if (!frames) return envelopeOf(values, THUMBNAIL_COLUMNS);
+  const first = frames.count === null ? shape : shape.slice(1);
+  return picturesOf(values.subarray(0, elementCount(first)), first, declaresUnitRange(input) ? [0, 1] : undefined)
+    .images[0]!;
+}
+
+export function inputsOf(project: Project, choice: Choice): Outcome<{ knobs: Knob[]; rows: Outcome<InputRow[]> }> {
+  return attempt(() => {
+    const chosen = chosenBy(project, choice);
+    const rows = attempt(() => {
+      const workload = workloadWith(chosen);
+      let budget = MAX_DRAWN_ELEMENTS;
+      const recipes = attempt(() => inputRecipes(workload, project));
+      return workload.inputs.map((tensor, index): InputRow => {
+        const { name, dtype, shape } = tensor;
+        const input = chosen.kernel.inputs[index]!;
+        const recipe = recipes.ok ? recipes.value.get(name) : undefined;
+        const fits = elementCount(shape) <= budget;
+        if (fits) budget -= elementCount(shape);
+        const made = recipe && fits ? attempt(() => previewOf(recipe.make(), tensor, input)) : undefined;
+        const source = name === chosen.key.absent ? 'absent' : sourceOf(chosen.case.inputs.get(name), input, tensor);
+        return { name, dtype, shape, source, preview: made?.ok ? made.value : fits ? 'no data' : 'too large to draw' };
+      });
+    });
+    return { knobs: knobsOf(chosen), rows };
+  });
+}
+
+/** Null for an absent input. */
+export function inputFile(project: Project, choice: Choice, index: number): Outcome<Uint8Array<ArrayBuffer> | null> {
+  return attempt(() => {
+    const workload = workloadWith(chosenBy(project, choice));
+    const tensor = workload.inputs[index];
+    const recipe = tensor && inputRecipes(workload, project).get(tensor.name);
+    if (!recipe) return null;
+    const { dtype, shape, layout, span } = tensor;
+    if (elementCount(shape) > MAX_SAVED_ELEMENTS)
+      refuse('binding', `An input of over ${counted(MAX_SAVED_ELEMENTS, 'element')} cannot be saved.`, span);
+    const dense = encode(dtype, recipe.make());
+    // Elements that share an address all read as the first of them.
+    const seen = overlaps(layout) ? gather(dtype, layout, scatter(dtype, layout, dense)) : dense;
+    return writeNpy(dtype, shape, decode(dtype, seen));
+  });
+}
+
+export function turnKnob(project: Project, choice: Choice, turning: Turning): Outcome<ReturnType<typeof turn>> {
+  return attempt(() => turn(chosenBy(project, choice), turning));
+}
+
+export interface Fitting {
+  name: string;
+  /** It has data of its own already. */
+  taken: boolean;
+  /** What it would become, or why it cannot. */
+  form: Outcome<string>;
+}
+
+export function fitsOf(project: Project, choice: Choice, given: Given): Outcome<{ case: string; inputs: Fitting[] }> {
+  return attempt(() => {
+    const chosen = chosenBy(project, choice);
+    const inputs = chosen.kernel.inputs.map(({ name }, index) => ({
+      name,
+      taken: isSized(chosen.case.inputs.get(name)),
+      form: attempt(() => fitOf(chosen, index, given).form),
+    }));
+    return { case: chosen.case.name, inputs };
+  });
+}
+
+export function attachFile(
+  project: Project,
+  choice: Choice,
+  index: number,
+  given: Given,
+  path: string,
+): Outcome<CaseEdit> {
+  return attempt(() => attach(chosenBy(project, choice), index, given, path));
+}

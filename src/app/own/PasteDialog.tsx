@@ -1,0 +1,82 @@
+import { useId, useRef, useState, type JSX } from 'react';
+import { create } from 'zustand';
+import { causeOf } from '../notices/store.ts';
+import { Message } from '../ui/Message.tsx';
+import { openDrafted } from './draft.ts';
+import { Modal } from './Modal.tsx';
+import { useOwn } from './store.ts';
+
+/** It outlives the dialog, which Escape closes. */
+const usePasted = create<string>(() => '');
+
+const PLACEHOLDER = `@group(0) @binding(0) var<storage, read_write> data: array<f32>;
+
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+  data[id.x] *= 2;
+}`;
+
+const close = (): void => useOwn.setState({ pasting: false });
+
+export function PasteDialog(): JSX.Element {
+  const text = usePasted();
+  const [problem, setProblem] = useState('');
+  const [busy, setBusy] = useState(false);
+  const area = useRef<HTMLTextAreaElement>(null);
+  const hint = useId();
+
+  async function submit(): Promise<void> {
+    const found = await openDrafted(text);
+    if (!found) {
+      // It is in the new project now.
+      usePasted.setState('', true);
+      return close();
+    }
+    setProblem(found.endColumn > 1 ? `Line ${found.line}: ${found.message}` : found.message);
+    const start = text.split('\n', found.line - 1).reduce((sum, line) => sum + line.length + 1, found.column - 1);
+    area.current?.setSelectionRange(start, start);
+    area.current?.focus();
+  }
+
+  function onSubmit(): void {
+    if (busy) return;
+    setBusy(true);
+    submit()
+      .catch((thrown: unknown) => setProblem(`A fault in Assay itself (${causeOf(thrown)}).`))
+      .finally(() => setBusy(false));
+  }
+
+  return (
+    <Modal title="Paste a shader" onSubmit={onSubmit} onCancel={close}>
+      <p id={hint} className="muted">
+        Assay drafts a contract that runs a WGSL compute shader, in a new project. The open one stays as it is.
+      </p>
+      <textarea
+        ref={area}
+        className="mono"
+        aria-label="WGSL"
+        aria-describedby={hint}
+        aria-invalid={problem !== ''}
+        placeholder={PLACEHOLDER}
+        rows={16}
+        wrap="off"
+        spellCheck={false}
+        autoCapitalize="off"
+        value={text}
+        onChange={({ target }) => {
+          usePasted.setState(target.value, true);
+          setProblem('');
+        }}
+      />
+      <p className="bad" role="alert">
+        {problem && <Message text={problem} />}
+      </p>
+      <div className="own-actions">
+        <button className="button primary">Draft and run</button>
+        <button type="button" className="button" onClick={close}>
+          Cancel
+        </button>
+      </div>
+    </Modal>
+  );
+}

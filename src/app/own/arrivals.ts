@@ -1,0 +1,51 @@
+// Files that join the open project, and what is offered for those that no contract names.
+import { kindOf } from '../../base/project.ts';
+import { addFromDisk, offer, type Arrival, type Clash } from '../files/actions.ts';
+import { causeOf, notify } from '../notices/store.ts';
+import { core } from '../runs/runner.ts';
+import { useWorkspace } from '../workspace/store.ts';
+import { openDrafted } from './draft.ts';
+import { isImage, readGiven } from './given.ts';
+import { useOwn } from './store.ts';
+
+function offerDraft(path: string): void {
+  const fail = (why: string): void =>
+    notify({ topic: 'draft', tone: 'error', text: `No contract was drafted for \`${path}\`. ${why}` });
+  const run = (): void => {
+    const wgsl = useWorkspace.getState().project.get(path);
+    if (typeof wgsl !== 'string') return fail('It is no longer in the project.');
+    openDrafted(wgsl, path.slice(path.lastIndexOf('/') + 1, -'.wgsl'.length)).then(
+      (problem) => problem && fail(`Line ${problem.line}: ${problem.message}`),
+      (thrown: unknown) => fail(`A fault in Assay itself (${causeOf(thrown)}).`),
+    );
+  };
+  offer('draft', `No contract names \`${path}\`, so it does not run.`, { label: 'Draft one in a new project', run });
+}
+
+export async function sortOut(arrivals: Arrival[], clash: Clash): Promise<void> {
+  const { project, opening } = useWorkspace.getState();
+  // Data that comes with a contract, or in a folder, is most likely in its place already.
+  const loose = !arrivals.some(({ path }) => kindOf(path) === 'contract' || path.includes('/'));
+  const named = loose && arrivals.some(({ path }) => kindOf(path) === 'data') ? await core().namedFiles() : null;
+  const unnamed = (path: string): boolean =>
+    named !== null && (!named.includes(path) || (clash === 'keep both' && project.has(path)));
+  const offered = arrivals.filter(({ path, file }) => isImage(file) || (kindOf(path) === 'data' && unnamed(path)));
+  await addFromDisk(
+    arrivals.filter((one) => !offered.includes(one)),
+    clash,
+  );
+
+  for (const { file } of offered) {
+    const problem = isImage(file) && (await readGiven(file));
+    if (typeof problem === 'string')
+      notify({ topic: `disk ${file.name}`, tone: 'error', text: `\`${file.name}\` was not added: ${problem}.` });
+    else useOwn.setState(({ offered }) => ({ offered: [...offered, file] }));
+  }
+
+  const added = [...useWorkspace.getState().project.keys()].filter(
+    (path) => kindOf(path) === 'wgsl' && !project.has(path),
+  );
+  const running = added.length > 0 ? await core().namedFiles() : null;
+  const orphan = added.find((path) => running?.includes(path) === false);
+  if (orphan && useWorkspace.getState().opening === opening) offerDraft(orphan);
+}

@@ -1,0 +1,206 @@
+import { expect, test } from 'vitest';
+import { resolveProject } from '../../contract/resolve.ts';
+import { engine } from '../testing.ts';
+import { draftProject } from './draft.ts';
+
+const read = (at, name, type = 'array<f32>') => `@group(0) @binding(${at}) var<storage, read> ${name}: ${type};`;
+const write = (at, name, type = 'array<f32>') => `@group(0) @binding(${at}) var<storage, read_write> ${name}: ${type};`;
+const uniform = (name, type) => `@group(1) @binding(0) var<uniform> ${name}: ${type};`;
+const entry = (size, name = 'main') => `@compute @workgroup_size(${size})
+fn ${name}(@builtin(global_invocation_id) id: vec3<u32>, @builtin(local_invocation_id) lid: vec3u, @builtin(workgroup_id) wid: vec3u)`;
+
+const DOUBLE = `${write(0, 'data')}
+${entry(1, 'double')} { data[id.x] = data[id.x] * 2.0; }`;
+
+// Each shader, with its operands and launches as `summary` writes them.
+const SHADERS = {
+  'in place, unguarded': [DOUBLE, 'data[len] → data_out=data; threads len'],
+  arrayLength: [
+    `${read(0, 'a')} ${read(1, 'b')} ${write(2, 'sum')}
+    ${entry(64)} { let i = id.x; if (i >= arrayLength(&sum)) { return; } sum[i] = a[i] + b[i]; }`,
+    'a[len] b[len] → sum[len]; threads len',
+  ],
+  'a count, a scale and padding': [
+    `struct Params { count: u32, alpha: f32, _pad: vec2f } ${uniform('p', 'Params')} ${read(0, 'x')} ${write(1, 'y')}
+    ${entry(100)} { if (p.count > id.x) { y[id.x] += p.alpha * x[id.x]; } }`,
+    'x[count] y[count] alpha → y_out=y; threads count',
+  ],
+  matmul: [
+    `struct Dims { M: u32, K: u32, N: u32 } ${uniform('d', 'Dims')} ${write(0, 'C')} ${read(1, 'A')} ${read(2, 'B')}
+    ${entry('8, 8')} {
+      let row = id.y; let col = id.x;
+      if (row >= d.M || col >= d.N) { return; }
+      var sum = 0.0;
+      for (var k = 0u; k < d.K; k = k + 1u) { sum = sum + A[row * d.K + k] * B[k * d.N + col]; }
+      C[row * d.N + col] = sum;
+    }`,
+    'A[M,K] B[K,N] → C[M,N]; threads N,M',
+  ],
+  'tiled matmul': [
+    `const TILE = 4u; ${uniform('dims', 'vec3u')} ${read(0, 'a')} ${read(1, 'b')} ${write(2, 'c')}
+    var<workgroup> ta: array<array<f32, TILE>, TILE>; var<workgroup> tb: array<array<f32, TILE>, TILE>;
+    ${entry('TILE, TILE')} {
+      let m = dims.x; let n = dims.y; let k = dims.z;
+      let row = wid.y * TILE + lid.y; let col = wid.x * TILE + lid.x;
+      var acc = 0.0;
+      for (var t = 0u; t < (k + TILE - 1u) / TILE; t++) {
+        ta[lid.y][lid.x] = select(0.0, a[row * k + t * TILE + lid.x], row < m && t * TILE + lid.x < k);
+        tb[lid.y][lid.x] = select(0.0, b[(t * TILE + lid.y) * n + col], col < n && t * TILE + lid.y < k);
+        workgroupBarrier();
+        for (var j = 0u; j < TILE; j++) { acc += ta[lid.y][j] * tb[j][lid.x]; }
+        workgroupBarrier();
+      }
+      if (row < m && col < n) { c[row * n + col] = acc; }
+    }`,
+    'a[dims_x,dims_z] b[dims_z,dims_y] → c[dims_x,dims_y]; threads dims_y,dims_x',
+  ],
+  'structs round runtime arrays': [
+    `struct Grid { size: vec2f, cells: array<f32> } ${read(0, 'source', 'Grid')} ${write(1, 'result', 'Grid')}
+    ${entry('8, 8')} {
+      if (id.x >= u32(source.size.x) || id.y >= u32(source.size.y)) { return; }
+      result.size = source.size.yx;
+      result.cells[id.x * u32(source.size.y) + id.y] = source.cells[id.y * u32(source.size.x) + id.x];
+    }`,
+    'source[height,width] → result[width,height]; threads width,height',
+  ],
+  'a blur that skips its border': [
+    `struct U { width: u32, height: u32, radius: i32 } ${uniform('u', 'U')}
+    ${read(0, 'src', 'array<vec4f>')} ${write(1, 'dst', 'array<vec4f>')}
+    fn at(x: i32, y: i32) -> vec4f { return src[clamp(y, 0, i32(u.height) - 1) * i32(u.width) + clamp(x, 0, i32(u.width) - 1)]; }
+    ${entry('16, 16')} {
+      if (id.x < 1u || id.y < 1u || id.x >= u.width - 1u || id.y >= u.height - 1u) { return; }
+      var sum = vec4f();
+      for (var d = -u.radius; d <= u.radius; d++) { sum += at(i32(id.x) + d, i32(id.y)); }
+      dst[id.y * u.width + id.x] = sum / f32(2 * u.radius + 1);
+    }`,
+    'src[height,width,4] radius → dst[height,width,4]=0; threads width,height',
+  ],
+  'life on a torus': [
+    `${uniform('grid', 'vec2f')} ${read(0, 'now', 'array<u32>')} ${write(1, 'next', 'array<u32>')}
+    fn place(c: vec2u) -> u32 { return (c.y % u32(grid.y)) * u32(grid.x) + c.x % u32(grid.x); }
+    ${entry('8, 8')} {
+      switch now[place(id.xy + vec2u(1, 0))] + now[place(id.xy - vec2u(1, 0))] {
+        case 2: { next[place(id.xy)] = 1; }
+        default: { next[place(id.xy)] = 0; }
+      }
+    }`,
+    'now[height,width] → next[height,width]=0; threads width,height',
+  ],
+  'a fractal, with no input': [
+    `override maxIterations: u32 = 20; override side = 8; ${uniform('resolution', 'vec2u')} ${write(0, 'pixels', 'array<u32>')}
+    ${entry('side, side')} {
+      if (any(id.xy >= resolution)) { return; }
+      let c = vec2f(id.xy) / vec2f(resolution) * 3 - 2; var z = c; var i = 0u;
+      while (i < maxIterations && dot(z, z) < 4) { z = vec2f(z.x * z.x - z.y * z.y, 2 * z.x * z.y) + c; i++; }
+      pixels[id.x + id.y * resolution.x] = i;
+    }`,
+    'unused[] maxIterations → pixels[height,width]; threads width,height',
+  ],
+  'a histogram and a counter': [
+    `${read(0, 'values', 'array<u32>')} ${write(1, 'bins', 'array<atomic<u32>, 16>')} ${write(2, 'seen', 'atomic<i32>')} ${write(3, 'wide', 'array<atomic<u32>>')}
+    ${entry(64)} { atomicAdd(&bins[values[id.x] % 16u], 1u); atomicAdd(&seen, 1); atomicAdd(&wide[values[id.x]], 1u); }`,
+    'values[len] → bins[16]=0 seen[]=0 wide[num_bins]=0; threads len',
+  ],
+  'particles, through a pointer': [
+    `struct Particle { position: vec3f, mass: f32, velocity: vec3f } struct Sim { deltaTime: f32, gravity: vec3f, turn: mat3x3f }
+    ${uniform('sim', 'Sim')} ${write(0, 'particles', 'array<Particle>')}
+    ${entry(64)} { let p = &particles[id.x]; (*p).velocity += sim.turn * sim.gravity * sim.deltaTime; }`,
+    'particles[len,8] deltaTime gravity_x gravity_y gravity_z → particles_out=particles; threads len',
+  ],
+  'a reduction in two passes': [
+    `${read(0, 'in')} ${write(1, 'partial')} ${write(2, 'total', 'f32')} var<workgroup> tile: array<f32, 16>;
+    ${entry(16, 'reduce')} {
+      tile[lid.x] = in[id.x];
+      for (var s = 8u; s > 0u; s >>= 1u) { workgroupBarrier(); if (lid.x < s) { tile[lid.x] += tile[lid.x + s]; } }
+      if (lid.x == 0u) { partial[wid.x] = tile[0]; }
+    }
+    ${entry(1, 'finish')} { var sum = 0.0; for (var i = 0u; i < arrayLength(&partial); i++) { sum += partial[i]; } total = sum; }`,
+    'in_data[len] → partial[ceil(len / 16)] total[]; threads len workgroups 1',
+  ],
+  'two ways to do one job': [
+    `${read(0, 'x', 'array<i32, 256>')} ${write(1, 'y', 'array<i32, 256>')}
+    ${entry(64, 'plain')} { y[id.x] = -x[id.x]; }
+    ${entry(64, 'pairs')} { y[2 * id.x] = -x[2 * id.x]; y[2 * id.x + 1] = -x[2 * id.x + 1]; }`,
+    'x[256] → y[256]; threads 256 | threads 128',
+  ],
+  'a workgroup for each row': [
+    `struct Shape { rows: u32, cols: u32 } ${uniform('shape', 'Shape')} ${read(0, 'x')} ${write(1, 'y')}
+    ${entry(32)} { for (var c = lid.x; c < shape.cols; c += 32u) { y[wid.x * shape.cols + c] = exp(x[wid.x * shape.cols + c]); } }`,
+    'x[rows,cols] → y[rows,cols]=0; workgroups rows',
+  ],
+  'a stride over the launch, and builtins in a struct': [
+    `struct Ids { @builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u }
+    ${uniform('n', 'u32')} ${read(0, 'x')} ${write(1, 'y')}
+    @compute @workgroup_size(64) fn main(ids: Ids) { for (var i = ids.id.x; i < n; i += ids.groups.x * 64) { y[i] = x[n - 1 - i]; } }`,
+    'x[n] → y[n]; threads n',
+  ],
+  'a flat launch over a picture of constant size': [
+    `const W = 32u; const H = 16u; ${read(0, 'rgb')} ${write(1, 'grey')}
+    ${entry(64)} { if (id.x >= W * H) { return; } grey[id.x] = rgb[3 * id.x] + rgb[3 * id.x + 1] + rgb[3 * id.x + 2]; }`,
+    'rgb[512,3] → grey[512]; threads 512',
+  ],
+  'undeclared names, one of them reserved': [
+    `${entry('WG')} {
+      if (id.x >= len) { return; }
+      var sum = bias;
+      for (var k = 0u; k < taps; k++) { sum += filter[k] * x[min(id.x + k * spread, len - 1)]; }
+      out[id.x] = gain * sum;
+    }`,
+    'filter[taps] x[len] bias spread gain → out[len]; threads len',
+  ],
+  accessors: [
+    `${entry('8, 8')} { if (id.y < rows && id.x < cols) { out_store(id.x, id.y, x_load(id.y, id.x + 1)); } }`,
+    'x[rows,cols] → out[cols,rows]; threads cols,rows',
+  ],
+};
+
+function summary({ inputs, params, outputs, variants }) {
+  const shaped = ({ name, shape }) => (shape ? `${name}[${shape.map(({ text }) => text)}]` : name);
+  const starts = ({ start }) => ({ poison: '', zero: '=0', input: `=${start.input}` })[start.kind];
+  const launches = variants.map(({ steps }) =>
+    steps.map(({ launch }) => `${launch.unit} ${launch.counts.map(({ text }) => text)}`).join(' '),
+  );
+  return `${[...inputs, ...params].map(shaped).join(' ')} → ${outputs.map((one) => shaped(one) + starts(one)).join(' ')}; ${launches.join(' | ')}`;
+}
+
+test.each(Object.entries(SHADERS))('drafts and runs: %s', async (_, [wgsl, expected]) => {
+  const { value: project, problems } = draftProject(wgsl);
+  expect(problems).toBeUndefined();
+  const { results, diagnostics } = await engine.run(project, { live: true });
+  expect([...diagnostics, ...results.flatMap(({ findings }) => findings)], project.get('contract.fkc.md')).toEqual([]);
+  expect(summary(resolveProject(project).kernels[0])).toBe(expected);
+  expect(new Set(results.map(({ verdict }) => verdict))).toEqual(new Set(['unverified']));
+});
+
+test('a BOM, CRLF, no-break spaces and a Markdown fence change nothing', () => {
+  const page = `\uFEFFTry it, it's short:\n\n\`\`\`wgsl\n${DOUBLE.replace(' ', '\u00A0')}\n\`\`\`\nThat's all.`;
+  expect(draftProject(page.replaceAll('\n', '\r\n'))).toEqual(draftProject(DOUBLE));
+  expect(draftProject(DOUBLE).value.get('kernel.wgsl')).toBe(`${DOUBLE}\n`);
+});
+
+test('the reference that the prose shows fits the draft', async () => {
+  const project = new Map(draftProject(DOUBLE).value);
+  const contract = project.get('contract.fkc.md');
+  expect(contract).toContain('in place: `data`');
+  project.set('reference.js', /```js\n([^`]*)/.exec(contract)[1].replace('= 0; //', '= 2 * data[i]; //'));
+  project.set('contract.fkc.md', contract.replace('cases:', 'reference: reference.js\ncases:'));
+  expect((await engine.run(project, { live: true })).results).toMatchObject([{ verdict: 'pass' }]);
+});
+
+const doubling = Array.from({ length: 11 }, (_, i) => `fn f${i + 1}() { ${`f${i}();`.repeat(8)} }`).join('\n');
+
+test.each([
+  ['', 1, 'no `@compute` function'],
+  ['@fragment fn main() -> @location(0) vec4f { return vec4f(); }', 1, 'no `@compute` function'],
+  [
+    `\n@group(0) @binding(0) var t: texture_2d<f32>; ${entry(1)} { _ = textureLoad(t, id.xy, 0); }`,
+    2,
+    '`t` is a texture',
+  ],
+  [`${read(0, 'x')} ${entry(1)} { _ = x[0]; }`, 2, 'writes to no storage buffer'],
+  [`Text\n\`\`\`\n${entry(1)} {\nlet = 1; }\n\`\`\``, 5, 'name'],
+  [`fn f0() { out[0] = 1; } ${doubling} ${entry(1)} { f11(); }`, 1, 'too large'],
+  [' '.repeat(2 ** 18 + 1), 1, 'at most 256 KiB'],
+])('refusal %# says why, and where', (wgsl, line, why) => {
+  expect(draftProject(wgsl).problems).toMatchObject([{ line, message: expect.stringContaining(why) }]);
+});

@@ -1,0 +1,179 @@
+// From what an entry point shows to shapes and a launch. In `a[row * K + k]` the stride `K` is the extent of the inner
+// axis, and a test of `row < M` gives that of the outer one, and with it the threads that are needed.
+import { GROUP, THREAD, type Facts, type Touch } from './facts.ts';
+import { axisOf, guess, isCount } from './guess.ts';
+import { atom, atomsOf, constant, divided, factorOf, isRunner, keyOf, moving, numberOf, over } from './poly.ts';
+import { plus, runnersOf, times, valueOf, type Poly } from './poly.ts';
+import type { Shader } from './reader.ts';
+
+export interface Launch {
+  unit: 'threads' | 'workgroups';
+  counts: Poly[];
+}
+
+/** An axis of an index. The outermost has no `extent` of its own. */
+interface Axis {
+  coordinate: Poly;
+  extent?: Poly;
+}
+
+const launched = (poly: Poly): string[] => runnersOf(poly).filter((one) => [...THREAD, ...GROUP].includes(one));
+export const roughSize = (poly: Poly): number => valueOf(poly, (name) => guess(name, true) || 32);
+
+export class Extents {
+  private readonly limits = new Map<string, Poly>();
+  /** Keys with limits that disagree. */
+  private readonly doubtful = new Set<string>();
+  private readonly used: Set<string>;
+
+  /** `shaped` has the buffers whose shapes are settled. `dim` gives the dim of that name, made if need be. */
+  constructor(
+    private readonly facts: Facts,
+    private readonly shader: Shader,
+    shaped: ReadonlyMap<string, Poly[]>,
+    private readonly dim: (name: string) => Poly,
+  ) {
+    this.used = facts.atoms();
+    for (const { of, below } of facts.limits) {
+      const other = this.limits.get(keyOf(of));
+      if (other && keyOf(other) !== keyOf(below)) this.doubtful.add(keyOf(of));
+      if (!other || roughSize(below) > roughSize(other)) this.limits.set(keyOf(of), below);
+    }
+    for (const { of, below } of facts.limits) this.imply(of, this.limits.get(keyOf(of)) ?? below);
+    for (const { buffer, index } of facts.touches) {
+      const axes = (index && this.axesOf(index)) ?? [];
+      for (const { coordinate, extent } of axes) if (extent) this.imply(coordinate, extent);
+      const inner = axes.reduce((all, { extent }) => times(all, extent ?? constant(1)), constant(1));
+      const outer = shaped.has(buffer) && over(shaped.get(buffer)!.reduce(times, constant(1)), inner);
+      if (outer && axes[0]) this.imply(axes[0].coordinate, outer);
+    }
+    for (const { runner, of, by } of facts.quotients) {
+      const below = this.limits.get(keyOf(atom(runner)));
+      if (below) this.imply(of, times(below, by));
+    }
+    const indexing = new Set(facts.touches.flatMap(({ index }) => index?.flatMap(runnersOf) ?? []));
+    for (const { of, below } of facts.wraps) if (!launched(of).some((one) => indexing.has(one))) this.imply(of, below);
+  }
+
+  /** The shape that a touch suggests, and whether it surely stores to all of that. */
+  shapeOf({ index, certain }: Touch): { shape: Poly[]; covers: boolean } | undefined {
+    const fixed = index?.length === 1 ? numberOf(index[0]!) : undefined;
+    if (fixed !== undefined) return { shape: [constant(Math.max(0, fixed) + 1)], covers: certain && fixed === 0 };
+    const axes = index && this.axesOf(index);
+    const shape = axes?.map(({ coordinate, extent }) => extent ?? this.extentOf(coordinate));
+    if (!index || !axes || !shape?.every((extent) => extent !== undefined)) return undefined;
+    const spans = ({ coordinate }: Axis, i: number): boolean => {
+      const [runner = ''] = runnersOf(coordinate);
+      const key = keyOf(atom(runner));
+      const steady = launched(coordinate).length > 0 || this.facts.counters.has(runner);
+      return (
+        steady &&
+        key === keyOf(coordinate) &&
+        !this.doubtful.has(key) &&
+        keyOf(this.reach(runner)!) === keyOf(shape[i]!)
+      );
+    };
+    const forward = index.every((one) => one.size === moving(one).size && [...one.values()].every((x) => x > 0));
+    return { shape, covers: certain && forward && axes.every(spans) };
+  }
+
+  launch(): Launch {
+    const rank = THREAD.findLastIndex((thread, axis) => this.used.has(thread) || this.used.has(GROUP[axis]!)) + 1;
+    const unit =
+      THREAD.some((thread, axis) => this.used.has(GROUP[axis]!) && !this.used.has(thread)) || rank === 0
+        ? 'workgroups'
+        : 'threads';
+    const counts = THREAD.slice(0, Math.max(1, rank)).map((thread, axis) => {
+      if (!this.used.has(thread) && !this.used.has(GROUP[axis]!)) return constant(1);
+      return this.reach(unit === 'threads' ? thread : GROUP[axis]!)!;
+    });
+    return { unit, counts };
+  }
+
+  /** Where one id of the launch takes a coordinate up to `below`, that is its limit, unless it has one. */
+  private imply(coordinate: Poly, below: Poly): void {
+    const [runner, other] = launched(coordinate);
+    if (!runner || other || this.limits.has(keyOf(atom(runner)))) return;
+    const step = factorOf(coordinate, runner);
+    if (runnersOf(step).length === 0 && roughSize(step) > 0)
+      this.limits.set(keyOf(atom(runner)), divided(below, step, 'ceil'));
+  }
+
+  /** Outermost first. */
+  private axesOf(index: Poly[]): Axis[] | undefined {
+    if (index.length !== 1) return index.map((one) => ({ coordinate: moving(one) }));
+    const flat = index[0]!;
+    if ([...flat.keys()].some((term) => atomsOf(term).filter(isRunner).length > 1)) return undefined;
+    const steps = runnersOf(flat).map((runner) => {
+      const step = factorOf(flat, runner);
+      return { runner: atom(runner), step: times(step, constant(Math.sign(roughSize(step)) || 1)) };
+    });
+    const axes: Axis[] = [{ coordinate: constant(0) }];
+    let stride = constant(1);
+    for (const { runner, step } of steps.sort((a, b) => roughSize(a.step) - roughSize(b.step))) {
+      const [outer, ratio] = [axes[0]!, over(step, stride)];
+      if (!ratio) return undefined;
+      const joined = plus(outer.coordinate, times(runner, ratio));
+      // A tile's offset and a place in the tile are one coordinate.
+      const tiled =
+        launched(outer.coordinate).length === 0 &&
+        (this.limits.has(keyOf(joined)) || (launched(runner).length === 0 && numberOf(ratio) !== undefined));
+      if (tiled || numberOf(ratio) === 1) outer.coordinate = joined;
+      else {
+        outer.extent = ratio;
+        axes.unshift({ coordinate: runner });
+        stride = step;
+      }
+    }
+    return axes;
+  }
+
+  private extentOf(coordinate: Poly): Poly | undefined {
+    const reaches = runnersOf(coordinate).flatMap((runner) => {
+      const reach = this.reach(runner);
+      return reach ? [times(reach, factorOf(coordinate, runner))] : [];
+    });
+    const own =
+      coordinate.size > 1 || [...coordinate.values()][0] !== 1 ? this.limits.get(keyOf(coordinate)) : undefined;
+    return own ?? reaches.filter((one) => roughSize(one) > 0).sort((a, b) => roughSize(b) - roughSize(a))[0];
+  }
+
+  /** How many values a runner takes. */
+  private reach(runner: string): Poly | undefined {
+    const limitOf = (name: string): Poly | undefined => this.limits.get(keyOf(atom(name)));
+    const axis = Math.max(THREAD.indexOf(runner), GROUP.indexOf(runner));
+    if (axis < 0) {
+      const quotient = this.facts.quotients.find((one) => one.runner === runner);
+      const whole = !limitOf(runner) && quotient && this.extentOf(quotient.of);
+      return whole ? divided(whole, quotient.by, 'ceil') : limitOf(runner);
+    }
+    const [thread, group, size] = [THREAD[axis]!, GROUP[axis]!, this.facts.size[axis]!];
+    if (!this.used.has(thread)) {
+      const groups = limitOf(group) ?? this.unbounded(axis, true);
+      return runner === group ? groups : times(groups, size);
+    }
+    const threads = limitOf(thread) ?? (limitOf(group) ? times(limitOf(group)!, size) : this.unbounded(axis, false));
+    return runner === thread ? threads : divided(threads, size, 'ceil');
+  }
+
+  /** An extent that the code does not show: a setting whose name fits, else a new dim. */
+  private unbounded(axis: number, groups: boolean): Poly {
+    const names = [...this.shader.settings.all].flatMap(([name, { kind, invented }]) =>
+      kind === 'bool' || invented ? [] : [name],
+    );
+    const named = (along: number): string | undefined => names.find((name) => axisOf(name) === along);
+    const flat = ![1, 2].some((other) => this.used.has(THREAD[other]!) || this.used.has(GROUP[other]!));
+    if (!flat) return named(axis) ? atom(named(axis)!) : this.dim(['cols', 'rows', 'depth'][axis]!);
+    if (groups) return named(1) ? atom(named(1)!) : this.dim('groups');
+    const [width, height] = [named(0), named(1)];
+    const strided = this.facts.touches.some(({ index }) =>
+      index?.some((one) => numberOf(factorOf(one, THREAD[0]!)) === undefined),
+    );
+    if (strided && height) return atom(height);
+    if (width && height) return times(atom(width), atom(height));
+    const count = names.find(
+      (name) => isCount(name) && !this.used.has(name) && this.shader.settings.all.get(name)!.kind !== 'f32',
+    );
+    return count ? atom(count) : this.shader.length();
+  }
+}

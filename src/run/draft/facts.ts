@@ -1,0 +1,107 @@
+// What one entry point shows of its buffers and its launch, and the arithmetic that finds it out.
+import { atom, atomsOf, constant, divided, keyOf, minus, moving, numberOf, plus, positive } from './poly.ts';
+import { factorOf, runnersOf, times, type Poly } from './poly.ts';
+
+export interface Touch {
+  buffer: string;
+  /** One flat index, or the coordinates given to an accessor. Null where there is none to go by. */
+  index: Poly[] | null;
+  store: boolean;
+  /** A store of a whole element, which only checks of bounds can keep a thread from. */
+  certain: boolean;
+}
+
+interface Limit {
+  of: Poly;
+  below: Poly;
+}
+
+export const THREAD = ['@thread.x', '@thread.y', '@thread.z'];
+export const GROUP = ['@group.x', '@group.y', '@group.z'];
+export const LANE = ['@lane.x', '@lane.y', '@lane.z'];
+
+/** A larger expression is no index that a shape explains, and products of them grow without end. */
+const MAX_TEXT = 400;
+
+/** A comparison with a smaller number is about an edge, and not about a size. */
+const LEAST_SIZE = 8;
+
+export class Facts {
+  readonly touches: Touch[] = [];
+  readonly limits: Limit[] = [];
+  /** What is taken modulo a size, or clamped to it. */
+  readonly wraps: Limit[] = [];
+  readonly quotients: { runner: string; of: Poly; by: Poly }[] = [];
+  /** The counters that take every value below their limit. */
+  readonly counters = new Set<string>();
+  size: Poly[] = [];
+  private runners = 0;
+
+  /** A new runner, of which at most its limit is known. */
+  runner(below?: Poly): Poly {
+    const of = atom(`@${this.runners++}`);
+    if (below) this.limits.push({ of, below });
+    return of;
+  }
+
+  touch(touch: Touch): void {
+    this.touches.push({ ...touch, index: touch.index && touch.index.map((one) => this.global(one)) });
+  }
+
+  /** Notes a test of `of < below`. True if it is a plain check of bounds. */
+  compare(of: Poly, below: Poly): boolean {
+    const size = positive(below);
+    if (runnersOf(of).length === 0 || runnersOf(below).length > 0) return false;
+    if ((numberOf(size) ?? LEAST_SIZE) < LEAST_SIZE) return false;
+    this.limits.push({ of: moving(this.global(of)), below: size });
+    return of.size === moving(of).size && size.size === below.size;
+  }
+
+  /** `of`, brought below `size`. */
+  wrap(of: Poly, size: Poly): Poly {
+    if (runnersOf(size).length > 0 || size.size === 0 || size.size !== positive(size).size) return this.runner();
+    this.wraps.push({ of: moving(this.global(of)), below: size });
+    return this.runner(size);
+  }
+
+  operate(op: string, a: Poly, b: Poly): Poly {
+    const shift = numberOf(b);
+    if ((op === '<<' || op === '>>') && shift !== undefined && shift >= 0 && shift < 32)
+      return this.operate(op === '<<' ? '*' : '/', a, constant(2 ** shift));
+    if (op === '%') return this.wrap(a, b);
+    if (op === '&' && shift !== undefined) return this.runner(constant(shift + 1));
+    const apply = { '+': plus, '-': minus, '*': times, '/': this.divide }[op];
+    const result = apply?.(a, b);
+    const small = result && keyOf(result).length <= MAX_TEXT && [...result.values()].every(Number.isSafeInteger);
+    return small ? result : this.runner();
+  }
+
+  private readonly divide = (of: Poly, by: Poly): Poly => {
+    if (runnersOf(by).length > 0 || by.size === 0) return this.runner();
+    if (runnersOf(of).length === 0) return divided(of, by, 'floor');
+    const quotient = this.runner();
+    this.quotients.push({ runner: runnersOf(quotient)[0]!, of: moving(this.global(of)), by });
+    return quotient;
+  };
+
+  /** Every name and runner that an index or a limit depends on. */
+  atoms(): Set<string> {
+    const limits = [...this.limits, ...this.wraps].flatMap(({ of, below }) => [of, below]);
+    const polys = [
+      ...this.touches.flatMap(({ index }) => index ?? []),
+      ...limits,
+      ...this.quotients.map(({ of }) => of),
+    ];
+    return new Set(polys.flatMap((poly) => [...poly.keys()].flatMap(atomsOf)));
+  }
+
+  /** With `workgroup_id * size + local_invocation_id` as the `global_invocation_id` that it is. */
+  private global(poly: Poly): Poly {
+    return this.size.reduce((now, size, axis) => {
+      const [group, lane] = [GROUP[axis]!, LANE[axis]!];
+      const stride = factorOf(now, lane);
+      if (stride.size === 0 || keyOf(factorOf(now, group)) !== keyOf(times(stride, size))) return now;
+      return plus(now, times(stride, minus(atom(THREAD[axis]!), plus(times(atom(group), size), atom(lane)))));
+    }, poly);
+  }
+}

@@ -1,0 +1,39 @@
+// What a name suggests. Each pattern is tried on the name in snake case.
+
+const snake = (name: string): string => name.replace(/(?<=[a-z])[A-Z]/g, '_$&').toLowerCase();
+const has = (words: string): RegExp => new RegExp(`(^|_)(${words})(_|\\d*$)`);
+
+const WIDTH = has('width|w|cols|columns|nx');
+const HEIGHT = has('height|h|rows|ny');
+const DEPTH = has('depth|nz');
+const COUNT = has('n|m|k|num|count|len|length|size|elements|total|dims?');
+
+const FLOATS: [RegExp, number][] = [
+  [has('eps|epsilon'), 1e-5],
+  [has('dt|delta|step|rate|lr'), 0.01],
+  [has('threshold|damping|mix|amount|strength|alpha|beta|factor'), 0.5],
+  [has('time|offset|center|centre|origin|bias|min'), 0],
+  [WIDTH, 64],
+  [HEIGHT, 64],
+];
+
+const WHOLES: [RegExp, number][] = [
+  [has('offset|start|base|frame|pad|padding'), 0],
+  [has('radius|batch|batches|heads'), 2],
+  [has('kernel|filter|window|taps|ksize|kw|kh'), 3],
+  [has('channels|c'), 4],
+  [has('iter|iters|iterations|steps|samples|rounds|groups'), 16],
+  [has('bins|buckets'), 256],
+  ...[WIDTH, HEIGHT, DEPTH, COUNT].map((pattern): [RegExp, number] => [pattern, 64]),
+];
+
+/** Undefined where the name says nothing. */
+export function guess(name: string, whole: boolean): number | undefined {
+  return (whole ? WHOLES : FLOATS).find(([pattern]) => pattern.test(snake(name)))?.[1];
+}
+
+/** The axis of a launch that a name is likely to be the extent of; -1 for none. */
+export const axisOf = (name: string): number => [WIDTH, HEIGHT, DEPTH].findIndex((one) => one.test(snake(name)));
+export const isCount = (name: string): boolean => COUNT.test(snake(name)) && guess(name, true) === 64;
+export const isExtent = (name: string): boolean =>
+  has('size|dims?|dimensions|resolution|res|grid|extent').test(snake(name));
