@@ -1,0 +1,140 @@
+// The manual's commands, typed into a shell.
+import { spawnSync } from 'node:child_process';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { expect } from 'vitest';
+import { need } from '../base/outcome.ts';
+import { auditLines } from '../cli/audits.ts';
+import { loadFolder } from '../cli/folder.ts';
+import { ROOT } from '../cli/paths.ts';
+import { tempFolder } from '../cli/testing.ts';
+import { adoption } from '../contract/adopt.ts';
+import { resolveProject } from '../contract/resolve.ts';
+import { engine, main, project } from '../run/testing.ts';
+import { expectShown, testPage } from './testing.ts';
+
+const inFolder = (name, files) => Object.fromEntries([...files].map(([path, text]) => [`${name}/${path}`, text]));
+
+function shell(cwd, line) {
+  const env = { ...process.env, FORCE_COLOR: '0', NODE: process.execPath, ASSAY: join(ROOT, 'scripts/assay.mjs') };
+  const script = `assay() { "$NODE" "$ASSAY" "$@"; }\n${line}`;
+  const { status, stdout, stderr } = spawnSync('sh', ['-ec', script], { cwd, env, encoding: 'utf8' });
+  return { status, output: stdout + stderr };
+}
+
+function succeeds(cwd, line) {
+  const { status, output } = shell(cwd, line);
+  expect(status, `${line}\n${output}`).toBe(0);
+  return output;
+}
+
+/** Each `$ ` line must print what follows it, and fail only where that shows a failure. */
+function replay(cwd, session) {
+  for (const exchange of session.split(/^\$ /m).slice(1)) {
+    const [line, ...shown] = exchange.split('\n');
+    const { status, output } = shell(cwd, line);
+    expectShown(output, shown.join('\n'));
+    expect(status, `${line}\n${output}`).toBe(exchange.includes('✗') ? 1 : 0);
+  }
+}
+
+function patched(text, diff) {
+  const side = (other) => diff.split('\n').flatMap((line) => (line.startsWith(other) ? [] : line.slice(1)));
+  const [before, after] = [side('+').join('\n'), side('-').join('\n')];
+  expect(text).toContain(before);
+  return text.replace(before, () => after);
+}
+
+testPage('docs/tutorial.md', ({ takeAll }) => {
+  const cwd = tempFolder();
+  for (const { lang, meta, value } of takeAll(({ lang, meta }) => lang === 'console' || meta?.startsWith('file='))) {
+    const file = meta && join(cwd, meta.slice('file='.length));
+    if (!file) replay(cwd, value);
+    else writeFileSync(file, lang === 'diff' ? patched(readFileSync(file, 'utf8'), value) : value);
+  }
+});
+
+testPage('README.md', async ({ take, takeAll }) => {
+  const files = { 'add.fkc.md': take('markdown'), 'add.wgsl': take('wgsl'), 'reference.js': take('js') };
+  expect(await engine.run(new Map(Object.entries(files)))).toMatchObject({
+    results: [{ verdict: 'pass' }],
+    diagnostics: [],
+  });
+
+  const cwd = tempFolder();
+  cpSync(join(ROOT, 'public/examples'), join(cwd, 'public/examples'), { recursive: true });
+  // Installing and serving are left to scripts/release.mjs.
+  const commands = takeAll(({ lang }) => lang === 'sh')
+    .flatMap(({ value }) => value.split(/\n|&&/))
+    .flatMap((line) => /^\s*(?:npm run -s assay --|npx assay|assay) +(?!serve)(\w.*)/.exec(line)?.[1] ?? []);
+  expect(commands).not.toEqual([]);
+  for (const command of commands) {
+    // The gallery's own tests run its larger cases.
+    const [, example] = /^run (public\S+)\s*(#|$)/.exec(command) ?? [];
+    const first = example && resolveProject(loadFolder(join(cwd, example)).project).kernels[0];
+    succeeds(
+      cwd,
+      first ? `assay run ${example} --kernel '${first.name}' --case '${first.cases[0].name}'` : `assay ${command}`,
+    );
+  }
+});
+
+testPage('docs/command-line.md', async ({ take }) => {
+  const cwd = tempFolder();
+  succeeds(cwd, take('sh', 'assay init'));
+  const started = loadFolder(join(cwd, 'my-kernel')).project;
+  const { results, audits } = await engine.check(started);
+  expect(new Set(results.map(({ verdict }) => verdict))).toEqual(new Set(['pass']));
+  expect(new Set(audits[0].claims.map(({ status }) => status))).toEqual(new Set(['held']));
+
+  succeeds(cwd, take('sh', 'assay link'));
+  expect(loadFolder(join(cwd, 'copy')).project).toEqual(started);
+
+  const inputs = ['a', 'b'].map((name) => ({ name, dtypes: ['F32'], shape: ['n'] }));
+  const add = project({
+    op_kind: 'AddElementwise',
+    accept: { inputs },
+    precision: { max_ulp: 1 },
+    cost: { flops: 'n' },
+    return: { outputs: [{ name: 'out', shape: ['n'] }] },
+    cases: [{ dims: { n: 4 } }],
+  });
+  expect(succeeds(tempFolder(inFolder('contracts', add)), take('sh', 'assay explain'))).toMatch(/AddElementwise/);
+});
+
+testPage('docs/check.md', async ({ take }) => {
+  const boastful = project({
+    kernel: 'row_sum',
+    accept: { inputs: [{ name: 'x', dtypes: ['F32'], shape: ['rows', 'cols'] }] },
+    output: { shape: ['rows'] },
+    precision: { max_ulp: 1 },
+    cases: [{ dims: { rows: 2, cols: 2 } }],
+    js: 'x.forEach((v, i) => (out[Math.floor(i / it.cols)] += v))',
+    wgsl: {
+      boastful: main(
+        'if (id.x >= rows) { return; } var s = 0.0; for (var j = 0u; j < cols; j++) { s += x[id.x * cols + j]; } out[id.x] = s;',
+        64,
+      ),
+    },
+  });
+  const { audits, results } = await engine.check(boastful);
+  const [, ...shown] = take('console', '$ assay check').split('\n');
+  expectShown(stripVTControlCharacters(auditLines(audits, results, '').join('\n')), shown.join('\n'));
+});
+
+testPage('docs/tuning.md', async ({ take }) => {
+  const [before, after] = take('yaml')
+    .split('\n')
+    .map((line) => line.replace(/ +#.*/, ''));
+  const tunable = project({ variants: undefined, variant: undefined, entry_point: 'k.wgsl', tune: 'HERE' });
+  tunable.set('contract.fkc.md', tunable.get('contract.fkc.md').replace('tune: HERE', before));
+  const { files } = need(adoption(tunable, [{ kernel: 'k', variant: 'k', config: { STEP: 16, OUTS: 8 } }]));
+  expect(files[0][1]).toContain(after);
+
+  const small = project({ cases: [{ name: 'small', dims: { len: 2 } }] });
+  const bytes = (...values) => new Uint8Array(Float32Array.from(values).buffer);
+  const code = `return (async () => {\n${take('ts')}\nreturn outputs;\n})()`;
+  const outputs = await new Function('engine', 'need', 'project', 'bytes', code)(engine, need, small, bytes(3, -1));
+  expect(outputs.get('out')).toEqual(bytes(6, -2));
+});
