@@ -1,5 +1,99 @@
-import type { JSX } from 'react';
+import './threads.css';
+import { useState, type JSX } from 'react';
+import type { Aim } from '../../gpu/follow.ts';
+import { singleSelectionOf } from '../core/outline.ts';
+import { useShown, useSides } from '../lowered/side.ts';
+import { SidePickers } from '../lowered/SidePickers.tsx';
+import { ProblemList } from '../problems/ProblemList.tsx';
+import { NoWebGpu } from '../results/NoWebGpu.tsx';
+import { useRun } from '../runs/store.ts';
+import { Message } from '../ui/Message.tsx';
+import { Picker } from '../ui/Picker.tsx';
+import { useWorkspace } from '../workspace/store.ts';
+import { Explorer } from './Explorer.tsx';
+import { OneWorkgroup } from './OneWorkgroup.tsx';
+import { useRecording } from './useRecording.ts';
 
-export default function ThreadsPanel(): JSX.Element | null {
-  return null;
+/** A list of more would be slow to draw, and no way to choose. */
+const MOST_LISTED = 256;
+
+function Threads(): JSX.Element {
+  const kernels = useRun(({ outline }) => outline?.kernels);
+  const choice = useRun(({ choice }) => choice);
+  const runConsent = useRun(({ consent }) => consent);
+  const shown = useShown(useSides(({ main }) => main));
+  const { variant, set } = shown;
+  const selection = { ...singleSelectionOf(kernels ?? [], choice), variant: variant?.name, set };
+  const subject = [selection.kernel, selection.variant, selection.case].join('\n');
+  const [aimed, setAimed] = useState<Partial<Aim> & { subject?: string }>({});
+  const { dispatch, workgroup = 0 } = aimed.subject === subject ? aimed : {};
+  const { report, recorded, stale, busy, record, stop } = useRecording(
+    variant ? { selection, dispatch, workgroup } : null,
+  );
+
+  if (!variant)
+    return <p className="empty">{kernels ? 'There is no variant to record. See Problems.' : 'Starting…'}</p>;
+  const dispatches = report?.dispatches ?? [];
+  const position = Math.max(
+    0,
+    dispatches.findIndex(({ index }) => index === (dispatch ?? report?.dispatch)),
+  );
+  const from = Math.max(0, position - MOST_LISTED / 2);
+  const problems = !stale && report?.outcome.ok === false ? report.outcome.problems : [];
+  const consent = busy ? null : (runConsent ?? (stale ? null : report?.consent));
+  const outdated = stale || problems.length > 0;
+  const idle = consent || problems.length > 0 ? '' : stale ? 'Not recorded yet' : 'It launches no threads on this case';
+  return (
+    <>
+      <div className="toolbar" data-recording={busy ? 'busy' : stale ? 'stale' : 'done'}>
+        <SidePickers label="Variant" shown={shown} onPick={(main) => useSides.setState({ main })} />
+        {dispatches.length > 1 && (
+          <Picker
+            label="Dispatch"
+            options={dispatches
+              .slice(from, from + MOST_LISTED)
+              .map(({ index, label }) => ({ text: `${index}: ${label}`, value: index }))}
+            picked={position - from}
+            onPick={(dispatch) => setAimed({ subject, dispatch })}
+          />
+        )}
+        <span className="end picker">
+          <span>{busy ? 'Recording…' : !recorded ? idle : outdated && 'Out of date'}</span>
+          <button className="button thread-record" onClick={busy ? stop : record}>
+            {busy ? 'Stop' : 'Record'}
+          </button>
+        </span>
+      </div>
+      {consent && (
+        <p className="empty">
+          <b>This project waits for you.</b> <Message text={consent} /> If someone else wrote it, read it before you
+          press Record.
+        </p>
+      )}
+      {problems.length > 0 && (
+        <div className="thread-problems">
+          <ProblemList problems={problems} />
+        </div>
+      )}
+      {recorded?.trace.excess && (
+        <OneWorkgroup
+          trace={recorded.trace}
+          workgroup={workgroup}
+          onPick={(to) => setAimed({ subject, dispatch, workgroup: to })}
+        />
+      )}
+      {recorded && <Explorer key={subject} {...recorded} stale={outdated} />}
+    </>
+  );
+}
+
+export default function ThreadsPanel(): JSX.Element {
+  const adapter = useRun(({ adapter }) => adapter);
+  const opening = useWorkspace(({ opening }) => opening);
+  if (adapter !== null) return <Threads key={opening} />;
+  return (
+    <div className="callout">
+      <NoWebGpu />
+    </div>
+  );
 }

@@ -14,8 +14,7 @@ export interface Cell {
 export interface Provenance {
   /** The last access with which each thread wrote the cell. */
   writes: number[];
-  /** How many threads read it. */
-  readers: number;
+  /** Its threads are the cell's writers and readers, and those whose stores to workgroup memory led to it. */
   footprint: Footprint;
 }
 
@@ -127,5 +126,5 @@ export function provenanceOf(trace: Trace, { array, address, group }: Cell, phas
     if (writes.size > 0) followBack(trace, one, [...writes.values()], footprint);
     all.push(...writes.values());
   }
-  return { writes: all, readers: footprint.threads.of.read.length, footprint };
+  return { writes: all, footprint };
 }

@@ -1,0 +1,52 @@
+import { memo, type JSX } from 'react';
+import type { Mark, Marks } from '../../verify/threads/marks.ts';
+import type { Board } from './board.ts';
+import type { Port } from './fit.ts';
+import { GLYPHS } from './glyphs.tsx';
+
+interface Props extends Port {
+  board: Board;
+}
+
+/** A path with a piece for each cell in the port, where `piece` gives one. */
+function pathOf({ board, top, left, rows, columns }: Props, piece: (cell: number) => string | false): string {
+  let path = '';
+  for (let y = 0; y < rows; y++) {
+    for (let x = 0; x < columns; x++) {
+      const cell = (top + y) * board.columns + left + x;
+      const drawn = cell < board.cells && piece(cell);
+      if (drawn) path += `M${x} ${y}${drawn}`;
+    }
+  }
+  return path;
+}
+
+/** What the pointer does not change. `load` is from 0 to 1, by address. */
+export const Ground = memo(function Ground(props: Props & { load?: Float32Array }): JSX.Element {
+  const { board, load } = props;
+  const { zoneAt, addressAt, columns } = board;
+  const bar = (share: number): string | false => share > 0 && `m.1 1h.8v-${(0.15 + 0.75 * share).toFixed(2)}h-.8z`;
+  const fence = (cell: number): string =>
+    (cell % columns > 0 && zoneAt(cell - 1) !== zoneAt(cell) ? 'v1m0-1' : '') +
+    (cell >= columns && zoneAt(cell - columns) !== zoneAt(cell) ? 'h1' : '');
+  return (
+    <>
+      <path className="thread-ground" d={pathOf(props, () => 'h1v1h-1z')} />
+      {load && <path className="thread-load" d={pathOf(props, (cell) => bar(load[addressAt(cell)]!))} />}
+      <path className="thread-fence" d={pathOf(props, fence)} />
+    </>
+  );
+});
+
+export const Marked = memo(function Marked(props: Props & { marks: Marks }): JSX.Element[] {
+  const { board, marks } = props;
+  return (Object.keys(GLYPHS) as Mark[])
+    .filter((mark) => marks.of[mark].length > 0)
+    .map((mark) => (
+      <path
+        key={mark}
+        data-mark={mark}
+        d={pathOf(props, (cell) => marks.has(board.addressAt(cell), mark) && GLYPHS[mark])}
+      />
+    ));
+});

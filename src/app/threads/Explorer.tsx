@@ -1,0 +1,141 @@
+import { ZoomIn, ZoomOut } from 'lucide-react';
+import { useDeferredValue, useMemo, useState, type JSX } from 'react';
+import { talliesOf } from '../../verify/threads/marks.ts';
+import type { SiteCost } from '../../verify/threads/model.ts';
+import type { Trace } from '../../verify/threads/trace.ts';
+import { ProblemList } from '../problems/ProblemList.tsx';
+import { Picker } from '../ui/Picker.tsx';
+import { arrayBoard, threadBoard } from './board.ts';
+import { Counts } from './Counts.tsx';
+import { CELL_SIZES, fittingSize } from './fit.ts';
+import { Grid } from './Grid.tsx';
+import { Lines } from './Lines.tsx';
+import { loadOf, notesOf } from './notes.ts';
+import { Phases } from './Phases.tsx';
+import { answerTo, firstSpot, type Scope, type Spot } from './question.ts';
+import { Readout } from './Readout.tsx';
+import { useRoom } from './useRoom.ts';
+
+const SCOPES: { text: string; value: Scope }[] = [
+  { text: 'a thread', value: 'thread' },
+  { text: 'a workgroup', value: 'workgroup' },
+  { text: 'all threads', value: 'all' },
+];
+
+interface Props {
+  trace: Trace;
+  costs: SiteCost[];
+  stale: boolean;
+}
+
+/** One recording. What is picked outlasts a new one, as far as it still exists. */
+export function Explorer({ trace, costs, stale }: Props): JSX.Element {
+  const [picked, setPicked] = useState<Spot | null>(null);
+  const [pointed, setPointed] = useState<Omit<Spot, 'group'> | null>(null);
+  const [scope, setScope] = useState<Scope>('thread');
+  const [chosenPhase, setPhase] = useState<number | null>(null);
+  const [zoom, setZoom] = useState<number | null>(null);
+  const [room, scroller] = useRoom(1);
+
+  const { arrays, groups, launch } = trace;
+  const boards = useMemo(
+    () => [...arrays.map((one) => arrayBoard(one, launch.size)), threadBoard(trace)],
+    [trace, arrays, launch],
+  );
+  const phase = chosenPhase !== null && chosenPhase < trace.phases && trace.phases > 1 ? chosenPhase : null;
+  const tallies = useMemo(() => talliesOf(trace, phase), [trace, phase]);
+  const load = useMemo(() => loadOf(trace, tallies), [trace, tallies]);
+
+  const exists = (spot: Omit<Spot, 'group'> | null): boolean => !!spot && spot.cell < (boards[spot.board]?.cells ?? 0);
+  const first = useMemo(() => firstSpot(trace, boards), [trace, boards]);
+  const pin = exists(picked) && picked!.group < groups.length ? picked! : first;
+  const pinned = useMemo(() => answerTo(trace, boards, pin, scope, phase), [trace, boards, pin, scope, phase]);
+  // A cell that every workgroup writes takes a while, and the pointer need not wait for it.
+  const lagging = useDeferredValue(pointed);
+  const hover = pointed && exists(lagging) ? lagging : null;
+  const answer = useMemo(
+    () => (hover ? answerTo(trace, boards, { ...hover, group: pinned.group }, scope, phase) : pinned),
+    [trace, boards, hover, pinned, scope, phase],
+  );
+  const spot = hover ?? pin;
+
+  const level = zoom ?? (room ? fittingSize(boards, room) : 0);
+  const marks = [...answer.footprint.arrays, answer.footprint.threads];
+  const notes = notesOf(trace, answer);
+
+  function pick(board: number, cell: number): void {
+    setPicked({ board, cell, group: pinned.group });
+    setPointed(null);
+  }
+
+  return (
+    <div className="thread-explorer" data-stale={stale || undefined}>
+      <div className="toolbar thread-controls">
+        <Picker
+          label="Footprint of"
+          options={SCOPES}
+          picked={SCOPES.findIndex(({ value }) => value === scope)}
+          onPick={(value) => {
+            setScope(value);
+            if (pin.board < arrays.length)
+              pick(arrays.length, boards.at(-1)!.cellAt(pinned.threads?.[0] ?? pinned.group * trace.groupSize));
+          }}
+        />
+        <Phases count={trace.phases} phase={phase} barriers={groups[pinned.group]!.barriers} onPick={setPhase} />
+        <span className="end">
+          <button
+            className="button icon quiet"
+            aria-label="Smaller cells"
+            onClick={() => setZoom(Math.max(0, level - 1))}
+          >
+            <ZoomOut />
+          </button>
+          <button
+            className="button icon quiet"
+            aria-label="Larger cells"
+            onClick={() => setZoom(Math.min(CELL_SIZES.length - 1, level + 1))}
+          >
+            <ZoomIn />
+          </button>
+        </span>
+      </div>
+      <Readout answer={answer} phase={phase} />
+      <div className="scroll padded" ref={scroller}>
+        <div className="thread-grids">
+          {room &&
+            boards.map((board, i) => (
+              <Grid
+                key={i}
+                board={board}
+                note={notes[i]!}
+                marks={marks[i]!}
+                load={i === arrays.length ? load : undefined}
+                cursor={spot.board === i ? spot.cell : null}
+                size={CELL_SIZES[level]!}
+                width={room.width}
+                onHover={(cell) =>
+                  setPointed((old) =>
+                    cell === null ? null : old?.board === i && old.cell === cell ? old : { board: i, cell },
+                  )
+                }
+                onPick={(cell) => pick(i, cell)}
+              />
+            ))}
+        </div>
+        <small>
+          Point at a cell or a thread, and click to keep it. Arrow keys move in a grid. A thread’s grey bar grows with
+          its reads and writes.
+        </small>
+        <ProblemList problems={trace.findings} />
+        <section>
+          <h2>Reads and writes{phase !== null && ` in phase ${phase + 1}`}</h2>
+          <Counts arrays={arrays} tallies={tallies} threads={answer.threads} />
+        </section>
+        <section>
+          <h2>A model of coalescing and bank conflicts{phase !== null && ` in phase ${phase + 1}`}</h2>
+          <Lines trace={trace} costs={costs} phase={phase} stale={stale} />
+        </section>
+      </div>
+    </div>
+  );
+}

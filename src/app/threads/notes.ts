@@ -1,0 +1,29 @@
+// What goes beside the boards.
+import { counted } from '../../base/count.ts';
+import { isDense } from '../../tensor/layout.ts';
+import { formatShape } from '../../tensor/shape.ts';
+import { rankOf } from '../../verify/sanitizers/threads.ts';
+import type { Tally } from '../../verify/threads/marks.ts';
+import type { Trace } from '../../verify/threads/trace.ts';
+import { groupText, type Answer } from './question.ts';
+
+/** For each array, and then for the threads. */
+export function notesOf(trace: Trace, { group, several }: Answer): string[] {
+  const { arrays, launch, groups, excess } = trace;
+  const notes = arrays.map(({ space, role, layout }) => {
+    const shape = formatShape(layout.shape);
+    if (space === 'workgroup') return `${shape}, ${several ? 'workgroups overlaid' : groupText(trace, group)}`;
+    return `${shape}, ${role}${isDense(layout) ? '' : `, strides [${layout.strides.join(', ')}]`}`;
+  });
+  const size = formatShape(launch.size.slice(0, rankOf(launch)));
+  return [...notes, excess ? `${size} of ${groupText(trace, 0)}` : `${counted(groups.length, 'workgroup')} of ${size}`];
+}
+
+/** Each thread's accesses, as a share of the busiest's. */
+export function loadOf({ groups, groupSize }: Trace, tallies: Tally[]): Float32Array {
+  const load = new Float32Array(groups.length * groupSize).map((_, thread) =>
+    tallies.reduce((sum, { read, write }) => sum + read[thread]! + write[thread]!, 0),
+  );
+  const most = load.reduce((a, b) => Math.max(a, b), 1);
+  return load.map((count) => count / most);
+}
