@@ -109,7 +109,7 @@ export function buffersOf(module: Module, used: Declaration[], semantics: Semant
         addFree(node.object);
         if (node.index.kind === 'index') addFree(node.index, 'U32');
       } else if (node.kind === 'binary' && node.left.kind === 'index')
-        addFree(node.left, ['&', '|', '^', '<<', '>>'].includes(node.op) ? 'U32' : undefined);
+        addFree(node.left, ['&', '|', '^', '<<', '>>'].includes(node.op) ? 'U32' : dtypeOf(semantics.type(node.right)));
       else if (node.kind === 'call' && !targetOf.has(node.callee)) {
         const { buffer } = accessorOf(node) ?? {};
         if (buffer === 'layout' || node.callee.name === 'arrayLength') addFree(node.args[0]);

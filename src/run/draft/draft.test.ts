@@ -148,6 +148,14 @@ const SHADERS = {
     }`,
     'filter[taps] x[len] bias spread gain → out[len]; threads len',
   ],
+  'undeclared integers': [
+    `${entry(64)} { if (id.x < n) { sums[id.x] = counts[id.x] + 1u; } }`,
+    'counts[n] → sums[n]; threads n',
+  ],
+  'vectors of `T`': [
+    `${read(0, 'x', 'array<vec4<T>>')} ${entry(64)} { out_store(i32(id.x), dot(x[id.x], vec4<T>(1))); }`,
+    'x[len,4] → out[len]; threads len',
+  ],
   accessors: [
     `${entry('8, 8')} { if (id.y < rows && id.x < cols) { out_store(id.x, id.y, x_load(id.y, id.x + 1)); } }`,
     'x[rows,cols] → out[cols,rows]; threads cols,rows',

@@ -4,10 +4,10 @@ import type { Project } from '../../base/project.ts';
 import { LIMITS } from '../../contract/limits.ts';
 import { weightOf } from '../../wgsl/meaning/effects.ts';
 import { variablesIn } from '../../wgsl/meaning/resources.ts';
-import { reachable } from '../../wgsl/meaning/scope.ts';
+import { freeUses, reachable } from '../../wgsl/meaning/scope.ts';
 import { Semantics } from '../../wgsl/meaning/semantics.ts';
 import type { Declaration, Fn, Module } from '../../wgsl/syntax/ast.ts';
-import { parse } from '../../wgsl/syntax/parser.ts';
+import { parse, quote } from '../../wgsl/syntax/parser.ts';
 import { attributeOf } from '../../wgsl/syntax/tree.ts';
 import { buffersOf } from './buffers.ts';
 import { numbersOf, untuned } from './numbers.ts';
@@ -20,6 +20,12 @@ import { contractText } from './text.ts';
 const MAX_ENTRIES = 32;
 /** The `weightOf` all entry points, which bounds the time that going through them takes. */
 const MAX_WEIGHT = 200_000;
+
+/** An undeclared `T` is the first input's element type, which the draft takes to be f32. */
+function withElement(module: Module): Module {
+  if (!freeUses(module).some(({ name }) => name.name === 'T')) return module;
+  return { ...module, declarations: [...quote.declarations('alias T = f32;', module.span), ...module.declarations] };
+}
 
 function entriesOf(module: Module): Fn[] {
   const entries = module.declarations.filter((one): one is Fn => one.kind === 'fn' && !!attributeOf(one, 'compute'));
@@ -53,7 +59,7 @@ const readsOutput = ({ facts: { touches } }: Pass): boolean => {
 export function draftProject(pasted: string, title = 'pasted'): Outcome<Project> {
   return attempt(() => {
     const { text, respelled } = sourceOf(pasted);
-    const module = need(parse(text, FILE));
+    const module = withElement(need(parse(text, FILE)));
     const entries = entriesOf(module);
     const reached = reachable(module, entries);
     const used = module.declarations.filter((one) => reached.has(one));

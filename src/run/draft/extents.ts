@@ -40,8 +40,9 @@ export class Extents {
       if (!other || roughSize(below) > roughSize(other)) this.limits.set(keyOf(of), below);
     }
     for (const { of, below } of facts.limits) this.imply(of, this.limits.get(keyOf(of)) ?? below);
-    for (const { buffer, index } of facts.touches) {
-      const axes = (index && this.axesOf(index)) ?? [];
+    for (const touch of facts.touches) {
+      const axes = this.axesOf(touch) ?? [];
+      const { buffer } = touch;
       for (const { coordinate, extent } of axes) if (extent) this.imply(coordinate, extent);
       const inner = axes.reduce((all, { extent }) => times(all, extent ?? constant(1)), constant(1));
       const outer = shaped.has(buffer) && over(shaped.get(buffer)!.reduce(times, constant(1)), inner);
@@ -56,11 +57,14 @@ export class Extents {
   }
 
   /** The shape that a touch suggests, and whether it surely stores to all of that. */
-  shapeOf({ index, certain }: Touch): { shape: Poly[]; covers: boolean } | undefined {
+  shapeOf(touch: Touch): { shape: Poly[]; covers: boolean } | undefined {
+    const { index, ranked, certain } = touch;
     const fixed = index?.length === 1 ? numberOf(index[0]!) : undefined;
     if (fixed !== undefined) return { shape: [constant(Math.max(0, fixed) + 1)], covers: certain && fixed === 0 };
-    const axes = index && this.axesOf(index);
-    const shape = axes?.map(({ coordinate, extent }) => extent ?? this.extentOf(coordinate));
+    const axes = this.axesOf(touch);
+    const shape = axes?.map(
+      ({ coordinate, extent }) => extent ?? this.extentOf(coordinate) ?? (ranked ? this.dim('side') : undefined),
+    );
     if (!index || !axes || !shape?.every((extent) => extent !== undefined)) return undefined;
     const spans = ({ coordinate }: Axis, i: number): boolean => {
       const [runner = ''] = runnersOf(coordinate);
@@ -100,8 +104,8 @@ export class Extents {
   }
 
   /** Outermost first. */
-  private axesOf(index: Poly[]): Axis[] | undefined {
-    if (index.length !== 1) return index.map((one) => ({ coordinate: moving(one) }));
+  private axesOf({ index, ranked }: Touch): Axis[] | undefined {
+    if (!index || ranked) return index?.map((one) => ({ coordinate: moving(one) }));
     const flat = index[0]!;
     if ([...flat.keys()].some((term) => atomsOf(term).filter(isRunner).length > 1)) return undefined;
     const steps = runnersOf(flat).map((runner) => {

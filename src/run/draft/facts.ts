@@ -6,6 +6,8 @@ export interface Touch {
   buffer: string;
   /** One flat index, or the coordinates given to an accessor. Null where there is none to go by. */
   index: Poly[] | null;
+  /** `index` holds coordinates, so the buffer has that rank. */
+  ranked?: boolean;
   store: boolean;
   /** A store of a whole element, which only checks of bounds can keep a thread from. */
   certain: boolean;

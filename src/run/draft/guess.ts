@@ -6,7 +6,7 @@ const has = (words: string): RegExp => new RegExp(`(^|_)(${words})(_|\\d*$)`);
 const WIDTH = has('width|w|cols|columns|nx');
 const HEIGHT = has('height|h|rows|ny');
 const DEPTH = has('depth|nz');
-const COUNT = has('n|m|k|num|count|len|length|size|elements|total|dims?');
+const COUNT = has('n|num|count|len|length|size|elements|total|dims?');
 
 const FLOATS: [RegExp, number][] = [
   [has('eps|epsilon'), 1e-5],
@@ -24,7 +24,7 @@ const WHOLES: [RegExp, number][] = [
   [has('channels|c'), 4],
   [has('iter|iters|iterations|steps|samples|rounds|groups'), 16],
   [has('bins|buckets'), 256],
-  ...[WIDTH, HEIGHT, DEPTH, COUNT].map((pattern): [RegExp, number] => [pattern, 64]),
+  ...[WIDTH, HEIGHT, DEPTH, COUNT, has('m|k')].map((pattern): [RegExp, number] => [pattern, 64]),
 ];
 
 /** Undefined where the name says nothing. */

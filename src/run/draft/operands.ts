@@ -59,12 +59,13 @@ export function survey(
     const extents = new Extents(facts, shader, shaped, dim);
     for (const { name, count, padded } of buffers) {
       const touches = facts.touches.filter(({ buffer }) => buffer === name);
-      const found = touches.flatMap((touch) => extents.shapeOf(touch) ?? []);
+      const ranked = touches.some((touch) => touch.ranked);
+      const found = touches.flatMap((touch) => (ranked && !touch.ranked ? [] : (extents.shapeOf(touch) ?? [])));
       const [best] = found.sort(
         (a, b) => b.shape.length - a.shape.length || roughSize(sizeOf(b.shape)) - roughSize(sizeOf(a.shape)),
       );
       // `bins[0]` beside `bins[x[i]]` says nothing of the size.
-      const telling = best && (found.length === touches.length || roughSize(sizeOf(best.shape)) > 8);
+      const telling = best && (ranked || found.length === touches.length || roughSize(sizeOf(best.shape)) > 8);
       if (telling && !shaped.has(name)) shaped.set(name, best.shape);
       const size = shaped.has(name) && keyOf(sizeOf(shaped.get(name)!));
       const whole =
@@ -77,15 +78,24 @@ export function survey(
   });
 
   const [{ unit, counts }] = passes as [Pass];
+  const inputs = buffers.filter((one) => roleOf(one, passes, false) === 'input');
+  const read = new Set(inputs.map(({ dtype }) => dtype ?? 'F32'));
   const operands = buffers.map((buffer): Operand => {
     const { name, atomic, inner } = buffer;
+    const role = roleOf(buffer, passes, covered.has(name));
     const outer =
       shaped.get(name) ?? (atomic ? [dim('num_bins')] : unit === 'threads' ? counts.toReversed() : [shader.length()]);
     return {
       ...buffer,
-      dtype: buffer.dtype ?? buffers.find(({ dtype }) => dtype)?.dtype ?? 'F32',
-      role: roleOf(buffer, passes, covered.has(name)),
-      shape: [...(outer.length === 1 ? unfolded(outer[0]!) : outer), ...inner.map(constant)],
+      dtype: buffer.dtype ?? (role !== 'input' && read.size === 1 ? [...read][0]! : 'F32'),
+      role,
+      shape: [
+        ...(outer.length === 1 &&
+        !passes.some(({ facts }) => facts.touches.some((one) => one.ranked && one.buffer === name))
+          ? unfolded(outer[0]!)
+          : outer),
+        ...inner.map(constant),
+      ],
       blind: !shaped.has(name),
     };
   });

@@ -22,6 +22,7 @@ export interface Shader {
 interface Place {
   buffer: string;
   index: Poly[] | null;
+  ranked?: boolean;
   part?: boolean;
   pointer?: boolean;
 }
@@ -157,7 +158,7 @@ export abstract class Reader {
     const given = args.slice(placed ? 1 : 0).map((arg) => this.lanes(arg));
     if (accessor && !placed) {
       const index = given.slice(0, accessor.store ? -1 : undefined).map((lanes) => lanes[0]!);
-      this.touch({ buffer: accessor.buffer, index }, accessor.store);
+      this.touch({ buffer: accessor.buffer, index, ranked: true }, accessor.store);
     }
     if (target?.kind === 'struct') return new Map(target.members.map(({ name }, i) => [name, given[i] ?? []]));
     if (isTypeWord(callee.name) || target?.kind === 'alias') {

@@ -89,7 +89,7 @@ export class Settings {
   }
 
   private isFree({ name }: Name): boolean {
-    const generated = name === 'T' || name.startsWith('#') || name.startsWith('clamp_') || name.endsWith('_layout');
+    const generated = name.startsWith('#') || name.startsWith('clamp_') || name.endsWith('_layout');
     return !generated && !isTypeWord(name) && !this.known.has(name);
   }
 
