@@ -1,7 +1,7 @@
 // The database of the visitor's work. A blob lasts as long as a file or a snapshot names it.
 import type { DBSchema, IDBPTransaction } from 'idb';
 import type { FileContent } from '../../base/project.ts';
-import { notify } from '../notices/store.ts';
+import { dismiss, notify } from '../notices/store.ts';
 import { connector } from './connection.ts';
 import { knownAs } from './keys.ts';
 import { CONTENT } from './schema.ts';
@@ -22,6 +22,7 @@ export type Writing = Transaction<'readwrite'>;
 const connect = connector<Stores>('assay', 2, {
   // No record is rewritten here, where a full store would lock the visitor out. Each is, when it is next saved.
   upgrade(database, from, _to, transaction) {
+    dismiss('older tab');
     if (from < 1) {
       database.createObjectStore('heads', { keyPath: 'id' });
       database.createObjectStore('files', { keyPath: ['id', 'path'] });
@@ -34,7 +35,7 @@ const connect = connector<Stores>('assay', 2, {
   },
   blocked() {
     const text = 'An older Assay in another tab holds your saved work. Close that tab to go on.';
-    notify({ topic: 'storage', tone: 'error', text });
+    notify({ topic: 'older tab', tone: 'error', text });
   },
 });
 

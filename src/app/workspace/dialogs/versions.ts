@@ -1,6 +1,6 @@
 // The open project's history, as the dialog lists it, and going back to a part of it.
 import type { Project } from '../../../base/project.ts';
-import { dismiss, notify } from '../../notices/store.ts';
+import { offerUndo } from '../../files/actions.ts';
 import { changesBetween, keysIn, readHistory, type Change } from '../../storage/history.ts';
 import { keysOf } from '../../storage/keys.ts';
 import type { Snapshot } from '../../storage/schema.ts';
@@ -44,17 +44,11 @@ export function timeOf(at: number): string {
 /** Resolves to false, with nothing changed, if the present state cannot be put in the history first. */
 export async function restore(project: Project, text: string): Promise<boolean> {
   const keeper = keeperOnScreen()!;
-  const { project: present, opening } = useWorkspace.getState();
+  const present = useWorkspace.getState().project;
   if (!(await keeper.record(present)) || keeper !== keeperOnScreen()) return false;
   // The served folder may have changed meanwhile.
   if (useWorkspace.getState().project !== present) return restore(project, text);
   replaceProject(project);
-  const undo = (): void => void restore(present, 'The restore is undone.');
-  notify({ topic: 'restore', tone: 'info', text, action: { label: 'Undo', run: undo } });
-  const stop = useWorkspace.subscribe((now) => {
-    if (now.opening === opening) return;
-    dismiss('restore');
-    stop();
-  });
+  offerUndo('restore', text, () => void restore(present, 'The restore is undone.'));
   return true;
 }

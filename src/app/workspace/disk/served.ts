@@ -1,6 +1,7 @@
 // The folder of `assay serve DIR`. Once opened it goes on following and saving, whatever is on screen. Edits that the
 // disk lacks are also a draft in the browser, which is deleted when the disk has them.
 import type { Project } from '../../../base/project.ts';
+import { freeName } from '../../files/actions.ts';
 import { causeOf, notify } from '../../notices/store.ts';
 import { readWork } from '../../storage/database.ts';
 import { Draft, type Keeper } from '../../storage/draft.ts';
@@ -19,16 +20,13 @@ const POLL_MS = 500;
 const SAVE_MS = 250;
 const SETTLE_MS = 100;
 
-function nameBeside(project: Project, path: string): string {
-  const name = path.replace(/(\.fkc)?\.\w+$/i, '-other$&');
-  return project.has(name) ? nameBeside(project, name) : name;
-}
-
 class ServedFolder implements Keeper {
   readonly #mirror: Mirror;
   readonly #recorder = new Recorder();
   #draft?: Draft;
   #trusted = false;
+  /** Whether the page has been edited since it last took the disk's changes. */
+  #typed = false;
   #trouble?: Trouble;
   #timer?: ReturnType<typeof setTimeout>;
   /** When the next round is, or undefined during one. */
@@ -66,6 +64,7 @@ class ServedFolder implements Keeper {
     if (project === this.#mirror.project) return;
     this.#recorder.note(this.#mirror.project, project);
     this.#mirror.project = project;
+    this.#typed = true;
     this.#keepOwed();
     this.#report();
     this.#hurry(SAVE_MS);
@@ -86,7 +85,7 @@ class ServedFolder implements Keeper {
     const before = mirror.project;
     mirror.choose(path, choice === 'page' ? 'page' : 'disk');
     if (loser !== undefined) {
-      const where = inHistory ? undefined : nameBeside(before, path);
+      const where = inHistory ? undefined : freeName(before, path);
       if (where) mirror.project = withFile(mirror.project, where, loser);
       const text = `${choice === 'page' ? 'The disk’s' : 'This page’s'} \`${path}\` is kept ${where ? `as \`${where}\`` : 'in History'}.`;
       notify({ topic: `chosen ${path}`, tone: 'info', text });
@@ -98,8 +97,11 @@ class ServedFolder implements Keeper {
   }
 
   #show(before: Project): void {
+    // An editor that had not seen the page's save has just written over it, for all that can be told.
+    if (this.#typed) this.#recorder.take(before);
     if (before.size > 0) this.#recorder.note(before, this.#mirror.project);
     if (useWorkspace.getState().served) replaceProject(this.#mirror.project);
+    this.#typed = false;
   }
 
   #hurry(delay: number): void {

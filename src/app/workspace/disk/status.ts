@@ -4,7 +4,7 @@ import type { FileContent } from '../../../base/project.ts';
 export type Choice = 'page' | 'disk' | 'both';
 
 /** A file that the page and the disk have both changed. A side that has deleted it is undefined. */
-export interface Conflict {
+interface Conflict {
   path: string;
   page?: FileContent;
   disk?: FileContent;
