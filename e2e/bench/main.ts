@@ -1,17 +1,20 @@
 // `npm run bench [-- NAME...]`. Figures are ratios within one run, since machines differ by five times or more.
 import { cpus } from 'node:os';
+import { parseArgs } from 'node:util';
 import { checkTime } from './check-time.ts';
+import { gallery, GALLERY_OPTIONS } from './gallery.ts';
 import { latency } from './latency.ts';
 import { lowering } from './lowering.ts';
-import { matmul } from './matmul.ts';
 import { mutants } from './mutants.ts';
 import { resolve } from './resolve.ts';
 import { tuneSearch } from './tune-search.ts';
 import { tuneTiming } from './tune-timing.ts';
 
+const { values, positionals } = parseArgs({ options: GALLERY_OPTIONS, allowPositionals: true });
+
 const BENCHMARKS = new Map(
   Object.entries({
-    matmul,
+    gallery: () => gallery(values),
     latency,
     resolve,
     lowering,
@@ -22,7 +25,7 @@ const BENCHMARKS = new Map(
   }),
 );
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : [...BENCHMARKS.keys()];
+const names = positionals.length > 0 ? positionals : [...BENCHMARKS.keys()];
 const unknown = names.find((name) => !BENCHMARKS.has(name));
 if (unknown) {
   console.error(`There is no benchmark "${unknown}". There are: ${[...BENCHMARKS.keys()].join(', ')}.`);

@@ -6,7 +6,23 @@ declare module 'virtual:projects' {
     folder: string;
     title: string;
     paths: string[];
+    inGallery: boolean;
   }
   export const examples: Listed[];
   export const lessons: Listed[];
+}
+
+declare module 'virtual:gallery' {
+  export interface Card {
+    id: string;
+    title: string;
+    /** The contract's first paragraph. */
+    blurb: string;
+    /** Names and shapes: `a[m, k]`. */
+    inputs: string[];
+    outputs: string[];
+    /** The variants' names, in order. */
+    rungs: string[];
+  }
+  export const cards: Card[];
 }

@@ -1,0 +1,44 @@
+// A Plan as an entrant. A call does all that a user of the kernel would have to: buffers that must start as zeros,
+// or as an input, are put back on the clock.
+import { compile } from '../../../src/gpu/compile.ts';
+import type { Device } from '../../../src/gpu/device.ts';
+import { Pool, Rig } from '../../../src/gpu/rig.ts';
+import type { Plan } from '../../../src/plan/plan.ts';
+import { startingContents } from '../../../src/verify/poison.ts';
+import type { Type } from './data.ts';
+import type { Entrant } from './entrant.ts';
+
+export const TYPES: Record<string, Type> = { F32: 'float32', I32: 'int32', U32: 'uint32' };
+
+export async function planEntrant(
+  device: Device,
+  plan: Plan,
+  inputs: ReadonlyMap<string, Uint8Array>,
+): Promise<Entrant> {
+  const pool = new Pool(device);
+  const contents = startingContents(plan, inputs, 0);
+  const rig = new Rig(pool, plan, (await compile(device, plan)).programs, contents);
+  const resets = [...rig.written].flatMap(([index, buffer]): ((encoder: GPUCommandEncoder) => void)[] => {
+    const planned = plan.buffers[index]!;
+    if (planned.tensor!.start === 'poison') return [];
+    if (planned.tensor!.start === 'zero') return [(encoder) => encoder.clearBuffer(buffer, planned.head.length)];
+    const original = pool.filled(planned, contents[index]!);
+    return [(encoder) => encoder.copyBufferToBuffer(original, 0, buffer, 0, buffer.size)];
+  });
+  const output = plan.buffers.findIndex(({ tensor }) => tensor?.output);
+  const { head, tensor } = plan.buffers[output]!;
+  return {
+    device: device.gpu,
+    type: TYPES[tensor!.dtype]!,
+    offset: head.length,
+    call() {
+      const encoder = device.gpu.createCommandEncoder();
+      for (const reset of resets) reset(encoder);
+      const pass = encoder.beginComputePass();
+      rig.encode(pass);
+      pass.end();
+      device.gpu.queue.submit([encoder.finish()]);
+      return rig.written.get(output)!;
+    },
+  };
+}

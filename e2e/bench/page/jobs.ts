@@ -1,0 +1,118 @@
+// What a fresh page, or a fresh process on Dawn, is asked to do. Arguments and results are plain data.
+import { need } from '../../../src/base/outcome.ts';
+import { costOf } from '../../../src/plan/cost.ts';
+import type { Plan } from '../../../src/plan/plan.ts';
+import { Engine } from '../../../src/run/engine.ts';
+import { heatsOf } from '../../../src/run/select.ts';
+import type { Settled } from '../../../src/run/tuning/session.ts';
+import { Tuner } from '../../../src/run/tuning/tuner.ts';
+import type { Bench } from '../../../src/run/verifier.ts';
+import { decode } from '../../../src/tensor/dtype.ts';
+import { idOf } from '../../../src/tune/space.ts';
+import { Evidence } from '../../../src/verify/evidence.ts';
+import type { CallReference } from '../../../src/verify/reference.ts';
+import { toleranceFor } from '../../../src/verify/tolerance.ts';
+import { planEntrant, TYPES } from './assay.ts';
+import { data, permuted, type Problem } from './data.ts';
+import type { Peer, Way } from './entrant.ts';
+import { Race, reasonOf, type WayResult } from './race.ts';
+import { Runner, startCounting } from './runner.ts';
+
+const PEERS: Record<string, () => Promise<{ peer: Peer }>> = {
+  'jax-js': () => import('./jax.ts'),
+  'TF.js': () => import('./tfjs.ts'),
+  'ONNX Runtime': () => import('./onnx.ts'),
+};
+const DEFAULT_PRECISION = { maxUlp: null, maxRelative: null, maxAbsolute: null };
+
+export interface Contest {
+  /** The example's folder. */
+  id: string;
+  files: [string, string][];
+  selection: { kernel: string; case: string; dtypes: string[] };
+  /** Seconds of tuning. */
+  budget?: number;
+}
+
+/** A library's ways, or why it has none. */
+export type Side = WayResult[] | string;
+
+/** The references are this repository's own, so they need no sandbox. */
+const callReference: CallReference = async ({ source, exportName, argument, outputs }) => {
+  const module = await import(/* @vite-ignore */ `data:text/javascript,${encodeURIComponent(source)}`);
+  await module[exportName](argument);
+  return { ok: true, outputs: outputs.map((name) => argument[name] as Float64Array) };
+};
+
+const newEngine = (): Engine => new Engine({ gpu: navigator.gpu, callReference });
+const adapterOf = ({ adapterInfo: info }: GPUDevice): string => [info.vendor, info.architecture, info.device].join(' ');
+
+async function compete(bench: Bench, { id, files, selection, budget }: Contest) {
+  const project = new Map(files);
+  const heat = heatsOf(project, selection)[0]!;
+  const workload = need(heat.workload);
+  const evidence = new Evidence(project, workload, callReference);
+  const output = workload.outputs[0]!;
+  const want = { shape: output.shape, values: (await evidence.answers()).get(output.name)! };
+
+  // This is `Engine.tune`, which keeps to itself the choices that the winner's Plan needs for the kernels it calls.
+  const started = performance.now();
+  const settled: Settled[] = [];
+  const tuner = new Tuner(bench, (work) => work(), '');
+  const { diagnostics } = await tuner.tune(project, { selection, policy: { budget } }, (one) => settled.push(one));
+  const tuningSeconds = (performance.now() - started) / 1000;
+  const winner = settled[0]?.decision.winner;
+  if (!winner) throw new Error(`The tuner found no winner. ${diagnostics[0]?.message ?? ''}`);
+  const { roster, decision } = settled[0]!;
+  const { device } = roster.venue;
+  const variant = roster.variantOf(winner);
+
+  const own = (name: string, plan: Plan): Way => ({ name, open: () => planEntrant(device, plan, evidence.inputs()) });
+  const ours = own(idOf(winner), need(roster.plan(winner)).plan);
+  const race = new Race(async (way) => {
+    const entrant = await way.open();
+    if (adapterOf(entrant.device) !== adapterOf(device.gpu)) throw new Error('it chose another adapter');
+    const precision = way === ours ? variant.precision : { ...variant.precision, ...DEFAULT_PRECISION };
+    const { values } = way.axes ? permuted(want, ...way.axes) : want;
+    return new Runner(entrant, values, toleranceFor(output.dtype, precision, values));
+  });
+  const inputs = workload.inputs.map(({ name, dtype, shape }) => [
+    name,
+    data(TYPES[dtype]!, shape, decode(dtype, evidence.inputs().get(name)!)),
+  ]);
+  const problem: Problem = { inputs: Object.fromEntries(inputs), dims: Object.fromEntries(workload.values) };
+
+  startCounting();
+  const [assay] = await race.heats([ours]);
+  const peers: Record<string, Side> = {};
+  for (const [name, load] of Object.entries(PEERS)) {
+    const ways = await load()
+      .then(({ peer }) => peer(id, problem))
+      .catch((thrown) => `it does not start here: ${reasonOf(thrown)}`);
+    peers[name] = typeof ways === 'string' ? ways : await race.heats(ways);
+  }
+  const rivalled = Object.values(peers).some((side) => typeof side !== 'string' && side.some((way) => !way.failure));
+  const first = heat.variants[0]!;
+  const [naive] = rivalled ? [] : await race.heats([own(first.name, need(heat.plan(first)).plan)]);
+  await race.final();
+  if (assay!.failure) throw new Error(`${assay!.way}: ${assay!.failure}`);
+
+  const { flops, bytes } = costOf(variant, workload, winner.config);
+  const { tried, ended } = decision.search ?? {};
+  const candidates = decision.candidates.map(({ id, status, medianNs }) => ({ id, status, medianNs }));
+  const tuning = { seconds: tuningSeconds, tried, ended, calls: decision.calls, candidates };
+  return { id, dims: Object.fromEntries(heat.case.dims), flops, bytes, assay: assay!, peers, naive, tuning };
+}
+
+export const JOBS = {
+  async machine() {
+    const engine = newEngine();
+    const adapter = await engine.adapter();
+    if (!adapter) throw new Error('WebGPU has no adapter here.');
+    return { adapter, peaks: await engine.peaks() };
+  },
+  contest: (contest: Contest) => newEngine().lend((bench) => compete(bench, contest)),
+};
+
+export type Jobs = typeof JOBS;
+export type Outcome<Job extends keyof Jobs> = Awaited<ReturnType<Jobs[Job]>>;

@@ -1,0 +1,3 @@
+import { JOBS } from './jobs.ts';
+
+Object.assign(window, { JOBS });
