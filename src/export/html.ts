@@ -8,7 +8,8 @@ import { htmlJson, htmlText } from './text.ts';
 import type { Fact } from './types.ts';
 
 const STYLE = `
-:root { color-scheme: light dark; font: 15px/1.5 system-ui, sans-serif; font-variant-numeric: tabular-nums; }
+:root { color-scheme: light dark; background: light-dark(#fff, #14181d); color: light-dark(#1b2129, #dde3ea); }
+:root { font: 15px/1.5 system-ui, sans-serif; font-variant-numeric: tabular-nums; }
 body { max-width: 56rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere; }
 h1 { font-size: 1.3rem; }
 h2 { margin-top: 2rem; font-size: 1rem; }

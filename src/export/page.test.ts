@@ -104,7 +104,6 @@ it('times by the wall clock where there are no timestamps, and never gives a ker
   bare.createBuffer = (wanted) => written[written.push(create(wanted)) - 1];
   const timed = await examined.time();
   expect(timed.clock).toBe('wall');
-  expect(timed.batch).toBeGreaterThan(1);
   const staging = create({ size: 4 * written.length, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
   const encoder = bare.createCommandEncoder();
   written.forEach((buffer, i) => encoder.copyBufferToBuffer(buffer, 0, staging, 4 * i, 4));

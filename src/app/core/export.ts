@@ -28,6 +28,8 @@ export type ExportEvent =
   | { kind: 'progress'; progress: TuneProgress }
   /** Why a stranger's project waits for a click. */
   | { kind: 'held'; reason: string }
+  /** The search's best so far is in the cache. A stopped job must end soon, so another makes the files. */
+  | { kind: 'stopped' }
   | { kind: 'done'; offer: Offer | null; problems: Diagnostic[] };
 
 const PROGRESS_MS = 250;
@@ -40,16 +42,21 @@ async function prepareExport(turn: Turn<ExportEvent>, request: ExportRequest): P
   const policy = policyOf(request.policy);
   if (request.tune) policy.mode = 'explore';
   else if (policy.mode === 'explore') policy.mode = 'cache-only';
+  const cut = new AbortController();
   let told = 0;
   const { exportKernel } = await import('../../run/export/export.ts');
-  const { made, diagnostics } = await exportKernel(engine, project, {
-    ...{ selection, policy, signal, stop, tuningStore: decisionStore, runtime: navigator.userAgent },
+  const report = await exportKernel(engine, project, {
+    ...{ selection, policy, stop, tuningStore: decisionStore, runtime: navigator.userAgent },
+    signal: AbortSignal.any([signal, cut.signal]),
     onEvent(event) {
+      if (event.kind === 'decision' && stop.aborted) cut.abort();
       if (event.kind !== 'progress' || performance.now() - told < PROGRESS_MS) return;
       told = performance.now();
       tell(event);
     },
-  });
+  }).catch((thrown: unknown) => (cut.signal.aborted ? null : Promise.reject(thrown)));
+  if (!report) return tell({ kind: 'stopped' });
+  const { made, diagnostics } = report;
   const blobOf = ({ text, ...file }: ExportedFile): Download => ({
     ...file,
     blob: new Blob([text], { type: 'application/octet-stream' }),

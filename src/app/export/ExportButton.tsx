@@ -8,8 +8,10 @@ export function ExportButton(): JSX.Element {
   const [loaded, setLoaded] = useState<Loaded | null>(null);
   const button = useRef<HTMLButtonElement>(null);
   const open = (): void => {
-    import('./ExportDialog.tsx').then(setLoaded, (thrown: unknown) =>
-      notify({ topic: 'export', tone: 'error', text: `Export did not load (${causeOf(thrown)}). Reload the page.` }),
+    import('./ExportDialog.tsx').then(
+      ({ ExportDialog }) => setLoaded({ ExportDialog }),
+      (thrown: unknown) =>
+        notify({ topic: 'export', tone: 'error', text: `Export did not load (${causeOf(thrown)}). Reload the page.` }),
     );
   };
   return (

@@ -44,6 +44,7 @@ function Body(): JSX.Element {
           label={searching || checking ? `Waiting for the ${searching ? 'tuning' : 'check'} to end…` : 'Starting…'}
         />
       );
+    case 'stopped':
     case 'verifying':
       return <Working label={tuning ? 'Tuning…' : 'Verifying…'} />;
     case 'progress':

@@ -26,6 +26,7 @@ export function prepareExport({ tune = false, vouched = false } = {}): void {
     end(how) {
       working = false;
       if (how !== 'done') useExport.setState({ stage: { kind: 'ended' } });
+      else if (useExport.getState().stage.kind === 'stopped') prepareExport();
       // The Tuning panel asks the cache again.
       if (tune) useTuning.setState({ answered: null });
     },

@@ -19,7 +19,7 @@ export function wordsIn(dtype: Operand['dtype'], buffer: ArrayBuffer): Words {
   return dtype === 'F16' ? new Uint16Array(buffer) : new Uint32Array(buffer);
 }
 
-export const countOf = ({ shape }: Operand): number => shape.reduce((count, extent) => count * extent, 1);
+const countOf = ({ shape }: Operand): number => shape.reduce((count, extent) => count * extent, 1);
 
 /** For the dtypes of 32 bits. */
 export function redraw(operand: Operand, { state, from, span, least, most }: Draw): ArrayBuffer {

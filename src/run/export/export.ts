@@ -70,11 +70,12 @@ async function exportNow(bench: Bench, project: Project, options: ExportOptions,
 
   const { variant, planned, verified } = chosen;
   const [workload, decision] = [need(heat.workload), settled?.decision ?? null];
+  const { details } = await bench.devices.need(variant.span);
   const { warnings, ...exported } = filesOf({
     ...{ project, workload, plan: planned.plan, precision: variant.precision },
     inputs: need(verifier.evidence).inputs(),
     answers: new Map(verified.views.flatMap(({ name, want }) => (want ? [[name, want]] : []))),
-    facts: factsOf(workload, chosen, decision, (await bench.devices.need(variant.span)).details),
+    facts: factsOf(workload, chosen, decision, details, heat.variants.length < heat.kernel.variants.length),
   });
   said.push(...verified.findings, ...warnings);
   return {

@@ -8,7 +8,7 @@ import type { Decision } from '../../tune/types.ts';
 import { formatSpeedup } from '../format.ts';
 import type { Chosen } from './choose.ts';
 
-function choiceText(decision: Decision | null): string {
+function choiceText(decision: Decision | null, narrowed: boolean): string {
   if (!decision) return 'not tuned: the variant and its tune values were given';
   const { search, source, winner, baseline, speedup } = decision;
   if (!search) {
@@ -21,16 +21,18 @@ function choiceText(decision: Decision | null): string {
     return `not tuned: the baseline, since ${why}`;
   }
   const early = search.ended === 'exhausted' || search.ended === 'converged' ? '' : ', in a search that ended early';
-  const field = `the tuned winner of ${counted(search.tried, 'candidate')}${early}`;
+  const field = `the tuned winner of ${counted(search.tried, 'candidate')}${narrowed ? ' of this variant' : ''}${early}`;
   if (idOf(winner!) === idOf(baseline!)) return `${field}: the baseline, which nothing beat`;
   return `${field}: ${formatSpeedup(speedup!)} the speed of the baseline, ${idOf(baseline!)}`;
 }
 
+/** `narrowed`: the kernel has other variants, which the tuner was not given. */
 export function factsOf(
   workload: Workload,
   chosen: Chosen,
   decision: Decision | null,
   adapter: AdapterDetails,
+  narrowed: boolean,
 ): Fact[] {
   const { kernel, case: one, key } = workload;
   const { variant, planned, verified } = chosen;
@@ -46,7 +48,7 @@ export function factsOf(
     ['Case', values ? `${one.name} (${values})` : one.name],
     ['Variant', idOf({ variant: variant.name, config: planned.plan.config })],
     ...[...new Set(calls)].map((call): Fact => ['Calls', call]),
-    ['Choice', choiceText(decision)],
+    ['Choice', choiceText(decision, narrowed)],
     ['Verdict', verdict],
     ...doubts.map(({ message }): Fact => ['Warning', message]),
     [
