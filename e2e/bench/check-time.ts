@@ -15,6 +15,12 @@ export function exampleProjects(): { name: string; project: Project }[] {
   return readdirSync(EXAMPLES).map((name) => ({ name, project: loadFolder(EXAMPLES + name).project }));
 }
 
+/** A `bench` case is there to be timed, and takes seconds. An example writes it on one line. */
+export function withoutBench(project: Project): Project {
+  const contract = project.get('contract.fkc.md') as string;
+  return new Map(project).set('contract.fkc.md', contract.replace(/.*name: bench,.*/, ''));
+}
+
 /** Answers are kept by the reference's text, and the second command must not find those of the first. */
 function uncached(project: Project, mark: string): Project {
   return new Map([...project].map(([path, text]) => [path, path.endsWith('.js') ? `${text}\n// ${mark}` : text]));

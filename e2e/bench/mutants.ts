@@ -1,7 +1,6 @@
 // How many mechanical mutants of the examples `check` catches, and how many `run` alone does.
 import { availableParallelism } from 'node:os';
 import { configsOf } from '../../src/audit/configs.ts';
-import { bulkOf } from '../../src/audit/fit.ts';
 import { isError } from '../../src/base/diagnostic.ts';
 import { need } from '../../src/base/outcome.ts';
 import type { Project } from '../../src/base/project.ts';
@@ -17,7 +16,7 @@ import { heatsOf } from '../../src/run/select.ts';
 import type { Selection } from '../../src/run/types.ts';
 import { verdictCache, Verifier, type Bench } from '../../src/run/verifier.ts';
 import { parse } from '../../src/wgsl/syntax/parser.ts';
-import { exampleProjects } from './check-time.ts';
+import { exampleProjects, withoutBench } from './check-time.ts';
 import { KINDS, mutationsOf } from './mutants-make.ts';
 import { REASONS } from './mutants-survivors.ts';
 
@@ -38,27 +37,13 @@ const GOAL = { mutants: 200, share: 0.95 };
 const INVALID = ['compile', 'binding', 'specialization-limit'];
 const CHECK_ONLY = ['out-of-bounds', 'race', 'not-deterministic', 'layout-claim'];
 
-/** A case this many times the size of a generated one is there to be timed, and takes seconds for each mutant. */
-const HUGE = 128;
-
-/** An example writes such a case on one line. */
-function withoutHuge(project: Project): Project {
-  const trimmed = new Map(project);
-  for (const {
-    workload,
-    case: { span },
-  } of heatsOf(project, {})) {
-    if (bulkOf(need(workload)) <= HUGE) continue;
-    trimmed.set(
-      span.file,
-      (trimmed.get(span.file) as string)
-        .split('\n')
-        .with(span.line - 1, '')
-        .join('\n'),
-    );
-  }
-  return trimmed;
-}
+/** All of the gallery would take hours, so only the first rungs of these ladders are mutated. */
+const RUNGS: Record<string, string[]> = {
+  matmul: ['naive', 'tiled', 'register', 'vectorized'],
+  softmax: ['three_pass', 'online', 'workgroup'],
+  'prefix-sum': ['serial', 'doubling', 'blocked'],
+  histogram: ['direct', 'staged'],
+};
 
 /** The tuning example is wrong on purpose, for want of this `where`. */
 function mended(project: Project): Project {
@@ -146,8 +131,11 @@ export async function mutants(only = /./): Promise<void> {
   const gpu = (await openGpu())!;
   const started = performance.now();
   const wanted = exampleProjects().flatMap((example) => {
-    const project = withoutHuge(example.name === 'tuning' ? mended(example.project) : example.project);
-    const own = mutantsOf(example.name, project).filter(({ id }) => only.test(id));
+    const project = withoutBench(example.name === 'tuning' ? mended(example.project) : example.project);
+    const inGallery = heatsOf(example.project, { case: 'bench' }).length > 0;
+    const own = mutantsOf(example.name, project).filter(
+      ({ id, selection }) => only.test(id) && (!inGallery || RUNGS[example.name]?.includes(selection.variant!)),
+    );
     const selections = [...new Set(own.map(({ selection }) => selection))];
     return selections.map((selection) => ({
       name: `${example.name}/${selection.variant}`,
@@ -190,7 +178,7 @@ export async function mutants(only = /./): Promise<void> {
     `  Left out: ${all.length - valid.length - same.length} that do not compile, and ${same.length} that lower to the original's text.`,
   );
   if (faulty.length > 0) console.log(`  Not mutated, since check fails them as they are: ${faulty.join(', ')}.`);
-  console.log(`  Neither column runs a case over ${HUGE} times the size of a generated one, such as matmul's 512³.`);
+  console.log('  Neither column runs a `bench` case.');
   console.log('  Survivors, with model-labelled reasons:');
   for (const { id } of valid.filter(({ fate }) => fate === 'survived'))
     console.log(`    ${id}\n      ${REASONS[id] ?? 'no reason on record'}`);

@@ -65,6 +65,11 @@ function partLines({ parts }: Result): string[] {
 }
 
 function groupLines(heading: string, results: Result[], folder: string): string[] {
+  const lacking = results.find(({ findings }) => findings[0]?.code === 'missing-feature')?.findings[0];
+  if (lacking && results.length > 1 && results.every(({ verdict }) => verdict === 'skipped')) {
+    const why = `- All ${results.length} variants are skipped. ${lacking.message}`;
+    return ['', paint('bold', printable(heading)), `  ${paint('dim', printable(why))}`];
+  }
   const [titles, ...rows] = table(COLUMNS, results);
   const body = results.flatMap((result, index) => [
     rows[index]!,

@@ -11,11 +11,15 @@ const given = (x, out) => [
 it.each(examples)('every variant of the $name example passes', async ({ project }) => {
   const small = new Map(project).set(
     'contract.fkc.md',
-    project.get('contract.fkc.md').replace(/.*name: (bench|large),.*\n/, ''),
+    project.get('contract.fkc.md').replace(/.*name: bench,.*\n/, ''),
   );
   const { results, diagnostics } = await engine.run(small, { live: true });
-  expect(results.length).toBeGreaterThan(0);
-  for (const result of results) expect(result).toMatchObject({ verdict: 'pass', findings: [] });
+  const ran = results.filter(({ verdict }) => verdict !== 'skipped');
+  for (const result of ran) expect(result).toMatchObject({ verdict: 'pass', findings: [] });
+  const lacking = results.filter(({ findings }) => findings[0]?.code === 'missing-feature');
+  const variants = (some) => new Set(some.map(({ variant }) => variant));
+  expect(ran.length).toBeGreaterThan(0);
+  expect(variants([...ran, ...lacking])).toEqual(variants(results));
   expect(diagnostics).toEqual([]);
 });
 
