@@ -33,7 +33,7 @@ export interface Trial {
   allowed: number | null;
 }
 
-const AFTER_RIGHT: Standing = { status: 'open', reason: 'Judged once the answers are right.' };
+const AFTER_RIGHT: Standing = { status: 'open', reason: 'The answers must be right first.' };
 
 const met = (reason: string): Standing => ({ status: 'met', reason });
 const unmet = (reason: string): Standing => ({ status: 'unmet', reason });

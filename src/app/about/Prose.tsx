@@ -1,0 +1,37 @@
+import './about.css';
+import { memo, type JSX } from 'react';
+import Markdown, { type Components } from 'react-markdown';
+import { withoutFrontMatter } from '../workspace/title.ts';
+
+const FKC_BLOCK = /^[ \t]*```fkc[ \t]*\r?$[^]*?(^[ \t]*```[ \t]*\r?$|$(?![^]))/gm;
+
+/** Markdown is parsed on the page's thread, and some of it takes quadratic time. */
+const LONGEST = 12_000;
+
+// The prose may be a stranger's. Raw HTML stays text, and an image, which would ask another host, gives way to its caption.
+const COMPONENTS: Components = {
+  img: ({ alt }) => <em>{alt}</em>,
+  a: ({ href, children }) =>
+    /^https?:/i.test(href ?? '') ? (
+      <a href={href} target="_blank" rel="noreferrer">
+        {children}
+      </a>
+    ) : (
+      children
+    ),
+  h1: ({ children }) => <h2 className="title">{children}</h2>,
+  pre: ({ children }) => <pre tabIndex={0}>{children}</pre>,
+};
+
+export function proseOf(contract: unknown): string {
+  return typeof contract === 'string' ? withoutFrontMatter(contract).replace(FKC_BLOCK, '').trim() : '';
+}
+
+export const Prose = memo(function Prose({ text }: { text: string }): JSX.Element {
+  const shown = text.length > LONGEST ? `${text.slice(0, LONGEST)}…\n\n*The rest is in the editor.*` : text;
+  return (
+    <div className="prose">
+      <Markdown components={COMPONENTS}>{shown}</Markdown>
+    </div>
+  );
+});

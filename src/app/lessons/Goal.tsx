@@ -1,0 +1,47 @@
+import { Check, CircleDashed, X } from 'lucide-react';
+import type { JSX } from 'react';
+import { listed } from '../../base/suggest.ts';
+import type { Part } from '../../run/lesson/goal.ts';
+import { Message } from '../ui/Message.tsx';
+import { SourceLink } from '../ui/SourceLink.tsx';
+import { useWorkspace } from '../workspace/store.ts';
+import type { Judging } from './useJudge.ts';
+
+const MARKS = {
+  met: { Icon: Check, word: 'met', className: 'lesson-met' },
+  unmet: { Icon: X, word: 'not met', className: 'bad' },
+  open: { Icon: CircleDashed, word: 'not judged', className: 'muted' },
+};
+
+/** `parts` stand in until there is a ruling. */
+export function Goal({ parts, judging: { last } }: { parts: Part[]; judging: Judging }): JSX.Element {
+  const stale = useWorkspace(({ project }) => last !== null && last.project !== project);
+  const setAside = last?.ruling.setAside ?? [];
+  return (
+    <>
+      <ul className="lesson-parts" data-stale={stale || undefined}>
+        {(last?.ruling.parts ?? parts).map(({ kind, title, status, reason, at }) => {
+          const { Icon, word, className } = MARKS[status];
+          return (
+            <li key={kind} data-part={kind} data-status={status}>
+              <Icon className={className} />
+              <p>
+                <b>
+                  <Message text={title} />:
+                </b>{' '}
+                <span className={className}>{word}.</span> <Message text={reason} /> {at && <SourceLink at={at} />}
+              </p>
+            </li>
+          );
+        })}
+      </ul>
+      {setAside.length > 0 && (
+        <p className="muted">
+          <Message
+            text={`This lesson is judged as it came, without your changes to ${listed(setAside)}. To make it a lesson of your own, change its \`id\`.`}
+          />
+        </p>
+      )}
+    </>
+  );
+}

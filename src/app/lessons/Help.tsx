@@ -1,0 +1,70 @@
+import { useState, type JSX } from 'react';
+import type { LessonOutline } from '../../run/lesson/lesson.ts';
+import { Prose } from '../about/Prose.tsx';
+import { useWorkspace } from '../workspace/store.ts';
+import { builtIn, startOver } from './course.ts';
+import { Goal } from './Goal.tsx';
+import { record, useProgress } from './progress.ts';
+import { useJudge } from './useJudge.ts';
+
+const MOST_SHOWN = 20_000;
+
+const reveal = (element: HTMLElement | null): void => void element?.scrollIntoView({ block: 'nearest' });
+
+/** It is only shown here, so the student's file stays as it is. */
+function Solution({ id, path }: { id: string; path: string }): JSX.Element {
+  const text = useWorkspace(({ project }) => project.get(path));
+  const judge = useJudge(id, 'solution');
+  if (typeof text !== 'string') return <p>The project has no file for the solution.</p>;
+  return (
+    <section ref={reveal} className="lesson-solution" aria-label="Solution">
+      <pre className="mono" tabIndex={0}>
+        {text.length > MOST_SHOWN ? `${text.slice(0, MOST_SHOWN)}…` : text}
+      </pre>
+      <p>
+        <button className="link" onClick={judge.fraction === null ? judge.start : judge.stop}>
+          {judge.fraction === null ? 'Judge the solution' : 'Stop judging'}
+        </button>{' '}
+        <span role="status">{judge.note}</span>
+      </p>
+      {judge.last && <Goal parts={[]} judging={judge} />}
+    </section>
+  );
+}
+
+export function Help({ lesson: { id, hints, solution } }: { lesson: LessonOutline }): JSX.Element {
+  const shown = Math.min(useProgress(id, 'hints') ?? 0, hints.length);
+  const [revealed, setRevealed] = useState(false);
+  const edited = useWorkspace(({ savedAs }) => savedAs !== null);
+  const own = builtIn(id);
+  const more = shown < hints.length;
+  return (
+    <>
+      <ol className="lesson-hints" aria-label="Hints" aria-live="polite">
+        {hints.slice(0, shown).map((hint, i) => (
+          <li key={i}>
+            <Prose text={hint} />
+          </li>
+        ))}
+      </ol>
+      <div className="lesson-actions">
+        {hints.length > 0 && (
+          <button className="button" onClick={() => record(id, 'hints', more ? shown + 1 : undefined)}>
+            {more ? `Hint ${shown + 1} of ${hints.length}` : 'Hide hints'}
+          </button>
+        )}
+        {solution !== null && (
+          <button className="button" aria-expanded={revealed} onClick={() => setRevealed(!revealed)}>
+            {revealed ? 'Hide solution' : 'Show solution'}
+          </button>
+        )}
+        {own && edited && (
+          <button className="button quiet" onClick={() => void startOver(own)}>
+            Start over
+          </button>
+        )}
+      </div>
+      {revealed && solution !== null && <Solution id={id} path={solution} />}
+    </>
+  );
+}

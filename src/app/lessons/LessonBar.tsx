@@ -1,0 +1,69 @@
+import { ArrowRight, Check, ChevronDown, ChevronRight } from 'lucide-react';
+import type { JSX } from 'react';
+import { useWorkspace } from '../workspace/store.ts';
+import { builtIn, COURSE, openLesson } from './course.ts';
+import { useProgress } from './progress.ts';
+import type { Judge } from './useJudge.ts';
+
+interface Props {
+  /** Undefined while the lesson has not resolved. */
+  id: string | undefined;
+  judge: Judge;
+  folded: boolean;
+  onFold: () => void;
+}
+
+/** Next takes its own button away, so the bar that follows takes the focus. */
+let focusNext = false;
+
+function takeFocus(button: HTMLButtonElement | null): void {
+  if (!button || !focusNext) return;
+  focusNext = false;
+  button.focus();
+}
+
+function leaveFor(next: (typeof COURSE)[number]): void {
+  focusNext = true;
+  void openLesson(next);
+}
+
+export function LessonBar({ id, judge, folded, onFold }: Props): JSX.Element {
+  const { fraction, last } = judge;
+  const solved = useProgress(id ?? '', 'solved');
+  const ruling = useWorkspace(({ project }) => (last?.project === project ? last.ruling : null));
+  const own = builtIn(id);
+  const next = own && COURSE[own.number];
+  const busy = fraction !== null;
+  const standing = ruling ? (ruling.met ? 'Goal met' : 'Not yet') : solved ? 'Solved before' : last && 'Edited since';
+  return (
+    <div className="lesson-bar" role="group" aria-label="Lesson">
+      <button ref={takeFocus} className="button quiet" aria-expanded={!folded} onClick={onFold}>
+        {folded ? <ChevronRight /> : <ChevronDown />}
+        <b>Lesson{own && ` ${own.number}`}</b> {own && <span className="muted wide-only">of {COURSE.length}</span>}
+      </button>
+      <p role="status" className={ruling?.met && !busy ? 'lesson-met' : 'muted'}>
+        {!busy && (ruling?.met ?? solved) && <Check />}
+        <span className="clipped">{busy ? 'Judging' : standing}</span>
+      </p>
+      {busy && <progress aria-label="Judging" value={fraction} />}
+      {!folded && (
+        <span className="narrow-only">
+          <button className="button" onClick={onFold}>
+            Edit
+          </button>
+        </span>
+      )}
+      {id !== undefined && (
+        <button className={ruling?.met || busy ? 'button' : 'button primary'} onClick={busy ? judge.stop : judge.start}>
+          {busy ? 'Stop' : 'Judge'}
+        </button>
+      )}
+      {next && (
+        <button className={ruling?.met ? 'button primary' : 'button'} title={next.title} onClick={() => leaveFor(next)}>
+          <span className="wide-only">Next</span>
+          <ArrowRight />
+        </button>
+      )}
+    </div>
+  );
+}

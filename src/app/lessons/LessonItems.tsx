@@ -1,0 +1,22 @@
+import './lessons.css';
+import { Check, Pencil } from 'lucide-react';
+import type { JSX } from 'react';
+import { MenuItem } from '../ui/Menu.tsx';
+import { COURSE, openLesson } from './course.ts';
+import { useProgress } from './progress.ts';
+
+function Item({ lesson }: { lesson: (typeof COURSE)[number] }): JSX.Element {
+  const solved = useProgress(lesson.id, 'solved');
+  const started = useProgress(lesson.id, 'work') !== undefined;
+  return (
+    <MenuItem onSelect={() => openLesson(lesson)}>
+      {solved ? <Check className="lesson-met" /> : started ? <Pencil /> : <span className="lucide" />}
+      <span className="lesson-number">{lesson.number}</span> <span className="clipped">{lesson.title}</span>{' '}
+      <small>{solved ? 'solved' : started && 'started'}</small>
+    </MenuItem>
+  );
+}
+
+export default function LessonItems(): JSX.Element[] {
+  return COURSE.map((lesson) => <Item key={lesson.id} lesson={lesson} />);
+}

@@ -1,0 +1,87 @@
+import './lessons.css';
+import '../ui/job.css';
+import { useDeferredValue, useEffect, useMemo, useRef, useState, type JSX } from 'react';
+import { Panel, Separator } from 'react-resizable-panels';
+import { Prose, proseOf } from '../about/Prose.tsx';
+import { useRun } from '../runs/store.ts';
+import { JobNote } from '../ui/JobNote.tsx';
+import { useWorkspace } from '../workspace/store.ts';
+import { resume } from './course.ts';
+import { Goal } from './Goal.tsx';
+import { Help } from './Help.tsx';
+import { LessonBar } from './LessonBar.tsx';
+import { useProgress } from './progress.ts';
+import { useJudge } from './useJudge.ts';
+import { useLesson } from './useLesson.ts';
+
+/** A link opens on the starter every time. */
+function EarlierWork({ id }: { id: string }): JSX.Element | null {
+  const work = useProgress(id, 'work');
+  const edited = useWorkspace(({ savedAs }) => savedAs !== null);
+  if (work === undefined || edited) return null;
+  return (
+    <p className="job-note">
+      You have worked on this lesson before.{' '}
+      <button className="link" onClick={() => void resume(id)}>
+        Return to your work
+      </button>
+    </p>
+  );
+}
+
+/** Its parts stand in the Group of `WithLesson`, above the editor. */
+export default function LessonPane({ contract }: { contract: string }): JSX.Element {
+  const text = useDeferredValue(useWorkspace(({ project }) => project.get(contract)));
+  const prose = useMemo(() => proseOf(text), [text]);
+  const consent = useRun(({ consent }) => consent);
+  const lesson = useLesson();
+  const judge = useJudge(lesson?.id ?? '', 'student');
+  const [folded, setFolded] = useState(false);
+  const goal = useRef<HTMLDivElement>(null);
+
+  useEffect(() => {
+    if (judge.last || judge.note) goal.current?.scrollIntoView({ block: 'nearest' });
+  }, [judge.last, judge.note]);
+
+  // On a phone the lesson covers the editor, so it makes way for a line that is asked for.
+  useEffect(
+    () =>
+      useWorkspace.subscribe(({ target }, before) => {
+        if (target && target !== before.target && !document.getElementById('files')?.offsetHeight) setFolded(true);
+      }),
+    [],
+  );
+
+  function start(): void {
+    setFolded(false);
+    judge.start();
+  }
+
+  return (
+    <>
+      <LessonBar id={lesson?.id} judge={{ ...judge, start }} folded={folded} onFold={() => setFolded(!folded)} />
+      {!folded && (
+        <>
+          <Panel id="lesson" defaultSize="50%" minSize="10%">
+            <section className="lesson" aria-label="Lesson text" tabIndex={0}>
+              {lesson && <EarlierWork id={lesson.id} />}
+              <Prose text={prose} />
+              {lesson === null && <p className="bad">The contract has a mistake, so there is no goal: see Problems.</p>}
+              {lesson && (
+                <>
+                  <div ref={goal} className="lesson-goal" role="group" aria-label="Goal">
+                    <h2 className="caption">Goal</h2>
+                    <Goal parts={lesson.parts} judging={judge} />
+                    <JobNote note={judge.note} consent={consent} job="Judging" />
+                  </div>
+                  <Help lesson={lesson} />
+                </>
+              )}
+            </section>
+          </Panel>
+          <Separator className="splitter lesson-splitter" aria-label="Resize the lesson" />
+        </>
+      )}
+    </>
+  );
+}

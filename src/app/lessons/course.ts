@@ -1,0 +1,46 @@
+// The lessons that come with Assay, and the way back to a student's work on any lesson.
+import { lessons } from 'virtual:projects';
+import { notify } from '../notices/store.ts';
+import { open } from '../workspace/open.ts';
+import { useWorkspace } from '../workspace/store.ts';
+import { recall, record } from './progress.ts';
+
+export interface BuiltIn {
+  /** Its contract's `lesson.id`. That has no number, so progress outlives a change of order. */
+  id: string;
+  example: string;
+  number: number;
+  title: string;
+}
+
+export const COURSE: BuiltIn[] = lessons
+  .toSorted((a, b) => a.id.localeCompare(b.id))
+  .map(({ id, title }, i) => ({ id: id.replace(/^\d+-/, 'assay/'), example: id, number: i + 1, title }));
+
+export function builtIn(id: string | undefined): BuiltIn | undefined {
+  return COURSE.find((lesson) => lesson.id === id);
+}
+
+/** Resolves to whether there was work to open. */
+export async function resume(id: string): Promise<boolean> {
+  const work = recall(id, 'work');
+  if (work === undefined) return false;
+  if (work === useWorkspace.getState().savedAs || (await open({ kind: 'saved', id: work }))) return true;
+  record(id, 'work', undefined);
+  return false;
+}
+
+export async function openLesson({ id, example }: BuiltIn): Promise<void> {
+  if (!(await resume(id))) await open({ kind: 'example', id: example });
+}
+
+/** The work that is left stays saved. */
+export async function startOver({ id, example }: BuiltIn): Promise<void> {
+  const { savedAs } = useWorkspace.getState();
+  if (!(await open({ kind: 'example', id: example }))) return;
+  record(id, 'work', undefined);
+  record(id, 'hints', undefined);
+  if (savedAs === null) return;
+  const action = { label: 'Go back', run: () => void open({ kind: 'saved', id: savedAs }) };
+  notify({ topic: 'open', tone: 'info', text: 'This is the starter again. Your last try is in Your work.', action });
+}

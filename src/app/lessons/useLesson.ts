@@ -1,0 +1,41 @@
+import { useEffect, useState } from 'react';
+import type { LessonOutline } from '../../run/lesson/lesson.ts';
+import { useCore, type Question } from '../runs/useCore.ts';
+import { firstFile, showFile, useWorkspace } from '../workspace/store.ts';
+import { builtIn } from './course.ts';
+import { recall, record } from './progress.ts';
+
+const ask: Question<LessonOutline | null> = (core) => core.lesson();
+
+/** The open lesson as it last resolved: null if it has not, and undefined until that is known. */
+export function useLesson(): LessonOutline | null | undefined {
+  const project = useWorkspace(({ project }) => project);
+  const answer = useCore(ask, project)?.value;
+  const [lesson, setLesson] = useState(answer);
+  if (answer !== lesson && (answer || !lesson)) setLesson(answer);
+  useWorkRecord(lesson?.id);
+
+  // A project opens on its first kernel by name, which must not give the answer away.
+  const { edit, solution } = lesson ?? {};
+  useEffect(() => {
+    const { project, file } = useWorkspace.getState();
+    if (edit && file === solution && file === firstFile(project)) showFile(edit);
+  }, [edit, solution]);
+  return lesson;
+}
+
+/** Notes which saved work is the student's on this lesson. */
+function useWorkRecord(id: string | undefined): void {
+  const savedAs = useWorkspace(({ savedAs }) => savedAs);
+  const origin = useWorkspace(({ origin }) => origin);
+  useEffect(() => {
+    // Somebody else's answer to a built-in lesson does not take the place of the student's own.
+    if (!id || savedAs === null || (builtIn(id) && origin !== 'example')) return;
+    record(id, 'work', savedAs);
+    const { opening } = useWorkspace.getState();
+    return () => {
+      // It is still open, and has become another lesson or none.
+      if (useWorkspace.getState().opening === opening && recall(id, 'work') === savedAs) record(id, 'work', undefined);
+    };
+  }, [id, savedAs, origin]);
+}
