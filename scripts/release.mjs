@@ -16,7 +16,7 @@ const NOT_SHIPPED = /\.test\.|\btesting\.ts$|\.map$|^(e2e|public|src\/app)\//;
 /** Only against a hang. */
 const timeout = 15 * 60_000;
 // Under a git hook or an npm script, these would point back at the checkout.
-const OUTER = /^(GIT_(DIR|WORK_TREE|INDEX_FILE)|npm_(lifecycle|package)_.*)$/;
+const OUTER = /^(GIT_(DIR|WORK_TREE|INDEX_FILE)|npm_(lifecycle|package)_.*|npm_config_(loglevel|local_prefix))$/;
 const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !OUTER.test(name)));
 
 const temp = realpathSync(mkdtempSync(join(tmpdir(), 'assay-release-')));
