@@ -56,7 +56,8 @@ export class Runner {
     const { entrant, calls } = this;
     const { device } = entrant;
     const results = new Set<GPUBuffer>();
-    let [last, ms] = [null as GPUBuffer | null, 0];
+    let last: GPUBuffer | undefined;
+    let ms: number;
     await device.queue.onSubmittedWorkDone();
     Object.assign(counts, { dispatches: 0, reads: 0 });
     device.pushErrorScope('validation');

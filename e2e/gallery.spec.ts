@@ -1,0 +1,50 @@
+import { readdirSync } from 'node:fs';
+import { example, expect, test } from './app.ts';
+import { expectAccessible } from './frame.ts';
+import { doubling } from './projects.ts';
+
+const examples = readdirSync(new URL('../public/examples/', import.meta.url)).map((id) => {
+  const contract = example(id)['contract.fkc.md'];
+  return { id, title: /^# (.*)/m.exec(contract)[1], inGallery: /\bname: bench\b/.test(contract), contract };
+});
+const titles = (inGallery) => examples.filter((one) => one.inGallery === inGallery).map(({ title }) => title);
+
+test('the gallery has a card for each kernel, and is searched and opened from the keyboard', async ({ app, page }) => {
+  const dialog = page.getByRole('dialog', { name: 'Gallery' });
+  const [search, headings] = [dialog.getByRole('searchbox'), dialog.getByRole('heading', { level: 3 })];
+  await app.open(doubling());
+  await app.expectPhase('done');
+
+  await app.button('Examples').press('Enter');
+  await expect(page.getByRole('menuitem')).toHaveText([/^Gallery…/, ...titles(false)]);
+  await expect(page.getByRole('menuitem').first()).toBeFocused();
+  await page.keyboard.press('Enter');
+  await expect(headings).toHaveText(titles(true));
+  await expect(search).toBeFocused();
+  const matmul = dialog
+    .getByRole('listitem')
+    .filter({ has: page.getByRole('button', { name: 'Matmul', exact: true }) });
+  await expect(matmul).toContainText('a[m, k] b[k, n] → c[m, n]');
+  await expectAccessible(page);
+  await page.keyboard.press('Escape');
+  await expect(app.button('Examples')).toBeFocused();
+
+  await page.setViewportSize({ width: 375, height: 700 });
+  await app.pick(/^Gallery/, 'Examples');
+  await expect(dialog).toBeInViewport({ ratio: 1 });
+  await search.fill('nothing like this');
+  await expect(dialog).toContainText('No kernel has all of these words.');
+
+  // One word is from its shapes, and the other names a variant.
+  const { title, contract } = examples.find(({ id }) => id === 'sum');
+  const rungs = [...contract.matchAll(/\bvariant: (\w+)/g)].map(([, name]) => name);
+  await search.fill(`TOTAL[] ${rungs.at(-1)}`);
+  await expect(headings).toHaveText([title]);
+  await expect(dialog.getByRole('list', { name: 'Variants' }).getByRole('listitem')).toHaveText(rungs);
+  await expect(dialog.getByRole('status')).toHaveText(`1 of ${titles(true).length}`);
+  await page.keyboard.press('Tab');
+  await expect(app.button(title)).toBeFocused();
+  await page.keyboard.press('Enter');
+  await expect(dialog).toBeHidden();
+  await app.expectVerdict(rungs[0], 'pass');
+});
