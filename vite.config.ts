@@ -14,6 +14,8 @@ const offline = VitePWA({
   filename: worker.base,
   injectRegister: false,
   manifest: false,
+  // That build would otherwise talk on stdout, whatever the main one was told.
+  integration: { configureCustomSWViteBuild: (config) => void (config.logLevel = 'warn') },
   injectManifest: { rollupFormat: 'iife', globPatterns: ['**/*'], maximumFileSizeToCacheInBytes: 2 ** 24 },
 });
 

@@ -1,14 +1,10 @@
-import { AxeBuilder } from '@axe-core/playwright';
-import { App, expect, linkTo, test } from './app.ts';
+import { encodeLink } from '../src/share/link.ts';
+import { App, expect, test } from './app.ts';
+import { axeViolations, claimed, expectAccessible } from './frame.ts';
 import { doubling } from './projects.ts';
 
 for (const colorScheme of ['light', 'dark']) {
   test(`axe finds nothing in the ${colorScheme} theme`, async ({ app, page }) => {
-    const expectClean = async () => {
-      // Legacy mode keeps axe in this page, and the only frame is the sandbox, which shows nothing.
-      const { violations } = await new AxeBuilder({ page }).setLegacyMode().exclude('iframe').analyze();
-      expect(violations.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)])).toEqual([]);
-    };
     await page.emulateMedia({ colorScheme });
     const files = doubling({ shape: [2, 3, 4] });
     files['wrong.wgsl'] = files['kernel.wgsl'].replace('2 *', '3 *');
@@ -21,7 +17,7 @@ for (const colorScheme of ['light', 'dark']) {
     await expect(app.cell).toContainText('is wrong');
     await expect(app.text).toContainText('@compute');
     await app.button('Your work').click();
-    await expectClean();
+    expect(await axeViolations(page)).toEqual([]);
     await page.keyboard.press('Escape');
     for (const [panel, text] of Object.entries({
       Lowered: '@binding',
@@ -33,7 +29,7 @@ for (const colorScheme of ['light', 'dark']) {
     })) {
       await app.tab(panel).click();
       await expect(page.getByRole('tabpanel', { name: panel })).toContainText(text);
-      await expectClean();
+      expect(await axeViolations(page)).toEqual([]);
     }
   });
 }
@@ -60,13 +56,65 @@ test('the adapter is described, and the theme is remembered', async ({ app, page
   await expect(page.locator('.monaco-editor').first()).toHaveCSS('background-color', 'rgb(20, 24, 29)');
 });
 
-test('the tabs of the panels fit on one row', async ({ app, page }) => {
-  await app.open(doubling());
-  const top = async (name) => (await app.tab(name).boundingBox()).y;
-  for (const width of [1400, 1280]) {
+/** The controls that are cut off by the window or by their own box, or that lie on another. */
+function clipped(page) {
+  return page.locator('.header button, .panel-tabs .tab').evaluateAll((all) => {
+    const shown = all.filter((one) => one.checkVisibility());
+    const overlap = (a, b) =>
+      Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 &&
+      Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1;
+    const isCut = (one) => {
+      const box = one.getBoundingClientRect();
+      const covered = shown.some((other) => other !== one && overlap(box, other.getBoundingClientRect()));
+      return covered || box.left < 0 || box.right > innerWidth + 0.5 || one.scrollWidth > one.clientWidth + 1;
+    };
+    return shown.filter(isCut).map((one) => one.textContent || one.ariaLabel);
+  });
+}
+
+test('the frame is whole at every width, and in presentation mode, whose type is large', async ({ app, page }) => {
+  const rows = async () =>
+    new Set(
+      await page.locator('.panel-tabs .tab').evaluateAll((all) => all.map((tab) => tab.getBoundingClientRect().top)),
+    ).size;
+  const size = (part) => part.evaluate((one) => parseFloat(getComputedStyle(one).fontSize));
+  await app.open(
+    doubling({
+      title: 'A project whose title is much longer than most',
+      keys: 'cost: { flops: n, bytes_moved: 8 * n }',
+    }),
+  );
+  await app.expectPhase('done');
+  await expect(app.text).toContainText('@compute');
+  for (const [width, tabRows] of [
+    [390, 2],
+    [800, 2],
+    [1024, 2],
+    [1280, 1],
+    [1400, 1],
+  ]) {
     await page.setViewportSize({ width, height: 800 });
-    await expect.poll(async () => (await top('About')) - (await top('Results'))).toBe(0);
+    await expect.poll(rows).toBe(tabRows);
+    await expect.poll(() => clipped(page)).toEqual([]);
+    for (const name of ['Examples', 'Your work', 'Run', 'Check', 'Tune', 'Share'])
+      await expect(app.button(name)).toBeVisible();
   }
+
+  await app.button('Presentation mode').press('Enter');
+  for (const [width, pixels] of [
+    [1400, 21],
+    [1024, 20],
+  ]) {
+    await page.setViewportSize({ width, height: 800 });
+    for (const part of [app.text, app.result('only')]) await expect.poll(() => size(part)).toBe(pixels);
+    await expect.poll(rows).toBe(2);
+    await expect.poll(() => clipped(page)).toEqual([]);
+  }
+  await expectAccessible(page);
+  await page.reload();
+  await expect.poll(() => size(app.text)).toBe(20);
+  await app.button('Presentation mode').click();
+  await expect.poll(() => size(app.text)).toBe(14);
 });
 
 test('a phone can read and run a link', async ({ app, page }) => {
@@ -76,13 +124,17 @@ test('a phone can read and run a link', async ({ app, page }) => {
   for (const part of [app.result('only').getByText('GB/s'), app.button('Run'), app.button('Dark theme')]) {
     await expect(part).toBeInViewport({ ratio: 0.99 });
   }
+  await app.button('Run').click();
+  await expect(page.locator('.footnotes')).not.toContainText('sampled briefly');
+  await app.expectVerdict('only', 'pass');
 });
 
 test('without WebGPU the app edits, resolves and lowers', async ({ playwright, launchOptions, baseURL }) => {
   const args = [...launchOptions.args.filter((arg) => !arg.includes('webgpu')), '--disable-gpu'];
   const browser = await playwright.chromium.launch({ ...launchOptions, args });
   const app = new App(await browser.newPage({ baseURL }));
-  await app.page.goto(linkTo(doubling()));
+  await app.page.goto(encodeLink(new Map(Object.entries(doubling())), './', { timings: claimed('a GPU', 'only') }));
+  await expect(app.page.locator('[data-sent]')).toContainText(/only.*unverified.*1\.00 ns/);
   await expect(app.page.getByRole('tabpanel', { name: 'Results' })).toContainText('To turn WebGPU on');
   await app.replace('2 * x[i]', '2 * ;');
   await expect(app.page.getByRole('region', { name: 'Problems' })).toContainText('kernel.wgsl:5');

@@ -30,6 +30,7 @@ export function useSentTimes(): Map<string, SentTime> {
 
 /** In the columns of a result, under its own time. */
 export function SentRow({ time: { config, timing }, named }: { time: SentTime; named?: string }): JSX.Element {
+  const adapter = useArrival(({ timings }) => timings?.adapter);
   return (
     <p className="sent" data-sent>
       <span className="sent-name">
@@ -38,6 +39,9 @@ export function SentRow({ time: { config, timing }, named }: { time: SentTime; n
       </span>
       <span className="figure">{formatTime(timing.medianNs)}</span>
       <span className="figure spread">{formatSpread(timing)}</span>
+      <span className="sent-adapter clipped">
+        on <bdi>{adapter}</bdi>
+      </span>
     </p>
   );
 }
@@ -47,7 +51,7 @@ export function SentNote({ times }: { times: SentTime[] }): JSX.Element | null {
   if (!timings || !times[0]) return null;
   return (
     <p className="sent-note">
-      <b>The sender’s times are only their word:</b> from “<bdi>{timings.adapter}</bdi>”
+      <b>The sender’s times are only their word:</b> from “<bdi className="mono">{timings.adapter}</bdi>”
       {timings.software && ', a software adapter'}, by {CLOCKS[times[0].timing.clock]}
       {timings.brief && ', sampled briefly'}. No bar or speed-up uses them.
     </p>

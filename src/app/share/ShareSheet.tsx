@@ -96,7 +96,14 @@ export default function ShareSheet({ shared, onTimed }: Props): JSX.Element {
       ) : (
         <>
           <h2>{shared.copied ? 'Link copied' : 'The clipboard refused: copy the link from here'}</h2>
-          <input className="mono" aria-label="Link" readOnly value={shared.link} onFocus={(e) => e.target.select()} />
+          <input
+            className="mono"
+            aria-label="Link"
+            autoFocus
+            readOnly
+            value={shared.link}
+            onFocus={(e) => e.target.select()}
+          />
           <p className="muted">
             The link itself holds every file, and opens on this file, panel and case. It has{' '}
             {formatNumber(shared.link.length)} characters. Nothing was uploaded.
