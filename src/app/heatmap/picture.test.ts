@@ -15,6 +15,13 @@ test('elements become pixels, and those that are no colour stand out', () => {
   const pixels = (...args) => picturesOf(...args).images.map(({ data }) => [...data]);
   expect(pixels(iota(8), [2, 2, 2], [0, 255])[1].slice(4, 8)).toEqual([5, 5, 5, 255]);
   expect(pixels(iota(16), [2, 2, 4], [0, 255])[0]).toEqual([...iota(16)]);
+  expect(
+    pixels(
+      iota(16).map((i) => (i % 4 === 3 ? 1 : i)),
+      [2, 2, 4],
+      [0, 255],
+    )[0].slice(4, 8),
+  ).toEqual([4, 5, 6, 255]);
   const odd = pixels(Float64Array.of(NaN, -1, 3, 0), [2, 2], undefined, Uint8Array.of(0, 0, 0, 2));
   expect(odd[0].filter((_, index) => index % 4 === 1)).toEqual([95, 0, 255, 95]);
 });

@@ -56,6 +56,8 @@ export function picturesOf(
   const step = Math.ceil(Math.max(frames.width, frames.height) / MAX_SIDE);
   const [width, height] = [Math.ceil(frames.width / step), Math.ceil(frames.height / step)];
   const [low, high] = range;
+  // A fourth channel that is the same everywhere is padding, or opaque on a scale of its own.
+  const opaque = channels === 4 && values.every((value, index) => index % 4 !== 3 || value === values[3]);
   const images = Array.from({ length: Math.min(frames.count ?? 1, MAX_PICTURES) }, (_, frame) => {
     const data = new Uint8ClampedArray(4 * width * height).fill(255);
     for (let pixel = 0; pixel < width * height; pixel++) {
@@ -67,6 +69,7 @@ export function picturesOf(
           data.set(ODD[(row + column) % 2]!, 4 * pixel);
           break;
         }
+        if (channel === 3 && opaque) break;
         data[4 * pixel + channel] = high > low ? (255 * (values[index]! - low)) / (high - low) : 128;
       }
     }

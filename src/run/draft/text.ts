@@ -2,7 +2,7 @@
 import { listed } from '../../base/suggest.ts';
 import type { Numbers } from './numbers.ts';
 import type { Operand, Pass, Role } from './operands.ts';
-import { textOf, type Poly } from './poly.ts';
+import { numberOf, textOf, type Poly } from './poly.ts';
 import type { Settings } from './settings.ts';
 import { FILE } from './source.ts';
 
@@ -30,6 +30,11 @@ const outputName = (operand: Operand, sketch: Sketch): string =>
   operand.role === 'in place' ? sketch.settings.fresh(`${nameOf(operand, sketch)}_out`) : nameOf(operand, sketch);
 const isInput = ({ role }: Operand): boolean => role === 'input' || role === 'in place';
 
+/** Its range is declared, since on a scale of its own a brighter picture would look the same. */
+const isColour = ({ dtype, shape }: Operand): boolean =>
+  dtype === 'F32' && shape.length === 3 && [3, 4].includes(numberOf(shape[2]!) ?? 0);
+const rangeOf = (operand: Operand): string => (isColour(operand) ? ', range: [0, 1]' : '');
+
 function implementation(sketch: Sketch): string[] {
   const { operands, passes, params, settings, rivals } = sketch;
   const bind: [string, string][] = [
@@ -53,15 +58,16 @@ function block(sketch: Sketch): string[] {
   const { operands, dims, params, settings } = sketch;
   const inputs = operands
     .filter(isInput)
-    .map((one) => `name: ${nameOf(one, sketch)}, dtypes: [${one.dtype}], shape: ${list(one.shape)}`);
+    .map((one) => `name: ${nameOf(one, sketch)}, dtypes: [${one.dtype}], shape: ${list(one.shape)}${rangeOf(one)}`);
   if (inputs.length === 0) inputs.push(`name: ${settings.fresh('unused')}, dtypes: [F32], shape: []`);
   const outputs = operands
     .filter(({ role }) => role !== 'input')
     .map((one) => {
       const name = nameOf(one, sketch);
-      if (one.role === 'in place') return `name: ${outputName(one, sketch)}, aliasing: in_place(${name})`;
+      if (one.role === 'in place')
+        return `name: ${outputName(one, sketch)}, aliasing: in_place(${name})${rangeOf(one)}`;
       const zeroed = one.role === 'output' ? '' : `, aliasing: accumulate(${name})`;
-      return `name: ${name}, dtype_rule: fixed(${one.dtype}), shape: ${list(one.shape)}${zeroed}`;
+      return `name: ${name}, dtype_rule: fixed(${one.dtype}), shape: ${list(one.shape)}${rangeOf(one)}${zeroed}`;
     });
   const values = params.map(({ name, kind, value }): [string, unknown] => [
     name,
@@ -125,6 +131,7 @@ function guesses(sketch: Sketch): string[] {
       'Structs of several types, whose bits are all shown as one dtype',
       those(({ mixed }) => mixed),
     ),
+    ...about('Shaped like colour pictures, so given a `range` from black to white', those(isColour)),
     ...about('Dims, with made-up sizes', dims.keys()),
     ...about(
       'Params, with values from their defaults or their names',
