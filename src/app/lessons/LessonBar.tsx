@@ -1,7 +1,7 @@
 import { ArrowRight, Check, ChevronDown, ChevronRight } from 'lucide-react';
 import type { JSX } from 'react';
 import { useWorkspace } from '../workspace/store.ts';
-import { builtIn, COURSE, openLesson } from './course.ts';
+import { builtIn, COURSE, openLesson, type BuiltIn } from './course.ts';
 import { useProgress } from './progress.ts';
 import type { Judge } from './useJudge.ts';
 
@@ -22,7 +22,7 @@ function takeFocus(button: HTMLButtonElement | null): void {
   button.focus();
 }
 
-function leaveFor(next: (typeof COURSE)[number]): void {
+function leaveFor(next: BuiltIn): void {
   focusNext = true;
   void openLesson(next);
 }

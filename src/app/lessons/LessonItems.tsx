@@ -2,10 +2,10 @@ import './lessons.css';
 import { Check, Pencil } from 'lucide-react';
 import type { JSX } from 'react';
 import { MenuItem } from '../ui/Menu.tsx';
-import { COURSE, openLesson } from './course.ts';
+import { COURSE, openLesson, type BuiltIn } from './course.ts';
 import { useProgress } from './progress.ts';
 
-function Item({ lesson }: { lesson: (typeof COURSE)[number] }): JSX.Element {
+function Item({ lesson }: { lesson: BuiltIn }): JSX.Element {
   const solved = useProgress(lesson.id, 'solved');
   const started = useProgress(lesson.id, 'work') !== undefined;
   return (

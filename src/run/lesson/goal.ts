@@ -5,7 +5,7 @@ import type { Lesson } from '../../contract/kernel.ts';
 import type { CheckReport } from '../check/types.ts';
 import type { Verdict } from '../types.ts';
 
-export interface Standing {
+interface Standing {
   /** `open` waits for another part, or for a judgement. */
   status: 'met' | 'unmet' | 'open';
   /** Names in backticks are code. */
