@@ -4,6 +4,8 @@ import type { Board } from './board.ts';
 import type { Port } from './fit.ts';
 import { GLYPHS } from './glyphs.tsx';
 
+const SQUARE = 'h1v1h-1z';
+
 interface Props extends Port {
   board: Board;
 }
@@ -31,22 +33,36 @@ export const Ground = memo(function Ground(props: Props & { load?: Float32Array 
     (cell >= columns && zoneAt(cell - columns) !== zoneAt(cell) ? 'h1' : '');
   return (
     <>
-      <path className="thread-ground" d={pathOf(props, () => 'h1v1h-1z')} />
+      <path className="thread-ground" d={pathOf(props, () => SQUARE)} />
       {load && <path className="thread-load" d={pathOf(props, (cell) => bar(load[addressAt(cell)]!))} />}
       <path className="thread-fence" d={pathOf(props, fence)} />
     </>
   );
 });
 
-export const Marked = memo(function Marked(props: Props & { marks: Marks }): JSX.Element[] {
-  const { board, marks } = props;
-  return (Object.keys(GLYPHS) as Mark[])
-    .filter((mark) => marks.of[mark].length > 0)
-    .map((mark) => (
-      <path
-        key={mark}
-        data-mark={mark}
-        d={pathOf(props, (cell) => marks.has(board.addressAt(cell), mark) && GLYPHS[mark])}
-      />
-    ));
+/** A writer that also passed its own value on is drawn only as the writer, which is what one looks for. */
+function shows(marks: Marks, address: number, mark: Mark): boolean {
+  return marks.has(address, mark) && !(mark === 'through' && marks.has(address, 'write'));
+}
+
+/** `chosen` are addresses to tint, from the first up to the second. */
+export const Marked = memo(function Marked(props: Props & { marks: Marks; chosen?: [number, number] }): JSX.Element {
+  const { board, marks, chosen } = props;
+  const within = (address: number): boolean => address >= chosen![0] && address < chosen![1];
+  return (
+    <>
+      {chosen && (
+        <path className="thread-chosen" d={pathOf(props, (cell) => within(board.addressAt(cell)) && SQUARE)} />
+      )}
+      {(Object.keys(GLYPHS) as Mark[])
+        .filter((mark) => marks.of[mark].length > 0)
+        .map((mark) => (
+          <path
+            key={mark}
+            data-mark={mark}
+            d={pathOf(props, (cell) => shows(marks, board.addressAt(cell), mark) && GLYPHS[mark])}
+          />
+        ))}
+    </>
+  );
 });

@@ -30,14 +30,14 @@ interface Props {
 
 /** One recording. What is picked outlasts a new one, as far as it still exists. */
 export function Explorer({ trace, costs, stale }: Props): JSX.Element {
-  const [picked, setPicked] = useState<Spot | null>(null);
+  const [picked, setPicked] = useState<(Spot & { firstGroup: number }) | null>(null);
   const [pointed, setPointed] = useState<Omit<Spot, 'group'> | null>(null);
   const [scope, setScope] = useState<Scope>('thread');
   const [chosenPhase, setPhase] = useState<number | null>(null);
   const [zoom, setZoom] = useState<number | null>(null);
   const [room, scroller] = useRoom(1);
 
-  const { arrays, groups, launch } = trace;
+  const { arrays, groups, launch, firstGroup } = trace;
   const boards = useMemo(
     () => [...arrays.map((one) => arrayBoard(one, launch.size)), threadBoard(trace)],
     [trace, arrays, launch],
@@ -48,7 +48,9 @@ export function Explorer({ trace, costs, stale }: Props): JSX.Element {
 
   const exists = (spot: Omit<Spot, 'group'> | null): boolean => !!spot && spot.cell < (boards[spot.board]?.cells ?? 0);
   const first = useMemo(() => firstSpot(trace, boards), [trace, boards]);
-  const pin = exists(picked) && picked!.group < groups.length ? picked! : first;
+  // Another workgroup has the same threads and memory, and other cells of the buffers.
+  const left = picked?.firstGroup !== firstGroup && arrays[picked?.board ?? -1]?.space === 'storage';
+  const pin = exists(picked) && picked!.group < groups.length && !left ? picked! : first;
   const pinned = useMemo(() => answerTo(trace, boards, pin, scope, phase), [trace, boards, pin, scope, phase]);
   // A cell that every workgroup writes takes a while, and the pointer need not wait for it.
   const lagging = useDeferredValue(pointed);
@@ -64,7 +66,7 @@ export function Explorer({ trace, costs, stale }: Props): JSX.Element {
   const notes = notesOf(trace, answer);
 
   function pick(board: number, cell: number): void {
-    setPicked({ board, cell, group: pinned.group });
+    setPicked({ board, cell, group: pinned.group, firstGroup });
     setPointed(null);
   }
 
@@ -109,7 +111,7 @@ export function Explorer({ trace, costs, stale }: Props): JSX.Element {
                 board={board}
                 note={notes[i]!}
                 marks={marks[i]!}
-                load={i === arrays.length ? load : undefined}
+                {...(i === arrays.length && { load, chosen: (spot.board === i && answer.threads) || undefined })}
                 cursor={spot.board === i ? spot.cell : null}
                 size={CELL_SIZES[level]!}
                 width={room.width}

@@ -10,7 +10,9 @@ interface Props {
   board: Board;
   note: string;
   marks: Marks;
+  /** For the threads: how busy each is, and which are in question. */
   load?: Float32Array;
+  chosen?: [number, number];
   /** The cell in question, if it is on this board. */
   cursor: number | null;
   /** Of a cell, and of the room for the board, in rem. */
@@ -33,7 +35,7 @@ function ticksOf(first: number, count: number, room: number): number[] {
   return Array.from({ length: count }, (_, i) => first + i).filter((at) => at % step === 0);
 }
 
-export function Grid({ board, note, marks, load, cursor, size, width, onHover, onPick }: Props): JSX.Element {
+export function Grid({ board, note, marks, load, chosen, cursor, size, width, onHover, onPick }: Props): JSX.Element {
   const [place, setPlace] = useState({ top: 0, left: 0, marks: null as Marks | null, size });
   const sight = { top: place.top, left: place.left, ...sightOf(board, size, width) };
   const whole = sight.rows === board.rows && sight.columns === board.columns;
@@ -106,9 +108,9 @@ export function Grid({ board, note, marks, load, cursor, size, width, onHover, o
             }}
           >
             <Ground board={board} {...port} load={load} />
-            <Marked board={board} {...port} marks={marks} />
+            <Marked board={board} {...port} marks={marks} chosen={chosen} />
             {ring && ring.x >= 0 && ring.x < columns && ring.y >= 0 && ring.y < rows && (
-              <rect className="thread-ring" {...ring} width={1} height={1} />
+              <rect className="thread-ring" x={ring.x - 0.1} y={ring.y - 0.1} width={1.2} height={1.2} />
             )}
           </svg>
           <div aria-hidden>

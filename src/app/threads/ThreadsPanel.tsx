@@ -44,8 +44,8 @@ function Threads(): JSX.Element {
   const outdated = stale || problems.length > 0;
   const idle = consent || problems.length > 0 ? '' : stale ? 'Not recorded yet' : 'It launches no threads on this case';
   return (
-    <>
-      <div className="toolbar" data-recording={busy ? 'busy' : stale ? 'stale' : 'done'}>
+    <div className="scroll thread-panel">
+      <div className="toolbar">
         <SidePickers label="Variant" shown={shown} onPick={(main) => useSides.setState({ main })} />
         {dispatches.length > 1 && (
           <Picker
@@ -83,7 +83,7 @@ function Threads(): JSX.Element {
         />
       )}
       {recorded && <Explorer key={subject} {...recorded} stale={outdated} />}
-    </>
+    </div>
   );
 }
 

@@ -4,8 +4,9 @@ import type { Board } from './board.ts';
 export const CELL_SIZES = [0.35, 0.45, 0.55, 0.7, 0.85, 1, 1.25, 1.5, 2];
 /** Round the cells of a board: labels, its caption, and the gap to the next. */
 export const MARGIN = { left: 2.4, top: 1.1, caption: 1.6, gap: 0.8 };
-const MOST_ROWS = 64;
-const LEAST_WIDTH = 9;
+/** A board of more rows than the first shows the second. */
+const [MOST_ROWS, SOME_ROWS] = [64, 24];
+const LEAST_WIDTH = 12;
 
 export interface Room {
   width: number;
@@ -21,7 +22,7 @@ export interface Port {
 
 export function sightOf(board: Board, size: number, width: number): Pick<Port, 'rows' | 'columns'> {
   const columns = Math.max(1, Math.min(board.columns, Math.floor((width - MARGIN.left) / size)));
-  return { rows: Math.min(board.rows, MOST_ROWS), columns };
+  return { rows: board.rows > MOST_ROWS ? SOME_ROWS : board.rows, columns };
 }
 
 /** An index into `CELL_SIZES`: the largest at which the boards, flowing like words, are all in the room and whole across. */

@@ -4,7 +4,7 @@ import type { Mark } from '../../verify/threads/marks.ts';
 
 /** Paths from the top left corner of a cell of side 1, in the order of drawing. */
 export const GLYPHS: Record<Mark, string> = {
-  write: 'h1v1h-1z',
+  write: 'm.06.06h.88v.88h-.88z',
   through: 'm0 1v-.3l.7-.7h.3v.3l-.7.7z',
   read: 'm.18.5a.32.32 0 1 0 .64 0a.32.32 0 1 0-.64 0z',
 };

@@ -25,7 +25,9 @@ function workgroupArray({ memory, path }: Place): TracedArray {
 export function arraysOf({ plan, dispatch, audit }: Recording): Pick<Trace, 'arrays' | 'sites'> {
   const { bound, shader } = plan.dispatches[dispatch]!;
   const { bindings } = plan.shaders[shader]!;
-  const buffers = [...new Set(bound.map(({ buffer }) => buffer))].filter((buffer) => plan.buffers[buffer]!.tensor);
+  const buffers = [...new Set(bound.map(({ buffer }) => buffer))]
+    .filter((buffer) => plan.buffers[buffer]!.tensor)
+    .sort((a, b) => a - b);
   const arrays = buffers.map((buffer): TracedArray => {
     const { tensor, head } = plan.buffers[buffer]!;
     const names = bindings.filter((_, i) => bound[i]!.buffer === buffer).map(({ name }) => name);
