@@ -18,7 +18,11 @@ export async function withPage<T>(site: 'app' | 'peers', use: (page: Page) => Pr
   const server = await preview({ ...options, preview: { host: '127.0.0.1', port: 0 } });
   const browser = await chromium.launch(config.use!.launchOptions);
   try {
-    const page = await browser.newPage({ baseURL: server.resolvedUrls!.local[0], viewport: config.use!.viewport });
+    const page = await browser.newPage({
+      baseURL: server.resolvedUrls!.local[0],
+      viewport: config.use!.viewport,
+      serviceWorkers: 'block',
+    });
     // tsx wraps named functions in this helper, and functions that are sent to the page take the calls along.
     await page.addInitScript('window.__name = (named) => named');
     return await use(page);

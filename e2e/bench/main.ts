@@ -1,6 +1,9 @@
 // `npm run bench [-- NAME...]`. Figures are ratios within one run, since machines differ by five times or more.
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
+import { memory } from './app-memory.ts';
+import { firstPaint } from './app-paint.ts';
+import { typing } from './app-typing.ts';
 import { checkTime } from './check-time.ts';
 import { gallery, GALLERY_OPTIONS } from './gallery.ts';
 import { latency } from './latency.ts';
@@ -16,6 +19,9 @@ const BENCHMARKS = new Map(
   Object.entries({
     gallery: () => gallery(values),
     latency,
+    paint: firstPaint,
+    typing,
+    memory,
     resolve,
     lowering,
     search: tuneSearch,

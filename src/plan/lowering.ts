@@ -11,7 +11,11 @@ import type { Module } from '../wgsl/syntax/ast.ts';
 import { parse } from '../wgsl/syntax/parser.ts';
 import { checkCount } from './limits.ts';
 
-const trees = new LRUCache<string, Outcome<Module>>({ maxSize: 2 ** 23, sizeCalculation: (_, key) => key.length });
+const trees = new LRUCache<string, Outcome<Module>>({
+  max: 64,
+  maxSize: 2 ** 23,
+  sizeCalculation: (_, key) => key.length,
+});
 
 function treeOf(project: Project, file: FileRef): Module {
   const text = readText(project, file, 'binding');

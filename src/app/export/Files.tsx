@@ -2,6 +2,7 @@ import { zipSync, type Zippable } from 'fflate';
 import { Download as DownloadIcon } from 'lucide-react';
 import type { JSX } from 'react';
 import type { Download, Offer } from '../core/export.ts';
+import { saveFile } from '../ui/save.ts';
 
 const PURPOSES = {
   wgsl: 'standard WGSL, with its launch and bindings',
@@ -12,17 +13,11 @@ const PURPOSES = {
 /** A larger file is mostly numbers, which would hold the page up and shrink little. */
 const MOST_DEFLATED = 2 ** 20;
 
-function save(name: string, blob: Blob): void {
-  const href = URL.createObjectURL(blob);
-  Object.assign(document.createElement('a'), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
 export async function saveZip({ stem, files }: Offer): Promise<void> {
   const entries: Zippable = {};
   for (const { name, blob } of files)
     entries[name] = [new Uint8Array(await blob.arrayBuffer()), { level: blob.size > MOST_DEFLATED ? 0 : 6 }];
-  save(`${stem}.zip`, new Blob([zipSync(entries) as Uint8Array<ArrayBuffer>], { type: 'application/zip' }));
+  saveFile(`${stem}.zip`, new Blob([zipSync(entries) as Uint8Array<ArrayBuffer>], { type: 'application/zip' }));
 }
 
 const sizeOf = ({ size }: Blob): string =>
@@ -33,7 +28,7 @@ export function Files({ files }: { files: Download[] }): JSX.Element {
     <ul className="export-files" aria-label="Files">
       {files.map(({ name, kind, blob }) => (
         <li key={name}>
-          <button className="link mono" aria-label={`Download ${name}`} onClick={() => save(name, blob)}>
+          <button className="link mono" aria-label={`Download ${name}`} onClick={() => saveFile(name, blob)}>
             <DownloadIcon />
             {name}
           </button>

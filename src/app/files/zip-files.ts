@@ -2,6 +2,7 @@ import { counted } from '../../base/count.ts';
 import { quoted } from '../../share/zip-format.ts';
 import { decodeZip, encodeZip, zipSizeProblem } from '../../share/zip.ts';
 import { dismiss } from '../notices/store.ts';
+import { saveFile } from '../ui/save.ts';
 import { nameOnScreen } from '../workspace/manage.ts';
 import { openAsWork } from '../workspace/open.ts';
 import { useWorkspace } from '../workspace/store.ts';
@@ -12,9 +13,7 @@ export function saveOpenProject(): void {
   const words = nameOnScreen().match(/[\p{L}\p{M}\p{N}_]+/gu) ?? ['project'];
   const name = words.join('-').toLowerCase();
   const zip = encodeZip(useWorkspace.getState().project, name);
-  const href = URL.createObjectURL(new Blob([zip], { type: 'application/zip' }));
-  Object.assign(document.createElement('a'), { href, download: `${name}.zip` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  saveFile(`${name}.zip`, new Blob([zip], { type: 'application/zip' }));
 }
 
 /** Throws a clause that says why not. */

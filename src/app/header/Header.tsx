@@ -16,7 +16,7 @@ import { ShareButton } from './ShareButton.tsx';
 import { TuneButton } from './TuneButton.tsx';
 
 export function Header(): JSX.Element {
-  const title = useWorkspace(({ opening, project }) => (opening > 0 ? titleOf(project) : null));
+  const title = useWorkspace(({ opening, project, name }) => (opening > 0 ? (name ?? titleOf(project)) : null));
   const origin = useWorkspace(({ origin }) => origin);
   const saved = useWorkspace(({ savedAs }) => savedAs !== null);
   const dark = useTheme() === 'dark';

@@ -6,8 +6,6 @@ import { Picker } from '../ui/Picker.tsx';
 import { RunStatus } from './RunStatus.tsx';
 import { keyName } from './words.ts';
 
-export { keyName };
-
 /** Offers "all" after the values, where there are several. */
 function withAll<T>(options: { text: string; value: T }[], text: string): { text: string; value: T | null }[] {
   return options.length > 1 ? [...options, { text, value: null }] : options;

@@ -2,7 +2,7 @@ import { useState, type CSSProperties, type JSX } from 'react';
 import { formatNumber } from '../../base/count.ts';
 import { formatSpeedup, formatTime } from '../../run/format.ts';
 import { idOf } from '../../tune/space.ts';
-import { keyName } from '../results/Choices.tsx';
+import { keyName } from '../results/words.ts';
 import { LongTable } from '../ui/LongTable.tsx';
 import { Message } from '../ui/Message.tsx';
 import { matcher } from '../ui/search.ts';

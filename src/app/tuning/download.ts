@@ -1,12 +1,13 @@
-/** Hands the visitor a file. `parts` make up its name. */
+import { saveFile } from '../ui/save.ts';
+
+/** `parts` make up the file's name. */
 export function download(parts: string[], ending: 'csv' | 'json' | 'svg', text: string): void {
   const type = { csv: 'text/csv', json: 'application/json', svg: 'image/svg+xml' }[ending];
   // Without the mark, Excel reads a CSV in the system's old encoding.
-  const href = URL.createObjectURL(new Blob([ending === 'csv' ? '\uFEFF' : '', text], { type }));
+  const blob = new Blob([ending === 'csv' ? '\uFEFF' : '', text], { type });
   const name = parts
     .join('-')
     .replace(/[^\p{L}\p{N}_]+/gu, '-')
     .slice(0, 120);
-  Object.assign(document.createElement('a'), { href, download: `${name}.${ending}` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  saveFile(`${name}.${ending}`, blob);
 }

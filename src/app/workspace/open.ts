@@ -1,12 +1,12 @@
 // Opening a project never writes anything. Its first edit makes it a piece of the visitor's work, saved on its own.
 // The served folder is the exception: it has a keeper of its own, which is the only way to the disk.
+import { BLANK } from '../../base/blank.ts';
 import type { Project } from '../../base/project.ts';
 import { hasLink } from '../../share/link.ts';
 import { causeOf, dismiss, notify } from '../notices/store.ts';
 import { Draft, type Keeper } from '../storage/draft.ts';
 import { guardExit, listWork, loadWork, recoverWork } from '../storage/library.ts';
 import type { Origin, Work } from '../storage/schema.ts';
-import { BLANK } from './blank.ts';
 import { recall, remember, type Entry, type Place } from './place.ts';
 import { fetchExample, FIRST_EXAMPLE, FOLDER_URL, readLink } from './sources.ts';
 import { firstFile, useWorkspace } from './store.ts';
