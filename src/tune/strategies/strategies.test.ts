@@ -39,3 +39,10 @@ it('random goes on until the budget ends, the same way for the same seed', async
   expect(again.leads).toEqual(one.leads);
   expect(other.leads).not.toEqual(one.leads);
 });
+
+it.each([1, 2, 3])('exhaustive spends a short budget on the variant that leads (seed %i)', async (seed) => {
+  const sizes = (count) => ({ SIZE: Array.from({ length: count }, (_, i) => i + 1) });
+  const arena = replay(({ variant, config }) => ({ ns: variant === 'slow' ? 9e8 : 4e7 / config.SIZE, checkMs: 1000 }));
+  const { winner, search } = await searchIn([family('slow', sizes(50)), family('quick', sizes(4))], arena, { seed });
+  expect([idOf(winner), search.ended]).toEqual(['quick SIZE=4', 'budget']);
+});
