@@ -10,7 +10,12 @@ fn strip(
   let first = group.x * GROUP * STRIP;
   let end = min(first + GROUP * STRIP, len / 4);
   var sum = vec4f();
-  for (var i = first + lane; i < end; i += GROUP) { sum += x[i]; }
+  var i = first + lane;
+  // Eight loads a round, since on a CPU the round itself has a cost.
+  for (; i + 7 * GROUP < end; i += 8 * GROUP) {
+    @unroll for (var j = 0; j < 8; j++) { sum += x[i + j * GROUP]; }
+  }
+  for (; i < end; i += GROUP) { sum += x[i]; }
   sums[group.x * GROUP + lane] = dot(sum, vec4f(1));
 }
 
