@@ -1,12 +1,11 @@
 // Writes one more case into a contract, by a single insertion: all other text stays as it is.
-import { isMap, isScalar, isSeq, stringify, type ParsedNode, type YAMLMap } from 'yaml';
+import { isScalar, isSeq, stringify, type YAMLMap } from 'yaml';
 import { isError, startOf, type Span } from '../base/diagnostic.ts';
 import { attempt, refuse, type Outcome } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
+import { blockAround, endOf, indentAt, lineEndOf, type Edit } from './editing.ts';
 import type { Kernel } from './kernel.ts';
-import { outline } from './markdown.ts';
 import { resolveProject } from './resolve.ts';
-import { parseYaml } from './yaml.ts';
 
 export interface WrittenInput {
   uniform?: [number, number];
@@ -40,51 +39,33 @@ export function caseText(written: WrittenCase): string {
   return text.replace(/\[ /g, '[').replace(/ \]/g, ']').trim();
 }
 
-/** Replaces `length` characters of a block, at `offset`. */
-type Edit = { offset: number; length?: number; text: string };
+const insert = (offset: number, text: string): Edit => [offset, offset, text];
 
 function editFor(text: string, root: YAMLMap.Parsed, items: string[]): Edit {
   const item = items.join(', ');
   const lines = (indent: string): string => items.map((one) => `\n${indent}- ${one}`).join('');
-  const indentAt = (offset: number): string => ' '.repeat(offset - (text.lastIndexOf('\n', offset - 1) + 1));
-  const endOf = (node: ParsedNode): number => {
-    const last = (isSeq(node) || isMap(node)) && !node.flow ? node.items.at(-1) : undefined;
-    if (last) return endOf('key' in last ? (last.value ?? last.key) : last);
-    return text.slice(0, node.range[1]).trimEnd().length;
-  };
-  const lineEnd = (node: ParsedNode): number => `${text}\n`.indexOf('\n', endOf(node));
   const pair = root.items.find(({ key }) => isScalar(key) && key.value === 'cases');
   const list = pair?.value;
   if (isSeq(list)) {
     const last = list.items.at(-1);
-    if (!list.flow) return { offset: lineEnd(list), text: lines(indentAt(list.range[0])) };
-    return last ? { offset: endOf(last), text: `, ${item}` } : { offset: list.range[0] + 1, text: item };
+    if (!list.flow) return insert(lineEndOf(text, list), lines(indentAt(text, list.range[0])));
+    return last ? insert(endOf(text, last), `, ${item}`) : insert(list.range[0] + 1, item);
   }
   if (pair) {
-    const [offset, end] = [text.indexOf(':', pair.key.range[1]) + 1, list?.range[1] ?? 0];
-    return { offset, length: list && list.range[0] < end ? end - offset : 0, text: ` [${item}]` };
+    const start = text.indexOf(':', pair.key.range[1]) + 1;
+    return [start, list && list.range[0] < list.range[1] ? list.range[1] : start, ` [${item}]`];
   }
-  if (root.flow) return { offset: root.range[0] + 1, text: ` cases: [${item}],` };
-  const indent = indentAt(root.range[0]);
-  return { offset: lineEnd(root), text: `\n${indent}cases:${lines(`${indent}  `)}` };
+  if (root.flow) return insert(root.range[0] + 1, ` cases: [${item}],`);
+  const indent = indentAt(text, root.range[0]);
+  return insert(lineEndOf(text, root), `\n${indent}cases:${lines(`${indent}  `)}`);
 }
 
 function withCase(whole: string, { span, cases }: Kernel, written: WrittenCase): string {
-  const block = outline(span.file, whole).blocks.findLast(({ opening }) => opening.line < span.line)!;
-  const { root } = parseYaml(block, []);
+  const { text, root, fileAfter } = blockAround(whole, span);
   // A section that lists no case may run one of its own, which a list would replace.
   const implied = root.at('cases').items().length === 0 ? cases.filter(({ problems }) => problems.length === 0) : [];
   const items = [...implied.map(({ name }) => ({ name })), written].map(caseText);
-  const { offset, length = 0, text } = editFor(block.text, root.node as YAMLMap.Parsed, items);
-  // The block's text has `\n` wherever the file has any line ending.
-  const endings = [...whole.matchAll(/\r\n?|\n/g)];
-  const toFile = (at: number): number => {
-    const lines = block.text.slice(0, at).split('\n');
-    const { 0: ending, index } = endings[block.opening.line + lines.length - 2]!;
-    return index + ending.length + lines.at(-1)!.length;
-  };
-  const put = text.replaceAll('\n', endings[block.opening.line - 1]![0]);
-  return whole.slice(0, toFile(offset)) + put + whole.slice(toFile(offset + length));
+  return fileAfter(editFor(text, root.node as YAMLMap.Parsed, items));
 }
 
 export function addCase(project: Project, kernelName: string, written: WrittenCase): Outcome<Addition> {

@@ -4,10 +4,9 @@ import { isSeq, type ParsedNode } from 'yaml';
 import { startOf, type Span } from '../base/diagnostic.ts';
 import { attempt, refuse, type Outcome } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
+import { blockAround } from './editing.ts';
 import type { Field } from './field.ts';
-import { outline } from './markdown.ts';
 import { resolveProject } from './resolve.ts';
-import { parseYaml } from './yaml.ts';
 
 export interface Configured {
   kernel: string;
@@ -26,18 +25,11 @@ type Range = [start: number, end: number];
 
 /** The list whose key is at `key`, and a way from offsets in its block to offsets in the file. */
 function listAt(text: string, name: string, key: Span): { list: Field; toFile: (offset: number) => number } {
-  const block = outline(key.file, text).blocks.findLast(({ opening }) => opening.line < key.line)!;
-  const { root } = parseYaml(block, []);
+  const { root, toFile } = blockAround(text, key);
   const list = [root, ...root.at('variants').items()]
     .map((variant) => variant.at('tune', name))
     .find(({ node, keySpan }) => node && keySpan.line === key.line && keySpan.column === key.column);
   if (!list) refuse('binding', `\`${name}\` is not written out here, so put its value first by hand.`, key);
-  // The block's text has `\n` wherever the file has any line ending.
-  const starts = [...text.matchAll(/\r\n?|\n/g)].map(({ 0: ending, index }) => index + ending.length);
-  const toFile = (offset: number): number => {
-    const lines = block.text.slice(0, offset).split('\n');
-    return starts[block.opening.line + lines.length - 2]! + lines.at(-1)!.length;
-  };
   return { list, toFile };
 }
 

@@ -1,12 +1,11 @@
 // Changes one value of a written case. All other text stays as it is.
-import { isMap, isSeq, stringify, type ParsedNode, type Scalar, type YAMLMap } from 'yaml';
+import { isMap, stringify, type Scalar, type YAMLMap } from 'yaml';
 import { refuse } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
+import { blockAround, endOf, indentAt, lineEndOf, type Edit, type OpenBlock } from './editing.ts';
 import type { Field } from './field.ts';
 import type { Case, Kernel } from './kernel.ts';
-import { outline, type Block } from './markdown.ts';
 import { resolveProject } from './resolve.ts';
-import { parseYaml } from './yaml.ts';
 
 /** A case, where it is, and the project that it is in. */
 export interface CaseIn {
@@ -15,30 +14,18 @@ export interface CaseIn {
   case: Case;
 }
 
-type Edit = [start: number, end: number, text: string];
-
-function blockOf({ project, kernel: { span } }: CaseIn): Block {
-  return outline(span.file, project.get(span.file) as string).blocks.findLast(
-    ({ opening }) => opening.line < span.line,
-  )!;
-}
+const blockOf = ({ project, kernel: { span } }: CaseIn): OpenBlock =>
+  blockAround(project.get(span.file) as string, span);
 
 /** The item of `cases` that it comes from. The one case of a section that lists none has no item. */
-export function itemOf(at: CaseIn): Field | undefined {
+export function itemOf(at: CaseIn, { root } = blockOf(at)): Field | undefined {
   const { line, column } = at.case.span;
-  return parseYaml(blockOf(at), [])
-    .root.at('cases')
+  return root
+    .at('cases')
     .items()
     .find((item) =>
       [item, item.at('name')].some(({ node, span }) => node && span.line === line && span.column === column),
     );
-}
-
-/** Before any comment or line break that follows it. */
-function endOf(text: string, node: ParsedNode): number {
-  const last = (isSeq(node) || isMap(node)) && !node.flow ? node.items.at(-1) : undefined;
-  if (last) return endOf(text, 'key' in last ? (last.value ?? last.key) : last);
-  return text.slice(0, node.range[1]).trimEnd().length;
 }
 
 /** Sets `path` to `value`. Its last key takes the place of any of `rivals`. */
@@ -57,26 +44,17 @@ function editFor(text: string, map: YAMLMap.Parsed, path: string[], value: strin
   if (!last) return [map.range[0], map.range[1], `{ ${written} }`];
   const end = endOf(text, last.value ?? last.key);
   if (map.flow) return [end, end, `, ${written}`];
-  const lineEnd = `${text}\n`.indexOf('\n', end);
-  const indent = map.range[0] - text.lastIndexOf('\n', map.range[0] - 1) - 1;
-  return [lineEnd, lineEnd, `\n${' '.repeat(indent)}${written}`];
+  const lineEnd = lineEndOf(text, last.value ?? last.key);
+  return [lineEnd, lineEnd, `\n${indentAt(text, map.range[0])}${written}`];
 }
 
 /** The same case after the edit, which may have changed its name. */
 function edited(at: CaseIn, edit: (item: Field, text: string) => Edit): CaseIn {
-  const { file } = at.kernel.span;
-  const [whole, block, item] = [at.project.get(file) as string, blockOf(at), itemOf(at)];
+  const block = blockOf(at);
+  const item = itemOf(at, block);
   const stuck = (): never => refuse('binding', 'This case is written in a way that only you can change.', at.case.span);
-  const [start, end, put] = item && isMap(item.node) ? edit(item, block.text) : stuck();
-  // The block's text has `\n` wherever the file has any line ending.
-  const endings = [...whole.matchAll(/\r\n?|\n/g)].slice(block.opening.line - 1);
-  const toFile = (offset: number): number => {
-    const lines = block.text.slice(0, offset).split('\n');
-    const { 0: ending, index } = endings[lines.length - 1]!;
-    return index + ending.length + lines.at(-1)!.length;
-  };
-  const text = whole.slice(0, toFile(start)) + put.replaceAll('\n', endings[0]![0]) + whole.slice(toFile(end));
-  const project = new Map(at.project).set(file, text);
+  const text = block.fileAfter(item && isMap(item.node) ? edit(item, block.text) : stuck());
+  const project = new Map(at.project).set(at.kernel.span.file, text);
   const kernel = resolveProject(project).kernels.find(({ name }) => name === at.kernel.name);
   const now = kernel?.cases.length === at.kernel.cases.length && kernel.cases[at.kernel.cases.indexOf(at.case)];
   return kernel && now && now.problems.length <= at.case.problems.length ? { project, kernel, case: now } : stuck();

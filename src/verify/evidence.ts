@@ -27,8 +27,9 @@ function timeLimitMs(workload: Workload): number {
   return 1000 * Math.round(Math.min(120, 5 + 20e-9 * elementsOf(workload) ** 1.5));
 }
 
-/** Elements that share an address all read as the first of them, to the reference as to the kernel. */
-function seen({ dtype, layout }: Tensor, dense: Uint8Array): Uint8Array {
+/** As a dense buffer holds it. Elements that share an address all read as the first, to the reference as to the kernel. */
+export function inputBytes({ dtype, layout }: Tensor, recipe: Recipe): Uint8Array {
+  const dense = encode(dtype, recipe.make());
   return overlaps(layout) ? gather(dtype, layout, scatter(dtype, layout, dense)) : dense;
 }
 
@@ -80,7 +81,7 @@ export class Evidence {
       new Map(
         this.workload.inputs
           .filter(({ name }) => this.recipes.has(name))
-          .map((input) => [input.name, seen(input, encode(input.dtype, this.recipes.get(input.name)!.make()))]),
+          .map((input) => [input.name, inputBytes(input, this.recipes.get(input.name)!)]),
       );
     inputCache.set(this.inputsKey, this.madeInputs);
     return this.madeInputs;

@@ -10,11 +10,10 @@ import type { Tensor } from '../../plan/workload.ts';
 import { attach, fitOf, type Given } from '../../run/inputs/attach.ts';
 import { chosenIn, isSized, workloadWith, type CaseEdit, type Chosen } from '../../run/inputs/chosen.ts';
 import { knobsOf, turn, type Knob, type Turning } from '../../run/inputs/knobs.ts';
-import { decode, DTYPES, encode } from '../../tensor/dtype.ts';
-import { overlaps } from '../../tensor/layout.ts';
+import { decode, DTYPES } from '../../tensor/dtype.ts';
 import { writeNpy } from '../../tensor/npy.ts';
 import { elementCount } from '../../tensor/shape.ts';
-import { gather, scatter } from '../../tensor/strided.ts';
+import { inputBytes } from '../../verify/evidence.ts';
 import { MAX_DRAWN_ELEMENTS } from '../core/inspect.ts';
 import { declaresUnitRange, outlineOf, singleSelectionOf, type Choice } from '../core/outline.ts';
 import { envelopeOf, type Envelope } from '../heatmap/line.ts';
@@ -103,13 +102,10 @@ export function inputFile(project: Project, choice: Choice, index: number): Outc
     const tensor = workload.inputs[index];
     const recipe = tensor && inputRecipes(workload, project).get(tensor.name);
     if (!recipe) return null;
-    const { dtype, shape, layout, span } = tensor;
+    const { dtype, shape, span } = tensor;
     if (elementCount(shape) > MAX_SAVED_ELEMENTS)
       refuse('binding', `An input of over ${counted(MAX_SAVED_ELEMENTS, 'element')} cannot be saved.`, span);
-    const dense = encode(dtype, recipe.make());
-    // Elements that share an address all read as the first of them.
-    const seen = overlaps(layout) ? gather(dtype, layout, scatter(dtype, layout, dense)) : dense;
-    return writeNpy(dtype, shape, decode(dtype, seen));
+    return writeNpy(dtype, shape, decode(dtype, inputBytes(tensor, recipe)));
   });
 }
 
