@@ -29,7 +29,11 @@ function dispatchText({ plan, dispatch }: Recording): string {
   return plan.dispatches.length > 1 ? ` This is in dispatch ${dispatch}, of \`${label}\`.` : '';
 }
 
-function remedy({ place }: Access, sameGroup: boolean): string {
+function remedy({ place, mode, site }: Access, other: Access, sameGroup: boolean): string {
+  const [here, there] = [site.span, other.site.span];
+  // By place, since each unrolled copy has a site of its own.
+  if (mode === 'update' && other.mode === 'update' && lineOf(here) === lineOf(there) && here.column === there.column)
+    return 'An update is a read and then a write, so one can be lost: use an atomic, such as `atomicAdd` on an `atomic<u32>` or `atomic<i32>`, or give each thread its own element.';
   if (!sameGroup)
     return 'No barrier orders two workgroups: give each its own elements, or use atomics or a second step.';
   return place.memory!.space === 'workgroup'
@@ -88,7 +92,7 @@ export class Findings {
     const message = [
       `${sentence(we!)} ${VERBS[ours.mode]} ${cell} here, and ${they} ${VERBS[theirs.mode]} it at ${where}.`,
       ...(partial ? ['In WGSL, a write to one component of a vector may touch them all.'] : []),
-      remedy(ours, groupOf(touch) === groupOf(other)) + dispatchText(recording),
+      remedy(ours, theirs, groupOf(touch) === groupOf(other)) + dispatchText(recording),
     ].join(' ');
     const related = [
       { ...withoutVia(there), message: `${sentence(they!)} ${VERBS[theirs.mode]} \`${theirs.site.text}\` here.` },

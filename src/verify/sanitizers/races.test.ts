@@ -199,6 +199,12 @@ test('a finding gives both threads and both lines', async () => {
   );
 });
 
+test('an update that races with itself is told to be atomic, and one that races with another to wait', async () => {
+  const advice = async (body) => (await verdicts(kernel('', body, { dtype: 'U32' }))).findings[0].message;
+  expect(await advice('out[lane / 2] += 1;')).toMatch(/^(?!.*Barrier).*use an atomic/);
+  expect(await advice('out[id.x] += 1;\nout[id.x ^ 1] += 1;')).toContain('No `storageBarrier()`');
+});
+
 test('the shadow finds a race just where comparing every pair does', () => {
   const use = fc.record({ lane: fc.nat(2), writes: fc.nat(3).map((n) => n === 0) });
   const groups = fc.array(fc.array(fc.array(use, { maxLength: 4 }), { maxLength: 3 }), { maxLength: 3 });
