@@ -76,6 +76,18 @@ describe('a goal is not met by', () => {
     expect(await judgeLesson(engine, loose, { original })).toMatchObject({ met: false, setAside: ['contract.fkc.md'] });
   });
 
+  // Without a `range`, Check would keep to the written data: all ones in the first, and nothing negative in the second.
+  test.each([
+    ['04-broadcasting', 'x[i] * gain[0] + bias[0]', 'gain[row] + bias[col]'],
+    [
+      '15-generics',
+      'return fold<N>(pack).v[0];',
+      'var m = 0.0; for (var i = 0; i < N; i++) { m = max(m, pack.v[i]); } return m;',
+    ],
+  ])('a mistake that the written data of %s hides', async (name, old, text) => {
+    expect(await lacks(edited(load(name), 'kernel.wgsl', old, text))).toMatch(/^clean unmet mismatch/);
+  });
+
   test('pointing the contract at the solution, and deleting the starter', async () => {
     const original = load('01-map');
     const work = edited(original, 'contract.fkc.md', 'entry_point: kernel', 'entry_point: solution');
