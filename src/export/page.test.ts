@@ -38,6 +38,14 @@ it.each([
   expect(findings).toEqual([expect.stringMatching(finding)]);
 });
 
+it('fails a kernel that writes in the gaps of a strided operand', async () => {
+  const [options] = KINDS['strided, in place'];
+  const html = await page({ ...options, wgsl: each('out_store(i, 2 * x_load(i)); if (i == 77) { out[1] = 0; }') });
+  expect((await examine(html.replace('i == 77', 'i == 0'))).findings).toEqual([
+    'The kernel wrote between the elements of x, at index 1 of its buffer.',
+  ]);
+});
+
 it.each(['F32', 'F16', 'I32', 'U32'])("allows just what Assay's tolerance does, in %s", (dtype) => {
   const size = dtype === 'F16' ? 2 ** 16 : 2 ** 32;
   const valueOf = (bits) => decode(dtype, new Uint8Array(Uint32Array.of(bits).buffer))[0];

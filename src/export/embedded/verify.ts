@@ -86,6 +86,9 @@ async function watch(device: GPUDevice, operand: Operand, exhibit: Exhibit, bloc
   const start = wordsIn(dtype, new ArrayBuffer(bytes));
   const buffer = upload(device, start);
   const extent = places.reduce((most, place) => Math.max(most, place + 1), 0);
+  // They belong to some other tensor, even where the kernel works in place.
+  const gaps = new Uint8Array(extent).fill(1);
+  for (const place of places) gaps[place] = 0;
   const unwritten = new Uint8Array(places.length).fill(Number(role === 'output'));
   const share = (marks: Uint8Array): string =>
     `${marks.reduce((sum, mark) => sum + mark, 0).toLocaleString('en-US')} of ${marks.length.toLocaleString('en-US')} elements of ${name}`;
@@ -99,8 +102,11 @@ async function watch(device: GPUDevice, operand: Operand, exhibit: Exhibit, bloc
       device.queue.writeBuffer(buffer, 0, start);
     },
     async judge() {
-      if (!operand.writable || role === 'consumed') return;
+      if (!operand.writable) return;
       const after = wordsIn(dtype, await download(device, buffer));
+      const stray = gaps.findIndex((gap, at) => gap > 0 && after[at] !== poison);
+      if (stray >= 0) finding ??= `The kernel wrote between the elements of ${name}, at index ${stray} of its buffer.`;
+      if (role === 'consumed') return;
       const wrong = new Uint8Array(places.length);
       for (let i = 0; i < places.length; i++) {
         const got = after[places[i]!]!;

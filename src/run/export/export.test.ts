@@ -32,6 +32,12 @@ it('gives the first right candidate until the cache has a winner, and says which
   expect(fact(cached, 'Choice')).toMatch(/^the tuned winner of 4 candidates/);
 });
 
+it('is of the case that it names, where a sweep has the same name', async () => {
+  const cases = [4, [6, 7]].map((len) => ({ name: 'a', dims: { len } }));
+  const made = await exported({ cases }, { policy: {} });
+  expect([made.case, made.text('wgsl')]).toEqual(['a', expect.stringContaining('const len = 4;')]);
+});
+
 it('exports a called kernel as it was tuned', async () => {
   const part = `\`\`\`fkc
 kernel: part

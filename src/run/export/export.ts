@@ -62,7 +62,8 @@ async function exportNow(bench: Bench, project: Project, options: ExportOptions,
       dtypes: heat.key.dtypes,
     };
     const tuner = new Tuner(bench, (work) => work(), runtime, tuningStore);
-    const report = await tuner.tune(project, { ...options, selection: only }, (one) => (settled = one));
+    // A sweep may share the case's name, and its cases then follow.
+    const report = await tuner.tune(project, { ...options, selection: only }, (one) => (settled ??= one));
     said.push(...report.diagnostics);
   }
   const chosen = await (selection.set ? fixedChoice(heat, verifier) : settledChoice(heat, verifier, settled, said));
