@@ -133,6 +133,8 @@ test('a slider keeps to `where`, and the line follows it while it is dragged', a
   await page.mouse.up();
   expect([...seen].filter((size) => size % 4 !== 0)).toEqual([]);
 
+  // Until the last value is drawn the field may change, which would undo the selection that `fill` types over.
+  await expect.poll(async () => (await outputs.textContent()).includes(`[${await field.inputValue()}]`)).toBe(true);
   await field.fill('13');
   await field.press('Enter');
   await expect(outputs).toContainText('[12]');

@@ -35,6 +35,16 @@ useWorkspace.subscribe((now, before) => {
   useLive.setState(FRESH);
 });
 
+/** Set while a turn itself chooses the case, whose name it may have changed. */
+let renaming = false;
+
+// A value that still waits was meant for the case before, and must not be written into this one.
+useRun.subscribe((now, before) => {
+  if (now.choice === before.choice || renaming) return;
+  pending.clear();
+  useLive.setState({ held: {} });
+});
+
 /** The result to draw: of the text as it is now, and of the variant that was drawn before, if that has come. */
 export function liveRow({ rows, run, phase, outline, choice }: RunState): Row | undefined {
   const { case: name, dtypes } = singleSelectionOf(outline?.kernels ?? [], choice);
@@ -101,7 +111,9 @@ async function apply(turning: Turning): Promise<void> {
   if (!edit.ok || edit.value.files.length === 0) return;
   for (const [path, content] of edit.value.files) writeFile(path, content);
   rename(edit.value.case);
+  renaming = true;
   choose({ case: edit.value.case });
+  renaming = false;
   await verdictOrEnd();
   const row = liveRow(useRun.getState());
   if (row) await draw(row);

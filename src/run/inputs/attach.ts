@@ -12,6 +12,7 @@ import { solveDims } from '../../plan/dims.ts';
 import { checkWhere, type Workload } from '../../plan/workload.ts';
 import { DTYPES } from '../../tensor/dtype.ts';
 import { formOf, levelsOf, type Image } from '../../tensor/image.ts';
+import { overlaps } from '../../tensor/layout.ts';
 import { readNpy, writeNpy } from '../../tensor/npy.ts';
 import { elementCount, formatShape } from '../../tensor/shape.ts';
 import { axisOf } from '../draft/guess.ts';
@@ -120,7 +121,9 @@ export function attach(chosen: Chosen, index: number, given: Given, path: string
     .map(({ name }) => name);
   const item = itemOf(chosen);
   const written = relativePath(file, path);
-  if (item && stale.length === 0 && old.outputs.size === 0 && matesOf(chosen).length === 0) {
+  // Where the case's strides make elements share an address, only the first of them would be kept.
+  const lossy = overlaps(tensor.layout);
+  if (item && !lossy && stale.length === 0 && old.outputs.size === 0 && matesOf(chosen).length === 0) {
     let at: CaseIn = setFile({ ...chosen, project }, tensor.name, written);
     for (const [dim, value] of dims) if (value !== old.dims.get(dim)) at = setNumber(at, dim, value);
     return {
@@ -145,6 +148,7 @@ export function attach(chosen: Chosen, index: number, given: Given, path: string
   };
   const { text, name } = need(addCase(project, kernel.name, copy));
   const notes = [`The case \`${old.name}\` stays as it is.`];
+  if (lossy) notes.push(`Its strides for \`${tensor.name}\` would lose some of this data, so the new case has none.`);
   if (stale.length > 0)
     notes.push(`The data of ${listed(stale)} does not fit the new dims, so random numbers take its place.`);
   return {

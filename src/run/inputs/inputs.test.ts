@@ -99,6 +99,12 @@ test.each([
   expect([name, shape]).toEqual(['a, b', [3, 2]]);
 });
 
+test.each(['[1, 2]', '[0, 1]'])('strides of %s, which would fold the data onto itself, are left behind', (strides) => {
+  const { now, text } = attached(contract(flow(undefined, `, inputs: { x: { strides: ${strides} } }`)));
+  expect(workloadWith(now).inputs[0].layout.strides).toEqual([2, 1]);
+  expect(text).toContain(`strides: ${strides}`);
+});
+
 test('an array is flattened for a vector, and refused where it does not fit', () => {
   expect(attached(contract(flow('cols: 4'), { shape: '[2 * cols]' }))).toMatchObject({ shape: [6], case: 'cols=3' });
   const why = (options, given = ARRAY) => attempt(() => attached(contract(flow(), options), given)).problems[0].message;

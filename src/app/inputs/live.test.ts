@@ -1,0 +1,35 @@
+import { expect, test, vi } from 'vitest';
+import { useRun } from '../runs/store.ts';
+import { turnKnob, useLive } from './live.ts';
+
+const asked = vi.hoisted(() => []);
+
+vi.mock('../runs/runner.ts', () => ({
+  core: () => ({
+    async turnKnob(choice, { value }) {
+      asked.push([choice.case, value]);
+      return { ok: true, value: { files: [['c.fkc.md', String(value)]], case: `len=${value}`, notes: [], value } };
+    },
+  }),
+  choose: (choice) => useRun.setState({ choice, phase: 'running' }),
+}));
+
+const turn = (value) => turnKnob({ name: 'len', value, step: 1, onward: false });
+
+test('a value that waits follows its case through a new name, and never goes into another case', async () => {
+  useRun.setState({ choice: { case: 'len=1' } });
+  turn(2);
+  turn(3);
+  await vi.waitUntil(() => useRun.getState().choice.case === 'len=2');
+  useRun.setState({ phase: 'done' });
+  await vi.waitUntil(() => useRun.getState().choice.case === 'len=3');
+
+  turn(4);
+  useRun.setState({ choice: { case: 'other' }, phase: 'done' });
+  await vi.waitUntil(() => !useLive.getState().turning);
+  expect(asked).toEqual([
+    ['len=1', 2],
+    ['len=2', 3],
+  ]);
+  expect(useLive.getState().held).toEqual({});
+});
