@@ -93,5 +93,7 @@ test('a stranger’s project is recorded unasked only if it is light', async () 
   expect(await stranger({})).toMatchObject({ consent: null, outcome: { value: { trace: { phases: 1 } } } });
   expect(await stranger({ len: 70_000 })).toMatchObject({ outcome: { value: null } });
   expect((await stranger({ len: 70_000 })).consent).toContain('70,000 threads');
+  const busy = await stranger({ wgsl: main('for (var i = 0u; i < 40000; i++) { _ = x[lane]; }'), len: 4 });
+  expect(busy).toMatchObject({ consent: 'Its threads make 160,000 accesses.', outcome: { value: null } });
   expect((await stranger({ loop_limit: 10_000_000 })).consent).toContain('loop_limit');
 });

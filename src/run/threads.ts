@@ -22,6 +22,8 @@ import { allowanceFor } from './verifier.ts';
 const MAX_CELLS = 2 ** 22;
 /** What a stranger's project may have recorded without a click: threads up to the dispatch, and probes in its shader. */
 const UNASKED = { threads: 2 ** 16, probes: 200 };
+/** What may be shown of it without a click. The page itself goes through a trace, and is frozen meanwhile. */
+const UNASKED_SHOWN = { accesses: 2 ** 17, bytes: 2 ** 21 };
 
 export interface ThreadsRequest extends Partial<Aim> {
   /** Names one variant, case and key. */
@@ -47,6 +49,12 @@ function burdenOf(plan: Plan, dispatch: number): string | null {
   if (threads > UNASKED.threads) return `It launches ${formatNumber(threads)} threads.`;
   const probes = plan.shaders[plan.dispatches[dispatch]!.shader]!.audit?.size ?? 0;
   return probes > UNASKED.probes ? 'Its kernel has many accesses, and may take long to compile.' : null;
+}
+
+function bulkOf({ accesses: { site }, sites }: Trace): string | null {
+  if (site.length > UNASKED_SHOWN.accesses) return `Its threads make ${formatNumber(site.length)} accesses.`;
+  const bytes = site.reduce((sum, id) => sum + sites[id]!.size, 0);
+  return bytes > UNASKED_SHOWN.bytes ? `Its threads move ${formatNumber(bytes)} bytes.` : null;
 }
 
 function checkCells({ buffers }: Plan): void {
@@ -87,6 +95,7 @@ export async function recordThreads(
       const allowance = allowanceFor(device, plan, { live, signal });
       if (live) allowance.advice = 'If it does, press Record to give them longer.';
       const trace = await traceOf(device, plan, contents, allowance, { dispatch: chosen.index, workgroup });
+      if (!trusted && (report.consent = bulkOf(trace))) return null;
       return { trace, costs: costsOf(trace) };
     });
   });

@@ -64,7 +64,10 @@ class History {
   }
 }
 
-function followBack(trace: Trace, group: TracedGroup, writes: number[], footprint: Footprint): void {
+/** By the site of a store, and made when first needed: its `fresh` and its `kept`, as a flag for each site. */
+type Feeds = Map<number, Uint8Array[]>;
+
+function followBack(trace: Trace, group: TracedGroup, writes: number[], footprint: Footprint, feeds: Feeds): void {
   const { accesses, sites, arrays } = trace;
   const history = new History(trace, group);
   /** By thread and site: the latest store whose `kept` reads are all taken. */
@@ -77,18 +80,28 @@ function followBack(trace: Trace, group: TracedGroup, writes: number[], footprin
     const key = accesses.thread[store]! * sites.length + id;
     const floor = kept.length > 0 ? (swept.get(key) ?? -1) : Infinity;
     if (kept.length > 0) swept.set(key, Math.max(floor, store));
+    const flags = (ids: number[]): Uint8Array =>
+      ids.reduce((all, id) => all.fill(1, id, id + 1), new Uint8Array(sites.length));
+    if (!feeds.has(id)) feeds.set(id, [flags(fresh), flags(kept)]);
+    const [isFresh, isKept] = feeds.get(id)!;
     let recent = fresh.length > 0;
     for (let at = history.before(store); at >= 0 && (recent || at >= floor); at = history.before(at)) {
       const site = accesses.site[at]!;
       recent &&= site !== id;
-      if (kept.includes(site) || (recent && fresh.includes(site))) take(at);
+      if (isKept![site] || (recent && isFresh![site])) take(at);
     }
   }
 
   const stores = new Set<number>();
-  const taking = (mark: 'read' | 'through') => (read: number) => {
-    footprint.markCells(read, mark);
-    for (const store of history.seenBy(read)) stores.add(store);
+  const taking = (mark: 'read' | 'through') => {
+    // Many stores may depend on one read.
+    const taken = new Uint8Array(group.to - group.from);
+    return (read: number): void => {
+      if (taken[read - group.from]) return;
+      taken[read - group.from] = 1;
+      footprint.markCells(read, mark);
+      for (const store of history.seenBy(read)) stores.add(store);
+    };
   };
   const [direct, through] = [taking('read'), taking('through')];
   for (const write of writes) {
@@ -110,6 +123,7 @@ export function provenanceOf(trace: Trace, { array, address, group }: Cell, phas
   const footprint = new Footprint(trace, phase);
   const stored = arrays[array]!.space === 'storage';
   const all: number[] = [];
+  const feeds: Feeds = new Map();
   for (const one of stored ? groups : [groups[group]!]) {
     const writes = new Map<number, number>();
     for (let at = one.from; at < one.to; at++) {
@@ -123,7 +137,7 @@ export function provenanceOf(trace: Trace, { array, address, group }: Cell, phas
       footprint.threads.add(accesses.thread[at]!, 'write');
       if (footprint.shows(at)) footprint.arrays[array]!.add(address, 'write');
     }
-    if (writes.size > 0) followBack(trace, one, [...writes.values()], footprint);
+    if (writes.size > 0) followBack(trace, one, [...writes.values()], footprint, feeds);
     all.push(...writes.values());
   }
   return { writes: all, footprint };
