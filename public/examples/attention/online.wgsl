@@ -21,7 +21,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   for (var key = 0u; key < seq; key++) {
     let at = (id.y * seq + key) * D;
     var score = 0.0;
-    @unroll for (var d = 0; d < D; d++) { score += dot(query[d], k[at + d]); }
+    @unroll for (var d = 0; d < D; d++) {
+      score += dot(query[d], k[at + d]);
+    }
     let higher = max(top, score);
     let fade = exp(top - higher);
     let weight = exp(score - higher);

@@ -12,7 +12,9 @@ fn left(query: u32, i: u32) -> mat4x4f {
 
 fn right(head: u32, i: u32, col: u32) -> mat4x4f {
   let at = (head * seq + 4 * col) * K + i;
-  return transpose(mat4x4f(k[at], k[at + K], k[at + 2 * K], k[at + 3 * K]));
+  return transpose(
+    mat4x4f(k[at], k[at + K], k[at + 2 * K], k[at + 3 * K]),
+  );
 }
 
 fn finish(query: u32, col: u32, sum: vec4f) {

@@ -34,7 +34,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
       var weights: array<mat4x4f, BN>;
       @unroll for (var j = 0; j < BN; j++) {
         let at = 4 * (tap * C + c) * N + min(col + j, N - 1);
-        weights[j] = mat4x4f(w[at], w[at + N], w[at + 2 * N], w[at + 3 * N]);
+        weights[j] =
+          mat4x4f(w[at], w[at + N], w[at + 2 * N], w[at + 3 * N]);
       }
       @unroll for (var r = 0; r < BM; r++) {
         var pixels: mat4x4f;

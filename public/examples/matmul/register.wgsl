@@ -12,7 +12,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   var block: Block<TM, TN>;
   for (var p = 0; p < k; p++) {
     var right: array<f32, TN>;
-    @unroll for (var j = 0; j < TN; j++) { right[j] = b_load(p, col + j); }
+    @unroll for (var j = 0; j < TN; j++) {
+      right[j] = b_load(p, col + j);
+    }
     @unroll for (var i = 0; i < TM; i++) {
       let left = a_load(row + i, p);
       @unroll for (var j = 0; j < TN; j++) {

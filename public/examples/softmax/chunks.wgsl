@@ -21,9 +21,13 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let higher = max(max(tops.x, tops.y), max(tops.z, tops.w));
     sums *= exp(top - higher);
     top = higher;
-    @unroll for (var j = 0; j < CHUNK; j++) { sums += exp(chunk[j] - top); }
+    @unroll for (var j = 0; j < CHUNK; j++) {
+      sums += exp(chunk[j] - top);
+    }
   }
 
   let scale = 1 / dot(sums, vec4f(1));
-  for (var i = row; i < row + COLS; i++) { y[i] = exp(x[i] - top) * scale; }
+  for (var i = row; i < row + COLS; i++) {
+    y[i] = exp(x[i] - top) * scale;
+  }
 }

@@ -4,8 +4,9 @@ import { examples } from 'virtual:projects';
 import { causeOf, notify } from '../notices/store.ts';
 import { Menu, MenuItem, MenuRule } from '../ui/Menu.tsx';
 import { open } from '../workspace/open.ts';
+import type { GalleryDialog } from './GalleryDialog.tsx';
 
-type Loaded = typeof import('./GalleryDialog.tsx');
+type Loaded = { GalleryDialog: typeof GalleryDialog };
 
 export function ExamplesMenu(): JSX.Element {
   const [loaded, setLoaded] = useState<Loaded | null>(null);

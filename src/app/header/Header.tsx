@@ -1,6 +1,7 @@
 import './header.css';
 import { Moon, Sun } from 'lucide-react';
 import type { JSX } from 'react';
+import { lessons } from 'virtual:projects';
 import { ExportButton } from '../export/ExportButton.tsx';
 import { ExamplesMenu } from '../gallery/ExamplesMenu.tsx';
 import { LessonsMenu } from '../lessons/LessonsMenu.tsx';
@@ -35,7 +36,7 @@ export function Header(): JSX.Element {
             <title>{`${title} · Assay`}</title>
             <b>{title}</b>{' '}
             <span className="muted">
-              {ORIGINS[origin]}
+              {origin === 'example' && lessons.some((lesson) => lesson.title === title) ? 'lesson' : ORIGINS[origin]}
               {saved && ', edited'}
             </span>
           </>

@@ -1,4 +1,4 @@
-import { CircleX, TriangleAlert } from 'lucide-react';
+import { CircleX, Info, TriangleAlert } from 'lucide-react';
 import type { JSX, ReactNode } from 'react';
 import { isError, type Diagnostic } from '../../base/diagnostic.ts';
 import { Message } from '../ui/Message.tsx';
@@ -21,6 +21,8 @@ export function ProblemList({ problems, extra }: Props): JSX.Element | null {
         <li key={index}>
           {isError(problem) ? (
             <CircleX className="bad" role="img" aria-label="Error" />
+          ) : problem.code === 'not-eligible' ? (
+            <Info className="muted" role="img" aria-label="Note" />
           ) : (
             <TriangleAlert className="warn" role="img" aria-label="Warning" />
           )}
