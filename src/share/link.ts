@@ -1,6 +1,7 @@
 // A link is BASE#assay=VERSION.LENGTH.DATA.CHECKSUM (see docs/links.md). The length tells a link that was cut off
 // from one that was altered, and says where it ends. The checksum comes last because it is hexadecimal: chat programs
 // leave a final `-` or `_` out of a link.
+import { concatBytes } from '@noble/hashes/utils.js';
 import { deflateSync, Inflate } from 'fflate';
 import { fromUint8Array, toUint8Array } from 'js-base64';
 import { formatNumber } from '../base/count.ts';
@@ -8,7 +9,7 @@ import { digest } from '../base/digest.ts';
 import type { Project } from '../base/project.ts';
 import type { Extras } from './extras.ts';
 import { mebibytes } from './listing.ts';
-import { concatenate, MAX_PAYLOAD_BYTES, pack, payloadProblem, unpack, type Unpacked } from './payload.ts';
+import { MAX_PAYLOAD_BYTES, pack, payloadProblem, unpack, type Unpacked } from './payload.ts';
 
 const VERSION = 1;
 const CHECKSUM_LENGTH = 8;
@@ -64,7 +65,7 @@ function inflateCapped(compressed: Uint8Array): Uint8Array | undefined {
     inflate.push(compressed.subarray(at, at + INFLATE_STEP), at + INFLATE_STEP >= compressed.length);
     if (size > MAX_PAYLOAD_BYTES) return undefined;
   }
-  return concatenate(parts);
+  return concatBytes(...parts);
 }
 
 function refused(message: string): Unpacked {

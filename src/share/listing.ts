@@ -11,7 +11,8 @@ export function mebibytes(bytes: number): string {
   return `${Math.ceil((10 * bytes) / 2 ** 20) / 10} MiB`;
 }
 
-function quoted(path: string): string {
+/** Cut short, since a stranger's name may be of any length. */
+export function quoted(path: string): string {
   return `\`${path.length > 80 ? `${path.slice(0, 80)}…` : path}\``;
 }
 

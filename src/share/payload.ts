@@ -1,4 +1,5 @@
 // What a link holds once inflated: one line of JSON with the list of files and the extras, then each file's bytes.
+import { concatBytes } from '@noble/hashes/utils.js';
 import * as z from 'zod/mini';
 import { contentOf, type Project } from '../base/project.ts';
 import { soundExtras, type Extras } from './extras.ts';
@@ -19,20 +20,6 @@ const Manifest = z.object({
 });
 const ManifestEntry = z.object({ path: z.string(), size: z.int().check(z.gte(0)) });
 
-export function concatenate(parts: Uint8Array[]): Uint8Array {
-  const whole = new Uint8Array(sizeOf(parts));
-  let at = 0;
-  for (const part of parts) {
-    whole.set(part, at);
-    at += part.length;
-  }
-  return whole;
-}
-
-function sizeOf(parts: Uint8Array[]): number {
-  return parts.reduce((sum, part) => sum + part.length, 0);
-}
-
 function layOut(project: Project, extras: Extras): { files: Entry[]; parts: Uint8Array[] } {
   const encoder = new TextEncoder();
   const bodies = [...project.values()].map((body) => (typeof body === 'string' ? encoder.encode(body) : body));
@@ -41,13 +28,13 @@ function layOut(project: Project, extras: Extras): { files: Entry[]; parts: Uint
 }
 
 export function pack(project: Project, extras: Extras): Uint8Array {
-  return concatenate(layOut(project, extras).parts);
+  return concatBytes(...layOut(project, extras).parts);
 }
 
 /** Why a reader would refuse this project's payload: a clause for a message. */
 export function payloadProblem(project: Project, extras: Extras): string | undefined {
   const { files, parts } = layOut(project, extras);
-  const size = sizeOf(parts);
+  const size = parts.reduce((sum, part) => sum + part.length, 0);
   if (size > MAX_PAYLOAD_BYTES) {
     return `its files take ${mebibytes(size)}, and a link may hold ${mebibytes(MAX_PAYLOAD_BYTES)}`;
   }

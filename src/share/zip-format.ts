@@ -2,7 +2,7 @@
 // and goes on inflating past it. A damaged zip would open as wrong data, and a bomb would hold the page for minutes.
 import { Inflate, strFromU8, ZipPassThrough } from 'fflate';
 import { formatNumber } from '../base/count.ts';
-import type { Entry } from './listing.ts';
+import { quoted, type Entry } from './listing.ts';
 
 /** Its message is a clause about the zip. */
 export class BadZip extends Error {}
@@ -28,11 +28,6 @@ const STEP = 2 ** 14;
 const MAX_IDLE_STEPS = 16;
 /** Bytes read and written between pauses, in which the page can draw. */
 const BURST = 2 ** 22;
-
-/** A name in a zip may be 65,535 bytes long. */
-export function quoted(path: string): string {
-  return `\`${path.replace(/^(.{80}).+/s, '$1…')}\``;
-}
 
 /** A little-endian number. */
 function field(zip: Uint8Array, at: number, bytes: number): number {

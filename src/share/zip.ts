@@ -1,8 +1,8 @@
 // A project as a zip file. A zip is a stranger's input: its directory is judged whole before anything is inflated.
 import { zipSync, type Zippable } from 'fflate';
 import { contentOf, kindOf, pathProblem, type FileContent, type Project } from '../base/project.ts';
-import { listingProblem, mebibytes } from './listing.ts';
-import { BadZip, extract, quoted, readDirectory, type Member } from './zip-format.ts';
+import { listingProblem, mebibytes, quoted } from './listing.ts';
+import { BadZip, extract, readDirectory, type Member } from './zip-format.ts';
 
 export type Unzipped = { ok: true; project: Project; leftOut: string[] } | { ok: false; problem: string };
 

@@ -1,5 +1,5 @@
 import { counted } from '../../base/count.ts';
-import { quoted } from '../../share/zip-format.ts';
+import { quoted } from '../../share/listing.ts';
 import { decodeZip, encodeZip, zipSizeProblem } from '../../share/zip.ts';
 import { dismiss } from '../notices/store.ts';
 import { saveFile } from '../ui/save.ts';
