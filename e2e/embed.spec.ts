@@ -6,6 +6,7 @@ import { encodeLink } from '../src/share/link.ts';
 import { App, expect, linkTo, test as base } from './app.ts';
 import { expectAccessible, rivals } from './frame.ts';
 import { doubling } from './projects.ts';
+import { expectStored, onStore } from './stored.ts';
 
 /** Serves a post on another site than the app's, which is at 127.0.0.1, and resolves to its address. */
 const test = base.extend<{ publish: (html: string) => string }>({
@@ -66,19 +67,9 @@ test('the snippet runs on another site with storage blocked, and its edits open 
 });
 
 test('an embed neither opens nor changes saved work', async ({ app, page, context, baseURL, publish }) => {
-  const stored = () =>
-    page.evaluate(async () => {
-      const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
-      const database = await result(indexedDB.open('assay'));
-      const files =
-        database.objectStoreNames.contains('files') &&
-        (await result(database.transaction('files').objectStore('files').getAll()));
-      database.close();
-      return JSON.stringify([files, { ...localStorage }]);
-    });
   await app.open(doubling());
   await app.append('// mine');
-  await expect.poll(stored).toContain('// mine');
+  await expectStored(page, '// mine');
 
   const embed = new App(await context.newPage());
   await embed.page.goto('./?embed');
@@ -95,7 +86,8 @@ test('an embed neither opens nor changes saved work', async ({ app, page, contex
   await embed.page.reload();
   await expect(embed.text).toContainText('@compute');
   await expect(embed.text).not.toContainText('// theirs');
-  expect(await stored()).not.toMatch(/theirs|Embedded/);
+  const stored = [await onStore(page, 'getAll()', 'files'), await page.evaluate('({ ...localStorage })')];
+  expect(JSON.stringify(stored)).not.toMatch(/theirs|Embedded/);
 
   await page.goto(publish(`<iframe src="${baseURL}${linkTo(doubling())}"></iframe>`));
   await expect(page.frameLocator('iframe').getByRole('button', { name: 'Open in Assay' })).toBeVisible();

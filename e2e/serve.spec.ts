@@ -4,6 +4,7 @@ import { startServer } from '../src/cli/server.ts';
 import { test as base, expect, linkTo } from './app.ts';
 import { expectAccessible } from './frame.ts';
 import { doubling } from './projects.ts';
+import { expectStored } from './stored.ts';
 
 const KERNEL = doubling()['kernel.wgsl'];
 const windows = (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`;
@@ -85,6 +86,7 @@ test('edits outlast the server, and a file that both sides changed loses neither
   await app.append('// page');
   await expect(app.alert).toContainText('assay serve has stopped');
   await disk.expectState('away');
+  await expectStored(page, 'kernel.wgsl', 'snapshots');
   disk.save('kernel.wgsl', `${KERNEL}// disk`);
   await disk.start();
   await disk.expectState('conflict');

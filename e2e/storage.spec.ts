@@ -3,23 +3,7 @@ import { strToU8, unzipSync, zipSync } from 'fflate';
 import { App, expect, test } from './app.ts';
 import { expectAccessible } from './frame.ts';
 import { doubling } from './projects.ts';
-
-/** Runs `request` on one of the app's stores, as another version of the app would. */
-function onStore(page, request: string, store = 'heads') {
-  return page.evaluate(`new Promise((resolve) => {
-    indexedDB.open('assay').onsuccess = ({ target: { result } }) => {
-      const transaction = result.transaction('${store}', 'readwrite');
-      const request = transaction.objectStore('${store}').${request};
-      transaction.oncomplete = () => (result.close(), resolve(request.result));
-    };
-  })`);
-}
-
-async function expectSaved(page, count: number) {
-  // Opening the database before the app has would create it, empty.
-  await expect.poll(() => page.evaluate('indexedDB.databases()')).toHaveLength(1);
-  await expect.poll(() => onStore(page, 'count()')).toBe(count);
-}
+import { expectSaved, expectStored, onStore } from './stored.ts';
 
 test('text survives a reload right after a keystroke', async ({ app, page }) => {
   await app.open(doubling());
@@ -181,7 +165,7 @@ test('a zip opens as a project that waits for Run, a bad one is refused, and wor
 test('two tabs on one project each keep their text', async ({ app, page, context }) => {
   await app.open(doubling());
   await app.append('// both');
-  await expectSaved(page, 1);
+  await expectStored(page, '// both');
   const other = new App(await context.newPage());
   await other.page.goto('./');
   await other.append(' second');
@@ -203,8 +187,9 @@ test('in a full store history gives way first; then it is said aloud, and edits 
 }) => {
   await app.open(doubling());
   await app.append('// mine');
-  await expectSaved(page, 1);
-  await expect.poll(() => onStore(page, 'count()', 'snapshots')).toBeGreaterThan(0);
+  await expectStored(page, '// mine');
+  const snapshots = () => onStore(page, 'count()', 'snapshots');
+  await expect.poll(snapshots).toBeGreaterThan(0);
   // Full until a snapshot is dropped.
   await page.evaluate(`{
     const stores = IDBObjectStore.prototype, { put, delete: remove } = stores;
@@ -215,9 +200,16 @@ test('in a full store history gives way first; then it is said aloud, and edits 
     };
     void fill();
   }`);
-  await app.append(' still');
+  // No dropping would make room for this.
+  const chooser = page.waitForEvent('filechooser');
+  await app.button(/^Add files/).click();
+  await (await chooser).setFiles({ name: 'big.js', mimeType: 'text/plain', buffer: Buffer.from('//\n'.repeat(5000)) });
+  await expect(app.alert.filter({ hasText: 'not being saved' })).toBeVisible();
+  expect(await snapshots()).toBeGreaterThan(0);
+  await app.button('Delete file').click();
   await expect(page.getByText('old versions were dropped')).toBeVisible();
-  await expect.poll(async () => JSON.stringify(await onStore(page, 'getAll()', 'files'))).toContain('// mine still');
+  await app.append(' still');
+  await expectStored(page, '// mine still');
 
   await page.evaluate('window.forGood = true; void fill()');
   await app.append(' more');
@@ -239,7 +231,7 @@ test('with storage blocked the app says so, and works', async ({ app, page }) =>
 test('stored data that cannot be read is left as it is', async ({ app, page }) => {
   await app.open(doubling());
   await app.append('// mine');
-  await expectSaved(page, 1);
+  await expectStored(page, '// mine');
   const [{ id }] = await onStore(page, 'getAll()');
   const later = { id, version: 99 };
   await onStore(page, `put(${JSON.stringify(later)})`);

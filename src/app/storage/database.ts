@@ -5,7 +5,7 @@ import type { FileContent, Project } from '../../base/project.ts';
 import { notify } from '../notices/store.ts';
 import { deltaOf, NO_FILES } from '../workspace/delta.ts';
 import { dropSnapshots, shedHistory, snapshotsIn } from './history.ts';
-import { keysOf, type Keys } from './keys.ts';
+import { asFile, keysOf, type Keys } from './keys.ts';
 import { FILE, HEAD, newId, type Head, type Save, type Stamp } from './schema.ts';
 import { allOf, getBlob, putBlob, reading, release, writing, type Writing } from './stores.ts';
 
@@ -29,7 +29,7 @@ export function readWork(id: string): Promise<{ head: Head; project: Project } |
     for (const file of files) {
       const content = 'blob' in file ? await getBlob(transaction, file.blob) : file.content;
       if (content === undefined) return null;
-      project.set(file.path, content);
+      project.set(file.path, asFile(file.path, content));
     }
     return { head, project };
   });
@@ -74,6 +74,14 @@ async function putWork(transaction: Writing, save: Save, keys: Keys): Promise<st
   return id;
 }
 
+/** About how many bytes a save adds. Text takes the place of its old self, and data lies beside it. */
+function growthOf({ project, parent }: Save): number {
+  return [...project].reduce((sum, [path, content]) => {
+    const old = parent?.project.get(path);
+    return sum + content.length - (old === content || typeof old === 'string' ? old.length : 0);
+  }, 0);
+}
+
 /** Resolves to the id that the save went under. Making the same save twice does no harm. */
 export async function writeWork(save: Save): Promise<string> {
   const keys = await keysOf([...save.project].filter(([, content]) => typeof content !== 'string'));
@@ -82,7 +90,7 @@ export async function writeWork(save: Save): Promise<string> {
       return await writing((transaction) => putWork(transaction, save, keys));
     } catch (thrown) {
       const isFull = thrown instanceof DOMException && thrown.name === 'QuotaExceededError';
-      if (!isFull || !(await shedHistory())) throw thrown;
+      if (!isFull || !(await shedHistory(growthOf(save)))) throw thrown;
       const text = 'This browser’s storage is full, so old versions were dropped from History to make room.';
       notify({ topic: 'shed', tone: 'info', text });
     }

@@ -13,6 +13,19 @@ const SAVE_MS = 600;
 /** Drafts with edits that the database lacks. They stay here while it fails, so the visitor can still reach them. */
 export const unsaved = new Set<Draft>();
 
+function explain(thrown: unknown): string {
+  const escape = 'Download a zip from Your work, or use Share';
+  return thrown instanceof DOMException && thrown.name === 'VersionError'
+    ? `a newer Assay has updated this browser’s storage. ${escape}, to be safe. Then reload.`
+    : `this browser’s storage is full or blocked (${causeOf(thrown)}). ${escape}, before you close the tab.`;
+}
+
+export function reportCopy(): void {
+  const text =
+    'Another tab changed this project, so your edits here are saved as a copy. Both are in the Your work menu.';
+  notify({ topic: 'copy', tone: 'info', text });
+}
+
 /** What takes the edits to the project on screen. */
 export interface Keeper {
   /** Names its history. */
@@ -81,10 +94,11 @@ export class Draft implements Keeper {
 
   /** Deletes the saved work, or throws. A later change saves it again, with its history. */
   discard(): Promise<void> {
-    const wasUnsaved = unsaved.has(this);
+    // What a served folder owed is on its disk now. Saved again, it would come back as a conflict.
+    const isWanted = unsaved.has(this) && !this.work.owed;
     this.#settle();
     const deleted = this.#queue.then(() => this.#delete());
-    this.#queue = deleted.catch(() => void (wasUnsaved && this.change(this.work)));
+    this.#queue = deleted.catch(() => void (isWanted && this.change(this.work)));
     return deleted;
   }
 
@@ -119,10 +133,7 @@ export class Draft implements Keeper {
     } catch (thrown) {
       if (this.#failed || !unsaved.has(this)) return;
       this.#failed = true;
-      const text =
-        `Your edits are not being saved: this browser’s storage is full or blocked (${causeOf(thrown)}). ` +
-        'Download a zip from Your work, or use Share, before you close the tab.';
-      notify({ topic: 'storage', tone: 'error', text });
+      notify({ topic: 'storage', tone: 'error', text: `Your edits are not being saved: ${explain(thrown)}` });
     }
   }
 
@@ -136,8 +147,6 @@ export class Draft implements Keeper {
   #move(id: string): void {
     this.id = id;
     this.onMove?.();
-    const text =
-      'Another tab changed this project, so your edits here are saved as a copy. Both are in the Your work menu.';
-    notify({ topic: 'copy', tone: 'info', text });
+    reportCopy();
   }
 }

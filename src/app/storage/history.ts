@@ -1,6 +1,6 @@
 // Earlier states of a piece of work. Snapshots are only added and dropped, so tabs cannot overwrite each other's.
 import type { FileContent, Project } from '../../base/project.ts';
-import { keysOf, type Keys } from './keys.ts';
+import { asFile, keysOf, type Keys } from './keys.ts';
 import { SNAPSHOT, type Snapshot, type Version } from './schema.ts';
 import { allOf, getBlob, putBlob, reading, release, writing, type Reading, type Writing } from './stores.ts';
 import { surplus } from './thinning.ts';
@@ -77,15 +77,22 @@ export async function readVersions(snapshots: Snapshot[], present: Project): Pro
   });
   return snapshots.map(({ at, files }) => ({
     at,
-    project: new Map(files.map(({ path, blob }) => [path, contents.get(blob)!])),
+    project: new Map(files.map(({ path, blob }) => [path, asFile(path, contents.get(blob)!)])),
   }));
 }
 
-/** Drops the older half of all snapshots, of every project. Resolves to false if there were none. */
-export function shedHistory(): Promise<boolean> {
+/**
+ * Drops the older half of all snapshots, of every project. Resolves to false, with none dropped, where all of them
+ * would not free `wanted` bytes: one file that is too large must not cost every project its history.
+ */
+export function shedHistory(wanted: number): Promise<boolean> {
   return writing(async (transaction) => {
     const all = await snapshotsIn(transaction);
+    const inUse = transaction.objectStore('files').index('blob');
+    const sizes = new Map(all.flatMap(({ files }) => files.map(({ blob, size }) => [blob, size] as const)));
+    const freed = await Promise.all([...sizes].map(async ([blob, size]) => ((await inUse.getKey(blob)) ? 0 : size)));
+    if (all.length === 0 || freed.reduce((sum, size) => sum + size, 0) < wanted) return false;
     await dropSnapshots(transaction, all.slice(0, Math.ceil(all.length / 2)));
-    return all.length > 0;
+    return true;
   });
 }

@@ -12,11 +12,11 @@ const PREFIX = 'assay.unsaved.';
 const ROOM = 5 * 2 ** 20;
 
 export function encodeEntry({ head, project, parent }: Save): string {
+  let size = 0;
   const files = [...project].map(([path, content]) => {
-    if (typeof content === 'string') return [path, content];
-    if (parent?.project.get(path) === content) return [path, null];
-    if (content.length > ROOM) throw new Error(`\`${path}\` is too large`);
-    return [path, { base64: fromUint8Array(content) }];
+    if (typeof content !== 'string' && parent?.project.get(path) === content) return [path, null];
+    if ((size += content.length) > ROOM) throw new Error('the project is too large');
+    return [path, typeof content === 'string' ? content : { base64: fromUint8Array(content) }];
   });
   return JSON.stringify({ head, parent: parent?.stamp ?? null, files });
 }

@@ -1,7 +1,7 @@
 // Content is stored once, under its SHA-256, however many projects and snapshots hold it.
 import { bytesToHex } from '@noble/hashes/utils.js';
 import { digest } from '../../base/digest.ts';
-import type { FileContent, Project } from '../../base/project.ts';
+import { contentOf, kindOf, type FileContent, type Project } from '../../base/project.ts';
 
 /** The key of each file of a project, by path. */
 export type Keys = ReadonlyMap<string, string>;
@@ -12,6 +12,12 @@ const ofData = new WeakMap<Uint8Array, string>();
 export function knownAs<Content extends FileContent>(key: string, content: Content): Content {
   if (typeof content !== 'string') ofData.set(content, key);
   return content;
+}
+
+/** Text and data of the same bytes, such as two empty files, share a key. The path says which is meant. */
+export function asFile(path: string, content: FileContent): FileContent {
+  if (typeof content !== 'string') return contentOf(path, content);
+  return kindOf(path) === 'data' ? new TextEncoder().encode(content) : content;
 }
 
 /** What `digest` gives, but without holding up the page. Pages served over plain HTTP lack `crypto.subtle`. */

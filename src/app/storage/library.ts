@@ -1,7 +1,7 @@
 // The visitor's work as a whole: what the database holds, and the edits that it does not hold yet.
 import { causeOf, notify } from '../notices/store.ts';
 import { readHeads, readWork } from './database.ts';
-import { Draft, unsaved } from './draft.ts';
+import { Draft, reportCopy, unsaved } from './draft.ts';
 import { entryKeys, finishEntry } from './journal.ts';
 import type { Head } from './schema.ts';
 
@@ -47,7 +47,9 @@ export async function recoverWork(): Promise<Map<string, string>> {
         if (thrown instanceof DOMException) throw thrown;
         reportUnreadable();
       });
-      if (ids) moved.set(...ids);
+      if (!ids) continue;
+      moved.set(...ids);
+      if (ids[0] !== ids[1]) reportCopy();
     }
   } catch (thrown) {
     reportBlocked(thrown);

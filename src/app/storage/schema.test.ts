@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { DEFAULT_POLICY } from '../../tune/policy.ts';
 import { policyOf } from '../core/policy.ts';
 import { decodeEntry, encodeEntry } from './journal.ts';
-import { keyOf } from './keys.ts';
+import { asFile, keyOf } from './keys.ts';
 import { FILE, HEAD, SNAPSHOT, STORED_POLICY } from './schema.ts';
 
 // Frozen: visitors' browsers hold data like this. Add a sample for each new version, and change none.
@@ -51,6 +51,12 @@ test('reads version 2, and keys content as it did', async () => {
   expect([await keyOf('abc'), await keyOf(new Uint8Array([97, 98, 99]))]).toEqual([KEY, KEY]);
 });
 
+test('text and data that share a key each come back as their own kind', () => {
+  for (const stored of ['µ', new Uint8Array([0xc2, 0xb5])]) {
+    expect([asFile('a.wgsl', stored), asFile('a.npy', stored)]).toEqual(['µ', new Uint8Array([0xc2, 0xb5])]);
+  }
+});
+
 test('reads version 1', () => {
   expect(HEAD.parse(HEAD_1)).toEqual(HEAD_1);
   expect(FILES_1.map((file) => FILE.parse(file))).toEqual(FILES_1);
@@ -70,6 +76,7 @@ test('the journal holds all text, and only the data that the database lacks', ()
   const project = new Map(stored).set('b.npy', new Uint8Array([147, 78]));
   const parent = { stamp: { writer: '3v7hs2c4', serial: 9 }, project: stored };
   expect(encodeEntry({ head: HEAD_1, project, parent })).toBe(ENTRY_1);
+  expect(() => encodeEntry({ head: HEAD_1, project: project.set('c.js', 'x'.repeat(6e6)), parent })).toThrow('large');
 });
 
 test('refuses a later version', () => {

@@ -35,9 +35,15 @@ test('counts a large file once, however many snapshots hold it', () => {
 test('a snapshot is due after a minute, or before a loss', () => {
   const before = new Map(Object.entries({ a: 'x'.repeat(1000), b: 'short', data: new Uint8Array(1) }));
   const due = (path, content, since = 1000) => isDue(before, new Map(before).set(path, content), since);
-  expect([due('a', 'x'.repeat(990)), due('new', ''), due('b', 'longer')]).toEqual([false, false, false]);
-  expect([due('b', 'longer', MINUTE), due('a', 'x'.repeat(700)), due('b', ''), due('b', undefined)]).not.toContain(
+  expect([due('a', 'x'.repeat(990)), due('new', ''), due('b', 'shorter')]).toEqual([false, false, false]);
+  expect([due('b', 'shorter', MINUTE), due('a', 'x'.repeat(700)), due('b', ''), due('b', undefined)]).not.toContain(
     false,
   );
   expect(due('data', new Uint8Array(1))).toBe(true);
+});
+
+test('a paste over a whole file is a loss, and typing at both its ends is not', () => {
+  const lines = (word) => Array.from({ length: 20 }, (_, i) => `let ${word}${i} = ${i};\n`).join('');
+  const due = (text) => isDue(new Map([['a', lines('mine')]]), new Map([['a', text]]), 1000);
+  expect([due(lines('pasted')), due(`x${lines('mine')}x`)]).toEqual([true, false]);
 });

@@ -17,8 +17,20 @@ const PERIODS = [
   { age: Infinity, period: 7 * DAY },
 ];
 
-/** Text that an edit must take away, at the least, to count as a loss. */
+/** How much shorter an edit must make a file, at the least, to count as a loss. */
 const LOSS = 200;
+
+/** Whether over half of `old` is gone from `now`, however much came in its place. */
+function isRewritten(old: string, now: string): boolean {
+  const most = Math.min(old.length, now.length);
+  let [head, tail] = [0, 0];
+  while (head < most && old[head] === now[head]) head++;
+  while (head + tail < most && old.at(-1 - tail) === now.at(-1 - tail)) tail++;
+  if (head + tail >= old.length / 2) return false;
+  // Typing at two cursors also spans much, and leaves the lines between them.
+  const lines = new Set(now.split('\n'));
+  return old.split('\n').reduce((gone, line) => (lines.has(line) ? gone : gone + line.length), 0) > old.length / 2;
+}
 
 /** Whether to take a snapshot of `before` as it gives way to `after`. */
 export function isDue(before: Project, after: Project, sinceLast: number): boolean {
@@ -27,7 +39,7 @@ export function isDue(before: Project, after: Project, sinceLast: number): boole
     const now = after.get(path);
     if (now === old) return false;
     if (typeof now !== 'string' || typeof old !== 'string') return true;
-    return now.length < old.length / 2 || old.length - now.length >= LOSS;
+    return now.length < old.length / 2 || old.length - now.length >= LOSS || isRewritten(old, now);
   });
 }
 

@@ -118,8 +118,8 @@ class ServedFolder implements Keeper {
     this.#dueAt = undefined;
     const began = performance.now();
     try {
-      await this.#mirror.pull();
-      void this.record();
+      // History is written while the server is away, too.
+      await this.#mirror.pull().finally(() => void this.record());
       await this.#mirror.push();
       this.#trouble = undefined;
     } catch (thrown) {
