@@ -17,6 +17,7 @@ test('files are added, renamed and deleted, each with its own undo', async ({ ap
     ['../out.wgsl', 'leaves the project'],
     ['notes.txt', 'must end in'],
     ['Kernel.wgsl', 'already a file'],
+    ['kernel.wgsl/more.wgsl', 'both a file and a folder'],
   ]) {
     await name.fill(typed);
     await name.press('Enter');

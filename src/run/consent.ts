@@ -8,12 +8,12 @@ import { extentOf } from '../tensor/layout.ts';
 import { heatsOf, type Heat } from './select.ts';
 import type { Selection } from './types.ts';
 
-/** Elements in a case, and over all its variants: their number, shaders, dispatches, `weightOf` and `workOf`. */
+/** Over a case's variants: their number, shaders, dispatches and `weightOf`. Over all cases: elements and `workOf`. */
 const CAPS = { elements: 2 ** 23, variants: 24, shaders: 64, dispatches: 4096, weight: 50_000, work: 2 ** 33 };
 
 const raises = (rounds: number): string => `It raises loop_limit to ${formatNumber(rounds)} rounds.`;
 
-function reasonFor(heat: Heat): string | undefined {
+function reasonFor(heat: Heat, all: { elements: number; work: number }): string | undefined {
   const { kernel, variants, workload } = heat;
   const rounds = kernel.loopLimit?.rounds ?? 0;
   if (rounds > DEFAULT_LOOP_LIMIT) return raises(rounds);
@@ -21,10 +21,12 @@ function reasonFor(heat: Heat): string | undefined {
   const elements = elementsOf(workload.value);
   if (elements > CAPS.elements)
     return `This case has ${formatNumber(elements)} elements, over ${formatNumber(CAPS.elements)}.`;
+  if ((all.elements += elements) > CAPS.elements)
+    return `These cases have over ${formatNumber(CAPS.elements)} elements in all.`;
   // The variant that serves as the reference runs even where it is not selected.
   const running = kernel.reference?.kind === 'variant' ? kernel.variants : variants;
   if (running.length > CAPS.variants) return `It has ${running.length} variants, over ${CAPS.variants}.`;
-  let [weight, work, shaders, dispatches] = [0, 0, 0, 0];
+  let [weight, shaders, dispatches] = [0, 0, 0];
   for (const variant of running) {
     const planned = heat.plan(variant);
     if (!planned.ok) continue;
@@ -38,14 +40,19 @@ function reasonFor(heat: Heat): string | undefined {
     if ((dispatches += plan.dispatches.length) > CAPS.dispatches)
       return `Its steps make over ${formatNumber(CAPS.dispatches)} launches.`;
     for (const shader of plan.shaders) weight += shader.weight;
-    for (const dispatch of plan.dispatches) work += workOf(plan, dispatch);
+    for (const dispatch of plan.dispatches) all.work += workOf(plan, dispatch);
     if (weight > CAPS.weight) return 'Its kernels are large, and may take long to compile.';
-    if (work > CAPS.work) return 'It launches a great many threads.';
+    if (all.work > CAPS.work) return 'It launches a great many threads.';
   }
   return undefined;
 }
 
 /** Why this must wait for a click, if it must. */
 export function consentReason(project: Project, selection: Selection = {}): string | undefined {
-  return heatsOf(project, selection).map(reasonFor).find(Boolean);
+  const all = { elements: 0, work: 0 };
+  for (const heat of heatsOf(project, selection)) {
+    const reason = reasonFor(heat, all);
+    if (reason) return reason;
+  }
+  return undefined;
 }

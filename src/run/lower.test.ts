@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { consentReason } from './consent.ts';
 import { lowerProject } from './lower.ts';
-import { selectionProblem } from './select.ts';
+import { heatsOf, selectionProblem } from './select.ts';
 import { DOUBLE, examples, main, project } from './testing.ts';
 
 const lowered = (options, selection) => lowerProject(project(options), selection).modules[0].wgsl;
@@ -112,7 +112,11 @@ it('says what a selection names that is not there', () => {
 });
 
 it('holds a link back only if it asks for much', () => {
-  for (const example of examples) expect(consentReason(example.project), example.name).toBeUndefined();
+  for (const { name, project } of examples) {
+    for (const heat of heatsOf(project, {}))
+      expect(consentReason(project, { ...heat.subject(heat.variants[0]), variant: undefined }), name).toBeUndefined();
+  }
+  expect(consentReason(project({ cases: [{ dims: { len: [3e6, 4e6] } }] }))).toContain('elements in all');
   expect(consentReason(project({ loop_limit: 10 }))).toBeUndefined();
   expect(consentReason(project({ loop_limit: 1e9 }))).toContain('loop_limit');
   expect(consentReason(project({ len: 1e8 }))).toContain('200,000,000 elements');

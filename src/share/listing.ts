@@ -17,7 +17,7 @@ export function quoted(path: string): string {
 }
 
 /** Two paths that cannot both be on one disk, where the disk ignores letter case and Unicode form. */
-function clash(paths: string[]): string | undefined {
+export function clashOf(paths: string[]): string | undefined {
   const seen = new Map<string, { spelling: string; isFile: boolean }>();
   for (const path of paths) {
     const ends = [...path.matchAll(/\/|$/g)].map((match) => match.index);
@@ -51,5 +51,5 @@ export function listingProblem(entries: Entry[]): string | undefined {
   const paths = entries.map(({ path }) => path);
   const bad = paths.find(pathProblem);
   if (bad !== undefined) return `the path ${quoted(bad)} ${pathProblem(bad)}`;
-  return limitProblem(entries) ?? clash(paths);
+  return limitProblem(entries) ?? clashOf(paths);
 }

@@ -1,4 +1,5 @@
 import { contentOf, kindOf, pathProblem, PROJECT_LIMITS, type FileContent, type Project } from '../../base/project.ts';
+import { clashOf } from '../../share/listing.ts';
 import { causeOf, dismiss, notify, type Notice } from '../notices/store.ts';
 import { firstFile, showFile, useWorkspace } from '../workspace/store.ts';
 
@@ -16,6 +17,8 @@ export function nameProblem(project: Project, path: string, renamed?: string): s
   // Names that differ only in case are one file once the project is unpacked on macOS or Windows.
   const twin = others.find((other) => other.toLowerCase() === path.toLowerCase());
   if (twin) return `There is already a file \`${twin}\`.`;
+  const clash = clashOf([...others, path]);
+  if (clash) return `${clash}.`;
   const holdsData = renamed !== undefined && kindOf(renamed) === 'data';
   if (holdsData === (kindOf(path) === 'data')) return undefined;
   return holdsData ? 'A data file must end in .npy.' : 'A .npy file holds data, not text: add one from disk.';
@@ -85,6 +88,8 @@ export function diskProblem(project: Project, name: string, size: number): strin
   const { files, textBytes, totalBytes } = PROJECT_LIMITS;
   const problem = pathProblem(name);
   if (problem) return `its name ${problem}`;
+  const clash = clashOf([...others.map(([path]) => path), name]);
+  if (clash) return clash;
   if (others.length >= files) return `a project holds at most ${files} files`;
   if (kindOf(name) !== 'data' && size > textBytes) return `a text file holds at most ${textBytes / 2 ** 20} MiB`;
   const total = others.reduce((sum, [, content]) => sum + content.length, size);

@@ -36,10 +36,13 @@ export function pathsOf(project: Project): string[] {
   return [...project.keys()].sort((a, b) => rank(a) - rank(b) || BY_NAME.compare(a, b));
 }
 
-/** The file to show when none is asked for: a kernel, since that is what people come to edit. */
+/** The file to show when none is asked for: the first variant's, since kernels are what people come to edit. */
 export function firstFile(project: Project): string | null {
   const paths = pathsOf(project);
-  return paths.find((path) => kindOf(path) === 'wgsl') ?? paths[0] ?? null;
+  const kernels = paths.filter((path) => kindOf(path) === 'wgsl');
+  const contract = project.get(paths[0] ?? '');
+  const entry = typeof contract === 'string' ? /entry_point: *["']?([^\s"',:}]+)/.exec(contract)?.[1] : undefined;
+  return kernels.find((path) => path === entry) ?? kernels[0] ?? paths[0] ?? null;
 }
 
 /** Changes the open project from outside the editor. The open file stays open, under its new name if it has one. */
