@@ -4,7 +4,7 @@ import type { Project } from '../base/project.ts';
 import { evaluate, namesOf } from '../contract/expr.ts';
 import { inputRecipes } from '../plan/data.ts';
 import type { Workload } from '../plan/workload.ts';
-import { DTYPES, fromOrdinal, ordinal, roundTo, type Dtype } from '../tensor/dtype.ts';
+import { DTYPES, FINITE, fromOrdinal, ordinal, roundTo, type Dtype } from '../tensor/dtype.ts';
 
 /** `open` leaves out `hi`. */
 interface Interval {
@@ -21,13 +21,6 @@ export interface Domain {
   least: number;
   most: number;
 }
-
-const FINITE: Record<Dtype, [least: number, most: number]> = {
-  F32: [-3.4028234663852886e38, 3.4028234663852886e38],
-  F16: [-65504, 65504],
-  I32: [-(2 ** 31), 2 ** 31 - 1],
-  U32: [0, 2 ** 32 - 1],
-};
 
 const seen = new WeakMap<Workload, Map<number, Interval | null>>();
 
@@ -102,7 +95,7 @@ export function domainOf(project: Project, written: Workload[], index: number, n
   const hi = Number.isFinite(to) ? to : hull?.hi;
   if (lo === undefined || hi === undefined) return null;
   const open = Number.isFinite(to) ? !float : hull!.open;
-  const [floor, ceiling] = FINITE[dtype];
+  const { least: floor, most: ceiling } = FINITE[dtype];
   // A round number short of an open end: sums of it are exact, where sums of 0.99999994 drift.
   const top = !open ? hi : float ? hi - (hi - lo) / 64 : Math.ceil(hi) - 1;
   const least = inward(dtype, Math.max(floor, float ? lo : Math.ceil(lo)), 1);

@@ -28,6 +28,10 @@ export function kindOf(path: string): FileKind | undefined {
   return /\.npy$/i.test(path) ? 'data' : undefined;
 }
 
+export function contractsOf(project: Project): string[] {
+  return [...project.keys()].filter((path) => kindOf(path) === 'contract').sort();
+}
+
 /** Turns a file's bytes into its content, which drops a BOM. */
 export function contentOf(path: string, bytes: Uint8Array): FileContent {
   return kindOf(path) === 'data' ? bytes : new TextDecoder().decode(bytes);

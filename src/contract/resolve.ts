@@ -2,7 +2,7 @@
 // depends on other files (missing files, calls, revisions, a name used twice) is added afresh on every call.
 import { distinct, error, startOf, type Diagnostic } from '../base/diagnostic.ts';
 import { attempt } from '../base/outcome.ts';
-import { kindOf, readText, type Project } from '../base/project.ts';
+import { contractsOf, readText, type Project } from '../base/project.ts';
 import { resolveFile, tooMuch } from './file.ts';
 import type { Kernel } from './kernel.ts';
 import { LIMITS } from './limits.ts';
@@ -33,10 +33,6 @@ export function resolveContract(path: string, project: Project): Resolution {
   const files = linkFiles([path], project);
   // The other contracts are read only if it may call a kernel of theirs.
   return joined(files, files[0]!.sections.some(callsAny) ? linkFiles(contractsOf(project), project) : files);
-}
-
-function contractsOf(project: Project): string[] {
-  return [...project.keys()].filter((path) => kindOf(path) === 'contract').sort();
 }
 
 interface Linked {

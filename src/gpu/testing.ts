@@ -2,6 +2,12 @@ import { gpu } from '../run/testing.ts';
 
 export const device = await (await gpu.requestAdapter())!.requestDevice();
 
+export async function compiles(code) {
+  device.pushErrorScope('validation');
+  device.createShaderModule({ code });
+  return (await device.popErrorScope()) === null;
+}
+
 /** One workgroup of a shader, with nothing of Assay's in the way. Gives what its buffers hold afterwards. */
 export async function runBare(code, arrays) {
   const { STORAGE, COPY_SRC, COPY_DST, MAP_READ } = GPUBufferUsage;

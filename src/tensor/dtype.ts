@@ -10,6 +10,14 @@ export const DTYPES: Record<Dtype, { bytes: number; wgsl: 'f32' | 'f16' | 'i32' 
   U32: { bytes: 4, wgsl: 'u32', float: false },
 };
 
+/** Each dtype's least and greatest finite value, and its nearest value to a number between them. */
+export const FINITE: Record<Dtype, { least: number; most: number; round: (value: number) => number }> = {
+  F32: { least: -3.4028234663852886e38, most: 3.4028234663852886e38, round: Math.fround },
+  F16: { least: -65504, most: 65504, round: f16round },
+  I32: { least: -0x80000000, most: 0x7fffffff, round: (value) => Math.round(value) | 0 },
+  U32: { least: 0, most: 0xffffffff, round: (value) => Math.round(value) >>> 0 },
+};
+
 const ARRAYS = { F32: Float32Array, I32: Int32Array, U32: Uint32Array };
 
 export function isDtype(name: string): name is Dtype {

@@ -1,19 +1,10 @@
 // Seeded data, the same on every machine. ECMAScript fixes the result of + - * / and sqrt, and leaves log and cos to
 // the engine, so only the former are used. A shared link means these numbers: changing them changes its verdicts.
-import { f16round } from '@petamoriken/float16';
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plusFromState } from 'pure-rand/generator/xoroshiro128plus';
 import type { RandomGenerator } from 'pure-rand/types/RandomGenerator';
 import { digest } from '../base/digest.ts';
-import { DTYPES, fromOrdinal, ordinal, type Dtype } from './dtype.ts';
-
-/** Each dtype's least and greatest finite value, and its nearest value to a number between them. */
-const FINITE: Record<Dtype, { least: number; most: number; round: (value: number) => number }> = {
-  F32: { least: -3.4028234663852886e38, most: 3.4028234663852886e38, round: Math.fround },
-  F16: { least: -65504, most: 65504, round: f16round },
-  I32: { least: -0x80000000, most: 0x7fffffff, round: (value) => Math.round(value) | 0 },
-  U32: { least: 0, most: 0xffffffff, round: (value) => Math.round(value) >>> 0 },
-};
+import { DTYPES, FINITE, fromOrdinal, ordinal, type Dtype } from './dtype.ts';
 
 /** The generator's own seeding leaves neighbouring seeds alike for a while; a hash does not. */
 function generator(seed: number, stream: string): RandomGenerator {

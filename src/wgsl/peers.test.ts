@@ -1,7 +1,7 @@
 // Shaders that other programs write at run time, as input that nobody wrote with Assay in mind.
 import { expect, it, vi } from 'vitest';
 import { need } from '../base/outcome.ts';
-import { device } from '../gpu/testing.ts';
+import { compiles } from '../gpu/testing.ts';
 import { gpu } from '../run/testing.ts';
 import { guard } from './guard/guard.ts';
 import { findEntry } from './passes/entry.ts';
@@ -67,12 +67,6 @@ async function tfjs() {
   ]) {
     await result.data();
   }
-}
-
-async function compiles(code) {
-  device.pushErrorScope('validation');
-  device.createShaderModule({ code });
-  return (await device.popErrorScope()) === null;
 }
 
 it.each([

@@ -1,5 +1,5 @@
 // Where the contracts name a file, whether or not they resolve.
-import { kindOf, resolvePath, type Project } from '../../base/project.ts';
+import { contractsOf, kindOf, resolvePath, type Project } from '../../base/project.ts';
 import { outline } from '../../contract/markdown.ts';
 import { splitEntry } from '../../contract/webgpu/parts.ts';
 import { Text } from '../text.ts';
@@ -21,8 +21,7 @@ export interface Mention {
 }
 
 export function sectionsOf(project: Project): Node[] {
-  const paths = [...project.keys()].filter((path) => kindOf(path) === 'contract').sort();
-  return paths.flatMap((path) => outline(path, new Text(project, path).content).blocks.map(treeOf));
+  return contractsOf(project).flatMap((path) => outline(path, new Text(project, path).content).blocks.map(treeOf));
 }
 
 /** A section without `variants` is its own one variant. */

@@ -5,7 +5,7 @@ import { refuse } from '../../base/outcome.ts';
 import type { Form } from '../layouts/form.ts';
 import { Layouts } from '../layouts/layouts.ts';
 import type { Call, Expression, Field, Fn, Name, Named, Node, Statement, Struct, Variable } from '../syntax/ast.ts';
-import { blockNode, nameNode } from '../syntax/build.ts';
+import { blockNode, callNode, nameNode } from '../syntax/build.ts';
 import { holds, isFamilyIndex, isGeneric, mapChildren } from '../syntax/tree.ts';
 import type { Argument } from './argument.ts';
 import { literalOf, type Constant } from './constant.ts';
@@ -145,6 +145,6 @@ export class Frame {
       const role = source.resultRolls(node, target) ? { ...PLAIN, kind: 'rolled-call-result' as const } : PLAIN;
       requests.note(this.work.arguments.of(result, 0), span, role);
     }
-    return { kind: 'call', callee: nameNode(instance.name, this.at(node.callee)), args, span };
+    return callNode(nameNode(instance.name, this.at(node.callee)), args, span);
   }
 }

@@ -4,6 +4,7 @@ import type { Span } from '../../base/diagnostic.ts';
 import { nameSupply } from '../meaning/scope.ts';
 import { Semantics } from '../meaning/semantics.ts';
 import type { Declaration, Expression, Module, Name, Named } from '../syntax/ast.ts';
+import { nameNode } from '../syntax/build.ts';
 import { quote } from '../syntax/parser.ts';
 import { endless, LIMITS } from './limits.ts';
 
@@ -43,7 +44,7 @@ export class Output {
 
   /** A use of a declaration that cannot be found by its name alone. */
   refer(target: Named, span: Span, template: Expression[] = []): Name {
-    const name: Name = { kind: 'name', name: target.name, template, span };
+    const name = nameNode(target.name, span, template);
     this.locals.set(name, target);
     return name;
   }

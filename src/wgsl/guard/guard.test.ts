@@ -1,16 +1,10 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { attemptAsync, need } from '../../base/outcome.ts';
+import { compiles } from '../../gpu/testing.ts';
 import { heatsOf } from '../../run/select.ts';
-import { gpu, main, project } from '../../run/testing.ts';
+import { main, project } from '../../run/testing.ts';
 import { guard } from './guard.ts';
-
-const device = await (await gpu.requestAdapter()).requestDevice();
-async function compiles(code) {
-  device.pushErrorScope('validation');
-  device.createShaderModule({ code });
-  return (await device.popErrorScope()) === null;
-}
 
 /** Statements over `a` and `b`, which start uniform, and `v`, which does not. */
 function statements(calls, leave) {

@@ -12,10 +12,10 @@ import type { Span } from '../../base/diagnostic.ts';
 import { need, refuse } from '../../base/outcome.ts';
 import type { Shader } from '../lower.ts';
 import { slotSupply, variablesIn, type Slot } from '../meaning/resources.ts';
-import { nameSupply, reachable, scopeOf } from '../meaning/scope.ts';
+import { freshPrefix, reachable, scopeOf } from '../meaning/scope.ts';
 import { Semantics } from '../meaning/semantics.ts';
 import { findEntry } from '../passes/entry.ts';
-import { rename } from '../passes/rename.ts';
+import { namesAside, rename } from '../passes/rename.ts';
 import type { Directive, Loop, Module } from '../syntax/ast.ts';
 import { parse, quote } from '../syntax/parser.ts';
 import { print } from '../syntax/printer.ts';
@@ -60,9 +60,7 @@ function withoutSubgroupCheck(module: Module, shader: Shader): Module {
 /** The shader, which must be valid, with nothing in it that could hide what the guard relies on. */
 function prepare(shader: Shader): { module: Module; entryPoint: string } {
   const parsed = need(parse(shader.wgsl, shader.span.file));
-  const fresh = nameSupply(parsed);
-  const hiding = parsed.declarations.flatMap((one) => ('name' in one && RELIED_ON.test(one.name) ? one.name : []));
-  const names = new Map(hiding.map((name) => [name, fresh(`${name}_own`)]));
+  const names = namesAside(parsed, (name) => RELIED_ON.test(name));
   const module = withoutSubgroupCheck(rename(parsed, names), shader);
   return { module, entryPoint: names.get(shader.entryPoint) ?? shader.entryPoint };
 }
@@ -83,14 +81,13 @@ class Draft {
     private readonly options: GuardOptions,
   ) {
     const semantics = new Semantics(module);
-    const { spellings, targetOf } = scopeOf(module);
+    const { targetOf } = scopeOf(module);
     const used = reachable(module, [findEntry(module, entryPoint, module.span)]);
     for (const declaration of used) walk(declaration, (node) => void (isLoop(node) && this.loops.push(node)));
     const waits = involves(module, (node) => node.kind === 'name' && BARRIERS.test(node.name) && !targetOf.has(node));
     for (const loop of this.loops) if (waits(loop)) this.exits.set(loop, 'together');
     this.slot = slotSupply(module, semantics)();
-    this.prefix = 'guard_';
-    while ([...spellings].some((name) => name.startsWith(this.prefix))) this.prefix += this.prefix;
+    this.prefix = freshPrefix(module, 'guard_');
     const [lender] = variablesIn(used, 'workgroup');
     this.borrowed = options.roomForFlag || !lender ? null : { name: lender.name, type: semantics.type(lender) };
   }

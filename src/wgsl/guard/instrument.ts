@@ -2,6 +2,7 @@
 import { calleeOf } from '../meaning/effects.ts';
 import { nameSupply } from '../meaning/scope.ts';
 import type { Block, Declaration, Fn, Loop, Module, Node, Statement } from '../syntax/ast.ts';
+import { blockNode } from '../syntax/build.ts';
 import { quote } from '../syntax/parser.ts';
 import { isLoop, mapChildren, rewrite, walk } from '../syntax/tree.ts';
 
@@ -104,8 +105,7 @@ export function instrument(module: Module, { prefix: p, loops, exits, together }
     if (exit === 'alone') guarded = topped(count, `if ${p}round() { break; }`);
     else if (loop.kind === 'loop') guarded = topped(count, `${p}round();`, check);
     else guarded = inStretches(topped(count, `${p}round();`) as typeof loop, check, p);
-    const whole = [...statements(`var ${own} = 0;`), guarded, ...statements(report)];
-    return { kind: 'block', attributes: [], body: whole, span: loop.span };
+    return blockNode([...statements(`var ${own} = 0;`), guarded, ...statements(report)], loop.span);
   };
 
   const guard = (fn: Fn, index: number): Declaration[] => {

@@ -114,3 +114,9 @@ export function nameSupply(module: Module): (wanted: string) => string {
     return name;
   };
 }
+
+/** `wanted`, repeated until no name in the module starts with it. */
+export function freshPrefix(module: Module, wanted: string): string {
+  const taken = [...scopeOf(module).spellings].some((name) => name.startsWith(wanted));
+  return taken ? freshPrefix(module, wanted + wanted) : wanted;
+}

@@ -10,7 +10,7 @@ import { componentwise, convert, FAULT, foldBinary, foldUnary, literal, rejectsR
 import type { Folded, Value } from './constants.ts';
 import { scopeOf } from './scope.ts';
 import { predeclaredType, structType } from './type-names.ts';
-import { commonScalar, concrete, elementOf, isAbstract, lengthOf, scalarOf, scalarType } from './types.ts';
+import { commonScalar, concrete, elementOf, isAbstract, lengthOf, pointee, scalarOf, scalarType } from './types.ts';
 import { UNKNOWN, withScalar, type Scalar, type Type } from './types.ts';
 
 export interface Meaning {
@@ -26,8 +26,6 @@ const MAX_CHAIN = 1000;
 
 const isKnown = (value: Folded): value is Value => value !== undefined && value !== FAULT;
 const isConstant = ({ type, value }: Meaning): boolean => value !== undefined || isAbstract(scalarOf(type));
-const pointee = (type: Type): Type => (type.kind === 'pointer' ? type.to : type);
-
 /** What names mean in a module that is still being built. */
 interface Targets {
   get(name: Name): Named | undefined;

@@ -48,6 +48,8 @@ export function commonScalar(types: Type[]): Scalar | undefined {
   return scalars.find((scalar) => !isAbstract(scalar)) ?? (scalars.includes('float') ? 'float' : scalars[0]);
 }
 
+export const pointee = (type: Type): Type => (type.kind === 'pointer' ? type.to : type);
+
 /** What indexing a type gives. */
 export function elementOf(type: Type): Type {
   if (type.kind === 'array') return type.element;

@@ -6,6 +6,7 @@ import { nameSupply } from '../meaning/scope.ts';
 import { Semantics } from '../meaning/semantics.ts';
 import { concrete, isInteger, scalarOf, typeText, withScalar, type Scalar, type Type } from '../meaning/types.ts';
 import type { Declaration, Expression, Fn, Module, Name, Node } from '../syntax/ast.ts';
+import { callNode } from '../syntax/build.ts';
 import { isShift } from '../syntax/operators.ts';
 import { quote } from '../syntax/parser.ts';
 import { mapChildren, walk } from '../syntax/tree.ts';
@@ -38,9 +39,8 @@ export function deferFailingConstants(module: Module): Module {
   const fresh = nameSupply(module);
   const identities = new Map<string, string>();
   const added: Declaration[] = [];
-  const call = (callee: string, arg: Expression): Expression => {
-    return { kind: 'call', callee: quote.expression(callee, arg.span) as Name, args: [arg], span: arg.span };
-  };
+  const converted = (type: Type, arg: Expression): Expression =>
+    callNode(quote.expression(typeText(type), arg.span) as Name, [arg], arg.span);
   const hidden = (node: Expression, type: Type): Expression => {
     const text = typeText(type);
     if (!identities.has(text)) {
@@ -48,7 +48,7 @@ export function deferFailingConstants(module: Module): Module {
       identities.set(text, name);
       added.push(...quote.declarations(`fn ${name}(value: ${text}) -> ${text} { return value; }`, node.span));
     }
-    return call(identities.get(text)!, node);
+    return callNode(identities.get(text)!, [node], node.span);
   };
 
   const atRunTime = (node: Expression, scalar: Scalar): Expression => {
@@ -65,10 +65,10 @@ export function deferFailingConstants(module: Module): Module {
         const count = node.kind === 'binary' && isShift(node.op) && child === node.right;
         return atRunTime(child as Expression, count ? 'u32' : inner);
       });
-      return inner === scalar ? worked : call(typeText(wanted), worked);
+      return inner === scalar ? worked : converted(wanted, worked);
     }
     if (fits(scalar)) return hidden(node, wanted);
-    if (fits(concrete(own))) return call(typeText(wanted), hidden(node, withScalar(type, concrete(own))));
+    if (fits(concrete(own))) return converted(wanted, hidden(node, withScalar(type, concrete(own))));
     if (typeof value !== 'bigint' || !isInteger(scalar)) return node;
     return hidden(quote.expression(String(wrap(value, scalar)), node.span), wanted);
   };

@@ -17,6 +17,13 @@ export function rename(module: Module, names: ReadonlyMap<string, string>): Modu
   return renameEach(module, new Map(chosen.map((one) => [one, names.get((one as Named).name)!])));
 }
 
+/** New names for the module-scope declarations that hide a built-in which a pass relies on. */
+export function namesAside(module: Module, isReliedOn: (name: string) => boolean): Map<string, string> {
+  const fresh = nameSupply(module);
+  const hiding = module.declarations.flatMap((one) => ('name' in one && isReliedOn(one.name) ? one.name : []));
+  return new Map(hiding.map((name) => [name, fresh(`${name}_own`)]));
+}
+
 /** Renames the locals and parameters that would hide one of `names`, so that a pass can use those anywhere. */
 export function unshadow(module: Module, names: ReadonlySet<string>): Module {
   const fresh = nameSupply(module);

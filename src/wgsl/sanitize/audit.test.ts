@@ -4,16 +4,11 @@ import { attemptAsync } from '../../base/outcome.ts';
 import { compileAudited, compileOne } from '../../gpu/compile.ts';
 import { execute } from '../../gpu/execute.ts';
 import { Recording } from '../../gpu/recording.ts';
+import { compiles } from '../../gpu/testing.ts';
 import { attachTraces } from '../../gpu/trace.ts';
 import { project } from '../../run/testing.ts';
 import { ALLOWANCE, device, kernel, prepared } from '../../verify/sanitizers/testing.ts';
 import { runtimeText } from './runtime.ts';
-
-async function compiles(code) {
-  device.gpu.pushErrorScope('validation');
-  device.gpu.createShaderModule({ code });
-  return (await device.gpu.popErrorScope()) === null;
-}
 
 const form = (write, ...parts) => fc.tuple(...parts).map((texts) => write(...texts));
 

@@ -2,10 +2,9 @@
 import { refuse } from '../../base/outcome.ts';
 import type { Binding } from '../bindings.ts';
 import { slotSupply } from '../meaning/resources.ts';
-import { nameSupply } from '../meaning/scope.ts';
 import { typeText, type Type } from '../meaning/types.ts';
 import { findEntry } from '../passes/entry.ts';
-import { rename, unshadow } from '../passes/rename.ts';
+import { namesAside, rename, unshadow } from '../passes/rename.ts';
 import type { Attribute, Call, Field, Fn, Module, Named } from '../syntax/ast.ts';
 import { quote } from '../syntax/parser.ts';
 import { print } from '../syntax/printer.ts';
@@ -28,9 +27,8 @@ interface Audited {
 }
 
 function withRoom(module: Module): Module {
-  const fresh = nameSupply(module);
-  const hiding = module.declarations.flatMap((one) => ('name' in one && RELIED_ON.has(one.name) ? one.name : []));
-  return unshadow(rename(module, new Map(hiding.map((name) => [name, fresh(`${name}_own`)]))), RELIED_ON);
+  const names = namesAside(module, (name) => RELIED_ON.has(name));
+  return unshadow(rename(module, names), RELIED_ON);
 }
 
 /** An entry point that calls the user's, so that every `return` comes back to it. */

@@ -1,5 +1,5 @@
 // Follows a reference or a pointer from its variable, and puts a probe round each index on the way.
-import { elementOf, lengthOf, sizeOf, strideOf, scalarOf, type Type } from '../meaning/types.ts';
+import { elementOf, lengthOf, pointee, sizeOf, strideOf, scalarOf, type Type } from '../meaning/types.ts';
 import type { Expression, Index, Member, Name, Named } from '../syntax/ast.ts';
 import { callNode, nameNode } from '../syntax/build.ts';
 import type { Copier } from './copier.ts';
@@ -21,8 +21,6 @@ export interface Reached {
 
 /** A value, or a variable that is a thread's own. */
 const NOWHERE: Place = { memory: null, path: '', steps: [], offset: 0, size: 0, part: null };
-
-const pointee = (type: Type): Type => (type.kind === 'pointer' ? type.to : type);
 
 export function isPath(node: Expression): boolean {
   if (node.kind === 'unary') return node.op === '&' || node.op === '*';

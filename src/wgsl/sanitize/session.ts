@@ -3,7 +3,7 @@ import type { Span } from '../../base/diagnostic.ts';
 import type { Binding } from '../bindings.ts';
 import { involves } from '../guard/instrument.ts';
 import { slotOf, spaceOf } from '../meaning/resources.ts';
-import { scopeOf } from '../meaning/scope.ts';
+import { freshPrefix, scopeOf } from '../meaning/scope.ts';
 import { Semantics } from '../meaning/semantics.ts';
 import { elementOf, lengthOf, scalarOf, sizeOf, strideOf, typeText, type Type } from '../meaning/types.ts';
 import type { Declaration, Expression, Module, Name, Named, Node, Variable } from '../syntax/ast.ts';
@@ -49,7 +49,7 @@ export class Session {
   readonly targetOf: ReadonlyMap<Name, Named>;
   /** Whether a node may reach a barrier. */
   readonly waits: (node: Node) => boolean;
-  readonly prefix: string = 'probe_';
+  readonly prefix: string;
   unchecked: Span | null = null;
   private readonly written = new Map<string, Node>();
   private readonly memories = new Map<Variable, Memory>();
@@ -60,11 +60,11 @@ export class Session {
     written: Module,
     readonly bindings: Binding[],
   ) {
-    const { targetOf, spellings } = scopeOf(module);
+    const { targetOf } = scopeOf(module);
     this.targetOf = targetOf;
     this.semantics = new Semantics(module);
     this.waits = involves(module, (node) => node.kind === 'name' && BARRIERS.has(node.name) && !targetOf.has(node));
-    while ([...spellings].some((name) => name.startsWith(this.prefix))) this.prefix += this.prefix;
+    this.prefix = freshPrefix(module, 'probe_');
     walk(written, (node) => void this.written.set(keyOf(node.span), node));
   }
 

@@ -6,8 +6,8 @@ export function nameNode(name: string, span: Span, template: Expression[] = []):
   return { kind: 'name', name, template, span };
 }
 
-export function callNode(callee: string, args: Expression[], span: Span): Call {
-  return { kind: 'call', callee: nameNode(callee, span), args, span };
+export function callNode(callee: string | Name, args: Expression[], span: Span): Call {
+  return { kind: 'call', callee: typeof callee === 'string' ? nameNode(callee, span) : callee, args, span };
 }
 
 export function blockNode(body: Statement[], span: Span): Block {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { need } from '../../base/outcome.ts';
-import { gpu } from '../../run/testing.ts';
+import { device } from '../../gpu/testing.ts';
 import { EVERYTHING } from '../testing.ts';
 import { PRECEDENCE } from './operators.ts';
 import { parse, quote } from './parser.ts';
@@ -19,7 +19,6 @@ const shape = (node) =>
     (key, value) => (key === 'span' ? undefined : value),
   );
 
-const device = await (await gpu.requestAdapter()).requestDevice();
 async function errorsIn(code) {
   device.pushErrorScope('validation');
   const { messages } = await device.createShaderModule({ code }).getCompilationInfo();
