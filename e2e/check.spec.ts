@@ -1,5 +1,5 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { expect, test, type App } from './app.ts';
+import { axeViolations } from './frame.ts';
 import { doubling } from './projects.ts';
 
 /** Each thread reads only what it wrote, or adds nothing, so a run passes it. */
@@ -24,8 +24,7 @@ async function expectIdle({ page }: App) {
 async function expectAccessible({ page }: App) {
   for (const theme of ['Dark theme', 'Light theme']) {
     await page.getByRole('button', { name: theme }).click();
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().exclude('iframe').analyze();
-    expect(violations.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)])).toEqual([]);
+    expect(await axeViolations(page)).toEqual([]);
   }
 }
 

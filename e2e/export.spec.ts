@@ -1,9 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import { AxeBuilder } from '@axe-core/playwright';
 import type { Page } from '@playwright/test';
 import { strFromU8, unzipSync } from 'fflate';
 import { expect, test } from './app.ts';
+import { axeViolations } from './frame.ts';
 import { doubling } from './projects.ts';
 
 const HOSTILE = '</script><img src=x onerror=alert(1)>`${a}*/<!--';
@@ -11,8 +11,7 @@ const HOSTILE = '</script><img src=x onerror=alert(1)>`${a}*/<!--';
 async function expectClean(page: Page) {
   for (const colorScheme of ['dark', 'light'] as const) {
     await page.emulateMedia({ colorScheme });
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().exclude('iframe').analyze();
-    expect(violations.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)])).toEqual([]);
+    expect(await axeViolations(page)).toEqual([]);
   }
 }
 

@@ -1,5 +1,5 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { expect, test } from './app.ts';
+import { axeViolations } from './frame.ts';
 import { doubling } from './projects.ts';
 
 const LIBRARY = `struct Tile<E, N> { v: array<E, N> }
@@ -42,8 +42,7 @@ function marked(editor, decoration: string) {
 }
 
 async function expectAccessible(page) {
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().exclude('iframe').analyze();
-  expect(violations.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)])).toEqual([]);
+  expect(await axeViolations(page)).toEqual([]);
 }
 
 test('source and lowered lines light up together, across files and steps', async ({ app, page }) => {

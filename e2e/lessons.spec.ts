@@ -1,5 +1,5 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { expect, test } from './app.ts';
+import { axeViolations } from './frame.ts';
 import { doubling } from './projects.ts';
 
 const bar = (page) => page.getByRole('group', { name: 'Lesson', exact: true });
@@ -13,8 +13,7 @@ async function judge(app, standing) {
 
 async function expectAccessible(app) {
   await app.expectPhase('done');
-  const { violations } = await new AxeBuilder({ page: app.page }).setLegacyMode().exclude('iframe').analyze();
-  expect(violations.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)])).toEqual([]);
+  expect(await axeViolations(app.page)).toEqual([]);
 }
 
 test('a student solves the first lesson, and finds the work again', async ({ app, page }) => {

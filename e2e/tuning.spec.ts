@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { AxeBuilder } from '@axe-core/playwright';
 import { expect, test, type App } from './app.ts';
+import { axeViolations } from './frame.ts';
 import { doubling } from './projects.ts';
 
 interface Parts {
@@ -129,18 +129,17 @@ test('draws each chart, links a reason to its line, and exports', async ({ app, 
   await page.getByRole('table', { name: 'Candidates' }).getByRole('button', { name: 'kernel.wgsl:7' }).click();
   await expect(app.editor).toBeFocused();
 
-  const csv = await saved(app, () => app.pick(/^CSV/, 'Export'));
+  const csv = await saved(app, () => app.pick(/^CSV/, 'Download'));
   expect(csv.trim().split('\r\n')).toHaveLength(13);
   expect(csv).toContain(`"double","'=sizes<b>[d0=256]","F32 F32",256,"only",1,0,true,false,`);
-  const json = JSON.parse(await saved(app, () => app.pick(/^JSON/, 'Export')));
+  const json = JSON.parse(await saved(app, () => app.pick(/^JSON/, 'Download')));
   expect(json.decisions.map(({ winner }) => winner.config.WORK)).toEqual([1, 1]);
   expect(json.peaks.gbps).toBeGreaterThan(0);
 
   for (const theme of ['Dark theme', 'Light theme']) {
     await app.button(theme).click();
     if (theme === 'Light theme') await app.button(/^Policy/).click();
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().exclude('iframe').analyze();
-    expect(violations.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)])).toEqual([]);
+    expect(await axeViolations(page)).toEqual([]);
   }
   await page.keyboard.press('Escape');
 

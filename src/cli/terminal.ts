@@ -20,10 +20,6 @@ export function paint(style: Style, text: string): string {
   return styleText(style, text, { stream: process.stdout });
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 /** How often each of `kinds` is among `values`: "3 pass, 1 fail". */
 export function tally(values: string[], kinds: string[]): string {
   const counts = kinds.map((kind) => ({ kind, count: values.filter((value) => value === kind).length }));

@@ -2,10 +2,10 @@
 import { deflateSync } from 'fflate';
 import { fromUint8Array } from 'js-base64';
 import { formatNumber } from '../base/count.ts';
-import { digest } from '../base/digest.ts';
 import { refuse } from '../base/outcome.ts';
 import { inputRecipes } from '../plan/data.ts';
 import { decode, DTYPES, encode, type Dtype } from '../tensor/dtype.ts';
+import { stateOf } from '../tensor/random.ts';
 import { poisonCount } from '../verify/poison.ts';
 import { DEFAULTS, rms, toleranceFor, type Precision } from '../verify/tolerance.ts';
 import { startingWord } from './bits.ts';
@@ -39,8 +39,7 @@ function drawOf({ name, operand }: Port, recipe: string, bytes: Uint8Array): Dra
     least = Math.min(least, value);
     most = Math.max(most, value);
   }
-  const words = digest(`${seed}:${name}`).match(/.{8}/g)!.slice(0, 4);
-  const draw = { state: words.map((word) => parseInt(word, 16) | 0), from: from!, span: to! - from!, least, most };
+  const draw = { state: stateOf(Number(seed), name), from: from!, span: to! - from!, least, most };
   const again = new Uint8Array(redraw(operand, JSON.parse(JSON.stringify(draw)) as Draw));
   return again.every((byte, i) => byte === bytes[i]) ? draw : null;
 }

@@ -7,9 +7,13 @@ import { digest } from '../base/digest.ts';
 import { DTYPES, FINITE, fromOrdinal, ordinal, type Dtype } from './dtype.ts';
 
 /** The generator's own seeding leaves neighbouring seeds alike for a while; a hash does not. */
-function generator(seed: number, stream: string): RandomGenerator {
+export function stateOf(seed: number, stream: string): number[] {
   const words = digest(`${seed}:${stream}`).match(/.{8}/g)!.slice(0, 4);
-  return xoroshiro128plusFromState(words.map((word) => parseInt(word, 16) | 0));
+  return words.map((word) => parseInt(word, 16) | 0);
+}
+
+function generator(seed: number, stream: string): RandomGenerator {
+  return xoroshiro128plusFromState(stateOf(seed, stream));
 }
 
 function clamp(value: number, least: number, most: number): number {

@@ -22,7 +22,7 @@ export function ExportMenu({ sheets }: { sheets: Sheet[] }): JSX.Element | null 
     return `${JSON.stringify({ adapter, policy, peaks, decisions, diagnostics }, null, 2)}\n`;
   };
   return (
-    <Menu label="Export" icon={<Download />}>
+    <Menu label="Download" icon={<Download />}>
       <MenuItem onSelect={() => download(name, 'csv', csvOf(decisions, adapter))}>
         CSV <small>a row for each candidate</small>
       </MenuItem>

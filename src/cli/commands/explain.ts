@@ -1,4 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
+import { counted } from '../../base/count.ts';
 import { isError, startOf, warning, type Diagnostic } from '../../base/diagnostic.ts';
 import { attempt } from '../../base/outcome.ts';
 import { audit, describeBacking } from '../../contract/registry/backing.ts';
@@ -14,7 +15,7 @@ import { formatTime } from '../../run/format.ts';
 import { resolveOne } from '../contracts.ts';
 import { CannotStart, type Output } from '../output.ts';
 import { userPath } from '../paths.ts';
-import { counted, paint, printable, table, type Column } from '../terminal.ts';
+import { paint, printable, table, type Column } from '../terminal.ts';
 
 export interface ExplainOptions {
   op: string;

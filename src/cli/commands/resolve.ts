@@ -1,7 +1,8 @@
+import { counted } from '../../base/count.ts';
 import type { Section } from '../../contract/resolve.ts';
 import { resolveOne } from '../contracts.ts';
 import type { Output } from '../output.ts';
-import { counted, table, tally, type Column } from '../terminal.ts';
+import { table, tally, type Column } from '../terminal.ts';
 
 const STYLES = { resolved: 'green', 'describe-only': 'dim', rejected: 'red' } as const;
 const COLUMNS: Column<Section>[] = [

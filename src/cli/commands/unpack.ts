@@ -1,13 +1,14 @@
 import { lstatSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { counted } from '../../base/count.ts';
 import { error, startOf } from '../../base/diagnostic.ts';
 import { digest } from '../../base/digest.ts';
 import { contentOf, type FileContent } from '../../base/project.ts';
 import { decodeLink } from '../../share/link.ts';
 import { CannotStart, type Output } from '../output.ts';
 import { userPath } from '../paths.ts';
-import { counted, printable } from '../terminal.ts';
+import { printable } from '../terminal.ts';
 
 type Place = { is: 'free' | 'same' } | { is: 'taken'; by: string };
 
