@@ -1,6 +1,6 @@
 import '../ui/job.css';
 import './tuning.css';
-import { lazy, useEffect, useMemo, type JSX } from 'react';
+import { lazy, memo, useDeferredValue, useEffect, useMemo, type JSX } from 'react';
 import { chosenKernel, selectionOf } from '../core/outline.ts';
 import { sweepOf } from '../core/sweep.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
@@ -24,7 +24,7 @@ const INTRO =
   'Start tries the variants with each combination of their `tune` values, as in `tune: { TILE: [8, 16, 32] }`. ' +
   'Each is verified before it is timed. The fastest right one is remembered, and runs then use it.';
 
-function Report({ sheet, all }: { sheet: Sheet; all: Sheet[] }): JSX.Element {
+const Report = memo(function Report({ sheet, all }: { sheet: Sheet; all: Sheet[] }): JSX.Element {
   const software = useRun(({ adapter }) => adapter?.software);
   const standings = useMemo(() => standingsOf(sheet), [sheet]);
   const { topic, found, outdated } = sheet;
@@ -58,7 +58,7 @@ function Report({ sheet, all }: { sheet: Sheet; all: Sheet[] }): JSX.Element {
       )}
     </>
   );
-}
+});
 
 export default function TuningPanel(): JSX.Element {
   const adapter = useRun(({ adapter }) => adapter);
@@ -67,7 +67,10 @@ export default function TuningPanel(): JSX.Element {
   const consent = useRun(({ consent }) => consent);
   const settled = useRun(({ phase }) => phase === 'done');
   const busy = useActivity(({ progress }) => progress !== null);
-  const { sheets: all, open, picked, wholeSweep, answered, problems, note } = useTuning();
+  const book = useTuning();
+  const { wholeSweep, answered } = book;
+  // The key that cancels a tuning is drawn first.
+  const { sheets: all, open, picked, problems, note } = useDeferredValue(book);
   useEffect(() => {
     if (settled && !busy) lookUp();
   }, [settled, busy, choice, wholeSweep, answered]);
