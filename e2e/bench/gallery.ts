@@ -73,13 +73,17 @@ const onDawn: Host = (job, contest) =>
   });
 
 async function measure(host: Host, runtime: string, contests: Contest[], options: Options): Promise<void> {
-  const { adapter, peaks } = await host('machine');
+  const { adapter, peaks: first } = await host('machine');
+  let peaks = first;
   console.log(`\nThe gallery in ${runtime}, on ${adapter.name}${adapter.software ? ', a software adapter' : ''}`);
   const [results, lost] = [[] as Outcome<'contest'>[], [] as Lost[]];
   for (const contest of contests) {
     try {
       results.push(await host('contest', contest));
       printContest(results.at(-1)!, options.ways);
+      // A shared machine's speed drifts, and a roof is the best that it can do.
+      const now = (await host('machine')).peaks;
+      if (peaks && now) peaks = { gflops: Math.max(peaks.gflops, now.gflops), gbps: Math.max(peaks.gbps, now.gbps) };
     } catch (thrown) {
       lost.push({ id: contest.id, failure: (thrown as Error).message });
       process.exitCode = 1;

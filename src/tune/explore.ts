@@ -47,12 +47,18 @@ async function challenge(trials: Trials, batch: Point[]): Promise<void> {
   if (batch.some(trials.open)) throw new Halt('budget');
 }
 
-/** What each variant runs untuned, so that no strategy can end with less. */
+/**
+ * What each variant runs untuned, so that no strategy can end with less. People add their best last, so the last goes
+ * first and alone: slow ones then cannot use up the budget before it, and are dropped sooner beside it.
+ */
 async function* untuned({ space, open }: Knowledge): AsyncGenerator<Point[]> {
   const batch: Point[] = [];
-  for (const family of space.families) {
+  let size = 1;
+  for (const family of space.families.toReversed()) {
     const { value } = await space.inOrder([family]).next();
-    if (value && open(value) && batch.push(value) === BATCH) yield batch.splice(0);
+    if (!value || !open(value) || batch.push(value) < size) continue;
+    yield batch.splice(0);
+    size = BATCH;
   }
   yield batch;
 }

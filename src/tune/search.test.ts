@@ -34,6 +34,12 @@ it('never times what is not right, and takes the first that is as the baseline',
   expect([found.count('slow'), found.arena.opened, found.arena.mostOpened]).toEqual([1, 0, 2]);
 });
 
+it('reaches the last variant, however much of the budget the slow ones before it would take', async () => {
+  const slow = { ns: 2e9, checkMs: 6000 };
+  const found = await among({ naive: slow, b: slow, c: slow, d: slow, e: slow, best: { ns: 5e7, checkMs: 3000 } });
+  expect([found.name, found.search.ended]).toEqual(['best', 'budget']);
+});
+
 it('looks for a right one past the budget, and has no winner only if there is none', async () => {
   const policy = { budget: 0 };
   expect(await among({ a: 'wrong', b: 'wrong', c: 5e6, d: 1e6 }, { policy })).toMatchObject({
@@ -77,7 +83,7 @@ it('calls a candidate noisy, and samples it more', async () => {
 });
 
 describe('ending early', () => {
-  const times = { base: 9e6, good: 5e6, ...Object.fromEntries(seeds(8).map((i) => [`v${i}`, 1e6])) };
+  const times = { base: 9e6, ...Object.fromEntries(seeds(8).map((i) => [`v${i}`, 1e6])), good: 5e6 };
   const onLead = (act) => (event) => event.kind === 'lead' && event.lead.id === 'good' && act();
 
   it('keeps the best so far on Stop', async () => {
