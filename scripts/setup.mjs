@@ -57,7 +57,7 @@ async function installBrowser() {
 }
 
 checkNode();
-if (!hasPackages() && !succeeds('npm ci --include=dev --no-audit --no-fund')) {
+if (!hasPackages() && !succeeds('npm ci --include=dev --no-audit --no-fund --loglevel=error')) {
   stop('The packages could not be installed: see what npm says above.');
 }
 if (process.argv.includes('--browser')) await installBrowser();

@@ -1,12 +1,13 @@
 // The sizes at which a variant may change its ways: of workgroups, tiles and tune values.
+import { startOf } from '../base/diagnostic.ts';
 import { attempt } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import { evaluate, namesOf, type Expr } from '../contract/expr.ts';
 import { entryStepsOf } from '../contract/steps.ts';
 import type { Variant } from '../contract/kernel.ts';
+import { treeOf } from '../plan/lowering.ts';
 import type { Planned } from '../plan/planner.ts';
 import { scopeWith, type Workload } from '../plan/workload.ts';
-import { parse } from '../wgsl/syntax/parser.ts';
 import { walk } from '../wgsl/syntax/tree.ts';
 import { shapeDimsOf } from './fit.ts';
 
@@ -30,8 +31,8 @@ const isSize = (value: number): boolean => Number.isInteger(value) && value > 1 
 
 function scan(project: Project, files: string[]): { literals: number[]; atomics: boolean } {
   const found = { literals: [] as number[], atomics: false };
-  for (const file of files.filter((path) => /\.wgsl$/i.test(path))) {
-    const module = parse(project.get(file) as string, file);
+  for (const path of files.filter((one) => /\.wgsl$/i.test(one))) {
+    const module = attempt(() => treeOf(project, { path, span: startOf(path) }));
     if (!module.ok) continue;
     walk(module.value, (node) => {
       if (node.kind === 'literal' && /^\d+[iu]?$/.test(node.text)) found.literals.push(parseInt(node.text));

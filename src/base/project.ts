@@ -2,7 +2,7 @@ import type { Span } from './diagnostic.ts';
 import { refuse } from './outcome.ts';
 import { didYouMean } from './suggest.ts';
 
-/** Text for contracts, kernels and references; bytes for data. */
+/** Text for contracts, kernels and references; bytes for data, and for text that is not UTF-8. */
 export type FileContent = string | Uint8Array;
 
 /** A folder of files, by their paths inside it, with `/` between folders. */
@@ -32,10 +32,17 @@ export function contractsOf(project: Project): string[] {
   return [...project.keys()].filter((path) => kindOf(path) === 'contract').sort();
 }
 
-/** Turns a file's bytes into its content, which drops a BOM. */
+/** Turns a file's bytes into its content, which drops a BOM. Text that is not UTF-8 stays bytes, so none of it is lost. */
 export function contentOf(path: string, bytes: Uint8Array): FileContent {
-  return kindOf(path) === 'data' ? bytes : new TextDecoder().decode(bytes);
+  try {
+    return kindOf(path) === 'data' ? bytes : new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    return bytes;
+  }
 }
+
+export const notUtf8 = (path: string): string =>
+  `\`${path}\` is not UTF-8: it may be UTF-16 or Latin-1. Save it as UTF-8.`;
 
 /** The project path that `written` means in the file `from`; undefined if it leaves the project. */
 export function resolvePath(from: string, written: string): string | undefined {
@@ -66,7 +73,7 @@ function read(project: Project, { path, span }: FileRef, code: string): FileCont
 
 export function readText(project: Project, file: FileRef, code: string): string {
   const content = read(project, file, code);
-  return typeof content === 'string' ? content : refuse(code, `\`${file.path}\` holds data, not text.`, file.span);
+  return typeof content === 'string' ? content : refuse(code, notUtf8(file.path), file.span);
 }
 
 export function readBytes(project: Project, file: FileRef, code: string): Uint8Array {

@@ -2,6 +2,7 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { resolveContract, resolveProject, type Resolution } from '../contract/resolve.ts';
+import { callStepsOf } from '../contract/steps.ts';
 import { isContract, LazyFolder, loadFolder } from './folder.ts';
 import { CannotStart } from './output.ts';
 import { userPath } from './paths.ts';
@@ -19,13 +20,22 @@ function resolveFolder(folder: string): Resolved {
   return within(folder, { sections, diagnostics: [...skipped, ...diagnostics] });
 }
 
-/** The file's own folder is taken for its project. */
+function callsElsewhere({ kernels }: Resolution): boolean {
+  const own = new Set(kernels.map(({ name }) => name));
+  const calls = kernels.flatMap(({ variants }) => variants.flatMap(({ steps }) => callStepsOf(steps)));
+  return calls.some(({ kernel }) => !own.has(kernel.name));
+}
+
+/** The file's own folder is taken for its project, and is searched only for a kernel that the file calls and lacks. */
 function resolveFile(path: string): Resolved {
   const [folder, name] = [dirname(path), basename(path)];
   const project = new LazyFolder(folder);
-  if (isContract(name) && project.has(name)) return within(folder, resolveContract(name, project));
-  const message = `\`${path}\` is not a contract: a plain file, not hidden, with a name that ends in .fkc.md.`;
-  throw new CannotStart('usage', message, path);
+  if (!isContract(name) || !project.has(name)) {
+    const message = `\`${path}\` is not a contract: a plain file, not hidden, with a name that ends in .fkc.md.`;
+    throw new CannotStart('usage', message, path);
+  }
+  const alone = resolveContract(name, project);
+  return within(folder, callsElsewhere(alone) ? resolveContract(name, loadFolder(folder).project) : alone);
 }
 
 export function resolveOne(path: string): Resolved {

@@ -1,5 +1,5 @@
 // Reads a project from disk. The folder may be a stranger's, and what is read may end up in a link.
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { error, startOf, warning, type Diagnostic } from '../base/diagnostic.ts';
 import { contentOf, kindOf, pathProblem, PROJECT_LIMITS, type FileContent, type Project } from '../base/project.ts';
@@ -31,6 +31,26 @@ export function obstacle(root: string, path: string): string | undefined {
   const target = realpathSync(join(root, path));
   if (pathProblem(relative(root, target).replaceAll(sep, '/'))) return 'it is a link to something outside the project';
   return statSync(target).isFile() ? undefined : 'it is not a plain file';
+}
+
+type Place = { is: 'free' | 'file' } | { is: 'barred'; why: string };
+
+/** What is at `path`, for one who would write there. A symbolic link is never followed, since it could lead out of `root`. */
+export function placeAt(root: string, path: string): Place {
+  const barred = (why: string): Place => ({ is: 'barred', why });
+  const problem = pathProblem(path);
+  if (problem !== undefined) return barred(`its name ${problem}`);
+  const parts = path.split('/');
+  if (parts.some((part) => /^node_modules$/i.test(part))) return barred('it is in node_modules');
+  for (let depth = 1; depth <= parts.length; depth++) {
+    const part = parts.slice(0, depth).join('/');
+    const stats = lstatSync(join(root, part), { throwIfNoEntry: false });
+    if (!stats) return { is: 'free' };
+    if (stats.isSymbolicLink()) return barred(`\`${part}\` is a symbolic link`);
+    if (depth < parts.length && !stats.isDirectory()) return barred(`\`${part}\` is not a folder`);
+    if (depth === parts.length && !stats.isFile()) return barred(`\`${part}\` is not a plain file`);
+  }
+  return { is: 'file' };
 }
 
 function sized(root: string, path: string): Entry {

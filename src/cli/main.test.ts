@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
+import { encodeLink } from '../share/link.ts';
 import { ROOT } from './paths.ts';
 import { tempFolder } from './testing.ts';
 
@@ -121,11 +122,28 @@ test.each([
   });
 });
 
+test.each(['--version', 'run --help'])('%s keeps to one JSON document', (line) => {
+  expect(json(ROOT, line.split(' '))).toEqual({
+    status: 0,
+    text: expect.stringMatching(/^(\d|Usage)/),
+    diagnostics: [],
+  });
+});
+
 test('resolve gives a file the revisions that its folder gives it', () => {
   const { status, sections } = json(tempFolder(PROJECT), ['resolve', 'p', 'p/twice.fkc.md']);
   expect(status).toBe(0);
   expect(sections[0]).toMatchObject({ file: join('p', 'twice.fkc.md'), line: 1, outcome: 'resolved' });
   expect(sections[1]).toEqual(sections[0]);
+});
+
+test('resolve finds the kernels that a file calls in the contracts beside it', () => {
+  const caller = PROJECT['p/twice.fkc.md']
+    .replace('kernel: twice', 'kernel: caller')
+    .replace(/variants:[^`]*/, 'steps: [{ kernel: twice }]\n');
+  const folder = tempFolder({ ...PROJECT, 'p/caller.fkc.md': caller });
+  const { sections, diagnostics } = json(folder, ['resolve', 'p/caller.fkc.md', 'p']);
+  expect([diagnostics, sections.length, sections[0]]).toEqual([[], 3, sections[1]]);
 });
 
 test("under npm, a path is the user's, and long output arrives whole", () => {
@@ -148,6 +166,16 @@ describe('unpack', () => {
     for (const path of files) {
       expect(readFileSync(join(folder, 'q', path))).toEqual(readFileSync(join(folder, 'p', path)));
     }
+  });
+
+  test('writes nothing in node_modules, which is no part of a project', () => {
+    const folder = tempFolder();
+    const link = encodeLink(new Map(Object.entries({ 'a.fkc.md': '', 'node_modules/x.js': '' })), 'http://localhost/');
+    expect(json(folder, ['unpack', link, '.'])).toMatchObject({
+      status: 1,
+      diagnostics: [{ file: 'node_modules/x.js' }],
+    });
+    expect(readdirSync(folder)).toEqual([]);
   });
 
   test('writes nothing if a file differs, or a link leads elsewhere', () => {

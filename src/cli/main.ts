@@ -48,13 +48,22 @@ function settable(command: Command): Command {
   return narrowable(command).option('--set <name=value>', 'a tune value; may be repeated', parseSetting);
 }
 
+function tunable(command: Command): Command {
+  return withPolicy(command)
+    .option('--cache <file>', 'where decisions are kept (default: DIR/.assay/tuning.json)')
+    .option('--fresh', 'search even where the cache has a decision');
+}
+
 function describeCommands(finish: (output: Output) => void): Command {
   const program = new Command('assay')
     .description(manifest.description)
     .version(manifest.version)
     .option('--json', 'print one JSON document and nothing else')
     .configureHelp({ showGlobalOptions: true })
-    .configureOutput({ outputError: () => {} })
+    .configureOutput({
+      writeOut: (text) => finish({ document: { text }, lines: () => [text.trimEnd()], diagnostics: [] }),
+      outputError: () => {},
+    })
     .exitOverride();
 
   program
@@ -110,22 +119,18 @@ function describeCommands(finish: (output: Output) => void): Command {
     .action(async (dir: string, only: Selection) =>
       finish(await (await import('./commands/check.ts')).check(dir, only)),
     );
-  withPolicy(narrowable(program.command('tune')))
+  tunable(narrowable(program.command('tune')))
     .description('pick the fastest right candidate for each case')
-    .option('--cache <file>', 'where decisions are kept (default: DIR/.assay/tuning.json)')
-    .option('--fresh', 'search even where the cache has a decision')
     .option('--peaks', "measure the adapter's bandwidth and arithmetic peak, for a roofline")
     .action(async (dir: string, flags: TuneFlags) =>
       finish(await (await import('./commands/tune.ts')).tune(dir, flags)),
     );
-  withPolicy(settable(program.command('export')))
+  tunable(settable(program.command('export')))
     .description('tune one case, and write the winner as WGSL, a TypeScript module and an HTML page')
     .option('--dtypes <list>', 'only this key, inputs then outputs: F16,F16,F16', (text) =>
       text.toUpperCase().split(/\s*,\s*/),
     )
     .option('--out <dir>', 'where the files go (default: DIR/.assay/export)')
-    .option('--cache <file>', 'where decisions are kept (default: DIR/.assay/tuning.json)')
-    .option('--fresh', 'search even where the cache has a decision')
     .action(async (dir: string, flags: ExportFlags) =>
       finish(await (await import('./commands/export.ts')).exportTo(dir, flags)),
     );
@@ -149,7 +154,9 @@ function describeCommands(finish: (output: Output) => void): Command {
 function explain(thrown: unknown): CannotStart {
   if (thrown instanceof CannotStart) return thrown;
   if (thrown instanceof CommanderError) {
-    return new CannotStart('usage', `${thrown.message.replace(/^error: /, '')}\nSee \`assay --help\`.`);
+    // `assay help NAME` has no message of its own for an unknown name.
+    const message = thrown.code === 'commander.help' ? 'unknown command' : thrown.message.replace(/^error: /, '');
+    return new CannotStart('usage', `${message}\nSee \`assay --help\`.`);
   }
   // The system's own words name the cause and the path: "EACCES: permission denied, open 'add.wgsl'".
   if (thrown instanceof Error && 'syscall' in thrown) return new CannotStart('system', thrown.message);

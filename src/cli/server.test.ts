@@ -101,9 +101,9 @@ test('replaces a file whole, and keeps its mode, BOM and line ends, through a re
   expect([onDisk('b.wgsl'), onDisk('lf.js')]).toEqual(['\ufeffµ\r\nc\r\n', 'b\n']);
 });
 
-test('refuses to damage a file that is not UTF-8, or to write one that is too large', async () => {
-  const { put, ask, at, own } = await serving({ 'a.wgsl': new Uint8Array([0xb5]) });
-  expect((await put('a.wgsl', '\ufffd!', '\ufffd')).body).toMatch(/not UTF-8/);
+test('offers a file that is not UTF-8 as its bytes, and refuses to write one that is too large', async () => {
+  const { list, ask, at, own } = await serving({ 'a.wgsl': new Uint8Array([0xb5]) });
+  expect((await list())['a.wgsl']).toBe(digest(new Uint8Array([0xb5])));
   expect((await ask(at('b.wgsl'), { ...own, 'content-length': 2 ** 23 }, 'PUT')).body).toMatch(/may be 4 MiB/);
 });
 

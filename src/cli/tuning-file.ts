@@ -2,10 +2,11 @@
 // takes one and reads afresh, so that two processes keep each other's decisions.
 import { randomUUID } from 'node:crypto';
 import { lstat, mkdir, open, readFile, realpath, rename, rm, rmdir, stat } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import type { CacheStore } from '../tune/types.ts';
+import { userPath } from './paths.ts';
 
 const FORMAT = 'assay-tuning';
 const VERSION = 1;
@@ -19,6 +20,11 @@ export interface TuningFilePlace {
   path: string;
   /** It is the default, in a project's `.assay/`. Whatever is there is ours, but the folder may be a stranger's. */
   inProject: boolean;
+}
+
+/** `file` is what --cache names. */
+export function placeFor(folder: string, file: string | undefined): TuningFilePlace {
+  return { path: userPath(file ?? join(folder, '.assay', 'tuning.json')), inProject: file === undefined };
 }
 
 type Entries = Map<string, unknown>;

@@ -34,6 +34,8 @@ test('a name that is taken gets a number', () => {
   let text = contract('');
   for (let i = 0; i < 3; i++) text = addCase(projectOf(text), 'k', CASE).value.text;
   expect(namesIn(text)).toEqual(['race', 'race_2', 'race_3']);
+  const sweep = contract('cases: [{ name: race, dims: { len: [1, 2] } }]\n');
+  expect(addCase(projectOf(sweep), 'k', CASE).value.name).toBe('race_2');
 });
 
 test('the case that a section ran without a list is kept', () => {

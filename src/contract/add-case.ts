@@ -1,9 +1,10 @@
 // Writes one more case into a contract, by a single insertion: all other text stays as it is.
-import { isScalar, isSeq, stringify, type YAMLMap } from 'yaml';
+import { isScalar, isSeq, type YAMLMap } from 'yaml';
 import { isError, startOf, type Span } from '../base/diagnostic.ts';
 import { attempt, refuse, type Outcome } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import { blockAround, endOf, indentAt, lineEndOf, type Edit } from './editing.ts';
+import { inline } from './inline.ts';
 import type { Kernel } from './kernel.ts';
 import { resolveProject } from './resolve.ts';
 
@@ -34,10 +35,7 @@ export interface Addition {
   at: Span;
 }
 
-export function caseText(written: WrittenCase): string {
-  const text = stringify(written, { collectionStyle: 'flow', lineWidth: 0, aliasDuplicateObjects: false });
-  return text.replace(/\[ /g, '[').replace(/ \]/g, ']').trim();
-}
+export const caseText = (written: WrittenCase): string => inline(written);
 
 const insert = (offset: number, text: string): Edit => [offset, offset, text];
 
@@ -76,7 +74,9 @@ export function addCase(project: Project, kernelName: string, written: WrittenCa
       kernelIn(project) ?? refuse('binding', `There is no kernel \`${kernelName}\` now. Check again.`, startOf(''));
     const { file } = kernel.span;
     let { name } = written;
-    for (let i = 2; kernel.cases.some((one) => one.name === name); i++) name = `${written.name}_${i}`;
+    // A sweep's name is taken too: it selects all the cases of the sweep.
+    const isTaken = (): boolean => kernel.cases.some((one) => one.name === name || one.name.startsWith(`${name}[`));
+    for (let i = 2; isTaken(); i++) name = `${written.name}_${i}`;
     const text = withCase(project.get(file) as string, kernel, { ...written, name });
     const edited = new Map(project).set(file, text);
     const made = kernelIn(edited)?.cases.find((one) => one.name === name);

@@ -1,6 +1,7 @@
 // Resolves one contract file on its own.
 import { LRUCache } from 'lru-cache';
 import { error, isError, startOf, type Diagnostic, type Span } from '../base/diagnostic.ts';
+import { notUtf8 } from '../base/project.ts';
 import { readFrontMatter } from './front-matter.ts';
 import { LIMITS } from './limits.ts';
 import { outline, type Block } from './markdown.ts';
@@ -41,8 +42,8 @@ function parse(path: string, text: string): ContractFile {
   };
   if (text.length > LIMITS.fileLength)
     return unread('LimitExceeded', `A contract may have at most ${LIMITS.fileLength} characters.`);
-  if (text.slice(0, 100).includes('\0'))
-    return unread('Encoding', 'This file is not UTF-8; it may be UTF-16. Save it as UTF-8.');
+  // Without its BOM, UTF-16 is valid UTF-8.
+  if (text.slice(0, 2).includes('\0')) return unread('Encoding', notUtf8(path));
   const { frontMatter, headings, blocks, diagnostics } = outline(path, text);
   if (blocks.length > LIMITS.sections)
     return unread('LimitExceeded', `A contract may have at most ${LIMITS.sections} sections.`);

@@ -25,6 +25,9 @@ export interface Kernel {
   lesson?: Lesson;
 }
 
+/** A key of a lesson's `budget`. */
+export type Measure = 'bytes' | 'thread_bytes' | 'serial_reads';
+
 export interface Lesson {
   id: string;
   /** The `lesson` key. */
@@ -33,7 +36,8 @@ export interface Lesson {
   edit: string;
   solution: FileRef | null;
   hints: string[];
-  budget: { bytes: Expr | null };
+  /** The bounds that are written, in the order of the schema. */
+  budget: { measure: Measure; most: Expr }[];
   /** Errors that stop the goal from being judged, and nothing else. The rest of it may then be incomplete. */
   problems: Diagnostic[];
 }
@@ -97,6 +101,8 @@ export interface Case {
   placements: Map<string, Placement>;
   outputs: Map<string, GivenData>;
   seed: number;
+  /** It stands in for the cases of a section that has none. */
+  standIn?: true;
   /** Errors that stop this case alone. The rest of it may then be incomplete. */
   problems: Diagnostic[];
 }

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { isError } from '../base/diagnostic.ts';
+import { contentOf } from '../base/project.ts';
 import { resolveContract, resolveProject } from './resolve.ts';
 import { cpu, FILES, FRONT, inputs, outputs, report, resolve, webGpu, X } from './testing.ts';
 
@@ -45,6 +46,18 @@ describe('files as people save them', () => {
   ])('the cause is named: %#', (text, expected, cause) => {
     expect(outcomes(text)).toEqual(expected);
     expect(report(text)[0]).toContain(cause);
+  });
+
+  test.each([
+    ['c.fkc.md', 'Encoding'],
+    ['a.wgsl', 'binding'],
+    ['ref.js', 'reference'],
+  ])('%s in UTF-16 or Latin-1 is kept as it is, and named', (path, code) => {
+    for (const bytes of [Buffer.from('\uFEFF// 5 µs', 'utf16le'), Buffer.from('// 5 µs', 'latin1')]) {
+      expect(contentOf(path, bytes)).toBe(bytes);
+      const message = expect.stringContaining(`\`${path}\` is not UTF-8`);
+      expect(resolve(webGpu(), { [path]: bytes }).diagnostics).toMatchObject([{ code, message }]);
+    }
   });
 
   test('beside a WebGpu section, headings and other front matter are prose', () => {

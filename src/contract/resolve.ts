@@ -7,7 +7,7 @@ import { resolveFile, tooMuch } from './file.ts';
 import type { Kernel } from './kernel.ts';
 import { LIMITS } from './limits.ts';
 import { reject, type Resolved, type Section } from './section.ts';
-import { callLinker, callsAny } from './webgpu/calls.ts';
+import { callLinker, callsAny, lacksCases } from './webgpu/calls.ts';
 import { linker } from './webgpu/link.ts';
 
 export type { Section };
@@ -31,8 +31,9 @@ export function resolveProject(project: Project): Resolution {
 /** One contract of a project. */
 export function resolveContract(path: string, project: Project): Resolution {
   const files = linkFiles([path], project);
-  // The other contracts are read only if it may call a kernel of theirs.
-  return joined(files, files[0]!.sections.some(callsAny) ? linkFiles(contractsOf(project), project) : files);
+  // The other contracts are read only if it may call a kernel of theirs, or must be called by one.
+  const tied = files[0]!.sections.some((one) => callsAny(one) || lacksCases(one));
+  return joined(files, tied ? linkFiles(contractsOf(project), project) : files);
 }
 
 interface Linked {
@@ -49,7 +50,8 @@ function linkFiles(paths: string[], project: Project): Linked[] {
 
   for (const path of paths) {
     if (expanded > LIMITS.expanded) return [...files, { sections: [], diagnostics: [tooMuch(startOf(path))] }];
-    const text = attempt(() => readText(project, { path, span: startOf(path) }, 'NoContract'));
+    const code = project.has(path) ? 'Encoding' : 'NoContract';
+    const text = attempt(() => readText(project, { path, span: startOf(path) }, code));
     if (!text.ok) {
       files.push({ sections: [], diagnostics: text.problems });
       continue;

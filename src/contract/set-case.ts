@@ -1,11 +1,13 @@
 // Changes one value of a written case. All other text stays as it is.
-import { isMap, stringify, type Scalar, type YAMLMap } from 'yaml';
+import { isMap, type Scalar, type YAMLMap } from 'yaml';
 import { refuse } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import { blockAround, endOf, indentAt, lineEndOf, type Edit, type OpenBlock } from './editing.ts';
 import type { Field } from './field.ts';
+import { inline } from './inline.ts';
 import type { Case, Kernel } from './kernel.ts';
 import { resolveProject } from './resolve.ts';
+import { SOURCES } from './webgpu/data.ts';
 
 /** A case, where it is, and the project that it is in. */
 export interface CaseIn {
@@ -71,12 +73,9 @@ export function setNumber(at: CaseIn, name: string, value: number | boolean): Ca
   });
 }
 
-const SOURCES = ['values', 'file', 'uniform', 'normal', 'constant', 'iota'] as const;
-
 /** `path` is as the contract writes it. The input keeps its strides. */
 export function setFile(at: CaseIn, input: string, path: string): CaseIn {
-  const quoted = stringify([path], { collectionStyle: 'flow', lineWidth: 0 }).trim().slice(1, -1).trim();
   return edited(at, (item, text) =>
-    editFor(text, item.node as YAMLMap.Parsed, ['inputs', input, 'file'], quoted, SOURCES),
+    editFor(text, item.node as YAMLMap.Parsed, ['inputs', input, 'file'], inline(path), SOURCES),
   );
 }

@@ -26,6 +26,13 @@ function hostsOf({ kernel }: Workload): Hosts {
   return new Map(kernel.outputs.flatMap(({ name, start }) => (start.kind === 'input' ? [[name, start.input]] : [])));
 }
 
+/** What tells a key from the kernel's others. The first input need not be one of those that fan out. */
+function keyWords({ kernel: { keys }, key: { operands, dtypes, absent } }: Workload): string[] {
+  if (keys.length === 1) return [];
+  const varying = [...operands].find(([name, dtype]) => keys.some((other) => other.operands.get(name) !== dtype));
+  return [(varying?.[1] ?? dtypes[0]!).toLowerCase(), ...(absent ? ['no', absent] : [])];
+}
+
 function header(facts: Fact[]): string {
   return comment(['Exported from Assay.', '', ...facts.map(([name, value]) => `${name.padEnd(12)}${value}`)]);
 }
@@ -33,9 +40,8 @@ function header(facts: Fact[]): string {
 /** A page that would be too large is left out, with a warning. */
 export function filesOf(shipment: Shipment): Exported & { warnings: Diagnostic[] } {
   const { plan, workload, answers } = shipment;
-  const { kernel, key, case: one } = workload;
-  const keyed = kernel.keys.length > 1 ? [key.dtypes[0]!.toLowerCase(), ...(key.absent ? ['no', key.absent] : [])] : [];
-  const stem = stemOf([kernel.name, one.name, ...keyed]);
+  const { kernel, case: one } = workload;
+  const stem = stemOf([kernel.name, one.name, ...keyWords(workload)]);
   const ports = portsOf(plan, hostsOf(workload));
   const { program, sources } = programOf(plan, ports, `${kernel.name} on ${one.name}`);
   const facts = [...shipment.facts, BUILD, ...bufferFacts(program, ports, sources)];

@@ -7,7 +7,7 @@ import type { Contender } from './sampler.ts';
 
 /** In one batch. */
 const MAX_DISPATCHES = 2 ** 14;
-/** For the copies of one Plan's written buffers. */
+/** For the copies of one Plan's buffers. */
 const MAX_COPY_BYTES = 2 ** 26;
 
 export interface Entrant {
@@ -22,20 +22,33 @@ export interface PlanContender extends Contender {
 }
 
 /**
+ * The buffers that one execution leaves changed for the next to read. No other is copied: a copy is cold in the cache,
+ * and would make its variant look slower than one that needs none.
+ */
+function carriedIn(plan: Plan): number[] {
+  return plan.buffers.flatMap(({ tensor }, index) => {
+    const { read, writers, store } = usesOf(plan, index);
+    // An input that is only declared `read_write` has been verified to stay as it is.
+    if (!tensor || !read || (tensor.kept && !store)) return [];
+    // A dense copy that nothing else writes comes out the same each time.
+    return writers > Number(tensor.copyOf !== null) ? index : [];
+  });
+}
+
+/**
  * A kernel that reads what it writes would see other data each time round, and might take another time or never end.
  * Each execution of a batch then gets a copy of its own, and the copies are restored before the clock starts.
  */
 function restorer(
   pool: Pool,
   { plan, contents }: Entrant,
+  copied: number[],
   build: (copies: number) => Rig,
 ): (batch: number) => Promise<Rig> {
   const { gpu } = pool.device;
   const prepare = (copies: number): { copies: number; rig: Rig; originals: GPUBuffer[] } => {
     const rig = build(copies);
-    const originals = [...rig.written.keys()].map((index) =>
-      pool.filled(plan.buffers[index]!, contents[index]!, copies),
-    );
+    const originals = copied.map((index) => pool.filled(plan.buffers[index]!, contents[index]!, copies));
     return { copies, rig, originals };
   };
   let ready = prepare(1);
@@ -45,8 +58,8 @@ function restorer(
       ready = prepare(batch);
     }
     const encoder = gpu.createCommandEncoder();
-    [...ready.rig.written.values()].forEach((buffer, i) => {
-      encoder.copyBufferToBuffer(ready.originals[i]!, 0, buffer, 0, buffer.size);
+    ready.originals.forEach((original, i) => {
+      encoder.copyBufferToBuffer(original, 0, ready.rig.written.get(copied[i]!)!, 0, original.size);
     });
     gpu.queue.submit([encoder.finish()]);
     await gpu.queue.onSubmittedWorkDone();
@@ -57,16 +70,12 @@ function restorer(
 export async function contenderFor(pool: Pool, entrant: Entrant, clock: () => Clock): Promise<PlanContender> {
   const { plan, contents } = entrant;
   const { programs } = await compile(pool.device, plan);
-  const uses = plan.buffers.map((_, index) => usesOf(plan, index));
-  // A dense copy that nothing else writes comes out the same each time.
-  const restores = uses.some(
-    ({ read, writers }, i) => read && writers > Number(plan.buffers[i]!.tensor?.copyOf != null),
-  );
-  const build = (copies: number): Rig => new Rig(pool, plan, programs, contents, { copies });
-  const steady = restores ? null : build(1);
-  const rigFor = steady ? (): Rig => steady : restorer(pool, entrant, build);
-  const bytes = plan.buffers.reduce((sum, buffer, index) => sum + (uses[index]!.written ? strideOf(buffer) : 0), 0);
-  const most = Math.min(MAX_DISPATCHES / plan.dispatches.length, restores ? MAX_COPY_BYTES / bytes : Infinity);
+  const copied = carriedIn(plan);
+  const build = (copies: number): Rig => new Rig(pool, plan, programs, contents, { copies, copied });
+  const steady = copied.length > 0 ? null : build(1);
+  const rigFor = steady ? (): Rig => steady : restorer(pool, entrant, copied, build);
+  const bytes = copied.reduce((sum, index) => sum + strideOf(plan.buffers[index]!), 0);
+  const most = Math.min(MAX_DISPATCHES / plan.dispatches.length, MAX_COPY_BYTES / bytes);
   return {
     maxBatch: Math.max(1, Math.floor(most)),
     async time(batch) {

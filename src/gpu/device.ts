@@ -5,6 +5,9 @@ import { describeAdapter, type AdapterDetails } from './adapter.ts';
 /** How long after a failed call the news of a lost device may still come. */
 const LOSS_GRACE_MS = 500;
 
+/** WebGPU reports most lack of memory on the side. Where it throws, this takes the place of its error. */
+export class OutOfMemory extends Error {}
+
 /** A GPUDevice with all that its adapter offers. */
 export class Device {
   /** Why it was lost, once it is. */
@@ -40,7 +43,8 @@ export class Device {
     }
     if (this.lost !== null)
       refuse('device-lost', `The GPU device was lost (${this.lost}). Assay will get a new one.`, at);
-    if (memory) refuse('launch-limit', 'The adapter has too little memory for this case.', at);
+    if (memory || (done.status === 'rejected' && done.reason instanceof OutOfMemory))
+      refuse('launch-limit', 'The adapter has too little memory for this case.', at);
     if (invalid) refuse('binding', `WebGPU refused this: ${invalid.message.trim()}`, at);
     if (done.status === 'rejected') throw done.reason;
     return done.value;
@@ -50,21 +54,33 @@ export class Device {
 /** Keeps one live device. */
 export class Devices {
   private opening: Promise<Device | null> = Promise.resolve(null);
+  /** Why the last try gave no device. */
+  private refusal: string | null = null;
 
   constructor(private readonly gpu: GPU | undefined) {}
 
   /** Null where there is no adapter. */
   current(): Promise<Device | null> {
-    const { gpu } = this;
-    const reopen = (): Promise<Device | null> | null => (gpu ? Device.open(gpu) : null);
-    return (this.opening = this.opening.then((device) => (device?.lost === null ? device : reopen()), reopen));
+    return (this.opening = this.opening.then((device) => (device?.lost === null ? device : this.open())));
   }
 
   async need(at: Span): Promise<Device> {
-    return (await this.current()) ?? refuse('device-lost', 'WebGPU has no adapter to offer now.', at);
+    const device = await this.current();
+    return device ?? refuse('device-lost', this.refusal ?? 'WebGPU has no adapter to offer now.', at);
   }
 
   async close(): Promise<void> {
     (await this.opening)?.gpu.destroy();
+  }
+
+  /** An adapter may refuse a device, as while its driver restarts. The next call asks again. */
+  private async open(): Promise<Device | null> {
+    this.refusal = null;
+    try {
+      return this.gpu ? await Device.open(this.gpu) : null;
+    } catch (failure) {
+      this.refusal = `The adapter gave no device (${(failure as Error).message}). Run again in a moment.`;
+      return null;
+    }
   }
 }

@@ -2,7 +2,7 @@
 import { usesOf, type Dispatch, type Plan, type PlanBuffer, type Stretch } from '../plan/plan.ts';
 import { roundUp } from '../wgsl/meaning/types.ts';
 import type { Program, Programs } from './compile.ts';
-import type { Device } from './device.ts';
+import { OutOfMemory, type Device } from './device.ts';
 
 /** The elements that each of a Plan's buffers starts with; null for zeros, and for a uniform. */
 export type Contents = (Uint8Array | null)[];
@@ -23,7 +23,12 @@ export class Pool {
   }
 
   buffer(size: number, usage: number, mappedAtCreation = false): GPUBuffer {
-    return this.own(this.device.gpu.createBuffer({ size, usage, mappedAtCreation }));
+    try {
+      return this.own(this.device.gpu.createBuffer({ size, usage, mappedAtCreation }));
+    } catch (failure) {
+      // Sizes are multiples of 4, so a RangeError means that the mapping could not be allocated.
+      throw failure instanceof RangeError ? new OutOfMemory(failure.message) : failure;
+    }
   }
 
   /** `copies` of a buffer's starting state, one every `strideOf(planned)` bytes. */
@@ -57,8 +62,10 @@ export const strideOf = (planned: PlanBuffer): number => roundUp(planned.bytes, 
 export type GroupEntry = GPUBindGroupEntry & { group: number };
 
 export interface RigOptions {
-  /** Copies of each written buffer, so that as many executions can each start afresh. They are slices of one buffer, so WebGPU still runs them in order. */
+  /** Copies of each buffer in `copied`, so that as many executions can each start afresh. They are slices of one buffer, so WebGPU still runs them in order. */
   copies?: number;
+  /** Written buffers, by the Plan's index. */
+  copied?: number[];
   /** What a guarded program binds as its state. */
   stateOf?: (program: Program) => GPUBindingResource;
   /** One more binding, by the index of the dispatch that takes it. */
@@ -76,19 +83,20 @@ export class Rig {
     private readonly plan: Plan,
     private readonly programs: Programs,
     contents: Contents,
-    { copies = 1, stateOf, added }: RigOptions = {},
+    { copies = 1, copied = [], stateOf, added }: RigOptions = {},
   ) {
     const buffers = new Map<number, GPUBuffer>();
     for (const index of new Set(plan.dispatches.flatMap(({ bound }) => bound.map(({ buffer }) => buffer)))) {
       const [planned, elements] = [plan.buffers[index]!, contents[index]!];
-      if (usesOf(plan, index).written) this.written.set(index, pool.filled(planned, elements, copies));
+      if (usesOf(plan, index).written)
+        this.written.set(index, pool.filled(planned, elements, copied.includes(index) ? copies : 1));
       buffers.set(index, this.written.get(index) ?? pool.readOnly(planned, elements));
     }
     const groupsFor = ({ shader, bound }: Dispatch, copy: number, extra?: GroupEntry): GPUBindGroup[] => {
       const program = programs.get(shader)!;
       const entries: GroupEntry[] = bound.map(({ buffer, bytes }, i) => {
         const { group, binding } = plan.shaders[shader]!.bindings[i]!;
-        const offset = this.written.has(buffer) ? copy * strideOf(plan.buffers[buffer]!) : 0;
+        const offset = copied.includes(buffer) ? copy * strideOf(plan.buffers[buffer]!) : 0;
         return { group, binding, resource: { buffer: buffers.get(buffer)!, offset, size: bytes } };
       });
       if (program.guard) entries.push({ ...program.guard.slot, resource: stateOf!(program) });

@@ -17,7 +17,7 @@ const trees = new LRUCache<string, Outcome<Module>>({
   sizeCalculation: (_, key) => key.length,
 });
 
-function treeOf(project: Project, file: FileRef): Module {
+export function treeOf(project: Project, file: FileRef): Module {
   const text = readText(project, file, 'binding');
   const key = `${file.path}\0${text}`;
   const tree = trees.get(key) ?? parse(text, file.path);

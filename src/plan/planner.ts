@@ -2,7 +2,7 @@
 import { distinct, type Diagnostic } from '../base/diagnostic.ts';
 import { attempt, need, refuse, refuseAll } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
-import { evaluate, type Expr } from '../contract/expr.ts';
+import { evaluate, namesOf, type Expr } from '../contract/expr.ts';
 import type { Variant } from '../contract/kernel.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { filesOf, type CallStep, type EntryStep, type Step } from '../contract/steps.ts';
@@ -42,9 +42,11 @@ interface Context {
   loopLimit: number;
 }
 
+/** A small case may take a count below 0, as it does `len - 2` or `log2(len)`. That is none, as it is in a `for`. */
 function countOf(expr: Expr, { scope }: Moment): number {
   const count = Math.ceil(snapped(evaluate(expr, scope)));
-  return count >= 0 ? count + 0 : refuse('binding', `\`${expr.text}\` is ${count} here, so it is no count.`, expr.span);
+  if (count >= 0 || (count < 0 && namesOf(expr).length > 0)) return Math.max(count, 0);
+  return refuse('binding', `\`${expr.text}\` is ${count} here, so it is no count.`, expr.span);
 }
 
 function countsOf({ launch }: EntryStep, moment: Moment): number[] {
@@ -118,12 +120,14 @@ export function planVariant(
   }
 
   function launch(step: EntryStep, moment: Moment, { trail, loopLimit }: Context, part: number): void {
-    const offer = offerFor(step, moment);
     const counts = countsOf(step, moment);
-    const outcome = attempt(() => lowering.lower(step, moment.variant, offer));
-    // A launch of no threads is not compiled, and a dim of 0 may well be more than its generics can take.
-    if (!outcome.ok && counts.includes(0) && outcome.problems.every(({ code }) => code !== 'binding')) return;
-    const lowered = need(outcome);
+    const outcome = attempt(() => {
+      const offer = offerFor(step, moment);
+      return { offer, lowered: lowering.lower(step, moment.variant, offer) };
+    });
+    // A launch of no threads is not compiled, and a dim of 0 may well be more than its `bind` or its generics can take.
+    if (!outcome.ok && counts.includes(0)) return;
+    const { offer, lowered } = need(outcome);
     for (const warning of lowered.warnings) warnings.add(warning);
     const index = builder.shader(lowered.shader, { label: [...trail.slice(1), labelOf(step)].join(' › '), loopLimit });
     const workgroups = workgroupsOf(step, lowered.shader, counts);

@@ -30,7 +30,7 @@ describe('passes', () => {
         js: 'out[0] = x[4] + 3',
       },
       'nested uniform structs with @align and @size': {
-        wgsl: `struct In { @size(12) less: i32, gain: f32 } struct U { pad: f32, @align(32) inner: In, len: u32 }
+        wgsl: `struct In { @size(12) less: i32, gain: f32 } struct Gap { a: vec4f } struct U { pad: Gap, @align(32) inner: In, len: u32 }
           @group(3) @binding(0) var<uniform> u: U; ${main('if (id.x < u.len) { out[id.x] = (u.inner.gain + f32(u.inner.less)) * x[id.x]; }')}`,
         params: [
           ['gain', 'f32', 5],
@@ -56,6 +56,12 @@ describe('passes', () => {
           ['read', 'bool', true],
         ],
       },
+      'the accessors of buffers whose names WGSL reserves': {
+        wgsl: each(
+          'filter_store(id.x, x[id.x]); loop_store(id.x, 2); out[id.x] = filter_load(id.x) * loop_load(id.x);',
+        ),
+        variant: { scratch: ['filter', 'loop'].map((name) => ({ name, shape: ['len'] })) },
+      },
       'both names of an in-place buffer, with a local that hides one': {
         wgsl: each('let v = x[id.x]; let x = v; out[id.x] += x;'),
         output: { aliasing: 'in_place(x)' },
@@ -63,6 +69,11 @@ describe('passes', () => {
       'both names of an in-place buffer declared': {
         wgsl: `${IN} x: array<f32>; ${OUT} out: array<f32>; ${each('out[id.x] = 2 * x[id.x];')}`,
         output: { aliasing: 'in_place(x)' },
+      },
+      'a launch of no threads, whose values have none': {
+        wgsl: `@group(0) @binding(0) var<uniform> last: u32; ${each('out[last] = share;')}`,
+        variant: { bind: { last: 'len - 1', share: '1 / len' } },
+        len: 0,
       },
       'a workgroup size from constant expressions': {
         wgsl: `const WG = vec2u(u32(sqrt(4.0)), 1) * 2; ${main('if (id.x < len) { out[id.x] = 2 * x[id.x]; }', 'min(WG.x, 9) - 1')}`,
@@ -102,6 +113,10 @@ describe('says at the line', () => {
     [
       { wgsl: `override size: u32;\n${each('out[size] = 0;')}` },
       /binding k.wgsl:1 `size` has no value. On offer: `len`, `n`/,
+    ],
+    [
+      { wgsl: `@group(0) @binding(0) var<uniform> padding: u32;\n${each('out[padding] = 0;')}` },
+      /binding k.wgsl:1 `padding` has no value/,
     ],
     [{ wgsl: `${IN} p: array<f32>;\n${each('out[0] = p[0] + x[0];')}` }, /binding k.wgsl:1 No operand is left for `p`/],
     [
@@ -143,6 +158,13 @@ describe('says at the line', () => {
   it('that a `const` hides a tune value', async () => {
     const { said } = await outcome({ wgsl: `const W = 4;\n${DOUBLE}`, variant: { tune: { W: [8] } } });
     expect(said).toMatch(/^pass\nbinding k.wgsl:1 This keeps its own value, whatever `tune` gives `W`/);
+  });
+
+  it('that `n` is not the dim `N`', async () => {
+    const wgsl = `struct P { m: u32,\nn: u32 } @group(0) @binding(0) var<uniform> p: P; ${each('out[id.x] = f32(p.n - p.m) * x[id.x];')}`;
+    const cases = [{ dims: { len: 10, M: 3, N: 5 } }];
+    expect((await outcome({ wgsl, cases })).said).toMatch(/^fail\n.*binding k.wgsl:2 .*`bind: { n: N }`/s);
+    expect((await outcome({ wgsl, cases, variant: { bind: { n: 'N' } } })).said).toBe('pass');
   });
 
   it('that the result was declared first', async () => {
@@ -187,7 +209,13 @@ describe('a constant does not reject a right kernel', () => {
     'if (4 / (len - 1) > 1) { u = u32(len - 2) + u32(ceil(log2(f32(len - 1)))); }',
     'switch (64 / (len - 1)) { default: { u = bitcast<u32>(64 / (len - 1)); f = 1 / bitcast<f32>(count); } }',
     'f = 1 / dot(vec2f(alpha), vec2(1, 2)) + 1 / length(vec2(len - 1, 0)) + normalize(vec2f(alpha)).x;',
+    'f = ldexp(f, len * 300) + quantizeToF16(f32(len) * 1e6); u = pack2x16float(vec2f(0, f32(len) * 1e6));',
   ])('in `%s`', async (statements) => expect((await outcome(untaken(statements))).said).toBe('pass'));
+
+  it('in a shuffle across more lanes than a subgroup has', async () => {
+    const wgsl = `enable subgroups; ${main('if (len > 99) { _ = subgroupShuffleDown(1u, 200 - len); } if (id.x < len) { out[id.x] = 2 * x[id.x]; }')}`;
+    expect((await outcome({ wgsl })).said).toBe('pass');
+  });
 
   it('and what is taken has its run-time value', async () => {
     const wgsl = main('out[0] = id.x + (len - 3); out[1] = 7 / (len - 2);', 1);

@@ -44,6 +44,19 @@ const said = async (...args) => (await run(...args)).said;
 const again = (repeat) => [ONCE, { kernel: 'part', repeat, swap: ['out', 't'], bind: { v: 'out', r: 't' } }];
 
 describe('a callee', () => {
+  it('needs no cases of its own, unless nothing calls it', async () => {
+    const files = calling([ONCE], plus(1), { cases: undefined });
+    const { results, diagnostics } = await engine.run(files, { live: true });
+    expect(results.map(({ kernel, verdict }) => `${kernel} ${verdict}`)).toEqual([
+      'k pass',
+      'part skipped',
+      'part skipped',
+    ]);
+    expect([diagnostics, resolveContract('lib/p.fkc.md', files).diagnostics]).toEqual([[], []]);
+    files.delete('contract.fkc.md');
+    expect(resolveProject(files).diagnostics).toMatchObject([{ severity: 'error', code: 'binding' }]);
+  });
+
   it('has its scratch zeroed on each call', async () => {
     const wgsl = each('s[i] += 1; r[i] = v[i] + s[i];');
     expect(await said(again(3), plus(4), { wgsl, scratch: [{ name: 's', shape: ['size'] }] })).toBe('pass');

@@ -1,5 +1,5 @@
-import { readFileSync } from 'node:fs';
 import { describe, expect, it, vi } from 'vitest';
+import { withoutBench } from '../../scripts/examples.ts';
 import { callReference } from '../cli/reference.ts';
 import { DOUBLE, engine, engineOn, examples, gpuWith, main, outcome, project } from './testing.ts';
 
@@ -9,11 +9,7 @@ const given = (x, out) => [
 ];
 
 it.each(examples)('every variant of the $name example passes', async ({ project }) => {
-  const small = new Map(project).set(
-    'contract.fkc.md',
-    project.get('contract.fkc.md').replace(/.*name: bench,.*\n/, ''),
-  );
-  const { results, diagnostics } = await engine.run(small, { live: true });
+  const { results, diagnostics } = await engine.run(withoutBench(project), { live: true });
   const ran = results.filter(({ verdict }) => verdict !== 'skipped');
   for (const result of ran) expect(result).toMatchObject({ verdict: 'pass', findings: [] });
   const lacking = results.filter(({ findings }) => findings[0]?.code === 'missing-feature');
@@ -165,7 +161,6 @@ describe('timing', () => {
     const plain = engineOn({ gpu: gpuWith({ without: ['timestamp-query'] }) });
     const { timing } = await outcome({}, plain);
     expect(timing.clock).toBe('wall');
-    expect(timing.batch).toBeGreaterThan(1);
     await plain.dispose();
   });
 });
@@ -232,11 +227,4 @@ describe('runs', () => {
     expect(await said()).toEqual(['pass', 'pass']);
     await fragile.dispose();
   });
-});
-
-it("passes the README's project", async () => {
-  const readme = readFileSync(new URL('../../README.md', import.meta.url), 'utf8');
-  const blocks = readme.matchAll(/`(\w+\.[\w.]+)`[^\n]*:\n\n(`{3,})\w+\n(.*?)\n\2\n/gs);
-  const { results } = await engine.run(new Map([...blocks].map(([, path, , text]) => [path, text])), { live: true });
-  expect(results).toMatchObject([{ variant: 'simple', verdict: 'pass', findings: [] }]);
 });

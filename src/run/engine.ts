@@ -15,13 +15,14 @@ import { diagnosticsOf, heatsOf, type Heat } from './select.ts';
 import { untimed, withTimes } from './standings.ts';
 import { measurePeaks } from './tuning/peaks.ts';
 import { prepare, type PreparedKernel, type PrepareOptions } from './tuning/prepare.ts';
+import type { Settled } from './tuning/session.ts';
 import { TunedRun } from './tuning/tuned-run.ts';
 import { Tuner } from './tuning/tuner.ts';
 import type { OutputView, Report, Result, RunOptions, Subject } from './types.ts';
 import { verdictCache, Verifier, type Bench, type Verified } from './verifier.ts';
 
 /** What differs between hosts. */
-export interface Host {
+interface Host {
   gpu: GPU | undefined;
   callReference: CallReference;
   /** Without one, tuning decisions last as long as the engine. */
@@ -66,9 +67,12 @@ export class Engine {
     return this.turn(() => new Checker(this.bench, project, options, runHeat).check());
   }
 
-  /** Picks the fastest right candidate for each case and key. It waits for runs; during another search it is `busy`. */
-  tune(project: Project, options: TuneOptions = {}): Promise<TuneReport> {
-    return this.tuner.tune(project, options);
+  /**
+   * Picks the fastest right candidate for each case and key. It waits for runs; during another search it is `busy`.
+   * `onSettled` gets each decision with the roster that can plan its winner, calls and all.
+   */
+  tune(project: Project, options: TuneOptions = {}, onSettled?: (settled: Settled) => void): Promise<TuneReport> {
+    return this.tuner.tune(project, options, onSettled);
   }
 
   /** Tunes one case and key, and makes the winner ready to execute. */

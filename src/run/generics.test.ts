@@ -40,9 +40,9 @@ describe('generic code gives', () => {
     ],
     ['a pointer as an argument', 'fn bump<P>(p: P) { *p += 2; }', 'bump<ptr<function, i32>>(&r);', 2],
     [
-      'a recursion 300 deep',
-      'fn f<N>() -> i32 { @static if (N == 0) { return 0; } return 1 + f<N - 1>(); }',
-      'r = f<300>();',
+      'a recursion 300 deep, with each call deep in an expression',
+      `fn f<N>() -> i32 { @static if (N == 0) { return 0; } return 1 + ${'('.repeat(20)}f<N - 1>()${')'.repeat(20)}; }`,
+      'while (r == 0) { r = f<300>(); }',
       300,
     ],
     [
@@ -51,6 +51,19 @@ describe('generic code gives', () => {
       '@static if (len > 99) { r = nothing<1.5>(here); } else if (len == 10) { r = 1; } else { r = nor_here; }',
       1,
     ],
+    [
+      'nothing for what only such a branch names',
+      `${LEVEL} alias None = Level<len / 99>; var<workgroup> w: array<i32, len / 99>; fn f() -> i32 { return None().v[0]; }`,
+      '@static if (len > 99) { r = f() + w[0]; } else { r = 1; }',
+      1,
+    ],
+    [
+      'a run-time value where a dim, as an argument, breaks a constant',
+      'fn f<N>() -> u32 { return N - 11; }',
+      'r = 1; if (len > 10) { r = i32(f<len>()); }',
+      1,
+    ],
+    ['a negated condition that stops early', '', '@static if !(len > 10 && 8 / (len - 10) > 1) { r = 1; }', 1],
     [
       'a run-time `else if`',
       '',
@@ -209,6 +222,12 @@ describe('a mistake', () => {
 it('a launch of no threads passes, whatever its generics make of a dim of 0', async () => {
   const { verdict } = await gives('fn f<N>() { @static if (N != 1) { f<N - 1>(); } }', 'f<len>();', 1, { len: 0 });
   expect(verdict).toBe('pass');
+});
+
+it('loops that nest too deep to compile, through calls, are refused', () => {
+  const nest = 'fn f<N>() { @static if (N > 0) { for (var k = 0; k < out[0]; k++) { f<N - 1>(); } } }';
+  expect(lowered(nest, 'f<20>(); f<20>();').diagnostics).toEqual([]);
+  expect(lowered(nest, 'f<21>();').diagnostics[0].message).toContain('nest 21 deep');
 });
 
 it('a long chain of layouts is refused, and overflows no stack', () => {

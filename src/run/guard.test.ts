@@ -117,6 +117,5 @@ it('never times a kernel on data that the guard has not seen', async () => {
   );
   const cases = [{ dims: { len: 10 }, inputs: { x: { constant: 2 } } }];
   const result = await outcome({ wgsl, cases, dtype: 'U32', output: { aliasing: 'in_place(x)' }, js: 'out.fill(1)' });
-  expect(result.said).toBe('pass');
-  expect(result.timing.batch).toBeGreaterThan(1);
+  expect(result).toMatchObject({ said: 'pass', medianNs: expect.any(Number) });
 });

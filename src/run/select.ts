@@ -57,18 +57,23 @@ export function heatsOf(project: Project, selection: Selection): Heat[] {
   });
 }
 
+/** Whether a problem is one of these variants' own. It goes by place, since each resolution may make its problems anew. */
+export function ownedBy(variants: Variant[]): (problem: Diagnostic) => boolean {
+  const place = ({ file, line, column }: Diagnostic | Variant['span']): string => `${file}:${line}:${column}`;
+  const theirs = new Set(
+    variants.flatMap((variant) => [...variant.problems, ...filesOf(variant).map(({ span }) => span)].map(place)),
+  );
+  return (problem) => theirs.has(place(problem));
+}
+
 /** The contracts' problems, less those of variants that the selection leaves out, and then `others`. */
 export function diagnosticsOf(project: Project, selection: Selection, others: Diagnostic[]): Diagnostic[] {
   const { kernels, diagnostics } = resolveProject(project);
   const wanted = new Set(
     chosen(kernels, selection.kernel).flatMap(({ variants }) => chosen(variants, selection.variant)),
   );
-  const place = ({ file, line, column }: Diagnostic | Variant['span']): string => `${file}:${line}:${column}`;
-  const leftOut = kernels.flatMap(({ variants }) => variants.filter((variant) => !wanted.has(variant)));
-  const theirs = new Set(
-    leftOut.flatMap((variant) => [...variant.problems, ...filesOf(variant).map(({ span }) => span)].map(place)),
-  );
-  return distinct([...diagnostics.filter((one) => !theirs.has(place(one))), ...others]);
+  const isLeftOut = ownedBy(kernels.flatMap(({ variants }) => variants.filter((variant) => !wanted.has(variant))));
+  return distinct([...diagnostics.filter((one) => !isLeftOut(one)), ...others]);
 }
 
 /** Why a selection names something that the project does not have, if it does. */

@@ -72,6 +72,11 @@ describe('repeat', () => {
     expect(await said([{ repeat: 3, steps: [inner] }, STORE], 'out.set([6, 3, 1])', { files })).toBe('pass');
   });
 
+  it.each([{ repeat: 'len - 12' }, { repeat: 'ceil(log2(len - 10))' }, { threads: ['len - 12'] }])(
+    'takes a count that a case brings below 0 for none: %j',
+    async (step) => expect(await said(...between(step, each('a[i] += 1;'), plus(0)))).toBe('pass'),
+  );
+
   it.each([
     [{ repeat: -1 }, /binding .* no count/],
     [{ repeat: 1e12 }, /launch-limit .* rounds/],

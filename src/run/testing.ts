@@ -1,9 +1,7 @@
-import { readdirSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
 import { afterAll } from 'vitest';
 import { stringify } from 'yaml';
+import { exampleProjects } from '../../scripts/examples.ts';
 import { openGpu } from '../cli/dawn.ts';
-import { loadFolder } from '../cli/folder.ts';
 import { callReference } from '../cli/reference.ts';
 import { Engine } from './engine.ts';
 
@@ -71,5 +69,4 @@ export async function outcome(options, on = engine) {
   return { ...result, said: [result.verdict, ...findings].join('\n') };
 }
 
-const EXAMPLES = fileURLToPath(new URL('../../public/examples/', import.meta.url));
-export const examples = readdirSync(EXAMPLES).map((name) => ({ name, project: loadFolder(EXAMPLES + name).project }));
+export const examples = exampleProjects();

@@ -56,7 +56,7 @@ export function allowanceFor(device: Device, plan: Plan, { live, signal }: RunOp
 }
 
 /** The fields of a Plan that only say where things are written. */
-const PLACES = /^(span|store|map|hints|requests)$/;
+export const PLACES = /^(span|store|map|hints|requests)$/;
 
 export class Verifier {
   readonly evidence: Outcome<Evidence>;

@@ -1,6 +1,6 @@
 // Reads the zip container. fflate's `unzipSync` would, but it checks no CRC, silently cuts a file at its declared size,
 // and goes on inflating past it. A damaged zip would open as wrong data, and a bomb would hold the page for minutes.
-import { Inflate, strFromU8, ZipPassThrough } from 'fflate';
+import { Inflate, ZipPassThrough } from 'fflate';
 import { formatNumber } from '../base/count.ts';
 import { quoted, type Entry } from './listing.ts';
 
@@ -37,12 +37,6 @@ function field(zip: Uint8Array, at: number, bytes: number): number {
   return value;
 }
 
-/** macOS writes UTF-8 without the flag that says so. */
-function nameOf(bytes: Uint8Array): string {
-  const name = new TextDecoder().decode(bytes);
-  return name.includes('\ufffd') ? strFromU8(bytes, true) : name;
-}
-
 function findDirectory(zip: Uint8Array): { count: number; start: number } {
   // The end record is 22 bytes, and a comment may follow it.
   for (let at = zip.length - 22; at >= Math.max(0, zip.length - 22 - 0xffff); at--) {
@@ -72,7 +66,8 @@ export function readDirectory(zip: Uint8Array): Member[] {
       return value === WIDE && extra < comment ? field(zip, (wide += 8) - 8, 8) : value;
     }) as [number, number, number];
     members.push({
-      path: nameOf(zip.subarray(at + 46, extras)),
+      // Whatever the flag says, since macOS writes UTF-8 without it.
+      path: new TextDecoder().decode(zip.subarray(at + 46, extras)),
       size,
       packedSize,
       offset,

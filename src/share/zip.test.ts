@@ -102,6 +102,16 @@ test('reads Zip64, and UTF-8 names', async () => {
   expect((await decodeZip(zip)).project).toEqual(new Map([['é.wgsl', 'wide']]));
 });
 
+test('a name that is not UTF-8 keeps its file, and shows where it is misspelt', async () => {
+  // 0x82 and 0x8a are é and è in CP437.
+  const inCp437 = (files) => {
+    const zip = Buffer.from(zipOf(files)).toString('latin1');
+    return Buffer.from(zip.replaceAll('cafA', 'caf\x82').replaceAll('cafB', 'caf\x8a'), 'latin1');
+  };
+  expect((await decodeZip(inCp437({ 'cafA.wgsl': 'a' }))).project).toEqual(new Map([['caf\ufffd.wgsl', 'a']]));
+  expect(await problemOf(inCp437({ 'cafA.wgsl': 'a', 'cafB.wgsl': 'b' }))).toMatch(/twice.*not UTF-8/);
+});
+
 test.each([
   [{ '../a.wgsl': '' }, /`..\/a.wgsl` leaves the project/],
   [{ 'a.wgsl': '', 'p\\..\\..\\notes.txt': '' }, /leaves the project/],

@@ -67,12 +67,20 @@ function choose(members: Member[]): { kept: Member[]; leftOut: string[] } {
   return { kept, leftOut };
 }
 
+/** Names are read as UTF-8. One from an older archiver keeps its file, with a mark for each letter that was lost. */
+export function isMisspelt(path: string): boolean {
+  return path.includes('\ufffd');
+}
+
 /** `problem` is a clause for a message. */
 export async function decodeZip(zip: Uint8Array): Promise<Unzipped> {
   try {
     const { kept, leftOut } = choose(readDirectory(zip));
     const problem = kept.length === 0 ? 'it holds no .fkc.md, .wgsl, .js or .npy file' : listingProblem(kept);
-    if (problem) return { ok: false, problem };
+    const hint = kept.some(({ path }) => isMisspelt(path))
+      ? '. Some of its names are not UTF-8: zip it again with plain ones'
+      : '';
+    if (problem) return { ok: false, problem: problem + hint };
     const project = new Map<string, FileContent>();
     for await (const [path, bytes] of extract(zip, kept)) project.set(path, contentOf(path, bytes));
     return { ok: true, project, leftOut };

@@ -39,7 +39,7 @@ export function share(count: number, total: number, name: string): string {
 function errorText(dtype: Dtype, got: number, want: number): string {
   if (!Number.isFinite(got) || !Number.isFinite(want)) return 'no finite error in ULP';
   const ulps = formatNumber(ulpDistance(dtype, got, want));
-  return DTYPES[dtype].float ? `off by ${ulps} ULP` : `off by ${ulps}, which for an integer is as many ULP`;
+  return DTYPES[dtype].float ? `off by ${ulps} ULP` : `off by ${ulps} (${ulps} ULP)`;
 }
 
 /** `unwritten` marks the elements that were never written. Findings are placed `at`. */

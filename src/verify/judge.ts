@@ -8,7 +8,7 @@ import { extentOf, overlaps } from '../tensor/layout.ts';
 import { elementCount } from '../tensor/shape.ts';
 import { assess, outputsOf, unwrittenIn } from './assess.ts';
 import type { Execution, Judgement, Standard } from './assess.ts';
-import { poisonCount, startingContents } from './poison.ts';
+import { JUNK, poisonCount, startingContents } from './poison.ts';
 
 export interface Trial extends Omit<Standard, 'answers'> {
   /** Each is asked for only once the Plan has got as far as needing it. */
@@ -16,11 +16,12 @@ export interface Trial extends Omit<Standard, 'answers'> {
   answers(): Promise<Standard['answers']>;
 }
 
-/** One poison settles it, unless the kernel may read some, in an output or a gap, or seems to have missed an element. */
+/** One poison settles it, unless the kernel may read some, or an absent input, or seems to have missed an element. */
 function roundsNeeded(plan: Plan, first: Execution): number {
   const read = plan.buffers.map(({ tensor }, index) => {
     if (!tensor || !usesOf(plan, index).read) return 1;
     const { start, dtype, shape, layout } = tensor;
+    if (start === 'junk') return JUNK.length;
     const gaps = extentOf(layout) > elementCount(shape) || overlaps(layout);
     return start === 'poison' || gaps ? poisonCount(dtype) : 1;
   });

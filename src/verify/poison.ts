@@ -14,8 +14,11 @@ const POISONS: Record<Dtype, number[]> = {
   U32: [0xfbadf00d, 0],
 };
 
-/** What an absent input holds: wrong if it is added in, and harmless if it is multiplied by `has_NAME`. */
-const JUNK = 12345;
+/**
+ * What an absent input holds in turn. The first is wrong if it is added in, and the second as a cap or a mask. Both are
+ * harmless if they are multiplied by `has_NAME`.
+ */
+export const JUNK = [12345, 0];
 
 export const poisonCount = (dtype: Dtype): number => POISONS[dtype].length;
 const poisonBits = (dtype: Dtype, round: number): number => POISONS[dtype][round % poisonCount(dtype)]!;
@@ -28,7 +31,7 @@ export function startingContents(plan: Plan, inputs: ReadonlyMap<string, Uint8Ar
     const count = elementCount(tensor.shape);
     if (start === 'input') return scatter(dtype, tensor.layout, inputs.get(tensor.input!)!, poisonBits(dtype, round));
     if (start === 'zero' && tensor.output === null) return null;
-    if (start === 'junk') return encode(dtype, new Float64Array(count).fill(JUNK));
+    if (start === 'junk') return encode(dtype, new Float64Array(count).fill(JUNK[round % JUNK.length]!));
     const bytes = new Uint8Array(count * DTYPES[dtype].bytes);
     if (start === 'poison') wordsOf(dtype, bytes).fill(poisonBits(dtype, round));
     return bytes;

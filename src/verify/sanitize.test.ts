@@ -40,6 +40,25 @@ describe('bytes', () => {
   });
 });
 
+describe('effort', () => {
+  const SHARED = 'var<workgroup> w: array<f32, 4>; var<workgroup> sum: atomic<u32>;';
+  const relay = 'for (var k = 1u; k < 4; k++) { if (lane == k) { w[k] = w[k - 1]; } workgroupBarrier(); }';
+  test.each([
+    ['threads side by side count once', 'out[id.x] = x[id.x] + x[0];', 12, 2],
+    ['the busiest thread counts', 'if (id.x == 5) { for (var k = 0; k < 8; k++) { out[5] += x[k]; } }', 96, 16],
+    ['phases add up, whichever thread is busy', relay, 0, 3],
+    ['a copy of an array is all its numbers', 'let all = w; out[id.x] = all[lane];', 4, 4],
+    ['updates of one atomic take turns', 'atomicAdd(&sum, 1); workgroupBarrier(); atomicAdd(&sum, 1);', 0, 8],
+  ])('%s', async (_, body, threadBytes, serialReads) => {
+    expect((await sanitized(kernel(SHARED, body))).effort).toEqual({ threadBytes, serialReads });
+  });
+
+  test('all workgroups take turns at an atomic in a buffer', async () => {
+    const options = kernel('var<storage, read_write> out: array<atomic<u32>>;', 'atomicAdd(&out[0], 1);');
+    expect((await sanitized(options)).effort).toEqual({ threadBytes: 8, serialReads: 8 });
+  });
+});
+
 describe('steps', () => {
   const steps = (second) => ({
     len: 8,
@@ -55,8 +74,11 @@ describe('steps', () => {
   });
 
   test('dispatches do not race, and the dense copy is left alone', async () => {
-    const { findings, untested, bytes } = await sanitized(steps('out[id.x ^ (4 * iteration)] = half[7 - id.x];'));
+    const { findings, untested, bytes, effort } = await sanitized(
+      steps('out[id.x ^ (4 * iteration)] = half[7 - id.x];'),
+    );
     expect([findings, untested, bytes]).toEqual([[], {}, { distinct: 3 * 32, accessed: 6 * 32 }]);
+    expect(effort).toEqual({ threadBytes: 8, serialReads: 3 });
   });
 
   test('a fault of one round names its dispatch', async () => {

@@ -10,6 +10,7 @@ import { LEVEL, type Recording } from '../gpu/recording.ts';
 import type { Contents } from '../gpu/rig.ts';
 import type { Plan } from '../plan/plan.ts';
 import type { Sanitized } from './sanitized.ts';
+import { Effort } from './sanitizers/effort.ts';
 import { Findings } from './sanitizers/findings.ts';
 import { printsOf } from './sanitizers/prints.ts';
 import { Races } from './sanitizers/races.ts';
@@ -19,9 +20,13 @@ import { Traffic } from './sanitizers/traffic.ts';
 const TOO_MANY = `The threads made more accesses than the trace holds (${formatNumber(MAX_EVENTS)}), so only some were checked. Use a smaller case.`;
 const TOO_WIDE = 'The threads touched more memory than is followed, so only some was checked. Use a smaller case.';
 
-function neither({ file, line, message }: Pick<Diagnostic, 'file' | 'line' | 'message'>): Sanitized['untested'] {
-  const reason = `${file}:${line}: ${message}`;
-  return { 'out-of-bounds': reason, race: reason };
+const placed = ({ file, line, message }: Pick<Diagnostic, 'file' | 'line' | 'message'>): string =>
+  `${file}:${line}: ${message}`;
+
+/** Of an execution that the sanitizers could not follow. */
+export function notSanitized(reason: string): Sanitized {
+  const untested = { 'out-of-bounds': reason, race: reason };
+  return { findings: [], untested, bytes: null, effort: null, prints: printsOf([]) };
 }
 
 /** The highest level that every thread recorded in full, or -1. A thread counts its faults whether or not they fit. */
@@ -48,13 +53,12 @@ export async function sanitize(
     device.watch(plan.span, () => record(device, plan, contents, allowance), signal),
   );
   // Threads that the loop guard stops go on with values that they would never have had, so their trace says nothing.
-  if (!outcome.ok) return { findings: [], untested: neither(outcome.problems[0]!), bytes: null, prints: printsOf([]) };
+  if (!outcome.ok) return notSanitized(placed(outcome.problems[0]!));
 
   const { recordings, left } = outcome.value;
   const [findings, traffic] = [new Findings(), new Traffic(plan)];
-  const races = new Races(findings);
-  for (const recording of recordings)
-    new Replay(recording, findings, races, traffic.listenerFor(recording.dispatch)).run();
+  const [races, effort] = [new Races(findings), new Effort(traffic)];
+  for (const recording of recordings) new Replay(recording, findings, races, effort.listenerFor(recording)).run();
 
   const level = coverageOf(recordings);
   const untested: Sanitized['untested'] = {};
@@ -62,14 +66,14 @@ export async function sanitize(
   if (level < LEVEL.races) untested.race = TOO_MANY;
   if (level < LEVEL.faults) untested['out-of-bounds'] = TOO_MANY;
   const [unchecked] = recordings.flatMap(({ audit }) => audit.unchecked ?? []);
-  if (unchecked)
-    Object.assign(untested, neither({ ...unchecked, message: 'Assay cannot work out the length of this array.' }));
-  if (left[0]) Object.assign(untested, neither(left[0]));
-  const measured = level === LEVEL.bytes && left.length === 0;
+  const gap = left[0] ?? (unchecked && { ...unchecked, message: 'Assay cannot work out the length of this array.' });
+  if (gap) untested.race = untested['out-of-bounds'] = placed(gap);
+  const measured = level === LEVEL.bytes && !gap;
   return {
     findings: findings.all,
     untested,
     bytes: measured ? { distinct: traffic.distinct, accessed: traffic.accessed } : null,
+    effort: measured ? { threadBytes: effort.threadBytes, serialReads: effort.serialReads } : null,
     prints: printsOf(recordings),
   };
 }

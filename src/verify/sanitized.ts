@@ -25,6 +25,8 @@ export interface Sanitized {
   untested: Partial<Record<'out-of-bounds' | 'race', string>>;
   /** Of the operands and scratch buffers: each byte once, and each access in full. Null where not measured. */
   bytes: { distinct: number; accessed: number } | null;
+  /** The most bytes that one thread accesses, and the numbers that are read one after another. Null with `bytes`. */
+  effort: { threadBytes: number; serialReads: number } | null;
   /** In order of thread, then of time. `dropped` counts those past the cap. */
   prints: { rows: Print[]; dropped: number };
 }

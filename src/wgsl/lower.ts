@@ -6,7 +6,7 @@ import type { Request } from './generics/request.ts';
 import { specialize } from './generics/specialize.ts';
 import { hintsFor, type Hint } from './hints.ts';
 import { expandAccessors } from './layouts/accessors.ts';
-import { weightOf, workgroupBytesOf } from './meaning/effects.ts';
+import { loopDepthOf, weightOf, workgroupBytesOf } from './meaning/effects.ts';
 import { reachable } from './meaning/scope.ts';
 import { Semantics } from './meaning/semantics.ts';
 import type { Offer } from './offer.ts';
@@ -22,11 +22,13 @@ import type { Audit } from './sanitize/probes.ts';
 import type { Fn, Module } from './syntax/ast.ts';
 import { print } from './syntax/printer.ts';
 import type { SourceMap } from './syntax/source-map.ts';
-import { attributeOf, isLoop, walk } from './syntax/tree.ts';
+import { attributeOf } from './syntax/tree.ts';
 import { warningsFor } from './warnings.ts';
 
 /** Past this `weightOf`, the adapter's compiler may run for minutes, and nothing can stop it. */
 const MAX_WEIGHT = 200_000;
+/** On SwiftShader, each loop in another multiplies the time to compile. */
+const MAX_LOOP_DEPTH = 20;
 
 /** One entry point as standard WGSL. Plain data. */
 export interface Shader {
@@ -56,9 +58,9 @@ export interface Lowered {
 }
 
 /** `at` is where the contract names the entry point. */
-export function lower(written: Module, entryName: string | null, offer: Offer, at: Span): Outcome<Lowered> {
+export function lower(written: Module, entryName: string | null, offered: Offer, at: Span): Outcome<Lowered> {
   return attempt(() => {
-    const whole = expandAccessors(written, offer);
+    const { module: whole, offer } = expandAccessors(written, offered);
     const chosen = findEntry(whole, entryName, at);
     const entryOf = (module: Module): Fn => findEntry(module, chosen.name, at);
     const isolated = isolate(whole, chosen);
@@ -96,13 +98,20 @@ function describe(
     const size = `With its calls written out and its variables counted, \`${entry.name}\` is too large to compile.`;
     refuse('compile', `${size} Use smaller local arrays, or loops in place of repeated calls.`, entry.span);
   }
+  const loopDepth = loopDepthOf(module, entry);
+  if (loopDepth > MAX_LOOP_DEPTH) {
+    const depth = `With its calls written out, the loops of \`${entry.name}\` nest ${loopDepth} deep`;
+    refuse(
+      'compile',
+      `${depth}, and at most ${MAX_LOOP_DEPTH} can be compiled. Merge or \`@unroll\` some.`,
+      entry.span,
+    );
+  }
   const size = attributeOf(entry, 'workgroup_size');
   if (!size) refuse('compile', `\`${entry.name}\` needs a \`@workgroup_size\`.`, entry.span);
   const extents = [0, 1, 2].map((axis) => (size.args[axis] ? (semantics.integer(size.args[axis]) ?? 0) : 1));
   const words = (keyword: string): string[] =>
     module.directives.flatMap((directive) => (directive.keyword === keyword ? directive.words : []));
-  let loops = false;
-  for (const declaration of used) walk(declaration, (node) => void (loops ||= isLoop(node)));
   const { text, map } = print(module);
   return {
     wgsl: text,
@@ -116,6 +125,6 @@ function describe(
     enables: words('enable'),
     requires: words('requires'),
     weight,
-    loops,
+    loops: loopDepth > 0,
   };
 }

@@ -3,7 +3,7 @@ import { warning, type Diagnostic } from '../base/diagnostic.ts';
 import { didYouMean } from '../base/suggest.ts';
 import { LAYOUT_OF } from './layouts/accessors.ts';
 import { isWritable, variablesIn } from './meaning/resources.ts';
-import { bufferNamed, takenBy, type Offer } from './offer.ts';
+import { bufferNamed, takenBy, valueNamed, type Offer } from './offer.ts';
 import type { Module } from './syntax/ast.ts';
 import { walk } from './syntax/tree.ts';
 
@@ -31,6 +31,17 @@ function hiddenValues({ declarations }: Module, offer: Offer): Diagnostic[] {
   });
 }
 
+/** With the dims `M`, `N` and `K`, the members `m` and `k` take theirs, but `n` is the output's element count. */
+function countForDim({ declarations }: Module, offer: Offer): Diagnostic[] {
+  if (!offer.values.has('N') || offer.bound.has('n')) return [];
+  const types = variablesIn(declarations, 'uniform').map(({ type }) => type?.name);
+  const members = declarations.flatMap((one) => (one.kind === 'struct' && types.includes(one.name) ? one.members : []));
+  const recased = members.some(({ name }) => !valueNamed(name, offer) && offer.values.has(name.toUpperCase()));
+  const taker = members.find(({ name }) => name === 'n');
+  const message = "This takes `n`, the first output's element count. If you mean `N`, add `bind: { n: N }`.";
+  return taker && recased ? [warning('binding', message, taker.span)] : [];
+}
+
 /** As when a pasted shader declares its result first. */
 function misordered(module: Module, matched: ReadonlyMap<string, number>, offer: Offer): Diagnostic[] {
   const odd = variablesIn(module.declarations, 'storage').find((variable) => {
@@ -44,5 +55,10 @@ function misordered(module: Module, matched: ReadonlyMap<string, number>, offer:
 
 /** `matched` tells which buffer each declared storage variable takes. */
 export function warningsFor(module: Module, matched: ReadonlyMap<string, number>, offer: Offer): Diagnostic[] {
-  return [...unusedBinds(module, offer), ...hiddenValues(module, offer), ...misordered(module, matched, offer)];
+  return [
+    ...unusedBinds(module, offer),
+    ...hiddenValues(module, offer),
+    ...countForDim(module, offer),
+    ...misordered(module, matched, offer),
+  ];
 }

@@ -1,3 +1,3 @@
 export default function ({ x, out }) {
-  x.forEach((value, i) => (out[Math.floor(i / 16)] += value));
+  x.forEach((value, i) => (out[Math.floor(i / 32)] += value));
 }

@@ -1,11 +1,11 @@
-var<workgroup> sums: array<i32, 16>;
+var<workgroup> sums: array<i32, 32>;
 
-@compute @workgroup_size(16)
+@compute @workgroup_size(32)
 fn main(
   @builtin(workgroup_id) group: vec3u,
   @builtin(local_invocation_index) lane: u32,
 ) {
-  sums[lane] = x[group.x * 16 + lane];
+  sums[lane] = x[group.x * 32 + lane];
   workgroupBarrier();
 
   var before = 0;
@@ -14,5 +14,5 @@ fn main(
   sums[lane] += before;
   workgroupBarrier();
 
-  out[group.x * 16 + lane] = sums[lane];
+  out[group.x * 32 + lane] = sums[lane];
 }

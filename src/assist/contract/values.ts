@@ -90,7 +90,7 @@ const TENSOR_PARTS: Entry[] = [
   { name: 'offset', kind: 'field', help: ['Where its first element lies in its buffer.'] },
 ];
 const EXPRESSION =
-  /(^|\.)(shape|range|where|threads|workgroups|flops|bytes_moved|overhead_ns|\w+_bytes|budget\.bytes|uniform|normal|constant|iota|strides|offset|repeat|bind\.[^.]+)$/;
+  /(^|\.)(shape|range|where|threads|workgroups|flops|bytes_moved|overhead_ns|\w+_bytes|budget\.\w+|uniform|normal|constant|iota|strides|offset|repeat|bind\.[^.]+)$/;
 
 function files({ project, file }: Query, kind: FileKind): Entry[] {
   const paths = [...project.keys()].filter((path) => kindOf(path) === kind).sort();

@@ -5,17 +5,13 @@ import { checkApart } from '../engine/client.ts';
 import { loadFolder } from '../folder.ts';
 import type { Output } from '../output.ts';
 import { resultLines } from '../results.ts';
-import { showStatus } from '../terminal.ts';
 
 export async function check(
   folder: string,
   { seed = 1, ...selection }: Selection & { seed?: number },
 ): Promise<Output> {
   const { project, diagnostics: skipped } = loadFolder(folder);
-  const { adapter, results, audits, diagnostics } = await checkApart(
-    { project, selection, checking: { seed } },
-    ({ label, fraction }) => showStatus(`${Math.round(100 * fraction)}% ${label}`),
-  ).finally(() => showStatus(''));
+  const { adapter, results, audits, diagnostics } = await checkApart({ project, selection, checking: { seed } });
   const written = results.filter(({ generated }) => !generated);
   return {
     document: { adapter, results, audits },

@@ -11,7 +11,8 @@ import { exportApart } from '../engine/client.ts';
 import { loadFolder } from '../folder.ts';
 import { CannotStart, type Output } from '../output.ts';
 import { userPath } from '../paths.ts';
-import { printable, showStatus } from '../terminal.ts';
+import { printable } from '../terminal.ts';
+import { placeFor } from '../tuning-file.ts';
 
 export interface ExportFlags extends Policy, Selection {
   out?: string;
@@ -67,12 +68,14 @@ export async function exportTo(folder: string, flags: ExportFlags): Promise<Outp
   const { project, diagnostics: skipped } = loadFolder(folder);
   const out = named ?? join(folder, '.assay', 'export');
   checkFolder(out, named === undefined);
-  const cache = { path: userPath(file ?? join(folder, '.assay', 'tuning.json')), inProject: file === undefined };
+  const cache = placeFor(folder, file);
   const selection = { kernel, variant, case: name, dtypes, set };
-  const { adapter, made, diagnostics } = await exportApart(
-    { project, selection, exporting: true, tuning: { policy, cache, fresh, peaks: false } },
-    ({ label, fraction }) => showStatus(`${Math.round(100 * fraction)}% ${label}`),
-  ).finally(() => showStatus(''));
+  const { adapter, made, diagnostics } = await exportApart({
+    project,
+    selection,
+    exporting: true,
+    tuning: { policy, cache, fresh, peaks: false },
+  });
   const obstacles = made ? write(made, out) : [];
   const common = { diagnostics: distinct([...skipped, ...diagnostics, ...obstacles]), folder };
   if (!made || obstacles.length > 0) return { ...common, document: { adapter, export: null, files: [] }, failed: true };

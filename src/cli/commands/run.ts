@@ -4,13 +4,10 @@ import { runApart } from '../engine/client.ts';
 import { loadFolder } from '../folder.ts';
 import type { Output } from '../output.ts';
 import { resultLines } from '../results.ts';
-import { showStatus } from '../terminal.ts';
 
 export async function run(folder: string, selection: Selection): Promise<Output> {
   const { project, diagnostics: skipped } = loadFolder(folder);
-  const { adapter, results, diagnostics } = await runApart({ project, selection }, ({ label, fraction }) =>
-    showStatus(`${Math.round(100 * fraction)}% ${label}`),
-  ).finally(() => showStatus(''));
+  const { adapter, results, diagnostics } = await runApart({ project, selection });
   return {
     document: { adapter, results },
     lines: () => resultLines(adapter, results, folder),

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { distinct, error, startOf } from '../../base/diagnostic.ts';
 import { formatTime } from '../../run/format.ts';
 import type { Policy } from '../../tune/policy.ts';
@@ -7,8 +6,8 @@ import { decisionLines } from '../decisions.ts';
 import { tuneApart } from '../engine/client.ts';
 import { loadFolder } from '../folder.ts';
 import type { Output } from '../output.ts';
-import { userPath } from '../paths.ts';
 import { showStatus } from '../terminal.ts';
+import { placeFor } from '../tuning-file.ts';
 
 export interface TuneFlags extends Policy {
   kernel?: string;
@@ -49,15 +48,12 @@ function statusLine(stop: AbortSignal): (event: TuneEvent) => void {
 export async function tune(folder: string, flags: TuneFlags): Promise<Output> {
   const { kernel, variant, case: name, cache: file, fresh = false, peaks: roof = false, ...policy } = flags;
   const { project, diagnostics: skipped } = loadFolder(folder);
-  const cache = { path: userPath(file ?? join(folder, '.assay', 'tuning.json')), inProject: file === undefined };
+  const cache = placeFor(folder, file);
   const job = { project, selection: { kernel, variant, case: name }, tuning: { policy, cache, fresh, peaks: roof } };
   const stop = new AbortController();
   const restore = onInterrupt(stop);
   const { adapter, decisions, diagnostics, peaks } = await tuneApart(job, statusLine(stop.signal), stop.signal).finally(
-    () => {
-      restore();
-      showStatus('');
-    },
+    restore,
   );
   const stopped = stop.signal.aborted;
   if (stopped && decisions.length === 0)

@@ -11,6 +11,7 @@ import type { Progress, Report, Result } from '../../run/types.ts';
 import type { Decision, Peaks, TuneEvent, TuneReport } from '../../tune/types.ts';
 import { CannotStart } from '../output.ts';
 import { ROOT } from '../paths.ts';
+import { showStatus } from '../terminal.ts';
 import { STOP, type Job, type Notice } from './messages.ts';
 
 type Finished<T> = T & { adapter: AdapterDetails };
@@ -18,6 +19,10 @@ type Finished<T> = T & { adapter: AdapterDetails };
 const KEPT_LOG_LENGTH = 2000;
 const NO_ADAPTER =
   'No WebGPU adapter was found. Install a driver for your GPU, or Chrome or Chromium, whose software adapter Assay then uses. VK_ICD_FILENAMES, if set, must name a driver that works.';
+
+function showProgress({ label, fraction }: Progress): void {
+  showStatus(`${Math.round(100 * fraction)}% ${label}`);
+}
 
 /** `hear` ends the job by returning something. `salvage` makes what it can of a job whose process died. */
 function apart<T>(
@@ -46,6 +51,7 @@ function apart<T>(
       if (notice.kind === 'usage') return reject(new CannotStart('usage', notice.message));
       if (notice.kind === 'no-adapter') return reject(new CannotStart('no-adapter', withLog(NO_ADAPTER)));
       if (notice.kind === 'adapter') adapter = notice.adapter;
+      if (notice.kind === 'progress') showProgress(notice.progress);
       const outcome = hear(notice);
       if (outcome) resolve({ adapter: adapter!, ...outcome });
     });
@@ -59,25 +65,26 @@ function apart<T>(
   // A send fails only if the process has ended, which is reported above.
   child.send(job, () => {});
   stop?.addEventListener('abort', () => child.send(STOP, () => {}));
-  return finished.finally(() => child.kill('SIGKILL'));
+  return finished.finally(() => {
+    child.kill('SIGKILL');
+    showStatus('');
+  });
 }
 
-export function runApart(job: Job, onProgress: (progress: Progress) => void): Promise<Finished<Report>> {
+export function runApart(job: Job): Promise<Finished<Report>> {
   const soFar = new Map<string, Result>();
   const hear = (notice: Notice): Report | void => {
     if (notice.kind === 'report') return notice.report;
-    if (notice.kind === 'progress') onProgress(notice.progress);
     if (notice.kind === 'result') soFar.set(keyOf(notice.result), notice.result);
   };
   return apart(job, hear, (diagnostics) => ({ results: [...soFar.values()], diagnostics }));
 }
 
-export function checkApart(job: Job, onProgress: (progress: Progress) => void): Promise<Finished<CheckReport>> {
+export function checkApart(job: Job): Promise<Finished<CheckReport>> {
   const results: CheckResult[] = [];
   const audits: Audit[] = [];
   const hear = (notice: Notice): CheckReport | void => {
     if (notice.kind === 'report') return notice.report as CheckReport;
-    if (notice.kind === 'progress') onProgress(notice.progress);
     if (notice.kind === 'result') results.push(notice.result as CheckResult);
     if (notice.kind === 'audit') audits.push(notice.audit);
   };
@@ -97,10 +104,10 @@ export function tuneApart(job: Job, onEvent: (event: TuneEvent) => void, stop: A
   return apart(job, hear, (diagnostics) => ({ decisions, diagnostics, peaks: null }), stop);
 }
 
-export function exportApart(job: Job, onProgress: (progress: Progress) => void): Promise<Finished<ExportReport>> {
+export function exportApart(job: Job): Promise<Finished<ExportReport>> {
   const hear = (notice: Notice): ExportReport | void => {
     if (notice.kind === 'exported') return notice.report;
-    if (notice.kind === 'event' && notice.event.kind === 'progress') onProgress(notice.event.progress);
+    if (notice.kind === 'event' && notice.event.kind === 'progress') showProgress(notice.event.progress);
   };
   return apart(job, hear, (diagnostics) => ({ made: null, diagnostics }));
 }

@@ -27,8 +27,7 @@ async function work(job: Job): Promise<Notice> {
   if (message !== undefined) return { kind: 'usage', message };
 
   const tuningStore = tuning && new TuningFile(tuning.cache);
-  const runtime = dawnVersion();
-  const engine = new Engine({ gpu: await openGpu(), callReference, tuningStore, runtime });
+  const engine = new Engine({ gpu: await openGpu(), callReference, tuningStore, runtime: dawnVersion() });
   const adapter = await engine.adapter();
   if (adapter === null) return { kind: 'no-adapter' };
   tell({ kind: 'adapter', adapter });
@@ -38,10 +37,7 @@ async function work(job: Job): Promise<Notice> {
     const asked: TuneOptions = { policy, fresh, stop, onEvent: (event) => tell({ kind: 'event', event }) };
     if (exporting) {
       const { exportKernel } = await import('../../run/export/export.ts');
-      return {
-        kind: 'exported',
-        report: await exportKernel(engine, project, { ...asked, selection, tuningStore, runtime }),
-      };
+      return { kind: 'exported', report: await exportKernel(engine, project, { ...asked, selection }) };
     }
     const report = await engine.tune(project, { ...asked, selection });
     return { kind: 'tuned', report, peaks: tuning.peaks && !stop.aborted ? await engine.peaks() : null };

@@ -1,5 +1,4 @@
 // The served folder's files, as the page sees them. All is synchronous, so no two requests interleave.
-import { isUtf8 } from 'node:buffer';
 import { createHash } from 'node:crypto';
 import { readFileSync, realpathSync, statSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
@@ -21,8 +20,6 @@ interface Seen {
   tag: string;
   /** None for data. */
   style?: Style;
-  /** Whether the page has it faithfully. */
-  exact: boolean;
   /** Changes when the file does. Empty while the file is so new that a second change might not show. */
   signature: string;
 }
@@ -73,7 +70,6 @@ export class Disk {
     const check = (): Seen | undefined => {
       const old = writable(this.root, path) ? this.#read(path) : undefined;
       if (old?.tag !== over) throw new Refusal('it has changed on disk', STATUS.changed);
-      if (old?.exact === false) throw new Refusal('it is not UTF-8, and saving would damage it');
       return old;
     };
     const old = check();
@@ -105,11 +101,9 @@ export class Disk {
     if (problem) throw new Refusal(problem);
     const bytes = readFileSync(join(this.root, path));
     const content = withLf(contentOf(path, bytes));
-    const isText = typeof content === 'string';
     const seen = {
       tag: tagOf(content),
-      style: isText ? styleOf(bytes.toString()) : undefined,
-      exact: !isText || isUtf8(bytes),
+      style: typeof content === 'string' ? styleOf(bytes.toString()) : undefined,
       signature: isNew ? '' : signature,
     };
     this.#seen.set(path, seen);

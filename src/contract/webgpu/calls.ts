@@ -1,5 +1,5 @@
 // Joins each variant to the kernels that its steps call, which may be in any contract of the project.
-import { error, type Diagnostic } from '../../base/diagnostic.ts';
+import { error, warning, type Diagnostic } from '../../base/diagnostic.ts';
 import { digest } from '../../base/digest.ts';
 import { didYouMean, listed, respelling } from '../../base/suggest.ts';
 import type { Kernel, Variant } from '../kernel.ts';
@@ -14,9 +14,26 @@ export function callsAny({ runnable }: Resolved): boolean {
   return runnable?.kernel.variants.some(({ steps }) => callStepsOf(steps).length > 0) ?? false;
 }
 
+export function lacksCases({ runnable }: Resolved): boolean {
+  return runnable?.kernel.cases.some(({ standIn, problems }) => standIn && problems.length > 0) ?? false;
+}
+
 function missing(sentence: string, { name, span }: Mention, known: string[]): Diagnostic {
   const choices = didYouMean(name, known) || ` There are: ${listed(known.slice(0, SHOWN))}.`;
   return error('binding', sentence + choices, span, respelling(name, known, span));
+}
+
+/** A kernel that others call gets its dims from them, so it needs no case of its own. */
+function withoutCases(resolved: Resolved): Resolved {
+  const runnable = resolved.runnable!;
+  const only = runnable.kernel.cases[0]!;
+  const message = `\`${runnable.kernel.name}\` has no \`cases\`, so it runs only where a step calls it.`;
+  const cases = [{ ...only, problems: [warning('not-eligible', message, only.span)] }];
+  return {
+    ...resolved,
+    runnable: { ...runnable, kernel: { ...runnable.kernel, cases } },
+    diagnostics: resolved.diagnostics.filter((one) => !only.problems.includes(one)),
+  };
 }
 
 /** Gives a function that reports a section's calls of what is not there, and adds the callees to its revisions. */
@@ -24,6 +41,12 @@ export function callLinker(project: Resolved[]): (resolved: Resolved) => Resolve
   const kernels = new Map<string, Kernel>();
   for (const { runnable } of project) if (runnable) kernels.set(runnable.kernel.name, runnable.kernel);
   const sections = new Map(project.map(({ section }) => [section.kernel, section]));
+
+  const callees = new Set(
+    [...kernels.values()].flatMap(({ variants }) =>
+      variants.flatMap(({ steps }) => callStepsOf(steps).map(({ kernel }) => kernel.name)),
+    ),
+  );
 
   function problemOf({ kernel, variant }: CallStep): Diagnostic | undefined {
     const variants = kernels.get(kernel.name)?.variants.map(({ name }) => name);
@@ -51,7 +74,9 @@ export function callLinker(project: Resolved[]): (resolved: Resolved) => Resolve
     return depth < LIMITS.callDepth ? String(callStepsOf(steps).map((step) => ofCall(step, depth))) : '';
   }
 
-  return (resolved) => {
+  return (written) => {
+    const resolved =
+      lacksCases(written) && callees.has(written.runnable!.kernel.name) ? withoutCases(written) : written;
     if (!callsAny(resolved)) return resolved;
     const { reference, variants } = resolved.runnable!.kernel;
     const model = reference?.kind === 'variant' ? variants.find(({ name }) => name === reference.variant) : undefined;

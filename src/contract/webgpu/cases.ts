@@ -63,7 +63,7 @@ function onlyCase(list: Field, { dims, params }: Signature): Case {
     if (parts.length > 0)
       at.error('binding', `No case gives a value to ${free}. Add, say, \`cases: [{ ${parts.join(', ')} }]\`.`);
   });
-  return { ...empty(), name: UNNAMED, span: list.span, dims: new Map(), problems };
+  return { ...empty(), name: UNNAMED, span: list.span, dims: new Map(), standIn: true, problems };
 }
 
 /** The first dim changes slowest. */

@@ -6,7 +6,7 @@ import { readExprs } from './names.ts';
 import { fileRef } from './parts.ts';
 
 const GIVEN = ['values', 'file'] as const;
-const SOURCES = [...GIVEN, 'uniform', 'normal', 'constant', 'iota'] as const;
+export const SOURCES = [...GIVEN, 'uniform', 'normal', 'constant', 'iota'] as const;
 
 /** As JavaScript and NumPy print them. YAML's own `.nan` and `.inf` are numbers already. */
 const NOT_FINITE = new Map([

@@ -1,18 +1,20 @@
 import { readExpr } from '../claims.ts';
 import type { Field } from '../field.ts';
-import type { Lesson, Variant } from '../kernel.ts';
+import type { Lesson, Measure, Variant } from '../kernel.ts';
 import { read } from '../read.ts';
 import { entryStepsOf, filesOf } from '../steps.ts';
 import { checkNames } from './names.ts';
 import { apart, fileRef, relativePath } from './parts.ts';
 import { LESSON } from './schema.ts';
 
+const MEASURES: Measure[] = ['bytes', 'thread_bytes', 'serial_reads'];
+
 /** A mistake in it leaves the kernel running. */
 export function readLesson(field: Field, variants: Variant[], scope: Set<string>): Lesson {
   const [lesson, problems] = apart(field, (at): Omit<Lesson, 'span' | 'problems'> => {
     const written = read(at, LESSON, 'assay');
     const id = at.at('id').text?.trim() ?? '';
-    if (!written) return { id, edit: '', solution: null, hints: [], budget: { bytes: null } };
+    if (!written) return { id, edit: '', solution: null, hints: [], budget: [] };
     if (!id) at.at('id').error('binding', "A lesson needs an `id`, under which a student's progress is kept.");
 
     const edit = readEdit(at.at('edit'), variants) ?? '';
@@ -20,10 +22,13 @@ export function readLesson(field: Field, variants: Variant[], scope: Set<string>
     if (solution?.path === edit)
       at.at('solution').error('binding', 'The solution needs a file of its own, beside the one that is edited.');
 
-    const most = at.at('budget', 'bytes');
-    const bytes = (most.node && readExpr(most)) ?? null;
-    if (bytes) checkNames(bytes, scope, most);
-    return { id, edit, solution, hints: written.hints ?? [], budget: { bytes } };
+    const budget = MEASURES.flatMap((measure) => {
+      const bound = at.at('budget', measure);
+      const most = bound.node && readExpr(bound);
+      if (most) checkNames(most, scope, bound);
+      return most ? { measure, most } : [];
+    });
+    return { id, edit, solution, hints: written.hints ?? [], budget };
   });
   return { ...lesson, span: field.keySpan, problems };
 }

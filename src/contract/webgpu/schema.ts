@@ -116,6 +116,8 @@ export const LESSON = z.object({
   budget: key(
     z.object({
       bytes: text('An expression: the most bytes of buffers that all threads together may read and write.'),
+      thread_bytes: text('An expression: the most bytes of buffers that any one thread may read and write.'),
+      serial_reads: text('An expression: the most numbers that may be read one after another, workgroup memory too.'),
     }),
     'What the goal allows on each written case.',
   ),

@@ -12,7 +12,7 @@ import { isDense } from '../../tensor/layout.ts';
 import { Evidence } from '../../verify/evidence.ts';
 import { startingContents } from '../../verify/poison.ts';
 import { unrepeatable } from '../../verify/repeat.ts';
-import { sanitize } from '../../verify/sanitize.ts';
+import { notSanitized, sanitize } from '../../verify/sanitize.ts';
 import type { Sanitized } from '../../verify/sanitized.ts';
 import { isRight } from '../result.ts';
 import { forCallees, type Heat } from '../select.ts';
@@ -34,15 +34,6 @@ export interface Examined {
 /** By `bulkOf`: the sanitizers make a kernel many times slower. */
 const MOST_SANITIZED = 8;
 const RUNS = { plain: 3, atomics: 12 };
-
-function notSanitized(reason: string): Sanitized {
-  return {
-    findings: [],
-    untested: { 'out-of-bounds': reason, race: reason },
-    bytes: null,
-    prints: { rows: [], dropped: 0 },
-  };
-}
 
 /** Of one variant. */
 export class Examiner {
@@ -98,17 +89,19 @@ export class Examiner {
     const settled = this.options.bail && verdict === 'fail';
     const sanitized = settled ? notSanitized('The check ended here.') : await this.sanitize(workload, plan);
     const findings = [...sanitized.findings, ...verified.findings];
-    const repeated = this.variant.repeatable !== null && isRight(verdict);
-    if (repeated) findings.push(...(await this.repeat(workload, plan)));
+    const again = this.variant.repeatable && isRight(verdict) ? await this.repeat(workload, plan) : null;
+    if (again?.ok) findings.push(...again.value);
     if (strided.length > 0 && findings.some(isError) && (await this.passesDense(workload, plan.config, leastRms)))
       findings.unshift(layoutClaim(this.variant, strided, findings.find(isError)!));
+    // What kept it from running again, such as a lost device, does not make it wrong.
+    const stopped = again && !again.ok && !findings.some(isError) ? again.problems : [];
     return {
       ...verified,
-      verdict: findings.some(isError) ? 'fail' : verdict,
-      findings,
+      verdict: findings.some(isError) ? 'fail' : stopped.length > 0 ? 'error' : verdict,
+      findings: [...stopped, ...findings],
       sanitized,
       strided: strided.length > 0,
-      repeated,
+      repeated: again?.ok ?? false,
     };
   }
 
@@ -145,12 +138,11 @@ export class Examiner {
     return done.ok ? done.value : notSanitized(done.problems[0]!.message);
   }
 
-  private async repeat(workload: Workload, plan: Plan): Promise<Diagnostic[]> {
+  private repeat(workload: Workload, plan: Plan): Promise<Outcome<Diagnostic[]>> {
     const runs = RUNS[plan.shaders.some(({ wgsl }) => wgsl.includes('atomic')) ? 'atomics' : 'plain'];
-    const done = await this.onDevice(workload, plan, (device, _, contents, allowance) =>
+    return this.onDevice(workload, plan, (device, _, contents, allowance) =>
       unrepeatable(device, plan, contents, runs, allowance),
     );
-    return done.ok ? done.value : done.problems;
   }
 
   private async passesDense(workload: Workload, config: Config, leastRms?: Record<string, number>): Promise<boolean> {

@@ -78,7 +78,7 @@ export class VariantRecord {
     );
     const notes = [
       leftOut[0] &&
-        `No right answer for ${counted(leftOut.length, 'generated case')}, such as \`${leftOut[0].name}\`. ${leftOut[0].reason}`,
+        `Left out ${counted(leftOut.length, 'generated case')}, such as \`${leftOut[0].name}\`. ${leftOut[0].reason}`,
       unbuilt[0] &&
         `Skipped ${counted(unbuilt.length, 'generated case')}, such as \`${unbuilt[0].case}\`. ${unbuilt[0].findings[0]!.message}`,
     ];

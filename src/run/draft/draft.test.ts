@@ -156,6 +156,11 @@ const SHADERS = {
     `${read(0, 'x', 'array<vec4<T>>')} ${entry(64)} { out_store(i32(id.x), dot(x[id.x], vec4<T>(1))); }`,
     'x[len,4] → out[len]; threads len',
   ],
+  'names that YAML reads as other things': [
+    `struct P { Null: u32, True: u32, on: f32 } ${uniform('p', 'P')} ${read(0, 'False')} ${write(1, 'yes')}
+    ${entry('8, 8', 'no')} { if (id.x < p.Null && id.y < p.True) { yes[id.y * p.Null + id.x] = p.on * False[id.x]; } }`,
+    'False[Null] on → yes[True,Null]; threads Null,True',
+  ],
   accessors: [
     `${entry('8, 8')} { if (id.y < rows && id.x < cols) { out_store(id.x, id.y, x_load(id.y, id.x + 1)); } }`,
     'x[rows,cols] → out[cols,rows]; threads cols,rows',
@@ -180,16 +185,43 @@ test.each(Object.entries(SHADERS))('drafts and runs: %s', async (_, [wgsl, expec
   expect(new Set(results.map(({ verdict }) => verdict))).toEqual(new Set(['unverified']));
 });
 
+const fenced = (code, language = 'wgsl') => `\`\`\`${language}\n${code}\n\`\`\``;
+
 test('a BOM, CRLF, no-break spaces and a Markdown fence change nothing', () => {
-  const page = `\uFEFFTry it, it's short:\n\n\`\`\`wgsl\n${DOUBLE.replace(' ', '\u00A0')}\n\`\`\`\nThat's all.`;
+  const page = `\uFEFF\n${fenced(DOUBLE.replace(' ', '\u00A0'))}\n`;
   expect(draftProject(page.replaceAll('\n', '\r\n'))).toEqual(draftProject(DOUBLE));
   expect(draftProject(DOUBLE).value.get('kernel.wgsl')).toBe(`${DOUBLE}\n`);
+});
+
+test('of a page, the blocks that make the shader are code, and all else is kept as comments', async () => {
+  const code = [
+    'struct Params { gain: f32 }',
+    `${uniform('p', 'Params')} ${write(0, 'data')}`,
+    `${entry(1)} { data[id.x] *= p.gain; }`,
+    `${entry(1, 'negate')} { data[id.x] *= -1; }`,
+  ];
+  const [prose, host] = ["Try it, it's short:", 'const code = `@compute …`;'];
+  const others = [`${entry(64)} { data[id.x] += 1; }`, 'data[0] = 1;', 'fn spare() { missing(); }'];
+  const page = [prose, fenced(host, 'js'), ...[...code, ...others].map((one) => fenced(one))].join('\n');
+  const { value: project } = draftProject(page);
+  const comments = (texts) => texts.join('\n').replace(/^/gm, '// ');
+  expect(project.get('kernel.wgsl').replace(/\n+/g, '\n')).toBe(
+    [comments([prose, host]), ...code, comments(others), ''].join('\n'),
+  );
+  expect((await engine.run(project, { live: true })).results).toMatchObject([{ verdict: 'unverified' }]);
+});
+
+test('a counter in front of a runtime array starts at zero', () => {
+  const wgsl = `struct List { count: atomic<u32>, items: array<u32> } ${write(0, 'list', 'List')}
+  ${entry(64)} { list.items[atomicAdd(&list.count, 1u)] = id.x; }`;
+  expect(draftProject(wgsl).value.get('contract.fkc.md')).toContain('bind: { count: [0] }');
 });
 
 test('the reference that the prose shows fits the draft', async () => {
   const project = new Map(draftProject(DOUBLE).value);
   const contract = project.get('contract.fkc.md');
   expect(contract).toContain('in place: `data`');
+  expect(contract).toContain('made-up sizes: `len`');
   project.set('reference.js', /```js\n([^`]*)/.exec(contract)[1].replace('= 0; //', '= 2 * data[i]; //'));
   project.set('contract.fkc.md', contract.replace('cases:', 'reference: reference.js\ncases:'));
   expect((await engine.run(project, { live: true })).results).toMatchObject([{ verdict: 'pass' }]);

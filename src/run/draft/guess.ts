@@ -20,7 +20,7 @@ const FLOATS: [RegExp, number][] = [
 const WHOLES: [RegExp, number][] = [
   [has('offset|start|base|frame|pad|padding'), 0],
   [has('radius|batch|batches|heads'), 2],
-  [has('kernel|filter|window|taps|ksize|kw|kh'), 3],
+  [has('kernel|filter|window|taps|k_?size|kw|kh'), 3],
   [has('channels|c'), 4],
   [has('iter|iters|iterations|steps|samples|rounds|groups'), 16],
   [has('bins|buckets'), 256],

@@ -133,6 +133,11 @@ export class Settings {
       this.bind.set(name, names);
       return names.map((lane) => this.add(lane, { kind }));
     }
+    // A counter in front of a runtime array.
+    if (type.kind === 'atomic') {
+      this.bind.set(name, [0]);
+      return [];
+    }
     const even = kind === 'f32' ? Number((1 / count).toPrecision(3)) : 1;
     const at = (i: number): number => (type.kind === 'matrix' ? Number(i % (type.rows + 1) === 0) : even);
     this.bind.set(

@@ -3,7 +3,6 @@ import { isError, startOf, type Diagnostic } from '../../base/diagnostic.ts';
 import { need, refuse, refuseAll } from '../../base/outcome.ts';
 import type { Variant } from '../../contract/kernel.ts';
 import type { Planned } from '../../plan/planner.ts';
-import { idOf } from '../../tune/space.ts';
 import type { Choice } from '../../tune/types.ts';
 import { isRight } from '../result.ts';
 import type { Heat } from '../select.ts';
@@ -65,18 +64,9 @@ export async function settledChoice(
   const { roster } = settled;
   let first: [Variant, Verified] | undefined;
   for await (const choice of hopefuls(settled)) {
-    // The verifier knows the reference by the heat's own objects, which are not the roster's.
-    const variant = heat.variants.find(({ name }) => name === choice.variant)!;
-    const planned = roster.plan(choice);
-    // As in a run: the variant that is the reference, in its usual form, is vouched for by nothing.
-    const usual = heat.plan(variant);
-    const same =
-      planned.ok &&
-      usual.ok &&
-      roster.calls.size === 0 &&
-      idOf({ ...choice, config: usual.value.plan.config }) === idOf(choice);
-    const verified = await (same ? verifier.verify(variant) : verifier.verifyPlan(variant, planned));
-    if (isRight(verified.verdict)) return { variant, planned: need(planned), verified };
+    const variant = roster.variantOf(choice);
+    const verified = await roster.verifyIn(heat, verifier, choice);
+    if (isRight(verified.verdict)) return { variant, planned: need(roster.plan(choice)), verified };
     if (!first || (first[1].verdict === 'skipped' && verified.verdict !== 'skipped')) first = [variant, verified];
     if (verified.findings.some(({ code }) => code === 'reference')) break;
   }

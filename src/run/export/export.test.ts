@@ -6,20 +6,9 @@ import { exportKernel } from './export.ts';
 const WRONG = each('out[i] = 3 * x[i];');
 const fact = ({ facts }, name) => facts.find(([label]) => label === name)[1];
 
-function store() {
-  const entries = new Map();
-  return {
-    get: async (key) => entries.get(key),
-    set: async (key, value) => void entries.set(key, value),
-    delete: async (keys) => keys.forEach((key) => entries.delete(key)),
-    entries: async () => [...entries],
-  };
-}
-
 it('gives the first right candidate until the cache has a winner, and says which it is', async () => {
   const parts = { wgsl: { wrong: WRONG, some: each('out[i] = BY * x[i];') }, variant: { tune: { BY: [1, 2] } } };
-  const tuningStore = store();
-  const by = (mode) => exported(parts, { tuningStore, policy: { mode } });
+  const by = (mode) => exported(parts, { policy: { mode, budget: 3600 } });
   const right = { variant: 'some', config: { BY: 2 }, verdict: 'pass' };
 
   const baseline = await by('cache-only');
@@ -27,8 +16,9 @@ it('gives the first right candidate until the cache has a winner, and says which
   for (const { text } of baseline.files)
     expect(text).toContain('not tuned: the baseline, since the tuning cache has no');
   expect(await by('explore')).toMatchObject({ ...right, source: 'tuned', tuned: true });
+  // The engine has no store, so only its own tuner can know this.
   const cached = await by('cache-only');
-  expect(cached).toMatchObject({ ...right, source: 'disk-cache', tuned: true });
+  expect(cached).toMatchObject({ ...right, source: 'memory-cache', tuned: true });
   expect(fact(cached, 'Choice')).toMatch(/^the tuned winner of 4 candidates/);
 });
 
@@ -36,6 +26,16 @@ it('is of the case that it names, where a sweep has the same name', async () => 
   const cases = [4, [6, 7]].map((len) => ({ name: 'a', dims: { len } }));
   const made = await exported({ cases }, { policy: {} });
   expect([made.case, made.text('wgsl')]).toEqual(['a', expect.stringContaining('const len = 4;')]);
+});
+
+it('names each dtype key apart, where the first input has one dtype in all', async () => {
+  const inputs = [
+    { name: 'by', dtypes: ['F32'], shape: [] },
+    { name: 'x', dtypes: ['I32', 'U32'], shape: ['len'] },
+  ];
+  const parts = { accept: { inputs }, output: { dtype_rule: 'passthrough(x)' } };
+  const stemOn = async (dtype) => (await exported(parts, { selection: { dtypes: ['F32', dtype, dtype] } })).stem;
+  expect([await stemOn('I32'), await stemOn('U32')]).toEqual(['k-len-10-i32', 'k-len-10-u32']);
 });
 
 it('exports a called kernel as it was tuned', async () => {

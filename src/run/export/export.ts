@@ -4,16 +4,15 @@ import { attemptAsync, need, refuse, refuseAll } from '../../base/outcome.ts';
 import type { Project } from '../../base/project.ts';
 import { filesOf, type Exported } from '../../export/files.ts';
 import type { Source, TuneOptions } from '../../tune/types.ts';
-import type { Engine, Host } from '../engine.ts';
+import type { Engine } from '../engine.ts';
 import { diagnosticsOf, heatsOf, type Heat } from '../select.ts';
 import type { Settled } from '../tuning/session.ts';
-import { Tuner } from '../tuning/tuner.ts';
 import type { Selection, Subject } from '../types.ts';
-import { Verifier, type Bench } from '../verifier.ts';
+import { Verifier } from '../verifier.ts';
 import { fixedChoice, settledChoice } from './choose.ts';
 import { factsOf } from './facts.ts';
 
-export interface ExportOptions extends Omit<TuneOptions, 'selection'>, Pick<Host, 'tuningStore' | 'runtime'> {
+export interface ExportOptions extends Omit<TuneOptions, 'selection'> {
   /** Of several cases and keys, the first is exported. `set`, which needs `variant`, fixes the choice. */
   selection?: Selection;
 }
@@ -42,8 +41,13 @@ function firstOf(heats: Heat[]): Heat | undefined {
   return alike.find(({ key }) => key.dtypes.every((dtype) => /^[FIU]32$/.test(dtype))) ?? alike[0];
 }
 
-async function exportNow(bench: Bench, project: Project, options: ExportOptions, said: Diagnostic[]): Promise<Export> {
-  const { selection = {}, runtime = '', tuningStore, signal } = options;
+async function exportNow(
+  engine: Engine,
+  project: Project,
+  options: ExportOptions,
+  said: Diagnostic[],
+): Promise<Export> {
+  const { selection = {}, signal } = options;
   const heats = heatsOf(project, selection);
   const heat = firstOf(heats);
   if (!heat) {
@@ -51,7 +55,6 @@ async function exportNow(bench: Bench, project: Project, options: ExportOptions,
     if (problems.some(isError)) refuseAll(problems);
     refuse('not-found', 'Nothing was exported: there is no kernel for WebGPU with a case to run.', startOf(''));
   }
-  const verifier = new Verifier(bench, project, heat, { signal });
   let settled: Settled | undefined;
   if (selection.set) said.push(...diagnosticsOf(project, selection, []));
   else {
@@ -61,20 +64,23 @@ async function exportNow(bench: Bench, project: Project, options: ExportOptions,
       case: heat.case.name,
       dtypes: heat.key.dtypes,
     };
-    const tuner = new Tuner(bench, (work) => work(), runtime, tuningStore);
     // A sweep may share the case's name, and its cases then follow.
-    const report = await tuner.tune(project, { ...options, selection: only }, (one) => (settled ??= one));
+    const report = await engine.tune(project, { ...options, selection: only }, (one) => (settled ??= one));
     said.push(...report.diagnostics);
   }
-  const chosen = await (selection.set ? fixedChoice(heat, verifier) : settledChoice(heat, verifier, settled, said));
+  const { chosen, evidence, details } = await engine.lend(async (bench) => {
+    const verifier = new Verifier(bench, project, heat, { signal });
+    const chosen = await (selection.set ? fixedChoice(heat, verifier) : settledChoice(heat, verifier, settled, said));
+    const { details } = await bench.devices.need(chosen.variant.span);
+    return { chosen, evidence: need(verifier.evidence), details };
+  });
   signal?.throwIfAborted();
 
   const { variant, planned, verified } = chosen;
   const [workload, decision] = [need(heat.workload), settled?.decision ?? null];
-  const { details } = await bench.devices.need(variant.span);
   const { warnings, ...exported } = filesOf({
     ...{ project, workload, plan: planned.plan, precision: variant.precision },
-    inputs: need(verifier.evidence).inputs(),
+    inputs: evidence.inputs(),
     answers: new Map(verified.views.flatMap(({ name, want }) => (want ? [[name, want]] : []))),
     facts: factsOf(workload, chosen, decision, details, heat.variants.length < heat.kernel.variants.length),
   });
@@ -91,12 +97,13 @@ async function exportNow(bench: Bench, project: Project, options: ExportOptions,
   };
 }
 
-/** `tuningStore` and `runtime` are those that the engine was given. */
-export function exportKernel(engine: Engine, project: Project, options: ExportOptions = {}): Promise<ExportReport> {
-  return engine.lend(async (bench) => {
-    const said: Diagnostic[] = [];
-    const made = await attemptAsync(() => exportNow(bench, project, options, said));
-    if (made.ok) return { made: made.value, diagnostics: distinct(said) };
-    return { made: null, diagnostics: distinct([...made.problems, ...said]) };
-  });
+export async function exportKernel(
+  engine: Engine,
+  project: Project,
+  options: ExportOptions = {},
+): Promise<ExportReport> {
+  const said: Diagnostic[] = [];
+  const made = await attemptAsync(() => exportNow(engine, project, options, said));
+  if (made.ok) return { made: made.value, diagnostics: distinct(said) };
+  return { made: null, diagnostics: distinct([...made.problems, ...said]) };
 }

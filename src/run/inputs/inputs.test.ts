@@ -40,6 +40,11 @@ test('a knob changes its own number, and the name of a case that has none', () =
   expect(turned(text, 'cols', 16).value.case).toBe('rows=2,cols=16');
 });
 
+test('a case is not taken for a sweep of its name', () => {
+  const text = contract([flow('rows: [1, 3], cols: 4', ', name: a'), flow(undefined, ', name: a')].join('\n'));
+  expect(open(text, 'a').case.name).toBe('a');
+});
+
 test('a knob keeps to `where` and to whole shapes', () => {
   const text = contract(flow(), { where: '["cols % 4 == 0", rows == 2]', shape: '[rows, cols / 2]' });
   expect(turned(text, 'cols', 11).value).toMatchObject({ value: 12, notes: [expect.stringContaining('It is 12')] });

@@ -1,7 +1,7 @@
 // From what was seen of a student's kernel to the parts of a lesson's goal. What was not tested is not met.
 import { counted, formatNumber } from '../../base/count.ts';
 import { isError, type Diagnostic, type Span } from '../../base/diagnostic.ts';
-import type { Lesson } from '../../contract/kernel.ts';
+import type { Lesson, Measure } from '../../contract/kernel.ts';
 import type { CheckReport } from '../check/types.ts';
 import type { Verdict } from '../types.ts';
 
@@ -28,10 +28,15 @@ export interface Trial {
   findings: Diagnostic[];
   /** What the sanitizers found. */
   faults: Diagnostic[];
-  /** Null where not measured. */
-  bytes: number | null;
-  allowed: number | null;
+  /** One for each bound of the budget. `spent` is null where it was not measured. */
+  bills: { measure: Measure; spent: number | null; allowed: number }[];
 }
+
+const UNITS: Record<Measure, { long: string; short: string }> = {
+  bytes: { long: 'bytes read and written in all', short: 'bytes' },
+  thread_bytes: { long: 'bytes read and written by any one thread', short: 'bytes by one thread' },
+  serial_reads: { long: 'reads one after another', short: 'serial reads' },
+};
 
 const AFTER_RIGHT: Standing = { status: 'open', reason: 'The answers must be right first.' };
 
@@ -50,7 +55,8 @@ export function partsOf({ budget }: Lesson, standings: Partial<Record<Part['kind
     { kind: 'right', title: 'Right on the lesson’s cases' },
     { kind: 'clean', title: 'Clean under Check' },
   ];
-  if (budget.bytes) titles.push({ kind: 'budget', title: `Reads and writes at most \`${budget.bytes.text}\` bytes` });
+  const bounds = budget.map(({ measure, most }) => `\`${most.text}\` ${UNITS[measure].long}`);
+  if (bounds.length > 0) titles.push({ kind: 'budget', title: `At most ${bounds.join(', and ')}` });
   return titles.map((part) => ({ ...part, status: 'open', reason: '', ...standings[part.kind] }));
 }
 
@@ -93,11 +99,13 @@ export function cleanUnder(checks: CheckReport[]): Standing {
 export function withinBudget(trials: Trial[]): Standing {
   // A kernel that leaves out work would meet any budget.
   if (rightOn(trials).status !== 'met') return AFTER_RIGHT;
-  const unmeasured = trials.find(({ bytes, allowed }) => bytes === null || allowed === null);
-  if (unmeasured) return unmet(`On \`${unmeasured.case}\` the accesses could not be counted.`);
-  const share = ({ bytes, allowed }: Trial): number => bytes! / allowed! || 0;
-  const over = trials.find(({ bytes, allowed }) => bytes! > allowed!);
-  const { case: name, bytes, allowed } = over ?? trials.reduce((a, b) => (share(b) > share(a) ? b : a));
-  const reason = `On \`${name}\`: ${formatNumber(bytes!)} bytes, of ${formatNumber(Math.floor(allowed!))} allowed.`;
+  const bills = trials.flatMap((trial) => trial.bills.map((bill) => ({ ...bill, name: trial.case })));
+  const unmeasured = bills.find(({ spent }) => spent === null);
+  if (unmeasured) return unmet(`On \`${unmeasured.name}\` the accesses could not be counted.`);
+  const share = ({ spent, allowed }: (typeof bills)[number]): number => spent! / allowed || 0;
+  const over = bills.find(({ spent, allowed }) => spent! > allowed);
+  const { name, measure, spent, allowed } = over ?? bills.reduce((a, b) => (share(b) > share(a) ? b : a));
+  const unit = UNITS[measure].short;
+  const reason = `On \`${name}\`: ${formatNumber(spent!)} ${unit}, of ${formatNumber(Math.floor(allowed))} allowed.`;
   return over ? unmet(reason) : met(reason);
 }

@@ -76,7 +76,8 @@ async function judgeParts(engine: Engine, project: Project, { signal, onProgress
     }
     clean = cleanUnder(checks);
   }
-  return partsOf(lesson, { right: rightOn(trials), clean, budget: withinBudget(trials) });
+  const budget = lesson.budget.length > 0 ? withinBudget(trials) : undefined;
+  return partsOf(lesson, { right: rightOn(trials), clean, budget });
 }
 
 async function trial(
@@ -91,12 +92,17 @@ async function trial(
   const examiner = new Examiner(bench, project, variant, { signal });
   const verified = await examiner.verify(workload, {});
   const { sanitized } = await examiner.examine(workload, verified);
+  const { bytes, effort } = sanitized ?? {};
+  const spent = { bytes: bytes?.accessed, thread_bytes: effort?.threadBytes, serial_reads: effort?.serialReads };
   return {
     case: heat.case.name,
     verdict: verified.verdict,
     findings: verified.findings,
     faults: sanitized?.findings.filter(isError) ?? [],
-    bytes: sanitized?.bytes?.accessed ?? null,
-    allowed: budget.bytes && evaluate(budget.bytes, workload.scope),
+    bills: budget.map(({ measure, most }) => ({
+      measure,
+      spent: spent[measure] ?? null,
+      allowed: evaluate(most, workload.scope),
+    })),
   };
 }

@@ -32,7 +32,7 @@ const STARTERS = {
   '03-two-dimensions': WRONG,
   '04-broadcasting': WRONG,
   '05-workgroups': WRONG,
-  '06-shared-memory': /^budget unmet : On `two`: 640 bytes, of 128 allowed\.$/,
+  '06-shared-memory': /^budget unmet : On `two`: 40 bytes by one thread, of 8 allowed\.$/,
   '07-barriers': RACE,
   '08-reduction': WRONG,
   '09-scan': WRONG,
@@ -95,15 +95,58 @@ describe('a goal is not met by', () => {
     expect(await lacks(work, { original })).toMatch(/^right unmet binding: .*no file `kernel.wgsl`/);
   });
 
-  test('one thread that adds up a whole row', async () => {
-    const serial = 'if (lane == 0) { for (var i = 1; i < 16; i++) { part[0] += part[i]; } }';
-    const files = edited(
-      load('08-reduction'),
-      'kernel.wgsl',
-      'if (lane < 8) { part[lane] += part[lane + 8]; }',
-      serial,
+  // Each of these is right and clean, so the budget alone stands in its way.
+  const each = (count, body) => `@unroll for (var i = 0u; i < ${count}; i++) { ${body} }`;
+  const relay = `part[lane] = x[at + lane]; workgroupBarrier();
+    for (var i = 1u; i < 32; i++) { if (lane == i) { part[i] += part[i - 1]; } workgroupBarrier(); }`;
+  test.each([
+    [
+      'one thread, unrolled',
+      '08-reduction',
+      `var sum = 0; if (lane == 0) { ${each(32, 'sum += x[at + i];')} out[row] = sum; }`,
+    ],
+    [
+      'two folds, and then one thread',
+      '08-reduction',
+      `part[lane] = x[at + lane]; workgroupBarrier();
+      ${each(2, 'if (lane < (16u >> i)) { part[lane] += part[lane + (16u >> i)]; } workgroupBarrier();')}
+      var sum = 0; if (lane == 0) { ${each(8, 'sum += part[i];')} out[row] = sum; }`,
+    ],
+    [
+      'a queue at one atomic',
+      '08-reduction',
+      'atomicAdd(&total, x[at + lane]); workgroupBarrier(); if (lane == 0) { out[row] = atomicLoad(&total); }',
+    ],
+    ['a relay from thread to thread', '09-scan', `${relay} out[at + lane] = part[lane];`],
+    [
+      'each thread for itself',
+      '09-scan',
+      `var sum = 0; ${each(32, 'if (i <= lane) { sum += x[at + i]; }')} out[at + lane] = sum;`,
+    ],
+  ])('%s in %s', async (_, name, body) => {
+    const head = 'var<workgroup> part: array<i32, 32>; var<workgroup> total: atomic<i32>;\n';
+    const wgsl = head + main(`let row = id.x / 32; let at = row * 32; ${body}`, 32);
+    expect(await lacks(new Map(load(name)).set('kernel.wgsl', wgsl))).toMatch(
+      /^budget unmet : .* serial reads, of 12 allowed\.$/,
     );
-    expect(await lacks(files)).toMatch(/^right unmet loop-limit/);
+  });
+
+  test.each([
+    [
+      '06-shared-memory',
+      `if (lane > 0) { return; } var v: array<f32, 8>; var sum = 0.0;
+      ${each(8, 'v[i] = x[id.x + i]; sum += v[i];')} ${each(8, 'out[id.x + i] = v[i] - sum / 8;')}`,
+    ],
+    ['10-atomics', 'if (id.x == 0) { for (var i = 0; i < len; i++) { tally[votes[i]] += 1; } }'],
+    ['16-tuning', 'if (id.x == 0) { for (var i = 0; i < len; i++) { out[i] = x[i] * x[i] * x[i]; } }'],
+  ])('one thread that does the work of all in %s', async (name, body) => {
+    const files = new Map(load(name)).set('kernel.wgsl', main(body, 8));
+    expect(await lacks(files)).toMatch(/^budget unmet : .* bytes by one thread/);
+  });
+
+  test('workgroups of one thread, which need no guard', async () => {
+    const files = edited(load('02-guards'), 'kernel.wgsl', 'workgroup_size(8)', 'workgroup_size(1)');
+    expect(await lacks(files)).toMatch(/^right unmet unwritten/);
   });
 
   test.each([

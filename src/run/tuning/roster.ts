@@ -15,6 +15,8 @@ import { keyFor } from '../../tune/entry.ts';
 import type { Policy } from '../../tune/policy.ts';
 import { idOf, Space } from '../../tune/space.ts';
 import type { Choice } from '../../tune/types.ts';
+import type { Heat } from '../select.ts';
+import type { Verified, Verifier } from '../verifier.ts';
 import { familiesOf, scopeOf, signatureOf } from './topic.ts';
 
 export interface Venue {
@@ -72,6 +74,19 @@ export class Roster {
         attempt(() => this.planNow(choice)),
       );
     return this.plans.get(id)!;
+  }
+
+  /** As a run of `heat` would: the variant that is the reference, in its usual form, is vouched for by nothing. */
+  verifyIn(heat: Heat, verifier: Verifier, choice: Choice): Promise<Verified> {
+    // The verifier knows the reference by the heat's own objects, which need not be the roster's.
+    const variant = heat.variants.find(({ name }) => name === choice.variant)!;
+    const [usual, planned] = [heat.plan(variant), this.plan(choice)];
+    const same =
+      planned.ok &&
+      usual.ok &&
+      this.calls.size === 0 &&
+      idOf({ ...choice, config: usual.value.plan.config }) === idOf(choice);
+    return same ? verifier.verify(variant) : verifier.verifyPlan(variant, planned);
   }
 
   /** Whether `run` would not skip it. */

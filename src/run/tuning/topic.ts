@@ -4,7 +4,7 @@ import { evaluate } from '../../contract/expr.ts';
 import type { Variant } from '../../contract/kernel.ts';
 import { callStepsOf } from '../../contract/steps.ts';
 import { chooseConfig, conditionsOf } from '../../plan/config.ts';
-import type { Workload } from '../../plan/workload.ts';
+import { receivedBy, type Workload } from '../../plan/workload.ts';
 import { combinationsOf, type Family } from '../../tune/space.ts';
 import type { Scope, Topic } from '../../tune/types.ts';
 
@@ -13,7 +13,7 @@ function familyOf(variant: Variant, workload: Workload): Family {
   if (variant.problems.length > 0) return { name: variant.name, tune: [], admits: () => true };
   const tune = variant.tune.map(({ name, values }) => ({ name, values }));
   const due = conditionsOf(variant);
-  const scope = new Map(workload.scope);
+  const { scope } = receivedBy(variant, workload);
   const admits = (values: number[]): boolean => {
     values.forEach((value, axis) => scope.set(tune[axis]!.name, value));
     const met = attempt(() =>

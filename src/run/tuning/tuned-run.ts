@@ -60,12 +60,7 @@ export class TunedRun {
 
   /** Null if it is not right on this data, and the variant should run untuned. */
   async verify(verifier: Verifier, heat: Heat): Promise<Verified | null> {
-    const { roster, variant } = this;
-    const { winner } = this.held.entry;
-    const usual = heat.plan(variant);
-    const same =
-      usual.ok && roster.calls.size === 0 && idOf({ ...winner, config: usual.value.plan.config }) === idOf(winner);
-    const verified = await (same ? verifier.verify(variant) : verifier.verifyPlan(variant, roster.plan(winner)));
+    const verified = await this.roster.verifyIn(heat, verifier, this.held.entry.winner);
     return isRight(verified.verdict) ? verified : null;
   }
 

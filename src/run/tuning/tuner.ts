@@ -2,14 +2,16 @@
 import { distinct, warning, type Diagnostic } from '../../base/diagnostic.ts';
 import { attempt, attemptAsync, need } from '../../base/outcome.ts';
 import type { Project } from '../../base/project.ts';
+import { resolveProject } from '../../contract/resolve.ts';
 import { checkLimits } from '../../gpu/limits.ts';
 import { TuningCache } from '../../tune/cache.ts';
 import type { Request } from '../../tune/decide.ts';
 import { POLICY, type Policy } from '../../tune/policy.ts';
 import type { CacheStore, Decision, TuneEvent, TuneOptions, TuneProgress, TuneReport } from '../../tune/types.ts';
-import { diagnosticsOf, heatsOf, type Heat } from '../select.ts';
+import { diagnosticsOf, heatsOf, ownedBy, type Heat } from '../select.ts';
 import type { Selection } from '../types.ts';
 import type { Bench } from '../verifier.ts';
+import { idleNames } from './idle.ts';
 import { Roster } from './roster.ts';
 import { Session, type Settled } from './session.ts';
 import { topicOf } from './topic.ts';
@@ -19,9 +21,9 @@ export type Turn = <T>(work: () => Promise<T>) => Promise<T>;
 
 /** To the tuner a broken variant is only a candidate that lost. */
 function projectProblems(project: Project, selection: Selection): Diagnostic[] {
-  const general = new Set(diagnosticsOf(project, { ...selection, variant: '' }, []));
+  const isVariants = ownedBy(resolveProject(project).kernels.flatMap(({ variants }) => variants));
   const soften = (one: Diagnostic): Diagnostic =>
-    general.has(one) ? one : warning(one.code, one.message, one, one.fix);
+    isVariants(one) ? warning(one.code, one.message, one, one.fix) : one;
   return diagnosticsOf(project, selection, []).map(soften);
 }
 
@@ -106,6 +108,7 @@ export class Tuner {
       tell({ kind: 'topic', topic, index, count: heats.length });
       const settled = await session.settle(roster.value, topic, tell);
       if (!settled) break;
+      if (settled.decision.source === 'tuned') session.diagnostics.push(...idleNames(roster.value));
       decisions.push(settled.decision);
       onSettled?.(settled);
       tell({ kind: 'decision', decision: settled.decision });

@@ -1,15 +1,26 @@
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { DOUBLE, engineOn, gpuWith, main, project } from '../testing.ts';
 
-/** Right for any `SPIN`, and slower by far for a large one. `BIAS` makes it wrong. */
+// Every sample runs on the adapter, and then reads as a fixed time, so that no busy machine can change a decision.
+vi.mock('../../gpu/contender.ts', async (original) => {
+  const real = await original();
+  const contenderFor = async (pool, entrant, clock) => {
+    const contender = await real.contenderFor(pool, entrant, clock);
+    const ns = entrant.plan.shaders.some(({ wgsl }) => /const SPIN = [^0]/.test(wgsl)) ? 4e7 : 4e6;
+    return { ...contender, time: async (batch) => (await contender.time(1), batch * ns) };
+  };
+  return { ...real, contenderFor };
+});
+
+/** Right for any `SPIN`, and ten times as slow unless that is 0. `BIAS` makes it wrong. */
 const SPINNING = main(`var sum = x[0];
 for (var i = 0; i < SPIN; i++) { sum = sin(sum + f32(i)); }
 if (id.x < len) { out[id.x] = select(2 * x[id.x] + BIAS, 0.0, sum > 9); }`);
-const spinning = (tune = { SPIN: [40_000, 0], BIAS: [0] }, more = {}) =>
+const spinning = (tune = { SPIN: [40, 0], BIAS: [0] }, more = {}) =>
   project({ wgsl: SPINNING, variant: { tune }, ...more });
 const FAST = { variant: 'k', config: { SPIN: 0, BIAS: 0 } };
-/** No test here depends on a close race, so none is run to the end. */
-const policy = { maxSamples: 12, maxNoise: 10 };
+/** No search here ends for want of time. */
+const policy = { budget: 3600 };
 
 function storeOn(stored = new Map()) {
   return {
@@ -45,14 +56,14 @@ function watched(host = {}, without = []) {
   return { engine, tune, decide, made, alive, devices };
 }
 
-const statuses = ({ candidates }) => candidates.map(({ status }) => status.replace(/noisy|pruned/, 'measured'));
+const statuses = ({ candidates }) => candidates.map(({ status }) => status);
 
 it('picks the fastest right candidate, tells of each, and frees its buffers', async () => {
   const { tune, alive } = watched();
   const [events, held] = [[], []];
   const onEvent = (event) => (events.push(event), held.push(alive.size));
-  const { decisions, diagnostics } = await tune(spinning({ BIAS: [1, 0], SPIN: [40_000, 0, 2e9] }), { onEvent });
-  expect(decisions).toMatchObject([{ source: 'tuned', winner: FAST, baseline: { config: { SPIN: 40_000, BIAS: 0 } } }]);
+  const { decisions, diagnostics } = await tune(spinning({ BIAS: [1, 0], SPIN: [40, 0, 2e9] }), { onEvent });
+  expect(decisions).toMatchObject([{ source: 'tuned', winner: FAST, baseline: { config: { SPIN: 40, BIAS: 0 } } }]);
   expect(statuses(decisions[0])).toEqual(['wrong', 'wrong', 'error', 'measured', 'measured', 'error']);
   expect(diagnostics).toEqual([]);
   expect([events[0].kind, events.at(-1).kind]).toEqual(['topic', 'decision']);
@@ -61,13 +72,21 @@ it('picks the fastest right candidate, tells of each, and frees its buffers', as
   expect([Math.max(...held), alive.size]).toEqual([6, 0]);
 });
 
+it('warns of a tune name that changes nothing, and not of one that only the launch uses', async () => {
+  const tune = { SPIN: [0], BIAS: [0], UNUSED: [1, 2], SPARE: [0, 64] };
+  const files = project({ wgsl: SPINNING, variant: { tune, threads: ['len + SPARE'] } });
+  const { diagnostics } = await watched().tune(files);
+  expect(diagnostics).toMatchObject([
+    { code: 'idle-tune', severity: 'warning', message: expect.stringContaining('`UNUSED`') },
+  ]);
+});
+
 it.each([
   ['end to end', { timing: 'end-to-end' }, []],
   ['without timestamps', {}, ['timestamp-query']],
 ])('times %s', async (_, policy, without) => {
   const { decide, made } = watched({}, without);
-  // The wall clock is rough on a busy machine, and one stray pair in 12 is enough to keep the baseline.
-  expect((await decide(spinning(), { policy: { ...policy, maxSamples: 100 } })).winner).toEqual(FAST);
+  expect((await decide(spinning(), { policy })).winner).toEqual(FAST);
   expect(made).not.toContain('createQuerySet');
 });
 
@@ -107,10 +126,22 @@ it('only warns of a broken variant, and leaves out one that needs too much scrat
   expect(diagnostics).toMatchObject([{ severity: 'warning', message: expect.stringContaining('lost.wgsl') }]);
 });
 
+it('keeps the error of a section that is rejected', async () => {
+  const files = project();
+  const { diagnostics } = await watched().tune(files.set('twin.fkc.md', files.get('contract.fkc.md')));
+  expect(diagnostics).toMatchObject([{ file: 'twin.fkc.md', severity: 'error' }]);
+});
+
+it('reads `where` as a run does, on the dense copy that a variant gets', async () => {
+  const cases = [{ dims: { len: 10 }, inputs: { x: { strides: [2] } } }];
+  const files = project({ cases, variant: { where: ['x.stride[0] == 1'] } });
+  expect((await watched().decide(files)).winner).toEqual({ variant: 'k', config: {} });
+});
+
 it('decides a case of no elements, and names a sweep', async () => {
   const { decisions } = await watched().tune(spinning(undefined, { cases: [{ name: 'by', dims: { len: [0, 1] } }] }));
   expect(decisions).toMatchObject([
-    { speedup: 1, winner: { config: { SPIN: 40_000 } }, sweep: { name: 'by', dims: ['len'] } },
+    { speedup: 1, winner: { config: { SPIN: 40 } }, sweep: { name: 'by', dims: ['len'] } },
     { winner: FAST },
   ]);
   expect(decisions[0].candidates[0].medianNs).toBe(0);
@@ -165,7 +196,7 @@ describe('the cache', () => {
   it('gives no case a winner that is right only on another of its shape', async () => {
     const wgsl = { lazy: main('if (id.x < len) { out[id.x] = 2 * abs(x[id.x]); }'), k: DOUBLE };
     const cases = [1, 2, -1].map((constant) => ({ dims: { len: 4 }, inputs: { x: { constant } } }));
-    const { decisions } = await watched().tune(project({ wgsl, cases }), { policy: { minSpeedup: 1000 } });
+    const { decisions } = await watched().tune(project({ wgsl, cases }));
     expect(decisions.map(({ source, winner }) => `${source} ${winner.variant}`)).toEqual([
       'tuned lazy',
       'memory-cache lazy',
@@ -178,7 +209,7 @@ describe('the cache', () => {
     const onEvent = ({ kind }) => kind === 'lead' && stop.abort();
     const files = spinning(undefined, { cases: [{ dims: { len: [3, 4] } }] });
     const { decisions } = await watched({ tuningStore }).tune(files, { stop: stop.signal, onEvent });
-    expect(decisions).toMatchObject([{ winner: { config: { SPIN: 40_000 } }, search: { ended: 'stopped' } }]);
+    expect(decisions).toMatchObject([{ winner: { config: { SPIN: 40 } }, search: { ended: 'stopped' } }]);
     expect(await watched({ tuningStore }).decide(files)).toMatchObject({
       source: 'disk-cache',
       search: { ended: 'stopped' },
@@ -220,7 +251,7 @@ it('answers `busy` and `nested` with the first candidate, without waiting', asyn
   const onEvent = ({ kind }) => kind === 'lead' && (nested ??= decide(project()));
   const first = decide(spinning(), { onEvent });
   const busy = await Promise.race([first, decide(spinning())]);
-  expect(busy).toMatchObject({ source: 'busy', winner: { config: { SPIN: 40_000 } } });
+  expect(busy).toMatchObject({ source: 'busy', winner: { config: { SPIN: 40 } } });
   expect([(await first).source, (await nested).source, (await decide(project())).source]).toEqual([
     'tuned',
     'nested',
@@ -233,7 +264,7 @@ it('ends a search whose device is lost, caches nothing, and goes on with a new o
   const { decisions, diagnostics } = await tune(spinning(), {
     onEvent: ({ kind }) => kind === 'lead' && devices[0].destroy(),
   });
-  expect(decisions).toMatchObject([{ winner: { config: { SPIN: 40_000 } }, search: { ended: 'device-lost' } }]);
+  expect(decisions).toMatchObject([{ winner: { config: { SPIN: 40 } }, search: { ended: 'device-lost' } }]);
   expect(diagnostics).toMatchObject([{ code: 'device-lost', severity: 'warning' }]);
   expect([await decide(spinning()), devices.length]).toMatchObject([{ source: 'tuned', winner: FAST }, 2]);
 });

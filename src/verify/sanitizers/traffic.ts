@@ -1,6 +1,6 @@
 // The bytes of operands and scratch buffers that an execution touches.
+import type { Mode } from '../../gpu/recording.ts';
 import { elementBytes, type Plan } from '../../plan/plan.ts';
-import type { Listener } from './replay.ts';
 
 /** The smallest scalar. */
 const GRAIN = 2;
@@ -13,21 +13,12 @@ export class Traffic {
 
   constructor(private readonly plan: Plan) {}
 
-  listenerFor(dispatch: number): Listener {
-    const { bound } = this.plan.dispatches[dispatch]!;
-    return {
-      access: (_, { mode, place: { memory } }, start, size) => {
-        if (memory!.space === 'storage') this.touch(bound[memory!.id]!.buffer, start, size, mode === 'update' ? 2 : 1);
-      },
-    };
-  }
-
-  /** What lies before or after the elements does not count. */
-  private touch(buffer: number, start: number, size: number, times: number): void {
+  /** Gives the bytes that this access counts as. What lies before or after the elements does not count. */
+  touch(buffer: number, start: number, size: number, mode: Mode): number {
     const { bits, head, bytes } = (this.maps[buffer] ??= this.mapOf(buffer));
     const [from, to] = [Math.max(0, start - head), Math.min(bytes, start - head + size)];
-    if (to <= from) return;
-    this.accessed += times * (to - from);
+    const accessed = Math.max(0, to - from) * (mode === 'update' ? 2 : 1);
+    this.accessed += accessed;
     for (let grain = from / GRAIN; grain < to / GRAIN;) {
       const count = Math.min(32 - (grain & 31), to / GRAIN - grain);
       let fresh = ((-1 >>> (32 - count)) << (grain & 31)) & ~bits[grain >>> 5]!;
@@ -35,6 +26,7 @@ export class Traffic {
       for (; fresh !== 0; fresh &= fresh - 1) this.distinct += GRAIN;
       grain += count;
     }
+    return accessed;
   }
 
   private mapOf(buffer: number): { bits: Int32Array; head: number; bytes: number } {

@@ -43,6 +43,10 @@ export function knownValue(node: Expression, output: Output): Constant | undefin
     if (left?.scalar !== 'bool') return undefined;
     return left.value === (inner.op === '||') ? left : knownValue(inner.right, output);
   }
+  if (inner.kind === 'unary' && inner.op === '!') {
+    const operand = knownValue(inner.operand, output);
+    return operand?.scalar === 'bool' ? { ...operand, value: !operand.value } : undefined;
+  }
   const { type, value, generated } = output.semantics.of(inner);
   return type.kind === 'scalar' && value !== undefined && value !== FAULT
     ? { value: value as Atom, scalar: scalarOf(type)!, generated }

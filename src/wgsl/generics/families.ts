@@ -3,6 +3,7 @@
 import { counted } from '../../base/count.ts';
 import type { Span } from '../../base/diagnostic.ts';
 import { refuse } from '../../base/outcome.ts';
+import { pointee } from '../meaning/types.ts';
 import type { Expression, Field, Index, Name, Node } from '../syntax/ast.ts';
 import { print } from '../syntax/printer.ts';
 import { holds, isFamilyIndex } from '../syntax/tree.ts';
@@ -45,8 +46,7 @@ export class Families {
 
   /** `node` is already specialized. */
   index(node: Index, output: Output): Expression {
-    const whole = output.semantics.type(node.object);
-    const type = whole.kind === 'pointer' ? whole.to : whole;
+    const type = pointee(output.semantics.type(node.object));
     const length = type.kind === 'struct' ? this.lengths.get(type.name) : undefined;
     if (length === undefined) return node;
     const index = integerOf('The elements of a family differ in type, so its index', node.index, output);

@@ -98,6 +98,7 @@ export class Frame {
       const { name } = this.instance(target, node);
       return this.requested(this.work.arguments.structs.get(name), span) ?? nameNode(name, span);
     }
+    if (target && this.work.isGlobal(target)) this.work.plain(target);
     const template = node.template.map((arg) => this.copy(arg));
     const meant = target ? this.locals.get(target) : source.offeredAs(node);
     return meant ? output.refer(meant, span, template) : nameNode(node.name, span, template);

@@ -28,7 +28,10 @@ function needingGenerics(module: Module): Set<Node> {
   return found;
 }
 
-/** Unused plain code stays, so that its mistakes show, unless it would ask for a specialization that nothing needs. */
+/**
+ * What the entry point names is copied once a branch that is taken asks for it. Plain code that it never names stays, so
+ * that its mistakes show, unless it would ask for a specialization that nothing needs.
+ */
 export function rootsOf(source: Source): Declaration[] {
   const { module } = source;
   checkNames(module);
@@ -44,6 +47,6 @@ export function rootsOf(source: Source): Declaration[] {
       'An entry point takes no generic parameter or layout. Use `tune` or `bind` for its constants.',
       odd.span,
     );
-  const [used, needing] = [reachable(module, starts), needingGenerics(module)];
-  return module.declarations.filter((one) => !waits(one) && (used.has(one) || !needing.has(one)));
+  const [named, needing] = [reachable(module, starts), needingGenerics(module)];
+  return [...starts, ...module.declarations.filter((one) => !waits(one) && !named.has(one) && !needing.has(one))];
 }

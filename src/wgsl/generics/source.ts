@@ -18,7 +18,8 @@ function declarationOf({ name, span }: Name, offer: Offer): Named {
     const constant = !value.runtime && [value.value].flat().every(Number.isFinite);
     text = constant ? constantText(name, value) : `var<private> ${name}: ${concrete(value.scalar)}`;
   }
-  return quote.declarations(`${text};`, span)[0] as Named;
+  const declared = quote.declarations(`${text};`, span)[0] as Named;
+  return declared.kind === 'variable' ? { ...declared, generated: true } : declared;
 }
 
 /** What decides, at run time, whether other code runs or counts. */

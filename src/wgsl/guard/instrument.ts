@@ -1,10 +1,10 @@
 // Puts a check at the top of each loop.
-import { calleeOf } from '../meaning/effects.ts';
+import { calleeOf, calleesIn } from '../meaning/effects.ts';
 import { nameSupply } from '../meaning/scope.ts';
 import type { Block, Declaration, Fn, Loop, Module, Node, Statement } from '../syntax/ast.ts';
 import { blockNode } from '../syntax/build.ts';
 import { quote } from '../syntax/parser.ts';
-import { isLoop, mapChildren, rewrite, walk } from '../syntax/tree.ts';
+import { holds, isLoop, mapChildren, rewrite } from '../syntax/tree.ts';
 
 /** How a loop is left: by each thread for itself, or by a whole workgroup at once. */
 export type Exit = 'alone' | 'together';
@@ -13,15 +13,9 @@ export type Exit = 'alone' | 'together';
 export function involves(module: Module, test: (node: Node) => boolean): (root: Node) => boolean {
   const known = new Map<Node, boolean>();
   const check = (root: Node): boolean => {
-    if (!known.has(root)) {
-      let found = false;
-      walk(root, (node) => {
-        const callee = calleeOf(node, module);
-        found ||= test(node) || (callee !== undefined && check(callee));
-        return !found;
-      });
-      known.set(root, found);
-    }
+    // The false ends a recursion, which the compiler may have yet to reject.
+    if (!known.has(root))
+      known.set(root, false).set(root, holds(root, test) || [...calleesIn(root, module)].some(check));
     return known.get(root)!;
   };
   return check;
@@ -31,18 +25,20 @@ export function involves(module: Module, test: (node: Node) => boolean): (root: 
 export function separateCalls(module: Module, entry: Fn): Module {
   const loops = involves(module, isLoop);
   const fresh = nameSupply(module);
-  const copies: Fn[] = [];
+  const wanted = new Map<string, Fn>();
   const copy = (fn: Fn): Fn =>
     rewrite(fn, (node, original) => {
       if (isLoop(node)) return { ...node };
       const callee = calleeOf(original, module);
       if (node.kind !== 'call' || !callee || !loops(callee)) return node;
       const name = fresh(callee.name);
-      copies.push({ ...copy(callee), name });
+      wanted.set(name, callee);
       return { ...node, callee: { ...node.callee, name } };
     });
   const declarations = module.declarations.map((one) => (one === entry ? copy(entry) : one));
-  return { ...module, declarations: [...declarations, ...copies] };
+  // The map grows as it is walked, so a long chain of calls takes no stack.
+  for (const [name, fn] of wanted) declarations.push({ ...copy(fn), name });
+  return { ...module, declarations };
 }
 
 /** Rounds between the checks of a loop that is left together. */

@@ -1,11 +1,12 @@
 // `x_load(i, j)` is short for `layout_load(x, x_layout, i, j)`. It is written out before anything else, so that the
 // other passes see which buffers the code uses.
-import { freeUses } from '../meaning/scope.ts';
-import { namesOnOffer, type Offer } from '../offer.ts';
+import { freeUses, nameSupply } from '../meaning/scope.ts';
+import { bufferNamed, namesOnOffer, type Offer } from '../offer.ts';
 import { unshadow } from '../passes/rename.ts';
 import type { Module, Name, Node } from '../syntax/ast.ts';
 import { nameNode } from '../syntax/build.ts';
 import { rewrite } from '../syntax/tree.ts';
+import { KEYWORDS, RESERVED } from '../syntax/words.ts';
 
 /** Before a buffer's name, this means its layout. No name of the user's can hide it. */
 export const LAYOUT_OF = '@';
@@ -23,17 +24,25 @@ function accessorsIn(module: Module, offer: Offer): Map<Node, { buffer: string; 
   );
 }
 
-export function expandAccessors(written: Module, offer: Offer): Module {
-  const found = [...accessorsIn(written, offer).values()];
-  if (found.length === 0) return written;
+/** The offer that comes back has a name for each buffer whose own WGSL does not allow, so `filter_load` needs no `bind`. */
+export function expandAccessors(written: Module, offer: Offer): { module: Module; offer: Offer } {
+  const found = new Set([...accessorsIn(written, offer).values()].map(({ buffer }) => buffer));
+  if (found.size === 0) return { module: written, offer };
   // `let x = id.x;` must not come between `x_load` and its buffer.
-  const module = unshadow(written, new Set(found.map(({ buffer }) => buffer)));
+  const module = unshadow(written, found);
   const accessors = accessorsIn(module, offer);
-  return rewrite(module, (node, original) => {
+  const fresh = nameSupply(module);
+  const banned = [...found].filter((name) => RESERVED.has(name) || KEYWORDS.has(name));
+  const standIns = new Map(banned.map((name) => [name, fresh(`${name}_data`)]));
+  const bound = new Map(offer.bound);
+  const expanded = rewrite(module, (node, original) => {
     const { buffer, verb } = accessors.get(original.kind === 'call' ? original.callee : original) ?? {};
     if (buffer === undefined) return node;
     const named = (name: string): Name => nameNode(name, node.kind === 'call' ? node.callee.span : node.span);
     if (node.kind !== 'call') return verb === 'layout' ? named(LAYOUT_OF + buffer) : node;
-    return { ...node, callee: named(`layout_${verb}`), args: [named(buffer), named(LAYOUT_OF + buffer), ...node.args] };
+    const array = standIns.get(buffer) ?? buffer;
+    if (array !== buffer) bound.set(array, { buffer: bufferNamed(buffer, offer)!, span: node.span });
+    return { ...node, callee: named(`layout_${verb}`), args: [named(array), named(LAYOUT_OF + buffer), ...node.args] };
   });
+  return { module: expanded, offer: { ...offer, bound } };
 }

@@ -3,7 +3,7 @@
 import { refuse } from '../../base/outcome.ts';
 import { knownValue } from '../generics/constant.ts';
 import { rootOf } from '../meaning/effects.ts';
-import { concrete, scalarOf, typeText, withScalar, type Scalar } from '../meaning/types.ts';
+import { concrete, pointee, scalarOf, typeText, withScalar, type Scalar } from '../meaning/types.ts';
 import type { Expression } from '../syntax/ast.ts';
 import { print } from '../syntax/printer.ts';
 import type { Helper } from './helper.ts';
@@ -48,8 +48,7 @@ export function placeOf(node: Expression, helper: Helper): Place {
   const { output } = helper.work;
   const root = rootOf(node);
   if (root && !output.targetOf(root)) refuse('compile', `\`${root.name}\` is not declared here.`, root.span);
-  const whole = output.semantics.type(node);
-  const type = whole.kind === 'pointer' ? whole.to : whole;
+  const type = pointee(output.semantics.type(node));
   const element = type.kind === 'array' ? type.element : undefined;
   if (element?.kind !== 'scalar' && element?.kind !== 'atomic') {
     const found = type.kind === 'unknown' ? 'not one' : `of type ${typeText(type)}`;

@@ -106,13 +106,24 @@ export function foldBitcast(value: Value, from: Scalar, to: Scalar): Folded {
   });
 }
 
-/** Arguments, from `first` on, that are an error when constant, whatever the others are. */
-export function constraintOf(name: string): { first: number; broken: (...args: Atom[]) => Folded } | undefined {
-  const unless = (fine: boolean): Folded => fine || FAULT;
-  if (name === 'clamp') return { first: 1, broken: (low, high) => unless(low <= high) };
-  if (name === 'smoothstep') return { first: 0, broken: (low, high) => unless(low !== high) };
+/** What the arguments from `first` on must meet when they are constant, whatever the others are. */
+interface Constraint {
+  first: number;
+  meets: (...args: Atom[]) => boolean;
+}
+
+const MAX_EXPONENT: Partial<Record<Scalar, number>> = { f16: 16, f32: 128 };
+const MAX_SUBGROUP_SIZE = 128;
+
+export function constraintOf(name: string, scalar: Scalar | undefined): Constraint | undefined {
+  if (name === 'clamp') return { first: 1, meets: (low, high) => low <= high };
+  if (name === 'smoothstep') return { first: 0, meets: (low, high) => low !== high };
+  if (name === 'ldexp' && scalar) return { first: 1, meets: (e) => Number(e) <= (MAX_EXPONENT[scalar] ?? Infinity) };
+  if (name.startsWith('subgroupShuffle')) return { first: 1, meets: (lane) => Number(lane) < MAX_SUBGROUP_SIZE };
+  if (name === 'quantizeToF16' || name === 'pack2x16float')
+    return { first: 0, meets: (x) => rounded(Number(x), 'f16') !== FAULT };
   if (name !== 'extractBits' && name !== 'insertBits') return undefined;
-  return { first: name === 'extractBits' ? 1 : 2, broken: (at, count) => unless(Number(at) + Number(count) <= 32) };
+  return { first: name === 'extractBits' ? 1 : 2, meets: (at, count) => Number(at) + Number(count) <= 32 };
 }
 
 const FLOATS_ONLY = /^(cross|determinant|distance|faceForward|length|normalize|reflect|refract|smoothstep|transpose)$/;

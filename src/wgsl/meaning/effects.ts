@@ -2,7 +2,7 @@
 import type { Span } from '../../base/diagnostic.ts';
 import { refuse } from '../../base/outcome.ts';
 import type { Declaration, Expression, Fn, Module, Name, Named, Node } from '../syntax/ast.ts';
-import { walk } from '../syntax/tree.ts';
+import { eachChild, isLoop, walk } from '../syntax/tree.ts';
 import { variablesIn } from './resources.ts';
 import { reachable, scopeOf } from './scope.ts';
 import type { Semantics } from './semantics.ts';
@@ -18,6 +18,36 @@ export function calleeOf(node: Node, module: Module): Fn | undefined {
   return target?.kind === 'fn' ? target : undefined;
 }
 
+export function calleesIn(root: Node, module: Module): Set<Fn> {
+  const callees = new Set<Fn>();
+  walk(root, (node) => {
+    const callee = calleeOf(node, module);
+    if (callee) callees.add(callee);
+  });
+  return callees;
+}
+
+/** Gives the measure of the function that a node calls. */
+type Called = (node: Node) => number | undefined;
+
+/** Measures callees before their callers, so that the stack grows with the depth of calls or of code, and not with both. */
+function measured(module: Module, entry: Fn, measure: (fn: Fn, called: Called) => number): number {
+  const known = new Map<Fn | undefined, number>();
+  const visit = (fn: Fn, depth: number): void => {
+    if (known.has(fn)) return;
+    if (depth > MAX_CALL_DEPTH) refuse('compile', `Calls nest more than ${MAX_CALL_DEPTH} deep here.`, fn.span);
+    // Recursion is the compiler's to reject.
+    known.set(fn, 0);
+    for (const callee of calleesIn(fn.body, module)) visit(callee, depth + 1);
+    known.set(
+      fn,
+      measure(fn, (node) => known.get(calleeOf(node, module))),
+    );
+  };
+  visit(entry, 0);
+  return known.get(entry)!;
+}
+
 /**
  * The size of the entry point with every call written out, as shader compilers write them: its nodes, and the bytes
  * of its variables. It bounds both the time to compile and a thread's work outside loops.
@@ -29,22 +59,25 @@ export function weightOf(module: Module, entry: Fn, semantics: Semantics): numbe
       : node.kind === 'index'
         ? WEIGHTS.index
         : 1;
-  const weights = new Map<Fn, number>();
-  const weigh = (fn: Fn, depth: number): number => {
-    if (weights.has(fn)) return weights.get(fn)!;
-    if (depth > MAX_CALL_DEPTH) refuse('compile', `Calls nest more than ${MAX_CALL_DEPTH} deep here.`, fn.span);
-    // Recursion is the compiler's to reject.
-    weights.set(fn, 0);
-    let weight = 0;
-    walk(fn.body, (node) => {
-      const callee = calleeOf(node, module);
-      weight += callee ? weigh(callee, depth + 1) : own(node);
-    });
-    weights.set(fn, weight);
-    return weight;
-  };
+  const weight = measured(module, entry, (fn, weights) => {
+    let sum = 0;
+    walk(fn.body, (node) => void (sum += weights(node) ?? own(node)));
+    return sum;
+  });
   const privates = variablesIn(reachable(module, [entry]), 'private');
-  return privates.reduce((sum, variable) => sum + own(variable), weigh(entry, 0));
+  return privates.reduce((sum, variable) => sum + own(variable), weight);
+}
+
+/** How deep its loops nest, those of the functions that it calls included. */
+export function loopDepthOf(module: Module, entry: Fn): number {
+  return measured(module, entry, (fn, depths) => {
+    const depthOf = (node: Node): number => {
+      let depth = depths(node) ?? 0;
+      eachChild(node, (child) => (depth = Math.max(depth, depthOf(child))));
+      return depth + Number(isLoop(node));
+    };
+    return depthOf(fn.body);
+  });
 }
 
 /** Counted as WebGPU counts it against `maxComputeWorkgroupStorageSize`. */

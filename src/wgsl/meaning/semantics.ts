@@ -207,10 +207,13 @@ export class Semantics {
     const types = meanings.map(({ type }) => type);
     const { takes, gives } = signatureOf(callee.name, types, meanings.every(isConstant));
     const operands = args.map((arg, i) => this.as(arg, takes[i]));
-    const constraint = constraintOf(callee.name);
+    const constraint = constraintOf(callee.name, takes[0]);
     if (constraint) {
-      const pair = <T>(list: T[]): T[] => list.slice(constraint.first, constraint.first + 2);
-      const held = this.fold(gives, pair(args), pair(operands), (values) => componentwise(values, constraint.broken));
+      const { first, meets } = constraint;
+      const bound = <T>(list: T[]): T[] => list.slice(first, first + meets.length);
+      const held = this.fold(gives, bound(args), bound(operands), (values) =>
+        componentwise(values, (...atoms) => meets(...atoms) || FAULT),
+      );
       if (!isKnown(held.value)) return held;
     }
     return this.fold(gives, args, operands, (values) =>

@@ -91,12 +91,13 @@ function countScalars(type: Type): number {
 /** The bytes of `members`, by WGSL's memory layout. A uniform is its own one member. */
 export function fill(members: StructMember[], size: number, offer: Offer): Uint8Array {
   const view = new DataView(new ArrayBuffer(size));
-  const put = (member: StructMember, base: number): void => {
-    const { type, name } = member;
+  const put = (member: StructMember, base: number, padding: boolean): void => {
+    const { type } = member;
     const offset = base + member.offset;
-    if (type.kind === 'struct') return type.members.forEach((inner) => put(inner, offset));
+    if (type.kind === 'struct')
+      return type.members.forEach((inner) => put(inner, offset, padding || /^(_|pad)/i.test(inner.name)));
     const values = lookUp(member, offer);
-    if (!values) return /^(_|pad)/i.test(name) ? undefined : unmatched(member, offer);
+    if (!values) return padding ? undefined : unmatched(member, offer);
     const scalar = scalarOf(type) ?? refuse('binding', `A value cannot fill a \`${typeText(type)}\`.`, member.span);
     checked(values, countScalars(type), scalar, member);
     scalarOffsets(type, offset).forEach((at, i) => {
@@ -106,6 +107,6 @@ export function fill(members: StructMember[], size: number, offer: Offer): Uint8
       else view.setUint32(at, values[i]!, true);
     });
   };
-  for (const member of members) put(member, 0);
+  for (const member of members) put(member, 0, false);
   return new Uint8Array(view.buffer);
 }

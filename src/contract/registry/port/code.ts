@@ -58,7 +58,7 @@ export function kernelOf(draft: Draft, wgsl: Spelling): string {
     (output) =>
       `  if (i < ${countOf(draft, output, wgsl)}) {\n    ${wgsl.get(output.name)}[i] = 0; // Fill in: compute this element.\n  }`,
   );
-  // A `bind` for a name that the WGSL does not use is an error.
+  // A `bind` for a name that the WGSL does not use gets a warning.
   const uses = [...wgsl].flatMap(([name, other]) => {
     if (name === other || draft.outputs.some((output) => output.name === name)) return [];
     const isBuffer = draft.inputs.some((input) => input.name === name);

@@ -1,14 +1,11 @@
 // A port's contract, laid out as a person would write it.
+import { inline } from '../../inline.ts';
 import type { WrittenSection } from '../../schema.ts';
 import { countOf, type Spelling } from './code.ts';
 import type { Draft } from './draft.ts';
 import { Namer, type Operand } from './signature.ts';
 
-/** Quoted unless YAML of any version would read it back as the same text. */
-function scalar(text: string): string {
-  const plain = /^[A-Za-z_][\w *()+/-]*$/.test(text) && !/^(yes|no|on|off|true|false|null)$/i.test(text);
-  return plain || /^\d[\w *()+/-]*$/.test(text) ? text : JSON.stringify(text);
-}
+const scalar = (text: string): string => (/^\d+$/.test(text) ? text : inline(text));
 
 function mapping(entries: [string, string | false | undefined][]): string {
   return `{ ${entries.flatMap(([key, value]) => (value ? `${scalar(key)}: ${value}` : [])).join(', ')} }`;

@@ -42,7 +42,7 @@ test('a matmul gets its dims from its rule, and keeps its op, cost and the param
   expect(contract).toContain('shape: [batch, m, n]');
   expect(contract).toContain('fields:\n      alpha: { kind: f32 }\nreturn');
   expect(contract).toContain('cost: { flops: 2 * batch * m * n * k }');
-  expect(contract).toContain('where: ["k % 32 == 0"]');
+  expect(contract).toContain('where: [k % 32 == 0]');
   expect(contract).toMatch(/left out: `axes`[^]*It was `tiles \* 4`/);
 });
 

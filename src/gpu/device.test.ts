@@ -1,0 +1,50 @@
+import { expect, it } from 'vitest';
+import { engineOn, gpuWith, outcome, project } from '../run/testing.ts';
+
+it('takes an adapter that refuses a device, as one does while its driver restarts, for a loss', async () => {
+  let refuses = true;
+  const change = (device) => {
+    if (!refuses) return device;
+    device.destroy();
+    throw new DOMException('DXGI_ERROR_DEVICE_REMOVED', 'OperationError');
+  };
+  const engine = engineOn({ gpu: gpuWith({ change }) });
+  expect(await engine.adapter()).toBeNull();
+  expect((await outcome({}, engine)).said).toMatch(/^error\ndevice-lost .*DXGI_ERROR_DEVICE_REMOVED/);
+  refuses = false;
+  expect((await outcome({}, engine)).said).toBe('pass');
+  await engine.dispose();
+});
+
+it('says that a case is too large where its buffers cannot be mapped', async () => {
+  const change = (device) => {
+    const create = device.createBuffer.bind(device);
+    const createBuffer = (descriptor) => {
+      if (descriptor.mappedAtCreation) throw new RangeError('createBuffer failed');
+      return create(descriptor);
+    };
+    return Object.assign(device, { createBuffer });
+  };
+  const engine = engineOn({ gpu: gpuWith({ change }) });
+  expect((await outcome({}, engine)).said).toMatch(/^error\nlaunch-limit .*too little memory/);
+  await engine.dispose();
+});
+
+it('does not fail a kernel for a device that is lost while `check` runs it again', async () => {
+  let sanitized = false;
+  const change = (device) => {
+    const [compile, pop] = [device.createShaderModule.bind(device), device.popErrorScope.bind(device)];
+    const encoder = device.createCommandEncoder.bind(device);
+    let [modules, traced] = [0, false];
+    return Object.assign(device, {
+      // The second module is the sanitizers' build, and the repeated runs come next.
+      createShaderModule: (descriptor) => (modules++, compile(descriptor)),
+      popErrorScope: () => ((sanitized ||= traced), pop()),
+      createCommandEncoder: () => (sanitized && device.destroy(), (traced = modules > 1), encoder()),
+    });
+  };
+  const engine = engineOn({ gpu: gpuWith({ change }) });
+  const { results } = await engine.check(project({ determinism: 'bitwise' }), { bail: true });
+  expect(results).toMatchObject([{ verdict: 'error', findings: [{ code: 'device-lost' }] }]);
+  await engine.dispose();
+});
