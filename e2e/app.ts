@@ -1,14 +1,17 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { test as base, expect, type Locator, type Page } from '@playwright/test';
+import { kindOf } from '../src/base/project.ts';
 import { encodeLink } from '../src/share/link.ts';
 
 export { expect };
 
 export type Files = Record<string, string | Uint8Array>;
 
-export function example(id: string): Record<string, string> {
+export function example(id: string): Files & Record<`${string}.${'md' | 'wgsl' | 'js'}`, string> {
   const folder = new URL(`../public/examples/${id}/`, import.meta.url);
-  return Object.fromEntries(readdirSync(folder).map((name) => [name, readFileSync(new URL(name, folder), 'utf8')]));
+  const read = (name: string): Files[string] =>
+    readFileSync(new URL(name, folder), kindOf(name) === 'data' ? null : 'utf8');
+  return Object.fromEntries(readdirSync(folder).map((name) => [name, read(name)])) as ReturnType<typeof example>;
 }
 
 /** Relative to the app's own address. */

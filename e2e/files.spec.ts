@@ -26,7 +26,8 @@ test('files are added, renamed and deleted, each with its own undo', async ({ ap
   await name.fill('extra.wgsl');
   await name.press('Enter');
   await expect(name).toBeHidden();
-  await app.append('// extra');
+  await expect(app.editor).toBeFocused();
+  await page.keyboard.type('// extra');
 
   await app.tab('kernel.wgsl').click();
   await app.button('Rename file').click();
@@ -51,6 +52,14 @@ test('files are added, renamed and deleted, each with its own undo', async ({ ap
   ]);
 });
 
+test('a ladder of five kernels has one row of tabs', async ({ app }) => {
+  const rungs = ['blocked', 'register', 'tiled', 'vectorized'].map((name) => [`${name}.wgsl`, '']);
+  await app.open({ ...doubling(), ...Object.fromEntries(rungs) });
+  await app.tab('tiled.wgsl').click();
+  const top = async (name) => (await app.tab(name).boundingBox()).y;
+  expect(await top('reference.js')).toBe(await top('contract.fkc.md'));
+});
+
 test('files come from disk, data too, and what they replace can be had back', async ({ app, page }) => {
   const files = doubling({ shape: [2] });
   files['contract.fkc.md'] = files['contract.fkc.md'].replace('iota: 0', 'file: x.npy');
@@ -68,7 +77,9 @@ test('files come from disk, data too, and what they replace can be had back', as
   await app.expectVerdict('only', 'pass');
   await expect(app.cell).toContainText('got 42');
 
-  await add({ 'kernel.wgsl': Buffer.from('broken') });
+  await add({ 'more.js': Buffer.from(''), 'Kernel.wgsl': Buffer.from('') });
+  await expect(app.alert).toContainText(/Nothing was added.*differ only in letter case/);
+  await add({ 'reference.js': Buffer.from(''), 'kernel.wgsl': Buffer.from('broken') });
   await app.expectVerdict('only', 'error');
   await app.button('Undo').click();
   await expect(app.text).toContainText('@compute');

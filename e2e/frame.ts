@@ -4,18 +4,20 @@ import { expect, type Page } from '@playwright/test';
 import type { Files } from './app.ts';
 import { doubling } from './projects.ts';
 
-export async function axeViolations(page: Page) {
+/** In the whole page, or in the `part` of it that a selector names. */
+export async function axeViolations(page: Page, part?: string) {
   // Legacy mode keeps axe in this page, and the only frame is the sandbox, which shows nothing.
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().exclude('iframe').analyze();
+  const axe = new AxeBuilder({ page }).setLegacyMode().exclude('iframe');
+  const { violations } = await (part ? axe.include(part) : axe).analyze();
   return violations.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)]);
 }
 
 /** In both themes. It leaves the page in the light one. */
-export async function expectAccessible(page: Page): Promise<void> {
+export async function expectAccessible(page: Page, part?: string): Promise<void> {
   for (const colorScheme of ['dark', 'light'] as const) {
     await page.emulateMedia({ colorScheme });
     await expect(page.locator('html')).toHaveCSS('color-scheme', colorScheme);
-    expect(await axeViolations(page)).toEqual([]);
+    expect(await axeViolations(page, part)).toEqual([]);
   }
 }
 

@@ -1,4 +1,8 @@
+import { readFileSync } from 'node:fs';
+import { startOf } from '../src/base/diagnostic.ts';
+import { readNpy } from '../src/tensor/npy.ts';
 import { expect, test } from './app.ts';
+import { expectAccessible } from './frame.ts';
 import { doubling } from './projects.ts';
 
 async function hover(page, kind: string, across: number, down: number) {
@@ -63,4 +67,39 @@ test('a scalar, an empty tensor and a second output are shown', async ({ app, pa
   await expect(app.cell).toContainText('rest[7] is wrong');
   await page.getByRole('combobox', { name: 'Output' }).selectOption('out');
   await expect(app.cell).toContainText('out[0] is right');
+});
+
+test('a scratch buffer is drawn and saved as the variant left it, through edits', async ({ app, page }) => {
+  const files = doubling({ shape: [4], body: 'b[i] = a[i] + x[i] + 1; out[i] = a[i];' });
+  files['contract.fkc.md'] = files['contract.fkc.md'].replace(
+    'entry_point: kernel.wgsl',
+    'scratch: [{ name: a, shape: [d0] }, { name: b, shape: [d0] }], steps: [{ entry_point: kernel.wgsl, repeat: 3, swap: [a, b] }]',
+  );
+  async function saved() {
+    const [download] = await Promise.all([page.waitForEvent('download'), app.button('Download got as .npy').click()]);
+    const { shape, values } = readNpy(readFileSync(await download.path()), startOf(''));
+    return [download.suggestedFilename(), shape, [...values]];
+  }
+  const output = page.getByRole('combobox', { name: 'Output' });
+  await app.open(files);
+  await app.expectVerdict('only', 'fail');
+  await output.selectOption('b (scratch)');
+  await expect(app.cell).toContainText('got 2 b[0]');
+  expect(await saved()).toEqual(['b-only.npy', [4], [2, 4, 6, 8]]);
+  await output.selectOption('a (scratch)');
+  await expect(app.cell).toContainText('got 3 a[0]');
+  await expectAccessible(page, '.outputs');
+
+  await app.replace('+ 1;', '+ 10;');
+  await expect(app.cell).toContainText('got 30 a[0]');
+  expect(await saved()).toEqual(['a-only.npy', [4], [30, 33, 36, 39]]);
+  await app.button('Show cells').click();
+  await expect(app.cell).toContainText(/out\[\d\] is wrong/);
+});
+
+test('the variant that is the reference is not told to get one', async ({ app }) => {
+  const files = doubling();
+  files['contract.fkc.md'] = files['contract.fkc.md'].replace('reference: reference.js', 'reference: only');
+  await app.open(files);
+  await expect(app.result('only')).toContainText('It is the reference');
 });

@@ -37,7 +37,6 @@ test('the first lesson is solved by keyboard', async ({ app, page }) => {
   await press(app, 'Lessons');
   const first = page.getByRole('menuitem', { name: /One thread, one element/ });
   await expect(first).toBeVisible();
-  await page.keyboard.press('Home');
   await expect(first).toBeFocused();
   await page.keyboard.press('Enter');
   await app.expectVerdict('fahrenheit', 'fail');

@@ -21,7 +21,9 @@ test('a student solves the first lesson, and finds the work again', async ({ app
   await app.open(doubling());
   await expect(app.text).toContainText('@compute');
   const editor = await page.locator('.editor').first().elementHandle();
-  await app.pick(/One thread, one element/, 'Lessons');
+  await app.button('Lessons').press('Enter');
+  await expect(page.getByRole('menuitem', { name: /One thread, one element/ })).toBeFocused();
+  await page.keyboard.press('Enter');
   await expect(pane(page)).toContainText('Fahrenheit');
   await expect(app.text).toContainText('Which thread am I?');
   await app.expectVerdict('fahrenheit', 'fail');
@@ -40,15 +42,27 @@ test('a student solves the first lesson, and finds the work again', async ({ app
   await app.button('Hint 1 of 2').click();
   await expect(pane(page).getByRole('list', { name: 'Hints' }).getByRole('listitem')).toHaveCount(1);
   await app.replace('x[i];', '32 + 1.8 * x[i];');
+  await expect(app.tab('solution.wgsl')).toHaveCount(0);
   await app.button('Show solution').click();
   await expect(page.getByRole('region', { name: 'Solution' })).toContainText('x[i] * 1.8 + 32');
+  await app.tab('solution.wgsl').click();
+  await expect(app.text).toContainText('x[i] * 1.8 + 32');
+  await app.button('Hide solution').click();
+  await expect(app.tab('solution.wgsl')).toHaveCount(0);
   await judge(app, 'Goal met');
   await expect(app.text).toContainText('32 + 1.8 * x[i]');
   await expectAccessible(app);
   expect(await editor.evaluate((node) => node.isConnected)).toBe(true);
 
+  await app.pick('Rename…');
+  await page.getByRole('textbox', { name: 'Name' }).fill('Week 1');
+  await page.keyboard.press('Enter');
+  await expect(page.locator('.project-title')).toHaveText(/Week 1 lesson, edited$/);
+
+  await app.button('Show solution').click();
   await app.button('Next').click();
   await expect(app.button('Lesson 2 of 16')).toBeFocused();
+  await expect(app.tab('solution.wgsl')).toHaveCount(0);
   await page.reload();
   await expect(pane(page)).toContainText('Guards');
   await app.button('Lessons').click();

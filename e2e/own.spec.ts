@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
-import { AxeBuilder } from '@axe-core/playwright';
 import { zipSync } from 'fflate';
 import { startOf } from '../src/base/diagnostic.ts';
 import { readNpy, writeNpy } from '../src/tensor/npy.ts';
 import { expect, test } from './app.ts';
+import { expectAccessible } from './frame.ts';
 import { doubling } from './projects.ts';
 
 const BRIGHTEN = `struct Params { width: u32, height: u32, gain: f32 }
@@ -16,16 +16,6 @@ fn brighten(@builtin(global_invocation_id) id: vec3u) {
   let i = id.y * params.width + id.x;
   dst[i] = vec4f(params.gain * src[i].rgb, 1);
 }`;
-
-async function expectAccessible(page, part) {
-  for (const colorScheme of ['dark', 'light']) {
-    await page.emulateMedia({ colorScheme });
-
-    const axe = new AxeBuilder({ page }).setLegacyMode().include(part);
-    const { violations } = await axe.analyze();
-    expect(violations.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)])).toEqual([]);
-  }
-}
 
 async function drop(page, name, bytes) {
   await page.evaluate(
@@ -60,7 +50,7 @@ test('a pasted shader runs, takes an image, and gives its output back', async ({
   await wgsl.fill(BRIGHTEN.replace('var<storage> src: array<vec4f>', 'var src: texture_2d<f32>'));
   await app.button('Draft and run').press('Enter');
   await expect(page.getByRole('dialog')).toContainText('Line 3: src is a texture');
-  await expectAccessible(page, 'dialog');
+  await expectAccessible(page, '[role="dialog"]');
   await page.keyboard.press('Escape');
   await expect(app.button('Paste a shader')).toBeFocused();
   await page.keyboard.press('Enter');
@@ -79,7 +69,7 @@ test('a pasted shader runs, takes an image, and gives its output back', async ({
   });
   await drop(page, 'red dot.png', png);
   await expect(page.getByRole('radio', { name: 'src 2×3×4, RGBA from 0 to 1' })).toBeChecked();
-  await expectAccessible(page, 'dialog');
+  await expectAccessible(page, '[role="dialog"]');
   await page.keyboard.press('Enter');
   await expect(page.getByRole('region', { name: 'Input data' })).toContainText('red_dot.npy');
   await expect(page.getByRole('spinbutton', { name: 'width' })).toBeDisabled();

@@ -218,6 +218,43 @@ test('in a full store history gives way first; then it is said aloud, and edits 
   await app.expectVerdict('first', 'pass');
   await app.pick(/Doubling/);
   await expect(app.text).toContainText('// mine still more');
+
+  // Still full after two reloads, and then with room.
+  page.on('dialog', (asking) => void asking.accept());
+  await page.addInitScript(`if (self === top && !sessionStorage.room)
+    IDBObjectStore.prototype.put = () => { throw new DOMException('', 'QuotaExceededError'); }`);
+  await page.reload();
+  await expect(app.text).toContainText('// mine still more');
+  await expect(app.alert.filter({ hasText: 'not being saved' })).toBeVisible();
+  await app.append(' yet');
+  await page.reload();
+  await expect(app.text).toContainText('// mine still more yet');
+  await page.evaluate('sessionStorage.room = true');
+  await page.reload();
+  await expectStored(page, '// mine still more yet');
+  await expectSaved(page, 1);
+});
+
+test('last keystrokes keep their own data, though another tab has renamed it', async ({ app, page, context }) => {
+  await app.open({ ...doubling(), 'x.npy': new Uint8Array(7) });
+  await app.append('// both');
+  await expectStored(page, '// both');
+  const other = new App(await context.newPage());
+  await other.page.goto('./');
+  await other.tab('x.npy').click();
+  await other.button('Rename file').click();
+  await other.page.getByRole('textbox', { name: 'File name' }).fill('y.npy');
+  await other.page.keyboard.press('Enter');
+  await expectStored(page, 'y.npy');
+
+  // This page's own save never starts, so the journal alone has the edit.
+  await page.evaluate('void (IDBObjectStore.prototype.put = () => { throw new Error("on purpose"); })');
+  page.on('dialog', (asking) => void asking.accept());
+  await app.append(' mine');
+  await page.reload();
+  await expect(app.text).toContainText('// both mine');
+  await app.tab('x.npy').click();
+  await expect(page.getByRole('tabpanel', { name: 'x.npy' })).toContainText('7 bytes');
 });
 
 test('with storage blocked the app says so, and works', async ({ app, page }) => {

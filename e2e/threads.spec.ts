@@ -1,5 +1,5 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { expect, test } from './app.ts';
+import { expectAccessible } from './frame.ts';
 import { doubling } from './projects.ts';
 
 const TILED = {
@@ -66,12 +66,7 @@ test('a tiled product is followed by pointer and keyboard, phase by phase, and t
   await expect(readout).toContainText('Read directly: a[3, 2], a[3, 10]; b[3, 10], b[11, 10]; ta[3, 0–7]; tb[0–7, 2]');
   await expect(readout).toContainText('Through workgroup memory: a[3, 0–15]; b[0–15, 10]');
   expect(await drawn('b', 'through')).toEqual([...Array(16).keys()].map((k) => `10 ${k}`));
-  for (const colorScheme of ['dark', 'light']) {
-    await page.emulateMedia({ colorScheme });
-    await expect(page.locator('html')).toHaveCSS('color-scheme', colorScheme);
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().include('[role="tabpanel"]').analyze();
-    expect(violations.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)])).toEqual([]);
-  }
+  await expectAccessible(page, '[role="tabpanel"]');
 
   await readout.hover();
   await expect(readout).toContainText('c[0, 0]');
@@ -123,4 +118,14 @@ test('a large link waits for a click, and then shows one workgroup of the chosen
   await page.getByLabel('Workgroup x').fill('1000');
   await expect(readout).toContainText('Written by: thread 64000 (local 0 of workgroup 1000)');
   await expect(readout).toContainText('Read directly: x[1], x[64000]');
+});
+
+test('a caption that is wider than its grid is whole', async ({ app, page }) => {
+  const files = doubling({ shape: [4] });
+  files['kernel.wgsl'] = files['kernel.wgsl'].replace('(64)', '(4, 4, 4)');
+  await app.open(files);
+  await app.tab('Threads').click();
+  const caption = page.locator('[data-board="Threads"] figcaption');
+  await expect(caption).toHaveText('Threads 1 workgroup of 4×4×4');
+  expect(await caption.evaluate((one) => one.scrollWidth - one.clientWidth)).toBe(0);
 });

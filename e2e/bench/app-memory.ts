@@ -99,6 +99,9 @@ async function edit(app: App, salt: number): Promise<void> {
 }
 
 export async function memory(early = 50, late = 500): Promise<void> {
+  if (![early, late].every(Number.isInteger) || early < 1 || late <= early) {
+    throw new Error('--edits takes two counts, the smaller first, as in 50,500.');
+  }
   const files = example('vector-add');
   const kernel = files['add.wgsl']!.replace('id.x < len', 'id.x < len && id.y < SALT');
   const [before, after] = await withPage('app', async (page) => {

@@ -64,6 +64,8 @@ export async function typing(keys = 31): Promise<void> {
     await page.locator('[data-phase="done"]').waitFor();
     await app.tab('Tuning').click();
     await page.locator('[data-tuning]').waitFor();
+    // Every benchmark leaves out a round of warm-up, but a visitor types this key too.
+    console.log(`\nThe page's first key, during a tuning: ${(await pressWhileTuning(app)).toFixed(1)} ms`);
     return inTurns(keys, { [TUNING]: () => pressWhileTuning(app), [IDLE]: () => press(app, 'idle') });
   });
   printSamples('From a key to the frame that shows it', samples);

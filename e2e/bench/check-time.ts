@@ -1,25 +1,11 @@
 // What `check` costs over `run`, for each example. Each starts on a new device, with nothing compiled.
-import { readdirSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
+import { exampleProjects } from '../../scripts/examples.ts';
 import type { Project } from '../../src/base/project.ts';
 import { openGpu } from '../../src/cli/dawn.ts';
-import { loadFolder } from '../../src/cli/folder.ts';
 import { callReference } from '../../src/cli/reference.ts';
 import { Engine } from '../../src/run/engine.ts';
 import { formatTime } from '../../src/run/format.ts';
 import { printRatio } from './report.ts';
-
-const EXAMPLES = fileURLToPath(new URL('../../public/examples/', import.meta.url));
-
-export function exampleProjects(): { name: string; project: Project }[] {
-  return readdirSync(EXAMPLES).map((name) => ({ name, project: loadFolder(EXAMPLES + name).project }));
-}
-
-/** A `bench` case is there to be timed, and takes seconds. An example writes it on one line. */
-export function withoutBench(project: Project): Project {
-  const contract = project.get('contract.fkc.md') as string;
-  return new Map(project).set('contract.fkc.md', contract.replace(/.*name: bench,.*/, ''));
-}
 
 /** Answers are kept by the reference's text, and the second command must not find those of the first. */
 function uncached(project: Project, mark: string): Project {
@@ -29,7 +15,7 @@ function uncached(project: Project, mark: string): Project {
 export async function checkTime(only?: string[]): Promise<void> {
   const gpu = (await openGpu())!;
   console.log('\nTime of `check` over `run`, without the start of the process');
-  for (const { name, project } of exampleProjects().filter(({ name }) => only?.includes(name) ?? true)) {
+  for (const { name, project } of exampleProjects(only)) {
     const timed = async (command: 'run' | 'check'): Promise<{ ms: number; text: string }> => {
       const engine = new Engine({ gpu, callReference });
       await engine.adapter();

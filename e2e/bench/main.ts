@@ -13,7 +13,10 @@ import { resolve } from './resolve.ts';
 import { tuneSearch } from './tune-search.ts';
 import { tuneTiming } from './tune-timing.ts';
 
-const { values, positionals } = parseArgs({ options: GALLERY_OPTIONS, allowPositionals: true });
+const options = { ...GALLERY_OPTIONS, edits: { type: 'string' } } as const;
+const { values, positionals } = parseArgs({ options, allowPositionals: true });
+const only = values.only?.split(',');
+const [early, late] = values.edits?.split(',').map(Number) ?? [];
 
 const BENCHMARKS = new Map(
   Object.entries({
@@ -21,13 +24,13 @@ const BENCHMARKS = new Map(
     latency,
     paint: firstPaint,
     typing,
-    memory,
+    memory: () => memory(early, late),
     resolve,
     lowering,
     search: tuneSearch,
     timing: tuneTiming,
-    check: checkTime,
-    mutants,
+    check: () => checkTime(only),
+    mutants: () => mutants(only),
   }),
 );
 

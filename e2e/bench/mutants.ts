@@ -1,5 +1,6 @@
 // How many mechanical mutants of the examples `check` catches, and how many `run` alone does.
 import { availableParallelism } from 'node:os';
+import { exampleProjects, withoutBench } from '../../scripts/examples.ts';
 import { configsOf } from '../../src/audit/configs.ts';
 import { isError } from '../../src/base/diagnostic.ts';
 import { need } from '../../src/base/outcome.ts';
@@ -16,7 +17,6 @@ import { heatsOf } from '../../src/run/select.ts';
 import type { Selection } from '../../src/run/types.ts';
 import { verdictCache, Verifier, type Bench } from '../../src/run/verifier.ts';
 import { parse } from '../../src/wgsl/syntax/parser.ts';
-import { exampleProjects, withoutBench } from './check-time.ts';
 import { KINDS, mutationsOf } from './mutants-make.ts';
 import { REASONS } from './mutants-survivors.ts';
 
@@ -126,15 +126,14 @@ async function fatesOf<S extends Subject>(gpu: GPU, subjects: S[]): Promise<(S &
   return subjects.map((subject, i) => ({ ...subject, fate: fates[i]! }));
 }
 
-/** `only` narrows it to the mutants whose id matches. */
-export async function mutants(only = /./): Promise<void> {
+export async function mutants(only?: string[]): Promise<void> {
   const gpu = (await openGpu())!;
   const started = performance.now();
-  const wanted = exampleProjects().flatMap((example) => {
+  const wanted = exampleProjects(only).flatMap((example) => {
     const project = withoutBench(example.name === 'tuning' ? mended(example.project) : example.project);
     const inGallery = heatsOf(example.project, { case: 'bench' }).length > 0;
     const own = mutantsOf(example.name, project).filter(
-      ({ id, selection }) => only.test(id) && (!inGallery || RUNGS[example.name]?.includes(selection.variant!)),
+      ({ selection }) => !inGallery || RUNGS[example.name]?.includes(selection.variant!),
     );
     const selections = [...new Set(own.map(({ selection }) => selection))];
     return selections.map((selection) => ({

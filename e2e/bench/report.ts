@@ -14,8 +14,13 @@ export function printSamples(title: string, samples: Samples): void {
   }
 }
 
+export function printGoal(what: string, met: boolean, goal: string): void {
+  console.log(`  ${what} (goal: ${goal}; ${met ? 'met' : 'MISSED'})`);
+}
+
 export function printRatio(what: string, ratio: number, goal?: { least: number } | { most: number }): void {
-  const met = goal && ('least' in goal ? ratio >= goal.least : ratio <= goal.most);
-  const bound = goal && ('least' in goal ? `at least ${goal.least}×` : `at most ${goal.most}×`);
-  console.log(`  ${what}: ${ratio.toFixed(2)}×${goal ? ` (goal: ${bound}; ${met ? 'met' : 'MISSED'})` : ''}`);
+  const figure = `${what}: ${ratio.toFixed(2)}×`;
+  if (!goal) console.log(`  ${figure}`);
+  else if ('least' in goal) printGoal(figure, ratio >= goal.least, `at least ${goal.least}×`);
+  else printGoal(figure, ratio <= goal.most, `at most ${goal.most}×`);
 }

@@ -8,7 +8,8 @@ import { search, type Found } from '../../src/tune/search.ts';
 import { idOf } from '../../src/tune/space.ts';
 import { replay, searchIn } from '../../src/tune/testing.ts';
 import type { Choice } from '../../src/tune/types.ts';
-import { arenasFor, matmulProject, printGoal } from './tune-space.ts';
+import { printGoal } from './report.ts';
+import { arenasFor, matmulProject } from './tune-space.ts';
 import { inTurns } from './turns.ts';
 
 const LISTS = { TM: [1, 2, 4, 8], TN: [1, 2, 4, 8], WX: [1, 2, 4, 8, 16], WY: [1, 2, 4, 8] };

@@ -71,7 +71,3 @@ export async function arenasFor(project: Project, policy: PolicyInput, rounded =
     close: () => devices.close(),
   };
 }
-
-export function printGoal(what: string, met: boolean, goal: string): void {
-  console.log(`  ${what} (goal: ${goal}; ${met ? 'met' : 'MISSED'})`);
-}

@@ -4,7 +4,8 @@ import { timeTogether } from '../../src/gpu/timing.ts';
 import { formatTime } from '../../src/run/format.ts';
 import { compare, isSettled, type Comparison } from '../../src/tune/compare.ts';
 import { Meter } from '../../src/tune/meter.ts';
-import { arenasFor, matmulProject, printGoal } from './tune-space.ts';
+import { printGoal } from './report.ts';
+import { arenasFor, matmulProject } from './tune-space.ts';
 
 const RUNS = 20;
 const K = 500;

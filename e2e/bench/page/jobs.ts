@@ -5,8 +5,6 @@ import type { Plan } from '../../../src/plan/plan.ts';
 import { Engine } from '../../../src/run/engine.ts';
 import { heatsOf } from '../../../src/run/select.ts';
 import type { Settled } from '../../../src/run/tuning/session.ts';
-import { Tuner } from '../../../src/run/tuning/tuner.ts';
-import type { Bench } from '../../../src/run/verifier.ts';
 import { decode } from '../../../src/tensor/dtype.ts';
 import { idOf } from '../../../src/tune/space.ts';
 import { Evidence } from '../../../src/verify/evidence.ts';
@@ -47,7 +45,7 @@ const callReference: CallReference = async ({ source, exportName, argument, outp
 const newEngine = (): Engine => new Engine({ gpu: navigator.gpu, callReference });
 const adapterOf = ({ adapterInfo: info }: GPUDevice): string => [info.vendor, info.architecture, info.device].join(' ');
 
-async function compete(bench: Bench, { id, files, selection, budget }: Contest) {
+async function compete({ id, files, selection, budget }: Contest) {
   const project = new Map(files);
   const heat = heatsOf(project, selection)[0]!;
   const workload = need(heat.workload);
@@ -55,11 +53,11 @@ async function compete(bench: Bench, { id, files, selection, budget }: Contest) 
   const output = workload.outputs[0]!;
   const want = { shape: output.shape, values: (await evidence.answers()).get(output.name)! };
 
-  // This is `Engine.tune`, which keeps to itself the choices that the winner's Plan needs for the kernels it calls.
   const started = performance.now();
   const settled: Settled[] = [];
-  const tuner = new Tuner(bench, (work) => work(), '');
-  const { diagnostics } = await tuner.tune(project, { selection, policy: { budget } }, (one) => settled.push(one));
+  const { diagnostics } = await newEngine().tune(project, { selection, policy: { budget } }, (one) =>
+    settled.push(one),
+  );
   const tuningSeconds = (performance.now() - started) / 1000;
   const winner = settled[0]?.decision.winner;
   if (!winner) throw new Error(`The tuner found no winner. ${diagnostics[0]?.message ?? ''}`);
@@ -111,7 +109,7 @@ export const JOBS = {
     if (!adapter) throw new Error('WebGPU has no adapter here.');
     return { adapter, peaks: await engine.peaks() };
   },
-  contest: (contest: Contest) => newEngine().lend((bench) => compete(bench, contest)),
+  contest: compete,
 };
 
 export type Jobs = typeof JOBS;

@@ -4,7 +4,6 @@ import { counted, formatNumber } from '../../base/count.ts';
 import type { Print } from '../../verify/sanitized.ts';
 import { MAX_PRINTS } from '../../gpu/allot.ts';
 import { selectionOf } from '../core/outline.ts';
-import { printsIn } from '../results/PrintHint.tsx';
 import { useRun } from '../runs/store.ts';
 import { LongTable } from '../ui/LongTable.tsx';
 import { Picker } from '../ui/Picker.tsx';
@@ -83,7 +82,7 @@ function Table({ prints, follow }: Omit<Props, 'exam'>): JSX.Element {
 }
 
 export function Prints({ exam, prints, follow }: Props): JSX.Element | null {
-  if (prints.length === 0 && !printsIn(exam.project, exam.files)) return null;
+  if (prints.length === 0 && !exam.prints) return null;
   return (
     <Part title="debug_print">
       {prints.length > 0 ? (

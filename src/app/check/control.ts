@@ -26,7 +26,8 @@ function amend(wanted: (exam: Exam) => boolean, change: (exam: Exam) => Partial<
   }));
 }
 
-function begin({ kernel: { name: kernel, variants }, selection, revisions }: CheckEvent & { kind: 'start' }): void {
+function begin({ kernel: outline, selection, revisions, printing }: CheckEvent & { kind: 'start' }): void {
+  const { name: kernel, variants } = outline;
   // An edit would have cancelled the job, so this is the text that it has.
   const { project } = useWorkspace.getState();
   const others = useChecks.getState().exams.filter((exam) => exam.kernel !== kernel || selection.variant);
@@ -35,8 +36,9 @@ function begin({ kernel: { name: kernel, variants }, selection, revisions }: Che
       return others.filter((exam) => exam.kernel === kernel && exam.variant === variant);
     const foreign = variants.flatMap((other) => other.files).filter((path) => !files.includes(path));
     const revision = revisions.get(kernel)!.get(variant)!;
+    const prints = files.some((path) => printing.includes(path));
     return [
-      { kernel, variant, revision, project, files, foreign, selection, results: [], audit: null, state: 'running' },
+      { kernel, variant, revision, project, prints, foreign, selection, results: [], audit: null, state: 'running' },
     ];
   });
   const exams = [...others.filter((exam) => exam.kernel !== kernel), ...own];

@@ -14,6 +14,7 @@ test('a case that was not sanitized is not counted clean, and its reason is give
   const found = exam([result(), result({ case: 'b', untested }), result({ case: 'c', untested })]);
   expect(verdictOf(found)).toEqual({ status: 'clean', text: 'over 1 case; 2 more not fully tested' });
   expect(gapsIn(found)).toEqual(['Races and indices, on `b` and 1 more. Too large.']);
+  expect(verdictOf(exam([result({ untested })])).text).toBe('nothing broke on 1 case, and none was fully tested');
 });
 
 test('only a finished check with every claim held is clean', () => {

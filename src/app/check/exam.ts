@@ -13,7 +13,8 @@ export interface Exam {
   revision: string;
   /** As it was checked. Every span here is of this text. */
   project: Project;
-  files: string[];
+  /** Its files call `debug_print`. */
+  prints: boolean;
   /** The files that other variants of the kernel name, and this one does not. */
   foreign: string[];
   selection: Selection;
@@ -99,8 +100,8 @@ export function verdictOf({ results, audit, state, selection }: Exam): Verdict {
     return { status: 'broken', text: `no case of ${tried.length} failed, but this claim did: ${broken.join('; ')}` };
   const clean = results.filter(whole).length;
   if (open.length > 0 || clean === 0) {
-    const text = `nothing broke on ${cases}, and ${counted(open.length, 'claim')} could not be tested`;
-    return { status: 'partly-tested', text };
+    const gap = open.length > 0 ? `${counted(open.length, 'claim')} could not be tested` : 'none was fully tested';
+    return { status: 'partly-tested', text: `nothing broke on ${cases}, and ${gap}` };
   }
   const rest = results.length > clean ? `; ${formatNumber(results.length - clean)} more not fully tested` : '';
   const from = selection.case === undefined ? '' : `, from \`${selection.case}\` alone`;

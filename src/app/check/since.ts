@@ -1,5 +1,6 @@
 // What the edits since a check leave of it.
 import type { Diagnostic, Span } from '../../base/diagnostic.ts';
+import { commonEnds } from '../../base/ends.ts';
 import type { Project } from '../../base/project.ts';
 import { linesOf } from '../../contract/markdown.ts';
 import type { Revisions } from '../core/check.ts';
@@ -29,10 +30,7 @@ export function follower(then: Project, now: Project): Follow {
     if (typeof old !== 'string' || typeof text !== 'string') return null;
     if (!changes.has(at.file)) {
       const [a, b] = [linesOf(old), linesOf(text)];
-      const most = Math.min(a.length, b.length);
-      let [head, tail] = [0, 0];
-      while (head < most && a[head] === b[head]) head++;
-      while (head + tail < most && a.at(-1 - tail) === b.at(-1 - tail)) tail++;
+      const [head, tail] = commonEnds(a, b);
       changes.set(at.file, { above: head, below: a.length - tail, shift: b.length - a.length });
     }
     const { above, below, shift } = changes.get(at.file)!;

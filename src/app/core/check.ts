@@ -5,6 +5,7 @@ import { resolveProject } from '../../contract/resolve.ts';
 import type { CheckResult } from '../../run/check/types.ts';
 import type { Progress, Selection } from '../../run/types.ts';
 import { outlineOf, selectionOf, type Choice, type KernelOutline } from './outline.ts';
+import { printingFiles } from './printing.ts';
 import type { Turn } from './turn.ts';
 
 export interface CheckRequest {
@@ -18,7 +19,7 @@ export interface CheckRequest {
 export type Revisions = Map<string, Map<string, string>>;
 
 export type CheckEvent =
-  | { kind: 'start'; kernel: KernelOutline; selection: Selection; revisions: Revisions }
+  | { kind: 'start'; kernel: KernelOutline; selection: Selection; revisions: Revisions; printing: string[] }
   | { kind: 'progress'; progress: Progress }
   | { kind: 'result'; result: CheckResult }
   | { kind: 'audit'; audit: Audit }
@@ -35,7 +36,13 @@ export async function check(turn: Turn<CheckEvent>, { choice, narrow, variant }:
   const selection = { ...selectionOf(kernels, narrow ? choice : { ...choice, case: null, dtypes: null }), variant };
   const kernel = kernels.find(({ name }) => name === selection.kernel);
   if (!kernel || !(await engine.adapter())) return;
-  tell({ kind: 'start', kernel, selection, revisions: revisionsOf(project) });
+  tell({
+    kind: 'start',
+    kernel,
+    selection,
+    revisions: revisionsOf(project),
+    printing: printingFiles(project, [kernel]),
+  });
   try {
     await engine.check(project, {
       selection,

@@ -5,7 +5,6 @@ import type { ExportedFile } from '../../export/types.ts';
 import { consentReason } from '../../run/consent.ts';
 import type { Export } from '../../run/export/export.ts';
 import type { TuneProgress } from '../../tune/types.ts';
-import { decisionStore } from '../storage/decisions.ts';
 import type { PolicyChanges } from '../storage/policy.ts';
 import { job } from './calls.ts';
 import { outlineOf, singleSelectionOf, type Choice } from './outline.ts';
@@ -46,7 +45,7 @@ async function prepareExport(turn: Turn<ExportEvent>, request: ExportRequest): P
   let told = 0;
   const { exportKernel } = await import('../../run/export/export.ts');
   const report = await exportKernel(engine, project, {
-    ...{ selection, policy, stop, tuningStore: decisionStore, runtime: navigator.userAgent },
+    ...{ selection, policy, stop },
     signal: AbortSignal.any([signal, cut.signal]),
     onEvent(event) {
       if (event.kind === 'decision' && stop.aborted) cut.abort();

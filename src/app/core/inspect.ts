@@ -2,18 +2,29 @@
 import { isError, type Diagnostic } from '../../base/diagnostic.ts';
 import { attempt, need, type Outcome } from '../../base/outcome.ts';
 import type { Project } from '../../base/project.ts';
-import { inputRecipes } from '../../plan/data.ts';
+import { inputRecipes, type Recipe } from '../../plan/data.ts';
 import type { Tensor } from '../../plan/workload.ts';
 import { lowerProject } from '../../run/lower.ts';
 import { heatsOf } from '../../run/select.ts';
 import type { LoweredModule, Selection } from '../../run/types.ts';
+import { decode } from '../../tensor/dtype.ts';
+import { extentOf, overlaps } from '../../tensor/layout.ts';
 import { elementCount } from '../../tensor/shape.ts';
+import { inputBytes } from '../../verify/evidence.ts';
 import { framesOf, picturesOf, type Pictures } from '../heatmap/picture.ts';
 import { originsOf, type Origins } from '../lowered/origins.ts';
 import { declaresUnitRange } from './outline.ts';
 
 /** Making a larger input again, only to draw it, would hold up the next run. */
 export const MAX_DRAWN_ELEMENTS = 2 ** 22;
+
+/** As the kernel reads them, which under a stride of 0 is not as the recipe makes them. */
+export const inputValues = (tensor: Tensor, recipe: Recipe): Float64Array =>
+  decode(tensor.dtype, inputBytes(tensor, recipe));
+
+/** The elements that `inputValues` goes through. */
+export const bulkOf = ({ shape, layout }: Tensor): number =>
+  Math.max(elementCount(shape), overlaps(layout) ? extentOf(layout) : 0);
 
 export interface LoweredStep extends Pick<LoweredModule, 'label' | 'wgsl' | 'config' | 'requests'> {
   origins: Origins;
@@ -67,16 +78,21 @@ export function inputPictures(project: Project, selection: Selection): { names: 
     for (const heat of heatsOf(project, selection).slice(0, 1)) {
       const workload = need(heat.workload);
       const recipes = inputRecipes(workload, project);
-      workload.inputs.forEach(({ name, shape, dtype, layout }, index) => {
+      workload.inputs.forEach((tensor, index) => {
+        const { name, shape, dtype, layout } = tensor;
         const recipe = recipes.get(name);
-        if (!recipe || !framesOf(shape) || elementCount(shape) > MAX_DRAWN_ELEMENTS) return;
+        if (!recipe || !framesOf(shape) || bulkOf(tensor) > MAX_DRAWN_ELEMENTS) return;
         const unit = declaresUnitRange(heat.kernel.inputs[index]!);
         // Random data also depends on the operand's name.
         const own = /^(uniform|normal) /.test(recipe.key) && name;
         const key = JSON.stringify([recipe.key, own, dtype, shape, layout.strides, unit]);
         const same = drawn.get(key);
         if (same) same.names.push(name);
-        else drawn.set(key, { names: [name], pictures: picturesOf(recipe.make(), shape, unit ? [0, 1] : undefined) });
+        else
+          drawn.set(key, {
+            names: [name],
+            pictures: picturesOf(inputValues(tensor, recipe), shape, unit ? [0, 1] : undefined),
+          });
       });
     }
   });

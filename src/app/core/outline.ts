@@ -11,17 +11,22 @@ export interface KernelOutline {
   variants: VariantOutline[];
   /** The outputs that declare `range: [0, 1]`. */
   unitOutputs: string[];
+  /** The variant that is the reference, if one is. */
+  model: string | null;
 }
 
 export interface VariantOutline {
   name: string;
   files: string[];
   tune: { name: string; values: number[] }[];
+  scratch: string[];
 }
 
 export interface Outline {
   kernels: KernelOutline[];
   diagnostics: Diagnostic[];
+  /** The files that call `debug_print`. */
+  printing: string[];
 }
 
 /** What the visitor picked. Null is all of them. What is left out, or is no longer there, takes the default. */
@@ -35,7 +40,7 @@ export function declaresUnitRange({ range }: Operand): boolean {
   return range !== null && range.every(({ text }, end) => Number(text) === end);
 }
 
-export function outlineOf({ name, cases, keys, variants, outputs }: Kernel): KernelOutline {
+export function outlineOf({ name, cases, keys, variants, outputs, reference }: Kernel): KernelOutline {
   return {
     name,
     cases: cases.map(({ name }) => name),
@@ -44,8 +49,10 @@ export function outlineOf({ name, cases, keys, variants, outputs }: Kernel): Ker
       name: variant.name,
       files: filesOf(variant).map(({ path }) => path),
       tune: variant.tune.map(({ name, values }) => ({ name, values })),
+      scratch: variant.scratch.map(({ name }) => name),
     })),
     unitOutputs: outputs.filter(declaresUnitRange).map(({ name }) => name),
+    model: reference?.kind === 'variant' ? reference.variant : null,
   };
 }
 

@@ -7,6 +7,7 @@ import type { Progress, Report, Result } from '../../run/types.ts';
 import type { PolicyChanges } from '../storage/policy.ts';
 import { outlineOf, selectionOf, type Choice, type Outline } from './outline.ts';
 import { policyOf } from './policy.ts';
+import { printingFiles } from './printing.ts';
 import type { Turn } from './turn.ts';
 
 export interface RunRequest {
@@ -31,7 +32,8 @@ export async function run(
 ): Promise<void> {
   const resolved = resolveProject(project);
   const kernels = resolved.kernels.map(outlineOf);
-  tell({ kind: 'outline', outline: { kernels, diagnostics: resolved.diagnostics } });
+  const printing = printingFiles(project, kernels);
+  tell({ kind: 'outline', outline: { kernels, diagnostics: resolved.diagnostics, printing } });
   const selection = selectionOf(kernels, choice);
   const adapter = await engine.adapter();
   tell({ kind: 'adapter', adapter });

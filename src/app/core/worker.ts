@@ -2,6 +2,7 @@
 import { expose, transfer } from 'comlink';
 import type { Outcome } from '../../base/outcome.ts';
 import { addCase, type Addition, type WrittenCase } from '../../contract/add-case.ts';
+import type { ScratchRequest } from '../../run/scratch.ts';
 import type { OutputView, Subject } from '../../run/types.ts';
 import { controls, engine, from, job, project } from './calls.ts';
 import { check, revisionsOf, type Revisions } from './check.ts';
@@ -14,6 +15,7 @@ import { lookUp, measurePeaks, tune } from './tuning.ts';
 
 const fromCatalog = from(() => import('./catalog.ts'));
 const fromAdopt = from(() => import('../../contract/adopt.ts'));
+const fromScratch = from(() => import('../../run/scratch.ts'));
 const fromInspect = from(() => import('./inspect.ts'));
 
 const core = {
@@ -36,6 +38,12 @@ const core = {
     const arrays = views?.flatMap(({ got, want, status }) => (want ? [got, want, status] : [got, status])) ?? [];
     return views && transfer(views, [...new Set(arrays.map((array) => array.buffer))]);
   },
+
+  scratch: fromScratch(
+    ({ readScratch }) =>
+      (files, request: ScratchRequest) =>
+        readScratch(engine, files, request),
+  ),
 
   lowering: fromInspect(({ lowering }) => lowering),
   operands: fromInspect(({ operands }) => operands),

@@ -10,7 +10,7 @@ import { Commands } from './Commands.tsx';
 import { Documents, mark, type Document } from './documents.ts';
 import { litLines, watchPointer } from './lines.ts';
 import { link, useLink } from './link.ts';
-import { createEditor } from './monaco.ts';
+import { createEditor, warmUp } from './monaco.ts';
 
 const OPTIONS: monaco.IStandaloneEditorConstructionOptions = {
   model: null,
@@ -23,6 +23,7 @@ const OPTIONS: monaco.IStandaloneEditorConstructionOptions = {
 
 /** Keeps an editor and the stores in step, outside React: a keystroke renders nothing. Returns its undoing. */
 function attach(editor: monaco.IStandaloneCodeEditor): () => void {
+  warmUp(editor);
   const documents = new Documents();
   const stopAssistance = provideAssistance(documents);
   let shown: Document | undefined;

@@ -1,5 +1,6 @@
 import { editor, MarkerSeverity, type Uri } from 'monaco-editor/editor.js';
 import { isError, type Diagnostic } from '../../base/diagnostic.ts';
+import { commonEnds } from '../../base/ends.ts';
 import { kindOf, type Project } from '../../base/project.ts';
 import { writeFile } from '../files/actions.ts';
 
@@ -20,10 +21,7 @@ function languageOf(path: string): string {
 /** Leaves alone the lines at both ends that stay, so that they keep their colours and the cursor. */
 function editTo(model: editor.ITextModel, text: string): editor.IIdentifiedSingleEditOperation {
   const [old, now] = [model.getLinesContent(), text.split(/\r\n?|\n/)];
-  const most = Math.min(old.length, now.length) - 1;
-  let [head, tail] = [0, 0];
-  while (head < most && old[head] === now[head]) head++;
-  while (head + tail < most && old.at(-1 - tail) === now.at(-1 - tail)) tail++;
+  const [head, tail] = commonEnds(old, now, Math.min(old.length, now.length) - 1);
   const endLineNumber = old.length - tail;
   const range = {
     startLineNumber: head + 1,

@@ -60,3 +60,12 @@ export function createEditor(
 ): editor.IStandaloneCodeEditor {
   return editor.create(host, { ...optionsFor(host), ...options });
 }
+
+/** Types into a model that nobody sees. A script is compiled as it first runs, which would else make the first key slow. */
+export function warmUp(code: editor.ICodeEditor): void {
+  const model = editor.createModel('{}', 'wgsl');
+  code.setModel(model);
+  code.trigger('keyboard', 'type', { text: ';' });
+  code.render();
+  model.dispose();
+}

@@ -1,10 +1,10 @@
 import './embed.css';
 import { ExternalLink } from 'lucide-react';
 import { lazy, useEffect, type JSX } from 'react';
-import { useShallow } from 'zustand/react/shallow';
 import { kindOf } from '../../base/project.ts';
 import { downloadZip } from '../files/zip.ts';
 import { RunButton } from '../header/RunButton.tsx';
+import { useOfferedPaths } from '../lessons/solution.ts';
 import { Notices } from '../notices/Notices.tsx';
 import { notify } from '../notices/store.ts';
 import { Choices } from '../results/Choices.tsx';
@@ -14,7 +14,7 @@ import { currentView, linkTo } from '../share/make.ts';
 import { Split } from '../Split.tsx';
 import { Deferred } from '../ui/Deferred.tsx';
 import { Picker } from '../ui/Picker.tsx';
-import { pathsOf, showFile, useWorkspace } from '../workspace/store.ts';
+import { showFile, useWorkspace } from '../workspace/store.ts';
 import { titleOf } from '../workspace/title.ts';
 import { followLink } from './open.ts';
 
@@ -40,7 +40,7 @@ function openInAssay(edited: boolean): void {
 
 /** A list and not tabs: a tab scrolls itself into view, and the page around the frame with it. */
 function Files(): JSX.Element {
-  const paths = useWorkspace(useShallow(({ project }) => pathsOf(project).filter((path) => kindOf(path) !== 'data')));
+  const paths = useOfferedPaths().filter((path) => kindOf(path) !== 'data');
   const picked = useWorkspace(({ file }) => paths.indexOf(file ?? ''));
   const edited = useEdited();
   return (

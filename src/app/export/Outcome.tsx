@@ -1,6 +1,7 @@
-import { Fragment, type JSX } from 'react';
+import type { JSX } from 'react';
 import { isError, type Diagnostic } from '../../base/diagnostic.ts';
 import type { Offer } from '../core/export.ts';
+import { Facts } from '../ui/Facts.tsx';
 import { Message } from '../ui/Message.tsx';
 import { prepareExport } from './control.ts';
 import { Files, saveZip } from './Files.tsx';
@@ -46,14 +47,7 @@ export function Outcome({ offer, problems }: { offer: Offer | null; problems: Di
           </button>
         )}
       </div>
-      <dl className="facts">
-        {facts.map(([name, value], index) => (
-          <Fragment key={index}>
-            <dt>{name}</dt>
-            <dd>{value}</dd>
-          </Fragment>
-        ))}
-      </dl>
+      <Facts facts={facts} />
       {own.length > 0 && <Problems problems={own} />}
       <Files files={files} />
       <div className="export-row">

@@ -1,15 +1,22 @@
 import { FolderOpen, Pencil, Plus, Trash2, Upload } from 'lucide-react';
 import type { JSX } from 'react';
-import { useWorkspace } from '../workspace/store.ts';
+import { startOf } from '../../base/diagnostic.ts';
+import { showSpan, useWorkspace } from '../workspace/store.ts';
 import { addFile, deleteFile, renameFile } from './actions.ts';
 import { NamePopover } from './NamePopover.tsx';
 import { PickFiles } from './PickFiles.tsx';
+
+/** The editor takes the keyboard, since typing comes next. */
+function startFile(path: string): void {
+  addFile(path, '');
+  showSpan(startOf(path));
+}
 
 export function FileButtons(): JSX.Element {
   const file = useWorkspace(({ file }) => file);
   return (
     <div className="file-buttons">
-      <NamePopover label="New file" verb="Add" onName={(path) => addFile(path, '')}>
+      <NamePopover label="New file" verb="Add" onName={startFile}>
         <Plus />
       </NamePopover>
       <PickFiles

@@ -2,20 +2,22 @@ import './files.css';
 import { CircleX } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { lazy, useEffect, useRef, useState, type JSX } from 'react';
-import { useShallow } from 'zustand/react/shallow';
 import { formatNumber } from '../../base/count.ts';
 import { isError, type Diagnostic } from '../../base/diagnostic.ts';
+import { kindOf, notUtf8 } from '../../base/project.ts';
 import { useChecking } from '../check/activity.ts';
+import { useOfferedPaths } from '../lessons/solution.ts';
 import { PasteButton } from '../own/PasteButton.tsx';
 import { useRun } from '../runs/store.ts';
 import { Deferred } from '../ui/Deferred.tsx';
-import { pathsOf, showFile, useWorkspace } from '../workspace/store.ts';
+import { Message } from '../ui/Message.tsx';
+import { showFile, useWorkspace } from '../workspace/store.ts';
 import { FileButtons } from './FileButtons.tsx';
 import { FileFinder } from './FileFinder.tsx';
 
 const Editor = lazy(() => import('../editor/Editor.tsx'));
 
-function FileTab({ path, open }: { path: string; open: boolean }): JSX.Element {
+function FileTab({ path, open, short }: { path: string; open: boolean; short: boolean }): JSX.Element {
   const here = (problem: Diagnostic): boolean => problem.file === path && isError(problem);
   const inRun = useRun(({ problems }) => problems.some(here));
   const faulty = useChecking(({ findings }) => findings.some(here)) || inRun;
@@ -24,8 +26,16 @@ function FileTab({ path, open }: { path: string; open: boolean }): JSX.Element {
     if (open) tab.current?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
   }, [open]);
   return (
-    <Tabs.Trigger ref={tab} value={path} className="tab" aria-description={faulty ? 'Has errors' : undefined}>
-      {path}
+    <Tabs.Trigger
+      ref={tab}
+      value={path}
+      className="tab"
+      data-short={short || undefined}
+      title={short ? path : undefined}
+      aria-label={path}
+      aria-description={faulty ? 'Has errors' : undefined}
+    >
+      {short ? path.replace(/\.wgsl$/i, '') : path}
       {faulty && <CircleX className="bad tab-fault" />}
     </Tabs.Trigger>
   );
@@ -33,6 +43,9 @@ function FileTab({ path, open }: { path: string; open: boolean }): JSX.Element {
 
 /** With more files than this, only those last opened have tabs. */
 const [ALL_TABS, RECENT_TABS] = [12, 4];
+
+/** With more tabs than this, kernels go without their `.wgsl`, so that a ladder of variants fits in one row. */
+const FULL_NAMES = 5;
 
 function useTabs(paths: string[], file: string): string[] {
   const [recent, setRecent] = useState<string[]>([]);
@@ -44,7 +57,7 @@ function useTabs(paths: string[], file: string): string[] {
 
 export function FilesPane(): JSX.Element {
   const opened = useWorkspace(({ opening }) => opening > 0);
-  const paths = useWorkspace(useShallow(({ project }) => pathsOf(project)));
+  const paths = useOfferedPaths();
   const file = useWorkspace(({ file }) => file) ?? '';
   const tabs = useTabs(paths, file);
   const data = useWorkspace(({ project }) => {
@@ -57,7 +70,7 @@ export function FilesPane(): JSX.Element {
         {paths.length > ALL_TABS && <FileFinder paths={paths} />}
         <Tabs.List className="tabs" aria-label="Files">
           {tabs.map((path) => (
-            <FileTab key={path} path={path} open={path === file} />
+            <FileTab key={path} path={path} open={path === file} short={tabs.length > FULL_NAMES} />
           ))}
         </Tabs.List>
         {opened && <PasteButton />}
@@ -66,7 +79,12 @@ export function FilesPane(): JSX.Element {
       {/* One panel serves every tab, so that there is one editor. */}
       <Tabs.Content value={file} className="pane-body" tabIndex={-1}>
         {opened && paths.length === 0 && <p className="empty">This project has no files. Add one with +.</p>}
-        {data && (
+        {data && kindOf(file) !== 'data' && (
+          <p className="empty">
+            <Message text={notUtf8(file)} />
+          </p>
+        )}
+        {data && kindOf(file) === 'data' && (
           <p className="empty">
             {formatNumber(data.length)} bytes of NumPy data. A case uses it as an input or an output with{' '}
             <code>file: {file}</code>. The Inputs panel draws the inputs of the chosen case.

@@ -1,6 +1,7 @@
-import { contentOf, kindOf, pathProblem, PROJECT_LIMITS, type FileContent, type Project } from '../../base/project.ts';
-import { clashOf } from '../../share/listing.ts';
-import { causeOf, dismiss, notify, type Notice } from '../notices/store.ts';
+import { counted } from '../../base/count.ts';
+import { kindOf, pathProblem, PROJECT_LIMITS, type FileContent, type Project } from '../../base/project.ts';
+import { clashOf, listingProblem } from '../../share/listing.ts';
+import { dismiss, notify, type Notice } from '../notices/store.ts';
 import { firstFile, showFile, useWorkspace } from '../workspace/store.ts';
 
 export function writeFile(path: string, content: FileContent): void {
@@ -41,15 +42,21 @@ export function deleteFile(path: string): void {
   const content = project.get(path)!;
   project.delete(path);
   useWorkspace.setState({ project, file: firstFile(project) });
-  offerUndo(`file ${path}`, `Deleted \`${path}\`.`, () => putFile(path, content));
+  offerUndo(`file ${path}`, `Deleted \`${path}\`.`, () => putFiles(new Map([[path, content]])));
 }
 
-/** Puts a file in, and keeps what it displaces within reach. */
-export function putFile(path: string, content: FileContent): void {
-  const displaced = useWorkspace.getState().project.get(path);
-  addFile(path, content);
-  if (displaced !== undefined && displaced !== content)
-    offerUndo(`file ${path}`, `Replaced \`${path}\`.`, () => putFile(path, displaced));
+/** Puts files in, shows the last, and keeps what they displace within reach. */
+export function putFiles(files: Project): void {
+  const { project, file } = useWorkspace.getState();
+  const displaced = [...files].flatMap(([path, content]) => {
+    const old = project.get(path);
+    return old === undefined || old === content ? [] : [[path, old] as const];
+  });
+  useWorkspace.setState({ project: new Map([...project, ...files]), file: [...files.keys()].at(-1) ?? file });
+  if (!displaced[0]) return;
+  const [path] = displaced[0];
+  const more = displaced.length > 1 ? ` and ${counted(displaced.length - 1, 'more file')}` : '';
+  offerUndo(`file ${path}`, `Replaced \`${path}\`${more}.`, () => putFiles(new Map(displaced)));
 }
 
 export function offerUndo(topic: string, text: string, run: () => void): void {
@@ -66,57 +73,18 @@ export function offer(topic: string, text: string, action: Notice['action']): vo
   });
 }
 
-/** A file from disk, with the folders that it came in. */
-export interface Arrival {
-  path: string;
-  file: File;
-}
-
-/** What to do where the project has another file of the same name. */
-export type Clash = 'replace' | 'keep both';
-
-/** `kernel-2.wgsl` for `kernel.wgsl`, where that is taken. */
-export function freeName(project: Project, path: string): string {
+/** `kernel-2.wgsl` for `kernel.wgsl`, where that is taken. Each name that it gives is taken from then on. */
+export function namer(project: Project): (path: string) => string {
   const taken = new Set([...project.keys()].map((other) => other.toLowerCase()));
-  let name = path;
-  for (let count = 2; taken.has(name.toLowerCase()); count++) name = path.replace(/(\.fkc)?\.\w+$/i, `-${count}$&`);
-  return name;
+  return (path) => {
+    let name = path;
+    for (let count = 2; taken.has(name.toLowerCase()); count++) name = path.replace(/(\.fkc)?\.\w+$/i, `-${count}$&`);
+    taken.add(name.toLowerCase());
+    return name;
+  };
 }
 
-export function diskProblem(project: Project, name: string, size: number): string | undefined {
-  const others = [...project].filter(([path]) => path !== name);
-  const { files, textBytes, totalBytes } = PROJECT_LIMITS;
-  const problem = pathProblem(name);
-  if (problem) return `its name ${problem}`;
-  const clash = clashOf([...others.map(([path]) => path), name]);
-  if (clash) return clash;
-  if (others.length >= files) return `a project holds at most ${files} files`;
-  if (kindOf(name) !== 'data' && size > textBytes) return `a text file holds at most ${textBytes / 2 ** 20} MiB`;
-  const total = others.reduce((sum, [, content]) => sum + content.length, size);
-  return total > totalBytes ? `a project holds at most ${totalBytes / 2 ** 20} MiB` : undefined;
-}
-
-export async function addFromDisk(arrivals: Arrival[], clash: Clash): Promise<void> {
-  const refused: string[] = [];
-  const renamed: string[] = [];
-  for (const { path, file } of arrivals) {
-    const nameNow = (): string => (clash === 'replace' ? path : freeName(useWorkspace.getState().project, path));
-    try {
-      const problem = diskProblem(useWorkspace.getState().project, nameNow(), file.size);
-      if (problem) {
-        refused.push(`\`${path}\` was not added: ${problem}.`);
-        continue;
-      }
-      const content = contentOf(path, new Uint8Array(await file.arrayBuffer()));
-      const name = useWorkspace.getState().project.get(path) === content ? path : nameNow();
-      putFile(name, content);
-      if (name !== path) renamed.push(`\`${path}\` is kept, and the dropped one is \`${name}\`.`);
-    } catch (thrown) {
-      refused.push(`\`${path}\` could not be read (${causeOf(thrown)}).`);
-    }
-  }
-  const firstFew = (sentences: string[], lead: string): string =>
-    sentences.slice(0, 3).join(' ') + (sentences.length > 3 ? ` ${lead} ${sentences.length - 3} more.` : '');
-  if (renamed.length > 0) notify({ topic: 'renamed', tone: 'info', text: firstFew(renamed, 'Likewise') });
-  if (refused.length > 0) notify({ topic: 'disk', tone: 'error', text: firstFew(refused, 'Nor were') });
+/** Why the project could not take these files: a clause for a message. */
+export function additionProblem(project: Project, files: Project): string | undefined {
+  return listingProblem([...new Map([...project, ...files])].map(([path, { length }]) => ({ path, size: length })));
 }

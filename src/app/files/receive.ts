@@ -11,7 +11,7 @@ import { showPanel } from '../panel.ts';
 import { showView, useBrowsing } from '../registry/store.ts';
 import { core } from '../runs/runner.ts';
 import { openAsWork } from '../workspace/open.ts';
-import type { Arrival, Clash } from './actions.ts';
+import type { Arrival, Clash } from './add.ts';
 import { openZip } from './zip.ts';
 
 /** Entries of dropped folders, of any kind, so that a whole disk is given up on. */

@@ -1,25 +1,25 @@
 import './header.css';
 import { Moon, Sun } from 'lucide-react';
-import type { JSX } from 'react';
-import { lessons } from 'virtual:projects';
-import { ExportButton } from '../export/ExportButton.tsx';
+import { lazy, type JSX } from 'react';
 import { ExamplesMenu } from '../gallery/ExamplesMenu.tsx';
 import { LessonsMenu } from '../lessons/LessonsMenu.tsx';
 import { PresentButton } from '../present/PresentButton.tsx';
+import { Deferred } from '../ui/Deferred.tsx';
 import { switchTheme, useTheme } from '../ui/theme.ts';
-import { useWorkspace } from '../workspace/store.ts';
-import { titleOf } from '../workspace/title.ts';
+import { useDialog } from '../workspace/dialogs/shown.ts';
 import { AdapterButton } from './AdapterButton.tsx';
 import { CheckButton } from './CheckButton.tsx';
-import { ORIGINS, WorkMenu } from './menus.tsx';
+import { ExportButton } from './ExportButton.tsx';
+import { WorkMenu } from './menus.tsx';
+import { ProjectTitle } from './ProjectTitle.tsx';
 import { RunButton } from './RunButton.tsx';
 import { ShareButton } from './ShareButton.tsx';
 import { TuneButton } from './TuneButton.tsx';
 
+const Dialogs = lazy(() => import('../workspace/dialogs/Dialogs.tsx'));
+
 export function Header(): JSX.Element {
-  const title = useWorkspace(({ opening, project, name }) => (opening > 0 ? (name ?? titleOf(project)) : null));
-  const origin = useWorkspace(({ origin }) => origin);
-  const saved = useWorkspace(({ savedAs }) => savedAs !== null);
+  const dialog = useDialog(({ kind }) => kind);
   const dark = useTheme() === 'dark';
   return (
     <header className="header">
@@ -30,18 +30,7 @@ export function Header(): JSX.Element {
       <ExamplesMenu />
       <LessonsMenu />
       <WorkMenu />
-      <p className="project-title">
-        {title !== null && (
-          <>
-            <title>{`${title} · Assay`}</title>
-            <b>{title}</b>{' '}
-            <span className="muted">
-              {origin === 'example' && lessons.some((lesson) => lesson.title === title) ? 'lesson' : ORIGINS[origin]}
-              {saved && ', edited'}
-            </span>
-          </>
-        )}
-      </p>
+      <ProjectTitle />
       <AdapterButton />
       <div className="header-actions">
         <RunButton />
@@ -56,6 +45,13 @@ export function Header(): JSX.Element {
       <button className="button quiet icon" aria-label={dark ? 'Light theme' : 'Dark theme'} onClick={switchTheme}>
         {dark ? <Sun /> : <Moon />}
       </button>
+      {dialog && (
+        <div className="dialog-place">
+          <Deferred what="the dialog">
+            <Dialogs kind={dialog} />
+          </Deferred>
+        </div>
+      )}
     </header>
   );
 }

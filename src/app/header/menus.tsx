@@ -1,6 +1,7 @@
 import '../workspace/workspace.css';
 import {
   Check,
+  ClipboardPaste,
   Copy,
   Download,
   FileArchive,
@@ -11,21 +12,19 @@ import {
   Pencil,
   Trash2,
 } from 'lucide-react';
-import { lazy, useRef, useState, type JSX } from 'react';
+import { useRef, useState, type JSX } from 'react';
 import { downloadZip, openZip } from '../files/zip.ts';
+import { askForShader } from '../own/store.ts';
 import { listWork } from '../storage/library.ts';
 import type { Head, Origin } from '../storage/schema.ts';
-import { Deferred } from '../ui/Deferred.tsx';
 import { Menu, MenuItem, MenuRule } from '../ui/Menu.tsx';
-import { showDialog, useDialog } from '../workspace/dialogs/shown.ts';
+import { showDialog } from '../workspace/dialogs/shown.ts';
 import { DiskStatus } from '../workspace/disk/DiskStatus.tsx';
 import { useDisk } from '../workspace/disk/status.ts';
 import { deleteOpenWork, duplicate } from '../workspace/manage.ts';
 import { open } from '../workspace/open.ts';
 import { FOLDER_URL } from '../workspace/sources.ts';
 import { useWorkspace } from '../workspace/store.ts';
-
-const Dialogs = lazy(() => import('../workspace/dialogs/Dialogs.tsx'));
 
 export const ORIGINS: Record<Origin, string> = {
   example: 'example',
@@ -102,7 +101,6 @@ export function WorkMenu(): JSX.Element {
   const [work, setWork] = useState<Head[]>([]);
   const opened = useWorkspace(({ opening }) => opening > 0);
   const served = useWorkspace(({ served }) => served);
-  const dialog = useDialog(({ kind }) => kind);
   const picker = useRef<HTMLInputElement>(null);
   return (
     <>
@@ -111,6 +109,12 @@ export function WorkMenu(): JSX.Element {
           <FilePlus />
           New project
         </MenuItem>
+        {opened && (
+          <MenuItem onSelect={askForShader}>
+            <ClipboardPaste />
+            Paste a shader…
+          </MenuItem>
+        )}
         <MenuItem onSelect={() => picker.current!.click()}>
           <FileArchive />
           Open a zip…
@@ -131,13 +135,6 @@ export function WorkMenu(): JSX.Element {
         }}
       />
       {served && <DiskStatus />}
-      {dialog && (
-        <div className="dialog-place">
-          <Deferred what="the dialog">
-            <Dialogs kind={dialog} />
-          </Deferred>
-        </div>
-      )}
     </>
   );
 }

@@ -26,6 +26,11 @@ test('elements become pixels, and those that are no colour stand out', () => {
   expect(odd[0].filter((_, index) => index % 4 === 1)).toEqual([95, 0, 255, 95]);
 });
 
+test('the junk in an unwritten integer is no part of the range', () => {
+  const { range } = picturesOf(Float64Array.of(1, 2, 3, 0xfbadf00d), [2, 2], undefined, Uint8Array.of(0, 0, 0, 2));
+  expect(range).toEqual([1, 3]);
+});
+
 test('there is a limit to the size and number of pictures', () => {
   expect(picturesOf(iota(3000), [2, 1500]).images[0]).toMatchObject({ width: 500, height: 1 });
   expect(picturesOf(iota(400), [100, 2, 2]).images).toHaveLength(16);

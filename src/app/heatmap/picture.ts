@@ -34,10 +34,12 @@ export function framesOf(shape: number[]): Frames | null {
   return { count, height, width, channels: coloured ? shape.at(-1)! : 1 };
 }
 
-function finiteRange(values: Float64Array): [number, number] {
+/** What an unwritten element holds is junk, which would flatten the rest. */
+function finiteRange(values: Float64Array, status?: Uint8Array): [number, number] {
   let [low, high] = [Infinity, -Infinity];
-  for (const value of values) {
-    if (!Number.isFinite(value)) continue;
+  for (let index = 0; index < values.length; index++) {
+    const value = values[index]!;
+    if (!Number.isFinite(value) || status?.[index] === 2) continue;
     low = Math.min(low, value);
     high = Math.max(high, value);
   }
@@ -48,13 +50,14 @@ function finiteRange(values: Float64Array): [number, number] {
 export function picturesOf(
   values: Float64Array,
   shape: number[],
-  range = finiteRange(values),
+  given?: [number, number],
   status?: Uint8Array,
 ): Pictures {
   const frames = framesOf(shape)!;
   const { channels } = frames;
   const step = Math.ceil(Math.max(frames.width, frames.height) / MAX_SIDE);
   const [width, height] = [Math.ceil(frames.width / step), Math.ceil(frames.height / step)];
+  const range = given ?? finiteRange(values, status);
   const [low, high] = range;
   // A fourth channel that is the same everywhere is padding, or opaque on a scale of its own.
   const opaque = channels === 4 && values.every((value, index) => index % 4 !== 3 || value === values[3]);

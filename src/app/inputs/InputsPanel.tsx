@@ -1,7 +1,7 @@
 import './inputs.css';
 import { useEffect, useMemo, type JSX } from 'react';
 import { isError } from '../../base/diagnostic.ts';
-import { Drawing } from '../heatmap/Outputs.tsx';
+import { Drawing } from '../heatmap/Drawing.tsx';
 import { causeOf, notify } from '../notices/store.ts';
 import { showPanel } from '../panel.ts';
 import { useRun } from '../runs/store.ts';

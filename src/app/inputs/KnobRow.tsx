@@ -2,19 +2,16 @@ import { useEffect, useId, useRef, useState, type JSX } from 'react';
 import type { Knob } from '../../run/inputs/knobs.ts';
 import { Message } from '../ui/Message.tsx';
 import { turnKnob } from './live.ts';
-import { scaleOf } from './scale.ts';
+import { scaleOf, type Scale } from './scale.ts';
 
 export function KnobRow({ name, kind, value, lock }: Knob): JSX.Element {
-  // The scale stays put while the value is in it, or it would run from the pointer.
-  const [scale, setScale] = useState(scaleOf(kind, value));
+  // Once slid, the scale stays put while the value is in it, or it would run from the pointer. Typing frees it.
+  const [slid, setSlid] = useState<Scale | null>(null);
   const [typed, setTyped] = useState<string | null>(null);
   const dragging = useRef(false);
   const field = useRef<HTMLInputElement>(null);
   const id = useId();
-  if (Number.isFinite(value) && (value < scale.min || value > scale.max)) {
-    const wider = scaleOf(kind, value);
-    setScale({ ...wider, min: Math.min(value, wider.min) });
-  }
+  const scale = slid && value >= slid.min && value <= slid.max ? slid : scaleOf(kind, value);
 
   function turn(to: number, dragged = false): void {
     const { step } = scale;
@@ -28,6 +25,7 @@ export function KnobRow({ name, kind, value, lock }: Knob): JSX.Element {
     const commit = (): void => {
       turn(input!.valueAsNumber);
       setTyped(null);
+      setSlid(null);
     };
     input?.addEventListener('change', commit);
     return () => input?.removeEventListener('change', commit);
@@ -53,7 +51,10 @@ export function KnobRow({ name, kind, value, lock }: Knob): JSX.Element {
           value={Number.isFinite(value) ? value : 0}
           onPointerDown={() => (dragging.current = true)}
           onKeyDown={() => (dragging.current = false)}
-          onChange={({ target }) => turn(target.valueAsNumber, dragging.current)}
+          onChange={({ target }) => {
+            setSlid(scale);
+            turn(target.valueAsNumber, dragging.current);
+          }}
         />
       )}
       {kind === 'bool' ? (

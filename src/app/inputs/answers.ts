@@ -10,11 +10,10 @@ import type { Tensor } from '../../plan/workload.ts';
 import { attach, fitOf, type Given } from '../../run/inputs/attach.ts';
 import { chosenIn, isSized, workloadWith, type CaseEdit, type Chosen } from '../../run/inputs/chosen.ts';
 import { knobsOf, turn, type Knob, type Turning } from '../../run/inputs/knobs.ts';
-import { decode, DTYPES } from '../../tensor/dtype.ts';
+import { DTYPES } from '../../tensor/dtype.ts';
 import { writeNpy } from '../../tensor/npy.ts';
 import { elementCount } from '../../tensor/shape.ts';
-import { inputBytes } from '../../verify/evidence.ts';
-import { MAX_DRAWN_ELEMENTS } from '../core/inspect.ts';
+import { bulkOf, inputValues, MAX_DRAWN_ELEMENTS } from '../core/inspect.ts';
 import { declaresUnitRange, outlineOf, singleSelectionOf, type Choice } from '../core/outline.ts';
 import { envelopeOf, type Envelope } from '../heatmap/line.ts';
 import { framesOf, picturesOf, type Pictures } from '../heatmap/picture.ts';
@@ -84,9 +83,9 @@ export function inputsOf(project: Project, choice: Choice): Outcome<{ knobs: Kno
         const { name, dtype, shape } = tensor;
         const input = chosen.kernel.inputs[index]!;
         const recipe = recipes.ok ? recipes.value.get(name) : undefined;
-        const fits = elementCount(shape) <= budget;
-        if (fits) budget -= elementCount(shape);
-        const made = recipe && fits ? attempt(() => previewOf(recipe.make(), tensor, input)) : undefined;
+        const fits = bulkOf(tensor) <= budget;
+        if (fits) budget -= bulkOf(tensor);
+        const made = recipe && fits ? attempt(() => previewOf(inputValues(tensor, recipe), tensor, input)) : undefined;
         const source = name === chosen.key.absent ? 'absent' : sourceOf(chosen.case.inputs.get(name), input, tensor);
         return { name, dtype, shape, source, preview: made?.ok ? made.value : fits ? 'no data' : 'too large to draw' };
       });
@@ -105,7 +104,7 @@ export function inputFile(project: Project, choice: Choice, index: number): Outc
     const { dtype, shape, span } = tensor;
     if (elementCount(shape) > MAX_SAVED_ELEMENTS)
       refuse('binding', `An input of over ${counted(MAX_SAVED_ELEMENTS, 'element')} cannot be saved.`, span);
-    return writeNpy(dtype, shape, decode(dtype, inputBytes(tensor, recipe)));
+    return writeNpy(dtype, shape, inputValues(tensor, recipe));
   });
 }
 

@@ -5,7 +5,7 @@ import type { Turning } from '../../run/inputs/knobs.ts';
 import { subjectOf } from '../../run/result.ts';
 import { chosenKernel, singleSelectionOf } from '../core/outline.ts';
 import { writeFile } from '../files/actions.ts';
-import type { Drawn } from '../heatmap/Outputs.tsx';
+import type { Drawn } from '../heatmap/Drawing.tsx';
 import { causeOf } from '../notices/store.ts';
 import { focusedRow, useFocus } from '../results/focus.ts';
 import { choose, core } from '../runs/runner.ts';

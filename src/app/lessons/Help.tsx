@@ -1,10 +1,11 @@
-import { useState, type JSX } from 'react';
+import type { JSX } from 'react';
 import type { LessonOutline } from '../../run/lesson/lesson.ts';
 import { Prose } from '../about/Prose.tsx';
 import { useWorkspace } from '../workspace/store.ts';
 import { builtIn, startOver } from './course.ts';
 import { Goal } from './Goal.tsx';
 import { record, useProgress } from './progress.ts';
+import { switchRevealed, useRevealed } from './solution.ts';
 import { useJudge } from './useJudge.ts';
 
 const MOST_SHOWN = 20_000;
@@ -34,7 +35,7 @@ function Solution({ id, path }: { id: string; path: string }): JSX.Element {
 
 export function Help({ lesson: { id, hints, solution } }: { lesson: LessonOutline }): JSX.Element {
   const shown = Math.min(useProgress(id, 'hints') ?? 0, hints.length);
-  const [revealed, setRevealed] = useState(false);
+  const revealed = useRevealed();
   const edited = useWorkspace(({ savedAs }) => savedAs !== null);
   const own = builtIn(id);
   const more = shown < hints.length;
@@ -54,7 +55,7 @@ export function Help({ lesson: { id, hints, solution } }: { lesson: LessonOutlin
           </button>
         )}
         {solution !== null && (
-          <button className="button" aria-expanded={revealed} onClick={() => setRevealed(!revealed)}>
+          <button className="button" aria-expanded={revealed} onClick={switchRevealed}>
             {revealed ? 'Hide solution' : 'Show solution'}
           </button>
         )}

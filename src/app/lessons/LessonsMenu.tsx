@@ -1,16 +1,28 @@
-import { GraduationCap } from 'lucide-react';
-import { lazy, type JSX } from 'react';
-import { Deferred } from '../ui/Deferred.tsx';
-import { Menu } from '../ui/Menu.tsx';
+import './lessons.css';
+import { Check, GraduationCap, Pencil } from 'lucide-react';
+import type { JSX } from 'react';
+import { Menu, MenuItem } from '../ui/Menu.tsx';
+import { COURSE, openLesson, type BuiltIn } from './course.ts';
+import { useProgress } from './progress.ts';
 
-const LessonItems = lazy(() => import('./LessonItems.tsx'));
+function Item({ lesson }: { lesson: BuiltIn }): JSX.Element {
+  const solved = useProgress(lesson.id, 'solved');
+  const started = useProgress(lesson.id, 'work') !== undefined;
+  return (
+    <MenuItem onSelect={() => openLesson(lesson)}>
+      {solved ? <Check className="lesson-met" /> : started ? <Pencil /> : <span className="lucide" />}
+      <span className="lesson-number">{lesson.number}</span> <span className="clipped">{lesson.title}</span>{' '}
+      <small>{solved ? 'solved' : started && 'started'}</small>
+    </MenuItem>
+  );
+}
 
 export function LessonsMenu(): JSX.Element {
   return (
     <Menu label="Lessons" icon={<GraduationCap />}>
-      <Deferred what="the lessons">
-        <LessonItems />
-      </Deferred>
+      {COURSE.map((lesson) => (
+        <Item key={lesson.id} lesson={lesson} />
+      ))}
     </Menu>
   );
 }

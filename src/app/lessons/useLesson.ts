@@ -1,7 +1,8 @@
 import { useEffect, useState } from 'react';
 import type { LessonOutline } from '../../run/lesson/lesson.ts';
 import { useCore, type Question } from '../runs/useCore.ts';
-import { firstFile, showFile, useWorkspace } from '../workspace/store.ts';
+import { glanceAt } from '../workspace/glance.ts';
+import { useWorkspace } from '../workspace/store.ts';
 import { builtIn } from './course.ts';
 import { recall, record } from './progress.ts';
 
@@ -9,18 +10,12 @@ const ask: Question<LessonOutline | null> = (core) => core.lesson();
 
 /** The open lesson as it last resolved: null if it has not, and undefined until that is known. */
 export function useLesson(): LessonOutline | null | undefined {
-  const project = useWorkspace(({ project }) => project);
-  const answer = useCore(ask, project)?.value;
+  // Asked again when a contract or the list of files changes, and not at each keystroke in a kernel.
+  const glance = useWorkspace(({ project }) => glanceAt(project));
+  const answer = useCore(ask, glance)?.value;
   const [lesson, setLesson] = useState(answer);
   if (answer !== lesson && (answer || !lesson)) setLesson(answer);
   useWorkRecord(lesson?.id);
-
-  // A project opens on its first kernel by name, which must not give the answer away.
-  const { edit, solution } = lesson ?? {};
-  useEffect(() => {
-    const { project, file } = useWorkspace.getState();
-    if (edit && file === solution && file === firstFile(project)) showFile(edit);
-  }, [edit, solution]);
   return lesson;
 }
 

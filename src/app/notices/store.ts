@@ -18,7 +18,10 @@ export function notify(notice: Notice): void {
 }
 
 export function dismiss(topic: string): void {
-  useNotices.setState(({ notices }) => ({ notices: notices.filter((notice) => notice.topic !== topic) }));
+  const { notices } = useNotices.getState();
+  const left = notices.filter((notice) => notice.topic !== topic);
+  // Every save dismisses one that is seldom there.
+  if (left.length < notices.length) useNotices.setState({ notices: left });
 }
 
 /** The cause of a failure, to put in brackets in a notice. */

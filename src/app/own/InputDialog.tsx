@@ -1,14 +1,14 @@
 import { useEffect, useState, type JSX } from 'react';
 import type { Given } from '../../run/inputs/attach.ts';
-import { addFromDisk } from '../files/actions.ts';
+import { addFromDisk } from '../files/add.ts';
 import type { Fitting } from '../inputs/answers.ts';
 import { causeOf } from '../notices/store.ts';
 import { showPanel } from '../panel.ts';
 import { core } from '../runs/runner.ts';
 import { useRun } from '../runs/store.ts';
 import { Message } from '../ui/Message.tsx';
+import { FormDialog } from './FormDialog.tsx';
 import { giveToInput, isImage, MAX_SIDE, readGiven } from './given.ts';
-import { Modal } from './Modal.tsx';
 
 interface Offer {
   given: Given;
@@ -54,7 +54,7 @@ function Choosing({ file, offer, onDone }: { file: File; offer: Offer | string; 
   }
 
   return (
-    <Modal title={`Use ${file.name} as an input`} onSubmit={() => void submit()} onCancel={onDone}>
+    <FormDialog title={`Use ${file.name} as an input`} onSubmit={() => void submit()} onCancel={onDone}>
       {typeof offer !== 'string' && (
         <fieldset>
           <legend className="muted">
@@ -94,7 +94,7 @@ function Choosing({ file, offer, onDone }: { file: File; offer: Offer | string; 
           Cancel
         </button>
       </div>
-    </Modal>
+    </FormDialog>
   );
 }
 

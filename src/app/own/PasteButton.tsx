@@ -1,7 +1,7 @@
 import { ClipboardPaste } from 'lucide-react';
 import { lazy, type JSX } from 'react';
 import { Deferred } from '../ui/Deferred.tsx';
-import { useOwn } from './store.ts';
+import { askForShader, useOwn } from './store.ts';
 
 const Dialogs = lazy(() => import('./Dialogs.tsx'));
 
@@ -9,12 +9,7 @@ export function PasteButton(): JSX.Element {
   const asking = useOwn(({ pasting, offered }) => pasting || offered.length > 0);
   return (
     <div className="file-buttons own-buttons">
-      <button
-        className="button quiet icon"
-        title="Paste a shader"
-        aria-haspopup="dialog"
-        onClick={() => useOwn.setState({ pasting: true })}
-      >
+      <button className="button quiet icon" title="Paste a shader" aria-haspopup="dialog" onClick={askForShader}>
         <ClipboardPaste />
       </button>
       {asking && (

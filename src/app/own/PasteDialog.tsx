@@ -3,7 +3,7 @@ import { create } from 'zustand';
 import { causeOf } from '../notices/store.ts';
 import { Message } from '../ui/Message.tsx';
 import { openDrafted } from './draft.ts';
-import { Modal } from './Modal.tsx';
+import { FormDialog } from './FormDialog.tsx';
 import { useOwn } from './store.ts';
 
 /** It outlives the dialog, which Escape closes. */
@@ -47,7 +47,7 @@ export function PasteDialog(): JSX.Element {
   }
 
   return (
-    <Modal title="Paste a shader" onSubmit={onSubmit} onCancel={close}>
+    <FormDialog title="Paste a shader" onSubmit={onSubmit} onCancel={close}>
       <p id={hint} className="muted">
         Assay drafts a contract that runs a WGSL compute shader, in a new project. The open one stays as it is.
       </p>
@@ -77,6 +77,6 @@ export function PasteDialog(): JSX.Element {
           Cancel
         </button>
       </div>
-    </Modal>
+    </FormDialog>
   );
 }

@@ -1,6 +1,7 @@
 // Files that join the open project, and what is offered for those that no contract names.
-import { kindOf } from '../../base/project.ts';
-import { addFromDisk, offer, type Arrival, type Clash } from '../files/actions.ts';
+import { kindOf, notUtf8 } from '../../base/project.ts';
+import { offer } from '../files/actions.ts';
+import { addFromDisk, type Arrival, type Clash } from '../files/add.ts';
 import { causeOf, notify } from '../notices/store.ts';
 import { core } from '../runs/runner.ts';
 import { useWorkspace } from '../workspace/store.ts';
@@ -13,7 +14,7 @@ function offerDraft(path: string): void {
     notify({ topic: 'draft', tone: 'error', text: `No contract was drafted for \`${path}\`. ${why}` });
   const run = (): void => {
     const wgsl = useWorkspace.getState().project.get(path);
-    if (typeof wgsl !== 'string') return fail('It is no longer in the project.');
+    if (typeof wgsl !== 'string') return fail(wgsl ? notUtf8(path) : 'It is no longer in the project.');
     openDrafted(wgsl, path.slice(path.lastIndexOf('/') + 1, -'.wgsl'.length)).then(
       (problem) => problem && fail(`Line ${problem.line}: ${problem.message}`),
       (thrown: unknown) => fail(`A fault in Assay itself (${causeOf(thrown)}).`),

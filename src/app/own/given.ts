@@ -2,7 +2,7 @@
 import { kindOf, PROJECT_LIMITS } from '../../base/project.ts';
 import { mebibytes } from '../../share/listing.ts';
 import type { Given } from '../../run/inputs/attach.ts';
-import { diskProblem, freeName, offerUndo, putFile, writeFile } from '../files/actions.ts';
+import { additionProblem, namer, offerUndo, putFiles, writeFile } from '../files/actions.ts';
 import { choose, core } from '../runs/runner.ts';
 import { useRun } from '../runs/store.ts';
 import { replaceProject, useWorkspace } from '../workspace/store.ts';
@@ -41,12 +41,12 @@ export async function giveToInput(file: File, given: Given, index: number, input
     .replace(/\.\w+$/, '')
     .replace(/[^\p{L}\p{N}_-]+/gu, '_')
     .slice(0, 100);
-  const path = freeName(project, `${stem || input}.npy`);
+  const path = namer(project)(`${stem || input}.npy`);
   const edit = await core().attachFile(choice, index, given, path);
   if (!edit.ok) return edit.problems[0]!.message;
   if (useWorkspace.getState().project !== project) return 'The project changed meanwhile. Try again.';
   const [[, data], [contract, text]] = edit.value.files as [[string, Uint8Array], [string, string]];
-  const problem = diskProblem(project, path, data.length);
+  const problem = additionProblem(project, new Map([[path, data]]));
   if (problem) return `It cannot be added: ${problem}.`;
   replaceProject(new Map([...project, ...edit.value.files]));
   const written = useWorkspace.getState().project.get(contract) ?? text;
@@ -56,7 +56,7 @@ export async function giveToInput(file: File, given: Given, index: number, input
   offerUndo('input', [said, ...edit.value.notes].join(' '), () => {
     const now = useWorkspace.getState().project;
     // What was typed since is displaced, and so gets an Undo of its own, which needs the data too.
-    if (now.get(contract) !== written) putFile(contract, project.get(contract)!);
+    if (now.get(contract) !== written) putFiles(new Map([[contract, project.get(contract)!]]));
     else {
       writeFile(contract, project.get(contract)!);
       replaceProject(new Map([...useWorkspace.getState().project].filter(([name]) => name !== path)));

@@ -9,6 +9,8 @@ interface Own {
 
 export const useOwn = create<Own>(() => ({ pasting: false, offered: [] }));
 
+export const askForShader = (): void => useOwn.setState({ pasting: true });
+
 useWorkspace.subscribe((now, before) => {
   if (now.opening !== before.opening) useOwn.setState({ offered: [] });
 });

@@ -7,6 +7,7 @@ import type { Result } from '../../run/types.ts';
 import type { Timing } from '../../gpu/statistics.ts';
 import type { SentTime } from '../../share/extras.ts';
 import type { TunedMark } from '../../tune/types.ts';
+import { chosenKernel } from '../core/outline.ts';
 import { EMBEDDED } from '../embed/mode.ts';
 import { showPanel } from '../panel.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
@@ -94,6 +95,17 @@ function Untimed(): JSX.Element {
   return <span className="untimed muted">{running ? 'timing…' : 'not timed'}</span>;
 }
 
+function Unverified({ variant }: { variant: string }): JSX.Element {
+  const model = useRun(({ outline, choice }) => chosenKernel(outline?.kernels ?? [], choice)?.model);
+  return (
+    <small className="notes">
+      {variant === model
+        ? 'It is the reference: the other variants are compared with it.'
+        : 'Nothing says what is right: give the contract a reference.'}
+    </small>
+  );
+}
+
 interface Props {
   row: Row;
   /** It is of older text, or of an earlier run. */
@@ -137,9 +149,7 @@ export const ResultRow = memo(function ResultRow({ row, stale, drawn, longestNs,
       {!timing && isRight(verdict) && <Untimed />}
       {result.parts.length > 0 && <Parts parts={result.parts} />}
       {sent && <SentRow time={sent} />}
-      {verdict === 'unverified' && (
-        <small className="notes">Nothing says what is right: give the contract a reference.</small>
-      )}
+      {verdict === 'unverified' && <Unverified variant={variant} />}
       <ProblemList
         problems={findings}
         extra={(finding) =>

@@ -7,6 +7,7 @@ import { chosenKernel } from '../core/outline.ts';
 import { showPanel, usePanel } from '../panel.ts';
 import { choose } from '../runs/runner.ts';
 import { useRun, type RunState } from '../runs/store.ts';
+import { glanceAt } from '../workspace/glance.ts';
 import { recall } from '../workspace/place.ts';
 import { showFile, useWorkspace } from '../workspace/store.ts';
 import { EMBEDDED } from '../embed/mode.ts';
@@ -55,7 +56,9 @@ function arrive(returning: boolean): void {
   useArrival.setState({ project, timings });
   if (!view) return;
   const { file = '' } = view;
-  if (!returning && project.has(file) && !(EMBEDDED && kindOf(file) === 'data')) showFile(file);
+  // A teacher may press Share with the solution open.
+  const isHidden = file === glanceAt(project).solution || (EMBEDDED && kindOf(file) === 'data');
+  if (!returning && project.has(file) && !isHidden) showFile(file);
   restore(view);
 }
 

@@ -41,6 +41,8 @@ export class Draft implements Keeper {
   id: string;
   /** Called when `id` changes, because another tab saved under it first. */
   onMove?: () => void;
+  /** Called when its edits are in the database, or in the journal. */
+  onKept?: () => void;
   #parent: Save['parent'];
   #stamp = { writer: newId(), serial: 0 };
   #changedAt = 0;
@@ -86,6 +88,7 @@ export class Draft implements Keeper {
     void this.#flush();
     try {
       this.#entryKey = writeEntry(this.#save());
+      this.onKept?.();
       return !this.#failed;
     } catch {
       return false;
@@ -140,6 +143,7 @@ export class Draft implements Keeper {
   #settle(): void {
     unsaved.delete(this);
     if (this.#entryKey) localStorage.removeItem(this.#entryKey);
+    this.onKept?.();
     this.#failed = false;
     if (unsaved.size === 0) dismiss('storage');
   }

@@ -1,19 +1,27 @@
 // A closing page cannot wait for IndexedDB. It leaves its last save in localStorage, which is synchronous, and the next
 // page to open finishes that save.
 import { fromUint8Array, toUint8Array } from 'js-base64';
-import { applyDelta, NO_FILES, type Delta } from '../workspace/delta.ts';
-import { readWork, writeWork } from './database.ts';
-import { writeSnapshot } from './history.ts';
+import type { FileContent, Project } from '../../base/project.ts';
+import { NO_FILES } from '../workspace/delta.ts';
+import { readWork } from './database.ts';
+import { asFile, knownKey } from './keys.ts';
 import { JOURNAL_ENTRY, type Head, type Save, type Stamp } from './schema.ts';
+import { getBlob, reading } from './stores.ts';
 
 const PREFIX = 'assay.unsaved.';
 
 /** Browsers give localStorage about this many characters, so more is not worth encoding. */
 const ROOM = 5 * 2 ** 20;
 
+type Held = FileContent | { blob: string } | null;
+
+/** Data that the database has goes by its key. Its path would not do: another tab may put other data there. */
 export function encodeEntry({ head, project, parent }: Save): string {
+  const stored = new Set(parent?.project.values());
   let size = 0;
   const files = [...project].map(([path, content]) => {
+    const blob = knownKey(content);
+    if (blob && stored.has(content)) return [path, { blob }];
     if (typeof content !== 'string' && parent?.project.get(path) === content) return [path, null];
     if ((size += content.length) > ROOM) throw new Error('the project is too large');
     return [path, typeof content === 'string' ? content : { base64: fromUint8Array(content) }];
@@ -22,11 +30,11 @@ export function encodeEntry({ head, project, parent }: Save): string {
 }
 
 /** Throws if the entry cannot be read. */
-export function decodeEntry(text: string): { head: Head; parent: Stamp | null; files: Delta } {
+export function decodeEntry(text: string): { head: Head; parent: Stamp | null; files: [string, Held][] } {
   const { head, parent, files } = JOURNAL_ENTRY.parse(JSON.parse(text));
-  const bytes = (file: (typeof files)[number][1]): Delta[number][1] =>
-    typeof file === 'object' && file ? toUint8Array(file.base64) : file;
-  return { head, parent, files: files.map(([path, file]) => [path, bytes(file)]) };
+  const held = (file: (typeof files)[number][1]): Held =>
+    file && typeof file === 'object' && 'base64' in file ? toUint8Array(file.base64) : file;
+  return { head, parent, files: files.map(([path, file]) => [path, held(file)]) };
 }
 
 /** Returns the entry's key. Throws if the store is full or blocked. */
@@ -40,24 +48,51 @@ export function entryKeys(): string[] {
   return Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
 }
 
-/** Finishes a save, and resolves to the ids that it came from and went to. An entry that fails is left as it is. */
-export async function finishEntry(key: string): Promise<[from: string, to: string] | null> {
+export interface Unfinished {
+  save: Save;
+  /** What the database has under the save's id. */
+  stored: { head: Head; project: Project } | null;
+  /** Data files that have left the database since. */
+  missing: string[];
+  /** Takes it out of the journal. */
+  remove(): void;
+}
+
+async function contentFor(path: string, file: Held, stored: Project): Promise<FileContent | undefined> {
+  if (isWhole(file)) return file;
+  if (file === null || knownKey(stored.get(path)) === file.blob) return stored.get(path);
+  const content = await reading((transaction) => getBlob(transaction, file.blob));
+  return content === undefined ? undefined : asFile(path, content);
+}
+
+function isWhole(file: Held): file is FileContent {
+  return typeof file === 'string' || file instanceof Uint8Array;
+}
+
+/** Throws if the entry cannot be read, or needs a database that cannot. */
+export async function readEntry(key: string): Promise<Unfinished | null> {
   const text = localStorage.getItem(key);
   if (text === null) return null;
   const { head, parent, files } = decodeEntry(text);
-  const before = await readWork(head.id);
-  const stored = before?.project ?? NO_FILES;
-  const project = applyDelta(files, stored);
-  const id = await writeWork({
-    head: { ...head, version: 2 },
-    project,
-    parent: parent && { stamp: parent, project: stored },
+  const stored = await readWork(head.id).catch((thrown: unknown) => {
+    if (files.every(([, file]) => isWhole(file))) return null;
+    throw thrown;
   });
-  // The page took the editor's Undo with it. The save stands even if there is no room for this.
-  if (before && !head.owed && before.head.savedAt < head.savedAt) {
-    await writeSnapshot(id, { project: stored, at: before.head.savedAt }).catch(() => {});
+  const before = stored?.project ?? NO_FILES;
+  const project = new Map<string, FileContent>();
+  const missing: string[] = [];
+  for (const [path, file] of files) {
+    const content = await contentFor(path, file, before);
+    if (content === undefined) missing.push(path);
+    else project.set(path, content);
   }
-  // Its tab may be only hidden, and may have written a newer entry meanwhile.
-  if (localStorage.getItem(key) === text) localStorage.removeItem(key);
-  return [head.id, id];
+  return {
+    save: { head: { ...head, version: 2 }, project, parent: parent && { stamp: parent, project: before } },
+    stored,
+    missing,
+    remove() {
+      // Its tab may be only hidden, and may have written a newer entry meanwhile.
+      if (localStorage.getItem(key) === text) localStorage.removeItem(key);
+    },
+  };
 }

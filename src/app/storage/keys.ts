@@ -8,6 +8,11 @@ export type Keys = ReadonlyMap<string, string>;
 
 const ofData = new WeakMap<Uint8Array, string>();
 
+/** A data file's key, if it has been saved or read. */
+export function knownKey(content: FileContent | undefined): string | undefined {
+  return typeof content === 'object' ? ofData.get(content) : undefined;
+}
+
 /** Says what a data file's key is, so that it need not be hashed. */
 export function knownAs<Content extends FileContent>(key: string, content: Content): Content {
   if (typeof content !== 'string') ofData.set(content, key);
@@ -22,10 +27,12 @@ export function asFile(path: string, content: FileContent): FileContent {
 
 /** What `digest` gives, but without holding up the page. Pages served over plain HTTP lack `crypto.subtle`. */
 export async function keyOf(content: FileContent): Promise<string> {
-  const known = typeof content === 'string' ? undefined : ofData.get(content);
-  if (known || !crypto.subtle) return known ?? digest(content);
+  const known = knownKey(content);
+  if (known) return known;
   const bytes = typeof content === 'string' ? new TextEncoder().encode(content) : content;
-  const key = bytesToHex(new Uint8Array(await crypto.subtle.digest('SHA-256', bytes as BufferSource)));
+  const key = crypto.subtle
+    ? bytesToHex(new Uint8Array(await crypto.subtle.digest('SHA-256', bytes as BufferSource)))
+    : digest(bytes);
   knownAs(key, content);
   return key;
 }

@@ -37,6 +37,7 @@ const HEAD_2 = {
   stamp: { writer: '3v7hs2c4', serial: 12 },
 };
 const FILE_2 = { id: '2kq9x0m1', path: 'a.npy', blob: KEY };
+const ENTRY_2 = `{"head":${JSON.stringify(HEAD_2)},"parent":{"writer":"w","serial":9},"files":[["b.npy",{"blob":"${KEY}"}]]}`;
 const SNAPSHOT_1 = {
   version: 1,
   id: '2kq9x0m1',
@@ -77,6 +78,14 @@ test('the journal holds all text, and only the data that the database lacks', ()
   const parent = { stamp: { writer: '3v7hs2c4', serial: 9 }, project: stored };
   expect(encodeEntry({ head: HEAD_1, project, parent })).toBe(ENTRY_1);
   expect(() => encodeEntry({ head: HEAD_1, project: project.set('c.js', 'x'.repeat(6e6)), parent })).toThrow('large');
+});
+
+test('the journal names stored data by its key, also under a new name', async () => {
+  const data = new Uint8Array([97, 98, 99]);
+  await keyOf(data);
+  const parent = { stamp: { writer: 'w', serial: 9 }, project: new Map([['a.npy', data]]) };
+  expect(encodeEntry({ head: HEAD_2, project: new Map([['b.npy', data]]), parent })).toBe(ENTRY_2);
+  expect(decodeEntry(ENTRY_2).files).toEqual([['b.npy', { blob: KEY }]]);
 });
 
 test('refuses a later version', () => {

@@ -44,11 +44,14 @@ export const SNAPSHOT = z.object({
   blobs: z.array(z.string()),
 });
 
-/** A save that the page had no time to finish. A null file is a data file that the database already has. */
+/** Text, or data: its bytes, its key where the database has it, or null where version 1 stored it under this path. */
+const JOURNAL_FILE = z.union([z.string(), z.object({ base64: z.base64() }), z.object({ blob: z.string() }), z.null()]);
+
+/** A save that the page had no time to finish. */
 export const JOURNAL_ENTRY = z.object({
   head: HEAD,
   parent: z.nullable(STAMP),
-  files: z.array(z.tuple([z.string(), z.union([z.string(), z.object({ base64: z.base64() }), z.null()])])),
+  files: z.array(z.tuple([z.string(), JOURNAL_FILE])),
 });
 
 /** The values of the tuner's policy that the visitor has changed. Each is checked where it is used. */

@@ -1,4 +1,5 @@
 // Which snapshots a history keeps, and when it takes one.
+import { commonEnds } from '../../base/ends.ts';
 import type { Project } from '../../base/project.ts';
 import type { Snapshot } from './schema.ts';
 
@@ -22,10 +23,7 @@ const LOSS = 200;
 
 /** Whether over half of `old` is gone from `now`, however much came in its place. */
 function isRewritten(old: string, now: string): boolean {
-  const most = Math.min(old.length, now.length);
-  let [head, tail] = [0, 0];
-  while (head < most && old[head] === now[head]) head++;
-  while (head + tail < most && old.at(-1 - tail) === now.at(-1 - tail)) tail++;
+  const [head, tail] = commonEnds(old, now);
   if (head + tail >= old.length / 2) return false;
   // Typing at two cursors also spans much, and leaves the lines between them.
   const lines = new Set(now.split('\n'));

@@ -10,7 +10,7 @@ import { Counts } from './Counts.tsx';
 import { CELL_SIZES, fittingSize } from './fit.ts';
 import { Grid } from './Grid.tsx';
 import { Lines } from './Lines.tsx';
-import { loadOf, notesOf } from './notes.ts';
+import { loadOf, longestNotesOf, notesOf } from './notes.ts';
 import { Phases } from './Phases.tsx';
 import { answerTo, firstSpot, type Scope, type Spot } from './question.ts';
 import { Readout } from './Readout.tsx';
@@ -63,7 +63,7 @@ export function Explorer({ trace, costs, stale }: Props): JSX.Element {
 
   const level = zoom ?? (room ? fittingSize(boards, room) : 0);
   const marks = [...answer.footprint.arrays, answer.footprint.threads];
-  const notes = notesOf(trace, answer);
+  const [notes, longest] = [notesOf(trace, answer), longestNotesOf(trace)];
 
   function pick(board: number, cell: number): void {
     setPicked({ board, cell, group: pinned.group, firstGroup });
@@ -110,6 +110,7 @@ export function Explorer({ trace, costs, stale }: Props): JSX.Element {
                 key={i}
                 board={board}
                 note={notes[i]!}
+                longest={longest[i]!}
                 marks={marks[i]!}
                 {...(i === arrays.length && { load, chosen: (spot.board === i && answer.threads) || undefined })}
                 cursor={spot.board === i ? spot.cell : null}

@@ -1,7 +1,6 @@
 import { useState, type JSX, type KeyboardEvent, type PointerEvent } from 'react';
 import { formatNumber } from '../../base/count.ts';
 import { MARKS, type Marks } from '../../verify/threads/marks.ts';
-import { Message } from '../ui/Message.tsx';
 import { rowLabel, type Board } from './board.ts';
 import { Ground, Marked } from './Cells.tsx';
 import { MARGIN, portOn, sightOf, type Port } from './fit.ts';
@@ -9,6 +8,8 @@ import { MARGIN, portOn, sightOf, type Port } from './fit.ts';
 interface Props {
   board: Board;
   note: string;
+  /** The notes to keep room for, one to a line. */
+  longest: string;
   marks: Marks;
   /** For the threads: how busy each is, and which are in question. */
   load?: Float32Array;
@@ -35,7 +36,8 @@ function ticksOf(first: number, count: number, room: number): number[] {
   return Array.from({ length: count }, (_, i) => first + i).filter((at) => at % step === 0);
 }
 
-export function Grid({ board, note, marks, load, chosen, cursor, size, width, onHover, onPick }: Props): JSX.Element {
+export function Grid(props: Props): JSX.Element {
+  const { board, note, longest, marks, load, chosen, cursor, size, width, onHover, onPick } = props;
   const [place, setPlace] = useState({ top: 0, left: 0, marks: null as Marks | null, size });
   const sight = { top: place.top, left: place.left, ...sightOf(board, size, width) };
   const whole = sight.rows === board.rows && sight.columns === board.columns;
@@ -85,11 +87,8 @@ export function Grid({ board, note, marks, load, chosen, cursor, size, width, on
   const digits = String(left + columns - 1).length;
   return (
     <figure className="thread-grid" data-board={board.name}>
-      <figcaption>
-        <b className="mono">{board.name}</b>{' '}
-        <small>
-          <Message text={note} />
-        </small>
+      <figcaption style={{ maxWidth: `${width}rem` }}>
+        <b className="mono">{board.name}</b> <small data-longest={longest}>{note}</small>
       </figcaption>
       {board.cells > 0 && (
         <div className="thread-frame mono" style={{ margin: `${MARGIN.top}rem 0 0 ${MARGIN.left}rem` }}>

@@ -6,7 +6,8 @@ export const CELL_SIZES = [0.35, 0.45, 0.55, 0.7, 0.85, 1, 1.25, 1.5, 2];
 export const MARGIN = { left: 2.4, top: 1.1, caption: 1.6, gap: 0.8 };
 /** A board of more rows than the first shows the second. */
 const [MOST_ROWS, SOME_ROWS] = [64, 24];
-const LEAST_WIDTH = 12;
+/** About that of a caption. */
+const LEAST_WIDTH = 14;
 
 export interface Room {
   width: number;

@@ -8,7 +8,7 @@ import type { Trace } from '../../verify/threads/trace.ts';
 import { groupText, type Answer } from './question.ts';
 
 /** For each array, and then for the threads. */
-export function notesOf(trace: Trace, { group, several }: Answer): string[] {
+export function notesOf(trace: Trace, { group, several }: Pick<Answer, 'group' | 'several'>): string[] {
   const { arrays, launch, groups, excess } = trace;
   const notes = arrays.map(({ space, role, layout }) => {
     const shape = formatShape(layout.shape);
@@ -17,6 +17,12 @@ export function notesOf(trace: Trace, { group, several }: Answer): string[] {
   });
   const size = formatShape(launch.size.slice(0, rankOf(launch)));
   return [...notes, excess ? `${size} of ${groupText(trace, 0)}` : `${counted(groups.length, 'workgroup')} of ${size}`];
+}
+
+/** The longest that each note gets as the pointer moves, one to a line. */
+export function longestNotesOf(trace: Trace): string[] {
+  const [last, overlaid] = [false, true].map((several) => notesOf(trace, { group: trace.groups.length - 1, several }));
+  return last!.map((note, i) => `${note}\n${overlaid![i]}`);
 }
 
 /** Each thread's accesses, as a share of the busiest's. */

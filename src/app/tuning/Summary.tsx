@@ -68,7 +68,7 @@ function factsOf(decision: Decision, standings: Standing[], minSpeedup: number):
 
 /** The decision for the text as it is, or how its search stands. */
 export function Summary({ sheet, standings }: { sheet: Sheet; standings: Standing[] }): JSX.Element | null {
-  const { minSpeedup } = policyOf(usePolicyChanges());
+  const changes = usePolicyChanges();
   const busy = useActivity(({ progress }) => progress !== null);
   const { answer, leads, topic, candidates, outdated } = sheet;
   if (!answer && outdated) return null;
@@ -87,7 +87,7 @@ export function Summary({ sheet, standings }: { sheet: Sheet; standings: Standin
   const writable = search && winner && [winner, ...calls].some(({ config }) => Object.keys(config).length > 0);
   return (
     <div className="decision" data-source={source}>
-      <Facts facts={factsOf(answer, standings, minSpeedup)} />
+      <Facts facts={factsOf(answer, standings, policyOf(changes).minSpeedup)} />
       {writable && !busy && (
         <button
           className="button"

@@ -26,8 +26,9 @@ const INTRO =
 
 const Report = memo(function Report({ sheet, all }: { sheet: Sheet; all: Sheet[] }): JSX.Element {
   const software = useRun(({ adapter }) => adapter?.software);
-  const standings = useMemo(() => standingsOf(sheet), [sheet]);
-  const { topic, found, outdated } = sheet;
+  const { topic, candidates, leads, found, outdated } = sheet;
+  // An edit changes the sheet but not what was measured, and so draws no chart again.
+  const standings = useMemo(() => standingsOf({ candidates, leads, found }), [candidates, leads, found]);
   const searched = !found || found.search !== null;
   return (
     <>
@@ -69,7 +70,7 @@ export default function TuningPanel(): JSX.Element {
   const busy = useActivity(({ progress }) => progress !== null);
   const book = useTuning();
   const { wholeSweep, answered } = book;
-  // The key that cancels a tuning is drawn first.
+  // A key that comes during a redraw interrupts it.
   const { sheets: all, open, picked, problems, note } = useDeferredValue(book);
   useEffect(() => {
     if (settled && !busy) lookUp();

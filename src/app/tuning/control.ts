@@ -3,7 +3,7 @@ import { counted } from '../../base/count.ts';
 import type { TuneEvent } from '../../tune/types.ts';
 import type { TuneRequest, TuningEvent } from '../core/tuning.ts';
 import { causeOf } from '../notices/store.ts';
-import { stopJob, type Job } from '../runs/jobs.ts';
+import { stopJob, type End, type Job } from '../runs/jobs.ts';
 import { core, refresh, startIdleJob, startLongJob, vouch } from '../runs/runner.ts';
 import { useRun } from '../runs/store.ts';
 import { usePolicyChanges } from '../storage/policy.ts';
@@ -37,18 +37,26 @@ function hear(events: TuningEvent[]): void {
   if (latest && useActivity.getState().progress) useActivity.setState({ progress: latest.progress });
 }
 
+/** The edit that cancels a tuning redraws most of the panel. That waits until the key itself is on the screen. */
+function afterKey(change: () => void): void {
+  requestAnimationFrame(() => setTimeout(change));
+}
+
 function occupy(start: Job<TuningEvent[]>['start'], onDone?: () => void): void {
+  const { opening } = useWorkspace.getState();
+  function close(how: End): void {
+    useActivity.setState({ progress: null, stopping: false });
+    if (useWorkspace.getState().opening !== opening) return;
+    useTuning.setState({ open: null });
+    if (how === 'done') onDone?.();
+    else useTuning.setState({ note: NOTES[how] });
+  }
   useActivity.setState({ progress: { label: 'Starting', fraction: 0, secondsLeft: NaN }, stopping: false });
   startLongJob<TuningEvent[]>({
     name: 'tuning',
     start,
     hear,
-    end(how) {
-      useActivity.setState({ progress: null, stopping: false });
-      useTuning.setState({ open: null });
-      if (how === 'done') onDone?.();
-      else useTuning.setState({ note: NOTES[how] });
-    },
+    end: (how) => (how === 'cancelled' ? afterKey(() => close(how)) : close(how)),
   });
 }
 
@@ -109,7 +117,9 @@ function outdateAll(): void {
 
 useWorkspace.subscribe((now, before) => {
   if (now.opening !== before.opening) useTuning.setState(UNTUNED);
-  else if (now.project !== before.project) outdateAll();
+  else if (now.project === before.project) return;
+  else if (useActivity.getState().progress) afterKey(outdateAll);
+  else outdateAll();
 });
 
 usePolicyChanges.subscribe(() => {

@@ -17,7 +17,7 @@ export type Timed = Standing & { slowdown: number; medianNs: number; lowNs: numb
 export const isTimed = (one: Standing): one is Timed => one.slowdown !== null;
 
 /** The fastest first, then those without a time, by status. */
-export function standingsOf({ candidates, leads, found }: Sheet): Standing[] {
+export function standingsOf({ candidates, leads, found }: Pick<Sheet, 'candidates' | 'leads' | 'found'>): Standing[] {
   const bestId = found ? found.search && found.winner && idOf(found.winner) : leads.at(-1)?.id;
   const baselineId = found ? found.baseline && idOf(found.baseline) : leads[0]?.id;
   const bestNs = candidates.find(({ id }) => id === bestId)?.medianNs;

@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 
-type Theme = 'light' | 'dark';
+export type Theme = 'light' | 'dark';
 
 const SYSTEM_DARK = matchMedia('(prefers-color-scheme: dark)');
 const KEY = 'assay.theme';

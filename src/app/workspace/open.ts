@@ -5,7 +5,7 @@ import type { Project } from '../../base/project.ts';
 import { hasLink } from '../../share/link.ts';
 import { causeOf, dismiss, notify } from '../notices/store.ts';
 import { Draft, type Keeper } from '../storage/draft.ts';
-import { guardExit, listWork, loadWork, recoverWork } from '../storage/library.ts';
+import { findWork, guardExit, listWork, recoverWork } from '../storage/library.ts';
 import type { Origin, Work } from '../storage/schema.ts';
 import { recall, remember, type Entry, type Place } from './place.ts';
 import { fetchExample, FIRST_EXAMPLE, FOLDER_URL, readLink } from './sources.ts';
@@ -23,8 +23,11 @@ function draftOf(origin: Origin, project: Project): Draft {
 
 async function load(place: Place): Promise<Keeper> {
   switch (place.kind) {
-    case 'saved':
-      return loadWork(place.id);
+    case 'saved': {
+      const draft = await findWork(place.id);
+      if (!draft) throw new Error('It was deleted, or cannot be read.');
+      return draft;
+    }
     case 'example':
       return draftOf('example', await fetchExample(place.id));
     case 'link':

@@ -3,6 +3,7 @@ import type { Span } from '../../base/diagnostic.ts';
 import { kindOf, type FileKind, type Project } from '../../base/project.ts';
 import type { Work } from '../storage/schema.ts';
 import { NO_FILES } from './delta.ts';
+import { glanceAt } from './glance.ts';
 
 interface Workspace extends Work {
   /** Counts the projects opened, so that opening one can be told from editing one. 0 until the first. */
@@ -31,18 +32,20 @@ export const useWorkspace = create<Workspace>(() => ({
 const TAB_ORDER: (FileKind | undefined)[] = ['contract', 'wgsl', 'reference', 'data'];
 const BY_NAME = new Intl.Collator('en', { numeric: true });
 
-export function pathsOf(project: Project): string[] {
+let sorted: readonly string[] = [];
+
+/** In the order of their tabs. It is the same list until the names change, since every keystroke asks. */
+export function pathsOf(project: Project): readonly string[] {
+  if (sorted.length === project.size && sorted.every((path) => project.has(path))) return sorted;
   const rank = (path: string): number => TAB_ORDER.indexOf(kindOf(path));
-  return [...project.keys()].sort((a, b) => rank(a) - rank(b) || BY_NAME.compare(a, b));
+  return (sorted = [...project.keys()].sort((a, b) => rank(a) - rank(b) || BY_NAME.compare(a, b)));
 }
 
-/** The file to show when none is asked for: the first variant's, since kernels are what people come to edit. */
+/** The file to show when none is asked for: a kernel, since those are what people come to edit. */
 export function firstFile(project: Project): string | null {
+  const { start, solution } = glanceAt(project);
   const paths = pathsOf(project);
-  const kernels = paths.filter((path) => kindOf(path) === 'wgsl');
-  const contract = project.get(paths[0] ?? '');
-  const entry = typeof contract === 'string' ? /entry_point: *["']?([^\s"',:}]+)/.exec(contract)?.[1] : undefined;
-  return kernels.find((path) => path === entry) ?? kernels[0] ?? paths[0] ?? null;
+  return start ?? paths.find((path) => kindOf(path) === 'wgsl' && path !== solution) ?? paths[0] ?? null;
 }
 
 /** Changes the open project from outside the editor. The open file stays open, under its new name if it has one. */

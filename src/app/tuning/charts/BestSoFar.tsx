@@ -31,10 +31,15 @@ function draw(canvas: Canvas, leads: Lead[], timed: Timed[], seconds: number): S
 
 export function BestSoFar({ sheet, standings }: ChartProps): JSX.Element {
   const drawing = useMemo(() => {
-    const leads = sheet.leads.filter(({ medianNs }) => medianNs > 0);
+    const timed = standings.filter(isTimed);
+    // A lead's own time is from its first few samples, and would disagree with the dots and the table.
+    const medians = new Map(timed.map(({ id, medianNs }) => [id, medianNs]));
+    const leads = sheet.leads
+      .map((lead) => ({ ...lead, medianNs: medians.get(lead.id) ?? lead.medianNs }))
+      .filter(({ medianNs }) => medianNs > 0);
     const seconds = sheet.found?.search?.seconds ?? 0;
-    return leads.length === 0 ? UNTIMED : (canvas: Canvas) => draw(canvas, leads, standings.filter(isTimed), seconds);
-  }, [sheet, standings]);
+    return leads.length === 0 ? UNTIMED : (canvas: Canvas) => draw(canvas, leads, timed, seconds);
+  }, [sheet.leads, sheet.found, standings]);
   const caption = 'A candidate takes the lead by beating the best in paired samples. One low dot is not enough.';
   return <Chart title="Best so far" sheet={sheet} draw={drawing} caption={caption} />;
 }

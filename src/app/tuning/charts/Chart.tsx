@@ -1,5 +1,5 @@
 import { Download } from 'lucide-react';
-import { useEffect, useRef, useState, type JSX, type ReactNode } from 'react';
+import { useEffect, useMemo, useRef, useState, type JSX, type ReactNode } from 'react';
 import { useRun } from '../../runs/store.ts';
 import { Message } from '../../ui/Message.tsx';
 import { useTheme } from '../../ui/theme.ts';
@@ -33,8 +33,11 @@ function Picture({ draw, label }: { draw: Draw; label: string }): JSX.Element {
   const [width, setWidth] = useState(0);
   const [seen, setSeen] = useState(false);
   const theme = useTheme();
+  const typing = useRun(({ phase }) => phase === 'waiting');
   // Drawing takes from the machine that is being timed, so while it is, a chart out of sight waits.
-  const waits = useActivity(({ progress }) => progress !== null) && !seen;
+  const waits = (useActivity(({ progress }) => progress !== null) && !seen) || typing;
+  const picture = useMemo(() => ({ draw, label, width, theme }), [draw, label, width, theme]);
+  const shown = useRef<typeof picture>(null);
   useEffect(() => {
     const size = new ResizeObserver(([entry]) => setWidth(Math.floor(entry!.contentRect.width)));
     const sight = new IntersectionObserver((entries) => setSeen(entries.at(-1)!.isIntersecting));
@@ -42,16 +45,18 @@ function Picture({ draw, label }: { draw: Draw; label: string }): JSX.Element {
     return () => [size, sight].forEach((observer) => observer.disconnect());
   }, []);
   useEffect(() => {
-    if (width === 0 || waits) return;
-    // A task for each chart, so that a keystroke waits for one at most.
-    const timer = setTimeout(() => {
+    if (picture === shown.current || picture.width === 0 || waits) return;
+    function paint({ draw, label, width, theme }: typeof picture): void {
       const svg = draw({ width, inks: inksOf(theme) });
       svg.setAttribute('role', 'img');
       svg.setAttribute('aria-label', label);
       host.current?.replaceChildren(svg);
-    });
+      shown.current = picture;
+    }
+    // A task for each chart, so that a keystroke waits for one at most.
+    const timer = setTimeout(paint, 0, picture);
     return () => clearTimeout(timer);
-  }, [draw, label, width, theme, waits]);
+  }, [picture, waits]);
   return <div ref={host} className="picture-of-chart" />;
 }
 

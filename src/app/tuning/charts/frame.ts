@@ -2,6 +2,7 @@
 import * as Plot from '@observablehq/plot';
 import { formatTime } from '../../../run/format.ts';
 import type { Status } from '../../../tune/types.ts';
+import type { Theme } from '../../ui/theme.ts';
 
 /** Names in styles/theme.css. */
 const INKS = ['surface', 'text', 'muted', 'edge', 'accent', 'good', 'bad', 'warn'] as const;
@@ -17,7 +18,7 @@ export type Draw = (canvas: Canvas) => SVGSVGElement;
 
 export const FONT = { size: 12, family: 'Helvetica, Arial, sans-serif', charWidth: 6.9 };
 
-export function inksOf(theme: 'light' | 'dark'): Inks {
+function readInks(theme: Theme): Inks {
   const probe = document.body.appendChild(document.createElement('span'));
   probe.style.colorScheme = theme;
   const inks = INKS.map((name) => {
@@ -27,6 +28,11 @@ export function inksOf(theme: 'light' | 'dark'): Inks {
   probe.remove();
   return Object.fromEntries(inks) as Inks;
 }
+
+const known: Partial<Record<Theme, Inks>> = {};
+
+/** Read once, since reading a style lays the page out. */
+export const inksOf = (theme: Theme): Inks => (known[theme] ??= readInks(theme));
 
 /** How a kind of point looks. No two differ in colour alone. */
 export interface Look {

@@ -1,7 +1,8 @@
 import './dialogs.css';
-import { X } from 'lucide-react';
-import { Dialog } from 'radix-ui';
 import { useEffect, type JSX } from 'react';
+import { ExportView } from '../../export/ExportView.tsx';
+import { GalleryView } from '../../gallery/GalleryView.tsx';
+import { Modal } from '../../ui/Modal.tsx';
 import { useWorkspace } from '../store.ts';
 import { ConflictView } from './ConflictView.tsx';
 import { HistoryView } from './HistoryView.tsx';
@@ -9,6 +10,8 @@ import { RenameForm } from './RenameForm.tsx';
 import { closeDialog, useDialog, type DialogKind } from './shown.ts';
 
 const DIALOGS = {
+  gallery: { title: 'Gallery', View: GalleryView },
+  export: { title: 'Export', View: ExportView },
   rename: { title: 'Rename this project', View: RenameForm },
   history: { title: 'History', View: HistoryView },
   conflict: { title: 'Changed here and on disk', View: ConflictView },
@@ -16,25 +19,14 @@ const DIALOGS = {
 
 export default function Dialogs({ kind }: { kind: DialogKind }): JSX.Element {
   const { title, View } = DIALOGS[kind];
-  // Each is about the project on screen, which Back or a dropped file can change under it.
-  useEffect(() => useWorkspace.subscribe((now, before) => now.opening !== before.opening && closeDialog()), []);
+  useEffect(() => {
+    if (kind === 'gallery') return;
+    // The others are about the project on screen, which Back or a dropped file can change under them.
+    return useWorkspace.subscribe((now, before) => now.opening !== before.opening && closeDialog());
+  }, [kind]);
   return (
-    <Dialog.Root open onOpenChange={closeDialog}>
-      <Dialog.Portal>
-        <Dialog.Overlay className="work-backdrop" />
-        <Dialog.Content
-          className="popup work-dialog"
-          data-kind={kind}
-          aria-describedby={undefined}
-          onCloseAutoFocus={() => useDialog.getState().opener?.focus()}
-        >
-          <Dialog.Title>{title}</Dialog.Title>
-          <View />
-          <Dialog.Close className="button quiet icon work-close" aria-label="Close">
-            <X />
-          </Dialog.Close>
-        </Dialog.Content>
-      </Dialog.Portal>
-    </Dialog.Root>
+    <Modal title={title} kind={kind} opener={useDialog.getState().opener} onClose={closeDialog}>
+      <View />
+    </Modal>
   );
 }

@@ -1,11 +1,10 @@
 // The folder of `assay serve DIR`. Once opened it goes on following and saving, whatever is on screen. Edits that the
 // disk lacks are also a draft in the browser, which is deleted when the disk has them.
 import type { Project } from '../../../base/project.ts';
-import { freeName } from '../../files/actions.ts';
+import { namer } from '../../files/actions.ts';
 import { causeOf, notify } from '../../notices/store.ts';
-import { readWork } from '../../storage/database.ts';
 import { Draft, type Keeper } from '../../storage/draft.ts';
-import { listWork } from '../../storage/library.ts';
+import { findWork, listWork } from '../../storage/library.ts';
 import { Recorder } from '../../storage/recorder.ts';
 import type { Work } from '../../storage/schema.ts';
 import { replaceProject, useWorkspace } from '../store.ts';
@@ -47,10 +46,10 @@ class ServedFolder implements Keeper {
   async start(): Promise<this> {
     await this.#mirror.pull();
     const left = (await listWork()).find(({ owed }) => owed?.folder === this.id);
-    const stored = left && (await readWork(left.id));
-    if (stored?.head.owed) {
-      this.#mirror.resume(stored.head.owed.files, stored.project);
-      this.#draft = new Draft({ ...this.work, project: stored.project }, stored.head);
+    const draft = left && (await findWork(left.id));
+    if (draft?.work.owed) {
+      this.#mirror.resume(draft.work.owed.files, draft.work.project);
+      this.#draft = draft;
     }
     this.#report();
     this.#schedule(0);
@@ -85,7 +84,7 @@ class ServedFolder implements Keeper {
     const before = mirror.project;
     mirror.choose(path, choice === 'page' ? 'page' : 'disk');
     if (loser !== undefined) {
-      const where = inHistory ? undefined : freeName(before, path);
+      const where = inHistory ? undefined : namer(before)(path);
       if (where) mirror.project = withFile(mirror.project, where, loser);
       const text = `${choice === 'page' ? 'The disk’s' : 'This page’s'} \`${path}\` is kept ${where ? `as \`${where}\`` : 'in History'}.`;
       notify({ topic: `chosen ${path}`, tone: 'info', text });

@@ -1,7 +1,5 @@
 import './export.css';
-import { X } from 'lucide-react';
-import { Dialog } from 'radix-ui';
-import { useEffect, type JSX, type RefObject } from 'react';
+import { useEffect, type JSX } from 'react';
 import { stopJob } from '../runs/jobs.ts';
 import { useRun } from '../runs/store.ts';
 import { useChecking } from '../check/activity.ts';
@@ -75,29 +73,11 @@ function Body(): JSX.Element {
   }
 }
 
-interface Props {
-  opener: RefObject<HTMLElement | null>;
-  onClose: () => void;
-}
-
-export function ExportDialog({ opener, onClose }: Props): JSX.Element {
+export function ExportView(): JSX.Element {
   return (
-    <Dialog.Root open onOpenChange={onClose}>
-      <Dialog.Portal>
-        <Dialog.Overlay className="export-overlay" />
-        <Dialog.Content className="popup export" onCloseAutoFocus={() => opener.current?.focus()}>
-          <div className="export-row">
-            <Dialog.Title>Export</Dialog.Title>
-            <Dialog.Description className="muted">
-              The chosen kernel and case, as files that need nothing of Assay.
-            </Dialog.Description>
-            <Dialog.Close className="button quiet icon" aria-label="Close">
-              <X />
-            </Dialog.Close>
-          </div>
-          <Body />
-        </Dialog.Content>
-      </Dialog.Portal>
-    </Dialog.Root>
+    <div className="export">
+      <p className="muted">The chosen kernel and case, as files that need nothing of Assay.</p>
+      <Body />
+    </div>
   );
 }

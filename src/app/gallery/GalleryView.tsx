@@ -1,0 +1,75 @@
+import './gallery.css';
+import { useState, type JSX } from 'react';
+import { cards, type Card } from 'virtual:gallery';
+import { Message } from '../ui/Message.tsx';
+import { matcher } from '../ui/search.ts';
+import { SearchBox } from '../ui/SearchBox.tsx';
+import { closeDialog } from '../workspace/dialogs/shown.ts';
+import { open } from '../workspace/open.ts';
+
+function KernelCard({ card, onOpen }: { card: Card; onOpen: () => void }): JSX.Element {
+  const { title, blurb, inputs, outputs, rungs } = card;
+  return (
+    <li className="gallery-card">
+      <h3>
+        <button onClick={onOpen}>{title}</button>
+      </h3>
+      <p>
+        <Message text={blurb} />
+      </p>
+      <p className="gallery-shapes mono muted">
+        {inputs.map((input) => (
+          <span key={input}>{input} </span>
+        ))}
+        <span>→ {outputs.join(' ')}</span>
+      </p>
+      <ol className="gallery-rungs" aria-label="Variants">
+        {rungs.map((rung) => (
+          <li key={rung}>{rung}</li>
+        ))}
+      </ol>
+    </li>
+  );
+}
+
+export function GalleryView(): JSX.Element {
+  const [search, setSearch] = useState('');
+  const matches = matcher(search);
+  const shown = cards.filter(({ id, title, blurb, inputs, outputs, rungs }) =>
+    matches(id, title, blurb.replaceAll('`', ''), ...inputs, ...outputs, ...rungs),
+  );
+  const choose = ({ id }: Card): void => {
+    closeDialog();
+    void open({ kind: 'example', id });
+  };
+  return (
+    <>
+      <p className="muted">
+        Each kernel is a ladder of variants, from naive to fast. Open one, and press Tune to find the best for your
+        adapter.
+      </p>
+      <form
+        className="gallery-search"
+        role="search"
+        onSubmit={(event) => {
+          event.preventDefault();
+          if (shown.length === 1) choose(shown[0]!);
+        }}
+      >
+        <SearchBox label="Search kernels, shapes and variants" value={search} onChange={setSearch} />
+        <small role="status">
+          {shown.length} of {cards.length}
+        </small>
+      </form>
+      {shown.length === 0 ? (
+        <p className="empty">No kernel has all of these words.</p>
+      ) : (
+        <ul className="gallery-cards" aria-label="Kernels">
+          {shown.map((card) => (
+            <KernelCard key={card.id} card={card} onOpen={() => choose(card)} />
+          ))}
+        </ul>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,136 @@
+import './heatmap.css';
+import { memo, useEffect, useMemo, useRef, useState, type JSX } from 'react';
+import { flushSync } from 'react-dom';
+import type { Diagnostic } from '../../base/diagnostic.ts';
+import type { OutputView, Subject } from '../../run/types.ts';
+import { formatShape } from '../../tensor/shape.ts';
+import { chosenKernel } from '../core/outline.ts';
+import { ProblemList } from '../problems/ProblemList.tsx';
+import { useFocus } from '../results/focus.ts';
+import { useRun } from '../runs/store.ts';
+import { Picker } from '../ui/Picker.tsx';
+import { Downloads } from './Downloads.tsx';
+import { isLine } from './line.ts';
+import { LineView } from './LineView.tsx';
+import { framesOf } from './picture.ts';
+import { PictureView } from './PictureView.tsx';
+import { TensorView } from './TensorView.tsx';
+import { useScratch } from './useScratch.ts';
+
+export interface Drawn {
+  subject: Subject;
+  views: OutputView[];
+}
+
+/** Where the visitor has gone. Later outputs with something wrong to show move it, unless it is in a scratch buffer. */
+interface Spot {
+  views: OutputView[];
+  name: string;
+  index: number;
+}
+
+interface DrawingProps extends Drawn {
+  settled: boolean;
+  /** Opens as a picture or a line, where it can be one, and leaves out the inputs and the scratch buffers. */
+  plain?: boolean;
+}
+
+function firstWrong(view: OutputView, unwritten = false): number {
+  const index = unwritten ? view.status.indexOf(2) : (view.worst ?? view.status.findIndex(Boolean));
+  return Math.max(0, index);
+}
+
+function spotOf(views: OutputView[], finding?: Diagnostic): Spot {
+  const wrong = views.filter(({ status }) => status.some(Boolean));
+  const view = wrong.find(({ name }) => finding?.message.includes(`\`${name}\``)) ?? wrong[0] ?? views[0]!;
+  return { views, name: view.name, index: firstWrong(view, finding?.code === 'unwritten') };
+}
+
+export const Drawing = memo(function Drawing({ subject, views, settled, plain = false }: DrawingProps): JSX.Element {
+  const [moved, setMoved] = useState<Spot | null>(null);
+  const [pictured, setPictured] = useState<boolean>();
+  const asked = useFocus(({ finding }) => finding);
+  const kernel = useRun(({ outline, choice }) => chosenKernel(outline?.kernels ?? [], choice));
+  const maps = useRef<HTMLDivElement>(null);
+  const first = useMemo(() => spotOf(views), [views]);
+
+  const scratches = (!plain && kernel?.variants.find(({ name }) => name === subject.variant)?.scratch) || [];
+  const scratch = moved && scratches.includes(moved.name) ? moved.name : null;
+  const left = useScratch(subject, scratch, settled);
+  const keeps = moved && (scratch !== null || moved.views === views || views.every(({ worst }) => worst === null));
+  const spot = keeps ? moved : first;
+  const output = views.find(({ name }) => name === spot.name) ?? views[0]!;
+  const view = scratch === null ? output : left?.value.ok ? left.value.value : null;
+  const options = [
+    ...views.map((view) => ({ text: view.name, value: { name: view.name, view } })),
+    ...scratches.map((name) => ({ text: `${name} (scratch)`, value: { name, view: null } })),
+  ];
+  const name = scratch ?? output.name;
+
+  const unit = Boolean(kernel?.unitOutputs.includes(name));
+  const look = view && (framesOf(view.shape) ? 'Picture' : isLine(view.shape) ? 'Line' : null);
+  // With nothing to compare it with, heatmaps have little to add.
+  const shown = (pictured ?? (plain || !view?.want || (unit && look === 'Picture'))) && look;
+  const cursor = Math.min(spot.index, (view?.got.length ?? 0) - 1);
+  const onMove = (index: number): void => setMoved({ views, name, index });
+
+  useEffect(() => {
+    // "Show cells" may also have picked another row, whose outputs must arrive first.
+    if (!settled || !asked) return;
+    const frame = requestAnimationFrame(() => {
+      useFocus.setState({ finding: null });
+      // The maps must be there before they can take the keyboard.
+      flushSync(() => {
+        setMoved(spotOf(views, asked));
+        setPictured(false);
+      });
+      maps.current?.focus();
+    });
+    return () => cancelAnimationFrame(frame);
+  }, [views, settled, asked]);
+
+  return (
+    <div className="drawing" data-stale={left?.stale || undefined}>
+      <div className="output-bar">
+        <h2 className="mono">{subject.variant}</h2>
+        <Picker<{ name: string; view: OutputView | null }>
+          label="Output"
+          options={options}
+          picked={options.findIndex(({ value }) => value.name === name)}
+          onPick={({ name, view }) => setMoved({ views, name, index: view ? firstWrong(view) : 0 })}
+        />
+        {view && (
+          <>
+            <span className="muted mono">
+              {view.dtype} [{formatShape(view.shape)}]
+            </span>
+            <span className="view-choice">
+              <Downloads subject={subject} view={view} />
+              {look && (
+                <Picker
+                  label="View"
+                  options={[look, 'Heatmaps'].map((text) => ({ text, value: text === look }))}
+                  picked={shown ? 0 : 1}
+                  onPick={setPictured}
+                />
+              )}
+            </span>
+          </>
+        )}
+      </div>
+      {left?.value.ok === false ? (
+        <ProblemList problems={left.value.problems} />
+      ) : !view ? (
+        <p className="muted">The variant runs once more to show this, when the device is free.</p>
+      ) : view.got.length === 0 ? (
+        <p className="muted">It has no elements.</p>
+      ) : shown === 'Picture' ? (
+        <PictureView subject={plain ? null : subject} view={view} unit={unit} />
+      ) : shown === 'Line' ? (
+        <LineView view={view} cursor={cursor} onMove={onMove} />
+      ) : (
+        <TensorView ref={maps} view={view} cursor={cursor} onMove={onMove} />
+      )}
+    </div>
+  );
+});

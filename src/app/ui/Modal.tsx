@@ -1,0 +1,38 @@
+import './modal.css';
+import { X } from 'lucide-react';
+import { Dialog } from 'radix-ui';
+import { useState, type JSX, type ReactNode } from 'react';
+import { openerNow } from './opener.ts';
+
+interface Props {
+  title: string;
+  /** For style sheets, as `data-kind`. */
+  kind: string;
+  /** What gets the keyboard back, if that was noted before the dialog loaded. */
+  opener?: HTMLElement | null;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+export function Modal({ title, kind, opener, onClose, children }: Props): JSX.Element {
+  const [focused] = useState(openerNow);
+  return (
+    <Dialog.Root open onOpenChange={onClose}>
+      <Dialog.Portal>
+        <Dialog.Overlay className="backdrop" />
+        <Dialog.Content
+          className="popup modal"
+          data-kind={kind}
+          aria-describedby={undefined}
+          onCloseAutoFocus={() => (opener ?? focused)?.focus()}
+        >
+          <Dialog.Title>{title}</Dialog.Title>
+          {children}
+          <Dialog.Close className="button quiet icon modal-close" aria-label="Close">
+            <X />
+          </Dialog.Close>
+        </Dialog.Content>
+      </Dialog.Portal>
+    </Dialog.Root>
+  );
+}
