@@ -2,7 +2,7 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { resolveContract, resolveProject, type Resolution } from '../contract/resolve.ts';
-import { callStepsOf } from '../contract/steps.ts';
+import { calledBy } from '../contract/webgpu/calls.ts';
 import { isContract, LazyFolder, loadFolder } from './folder.ts';
 import { CannotStart } from './output.ts';
 import { userPath } from './paths.ts';
@@ -22,8 +22,7 @@ function resolveFolder(folder: string): Resolved {
 
 function callsElsewhere({ kernels }: Resolution): boolean {
   const own = new Set(kernels.map(({ name }) => name));
-  const calls = kernels.flatMap(({ variants }) => variants.flatMap(({ steps }) => callStepsOf(steps)));
-  return calls.some(({ kernel }) => !own.has(kernel.name));
+  return kernels.flatMap(calledBy).some((name) => !own.has(name));
 }
 
 /** The file's own folder is taken for its project, and is searched only for a kernel that the file calls and lacks. */

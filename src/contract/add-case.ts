@@ -35,8 +35,6 @@ export interface Addition {
   at: Span;
 }
 
-export const caseText = (written: WrittenCase): string => inline(written);
-
 const insert = (offset: number, text: string): Edit => [offset, offset, text];
 
 function editFor(text: string, root: YAMLMap.Parsed, items: string[]): Edit {
@@ -62,7 +60,7 @@ function withCase(whole: string, { span, cases }: Kernel, written: WrittenCase):
   const { text, root, fileAfter } = blockAround(whole, span);
   // A section that lists no case may run one of its own, which a list would replace.
   const implied = root.at('cases').items().length === 0 ? cases.filter(({ problems }) => problems.length === 0) : [];
-  const items = [...implied.map(({ name }) => ({ name })), written].map(caseText);
+  const items = [...implied.map(({ name }) => ({ name })), written].map(inline);
   return fileAfter(editFor(text, root.node as YAMLMap.Parsed, items));
 }
 

@@ -1,6 +1,8 @@
+import { startOf } from '../../base/diagnostic.ts';
+import { attempt } from '../../base/outcome.ts';
 import type { Project } from '../../base/project.ts';
+import { treeOf } from '../../plan/lowering.ts';
 import { freeUses } from '../../wgsl/meaning/scope.ts';
-import { parse } from '../../wgsl/syntax/parser.ts';
 import { DEBUG_PRINT } from '../../wgsl/syntax/words.ts';
 import type { KernelOutline } from './outline.ts';
 
@@ -8,7 +10,7 @@ function prints(project: Project, path: string): boolean {
   const text = project.get(path);
   // Most files never have the word, and need no parsing.
   if (typeof text !== 'string' || !text.includes(DEBUG_PRINT)) return false;
-  const tree = parse(text, path);
+  const tree = attempt(() => treeOf(project, { path, span: startOf(path) }));
   return (
     tree.ok && freeUses(tree.value).some(({ name, position }) => name.name === DEBUG_PRINT && position === 'callee')
   );

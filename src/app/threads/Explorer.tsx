@@ -63,7 +63,8 @@ export function Explorer({ trace, costs, stale }: Props): JSX.Element {
 
   const level = zoom ?? (room ? fittingSize(boards, room) : 0);
   const marks = [...answer.footprint.arrays, answer.footprint.threads];
-  const [notes, longest] = [notesOf(trace, answer), longestNotesOf(trace)];
+  const notes = notesOf(trace, answer);
+  const longest = useMemo(() => longestNotesOf(trace), [trace]);
 
   function pick(board: number, cell: number): void {
     setPicked({ board, cell, group: pinned.group, firstGroup });

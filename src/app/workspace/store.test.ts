@@ -1,5 +1,8 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { loadFolder } from '../../cli/folder.ts';
+import { ROOT } from '../../cli/paths.ts';
 import { outlineLesson } from '../../run/lesson/lesson.ts';
 import { glanceAt } from './glance.ts';
 import { firstFile, pathsOf } from './store.ts';
@@ -11,10 +14,9 @@ const projectOf = (contract, yaml, ...others) =>
   ]);
 
 test('each built-in lesson opens on the file that its student edits, and its solution is known', () => {
-  const lessons = new URL('../../../public/lessons/', import.meta.url);
+  const lessons = join(ROOT, 'public/lessons');
   for (const id of readdirSync(lessons)) {
-    const folder = new URL(`${id}/`, lessons);
-    const project = new Map(readdirSync(folder).map((name) => [name, readFileSync(new URL(name, folder), 'utf8')]));
+    const { project } = loadFolder(join(lessons, id));
     const { edit, solution } = outlineLesson(project);
     expect([id, firstFile(project), glanceAt(project).solution]).toEqual([id, edit, solution]);
   }

@@ -10,8 +10,13 @@ import { withRevisions } from './link.ts';
 
 const SHOWN = 20;
 
+/** The names of the kernels that its steps call. */
+export function calledBy({ variants }: Kernel): string[] {
+  return variants.flatMap(({ steps }) => callStepsOf(steps).map(({ kernel }) => kernel.name));
+}
+
 export function callsAny({ runnable }: Resolved): boolean {
-  return runnable?.kernel.variants.some(({ steps }) => callStepsOf(steps).length > 0) ?? false;
+  return runnable ? calledBy(runnable.kernel).length > 0 : false;
 }
 
 export function lacksCases({ runnable }: Resolved): boolean {
@@ -42,11 +47,7 @@ export function callLinker(project: Resolved[]): (resolved: Resolved) => Resolve
   for (const { runnable } of project) if (runnable) kernels.set(runnable.kernel.name, runnable.kernel);
   const sections = new Map(project.map(({ section }) => [section.kernel, section]));
 
-  const callees = new Set(
-    [...kernels.values()].flatMap(({ variants }) =>
-      variants.flatMap(({ steps }) => callStepsOf(steps).map(({ kernel }) => kernel.name)),
-    ),
-  );
+  const callees = new Set([...kernels.values()].flatMap(calledBy));
 
   function problemOf({ kernel, variant }: CallStep): Diagnostic | undefined {
     const variants = kernels.get(kernel.name)?.variants.map(({ name }) => name);

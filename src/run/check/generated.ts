@@ -5,7 +5,7 @@ import { sensitivityOf } from '../../audit/sensitivity.ts';
 import { shrink } from '../../audit/shrink.ts';
 import { isError, warning, type Diagnostic } from '../../base/diagnostic.ts';
 import { attempt, attemptAsync } from '../../base/outcome.ts';
-import { caseText } from '../../contract/add-case.ts';
+import { inline } from '../../contract/inline.ts';
 import { chooseConfig } from '../../plan/config.ts';
 import type { Config } from '../../plan/plan.ts';
 import type { Workload } from '../../plan/workload.ts';
@@ -83,7 +83,7 @@ export class Trials {
     return {
       from: { case: failed.written.name, dtypes: failed.workload.key.dtypes },
       case: written,
-      text: caseText(written),
+      text: inline(written),
       config,
       set: same ? {} : config,
       findings: smallest.examined.findings.filter(isError),
