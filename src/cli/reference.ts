@@ -9,6 +9,7 @@ import pidusage from 'pidusage';
 import { mebibytes } from '../share/listing.ts';
 import type { CallReference, ReferenceCall, ReferenceReply } from '../verify/reference.ts';
 import { syntaxProblem } from './sandbox/syntax.ts';
+import { tether } from './tether.ts';
 
 const SANDBOX = fileURLToPath(new URL('sandbox/', import.meta.url));
 const FLAGS = [
@@ -35,7 +36,8 @@ function start(): ChildProcess {
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     serialization: 'advanced',
   });
-  // It never keeps the command alive; it ends by itself when its channel closes.
+  tether(child);
+  // It never keeps the command alive.
   child.unref();
   child.channel?.unref();
   return child;

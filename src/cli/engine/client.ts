@@ -12,6 +12,7 @@ import type { Decision, Peaks, TuneEvent, TuneReport } from '../../tune/types.ts
 import { CannotStart } from '../output.ts';
 import { ROOT } from '../paths.ts';
 import { showStatus } from '../terminal.ts';
+import { tether } from '../tether.ts';
 import { STOP, type Job, type Notice } from './messages.ts';
 
 type Finished<T> = T & { adapter: AdapterDetails };
@@ -41,6 +42,7 @@ function apart<T>(
     detached: stop !== undefined,
     ...{ windowsHide: true },
   });
+  tether(child);
   let log = '';
   child.stderr!.setEncoding('utf8').on('data', (text: string) => (log = (log + text).slice(-KEPT_LOG_LENGTH)));
   const withLog = (message: string): string => `${message}\n${log}`.trimEnd();
