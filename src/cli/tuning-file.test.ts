@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { tempFolder } from './testing.ts';
@@ -55,4 +55,13 @@ it("follows no link in a project's folder", async () => {
     new TuningFile({ path: join(folder, '.assay/tuning.json'), inProject: true }).set('a', 1),
   ).rejects.toThrow('link');
   expect(existsSync(join(elsewhere, 'tuning.json'))).toBe(false);
+});
+
+it('takes over the lock of a process that was killed', async () => {
+  const path = join(tempFolder(), 'cache.json');
+  mkdirSync(`${path}.lock`);
+  utimesSync(`${path}.lock`, 0, 0);
+  const file = new TuningFile({ path, inProject: false });
+  await file.set('a', 1);
+  expect([await file.entries(), existsSync(`${path}.lock`)]).toEqual([[['a', 1]], false]);
 });

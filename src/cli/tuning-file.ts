@@ -1,20 +1,27 @@
 // The tuning cache as one JSON file. A reader needs no lock, since the file is only ever replaced whole. A writer
 // takes one and reads afresh, so that two processes keep each other's decisions.
-import { randomUUID } from 'node:crypto';
-import { lstat, mkdir, open, readFile, realpath, rename, rm, rmdir, stat } from 'node:fs/promises';
+import { lstat, mkdir, readFile, realpath, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { lock, type LockOptions } from 'proper-lockfile';
 import { z } from 'zod';
 import type { CacheStore } from '../tune/types.ts';
 import { userPath } from './paths.ts';
+import { writeFiles } from './write.ts';
 
 const FORMAT = 'assay-tuning';
 const VERSION = 1;
 const HEAD = z.object({ format: z.literal(FORMAT), version: z.number() });
 const FILE = HEAD.extend({ version: z.literal(VERSION), entries: z.array(z.tuple([z.string(), z.unknown()])) });
 const MAX_BYTES = 2 ** 28;
-/** A lock is held for milliseconds, so one that has not changed for this long has lost its process. */
-const STALE_LOCK_MS = 5000;
+const LOCKING: LockOptions = {
+  // The file may not exist yet.
+  realpath: false,
+  // A lock is held for milliseconds, so one that has not changed for this long has lost its process.
+  stale: 5000,
+  retries: { retries: 400, factor: 1, minTimeout: 25, randomize: true },
+  // The default ends the process. At worst, one of two decisions is not kept.
+  onCompromised: () => {},
+};
 
 export interface TuningFilePlace {
   path: string;
@@ -31,9 +38,8 @@ type Entries = Map<string, unknown>;
 
 class Damaged extends Error {}
 
-const codeOf = (thrown: unknown): unknown => (thrown as NodeJS.ErrnoException).code;
 const orMissing = (thrown: unknown): null => {
-  if (codeOf(thrown) !== 'ENOENT') throw thrown;
+  if ((thrown as NodeJS.ErrnoException).code !== 'ENOENT') throw thrown;
   return null;
 };
 
@@ -94,41 +100,13 @@ export class TuningFile implements CacheStore {
     await readOrNone();
     const path = (await realpath(this.place.path).catch(orMissing)) ?? this.place.path;
     await mkdir(dirname(path), { recursive: true });
-    await locked(`${path}.lock`, async () => {
+    const release = await lock(path, LOCKING);
+    try {
       const entries = await readOrNone();
       edit(entries);
-      await replace(path, JSON.stringify({ format: FORMAT, version: VERSION, entries: [...entries] }));
-    });
+      writeFiles([[path, `${JSON.stringify({ format: FORMAT, version: VERSION, entries: [...entries] })}\n`]]);
+    } finally {
+      await release();
+    }
   }
-}
-
-async function replace(path: string, text: string): Promise<void> {
-  const temporary = `${path}.${randomUUID()}.tmp`;
-  try {
-    const file = await open(temporary, 'wx');
-    await file
-      .writeFile(`${text}\n`)
-      .then(() => file.sync())
-      .finally(() => file.close());
-    await rename(temporary, path);
-  } finally {
-    await rm(temporary, { force: true });
-  }
-}
-
-/** The lock is an empty folder. Its age is by our own watch, since the file system's clock may be another machine's. */
-async function locked(lock: string, work: () => Promise<void>): Promise<void> {
-  let seen = { stamp: NaN, since: 0 };
-  for (;;) {
-    const taken = await mkdir(lock).then(
-      () => true,
-      (thrown: unknown) => (codeOf(thrown) === 'EEXIST' ? false : Promise.reject(thrown)),
-    );
-    if (taken) break;
-    const stamp = (await lstat(lock).catch(orMissing))?.ctimeMs ?? NaN;
-    if (stamp !== seen.stamp) seen = { stamp, since: performance.now() };
-    else if (performance.now() - seen.since > STALE_LOCK_MS) await rmdir(lock).catch(orMissing);
-    await sleep(10 + 20 * Math.random());
-  }
-  await work().finally(() => rmdir(lock).catch(orMissing));
 }

@@ -1,4 +1,4 @@
-import { lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { lstatSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { formatNumber } from '../../base/count.ts';
 import { distinct, error, startOf, type Diagnostic } from '../../base/diagnostic.ts';
@@ -13,6 +13,7 @@ import { CannotStart, type Output } from '../output.ts';
 import { userPath } from '../paths.ts';
 import { printable } from '../terminal.ts';
 import { placeFor } from '../tuning-file.ts';
+import { writeFiles } from '../write.ts';
 
 export interface ExportFlags extends Policy, Selection {
   out?: string;
@@ -39,7 +40,6 @@ function checkFolder(out: string, inProject: boolean): void {
 /** All or nothing. What an earlier export of this kernel and case left goes, since it may have had more shaders. */
 function write({ stem, files }: Export, out: string): Diagnostic[] {
   const root = userPath(out);
-  mkdirSync(root, { recursive: true });
   const fix = 'Move it, or name another folder with --out.';
   const taken = files.filter(
     ({ name }) => lstatSync(join(root, name), { throwIfNoEntry: false }) && !isOurs(join(root, name)),
@@ -50,13 +50,11 @@ function write({ stem, files }: Export, out: string): Diagnostic[] {
       error('exists', `Nothing was written: \`${join(out, name)}\` ${why}. ${fix}`, startOf('')),
     );
   }
+  writeFiles(files.map(({ name, text }) => [join(root, name), text]));
   for (const name of readdirSync(root)) {
-    if (name.replace(/\.((\d+\.)?wgsl|html)$/, '') === stem && isOurs(join(root, name))) rmSync(join(root, name));
-  }
-  for (const { name, text } of files) {
-    // Writing in place would reach through a hard link.
-    rmSync(join(root, name), { force: true });
-    writeFileSync(join(root, name), text, { flag: 'wx' });
+    const isNew = files.some((file) => file.name === name);
+    const isOfStem = name.replace(/\.((\d+\.)?wgsl|html)$/, '') === stem;
+    if (isOfStem && !isNew && isOurs(join(root, name))) rmSync(join(root, name));
   }
   return [];
 }

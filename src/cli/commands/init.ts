@@ -1,4 +1,4 @@
-import { lstatSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { lstatSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { BLANK } from '../../base/blank.ts';
 import { error, startOf } from '../../base/diagnostic.ts';
@@ -6,6 +6,7 @@ import { kindOf, type FileKind } from '../../base/project.ts';
 import { CannotStart, type Output } from '../output.ts';
 import { ownCommand, userPath } from '../paths.ts';
 import { printable, table } from '../terminal.ts';
+import { writeFiles } from '../write.ts';
 
 const ROLES: Record<FileKind, string> = {
   contract: 'what the kernel takes and gives, and the cases to run',
@@ -45,8 +46,7 @@ export async function init(folder: string): Promise<Output> {
     .map((path) => error('exists', `Nothing was written: \`${path}\` exists. Name another folder.`, startOf(path)));
   if (diagnostics.length > 0) return { document: { files: [] }, diagnostics, folder };
 
-  mkdirSync(root, { recursive: true });
-  for (const [path, content] of BLANK) writeFileSync(join(root, path), content, { flag: 'wx' });
+  writeFiles([...BLANK].map(([path, content]) => [join(root, path), content]));
   const lines = (): string[] => [
     `Started a project in ${printable(root)}`,
     ...list(files.map((path) => [path, ROLES[kindOf(path)!]])),

@@ -1,5 +1,5 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { counted } from '../../base/count.ts';
 import { error, startOf } from '../../base/diagnostic.ts';
@@ -10,6 +10,7 @@ import { placeAt } from '../folder.ts';
 import { CannotStart, type Output } from '../output.ts';
 import { userPath } from '../paths.ts';
 import { printable } from '../terminal.ts';
+import { writeFiles } from '../write.ts';
 
 export async function unpack(url: string, folder: string): Promise<Output> {
   const opened = decodeLink(url === '-' ? await text(process.stdin) : url);
@@ -24,10 +25,8 @@ export async function unpack(url: string, folder: string): Promise<Output> {
   });
   if (diagnostics.length > 0) return { document: { files: [] }, diagnostics, folder };
 
-  for (const { path, content } of files.filter(({ place }) => place.is === 'free')) {
-    mkdirSync(dirname(join(root, path)), { recursive: true });
-    writeFileSync(join(root, path), content, { flag: 'wx' });
-  }
+  // One at a time, as there may be thousands. After a failure, the same command writes the rest.
+  for (const { path, content, place } of files) if (place.is === 'free') writeFiles([[join(root, path), content]]);
   const paths = [...opened.project.keys()];
   const lines = (): string[] =>
     [`${counted(paths.length, 'file')} in ${folder}`, ...paths.map((path) => `  ${path}`)].map(printable);

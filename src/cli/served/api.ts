@@ -5,6 +5,7 @@ import { buffer } from 'node:stream/consumers';
 import type { FileContent } from '../../base/project.ts';
 import { STATUS, TAG_HEADER, TOKEN_HEADER } from '../../share/disk.ts';
 import { limitProblem } from '../../share/listing.ts';
+import { WriteFailure } from '../write.ts';
 import { Disk } from './disk.ts';
 import { Refusal } from './write.ts';
 
@@ -44,7 +45,8 @@ export class FolderApi {
     try {
       return await this.#answer(request, url);
     } catch (thrown) {
-      return { status: thrown instanceof Refusal ? thrown.status : STATUS.refused, body: (thrown as Error).message };
+      const body = thrown instanceof WriteFailure ? thrown.why : (thrown as Error).message;
+      return { status: thrown instanceof Refusal ? thrown.status : STATUS.refused, body };
     }
   }
 

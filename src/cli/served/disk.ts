@@ -8,7 +8,8 @@ import { STATUS, withLf } from '../../share/disk.ts';
 import { limitProblem } from '../../share/listing.ts';
 import { listFolder, obstacle } from '../folder.ts';
 import { userPath } from '../paths.ts';
-import { Refusal, replaceFile, writable } from './write.ts';
+import { writeFiles } from '../write.ts';
+import { Refusal, writable } from './write.ts';
 
 /** How a text file is written on disk. */
 interface Style {
@@ -82,7 +83,7 @@ export class Disk {
     }
     const problem = limitProblem([{ path, size: Buffer.byteLength(content) }]);
     if (problem) throw new Refusal(problem);
-    replaceFile(join(this.root, path), content, check);
+    writeFiles([[join(this.root, path), content]], check);
   }
 
   #checkRoot(): void {

@@ -1,8 +1,6 @@
-// Where the server may write, and how.
-import { randomUUID } from 'node:crypto';
-import { accessSync, chmodSync, constants, lstatSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import type { FileContent } from '../../base/project.ts';
+// Where the server may write.
+import { accessSync, constants } from 'node:fs';
+import { join } from 'node:path';
 import { STATUS } from '../../share/disk.ts';
 import { placeAt } from '../folder.ts';
 
@@ -24,19 +22,4 @@ export function writable(root: string, path: string): boolean {
   // A rename would replace a read-only file without asking.
   accessSync(join(root, path), constants.W_OK);
   return true;
-}
-
-/** A reader sees the old file or the new, never a part. `recheck` may throw to call it off at the last moment. */
-export function replaceFile(file: string, content: FileContent, recheck: () => void): void {
-  mkdirSync(dirname(file), { recursive: true });
-  const mode = lstatSync(file, { throwIfNoEntry: false })?.mode;
-  const draft = join(dirname(file), `.assay-${randomUUID()}.tmp`);
-  try {
-    writeFileSync(draft, content, { flag: 'wx', mode, flush: true });
-    if (mode !== undefined) chmodSync(draft, mode);
-    recheck();
-    renameSync(draft, file);
-  } finally {
-    rmSync(draft, { force: true });
-  }
 }
