@@ -106,7 +106,8 @@ export interface Tuned {
 }
 
 export function decisionLines({ adapter, decisions, peaks, policy, stopped }: Tuned, folder: string): string[] {
-  const caveat = 'This is a software adapter: its verdicts carry over to a GPU, and its winners do not.';
+  const caveat =
+    'This is a software adapter: a kernel that passes here can still fail on a GPU, and another may win there.';
   return [
     `Adapter: ${printable(adapter.name)}`,
     ...(peaks ? [`Peaks: ${formatRate(peaks.gflops)} GFLOP/s, ${formatRate(peaks.gbps)} GB/s`] : []),

@@ -86,7 +86,8 @@ export function resultLines(adapter: AdapterDetails, results: Result[], folder: 
     groups.set(heading, [...(groups.get(heading) ?? []), result]);
   }
   const verdicts = results.map(({ verdict }) => verdict);
-  const caveat = 'This is a software adapter: its verdicts carry over to a GPU, and its times do not.';
+  const caveat =
+    'This is a software adapter: a kernel that passes here can still fail on a GPU, and its time there will differ.';
   return [
     `Adapter: ${printable(adapter.name)}`,
     `Clock: ${CLOCKS[adapter.clock]}`,

@@ -4,7 +4,7 @@ import type { ClampMode } from '../base/layout.ts';
 import type { FileRef } from '../base/project.ts';
 import type { Expr } from './expr.ts';
 import type { LayoutClaim } from './layout.ts';
-import type { Step } from './steps.ts';
+import type { Mention, Step } from './steps.ts';
 
 export interface Kernel {
   name: string;
@@ -23,6 +23,50 @@ export interface Kernel {
   variants: Variant[];
   loopLimit: { rounds: number; span: Span } | null;
   lesson?: Lesson;
+  /** An item with a mistake is left out, and its errors are in `problems`. */
+  chosen?: { items: Chosen[]; problems: Diagnostic[] };
+}
+
+/** A variant, and some or all of its tune values. */
+export interface Configured {
+  variant: Mention;
+  config: (Mention & { value: number })[];
+}
+
+export interface ChosenCall extends Configured {
+  kernel: Mention;
+}
+
+/** An adopted candidate. */
+export interface Chosen extends Configured {
+  span: Span;
+  /** The names of the cases that it is for. */
+  cases: string[];
+  /** The keys that it is for, each with its dtypes joined by commas. */
+  keys: string[];
+  /** The calls of one kernel take its items in turn, and the last item serves the rest. */
+  calls: ChosenCall[];
+}
+
+export function casesOfSweep({ cases }: Kernel, sweep: string): Case[] {
+  return cases.filter(({ name }) => name.startsWith(`${sweep}[`));
+}
+
+/** The case of that name, or else the cases of the sweep of that name. No name is all of them. */
+export function casesNamed(kernel: Kernel, name: string | undefined): Case[] {
+  if (name === undefined) return kernel.cases;
+  const plain = kernel.cases.find((one) => one.name === name);
+  return plain ? [plain] : casesOfSweep(kernel, name);
+}
+
+/** Of the items that apply, the one for the fewest cases and keys, and of those the last. */
+export function chosenOn(
+  { chosen }: Kernel,
+  { name }: Pick<Case, 'name'>,
+  { dtypes }: Pick<Key, 'dtypes'>,
+): Chosen | undefined {
+  const applying = chosen?.items.filter(({ cases, keys }) => cases.includes(name) && keys.includes(String(dtypes)));
+  return applying?.sort((a, b) => b.cases.length - a.cases.length || b.keys.length - a.keys.length).at(-1);
 }
 
 /** A key of a lesson's `budget`. */

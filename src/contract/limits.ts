@@ -21,6 +21,8 @@ export const LIMITS = {
   /** Of a section: its inputs, its outputs, its dims, the dtypes of an input, the conditions of a `where`, each. */
   names: 64,
   /** Of a section, once its sweeps are expanded. */
+  /** Items of `chosen`. */
+  chosen: 1024,
   cases: 1000,
   variants: 100,
   /** Of a lesson. */

@@ -7,7 +7,7 @@ export interface AdapterDetails {
   architecture: string;
   device: string;
   description: string;
-  /** It runs shaders on the CPU: its verdicts carry over to a GPU, and its times do not. */
+  /** It runs shaders on the CPU: a kernel that passes on it can still fail on a GPU, and its times say nothing of one. */
   software: boolean;
   clock: ClockKind;
   features: string[];

@@ -58,7 +58,7 @@ export function readScratch(
   { config, scratch: name, ...subject }: ScratchRequest,
 ): Promise<Outcome<OutputView | null>> {
   return attemptAsync(async () => {
-    const heat = heatsOf(project, subject).find((one) => one.case.name === subject.case);
+    const [heat] = heatsOf(project, subject);
     const variant = heat?.variants[0];
     if (!heat || !variant?.scratch.some((one) => one.name === name)) return null;
     const workload = need(heat.workload);

@@ -3,7 +3,7 @@ import { distinct, type Diagnostic } from '../base/diagnostic.ts';
 import { attempt, need, type Outcome } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import { didYouMean, listed } from '../base/suggest.ts';
-import type { Case, Kernel, Key, Variant } from '../contract/kernel.ts';
+import { casesNamed, casesOfSweep, type Case, type Kernel, type Key, type Variant } from '../contract/kernel.ts';
 import { resolveProject } from '../contract/resolve.ts';
 import { callStepsOf, filesOf } from '../contract/steps.ts';
 import type { Config } from '../plan/plan.ts';
@@ -25,9 +25,8 @@ export interface Heat {
 const chosen = <T extends { name: string }>(all: T[], name: string | undefined): T[] =>
   all.filter((one) => name === undefined || one.name === name);
 
-/** A sweep's name stands for all its cases. */
-const casesOf = (kernel: Kernel, name: string | undefined): Case[] =>
-  kernel.cases.filter((one) => name === undefined || one.name === name || one.name.startsWith(`${name}[`));
+const casesOf = (kernel: Kernel, { case: name, sweep }: Selection): Case[] =>
+  sweep === undefined ? casesNamed(kernel, name) : casesOfSweep(kernel, sweep);
 
 /** A tune value that a variant does not have itself goes to the kernels that it calls. */
 export function forCallees({ tune }: Variant, set: Config): { config: Config } {
@@ -39,7 +38,7 @@ export function heatsOf(project: Project, selection: Selection): Heat[] {
   return chosen(resolveProject(project).kernels, selection.kernel).flatMap((kernel) => {
     const variants = chosen(kernel.variants, selection.variant);
     const keys = kernel.keys.filter(({ dtypes }) => !selection.dtypes || String(dtypes) === String(selection.dtypes));
-    return casesOf(kernel, selection.case).flatMap((one) =>
+    return casesOf(kernel, selection).flatMap((one) =>
       (variants.length > 0 ? keys : []).map((key): Heat => {
         const workload = attempt(() => workloadOf(kernel, one, key));
         return {
@@ -96,7 +95,7 @@ export function selectionProblem(project: Project, selection: Selection): string
   const running = owners.flatMap((kernel) => chosen(kernel.variants, selection.variant));
   const calls = running.some(({ steps }) => callStepsOf(steps).length > 0);
   const tunes = (calls ? all.flatMap(({ variants }) => variants) : running).flatMap(({ tune }) => tune);
-  const hasCase = owners.some((kernel) => casesOf(kernel, selection.case).length > 0);
+  const hasCase = owners.some((kernel) => casesOf(kernel, selection).length > 0);
   return [
     missing('kernel', selection.kernel, kernels.length > 0, all),
     missing(

@@ -13,7 +13,10 @@ export type { OutputView } from '../verify/compare.ts';
 export interface Selection {
   kernel?: string;
   variant?: string;
+  /** A case, or else a sweep. */
   case?: string;
+  /** A sweep, even where a case has its name. It takes the place of `case`. */
+  sweep?: string;
   /** One key of the kernel. */
   dtypes?: string[];
   /** Tune values to use in place of the contract's lists. */

@@ -121,8 +121,8 @@ export type TuneEvent =
   | { kind: 'decision'; decision: Decision };
 
 export interface TuneOptions {
-  /** A sweep's name as `case` stands for all its cases. `variant` narrows the candidates, and so changes the key. */
-  selection?: { kernel?: string; variant?: string; case?: string; dtypes?: string[] };
+  /** As a run's. `variant` narrows the candidates, and so changes the key. */
+  selection?: { kernel?: string; variant?: string; case?: string; sweep?: string; dtypes?: string[] };
   policy?: PolicyInput;
   /** Search even where the cache has a decision, and replace it. */
   fresh?: boolean;

@@ -38,7 +38,7 @@ type TuningTurn = Turn<TuningEvent[]>;
 
 function selectionFor({ project }: TuningTurn, { choice, wholeSweep }: TuneRequest): Selection {
   const selection = selectionOf(resolveProject(project).kernels.map(outlineOf), choice);
-  return { ...selection, case: (wholeSweep && sweepOf(selection.case)) || selection.case };
+  return { ...selection, sweep: wholeSweep ? sweepOf(selection.case) : undefined };
 }
 
 export async function measurePeaks({ engine, signal, stop, tell }: TuningTurn, fraction = 0): Promise<void> {

@@ -10,7 +10,8 @@ export const CLOCKS: Record<ClockKind, string> = {
   wall: 'the wall clock, over batches',
 };
 
-export const SOFTWARE = 'Kernels run on the CPU: verdicts carry over to a GPU, and times do not.';
+export const SOFTWARE =
+  'Kernels run on the CPU: one that passes here can still fail on a GPU, and its time there will differ.';
 
 /** A key as people say it: `F32` for F32, F32, F32. */
 export function keyName(dtypes: string[], keys: string[][]): string {

@@ -40,7 +40,7 @@ test('a table has the figures, the adapter, the clock and the software label', (
     | \`close\` | pass | 2.00 µs | ±5.0% | 1.50 |  | tie |
     | \`wrong\` | fail |  |  |  |  |  |
 
-    Run by Assay on \`SwiftShader\`. Medians by the wall clock, over batches, sampled briefly. **Software adapter.** Kernels run on the CPU: verdicts carry over to a GPU, and times do not.
+    Run by Assay on \`SwiftShader\`. Medians by the wall clock, over batches, sampled briefly. **Software adapter.** Kernels run on the CPU: one that passes here can still fail on a GPU, and its time there will differ.
     "
   `);
 });

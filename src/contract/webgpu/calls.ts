@@ -6,6 +6,7 @@ import type { Kernel, Variant } from '../kernel.ts';
 import { LIMITS } from '../limits.ts';
 import type { Resolved } from '../section.ts';
 import { callStepsOf, type CallStep, type Mention } from '../steps.ts';
+import { callProblems } from './chosen.ts';
 import { withRevisions } from './link.ts';
 
 const SHOWN = 20;
@@ -38,6 +39,23 @@ function withoutCases(resolved: Resolved): Resolved {
     ...resolved,
     runnable: { ...runnable, kernel: { ...runnable.kernel, cases } },
     diagnostics: resolved.diagnostics.filter((one) => !only.problems.includes(one)),
+  };
+}
+
+/** Reports what `chosen` asks of the called kernels and they do not have. */
+function withChosenCalls(resolved: Resolved, kernels: Map<string, Kernel>): Resolved {
+  const runnable = resolved.runnable!;
+  const { chosen } = runnable.kernel;
+  if (!chosen) return resolved;
+  const found = chosen.items.map(({ calls }) => calls.flatMap((call) => callProblems(call, kernels)));
+  const sound = {
+    items: chosen.items.filter((_, i) => found[i]!.length === 0),
+    problems: [...chosen.problems, ...found.flat()],
+  };
+  return {
+    ...resolved,
+    runnable: { ...runnable, kernel: { ...runnable.kernel, chosen: sound } },
+    diagnostics: [...resolved.diagnostics, ...found.flat()],
   };
 }
 
@@ -89,6 +107,6 @@ export function callLinker(project: Resolved[]): (resolved: Resolved) => Resolve
       const revision = called ? digest(variant.revision + called).slice(0, 16) : variant.revision;
       return { ...variant, revision, problems: [...variant.problems, ...problems] };
     });
-    return withRevisions({ ...resolved, diagnostics }, joined);
+    return withChosenCalls(withRevisions({ ...resolved, diagnostics }, joined), kernels);
   };
 }

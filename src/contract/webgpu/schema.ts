@@ -123,6 +123,24 @@ export const LESSON = z.object({
   ),
 });
 
+const CANDIDATE = {
+  variant: name('The variant. Required.'),
+  config: key(
+    byName(z.union([z.number(), z.boolean()])),
+    'Its tune values. One that is left out takes its first eligible value.',
+  ),
+};
+
+export const CHOSEN = z.object({
+  case: text('A case, or a sweep. Default: every case.'),
+  dtypes: key(z.array(word(FKC_DTYPES)).min(1), "A dtype key, or the first input's dtype. Default: every key."),
+  ...CANDIDATE,
+  calls: key(
+    z.array(z.object({ kernel: name('A kernel that the variant calls. Required.'), ...CANDIDATE })),
+    'What its steps run of the kernels that they call.',
+  ),
+});
+
 export const WEBGPU_SECTION = SECTION.extend({
   accept: accept(INPUT.extend(OPERAND), OP_PARAMS.extend({ fields: key(byName(PARAM), 'Each parameter, by name.') })),
   return: returns(OUTPUT.extend(OPERAND)),
@@ -131,6 +149,10 @@ export const WEBGPU_SECTION = SECTION.extend({
   loop_limit: key(z.int().min(1).max(0xffffffff), 'The rounds that one thread may loop before it is stopped.'),
   cases: key(z.array(CASE), 'The workloads to run.'),
   variants: key(z.array(VARIANT), 'The implementations. The first that is right is the baseline.'),
+  chosen: key(
+    z.array(CHOSEN),
+    'Adopted winners: runs use their tune values, and an export takes them without a search.',
+  ),
   lesson: key(LESSON, 'Makes the project a lesson, whose text is the prose of this file.'),
   ...IMPLEMENTATION,
 });

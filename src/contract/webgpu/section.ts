@@ -14,6 +14,7 @@ import type { Lowered } from '../section.ts';
 import { validate } from '../validate.ts';
 import { WEBGPU } from '../vocabulary.ts';
 import { readCases } from './cases.ts';
+import { readChosen } from './chosen.ts';
 import { readLesson } from './lesson.ts';
 import { fingerprints } from './link.ts';
 import { checkNames, DIM, readExprs, scopeOf } from './names.ts';
@@ -28,7 +29,7 @@ export interface Runnable {
   fingerprints: string[];
 }
 
-const READ_APART = new Set(['cases', 'variants', 'lesson', ...IMPLEMENTATION_KEYS]);
+const READ_APART = new Set(['cases', 'variants', 'chosen', 'lesson', ...IMPLEMENTATION_KEYS]);
 
 /** `sound` tells whether no error has been reported so far. */
 export function resolveWebGpu(root: Field, provider: Provider, sound: () => boolean): Lowered {
@@ -94,6 +95,7 @@ export function resolveWebGpu(root: Field, provider: Provider, sound: () => bool
     variants: variants.map(({ variant }) => variant),
     loopLimit: section.loop_limit ? { rounds: section.loop_limit, span: root.at('loop_limit').span } : null,
   };
+  if (root.at('chosen').node) kernel.chosen = readChosen(root.at('chosen'), kernel);
   if (root.at('lesson').node) kernel.lesson = readLesson(root.at('lesson'), kernel.variants, scope);
   const records = variants.flatMap(({ variant, written }) => {
     if (!written) return [];

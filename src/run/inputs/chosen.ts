@@ -20,9 +20,7 @@ export interface CaseEdit {
 }
 
 export function chosenIn(project: Project, selection: Selection): Chosen {
-  const heats = heatsOf(project, selection);
-  // A sweep may have the name of a case, and come before it.
-  const heat = heats.find((one) => one.case.name === selection.case) ?? heats[0];
+  const [heat] = heatsOf(project, selection);
   if (!heat) refuse('binding', 'The project has no kernel that can run.', startOf(''));
   return { project, kernel: heat.kernel, case: heat.case, key: heat.key };
 }
