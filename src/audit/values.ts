@@ -14,7 +14,10 @@ const nearestZero = ({ least, most }: Domain): number => Math.min(Math.max(0, le
 function half({ dtype, least, most, bounds: [lo, hi] }: Domain, sign: 1 | -1): WrittenInput {
   const middle = DTYPES[dtype].float ? lo / 2 + hi / 2 : Math.ceil(lo / 2 + hi / 2);
   const cut = least < 0 && most > 0 ? 0 : middle;
-  return least === most ? { constant: least } : { uniform: sign < 0 ? [lo, cut] : [cut, hi] };
+  const [from, to] = sign < 0 ? [lo, cut] : [cut, hi];
+  if (least === most) return { constant: least };
+  // A contract refuses `uniform: [0, 1]` on integers, and this case may be saved into one.
+  return !DTYPES[dtype].float && from > -1 && to <= 1 ? { constant: 0 } : { uniform: [from, to] };
 }
 
 export const PATTERNS = {

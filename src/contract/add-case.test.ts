@@ -15,7 +15,7 @@ const FORMS = [
   ['cases:\n- dims:\n    len: 1\n\nloop_limit: 9\n', `cases:\n- dims:\n    len: 1\n- ${ITEM}\n\nloop_limit: 9\n`],
   ['cases: [{ dims: { len: 1 } }, ] # one\n', `cases: [{ dims: { len: 1 } }, ${ITEM}, ] # one\n`],
   ['cases: []\n', `cases: [${ITEM}]\n`],
-  ['cases:\n', `cases: [${ITEM}]\n`],
+  ['cases: null\n', `cases: [${ITEM}]\n`],
   ['cases: ~ # none\n', `cases: [${ITEM}] # none\n`],
   ['notes: >\n  Some\n  words\n', `notes: >\n  Some\n  words\ncases:\n  - ${ITEM}\n`],
   ['', `cases:\n  - ${ITEM}\n`],

@@ -48,8 +48,7 @@ function editFor(text: string, root: YAMLMap.Parsed, items: string[]): Edit {
     return last ? insert(endOf(text, last), `, ${item}`) : insert(list.range[0] + 1, item);
   }
   if (pair) {
-    const start = text.indexOf(':', pair.key.range[1]) + 1;
-    return [start, list && list.range[0] < list.range[1] ? list.range[1] : start, ` [${item}]`];
+    return [text.indexOf(':', pair.key.range[1]) + 1, list!.range[1], ` [${item}]`];
   }
   if (root.flow) return insert(root.range[0] + 1, ` cases: [${item}],`);
   const indent = indentAt(text, root.range[0]);

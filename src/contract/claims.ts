@@ -79,7 +79,8 @@ export function isPlaceholder({ notes, ...claims }: NonNullable<Claims['precisio
 /** `holder` is the section or the variant. The code is the one that Fuel gives. */
 export function checkDeterminism({ determinism, precision }: Claims, holder: Field, dialect: Dialect): void {
   const at = holder.at('determinism');
-  at.oneOf(DETERMINISMS, 'UnknownValue', 'warn');
+  // Check tests this claim of a WebGpu section, and would pass over a misspelt one.
+  at.oneOf(DETERMINISMS, 'UnknownValue', dialect === 'assay' ? 'error' : 'warn');
   if (determinism !== 'nondeterministic') return;
   if (precision?.bit_stable_on_same_hardware)
     at.error('QuantIncoherent', 'A `nondeterministic` kernel cannot claim `bit_stable_on_same_hardware`.');

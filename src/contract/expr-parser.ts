@@ -51,6 +51,12 @@ const HINTS = new Map([
   ['or', 'Write `||`.'],
 ]);
 
+export function commaMessage(number: string): string {
+  const advice =
+    'Write digits with no separator and a fraction with a point, as in `1024` and `1.5`; a list goes in [ ].';
+  return `\`${number}\` is a number with a comma in it. ${advice}`;
+}
+
 function tokenize(text: string, dialect: Dialect): Token[] {
   const tokens: Token[] = [];
   for (const match of text.matchAll(TOKENS[dialect])) {
@@ -67,6 +73,11 @@ export function parseTerm(text: string, dialect: Dialect, code: string, locate: 
   const whole = { start: 0, end: text.length };
   if (text.length > LIMITS.expressionLength)
     fail(`An expression may have at most ${LIMITS.expressionLength} characters.`, whole);
+
+  // Among a call's arguments, `1,024` would be read as 1 and 24.
+  const comma = text.includes('(') ? /(?<![\w.])\d+(,\d+)*?,0\d+/ : /(?<![\w.])\d+(,\d+)+/;
+  const cut = dialect === 'assay' && comma.exec(text);
+  if (cut) fail(commaMessage(cut[0]), { start: cut.index, end: cut.index + cut[0].length });
 
   const tokens = tokenize(text, dialect);
   let position = 0;

@@ -1,5 +1,6 @@
 // From the inputs' lists of dtypes to the section's keys. Inputs that vary do so together: there is no cross product.
 import { listed } from '../base/suggest.ts';
+import type { Dialect } from './expr-parser.ts';
 import type { Field } from './field.ts';
 import { parseRule } from './rule.ts';
 import type { WrittenInput, WrittenOutput, WrittenSection } from './schema.ts';
@@ -33,7 +34,7 @@ export function outputsOf<Output>(
   );
 }
 
-export function fanOut(section: WrittenSection, root: Field): Pass[] {
+export function fanOut(section: WrittenSection, root: Field, dialect: Dialect): Pass[] {
   const inputs = section.accept?.inputs ?? [];
   const lists = inputs.map((input) =>
     input.dtypes?.length ? input.dtypes : (DTYPE_CLASSES.get(input.dtype_class ?? '') ?? []),
@@ -60,7 +61,7 @@ export function fanOut(section: WrittenSection, root: Field): Pass[] {
   // A bundle is one buffer to Fuel, so only its first slot is in the key.
   const plain = section.return?.outputs?.length ?? 0;
   const origins = outputsOf(section.return, root).map(([output, at], i) => {
-    const origin = originOf(output, at.at('dtype_rule'), inputs, i <= plain);
+    const origin = originOf(output, at.at('dtype_rule'), inputs, i <= plain, dialect);
     if (i === plain && typeof origin === 'string') checkDtype(origin, at.at('dtype_rule'), 'BadScalarType');
     return origin;
   });
@@ -81,7 +82,7 @@ export function fanOut(section: WrittenSection, root: Field): Pass[] {
   });
 }
 
-function originOf(output: WrittenOutput, at: Field, inputs: WrittenInput[], inKey: boolean): Origin {
+function originOf(output: WrittenOutput, at: Field, inputs: WrittenInput[], inKey: boolean, dialect: Dialect): Origin {
   const { name, args } = parseRule(output.dtype_rule ?? '');
   if (name === 'fixed' && args.length > 0) return args.join();
   if (name !== 'passthrough' || args.length === 0) return undefined;
@@ -89,13 +90,9 @@ function originOf(output: WrittenOutput, at: Field, inputs: WrittenInput[], inKe
   const index = inputs.findIndex((input) => input.name === role);
   if (index < 0) {
     const names = inputs.flatMap((input) => input.name ?? []);
-    at.unknown(
-      'UnknownOperand',
-      `No input is called \`${role}\`, so the first input's dtype is used.`,
-      role,
-      names,
-      'warn',
-    );
+    const sentence = `No input is called \`${role}\``;
+    if (dialect === 'assay') at.unknown('UnknownOperand', `${sentence}.`, role, names);
+    else at.unknown('UnknownOperand', `${sentence}, so the first input's dtype is used.`, role, names, 'warn');
   } else if (inKey && inputs[index]!.optional)
     at.error(
       'PassthroughNamesOptionalOperand',

@@ -2,6 +2,7 @@ import { isMap, isScalar, isSeq, type LineCounter, type Pair, type ParsedNode, t
 import { error, warning, type Diagnostic, type Fix, type Span } from '../base/diagnostic.ts';
 import { attempt, refuse } from '../base/outcome.ts';
 import { didYouMean, listed, respelling } from '../base/suggest.ts';
+import type { Dialect } from './expr-parser.ts';
 import { LIMITS } from './limits.ts';
 
 /** A block of YAML and its place in its file. */
@@ -30,13 +31,13 @@ export class Field {
 
   constructor(
     private readonly source: Source,
-    node: ParsedNode | null | undefined,
+    private readonly written: ParsedNode | null | undefined,
     private readonly sink: Diagnostic[],
     private readonly parent?: Field,
     private readonly step?: string | number,
     private readonly key?: ParsedNode,
   ) {
-    this.node = !node || (isScalar(node) && node.value === null) ? undefined : node;
+    this.node = !written || (isScalar(written) && written.value === null) ? undefined : written;
   }
 
   at(...path: (string | number)[]): Field {
@@ -60,22 +61,39 @@ export class Field {
     return this.node ? [this] : [];
   }
 
-  /** A mapping's keys and values, those without a value too. */
-  entries(): [string, Field][] {
+  /** A mapping's keys and values, those without a value too. To Assay, a key that starts with `x-` is not there. */
+  entries(dialect: Dialect = 'assay'): [string, Field][] {
     const pairs: Pair<ParsedNode, ParsedNode | null>[] = isMap(this.node) ? this.node.items : [];
-    return pairs.map(({ key, value }) => {
+    return pairs.flatMap(({ key, value }): [string, Field][] => {
       const name = (key as Scalar).source!;
-      return [name, new Field(this.source, value, this.sink, this, name, key)];
+      if (dialect === 'assay' && name.startsWith('x-')) return [];
+      return [[name, new Field(this.source, value, this.sink, this, name, key)]];
     });
   }
 
   /** The same place, with its problems going to another list. */
   into(sink: Diagnostic[]): Field {
-    return new Field(this.source, this.node, sink, this.parent, this.step, this.key);
+    return new Field(this.source, this.written, sink, this.parent, this.step, this.key);
   }
 
   get isList(): boolean {
     return isSeq(this.node);
+  }
+
+  /** A key with nothing after it, not even `~` or `null`. */
+  get isBlank(): boolean {
+    return this.key !== undefined && !this.node && !(this.written as Scalar | null)?.source;
+  }
+
+  /** The number that this key or item is the rest of, where YAML has cut one at a comma: `1,024` for its `024`. */
+  get cutNumber(): { text: string; span: Span } | undefined {
+    const { text } = this.source;
+    const start = (this.key ?? this.node)?.range[0] ?? 0;
+    if (text[start - 1] !== ',') return undefined;
+    const head = /\d[\d.,]*(?<=\d,)$/.exec(text.slice(Math.max(0, start - 40), start));
+    const tail = /^\d+(,\d+)*(\.\d+)?(e[-+]?\d+)?/i.exec(text.slice(start, start + 40));
+    if (!head || !tail) return undefined;
+    return { text: head[0] + tail[0], span: spanIn(this.source, start - head[0].length, start + tail[0].length) };
   }
 
   /** A scalar as YAML reads it. */

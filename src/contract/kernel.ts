@@ -138,6 +138,8 @@ export interface Case {
   name: string;
   span: Span;
   dims: Map<string, number>;
+  /** The dims that no shape has, where the case is written. Something else must use each. */
+  extraDims?: Mention[];
   /** A value of the right kind for each param; a bool is 0 or 1. */
   params: Map<string, number>;
   inputs: Map<string, Data>;

@@ -23,6 +23,8 @@ export interface Outline {
   diagnostics: Diagnostic[];
 }
 
+const NEAR_FENCE = /^(`{3,}|~{3,})\s*fkc(\s[^`]*)?$/i;
+
 export function linesOf(text: string): string[] {
   return text.replace(/^\uFEFF/, '').split(/\r\n?|\n/);
 }
@@ -60,9 +62,28 @@ export function outline(file: string, text: string): Outline {
     } else malformed('The front matter is never closed: end it with a line of `---`.', at);
   }
 
+  // The other fence that is open, and since the last fence or heading, where `kernel:` and `accept:` were seen.
+  let fence: number | undefined;
+  const keys = new Map<string, number>();
+  const noteLostSection = (index: number): void => {
+    const trimmed = lines[index]!.trim();
+    const isFence = /^(`{3,}|~~~)[^`]*$/.test(trimmed);
+    if (isFence) fence = trimmed === '```fkc' || (fence !== undefined && !/\w/.test(trimmed)) ? undefined : index;
+    if (isFence || (fence === undefined && trimmed.startsWith('## '))) keys.clear();
+    const key = /^[\s>]*["']?(kernel|accept)["']?:/.exec(lines[index]!)?.[1];
+    if (!key || keys.set(key, index).size < 2) return;
+    const opening = fence === undefined ? '' : lines[fence]!.trim();
+    const span = spanOf(fence ?? keys.get('kernel')!);
+    const message = 'This looks like a section, but it is not read. Put it between a line of ```fkc and a line of ```.';
+    const fix = /^```(?!`)/.test(opening) ? replacement(span, '```fkc') : undefined;
+    if (!NEAR_FENCE.test(opening)) found.diagnostics.push(warning('MissingFkcBlock', message, span, fix));
+    keys.clear();
+  };
+
   for (; at < lines.length; at++) {
     const line = lines[at]!;
     const trimmed = line.trim();
+    noteLostSection(at);
     if (line.startsWith('## ')) found.headings.push(spanOf(at));
     else if (trimmed === '```fkc') {
       // Stopping at any fence keeps an unclosed block from swallowing the next one.
@@ -70,7 +91,7 @@ export function outline(file: string, text: string): Outline {
       const closed = lines[end]?.trim() === '```';
       found.blocks.push({ ...fenced(at, end), closed, heading: found.headings.at(-1) ?? null });
       at = closed ? end : end - 1;
-    } else if (/^(`{3,}|~{3,})\s*fkc(\s[^`]*)?$/i.test(trimmed)) {
+    } else if (NEAR_FENCE.test(trimmed)) {
       const message = 'This block is not read: its opening line must be exactly ```fkc.';
       found.diagnostics.push(
         error(

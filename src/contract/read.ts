@@ -3,9 +3,9 @@
 import { isMap, isScalar } from 'yaml';
 import { z } from 'zod';
 import { isError, replacement, type Diagnostic, type Fix } from '../base/diagnostic.ts';
-import { didYouMean, respelling } from '../base/suggest.ts';
-import type { Dialect } from './expr-parser.ts';
+import { commaMessage, type Dialect } from './expr-parser.ts';
 import type { Field } from './field.ts';
+import { writtenEntries } from './keys.ts';
 import { booleanMeant, flowItem, quoting } from './quoting.ts';
 
 const EXPECTED = new Map([
@@ -19,8 +19,8 @@ const EXPECTED = new Map([
 ]);
 
 /**
- * What is written at `field`, or undefined once its problems are reported. Keys of it that are not `wanted` are left
- * for another call, so that their problems can go elsewhere.
+ * What is written at `field`, or undefined once its problems are reported. The values of keys that are not `wanted`
+ * are left for another call, so that their problems can go elsewhere.
  */
 export function read<Schema extends z.ZodType>(
   field: Field,
@@ -79,48 +79,29 @@ function convert(field: Field, schema: z.core.$ZodType, dialect: Dialect, wanted
   if (def.type === 'string' && isScalar(node)) return dialect === 'assay' ? unsplit(field) : node.source;
   if (def.type === 'array') {
     const lone = dialect === 'assay' && isScalar(node) && def.element._zod.def.type !== 'object';
+    if (field.isList && dialect === 'assay') field.items().forEach(checkItem);
     if (lone || field.isList) return field.items().map((item) => convert(item, def.element, dialect));
   }
   if (def.type === 'map' && isMap(node))
-    return new Map(written(field).map(([key, value]) => [key, convert(value, def.valueType, dialect)]));
+    return new Map(
+      writtenEntries(field, null, dialect).map(([key, value]) => [key, convert(value, def.valueType, dialect)]),
+    );
   if (def.type === 'object' && isMap(node)) {
     const object: Record<string, unknown> = {};
-    for (const [key, value] of written(field, wanted)) {
-      if (Object.hasOwn(def.shape, key)) object[key] = convert(value, def.shape[key]!, dialect);
-      else unknownKey(key, value, Object.keys(def.shape), dialect);
-    }
+    for (const [key, value] of writtenEntries(field, Object.keys(def.shape), dialect))
+      if (wanted?.(key) ?? true) object[key] = convert(value, def.shape[key]!, dialect);
     return object;
   }
+  if (dialect === 'assay' && /^[-+]?\d[\d.]*,\d[\d.,]*(e[-+]?\d+)?$/i.test(field.text ?? ''))
+    field.error('Yaml', commaMessage(field.text!));
   // A collection where none belongs: null fails every schema.
   return isScalar(node) ? node.value : null;
 }
 
-function written(field: Field, wanted?: (key: string) => boolean): [string, Field][] {
-  return field.entries().filter(([key, value]) => {
-    if (wanted && !wanted(key)) return false;
-    if (!value.node && /^[\p{XIDC}]+[:=]/u.test(key)) {
-      const meant = key.replace(/[:=]/, ': ');
-      value.error(
-        'Yaml',
-        `YAML reads \`${key}\` as one word. Write \`${meant}\`.`,
-        value.keySpan,
-        replacement(value.keySpan, meant),
-      );
-    }
-    return value.node !== undefined;
-  });
-}
-
-/** Fuel's files are full of keys of their own, so there only a likely slip is worth a warning. */
-function unknownKey(key: string, field: Field, known: string[], dialect: Dialect): void {
-  const suggestion = didYouMean(key, known);
-  if (suggestion || dialect === 'assay')
-    field.warn(
-      'UnknownKey',
-      `The key \`${key}\` means nothing here, and is ignored.${suggestion}`,
-      field.keySpan,
-      respelling(key, known, field.keySpan),
-    );
+/** Reports an item such as the `024` of `[1,024]`. With no zero in front, as in `[128,256]`, it is a number of its own. */
+export function checkItem(item: Field): void {
+  const cut = /^0\d/.test(item.text ?? '') && item.cutNumber;
+  if (cut) item.error('Yaml', commaMessage(cut.text), cut.span);
 }
 
 /** The text of a scalar, unless it is the first piece of a call that YAML has cut at a comma. */

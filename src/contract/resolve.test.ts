@@ -8,7 +8,7 @@ import { cpu, FILES, FRONT, inputs, outputs, report, resolve, webGpu, X } from '
 const outcomes = (text) => resolve(text).sections.map(({ outcome }) => outcome);
 
 describe('files as people save them', () => {
-  const text = FRONT + cpu() + webGpu({ backend: 'webgpu', blurb: '写し 😀', oops: '1' });
+  const text = FRONT + cpu() + webGpu({ backend: 'webgpu', blurb: '写し 😀', cost: '{ flops: oops }' });
 
   test.each([
     ['CRLF', text.replaceAll('\n', '\r\n')],
@@ -168,13 +168,15 @@ describe("a stranger's text", () => {
   test("JavaScript's own names are only names", () => {
     const text = webGpu({
       kernel: '__proto__',
-      ['__proto__']: '{ registrable: false }',
       accept: inputs('name: x, dtypes: [F32], shape: [constructor]'),
       cases: '[{ dims: { constructor: 2 } }]',
       variants: '[{ variant: __proto__, entry_point: a.wgsl, bind: { __proto__: x }, tune: { toString: [1] } }]',
     });
     const [{ cases, variants }] = resolve(text).kernels;
-    expect(report(text)).toEqual([expect.stringContaining('warning UnknownKey «__proto__»')]);
+    expect(report(text)).toEqual([]);
+    expect(report(webGpu({ ['__proto__']: '{ registrable: false }' }))).toEqual([
+      expect.stringMatching(/^UnknownKey «__proto__»/),
+    ]);
     expect(cases[0].dims.get('constructor')).toBe(2);
     expect([...variants[0].steps[0].bind.keys()]).toEqual(['__proto__']);
     expect(report(text.replace('toString', '__proto__')).join()).toContain('cannot be the name of a tune value');

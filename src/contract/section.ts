@@ -94,7 +94,7 @@ function resolveFkc(root: Field, backend: string, { provider }: FrontMatter, sou
   const cost = readCost(section.cost, root.at('cost'), 'fkc');
   if (section.registrable === false) return sound() ? 'describe-only' : undefined;
   checkRegistrable(section, root, 'fkc');
-  const passes = fanOut(section, root);
+  const passes = fanOut(section, root, 'fkc');
   if (!sound()) return undefined;
   const records = recordsOf(section, passes, {
     backend,

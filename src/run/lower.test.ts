@@ -33,6 +33,18 @@ it('generates what is used and not declared, and nothing else', () => {
   `);
 });
 
+it.each([
+  ['enable f16;', 'quantizeToF16(x[0])', []],
+  ['enable f16, subgroups;', 'x[0]', ['enable subgroups;']],
+  ['enable f16;', 'f32(1h)', ['enable f16;']],
+  ['enable f16; struct S { v: vec2h }', 'f32(S().v.x)', ['enable f16;']],
+  ['enable f16; alias H = array<f16, 2>;', 'f32(H()[0])', ['enable f16;']],
+  ['enable f16; @compute @workgroup_size(1) fn other() { _ = 1h; }', 'x[0]', []],
+])('keeps `enable f16` only where f16 is used: %s %s', (head, value, expected) => {
+  const wgsl = `${head}\n${main(`out[0] = ${value};`)}`;
+  expect(lowered({ wgsl, variant: { entry_point: 'k.wgsl::main' } }).match(/^enable.*/gm) ?? []).toEqual(expected);
+});
+
 it('keeps the numbers of plain WGSL, sets its overrides, and drops other entry points', () => {
   const wgsl = `override LEN: u32; override spare = 3;
     @group(1) @binding(4) var<storage, read_write> dst: array<f32>;

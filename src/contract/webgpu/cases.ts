@@ -11,7 +11,7 @@ import { apart } from './parts.ts';
 import { CASE } from './schema.ts';
 
 /** A case as written, before its sweep is expanded. */
-interface Sweep extends Pick<Case, 'params' | 'inputs' | 'placements' | 'outputs' | 'seed'> {
+interface Sweep extends Pick<Case, 'extraDims' | 'params' | 'inputs' | 'placements' | 'outputs' | 'seed'> {
   dims: Map<string, number[]>;
 }
 
@@ -86,13 +86,12 @@ function readSweep(at: Field, signature: Signature, room: number): Sweep {
   }
 
   const names = new Map(signature.names);
-  for (const dim of dims.keys()) {
-    if (signature.dims.includes(dim)) continue;
-    const field = at.at('dims', dim);
-    declare(names, dim, DIM, field, field.keySpan);
-    if (names.get(dim) === DIM)
-      field.unknown('UnknownKey', `No shape has a dim \`${dim}\`.`, dim, signature.dims, 'warn', field.keySpan);
-  }
+  const extraDims = [...dims.keys()].flatMap((name) => {
+    if (signature.dims.includes(name)) return [];
+    const field = at.at('dims', name);
+    declare(names, name, DIM, field, field.keySpan);
+    return names.get(name) === DIM ? { name, span: field.keySpan } : [];
+  });
   const missing = signature.dims.filter((dim) => !dims.has(dim));
   if (missing.length > 0)
     at.at('dims').error('binding', `This case needs a value under \`dims\` for ${listed(missing)}.`);
@@ -107,10 +106,13 @@ function readSweep(at: Field, signature: Signature, room: number): Sweep {
   });
   return {
     dims,
+    extraDims,
     seed,
     placements: new Map(placements),
     params: readEach(at.at('params'), signature.params, 'param', readParam),
-    inputs: readEach(at.at('inputs'), signature.inputs, 'input', (field) => readInput(field, scope)),
+    inputs: readEach(at.at('inputs'), signature.inputs, 'input', (field, { name }) =>
+      readInput(field, scope, signature.dtypes.get(name)!),
+    ),
     outputs: readEach(at.at('outputs'), signature.outputs, 'output', readOutput),
   };
 }

@@ -1,7 +1,11 @@
 // What a case says an operand holds.
+import { replacement } from '../../base/diagnostic.ts';
+import { attempt } from '../../base/outcome.ts';
 import { listed } from '../../base/suggest.ts';
+import { evaluate, type Expr } from '../expr.ts';
 import type { Field } from '../field.ts';
 import type { Data, GivenData, Placement } from '../kernel.ts';
+import { checkItem } from '../read.ts';
 import { readExprs } from './names.ts';
 import { fileRef } from './parts.ts';
 
@@ -28,8 +32,21 @@ function sourceOf<Kind extends string>(field: Field, kinds: readonly Kind[]): Ki
   return written[0];
 }
 
+/** A range leaves out its upper end, so for integers `[0, 1]` is all zeros, on which most wrong kernels pass. */
+export function checkIntegerRange(at: Field, range: [Expr, Expr], dtypes: string[]): void {
+  const dtype = dtypes.find((one) => /^[IU]\d/.test(one));
+  // An end that has a name in it varies with the case.
+  const ends = attempt(() => range.map((end) => evaluate(end, new Map())));
+  if (!dtype || !ends.ok) return;
+  const [lo, hi] = ends.value as [number, number];
+  if (!(lo > -1 && lo <= 0 && hi > 0 && hi <= 1)) return;
+  const holds = `The upper end is left out, so in ${dtype} \`[${range[0].text}, ${range[1].text}]\` holds only 0.`;
+  const advice = "Write `[0, 2]` for 0 and 1, or give a case's input `constant: 0` for zeros.";
+  at.error('binding', `${holds} ${advice}`, at.span, lo === 0 ? replacement(range[1].span, '2') : undefined);
+}
+
 /** Undefined leaves the input its default data. */
-export function readInput(field: Field, scope: Set<string>): Data | undefined {
+export function readInput(field: Field, scope: Set<string>, dtypes: string[]): Data | undefined {
   const kind = sourceOf(field, SOURCES);
   if (kind === undefined) return undefined;
   const at = field.at(kind);
@@ -39,6 +56,7 @@ export function readInput(field: Field, scope: Set<string>): Data | undefined {
   if (kind === 'constant') return first && { kind, value: first, span };
   if (kind === 'iota') return first && { kind, start: first, span };
   if (!first || !second) return undefined;
+  if (kind === 'uniform') checkIntegerRange(at, [first, second], dtypes);
   return kind === 'uniform' ? { kind, lo: first, hi: second, span } : { kind, mean: first, sd: second, span };
 }
 
@@ -72,6 +90,7 @@ function readGiven(kind: GivenData['kind'], at: Field): GivenData | undefined {
   const values: number[] = [];
   const collect = (field: Field): boolean => {
     if (field.isList) return field.items().every(collect);
+    if (field !== at) checkItem(field);
     const value = numberAt(field);
     if (value === undefined) field.error('binding', '`values` must hold numbers only.');
     else values.push(value);

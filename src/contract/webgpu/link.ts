@@ -10,6 +10,7 @@ import { linesOf } from '../markdown.ts';
 import type { Provider } from '../schema.ts';
 import type { Resolved } from '../section.ts';
 import { filesOf } from '../steps.ts';
+import { extraDimChecker } from './extra-dims.ts';
 import { relativePath, splitEntry } from './parts.ts';
 import type { WrittenKernel } from './schema.ts';
 import type { ReadVariant } from './variants.ts';
@@ -35,12 +36,18 @@ export function linker(project: Project): (resolved: Resolved) => Resolved {
   const digests = new Map<string, string>();
   const contracts = new Map<string, string[]>();
 
+  const checkExtraDims = extraDimChecker(project);
+
+  function linesIn(contract: string): string[] {
+    if (!contracts.has(contract)) contracts.set(contract, linesOf(project.get(contract) as string));
+    return contracts.get(contract)!;
+  }
+
   /** Offers the file that was likely meant, and keeps any `::function` after it. */
   function withFix({ path, span }: FileRef, problem: Diagnostic): Diagnostic {
     const meant = nearest(path, project.keys());
     if (!meant || meant === path || kindOf(meant) !== kindOf(path)) return problem;
-    if (!contracts.has(span.file)) contracts.set(span.file, linesOf(project.get(span.file) as string));
-    const [written] = splitEntry(contracts.get(span.file)![span.line - 1]!.slice(span.column - 1, span.endColumn - 1));
+    const [written] = splitEntry(linesIn(span.file)[span.line - 1]!.slice(span.column - 1, span.endColumn - 1));
     if (!kindOf(written)) return problem;
     return {
       ...problem,
@@ -91,7 +98,13 @@ export function linker(project: Project): (resolved: Resolved) => Resolved {
     const revised = kernel.variants.map((variant) => {
       return { ...variant, revision: digest(own.get(variant.name)! + judge).slice(0, 16) };
     });
-    return withRevisions({ ...resolved, diagnostics }, revised);
+    const { file, line, endLine } = resolved.section;
+    const code = [...kernel.variants.flatMap(filesOf), ...(reference?.kind === 'file' ? [reference.file] : [])];
+    return checkExtraDims(
+      withRevisions({ ...resolved, diagnostics }, revised),
+      code.map(({ path }) => path),
+      () => linesIn(file).slice(line, endLine).join('\n'),
+    );
   };
 }
 
@@ -99,6 +112,6 @@ export function linker(project: Project): (resolved: Resolved) => Resolved {
 export function withRevisions({ section, runnable, diagnostics }: Resolved, variants: Variant[]): Resolved {
   const revisions = new Map(variants.map(({ name, revision }) => [name, revision]));
   const records = section.records.map((record) => ({ ...record, revision: revisions.get(record.variant!)! }));
-  const { kernel, fingerprints } = runnable!;
-  return { section: { ...section, records }, runnable: { kernel: { ...kernel, variants }, fingerprints }, diagnostics };
+  const kernel = { ...runnable!.kernel, variants };
+  return { section: { ...section, records }, runnable: { ...runnable!, kernel }, diagnostics };
 }

@@ -9,6 +9,7 @@ import { parseRule } from '../rule.ts';
 import { checkDtype } from '../validate.ts';
 import { DTYPE_RULES, PARAM_KINDS } from '../vocabulary.ts';
 import { readClamp } from './clamp.ts';
+import { checkIntegerRange } from './data.ts';
 import { checkNames, declare, DIM, INPUT, OUTPUT, PARAM, readExprs, scopeOf, type Names } from './names.ts';
 import type { WrittenKernel } from './schema.ts';
 
@@ -18,6 +19,8 @@ export interface Signature {
   params: Param[];
   /** The names in the shapes, to which each case gives values. */
   dims: string[];
+  /** By input, every dtype that it takes. */
+  dtypes: Map<string, string[]>;
   names: Names;
 }
 
@@ -25,9 +28,12 @@ const SHAPE_RULES = ['same_as', 'broadcast', 'matmul'] as const;
 
 export function readSignature(section: WrittenKernel, root: Field, passes: Pass[]): Signature {
   const names: Names = new Map();
+  const dtypes: Signature['dtypes'] = new Map();
   const inputs = (section.accept?.inputs ?? []).map(({ optional = false, layout }, i): Input => {
     const at = root.at('accept', 'inputs', i);
-    const operand = readOperand(at, INPUT, names);
+    const taken = passes.flatMap((pass) => pass.inputs[i] ?? []);
+    const operand = readOperand(at, INPUT, names, taken);
+    dtypes.set(operand.name, taken);
     if (!operand.shape)
       at.error('MissingRequiredField', 'An input needs a `shape`, such as `[len]`, or `[]` for a scalar.');
     if (optional && names.has(operand.name)) declare(names, `has_${operand.name}`, "an optional input's flag", at);
@@ -36,7 +42,12 @@ export function readSignature(section: WrittenKernel, root: Field, passes: Pass[
 
   const outputs: Output[] = [];
   for (const [i, [, at]] of outputsOf(section.return, root).entries()) {
-    const operand = readOperand(at, OUTPUT, names);
+    const operand = readOperand(
+      at,
+      OUTPUT,
+      names,
+      passes.flatMap((pass) => pass.outputs[i] ?? []),
+    );
     const start = readStart(at.at('aliasing'), operand.name, inputs, outputs);
     const shapeRule = operand.shape ? null : readShapeRule(at.at('shape_rule'), inputs, start);
     outputs.push({ ...operand, shapeRule, start });
@@ -53,14 +64,15 @@ export function readSignature(section: WrittenKernel, root: Field, passes: Pass[
     root,
     names,
   );
-  return { inputs, outputs, params, dims, names };
+  return { inputs, outputs, params, dims, dtypes, names };
 }
 
-function readOperand(at: Field, what: string, names: Names): Operand {
+function readOperand(at: Field, what: string, names: Names, dtypes: string[]): Operand {
   const [name, shape, range] = [at.at('name'), at.at('shape'), at.at('range')];
   if (name.text === undefined) at.error('MissingRequiredField', 'An operand needs a `name`.');
   else declare(names, name.text, what, name);
   const [lo, hi] = readExprs(range);
+  if (lo && hi) checkIntegerRange(range, [lo, hi], dtypes);
   return {
     name: name.text ?? '',
     span: name.span,

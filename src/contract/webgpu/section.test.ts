@@ -69,13 +69,8 @@ describe('a section', () => {
     expect(variants[0].steps[0].launch).toMatchObject({ unit: 'threads', counts: [{ text: 'n' }] });
   });
 
-  test('warns of an unknown key, and of a cost that has no value', () => {
-    expect(
-      report(webGpu({ cost: '{ flops: lem }', variants: '[{ variant: v, entry_point: a.wgsl, thread: [1] }]' })),
-    ).toEqual([
-      'warning UnknownKey «thread» The key `thread` means nothing here, and is ignored. Did you mean `threads`?',
-      expect.stringContaining('warning binding «lem»'),
-    ]);
+  test('warns of a cost that has no value', () => {
+    expect(report(webGpu({ cost: '{ flops: lem }' }))).toEqual([expect.stringContaining('warning binding «lem»')]);
   });
 
   test.each([

@@ -27,6 +27,8 @@ export interface Runnable {
   kernel: Kernel;
   /** For each variant, all that the contract says which bears on its result. */
   fingerprints: string[];
+  /** The names in its shapes. */
+  dims: string[];
 }
 
 const READ_APART = new Set(['cases', 'variants', 'chosen', 'lesson', ...IMPLEMENTATION_KEYS]);
@@ -41,7 +43,8 @@ export function resolveWebGpu(root: Field, provider: Provider, sound: () => bool
   if (section.registrable === false) return sound() ? 'describe-only' : undefined;
   checkRegistrable(section, root, 'assay');
   checkLists(root);
-  const passes = fanOut(section, root);
+  checkStrayClaims(root);
+  const passes = fanOut(section, root, 'assay');
   const signature = readSignature(section, root, passes);
   if (!sound()) return undefined;
 
@@ -117,7 +120,10 @@ export function resolveWebGpu(root: Field, provider: Provider, sound: () => bool
       },
     );
   });
-  return { records, runnable: { kernel, fingerprints: fingerprints(section, provider, variants) } };
+  return {
+    records,
+    runnable: { kernel, fingerprints: fingerprints(section, provider, variants), dims: signature.dims },
+  };
 }
 
 /** What a WebGpu section may leave out, or write in WGSL's lower case. */
@@ -150,6 +156,16 @@ function checkLists(root: Field): void {
     root
       .at('variants')
       .error('MissingRequiredField', 'This section needs `variants`, or an `entry_point` or `steps` of its own.');
+}
+
+/** Indented too far, a claim would stop only the case or lesson that holds it, and the rest would pass without it. */
+function checkStrayClaims(root: Field): void {
+  for (const holder of [...root.at('cases').items().slice(0, LIMITS.cases), root.at('lesson')]) {
+    for (const key of ['precision', 'determinism']) {
+      const at = holder.at(key);
+      if (at.node) at.error('UnknownKey', `\`${key}\` belongs to the section or a variant. Move it there.`, at.keySpan);
+    }
+  }
 }
 
 function readReference(at: Field, variants: string[]): Reference | undefined {

@@ -6,7 +6,7 @@ import { read } from '../read.ts';
 import { readLayouts, readScratch } from './buffers.ts';
 import { checkNames, declare, distinguisher, readExprs, scopeOf, type Names } from './names.ts';
 import { apart, fileRef } from './parts.ts';
-import { IMPLEMENTATION_KEYS, VARIANT, type WrittenKernel, type WrittenVariant } from './schema.ts';
+import { IMPLEMENTATION_KEYS, VARIANT, WEBGPU_SECTION, type WrittenKernel, type WrittenVariant } from './schema.ts';
 import { readSteps } from './steps.ts';
 
 /** What a variant takes from its section. */
@@ -35,7 +35,10 @@ export function readVariants(context: Context): ReadVariant[] {
     const wanted = title.text?.trim();
     const name = distinguish(wanted || `variant ${index + 1}`);
     const [{ written, ...parts }, problems] = apart(item, (at) => {
-      const own = read(at, VARIANT, 'assay', item === root ? (key) => IMPLEMENTATION_KEYS.includes(key) : undefined);
+      const own: WrittenVariant | undefined =
+        item === root
+          ? read(at, WEBGPU_SECTION, 'assay', (key) => IMPLEMENTATION_KEYS.includes(key))
+          : read(at, VARIANT, 'assay');
       if (own && !wanted) at.error('binding', 'A variant needs a name under `variant`.');
       if (wanted && name !== wanted) at.error('binding', `Another variant is called \`${wanted}\`.`, title.span);
       const { cost, precision, determinism } = section;

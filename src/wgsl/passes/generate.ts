@@ -106,13 +106,24 @@ export function generate(module: Module, offer: Offer): { module: Module; buffer
   return { module: { ...module, declarations: [...added, ...declarations] }, buffers };
 }
 
-/** Adds `enable f16;` where an operand is F16 and the code names the type. Packed halves in a `u32` need no feature. */
+/**
+ * Adds `enable f16;` where an operand is F16 and the code names the type, and drops it where the code does not, so
+ * that it runs on adapters without the feature. Packed halves in a `u32` need none.
+ */
 export function enableF16(module: Module, offer: Offer): Module {
   const enabled = module.directives.some(({ keyword, words }) => keyword === 'enable' && words.includes('f16'));
-  if (enabled || !offer.buffers.some(({ element }) => element === 'f16')) return module;
+  if (!enabled && !offer.buffers.some(({ element }) => element === 'f16')) return module;
   let needed = freeUses(module).some(({ name }) => /^(f16|vec.h|mat.x.h)$/.test(name.name));
   walk(module, (node) => void (needed ||= node.kind === 'literal' && node.text.endsWith('h')));
-  if (!needed) return module;
-  const directive = { kind: 'directive' as const, keyword: 'enable' as const, words: ['f16'], span: module.span };
-  return { ...module, directives: [directive, ...module.directives] };
+  if (needed === enabled) return module;
+  if (needed) {
+    const directive = { kind: 'directive' as const, keyword: 'enable' as const, words: ['f16'], span: module.span };
+    return { ...module, directives: [directive, ...module.directives] };
+  }
+  const directives = module.directives.flatMap((directive) => {
+    if (directive.keyword !== 'enable') return directive;
+    const words = directive.words.filter((word) => word !== 'f16');
+    return words.length > 0 ? { ...directive, words } : [];
+  });
+  return { ...module, directives };
 }
