@@ -67,10 +67,17 @@ export function blockOf(sketch: Sketch): string {
       const aliasing = one.role === 'output' ? undefined : `accumulate(${name})`;
       return { name, dtype_rule: `fixed(${one.dtype})`, shape: list(one.shape), range, aliasing };
     });
-  const values = params.map(({ name, kind, value }): [string, unknown] => [
-    name,
-    kind === 'bool' ? value !== 0 : Number(value.toPrecision(kind === 'f32' ? 7 : 10)),
-  ]);
+  const caseOf = (title: string, flagsOn: boolean): string[] => {
+    const values = params.map(({ name, kind, value, flag }): [string, unknown] => {
+      if (kind === 'bool') return [name, flagsOn];
+      return [name, flag ? Number(flagsOn) : Number(value.toPrecision(kind === 'f32' ? 7 : 10))];
+    });
+    return [
+      `  - name: ${title}`,
+      ...(dims.size > 0 ? [`    dims: ${inline(dims)}`] : []),
+      ...(params.length > 0 ? [`    params: ${inline(new Map(values))}`] : []),
+    ];
+  };
   return [
     `kernel: ${inline(sketch.kernel)}`,
     'accept:',
@@ -82,9 +89,8 @@ export function blockOf(sketch: Sketch): string {
     '  outputs:',
     ...outputs.map((one) => `    - ${inline(one)}`),
     'cases:',
-    '  - name: first',
-    ...(dims.size > 0 ? [`    dims: ${inline(dims)}`] : []),
-    ...(params.length > 0 ? [`    params: ${inline(new Map(values))}`] : []),
+    ...caseOf('first', true),
+    ...(params.some(({ flag }) => flag) ? caseOf('flags_off', false) : []),
     'variants:',
     ...implementation(sketch),
   ].join('\n');

@@ -185,6 +185,150 @@ test.each(Object.entries(SHADERS))('drafts and runs: %s', async (_, [wgsl, expec
   expect(new Set(results.map(({ verdict }) => verdict))).toEqual(new Set(['unverified']));
 });
 
+/** The draft of `wgsl`, with `js` as the body of its reference. */
+function judged(wgsl, js) {
+  const project = new Map(draftProject(wgsl).value);
+  const contract = project.get('contract.fkc.md');
+  const [head] = /export default.*/.exec(contract);
+  project.set('reference.js', `${head} ${js} }`);
+  return project.set('contract.fkc.md', contract.replace('cases:', 'reference: reference.js\ncases:'));
+}
+
+const settings = (members) => `struct P { ${members} } ${uniform('p', 'P')} ${read(0, 'x')} ${write(1, 'y')}`;
+const PICTURE = 'if (id.x >= p.width || id.y >= p.height) { return; }';
+const EACH_PIXEL = 'for (let r = 0; r < height; r++) for (let c = 0; c < width; c++)';
+const MATMUL = `for (let r = 0; r < M; r++) for (let c = 0; c < N; c++)
+  for (let k = 0; k < K; k++) y[r * N + c] += x[r * K + k] * b[k * N + c];`;
+const EACH = 'for (let i = 0; i < n; i++)';
+
+// A right shader, its reference, and the edits that each make it wrong.
+const JUDGED = {
+  'a picture': [
+    `${settings('width: u32, height: u32, gain: f32, bias: f32')}
+    ${entry('8, 8')} { ${PICTURE} let i = id.y * p.width + id.x; y[i] = p.gain * x[i] + p.bias; }`,
+    `${EACH_PIXEL} y[r * width + c] = gain * x[r * width + c] + bias;`,
+    ['id.y * p.width', 'id.y * p.height'],
+    ['p.gain * ', ''],
+    [' + p.bias', ''],
+    ['+ p.bias', '+ p.gain'],
+  ],
+  'a transposition': [
+    `${settings('width: u32, height: u32')}
+    ${entry('8, 8')} { ${PICTURE} y[id.x * p.height + id.y] = x[id.y * p.width + id.x]; }`,
+    `${EACH_PIXEL} y[c * height + r] = x[r * width + c];`,
+    ['id.x * p.height', 'id.x * p.width'],
+    ['id.y * p.width', 'id.y * p.height'],
+  ],
+  'rows with a pitch': [
+    `${settings('pitch: u32, width: u32, height: u32, out_pitch: u32')}
+    ${entry('8, 8')} { ${PICTURE} y[id.y * p.out_pitch + id.x] = x[id.y * p.pitch + id.x]; }`,
+    `${EACH_PIXEL} y[r * out_pitch + c] = x[r * pitch + c];`,
+    ['id.y * p.pitch', 'id.y * p.width'],
+  ],
+  'offsets and a stride': [
+    `${settings('n: u32, src_offset: u32, dst_offset: u32, stride: u32')}
+    ${entry(64)} { if (id.x < p.n) { y[p.dst_offset + id.x] = x[p.src_offset + id.x * p.stride]; } }`,
+    `${EACH} y[dst_offset + i] = x[src_offset + i * stride];`,
+    ['p.src_offset + ', ''],
+    ['p.dst_offset', 'p.src_offset'],
+    [' * p.stride', ''],
+  ],
+  'flags, a count and a default of 1': [
+    `override scale = 1.0; ${settings('n: u32, negate: u32, use_abs: u32, steps: u32, eps: f32')}
+    ${entry(64)} {
+      if (id.x >= p.n) { return; }
+      var v = scale * x[id.x] + p.eps;
+      if (p.use_abs != 0u) { v = abs(v); }
+      for (var k = 0u; k < p.steps; k++) { v += 0.5; }
+      y[id.x] = select(v, -v, p.negate == 1u);
+    }`,
+    `${EACH} { const v = scale * x[i] + eps; y[i] = (negate ? -1 : 1) * ((use_abs ? Math.abs(v) : v) + steps / 2); }`,
+    ['p.use_abs != 0u', 'true'],
+    [' + p.eps', ''],
+  ],
+  'tiles, with no check of bounds': [
+    `${settings('M: u32, N: u32, K: u32')} ${read(2, 'b')}
+    var<workgroup> tx: array<f32, 64>; var<workgroup> tb: array<f32, 64>;
+    ${entry('8, 8')} {
+      var sum = 0.0;
+      for (var t = 0u; t < p.K; t += 8u) {
+        tx[lid.y * 8 + lid.x] = x[id.y * p.K + t + lid.x];
+        tb[lid.y * 8 + lid.x] = b[(t + lid.y) * p.N + id.x];
+        workgroupBarrier();
+        for (var k = 0u; k < 8u; k++) { sum += tx[lid.y * 8 + k] * tb[k * 8 + lid.x]; }
+        workgroupBarrier();
+      }
+      if (id.y < p.M && id.x < p.N) { y[id.y * p.N + id.x] = sum; }
+    }`,
+    MATMUL,
+    ['(t + lid.y) * p.N', '(t + lid.y) * p.K'],
+  ],
+  'four terms to a round': [
+    `${settings('M: u32, N: u32, K: u32')} ${read(2, 'b')}
+    ${entry('8, 8')} {
+      if (id.y >= p.M || id.x >= p.N) { return; }
+      var sum = 0.0;
+      for (var t = 0u; t < p.K / 4u; t++) {
+        for (var j = 0u; j < 4u; j++) { sum += x[id.y * p.K + 4 * t + j] * b[(4 * t + j) * p.N + id.x]; }
+      }
+      y[id.y * p.N + id.x] = sum;
+    }`,
+    MATMUL,
+  ],
+  'two elements to a thread': [
+    `${settings('n: u32')} ${entry(64)} { let i = 2 * id.x; if (i < p.n) { y[i] = x[i + 1]; y[i + 1] = x[i]; } }`,
+    `${EACH} y[i] = x[i ^ 1];`,
+  ],
+  'vectors, counted in scalars': [
+    `${uniform('n', 'u32')} ${read(0, 'x', 'array<vec4f>')} ${write(1, 'y', 'array<vec4f>')}
+    ${entry(64)} { if (id.x < n / 4u) { y[id.x] = -x[id.x]; } }`,
+    `if (y.length !== n) throw new Error('Not whole vectors.'); ${EACH} y[i] = -x[i];`,
+  ],
+  'a flat launch over rows': [
+    `${settings('n: u32, width: u32')}
+    ${entry(64)} { if (id.x < p.n) { y[id.x] = x[id.x / p.width * p.width + p.width - 1 - id.x % p.width]; } }`,
+    `if (n % width) throw new Error('Not whole rows.'); ${EACH} y[i] = x[i - 2 * (i % width) + width - 1];`,
+  ],
+  'a row as wide as a workgroup': [
+    `${settings('rows: u32, cols: u32')} ${entry(32)} { y[wid.x * p.cols + lid.x] = -x[wid.x * p.cols + lid.x]; }`,
+    'for (let i = 0; i < x.length; i++) y[i] = -x[i];',
+  ],
+  'a row that fits in a workgroup': [
+    `${settings('rows: u32, cols: u32')}
+    ${entry(32)} { if (lid.x < p.cols) { y[wid.x * p.cols + lid.x] = -x[wid.x * p.cols + lid.x]; } }`,
+    'for (let i = 0; i < x.length; i++) y[i] = -x[i];',
+  ],
+  'a butterfly': [
+    `${settings('n: u32, j: u32')} ${entry(64)} { if (id.x < p.n) { y[id.x] = x[id.x] + x[id.x ^ p.j]; } }`,
+    `${EACH} y[i] = x[i] + x[i ^ j];`,
+  ],
+  'a ring': [
+    `${settings('n: u32')} ${entry(64)} { if (id.x < p.n) { y[id.x] = x[id.x] - x[(id.x + 1) & (p.n - 1)]; } }`,
+    `${EACH} y[i] = x[i] - x[(i + 1) % n];`,
+  ],
+};
+
+test.each(Object.entries(JUDGED))('a draft tells right from wrong: %s', async (_, [wgsl, js, ...edits]) => {
+  const verdictsOf = async (project) =>
+    (await engine.run(project, { live: true })).results.map(({ verdict }) => verdict);
+  const project = judged(wgsl, js);
+  expect(new Set(await verdictsOf(project)), project.get('contract.fkc.md')).toEqual(new Set(['pass']));
+  for (const [from, to] of edits) {
+    // The fault is there when the shader is pasted, or is made afterwards.
+    const wrong = wgsl.replace(from, to);
+    expect(await verdictsOf(judged(wrong, js)), wrong).toContain('fail');
+    expect(await verdictsOf(new Map(project).set('kernel.wgsl', wrong)), wrong).toContain('fail');
+  }
+});
+
+test.each([
+  ['a picture', { width: 61, height: 59 }],
+  ['tiles, with no check of bounds', { M: 61, N: 59, K: 64 }],
+])('sizes are unequal, and ragged where the shader allows: %s', (name, dims) => {
+  const [first] = resolveProject(draftProject(JUDGED[name][0]).value).kernels[0].cases;
+  expect(Object.fromEntries(first.dims)).toEqual(dims);
+});
+
 const fenced = (code, language = 'wgsl') => `\`\`\`${language}\n${code}\n\`\`\``;
 
 test('a BOM, CRLF, no-break spaces and a Markdown fence change nothing', () => {

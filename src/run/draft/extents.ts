@@ -1,9 +1,9 @@
 // From what an entry point shows to shapes and a launch. In `a[row * K + k]` the stride `K` is the extent of the inner
 // axis, and a test of `row < M` gives that of the outer one, and with it the threads that are needed.
-import { GROUP, THREAD, type Facts, type Touch } from './facts.ts';
+import { GROUP, LANE, THREAD, type Assumption, type Facts, type Touch } from './facts.ts';
 import { axisOf, guess, isCount } from './guess.ts';
 import { atom, atomsOf, constant, divided, factorOf, isRunner, keyOf, moving, numberOf, over } from './poly.ts';
-import { plus, runnersOf, times, valueOf, type Poly } from './poly.ts';
+import { minus, plus, positive, runnersOf, times, valueOf, type Poly } from './poly.ts';
 import type { Shader } from './reader.ts';
 
 export interface Launch {
@@ -78,6 +78,8 @@ export class Extents {
       );
     };
     const forward = index.every((one) => one.size === moving(one).size && [...one.values()].every((x) => x > 0));
+    const offset = ranked ? constant(0) : this.offsetOf(index[0]!, shape);
+    if (offset.size > 0) return { shape: [plus(shape.reduce(times), offset)], covers: false };
     return { shape, covers: certain && forward && axes.every(spans) };
   }
 
@@ -92,6 +94,77 @@ export class Extents {
       return this.reach(unit === 'threads' ? thread : GROUP[axis]!)!;
     });
     return { unit, counts };
+  }
+
+  /** What must hold for each index to stay within its axis and its buffer, and for the launch to end at the edge. */
+  assumptions(shaped: ReadonlyMap<string, Poly[]>): Assumption[] {
+    const { touches, limits, strides, quotients, partners, size } = this.facts;
+    const found = [...this.facts.assumptions];
+    const multiple = (value: Poly, of: Poly): unknown => found.push({ kind: 'multiple', value, of });
+    const tested = (runner: string, below?: Poly): boolean =>
+      limits.some(
+        (limit) =>
+          runnersOf(limit.of).includes(runner) &&
+          (!below || (limit.of.size > 1 && keyOf(limit.below) === keyOf(below))),
+      );
+
+    for (const touch of touches) {
+      const axes = (!touch.ranked && this.axesOf(touch)) || [];
+      const inner = axes.reduce((all, { extent }) => times(all, extent ?? constant(1)), constant(1));
+      const whole = shaped.get(touch.buffer)?.reduce(times, constant(1));
+      for (const { coordinate, extent } of axes) {
+        const [lane = '', other] = runnersOf(coordinate);
+        let span = this.spanOf(coordinate);
+        // Where a row is one workgroup's lanes, a check lets it be shorter, and nothing lets it be longer.
+        if (LANE.includes(lane) && !other) {
+          const width = size[LANE.indexOf(lane)]!;
+          const check = limits.find(({ of, below }) => keyOf(of) === keyOf(coordinate) && below !== width)?.below;
+          const row = check ?? extent;
+          if (row) found.push({ kind: 'at least', value: times(width, factorOf(coordinate, lane)), of: row });
+          span = check ?? span;
+        }
+        if (span && extent) found.push({ kind: 'at least', value: extent, of: span });
+        else if (span && whole) found.push({ kind: 'at least', value: whole, of: times(span, inner) });
+      }
+    }
+    const { unit, counts } = this.launch();
+    counts.forEach((count, axis) => {
+      // A shader that checks no bounds needs whole workgroups.
+      if (unit === 'threads' && !tested(THREAD[axis]!)) multiple(count, size[axis]!);
+      if (partners.some(({ runner }) => this.used.has(runner))) found.push({ kind: 'power of two', value: count });
+    });
+    // One check of `4 * id.x` may stand for four elements.
+    for (const { of, below } of limits) {
+      const [runner, other] = runnersOf(of);
+      if (runner && !other) multiple(below, factorOf(of, runner));
+    }
+    for (const { counter, below, by } of strides) if (!tested(counter, below)) multiple(below, by);
+    // `i / width` takes the elements to be whole rows.
+    for (const { of, by } of quotients) {
+      const below = this.limits.get(keyOf(of));
+      if (below && numberOf(by) === undefined) multiple(below, by);
+    }
+    for (const { runner, by } of partners) if (this.used.has(runner)) found.push({ kind: 'power of two', value: by });
+    return found.filter((one) => runnersOf(one.value).length + ('of' in one ? runnersOf(one.of).length : 0) === 0);
+  }
+
+  /** One more than the greatest value of a coordinate. */
+  private spanOf(coordinate: Poly): Poly | undefined {
+    let span = constant(1);
+    for (const runner of runnersOf(coordinate)) {
+      const reach = this.reach(runner);
+      if (!reach) return this.limits.get(keyOf(coordinate));
+      span = plus(span, times(minus(reach, constant(1)), factorOf(coordinate, runner)));
+    }
+    return this.limits.get(keyOf(coordinate)) ?? span;
+  }
+
+  /** The `start` of `x[start + i]`, which needs room. The `width` of `x[i + width]` only finds a neighbour. */
+  private offsetOf(index: Poly, shape: Poly[]): Poly {
+    const polys = [...shape, ...[...this.limits.values()].filter((one) => one.size === 1)];
+    const sizes = new Set(polys.flatMap((poly) => [...poly.keys()].flatMap(atomsOf)));
+    const isOffset = (name: string): boolean => !sizes.has(name) && axisOf(name) < 0 && !name.includes(' ');
+    return new Map([...positive(minus(index, moving(index)))].filter(([term]) => atomsOf(term).some(isOffset)));
   }
 
   /** Where one id of the launch takes a coordinate up to `below`, that is its limit, unless it has one. */

@@ -1,6 +1,6 @@
 // What one entry point shows of its buffers and its launch, and the arithmetic that finds it out.
 import { atom, atomsOf, constant, divided, keyOf, minus, moving, numberOf, plus, positive } from './poly.ts';
-import { factorOf, runnersOf, times, type Poly } from './poly.ts';
+import { factorOf, runnersOf, textOf, times, type Poly } from './poly.ts';
 
 export interface Touch {
   buffer: string;
@@ -17,6 +17,12 @@ interface Limit {
   of: Poly;
   below: Poly;
 }
+
+/** What a shader takes for granted of its sizes. Neither side has a runner. */
+export type Assumption =
+  | { kind: 'multiple'; value: Poly; of: Poly }
+  | { kind: 'at least'; value: Poly; of: Poly }
+  | { kind: 'power of two'; value: Poly };
 
 export const THREAD = ['@thread.x', '@thread.y', '@thread.z'];
 export const GROUP = ['@group.x', '@group.y', '@group.z'];
@@ -36,6 +42,13 @@ export class Facts {
   readonly quotients: { runner: string; of: Poly; by: Poly }[] = [];
   /** The counters that take every value below their limit. */
   readonly counters = new Set<string>();
+  /** Loops that go up to `below` in steps of `by`. */
+  readonly strides: { counter: string; below: Poly; by: Poly }[] = [];
+  /** Each `a ^ by`, by which a thread of a butterfly finds its partner. */
+  readonly partners: { runner: string; by: Poly }[] = [];
+  readonly assumptions: Assumption[] = [];
+  /** The settings that are tested for being 1. */
+  readonly flags = new Set<string>();
   size: Poly[] = [];
   private runners = 0;
 
@@ -72,6 +85,14 @@ export class Facts {
       return this.operate(op === '<<' ? '*' : '/', a, constant(2 ** shift));
     if (op === '%') return this.wrap(a, b);
     if (op === '&' && shift !== undefined) return this.runner(constant(shift + 1));
+    if (op === '&' && runnersOf(b).length === 0 && b.get('') === -1)
+      this.assumptions.push({ kind: 'power of two', value: plus(b, constant(1)) });
+    if (op === '^' && runnersOf(b).length === 0) {
+      const partner = this.runner();
+      this.partners.push({ runner: runnersOf(partner)[0]!, by: b });
+      return partner;
+    }
+    if ((op === '==' || op === '!=') && shift === 1 && runnersOf(a).length === 0) this.flags.add(textOf(a));
     const apply = { '+': plus, '-': minus, '*': times, '/': this.divide }[op];
     const result = apply?.(a, b);
     const small = result && keyOf(result).length <= MAX_TEXT && [...result.values()].every(Number.isSafeInteger);
@@ -80,7 +101,11 @@ export class Facts {
 
   private readonly divide = (of: Poly, by: Poly): Poly => {
     if (runnersOf(by).length > 0 || by.size === 0) return this.runner();
-    if (runnersOf(of).length === 0) return divided(of, by, 'floor');
+    if (runnersOf(of).length === 0) {
+      // `n / 4` drops a remainder, where `(n + 3) / 4` allows for one.
+      if (of.size === 1) this.assumptions.push({ kind: 'multiple', value: of, of: by });
+      return divided(of, by, 'floor');
+    }
     const quotient = this.runner();
     this.quotients.push({ runner: runnersOf(quotient)[0]!, of: moving(this.global(of)), by });
     return quotient;

@@ -8,18 +8,19 @@ const HEIGHT = has('height|h|rows|ny');
 const DEPTH = has('depth|nz');
 const COUNT = has('n|num|count|len|length|size|elements|total|dims?');
 
+/** None is 0 or 1, or too small to show in the output: a shader that ignored the param would pass. */
 const FLOATS: [RegExp, number][] = [
-  [has('eps|epsilon'), 1e-5],
-  [has('dt|delta|step|rate|lr'), 0.01],
-  [has('threshold|damping|mix|amount|strength|alpha|beta|factor'), 0.5],
-  [has('time|offset|center|centre|origin|bias|min'), 0],
+  [has('eps|epsilon'), 0.02],
+  [has('dt|delta|step|rate|lr'), 0.05],
+  [has('threshold|damping|mix|amount|strength|alpha|beta|factor|decay|momentum|max|hi|upper'), 0.7],
+  [has('time|offset|center|centre|origin|bias|min|lo|lower'), 0.2],
   [WIDTH, 64],
   [HEIGHT, 64],
 ];
 
 const WHOLES: [RegExp, number][] = [
-  [has('offset|start|base|frame|pad|padding'), 0],
-  [has('radius|batch|batches|heads'), 2],
+  [has('offset|start|base|frame'), 5],
+  [has('radius|batch|batches|heads|pad|padding|dilation|shift'), 2],
   [has('kernel|filter|window|taps|k_?size|kw|kh'), 3],
   [has('channels|c'), 4],
   [has('iter|iters|iterations|steps|samples|rounds|groups'), 16],
@@ -35,5 +36,7 @@ export function guess(name: string, whole: boolean): number | undefined {
 /** The axis of a launch that a name is likely to be the extent of; -1 for none. */
 export const axisOf = (name: string): number => [WIDTH, HEIGHT, DEPTH].findIndex((one) => one.test(snake(name)));
 export const isCount = (name: string): boolean => COUNT.test(snake(name)) && guess(name, true) === 64;
+export const isFlag = (name: string): boolean =>
+  /^(is|has|use|do)_/.test(snake(name)) || has('flag|enabled?|transposed?|causal|inverse').test(snake(name));
 export const isExtent = (name: string): boolean =>
   has('size|dims?|dimensions|resolution|res|grid|extent').test(snake(name));

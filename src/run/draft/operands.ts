@@ -3,7 +3,7 @@ import type { Dtype } from '../../tensor/dtype.ts';
 import type { Fn } from '../../wgsl/syntax/ast.ts';
 import type { Buffer } from './buffers.ts';
 import { Extents, roughSize, type Launch } from './extents.ts';
-import type { Facts } from './facts.ts';
+import type { Assumption, Facts } from './facts.ts';
 import { axisOf } from './guess.ts';
 import { atom, atomsOf, constant, keyOf, times, type Poly } from './poly.ts';
 import type { Shader } from './reader.ts';
@@ -23,6 +23,7 @@ export interface Operand extends Buffer {
 export interface Pass extends Launch {
   entry: string;
   facts: Facts;
+  assumptions: Assumption[];
 }
 
 const sizeOf = (shape: Poly[]): Poly => shape.reduce(times, constant(1));
@@ -74,7 +75,7 @@ export function survey(
           : found.some(({ shape, covers }) => covers && keyOf(sizeOf(shape)) === size);
       if (whole && !padded) covered.add(name);
     }
-    return { entry: entry.name, facts, ...extents.launch() };
+    return { entry: entry.name, facts, assumptions: extents.assumptions(shaped), ...extents.launch() };
   });
 
   const [{ unit, counts }] = passes as [Pass];

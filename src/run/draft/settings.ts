@@ -138,12 +138,14 @@ export class Settings {
       this.bind.set(name, [0]);
       return [];
     }
-    const even = kind === 'f32' ? Number((1 / count).toPrecision(3)) : 1;
-    const at = (i: number): number => (type.kind === 'matrix' ? Number(i % (type.rows + 1) === 0) : even);
-    this.bind.set(
-      name,
-      Array.from({ length: count }, (_, i) => at(i)),
-    );
-    return kind === 'f32' ? [] : Array<Poly>(count).fill(constant(1));
+    // All differ, so that a wrong index shows. Weights sum to nearly 1, and a matrix is near the identity.
+    const at = (i: number): number => {
+      if (kind !== 'f32') return i + 2;
+      if (type.kind === 'matrix') return i % (type.rows + 1) === 0 ? 0.9 - i / 100 : (i + 1) / 100;
+      return (2 * (i + 1)) / (count * (count + 1) + 1);
+    };
+    const values = Array.from({ length: count }, (_, i) => Number(at(i).toPrecision(4)));
+    this.bind.set(name, values);
+    return kind === 'f32' ? [] : values.map(constant);
   }
 }

@@ -44,10 +44,14 @@ function guesses(sketch: Sketch): string[] {
       those(({ mixed }) => mixed),
     ),
     ...about('Shaped like colour pictures, so given a `range` from black to white', those(isColour)),
-    ...about('Dims, with made-up sizes', dims.keys()),
+    ...about('Dims, unequal and as ragged as the shader seems to allow, with made-up sizes', dims.keys()),
     ...about(
-      'Params, with values from their defaults or their names',
-      params.map(({ name }) => name),
+      'Params, with distinct values from their defaults or their names',
+      params.filter(({ flag }) => !flag).map(({ name }) => name),
+    ),
+    ...about(
+      'Flags, which are on in the first case and off in the second',
+      params.filter(({ flag }) => flag).map(({ name }) => name),
     ),
     ...about('Given a list of values by `bind`', settings.bind.keys()),
     ...about('Needed as constants, so tune values', settings.tune.keys()),

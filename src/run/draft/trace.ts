@@ -12,6 +12,12 @@ const MAX_CALL_DEPTH = 12;
 const jumps = (block: Block | If | null): boolean =>
   block !== null && holds(block, ({ kind }) => kind === 'return' || kind === 'continue' || kind === 'break');
 
+/** Of `i += 4`, or `i = i + 4`. */
+function stepOf({ op, value }: Extract<Statement, { kind: 'assign' }>): { op: string; by: Expression } | undefined {
+  if (op !== '=') return value ? { op: op.slice(0, -1), by: value } : undefined;
+  return value?.kind === 'binary' ? { op: value.op, by: value.right } : undefined;
+}
+
 class Tracer extends Reader {
   private readonly calls: { fn: Fn; result: Value }[] = [];
 
@@ -134,6 +140,11 @@ class Tracer extends Reader {
   private loop({ init, test, update, body }: For): void {
     this.run(init);
     const { certain } = this;
+    const step = update?.kind === 'assign' && init?.kind === 'variable' ? stepOf(update) : undefined;
+    const first = init?.kind === 'variable' ? this.values.get(init) : undefined;
+    // A tree reduction halves its count down to 1.
+    if ((step?.op === '>>' || step?.op === '/') && Array.isArray(first) && first[0]?.size === 1)
+      this.facts.assumptions.push({ kind: 'power of two', value: first[0] });
     const counts = test?.kind === 'binary' && ['<', '<='].includes(test.op) && test.left.kind === 'name';
     if (init?.kind === 'variable' && counts && this.targetOf(test.left) === init) {
       const [start] = this.lanes(test.left);
@@ -143,6 +154,12 @@ class Tracer extends Reader {
       else if (runnersOf(end).length === 0 && positive(end).size > 0) {
         const counter = this.facts.runner(positive(end));
         this.values.set(init, [counter]);
+        if (step?.op === '+' && start!.size === 0)
+          this.facts.strides.push({
+            counter: runnersOf(counter)[0]!,
+            below: positive(end),
+            by: this.lanes(step.by)[0]!,
+          });
         const every = start!.size === 0 && update?.kind === 'assign' && update.op === '++';
         if (every && end.size === positive(end).size) this.facts.counters.add(runnersOf(counter)[0]!);
       } else this.values.set(init, [plus(start!, this.facts.runner())]);
