@@ -1,5 +1,5 @@
 import { startOf } from '../../base/diagnostic.ts';
-import { refuse } from '../../base/outcome.ts';
+import { attempt, refuse, refuseAll } from '../../base/outcome.ts';
 import type { Project } from '../../base/project.ts';
 import type { Case, Data, Key } from '../../contract/kernel.ts';
 import type { CaseIn } from '../../contract/set-case.ts';
@@ -27,7 +27,10 @@ export function chosenIn(project: Project, selection: Selection): Chosen {
 
 /** The workload as it would be after `change`, whatever else is wrong with the case. */
 export function workloadWith({ kernel, case: chosen, key }: Chosen, change: Partial<Case> = {}): Workload {
-  return shapedWorkload(kernel, { ...chosen, problems: [], ...change }, key);
+  const shaped = attempt(() => shapedWorkload(kernel, { ...chosen, problems: [], ...change }, key));
+  if (shaped.ok) return shaped.value;
+  // A case that could not be read has no dims, and its own problems say why.
+  return refuseAll(chosen.dims.size === 0 && chosen.problems.length > 0 ? chosen.problems : shaped.problems);
 }
 
 /** The other cases that the same item makes. */

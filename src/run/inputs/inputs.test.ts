@@ -81,7 +81,7 @@ test.each([
   [flow, ', inputs: { y: { iota: 0 } }', `, inputs: { y: { iota: 0 }, x: { ${FILE} } }`],
   [flow, ', inputs: { x: { normal: [0, 1], strides: [1, rows] } }', `, inputs: { x: { ${FILE}, strides: [1, rows] } }`],
   [block, '', `\n    inputs: { x: { ${FILE} } }`],
-  [block, '\n    inputs: # none', `\n    inputs: { x: { ${FILE} } } # none`],
+  [block, '\n    inputs: ~ # none', `\n    inputs: { x: { ${FILE} } } # none`],
   [
     block,
     '\n    inputs:\n      x:\n        uniform:\n          - 0\n          - 1 # top',
@@ -92,6 +92,11 @@ test.each([
   expect(text).toBe(contract(write('rows: 3, cols: 2', after)));
   expect(values).toEqual([1, 2, 3, 4, 5, 6]);
   expect(knobsOf(now).map(({ lock }) => lock !== null)).toEqual([true, true, false, false]);
+});
+
+test('a case that cannot be read takes no file, and says why', () => {
+  const text = contract(block('rows: 2, cols: 4', '\n    inputs: # none'));
+  expect(() => attach(open(text), 0, ARRAY, 'a.npy')).toThrow('`inputs` has nothing after it');
 });
 
 test.each([
