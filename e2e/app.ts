@@ -77,13 +77,26 @@ export class App {
     await this.page.keyboard.insertText(text);
   }
 
+  async addFile(path: string): Promise<void> {
+    await this.button('New file').click();
+    await this.page.getByRole('textbox', { name: 'File name' }).fill(path);
+    await this.button('Add').click();
+    await expect(this.editor).toBeFocused();
+  }
+
   async pick(name: string | RegExp, menu = 'Your work'): Promise<void> {
     await this.button(menu).click();
     await this.page.getByRole('menuitem', { name }).click();
   }
 }
 
-export const test = base.extend<{ app: App }>({
+export const test = base.extend<{ app: App; persistent: boolean }>({
+  // Headless Chromium refuses to keep storage, and the notice of that would move the page in the middle of a test.
+  persistent: [true, { option: true }],
+  context: async ({ context, persistent }, use) => {
+    if (persistent) await context.addInitScript('if (navigator.storage) navigator.storage.persist = async () => true');
+    await use(context);
+  },
   app: async ({ page }, use) => {
     const uncaught: string[] = [];
     page.on('pageerror', ({ message }) => uncaught.push(message));

@@ -85,3 +85,28 @@ test('files come from disk, data too, and what they replace can be had back', as
   await expect(app.text).toContainText('@compute');
   await app.expectVerdict('only', 'pass');
 });
+
+test('Undo keeps what was typed since, and asks where it cannot', async ({ app, page }) => {
+  const kernel = doubling()['kernel.wgsl'];
+  const replace = async () => {
+    const buffer = Buffer.from(kernel.replace('2 *', '3 *'));
+    await page.locator('.file-buttons input[accept]').setInputFiles({ name: 'kernel.wgsl', mimeType: '', buffer });
+    await app.expectVerdict('only', 'fail');
+  };
+  await app.open(doubling());
+  await replace();
+  await app.append('// typed');
+  await app.button('Undo').click();
+  await app.expectVerdict('only', 'pass');
+  await expect(app.text).toContainText('// typed');
+
+  await replace();
+  await app.replace('3 *', '4 *');
+  await app.button('Undo').click();
+  await expect(page.locator('.notices')).toContainText('Nothing was undone');
+  await expect(app.text).toContainText('4 *');
+  await app.button('Undo anyway').click();
+  await app.expectVerdict('only', 'pass');
+  await app.button('Undo').click();
+  await expect(app.text).toContainText('4 *');
+});

@@ -144,7 +144,9 @@ test('an array becomes an input and one Undo takes it back; a lone shader and a 
   await expect(app.text).toContainText('d0: 1, d1: 3');
   await expect(app.cell).toContainText('got 10');
   expect(await download(app, 'Download want as .npy')).toEqual({ shape: [1, 3], values: [10, -12, 14] });
+  await app.append('Typed since.');
   await app.button('Undo').click();
+  await expect(app.text).toContainText('Typed since.');
   await expect(app.tab('mine.npy')).toHaveCount(0);
   await expect(app.text).toContainText('d0: 2, d1: 2');
   expect(await download(app, 'Download x as .npy')).toEqual({ shape: [2, 2], values: [0, 1, 2, 3] });

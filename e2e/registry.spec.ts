@@ -1,9 +1,9 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import type { Page } from '@playwright/test';
 import { candidates, contract, cost, flags, ledgerText } from '../src/contract/registry/testing.ts';
 import { inputs, outputs } from '../src/contract/testing.ts';
 import { example, expect, test } from './app.ts';
+import { drop, onDisk } from './disk.ts';
 
 const RIVALS = {
   dense: { accept: flags('contiguous: required'), cost: cost('flops: "1 * n"') },
@@ -13,23 +13,6 @@ const RIVALS = {
   },
   rough: { precision: '{ max_ulp: 9 }', cost: cost('flops: "5 * n"') },
 };
-
-function onDisk(files: Record<string, string>) {
-  const folder = test.info().outputPath('dropped');
-  for (const [path, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), text);
-  }
-  return folder;
-}
-
-/** A drag from the desktop, which a script's own DataTransfer cannot imitate for a folder. */
-async function drop(page: Page, ...files: string[]) {
-  const session = await page.context().newCDPSession(page);
-  const data = { items: [], files, dragOperationsMask: 1 };
-  for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
-    await session.send('Input.dispatchDragEvent', { type, x: 1000, y: 500, data });
-}
 
 const dropFile = (page: Page, name: string, text: string) => drop(page, join(onDisk({ [name]: text }), name));
 

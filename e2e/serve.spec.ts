@@ -2,6 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync
 import { join, resolve } from 'node:path';
 import { startServer } from '../src/cli/server.ts';
 import { test as base, expect, linkTo } from './app.ts';
+import { sharedFiles } from './disk.ts';
 import { expectAccessible } from './frame.ts';
 import { doubling } from './projects.ts';
 import { expectStored } from './stored.ts';
@@ -47,14 +48,14 @@ test('the page follows the disk, and saves the served folder alone', async ({ ap
   await disk.expectState('saved');
   const tripling = `// A new first line.\n${KERNEL.replace('2 *', '3 *')}`;
   disk.save('kernel.wgsl', windows(`${tripling}// a`));
-  disk.save('extra.wgsl', '// extra');
+  disk.save('extra.fkc.md', '');
   await app.expectVerdict('only', 'fail');
-  await expect(app.tab('extra.wgsl')).toBeVisible();
+  await expect(app.tab('extra.fkc.md')).toBeVisible();
   // The cursor is where it was.
   await page.keyboard.type('b');
   await expect.poll(() => disk.read('kernel.wgsl')).toBe(windows(`${tripling}// ba`));
-  rmSync(disk.at('extra.wgsl'));
-  await expect(app.tab('extra.wgsl')).toBeHidden();
+  rmSync(disk.at('extra.fkc.md'));
+  await expect(app.tab('extra.fkc.md')).toBeHidden();
 
   await page.keyboard.type('c');
   await page.reload();
@@ -118,4 +119,43 @@ test('edits outlast the server, and a file that both sides changed loses neither
   await expect(app.text).toContainText('// other editor');
   await disk.expectState('saved');
   expect(disk.read('kernel-2.wgsl')).toBe(`${KERNEL}// disk and page`);
+});
+
+test('a file shows once a contract names it, and no other is shared, replaced or deleted', async ({
+  app,
+  page,
+  disk,
+}) => {
+  const own = ['contract.fkc.md', 'kernel.wgsl', 'reference.js'];
+  for (const path of ['config.local.js', 'second.wgsl', 'taken.wgsl']) disk.save(path, `${KERNEL}// ${path}`);
+  await app.tab('contract.fkc.md').click();
+  await app.replace('kernel.wgsl', 'second.wgsl');
+  await expect(app.tab('second.wgsl')).toBeVisible();
+  await app.expectVerdict('only', 'pass');
+  await expect(app.tab('kernel.wgsl')).toBeVisible();
+  await expect(app.tab('config.local.js')).toHaveCount(0);
+  expect(await sharedFiles(app)).toEqual(['contract.fkc.md', 'reference.js', 'second.wgsl']);
+
+  // This version is from before the page had that file.
+  await app.pick('History…');
+  await page.getByRole('dialog').getByRole('radio').last().check();
+  await app.button('Restore').click();
+  await expect.poll(() => disk.read('contract.fkc.md')).toBe(doubling()['contract.fkc.md']);
+  await disk.expectState('saved');
+  expect(disk.read('second.wgsl')).toContain('// second.wgsl');
+
+  await app.addFile('made.wgsl');
+  await expect.poll(disk.paths).toContain('made.wgsl');
+  await disk.expectState('saved');
+  await disk.stop();
+  await disk.start();
+  await page.reload();
+  await expect(app.tab('made.wgsl')).toBeVisible();
+  expect(await sharedFiles(app)).toEqual([...own, 'made.wgsl'].sort());
+
+  await app.addFile('taken.wgsl');
+  await disk.expectState('conflict');
+  expect(disk.read('taken.wgsl')).toContain('// taken.wgsl');
+  disk.save('contract.fkc.md', doubling()['contract.fkc.md'].replace('kernel.wgsl', 'second.wgsl'));
+  await expect(app.tab('second.wgsl')).toBeVisible();
 });

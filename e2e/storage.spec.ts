@@ -162,6 +162,32 @@ test('a zip opens as a project that waits for Run, a bad one is refused, and wor
   expect(Buffer.from(saved['zipped-up/kernel.wgsl']).toString()).toBe(`${files['kernel.wgsl']}// mine`);
 });
 
+test.describe('where the browser will not promise to keep storage', () => {
+  test.use({ persistent: false });
+
+  test('the first save asks, and the refusal is told once', async ({ app, page }) => {
+    await page.addInitScript(`if (navigator.storage) {
+      const persist = navigator.storage.persist.bind(navigator.storage);
+      window.answers = [];
+      navigator.storage.persist = () => persist().then((answer) => (answers.push(answer), answer));
+    }`);
+    await app.open(doubling());
+    await app.expectVerdict('only', 'pass');
+    expect(await page.evaluate('answers')).toEqual([]);
+    await app.append('// a');
+    await expect(page.locator('.notices').getByRole('status')).toContainText('this browser may clear it');
+    await app.append('b');
+    await expectStored(page, '// ab');
+    expect(await page.evaluate('answers')).toEqual([false]);
+
+    await page.reload();
+    await app.append('c');
+    await expect.poll(() => page.evaluate('answers')).toEqual([false]);
+    await expectStored(page, '// abc');
+    await expect(page.locator('.notices')).toBeEmpty();
+  });
+});
+
 test('two tabs on one project each keep their text', async ({ app, page, context }) => {
   await app.open(doubling());
   await app.append('// both');

@@ -1,11 +1,11 @@
-import type { Span } from './diagnostic.ts';
+import type { Diagnostic, Span } from './diagnostic.ts';
 import { refuse } from './outcome.ts';
 import { didYouMean } from './suggest.ts';
 
 /** Text for contracts, kernels and references; bytes for data, and for text that is not UTF-8. */
 export type FileContent = string | Uint8Array;
 
-/** A folder of files, by their paths inside it, with `/` between folders. */
+/** A folder of files, by their paths inside it, with `/` between folders. Each is a `normalPath`. */
 export type Project = ReadonlyMap<string, FileContent>;
 
 export type FileKind = 'contract' | 'wgsl' | 'reference' | 'data';
@@ -18,6 +18,14 @@ export interface FileRef {
   span: Span;
 }
 
+/** The part of a folder that is its project. */
+export interface FolderProject {
+  /** The project's files, as the listing spells them and in its order. */
+  paths: string[];
+  /** About files that were left out, and were likely meant to be in. */
+  diagnostics: Diagnostic[];
+}
+
 export const PROJECT_LIMITS = { files: 2000, pathLength: 255, textBytes: 4 * 2 ** 20, totalBytes: 256 * 2 ** 20 };
 
 /** What a file is to Assay, by its ending in any letter case; undefined for a file that is no part of a project. */
@@ -26,6 +34,27 @@ export function kindOf(path: string): FileKind | undefined {
   if (/\.wgsl$/i.test(path)) return 'wgsl';
   if (/\.m?js$/i.test(path)) return 'reference';
   return /\.npy$/i.test(path) ? 'data' : undefined;
+}
+
+/** Whether a file or folder of this name is hidden, or holds installed packages. No contract is sought there. */
+export function isPassedOver(name: string): boolean {
+  return name.startsWith('.') || ['node_modules', 'site-packages', '__pycache__'].includes(name);
+}
+
+/** Names that differ only in how their accents are encoded are one name. A project spells it in the composed form. */
+export function normalPath(path: string): string {
+  return path.normalize('NFC');
+}
+
+/** For files that were stored under any spelling. Where two have one name, both stay as they are. */
+export function withNormalPaths(files: Project): Project {
+  if ([...files.keys()].every((path) => path === normalPath(path))) return files;
+  const project = new Map<string, FileContent>();
+  for (const [path, content] of files) {
+    const normal = normalPath(path);
+    project.set(files.has(normal) || project.has(normal) ? path : normal, content);
+  }
+  return project;
 }
 
 export function contractsOf(project: Project): string[] {
@@ -53,7 +82,7 @@ export function resolvePath(from: string, written: string): string | undefined {
       if (parts.pop() === undefined) return undefined;
     } else if (part !== '' && part !== '.') parts.push(part);
   }
-  return parts.join('/');
+  return normalPath(parts.join('/'));
 }
 
 /** Why `path` cannot name a file of a project, if it cannot. */

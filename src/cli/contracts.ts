@@ -1,6 +1,7 @@
 // Resolves the contracts at a path from the command line.
 import { statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { normalPath } from '../base/project.ts';
 import { resolveContract, resolveProject, type Resolution } from '../contract/resolve.ts';
 import { calledBy } from '../contract/webgpu/calls.ts';
 import { isContract, LazyFolder, loadFolder } from './folder.ts';
@@ -27,7 +28,7 @@ function callsElsewhere({ kernels }: Resolution): boolean {
 
 /** The file's own folder is taken for its project, and is searched only for a kernel that the file calls and lacks. */
 function resolveFile(path: string): Resolved {
-  const [folder, name] = [dirname(path), basename(path)];
+  const [folder, name] = [dirname(path), normalPath(basename(path))];
   const project = new LazyFolder(folder);
   if (!isContract(name) || !project.has(name)) {
     const message = `\`${path}\` is not a contract: a plain file, not hidden, with a name that ends in .fkc.md.`;

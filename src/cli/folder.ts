@@ -1,9 +1,18 @@
 // Reads a project from disk. The folder may be a stranger's, and what is read may end up in a link.
-import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { join, relative, sep } from 'node:path';
+import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, statSync, type Dirent } from 'node:fs';
+import { join, posix, relative, sep } from 'node:path';
 import { error, startOf, warning, type Diagnostic } from '../base/diagnostic.ts';
-import { contentOf, kindOf, pathProblem, PROJECT_LIMITS, type FileContent, type Project } from '../base/project.ts';
-import { limitProblem, type Entry } from '../share/listing.ts';
+import {
+  contentOf,
+  isPassedOver,
+  kindOf,
+  normalPath,
+  pathProblem,
+  type FileContent,
+  type Project,
+} from '../base/project.ts';
+import { folderProject, isAlmostContract } from '../contract/folder.ts';
+import { limitProblem, spelledTwice, type Entry } from '../share/listing.ts';
 import { CannotStart } from './output.ts';
 import { userPath } from './paths.ts';
 
@@ -13,14 +22,44 @@ export interface Folder {
   diagnostics: Diagnostic[];
 }
 
-/** The paths that look like project files, in order of name. A link to a folder is not entered. */
-function* candidates(root: string, prefix = ''): Generator<string> {
-  const entries = readdirSync(join(root, prefix), { withFileTypes: true });
-  for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
-    if (entry.name.startsWith('.') || entry.name === 'node_modules') continue;
-    if (entry.isDirectory()) yield* candidates(root, `${prefix}${entry.name}/`);
-    else if (kindOf(entry.name)) yield prefix + entry.name;
+/** The paths of the files in a folder, in order of name. A link to a folder is not entered. */
+function walk(root: string, diagnostics: Diagnostic[], prefix = '', paths: string[] = []): string[] {
+  let entries: Dirent[] = [];
+  try {
+    entries = readdirSync(join(root, prefix), { withFileTypes: true });
+  } catch (thrown) {
+    const { code } = thrown as NodeJS.ErrnoException;
+    if (prefix === '') throw thrown;
+    // One that has just gone, or lies deeper than any path of a project, is no loss.
+    if (code !== 'ENOENT' && code !== 'ENAMETOOLONG') {
+      diagnostics.push(
+        warning('file-skipped', `This folder is left out: it cannot be read (${code}).`, startOf(prefix)),
+      );
+    }
   }
+  for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+    if (isPassedOver(entry.name)) continue;
+    if (entry.isDirectory()) walk(root, diagnostics, `${prefix}${entry.name}/`, paths);
+    else paths.push(prefix + entry.name);
+  }
+  return paths;
+}
+
+/** How the disk spells `path`: once, unless several files have that name. What does not exist yet is spelled as given. */
+export function spellingsOf(root: string, path: string): string[] {
+  if (/^\p{ASCII}*$/u.test(path) || pathProblem(path)) return [path];
+  const parts = path.split('/');
+  let found = [''];
+  for (const [depth, part] of parts.entries()) {
+    const deeper = found.flatMap((folder) => {
+      const isFolder = statSync(join(root, folder), { throwIfNoEntry: false })?.isDirectory();
+      const names = isFolder ? readdirSync(join(root, folder)) : [];
+      return names.filter((name) => normalPath(name) === normalPath(part)).map((name) => posix.join(folder, name));
+    });
+    if (deeper.length === 0) return [posix.join(found[0]!, ...parts.slice(depth))];
+    found = deeper;
+  }
+  return found;
 }
 
 /** Why the file at `path` must not be read, if it must not. `root` has no links in it. */
@@ -33,24 +72,27 @@ export function obstacle(root: string, path: string): string | undefined {
   return statSync(target).isFile() ? undefined : 'it is not a plain file';
 }
 
-type Place = { is: 'free' | 'file' } | { is: 'barred'; why: string };
+/** `path` is as the disk spells it. */
+type Place = { is: 'free' | 'file'; path: string } | { is: 'barred'; why: string };
 
 /** What is at `path`, for one who would write there. A symbolic link is never followed, since it could lead out of `root`. */
-export function placeAt(root: string, path: string): Place {
+export function placeAt(root: string, name: string): Place {
   const barred = (why: string): Place => ({ is: 'barred', why });
-  const problem = pathProblem(path);
+  const problem = pathProblem(name);
   if (problem !== undefined) return barred(`its name ${problem}`);
+  const [path = name, twin] = spellingsOf(root, name);
+  if (twin !== undefined) return barred(spelledTwice(name));
   const parts = path.split('/');
   if (parts.some((part) => /^node_modules$/i.test(part))) return barred('it is in node_modules');
   for (let depth = 1; depth <= parts.length; depth++) {
     const part = parts.slice(0, depth).join('/');
     const stats = lstatSync(join(root, part), { throwIfNoEntry: false });
-    if (!stats) return { is: 'free' };
+    if (!stats) return { is: 'free', path };
     if (stats.isSymbolicLink()) return barred(`\`${part}\` is a symbolic link`);
     if (depth < parts.length && !stats.isDirectory()) return barred(`\`${part}\` is not a folder`);
     if (depth === parts.length && !stats.isFile()) return barred(`\`${part}\` is not a plain file`);
   }
-  return { is: 'file' };
+  return { is: 'file', path };
 }
 
 function sized(root: string, path: string): Entry {
@@ -67,19 +109,36 @@ function keepLimits(folder: string, entries: Entry[]): void {
   if (problem) throw new CannotStart('project-limit', `\`${folder}\` is too large: ${problem}.`, folder);
 }
 
-/** The files of the project in `root`, which has no links in it. `folder` is what to call it. */
-export function listFolder(root: string, folder: string): { entries: Entry[]; diagnostics: Diagnostic[] } {
-  const entries: Entry[] = [];
+/**
+ * The files of the project in `root`, which has no links in it, as the disk spells them. `folder` is what to call it.
+ * Those of `also` that exist are among them, though no contract names them.
+ */
+export function listFolder(
+  root: string,
+  folder: string,
+  also: ReadonlySet<string> = new Set(),
+): { entries: Entry[]; diagnostics: Diagnostic[] } {
   const diagnostics: Diagnostic[] = [];
-  for (const path of candidates(root)) {
+  const listing = walk(root, diagnostics);
+  const contracts = listing.filter((path) => isContract(path) && obstacle(root, path) === undefined);
+  keepLimits(
+    folder,
+    contracts.map((path) => sized(root, path)),
+  );
+  const project = folderProject(listing, new Map(contracts.map((path) => [path, read(root, path)])));
+
+  const entries: Entry[] = [];
+  // From the listing, since a disk that ignores letter case would find one file under two names.
+  const extra = listing.filter((path) => also.has(normalPath(path)));
+  for (const path of new Set([...project.paths, ...extra])) {
     const why = obstacle(root, path);
     // Without one of its contracts, a run would pass for having checked less.
-    const report = kindOf(path) === 'contract' ? error : warning;
+    const report = isContract(path) ? error : warning;
     if (why !== undefined) diagnostics.push(report('file-skipped', `This file is left out: ${why}.`, startOf(path)));
-    else if (entries.push(sized(root, path)) > PROJECT_LIMITS.files) break;
+    else entries.push(sized(root, path));
   }
   keepLimits(folder, entries);
-  return { entries, diagnostics };
+  return { entries, diagnostics: [...diagnostics, ...project.diagnostics] };
 }
 
 /** `folder` is as the user wrote it. */
@@ -91,9 +150,11 @@ export function loadFolder(folder: string): Folder {
   const root = realpathSync(userPath(folder));
   const { entries, diagnostics } = listFolder(root, folder);
   if (![...entries.map(({ path }) => path), ...diagnostics.map(({ file }) => file)].some(isContract)) {
-    throw new CannotStart('no-contract', `\`${folder}\` holds no contract (a file ending in .fkc.md).`, folder);
+    const almost = diagnostics.find(({ file }) => isAlmostContract(file));
+    const message = `\`${folder}\` holds no contract (a file ending in .fkc.md). ${almost?.message ?? ''}`;
+    throw new CannotStart('no-contract', message.trim(), folder);
   }
-  return { project: new Map(entries.map(({ path }) => [path, read(root, path)])), diagnostics };
+  return { project: new Map(entries.map(({ path }) => [normalPath(path), read(root, path)])), diagnostics };
 }
 
 export function isContract(path: string): boolean {
@@ -110,9 +171,13 @@ export class LazyFolder extends Map<string, FileContent> {
   }
 
   override get(path: string): FileContent | undefined {
-    if (!super.has(path) && obstacle(this.root, path) === undefined) {
-      keepLimits(this.folder, [sized(this.root, path)]);
-      this.set(path, read(this.root, path));
+    if (super.has(path)) return super.get(path);
+    const [spelling = path, twin] = spellingsOf(this.root, path);
+    if (twin !== undefined)
+      throw new CannotStart('file-skipped', `In \`${this.folder}\`, ${spelledTwice(path)}.`, path);
+    if (obstacle(this.root, spelling) === undefined) {
+      keepLimits(this.folder, [sized(this.root, spelling)]);
+      this.set(path, read(this.root, spelling));
     }
     return super.get(path);
   }

@@ -158,11 +158,17 @@ describe('unpack', () => {
   const linkTo = (folder: string) => assay(folder, ['link', 'p', '--base', 'https://example.org/assay/']).stdout;
 
   test('writes what link read, and may be repeated', () => {
-    const folder = tempFolder({ ...PROJECT, 'p/x.npy': new Uint8Array([0, 255]), 'q/twice.js': PROJECT['p/twice.js'] });
+    const data = { 'p/data.fkc.md': '```fkc\nfile: x.npy\n```', 'p/x.npy': new Uint8Array([0, 255]) };
+    const folder = tempFolder({
+      ...PROJECT,
+      ...data,
+      'p/server/config.local.js': 'secret',
+      'q/twice.js': PROJECT['p/twice.js'],
+    });
     const input = linkTo(folder);
     expect(input).toMatch(/^https:\/\/example.org\/assay\/#\S+\n$/);
     const { status, files } = json(folder, ['unpack', '-', 'q'], { input });
-    expect([status, files.length]).toEqual([0, 5]);
+    expect([status, files.length]).toEqual([0, 6]);
     for (const path of files) {
       expect(readFileSync(join(folder, 'q', path))).toEqual(readFileSync(join(folder, 'p', path)));
     }

@@ -31,7 +31,8 @@ async function serving(files?: object, options = {}) {
     `${api}file?${new URLSearchParams({ path, ...(over !== undefined && { over: digest(over) }) })}`;
   return {
     ...{ ask, api, own, at, outer, folder, port: Number(new URL(url).port) },
-    list: async () => Object.fromEntries(JSON.parse((await ask(`${api}files`, own)).body)),
+    list: async (...holds: string[]) =>
+      Object.fromEntries(JSON.parse((await ask(`${api}files`, own, 'POST', JSON.stringify(holds))).body)),
     put: (path: string, body: string, over?: string) => ask(at(path, over), own, 'PUT', body),
     remove: (path: string, over?: string) => ask(at(path, over), own, 'DELETE'),
     onDisk: (path: string) => fs.readFileSync(join(folder, path), 'utf8'),
@@ -57,17 +58,40 @@ test('says when its port is taken, or takes the next', async () => {
 
 test('lists the folder as it is now', async () => {
   const { list, ask, at, own, folder } = await serving({ 'a.wgsl': 'a', 'b.js': 'b', 'notes.md': '', '.env.js': '' });
-  expect(await list()).toEqual({ 'a.wgsl': digest('a'), 'b.js': digest('b') });
+  const held = ['a.wgsl', 'b.js', 'c.js', 'notes.md', '.env.js', '../secret.js'];
+  expect(await list()).toEqual({});
+  expect(await list(...held)).toEqual({ 'a.wgsl': digest('a'), 'b.js': digest('b') });
   fs.writeFileSync(join(folder, 'a.wgsl'), 'A');
   fs.renameSync(join(folder, 'b.js'), join(folder, 'c.js'));
-  expect(await list()).toEqual({ 'a.wgsl': digest('A'), 'c.js': digest('b') });
+  expect(await list(...held)).toEqual({ 'a.wgsl': digest('A'), 'c.js': digest('b') });
   expect(await ask(at('a.wgsl'), own)).toMatchObject({ body: 'A', headers: { 'x-assay-tag': digest('A') } });
+});
+
+test('writes to a file under the name that the disk has for it', async () => {
+  const [composed, decomposed] = ['\u00e9/\u00e8.wgsl', 'e\u0301/e\u0300.wgsl'];
+  const { list, put, onDisk, folder } = await serving({ 'c.fkc.md': composed, [decomposed]: 'old' });
+  expect((await list())[composed]).toBe(digest('old'));
+  expect((await put(composed, 'new')).status).toBe(412);
+  await put(composed, 'new', 'old');
+  await put('\u00e9/more.wgsl', 'more');
+  expect([onDisk(decomposed), onDisk('e\u0301/more.wgsl')]).toEqual(['new', 'more']);
+  expect(fs.readdirSync(folder)).toHaveLength(2);
+});
+
+test.runIf(process.platform === 'linux')('takes neither of two files with one name', async () => {
+  const { ask, api, own, put } = await serving({ 'c.fkc.md': '\u00e9.js', '\u00e9.js': 'a', 'e\u0301.js': 'a' });
+  for (const reply of [await ask(`${api}files`, own, 'POST', '[]'), await put('\u00e9.js', 'b', 'a')]) {
+    expect(reply).toMatchObject({ status: 422, body: expect.stringContaining('two files are called') });
+  }
 });
 
 test('says so when the folder has gone, and does not make it again', async () => {
   const { ask, api, own, put, folder } = await serving({ 'a.wgsl': 'a' });
   fs.rmSync(folder, { recursive: true });
-  expect(await ask(`${api}files`, own)).toMatchObject({ status: 422, body: expect.stringMatching(/moved or deleted/) });
+  expect(await ask(`${api}files`, own, 'POST', '[]')).toMatchObject({
+    status: 422,
+    body: expect.stringMatching(/moved or deleted/),
+  });
   expect((await put('b.wgsl', '')).status).toBe(422);
   expect(fs.existsSync(folder)).toBe(false);
 });
@@ -103,7 +127,7 @@ test('replaces a file whole, and keeps its mode, BOM and line ends, through a re
 
 test('offers a file that is not UTF-8 as its bytes, and refuses to write one that is too large', async () => {
   const { list, ask, at, own } = await serving({ 'a.wgsl': new Uint8Array([0xb5]) });
-  expect((await list())['a.wgsl']).toBe(digest(new Uint8Array([0xb5])));
+  expect((await list('a.wgsl'))['a.wgsl']).toBe(digest(new Uint8Array([0xb5])));
   expect((await ask(at('b.wgsl'), { ...own, 'content-length': 2 ** 23 }, 'PUT')).body).toMatch(/may be 4 MiB/);
 });
 

@@ -1,7 +1,8 @@
 // What `assay serve DIR` and its page agree on. Under the address in the page's `<meta name="assay-project">`:
 //
 //   GET token              the secret that every other request carries
-//   GET files              JSON: [path, tag] for each file
+//   POST files             JSON: [path, tag] for each file of the folder's project, and for each that exists of the
+//                          paths in the request, which are those that the page holds
 //   GET file?path          its content, with its tag in a header
 //   PUT, DELETE file?path  only if the file still has the tag in `&over`, or is absent where that is left out
 //

@@ -16,6 +16,11 @@ export function quoted(path: string): string {
   return `\`${path.length > 80 ? `${path.slice(0, 80)}…` : path}\``;
 }
 
+/** A clause for a message. */
+export function spelledTwice(path: string): string {
+  return `two files are called ${quoted(path)}, and their names differ only in how accents are encoded`;
+}
+
 /** Two paths that cannot both be on one disk, where the disk ignores letter case and Unicode form. */
 export function clashOf(paths: string[]): string | undefined {
   const seen = new Map<string, { spelling: string; isFile: boolean }>();

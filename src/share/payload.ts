@@ -1,7 +1,7 @@
 // What a link holds once inflated: one line of JSON with the list of files and the extras, then each file's bytes.
 import { concatBytes } from '@noble/hashes/utils.js';
 import * as z from 'zod/mini';
-import { contentOf, type Project } from '../base/project.ts';
+import { contentOf, withNormalPaths, type Project } from '../base/project.ts';
 import { soundExtras, type Extras } from './extras.ts';
 import { listingProblem, mebibytes, type Entry } from './listing.ts';
 
@@ -65,5 +65,5 @@ export function unpack(payload: Uint8Array): Unpacked {
   }
   // slice() gives each data file an aligned buffer of its own.
   const entries = files.map(({ path, size }) => [path, contentOf(path, payload.slice(at, (at += size)))] as const);
-  return { ok: true, project: new Map(entries), ...extras };
+  return { ok: true, project: withNormalPaths(new Map(entries)), ...extras };
 }

@@ -1,7 +1,10 @@
 import fc from 'fast-check';
 import { strToU8, unzipSync, Zip, ZipDeflate, zipSync } from 'fflate';
 import { expect, test } from 'vitest';
-import { decodeZip, encodeZip, zipSizeProblem } from './zip.ts';
+import { folderProject } from '../contract/folder.ts';
+import { decodeZip as decode, encodeZip, zipSizeProblem } from './zip.ts';
+
+const decodeZip = (zip) => decode(zip, folderProject);
 
 const zipOf = (files) =>
   zipSync(
@@ -36,7 +39,7 @@ test('a project comes back as it went, and another reader agrees', () =>
   fc.assert(
     fc.asyncProperty(project, async (files) => {
       const zip = encodeZip(files, 'p');
-      expect(await decodeZip(zip)).toEqual({ ok: true, project: files, leftOut: [] });
+      expect(await decodeZip(zip)).toEqual({ ok: true, project: files, leftOut: [], diagnostics: [] });
       expect(Object.keys(unzipSync(zip))).toEqual([...files.keys()].map((path) => `p/${path}`));
     }),
     { seed: 1, numRuns: 60 },
@@ -66,9 +69,10 @@ test('opens a zip as people make them', async () => {
   const zip = zipOf({
     'work/': '',
     'work/README.md': 'read me',
-    'work/my kernel/a.fkc.md': '\ufeff# A\r\n',
+    'work/my kernel/a.fkc.md': '\ufeff# k/b.WGSL, c.js\r\n',
     'work\\my kernel\\k\\b.WGSL': 'b',
     './work/my kernel/c.js': '',
+    'work/my kernel/server/config.js': ' '.repeat(2 ** 23),
     'work/my kernel/what?.js': '',
     'work/my kernel/link.js': [strToU8('../secret'), { os: 3, attrs: 0o120777 << 16 }],
     'work/my kernel/.DS_Store': '',
@@ -79,9 +83,16 @@ test('opens a zip as people make them', async () => {
   });
   expect(await decodeZip(zip)).toEqual({
     ok: true,
-    project: new Map(Object.entries({ 'a.fkc.md': '# A\r\n', 'k/b.WGSL': 'b', 'c.js': '' })),
-    leftOut: ['work/README.md', 'what?.js', 'link.js'],
+    project: new Map(Object.entries({ 'a.fkc.md': '# k/b.WGSL, c.js\r\n', 'k/b.WGSL': 'b', 'c.js': '' })),
+    leftOut: ['work/README.md', 'what?.js', 'link.js', 'server/config.js'],
+    diagnostics: [],
   });
+});
+
+test('names that differ only in how accents are encoded are one name', async () => {
+  const files = { 'c.fkc.md': '\u00e9.js', 'e\u0301.js': 'a', 'README.md': '' };
+  expect((await decodeZip(zipOf(files))).project.get('\u00e9.js')).toBe('a');
+  expect(await problemOf(zipOf({ ...files, '\u00e9.js': 'b' }))).toMatch(/^two files are called/);
 });
 
 test('reads sizes that follow the data, as a streaming archiver writes them', async () => {

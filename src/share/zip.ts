@@ -1,10 +1,21 @@
-// A project as a zip file. A zip is a stranger's input: its directory is judged whole before anything is inflated.
+// A project as a zip file. A zip is a stranger's input: no file is inflated before its name and size are judged.
 import { zipSync, type Zippable } from 'fflate';
-import { contentOf, kindOf, pathProblem, type FileContent, type Project } from '../base/project.ts';
-import { listingProblem, mebibytes, quoted } from './listing.ts';
+import { isError, type Diagnostic } from '../base/diagnostic.ts';
+import {
+  contentOf,
+  isPassedOver,
+  kindOf,
+  pathProblem,
+  withNormalPaths,
+  type FileContent,
+  type FolderProject,
+  type Project,
+} from '../base/project.ts';
+import { listingProblem, mebibytes, quoted, spelledTwice } from './listing.ts';
 import { BadZip, extract, readDirectory, type Member } from './zip-format.ts';
 
-export type Unzipped = { ok: true; project: Project; leftOut: string[] } | { ok: false; problem: string };
+export type Unzipped =
+  { ok: true; project: Project; leftOut: string[]; diagnostics: Diagnostic[] } | { ok: false; problem: string };
 
 /** Twice a project's limit, since a zip may hold other things too. */
 const MAX_ZIP_BYTES = 512 * 2 ** 20;
@@ -12,7 +23,7 @@ const MAX_ZIP_BYTES = 512 * 2 ** 20;
 const MAX_DEFLATED_DATA = 2 ** 20;
 
 /** What archivers, systems and tools leave in a folder. Nobody needs to hear that it was passed over. */
-const LITTER = /(^|\/)(\.|(__MACOSX|node_modules)\/|(Thumbs\.db|desktop\.ini)$)/i;
+const LITTER = /(^|\/)(__MACOSX\/|(Thumbs\.db|desktop\.ini)$)/i;
 
 /** The files go in one folder, so that they do not scatter when unpacked. */
 export function encodeZip(project: Project, folder: string): Uint8Array<ArrayBuffer> {
@@ -54,7 +65,7 @@ function sharedFolder(paths: string[]): string {
 }
 
 function choose(members: Member[]): { kept: Member[]; leftOut: string[] } {
-  const files = members.flatMap(tidy).filter(({ path }) => !LITTER.test(path));
+  const files = members.flatMap(tidy).filter(({ path }) => !LITTER.test(path) && !path.split('/').some(isPassedOver));
   const wanted = ({ path, isLink }: Member): boolean => !isLink && kindOf(path) !== undefined;
   const top = sharedFolder(files.filter(wanted).map(({ path }) => path));
   const kept: Member[] = [];
@@ -72,18 +83,44 @@ export function isMisspelt(path: string): boolean {
   return path.includes('\ufffd');
 }
 
-/** `problem` is a clause for a message. */
-export async function decodeZip(zip: Uint8Array): Promise<Unzipped> {
+async function inflate(zip: Uint8Array, members: Member[]): Promise<Project> {
+  const problem = listingProblem(members);
+  const hint = members.some(({ path }) => isMisspelt(path))
+    ? '. Some of its names are not UTF-8: zip it again with plain ones'
+    : '';
+  if (problem) throw new BadZip(problem + hint);
+  const files = new Map<string, FileContent>();
+  for await (const [path, bytes] of extract(zip, members)) files.set(path, contentOf(path, bytes));
+  return files;
+}
+
+/**
+ * A zip of nothing but project files, as `encodeZip` makes, opens whole. Any other that has a contract is a zipped
+ * folder, and gives that folder's project, which the caller picks since that takes reading contracts. `problem` is a
+ * clause for a message.
+ */
+export async function decodeZip(
+  zip: Uint8Array,
+  folderProject: (listing: string[], contracts: Project) => FolderProject,
+): Promise<Unzipped> {
   try {
-    const { kept, leftOut } = choose(readDirectory(zip));
-    const problem = kept.length === 0 ? 'it holds no .fkc.md, .wgsl, .js or .npy file' : listingProblem(kept);
-    const hint = kept.some(({ path }) => isMisspelt(path))
-      ? '. Some of its names are not UTF-8: zip it again with plain ones'
-      : '';
-    if (problem) return { ok: false, problem: problem + hint };
-    const project = new Map<string, FileContent>();
-    for await (const [path, bytes] of extract(zip, kept)) project.set(path, contentOf(path, bytes));
-    return { ok: true, project, leftOut };
+    const members = readDirectory(zip);
+    const { kept, leftOut } = choose(members);
+    if (kept.length === 0) return { ok: false, problem: 'it holds no .fkc.md, .wgsl, .js or .npy file' };
+    const contracts = kept.length < members.length ? kept.filter(({ path }) => kindOf(path) === 'contract') : [];
+    const listing = [...kept.map(({ path }) => path), ...leftOut.filter((path) => !kindOf(path))];
+    const { paths, diagnostics } = folderProject(listing, await inflate(zip, contracts));
+    const named = new Set(paths);
+    // A misspelt file may be one that a contract names.
+    const isTaken = ({ path }: Member): boolean => contracts.length === 0 || named.has(path) || isMisspelt(path);
+    const clash = diagnostics.find(isError);
+    if (clash) return { ok: false, problem: spelledTwice(clash.file) };
+    return {
+      ok: true,
+      project: withNormalPaths(await inflate(zip, kept.filter(isTaken))),
+      leftOut: [...leftOut, ...kept.filter((member) => !isTaken(member)).map(({ path }) => path)],
+      diagnostics,
+    };
   } catch (thrown) {
     if (thrown instanceof BadZip) return { ok: false, problem: thrown.message };
     throw thrown;

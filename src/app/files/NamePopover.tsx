@@ -1,5 +1,6 @@
 import { Popover } from 'radix-ui';
 import { useId, useState, type JSX, type ReactNode } from 'react';
+import { normalPath } from '../../base/project.ts';
 import { Message } from '../ui/Message.tsx';
 import { useWorkspace } from '../workspace/store.ts';
 import { nameProblem } from './actions.ts';
@@ -43,7 +44,7 @@ export function NamePopover({ label, verb, renamed, onName, children }: Props): 
           className="name-form"
           onSubmit={(event) => {
             event.preventDefault();
-            submit(name?.trim() ?? '');
+            submit(normalPath(name?.trim() ?? ''));
           }}
         >
           <input

@@ -1,8 +1,10 @@
 import { counted } from '../../base/count.ts';
 import { kindOf, pathProblem, PROJECT_LIMITS, type FileContent, type Project } from '../../base/project.ts';
+import { listed } from '../../base/suggest.ts';
 import { clashOf, listingProblem } from '../../share/listing.ts';
 import { dismiss, notify, type Notice } from '../notices/store.ts';
-import { firstFile, showFile, useWorkspace } from '../workspace/store.ts';
+import { revert, type ProjectChange } from '../workspace/revert.ts';
+import { firstFile, replaceProject, showFile, useWorkspace } from '../workspace/store.ts';
 
 export function writeFile(path: string, content: FileContent): void {
   useWorkspace.setState(({ project }) => ({ project: new Map(project).set(path, content) }));
@@ -38,28 +40,50 @@ export function renameFile(from: string, to: string): void {
 }
 
 export function deleteFile(path: string): void {
-  const project = new Map(useWorkspace.getState().project);
-  const content = project.get(path)!;
-  project.delete(path);
-  useWorkspace.setState({ project, file: firstFile(project) });
-  offerUndo(`file ${path}`, `Deleted \`${path}\`.`, () => putFiles(new Map([[path, content]])));
+  const before = useWorkspace.getState().project;
+  const after = new Map(before);
+  after.delete(path);
+  useWorkspace.setState({ project: after, file: firstFile(after) });
+  offerUndo(`file ${path}`, `Deleted \`${path}\`.`, { before, after }, (project) => showAgain(project, path));
 }
 
 /** Puts files in, shows the last, and keeps what they displace within reach. */
 export function putFiles(files: Project): void {
   const { project, file } = useWorkspace.getState();
-  const displaced = [...files].flatMap(([path, content]) => {
-    const old = project.get(path);
-    return old === undefined || old === content ? [] : [[path, old] as const];
-  });
+  const displaced = [...files.keys()].filter((path) => project.has(path) && project.get(path) !== files.get(path));
   useWorkspace.setState({ project: new Map([...project, ...files]), file: [...files.keys()].at(-1) ?? file });
-  if (!displaced[0]) return;
-  const [path] = displaced[0];
+  const [path] = displaced;
+  if (path === undefined) return;
   const more = displaced.length > 1 ? ` and ${counted(displaced.length - 1, 'more file')}` : '';
-  offerUndo(`file ${path}`, `Replaced \`${path}\`${more}.`, () => putFiles(new Map(displaced)));
+  const only = (from: Project): Project => new Map(displaced.map((path) => [path, from.get(path)!]));
+  const change = { before: only(project), after: only(files) };
+  offerUndo(`file ${path}`, `Replaced \`${path}\`${more}.`, change, (undone) => showAgain(undone, displaced.at(-1)!));
 }
 
-export function offerUndo(topic: string, text: string, run: () => void): void {
+function showAgain(project: Project, file: string): void {
+  useWorkspace.setState({ project, file });
+}
+
+/** Offers to take back `change` alone. Where that would cost an edit made since, it asks first. */
+export function offerUndo(
+  topic: string,
+  text: string,
+  change: ProjectChange,
+  apply: (project: Project) => void = replaceProject,
+): void {
+  const force = (): void => {
+    const before = useWorkspace.getState().project;
+    const { project: after, conflicts } = revert(before, change);
+    apply(after);
+    if (conflicts.length > 0)
+      offerUndo(topic, `Your edits to ${listed(conflicts)} were taken back too.`, { before, after });
+  };
+  const run = (): void => {
+    const { project, conflicts } = revert(useWorkspace.getState().project, change);
+    if (conflicts.length === 0) return apply(project);
+    const why = `Nothing was undone, since that would also take back your later edits to ${listed(conflicts)}.`;
+    offer(topic, why, { label: 'Undo anyway', run: force });
+  };
   offer(topic, text, { label: 'Undo', run });
 }
 

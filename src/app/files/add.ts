@@ -1,6 +1,6 @@
 // Files from disk that join the open project. They go in as one edit, however many they are.
 import { contentOf, type FileContent } from '../../base/project.ts';
-import { limitProblem, listingProblem, type Entry } from '../../share/listing.ts';
+import { limitProblem, spelledTwice, listingProblem, type Entry } from '../../share/listing.ts';
 import { causeOf, notify } from '../notices/store.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { additionProblem, namer, putFiles } from './actions.ts';
@@ -27,6 +27,8 @@ const entryOf = ({ path, file }: Arrival): Entry => ({ path, size: file.size });
 async function add(arrivals: Arrival[], clash: Clash, refused: string[]): Promise<string | undefined> {
   const tooMuch = limitProblem(arrivals.map(entryOf));
   if (tooMuch) return tooMuch;
+  const twice = arrivals.find(({ path }, i) => arrivals.findIndex((other) => other.path === path) < i);
+  if (twice && clash === 'replace') return spelledTwice(twice.path);
   const read: [string, FileContent][] = [];
   for (const { path, file } of arrivals) {
     try {

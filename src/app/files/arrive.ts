@@ -6,7 +6,7 @@ function report(thrown: unknown): void {
 }
 
 export async function receivePicked(files: File[]): Promise<void> {
-  const arrivals = files.map((file) => ({ path: file.webkitRelativePath || file.name, file }));
+  const arrivals = files.map((file) => ({ path: file.webkitRelativePath || file.name, open: async () => file }));
   try {
     const { receive } = await import('./receive.ts');
     await receive(arrivals, 'replace');

@@ -2,9 +2,20 @@
 // project of their own, and leave the one on screen as it is. So does a zip. An image, or an array that no case names, is
 // offered as an input. Anything else joins the open project.
 import { counted } from '../../base/count.ts';
-import { contentOf, kindOf, pathProblem, type FileContent } from '../../base/project.ts';
+import { isError } from '../../base/diagnostic.ts';
+import {
+  contentOf,
+  isPassedOver,
+  kindOf,
+  normalPath,
+  pathProblem,
+  withNormalPaths,
+  type FileContent,
+  type Project,
+} from '../../base/project.ts';
+import { almostContract, folderProject, isAlmostContract } from '../../contract/folder.ts';
 import { LEDGER_BYTES } from '../../contract/registry/limits.ts';
-import { listingProblem, mebibytes } from '../../share/listing.ts';
+import { listingProblem, mebibytes, spelledTwice } from '../../share/listing.ts';
 import { dismiss, notify } from '../notices/store.ts';
 import { sortOut } from '../own/arrivals.ts';
 import { showPanel } from '../panel.ts';
@@ -12,37 +23,49 @@ import { showView, useBrowsing } from '../registry/store.ts';
 import { core } from '../runs/runner.ts';
 import { openAsWork } from '../workspace/open.ts';
 import type { Arrival, Clash } from './add.ts';
+import { naming, warnOfLeftOut } from './left-out.ts';
 import { openZip } from './zip.ts';
 
+/** A file that was dropped or picked, or lies in such a folder. Most of a folder's are never opened. */
+interface Found {
+  path: string;
+  open(): Promise<File>;
+}
+
 /** Entries of dropped folders, of any kind, so that a whole disk is given up on. */
-const ENTRIES = 20_000;
+const ENTRIES = 500_000;
 
-const isHidden = (name: string): boolean => name.startsWith('.') || name === 'node_modules';
-const inFolder = ({ path }: Arrival): boolean => path.includes('/');
-const isZip = ({ path }: Arrival): boolean => /^[^/]+\.zip$/i.test(path);
-const isLedger = ({ path }: Arrival): boolean => /^[^/]+\.json$|ledger[^/]*\.json$/i.test(path);
+const inFolder = ({ path }: Found): boolean => path.includes('/');
+const isContract = ({ path }: Found): boolean => kindOf(path) === 'contract';
+const isZip = ({ path }: Found): boolean => /^[^/]+\.zip$/i.test(path);
+const isLedger = ({ path }: Found): boolean => /^[^/]+\.json$|ledger[^/]*\.json$/i.test(path);
 
-export async function unfold(dropped: (File | FileSystemEntry)[]): Promise<Arrival[]> {
-  const arrivals: Arrival[] = [];
+export async function unfold(dropped: (File | FileSystemEntry)[]): Promise<Found[]> {
+  const found: Found[] = [];
   const queue = [...dropped];
   for (const item of queue) {
     if (queue.length > ENTRIES) throw new Error(`the folder holds more than ${counted(ENTRIES, 'item')}`);
-    if (item instanceof File) arrivals.push({ path: item.name, file: item });
+    if (item instanceof File) found.push({ path: item.name, open: async () => item });
     else if (item.isDirectory) {
       const reader = (item as FileSystemDirectoryEntry).createReader();
       const next = (): Promise<FileSystemEntry[]> => new Promise((done, fail) => reader.readEntries(done, fail));
       // Each call gives at most a hundred.
       for (let batch = await next(); batch.length > 0; batch = await next())
-        queue.push(...batch.filter(({ name }) => !isHidden(name)));
-    } else if (kindOf(item.name) || /\.json$/i.test(item.name)) {
-      const file = await new Promise<File>((done, fail) => (item as FileSystemFileEntry).file(done, fail));
-      arrivals.push({ path: item.fullPath.slice(1), file });
+        queue.push(...batch.filter(({ name }) => !isPassedOver(name)));
+    } else {
+      const open = (): Promise<File> => new Promise((done, fail) => (item as FileSystemFileEntry).file(done, fail));
+      found.push({ path: item.fullPath.slice(1), open });
     }
   }
-  return arrivals;
+  return found;
 }
 
-async function loadLedger({ file }: Arrival): Promise<boolean> {
+function arrivalsOf(files: Found[]): Promise<Arrival[]> {
+  return Promise.all(files.map(async ({ path, open }) => ({ path: normalPath(path), file: await open() })));
+}
+
+async function loadLedger({ open }: Found): Promise<boolean> {
+  const file = await open();
   const ledger = file.size <= LEDGER_BYTES && { name: file.name, text: await file.text() };
   const problem = ledger ? await core().ledgerProblem(ledger) : `as it is over ${mebibytes(LEDGER_BYTES)}.`;
   if (!ledger || problem) {
@@ -54,50 +77,72 @@ async function loadLedger({ file }: Arrival): Promise<boolean> {
   return true;
 }
 
-async function openProject(arrivals: Arrival[]): Promise<void> {
-  const top = `${arrivals[0]!.path.split('/')[0]}/`;
-  const cut = arrivals.every(({ path }) => path.startsWith(top)) ? top.length : 0;
-  const all = arrivals.map(({ path, file }) => ({ path: path.slice(cut), file, size: file.size }));
-  const [kept, left] = [all.filter(({ path }) => !pathProblem(path)), all.filter(({ path }) => pathProblem(path))];
-  const problem = listingProblem(kept);
-  if (problem) return notify({ topic: 'disk', tone: 'error', text: `Nothing was opened: ${problem}.` });
-  if (left[0]) {
-    const more = left.length > 1 ? ` Nor were ${left.length - 1} more.` : '';
-    notify({
-      topic: 'disk',
-      tone: 'error',
-      text: `\`${left[0].path}\` was not added: its name ${pathProblem(left[0].path)}.${more}`,
-    });
-  }
-  if (kept.length === 0) return;
-
-  const contents = kept.map(async ({ path, file }): Promise<[string, FileContent]> => {
+/** Resolves to why not, as a clause, where a project could not hold these files. */
+async function readAll(files: Found[]): Promise<Project | string> {
+  const opened = await Promise.all(files.map(async ({ path, open }) => ({ path, file: await open() })));
+  const problem = listingProblem(opened.map(({ path, file }) => ({ path, size: file.size })));
+  if (problem) return problem;
+  const contents = opened.map(async ({ path, file }): Promise<[string, FileContent]> => {
     return [path, contentOf(path, new Uint8Array(await file.arrayBuffer()))];
   });
-  openAsWork(
-    new Map(await Promise.all(contents)),
-    'folder',
-    `Opened ${counted(kept.length, 'file')} as a new project.`,
+  return new Map(await Promise.all(contents));
+}
+
+async function openProject(found: Found[]): Promise<void> {
+  const refuse = (why: string): void => notify({ topic: 'disk', tone: 'error', text: `Nothing was opened: ${why}.` });
+  const top = `${found[0]!.path.split('/')[0]}/`;
+  const cut = found.every(({ path }) => path.startsWith(top)) ? top.length : 0;
+  const all = found.map((file) => ({ ...file, path: file.path.slice(cut), byHand: !inFolder(file) }));
+  const isSound = ({ path }: Found): boolean => !pathProblem(path);
+  const contracts = await readAll(all.filter(isContract).filter(isSound));
+  if (typeof contracts === 'string') return refuse(contracts);
+
+  const { paths, diagnostics } = folderProject(
+    all.map(({ path }) => path),
+    contracts,
   );
-  if (kept.some(({ path }) => kindOf(path) === 'wgsl')) showPanel('Results');
+  const twice = diagnostics.find(isError);
+  if (twice) return refuse(spelledTwice(twice.file));
+  const named = new Set(paths);
+  const wanted = all.filter(({ path, byHand }) => named.has(path) || (byHand && !isAlmostContract(path)));
+  const project = await readAll(wanted.filter(isSound));
+  if (typeof project === 'string') return refuse(project);
+  const [bad, ...worse] = wanted.filter((file) => !isSound(file));
+  if (bad) {
+    const more = worse.length > 0 ? ` Nor were ${worse.length} more.` : '';
+    const text = `\`${bad.path}\` was not added: its name ${pathProblem(bad.path)}.${more}`;
+    notify({ topic: 'disk', tone: 'error', text });
+  }
+  warnOfLeftOut(diagnostics);
+  if (project.size === 0) return;
+
+  const unnamed = all.filter(({ path, byHand }) => kindOf(path) && !byHand && !named.has(path));
+  const rest = naming(
+    'Left out, as no contract names them',
+    unnamed.map(({ path }) => path),
+  );
+  openAsWork(withNormalPaths(project), 'folder', `Opened ${counted(project.size, 'file')} as a new project.${rest}`);
+  if ([...project.keys()].some((path) => kindOf(path) === 'wgsl')) showPanel('Results');
   else showView('Coverage');
 }
 
-export async function receive(arrivals: Arrival[], clash: Clash): Promise<void> {
+export async function receive(arrivals: Found[], clash: Clash): Promise<void> {
   const zip = arrivals.find(isZip);
   if (zip) {
     dismiss('disk');
-    await openZip(zip.file);
+    await openZip(await zip.open());
     const text = `A zip opens as a project of its own, so only \`${zip.path}\` was taken.`;
     return arrivals.length > 1 ? notify({ topic: 'zip alone', tone: 'info', text }) : undefined;
   }
   // A folder holds all sorts, and only a file that was named deserves a complaint.
-  const visible = arrivals.filter((one) => !inFolder(one) || !one.path.split('/').slice(1).some(isHidden));
+  const visible = arrivals.filter((one) => !inFolder(one) || !one.path.split('/').slice(1).some(isPassedOver));
   const ledgers = visible.filter(isLedger);
-  const files = visible.filter((one) => !isLedger(one) && (!inFolder(one) || kindOf(one.path)));
-  const contracts = files.filter(({ path }) => kindOf(path) === 'contract');
+  const almost = visible.filter(({ path }) => isAlmostContract(path));
+  const files = visible.filter((one) => !isLedger(one) && (inFolder(one) ? kindOf(one.path) : !almost.includes(one)));
+  const contracts = files.filter(isContract);
   const ownProject = contracts.length > 1 || contracts.some(inFolder);
-  if (files.length + ledgers.length === 0)
+  if (!ownProject) warnOfLeftOut(almost.map(({ path }) => almostContract(path)));
+  if (files.length + ledgers.length + almost.length === 0)
     return notify({
       topic: 'disk',
       tone: 'error',
@@ -105,7 +150,9 @@ export async function receive(arrivals: Arrival[], clash: Clash): Promise<void> 
     });
 
   dismiss('disk');
-  await (ownProject ? openProject(files) : sortOut(files, clash));
+  if (ownProject) await openProject([...files, ...almost]);
+  // A folder whose contract is misnamed was meant as a project, and not as files for the open one.
+  else if (!almost.some(inFolder)) await sortOut(await arrivalsOf(files), clash);
   if (!ledgers[0] || !(await loadLedger(ledgers[0]))) return;
   if (!ownProject) showView('Ledger');
   else

@@ -1,19 +1,12 @@
 import { counted } from '../../base/count.ts';
-import { quoted } from '../../share/listing.ts';
+import { folderProject } from '../../contract/folder.ts';
 import { decodeZip, encodeZip, isMisspelt, zipSizeProblem } from '../../share/zip.ts';
 import { dismiss } from '../notices/store.ts';
 import { saveFile } from '../ui/save.ts';
 import { nameOnScreen } from '../workspace/manage.ts';
 import { openAsWork } from '../workspace/open.ts';
 import { useWorkspace } from '../workspace/store.ts';
-
-const NAMED = 3;
-
-/** A sentence about `paths`, or nothing where there are none. */
-function naming(lead: string, paths: string[]): string {
-  const more = paths.length > NAMED ? ` and ${paths.length - NAMED} more` : '';
-  return paths.length > 0 ? ` ${lead}: ${paths.slice(0, NAMED).map(quoted).join(', ')}${more}.` : '';
-}
+import { naming, warnOfLeftOut } from './left-out.ts';
 
 export function saveOpenProject(): void {
   const words = nameOnScreen().match(/[\p{L}\p{M}\p{N}_]+/gu) ?? ['project'];
@@ -26,11 +19,12 @@ export function saveOpenProject(): void {
 export async function openFile(file: File): Promise<void> {
   const problem = zipSizeProblem(file.size);
   if (problem) throw new Error(problem);
-  const opened = await decodeZip(new Uint8Array(await file.arrayBuffer()));
+  const opened = await decodeZip(new Uint8Array(await file.arrayBuffer()), folderProject);
   if (!opened.ok) throw new Error(opened.problem);
-  const { project, leftOut } = opened;
+  const { project, leftOut, diagnostics } = opened;
   const misspelt = [...project.keys()].filter(isMisspelt);
   const rest = naming('Left out', leftOut) + naming('Not named in UTF-8, so to be renamed', misspelt);
   dismiss('zip');
   openAsWork(project, 'zip', `Opened ${counted(project.size, 'file')} from \`${file.name}\` as a new project.${rest}`);
+  warnOfLeftOut(diagnostics);
 }

@@ -1,8 +1,8 @@
 // Reads an array or an image from disk, and makes it an input of the chosen case.
-import { kindOf, PROJECT_LIMITS } from '../../base/project.ts';
+import { kindOf, normalPath, PROJECT_LIMITS } from '../../base/project.ts';
 import { mebibytes } from '../../share/listing.ts';
 import type { Given } from '../../run/inputs/attach.ts';
-import { additionProblem, namer, offerUndo, putFiles, writeFile } from '../files/actions.ts';
+import { additionProblem, namer, offerUndo } from '../files/actions.ts';
 import { choose, core } from '../runs/runner.ts';
 import { useRun } from '../runs/store.ts';
 import { replaceProject, useWorkspace } from '../workspace/store.ts';
@@ -37,7 +37,7 @@ export async function readGiven(file: File): Promise<Given | string> {
 export async function giveToInput(file: File, given: Given, index: number, input: string): Promise<string | undefined> {
   const { project } = useWorkspace.getState();
   const { choice } = useRun.getState();
-  const stem = file.name
+  const stem = normalPath(file.name)
     .replace(/\.\w+$/, '')
     .replace(/[^\p{L}\p{N}_-]+/gu, '_')
     .slice(0, 100);
@@ -45,22 +45,16 @@ export async function giveToInput(file: File, given: Given, index: number, input
   const edit = await core().attachFile(choice, index, given, path);
   if (!edit.ok) return edit.problems[0]!.message;
   if (useWorkspace.getState().project !== project) return 'The project changed meanwhile. Try again.';
-  const [[, data], [contract, text]] = edit.value.files as [[string, Uint8Array], [string, string]];
+  const [[, data]] = edit.value.files as [[string, Uint8Array], [string, string]];
   const problem = additionProblem(project, new Map([[path, data]]));
   if (problem) return `It cannot be added: ${problem}.`;
   replaceProject(new Map([...project, ...edit.value.files]));
-  const written = useWorkspace.getState().project.get(contract) ?? text;
+  const change = { before: project, after: useWorkspace.getState().project };
   choose({ case: edit.value.case });
 
   const said = `\`${input}\` now comes from \`${path}\`, in the case \`${edit.value.case}\`.`;
-  offerUndo('input', [said, ...edit.value.notes].join(' '), () => {
-    const now = useWorkspace.getState().project;
-    // What was typed since is displaced, and so gets an Undo of its own, which needs the data too.
-    if (now.get(contract) !== written) putFiles(new Map([[contract, project.get(contract)!]]));
-    else {
-      writeFile(contract, project.get(contract)!);
-      replaceProject(new Map([...useWorkspace.getState().project].filter(([name]) => name !== path)));
-    }
+  offerUndo('input', [said, ...edit.value.notes].join(' '), change, (undone) => {
+    replaceProject(undone);
     choose({ case: choice.case });
   });
 }

@@ -1,7 +1,7 @@
 import './share.css';
 import { Check, Code, FileArchive, Table } from 'lucide-react';
 import { useState, type JSX, type ReactNode } from 'react';
-import { formatNumber } from '../../base/count.ts';
+import { counted, formatNumber } from '../../base/count.ts';
 import { chosenKernel } from '../core/outline.ts';
 import { downloadZip } from '../files/zip.ts';
 import { useRun, type RunState } from '../runs/store.ts';
@@ -105,10 +105,15 @@ export default function ShareSheet({ shared, onTimed }: Props): JSX.Element {
             onFocus={(e) => e.target.select()}
           />
           <p className="muted">
-            The link itself holds every file, and opens on this file, panel and case. It has{' '}
-            {formatNumber(shared.link.length)} characters. Nothing was uploaded.
+            The link itself holds the {counted(shared.files.length, 'file')} below, and opens on this file, panel and
+            case. It has {formatNumber(shared.link.length)} characters. Nothing was uploaded.
             {LOCAL && ' Its address is this computer’s: for others, put that of a hosted Assay before the #.'}
           </p>
+          <ul className="share-files mono" aria-label="Files in the link" tabIndex={0}>
+            {shared.files.map((path) => (
+              <li key={path}>{path}</li>
+            ))}
+          </ul>
         </>
       )}
       {(link !== null || shared.timed) && (

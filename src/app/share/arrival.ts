@@ -1,6 +1,6 @@
 // Applies what a link holds beside its files: the view, and the sender's timings.
 import { create } from 'zustand';
-import { kindOf, type Project } from '../../base/project.ts';
+import { kindOf, normalPath, type Project } from '../../base/project.ts';
 import type { Timings, View } from '../../share/extras.ts';
 import { decodeLink, hasLink } from '../../share/link.ts';
 import { chosenKernel } from '../core/outline.ts';
@@ -55,7 +55,7 @@ function arrive(returning: boolean): void {
   const { view, timings } = opened;
   useArrival.setState({ project, timings });
   if (!view) return;
-  const { file = '' } = view;
+  const file = normalPath(view.file ?? '');
   // A teacher may press Share with the solution open.
   const isHidden = file === glanceAt(project).solution || (EMBEDDED && kindOf(file) === 'data');
   if (!returning && project.has(file) && !isHidden) showFile(file);

@@ -5,9 +5,10 @@ import { selectionOf } from '../core/outline.ts';
 import { usePanel } from '../panel.ts';
 import { useRun, type RunState } from '../runs/store.ts';
 import { copy } from '../ui/copy.ts';
+import { keeperOnScreen } from '../workspace/open.ts';
 import { useWorkspace } from '../workspace/store.ts';
 
-type Made = { link: string } | { problem: string };
+type Made = { link: string; files: string[] } | { problem: string };
 
 export type Shared = Made & { copied: boolean; timed: boolean };
 
@@ -38,9 +39,10 @@ export function timingsOf({ adapter, rows, run, live }: RunState): Timings | und
 }
 
 export function linkTo(extras: Extras): Made {
-  const { project } = useWorkspace.getState();
+  const project = keeperOnScreen()?.shared?.() ?? useWorkspace.getState().project;
   const problem = linkProblem(project, extras);
-  return problem ? { problem } : { link: encodeLink(project, location.origin + location.pathname, extras) };
+  if (problem) return { problem };
+  return { link: encodeLink(project, location.origin + location.pathname, extras), files: [...project.keys()].sort() };
 }
 
 /** Makes a link and puts it on the clipboard. */

@@ -8,6 +8,7 @@ import { findWork, recoverWork } from './library.ts';
 vi.mock('./database.ts');
 vi.mock('./history.ts', () => ({ readHistory: async () => [], readVersions: async () => [], writeSnapshot() {} }));
 vi.mock('./journal.ts');
+vi.mock('./persist.ts');
 vi.useFakeTimers();
 afterEach(() => {
   useNotices.setState({ notices: [] });

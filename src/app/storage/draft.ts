@@ -1,9 +1,10 @@
-import type { Project } from '../../base/project.ts';
+import { withNormalPaths, type Project } from '../../base/project.ts';
 import { causeOf, dismiss, notify } from '../notices/store.ts';
 import { titleOf } from '../workspace/title.ts';
 import { deleteWork, writeWork } from './database.ts';
 import { readHistory, readVersions } from './history.ts';
 import { writeEntry } from './journal.ts';
+import { askToPersist } from './persist.ts';
 import { Recorder } from './recorder.ts';
 import { newId, type Head, type Save, type Work } from './schema.ts';
 
@@ -32,6 +33,10 @@ export interface Keeper {
   readonly id: string;
   readonly work: Work;
   change(work: Work): void;
+  /** Whether a file may be one that the disk has had all along, and the page did not bring. Only a served folder has any. */
+  isFromDisk?(path: string): boolean;
+  /** The files that a link carries, where that is not all of them. */
+  shared?(): Project;
   /** Saves now, with `project` as the newest snapshot if it is given. Resolves to whether the history has it all. */
   record(project?: Project): Promise<boolean>;
 }
@@ -59,6 +64,8 @@ export class Draft implements Keeper {
     this.id = stored?.id ?? newId();
     this.#parent = stored ? { stamp: stored.stamp, project: work.project } : null;
     this.#recorder = new Recorder(stored?.savedAt);
+    // Stored work may spell a name in another way. Its next save renames the file.
+    this.work = { ...work, project: withNormalPaths(work.project) };
   }
 
   get head(): Head {
@@ -132,6 +139,8 @@ export class Draft implements Keeper {
       this.#failed = false;
       if (this.#stamp === save.head.stamp) this.#settle();
       if (id !== this.id) this.#move(id);
+      // What a served folder owes is soon on its disk.
+      if (!save.head.owed) void askToPersist();
       await this.#recorder.flush(id);
     } catch (thrown) {
       if (this.#failed || !unsaved.has(this)) return;

@@ -19,14 +19,15 @@ export async function unpack(url: string, folder: string): Promise<Output> {
   const root = userPath(folder);
   const files = [...opened.project].map(([path, content]) => ({ path, content, place: placeAt(root, path) }));
   const diagnostics = files.flatMap(({ path, content, place }) => {
-    const differs = place.is === 'file' && digest(contentOf(path, readFileSync(join(root, path)))) !== digest(content);
+    const differs =
+      place.is === 'file' && digest(contentOf(path, readFileSync(join(root, place.path)))) !== digest(content);
     const why = place.is === 'barred' ? place.why : differs && `\`${path}\` exists, and differs from the link's`;
     return why ? error('exists', `Nothing was written: ${why}.`, startOf(path)) : [];
   });
   if (diagnostics.length > 0) return { document: { files: [] }, diagnostics, folder };
 
   // One at a time, as there may be thousands. After a failure, the same command writes the rest.
-  for (const { path, content, place } of files) if (place.is === 'free') writeFiles([[join(root, path), content]]);
+  for (const { content, place } of files) if (place.is === 'free') writeFiles([[join(root, place.path), content]]);
   const paths = [...opened.project.keys()];
   const lines = (): string[] =>
     [`${counted(paths.length, 'file')} in ${folder}`, ...paths.map((path) => `  ${path}`)].map(printable);

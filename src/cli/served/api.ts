@@ -2,6 +2,7 @@
 import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import { buffer } from 'node:stream/consumers';
+import { z } from 'zod';
 import type { FileContent } from '../../base/project.ts';
 import { STATUS, TAG_HEADER, TOKEN_HEADER } from '../../share/disk.ts';
 import { limitProblem } from '../../share/listing.ts';
@@ -16,6 +17,8 @@ export interface Reply {
 }
 
 export const API_PREFIX = 'project/';
+
+const PATHS = z.array(z.string());
 
 /** Browsers name the origin of every request that writes, and of every one that another site could read. */
 function isOwnPage({ method, headers }: IncomingMessage): boolean {
@@ -58,7 +61,10 @@ export class FolderApi {
     if (!this.#isToken(request.headers[TOKEN_HEADER])) throw new Refusal('the token is wrong', STATUS.noToken);
 
     const [path, over] = [searchParams.get('path') ?? '', searchParams.get('over') ?? undefined];
-    if (route === 'GET files') return { body: JSON.stringify(this.#list()) };
+    if (route === 'POST files') {
+      const holds = PATHS.parse(JSON.parse(new TextDecoder().decode(await bodyOf(request, 'the list of files'))));
+      return { body: JSON.stringify(this.#list(holds)) };
+    }
     if (route === 'GET file') {
       const { content, tag } = this.#disk.read(path);
       return { body: content, headers: { [TAG_HEADER]: tag } };
@@ -69,12 +75,12 @@ export class FolderApi {
     return {};
   }
 
-  #list(): [string, string][] {
+  #list(holds: string[]): [string, string][] {
     try {
-      return this.#disk.list();
+      return this.#disk.list(holds);
     } catch {
       // Another editor's save can take a file away in the middle of a listing.
-      return this.#disk.list();
+      return this.#disk.list(holds);
     }
   }
 

@@ -3,10 +3,10 @@ import { createHash } from 'node:crypto';
 import { readFileSync, realpathSync, statSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { LRUCache } from 'lru-cache';
-import { contentOf, PROJECT_LIMITS, type FileContent } from '../../base/project.ts';
+import { contentOf, normalPath, PROJECT_LIMITS, type FileContent } from '../../base/project.ts';
 import { STATUS, withLf } from '../../share/disk.ts';
-import { limitProblem } from '../../share/listing.ts';
-import { listFolder, obstacle } from '../folder.ts';
+import { limitProblem, spelledTwice } from '../../share/listing.ts';
+import { listFolder, obstacle, spellingsOf } from '../folder.ts';
 import { userPath } from '../paths.ts';
 import { writeFiles } from '../write.ts';
 import { Refusal, writable } from './write.ts';
@@ -50,26 +50,34 @@ export class Disk {
     this.root = realpathSync(userPath(folder));
   }
 
-  list(): [path: string, tag: string][] {
+  /** The folder's project, and those that exist of the files that the page `holds`. */
+  list(holds: string[]): [path: string, tag: string][] {
     this.#checkRoot();
-    return listFolder(this.root, this.folder).entries.map(({ path }) => {
+    const { entries, diagnostics } = listFolder(this.root, this.folder, new Set(holds));
+    // Either of the two would be a guess, and to leave both out would look like a deletion.
+    const paths = [...entries.map(({ path }) => path), ...diagnostics.map(({ file }) => file)];
+    const twice = paths.find((path) => spellingsOf(this.root, path).length > 1);
+    if (twice !== undefined) throw new Refusal(spelledTwice(twice));
+    return entries.map(({ path }) => {
       const seen = this.#seen.get(path);
-      return [path, seen?.signature === this.#stat(path).signature ? seen.tag : this.#read(path).tag];
+      return [normalPath(path), seen?.signature === this.#stat(path).signature ? seen.tag : this.#read(path).tag];
     });
   }
 
-  read(path: string): { content: FileContent; tag: string } {
+  read(name: string): { content: FileContent; tag: string } {
     this.#checkRoot();
+    const [path = name] = spellingsOf(this.root, name);
     const why = /(^|\/)node_modules\//i.test(path) ? 'it is in node_modules' : obstacle(this.root, path);
     if (why !== undefined) throw new Refusal(why, STATUS.absent);
     return this.#read(path);
   }
 
   /** Writes a file, or deletes it for null, if its tag is still `over`. */
-  write(path: string, bytes: Uint8Array | null, over: string | undefined): void {
+  write(name: string, bytes: Uint8Array | null, over: string | undefined): void {
     this.#checkRoot();
+    const { path } = writable(this.root, name);
     const check = (): Seen | undefined => {
-      const old = writable(this.root, path) ? this.#read(path) : undefined;
+      const old = writable(this.root, name).exists ? this.#read(path) : undefined;
       if (old?.tag !== over) throw new Refusal('it has changed on disk', STATUS.changed);
       return old;
     };

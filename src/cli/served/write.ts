@@ -1,6 +1,7 @@
 // Where the server may write.
 import { accessSync, constants } from 'node:fs';
 import { join } from 'node:path';
+import { isPassedOver } from '../../base/project.ts';
 import { STATUS } from '../../share/disk.ts';
 import { placeAt } from '../folder.ts';
 
@@ -14,12 +15,15 @@ export class Refusal extends Error {
   }
 }
 
-/** Whether there is a file at `path`. Refuses a place that is not the project's, and any way through a symbolic link. */
-export function writable(root: string, path: string): boolean {
-  const place = placeAt(root, path);
+/**
+ * How the disk spells `name`, and whether there is such a file. Refuses a place that is not the project's, and any way
+ * through a symbolic link.
+ */
+export function writable(root: string, name: string): { path: string; exists: boolean } {
+  const place = placeAt(root, name);
   if (place.is === 'barred') throw new Refusal(place.why);
-  if (place.is === 'free') return false;
+  if (name.split('/').some(isPassedOver)) throw new Refusal('it is among installed packages');
   // A rename would replace a read-only file without asking.
-  accessSync(join(root, path), constants.W_OK);
-  return true;
+  if (place.is === 'file') accessSync(join(root, place.path), constants.W_OK);
+  return { path: place.path, exists: place.is === 'file' };
 }

@@ -1,5 +1,5 @@
 // The open project's history, as the dialog lists it, and going back to a part of it.
-import type { Project } from '../../../base/project.ts';
+import { withNormalPaths, type Project } from '../../../base/project.ts';
 import { offerUndo } from '../../files/actions.ts';
 import { changesBetween, keysIn, readHistory, type Change } from '../../storage/history.ts';
 import { keysOf } from '../../storage/keys.ts';
@@ -32,7 +32,7 @@ export async function listVersions(): Promise<Listing> {
   const versions = snapshots.map((snapshot, i) => ({
     snapshot,
     changes: keys[i - 1] && changesBetween(keys[i - 1]!, keys[i]!),
-    fromNow: changesBetween(now, keys[i]!),
+    fromNow: changesBetween(now, keys[i]!).filter(({ path, how }) => how !== 'deleted' || !keeper.isFromDisk?.(path)),
   }));
   return { versions: versions.reverse(), changes: changesBetween(keys.at(-1) ?? now, now), present };
 }
@@ -42,13 +42,18 @@ export function timeOf(at: number): string {
 }
 
 /** Resolves to false, with nothing changed, if the present state cannot be put in the history first. */
-export async function restore(project: Project, text: string): Promise<boolean> {
+export async function restore(version: Project, text: string): Promise<boolean> {
   const keeper = keeperOnScreen()!;
   const present = useWorkspace.getState().project;
   if (!(await keeper.record(present)) || keeper !== keeperOnScreen()) return false;
   // The served folder may have changed meanwhile.
-  if (useWorkspace.getState().project !== present) return restore(project, text);
-  replaceProject(project);
-  offerUndo('restore', text, () => void restore(present, 'The restore is undone.'));
+  if (useWorkspace.getState().project !== present) return restore(version, text);
+  // A version lacks the files of a served folder that no contract named at the time.
+  const kept = [...present].filter(([path]) => keeper.isFromDisk?.(path));
+  replaceProject(new Map([...kept, ...withNormalPaths(version)]));
+  offerUndo('restore', text, { before: present, after: useWorkspace.getState().project }, (undone) => {
+    void keeper.record(useWorkspace.getState().project);
+    replaceProject(undone);
+  });
   return true;
 }

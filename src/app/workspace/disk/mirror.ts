@@ -1,6 +1,6 @@
 // Keeps a project and a folder alike. For each file it knows what the two last agreed on, and so which of them has
 // changed it since. A file that both have changed is left as it is on both sides, until the visitor chooses.
-import type { FileContent, Project } from '../../../base/project.ts';
+import { normalPath, type FileContent, type Project } from '../../../base/project.ts';
 import { STATUS, withLf } from '../../../share/disk.ts';
 import { keyOf, knownAs } from '../../storage/keys.ts';
 import type { Owed } from '../../storage/schema.ts';
@@ -50,7 +50,8 @@ export class Mirror {
 
   /** Takes up the edits that an earlier page owed. */
   resume(owed: Owed['files'], theirs: Project): void {
-    for (const { path, tag, sent } of owed) {
+    for (const { path: stored, tag, sent } of owed) {
+      const path = theirs.has(stored) ? stored : normalPath(stored);
       this.#agreed.set(path, { tag, sent, content: null });
       this.project = withFile(this.project, path, theirs.get(path));
     }
@@ -64,8 +65,11 @@ export class Mirror {
     if (side === 'disk') this.project = withFile(this.project, path, theirs?.content);
   }
 
-  async pull(): Promise<void> {
-    let listing = await this.remote.list();
+  /** Follows the folder's project, the files that the page has, named by a contract or not, and those of `also`. */
+  async pull(also: Iterable<string> = []): Promise<void> {
+    const onDisk = [...this.#agreed].filter(([, { tag, sent }]) => tag ?? sent).map(([path]) => path);
+    const holds = [...new Set([...also, ...this.project.keys(), ...onDisk, ...this.conflicts.keys()])];
+    let listing = await this.remote.list(holds);
     const isNews = (path: string): boolean =>
       listing.get(path) !== (this.conflicts.has(path) ? this.conflicts.get(path) : this.#agreed.get(path))?.tag;
     let paths = [...new Set([...listing.keys(), ...this.#agreed.keys(), ...this.conflicts.keys()])].filter(isNews);
@@ -73,7 +77,7 @@ export class Mirror {
       // Editors empty a file, or move it away, for a moment as they save.
       const first = listing;
       await this.hooks.settle();
-      listing = await this.remote.list();
+      listing = await this.remote.list(holds);
       paths = paths.filter((path) => listing.get(path) === first.get(path));
     }
     const news = new Map<string, Tagged | undefined>();

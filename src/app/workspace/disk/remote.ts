@@ -19,7 +19,8 @@ export class Refused extends Error {
 
 /** Each call throws `Refused`, or something else where the server is gone. */
 export interface Remote {
-  list(): Promise<Map<string, string>>;
+  /** The folder's project, and those of `holds` that exist. */
+  list(holds: string[]): Promise<Map<string, string>>;
   read(path: string): Promise<Tagged>;
   /** No content deletes the file. No `over` says that it is new. */
   write(path: string, content: FileContent | undefined, over: string | undefined): Promise<void>;
@@ -50,9 +51,10 @@ export function remoteAt(address: string): Remote {
   }
 
   return {
-    async list() {
+    async list(holds) {
       if (!token) await signIn();
-      return new Map((await (await ask('files')).json()) as [string, string][]);
+      const response = await ask('files', { method: 'POST', body: JSON.stringify(holds) });
+      return new Map((await response.json()) as [string, string][]);
     },
     async read(path) {
       const response = await ask(`file?${new URLSearchParams({ path })}`);

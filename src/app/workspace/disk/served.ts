@@ -1,6 +1,7 @@
 // The folder of `assay serve DIR`. Once opened it goes on following and saving, whatever is on screen. Edits that the
 // disk lacks are also a draft in the browser, which is deleted when the disk has them.
-import type { Project } from '../../../base/project.ts';
+import { kindOf, type Project } from '../../../base/project.ts';
+import { folderProject } from '../../../contract/folder.ts';
 import { namer } from '../../files/actions.ts';
 import { causeOf, notify } from '../../notices/store.ts';
 import { Draft, type Keeper } from '../../storage/draft.ts';
@@ -9,6 +10,7 @@ import { Recorder } from '../../storage/recorder.ts';
 import type { Work } from '../../storage/schema.ts';
 import { replaceProject, useWorkspace } from '../store.ts';
 import { titleOf } from '../title.ts';
+import { noteMade, readMade } from './made.ts';
 import { Mirror, withFile } from './mirror.ts';
 import { Refused, remoteAt } from './remote.ts';
 import { report, type Trouble } from './report.ts';
@@ -22,6 +24,7 @@ const SETTLE_MS = 100;
 class ServedFolder implements Keeper {
   readonly #mirror: Mirror;
   readonly #recorder = new Recorder();
+  readonly #made: Set<string>;
   #draft?: Draft;
   #trusted = false;
   /** Whether the page has been edited since it last took the disk's changes. */
@@ -32,6 +35,7 @@ class ServedFolder implements Keeper {
   #dueAt?: number;
 
   constructor(readonly id: string) {
+    this.#made = readMade(id);
     this.#mirror = new Mirror(remoteAt(id), {
       onPull: (before) => this.#show(before),
       onSend: () => this.#keepOwed(),
@@ -44,13 +48,14 @@ class ServedFolder implements Keeper {
   }
 
   async start(): Promise<this> {
-    await this.#mirror.pull();
+    await this.#mirror.pull(this.#made);
     const left = (await listWork()).find(({ owed }) => owed?.folder === this.id);
     const draft = left && (await findWork(left.id));
     if (draft?.work.owed) {
       this.#mirror.resume(draft.work.owed.files, draft.work.project);
       this.#draft = draft;
     }
+    this.#noteMade([]);
     this.#report();
     this.#schedule(0);
     // A hidden page's timers may wait a minute, and the visitor who leaves it may be off to the other editor.
@@ -62,7 +67,9 @@ class ServedFolder implements Keeper {
     this.#trusted = trusted;
     if (project === this.#mirror.project) return;
     this.#recorder.note(this.#mirror.project, project);
+    const added = [...project.keys()].filter((path) => !this.#mirror.project.has(path));
     this.#mirror.project = project;
+    this.#noteMade(added);
     this.#typed = true;
     this.#keepOwed();
     this.#report();
@@ -72,6 +79,24 @@ class ServedFolder implements Keeper {
   record(project?: Project): Promise<boolean> {
     if (project) this.#recorder.take(project);
     return this.#recorder.flush(this.id);
+  }
+
+  isFromDisk(path: string): boolean {
+    return kindOf(path) !== 'contract' && !this.#made.has(path);
+  }
+
+  /** A file that no contract names any longer keeps its tab until the page is left, but is no part of a link. */
+  shared(): Project {
+    const { project } = this.#mirror;
+    const named = new Set(folderProject([...project.keys()], project).paths);
+    return new Map([...project].filter(([path]) => named.has(path) || this.#made.has(path)));
+  }
+
+  #noteMade(added: string[]): void {
+    const gone = [...this.#made].filter((path) => !this.#mirror.project.has(path));
+    for (const path of added) this.#made.add(path);
+    for (const path of gone) this.#made.delete(path);
+    if (added.length + gone.length > 0) noteMade(this.id, added, gone);
   }
 
   /** What loses goes into History, or into a file of its own where it cannot. */
@@ -86,6 +111,7 @@ class ServedFolder implements Keeper {
     if (loser !== undefined) {
       const where = inHistory ? undefined : namer(before)(path);
       if (where) mirror.project = withFile(mirror.project, where, loser);
+      this.#noteMade(where ? [where] : []);
       const text = `${choice === 'page' ? 'The disk’s' : 'This page’s'} \`${path}\` is kept ${where ? `as \`${where}\`` : 'in History'}.`;
       notify({ topic: `chosen ${path}`, tone: 'info', text });
     }

@@ -1,0 +1,23 @@
+// A browser may delete a site's storage, unless it has agreed to keep it. Safari does after a week without a visit.
+import { notify } from '../notices/store.ts';
+
+const TOLD_KEY = 'assay.persist-refused';
+
+let asked = false;
+
+/** Asks once in each page, since a browser may agree once the site is used more. A refusal is told once for good. */
+export async function askToPersist(): Promise<void> {
+  if (asked) return;
+  asked = true;
+  // A page served over plain HTTP cannot ask.
+  if (await navigator.storage?.persist().catch(() => false)) return;
+  try {
+    if (localStorage.getItem(TOLD_KEY)) return;
+    localStorage.setItem(TOLD_KEY, 'true');
+  } catch {
+    // With no room for the mark, the next page says it again.
+  }
+  const text =
+    'Your work is saved, but this browser may clear it when space is short or after a time unused. To keep a copy, choose Download as zip in Your work.';
+  notify({ topic: 'persist', tone: 'info', text });
+}

@@ -1,0 +1,132 @@
+// Which files of a folder are its project: the contracts, and the files that they name. A host lists the folder's names,
+// reads the contracts among them, and asks here what else to read. It reads nothing more, since the rest may be huge or secret.
+import { LRUCache } from 'lru-cache';
+import { error, isError, startOf, warning, type Diagnostic, type Span } from '../base/diagnostic.ts';
+import { attempt } from '../base/outcome.ts';
+import {
+  kindOf,
+  normalPath,
+  PROJECT_LIMITS,
+  resolvePath,
+  type FileContent,
+  type FolderProject,
+  type Project,
+} from '../base/project.ts';
+import { nearest } from '../base/suggest.ts';
+import type { Field } from './field.ts';
+import { outline } from './markdown.ts';
+import { parseYaml } from './yaml.ts';
+
+/** Text that may name files: a value of a section, or with no span all of a contract that does not parse. */
+interface Mention {
+  text: string;
+  span?: Span;
+}
+
+const ENDING = /\.(wgsl|m?js|npy)(?![\p{L}\p{N}_/-]|\.\w)/giu;
+const PROSE_KEYS = new Set(['blurb', 'note', 'notes', 'hints']);
+/** Backups, leftovers of a merge or a download, and what is rendered from a contract. */
+const BY_PRODUCT = /(~|#|\.(bak|orig|rej|swp|tmp|html|pdf)|Zone\.Identifier)$/i;
+/** A name amid other text may hold this many spaces and the like. */
+const MAX_GAPS = 8;
+/** Each suggestion goes through all the folder's names. */
+const MAX_SUGGESTIONS = 20;
+
+/** A served folder is listed twice a second. */
+const mentions = new LRUCache<string, Mention[]>({ maxSize: 2 ** 25, sizeCalculation: (_, key) => key.length });
+
+/** Whether the file is not a contract, but is named so nearly like one that it was likely meant to be. */
+export function isAlmostContract(path: string): boolean {
+  const name = path.slice(path.lastIndexOf('/') + 1);
+  if (kindOf(name) || BY_PRODUCT.test(name)) return false;
+  if (/\.fkc($|[^a-z]|md$)|(^|[-_, ])fkc\.(md|markdown)(\.txt)?$/i.test(name)) return true;
+  const [, middle] = /\.([a-z]{2,4})\.(md|markdown)(\.txt)?$/i.exec(name) ?? [];
+  return middle !== undefined && nearest(middle, ['fkc']) !== undefined;
+}
+
+export function almostContract(path: string): Diagnostic {
+  const message = `\`${path}\` is not read as a contract, since its name does not end in \`.fkc.md\`. Rename it if it is one.`;
+  return warning('file-skipped', message, startOf(path));
+}
+
+/** An operand may be called `notes` too, and its data is a mapping. */
+function isIgnored(key: string, value: Field): boolean {
+  return key.startsWith('x-') || (PROSE_KEYS.has(key) && value.entries().length === 0);
+}
+
+/** Under any key but those of prose, so that a misspelt key or a rejected section loses no file. */
+function valuesIn(field: Field): Mention[] {
+  const { text } = field;
+  if (text !== undefined) return text.search(ENDING) < 0 ? [] : [{ text, span: field.span }];
+  const parts = field.isList ? field.items() : field.entries().flatMap(([key, at]) => (isIgnored(key, at) ? [] : at));
+  return parts.flatMap(valuesIn);
+}
+
+function parseMentions(path: string, text: string): Mention[] {
+  const { blocks, diagnostics } = outline(path, text);
+  if (blocks.length === 0 || diagnostics.some(isError) || blocks.some(({ closed }) => !closed)) return [{ text }];
+  const values = attempt(() => blocks.flatMap((block) => valuesIn(parseYaml(block, []).root)));
+  return values.ok ? values.value : [{ text }];
+}
+
+function mentionsIn(path: string, content: FileContent): Mention[] {
+  // Not UTF-8. Without its zeros, UTF-16 shows its plain names.
+  if (typeof content !== 'string') return [{ text: new TextDecoder().decode(content).replaceAll('\0', '') }];
+  if (content.search(ENDING) < 0) return [];
+  const key = `${path}\0${content}`;
+  const found = mentions.get(key) ?? parseMentions(path, content);
+  mentions.set(key, found);
+  return found;
+}
+
+/** For each file ending in `text`, the longest name before it that is one of `known`. */
+function* filesIn(text: string, from: string, known: Pick<ReadonlySet<string>, 'has'>): Generator<string> {
+  for (const { index, 0: ending } of text.matchAll(ENDING)) {
+    const line = text
+      .slice(Math.max(0, index - 2 * PROJECT_LIMITS.pathLength), index + ending.length)
+      .split(/[\r\n]/)
+      .at(-1)!;
+    const starts = [...line.matchAll(/[\s"'`,:=*<([{]+/g)].slice(-MAX_GAPS).map((gap) => gap.index + gap[0].length);
+    const paths = [0, ...starts].map((start) => resolvePath(from, line.slice(start)));
+    const path = paths.find((path) => path !== undefined && known.has(path));
+    if (path !== undefined) yield path;
+  }
+}
+
+/**
+ * `listing` has the paths of a folder's files, less those that are passed over. `contracts` has the content of those
+ * among them that are contracts, and may hold more.
+ */
+export function folderProject(listing: string[], contracts: Project): FolderProject {
+  const spellings = new Map<string, string[]>();
+  for (const path of new Set(listing.filter(kindOf))) {
+    spellings.set(normalPath(path), [...(spellings.get(normalPath(path)) ?? []), path]);
+  }
+  const wanted = new Set([...spellings.keys()].filter((path) => kindOf(path) === 'contract'));
+  const missing = new Map<string, Span>();
+  for (const [spelling, content] of contracts) {
+    if (kindOf(spelling) !== 'contract') continue;
+    const from = normalPath(spelling);
+    for (const { text, span } of mentionsIn(from, content)) {
+      const found = [...filesIn(text, from, spellings)];
+      for (const path of found) wanted.add(path);
+      const path = span && found.length === 0 && resolvePath(from, text.split('::')[0]!.trim());
+      if (path && missing.size < MAX_SUGGESTIONS) missing.set(path, span);
+    }
+  }
+
+  const diagnostics = listing.filter(isAlmostContract).map(almostContract);
+  const others = [...spellings.keys()].filter((path) => !wanted.has(path));
+  for (const [path, span] of missing) {
+    const meant = nearest(path, others);
+    if (meant === undefined || kindOf(meant) !== kindOf(path)) continue;
+    diagnostics.push(warning('file-skipped', `The folder has no file \`${path}\`. Did you mean \`${meant}\`?`, span));
+  }
+  for (const path of wanted) {
+    if (spellings.get(path)!.length === 1) continue;
+    const message = `Two files are called \`${path}\`, and their names differ only in how accents are encoded. Rename or delete one.`;
+    diagnostics.push(error('file-skipped', message, startOf(path)));
+    wanted.delete(path);
+  }
+  return { paths: listing.filter((path) => wanted.has(normalPath(path))), diagnostics };
+}
