@@ -15,7 +15,7 @@ const LAYERS = {
   share: ['base'],
   plan: ['base', 'contract', 'wgsl', 'tensor'],
   gpu: ['base', 'wgsl', 'tensor', 'plan'],
-  verify: ['base', 'contract', 'tensor', 'plan', 'gpu'],
+  verify: ['base', 'contract', 'wgsl', 'tensor', 'plan', 'gpu'],
   tune: ['base', 'tensor', 'gpu'],
   audit: ['base', 'contract', 'wgsl', 'tensor', 'plan', 'gpu', 'verify', 'tune'],
   export: ['base', 'wgsl', 'tensor', 'plan', 'gpu', 'verify'],

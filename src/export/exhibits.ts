@@ -6,11 +6,12 @@ import { refuse } from '../base/outcome.ts';
 import { inputRecipes } from '../plan/data.ts';
 import { decode, DTYPES, encode, type Dtype } from '../tensor/dtype.ts';
 import { stateOf } from '../tensor/random.ts';
+import { floatsOf, integersIn, outputsOf } from '../verify/outputs.ts';
 import { poisonCount } from '../verify/poison.ts';
-import { DEFAULTS, rms, toleranceFor, type Precision } from '../verify/tolerance.ts';
+import { toleranceFor, type Precision } from '../verify/tolerance.ts';
 import { startingWord } from './bits.ts';
 import { redraw, type Draw, type Packed } from './embedded/data.ts';
-import type { Bounds, Exhibit } from './embedded/verify.ts';
+import { EXACT, SLACK_BIAS, type Bounds, type Exhibit } from './embedded/verify.ts';
 import { MAX_PAGE_BYTES } from './limits.ts';
 import type { Port } from './operands.ts';
 import type { Shipment } from './types.ts';
@@ -19,14 +20,22 @@ const PROBE_BYTES = 2 ** 16;
 
 /** Assay's tolerance, in numbers that the page can apply. */
 export function boundsOf(dtype: Dtype, precision: Precision, want: Float64Array): Bounds {
-  const { declared, text } = toleranceFor(dtype, precision, want);
+  const { terms, text } = toleranceFor(dtype, precision, want);
   const exact = { relative: 0, floor: 0, absolute: -1, ulp: -1, text };
-  if (dtype !== 'F32' && dtype !== 'F16') return exact;
-  if (!declared) return { ...exact, relative: DEFAULTS[dtype].relative, floor: DEFAULTS[dtype].ofRms * rms(want) };
+  if (!DTYPES[dtype].float || terms) return { ...exact, ...terms };
   // JSON has no infinity.
   const finite = (bound: number | null, absent: number): number => Math.min(bound ?? absent, Number.MAX_VALUE);
   const { maxRelative, maxAbsolute, maxUlp } = precision;
   return { ...exact, relative: finite(maxRelative, 0), absolute: finite(maxAbsolute, -1), ulp: finite(maxUlp, -1) };
+}
+
+/** Null where every element has the plain bounds. */
+function marksOf(slack: Float32Array | undefined, integers: Uint8Array | null): number[] | null {
+  if (!integers && !slack?.some(Boolean)) return null;
+  return Array.from(integers ?? slack!, (_, i) => {
+    if (integers?.[i]) return EXACT;
+    return slack?.[i] ? Math.ceil(Math.log2(Math.min(slack[i], 2 ** 128))) + SLACK_BIAS : 0;
+  });
 }
 
 /** Null unless the page's own code draws exactly these bytes. */
@@ -52,7 +61,7 @@ function shrinks(bytes: Uint8Array): boolean {
 
 /** `blocks` are in base 64. Refuses a case whose data is past the limit. */
 export function exhibitsOf(shipment: Shipment, ports: Port[]): { exhibits: Exhibit[]; blocks: string[] } {
-  const { project, workload, plan, precision, inputs, answers } = shipment;
+  const { project, workload, plan, precision, inputs, answers, slack } = shipment;
   const recipes = inputRecipes(workload, project);
   const parts = ports.map((port) => {
     const given = port.first === null ? null : inputs.get(port.name)!;
@@ -78,13 +87,25 @@ export function exhibitsOf(shipment: Shipment, ports: Port[]): { exhibits: Exhib
     const deflated = shrinks(bytes);
     return { block: blocks.push(fromUint8Array(deflated ? deflateSync(bytes, { level: 1 }) : bytes)) - 1, deflated };
   };
-  const exhibits = parts.map(({ name, tensor, given, draw, want }): Exhibit => {
+  const expectedOf = (output: string, want: Float64Array): Exhibit['expected'] => {
+    const planned = outputsOf(plan).find(({ name }) => name === output)!;
+    const { dtype } = planned;
+    const integers = integersIn(plan, planned);
+    const marks = marksOf(slack.get(output), integers);
+    return {
+      values: pack(encode(dtype, want)),
+      bounds: boundsOf(dtype, precision, floatsOf(want, integers)),
+      marks:
+        marks && pack(new Uint8Array((dtype === 'F16' ? Uint16Array.from(marks) : Uint32Array.from(marks)).buffer)),
+    };
+  };
+  const exhibits = parts.map(({ name, tensor, output, given, draw, want }): Exhibit => {
     const { dtype } = tensor;
     const poison = (round: number): number => startingWord(plan, tensor, 'poison', round) % 256 ** DTYPES[dtype].bytes;
     return {
       name,
       input: draw ? { draw } : given && pack(given),
-      expected: want ? { values: pack(encode(dtype, want)), bounds: boundsOf(dtype, precision, want) } : null,
+      expected: want ? expectedOf(output!, want) : null,
       poisons: Array.from({ length: poisonCount(dtype) }, (_, round) => poison(round)),
     };
   });

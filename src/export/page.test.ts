@@ -38,6 +38,23 @@ it.each([
   expect(findings).toEqual([expect.stringMatching(finding)]);
 });
 
+it('allows a built-in the error that WGSL does, and no more', async () => {
+  const html = await page({ wgsl: each('out[i] = sin(x[i]) + 0.0;'), js: 'out.set(x.map(Math.sin))' });
+  expect((await examine(html.replaceAll('+ 0.0;', '+ 0.0003;'))).findings).toEqual([]);
+  expect((await examine(html.replaceAll('+ 0.0;', '+ 0.01;'))).findings).toEqual([
+    expect.stringMatching(/^Wrong: 10 of/),
+  ]);
+});
+
+it('compares an integer member of a struct exactly', async () => {
+  const wgsl = `struct P { v: f32, count: u32 } @group(0) @binding(1) var<storage, read_write> out: array<P>;
+    ${each('if (i < 5) { out[i] = P(x[i], 1065353216); }')}`;
+  const html = await page({ wgsl, js: 'out.set(x.map((_, i) => (i % 2 ? 1 : x[i / 2])))' });
+  expect((await examine(html)).findings).toEqual([]);
+  const { findings } = await examine(html.replaceAll('1065353216', '1065353217'));
+  expect(findings).toEqual([expect.stringMatching(/^Wrong: 5 of 10/)]);
+});
+
 it('fails a kernel that writes in the gaps of a strided operand', async () => {
   const [options] = KINDS['strided, in place'];
   const html = await page({ ...options, wgsl: each('out_store(i, 2 * x_load(i)); if (i == 77) { out[1] = 0; }') });

@@ -15,6 +15,8 @@ export interface Shipment {
   inputs: ReadonlyMap<string, Uint8Array>;
   /** Of the outputs that have any. */
   answers: ReadonlyMap<string, Float64Array>;
+  /** What the default tolerance adds for each element of an output. */
+  slack: ReadonlyMap<string, Float32Array>;
   /** What it is, how it was chosen and where it was verified. Every file opens with these. */
   facts: Fact[];
 }

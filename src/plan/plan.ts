@@ -79,6 +79,9 @@ export interface Dispatch {
   span: Span;
 }
 
+/** The fields of a Plan that only say where things are written. */
+export const PLACES = /^(span|store|map|hints|requests)$/;
+
 /** Gaps included. */
 export const elementBytes = ({ dtype, layout }: PlanTensor): number => extentOf(layout) * DTYPES[dtype].bytes;
 

@@ -117,7 +117,7 @@ describe('the verdict', () => {
   it('does not quietly trust a reference that fills nothing, or puts NaN in an integer', async () => {
     const wgsl = each('out[id.x] = 0;');
     expect((await outcome({ wgsl, js: 'return x.map((v) => 2 * v)' })).said).toMatch(
-      /^pass\nidle-reference .* `x`, `out`, `len`/,
+      /^error\nreference .* `x`, `out`, `len`/,
     );
     expect((await outcome({ wgsl, dtype: 'I32', js: 'out.fill(x[it.N])' })).said).toMatch(
       /^error\nreference .*NaN in `out`/,

@@ -8,12 +8,15 @@ import type { Variant } from '../contract/kernel.ts';
 import type { Device, Devices } from '../gpu/device.ts';
 import type { Allowance } from '../gpu/execute.ts';
 import { DEFAULT_LOOP_LIMIT } from '../plan/limits.ts';
-import type { Plan } from '../plan/plan.ts';
+import { PLACES, type Plan } from '../plan/plan.ts';
 import type { Planned } from '../plan/planner.ts';
-import type { Judgement } from '../verify/assess.ts';
-import { Evidence } from '../verify/evidence.ts';
+import type { Judgement, Standard } from '../verify/assess.ts';
+import { Evidence, type Arrays } from '../verify/evidence.ts';
 import { judge } from '../verify/judge.ts';
+import { idleWarnings } from '../verify/reference-faults.ts';
 import type { CallReference } from '../verify/reference.ts';
+import { Sensitivity } from '../verify/sensitivity.ts';
+import { toleranceFor, type Precision } from '../verify/tolerance.ts';
 import type { Heat } from './select.ts';
 import type { OutputView, RunOptions, Verdict } from './types.ts';
 
@@ -55,9 +58,6 @@ export function allowanceFor(device: Device, plan: Plan, { live, signal }: RunOp
   };
 }
 
-/** The fields of a Plan that only say where things are written. */
-export const PLACES = /^(span|store|map|hints|requests)$/;
-
 export class Verifier {
   readonly evidence: Outcome<Evidence>;
   private readonly reached = new Map<Variant, Verified>();
@@ -79,6 +79,29 @@ export class Verifier {
   /** Of a variant in another configuration, which even the reference must justify against its usual one. */
   verifyPlan(variant: Variant, planned: Outcome<Planned>): Promise<Verified> {
     return this.reach(variant, planned, false);
+  }
+
+  /** For each output under the default tolerance, the slack that this right result needs on any GPU. */
+  async slackInAdvance({ plan, views }: Verified, precision: Precision): Promise<Arrays<Float32Array>> {
+    const device = await this.bench.devices.need(plan!.span);
+    const answers = new Map(views.flatMap(({ name, want }) => (want ? [[name, want]] : [])));
+    const allowed = new Map(
+      views.flatMap(({ name, dtype, want }) => {
+        const terms = want && toleranceFor(dtype, precision, want).terms;
+        return terms ? [[name, want.map((value) => terms.relative * Math.abs(value) + terms.floor)]] : [];
+      }),
+    );
+    const allowance = allowanceFor(device, plan!, this.options);
+    const sensitivity = new Sensitivity(device, need(this.evidence), answers, [plan!], allowance);
+    const slack = await device.watch(plan!.span, () => sensitivity.slackInAdvance(allowed), allowance.signal);
+    // What has passed here must pass there.
+    for (const { name, got, want } of views) {
+      slack.get(name)?.forEach((measured, i, all) => {
+        const error = Math.abs(got[i]! - want![i]!);
+        if (error > allowed.get(name)![i]!) all[i] = Math.max(measured, error);
+      });
+    }
+    return slack;
   }
 
   private async reach(variant: Variant, planned: Outcome<Planned>, usual: boolean): Promise<Verified> {
@@ -119,11 +142,16 @@ export class Verifier {
     const clean = kept?.outcome.ok && kept.outcome.value.findings.length === 0;
     if (kept && (clean || kept.places === places)) return { ...need(kept.outcome), key };
 
-    const trial = { plan, precision: variant.precision, inputs: () => evidence.inputs(), answers };
     const allowance = allowanceFor(device, plan, this.options);
+    const expected = async (): Promise<Pick<Standard, 'answers' | 'sensitivity'>> => {
+      const known = await answers();
+      const plans = modelled?.verdict === 'unverified' ? [modelled.plan!, plan] : [plan];
+      return { answers: known, sensitivity: new Sensitivity(device, evidence, known, plans, allowance) };
+    };
+    const trial = { plan, precision: variant.precision, inputs: () => evidence.inputs(), expected };
     const outcome = await attemptAsync(async () => {
       const judged = await device.watch(variant.span, () => judge(device, trial, allowance), allowance.signal);
-      return { ...judged, findings: [...judged.findings, ...(await evidence.doubts())] };
+      return { ...judged, findings: [...judged.findings, ...(await idleWarnings(evidence))] };
     });
     // These two may go differently next time.
     const transient =

@@ -1,21 +1,20 @@
 // From what executions left in the buffers to findings.
 import { isError, type Diagnostic } from '../base/diagnostic.ts';
 import type { Contents } from '../gpu/rig.ts';
-import { lastSpanOf, usesOf, type Plan, type PlanTensor } from '../plan/plan.ts';
-import { decode } from '../tensor/dtype.ts';
+import { lastSpanOf, type Plan } from '../plan/plan.ts';
+import { decode, DTYPES } from '../tensor/dtype.ts';
 import { gather } from '../tensor/strided.ts';
 import { changedInputs } from './changed.ts';
-import { compare, type Comparison, type OutputView } from './compare.ts';
+import { compare, errorsIn, excessOf, type Comparison, type OutputView, type Readback } from './compare.ts';
+import { floatsOf, integersIn, outputsOf, type PlannedOutput } from './outputs.ts';
 import { stillPoisoned } from './poison.ts';
-import type { Precision } from './tolerance.ts';
+import type { Sensitivity } from './sensitivity.ts';
+import { toleranceFor, type Precision } from './tolerance.ts';
 
 export interface Execution {
   before: Contents;
   after: Contents;
 }
-
-/** An output's buffer, and how the Plan uses it. */
-export type PlannedOutput = PlanTensor & ReturnType<typeof usesOf> & { name: string; index: number };
 
 export interface Judgement {
   verdict: 'pass' | 'fail' | 'unverified';
@@ -28,12 +27,7 @@ export interface Standard {
   precision: Precision;
   /** The right values, of those outputs that have any. */
   answers: ReadonlyMap<string, Float64Array>;
-}
-
-export function outputsOf(plan: Plan): PlannedOutput[] {
-  return plan.buffers.flatMap(({ tensor }, index) =>
-    tensor?.output ? { ...tensor, ...usesOf(plan, index), name: tensor.output, index } : [],
-  );
+  sensitivity: Sensitivity;
 }
 
 /** `rounds` holds an execution under each poison in turn. */
@@ -47,32 +41,53 @@ function leansOnPoison({ start, read, index }: PlannedOutput, [first, ...others]
   return start === 'poison' && read && others.some(differs);
 }
 
-function compareOutput(
-  output: PlannedOutput,
-  { after }: Execution,
-  rounds: Execution[],
-  standard: Standard,
-): Comparison {
-  const { name, dtype, shape, layout, index, store } = output;
+function readBack(output: PlannedOutput, { after }: Execution, rounds: Execution[], standard: Standard): Readback {
+  const { plan, precision, answers } = standard;
+  const { name, dtype, shape, layout, index } = output;
   const got = decode(dtype, gather(dtype, layout, after[index]!));
-  const values = { name, dtype, shape, got, want: standard.answers.get(name) ?? null };
-  const at = store ?? lastSpanOf(standard.plan);
-  const comparison = compare(values, unwrittenIn(rounds, output), standard.precision, at);
-  const [first] = comparison.findings;
-  if (first && isError(first) && leansOnPoison(output, rounds)) {
-    const fix = `If it should start at zero, give it \`aliasing: accumulate(${name})\`.`;
-    first.message += ` The kernel reads \`${name}\`, which starts as junk. ${fix}`;
-  }
-  return comparison;
+  const want = answers.get(name) ?? null;
+  const integers = integersIn(plan, output);
+  const tolerance = want && toleranceFor(dtype, precision, floatsOf(want, integers), precision.leastScale?.[name]);
+  return { name, dtype, shape, got, want, integers, tolerance, unwritten: unwrittenIn(rounds, output) };
+}
+
+/** A likely cause of an output's first error, as a sentence to follow its message. */
+async function causeOf(
+  output: PlannedOutput,
+  { view }: Comparison,
+  rounds: Execution[],
+  { tolerance }: Readback,
+  { sensitivity }: Standard,
+): Promise<string> {
+  const { name } = output;
+  if (leansOnPoison(output, rounds))
+    return ` The kernel reads \`${name}\`, which starts as junk. If it should start at zero, give it \`aliasing: accumulate(${name})\`.`;
+  // Declared bounds are often missed by rounding alone, which is no jump.
+  const errors = tolerance?.terms || !DTYPES[output.dtype].float ? errorsIn(view) : [];
+  if (errors.length === 0 || !(await sensitivity.jumps(name, errors))) return '';
+  return " A few ULP in an input would change the reference's answer as much: it computes in f64, and the kernel does not. If the kernel is right, round in the reference where it does, with `Math.fround`.";
 }
 
 /** Judges one of `rounds`, all of which tell what was never written. */
-export function assess(execution: Execution, rounds: Execution[], standard: Standard): Judgement {
-  const outputs = outputsOf(standard.plan);
-  const compared = outputs.map((output) => compareOutput(output, execution, rounds, standard));
+export async function assess(execution: Execution, rounds: Execution[], standard: Standard): Promise<Judgement> {
+  const { plan, precision, sensitivity } = standard;
+  const outputs = outputsOf(plan);
+  const read = outputs.map((output) => readBack(output, execution, rounds, standard));
+  const excess = read.flatMap((one) => {
+    const over = excessOf(one);
+    return over ? [[one.name, over] as const] : [];
+  });
+  const slack = await sensitivity.slack(new Map(excess));
+  const compared: Comparison[] = [];
+  for (const [i, output] of outputs.entries()) {
+    const comparison = compare(read[i]!, slack.get(output.name), precision, output.store ?? lastSpanOf(plan));
+    const [first] = comparison.findings;
+    if (first && isError(first)) first.message += await causeOf(output, comparison, rounds, read[i]!, standard);
+    compared.push(comparison);
+  }
   const findings = [
     ...compared.flatMap((one) => one.findings),
-    ...changedInputs(standard.plan, execution.before, execution.after),
+    ...changedInputs(plan, execution.before, execution.after),
   ];
   const complete = outputs.every(({ name }) => standard.answers.has(name));
   const verdict = findings.some(isError) ? 'fail' : complete ? 'pass' : 'unverified';

@@ -1,10 +1,11 @@
 // One output against what it should be, as findings and as a picture's data.
 import { formatNumber } from '../base/count.ts';
 import { error, warning, type Diagnostic, type Span } from '../base/diagnostic.ts';
-import { DTYPES, ulpDistance, type Dtype } from '../tensor/dtype.ts';
+import { DTYPES, encode, ulpDistance, type Dtype } from '../tensor/dtype.ts';
 import { formatValue } from '../tensor/format.ts';
 import { coordinatesOf } from '../tensor/shape.ts';
-import { toleranceFor, type Precision } from './tolerance.ts';
+import { wordsOf } from '../tensor/strided.ts';
+import type { Precision, Tolerance } from './tolerance.ts';
 
 /** One output of a result, to draw. Arrays are dense and row-major. */
 export interface OutputView {
@@ -21,6 +22,15 @@ export interface OutputView {
 }
 
 const [WRONG, UNWRITTEN] = [1, 2];
+
+/** An output as an execution left it. `want` and `tolerance` are null together. */
+export interface Readback extends Omit<OutputView, 'status' | 'worst'> {
+  /** Marks the elements that were never written. */
+  unwritten: Uint8Array | null;
+  /** Marks the floats that hold the bits of an integer. */
+  integers: Uint8Array | null;
+  tolerance: Tolerance | null;
+}
 
 export interface Comparison {
   view: OutputView;
@@ -42,13 +52,48 @@ function errorText(dtype: Dtype, got: number, want: number): string {
   return DTYPES[dtype].float ? `off by ${ulps} ULP` : `off by ${ulps} (${ulps} ULP)`;
 }
 
-/** `unwritten` marks the elements that were never written. Findings are placed `at`. */
-export function compare(
-  output: Omit<OutputView, 'status' | 'worst'>,
-  unwritten: Uint8Array | null,
-  precision: Precision,
-  at: Span,
-): Comparison {
+/** How far each element is past the default tolerance. Null where none is, or where no slack could make it right. */
+export function excessOf({ got, want, unwritten, integers, tolerance }: Readback): Float64Array | null {
+  if (!want || !tolerance?.terms || unwritten?.includes(1)) return null;
+  const { relative, floor } = tolerance.terms;
+  let excess: Float64Array | null = null;
+  for (let i = 0; i < got.length; i++) {
+    if (integers?.[i] || tolerance.allows(got[i]!, want[i]!)) continue;
+    const over = Math.abs(got[i]! - want[i]!) - relative * Math.abs(want[i]!) - floor;
+    // With a little to spare, as slack is held in f32.
+    if (Number.isFinite(over)) (excess ??= new Float64Array(got.length))[i] = over * (1 + 2 ** -20);
+  }
+  return excess;
+}
+
+/** The first of the wrong elements, each with the size of its error. */
+export function errorsIn({ got, want, status }: OutputView): [index: number, size: number][] {
+  const errors: [number, number][] = [];
+  for (let i = status.indexOf(WRONG); i >= 0 && errors.length < 1000; i = status.indexOf(WRONG, i + 1))
+    errors.push([i, Math.abs(got[i]! - want![i]!)]);
+  return errors;
+}
+
+/** A reference holds an integer's bits as a float, and JavaScript may make any NaN the usual one. */
+function sameBits(dtype: Dtype, { got, want }: Readback): (i: number) => boolean {
+  const bitsOf = (values: ArrayLike<number>): ArrayLike<number> => wordsOf(dtype, encode(dtype, values));
+  const has = bitsOf(got);
+  const should = bitsOf(want!);
+  const nan = bitsOf([NaN])[0];
+  return (i) => has[i] === should[i] || (should[i] === nan && Number.isNaN(got[i]));
+}
+
+function valuesText({ dtype, got, want, integers }: Readback, i: number): string {
+  if (integers?.[i]) {
+    const [has, should] = wordsOf(dtype, encode(dtype, [got[i]!, want![i]!]));
+    return `got ${has}, want ${should}, in an integer member, which must match`;
+  }
+  return `got ${formatValue(got[i]!, dtype)}, want ${formatValue(want![i]!, dtype)}, ${errorText(dtype, got[i]!, want![i]!)}`;
+}
+
+/** Findings are placed `at`. */
+export function compare(read: Readback, slack: Float32Array | undefined, precision: Precision, at: Span): Comparison {
+  const { unwritten, integers, tolerance, ...output } = read;
   const { name, dtype, shape, got, want } = output;
   const status = unwritten?.map((mark) => mark * UNWRITTEN) ?? new Uint8Array(got.length);
   const findings: Diagnostic[] = [];
@@ -62,26 +107,32 @@ export function compare(
     findings.push(error('unwritten', `${message} Do the launch and the bounds check cover it?`, at));
     worst = firstMissed;
   }
-  if (!want) return { view: { ...output, status, worst }, findings };
+  if (!want || !tolerance) return { view: { ...output, status, worst }, findings };
 
-  const tolerance = toleranceFor(dtype, precision, want, precision.leastRms?.[name]);
+  const matches = integers && sameBits(dtype, read);
   let [count, most] = [0, -1];
   for (let i = 0; i < got.length; i++) {
-    if (status[i] === UNWRITTEN || tolerance.allows(got[i]!, want[i]!)) continue;
+    if (status[i] === UNWRITTEN) continue;
+    if (integers?.[i] ? matches!(i) : tolerance.allows(got[i]!, want[i]!, slack?.[i])) continue;
     status[i] = WRONG;
     count++;
     const badness = tolerance.badness(got[i]!, want[i]!);
     if (badness > most) [most, worst] = [badness, i];
   }
   if (count > 0) {
-    const [has, should] = [got[worst!]!, want[worst!]!];
     const head = `${share(count, got.length, name)} ${count === 1 ? 'is' : 'are'} wrong (${tolerance.text}).`;
-    const values = `got ${formatValue(has, dtype)}, want ${formatValue(should, dtype)}, ${errorText(dtype, has, should)}`;
-    findings.unshift(error('mismatch', `${head} Worst is ${elementName(name, worst!, shape)}: ${values}.`, at));
+    const place = elementName(name, worst!, shape);
+    findings.unshift(error('mismatch', `${head} Worst is ${place}: ${valuesText(read, worst!)}.`, at));
   }
-  if (tolerance.declared && want.every((value) => tolerance.allows(0, value)) && want.some((value) => value !== 0)) {
-    const message = `With ${tolerance.text}, a kernel that fills \`${name}\` with zeros would pass. Tighten the bounds.`;
-    findings.push(warning('weak-tolerance', message, precision.span ?? at));
+  const passesZeros = want.every((value, i) => tolerance.allows(0, value, slack?.[i])) && want.some(Boolean);
+  const zeros = `a kernel that fills \`${name}\` with zeros would pass`;
+  if (passesZeros && !tolerance.terms && !integers)
+    findings.push(
+      warning('weak-tolerance', `With ${tolerance.text}, ${zeros}. Tighten the bounds.`, precision.span ?? at),
+    );
+  else if (passesZeros && slack) {
+    const why = 'On this case, rounding and the error that WGSL allows its built-ins are larger than the answer';
+    findings.push(warning('weak-tolerance', `${why}, so ${zeros}. Add a case with other data.`, at));
   }
   return { view: { ...output, status, worst }, findings };
 }

@@ -1,26 +1,35 @@
 // The inputs and right answers of workloads, made on demand and kept by content.
 import { LRUCache } from 'lru-cache';
-import { startOf, warning, type Diagnostic } from '../base/diagnostic.ts';
+import { startOf } from '../base/diagnostic.ts';
 import { digestData } from '../base/digest.ts';
 import { refuse } from '../base/outcome.ts';
 import { readText, type Project } from '../base/project.ts';
-import { listed } from '../base/suggest.ts';
 import type { Reference } from '../contract/kernel.ts';
 import { inputRecipes, recipeOf, type Recipe } from '../plan/data.ts';
 import { elementsOf, type Tensor, type Workload } from '../plan/workload.ts';
-import { decode, DTYPES, encode, roundTo } from '../tensor/dtype.ts';
+import { decode, encode, roundTo } from '../tensor/dtype.ts';
 import { overlaps } from '../tensor/layout.ts';
 import { elementCount } from '../tensor/shape.ts';
 import { gather, scatter } from '../tensor/strided.ts';
+import { checkReference } from './reference-faults.ts';
 import type { CallReference, ReferenceCall, ReferenceReply } from './reference.ts';
 
-type Arrays<T> = ReadonlyMap<string, T>;
+/** By the operand's name. */
+export type Arrays<T> = ReadonlyMap<string, T>;
+
+/** What the reference gets in place of the case's own. */
+export interface Changes {
+  inputs?: Arrays<Float64Array<ArrayBuffer>>;
+  params?: ReadonlyMap<string, number>;
+  /** What an output starts as, unless it is in place. */
+  fill?: number;
+}
 
 const CACHE_BYTES = 2 ** 28;
 const bytesOf = (arrays: Arrays<ArrayBufferView>): number =>
   [...arrays.values()].reduce((sum, array) => sum + array.byteLength, 1024);
 const inputCache = new LRUCache<string, Arrays<Uint8Array>>({ maxSize: CACHE_BYTES, sizeCalculation: bytesOf });
-const answerCache = new LRUCache<string, Arrays<Float64Array>>({ maxSize: CACHE_BYTES, sizeCalculation: bytesOf });
+const referenceCache = new LRUCache<string, Arrays<Float64Array>>({ maxSize: CACHE_BYTES, sizeCalculation: bytesOf });
 
 /** Five seconds, and more for a large case: as if it were a matrix product at 20 ns a step. */
 function timeLimitMs(workload: Workload): number {
@@ -40,11 +49,12 @@ export class Evidence {
   private readonly recipes: Map<string, Recipe>;
   private readonly given = new Map<string, Recipe>();
   private madeInputs?: Arrays<Uint8Array>;
+  private evaluated?: Arrays<Float64Array>;
   private computed?: Promise<Arrays<Float64Array>>;
 
   constructor(
-    private readonly project: Project,
-    private readonly workload: Workload,
+    readonly project: Project,
+    readonly workload: Workload,
     private readonly callReference: CallReference,
     private readonly signal?: AbortSignal,
   ) {
@@ -92,74 +102,77 @@ export class Evidence {
     return (this.computed ??= this.compute());
   }
 
-  /** A reference that fills nothing makes zeros the right answer, and so passes a kernel that does nothing useful. */
-  async doubts(): Promise<Diagnostic[]> {
-    const { reference, workload } = this;
-    if (reference?.kind !== 'file') return [];
-    const answers = await this.answers();
-    const untouched = workload.outputs.every(({ name }, i) => {
-      const before = this.copiedInput(i);
-      return answers.get(name)!.every((value, at) => value === (before?.[at] ?? 0));
-    });
-    if (!untouched || workload.outputs.every(({ shape }) => shape.includes(0))) return [];
-    const offered = listed(
-      [...workload.inputs, ...workload.outputs].map(({ name }) => name).concat(...workload.values.keys()),
-    );
-    const message = `The reference leaves every output as it starts, so this case shows little. If that is not meant: it must fill the arrays that it is given, and its argument has ${offered}.`;
-    return [warning('idle-reference', message, reference.file.span)];
+  /** The same for another case or key. */
+  for(workload: Workload): Evidence {
+    return new Evidence(this.project, workload, this.callReference, this.signal);
   }
 
-  private async compute(): Promise<Arrays<Float64Array>> {
-    const known = answerCache.get(this.key);
-    if (known) return known;
-    const given = [...this.given].map(([name, recipe]) => [name, recipe.make()] as const);
-    const computed = this.reference?.kind === 'file' ? await this.call(this.reference) : [];
-    const answers = new Map([...computed, ...given]);
-    answerCache.set(this.key, answers);
-    return answers;
+  /** The values that the case gives for an output, if it does. */
+  stated(output: string): Float64Array | undefined {
+    return this.given.get(output)?.make();
   }
 
   /** What an in-place output starts as. Any other starts as zeros. */
-  private copiedInput(output: number): Float64Array<ArrayBuffer> | undefined {
-    const { start } = this.workload.kernel.outputs[output]!;
+  startOf(output: string): Float64Array<ArrayBuffer> | undefined {
+    const index = this.workload.outputs.findIndex(({ name }) => name === output);
+    const { start } = this.workload.kernel.outputs[index]!;
     const input = start.kind === 'input' ? this.inputs().get(start.input) : undefined;
-    return input && decode(this.workload.outputs[output]!.dtype, input);
+    return input && decode(this.workload.outputs[index]!.dtype, input);
   }
 
-  private argument(): ReferenceCall['argument'] {
+  /** Every output as the reference file leaves it, not rounded. */
+  async evaluate(changes?: Changes): Promise<Arrays<Float64Array>> {
+    if (changes) return this.call(changes);
+    this.evaluated ??= referenceCache.get(this.key) ?? (await this.call({}));
+    referenceCache.set(this.key, this.evaluated);
+    return this.evaluated;
+  }
+
+  private async compute(): Promise<Arrays<Float64Array>> {
+    const answers = new Map<string, Float64Array>();
+    for (const output of this.workload.outputs) {
+      const stated = this.stated(output.name);
+      if (stated) answers.set(output.name, stated);
+      else if (this.reference?.kind === 'file') {
+        const values = (await this.evaluate()).get(output.name)!;
+        await checkReference(this, output, values);
+        answers.set(output.name, roundTo(output.dtype, values));
+      }
+    }
+    return answers;
+  }
+
+  private argument({ inputs: changed, params = new Map(), fill = 0 }: Changes): ReferenceCall['argument'] {
     const { kernel, inputs, outputs, values, key } = this.workload;
     const present = inputs.filter(({ name }) => name !== key.absent);
-    const arrays = new Map(present.map(({ name, dtype }) => [name, decode(dtype, this.inputs().get(name)!)]));
-    outputs.forEach(({ name, shape }, i) =>
-      arrays.set(name, this.copiedInput(i) ?? new Float64Array(elementCount(shape))),
+    const arrays = new Map(
+      present.map(({ name, dtype }) => [name, changed?.get(name) ?? decode(dtype, this.inputs().get(name)!)]),
     );
+    outputs.forEach(({ name, shape }, i) => {
+      const { start } = kernel.outputs[i]!;
+      const input = start.kind === 'input' ? arrays.get(start.input) : undefined;
+      arrays.set(name, input?.slice() ?? new Float64Array(elementCount(shape)).fill(fill));
+    });
     const flags = kernel.inputs
       .filter((input) => input.optional)
       .map(({ name }) => [`has_${name}`, name !== key.absent]);
-    return Object.fromEntries([...values, ...flags, ...arrays]) as ReferenceCall['argument'];
+    return Object.fromEntries([...values, ...params, ...flags, ...arrays]) as ReferenceCall['argument'];
   }
 
-  private async call({ file, exportName }: Extract<Reference, { kind: 'file' }>): Promise<[string, Float64Array][]> {
-    const { outputs } = this.workload;
+  private async call(changes: Changes): Promise<Arrays<Float64Array>> {
+    const { outputs, kernel } = this.workload;
+    const { file, exportName } = kernel.reference as Extract<Reference, { kind: 'file' }>;
     const reply: ReferenceReply = await this.callReference(
       {
         source: readText(this.project, file, 'reference'),
         exportName,
-        argument: this.argument(),
+        argument: this.argument(changes),
         outputs: outputs.map(({ name }) => name),
         timeLimitMs: timeLimitMs(this.workload),
       },
       this.signal,
     );
-    if (reply.ok) {
-      return outputs.map(({ name, dtype }, i) => {
-        // Rounding would turn it into 0, which is what a kernel that does nothing gives.
-        const odd = DTYPES[dtype].float ? undefined : reply.outputs[i]!.find((value) => !Number.isFinite(value));
-        if (odd !== undefined)
-          refuse('reference', `The reference put ${odd} in \`${name}\`, which is ${dtype}.`, file.span);
-        return [name, roundTo(dtype, reply.outputs[i]!)];
-      });
-    }
+    if (reply.ok) return new Map(outputs.map(({ name }, i) => [name, reply.outputs[i]!]));
     const { line = 1, column = 1 } = reply;
     return refuse('reference', reply.message, {
       ...startOf(file.path),

@@ -6,14 +6,15 @@ import { checkLimits } from '../gpu/limits.ts';
 import { usesOf, type Plan } from '../plan/plan.ts';
 import { extentOf, overlaps } from '../tensor/layout.ts';
 import { elementCount } from '../tensor/shape.ts';
-import { assess, outputsOf, unwrittenIn } from './assess.ts';
+import { assess, unwrittenIn } from './assess.ts';
 import type { Execution, Judgement, Standard } from './assess.ts';
+import { outputsOf } from './outputs.ts';
 import { JUNK, poisonCount, startingContents } from './poison.ts';
 
-export interface Trial extends Omit<Standard, 'answers'> {
+export interface Trial extends Pick<Standard, 'plan' | 'precision'> {
   /** Each is asked for only once the Plan has got as far as needing it. */
   inputs(): ReadonlyMap<string, Uint8Array>;
-  answers(): Promise<Standard['answers']>;
+  expected(): Promise<Pick<Standard, 'answers' | 'sensitivity'>>;
 }
 
 /** One poison settles it, unless the kernel may read some, or an absent input, or seems to have missed an element. */
@@ -48,15 +49,16 @@ export async function judge(device: Device, trial: Trial, allowance: Allowance):
   const others: Execution[] = [];
   for (let round = 1; round < needed; round++) others.push(await run(guarded, round));
 
-  const standard = { plan, precision, answers: await trial.answers() };
-  let judgement = assess(first, [first, ...others], standard);
-  for (const other of others) if (judgement.verdict !== 'fail') judgement = assess(other, [first, ...others], standard);
+  const standard = { plan, precision, ...(await trial.expected()) };
+  let judgement = await assess(first, [first, ...others], standard);
+  for (const other of others)
+    if (judgement.verdict !== 'fail') judgement = await assess(other, [first, ...others], standard);
   const guards = [...guarded.values()].flatMap((program) => program.guard ?? []);
   if (judgement.verdict !== 'fail' && guards.length > 0) {
     if (guards.some((one) => one.addsBarriers))
       await run(await withGuards(device, plan, plain, true, allowance.signal), 0);
     const unguarded = await run(plain, 0);
-    judgement = assess(unguarded, [unguarded, ...others], standard);
+    judgement = await assess(unguarded, [unguarded, ...others], standard);
   }
   return { ...judgement, findings: [...judgement.findings, ...warnings] };
 }

@@ -8,8 +8,8 @@ import { lastSpanOf, type Plan } from '../plan/plan.ts';
 import { decode } from '../tensor/dtype.ts';
 import { formatValue } from '../tensor/format.ts';
 import { gather, wordsOf } from '../tensor/strided.ts';
-import { outputsOf } from './assess.ts';
 import { elementName, share } from './compare.ts';
+import { outputsOf } from './outputs.ts';
 
 /** It runs the plain build, so the guarded one must have ended on these contents. */
 export async function unrepeatable(

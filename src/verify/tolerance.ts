@@ -2,63 +2,90 @@
 import type { Variant } from '../contract/kernel.ts';
 import { DTYPES, ulpDistance, type Dtype } from '../tensor/dtype.ts';
 
-/** `leastRms` is by output: a generated case may cancel to nearly nothing, and is judged at the written ones' scale. */
-export type Precision = Variant['precision'] & { leastRms?: Record<string, number> };
+/** `leastScale` is by output: a generated case may cancel to nearly nothing, and is judged at the written ones' scale. */
+export type Precision = Variant['precision'] & { leastScale?: Record<string, number> };
 
-/** `|got - want| <= relative * |want| + ofRms * rms(want)`. A fixed absolute term would let zeros pass a softmax. */
-export const DEFAULTS = { F32: { relative: 1e-3, ofRms: 1e-4 }, F16: { relative: 1e-2, ofRms: 1e-2 } };
+const FLOATS = { F32: { relative: 1e-4, leastNormal: 2 ** -126 }, F16: { relative: 1e-2, leastNormal: 2 ** -14 } };
+
+/** A magnitude that is this many times the next one is a sentinel or a mask, and up to so many are set aside. */
+const SENTINEL = { gap: 16, most: 3 };
 
 export interface Tolerance {
-  allows(got: number, want: number): boolean;
+  /** Only the default tolerance takes `slack`, which is what sensitivity.ts measures. */
+  allows(got: number, want: number, slack?: number): boolean;
   /** Ranks wrong elements, by the measure that the bounds are in. */
   badness(got: number, want: number): number;
   /** For messages. */
   text: string;
-  declared: boolean;
+  /** Of the default tolerance, `|got - want| <= relative * |want| + floor + slack`. Null for any other. */
+  terms: { relative: number; floor: number } | null;
 }
 
-export function rms(values: Float64Array): number {
-  let [sum, count] = [0, 0];
-  for (let i = 0; i < values.length; i++) {
-    if (!Number.isFinite(values[i])) continue;
-    sum += values[i]! ** 2;
+/** The rms of the values of magnitude at most 1, less any sentinel: larger ones must not excuse an error in the rest. */
+export function scaleOf(values: Float64Array): number {
+  const largestBelow = (limit: number): number => {
+    let largest = 0;
+    for (const value of values) if (Math.abs(value) < limit) largest = Math.max(largest, Math.abs(value));
+    return largest;
+  };
+  let top = largestBelow(1 + Number.EPSILON);
+  for (let dropped = 0; dropped < SENTINEL.most; dropped++) {
+    const next = largestBelow(top);
+    if (next === 0 || next * SENTINEL.gap > top) break;
+    top = next;
+  }
+  let sum = 0;
+  let count = 0;
+  for (const value of values) {
+    if (!(Math.abs(value) <= top)) continue;
+    sum += value ** 2;
     count++;
   }
   return count === 0 ? 0 : Math.sqrt(sum / count);
 }
 
-/** NaN matches only NaN and an infinity only itself, whatever the bounds. */
-function over(text: string, declared: boolean, within: Tolerance['allows'], measure: Tolerance['badness']): Tolerance {
-  const finite = (got: number, want: number): boolean => Number.isFinite(got) && Number.isFinite(want);
-  return {
-    text,
-    declared,
-    allows: (got, want) => got === want || (finite(got, want) ? within(got, want) : Object.is(got, want)),
-    badness: (got, want) => (finite(got, want) ? measure(got, want) : Infinity),
-  };
-}
+const apart = (got: number, want: number): number => Math.abs(got - want);
 
 export function toleranceFor(
   dtype: Dtype,
   { maxUlp, maxRelative, maxAbsolute }: Precision,
   wanted: Float64Array,
-  leastRms = 0,
+  leastScale = 0,
 ): Tolerance {
-  const apart = (got: number, want: number): number => Math.abs(got - want);
-  if (!DTYPES[dtype].float) return over('integers must match', false, () => false, apart);
+  if (!DTYPES[dtype].float)
+    return { text: 'integers must match', terms: null, allows: (got, want) => got === want, badness: apart };
+  const { relative, leastNormal } = FLOATS[dtype as keyof typeof FLOATS];
+  // Whatever the bounds, NaN matches only NaN, an infinity only itself, and a GPU may flush a subnormal to zero.
+  const over = ({ allows, badness, ...rest }: Tolerance): Tolerance => ({
+    ...rest,
+    allows(got, want, slack) {
+      if (got === want || (got === 0 && Math.abs(want) < leastNormal)) return true;
+      return Number.isFinite(got - want) ? allows(got, want, slack) : Object.is(got, want);
+    },
+    badness: (got, want) => (Number.isFinite(got - want) ? badness(got, want) : Infinity),
+  });
   const bounds = Object.entries({ max_ulp: maxUlp, max_relative: maxRelative, max_absolute: maxAbsolute })
     .filter(([, bound]) => bound !== null)
     .map(([name, bound]) => `${name} ${bound}`);
   if (bounds.length === 0) {
-    const { relative, ofRms } = DEFAULTS[dtype as keyof typeof DEFAULTS];
-    const floor = ofRms * Math.max(rms(wanted), leastRms);
-    const within = (got: number, want: number): boolean => apart(got, want) <= relative * Math.abs(want) + floor;
-    return over('the default tolerance', false, within, apart);
+    // Among subnormals, one step is more than any relative bound.
+    const step = dtype === 'F16' ? 2 ** -24 : 2 ** -149;
+    const floor = relative * Math.max(scaleOf(wanted), leastScale) + step;
+    return over({
+      text: 'the default tolerance',
+      terms: { relative, floor },
+      allows: (got, want, slack = 0) => apart(got, want) <= relative * Math.abs(want) + floor + slack,
+      badness: apart,
+    });
   }
   const ulps = (got: number, want: number): number => ulpDistance(dtype, got, want);
-  const within = (got: number, want: number): boolean =>
-    (maxAbsolute !== null && apart(got, want) <= maxAbsolute) ||
-    (maxRelative !== null && apart(got, want) <= maxRelative * Math.abs(want)) ||
-    (maxUlp !== null && ulps(got, want) <= maxUlp);
-  return over(bounds.join(' or '), true, within, maxAbsolute === null ? ulps : apart);
+  return over({
+    text: bounds.join(' or '),
+    terms: null,
+    allows: (got, want) =>
+      (maxAbsolute !== null && apart(got, want) <= maxAbsolute) ||
+      (maxRelative !== null && apart(got, want) <= maxRelative * Math.abs(want)) ||
+      (maxUlp !== null && ulps(got, want) <= maxUlp),
+    badness: maxAbsolute === null ? ulps : apart,
+  });
 }

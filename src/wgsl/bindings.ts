@@ -32,6 +32,8 @@ export interface StorageBinding {
   /** The elements are rounded up to a multiple of these bytes. */
   stride: number;
   leastBytes: number;
+  /** The type of what follows the head. */
+  elements: Type;
 }
 
 /** The bytes of a binding's head. They are no part of the shader, which may serve many offers. */
@@ -52,14 +54,14 @@ function shapeOf(
   variable: Variable,
   type: Type,
   offer: Offer,
-): Pick<StorageBinding, 'stride' | 'leastBytes'> & { head: Head } {
+): Pick<StorageBinding, 'stride' | 'leastBytes' | 'elements'> & { head: Head } {
   const last = type.kind === 'struct' ? type.members.at(-1) : undefined;
   if (type.kind === 'struct' && last?.type.kind === 'array' && last.type.count === null) {
     const head = headOf(variable, { ...type, members: type.members.slice(0, -1) }, last.offset, offer);
-    return { head, stride: strideOf(last.type), leastBytes: sizeOf(type) };
+    return { head, stride: strideOf(last.type), leastBytes: sizeOf(type), elements: last.type };
   }
   const stride = type.kind === 'array' ? strideOf(type) : 4;
-  return { head: { members: [], size: 0 }, stride: Math.max(1, stride), leastBytes: sizeOf(type) };
+  return { head: { members: [], size: 0 }, stride: Math.max(1, stride), leastBytes: sizeOf(type), elements: type };
 }
 
 /** Only what the entry point uses is bound, so an unused variable takes up none of the adapter's limits. */

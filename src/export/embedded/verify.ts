@@ -12,12 +12,16 @@ export interface Bounds {
   text: string;
 }
 
+/** An element's mark is 0, or this for an integer's bits, or else gives it a slack of `2 ** (mark - SLACK_BIAS)`. */
+export const EXACT = 1;
+export const SLACK_BIAS = 160;
+
 /** What an operand starts as, and what it should end as. */
 export interface Exhibit {
   name: string;
   input: Packed | null;
   /** Null for an input, and where nothing says what is right. */
-  expected: { values: Packed; bounds: Bounds } | null;
+  expected: { values: Packed; bounds: Bounds; marks: Packed | null } | null;
   /** Bits, one for each round. They fill an output, and the gaps of an input. */
   poisons: number[];
 }
@@ -31,15 +35,18 @@ export interface Examined {
   starts: Map<string, Words>;
 }
 
-/** `got` and `want` are bits. NaN matches only NaN, and an infinity only itself. */
-export function allows(dtype: Operand['dtype'], bounds: Bounds, got: number, want: number): boolean {
+/** `got` and `want` are bits. NaN matches only NaN and an infinity only itself, and a subnormal may become zero. */
+export function allows(dtype: Operand['dtype'], bounds: Bounds, got: number, want: number, mark = 0): boolean {
   if (got === want) return true;
   const [has, should] = [valueOf(dtype, got), valueOf(dtype, want)];
   if (!Number.isFinite(has) || !Number.isFinite(should)) return Object.is(has, should);
+  if (mark === EXACT) return false;
+  if (has === 0 && Math.abs(should) < (dtype === 'F16' ? 2 ** -14 : 2 ** -126)) return true;
   const sign = dtype === 'F16' ? 2 ** 15 : 2 ** 31;
   const steps = Math.abs((got < sign ? got : sign - got) - (want < sign ? want : sign - want));
   const apart = Math.abs(has - should);
-  return apart <= bounds.relative * Math.abs(should) + bounds.floor || apart <= bounds.absolute || steps <= bounds.ulp;
+  const floor = bounds.floor + (mark > 0 ? 2 ** (mark - SLACK_BIAS) : 0);
+  return apart <= bounds.relative * Math.abs(should) + floor || apart <= bounds.absolute || steps <= bounds.ulp;
 }
 
 export function upload(device: GPUDevice, words: Words): GPUBuffer {
@@ -83,6 +90,7 @@ async function watch(device: GPUDevice, operand: Operand, exhibit: Exhibit, bloc
   const places = placesOf(operand);
   const given = input && (await unpack(operand, input, blocks));
   const want = expected && (await unpack(operand, expected.values, blocks));
+  const marks = expected?.marks && (await unpack(operand, expected.marks, blocks));
   const start = wordsIn(dtype, new ArrayBuffer(bytes));
   const buffer = upload(device, start);
   const extent = places.reduce((most, place) => Math.max(most, place + 1), 0);
@@ -90,8 +98,8 @@ async function watch(device: GPUDevice, operand: Operand, exhibit: Exhibit, bloc
   const gaps = new Uint8Array(extent).fill(1);
   for (const place of places) gaps[place] = 0;
   const unwritten = new Uint8Array(places.length).fill(Number(role === 'output'));
-  const share = (marks: Uint8Array): string =>
-    `${marks.reduce((sum, mark) => sum + mark, 0).toLocaleString('en-US')} of ${marks.length.toLocaleString('en-US')} elements of ${name}`;
+  const share = (flags: Uint8Array): string =>
+    `${flags.reduce((sum, flag) => sum + flag, 0).toLocaleString('en-US')} of ${flags.length.toLocaleString('en-US')} elements of ${name}`;
   let finding: string | null = null;
   let poison = 0;
   return {
@@ -111,7 +119,7 @@ async function watch(device: GPUDevice, operand: Operand, exhibit: Exhibit, bloc
       for (let i = 0; i < places.length; i++) {
         const got = after[places[i]!]!;
         if (got !== poison) unwritten[i] = 0;
-        if (role === 'input' ? got !== given![i] : want && !allows(dtype, expected!.bounds, got, want[i]!))
+        if (role === 'input' ? got !== given![i] : want && !allows(dtype, expected!.bounds, got, want[i]!, marks?.[i]))
           wrong[i] = 1;
       }
       const first = wrong.indexOf(1);

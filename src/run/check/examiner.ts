@@ -59,10 +59,10 @@ export class Examiner {
   }
 
   /** A `brief` execution gets only the time of a live run. */
-  verify(workload: Workload, config: Config, leastRms?: Record<string, number>, brief = false): Promise<Verified> {
+  verify(workload: Workload, config: Config, leastScale?: Record<string, number>, brief = false): Promise<Verified> {
     const { kernel, key } = workload;
     const isModel = kernel.reference?.kind === 'variant' && kernel.reference.variant === this.variant.name;
-    const precision = { ...this.variant.precision, leastRms };
+    const precision = { ...this.variant.precision, leastScale };
     const judged = isModel ? this.variant : { ...this.variant, precision };
     const heat: Heat = {
       kernel,
@@ -80,7 +80,7 @@ export class Examiner {
   async examine(
     workload: Workload,
     verified: Omit<Verified, 'key'>,
-    leastRms?: Record<string, number>,
+    leastScale?: Record<string, number>,
   ): Promise<Examined> {
     const { plan, verdict } = verified;
     if (!plan || verdict === 'error' || verdict === 'skipped')
@@ -91,7 +91,7 @@ export class Examiner {
     const findings = [...sanitized.findings, ...verified.findings];
     const again = this.variant.repeatable && isRight(verdict) ? await this.repeat(workload, plan) : null;
     if (again?.ok) findings.push(...again.value);
-    if (strided.length > 0 && findings.some(isError) && (await this.passesDense(workload, plan.config, leastRms)))
+    if (strided.length > 0 && findings.some(isError) && (await this.passesDense(workload, plan.config, leastScale)))
       findings.unshift(layoutClaim(this.variant, strided, findings.find(isError)!));
     // What kept it from running again, such as a lost device, does not make it wrong.
     const stopped = again && !again.ok && !findings.some(isError) ? again.problems : [];
@@ -145,12 +145,12 @@ export class Examiner {
     );
   }
 
-  private async passesDense(workload: Workload, config: Config, leastRms?: Record<string, number>): Promise<boolean> {
+  private async passesDense(workload: Workload, config: Config, leastScale?: Record<string, number>): Promise<boolean> {
     const twin = attempt(() =>
       workloadOf(workload.kernel, denseTwin(workload, this.evidence(workload).inputs()), workload.key),
     );
     return (
-      twin.ok && isRight((await this.examine(twin.value, await this.verify(twin.value, config, leastRms))).verdict)
+      twin.ok && isRight((await this.examine(twin.value, await this.verify(twin.value, config, leastScale))).verdict)
     );
   }
 }

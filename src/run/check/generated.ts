@@ -1,15 +1,12 @@
 // Runs generated cases, and tells a kernel's faults from those of the case.
 import type { Counterexample } from '../../audit/types.ts';
 import { make, type Ground, type Made, type Sample } from '../../audit/sample.ts';
-import { sensitivityOf } from '../../audit/sensitivity.ts';
 import { shrink } from '../../audit/shrink.ts';
 import { isError, warning, type Diagnostic } from '../../base/diagnostic.ts';
 import { attempt, attemptAsync } from '../../base/outcome.ts';
 import { inline } from '../../contract/inline.ts';
 import { chooseConfig } from '../../plan/config.ts';
 import type { Config } from '../../plan/plan.ts';
-import type { Workload } from '../../plan/workload.ts';
-import type { Verified } from '../verifier.ts';
 import type { Examined, Examiner } from './examiner.ts';
 import type { Scale } from './scales.ts';
 
@@ -21,6 +18,16 @@ const UNFIT = ['compile', 'binding', 'launch-limit', 'specialization-limit'];
 
 /** Past this and every written case, a right kernel of quadratic work can outlast its limits. */
 const FAR = 300;
+
+/** Whether all that is wrong is at elements that should be NaN or infinite. */
+function failsOnlyWhereUndefined({ findings, views }: Examined): boolean {
+  const errors = findings.filter(isError);
+  return (
+    errors.length > 0 &&
+    errors.every(({ code }) => code === 'mismatch' || code === 'layout-claim') &&
+    views.every(({ want, status }) => status.every((wrong, i) => !wrong || !Number.isFinite(want?.[i])))
+  );
+}
 
 export class Trials {
   constructor(
@@ -38,7 +45,7 @@ export class Trials {
     const far = [...sample.dims].some(
       ([dim, value]) => value > FAR && this.ground.written.every((one) => value > one.case.dims.get(dim)!),
     );
-    const { verified, leastRms } = await this.verify(workload, sample.config, far);
+    const verified = await this.examiner.verify(workload, sample.config, this.scale.outputs, far);
     const cause = verified.findings.find(isError);
     if (cause?.code === 'reference') return { ...made, leftOut: cause.message };
     if (cause?.code === 'loop-limit' && far) return { ...made, leftOut: 'The kernel takes too long at this size.' };
@@ -49,9 +56,8 @@ export class Trials {
     }
     // Warnings are about the code, and were given on the written cases, or about data that nobody chose.
     const findings = verified.findings.filter((one) => isError(one) || verified.verdict === 'skipped');
-    const examined = await this.examiner.examine(workload, { ...verified, findings }, leastRms);
-    const wanted = [...answers.value.values(), ...verified.views.flatMap(({ want }) => (want ? [want] : []))];
-    if (examined.findings.some(isError) && !this.scale.notFinite && wanted.some((want) => !want.every(Number.isFinite)))
+    const examined = await this.examiner.examine(workload, { ...verified, findings }, this.scale.outputs);
+    if (!this.scale.notFinite && failsOnlyWhereUndefined(examined))
       return {
         ...made,
         leftOut: 'The reference gives NaN or an infinity, which WGSL leaves open. Narrow `range` or `where`.',
@@ -88,24 +94,5 @@ export class Trials {
       set: same ? {} : config,
       findings: smallest.examined.findings.filter(isError),
     };
-  }
-
-  private async verify(
-    workload: Workload,
-    config: Config,
-    far: boolean,
-  ): Promise<{ verified: Verified; leastRms: Scale['rms'] }> {
-    const { examiner, scale } = this;
-    const verified = await examiner.verify(workload, config, scale.rms, far);
-    const { maxUlp, maxRelative, maxAbsolute } = examiner.variant.precision;
-    const byDefault = (maxUlp ?? maxRelative ?? maxAbsolute) === null && workload.kernel.reference?.kind === 'file';
-    if (!byDefault || !verified.findings.some(({ code }) => code === 'mismatch'))
-      return { verified, leastRms: scale.rms };
-    const { project, bench, options } = examiner;
-    const found = await attemptAsync(() => sensitivityOf(project, workload, bench.callReference, options.signal));
-    const wider = Object.entries(found.ok ? found.value : {}).filter(([name, rms]) => rms > scale.rms[name]!);
-    if (wider.length === 0) return { verified, leastRms: scale.rms };
-    const leastRms = { ...scale.rms, ...Object.fromEntries(wider) };
-    return { verified: await examiner.verify(workload, config, leastRms), leastRms };
   }
 }

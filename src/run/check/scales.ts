@@ -3,14 +3,14 @@ import { bulkOf } from '../../audit/fit.ts';
 import { attemptAsync } from '../../base/outcome.ts';
 import type { Case, Kernel, Key } from '../../contract/kernel.ts';
 import { workloadOf } from '../../plan/workload.ts';
-import { rms } from '../../verify/tolerance.ts';
+import { scaleOf } from '../../verify/tolerance.ts';
 import type { Heat } from '../select.ts';
 import type { OutputView } from '../types.ts';
 import type { Examiner } from './examiner.ts';
 
 export interface Scale {
   /** By output. */
-  rms: Record<string, number>;
+  outputs: Record<string, number>;
   /** Some right answer is NaN or infinite, so those are part of the job. */
   notFinite: boolean;
 }
@@ -42,14 +42,14 @@ export class Scales {
 
   private entry({ outputs }: Kernel, key: Key): Scale & { seen: Set<Case> } {
     const zeros = Object.fromEntries(outputs.map(({ name }) => [name, 0]));
-    if (!this.byKey.has(key)) this.byKey.set(key, { rms: zeros, notFinite: false, seen: new Set() });
+    if (!this.byKey.has(key)) this.byKey.set(key, { outputs: zeros, notFinite: false, seen: new Set() });
     return this.byKey.get(key)!;
   }
 
   private take(kernel: Kernel, key: Key, chosen: Case, name: string, want: Float64Array): void {
     const scale = this.entry(kernel, key);
     scale.seen.add(chosen);
-    scale.rms[name] = Math.max(scale.rms[name]!, rms(want));
+    scale.outputs[name] = Math.max(scale.outputs[name]!, scaleOf(want));
     scale.notFinite ||= !want.every(Number.isFinite);
   }
 }

@@ -68,18 +68,19 @@ async function exportNow(
     const report = await engine.tune(project, { ...options, selection: only }, (one) => (settled ??= one));
     said.push(...report.diagnostics);
   }
-  const { chosen, evidence, details } = await engine.lend(async (bench) => {
+  const { chosen, evidence, details, slack } = await engine.lend(async (bench) => {
     const verifier = new Verifier(bench, project, heat, { signal });
     const chosen = await (selection.set ? fixedChoice(heat, verifier) : settledChoice(heat, verifier, settled, said));
     const { details } = await bench.devices.need(chosen.variant.span);
-    return { chosen, evidence: need(verifier.evidence), details };
+    const slack = await verifier.slackInAdvance(chosen.verified, chosen.variant.precision);
+    return { chosen, evidence: need(verifier.evidence), details, slack };
   });
   signal?.throwIfAborted();
 
   const { variant, planned, verified } = chosen;
   const [workload, decision] = [need(heat.workload), settled?.decision ?? null];
   const { warnings, ...exported } = filesOf({
-    ...{ project, workload, plan: planned.plan, precision: variant.precision },
+    ...{ project, workload, plan: planned.plan, precision: variant.precision, slack },
     inputs: evidence.inputs(),
     answers: new Map(verified.views.flatMap(({ name, want }) => (want ? [[name, want]] : []))),
     facts: factsOf(workload, chosen, decision, details, heat.variants.length < heat.kernel.variants.length),

@@ -1,0 +1,44 @@
+// Where a Plan leaves its outputs, and which of their elements are integers in a float's place.
+import { usesOf, type Plan, type PlanTensor } from '../plan/plan.ts';
+import { DTYPES } from '../tensor/dtype.ts';
+import { addressesOf } from '../tensor/strided.ts';
+import { strideOf, sizeOf, type Type } from '../wgsl/meaning/types.ts';
+
+/** An output's buffer, and how the Plan uses it. */
+export type PlannedOutput = PlanTensor & ReturnType<typeof usesOf> & { name: string; index: number };
+
+export function outputsOf(plan: Plan): PlannedOutput[] {
+  return plan.buffers.flatMap(({ tensor }, index) =>
+    tensor?.output ? { ...tensor, ...usesOf(plan, index), name: tensor.output, index } : [],
+  );
+}
+
+/** Whether the byte at `offset` is in an integer member. A struct's only member, if atomic, holds a float's bits. */
+function isIntegerMember(type: Type, offset: number, inStruct: boolean): boolean {
+  if (type.kind === 'array') return isIntegerMember(type.element, offset % strideOf(type), inStruct);
+  if (type.kind !== 'struct') return inStruct && 'scalar' in type && !type.scalar.startsWith('f');
+  const member = type.members.findLast((one) => one.offset <= offset);
+  if (!member || offset >= member.offset + sizeOf(member.type)) return false;
+  const wraps = type.members.length === 1 && (member.type.kind === 'atomic' || member.type.kind === 'array');
+  return isIntegerMember(member.type, offset - member.offset, inStruct || !wraps);
+}
+
+/** Marks the elements of a float output that the WGSL declares as integer members of a struct. Null if there are none. */
+export function integersIn({ shaders, dispatches }: Plan, { index, dtype, layout }: PlannedOutput): Uint8Array | null {
+  if (!DTYPES[dtype].float) return null;
+  const holdsStruct = (type: Type): boolean =>
+    type.kind === 'array' ? holdsStruct(type.element) : type.kind === 'struct';
+  const type = dispatches
+    .flatMap(({ shader, bound }) => shaders[shader]!.bindings.filter((_, i) => bound[i]!.buffer === index))
+    .flatMap((binding) => (binding.kind === 'storage' && binding.writable ? binding.elements : []))
+    .findLast(holdsStruct);
+  if (!type) return null;
+  const marks = Uint8Array.from(addressesOf(layout), (at) =>
+    Number(isIntegerMember(type, at * DTYPES[dtype].bytes, false)),
+  );
+  return marks.includes(1) ? marks : null;
+}
+
+export function floatsOf(values: Float64Array, integers: Uint8Array | null): Float64Array {
+  return integers ? values.filter((_, i) => !integers[i]) : values;
+}
