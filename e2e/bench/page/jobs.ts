@@ -1,14 +1,18 @@
 // What a fresh page, or a fresh process on Dawn, is asked to do. Arguments and results are plain data.
+import { isError } from '../../../src/base/diagnostic.ts';
 import { need } from '../../../src/base/outcome.ts';
 import { costOf } from '../../../src/plan/cost.ts';
 import type { Plan } from '../../../src/plan/plan.ts';
 import { Engine } from '../../../src/run/engine.ts';
 import { heatsOf } from '../../../src/run/select.ts';
 import type { Settled } from '../../../src/run/tuning/session.ts';
+import { allowanceFor } from '../../../src/run/verifier.ts';
 import { decode } from '../../../src/tensor/dtype.ts';
 import { idOf } from '../../../src/tune/space.ts';
+import { compare, excessOf } from '../../../src/verify/compare.ts';
 import { Evidence } from '../../../src/verify/evidence.ts';
 import type { CallReference } from '../../../src/verify/reference.ts';
+import { Sensitivity } from '../../../src/verify/sensitivity.ts';
 import { toleranceFor } from '../../../src/verify/tolerance.ts';
 import { planEntrant, TYPES } from './assay.ts';
 import { data, permuted, type Problem } from './data.ts';
@@ -66,13 +70,25 @@ async function compete({ id, files, selection, budget }: Contest) {
   const variant = roster.variantOf(winner);
 
   const own = (name: string, plan: Plan): Way => ({ name, open: () => planEntrant(device, plan, evidence.inputs()) });
-  const ours = own(idOf(winner), need(roster.plan(winner)).plan);
+  const { plan } = need(roster.plan(winner));
+  const ours = own(idOf(winner), plan);
+  const answers = await evidence.answers();
+  const sensitivity = new Sensitivity(device, evidence, answers, [plan], allowanceFor(device, plan, {}));
   const race = new Race(async (way) => {
     const entrant = await way.open();
     if (adapterOf(entrant.device) !== adapterOf(device.gpu)) throw new Error('it chose another adapter');
     const precision = way === ours ? variant.precision : { ...variant.precision, ...DEFAULT_PRECISION };
-    const { values } = way.axes ? permuted(want, ...way.axes) : want;
-    return new Runner(entrant, values, toleranceFor(output.dtype, precision, values));
+    const tolerance = toleranceFor(output.dtype, precision, want.values);
+    const indices = { ...want, values: want.values.map((_, i) => i) };
+    const order = (way.axes ? permuted(indices, ...way.axes) : indices).values;
+    return new Runner(entrant, order.length, async (stored) => {
+      const got = new Float64Array(stored.length);
+      stored.forEach((value, i) => (got[order[i]!] = value));
+      const read = { ...output, got, want: want.values, tolerance, unwritten: null, integers: null };
+      const excess = excessOf(read);
+      const slack = excess && (await sensitivity.slack(new Map([[output.name, excess]])));
+      return compare(read, slack?.get(output.name), precision, plan.span).findings.find(isError)?.message;
+    });
   });
   const inputs = workload.inputs.map(({ name, dtype, shape }) => [
     name,

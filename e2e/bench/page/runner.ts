@@ -1,5 +1,4 @@
 // The one clock, and the checks around each sample.
-import type { Tolerance } from '../../../src/verify/tolerance.ts';
 import { ARRAYS } from './data.ts';
 import type { Entrant } from './entrant.ts';
 
@@ -35,8 +34,9 @@ export class Runner {
 
   constructor(
     private readonly entrant: Entrant,
-    private readonly want: Float64Array,
-    private readonly tolerance: Tolerance,
+    private readonly elements: number,
+    /** Says what is wrong with a result, if anything is. */
+    private readonly fault: (got: Float64Array) => Promise<string | undefined>,
   ) {}
 
   /** Lets it compile, and finds how many calls fill a sample. */
@@ -80,10 +80,9 @@ export class Runner {
   }
 
   private async verify(result: GPUBuffer): Promise<void> {
-    const { want, tolerance } = this;
     const { device, type, offset = 0 } = this.entrant;
     const staging = device.createBuffer({
-      size: 4 * want.length,
+      size: 4 * this.elements,
       usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST,
     });
     const encoder = device.createCommandEncoder();
@@ -91,17 +90,16 @@ export class Runner {
     device.queue.submit([encoder.finish()]);
     await staging.mapAsync(GPUMapMode.READ);
     // A signed sum wraps to the same bits as an unsigned one.
-    const got = new ARRAYS[type === 'int32' ? 'uint32' : type](staging.getMappedRange());
-    const wrong = want.findIndex((value, i) => !tolerance.allows(got[i]!, value));
-    const has = got[wrong];
+    const got = Float64Array.from(new ARRAYS[type === 'int32' ? 'uint32' : type](staging.getMappedRange()));
     staging.destroy();
-    if (wrong >= 0) throw new Error(`wrong: element ${wrong} is ${has}, not ${want[wrong]} (${tolerance.text})`);
+    const fault = await this.fault(got);
+    if (fault) throw new Error(`wrong: ${fault}`);
   }
 
   /** Libraries recycle buffers, so every one that held a result is overwritten: with NaNs, or huge integers. */
   private async spoil(results: Set<GPUBuffer>): Promise<void> {
     const { device, offset = 0 } = this.entrant;
-    const poison = new Uint8Array(4 * this.want.length).fill(0xff);
+    const poison = new Uint8Array(4 * this.elements).fill(0xff);
     // One that has been destroyed is refused, and needs none.
     device.pushErrorScope('validation');
     for (const buffer of results) device.queue.writeBuffer(buffer, offset, poison);
