@@ -29,6 +29,8 @@ function recording(arena: Arena) {
       const started = arena.now();
       return arena.check(choice).finally(() => checkMs.set(idOf(choice), arena.now() - started));
     },
+    // The replays have no sanitizers either.
+    sanitize: async () => null,
     async open(choice) {
       const { contender, close } = await arena.open(choice);
       const time = async (batch: number): Promise<number | null> => {

@@ -56,7 +56,8 @@ function isHeavy(planned: Planned, { written }: Ground, planFor: PlanFor): boole
   return usual.some(({ ok }) => ok) && usual.every((one) => !one.ok || weight > 1.25 * weightOf(one.value));
 }
 
-function nearest(probe: Probe, ground: Ground, planFor: PlanFor, room: number): Sample | 'large' | undefined {
+/** `room` is the largest `bulkOf` that will do. */
+export function nearest(probe: Probe, ground: Ground, planFor: PlanFor, room: number): Sample | 'large' | undefined {
   const { model, config } = probe;
   const known = new Map([...model.case.dims, ...model.case.params, ...Object.entries(config)]);
   let [shapes, plans] = [0, 0];

@@ -1,8 +1,8 @@
 // The tuner's decisions, for people: for each, its fastest candidates and those that failed, then what was chosen.
 import { counted, formatNumber } from '../base/count.ts';
 import type { AdapterDetails } from '../gpu/adapter.ts';
-import { formatRate, formatSpeedup, formatTime } from '../run/format.ts';
-import { WHY_ENDED } from '../tune/endings.ts';
+import { coverageText, formatRate, formatSpeedup, formatTime } from '../run/format.ts';
+import { isCutShort, WHY_ENDED } from '../tune/endings.ts';
 import type { Policy } from '../tune/policy.ts';
 import { idOf } from '../tune/space.ts';
 import { STATUSES, type Candidate, type Decision, type Peaks, type Source, type Status } from '../tune/types.ts';
@@ -20,6 +20,7 @@ const MARKS: Record<Status, [mark: string, style: Style]> = {
 const SOURCES: Record<Exclude<Source, 'tuned'>, string> = {
   'memory-cache': 'From the cache: an earlier case has the same shapes. It was verified on this one.',
   'disk-cache': 'From the cache on disk, and verified again. --fresh searches anew.',
+  chosen: 'No search decided.',
   'cache-miss': 'The cache has no decision.',
   disabled: 'Tuning is disabled.',
   busy: 'Another search has the device.',
@@ -66,16 +67,20 @@ function tableLines(decision: Decision, folder: string): string[] {
 }
 
 function verdictLines(
-  { winner, baseline, speedup, source, search, candidates, combinations, calls }: Decision,
+  { winner, baseline, speedup, source, search, candidates, combinations, calls, ...rest }: Decision,
   policy: Policy,
 ): string[] {
+  const untuned = source === 'chosen' ? 'which the contract has adopted' : 'the first eligible candidate';
+  const cutShort = search !== null && isCutShort(search);
   const chosen = !winner
     ? 'No winner.'
     : !baseline
-      ? `Chosen: ${idOf(winner)}, the first eligible candidate. It was not verified or timed.`
-      : idOf(winner) === idOf(baseline)
-        ? `Winner: ${idOf(winner)}, the baseline. Nothing right was shown to be ${policy.minSpeedup}× as fast.`
-        : `Winner: ${idOf(winner)}, ${formatSpeedup(speedup!)} as fast as the baseline.`;
+      ? `Chosen: ${idOf(winner)}, ${untuned}. It was not verified or timed.`
+      : cutShort
+        ? `Best so far: ${idOf(winner)}, ${formatSpeedup(speedup!)} as fast as the baseline. Tune again to go on searching.`
+        : idOf(winner) === idOf(baseline)
+          ? `Winner: ${idOf(winner)}, the baseline. Nothing right was shown to be ${policy.minSpeedup}× as fast.`
+          : `Winner: ${idOf(winner)}, ${formatSpeedup(speedup!)} as fast as the baseline.`;
   const statuses = tally(
     candidates.map(({ status }) => status),
     STATUSES.filter((status) => status !== 'not-tried'),
@@ -85,7 +90,11 @@ function verdictLines(
     `tried ${formatNumber(search.tried)} of ${counted(combinations, 'combination')} in ${search.seconds.toFixed(1)} s`;
   return [
     paint('bold', printable(chosen)),
-    ...calls.map((call) => printable(`It calls ${call.kernel} as ${idOf(call)}.`)),
+    ...new Set(calls.map((call) => printable(`It calls ${call.kernel} as ${idOf(call)}.`))),
+    ...(rest.sanitized ? [printable(`Sanitizers: ${coverageText(rest.sanitized, rest.case)}.`)] : []),
+    ...(rest.chosen && search
+      ? [printable(`Runs and exports use ${idOf(rest.chosen)}, which the contract has adopted.`)]
+      : []),
     ...(source === 'tuned' ? [] : [SOURCES[source]]),
     ...(search
       ? [

@@ -1,9 +1,9 @@
 // Writes one more case into a contract, by a single insertion: all other text stays as it is.
-import { isScalar, isSeq, type YAMLMap } from 'yaml';
+import type { YAMLMap } from 'yaml';
 import { isError, startOf, type Span } from '../base/diagnostic.ts';
 import { attempt, refuse, type Outcome } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
-import { blockAround, endOf, indentAt, lineEndOf, type Edit } from './editing.ts';
+import { appendItems, blockAround } from './editing.ts';
 import { inline } from './inline.ts';
 import type { Kernel } from './kernel.ts';
 import { resolveProject } from './resolve.ts';
@@ -35,32 +35,12 @@ export interface Addition {
   at: Span;
 }
 
-const insert = (offset: number, text: string): Edit => [offset, offset, text];
-
-function editFor(text: string, root: YAMLMap.Parsed, items: string[]): Edit {
-  const item = items.join(', ');
-  const lines = (indent: string): string => items.map((one) => `\n${indent}- ${one}`).join('');
-  const pair = root.items.find(({ key }) => isScalar(key) && key.value === 'cases');
-  const list = pair?.value;
-  if (isSeq(list)) {
-    const last = list.items.at(-1);
-    if (!list.flow) return insert(lineEndOf(text, list), lines(indentAt(text, list.range[0])));
-    return last ? insert(endOf(text, last), `, ${item}`) : insert(list.range[0] + 1, item);
-  }
-  if (pair) {
-    return [text.indexOf(':', pair.key.range[1]) + 1, list!.range[1], ` [${item}]`];
-  }
-  if (root.flow) return insert(root.range[0] + 1, ` cases: [${item}],`);
-  const indent = indentAt(text, root.range[0]);
-  return insert(lineEndOf(text, root), `\n${indent}cases:${lines(`${indent}  `)}`);
-}
-
 function withCase(whole: string, { span, cases }: Kernel, written: WrittenCase): string {
   const { text, root, fileAfter } = blockAround(whole, span);
   // A section that lists no case may run one of its own, which a list would replace.
   const implied = root.at('cases').items().length === 0 ? cases.filter(({ problems }) => problems.length === 0) : [];
   const items = [...implied.map(({ name }) => ({ name })), written].map(inline);
-  return fileAfter(editFor(text, root.node as YAMLMap.Parsed, items));
+  return fileAfter(appendItems(text, root.node as YAMLMap.Parsed, 'cases', items));
 }
 
 export function addCase(project: Project, kernelName: string, written: WrittenCase): Outcome<Addition> {

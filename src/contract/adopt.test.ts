@@ -1,65 +1,103 @@
-import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, it } from 'vitest';
+import { need } from '../base/outcome.ts';
 import { adoption } from './adopt.ts';
-import { FILES, resolve, webGpu } from './testing.ts';
+import { chosenOn } from './kernel.ts';
+import { resolveProject } from './resolve.ts';
+import { setNumber } from './set-case.ts';
 
-const contract = (tune, more = '') =>
-  webGpu({ variants: `\n  - variant: plain\n    entry_point: a.wgsl\n    tune:${tune}${more}` });
+const CONTRACT = `\`\`\`fkc
+kernel: k
+accept: { inputs: [{ name: x, dtypes: [F32, U32], shape: [len] }] }
+return: { outputs: [{ name: out, shape: [len] }] }
+cases:
+  - { name: by, dims: { len: [4, 8] } }
+  - { dims: { len: 3 } }
+variants:
+  - { variant: plain, entry_point: k.wgsl }
+  - { variant: tiled, entry_point: k.wgsl, tune: { TILE: [8, 16], FAST: [false, true] } } # kept
+  - { variant: piped, steps: [{ kernel: k, variant: tiled }] }
+MORE\`\`\`
+`;
+const projectWith = (more = '', ending = '\n') =>
+  new Map([
+    ['contract.fkc.md', CONTRACT.replace('MORE', more && `${more}\n`).replaceAll('\n', ending)],
+    ['k.wgsl', ''],
+  ]);
+const WINNER = {
+  kernel: 'k',
+  case: 'by[len=8]',
+  dtypes: ['F32', 'F32'],
+  variant: 'tiled',
+  config: { TILE: 16, FAST: 1 },
+  calls: [],
+};
+const ITEM = '{ case: "by[len=8]", dtypes: [F32, F32], variant: tiled, config: { TILE: 16, FAST: 1 } }';
+const kernelOf = (files) => resolveProject(files).kernels[0];
 
-function adopt(text, config, ...others) {
-  const project = new Map(Object.entries({ 'c.fkc.md': text, ...FILES }));
-  const outcome = adoption(project, [{ kernel: 'copy', variant: 'plain', config }, ...others]);
-  return outcome.ok ? (outcome.value.files[0]?.[1] ?? 'unchanged') : outcome.problems[0].message;
-}
-
-test.each([
-  [' { A: [1,  2, 0x10], B: [4, 8] } # both', { A: 16, B: 8 }, ' { A: [0x10,  2, 1], B: [8, 4] } # both'],
-  [' { A: [false, true], B: [0.5, 1.50] }', { A: 1, B: 1.5 }, ' { A: [true, false], B: [1.50, 0.5] }'],
+it.each([
+  ['no list', '', `chosen:\n  - ${ITEM}`],
+  ['an empty list', 'chosen: []', `chosen: [${ITEM}]`],
   [
-    '\n      A: # sizes\n        - 8   # small\n        - 16\n        # risky\n        - 128 # large',
-    { A: 128 },
-    '\n      A: # sizes\n        # risky\n        - 128 # large\n        - 16\n        - 8   # small',
+    'another size',
+    'chosen:\n  - { case: "by[len=4]", variant: plain } # mine',
+    `chosen:\n  - { case: "by[len=4]", variant: plain } # mine\n  - ${ITEM}`,
   ],
   [
-    '\n      A: [\n        1, # one\n        2 # two\n        ]',
-    { A: 2 },
-    '\n      A: [\n        2, # two\n        1 # one\n        ]',
+    'an item for the same case and key',
+    'chosen:\n  - case: by[len=8]\n    dtypes: [f32, f32]\n    variant: gone # mine\nnotes: x',
+    `chosen:\n  - ${ITEM} # mine\nnotes: x`,
   ],
-])('moves values and their comments, and nothing else, in%s', (before, config, after) => {
-  for (const ending of ['\n', '\r\n', '\r']) {
-    const file = (tune) => `\uFEFF# µ 😀\n\n${contract(tune)}\nprose [1, 2]\n`.replaceAll('\n', ending);
-    expect(adopt(file(before), config)).toBe(file(after));
+])('adopts a winner where there is %s, and changes no other text or revision', (_, before, after) => {
+  for (const ending of ['\n', '\r\n']) {
+    const { file, text } = need(adoption(projectWith(before, ending), WINNER));
+    expect(text).toBe(projectWith(after, ending).get(file));
   }
+  const revisions = (more) => kernelOf(projectWith(more)).variants.map(({ revision }) => revision);
+  expect(revisions(after)).toEqual(revisions(''));
 });
 
-test('finds the list among others of its name, and at the top level', () => {
-  const other = webGpu({ kernel: 'other', variants: '[{ variant: plain, entry_point: a.wgsl, tune: { A: [1, 2] } }]' });
-  const second = '\n  - { variant: second, entry_point: b.wgsl, tune: { A: [1, 2] } }';
-  expect(adopt(other + contract(' { A: [1, 2] }', second), { A: 2 })).toBe(other + contract(' { A: [2, 1] }', second));
-  const top = (tune) => webGpu({ variant: 'plain', variants: null, entry_point: 'a.wgsl', tune });
-  expect(adopt(top('{ A: [1, 2] }'), { A: 2 })).toBe(top('{ A: [2, 1] }'));
+it('writes the choices for called kernels', () => {
+  const calls = [{ kernel: 'k', variant: 'tiled', config: { TILE: 16 } }];
+  const { text } = need(adoption(projectWith(), { ...WINNER, variant: 'piped', config: {}, calls }));
+  expect(text).toContain('variant: piped, calls: [{ kernel: k, variant: tiled, config: { TILE: 16 } }] }');
 });
 
-test('says why where it cannot, and changes nothing that is first already', () => {
-  const text = contract(' { A: [1, 2] }');
-  expect(adopt(text, { A: 1 })).toBe('unchanged');
-  expect(adopt(text, { A: 3 })).toContain('does not list 3');
-  expect(adopt(text, { B: 1 })).toContain('no tune value `B`');
-  expect(adopt(text, { A: 2 }, { kernel: 'copy', variant: 'plain', config: { A: 1 } })).toContain('both 2 and 1');
-  // Two variants cannot share a list, since a contract may have no anchors.
-  const shared = contract(' &t { A: [1, 2] }', '\n  - { variant: second, entry_point: b.wgsl, tune: *t }');
-  expect(adopt(shared, { A: 2 })).toContain('no tune value `A`');
+it.each([{ kernel: 'j' }, { case: 'gone' }, { variant: 'gone' }, { config: { TILE: 4 } }])(
+  'refuses a winner with %j',
+  (change) => {
+    expect(adoption(projectWith(), { ...WINNER, ...change }).ok).toBe(false);
+  },
+);
+
+it.each([
+  ['{ case: bye, variant: tiled }', /case `bye`.* `by/],
+  ['{ variant: tild }', /no variant `tild`. Did you mean `tiled`/],
+  ['{ case: by }', /needs a `variant`/],
+  ['{ variant: tiled, config: { TILES: 8 } }', /no tune value `TILES`. Did you mean `TILE`/],
+  ['{ variant: tiled, config: { TILE: 32 } }', /does not list 32 for `TILE`: it lists 8, 16/],
+  ['{ variant: tiled, dtypes: [F32, U32] }', /no dtype key `\[F32, U32\]`/],
+  ['{ variant: piped, calls: [{ kernel: j, variant: tiled }] }', /No kernel is called `j`/],
+  ['{ variant: piped, calls: [{ kernel: k, variant: tiled, config: { TILE: 1 } }] }', /does not list 1/],
+])('reports %s at its line, and keeps the kernel', (item, message) => {
+  const { diagnostics, kernels } = resolveProject(projectWith(`chosen: [${item}]`));
+  expect(diagnostics).toMatchObject([{ severity: 'error', line: 12, message: expect.stringMatching(message) }]);
+  expect(kernels[0].chosen).toMatchObject({ items: [], problems: { length: 1 } });
 });
 
-test('the chosen value comes first, and the space is kept', () => {
-  const values = fc.uniqueArray(fc.integer({ min: -9, max: 999 }), { minLength: 2, maxLength: 6 });
-  const property = fc.property(values, fc.nat(), fc.boolean(), (list, pick, flow) => {
-    const value = list[1 + (pick % (list.length - 1))];
-    const text = contract(`\n      A:${flow ? ` [${list}]` : list.map((one) => `\n      - ${one} # ${one}`).join('')}`);
-    const edited = adopt(text, { A: value });
-    const now = resolve(edited).kernels[0].variants[0].tune[0].values;
-    expect([now[0], now.toSorted()]).toEqual([value, list.toSorted()]);
-    if (!flow) expect(edited.split('\n').sort()).toEqual(text.split('\n').sort());
-  });
-  fc.assert(property, { seed: 5, numRuns: 60 });
+it('takes the narrowest item that applies', () => {
+  const items = [
+    '{ case: "by[len=8]", dtypes: U32, variant: piped }',
+    '{ case: by, variant: tiled }',
+    '{ variant: plain }',
+  ];
+  const kernel = kernelOf(projectWith(`chosen: [${items}]`));
+  const taken = kernel.cases.flatMap((one) => kernel.keys.map((key) => chosenOn(kernel, one, key).variant.name));
+  expect(taken).toEqual(['tiled', 'tiled', 'tiled', 'piped', 'plain', 'plain']);
+});
+
+it('follows a case that a slider renames', () => {
+  const project = projectWith('chosen: [{ case: len=3, variant: tiled }]');
+  const kernel = kernelOf(project);
+  const moved = setNumber({ project, kernel, case: kernel.cases[2] }, 'len', 5);
+  expect(moved.kernel.chosen).toMatchObject({ items: [{ cases: ['len=5'] }], problems: [] });
 });

@@ -1,101 +1,79 @@
-// Writes chosen tune values into a contract. Each goes to the front of its list, so that an untuned run picks it and
-// the space is kept. Only the moved values and their own comments change place: all other text stays as it is.
-import { isSeq, type ParsedNode } from 'yaml';
+// Writes a winner into a section's `chosen`, by one edit: all other text stays as it is.
+import type { YAMLMap } from 'yaml';
 import { startOf, type Span } from '../base/diagnostic.ts';
 import { attempt, refuse, type Outcome } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
-import { blockAround } from './editing.ts';
-import type { Field } from './field.ts';
+import { appendItems, blockAround, endOf } from './editing.ts';
+import { inline } from './inline.ts';
+import { chosenOn, type Kernel } from './kernel.ts';
 import { resolveProject } from './resolve.ts';
 
-export interface Configured {
+interface Candidate {
   kernel: string;
   variant: string;
   config: Record<string, number>;
 }
 
+export interface Winner extends Candidate {
+  case: string;
+  dtypes: string[];
+  calls: Candidate[];
+}
+
 export interface Adoption {
-  /** The new text of each file that changes. None does where the values are first already. */
-  files: [path: string, text: string][];
-  /** The key of the first list that changes. */
-  at: Span | null;
+  file: string;
+  /** The whole file, with the item. */
+  text: string;
+  /** The item, in `text`. */
+  at: Span;
 }
 
-type Range = [start: number, end: number];
-
-/** The list whose key is at `key`, and a way from offsets in its block to offsets in the file. */
-function listAt(text: string, name: string, key: Span): { list: Field; toFile: (offset: number) => number } {
-  const { root, toFile } = blockAround(text, key);
-  const list = [root, ...root.at('variants').items()]
-    .map((variant) => variant.at('tune', name))
-    .find(({ node, keySpan }) => node && keySpan.line === key.line && keySpan.column === key.column);
-  if (!list) refuse('binding', `\`${name}\` is not written out here, so put its value first by hand.`, key);
-  return { list, toFile };
+function itemFor({ case: name, dtypes, variant, config, calls }: Winner): string {
+  const unlessEmpty = <T extends object>(value: T): T | undefined =>
+    Object.keys(value).length > 0 ? value : undefined;
+  const called = calls.map((call) => ({
+    kernel: call.kernel,
+    variant: call.variant,
+    config: unlessEmpty(call.config),
+  }));
+  return inline({ case: name, dtypes, variant, config: unlessEmpty(config), calls: unlessEmpty(called) });
 }
 
-/** The comment lines above a value and the comment after it; null unless it has a line to itself. */
-function commentsOf(text: string, [start, end]: Range): { above: Range; after: Range } | null {
-  const lineStart = (at: number): number =>
-    Math.max(text.lastIndexOf('\n', at - 1), text.lastIndexOf('\r', at - 1)) + 1;
-  const line = lineStart(start);
-  const rest = /^( *,)?([ \t]+#.*|[ \t]*)$/.exec(/^[^\r\n]*/.exec(text.slice(end))![0]);
-  if (!rest || !/^ *(- +)?$/.test(text.slice(line, start))) return null;
-  let top = line;
-  for (;;) {
-    const previous = lineStart(top - (text[top - 2] === '\r' && text[top - 1] === '\n' ? 2 : 1));
-    if (!/^ *#/.test(text.slice(previous, top))) break;
-    top = previous;
-  }
-  return { above: [top, line], after: [end + (rest[1]?.length ?? 0), end + rest[0].length] };
+/** It takes the place of an item for the same case and key, if there is one. */
+function withItem(whole: string, { span }: Kernel, winner: Winner): string {
+  const { text, root, fileAfter } = blockAround(whole, span);
+  const list = root.at('chosen');
+  if (list.node && !list.isList) refuse('binding', '`chosen` must be a list: start each item with `- `.', list.span);
+  const old = list.items().findLast((item) => {
+    const dtypes = item
+      .at('dtypes')
+      .items()
+      .map((dtype) => dtype.text?.toUpperCase());
+    return item.at('case').text?.trim() === winner.case && String(dtypes) === String(winner.dtypes);
+  })?.node;
+  const item = itemFor(winner);
+  return fileAfter(
+    old ? [old.range[0], endOf(text, old), item] : appendItems(text, root.node as YAMLMap.Parsed, 'chosen', [item]),
+  );
 }
 
-function moveToFront(text: string, name: string, key: Span, value: number): string {
-  const { list, toFile } = listAt(text, name, key);
-  const items = list.items();
-  const place = items.findIndex((item) => Number(item.value) === value);
-  if (place < 0 || !isSeq(list.node)) refuse('binding', `\`${name}\` does not list ${value}. Tune again.`, key);
-  // The winner swaps with the first, so that two values move however long the list is.
-  const [first, chosen] = [items[0]!, items[place]!].map(({ node }): Range => {
-    const [start, end] = (node as ParsedNode).range;
-    return [toFile(start), toFile(end)];
-  }) as [Range, Range];
-  const [ours, theirs] = [commentsOf(text, first), commentsOf(text, chosen)];
-  const pairs: [Range, Range][] = [[first, chosen]];
-  if (ours && theirs) pairs.push([ours.above, theirs.above], [ours.after, theirs.after]);
-  return pairs
-    .flatMap(([a, b]) => [[a, text.slice(...b)] as const, [b, text.slice(...a)] as const])
-    .sort(([a], [b]) => b[0] - a[0])
-    .reduce((edited, [[start, end], put]) => edited.slice(0, start) + put + edited.slice(end), text);
-}
-
-export function adoption(project: Project, choices: Configured[]): Outcome<Adoption> {
+export function adoption(project: Project, winner: Winner): Outcome<Adoption> {
+  const kernelIn = (files: Project): Kernel | undefined =>
+    resolveProject(files).kernels.find(({ name }) => name === winner.kernel);
   return attempt(() => {
-    const edited = new Map(project);
-    const written = new Map<string, number>();
-    let at: Span | null = null;
-    for (const { kernel, variant, config } of choices) {
-      for (const [name, value] of Object.entries(config)) {
-        const found = resolveProject(edited)
-          .kernels.find((one) => one.name === kernel)
-          ?.variants.find((one) => one.name === variant);
-        const list = found?.tune.find((one) => one.name === name);
-        if (!list) {
-          const message = `The contract has no tune value \`${name}\` for \`${variant}\` of \`${kernel}\`. Tune again.`;
-          refuse('binding', message, found?.span ?? startOf(''));
-        }
-        const id = JSON.stringify([kernel, variant, name]);
-        if ((written.get(id) ?? value) !== value) {
-          const message = `The winner uses \`${name}\` as both ${written.get(id)} and ${value}, and only one can be first.`;
-          refuse('binding', message, list.span);
-        }
-        written.set(id, value);
-        if (list.values[0] === value) continue;
-        const { file } = list.span;
-        edited.set(file, moveToFront(edited.get(file) as string, name, list.span, value));
-        at ??= list.span;
-      }
-    }
-    const changed = [...edited].filter(([path, text]) => text !== project.get(path));
-    return { files: changed as [string, string][], at };
+    const kernel =
+      kernelIn(project) ?? refuse('binding', `There is no kernel \`${winner.kernel}\` now. Tune again.`, startOf(''));
+    const { file } = kernel.span;
+    const text = withItem(project.get(file) as string, kernel, winner);
+    const edited = kernelIn(new Map(project).set(file, text));
+    const before = new Set(kernel.chosen?.problems.map(({ message }) => message));
+    const problem = edited?.chosen?.problems.find(({ message }) => !before.has(message));
+    const made = edited && !problem && chosenOn(edited, { name: winner.case }, winner);
+    if (made && made.variant.name === winner.variant) return { file, text, at: made.span };
+    return refuse(
+      'binding',
+      `This winner does not fit the contract as it is now. ${problem?.message ?? 'Tune again.'}`,
+      kernel.span,
+    );
   });
 }

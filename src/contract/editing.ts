@@ -1,5 +1,5 @@
 // What the edits of a contract share. They find their place in a block's YAML, and change the file that holds it.
-import { isMap, isSeq, type ParsedNode } from 'yaml';
+import { isMap, isScalar, isSeq, type ParsedNode, type YAMLMap } from 'yaml';
 import type { Span } from '../base/diagnostic.ts';
 import type { Field } from './field.ts';
 import { outline } from './markdown.ts';
@@ -47,4 +47,25 @@ export function lineEndOf(text: string, node: ParsedNode): number {
 /** As many spaces as there are characters before `offset` on its line. */
 export function indentAt(text: string, offset: number): string {
   return ' '.repeat(offset - text.slice(0, offset).lastIndexOf('\n') - 1);
+}
+
+const insert = (offset: number, text: string): Edit => [offset, offset, text];
+
+/** Adds items to the list under a section's key `name`, and the key too if it is not there. */
+export function appendItems(text: string, root: YAMLMap.Parsed, name: string, items: string[]): Edit {
+  const item = items.join(', ');
+  const lines = (indent: string): string => items.map((one) => `\n${indent}- ${one}`).join('');
+  const pair = root.items.find(({ key }) => isScalar(key) && key.value === name);
+  const list = pair?.value;
+  if (isSeq(list)) {
+    const last = list.items.at(-1);
+    if (!list.flow) return insert(lineEndOf(text, list), lines(indentAt(text, list.range[0])));
+    return last ? insert(endOf(text, last), `, ${item}`) : insert(list.range[0] + 1, item);
+  }
+  if (pair) {
+    return [text.indexOf(':', pair.key.range[1]) + 1, list!.range[1], ` [${item}]`];
+  }
+  if (root.flow) return insert(root.range[0] + 1, ` ${name}: [${item}],`);
+  const indent = indentAt(text, root.range[0]);
+  return insert(lineEndOf(text, root), `\n${indent}${name}:${lines(`${indent}  `)}`);
 }

@@ -59,7 +59,26 @@ function edited(at: CaseIn, edit: (item: Field, text: string) => Edit): CaseIn {
   const project = new Map(at.project).set(at.kernel.span.file, text);
   const kernel = resolveProject(project).kernels.find(({ name }) => name === at.kernel.name);
   const now = kernel?.cases.length === at.kernel.cases.length && kernel.cases[at.kernel.cases.indexOf(at.case)];
-  return kernel && now && now.problems.length <= at.case.problems.length ? { project, kernel, case: now } : stuck();
+  if (!kernel || !now || now.problems.length > at.case.problems.length) return stuck();
+  return withChosenRenamed({ project, kernel, case: now }, at.case.name);
+}
+
+/** An item of `chosen` follows its case to a new name. */
+function withChosenRenamed(at: CaseIn, old: string): CaseIn {
+  if (!at.kernel.chosen || at.kernel.cases.some(({ name }) => name === old)) return at;
+  const { root, fileAfter } = blockOf(at);
+  const named = root
+    .at('chosen')
+    .items()
+    .map((item) => item.at('case'));
+  const node = named.find(({ text }) => text?.trim() === old)?.node;
+  if (!node) return at;
+  const project = new Map(at.project).set(
+    at.kernel.span.file,
+    fileAfter([node.range[0], node.range[1], inline(at.case.name)]),
+  );
+  const kernel = resolveProject(project).kernels.find(({ name }) => name === at.kernel.name)!;
+  return withChosenRenamed({ project, kernel, case: kernel.cases[at.kernel.cases.indexOf(at.case)]! }, old);
 }
 
 /** In a sweep, only this case's value of a swept dim changes. */

@@ -124,13 +124,10 @@ testPage('docs/check.md', async ({ take }) => {
 });
 
 testPage('docs/tuning.md', async ({ take }) => {
-  const [before, after] = take('yaml')
-    .split('\n')
-    .map((line) => line.replace(/ +#.*/, ''));
-  const tunable = project({ variants: undefined, variant: undefined, entry_point: 'k.wgsl', tune: 'HERE' });
-  tunable.set('contract.fkc.md', tunable.get('contract.fkc.md').replace('tune: HERE', before));
-  const { files } = need(adoption(tunable, [{ kernel: 'k', variant: 'k', config: { STEP: 16, OUTS: 8 } }]));
-  expect(files[0][1]).toContain(after);
+  const variants = [{ variant: 'tiled', entry_point: 'k.wgsl', tune: { STEP: [1, 16], OUTS: [2, 8] } }];
+  const tunable = project({ variants, cases: [{ name: 'bench', dims: { len: 2 } }] });
+  const winner = { kernel: 'k', case: 'bench', dtypes: ['F32', 'F32'], variant: 'tiled', calls: [] };
+  expect(need(adoption(tunable, { ...winner, config: { STEP: 16, OUTS: 8 } })).text).toContain(take('yaml').trim());
 
   const small = project({ cases: [{ name: 'small', dims: { len: 2 } }] });
   const bytes = (...values) => new Uint8Array(Float32Array.from(values).buffer);

@@ -27,8 +27,8 @@ function reasonFor(heat: Heat, all: { elements: number; work: number }): string 
   const running = kernel.reference?.kind === 'variant' ? kernel.variants : variants;
   if (running.length > CAPS.variants) return `It has ${running.length} variants, over ${CAPS.variants}.`;
   let [weight, shaders, dispatches] = [0, 0, 0];
-  for (const variant of running) {
-    const planned = heat.plan(variant);
+  // A variant's usual form runs too, as the reference or the baseline.
+  for (const planned of running.flatMap((variant) => [heat.plan(variant), heat.usual?.(variant) ?? []].flat())) {
     if (!planned.ok) continue;
     const { plan } = planned.value;
     if (plan.loopLimit > DEFAULT_LOOP_LIMIT) return raises(plan.loopLimit);

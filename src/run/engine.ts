@@ -11,7 +11,7 @@ import type { CallReference } from '../verify/reference.ts';
 import { Checker, type RunHeat } from './check/checker.ts';
 import type { CheckOptions, CheckReport } from './check/types.ts';
 import { isRight, keyOf } from './result.ts';
-import { diagnosticsOf, heatsOf, type Heat } from './select.ts';
+import { diagnosticsOf, heatsOf, nothingRan, type Heat } from './select.ts';
 import { untimed, withTimes } from './standings.ts';
 import { measurePeaks } from './tuning/peaks.ts';
 import { prepare, type PreparedKernel, type PrepareOptions } from './tuning/prepare.ts';
@@ -35,6 +35,13 @@ const BUDGETS = { live: { samples: 15, ms: 150 }, asked: { samples: 31, ms: 700 
 
 const timingKey = (entrants: Verified[]): string => entrants.map((entrant) => entrant.key).join();
 
+function failIfAllSkipped<Ran extends Report>(report: Ran): Ran {
+  const { results, diagnostics } = report;
+  if (results.length === 0 || results.some(({ verdict }) => verdict !== 'skipped')) return report;
+  const problem = nothingRan('Nothing ran: every result was skipped.', results[0]!.findings[0]);
+  return { ...report, diagnostics: [...diagnostics, problem] };
+}
+
 export class Engine {
   private readonly bench: Bench;
   /** By the set of variants that were timed together: times taken at different moments are never compared. */
@@ -55,7 +62,7 @@ export class Engine {
   }
 
   run(project: Project, options: RunOptions = {}): Promise<Report> {
-    return this.turn(() => this.runNow(project, options));
+    return this.turn(() => this.runNow(project, options).then(failIfAllSkipped));
   }
 
   /** Runs, and then tries to break each claim on generated cases, with the sanitizers. */
@@ -64,7 +71,7 @@ export class Engine {
       const results = await this.runHeat(project, heat, { signal: options.signal }, progress);
       return results.map((result) => ({ result, views: this.views.get(keyOf(result))! }));
     };
-    return this.turn(() => new Checker(this.bench, project, options, runHeat).check());
+    return this.turn(() => new Checker(this.bench, project, options, runHeat).check().then(failIfAllSkipped));
   }
 
   /**
@@ -147,7 +154,7 @@ export class Engine {
     this.views.clear();
     for (const [i, variant] of heat.variants.entries()) {
       progress(`Verifying ${variant.name}`, i / heat.variants.length / 2);
-      const winner = variant === tuned?.variant ? await tuned.verify(verifier, heat) : null;
+      const winner = variant === tuned?.variant ? await tuned.verify(verifier, heat, options.signal) : null;
       const one = winner ?? (await verifier.verify(variant));
       options.signal?.throwIfAborted();
       verified.push(one);

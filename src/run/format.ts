@@ -1,6 +1,7 @@
 // Figures as people read them, the same in the app and on the command line.
 import { formatNumber } from '../base/count.ts';
 import type { Timing } from '../gpu/statistics.ts';
+import type { Coverage } from '../tune/types.ts';
 
 export { formatValue } from '../tensor/format.ts';
 
@@ -41,4 +42,10 @@ export function formatPart({ label, runs }: { label: string; runs: number }): st
 
 export function formatSpeedup(ratio: number): string {
   return `${ratio >= 1 || ratio < 0.1 ? THREE_DIGITS.format(ratio) : ratio.toFixed(2)}×`;
+}
+
+/** Of a candidate in which the sanitizers found no fault. `own` names the case that it is for. */
+export function coverageText({ case: name, untested }: Coverage, own: string): string {
+  if (untested !== null) return 'not tested in full: it may have a race or a write out of bounds';
+  return `no race and no write out of bounds, on ${name === own ? 'this case' : `the smaller case ${name}`}`;
 }

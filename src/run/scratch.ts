@@ -16,6 +16,7 @@ import { elementCount } from '../tensor/shape.ts';
 import { gather } from '../tensor/strided.ts';
 import { Evidence } from '../verify/evidence.ts';
 import { startingContents } from '../verify/poison.ts';
+import { calleeChooser } from './chosen.ts';
 import type { Engine } from './engine.ts';
 import { heatsOf } from './select.ts';
 import type { OutputView, Subject } from './types.ts';
@@ -48,7 +49,7 @@ export function planKeepingScratch(project: Project, workload: Workload, variant
     kernel: { ...kernel, outputs: [...kernel.outputs, ...operands] },
     outputs: [...outputs, ...tensors],
   };
-  return planVariant(project, wider, { ...variant, scratch: [] }, set).plan;
+  return planVariant(project, wider, { ...variant, scratch: [] }, set, calleeChooser(workload, variant, set)).plan;
 }
 
 /** Null where the project has no such buffer. */

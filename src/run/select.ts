@@ -1,14 +1,23 @@
 // Which work a selection means.
-import { distinct, type Diagnostic } from '../base/diagnostic.ts';
-import { attempt, need, type Outcome } from '../base/outcome.ts';
+import { distinct, error, isError, startOf, type Diagnostic } from '../base/diagnostic.ts';
+import { attempt, need, refuseAll, type Outcome } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import { didYouMean, listed } from '../base/suggest.ts';
-import { casesNamed, casesOfSweep, type Case, type Kernel, type Key, type Variant } from '../contract/kernel.ts';
+import {
+  casesNamed,
+  casesOfSweep,
+  chosenOn,
+  type Case,
+  type Chosen,
+  type Kernel,
+  type Key,
+  type Variant,
+} from '../contract/kernel.ts';
 import { resolveProject } from '../contract/resolve.ts';
 import { callStepsOf, filesOf } from '../contract/steps.ts';
-import type { Config } from '../plan/plan.ts';
-import { planVariant, type Planned } from '../plan/planner.ts';
+import type { Planned } from '../plan/planner.ts';
 import { workloadOf, type Workload } from '../plan/workload.ts';
+import { departedFrom, planForRun } from './chosen.ts';
 import type { Selection, Subject } from './types.ts';
 
 /** The variants that meet on one case and key. They are verified on the same data and timed against each other. */
@@ -18,7 +27,12 @@ export interface Heat {
   key: Key;
   variants: Variant[];
   workload: Outcome<Workload>;
+  /** The item of `chosen` that holds here: it names one of `variants`, and no tune values are set. */
+  chosen?: Chosen;
+  /** As a run has it, with what is chosen or set. */
   plan(variant: Variant): Outcome<Planned>;
+  /** Its plan without `chosen`, where that is another. As the reference, a variant runs in this form. */
+  usual?(variant: Variant): Outcome<Planned> | undefined;
   subject(variant: Variant): Subject;
 }
 
@@ -28,11 +42,6 @@ const chosen = <T extends { name: string }>(all: T[], name: string | undefined):
 const casesOf = (kernel: Kernel, { case: name, sweep }: Selection): Case[] =>
   sweep === undefined ? casesNamed(kernel, name) : casesOfSweep(kernel, sweep);
 
-/** A tune value that a variant does not have itself goes to the kernels that it calls. */
-export function forCallees({ tune }: Variant, set: Config): { config: Config } {
-  return { config: Object.fromEntries(Object.entries(set).filter(([name]) => chosen(tune, name).length === 0)) };
-}
-
 export function heatsOf(project: Project, selection: Selection): Heat[] {
   const { set = {} } = selection;
   return chosen(resolveProject(project).kernels, selection.kernel).flatMap((kernel) => {
@@ -41,14 +50,20 @@ export function heatsOf(project: Project, selection: Selection): Heat[] {
     return casesOf(kernel, selection).flatMap((one) =>
       (variants.length > 0 ? keys : []).map((key): Heat => {
         const workload = attempt(() => workloadOf(kernel, one, key));
+        const adopted = Object.keys(set).length === 0 ? chosenOn(kernel, one, key) : undefined;
+        const plan: Heat['plan'] = (variant) => attempt(() => planForRun(project, need(workload), variant, set));
         return {
           kernel,
           case: one,
           key,
           variants,
           workload,
-          plan: (variant) =>
-            attempt(() => planVariant(project, need(workload), variant, set, () => forCallees(variant, set))),
+          chosen: variants.some(({ name }) => name === adopted?.variant.name) ? adopted : undefined,
+          plan,
+          usual: (variant) =>
+            variant.name === adopted?.variant.name && workload.ok
+              ? departedFrom(project, workload.value, variant, plan(variant))
+              : undefined,
           subject: (variant) => ({ kernel: kernel.name, variant: variant.name, case: one.name, dtypes: key.dtypes }),
         };
       }),
@@ -73,6 +88,20 @@ export function diagnosticsOf(project: Project, selection: Selection, others: Di
   );
   const isLeftOut = ownedBy(kernels.flatMap(({ variants }) => variants.filter((variant) => !wanted.has(variant))));
   return distinct([...diagnostics.filter((one) => !isLeftOut(one)), ...others]);
+}
+
+/** The variant that is chosen for a heat. It refuses a mistake in `chosen`, or something else would ship in its place. */
+export function adoptedVariant({ kernel, chosen: item, variants, plan }: Heat): Variant | undefined {
+  if (kernel.chosen?.problems.length) refuseAll(kernel.chosen.problems);
+  const variant = variants.find(({ name }) => name === item?.variant.name);
+  const planned = variant && plan(variant);
+  if (planned?.ok === false && planned.problems.some(isError)) refuseAll(planned.problems);
+  return variant;
+}
+
+/** Skips alone must not look like success. `why` is the first of them. */
+export function nothingRan(sentence: string, why: Diagnostic | undefined): Diagnostic {
+  return error('nothing-ran', why ? `${sentence} ${why.message}` : sentence, why ?? startOf(''));
 }
 
 /** Why a selection names something that the project does not have, if it does. */

@@ -12,7 +12,8 @@ import type { Verified } from './verifier.ts';
 export function untimed(heat: Heat, variant: Variant, { verdict, findings, plan }: Verified): Result {
   const times = { medianNs: null, contiguizeNs: null, parts: [], timing: null, gflops: null, gbps: null };
   const standing = { baseline: null, speedup: null, tiedWith: [] };
-  return { ...heat.subject(variant), config: plan?.config ?? {}, verdict, ...times, ...standing, findings };
+  const mark = heat.chosen?.variant.name === variant.name && { chosen: true as const };
+  return { ...heat.subject(variant), config: plan?.config ?? {}, verdict, ...times, ...standing, findings, ...mark };
 }
 
 /**

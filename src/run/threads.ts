@@ -13,8 +13,9 @@ import { traceOf } from '../verify/threads/collect.ts';
 import { costsOf, type SiteCost } from '../verify/threads/model.ts';
 import type { Trace } from '../verify/threads/trace.ts';
 import { consentReason } from './consent.ts';
+import { calleeChooser } from './chosen.ts';
 import type { Engine } from './engine.ts';
-import { forCallees, heatsOf } from './select.ts';
+import { heatsOf } from './select.ts';
 import type { Selection } from './types.ts';
 import { allowanceFor } from './verifier.ts';
 
@@ -78,7 +79,13 @@ export async function recordThreads(
     const [heat] = heatsOf(project, selection);
     if (!heat || consent) return null;
     const [variant, workload, set] = [heat.variants[0]!, need(heat.workload), selection.set ?? {}];
-    const { plan } = planVariant(project, { ...workload, audit: true }, variant, set, () => forCallees(variant, set));
+    const { plan } = planVariant(
+      project,
+      { ...workload, audit: true },
+      variant,
+      set,
+      calleeChooser(workload, variant, set),
+    );
     report.dispatches = plan.dispatches.flatMap(({ shader }, index) => {
       const { label } = plan.origins[shader]!;
       return label === null ? [] : { index, label };

@@ -54,6 +54,8 @@ export interface Result extends Subject {
   tiedWith: string[];
   /** Set where it runs as the tuning cache's winner. */
   tuned?: TunedMark;
+  /** Set where it runs as the section's `chosen` says. */
+  chosen?: true;
 }
 
 export interface Progress {

@@ -71,8 +71,14 @@ export class Verifier {
     this.evidence = attempt(() => new Evidence(project, need(heat.workload), bench.callReference, options.signal));
   }
 
-  async verify(variant: Variant): Promise<Verified> {
-    if (!this.reached.has(variant)) this.reached.set(variant, await this.reach(variant, this.heat.plan(variant), true));
+  verify(variant: Variant): Promise<Verified> {
+    return this.heat.usual?.(variant) ? this.verifyPlan(variant, this.heat.plan(variant)) : this.verifyUsual(variant);
+  }
+
+  /** Whatever `chosen` says of it. */
+  async verifyUsual(variant: Variant): Promise<Verified> {
+    const planned = (): Outcome<Planned> => this.heat.usual?.(variant) ?? this.heat.plan(variant);
+    if (!this.reached.has(variant)) this.reached.set(variant, await this.reach(variant, planned(), true));
     return this.reached.get(variant)!;
   }
 
@@ -121,7 +127,7 @@ export class Verifier {
     const { reference } = evidence;
     const model =
       reference?.kind === 'variant' && this.heat.kernel.variants.find(({ name }) => name === reference.variant);
-    const modelled = model && (model !== variant || !usual) ? await this.verify(model) : null;
+    const modelled = model && (model !== variant || !usual) ? await this.verifyUsual(model) : null;
     const answers = async (): Promise<ReadonlyMap<string, Float64Array>> => {
       if (!modelled || !model || modelled.verdict === 'skipped') return evidence.answers();
       if (modelled.verdict !== 'unverified') {

@@ -1,4 +1,5 @@
 // All that the tuner needs of a device. run/tuning/ has the real one, and testing.ts one that replays recorded times.
+import type { Diagnostic } from '../base/diagnostic.ts';
 import type { Contender, Resolution } from '../gpu/sampler.ts';
 import type { Candidate, Choice } from './types.ts';
 
@@ -23,6 +24,8 @@ export interface Arena {
   /** These are checked next, so their compiling may begin. */
   expect(choices: Choice[]): void;
   check(choice: Choice): Promise<Checked>;
+  /** Of a candidate that was found right: a race or a write out of bounds, if it has one. It costs several checks. */
+  sanitize(choice: Choice): Promise<Diagnostic | null>;
   /** Of a candidate that was found right. It waits until nothing is compiling. It and its contender may refuse. */
   open(choice: Choice): Promise<Runner>;
 }

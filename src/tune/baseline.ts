@@ -29,7 +29,7 @@ export async function findBaseline(trials: Trials, knowledge: Knowledge): Promis
   for await (const point of hopefuls(trials, knowledge)) {
     const entrant = await trials.check(point);
     if (trials.hopeless) break;
-    if (!entrant || !(await trials.time(entrant, 1))) continue;
+    if (!entrant || !(await trials.isSafe(entrant)) || !(await trials.time(entrant, 1))) continue;
     entrant.score = 1;
     trials.field.update(entrant, { status: 'measured', reason: null });
     trials.field.lead(entrant);

@@ -21,11 +21,11 @@ function world() {
   const times = { slow: 9e6, fast: 2e6, fair: 5e6 };
   const start = (ahead = 0) => {
     const cache = new TuningCache(store, () => Date.now() + ahead);
-    const ask = async ({ key = 'k', data = 'd', policy = {}, ...more } = {}) => {
+    const ask = async ({ key = 'k', formerKey, data = 'd', policy = {}, ...more } = {}) => {
       const [arena, warnings] = [replay(({ variant }) => times[variant]), []];
       const space = new Space(Object.keys(times).map((name) => family(name)));
       const request = { policy: POLICY.parse(policy), warn: (text) => warnings.push(text), tell() {}, ...more };
-      const decided = await decide({ key, data, space, arena, isEligible: () => true }, cache, request);
+      const decided = await decide({ key, formerKey, data, space, arena, isEligible: () => true }, cache, request);
       const reviewed = (pairs) => review(arena, cache, decided.held, pairs, request);
       return { ...decided, said: `${decided.source} ${decided.winner?.variant}`, log: arena.log, warnings, reviewed };
     };
@@ -41,11 +41,20 @@ it('tunes once, and validates a winner once in each process and on each set of d
   expect(await first()).toMatchObject({ said: 'memory-cache fast', log: [] });
   expect(await second()).toMatchObject({
     said: 'disk-cache fast',
-    log: [['check', 'fast']],
+    log: [
+      ['check', 'fast'],
+      ['sanitize', 'fast'],
+    ],
     candidates: { length: 3 },
   });
   expect(await second()).toMatchObject({ said: 'memory-cache fast', log: [] });
-  expect(await second({ data: 'other' })).toMatchObject({ said: 'memory-cache fast', log: [['check', 'fast']] });
+  expect(await second({ data: 'other' })).toMatchObject({
+    said: 'memory-cache fast',
+    log: [
+      ['check', 'fast'],
+      ['sanitize', 'fast'],
+    ],
+  });
 });
 
 it.each([
@@ -91,6 +100,40 @@ it('keeps a winner for the data that it is right on, beside another for the rest
   expect((await start()()).said).toBe('disk-cache fast');
 });
 
+it('lets nothing with a race lead, and sanitizes only those that would', async () => {
+  const { start, times } = world();
+  Object.assign(times, {
+    slow: { ns: 9e6, racy: true },
+    fast: 6e6,
+    fair: 3e6,
+    lucky: { ns: 1e5, racy: true },
+    idle: 8e6,
+  });
+  const { said, baseline, candidates, log } = await start()();
+  expect([said, baseline.variant]).toEqual(['tuned fair', 'fast']);
+  expect(candidates.filter(({ status }) => status === 'wrong').map(({ id, reason }) => [id, reason])).toEqual(
+    ['slow', 'lucky'].map((id) => [id, 'race: Two threads meet.']),
+  );
+  expect(log.filter(([what]) => what === 'sanitize').map(([, id]) => id)).toEqual(['slow', 'fast', 'lucky', 'fair']);
+});
+
+it('goes on from a stopped search, and does not lose it to an earlier stop', async () => {
+  const { start, times } = world();
+  Object.assign(times, { a: 3e7, b: 4e6, c: 4e7 });
+  const stopAfter = (id) => {
+    const stop = new AbortController();
+    return { stop: stop.signal, tell: ({ lead }) => lead?.id === id && stop.abort() };
+  };
+  expect(await start()(stopAfter('fast'))).toMatchObject({ said: 'tuned fast', search: { ended: 'stopped' } });
+  await start()(stopAfter('slow'));
+  expect((await start()({ policy: { mode: 'cache-only' } })).said).toBe('disk-cache fast');
+  const { said, search, log, candidates } = await start()();
+  expect([said, search.ended, search.tried]).toEqual(['tuned fast', 'exhausted', 6]);
+  expect(log.filter(([, id]) => id === 'c')).toEqual([]);
+  expect(candidates.at(-1)).toMatchObject({ status: 'pruned', ratio: expect.closeTo(20), medianNs: 4e7 });
+  expect((await start()()).source).toBe('disk-cache');
+});
+
 it('keeps nothing where nothing is right', async () => {
   const { start, times, stored } = world();
   Object.assign(times, { slow: 'wrong', fast: 'error', fair: 'wrong' });
@@ -127,7 +170,12 @@ describe('a stored entry', () => {
     const text =
       '{"version":1,"key":"k","budget":30,"banned":[],"winner":{"variant":"fair","config":{}},"baseline":{"variant":"slow","config":{}},"speedup":1.8,"candidates":[{"variant":"fair","config":{},"id":"fair","status":"measured","reason":null,"finding":null,"samples":7,"medianNs":5,"lowNs":4,"highNs":6,"spread":0.1,"ratio":1,"atMs":3,"flops":null,"bytes":null}],"search":{"strategy":"model","ended":"stopped","tried":2,"seconds":1,"at":1000,"leads":[{"id":"fair","atMs":3,"tried":2,"medianNs":5}]}}';
     stored.set('k', JSON.parse(text));
-    expect(await start(2000 - Date.now())()).toMatchObject({ said: 'disk-cache fair', speedup: 1.8, warnings: [] });
+    const ask = start(2000 - Date.now());
+    const peek = { policy: { mode: 'cache-only' } };
+    const read = { said: 'disk-cache fair', speedup: 1.8, warnings: [] };
+    expect(await start(2000 - Date.now())(peek)).toMatchObject(read);
+    expect(await ask({ ...peek, key: 'new', formerKey: 'k' })).toMatchObject(read);
+    expect(stored.get('new')).toEqual({ ...JSON.parse(text), key: 'new' });
   });
 });
 

@@ -20,6 +20,12 @@ export interface Held {
   ratios: number[];
 }
 
+export interface Keys {
+  key: string;
+  /** What an entry for the same problem was stored under while keys still covered comments. */
+  formerKey?: string;
+}
+
 /** How one call uses the cache. */
 export interface Access {
   policy: Policy;
@@ -37,7 +43,7 @@ export class TuningCache {
     private readonly now: () => number = () => Date.now(),
   ) {}
 
-  async get(key: string, access: Access): Promise<Held | null> {
+  private async get(key: string, access: Access): Promise<Held | null> {
     const held = this.memory.get(key);
     if (held && this.isFresh(held.entry.search.at, access.policy)) return this.hold(held, access.policy);
     this.memory.delete(key);
@@ -51,6 +57,17 @@ export class TuningCache {
     }
     const fresh = this.isFresh(entry.search.at, access.policy);
     return fresh ? this.hold({ entry, validated: new Set(), ratios: [] }, access.policy) : null;
+  }
+
+  /** An entry under the former key moves to the present one. */
+  async find({ key, formerKey }: Keys, access: Access): Promise<Held | null> {
+    const held = await this.get(key, access);
+    const former = held || !formerKey ? null : await this.get(formerKey, access);
+    if (!former) return held;
+    this.memory.delete(formerKey!);
+    const moved = { ...former, entry: { ...former.entry, key } };
+    await this.set(moved, access);
+    return moved;
   }
 
   async set(held: Held, access: Access): Promise<void> {

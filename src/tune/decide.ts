@@ -1,16 +1,15 @@
 // From a request to a decision: by the cache, by a search, or by taking the first eligible candidate.
 import type { Arena } from './arena.ts';
-import { isBanned, type Access, type Held, type TuningCache } from './cache.ts';
+import { isBanned, type Access, type Held, type Keys, type TuningCache } from './cache.ts';
 import { ENTRY_VERSION, KEPT, keyOn, LONGEST_REASON, type Entry } from './entry.ts';
-import { untried } from './field.ts';
+import { reasonFor, untried } from './field.ts';
 import { search, type Found } from './search.ts';
 import { fewer, SHOWN, withUntried } from './shown.ts';
 import { idOf, type Point, type Space } from './space.ts';
 import type { Setting } from './trials.ts';
 import type { Candidate, Decision, Source } from './types.ts';
 
-export interface Problem {
-  key: string;
+export interface Problem extends Keys {
   /** Names the inputs and answers, which the key leaves out. Null where nothing gives the right answer. */
   data: string | null;
   space: Space;
@@ -67,16 +66,27 @@ async function untuned(problem: Problem, source: Source): Promise<Decided> {
   return { source, winner, baseline: null, speedup: null, candidates, search: null, held: null };
 }
 
-/** The key leaves out the data, so a winner is verified once on each set of it that this process meets. */
-async function validate({ data, space, arena }: Problem, held: Held, { barred, warn }: Request): Promise<boolean> {
-  if (held.validated.has(data!)) return true;
-  if (barred) return false;
+/**
+ * The key leaves out the data, and a store may hold a winner that never met the sanitizers. So it is verified and
+ * sanitized once on each set of data that this process meets.
+ */
+async function validate(
+  { data, space, arena }: Problem,
+  held: Held,
+  { barred, warn }: Request,
+): Promise<'right' | 'not-here' | 'nowhere'> {
+  if (held.validated.has(data!)) return 'right';
+  if (barred) return 'not-here';
   const point = space.find(held.entry.winner);
   const checked = point && (await arena.check(point));
-  if (checked?.status === 'right') return Boolean(held.validated.add(data!));
-  const why = checked?.reason ?? 'It is not one of the candidates.';
+  const fault = checked?.status === 'right' ? await arena.sanitize(point!) : null;
+  if (checked?.status === 'right' && !fault) {
+    held.validated.add(data!);
+    return 'right';
+  }
+  const why = fault ? reasonFor(fault) : (checked?.reason ?? 'It is not one of the candidates.');
   warn(`The cached winner, ${idOf(held.entry.winner)}, did not pass validation, and was not used. ${why}`);
-  return false;
+  return point && !fault ? 'not-here' : 'nowhere';
 }
 
 export async function decide(problem: Problem, cache: TuningCache, request: Request): Promise<Decided> {
@@ -88,16 +98,19 @@ export async function decide(problem: Problem, cache: TuningCache, request: Requ
   const ownKey = keyOn(problem.key, data);
   const warnings = new Set<string>();
   const reading: Access = { policy, warn: (message) => warnings.add(message) };
-  const known = (await cache.get(ownKey, reading)) ?? (await cache.get(problem.key, reading));
+  const own = { key: ownKey, formerKey: problem.formerKey && keyOn(problem.formerKey, data) };
+  const known = (await cache.find(own, reading)) ?? (await cache.find(problem, reading));
   for (const message of warnings) request.warn(message);
   let key = known?.entry.key ?? problem.key;
   const banned = known?.entry.banned ?? [];
   const why = ({ id }: Point): string | null =>
     banned.includes(id) ? 'Banned: it won, then ran slower than the baseline.' : null;
-  const outdone = policy.mode === 'explore' && (request.fresh || known?.entry.budget !== budget);
+  const earlier = !request.fresh && known?.entry.search.ended === 'stopped' ? known.entry : undefined;
+  const outdone = policy.mode === 'explore' && (request.fresh || earlier || known?.entry.budget !== budget);
   if (known && !outdone && !isBanned(known.entry)) {
     const source = known.validated.size > 0 ? 'memory-cache' : 'disk-cache';
-    if (await validate(problem, known, request)) {
+    const validity = await validate(problem, known, request);
+    if (validity === 'right') {
       const { winner, baseline, speedup, search, candidates } = structuredClone(known.entry);
       return {
         source,
@@ -110,12 +123,14 @@ export async function decide(problem: Problem, cache: TuningCache, request: Requ
       };
     }
     // It may still be the winner for the case that it was found on.
-    if (space.find(known.entry.winner)) key = ownKey;
+    if (validity === 'not-here') key = ownKey;
   }
   if (barred || policy.mode === 'cache-only') return untuned(problem, barred ?? 'cache-miss');
 
-  const found = await search(space, { ...request, arena, banned });
-  const lasting = found.winner !== null && found.search.ended !== 'device-lost';
+  const found = await search(space, { ...request, arena, banned, earlier });
+  // Stopped again before it had caught up, it must not replace what the earlier search found.
+  const behind = earlier && found.search.ended === 'stopped' && found.search.tried < earlier.search.tried;
+  const lasting = found.winner !== null && found.search.ended !== 'device-lost' && !behind;
   const held = lasting
     ? { entry: structuredClone(entryOf(key, found, budget, banned)), validated: new Set([data]), ratios: [] }
     : null;

@@ -1,4 +1,4 @@
-import type { Ending } from './types.ts';
+import type { Ending, SearchSummary } from './types.ts';
 
 /** For people. */
 export const WHY_ENDED: Record<Ending, string> = {
@@ -8,3 +8,8 @@ export const WHY_ENDED: Record<Ending, string> = {
   stopped: 'it was stopped',
   'device-lost': 'the device was lost',
 };
+
+/** Such a search held no finals, so it has only a best so far, and the next one goes on searching. */
+export function isCutShort({ ended }: SearchSummary): boolean {
+  return ended === 'stopped' || ended === 'device-lost';
+}

@@ -3,9 +3,9 @@ import { summarize } from '../gpu/statistics.ts';
 import { wins, type Comparison } from './compare.ts';
 import type { Entrant } from './field.ts';
 import type { Policy } from './policy.ts';
-import type { Point } from './space.ts';
+import { idOf, type Point } from './space.ts';
 import { BATCH, type Knowledge, type Strategy } from './strategies/strategy.ts';
-import { Halt, type Trials } from './trials.ts';
+import { Halt, type Setting, type Trials } from './trials.ts';
 import type { Ending } from './types.ts';
 
 /** Of the budget. The rest is for the finals. */
@@ -41,7 +41,7 @@ async function challenge(trials: Trials, batch: Point[]): Promise<void> {
     const best = field.best!;
     const result = await trials.duel(entrant, best, EXPLORING, (soFar) => isPlaced(soFar, policy));
     if (result) field.score(entrant, best, result);
-    if (result && wins(result)) field.lead(entrant);
+    if (result && wins(result) && (await trials.isSafe(entrant))) field.lead(entrant);
     trials.release(field.best);
   }
   if (batch.some(trials.open)) throw new Halt('budget');
@@ -63,11 +63,38 @@ async function* untuned({ space, open }: Knowledge): AsyncGenerator<Point[]> {
   yield batch;
 }
 
+/** The leaders of a stopped search challenge again. If its best still stands, the others keep the places that they had. */
+async function resume(
+  trials: Trials,
+  { space, open }: Knowledge,
+  earlier: NonNullable<Setting['earlier']>,
+): Promise<void> {
+  const { field, policy } = trials;
+  const timed = earlier.candidates.filter(({ ratio }) => ratio !== null).sort((a, b) => a.ratio! - b.ratio!);
+  const leaders = timed.filter(({ status }) => status !== 'pruned').slice(0, policy.finalists);
+  for (const leader of [earlier.winner, ...leaders]) {
+    const point = space.find(leader);
+    if (point && open(point)) await challenge(trials, [point]);
+  }
+  const unit = field.entrants.get(idOf(earlier.winner))?.score;
+  for (const candidate of timed) {
+    const point = space.find(candidate);
+    if (unit && point && open(point)) field.restore(point, candidate, unit * candidate.ratio!);
+  }
+}
+
 /** `size` is the number of candidates, or a bound on it. */
-export async function explore(trials: Trials, strategy: Strategy, knowledge: Knowledge, size: number): Promise<Ending> {
+export async function explore(
+  trials: Trials,
+  strategy: Strategy,
+  knowledge: Knowledge,
+  size: number,
+  earlier: Setting['earlier'],
+): Promise<Ending> {
   const { entrants } = trials.field;
   const patience = Math.round(trials.policy.patience * Math.max(1, Math.log(size) / Math.log(USUAL_SPACE)));
   knowledge.space.heed = () => trials.heed(EXPLORING);
+  if (earlier) await resume(trials, knowledge, earlier);
   for await (const batch of untuned(knowledge)) await challenge(trials, batch);
   const blind = entrants.size + BLIND;
   let least = Infinity;

@@ -19,6 +19,9 @@ export function untried({ id, variant, config }: Point, reason: string | null = 
   return { id, variant, config, status: 'not-tried', reason, finding: null, ...times, flops: null, bytes: null };
 }
 
+/** A cached candidate has no finding, so its reason keeps the sanitizer's code. */
+export const reasonFor = ({ code, message }: Diagnostic): string => `${code}: ${message}`;
+
 const percent = (share: number): string => `${Math.round(100 * share)}%`;
 
 export class Field {
@@ -42,6 +45,13 @@ export class Field {
     return entrant;
   }
 
+  /** One that a stopped search has placed already. It keeps its figures, and has no samples. */
+  restore(point: Point, earlier: Candidate, score: number): void {
+    const entrant: Entrant = { point, score, samples: [], candidate: { ...earlier, atMs: this.elapsedMs() } };
+    this.entrants.set(point.id, entrant);
+    this.update(entrant);
+  }
+
   /** Notes how `entrant` did against `rival`. */
   score(entrant: Entrant, rival: Entrant, { ratio, ratios, spread, noisy, plainly }: Comparison): void {
     entrant.score = ratio * rival.score!;
@@ -63,6 +73,12 @@ export class Field {
     this.update(entrant, { status: 'error', reason: finding.message, finding, spread: null });
   }
 
+  /** Its answers were right by luck. */
+  disqualify(entrant: Entrant, fault: Diagnostic): void {
+    entrant.score = null;
+    this.update(entrant, { status: 'wrong', reason: reasonFor(fault), finding: fault, spread: null });
+  }
+
   lead(entrant: Entrant): void {
     if (this.best === entrant) return;
     this.best = entrant;
@@ -81,7 +97,8 @@ export class Field {
   candidateOf({ candidate, samples, score }: Entrant): Candidate {
     return {
       ...candidate,
-      ...(score !== null && { ...summarize(samples), ratio: score / (this.best?.score ?? score) }),
+      ...(score !== null && samples.length > 0 && summarize(samples)),
+      ...(score !== null && { ratio: score / (this.best?.score ?? score) }),
     };
   }
 }

@@ -44,7 +44,8 @@ async function playOff(trials: Trials, finalists: Entrant[]): Promise<Entrant[]>
 /** The winner; null only if the baseline itself no longer runs. */
 export async function finals(trials: Trials, baseline: Entrant): Promise<Entrant | null> {
   const { policy, field } = trials;
-  const all = ranked([...field.entrants.values()]);
+  // One without samples was placed by a stopped search, behind leaders that have run again.
+  const all = ranked([...field.entrants.values()].filter(({ samples }) => samples.length > 0));
   const close = all.filter(
     ({ score, candidate }) => score <= CONTENTION * all[0]!.score && candidate.status !== 'pruned',
   );
@@ -69,7 +70,8 @@ export async function finals(trials: Trials, baseline: Entrant): Promise<Entrant
     if (!result) continue;
     baseline.score = finalist.score! / result.ratio;
     field.score(finalist, baseline, result);
-    if (dethrones(result, policy)) return finalist;
+    // An unsafe one has lost its score, so the next finals are among the others.
+    if (dethrones(result, policy)) return (await trials.isSafe(finalist)) ? finalist : finals(trials, baseline);
   }
   if (baseline.samples.length < policy.minSamples) await trials.time(baseline, policy.minSamples);
   return baseline.score === null ? null : baseline;

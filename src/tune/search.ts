@@ -53,7 +53,7 @@ export async function search(space: Space, setting: Setting): Promise<Found> {
   let ended: Ending = 'exhausted';
   try {
     baseline = await findBaseline(trials, knowledge);
-    if (baseline) ended = await explore(trials, STRATEGIES[strategy], knowledge, size).catch(endingOf);
+    if (baseline) ended = await explore(trials, STRATEGIES[strategy], knowledge, size, setting.earlier).catch(endingOf);
     winner = baseline && (await finals(trials, baseline));
   } catch (thrown) {
     ended = endingOf(thrown);

@@ -23,7 +23,7 @@ export function machine(seed, { drift = 0.3, jitter = 0.04, outliers = 0.08 } = 
 }
 
 /**
- * `recorded(choice)` is a candidate's true time in ns, or its status, or `{ ns, checkMs }`. The log holds a
+ * `recorded(choice)` is a candidate's true time in ns, or its status, or `{ ns, checkMs, racy }`. The log holds a
  * `[what, id]` for each thing that the tuner did.
  */
 export function replay(recorded, { noise = () => 1, resolutionNs = 1, overheadMs = 0.3, maxBatch = 2 ** 14 } = {}) {
@@ -55,6 +55,10 @@ export function replay(recorded, { noise = () => 1, resolutionNs = 1, overheadMs
         flops: null,
         bytes: null,
       };
+    },
+    async sanitize(choice) {
+      arena.log.push(['sanitize', idOf(choice)]);
+      return recordOf(choice).racy ? { code: 'race', message: 'Two threads meet.' } : null;
     },
     async open(choice) {
       arena.mostOpened = Math.max(arena.mostOpened, ++arena.opened);

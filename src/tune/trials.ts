@@ -2,6 +2,7 @@
 import { attemptAsync } from '../base/outcome.ts';
 import type { Arena, Runner } from './arena.ts';
 import { compare, type Comparison } from './compare.ts';
+import type { Entry } from './entry.ts';
 import { Field, type Entrant } from './field.ts';
 import { Meter } from './meter.ts';
 import type { Policy } from './policy.ts';
@@ -20,6 +21,8 @@ export interface Setting {
   policy: Policy;
   /** The ids of candidates that may not be tried. */
   banned: string[];
+  /** The search that was stopped, and that this one goes on from. */
+  earlier?: Pick<Entry, 'winner' | 'candidates'>;
   signal?: AbortSignal;
   stop?: AbortSignal;
   tell(event: TuneEvent): void;
@@ -35,6 +38,7 @@ export class Trials {
   /** How many will have been tried when the search ends, if it gains no more and has the time. */
   goal = Infinity;
   private readonly started: number;
+  private readonly safe = new Set<Entrant>();
   private readonly held = new Map<Entrant, { runner: Runner; meter: Meter }>();
 
   constructor(private readonly setting: Setting) {
@@ -78,6 +82,17 @@ export class Trials {
     if (checked.alike === 'variant') this.closed.add(point.family);
     this.hopeless ||= checked.alike === 'all';
     return checked.status === 'right' ? entrant : null;
+  }
+
+  /** Asked only of one that is about to lead, so that the best so far is always safe and few pay for it. */
+  async isSafe(entrant: Entrant): Promise<boolean> {
+    if (this.safe.has(entrant)) return true;
+    this.say(`Sanitizing ${entrant.point.id}`);
+    const fault = await this.setting.arena.sanitize(entrant.point);
+    if (this.setting.arena.lost) this.heed();
+    if (fault) this.field.disqualify(entrant, fault);
+    else this.safe.add(entrant);
+    return !fault;
   }
 
   /** Takes samples of one alone, up to `count`. False if it could not run. */

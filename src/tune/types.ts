@@ -14,6 +14,18 @@ export interface Choice {
   config: Record<string, number>;
 }
 
+export interface CallChoice extends Choice {
+  kernel: string;
+}
+
+/** What the sanitizers saw of a candidate. */
+export interface Coverage {
+  /** The case itself, or the dims of a smaller one that stood in for it. */
+  case: string;
+  /** Why they could not cover all of it; null where they did. */
+  untested: string | null;
+}
+
 export const STATUSES = ['measured', 'noisy', 'pruned', 'wrong', 'error', 'not-tried'] as const;
 export type Status = (typeof STATUSES)[number];
 
@@ -67,10 +79,20 @@ export interface Topic {
   variants: { name: string; tune: { name: string; values: number[] }[] }[];
   /** How many combinations those lists make, before `where`. */
   combinations: number;
+  /** What the section's `chosen` has adopted for this case and key. */
+  chosen: (Choice & { calls: CallChoice[] }) | null;
 }
 
 export type Source =
-  'tuned' | 'memory-cache' | 'disk-cache' | 'cache-miss' | 'disabled' | 'busy' | 'nested' | 'validation-unavailable';
+  | 'tuned'
+  | 'memory-cache'
+  | 'disk-cache'
+  | 'chosen'
+  | 'cache-miss'
+  | 'disabled'
+  | 'busy'
+  | 'nested'
+  | 'validation-unavailable';
 
 /** Why a search ended: nothing was left, nothing more was gained, time ran out, Stop, or the device was lost. */
 export const ENDINGS = ['exhausted', 'converged', 'budget', 'stopped', 'device-lost'] as const;
@@ -99,7 +121,9 @@ export interface Decision extends Topic {
   /** The search that decided, now or earlier; null where there was none. */
   search: SearchSummary | null;
   /** The kernels that the winner calls, and what was chosen for each. */
-  calls: (Choice & { kernel: string })[];
+  calls: CallChoice[];
+  /** Of the winner; null where it was not verified. */
+  sanitized: Coverage | null;
 }
 
 export interface TuneProgress {
@@ -128,14 +152,14 @@ export interface TuneOptions {
   fresh?: boolean;
   /** Aborting makes the call reject with the signal's reason. The search under way is lost. */
   signal?: AbortSignal;
-  /** Aborting ends the search under way with its best so far, which is cached. Later cases get no decision. */
+  /** Aborting ends the search under way with its best so far, from which the next search goes on. Later cases get no decision. */
   stop?: AbortSignal;
   onEvent?: (event: TuneEvent) => void;
 }
 
 export interface TuneReport {
   decisions: Decision[];
-  /** The project's problems, and the cache's (code `cache`, with no file). A broken candidate is at most a warning. */
+  /** The project's problems, the winners' warnings, and the cache's (code `cache`, with no file). A broken candidate is at most a warning. */
   diagnostics: Diagnostic[];
 }
 

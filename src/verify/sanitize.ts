@@ -26,7 +26,7 @@ const placed = ({ file, line, message }: Pick<Diagnostic, 'file' | 'line' | 'mes
 /** Of an execution that the sanitizers could not follow. */
 export function notSanitized(reason: string): Sanitized {
   const untested = { 'out-of-bounds': reason, race: reason };
-  return { findings: [], untested, bytes: null, effort: null, prints: printsOf([]) };
+  return { findings: [], strayWrites: [], untested, bytes: null, effort: null, prints: printsOf([]) };
 }
 
 /** The highest level that every thread recorded in full, or -1. A thread counts its faults whether or not they fit. */
@@ -71,6 +71,7 @@ export async function sanitize(
   const measured = level === LEVEL.bytes && !gap;
   return {
     findings: findings.all,
+    strayWrites: findings.strayWrites,
     untested,
     bytes: measured ? { distinct: traffic.distinct, accessed: traffic.accessed } : null,
     effort: measured ? { threadBytes: effort.threadBytes, serialReads: effort.serialReads } : null,

@@ -21,6 +21,8 @@ export interface Print {
 export interface Sanitized {
   /** `out-of-bounds` and `race`, one for each line or pair of lines. A race's other line is in `related`. */
   findings: Diagnostic[];
+  /** The writes that are out of bounds. In `findings`, a read on the same line may stand for one. */
+  strayWrites: Diagnostic[];
   /** The checks that did not cover the whole execution, and why. Such a check must never be shown as clean. */
   untested: Partial<Record<'out-of-bounds' | 'race', string>>;
   /** Of the operands and scratch buffers: each byte once, and each access in full. Null where not measured. */

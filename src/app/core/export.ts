@@ -13,6 +13,8 @@ import type { Turn } from './turn.ts';
 
 export interface ExportRequest {
   choice: Choice;
+  /** Null for the kernel's own choice among all. */
+  variant: string | null;
   policy: PolicyChanges;
   trusted: boolean;
   /** Search where the cache has no winner. */
@@ -35,8 +37,10 @@ const PROGRESS_MS = 250;
 
 async function prepareExport(turn: Turn<ExportEvent>, request: ExportRequest): Promise<void> {
   const { engine, project, signal, stop, tell } = turn;
-  const selection = singleSelectionOf(resolveProject(project).kernels.map(outlineOf), request.choice);
-  const reason = request.trusted ? undefined : consentReason(project, selection);
+  const among = singleSelectionOf(resolveProject(project).kernels.map(outlineOf), request.choice);
+  const selection = { ...among, variant: request.variant ?? undefined };
+  // The winner among all variants may be verified too.
+  const reason = request.trusted ? undefined : consentReason(project, among);
   if (reason) return tell({ kind: 'held', reason });
   const policy = policyOf(request.policy);
   if (request.tune) policy.mode = 'explore';

@@ -1,11 +1,13 @@
 import './export.css';
 import { useEffect, type JSX } from 'react';
+import { chosenKernel } from '../core/outline.ts';
 import { stopJob } from '../runs/jobs.ts';
 import { useRun } from '../runs/store.ts';
 import { useChecking } from '../check/activity.ts';
 import { useActivity as useTuning } from '../tuning/activity.ts';
 import { Message } from '../ui/Message.tsx';
-import { dropExport, prepareExport, useExport } from './control.ts';
+import { Picker } from '../ui/Picker.tsx';
+import { dropExport, exportVariant, prepareExport, selectedVariant, useExport } from './control.ts';
 import { Outcome } from './Outcome.tsx';
 
 function Working({ label, fraction }: { label: string; fraction?: number }): JSX.Element {
@@ -30,7 +32,7 @@ function Body(): JSX.Element {
   // Starting now would cancel a job that the visitor asked for.
   const ready = Boolean(adapter) && !searching && !checking;
   useEffect(() => {
-    if (ready && useExport.getState().stage.kind === 'idle') prepareExport();
+    if (ready && useExport.getState().stage.kind === 'idle') exportVariant(selectedVariant());
   }, [ready]);
   useEffect(() => dropExport, []);
 
@@ -73,10 +75,29 @@ function Body(): JSX.Element {
   }
 }
 
+function VariantPicker(): JSX.Element | null {
+  const { stage, variant } = useExport();
+  const kernel = useRun(({ outline, choice }) => chosenKernel(outline?.kernels ?? [], choice));
+  const names = kernel?.variants.map(({ name }) => name) ?? [];
+  if (names.length < 2 || stage.kind === 'idle') return null;
+  const options = [{ text: 'Automatic', value: null }, ...names.map((name) => ({ text: name, value: name }))];
+  return (
+    <Picker<string | null>
+      label="Variant"
+      options={options}
+      picked={options.findIndex(({ value }) => value === variant)}
+      onPick={exportVariant}
+    />
+  );
+}
+
 export function ExportView(): JSX.Element {
   return (
     <div className="export">
-      <p className="muted">The chosen kernel and case, as files that need nothing of Assay.</p>
+      <div className="export-row">
+        <p className="muted">The chosen kernel and case, as files that need nothing of Assay.</p>
+        <VariantPicker />
+      </div>
       <Body />
     </div>
   );

@@ -30,25 +30,36 @@ export function Outcome({ offer, problems }: { offer: Offer | null; problems: Di
     );
   }
   const { facts, files, source, verdict, tuned } = offer;
-  const tunable = source === 'cache-miss' || source === 'disabled';
-  // The rest are the project's own, which Problems lists already.
-  const own = problems.filter(({ code }) => code === 'export-limit' || code === 'cache');
+  const searched = offer.speedup !== null;
+  const unfinished = searched && !tuned;
+  const tunable = source === 'cache-miss' || source === 'disabled' || unfinished;
+  // The rest are among the facts, or are the project's own, which Problems lists already.
+  const own = problems.filter(({ code }) => code === 'export-limit' || code === 'cache' || code === 'passed-over');
+  const standing =
+    source === 'chosen'
+      ? 'the contract’s chosen candidate'
+      : tuned
+        ? 'the tuned winner'
+        : unfinished
+          ? 'the best so far, of a search that was cut short'
+          : 'the baseline, not a tuned winner';
   return (
     <>
       <div className="export-row export-standing">
         <p role="status">
           {verdict === 'unverified' && <b className="warn">Unverified. </b>}
-          {tuned ? <b>This is the tuned winner.</b> : <b>This is the baseline, not a tuned winner.</b>}
+          {offer.sanitized.untested !== null && <b className="warn">Not sanitized. </b>}
+          <b>This is {standing}.</b>
           {tunable && ' Tuning may find a faster one.'}
         </p>
         {tunable && (
           <button className="button primary" onClick={() => prepareExport({ tune: true })}>
-            Tune first
+            {unfinished ? 'Go on searching' : 'Tune first'}
           </button>
         )}
       </div>
-      <Facts facts={facts} />
       {own.length > 0 && <Problems problems={own} />}
+      <Facts facts={facts} />
       <Files files={files} />
       <div className="export-row">
         <button className={tunable ? 'button' : 'button primary'} onClick={() => void saveZip(offer)}>

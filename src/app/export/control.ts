@@ -1,6 +1,9 @@
 // Asks the worker for an export, and holds its answer while the dialog is open.
 import { create } from 'zustand';
+import { subjectOf } from '../../run/result.ts';
 import type { ExportEvent } from '../core/export.ts';
+import { chosenKernel } from '../core/outline.ts';
+import { useFocus } from '../results/focus.ts';
 import { cancelJob } from '../runs/jobs.ts';
 import { refresh, startLongJob, vouch } from '../runs/runner.ts';
 import { useRun } from '../runs/store.ts';
@@ -11,14 +14,28 @@ import { useWorkspace } from '../workspace/store.ts';
 /** `ended` is without an answer. */
 type Stage = ExportEvent | { kind: 'idle' | 'verifying' | 'ended' };
 
-export const useExport = create<{ stage: Stage; tuning: boolean }>(() => ({ stage: { kind: 'idle' }, tuning: false }));
+interface Exporting {
+  stage: Stage;
+  tuning: boolean;
+  /** Null for the kernel's own choice among all. */
+  variant: string | null;
+}
+
+export const useExport = create<Exporting>(() => ({ stage: { kind: 'idle' }, tuning: false, variant: null }));
 
 let working = false;
 
 export function prepareExport({ tune = false, vouched = false } = {}): void {
   if (tune || vouched) vouch();
   const { choice } = useRun.getState();
-  const request = { choice, tune, policy: usePolicyChanges.getState(), trusted: useWorkspace.getState().trusted };
+  const { variant } = useExport.getState();
+  const request = {
+    choice,
+    variant,
+    tune,
+    policy: usePolicyChanges.getState(),
+    trusted: useWorkspace.getState().trusted,
+  };
   startLongJob<ExportEvent>({
     name: 'export',
     start: (core, id) => core.prepareExport(id, request),
@@ -33,6 +50,22 @@ export function prepareExport({ tune = false, vouched = false } = {}): void {
   });
   working = true;
   useExport.setState({ stage: { kind: 'verifying' }, tuning: tune });
+}
+
+export function exportVariant(variant: string | null): void {
+  if (working) cancelJob();
+  useExport.setState({ variant });
+  prepareExport();
+}
+
+/** The variant whose row the visitor pressed in Results, if it is one of the chosen kernel's. */
+export function selectedVariant(): string | null {
+  const { outline, choice } = useRun.getState();
+  const { picked } = useFocus.getState();
+  const kernel = chosenKernel(outline?.kernels ?? [], choice);
+  const subject = picked === null ? null : subjectOf(picked);
+  if (!kernel || subject?.kernel !== kernel.name || kernel.variants.length < 2) return null;
+  return kernel.variants.find(({ name }) => name === subject.variant)?.name ?? null;
 }
 
 /** Gives the device back to the runs, and lets the files go. */

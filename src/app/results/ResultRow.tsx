@@ -144,6 +144,7 @@ export const ResultRow = memo(function ResultRow({ row, stale, drawn, longestNs,
           <span className="variant">{variant}</span>
         )}{' '}
         <small>{configText(Object.entries(result.config))}</small> {result.tuned && <Tuned {...result.tuned} />}
+        {result.chosen && <small title="It runs as the contract’s `chosen` says">chosen</small>}
       </span>
       {timing && <Figures result={result} timing={timing} longestNs={longestNs} />}
       {!timing && isRight(verdict) && <Untimed />}

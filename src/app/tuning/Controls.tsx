@@ -1,5 +1,6 @@
 import { Play, Square } from 'lucide-react';
 import type { JSX } from 'react';
+import { isCutShort } from '../../tune/endings.ts';
 import type { TuneProgress } from '../../tune/types.ts';
 import { useActivity } from './activity.ts';
 import { startTuning, stopTuning } from './control.ts';
@@ -35,7 +36,9 @@ interface Props {
 export function Controls({ sheets, swept }: Props): JSX.Element {
   const { progress, stopping } = useActivity();
   const wholeSweep = useTuning(({ wholeSweep }) => wholeSweep);
-  const again = sheets.length > 0 && sheets.every(({ answer }) => answer?.search);
+  const unfinished = sheets.some(({ answer }) => answer?.search && isCutShort(answer.search));
+  const again = !unfinished && sheets.length > 0 && sheets.every(({ answer }) => answer?.search);
+  const start = again ? 'Search again' : unfinished ? 'Go on searching' : 'Start';
   return (
     <div className="toolbar job-controls" data-tuning={progress ? (stopping ? 'stopping' : 'running') : 'idle'}>
       {/* One button, so that the keyboard stays on it. */}
@@ -46,7 +49,7 @@ export function Controls({ sheets, swept }: Props): JSX.Element {
         onClick={({ detail }) => detail < 2 && (progress ? stopTuning() : startTuning(again))}
       >
         {progress ? <Square /> : <Play />}
-        {progress ? (stopping ? 'Stopping…' : 'Stop') : again ? 'Search again' : 'Start'}
+        {progress ? (stopping ? 'Stopping…' : 'Stop') : start}
       </button>
       {progress && <Progress {...progress} />}
       {!progress && swept > 1 && (

@@ -1,8 +1,8 @@
 import type { JSX } from 'react';
 import { counted, formatNumber } from '../../base/count.ts';
-import { formatSpeedup, formatTime } from '../../run/format.ts';
+import { coverageText, formatSpeedup, formatTime } from '../../run/format.ts';
 import { idOf } from '../../tune/space.ts';
-import { WHY_ENDED } from '../../tune/endings.ts';
+import { isCutShort, WHY_ENDED } from '../../tune/endings.ts';
 import type { Decision, Source } from '../../tune/types.ts';
 import { policyOf } from '../core/policy.ts';
 import { usePolicyChanges } from '../storage/policy.ts';
@@ -17,6 +17,7 @@ const SOURCES: Record<Source, string> = {
   tuned: 'searched for on this page.',
   'memory-cache': 'from the cache in memory.',
   'disk-cache': 'from the cache in this browser’s storage, and verified again.',
+  chosen: 'the contract has adopted it, and no search is cached here.',
   'cache-miss': 'the cache has no decision for this text, case and policy.',
   disabled: 'the policy’s `mode` turns tuning off.',
   busy: 'another search had the device.',
@@ -38,16 +39,26 @@ function Named({ id, standings }: { id: string; standings: Standing[] }): JSX.El
 }
 
 function factsOf(decision: Decision, standings: Standing[], minSpeedup: number): Fact[] {
-  const { winner, baseline, speedup, source, search, combinations, calls } = decision;
+  const { winner, baseline, speedup, source, search, combinations, calls, chosen, sanitized } = decision;
   const from: Fact = ['Source', <Message text={`\`${source}\`: ${SOURCES[source]}`} />];
+  const adopted: Fact[] = chosen
+    ? [
+        [
+          'Chosen',
+          <>
+            <b className="mono">{idOf(chosen)}</b>, which runs and exports use
+          </>,
+        ],
+      ]
+    : [];
   if (!search) {
     const first = winner ? <>{idOf(winner)}, the first eligible candidate</> : 'No candidate is eligible';
-    return [['Untuned', first], from, ['Space', counted(combinations, 'combination')]];
+    return [adopted[0] ?? ['Untuned', first], from, ['Space', counted(combinations, 'combination')]];
   }
   const tried = `${formatNumber(search.tried)} of ${counted(combinations, 'combination')} in ${search.seconds.toFixed(1)} s`;
   const when = source === 'tuned' ? '' : `, on ${WHEN.format(search.at)}`;
   const searched: Fact = ['Search', `${search.strategy}: ${tried}, until ${WHY_ENDED[search.ended]}${when}`];
-  if (!winner) return [['Winner', 'None: no candidate that was tried is right.'], from, searched];
+  if (!winner) return [['Winner', 'None: no candidate that was tried is right.'], ...adopted, from, searched];
   const gain =
     idOf(winner) === idOf(baseline!) ? (
       `None: it is the baseline, and nothing right was shown to be ${minSpeedup}× as fast.`
@@ -56,11 +67,13 @@ function factsOf(decision: Decision, standings: Standing[], minSpeedup: number):
         <b>{formatSpeedup(speedup!)}</b> over the baseline, <span className="mono">{idOf(baseline!)}</span>
       </>
     );
-  const called = calls.map((call) => `${call.kernel} as ${idOf(call)}`).join('; ');
+  const called = [...new Set(calls.map((call) => `${call.kernel} as ${idOf(call)}`))].join('; ');
   return [
-    ['Winner', <Named id={idOf(winner)} standings={standings} />],
+    [isCutShort(search) ? 'Best so far' : 'Winner', <Named id={idOf(winner)} standings={standings} />],
     ...(called ? [['It calls', called] satisfies Fact] : []),
     ['Speed-up', gain],
+    ...(sanitized ? [['Sanitizers', coverageText(sanitized, decision.case)] satisfies Fact] : []),
+    ...adopted,
     from,
     searched,
   ];
@@ -83,15 +96,16 @@ export function Summary({ sheet, standings }: { sheet: Sheet; standings: Standin
       </div>
     );
   }
-  const { source, search, winner, calls } = answer;
-  const writable = search && winner && [winner, ...calls].some(({ config }) => Object.keys(config).length > 0);
+  const { source, search, winner, calls, chosen } = answer;
+  const writable =
+    search && winner && String([winner, ...calls].map(idOf)) !== String(chosen && [chosen, ...chosen.calls].map(idOf));
   return (
     <div className="decision" data-source={source}>
       <Facts facts={factsOf(answer, standings, policyOf(changes).minSpeedup)} />
       {writable && !busy && (
         <button
           className="button"
-          title="Put the winner’s values first in the contract’s tune lists"
+          title="Record it in the contract, for runs and exports of this case"
           onClick={() => void adopt(answer)}
         >
           Use this configuration

@@ -40,7 +40,10 @@ export function CaseTable({ sheets, shown }: { sheets: Sheet[]; shown: Sheet }):
                 {keys.length > 1 && ` · ${keyName(topic.dtypes, keys)}`}
               </button>
             </td>
-            <td className="mono">{answer?.search && (answer.winner ? idOf(answer.winner) : 'none is right')}</td>
+            <td className="mono">
+              {(answer?.search || answer?.source === 'chosen') &&
+                (answer.winner ? idOf(answer.winner) : 'none is right')}
+            </td>
             <td className="number">{answer?.speedup && formatSpeedup(answer.speedup)}</td>
             <td className="muted">
               {answer?.source ?? (outdated ? 'out of date' : key === open ? 'searching…' : 'undecided')}

@@ -14,8 +14,9 @@ import { startingContents } from '../../verify/poison.ts';
 import { unrepeatable } from '../../verify/repeat.ts';
 import { notSanitized, sanitize } from '../../verify/sanitize.ts';
 import type { Sanitized } from '../../verify/sanitized.ts';
+import { calleeChooser } from '../chosen.ts';
 import { isRight } from '../result.ts';
-import { forCallees, type Heat } from '../select.ts';
+import type { Heat } from '../select.ts';
 import type { OutputView, Verdict } from '../types.ts';
 import { allowanceFor, Verifier, type Bench, type Verified } from '../verifier.ts';
 import type { CheckOptions } from './types.ts';
@@ -32,7 +33,7 @@ export interface Examined {
 }
 
 /** By `bulkOf`: the sanitizers make a kernel many times slower. */
-const MOST_SANITIZED = 8;
+export const MOST_SANITIZED = 8;
 const RUNS = { plain: 3, atomics: 12 };
 
 /** Of one variant. */
@@ -108,11 +109,11 @@ export class Examiner {
   private plan(workload: Workload, variant: Variant, config: Config): Outcome<Planned> {
     const { set = {} } = this.options.selection ?? {};
     return attempt(() =>
-      planVariant(this.project, workload, variant, { ...set, ...config }, () => forCallees(variant, set)),
+      planVariant(this.project, workload, variant, { ...set, ...config }, calleeChooser(workload, variant, set)),
     );
   }
 
-  private onDevice<T>(
+  onDevice<T>(
     workload: Workload,
     plan: Plan,
     work: (...args: Parameters<typeof sanitize>) => Promise<T>,

@@ -1,11 +1,15 @@
-// Which candidate an export is of. Whatever the tuner says, it is verified here before it leaves.
-import { isError, startOf, type Diagnostic } from '../../base/diagnostic.ts';
-import { need, refuse, refuseAll } from '../../base/outcome.ts';
+// Which candidate an export is of. Whatever the tuner says, it is verified and sanitized here before it leaves.
+import { counted } from '../../base/count.ts';
+import { isError, startOf, warning, type Diagnostic } from '../../base/diagnostic.ts';
+import { need, refuse, refuseAll, type Outcome } from '../../base/outcome.ts';
 import type { Variant } from '../../contract/kernel.ts';
 import type { Planned } from '../../plan/planner.ts';
-import type { Choice } from '../../tune/types.ts';
+import { reasonFor } from '../../tune/field.ts';
+import { idOf } from '../../tune/space.ts';
+import type { Candidate, Choice, Coverage } from '../../tune/types.ts';
 import { isRight } from '../result.ts';
-import type { Heat } from '../select.ts';
+import { nothingRan, type Heat } from '../select.ts';
+import type { Safety } from '../tuning/safety.ts';
 import type { Settled } from '../tuning/session.ts';
 import type { Verified, Verifier } from '../verifier.ts';
 
@@ -15,7 +19,33 @@ const MOST_TRIED = 32;
 export interface Chosen {
   variant: Variant;
   planned: Planned;
+  /** With the sanitizers' warnings. */
   verified: Verified;
+  coverage: Coverage;
+  /** A warning for each variant with a candidate that was tried and failed. */
+  passedOver: Diagnostic[];
+}
+
+/** What an export checks its candidates with. */
+export interface Gate {
+  heat: Heat;
+  verifier: Verifier;
+  sanitize(variant: Variant, planned: Planned): Promise<Safety>;
+}
+
+type Failed = Pick<Candidate, 'id' | 'variant' | 'reason' | 'finding'>;
+
+/** Without `coverage` unless it is right and safe. */
+async function sanitized(
+  { sanitize }: Gate,
+  variant: Variant,
+  planned: Outcome<Planned>,
+  verified: Verified,
+): Promise<{ verified: Verified; coverage?: Coverage }> {
+  if (!isRight(verified.verdict)) return { verified };
+  const { faults, warnings, coverage } = await sanitize(variant, need(planned));
+  if (faults.length > 0) return { verified: { ...verified, verdict: 'fail', findings: faults } };
+  return { verified: { ...verified, findings: [...verified.findings, ...warnings] }, coverage };
 }
 
 function refuseWrong(
@@ -24,23 +54,36 @@ function refuseWrong(
   { verdict, findings }: Verified,
   lead: string,
 ): never {
+  if (verdict === 'skipped')
+    refuseAll([nothingRan(`Nothing was exported: \`${variant.name}\` was skipped.`, findings[0])]);
   const { kernel, case: name } = subject(variant);
   const message = `Nothing was exported: ${lead} on \`${name}\`. The verdict of \`${variant.name}\`, of \`${kernel}\`, is ${verdict}.`;
   const summary: Diagnostic = { ...one.span, severity: 'error', code: 'not-right', message };
   return refuseAll([summary, ...findings]);
 }
 
-/** The heat's only variant, with the tune values that were set. */
-export async function fixedChoice(heat: Heat, verifier: Verifier): Promise<Chosen> {
-  const variant = heat.variants[0]!;
-  const verified = await verifier.verify(variant);
-  if (!isRight(verified.verdict)) refuseWrong(heat, variant, verified, 'the chosen variant is not right');
-  return { variant, planned: need(heat.plan(variant)), verified };
+function passedOver({ variants }: Heat, failed: Failed[]): Diagnostic[] {
+  return variants.flatMap(({ name, span }) => {
+    const [first, ...others] = failed.filter(({ variant }) => variant === name);
+    if (!first) return [];
+    const more = others.length > 0 ? `, as did ${counted(others.length, 'other candidate')} of \`${name}\`` : '';
+    const message = `\`${first.id}\` failed${more}, and was passed over. ${first.reason}`;
+    return warning('passed-over', message, first.finding ?? span);
+  });
+}
+
+/** A variant as a run has it, with the tune values that were set or chosen. */
+export async function fixedChoice(gate: Gate, variant: Variant): Promise<Chosen> {
+  const { heat, verifier } = gate;
+  const planned = heat.plan(variant);
+  const { verified, coverage } = await sanitized(gate, variant, planned, await verifier.verify(variant));
+  if (!coverage) refuseWrong(heat, variant, verified, 'the chosen variant is not right');
+  return { variant, planned: need(planned), verified, coverage, passedOver: [] };
 }
 
 /** A search's winner; without a search the tuner has checked nothing, and this finds the first that is right. */
 async function* hopefuls({ decision, roster }: Settled): AsyncGenerator<Choice> {
-  if (decision.search) return yield decision.winner!;
+  if (decision.search || decision.source === 'chosen') return yield decision.winner!;
   for (const family of roster.space.families) {
     let left = MOST_TRIED;
     for await (const point of roster.space.inOrder([family])) {
@@ -50,23 +93,28 @@ async function* hopefuls({ decision, roster }: Settled): AsyncGenerator<Choice> 
   }
 }
 
-export async function settledChoice(
-  heat: Heat,
-  verifier: Verifier,
-  settled: Settled | undefined,
-  problems: Diagnostic[],
-): Promise<Chosen> {
+export async function settledChoice(gate: Gate, settled: Settled | undefined, problems: Diagnostic[]): Promise<Chosen> {
   if (!settled?.decision.winner) {
     if (problems.some(isError)) refuseAll(problems);
     const why = problems[0]?.message ?? 'The search was stopped before any candidate was found right.';
     refuse('not-right', `Nothing was exported. ${why}`, problems[0] ?? startOf(''));
   }
-  const { roster } = settled;
+  const { heat, verifier } = gate;
+  const { roster, decision } = settled;
+  const failed: Failed[] = decision.candidates.filter(({ status }) => status === 'wrong' || status === 'error');
   let first: [Variant, Verified] | undefined;
   for await (const choice of hopefuls(settled)) {
     const variant = roster.variantOf(choice);
-    const verified = await roster.verifyIn(heat, verifier, choice);
-    if (isRight(verified.verdict)) return { variant, planned: need(roster.plan(choice)), verified };
+    const planned = roster.plan(choice);
+    const { verified, coverage } = await sanitized(
+      gate,
+      variant,
+      planned,
+      await roster.verifyIn(heat, verifier, choice),
+    );
+    if (coverage) return { variant, planned: need(planned), verified, coverage, passedOver: passedOver(heat, failed) };
+    const finding = verified.findings.find(isError);
+    if (finding) failed.push({ id: idOf(choice), variant: variant.name, reason: reasonFor(finding), finding });
     if (!first || (first[1].verdict === 'skipped' && verified.verdict !== 'skipped')) first = [variant, verified];
     if (verified.findings.some(({ code }) => code === 'reference')) break;
   }

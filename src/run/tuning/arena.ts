@@ -1,5 +1,5 @@
 // The tuner's arena on a real device. Verdicts come from the same Verifier as a run's, guard and all.
-import { isError } from '../../base/diagnostic.ts';
+import { isError, type Diagnostic } from '../../base/diagnostic.ts';
 import { attempt, need } from '../../base/outcome.ts';
 import { compile, withGuards } from '../../gpu/compile.ts';
 import type { Entrant } from '../../gpu/contender.ts';
@@ -17,6 +17,7 @@ import type { Heat } from '../select.ts';
 import type { Verdict } from '../types.ts';
 import { Verifier, type Bench, type Verified } from '../verifier.ts';
 import type { Roster } from './roster.ts';
+import { safetyOf, type Safety } from './safety.ts';
 
 const STATUS: Record<Verdict, Checked['status']> = {
   pass: 'right',
@@ -30,12 +31,13 @@ export class DeviceArena implements Arena {
   readonly clock: Stopwatch;
   private readonly heat: Heat;
   private readonly verifier: Verifier;
-  /** The ids of those that have ended guarded on this data. Nothing else is ever dispatched unguarded. */
-  private readonly ended = new Set<string>();
+  /** By id, the warnings of those that have ended guarded on this data. Nothing else is ever dispatched unguarded. */
+  private readonly ended = new Map<string, Diagnostic[]>();
+  private readonly safeties = new Map<string, Safety>();
   private compiling: Promise<unknown> = Promise.resolve();
 
   constructor(
-    bench: Bench,
+    private readonly bench: Bench,
     private readonly roster: Roster,
     private readonly signal?: AbortSignal,
   ) {
@@ -86,7 +88,7 @@ export class DeviceArena implements Arena {
     await new Promise((resolve) => setTimeout(resolve));
     const verified = await this.verifier.verifyPlan(this.roster.variantOf(choice), this.roster.plan(choice));
     this.signal?.throwIfAborted();
-    if (isRight(verified.verdict)) this.ended.add(idOf(choice));
+    if (isRight(verified.verdict)) this.ended.set(idOf(choice), verified.findings);
     return verified;
   }
 
@@ -97,6 +99,28 @@ export class DeviceArena implements Arena {
     const hopeless = finding?.code === 'reference' || !this.verifier.evidence.ok;
     const alike = hopeless ? 'all' : finding?.code === 'missing-feature' ? 'variant' : undefined;
     return { status: STATUS[verdict], reason: finding?.message ?? null, finding, flops, bytes, alike };
+  }
+
+  /** Once known, it is at hand even after Stop or the loss of the device. So are `warningsOf`. */
+  async safety(choice: Choice): Promise<Safety> {
+    const id = idOf(choice);
+    if (!this.safeties.has(id))
+      this.safeties.set(id, await safetyOf(this.bench, this.roster.candidate(choice), this.signal));
+    return this.safeties.get(id)!;
+  }
+
+  async sanitize(choice: Choice): Promise<Diagnostic | null> {
+    return (await this.safety(choice)).faults[0] ?? null;
+  }
+
+  /** Of one that was found right, here or earlier in this process. A live verifier reuses that verdict. */
+  async warningsOf(choice: Choice): Promise<Diagnostic[]> {
+    const known = this.ended.get(idOf(choice));
+    if (known) return known;
+    const { bench, roster, heat, signal } = this;
+    const verifier = new Verifier(bench, roster.venue.project, heat, { signal, live: true });
+    const { findings } = await verifier.verifyPlan(roster.variantOf(choice), roster.plan(choice));
+    return findings.filter((finding) => !isError(finding));
   }
 
   entrant(choice: Choice): Entrant {

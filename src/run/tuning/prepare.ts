@@ -9,7 +9,7 @@ import { review } from '../../tune/review.ts';
 import type { Topic, TuneOptions } from '../../tune/types.ts';
 import { startingContents } from '../../verify/poison.ts';
 import { isRight } from '../result.ts';
-import { heatsOf } from '../select.ts';
+import { adoptedVariant, heatsOf } from '../select.ts';
 import { DeviceArena } from './arena.ts';
 import type { Settled } from './session.ts';
 import type { Tuner } from './tuner.ts';
@@ -39,6 +39,9 @@ async function executableFor(
   const arena = new DeviceArena(tuner.bench, roster, options.signal);
   const { verdict, findings } = await arena.verify(decision.winner!);
   if (!isRight(verdict)) refuseAll(findings);
+  const { faults, coverage } = await arena.safety(decision.winner!);
+  if (faults.length > 0) refuseAll(faults);
+  decision.sanitized = coverage;
   const { plan } = arena.entrant(decision.winner!);
   const own = arena.inputs();
   const launcher = await device.watch(
@@ -70,13 +73,16 @@ async function executableFor(
   };
 }
 
-/** The selection must come to one case and dtype key. */
+/** The selection must come to one case and dtype key. What is chosen for it needs no search. */
 export function prepare(tuner: Tuner, project: Project, options: PrepareOptions): Promise<Outcome<PreparedKernel>> {
   return attemptAsync(async () => {
-    const { length } = heatsOf(project, options.selection ?? {});
+    const heats = heatsOf(project, options.selection ?? {});
+    const { length } = heats;
     if (length > 1) refuse('usage', `The selection has ${length} cases and dtype keys. Narrow it to one.`, startOf(''));
     const settled: Settled[] = [];
-    const { diagnostics } = await tuner.tune(project, options, (one) => settled.push(one));
+    const adopted = heats[0] && !options.fresh && adoptedVariant(heats[0]);
+    const policy = adopted ? { ...options.policy, mode: 'disabled' as const } : options.policy;
+    const { diagnostics } = await tuner.tune(project, { ...options, policy }, (one) => settled.push(one));
     const [only] = settled;
     if (!only?.decision.winner) {
       if (diagnostics.length > 0) refuseAll(diagnostics.some(isError) ? diagnostics.filter(isError) : diagnostics);

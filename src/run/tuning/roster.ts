@@ -11,12 +11,15 @@ import type { ChooseCall } from '../../plan/calls.ts';
 import { scratchBytesOf } from '../../plan/plan.ts';
 import { planVariant, type Planned } from '../../plan/planner.ts';
 import { skip, type Workload } from '../../plan/workload.ts';
+import type { Keys } from '../../tune/cache.ts';
 import { keyFor } from '../../tune/entry.ts';
 import type { Policy } from '../../tune/policy.ts';
 import { idOf, Space } from '../../tune/space.ts';
 import type { Choice } from '../../tune/types.ts';
 import type { Heat } from '../select.ts';
 import type { Verified, Verifier } from '../verifier.ts';
+import { codeRevisions } from './revisions.ts';
+import type { PlannedCandidate } from './safety.ts';
 import { familiesOf, scopeOf, signatureOf } from './topic.ts';
 
 export interface Venue {
@@ -47,7 +50,15 @@ export class Roster {
     this.space = new Space(familiesOf(variants, workload));
   }
 
-  get key(): string {
+  get keys(): Required<Keys> {
+    const revisions = codeRevisions(this.venue.project, this.workload.kernel.name);
+    return {
+      key: this.keyWith(({ name }) => revisions.get(name)!),
+      formerKey: this.keyWith(({ revision }) => revision),
+    };
+  }
+
+  private keyWith(revisionOf: (variant: Variant) => string): string {
     const { workload, variants, venue } = this;
     const { details, languageFeatures } = venue.device;
     const identity = {
@@ -55,7 +66,7 @@ export class Roster {
       operation: workload.kernel.name,
       environment: [details, [...languageFeatures].sort(), venue.runtime],
       workload: signatureOf(workload),
-      candidates: variants.map(({ name, revision }) => ({ name, revision })),
+      candidates: variants.map((variant) => ({ name: variant.name, revision: revisionOf(variant) })),
       calls: [...this.calls],
     };
     return keyFor(identity, venue.policy);
@@ -76,17 +87,32 @@ export class Roster {
     return this.plans.get(id)!;
   }
 
+  /** Refuses one that cannot be planned. */
+  candidate(choice: Choice): PlannedCandidate {
+    const { venue, workload } = this;
+    return { project: venue.project, workload, variant: this.variantOf(choice), planned: need(this.plan(choice)) };
+  }
+
+  /** With the choices that a Plan has made for its calls. */
+  withCallsOf({ calls }: Planned): Roster {
+    const choices = calls.map(({ workload, pinned, variant, config }): [string, Choice] => [
+      callKey(workload, pinned ? variant : null),
+      { variant, config },
+    ]);
+    return new Roster(this.venue, this.workload, this.variants, new Map(choices));
+  }
+
   /** As a run of `heat` would: the variant that is the reference, in its usual form, is vouched for by nothing. */
   verifyIn(heat: Heat, verifier: Verifier, choice: Choice): Promise<Verified> {
     // The verifier knows the reference by the heat's own objects, which need not be the roster's.
     const variant = heat.variants.find(({ name }) => name === choice.variant)!;
-    const [usual, planned] = [heat.plan(variant), this.plan(choice)];
+    const [usual, planned] = [heat.usual?.(variant) ?? heat.plan(variant), this.plan(choice)];
     const same =
       planned.ok &&
       usual.ok &&
       this.calls.size === 0 &&
       idOf({ ...choice, config: usual.value.plan.config }) === idOf(choice);
-    return same ? verifier.verify(variant) : verifier.verifyPlan(variant, planned);
+    return same ? verifier.verifyUsual(variant) : verifier.verifyPlan(variant, planned);
   }
 
   /** Whether `run` would not skip it. */

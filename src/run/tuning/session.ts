@@ -1,8 +1,10 @@
 // One call of `tune` or `prepare`: its decisions one after another, and what went wrong on the way.
 import { error, startOf, warning, type Diagnostic } from '../../base/diagnostic.ts';
+import type { Planned } from '../../plan/planner.ts';
 import type { TuningCache } from '../../tune/cache.ts';
 import { decide, type Decided, type Request } from '../../tune/decide.ts';
 import type { Choice, Decision, Topic, TuneEvent, TuneOptions } from '../../tune/types.ts';
+import { callsOf } from '../chosen.ts';
 import type { Bench } from '../verifier.ts';
 import { DeviceArena } from './arena.ts';
 import { withCallees } from './callees.ts';
@@ -12,6 +14,11 @@ export interface Settled extends Pick<Decided, 'held'> {
   decision: Decision;
   /** With the choices for its calls. */
   roster: Roster;
+}
+
+interface Reached extends Decided, Pick<Decision, 'sanitized'> {
+  /** The winner's. */
+  warnings: Diagnostic[];
 }
 
 /** The least share of the budget that a pipeline keeps, however long its kernels took. */
@@ -29,8 +36,13 @@ export class Session {
 
   readonly warn = (message: string): void => void this.diagnostics.push(warning('cache', message, startOf('')));
 
-  /** Null if it was stopped before anything was found right. */
-  async settle(plain: Roster, topic: Topic, tell: (event: TuneEvent) => void): Promise<Settled | null> {
+  /** Null if it was stopped before anything was found right. `adopted` is the plan of the topic's `chosen`. */
+  async settle(
+    plain: Roster,
+    topic: Topic,
+    adopted: Planned | null,
+    tell: (event: TuneEvent) => void,
+  ): Promise<Settled | null> {
     const { stop, signal } = this.options;
     const { budget, mode } = plain.venue.policy;
     const started = performance.now();
@@ -43,9 +55,19 @@ export class Session {
       if (!decided.winner && roster.calls.size > 0 && !stop?.aborted)
         decided = await this.decide((roster = plain), own(), tell);
       if (!decided.winner && stop?.aborted) return null;
-      const { held, ...rest } = decided;
+      if (!decided.search && adopted) {
+        roster = plain.withCallsOf(adopted);
+        decided = {
+          ...decided,
+          source: 'chosen',
+          winner: { variant: topic.chosen!.variant, config: adopted.plan.config },
+        };
+      }
+      const { held, warnings, ...rest } = decided;
+      this.diagnostics.push(...warnings);
       this.explain(roster, decided);
-      return { held, roster, decision: { ...topic, ...rest, calls: callsOf(roster, rest.winner) } };
+      const planned = rest.winner && roster.plan(rest.winner);
+      return { held, roster, decision: { ...topic, ...rest, calls: planned?.ok ? callsOf(planned.value) : [] } };
     } catch (thrown) {
       signal?.throwIfAborted();
       if (stop?.aborted && thrown === stop.reason) return null;
@@ -68,7 +90,7 @@ export class Session {
     return held && winner;
   }
 
-  private async decide(roster: Roster, budget: number, tell: (event: TuneEvent) => void): Promise<Decided> {
+  private async decide(roster: Roster, budget: number, tell: (event: TuneEvent) => void): Promise<Reached> {
     const { signal, stop, fresh } = this.options;
     const { policy } = roster.venue;
     const { warn, barred } = this;
@@ -78,7 +100,7 @@ export class Session {
       AbortSignal.any([signal, stop].filter((one) => one !== undefined)),
     );
     const isEligible = (choice: Choice): boolean => roster.isEligible(roster.plan(choice));
-    const problem = { key: roster.key, data: arena.data, space: roster.space, arena, isEligible };
+    const problem = { ...roster.keys, data: arena.data, space: roster.space, arena, isEligible };
     const request = {
       policy: { ...policy, budget },
       wholeBudget: policy.budget,
@@ -89,7 +111,10 @@ export class Session {
       warn,
       tell,
     };
-    return decide(problem, this.cache, request).finally(() => arena.clock.destroy());
+    const decided = await decide(problem, this.cache, request).finally(() => arena.clock.destroy());
+    if (!decided.search || !decided.winner || barred) return { ...decided, sanitized: null, warnings: [] };
+    const { coverage, warnings } = await arena.safety(decided.winner);
+    return { ...decided, sanitized: coverage, warnings: [...(await arena.warningsOf(decided.winner)), ...warnings] };
   }
 
   private explain({ workload, venue }: Roster, { winner, candidates, search }: Decided): void {
@@ -100,20 +125,19 @@ export class Session {
     }
     if (winner) return;
     const tried = candidates.filter(({ atMs }) => atMs !== null);
+    if (tried.every(({ status }) => status === 'not-tried')) {
+      const why = tried[0] ? ` The first, ${tried[0].id}: ${tried[0].reason}` : '';
+      this.diagnostics.push(
+        error('nothing-ran', `No candidate of \`${workload.kernel.name}\` is eligible on \`${name}\`.${why}`, span),
+      );
+      return;
+    }
     const causes = tried.flatMap(({ finding }) => (finding?.code === 'reference' ? finding : []));
-    const none =
-      tried.length === 0 ? 'is eligible' : search?.ended === 'exhausted' ? 'is right' : 'that was tried is right';
-    const first = tried[0] && causes.length === 0 ? ` The first, ${tried[0].id}: ${tried[0].reason}` : '';
+    const none = search?.ended === 'exhausted' ? 'is right' : 'that was tried is right';
+    const first = causes.length === 0 ? ` The first, ${tried[0]!.id}: ${tried[0]!.reason}` : '';
     this.diagnostics.push(
       ...causes,
       error('no-winner', `No candidate of \`${workload.kernel.name}\` ${none} on \`${name}\`.${first}`, span),
     );
   }
-}
-
-function callsOf(roster: Roster, winner: Choice | null): Decision['calls'] {
-  const planned = winner && roster.plan(winner);
-  const calls = planned?.ok ? planned.value.calls : [];
-  const told = calls.map(({ workload, variant, config }) => ({ kernel: workload.kernel.name, variant, config }));
-  return [...new Map(told.map((call) => [JSON.stringify(call), call])).values()];
 }

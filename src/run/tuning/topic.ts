@@ -57,7 +57,11 @@ function sweepOf({ kernel, case: one }: Pick<Workload, 'kernel' | 'case'>): Topi
   return dims.length > 0 ? { name, dims } : null;
 }
 
-export function topicOf(on: Pick<Workload, 'kernel' | 'case' | 'key'>, variants: Variant[], families: Family[]): Topic {
+export function topicOf(
+  on: Pick<Workload, 'kernel' | 'case' | 'key'>,
+  variants: Variant[],
+  families: Family[],
+): Omit<Topic, 'chosen'> {
   return {
     ...{ kernel: on.kernel.name, case: on.case.name, dtypes: on.key.dtypes, scope: scopeOf(variants) },
     dims: Object.fromEntries(on.case.dims),

@@ -15,6 +15,7 @@ import type { Verified, Verifier } from '../verifier.ts';
 import { DeviceArena } from './arena.ts';
 import { withCallees } from './callees.ts';
 import type { Roster } from './roster.ts';
+import { safetyOf } from './safety.ts';
 import type { Tuner } from './tuner.ts';
 
 export class TunedRun {
@@ -41,14 +42,18 @@ export class TunedRun {
     const plain = await attemptAsync(() => tuner.rosterFor(project, heat, policy));
     if (!plain.ok) return null;
     const access = { policy, warn: () => {} };
-    const heldFor = async ({ key, space }: Roster): Promise<Held | null> => {
-      const held = await tuner.cache.get(key, access);
+    const heldFor = async ({ keys, space }: Roster): Promise<Held | null> => {
+      const held = await tuner.cache.find(keys, access);
       return held && !isBanned(held.entry) && space.find(held.entry.winner) ? held : null;
     };
     const winnerOf = async (callee: Roster): Promise<Choice | null> => (await heldFor(callee))?.entry.winner ?? null;
     for (const roster of new Set([await withCallees(plain.value, winnerOf), plain.value])) {
       const held = await heldFor(roster);
-      if (held) return new TunedRun(tuner, roster, held, access);
+      // What the contract has chosen for a variant goes before what the cache has.
+      if (held)
+        return held.entry.winner.variant === heat.chosen?.variant.name
+          ? null
+          : new TunedRun(tuner, roster, held, access);
     }
     return null;
   }
@@ -58,10 +63,13 @@ export class TunedRun {
     return { source: validated.size > 0 ? 'memory-cache' : 'disk-cache', speedup: entry.speedup, at: entry.search.at };
   }
 
-  /** Null if it is not right on this data, and the variant should run untuned. */
-  async verify(verifier: Verifier, heat: Heat): Promise<Verified | null> {
-    const verified = await this.roster.verifyIn(heat, verifier, this.held.entry.winner);
-    return isRight(verified.verdict) ? verified : null;
+  /** Null if it is not right or not safe on this data, and the variant should run untuned. */
+  async verify(verifier: Verifier, heat: Heat, signal?: AbortSignal): Promise<Verified | null> {
+    const { winner } = this.held.entry;
+    const verified = await this.roster.verifyIn(heat, verifier, winner);
+    if (!isRight(verified.verdict)) return null;
+    const safety = await attemptAsync(() => safetyOf(this.tuner.bench, this.roster.candidate(winner), signal));
+    return safety.ok && safety.value.faults.length === 0 ? verified : null;
   }
 
   /**

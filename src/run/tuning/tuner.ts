@@ -1,5 +1,5 @@
 // The Engine's tuner: its cache, and who may use the device when.
-import { distinct, warning, type Diagnostic } from '../../base/diagnostic.ts';
+import { distinct, isError, warning, type Diagnostic } from '../../base/diagnostic.ts';
 import { attempt, attemptAsync, need } from '../../base/outcome.ts';
 import type { Project } from '../../base/project.ts';
 import { resolveProject } from '../../contract/resolve.ts';
@@ -8,7 +8,8 @@ import { TuningCache } from '../../tune/cache.ts';
 import type { Request } from '../../tune/decide.ts';
 import { POLICY, type Policy } from '../../tune/policy.ts';
 import type { CacheStore, Decision, TuneEvent, TuneOptions, TuneProgress, TuneReport } from '../../tune/types.ts';
-import { diagnosticsOf, heatsOf, ownedBy, type Heat } from '../select.ts';
+import { callsOf } from '../chosen.ts';
+import { diagnosticsOf, heatsOf, nothingRan, ownedBy, type Heat } from '../select.ts';
 import type { Selection } from '../types.ts';
 import type { Bench } from '../verifier.ts';
 import { idleNames } from './idle.ts';
@@ -19,12 +20,12 @@ import { topicOf } from './topic.ts';
 /** Runs `work` once the device is free of all that was asked for before. */
 export type Turn = <T>(work: () => Promise<T>) => Promise<T>;
 
+const asWarning = (one: Diagnostic): Diagnostic => warning(one.code, one.message, one, one.fix);
+
 /** To the tuner a broken variant is only a candidate that lost. */
 function projectProblems(project: Project, selection: Selection): Diagnostic[] {
   const isVariants = ownedBy(resolveProject(project).kernels.flatMap(({ variants }) => variants));
-  const soften = (one: Diagnostic): Diagnostic =>
-    isVariants(one) ? warning(one.code, one.message, one, one.fix) : one;
-  return diagnosticsOf(project, selection, []).map(soften);
+  return diagnosticsOf(project, selection, []).map((one) => (isVariants(one) ? asWarning(one) : one));
 }
 
 /** Why nothing can be decided here through no fault of the project's, if that is so. */
@@ -104,9 +105,14 @@ export class Tuner {
       const obstacles = roster.ok ? await missingFeature(roster.value) : roster.problems;
       session.diagnostics.push(...(obstacles ?? []));
       if (!roster.ok || obstacles) continue;
-      const topic = topicOf(heat, heat.variants, roster.value.space.families);
+      const variant = heat.variants.find(({ name }) => name === heat.chosen?.variant.name);
+      const planned = variant && heat.plan(variant);
+      if (planned?.ok === false) session.diagnostics.push(...planned.problems.map(asWarning));
+      const adopted = planned?.ok ? planned.value : null;
+      const chosen = adopted && { variant: variant!.name, config: adopted.plan.config, calls: callsOf(adopted) };
+      const topic = { ...topicOf(heat, heat.variants, roster.value.space.families), chosen };
       tell({ kind: 'topic', topic, index, count: heats.length });
-      const settled = await session.settle(roster.value, topic, tell);
+      const settled = await session.settle(roster.value, topic, adopted, tell);
       if (!settled) break;
       if (settled.decision.source === 'tuned') session.diagnostics.push(...idleNames(roster.value));
       decisions.push(settled.decision);
@@ -114,7 +120,10 @@ export class Tuner {
       tell({ kind: 'decision', decision: settled.decision });
     }
     signal?.throwIfAborted();
-    return { decisions, diagnostics: distinct([...projectProblems(project, selection), ...session.diagnostics]) };
+    const { diagnostics } = session;
+    if (heats.length > 0 && decisions.length === 0 && !stop?.aborted && !diagnostics.some(isError))
+      diagnostics.push(nothingRan('Nothing was tuned: every case was skipped.', diagnostics[0]));
+    return { decisions, diagnostics: distinct([...projectProblems(project, selection), ...diagnostics]) };
   }
 
   private tell({ onEvent }: TuneOptions, event: TuneEvent): void {

@@ -1,4 +1,5 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { exportKernel } from '../export/export.ts';
 import { DOUBLE, engineOn, gpuWith, main, project } from '../testing.ts';
 
 // Every sample runs on the adapter, and then reads as a fixed time, so that no busy machine can change a decision.
@@ -167,11 +168,14 @@ it('refuses to run untuned where a vast space starts with nothing that meets `wh
   ]);
 });
 
-it('only warns where the adapter lacks what every variant that is not broken needs', async () => {
+it('says that nothing ran where the adapter lacks what every variant that is not broken needs', async () => {
   const files = project({ wgsl: { k: DOUBLE, broken: 'fn (' }, dtype: 'F16' });
   expect(await watched({}, ['shader-f16']).tune(files)).toMatchObject({
     decisions: [],
-    diagnostics: [{ code: 'missing-feature', severity: 'warning' }],
+    diagnostics: [
+      { code: 'missing-feature', severity: 'warning' },
+      { code: 'nothing-ran', severity: 'error' },
+    ],
   });
 });
 
@@ -204,16 +208,55 @@ describe('the cache', () => {
     ]);
   });
 
-  it('keeps a search that was stopped', async () => {
+  it('goes on with a search that was stopped', async () => {
     const [tuningStore, stop] = [storeOn(), new AbortController()];
     const onEvent = ({ kind }) => kind === 'lead' && stop.abort();
     const files = spinning(undefined, { cases: [{ dims: { len: [3, 4] } }] });
     const { decisions } = await watched({ tuningStore }).tune(files, { stop: stop.signal, onEvent });
     expect(decisions).toMatchObject([{ winner: { config: { SPIN: 40 } }, search: { ended: 'stopped' } }]);
-    expect(await watched({ tuningStore }).decide(files)).toMatchObject({
-      source: 'disk-cache',
-      search: { ended: 'stopped' },
+    const { engine, decide } = watched({ tuningStore });
+    const peek = { policy: { ...policy, mode: 'cache-only' } };
+    expect(await decide(files, peek)).toMatchObject({ source: 'disk-cache', search: { ended: 'stopped' } });
+    const { made } = await exportKernel(engine, files, peek);
+    expect([made.tuned, made.files[0].text]).toEqual([false, expect.stringContaining('the best so far')]);
+    expect((await exportKernel(engine, files, { policy })).made).toMatchObject({
+      ...FAST,
+      source: 'tuned',
+      tuned: true,
     });
+  });
+
+  it('outlives an edit to a comment or to `chosen`, and not one to the reference', async () => {
+    const { decide } = watched();
+    await decide(spinning());
+    const source = async (path, edit) => {
+      const files = spinning();
+      return (await decide(files.set(path, edit(files.get(path))), { policy: { mode: 'cache-only' } })).source;
+    };
+    expect([
+      await source('k.wgsl', (text) => `// Why.\n${text} /* And how. */`),
+      await source('reference.js', (text) => `// Why.\n${text.replace('{', '{ /* And how. */')}`),
+      await source(
+        'contract.fkc.md',
+        (text) => `Prose.\n${text.replace('kernel: k', '# Why.\nkernel: k\nchosen: [{ variant: k }]')}`,
+      ),
+      await source('reference.js', (text) => text.replace('2 * v', 'v + v')),
+    ]).toEqual(['memory-cache', 'memory-cache', 'memory-cache', 'cache-miss']);
+  });
+
+  it("gives an export of one variant the overall winner's values", async () => {
+    const { engine, decide } = watched();
+    const variants = [{ SPIN: [40] }, { SPIN: [40, 0] }].map((tune, i) => ({
+      variant: `v${i}`,
+      entry_point: 'k.wgsl',
+      tune: { ...tune, BIAS: [0] },
+    }));
+    const files = project({ wgsl: SPINNING, variants });
+    await decide(files);
+    const configOf = async (variant) =>
+      (await exportKernel(engine, files, { selection: { variant }, policy: { ...policy, mode: 'cache-only' } })).made
+        .config;
+    expect([await configOf('v0'), await configOf('v1')]).toEqual([{ SPIN: 40, BIAS: 0 }, FAST.config]);
   });
 
   it('serves a run that asks for it, until it is cleared', async () => {

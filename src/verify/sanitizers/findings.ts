@@ -43,36 +43,43 @@ function remedy({ place, mode, site }: Access, other: Access, sameGroup: boolean
 
 export class Findings {
   private readonly found = new Map<string, Diagnostic>();
-  private readonly faulted = new Set<Site>();
+  private readonly written = new Map<string, Diagnostic>();
+  private readonly faulted = { read: new Set<Site>(), written: new Set<Site>() };
 
   get all(): Diagnostic[] {
     return [...this.found.values()];
   }
 
+  get strayWrites(): Diagnostic[] {
+    return [...this.written.values()];
+  }
+
   outside(recording: Recording, { thread, words }: Touch, site: Site, mode: Mode, step: Step, length: number): void {
-    if (!this.isNew(site)) return;
+    const writes = mode !== 'read';
+    if (!this.isNew(site, writes)) return;
     const index = step.signed ? words[step.probe]! | 0 : words[step.probe]!;
     const taken = step.held ? (recording.audit.probes[step.probe] as Extract<Probe, { kind: 'index' }>).site : null;
     const through = taken ? `, through a pointer to \`${taken.text}\` from line ${taken.span.line},` : '';
     const wrapped = index >= 2 ** 31 ? ` As an i32 that is ${index | 0}: a u32 has gone below 0.` : '';
     const what = `${VERBS[mode]} \`${site.text}\`${through} at index ${index}, and the length is ${length}.${wrapped}`;
-    const found = this.fault(recording, thread, site, `${what} Test the index first, with \`if\` or \`&&\`.`);
+    const found = this.fault(recording, thread, site, writes, `${what} Test the index first, with \`if\` or \`&&\`.`);
     if (taken) found.related = [{ ...withoutVia(taken.span), message: 'The pointer is taken here.' }];
   }
 
   offShape(
     recording: Recording,
     thread: number,
-    { site, axis }: { site: Site; axis: number },
+    { site, axis, stores }: Extract<Probe, { kind: 'coordinate' }>,
     at: number,
     length: number,
   ): void {
-    if (!this.isNew(site)) return;
+    if (!this.isNew(site, stores)) return;
     const what = `calls \`${site.text}\` with index ${at} on axis ${axis}, whose length is ${length}.`;
     this.fault(
       recording,
       thread,
       site,
+      stores,
       `${what} Under \`clamp_undefined\`, test the index first, or choose another clamp.`,
     );
   }
@@ -100,19 +107,21 @@ export class Findings {
     this.found.set(key, { ...error('race', message, here), related });
   }
 
-  private isNew(site: Site): boolean {
-    if (this.faulted.has(site)) return false;
-    this.faulted.add(site);
-    return !this.found.has(lineOf(site.span));
+  private isNew(site: Site, writes: boolean): boolean {
+    const faulted = this.faulted[writes ? 'written' : 'read'];
+    if (faulted.has(site)) return false;
+    faulted.add(site);
+    return !(writes ? this.written : this.found).has(lineOf(site.span));
   }
 
-  private fault(recording: Recording, thread: number, { span }: Site, what: string): Diagnostic {
+  private fault(recording: Recording, thread: number, { span }: Site, writes: boolean, what: string): Diagnostic {
     const found = error(
       'out-of-bounds',
       `${sentence(threadText(recording.launch, thread))} ${what}${dispatchText(recording)}`,
       span,
     );
-    this.found.set(lineOf(span), found);
+    if (writes) this.written.set(lineOf(span), found);
+    if (!this.found.has(lineOf(span))) this.found.set(lineOf(span), found);
     return found;
   }
 }

@@ -49,7 +49,7 @@ export class Access {
     const write = place.write(this.address(this.coordinates), helper.pass('value', place.scalar, value));
     const unchecked = CLAMP_MODES.indexOf('undefined');
     const test = typeof terms.mode === 'number' ? this.inside() : `${terms.mode} == ${unchecked} || (${this.inside()})`;
-    const checks = this.shapeChecks();
+    const checks = this.shapeChecks(true);
     const maybe = checks && typeof terms.mode !== 'number' ? `if ${terms.mode} == ${unchecked} { ${checks} }` : '';
     const body = terms.mode === unchecked ? checks + write : `${maybe}if ${test} { ${write} }`;
     return helper.call(`store_${place.name}`, null, this.moves.join('') + body);
@@ -74,9 +74,11 @@ export class Access {
   }
 
   /** What `clamp_undefined` leaves to the sanitizers. */
-  private shapeChecks(): string {
+  private shapeChecks(writes = false): string {
     if (!this.helper.work.source.offer.audit) return '';
-    return this.coordinates.map((at, axis) => `${SHAPE_CHECK}(${axis}, ${at}, ${this.dim(axis)});`).join('');
+    return this.coordinates
+      .map((at, axis) => `${SHAPE_CHECK}(${axis}, ${at}, ${this.dim(axis)}, ${Number(writes)});`)
+      .join('');
   }
 
   private fill(): string {

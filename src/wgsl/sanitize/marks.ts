@@ -9,7 +9,7 @@ import { holds, rewrite } from '../syntax/tree.ts';
 import { DEBUG_PRINT } from '../syntax/words.ts';
 import { leavesOf } from './printed.ts';
 
-/** Takes an axis, a coordinate and the extent. WGSL lets nobody declare such a name. */
+/** Takes an axis, a coordinate, the extent, and 1 for a store. WGSL lets nobody declare such a name. */
 export const SHAPE_CHECK = '__shape_check';
 
 /** A header holds only simple statements, so one that has become a block needs the `loop` that WGSL defines `for` by. */

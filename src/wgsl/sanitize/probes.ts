@@ -86,7 +86,7 @@ export type Probe =
   | { kind: 'index'; site: Site; mode: Mode; step: Step; access: Access | null }
   | { kind: 'access'; access: Access }
   /** Under `clamp_undefined`, and only when outside. An extent that is not constant is the last word of a probe. */
-  | { kind: 'coordinate'; site: Site; axis: number; length: number | { probe: number } }
+  | { kind: 'coordinate'; site: Site; axis: number; length: number | { probe: number }; stores: boolean }
   | { kind: 'word' }
   | { kind: 'barrier'; space: Memory['space']; span: Span }
   /** Passed once for each scalar, and at least once. */

@@ -37,11 +37,17 @@ function probePrint(call: Call, copier: Copier): Statement[] {
 /** Its arguments are a helper's own, and have no effects. */
 function probeShape(call: Call, copier: Copier): Statement[] {
   const { session } = copier;
-  const [axis, , constant] = call.args.map((arg) => session.semantics.integer(arg));
+  const [axis, , constant, stores] = call.args.map((arg) => session.semantics.integer(arg));
   const [, at, dim] = call.args.map((arg) => print(arg).text);
   const outside = `u32(${at}) >= u32(max(${dim}, 0))`;
   const length = constant ?? { probe: session.add({ kind: 'word' }) };
-  const probe = session.add({ kind: 'coordinate', site: copier.siteOf(call), axis: axis!, length });
+  const probe = session.add({
+    kind: 'coordinate',
+    site: copier.siteOf(call),
+    axis: axis!,
+    length,
+    stores: stores === 1,
+  });
   return [
     ...(typeof length === 'number' ? [] : [probed(copier, 'fault', length.probe, [`u32(${dim})`, outside], call)]),
     probed(copier, 'fault', probe, [`u32(${at})`, outside], call),

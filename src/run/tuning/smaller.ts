@@ -1,0 +1,119 @@
+// Stand-ins for a case that is too large for the sanitizers. Each dim shrinks to a few whole tiles and its own
+// remainder, so that workgroups still meet, loops over tiles still come round, and a ragged edge is as ragged as before.
+import { bulkOf, nearest, shapeDimsOf, type PlanFor } from '../../audit/fit.ts';
+import { make, type Ground } from '../../audit/sample.ts';
+import { sizesOf } from '../../audit/sizes.ts';
+import { attempt } from '../../base/outcome.ts';
+import type { Project } from '../../base/project.ts';
+import { namesOf } from '../../contract/expr.ts';
+import type { Variant } from '../../contract/kernel.ts';
+import { entryStepsOf } from '../../contract/steps.ts';
+import type { Planned } from '../../plan/planner.ts';
+import { workloadOf, type Workload } from '../../plan/workload.ts';
+import { DTYPES } from '../../tensor/dtype.ts';
+import { idOf } from '../../tune/space.ts';
+import { isSized } from '../inputs/chosen.ts';
+
+/** By `bulkOf`: for a stand-in that allows for every size in the kernel, and for one that allows only for its tiles. */
+const ROOM = { thorough: 2, least: 32 };
+/** Past this, sizes no longer multiply into a common period. */
+const LONGEST_PERIOD = 1024;
+
+const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
+
+/** A multiple of the first size, and of as many others as leave it short. */
+function periodOf([first, ...others]: number[]): number {
+  return others.reduce((period, size) => {
+    const common = (period * size) / gcd(period, size);
+    return common <= LONGEST_PERIOD ? common : period;
+  }, first!);
+}
+
+/** What a stand-in must still do: each shader, each axis on which one has several workgroups, each callee's candidate. */
+function traitsOf({ plan, calls }: Planned): Set<string> {
+  const launched = plan.dispatches.flatMap(({ shader, workgroups }) => {
+    const { label } = plan.origins[shader]!;
+    return label === null ? [] : [label, ...workgroups.flatMap((count, axis) => (count > 1 ? `${label} ${axis}` : []))];
+  });
+  return new Set([...launched, ...calls.map((call) => `${call.workload.kernel.name} ${idOf(call)}`)]);
+}
+
+/** The dims that the launches spread over workgroups. The others are those that threads loop over. */
+function launchedDims({ steps }: Variant, { kernel }: Workload): string[] {
+  const own = kernel.outputs[0]!.shape ?? [];
+  return entryStepsOf(steps).flatMap(({ launch }) => (launch?.counts ?? own).flatMap(namesOf));
+}
+
+/** With the large case's own strides, and its data where that means the same at any size. Null if some data cannot shrink. */
+function likeLarge(small: Workload, large: Workload): Workload | null {
+  const inputs = new Map(small.case.inputs);
+  for (const [index, { name, dtype, shape }] of large.inputs.entries()) {
+    const data = large.case.inputs.get(name);
+    const same = String(shape) === String(small.inputs[index]!.shape);
+    // Given integers may be indices that are distinct or in order, and random ones would make a right kernel race.
+    if (isSized(data) && !same && !DTYPES[dtype].float) return null;
+    if (data && (isSized(data) ? same : data.kind !== 'uniform')) inputs.set(name, data);
+  }
+  const name = [...small.case.dims].map(([dim, value]) => `${dim}=${value}`).join();
+  const { seed, placements } = large.case;
+  const laid = attempt(() => workloadOf(small.kernel, { ...small.case, name, inputs, seed, placements }, small.key));
+  return laid.ok ? laid.value : null;
+}
+
+/** The most thorough first. `planned` is the candidate on `large`, and `planFor` plans it on any other workload. */
+export function* smallerWorkloads(
+  project: Project,
+  large: Workload,
+  variant: Variant,
+  planned: Planned,
+  planFor: PlanFor,
+): Generator<Workload> {
+  const { config } = planned.plan;
+  const { tiles, all, capacity } = sizesOf(project, variant, large, planned);
+  const ground: Ground = { project, variant, written: [large], seed: large.case.seed };
+  const launched = launchedDims(variant, large);
+  const wanted = [...traitsOf(planned)];
+  const tuned = Object.values(config).filter((value) => all.includes(value));
+  const dims = shapeDimsOf(large.kernel).map((name) => ({
+    name,
+    full: large.case.dims.get(name)!,
+    tile: tiles.get(name)!,
+  }));
+
+  function shrunk(sizesFor: (dim: string) => number[], least: number, room: number): Workload | null {
+    const periods = dims.map(({ name, tile }) => periodOf([tile, ...sizesFor(name)]));
+    for (let count = 2; ; count *= 2) {
+      const targets = dims.map(({ name, full }, i): [string, number] => {
+        const period = periods[i]!;
+        return [name, Math.min(full, count * period * Math.max(1, Math.ceil(least / period)) + (full % period))];
+      });
+      if (targets.every(([, value], i) => value === dims[i]!.full)) return null;
+      const probe = { model: large, dims: new Map(targets), config, views: new Map(), pattern: 'random' as const };
+      const sample = nearest(probe, ground, planFor, room);
+      if (sample === 'large') return null;
+      const small = sample && likeLarge(make(sample, ground).workload, large);
+      const plan = small && planFor(small, config);
+      if (!small || !plan?.ok || bulkOf(small) >= bulkOf(large)) continue;
+      // `where` may have moved a dim from its target.
+      const alike = dims.every(({ name, full, tile }, i) => {
+        const value = small.case.dims.get(name)!;
+        const ragged = [tile, periods[i]!].every((size) => full % size === 0 || value % size !== 0);
+        return ragged && value >= Math.min(full, periods[i]! + 1);
+      });
+      const traits = traitsOf(plan.value);
+      if (alike && wanted.every((trait) => traits.has(trait))) return small;
+    }
+  }
+
+  const seen = new Set<string>();
+  for (const shrink of [
+    () => shrunk(() => all, capacity, ROOM.thorough),
+    () => shrunk((dim) => (launched.includes(dim) ? [] : all), 0, ROOM.thorough),
+    () => shrunk((dim) => (launched.includes(dim) ? [] : tuned), 0, ROOM.least),
+  ]) {
+    const small = shrink();
+    if (!small || seen.has(small.case.name)) continue;
+    seen.add(small.case.name);
+    yield small;
+  }
+}
