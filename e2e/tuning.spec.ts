@@ -33,6 +33,7 @@ async function withPolicy(page, changed: object) {
 const QUICK = { maxSamples: 8, minSamples: 5, maxNoise: 10, confidence: 0.8 };
 
 const decision = ({ page }: App) => page.locator('.decision');
+const exporting = ({ page }: App) => page.getByRole('dialog', { name: 'Export' });
 const chart = ({ page }: App, name: string) => page.getByRole('region', { name, exact: true });
 
 async function expectTuning({ page }: App, state: string) {
@@ -51,7 +52,7 @@ async function saved({ page }: App, click: () => Promise<void>): Promise<string>
   return readFileSync(await download.path(), 'utf8');
 }
 
-test('tunes, stops, reloads and sees disk-cache; an edit makes the entry miss', async ({ app, page }) => {
+test('tunes, stops, reloads and goes on searching; an edit makes the entry miss', async ({ app, page }) => {
   await withPolicy(page, { budget: 600, strategy: 'exhaustive' });
   await app.open(tunable({ tune: ENDLESS }));
   await app.expectPhase('done');
@@ -70,8 +71,26 @@ test('tunes, stops, reloads and sees disk-cache; an edit makes the entry miss', 
   await expect(app.result('only').locator('[data-tuned]')).toHaveAttribute('data-tuned', 'disk-cache');
   await app.tab('Lowered').click();
   await expect(page.getByRole('combobox', { name: 'WORK' }).locator(':checked')).toHaveText('1');
-  await tune(app, 'disk-cache');
-  await expect(decision(app)).toContainText(winner);
+  await app.tab('Tuning').click();
+  await expect(decision(app)).toHaveAttribute('data-source', 'disk-cache');
+  await expect(decision(app)).toContainText(`Best so far${winner}`);
+  await expect(app.button('Go on searching')).toBeVisible();
+  const tried = async () => Number(/(\d+) of 120 combinations/.exec(await decision(app).innerText())![1]);
+  const before = await tried();
+
+  await app.button('Export').click();
+  await expect(exporting(app)).toContainText('This is the best so far');
+  await expect(exporting(app)).not.toContainText('tuned winner');
+  await expect(exporting(app).getByRole('button', { name: 'Go on searching' })).toBeVisible();
+  await page.keyboard.press('Escape');
+
+  await app.expectPhase('done');
+  await app.button('Tune').click();
+  await expect.poll(tried).toBeGreaterThan(before);
+  await expectTuning(app, 'running');
+  await app.button('Stop').click();
+  await expect(decision(app)).toHaveAttribute('data-source', 'tuned');
+  await expect(decision(app)).toContainText(/WORK=1 .*until it was stopped/);
 
   await app.replace('2 * x[i]', 'x[i] * 2');
   await expect(decision(app)).toHaveAttribute('data-source', 'cache-miss');
@@ -165,11 +184,72 @@ test('writes the winner into the contract, which the editor undoes; charts say w
   await expect(chart(app, 'Roofline')).toContainText('bytes_moved');
 
   await app.button('Use this configuration').click();
-  await expect(app.text).toContainText('{ WORK: [1, 1500] } } # kept');
+  await expect(app.text).toContainText('variant: only, config: { WORK: 1 } }');
+  await expect(app.text).toContainText('{ WORK: [1500, 1] } } # kept');
   await app.tab('Results').click();
   await expect(app.result('only')).toContainText(/WORK=1(?!500)/);
   await app.editor.press('ControlOrMeta+z');
-  await expect(app.text).toContainText('{ WORK: [1500, 1] } } # kept');
+  await expect(app.text).not.toContainText('chosen');
+});
+
+test('an adopted winner outlives a comment, a reload and the cache, and is what Export gives', async ({
+  app,
+  page,
+}) => {
+  await withPolicy(page, QUICK);
+  await app.open(tunable({ cases: '{ name: by, dims: { d0: [512, 1024] } }' }));
+  await tune(app);
+  await app.button('Use this configuration').click();
+  await expect(decision(app)).toContainText('Chosenonly WORK=1,');
+  await expect(app.button('Use this configuration')).toHaveCount(0);
+  await app.tab('kernel.wgsl').click();
+  await app.append('// Only a comment.');
+  const winners = page.getByRole('table', { name: 'Decisions' }).getByText('only WORK=1', { exact: true });
+  await expect(decision(app)).toHaveAttribute('data-source', 'memory-cache');
+  await expect(winners).toHaveCount(2);
+
+  await page.reload();
+  await expect(app.result('only')).toContainText('WORK=1 chosen');
+  await app.tab('Tuning').click();
+  await expect(decision(app)).toHaveAttribute('data-source', 'disk-cache');
+  await expect(winners).toHaveCount(2);
+
+  // As for somebody who is sent the link.
+  await app.button(/^Policy/).click();
+  await app.button('Clear the cache').click();
+  await page.keyboard.press('Escape');
+  await expect(decision(app)).toHaveAttribute('data-source', 'chosen');
+  await expect(decision(app)).not.toContainText('Untuned');
+  await app.button('Export').click();
+  await expect(exporting(app)).toContainText('This is the contract’s chosen candidate');
+  expect(await saved(app, () => app.button(/^Download .*\.wgsl$/).click())).toContain('const WORK = 1;');
+});
+
+test('a racy candidate does not win, and Export takes the variant that is selected', async ({ app, page }) => {
+  await withPolicy(page, QUICK);
+  const files = tunable({ tune: '{ WORK: [1500] }', keys: '  - { variant: racy, entry_point: racy.wgsl }' });
+  const racy = doubling({ body: 'two = 2; out[i] = two * x[i];' })['kernel.wgsl'];
+  await app.open({ ...files, 'racy.wgsl': `var<workgroup> two: f32;\n${racy}` });
+  await app.expectVerdict('racy', 'pass');
+  await tune(app);
+  await expect(decision(app)).toContainText('Winneronly');
+  await expect(page.getByRole('table', { name: 'Candidates' }).getByRole('row', { name: /racy/ })).toContainText(
+    /race: .*wrong$/,
+  );
+
+  await app.button('Export').click();
+  await expect(exporting(app)).toContainText('This is the tuned winner');
+  await expect(exporting(app)).toContainText('racy failed, and was passed over. race: ');
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await page.screenshot({ path: '/tmp/tun_b.png' });
+  await page.keyboard.press('Escape');
+
+  await app.tab('Results').click();
+  await app.result('racy').getByRole('button', { name: 'racy' }).click();
+  await app.button('Export').click();
+  await expect(exporting(app).getByRole('alert')).toContainText(/Nothing was exported.*writes two/);
+  await exporting(app).getByRole('combobox', { name: 'Variant' }).selectOption('only');
+  await expect(exporting(app)).toContainText('Variantonly WORK=1500');
 });
 
 test('the policy is remembered; a cache can be cleared, and a damaged or closed one is a warning', async ({

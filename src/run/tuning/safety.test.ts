@@ -4,6 +4,7 @@ import { planVariant } from '../../plan/planner.ts';
 import { exportKernel } from '../export/export.ts';
 import { heatsOf } from '../select.ts';
 import { DOUBLE, engine, engineOn, examples, main, project } from '../testing.ts';
+import { safetyOf } from './safety.ts';
 import { smallerWorkloads } from './smaller.ts';
 
 const policy = { budget: 3600, minSamples: 3, maxSamples: 3 };
@@ -106,9 +107,50 @@ describe('a case that is too large for the sanitizers', () => {
     ]);
   });
 
+  it('is not held to a smaller one where a param restates its size', async () => {
+    const wgsl = main('for (var i = id.x; i < count; i += 64) { out[i] = 2 * x[i]; }', 64);
+    const { made } = await large(wgsl, { params: [['count', 'u32', len]], variant: { threads: [64] } });
+    expect(made.sanitized).toEqual({ case: `len=${len}`, untested: null });
+  });
+
+  it('shows a race between one tile and the next', async () => {
+    const wgsl = `var<workgroup> tile: array<f32, 4>;\n${main(`for (var at = 0u; at < len; at += 4) {
+      tile[lane] = x[min(at + lane, len - 1)];
+      workgroupBarrier();
+      if (at + 3 - lane < len) { out[at + 3 - lane] = 2 * tile[3 - lane]; }
+    }`)}`;
+    const files = project({ wgsl, len, variant: { workgroups: [1] } });
+    const [
+      {
+        workload,
+        variants: [variant],
+        plan,
+      },
+    ] = heatsOf(files, {});
+    const candidate = { project: files, workload: need(workload), variant, planned: need(plan(variant)) };
+    expect((await engine.lend((bench) => safetyOf(bench, candidate))).faults).toMatchObject([
+      { code: 'race', message: expect.stringContaining('the smaller case') },
+    ]);
+  });
+
   it('needs no guard at an edge that it does not have', async () => {
     const { made } = await large(main('out[id.x] = 2 * x[id.x];', 64), { len: len - 5 });
     expect(made.sanitized).toEqual({ case: 'len=128', untested: null });
+  });
+
+  it.each([
+    ['attention', 'unfused'],
+    ['conv2d', 'blocked'],
+  ])('is covered in full where dims share an axis, as in %s %s', async (kernel, name) => {
+    const [[files, heat]] = examples.flatMap(({ project }) =>
+      heatsOf(project, { kernel, variant: name, case: 'bench' }).map((one) => [project, one]),
+    );
+    const [variant] = heat.variants;
+    const candidate = { project: files, workload: need(heat.workload), variant, planned: need(heat.plan(variant)) };
+    expect(await engine.lend((bench) => safetyOf(bench, candidate))).toMatchObject({
+      faults: [],
+      coverage: { untested: null },
+    });
   });
 
   it('says so where nothing can stand in for it', async () => {

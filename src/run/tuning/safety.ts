@@ -62,10 +62,20 @@ async function examine(examiner: Examiner, candidate: PlannedCandidate): Promise
     return done.ok ? done.value : notSanitized(done.problems[0]!.message);
   };
 
+  let ownRun: Promise<Sanitized> | undefined;
+  const onOwn = (): Promise<Sanitized> => (ownRun ??= sanitizeOn(own));
+  // A param or a constant may restate a dim, and then a smaller case is outside what the kernel was written for.
+  const misleads = async ({ strayWrites }: Sanitized): Promise<boolean> => {
+    if (strayWrites.length === 0) return false;
+    const real = await onOwn();
+    return real.strayWrites.length === 0 && real.untested['out-of-bounds'] === undefined;
+  };
+
   const reads = new Map<string, Diagnostic>();
   let untested = '';
   for (const workload of workloadsFor(candidate, planFor)) {
-    const sanitized = await sanitizeOn(workload);
+    const sanitized = await (workload === own ? onOwn() : sanitizeOn(workload));
+    if (await misleads(sanitized)) continue;
     const where = workload === own ? '' : ` This is on the smaller case \`${workload.case.name}\`.`;
     const placed = (finding: Diagnostic): Diagnostic => ({ ...finding, message: finding.message + where });
     const faults = [...sanitized.findings.filter(({ code }) => code === 'race'), ...sanitized.strayWrites].map(placed);

@@ -1,5 +1,6 @@
 // Stand-ins for a case that is too large for the sanitizers. Each dim shrinks to a few whole tiles and its own
 // remainder, so that workgroups still meet, loops over tiles still come round, and a ragged edge is as ragged as before.
+import type { Dims } from '../../audit/dims.ts';
 import { bulkOf, nearest, shapeDimsOf, type PlanFor } from '../../audit/fit.ts';
 import { make, type Ground } from '../../audit/sample.ts';
 import { sizesOf } from '../../audit/sizes.ts';
@@ -7,15 +8,17 @@ import { attempt } from '../../base/outcome.ts';
 import type { Project } from '../../base/project.ts';
 import { namesOf } from '../../contract/expr.ts';
 import type { Variant } from '../../contract/kernel.ts';
-import { entryStepsOf } from '../../contract/steps.ts';
+import { callStepsOf, entryStepsOf } from '../../contract/steps.ts';
 import type { Planned } from '../../plan/planner.ts';
 import { workloadOf, type Workload } from '../../plan/workload.ts';
 import { DTYPES } from '../../tensor/dtype.ts';
 import { idOf } from '../../tune/space.ts';
 import { isSized } from '../inputs/chosen.ts';
 
-/** By `bulkOf`: for a stand-in that allows for every size in the kernel, and for one that allows only for its tiles. */
-const ROOM = { thorough: 2, least: 32 };
+/** By `bulkOf`. The fewer of the kernel's sizes a stand-in allows for, the fewer are left to try, and the more room it gets. */
+const ROOM = { thorough: 2, usual: 4, last: 32 };
+/** Of the sizes in a kernel, the largest that such a stand-in takes for the tile of a loop. Tune values always count. */
+const LOOP_TILE = { usual: 64, last: 16 };
 /** Past this, sizes no longer multiply into a common period. */
 const LONGEST_PERIOD = 1024;
 
@@ -69,7 +72,7 @@ export function* smallerWorkloads(
   planFor: PlanFor,
 ): Generator<Workload> {
   const { config } = planned.plan;
-  const { tiles, all, capacity } = sizesOf(project, variant, large, planned);
+  const { tiles, widest, all, capacity } = sizesOf(project, variant, large, planned);
   const ground: Ground = { project, variant, written: [large], seed: large.case.seed };
   const launched = launchedDims(variant, large);
   const wanted = [...traitsOf(planned)];
@@ -80,7 +83,24 @@ export function* smallerWorkloads(
     tile: tiles.get(name)!,
   }));
 
-  function shrunk(sizesFor: (dim: string) => number[], least: number, room: number): Workload | null {
+  /** The nearest that `where` allows, if it still has the large case's traits and ragged edges. */
+  function near(targets: Dims, room: number): Workload | 'large' | null {
+    const sample = nearest(
+      { model: large, dims: targets, config, views: new Map(), pattern: 'random' },
+      ground,
+      planFor,
+      room,
+    );
+    if (!sample || sample === 'large') return sample ?? null;
+    const small = likeLarge(make(sample, ground).workload, large);
+    const plan = small && planFor(small, config);
+    if (!small || !plan?.ok) return null;
+    const ragged = dims.every(({ name, full, tile }) => full % tile === 0 || small.case.dims.get(name)! % tile !== 0);
+    const traits = traitsOf(plan.value);
+    return ragged && wanted.every((trait) => traits.has(trait)) ? small : null;
+  }
+
+  function byTiles(sizesFor: (dim: string) => number[], room: number, least = 0): Workload | null {
     const periods = dims.map(({ name, tile }) => periodOf([tile, ...sizesFor(name)]));
     for (let count = 2; ; count *= 2) {
       const targets = dims.map(({ name, full }, i): [string, number] => {
@@ -88,31 +108,46 @@ export function* smallerWorkloads(
         return [name, Math.min(full, count * period * Math.max(1, Math.ceil(least / period)) + (full % period))];
       });
       if (targets.every(([, value], i) => value === dims[i]!.full)) return null;
-      const probe = { model: large, dims: new Map(targets), config, views: new Map(), pattern: 'random' as const };
-      const sample = nearest(probe, ground, planFor, room);
-      if (sample === 'large') return null;
-      const small = sample && likeLarge(make(sample, ground).workload, large);
-      const plan = small && planFor(small, config);
-      if (!small || !plan?.ok || bulkOf(small) >= bulkOf(large)) continue;
+      const small = near(new Map(targets), room);
+      if (small === 'large') return null;
       // `where` may have moved a dim from its target.
-      const alike = dims.every(({ name, full, tile }, i) => {
-        const value = small.case.dims.get(name)!;
-        const ragged = [tile, periods[i]!].every((size) => full % size === 0 || value % size !== 0);
-        return ragged && value >= Math.min(full, periods[i]! + 1);
-      });
-      const traits = traitsOf(plan.value);
-      if (alike && wanted.every((trait) => traits.has(trait))) return small;
+      if (small && dims.every(({ name, full }, i) => small.case.dims.get(name)! >= Math.min(full, periods[i]! + 1)))
+        return small;
     }
   }
 
+  /** A tile is overrated where dims share an axis, as in `height * width`, or a callee launches. So this goes by the Plan. */
+  function halved(start: Workload): Workload {
+    const free = dims.filter(({ name }) => launched.includes(name) || callStepsOf(variant.steps).length > 0);
+    const twoTiles = 2 * Math.max(widest, ...tuned);
+    let best = start;
+    for (let moved = true; moved && bulkOf(best) > 1;) {
+      moved = false;
+      for (const { name, full, tile } of free) {
+        const now = new Map(dims.map((dim) => [dim.name, best.case.dims.get(dim.name)!]));
+        const least = full >= twoTiles ? twoTiles : 2;
+        const half = Math.max(least, now.get(name)! >> 1) | Number(full % tile !== 0);
+        const small = half < now.get(name)! && near(now.set(name, half), Infinity);
+        if (!small || small === 'large' || bulkOf(small) >= bulkOf(best) || small.case.dims.get(name)! < least)
+          continue;
+        best = small;
+        moved = true;
+      }
+    }
+    return best;
+  }
+
+  const looped = (most: number) => (dim: string) =>
+    launched.includes(dim) ? [] : [...tuned, ...all.filter((size) => size <= most)];
   const seen = new Set<string>();
   for (const shrink of [
-    () => shrunk(() => all, capacity, ROOM.thorough),
-    () => shrunk((dim) => (launched.includes(dim) ? [] : all), 0, ROOM.thorough),
-    () => shrunk((dim) => (launched.includes(dim) ? [] : tuned), 0, ROOM.least),
+    () => byTiles(() => all, ROOM.thorough, capacity),
+    () => byTiles(looped(Infinity), ROOM.thorough),
+    () => byTiles(looped(LOOP_TILE.usual), ROOM.usual),
+    () => halved(byTiles(looped(LOOP_TILE.last), Infinity) ?? large),
   ]) {
     const small = shrink();
-    if (!small || seen.has(small.case.name)) continue;
+    if (!small || bulkOf(small) >= Math.min(ROOM.last, bulkOf(large)) || seen.has(small.case.name)) continue;
     seen.add(small.case.name);
     yield small;
   }
