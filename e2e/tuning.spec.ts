@@ -240,8 +240,6 @@ test('a racy candidate does not win, and Export takes the variant that is select
   await app.button('Export').click();
   await expect(exporting(app)).toContainText('This is the tuned winner');
   await expect(exporting(app)).toContainText('racy failed, and was passed over. race: ');
-  await page.setViewportSize({ width: 1280, height: 720 });
-  await page.screenshot({ path: '/tmp/tun_b.png' });
   await page.keyboard.press('Escape');
 
   await app.tab('Results').click();

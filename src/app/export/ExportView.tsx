@@ -95,7 +95,7 @@ export function ExportView(): JSX.Element {
   return (
     <div className="export">
       <div className="export-row">
-        <p className="muted">The chosen kernel and case, as files that need nothing of Assay.</p>
+        <p className="muted">This kernel and case, as files that work without Assay.</p>
         <VariantPicker />
       </div>
       <Body />

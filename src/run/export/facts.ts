@@ -53,7 +53,7 @@ export function factsOf(workload: Workload, chosen: Chosen, choice: string, adap
     [
       'Adapter',
       adapter.software
-        ? `${adapter.name}, which runs on the CPU: on a GPU it can still fail, and another variant may be faster`
+        ? `${adapter.name}, which runs on the CPU: on a GPU the kernel can still fail, and another variant may be faster`
         : adapter.name,
     ],
   ];
