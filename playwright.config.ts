@@ -1,5 +1,5 @@
 import { defineConfig } from '@playwright/test';
-import { findBrowser } from './src/cli/browser.ts';
+import { findBrowser } from './src/node/browser.ts';
 
 // The production build, apart from the one that `assay serve` uses, under a sub-path as on a static host.
 const VITE = 'node node_modules/vite/bin/vite.js';

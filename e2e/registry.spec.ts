@@ -1,6 +1,6 @@
-import { join } from 'node:path';
 import type { Page } from '@playwright/test';
-import { candidates, contract, cost, flags, ledgerText } from '../src/contract/registry/testing.ts';
+import { join } from 'node:path';
+import { candidates, contract, cost, flags, ledgerText } from '../src/contract/fuel/registry/testing.ts';
 import { inputs, outputs } from '../src/contract/testing.ts';
 import { example, expect, test } from './app.ts';
 import { drop, onDisk } from './disk.ts';

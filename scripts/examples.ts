@@ -2,8 +2,8 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Project } from '../src/base/project.ts';
-import { loadFolder } from '../src/cli/folder.ts';
 import { ROOT } from '../src/cli/paths.ts';
+import { loadFolder } from '../src/node/folder.ts';
 
 const EXAMPLES = join(ROOT, 'public/examples');
 

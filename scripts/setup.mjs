@@ -37,7 +37,7 @@ function hasPackages() {
 
 async function installBrowser() {
   const { tsImport } = await import('tsx/esm/api');
-  const { findBrowser } = await tsImport('../src/cli/browser.ts', import.meta.url);
+  const { findBrowser } = await tsImport('../src/node/browser.ts', import.meta.url);
   const chosen = process.env.ASSAY_BROWSER;
   if (chosen && !existsSync(chosen)) stop(`ASSAY_BROWSER must be the path of a browser, and there is no ${chosen}.`);
   if (findBrowser()) return;

@@ -1,5 +1,5 @@
 // From a key press to the end of the frame that shows it. An edit cancels a tuning, so each key gets a tuning of its own.
-import { median } from '../../src/gpu/statistics.ts';
+import { median } from '../../src/timing/statistics.ts';
 import { App, expect } from '../app.ts';
 import { doubling } from '../projects.ts';
 import { withPage } from './browser.ts';

@@ -1,10 +1,10 @@
 // What `check` costs over `run`, for each example. Each starts on a new device, with nothing compiled.
 import { exampleProjects } from '../../scripts/examples.ts';
 import type { Project } from '../../src/base/project.ts';
-import { openGpu } from '../../src/cli/dawn.ts';
-import { callReference } from '../../src/cli/reference.ts';
-import { Engine } from '../../src/run/engine.ts';
-import { formatTime } from '../../src/run/format.ts';
+import { Engine } from '../../src/engine/engine.ts';
+import { formatTime } from '../../src/engine/format.ts';
+import { openGpu } from '../../src/node/dawn.ts';
+import { callReference } from '../../src/node/reference.ts';
 import { printRatio } from './report.ts';
 
 /** Answers are kept by the reference's text, and the second command must not find those of the first. */

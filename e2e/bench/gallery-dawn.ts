@@ -1,6 +1,6 @@
 // One job of the gallery's benchmark, on Dawn, in a process of its own.
 import { once } from 'node:events';
-import { openGpu } from '../../src/cli/dawn.ts';
+import { openGpu } from '../../src/node/dawn.ts';
 import { standInForBrowser } from './gallery-shims.ts';
 import { JOBS, type Contest, type Jobs } from './page/jobs.ts';
 

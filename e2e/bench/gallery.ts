@@ -12,7 +12,7 @@ import { fork } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { galleryKernel } from '../../scripts/cards.ts';
-import { dawnVersion } from '../../src/cli/dawn.ts';
+import { dawnVersion } from '../../src/node/dawn.ts';
 import { example } from '../app.ts';
 import { withPage } from './browser.ts';
 import { printContest, printTable, summaryOf, type Lost } from './gallery-table.ts';

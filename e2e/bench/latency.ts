@@ -2,8 +2,8 @@
 // kernel. Every kernel has a constant of its own, so that neither side meets a cache.
 import type { Page } from '@playwright/test';
 import { DEBOUNCE_MS } from '../../src/app/debounce.ts';
-import { median } from '../../src/gpu/statistics.ts';
-import { lowerProject } from '../../src/run/lower.ts';
+import { lowerProject } from '../../src/engine/lower.ts';
+import { median } from '../../src/timing/statistics.ts';
 import { App, example } from '../app.ts';
 import { withPage } from './browser.ts';
 import { printRatio, printSamples } from './report.ts';

@@ -1,17 +1,17 @@
 // What generics and layouts cost: at run time, beside the same kernels in plain WGSL, and at lowering.
-import { openGpu } from '../../src/cli/dawn.ts';
-import { callReference } from '../../src/cli/reference.ts';
 import { need } from '../../src/base/outcome.ts';
-import { timestampClock } from '../../src/gpu/clock.ts';
-import { contenderFor } from '../../src/gpu/contender.ts';
+import { Engine } from '../../src/engine/engine.ts';
+import { lowerProject } from '../../src/engine/lower.ts';
+import { heatsOf } from '../../src/engine/select.ts';
+import { Pool } from '../../src/gpu/bound-plan.ts';
 import { Device } from '../../src/gpu/device.ts';
-import { Pool } from '../../src/gpu/rig.ts';
-import { median } from '../../src/gpu/statistics.ts';
-import { Engine } from '../../src/run/engine.ts';
-import { lowerProject } from '../../src/run/lower.ts';
-import { heatsOf } from '../../src/run/select.ts';
-import { Evidence } from '../../src/verify/evidence.ts';
+import { openGpu } from '../../src/node/dawn.ts';
+import { callReference } from '../../src/node/reference.ts';
+import { contenderFor } from '../../src/timing/benchmark.ts';
+import { timestampClock } from '../../src/timing/clock.ts';
+import { median } from '../../src/timing/statistics.ts';
 import { startingContents } from '../../src/verify/poison.ts';
+import { Evidence } from '../../src/verify/test-data.ts';
 import { example } from '../app.ts';
 import { printRatio, printSamples } from './report.ts';
 import { inTurns } from './turns.ts';

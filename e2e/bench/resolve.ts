@@ -2,7 +2,7 @@
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { parseDocument } from 'yaml';
 import { resolveProject } from '../../src/contract/resolve.ts';
-import { median } from '../../src/gpu/statistics.ts';
+import { median } from '../../src/timing/statistics.ts';
 import { printRatio, printSamples } from './report.ts';
 import { inTurns } from './turns.ts';
 

@@ -1,9 +1,9 @@
 // The default search beside trying everything. One exhaustive search is recorded on the adapter: what each candidate
 // took to compile and verify, its time, and the machine's noise. The seeds replay that, and one also runs for real.
-import { median } from '../../src/gpu/statistics.ts';
-import { formatTime } from '../../src/run/format.ts';
-import type { Arena } from '../../src/tune/arena.ts';
-import { Meter } from '../../src/tune/meter.ts';
+import { formatTime } from '../../src/engine/format.ts';
+import { Meter } from '../../src/timing/meter.ts';
+import { median } from '../../src/timing/statistics.ts';
+import type { Arena } from '../../src/tune/evaluator.ts';
 import { search, type Found } from '../../src/tune/search.ts';
 import { idOf } from '../../src/tune/space.ts';
 import { replay, searchIn } from '../../src/tune/testing.ts';

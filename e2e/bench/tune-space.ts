@@ -1,14 +1,14 @@
 // What the tuner's benchmarks run on.
-import { openGpu } from '../../src/cli/dawn.ts';
-import { callReference } from '../../src/cli/reference.ts';
-import { Devices } from '../../src/gpu/device.ts';
 import { need } from '../../src/base/outcome.ts';
 import type { Project } from '../../src/base/project.ts';
-import { heatsOf } from '../../src/run/select.ts';
-import { DeviceArena } from '../../src/run/tuning/arena.ts';
-import { Roster } from '../../src/run/tuning/roster.ts';
-import { verdictCache } from '../../src/run/verifier.ts';
+import { heatsOf } from '../../src/engine/select.ts';
+import { Devices } from '../../src/gpu/device.ts';
+import { openGpu } from '../../src/node/dawn.ts';
+import { callReference } from '../../src/node/reference.ts';
+import { Roster } from '../../src/tune/candidates.ts';
+import { DeviceArena } from '../../src/tune/device-evaluator.ts';
 import { POLICY, type PolicyInput } from '../../src/tune/policy.ts';
+import { verdictCache } from '../../src/verify/verifier.ts';
 
 const KERNEL = `@compute @workgroup_size(WX, WY)
 fn main(@builtin(global_invocation_id) id: vec3u) {

@@ -1,9 +1,9 @@
 // How often the tuner's comparison says what is known to be true: of a copy, of 1.2 times the work, and of twice it.
-import { isTie, median } from '../../src/gpu/statistics.ts';
-import { timeTogether } from '../../src/gpu/timing.ts';
-import { formatTime } from '../../src/run/format.ts';
-import { compare, isSettled, type Comparison } from '../../src/tune/compare.ts';
-import { Meter } from '../../src/tune/meter.ts';
+import { formatTime } from '../../src/engine/format.ts';
+import { compare, isSettled, type Comparison } from '../../src/timing/compare.ts';
+import { Meter } from '../../src/timing/meter.ts';
+import { isTie, median } from '../../src/timing/statistics.ts';
+import { timeTogether } from '../../src/timing/timing.ts';
 import { printGoal } from './report.ts';
 import { arenasFor, matmulProject } from './tune-space.ts';
 

@@ -1,6 +1,3 @@
-import './styles/theme.css';
-import './styles/base.css';
-import './styles/controls.css';
 import { lazy, StrictMode } from 'react';
 import { flushSync } from 'react-dom';
 import { createRoot } from 'react-dom/client';
@@ -9,7 +6,10 @@ import { EMBEDDED } from './embed/mode.ts';
 import { receiveDropped } from './files/arrive.ts';
 import { keepOffline } from './offline/register.ts';
 import { runNow, startLiveRuns } from './runs/runner.ts';
-import { followArrivals } from './share/arrival.ts';
+import { followArrivals } from './share/link-state.ts';
+import './styles/base.css';
+import './styles/controls.css';
+import './styles/theme.css';
 import { Deferred } from './ui/Deferred.tsx';
 import { startWorkspace } from './workspace/open.ts';
 

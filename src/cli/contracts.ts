@@ -4,7 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { normalPath } from '../base/project.ts';
 import { resolveContract, resolveProject, type Resolution } from '../contract/resolve.ts';
 import { calledBy } from '../contract/webgpu/calls.ts';
-import { isContract, LazyFolder, loadFolder } from './folder.ts';
+import { isContract, LazyFolder, loadFolder } from '../node/folder.ts';
 import { CannotStart } from './output.ts';
 import { userPath } from './paths.ts';
 

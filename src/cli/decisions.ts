@@ -1,7 +1,7 @@
 // The tuner's decisions, for people: for each, its fastest candidates and those that failed, then what was chosen.
 import { counted, formatNumber } from '../base/count.ts';
+import { coverageText, formatRate, formatSpeedup, formatTime } from '../engine/format.ts';
 import type { AdapterDetails } from '../gpu/adapter.ts';
-import { coverageText, formatRate, formatSpeedup, formatTime } from '../run/format.ts';
 import { isCutShort, WHY_ENDED } from '../tune/endings.ts';
 import type { Policy } from '../tune/policy.ts';
 import { idOf } from '../tune/space.ts';

@@ -1,7 +1,7 @@
 // The commands and their options. Each command's code is loaded only when it runs.
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import type { Selection } from '../run/types.ts';
+import type { Selection } from '../engine/types.ts';
 import type { ExplainOptions } from './commands/explain.ts';
 import type { ExportFlags } from './commands/export.ts';
 import type { TuneFlags } from './commands/tune.ts';

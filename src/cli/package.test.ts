@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
 import { ROOT } from './paths.ts';
 
-const ENTRIES = ['scripts/assay.mjs', 'src/cli/engine/process.ts', 'src/cli/sandbox/process.mjs'];
+const ENTRIES = ['scripts/assay.mjs', 'src/cli/engine/process.ts', 'src/node/sandbox/process.mjs'];
 /** Used where it happens to be installed. */
 const OPTIONAL = ['playwright-core'];
 

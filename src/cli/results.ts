@@ -1,7 +1,7 @@
 // The results of a run, for people: a table for each kernel, case and dtype key, with findings under their rows.
+import { formatPart, formatRate, formatShare, formatSpeedup, formatSpread, formatTime } from '../engine/format.ts';
+import type { Result, Verdict } from '../engine/types.ts';
 import type { AdapterDetails } from '../gpu/adapter.ts';
-import { formatPart, formatRate, formatShare, formatSpeedup, formatSpread, formatTime } from '../run/format.ts';
-import type { Result, Verdict } from '../run/types.ts';
 import { diagnosticLines } from './output.ts';
 import { paint, printable, table, tally, type Column, type Style } from './terminal.ts';
 

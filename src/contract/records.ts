@@ -3,8 +3,8 @@ import { isPlaceholder, type Precision, type RecordCost } from './claims.ts';
 import type { Dialect } from './expr-parser.ts';
 import type { Pass } from './fanout.ts';
 import type { Field } from './field.ts';
+import { planningOf, type Planning } from './fuel/registry/planning.ts';
 import { lowerLayout, type Layout } from './layout.ts';
-import { planningOf, type Planning } from './registry/planning.ts';
 import type { WrittenSection } from './schema.ts';
 
 /** One candidate for the dispatch key (`id`, `dtypes`, `backend`). */

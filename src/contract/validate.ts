@@ -2,8 +2,8 @@
 import { nearest } from '../base/suggest.ts';
 import { checkDeterminism } from './claims.ts';
 import type { Dialect } from './expr-parser.ts';
-import { checkFdx } from './fdx.ts';
 import type { Field } from './field.ts';
+import { checkFdx } from './fuel/fdx.ts';
 import { checkLayout } from './layout.ts';
 import { parseRule } from './rule.ts';
 import type { WrittenSection } from './schema.ts';

@@ -5,13 +5,13 @@ import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { expect } from 'vitest';
 import { need } from '../base/outcome.ts';
-import { auditLines } from '../cli/audits.ts';
-import { loadFolder } from '../cli/folder.ts';
+import { auditLines } from '../cli/claims.ts';
 import { ROOT } from '../cli/paths.ts';
 import { tempFolder } from '../cli/testing.ts';
-import { adoption } from '../contract/adopt.ts';
+import { adoption } from '../contract/edit/adopt.ts';
 import { resolveProject } from '../contract/resolve.ts';
-import { engine, main, project } from '../run/testing.ts';
+import { engine, main, project } from '../engine/testing.ts';
+import { loadFolder } from '../node/folder.ts';
 import { expectShown, testPage } from './testing.ts';
 
 const inFolder = (name, files) => Object.fromEntries([...files].map(([path, text]) => [`${name}/${path}`, text]));

@@ -2,7 +2,7 @@
 import { expect } from 'vitest';
 import { parse } from 'yaml';
 import { diagnosticLines } from '../cli/output.ts';
-import { engine, main, outcome, project } from '../run/testing.ts';
+import { engine, main, outcome, project } from '../engine/testing.ts';
 import { expectShown, testPage } from './testing.ts';
 
 const MATRIX = {

@@ -1,7 +1,7 @@
 import { elementBytes, type Plan, type PlanTensor } from '../plan/plan.ts';
 import { denseLayout } from '../tensor/layout.ts';
-import { roundUp } from '../wgsl/meaning/types.ts';
 import { startingContents } from '../verify/poison.ts';
+import { roundUp } from '../wgsl/sema/types.ts';
 
 /** As 32-bit words. The bytes of `rest` fill up the last. */
 export function wordsFrom(bytes: Uint8Array, rest = 0): number[] {

@@ -3,12 +3,12 @@ import type { Diagnostic } from '../base/diagnostic.ts';
 import { attempt } from '../base/outcome.ts';
 import type { Workload } from '../plan/workload.ts';
 import { bufferFacts, launchFacts } from './describe.ts';
-import { exhibitsOf } from './exhibits.ts';
 import { pageText } from './html.ts';
 import { moduleText } from './module.ts';
 import { portsOf, type Hosts } from './operands.ts';
 import { programOf } from './program.ts';
 import { sealed } from './seal.ts';
+import { exhibitsOf } from './test-data.ts';
 import { comment, stemOf } from './text.ts';
 import type { ExportedFile, Fact, Shipment } from './types.ts';
 

@@ -1,6 +1,6 @@
 import { expect, it, vi } from 'vitest';
-import { exportKernel } from '../run/export/export.ts';
-import { engine, project } from '../run/testing.ts';
+import { engine, project } from '../engine/testing.ts';
+import { exportKernel } from './export.ts';
 
 vi.mock('./limits.ts', () => ({ MAX_PAGE_BYTES: 400 }));
 

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { ROOT } from '../cli/paths.ts';
-import { gpu } from '../run/testing.ts';
+import { gpu } from '../engine/testing.ts';
 import { decode, DTYPES, encode } from '../tensor/dtype.ts';
 import { gather, scatter } from '../tensor/strided.ts';
 import { each, exported, KINDS, RUNNABLE } from './testing.ts';

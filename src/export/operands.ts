@@ -1,7 +1,7 @@
 // Which buffers the caller of an export brings, and where a Plan's inputs and outputs meet them.
 import { elementBytes, usesOf, type Plan, type PlanTensor } from '../plan/plan.ts';
 import { isDense } from '../tensor/layout.ts';
-import { roundUp } from '../wgsl/meaning/types.ts';
+import { roundUp } from '../wgsl/sema/types.ts';
 import { USAGE, type Operand } from './embedded/runner.ts';
 
 /** For each in-place output, the input that it replaces. */

@@ -1,13 +1,13 @@
 // The page's code on Dawn, with the data of real exports. e2e/export.spec.ts opens the file itself.
 import fc from 'fast-check';
 import { afterAll, describe, expect, it } from 'vitest';
-import { gpu } from '../run/testing.ts';
+import { gpu } from '../engine/testing.ts';
 import { decode } from '../tensor/dtype.ts';
 import { toleranceFor } from '../verify/tolerance.ts';
 import { createKernel } from './embedded/runner.ts';
 import { time } from './embedded/time.ts';
 import { allows, verify } from './embedded/verify.ts';
-import { boundsOf } from './exhibits.ts';
+import { boundsOf } from './test-data.ts';
 import { each, exported, KINDS, RUNNABLE } from './testing.ts';
 
 const adapter = await gpu.requestAdapter();

@@ -5,7 +5,7 @@ import { elementBytes, usesOf, type Plan, type PlanTensor } from '../plan/plan.t
 import { DTYPES } from '../tensor/dtype.ts';
 import { denseLayout, extentOf } from '../tensor/layout.ts';
 import type { Shader } from '../wgsl/lower.ts';
-import { roundUp } from '../wgsl/meaning/types.ts';
+import { roundUp } from '../wgsl/sema/types.ts';
 import { startingWord, wordsFrom } from './bits.ts';
 import { USAGE, type Launch, type Program } from './embedded/runner.ts';
 import { fold } from './fold.ts';

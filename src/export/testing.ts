@@ -1,6 +1,6 @@
 import { stringify } from 'yaml';
-import { exportKernel } from '../run/export/export.ts';
-import { DOUBLE, engine, main, project } from '../run/testing.ts';
+import { DOUBLE, engine, main, project } from '../engine/testing.ts';
+import { exportKernel } from './export.ts';
 
 export const each = (body) => main(`let i = id.x; if (i < len) { ${body} }`);
 

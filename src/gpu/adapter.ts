@@ -1,4 +1,4 @@
-import type { ClockKind } from './statistics.ts';
+import type { ClockKind } from '../timing/statistics.ts';
 
 export interface AdapterDetails {
   /** One line for people. */

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { engineOn, gpuWith, outcome, project } from '../run/testing.ts';
+import { engineOn, gpuWith, outcome, project } from '../engine/testing.ts';
 
 it('takes an adapter that refuses a device, as one does while its driver restarts, for a loss', async () => {
   let refuses = true;

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { attemptAsync, need } from '../base/outcome.ts';
-import { heatsOf } from '../run/select.ts';
-import { gpu, main, project } from '../run/testing.ts';
+import { heatsOf } from '../engine/select.ts';
+import { gpu, main, project } from '../engine/testing.ts';
 import { compile, withGuards } from './compile.ts';
 import { Device } from './device.ts';
 import { execute } from './execute.ts';

@@ -3,10 +3,10 @@ import { formatNumber } from '../base/count.ts';
 import { refuse } from '../base/outcome.ts';
 import { elementBytes, type Plan } from '../plan/plan.ts';
 import { ROUNDS_PER_CHARGE } from '../wgsl/guard/runtime.ts';
+import { Pool, Rig, type Contents, type GroupEntry } from './bound-plan.ts';
 import type { Program, Programs } from './compile.ts';
 import type { Device } from './device.ts';
 import { GuardState, type Stop } from './guard-state.ts';
-import { Pool, Rig, type Contents, type GroupEntry } from './rig.ts';
 
 /** The work of the first try, in rounds times the shader's weight: a fraction of a second on a slow adapter. */
 const FIRST_TRY = 2 ** 31;

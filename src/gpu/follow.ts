@@ -3,11 +3,11 @@ import { counted, formatNumber } from '../base/count.ts';
 import { refuse, refuseAll } from '../base/outcome.ts';
 import type { Plan } from '../plan/plan.ts';
 import { firstShare } from './allot.ts';
+import type { Contents } from './bound-plan.ts';
 import type { Device } from './device.ts';
 import type { Allowance } from './execute.ts';
 import { recorder } from './record.ts';
 import { LEVEL, type Recording } from './recording.ts';
-import type { Contents } from './rig.ts';
 
 /** What is recorded of a dispatch at most. */
 const MOST = { threads: 2 ** 16, events: 2 ** 21 };

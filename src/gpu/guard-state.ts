@@ -1,7 +1,7 @@
 import type { Span } from '../base/diagnostic.ts';
 import { STATE } from '../wgsl/guard/runtime.ts';
+import type { Pool } from './bound-plan.ts';
 import type { Program } from './compile.ts';
-import type { Pool } from './rig.ts';
 
 /** Why the guard stopped a run, and the loop that had gone round most. */
 export interface Stop {

@@ -1,8 +1,8 @@
 // A Plan that is ready to execute again and again on new contents, and makes nothing on the device to do so.
 import { elementBytes, type Plan, type PlanBuffer } from '../plan/plan.ts';
+import { Pool, Rig, type Contents } from './bound-plan.ts';
 import type { Programs } from './compile.ts';
 import type { Device } from './device.ts';
-import { Pool, Rig, type Contents } from './rig.ts';
 
 /** Shares nothing, and remembers which buffer is whose. */
 class OwnBuffers extends Pool {

@@ -5,12 +5,12 @@ import { attemptAsync, refuse } from '../base/outcome.ts';
 import { threadsOf, type Plan } from '../plan/plan.ts';
 import { MAX_PROBES } from '../wgsl/sanitize/runtime.ts';
 import { allotByNeed, allotEvenly } from './allot.ts';
+import type { Contents } from './bound-plan.ts';
 import { compileAudited, compileOne, type Program, type Programs } from './compile.ts';
 import type { Device } from './device.ts';
 import { execute, type Allowance } from './execute.ts';
 import { checkLimits } from './limits.ts';
 import { Recording } from './recording.ts';
-import type { Contents } from './rig.ts';
 import { attachTraces } from './trace.ts';
 
 /** In all dispatches together. Each has a row of the trace. */

@@ -1,4 +1,4 @@
-import { gpu } from '../run/testing.ts';
+import { gpu } from '../engine/testing.ts';
 
 export const device = await (await gpu.requestAdapter())!.requestDevice();
 

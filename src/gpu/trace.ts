@@ -1,9 +1,9 @@
 // The host's end of the instrumented shaders' traces, for one execution.
-import { roundUp } from '../wgsl/meaning/types.ts';
 import { TEXTURE_WIDTH } from '../wgsl/sanitize/runtime.ts';
+import { roundUp } from '../wgsl/sema/types.ts';
+import type { GroupEntry, Pool } from './bound-plan.ts';
 import type { Program } from './compile.ts';
 import type { Attachment } from './execute.ts';
-import type { GroupEntry, Pool } from './rig.ts';
 
 /** In words: the largest `minStorageBufferOffsetAlignment`, which suits a texture's rows too. */
 const ALIGNMENT = 64;

@@ -5,8 +5,8 @@ import type { Layout } from '../base/layout.ts';
 import { need } from '../base/outcome.ts';
 import { denseLayout, isDense } from '../tensor/layout.ts';
 import { elementCount } from '../tensor/shape.ts';
+import type { Offer } from '../wgsl/environment.ts';
 import { lower, type Shader } from '../wgsl/lower.ts';
-import type { Offer } from '../wgsl/offer.ts';
 import { parse } from '../wgsl/syntax/parser.ts';
 import type { Dispatch } from './plan.ts';
 

@@ -1,6 +1,6 @@
 // The baseline is the first eligible candidate that is right. In a small space it is sought to the end, whatever the
 // budget. A large one may be wrong from end to end, so there only the start of each variant is taken in order.
-import type { Entrant } from './field.ts';
+import type { Entrant } from './results.ts';
 import type { Point } from './space.ts';
 import type { Knowledge } from './strategies/strategy.ts';
 import type { Trials } from './trials.ts';

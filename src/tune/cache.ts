@@ -1,6 +1,6 @@
 // Decisions in memory, in front of the host's store. Whatever goes wrong with the store is a warning and a miss.
 import { z } from 'zod';
-import { median } from '../gpu/statistics.ts';
+import { median } from '../timing/statistics.ts';
 import { ENTRY, ENTRY_VERSION, KEPT, type Entry } from './entry.ts';
 import type { Policy } from './policy.ts';
 import { idOf } from './space.ts';

@@ -1,8 +1,8 @@
 // From a request to a decision: by the cache, by a search, or by taking the first eligible candidate.
-import type { Arena } from './arena.ts';
 import { isBanned, type Access, type Held, type Keys, type TuningCache } from './cache.ts';
 import { ENTRY_VERSION, KEPT, keyOn, LONGEST_REASON, type Entry } from './entry.ts';
-import { reasonFor, untried } from './field.ts';
+import type { Arena } from './evaluator.ts';
+import { reasonFor, untried } from './results.ts';
 import { search, type Found } from './search.ts';
 import { fewer, SHOWN, withUntried } from './shown.ts';
 import { idOf, type Point, type Space } from './space.ts';

@@ -1,8 +1,8 @@
 // A strategy's candidates challenge the best so far, each for as few samples as will place it.
-import { summarize } from '../gpu/statistics.ts';
-import { wins, type Comparison } from './compare.ts';
-import type { Entrant } from './field.ts';
+import { wins, type Comparison } from '../timing/compare.ts';
+import { summarize } from '../timing/statistics.ts';
 import type { Policy } from './policy.ts';
+import type { Entrant } from './results.ts';
 import { idOf, type Point } from './space.ts';
 import { BATCH, type Knowledge, type Strategy } from './strategies/strategy.ts';
 import { Halt, type Setting, type Trials } from './trials.ts';

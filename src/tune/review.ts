@@ -1,8 +1,8 @@
 import { attemptAsync } from '../base/outcome.ts';
-import type { Arena, Runner } from './arena.ts';
+import { compare } from '../timing/compare.ts';
+import { Meter } from '../timing/meter.ts';
 import type { Access, Held, TuningCache } from './cache.ts';
-import { compare } from './compare.ts';
-import { Meter } from './meter.ts';
+import type { Arena, Runner } from './evaluator.ts';
 import { idOf } from './space.ts';
 
 /** Times a winner against its baseline again, for `pairs` pairs or one slow one. True if that bans it. */

@@ -2,9 +2,9 @@
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 import { findBaseline } from './baseline.ts';
+import { finals } from './confirm.ts';
 import { explore } from './explore.ts';
-import type { Entrant } from './field.ts';
-import { finals } from './finals.ts';
+import type { Entrant } from './results.ts';
 import { combinationsOf, type Space } from './space.ts';
 import { exhaustive } from './strategies/exhaustive.ts';
 import { local } from './strategies/local.ts';

@@ -1,6 +1,6 @@
 // Which candidates a decision lists.
 import { KEPT } from './entry.ts';
-import { untried } from './field.ts';
+import { untried } from './results.ts';
 import type { Found } from './search.ts';
 import { idOf, type Point, type Space } from './space.ts';
 import type { Candidate } from './types.ts';

@@ -1,11 +1,11 @@
 // What every stage of a search shares: its clock, its ways of ending early, and the candidates that hold buffers.
 import { attemptAsync } from '../base/outcome.ts';
-import type { Arena, Runner } from './arena.ts';
-import { compare, type Comparison } from './compare.ts';
+import { compare, type Comparison } from '../timing/compare.ts';
+import { Meter } from '../timing/meter.ts';
 import type { Entry } from './entry.ts';
-import { Field, type Entrant } from './field.ts';
-import { Meter } from './meter.ts';
+import type { Arena, Runner } from './evaluator.ts';
 import type { Policy } from './policy.ts';
+import { Field, type Entrant } from './results.ts';
 import type { Family, Point } from './space.ts';
 import type { Ending, TuneEvent } from './types.ts';
 

@@ -1,7 +1,7 @@
 // What an execution changed, and had no right to.
 import { counted } from '../base/count.ts';
 import { error, type Diagnostic } from '../base/diagnostic.ts';
-import type { Contents } from '../gpu/rig.ts';
+import type { Contents } from '../gpu/bound-plan.ts';
 import { lastSpanOf, usesOf, type Plan, type PlanTensor } from '../plan/plan.ts';
 import { decode } from '../tensor/dtype.ts';
 import { isDense } from '../tensor/layout.ts';

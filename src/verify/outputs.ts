@@ -2,7 +2,7 @@
 import { usesOf, type Plan, type PlanTensor } from '../plan/plan.ts';
 import { DTYPES } from '../tensor/dtype.ts';
 import { addressesOf } from '../tensor/strided.ts';
-import { strideOf, sizeOf, type Type } from '../wgsl/meaning/types.ts';
+import { sizeOf, strideOf, type Type } from '../wgsl/sema/types.ts';
 
 /** An output's buffer, and how the Plan uses it. */
 export type PlannedOutput = PlanTensor & ReturnType<typeof usesOf> & { name: string; index: number };

@@ -9,7 +9,7 @@ import type { Workload } from '../plan/workload.ts';
 import { decode, DTYPES } from '../tensor/dtype.ts';
 import { uniform } from '../tensor/random.ts';
 import { elementCount } from '../tensor/shape.ts';
-import type { Arrays, Changes, Evidence } from './evidence.ts';
+import type { Arrays, Changes, Evidence } from './test-data.ts';
 
 /** How far each element of each output moves under one draw of noise, `gain` times its usual size. Empty if unknown. */
 export type Perturbation = (draw: number, gain: number) => Promise<Arrays<Float32Array>>;

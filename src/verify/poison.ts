@@ -1,6 +1,6 @@
 // What an output holds before the kernel runs. An element that keeps two different poisons was never written, and a
 // kernel that reads its output first, say through `max` or `atomicMin`, is wrong under at least one of them.
-import type { Contents } from '../gpu/rig.ts';
+import type { Contents } from '../gpu/bound-plan.ts';
 import type { Plan } from '../plan/plan.ts';
 import { DTYPES, encode, type Dtype } from '../tensor/dtype.ts';
 import { elementCount } from '../tensor/shape.ts';

@@ -5,7 +5,7 @@ import { attempt, attemptAsync, refuse } from '../base/outcome.ts';
 import { listed } from '../base/suggest.ts';
 import { elementsOf, workloadOf, type Tensor } from '../plan/workload.ts';
 import { decode, DTYPES } from '../tensor/dtype.ts';
-import type { Evidence } from './evidence.ts';
+import type { Evidence } from './test-data.ts';
 
 /** Where the reference's function is exported. */
 function placeOf({ project, workload }: Evidence): Span {

@@ -1,9 +1,9 @@
 // Runs a Plan again and again from the same buffers, and compares its outputs bit for bit.
 import { error, type Diagnostic } from '../base/diagnostic.ts';
+import type { Contents } from '../gpu/bound-plan.ts';
 import { compile } from '../gpu/compile.ts';
 import type { Device } from '../gpu/device.ts';
 import { execute, type Allowance } from '../gpu/execute.ts';
-import type { Contents } from '../gpu/rig.ts';
 import { lastSpanOf, type Plan } from '../plan/plan.ts';
 import { decode } from '../tensor/dtype.ts';
 import { formatValue } from '../tensor/format.ts';

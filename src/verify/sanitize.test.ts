@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { heatsOf } from '../run/select.ts';
-import { examples, limits, main, project } from '../run/testing.ts';
+import { heatsOf } from '../engine/select.ts';
+import { examples, limits, main, project } from '../engine/testing.ts';
 import { sanitize } from './sanitize.ts';
 import { ALLOWANCE, device, kernel, prepared, sanitized, verdicts } from './sanitizers/testing.ts';
 

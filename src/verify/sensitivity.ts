@@ -8,10 +8,10 @@ import { PLACES, type Plan } from '../plan/plan.ts';
 import { decode, DTYPES, encode, roundTo } from '../tensor/dtype.ts';
 import { gather } from '../tensor/strided.ts';
 import { callsInexactBuiltin, perturbBuiltins } from '../wgsl/passes/perturb.ts';
-import type { Arrays, Changes, Evidence } from './evidence.ts';
 import { outputsOf } from './outputs.ts';
 import { perturbCalls, perturbInputs, type Model, type Perturbation } from './perturb.ts';
 import { startingContents } from './poison.ts';
+import type { Arrays, Changes, Evidence } from './test-data.ts';
 
 const DRAWS = 12;
 const IN_ADVANCE = { draws: 4, margin: 4 };

@@ -1,6 +1,6 @@
 // The default tolerance from both sides: each right kernel passes, and a slip of the same kernel fails.
 import { describe, expect, it } from 'vitest';
-import { engine, main, outcome, project } from '../run/testing.ts';
+import { engine, main, outcome, project } from '../engine/testing.ts';
 import { scaleOf } from './tolerance.ts';
 
 const each = (value) => main(`let i = id.x; if (i < len) { let v = x[i]; out[i] = ${value}; }`, 64);

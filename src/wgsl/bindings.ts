@@ -1,12 +1,12 @@
 // What a pipeline must bind for a lowered entry point.
 import type { Span } from '../base/diagnostic.ts';
 import { refuse } from '../base/outcome.ts';
-import { accessesOf } from './meaning/effects.ts';
-import { isWritable, slotOf, spaceOf, variablesIn, type Slot } from './meaning/resources.ts';
-import type { Semantics } from './meaning/semantics.ts';
-import { roundUp, sizeOf, strideOf, type StructMember, type Type } from './meaning/types.ts';
-import { takenBy, type Offer } from './offer.ts';
+import { takenBy, type Offer } from './environment.ts';
 import { fill } from './passes/values.ts';
+import { accessesOf } from './sema/effects.ts';
+import { isWritable, slotOf, spaceOf, variablesIn, type Slot } from './sema/resources.ts';
+import type { Semantics } from './sema/semantics.ts';
+import { roundUp, sizeOf, strideOf, type StructMember, type Type } from './sema/types.ts';
 import type { Declaration, Module, Variable } from './syntax/ast.ts';
 
 /** WebGPU's default `maxUniformBufferBindingSize`. It bounds the head of a storage struct too. */

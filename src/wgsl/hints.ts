@@ -1,8 +1,8 @@
 // Advice added to the compiler's messages, where the cause lies in what the contract generated.
 import type { Span } from '../base/diagnostic.ts';
-import { scopeOf } from './meaning/scope.ts';
-import type { Semantics } from './meaning/semantics.ts';
-import { scalarOf } from './meaning/types.ts';
+import { scopeOf } from './sema/scope.ts';
+import type { Semantics } from './sema/semantics.ts';
+import { scalarOf } from './sema/types.ts';
 import type { Module } from './syntax/ast.ts';
 import { print } from './syntax/printer.ts';
 import { walk } from './syntax/tree.ts';

@@ -1,8 +1,8 @@
 // Shaders that other programs write at run time, as input that nobody wrote with Assay in mind.
 import { expect, it, vi } from 'vitest';
 import { need } from '../base/outcome.ts';
+import { gpu } from '../engine/testing.ts';
 import { compiles } from '../gpu/testing.ts';
-import { gpu } from '../run/testing.ts';
 import { guard } from './guard/guard.ts';
 import { findEntry } from './passes/entry.ts';
 import { parse } from './syntax/parser.ts';

@@ -1,9 +1,9 @@
 // Where the contract and the WGSL fit together, but most likely not as their author thinks.
 import { warning, type Diagnostic } from '../base/diagnostic.ts';
 import { didYouMean } from '../base/suggest.ts';
+import { bufferNamed, takenBy, valueNamed, type Offer } from './environment.ts';
 import { LAYOUT_OF } from './layouts/accessors.ts';
-import { isWritable, variablesIn } from './meaning/resources.ts';
-import { bufferNamed, takenBy, valueNamed, type Offer } from './offer.ts';
+import { isWritable, variablesIn } from './sema/resources.ts';
 import type { Module } from './syntax/ast.ts';
 import { walk } from './syntax/tree.ts';
 

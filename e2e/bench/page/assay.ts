@@ -1,8 +1,8 @@
 // A Plan as an entrant. A call does all that a user of the kernel would have to: buffers that must start as zeros,
 // or as an input, are put back on the clock.
+import { Pool, Rig } from '../../../src/gpu/bound-plan.ts';
 import { compile } from '../../../src/gpu/compile.ts';
 import type { Device } from '../../../src/gpu/device.ts';
-import { Pool, Rig } from '../../../src/gpu/rig.ts';
 import type { Plan } from '../../../src/plan/plan.ts';
 import { startingContents } from '../../../src/verify/poison.ts';
 import type { Type } from './data.ts';

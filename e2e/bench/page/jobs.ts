@@ -1,19 +1,19 @@
 // What a fresh page, or a fresh process on Dawn, is asked to do. Arguments and results are plain data.
 import { isError } from '../../../src/base/diagnostic.ts';
 import { need } from '../../../src/base/outcome.ts';
+import { Engine } from '../../../src/engine/engine.ts';
+import { heatsOf } from '../../../src/engine/select.ts';
 import { costOf } from '../../../src/plan/cost.ts';
 import type { Plan } from '../../../src/plan/plan.ts';
-import { Engine } from '../../../src/run/engine.ts';
-import { heatsOf } from '../../../src/run/select.ts';
-import type { Settled } from '../../../src/run/tuning/session.ts';
-import { allowanceFor } from '../../../src/run/verifier.ts';
 import { decode } from '../../../src/tensor/dtype.ts';
+import type { Settled } from '../../../src/tune/session.ts';
 import { idOf } from '../../../src/tune/space.ts';
 import { compare, excessOf } from '../../../src/verify/compare.ts';
-import { Evidence } from '../../../src/verify/evidence.ts';
 import type { CallReference } from '../../../src/verify/reference.ts';
 import { Sensitivity } from '../../../src/verify/sensitivity.ts';
+import { Evidence } from '../../../src/verify/test-data.ts';
 import { toleranceFor } from '../../../src/verify/tolerance.ts';
+import { allowanceFor } from '../../../src/verify/verifier.ts';
 import { planEntrant, TYPES } from './assay.ts';
 import { data, permuted, type Problem } from './data.ts';
 import type { Peer, Way } from './entrant.ts';

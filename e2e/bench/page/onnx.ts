@@ -3,7 +3,7 @@
 import * as jsep from 'onnxruntime-web/all';
 import * as native from 'onnxruntime-web/webgpu';
 import { elementCount } from '../../../src/tensor/shape.ts';
-import { roundUp } from '../../../src/wgsl/meaning/types.ts';
+import { roundUp } from '../../../src/wgsl/sema/types.ts';
 import { NO_RECIPE, type Entrant, type Peer, type Way } from './entrant.ts';
 import { GRAPHS } from './onnx-graphs.ts';
 import { bytesOf, modelOf, type Graph, type Tensor } from './onnx-model.ts';

@@ -1,5 +1,5 @@
 // Heats find each side's best ways, and the final times those in turns.
-import { median } from '../../../src/gpu/statistics.ts';
+import { median } from '../../../src/timing/statistics.ts';
 import type { Way } from './entrant.ts';
 import type { Runner } from './runner.ts';
 

@@ -1,6 +1,6 @@
 import { useState, type JSX } from 'react';
 import { counted } from '../../base/count.ts';
-import type { CheckResult } from '../../run/check/types.ts';
+import type { CheckResult } from '../../check/types.ts';
 import { LongTable } from '../ui/LongTable.tsx';
 
 function cells({ case: name, generated, dtypes, config, verdict, findings, untested }: CheckResult): JSX.Element {

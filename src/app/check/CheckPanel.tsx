@@ -1,14 +1,14 @@
-import '../ui/job.css';
-import './check.css';
 import { Play, Square } from 'lucide-react';
 import type { JSX } from 'react';
-import { chosenKernel } from '../core/outline.ts';
 import { NoWebGpu } from '../results/NoWebGpu.tsx';
 import { useRun } from '../runs/store.ts';
+import '../ui/job.css';
 import { JobNote } from '../ui/JobNote.tsx';
 import { Message } from '../ui/Message.tsx';
+import { chosenKernel } from '../worker/outline.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { useChecking } from './activity.ts';
+import './check.css';
 import { cancelCheck, startCheck } from './control.ts';
 import { verdictOf } from './exam.ts';
 import { Report } from './Report.tsx';

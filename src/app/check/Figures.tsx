@@ -1,6 +1,6 @@
 import type { JSX } from 'react';
-import type { PrecisionFigures, Traffic as TrafficFigures } from '../../audit/types.ts';
 import { counted, formatNumber } from '../../base/count.ts';
+import type { PrecisionFigures, Traffic as TrafficFigures } from '../../check/summary.ts';
 import { Message } from '../ui/Message.tsx';
 import { Part } from './Part.tsx';
 

@@ -1,14 +1,14 @@
 import { useMemo, useState, type JSX } from 'react';
-import type { Audit } from '../../audit/types.ts';
 import { counted, formatNumber } from '../../base/count.ts';
-import type { Print } from '../../verify/sanitized.ts';
+import type { Audit } from '../../check/summary.ts';
 import { MAX_PRINTS } from '../../gpu/allot.ts';
-import { selectionOf } from '../core/outline.ts';
+import type { Print } from '../../verify/sanitized.ts';
 import { useRun } from '../runs/store.ts';
 import { LongTable } from '../ui/LongTable.tsx';
 import { Picker } from '../ui/Picker.tsx';
 import { SearchBox } from '../ui/SearchBox.tsx';
 import { SourceLink } from '../ui/SourceLink.tsx';
+import { selectionOf } from '../worker/outline.ts';
 import type { Exam } from './exam.ts';
 import { Part } from './Part.tsx';
 import { printFilter, valuesText } from './printed.ts';

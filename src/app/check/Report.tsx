@@ -1,6 +1,6 @@
 import { memo, useMemo, type JSX } from 'react';
-import type { Claim } from '../../audit/types.ts';
 import { formatNumber } from '../../base/count.ts';
+import type { Claim } from '../../check/summary.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
 import { Message } from '../ui/Message.tsx';
 import { SourceLink } from '../ui/SourceLink.tsx';

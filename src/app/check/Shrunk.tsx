@@ -1,8 +1,8 @@
 import { Plus } from 'lucide-react';
 import type { JSX } from 'react';
-import type { Counterexample } from '../../audit/types.ts';
 import { listed } from '../../base/suggest.ts';
-import { keyOf } from '../../run/result.ts';
+import type { Counterexample } from '../../check/summary.ts';
+import { keyOf } from '../../engine/result.ts';
 import { showPanel } from '../panel.ts';
 import { useRun } from '../runs/store.ts';
 import { Message } from '../ui/Message.tsx';

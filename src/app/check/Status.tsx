@@ -1,6 +1,6 @@
 import { Check, CircleHelp, Ellipsis, X } from 'lucide-react';
 import type { JSX } from 'react';
-import type { Claim } from '../../audit/types.ts';
+import type { Claim } from '../../check/summary.ts';
 import type { Verdict } from './exam.ts';
 
 type Name = Verdict['status'] | Claim['status'];

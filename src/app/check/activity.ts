@@ -1,7 +1,7 @@
 // All that the first screen needs of a check. The rest loads with the panel.
 import { create } from 'zustand';
 import type { Diagnostic } from '../../base/diagnostic.ts';
-import type { Progress } from '../../run/types.ts';
+import type { Progress } from '../../engine/types.ts';
 import { showPanel } from '../panel.ts';
 
 interface Checking {

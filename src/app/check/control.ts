@@ -1,15 +1,15 @@
 // Starts and cancels checks, and keeps what they found true to the text.
-import './markers.ts';
-import type { Counterexample } from '../../audit/types.ts';
-import type { CheckEvent } from '../core/check.ts';
+import type { Counterexample } from '../../check/summary.ts';
 import { rewrite } from '../files/rewrite.ts';
 import { cancelJob } from '../runs/jobs.ts';
 import { choose, core, refresh, startLongJob, vouch } from '../runs/runner.ts';
 import { useRun } from '../runs/store.ts';
 import { AFTER_EDIT_MS } from '../runs/useCore.ts';
+import type { CheckEvent } from '../worker/check.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { useChecking } from './activity.ts';
 import type { Exam } from './exam.ts';
+import './markers.ts';
 import { UNCHECKED, useChecks } from './store.ts';
 
 const NOTES = {

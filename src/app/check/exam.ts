@@ -1,11 +1,11 @@
 // What a check has found of one variant, and what that comes to.
-import type { Audit } from '../../audit/types.ts';
 import { counted, formatNumber } from '../../base/count.ts';
 import { isError, type Diagnostic } from '../../base/diagnostic.ts';
 import type { Project } from '../../base/project.ts';
 import { listed } from '../../base/suggest.ts';
-import type { CheckResult } from '../../run/check/types.ts';
-import type { Selection } from '../../run/types.ts';
+import type { Audit } from '../../check/summary.ts';
+import type { CheckResult } from '../../check/types.ts';
+import type { Selection } from '../../engine/types.ts';
 
 export interface Exam {
   kernel: string;

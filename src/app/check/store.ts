@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { Counterexample } from '../../audit/types.ts';
+import type { Counterexample } from '../../check/summary.ts';
 import { NO_FILES } from '../workspace/delta.ts';
 import type { Exam } from './exam.ts';
 import type { Known } from './since.ts';

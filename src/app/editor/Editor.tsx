@@ -1,13 +1,13 @@
-import './editor.css';
 import type { editor as monaco } from 'monaco-editor/editor.js';
 import { useEffect, useRef, type JSX } from 'react';
 import type { Span } from '../../base/diagnostic.ts';
 import { useChecking } from '../check/activity.ts';
 import { useRun } from '../runs/store.ts';
 import { useWorkspace } from '../workspace/store.ts';
-import { provideAssistance } from './assist/providers.ts';
 import { Commands } from './Commands.tsx';
 import { Documents, mark, type Document } from './documents.ts';
+import './editor.css';
+import { provideAssistance } from './language-service/providers.ts';
 import { litLines, watchPointer } from './lines.ts';
 import { link, useLink } from './link.ts';
 import { createEditor, warmUp } from './monaco.ts';

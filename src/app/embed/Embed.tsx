@@ -1,4 +1,3 @@
-import './embed.css';
 import { ExternalLink } from 'lucide-react';
 import { lazy, useEffect, type JSX } from 'react';
 import { kindOf } from '../../base/project.ts';
@@ -9,13 +8,14 @@ import { Notices } from '../notices/Notices.tsx';
 import { notify } from '../notices/store.ts';
 import { Choices } from '../results/Choices.tsx';
 import { ResultsPanel } from '../results/ResultsPanel.tsx';
-import { useArrival } from '../share/arrival.ts';
+import { useArrival } from '../share/link-state.ts';
 import { currentView, linkTo } from '../share/make.ts';
 import { Split } from '../Split.tsx';
 import { Deferred } from '../ui/Deferred.tsx';
 import { Picker } from '../ui/Picker.tsx';
 import { showFile, useWorkspace } from '../workspace/store.ts';
 import { titleOf } from '../workspace/title.ts';
+import './embed.css';
 import { followLink } from './open.ts';
 
 const Editor = lazy(async () => {

@@ -1,13 +1,13 @@
-import './export.css';
 import { useEffect, type JSX } from 'react';
-import { chosenKernel } from '../core/outline.ts';
+import { useChecking } from '../check/activity.ts';
 import { stopJob } from '../runs/jobs.ts';
 import { useRun } from '../runs/store.ts';
-import { useChecking } from '../check/activity.ts';
 import { useActivity as useTuning } from '../tuning/activity.ts';
 import { Message } from '../ui/Message.tsx';
 import { Picker } from '../ui/Picker.tsx';
+import { chosenKernel } from '../worker/outline.ts';
 import { dropExport, exportVariant, prepareExport, selectedVariant, useExport } from './control.ts';
+import './export.css';
 import { Outcome } from './Outcome.tsx';
 
 function Working({ label, fraction }: { label: string; fraction?: number }): JSX.Element {

@@ -1,8 +1,8 @@
 import { zipSync, type Zippable } from 'fflate';
 import { Download as DownloadIcon } from 'lucide-react';
 import type { JSX } from 'react';
-import type { Download, Offer } from '../core/export.ts';
 import { saveFile } from '../ui/save.ts';
+import type { Download, Offer } from '../worker/export.ts';
 
 const PURPOSES = {
   wgsl: 'standard WGSL, with its launch and bindings',

@@ -1,8 +1,8 @@
 import type { JSX } from 'react';
 import { isError, type Diagnostic } from '../../base/diagnostic.ts';
-import type { Offer } from '../core/export.ts';
 import { Facts } from '../ui/Facts.tsx';
 import { Message } from '../ui/Message.tsx';
+import type { Offer } from '../worker/export.ts';
 import { prepareExport } from './control.ts';
 import { Files, saveZip } from './Files.tsx';
 

@@ -1,14 +1,14 @@
 // Asks the worker for an export, and holds its answer while the dialog is open.
 import { create } from 'zustand';
-import { subjectOf } from '../../run/result.ts';
-import type { ExportEvent } from '../core/export.ts';
-import { chosenKernel } from '../core/outline.ts';
+import { subjectOf } from '../../engine/result.ts';
 import { useFocus } from '../results/focus.ts';
 import { cancelJob } from '../runs/jobs.ts';
 import { refresh, startLongJob, vouch } from '../runs/runner.ts';
 import { useRun } from '../runs/store.ts';
 import { usePolicyChanges } from '../storage/policy.ts';
 import { useTuning } from '../tuning/store.ts';
+import type { ExportEvent } from '../worker/export.ts';
+import { chosenKernel } from '../worker/outline.ts';
 import { useWorkspace } from '../workspace/store.ts';
 
 /** `ended` is without an answer. */

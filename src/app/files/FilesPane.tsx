@@ -1,4 +1,3 @@
-import './files.css';
 import { CircleX } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { lazy, useEffect, useRef, useState, type JSX } from 'react';
@@ -6,14 +5,15 @@ import { formatNumber } from '../../base/count.ts';
 import { isError, type Diagnostic } from '../../base/diagnostic.ts';
 import { kindOf, notUtf8 } from '../../base/project.ts';
 import { useChecking } from '../check/activity.ts';
+import { PasteButton } from '../import/PasteButton.tsx';
 import { useOfferedPaths } from '../lessons/solution.ts';
-import { PasteButton } from '../own/PasteButton.tsx';
 import { useRun } from '../runs/store.ts';
 import { Deferred } from '../ui/Deferred.tsx';
 import { Message } from '../ui/Message.tsx';
 import { showFile, useWorkspace } from '../workspace/store.ts';
 import { FileButtons } from './FileButtons.tsx';
 import { FileFinder } from './FileFinder.tsx';
+import './files.css';
 
 const Editor = lazy(() => import('../editor/Editor.tsx'));
 

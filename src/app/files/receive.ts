@@ -14,10 +14,10 @@ import {
   type Project,
 } from '../../base/project.ts';
 import { almostContract, folderProject, isAlmostContract } from '../../contract/folder.ts';
-import { LEDGER_BYTES } from '../../contract/registry/limits.ts';
+import { LEDGER_BYTES } from '../../contract/fuel/registry/limits.ts';
 import { listingProblem, mebibytes, spelledTwice } from '../../share/listing.ts';
+import { sortOut } from '../import/arrivals.ts';
 import { dismiss, notify } from '../notices/store.ts';
-import { sortOut } from '../own/arrivals.ts';
 import { showPanel } from '../panel.ts';
 import { showView, useBrowsing } from '../registry/store.ts';
 import { core } from '../runs/runner.ts';

@@ -1,4 +1,3 @@
-import '../workspace/workspace.css';
 import {
   Check,
   ClipboardPaste,
@@ -14,7 +13,7 @@ import {
 } from 'lucide-react';
 import { useRef, useState, type JSX } from 'react';
 import { downloadZip, openZip } from '../files/zip.ts';
-import { askForShader } from '../own/store.ts';
+import { askForShader } from '../import/store.ts';
 import { listWork } from '../storage/library.ts';
 import type { Head, Origin } from '../storage/schema.ts';
 import { Menu, MenuItem, MenuRule } from '../ui/Menu.tsx';
@@ -25,6 +24,7 @@ import { deleteOpenWork, duplicate } from '../workspace/manage.ts';
 import { open } from '../workspace/open.ts';
 import { FOLDER_URL } from '../workspace/sources.ts';
 import { useWorkspace } from '../workspace/store.ts';
+import '../workspace/workspace.css';
 
 export const ORIGINS: Record<Origin, string> = {
   example: 'example',

@@ -1,6 +1,6 @@
 import { Download } from 'lucide-react';
 import type { JSX } from 'react';
-import type { OutputView, Subject } from '../../run/types.ts';
+import type { OutputView, Subject } from '../../engine/types.ts';
 import { writeNpy } from '../../tensor/npy.ts';
 import { saveNpy } from './save.ts';
 

@@ -1,15 +1,15 @@
-import './heatmap.css';
 import { memo, useEffect, useMemo, useRef, useState, type JSX } from 'react';
 import { flushSync } from 'react-dom';
 import type { Diagnostic } from '../../base/diagnostic.ts';
-import type { OutputView, Subject } from '../../run/types.ts';
+import type { OutputView, Subject } from '../../engine/types.ts';
 import { formatShape } from '../../tensor/shape.ts';
-import { chosenKernel } from '../core/outline.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
 import { useFocus } from '../results/focus.ts';
 import { useRun } from '../runs/store.ts';
 import { Picker } from '../ui/Picker.tsx';
+import { chosenKernel } from '../worker/outline.ts';
 import { Downloads } from './Downloads.tsx';
+import './heatmap.css';
 import { isLine } from './line.ts';
 import { LineView } from './LineView.tsx';
 import { framesOf } from './picture.ts';

@@ -1,6 +1,6 @@
 import { useMemo, type JSX } from 'react';
-import { subjectOf } from '../../run/result.ts';
-import type { Subject } from '../../run/types.ts';
+import { subjectOf } from '../../engine/result.ts';
+import type { Subject } from '../../engine/types.ts';
 import { choose } from '../runs/runner.ts';
 import type { Row } from '../runs/store.ts';
 import { useCore, type Question } from '../runs/useCore.ts';

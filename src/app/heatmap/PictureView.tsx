@@ -1,7 +1,7 @@
 import { useEffect, useMemo, useRef, type JSX } from 'react';
-import type { OutputView, Subject } from '../../run/types.ts';
-import type { inputPictures } from '../core/inspect.ts';
+import type { OutputView, Subject } from '../../engine/types.ts';
 import { useCore, type Question } from '../runs/useCore.ts';
+import type { inputPictures } from '../worker/inspect.ts';
 import { roughly } from './Legend.tsx';
 import { MAX_PICTURES, picturesOf, type Pictures } from './picture.ts';
 

@@ -1,7 +1,7 @@
 import type { JSX } from 'react';
 import { formatNumber } from '../../base/count.ts';
-import { formatValue } from '../../run/format.ts';
-import type { OutputView } from '../../run/types.ts';
+import { formatValue } from '../../engine/format.ts';
+import type { OutputView } from '../../engine/types.ts';
 import { DTYPES, ulpDistance } from '../../tensor/dtype.ts';
 import { coordinatesOf } from '../../tensor/shape.ts';
 import { roughly } from './Legend.tsx';

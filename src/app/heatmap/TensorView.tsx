@@ -1,5 +1,5 @@
 import { useMemo, useState, type JSX, type KeyboardEvent, type Ref } from 'react';
-import type { OutputView } from '../../run/types.ts';
+import type { OutputView } from '../../engine/types.ts';
 import { coordinatesOf, elementCount } from '../../tensor/shape.ts';
 import { Heatmap } from './Heatmap.tsx';
 import { Legend } from './Legend.tsx';

@@ -1,7 +1,7 @@
 import { useMemo } from 'react';
 import type { Outcome } from '../../base/outcome.ts';
-import { keyOf } from '../../run/result.ts';
-import type { OutputView, Subject } from '../../run/types.ts';
+import { keyOf } from '../../engine/result.ts';
+import type { OutputView, Subject } from '../../engine/types.ts';
 import { useRun } from '../runs/store.ts';
 import { useCore, type Answer, type Question } from '../runs/useCore.ts';
 

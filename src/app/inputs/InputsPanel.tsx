@@ -1,4 +1,3 @@
-import './inputs.css';
 import { useEffect, useMemo, type JSX } from 'react';
 import { isError } from '../../base/diagnostic.ts';
 import { Drawing } from '../heatmap/Drawing.tsx';
@@ -10,8 +9,9 @@ import { Message } from '../ui/Message.tsx';
 import { useWorkspace } from '../workspace/store.ts';
 import type { inputsOf } from './answers.ts';
 import { InputList } from './InputList.tsx';
-import { KnobRow } from './KnobRow.tsx';
+import './inputs.css';
 import { draw, liveRow, useLive } from './live.ts';
+import { KnobRow } from './SliderRow.tsx';
 
 function Output(): JSX.Element {
   const { drawn, turning } = useLive();

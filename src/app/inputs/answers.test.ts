@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { need } from '../../base/outcome.ts';
-import { inputPictures } from '../core/inspect.ts';
+import { inputPictures } from '../worker/inspect.ts';
 import { inputsOf } from './answers.ts';
 
 const CONTRACT = `\`\`\`fkc

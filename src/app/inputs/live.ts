@@ -1,15 +1,15 @@
 // Turns knobs. An edit would put off the run until the dragging paused, so here each value is written, run and drawn in
 // turn, and of the values that came meanwhile only the last is kept.
 import { create } from 'zustand';
-import type { Turning } from '../../run/inputs/knobs.ts';
-import { subjectOf } from '../../run/result.ts';
-import { chosenKernel, singleSelectionOf } from '../core/outline.ts';
+import { subjectOf } from '../../engine/result.ts';
+import type { Turning } from '../../inputs/sliders.ts';
 import { writeFile } from '../files/actions.ts';
 import type { Drawn } from '../heatmap/Drawing.tsx';
 import { causeOf } from '../notices/store.ts';
 import { focusedRow, useFocus } from '../results/focus.ts';
 import { choose, core } from '../runs/runner.ts';
 import { useRun, type Row, type RunState } from '../runs/store.ts';
+import { chosenKernel, singleSelectionOf } from '../worker/outline.ts';
 import { useWorkspace } from '../workspace/store.ts';
 
 interface Live {

@@ -1,4 +1,4 @@
-import type { Knob } from '../../run/inputs/knobs.ts';
+import type { Knob } from '../../inputs/sliders.ts';
 
 export interface Scale {
   min: number;

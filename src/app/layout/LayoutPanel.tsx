@@ -1,15 +1,15 @@
-import './layout.css';
 import { useMemo, useState, type JSX } from 'react';
 import { CLAMP_MODES, type Layout } from '../../base/layout.ts';
-import type { OperandLayout, operands } from '../core/inspect.ts';
-import { singleSelectionOf } from '../core/outline.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
 import { useRun } from '../runs/store.ts';
 import { useCore, type Question } from '../runs/useCore.ts';
 import { Picker } from '../ui/Picker.tsx';
 import { SourceLink } from '../ui/SourceLink.tsx';
+import type { OperandLayout, operands } from '../worker/inspect.ts';
+import { singleSelectionOf } from '../worker/outline.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { formOf, layoutOf, type Form } from './form.ts';
+import './layout.css';
 import { LayoutView } from './LayoutView.tsx';
 
 /** What there is to try where no operand is. */

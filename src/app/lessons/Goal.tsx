@@ -1,11 +1,11 @@
 import { Check, CircleDashed, X } from 'lucide-react';
 import type { JSX } from 'react';
 import { listed } from '../../base/suggest.ts';
-import type { Part } from '../../run/lesson/goal.ts';
+import type { Part } from '../../lessons/goal.ts';
 import { Message } from '../ui/Message.tsx';
 import { SourceLink } from '../ui/SourceLink.tsx';
 import { useWorkspace } from '../workspace/store.ts';
-import type { Judging } from './useJudge.ts';
+import type { Judging } from './useGrade.ts';
 
 const MARKS = {
   met: { Icon: Check, word: 'met', className: 'lesson-met' },

@@ -1,12 +1,12 @@
 import type { JSX } from 'react';
-import type { LessonOutline } from '../../run/lesson/lesson.ts';
+import type { LessonOutline } from '../../lessons/lesson.ts';
 import { Prose } from '../about/Prose.tsx';
 import { useWorkspace } from '../workspace/store.ts';
 import { builtIn, startOver } from './course.ts';
 import { Goal } from './Goal.tsx';
 import { record, useProgress } from './progress.ts';
 import { switchRevealed, useRevealed } from './solution.ts';
-import { useJudge } from './useJudge.ts';
+import { useJudge } from './useGrade.ts';
 
 const MOST_SHOWN = 20_000;
 

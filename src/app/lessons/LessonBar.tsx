@@ -3,7 +3,7 @@ import type { JSX } from 'react';
 import { useWorkspace } from '../workspace/store.ts';
 import { builtIn, COURSE, openLesson, type BuiltIn } from './course.ts';
 import { useProgress } from './progress.ts';
-import type { Judge } from './useJudge.ts';
+import type { Judge } from './useGrade.ts';
 
 interface Props {
   /** Undefined while the lesson has not resolved. */

@@ -1,17 +1,17 @@
-import './lessons.css';
-import '../ui/job.css';
 import { useDeferredValue, useEffect, useMemo, useRef, useState, type JSX } from 'react';
 import { Panel, Separator } from 'react-resizable-panels';
 import { Prose, proseOf } from '../about/Prose.tsx';
 import { useRun } from '../runs/store.ts';
+import '../ui/job.css';
 import { JobNote } from '../ui/JobNote.tsx';
 import { useWorkspace } from '../workspace/store.ts';
 import { resume } from './course.ts';
 import { Goal } from './Goal.tsx';
 import { Help } from './Help.tsx';
 import { LessonBar } from './LessonBar.tsx';
+import './lessons.css';
 import { useProgress } from './progress.ts';
-import { useJudge } from './useJudge.ts';
+import { useJudge } from './useGrade.ts';
 import { useLesson } from './useLesson.ts';
 
 /** A link opens on the starter every time. */

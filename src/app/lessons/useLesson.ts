@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react';
-import type { LessonOutline } from '../../run/lesson/lesson.ts';
+import type { LessonOutline } from '../../lessons/lesson.ts';
 import { useCore, type Question } from '../runs/useCore.ts';
 import { glanceAt } from '../workspace/glance.ts';
 import { useWorkspace } from '../workspace/store.ts';

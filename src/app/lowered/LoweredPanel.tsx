@@ -1,14 +1,14 @@
-import './lowered.css';
 import { Check, Copy, Diff, X } from 'lucide-react';
 import { useEffect, useEffectEvent, useMemo, useState, type JSX } from 'react';
 import { counted } from '../../base/count.ts';
-import type { LoweredStep } from '../core/inspect.ts';
 import { link, useLink } from '../editor/link.ts';
 import { notify } from '../notices/store.ts';
 import { useRun } from '../runs/store.ts';
 import { copy } from '../ui/copy.ts';
+import type { LoweredStep } from '../worker/inspect.ts';
 import type { Text } from './linked.ts';
 import { Difference, Listing } from './Listing.tsx';
+import './lowered.css';
 import { linesFrom } from './origins.ts';
 import { useShown, useSides, variantsOf, type Shown, type Side } from './side.ts';
 import { NotLowered, SidePickers } from './SidePickers.tsx';

@@ -2,11 +2,11 @@
 import { useEffect, useMemo } from 'react';
 import { create } from 'zustand';
 import { useShallow } from 'zustand/react/shallow';
-import { keyOf } from '../../run/result.ts';
-import type { Lowering } from '../core/inspect.ts';
-import { chosenKernel, singleSelectionOf, type VariantOutline } from '../core/outline.ts';
+import { keyOf } from '../../engine/result.ts';
 import { useRun, type RunState } from '../runs/store.ts';
 import { useCore, type Answer, type Question } from '../runs/useCore.ts';
+import type { Lowering } from '../worker/inspect.ts';
+import { chosenKernel, singleSelectionOf, type VariantOutline } from '../worker/outline.ts';
 import { useWorkspace } from '../workspace/store.ts';
 
 /** What is left out, or is no longer there, takes the default. */

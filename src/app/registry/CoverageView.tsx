@@ -1,12 +1,12 @@
 import { X } from 'lucide-react';
 import { useMemo, type JSX } from 'react';
 import { counted } from '../../base/count.ts';
-import type { Coverage, CoverageRow } from '../../contract/registry/coverage.ts';
-import type { Listed } from '../core/catalog.ts';
+import type { Coverage, CoverageRow } from '../../contract/fuel/registry/coverage.ts';
 import { useCore, type Question } from '../runs/useCore.ts';
 import { LongTable } from '../ui/LongTable.tsx';
 import { matcher } from '../ui/search.ts';
 import { SearchBox } from '../ui/SearchBox.tsx';
+import type { Listed } from '../worker/catalog.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { FenceLink, RecordLink } from './RecordLinks.tsx';
 import { askAbout, useBrowsing, type Cell } from './store.ts';

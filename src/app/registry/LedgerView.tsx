@@ -1,12 +1,12 @@
 import { useMemo, useState, type JSX } from 'react';
 import { counted, formatNumber } from '../../base/count.ts';
-import type { Standing } from '../../contract/registry/backing.ts';
-import type { Core } from '../core/worker.ts';
+import type { Standing } from '../../contract/fuel/registry/backing.ts';
 import { useCore, type Question } from '../runs/useCore.ts';
 import { LongTable } from '../ui/LongTable.tsx';
 import { Message } from '../ui/Message.tsx';
 import { matcher } from '../ui/search.ts';
 import { SearchBox } from '../ui/SearchBox.tsx';
+import type { Core } from '../worker/worker.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { RecordLink } from './RecordLinks.tsx';
 import { useBrowsing, type LedgerFile } from './store.ts';

@@ -1,6 +1,6 @@
 import type { JSX, ReactNode } from 'react';
-import { BOUNDS } from '../../contract/registry/floor.ts';
-import type { Answered } from '../core/catalog.ts';
+import { BOUNDS } from '../../contract/fuel/registry/floor.ts';
+import type { Answered } from '../worker/catalog.ts';
 import { DimsField } from './DimsField.tsx';
 import { fill, useBrowsing } from './store.ts';
 

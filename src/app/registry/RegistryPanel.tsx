@@ -1,13 +1,13 @@
-import './registry.css';
 import { FolderOpen, ScrollText } from 'lucide-react';
 import { useMemo, type JSX } from 'react';
-import type { Core } from '../core/worker.ts';
 import { PickFiles } from '../files/PickFiles.tsx';
 import { useCore, type Question } from '../runs/useCore.ts';
+import type { Core } from '../worker/worker.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { CoverageView } from './CoverageView.tsx';
 import { LedgerView } from './LedgerView.tsx';
 import { QueryView } from './QueryView.tsx';
+import './registry.css';
 import { showView, useBrowsing, VIEWS } from './store.ts';
 
 export default function RegistryPanel(): JSX.Element {

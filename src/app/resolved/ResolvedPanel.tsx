@@ -1,14 +1,14 @@
-import '../registry/registry.css';
-import './resolved.css';
 import { useState, type JSX } from 'react';
 import { counted } from '../../base/count.ts';
-import type { SectionSummary } from '../core/sections.ts';
+import '../registry/registry.css';
 import { showRecord, useBrowsing, type RecordPlace } from '../registry/store.ts';
 import { useCore, type Question } from '../runs/useCore.ts';
 import { LongTable } from '../ui/LongTable.tsx';
 import { matcher } from '../ui/search.ts';
 import { SearchBox } from '../ui/SearchBox.tsx';
+import type { SectionSummary } from '../worker/sections.ts';
 import { useWorkspace } from '../workspace/store.ts';
+import './resolved.css';
 import { outcomeOf, SectionView } from './SectionView.tsx';
 
 const askSections: Question<SectionSummary[]> = (core) => core.sections();

@@ -1,9 +1,8 @@
 import { useMemo, type JSX } from 'react';
 import { counted, formatNumber } from '../../base/count.ts';
 import { listed } from '../../base/suggest.ts';
-import type { RecordField } from '../../contract/registry/fields.ts';
-import type { Amount } from '../../contract/registry/formula.ts';
-import type { Detail, SectionSummary } from '../core/sections.ts';
+import type { RecordField } from '../../contract/fuel/registry/fields.ts';
+import type { Amount } from '../../contract/fuel/registry/formula.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
 import { DimsField } from '../registry/DimsField.tsx';
 import { FenceLink } from '../registry/RecordLinks.tsx';
@@ -13,6 +12,7 @@ import { useRun } from '../runs/store.ts';
 import { useCore, type Question } from '../runs/useCore.ts';
 import { Message } from '../ui/Message.tsx';
 import { Picker } from '../ui/Picker.tsx';
+import type { Detail, SectionSummary } from '../worker/sections.ts';
 import { showSpan, useWorkspace } from '../workspace/store.ts';
 import { openPort } from './port.ts';
 

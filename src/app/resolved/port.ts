@@ -1,7 +1,7 @@
-import type { Fence } from '../core/sections.ts';
 import { causeOf, notify } from '../notices/store.ts';
 import { showPanel } from '../panel.ts';
 import { core } from '../runs/runner.ts';
+import type { Fence } from '../worker/sections.ts';
 import { openAsWork } from '../workspace/open.ts';
 
 export async function openPort(fence: Fence): Promise<void> {

@@ -1,8 +1,8 @@
 import type { JSX } from 'react';
-import { chosenKernel, selectionOf } from '../core/outline.ts';
 import { choose } from '../runs/runner.ts';
 import { useRun } from '../runs/store.ts';
 import { Picker } from '../ui/Picker.tsx';
+import { chosenKernel, selectionOf } from '../worker/outline.ts';
 import { RunStatus } from './RunStatus.tsx';
 import { keyName } from './words.ts';
 

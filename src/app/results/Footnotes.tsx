@@ -1,10 +1,10 @@
 import type { JSX, ReactNode } from 'react';
-import type { ClockKind } from '../../gpu/statistics.ts';
-import { isRight } from '../../run/result.ts';
-import { chosenKernel } from '../core/outline.ts';
+import { isRight } from '../../engine/result.ts';
+import type { ClockKind } from '../../timing/statistics.ts';
 import { EMBEDDED } from '../embed/mode.ts';
 import { choose } from '../runs/runner.ts';
 import { useRun, type Row } from '../runs/store.ts';
+import { chosenKernel } from '../worker/outline.ts';
 import { PrintHint } from './PrintHint.tsx';
 import { CLOCKS, SOFTWARE } from './words.ts';
 

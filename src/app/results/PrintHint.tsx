@@ -1,7 +1,7 @@
 import type { JSX } from 'react';
 import { check } from '../check/activity.ts';
-import type { VariantOutline } from '../core/outline.ts';
 import { useRun } from '../runs/store.ts';
+import type { VariantOutline } from '../worker/outline.ts';
 import { useWorkspace } from '../workspace/store.ts';
 
 /** Tells whoever typed `debug_print` where its values are. */

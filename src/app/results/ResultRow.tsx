@@ -1,19 +1,19 @@
-import './row.css';
 import { Check, CircleHelp, Minus, TriangleAlert, X } from 'lucide-react';
 import { memo, type JSX } from 'react';
-import { formatPart, formatRate, formatShare, formatSpeedup, formatSpread, formatTime } from '../../run/format.ts';
-import { isRight } from '../../run/result.ts';
-import type { Result } from '../../run/types.ts';
-import type { Timing } from '../../gpu/statistics.ts';
+import { formatPart, formatRate, formatShare, formatSpeedup, formatSpread, formatTime } from '../../engine/format.ts';
+import { isRight } from '../../engine/result.ts';
+import type { Result } from '../../engine/types.ts';
 import type { SentTime } from '../../share/extras.ts';
+import type { Timing } from '../../timing/statistics.ts';
 import type { TunedMark } from '../../tune/types.ts';
-import { chosenKernel } from '../core/outline.ts';
 import { EMBEDDED } from '../embed/mode.ts';
 import { showPanel } from '../panel.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
 import { useRun, type Row } from '../runs/store.ts';
 import { SentRow } from '../share/SentTimes.tsx';
+import { chosenKernel } from '../worker/outline.ts';
 import { hasOutputs, useFocus } from './focus.ts';
+import './row.css';
 import { configText, speedupOf } from './words.ts';
 
 const ICONS = { pass: Check, fail: X, error: TriangleAlert, unverified: CircleHelp, skipped: Minus };

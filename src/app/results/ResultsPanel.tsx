@@ -1,19 +1,19 @@
-import './results.css';
 import { lazy, type JSX } from 'react';
 import { isError } from '../../base/diagnostic.ts';
 import type { SentTime } from '../../share/extras.ts';
-import { chosenKernel } from '../core/outline.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
 import { runNow } from '../runs/runner.ts';
 import { useRun, type Row } from '../runs/store.ts';
 import { SentAlone, SentNote, useSentTimes } from '../share/SentTimes.tsx';
 import { Deferred } from '../ui/Deferred.tsx';
 import { Message } from '../ui/Message.tsx';
+import { chosenKernel } from '../worker/outline.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { focusedRow, useFocus } from './focus.ts';
 import { Footnotes } from './Footnotes.tsx';
 import { NoWebGpu } from './NoWebGpu.tsx';
 import { ResultRow } from './ResultRow.tsx';
+import './results.css';
 import { groupsOf } from './words.ts';
 
 const Outputs = lazy(() => import('../heatmap/Outputs.tsx'));

@@ -1,5 +1,5 @@
 import type { JSX } from 'react';
-import type { Verdict } from '../../run/types.ts';
+import type { Verdict } from '../../engine/types.ts';
 import { usePanel } from '../panel.ts';
 import { cancel } from '../runs/runner.ts';
 import { useRun, type RunState } from '../runs/store.ts';

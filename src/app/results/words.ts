@@ -1,9 +1,9 @@
 // What the screen and a copied table say alike.
-import type { ClockKind } from '../../gpu/statistics.ts';
-import { formatSpeedup } from '../../run/format.ts';
-import type { Result } from '../../run/types.ts';
-import type { KernelOutline } from '../core/outline.ts';
+import { formatSpeedup } from '../../engine/format.ts';
+import type { Result } from '../../engine/types.ts';
+import type { ClockKind } from '../../timing/statistics.ts';
 import type { Row } from '../runs/store.ts';
+import type { KernelOutline } from '../worker/outline.ts';
 
 export const CLOCKS: Record<ClockKind, string> = {
   timestamp: 'timestamp queries',

@@ -1,8 +1,8 @@
 // Who has the device. There is one job at a time, since two would spoil each other's times: a new one cancels the last.
 import type { Remote } from 'comlink';
-import { CoreClient } from '../core/client.ts';
-import type { Core } from '../core/worker.ts';
 import { causeOf, dismiss, notify } from '../notices/store.ts';
+import { CoreClient } from '../worker/client.ts';
+import type { Core } from '../worker/worker.ts';
 
 /** How long a stopped job may take to end. A dispatch cannot be interrupted, and on a software adapter takes seconds. */
 const STOP_LIMIT_MS = 10_000;

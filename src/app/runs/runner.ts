@@ -1,8 +1,8 @@
 // Decides when the core runs, and how runs give way to long jobs such as a check or a tuning.
-import type { Choice } from '../core/outline.ts';
-import type { RunEvent } from '../core/run.ts';
 import { DEBOUNCE_MS } from '../debounce.ts';
 import { usePolicyChanges } from '../storage/policy.ts';
+import type { Choice } from '../worker/outline.ts';
+import type { RunEvent } from '../worker/run.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { cancelJob, startJob, stopJob, type Job } from './jobs.ts';
 import { afterEvent, UNRUN, useRun } from './store.ts';

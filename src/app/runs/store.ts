@@ -1,10 +1,10 @@
 import { create } from 'zustand';
 import { distinct, isError, type Diagnostic } from '../../base/diagnostic.ts';
+import { keyOf } from '../../engine/result.ts';
+import type { Progress, Result } from '../../engine/types.ts';
 import type { AdapterDetails } from '../../gpu/adapter.ts';
-import { keyOf } from '../../run/result.ts';
-import type { Progress, Result } from '../../run/types.ts';
-import type { Choice, Outline } from '../core/outline.ts';
-import type { RunEvent } from '../core/run.ts';
+import type { Choice, Outline } from '../worker/outline.ts';
+import type { RunEvent } from '../worker/run.ts';
 
 export interface Row {
   key: string;

@@ -1,8 +1,8 @@
 import type { Remote } from 'comlink';
 import { useEffect, useState } from 'react';
-import type { Core } from '../core/worker.ts';
 import { DEBOUNCE_MS } from '../debounce.ts';
 import { causeOf, notify } from '../notices/store.ts';
+import type { Core } from '../worker/worker.ts';
 import { core } from './runner.ts';
 
 /** Longer than the debounce, so that the worker gives a live run's verdict before it turns to a panel. */

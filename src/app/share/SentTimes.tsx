@@ -1,14 +1,14 @@
 // The sender's times are text beside the visitor's results. Nothing here reaches a `Result`, so none gets into a bar or a speed-up.
 import type { JSX } from 'react';
 import { useShallow } from 'zustand/react/shallow';
-import { formatSpread, formatTime } from '../../run/format.ts';
-import { keyOf } from '../../run/result.ts';
+import { formatSpread, formatTime } from '../../engine/format.ts';
+import { keyOf } from '../../engine/result.ts';
 import type { SentTime } from '../../share/extras.ts';
-import { selectionOf } from '../core/outline.ts';
 import { CLOCKS, configText } from '../results/words.ts';
 import { useRun } from '../runs/store.ts';
+import { selectionOf } from '../worker/outline.ts';
 import { useWorkspace } from '../workspace/store.ts';
-import { useArrival } from './arrival.ts';
+import { useArrival } from './link-state.ts';
 import { standingTimes } from './sent.ts';
 
 /** Those that stand, of the chosen kernel, case and key, by `keyOf`. */

@@ -1,15 +1,15 @@
-import './share.css';
 import { Check, Code, FileArchive, Table } from 'lucide-react';
 import { useState, type JSX, type ReactNode } from 'react';
 import { counted, formatNumber } from '../../base/count.ts';
-import { chosenKernel } from '../core/outline.ts';
 import { downloadZip } from '../files/zip.ts';
 import { useRun, type RunState } from '../runs/store.ts';
 import { copy } from '../ui/copy.ts';
 import { Message } from '../ui/Message.tsx';
+import { chosenKernel } from '../worker/outline.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { titleOf } from '../workspace/title.ts';
 import { timingsOf, type Shared } from './make.ts';
+import './share.css';
 import { snippetOf } from './snippet.ts';
 import { markdownOf } from './table.ts';
 

@@ -1,10 +1,10 @@
 // Links to the project on screen.
 import type { Extras, Timings, View } from '../../share/extras.ts';
 import { encodeLink, linkProblem } from '../../share/link.ts';
-import { selectionOf } from '../core/outline.ts';
 import { usePanel } from '../panel.ts';
 import { useRun, type RunState } from '../runs/store.ts';
 import { copy } from '../ui/copy.ts';
+import { selectionOf } from '../worker/outline.ts';
 import { keeperOnScreen } from '../workspace/open.ts';
 import { useWorkspace } from '../workspace/store.ts';
 

@@ -1,7 +1,7 @@
 // Which of the sender's times still speak of the text on screen.
 import type { Project } from '../../base/project.ts';
 import type { SentTime } from '../../share/extras.ts';
-import type { KernelOutline } from '../core/outline.ts';
+import type { KernelOutline } from '../worker/outline.ts';
 
 /**
  * A time stands while the only files that differ from the link's are those that its variant's rivals have to

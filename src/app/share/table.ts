@@ -1,10 +1,10 @@
 // Results as Markdown, for an issue or a post.
+import { formatRate, formatSpread, formatTime } from '../../engine/format.ts';
+import type { Result } from '../../engine/types.ts';
 import type { AdapterDetails } from '../../gpu/adapter.ts';
-import { formatRate, formatSpread, formatTime } from '../../run/format.ts';
-import type { Result } from '../../run/types.ts';
-import type { KernelOutline } from '../core/outline.ts';
 import { CLOCKS, configText, groupsOf, SOFTWARE, speedupOf } from '../results/words.ts';
 import type { Row } from '../runs/store.ts';
+import type { KernelOutline } from '../worker/outline.ts';
 
 /** A name may be a stranger's. In a code span it cannot become markup, nor a link or a mention as escaped text can. */
 export function code(name: string): string {

@@ -1,9 +1,9 @@
 // Earlier states of a piece of work. Snapshots are only added and dropped, so tabs cannot overwrite each other's.
 import type { FileContent, Project } from '../../base/project.ts';
 import { asFile, keysOf, type Keys } from './keys.ts';
+import { surplus } from './retention.ts';
 import { SNAPSHOT, type Snapshot, type Version } from './schema.ts';
 import { allOf, getBlob, putBlob, reading, release, writing, type Reading, type Writing } from './stores.ts';
-import { surplus } from './thinning.ts';
 
 /** Oldest first. Those that cannot be read are left as they are. */
 export async function snapshotsIn(transaction: Reading | Writing, id?: string): Promise<Snapshot[]> {

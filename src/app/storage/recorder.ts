@@ -1,8 +1,8 @@
 import type { Project } from '../../base/project.ts';
 import { causeOf, dismiss, notify } from '../notices/store.ts';
 import { writeSnapshot } from './history.ts';
+import { HISTORY_LIMITS, isDue } from './retention.ts';
 import type { Version } from './schema.ts';
-import { HISTORY_LIMITS, isDue } from './thinning.ts';
 
 /** Watches a project change, and keeps some of the states that it leaves behind. */
 export class Recorder {

@@ -1,5 +1,5 @@
 import { memo, type JSX } from 'react';
-import type { Mark, Marks } from '../../verify/threads/marks.ts';
+import type { Mark, Marks } from '../../threads/marks.ts';
 import type { Board } from './board.ts';
 import type { Port } from './fit.ts';
 import { GLYPHS } from './glyphs.tsx';

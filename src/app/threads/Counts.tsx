@@ -1,7 +1,7 @@
 import { useMemo, type JSX } from 'react';
 import { formatNumber } from '../../base/count.ts';
-import type { Tally } from '../../verify/threads/marks.ts';
-import type { TracedArray } from '../../verify/threads/trace.ts';
+import type { Tally } from '../../threads/marks.ts';
+import type { TracedArray } from '../../threads/trace.ts';
 
 interface Props {
   arrays: TracedArray[];

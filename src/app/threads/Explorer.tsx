@@ -1,8 +1,8 @@
 import { ZoomIn, ZoomOut } from 'lucide-react';
 import { useDeferredValue, useMemo, useState, type JSX } from 'react';
-import { talliesOf } from '../../verify/threads/marks.ts';
-import type { SiteCost } from '../../verify/threads/model.ts';
-import type { Trace } from '../../verify/threads/trace.ts';
+import { talliesOf } from '../../threads/marks.ts';
+import type { SiteCost } from '../../threads/model.ts';
+import type { Trace } from '../../threads/trace.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
 import { Picker } from '../ui/Picker.tsx';
 import { arrayBoard, threadBoard } from './board.ts';

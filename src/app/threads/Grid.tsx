@@ -1,6 +1,6 @@
 import { useState, type JSX, type KeyboardEvent, type PointerEvent } from 'react';
 import { formatNumber } from '../../base/count.ts';
-import { MARKS, type Marks } from '../../verify/threads/marks.ts';
+import { MARKS, type Marks } from '../../threads/marks.ts';
 import { rowLabel, type Board } from './board.ts';
 import { Ground, Marked } from './Cells.tsx';
 import { MARGIN, portOn, sightOf, type Port } from './fit.ts';

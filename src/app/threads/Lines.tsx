@@ -1,8 +1,8 @@
 import { Check, TriangleAlert } from 'lucide-react';
 import { memo, useEffect, useMemo, type JSX } from 'react';
 import { formatNumber } from '../../base/count.ts';
-import { linesOf, MODEL, type LineCost, type SiteCost } from '../../verify/threads/model.ts';
-import type { Trace } from '../../verify/threads/trace.ts';
+import { linesOf, MODEL, type LineCost, type SiteCost } from '../../threads/model.ts';
+import type { Trace } from '../../threads/trace.ts';
 import { link, useLink } from '../editor/link.ts';
 import { SourceLink } from '../ui/SourceLink.tsx';
 

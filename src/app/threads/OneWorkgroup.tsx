@@ -1,7 +1,7 @@
 import type { JSX } from 'react';
 import { formatNumber } from '../../base/count.ts';
+import type { Trace } from '../../threads/trace.ts';
 import { unravel } from '../../verify/sanitizers/threads.ts';
-import type { Trace } from '../../verify/threads/trace.ts';
 
 interface Props {
   trace: Trace;

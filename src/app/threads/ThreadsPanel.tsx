@@ -1,7 +1,5 @@
-import './threads.css';
 import { useState, type JSX } from 'react';
 import type { Aim } from '../../gpu/follow.ts';
-import { singleSelectionOf } from '../core/outline.ts';
 import { useShown, useSides } from '../lowered/side.ts';
 import { SidePickers } from '../lowered/SidePickers.tsx';
 import { ProblemList } from '../problems/ProblemList.tsx';
@@ -9,9 +7,11 @@ import { NoWebGpu } from '../results/NoWebGpu.tsx';
 import { useRun } from '../runs/store.ts';
 import { Message } from '../ui/Message.tsx';
 import { Picker } from '../ui/Picker.tsx';
+import { singleSelectionOf } from '../worker/outline.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { Explorer } from './Explorer.tsx';
 import { OneWorkgroup } from './OneWorkgroup.tsx';
+import './threads.css';
 import { useRecording } from './useRecording.ts';
 
 /** A list of more would be slow to draw, and no way to choose. */

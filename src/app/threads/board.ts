@@ -3,9 +3,9 @@ import { counted } from '../../base/count.ts';
 import { addressOf, denseLayout, extentOf, isDense } from '../../tensor/layout.ts';
 import { coordinatesOf, elementCount } from '../../tensor/shape.ts';
 import { addressesOf } from '../../tensor/strided.ts';
+import { MODEL } from '../../threads/model.ts';
+import type { Trace, TracedArray } from '../../threads/trace.ts';
 import { rankOf, threadOf } from '../../verify/sanitizers/threads.ts';
-import { MODEL } from '../../verify/threads/model.ts';
-import type { Trace, TracedArray } from '../../verify/threads/trace.ts';
 
 /** Cells are numbered row by row. */
 export interface Board {

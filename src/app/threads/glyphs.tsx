@@ -1,6 +1,6 @@
 // Each mark has a shape of its own, and they show through each other.
 import type { JSX } from 'react';
-import type { Mark } from '../../verify/threads/marks.ts';
+import type { Mark } from '../../threads/marks.ts';
 
 /** Paths from the top left corner of a cell of side 1, in the order of drawing. */
 export const GLYPHS: Record<Mark, string> = {

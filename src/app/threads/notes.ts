@@ -2,9 +2,9 @@
 import { counted } from '../../base/count.ts';
 import { isDense } from '../../tensor/layout.ts';
 import { formatShape } from '../../tensor/shape.ts';
+import type { Tally } from '../../threads/marks.ts';
+import type { Trace } from '../../threads/trace.ts';
 import { rankOf } from '../../verify/sanitizers/threads.ts';
-import type { Tally } from '../../verify/threads/marks.ts';
-import type { Trace } from '../../verify/threads/trace.ts';
 import { groupText, type Answer } from './question.ts';
 
 /** For each array, and then for the threads. */

@@ -1,10 +1,10 @@
 // What the visitor points at, and what the trace has to say of it.
 import { counted, formatNumber } from '../../base/count.ts';
 import type { Span } from '../../base/diagnostic.ts';
+import { footprintOf, type Footprint, type Mark } from '../../threads/marks.ts';
+import { provenanceOf } from '../../threads/provenance.ts';
+import { addressesAt, type Trace } from '../../threads/trace.ts';
 import { idText, threadText, unravel } from '../../verify/sanitizers/threads.ts';
-import { footprintOf, type Footprint, type Mark } from '../../verify/threads/marks.ts';
-import { provenanceOf } from '../../verify/threads/provenance.ts';
-import { addressesAt, type Trace } from '../../verify/threads/trace.ts';
 import { cellText, regionText, type Board } from './board.ts';
 
 /** How many threads a cell of the threads' board stands for. */

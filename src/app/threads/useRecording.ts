@@ -1,7 +1,7 @@
 // Keeps a recording true to the text and the choices, for as long as the panel is open.
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import type { Project } from '../../base/project.ts';
-import type { ThreadsReport, ThreadsRequest } from '../../run/threads.ts';
+import type { ThreadsReport, ThreadsRequest } from '../../threads/record.ts';
 import { cancelJob, stopJob, type Job } from '../runs/jobs.ts';
 import { startIdleJob, startLongJob, vouch } from '../runs/runner.ts';
 import { useRun } from '../runs/store.ts';

@@ -3,8 +3,8 @@ import { Popover } from 'radix-ui';
 import { useId, useState, type JSX } from 'react';
 import { z } from 'zod';
 import { DEFAULT_POLICY, POLICY, type Policy } from '../../tune/policy.ts';
-import { policyOf } from '../core/policy.ts';
 import { setPolicyChanges, usePolicyChanges } from '../storage/policy.ts';
+import { policyOf } from '../worker/policy.ts';
 import { useActivity } from './activity.ts';
 import { clearCache } from './control.ts';
 

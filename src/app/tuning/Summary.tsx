@@ -1,17 +1,17 @@
 import type { JSX } from 'react';
 import { counted, formatNumber } from '../../base/count.ts';
-import { coverageText, formatSpeedup, formatTime } from '../../run/format.ts';
-import { idOf } from '../../tune/space.ts';
+import { coverageText, formatSpeedup, formatTime } from '../../engine/format.ts';
 import { isCutShort, WHY_ENDED } from '../../tune/endings.ts';
+import { idOf } from '../../tune/space.ts';
 import type { Decision, Source } from '../../tune/types.ts';
-import { policyOf } from '../core/policy.ts';
 import { usePolicyChanges } from '../storage/policy.ts';
 import { Facts } from '../ui/Facts.tsx';
 import { Message } from '../ui/Message.tsx';
+import { policyOf } from '../worker/policy.ts';
 import { useActivity } from './activity.ts';
 import { adopt } from './adopt.ts';
+import { isTimed, type Standing } from './ranking.ts';
 import type { Sheet } from './sheets.ts';
-import { isTimed, type Standing } from './standing.ts';
 
 const SOURCES: Record<Source, string> = {
   tuned: 'searched for on this page.',

@@ -1,6 +1,6 @@
 import { useState, type CSSProperties, type JSX } from 'react';
 import { formatNumber } from '../../base/count.ts';
-import { formatSpeedup, formatTime } from '../../run/format.ts';
+import { formatSpeedup, formatTime } from '../../engine/format.ts';
 import { idOf } from '../../tune/space.ts';
 import { keyName } from '../results/words.ts';
 import { LongTable } from '../ui/LongTable.tsx';
@@ -8,8 +8,8 @@ import { Message } from '../ui/Message.tsx';
 import { matcher } from '../ui/search.ts';
 import { SearchBox } from '../ui/SearchBox.tsx';
 import { SourceLink } from '../ui/SourceLink.tsx';
+import { isTimed, type Standing } from './ranking.ts';
 import type { Sheet } from './sheets.ts';
-import { isTimed, type Standing } from './standing.ts';
 import { useTuning } from './store.ts';
 
 function heads(...columns: [title: string, width?: string, figure?: boolean][]): JSX.Element[] {

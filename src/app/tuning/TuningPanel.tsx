@@ -1,22 +1,22 @@
-import '../ui/job.css';
-import './tuning.css';
 import { lazy, memo, useDeferredValue, useEffect, useMemo, type JSX } from 'react';
-import { chosenKernel, selectionOf } from '../core/outline.ts';
-import { sweepOf } from '../core/sweep.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
 import { NoWebGpu } from '../results/NoWebGpu.tsx';
 import { useRun } from '../runs/store.ts';
 import { Deferred } from '../ui/Deferred.tsx';
+import '../ui/job.css';
 import { JobNote } from '../ui/JobNote.tsx';
 import { Message } from '../ui/Message.tsx';
+import { chosenKernel, selectionOf } from '../worker/outline.ts';
+import { sweepOf } from '../worker/sweep.ts';
 import { useActivity } from './activity.ts';
 import { lookUp } from './control.ts';
 import { Controls } from './Controls.tsx';
+import { standingsOf } from './ranking.ts';
 import type { Sheet } from './sheets.ts';
-import { standingsOf } from './standing.ts';
 import { useTuning } from './store.ts';
 import { Summary } from './Summary.tsx';
 import { CandidateTable, CaseTable } from './Tables.tsx';
+import './tuning.css';
 
 const Charts = lazy(() => import('./charts/Charts.tsx'));
 

@@ -1,12 +1,12 @@
 // Starts and stops tunings, and keeps the sheets true to the text and the policy.
 import { counted } from '../../base/count.ts';
 import type { TuneEvent } from '../../tune/types.ts';
-import type { TuneRequest, TuningEvent } from '../core/tuning.ts';
 import { causeOf } from '../notices/store.ts';
 import { stopJob, type End, type Job } from '../runs/jobs.ts';
 import { core, refresh, startIdleJob, startLongJob, vouch } from '../runs/runner.ts';
 import { useRun } from '../runs/store.ts';
 import { usePolicyChanges } from '../storage/policy.ts';
+import type { TuneRequest, TuningEvent } from '../worker/tuning.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { useActivity } from './activity.ts';
 import { afterEvents, outdate } from './sheets.ts';

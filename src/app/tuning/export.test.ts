@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { untried } from '../../tune/field.ts';
+import { untried } from '../../tune/results.ts';
 import { csvOf } from './export.ts';
 
 function csv(name, candidate = {}) {

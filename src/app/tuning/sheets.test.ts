@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { untried } from '../../tune/field.ts';
+import { untried } from '../../tune/results.ts';
+import { standingsOf } from './ranking.ts';
 import { afterEvents, outdate } from './sheets.ts';
-import { standingsOf } from './standing.ts';
 
 const topic = (name) => ({ kernel: 'k', case: name, dtypes: ['F32'] });
 const timed = (id, medianNs, ratio) => ({

@@ -1,9 +1,9 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { loadFolder } from '../../cli/folder.ts';
 import { ROOT } from '../../cli/paths.ts';
-import { outlineLesson } from '../../run/lesson/lesson.ts';
+import { outlineLesson } from '../../lessons/lesson.ts';
+import { loadFolder } from '../../node/folder.ts';
 import { glanceAt } from './glance.ts';
 import { firstFile, pathsOf } from './store.ts';
 

@@ -1,8 +1,8 @@
 import { distinct } from '../../base/diagnostic.ts';
-import type { Selection } from '../../run/types.ts';
-import { auditLines } from '../audits.ts';
+import type { Selection } from '../../engine/types.ts';
+import { loadFolder } from '../../node/folder.ts';
+import { auditLines } from '../claims.ts';
 import { checkApart } from '../engine/client.ts';
-import { loadFolder } from '../folder.ts';
 import type { Output } from '../output.ts';
 import { resultLines } from '../results.ts';
 

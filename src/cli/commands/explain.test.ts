@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { candidates, contract, cost, flags, ledgerText } from '../../contract/registry/testing.ts';
+import { candidates, contract, cost, flags, ledgerText } from '../../contract/fuel/registry/testing.ts';
 import { tempFolder } from '../testing.ts';
 import { explain } from './explain.ts';
 

@@ -2,18 +2,18 @@ import { lstatSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { formatNumber } from '../../base/count.ts';
 import { distinct, error, startOf, type Diagnostic } from '../../base/diagnostic.ts';
+import type { Selection } from '../../engine/types.ts';
+import type { Export } from '../../export/export.ts';
 import { MAX_PAGE_BYTES } from '../../export/limits.ts';
 import { isSealed } from '../../export/seal.ts';
-import type { Export } from '../../run/export/export.ts';
-import type { Selection } from '../../run/types.ts';
+import { loadFolder } from '../../node/folder.ts';
+import { placeFor } from '../../node/tuning-file.ts';
+import { writeFiles } from '../../node/write.ts';
 import type { Policy } from '../../tune/policy.ts';
 import { exportApart } from '../engine/client.ts';
-import { loadFolder } from '../folder.ts';
 import { CannotStart, type Output } from '../output.ts';
 import { userPath } from '../paths.ts';
 import { printable } from '../terminal.ts';
-import { placeFor } from '../tuning-file.ts';
-import { writeFiles } from '../write.ts';
 
 export interface ExportFlags extends Policy, Selection {
   out?: string;

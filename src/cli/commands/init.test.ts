@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { BLANK } from '../../base/blank.ts';
-import { loadFolder } from '../folder.ts';
+import { loadFolder } from '../../node/folder.ts';
 import { tempFolder } from '../testing.ts';
 import { init } from './init.ts';
 

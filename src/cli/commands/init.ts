@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { BLANK } from '../../base/blank.ts';
 import { error, startOf } from '../../base/diagnostic.ts';
 import { kindOf, type FileKind } from '../../base/project.ts';
+import { writeFiles } from '../../node/write.ts';
 import { CannotStart, type Output } from '../output.ts';
 import { ownCommand, userPath } from '../paths.ts';
 import { printable, table } from '../terminal.ts';
-import { writeFiles } from '../write.ts';
 
 const ROLES: Record<FileKind, string> = {
   contract: 'what the kernel takes and gives, and the cases to run',

@@ -1,6 +1,6 @@
 import { error, startOf } from '../../base/diagnostic.ts';
+import { loadFolder } from '../../node/folder.ts';
 import { encodeLink, linkProblem } from '../../share/link.ts';
-import { loadFolder } from '../folder.ts';
 import type { Output } from '../output.ts';
 
 export function link(folder: string, base: string): Output {

@@ -1,7 +1,7 @@
-import { lowerProject } from '../../run/lower.ts';
-import { selectionProblem } from '../../run/select.ts';
-import type { LoweredModule, Selection } from '../../run/types.ts';
-import { loadFolder } from '../folder.ts';
+import { lowerProject } from '../../engine/lower.ts';
+import { selectionProblem } from '../../engine/select.ts';
+import type { LoweredModule, Selection } from '../../engine/types.ts';
+import { loadFolder } from '../../node/folder.ts';
 import { CannotStart, type Output } from '../output.ts';
 import { formatConfig } from '../results.ts';
 import { paint, printable, printableLines } from '../terminal.ts';

@@ -1,7 +1,7 @@
 import { distinct } from '../../base/diagnostic.ts';
-import type { Selection } from '../../run/types.ts';
+import type { Selection } from '../../engine/types.ts';
+import { loadFolder } from '../../node/folder.ts';
 import { runApart } from '../engine/client.ts';
-import { loadFolder } from '../folder.ts';
 import type { Output } from '../output.ts';
 import { resultLines } from '../results.ts';
 

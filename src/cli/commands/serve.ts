@@ -1,4 +1,4 @@
-import { loadFolder } from '../folder.ts';
+import { loadFolder } from '../../node/folder.ts';
 import type { Output } from '../output.ts';
 import { startServer, type ServerOptions } from '../server.ts';
 import { buildSite, SITE } from '../site.ts';

@@ -1,13 +1,13 @@
 import { distinct, error, startOf } from '../../base/diagnostic.ts';
-import { formatTime } from '../../run/format.ts';
+import { formatTime } from '../../engine/format.ts';
+import { loadFolder } from '../../node/folder.ts';
+import { placeFor } from '../../node/tuning-file.ts';
 import type { Policy } from '../../tune/policy.ts';
 import type { Lead, TuneEvent } from '../../tune/types.ts';
 import { decisionLines } from '../decisions.ts';
 import { tuneApart } from '../engine/client.ts';
-import { loadFolder } from '../folder.ts';
 import type { Output } from '../output.ts';
 import { showStatus } from '../terminal.ts';
-import { placeFor } from '../tuning-file.ts';
 
 export interface TuneFlags extends Policy {
   kernel?: string;

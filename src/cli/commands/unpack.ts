@@ -5,12 +5,12 @@ import { counted } from '../../base/count.ts';
 import { error, startOf } from '../../base/diagnostic.ts';
 import { digest } from '../../base/digest.ts';
 import { contentOf } from '../../base/project.ts';
+import { placeAt } from '../../node/folder.ts';
+import { writeFiles } from '../../node/write.ts';
 import { decodeLink } from '../../share/link.ts';
-import { placeAt } from '../folder.ts';
 import { CannotStart, type Output } from '../output.ts';
 import { userPath } from '../paths.ts';
 import { printable } from '../terminal.ts';
-import { writeFiles } from '../write.ts';
 
 export async function unpack(url: string, folder: string): Promise<Output> {
   const opened = decodeLink(url === '-' ? await text(process.stdin) : url);

@@ -1,18 +1,18 @@
 // Runs the engine in a process of its own. Dawn's native code prints warnings straight to stdout, where they would
 // break the JSON; a driver can crash; and closing a device waits for its work. None of that reaches the command.
 import { fork } from 'node:child_process';
-import type { Audit } from '../../audit/types.ts';
 import { error, startOf, type Diagnostic } from '../../base/diagnostic.ts';
+import type { Audit } from '../../check/summary.ts';
+import type { CheckReport, CheckResult } from '../../check/types.ts';
+import { keyOf } from '../../engine/result.ts';
+import type { Progress, Report, Result } from '../../engine/types.ts';
+import type { ExportReport } from '../../export/export.ts';
 import type { AdapterDetails } from '../../gpu/adapter.ts';
-import type { CheckReport, CheckResult } from '../../run/check/types.ts';
-import type { ExportReport } from '../../run/export/export.ts';
-import { keyOf } from '../../run/result.ts';
-import type { Progress, Report, Result } from '../../run/types.ts';
+import { tether } from '../../node/tether.ts';
 import type { Decision, Peaks, TuneEvent, TuneReport } from '../../tune/types.ts';
 import { CannotStart } from '../output.ts';
 import { ROOT } from '../paths.ts';
 import { showStatus } from '../terminal.ts';
-import { tether } from '../tether.ts';
 import { STOP, type Job, type Notice } from './messages.ts';
 
 type Finished<T> = T & { adapter: AdapterDetails };

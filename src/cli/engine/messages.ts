@@ -1,11 +1,11 @@
-import type { Audit } from '../../audit/types.ts';
 import type { Project } from '../../base/project.ts';
+import type { Audit } from '../../check/summary.ts';
+import type { Progress, Report, Result, Selection } from '../../engine/types.ts';
+import type { ExportReport } from '../../export/export.ts';
 import type { AdapterDetails } from '../../gpu/adapter.ts';
-import type { ExportReport } from '../../run/export/export.ts';
-import type { Progress, Report, Result, Selection } from '../../run/types.ts';
+import type { TuningFilePlace } from '../../node/tuning-file.ts';
 import type { PolicyInput } from '../../tune/policy.ts';
 import type { Peaks, TuneEvent, TuneReport } from '../../tune/types.ts';
-import type { TuningFilePlace } from '../tuning-file.ts';
 
 /**
  * The first message to the engine's process. With `tuning` it is tuned, and with `exporting` too, exported. With

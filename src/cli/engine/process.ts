@@ -1,12 +1,12 @@
 // The process that holds the GPU: see client.ts. It does one job, and its parent then ends it.
 import { listed } from '../../base/suggest.ts';
-import { Engine } from '../../run/engine.ts';
-import { heatsOf, selectionProblem } from '../../run/select.ts';
-import type { RunOptions } from '../../run/types.ts';
+import { Engine } from '../../engine/engine.ts';
+import { heatsOf, selectionProblem } from '../../engine/select.ts';
+import type { RunOptions } from '../../engine/types.ts';
+import { dawnVersion, openGpu } from '../../node/dawn.ts';
+import { callReference } from '../../node/reference.ts';
+import { TuningFile } from '../../node/tuning-file.ts';
 import type { TuneOptions } from '../../tune/types.ts';
-import { dawnVersion, openGpu } from '../dawn.ts';
-import { callReference } from '../reference.ts';
-import { TuningFile } from '../tuning-file.ts';
 import { STOP, type Job, type Notice } from './messages.ts';
 
 const stopping = new AbortController();
@@ -36,7 +36,7 @@ async function work(job: Job): Promise<Notice> {
     const stop = stopping.signal;
     const asked: TuneOptions = { policy, fresh, stop, onEvent: (event) => tell({ kind: 'event', event }) };
     if (exporting) {
-      const { exportKernel } = await import('../../run/export/export.ts');
+      const { exportKernel } = await import('../../export/export.ts');
       return { kind: 'exported', report: await exportKernel(engine, project, { ...asked, selection }) };
     }
     const report = await engine.tune(project, { ...asked, selection });

@@ -4,9 +4,9 @@ import type { IncomingMessage } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import { z } from 'zod';
 import type { FileContent } from '../../base/project.ts';
+import { WriteFailure } from '../../node/write.ts';
 import { STATUS, TAG_HEADER, TOKEN_HEADER } from '../../share/disk.ts';
 import { limitProblem } from '../../share/listing.ts';
-import { WriteFailure } from '../write.ts';
 import { Disk } from './disk.ts';
 import { Refusal } from './write.ts';
 

@@ -1,14 +1,14 @@
 // The served folder's files, as the page sees them. All is synchronous, so no two requests interleave.
+import { LRUCache } from 'lru-cache';
 import { createHash } from 'node:crypto';
 import { readFileSync, realpathSync, statSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { LRUCache } from 'lru-cache';
 import { contentOf, normalPath, PROJECT_LIMITS, type FileContent } from '../../base/project.ts';
+import { listFolder, obstacle, spellingsOf } from '../../node/folder.ts';
+import { writeFiles } from '../../node/write.ts';
 import { STATUS, withLf } from '../../share/disk.ts';
 import { limitProblem, spelledTwice } from '../../share/listing.ts';
-import { listFolder, obstacle, spellingsOf } from '../folder.ts';
 import { userPath } from '../paths.ts';
-import { writeFiles } from '../write.ts';
 import { Refusal, writable } from './write.ts';
 
 /** How a text file is written on disk. */

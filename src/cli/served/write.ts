@@ -2,8 +2,8 @@
 import { accessSync, constants } from 'node:fs';
 import { join } from 'node:path';
 import { isPassedOver } from '../../base/project.ts';
+import { placeAt } from '../../node/folder.ts';
 import { STATUS } from '../../share/disk.ts';
-import { placeAt } from '../folder.ts';
 
 /** A request that is turned down. Its message is a clause. */
 export class Refusal extends Error {

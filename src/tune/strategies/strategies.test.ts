@@ -1,6 +1,6 @@
 // The strategies on one recorded search, with drift and outliers added.
 import { expect, it } from 'vitest';
-import { median } from '../../gpu/statistics.ts';
+import { median } from '../../timing/statistics.ts';
 import { idOf, Space } from '../space.ts';
 import { family, machine, replay, searchIn } from '../testing.ts';
 import recorded from './matmul.recorded.json' with { type: 'json' };

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { outcome, project } from '../../engine/testing.ts';
 import { MAX_PRINTS } from '../../gpu/allot.ts';
-import { outcome, project } from '../../run/testing.ts';
 import { kernel, prepared, sanitized } from './testing.ts';
 
 const shown = ({ rows }) => rows.map(({ values }) => values.map(({ text, value }) => `${text} = ${value}`).join('; '));

@@ -1,12 +1,12 @@
 import { afterAll } from 'vitest';
 import { need } from '../../base/outcome.ts';
+import { heatsOf } from '../../engine/select.ts';
+import { gpu, main, project } from '../../engine/testing.ts';
 import { Device } from '../../gpu/device.ts';
 import { planVariant } from '../../plan/planner.ts';
-import { heatsOf } from '../../run/select.ts';
-import { gpu, main, project } from '../../run/testing.ts';
-import { Evidence } from '../evidence.ts';
 import { startingContents } from '../poison.ts';
 import { sanitize } from '../sanitize.ts';
+import { Evidence } from '../test-data.ts';
 
 export const device = await Device.open(gpu);
 afterAll(() => device.gpu.destroy());

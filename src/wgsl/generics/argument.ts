@@ -3,8 +3,8 @@
 import { formatNumber } from '../../base/count.ts';
 import type { Span } from '../../base/diagnostic.ts';
 import { refuse } from '../../base/outcome.ts';
-import { FAULT } from '../meaning/constants.ts';
-import { SUFFIXES } from '../meaning/type-names.ts';
+import { FAULT } from '../sema/constants.ts';
+import { SUFFIXES } from '../sema/type-names.ts';
 import type { Expression, Name } from '../syntax/ast.ts';
 import { nameNode } from '../syntax/build.ts';
 import { holds, withoutParens } from '../syntax/tree.ts';

@@ -1,14 +1,14 @@
 // The constants that specialization works out, and writes back into the code.
 import type { Span } from '../../base/diagnostic.ts';
 import { refuse } from '../../base/outcome.ts';
-import { FAULT, type Atom } from '../meaning/constants.ts';
-import { isTypeWord } from '../syntax/words.ts';
-import { scalarOf, type Scalar } from '../meaning/types.ts';
 import { literalText } from '../passes/generate.ts';
+import { FAULT, type Atom } from '../sema/constants.ts';
+import { scalarOf, type Scalar } from '../sema/types.ts';
 import type { Expression } from '../syntax/ast.ts';
 import { callNode } from '../syntax/build.ts';
 import { print } from '../syntax/printer.ts';
 import { holds, walk, withoutParens } from '../syntax/tree.ts';
+import { isTypeWord } from '../syntax/words.ts';
 import type { Output } from './output.ts';
 
 export interface Constant {

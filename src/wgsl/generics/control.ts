@@ -1,8 +1,8 @@
 // `@static if` and `@unroll for`: the statements that are decided at lowering.
 import { formatNumber } from '../../base/count.ts';
 import { refuse } from '../../base/outcome.ts';
-import { rootOf } from '../meaning/effects.ts';
-import { concrete, scalarOf } from '../meaning/types.ts';
+import { rootOf } from '../sema/effects.ts';
+import { concrete, scalarOf } from '../sema/types.ts';
 import type { Assign, Attribute, Block, Expression, For, If, Node, Statement, Variable } from '../syntax/ast.ts';
 import { attributeOf } from '../syntax/tree.ts';
 import { constantOf, knownValue, literalOf, truthOf, type Constant } from './constant.ts';

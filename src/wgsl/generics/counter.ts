@@ -1,6 +1,6 @@
 // `var i = 0` is an i32, but an unrolled `i` is written as an abstract integer, so that `lane + i` and `1 << i` work.
 // Where abstract arithmetic would give another value than the plain loop's, it is brought back to an i32's.
-import { wrap } from '../meaning/constants.ts';
+import { wrap } from '../sema/constants.ts';
 import type { Expression, Node } from '../syntax/ast.ts';
 import { callNode } from '../syntax/build.ts';
 import { holds } from '../syntax/tree.ts';

@@ -3,7 +3,7 @@
 import { counted } from '../../base/count.ts';
 import type { Span } from '../../base/diagnostic.ts';
 import { refuse } from '../../base/outcome.ts';
-import { pointee } from '../meaning/types.ts';
+import { pointee } from '../sema/types.ts';
 import type { Expression, Field, Index, Name, Node } from '../syntax/ast.ts';
 import { print } from '../syntax/printer.ts';
 import { holds, isFamilyIndex } from '../syntax/tree.ts';

@@ -1,8 +1,8 @@
 // The module that specialization builds, and what its names mean so far.
 import { formatNumber } from '../../base/count.ts';
 import type { Span } from '../../base/diagnostic.ts';
-import { nameSupply } from '../meaning/scope.ts';
-import { Semantics } from '../meaning/semantics.ts';
+import { nameSupply } from '../sema/scope.ts';
+import { Semantics } from '../sema/semantics.ts';
 import type { Declaration, Expression, Module, Name, Named } from '../syntax/ast.ts';
 import { nameNode } from '../syntax/build.ts';
 import { quote } from '../syntax/parser.ts';

@@ -1,7 +1,7 @@
 // Where specialization starts.
 import { refuse } from '../../base/outcome.ts';
 import { LAYOUT_TYPE } from '../layouts/layouts.ts';
-import { reachable, scopeOf } from '../meaning/scope.ts';
+import { reachable, scopeOf } from '../sema/scope.ts';
 import type { Declaration, Module, Node } from '../syntax/ast.ts';
 import { attributeOf, isGeneric } from '../syntax/tree.ts';
 import type { Source } from './source.ts';

@@ -1,9 +1,9 @@
 // What is known of the user's text before any of it is specialized.
-import { rootOf } from '../meaning/effects.ts';
-import { scopeOf, type Use } from '../meaning/scope.ts';
-import { concrete } from '../meaning/types.ts';
-import { bufferNamed, valueNamed, type Offer } from '../offer.ts';
+import { bufferNamed, valueNamed, type Offer } from '../environment.ts';
 import { constantText, offeredUses } from '../passes/generate.ts';
+import { rootOf } from '../sema/effects.ts';
+import { scopeOf, type Use } from '../sema/scope.ts';
+import { concrete } from '../sema/types.ts';
 import type { Call, Fn, Module, Name, Named, Node } from '../syntax/ast.ts';
 import { quote } from '../syntax/parser.ts';
 import { attributeOf, holds, isFamilyIndex, walk } from '../syntax/tree.ts';

@@ -1,14 +1,14 @@
 // Generics, `@unroll`, `@static if`, families and layouts, to plain WGSL. They are one pass because each can feed the
 // others: a counter can be a generic argument, that a layout's extent, and that the bound of the next loop.
+import type { Offer } from '../environment.ts';
 import { RELIED_ON } from '../layouts/access.ts';
 import { LAYOUT_OF } from '../layouts/accessors.ts';
 import { LAYOUT_TYPE } from '../layouts/layouts.ts';
 import { MAKERS, USERS } from '../layouts/operations.ts';
 import { pruneLayouts } from '../layouts/prune.ts';
-import { spaceOf } from '../meaning/resources.ts';
-import { freeUses, nameSupply } from '../meaning/scope.ts';
-import type { Offer } from '../offer.ts';
 import { rename, unshadow } from '../passes/rename.ts';
+import { spaceOf } from '../sema/resources.ts';
+import { freeUses, nameSupply } from '../sema/scope.ts';
 import type { Declaration, Module, Node } from '../syntax/ast.ts';
 import { attributeOf, holds, isFamilyIndex, isGeneric } from '../syntax/tree.ts';
 import type { Request } from './request.ts';

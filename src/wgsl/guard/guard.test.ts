@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { attemptAsync, need } from '../../base/outcome.ts';
+import { heatsOf } from '../../engine/select.ts';
+import { main, project } from '../../engine/testing.ts';
 import { compiles } from '../../gpu/testing.ts';
-import { heatsOf } from '../../run/select.ts';
-import { main, project } from '../../run/testing.ts';
 import { guard } from './guard.ts';
 
 /** Statements over `a` and `b`, which start uniform, and `v`, which does not. */

@@ -11,11 +11,11 @@
 import type { Span } from '../../base/diagnostic.ts';
 import { need, refuse } from '../../base/outcome.ts';
 import type { Shader } from '../lower.ts';
-import { slotSupply, variablesIn, type Slot } from '../meaning/resources.ts';
-import { freshPrefix, reachable, scopeOf } from '../meaning/scope.ts';
-import { Semantics } from '../meaning/semantics.ts';
 import { findEntry } from '../passes/entry.ts';
 import { namesAside, rename } from '../passes/rename.ts';
+import { slotSupply, variablesIn, type Slot } from '../sema/resources.ts';
+import { freshPrefix, reachable, scopeOf } from '../sema/scope.ts';
+import { Semantics } from '../sema/semantics.ts';
 import type { Directive, Loop, Module } from '../syntax/ast.ts';
 import { parse, quote } from '../syntax/parser.ts';
 import { print } from '../syntax/printer.ts';

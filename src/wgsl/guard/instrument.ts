@@ -1,6 +1,6 @@
 // Puts a check at the top of each loop.
-import { calleeOf, calleesIn } from '../meaning/effects.ts';
-import { nameSupply } from '../meaning/scope.ts';
+import { calleeOf, calleesIn } from '../sema/effects.ts';
+import { nameSupply } from '../sema/scope.ts';
 import type { Block, Declaration, Fn, Loop, Module, Node, Statement } from '../syntax/ast.ts';
 import { blockNode } from '../syntax/build.ts';
 import { quote } from '../syntax/parser.ts';

@@ -1,6 +1,6 @@
 // The WGSL that a guarded build calls, and the state that it shares with the host.
-import type { Slot } from '../meaning/resources.ts';
-import { elementOf, typeText, type Type } from '../meaning/types.ts';
+import type { Slot } from '../sema/resources.ts';
+import { elementOf, typeText, type Type } from '../sema/types.ts';
 
 /** The guard's state is a row of i32s. */
 export const STATE = {

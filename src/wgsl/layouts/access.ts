@@ -1,8 +1,8 @@
 // The code of a load and a store: what somebody would write by hand for this one layout.
 import { CLAMP_MODES, type ClampMode } from '../../base/layout.ts';
 import { refuse } from '../../base/outcome.ts';
-import { isInteger } from '../meaning/types.ts';
 import { SHAPE_CHECK } from '../sanitize/marks.ts';
+import { isInteger } from '../sema/types.ts';
 import type { Expression } from '../syntax/ast.ts';
 import { axesOf, plus, times, type Term, type Terms } from './form.ts';
 import type { Helper } from './helper.ts';

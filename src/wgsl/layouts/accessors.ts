@@ -1,8 +1,8 @@
 // `x_load(i, j)` is short for `layout_load(x, x_layout, i, j)`. It is written out before anything else, so that the
 // other passes see which buffers the code uses.
-import { freeUses, nameSupply } from '../meaning/scope.ts';
-import { bufferNamed, namesOnOffer, type Offer } from '../offer.ts';
+import { bufferNamed, namesOnOffer, type Offer } from '../environment.ts';
 import { unshadow } from '../passes/rename.ts';
+import { freeUses, nameSupply } from '../sema/scope.ts';
 import type { Module, Name, Node } from '../syntax/ast.ts';
 import { nameNode } from '../syntax/build.ts';
 import { rewrite } from '../syntax/tree.ts';

@@ -5,7 +5,7 @@ import { refuse } from '../../base/outcome.ts';
 import { didYouMean, listed } from '../../base/suggest.ts';
 import { knownValue } from '../generics/constant.ts';
 import type { Frame } from '../generics/frame.ts';
-import { concrete } from '../meaning/types.ts';
+import { concrete } from '../sema/types.ts';
 import type { Call, Expression } from '../syntax/ast.ts';
 import { axesOf, times, type Term, type Terms } from './form.ts';
 import { Helper, type LayoutValue } from './helper.ts';

@@ -2,11 +2,11 @@
 // becomes its arguments, so each of the user's expressions is still evaluated once, and in order.
 import type { Span } from '../../base/diagnostic.ts';
 import { refuse } from '../../base/outcome.ts';
+import { typeArgument } from '../generics/argument.ts';
 import { knownValue } from '../generics/constant.ts';
 import type { Worklist } from '../generics/worklist.ts';
-import { typeArgument } from '../generics/argument.ts';
-import { isInteger, typeText, withScalar, concrete, scalarOf } from '../meaning/types.ts';
 import { literalText } from '../passes/generate.ts';
+import { concrete, isInteger, scalarOf, typeText, withScalar } from '../sema/types.ts';
 import type { Expression } from '../syntax/ast.ts';
 import { callNode } from '../syntax/build.ts';
 import { quote } from '../syntax/parser.ts';

@@ -2,8 +2,8 @@
 // not every WebGPU lets a function take a pointer to storage or workgroup memory.
 import { refuse } from '../../base/outcome.ts';
 import { knownValue } from '../generics/constant.ts';
-import { rootOf } from '../meaning/effects.ts';
-import { concrete, pointee, scalarOf, typeText, withScalar, type Scalar } from '../meaning/types.ts';
+import { rootOf } from '../sema/effects.ts';
+import { concrete, pointee, scalarOf, typeText, withScalar, type Scalar } from '../sema/types.ts';
 import type { Expression } from '../syntax/ast.ts';
 import { print } from '../syntax/printer.ts';
 import type { Helper } from './helper.ts';

@@ -1,5 +1,5 @@
 // A layout is a pure value: one that nothing uses leaves no code.
-import { reachable, scopeOf } from '../meaning/scope.ts';
+import { reachable, scopeOf } from '../sema/scope.ts';
 import type { Declaration, Module, Named, Node, Variable } from '../syntax/ast.ts';
 import { holds, rewrite, walk } from '../syntax/tree.ts';
 

@@ -1,10 +1,10 @@
 // A constant must not reject a right kernel. With `len` 1, `if (len > 1) { y = x[len - 2]; }` is a compile error,
 // though the same kernel with `len` in a uniform is fine. So an operand of such an expression is passed through an
 // identity function, which WGSL never evaluates early and which keeps the value uniform.
-import { convert, FAULT, wrap, type Value } from '../meaning/constants.ts';
-import { nameSupply } from '../meaning/scope.ts';
-import { Semantics } from '../meaning/semantics.ts';
-import { concrete, isInteger, scalarOf, typeText, withScalar, type Scalar, type Type } from '../meaning/types.ts';
+import { convert, FAULT, wrap, type Value } from '../sema/constants.ts';
+import { nameSupply } from '../sema/scope.ts';
+import { Semantics } from '../sema/semantics.ts';
+import { concrete, isInteger, scalarOf, typeText, withScalar, type Scalar, type Type } from '../sema/types.ts';
 import type { Declaration, Expression, Fn, Module, Name, Node } from '../syntax/ast.ts';
 import { callNode } from '../syntax/build.ts';
 import { isShift } from '../syntax/operators.ts';

@@ -1,7 +1,7 @@
 import type { Span } from '../../base/diagnostic.ts';
 import { refuse } from '../../base/outcome.ts';
 import { didYouMean, listed } from '../../base/suggest.ts';
-import { reachable } from '../meaning/scope.ts';
+import { reachable } from '../sema/scope.ts';
 import type { Fn, Module } from '../syntax/ast.ts';
 import { attributeOf, isGeneric } from '../syntax/tree.ts';
 

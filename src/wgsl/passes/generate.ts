@@ -2,9 +2,9 @@
 import type { Span } from '../../base/diagnostic.ts';
 import { refuse } from '../../base/outcome.ts';
 import { didYouMean, listed, respelling } from '../../base/suggest.ts';
-import { freeUses, nameSupply, type Use } from '../meaning/scope.ts';
-import { isAbstract, isInteger, type Scalar } from '../meaning/types.ts';
-import { bufferNamed, namesOnOffer, valueNamed, type Offer, type OfferedValue } from '../offer.ts';
+import { bufferNamed, namesOnOffer, valueNamed, type Offer, type OfferedValue } from '../environment.ts';
+import { freeUses, nameSupply, type Use } from '../sema/scope.ts';
+import { isAbstract, isInteger, type Scalar } from '../sema/types.ts';
 import type { Declaration, Module, Node, Variable } from '../syntax/ast.ts';
 import { quote } from '../syntax/parser.ts';
 import { rewrite, walk } from '../syntax/tree.ts';

@@ -3,9 +3,9 @@
 // GPU: a thousand times the error of `sin` in `1000 * sin(x)`, and none of it where the call is not reached.
 import { need } from '../../base/outcome.ts';
 import type { Shader } from '../lower.ts';
-import { freshPrefix } from '../meaning/scope.ts';
-import { Semantics } from '../meaning/semantics.ts';
-import { lengthOf, scalarOf, typeText, type Type } from '../meaning/types.ts';
+import { freshPrefix } from '../sema/scope.ts';
+import { Semantics } from '../sema/semantics.ts';
+import { lengthOf, scalarOf, typeText, type Type } from '../sema/types.ts';
 import type { Node } from '../syntax/ast.ts';
 import { parse } from '../syntax/parser.ts';
 import { print } from '../syntax/printer.ts';

@@ -1,4 +1,4 @@
-import { nameSupply, scopeOf } from '../meaning/scope.ts';
+import { nameSupply, scopeOf } from '../sema/scope.ts';
 import type { Module, Named, Node } from '../syntax/ast.ts';
 import { rewrite, walk } from '../syntax/tree.ts';
 

@@ -1,10 +1,10 @@
 // Which buffer each storage variable stands for.
 import { refuse } from '../../base/outcome.ts';
-import { isWritable, slotOf, slotSupply, variablesIn } from '../meaning/resources.ts';
-import { nameSupply, reachable } from '../meaning/scope.ts';
-import { Semantics } from '../meaning/semantics.ts';
-import { typeText } from '../meaning/types.ts';
-import { bufferNamed, type Offer } from '../offer.ts';
+import { bufferNamed, type Offer } from '../environment.ts';
+import { isWritable, slotOf, slotSupply, variablesIn } from '../sema/resources.ts';
+import { nameSupply, reachable } from '../sema/scope.ts';
+import { Semantics } from '../sema/semantics.ts';
+import { typeText } from '../sema/types.ts';
 import type { Fn, Module, Variable } from '../syntax/ast.ts';
 import { quote } from '../syntax/parser.ts';
 import { offeredUses } from './generate.ts';

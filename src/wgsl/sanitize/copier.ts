@@ -1,7 +1,7 @@
 // Copies one function with its probes in. Each expression stays where it was, so it is still evaluated once, in its
 // turn, and only if it was before.
 import type { Span } from '../../base/diagnostic.ts';
-import type { Type } from '../meaning/types.ts';
+import type { Type } from '../sema/types.ts';
 import type { Assign, Call, Expression, Fn, Named, Node, Statement } from '../syntax/ast.ts';
 import { blockNode } from '../syntax/build.ts';
 import { mapChildren } from '../syntax/tree.ts';

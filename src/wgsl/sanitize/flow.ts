@@ -2,7 +2,7 @@
 // fills, one holds `a` and the other `b`. This follows variables, arguments, results, indices and enclosing conditions,
 // without regard to the order of statements: it may name a read too many.
 import type { Span } from '../../base/diagnostic.ts';
-import { spaceOf } from '../meaning/resources.ts';
+import { spaceOf } from '../sema/resources.ts';
 import type { Call, Expression, Fn, Node } from '../syntax/ast.ts';
 import { eachChild, isLoop, walk } from '../syntax/tree.ts';
 import { accessOf, type Store } from './probes.ts';

@@ -1,8 +1,8 @@
 // Statements that mean something to the sanitizers alone: the user's `debug_print`, and a layout helper's shape check.
 import { refuse } from '../../base/outcome.ts';
-import { calleeOf } from '../meaning/effects.ts';
-import { freeUses } from '../meaning/scope.ts';
-import { Semantics } from '../meaning/semantics.ts';
+import { calleeOf } from '../sema/effects.ts';
+import { freeUses } from '../sema/scope.ts';
+import { Semantics } from '../sema/semantics.ts';
 import type { Call, Expression, For, Module, Node, Statement } from '../syntax/ast.ts';
 import { blockNode } from '../syntax/build.ts';
 import { holds, rewrite } from '../syntax/tree.ts';

@@ -1,5 +1,5 @@
 // Follows a reference or a pointer from its variable, and puts a probe round each index on the way.
-import { elementOf, lengthOf, pointee, sizeOf, strideOf, scalarOf, type Type } from '../meaning/types.ts';
+import { elementOf, lengthOf, pointee, scalarOf, sizeOf, strideOf, type Type } from '../sema/types.ts';
 import type { Expression, Index, Member, Name, Named } from '../syntax/ast.ts';
 import { callNode, nameNode } from '../syntax/build.ts';
 import type { Copier } from './copier.ts';

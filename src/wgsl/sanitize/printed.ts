@@ -1,7 +1,7 @@
 // The arguments of `debug_print`, taken apart into scalars.
 import { refuse } from '../../base/outcome.ts';
-import type { Semantics } from '../meaning/semantics.ts';
-import { concrete, elementOf, lengthOf, type Scalar, type Type } from '../meaning/types.ts';
+import type { Semantics } from '../sema/semantics.ts';
+import { concrete, elementOf, lengthOf, type Scalar, type Type } from '../sema/types.ts';
 import type { Expression } from '../syntax/ast.ts';
 
 /** In one call. Each is a probe, and probes are slow to compile. */

@@ -1,8 +1,8 @@
 // An instrumented shader tells the host little: each thread lists the probes that it passes, each with one word.
 // What they mean is in this table, which is plain data.
 import type { Span } from '../../base/diagnostic.ts';
-import type { Slot } from '../meaning/resources.ts';
-import type { Scalar } from '../meaning/types.ts';
+import type { Slot } from '../sema/resources.ts';
+import type { Scalar } from '../sema/types.ts';
 import type { SourceMap } from '../syntax/source-map.ts';
 
 /** An expression or a statement of the user's, and how it is written there. */

@@ -2,10 +2,10 @@
 import type { Span } from '../../base/diagnostic.ts';
 import type { Binding } from '../bindings.ts';
 import { involves } from '../guard/instrument.ts';
-import { slotOf, spaceOf } from '../meaning/resources.ts';
-import { freshPrefix, scopeOf } from '../meaning/scope.ts';
-import { Semantics } from '../meaning/semantics.ts';
-import { elementOf, lengthOf, scalarOf, sizeOf, strideOf, typeText, type Type } from '../meaning/types.ts';
+import { slotOf, spaceOf } from '../sema/resources.ts';
+import { freshPrefix, scopeOf } from '../sema/scope.ts';
+import { Semantics } from '../sema/semantics.ts';
+import { elementOf, lengthOf, scalarOf, sizeOf, strideOf, typeText, type Type } from '../sema/types.ts';
 import type { Declaration, Expression, Module, Name, Named, Node, Variable } from '../syntax/ast.ts';
 import { callNode } from '../syntax/build.ts';
 import { quote } from '../syntax/parser.ts';

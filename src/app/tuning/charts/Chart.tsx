@@ -5,8 +5,8 @@ import { Message } from '../../ui/Message.tsx';
 import { useTheme } from '../../ui/theme.ts';
 import { useActivity } from '../activity.ts';
 import { download } from '../download.ts';
+import type { Standing } from '../ranking.ts';
 import type { Sheet } from '../sheets.ts';
-import type { Standing } from '../standing.ts';
 import { inksOf, type Draw } from './frame.ts';
 import { standalone } from './standalone.ts';
 

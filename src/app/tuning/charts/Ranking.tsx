@@ -2,7 +2,7 @@ import * as Plot from '@observablehq/plot';
 import { useMemo, type JSX } from 'react';
 import { formatNumber } from '../../../base/count.ts';
 import { STATUSES } from '../../../tune/types.ts';
-import { describe, isTimed, type Standing, type Timed } from '../standing.ts';
+import { describe, isTimed, type Standing, type Timed } from '../ranking.ts';
 import { Chart, type ChartProps } from './Chart.tsx';
 import { dots, FONT, framed, logScale, looksOf, plain, shortened, type Canvas, type Look } from './frame.ts';
 

@@ -1,11 +1,11 @@
 import * as Plot from '@observablehq/plot';
 import { useMemo, type JSX } from 'react';
-import { formatRate, formatShare } from '../../../run/format.ts';
+import { formatRate, formatShare } from '../../../engine/format.ts';
 import type { Peaks, Topic } from '../../../tune/types.ts';
 import { useRun } from '../../runs/store.ts';
 import { useActivity } from '../activity.ts';
 import { measurePeaks } from '../control.ts';
-import { describe, isTimed, type Timed } from '../standing.ts';
+import { describe, isTimed, type Timed } from '../ranking.ts';
 import { useTuning } from '../store.ts';
 import { Chart, UNTIMED, type ChartProps } from './Chart.tsx';
 import { dots, faint, framed, logScale, plain, seriesOf, type Canvas, type Look } from './frame.ts';

@@ -1,8 +1,8 @@
 import * as Plot from '@observablehq/plot';
 import { useMemo, useState, type JSX } from 'react';
 import { formatNumber } from '../../../base/count.ts';
+import { describe, isTimed, standingsOf, type Timed } from '../ranking.ts';
 import type { Sheet } from '../sheets.ts';
-import { describe, isTimed, standingsOf, type Timed } from '../standing.ts';
 import { Chart } from './Chart.tsx';
 import {
   dots,

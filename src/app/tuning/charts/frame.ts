@@ -1,6 +1,6 @@
 // What the charts share. Colours are plain values and legends are drawn as marks, so that the SVG needs no page.
 import * as Plot from '@observablehq/plot';
-import { formatTime } from '../../../run/format.ts';
+import { formatTime } from '../../../engine/format.ts';
 import type { Status } from '../../../tune/types.ts';
 import type { Theme } from '../../ui/theme.ts';
 

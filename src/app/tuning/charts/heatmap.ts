@@ -1,7 +1,7 @@
 import * as Plot from '@observablehq/plot';
 import { interpolateViridis } from 'd3-scale-chromatic';
 import type { Topic } from '../../../tune/types.ts';
-import { describe, isTimed, type Standing, type Timed } from '../standing.ts';
+import { describe, isTimed, type Standing, type Timed } from '../ranking.ts';
 import { dots, framed, looksOf, plain, thinned, type Canvas, type Look } from './frame.ts';
 
 export type Axis = Topic['variants'][number]['tune'][number];

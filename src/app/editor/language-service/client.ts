@@ -1,0 +1,53 @@
+import { wrap, type Remote } from 'comlink';
+import type { Project } from '../../../base/project.ts';
+import type { Chosen } from '../../../language-service/types.ts';
+import { useRun } from '../../runs/store.ts';
+import { selectionOf } from '../../worker/outline.ts';
+import { deltaOf, NO_FILES } from '../../workspace/delta.ts';
+import { useWorkspace } from '../../workspace/store.ts';
+import type { Assistant } from './worker.ts';
+
+/** A worker that takes longer is stuck on a stranger's text, or never loaded. The next question starts another. */
+const PATIENCE_MS = 20_000;
+
+/** Only a data file's name is needed, and its bytes may be many. */
+const NO_BYTES = new Uint8Array();
+
+interface Connection {
+  worker: Worker;
+  remote: Remote<Assistant>;
+  sent: Project;
+}
+
+let connection: Connection | undefined;
+
+function connect(): Connection {
+  const worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module', name: 'assist' });
+  return { worker, remote: wrap<Assistant>(worker), sent: NO_FILES };
+}
+
+export function chosen(): Chosen {
+  const { outline, choice } = useRun.getState();
+  return selectionOf(outline?.kernels ?? [], choice);
+}
+
+/** The answer for the project as it is now, or undefined if none comes. The first question starts the worker. */
+export async function ask<T>(question: (assistant: Remote<Assistant>) => Promise<T>): Promise<T | undefined> {
+  const used = (connection ??= connect());
+  const { project } = useWorkspace.getState();
+  const files: Project = new Map(
+    [...project].map(([path, content]) => [path, typeof content === 'string' ? content : NO_BYTES]),
+  );
+  void used.remote.update(deltaOf(files, used.sent));
+  used.sent = files;
+
+  let timer: number | undefined;
+  const abandoned = new Promise<undefined>((resolve) => {
+    timer = window.setTimeout(() => {
+      used.worker.terminate();
+      if (connection === used) connection = undefined;
+      resolve(undefined);
+    }, PATIENCE_MS);
+  });
+  return Promise.race([question(used.remote), abandoned]).finally(() => clearTimeout(timer));
+}

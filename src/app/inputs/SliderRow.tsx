@@ -1,0 +1,79 @@
+import { useEffect, useId, useRef, useState, type JSX } from 'react';
+import type { Knob } from '../../inputs/sliders.ts';
+import { Message } from '../ui/Message.tsx';
+import { turnKnob } from './live.ts';
+import { scaleOf, type Scale } from './scale.ts';
+
+export function KnobRow({ name, kind, value, lock }: Knob): JSX.Element {
+  // Once slid, the scale stays put while the value is in it, or it would run from the pointer. Typing frees it.
+  const [slid, setSlid] = useState<Scale | null>(null);
+  const [typed, setTyped] = useState<string | null>(null);
+  const dragging = useRef(false);
+  const field = useRef<HTMLInputElement>(null);
+  const id = useId();
+  const scale = slid && value >= slid.min && value <= slid.max ? slid : scaleOf(kind, value);
+
+  function turn(to: number, dragged = false): void {
+    const { step } = scale;
+    if (Number.isFinite(to) && to !== value)
+      turnKnob({ name, value: to, step, onward: !dragged && Math.abs(to - value) < 1.5 * step });
+  }
+
+  // React's `onChange` comes with each digit. The DOM's comes with Enter, an arrow, or leaving the field.
+  useEffect(() => {
+    const input = field.current;
+    const commit = (): void => {
+      turn(input!.valueAsNumber);
+      setTyped(null);
+      setSlid(null);
+    };
+    input?.addEventListener('change', commit);
+    return () => input?.removeEventListener('change', commit);
+  });
+
+  return (
+    <li className="knob">
+      <label className="mono clipped" htmlFor={id} title={name}>
+        {name}
+      </label>
+      <small>{kind}</small>
+      {lock ? (
+        <small>
+          <Message text={lock} />
+        </small>
+      ) : kind === 'bool' ? (
+        <span />
+      ) : (
+        <input
+          type="range"
+          aria-label={name}
+          {...scale}
+          value={Number.isFinite(value) ? value : 0}
+          onPointerDown={() => (dragging.current = true)}
+          onKeyDown={() => (dragging.current = false)}
+          onChange={({ target }) => {
+            setSlid(scale);
+            turn(target.valueAsNumber, dragging.current);
+          }}
+        />
+      )}
+      {kind === 'bool' ? (
+        <input id={id} type="checkbox" disabled={!!lock} checked={value !== 0} onChange={() => turn(1 - value)} />
+      ) : (
+        <input
+          ref={field}
+          id={id}
+          type="number"
+          className="field mono"
+          step={kind === 'f32' ? 'any' : 1}
+          disabled={!!lock}
+          placeholder={String(value)}
+          value={typed ?? (Number.isFinite(value) ? value : '')}
+          onInput={({ currentTarget }) => setTyped(currentTarget.value)}
+          onChange={() => undefined}
+          onBlur={() => setTyped(null)}
+        />
+      )}
+    </li>
+  );
+}

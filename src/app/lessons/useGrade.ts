@@ -1,0 +1,63 @@
+import { useState } from 'react';
+import type { Project } from '../../base/project.ts';
+import type { Ruling } from '../../lessons/grade.ts';
+import { causeOf } from '../notices/store.ts';
+import { stopJob } from '../runs/jobs.ts';
+import { startLongJob, vouch } from '../runs/runner.ts';
+import type { LessonEvent } from '../worker/lesson.ts';
+import { fetchExample } from '../workspace/sources.ts';
+import { useWorkspace } from '../workspace/store.ts';
+import { builtIn } from './course.ts';
+import { record } from './progress.ts';
+
+export interface Judging {
+  /** Null unless it is under way. */
+  fraction: number | null;
+  /** The latest, and the text that it is about. */
+  last: { ruling: Ruling; project: Project } | null;
+  /** Why the latest try gave no ruling. */
+  note: string | null;
+}
+
+export interface Judge extends Judging {
+  start(): void;
+  stop(): void;
+}
+
+/** Judges the student's file, or else the lesson's solution, which earns no mark. */
+export function useJudge(id: string, whose: 'student' | 'solution'): Judge {
+  const [judging, setJudging] = useState<Judging>({ fraction: null, last: null, note: null });
+  const change = (part: Partial<Judging>): void => setJudging((before) => ({ ...before, ...part }));
+
+  function judge(original: Project | undefined): void {
+    // An edit cancels the job, so this is the text that it has.
+    const { project } = useWorkspace.getState();
+    let note: string | null = 'Judging was stopped before it ended.';
+    vouch();
+    startLongJob<LessonEvent>({
+      name: 'judging',
+      start: (core, job) => core.judgeLesson(job, { original, solution: whose === 'solution' }),
+      hear(event) {
+        if (event.kind === 'progress') return change({ fraction: event.progress.fraction });
+        const { ruling } = event;
+        note = ruling ? null : 'The contract has a mistake: see Problems.';
+        change({ last: ruling && { ruling, project } });
+        if (ruling?.met && whose === 'student') record(id, 'solved', true);
+      },
+      end: () => change({ fraction: null, note }),
+    });
+    change({ fraction: 0, note: null });
+  }
+
+  function start(): void {
+    const example = builtIn(id)?.example;
+    if (example === undefined) return judge(undefined);
+    const { opening } = useWorkspace.getState();
+    fetchExample(example).then(
+      (original) => useWorkspace.getState().opening === opening && judge(original),
+      (thrown) => change({ note: `The lesson’s own files could not be fetched (${causeOf(thrown)}).` }),
+    );
+  }
+
+  return { ...judging, start, stop: stopJob };
+}

@@ -1,0 +1,100 @@
+// The worker's answers for the views of lowering, layouts and pictures. It is loaded when one of them first asks.
+import { isError, type Diagnostic } from '../../base/diagnostic.ts';
+import { attempt, need, type Outcome } from '../../base/outcome.ts';
+import type { Project } from '../../base/project.ts';
+import { lowerProject } from '../../engine/lower.ts';
+import { heatsOf } from '../../engine/select.ts';
+import type { LoweredModule, Selection } from '../../engine/types.ts';
+import { inputRecipes, type Recipe } from '../../plan/data.ts';
+import type { Tensor } from '../../plan/workload.ts';
+import { decode } from '../../tensor/dtype.ts';
+import { extentOf, overlaps } from '../../tensor/layout.ts';
+import { elementCount } from '../../tensor/shape.ts';
+import { inputBytes } from '../../verify/test-data.ts';
+import { framesOf, picturesOf, type Pictures } from '../heatmap/picture.ts';
+import { originsOf, type Origins } from '../lowered/origins.ts';
+import { declaresUnitRange } from './outline.ts';
+
+/** Making a larger input again, only to draw it, would hold up the next run. */
+export const MAX_DRAWN_ELEMENTS = 2 ** 22;
+
+/** As the kernel reads them, which under a stride of 0 is not as the recipe makes them. */
+export const inputValues = (tensor: Tensor, recipe: Recipe): Float64Array =>
+  decode(tensor.dtype, inputBytes(tensor, recipe));
+
+/** The elements that `inputValues` goes through. */
+export const bulkOf = ({ shape, layout }: Tensor): number =>
+  Math.max(elementCount(shape), overlaps(layout) ? extentOf(layout) : 0);
+
+export interface LoweredStep extends Pick<LoweredModule, 'label' | 'wgsl' | 'config' | 'requests'> {
+  origins: Origins;
+}
+
+export interface Lowering {
+  steps: LoweredStep[];
+  /** Why there are no steps. */
+  problems: Diagnostic[];
+}
+
+/** `selection` names one variant, case and key. */
+export function lowering(project: Project, selection: Selection): Lowering {
+  const { modules, diagnostics } = lowerProject(project, selection);
+  const steps = modules.map(({ label, wgsl, config, map, requests }) => ({
+    label,
+    wgsl,
+    config,
+    origins: originsOf(wgsl, map),
+    requests: requests.map((request) => {
+      const { file, line, column, endLine, endColumn } = request.site;
+      return { ...request, site: { file, line, column, endLine, endColumn } };
+    }),
+  }));
+  const problems = steps.length > 0 ? [] : diagnostics.filter(isError);
+  if (steps.length > 0 || problems.length > 0) return { steps, problems };
+  // A skip is no diagnostic of the project.
+  const [heat] = heatsOf(project, selection);
+  const planned = heat?.plan(heat.variants[0]!);
+  return { steps, problems: planned?.ok === false ? planned.problems : [] };
+}
+
+export type OperandLayout = Pick<Tensor, 'name' | 'span' | 'layout'>;
+
+/** The inputs and outputs of one case and key. */
+export function operands(project: Project, selection: Selection): Outcome<OperandLayout[]> {
+  return attempt(() =>
+    heatsOf(project, selection)
+      .slice(0, 1)
+      .map(({ workload }) => need(workload))
+      .flatMap(({ inputs, outputs }) => [...inputs, ...outputs])
+      .map(({ name, span, layout }) => ({ name, span, layout })),
+  );
+}
+
+/** The inputs that have a picture's shape. Those that hold the same values are drawn once. */
+export function inputPictures(project: Project, selection: Selection): { names: string[]; pictures: Pictures }[] {
+  const drawn = new Map<string, { names: string[]; pictures: Pictures }>();
+  // What stops the data has stopped the run too, and is reported there.
+  attempt(() => {
+    for (const heat of heatsOf(project, selection).slice(0, 1)) {
+      const workload = need(heat.workload);
+      const recipes = inputRecipes(workload, project);
+      workload.inputs.forEach((tensor, index) => {
+        const { name, shape, dtype, layout } = tensor;
+        const recipe = recipes.get(name);
+        if (!recipe || !framesOf(shape) || bulkOf(tensor) > MAX_DRAWN_ELEMENTS) return;
+        const unit = declaresUnitRange(heat.kernel.inputs[index]!);
+        // Random data also depends on the operand's name.
+        const own = /^(uniform|normal) /.test(recipe.key) && name;
+        const key = JSON.stringify([recipe.key, own, dtype, shape, layout.strides, unit]);
+        const same = drawn.get(key);
+        if (same) same.names.push(name);
+        else
+          drawn.set(key, {
+            names: [name],
+            pictures: picturesOf(inputValues(tensor, recipe), shape, unit ? [0, 1] : undefined),
+          });
+      });
+    }
+  });
+  return [...drawn.values()];
+}

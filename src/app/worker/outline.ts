@@ -1,0 +1,80 @@
+import type { Diagnostic } from '../../base/diagnostic.ts';
+import type { Kernel, Operand } from '../../contract/kernel.ts';
+import { filesOf } from '../../contract/steps.ts';
+import type { Selection } from '../../engine/types.ts';
+
+/** As much of a kernel as the screen needs, to offer choices and to order results. */
+export interface KernelOutline {
+  name: string;
+  cases: string[];
+  keys: string[][];
+  variants: VariantOutline[];
+  /** The outputs that declare `range: [0, 1]`. */
+  unitOutputs: string[];
+  /** The variant that is the reference, if one is. */
+  model: string | null;
+}
+
+export interface VariantOutline {
+  name: string;
+  files: string[];
+  tune: { name: string; values: number[] }[];
+  scratch: string[];
+}
+
+export interface Outline {
+  kernels: KernelOutline[];
+  diagnostics: Diagnostic[];
+  /** The files that call `debug_print`. */
+  printing: string[];
+}
+
+/** What the visitor picked. Null is all of them. What is left out, or is no longer there, takes the default. */
+export interface Choice {
+  kernel?: string;
+  case?: string | null;
+  dtypes?: string[] | null;
+}
+
+export function declaresUnitRange({ range }: Operand): boolean {
+  return range !== null && range.every(({ text }, end) => Number(text) === end);
+}
+
+export function outlineOf({ name, cases, keys, variants, outputs, reference }: Kernel): KernelOutline {
+  return {
+    name,
+    cases: cases.map(({ name }) => name),
+    keys: keys.map(({ dtypes }) => dtypes),
+    variants: variants.map((variant) => ({
+      name: variant.name,
+      files: filesOf(variant).map(({ path }) => path),
+      tune: variant.tune.map(({ name, values }) => ({ name, values })),
+      scratch: variant.scratch.map(({ name }) => name),
+    })),
+    unitOutputs: outputs.filter(declaresUnitRange).map(({ name }) => name),
+    model: reference?.kind === 'variant' ? reference.variant : null,
+  };
+}
+
+export function chosenKernel(kernels: KernelOutline[], choice: Choice): KernelOutline | undefined {
+  return kernels.find(({ name }) => name === choice.kernel) ?? kernels[0];
+}
+
+export function selectionOf(kernels: KernelOutline[], choice: Choice): Selection {
+  const kernel = chosenKernel(kernels, choice);
+  if (!kernel) return {};
+  const { name, cases, keys } = kernel;
+  const chosenKey = keys.find((key) => key.join() === choice.dtypes?.join());
+  // The default is a key that every adapter can run, so that the first screen is not a list of skips.
+  const plainKey = keys.find((key) => key.every((dtype) => ['F32', 'I32', 'U32'].includes(dtype)));
+  return {
+    kernel: name,
+    case: choice.case === null ? undefined : (cases.find((name) => name === choice.case) ?? cases[0]),
+    dtypes: choice.dtypes === null ? undefined : (chosenKey ?? plainKey ?? keys[0]),
+  };
+}
+
+/** One case and key, even where all are chosen. */
+export function singleSelectionOf(kernels: KernelOutline[], choice: Choice): Selection {
+  return selectionOf(kernels, { ...choice, case: choice.case ?? undefined, dtypes: choice.dtypes ?? undefined });
+}

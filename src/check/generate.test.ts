@@ -1,0 +1,158 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { stringify } from 'yaml';
+import { attempt } from '../base/outcome.ts';
+import { addCase } from '../contract/edit/add-case.ts';
+import { heatsOf } from '../engine/select.ts';
+import { inputRecipes } from '../plan/data.ts';
+import { planVariant } from '../plan/planner.ts';
+import { elementsOf } from '../plan/workload.ts';
+import { samplesOf } from './generate.ts';
+import { make } from './sample.ts';
+
+const ANY_LAYOUT = Object.fromEntries(
+  ['contiguous', 'strided', 'broadcast_stride0', 'start_offset', 'reverse_strides'].map((flag) => [flag, 'accepted']),
+);
+const dataOf = (workload, project) => [...inputRecipes(workload, project).get('x').make()];
+
+function generate({ dims = { len: 64 }, x = {}, data, size = 16, seed = 1, ...rest }) {
+  const contract = {
+    kernel: 'k',
+    accept: { inputs: [{ name: 'x', dtypes: ['F32'], shape: Object.keys(dims), ...x }] },
+    return: { outputs: [{ name: 'out', shape_rule: 'same_as(x)' }] },
+    cases: [{ dims, inputs: data && { x: data } }],
+    entry_point: 'k.wgsl',
+    ...rest,
+  };
+  const project = new Map([
+    ['c.fkc.md', `\`\`\`fkc\n${stringify(contract)}\`\`\`\n`],
+    ['k.wgsl', `@compute @workgroup_size(${size}) fn main() { out[0] = x[0]; }`],
+  ]);
+  const heats = heatsOf(project, {});
+  const [variant] = heats[0].variants;
+  const ground = { project, variant, written: heats.map(({ workload }) => workload.value), seed };
+  const planFor = (workload, config) => attempt(() => planVariant(project, workload, variant, config));
+  return [...samplesOf(ground, planFor, {})].map((sample) => {
+    const made = make(sample, ground);
+    return { ...sample, ...made, ...made.written.dims, project, x: () => dataOf(made.workload, project) };
+  });
+}
+
+const lengths = (options) => [...new Set(generate(options).map(({ len }) => len))];
+
+test('shapes have 1, 2, both sides of a workgroup and a long prime, and 0 only where a case has it', () => {
+  expect(lengths({})).toEqual([1, 2, 17, 15, 16, 257]);
+  expect(lengths({ dims: { len: [64, 0] } })).toContain(0);
+  expect(lengths({ threads: ['len / 4'] })).toEqual(expect.arrayContaining([63, 65, 15, 17]));
+});
+
+test.each([
+  ['len % 32 == 0', (len) => len % 32 === 0],
+  ['len == pow(2, floor(log2(len)))', (len) => Number.isInteger(Math.log2(len))],
+  ['len >= 50 && len <= 70', (len) => len >= 50 && len <= 70],
+  ['x.dim[0] % 4 == 0', (len) => len % 4 === 0],
+])('shapes meet %s', (condition, meets) => {
+  const found = lengths({ where: [condition] });
+  expect(found.length).toBeGreaterThan(1);
+  expect(found.filter((len) => !meets(len))).toEqual([]);
+});
+
+test('a size beside a workgroup stays beside it where `where` moves it', () => {
+  expect(lengths({ where: ['len % 4 == 0'] })).toEqual([4, 20, 12, 16, 260]);
+});
+
+test('dims may be fixed, tied to each other, or bound to be large', () => {
+  const dims = { total: 12, rows: 3, cols: 4, depth: 3 };
+  const tied = generate({
+    dims,
+    x: { shape: ['total', 'rows + cols', 'depth'] },
+    where: ['total == rows * cols', 'depth == 3'],
+  });
+  expect(tied.filter(({ total, rows, cols, depth }) => total !== rows * cols || depth !== 3)).toEqual([]);
+  expect(new Set(tied.map(({ total }) => total)).size).toBeGreaterThan(3);
+  expect(lengths({ dims: { len: 100_000 }, where: ['len > 70000'] })).toContain(70_001);
+  expect(
+    lengths({ x: { shape: ['len / 3 - 1'] }, dims: { len: 9 } }).filter((len) => len % 3 !== 0 || len < 6),
+  ).toEqual([]);
+});
+
+test('cases stay small, and each dim passes a workgroup in one of them', () => {
+  const dims = { a: 2, b: 2, c: 2, d: 2 };
+  const cases = generate({ dims, size: 256 });
+  expect(Math.max(...cases.map(({ workload }) => elementsOf(workload)))).toBeLessThanOrEqual(2 ** 15);
+  for (const dim of Object.keys(dims)) expect(cases.some((one) => one[dim] > 256 && one[dim] % 256 !== 0)).toBe(true);
+  const powers = generate({ dims: { depth: 3 }, x: { shape: ['pow(2, depth)'] } });
+  expect(Math.max(...powers.map(({ depth }) => depth))).toBeLessThanOrEqual(17);
+});
+
+test('every tune value is tried, on dims that meet `where` with it', () => {
+  const tune = { A: [4, 8, 16, 32], B: [1, 2, 3] };
+  const cases = generate({
+    size: 'A',
+    entry_point: undefined,
+    variants: [{ variant: 'v', entry_point: 'k.wgsl', tune, where: ['len % A == 0'] }],
+  });
+  for (const [name, values] of Object.entries(tune))
+    expect(new Set(cases.map(({ config }) => config[name]))).toEqual(new Set(values));
+  expect(cases.filter(({ len, config }) => len % config.A !== 0)).toEqual([]);
+});
+
+test('a size is tried past a fixed launch, and past a long list the last tune values', () => {
+  expect(Math.max(...lengths({ workgroups: [100] }))).toBe(1601);
+  const tune = { A: Array.from({ length: 20 }, (_, i) => i + 1), B: [1, 2, 3] };
+  const cases = generate({ entry_point: undefined, variants: [{ variant: 'v', entry_point: 'k.wgsl', tune }] });
+  expect(cases.map(({ config }) => config)).toContainEqual({ A: 20, B: 3 });
+});
+
+test('layouts are those that the flags accept or require', () => {
+  const layouts = (layout) =>
+    generate({ dims: { rows: 2, cols: 2 }, x: { layout } }).map(({ workload }) => workload.inputs[0].layout);
+  const kinds = (layout) => {
+    const all = layouts(layout);
+    return [(s) => s[1] > 1, (s) => s.includes(0), (s) => s[0] < 0].map((is) => all.some(({ strides }) => is(strides)));
+  };
+  expect(kinds(ANY_LAYOUT)).toEqual([true, true, true]);
+  expect(kinds({ strided: 'accepted' })).toEqual([true, false, false]);
+  expect(kinds({ contiguous: 'required' })).toEqual([false, false, false]);
+  expect(layouts({ contiguous: 'required', start_offset: 'accepted' }).some(({ offset }) => offset > 0)).toBe(true);
+  const broadcast = layouts({ contiguous: 'accepted', broadcast_stride0: 'required', broadcast_axes: [0] });
+  expect(new Set(broadcast.map(({ strides }) => strides[0]))).toEqual(new Set([0]));
+});
+
+test('values keep to any `range`, and reach its ends', () => {
+  const end = fc.integer({ min: -9000, max: 9000 }).map((tenths) => tenths / 10);
+  fc.assert(
+    fc.property(fc.constantFrom('F32', 'F16', 'I32'), end, end, (dtype, a, b) => {
+      const [lo, hi] = [Math.min(a, b), Math.max(a, b) + 2];
+      const all = generate({ x: { dtypes: [dtype], range: [lo, hi] } }).flatMap(({ x }) => x());
+      const [least, most] = [Math.min(...all), Math.max(...all)];
+      expect([least >= lo, least < lo + 1, dtype === 'I32' ? most < hi : most <= hi, most >= hi - 1]).not.toContain(
+        false,
+      );
+    }),
+    { numRuns: 15, seed: 1 },
+  );
+});
+
+test('without a range, values keep to the written ones, and an index stays below its dim', () => {
+  const all = generate({ dims: { len: 3 }, data: { values: [2, 7, 5] } }).flatMap(({ x }) => x());
+  expect([Math.min(...all), Math.max(...all)]).toEqual([2, 7]);
+  for (const index of [
+    { x: { dtypes: ['U32'], range: [0, 'len'] } },
+    { x: { dtypes: ['U32'] }, data: { uniform: [0, 64] } },
+  ])
+    expect(generate(index).filter(({ x, len }) => Math.max(...x()) >= len)).toEqual([]);
+});
+
+test('each case has its own name, follows the seed, and means the same once it is in the contract', () => {
+  const options = { dims: { rows: 2, cols: 2 }, x: { layout: ANY_LAYOUT, range: [-0.1, 0.3] }, size: 4, seed: 7 };
+  const cases = generate(options);
+  expect(new Set(cases.map(({ written }) => written.name)).size).toBe(cases.length);
+  expect(generate(options).map(({ written }) => written)).toEqual(cases.map(({ written }) => written));
+  expect(generate({ ...options, seed: 8 })[0].x()).not.toEqual(cases[0].x());
+  for (const { project, written, workload, x } of cases) {
+    const { file, text } = addCase(project, 'k', written).value;
+    const added = heatsOf(new Map(project).set(file, text), {}).at(-1).workload.value;
+    expect([dataOf(added, project), added.inputs[0].layout]).toEqual([x(), workload.inputs[0].layout]);
+  }
+});

@@ -1,0 +1,98 @@
+// All that has been seen of one variant, kept small: no output outlives its case.
+import { counted } from '../base/count.ts';
+import type { Diagnostic } from '../base/diagnostic.ts';
+import type { Kernel, Variant } from '../contract/kernel.ts';
+import { costOf } from '../plan/cost.ts';
+import type { Workload } from '../plan/workload.ts';
+import { claimsOf, type Sighting } from './claims.ts';
+import { portabilityOf } from './portability.ts';
+import { Errors } from './precision.ts';
+import type { Audit, Counterexample, Traffic } from './summary.ts';
+import type { CheckResult } from './types.ts';
+import type { Examined } from './variant.ts';
+
+export class VariantRecord {
+  readonly seen: Sighting[] = [];
+  readonly counterexamples: Counterexample[] = [];
+  private readonly errors = new Errors();
+  private readonly portability = new Map<string, Diagnostic>();
+  private readonly prints: Audit['prints'] = [];
+  private readonly leftOut: { name: string; reason: string }[] = [];
+  private traffic: (Traffic & { generated: boolean }) | null = null;
+
+  constructor(
+    private readonly kernel: Kernel,
+    private readonly variant: Variant,
+  ) {}
+
+  add(
+    { case: name, dtypes, generated, config, findings, untested }: CheckResult,
+    workload: Workload | null,
+    examined: Examined,
+  ): void {
+    const { sanitized, views, plan, strided, repeated } = examined;
+    const witness = { case: name, dtypes };
+    const judged = views.length > 0 && views.every(({ want }) => want);
+    this.seen.push({
+      ...witness,
+      generated,
+      config,
+      findings,
+      untested,
+      strided,
+      repeated,
+      judged,
+      ran: sanitized !== null,
+    });
+    this.errors.add(views, witness);
+    if (plan && (sanitized || !generated))
+      for (const [about, found] of portabilityOf(plan, name))
+        if (!this.portability.has(about)) this.portability.set(about, found);
+    if (!sanitized || !workload) return;
+    if (!generated && sanitized.prints.rows.length > 0) this.prints.push({ ...witness, ...sanitized.prints });
+
+    // A cost is written with the written cases in mind, so one of those is the fairest measure of it.
+    const { bytes } = sanitized;
+    const best = this.traffic;
+    if (!bytes || strided || plan!.parts.some(({ contiguize }) => contiguize)) return;
+    if (best && (best.generated === generated ? best.distinct >= bytes.distinct : generated)) return;
+    this.traffic = { ...witness, ...bytes, generated, declared: costOf(this.variant, workload, config).bytes };
+  }
+
+  leaveOut(name: string, reason: string): void {
+    this.leftOut.push({ name, reason });
+  }
+
+  audit(): Audit {
+    const { kernel, variant, seen, counterexamples, prints, leftOut } = this;
+    const best = this.traffic;
+    const traffic = best && {
+      case: best.case,
+      dtypes: best.dtypes,
+      declared: best.declared,
+      distinct: best.distinct,
+      accessed: best.accessed,
+    };
+    const unbuilt = seen.filter(
+      ({ generated, ran, findings }) => generated && !ran && findings[0]?.severity === 'warning',
+    );
+    const notes = [
+      leftOut[0] &&
+        `Left out ${counted(leftOut.length, 'generated case')}, such as \`${leftOut[0].name}\`. ${leftOut[0].reason}`,
+      unbuilt[0] &&
+        `Skipped ${counted(unbuilt.length, 'generated case')}, such as \`${unbuilt[0].case}\`. ${unbuilt[0].findings[0]!.message}`,
+    ];
+    return {
+      kernel: kernel.name,
+      variant: variant.name,
+      revision: variant.revision,
+      claims: claimsOf(kernel, variant, seen, traffic),
+      counterexamples,
+      precision: this.errors.figures(variant.precision),
+      traffic,
+      portability: [...this.portability.values()],
+      prints,
+      notes: notes.filter((note) => note !== undefined),
+    };
+  }
+}

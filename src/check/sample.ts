@@ -1,0 +1,116 @@
+// A generated case: first as the few choices that decide it, then as a contract would write it, then as it runs.
+import type { Span } from '../base/diagnostic.ts';
+import type { Project } from '../base/project.ts';
+import type { WrittenCase, WrittenInput } from '../contract/edit/add-case.ts';
+import type { Expr } from '../contract/expr.ts';
+import type { Case, Data, Variant } from '../contract/kernel.ts';
+import type { LayoutClaim } from '../contract/layout.ts';
+import type { Config } from '../plan/plan.ts';
+import { skip, workloadOf, type Workload } from '../plan/workload.ts';
+import { isDense } from '../tensor/layout.ts';
+import type { Dims } from './dims.ts';
+import { domainOf } from './domain.ts';
+import { dataFor, type Pattern } from './values.ts';
+import { DENSE, layoutOf, type View } from './views.ts';
+
+/** One variant under one key. */
+export interface Ground {
+  project: Project;
+  variant: Variant;
+  /** The written cases under that key. */
+  written: Workload[];
+  seed: number;
+}
+
+export interface Sample {
+  /** The written case that gives it its params, and the dims that no shape has. */
+  model: Workload;
+  dims: Dims;
+  config: Config;
+  /** By input; the others are dense. */
+  views: Map<string, View>;
+  pattern: Pattern;
+}
+
+export interface Made {
+  written: WrittenCase;
+  workload: Workload;
+}
+
+export function claimOn({ layouts }: Variant, { kernel }: Workload, index: number): LayoutClaim {
+  const { name, layout } = kernel.inputs[index]!;
+  return layouts.get(name) ?? layout;
+}
+
+const pairs = (values: Iterable<[string, unknown]>, sign: string): string =>
+  [...values].map((pair) => pair.join(sign)).join(',');
+
+function nameOf({ model, dims, config, views, pattern }: Sample, { written, variant }: Ground): string {
+  const varied = [...model.case.params].filter(([name, value]) =>
+    written.some((one) => one.case.params.get(name) !== value),
+  );
+  const tuned = Object.entries(config).filter(([name]) =>
+    variant.tune.some((one) => one.name === name && one.values.length > 1),
+  );
+  const laid = [...views].map(([name, view]): [string, string] => [name, view.name]);
+  return [pairs([...new Map([...model.case.dims, ...dims]), ...varied, ...tuned], '='), pairs(laid, ':'), pattern]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function caseOf({ name, dims = {}, inputs = {}, seed = 1 }: WrittenCase, { params }: Case, span: Span): Case {
+  const number = (value: number): Expr => {
+    const text = String(value);
+    return { text, span, tree: { kind: 'number', value, start: 0, end: text.length } };
+  };
+  const dataOf = ({ uniform, constant, values }: WrittenInput): Data | undefined => {
+    if (uniform) return { kind: 'uniform', lo: number(uniform[0]), hi: number(uniform[1]), span };
+    if (values) return { kind: 'values', values, span };
+    return constant === undefined ? undefined : { kind: 'constant', value: number(constant), span };
+  };
+  const made: Case = {
+    name,
+    span,
+    params,
+    seed,
+    dims: new Map(Object.entries(dims)),
+    inputs: new Map(),
+    placements: new Map(),
+    outputs: new Map(),
+    problems: [],
+  };
+  for (const [input, one] of Object.entries(inputs)) {
+    const data = dataOf(one);
+    if (data) made.inputs.set(input, data);
+    if (one.strides)
+      made.placements.set(input, { strides: one.strides.map(number), offset: number(one.offset!), span });
+  }
+  return made;
+}
+
+/** Refuses dims that the section does not allow. */
+export function make(sample: Sample, ground: Ground): Made {
+  const { kernel, key, case: model } = sample.model;
+  const { project, variant, seed } = ground;
+  const dims = new Map([...model.dims, ...sample.dims]);
+  const bare: WrittenCase = {
+    name: nameOf(sample, ground),
+    ...(dims.size > 0 && { dims: Object.fromEntries(dims) }),
+    ...(model.params.size > 0 && { params: Object.fromEntries(model.params) }),
+    ...(seed !== 1 && { seed }),
+  };
+  const run = (one: WrittenCase): Workload => workloadOf(kernel, caseOf(one, model, variant.span), key);
+  // The section's `where` may speak of strides, so it waits for them.
+  const shaped = workloadOf({ ...kernel, where: [] }, caseOf(bare, model, variant.span), key);
+  const inputs = shaped.inputs.flatMap(({ name, shape, span }, index): [string, WrittenInput][] => {
+    if (name === key.absent || shape.includes(0)) return [];
+    const domain =
+      domainOf(project, ground.written, index, shaped) ?? skip('not-eligible', `No value suits \`${name}\`.`, span);
+    const layout = layoutOf(sample.views.get(name) ?? DENSE, shape, claimOn(variant, shaped, index));
+    const plain = isDense(layout) && layout.strides.every((stride) => stride > 0);
+    const placed = !plain && { strides: layout.strides, offset: layout.offset };
+    return [[name, { ...dataFor(sample.pattern, domain, shape, seed, name), ...placed }]];
+  });
+  const written = { ...bare, ...(inputs.length > 0 && { inputs: Object.fromEntries(inputs) }) };
+  return { written, workload: run(written) };
+}

@@ -1,0 +1,55 @@
+// The size of the written cases' answers, which generated cases are judged by.
+import { attemptAsync } from '../base/outcome.ts';
+import type { Case, Kernel, Key } from '../contract/kernel.ts';
+import type { Heat } from '../engine/select.ts';
+import type { OutputView } from '../engine/types.ts';
+import { workloadOf } from '../plan/workload.ts';
+import { scaleOf } from '../verify/tolerance.ts';
+import { bulkOf } from './fit.ts';
+import type { Examiner } from './variant.ts';
+
+export interface Scale {
+  /** By output. */
+  outputs: Record<string, number>;
+  /** Some right answer is NaN or infinite, so those are part of the job. */
+  notFinite: boolean;
+}
+
+/** Of the cases that did not run, how many are asked for their answers, and up to what `bulkOf`. */
+const UNRUN = { cases: 8, bulk: 8 };
+
+export class Scales {
+  private readonly byKey = new Map<Key, Scale & { seen: Set<Case> }>();
+
+  add({ kernel, key, case: chosen }: Heat, views: OutputView[]): void {
+    for (const { name, want } of views) if (want) this.take(kernel, key, chosen, name, want);
+  }
+
+  /** A case counts even where the selection or a variant's `where` kept it from running. */
+  async of(kernel: Kernel, key: Key, examiner: Examiner): Promise<Scale> {
+    const scale = this.entry(kernel, key);
+    const unrun = kernel.cases.filter((one) => !scale.seen.has(one));
+    for (const one of unrun) scale.seen.add(one);
+    for (const one of unrun.slice(0, UNRUN.cases)) {
+      await attemptAsync(async () => {
+        const workload = workloadOf(kernel, one, key);
+        if (bulkOf(workload) > UNRUN.bulk) return;
+        for (const [name, want] of await examiner.evidence(workload).answers()) this.take(kernel, key, one, name, want);
+      });
+    }
+    return scale;
+  }
+
+  private entry({ outputs }: Kernel, key: Key): Scale & { seen: Set<Case> } {
+    const zeros = Object.fromEntries(outputs.map(({ name }) => [name, 0]));
+    if (!this.byKey.has(key)) this.byKey.set(key, { outputs: zeros, notFinite: false, seen: new Set() });
+    return this.byKey.get(key)!;
+  }
+
+  private take(kernel: Kernel, key: Key, chosen: Case, name: string, want: Float64Array): void {
+    const scale = this.entry(kernel, key);
+    scale.seen.add(chosen);
+    scale.outputs[name] = Math.max(scale.outputs[name]!, scaleOf(want));
+    scale.notFinite ||= !want.every(Number.isFinite);
+  }
+}

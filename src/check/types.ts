@@ -1,0 +1,35 @@
+// What a host asks of `Engine.check` and gets back. All of it but the callbacks is plain data.
+import type { Diagnostic } from '../base/diagnostic.ts';
+import type { Progress, Result, Selection } from '../engine/types.ts';
+import type { Sanitized } from '../verify/sanitized.ts';
+import type { Audit } from './summary.ts';
+
+export interface CheckResult extends Result {
+  /** A generated case is never timed. Its name is distinct among the results of its variant and key. */
+  generated: boolean;
+  /** The sanitizers that did not cover this execution, and why. */
+  untested: Sanitized['untested'];
+}
+
+export interface CheckOptions {
+  /** `case` narrows the written cases, which generated ones take their params from. */
+  selection?: Selection;
+  /** The same seed gives the same cases. Default: 1. */
+  seed?: number;
+  /** Ends at the first failure, and neither times nor shrinks. */
+  bail?: boolean;
+  /** Aborting makes the check reject with the signal's reason. */
+  signal?: AbortSignal;
+  /** Called once with each result: a kernel's written cases, then each variant's generated ones. */
+  onResult?: (result: CheckResult) => void;
+  /** Called once for each variant, after its last result. */
+  onAudit?: (audit: Audit) => void;
+  onProgress?: (progress: Progress) => void;
+}
+
+export interface CheckReport {
+  results: CheckResult[];
+  audits: Audit[];
+  /** As a run's. */
+  diagnostics: Diagnostic[];
+}

@@ -1,0 +1,100 @@
+// What `check` found, for people: for each variant its claims, its figures, and each failure as a case to paste.
+import { join } from 'node:path';
+import { counted, formatNumber } from '../base/count.ts';
+import type { Audit, Claim, Counterexample, PrecisionFigures } from '../check/summary.ts';
+import type { CheckResult } from '../check/types.ts';
+import { diagnosticLines } from './output.ts';
+import { formatConfig } from './results.ts';
+import { paint, printable, table, tally, type Column, type Style } from './terminal.ts';
+
+const STATUSES: Record<Claim['status'], { text: string; style: Style }> = {
+  held: { text: '✓ held', style: 'green' },
+  broken: { text: '✗ broken', style: 'red' },
+  'not-tested': { text: '? not tested', style: 'yellow' },
+};
+const VERDICTS = ['pass', 'fail', 'error', 'unverified', 'skipped'];
+/** Of each case. `--json` has all that were recorded. */
+const MOST_PRINTS = 40;
+
+const indented = (lines: string[]): string[] => lines.map((line) => `  ${line}`);
+
+const CLAIM_COLUMNS: Column<Claim>[] = [
+  { title: 'status', cell: ({ status }) => STATUSES[status].text, style: ({ status }) => STATUSES[status].style },
+  { title: 'claim', cell: ({ title }) => title },
+  { title: '', cell: ({ detail }) => detail },
+];
+
+function precisionLines({ measures, histogram, elements }: PrecisionFigures): string[] {
+  const worst = measures.map(({ name, worst, declared }) => {
+    const figure = name === 'max_ulp' ? formatNumber(worst) : String(Number(worst.toPrecision(3)));
+    return `${figure} ${name === 'max_ulp' ? 'ULP' : name.slice(4)}${declared === null ? '' : ` (declared ${declared})`}`;
+  });
+  const bars = histogram
+    .filter(({ count }) => count > 0)
+    .map(({ from, to, count }) => `${from === to ? to : `≤${formatNumber(to)}`}: ${formatNumber(count)}`);
+  const shown = bars.length > 8 ? [...bars.slice(0, 7), '…', bars.at(-1)] : bars;
+  return [
+    `Worst error: ${worst.join(', ')}`,
+    paint('dim', `${counted(elements, 'element')} by ULP   ${shown.join('   ')}`),
+  ];
+}
+
+function counterexampleLines({ from, text, set, findings }: Counterexample, folder: string): string[] {
+  const flags = formatConfig(set).replace(/\S+/g, '--set $&');
+  const needs = `It fails with ${from.dtypes.join(' ')}${flags && ` and ${flags}`}.`;
+  return [
+    '',
+    ...findings.flatMap((finding) => diagnosticLines(finding, folder)),
+    printable(`Shrunk from \`${from.case}\`. ${needs} To keep it, add this to \`cases\`:`),
+    `  - ${printable(text)}`,
+  ];
+}
+
+function printLines({ case: name, dtypes, rows, dropped }: Audit['prints'][number], folder: string): string[] {
+  const columns: Column<(typeof rows)[number]>[] = [
+    { title: 'line', cell: ({ site }) => `${join(folder, site.file)}:${site.line}` },
+    { title: 'thread', cell: ({ thread }) => thread.global.join(', ') },
+    { title: 'workgroup', cell: ({ thread }) => thread.workgroup.join(', ') },
+    { title: 'values', cell: ({ values }) => values.map(({ text, value }) => `${text} = ${value}`).join('   ') },
+  ];
+  const more = Math.max(0, rows.length - MOST_PRINTS) + dropped;
+  return [
+    '',
+    printable(`debug_print on \`${name}\` · ${dtypes.join(' ')}`),
+    ...indented(table(columns, rows.slice(0, MOST_PRINTS))),
+    ...(more > 0
+      ? [paint('dim', `  … and ${formatNumber(more)} more. --json has the first ${formatNumber(rows.length)}.`)]
+      : []),
+  ];
+}
+
+export function auditLines(audits: Audit[], results: CheckResult[], folder: string): string[] {
+  const lines = audits.flatMap((audit) => {
+    const own = results.filter(
+      ({ kernel, variant, generated }) => generated && kernel === audit.kernel && variant === audit.variant,
+    );
+    const verdicts = tally(
+      own.map(({ verdict }) => verdict),
+      VERDICTS,
+    );
+    const heading = paint('bold', printable(`${audit.kernel} · ${audit.variant}`));
+    const body = [
+      ...table(CLAIM_COLUMNS, audit.claims).slice(1),
+      ...(audit.precision ? precisionLines(audit.precision) : []),
+      ...audit.notes.map((note) => paint('dim', printable(note.split('\n')[0]!))),
+      ...audit.portability.flatMap((warning) => diagnosticLines(warning, folder)),
+      ...audit.counterexamples.flatMap((one) => counterexampleLines(one, folder)),
+      ...audit.prints.flatMap((one) => printLines(one, folder)),
+    ];
+    return [
+      '',
+      `${heading}   ${counted(own.length, 'generated case')}${verdicts && `: ${verdicts}`}`,
+      ...indented(body).map((line) => line.trimEnd()),
+    ];
+  });
+  const claims = tally(
+    audits.flatMap(({ claims }) => claims.map(({ status }) => status.replace('-', ' '))),
+    ['held', 'broken', 'not tested'],
+  );
+  return claims ? [...lines, '', `Claims: ${claims}`] : lines;
+}

@@ -1,0 +1,64 @@
+// Writes one more case into a contract, by a single insertion: all other text stays as it is.
+import type { YAMLMap } from 'yaml';
+import { isError, startOf, type Span } from '../../base/diagnostic.ts';
+import { attempt, refuse, type Outcome } from '../../base/outcome.ts';
+import type { Project } from '../../base/project.ts';
+import type { Kernel } from '../kernel.ts';
+import { resolveProject } from '../resolve.ts';
+import { appendItems, blockAround } from './editing.ts';
+import { inline } from './inline.ts';
+
+export interface WrittenInput {
+  uniform?: [number, number];
+  constant?: number;
+  values?: number[];
+  strides?: number[];
+  offset?: number;
+}
+
+/** An item of `cases`, with the contract's own keys. */
+export interface WrittenCase {
+  name: string;
+  dims?: Record<string, number>;
+  params?: Record<string, number>;
+  inputs?: Record<string, WrittenInput>;
+  seed?: number;
+}
+
+export interface Addition {
+  file: string;
+  /** The whole file, with the case. */
+  text: string;
+  /** With a number after it, where the name was taken. */
+  name: string;
+  /** The name, in `text`. */
+  at: Span;
+}
+
+function withCase(whole: string, { span, cases }: Kernel, written: WrittenCase): string {
+  const { text, root, fileAfter } = blockAround(whole, span);
+  // A section that lists no case may run one of its own, which a list would replace.
+  const implied = root.at('cases').items().length === 0 ? cases.filter(({ problems }) => problems.length === 0) : [];
+  const items = [...implied.map(({ name }) => ({ name })), written].map(inline);
+  return fileAfter(appendItems(text, root.node as YAMLMap.Parsed, 'cases', items));
+}
+
+export function addCase(project: Project, kernelName: string, written: WrittenCase): Outcome<Addition> {
+  const kernelIn = (files: Project): Kernel | undefined =>
+    resolveProject(files).kernels.find(({ name }) => name === kernelName);
+  return attempt(() => {
+    const kernel =
+      kernelIn(project) ?? refuse('binding', `There is no kernel \`${kernelName}\` now. Check again.`, startOf(''));
+    const { file } = kernel.span;
+    let { name } = written;
+    // A sweep's name is taken too: it selects all the cases of the sweep.
+    const isTaken = (): boolean => kernel.cases.some((one) => one.name === name || one.name.startsWith(`${name}[`));
+    for (let i = 2; isTaken(); i++) name = `${written.name}_${i}`;
+    const text = withCase(project.get(file) as string, kernel, { ...written, name });
+    const edited = new Map(project).set(file, text);
+    const made = kernelIn(edited)?.cases.find((one) => one.name === name);
+    if (made && made.problems.length === 0) return { file, text, name, at: made.span };
+    const why = (made?.problems ?? resolveProject(edited).diagnostics).find(isError)?.message ?? '';
+    return refuse('binding', `This case does not fit the contract as it is now. ${why}`.trimEnd(), kernel.span);
+  });
+}

@@ -1,0 +1,51 @@
+// Figures as people read them, the same in the app and on the command line.
+import { formatNumber } from '../base/count.ts';
+import type { Timing } from '../timing/statistics.ts';
+import type { Coverage } from '../tune/types.ts';
+
+export { formatValue } from '../tensor/format.ts';
+
+const THREE_DIGITS = new Intl.NumberFormat('en-US', { minimumSignificantDigits: 3, maximumSignificantDigits: 3 });
+const UNITS = [
+  [1e9, 's'],
+  [1e6, 'ms'],
+  [1e3, 'µs'],
+] as const;
+
+export function formatTime(ns: number): string {
+  const [size, unit] = UNITS.find(([size]) => ns >= size * 0.9995) ?? [1, 'ns'];
+  return `${ns === 0 ? 0 : THREE_DIGITS.format(ns / size)} ${unit}`;
+}
+
+/** GFLOP/s or GB/s, without the unit. */
+export function formatRate(rate: number): string {
+  return THREE_DIGITS.format(rate);
+}
+
+/** How far the median may be off, as a share of it. */
+export function formatSpread({ medianNs, lowNs, highNs, samples, coarse }: Timing): string {
+  if (coarse) return 'rough';
+  if (samples === 1) return '1 sample';
+  const percent = medianNs === 0 ? 0 : (100 * Math.max(highNs - medianNs, medianNs - lowNs)) / medianNs;
+  if (percent >= 100) return 'noisy';
+  return `±${percent.toFixed(percent < 10 ? 1 : 0)}%`;
+}
+
+/** A part's share of the time. */
+export function formatShare(share: number): string {
+  return share < 0.005 ? '<1%' : `${Math.round(100 * share)}%`;
+}
+
+export function formatPart({ label, runs }: { label: string; runs: number }): string {
+  return runs > 1 ? `${label} ×${formatNumber(runs)}` : label;
+}
+
+export function formatSpeedup(ratio: number): string {
+  return `${ratio >= 1 || ratio < 0.1 ? THREE_DIGITS.format(ratio) : ratio.toFixed(2)}×`;
+}
+
+/** Of a candidate in which the sanitizers found no fault. `own` names the case that it is for. */
+export function coverageText({ case: name, untested }: Coverage, own: string): string {
+  if (untested !== null) return 'not tested in full: it may have a race or a write out of bounds';
+  return `no race and no write out of bounds, on ${name === own ? 'this case' : `the smaller case ${name}`}`;
+}

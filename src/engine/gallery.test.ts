@@ -1,0 +1,44 @@
+// Check's generated sums are short, so the gallery's precision claims are tried here on the longest that `where` allows.
+import { expect, it } from 'vitest';
+import { need } from '../base/outcome.ts';
+import { addCase } from '../contract/edit/add-case.ts';
+import { resolveProject } from '../contract/resolve.ts';
+import { Verifier } from '../verify/verifier.ts';
+import { heatsOf } from './select.ts';
+import { engine, examples } from './testing.ts';
+
+const LONGEST = {
+  matmul: { dims: { m: 2, k: 16384, n: 4 } },
+  matvec: { dims: { rows: 5, cols: 16384 } },
+  'matvec-q4': { dims: { rows: 5, cols: 16384 }, only: ['x'] },
+  sum: { dims: { len: 4194304 } },
+  softmax: { dims: { rows: 3, cols: 16384 } },
+  'layer-norm': { dims: { rows: 3, cols: 16384 }, params: { eps: 0.00001 } },
+  conv2d: { dims: { height: 3, width: 3, size: 3, cin: 1820, cout: 4 } },
+  'linear-gelu': { dims: { m: 2, k: 16384, n: 4 } },
+  attention: { dims: { heads: 1, seq: 1024, dim: 8 } },
+};
+// Equal terms are the worst for a running sum, since each rounds the same way.
+const DATA = { cancelling: { uniform: [-1, 1] }, positive: { uniform: [0, 1] }, equal: { constant: 0.7 } };
+
+it.each(Object.entries(LONGEST))('%s keeps its bounds on its longest sums', async (id, { only, ...shape }) => {
+  const files = new Map(examples.find(({ name }) => name === id).project);
+  const [kernel] = resolveProject(files).kernels;
+  for (const [name, data] of Object.entries(DATA)) {
+    const inputs = Object.fromEntries((only ?? kernel.inputs.map(({ name }) => name)).map((one) => [one, { ...data }]));
+    const { file, text } = need(addCase(files, kernel.name, { name, ...shape, inputs }));
+    const project = new Map(files).set(file, text);
+    const passed = [];
+    for (const heat of heatsOf(project, { case: name })) {
+      await engine.lend(async (bench) => {
+        const verifier = new Verifier(bench, project, heat, {});
+        for (const variant of heat.variants) {
+          const { verdict, findings } = await verifier.verify(variant);
+          if (verdict === 'pass') passed.push(variant.name);
+          else expect.soft(verdict, `${variant.name}, ${name}: ${findings[0].message}`).toBe('skipped');
+        }
+      });
+    }
+    expect(passed.length).toBeGreaterThanOrEqual(3);
+  }
+});

@@ -1,0 +1,51 @@
+// From verdicts and times to results that compare.
+import type { Variant } from '../contract/kernel.ts';
+import { costOf } from '../plan/cost.ts';
+import { isTie } from '../timing/statistics.ts';
+import type { PlanTiming } from '../timing/timing.ts';
+import type { Verified } from '../verify/verifier.ts';
+import { isRight } from './result.ts';
+import type { Heat } from './select.ts';
+import type { Result } from './types.ts';
+
+/** A result before any timing. */
+export function untimed(heat: Heat, variant: Variant, { verdict, findings, plan }: Verified): Result {
+  const times = { medianNs: null, contiguizeNs: null, parts: [], timing: null, gflops: null, gbps: null };
+  const standing = { baseline: null, speedup: null, tiedWith: [] };
+  const mark = heat.chosen?.variant.name === variant.name && { chosen: true as const };
+  return { ...heat.subject(variant), config: plan?.config ?? {}, verdict, ...times, ...standing, findings, ...mark };
+}
+
+/**
+ * `results` and `timings` follow the heat's variants. A result that is right and has no timing launched no threads,
+ * which takes no time.
+ */
+export function withTimes(heat: Heat, results: Result[], timings: (PlanTiming | null)[]): Result[] {
+  const first = timings.findIndex(Boolean);
+  return results.map((result, i) => {
+    const timing = timings[i];
+    if (!heat.workload.ok || !isRight(result.verdict)) return result;
+    if (!timing) return { ...result, medianNs: 0 };
+    const { parts = [], ...total } = timing;
+    const { medianNs } = total;
+    const copies = parts.filter(({ contiguize }) => contiguize);
+    const { flops, bytes, warnings } = costOf(heat.variants[i]!, heat.workload.value, result.config);
+    const perNs = (amount: number | null): number | null =>
+      amount === null || medianNs === 0 ? null : amount / medianNs;
+    return {
+      ...result,
+      findings: [...result.findings, ...warnings],
+      medianNs,
+      contiguizeNs: copies.length > 0 ? copies.reduce((sum, { ns }) => sum + ns, 0) : null,
+      parts,
+      timing: total,
+      gflops: perNs(flops),
+      gbps: perNs(bytes),
+      baseline: results[first]!.variant,
+      speedup: perNs(timings[first]!.medianNs),
+      tiedWith: results
+        .filter((_, j) => j !== i && timings[j] && isTie(timing, timings[j]))
+        .map(({ variant }) => variant),
+    };
+  });
+}

@@ -1,0 +1,60 @@
+// What an export says of itself.
+import { counted } from '../base/count.ts';
+import { coverageText, formatSpeedup } from '../engine/format.ts';
+import type { AdapterDetails } from '../gpu/adapter.ts';
+import type { Workload } from '../plan/workload.ts';
+import { isCutShort, WHY_ENDED } from '../tune/endings.ts';
+import { idOf } from '../tune/space.ts';
+import type { Decision, Source } from '../tune/types.ts';
+import type { Chosen } from './choose.ts';
+import type { Fact } from './types.ts';
+
+/** `narrowed`: the kernel has other variants, which the tuner was not given. */
+export function choiceText(source: Source | 'fixed', decision: Decision | null, narrowed: boolean): string {
+  if (source === 'chosen') return "adopted: the contract's `chosen` names it for this case";
+  if (!decision) return 'not tuned: the variant and its tune values were given';
+  const { search, winner, baseline, speedup } = decision;
+  const within = narrowed ? ' of this variant' : '';
+  if (!search) {
+    const why =
+      source === 'disabled'
+        ? 'tuning is disabled'
+        : source === 'validation-unavailable'
+          ? 'tuning needs a reference'
+          : 'the tuning cache has no winner for this case';
+    return `not tuned: the baseline${within}, since ${why}`;
+  }
+  const early =
+    search.ended === 'exhausted' || search.ended === 'converged' ? '' : `, searched until ${WHY_ENDED[search.ended]}`;
+  const rank = isCutShort(search) ? 'the best so far' : 'the tuned winner';
+  const field = `${rank} of ${counted(search.tried, 'candidate')}${within}${early}`;
+  if (idOf(winner!) === idOf(baseline!)) return `${field}: the baseline, which nothing beat`;
+  return `${field}: ${formatSpeedup(speedup!)} the speed of the baseline, ${idOf(baseline!)}`;
+}
+
+export function factsOf(workload: Workload, chosen: Chosen, choice: string, adapter: AdapterDetails): Fact[] {
+  const { kernel, case: one, key } = workload;
+  const { variant, planned, verified } = chosen;
+  const values = [...one.dims, ...one.params].map(([name, value]) => `${name}=${value}`).join(', ');
+  const calls = planned.calls.map((call) => `${call.workload.kernel.name}: ${idOf(call)}`);
+  const verdict =
+    verified.verdict === 'pass'
+      ? "pass, on this case's data"
+      : 'unverified: it runs, but no reference says that it is right';
+  return [
+    ['Kernel', `${kernel.name} (${key.dtypes.join(', ')})${key.absent ? `, without ${key.absent}` : ''}`],
+    ['Case', values ? `${one.name} (${values})` : one.name],
+    ['Variant', idOf({ variant: variant.name, config: planned.plan.config })],
+    ...[...new Set(calls)].map((call): Fact => ['Calls', call]),
+    ['Choice', choice],
+    ['Verdict', verdict],
+    ['Sanitizers', coverageText(chosen.coverage, one.name)],
+    ...verified.findings.map(({ message }): Fact => ['Warning', message]),
+    [
+      'Adapter',
+      adapter.software
+        ? `${adapter.name}, which runs on the CPU: on a GPU the kernel can still fail, and another variant may be faster`
+        : adapter.name,
+    ],
+  ];
+}

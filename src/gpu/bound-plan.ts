@@ -1,0 +1,139 @@
+// A Plan's buffers on a device, bound and ready to dispatch.
+import { usesOf, type Dispatch, type Plan, type PlanBuffer, type Stretch } from '../plan/plan.ts';
+import { roundUp } from '../wgsl/sema/types.ts';
+import type { Program, Programs } from './compile.ts';
+import { OutOfMemory, type Device } from './device.ts';
+
+/** The elements that each of a Plan's buffers starts with; null for zeros, and for a uniform. */
+export type Contents = (Uint8Array | null)[];
+
+/** The largest `minStorageBufferOffsetAlignment` that WebGPU allows. */
+const OFFSET_ALIGNMENT = 256;
+
+/** Owns GPU resources until `destroy`, and shares one buffer among rigs that only read the same elements. */
+export class Pool {
+  private readonly owned: { destroy(): void }[] = [];
+  private readonly shared = new Map<Uint8Array, GPUBuffer>();
+
+  constructor(readonly device: Device) {}
+
+  own<R extends { destroy(): void }>(resource: R): R {
+    this.owned.push(resource);
+    return resource;
+  }
+
+  buffer(size: number, usage: number, mappedAtCreation = false): GPUBuffer {
+    try {
+      return this.own(this.device.gpu.createBuffer({ size, usage, mappedAtCreation }));
+    } catch (failure) {
+      // Sizes are multiples of 4, so a RangeError means that the mapping could not be allocated.
+      throw failure instanceof RangeError ? new OutOfMemory(failure.message) : failure;
+    }
+  }
+
+  /** `copies` of a buffer's starting state, one every `strideOf(planned)` bytes. */
+  filled(planned: PlanBuffer, elements: Uint8Array | null, copies = 1): GPUBuffer {
+    const { UNIFORM, STORAGE, COPY_SRC, COPY_DST } = GPUBufferUsage;
+    const size = (copies - 1) * strideOf(planned) + planned.bytes;
+    const buffer = this.buffer(size, (planned.usage === 'uniform' ? UNIFORM : STORAGE) | COPY_SRC | COPY_DST, true);
+    const bytes = new Uint8Array(buffer.getMappedRange());
+    for (let at = 0; at < size; at += strideOf(planned)) {
+      bytes.set(planned.head, at);
+      if (elements) bytes.set(elements, at + planned.head.length);
+    }
+    buffer.unmap();
+    return buffer;
+  }
+
+  readOnly(planned: PlanBuffer, elements: Uint8Array | null): GPUBuffer {
+    if (!elements || planned.head.length > 0) return this.filled(planned, elements);
+    if ((this.shared.get(elements)?.size ?? -1) < planned.bytes)
+      this.shared.set(elements, this.filled(planned, elements));
+    return this.shared.get(elements)!;
+  }
+
+  destroy(): void {
+    for (const resource of this.owned) resource.destroy();
+  }
+}
+
+export const strideOf = (planned: PlanBuffer): number => roundUp(planned.bytes, OFFSET_ALIGNMENT);
+
+export type GroupEntry = GPUBindGroupEntry & { group: number };
+
+export interface RigOptions {
+  /** Copies of each buffer in `copied`, so that as many executions can each start afresh. They are slices of one buffer, so WebGPU still runs them in order. */
+  copies?: number;
+  /** Written buffers, by the Plan's index. */
+  copied?: number[];
+  /** What a guarded program binds as its state. */
+  stateOf?: (program: Program) => GPUBindingResource;
+  /** One more binding, by the index of the dispatch that takes it. */
+  added?: ReadonlyMap<number, GroupEntry>;
+}
+
+export class Rig {
+  /** By the Plan's index, the buffers that some dispatch may write. */
+  readonly written = new Map<number, GPUBuffer>();
+  /** By dispatch, copy and group. */
+  private readonly groups: GPUBindGroup[][][];
+
+  constructor(
+    pool: Pool,
+    private readonly plan: Plan,
+    private readonly programs: Programs,
+    contents: Contents,
+    { copies = 1, copied = [], stateOf, added }: RigOptions = {},
+  ) {
+    const buffers = new Map<number, GPUBuffer>();
+    for (const index of new Set(plan.dispatches.flatMap(({ bound }) => bound.map(({ buffer }) => buffer)))) {
+      const [planned, elements] = [plan.buffers[index]!, contents[index]!];
+      if (usesOf(plan, index).written)
+        this.written.set(index, pool.filled(planned, elements, copied.includes(index) ? copies : 1));
+      buffers.set(index, this.written.get(index) ?? pool.readOnly(planned, elements));
+    }
+    const groupsFor = ({ shader, bound }: Dispatch, copy: number, extra?: GroupEntry): GPUBindGroup[] => {
+      const program = programs.get(shader)!;
+      const entries: GroupEntry[] = bound.map(({ buffer, bytes }, i) => {
+        const { group, binding } = plan.shaders[shader]!.bindings[i]!;
+        const offset = copied.includes(buffer) ? copy * strideOf(plan.buffers[buffer]!) : 0;
+        return { group, binding, resource: { buffer: buffers.get(buffer)!, offset, size: bytes } };
+      });
+      if (program.guard) entries.push({ ...program.guard.slot, resource: stateOf!(program) });
+      if (extra) entries.push(extra);
+      return program.layouts.map((layout, group) =>
+        pool.device.gpu.createBindGroup({ layout, entries: entries.filter((entry) => entry.group === group) }),
+      );
+    };
+    // The rounds of a step often bind the same buffers.
+    const made = new Map<string, GPUBindGroup[][]>();
+    this.groups = plan.dispatches.map((dispatch, i) => {
+      const key = JSON.stringify([dispatch.shader, dispatch.bound, added?.has(i) && i]);
+      if (!made.has(key))
+        made.set(
+          key,
+          Array.from({ length: copies }, (_, copy) => groupsFor(dispatch, copy, added?.get(i))),
+        );
+      return made.get(key)!;
+    });
+  }
+
+  /** Executes the Plan, or one stretch of it, `times` times, going round the copies. */
+  encode(pass: GPUComputePassEncoder, times = 1, stretch?: Stretch): void {
+    const { dispatches } = this.plan;
+    const { start = 0, end = dispatches.length } = stretch ?? {};
+    let current: GPUBindGroup[] | undefined;
+    for (let time = 0; time < times; time++) {
+      for (let i = start; i < end; i++) {
+        const [{ shader, workgroups }, copies] = [dispatches[i]!, this.groups[i]!];
+        const groups = copies[time % copies.length]!;
+        if (groups !== current) {
+          pass.setPipeline(this.programs.get(shader)!.pipeline);
+          groups.forEach((group, index) => pass.setBindGroup(index, group));
+        }
+        current = groups;
+        pass.dispatchWorkgroups(...workgroups);
+      }
+    }
+  }
+}

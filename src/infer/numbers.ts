@@ -1,0 +1,159 @@
+// Which settings are dims and which are params, and a value for each. Equal sizes would hide a wrong stride, round
+// ones a missing check of bounds, and a param of 0 or 1 a shader that ignores it. So the values are distinct, and sizes
+// are primes, as far as what the shader assumes of them allows.
+import { startOf } from '../base/diagnostic.ts';
+import { attempt } from '../base/outcome.ts';
+import { evaluate, namesOf, parseExpr, termsOf, type Expr } from '../contract/expr.ts';
+import type { Assumption } from './facts.ts';
+import { guess, isFlag } from './guess.ts';
+import type { Operand, Pass } from './operands.ts';
+import { atom, atomsOf, textOf, type Poly } from './poly.ts';
+import type { Settings } from './settings.ts';
+
+export interface Numbers {
+  dims: Map<string, number>;
+  /** An `abstract` one is undeclared and whole, and must go with both `i32` and `u32`. A `flag` is 1, for on. */
+  params: { name: string; kind: string; value: number; abstract: boolean; flag: boolean }[];
+}
+
+/** By how many dims a shape multiplies together. Small, since a software adapter may have to run it. */
+const SIDES = [1024, 1024, 64, 16, 8];
+/** A guess below this is a radius or a count of channels, and no side. */
+const SMALL = 16;
+/** How far above its guess a whole number is looked for. */
+const SEARCHED = 4096;
+const MAX_CONDITIONS = 128;
+
+const namesIn = (poly: Poly): string[] =>
+  [...poly.keys()].flatMap(atomsOf).flatMap((text) => namesOf(parseExpr(text, startOf(''))));
+
+function isPrime(value: number): boolean {
+  for (let divisor = 2; divisor * divisor <= value; divisor++) if (value % divisor === 0) return false;
+  return true;
+}
+
+/** Best first. A side goes down before it goes up, since its guess may be all that a shader has room for. */
+function wholesNear(guessed: number, preferred: boolean): number[] {
+  const below = Array.from({ length: Math.min(SEARCHED, guessed - 1) }, (_, i) => guessed - i);
+  const above = Array.from({ length: SEARCHED }, (_, i) => guessed + 1 + i);
+  const near = guessed < SMALL / 2 ? below.slice(0, 1) : below.filter((value) => 2 * value > guessed);
+  const close = [...near, ...above.filter((value) => value <= 2 * guessed + SMALL)];
+  const primes = guessed > 2 ** 16 ? [] : close.filter(isPrime);
+  return [...(preferred ? [guessed] : []), ...primes, ...close, ...below, ...above];
+}
+
+function conditionOf(assumption: Assumption): string {
+  const value = `(${textOf(assumption.value)})`;
+  if (assumption.kind === 'power of two') return `log2(${value}) % 1 == 0`;
+  const of = `(${textOf(assumption.of)})`;
+  return assumption.kind === 'multiple' ? `${value} % ${of} == 0` : `${value} >= ${of}`;
+}
+
+/** Gives each name in turn a value that no other has, and that meets what is assumed of it and those before it. */
+class Chooser {
+  readonly values: Map<string, number>;
+  private readonly taken = new Set([0, 1]);
+  private readonly conditions: Expr[];
+
+  constructor(passes: Pass[], tune: Map<string, number>) {
+    this.values = new Map(tune);
+    const texts = new Set(passes.flatMap(({ assumptions }) => assumptions.map(conditionOf)));
+    this.conditions = [...texts].slice(0, MAX_CONDITIONS).flatMap((text) => {
+      const parsed = attempt(() => parseExpr(text, startOf('')));
+      return parsed.ok ? [parsed.value] : [];
+    });
+  }
+
+  whole(name: string, candidates: number[]): void {
+    const { values } = this;
+    let fitting = candidates;
+    for (const condition of this.conditions) {
+      const names = namesOf(condition);
+      if (!names.includes(name) || !names.every((one) => one === name || values.has(one))) continue;
+      const kept = attempt(() => fitting.filter((value) => evaluate(condition, values.set(name, value))));
+      // The assumptions are guesses too, and one that cannot be met is passed over.
+      if (kept.ok && kept.value.length > 0) fitting = kept.value;
+    }
+    // Two sizes stay equal where the shader needs that.
+    this.take(name, fitting.find((value) => !this.taken.has(value)) ?? fitting[0]!);
+  }
+
+  real(name: string, guessed: number): void {
+    let value = guessed;
+    for (let i = 1; this.taken.has(value); i++) value = Number((guessed / (1 + 0.15 * i)).toPrecision(4));
+    this.take(name, value);
+  }
+
+  private take(name: string, value: number): void {
+    this.values.set(name, value);
+    this.taken.add(value);
+  }
+}
+
+export function numbersOf(settings: Settings, operands: Operand[], passes: Pass[]): Numbers {
+  const shapes = operands.map(({ shape }) => shape.flatMap(namesIn));
+  const launches = passes.map(({ counts }) => counts.flatMap(namesIn));
+  const sizes = new Set([...shapes, ...launches].flat());
+  const indexing = new Set(passes.flatMap(({ facts }) => [...facts.atoms()]));
+  const small = (name: string): boolean => (guess(name, true) ?? 64) < SMALL;
+
+  function side(name: string): number {
+    const rank = Math.max(
+      ...[...shapes, ...launches].map((names) =>
+        names.includes(name) ? names.filter((one) => !small(one)).length : 0,
+      ),
+    );
+    const grouped = passes.some(
+      ({ unit, counts }) => unit === 'workgroups' && counts.some((one) => textOf(one) === name),
+    );
+    return Math.min(SIDES[rank] ?? 4, grouped ? 64 : Infinity);
+  }
+
+  const chooser = new Chooser(passes, settings.tune);
+  const chosen = [...settings.all].flatMap(([name, { kind, value, invented }]) => {
+    if (invented && !sizes.has(name)) return [];
+    const counts = sizes.has(name) || indexing.has(name);
+    const whole = kind === null ? (guess(name, true) !== undefined || counts) && !guess(name, false) : kind !== 'f32';
+    const tested = whole && passes.some(({ facts }) => facts.flags.has(name));
+    const flag = kind === 'bool' || (!counts && (isFlag(name) || (tested && guess(name, true) === undefined)));
+    // An override's default is the author's own choice, unless it would hide a fault.
+    const written = value === 0 || value === 1 ? undefined : value;
+    return { name, kind: kind ?? (whole ? 'u32' : 'f32'), abstract: !kind && whole, flag, written, counts, whole };
+  });
+
+  // Sides come last, as they have the most room to fit the others.
+  const isSide = (name: string): number => Number(sizes.has(name) && !small(name));
+  for (const { name, flag, written, counts, whole } of chosen.toSorted((a, b) => isSide(a.name) - isSide(b.name))) {
+    const named = guess(name, true);
+    if (flag) chooser.values.set(name, 1);
+    else if (written !== undefined && Number.isInteger(written) && written > 0 && (whole || counts))
+      chooser.whole(name, wholesNear(written, true));
+    else if (sizes.has(name) && (named ?? 64) === 64) chooser.whole(name, wholesNear(side(name), false));
+    else if (whole && written !== undefined) chooser.values.set(name, written);
+    else if (whole || sizes.has(name) || (counts && named) || guess(name, false) === 64)
+      chooser.whole(name, wholesNear(named ?? 3, named !== 64));
+    else chooser.real(name, written ?? guess(name, false) ?? 1.7);
+  }
+
+  const numbers: Numbers = { dims: new Map(), params: [] };
+  for (const { name, kind, abstract, flag } of chosen) {
+    const value = chooser.values.get(name)!;
+    if (shapes.some((names) => names.includes(name))) numbers.dims.set(name, value);
+    else numbers.params.push({ name, kind, value, abstract, flag });
+  }
+  return numbers;
+}
+
+/** A shape is the same for every variant, so it cannot name a tune value. */
+export function untuned(extent: Poly, { tune }: Settings): Poly {
+  if (!namesIn(extent).some((name) => tune.has(name))) return extent;
+  const expr = parseExpr(textOf(extent), startOf(''));
+  const text = termsOf(expr.tree).reduceRight(
+    (now, term) =>
+      term.kind === 'name' && tune.has(term.name)
+        ? now.slice(0, term.start) + tune.get(term.name) + now.slice(term.end)
+        : now,
+    expr.text,
+  );
+  return atom(text);
+}

@@ -1,0 +1,151 @@
+// The numbers that a shader takes from outside: uniforms, overrides, the heads of storage structs, and undeclared names.
+import { refuse } from '../base/outcome.ts';
+import { variablesIn } from '../wgsl/sema/resources.ts';
+import { scopeOf } from '../wgsl/sema/scope.ts';
+import type { Semantics } from '../wgsl/sema/semantics.ts';
+import { elementOf, lengthOf, scalarOf, typeText, type StructMember, type Type } from '../wgsl/sema/types.ts';
+import type { Declaration, Module, Name, Named, Node } from '../wgsl/syntax/ast.ts';
+import { walk } from '../wgsl/syntax/tree.ts';
+import { isTypeWord } from '../wgsl/syntax/words.ts';
+import type { Buffer } from './buffers.ts';
+import { isExtent } from './guess.ts';
+import { atom, constant, type Poly } from './poly.ts';
+
+/** What is known of a value: its lanes, or a struct's members. */
+export type Known = Poly[] | Map<string, Known>;
+
+/** One number. It becomes a dim if a shape needs it, and otherwise a param. */
+export interface Setting {
+  /** Null for an undeclared name. */
+  kind: 'f32' | 'i32' | 'u32' | 'bool' | null;
+  /** An override's default. */
+  value?: number;
+  /** The draft made it up, so it is left out unless a shape or a launch comes to need it. */
+  invented?: boolean;
+}
+
+const MAX_LISTED = 1024;
+
+const countOf = (type: Type): number => (lengthOf(type) === null ? 1 : lengthOf(type)! * countOf(elementOf(type)));
+
+export class Settings {
+  readonly all = new Map<string, Setting>();
+  /** For vectors, matrices and arrays. */
+  readonly bind = new Map<string, (string | number)[]>();
+  /** Undeclared names that must be constants. */
+  readonly tune = new Map<string, number>();
+  /** By declaration, or by the name of what has none or is a buffer. */
+  readonly known = new Map<Named | string, Known>();
+  private readonly byName = new Map<string, Known>();
+  private readonly members = new Set<string>();
+
+  constructor(
+    private readonly module: Module,
+    used: Declaration[],
+    semantics: Semantics,
+    private readonly buffers: Map<string, Buffer>,
+  ) {
+    const { targetOf, usesIn } = scopeOf(module);
+    const sizing = new Set<Named | string>();
+    const noteSizes = (node: Node): void =>
+      walk(node, (one) => void (one.kind === 'name' && sizing.add(targetOf.get(one) ?? one.name)));
+    for (const declaration of used) {
+      walk(declaration, (node) => {
+        if (node.kind === 'member') this.members.add(node.member);
+        if (node.kind === 'attribute') node.args.forEach(noteSizes);
+        if (node.kind === 'name') node.template.forEach(noteSizes);
+      });
+    }
+    for (const one of variablesIn(used, 'uniform'))
+      this.known.set(one, this.take({ ...one, type: semantics.type(one) }));
+    for (const { name, head } of buffers.values()) this.known.set(name, this.struct(head));
+    for (const one of used) {
+      if (one.kind !== 'variable' || one.keyword !== 'override') continue;
+      const { type, value } = semantics.of(one);
+      // A default that sizes the workgroup, or follows from other overrides, is best left alone.
+      if (one.init && (sizing.has(one) || usesIn.get(one)!.some(({ target }) => target))) continue;
+      if (sizing.has(one)) this.tuned(one.name, one);
+      else this.known.set(one, this.take({ ...one, type }, value === undefined ? undefined : Number(value)));
+    }
+    for (const { name, target, position } of used.flatMap((one) => usesIn.get(one)!)) {
+      if (target || position === 'callee' || position === 'type' || !this.isFree(name)) continue;
+      if (sizing.has(name.name)) this.tuned(name.name, name.name);
+      else this.known.set(name.name, [this.add(name.name, { kind: null })]);
+    }
+  }
+
+  /** A name that neither the shader nor the draft has yet. */
+  fresh(wanted: string): string {
+    const taken = (name: string): boolean =>
+      [this.all, this.tune, this.buffers, this.byName].some((names) => names.has(name));
+    let name = wanted;
+    for (let count = 2; taken(name); count++) name = `${wanted}_${count}`;
+    return name;
+  }
+
+  add(name: string, setting: Setting): Poly {
+    this.all.set(name, setting);
+    return atom(name);
+  }
+
+  private isFree({ name }: Name): boolean {
+    const generated = name.startsWith('#') || name.startsWith('clamp_') || name.endsWith('_layout');
+    return !generated && !isTypeWord(name) && !this.known.has(name);
+  }
+
+  private tuned(name: string, key: Named | string): void {
+    const { declarations } = this.module;
+    const attributes = declarations.flatMap((one) => (one.kind === 'fn' ? one.attributes : []));
+    const flat = attributes.every(({ name, args }) => name !== 'workgroup_size' || args.length === 1);
+    this.tune.set(name, flat ? 64 : 8);
+    this.known.set(key, [atom(name)]);
+  }
+
+  private struct(members: StructMember[]): Known {
+    const padding = ({ name }: StructMember): boolean =>
+      (name.startsWith('_') || name.toLowerCase().startsWith('pad')) && !this.members.has(name);
+    return new Map(members.filter((one) => !padding(one)).map((one) => [one.name, this.take(one)]));
+  }
+
+  /** The contract fills by name, so namesakes in several structs get one value. */
+  private take(taker: Omit<StructMember, 'offset'>, value?: number): Known {
+    const { name, type } = taker;
+    const key = type.kind === 'struct' ? typeText(type) : name;
+    if (!this.byName.has(key))
+      this.byName.set(key, type.kind === 'struct' ? this.struct(type.members) : this.lanes(taker, value));
+    return this.byName.get(key)!;
+  }
+
+  private lanes({ name, type, span }: Omit<StructMember, 'offset'>, value?: number): Poly[] {
+    const [scalar, count] = [scalarOf(type), countOf(type)];
+    if (!scalar || count > MAX_LISTED) {
+      const message = `A contract cannot fill \`${name}\`, a \`${typeText(type)}\`. Make it a \`var<storage>\` of its own.`;
+      refuse('binding', message, span);
+    }
+    const kind = scalar === 'i32' || scalar === 'u32' || scalar === 'bool' ? scalar : 'f32';
+    // `bind` cannot tell a member from a buffer of the same name, but a value is also found in another letter case.
+    const otherCase = name === name.toUpperCase() ? name.toLowerCase() : name.toUpperCase();
+    if (type.kind === 'scalar') return [this.add(this.buffers.has(name) ? otherCase : name, { kind, value })];
+    if (type.kind === 'vector') {
+      const sides = isExtent(name) && count === 2;
+      const lanes = sides ? ['width', 'height'] : [...'xyzw'.slice(0, count)].map((lane) => `${name}_${lane}`);
+      const names = lanes.map((lane) => this.fresh(this.members.has(lane) ? `${name}_${lane}` : lane));
+      this.bind.set(name, names);
+      return names.map((lane) => this.add(lane, { kind }));
+    }
+    // A counter in front of a runtime array.
+    if (type.kind === 'atomic') {
+      this.bind.set(name, [0]);
+      return [];
+    }
+    // All differ, so that a wrong index shows. Weights sum to nearly 1, and a matrix is near the identity.
+    const at = (i: number): number => {
+      if (kind !== 'f32') return i + 2;
+      if (type.kind === 'matrix') return i % (type.rows + 1) === 0 ? 0.9 - i / 100 : (i + 1) / 100;
+      return (2 * (i + 1)) / (count * (count + 1) + 1);
+    };
+    const values = Array.from({ length: count }, (_, i) => Number(at(i).toPrecision(4)));
+    this.bind.set(name, values);
+    return kind === 'f32' ? [] : values.map(constant);
+  }
+}

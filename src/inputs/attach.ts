@@ -1,0 +1,162 @@
+// Makes an array or an image the data of an input, with dims to match.
+import { startOf } from '../base/diagnostic.ts';
+import { need, refuse } from '../base/outcome.ts';
+import { listed } from '../base/suggest.ts';
+import { addCase, type WrittenCase } from '../contract/edit/add-case.ts';
+import { itemOf, setFile, setNumber, type CaseIn } from '../contract/edit/set-case.ts';
+import { evaluate, type Expr } from '../contract/expr.ts';
+import type { Data } from '../contract/kernel.ts';
+import { relativePath } from '../contract/webgpu/parts.ts';
+import { axisOf } from '../infer/guess.ts';
+import { recipeOf } from '../plan/data.ts';
+import { solveDims } from '../plan/dims.ts';
+import { checkWhere, type Workload } from '../plan/workload.ts';
+import { DTYPES } from '../tensor/dtype.ts';
+import { formOf, levelsOf, type Image } from '../tensor/image.ts';
+import { overlaps } from '../tensor/layout.ts';
+import { readNpy, writeNpy } from '../tensor/npy.ts';
+import { elementCount, formatShape } from '../tensor/shape.ts';
+import { isSized, matesOf, workloadWith, type CaseEdit, type Chosen } from './chosen.ts';
+
+/** The bytes of a .npy file, or pixels. */
+export type Given = Uint8Array | Image;
+
+export interface Fit {
+  /** The case as it would be. */
+  workload: Workload;
+  /** For people: "640×480 RGB". */
+  form: string;
+  bytes(): Uint8Array;
+}
+
+const COLOURS = ['grey', '', 'RGB', 'RGBA'];
+
+/** The dims of an extent such as `width * height`, the one for rows first. */
+function sidesOf({ tree }: Expr): string[] {
+  if (tree.kind !== 'binary' || tree.op !== '*' || tree.left.kind !== 'name' || tree.right.kind !== 'name') return [];
+  const names = [tree.left.name, tree.right.name];
+  return axisOf(names[0]!) === 0 || axisOf(names[1]!) === 1 ? names.reverse() : names;
+}
+
+/** `sides` are the rows and columns that were flattened into the first axis, if any were. */
+function reshaped(chosen: Chosen, index: number, shape: number[], sides: number[] = []): Workload {
+  const { name, shape: extents, span } = chosen.kernel.inputs[index]!;
+  const misfit = (): never =>
+    refuse(
+      'binding',
+      `${formatShape(shape)} does not fit the shape of \`${name}\`, [${extents.map(({ text }) => text).join(', ')}].`,
+      span,
+    );
+  if (shape.length !== extents.length) misfit();
+  const old = chosen.case.dims;
+  const known = new Map(chosen.case.params);
+  if (extents[0] && sides.length === 2 && elementCount(sides) === shape[0])
+    sidesOf(extents[0]).forEach((dim, axis) => old.has(dim) && known.set(dim, sides[axis]!));
+  solveDims(
+    [...old.keys()],
+    extents.map((expr, axis) => ({ expr, extent: shape[axis]! })),
+    known,
+    old,
+  );
+  const workload = workloadWith(chosen, { dims: new Map([...old.keys()].map((dim) => [dim, known.get(dim)!])) });
+  if (String(workload.inputs[index]!.shape) !== String(shape)) misfit();
+  checkWhere(workload, formatShape(shape));
+  return workload;
+}
+
+/** Refuses what the input cannot take. */
+export function fitOf(chosen: Chosen, index: number, given: Given): Fit {
+  const now = workloadWith(chosen);
+  const { dtype, shape: like } = now.inputs[index]!;
+  if (given instanceof Uint8Array) {
+    const { shape, values } = readNpy(given, startOf(''));
+    // A flat file may fill any shape of its size.
+    if (shape.length <= 1 && values.length === elementCount(like))
+      return { workload: now, form: formatShape(like), bytes: () => given };
+    if (like.length !== 1 || shape.length === 1)
+      return { workload: reshaped(chosen, index, shape), form: formatShape(shape), bytes: () => given };
+    const flat = [values.length];
+    const bytes = (): Uint8Array => {
+      const data: Data = { kind: 'values', values: [...values], span: chosen.case.span };
+      return writeNpy(dtype, flat, recipeOf(data, { ...now.inputs[index]!, shape: flat }, now, chosen.project).make());
+    };
+    return { workload: reshaped(chosen, index, flat, shape), form: `${flat[0]}, flattened`, bytes };
+  }
+  const form = formOf(given, like);
+  const workload = reshaped(chosen, index, form.shape, [given.height, given.width]);
+  const { float } = DTYPES[dtype];
+  const [lo = 0, hi = 1] = chosen.kernel.inputs[index]!.range?.map((end) => evaluate(end, workload.scope)) ?? [];
+  const bytes = (): Uint8Array => {
+    const levels = levelsOf(given, form);
+    return float
+      ? writeNpy(
+          'F32',
+          form.shape,
+          levels.map((level) => lo + (level / 255) * (hi - lo)),
+        )
+      : writeNpy('U8', form.shape, levels);
+  };
+  return {
+    workload,
+    form: `${formatShape(form.shape)}, ${COLOURS[form.channels - 1]} from ${float ? `${lo} to ${hi}` : '0 to 255'}`,
+    bytes,
+  };
+}
+
+/** `path` is free in the project, and the data is stored there. */
+export function attach(chosen: Chosen, index: number, given: Given, path: string): CaseEdit {
+  const { kernel, case: old } = chosen;
+  const { workload, bytes } = fitOf(chosen, index, given);
+  const [tensor, { dims }, { file }] = [workload.inputs[index]!, workload.case, kernel.span];
+  const content = bytes();
+  const project = new Map(chosen.project).set(path, content);
+  recipeOf({ kind: 'file', file: { path, span: old.span }, span: old.span }, tensor, workload, project).make();
+
+  const before = workloadWith(chosen).inputs;
+  const stale = workload.inputs
+    .filter(
+      ({ name, shape }, i) =>
+        i !== index && isSized(old.inputs.get(name)) && String(shape) !== String(before[i]!.shape),
+    )
+    .map(({ name }) => name);
+  const item = itemOf(chosen);
+  const written = relativePath(file, path);
+  // Where the case's strides make elements share an address, only the first of them would be kept.
+  const lossy = overlaps(tensor.layout);
+  if (item && !lossy && stale.length === 0 && old.outputs.size === 0 && matesOf(chosen).length === 0) {
+    let at: CaseIn = setFile({ ...chosen, project }, tensor.name, written);
+    for (const [dim, value] of dims) if (value !== old.dims.get(dim)) at = setNumber(at, dim, value);
+    return {
+      files: [
+        [path, content],
+        [file, at.project.get(file)!],
+      ],
+      case: at.case.name,
+      notes: [],
+    };
+  }
+
+  // Rewriting it would spoil a sweep, or data that was given for other inputs, so a copy is added.
+  const { inputs, params, seed } = (item?.node?.toJSON() ?? {}) as WrittenCase;
+  const kept = Object.entries(inputs ?? {}).filter(([name]) => !stale.includes(name));
+  const copy = {
+    name: path.slice(path.lastIndexOf('/') + 1, -'.npy'.length),
+    dims: dims.size > 0 ? Object.fromEntries(dims) : undefined,
+    params,
+    inputs: Object.fromEntries([...kept, [tensor.name, { file: written }]]),
+    seed,
+  };
+  const { text, name } = need(addCase(project, kernel.name, copy));
+  const notes = [`The case \`${old.name}\` stays as it is.`];
+  if (lossy) notes.push(`Its strides for \`${tensor.name}\` would lose some of this data, so the new case has none.`);
+  if (stale.length > 0)
+    notes.push(`The data of ${listed(stale)} does not fit the new dims, so random numbers take its place.`);
+  return {
+    files: [
+      [path, content],
+      [file, text],
+    ],
+    case: name,
+    notes,
+  };
+}

@@ -1,0 +1,41 @@
+import { startOf } from '../base/diagnostic.ts';
+import { attempt, refuse, refuseAll } from '../base/outcome.ts';
+import type { Project } from '../base/project.ts';
+import type { CaseIn } from '../contract/edit/set-case.ts';
+import type { Case, Data, Key } from '../contract/kernel.ts';
+import { heatsOf } from '../engine/select.ts';
+import type { Selection } from '../engine/types.ts';
+import { shapedWorkload, type Workload } from '../plan/workload.ts';
+
+export type Chosen = CaseIn & { key: Key };
+
+/** What an edit of a case comes to. */
+export interface CaseEdit {
+  /** The files that are new or changed. */
+  files: [path: string, content: string | Uint8Array][];
+  /** The case's name from now on. */
+  case: string;
+  /** What came out otherwise than it was asked for. */
+  notes: string[];
+}
+
+export function chosenIn(project: Project, selection: Selection): Chosen {
+  const [heat] = heatsOf(project, selection);
+  if (!heat) refuse('binding', 'The project has no kernel that can run.', startOf(''));
+  return { project, kernel: heat.kernel, case: heat.case, key: heat.key };
+}
+
+/** The workload as it would be after `change`, whatever else is wrong with the case. */
+export function workloadWith({ kernel, case: chosen, key }: Chosen, change: Partial<Case> = {}): Workload {
+  const shaped = attempt(() => shapedWorkload(kernel, { ...chosen, problems: [], ...change }, key));
+  if (shaped.ok) return shaped.value;
+  // A case that could not be read has no dims, and its own problems say why.
+  return refuseAll(chosen.dims.size === 0 && chosen.problems.length > 0 ? chosen.problems : shaped.problems);
+}
+
+/** The other cases that the same item makes. */
+export const matesOf = ({ kernel, case: chosen }: CaseIn): Case[] =>
+  kernel.cases.filter((other) => other !== chosen && other.span === chosen.span);
+
+/** Data that has a size of its own. */
+export const isSized = (data: Data | undefined): boolean => data?.kind === 'file' || data?.kind === 'values';

@@ -1,0 +1,140 @@
+import { expect, test } from 'vitest';
+import { attempt } from '../base/outcome.ts';
+import { inputRecipes } from '../plan/data.ts';
+import { writeNpy } from '../tensor/npy.ts';
+import { attach } from './attach.ts';
+import { chosenIn, workloadWith } from './chosen.ts';
+import { knobsOf, turn } from './sliders.ts';
+
+function contract(cases, { shape = '[rows, cols]', dtype = 'F32', where = '[]' } = {}) {
+  return `\uFEFF# Title
+\`\`\`fkc
+kernel: k
+accept:
+  inputs: [{ name: x, dtypes: [${dtype}], shape: ${shape} }, { name: y, dtypes: [F32], shape: [cols] }]
+  op_params: { fields: { gain: { kind: f32 }, flip: { kind: bool } } }
+return: { outputs: [{ name: out, shape_rule: same_as(x) }] }
+where: ${where}
+cases:
+${cases}
+entry_point: k.wgsl
+\`\`\`
+`.replaceAll('\n', '\r\n');
+}
+
+const PARAMS = 'params: { gain: 1.0, flip: false }';
+const flow = (dims = 'rows: 2, cols: 4', rest = '') => `  - { dims: { ${dims} }, ${PARAMS}${rest} } # mine`;
+const open = (text, name, files = []) =>
+  chosenIn(new Map([['in/c.fkc.md', text], ['in/k.wgsl', ''], ...files]), { case: name });
+const turned = (text, name, value, { onward = false, chosen = undefined } = {}) =>
+  attempt(() => turn(open(text, chosen), { name, value, step: 1, onward }));
+
+test('a knob changes its own number, and the name of a case that has none', () => {
+  const text = contract(flow());
+  for (const [name, value, from, to] of [
+    ['cols', 16, 'cols: 4', 'cols: 16'],
+    ['gain', -0.25, 'gain: 1.0', 'gain: -0.25'],
+    ['flip', 1, 'flip: false', 'flip: true'],
+  ])
+    expect(turned(text, name, value).value.files).toEqual([['in/c.fkc.md', text.replace(from, to)]]);
+  expect(turned(text, 'cols', 16).value.case).toBe('rows=2,cols=16');
+});
+
+test('a case is not taken for a sweep of its name', () => {
+  const text = contract([flow('rows: [1, 3], cols: 4', ', name: a'), flow(undefined, ', name: a')].join('\n'));
+  expect(open(text, 'a').case.name).toBe('a');
+});
+
+test('a knob keeps to `where` and to whole shapes', () => {
+  const text = contract(flow(), { where: '["cols % 4 == 0", rows == 2]', shape: '[rows, cols / 2]' });
+  expect(turned(text, 'cols', 11).value).toMatchObject({ value: 12, notes: [expect.stringContaining('It is 12')] });
+  expect(turned(text, 'cols', 5).value).toMatchObject({ value: 4, files: [] });
+  expect(turned(text, 'cols', 5, { onward: true }).value.value).toBe(8);
+  expect(turned(text, 'rows', 3, { onward: true }).problems[0].message).toContain('`rows == 2`');
+  expect(turned(contract(flow()), 'rows', -3).value.value).toBe(0);
+});
+
+test('in a sweep, a knob moves its own case and steps over the others', () => {
+  const text = contract(`  - name: s\n    dims:\n      rows: 2\n      cols: [3, 4, 5]\n    ${PARAMS}`);
+  const { files, case: name } = turned(text, 'cols', 5, { onward: true, chosen: 's[cols=4]' }).value;
+  expect([name, files[0][1]]).toEqual(['s[cols=6]', text.replace('3, 4, 5', '3, 6, 5')]);
+});
+
+const ARRAY = writeNpy('I32', [3, 2], [1, 2, 3, 4, 5, 6]);
+
+/** The contract after `given` became `x`, and what a run would then see. */
+function attached(text, given = ARRAY, chosen = undefined) {
+  const edit = attach(open(text, chosen), 0, given, 'a, b.npy');
+  const now = open(text, edit.case, edit.files);
+  expect(now.case.problems).toEqual([]);
+  const workload = workloadWith(now);
+  const values = [...inputRecipes(workload, now.project).get('x').make()];
+  return { ...edit, now, text: now.project.get('in/c.fkc.md'), shape: workload.inputs[0].shape, values };
+}
+
+const FILE = 'file: "../a, b.npy"';
+const block = (dims, rest) => `  - dims: { ${dims} }\n    ${PARAMS} # mine${rest}\n  # next`;
+
+test.each([
+  [flow, '', `, inputs: { x: { ${FILE} } }`],
+  [flow, ', inputs: {}', `, inputs: { x: { ${FILE} } }`],
+  [flow, ', inputs: { y: { iota: 0 } }', `, inputs: { y: { iota: 0 }, x: { ${FILE} } }`],
+  [flow, ', inputs: { x: { normal: [0, 1], strides: [1, rows] } }', `, inputs: { x: { ${FILE}, strides: [1, rows] } }`],
+  [block, '', `\n    inputs: { x: { ${FILE} } }`],
+  [block, '\n    inputs: ~ # none', `\n    inputs: { x: { ${FILE} } } # none`],
+  [
+    block,
+    '\n    inputs:\n      x:\n        uniform:\n          - 0\n          - 1 # top',
+    `\n    inputs:\n      x:\n        ${FILE} # top`,
+  ],
+])('a file goes into case %#, and all other text stays', (write, before, after) => {
+  const { text, values, now } = attached(contract(write('rows: 2, cols: 4', before)));
+  expect(text).toBe(contract(write('rows: 3, cols: 2', after)));
+  expect(values).toEqual([1, 2, 3, 4, 5, 6]);
+  expect(knobsOf(now).map(({ lock }) => lock !== null)).toEqual([true, true, false, false]);
+});
+
+test('a case that cannot be read takes no file, and says why', () => {
+  const text = contract(block('rows: 2, cols: 4', '\n    inputs: # none'));
+  expect(() => attach(open(text), 0, ARRAY, 'a.npy')).toThrow('`inputs` has nothing after it');
+});
+
+test.each([
+  flow('rows: [2, 3], cols: 4'),
+  flow(undefined, ', inputs: { y: { values: [1, 2, 3, 4] } }'),
+  flow('rows: 1, cols: 1', ', outputs: { out: { values: [1] } }'),
+])('a case that rewriting would spoil gets a copy: %s', (item) => {
+  const { text, case: name, shape } = attached(contract(item));
+  expect(text).toContain(item);
+  expect([name, shape]).toEqual(['a, b', [3, 2]]);
+});
+
+test.each(['[1, 2]', '[0, 1]'])('strides of %s, which would fold the data onto itself, are left behind', (strides) => {
+  const { now, text } = attached(contract(flow(undefined, `, inputs: { x: { strides: ${strides} } }`)));
+  expect(workloadWith(now).inputs[0].layout.strides).toEqual([2, 1]);
+  expect(text).toContain(`strides: ${strides}`);
+});
+
+test('an array is flattened for a vector, and refused where it does not fit', () => {
+  expect(attached(contract(flow('cols: 4'), { shape: '[2 * cols]' }))).toMatchObject({ shape: [6], case: 'cols=3' });
+  const why = (options, given = ARRAY) => attempt(() => attached(contract(flow(), options), given)).problems[0].message;
+  expect(why({ shape: '[rows, cols, 1]' })).toContain('3×2 does not fit');
+  expect(why({ shape: '[rows, rows]' })).toContain('3×2 does not fit');
+  expect(why({ where: '[cols > 2]' })).toContain('does not meet `cols > 2`');
+  expect(why({ dtype: 'U32' }, writeNpy('F32', [1, 1], [0.5]))).toContain('cannot hold 0.5');
+});
+
+test.each([
+  ['[rows, cols]', 'U32', [1, 2], [76, 29]],
+  ['[cols * rows]', 'I32', [2], [76, 29]],
+  ['[rows, cols, 3]', 'F32', [1, 2, 3], [1, 0, 0, 0, 0, 1]],
+  ['[rows * cols, 4]', 'U32', [2, 4], [255, 0, 0, 255, 0, 0, 255, 9]],
+  ['[1, 3, rows, cols]', 'F32', [1, 3, 1, 2], [1, 0, 0, 0, 0, 1]],
+])('an image fits %s', (written, dtype, shape, values) => {
+  const image = { width: 2, height: 1, rgba: Uint8ClampedArray.of(255, 0, 0, 255, 0, 0, 255, 9) };
+  expect(attached(contract(flow('rows: 5, cols: 6'), { shape: written, dtype }), image)).toMatchObject({
+    shape,
+    values,
+    case: 'rows=1,cols=2',
+  });
+});

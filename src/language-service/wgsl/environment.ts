@@ -1,0 +1,70 @@
+// The contract's names, as one WGSL file sees them.
+import { attempt, need } from '../../base/outcome.ts';
+import { chooseConfig } from '../../plan/config.ts';
+import { offerFor } from '../../plan/environment.ts';
+import { frameOf, momentOf, tensorsOf, type Moment } from '../../plan/frame.ts';
+import { formatShape } from '../../tensor/shape.ts';
+import { bufferNamed, valueNamed, type Offer } from '../../wgsl/environment.ts';
+import { constantText } from '../../wgsl/passes/generate.ts';
+import { boundIn, declaredIn, scratchOf, tuneOf } from '../contract/declared.ts';
+import { isRepeated, type Mention } from '../contract/mentions.ts';
+import type { Entry, Query } from '../types.ts';
+import { inCase, userOf, type User } from '../users.ts';
+import { accessorsOf, ITERATION } from './extensions.ts';
+
+function offerOf(user: User, repeated: boolean): { offer: Offer; moment: Moment } {
+  const { variant, step } = user;
+  const workload = need(user.workload);
+  // A variant that this case skips still has names.
+  const eligible = attempt(() => chooseConfig(variant, workload));
+  const config = eligible.ok
+    ? eligible.value
+    : Object.fromEntries(variant.tune.map(({ name, values }) => [name, values[0]!]));
+  const moment = momentOf(frameOf(workload, variant, config), repeated ? 0 : null);
+  return { offer: offerFor(step, moment), moment };
+}
+
+function typed(entry: Entry, offer: Offer, { workload, slots, views }: Moment): Entry {
+  const { name } = entry;
+  const index = bufferNamed(name, offer) ?? -1;
+  const [buffer, value] = [offer.buffers[index], valueNamed(name, offer)];
+  if (buffer) {
+    const tensor = (buffer.names.includes(name) && views.get(name)) || tensorsOf(slots[index]!).at(-1)!;
+    const type = `array<${buffer.element}>`;
+    const code = `var<storage, ${buffer.writable ? 'read_write' : 'read'}> ${name}: ${type}`;
+    const { help } = inCase({ ...entry, name: tensor.name }, workload, tensor);
+    return { ...entry, kind: 'tensor', detail: `${type} ${formatShape(tensor.shape)}`, code, help };
+  }
+  if (!value) return name === 'T' ? { ...entry, detail: offer.element, code: `alias T = ${offer.element}` } : entry;
+  // A param may be NaN or infinite, which WGSL has no literal for.
+  if (![value.value].flat().every(Number.isFinite)) return inCase(entry, workload);
+  const code = constantText(name, value);
+  const help = [...entry.help!, `This is its value in the case \`${workload.case.name}\`.`];
+  if (value.scalar === 'int' && !Array.isArray(value.value))
+    help.push(`An abstract integer: \`let v = ${name}\` makes an \`i32\`, and \`u32(${name})\` a \`u32\`.`);
+  return { ...entry, detail: `${entry.detail} = ${code.split(' = ')[1]}`, code, help };
+}
+
+/** While the contract does not resolve, the names have no types or values. */
+export function offeredNames(query: Query, mention: Mention): Entry[] {
+  const { root, holder, step } = mention;
+  const { inputs, outputs, values } = declaredIn(root);
+  const element: Entry = {
+    name: 'T',
+    kind: 'type',
+    help: ["The first input's element type."],
+    definition: inputs[0]?.definition,
+  };
+  const tensors = [...inputs, ...outputs, ...scratchOf(holder)];
+  const names = [...boundIn(step), ...tensors, ...tuneOf(holder), ...values, element];
+  const rounds = isRepeated(step) ? [ITERATION] : [];
+  const user = userOf(query, mention);
+  const offered = user && attempt(() => offerOf(user, rounds.length > 0));
+  if (!offered?.ok) return [...names, ...rounds, ...tensors.flatMap((tensor) => accessorsOf(tensor))];
+  const { offer, moment } = offered.value;
+  const accessors = names.flatMap((one) => {
+    const [buffer, layout] = [offer.buffers[bufferNamed(one.name, offer) ?? -1], offer.layouts.get(one.name)];
+    return buffer && layout ? accessorsOf(one, { ...buffer, layout }) : [];
+  });
+  return [...names.map((one) => typed(one, offer, moment)), ...rounds, ...accessors];
+}

@@ -1,0 +1,100 @@
+import { mentionsOf } from '../contract/mentions.ts';
+import { before, HIDDEN, operandBefore, Text, wordAround } from '../text.ts';
+import type { Entry, OutlineItem, Query, Slot } from '../types.ts';
+import { offeredNames } from './environment.ts';
+import { DEBUG_FUNCTIONS, EXTENSION_ATTRIBUTES, FAMILY_INDICES, LAYOUT_FUNCTIONS, LAYOUT_TYPE } from './extensions.ts';
+import { FUNCTIONS } from './functions.ts';
+import { KINDS, membersOf, ownEntry, takenBy } from './own.ts';
+import { scan, visibleAt, type Declaration } from './scan.ts';
+import { typingOf } from './typing.ts';
+import { ADDRESS_WORDS, ATTRIBUTES, BUILTIN_VALUES, EXTENSIONS, STATEMENT_WORDS, TYPES } from './words.ts';
+
+const ALL_FUNCTIONS = [...FUNCTIONS, ...LAYOUT_FUNCTIONS, ...DEBUG_FUNCTIONS];
+const ALL_TYPES = [...TYPES, LAYOUT_TYPE];
+
+/** By the text before the word. */
+const CLOSED_LISTS: [RegExp, Entry[]][] = [
+  [/@\s*builtin\s*\(\s*$/, BUILTIN_VALUES],
+  [/@$/, [...ATTRIBUTES, ...EXTENSION_ATTRIBUTES]],
+  [/\benable\s[\w\s,]*$/, EXTENSIONS],
+  [/\bvar\s*<[\w\s,]*$/, ADDRESS_WORDS],
+];
+const NAMING =
+  /\b(let|const|override|alias|struct|fn|var|var\s*<[^>]*>)\s+$|\b(fn|struct)\s+\p{XIDC}+\s*<[\p{XIDC}\s,]*$/u;
+
+export function wgslSlot(query: Query, purpose: 'write' | 'read'): Slot | undefined {
+  const text = new Text(query.project, query.file);
+  const { code, declarations } = scan(text.content);
+  const offset = text.offsetOf(query);
+  const [start, end] = wordAround(code, offset, String.raw`[\p{XIDC}#]`);
+  const [word, head] = [code.slice(start, end), before(code, start)];
+  if ((word === '' && head.endsWith(HIDDEN)) || /^\d/.test(word)) return undefined;
+  const slot = (entries: Entry[], naming = false): Slot => ({ word, span: text.span(start, end), entries, naming });
+
+  if (word.startsWith('#')) return slot(FAMILY_INDICES);
+  const closed = CLOSED_LISTS.find(([pattern]) => pattern.test(head));
+  if (closed) return slot(closed[1]);
+  const owner = declarations.find(
+    ({ keyword, start, end }) => (keyword === 'fn' || keyword === 'struct') && start <= offset && offset <= end,
+  );
+  const entry = (owner ?? declarations.find((one) => one.compute && one.start > offset))?.name;
+  const mentions = mentionsOf(query);
+  const mention = mentions.find((one) => entry !== undefined && one.entry === entry) ?? mentions[0];
+  const offered = mention ? offeredNames(query, mention) : [];
+  const generated = offered.toReversed().flatMap(({ code }) => code ?? []);
+  // Includes and the entry file are one module, so each sees the others' declarations.
+  const others = (mention?.files ?? [])
+    .filter((file) => file !== query.file)
+    .map((file) => new Text(query.project, file));
+  const homes = new Map<Declaration, Text>();
+  const included = others.flatMap((other) => {
+    const shared = scan(other.content).declarations.filter(({ scope }) => !scope);
+    for (const one of shared.flatMap((one) => [one, ...one.members])) homes.set(one, other);
+    return shared;
+  });
+  const inFile = visibleAt(declarations, offset);
+  const visible = [...inFile, ...included];
+  const operand = head.endsWith('.') ? operandBefore(code, start - 1) : undefined;
+  const typing = typingOf(visible, generated, operand);
+  const entryOf = (one: Declaration): Entry => ownEntry(one, homes.get(one) ?? text, typing, offered);
+  if (operand !== undefined) return slot(/^\d/.test(operand) ? [] : membersOf(typing.probe, visible, entryOf));
+
+  const inFields = owner && (owner.keyword === 'struct' || !code.slice(owner.start, start).includes('{'));
+  const naming = NAMING.test(head) || (inFields && !/(:|->)[^,:]*$|<[^>]*$/.test(head.slice(-(start - owner.start))));
+  const here = [...inFile, ...(owner?.members ?? [])].find(({ at }) => at === start);
+  if (naming || here)
+    return slot(
+      here ? [{ ...entryOf(here), definition: takenBy(here, offered)?.definition ?? entryOf(here).definition }] : [],
+      true,
+    );
+
+  const own = [...visible.filter(({ scope }) => scope).reverse(), ...visible.filter(({ scope }) => !scope)].map(
+    entryOf,
+  );
+  const values = [...own.filter(({ kind }) => kind !== 'function'), ...offered];
+  const functions = [...own.filter(({ kind }) => kind === 'function'), ...ALL_FUNCTIONS];
+  // An operand called `max` leaves the function `max` alone.
+  if (code[end] === '(' && purpose === 'read') return slot([...own, ...ALL_FUNCTIONS, ...ALL_TYPES, ...offered]);
+  if (/(:|->)\s*$/.test(head)) return slot([...values.filter(({ kind }) => kind === 'type'), ...ALL_TYPES]);
+  return slot([
+    ...values,
+    ...functions,
+    ...ALL_TYPES,
+    ...STATEMENT_WORDS,
+    ...(/\bptr\s*<[^>]*$/.test(head) ? ADDRESS_WORDS : []),
+  ]);
+}
+
+export function wgslOutline(text: Text): OutlineItem[] {
+  const item = ({ keyword, name, at, start, end, members, compute }: Declaration): OutlineItem => ({
+    name,
+    kind: KINDS[keyword],
+    detail: compute ? 'entry point' : keyword,
+    span: text.span(at, at + name.length),
+    lines: [text.positionOf(start).line, text.positionOf(end).line],
+    children: members.map(item),
+  });
+  return scan(text.content)
+    .declarations.filter(({ scope }) => !scope)
+    .map(item);
+}

@@ -1,0 +1,111 @@
+// From what was seen of a student's kernel to the parts of a lesson's goal. What was not tested is not met.
+import { counted, formatNumber } from '../base/count.ts';
+import { isError, type Diagnostic, type Span } from '../base/diagnostic.ts';
+import type { CheckReport } from '../check/types.ts';
+import type { Lesson, Measure } from '../contract/kernel.ts';
+import type { Verdict } from '../engine/types.ts';
+
+interface Standing {
+  /** `open` waits for another part, or for a judgement. */
+  status: 'met' | 'unmet' | 'open';
+  /** Names in backticks are code. */
+  reason: string;
+  /** The finding's code and place, where one is the reason. */
+  code?: string;
+  at?: Span;
+}
+
+export interface Part extends Standing {
+  kind: 'right' | 'clean' | 'budget';
+  title: string;
+}
+
+/** One written case, under one key and variant. */
+export interface Trial {
+  case: string;
+  /** Of the ordinary build. */
+  verdict: Verdict;
+  findings: Diagnostic[];
+  /** What the sanitizers found. */
+  faults: Diagnostic[];
+  /** One for each bound of the budget. `spent` is null where it was not measured. */
+  bills: { measure: Measure; spent: number | null; allowed: number }[];
+}
+
+const UNITS: Record<Measure, { long: string; short: string }> = {
+  bytes: { long: 'bytes read and written in all', short: 'bytes' },
+  thread_bytes: { long: 'bytes read and written by any one thread', short: 'bytes by one thread' },
+  serial_reads: { long: 'reads one after another', short: 'serial reads' },
+};
+
+const AFTER_RIGHT: Standing = { status: 'open', reason: 'The answers must be right first.' };
+
+const met = (reason: string): Standing => ({ status: 'met', reason });
+const unmet = (reason: string): Standing => ({ status: 'unmet', reason });
+
+export function failed(finding: Diagnostic, name?: string): Standing {
+  const { code, message, file, line, column, endLine, endColumn } = finding;
+  const reason = `${name === undefined ? '' : `On \`${name}\`: `}${message.split('\n')[0]}`;
+  return { ...unmet(reason), code, at: { file, line, column, endLine, endColumn } };
+}
+
+/** A part that has no standing is open. */
+export function partsOf({ budget }: Lesson, standings: Partial<Record<Part['kind'], Standing>> = {}): Part[] {
+  const titles: Pick<Part, 'kind' | 'title'>[] = [
+    { kind: 'right', title: 'Right on the lesson’s cases' },
+    { kind: 'clean', title: 'Clean under Check' },
+  ];
+  const bounds = budget.map(({ measure, most }) => `\`${most.text}\` ${UNITS[measure].long}`);
+  if (bounds.length > 0) titles.push({ kind: 'budget', title: `At most ${bounds.join(', and ')}` });
+  return titles.map((part) => ({ ...part, status: 'open', reason: '', ...standings[part.kind] }));
+}
+
+function notPassed({ case: name, verdict, findings }: Pick<Trial, 'case' | 'verdict' | 'findings'>): Standing {
+  const finding = findings.find(isError) ?? (verdict === 'skipped' ? findings[0] : undefined);
+  return finding ? failed(finding, name) : unmet(`On \`${name}\` no reference says what is right.`);
+}
+
+export function rightOn(trials: Trial[]): Standing {
+  if (trials.length === 0) return unmet('The lesson has no case to run.');
+  const wrong = trials.find(({ verdict }) => verdict !== 'pass');
+  return wrong ? notPassed(wrong) : met(`On ${counted(trials.length, 'case')}.`);
+}
+
+/** Where the written cases settle it, so that no check is needed. A race often explains a wrong answer. */
+export function cleanOn(trials: Trial[]): Standing | undefined {
+  const faulty = trials.find(({ faults }) => faults.length > 0);
+  if (faulty) return failed(faulty.faults[0]!, faulty.case);
+  return rightOn(trials).status === 'met' ? undefined : AFTER_RIGHT;
+}
+
+export function cleanUnder(checks: CheckReport[]): Standing {
+  const results = checks.flatMap((check) => check.results);
+  const audits = checks.flatMap((check) => check.audits);
+  const wrong =
+    results.find(({ findings }) => findings.some(isError)) ?? results.find(({ verdict }) => verdict !== 'pass');
+  if (wrong) return notPassed(wrong);
+  const gaps = [
+    ...results.flatMap((one) => Object.values(one.untested).map((why) => `On \`${one.case}\`: ${why}`)),
+    ...audits.flatMap(({ notes }) => notes),
+    // A cost describes a kernel, and fails no result.
+    ...audits
+      .flatMap(({ claims }) => claims.filter(({ kind, status }) => kind !== 'cost' && status !== 'held'))
+      .map(({ title, detail }) => `${title}: ${detail}`),
+  ];
+  if (gaps.length > 0) return unmet(`Not all of it could be tested. ${gaps[0]}`);
+  return met(`Right on ${counted(results.length, 'case')}, with no race and no access out of bounds.`);
+}
+
+export function withinBudget(trials: Trial[]): Standing {
+  // A kernel that leaves out work would meet any budget.
+  if (rightOn(trials).status !== 'met') return AFTER_RIGHT;
+  const bills = trials.flatMap((trial) => trial.bills.map((bill) => ({ ...bill, name: trial.case })));
+  const unmeasured = bills.find(({ spent }) => spent === null);
+  if (unmeasured) return unmet(`On \`${unmeasured.name}\` the accesses could not be counted.`);
+  const share = ({ spent, allowed }: (typeof bills)[number]): number => spent! / allowed || 0;
+  const over = bills.find(({ spent, allowed }) => spent! > allowed);
+  const { name, measure, spent, allowed } = over ?? bills.reduce((a, b) => (share(b) > share(a) ? b : a));
+  const unit = UNITS[measure].short;
+  const reason = `On \`${name}\`: ${formatNumber(spent!)} ${unit}, of ${formatNumber(Math.floor(allowed))} allowed.`;
+  return over ? unmet(reason) : met(reason);
+}

@@ -1,0 +1,110 @@
+// Records one dispatch of a variant, for the view of its threads.
+import { formatNumber } from '../base/count.ts';
+import { attemptAsync, need, refuse, type Outcome } from '../base/outcome.ts';
+import type { Project } from '../base/project.ts';
+import type { Engine } from '../engine/engine.ts';
+import { heatsOf } from '../engine/select.ts';
+import { consentReason } from '../engine/trust.ts';
+import type { Selection } from '../engine/types.ts';
+import type { Aim } from '../gpu/follow.ts';
+import { threadsOf, type Plan } from '../plan/plan.ts';
+import { planVariant } from '../plan/planner.ts';
+import { extentOf } from '../tensor/layout.ts';
+import { elementCount } from '../tensor/shape.ts';
+import { calleeChooser } from '../verify/chosen.ts';
+import { startingContents } from '../verify/poison.ts';
+import { Evidence } from '../verify/test-data.ts';
+import { allowanceFor } from '../verify/verifier.ts';
+import { traceOf } from './collect.ts';
+import { costsOf, type SiteCost } from './model.ts';
+import type { Trace } from './trace.ts';
+
+/** In one buffer, gaps included. */
+const MAX_CELLS = 2 ** 22;
+/** What a stranger's project may have recorded without a click: threads up to the dispatch, and probes in its shader. */
+const UNASKED = { threads: 2 ** 16, probes: 200 };
+/** What may be shown of it without a click. The page itself goes through a trace, and is frozen meanwhile. */
+const UNASKED_SHOWN = { accesses: 2 ** 17, bytes: 2 ** 21 };
+
+export interface ThreadsRequest extends Partial<Aim> {
+  /** Names one variant, case and key. */
+  selection: Selection;
+  /** Nobody asked for this recording. */
+  live?: boolean;
+  trusted?: boolean;
+}
+
+export interface ThreadsReport {
+  /** The user's own dispatches, by their index in the Plan. */
+  dispatches: { index: number; label: string }[];
+  /** The one that was chosen: that of the request if it is there, and else the first. */
+  dispatch: number;
+  /** Why a stranger's project waits for a click. */
+  consent: string | null;
+  /** Null where it waits, or launches nothing. */
+  outcome: Outcome<{ trace: Trace; costs: SiteCost[] } | null>;
+}
+
+function burdenOf(plan: Plan, dispatch: number): string | null {
+  const threads = plan.dispatches.slice(0, dispatch + 1).reduce((sum, one) => sum + threadsOf(plan, one), 0);
+  if (threads > UNASKED.threads) return `It launches ${formatNumber(threads)} threads.`;
+  const probes = plan.shaders[plan.dispatches[dispatch]!.shader]!.audit?.size ?? 0;
+  return probes > UNASKED.probes ? 'Its kernel has many accesses, and may take long to compile.' : null;
+}
+
+function bulkOf({ accesses: { site }, sites }: Trace): string | null {
+  if (site.length > UNASKED_SHOWN.accesses) return `Its threads make ${formatNumber(site.length)} accesses.`;
+  const bytes = site.reduce((sum, id) => sum + sites[id]!.size, 0);
+  return bytes > UNASKED_SHOWN.bytes ? `Its threads move ${formatNumber(bytes)} bytes.` : null;
+}
+
+function checkCells({ buffers }: Plan): void {
+  for (const { tensor, span } of buffers) {
+    const cells = tensor ? Math.max(elementCount(tensor.shape), extentOf(tensor.layout)) : 0;
+    if (cells <= MAX_CELLS) continue;
+    const limit = `and the limit for this view is ${formatNumber(MAX_CELLS)}. Use a smaller case.`;
+    refuse('launch-limit', `\`${tensor!.name}\` has ${formatNumber(cells)} elements, ${limit}`, span);
+  }
+}
+
+export async function recordThreads(
+  engine: Engine,
+  project: Project,
+  { selection, dispatch, workgroup = 0, live = false, trusted = true }: ThreadsRequest,
+  signal?: AbortSignal,
+): Promise<ThreadsReport> {
+  const consent = trusted ? null : (consentReason(project, selection) ?? null);
+  const report: Omit<ThreadsReport, 'outcome'> = { dispatches: [], dispatch: 0, consent };
+  const outcome = await attemptAsync(async () => {
+    const [heat] = heatsOf(project, selection);
+    if (!heat || consent) return null;
+    const [variant, workload, set] = [heat.variants[0]!, need(heat.workload), selection.set ?? {}];
+    const { plan } = planVariant(
+      project,
+      { ...workload, audit: true },
+      variant,
+      set,
+      calleeChooser(workload, variant, set),
+    );
+    report.dispatches = plan.dispatches.flatMap(({ shader }, index) => {
+      const { label } = plan.origins[shader]!;
+      return label === null ? [] : { index, label };
+    });
+    const chosen = report.dispatches.find(({ index }) => index === dispatch) ?? report.dispatches[0];
+    if (!chosen) return null;
+    report.dispatch = chosen.index;
+    checkCells(plan);
+    if (!trusted && (report.consent = burdenOf(plan, chosen.index))) return null;
+    return engine.lend(async ({ devices, callReference }) => {
+      signal?.throwIfAborted();
+      const device = await devices.need(variant.span);
+      const contents = startingContents(plan, new Evidence(project, workload, callReference).inputs(), 0);
+      const allowance = allowanceFor(device, plan, { live, signal });
+      if (live) allowance.advice = 'If it does, press Record to give them longer.';
+      const trace = await traceOf(device, plan, contents, allowance, { dispatch: chosen.index, workgroup });
+      if (!trusted && (report.consent = bulkOf(trace))) return null;
+      return { trace, costs: costsOf(trace) };
+    });
+  });
+  return { ...report, outcome };
+}

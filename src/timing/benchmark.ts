@@ -1,0 +1,97 @@
+// A verified Plan, ready to be timed again and again.
+import { Rig, strideOf, type Contents, type Pool } from '../gpu/bound-plan.ts';
+import { compile } from '../gpu/compile.ts';
+import { stretchesOf, usesOf, type Plan } from '../plan/plan.ts';
+import type { Clock } from './clock.ts';
+import type { Contender } from './sampler.ts';
+
+/** In one batch. */
+const MAX_DISPATCHES = 2 ** 14;
+/** For the copies of one Plan's buffers. */
+const MAX_COPY_BYTES = 2 ** 26;
+
+export interface Entrant {
+  /** It has at least one dispatch, and its guarded build has ended on `contents`. */
+  plan: Plan;
+  contents: Contents;
+}
+
+export interface PlanContender extends Contender {
+  /** The time of each of the Plan's parts over `batch` executions; null if a reading cannot be true. */
+  split(batch: number): Promise<number[] | null>;
+}
+
+/**
+ * The buffers that one execution leaves changed for the next to read. No other is copied: a copy is cold in the cache,
+ * and would make its variant look slower than one that needs none.
+ */
+function carriedIn(plan: Plan): number[] {
+  return plan.buffers.flatMap(({ tensor }, index) => {
+    const { read, writers, store } = usesOf(plan, index);
+    // An input that is only declared `read_write` has been verified to stay as it is.
+    if (!tensor || !read || (tensor.kept && !store)) return [];
+    // A dense copy that nothing else writes comes out the same each time.
+    return writers > Number(tensor.copyOf !== null) ? index : [];
+  });
+}
+
+/**
+ * A kernel that reads what it writes would see other data each time round, and might take another time or never end.
+ * Each execution of a batch then gets a copy of its own, and the copies are restored before the clock starts.
+ */
+function restorer(
+  pool: Pool,
+  { plan, contents }: Entrant,
+  copied: number[],
+  build: (copies: number) => Rig,
+): (batch: number) => Promise<Rig> {
+  const { gpu } = pool.device;
+  const prepare = (copies: number): { copies: number; rig: Rig; originals: GPUBuffer[] } => {
+    const rig = build(copies);
+    const originals = copied.map((index) => pool.filled(plan.buffers[index]!, contents[index]!, copies));
+    return { copies, rig, originals };
+  };
+  let ready = prepare(1);
+  return async (batch) => {
+    if (batch > ready.copies) {
+      for (const buffer of [...ready.originals, ...ready.rig.written.values()]) buffer.destroy();
+      ready = prepare(batch);
+    }
+    const encoder = gpu.createCommandEncoder();
+    ready.originals.forEach((original, i) => {
+      encoder.copyBufferToBuffer(original, 0, ready.rig.written.get(copied[i]!)!, 0, original.size);
+    });
+    gpu.queue.submit([encoder.finish()]);
+    await gpu.queue.onSubmittedWorkDone();
+    return ready.rig;
+  };
+}
+
+export async function contenderFor(pool: Pool, entrant: Entrant, clock: () => Clock): Promise<PlanContender> {
+  const { plan, contents } = entrant;
+  const { programs } = await compile(pool.device, plan);
+  const copied = carriedIn(plan);
+  const build = (copies: number): Rig => new Rig(pool, plan, programs, contents, { copies, copied });
+  const steady = copied.length > 0 ? null : build(1);
+  const rigFor = steady ? (): Rig => steady : restorer(pool, entrant, copied, build);
+  const bytes = copied.reduce((sum, index) => sum + strideOf(plan.buffers[index]!), 0);
+  const most = Math.min(MAX_DISPATCHES / plan.dispatches.length, MAX_COPY_BYTES / bytes);
+  return {
+    maxBatch: Math.max(1, Math.floor(most)),
+    async time(batch) {
+      const rig = await rigFor(batch);
+      return clock().time((pass) => rig.encode(pass, batch));
+    },
+    // The whole Plan runs, in order, so each part meets the data that it would.
+    async split(batch) {
+      const rig = await rigFor(batch);
+      const times = plan.parts.map(() => 0);
+      for (const stretch of stretchesOf(plan)) {
+        const ns = await clock().time((pass) => rig.encode(pass, batch, stretch));
+        if (ns === null) return null;
+        times[stretch.part]! += ns;
+      }
+      return times;
+    },
+  };
+}

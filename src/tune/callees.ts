@@ -1,0 +1,52 @@
+// A pipeline is tuned from the inside out: each kernel that it calls is decided first, alone and on the shapes bound
+// to it, and those choices become part of the pipeline's key. A call that only a later candidate makes would need a
+// search inside a search, so it runs untuned.
+import type { Call } from '../plan/calls.ts';
+import { callKey, Roster } from './candidates.ts';
+import { scopeOf } from './families.ts';
+import { combinationsOf } from './space.ts';
+import type { Choice } from './types.ts';
+
+/** Past this many distinct calls, the rest run untuned. */
+const MOST_CALLEES = 16;
+
+/** The calls that leave a choice, of each variant's first candidate. */
+async function calleesOf(roster: Roster): Promise<Map<string, Roster>> {
+  const { space, venue } = roster;
+  const calls: Call[] = [];
+  for (const family of space.families) {
+    const { value: first } = await space.inOrder([family]).next();
+    const planned = first && scopeOf([roster.variantOf(first)]) === 'pipeline' ? roster.plan(first) : null;
+    if (planned?.ok) calls.push(...planned.value.calls.filter(({ depth }) => depth === 1));
+  }
+  const callees = new Map<string, Roster>();
+  for (const { workload, variant, pinned } of calls) {
+    const callee = new Roster(
+      venue,
+      workload,
+      workload.kernel.variants.filter(({ name }) => !pinned || name === variant),
+    );
+    if (callees.size < MOST_CALLEES && combinationsOf(callee.space.families) > 1)
+      callees.set(callKey(workload, pinned ? variant : null), callee);
+  }
+  return callees;
+}
+
+/** `choose` gets each callee with its own calls settled, and the share of the whole budget that it may spend. */
+export async function withCallees(
+  roster: Roster,
+  choose: (callee: Roster, share: number) => Promise<Choice | null>,
+  share = 1,
+): Promise<Roster> {
+  if (scopeOf(roster.variants) === 'kernel') return roster;
+  const callees = await calleesOf(roster);
+  const each = share / 2 / callees.size;
+  const calls = new Map<string, Choice>();
+  for (const [key, callee] of callees) {
+    const settled = await withCallees(callee, choose, each);
+    const choice = await choose(settled, scopeOf(callee.variants) === 'kernel' ? each : each / 2);
+    for (const inner of settled.calls) calls.set(...inner);
+    if (choice) calls.set(key, choice);
+  }
+  return new Roster(roster.venue, roster.workload, roster.variants, calls);
+}

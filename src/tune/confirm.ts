@@ -1,0 +1,86 @@
+// The fastest of many noisy scores is partly the luckiest. So the leaders are measured again, on fresh buffers and
+// with none of their earlier samples, and only then does one of them meet the baseline.
+import { isSettled, wins, type Comparison } from '../timing/compare.ts';
+import { medianInterval } from '../timing/interval.ts';
+import type { Policy } from './policy.ts';
+import type { Entrant } from './results.ts';
+import { ranked } from './strategies/strategy.ts';
+import type { Trials } from './trials.ts';
+
+/** A finalist's score is within this of the least. */
+const CONTENTION = 1.25;
+/** Of the budget, after which finalists no longer meet each other. */
+const ROUNDS_END = 0.93;
+/** Of `maxSamples`, for two finalists: if that cannot part them, either will do. */
+const ROUND_SHARE = 1 / 12;
+
+/** Several finalists may meet the baseline, in every search, so each is allowed this share of the usual doubt. */
+const DOUBT = 1 / 20;
+
+function dethrones(result: Comparison, { minSpeedup, confidence }: Policy): boolean {
+  const [, high] = medianInterval(result.ratios, 1 - DOUBT * (1 - confidence));
+  return wins(result, minSpeedup) && (result.plainly === 'faster' || high < 1);
+}
+
+/** In order of merit. */
+async function playOff(trials: Trials, finalists: Entrant[]): Promise<Entrant[]> {
+  const { policy, field } = trials;
+  const order = finalists.slice(0, 1);
+  for (const rival of finalists.slice(1)) {
+    const enough = (soFar: Comparison): boolean =>
+      isSettled(soFar, policy) || soFar.ratios.length >= Math.max(policy.minSamples, ROUND_SHARE * policy.maxSamples);
+    const result = trials.past(ROUNDS_END) ? null : await trials.duel(rival, order[0]!, ROUNDS_END, enough);
+    const complete = result !== null && result.ratios.length >= policy.minSamples;
+    if (complete) field.score(rival, order[0]!, result);
+    // Between two that are both noisy, the one that happened to come first has no better claim.
+    const doubted = complete && result.noisy && order[0]!.candidate.status !== 'noisy';
+    if (complete && (doubted ? wins(result) : result.ratio < 1)) order.unshift(rival);
+    else if (rival.score !== null) order.push(rival);
+    trials.release(order[0]);
+  }
+  return order;
+}
+
+/** The winner; null only if the baseline itself no longer runs. */
+export async function finals(trials: Trials, baseline: Entrant): Promise<Entrant | null> {
+  const { policy, field } = trials;
+  // One without samples was placed by a stopped search, behind leaders that have run again.
+  const all = ranked([...field.entrants.values()].filter(({ samples }) => samples.length > 0));
+  const close = all.filter(
+    ({ score, candidate }) => score <= CONTENTION * all[0]!.score && candidate.status !== 'pruned',
+  );
+  const finalists = [...new Set([field.best!, ...close])].filter((one) => one !== baseline).slice(0, policy.finalists);
+  const decided = (soFar: Comparison): boolean =>
+    soFar.ratios.length >= policy.minSamples &&
+    (soFar.low > 1 / policy.minSpeedup ||
+      (dethrones(soFar, policy) && (soFar.slow || soFar.high <= 1 / policy.minSpeedup)));
+
+  trials.heed();
+  trials.release();
+  for (const [place, finalist] of (await playOff(trials, finalists)).entries()) {
+    // A runner-up has a chance only where the one before it was too noisy to win.
+    if (place > 0 && (trials.past(1) || finalist.score! * policy.minSpeedup > baseline.score!)) break;
+    const result = await trials.duel(
+      finalist,
+      baseline,
+      Infinity,
+      (soFar) => decided(soFar) || outOfTime(trials, soFar),
+    );
+    trials.release(baseline);
+    if (!result) continue;
+    baseline.score = finalist.score! / result.ratio;
+    field.score(finalist, baseline, result);
+    // An unsafe one has lost its score, so the next finals are among the others.
+    if (dethrones(result, policy)) return (await trials.isSafe(finalist)) ? finalist : finals(trials, baseline);
+  }
+  if (baseline.samples.length < policy.minSamples) await trials.time(baseline, policy.minSamples);
+  return baseline.score === null ? null : baseline;
+}
+
+/** A true lead is given a little time past the budget, so as not to be lost for want of one more sample. */
+function outOfTime(trials: Trials, soFar: Comparison): boolean {
+  const { minSamples } = trials.policy;
+  return (
+    trials.past(1) && (dethrones(soFar, trials.policy) || soFar.ratios.length >= (soFar.slow ? 1 : 6) * minSamples)
+  );
+}

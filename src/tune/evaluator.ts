@@ -1,0 +1,31 @@
+// All that the tuner needs of a device. run/tuning/ has the real one, and testing.ts one that replays recorded times.
+import type { Diagnostic } from '../base/diagnostic.ts';
+import type { Contender, Resolution } from '../timing/sampler.ts';
+import type { Candidate, Choice } from './types.ts';
+
+export interface Checked extends Pick<Candidate, 'reason' | 'finding' | 'flops' | 'bytes'> {
+  status: 'right' | 'wrong' | 'error' | 'not-tried';
+  /** The same would be said of the rest of its variant, or of every candidate. */
+  alike?: 'variant' | 'all';
+}
+
+/** A candidate on buffers of its own. */
+export interface Runner {
+  /** Null where it launches no threads. */
+  contender: Contender | null;
+  close(): void;
+}
+
+export interface Arena {
+  readonly clock: Resolution;
+  readonly lost: boolean;
+  /** In milliseconds. */
+  now(): number;
+  /** These are checked next, so their compiling may begin. */
+  expect(choices: Choice[]): void;
+  check(choice: Choice): Promise<Checked>;
+  /** Of a candidate that was found right: a race or a write out of bounds, if it has one. It costs several checks. */
+  sanitize(choice: Choice): Promise<Diagnostic | null>;
+  /** Of a candidate that was found right. It waits until nothing is compiling. It and its contender may refuse. */
+  open(choice: Choice): Promise<Runner>;
+}

@@ -1,0 +1,104 @@
+// The candidates that a search has met, and what is known of each.
+import type { Diagnostic } from '../base/diagnostic.ts';
+import type { Comparison } from '../timing/compare.ts';
+import { summarize } from '../timing/statistics.ts';
+import type { Checked } from './evaluator.ts';
+import type { Policy } from './policy.ts';
+import type { Point } from './space.ts';
+import type { Scored } from './strategies/strategy.ts';
+import type { Candidate, Lead, TuneEvent } from './types.ts';
+
+export interface Entrant extends Scored {
+  /** Less its times, which `candidateOf` adds. */
+  candidate: Candidate;
+  samples: number[];
+}
+
+export function untried({ id, variant, config }: Point, reason: string | null = null): Candidate {
+  const times = { medianNs: null, lowNs: null, highNs: null, samples: 0, spread: null, ratio: null, atMs: null };
+  return { id, variant, config, status: 'not-tried', reason, finding: null, ...times, flops: null, bytes: null };
+}
+
+/** A cached candidate has no finding, so its reason keeps the sanitizer's code. */
+export const reasonFor = ({ code, message }: Diagnostic): string => `${code}: ${message}`;
+
+const percent = (share: number): string => `${Math.round(100 * share)}%`;
+
+export class Field {
+  readonly entrants = new Map<string, Entrant>();
+  readonly leads: Lead[] = [];
+  best: Entrant | null = null;
+
+  constructor(
+    private readonly policy: Policy,
+    private readonly elapsedMs: () => number,
+    private readonly tell: (event: TuneEvent) => void,
+  ) {}
+
+  /** One that is right stays `not-tried` until it is timed. */
+  enter(point: Point, { status, reason, finding, flops, bytes }: Checked): Entrant {
+    const candidate = { ...untried(point, reason), finding, flops, bytes, atMs: this.elapsedMs() };
+    const entrant: Entrant = { point, score: null, samples: [], candidate };
+    this.entrants.set(point.id, entrant);
+    if (status === 'right') candidate.reason = 'It is right, but the search ended before it was timed.';
+    else this.update(entrant, { status });
+    return entrant;
+  }
+
+  /** One that a stopped search has placed already. It keeps its figures, and has no samples. */
+  restore(point: Point, earlier: Candidate, score: number): void {
+    const entrant: Entrant = { point, score, samples: [], candidate: { ...earlier, atMs: this.elapsedMs() } };
+    this.entrants.set(point.id, entrant);
+    this.update(entrant);
+  }
+
+  /** Notes how `entrant` did against `rival`. */
+  score(entrant: Entrant, rival: Entrant, { ratio, ratios, spread, noisy, plainly }: Comparison): void {
+    entrant.score = ratio * rival.score!;
+    const few = ratios.length < this.policy.minSamples;
+    const [status, reason] =
+      few && plainly === 'slower'
+        ? (['pruned', `Plainly slow: ${ratio.toPrecision(3)}× the time of ${rival.point.id}.`] as const)
+        : few && !plainly
+          ? (['noisy', 'The budget ended before it had enough samples.'] as const)
+          : noisy
+            ? (['noisy', `Its paired ratios stray by ${percent(spread)} of their median.`] as const)
+            : (['measured', null] as const);
+    this.update(entrant, { status, reason, spread: ratios.length < 3 ? null : spread });
+    this.update(rival);
+  }
+
+  fail(entrant: Entrant, finding: Diagnostic): void {
+    entrant.score = null;
+    this.update(entrant, { status: 'error', reason: finding.message, finding, spread: null });
+  }
+
+  /** Its answers were right by luck. */
+  disqualify(entrant: Entrant, fault: Diagnostic): void {
+    entrant.score = null;
+    this.update(entrant, { status: 'wrong', reason: reasonFor(fault), finding: fault, spread: null });
+  }
+
+  lead(entrant: Entrant): void {
+    if (this.best === entrant) return;
+    this.best = entrant;
+    this.update(entrant);
+    const { id, medianNs } = this.candidateOf(entrant);
+    this.leads.push({ id, atMs: this.elapsedMs(), tried: this.entrants.size, medianNs: medianNs! });
+    this.tell({ kind: 'lead', lead: this.leads.at(-1)! });
+  }
+
+  update(entrant: Entrant, change: Partial<Candidate> = {}): void {
+    Object.assign(entrant.candidate, change);
+    this.tell({ kind: 'candidate', candidate: this.candidateOf(entrant) });
+  }
+
+  /** As it stands now. */
+  candidateOf({ candidate, samples, score }: Entrant): Candidate {
+    return {
+      ...candidate,
+      ...(score !== null && samples.length > 0 && summarize(samples)),
+      ...(score !== null && { ratio: score / (this.best?.score ?? score) }),
+    };
+  }
+}

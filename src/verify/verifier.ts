@@ -1,0 +1,168 @@
+// Reaches the verdicts of one heat.
+import { LRUCache } from 'lru-cache';
+import { isError, type Diagnostic } from '../base/diagnostic.ts';
+import { digestData } from '../base/digest.ts';
+import { attempt, attemptAsync, need, refuse, type Outcome } from '../base/outcome.ts';
+import type { Project } from '../base/project.ts';
+import type { Variant } from '../contract/kernel.ts';
+import type { Heat } from '../engine/select.ts';
+import type { OutputView, RunOptions, Verdict } from '../engine/types.ts';
+import type { Device, Devices } from '../gpu/device.ts';
+import type { Allowance } from '../gpu/execute.ts';
+import { DEFAULT_LOOP_LIMIT } from '../plan/limits.ts';
+import { PLACES, type Plan } from '../plan/plan.ts';
+import type { Planned } from '../plan/planner.ts';
+import { idleWarnings } from './reference-faults.ts';
+import type { CallReference } from './reference.ts';
+import { Sensitivity } from './sensitivity.ts';
+import { Evidence, type Arrays } from './test-data.ts';
+import { toleranceFor, type Precision } from './tolerance.ts';
+import type { Judgement, Standard } from './verdict.ts';
+import { judge } from './verify.ts';
+
+/** How long one execution may hold the adapter. A GPU also draws the screen, and its driver resets it after a while. */
+const SECONDS = { live: { software: 10, hardware: 1 }, asked: { software: 60, hardware: 10 } };
+
+export interface Verified {
+  verdict: Verdict;
+  findings: Diagnostic[];
+  views: OutputView[];
+  plan: Plan | null;
+  /** Equal where all that bears on the verdict and the time is. */
+  key: string;
+}
+
+/** A finding is good only while its lines stay put, which `places` tells. */
+type Kept = { outcome: Outcome<Judgement>; places: string };
+
+export function verdictCache(): LRUCache<string, Kept> {
+  const bytes = ({ outcome }: Kept): number =>
+    (outcome.ok ? outcome.value.views : []).reduce((sum, { got }) => sum + 2 * got.byteLength, 4096);
+  return new LRUCache({ maxSize: 2 ** 28, max: 256, sizeCalculation: bytes });
+}
+
+export interface Bench {
+  devices: Devices;
+  callReference: CallReference;
+  verdicts: ReturnType<typeof verdictCache>;
+}
+
+export function allowanceFor(device: Device, plan: Plan, { live, signal }: RunOptions): Allowance {
+  const usual = SECONDS[live ? 'live' : 'asked'][device.details.software ? 'software' : 'hardware'];
+  if (live) return { seconds: usual, advice: 'If it does, press Run to give them longer.', signal };
+  const seconds = Math.round(usual * Math.max(1, plan.loopLimit / DEFAULT_LOOP_LIMIT));
+  return {
+    seconds,
+    advice: 'If it does, use a smaller case, or raise `loop_limit`, which allows more time too.',
+    signal,
+  };
+}
+
+export class Verifier {
+  readonly evidence: Outcome<Evidence>;
+  private readonly reached = new Map<Variant, Verified>();
+
+  constructor(
+    private readonly bench: Bench,
+    private readonly project: Project,
+    private readonly heat: Heat,
+    private readonly options: RunOptions,
+  ) {
+    this.evidence = attempt(() => new Evidence(project, need(heat.workload), bench.callReference, options.signal));
+  }
+
+  verify(variant: Variant): Promise<Verified> {
+    return this.heat.usual?.(variant) ? this.verifyPlan(variant, this.heat.plan(variant)) : this.verifyUsual(variant);
+  }
+
+  /** Whatever `chosen` says of it. */
+  async verifyUsual(variant: Variant): Promise<Verified> {
+    const planned = (): Outcome<Planned> => this.heat.usual?.(variant) ?? this.heat.plan(variant);
+    if (!this.reached.has(variant)) this.reached.set(variant, await this.reach(variant, planned(), true));
+    return this.reached.get(variant)!;
+  }
+
+  /** Of a variant in another configuration, which even the reference must justify against its usual one. */
+  verifyPlan(variant: Variant, planned: Outcome<Planned>): Promise<Verified> {
+    return this.reach(variant, planned, false);
+  }
+
+  /** For each output under the default tolerance, the slack that this right result needs on any GPU. */
+  async slackInAdvance({ plan, views }: Verified, precision: Precision): Promise<Arrays<Float32Array>> {
+    const device = await this.bench.devices.need(plan!.span);
+    const answers = new Map(views.flatMap(({ name, want }) => (want ? [[name, want]] : [])));
+    const allowed = new Map(
+      views.flatMap(({ name, dtype, want }) => {
+        const terms = want && toleranceFor(dtype, precision, want).terms;
+        return terms ? [[name, want.map((value) => terms.relative * Math.abs(value) + terms.floor)]] : [];
+      }),
+    );
+    const allowance = allowanceFor(device, plan!, this.options);
+    const sensitivity = new Sensitivity(device, need(this.evidence), answers, [plan!], allowance);
+    const slack = await device.watch(plan!.span, () => sensitivity.slackInAdvance(allowed), allowance.signal);
+    // What has passed here must pass there.
+    for (const { name, got, want } of views) {
+      slack.get(name)?.forEach((measured, i, all) => {
+        const error = Math.abs(got[i]! - want![i]!);
+        if (error > allowed.get(name)![i]!) all[i] = Math.max(measured, error);
+      });
+    }
+    return slack;
+  }
+
+  private async reach(variant: Variant, planned: Outcome<Planned>, usual: boolean): Promise<Verified> {
+    const { plan = null, warnings = [] } = planned.ok ? planned.value : {};
+    const outcome = await attemptAsync(() => this.judge(variant, need(planned), usual));
+    if (outcome.ok) return { ...outcome.value, findings: [...outcome.value.findings, ...warnings], plan };
+    const verdict = outcome.problems.some(isError) ? 'error' : 'skipped';
+    return { verdict, findings: [...outcome.problems, ...warnings], views: [], plan, key: '' };
+  }
+
+  private async judge(
+    variant: Variant,
+    { plan, files }: Planned,
+    usual: boolean,
+  ): Promise<Judgement & { key: string }> {
+    const evidence = need(this.evidence);
+    const { reference } = evidence;
+    const model =
+      reference?.kind === 'variant' && this.heat.kernel.variants.find(({ name }) => name === reference.variant);
+    const modelled = model && (model !== variant || !usual) ? await this.verifyUsual(model) : null;
+    const answers = async (): Promise<ReadonlyMap<string, Float64Array>> => {
+      if (!modelled || !model || modelled.verdict === 'skipped') return evidence.answers();
+      if (modelled.verdict !== 'unverified') {
+        const why = modelled.findings[0]?.message ?? '';
+        refuse(
+          'reference',
+          `The reference, \`${model.name}\`, has no answer (${modelled.verdict}). ${why}`,
+          model.span,
+        );
+      }
+      return new Map([...modelled.views.map(({ name, got }) => [name, got] as const), ...(await evidence.answers())]);
+    };
+
+    const device = await this.bench.devices.need(variant.span);
+    const key = digestData([evidence.key, modelled?.key, plan, variant.precision, device.details], PLACES);
+    const places = digestData([variant.span, ...files.map((path) => [path, this.project.get(path)])]);
+    const kept = this.options.live ? this.bench.verdicts.get(key) : undefined;
+    const clean = kept?.outcome.ok && kept.outcome.value.findings.length === 0;
+    if (kept && (clean || kept.places === places)) return { ...need(kept.outcome), key };
+
+    const allowance = allowanceFor(device, plan, this.options);
+    const expected = async (): Promise<Pick<Standard, 'answers' | 'sensitivity'>> => {
+      const known = await answers();
+      const plans = modelled?.verdict === 'unverified' ? [modelled.plan!, plan] : [plan];
+      return { answers: known, sensitivity: new Sensitivity(device, evidence, known, plans, allowance) };
+    };
+    const trial = { plan, precision: variant.precision, inputs: () => evidence.inputs(), expected };
+    const outcome = await attemptAsync(async () => {
+      const judged = await device.watch(variant.span, () => judge(device, trial, allowance), allowance.signal);
+      return { ...judged, findings: [...judged.findings, ...(await idleWarnings(evidence))] };
+    });
+    // These two may go differently next time.
+    const transient =
+      !outcome.ok && outcome.problems.some(({ code }) => code === 'device-lost' || code === 'reference');
+    if (!transient) this.bench.verdicts.set(key, { outcome, places });
+    return { ...need(outcome), key };
+  }
+}
