@@ -6,7 +6,9 @@ import ts from 'typescript-eslint';
 const TESTS = ['**/*.test.ts', '**/testing.ts'];
 
 // Each folder of src/ and the folders that it may import: see docs/architecture.md.
-const CORE = ['base', 'contract', 'wgsl', 'tensor', 'plan', 'gpu', 'verify', 'tune', 'audit', 'export', 'run', 'share'];
+const BELOW = ['base', 'contract', 'wgsl', 'tensor', 'plan', 'gpu'];
+const FEATURES = ['check', 'tune', 'export', 'infer', 'inputs', 'lessons', 'threads'];
+const CORE = [...BELOW, 'timing', 'verify', ...FEATURES, 'engine', 'share'];
 const LAYERS = {
   base: [],
   contract: ['base'],
@@ -15,14 +17,14 @@ const LAYERS = {
   share: ['base'],
   plan: ['base', 'contract', 'wgsl', 'tensor'],
   gpu: ['base', 'wgsl', 'tensor', 'plan'],
-  verify: ['base', 'contract', 'wgsl', 'tensor', 'plan', 'gpu'],
-  tune: ['base', 'tensor', 'gpu'],
-  audit: ['base', 'contract', 'wgsl', 'tensor', 'plan', 'gpu', 'verify', 'tune'],
-  export: ['base', 'wgsl', 'tensor', 'plan', 'gpu', 'verify'],
-  assist: ['base', 'contract', 'wgsl', 'tensor', 'plan'],
-  run: CORE,
-  app: [...CORE, 'assist'],
-  cli: CORE,
+  timing: CORE,
+  verify: CORE,
+  ...Object.fromEntries(FEATURES.map((name) => [name, CORE])),
+  engine: CORE,
+  'language-service': ['base', 'contract', 'wgsl', 'tensor', 'plan'],
+  app: [...CORE, 'language-service'],
+  node: [...CORE, 'cli'],
+  cli: [...CORE, 'node'],
 };
 const DOM = ['window', 'document', 'navigator', 'location', 'localStorage', 'indexedDB'];
 const NODE = ['process', 'Buffer'];
@@ -30,13 +32,14 @@ const NODE = ['process', 'Buffer'];
 function layer([name, allowed]) {
   const barred = Object.keys(LAYERS).filter((other) => other !== name && !allowed.includes(other));
   const patterns = [{ regex: `^(\\.\\./)+(${barred.join('|')})/`, message: 'Imports go one way, down the layers.' }];
-  if (name !== 'cli') patterns.push({ regex: '^node:', message: 'Only cli/ knows Node.' });
+  const onNode = name === 'node' || name === 'cli';
+  if (!onNode) patterns.push({ regex: '^node:', message: 'Only node/ and cli/ know Node.' });
   return {
     files: [`src/${name}/**`],
     ignores: TESTS,
     rules: {
       'no-restricted-imports': ['error', { patterns }],
-      'no-restricted-globals': ['error', ...(name === 'app' ? [] : DOM), ...(name === 'cli' ? [] : NODE)],
+      'no-restricted-globals': ['error', ...(name === 'app' ? [] : DOM), ...(onNode ? [] : NODE)],
     },
   };
 }

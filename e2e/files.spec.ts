@@ -53,8 +53,8 @@ test('files are added, renamed and deleted, each with its own undo', async ({ ap
 });
 
 test('a ladder of five kernels has one row of tabs', async ({ app }) => {
-  const rungs = ['blocked', 'register', 'tiled', 'vectorized'].map((name) => [`${name}.wgsl`, '']);
-  await app.open({ ...doubling(), ...Object.fromEntries(rungs) });
+  const variantNames = ['blocked', 'register', 'tiled', 'vectorized'].map((name) => [`${name}.wgsl`, '']);
+  await app.open({ ...doubling(), ...Object.fromEntries(variantNames) });
   await app.tab('tiled.wgsl').click();
   const top = async (name) => (await app.tab(name).boundingBox()).y;
   expect(await top('reference.js')).toBe(await top('contract.fkc.md'));

@@ -37,14 +37,14 @@ test('the gallery has a card for each kernel, and is searched and opened from th
 
   // One word is from its shapes, and the other names a variant.
   const { title, contract } = examples.find(({ id }) => id === 'sum');
-  const rungs = [...contract.matchAll(/\bvariant: (\w+)/g)].map(([, name]) => name);
-  await search.fill(`TOTAL[] ${rungs.at(-1)}`);
+  const variantNames = [...contract.matchAll(/\bvariant: (\w+)/g)].map(([, name]) => name);
+  await search.fill(`TOTAL[] ${variantNames.at(-1)}`);
   await expect(headings).toHaveText([title]);
-  await expect(dialog.getByRole('list', { name: 'Variants' }).getByRole('listitem')).toHaveText(rungs);
+  await expect(dialog.getByRole('list', { name: 'Variants' }).getByRole('listitem')).toHaveText(variantNames);
   await expect(dialog.getByRole('status')).toHaveText(`1 of ${titles(true).length}`);
   await page.keyboard.press('Tab');
   await expect(app.button(title)).toBeFocused();
   await page.keyboard.press('Enter');
   await expect(dialog).toBeHidden();
-  await app.expectVerdict(rungs[0], 'pass');
+  await app.expectVerdict(variantNames[0], 'pass');
 });

@@ -30,6 +30,6 @@ export function cardOf(project: Project): Omit<Card, 'id' | 'title'> | undefined
     blurb: blurbOf(project.get(kernel.span.file) as string),
     inputs: kernel.inputs.map((input) => describe(kernel, input)),
     outputs: kernel.outputs.map((output) => describe(kernel, output)),
-    rungs: [...new Set(kernel.variants.map(({ name }) => name))],
+    variantNames: [...new Set(kernel.variants.map(({ name }) => name))],
   };
 }

@@ -39,14 +39,14 @@ async function heapOf(browser: CDPSession, targetId: string): Promise<number> {
   const send = (method: string): Promise<Record<string, number>> =>
     new Promise((resolve, reject) => {
       const id = ++lastId;
-      const hear = (event: { sessionId: string; message: string }): void => {
+      const onEvent = (event: { sessionId: string; message: string }): void => {
         const reply = JSON.parse(event.message);
         if (event.sessionId !== sessionId || reply.id !== id) return;
-        browser.off('Target.receivedMessageFromTarget', hear);
+        browser.off('Target.receivedMessageFromTarget', onEvent);
         if (reply.error) reject(new Error(reply.error.message));
         else resolve(reply.result);
       };
-      browser.on('Target.receivedMessageFromTarget', hear);
+      browser.on('Target.receivedMessageFromTarget', onEvent);
       browser.send('Target.sendMessageToTarget', { sessionId, message: JSON.stringify({ id, method }) }).catch(reject);
     });
   // The second takes what the first one's finalizers let go.

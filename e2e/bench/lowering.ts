@@ -1,17 +1,17 @@
 // What generics and layouts cost: at run time, beside the same kernels in plain WGSL, and at lowering.
-import { need } from '../../src/base/outcome.ts';
+import { unwrap } from '../../src/base/outcome.ts';
 import { Engine } from '../../src/engine/engine.ts';
 import { lowerProject } from '../../src/engine/lower.ts';
-import { heatsOf } from '../../src/engine/select.ts';
+import { problemsOf } from '../../src/engine/select.ts';
 import { Pool } from '../../src/gpu/bound-plan.ts';
 import { Device } from '../../src/gpu/device.ts';
 import { openGpu } from '../../src/node/dawn.ts';
 import { callReference } from '../../src/node/reference.ts';
-import { contenderFor } from '../../src/timing/benchmark.ts';
+import { benchmarkFor } from '../../src/timing/benchmark.ts';
 import { timestampClock } from '../../src/timing/clock.ts';
 import { median } from '../../src/timing/statistics.ts';
 import { startingContents } from '../../src/verify/poison.ts';
-import { Evidence } from '../../src/verify/test-data.ts';
+import { TestData } from '../../src/verify/test-data.ts';
 import { example } from '../app.ts';
 import { printRatio, printSamples } from './report.ts';
 import { inTurns } from './turns.ts';
@@ -98,13 +98,13 @@ async function race(gpu: GPU, title: string, files: Map<string, string>, same = 
   const device = (await Device.open(gpu))!;
   const pool = new Pool(device);
   const clock = timestampClock(pool);
-  const heat = heatsOf(files, {})[0]!;
-  const inputs = new Evidence(files, need(heat.workload), callReference).inputs();
+  const problem = problemsOf(files, {})[0]!;
+  const inputs = new TestData(files, unwrap(problem.workload), callReference).inputs();
   const entrants: Record<string, () => Promise<number>> = {};
-  for (const variant of heat.variants) {
-    const { plan } = need(heat.plan(variant));
-    const contender = await contenderFor(pool, { plan, contents: startingContents(plan, inputs, 0) }, () => clock);
-    entrants[variant.name] = async () => (await contender.time(1))! / 1e6;
+  for (const variant of problem.variants) {
+    const { plan } = unwrap(problem.plan(variant));
+    const benchmark = await benchmarkFor(pool, { plan, contents: startingContents(plan, inputs, 0) }, () => clock);
+    entrants[variant.name] = async () => (await benchmark.time(1))! / 1e6;
   }
   const samples = await inTurns(ROUNDS, entrants);
   const { name, software } = device.details;

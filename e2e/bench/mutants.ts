@@ -2,7 +2,7 @@
 import { availableParallelism } from 'node:os';
 import { exampleProjects, withoutBench } from '../../scripts/examples.ts';
 import { isError } from '../../src/base/diagnostic.ts';
-import { need } from '../../src/base/outcome.ts';
+import { unwrap } from '../../src/base/outcome.ts';
 import type { Project } from '../../src/base/project.ts';
 import { configsOf } from '../../src/check/configs.ts';
 import { table } from '../../src/cli/terminal.ts';
@@ -10,7 +10,7 @@ import { resolveProject } from '../../src/contract/resolve.ts';
 import { entryStepsOf } from '../../src/contract/steps.ts';
 import { Engine } from '../../src/engine/engine.ts';
 import { lowerProject } from '../../src/engine/lower.ts';
-import { heatsOf } from '../../src/engine/select.ts';
+import { problemsOf } from '../../src/engine/select.ts';
 import type { Selection } from '../../src/engine/types.ts';
 import { Devices } from '../../src/gpu/device.ts';
 import { openGpu } from '../../src/node/dawn.ts';
@@ -38,7 +38,7 @@ const INVALID = ['compile', 'binding', 'specialization-limit'];
 const CHECK_ONLY = ['out-of-bounds', 'race', 'not-deterministic', 'layout-claim'];
 
 /** All of the gallery would take hours, so only the first rungs of these ladders are mutated. */
-const RUNGS: Record<string, string[]> = {
+const VARIANTS: Record<string, string[]> = {
   matmul: ['naive', 'tiled', 'register', 'vectorized'],
   softmax: ['three_pass', 'online', 'workgroup'],
   'prefix-sum': ['serial', 'doubling', 'blocked'],
@@ -63,7 +63,7 @@ function mutantsOf(example: string, project: Project): Mutant[] {
         file: { path },
         entry,
       } of entryStepsOf(variant.steps)) {
-        const module = need(parse(project.get(path) as string, path));
+        const module = unwrap(parse(project.get(path) as string, path));
         const others = module.declarations.flatMap((one) =>
           entry && one.kind === 'fn' && one.attributes.length > 0 && one.name !== entry ? one.name : [],
         );
@@ -85,7 +85,7 @@ function mutantsOf(example: string, project: Project): Mutant[] {
 
 /** It lowers to the original's very text, on each written case and under each combination of tune values. */
 function isNoChange({ project, original, selection }: Mutant): boolean {
-  const configs = [...configsOf(heatsOf(project, selection)[0]!.variants[0]!, {})];
+  const configs = [...configsOf(problemsOf(project, selection)[0]!.variants[0]!, {})];
   const texts = (files: Project): string =>
     configs.flatMap((set) => lowerProject(files, { ...selection, set }).modules.map(({ wgsl }) => wgsl)).join();
   return texts(project) === texts(original);
@@ -93,8 +93,8 @@ function isNoChange({ project, original, selection }: Mutant): boolean {
 
 /** The verdicts of a run, without its timing. */
 async function failsRun(bench: Bench, { project, selection }: Subject, after: number): Promise<boolean> {
-  for (const heat of heatsOf(project, selection).slice(after)) {
-    const { findings } = await new Verifier(bench, project, heat, {}).verify(heat.variants[0]!);
+  for (const problem of problemsOf(project, selection).slice(after)) {
+    const { findings } = await new Verifier(bench, project, problem, {}).verify(problem.variants[0]!);
     if (findings.some(isError)) return true;
   }
   return false;
@@ -131,9 +131,9 @@ export async function mutants(only?: string[]): Promise<void> {
   const started = performance.now();
   const wanted = exampleProjects(only).flatMap((example) => {
     const project = withoutBench(example.name === 'tuning' ? mended(example.project) : example.project);
-    const inGallery = heatsOf(example.project, { case: 'bench' }).length > 0;
+    const inGallery = problemsOf(example.project, { case: 'bench' }).length > 0;
     const own = mutantsOf(example.name, project).filter(
-      ({ selection }) => !inGallery || RUNGS[example.name]?.includes(selection.variant!),
+      ({ selection }) => !inGallery || VARIANTS[example.name]?.includes(selection.variant!),
     );
     const selections = [...new Set(own.map(({ selection }) => selection))];
     return selections.map((selection) => ({

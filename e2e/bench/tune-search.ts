@@ -3,13 +3,13 @@
 import { formatTime } from '../../src/engine/format.ts';
 import { Meter } from '../../src/timing/meter.ts';
 import { median } from '../../src/timing/statistics.ts';
-import type { Arena } from '../../src/tune/evaluator.ts';
+import type { Evaluator } from '../../src/tune/evaluator.ts';
 import { search, type Found } from '../../src/tune/search.ts';
 import { idOf } from '../../src/tune/space.ts';
 import { replay, searchIn } from '../../src/tune/testing.ts';
 import type { Choice } from '../../src/tune/types.ts';
 import { printGoal } from './report.ts';
-import { arenasFor, matmulProject } from './tune-space.ts';
+import { evaluatorsFor, matmulProject } from './tune-space.ts';
 import { inTurns } from './turns.ts';
 
 const LISTS = { TM: [1, 2, 4, 8], TN: [1, 2, 4, 8], WX: [1, 2, 4, 8, 16], WY: [1, 2, 4, 8] };
@@ -20,36 +20,36 @@ const RETIMED = 24;
 const GOAL = { time: 1.05, seconds: 0.2, seeds: 9 };
 
 /** Compiling ahead is left out, on both sides, so that each candidate's cost is its own. */
-function recording(arena: Arena) {
+function recording(evaluator: Evaluator) {
   const checkMs = new Map<string, number>();
   const readings: { id: string; ns: number; overheadMs: number }[] = [];
-  const recorder: Arena = {
-    ...{ clock: arena.clock, lost: false, now: () => arena.now(), expect() {} },
+  const recorder: Evaluator = {
+    ...{ clock: evaluator.clock, lost: false, now: () => evaluator.now(), expect() {} },
     async check(choice) {
-      const started = arena.now();
-      return arena.check(choice).finally(() => checkMs.set(idOf(choice), arena.now() - started));
+      const started = evaluator.now();
+      return evaluator.check(choice).finally(() => checkMs.set(idOf(choice), evaluator.now() - started));
     },
     // The replays have no sanitizers either.
     sanitize: async () => null,
     async open(choice) {
-      const { contender, close } = await arena.open(choice);
+      const { benchmark, close } = await evaluator.open(choice);
       const time = async (batch: number): Promise<number | null> => {
-        const started = arena.now();
-        const ns = await contender!.time(batch);
-        if (ns) readings.push({ id: idOf(choice), ns: ns / batch, overheadMs: arena.now() - started - ns / 1e6 });
+        const started = evaluator.now();
+        const ns = await benchmark!.time(batch);
+        if (ns) readings.push({ id: idOf(choice), ns: ns / batch, overheadMs: evaluator.now() - started - ns / 1e6 });
         return ns;
       };
-      return { contender: { maxBatch: contender!.maxBatch, time }, close };
+      return { benchmark: { maxBatch: benchmark!.maxBatch, time }, close };
     },
   };
   return { recorder, checkMs, readings };
 }
 
 /** Each sample is taken against its own round's median: plain medians of equal kernels differ by 15% as the machine drifts. */
-async function retimed(arena: Arena, choices: Choice[]): Promise<number[]> {
+async function retimed(evaluator: Evaluator, choices: Choice[]): Promise<number[]> {
   const entrants: Record<string, () => Promise<number>> = {};
   for (const choice of choices) {
-    const meter = new Meter((await arena.open(choice)).contender, arena.clock);
+    const meter = new Meter((await evaluator.open(choice)).benchmark, evaluator.clock);
     entrants[idOf(choice)] = () => meter.sample();
   }
   const series = Object.values(await inTurns(101, entrants));
@@ -58,15 +58,18 @@ async function retimed(arena: Arena, choices: Choice[]): Promise<number[]> {
 }
 
 async function record() {
-  const { rosters, arenas, device, policy, close } = await arenasFor(PROJECT, { strategy: 'exhaustive', budget: 3600 });
-  const [{ space }, arena] = [rosters[0]!, arenas[0]!];
-  const { recorder, checkMs, readings } = recording(arena);
-  const found = await search(space, { arena: recorder, policy, banned: [], tell() {} });
+  const { candidateSets, evaluators, device, policy, close } = await evaluatorsFor(PROJECT, {
+    strategy: 'exhaustive',
+    budget: 3600,
+  });
+  const [{ space }, evaluator] = [candidateSets[0]!, evaluators[0]!];
+  const { recorder, checkMs, readings } = recording(evaluator);
+  const found = await search(space, { evaluator: recorder, policy, banned: [], emit() {} });
   const bad = found.candidates.find(({ ratio }) => ratio === null);
   if (bad) throw new Error(`${bad.id} is ${bad.status}: ${bad.reason}`);
 
   const ranked = found.candidates.toSorted((a, b) => a.ratio! - b.ratio!);
-  const truths = await retimed(arena, ranked.slice(0, RETIMED));
+  const truths = await retimed(evaluator, ranked.slice(0, RETIMED));
   const unit = median(truths.map((ns, i) => ns / ranked[i]!.ratio!));
   await close();
   const usual = new Map(
@@ -86,8 +89,8 @@ async function record() {
 
 export async function tuneSearch(): Promise<void> {
   const { adapter, found, records, factors, overheadMs } = await record();
-  const { rosters, arenas, policy, close } = await arenasFor(PROJECT, {});
-  const { families } = rosters[0]!.space;
+  const { candidateSets, evaluators, policy, close } = await evaluatorsFor(PROJECT, {});
+  const { families } = candidateSets[0]!.space;
   const times = Object.values(records).map(({ ns }) => ns);
   const best = Math.min(...times);
   const { seconds, tried } = found.search;
@@ -97,11 +100,11 @@ export async function tuneSearch(): Promise<void> {
     `${((100 * search.seconds) / seconds).toFixed(1).padStart(5)}% of the time  ${idOf(winner!)}`;
   const replayed = (seed: number, more = {}): Promise<Found> => {
     let next = Math.floor((seed * factors.length) / SEEDS);
-    const arena = replay((choice: Choice) => records[idOf(choice)], {
+    const evaluator = replay((choice: Choice) => records[idOf(choice)], {
       noise: () => factors[next++ % factors.length]!,
       overheadMs,
     });
-    return searchIn(families, arena, { seed, ...more });
+    return searchIn(families, evaluator, { seed, ...more });
   };
   const isHit = (one: Found): boolean => over(one.winner) <= GOAL.time && one.search.seconds <= GOAL.seconds * seconds;
 
@@ -115,7 +118,12 @@ export async function tuneSearch(): Promise<void> {
   console.log(
     line(
       'default, for real',
-      await search(rosters[0]!.space, { arena: recording(arenas[0]!).recorder, policy, banned: [], tell() {} }),
+      await search(candidateSets[0]!.space, {
+        evaluator: recording(evaluators[0]!).recorder,
+        policy,
+        banned: [],
+        emit() {},
+      }),
     ),
   );
   await close();

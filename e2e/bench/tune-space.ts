@@ -1,12 +1,12 @@
 // What the tuner's benchmarks run on.
-import { need } from '../../src/base/outcome.ts';
+import { unwrap } from '../../src/base/outcome.ts';
 import type { Project } from '../../src/base/project.ts';
-import { heatsOf } from '../../src/engine/select.ts';
+import { problemsOf } from '../../src/engine/select.ts';
 import { Devices } from '../../src/gpu/device.ts';
 import { openGpu } from '../../src/node/dawn.ts';
 import { callReference } from '../../src/node/reference.ts';
-import { Roster } from '../../src/tune/candidates.ts';
-import { DeviceArena } from '../../src/tune/device-evaluator.ts';
+import { Candidates } from '../../src/tune/candidates.ts';
+import { DeviceEvaluator } from '../../src/tune/device-evaluator.ts';
 import { POLICY, type PolicyInput } from '../../src/tune/policy.ts';
 import { verdictCache } from '../../src/verify/verifier.ts';
 
@@ -57,17 +57,19 @@ variants: [{ variant: tile, entry_point: tile.wgsl, threads: [n / TN, m / TM], t
 }
 
 /** An arena for each case, on a device of their own, which has compiled nothing yet. */
-export async function arenasFor(project: Project, policy: PolicyInput, rounded = false) {
+export async function evaluatorsFor(project: Project, policy: PolicyInput, rounded = false) {
   const devices = new Devices(await openGpu(rounded));
   const device = await devices.current();
   if (!device) throw new Error('There is no WebGPU adapter.');
-  const venue = { project, device, runtime: '', policy: POLICY.parse(policy) };
+  const context = { project, device, runtime: '', policy: POLICY.parse(policy) };
   const bench = { devices, callReference, verdicts: verdictCache() };
-  const rosters = heatsOf(project, {}).map((heat) => new Roster(venue, need(heat.workload), heat.variants));
+  const candidateSets = problemsOf(project, {}).map(
+    (problem) => new Candidates(context, unwrap(problem.workload), problem.variants),
+  );
   return {
-    ...venue,
-    rosters,
-    arenas: rosters.map((roster) => new DeviceArena(bench, roster)),
+    ...context,
+    candidateSets,
+    evaluators: candidateSets.map((candidates) => new DeviceEvaluator(bench, candidates)),
     close: () => devices.close(),
   };
 }

@@ -5,7 +5,7 @@ import { Meter } from '../../src/timing/meter.ts';
 import { isTie, median } from '../../src/timing/statistics.ts';
 import { timeTogether } from '../../src/timing/timing.ts';
 import { printGoal } from './report.ts';
-import { arenasFor, matmulProject } from './tune-space.ts';
+import { evaluatorsFor, matmulProject } from './tune-space.ts';
 
 const RUNS = 20;
 const K = 500;
@@ -21,14 +21,14 @@ const BUDGET_MS = 2500;
 const RUN_BUDGET = { samples: 31, ms: 700 };
 
 async function accuracy(rounded: boolean): Promise<void> {
-  const { rosters, arenas, device, policy, close } = await arenasFor(PROJECT, {}, rounded);
-  const [first, second] = (await rosters[0]!.space.list())!;
+  const { candidateSets, evaluators, device, policy, close } = await evaluatorsFor(PROJECT, {}, rounded);
+  const [first, second] = (await candidateSets[0]!.space.list())!;
   const [original, ...others] = [
-    { arena: arenas[0]!, choice: first! },
-    ...arenas.map((arena) => ({ arena, choice: second! })),
+    { evaluator: evaluators[0]!, choice: first! },
+    ...evaluators.map((evaluator) => ({ evaluator, choice: second! })),
   ];
-  for (const { arena, choice } of [original!, ...others]) {
-    const { status, reason } = await arena.check(choice);
+  for (const { evaluator, choice } of [original!, ...others]) {
+    const { status, reason } = await evaluator.check(choice);
     if (status !== 'right') throw new Error(`The kernel is ${status}: ${reason}`);
   }
 
@@ -36,9 +36,9 @@ async function accuracy(rounded: boolean): Promise<void> {
   const [ties, times] = [others.map(() => 0), [] as number[]];
   for (let run = 0; run < RUNS; run++) {
     for (const [i, other] of others.entries()) {
-      const runners = [await other.arena.open(other.choice), await original!.arena.open(original!.choice)];
+      const runners = [await other.evaluator.open(other.choice), await original!.evaluator.open(original!.choice)];
       const [ours, theirs] = [other, original!].map(
-        ({ arena }, side) => new Meter(runners[side]!.contender, arena.clock),
+        ({ evaluator }, side) => new Meter(runners[side]!.benchmark, evaluator.clock),
       );
       for (const meter of [ours!, theirs!]) await meter.warm(policy.warmups);
       const until = performance.now() + BUDGET_MS;
@@ -46,12 +46,12 @@ async function accuracy(rounded: boolean): Promise<void> {
       results[i]!.push(await compare(ours!, theirs!, policy, enough));
       for (const runner of runners) runner.close();
     }
-    const entrants = [original!, ...others].map(({ arena, choice }) => arena.entrant(choice));
+    const entrants = [original!, ...others].map(({ evaluator, choice }) => evaluator.runnable(choice));
     const [base, ...timings] = await timeTogether(device, entrants, RUN_BUDGET, () => {});
     timings.forEach((timing, i) => (ties[i]! += Number(isTie(base!, timing))));
     times.push(base!.medianNs);
   }
-  const { kind, resolutionNs } = original!.arena.clock;
+  const { kind, resolutionNs } = original!.evaluator.clock;
   await close();
   if (rounded && kind === 'timestamp' && resolutionNs < 65_536) throw new Error('Dawn did not round its timestamps.');
 

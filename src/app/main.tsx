@@ -6,7 +6,7 @@ import { EMBEDDED } from './embed/mode.ts';
 import { receiveDropped } from './files/arrive.ts';
 import { keepOffline } from './offline/register.ts';
 import { runNow, startLiveRuns } from './runs/runner.ts';
-import { followArrivals } from './share/link-state.ts';
+import { followLinks } from './share/link-state.ts';
 import './styles/base.css';
 import './styles/controls.css';
 import './styles/theme.css';
@@ -37,7 +37,7 @@ addEventListener('drop', (event) => {
 });
 
 startLiveRuns();
-followArrivals();
+followLinks();
 flushSync(() =>
   createRoot(document.getElementById('root')!).render(
     <StrictMode>

@@ -1,38 +1,38 @@
 import { error, type Diagnostic, type Fix, type Span } from './diagnostic.ts';
 
 /** A value, or what in the user's files stands in its way. */
-export type Outcome<T> = { ok: true; value: T } | { ok: false; problems: Diagnostic[] };
+export type Outcome<T> = { ok: true; value: T } | { ok: false; diagnostics: Diagnostic[] };
 
 /** Unwinds deep code to the nearest `attempt`, which turns it back into a value. */
-class Refusal extends Error {
-  constructor(readonly problems: Diagnostic[]) {
-    super(problems[0]?.message);
+class Failure extends Error {
+  constructor(readonly diagnostics: Diagnostic[]) {
+    super(diagnostics[0]?.message);
   }
 }
 
-export function refuse(code: string, message: string, at: Span, fix?: Fix): never {
-  throw new Refusal([error(code, message, at, fix)]);
+export function fail(code: string, message: string, at: Span, fix?: Fix): never {
+  throw new Failure([error(code, message, at, fix)]);
 }
 
-export function refuseAll(problems: Diagnostic[]): never {
-  throw new Refusal(problems);
+export function failWith(diagnostics: Diagnostic[]): never {
+  throw new Failure(diagnostics);
 }
 
 /** The value of an outcome; its problems unwind to the nearest `attempt`. */
-export function need<T>(outcome: Outcome<T>): T {
-  return outcome.ok ? outcome.value : refuseAll(outcome.problems);
+export function unwrap<T>(outcome: Outcome<T>): T {
+  return outcome.ok ? outcome.value : failWith(outcome.diagnostics);
 }
 
-export function isRefusal(thrown: unknown): thrown is Refusal {
-  return thrown instanceof Refusal;
+export function isFailure(thrown: unknown): thrown is Failure {
+  return thrown instanceof Failure;
 }
 
 function caught(thrown: unknown): Outcome<never> {
-  if (isRefusal(thrown)) return { ok: false, problems: thrown.problems };
+  if (isFailure(thrown)) return { ok: false, diagnostics: thrown.diagnostics };
   throw thrown;
 }
 
-export function attempt<T>(work: () => T): Outcome<T> {
+export function capture<T>(work: () => T): Outcome<T> {
   try {
     return { ok: true, value: work() };
   } catch (thrown) {
@@ -40,7 +40,7 @@ export function attempt<T>(work: () => T): Outcome<T> {
   }
 }
 
-export async function attemptAsync<T>(work: () => Promise<T>): Promise<Outcome<T>> {
+export async function captureAsync<T>(work: () => Promise<T>): Promise<Outcome<T>> {
   try {
     return { ok: true, value: await work() };
   } catch (thrown) {

@@ -1,5 +1,5 @@
 import type { Diagnostic, Span } from './diagnostic.ts';
-import { refuse } from './outcome.ts';
+import { fail } from './outcome.ts';
 import { didYouMean } from './suggest.ts';
 
 /** Text for contracts, kernels and references; bytes for data, and for text that is not UTF-8. */
@@ -96,16 +96,16 @@ export function pathProblem(path: string): string | undefined {
 
 function read(project: Project, { path, span }: FileRef, code: string): FileContent {
   return (
-    project.get(path) ?? refuse(code, `The project has no file \`${path}\`.${didYouMean(path, project.keys())}`, span)
+    project.get(path) ?? fail(code, `The project has no file \`${path}\`.${didYouMean(path, project.keys())}`, span)
   );
 }
 
 export function readText(project: Project, file: FileRef, code: string): string {
   const content = read(project, file, code);
-  return typeof content === 'string' ? content : refuse(code, notUtf8(file.path), file.span);
+  return typeof content === 'string' ? content : fail(code, notUtf8(file.path), file.span);
 }
 
 export function readBytes(project: Project, file: FileRef, code: string): Uint8Array {
   const content = read(project, file, code);
-  return typeof content === 'string' ? refuse(code, `\`${file.path}\` is not a .npy file.`, file.span) : content;
+  return typeof content === 'string' ? fail(code, `\`${file.path}\` is not a .npy file.`, file.span) : content;
 }

@@ -38,7 +38,7 @@ test('a right kernel is clean, and its claims hold', async () => {
     { precision: { max_ulp: 1 }, determinism: 'bitwise', cost: { bytes_moved: '8 * len' } },
     {
       onResult: (result) => heard.results.push(result),
-      onAudit: ({ revision }) => heard.audits.push(revision),
+      onSummary: ({ revision }) => heard.audits.push(revision),
       onProgress: ({ fraction }) => heard.fractions.push(fraction),
     },
   );

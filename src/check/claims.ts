@@ -9,7 +9,7 @@ import type { Claim, ClaimKind, Traffic, Witness } from './summary.ts';
 import { viewsFor } from './views.ts';
 
 /** What one result says. */
-export interface Sighting extends Witness {
+export interface Observation extends Witness {
   generated: boolean;
   config: Record<string, number>;
   findings: Diagnostic[];
@@ -17,7 +17,7 @@ export interface Sighting extends Witness {
   /** It ran to its end. */
   ran: boolean;
   /** Every output had a right answer to be compared with. */
-  judged: boolean;
+  checked: boolean;
   /** An input reached the kernel other than dense. */
   strided: boolean;
   repeated: boolean;
@@ -31,10 +31,10 @@ const NO_ANSWER = 'No reference says what is right.';
 
 const untested = (detail: string): Standing => ({ status: 'not-tested', detail, witness: null });
 const held = (detail: string): Standing => ({ status: 'held', detail, witness: null });
-const cases = ({ length }: Sighting[]): string => counted(length, 'case');
+const cases = ({ length }: Observation[]): string => counted(length, 'case');
 
-function broken(seen: Sighting[], codes?: string[]): Standing | undefined {
-  const telling = ({ findings }: Sighting): Diagnostic | undefined =>
+function broken(seen: Observation[], codes?: string[]): Standing | undefined {
+  const telling = ({ findings }: Observation): Diagnostic | undefined =>
     findings.find((one) => isError(one) && (codes?.includes(one.code) ?? true));
   const failed = seen.filter(telling);
   const [first] = failed;
@@ -44,7 +44,7 @@ function broken(seen: Sighting[], codes?: string[]): Standing | undefined {
   return { status: 'broken', detail, witness: { case: first.case, dtypes: first.dtypes } };
 }
 
-function sanitizer(ran: Sighting[], code: 'race' | 'out-of-bounds'): Standing {
+function sanitizer(ran: Observation[], code: 'race' | 'out-of-bounds'): Standing {
   const missed = ran.filter((one) => one.untested[code]);
   const covered = ran.filter((one) => !one.untested[code]);
   const gap = covered.length === 0 ? missed[0] : missed.find(({ generated }) => generated);
@@ -63,9 +63,9 @@ function cost(traffic: Traffic | null): Standing {
   return fair ? held(detail) : { status: 'broken', detail, witness };
 }
 
-export function claimsOf(kernel: Kernel, variant: Variant, seen: Sighting[], traffic: Traffic | null): Claim[] {
+export function claimsOf(kernel: Kernel, variant: Variant, seen: Observation[], traffic: Traffic | null): Claim[] {
   const ran = seen.filter((one) => one.ran);
-  const judged = ran.filter((one) => one.judged);
+  const checked = ran.filter((one) => one.checked);
   const claims: Claim[] = [];
   const claim = (
     kind: ClaimKind,
@@ -78,17 +78,17 @@ export function claimsOf(kernel: Kernel, variant: Variant, seen: Sighting[], tra
     claims.push({ kind, title, span, ...(breach ?? (ran.length > 0 ? otherwise() : untested(idle))) });
   };
   const wrong = seen.filter(({ findings }) => findings.every(({ code }) => code !== 'layout-claim'));
-  const byAnswers = (some: Sighting[], detail: string): Standing =>
+  const byAnswers = (some: Observation[], detail: string): Standing =>
     some.length > 0 ? held(detail) : untested(NO_ANSWER);
 
-  const generated = judged.filter((one) => one.generated);
+  const generated = checked.filter((one) => one.generated);
   claim(
     'answers',
     'Right for all that `where` and `range` allow',
     broken(wrong, ['mismatch', 'unwritten', 'loop-limit']),
     () =>
       ran.some((one) => one.generated)
-        ? byAnswers(generated, `On ${cases(judged)}, ${generated.length} of them generated.`)
+        ? byAnswers(generated, `On ${cases(checked)}, ${generated.length} of them generated.`)
         : untested('No case could be generated.'),
   );
   const { maxUlp, maxRelative, maxAbsolute, span: bounds } = variant.precision;
@@ -97,7 +97,7 @@ export function claimsOf(kernel: Kernel, variant: Variant, seen: Sighting[], tra
       'precision',
       'Within its precision bounds',
       broken(wrong, ['mismatch']),
-      () => byAnswers(judged, `On ${cases(judged)}.`),
+      () => byAnswers(checked, `On ${cases(checked)}.`),
       bounds!,
     );
   claim('bounds', 'No access out of bounds', broken(seen, ['out-of-bounds']), () => sanitizer(ran, 'out-of-bounds'));
@@ -109,7 +109,7 @@ export function claimsOf(kernel: Kernel, variant: Variant, seen: Sighting[], tra
     )
   ) {
     const strided = ran.filter((one) => one.strided);
-    const right = strided.filter((one) => one.judged && !one.findings.some(isError));
+    const right = strided.filter((one) => one.checked && !one.findings.some(isError));
     claim('layouts', 'Takes the layouts that it accepts', broken(seen, ['layout-claim']), () => {
       if (strided.length === 0) return untested('No case with another layout ran.');
       return broken(strided)
@@ -123,7 +123,7 @@ export function claimsOf(kernel: Kernel, variant: Variant, seen: Sighting[], tra
   if (served.length > 1) {
     const missed = served.filter((key) => ran.every(({ dtypes }) => dtypes.join(' ') !== key));
     claim('dtypes', 'Serves each of its keys', broken(seen), () =>
-      missed.length > 0 ? untested(`${listed(missed)} did not run.`) : byAnswers(judged, `All ${served.length} ran.`),
+      missed.length > 0 ? untested(`${listed(missed)} did not run.`) : byAnswers(checked, `All ${served.length} ran.`),
     );
   }
   const space = combinationsOf([variant]);
@@ -135,7 +135,7 @@ export function claimsOf(kernel: Kernel, variant: Variant, seen: Sighting[], tra
       'tuning',
       'Right with other tune values',
       broken(others),
-      () => (tried > 1 ? byAnswers(judged, detail) : untested(detail)),
+      () => (tried > 1 ? byAnswers(checked, detail) : untested(detail)),
       variant.tune[0]!.span,
     );
   }

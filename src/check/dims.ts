@@ -1,6 +1,6 @@
 // Dims near some targets that meet a contract's conditions. Each condition is tried as soon as its dims have values,
 // which finds `len % 32 == 0`, a power of two and `total == rows * cols` alike.
-import { attempt } from '../base/outcome.ts';
+import { capture } from '../base/outcome.ts';
 import { evaluate, namesOf, termsOf, type Expr } from '../contract/expr.ts';
 
 export type Dims = Map<string, number>;
@@ -57,7 +57,7 @@ export function* dimsNear(
     decidable.every(({ expr, holds, after }) => {
       if (after !== depth) return true;
       evaluations++;
-      const value = attempt(() => evaluate(expr, scope));
+      const value = capture(() => evaluate(expr, scope));
       return value.ok && holds(value.value);
     });
 

@@ -1,5 +1,5 @@
 // The values that a generated case may give an input: its `range`, or else what the written cases give it.
-import { attempt } from '../base/outcome.ts';
+import { capture } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import { evaluate, namesOf } from '../contract/expr.ts';
 import { inputRecipes } from '../plan/data.ts';
@@ -42,7 +42,7 @@ function measured(project: Project, written: Workload, index: number): Interval 
 function intervalOf(project: Project, written: Workload, index: number, now: Workload): Interval | null {
   const intervals = seen.get(written) ?? seen.set(written, new Map()).get(written)!;
   if (!intervals.has(index)) {
-    const found = attempt(() => measured(project, written, index));
+    const found = capture(() => measured(project, written, index));
     intervals.set(index, found.ok ? found.value : null);
   }
   const was = intervals.get(index);

@@ -1,5 +1,5 @@
 // From the dims that a probe would like to the nearest that a variant takes, at a size that runs quickly.
-import { attempt, type Outcome } from '../base/outcome.ts';
+import { capture, type Outcome } from '../base/outcome.ts';
 import { namesOf } from '../contract/expr.ts';
 import type { Kernel } from '../contract/kernel.ts';
 import { chooseConfig } from '../plan/config.ts';
@@ -8,7 +8,7 @@ import type { Planned } from '../plan/planner.ts';
 import { snapped } from '../plan/shapes.ts';
 import { elementsOf, type Workload } from '../plan/workload.ts';
 import { dimsNear, type Constraint, type Dims } from './dims.ts';
-import { make, type Ground, type Sample } from './sample.ts';
+import { make, type CaseSource, type Sample } from './sample.ts';
 
 export type PlanFor = (workload: Workload, config: Config) => Outcome<Planned>;
 
@@ -20,7 +20,7 @@ export interface Probe extends Sample {
 }
 
 /** Elements of all operands; the product of the dims, which bounds the work of most kernels; the shaders' weight. */
-const SMALL = { elements: 2 ** 15, product: 2 ** 19, weight: 4000 };
+const SMALL = { elements: 2 ** 15, product: 2 ** 19, inlinedSize: 4000 };
 /** How much larger a case may be where it must, to pass a workgroup. */
 const STRETCH = 8;
 const MOST = { shapes: 64, plans: 6 };
@@ -36,7 +36,7 @@ export function bulkOf(workload: Workload): number {
   return Math.max(elementsOf(workload) / SMALL.elements, product / SMALL.product);
 }
 
-function constraintsOn({ model: { kernel }, dims }: Probe, { variant }: Ground): Constraint[] {
+function constraintsOn({ model: { kernel }, dims }: Probe, { variant }: CaseSource): Constraint[] {
   const least = [...dims.values()].includes(0) ? 0 : 1;
   const whole = (extent: number): boolean => Number.isInteger(snapped(extent)) && extent >= least;
   const extents = [...kernel.inputs, ...kernel.outputs].flatMap(({ shape }) => shape ?? []);
@@ -46,32 +46,38 @@ function constraintsOn({ model: { kernel }, dims }: Probe, { variant }: Ground):
   ];
 }
 
-const weightOf = ({ plan }: Planned): number => plan.shaders.reduce((sum, { weight }) => sum + weight, 0);
+const inlinedSizeOf = ({ plan }: Planned): number =>
+  plan.shaders.reduce((sum, { inlinedSize }) => sum + inlinedSize, 0);
 
 /** Unrolled code grows with a dim, and the time to compile it grows faster still. */
-function isHeavy(planned: Planned, { written }: Ground, planFor: PlanFor): boolean {
-  const weight = weightOf(planned);
-  if (weight <= SMALL.weight) return false;
+function isHeavy(planned: Planned, { written }: CaseSource, planFor: PlanFor): boolean {
+  const inlinedSize = inlinedSizeOf(planned);
+  if (inlinedSize <= SMALL.inlinedSize) return false;
   const usual = written.slice(-MOST.plans).map((one) => planFor(one, planned.plan.config));
-  return usual.some(({ ok }) => ok) && usual.every((one) => !one.ok || weight > 1.25 * weightOf(one.value));
+  return usual.some(({ ok }) => ok) && usual.every((one) => !one.ok || inlinedSize > 1.25 * inlinedSizeOf(one.value));
 }
 
 /** `room` is the largest `bulkOf` that will do. */
-export function nearest(probe: Probe, ground: Ground, planFor: PlanFor, room: number): Sample | 'large' | undefined {
+export function nearest(
+  probe: Probe,
+  source: CaseSource,
+  planFor: PlanFor,
+  room: number,
+): Sample | 'large' | undefined {
   const { model, config } = probe;
   const known = new Map([...model.case.dims, ...model.case.params, ...Object.entries(config)]);
   let [shapes, plans] = [0, 0];
-  for (const dims of dimsNear(probe.dims, constraintsOn(probe, ground), known, probe.below)) {
+  for (const dims of dimsNear(probe.dims, constraintsOn(probe, source), known, probe.below)) {
     if (++shapes > MOST.shapes) break;
     const sample: Sample = { model, dims, config, views: probe.views, pattern: 'random' };
-    const made = attempt(() => make(sample, ground));
+    const made = capture(() => make(sample, source));
     if (made.ok && bulkOf(made.value.workload) > room) return 'large';
-    if (!made.ok && made.problems[0]!.code === 'launch-limit') return 'large';
-    if (!made.ok || !attempt(() => chooseConfig(ground.variant, made.value.workload, config)).ok) continue;
+    if (!made.ok && made.diagnostics[0]!.code === 'launch-limit') return 'large';
+    if (!made.ok || !capture(() => chooseConfig(source.variant, made.value.workload, config)).ok) continue;
     // Only a plan tells whether the kernels that it calls take these dims, and whether its scratch has whole extents.
     const planned = planFor(made.value.workload, config);
-    if (planned.ok && isHeavy(planned.value, ground, planFor)) return 'large';
-    if (planned.ok || !planned.problems.some(({ code }) => code === 'not-eligible' || code === 'binding'))
+    if (planned.ok && isHeavy(planned.value, source, planFor)) return 'large';
+    if (planned.ok || !planned.diagnostics.some(({ code }) => code === 'not-eligible' || code === 'binding'))
       return sample;
     if (++plans === MOST.plans) break;
   }
@@ -85,9 +91,9 @@ function smaller({ dims, focus }: Probe): Dims | undefined {
   return focus && value > focus.least ? new Map(dims).set(dim!, Math.max(focus.least, (value >> 1) | 1)) : undefined;
 }
 
-export function fit(probe: Probe, ground: Ground, planFor: PlanFor): Sample | undefined {
+export function fit(probe: Probe, source: CaseSource, planFor: PlanFor): Sample | undefined {
   for (let now = probe; ;) {
-    const found = nearest(now, ground, planFor, 1);
+    const found = nearest(now, source, planFor, 1);
     if (found !== 'large') return found;
     const dims = smaller(now);
     if (dims) {
@@ -95,9 +101,9 @@ export function fit(probe: Probe, ground: Ground, planFor: PlanFor): Sample | un
       continue;
     }
     // `where` may allow nothing small. Then the smallest written case is the measure.
-    const room = Math.max(STRETCH, 2 * Math.min(...ground.written.map(bulkOf)));
-    const stretched = nearest(now, ground, planFor, room);
+    const room = Math.max(STRETCH, 2 * Math.min(...source.written.map(bulkOf)));
+    const stretched = nearest(now, source, planFor, room);
     if (stretched !== 'large') return stretched;
-    return now.focus && fit({ ...now, focus: undefined }, ground, planFor);
+    return now.focus && fit({ ...now, focus: undefined }, source, planFor);
   }
 }

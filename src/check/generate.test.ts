@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { attempt } from '../base/outcome.ts';
+import { capture } from '../base/outcome.ts';
 import { addCase } from '../contract/edit/add-case.ts';
-import { heatsOf } from '../engine/select.ts';
+import { problemsOf } from '../engine/select.ts';
 import { inputRecipes } from '../plan/data.ts';
 import { planVariant } from '../plan/planner.ts';
 import { elementsOf } from '../plan/workload.ts';
@@ -28,12 +28,12 @@ function generate({ dims = { len: 64 }, x = {}, data, size = 16, seed = 1, ...re
     ['c.fkc.md', `\`\`\`fkc\n${stringify(contract)}\`\`\`\n`],
     ['k.wgsl', `@compute @workgroup_size(${size}) fn main() { out[0] = x[0]; }`],
   ]);
-  const heats = heatsOf(project, {});
-  const [variant] = heats[0].variants;
-  const ground = { project, variant, written: heats.map(({ workload }) => workload.value), seed };
-  const planFor = (workload, config) => attempt(() => planVariant(project, workload, variant, config));
-  return [...samplesOf(ground, planFor, {})].map((sample) => {
-    const made = make(sample, ground);
+  const problems = problemsOf(project, {});
+  const [variant] = problems[0].variants;
+  const source = { project, variant, written: problems.map(({ workload }) => workload.value), seed };
+  const planFor = (workload, config) => capture(() => planVariant(project, workload, variant, config));
+  return [...samplesOf(source, planFor, {})].map((sample) => {
+    const made = make(sample, source);
     return { ...sample, ...made, ...made.written.dims, project, x: () => dataOf(made.workload, project) };
   });
 }
@@ -152,7 +152,7 @@ test('each case has its own name, follows the seed, and means the same once it i
   expect(generate({ ...options, seed: 8 })[0].x()).not.toEqual(cases[0].x());
   for (const { project, written, workload, x } of cases) {
     const { file, text } = addCase(project, 'k', written).value;
-    const added = heatsOf(new Map(project).set(file, text), {}).at(-1).workload.value;
+    const added = problemsOf(new Map(project).set(file, text), {}).at(-1).workload.value;
     expect([dataOf(added, project), added.inputs[0].layout]).toEqual([x(), workload.inputs[0].layout]);
   }
 });

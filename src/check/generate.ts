@@ -1,12 +1,12 @@
 // The generated cases of one variant under one key. Dims are constants in WGSL, so a new shape, layout or configuration
 // costs several compilations, and new data on an old one next to nothing. So there are few shapes, each with a purpose.
-import { attempt } from '../base/outcome.ts';
+import { capture } from '../base/outcome.ts';
 import type { Config } from '../plan/plan.ts';
 import { elementsOf } from '../plan/workload.ts';
 import { configsOf, isNew } from './configs.ts';
 import type { Dims } from './dims.ts';
 import { fit, shapeDimsOf, type PlanFor, type Probe } from './fit.ts';
-import { claimOn, make, type Ground, type Sample } from './sample.ts';
+import { claimOn, make, type CaseSource, type Sample } from './sample.ts';
 import { sizesOf, type Sizes } from './sizes.ts';
 import { isListed, PATTERNS, type Pattern } from './values.ts';
 import { viewsFor } from './views.ts';
@@ -69,7 +69,7 @@ function shapesFor(sizes: Sizes, launches: number, repeatable: boolean): Wish[] 
 }
 
 /** Inputs take their views out of step, so that one's strides used for another show. */
-function viewRounds({ variant, written: [first] }: Ground): Sample['views'][] {
+function viewRounds({ variant, written: [first] }: CaseSource): Sample['views'][] {
   const offered = first!.inputs
     .map(({ name, shape }, index) => ({ name, views: viewsFor(shape.length, claimOn(variant, first!, index)) }))
     .filter(({ name, views }) => name !== first!.key.absent && views.length > 0);
@@ -80,8 +80,8 @@ function viewRounds({ variant, written: [first] }: Ground): Sample['views'][] {
 }
 
 /** Small cases come first. Each is worked out only when it is asked for. */
-export function* samplesOf(ground: Ground, planFor: PlanFor, set: Config): Generator<Sample> {
-  const { variant, written, project } = ground;
+export function* samplesOf(source: CaseSource, planFor: PlanFor, set: Config): Generator<Sample> {
+  const { variant, written, project } = source;
   const names = shapeDimsOf(written[0]!.kernel);
   const unusual = (Object.keys(PATTERNS) as Pattern[]).slice(1);
   const seen = new Set<string>();
@@ -90,7 +90,7 @@ export function* samplesOf(ground: Ground, planFor: PlanFor, set: Config): Gener
   function place(wish: Wish, config: Config, views: Sample['views'] = new Map()): Sample | undefined {
     for (let i = 0; i < Math.min(written.length, MOST.models); i++) {
       const model = written[(turn + i) % written.length]!;
-      const sample = fit({ ...wish, model, config, views, pattern: 'random' }, ground, planFor);
+      const sample = fit({ ...wish, model, config, views, pattern: 'random' }, source, planFor);
       if (sample) return sample;
     }
     return undefined;
@@ -99,9 +99,9 @@ export function* samplesOf(ground: Ground, planFor: PlanFor, set: Config): Gener
   function* withData(sample: Sample | undefined, patterns: Pattern[]): Generator<Sample> {
     if (!sample) return;
     turn++;
-    const short = elementsOf(make(sample, ground).workload) <= MOST.listedElements;
+    const short = elementsOf(make(sample, source).workload) <= MOST.listedElements;
     for (const pattern of ['random' as const, ...patterns.filter((one) => short || !isListed(one))]) {
-      const made = attempt(() => make({ ...sample, pattern }, ground).written);
+      const made = capture(() => make({ ...sample, pattern }, source).written);
       const key = made.ok && JSON.stringify([{ ...made.value, name: '' }, sample.config]);
       if (key && !seen.has(key) && seen.add(key)) yield { ...sample, pattern };
     }
@@ -115,7 +115,7 @@ export function* samplesOf(ground: Ground, planFor: PlanFor, set: Config): Gener
     ];
     for (const dims of wishes) {
       const sample = place({ dims }, config);
-      const workload = sample && make(sample, ground).workload;
+      const workload = sample && make(sample, source).workload;
       const planned = workload && planFor(workload, config);
       if (planned?.ok)
         return {
@@ -148,7 +148,7 @@ export function* samplesOf(ground: Ground, planFor: PlanFor, set: Config): Gener
     const empties = written.map((one) => names.filter((name) => one.case.dims.get(name) === 0));
     for (const empty of new Map(empties.filter(({ length }) => length > 0).map((one) => [String(one), one])).values())
       yield* withData(place({ dims: new Map([...primes(names, 1), ...each(empty, () => 0)]) }, config), []);
-    for (const [round, views] of viewRounds(ground).entries())
+    for (const [round, views] of viewRounds(source).entries())
       yield* withData(place({ dims: round % 3 === 1 ? over(sizes) : primes(names, 1) }, config, views), []);
   }
 }

@@ -1,17 +1,17 @@
 // Runs generated cases, and tells a kernel's faults from those of the case.
 import { isError, warning, type Diagnostic } from '../base/diagnostic.ts';
-import { attempt, attemptAsync } from '../base/outcome.ts';
+import { capture, captureAsync } from '../base/outcome.ts';
 import { inline } from '../contract/edit/inline.ts';
 import { chooseConfig } from '../plan/config.ts';
 import type { Config } from '../plan/plan.ts';
-import { make, type Ground, type Made, type Sample } from './sample.ts';
+import { make, type CaseSource, type Made, type Sample } from './sample.ts';
 import type { Scale } from './scales.ts';
 import { shrink } from './shrink.ts';
 import type { Counterexample } from './summary.ts';
-import type { Examined, Examiner } from './variant.ts';
+import type { CheckedCase, VariantCheck } from './variant.ts';
 
 /** A case that has no right answer says nothing of the kernel. */
-export type Tried = Made & ({ examined: Examined } | { leftOut: string });
+export type Tried = Made & ({ checkedCase: CheckedCase } | { leftOut: string });
 
 /** The same code ran on a written case, so only a generated constant or size can cause these. */
 const UNFIT = ['compile', 'binding', 'launch-limit', 'specialization-limit'];
@@ -20,7 +20,7 @@ const UNFIT = ['compile', 'binding', 'launch-limit', 'specialization-limit'];
 const FAR = 300;
 
 /** Whether all that is wrong is at elements that should be NaN or infinite. */
-function failsOnlyWhereUndefined({ findings, views }: Examined): boolean {
+function failsOnlyWhereUndefined({ findings, views }: CheckedCase): boolean {
   const errors = findings.filter(isError);
   return (
     errors.length > 0 &&
@@ -29,61 +29,61 @@ function failsOnlyWhereUndefined({ findings, views }: Examined): boolean {
   );
 }
 
-export class Trials {
+export class GeneratedCases {
   constructor(
-    private readonly examiner: Examiner,
-    private readonly ground: Ground,
+    private readonly variantCheck: VariantCheck,
+    private readonly source: CaseSource,
     private readonly scale: Scale,
   ) {}
 
   async run(sample: Sample): Promise<Tried> {
-    const made = make(sample, this.ground);
+    const made = make(sample, this.source);
     const { workload } = made;
     // First, since data that the reference cannot finish on may hold the kernel for long too.
-    const answers = await attemptAsync(() => this.examiner.evidence(workload).answers());
-    if (!answers.ok) return { ...made, leftOut: answers.problems[0]!.message };
+    const expected = await captureAsync(() => this.variantCheck.testData(workload).expected());
+    if (!expected.ok) return { ...made, leftOut: expected.diagnostics[0]!.message };
     const far = [...sample.dims].some(
-      ([dim, value]) => value > FAR && this.ground.written.every((one) => value > one.case.dims.get(dim)!),
+      ([dim, value]) => value > FAR && this.source.written.every((one) => value > one.case.dims.get(dim)!),
     );
-    const verified = await this.examiner.verify(workload, sample.config, this.scale.outputs, far);
+    const verified = await this.variantCheck.verify(workload, sample.config, this.scale.outputs, far);
     const cause = verified.findings.find(isError);
     if (cause?.code === 'reference') return { ...made, leftOut: cause.message };
     if (cause?.code === 'loop-limit' && far) return { ...made, leftOut: 'The kernel takes too long at this size.' };
     if (cause && UNFIT.includes(cause.code)) {
       const message = `This case cannot be built, so it was not tested. If the kernel is not meant for it, say so in \`where\`. ${cause.message}`;
       const skipped = { ...verified, verdict: 'skipped' as const, findings: [warning('not-eligible', message, cause)] };
-      return { ...made, examined: await this.examiner.examine(workload, skipped) };
+      return { ...made, checkedCase: await this.variantCheck.check(workload, skipped) };
     }
     // Warnings are about the code, and were given on the written cases, or about data that nobody chose.
     const findings = verified.findings.filter((one) => isError(one) || verified.verdict === 'skipped');
-    const examined = await this.examiner.examine(workload, { ...verified, findings }, this.scale.outputs);
-    if (!this.scale.notFinite && failsOnlyWhereUndefined(examined))
+    const checkedCase = await this.variantCheck.check(workload, { ...verified, findings }, this.scale.outputs);
+    if (!this.scale.notFinite && failsOnlyWhereUndefined(checkedCase))
       return {
         ...made,
         leftOut: 'The reference gives NaN or an infinity, which WGSL leaves open. Narrow `range` or `where`.',
       };
-    return { ...made, examined };
+    return { ...made, checkedCase };
   }
 
   /** `failed` is what `sample` gave, and `code` the finding to keep. */
   async counterexample(
     sample: Sample,
-    failed: Made & { examined: Examined },
+    failed: Made & { checkedCase: CheckedCase },
     { code }: Diagnostic,
     usual: Config,
   ): Promise<Counterexample> {
-    const { variant, planFor, options } = this.examiner;
+    const { variant, planFor, options } = this.variantCheck;
     let smallest = failed;
     const fails = async (smaller: Sample): Promise<boolean> => {
       const tried = await this.run(smaller);
-      if (!('examined' in tried) || !tried.examined.findings.some((one) => one.code === code)) return false;
+      if (!('checkedCase' in tried) || !tried.checkedCase.findings.some((one) => one.code === code)) return false;
       smallest = tried;
       return true;
     };
     // A difference between runs comes by chance, and the smaller the case the more seldom.
     const { config } =
-      options.bail || code === 'not-deterministic' ? sample : await shrink(sample, usual, this.ground, planFor, fails);
-    const untuned = attempt(() => chooseConfig(variant, smallest.workload));
+      options.bail || code === 'not-deterministic' ? sample : await shrink(sample, usual, this.source, planFor, fails);
+    const untuned = capture(() => chooseConfig(variant, smallest.workload));
     const same = untuned.ok && JSON.stringify(untuned.value) === JSON.stringify(config);
     const written = { ...smallest.written, name: code.replaceAll('-', '_') };
     return {
@@ -92,7 +92,7 @@ export class Trials {
       text: inline(written),
       config,
       set: same ? {} : config,
-      findings: smallest.examined.findings.filter(isError),
+      findings: smallest.checkedCase.findings.filter(isError),
     };
   }
 }

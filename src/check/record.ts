@@ -4,19 +4,19 @@ import type { Diagnostic } from '../base/diagnostic.ts';
 import type { Kernel, Variant } from '../contract/kernel.ts';
 import { costOf } from '../plan/cost.ts';
 import type { Workload } from '../plan/workload.ts';
-import { claimsOf, type Sighting } from './claims.ts';
+import { claimsOf, type Observation } from './claims.ts';
 import { portabilityOf } from './portability.ts';
 import { Errors } from './precision.ts';
-import type { Audit, Counterexample, Traffic } from './summary.ts';
+import type { CheckSummary, Counterexample, Traffic } from './summary.ts';
 import type { CheckResult } from './types.ts';
-import type { Examined } from './variant.ts';
+import type { CheckedCase } from './variant.ts';
 
 export class VariantRecord {
-  readonly seen: Sighting[] = [];
+  readonly seen: Observation[] = [];
   readonly counterexamples: Counterexample[] = [];
   private readonly errors = new Errors();
   private readonly portability = new Map<string, Diagnostic>();
-  private readonly prints: Audit['prints'] = [];
+  private readonly prints: CheckSummary['prints'] = [];
   private readonly leftOut: { name: string; reason: string }[] = [];
   private traffic: (Traffic & { generated: boolean }) | null = null;
 
@@ -28,11 +28,11 @@ export class VariantRecord {
   add(
     { case: name, dtypes, generated, config, findings, untested }: CheckResult,
     workload: Workload | null,
-    examined: Examined,
+    checkedCase: CheckedCase,
   ): void {
-    const { sanitized, views, plan, strided, repeated } = examined;
+    const { sanitized, views, plan, strided, repeated } = checkedCase;
     const witness = { case: name, dtypes };
-    const judged = views.length > 0 && views.every(({ want }) => want);
+    const checked = views.length > 0 && views.every(({ want }) => want);
     this.seen.push({
       ...witness,
       generated,
@@ -41,7 +41,7 @@ export class VariantRecord {
       untested,
       strided,
       repeated,
-      judged,
+      checked,
       ran: sanitized !== null,
     });
     this.errors.add(views, witness);
@@ -63,7 +63,7 @@ export class VariantRecord {
     this.leftOut.push({ name, reason });
   }
 
-  audit(): Audit {
+  summary(): CheckSummary {
     const { kernel, variant, seen, counterexamples, prints, leftOut } = this;
     const best = this.traffic;
     const traffic = best && {

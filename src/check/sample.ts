@@ -14,7 +14,7 @@ import { dataFor, type Pattern } from './values.ts';
 import { DENSE, layoutOf, type View } from './views.ts';
 
 /** One variant under one key. */
-export interface Ground {
+export interface CaseSource {
   project: Project;
   variant: Variant;
   /** The written cases under that key. */
@@ -45,7 +45,7 @@ export function claimOn({ layouts }: Variant, { kernel }: Workload, index: numbe
 const pairs = (values: Iterable<[string, unknown]>, sign: string): string =>
   [...values].map((pair) => pair.join(sign)).join(',');
 
-function nameOf({ model, dims, config, views, pattern }: Sample, { written, variant }: Ground): string {
+function nameOf({ model, dims, config, views, pattern }: Sample, { written, variant }: CaseSource): string {
   const varied = [...model.case.params].filter(([name, value]) =>
     written.some((one) => one.case.params.get(name) !== value),
   );
@@ -77,7 +77,7 @@ function caseOf({ name, dims = {}, inputs = {}, seed = 1 }: WrittenCase, { param
     inputs: new Map(),
     placements: new Map(),
     outputs: new Map(),
-    problems: [],
+    diagnostics: [],
   };
   for (const [input, one] of Object.entries(inputs)) {
     const data = dataOf(one);
@@ -89,12 +89,12 @@ function caseOf({ name, dims = {}, inputs = {}, seed = 1 }: WrittenCase, { param
 }
 
 /** Refuses dims that the section does not allow. */
-export function make(sample: Sample, ground: Ground): Made {
+export function make(sample: Sample, source: CaseSource): Made {
   const { kernel, key, case: model } = sample.model;
-  const { project, variant, seed } = ground;
+  const { project, variant, seed } = source;
   const dims = new Map([...model.dims, ...sample.dims]);
   const bare: WrittenCase = {
-    name: nameOf(sample, ground),
+    name: nameOf(sample, source),
     ...(dims.size > 0 && { dims: Object.fromEntries(dims) }),
     ...(model.params.size > 0 && { params: Object.fromEntries(model.params) }),
     ...(seed !== 1 && { seed }),
@@ -105,7 +105,7 @@ export function make(sample: Sample, ground: Ground): Made {
   const inputs = shaped.inputs.flatMap(({ name, shape, span }, index): [string, WrittenInput][] => {
     if (name === key.absent || shape.includes(0)) return [];
     const domain =
-      domainOf(project, ground.written, index, shaped) ?? skip('not-eligible', `No value suits \`${name}\`.`, span);
+      domainOf(project, source.written, index, shaped) ?? skip('not-eligible', `No value suits \`${name}\`.`, span);
     const layout = layoutOf(sample.views.get(name) ?? DENSE, shape, claimOn(variant, shaped, index));
     const plain = isDense(layout) && layout.strides.every((stride) => stride > 0);
     const placed = !plain && { strides: layout.strides, offset: layout.offset };

@@ -1,12 +1,12 @@
 // The size of the written cases' answers, which generated cases are judged by.
-import { attemptAsync } from '../base/outcome.ts';
+import { captureAsync } from '../base/outcome.ts';
 import type { Case, Kernel, Key } from '../contract/kernel.ts';
-import type { Heat } from '../engine/select.ts';
+import type { Problem } from '../engine/select.ts';
 import type { OutputView } from '../engine/types.ts';
 import { workloadOf } from '../plan/workload.ts';
 import { scaleOf } from '../verify/tolerance.ts';
 import { bulkOf } from './fit.ts';
-import type { Examiner } from './variant.ts';
+import type { VariantCheck } from './variant.ts';
 
 export interface Scale {
   /** By output. */
@@ -21,20 +21,21 @@ const UNRUN = { cases: 8, bulk: 8 };
 export class Scales {
   private readonly byKey = new Map<Key, Scale & { seen: Set<Case> }>();
 
-  add({ kernel, key, case: chosen }: Heat, views: OutputView[]): void {
+  add({ kernel, key, case: chosen }: Problem, views: OutputView[]): void {
     for (const { name, want } of views) if (want) this.take(kernel, key, chosen, name, want);
   }
 
   /** A case counts even where the selection or a variant's `where` kept it from running. */
-  async of(kernel: Kernel, key: Key, examiner: Examiner): Promise<Scale> {
+  async of(kernel: Kernel, key: Key, variantCheck: VariantCheck): Promise<Scale> {
     const scale = this.entry(kernel, key);
     const unrun = kernel.cases.filter((one) => !scale.seen.has(one));
     for (const one of unrun) scale.seen.add(one);
     for (const one of unrun.slice(0, UNRUN.cases)) {
-      await attemptAsync(async () => {
+      await captureAsync(async () => {
         const workload = workloadOf(kernel, one, key);
         if (bulkOf(workload) > UNRUN.bulk) return;
-        for (const [name, want] of await examiner.evidence(workload).answers()) this.take(kernel, key, one, name, want);
+        for (const [name, want] of await variantCheck.testData(workload).expected())
+          this.take(kernel, key, one, name, want);
       });
     }
     return scale;

@@ -1,6 +1,6 @@
 // From a failing case to a small one that fails in the same way. Each try compiles, so there are few.
 import { fit, type PlanFor } from './fit.ts';
-import type { Ground, Sample } from './sample.ts';
+import type { CaseSource, Sample } from './sample.ts';
 import { isListed, type Pattern } from './values.ts';
 
 const MOST_TRIES = 14;
@@ -11,7 +11,7 @@ const sum = ({ dims }: Sample): number => [...dims.values()].reduce((a, b) => a 
 export async function shrink(
   failing: Sample,
   usual: Sample['config'],
-  ground: Ground,
+  source: CaseSource,
   planFor: PlanFor,
   fails: (sample: Sample) => Promise<boolean>,
 ): Promise<Sample> {
@@ -19,7 +19,7 @@ export async function shrink(
   const tried = new Set<string>();
   async function keeps(change: Partial<Sample>): Promise<boolean> {
     const wanted = { ...best, ...change };
-    const fitted = tried.size < MOST_TRIES ? fit(wanted, ground, planFor) : undefined;
+    const fitted = tried.size < MOST_TRIES ? fit(wanted, source, planFor) : undefined;
     if (!fitted || sum(fitted) > sum(best) || (change.dims && sum(fitted) === sum(best))) return false;
     const next = { ...fitted, pattern: wanted.pattern };
     const key = JSON.stringify([[...next.dims], [...next.views], next.config, next.pattern]);

@@ -1,10 +1,10 @@
 // The sizes at which a variant may change its ways: of workgroups, tiles and tune values.
 import { startOf } from '../base/diagnostic.ts';
-import { attempt } from '../base/outcome.ts';
+import { capture } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import { evaluate, namesOf, type Expr } from '../contract/expr.ts';
-import { entryStepsOf } from '../contract/steps.ts';
 import type { Variant } from '../contract/kernel.ts';
+import { entryStepsOf } from '../contract/steps.ts';
 import { treeOf } from '../plan/lowering.ts';
 import type { Planned } from '../plan/planner.ts';
 import { scopeWith, type Workload } from '../plan/workload.ts';
@@ -32,7 +32,7 @@ const isSize = (value: number): boolean => Number.isInteger(value) && value > 1 
 function scan(project: Project, files: string[]): { literals: number[]; atomics: boolean } {
   const found = { literals: [] as number[], atomics: false };
   for (const path of files.filter((one) => /\.wgsl$/i.test(one))) {
-    const module = attempt(() => treeOf(project, { path, span: startOf(path) }));
+    const module = capture(() => treeOf(project, { path, span: startOf(path) }));
     if (!module.ok) continue;
     walk(module.value, (node) => {
       if (node.kind === 'literal' && /^\d+[iu]?$/.test(node.text)) found.literals.push(parseInt(node.text));
@@ -47,7 +47,7 @@ function coverOf(dim: string, variant: Variant, scope: Map<string, number>, side
   return entryStepsOf(variant.steps).flatMap(({ launch }) =>
     (launch?.counts ?? []).flatMap((count, axis) => {
       if (!namesOf(count).includes(dim)) return [];
-      const launched = attempt(() => evaluate(count, new Map(scope).set(dim, LONG)));
+      const launched = capture(() => evaluate(count, new Map(scope).set(dim, LONG)));
       const per = launch!.unit === 'threads' ? sides[axis]! : 1;
       return launched.ok && launched.value > 0 ? Math.max(1, Math.round((LONG * per) / launched.value)) : [];
     }),
@@ -83,7 +83,7 @@ export function sizesOf(project: Project, variant: Variant, workload: Workload, 
   const fixed = entryStepsOf(variant.steps).flatMap(({ launch }) => {
     if (!launch?.counts.every(isFixed)) return [];
     const per = launch.unit === 'threads' ? 1 : Math.max(1, ...threads);
-    const total = attempt(() => launch.counts.reduce((product, count) => product * evaluate(count, scope), per));
+    const total = capture(() => launch.counts.reduce((product, count) => product * evaluate(count, scope), per));
     return total.ok ? Math.ceil(total.value) : [];
   });
   const capacity = [...all, ...fixed].reduce(

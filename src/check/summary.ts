@@ -63,7 +63,7 @@ export interface Traffic extends Witness {
   accessed: number;
 }
 
-export interface Audit {
+export interface CheckSummary {
   kernel: string;
   variant: string;
   /** The variant's revision when it was checked. With any other, all of this is stale. */

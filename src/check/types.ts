@@ -2,7 +2,7 @@
 import type { Diagnostic } from '../base/diagnostic.ts';
 import type { Progress, Result, Selection } from '../engine/types.ts';
 import type { Sanitized } from '../verify/sanitized.ts';
-import type { Audit } from './summary.ts';
+import type { CheckSummary } from './summary.ts';
 
 export interface CheckResult extends Result {
   /** A generated case is never timed. Its name is distinct among the results of its variant and key. */
@@ -23,13 +23,13 @@ export interface CheckOptions {
   /** Called once with each result: a kernel's written cases, then each variant's generated ones. */
   onResult?: (result: CheckResult) => void;
   /** Called once for each variant, after its last result. */
-  onAudit?: (audit: Audit) => void;
+  onSummary?: (summary: CheckSummary) => void;
   onProgress?: (progress: Progress) => void;
 }
 
 export interface CheckReport {
   results: CheckResult[];
-  audits: Audit[];
+  audits: CheckSummary[];
   /** As a run's. */
   diagnostics: Diagnostic[];
 }

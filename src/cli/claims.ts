@@ -1,7 +1,7 @@
 // What `check` found, for people: for each variant its claims, its figures, and each failure as a case to paste.
 import { join } from 'node:path';
 import { counted, formatNumber } from '../base/count.ts';
-import type { Audit, Claim, Counterexample, PrecisionFigures } from '../check/summary.ts';
+import type { CheckSummary, Claim, Counterexample, PrecisionFigures } from '../check/summary.ts';
 import type { CheckResult } from '../check/types.ts';
 import { diagnosticLines } from './output.ts';
 import { formatConfig } from './results.ts';
@@ -50,7 +50,7 @@ function counterexampleLines({ from, text, set, findings }: Counterexample, fold
   ];
 }
 
-function printLines({ case: name, dtypes, rows, dropped }: Audit['prints'][number], folder: string): string[] {
+function printLines({ case: name, dtypes, rows, dropped }: CheckSummary['prints'][number], folder: string): string[] {
   const columns: Column<(typeof rows)[number]>[] = [
     { title: 'line', cell: ({ site }) => `${join(folder, site.file)}:${site.line}` },
     { title: 'thread', cell: ({ thread }) => thread.global.join(', ') },
@@ -68,23 +68,23 @@ function printLines({ case: name, dtypes, rows, dropped }: Audit['prints'][numbe
   ];
 }
 
-export function auditLines(audits: Audit[], results: CheckResult[], folder: string): string[] {
-  const lines = audits.flatMap((audit) => {
+export function claimLines(audits: CheckSummary[], results: CheckResult[], folder: string): string[] {
+  const lines = audits.flatMap((summary) => {
     const own = results.filter(
-      ({ kernel, variant, generated }) => generated && kernel === audit.kernel && variant === audit.variant,
+      ({ kernel, variant, generated }) => generated && kernel === summary.kernel && variant === summary.variant,
     );
     const verdicts = tally(
       own.map(({ verdict }) => verdict),
       VERDICTS,
     );
-    const heading = paint('bold', printable(`${audit.kernel} · ${audit.variant}`));
+    const heading = paint('bold', printable(`${summary.kernel} · ${summary.variant}`));
     const body = [
-      ...table(CLAIM_COLUMNS, audit.claims).slice(1),
-      ...(audit.precision ? precisionLines(audit.precision) : []),
-      ...audit.notes.map((note) => paint('dim', printable(note.split('\n')[0]!))),
-      ...audit.portability.flatMap((warning) => diagnosticLines(warning, folder)),
-      ...audit.counterexamples.flatMap((one) => counterexampleLines(one, folder)),
-      ...audit.prints.flatMap((one) => printLines(one, folder)),
+      ...table(CLAIM_COLUMNS, summary.claims).slice(1),
+      ...(summary.precision ? precisionLines(summary.precision) : []),
+      ...summary.notes.map((note) => paint('dim', printable(note.split('\n')[0]!))),
+      ...summary.portability.flatMap((warning) => diagnosticLines(warning, folder)),
+      ...summary.counterexamples.flatMap((one) => counterexampleLines(one, folder)),
+      ...summary.prints.flatMap((one) => printLines(one, folder)),
     ];
     return [
       '',

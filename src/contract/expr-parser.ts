@@ -1,6 +1,6 @@
 // Precedence climbing over FKC's cost grammar. The `assay` dialect adds comparisons, logic and exponents to it.
 import type { Span } from '../base/diagnostic.ts';
-import { refuse } from '../base/outcome.ts';
+import { fail } from '../base/outcome.ts';
 import { LIMITS } from './limits.ts';
 
 export type Dialect = 'fkc' | 'assay';
@@ -69,15 +69,15 @@ function tokenize(text: string, dialect: Dialect): Token[] {
 
 /** The tree of `text`. A mistake is refused with `code`, where `locate` puts it. */
 export function parseTerm(text: string, dialect: Dialect, code: string, locate: (extent: Extent) => Span): Term {
-  const fail = (message: string, at: Extent): never => refuse(code, message, locate(at));
+  const reject = (message: string, at: Extent): never => fail(code, message, locate(at));
   const whole = { start: 0, end: text.length };
   if (text.length > LIMITS.expressionLength)
-    fail(`An expression may have at most ${LIMITS.expressionLength} characters.`, whole);
+    reject(`An expression may have at most ${LIMITS.expressionLength} characters.`, whole);
 
   // Among a call's arguments, `1,024` would be read as 1 and 24.
   const comma = text.includes('(') ? /(?<![\w.])\d+(,\d+)*?,0\d+/ : /(?<![\w.])\d+(,\d+)+/;
   const cut = dialect === 'assay' && comma.exec(text);
-  if (cut) fail(commaMessage(cut[0]), { start: cut.index, end: cut.index + cut[0].length });
+  if (cut) reject(commaMessage(cut[0]), { start: cut.index, end: cut.index + cut[0].length });
 
   const tokens = tokenize(text, dialect);
   let position = 0;
@@ -87,9 +87,9 @@ export function parseTerm(text: string, dialect: Dialect, code: string, locate: 
 
   function unexpected(wanted: string): never {
     const token = peek();
-    if (token.kind === 'end') return fail(`\`${text.trim()}\` ends where ${wanted} should follow.`, whole);
+    if (token.kind === 'end') return reject(`\`${text.trim()}\` ends where ${wanted} should follow.`, whole);
     const hint = dialect === 'assay' && HINTS.get(token.text);
-    return fail(`Expected ${wanted} but found \`${token.text}\`.${hint ? ` ${hint}` : ''}`, token);
+    return reject(`Expected ${wanted} but found \`${token.text}\`.${hint ? ` ${hint}` : ''}`, token);
   }
 
   function take(sign: string): boolean {
@@ -110,7 +110,7 @@ export function parseTerm(text: string, dialect: Dialect, code: string, locate: 
       const level = token.kind === 'sign' ? LEVEL_OF.get(token.text) : undefined;
       if (level === undefined || level < least) return left;
       // `1 < a < 5` would compare a boolean with 5, and always hold.
-      if (level === ORDERING && previous === ORDERING) fail('Comparisons do not chain: join them with `&&`.', token);
+      if (level === ORDERING && previous === ORDERING) reject('Comparisons do not chain: join them with `&&`.', token);
       previous = level;
       position++;
       const right = binary(level + 1);
@@ -119,7 +119,8 @@ export function parseTerm(text: string, dialect: Dialect, code: string, locate: 
   }
 
   function unary(): Term {
-    if (++depth > LIMITS.expressionDepth) fail(`An expression may nest at most ${LIMITS.expressionDepth} deep.`, whole);
+    if (++depth > LIMITS.expressionDepth)
+      reject(`An expression may nest at most ${LIMITS.expressionDepth} deep.`, whole);
     const { start } = peek();
     const op = take('-') ? '-' : take('!') ? '!' : undefined;
     let term: Term = op ? { kind: 'unary', op, operand: unary(), start, end: lastEnd() } : atom();
@@ -154,7 +155,7 @@ export function parseTerm(text: string, dialect: Dialect, code: string, locate: 
     return { kind: 'call', name: word, args, start, end: lastEnd() };
   }
 
-  if (peek().kind === 'end') fail('The expression is empty.', whole);
+  if (peek().kind === 'end') reject('The expression is empty.', whole);
   const tree = binary(0);
   if (peek().kind !== 'end') unexpected('an operator');
   return tree;

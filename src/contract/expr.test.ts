@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { attempt } from '../base/outcome.ts';
+import { capture } from '../base/outcome.ts';
 import { bareName, evaluate, namesOf, parseExpr } from './expr.ts';
 
 const parse = (text, dialect?) =>
@@ -9,9 +9,9 @@ const scope = new Map(Object.entries({ len: 10, zero: 0, 'x.dim[1]': 7, 長さ: 
 const value = (text) => evaluate(parse(text), scope);
 
 function refusal(text, work = value) {
-  const outcome = attempt(() => work(text));
+  const outcome = capture(() => work(text));
   if (outcome.ok) return 'accepted';
-  const [{ code, column, endColumn, message }] = outcome.problems;
+  const [{ code, column, endColumn, message }] = outcome.diagnostics;
   return `${code} «${text.slice(column - 1, endColumn - 1)}» ${message}`;
 }
 
@@ -74,9 +74,9 @@ test('precedence and association agree with JavaScript', () => {
   }));
   const agrees = (a, compare, b) => {
     for (const text of [a, `${a} ${compare} ${b}`]) {
-      const outcome = attempt(() => value(text));
+      const outcome = capture(() => value(text));
       if (outcome.ok) expect(outcome.value).toBe(Number(new Function(`return ${text}`)()));
-      else expect(outcome.problems[0].message).toMatch(/divides by zero|characters/);
+      else expect(outcome.diagnostics[0].message).toMatch(/divides by zero|characters/);
     }
   };
   fc.assert(fc.property(sum, fc.constantFrom('<', '<=', '>', '>=', '==', '!='), sum, agrees), {
@@ -88,9 +88,9 @@ test('precedence and association agree with JavaScript', () => {
 test('any text gives a number, or a refusal that lies within it', () => {
   const piece = fc.constantFrom(...'len x.dim min pow 0 1e9 . , ( ) [ ] - ! * / && < == 😀 \\'.split(' '), ' ');
   const holds = (text) => {
-    const outcome = attempt(() => value(text));
+    const outcome = capture(() => value(text));
     if (outcome.ok) expect(outcome.value).not.toBeNaN();
-    else expect(outcome.problems[0].endColumn).toBeLessThanOrEqual(text.length + 1);
+    else expect(outcome.diagnostics[0].endColumn).toBeLessThanOrEqual(text.length + 1);
   };
   fc.assert(fc.property(fc.string({ unit: piece }), holds), { seed: 2, numRuns: 2000 });
 });

@@ -1,5 +1,5 @@
 import type { Fix, Span } from '../base/diagnostic.ts';
-import { refuse } from '../base/outcome.ts';
+import { fail } from '../base/outcome.ts';
 import { didYouMean, listed, respelling } from '../base/suggest.ts';
 import { parseTerm, type Dialect, type Extent, type Operator, type Term } from './expr-parser.ts';
 
@@ -70,15 +70,15 @@ export function parseExpr(text: string, span: Span, dialect: Dialect = 'assay', 
 function callee(expr: Expr, call: Call, code: string): (...args: number[]) => number {
   const { name, args } = call;
   const known = FUNCTIONS.get(name);
-  const fail = (message: string, fix?: Fix): never => refuse(code, message, spanOfTerm(expr, call), fix);
+  const reject = (message: string, fix?: Fix): never => fail(code, message, spanOfTerm(expr, call), fix);
   if (!known)
-    return fail(
+    return reject(
       `There is no function \`${name}\`.${didYouMean(name, FUNCTIONS.keys())} The functions are ${listed(FUNCTIONS.keys())}.`,
       respellingIn(expr, call, FUNCTIONS.keys()),
     );
   if (args.length < known.least || args.length > known.most) {
     const count = known.most === 1 ? 'one argument' : known.most === 2 ? 'two arguments' : 'two or more arguments';
-    fail(`\`${name}\` takes ${count}, not ${args.length}.`);
+    reject(`\`${name}\` takes ${count}, not ${args.length}.`);
   }
   return known.apply;
 }
@@ -112,7 +112,7 @@ export function unboundMessage(name: string, offered: string[]): string {
 
 /** In real numbers, with booleans as 0 and 1. `&&` and `||` stop early, so one side can guard the other's divisor. */
 export function evaluate(expr: Expr, scope: ReadonlyMap<string, number>): number {
-  const fail = (message: string, at: Extent): never => refuse('binding', message, spanOfTerm(expr, at));
+  const reject = (message: string, at: Extent): never => fail('binding', message, spanOfTerm(expr, at));
   const source = ({ start, end }: Extent): string => expr.text.slice(start, end);
 
   function spelling(term: Term): string {
@@ -126,7 +126,7 @@ export function evaluate(expr: Expr, scope: ReadonlyMap<string, number>): number
       case 'name':
       case 'index': {
         const name = spelling(term);
-        return scope.get(name) ?? fail(unboundMessage(name, [...scope.keys()]), term);
+        return scope.get(name) ?? reject(unboundMessage(name, [...scope.keys()]), term);
       }
       case 'call':
         return real(callee(expr, term, 'binding')(...term.args.map(valueOf)), term);
@@ -137,14 +137,14 @@ export function evaluate(expr: Expr, scope: ReadonlyMap<string, number>): number
         if (term.op === '&&' && left === 0) return 0;
         if (term.op === '||' && left !== 0) return 1;
         const right = valueOf(term.right);
-        if (right === 0 && (term.op === '/' || term.op === '%')) fail(`\`${source(term)}\` divides by zero.`, term);
+        if (right === 0 && (term.op === '/' || term.op === '%')) reject(`\`${source(term)}\` divides by zero.`, term);
         return real(Number(OPERATORS[term.op](left, right)), term);
       }
     }
   }
 
   function real(value: number, term: Term): number {
-    return Number.isNaN(value) ? fail(`\`${source(term)}\` is not a real number here.`, term) : value;
+    return Number.isNaN(value) ? reject(`\`${source(term)}\` is not a real number here.`, term) : value;
   }
 
   return valueOf(expr.tree);

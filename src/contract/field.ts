@@ -1,6 +1,6 @@
 import { isMap, isScalar, isSeq, type LineCounter, type Pair, type ParsedNode, type Scalar } from 'yaml';
 import { error, warning, type Diagnostic, type Fix, type Span } from '../base/diagnostic.ts';
-import { attempt, refuse } from '../base/outcome.ts';
+import { capture, fail } from '../base/outcome.ts';
 import { didYouMean, listed, respelling } from '../base/suggest.ts';
 import type { Dialect } from './expr-parser.ts';
 import { LIMITS } from './limits.ts';
@@ -12,7 +12,7 @@ export interface Source {
   /** The line above the text. */
   opening: Span;
   /** How many have been found in it. */
-  problems: number;
+  diagnostics: number;
 }
 
 export function spanIn({ lines, opening }: Source, start: number, end: number): Span {
@@ -162,10 +162,10 @@ export class Field {
   }
 
   private count(found: number): void {
-    if ((this.source.problems += found) > LIMITS.problems)
-      refuse(
+    if ((this.source.diagnostics += found) > LIMITS.reported)
+      fail(
         'LimitExceeded',
-        `This block has over ${LIMITS.problems} problems, so the rest of it is not read.`,
+        `This block has over ${LIMITS.reported} problems, so the rest of it is not read.`,
         this.source.opening,
       );
   }
@@ -197,10 +197,10 @@ export class Field {
 
   /** The result of `work`, or else its refusal reported. */
   attempt<T>(work: () => T): T | undefined {
-    const outcome = attempt(work);
+    const outcome = capture(work);
     if (outcome.ok) return outcome.value;
-    this.count(outcome.problems.length);
-    this.report(outcome.problems);
+    this.count(outcome.diagnostics.length);
+    this.report(outcome.diagnostics);
     return undefined;
   }
 

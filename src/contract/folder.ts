@@ -2,7 +2,7 @@
 // reads the contracts among them, and asks here what else to read. It reads nothing more, since the rest may be huge or secret.
 import { LRUCache } from 'lru-cache';
 import { error, isError, startOf, warning, type Diagnostic, type Span } from '../base/diagnostic.ts';
-import { attempt } from '../base/outcome.ts';
+import { capture } from '../base/outcome.ts';
 import {
   kindOf,
   normalPath,
@@ -65,7 +65,7 @@ function valuesIn(field: Field): Mention[] {
 function parseMentions(path: string, text: string): Mention[] {
   const { blocks, diagnostics } = outline(path, text);
   if (blocks.length === 0 || diagnostics.some(isError) || blocks.some(({ closed }) => !closed)) return [{ text }];
-  const values = attempt(() => blocks.flatMap((block) => valuesIn(parseYaml(block, []).root)));
+  const values = capture(() => blocks.flatMap((block) => valuesIn(parseYaml(block, []).root)));
   return values.ok ? values.value : [{ text }];
 }
 

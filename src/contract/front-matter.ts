@@ -1,10 +1,10 @@
 import { isError, type Diagnostic } from '../base/diagnostic.ts';
-import { attempt } from '../base/outcome.ts';
+import { capture } from '../base/outcome.ts';
 import type { Field } from './field.ts';
 import type { Outline } from './markdown.ts';
 import { read } from './read.ts';
 import { FRONT_MATTER, type Provider } from './schema.ts';
-import { BACKENDS, backendNamed, WEBGPU } from './vocabulary.ts';
+import { backendNamed, BACKENDS, WEBGPU } from './vocabulary.ts';
 import { parseYaml } from './yaml.ts';
 
 const VERSION = 1;
@@ -22,8 +22,8 @@ export function readFrontMatter(written: Outline['frontMatter'], diagnostics: Di
   if (written === 'malformed') return { provider: {}, broken: 'MalformedFrontMatter' };
 
   const found: Diagnostic[] = [];
-  const outcome = attempt(() => readKeys(parseYaml(written, found).root));
-  if (!outcome.ok) found.push(...outcome.problems);
+  const outcome = capture(() => readKeys(parseYaml(written, found).root));
+  if (!outcome.ok) found.push(...outcome.diagnostics);
   for (const diagnostic of found) diagnostics.push(diagnostic);
   return { ...(outcome.ok ? outcome.value : { provider: {} }), broken: found.find(isError)?.code };
 }

@@ -24,7 +24,7 @@ export interface Kernel {
   loopLimit: { rounds: number; span: Span } | null;
   lesson?: Lesson;
   /** An item with a mistake is left out, and its errors are in `problems`. */
-  chosen?: { items: Chosen[]; problems: Diagnostic[] };
+  chosen?: { items: Chosen[]; diagnostics: Diagnostic[] };
 }
 
 /** A variant, and some or all of its tune values. */
@@ -83,7 +83,7 @@ export interface Lesson {
   /** The bounds that are written, in the order of the schema. */
   budget: { measure: Measure; most: Expr }[];
   /** Errors that stop the goal from being judged, and nothing else. The rest of it may then be incomplete. */
-  problems: Diagnostic[];
+  diagnostics: Diagnostic[];
 }
 
 export interface Operand {
@@ -150,7 +150,7 @@ export interface Case {
   /** It stands in for the cases of a section that has none. */
   standIn?: true;
   /** Errors that stop this case alone. The rest of it may then be incomplete. */
-  problems: Diagnostic[];
+  diagnostics: Diagnostic[];
 }
 
 /** How an input lies in memory. Null strides are dense, and a null offset is the least that will do. */
@@ -193,7 +193,7 @@ export interface Variant {
   repeatable: { anyHardware: boolean; span: Span } | null;
   cost: { flops: Expr | null; bytesMoved: Expr | null };
   /** Errors that stop this variant alone. The rest of it may then be incomplete. */
-  problems: Diagnostic[];
+  diagnostics: Diagnostic[];
 }
 
 export interface Scratch {

@@ -38,5 +38,5 @@ export const LIMITS = {
   /** Shown for one section. */
   diagnostics: 100,
   /** Found in one block before its reading stops. Wording a problem costs far more than reading a value. */
-  problems: 2000,
+  reported: 2000,
 };

@@ -231,7 +231,7 @@ describe("a stranger's text", () => {
       for (const { line, endLine } of sections.filter(({ outcome }) => outcome === 'rejected'))
         expect(diagnostics.some((d) => isError(d) && d.line >= line && d.line <= endLine)).toBe(true);
       for (const variant of kernels.flatMap(({ variants }) => variants))
-        expect(variant.steps.length + variant.problems.length).toBeGreaterThan(0);
+        expect(variant.steps.length + variant.diagnostics.length).toBeGreaterThan(0);
       expect(structuredClone(kernels)).toEqual(kernels);
     };
     fc.assert(fc.property(fc.array(fc.noBias(edit), { minLength: 1, maxLength: 3 }), holds), { seed: 1, numRuns: 600 });

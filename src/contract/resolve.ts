@@ -1,7 +1,7 @@
 // From a project's files to its sections, records and kernels. Each contract is resolved alone and cached; what
 // depends on other files (missing files, calls, revisions, a name used twice) is added afresh on every call.
 import { distinct, error, startOf, type Diagnostic } from '../base/diagnostic.ts';
-import { attempt } from '../base/outcome.ts';
+import { capture } from '../base/outcome.ts';
 import { contractsOf, readText, type Project } from '../base/project.ts';
 import { resolveFile, tooMuch } from './file.ts';
 import type { Kernel } from './kernel.ts';
@@ -51,9 +51,9 @@ function linkFiles(paths: string[], project: Project): Linked[] {
   for (const path of paths) {
     if (expanded > LIMITS.expanded) return [...files, { sections: [], diagnostics: [tooMuch(startOf(path))] }];
     const code = project.has(path) ? 'Encoding' : 'NoContract';
-    const text = attempt(() => readText(project, { path, span: startOf(path) }, code));
+    const text = capture(() => readText(project, { path, span: startOf(path) }, code));
     if (!text.ok) {
-      files.push({ sections: [], diagnostics: text.problems });
+      files.push({ sections: [], diagnostics: text.diagnostics });
       continue;
     }
     const file = resolveFile(path, text.value);

@@ -1,6 +1,6 @@
 // Resolves one block. Nothing here depends on another file, so the result can be kept until its own file changes.
 import { error, isError, type Diagnostic } from '../base/diagnostic.ts';
-import { attempt, refuse } from '../base/outcome.ts';
+import { capture, fail } from '../base/outcome.ts';
 import { lowerCost, lowerPrecision, readCost } from './claims.ts';
 import { fanOut } from './fanout.ts';
 import type { Field } from './field.ts';
@@ -40,9 +40,8 @@ export type Lowered = { records: KernelRecord[]; runnable?: Runnable } | 'descri
 
 export function resolveSection(block: Block, front: FrontMatter): Resolved {
   const found: Diagnostic[] = [];
-  const parsed = attempt(() => {
-    if (!block.closed)
-      refuse('MissingFkcBlock', 'This block is never closed: end it with a line of ```.', block.opening);
+  const parsed = capture(() => {
+    if (!block.closed) fail('MissingFkcBlock', 'This block is never closed: end it with a line of ```.', block.opening);
     return parseYaml(block, found);
   });
   const root = parsed.ok ? parsed.value.root : undefined;
@@ -52,13 +51,13 @@ export function resolveSection(block: Block, front: FrontMatter): Resolved {
   const backend = backendNamed(topLevel('backend') ?? front.provider.backend);
 
   let lowered: Lowered;
-  if (!parsed.ok) found.push(...parsed.problems);
+  if (!parsed.ok) found.push(...parsed.diagnostics);
   else if (front.broken)
     found.push(error(front.broken, "The file's front matter must be mended first.", block.opening));
   else {
-    const read = attempt(() => lower(parsed.value, backend, front, found));
+    const read = capture(() => lower(parsed.value, backend, front, found));
     if (read.ok) lowered = read.value;
-    else found.unshift(...read.problems);
+    else found.unshift(...read.diagnostics);
   }
 
   const { file, line } = block.opening;

@@ -10,7 +10,7 @@ const typed = (dtypes, more = '') => ({ accept: inputs(`name: x, dtypes: [${dtyp
 
 /** Whether any variant could still get a verdict on any case. */
 function runs(text) {
-  const sound = ({ problems }) => problems.length === 0;
+  const sound = ({ diagnostics }) => diagnostics.length === 0;
   return resolve(text).kernels.some(({ cases, variants }) => cases.some(sound) && variants.some(sound));
 }
 
@@ -60,7 +60,7 @@ describe('keys', () => {
 
   test("a slip in a lesson's budget stops its goal", () => {
     const [{ lesson }] = resolve(webGpu({ lesson: '{ id: a, budget: { byte: 4 } }' })).kernels;
-    expect(lesson.problems).toMatchObject([{ message: expect.stringContaining('`bytes`') }]);
+    expect(lesson.diagnostics).toMatchObject([{ message: expect.stringContaining('`bytes`') }]);
   });
 
   test.each([

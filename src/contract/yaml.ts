@@ -1,12 +1,12 @@
 // Parses FKC's subset of YAML.
-import { Composer, isAlias, isMap, isScalar, isSeq, Lexer, LineCounter, Parser } from 'yaml';
 import type { CST, ParsedNode, YAMLError } from 'yaml';
+import { Composer, isAlias, isMap, isScalar, isSeq, Lexer, LineCounter, Parser } from 'yaml';
 import { replacement, type Diagnostic, type Fix, type Span } from '../base/diagnostic.ts';
-import { refuse } from '../base/outcome.ts';
+import { fail } from '../base/outcome.ts';
 import { Field, spanIn, type Source } from './field.ts';
-import { booleanMeant, flowItem, quoting } from './quoting.ts';
 import { LIMITS } from './limits.ts';
 import type { Fenced } from './markdown.ts';
+import { booleanMeant, flowItem, quoting } from './quoting.ts';
 
 export interface Yaml {
   root: Field;
@@ -30,14 +30,14 @@ const OPTIONS = { schema: 'core', uniqueKeys: false, resolveKnownTags: false } a
 export function parseYaml({ text, opening }: Fenced, sink: Diagnostic[]): Yaml {
   if (text.length > LIMITS.blockLength) {
     const message = `A block may have at most ${LIMITS.blockLength} characters. Put long data in a .npy file.`;
-    refuse('LimitExceeded', message, opening);
+    fail('LimitExceeded', message, opening);
   }
-  const source: Source = { text, opening, lines: new LineCounter(), problems: 0 };
+  const source: Source = { text, opening, lines: new LineCounter(), diagnostics: 0 };
   const tokens = tokenize(source);
   checkIndentation(source);
   const [document, another] = composer().compose(tokens, true, text.length);
   if (document!.errors[0]) explain(source, document!.errors[0]);
-  if (another) refuse('Yaml', 'A block holds one document: remove this `---`.', around(source, another.range[0]));
+  if (another) fail('Yaml', 'A block holds one document: remove this `---`.', around(source, another.range[0]));
   const norway: Yaml['norway'] = [];
   checkSubset(source, document!.contents, norway);
   return { root: new Field(source, document!.contents, sink), norway };
@@ -66,11 +66,11 @@ function tokenize(source: Source): CST.Token[] {
     for (const token of parser.next(lexeme)) tokens.push(token);
     if ((lexeme === ',' || lexeme === '-') && ++items > LIMITS.items) {
       const message = `A block may list at most ${LIMITS.items} items in all. Put long data in a .npy file.`;
-      refuse('LimitExceeded', message, around(source, parser.offset - 1));
+      fail('LimitExceeded', message, around(source, parser.offset - 1));
     }
     // Beside the collections, the stack holds the document and a scalar.
     if (parser.stack.length > LIMITS.yamlDepth + 2)
-      refuse('LimitExceeded', `YAML may nest at most ${LIMITS.yamlDepth} deep.`, around(source, parser.offset - 1));
+      fail('LimitExceeded', `YAML may nest at most ${LIMITS.yamlDepth} deep.`, around(source, parser.offset - 1));
     if (tokens.at(-1)?.type === 'error') break;
   }
   return [...tokens, ...parser.end()];
@@ -101,8 +101,8 @@ function checkIndentation(source: Source): void {
     text: indent.replace(/[\t\u3000]/g, '  ').replaceAll('\u00A0', ' '),
   }));
   const fix = { title: 'Indent this block with spaces', edits };
-  if (odd[2] === '\t') refuse('TabIndentation', 'This line is indented with a tab. YAML needs spaces.', at, fix);
-  refuse('Yaml', 'This line is indented with a no-break or wide space, as pasted text often is. Retype it.', at, fix);
+  if (odd[2] === '\t') fail('TabIndentation', 'This line is indented with a tab. YAML needs spaces.', at, fix);
+  fail('Yaml', 'This line is indented with a no-break or wide space, as pasted text often is. Retype it.', at, fix);
 }
 
 function explain(source: Source, { code, message, pos: [start] }: YAMLError): never {
@@ -112,7 +112,7 @@ function explain(source: Source, { code, message, pos: [start] }: YAMLError): ne
     : code === 'BLOCK_AS_IMPLICIT_KEY'
       ? ' Check the indentation, and quote a value that holds `: `.'
       : '';
-  return refuse(
+  return fail(
     'Yaml',
     `Bad YAML: ${message.replace(/\.$/, '')}.${hint}`,
     around(source, start),
@@ -135,30 +135,26 @@ function quoteIndexed(source: Source, bracket: number): Fix | undefined {
 function checkSubset(source: Source, node: ParsedNode | null, norway: Yaml['norway']): void {
   if (!node) return;
   if (isAlias(node))
-    refuse('AliasDisallowed', 'Aliases (`*name`) are not allowed: write the value out.', spanOf(source, node));
+    fail('AliasDisallowed', 'Aliases (`*name`) are not allowed: write the value out.', spanOf(source, node));
   if (node.anchor)
-    refuse(
-      'AnchorDisallowed',
-      'Anchors (`&name`) are not allowed: write the value out.',
-      markBefore(source, node, '&'),
-    );
+    fail('AnchorDisallowed', 'Anchors (`&name`) are not allowed: write the value out.', markBefore(source, node, '&'));
   if (node.tag && !/^tag:yaml.org,2002:(str|int|float|bool|null)$/.test(node.tag))
-    refuse('Yaml', 'YAML reads a leading `!` as a tag. Quote the value.', markBefore(source, node, '!'));
+    fail('Yaml', 'YAML reads a leading `!` as a tag. Quote the value.', markBefore(source, node, '!'));
 
   if (isSeq(node)) for (const item of node.items) checkSubset(source, item, norway);
   if (!isMap(node)) return;
   if (node.items.length > LIMITS.keys)
-    refuse('LimitExceeded', `A mapping may have at most ${LIMITS.keys} keys.`, around(source, node.range[0]));
+    fail('LimitExceeded', `A mapping may have at most ${LIMITS.keys} keys.`, around(source, node.range[0]));
   const seen = new Set<string>();
   for (const { key, value } of node.items) {
     checkSubset(source, key, norway);
-    if (!isScalar(key)) refuse('Yaml', 'A key must be a word, not a list or a mapping.', spanOf(source, key));
+    if (!isScalar(key)) fail('Yaml', 'A key must be a word, not a list or a mapping.', spanOf(source, key));
     const name = key.source;
     if (name === '<<')
-      refuse('MergeKeyDisallowed', 'Merge keys (`<<`) are not allowed: write the keys out.', spanOf(source, key));
+      fail('MergeKeyDisallowed', 'Merge keys (`<<`) are not allowed: write the keys out.', spanOf(source, key));
     // Where YAML has split `min(a, b)` twice in one mapping, `b)` repeats, and a better message follows.
     if (seen.has(name) && (value || !name.endsWith(')')))
-      refuse('Yaml', `The key \`${name}\` is written twice.`, spanOf(source, key));
+      fail('Yaml', `The key \`${name}\` is written twice.`, spanOf(source, key));
     seen.add(name);
     if (
       !node.flow &&

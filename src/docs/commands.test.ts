@@ -4,8 +4,8 @@ import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { expect } from 'vitest';
-import { need } from '../base/outcome.ts';
-import { auditLines } from '../cli/claims.ts';
+import { unwrap } from '../base/outcome.ts';
+import { claimLines } from '../cli/claims.ts';
 import { ROOT } from '../cli/paths.ts';
 import { tempFolder } from '../cli/testing.ts';
 import { adoption } from '../contract/edit/adopt.ts';
@@ -120,18 +120,18 @@ testPage('docs/check.md', async ({ take }) => {
   });
   const { audits, results } = await engine.check(boastful);
   const [, ...shown] = take('console', '$ assay check').split('\n');
-  expectShown(stripVTControlCharacters(auditLines(audits, results, '').join('\n')), shown.join('\n'));
+  expectShown(stripVTControlCharacters(claimLines(audits, results, '').join('\n')), shown.join('\n'));
 });
 
 testPage('docs/tuning.md', async ({ take }) => {
   const variants = [{ variant: 'tiled', entry_point: 'k.wgsl', tune: { STEP: [1, 16], OUTS: [2, 8] } }];
   const tunable = project({ variants, cases: [{ name: 'bench', dims: { len: 2 } }] });
   const winner = { kernel: 'k', case: 'bench', dtypes: ['F32', 'F32'], variant: 'tiled', calls: [] };
-  expect(need(adoption(tunable, { ...winner, config: { STEP: 16, OUTS: 8 } })).text).toContain(take('yaml').trim());
+  expect(unwrap(adoption(tunable, { ...winner, config: { STEP: 16, OUTS: 8 } })).text).toContain(take('yaml').trim());
 
   const small = project({ cases: [{ name: 'small', dims: { len: 2 } }] });
   const bytes = (...values) => new Uint8Array(Float32Array.from(values).buffer);
   const code = `return (async () => {\n${take('ts')}\nreturn outputs;\n})()`;
-  const outputs = await new Function('engine', 'need', 'project', 'bytes', code)(engine, need, small, bytes(3, -1));
+  const outputs = await new Function('engine', 'need', 'project', 'bytes', code)(engine, unwrap, small, bytes(3, -1));
   expect(outputs.get('out')).toEqual(bytes(6, -2));
 });

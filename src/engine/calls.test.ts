@@ -1,12 +1,12 @@
 import { describe, expect, it } from 'vitest';
 import { stringify } from 'yaml';
-import { need } from '../base/outcome.ts';
+import { unwrap } from '../base/outcome.ts';
 import { resolveContract, resolveProject } from '../contract/resolve.ts';
 import { scratchBytesOf } from '../plan/plan.ts';
 import { planVariant } from '../plan/planner.ts';
-import { heatsOf } from './select.ts';
+import { problemsOf } from './select.ts';
 import { engine, main, project } from './testing.ts';
-import { consentReason } from './trust.ts';
+import { untrustedReason } from './trust.ts';
 
 const each = (body) => main(`let i = id.x; if (i < size) { ${body} }`);
 const V = { name: 'v', dtypes: ['F32', 'U32'], shape: ['size'] };
@@ -170,7 +170,7 @@ describe('a callee', () => {
     expect(await said([ONCE], plus(1), { wgsl, loop_limit: 100 })).toMatch(
       /loop-limit lib\/part.wgsl .* after 100 rounds/,
     );
-    expect(consentReason(calling([ONCE], '', { loop_limit: 1e9 }), { kernel: 'k' })).toMatch(/raises loop_limit/);
+    expect(untrustedReason(calling([ONCE], '', { loop_limit: 1e9 }), { kernel: 'k' })).toMatch(/raises loop_limit/);
   });
 
   it('gets a strided input as it is or as a dense copy, by its own flags, and reads it with its own clamp', async () => {
@@ -204,16 +204,16 @@ describe('the choice of a callee', () => {
   const files = calling([ONCE, { ...ONCE, variant: 'any', repeat: 2 }], '', { variants });
   const told = ({ calls }) =>
     calls.map(({ variant, config, workload }) => `${variant} ${config.W} ${workload.case.name}`);
-  const [heat] = heatsOf(files, { kernel: 'k' });
+  const [problem] = problemsOf(files, { kernel: 'k' });
 
   it('is the first eligible variant, with any tune value that is set', () => {
-    expect(told(need(heat.plan(heat.variants[0])))).toEqual(['any 1 size=10', 'any 1 size=10']);
-    const [set] = heatsOf(files, { kernel: 'k', set: { W: 2 } });
-    expect(told(need(set.plan(set.variants[0])))).toEqual(['any 2 size=10', 'any 2 size=10']);
+    expect(told(unwrap(problem.plan(problem.variants[0])))).toEqual(['any 1 size=10', 'any 1 size=10']);
+    const [set] = problemsOf(files, { kernel: 'k', set: { W: 2 } });
+    expect(told(unwrap(set.plan(set.variants[0])))).toEqual(['any 2 size=10', 'any 2 size=10']);
   });
 
   it("is the caller's, but for a variant that the step names", () => {
-    const planned = planVariant(files, need(heat.workload), heat.variants[0], {}, () => ({
+    const planned = planVariant(files, unwrap(problem.workload), problem.variants[0], {}, () => ({
       variant: 'last',
       config: { W: 4 },
     }));

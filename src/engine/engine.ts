@@ -1,8 +1,8 @@
 // The core's front door: a project in, results out. The app holds one in a Worker, the command line one on Dawn.
 import { LRUCache } from 'lru-cache';
-import { attemptAsync, need, type Outcome } from '../base/outcome.ts';
+import { captureAsync, unwrap, type Outcome } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
-import { Checker, type RunHeat } from '../check/checker.ts';
+import { Checker, type RunProblem } from '../check/checker.ts';
 import type { CheckOptions, CheckReport } from '../check/types.ts';
 import type { AdapterDetails } from '../gpu/adapter.ts';
 import { Devices, type Device } from '../gpu/device.ts';
@@ -18,7 +18,7 @@ import type { CallReference } from '../verify/reference.ts';
 import { verdictCache, Verifier, type Bench, type Verified } from '../verify/verifier.ts';
 import { untimed, withTimes } from './ranking.ts';
 import { isRight, keyOf } from './result.ts';
-import { diagnosticsOf, heatsOf, nothingRan, type Heat } from './select.ts';
+import { diagnosticsOf, nothingRan, problemsOf, type Problem } from './select.ts';
 import type { OutputView, Report, Result, RunOptions, Subject } from './types.ts';
 
 /** What differs between hosts. */
@@ -33,7 +33,7 @@ interface Host {
 
 const BUDGETS = { live: { samples: 15, ms: 150 }, asked: { samples: 31, ms: 700 } };
 
-const timingKey = (entrants: Verified[]): string => entrants.map((entrant) => entrant.key).join();
+const timingKey = (runnables: Verified[]): string => runnables.map((runnable) => runnable.key).join();
 
 function failIfAllSkipped<Ran extends Report>(report: Ran): Ran {
   const { results, diagnostics } = report;
@@ -47,7 +47,7 @@ export class Engine {
   /** By the set of variants that were timed together: times taken at different moments are never compared. */
   private readonly timings = new LRUCache<string, PlanTiming[]>({ max: 64 });
   private readonly views = new Map<string, OutputView[]>();
-  private readonly roofs = new WeakMap<Device, Peaks>();
+  private readonly peaksByDevice = new WeakMap<Device, Peaks>();
   private readonly tuner: Tuner;
   private queue: Promise<unknown> = Promise.resolve();
 
@@ -67,11 +67,11 @@ export class Engine {
 
   /** Runs, and then tries to break each claim on generated cases, with the sanitizers. */
   check(project: Project, options: CheckOptions = {}): Promise<CheckReport> {
-    const runHeat: RunHeat = async (heat, progress) => {
-      const results = await this.runHeat(project, heat, { signal: options.signal }, progress);
+    const runProblem: RunProblem = async (problem, progress) => {
+      const results = await this.runProblem(project, problem, { signal: options.signal }, progress);
       return results.map((result) => ({ result, views: this.views.get(keyOf(result))! }));
     };
-    return this.turn(() => new Checker(this.bench, project, options, runHeat).check().then(failIfAllSkipped));
+    return this.turn(() => new Checker(this.bench, project, options, runProblem).check().then(failIfAllSkipped));
   }
 
   /**
@@ -91,9 +91,9 @@ export class Engine {
   peaks(signal?: AbortSignal): Promise<Peaks | null> {
     return this.turn(async () => {
       const device = await this.bench.devices.current();
-      if (!device || this.roofs.has(device)) return device && this.roofs.get(device)!;
-      const peaks = await attemptAsync(() => measurePeaks(device, signal));
-      return peaks.ok ? this.roofs.set(device, peaks.value).get(device)! : null;
+      if (!device || this.peaksByDevice.has(device)) return device && this.peaksByDevice.get(device)!;
+      const peaks = await captureAsync(() => measurePeaks(device, signal));
+      return peaks.ok ? this.peaksByDevice.set(device, peaks.value).get(device)! : null;
     });
   }
 
@@ -128,56 +128,58 @@ export class Engine {
   private async runNow(project: Project, options: RunOptions): Promise<Report> {
     const { selection = {}, signal, onProgress } = options;
     signal?.throwIfAborted();
-    const heats = heatsOf(project, selection);
+    const problems = problemsOf(project, selection);
     const results: Result[] = [];
-    for (const [i, heat] of heats.entries()) {
+    for (const [i, problem] of problems.entries()) {
       const progress = (label: string, part: number): void => {
         signal?.throwIfAborted();
-        onProgress?.({ label, fraction: (i + part) / heats.length });
+        onProgress?.({ label, fraction: (i + part) / problems.length });
       };
-      results.push(...(await this.runHeat(project, heat, options, progress)));
+      results.push(...(await this.runProblem(project, problem, options, progress)));
     }
     const stopped = results.filter(({ verdict }) => verdict === 'error').flatMap(({ findings }) => findings);
     return { results, diagnostics: diagnosticsOf(project, selection, stopped) };
   }
 
-  private async runHeat(
+  private async runProblem(
     project: Project,
-    heat: Heat,
+    problem: Problem,
     options: RunOptions,
     progress: (label: string, part: number) => void,
   ): Promise<Result[]> {
-    const verifier = new Verifier(this.bench, project, heat, options);
-    const tuned = await TunedRun.find(this.tuner, project, heat, options);
+    const verifier = new Verifier(this.bench, project, problem, options);
+    const tuned = await TunedRun.find(this.tuner, project, problem, options);
     const verified: Verified[] = [];
     const results: Result[] = [];
     this.views.clear();
-    for (const [i, variant] of heat.variants.entries()) {
-      progress(`Verifying ${variant.name}`, i / heat.variants.length / 2);
-      const winner = variant === tuned?.variant ? await tuned.verify(verifier, heat, options.signal) : null;
+    for (const [i, variant] of problem.variants.entries()) {
+      progress(`Verifying ${variant.name}`, i / problem.variants.length / 2);
+      const winner = variant === tuned?.variant ? await tuned.verify(verifier, problem, options.signal) : null;
       const one = winner ?? (await verifier.verify(variant));
       options.signal?.throwIfAborted();
       verified.push(one);
-      results.push({ ...untimed(heat, variant, one), ...(winner && { tuned: tuned!.mark }) });
-      this.views.set(keyOf(heat.subject(variant)), one.views);
+      results.push({ ...untimed(problem, variant, one), ...(winner && { tuned: tuned!.mark }) });
+      this.views.set(keyOf(problem.subject(variant)), one.views);
       options.onResult?.(results[i]!);
     }
 
-    const entrants = verified.filter(({ verdict, plan }) => isRight(verdict) && plan!.dispatches.length > 0);
+    const runnables = verified.filter(({ verdict, plan }) => isRight(verdict) && plan!.dispatches.length > 0);
     const time = (): Promise<Outcome<PlanTiming[]>> =>
-      attemptAsync(() => this.time(heat, verifier, entrants, options, (part) => progress('Timing', (1 + part) / 2)));
-    const reused = options.live && this.timings.has(timingKey(entrants));
+      captureAsync(() =>
+        this.time(problem, verifier, runnables, options, (part) => progress('Timing', (1 + part) / 2)),
+      );
+    const reused = options.live && this.timings.has(timingKey(runnables));
     let timed = await time();
-    if (!timed.ok && timed.problems[0]!.code === 'device-lost') timed = await time();
-    const places = verified.map((one) => entrants.indexOf(one));
+    if (!timed.ok && timed.diagnostics[0]!.code === 'device-lost') timed = await time();
+    const places = verified.map((one) => runnables.indexOf(one));
     const final = timed.ok
       ? withTimes(
-          heat,
+          problem,
           results,
           places.map((place) => timed.value[place] ?? null),
         )
       : results.map((result, i): Result =>
-          places[i]! < 0 ? result : { ...result, verdict: 'error', findings: timed.problems },
+          places[i]! < 0 ? result : { ...result, verdict: 'error', findings: timed.diagnostics },
         );
     final.forEach((result, i) => result !== results[i] && options.onResult?.(result));
 
@@ -191,21 +193,21 @@ export class Engine {
   }
 
   private async time(
-    heat: Heat,
+    problem: Problem,
     verifier: Verifier,
-    entrants: Verified[],
+    runnables: Verified[],
     { live, signal }: RunOptions,
     onProgress: (part: number) => void,
   ): Promise<PlanTiming[]> {
-    if (entrants.length === 0) return [];
-    const key = timingKey(entrants);
+    if (runnables.length === 0) return [];
+    const key = timingKey(runnables);
     const kept = live && this.timings.get(key);
     if (kept) return kept;
-    const inputs = need(verifier.evidence).inputs();
-    const field = entrants.map(({ plan }) => ({ plan: plan!, contents: startingContents(plan!, inputs, 0) }));
-    const device = await this.bench.devices.need(heat.case.span);
+    const inputs = unwrap(verifier.testData).inputs();
+    const field = runnables.map(({ plan }) => ({ plan: plan!, contents: startingContents(plan!, inputs, 0) }));
+    const device = await this.bench.devices.acquire(problem.case.span);
     const timings = await device.watch(
-      heat.case.span,
+      problem.case.span,
       () => timeTogether(device, field, BUDGETS[live ? 'live' : 'asked'], onProgress),
       signal,
     );

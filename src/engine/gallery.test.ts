@@ -1,10 +1,10 @@
 // Check's generated sums are short, so the gallery's precision claims are tried here on the longest that `where` allows.
 import { expect, it } from 'vitest';
-import { need } from '../base/outcome.ts';
+import { unwrap } from '../base/outcome.ts';
 import { addCase } from '../contract/edit/add-case.ts';
 import { resolveProject } from '../contract/resolve.ts';
 import { Verifier } from '../verify/verifier.ts';
-import { heatsOf } from './select.ts';
+import { problemsOf } from './select.ts';
 import { engine, examples } from './testing.ts';
 
 const LONGEST = {
@@ -26,13 +26,13 @@ it.each(Object.entries(LONGEST))('%s keeps its bounds on its longest sums', asyn
   const [kernel] = resolveProject(files).kernels;
   for (const [name, data] of Object.entries(DATA)) {
     const inputs = Object.fromEntries((only ?? kernel.inputs.map(({ name }) => name)).map((one) => [one, { ...data }]));
-    const { file, text } = need(addCase(files, kernel.name, { name, ...shape, inputs }));
+    const { file, text } = unwrap(addCase(files, kernel.name, { name, ...shape, inputs }));
     const project = new Map(files).set(file, text);
     const passed = [];
-    for (const heat of heatsOf(project, { case: name })) {
+    for (const problem of problemsOf(project, { case: name })) {
       await engine.lend(async (bench) => {
-        const verifier = new Verifier(bench, project, heat, {});
-        for (const variant of heat.variants) {
+        const verifier = new Verifier(bench, project, problem, {});
+        for (const variant of problem.variants) {
           const { verdict, findings } = await verifier.verify(variant);
           if (verdict === 'pass') passed.push(variant.name);
           else expect.soft(verdict, `${variant.name}, ${name}: ${findings[0].message}`).toBe('skipped');

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { lowerProject } from './lower.ts';
-import { heatsOf, selectionProblem } from './select.ts';
+import { problemsOf, selectionProblem } from './select.ts';
 import { DOUBLE, examples, main, project } from './testing.ts';
-import { consentReason } from './trust.ts';
+import { untrustedReason } from './trust.ts';
 
 const lowered = (options, selection) => lowerProject(project(options), selection).modules[0].wgsl;
 
@@ -125,14 +125,17 @@ it('says what a selection names that is not there', () => {
 
 it('holds a link back only if it asks for much', () => {
   for (const { name, project } of examples) {
-    for (const heat of heatsOf(project, {}))
-      expect(consentReason(project, { ...heat.subject(heat.variants[0]), variant: undefined }), name).toBeUndefined();
+    for (const problem of problemsOf(project, {}))
+      expect(
+        untrustedReason(project, { ...problem.subject(problem.variants[0]), variant: undefined }),
+        name,
+      ).toBeUndefined();
   }
-  expect(consentReason(project({ cases: [{ dims: { len: [3e6, 4e6] } }] }))).toContain('elements in all');
-  expect(consentReason(project({ loop_limit: 10 }))).toBeUndefined();
-  expect(consentReason(project({ loop_limit: 1e9 }))).toContain('loop_limit');
-  expect(consentReason(project({ len: 1e8 }))).toContain('200,000,000 elements');
-  expect(consentReason(project({ variant: { workgroups: [60000, 60000] } }))).toContain('threads');
+  expect(untrustedReason(project({ cases: [{ dims: { len: [3e6, 4e6] } }] }))).toContain('elements in all');
+  expect(untrustedReason(project({ loop_limit: 10 }))).toBeUndefined();
+  expect(untrustedReason(project({ loop_limit: 1e9 }))).toContain('loop_limit');
+  expect(untrustedReason(project({ len: 1e8 }))).toContain('200,000,000 elements');
+  expect(untrustedReason(project({ variant: { workgroups: [60000, 60000] } }))).toContain('threads');
 });
 
 it.each([

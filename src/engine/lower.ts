@@ -1,6 +1,6 @@
 import { isError, type Diagnostic } from '../base/diagnostic.ts';
 import type { Project } from '../base/project.ts';
-import { diagnosticsOf, heatsOf } from './select.ts';
+import { diagnosticsOf, problemsOf } from './select.ts';
 import type { LoweredModule, Selection } from './types.ts';
 
 /** The standard WGSL of each variant on each case and key. Needs no GPU. */
@@ -9,18 +9,18 @@ export function lowerProject(
   selection: Selection = {},
 ): { modules: LoweredModule[]; diagnostics: Diagnostic[] } {
   const modules: LoweredModule[] = [];
-  const problems: Diagnostic[] = [];
-  for (const heat of heatsOf(project, selection)) {
-    for (const variant of heat.variants) {
-      const planned = heat.plan(variant);
-      problems.push(...(planned.ok ? planned.value.warnings : planned.problems.filter(isError)));
+  const diagnostics: Diagnostic[] = [];
+  for (const problem of problemsOf(project, selection)) {
+    for (const variant of problem.variants) {
+      const planned = problem.plan(variant);
+      diagnostics.push(...(planned.ok ? planned.value.warnings : planned.diagnostics.filter(isError)));
       if (!planned.ok) continue;
       const { shaders, origins, config } = planned.value.plan;
       shaders.forEach(({ wgsl, map, requests }, step) => {
         const { label } = origins[step]!;
-        if (label !== null) modules.push({ ...heat.subject(variant), config, step, label, wgsl, map, requests });
+        if (label !== null) modules.push({ ...problem.subject(variant), config, step, label, wgsl, map, requests });
       });
     }
   }
-  return { modules, diagnostics: diagnosticsOf(project, selection, problems) };
+  return { modules, diagnostics: diagnosticsOf(project, selection, diagnostics) };
 }

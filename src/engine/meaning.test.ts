@@ -1,9 +1,9 @@
 // Random plain WGSL, run as it is and run through Assay, must compute the same.
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { runBare } from '../gpu/testing.ts';
 import { parse } from '../wgsl/syntax/parser.ts';
 import { print } from '../wgsl/syntax/printer.ts';
-import { runBare } from '../gpu/testing.ts';
 import { lowerProject } from './lower.ts';
 import { main, outcome, project } from './testing.ts';
 
@@ -81,7 +81,7 @@ it('parse, print, parse is stable, extensions included', () => {
         generic + text.replaceAll('FOR', '@unroll for').replaceAll('{ if (', '{ @static if ('),
         'k.wgsl',
       );
-      expect(first.problems).toBeUndefined();
+      expect(first.diagnostics).toBeUndefined();
       expect(shape(parse(print(first.value).text, 'k.wgsl').value)).toBe(shape(first.value));
     }),
     { seed: 6, numRuns: 200 },

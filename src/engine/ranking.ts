@@ -5,31 +5,31 @@ import { isTie } from '../timing/statistics.ts';
 import type { PlanTiming } from '../timing/timing.ts';
 import type { Verified } from '../verify/verifier.ts';
 import { isRight } from './result.ts';
-import type { Heat } from './select.ts';
+import type { Problem } from './select.ts';
 import type { Result } from './types.ts';
 
 /** A result before any timing. */
-export function untimed(heat: Heat, variant: Variant, { verdict, findings, plan }: Verified): Result {
+export function untimed(problem: Problem, variant: Variant, { verdict, findings, plan }: Verified): Result {
   const times = { medianNs: null, contiguizeNs: null, parts: [], timing: null, gflops: null, gbps: null };
   const standing = { baseline: null, speedup: null, tiedWith: [] };
-  const mark = heat.chosen?.variant.name === variant.name && { chosen: true as const };
-  return { ...heat.subject(variant), config: plan?.config ?? {}, verdict, ...times, ...standing, findings, ...mark };
+  const mark = problem.chosen?.variant.name === variant.name && { chosen: true as const };
+  return { ...problem.subject(variant), config: plan?.config ?? {}, verdict, ...times, ...standing, findings, ...mark };
 }
 
 /**
  * `results` and `timings` follow the heat's variants. A result that is right and has no timing launched no threads,
  * which takes no time.
  */
-export function withTimes(heat: Heat, results: Result[], timings: (PlanTiming | null)[]): Result[] {
+export function withTimes(problem: Problem, results: Result[], timings: (PlanTiming | null)[]): Result[] {
   const first = timings.findIndex(Boolean);
   return results.map((result, i) => {
     const timing = timings[i];
-    if (!heat.workload.ok || !isRight(result.verdict)) return result;
+    if (!problem.workload.ok || !isRight(result.verdict)) return result;
     if (!timing) return { ...result, medianNs: 0 };
     const { parts = [], ...total } = timing;
     const { medianNs } = total;
     const copies = parts.filter(({ contiguize }) => contiguize);
-    const { flops, bytes, warnings } = costOf(heat.variants[i]!, heat.workload.value, result.config);
+    const { flops, bytes, warnings } = costOf(problem.variants[i]!, problem.workload.value, result.config);
     const perNs = (amount: number | null): number | null =>
       amount === null || medianNs === 0 ? null : amount / medianNs;
     return {

@@ -1,6 +1,6 @@
 // Which work a selection means.
 import { distinct, error, isError, startOf, type Diagnostic } from '../base/diagnostic.ts';
-import { attempt, need, refuseAll, type Outcome } from '../base/outcome.ts';
+import { capture, failWith, unwrap, type Outcome } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import { didYouMean, listed } from '../base/suggest.ts';
 import {
@@ -21,7 +21,7 @@ import { departedFrom, planForRun } from '../verify/chosen.ts';
 import type { Selection, Subject } from './types.ts';
 
 /** The variants that meet on one case and key. They are verified on the same data and timed against each other. */
-export interface Heat {
+export interface Problem {
   kernel: Kernel;
   case: Case;
   key: Key;
@@ -42,16 +42,16 @@ const chosen = <T extends { name: string }>(all: T[], name: string | undefined):
 const casesOf = (kernel: Kernel, { case: name, sweep }: Selection): Case[] =>
   sweep === undefined ? casesNamed(kernel, name) : casesOfSweep(kernel, sweep);
 
-export function heatsOf(project: Project, selection: Selection): Heat[] {
+export function problemsOf(project: Project, selection: Selection): Problem[] {
   const { set = {} } = selection;
   return chosen(resolveProject(project).kernels, selection.kernel).flatMap((kernel) => {
     const variants = chosen(kernel.variants, selection.variant);
     const keys = kernel.keys.filter(({ dtypes }) => !selection.dtypes || String(dtypes) === String(selection.dtypes));
     return casesOf(kernel, selection).flatMap((one) =>
-      (variants.length > 0 ? keys : []).map((key): Heat => {
-        const workload = attempt(() => workloadOf(kernel, one, key));
+      (variants.length > 0 ? keys : []).map((key): Problem => {
+        const workload = capture(() => workloadOf(kernel, one, key));
         const adopted = Object.keys(set).length === 0 ? chosenOn(kernel, one, key) : undefined;
-        const plan: Heat['plan'] = (variant) => attempt(() => planForRun(project, need(workload), variant, set));
+        const plan: Problem['plan'] = (variant) => capture(() => planForRun(project, unwrap(workload), variant, set));
         return {
           kernel,
           case: one,
@@ -75,7 +75,7 @@ export function heatsOf(project: Project, selection: Selection): Heat[] {
 export function ownedBy(variants: Variant[]): (problem: Diagnostic) => boolean {
   const place = ({ file, line, column }: Diagnostic | Variant['span']): string => `${file}:${line}:${column}`;
   const theirs = new Set(
-    variants.flatMap((variant) => [...variant.problems, ...filesOf(variant).map(({ span }) => span)].map(place)),
+    variants.flatMap((variant) => [...variant.diagnostics, ...filesOf(variant).map(({ span }) => span)].map(place)),
   );
   return (problem) => theirs.has(place(problem));
 }
@@ -91,11 +91,11 @@ export function diagnosticsOf(project: Project, selection: Selection, others: Di
 }
 
 /** The variant that is chosen for a heat. It refuses a mistake in `chosen`, or something else would ship in its place. */
-export function adoptedVariant({ kernel, chosen: item, variants, plan }: Heat): Variant | undefined {
-  if (kernel.chosen?.problems.length) refuseAll(kernel.chosen.problems);
+export function adoptedVariant({ kernel, chosen: item, variants, plan }: Problem): Variant | undefined {
+  if (kernel.chosen?.diagnostics.length) failWith(kernel.chosen.diagnostics);
   const variant = variants.find(({ name }) => name === item?.variant.name);
   const planned = variant && plan(variant);
-  if (planned?.ok === false && planned.problems.some(isError)) refuseAll(planned.problems);
+  if (planned?.ok === false && planned.diagnostics.some(isError)) failWith(planned.diagnostics);
   return variant;
 }
 

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { lowerProject } from './lower.ts';
 import { DOUBLE, engine, main, outcome, project } from './testing.ts';
-import { consentReason } from './trust.ts';
+import { untrustedReason } from './trust.ts';
 
 const each = (body) => main(`let i = id.x; if (i < len) { ${body} }`);
 const FILES = {
@@ -86,7 +86,8 @@ describe('repeat', () => {
   });
 
   it('waits for a click where a link asks for many launches or much scratch', () => {
-    const reason = (repeat, more) => consentReason(project(options([{ entry_point: 'bump.wgsl', repeat }], '', more)));
+    const reason = (repeat, more) =>
+      untrustedReason(project(options([{ entry_point: 'bump.wgsl', repeat }], '', more)));
     expect(reason(100)).toBeUndefined();
     expect(reason(5000)).toMatch(/launches/);
     expect(reason(1, { variant: { scratch: [{ name: 'a', shape: [1e8] }] } })).toMatch(/buffers hold/);

@@ -5,16 +5,16 @@ import { DEFAULT_LOOP_LIMIT } from '../plan/limits.ts';
 import { workOf } from '../plan/plan.ts';
 import { elementsOf } from '../plan/workload.ts';
 import { extentOf } from '../tensor/layout.ts';
-import { heatsOf, type Heat } from './select.ts';
+import { problemsOf, type Problem } from './select.ts';
 import type { Selection } from './types.ts';
 
 /** Over a case's variants: their number, shaders, dispatches and `weightOf`. Over all cases: elements and `workOf`. */
-const CAPS = { elements: 2 ** 23, variants: 24, shaders: 64, dispatches: 4096, weight: 50_000, work: 2 ** 33 };
+const CAPS = { elements: 2 ** 23, variants: 24, shaders: 64, dispatches: 4096, inlinedSize: 50_000, work: 2 ** 33 };
 
 const raises = (rounds: number): string => `It raises loop_limit to ${formatNumber(rounds)} rounds.`;
 
-function reasonFor(heat: Heat, all: { elements: number; work: number }): string | undefined {
-  const { kernel, variants, workload } = heat;
+function reasonFor(problem: Problem, all: { elements: number; work: number }): string | undefined {
+  const { kernel, variants, workload } = problem;
   const rounds = kernel.loopLimit?.rounds ?? 0;
   if (rounds > DEFAULT_LOOP_LIMIT) return raises(rounds);
   if (!workload.ok) return undefined;
@@ -26,9 +26,9 @@ function reasonFor(heat: Heat, all: { elements: number; work: number }): string 
   // The variant that serves as the reference runs even where it is not selected.
   const running = kernel.reference?.kind === 'variant' ? kernel.variants : variants;
   if (running.length > CAPS.variants) return `It has ${running.length} variants, over ${CAPS.variants}.`;
-  let [weight, shaders, dispatches] = [0, 0, 0];
+  let [inlinedSize, shaders, dispatches] = [0, 0, 0];
   // A variant's usual form runs too, as the reference or the baseline.
-  for (const planned of running.flatMap((variant) => [heat.plan(variant), heat.usual?.(variant) ?? []].flat())) {
+  for (const planned of running.flatMap((variant) => [problem.plan(variant), problem.usual?.(variant) ?? []].flat())) {
     if (!planned.ok) continue;
     const { plan } = planned.value;
     if (plan.loopLimit > DEFAULT_LOOP_LIMIT) return raises(plan.loopLimit);
@@ -39,19 +39,19 @@ function reasonFor(heat: Heat, all: { elements: number; work: number }): string 
     if ((shaders += plan.shaders.length) > CAPS.shaders) return `It has over ${CAPS.shaders} shaders to compile.`;
     if ((dispatches += plan.dispatches.length) > CAPS.dispatches)
       return `Its steps make over ${formatNumber(CAPS.dispatches)} launches.`;
-    for (const shader of plan.shaders) weight += shader.weight;
+    for (const shader of plan.shaders) inlinedSize += shader.inlinedSize;
     for (const dispatch of plan.dispatches) all.work += workOf(plan, dispatch);
-    if (weight > CAPS.weight) return 'Its kernels are large, and may take long to compile.';
+    if (inlinedSize > CAPS.inlinedSize) return 'Its kernels are large, and may take long to compile.';
     if (all.work > CAPS.work) return 'It launches a great many threads.';
   }
   return undefined;
 }
 
 /** Why this must wait for a click, if it must. */
-export function consentReason(project: Project, selection: Selection = {}): string | undefined {
+export function untrustedReason(project: Project, selection: Selection = {}): string | undefined {
   const all = { elements: 0, work: 0 };
-  for (const heat of heatsOf(project, selection)) {
-    const reason = reasonFor(heat, all);
+  for (const problem of problemsOf(project, selection)) {
+    const reason = reasonFor(problem, all);
     if (reason) return reason;
   }
   return undefined;

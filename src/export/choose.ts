@@ -1,10 +1,10 @@
 // Which candidate an export is of. Whatever the tuner says, it is verified and sanitized here before it leaves.
 import { counted } from '../base/count.ts';
 import { isError, startOf, warning, type Diagnostic } from '../base/diagnostic.ts';
-import { need, refuse, refuseAll, type Outcome } from '../base/outcome.ts';
+import { fail, failWith, unwrap, type Outcome } from '../base/outcome.ts';
 import type { Variant } from '../contract/kernel.ts';
 import { isRight } from '../engine/result.ts';
-import { nothingRan, type Heat } from '../engine/select.ts';
+import { nothingRan, type Problem } from '../engine/select.ts';
 import type { Planned } from '../plan/planner.ts';
 import { reasonFor } from '../tune/results.ts';
 import type { Safety } from '../tune/safety.ts';
@@ -28,7 +28,7 @@ export interface Chosen {
 
 /** What an export checks its candidates with. */
 export interface Gate {
-  heat: Heat;
+  problem: Problem;
   verifier: Verifier;
   sanitize(variant: Variant, planned: Planned): Promise<Safety>;
 }
@@ -43,26 +43,26 @@ async function sanitized(
   verified: Verified,
 ): Promise<{ verified: Verified; coverage?: Coverage }> {
   if (!isRight(verified.verdict)) return { verified };
-  const { faults, warnings, coverage } = await sanitize(variant, need(planned));
+  const { faults, warnings, coverage } = await sanitize(variant, unwrap(planned));
   if (faults.length > 0) return { verified: { ...verified, verdict: 'fail', findings: faults } };
   return { verified: { ...verified, findings: [...verified.findings, ...warnings] }, coverage };
 }
 
-function refuseWrong(
-  { subject, case: one }: Heat,
+function failAsWrong(
+  { subject, case: one }: Problem,
   variant: Variant,
   { verdict, findings }: Verified,
   lead: string,
 ): never {
   if (verdict === 'skipped')
-    refuseAll([nothingRan(`Nothing was exported: \`${variant.name}\` was skipped.`, findings[0])]);
+    failWith([nothingRan(`Nothing was exported: \`${variant.name}\` was skipped.`, findings[0])]);
   const { kernel, case: name } = subject(variant);
   const message = `Nothing was exported: ${lead} on \`${name}\`. The verdict of \`${variant.name}\`, of \`${kernel}\`, is ${verdict}.`;
   const summary: Diagnostic = { ...one.span, severity: 'error', code: 'not-right', message };
-  return refuseAll([summary, ...findings]);
+  return failWith([summary, ...findings]);
 }
 
-function passedOver({ variants }: Heat, failed: Failed[]): Diagnostic[] {
+function passedOver({ variants }: Problem, failed: Failed[]): Diagnostic[] {
   return variants.flatMap(({ name, span }) => {
     const [first, ...others] = failed.filter(({ variant }) => variant === name);
     if (!first) return [];
@@ -74,49 +74,54 @@ function passedOver({ variants }: Heat, failed: Failed[]): Diagnostic[] {
 
 /** A variant as a run has it, with the tune values that were set or chosen. */
 export async function fixedChoice(gate: Gate, variant: Variant): Promise<Chosen> {
-  const { heat, verifier } = gate;
-  const planned = heat.plan(variant);
+  const { problem, verifier } = gate;
+  const planned = problem.plan(variant);
   const { verified, coverage } = await sanitized(gate, variant, planned, await verifier.verify(variant));
-  if (!coverage) refuseWrong(heat, variant, verified, 'the chosen variant is not right');
-  return { variant, planned: need(planned), verified, coverage, passedOver: [] };
+  if (!coverage) failAsWrong(problem, variant, verified, 'the chosen variant is not right');
+  return { variant, planned: unwrap(planned), verified, coverage, passedOver: [] };
 }
 
 /** A search's winner; without a search the tuner has checked nothing, and this finds the first that is right. */
-async function* hopefuls({ decision, roster }: Settled): AsyncGenerator<Choice> {
+async function* hopefuls({ decision, candidates }: Settled): AsyncGenerator<Choice> {
   if (decision.search || decision.source === 'chosen') return yield decision.winner!;
-  for (const family of roster.space.families) {
+  for (const family of candidates.space.families) {
     let left = MOST_TRIED;
-    for await (const point of roster.space.inOrder([family])) {
+    for await (const point of candidates.space.inOrder([family])) {
       if (!point || left-- === 0) break;
       yield point;
     }
   }
 }
 
-export async function settledChoice(gate: Gate, settled: Settled | undefined, problems: Diagnostic[]): Promise<Chosen> {
+export async function settledChoice(
+  gate: Gate,
+  settled: Settled | undefined,
+  diagnostics: Diagnostic[],
+): Promise<Chosen> {
   if (!settled?.decision.winner) {
-    if (problems.some(isError)) refuseAll(problems);
-    const why = problems[0]?.message ?? 'The search was stopped before any candidate was found right.';
-    refuse('not-right', `Nothing was exported. ${why}`, problems[0] ?? startOf(''));
+    if (diagnostics.some(isError)) failWith(diagnostics);
+    const why = diagnostics[0]?.message ?? 'The search was stopped before any candidate was found right.';
+    fail('not-right', `Nothing was exported. ${why}`, diagnostics[0] ?? startOf(''));
   }
-  const { heat, verifier } = gate;
-  const { roster, decision } = settled;
+  const { problem, verifier } = gate;
+  const { candidates, decision } = settled;
   const failed: Failed[] = decision.candidates.filter(({ status }) => status === 'wrong' || status === 'error');
   let first: [Variant, Verified] | undefined;
   for await (const choice of hopefuls(settled)) {
-    const variant = roster.variantOf(choice);
-    const planned = roster.plan(choice);
+    const variant = candidates.variantOf(choice);
+    const planned = candidates.plan(choice);
     const { verified, coverage } = await sanitized(
       gate,
       variant,
       planned,
-      await roster.verifyIn(heat, verifier, choice),
+      await candidates.verifyIn(problem, verifier, choice),
     );
-    if (coverage) return { variant, planned: need(planned), verified, coverage, passedOver: passedOver(heat, failed) };
+    if (coverage)
+      return { variant, planned: unwrap(planned), verified, coverage, passedOver: passedOver(problem, failed) };
     const finding = verified.findings.find(isError);
     if (finding) failed.push({ id: idOf(choice), variant: variant.name, reason: reasonFor(finding), finding });
     if (!first || (first[1].verdict === 'skipped' && verified.verdict !== 'skipped')) first = [variant, verified];
     if (verified.findings.some(({ code }) => code === 'reference')) break;
   }
-  return refuseWrong(heat, ...first!, 'no candidate that was tried is right');
+  return failAsWrong(problem, ...first!, 'no candidate that was tried is right');
 }

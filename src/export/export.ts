@@ -1,9 +1,9 @@
 // Exports one kernel on one case and key: asks the tuner, verifies its answer, and makes the files.
 import { distinct, isError, startOf, type Diagnostic } from '../base/diagnostic.ts';
-import { attemptAsync, need, refuse, refuseAll } from '../base/outcome.ts';
+import { captureAsync, fail, failWith, unwrap } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import type { Engine } from '../engine/engine.ts';
-import { adoptedVariant, diagnosticsOf, heatsOf, type Heat } from '../engine/select.ts';
+import { adoptedVariant, diagnosticsOf, problemsOf, type Problem } from '../engine/select.ts';
 import type { Selection, Subject } from '../engine/types.ts';
 import { isCutShort } from '../tune/endings.ts';
 import { safetyOf } from '../tune/safety.ts';
@@ -39,8 +39,8 @@ export interface ExportReport {
 }
 
 /** A key that every adapter can run goes before one with F16. */
-function firstOf(heats: Heat[]): Heat | undefined {
-  const alike = heats.filter((heat) => heat.case === heats[0]!.case);
+function firstOf(problems: Problem[]): Problem | undefined {
+  const alike = problems.filter((problem) => problem.case === problems[0]!.case);
   return alike.find(({ key }) => key.dtypes.every((dtype) => /^[FIU]32$/.test(dtype))) ?? alike[0];
 }
 
@@ -48,19 +48,19 @@ function firstOf(heats: Heat[]): Heat | undefined {
 async function settle(
   engine: Engine,
   project: Project,
-  heat: Heat,
+  problem: Problem,
   options: ExportOptions,
   said: Diagnostic[],
 ): Promise<Settled | undefined> {
   const ask = async (variant: string | undefined): Promise<[Settled | undefined, Diagnostic[]]> => {
-    const selection = { kernel: heat.kernel.name, variant, case: heat.case.name, dtypes: heat.key.dtypes };
+    const selection = { kernel: problem.kernel.name, variant, case: problem.case.name, dtypes: problem.key.dtypes };
     let settled: Settled | undefined;
     const { diagnostics } = await engine.tune(project, { ...options, selection }, (one) => (settled = one));
     return [settled, diagnostics];
   };
   const variant = options.selection?.variant;
   let [settled, diagnostics] = await ask(variant);
-  if (settled?.decision.source === 'cache-miss' && heat.variants.length < heat.kernel.variants.length) {
+  if (settled?.decision.source === 'cache-miss' && problem.variants.length < problem.kernel.variants.length) {
     const overall = await ask(undefined);
     const decision = overall[0]?.decision;
     if (decision?.search && decision.winner?.variant === variant) [settled, diagnostics] = overall;
@@ -76,49 +76,50 @@ async function exportNow(
   said: Diagnostic[],
 ): Promise<Export> {
   const { selection = {}, signal } = options;
-  const heats = heatsOf(project, selection);
-  const heat = firstOf(heats);
-  if (!heat) {
-    const problems = diagnosticsOf(project, selection, []);
-    if (problems.some(isError)) refuseAll(problems);
-    refuse('not-found', 'Nothing was exported: there is no kernel for WebGPU with a case to run.', startOf(''));
+  const problems = problemsOf(project, selection);
+  const problem = firstOf(problems);
+  if (!problem) {
+    const diagnostics = diagnosticsOf(project, selection, []);
+    if (diagnostics.some(isError)) failWith(diagnostics);
+    fail('not-found', 'Nothing was exported: there is no kernel for WebGPU with a case to run.', startOf(''));
   }
-  const adopted = selection.set || options.fresh ? undefined : adoptedVariant(heat);
-  const fixed = selection.set ? heat.variants[0] : adopted;
-  if (fixed) said.push(...diagnosticsOf(project, { ...selection, kernel: heat.kernel.name, variant: fixed.name }, []));
-  const settled = fixed ? undefined : await settle(engine, project, heat, options, said);
-  const { chosen, evidence, details, slack } = await engine.lend(async (bench) => {
-    const verifier = new Verifier(bench, project, heat, { signal });
+  const adopted = selection.set || options.fresh ? undefined : adoptedVariant(problem);
+  const fixed = selection.set ? problem.variants[0] : adopted;
+  if (fixed)
+    said.push(...diagnosticsOf(project, { ...selection, kernel: problem.kernel.name, variant: fixed.name }, []));
+  const settled = fixed ? undefined : await settle(engine, project, problem, options, said);
+  const { chosen, testData, details, slack } = await engine.lend(async (bench) => {
+    const verifier = new Verifier(bench, project, problem, { signal });
     const sanitize: Gate['sanitize'] = (variant, planned) =>
-      safetyOf(bench, { project, workload: need(heat.workload), variant, planned }, signal);
-    const gate = { heat, verifier, sanitize };
+      safetyOf(bench, { project, workload: unwrap(problem.workload), variant, planned }, signal);
+    const gate = { problem, verifier, sanitize };
     const chosen = await (fixed ? fixedChoice(gate, fixed) : settledChoice(gate, settled, said));
-    const { details } = await bench.devices.need(chosen.variant.span);
+    const { details } = await bench.devices.acquire(chosen.variant.span);
     const slack = await verifier.slackInAdvance(chosen.verified, chosen.variant.precision);
-    return { chosen, evidence: need(verifier.evidence), details, slack };
+    return { chosen, testData: unwrap(verifier.testData), details, slack };
   });
   signal?.throwIfAborted();
 
   const { variant, planned, verified } = chosen;
-  const [workload, decision] = [need(heat.workload), settled?.decision ?? null];
+  const [workload, decision] = [unwrap(problem.workload), settled?.decision ?? null];
   const source = decision?.source ?? (adopted ? 'chosen' : 'fixed');
-  const narrowed = (settled?.roster.variants.length ?? 0) < heat.kernel.variants.length;
+  const narrowed = (settled?.candidates.variants.length ?? 0) < problem.kernel.variants.length;
   const { warnings, ...exported } = filesOf({
     ...{ project, workload, plan: planned.plan, precision: variant.precision, slack },
-    inputs: evidence.inputs(),
-    answers: new Map(verified.views.flatMap(({ name, want }) => (want ? [[name, want]] : []))),
+    inputs: testData.inputs(),
+    expected: new Map(verified.views.flatMap(({ name, want }) => (want ? [[name, want]] : []))),
     facts: factsOf(workload, chosen, choiceText(source, decision, narrowed), details),
   });
   said.push(...verified.findings, ...chosen.passedOver, ...warnings);
   return {
-    ...heat.subject(variant),
+    ...problem.subject(variant),
     config: planned.plan.config,
     verdict: verified.verdict === 'pass' ? 'pass' : 'unverified',
     source,
     tuned: Boolean(decision?.search && !isCutShort(decision.search)),
     sanitized: chosen.coverage,
     speedup: decision?.speedup ?? null,
-    among: heats.length,
+    among: problems.length,
     ...exported,
   };
 }
@@ -129,7 +130,7 @@ export async function exportKernel(
   options: ExportOptions = {},
 ): Promise<ExportReport> {
   const said: Diagnostic[] = [];
-  const made = await attemptAsync(() => exportNow(engine, project, options, said));
+  const made = await captureAsync(() => exportNow(engine, project, options, said));
   if (made.ok) return { made: made.value, diagnostics: distinct(said) };
-  return { made: null, diagnostics: distinct([...made.problems, ...said]) };
+  return { made: null, diagnostics: distinct([...made.diagnostics, ...said]) };
 }

@@ -1,6 +1,6 @@
 // From a Plan that is right to the files that run it without Assay.
 import type { Diagnostic } from '../base/diagnostic.ts';
-import { attempt } from '../base/outcome.ts';
+import { capture } from '../base/outcome.ts';
 import type { Workload } from '../plan/workload.ts';
 import { bufferFacts, launchFacts } from './describe.ts';
 import { pageText } from './html.ts';
@@ -8,9 +8,9 @@ import { moduleText } from './module.ts';
 import { portsOf, type Hosts } from './operands.ts';
 import { programOf } from './program.ts';
 import { sealed } from './seal.ts';
-import { exhibitsOf } from './test-data.ts';
+import { testDataOf } from './test-data.ts';
 import { comment, stemOf } from './text.ts';
-import type { ExportedFile, Fact, Shipment } from './types.ts';
+import type { ExportedFile, Fact, VerifiedPlan } from './types.ts';
 
 export interface Exported {
   /** Each file's name is this, a dot, and an ending. */
@@ -38,13 +38,13 @@ function header(facts: Fact[]): string {
 }
 
 /** A page that would be too large is left out, with a warning. */
-export function filesOf(shipment: Shipment): Exported & { warnings: Diagnostic[] } {
-  const { plan, workload, answers } = shipment;
+export function filesOf(verifiedPlan: VerifiedPlan): Exported & { warnings: Diagnostic[] } {
+  const { plan, workload, expected } = verifiedPlan;
   const { kernel, case: one } = workload;
   const stem = stemOf([kernel.name, one.name, ...keyWords(workload)]);
   const ports = portsOf(plan, hostsOf(workload));
   const { program, sources } = programOf(plan, ports, `${kernel.name} on ${one.name}`);
-  const facts = [...shipment.facts, BUILD, ...bufferFacts(program, ports, sources)];
+  const facts = [...verifiedPlan.facts, BUILD, ...bufferFacts(program, ports, sources)];
 
   const files: ExportedFile[] = [];
   const add = (kind: ExportedFile['kind'], ending: string, text: string): void =>
@@ -54,9 +54,10 @@ export function filesOf(shipment: Shipment): Exported & { warnings: Diagnostic[]
     add('wgsl', sources.length > 1 ? `${i}.wgsl` : 'wgsl', text);
   });
   add('module', 'ts', moduleText(program, header(facts)));
-  const data = attempt(() => exhibitsOf(shipment, ports));
-  if (!data.ok) return { stem, files, facts, warnings: data.problems.map((one) => ({ ...one, severity: 'warning' })) };
-  const unverified = workload.outputs.some(({ name }) => !answers.has(name));
-  add('page', 'html', pageText({ program, exhibits: data.value.exhibits, unverified }, data.value.blocks, facts));
+  const data = capture(() => testDataOf(verifiedPlan, ports));
+  if (!data.ok)
+    return { stem, files, facts, warnings: data.diagnostics.map((one) => ({ ...one, severity: 'warning' })) };
+  const unverified = workload.outputs.some(({ name }) => !expected.has(name));
+  add('page', 'html', pageText({ program, testData: data.value.testData, unverified }, data.value.blocks, facts));
   return { stem, files, facts, warnings: [] };
 }

@@ -15,11 +15,11 @@ const device = await adapter.requestDevice({ requiredFeatures: [...adapter.featu
 afterAll(() => device.destroy());
 
 async function examine(html, on = device) {
-  const { program, exhibits } = JSON.parse(/id="contents">(.*)<\/script>/.exec(html)[1]);
+  const { program, testData } = JSON.parse(/id="contents">(.*)<\/script>/.exec(html)[1]);
   const blocks = [...html.matchAll(/class="block">([^<]*)/g)].map(([, block]) => block);
   const kernel = await createKernel(on, program);
-  const examined = await verify(on, kernel, program, exhibits, blocks);
-  return { ...examined, exhibits, time: () => time(on, kernel, program, examined.starts) };
+  const examined = await verify(on, kernel, program, testData, blocks);
+  return { ...examined, testData, time: () => time(on, kernel, program, examined.starts) };
 }
 const page = async (...args) => (await exported(...args)).text('page');
 
@@ -92,9 +92,9 @@ it.each(['F32', 'F16', 'I32', 'U32'])("allows just what Assay's tolerance does, 
 describe('the data', () => {
   const carried = async (dtype, x) => {
     const html = await page({ dtype, cases: [{ dims: { len: 2000 }, seed: 5, inputs: { x } }] });
-    const { findings, exhibits } = await examine(html);
+    const { findings, testData } = await examine(html);
     expect(findings).toEqual([]);
-    return exhibits[0].input;
+    return testData[0].input;
   };
 
   it.each([

@@ -2,7 +2,7 @@
 import { deflateSync } from 'fflate';
 import { fromUint8Array } from 'js-base64';
 import { formatNumber } from '../base/count.ts';
-import { refuse } from '../base/outcome.ts';
+import { fail } from '../base/outcome.ts';
 import { inputRecipes } from '../plan/data.ts';
 import { decode, DTYPES, encode, type Dtype } from '../tensor/dtype.ts';
 import { stateOf } from '../tensor/random.ts';
@@ -11,10 +11,10 @@ import { poisonCount } from '../verify/poison.ts';
 import { toleranceFor, type Precision } from '../verify/tolerance.ts';
 import { startingWord } from './bits.ts';
 import { redraw, type Draw, type Packed } from './embedded/data.ts';
-import { EXACT, SLACK_BIAS, type Bounds, type Exhibit } from './embedded/verify.ts';
+import { EXACT, SLACK_BIAS, type Bounds, type OperandData } from './embedded/verify.ts';
 import { MAX_PAGE_BYTES } from './limits.ts';
 import type { Port } from './operands.ts';
-import type { Shipment } from './types.ts';
+import type { VerifiedPlan } from './types.ts';
 
 const PROBE_BYTES = 2 ** 16;
 
@@ -60,12 +60,12 @@ function shrinks(bytes: Uint8Array): boolean {
 }
 
 /** `blocks` are in base 64. Refuses a case whose data is past the limit. */
-export function exhibitsOf(shipment: Shipment, ports: Port[]): { exhibits: Exhibit[]; blocks: string[] } {
-  const { project, workload, plan, precision, inputs, answers, slack } = shipment;
+export function testDataOf(verifiedPlan: VerifiedPlan, ports: Port[]): { testData: OperandData[]; blocks: string[] } {
+  const { project, workload, plan, precision, inputs, expected, slack } = verifiedPlan;
   const recipes = inputRecipes(workload, project);
   const parts = ports.map((port) => {
     const given = port.first === null ? null : inputs.get(port.name)!;
-    const want = port.output === null ? undefined : answers.get(port.output);
+    const want = port.output === null ? undefined : expected.get(port.output);
     return { ...port, given, want, draw: given && drawOf(port, recipes.get(port.name)!.key, given) };
   });
   const total = parts.reduce(
@@ -75,7 +75,7 @@ export function exhibitsOf(shipment: Shipment, ports: Port[]): { exhibits: Exhib
   );
   if (total > MAX_PAGE_BYTES) {
     const sizes = `${formatNumber(total)} bytes of data, and the limit is ${formatNumber(MAX_PAGE_BYTES)}`;
-    refuse(
+    fail(
       'export-limit',
       `The HTML page is left out: it would hold ${sizes}. Export a smaller case for one.`,
       workload.case.span,
@@ -87,7 +87,7 @@ export function exhibitsOf(shipment: Shipment, ports: Port[]): { exhibits: Exhib
     const deflated = shrinks(bytes);
     return { block: blocks.push(fromUint8Array(deflated ? deflateSync(bytes, { level: 1 }) : bytes)) - 1, deflated };
   };
-  const expectedOf = (output: string, want: Float64Array): Exhibit['expected'] => {
+  const expectedOf = (output: string, want: Float64Array): OperandData['expected'] => {
     const planned = outputsOf(plan).find(({ name }) => name === output)!;
     const { dtype } = planned;
     const integers = integersIn(plan, planned);
@@ -99,7 +99,7 @@ export function exhibitsOf(shipment: Shipment, ports: Port[]): { exhibits: Exhib
         marks && pack(new Uint8Array((dtype === 'F16' ? Uint16Array.from(marks) : Uint32Array.from(marks)).buffer)),
     };
   };
-  const exhibits = parts.map(({ name, tensor, output, given, draw, want }): Exhibit => {
+  const testData = parts.map(({ name, tensor, output, given, draw, want }): OperandData => {
     const { dtype } = tensor;
     const poison = (round: number): number => startingWord(plan, tensor, 'poison', round) % 256 ** DTYPES[dtype].bytes;
     return {
@@ -109,5 +109,5 @@ export function exhibitsOf(shipment: Shipment, ports: Port[]): { exhibits: Exhib
       poisons: Array.from({ length: poisonCount(dtype) }, (_, round) => poison(round)),
     };
   });
-  return { exhibits, blocks };
+  return { testData, blocks };
 }

@@ -6,7 +6,7 @@ import type { Precision } from '../verify/tolerance.ts';
 export type Fact = [name: string, value: string];
 
 /** A Plan that has been found right, and what it was found right on. */
-export interface Shipment {
+export interface VerifiedPlan {
   project: Project;
   workload: Workload;
   plan: Plan;
@@ -14,7 +14,7 @@ export interface Shipment {
   /** Dense, in their dtypes. */
   inputs: ReadonlyMap<string, Uint8Array>;
   /** Of the outputs that have any. */
-  answers: ReadonlyMap<string, Float64Array>;
+  expected: ReadonlyMap<string, Float64Array>;
   /** What the default tolerance adds for each element of an output. */
   slack: ReadonlyMap<string, Float32Array>;
   /** What it is, how it was chosen and where it was verified. Every file opens with these. */

@@ -42,7 +42,10 @@ export function allotEvenly(recordings: Recording[]): void {
 export function allotByNeed(recordings: Recording[], spread: boolean): boolean {
   const printWords = new Map<Recording, number>();
   for (const recording of recordings) {
-    const words = recording.audit.probes.reduce((most, one) => Math.max(most, one.kind === 'print' ? one.words : 0), 0);
+    const words = recording.instrumented.probes.reduce(
+      (most, one) => Math.max(most, one.kind === 'print' ? one.words : 0),
+      0,
+    );
     printWords.set(recording, words);
   }
   let prints = MAX_PRINTS;

@@ -61,7 +61,7 @@ export const strideOf = (planned: PlanBuffer): number => roundUp(planned.bytes, 
 
 export type GroupEntry = GPUBindGroupEntry & { group: number };
 
-export interface RigOptions {
+export interface BindOptions {
   /** Copies of each buffer in `copied`, so that as many executions can each start afresh. They are slices of one buffer, so WebGPU still runs them in order. */
   copies?: number;
   /** Written buffers, by the Plan's index. */
@@ -72,7 +72,7 @@ export interface RigOptions {
   added?: ReadonlyMap<number, GroupEntry>;
 }
 
-export class Rig {
+export class BoundPlan {
   /** By the Plan's index, the buffers that some dispatch may write. */
   readonly written = new Map<number, GPUBuffer>();
   /** By dispatch, copy and group. */
@@ -83,7 +83,7 @@ export class Rig {
     private readonly plan: Plan,
     private readonly programs: Programs,
     contents: Contents,
-    { copies = 1, copied = [], stateOf, added }: RigOptions = {},
+    { copies = 1, copied = [], stateOf, added }: BindOptions = {},
   ) {
     const buffers = new Map<number, GPUBuffer>();
     for (const index of new Set(plan.dispatches.flatMap(({ bound }) => bound.map(({ buffer }) => buffer)))) {

@@ -1,11 +1,11 @@
 // From a Plan's shaders to pipelines, plain, guarded and instrumented, with the compiler's messages on the user's lines.
 import { error, isError, warning, type Diagnostic } from '../base/diagnostic.ts';
-import { attemptAsync, refuse, refuseAll } from '../base/outcome.ts';
+import { captureAsync, fail, failWith } from '../base/outcome.ts';
 import type { Plan } from '../plan/plan.ts';
 import { guard, type Guarded, type GuardOptions } from '../wgsl/guard/guard.ts';
 import { withHint } from '../wgsl/hints.ts';
 import type { Shader } from '../wgsl/lower.ts';
-import type { Audit } from '../wgsl/sanitize/probes.ts';
+import type { SanitizerBuild } from '../wgsl/sanitize/probes.ts';
 import { runtimeText, type Medium } from '../wgsl/sanitize/runtime.ts';
 import type { Slot } from '../wgsl/sema/resources.ts';
 import { offsetsIn, originOf } from '../wgsl/syntax/source-map.ts';
@@ -71,12 +71,12 @@ async function compilePlain(
 ): Promise<Program> {
   const building = build(device, shader.wgsl, shader.entryPoint, own);
   const found = diagnose(await compiled(device, shader.wgsl).messages, shader);
-  if (found.some(isError)) refuseAll(found);
+  if (found.some(isError)) failWith(found);
   warnings.push(...found);
   const built = await awaited(building, signal);
-  if (built instanceof Error) refuse('compile', built.message.trim().split('\n - While')[0]!, shader.span);
+  if (built instanceof Error) fail('compile', built.message.trim().split('\n - While')[0]!, shader.span);
   if (!shader.workgroupSize) {
-    refuse('binding', 'Assay cannot work out this `@workgroup_size`. Write it with simpler constants.', shader.span);
+    fail('binding', 'Assay cannot work out this `@workgroup_size`. Write it with simpler constants.', shader.span);
   }
   return { ...built, guard: null };
 }
@@ -102,7 +102,7 @@ async function compileGuarded(
   const entries = [...own, addedEntry({ slot: facts.slot, medium }, 'r32sint')];
   const built = await awaited(build(device, wgsl, entryPoint, entries), signal);
   if (built instanceof Error)
-    refuse('loop-limit', `Assay cannot guard this kernel's loops: ${built.message}`, shader.span);
+    fail('loop-limit', `Assay cannot guard this kernel's loops: ${built.message}`, shader.span);
   return { ...built, guard: { ...facts, medium } };
 }
 
@@ -147,26 +147,26 @@ export async function compileOne(
   own = entriesOf(shader),
 ): Promise<Program> {
   if (!shader.loops) return compilePlain(device, shader, [], signal, own);
-  const guarded = await attemptAsync(() => compileGuarded(device, shader, { limit, quiet: false }, signal, own));
+  const guarded = await captureAsync(() => compileGuarded(device, shader, { limit, quiet: false }, signal, own));
   if (guarded.ok) return guarded.value;
   // The guard takes its shader to be valid, and blames a loop if it is not.
   const found = diagnose(await compiled(device, shader.wgsl).messages, shader).filter(isError);
-  return refuseAll([...found, ...guarded.problems]);
+  return failWith([...found, ...guarded.diagnostics]);
 }
 
 /** The sanitizers' build. The guard comes after the probes, so its barriers are not in the trace. */
-export async function compileAudited(
+export async function compileInstrumented(
   device: Device,
   shader: Shader,
-  audit: Audit,
+  instrumented: SanitizerBuild,
   limit: number,
   signal?: AbortSignal,
 ): Promise<Program> {
   const own = entriesOf(shader);
-  const trace = { slot: audit.slot, medium: mediumBeside(own, device) };
+  const trace = { slot: instrumented.slot, medium: mediumBeside(own, device) };
   if (trace.medium === 'texture' && !device.languageFeatures.has('readonly_and_readwrite_storage_textures'))
-    refuse('launch-limit', 'This uses every storage buffer binding, and the sanitizers need one.', shader.span);
-  const wgsl = audit.wgsl + runtimeText(audit, trace.medium, shader.workgroupSize!);
-  const probed = { ...shader, wgsl, map: audit.map, entryPoint: audit.entryPoint };
+    fail('launch-limit', 'This uses every storage buffer binding, and the sanitizers need one.', shader.span);
+  const wgsl = instrumented.wgsl + runtimeText(instrumented, trace.medium, shader.workgroupSize!);
+  const probed = { ...shader, wgsl, map: instrumented.map, entryPoint: instrumented.entryPoint };
   return { ...(await compileOne(device, probed, limit, signal, [...own, addedEntry(trace, 'r32uint')])), trace };
 }

@@ -1,5 +1,5 @@
 import type { Span } from '../base/diagnostic.ts';
-import { isRefusal, refuse } from '../base/outcome.ts';
+import { fail, isFailure } from '../base/outcome.ts';
 import { describeAdapter, type AdapterDetails } from './adapter.ts';
 
 /** How long after a failed call the news of a lost device may still come. */
@@ -38,14 +38,14 @@ export class Device {
     const pop = (): Promise<GPUError | null> => this.gpu.popErrorScope().catch(() => null);
     const [memory, invalid] = await Promise.all([pop(), pop()]);
     signal?.throwIfAborted();
-    if (done.status === 'rejected' && !isRefusal(done.reason) && !memory && !invalid) {
+    if (done.status === 'rejected' && !isFailure(done.reason) && !memory && !invalid) {
       await Promise.race([this.gpu.lost, new Promise((resolve) => setTimeout(resolve, LOSS_GRACE_MS))]);
     }
     if (this.lost !== null)
-      refuse('device-lost', `The GPU device was lost (${this.lost}). Assay will get a new one.`, at);
+      fail('device-lost', `The GPU device was lost (${this.lost}). Assay will get a new one.`, at);
     if (memory || (done.status === 'rejected' && done.reason instanceof OutOfMemory))
-      refuse('launch-limit', 'The adapter has too little memory for this case.', at);
-    if (invalid) refuse('binding', `WebGPU refused this: ${invalid.message.trim()}`, at);
+      fail('launch-limit', 'The adapter has too little memory for this case.', at);
+    if (invalid) fail('binding', `WebGPU refused this: ${invalid.message.trim()}`, at);
     if (done.status === 'rejected') throw done.reason;
     return done.value;
   }
@@ -64,9 +64,9 @@ export class Devices {
     return (this.opening = this.opening.then((device) => (device?.lost === null ? device : this.open())));
   }
 
-  async need(at: Span): Promise<Device> {
+  async acquire(at: Span): Promise<Device> {
     const device = await this.current();
-    return device ?? refuse('device-lost', this.refusal ?? 'WebGPU has no adapter to offer now.', at);
+    return device ?? fail('device-lost', this.refusal ?? 'WebGPU has no adapter to offer now.', at);
   }
 
   async close(): Promise<void> {

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { attemptAsync, need } from '../base/outcome.ts';
-import { heatsOf } from '../engine/select.ts';
+import { captureAsync, unwrap } from '../base/outcome.ts';
+import { problemsOf } from '../engine/select.ts';
 import { gpu, main, project } from '../engine/testing.ts';
 import { compile, withGuards } from './compile.ts';
 import { Device } from './device.ts';
@@ -9,11 +9,11 @@ import { execute } from './execute.ts';
 /** Executes `threads` threads that each count `rounds` rounds, which is within a thread's own limit. */
 async function count(threads, rounds, seconds) {
   const wgsl = main(`var s = 0u; for (var i = 0; i < ${rounds}; i++) { s = s * s + id.x; } out[id.x] = s | 1;`, 64);
-  const [heat] = heatsOf(project({ wgsl, len: threads, dtype: 'U32' }), {});
-  const { plan } = need(heat.plan(heat.variants[0]));
+  const [problem] = problemsOf(project({ wgsl, len: threads, dtype: 'U32' }), {});
+  const { plan } = unwrap(problem.plan(problem.variants[0]));
   const device = await Device.open(gpu);
   const programs = await withGuards(device, plan, (await compile(device, plan)).programs, false);
-  const ran = await attemptAsync(() =>
+  const ran = await captureAsync(() =>
     execute(device, plan, programs, [null, null], { seconds, advice: 'Be patient.' }),
   );
   device.gpu.destroy();
@@ -21,8 +21,8 @@ async function count(threads, rounds, seconds) {
 }
 
 it('stops threads that would each end, but not all in the time allowed', async () => {
-  const { problems } = await count(4e6, 4e5, 0.1);
-  expect(problems).toMatchObject([{ code: 'loop-limit', line: 3, message: expect.stringContaining('Be patient.') }]);
+  const { diagnostics } = await count(4e6, 4e5, 0.1);
+  expect(diagnostics).toMatchObject([{ code: 'loop-limit', line: 3, message: expect.stringContaining('Be patient.') }]);
 });
 
 it('tries again with a larger budget, and finishes, where there is time', async () => {

@@ -1,9 +1,9 @@
 // One execution of a Plan from fresh buffers, read back.
 import { formatNumber } from '../base/count.ts';
-import { refuse } from '../base/outcome.ts';
+import { fail } from '../base/outcome.ts';
 import { elementBytes, type Plan } from '../plan/plan.ts';
-import { ROUNDS_PER_CHARGE } from '../wgsl/guard/runtime.ts';
-import { Pool, Rig, type Contents, type GroupEntry } from './bound-plan.ts';
+import { ITERATIONS_PER_CHARGE } from '../wgsl/guard/runtime.ts';
+import { BoundPlan, Pool, type Contents, type GroupEntry } from './bound-plan.ts';
 import type { Program, Programs } from './compile.ts';
 import type { Device } from './device.ts';
 import { GuardState, type Stop } from './guard-state.ts';
@@ -12,7 +12,7 @@ import { GuardState, type Stop } from './guard-state.ts';
 const FIRST_TRY = 2 ** 31;
 const MOST_CHARGES = 2 ** 31 - 1;
 
-export interface Allowance {
+export interface Timeout {
   /** How long one execution may hold the adapter. */
   seconds: number;
   /** What the user can do about that. */
@@ -50,16 +50,16 @@ async function tryOnce(
   for (const program of programs.values()) {
     if (program.guard) states.set(program, new GuardState(pool, program.guard, charges));
   }
-  const rig = new Rig(pool, plan, programs, contents, {
+  const boundPlan = new BoundPlan(pool, plan, programs, contents, {
     stateOf: (program) => states.get(program)!.resource,
     added: attached?.entries,
   });
   const encoder = gpu.createCommandEncoder();
   const pass = encoder.beginComputePass();
-  rig.encode(pass);
+  boundPlan.encode(pass);
   pass.end();
   const stagings = new Map<number, GPUBuffer>();
-  for (const [index, buffer] of rig.written) {
+  for (const [index, buffer] of boundPlan.written) {
     const { input, output } = plan.buffers[index]!.tensor!;
     if (input === null && output === null) continue;
     stagings.set(index, pool.buffer(buffer.size, GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST));
@@ -93,13 +93,13 @@ export async function execute(
   plan: Plan,
   programs: Programs,
   contents: Contents,
-  { seconds: allowed, advice, signal }: Allowance,
+  { seconds: allowed, advice, signal }: Timeout,
   attach?: (pool: Pool) => Attachment,
 ): Promise<Contents> {
-  const weight = Math.max(1, ...plan.shaders.map((shader) => shader.weight));
+  const inlinedSize = Math.max(1, ...plan.shaders.map((shader) => shader.inlinedSize));
   // Each guarded program has a budget of its own.
   const budgets = Math.max(1, [...programs.values()].filter(({ guard }) => guard).length);
-  for (let charges = Math.ceil(FIRST_TRY / ROUNDS_PER_CHARGE / weight / budgets); ;) {
+  for (let charges = Math.ceil(FIRST_TRY / ITERATIONS_PER_CHARGE / inlinedSize / budgets); ;) {
     signal?.throwIfAborted();
     const pool = new Pool(device);
     const done = await tryOnce(pool, plan, programs, contents, charges, attach?.(pool)).finally(() => pool.destroy());
@@ -107,10 +107,10 @@ export async function execute(
     if (!stop) return done.contents;
     if (stop.by === 'thread') {
       const rounds = `A thread was stopped after ${formatNumber(stop.limit)} rounds, most of all in this loop.`;
-      refuse('loop-limit', `${rounds} If it does end, raise \`loop_limit\` in the contract.`, stop.loop);
+      fail('loop-limit', `${rounds} If it does end, raise \`loop_limit\` in the contract.`, stop.loop);
     }
     if (seconds > allowed / 2 || charges === MOST_CHARGES) {
-      refuse(
+      fail(
         'loop-limit',
         `The threads were still in this loop after ${seconds.toFixed(1)} s, and it may never end. ${advice}`,
         stop.loop,

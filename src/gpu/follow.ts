@@ -1,11 +1,11 @@
 // Records every event of one dispatch or, where they are too many, of one of its workgroups.
 import { counted, formatNumber } from '../base/count.ts';
-import { refuse, refuseAll } from '../base/outcome.ts';
+import { fail, failWith } from '../base/outcome.ts';
 import type { Plan } from '../plan/plan.ts';
 import { firstShare } from './allot.ts';
 import type { Contents } from './bound-plan.ts';
 import type { Device } from './device.ts';
-import type { Allowance } from './execute.ts';
+import type { Timeout } from './execute.ts';
 import { recorder } from './record.ts';
 import { LEVEL, type Recording } from './recording.ts';
 
@@ -34,7 +34,7 @@ function upTo(plan: Plan, dispatch: number): Plan {
   const last = plan.dispatches[dispatch]!;
   return {
     ...plan,
-    shaders: [...plan.shaders.map((shader) => ({ ...shader, audit: undefined })), plan.shaders[last.shader]!],
+    shaders: [...plan.shaders.map((shader) => ({ ...shader, instrumented: undefined })), plan.shaders[last.shader]!],
     origins: [...plan.origins.map((origin) => ({ ...origin, label: null })), plan.origins[last.shader]!],
     dispatches: [...plan.dispatches.slice(0, dispatch), { ...last, shader: plan.shaders.length }],
   };
@@ -51,11 +51,11 @@ export async function follow(
   device: Device,
   plan: Plan,
   contents: Contents,
-  allowance: Allowance,
+  timeout: Timeout,
   { dispatch, workgroup }: Aim,
 ): Promise<Followed> {
-  const { recordings, left, run } = await recorder(device, upTo(plan, dispatch), contents, allowance);
-  const recording = recordings[0] ?? refuseAll(left);
+  const { recordings, left, run } = await recorder(device, upTo(plan, dispatch), contents, timeout);
+  const recording = recordings[0] ?? failWith(left);
   const { threads, groupSize, room, levels } = recording;
   const { span } = plan.dispatches[dispatch]!;
   const chosen = groupSize * Math.min(workgroup, threads / groupSize - 1);
@@ -75,13 +75,13 @@ export async function follow(
     const [first, end] = range();
     const wanted = needs();
     const over = tooMany(sum(wanted), 'events');
-    if (over) refuse('launch-limit', `This one workgroup ${over} Use a smaller case.`, span);
+    if (over) fail('launch-limit', `This one workgroup ${over} Use a smaller case.`, span);
     if (!wanted.some((_, i) => recording.overflowed(first + i)))
       return { recording, first, end, excess: excess && `This dispatch ${excess}` };
     const extra = spread ? Math.floor((2 * MOST.events - sum(wanted)) / wanted.length) : 0;
     shares = wanted.map((events) => events + extra);
   }
-  refuse(
+  fail(
     'launch-limit',
     'The threads do very different work on each run, and some outgrew their room. Use a smaller case.',
     span,

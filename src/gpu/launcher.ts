@@ -1,6 +1,6 @@
 // A Plan that is ready to execute again and again on new contents, and makes nothing on the device to do so.
 import { elementBytes, type Plan, type PlanBuffer } from '../plan/plan.ts';
-import { Pool, Rig, type Contents } from './bound-plan.ts';
+import { BoundPlan, Pool, type Contents } from './bound-plan.ts';
 import type { Programs } from './compile.ts';
 import type { Device } from './device.ts';
 
@@ -15,7 +15,7 @@ class OwnBuffers extends Pool {
 
 export class Launcher {
   private readonly pool: OwnBuffers;
-  private readonly rig: Rig;
+  private readonly boundPlan: BoundPlan;
   /** By the Plan's index, for the outputs. */
   private readonly stagings = new Map<number, GPUBuffer>();
 
@@ -25,13 +25,13 @@ export class Launcher {
     programs: Programs,
   ) {
     this.pool = new OwnBuffers(device);
-    this.rig = new Rig(
+    this.boundPlan = new BoundPlan(
       this.pool,
       plan,
       programs,
       plan.buffers.map(() => null),
     );
-    for (const [index, buffer] of this.rig.written) {
+    for (const [index, buffer] of this.boundPlan.written) {
       this.pool.made.set(plan.buffers[index]!, buffer);
       if (plan.buffers[index]!.tensor!.output === null) continue;
       this.stagings.set(index, this.pool.buffer(buffer.size, GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST));
@@ -52,10 +52,10 @@ export class Launcher {
       gpu.queue.writeBuffer(buffer, 0, bytes);
     });
     const pass = encoder.beginComputePass();
-    this.rig.encode(pass);
+    this.boundPlan.encode(pass);
     pass.end();
     for (const [index, staging] of this.stagings)
-      encoder.copyBufferToBuffer(this.rig.written.get(index)!, 0, staging, 0, staging.size);
+      encoder.copyBufferToBuffer(this.boundPlan.written.get(index)!, 0, staging, 0, staging.size);
     gpu.queue.submit([encoder.finish()]);
     await Promise.all([...this.stagings.values()].map((staging) => staging.mapAsync(GPUMapMode.READ)));
 

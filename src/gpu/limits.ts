@@ -1,6 +1,6 @@
 // What an adapter cannot run, said before anything is allocated or dispatched.
 import { formatNumber } from '../base/count.ts';
-import { refuse } from '../base/outcome.ts';
+import { fail } from '../base/outcome.ts';
 import { threadsOf, workOf, type Dispatch, type Plan } from '../plan/plan.ts';
 import { skip } from '../plan/workload.ts';
 import { extentOf } from '../tensor/layout.ts';
@@ -56,7 +56,7 @@ function checkShader(shader: Shader, limits: GPUSupportedLimits): void {
   for (const [needed, limit, what] of needsOf(shader)) {
     const most = limits[limit];
     if (needed <= most) continue;
-    refuse(
+    fail(
       'launch-limit',
       `This needs ${formatNumber(needed)} ${what}; the adapter allows ${formatNumber(most)}.`,
       shader.span,
@@ -71,7 +71,7 @@ function checkLaunch(plan: Plan, dispatch: Dispatch, device: Device, seconds: nu
     const asked = `This launches ${formatNumber(dispatch.workgroups[axis]!)} workgroups along ${'xyz'[axis]}`;
     const fix =
       'Use a larger `@workgroup_size`, give each thread more elements, or spread the launch over another axis.';
-    refuse('launch-limit', `${asked}; the adapter allows ${formatNumber(most)}. ${fix}`, dispatch.span);
+    fail('launch-limit', `${asked}; the adapter allows ${formatNumber(most)}. ${fix}`, dispatch.span);
   }
   const threads = threadsOf(plan, dispatch);
   if (threads > MAX_THREADS || workOf(plan, dispatch) > rateOf(device) * seconds) {
@@ -79,11 +79,7 @@ function checkLaunch(plan: Plan, dispatch: Dispatch, device: Device, seconds: nu
       threads > MAX_THREADS
         ? `Assay allows ${formatNumber(MAX_THREADS)}`
         : `that could hold this adapter for over ${seconds} s`;
-    refuse(
-      'launch-limit',
-      `This launches ${formatNumber(threads)} threads: ${why}. Use a smaller case.`,
-      dispatch.span,
-    );
+    fail('launch-limit', `This launches ${formatNumber(threads)} threads: ${why}. Use a smaller case.`, dispatch.span);
   }
 }
 
@@ -94,7 +90,7 @@ function checkBuffers({ buffers }: Plan, limits: GPUSupportedLimits): void {
     if (!tensor) continue;
     const name = `\`${tensor.name}\``;
     if (bytes > most) {
-      refuse(
+      fail(
         'launch-limit',
         `${name} takes ${formatNumber(bytes)} bytes; the adapter's limit is ${formatNumber(most)}.`,
         span,
@@ -102,7 +98,7 @@ function checkBuffers({ buffers }: Plan, limits: GPUSupportedLimits): void {
     }
     elements += Math.max(elementCount(tensor.shape), extentOf(tensor.layout));
     if (elements > MAX_ELEMENTS) {
-      refuse(
+      fail(
         'launch-limit',
         `With ${name}, this case is past Assay's limit of ${formatNumber(MAX_ELEMENTS)} elements.`,
         span,
@@ -122,6 +118,6 @@ export function checkLimits(plan: Plan, device: Device, seconds: number): void {
   }
   if (plan.dispatches.reduce((sum, dispatch) => sum + workOf(plan, dispatch), 0) > rateOf(device) * seconds) {
     const all = `Together, these ${formatNumber(plan.dispatches.length)} launches could hold this adapter for over ${seconds} s.`;
-    refuse('launch-limit', `${all} Use a smaller case, or repeat less.`, plan.span);
+    fail('launch-limit', `${all} Use a smaller case, or repeat less.`, plan.span);
   }
 }

@@ -1,14 +1,14 @@
 // Executes a Plan's instrumented shaders, as often as it takes to give each thread the room that it needs.
 import { formatNumber } from '../base/count.ts';
 import type { Diagnostic } from '../base/diagnostic.ts';
-import { attemptAsync, refuse } from '../base/outcome.ts';
+import { captureAsync, fail } from '../base/outcome.ts';
 import { threadsOf, type Plan } from '../plan/plan.ts';
 import { MAX_PROBES } from '../wgsl/sanitize/runtime.ts';
 import { allotByNeed, allotEvenly } from './allot.ts';
 import type { Contents } from './bound-plan.ts';
-import { compileAudited, compileOne, type Program, type Programs } from './compile.ts';
+import { compileInstrumented, compileOne, type Program, type Programs } from './compile.ts';
 import type { Device } from './device.ts';
-import { execute, type Allowance } from './execute.ts';
+import { execute, type Timeout } from './execute.ts';
 import { checkLimits } from './limits.ts';
 import { Recording } from './recording.ts';
 import { attachTraces } from './trace.ts';
@@ -16,7 +16,7 @@ import { attachTraces } from './trace.ts';
 /** In all dispatches together. Each has a row of the trace. */
 const MAX_THREADS = 2 ** 21;
 /** What a probe adds to a shader's `weight`. */
-const PROBE_WEIGHT = 64;
+const PROBE_SIZE = 64;
 
 export interface Recorded {
   /** For each dispatch that was instrumented. */
@@ -28,15 +28,15 @@ export interface Recorded {
 /** `run` executes the Plan with the room that the recordings give their threads, and fills their traces. */
 export type Recorder = Recorded & { run(): Promise<void> };
 
-function instrumented(device: Device, plan: Plan, index: number, signal?: AbortSignal): Promise<Program> {
+function compileWithProbes(device: Device, plan: Plan, index: number, signal?: AbortSignal): Promise<Program> {
   const shader = plan.shaders[index]!;
-  const { audit, entryPoint, span } = shader;
+  const { instrumented, entryPoint, span } = shader;
   const most = MAX_PROBES[device.details.software ? 'software' : 'hardware'];
-  if (!audit || audit.size > most) {
+  if (!instrumented || instrumented.size > most) {
     const size = `With its calls written out, it has over ${formatNumber(most)} accesses to check.`;
-    refuse('compile', `\`${entryPoint}\` is too large to instrument. ${size} Unroll less.`, span);
+    fail('compile', `\`${entryPoint}\` is too large to instrument. ${size} Unroll less.`, span);
   }
-  return compileAudited(device, shader, audit, plan.origins[index]!.loopLimit, signal);
+  return compileInstrumented(device, shader, instrumented, plan.origins[index]!.loopLimit, signal);
 }
 
 /** No programs at all if none of them would record anything. */
@@ -44,9 +44,9 @@ async function build(device: Device, plan: Plan, left: Diagnostic[], signal?: Ab
   const programs: Programs = new Map();
   const used = [...new Set(plan.dispatches.map(({ shader }) => shader))];
   for (const index of used.filter((one) => plan.origins[one]!.label !== null)) {
-    const built = await attemptAsync(async () => instrumented(device, plan, index, signal));
+    const built = await captureAsync(async () => compileWithProbes(device, plan, index, signal));
     if (built.ok) programs.set(index, built.value);
-    else left.push(built.problems[0]!);
+    else left.push(built.diagnostics[0]!);
   }
   if (programs.size === 0) return programs;
   for (const index of used.filter((one) => !programs.has(one)))
@@ -55,32 +55,26 @@ async function build(device: Device, plan: Plan, left: Diagnostic[], signal?: Ab
 }
 
 /** Refuses what it cannot run at all. Assay's own shaders, such as a dense copy, are left alone. */
-export async function recorder(
-  device: Device,
-  plan: Plan,
-  contents: Contents,
-  allowance: Allowance,
-): Promise<Recorder> {
+export async function recorder(device: Device, plan: Plan, contents: Contents, timeout: Timeout): Promise<Recorder> {
   const own = plan.dispatches.filter(({ shader }) => plan.origins[shader]!.label !== null);
   const threads = own.reduce((sum, dispatch) => sum + threadsOf(plan, dispatch), 0);
   if (threads > MAX_THREADS) {
     const limit = `the sanitizers follow at most ${formatNumber(MAX_THREADS)}`;
-    refuse(
-      'launch-limit',
-      `This case has ${formatNumber(threads)} threads, and ${limit}. Use a smaller one.`,
-      plan.span,
-    );
+    fail('launch-limit', `This case has ${formatNumber(threads)} threads, and ${limit}. Use a smaller one.`, plan.span);
   }
-  const shaders = plan.shaders.map((one) => ({ ...one, weight: one.weight + PROBE_WEIGHT * (one.audit?.size ?? 0) }));
+  const shaders = plan.shaders.map((one) => ({
+    ...one,
+    inlinedSize: one.inlinedSize + PROBE_SIZE * (one.instrumented?.size ?? 0),
+  }));
   const heavier = { ...plan, shaders };
-  checkLimits(heavier, device, allowance.seconds);
+  checkLimits(heavier, device, timeout.seconds);
   const left: Diagnostic[] = [];
-  const programs = await build(device, plan, left, allowance.signal);
+  const programs = await build(device, plan, left, timeout.signal);
   const traces = plan.dispatches.map(({ shader }) => programs.get(shader)?.trace);
   const recordings = traces.flatMap((trace, i) => (trace ? new Recording(plan, i) : []));
   const run = async (): Promise<void> => {
     const blanks = recordings.map((one) => ({ ...one.blank(), dispatch: one.dispatch, trace: traces[one.dispatch]! }));
-    await execute(device, heavier, programs, contents, allowance, (pool) =>
+    await execute(device, heavier, programs, contents, timeout, (pool) =>
       attachTraces(pool, blanks, (filled) => recordings.forEach((one, i) => (one.trace = filled[i]!))),
     );
   };
@@ -88,8 +82,8 @@ export async function recorder(
 }
 
 /** As much of every dispatch as there is room for. */
-export async function record(device: Device, plan: Plan, contents: Contents, allowance: Allowance): Promise<Recorded> {
-  const { recordings, left, run: once } = await recorder(device, plan, contents, allowance);
+export async function record(device: Device, plan: Plan, contents: Contents, timeout: Timeout): Promise<Recorded> {
+  const { recordings, left, run: once } = await recorder(device, plan, contents, timeout);
   if (recordings.length === 0) return { recordings, left };
 
   /** Tells whether all fitted. */

@@ -1,6 +1,6 @@
 // What one dispatch is to record, and then what it did.
 import { elementBytes, threadsOf, type Plan } from '../plan/plan.ts';
-import { accessOf, type Audit } from '../wgsl/sanitize/probes.ts';
+import { accessOf, type SanitizerBuild } from '../wgsl/sanitize/probes.ts';
 import { EVENT_WORDS, GIVEN, HEADER, LEFT, LEVEL, ROW_WORDS } from '../wgsl/sanitize/runtime.ts';
 
 export type * from '../wgsl/sanitize/probes.ts';
@@ -13,7 +13,7 @@ export interface Launch {
 }
 
 export class Recording {
-  readonly audit: Audit;
+  readonly instrumented: SanitizerBuild;
   readonly launch: Launch;
   readonly threads: number;
   readonly groupSize: number;
@@ -35,11 +35,11 @@ export class Recording {
   ) {
     const launch = plan.dispatches[dispatch]!;
     const shader = plan.shaders[launch.shader]!;
-    this.audit = shader.audit!;
+    this.instrumented = shader.instrumented!;
     this.launch = { workgroups: launch.workgroups, size: shader.workgroupSize! };
     this.threads = threadsOf(plan, launch);
     this.groupSize = shader.workgroupSize!.reduce((count, extent) => count * extent);
-    this.lengths = this.audit.extents.map(({ binding, offset, stride, count }) => {
+    this.lengths = this.instrumented.extents.map(({ binding, offset, stride, count }) => {
       const { head, tensor } = plan.buffers[launch.bound[binding]!.buffer]!;
       const held = Math.ceil((head.length + elementBytes(tensor!) - offset) / stride);
       return Math.max(0, Math.min(held, count ?? Infinity));

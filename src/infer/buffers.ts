@@ -1,5 +1,5 @@
 // The buffers that a shader uses: those that it declares, and those that it leaves to the contract.
-import { refuse } from '../base/outcome.ts';
+import { fail } from '../base/outcome.ts';
 import { DTYPES, type Dtype } from '../tensor/dtype.ts';
 import { rootOf } from '../wgsl/sema/effects.ts';
 import { variablesIn } from '../wgsl/sema/resources.ts';
@@ -54,7 +54,7 @@ function declared(variable: Variable, semantics: Semantics): Buffer {
   const leaves = leavesOf(element);
   const dtypes = [...new Set(leaves.map(([leaf]) => dtypeOf(leaf)))];
   if (dtypes.length === 0 || dtypes.includes(undefined))
-    refuse('binding', `\`${variable.name}\` must hold f32, f16, i32 or u32, to be an operand.`, variable.span);
+    fail('binding', `\`${variable.name}\` must hold f32, f16, i32 or u32, to be an operand.`, variable.span);
   // A lone struct is most likely settings, and the bits of a random float would be a huge count.
   const dtype = (type.kind === 'struct' && dtypes.find((one) => !DTYPES[one!].float)) || dtypes[0]!;
   const bytes = type.kind === 'array' ? strideOf(type) : sizeOf(type);

@@ -177,8 +177,8 @@ function summary({ inputs, params, outputs, variants }) {
 }
 
 test.each(Object.entries(SHADERS))('drafts and runs: %s', async (_, [wgsl, expected]) => {
-  const { value: project, problems } = draftProject(wgsl);
-  expect(problems).toBeUndefined();
+  const { value: project, diagnostics: failures } = draftProject(wgsl);
+  expect(failures).toBeUndefined();
   const { results, diagnostics } = await engine.run(project, { live: true });
   expect([...diagnostics, ...results.flatMap(({ findings }) => findings)], project.get('contract.fkc.md')).toEqual([]);
   expect(summary(resolveProject(project).kernels[0])).toBe(expected);
@@ -386,5 +386,5 @@ test.each([
   [`fn f0() { out[0] = 1; } ${doubling} ${entry(1)} { f11(); }`, 1, 'too large'],
   [' '.repeat(2 ** 18 + 1), 1, 'at most 256 KiB'],
 ])('refusal %# says why, and where', (wgsl, line, why) => {
-  expect(draftProject(wgsl).problems).toMatchObject([{ line, message: expect.stringContaining(why) }]);
+  expect(draftProject(wgsl).diagnostics).toMatchObject([{ line, message: expect.stringContaining(why) }]);
 });

@@ -1,8 +1,8 @@
 // A contract that runs a bare compute shader. All of it is a guess, which its prose owns up to.
-import { attempt, need, refuse, type Outcome } from '../base/outcome.ts';
+import { capture, fail, unwrap, type Outcome } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import { LIMITS } from '../contract/limits.ts';
-import { weightOf } from '../wgsl/sema/effects.ts';
+import { inlinedSizeOf } from '../wgsl/sema/effects.ts';
 import { variablesIn } from '../wgsl/sema/resources.ts';
 import { freeUses, reachable } from '../wgsl/sema/scope.ts';
 import { Semantics } from '../wgsl/sema/semantics.ts';
@@ -19,7 +19,7 @@ import { contractText } from './text.ts';
 
 const MAX_ENTRIES = 32;
 /** The `weightOf` all entry points, which bounds the time that going through them takes. */
-const MAX_WEIGHT = 200_000;
+const MAX_INLINED_SIZE = 200_000;
 
 /** An undeclared `T` is the first input's element type, which the draft takes to be f32. */
 function withElement(module: Module): Module {
@@ -30,21 +30,21 @@ function withElement(module: Module): Module {
 function entriesOf(module: Module): Fn[] {
   const entries = module.declarations.filter((one): one is Fn => one.kind === 'fn' && !!attributeOf(one, 'compute'));
   if (entries.length === 0)
-    refuse(
+    fail(
       'compile',
       'This has no `@compute` function. Assay runs compute shaders, not vertex or fragment ones.',
       module.span,
     );
   if (entries.length > MAX_ENTRIES)
-    refuse('compile', `A contract is drafted for at most ${MAX_ENTRIES} entry points.`, entries[MAX_ENTRIES]!.span);
+    fail('compile', `A contract is drafted for at most ${MAX_ENTRIES} entry points.`, entries[MAX_ENTRIES]!.span);
   return entries;
 }
 
-function refuseTextures(used: Declaration[]): void {
+function failOnTextures(used: Declaration[]): void {
   const [handle] = variablesIn(used, 'handle');
   if (!handle) return;
   const fix = 'Make it a `var<storage>` of `array<vec4f>`, indexed by `y * width + x`: an image can then be its input.';
-  refuse('binding', `\`${handle.name}\` is a texture or a sampler, and Assay binds only buffers. ${fix}`, handle.span);
+  fail('binding', `\`${handle.name}\` is a texture or a sampler, and Assay binds only buffers. ${fix}`, handle.span);
 }
 
 const storedBy = ({ facts }: Pass): string =>
@@ -57,20 +57,20 @@ const readsOutput = ({ facts: { touches } }: Pass): boolean => {
 
 /** A project of the shader and its contract. `title` names the kernel where its entry point does not. */
 export function draftProject(pasted: string, title = 'pasted'): Outcome<Project> {
-  return attempt(() => {
+  return capture(() => {
     const { text, respelled } = sourceOf(pasted);
-    const module = withElement(need(parse(text, FILE)));
+    const module = withElement(unwrap(parse(text, FILE)));
     const entries = entriesOf(module);
     const reached = reachable(module, entries);
     const used = module.declarations.filter((one) => reached.has(one));
-    refuseTextures(used);
+    failOnTextures(used);
     const semantics = new Semantics(module);
-    if (entries.reduce((sum, entry) => sum + weightOf(module, entry, semantics), 0) > MAX_WEIGHT)
-      refuse('compile', 'With its calls written out, this shader is too large to draft a contract for.', module.span);
+    if (entries.reduce((sum, entry) => sum + inlinedSizeOf(module, entry, semantics), 0) > MAX_INLINED_SIZE)
+      fail('compile', 'With its calls written out, this shader is too large to draft a contract for.', module.span);
     const buffers = buffersOf(module, used, semantics);
     const settings = new Settings(module, used, semantics, buffers);
     if (buffers.size > LIMITS.names || settings.all.size > LIMITS.keys)
-      refuse('binding', `A contract holds at most ${LIMITS.names} buffers and ${LIMITS.keys} values.`, module.span);
+      fail('binding', `A contract holds at most ${LIMITS.names} buffers and ${LIMITS.keys} values.`, module.span);
 
     const made = new Map<string, Poly>();
     const dim = (name: string): Poly =>
@@ -81,7 +81,7 @@ export function draftProject(pasted: string, title = 'pasted'): Outcome<Project>
       dim,
     );
     if (operands.every(({ role }) => role === 'input'))
-      refuse('binding', 'This shader writes to no storage buffer, so it has no output to show.', entries[0]!.span);
+      fail('binding', 'This shader writes to no storage buffer, so it has no output to show.', entries[0]!.span);
     for (const operand of operands) operand.shape = operand.shape.map((extent) => untuned(extent, settings));
 
     const fresh = operands.every(({ role }) => role !== 'in place' && role !== 'atomic');

@@ -2,7 +2,7 @@
 // ones a missing check of bounds, and a param of 0 or 1 a shader that ignores it. So the values are distinct, and sizes
 // are primes, as far as what the shader assumes of them allows.
 import { startOf } from '../base/diagnostic.ts';
-import { attempt } from '../base/outcome.ts';
+import { capture } from '../base/outcome.ts';
 import { evaluate, namesOf, parseExpr, termsOf, type Expr } from '../contract/expr.ts';
 import type { Assumption } from './facts.ts';
 import { guess, isFlag } from './guess.ts';
@@ -59,7 +59,7 @@ class Chooser {
     this.values = new Map(tune);
     const texts = new Set(passes.flatMap(({ assumptions }) => assumptions.map(conditionOf)));
     this.conditions = [...texts].slice(0, MAX_CONDITIONS).flatMap((text) => {
-      const parsed = attempt(() => parseExpr(text, startOf('')));
+      const parsed = capture(() => parseExpr(text, startOf('')));
       return parsed.ok ? [parsed.value] : [];
     });
   }
@@ -70,7 +70,7 @@ class Chooser {
     for (const condition of this.conditions) {
       const names = namesOf(condition);
       if (!names.includes(name) || !names.every((one) => one === name || values.has(one))) continue;
-      const kept = attempt(() => fitting.filter((value) => evaluate(condition, values.set(name, value))));
+      const kept = capture(() => fitting.filter((value) => evaluate(condition, values.set(name, value))));
       // The assumptions are guesses too, and one that cannot be met is passed over.
       if (kept.ok && kept.value.length > 0) fitting = kept.value;
     }

@@ -1,5 +1,5 @@
 // The numbers that a shader takes from outside: uniforms, overrides, the heads of storage structs, and undeclared names.
-import { refuse } from '../base/outcome.ts';
+import { fail } from '../base/outcome.ts';
 import { variablesIn } from '../wgsl/sema/resources.ts';
 import { scopeOf } from '../wgsl/sema/scope.ts';
 import type { Semantics } from '../wgsl/sema/semantics.ts';
@@ -120,7 +120,7 @@ export class Settings {
     const [scalar, count] = [scalarOf(type), countOf(type)];
     if (!scalar || count > MAX_LISTED) {
       const message = `A contract cannot fill \`${name}\`, a \`${typeText(type)}\`. Make it a \`var<storage>\` of its own.`;
-      refuse('binding', message, span);
+      fail('binding', message, span);
     }
     const kind = scalar === 'i32' || scalar === 'u32' || scalar === 'bool' ? scalar : 'f32';
     // `bind` cannot tell a member from a buffer of the same name, but a value is also found in another letter case.

@@ -1,6 +1,6 @@
 // Makes an array or an image the data of an input, with dims to match.
 import { startOf } from '../base/diagnostic.ts';
-import { need, refuse } from '../base/outcome.ts';
+import { fail, unwrap } from '../base/outcome.ts';
 import { listed } from '../base/suggest.ts';
 import { addCase, type WrittenCase } from '../contract/edit/add-case.ts';
 import { itemOf, setFile, setNumber, type CaseIn } from '../contract/edit/set-case.ts';
@@ -42,7 +42,7 @@ function sidesOf({ tree }: Expr): string[] {
 function reshaped(chosen: Chosen, index: number, shape: number[], sides: number[] = []): Workload {
   const { name, shape: extents, span } = chosen.kernel.inputs[index]!;
   const misfit = (): never =>
-    refuse(
+    fail(
       'binding',
       `${formatShape(shape)} does not fit the shape of \`${name}\`, [${extents.map(({ text }) => text).join(', ')}].`,
       span,
@@ -146,7 +146,7 @@ export function attach(chosen: Chosen, index: number, given: Given, path: string
     inputs: Object.fromEntries([...kept, [tensor.name, { file: written }]]),
     seed,
   };
-  const { text, name } = need(addCase(project, kernel.name, copy));
+  const { text, name } = unwrap(addCase(project, kernel.name, copy));
   const notes = [`The case \`${old.name}\` stays as it is.`];
   if (lossy) notes.push(`Its strides for \`${tensor.name}\` would lose some of this data, so the new case has none.`);
   if (stale.length > 0)

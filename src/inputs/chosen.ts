@@ -1,9 +1,9 @@
 import { startOf } from '../base/diagnostic.ts';
-import { attempt, refuse, refuseAll } from '../base/outcome.ts';
+import { capture, fail, failWith } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import type { CaseIn } from '../contract/edit/set-case.ts';
 import type { Case, Data, Key } from '../contract/kernel.ts';
-import { heatsOf } from '../engine/select.ts';
+import { problemsOf } from '../engine/select.ts';
 import type { Selection } from '../engine/types.ts';
 import { shapedWorkload, type Workload } from '../plan/workload.ts';
 
@@ -20,17 +20,17 @@ export interface CaseEdit {
 }
 
 export function chosenIn(project: Project, selection: Selection): Chosen {
-  const [heat] = heatsOf(project, selection);
-  if (!heat) refuse('binding', 'The project has no kernel that can run.', startOf(''));
-  return { project, kernel: heat.kernel, case: heat.case, key: heat.key };
+  const [problem] = problemsOf(project, selection);
+  if (!problem) fail('binding', 'The project has no kernel that can run.', startOf(''));
+  return { project, kernel: problem.kernel, case: problem.case, key: problem.key };
 }
 
 /** The workload as it would be after `change`, whatever else is wrong with the case. */
 export function workloadWith({ kernel, case: chosen, key }: Chosen, change: Partial<Case> = {}): Workload {
-  const shaped = attempt(() => shapedWorkload(kernel, { ...chosen, problems: [], ...change }, key));
+  const shaped = capture(() => shapedWorkload(kernel, { ...chosen, diagnostics: [], ...change }, key));
   if (shaped.ok) return shaped.value;
   // A case that could not be read has no dims, and its own problems say why.
-  return refuseAll(chosen.dims.size === 0 && chosen.problems.length > 0 ? chosen.problems : shaped.problems);
+  return failWith(chosen.dims.size === 0 && chosen.diagnostics.length > 0 ? chosen.diagnostics : shaped.diagnostics);
 }
 
 /** The other cases that the same item makes. */

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { attempt } from '../base/outcome.ts';
+import { capture } from '../base/outcome.ts';
 import { inputRecipes } from '../plan/data.ts';
 import { writeNpy } from '../tensor/npy.ts';
 import { attach } from './attach.ts';
 import { chosenIn, workloadWith } from './chosen.ts';
-import { knobsOf, turn } from './sliders.ts';
+import { slidersOf, turn } from './sliders.ts';
 
 function contract(cases, { shape = '[rows, cols]', dtype = 'F32', where = '[]' } = {}) {
   return `\uFEFF# Title
@@ -27,7 +27,7 @@ const flow = (dims = 'rows: 2, cols: 4', rest = '') => `  - { dims: { ${dims} },
 const open = (text, name, files = []) =>
   chosenIn(new Map([['in/c.fkc.md', text], ['in/k.wgsl', ''], ...files]), { case: name });
 const turned = (text, name, value, { onward = false, chosen = undefined } = {}) =>
-  attempt(() => turn(open(text, chosen), { name, value, step: 1, onward }));
+  capture(() => turn(open(text, chosen), { name, value, step: 1, onward }));
 
 test('a knob changes its own number, and the name of a case that has none', () => {
   const text = contract(flow());
@@ -50,7 +50,7 @@ test('a knob keeps to `where` and to whole shapes', () => {
   expect(turned(text, 'cols', 11).value).toMatchObject({ value: 12, notes: [expect.stringContaining('It is 12')] });
   expect(turned(text, 'cols', 5).value).toMatchObject({ value: 4, files: [] });
   expect(turned(text, 'cols', 5, { onward: true }).value.value).toBe(8);
-  expect(turned(text, 'rows', 3, { onward: true }).problems[0].message).toContain('`rows == 2`');
+  expect(turned(text, 'rows', 3, { onward: true }).diagnostics[0].message).toContain('`rows == 2`');
   expect(turned(contract(flow()), 'rows', -3).value.value).toBe(0);
 });
 
@@ -66,7 +66,7 @@ const ARRAY = writeNpy('I32', [3, 2], [1, 2, 3, 4, 5, 6]);
 function attached(text, given = ARRAY, chosen = undefined) {
   const edit = attach(open(text, chosen), 0, given, 'a, b.npy');
   const now = open(text, edit.case, edit.files);
-  expect(now.case.problems).toEqual([]);
+  expect(now.case.diagnostics).toEqual([]);
   const workload = workloadWith(now);
   const values = [...inputRecipes(workload, now.project).get('x').make()];
   return { ...edit, now, text: now.project.get('in/c.fkc.md'), shape: workload.inputs[0].shape, values };
@@ -91,7 +91,7 @@ test.each([
   const { text, values, now } = attached(contract(write('rows: 2, cols: 4', before)));
   expect(text).toBe(contract(write('rows: 3, cols: 2', after)));
   expect(values).toEqual([1, 2, 3, 4, 5, 6]);
-  expect(knobsOf(now).map(({ lock }) => lock !== null)).toEqual([true, true, false, false]);
+  expect(slidersOf(now).map(({ lock }) => lock !== null)).toEqual([true, true, false, false]);
 });
 
 test('a case that cannot be read takes no file, and says why', () => {
@@ -117,7 +117,8 @@ test.each(['[1, 2]', '[0, 1]'])('strides of %s, which would fold the data onto i
 
 test('an array is flattened for a vector, and refused where it does not fit', () => {
   expect(attached(contract(flow('cols: 4'), { shape: '[2 * cols]' }))).toMatchObject({ shape: [6], case: 'cols=3' });
-  const why = (options, given = ARRAY) => attempt(() => attached(contract(flow(), options), given)).problems[0].message;
+  const why = (options, given = ARRAY) =>
+    capture(() => attached(contract(flow(), options), given)).diagnostics[0].message;
   expect(why({ shape: '[rows, cols, 1]' })).toContain('3×2 does not fit');
   expect(why({ shape: '[rows, rows]' })).toContain('3×2 does not fit');
   expect(why({ where: '[cols > 2]' })).toContain('does not meet `cols > 2`');

@@ -1,5 +1,5 @@
 // A case's dims and params, as things to turn.
-import { attempt, refuse } from '../base/outcome.ts';
+import { capture, fail } from '../base/outcome.ts';
 import { setNumber } from '../contract/edit/set-case.ts';
 import { namesOf } from '../contract/expr.ts';
 import type { ParamKind } from '../contract/kernel.ts';
@@ -7,7 +7,7 @@ import { paramNeeds } from '../contract/webgpu/cases.ts';
 import { checkWhere } from '../plan/workload.ts';
 import { isSized, matesOf, workloadWith, type CaseEdit, type Chosen } from './chosen.ts';
 
-export interface Knob {
+export interface Slider {
   name: string;
   kind: 'dim' | ParamKind;
   value: number;
@@ -35,16 +35,16 @@ function lockOf(name: string, { kernel, case: { inputs, outputs } }: Chosen): st
   return sized ? `Set by the data of \`${sized.name}\`.` : null;
 }
 
-export function knobsOf(chosen: Chosen): Knob[] {
+export function slidersOf(chosen: Chosen): Slider[] {
   const { dims, params } = chosen.case;
   return [
     ...[...dims].map(([name, value]) => ({ name, kind: 'dim' as const, value })),
     ...chosen.kernel.params.map(({ name, kind }) => ({ name, kind, value: params.get(name) ?? 0 })),
-  ].map((knob) => ({ ...knob, lock: lockOf(knob.name, chosen) }));
+  ].map((slider) => ({ ...slider, lock: lockOf(slider.name, chosen) }));
 }
 
 /** Why a knob cannot have a value, if it cannot. */
-function objection(chosen: Chosen, { name, kind }: Knob, value: number): string | undefined {
+function objection(chosen: Chosen, { name, kind }: Slider, value: number): string | undefined {
   const needs = paramNeeds(kind === 'dim' ? 'u32' : kind, value);
   if (needs) return `\`${name}\` needs ${needs}.`;
   const { dims, params } = chosen.case;
@@ -52,26 +52,26 @@ function objection(chosen: Chosen, { name, kind }: Knob, value: number): string 
     return `The sweep has a case for \`${name}\` = ${value} already.`;
   const change =
     kind === 'dim' ? { dims: new Map(dims).set(name, value) } : { params: new Map(params).set(name, value) };
-  const met = attempt(() => checkWhere(workloadWith(chosen, change), `\`${name}\` = ${value}`));
-  return met.ok ? undefined : met.problems[0]!.message;
+  const met = capture(() => checkWhere(workloadWith(chosen, change), `\`${name}\` = ${value}`));
+  return met.ok ? undefined : met.diagnostics[0]!.message;
 }
 
 /** Writes the nearest value that `where` and the shapes allow. */
 export function turn(chosen: Chosen, { name, value: asked, step, onward }: Turning): CaseEdit & { value: number } {
-  const knob = knobsOf(chosen).find((one) => one.name === name);
+  const slider = slidersOf(chosen).find((one) => one.name === name);
   const { span } = chosen.case;
-  if (!knob || knob.lock) refuse('binding', knob?.lock ?? `The case has no \`${name}\` now.`, span);
-  const why = objection(chosen, knob, asked);
-  const start = knob.kind === 'f32' ? asked : Math.round(asked);
-  const sides = onward ? [Math.sign(asked - knob.value)] : [-1, 1];
+  if (!slider || slider.lock) fail('binding', slider?.lock ?? `The case has no \`${name}\` now.`, span);
+  const why = objection(chosen, slider, asked);
+  const start = slider.kind === 'f32' ? asked : Math.round(asked);
+  const sides = onward ? [Math.sign(asked - slider.value)] : [-1, 1];
   let value = why ? undefined : asked;
   for (let count = 0; value === undefined && count <= REACH; count++) {
     const near = sides.map((side) => Number((start + side * count * step).toPrecision(12)));
-    value = near.find((one) => !objection(chosen, knob, one));
+    value = near.find((one) => !objection(chosen, slider, one));
   }
-  if (value === undefined) return refuse('binding', `${why} Nor will any value near it do.`, span);
+  if (value === undefined) return fail('binding', `${why} Nor will any value near it do.`, span);
   const notes = why ? [`${why} It is ${value}.`] : [];
-  if (value === knob.value) return { files: [], case: chosen.case.name, notes, value };
-  const now = setNumber(chosen, name, knob.kind === 'bool' ? value !== 0 : value);
+  if (value === slider.value) return { files: [], case: chosen.case.name, notes, value };
+  const now = setNumber(chosen, name, slider.kind === 'bool' ? value !== 0 : value);
   return { files: [[span.file, now.project.get(span.file)!]], case: now.case.name, notes, value };
 }

@@ -1,5 +1,5 @@
 import { distinct, type Diagnostic } from '../base/diagnostic.ts';
-import { attempt, need } from '../base/outcome.ts';
+import { capture, unwrap } from '../base/outcome.ts';
 import { kindOf } from '../base/project.ts';
 import { resolveContract } from '../contract/resolve.ts';
 import { planVariant } from '../plan/planner.ts';
@@ -23,6 +23,6 @@ function planningProblems(query: Query): Diagnostic[] {
   const [mention] = mentionsOf(query);
   const user = mention && userOf(query, mention);
   if (!user) return [];
-  const planned = attempt(() => planVariant(query.project, need(user.workload), user.variant));
-  return planned.ok ? planned.value.warnings : planned.problems;
+  const planned = capture(() => planVariant(query.project, unwrap(user.workload), user.variant));
+  return planned.ok ? planned.value.warnings : planned.diagnostics;
 }

@@ -1,11 +1,11 @@
 // Which kernel, variant and case a file is read for.
 import { counted } from '../base/count.ts';
-import { attempt, type Outcome } from '../base/outcome.ts';
+import { capture, type Outcome } from '../base/outcome.ts';
 import type { Kernel, Variant } from '../contract/kernel.ts';
 import { resolveProject } from '../contract/resolve.ts';
 import { entryStepsOf, type EntryStep } from '../contract/steps.ts';
 import { workloadOf, type Tensor, type Workload } from '../plan/workload.ts';
-import { formatShape, elementCount } from '../tensor/shape.ts';
+import { elementCount, formatShape } from '../tensor/shape.ts';
 import type { Mention } from './contract/mentions.ts';
 import { child } from './contract/tree.ts';
 import { holds } from './text.ts';
@@ -22,7 +22,7 @@ export function chosenWorkload(kernel: Kernel, chosen: Chosen, served: string[] 
   const one = kernel.cases.find(({ name }) => name === chosen.case) ?? kernel.cases[0]!;
   const keys = kernel.keys.filter(({ operands }) => served?.includes(operands.get(kernel.inputs[0]!.name)!) ?? true);
   const key = keys.find(({ dtypes }) => String(dtypes) === String(chosen.dtypes)) ?? keys[0]!;
-  return attempt(() => workloadOf(kernel, one, key));
+  return capture(() => workloadOf(kernel, one, key));
 }
 
 /** The step that a mention of a WGSL file is in, if its section resolves. */

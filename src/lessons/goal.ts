@@ -21,7 +21,7 @@ export interface Part extends Standing {
 }
 
 /** One written case, under one key and variant. */
-export interface Trial {
+export interface CaseResult {
   case: string;
   /** Of the ordinary build. */
   verdict: Verdict;
@@ -29,7 +29,7 @@ export interface Trial {
   /** What the sanitizers found. */
   faults: Diagnostic[];
   /** One for each bound of the budget. `spent` is null where it was not measured. */
-  bills: { measure: Measure; spent: number | null; allowed: number }[];
+  costs: { measure: Measure; spent: number | null; allowed: number }[];
 }
 
 const UNITS: Record<Measure, { long: string; short: string }> = {
@@ -60,22 +60,22 @@ export function partsOf({ budget }: Lesson, standings: Partial<Record<Part['kind
   return titles.map((part) => ({ ...part, status: 'open', reason: '', ...standings[part.kind] }));
 }
 
-function notPassed({ case: name, verdict, findings }: Pick<Trial, 'case' | 'verdict' | 'findings'>): Standing {
+function notPassed({ case: name, verdict, findings }: Pick<CaseResult, 'case' | 'verdict' | 'findings'>): Standing {
   const finding = findings.find(isError) ?? (verdict === 'skipped' ? findings[0] : undefined);
   return finding ? failed(finding, name) : unmet(`On \`${name}\` no reference says what is right.`);
 }
 
-export function rightOn(trials: Trial[]): Standing {
-  if (trials.length === 0) return unmet('The lesson has no case to run.');
-  const wrong = trials.find(({ verdict }) => verdict !== 'pass');
-  return wrong ? notPassed(wrong) : met(`On ${counted(trials.length, 'case')}.`);
+export function rightOn(caseResults: CaseResult[]): Standing {
+  if (caseResults.length === 0) return unmet('The lesson has no case to run.');
+  const wrong = caseResults.find(({ verdict }) => verdict !== 'pass');
+  return wrong ? notPassed(wrong) : met(`On ${counted(caseResults.length, 'case')}.`);
 }
 
 /** Where the written cases settle it, so that no check is needed. A race often explains a wrong answer. */
-export function cleanOn(trials: Trial[]): Standing | undefined {
-  const faulty = trials.find(({ faults }) => faults.length > 0);
+export function cleanOn(caseResults: CaseResult[]): Standing | undefined {
+  const faulty = caseResults.find(({ faults }) => faults.length > 0);
   if (faulty) return failed(faulty.faults[0]!, faulty.case);
-  return rightOn(trials).status === 'met' ? undefined : AFTER_RIGHT;
+  return rightOn(caseResults).status === 'met' ? undefined : AFTER_RIGHT;
 }
 
 export function cleanUnder(checks: CheckReport[]): Standing {
@@ -96,15 +96,15 @@ export function cleanUnder(checks: CheckReport[]): Standing {
   return met(`Right on ${counted(results.length, 'case')}, with no race and no access out of bounds.`);
 }
 
-export function withinBudget(trials: Trial[]): Standing {
+export function withinBudget(caseResults: CaseResult[]): Standing {
   // A kernel that leaves out work would meet any budget.
-  if (rightOn(trials).status !== 'met') return AFTER_RIGHT;
-  const bills = trials.flatMap((trial) => trial.bills.map((bill) => ({ ...bill, name: trial.case })));
-  const unmeasured = bills.find(({ spent }) => spent === null);
+  if (rightOn(caseResults).status !== 'met') return AFTER_RIGHT;
+  const costs = caseResults.flatMap((runCase) => runCase.costs.map((cost) => ({ ...cost, name: runCase.case })));
+  const unmeasured = costs.find(({ spent }) => spent === null);
   if (unmeasured) return unmet(`On \`${unmeasured.name}\` the accesses could not be counted.`);
-  const share = ({ spent, allowed }: (typeof bills)[number]): number => spent! / allowed || 0;
-  const over = bills.find(({ spent, allowed }) => spent! > allowed);
-  const { name, measure, spent, allowed } = over ?? bills.reduce((a, b) => (share(b) > share(a) ? b : a));
+  const share = ({ spent, allowed }: (typeof costs)[number]): number => spent! / allowed || 0;
+  const over = costs.find(({ spent, allowed }) => spent! > allowed);
+  const { name, measure, spent, allowed } = over ?? costs.reduce((a, b) => (share(b) > share(a) ? b : a));
   const unit = UNITS[measure].short;
   const reason = `On \`${name}\`: ${formatNumber(spent!)} ${unit}, of ${formatNumber(Math.floor(allowed))} allowed.`;
   return over ? unmet(reason) : met(reason);

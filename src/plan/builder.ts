@@ -4,10 +4,10 @@ import { DTYPES } from '../tensor/dtype.ts';
 import { denseLayout, extentOf } from '../tensor/layout.ts';
 import { elementCount } from '../tensor/shape.ts';
 import { bytesOf } from '../wgsl/bindings.ts';
-import type { Offer } from '../wgsl/environment.ts';
+import type { Environment } from '../wgsl/environment.ts';
 import type { Shader } from '../wgsl/lower.ts';
 import { roundUp } from '../wgsl/sema/types.ts';
-import type { Held } from './frame.ts';
+import type { BufferView } from './frame.ts';
 import { checkAddresses } from './layouts.ts';
 import { checkCount } from './limits.ts';
 import { moverFor, type Move } from './mover.ts';
@@ -27,7 +27,7 @@ export class Builder {
   private readonly shaders = new Map<string, number>();
   private readonly indices = new Map<Shader, number>();
   /** Their shaders wait until every head is settled. */
-  private readonly moves: { dispatch: Dispatch; from: Held | null; to: number }[] = [];
+  private readonly moves: { dispatch: Dispatch; from: BufferView | null; to: number }[] = [];
 
   constructor(readonly plan: Plan) {}
 
@@ -36,7 +36,7 @@ export class Builder {
   }
 
   /** A new buffer like `like`, that starts at zero and holds no operand unless `facts` says so. */
-  allocate(like: Tensor, facts: Partial<PlanTensor> = {}): Held {
+  allocate(like: Tensor, facts: Partial<PlanTensor> = {}): BufferView {
     const { name, dtype, shape, layout, span } = like;
     const blank = { start: 'zero', input: null, output: null, kept: false, copyOf: null } as const;
     const tensor = { name, dtype, shape, layout, ...blank, ...facts };
@@ -47,7 +47,7 @@ export class Builder {
   }
 
   /** Gathers `from` into the dense buffer `to`. */
-  copy(from: Held, to: number, place: Place): void {
+  copy(from: BufferView, to: number, place: Place): void {
     this.move(from, to, place);
     this.zeros.delete(to);
   }
@@ -61,7 +61,13 @@ export class Builder {
   shader(shader: Shader, origin: Origin): number {
     const known = this.indices.get(shader);
     if (known !== undefined && this.plan.origins[known]!.loopLimit === origin.loopLimit) return known;
-    const key = JSON.stringify([shader.wgsl, shader.audit?.wgsl, shader.span, origin.loopLimit, origin.label === null]);
+    const key = JSON.stringify([
+      shader.wgsl,
+      shader.instrumented?.wgsl,
+      shader.span,
+      origin.loopLimit,
+      origin.label === null,
+    ]);
     if (!this.shaders.has(key)) {
       this.shaders.set(key, this.plan.shaders.push(shader) - 1);
       this.plan.origins.push(origin);
@@ -71,11 +77,11 @@ export class Builder {
   }
 
   /** `buffers` follows the offer's. */
-  launch(shader: Shader, index: number, offer: Offer, buffers: number[], launch: Launch): void {
+  launch(shader: Shader, index: number, environment: Environment, buffers: number[], launch: Launch): void {
     const taken = new Map<number, boolean>();
     const returns: [double: number, buffer: number][] = [];
     const bound = shader.bindings.map((binding) => {
-      const head = bytesOf(binding, offer);
+      const head = bytesOf(binding, environment);
       if (binding.kind === 'uniform') return { buffer: this.uniform(head, binding.span), bytes: head.length };
       let buffer = buffers[binding.buffer]!;
       // A buffer has one head, and WebGPU lets one that is written be bound only once. Otherwise a double stands in.
@@ -123,7 +129,7 @@ export class Builder {
     checkCount('dispatches', this.plan.dispatches.push(dispatch), dispatch.span);
   }
 
-  private move(from: Held | null, to: number, { span, part }: Place): void {
+  private move(from: BufferView | null, to: number, { span, part }: Place): void {
     const count = elementCount((from ?? this.whole(to)).layout.shape);
     if (count === 0) return;
     checkAddresses(this.tensor(to).name, count, span);
@@ -133,7 +139,7 @@ export class Builder {
   }
 
   /** A buffer as one row, gaps and all. */
-  private whole(buffer: number): Held {
+  private whole(buffer: number): BufferView {
     return { buffer, layout: denseLayout([extentOf(this.tensor(buffer).layout)]) };
   }
 

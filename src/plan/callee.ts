@@ -1,6 +1,6 @@
 // What a `kernel` step asks of the section that it names: a Workload, worked out from what the step binds.
 import type { Span } from '../base/diagnostic.ts';
-import { refuse } from '../base/outcome.ts';
+import { fail } from '../base/outcome.ts';
 import { didYouMean, listed, respelling } from '../base/suggest.ts';
 import { bareName, evaluate, namesOf, type Expr } from '../contract/expr.ts';
 import type { Case, Kernel, Key, Operand, Placement } from '../contract/kernel.ts';
@@ -9,7 +9,7 @@ import { paramNeeds } from '../contract/webgpu/cases.ts';
 import { isDense } from '../tensor/layout.ts';
 import { formatShape } from '../tensor/shape.ts';
 import { solveDims } from './dims.ts';
-import type { Moment, View } from './frame.ts';
+import type { StepScope, View } from './frame.ts';
 import { snapped } from './shapes.ts';
 import { checkWhere, describeIn, shapedWorkload, type Workload } from './workload.ts';
 
@@ -31,13 +31,13 @@ function dimsOf(kernel: Kernel): { shaping: string[]; all: string[] } {
   return { shaping, all: [...new Set([...shaping, ...(kernel.cases[0]?.dims.keys() ?? [])])] };
 }
 
-export function argumentsOf(step: CallStep, kernel: Kernel, { views, workload }: Moment): Arguments {
+export function argumentsOf(step: CallStep, kernel: Kernel, { views, workload }: StepScope): Arguments {
   const args: Arguments = new Map();
   for (const { name } of operandsOf(kernel)) {
     const bound = step.bind.get(name)?.value;
     const view = views.get(!bound ? name : Array.isArray(bound) ? '' : (bareName(bound) ?? ''));
     if (view) args.set(name, view);
-    else if (bound) refuse('binding', `\`${name}\` is an operand, so bind it to a buffer.`, placeOf(step, name));
+    else if (bound) fail('binding', `\`${name}\` is an operand, so bind it to a buffer.`, placeOf(step, name));
   }
   for (const { name, start } of kernel.outputs) {
     if (start.kind !== 'input') continue;
@@ -55,7 +55,7 @@ export function argumentsOf(step: CallStep, kernel: Kernel, { views, workload }:
     const fix = absent
       ? `\`${workload.key.absent}\` is absent here. Add \`repeat: has_${workload.key.absent}\` to leave the step out.`
       : `Add \`bind: { ${name}: … }\` with one of ${listed(views.keys())}.`;
-    refuse('binding', `\`${kernel.name}\` needs a buffer for \`${name}\`. ${fix}`, placeOf(step, name));
+    fail('binding', `\`${kernel.name}\` needs a buffer for \`${name}\`. ${fix}`, placeOf(step, name));
   }
   return args;
 }
@@ -69,26 +69,26 @@ function keyFor(step: CallStep, kernel: Kernel, args: Arguments): Key {
     keys = keys.filter(({ operands }) => operands.get(name) === given.dtype);
     if (keys.length > 0) continue;
     const takes = `\`${kernel.name}\` takes \`${name}\` as ${wanted.join(' or ')} here`;
-    refuse('binding', `${takes}, but \`${given.name}\` is ${given.dtype}.`, placeOf(step, name));
+    fail('binding', `${takes}, but \`${given.name}\` is ${given.dtype}.`, placeOf(step, name));
   }
   return keys[0]!;
 }
 
-function boundValue(step: CallStep, name: string, { scope }: Moment): number | undefined {
+function boundValue(step: CallStep, name: string, { scope }: StepScope): number | undefined {
   const bound = step.bind.get(name)?.value;
-  if (Array.isArray(bound)) refuse('binding', `\`${name}\` takes one value, not a list.`, placeOf(step, name));
+  if (Array.isArray(bound)) fail('binding', `\`${name}\` takes one value, not a list.`, placeOf(step, name));
   return bound && snapped(evaluate(bound, scope));
 }
 
-function paramsFor(step: CallStep, kernel: Kernel, moment: Moment): Map<string, number> {
+function paramsFor(step: CallStep, kernel: Kernel, stepScope: StepScope): Map<string, number> {
   const params = kernel.params.map(({ name, kind }): [string, number] => {
-    const value = boundValue(step, name, moment) ?? moment.scope.get(name);
+    const value = boundValue(step, name, stepScope) ?? stepScope.scope.get(name);
     const at = placeOf(step, name);
     if (value === undefined)
-      refuse('binding', `\`${kernel.name}\` needs a value for \`${name}\`. Add \`bind: { ${name}: … }\`.`, at);
+      fail('binding', `\`${kernel.name}\` needs a value for \`${name}\`. Add \`bind: { ${name}: … }\`.`, at);
     const needs = paramNeeds(kind, value);
     return needs
-      ? refuse('binding', `\`${name}\` is of kind ${kind}: it needs ${needs}, not ${value}.`, at)
+      ? fail('binding', `\`${name}\` is of kind ${kind}: it needs ${needs}, not ${value}.`, at)
       : [name, value];
   });
   return new Map(params);
@@ -96,7 +96,7 @@ function paramsFor(step: CallStep, kernel: Kernel, moment: Moment): Map<string, 
 
 function disagrees(step: CallStep, name: string, wanted: string, given: View): never {
   const needs = `\`${step.kernel.name}\` needs \`${name}\` to be ${wanted}`;
-  return refuse('binding', `${needs}, but \`${given.name}\` is ${formatShape(given.shape)}.`, placeOf(step, name));
+  return fail('binding', `${needs}, but \`${given.name}\` is ${formatShape(given.shape)}.`, placeOf(step, name));
 }
 
 function dimsFor(
@@ -104,15 +104,15 @@ function dimsFor(
   kernel: Kernel,
   args: Arguments,
   params: Case['params'],
-  moment: Moment,
+  stepScope: StepScope,
 ): Case['dims'] {
   const { shaping, all } = dimsOf(kernel);
   const known = new Map(params);
   const isDim = (value: number): boolean => Number.isSafeInteger(value) && value >= 0;
   for (const dim of all) {
-    const value = boundValue(step, dim, moment);
+    const value = boundValue(step, dim, stepScope);
     if (value === undefined) continue;
-    if (!isDim(value)) refuse('binding', `\`${dim}\` is a dim, so it cannot be ${value}.`, placeOf(step, dim));
+    if (!isDim(value)) fail('binding', `\`${dim}\` is a dim, so it cannot be ${value}.`, placeOf(step, dim));
     known.set(dim, value);
   }
   const equations = operandsOf(kernel).flatMap(({ name, shape }) => {
@@ -123,14 +123,14 @@ function dimsFor(
       disagrees(step, name, `[${shape.map(({ text }) => text).join(', ')}]`, given);
     return shape.map((expr, axis) => ({ expr, extent: given.shape[axis]! }));
   });
-  solveDims(all, equations, known, new Map([...moment.scope].filter(([, value]) => isDim(value))));
+  solveDims(all, equations, known, new Map([...stepScope.scope].filter(([, value]) => isDim(value))));
   for (const dim of shaping.filter((one) => !known.has(one))) {
     // Only an absent input has it, so any size will do.
     if (!equations.some(({ expr }) => namesOf(expr).includes(dim))) known.set(dim, 1);
     else {
       const told = [...args].map(([name, { shape }]) => `\`${name}\` ${formatShape(shape)}`).join(', ');
       const fix = `Mend the shapes, or choose with \`bind: { ${dim}: … }\`.`;
-      refuse(
+      fail(
         'binding',
         `No one value of \`${dim}\` gives \`${kernel.name}\` the shapes ${told}. ${fix}`,
         step.kernel.span,
@@ -153,20 +153,20 @@ function placementsOf(kernel: Kernel, args: Arguments, span: Span): Case['placem
 }
 
 /** It stands by itself: its case has default data, so that the callee can be verified and timed alone. */
-export function calleeWorkload(step: CallStep, kernel: Kernel, args: Arguments, moment: Moment): Workload {
+export function calleeWorkload(step: CallStep, kernel: Kernel, args: Arguments, stepScope: StepScope): Workload {
   const key = keyFor(step, kernel, args);
-  const params = paramsFor(step, kernel, moment);
-  const dims = dimsFor(step, kernel, args, params, moment);
+  const params = paramsFor(step, kernel, stepScope);
+  const dims = dimsFor(step, kernel, args, params, stepScope);
   const { span } = step.kernel;
   const name = [...dims].map(([dim, value]) => `${dim}=${value}`).join() || 'default';
   const data = { inputs: new Map(), outputs: new Map(), placements: placementsOf(kernel, args, span), seed: 1 };
-  const workload = shapedWorkload(kernel, { name, span, dims, params, ...data, problems: [] }, key);
+  const workload = shapedWorkload(kernel, { name, span, dims, params, ...data, diagnostics: [] }, key);
   for (const { name: operand, shape } of [...workload.inputs, ...workload.outputs]) {
     const given = args.get(operand);
     if (given && String(given.shape) !== String(shape)) disagrees(step, operand, formatShape(shape), given);
   }
   checkWhere(workload, `This call of \`${kernel.name}\`, with ${name},`);
-  return moment.workload.audit ? { ...workload, audit: true } : workload;
+  return stepScope.workload.instrumented ? { ...workload, instrumented: true } : workload;
 }
 
 /** A slip in `bind` would otherwise leave an operand to the buffer of its own name. */
@@ -175,7 +175,7 @@ export function checkBind(step: CallStep, kernel: Kernel): void {
   for (const [name, { span }] of step.bind) {
     if (known.includes(name)) continue;
     const choices = didYouMean(name, known) || ` It has ${listed(known)}.`;
-    refuse(
+    fail(
       'binding',
       `\`${kernel.name}\` has no operand, param or dim \`${name}\`.${choices}`,
       span,

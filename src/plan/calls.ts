@@ -1,6 +1,6 @@
 // Which variant and tune values each `kernel` step runs.
 import { isError } from '../base/diagnostic.ts';
-import { attempt, refuse, refuseAll } from '../base/outcome.ts';
+import { capture, fail, failWith } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import { namesOf } from '../contract/expr.ts';
 import type { Kernel, Variant } from '../contract/kernel.ts';
@@ -8,7 +8,7 @@ import { resolveProject } from '../contract/resolve.ts';
 import type { CallStep } from '../contract/steps.ts';
 import { argumentsOf, calleeWorkload, checkBind, type Arguments } from './callee.ts';
 import { chooseConfig } from './config.ts';
-import type { Moment } from './frame.ts';
+import type { StepScope } from './frame.ts';
 import { checkCount } from './limits.ts';
 import type { Config } from './plan.ts';
 import { skip, type Workload } from './workload.ts';
@@ -42,10 +42,10 @@ interface Chosen {
 function firstEligible(step: CallStep, variants: Variant[], workload: Workload, set?: Config): [Variant, Config] {
   const reasons: string[] = [];
   for (const variant of variants) {
-    const config = attempt(() => chooseConfig(variant, workload, set));
+    const config = capture(() => chooseConfig(variant, workload, set));
     if (config.ok) return [variant, config.value];
-    if (config.problems.some(isError)) refuseAll(config.problems);
-    reasons.push(config.problems[0]!.message);
+    if (config.diagnostics.some(isError)) failWith(config.diagnostics);
+    reasons.push(config.diagnostics[0]!.message);
   }
   const { name } = workload.kernel;
   const who =
@@ -58,7 +58,7 @@ function firstEligible(step: CallStep, variants: Variant[], workload: Workload, 
 }
 
 /** All that the callee's Workload can depend on. Most rounds of a step make the same call. */
-function keyOf({ bind }: CallStep, kernel: Kernel, { workload, scope }: Moment): string {
+function keyOf({ bind }: CallStep, kernel: Kernel, { workload, scope }: StepScope): string {
   const named = [...bind.values()].flatMap(({ value }) => [value].flat().flatMap(namesOf));
   const own = [...kernel.params.map(({ name }) => name), ...(kernel.cases[0]?.dims.keys() ?? [])];
   const counts = [...named, ...own].includes('iteration');
@@ -75,20 +75,20 @@ export class Calls {
     private readonly choose?: ChooseCall,
   ) {}
 
-  resolve(step: CallStep, moment: Moment, depth: number): Chosen & { args: Arguments } {
+  resolve(step: CallStep, stepScope: StepScope, depth: number): Chosen & { args: Arguments } {
     this.kernels ??= new Map(resolveProject(this.project).kernels.map((one) => [one.name, one]));
     const { name, span } = step.kernel;
-    const kernel = this.kernels.get(name) ?? refuse('binding', `No kernel is called \`${name}\`.`, span);
+    const kernel = this.kernels.get(name) ?? fail('binding', `No kernel is called \`${name}\`.`, span);
     if (!this.chosen.has(step)) {
       checkBind(step, kernel);
       this.chosen.set(step, new Map());
     }
-    const args = argumentsOf(step, kernel, moment);
+    const args = argumentsOf(step, kernel, stepScope);
     const known = this.chosen.get(step)!;
-    const key = keyOf(step, kernel, moment);
+    const key = keyOf(step, kernel, stepScope);
     if (!known.has(key)) {
       checkCount('calls', this.made.length + 1, span);
-      known.set(key, this.decide(step, calleeWorkload(step, kernel, args, moment), depth));
+      known.set(key, this.decide(step, calleeWorkload(step, kernel, args, stepScope), depth));
       this.made.push(known.get(key)!.call);
     }
     return { ...known.get(key)!, args };
@@ -99,13 +99,12 @@ export class Calls {
     const choice = this.choose?.(workload, pinned);
     const name = pinned ?? choice?.variant;
     const variants = workload.kernel.variants.filter((one) => name === undefined || one.name === name);
-    if (variants.length === 0)
-      refuse('binding', `\`${step.kernel.name}\` has no variant \`${name}\`.`, step.kernel.span);
+    if (variants.length === 0) fail('binding', `\`${step.kernel.name}\` has no variant \`${name}\`.`, step.kernel.span);
     const set = (choice?.variant ?? name) === name ? choice?.config : undefined;
     const [variant, config] = firstEligible(step, variants, workload, set);
     // A callee's reference plays no part in a call.
-    const problems = variant.problems.filter(({ code }) => code !== 'reference');
-    if (problems.length > 0) refuseAll(problems);
+    const diagnostics = variant.diagnostics.filter(({ code }) => code !== 'reference');
+    if (diagnostics.length > 0) failWith(diagnostics);
     return { variant, call: { workload, variant: variant.name, config, pinned: pinned !== null, depth } };
   }
 }

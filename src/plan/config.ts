@@ -1,5 +1,5 @@
 import { formatNumber } from '../base/count.ts';
-import { refuse } from '../base/outcome.ts';
+import { fail } from '../base/outcome.ts';
 import { evaluate, namesOf, type Expr } from '../contract/expr.ts';
 import type { Variant } from '../contract/kernel.ts';
 import type { Config } from './plan.ts';
@@ -35,7 +35,7 @@ export function chooseConfig(variant: Variant, workload: Workload, set: Config =
     if (broken) unmet = broken.condition;
     if (broken && ++deadEnds > MOST_DEAD_ENDS) {
       const none = `None of the first ${formatNumber(MOST_DEAD_ENDS)} combinations meets \`where\`.`;
-      refuse('binding', `${none} Start each list with a value that does.`, broken.condition.span);
+      fail('binding', `${none} Start each list with a value that does.`, broken.condition.span);
     }
     const axis = axes[depth];
     return !broken && (!axis || axis.values.some((value) => scope.set(axis.name, value) && search(depth + 1)));

@@ -1,5 +1,5 @@
 import { warning, type Diagnostic } from '../base/diagnostic.ts';
-import { attempt } from '../base/outcome.ts';
+import { capture } from '../base/outcome.ts';
 import { evaluate, type Expr } from '../contract/expr.ts';
 import type { Variant } from '../contract/kernel.ts';
 import type { Config } from './plan.ts';
@@ -17,8 +17,8 @@ export function costOf(variant: Variant, workload: Workload, config: Config): Co
   const scope = scopeWith(receivedBy(variant, workload), config);
   const warnings: Diagnostic[] = [];
   const valueOf = (expr: Expr | null): number | null => {
-    const value = expr && attempt(() => evaluate(expr, scope));
-    if (value?.ok === false) warnings.push(...value.problems.map((at) => warning('cost', at.message, at)));
+    const value = expr && capture(() => evaluate(expr, scope));
+    if (value?.ok === false) warnings.push(...value.diagnostics.map((at) => warning('cost', at.message, at)));
     return value?.ok && value.value >= 0 && Number.isFinite(value.value) ? value.value : null;
   };
   return { flops: valueOf(cost.flops), bytes: valueOf(cost.bytesMoved), warnings };

@@ -1,7 +1,7 @@
 // A case's numbers. A recipe is small and says all that decides them, so it also serves as their cache key.
 import type { Span } from '../base/diagnostic.ts';
 import { digest, digestData } from '../base/digest.ts';
-import { refuse } from '../base/outcome.ts';
+import { fail } from '../base/outcome.ts';
 import { readBytes, type Project } from '../base/project.ts';
 import { evaluate, type Expr } from '../contract/expr.ts';
 import type { Data } from '../contract/kernel.ts';
@@ -24,16 +24,16 @@ function representable(values: Float64Array, { name, dtype }: Tensor, at: Span):
   const odd = values.findIndex((value, i) =>
     float ? Number.isFinite(value) && !Number.isFinite(held[i]) : value !== held[i],
   );
-  return odd < 0 ? held : refuse('binding', `\`${name}\` is ${dtype}, which cannot hold ${values[odd]}.`, at);
+  return odd < 0 ? held : fail('binding', `\`${name}\` is ${dtype}, which cannot hold ${values[odd]}.`, at);
 }
 
 function drawn(kind: 'uniform' | 'normal', [a, b]: [number, number], tensor: Tensor, seed: number, at: Span): Recipe {
   if (!Number.isFinite(a) || !Number.isFinite(b) || b < (kind === 'uniform' ? a : 0)) {
     const form = kind === 'uniform' ? '[lo, hi], with lo at most hi' : '[mean, sd], with sd at least 0';
-    refuse('binding', `[${a}, ${b}] is not a finite ${form}.`, at);
+    fail('binding', `[${a}, ${b}] is not a finite ${form}.`, at);
   }
   if (kind === 'uniform' && tensor.dtype === 'U32' && a < 0 && b <= 0) {
-    refuse('binding', `\`${tensor.name}\` is U32, which has no value in [${a}, ${b}).`, at);
+    fail('binding', `\`${tensor.name}\` is U32, which has no value in [${a}, ${b}).`, at);
   }
   const draw = kind === 'uniform' ? uniform : normal;
   const { dtype, shape, name } = tensor;
@@ -47,7 +47,7 @@ export function recipeOf(data: Data, tensor: Tensor, workload: Workload, project
     return { key: `${data.kind} ${key}`, make: () => representable(make(), tensor, data.span) };
   };
   const wrongSize = (has: string): never =>
-    refuse('binding', `\`${tensor.name}\` has shape [${tensor.shape.join(', ')}], but ${has}.`, data.span);
+    fail('binding', `\`${tensor.name}\` has shape [${tensor.shape.join(', ')}], but ${has}.`, data.span);
   switch (data.kind) {
     case 'uniform':
       return drawn('uniform', [value(data.lo), value(data.hi)], tensor, workload.case.seed, data.span);

@@ -1,5 +1,5 @@
 // A callee's dims, from the shapes that a step binds to it.
-import { attempt } from '../base/outcome.ts';
+import { capture } from '../base/outcome.ts';
 import { bareName, evaluate, namesOf, type Expr } from '../contract/expr.ts';
 import { snapped } from './shapes.ts';
 
@@ -29,7 +29,7 @@ function leastWhere(passes: (value: number) => boolean): number {
 function solveFor(dim: string, equations: Equation[], known: Map<string, number>, hint?: number): number | undefined {
   const scope = new Map(known);
   const miss = ({ expr, extent }: Equation, value: number): number => {
-    const got = attempt(() => snapped(evaluate(expr, scope.set(dim, value))));
+    const got = capture(() => snapped(evaluate(expr, scope.set(dim, value))));
     return got.ok ? got.value - extent : NaN;
   };
   const meets = (value: number): boolean => equations.every((one) => miss(one, value) === 0);

@@ -1,16 +1,16 @@
 import { bareName, evaluate, type Expr } from '../contract/expr.ts';
 import type { EntryStep } from '../contract/steps.ts';
 import { DTYPES } from '../tensor/dtype.ts';
-import type { Offer, OfferedValue } from '../wgsl/environment.ts';
+import type { Environment, ProvidedValue } from '../wgsl/environment.ts';
 import type { Scalar } from '../wgsl/sema/types.ts';
-import { tensorsOf, type Moment } from './frame.ts';
+import { tensorsOf, type StepScope } from './frame.ts';
 import { snapped } from './shapes.ts';
 
 const abstract = (values: number[]): Scalar => (values.every(Number.isSafeInteger) ? 'int' : 'float');
 
 /** What one step's WGSL may name. Its buffers are the slots, in order. */
-export function offerFor(step: EntryStep, moment: Moment): Offer {
-  const { workload, variant, config, slots, views, scope, iteration } = moment;
+export function environmentFor(step: EntryStep, stepScope: StepScope): Environment {
+  const { workload, variant, config, slots, views, scope, iteration } = stepScope;
   const { kernel } = workload;
   const scalars = new Map<string, Scalar>([
     ...kernel.inputs.filter((input) => input.optional).map(({ name }) => [`has_${name}`, 'bool'] as const),
@@ -18,7 +18,7 @@ export function offerFor(step: EntryStep, moment: Moment): Offer {
     // One fraction in the list makes them all floats, so that the code means the same in each configuration.
     ...variant.tune.map(({ name, values }) => [name, abstract([...values, config[name]!])] as const),
   ]);
-  const values = new Map<string, OfferedValue>();
+  const values = new Map<string, ProvidedValue>();
   for (const [name, value] of [...workload.values, ...Object.entries(config)]) {
     values.set(name, { value, scalar: scalars.get(name) ?? 'int' });
   }
@@ -30,7 +30,7 @@ export function offerFor(step: EntryStep, moment: Moment): Offer {
   }));
 
   const layouts = new Map([...views].map(([name, { layout }]) => [name, layout]));
-  const target = (as: string, written: Expr | Expr[]): { buffer: number } | { value: OfferedValue } => {
+  const target = (as: string, written: Expr | Expr[]): { buffer: number } | { value: ProvidedValue } => {
     const name = (Array.isArray(written) ? undefined : bareName(written)) ?? '';
     const view = views.get(name);
     if (view) {
@@ -46,6 +46,6 @@ export function offerFor(step: EntryStep, moment: Moment): Offer {
     };
   };
   const bound = new Map([...step.bind].map(([name, { value, span }]) => [name, { ...target(name, value), span }]));
-  const { audit } = workload;
-  return { buffers, values, tuned: Object.keys(config), bound, layouts, element: buffers[0]!.element, audit };
+  const { instrumented } = workload;
+  return { buffers, values, tuned: Object.keys(config), bound, layouts, element: buffers[0]!.element, instrumented };
 }

@@ -9,13 +9,13 @@ import { evaluateShape } from './shapes.ts';
 import { describeIn, scopeWith, type Tensor, type Workload } from './workload.ts';
 
 /** A buffer of the Plan, and how the elements lie in it. */
-export interface Held {
+export interface BufferView {
   buffer: number;
   layout: Layout;
 }
 
 /** One storage variable. An in-place output shares its input's, which then has both. */
-export interface Slot extends Held {
+export interface Slot extends BufferView {
   input: Tensor | null;
   /** An output, or a scratch buffer. */
   written: Tensor | null;
@@ -78,13 +78,13 @@ export function viewsOf({ slots }: Frame): Map<string, View> {
 }
 
 /** What one step sees. `iteration` is null outside any `repeat`. */
-export interface Moment extends Frame {
+export interface StepScope extends Frame {
   views: Map<string, View>;
   scope: Map<string, number>;
   iteration: number | null;
 }
 
-export function momentOf(frame: Frame, iteration: number | null): Moment {
+export function stepScopeOf(frame: Frame, iteration: number | null): StepScope {
   const views = viewsOf(frame);
   const scope = scopeWith(frame.workload, frame.config);
   for (const [name, { layout }] of views) describeIn(scope, name, layout);

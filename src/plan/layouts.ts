@@ -2,7 +2,7 @@
 import { formatNumber } from '../base/count.ts';
 import type { Span } from '../base/diagnostic.ts';
 import type { Clamp, Layout } from '../base/layout.ts';
-import { refuse } from '../base/outcome.ts';
+import { fail } from '../base/outcome.ts';
 import { evaluate, type Expr } from '../contract/expr.ts';
 import type { Placement, WrittenClamp } from '../contract/kernel.ts';
 import type { LayoutClaim } from '../contract/layout.ts';
@@ -18,7 +18,7 @@ const MAX_ADDRESS = 2 ** 31 - 1;
 export function checkAddresses(name: string, reach: number, at: Span): void {
   if (reach <= MAX_ADDRESS) return;
   const most = `an address can count ${formatNumber(MAX_ADDRESS)}`;
-  refuse('launch-limit', `\`${name}\` reaches over ${formatNumber(reach)} elements, and ${most}.`, at);
+  fail('launch-limit', `\`${name}\` reaches over ${formatNumber(reach)} elements, and ${most}.`, at);
 }
 
 export function clampOf({ mode, value: expr }: WrittenClamp, dtype: Dtype, scope: Scope): Clamp {
@@ -26,21 +26,21 @@ export function clampOf({ mode, value: expr }: WrittenClamp, dtype: Dtype, scope
   const value = evaluate(expr, scope);
   const held = roundTo(dtype, Float64Array.of(value))[0]!;
   const fits = DTYPES[dtype].float ? Number.isFinite(held) === Number.isFinite(value) : held === value;
-  return fits ? { mode, value } : refuse('binding', `This buffer is ${dtype}, which cannot hold ${value}.`, expr.span);
+  return fits ? { mode, value } : fail('binding', `This buffer is ${dtype}, which cannot hold ${value}.`, expr.span);
 }
 
 export function placed(name: string, dense: Layout, placement: Placement, scope: Scope): Layout {
   const whole = (expr: Expr): number => {
     const value = snapped(evaluate(expr, scope));
     if (Number.isInteger(value)) return value;
-    return refuse('binding', `\`${expr.text}\` is ${value} here, but it counts whole elements.`, expr.span);
+    return fail('binding', `\`${expr.text}\` is ${value} here, but it counts whole elements.`, expr.span);
   };
   const strides = placement.strides?.map(whole) ?? dense.strides;
   const least = leastOffset(dense.shape, strides);
   const offset = placement.offset ? whole(placement.offset) : least;
   if (offset < least) {
     const fix = `It must be at least ${least}, which is the default.`;
-    refuse(
+    fail(
       'binding',
       `With an offset of ${offset}, \`${name}\` starts before its buffer. ${fix}`,
       placement.offset!.span,

@@ -1,6 +1,6 @@
 import { formatNumber } from '../base/count.ts';
 import type { Span } from '../base/diagnostic.ts';
-import { refuse } from '../base/outcome.ts';
+import { fail } from '../base/outcome.ts';
 
 /** Rounds of all its loops together that a thread may run, unless the contract has a `loop_limit`. */
 export const DEFAULT_LOOP_LIMIT = 500_000;
@@ -19,5 +19,5 @@ const LIMITS = {
 
 export function checkCount(what: keyof typeof LIMITS, count: number, at: Span): void {
   const { most, of, advice } = LIMITS[what];
-  if (count > most) refuse('launch-limit', `This variant needs over ${formatNumber(most)} ${of}. ${advice}`, at);
+  if (count > most) fail('launch-limit', `This variant needs over ${formatNumber(most)} ${of}. ${advice}`, at);
 }

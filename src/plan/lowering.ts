@@ -1,10 +1,10 @@
 // Lowers the steps of one Plan. A step that repeats is lowered once for each set of constants that its code can see.
 import { LRUCache } from 'lru-cache';
-import { need, type Outcome } from '../base/outcome.ts';
+import { unwrap, type Outcome } from '../base/outcome.ts';
 import { readText, type FileRef, type Project } from '../base/project.ts';
 import type { Variant } from '../contract/kernel.ts';
 import { entryStepsOf, type EntryStep } from '../contract/steps.ts';
-import { namesOnOffer, type Offer } from '../wgsl/environment.ts';
+import { namesIn, type Environment } from '../wgsl/environment.ts';
 import { lower, type Lowered } from '../wgsl/lower.ts';
 import { freeUses, reachable } from '../wgsl/sema/scope.ts';
 import type { Module } from '../wgsl/syntax/ast.ts';
@@ -22,7 +22,7 @@ export function treeOf(project: Project, file: FileRef): Module {
   const key = `${file.path}\0${text}`;
   const tree = trees.get(key) ?? parse(text, file.path);
   trees.set(key, tree);
-  return need(tree);
+  return unwrap(tree);
 }
 
 /** Each file counts once, however often it is named. */
@@ -40,10 +40,10 @@ function merged(project: Project, includes: FileRef[], file: FileRef): Module {
  * Every step gets the includes, yet a function there may use what only another step has: `iteration`, or a name of
  * its `bind`. A step that lacks such a name then gets only what its own file uses.
  */
-function withoutOthers(module: Module, { steps, includes }: Variant, offer: Offer): Module {
-  const offered = namesOnOffer(offer);
+function withoutOthers(module: Module, { steps, includes }: Variant, environment: Environment): Module {
+  const provided = namesIn(environment);
   const named = ['iteration', ...entryStepsOf(steps).flatMap(({ bind }) => [...bind.keys()])];
-  const foreign = named.filter((name) => !offered.has(name));
+  const foreign = named.filter((name) => !provided.has(name));
   const isForeign = (name: string): boolean =>
     foreign.includes(name.replace(/_(load|store|layout)$/, '')) || foreign.includes(name);
   if (includes.length === 0 || !freeUses(module).some(({ name }) => isForeign(name.name))) return module;
@@ -70,12 +70,12 @@ function sourceOf(module: Module): Source {
 }
 
 /** All of an offer that can reach the lowered text. Other values only fill uniforms. */
-function keyOf({ free, overrides }: Source, { buffers, values, bound, layouts }: Offer): string {
-  const offered = [
+function keyOf({ free, overrides }: Source, { buffers, values, bound, layouts }: Environment): string {
+  const provided = [
     ...values,
     ...[...bound].flatMap(([name, one]) => ('value' in one ? [[name, one.value] as const] : [])),
   ];
-  const constants = offered
+  const constants = provided
     .filter(([name, { runtime }]) => (free.has(name) && !runtime) || overrides.has(name.toLowerCase()))
     .map(([name, { value, scalar }]) => [name, scalar, String(value)]);
   return JSON.stringify([constants, buffers, [...layouts].map(([, one]) => [one, String(one.clamp.value)])]);
@@ -88,17 +88,17 @@ export class Lowering {
   constructor(private readonly project: Project) {}
 
   /** Its bindings hold the values of the first offer that it was lowered for: see `bytesOf`. */
-  lower(step: EntryStep, variant: Variant, offer: Offer): Lowered {
+  lower(step: EntryStep, variant: Variant, environment: Environment): Lowered {
     if (!this.sources.has(step))
       this.sources.set(
         step,
-        sourceOf(withoutOthers(merged(this.project, variant.includes, step.file), variant, offer)),
+        sourceOf(withoutOthers(merged(this.project, variant.includes, step.file), variant, environment)),
       );
     const source = this.sources.get(step)!;
-    const key = keyOf(source, offer);
+    const key = keyOf(source, environment);
     if (!source.lowered.has(key)) {
       checkCount('shaders', ++this.count, step.file.span);
-      source.lowered.set(key, need(lower(source.module, step.entry, offer, step.file.span)));
+      source.lowered.set(key, unwrap(lower(source.module, step.entry, environment, step.file.span)));
     }
     return source.lowered.get(key)!;
   }

@@ -2,10 +2,10 @@
 // numbers, so every bit survives and F16 needs no feature.
 import type { Span } from '../base/diagnostic.ts';
 import type { Layout } from '../base/layout.ts';
-import { need } from '../base/outcome.ts';
+import { unwrap } from '../base/outcome.ts';
 import { denseLayout, isDense } from '../tensor/layout.ts';
 import { elementCount } from '../tensor/shape.ts';
-import type { Offer } from '../wgsl/environment.ts';
+import type { Environment } from '../wgsl/environment.ts';
 import { lower, type Shader } from '../wgsl/lower.ts';
 import { parse } from '../wgsl/syntax/parser.ts';
 import type { Dispatch } from './plan.ts';
@@ -58,7 +58,7 @@ function textOf({ layout, elementBytes, heads }: Move): { text: string; words: n
 }
 
 /** A binding's `buffer` is 0 for the source and 1 for the destination. */
-const OFFER: Offer = {
+const ENVIRONMENT: Environment = {
   buffers: [
     { names: ['source'], element: 'u32', writable: false },
     { names: ['dense'], element: 'u32', writable: true },
@@ -73,7 +73,7 @@ const OFFER: Offer = {
 /** Whatever is said of it is said `at` the place in the contract that needs it. */
 export function moverFor(move: Move, at: Span): { shader: Shader; workgroups: Dispatch['workgroups'] } {
   const { text, words } = textOf(move);
-  const { shader } = need(lower(need(parse(text, at.file)), null, OFFER, at));
+  const { shader } = unwrap(lower(unwrap(parse(text, at.file)), null, ENVIRONMENT, at));
   const bindings = shader.bindings.map((binding) => ({
     ...binding,
     span: at,

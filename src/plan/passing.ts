@@ -1,11 +1,11 @@
 // Gives a frame its buffers: the case's to the planned variant, and a caller's to a callee.
 import type { Span } from '../base/diagnostic.ts';
-import { refuse } from '../base/outcome.ts';
+import { fail } from '../base/outcome.ts';
 import type { CallStep } from '../contract/steps.ts';
 import { denseLayout, isDense } from '../tensor/layout.ts';
 import type { Builder } from './builder.ts';
 import type { Arguments } from './callee.ts';
-import type { Frame, Held, Slot } from './frame.ts';
+import type { BufferView, Frame, Slot } from './frame.ts';
 import type { Parts } from './parts.ts';
 import type { Tensor, Workload } from './workload.ts';
 
@@ -19,7 +19,7 @@ export class Passing {
   /** The buffers that a step has finished with, for the next time that it runs. */
   private readonly spares = new Map<CallStep, number[]>();
   /** By the buffer that it is a copy of. */
-  private readonly copies = new Map<number, Held>();
+  private readonly copies = new Map<number, BufferView>();
   private readonly junk = new Map<string, number>();
 
   constructor(
@@ -60,28 +60,28 @@ export class Passing {
     for (const slot of frame.slots.filter(({ role }) => role === 'output')) {
       const { name, slot: target } = args.get(slot.written!.name)!;
       if ([...targets.values()].includes(target))
-        refuse('binding', `Two outputs of \`${step.kernel.name}\` cannot both be \`${name}\`.`, place.span);
+        fail('binding', `Two outputs of \`${step.kernel.name}\` cannot both be \`${name}\`.`, place.span);
       targets.set(slot, target);
     }
 
     // What the callee may write. Its swaps move these among its names, and those that no output ends in are spare.
     const owned = new Set<number>();
     const spares = this.spares.get(step) ?? [];
-    const borrow = (like: Tensor): Held => {
+    const borrow = (like: Tensor): BufferView => {
       const layout = denseLayout(like.shape);
       const at = spares.findIndex((spare) => kindOf(builder.tensor(spare)) === kindOf(like));
       const buffer = at < 0 ? builder.allocate({ ...like, layout }).buffer : spares.splice(at, 1)[0]!;
       owned.add(buffer);
       return { buffer, layout };
     };
-    const putBy = (source: Held, like: Tensor): Held => {
+    const putBy = (source: BufferView, like: Tensor): BufferView => {
       const copy = borrow(like);
       builder.copy(source, copy.buffer, place);
       return copy;
     };
 
     // The callee's contract promises it an input apart from its outputs, so one that is bound to both is put by first.
-    const sources = new Map<Slot, Held>();
+    const sources = new Map<Slot, BufferView>();
     for (const slot of frame.slots) {
       const given = slot.input && args.get(slot.input.name);
       if (!given) continue;
@@ -115,7 +115,7 @@ export class Passing {
   }
 
   /** The buffer in which a slot gets `source`: that itself, or a dense copy. */
-  private taken(slot: Slot, source: Held, span: Span): number {
+  private taken(slot: Slot, source: BufferView, span: Span): number {
     if (isDense(source.layout)) {
       if (!isDense(slot.layout)) slot.layout = source.layout;
       return source.buffer;

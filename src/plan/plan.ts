@@ -152,5 +152,5 @@ export function threadsOf(plan: Plan, { shader, workgroups }: Dispatch): number 
 
 /** A bound on a dispatch's work outside loops. */
 export function workOf(plan: Plan, dispatch: Dispatch): number {
-  return threadsOf(plan, dispatch) * plan.shaders[dispatch.shader]!.weight;
+  return threadsOf(plan, dispatch) * plan.shaders[dispatch.shader]!.inlinedSize;
 }

@@ -1,6 +1,6 @@
 // Unrolls a variant's steps, and those of the kernels that they call, into one flat Plan.
 import { distinct, type Diagnostic } from '../base/diagnostic.ts';
-import { attempt, need, refuse, refuseAll } from '../base/outcome.ts';
+import { capture, fail, failWith, unwrap } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import { evaluate, namesOf, type Expr } from '../contract/expr.ts';
 import type { Variant } from '../contract/kernel.ts';
@@ -11,8 +11,8 @@ import type { Shader } from '../wgsl/lower.ts';
 import { Builder } from './builder.ts';
 import { Calls, type Call, type ChooseCall } from './calls.ts';
 import { chooseConfig } from './config.ts';
-import { offerFor } from './environment.ts';
-import { frameOf, momentOf, type Frame, type Moment } from './frame.ts';
+import { environmentFor } from './environment.ts';
+import { frameOf, stepScopeOf, type Frame, type StepScope } from './frame.ts';
 import { checkCount, DEFAULT_LOOP_LIMIT } from './limits.ts';
 import { Lowering } from './lowering.ts';
 import { labelOf, Parts } from './parts.ts';
@@ -43,14 +43,14 @@ interface Context {
 }
 
 /** A small case may take a count below 0, as it does `len - 2` or `log2(len)`. That is none, as it is in a `for`. */
-function countOf(expr: Expr, { scope }: Moment): number {
+function countOf(expr: Expr, { scope }: StepScope): number {
   const count = Math.ceil(snapped(evaluate(expr, scope)));
   if (count >= 0 || (count < 0 && namesOf(expr).length > 0)) return Math.max(count, 0);
-  return refuse('binding', `\`${expr.text}\` is ${count} here, so it is no count.`, expr.span);
+  return fail('binding', `\`${expr.text}\` is ${count} here, so it is no count.`, expr.span);
 }
 
-function countsOf({ launch }: EntryStep, moment: Moment): number[] {
-  return launch?.counts.map((expr) => countOf(expr, moment)) ?? [elementCount(moment.workload.outputs[0]!.shape)];
+function countsOf({ launch }: EntryStep, stepScope: StepScope): number[] {
+  return launch?.counts.map((expr) => countOf(expr, stepScope)) ?? [elementCount(stepScope.workload.outputs[0]!.shape)];
 }
 
 function workgroupsOf({ launch }: EntryStep, shader: Shader, counts: number[]): Dispatch['workgroups'] {
@@ -69,7 +69,7 @@ export function planVariant(
   set?: Config,
   choose?: ChooseCall,
 ): Planned {
-  if (variant.problems.length > 0) refuseAll(variant.problems);
+  if (variant.diagnostics.length > 0) failWith(variant.diagnostics);
   const config = chooseConfig(variant, workload, set);
   const loopLimit = workload.kernel.loopLimit?.rounds ?? DEFAULT_LOOP_LIMIT;
   const plan: Plan = {
@@ -100,7 +100,7 @@ export function planVariant(
         continue;
       }
       const { rounds: expr, swap } = step.repeat;
-      const count = countOf(expr, momentOf(context.frame, context.iteration));
+      const count = countOf(expr, stepScopeOf(context.frame, context.iteration));
       checkCount('rounds', (rounds += count), expr.span);
       const trade = swap && swapper(context.frame, swap);
       for (let iteration = 0; iteration < count; iteration++) {
@@ -114,39 +114,39 @@ export function planVariant(
     if (step.kind === 'group') return runSteps(step.steps, context);
     checkCount('rounds', (rounds += Number(!step.repeat)), variant.span);
     const part = context.part ?? parts.enter(step);
-    const moment = momentOf(context.frame, context.iteration);
-    if (step.kind === 'entry') launch(step, moment, context, part);
-    else call(step, moment, context, part);
+    const stepScope = stepScopeOf(context.frame, context.iteration);
+    if (step.kind === 'entry') launch(step, stepScope, context, part);
+    else call(step, stepScope, context, part);
   }
 
-  function launch(step: EntryStep, moment: Moment, { trail, loopLimit }: Context, part: number): void {
-    const counts = countsOf(step, moment);
-    const outcome = attempt(() => {
-      const offer = offerFor(step, moment);
-      return { offer, lowered: lowering.lower(step, moment.variant, offer) };
+  function launch(step: EntryStep, stepScope: StepScope, { trail, loopLimit }: Context, part: number): void {
+    const counts = countsOf(step, stepScope);
+    const outcome = capture(() => {
+      const environment = environmentFor(step, stepScope);
+      return { environment, lowered: lowering.lower(step, stepScope.variant, environment) };
     });
     // A launch of no threads is not compiled, and a dim of 0 may well be more than its `bind` or its generics can take.
     if (!outcome.ok && counts.includes(0)) return;
-    const { offer, lowered } = need(outcome);
+    const { environment, lowered } = unwrap(outcome);
     for (const warning of lowered.warnings) warnings.add(warning);
     const index = builder.shader(lowered.shader, { label: [...trail.slice(1), labelOf(step)].join(' › '), loopLimit });
     const workgroups = workgroupsOf(step, lowered.shader, counts);
     if (workgroups.includes(0)) return;
-    const span = step.launch?.span ?? (moment.variant.steps.length > 1 ? step.file.span : moment.variant.span);
-    const buffers = moment.slots.map(({ buffer }) => buffer);
-    builder.launch(lowered.shader, index, offer, buffers, { workgroups, span, part });
+    const span = step.launch?.span ?? (stepScope.variant.steps.length > 1 ? step.file.span : stepScope.variant.span);
+    const buffers = stepScope.slots.map(({ buffer }) => buffer);
+    builder.launch(lowered.shader, index, environment, buffers, { workgroups, span, part });
   }
 
-  function call(step: CallStep, moment: Moment, context: Context, part: number): void {
-    const { call: made, variant: callee, args } = calls.resolve(step, moment, context.trail.length);
+  function call(step: CallStep, stepScope: StepScope, context: Context, part: number): void {
+    const { call: made, variant: callee, args } = calls.resolve(step, stepScope, context.trail.length);
     const frame = frameOf(receivedBy(callee, made.workload), callee, made.config);
     const trail = [...context.trail, nameOf(frame)];
     if (context.trail.includes(nameOf(frame))) {
       const fix = 'Call another kernel, or name another `variant` of this one.';
-      refuse('binding', `These calls go in a circle: ${trail.join(' → ')}. ${fix}`, step.kernel.span);
+      fail('binding', `These calls go in a circle: ${trail.join(' → ')}. ${fix}`, step.kernel.span);
     }
     if (context.trail.length > LIMITS.callDepth)
-      refuse('binding', `Calls of kernels may nest at most ${LIMITS.callDepth} deep.`, step.kernel.span);
+      fail('binding', `Calls of kernels may nest at most ${LIMITS.callDepth} deep.`, step.kernel.span);
     const loopLimit = made.workload.kernel.loopLimit?.rounds ?? context.loopLimit;
     plan.loopLimit = Math.max(plan.loopLimit, loopLimit);
     variants.add(callee);

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { startOf } from '../base/diagnostic.ts';
-import { attempt } from '../base/outcome.ts';
+import { capture } from '../base/outcome.ts';
 import { applyShapeRule, snapped } from './shapes.ts';
 
 it.each([
@@ -13,7 +13,7 @@ it.each([
   ['matmul', [3], [3, 4], [4]],
   ['matmul', [2, 3], [4, 3], undefined],
 ])('%s of %j and %j is %j', (rule, a, b, shape) => {
-  expect(attempt(() => applyShapeRule({ rule, of: ['a', 'b'], span: startOf('c') }, [a, b])).value).toEqual(shape);
+  expect(capture(() => applyShapeRule({ rule, of: ['a', 'b'], span: startOf('c') }, [a, b])).value).toEqual(shape);
 });
 
 it('takes rounding error off a whole number, and leaves a fraction alone', () => {

@@ -1,4 +1,4 @@
-import { refuse } from '../base/outcome.ts';
+import { fail } from '../base/outcome.ts';
 import { evaluate, type Expr } from '../contract/expr.ts';
 import type { Output } from '../contract/kernel.ts';
 import { formatShape } from '../tensor/shape.ts';
@@ -14,7 +14,7 @@ export function evaluateShape(shape: Expr[], scope: ReadonlyMap<string, number>)
     const extent = snapped(evaluate(expr, scope));
     if (Number.isInteger(extent) && extent >= 0) return extent;
     const fix = extent > 0 && Number.isFinite(extent) ? ' Round it with `ceil` or `floor`.' : '';
-    return refuse('binding', `\`${expr.text}\` is ${extent} here, but an extent is a whole number.${fix}`, expr.span);
+    return fail('binding', `\`${expr.text}\` is ${extent} here, but an extent is a whole number.${fix}`, expr.span);
   });
 }
 
@@ -40,5 +40,5 @@ function matmul([a = [], b = []]: number[][]): number[] | undefined {
 export function applyShapeRule({ rule, of, span }: NonNullable<Output['shapeRule']>, shapes: number[][]): number[] {
   const shape = rule === 'same_as' ? shapes[0] : rule === 'broadcast' ? broadcast(shapes) : matmul(shapes);
   const operands = of.map((name, i) => `\`${name}\` (${formatShape(shapes[i]!)})`).join(' and ');
-  return shape ?? refuse('binding', `\`${rule}\` cannot join ${operands}.`, span);
+  return shape ?? fail('binding', `\`${rule}\` cannot join ${operands}.`, span);
 }

@@ -1,4 +1,4 @@
-import { refuse } from '../base/outcome.ts';
+import { fail } from '../base/outcome.ts';
 import type { Mention } from '../contract/steps.ts';
 import { formatShape } from '../tensor/shape.ts';
 import { viewsOf, type Frame, type View } from './frame.ts';
@@ -8,14 +8,14 @@ export function swapper(frame: Frame, [first, second]: [Mention, Mention]): () =
   const views = viewsOf(frame);
   const [a, b] = [views.get(first.name)!, views.get(second.name)!];
   if (a.slot === b.slot)
-    refuse(
+    fail(
       'binding',
       `\`${a.name}\` and \`${b.name}\` are one buffer, in place. Swap it with a scratch buffer.`,
       first.span,
     );
   if (a.dtype !== b.dtype || String(a.shape) !== String(b.shape)) {
     const told = ({ name, dtype, shape }: View): string => `\`${name}\` (${dtype}, ${formatShape(shape)})`;
-    refuse('binding', `${told(a)} and ${told(b)} cannot trade names: they need one dtype and shape.`, first.span);
+    fail('binding', `${told(a)} and ${told(b)} cannot trade names: they need one dtype and shape.`, first.span);
   }
   const [one, other] = [a.slot, b.slot];
   return () => {

@@ -1,7 +1,7 @@
 // One case of a kernel under one dtype key: what all its variants have in common.
 import { warning, type Span } from '../base/diagnostic.ts';
 import type { Layout } from '../base/layout.ts';
-import { refuse, refuseAll } from '../base/outcome.ts';
+import { fail, failWith } from '../base/outcome.ts';
 import { evaluate } from '../contract/expr.ts';
 import type { Case, Kernel, Key, Operand, Variant } from '../contract/kernel.ts';
 import { DTYPES, isDtype, type Dtype } from '../tensor/dtype.ts';
@@ -32,12 +32,12 @@ export interface Workload {
   /** Those, and the other names of contract expressions. */
   scope: Map<string, number>;
   /** Planned for the sanitizers: `debug_print` and shape checks stay in. Such a Plan is never timed. */
-  audit?: boolean;
+  instrumented?: boolean;
 }
 
 /** Stops a variant that is not at fault. */
 export function skip(code: 'not-eligible' | 'missing-feature', message: string, at: Span): never {
-  return refuseAll([warning(code, message, at)]);
+  return failWith([warning(code, message, at)]);
 }
 
 /** What a variant's expressions see. */
@@ -102,7 +102,7 @@ export function checkWhere({ kernel, scope }: Workload, subject: string): void {
 
 /** Whether or not it meets the section's `where`. */
 export function shapedWorkload(kernel: Kernel, chosen: Case, key: Key): Workload {
-  if (chosen.problems.length > 0) refuseAll(chosen.problems);
+  if (chosen.diagnostics.length > 0) failWith(chosen.diagnostics);
   const dtypeOf = ({ name, span }: Operand): Dtype => {
     const dtype = key.operands.get(name)!;
     return isDtype(dtype) ? dtype : skip('missing-feature', `${dtype} does not run: F32, F16, I32 and U32 do.`, span);
@@ -146,5 +146,5 @@ export function shapedWorkload(kernel: Kernel, chosen: Case, key: Key): Workload
 function checkInPlace(output: Tensor, input: Tensor): void {
   if (output.dtype === input.dtype && elementCount(output.shape) === elementCount(input.shape)) return;
   const [ours, theirs] = [output, input].map((t) => `\`${t.name}\` (${t.dtype}, ${formatShape(t.shape)})`);
-  refuse('binding', `${ours} cannot be in place of ${theirs}: they need one dtype and size.`, output.span);
+  fail('binding', `${ours} cannot be in place of ${theirs}: they need one dtype and size.`, output.span);
 }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { startOf } from '../base/diagnostic.ts';
-import { attempt } from '../base/outcome.ts';
+import { capture } from '../base/outcome.ts';
 import { readNpy, writeNpy } from './npy.ts';
 import { coordinatesOf, elementCount } from './shape.ts';
 
@@ -11,7 +11,7 @@ function npy(descr, shape, data, { order = 'False', version = 1 } = {}) {
   return Buffer.from([...Buffer.from('\x93NUMPY', 'latin1'), version, 0, ...length, ...Buffer.from(header), ...data]);
 }
 
-const read = (bytes) => attempt(() => readNpy(bytes, startOf('c')));
+const read = (bytes) => capture(() => readNpy(bytes, startOf('c')));
 
 test.each([
   ['b1', [1], 1],
@@ -57,7 +57,7 @@ test.each([
   [npy("'<c8'", '(1,)', []), 'complex'],
   [npy("[('a', '<f4')]", '(1,)', []), 'named fields'],
 ])('refusal %# names its cause', (bytes, cause) => {
-  expect(read(bytes).problems).toMatchObject([{ code: 'binding', message: expect.stringContaining(cause) }]);
+  expect(read(bytes).diagnostics).toMatchObject([{ code: 'binding', message: expect.stringContaining(cause) }]);
 });
 
 test('a damaged file is refused, or read to the size of its shape', () => {
@@ -66,7 +66,7 @@ test('a damaged file is refused, or read to the size of its shape', () => {
     const outcome = read(Object.assign(Uint8Array.from(whole), Object.fromEntries(edits)).subarray(0, cut));
     return outcome.ok
       ? outcome.value.values.length === elementCount(outcome.value.shape)
-      : outcome.problems.length === 1;
+      : outcome.diagnostics.length === 1;
   };
   const edits = fc.array(fc.tuple(fc.nat(75), fc.nat(255)), { maxLength: 2 });
   fc.assert(fc.property(edits, fc.option(fc.nat(whole.length), { nil: undefined, freq: 2 }), holds), {

@@ -1,7 +1,7 @@
 // NumPy's .npy format: a magic string, a version, the header's length, a Python dict as text, then the elements.
 import { getFloat16 } from '@petamoriken/float16';
 import type { Span } from '../base/diagnostic.ts';
-import { refuse } from '../base/outcome.ts';
+import { fail } from '../base/outcome.ts';
 import { encode, type Dtype } from './dtype.ts';
 import { elementCount, formatShape } from './shape.ts';
 
@@ -45,19 +45,19 @@ interface Header {
   start: number;
 }
 
-function readHeader(bytes: Uint8Array, view: DataView, fail: (cause: string) => never): Header {
+function readHeader(bytes: Uint8Array, view: DataView, reject: (cause: string) => never): Header {
   const text = (from: number, to: number): string => String.fromCharCode(...bytes.subarray(from, to));
-  if (text(0, 2) === 'PK') fail('is a zip archive, as `numpy.savez` and `torch.save` write. Use `numpy.save`');
-  if (text(0, MAGIC.length) !== MAGIC) fail("does not start with NumPy's signature. Write it with `numpy.save`");
-  if (bytes.length < 12) fail('is cut off in its header');
+  if (text(0, 2) === 'PK') reject('is a zip archive, as `numpy.savez` and `torch.save` write. Use `numpy.save`');
+  if (text(0, MAGIC.length) !== MAGIC) reject("does not start with NumPy's signature. Write it with `numpy.save`");
+  if (bytes.length < 12) reject('is cut off in its header');
   const version = view.getUint8(6);
-  if (version < 1 || version > 3) fail(`has format version ${version}; versions 1 to 3 can be read`);
+  if (version < 1 || version > 3) reject(`has format version ${version}; versions 1 to 3 can be read`);
   const [from, length] = version === 1 ? [10, view.getUint16(8, true)] : [12, view.getUint32(8, true)];
-  if (length > LONGEST_HEADER) fail(`has a header of more than ${LONGEST_HEADER} bytes`);
-  if (from + length > bytes.length) fail('is cut off in its header');
+  if (length > LONGEST_HEADER) reject(`has a header of more than ${LONGEST_HEADER} bytes`);
+  if (from + length > bytes.length) reject('is cut off in its header');
 
   const dict = text(from, from + length).replaceAll('"', "'");
-  if (/'descr'\s*:\s*\[/.test(dict)) fail('holds records with named fields, not plain numbers');
+  if (/'descr'\s*:\s*\[/.test(dict)) reject('holds records with named fields, not plain numbers');
   const descr = /'descr'\s*:\s*'([<>|=]?)([^']*)'/.exec(dict);
   const order = /'fortran_order'\s*:\s*(True|False)/.exec(dict);
   const extents = /'shape'\s*:\s*\(([^)]*)\)/
@@ -66,7 +66,8 @@ function readHeader(bytes: Uint8Array, view: DataView, fail: (cause: string) => 
     .map((extent) => extent.trim());
   if (extents?.at(-1) === '') extents.pop();
   // Python 2 wrote an L after a long integer.
-  if (!descr || !order || !extents?.every((extent) => /^\d{1,15}L?$/.test(extent))) return fail('has a damaged header');
+  if (!descr || !order || !extents?.every((extent) => /^\d{1,15}L?$/.test(extent)))
+    return reject('has a damaged header');
   return {
     type: descr[2]!,
     little: descr[1] !== '>',
@@ -94,22 +95,22 @@ function toRowMajor(columnMajor: Float64Array, shape: number[]): Float64Array {
 
 /** The array in a file, row-major. `at` is where the contract names the file. */
 export function readNpy(bytes: Uint8Array, at: Span): { shape: number[]; values: Float64Array } {
-  const fail = (cause: string): never => refuse('binding', `This .npy file ${cause}.`, at);
+  const reject = (cause: string): never => fail('binding', `This .npy file ${cause}.`, at);
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const { type, little, columnMajor, shape, start } = readHeader(bytes, view, fail);
+  const { type, little, columnMajor, shape, start } = readHeader(bytes, view, reject);
   const read =
     READERS.get(type) ??
-    fail(
+    reject(
       `holds ${UNREADABLE.get(type.charAt(0)) ?? `the type \`${type}\``}; save booleans, integers or floats of at most 64 bits`,
     );
-  if (shape.length > 64) fail('has more axes than NumPy allows');
+  if (shape.length > 64) reject('has more axes than NumPy allows');
 
   const size = Number(type.slice(1));
   const count = elementCount(shape);
   const held = bytes.length - start;
   if (held !== count * size) {
     const cause = held < count * size ? 'is cut off' : 'has more data than its header tells of';
-    fail(`${cause}: a shape of ${formatShape(shape)} takes ${count * size} bytes, and it holds ${held}`);
+    reject(`${cause}: a shape of ${formatShape(shape)} takes ${count * size} bytes, and it holds ${held}`);
   }
   const values = new Float64Array(count);
   for (let i = 0; i < count; i++) values[i] = read(view, start + i * size, little);

@@ -22,7 +22,7 @@ function workgroupArray({ memory, path }: Place): TracedArray {
 }
 
 /** Two variables on one buffer are one array. */
-export function arraysOf({ plan, dispatch, audit }: Recording): Pick<Trace, 'arrays' | 'sites'> {
+export function arraysOf({ plan, dispatch, instrumented }: Recording): Pick<Trace, 'arrays' | 'sites'> {
   const { bound, shader } = plan.dispatches[dispatch]!;
   const { bindings } = plan.shaders[shader]!;
   const buffers = [...new Set(bound.map(({ buffer }) => buffer))]
@@ -42,11 +42,11 @@ export function arraysOf({ plan, dispatch, audit }: Recording): Pick<Trace, 'arr
     return variables.get(id)!;
   };
   const sites: TracedSite[] = [];
-  audit.probes.forEach((probe, id) => {
+  instrumented.probes.forEach((probe, id) => {
     const access = accessOf(probe);
     if (!access?.place.memory) return;
     const { site, mode, atomic, place } = access;
-    const { fresh = [], kept = [] } = audit.stores[id] ?? {};
+    const { fresh = [], kept = [] } = instrumented.stores[id] ?? {};
     const size = place.part?.size ?? place.size;
     sites[id] = { ...site, span: withoutVia(site.span), array: arrayAt(place), mode, atomic, size, fresh, kept };
   });

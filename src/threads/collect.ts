@@ -1,10 +1,10 @@
 // Records a dispatch, and puts its accesses in the order in which each thread made them.
 import { formatNumber } from '../base/count.ts';
 import { warning, withoutVia, type Span } from '../base/diagnostic.ts';
-import { refuse } from '../base/outcome.ts';
+import { fail } from '../base/outcome.ts';
 import type { Contents } from '../gpu/bound-plan.ts';
 import type { Device } from '../gpu/device.ts';
-import type { Allowance } from '../gpu/execute.ts';
+import type { Timeout } from '../gpu/execute.ts';
 import { follow, type Aim, type Followed } from '../gpu/follow.ts';
 import { EVENT_WORDS, type Access, type Recording } from '../gpu/recording.ts';
 import type { Plan } from '../plan/plan.ts';
@@ -37,7 +37,7 @@ class Collector implements Listener {
     private readonly first: number,
     end: number,
   ) {
-    const { probes, stores } = recording.audit;
+    const { probes, stores } = recording.instrumented;
     let most = 0;
     for (let thread = first; thread < end; thread++)
       most += (recording.end(thread) - recording.start(thread)) / EVENT_WORDS;
@@ -87,7 +87,7 @@ class Collector implements Listener {
   }
 
   private refuse(what: string, at: Span): never {
-    refuse('launch-limit', `The threads ${what}, which is the limit. Use a smaller case.`, withoutVia(at));
+    fail('launch-limit', `The threads ${what}, which is the limit. Use a smaller case.`, withoutVia(at));
   }
 }
 
@@ -96,17 +96,20 @@ export async function traceOf(
   device: Device,
   plan: Plan,
   contents: Contents,
-  allowance: Allowance,
+  timeout: Timeout,
   aim: Aim,
 ): Promise<Trace> {
-  const work = (): Promise<Followed> => follow(device, plan, contents, allowance, aim);
-  const { recording, first, end, excess } = await device.watch(plan.span, work, allowance.signal);
-  const { launch, groupSize, audit } = recording;
+  const work = (): Promise<Followed> => follow(device, plan, contents, timeout, aim);
+  const { recording, first, end, excess } = await device.watch(plan.span, work, timeout.signal);
+  const { launch, groupSize, instrumented } = recording;
   const [found, collector] = [new Findings(), new Collector(recording, first, end)];
   new Replay(recording, found, new Races(found), collector).run(first, end);
   const { groups, accesses } = collector;
   const unknown = 'Assay cannot work out the length of this array, so its accesses are left out.';
-  const findings = [...found.all, ...(audit.unchecked ? [warning('launch-limit', unknown, audit.unchecked)] : [])];
+  const findings = [
+    ...found.all,
+    ...(instrumented.unchecked ? [warning('launch-limit', unknown, instrumented.unchecked)] : []),
+  ];
   const phases = 1 + groups.reduce((most, { barriers }) => Math.max(most, barriers.length), 0);
   const firstGroup = first / groupSize;
   return { launch, groupSize, firstGroup, groups, excess, phases, ...arraysOf(recording), accesses, findings };

@@ -4,7 +4,7 @@ import { footprintOf } from './marks.ts';
 import { marked, range, reported, traced } from './testing.ts';
 
 const ofThread = (trace, thread) => marked(trace, footprintOf(trace, thread, thread + 1, null));
-const refusal = async (options, request) => (await reported(options, request)).outcome.problems[0];
+const refusal = async (options, request) => (await reported(options, request)).outcome.diagnostics[0];
 
 test('vectors and structs map to elements, and workgroup variables have the shapes of their types', async () => {
   const head = `struct In { len: u32, data: array<vec4f> } @group(0) @binding(0) var<storage> x: In;

@@ -1,10 +1,10 @@
 // Records one dispatch of a variant, for the view of its threads.
 import { formatNumber } from '../base/count.ts';
-import { attemptAsync, need, refuse, type Outcome } from '../base/outcome.ts';
+import { captureAsync, fail, unwrap, type Outcome } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import type { Engine } from '../engine/engine.ts';
-import { heatsOf } from '../engine/select.ts';
-import { consentReason } from '../engine/trust.ts';
+import { problemsOf } from '../engine/select.ts';
+import { untrustedReason } from '../engine/trust.ts';
 import type { Selection } from '../engine/types.ts';
 import type { Aim } from '../gpu/follow.ts';
 import { threadsOf, type Plan } from '../plan/plan.ts';
@@ -13,8 +13,8 @@ import { extentOf } from '../tensor/layout.ts';
 import { elementCount } from '../tensor/shape.ts';
 import { calleeChooser } from '../verify/chosen.ts';
 import { startingContents } from '../verify/poison.ts';
-import { Evidence } from '../verify/test-data.ts';
-import { allowanceFor } from '../verify/verifier.ts';
+import { TestData } from '../verify/test-data.ts';
+import { timeoutFor } from '../verify/verifier.ts';
 import { traceOf } from './collect.ts';
 import { costsOf, type SiteCost } from './model.ts';
 import type { Trace } from './trace.ts';
@@ -48,7 +48,7 @@ export interface ThreadsReport {
 function burdenOf(plan: Plan, dispatch: number): string | null {
   const threads = plan.dispatches.slice(0, dispatch + 1).reduce((sum, one) => sum + threadsOf(plan, one), 0);
   if (threads > UNASKED.threads) return `It launches ${formatNumber(threads)} threads.`;
-  const probes = plan.shaders[plan.dispatches[dispatch]!.shader]!.audit?.size ?? 0;
+  const probes = plan.shaders[plan.dispatches[dispatch]!.shader]!.instrumented?.size ?? 0;
   return probes > UNASKED.probes ? 'Its kernel has many accesses, and may take long to compile.' : null;
 }
 
@@ -63,7 +63,7 @@ function checkCells({ buffers }: Plan): void {
     const cells = tensor ? Math.max(elementCount(tensor.shape), extentOf(tensor.layout)) : 0;
     if (cells <= MAX_CELLS) continue;
     const limit = `and the limit for this view is ${formatNumber(MAX_CELLS)}. Use a smaller case.`;
-    refuse('launch-limit', `\`${tensor!.name}\` has ${formatNumber(cells)} elements, ${limit}`, span);
+    fail('launch-limit', `\`${tensor!.name}\` has ${formatNumber(cells)} elements, ${limit}`, span);
   }
 }
 
@@ -73,15 +73,15 @@ export async function recordThreads(
   { selection, dispatch, workgroup = 0, live = false, trusted = true }: ThreadsRequest,
   signal?: AbortSignal,
 ): Promise<ThreadsReport> {
-  const consent = trusted ? null : (consentReason(project, selection) ?? null);
+  const consent = trusted ? null : (untrustedReason(project, selection) ?? null);
   const report: Omit<ThreadsReport, 'outcome'> = { dispatches: [], dispatch: 0, consent };
-  const outcome = await attemptAsync(async () => {
-    const [heat] = heatsOf(project, selection);
-    if (!heat || consent) return null;
-    const [variant, workload, set] = [heat.variants[0]!, need(heat.workload), selection.set ?? {}];
+  const outcome = await captureAsync(async () => {
+    const [problem] = problemsOf(project, selection);
+    if (!problem || consent) return null;
+    const [variant, workload, set] = [problem.variants[0]!, unwrap(problem.workload), selection.set ?? {}];
     const { plan } = planVariant(
       project,
-      { ...workload, audit: true },
+      { ...workload, instrumented: true },
       variant,
       set,
       calleeChooser(workload, variant, set),
@@ -97,11 +97,11 @@ export async function recordThreads(
     if (!trusted && (report.consent = burdenOf(plan, chosen.index))) return null;
     return engine.lend(async ({ devices, callReference }) => {
       signal?.throwIfAborted();
-      const device = await devices.need(variant.span);
-      const contents = startingContents(plan, new Evidence(project, workload, callReference).inputs(), 0);
-      const allowance = allowanceFor(device, plan, { live, signal });
-      if (live) allowance.advice = 'If it does, press Record to give them longer.';
-      const trace = await traceOf(device, plan, contents, allowance, { dispatch: chosen.index, workgroup });
+      const device = await devices.acquire(variant.span);
+      const contents = startingContents(plan, new TestData(project, workload, callReference).inputs(), 0);
+      const timeout = timeoutFor(device, plan, { live, signal });
+      if (live) timeout.advice = 'If it does, press Record to give them longer.';
+      const trace = await traceOf(device, plan, contents, timeout, { dispatch: chosen.index, workgroup });
       if (!trusted && (report.consent = bulkOf(trace))) return null;
       return { trace, costs: costsOf(trace) };
     });

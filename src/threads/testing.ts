@@ -1,4 +1,4 @@
-import { need } from '../base/outcome.ts';
+import { unwrap } from '../base/outcome.ts';
 import { engine, project } from '../engine/testing.ts';
 import { recordThreads } from './record.ts';
 
@@ -7,7 +7,7 @@ export const reported = (options, request = {}) =>
   recordThreads(engine, project(options), { selection: {}, ...request });
 
 export async function traced(options, request = {}) {
-  return need((await reported(options, request)).outcome)!;
+  return unwrap((await reported(options, request)).outcome)!;
 }
 
 export const range = (count, at = (i) => i) => Array.from({ length: count }, (_, i) => at(i));

@@ -1,18 +1,18 @@
 import { afterAll, expect, it } from 'vitest';
-import { need } from '../base/outcome.ts';
-import { heatsOf } from '../engine/select.ts';
+import { unwrap } from '../base/outcome.ts';
+import { problemsOf } from '../engine/select.ts';
 import { DOUBLE, gpu, main, project } from '../engine/testing.ts';
 import { Pool } from '../gpu/bound-plan.ts';
 import { Device } from '../gpu/device.ts';
-import { contenderFor } from './benchmark.ts';
+import { benchmarkFor } from './benchmark.ts';
 
 const device = await Device.open(gpu);
 afterAll(() => device.gpu.destroy());
 
 /** By group and binding of the first dispatch: how many places in memory a batch of three binds there. */
 async function placesOf(options) {
-  const [heat] = heatsOf(project(options), {});
-  const { plan } = need(heat.plan(heat.variants[0]));
+  const [problem] = problemsOf(project(options), {});
+  const { plan } = unwrap(problem.plan(problem.variants[0]));
   const entriesOf = new Map();
   const create = device.gpu.createBindGroup.bind(device.gpu);
   device.gpu.createBindGroup = (descriptor) => {
@@ -30,7 +30,7 @@ async function placesOf(options) {
   };
   const clock = { time: async (encode) => (encode({ setBindGroup, setPipeline() {}, dispatchWorkgroups() {} }), 1) };
   const pool = new Pool(device);
-  await (await contenderFor(pool, { plan, contents: plan.buffers.map(() => null) }, () => clock)).time(3);
+  await (await benchmarkFor(pool, { plan, contents: plan.buffers.map(() => null) }, () => clock)).time(3);
   pool.destroy();
   device.gpu.createBindGroup = create;
   return Object.fromEntries(Object.entries(offsets).map(([name, { size }]) => [name, size]));

@@ -1,22 +1,22 @@
 // A verified Plan, ready to be timed again and again.
-import { Rig, strideOf, type Contents, type Pool } from '../gpu/bound-plan.ts';
+import { BoundPlan, strideOf, type Contents, type Pool } from '../gpu/bound-plan.ts';
 import { compile } from '../gpu/compile.ts';
 import { stretchesOf, usesOf, type Plan } from '../plan/plan.ts';
 import type { Clock } from './clock.ts';
-import type { Contender } from './sampler.ts';
+import type { Benchmark } from './sampler.ts';
 
 /** In one batch. */
 const MAX_DISPATCHES = 2 ** 14;
 /** For the copies of one Plan's buffers. */
 const MAX_COPY_BYTES = 2 ** 26;
 
-export interface Entrant {
+export interface Runnable {
   /** It has at least one dispatch, and its guarded build has ended on `contents`. */
   plan: Plan;
   contents: Contents;
 }
 
-export interface PlanContender extends Contender {
+export interface PlanBenchmark extends Benchmark {
   /** The time of each of the Plan's parts over `batch` executions; null if a reading cannot be true. */
   split(batch: number): Promise<number[] | null>;
 }
@@ -41,53 +41,53 @@ function carriedIn(plan: Plan): number[] {
  */
 function restorer(
   pool: Pool,
-  { plan, contents }: Entrant,
+  { plan, contents }: Runnable,
   copied: number[],
-  build: (copies: number) => Rig,
-): (batch: number) => Promise<Rig> {
+  build: (copies: number) => BoundPlan,
+): (batch: number) => Promise<BoundPlan> {
   const { gpu } = pool.device;
-  const prepare = (copies: number): { copies: number; rig: Rig; originals: GPUBuffer[] } => {
-    const rig = build(copies);
+  const prepare = (copies: number): { copies: number; boundPlan: BoundPlan; originals: GPUBuffer[] } => {
+    const boundPlan = build(copies);
     const originals = copied.map((index) => pool.filled(plan.buffers[index]!, contents[index]!, copies));
-    return { copies, rig, originals };
+    return { copies, boundPlan, originals };
   };
   let ready = prepare(1);
   return async (batch) => {
     if (batch > ready.copies) {
-      for (const buffer of [...ready.originals, ...ready.rig.written.values()]) buffer.destroy();
+      for (const buffer of [...ready.originals, ...ready.boundPlan.written.values()]) buffer.destroy();
       ready = prepare(batch);
     }
     const encoder = gpu.createCommandEncoder();
     ready.originals.forEach((original, i) => {
-      encoder.copyBufferToBuffer(original, 0, ready.rig.written.get(copied[i]!)!, 0, original.size);
+      encoder.copyBufferToBuffer(original, 0, ready.boundPlan.written.get(copied[i]!)!, 0, original.size);
     });
     gpu.queue.submit([encoder.finish()]);
     await gpu.queue.onSubmittedWorkDone();
-    return ready.rig;
+    return ready.boundPlan;
   };
 }
 
-export async function contenderFor(pool: Pool, entrant: Entrant, clock: () => Clock): Promise<PlanContender> {
-  const { plan, contents } = entrant;
+export async function benchmarkFor(pool: Pool, runnable: Runnable, clock: () => Clock): Promise<PlanBenchmark> {
+  const { plan, contents } = runnable;
   const { programs } = await compile(pool.device, plan);
   const copied = carriedIn(plan);
-  const build = (copies: number): Rig => new Rig(pool, plan, programs, contents, { copies, copied });
+  const build = (copies: number): BoundPlan => new BoundPlan(pool, plan, programs, contents, { copies, copied });
   const steady = copied.length > 0 ? null : build(1);
-  const rigFor = steady ? (): Rig => steady : restorer(pool, entrant, copied, build);
+  const boundPlanFor = steady ? (): BoundPlan => steady : restorer(pool, runnable, copied, build);
   const bytes = copied.reduce((sum, index) => sum + strideOf(plan.buffers[index]!), 0);
   const most = Math.min(MAX_DISPATCHES / plan.dispatches.length, MAX_COPY_BYTES / bytes);
   return {
     maxBatch: Math.max(1, Math.floor(most)),
     async time(batch) {
-      const rig = await rigFor(batch);
-      return clock().time((pass) => rig.encode(pass, batch));
+      const boundPlan = await boundPlanFor(batch);
+      return clock().time((pass) => boundPlan.encode(pass, batch));
     },
     // The whole Plan runs, in order, so each part meets the data that it would.
     async split(batch) {
-      const rig = await rigFor(batch);
+      const boundPlan = await boundPlanFor(batch);
       const times = plan.parts.map(() => 0);
       for (const stretch of stretchesOf(plan)) {
-        const ns = await clock().time((pass) => rig.encode(pass, batch, stretch));
+        const ns = await clock().time((pass) => boundPlan.encode(pass, batch, stretch));
         if (ns === null) return null;
         times[stretch.part]! += ns;
       }

@@ -1,7 +1,7 @@
 // How a Plan's time divides among its parts. A clock between two parts costs time of its own, so the total is taken
 // without any, and the parts are then timed apart only to learn their proportions.
 import type { Plan, PlanPart } from '../plan/plan.ts';
-import type { PlanContender } from './benchmark.ts';
+import type { PlanBenchmark } from './benchmark.ts';
 import type { Budget } from './sampler.ts';
 import { median, type Timing } from './statistics.ts';
 
@@ -14,9 +14,9 @@ export interface TimedPart extends PlanPart {
 const MOST_SAMPLES = 7;
 
 /** Empty where the Plan is one step. `checkpoint` may throw to end it. */
-export async function sharesOf(
+export async function breakdownOf(
   plan: Plan,
-  contender: PlanContender,
+  benchmark: PlanBenchmark,
   total: Timing,
   budget: Budget,
   checkpoint: () => void,
@@ -27,7 +27,7 @@ export async function sharesOf(
   const deadline = performance.now() + budget.ms / 2;
   for (let tries = 0; tries < MOST_SAMPLES && (samples.length === 0 || performance.now() < deadline); tries++) {
     checkpoint();
-    const sample = await contender.split(total.batch);
+    const sample = await benchmark.split(total.batch);
     if (sample) samples.push(sample);
   }
   if (samples.length === 0) return [];

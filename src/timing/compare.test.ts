@@ -6,14 +6,14 @@ import { medianInterval } from './interval.ts';
 import { Meter } from './meter.ts';
 
 async function race(ours, theirs, options = {}, enough = (soFar) => isSettled(soFar, DEFAULT_POLICY)) {
-  const arena = replay(({ variant }) => ({ ours, theirs })[variant], options);
+  const evaluator = replay(({ variant }) => ({ ours, theirs })[variant], options);
   const meters = [];
   for (const variant of ['ours', 'theirs']) {
-    meters.push(new Meter((await arena.open({ variant, config: {} })).contender, arena.clock));
+    meters.push(new Meter((await evaluator.open({ variant, config: {} })).benchmark, evaluator.clock));
     await meters.at(-1).warm(2);
   }
-  arena.log.length = 0;
-  return { ...(await compare(meters[0], meters[1], DEFAULT_POLICY, enough)), log: arena.log };
+  evaluator.log.length = 0;
+  return { ...(await compare(meters[0], meters[1], DEFAULT_POLICY, enough)), log: evaluator.log };
 }
 
 describe('the interval', () => {

@@ -1,4 +1,4 @@
-import { batchAfter, isCoarse, type Contender, type Resolution } from './sampler.ts';
+import { batchAfter, isCoarse, type Benchmark, type Resolution } from './sampler.ts';
 
 /** An execution this long needs no warming, and is not repeated for form's sake. */
 const SLOW_NS = 1e8;
@@ -14,7 +14,7 @@ export class Meter {
 
   /** `contender` is null for a launch of no threads. Each sample is added to `samples`. */
   constructor(
-    private readonly contender: Contender | null,
+    private readonly benchmark: Benchmark | null,
     private readonly clock: Resolution,
     private readonly samples: number[] = [],
   ) {}
@@ -25,7 +25,7 @@ export class Meter {
 
   /** How far the clock's step may put a sample off, where no batch was long enough to hide it. */
   get blurNs(): number {
-    const coarse = this.contender && isCoarse(this.fastestNs * this.batch, this.clock);
+    const coarse = this.benchmark && isCoarse(this.fastestNs * this.batch, this.clock);
     return coarse ? this.clock.resolutionNs / this.batch : 0;
   }
 
@@ -41,11 +41,11 @@ export class Meter {
   }
 
   private async read(): Promise<number> {
-    while (this.contender) {
+    while (this.benchmark) {
       const { batch } = this;
-      const ns = await this.contender.time(batch);
+      const ns = await this.benchmark.time(batch);
       if (ns === null) continue;
-      this.batch = batchAfter(ns, batch, this.settled, this.contender, this.clock);
+      this.batch = batchAfter(ns, batch, this.settled, this.benchmark, this.clock);
       this.settled = this.batch === batch;
       if (this.settled) return this.seen(ns / batch);
     }

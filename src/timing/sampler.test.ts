@@ -10,7 +10,7 @@ async function race(durations, { resolutionNs = 1, distort = (ns) => ns, maxBatc
   const turns = [];
   let now = 0;
   const tick = (ns) => Math.floor(ns / resolutionNs) * resolutionNs;
-  const contenders = durations.map((duration, i) => ({
+  const benchmarks = durations.map((duration, i) => ({
     maxBatch,
     async time(batch) {
       const took = distort(duration * batch, turns.push(i));
@@ -18,7 +18,7 @@ async function race(durations, { resolutionNs = 1, distort = (ns) => ns, maxBatc
       return took === null ? null : tick((now += took)) - tick(start);
     },
   }));
-  const timings = await sampleInTurns(contenders, { kind: 'timestamp', resolutionNs }, BUDGET, () => {});
+  const timings = await sampleInTurns(benchmarks, { kind: 'timestamp', resolutionNs }, BUDGET, () => {});
   return { timings, turns, seconds: now / 1e9 };
 }
 

@@ -4,7 +4,7 @@
 import type { Clock } from './clock.ts';
 import { summarize, type Timing } from './statistics.ts';
 
-export interface Contender {
+export interface Benchmark {
   maxBatch: number;
   /** The time of `batch` executions; null for a reading that cannot be true. */
   time(batch: number): Promise<number | null>;
@@ -29,7 +29,7 @@ export const MOST_IMPOSSIBLE = 8;
 export type Resolution = Pick<Clock, 'kind' | 'resolutionNs'>;
 
 /** A larger batch if `ns` was too short a sample. Ask after every one: the one that set it may have been slow by chance. */
-export function batchAfter(ns: number, batch: number, settled: boolean, of: Contender, clock: Resolution): number {
+export function batchAfter(ns: number, batch: number, settled: boolean, of: Benchmark, clock: Resolution): number {
   const wanted = Math.min(LONGEST_SAMPLE_NS, Math.max(SHORTEST_SAMPLE_NS, STEPS_IN_A_SAMPLE * clock.resolutionNs));
   if (ns >= (settled ? wanted / 2 : wanted)) return batch;
   return Math.min(of.maxBatch, Math.ceil(batch * Math.min(16, (1.25 * wanted) / ns)));
@@ -48,7 +48,7 @@ class Series {
   impossible = 0;
 
   constructor(
-    private readonly contender: Contender,
+    private readonly benchmark: Benchmark,
     private readonly clock: Resolution,
     private readonly budget: Budget,
   ) {}
@@ -66,10 +66,10 @@ class Series {
   }
 
   async sample(): Promise<void> {
-    const ns = await this.contender.time(this.batch);
+    const ns = await this.benchmark.time(this.batch);
     this.impossible = ns === null ? this.impossible + 1 : 0;
     if (ns === null) return;
-    const batch = batchAfter(ns, this.batch, this.warm, this.contender, this.clock);
+    const batch = batchAfter(ns, this.batch, this.warm, this.benchmark, this.clock);
     if (batch > this.batch) {
       this.batch = batch;
       [this.samples, this.warm, this.spentNs] = [[], false, 0];
@@ -94,12 +94,12 @@ class Series {
 
 /** Null if the clock keeps giving readings that cannot be true. `onProgress` may throw to end it all. */
 export async function sampleInTurns(
-  contenders: Contender[],
+  benchmarks: Benchmark[],
   clock: Resolution,
   budget: Budget,
   onProgress: (fraction: number) => void,
 ): Promise<Timing[] | null> {
-  const all = contenders.map((contender) => new Series(contender, clock, budget));
+  const all = benchmarks.map((benchmark) => new Series(benchmark, clock, budget));
   for (let round = 0; ; round++) {
     const cold = all.filter((series) => !series.started);
     const due = cold.length > 0 ? cold : all.filter((series) => series.progress < 1);

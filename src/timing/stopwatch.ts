@@ -2,9 +2,9 @@
 import type { Span } from '../base/diagnostic.ts';
 import { Pool } from '../gpu/bound-plan.ts';
 import type { Device } from '../gpu/device.ts';
-import { contenderFor, type Entrant } from './benchmark.ts';
+import { benchmarkFor, type Runnable } from './benchmark.ts';
 import { endToEndClock, timestampClock, wallClock, type Clock } from './clock.ts';
-import { MOST_IMPOSSIBLE, type Contender, type Resolution } from './sampler.ts';
+import { MOST_IMPOSSIBLE, type Benchmark, type Resolution } from './sampler.ts';
 import type { ClockKind } from './statistics.ts';
 
 /** The most calls in one end-to-end sample. */
@@ -32,11 +32,11 @@ export class Stopwatch implements Resolution {
   }
 
   /** What WebGPU reports on the side is refused at `at`: a dispatch that it drops would otherwise look very fast. */
-  async contender(pool: Pool, entrant: Entrant, at: Span): Promise<Contender> {
+  async benchmark(pool: Pool, runnable: Runnable, at: Span): Promise<Benchmark> {
     const { device, endToEnd } = this;
     const inner = await device.watch(at, async () => {
       this.clock ??= endToEnd ? endToEndClock(this.pool) : await this.deviceClock(device.details.clock);
-      return contenderFor(pool, entrant, () => this.clock!);
+      return benchmarkFor(pool, runnable, () => this.clock!);
     });
     const oneByOne = async (calls: number): Promise<number> => {
       let ns = 0;

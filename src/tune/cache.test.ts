@@ -22,12 +22,18 @@ function world() {
   const start = (ahead = 0) => {
     const cache = new TuningCache(store, () => Date.now() + ahead);
     const ask = async ({ key = 'k', formerKey, data = 'd', policy = {}, ...more } = {}) => {
-      const [arena, warnings] = [replay(({ variant }) => times[variant]), []];
+      const [evaluator, warnings] = [replay(({ variant }) => times[variant]), []];
       const space = new Space(Object.keys(times).map((name) => family(name)));
-      const request = { policy: POLICY.parse(policy), warn: (text) => warnings.push(text), tell() {}, ...more };
-      const decided = await decide({ key, formerKey, data, space, arena, isEligible: () => true }, cache, request);
-      const reviewed = (pairs) => review(arena, cache, decided.held, pairs, request);
-      return { ...decided, said: `${decided.source} ${decided.winner?.variant}`, log: arena.log, warnings, reviewed };
+      const request = { policy: POLICY.parse(policy), warn: (text) => warnings.push(text), emit() {}, ...more };
+      const decided = await decide({ key, formerKey, data, space, evaluator, isEligible: () => true }, cache, request);
+      const reviewed = (pairs) => review(evaluator, cache, decided.hit, pairs, request);
+      return {
+        ...decided,
+        said: `${decided.source} ${decided.winner?.variant}`,
+        log: evaluator.log,
+        warnings,
+        reviewed,
+      };
     };
     return ask;
   };
@@ -122,7 +128,7 @@ it('goes on from a stopped search, and does not lose it to an earlier stop', asy
   Object.assign(times, { a: 3e7, b: 4e6, c: 4e7 });
   const stopAfter = (id) => {
     const stop = new AbortController();
-    return { stop: stop.signal, tell: ({ lead }) => lead?.id === id && stop.abort() };
+    return { stop: stop.signal, emit: ({ lead }) => lead?.id === id && stop.abort() };
   };
   expect(await start()(stopAfter('fast'))).toMatchObject({ said: 'tuned fast', search: { ended: 'stopped' } });
   await start()(stopAfter('slow'));

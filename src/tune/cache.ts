@@ -12,7 +12,7 @@ const SKEW_MS = 300_000;
 /** All that an entry of any version must have, so that it can be aged. */
 const STAMP = z.object({ version: z.number(), search: z.object({ at: z.number() }) });
 
-export interface Held {
+export interface CacheHit {
   entry: Entry;
   /** The data on which this process has seen the winner to be right. */
   validated: Set<string>;
@@ -36,16 +36,16 @@ export const isBanned = ({ banned, winner }: Entry): boolean => banned.includes(
 
 export class TuningCache {
   /** The least recently used first. */
-  private readonly memory = new Map<string, Held>();
+  private readonly memory = new Map<string, CacheHit>();
 
   constructor(
     private readonly store?: CacheStore,
     private readonly now: () => number = () => Date.now(),
   ) {}
 
-  private async get(key: string, access: Access): Promise<Held | null> {
-    const held = this.memory.get(key);
-    if (held && this.isFresh(held.entry.search.at, access.policy)) return this.hold(held, access.policy);
+  private async get(key: string, access: Access): Promise<CacheHit | null> {
+    const hit = this.memory.get(key);
+    if (hit && this.isFresh(hit.entry.search.at, access.policy)) return this.hold(hit, access.policy);
     this.memory.delete(key);
     const value = await this.guarded('read', access, (store) => store.get(key));
     if (value === undefined) return null;
@@ -60,18 +60,18 @@ export class TuningCache {
   }
 
   /** An entry under the former key moves to the present one. */
-  async find({ key, formerKey }: Keys, access: Access): Promise<Held | null> {
-    const held = await this.get(key, access);
-    const former = held || !formerKey ? null : await this.get(formerKey, access);
-    if (!former) return held;
+  async find({ key, formerKey }: Keys, access: Access): Promise<CacheHit | null> {
+    const hit = await this.get(key, access);
+    const former = hit || !formerKey ? null : await this.get(formerKey, access);
+    if (!former) return hit;
     this.memory.delete(formerKey!);
     const moved = { ...former, entry: { ...former.entry, key } };
     await this.set(moved, access);
     return moved;
   }
 
-  async set(held: Held, access: Access): Promise<void> {
-    const { entry } = this.hold(held, access.policy);
+  async set(hit: CacheHit, access: Access): Promise<void> {
+    const { entry } = this.hold(hit, access.policy);
     await this.guarded('written', access, async (store) => {
       await store.set(entry.key, entry);
       const ages = (await store.entries()).map(([key, value]) => ({ key, at: STAMP.safeParse(value).data?.search.at }));
@@ -86,15 +86,15 @@ export class TuningCache {
   }
 
   /** Notes the winner's time over the baseline's, from one pair. True if that bans it. */
-  async record(held: Held, ratio: number, access: Access): Promise<boolean> {
+  async record(hit: CacheHit, ratio: number, access: Access): Promise<boolean> {
     const { banWindow, banRatio } = access.policy;
-    const { winner, baseline, banned, key } = held.entry;
-    const current = this.memory.get(key) === held && !isBanned(held.entry);
+    const { winner, baseline, banned, key } = hit.entry;
+    const current = this.memory.get(key) === hit && !isBanned(hit.entry);
     if (!current || idOf(winner) === idOf(baseline) || !(ratio > 0 && ratio < Infinity)) return false;
-    held.ratios = [...held.ratios, ratio].slice(-banWindow);
-    if (held.ratios.length < banWindow || median(held.ratios) <= banRatio) return false;
-    held.entry = { ...held.entry, banned: [...banned, idOf(winner)].slice(-KEPT) };
-    await this.set(held, access);
+    hit.ratios = [...hit.ratios, ratio].slice(-banWindow);
+    if (hit.ratios.length < banWindow || median(hit.ratios) <= banRatio) return false;
+    hit.entry = { ...hit.entry, banned: [...banned, idOf(winner)].slice(-KEPT) };
+    await this.set(hit, access);
     return true;
   }
 
@@ -108,14 +108,14 @@ export class TuningCache {
     return age >= -SKEW_MS && Math.max(0, age) < cacheDays * DAY_MS;
   }
 
-  private hold(held: Held, { cacheEntries }: Policy): Held {
-    this.memory.delete(held.entry.key);
-    this.memory.set(held.entry.key, held);
+  private hold(hit: CacheHit, { cacheEntries }: Policy): CacheHit {
+    this.memory.delete(hit.entry.key);
+    this.memory.set(hit.entry.key, hit);
     for (const key of this.memory.keys()) {
       if (this.memory.size <= cacheEntries) break;
       this.memory.delete(key);
     }
-    return held;
+    return hit;
   }
 
   private async guarded<T>(verb: string, { warn }: Access, work: (store: CacheStore) => Promise<T>): Promise<T | void> {

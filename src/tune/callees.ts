@@ -2,7 +2,7 @@
 // to it, and those choices become part of the pipeline's key. A call that only a later candidate makes would need a
 // search inside a search, so it runs untuned.
 import type { Call } from '../plan/calls.ts';
-import { callKey, Roster } from './candidates.ts';
+import { callKey, Candidates } from './candidates.ts';
 import { scopeOf } from './families.ts';
 import { combinationsOf } from './space.ts';
 import type { Choice } from './types.ts';
@@ -11,18 +11,18 @@ import type { Choice } from './types.ts';
 const MOST_CALLEES = 16;
 
 /** The calls that leave a choice, of each variant's first candidate. */
-async function calleesOf(roster: Roster): Promise<Map<string, Roster>> {
-  const { space, venue } = roster;
+async function calleesOf(candidates: Candidates): Promise<Map<string, Candidates>> {
+  const { space, context } = candidates;
   const calls: Call[] = [];
   for (const family of space.families) {
     const { value: first } = await space.inOrder([family]).next();
-    const planned = first && scopeOf([roster.variantOf(first)]) === 'pipeline' ? roster.plan(first) : null;
+    const planned = first && scopeOf([candidates.variantOf(first)]) === 'pipeline' ? candidates.plan(first) : null;
     if (planned?.ok) calls.push(...planned.value.calls.filter(({ depth }) => depth === 1));
   }
-  const callees = new Map<string, Roster>();
+  const callees = new Map<string, Candidates>();
   for (const { workload, variant, pinned } of calls) {
-    const callee = new Roster(
-      venue,
+    const callee = new Candidates(
+      context,
       workload,
       workload.kernel.variants.filter(({ name }) => !pinned || name === variant),
     );
@@ -34,12 +34,12 @@ async function calleesOf(roster: Roster): Promise<Map<string, Roster>> {
 
 /** `choose` gets each callee with its own calls settled, and the share of the whole budget that it may spend. */
 export async function withCallees(
-  roster: Roster,
-  choose: (callee: Roster, share: number) => Promise<Choice | null>,
+  candidates: Candidates,
+  choose: (callee: Candidates, share: number) => Promise<Choice | null>,
   share = 1,
-): Promise<Roster> {
-  if (scopeOf(roster.variants) === 'kernel') return roster;
-  const callees = await calleesOf(roster);
+): Promise<Candidates> {
+  if (scopeOf(candidates.variants) === 'kernel') return candidates;
+  const callees = await calleesOf(candidates);
   const each = share / 2 / callees.size;
   const calls = new Map<string, Choice>();
   for (const [key, callee] of callees) {
@@ -48,5 +48,5 @@ export async function withCallees(
     for (const inner of settled.calls) calls.set(...inner);
     if (choice) calls.set(key, choice);
   }
-  return new Roster(roster.venue, roster.workload, roster.variants, calls);
+  return new Candidates(candidates.context, candidates.workload, candidates.variants, calls);
 }

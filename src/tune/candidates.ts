@@ -2,10 +2,10 @@
 import { LRUCache } from 'lru-cache';
 import { formatNumber } from '../base/count.ts';
 import { isError } from '../base/diagnostic.ts';
-import { attempt, need, type Outcome } from '../base/outcome.ts';
+import { capture, unwrap, type Outcome } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import type { Variant } from '../contract/kernel.ts';
-import type { Heat } from '../engine/select.ts';
+import type { Problem } from '../engine/select.ts';
 import type { Device } from '../gpu/device.ts';
 import { checkLimits } from '../gpu/limits.ts';
 import type { ChooseCall } from '../plan/calls.ts';
@@ -22,7 +22,7 @@ import type { PlannedCandidate } from './safety.ts';
 import { idOf, Space } from './space.ts';
 import type { Choice } from './types.ts';
 
-export interface Venue {
+export interface TuningContext {
   project: Project;
   device: Device;
   /** Names the browser or the build of Dawn. */
@@ -37,12 +37,12 @@ export function callKey(workload: Workload, pinned: string | null): string {
   return JSON.stringify([workload.kernel.name, pinned, signatureOf(workload)]);
 }
 
-export class Roster {
+export class Candidates {
   readonly space: Space;
   private readonly plans = new LRUCache<string, Outcome<Planned>>({ max: 16 });
 
   constructor(
-    readonly venue: Venue,
+    readonly context: TuningContext,
     readonly workload: Workload,
     readonly variants: Variant[],
     readonly calls: CallChoices = new Map(),
@@ -51,7 +51,7 @@ export class Roster {
   }
 
   get keys(): Required<Keys> {
-    const revisions = codeRevisions(this.venue.project, this.workload.kernel.name);
+    const revisions = codeRevisions(this.context.project, this.workload.kernel.name);
     return {
       key: this.keyWith(({ name }) => revisions.get(name)!),
       formerKey: this.keyWith(({ revision }) => revision),
@@ -59,17 +59,17 @@ export class Roster {
   }
 
   private keyWith(revisionOf: (variant: Variant) => string): string {
-    const { workload, variants, venue } = this;
-    const { details, languageFeatures } = venue.device;
+    const { workload, variants, context } = this;
+    const { details, languageFeatures } = context.device;
     const identity = {
       scope: scopeOf(variants),
       operation: workload.kernel.name,
-      environment: [details, [...languageFeatures].sort(), venue.runtime],
+      environment: [details, [...languageFeatures].sort(), context.runtime],
       workload: signatureOf(workload),
       candidates: variants.map((variant) => ({ name: variant.name, revision: revisionOf(variant) })),
       calls: [...this.calls],
     };
-    return keyFor(identity, venue.policy);
+    return keyFor(identity, context.policy);
   }
 
   variantOf({ variant }: Choice): Variant {
@@ -82,31 +82,31 @@ export class Roster {
     if (!this.plans.has(id))
       this.plans.set(
         id,
-        attempt(() => this.planNow(choice)),
+        capture(() => this.planNow(choice)),
       );
     return this.plans.get(id)!;
   }
 
   /** Refuses one that cannot be planned. */
   candidate(choice: Choice): PlannedCandidate {
-    const { venue, workload } = this;
-    return { project: venue.project, workload, variant: this.variantOf(choice), planned: need(this.plan(choice)) };
+    const { context, workload } = this;
+    return { project: context.project, workload, variant: this.variantOf(choice), planned: unwrap(this.plan(choice)) };
   }
 
   /** With the choices that a Plan has made for its calls. */
-  withCallsOf({ calls }: Planned): Roster {
+  withCallsOf({ calls }: Planned): Candidates {
     const choices = calls.map(({ workload, pinned, variant, config }): [string, Choice] => [
       callKey(workload, pinned ? variant : null),
       { variant, config },
     ]);
-    return new Roster(this.venue, this.workload, this.variants, new Map(choices));
+    return new Candidates(this.context, this.workload, this.variants, new Map(choices));
   }
 
   /** As a run of `heat` would: the variant that is the reference, in its usual form, is vouched for by nothing. */
-  verifyIn(heat: Heat, verifier: Verifier, choice: Choice): Promise<Verified> {
+  verifyIn(problem: Problem, verifier: Verifier, choice: Choice): Promise<Verified> {
     // The verifier knows the reference by the heat's own objects, which need not be the roster's.
-    const variant = heat.variants.find(({ name }) => name === choice.variant)!;
-    const [usual, planned] = [heat.usual?.(variant) ?? heat.plan(variant), this.plan(choice)];
+    const variant = problem.variants.find(({ name }) => name === choice.variant)!;
+    const [usual, planned] = [problem.usual?.(variant) ?? problem.plan(variant), this.plan(choice)];
     const same =
       planned.ok &&
       usual.ok &&
@@ -117,12 +117,12 @@ export class Roster {
 
   /** Whether `run` would not skip it. */
   isEligible(planned: Outcome<Planned>): boolean {
-    const checked = attempt(() => checkLimits(need(planned).plan, this.venue.device, Infinity));
-    return checked.ok || checked.problems.some(isError);
+    const checked = capture(() => checkLimits(unwrap(planned).plan, this.context.device, Infinity));
+    return checked.ok || checked.diagnostics.some(isError);
   }
 
   private planNow(choice: Choice): Planned {
-    const { project, policy } = this.venue;
+    const { project, policy } = this.context;
     const variant = this.variantOf(choice);
     const choose: ChooseCall = (workload, pinned) => this.calls.get(callKey(workload, pinned));
     const planned = planVariant(project, this.workload, variant, choice.config, choose);

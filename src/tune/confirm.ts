@@ -3,7 +3,7 @@
 import { isSettled, wins, type Comparison } from '../timing/compare.ts';
 import { medianInterval } from '../timing/interval.ts';
 import type { Policy } from './policy.ts';
-import type { Entrant } from './results.ts';
+import type { CandidateState } from './results.ts';
 import { ranked } from './strategies/strategy.ts';
 import type { Trials } from './trials.ts';
 
@@ -23,15 +23,15 @@ function dethrones(result: Comparison, { minSpeedup, confidence }: Policy): bool
 }
 
 /** In order of merit. */
-async function playOff(trials: Trials, finalists: Entrant[]): Promise<Entrant[]> {
-  const { policy, field } = trials;
+async function playOff(trials: Trials, finalists: CandidateState[]): Promise<CandidateState[]> {
+  const { policy, results } = trials;
   const order = finalists.slice(0, 1);
   for (const rival of finalists.slice(1)) {
     const enough = (soFar: Comparison): boolean =>
       isSettled(soFar, policy) || soFar.ratios.length >= Math.max(policy.minSamples, ROUND_SHARE * policy.maxSamples);
-    const result = trials.past(ROUNDS_END) ? null : await trials.duel(rival, order[0]!, ROUNDS_END, enough);
+    const result = trials.past(ROUNDS_END) ? null : await trials.comparePaired(rival, order[0]!, ROUNDS_END, enough);
     const complete = result !== null && result.ratios.length >= policy.minSamples;
-    if (complete) field.score(rival, order[0]!, result);
+    if (complete) results.score(rival, order[0]!, result);
     // Between two that are both noisy, the one that happened to come first has no better claim.
     const doubted = complete && result.noisy && order[0]!.candidate.status !== 'noisy';
     if (complete && (doubted ? wins(result) : result.ratio < 1)) order.unshift(rival);
@@ -42,25 +42,27 @@ async function playOff(trials: Trials, finalists: Entrant[]): Promise<Entrant[]>
 }
 
 /** The winner; null only if the baseline itself no longer runs. */
-export async function finals(trials: Trials, baseline: Entrant): Promise<Entrant | null> {
-  const { policy, field } = trials;
+export async function confirm(trials: Trials, baseline: CandidateState): Promise<CandidateState | null> {
+  const { policy, results } = trials;
   // One without samples was placed by a stopped search, behind leaders that have run again.
-  const all = ranked([...field.entrants.values()].filter(({ samples }) => samples.length > 0));
+  const all = ranked([...results.states.values()].filter(({ samples }) => samples.length > 0));
   const close = all.filter(
     ({ score, candidate }) => score <= CONTENTION * all[0]!.score && candidate.status !== 'pruned',
   );
-  const finalists = [...new Set([field.best!, ...close])].filter((one) => one !== baseline).slice(0, policy.finalists);
+  const finalists = [...new Set([results.best!, ...close])]
+    .filter((one) => one !== baseline)
+    .slice(0, policy.finalists);
   const decided = (soFar: Comparison): boolean =>
     soFar.ratios.length >= policy.minSamples &&
     (soFar.low > 1 / policy.minSpeedup ||
       (dethrones(soFar, policy) && (soFar.slow || soFar.high <= 1 / policy.minSpeedup)));
 
-  trials.heed();
+  trials.throwIfCancelled();
   trials.release();
   for (const [place, finalist] of (await playOff(trials, finalists)).entries()) {
     // A runner-up has a chance only where the one before it was too noisy to win.
     if (place > 0 && (trials.past(1) || finalist.score! * policy.minSpeedup > baseline.score!)) break;
-    const result = await trials.duel(
+    const result = await trials.comparePaired(
       finalist,
       baseline,
       Infinity,
@@ -69,9 +71,9 @@ export async function finals(trials: Trials, baseline: Entrant): Promise<Entrant
     trials.release(baseline);
     if (!result) continue;
     baseline.score = finalist.score! / result.ratio;
-    field.score(finalist, baseline, result);
+    results.score(finalist, baseline, result);
     // An unsafe one has lost its score, so the next finals are among the others.
-    if (dethrones(result, policy)) return (await trials.isSafe(finalist)) ? finalist : finals(trials, baseline);
+    if (dethrones(result, policy)) return (await trials.isSafe(finalist)) ? finalist : confirm(trials, baseline);
   }
   if (baseline.samples.length < policy.minSamples) await trials.time(baseline, policy.minSamples);
   return baseline.score === null ? null : baseline;

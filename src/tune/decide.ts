@@ -1,7 +1,7 @@
 // From a request to a decision: by the cache, by a search, or by taking the first eligible candidate.
-import { isBanned, type Access, type Held, type Keys, type TuningCache } from './cache.ts';
+import { isBanned, type Access, type CacheHit, type Keys, type TuningCache } from './cache.ts';
 import { ENTRY_VERSION, KEPT, keyOn, LONGEST_REASON, type Entry } from './entry.ts';
-import type { Arena } from './evaluator.ts';
+import type { Evaluator } from './evaluator.ts';
 import { reasonFor, untried } from './results.ts';
 import { search, type Found } from './search.ts';
 import { fewer, SHOWN, withUntried } from './shown.ts';
@@ -9,16 +9,16 @@ import { idOf, type Point, type Space } from './space.ts';
 import type { Setting } from './trials.ts';
 import type { Candidate, Decision, Source } from './types.ts';
 
-export interface Problem extends Keys {
+export interface SearchProblem extends Keys {
   /** Names the inputs and answers, which the key leaves out. Null where nothing gives the right answer. */
   data: string | null;
   space: Space;
-  arena: Arena;
+  evaluator: Evaluator;
   /** Whether it could run here, as far as can be told without running it. */
   isEligible(point: Point): boolean;
 }
 
-export interface Request extends Access, Pick<Setting, 'signal' | 'stop' | 'tell'> {
+export interface Request extends Access, Pick<Setting, 'signal' | 'stop' | 'emit'> {
   fresh?: boolean;
   /** Why the device may not be used now, if it may not. */
   barred?: 'busy' | 'nested';
@@ -31,7 +31,7 @@ export interface Decided extends Pick<
   'source' | 'winner' | 'baseline' | 'speedup' | 'candidates' | 'search'
 > {
   /** Its place in the cache, if it has one. */
-  held: Held | null;
+  hit: CacheHit | null;
 }
 
 function entryOf(key: string, found: Found, budget: number, banned: string[]): Entry {
@@ -48,7 +48,7 @@ function entryOf(key: string, found: Found, budget: number, banned: string[]): E
   };
 }
 
-async function firstEligible({ space, isEligible }: Problem): Promise<Point | null> {
+async function firstEligible({ space, isEligible }: SearchProblem): Promise<Point | null> {
   for (const family of space.families) {
     let left = SHOWN.least;
     for await (const point of space.inOrder([family])) {
@@ -59,11 +59,11 @@ async function firstEligible({ space, isEligible }: Problem): Promise<Point | nu
   return null;
 }
 
-async function untuned(problem: Problem, source: Source): Promise<Decided> {
-  const first = await firstEligible(problem);
+async function untuned(searchProblem: SearchProblem, source: Source): Promise<Decided> {
+  const first = await firstEligible(searchProblem);
   const winner = first && { variant: first.variant, config: first.config };
-  const candidates = await withUntried(problem.space, first ? [untried(first)] : [], () => null);
-  return { source, winner, baseline: null, speedup: null, candidates, search: null, held: null };
+  const candidates = await withUntried(searchProblem.space, first ? [untried(first)] : [], () => null);
+  return { source, winner, baseline: null, speedup: null, candidates, search: null, hit: null };
 }
 
 /**
@@ -71,37 +71,37 @@ async function untuned(problem: Problem, source: Source): Promise<Decided> {
  * sanitized once on each set of data that this process meets.
  */
 async function validate(
-  { data, space, arena }: Problem,
-  held: Held,
+  { data, space, evaluator }: SearchProblem,
+  hit: CacheHit,
   { barred, warn }: Request,
 ): Promise<'right' | 'not-here' | 'nowhere'> {
-  if (held.validated.has(data!)) return 'right';
+  if (hit.validated.has(data!)) return 'right';
   if (barred) return 'not-here';
-  const point = space.find(held.entry.winner);
-  const checked = point && (await arena.check(point));
-  const fault = checked?.status === 'right' ? await arena.sanitize(point!) : null;
+  const point = space.find(hit.entry.winner);
+  const checked = point && (await evaluator.check(point));
+  const fault = checked?.status === 'right' ? await evaluator.sanitize(point!) : null;
   if (checked?.status === 'right' && !fault) {
-    held.validated.add(data!);
+    hit.validated.add(data!);
     return 'right';
   }
   const why = fault ? reasonFor(fault) : (checked?.reason ?? 'It is not one of the candidates.');
-  warn(`The cached winner, ${idOf(held.entry.winner)}, did not pass validation, and was not used. ${why}`);
+  warn(`The cached winner, ${idOf(hit.entry.winner)}, did not pass validation, and was not used. ${why}`);
   return point && !fault ? 'not-here' : 'nowhere';
 }
 
-export async function decide(problem: Problem, cache: TuningCache, request: Request): Promise<Decided> {
-  const { data, space, arena } = problem;
+export async function decide(searchProblem: SearchProblem, cache: TuningCache, request: Request): Promise<Decided> {
+  const { data, space, evaluator } = searchProblem;
   const { policy, barred, wholeBudget: budget = policy.budget } = request;
-  if (policy.mode === 'disabled') return untuned(problem, 'disabled');
-  if (data === null) return untuned(problem, 'validation-unavailable');
+  if (policy.mode === 'disabled') return untuned(searchProblem, 'disabled');
+  if (data === null) return untuned(searchProblem, 'validation-unavailable');
 
-  const ownKey = keyOn(problem.key, data);
+  const ownKey = keyOn(searchProblem.key, data);
   const warnings = new Set<string>();
   const reading: Access = { policy, warn: (message) => warnings.add(message) };
-  const own = { key: ownKey, formerKey: problem.formerKey && keyOn(problem.formerKey, data) };
-  const known = (await cache.find(own, reading)) ?? (await cache.find(problem, reading));
+  const own = { key: ownKey, formerKey: searchProblem.formerKey && keyOn(searchProblem.formerKey, data) };
+  const known = (await cache.find(own, reading)) ?? (await cache.find(searchProblem, reading));
   for (const message of warnings) request.warn(message);
-  let key = known?.entry.key ?? problem.key;
+  let key = known?.entry.key ?? searchProblem.key;
   const banned = known?.entry.banned ?? [];
   const why = ({ id }: Point): string | null =>
     banned.includes(id) ? 'Banned: it won, then ran slower than the baseline.' : null;
@@ -109,7 +109,7 @@ export async function decide(problem: Problem, cache: TuningCache, request: Requ
   const outdone = policy.mode === 'explore' && (request.fresh || earlier || known?.entry.budget !== budget);
   if (known && !outdone && !isBanned(known.entry)) {
     const source = known.validated.size > 0 ? 'memory-cache' : 'disk-cache';
-    const validity = await validate(problem, known, request);
+    const validity = await validate(searchProblem, known, request);
     if (validity === 'right') {
       const { winner, baseline, speedup, search, candidates } = structuredClone(known.entry);
       return {
@@ -119,21 +119,21 @@ export async function decide(problem: Problem, cache: TuningCache, request: Requ
         speedup,
         search,
         candidates: await withUntried(space, candidates, why),
-        held: known,
+        hit: known,
       };
     }
     // It may still be the winner for the case that it was found on.
     if (validity === 'not-here') key = ownKey;
   }
-  if (barred || policy.mode === 'cache-only') return untuned(problem, barred ?? 'cache-miss');
+  if (barred || policy.mode === 'cache-only') return untuned(searchProblem, barred ?? 'cache-miss');
 
-  const found = await search(space, { ...request, arena, banned, earlier });
+  const found = await search(space, { ...request, evaluator, banned, earlier });
   // Stopped again before it had caught up, it must not replace what the earlier search found.
   const behind = earlier && found.search.ended === 'stopped' && found.search.tried < earlier.search.tried;
   const lasting = found.winner !== null && found.search.ended !== 'device-lost' && !behind;
-  const held = lasting
+  const hit = lasting
     ? { entry: structuredClone(entryOf(key, found, budget, banned)), validated: new Set([data]), ratios: [] }
     : null;
-  if (held) await cache.set(held, request);
-  return { source: 'tuned', ...found, candidates: await withUntried(space, fewer(found, SHOWN.most), why), held };
+  if (hit) await cache.set(hit, request);
+  return { source: 'tuned', ...found, candidates: await withUntried(space, fewer(found, SHOWN.most), why), hit };
 }

@@ -1,6 +1,6 @@
 // All that the tuner needs of a device. run/tuning/ has the real one, and testing.ts one that replays recorded times.
 import type { Diagnostic } from '../base/diagnostic.ts';
-import type { Contender, Resolution } from '../timing/sampler.ts';
+import type { Benchmark, Resolution } from '../timing/sampler.ts';
 import type { Candidate, Choice } from './types.ts';
 
 export interface Checked extends Pick<Candidate, 'reason' | 'finding' | 'flops' | 'bytes'> {
@@ -12,11 +12,11 @@ export interface Checked extends Pick<Candidate, 'reason' | 'finding' | 'flops' 
 /** A candidate on buffers of its own. */
 export interface Runner {
   /** Null where it launches no threads. */
-  contender: Contender | null;
+  benchmark: Benchmark | null;
   close(): void;
 }
 
-export interface Arena {
+export interface Evaluator {
   readonly clock: Resolution;
   readonly lost: boolean;
   /** In milliseconds. */

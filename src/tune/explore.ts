@@ -2,7 +2,7 @@
 import { wins, type Comparison } from '../timing/compare.ts';
 import { summarize } from '../timing/statistics.ts';
 import type { Policy } from './policy.ts';
-import type { Entrant } from './results.ts';
+import type { CandidateState } from './results.ts';
 import { idOf, type Point } from './space.ts';
 import { BATCH, type Knowledge, type Strategy } from './strategies/strategy.ts';
 import { Halt, type Setting, type Trials } from './trials.ts';
@@ -32,17 +32,17 @@ function isPlaced(soFar: Comparison, { minSamples }: Policy): boolean {
 
 /** All are verified before any is timed, so that compiling overlaps with verifying and never with timing. */
 async function challenge(trials: Trials, batch: Point[]): Promise<void> {
-  const { field, policy } = trials;
-  if (batch.length > 0) trials.heed(EXPLORING);
+  const { results, policy } = trials;
+  if (batch.length > 0) trials.throwIfCancelled(EXPLORING);
   trials.expect(batch);
-  const right: (Entrant | null)[] = [];
+  const right: (CandidateState | null)[] = [];
   for (const point of batch) if (trials.open(point) && !trials.past(EXPLORING)) right.push(await trials.check(point));
-  for (const entrant of right.filter((one) => one !== null)) {
-    const best = field.best!;
-    const result = await trials.duel(entrant, best, EXPLORING, (soFar) => isPlaced(soFar, policy));
-    if (result) field.score(entrant, best, result);
-    if (result && wins(result) && (await trials.isSafe(entrant))) field.lead(entrant);
-    trials.release(field.best);
+  for (const state of right.filter((one) => one !== null)) {
+    const best = results.best!;
+    const result = await trials.comparePaired(state, best, EXPLORING, (soFar) => isPlaced(soFar, policy));
+    if (result) results.score(state, best, result);
+    if (result && wins(result) && (await trials.isSafe(state))) results.lead(state);
+    trials.release(results.best);
   }
   if (batch.some(trials.open)) throw new Halt('budget');
 }
@@ -69,17 +69,17 @@ async function resume(
   { space, open }: Knowledge,
   earlier: NonNullable<Setting['earlier']>,
 ): Promise<void> {
-  const { field, policy } = trials;
+  const { results, policy } = trials;
   const timed = earlier.candidates.filter(({ ratio }) => ratio !== null).sort((a, b) => a.ratio! - b.ratio!);
   const leaders = timed.filter(({ status }) => status !== 'pruned').slice(0, policy.finalists);
   for (const leader of [earlier.winner, ...leaders]) {
     const point = space.find(leader);
     if (point && open(point)) await challenge(trials, [point]);
   }
-  const unit = field.entrants.get(idOf(earlier.winner))?.score;
+  const unit = results.states.get(idOf(earlier.winner))?.score;
   for (const candidate of timed) {
     const point = space.find(candidate);
-    if (unit && point && open(point)) field.restore(point, candidate, unit * candidate.ratio!);
+    if (unit && point && open(point)) results.restore(point, candidate, unit * candidate.ratio!);
   }
 }
 
@@ -91,23 +91,23 @@ export async function explore(
   size: number,
   earlier: Setting['earlier'],
 ): Promise<Ending> {
-  const { entrants } = trials.field;
+  const { states } = trials.results;
   const patience = Math.round(trials.policy.patience * Math.max(1, Math.log(size) / Math.log(USUAL_SPACE)));
-  knowledge.space.heed = () => trials.heed(EXPLORING);
+  knowledge.space.throwIfCancelled = () => trials.throwIfCancelled(EXPLORING);
   if (earlier) await resume(trials, knowledge, earlier);
   for await (const batch of untuned(knowledge)) await challenge(trials, batch);
-  const blind = entrants.size + BLIND;
+  const blind = states.size + BLIND;
   let least = Infinity;
   for await (const batch of strategy.propose(knowledge)) {
-    if (entrants.size >= trials.goal) return 'converged';
+    if (states.size >= trials.goal) return 'converged';
     await challenge(trials, batch);
     const score = batch.reduce(
-      (min, { id }) => Math.min(min, entrants.get(id)?.score ?? min),
-      trials.field.best!.score!,
+      (min, { id }) => Math.min(min, states.get(id)?.score ?? min),
+      trials.results.best!.score!,
     );
     if (!strategy.converges || score >= least) continue;
     const earned = Math.round(patience * Math.min(1, (least / score - 1) / FULL_GAIN));
-    const goal = Math.max(entrants.size, blind) + earned;
+    const goal = Math.max(states.size, blind) + earned;
     trials.goal = Math.min(size, least === Infinity ? goal : Math.max(trials.goal, goal));
     least = score;
   }

@@ -1,5 +1,5 @@
 // A kernel on one workload, in the tuner's terms.
-import { attempt } from '../base/outcome.ts';
+import { capture } from '../base/outcome.ts';
 import { evaluate } from '../contract/expr.ts';
 import type { Variant } from '../contract/kernel.ts';
 import { callStepsOf } from '../contract/steps.ts';
@@ -10,13 +10,13 @@ import type { Scope, Topic } from './types.ts';
 
 function familyOf(variant: Variant, workload: Workload): Family {
   // Every combination of a broken variant is broken alike.
-  if (variant.problems.length > 0) return { name: variant.name, tune: [], admits: () => true };
+  if (variant.diagnostics.length > 0) return { name: variant.name, tune: [], admits: () => true };
   const tune = variant.tune.map(({ name, values }) => ({ name, values }));
   const due = conditionsOf(variant);
   const { scope } = receivedBy(variant, workload);
   const admits = (values: number[]): boolean => {
     values.forEach((value, axis) => scope.set(tune[axis]!.name, value));
-    const met = attempt(() =>
+    const met = capture(() =>
       due.every(({ condition, after }) => after !== values.length || evaluate(condition, scope)),
     );
     // A condition that has no value is the candidate's error, which planning it will report.
@@ -28,7 +28,7 @@ function familyOf(variant: Variant, workload: Workload): Family {
 /** Of the variants that serve this dtype and case. */
 export function familiesOf(variants: Variant[], workload: Workload): Family[] {
   const serves = (variant: Variant): boolean =>
-    attempt(() => chooseConfig({ ...variant, tune: [], where: [] }, workload)).ok;
+    capture(() => chooseConfig({ ...variant, tune: [], where: [] }, workload)).ok;
   return variants
     .filter(serves)
     .map((variant) => familyOf(variant, workload))

@@ -4,15 +4,15 @@ import { digestData } from '../base/digest.ts';
 import type { Variant } from '../contract/kernel.ts';
 import type { Config } from '../plan/plan.ts';
 import { PLACES } from '../plan/plan.ts';
-import type { Roster } from './candidates.ts';
+import type { Candidates } from './candidates.ts';
 
 /** The most values between a list's ends that are tried. */
 const MOST_BETWEEN = 6;
 
 /** Whether the values of `name` all make one Plan, with the other names at their first values and at their last. */
-function isIdle(roster: Roster, variant: Variant, name: string, values: number[]): boolean {
+function isIdle(candidates: Candidates, variant: Variant, name: string, values: number[]): boolean {
   const workOf = (config: Config): string | undefined => {
-    const planned = roster.plan({ variant: variant.name, config });
+    const planned = candidates.plan({ variant: variant.name, config });
     return planned.ok ? digestData({ ...planned.value.plan, config: null }, PLACES) : undefined;
   };
   return [0, -1].every((end) => {
@@ -24,10 +24,10 @@ function isIdle(roster: Roster, variant: Variant, name: string, values: number[]
   });
 }
 
-export function idleNames(roster: Roster): Diagnostic[] {
-  return roster.variants.flatMap((variant) =>
+export function idleNames(candidates: Candidates): Diagnostic[] {
+  return candidates.variants.flatMap((variant) =>
     variant.tune
-      .filter(({ name, values }) => values.length > 1 && isIdle(roster, variant, name, values))
+      .filter(({ name, values }) => values.length > 1 && isIdle(candidates, variant, name, values))
       .map(({ name, span }) => {
         const advice = `Use it in the WGSL, as in \`@workgroup_size(${name})\`, or remove it.`;
         return warning('idle-tune', `Tuning \`${name}\` changes nothing that runs. ${advice}`, span);

@@ -1,7 +1,7 @@
 // The roof of a roofline, from probes that are planned and timed like any kernel. They have no loops, so no guard.
-import { need } from '../base/outcome.ts';
+import { unwrap } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
-import { heatsOf, type Heat } from '../engine/select.ts';
+import { problemsOf, type Problem } from '../engine/select.ts';
 import type { Device } from '../gpu/device.ts';
 import { costOf } from '../plan/cost.ts';
 import { elementBytes } from '../plan/plan.ts';
@@ -79,27 +79,32 @@ function probes({ details, gpu }: Device): Project {
 }
 
 /** The best rate of a heat's variants, in its cost's units a nanosecond. */
-async function rateOf(device: Device, heat: Heat, unit: 'flops' | 'bytes', signal?: AbortSignal): Promise<number> {
-  const plans = heat.variants.map((variant) => need(heat.plan(variant)).plan);
+async function rateOf(
+  device: Device,
+  problem: Problem,
+  unit: 'flops' | 'bytes',
+  signal?: AbortSignal,
+): Promise<number> {
+  const plans = problem.variants.map((variant) => unwrap(problem.plan(variant)).plan);
   // Not zeros, which some GPUs compress; and below 1, so that the sums stay finite.
   const floats = new Float32Array(elementBytes(plans[0]!.buffers[0]!.tensor!) / 4);
   for (let i = 0; i < floats.length; i++) floats[i] = 0.25 + ((i * 0.618034) % 0.5);
   const input = new Uint8Array(floats.buffer);
-  const entrants = plans.map((plan) => ({
+  const runnables = plans.map((plan) => ({
     plan,
     contents: plan.buffers.map(({ tensor }) => (tensor?.input ? input : null)),
   }));
   const timings = await device.watch(
-    heat.case.span,
-    () => timeTogether(device, entrants, BUDGET, () => signal?.throwIfAborted()),
+    problem.case.span,
+    () => timeTogether(device, runnables, BUDGET, () => signal?.throwIfAborted()),
     signal,
   );
   // A roof is what the adapter can do, so the machine's busy moments are left out.
   const least = Math.min(...timings.map(({ lowNs, medianNs }) => lowNs || medianNs));
-  return costOf(heat.variants[0]!, need(heat.workload), {})[unit]! / least;
+  return costOf(problem.variants[0]!, unwrap(problem.workload), {})[unit]! / least;
 }
 
 export async function measurePeaks(device: Device, signal?: AbortSignal): Promise<Peaks> {
-  const [sums, copies] = heatsOf(probes(device), {});
+  const [sums, copies] = problemsOf(probes(device), {});
   return { gflops: await rateOf(device, sums!, 'flops', signal), gbps: await rateOf(device, copies!, 'bytes', signal) };
 }

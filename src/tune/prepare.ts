@@ -1,13 +1,13 @@
 // PreparedOperation on a real device.
 import { isError, startOf } from '../base/diagnostic.ts';
-import { attemptAsync, refuse, refuseAll, type Outcome } from '../base/outcome.ts';
+import { captureAsync, fail, failWith, type Outcome } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import { isRight } from '../engine/result.ts';
-import { adoptedVariant, heatsOf } from '../engine/select.ts';
+import { adoptedVariant, problemsOf } from '../engine/select.ts';
 import { compile } from '../gpu/compile.ts';
 import { Launcher } from '../gpu/launcher.ts';
 import { startingContents } from '../verify/poison.ts';
-import { DeviceArena } from './device-evaluator.ts';
+import { DeviceEvaluator } from './device-evaluator.ts';
 import { PreparedOperation, type Executable } from './prepared.ts';
 import { review } from './review.ts';
 import type { Settled } from './session.ts';
@@ -34,16 +34,16 @@ async function executableFor(
   settled: Settled,
   options: PrepareOptions,
 ): Promise<Executable<Operands, Promise<Outcome<Operands>>>> {
-  const { roster, held, decision } = settled;
-  const { device, policy } = roster.venue;
-  const arena = new DeviceArena(tuner.bench, roster, options.signal);
-  const { verdict, findings } = await arena.verify(decision.winner!);
-  if (!isRight(verdict)) refuseAll(findings);
-  const { faults, coverage } = await arena.safety(decision.winner!);
-  if (faults.length > 0) refuseAll(faults);
+  const { candidates, hit, decision } = settled;
+  const { device, policy } = candidates.context;
+  const evaluator = new DeviceEvaluator(tuner.bench, candidates, options.signal);
+  const { verdict, findings } = await evaluator.verify(decision.winner!);
+  if (!isRight(verdict)) failWith(findings);
+  const { faults, coverage } = await evaluator.safety(decision.winner!);
+  if (faults.length > 0) failWith(faults);
   decision.sanitized = coverage;
-  const { plan } = arena.entrant(decision.winner!);
-  const own = arena.inputs();
+  const { plan } = evaluator.runnable(decision.winner!);
+  const own = evaluator.inputs();
   const launcher = await device.watch(
     plan.span,
     async () => new Launcher(device, plan, (await compile(device, plan)).programs),
@@ -52,22 +52,22 @@ async function executableFor(
 
   const launch = (inputs: Operands): Promise<Operands> => {
     for (const [name, { length }] of inputs) {
-      const wanted = own.get(name)?.length ?? refuse('binding', `The kernel has no input \`${name}\`.`, plan.span);
-      if (length !== wanted) refuse('binding', `\`${name}\` must have ${wanted} bytes, not ${length}.`, plan.span);
+      const wanted = own.get(name)?.length ?? fail('binding', `The kernel has no input \`${name}\`.`, plan.span);
+      if (length !== wanted) fail('binding', `\`${name}\` must have ${wanted} bytes, not ${length}.`, plan.span);
       if (closed)
-        refuse('loop-limit', 'This kernel might never end on other inputs. Prepare it with `trustInputs`.', plan.span);
+        fail('loop-limit', 'This kernel might never end on other inputs. Prepare it with `trustInputs`.', plan.span);
     }
     return device.watch(plan.span, () => launcher.launch(startingContents(plan, new Map([...own, ...inputs]), 0)));
   };
   const reviewNow = async (pairs: number): Promise<boolean> => {
-    const again = new DeviceArena(tuner.bench, roster);
+    const again = new DeviceEvaluator(tuner.bench, candidates);
     return (
-      held !== null &&
-      review(again, tuner.cache, held, pairs, { policy, warn: () => {} }).finally(() => again.clock.destroy())
+      hit !== null &&
+      review(again, tuner.cache, hit, pairs, { policy, warn: () => {} }).finally(() => again.clock.destroy())
     );
   };
   return {
-    execute: (inputs) => tuner.turn(() => attemptAsync(async () => launch(inputs))),
+    execute: (inputs) => tuner.turn(() => captureAsync(async () => launch(inputs))),
     review: (pairs) => tuner.turn(() => reviewNow(pairs)),
     dispose: () => void tuner.turn(async () => launcher.destroy()),
   };
@@ -75,22 +75,22 @@ async function executableFor(
 
 /** The selection must come to one case and dtype key. What is chosen for it needs no search. */
 export function prepare(tuner: Tuner, project: Project, options: PrepareOptions): Promise<Outcome<PreparedKernel>> {
-  return attemptAsync(async () => {
-    const heats = heatsOf(project, options.selection ?? {});
-    const { length } = heats;
-    if (length > 1) refuse('usage', `The selection has ${length} cases and dtype keys. Narrow it to one.`, startOf(''));
+  return captureAsync(async () => {
+    const problems = problemsOf(project, options.selection ?? {});
+    const { length } = problems;
+    if (length > 1) fail('usage', `The selection has ${length} cases and dtype keys. Narrow it to one.`, startOf(''));
     const settled: Settled[] = [];
-    const adopted = heats[0] && !options.fresh && adoptedVariant(heats[0]);
+    const adopted = problems[0] && !options.fresh && adoptedVariant(problems[0]);
     const policy = adopted ? { ...options.policy, mode: 'disabled' as const } : options.policy;
     const { diagnostics } = await tuner.tune(project, { ...options, policy }, (one) => settled.push(one));
     const [only] = settled;
     if (!only?.decision.winner) {
-      if (diagnostics.length > 0) refuseAll(diagnostics.some(isError) ? diagnostics.filter(isError) : diagnostics);
-      refuse('usage', 'Nothing was decided: the selection is empty, or the search was stopped.', startOf(''));
+      if (diagnostics.length > 0) failWith(diagnostics.some(isError) ? diagnostics.filter(isError) : diagnostics);
+      fail('usage', 'Nothing was decided: the selection is empty, or the search was stopped.', startOf(''));
     }
-    const { decision, roster } = only;
+    const { decision, candidates } = only;
     const executable = await tuner.turn(() => executableFor(tuner, only, options));
     const key = { kernel: decision.kernel, case: decision.case, dtypes: decision.dtypes };
-    return new PreparedOperation(key, decision, executable, roster.venue.policy.banWindow);
+    return new PreparedOperation(key, decision, executable, candidates.context.policy.banWindow);
   });
 }

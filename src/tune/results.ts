@@ -8,7 +8,7 @@ import type { Point } from './space.ts';
 import type { Scored } from './strategies/strategy.ts';
 import type { Candidate, Lead, TuneEvent } from './types.ts';
 
-export interface Entrant extends Scored {
+export interface CandidateState extends Scored {
   /** Less its times, which `candidateOf` adds. */
   candidate: Candidate;
   samples: number[];
@@ -24,37 +24,37 @@ export const reasonFor = ({ code, message }: Diagnostic): string => `${code}: ${
 
 const percent = (share: number): string => `${Math.round(100 * share)}%`;
 
-export class Field {
-  readonly entrants = new Map<string, Entrant>();
+export class Results {
+  readonly states = new Map<string, CandidateState>();
   readonly leads: Lead[] = [];
-  best: Entrant | null = null;
+  best: CandidateState | null = null;
 
   constructor(
     private readonly policy: Policy,
     private readonly elapsedMs: () => number,
-    private readonly tell: (event: TuneEvent) => void,
+    private readonly emit: (event: TuneEvent) => void,
   ) {}
 
   /** One that is right stays `not-tried` until it is timed. */
-  enter(point: Point, { status, reason, finding, flops, bytes }: Checked): Entrant {
+  enter(point: Point, { status, reason, finding, flops, bytes }: Checked): CandidateState {
     const candidate = { ...untried(point, reason), finding, flops, bytes, atMs: this.elapsedMs() };
-    const entrant: Entrant = { point, score: null, samples: [], candidate };
-    this.entrants.set(point.id, entrant);
+    const state: CandidateState = { point, score: null, samples: [], candidate };
+    this.states.set(point.id, state);
     if (status === 'right') candidate.reason = 'It is right, but the search ended before it was timed.';
-    else this.update(entrant, { status });
-    return entrant;
+    else this.update(state, { status });
+    return state;
   }
 
   /** One that a stopped search has placed already. It keeps its figures, and has no samples. */
   restore(point: Point, earlier: Candidate, score: number): void {
-    const entrant: Entrant = { point, score, samples: [], candidate: { ...earlier, atMs: this.elapsedMs() } };
-    this.entrants.set(point.id, entrant);
-    this.update(entrant);
+    const state: CandidateState = { point, score, samples: [], candidate: { ...earlier, atMs: this.elapsedMs() } };
+    this.states.set(point.id, state);
+    this.update(state);
   }
 
   /** Notes how `entrant` did against `rival`. */
-  score(entrant: Entrant, rival: Entrant, { ratio, ratios, spread, noisy, plainly }: Comparison): void {
-    entrant.score = ratio * rival.score!;
+  score(state: CandidateState, rival: CandidateState, { ratio, ratios, spread, noisy, plainly }: Comparison): void {
+    state.score = ratio * rival.score!;
     const few = ratios.length < this.policy.minSamples;
     const [status, reason] =
       few && plainly === 'slower'
@@ -64,37 +64,37 @@ export class Field {
           : noisy
             ? (['noisy', `Its paired ratios stray by ${percent(spread)} of their median.`] as const)
             : (['measured', null] as const);
-    this.update(entrant, { status, reason, spread: ratios.length < 3 ? null : spread });
+    this.update(state, { status, reason, spread: ratios.length < 3 ? null : spread });
     this.update(rival);
   }
 
-  fail(entrant: Entrant, finding: Diagnostic): void {
-    entrant.score = null;
-    this.update(entrant, { status: 'error', reason: finding.message, finding, spread: null });
+  fail(state: CandidateState, finding: Diagnostic): void {
+    state.score = null;
+    this.update(state, { status: 'error', reason: finding.message, finding, spread: null });
   }
 
   /** Its answers were right by luck. */
-  disqualify(entrant: Entrant, fault: Diagnostic): void {
-    entrant.score = null;
-    this.update(entrant, { status: 'wrong', reason: reasonFor(fault), finding: fault, spread: null });
+  disqualify(state: CandidateState, fault: Diagnostic): void {
+    state.score = null;
+    this.update(state, { status: 'wrong', reason: reasonFor(fault), finding: fault, spread: null });
   }
 
-  lead(entrant: Entrant): void {
-    if (this.best === entrant) return;
-    this.best = entrant;
-    this.update(entrant);
-    const { id, medianNs } = this.candidateOf(entrant);
-    this.leads.push({ id, atMs: this.elapsedMs(), tried: this.entrants.size, medianNs: medianNs! });
-    this.tell({ kind: 'lead', lead: this.leads.at(-1)! });
+  lead(state: CandidateState): void {
+    if (this.best === state) return;
+    this.best = state;
+    this.update(state);
+    const { id, medianNs } = this.candidateOf(state);
+    this.leads.push({ id, atMs: this.elapsedMs(), tried: this.states.size, medianNs: medianNs! });
+    this.emit({ kind: 'lead', lead: this.leads.at(-1)! });
   }
 
-  update(entrant: Entrant, change: Partial<Candidate> = {}): void {
-    Object.assign(entrant.candidate, change);
-    this.tell({ kind: 'candidate', candidate: this.candidateOf(entrant) });
+  update(state: CandidateState, change: Partial<Candidate> = {}): void {
+    Object.assign(state.candidate, change);
+    this.emit({ kind: 'candidate', candidate: this.candidateOf(state) });
   }
 
   /** As it stands now. */
-  candidateOf({ candidate, samples, score }: Entrant): Candidate {
+  candidateOf({ candidate, samples, score }: CandidateState): Candidate {
     return {
       ...candidate,
       ...(score !== null && samples.length > 0 && summarize(samples)),

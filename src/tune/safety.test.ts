@@ -1,6 +1,6 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { attempt, need } from '../base/outcome.ts';
-import { heatsOf } from '../engine/select.ts';
+import { capture, unwrap } from '../base/outcome.ts';
+import { problemsOf } from '../engine/select.ts';
 import { DOUBLE, engine, engineOn, examples, main, project } from '../engine/testing.ts';
 import { exportKernel } from '../export/export.ts';
 import { planVariant } from '../plan/planner.ts';
@@ -126,8 +126,8 @@ describe('a case that is too large for the sanitizers', () => {
         variants: [variant],
         plan,
       },
-    ] = heatsOf(files, {});
-    const candidate = { project: files, workload: need(workload), variant, planned: need(plan(variant)) };
+    ] = problemsOf(files, {});
+    const candidate = { project: files, workload: unwrap(workload), variant, planned: unwrap(plan(variant)) };
     expect((await engine.lend((bench) => safetyOf(bench, candidate))).faults).toMatchObject([
       { code: 'race', message: expect.stringContaining('the smaller case') },
     ]);
@@ -142,11 +142,16 @@ describe('a case that is too large for the sanitizers', () => {
     ['attention', 'unfused'],
     ['conv2d', 'blocked'],
   ])('is covered in full where dims share an axis, as in %s %s', async (kernel, name) => {
-    const [[files, heat]] = examples.flatMap(({ project }) =>
-      heatsOf(project, { kernel, variant: name, case: 'bench' }).map((one) => [project, one]),
+    const [[files, problem]] = examples.flatMap(({ project }) =>
+      problemsOf(project, { kernel, variant: name, case: 'bench' }).map((one) => [project, one]),
     );
-    const [variant] = heat.variants;
-    const candidate = { project: files, workload: need(heat.workload), variant, planned: need(heat.plan(variant)) };
+    const [variant] = problem.variants;
+    const candidate = {
+      project: files,
+      workload: unwrap(problem.workload),
+      variant,
+      planned: unwrap(problem.plan(variant)),
+    };
     expect(await engine.lend((bench) => safetyOf(bench, candidate))).toMatchObject({
       faults: [],
       coverage: { untested: null },
@@ -169,13 +174,13 @@ describe('a case that is too large for the sanitizers', () => {
   it('has a stand-in for every variant of the gallery', () => {
     const lacking = [];
     for (const { project: files } of examples) {
-      for (const heat of heatsOf(files, { case: 'bench' })) {
-        for (const variant of heat.variants) {
-          const planned = heat.plan(variant);
+      for (const problem of problemsOf(files, { case: 'bench' })) {
+        for (const variant of problem.variants) {
+          const planned = problem.plan(variant);
           if (!planned.ok) continue;
-          const planFor = (workload, config) => attempt(() => planVariant(files, workload, variant, config));
-          const [small] = smallerWorkloads(files, need(heat.workload), variant, planned.value, planFor);
-          if (!small) lacking.push(`${heat.kernel.name} ${variant.name}`);
+          const planFor = (workload, config) => capture(() => planVariant(files, workload, variant, config));
+          const [small] = smallerWorkloads(files, unwrap(problem.workload), variant, planned.value, planFor);
+          if (!small) lacking.push(`${problem.kernel.name} ${variant.name}`);
         }
       }
     }

@@ -2,10 +2,10 @@
 import { LRUCache } from 'lru-cache';
 import { warning, type Diagnostic } from '../base/diagnostic.ts';
 import { digestData } from '../base/digest.ts';
-import { attempt, attemptAsync, need } from '../base/outcome.ts';
+import { capture, captureAsync, unwrap } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import { bulkOf, type PlanFor } from '../check/fit.ts';
-import { Examiner, MOST_SANITIZED } from '../check/variant.ts';
+import { MOST_SANITIZED, VariantCheck } from '../check/variant.ts';
 import type { Variant } from '../contract/kernel.ts';
 import type { Device } from '../gpu/device.ts';
 import { PLACES } from '../plan/plan.ts';
@@ -49,17 +49,17 @@ function* workloadsFor(
   if (!quick) yield workload;
 }
 
-async function examine(examiner: Examiner, candidate: PlannedCandidate): Promise<Safety> {
+async function check(variantCheck: VariantCheck, candidate: PlannedCandidate): Promise<Safety> {
   const { project, workload: own, variant, planned } = candidate;
   const { config } = planned.plan;
   const calls = callsOf(planned);
-  const planFor: PlanFor = (workload) => attempt(() => planVariant(project, workload, variant, config, inTurn(calls)));
+  const planFor: PlanFor = (workload) => capture(() => planVariant(project, workload, variant, config, inTurn(calls)));
   const sanitizeOn = async (workload: Workload): Promise<Sanitized> => {
-    const done = await attemptAsync(async () => {
-      const { plan } = need(planFor({ ...workload, audit: true }, config));
-      return need(await examiner.onDevice(workload, plan, sanitize));
+    const done = await captureAsync(async () => {
+      const { plan } = unwrap(planFor({ ...workload, instrumented: true }, config));
+      return unwrap(await variantCheck.onDevice(workload, plan, sanitize));
     });
-    return done.ok ? done.value : notSanitized(done.problems[0]!.message);
+    return done.ok ? done.value : notSanitized(done.diagnostics[0]!.message);
   };
 
   let ownRun: Promise<Sanitized> | undefined;
@@ -98,16 +98,16 @@ async function examine(examiner: Examiner, candidate: PlannedCandidate): Promise
 /** Worked out once for each device, Plan and set of data. */
 export async function safetyOf(bench: Bench, candidate: PlannedCandidate, signal?: AbortSignal): Promise<Safety> {
   const { project, workload, variant, planned } = candidate;
-  const device = await bench.devices.need(variant.span);
+  const device = await bench.devices.acquire(variant.span);
   if (!known.has(device)) known.set(device, new LRUCache({ max: 256 }));
-  const examiner = new Examiner(bench, project, variant, { signal });
+  const variantCheck = new VariantCheck(bench, project, variant, { signal });
   const conditions = [...workload.kernel.where, ...variant.where].map(({ text }) => text);
-  const key = digestData([examiner.evidence(workload).key, workload.case.name, conditions, planned.plan], PLACES);
+  const key = digestData([variantCheck.testData(workload).key, workload.case.name, conditions, planned.plan], PLACES);
   const places = digestData([variant.name, variant.span, ...planned.files.map((path) => [path, project.get(path)])]);
   const kept = known.get(device)!.get(key);
   if (kept && (kept.places === places || kept.safety.faults.length + kept.safety.warnings.length === 0))
     return kept.safety;
-  const safety = await examine(examiner, candidate);
+  const safety = await check(variantCheck, candidate);
   signal?.throwIfAborted();
   known.get(device)!.set(key, { safety, places });
   return safety;

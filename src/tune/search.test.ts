@@ -1,21 +1,21 @@
 import { describe, expect, it } from 'vitest';
-import { refuse } from '../base/outcome.ts';
 import { startOf } from '../base/diagnostic.ts';
+import { fail } from '../base/outcome.ts';
 import { idOf } from './space.ts';
 import { family, machine, replay, searchIn } from './testing.ts';
 
 /** A search among variants with these true times or statuses. */
-async function among(times, { policy = {}, arena: options = {}, ...more } = {}) {
-  const arena = replay(({ variant }) => times[variant], options);
+async function among(times, { policy = {}, evaluator: options = {}, ...more } = {}) {
+  const evaluator = replay(({ variant }) => times[variant], options);
   const found = await searchIn(
     Object.keys(times).map((name) => family(name)),
-    arena,
+    evaluator,
     policy,
-    more.setting?.(arena),
+    more.setting?.(evaluator),
   );
   const statuses = Object.fromEntries(found.candidates.map(({ id, status }) => [id, status]));
   const count = (id) => found.candidates.find((candidate) => candidate.id === id).samples;
-  return { ...found, arena, statuses, count, name: found.winner?.variant };
+  return { ...found, evaluator, statuses, count, name: found.winner?.variant };
 }
 
 const seeds = (count) => Array.from({ length: count }, (_, seed) => seed);
@@ -30,8 +30,8 @@ it('never times what is not right, and takes the first that is as the baseline',
     quick: 'measured',
     slow: 'pruned',
   });
-  expect(found.arena.log.filter(([what, id]) => what === 'time' && /broken|cheat/.test(id))).toEqual([]);
-  expect([found.count('slow'), found.arena.opened, found.arena.mostOpened]).toEqual([1, 0, 2]);
+  expect(found.evaluator.log.filter(([what, id]) => what === 'time' && /broken|cheat/.test(id))).toEqual([]);
+  expect([found.count('slow'), found.evaluator.opened, found.evaluator.mostOpened]).toEqual([1, 0, 2]);
 });
 
 it('reaches the last variant, however much of the budget the slow ones before it would take', async () => {
@@ -59,14 +59,16 @@ it.each([
 it('keeps the baseline against 30 of its equals, however lucky one is', async () => {
   const times = Object.fromEntries(seeds(31).map((i) => [`v${i}`, 3e6]));
   for (const seed of seeds(20))
-    expect((await among(times, { arena: { noise: machine(seed, { jitter: 0.15 }) } })).name).toBe('v0');
+    expect((await among(times, { evaluator: { noise: machine(seed, { jitter: 0.15 }) } })).name).toBe('v0');
 });
 
 it('is not fooled by a machine that gets faster, and drops no winner for an outlier', async () => {
   const times = { base: 4e6, best: 3e6, late: 3.5e6, later: 3.6e6, last: 3.7e6 };
   for (const seed of seeds(20)) {
     const spoil = machine(seed, { outliers: 0.15 });
-    expect((await among(times, { arena: { noise: (ms) => spoil(ms) * (1 + 3 / (1 + ms / 300)) } })).name).toBe('best');
+    expect((await among(times, { evaluator: { noise: (ms) => spoil(ms) * (1 + 3 / (1 + ms / 300)) } })).name).toBe(
+      'best',
+    );
   }
 });
 
@@ -77,7 +79,7 @@ it('lets only the first challenger and the finalist meet a very slow baseline', 
 
 it('calls a candidate noisy, and samples it more', async () => {
   const steady = await among({ base: 3e6, other: 3e6 });
-  const shaky = await among({ base: 3e6, other: 3e6 }, { arena: { noise: machine(1, { jitter: 0.4 }) } });
+  const shaky = await among({ base: 3e6, other: 3e6 }, { evaluator: { noise: machine(1, { jitter: 0.4 }) } });
   expect([steady.statuses.other, shaky.statuses.other, shaky.name]).toEqual(['measured', 'noisy', 'base']);
   expect(shaky.count('other')).toBeGreaterThan(2 * steady.count('other'));
 });
@@ -88,36 +90,39 @@ describe('ending early', () => {
 
   it('keeps the best so far on Stop', async () => {
     const stop = new AbortController();
-    const found = await among(times, { setting: () => ({ stop: stop.signal, tell: onLead(() => stop.abort()) }) });
+    const found = await among(times, { setting: () => ({ stop: stop.signal, emit: onLead(() => stop.abort()) }) });
     expect(found).toMatchObject({
       name: 'good',
       speedup: expect.closeTo(1.8),
       search: { ended: 'stopped' },
-      arena: { opened: 0 },
+      evaluator: { opened: 0 },
     });
   });
 
   it('uses a lost device no more', async () => {
     let done;
-    const setting = (arena) => ({ tell: onLead(() => ([arena.lost, done] = [true, arena.log.length])) });
+    const setting = (evaluator) => ({ emit: onLead(() => ([evaluator.lost, done] = [true, evaluator.log.length])) });
     const found = await among(times, { setting });
-    expect([found.name, found.search.ended, found.arena.log.length]).toEqual(['good', 'device-lost', done]);
+    expect([found.name, found.search.ended, found.evaluator.log.length]).toEqual(['good', 'device-lost', done]);
   });
 
   it('rejects on abort, with its buffers freed', async () => {
     const abort = new AbortController();
     let used;
-    const setting = (arena) => ((used = arena), { signal: abort.signal, tell: onLead(() => abort.abort('gone')) });
+    const setting = (evaluator) => (
+      (used = evaluator),
+      { signal: abort.signal, emit: onLead(() => abort.abort('gone')) }
+    );
     await expect(among(times, { setting })).rejects.toBe('gone');
     expect(used.opened).toBe(0);
   });
 });
 
 it('goes on past a candidate that cannot be timed', async () => {
-  const setting = (arena) => {
-    const { open } = arena;
-    arena.open = async (choice) =>
-      choice.variant === 'huge' ? refuse('launch-limit', 'No memory.', startOf('')) : open(choice);
+  const setting = (evaluator) => {
+    const { open } = evaluator;
+    evaluator.open = async (choice) =>
+      choice.variant === 'huge' ? fail('launch-limit', 'No memory.', startOf('')) : open(choice);
   };
   expect(await among({ base: 9e6, huge: 1e6, fair: 4e6 }, { setting })).toMatchObject({
     name: 'fair',
@@ -132,9 +137,9 @@ describe('a space of a hundred million', () => {
     C === 9 ? 'wrong' : 2e6 * (1 + ((A - 6) ** 2 + (B - 3) ** 2 + Math.abs(C - 7)) / 10);
 
   it.each(['exhaustive', 'random', 'local', 'model'])('is searched within the budget by %s', async (strategy) => {
-    const arena = replay(bowl, { noise: machine(1) });
-    const { winner, search } = await searchIn(families, arena, { strategy, budget: 10 });
-    const checked = arena.log.filter(([what]) => what === 'check').map(([, id]) => id);
+    const evaluator = replay(bowl, { noise: machine(1) });
+    const { winner, search } = await searchIn(families, evaluator, { strategy, budget: 10 });
+    const checked = evaluator.log.filter(([what]) => what === 'check').map(([, id]) => id);
     expect(new Set(checked).size).toBe(checked.length);
     expect(
       checked.filter(
@@ -160,7 +165,7 @@ describe('a space of a hundred million', () => {
   });
 
   it('yields to the next variant where the first is wrong throughout', async () => {
-    const arena = replay(({ variant }) => (variant === 'big' ? 'wrong' : 1e6));
-    expect((await searchIn([...families, family('plain')], arena, { budget: 1 })).winner.variant).toBe('plain');
+    const evaluator = replay(({ variant }) => (variant === 'big' ? 'wrong' : 1e6));
+    expect((await searchIn([...families, family('plain')], evaluator, { budget: 1 })).winner.variant).toBe('plain');
   });
 });

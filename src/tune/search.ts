@@ -2,9 +2,9 @@
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 import { findBaseline } from './baseline.ts';
-import { finals } from './confirm.ts';
+import { confirm } from './confirm.ts';
 import { explore } from './explore.ts';
-import type { Entrant } from './results.ts';
+import type { CandidateState } from './results.ts';
 import { combinationsOf, type Space } from './space.ts';
 import { exhaustive } from './strategies/exhaustive.ts';
 import { local } from './strategies/local.ts';
@@ -21,23 +21,23 @@ export interface Found extends Pick<Decision, 'winner' | 'baseline' | 'speedup' 
   search: SearchSummary;
 }
 
-function knowledgeOf(space: Space, { policy, field, open, closed }: Trials): Knowledge {
+function knowledgeOf(space: Space, { policy, results, open, closed }: Trials): Knowledge {
   const rng = xoroshiro128plus(policy.seed);
   // Neighbouring seeds start out alike.
   rng.jump();
   const random = (): number => uniformFloat64(rng);
   const families = (): Space['families'] => space.families.filter((family) => !closed.has(family));
   const draw: Knowledge['draw'] = (count) => space.draw(count, random, open, families());
-  return { space, random, draw, open, scored: () => [...field.entrants.values()] };
+  return { space, random, draw, open, scored: () => [...results.states.values()] };
 }
 
-const choiceOf = (entrant: Entrant | null): Choice | null =>
-  entrant && { variant: entrant.point.variant, config: entrant.point.config };
+const choiceOf = (state: CandidateState | null): Choice | null =>
+  state && { variant: state.point.variant, config: state.point.config };
 
 export async function search(space: Space, setting: Setting): Promise<Found> {
   const listed = await space.list();
   const trials = new Trials(setting);
-  const { policy, field } = trials;
+  const { policy, results } = trials;
   const size = (trials.goal = listed?.length ?? combinationsOf(space.families));
   const strategy = policy.strategy !== 'auto' ? policy.strategy : size <= policy.smallSpace ? 'exhaustive' : 'model';
   const knowledge = knowledgeOf(space, trials);
@@ -48,35 +48,35 @@ export async function search(space: Space, setting: Setting): Promise<Found> {
     throw thrown;
   };
 
-  let baseline: Entrant | null = null;
-  let winner: Entrant | null;
+  let baseline: CandidateState | null = null;
+  let winner: CandidateState | null;
   let ended: Ending = 'exhausted';
   try {
     baseline = await findBaseline(trials, knowledge);
     if (baseline) ended = await explore(trials, STRATEGIES[strategy], knowledge, size, setting.earlier).catch(endingOf);
-    winner = baseline && (await finals(trials, baseline));
+    winner = baseline && (await confirm(trials, baseline));
   } catch (thrown) {
     ended = endingOf(thrown);
     // Each change of lead was beyond doubt, so their product stands in for the finals.
-    const { best } = field;
+    const { best } = results;
     winner = best?.score && best.score * policy.minSpeedup <= (baseline?.score ?? 0) ? best : baseline;
   } finally {
-    space.heed = undefined;
+    space.throwIfCancelled = undefined;
     trials.release();
   }
-  if (winner) field.lead(winner);
+  if (winner) results.lead(winner);
   return {
     winner: choiceOf(winner),
     baseline: choiceOf(baseline),
     speedup: winner && baseline!.score! / winner.score!,
-    candidates: [...field.entrants.values()].map((entrant) => field.candidateOf(entrant)),
+    candidates: [...results.states.values()].map((state) => results.candidateOf(state)),
     search: {
       strategy,
       ended,
-      tried: field.entrants.size,
+      tried: results.states.size,
       seconds: trials.seconds,
       at: Date.now(),
-      leads: field.leads,
+      leads: results.leads,
     },
   };
 }

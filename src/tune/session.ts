@@ -5,15 +5,15 @@ import { callsOf } from '../verify/chosen.ts';
 import type { Bench } from '../verify/verifier.ts';
 import type { TuningCache } from './cache.ts';
 import { withCallees } from './callees.ts';
-import type { Roster } from './candidates.ts';
+import type { Candidates } from './candidates.ts';
 import { decide, type Decided, type Request } from './decide.ts';
-import { DeviceArena } from './device-evaluator.ts';
+import { DeviceEvaluator } from './device-evaluator.ts';
 import type { Choice, Decision, Topic, TuneEvent, TuneOptions } from './types.ts';
 
-export interface Settled extends Pick<Decided, 'held'> {
+export interface Settled extends Pick<Decided, 'hit'> {
   decision: Decision;
   /** With the choices for its calls. */
-  roster: Roster;
+  candidates: Candidates;
 }
 
 interface Reached extends Decided, Pick<Decision, 'sanitized'> {
@@ -38,36 +38,36 @@ export class Session {
 
   /** Null if it was stopped before anything was found right. `adopted` is the plan of the topic's `chosen`. */
   async settle(
-    plain: Roster,
+    plain: Candidates,
     topic: Topic,
     adopted: Planned | null,
-    tell: (event: TuneEvent) => void,
+    emit: (event: TuneEvent) => void,
   ): Promise<Settled | null> {
     const { stop, signal } = this.options;
-    const { budget, mode } = plain.venue.policy;
+    const { budget, mode } = plain.context.policy;
     const started = performance.now();
     const own = (): number => Math.max(OWN_SHARE * budget, budget - (performance.now() - started) / 1000);
     try {
-      let roster =
-        mode === 'disabled' ? plain : await withCallees(plain, (callee, share) => this.choose(callee, share, tell));
-      let decided = await this.decide(roster, roster === plain ? budget : own(), tell);
+      let candidates =
+        mode === 'disabled' ? plain : await withCallees(plain, (callee, share) => this.choose(callee, share, emit));
+      let decided = await this.decide(candidates, candidates === plain ? budget : own(), emit);
       // A kernel that is right on its own default data may be wrong on what the pipeline gives it.
-      if (!decided.winner && roster.calls.size > 0 && !stop?.aborted)
-        decided = await this.decide((roster = plain), own(), tell);
+      if (!decided.winner && candidates.calls.size > 0 && !stop?.aborted)
+        decided = await this.decide((candidates = plain), own(), emit);
       if (!decided.winner && stop?.aborted) return null;
       if (!decided.search && adopted) {
-        roster = plain.withCallsOf(adopted);
+        candidates = plain.withCallsOf(adopted);
         decided = {
           ...decided,
           source: 'chosen',
           winner: { variant: topic.chosen!.variant, config: adopted.plan.config },
         };
       }
-      const { held, warnings, ...rest } = decided;
+      const { hit, warnings, ...rest } = decided;
       this.diagnostics.push(...warnings);
-      this.explain(roster, decided);
-      const planned = rest.winner && roster.plan(rest.winner);
-      return { held, roster, decision: { ...topic, ...rest, calls: planned?.ok ? callsOf(planned.value) : [] } };
+      this.explain(candidates, decided);
+      const planned = rest.winner && candidates.plan(rest.winner);
+      return { hit, candidates, decision: { ...topic, ...rest, calls: planned?.ok ? callsOf(planned.value) : [] } };
     } catch (thrown) {
       signal?.throwIfAborted();
       if (stop?.aborted && thrown === stop.reason) return null;
@@ -75,9 +75,9 @@ export class Session {
     }
   }
 
-  private async choose(callee: Roster, share: number, tell: (event: TuneEvent) => void): Promise<Choice | null> {
-    const { budget } = callee.venue.policy;
-    const { winner, held } = await this.decide(callee, share * budget, (event) => {
+  private async choose(callee: Candidates, share: number, emit: (event: TuneEvent) => void): Promise<Choice | null> {
+    const { budget } = callee.context.policy;
+    const { winner, hit } = await this.decide(callee, share * budget, (event) => {
       if (event.kind !== 'progress') return;
       const { label, secondsLeft } = event.progress;
       const progress = {
@@ -85,22 +85,22 @@ export class Session {
         fraction: 0,
         secondsLeft: secondsLeft + OWN_SHARE * budget,
       };
-      tell({ kind: 'progress', progress });
+      emit({ kind: 'progress', progress });
     });
-    return held && winner;
+    return hit && winner;
   }
 
-  private async decide(roster: Roster, budget: number, tell: (event: TuneEvent) => void): Promise<Reached> {
+  private async decide(candidates: Candidates, budget: number, emit: (event: TuneEvent) => void): Promise<Reached> {
     const { signal, stop, fresh } = this.options;
-    const { policy } = roster.venue;
+    const { policy } = candidates.context;
     const { warn, barred } = this;
-    const arena = new DeviceArena(
+    const evaluator = new DeviceEvaluator(
       this.bench,
-      roster,
+      candidates,
       AbortSignal.any([signal, stop].filter((one) => one !== undefined)),
     );
-    const isEligible = (choice: Choice): boolean => roster.isEligible(roster.plan(choice));
-    const problem = { ...roster.keys, data: arena.data, space: roster.space, arena, isEligible };
+    const isEligible = (choice: Choice): boolean => candidates.isEligible(candidates.plan(choice));
+    const searchProblem = { ...candidates.keys, data: evaluator.data, space: candidates.space, evaluator, isEligible };
     const request = {
       policy: { ...policy, budget },
       wholeBudget: policy.budget,
@@ -109,18 +109,22 @@ export class Session {
       fresh,
       barred,
       warn,
-      tell,
+      emit,
     };
-    const decided = await decide(problem, this.cache, request).finally(() => arena.clock.destroy());
+    const decided = await decide(searchProblem, this.cache, request).finally(() => evaluator.clock.destroy());
     if (!decided.search || !decided.winner || barred) return { ...decided, sanitized: null, warnings: [] };
-    const { coverage, warnings } = await arena.safety(decided.winner);
-    return { ...decided, sanitized: coverage, warnings: [...(await arena.warningsOf(decided.winner)), ...warnings] };
+    const { coverage, warnings } = await evaluator.safety(decided.winner);
+    return {
+      ...decided,
+      sanitized: coverage,
+      warnings: [...(await evaluator.warningsOf(decided.winner)), ...warnings],
+    };
   }
 
-  private explain({ workload, venue }: Roster, { winner, candidates, search }: Decided): void {
+  private explain({ workload, context }: Candidates, { winner, candidates, search }: Decided): void {
     const { span, name } = workload.case;
     if (search?.ended === 'device-lost') {
-      const message = `The GPU device was lost (${venue.device.lost}), so this search ended early and is not cached.`;
+      const message = `The GPU device was lost (${context.device.lost}), so this search ended early and is not cached.`;
       this.diagnostics.push(warning('device-lost', message, span));
     }
     if (winner) return;

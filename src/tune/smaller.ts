@@ -1,10 +1,10 @@
 // Stand-ins for a case that is too large for the sanitizers. Each dim shrinks to a few whole tiles and its own
 // remainder, so that workgroups still meet, loops over tiles still come round, and a ragged edge is as ragged as before.
-import { attempt } from '../base/outcome.ts';
+import { capture } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import type { Dims } from '../check/dims.ts';
 import { bulkOf, nearest, shapeDimsOf, type PlanFor } from '../check/fit.ts';
-import { make, type Ground } from '../check/sample.ts';
+import { make, type CaseSource } from '../check/sample.ts';
 import { sizesOf } from '../check/sizes.ts';
 import { namesOf } from '../contract/expr.ts';
 import type { Variant } from '../contract/kernel.ts';
@@ -59,7 +59,7 @@ function likeLarge(small: Workload, large: Workload): Workload | null {
   }
   const name = [...small.case.dims].map(([dim, value]) => `${dim}=${value}`).join();
   const { seed, placements } = large.case;
-  const laid = attempt(() => workloadOf(small.kernel, { ...small.case, name, inputs, seed, placements }, small.key));
+  const laid = capture(() => workloadOf(small.kernel, { ...small.case, name, inputs, seed, placements }, small.key));
   return laid.ok ? laid.value : null;
 }
 
@@ -73,7 +73,7 @@ export function* smallerWorkloads(
 ): Generator<Workload> {
   const { config } = planned.plan;
   const { tiles, widest, all, capacity } = sizesOf(project, variant, large, planned);
-  const ground: Ground = { project, variant, written: [large], seed: large.case.seed };
+  const source: CaseSource = { project, variant, written: [large], seed: large.case.seed };
   const launched = launchedDims(variant, large);
   const wanted = [...traitsOf(planned)];
   const tuned = Object.values(config).filter((value) => all.includes(value));
@@ -87,12 +87,12 @@ export function* smallerWorkloads(
   function near(targets: Dims, room: number): Workload | 'large' | null {
     const sample = nearest(
       { model: large, dims: targets, config, views: new Map(), pattern: 'random' },
-      ground,
+      source,
       planFor,
       room,
     );
     if (!sample || sample === 'large') return sample ?? null;
-    const small = likeLarge(make(sample, ground).workload, large);
+    const small = likeLarge(make(sample, source).workload, large);
     const plan = small && planFor(small, config);
     if (!small || !plan?.ok) return null;
     const ragged = dims.every(({ name, full, tile }) => full % tile === 0 || small.case.dims.get(name)! % tile !== 0);

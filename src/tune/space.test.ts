@@ -43,7 +43,7 @@ it('finds the three of 100,000 that meet `where`, and lets other work in meanwhi
 it('can be made to give up a space in which nothing is to be found', async () => {
   const space = new Space([family('a', lists(12, 10), () => false)]);
   let pauses = 0;
-  space.heed = () => expect(++pauses).toBeLessThan(5);
+  space.throwIfCancelled = () => expect(++pauses).toBeLessThan(5);
   await expect(space.draw(1, seeded(1), () => true)).rejects.toThrow();
   expect(pauses).toBe(5);
 });

@@ -63,7 +63,7 @@ export function pointAt(family: Family, values: number[]): Point | null {
 
 export class Space {
   /** Called between stretches of a long walk, which it may end by throwing. */
-  heed?: () => void;
+  throwIfCancelled?: () => void;
   private steps = 0;
   private listing?: Promise<Point[] | null>;
 
@@ -130,7 +130,7 @@ export class Space {
 
   private async pause(): Promise<void> {
     await new Promise((resolve) => setTimeout(resolve));
-    this.heed?.();
+    this.throwIfCancelled?.();
   }
 
   private async seek(

@@ -36,7 +36,7 @@ export function replay(recorded, { noise = () => 1, resolutionNs = 1, overheadMs
       ...(typeof record === 'object' ? record : typeof record === 'number' ? { ns: record } : { status: record }),
     };
   };
-  const arena = {
+  const evaluator = {
     clock: { kind: 'timestamp' as const, resolutionNs },
     lost: false,
     log: [] as [string, string][],
@@ -47,7 +47,7 @@ export function replay(recorded, { noise = () => 1, resolutionNs = 1, overheadMs
     async check(choice) {
       const { status = 'right', checkMs } = recordOf(choice);
       ms += checkMs;
-      arena.log.push(['check', idOf(choice)]);
+      evaluator.log.push(['check', idOf(choice)]);
       return {
         status,
         reason: status === 'right' ? null : `It is ${status}.`,
@@ -57,22 +57,22 @@ export function replay(recorded, { noise = () => 1, resolutionNs = 1, overheadMs
       };
     },
     async sanitize(choice) {
-      arena.log.push(['sanitize', idOf(choice)]);
+      evaluator.log.push(['sanitize', idOf(choice)]);
       return recordOf(choice).racy ? { code: 'race', message: 'Two threads meet.' } : null;
     },
     async open(choice) {
-      arena.mostOpened = Math.max(arena.mostOpened, ++arena.opened);
+      evaluator.mostOpened = Math.max(evaluator.mostOpened, ++evaluator.opened);
       const time = async (batch) => {
-        arena.log.push(['time', idOf(choice)]);
+        evaluator.log.push(['time', idOf(choice)]);
         ms += overheadMs;
         const start = tick();
         ms += (recordOf(choice).ns * batch * noise(ms)) / 1e6;
         return tick() - start;
       };
-      return { contender: { maxBatch, time }, close: () => void arena.opened-- };
+      return { benchmark: { maxBatch, time }, close: () => void evaluator.opened-- };
     },
   };
-  return arena;
+  return evaluator;
 }
 
 /** A variant with these lists, whose `where` sees whole configurations. */
@@ -83,6 +83,6 @@ export function family(name, lists = {}, where = () => true) {
   return { name, tune, admits };
 }
 
-export function searchIn(families, arena, policy = {}, more = {}) {
-  return search(new Space(families), { arena, policy: POLICY.parse(policy), banned: [], tell() {}, ...more });
+export function searchIn(families, evaluator, policy = {}, more = {}) {
+  return search(new Space(families), { evaluator, policy: POLICY.parse(policy), banned: [], emit() {}, ...more });
 }

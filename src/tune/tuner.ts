@@ -1,15 +1,15 @@
 // The Engine's tuner: its cache, and who may use the device when.
 import { distinct, isError, warning, type Diagnostic } from '../base/diagnostic.ts';
-import { attempt, attemptAsync, need } from '../base/outcome.ts';
+import { capture, captureAsync, unwrap } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import { resolveProject } from '../contract/resolve.ts';
-import { diagnosticsOf, heatsOf, nothingRan, ownedBy, type Heat } from '../engine/select.ts';
+import { diagnosticsOf, nothingRan, ownedBy, problemsOf, type Problem } from '../engine/select.ts';
 import type { Selection } from '../engine/types.ts';
 import { checkLimits } from '../gpu/limits.ts';
 import { callsOf } from '../verify/chosen.ts';
 import type { Bench } from '../verify/verifier.ts';
 import { TuningCache } from './cache.ts';
-import { Roster } from './candidates.ts';
+import { Candidates } from './candidates.ts';
 import type { Request } from './decide.ts';
 import { topicOf } from './families.ts';
 import { idleNames } from './idle.ts';
@@ -29,25 +29,25 @@ function projectProblems(project: Project, selection: Selection): Diagnostic[] {
 }
 
 /** Why nothing can be decided here through no fault of the project's, if that is so. */
-async function missingFeature(roster: Roster): Promise<Diagnostic[] | null> {
-  let problems: Diagnostic[] | null = null;
-  for (const family of roster.space.families) {
-    const { value: first } = await roster.space.inOrder([family]).next();
-    const planned = first && roster.plan(first);
+async function missingFeature(candidates: Candidates): Promise<Diagnostic[] | null> {
+  let diagnostics: Diagnostic[] | null = null;
+  for (const family of candidates.space.families) {
+    const { value: first } = await candidates.space.inOrder([family]).next();
+    const planned = first && candidates.plan(first);
     // A variant that cannot be planned would not have run on any adapter.
     if (!planned?.ok) continue;
-    const checked = attempt(() => checkLimits(planned.value.plan, roster.venue.device, Infinity));
-    if (checked.ok || checked.problems[0]!.code !== 'missing-feature') return null;
-    problems = checked.problems;
+    const checked = capture(() => checkLimits(planned.value.plan, candidates.context.device, Infinity));
+    if (checked.ok || checked.diagnostics[0]!.code !== 'missing-feature') return null;
+    diagnostics = checked.diagnostics;
   }
-  return problems;
+  return diagnostics;
 }
 
 export class Tuner {
   readonly cache: TuningCache;
   /** The calls that may search, from when they are made until they end. */
   private readonly searching = new Set<TuneOptions>();
-  private telling = false;
+  private emitting = false;
 
   constructor(
     readonly bench: Bench,
@@ -61,7 +61,7 @@ export class Tuner {
   async tune(project: Project, options: TuneOptions, onSettled?: (settled: Settled) => void): Promise<TuneReport> {
     const policy = POLICY.parse(options.policy ?? {});
     const going = [...this.searching].some(({ signal, stop }) => !signal?.aborted && !stop?.aborted);
-    const barred = this.telling ? 'nested' : going ? 'busy' : undefined;
+    const barred = this.emitting ? 'nested' : going ? 'busy' : undefined;
     if (barred) return this.tuneNow(project, policy, options, onSettled, barred);
     const call = { ...options };
     if (policy.mode === 'explore') this.searching.add(call);
@@ -69,10 +69,10 @@ export class Tuner {
   }
 
   /** Refuses where the case is broken, or does not run here. */
-  async rosterFor(project: Project, heat: Heat, policy: Policy): Promise<Roster> {
-    const workload = need(heat.workload);
-    const device = await this.bench.devices.need(heat.case.span);
-    return new Roster({ project, device, runtime: this.runtime, policy }, workload, heat.variants);
+  async candidatesFor(project: Project, problem: Problem, policy: Policy): Promise<Candidates> {
+    const workload = unwrap(problem.workload);
+    const device = await this.bench.devices.acquire(problem.case.span);
+    return new Candidates({ project, device, runtime: this.runtime, policy }, workload, problem.variants);
   }
 
   private async tuneNow(
@@ -84,56 +84,56 @@ export class Tuner {
   ): Promise<TuneReport> {
     const { selection = {}, signal, stop } = options;
     const session = new Session(this.bench, this.cache, options, barred);
-    const heats = heatsOf(project, selection);
+    const problems = problemsOf(project, selection);
     const decisions: Decision[] = [];
     const started = performance.now();
-    for (const [index, heat] of heats.entries()) {
+    for (const [index, problem] of problems.entries()) {
       signal?.throwIfAborted();
       if (stop?.aborted) break;
       const overall = ({ label, fraction, secondsLeft }: TuneProgress): TuneProgress => {
         const each = ((performance.now() - started) / 1000 + secondsLeft) / (index + 1);
         return {
           label,
-          fraction: (index + fraction) / heats.length,
-          secondsLeft: secondsLeft + each * (heats.length - index - 1),
+          fraction: (index + fraction) / problems.length,
+          secondsLeft: secondsLeft + each * (problems.length - index - 1),
         };
       };
-      const tell = (event: TuneEvent): void =>
-        this.tell(options, event.kind === 'progress' ? { ...event, progress: overall(event.progress) } : event);
+      const emit = (event: TuneEvent): void =>
+        this.emit(options, event.kind === 'progress' ? { ...event, progress: overall(event.progress) } : event);
 
-      const roster = await attemptAsync(() => this.rosterFor(project, heat, policy));
-      const obstacles = roster.ok ? await missingFeature(roster.value) : roster.problems;
+      const candidates = await captureAsync(() => this.candidatesFor(project, problem, policy));
+      const obstacles = candidates.ok ? await missingFeature(candidates.value) : candidates.diagnostics;
       session.diagnostics.push(...(obstacles ?? []));
-      if (!roster.ok || obstacles) continue;
-      const variant = heat.variants.find(({ name }) => name === heat.chosen?.variant.name);
-      const planned = variant && heat.plan(variant);
-      if (planned?.ok === false) session.diagnostics.push(...planned.problems.map(asWarning));
+      if (!candidates.ok || obstacles) continue;
+      const variant = problem.variants.find(({ name }) => name === problem.chosen?.variant.name);
+      const planned = variant && problem.plan(variant);
+      if (planned?.ok === false) session.diagnostics.push(...planned.diagnostics.map(asWarning));
       const adopted = planned?.ok ? planned.value : null;
       const chosen = adopted && { variant: variant!.name, config: adopted.plan.config, calls: callsOf(adopted) };
-      const topic = { ...topicOf(heat, heat.variants, roster.value.space.families), chosen };
-      tell({ kind: 'topic', topic, index, count: heats.length });
-      const settled = await session.settle(roster.value, topic, adopted, tell);
+      const topic = { ...topicOf(problem, problem.variants, candidates.value.space.families), chosen };
+      emit({ kind: 'topic', topic, index, count: problems.length });
+      const settled = await session.settle(candidates.value, topic, adopted, emit);
       if (!settled) break;
-      if (settled.decision.source === 'tuned') session.diagnostics.push(...idleNames(roster.value));
+      if (settled.decision.source === 'tuned') session.diagnostics.push(...idleNames(candidates.value));
       decisions.push(settled.decision);
       onSettled?.(settled);
-      tell({ kind: 'decision', decision: settled.decision });
+      emit({ kind: 'decision', decision: settled.decision });
     }
     signal?.throwIfAborted();
     const { diagnostics } = session;
-    if (heats.length > 0 && decisions.length === 0 && !stop?.aborted && !diagnostics.some(isError))
+    if (problems.length > 0 && decisions.length === 0 && !stop?.aborted && !diagnostics.some(isError))
       diagnostics.push(nothingRan('Nothing was tuned: every case was skipped.', diagnostics[0]));
     return { decisions, diagnostics: distinct([...projectProblems(project, selection), ...diagnostics]) };
   }
 
-  private tell({ onEvent }: TuneOptions, event: TuneEvent): void {
-    const was = this.telling;
+  private emit({ onEvent }: TuneOptions, event: TuneEvent): void {
+    const was = this.emitting;
     // Once a decision is made its trial is over, and a request from then is only early.
-    this.telling ||= event.kind !== 'decision' && event.kind !== 'topic';
+    this.emitting ||= event.kind !== 'decision' && event.kind !== 'topic';
     try {
       onEvent?.(event);
     } finally {
-      this.telling = was;
+      this.emitting = was;
     }
   }
 }

@@ -5,12 +5,12 @@ import { exportKernel } from '../export/export.ts';
 // Every sample runs on the adapter, and then reads as a fixed time, so that no busy machine can change a decision.
 vi.mock('../timing/benchmark.ts', async (original) => {
   const real = await original();
-  const contenderFor = async (pool, entrant, clock) => {
-    const contender = await real.contenderFor(pool, entrant, clock);
-    const ns = entrant.plan.shaders.some(({ wgsl }) => /const SPIN = [^0]/.test(wgsl)) ? 4e7 : 4e6;
-    return { ...contender, time: async (batch) => (await contender.time(1), batch * ns) };
+  const benchmarkFor = async (pool, runnable, clock) => {
+    const benchmark = await real.benchmarkFor(pool, runnable, clock);
+    const ns = runnable.plan.shaders.some(({ wgsl }) => /const SPIN = [^0]/.test(wgsl)) ? 4e7 : 4e6;
+    return { ...benchmark, time: async (batch) => (await benchmark.time(1), batch * ns) };
   };
-  return { ...real, contenderFor };
+  return { ...real, benchmarkFor };
 });
 
 /** Right for any `SPIN`, and ten times as slow unless that is 0. `BIAS` makes it wrong. */
@@ -61,8 +61,8 @@ const statuses = ({ candidates }) => candidates.map(({ status }) => status);
 
 it('picks the fastest right candidate, tells of each, and frees its buffers', async () => {
   const { tune, alive } = watched();
-  const [events, held] = [[], []];
-  const onEvent = (event) => (events.push(event), held.push(alive.size));
+  const [events, hit] = [[], []];
+  const onEvent = (event) => (events.push(event), hit.push(alive.size));
   const { decisions, diagnostics } = await tune(spinning({ BIAS: [1, 0], SPIN: [40, 0, 2e9] }), { onEvent });
   expect(decisions).toMatchObject([{ source: 'tuned', winner: FAST, baseline: { config: { SPIN: 40, BIAS: 0 } } }]);
   expect(statuses(decisions[0])).toEqual(['wrong', 'wrong', 'error', 'measured', 'measured', 'error']);
@@ -70,7 +70,7 @@ it('picks the fastest right candidate, tells of each, and frees its buffers', as
   expect([events[0].kind, events.at(-1).kind]).toEqual(['topic', 'decision']);
   expect(events.findLast(({ kind }) => kind === 'lead').lead.id).toBe('k BIAS=0 SPIN=0');
   // The clock's two, and an input and an output for each of a pair.
-  expect([Math.max(...held), alive.size]).toEqual([6, 0]);
+  expect([Math.max(...hit), alive.size]).toEqual([6, 0]);
 });
 
 it('warns of a tune name that changes nothing, and not of one that only the launch uses', async () => {
@@ -349,7 +349,7 @@ describe('a prepared operation', () => {
     const outputs = await Promise.all([1, 2, 3].map((n) => prepared.execute(new Map([['x', bytes(n, -n)]]))));
     expect(outputs.map(({ value }) => value.get('out'))).toEqual([bytes(2, -2), bytes(4, -4), bytes(6, -6)]);
     expect([made, lookUps]).toEqual([Array(3).fill('createCommandEncoder'), 0]);
-    expect((await prepared.execute(new Map([['x', bytes(1)]]))).problems[0].message).toContain('8 bytes');
+    expect((await prepared.execute(new Map([['x', bytes(1)]]))).diagnostics[0].message).toContain('8 bytes');
     prepared.dispose();
     expect(() => prepared.execute(new Map())).toThrow('disposed');
     await engine.clearTuning();
@@ -371,7 +371,7 @@ describe('a prepared operation', () => {
       bytes(...Array(10).fill(2)),
     ]);
     const unchecked = await engine.prepare(spinning({ SPIN: [0], BIAS: [1] }), { policy: { mode: 'disabled' } });
-    expect(unchecked.problems).toMatchObject([{ code: 'mismatch' }]);
+    expect(unchecked.diagnostics).toMatchObject([{ code: 'mismatch' }]);
   });
 });
 

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { lowerProject } from '../engine/lower.ts';
-import { heatsOf } from '../engine/select.ts';
+import { problemsOf } from '../engine/select.ts';
 import { DOUBLE, engine, main, project } from '../engine/testing.ts';
 import { exportKernel } from '../export/export.ts';
 
@@ -80,8 +80,8 @@ tune: { W: [1, 2, 4] }
     chosen: [{ variant: 'v', calls }],
     files: { 'part.fkc.md': part },
   });
-  const [heat] = heatsOf(files, { kernel: 'k' });
-  expect(heat.plan(heat.variants[0]).value.calls.map(({ config }) => config.W)).toEqual([4, 2, 2]);
+  const [problem] = problemsOf(files, { kernel: 'k' });
+  expect(problem.plan(problem.variants[0]).value.calls.map(({ config }) => config.W)).toEqual([4, 2, 2]);
   const { made } = await exportKernel(engine, files, { selection: { kernel: 'k' } });
   expect(made.facts.filter(([name]) => name === 'Calls').map(([, text]) => text)).toEqual([
     'part: part W=4',
@@ -91,7 +91,7 @@ tune: { W: [1, 2, 4] }
 
 it('takes a plain case before a sweep of its name, unless the sweep is asked for', () => {
   const files = project({ cases: [[6, 7], 4].map((len) => ({ name: 'a', dims: { len } })) });
-  const names = (selection) => heatsOf(files, selection).map((heat) => heat.case.name);
+  const names = (selection) => problemsOf(files, selection).map((problem) => problem.case.name);
   expect([names({ case: 'a' }), names({ case: 'a', sweep: 'a' })]).toEqual([['a'], ['a[len=6]', 'a[len=7]']]);
 });
 

@@ -1,6 +1,6 @@
 // Plans what a section's `chosen` says.
 import { isError } from '../base/diagnostic.ts';
-import { attempt, need, refuse, type Outcome } from '../base/outcome.ts';
+import { capture, fail, unwrap, type Outcome } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import { chosenOn, type Configured, type Variant } from '../contract/kernel.ts';
 import type { ChooseCall } from '../plan/calls.ts';
@@ -55,22 +55,22 @@ export function planForRun(project: Project, workload: Workload, variant: Varian
   const chosen = chosenOn(workload.kernel, workload.case, workload.key);
   const applies = chosen?.variant.name === variant.name && Object.keys(set).length === 0;
   const config = applies ? choiceOf(chosen).config : set;
-  const planned = attempt(() => planVariant(project, workload, variant, config, calleeChooser(workload, variant, set)));
+  const planned = capture(() => planVariant(project, workload, variant, config, calleeChooser(workload, variant, set)));
   // A skip would hide a variant that can run.
   if (
     applies &&
     !planned.ok &&
-    !planned.problems.some(isError) &&
-    attempt(() => planVariant(project, workload, variant)).ok
+    !planned.diagnostics.some(isError) &&
+    capture(() => planVariant(project, workload, variant)).ok
   ) {
-    const why = planned.problems[0]!.message;
-    refuse(
+    const why = planned.diagnostics[0]!.message;
+    fail(
       'binding',
       `This item of \`chosen\` does not fit \`${workload.case.name}\`. ${why} Tune again, or remove it.`,
       chosen.span,
     );
   }
-  return need(planned);
+  return unwrap(planned);
 }
 
 /** The variant's plan without `chosen`, where that is another than `planned`. */
@@ -80,7 +80,7 @@ export function departedFrom(
   variant: Variant,
   planned: Outcome<Planned>,
 ): Outcome<Planned> | undefined {
-  const usual = attempt(() => planVariant(project, workload, variant));
+  const usual = capture(() => planVariant(project, workload, variant));
   const idsOf = (one: Outcome<Planned>): unknown =>
     one.ok && JSON.stringify([one.value.plan.config, callsOf(one.value)]);
   return idsOf(usual) === idsOf(planned) ? undefined : usual;

@@ -4,12 +4,12 @@
 // so moving the inputs by a few ULP shows what rounding may do: much to a sum that cancels, and little to the rest.
 // The built-ins, which WGSL allows more than rounding, are moved in the kernel itself.
 import { LRUCache } from 'lru-cache';
-import { attemptAsync } from '../base/outcome.ts';
+import { captureAsync } from '../base/outcome.ts';
 import type { Workload } from '../plan/workload.ts';
 import { decode, DTYPES } from '../tensor/dtype.ts';
 import { uniform } from '../tensor/random.ts';
 import { elementCount } from '../tensor/shape.ts';
-import type { Arrays, Changes, Evidence } from './test-data.ts';
+import type { Arrays, Changes, TestData } from './test-data.ts';
 
 /** How far each element of each output moves under one draw of noise, `gain` times its usual size. Empty if unknown. */
 export type Perturbation = (draw: number, gain: number) => Promise<Arrays<Float32Array>>;
@@ -44,7 +44,7 @@ function movesOf<Change>(
     const key = `${model.key} ${name}`;
     const known = cache.get(key);
     if (known) return known;
-    const both = await attemptAsync(async () => [
+    const both = await captureAsync(async () => [
       await (exact ??= model.evaluate()),
       await model.evaluate(await change()),
     ]);
@@ -84,17 +84,17 @@ function driftOf(values: Float64Array, count: number): number {
   return Number.isFinite(worst) ? 1.5 * worst : 0;
 }
 
-function floatInputs({ workload }: Evidence): Workload['inputs'] {
+function floatInputs({ workload }: TestData): Workload['inputs'] {
   return workload.inputs.filter(({ name, dtype }) => DTYPES[dtype].float && name !== workload.key.absent);
 }
 
 /** Moves the float inputs and the f32 params. `answers` are the right values. */
-export function perturbInputs(evidence: Evidence, model: Model<Changes>, answers: Arrays<Float64Array>): Perturbation {
-  const { workload } = evidence;
-  const inputs = floatInputs(evidence);
+export function perturbInputs(testData: TestData, model: Model<Changes>, expected: Arrays<Float64Array>): Perturbation {
+  const { workload } = testData;
+  const inputs = floatInputs(testData);
   const params = workload.kernel.params.filter(({ kind }) => kind === 'f32').map(({ name }) => name);
   const valuesOf = ({ name, dtype }: (typeof inputs)[number]): Float64Array<ArrayBuffer> =>
-    decode(dtype, evidence.inputs().get(name)!);
+    decode(dtype, testData.inputs().get(name)!);
   const moves = movesOf(model);
 
   /** How many terms go into one element, from how many elements a few of the largest input reach. */
@@ -140,7 +140,7 @@ export function perturbInputs(evidence: Evidence, model: Model<Changes>, answers
     const lean = Math.abs(gain) * drift;
     return new Map(
       [...found].map(([name, move]) => {
-        const want = answers.get(name);
+        const want = expected.get(name);
         return [name, move.map((one, i) => MARGIN * one + lean * (Math.abs(want?.[i] ?? 0) || 0))];
       }),
     );

@@ -1,15 +1,15 @@
 // References that run to their end and are still wrong. Zeros or NaN as the right answer would pass a kernel that does
 // nothing useful, and fail a right one at its own lines.
 import { startOf, warning, type Diagnostic, type Span } from '../base/diagnostic.ts';
-import { attempt, attemptAsync, refuse } from '../base/outcome.ts';
+import { capture, captureAsync, fail } from '../base/outcome.ts';
 import { listed } from '../base/suggest.ts';
 import { elementsOf, workloadOf, type Tensor } from '../plan/workload.ts';
 import { decode, DTYPES } from '../tensor/dtype.ts';
-import type { Evidence } from './test-data.ts';
+import type { TestData } from './test-data.ts';
 
 /** Where the reference's function is exported. */
-function placeOf({ project, workload }: Evidence): Span {
-  const reference = workload.kernel.reference as Extract<Evidence['reference'], { kind: 'file' }>;
+function placeOf({ project, workload }: TestData): Span {
+  const reference = workload.kernel.reference as Extract<TestData['reference'], { kind: 'file' }>;
   const lines = String(project.get(reference.file.path)).split(/\r\n?|\n/);
   const index = lines.findIndex(
     (text) => /\bexport\b/.test(text) && text.split(/[^\w$]+/).includes(reference.exportName),
@@ -18,73 +18,73 @@ function placeOf({ project, workload }: Evidence): Span {
   return { ...startOf(reference.file.path), line, endLine: line, endColumn: lines[line - 1]!.length + 1 };
 }
 
-function argumentText({ workload: { inputs, outputs, values } }: Evidence): string {
+function argumentText({ workload: { inputs, outputs, values } }: TestData): string {
   return `Its argument has ${listed([...[...inputs, ...outputs].map(({ name }) => name), ...values.keys()])}.`;
 }
 
-function isAsItStarts(evidence: Evidence, name: string, values: Float64Array): boolean {
-  const start = evidence.startOf(name);
+function isAsItStarts(testData: TestData, name: string, values: Float64Array): boolean {
+  const start = testData.startOf(name);
   return values.every((value, i) => Object.is(value, start?.[i] ?? 0));
 }
 
 /** Also true where the case says that the output stays as it starts. */
-async function writes(evidence: Evidence, name: string): Promise<boolean> {
-  const stated = evidence.stated(name);
-  if (stated?.length && isAsItStarts(evidence, name, stated)) return true;
-  if (!isAsItStarts(evidence, name, (await evidence.evaluate()).get(name)!)) return true;
+async function writes(testData: TestData, name: string): Promise<boolean> {
+  const stated = testData.stated(name);
+  if (stated?.length && isAsItStarts(testData, name, stated)) return true;
+  if (!isAsItStarts(testData, name, (await testData.evaluate()).get(name)!)) return true;
   // Only a store turns -0 into 0.
   return (
-    !evidence.startOf(name) && (await evidence.evaluate({ fill: -0 })).get(name)!.some((one) => !Object.is(one, -0))
+    !testData.startOf(name) && (await testData.evaluate({ fill: -0 })).get(name)!.some((one) => !Object.is(one, -0))
   );
 }
 
 /** A counter may rightly stay at zero on one case, so all the written ones are asked, the smallest first. */
-async function isEverWritten(evidence: Evidence, name: string): Promise<boolean> {
-  if (await writes(evidence, name)) return true;
-  const { kernel } = evidence.workload;
+async function isEverWritten(testData: TestData, name: string): Promise<boolean> {
+  if (await writes(testData, name)) return true;
+  const { kernel } = testData.workload;
   const others = kernel.cases
-    .flatMap((one) => kernel.keys.map((key) => attempt(() => workloadOf(kernel, one, key))))
+    .flatMap((one) => kernel.keys.map((key) => capture(() => workloadOf(kernel, one, key))))
     .flatMap((workload) => (workload.ok ? workload.value : []));
   for (const workload of others.toSorted((a, b) => elementsOf(a) - elementsOf(b))) {
-    const written = await attemptAsync(() => writes(evidence.for(workload), name));
+    const written = await captureAsync(() => writes(testData.for(workload), name));
     if (written.ok && written.value) return true;
   }
   return false;
 }
 
-function hasFiniteInputs(evidence: Evidence): boolean {
-  const { inputs, values } = evidence.workload;
+function hasFiniteInputs(testData: TestData): boolean {
+  const { inputs, values } = testData.workload;
   const isFinite = ({ name, dtype }: Tensor): boolean =>
-    decode(dtype, evidence.inputs().get(name) ?? new Uint8Array()).every(Number.isFinite);
+    decode(dtype, testData.inputs().get(name) ?? new Uint8Array()).every(Number.isFinite);
   return inputs.every(isFinite) && [...values.values()].every(Number.isFinite);
 }
 
 /** Refuses an output that the reference file computes, and the case does not state. */
-export async function checkReference(evidence: Evidence, { name, dtype }: Tensor, values: Float64Array): Promise<void> {
+export async function checkReference(testData: TestData, { name, dtype }: Tensor, values: Float64Array): Promise<void> {
   if (values.length === 0) return;
   // Rounding would turn it into 0, which is what a kernel that does nothing gives.
   const odd = DTYPES[dtype].float ? undefined : values.find((value) => !Number.isFinite(value));
   if (odd !== undefined)
-    refuse('reference', `The reference put ${odd} in \`${name}\`, which is ${dtype}.`, placeOf(evidence));
-  if (values.every(Number.isNaN) && hasFiniteInputs(evidence)) {
+    fail('reference', `The reference put ${odd} in \`${name}\`, which is ${dtype}.`, placeOf(testData));
+  if (values.every(Number.isNaN) && hasFiniteInputs(testData)) {
     const cause = 'A name that the argument lacks, or an index past the end, is `undefined`, which gives NaN.';
-    const message = `The reference gives only NaN for \`${name}\`, from finite inputs. ${cause} ${argumentText(evidence)}`;
-    refuse('reference', message, placeOf(evidence));
+    const message = `The reference gives only NaN for \`${name}\`, from finite inputs. ${cause} ${argumentText(testData)}`;
+    fail('reference', message, placeOf(testData));
   }
-  if (!(await isEverWritten(evidence, name))) {
+  if (!(await isEverWritten(testData, name))) {
     const rule = 'It must fill the array that it is given: what it returns is ignored.';
     const otherwise = `If \`${name}\` rightly stays as it starts, add a case that changes it, or state it in a case's \`outputs\`.`;
-    const message = `The reference writes \`${name}\` on no written case. ${rule} ${argumentText(evidence)} ${otherwise}`;
-    refuse('reference', message, placeOf(evidence));
+    const message = `The reference writes \`${name}\` on no written case. ${rule} ${argumentText(testData)} ${otherwise}`;
+    fail('reference', message, placeOf(testData));
   }
 }
 
 /** Other cases show that the reference works, but this one would pass a kernel that only fills in zeros. */
-export async function idleWarnings(evidence: Evidence): Promise<Diagnostic[]> {
-  const { reference, workload } = evidence;
+export async function idleWarnings(testData: TestData): Promise<Diagnostic[]> {
+  const { reference, workload } = testData;
   if (reference?.kind !== 'file' || workload.outputs.every(({ shape }) => shape.includes(0))) return [];
-  const answers = await evidence.answers();
-  if (![...answers].every(([name, values]) => isAsItStarts(evidence, name, values))) return [];
-  const message = `The reference leaves every output as it starts, so this case shows little. ${argumentText(evidence)}`;
+  const expected = await testData.expected();
+  if (![...expected].every(([name, values]) => isAsItStarts(testData, name, values))) return [];
+  const message = `The reference leaves every output as it starts, so this case shows little. ${argumentText(testData)}`;
   return [warning('idle-reference', message, reference.file.span)];
 }

@@ -3,7 +3,7 @@ import { error, type Diagnostic } from '../base/diagnostic.ts';
 import type { Contents } from '../gpu/bound-plan.ts';
 import { compile } from '../gpu/compile.ts';
 import type { Device } from '../gpu/device.ts';
-import { execute, type Allowance } from '../gpu/execute.ts';
+import { execute, type Timeout } from '../gpu/execute.ts';
 import { lastSpanOf, type Plan } from '../plan/plan.ts';
 import { decode } from '../tensor/dtype.ts';
 import { formatValue } from '../tensor/format.ts';
@@ -17,12 +17,12 @@ export async function unrepeatable(
   plan: Plan,
   contents: Contents,
   runs: number,
-  allowance: Allowance,
+  timeout: Timeout,
 ): Promise<Diagnostic[]> {
-  const { programs } = await compile(device, plan, allowance.signal);
-  const first = await execute(device, plan, programs, contents, allowance);
+  const { programs } = await compile(device, plan, timeout.signal);
+  const first = await execute(device, plan, programs, contents, timeout);
   for (let run = 2; run <= runs; run++) {
-    const again = await execute(device, plan, programs, contents, allowance);
+    const again = await execute(device, plan, programs, contents, timeout);
     for (const { name, dtype, shape, layout, index, store } of outputsOf(plan)) {
       const both = [first, again].map((after) => gather(dtype, layout, after[index]!));
       const [was, is] = both.map((bytes) => wordsOf(dtype, bytes));

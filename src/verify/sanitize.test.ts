@@ -1,17 +1,17 @@
 import { describe, expect, test } from 'vitest';
-import { heatsOf } from '../engine/select.ts';
+import { problemsOf } from '../engine/select.ts';
 import { examples, limits, main, project } from '../engine/testing.ts';
 import { sanitize } from './sanitize.ts';
-import { ALLOWANCE, device, kernel, prepared, sanitized, verdicts } from './sanitizers/testing.ts';
+import { device, kernel, prepared, sanitized, TIMEOUT, verdicts } from './sanitizers/testing.ts';
 
 const codes = ({ findings }) => findings.map(({ code, file, line }) => `${code} ${file}:${line}`).sort();
 
 test.each(examples)('$name is clean', async ({ project: files }) => {
-  const heats = heatsOf(files, {});
-  for (const heat of heats.filter((one) => one === heats.find(({ kernel }) => kernel === one.kernel))) {
-    for (const variant of heat.variants.filter((one) => heat.plan(one).ok)) {
-      const { plan, contents } = prepared(files, heat, variant);
-      const { findings, untested } = await sanitize(device, plan, contents, ALLOWANCE);
+  const problems = problemsOf(files, {});
+  for (const problem of problems.filter((one) => one === problems.find(({ kernel }) => kernel === one.kernel))) {
+    for (const variant of problem.variants.filter((one) => problem.plan(one).ok)) {
+      const { plan, contents } = prepared(files, problem, variant);
+      const { findings, untested } = await sanitize(device, plan, contents, TIMEOUT);
       expect([variant.name, findings, untested]).toEqual([variant.name, [], {}]);
     }
   }
@@ -99,8 +99,8 @@ describe('steps', () => {
     const files = project({ len: 8, variants: [{ variant: 'k', steps: [{ kernel: 'inner' }] }] });
     const inner = project({ ...kernel('', 'debug_print(1);\nout[lane] = 1;'), kernel: 'inner' });
     files.set('inner.fkc.md', inner.get('contract.fkc.md')).set('k.wgsl', inner.get('k.wgsl'));
-    const { plan, contents } = prepared(files, heatsOf(files, { kernel: 'k' })[0]);
-    const found = await sanitize(device, plan, contents, ALLOWANCE);
+    const { plan, contents } = prepared(files, problemsOf(files, { kernel: 'k' })[0]);
+    const found = await sanitize(device, plan, contents, TIMEOUT);
     expect([codes(found), found.prints.rows.length]).toEqual([['race k.wgsl:5'], 8]);
   });
 });

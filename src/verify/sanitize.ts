@@ -1,11 +1,11 @@
 // One execution of a Plan under the sanitizers.
 import { formatNumber } from '../base/count.ts';
 import type { Diagnostic } from '../base/diagnostic.ts';
-import { attemptAsync } from '../base/outcome.ts';
+import { captureAsync } from '../base/outcome.ts';
 import { MAX_EVENTS } from '../gpu/allot.ts';
 import type { Contents } from '../gpu/bound-plan.ts';
 import type { Device } from '../gpu/device.ts';
-import type { Allowance } from '../gpu/execute.ts';
+import type { Timeout } from '../gpu/execute.ts';
 import { record } from '../gpu/record.ts';
 import { LEVEL, type Recording } from '../gpu/recording.ts';
 import type { Plan } from '../plan/plan.ts';
@@ -42,18 +42,13 @@ function coverageOf(recordings: Recording[]): number {
 }
 
 /** `plan` comes from a Workload with `audit`. What stands in the way is a reason in `untested`, and never a refusal. */
-export async function sanitize(
-  device: Device,
-  plan: Plan,
-  contents: Contents,
-  allowance: Allowance,
-): Promise<Sanitized> {
-  const { signal } = allowance;
-  const outcome = await attemptAsync(() =>
-    device.watch(plan.span, () => record(device, plan, contents, allowance), signal),
+export async function sanitize(device: Device, plan: Plan, contents: Contents, timeout: Timeout): Promise<Sanitized> {
+  const { signal } = timeout;
+  const outcome = await captureAsync(() =>
+    device.watch(plan.span, () => record(device, plan, contents, timeout), signal),
   );
   // Threads that the loop guard stops go on with values that they would never have had, so their trace says nothing.
-  if (!outcome.ok) return notSanitized(placed(outcome.problems[0]!));
+  if (!outcome.ok) return notSanitized(placed(outcome.diagnostics[0]!));
 
   const { recordings, left } = outcome.value;
   const [findings, traffic] = [new Findings(), new Traffic(plan)];
@@ -65,7 +60,7 @@ export async function sanitize(
   if (races.exhausted) untested.race = TOO_WIDE;
   if (level < LEVEL.races) untested.race = TOO_MANY;
   if (level < LEVEL.faults) untested['out-of-bounds'] = TOO_MANY;
-  const [unchecked] = recordings.flatMap(({ audit }) => audit.unchecked ?? []);
+  const [unchecked] = recordings.flatMap(({ instrumented }) => instrumented.unchecked ?? []);
   const gap = left[0] ?? (unchecked && { ...unchecked, message: 'Assay cannot work out the length of this array.' });
   if (gap) untested.race = untested['out-of-bounds'] = placed(gap);
   const measured = level === LEVEL.bytes && !gap;

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { need } from '../base/outcome.ts';
-import { heatsOf } from '../engine/select.ts';
+import { unwrap } from '../base/outcome.ts';
+import { problemsOf } from '../engine/select.ts';
 import { engine, examples, main, project } from '../engine/testing.ts';
 import { planKeepingScratch, readScratch } from './scratch.ts';
 
@@ -18,7 +18,7 @@ function reader(variant, { config = {}, x = {}, ...rest } = {}) {
   const subject = { kernel: 'k', variant: 'v', case: 'one', dtypes: ['F32', 'F32'] };
   return (scratch) => readScratch(engine, files, { ...subject, config, scratch });
 }
-const values = async (outcome) => [...need(await outcome).got];
+const values = async (outcome) => [...unwrap(await outcome).got];
 
 test.each([
   [0, [1, 2, 3], [0, 0, 0]],
@@ -41,28 +41,28 @@ test('a buffer that is bound by position has its own dtype, and the shape of the
     scratch: [{ name: 'a', shape: ['ROWS', 'len'], dtype: 'I32' }],
   };
   const read = reader(variant, { wgsl, config: { ROWS: 2 }, x: { strides: [2] } });
-  expect(need(await read('a'))).toMatchObject({
+  expect(unwrap(await read('a'))).toMatchObject({
     dtype: 'I32',
     shape: [2, 3],
     got: Float64Array.of(-1, -2, -3, 0, 0, 0),
   });
-  expect(need(await read('out'))).toBeNull();
+  expect(unwrap(await read('out'))).toBeNull();
 });
 
 test('a buffer that is too large to show is refused', async () => {
   const read = reader({ entry_point: 'load.wgsl', scratch: [{ name: 'a', shape: [2 ** 26 + 1] }] });
-  expect((await read('a')).problems[0].message).toContain('cannot be shown');
+  expect((await read('a')).diagnostics[0].message).toContain('cannot be shown');
 });
 
 test('keeping scratch changes no shader and no dispatch of any example', () => {
   const work = ({ shaders, dispatches }) => [shaders.map(({ wgsl }) => wgsl), dispatches];
   let compared = 0;
   for (const { project } of examples) {
-    const [heat] = heatsOf(project, {});
-    for (const variant of heat.variants.filter(({ scratch }) => scratch.length > 0)) {
-      const usual = heat.plan(variant);
+    const [problem] = problemsOf(project, {});
+    for (const variant of problem.variants.filter(({ scratch }) => scratch.length > 0)) {
+      const usual = problem.plan(variant);
       if (!usual.ok) continue;
-      expect(work(planKeepingScratch(project, need(heat.workload), variant, {}))).toEqual(work(usual.value.plan));
+      expect(work(planKeepingScratch(project, unwrap(problem.workload), variant, {}))).toEqual(work(usual.value.plan));
       compared++;
     }
   }

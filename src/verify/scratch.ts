@@ -1,10 +1,10 @@
 // What a variant leaves in a scratch buffer. A run never reads those back, so the variant is executed once more.
 import { counted } from '../base/count.ts';
-import { attemptAsync, need, refuse, type Outcome } from '../base/outcome.ts';
+import { captureAsync, fail, unwrap, type Outcome } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import type { Variant } from '../contract/kernel.ts';
 import type { Engine } from '../engine/engine.ts';
-import { heatsOf } from '../engine/select.ts';
+import { problemsOf } from '../engine/select.ts';
 import type { OutputView, Subject } from '../engine/types.ts';
 import { compile, withGuards } from '../gpu/compile.ts';
 import { execute } from '../gpu/execute.ts';
@@ -19,8 +19,8 @@ import { elementCount } from '../tensor/shape.ts';
 import { gather } from '../tensor/strided.ts';
 import { calleeChooser } from './chosen.ts';
 import { startingContents } from './poison.ts';
-import { Evidence } from './test-data.ts';
-import { allowanceFor } from './verifier.ts';
+import { TestData } from './test-data.ts';
+import { timeoutFor } from './verifier.ts';
 
 const MAX_ELEMENTS = 2 ** 26;
 
@@ -58,26 +58,26 @@ export function readScratch(
   project: Project,
   { config, scratch: name, ...subject }: ScratchRequest,
 ): Promise<Outcome<OutputView | null>> {
-  return attemptAsync(async () => {
-    const [heat] = heatsOf(project, subject);
-    const variant = heat?.variants[0];
-    if (!heat || !variant?.scratch.some((one) => one.name === name)) return null;
-    const workload = need(heat.workload);
+  return captureAsync(async () => {
+    const [problem] = problemsOf(project, subject);
+    const variant = problem?.variants[0];
+    if (!problem || !variant?.scratch.some((one) => one.name === name)) return null;
+    const workload = unwrap(problem.workload);
     const plan = planKeepingScratch(project, workload, variant, config);
     const index = plan.buffers.findIndex(({ tensor }) => tensor?.output === name);
     const { dtype, shape, layout } = plan.buffers[index]!.tensor!;
     if (elementCount(shape) > MAX_ELEMENTS) {
       const limit = counted(MAX_ELEMENTS, 'element');
-      refuse('launch-limit', `A scratch buffer of over ${limit} cannot be shown. Use a smaller case.`, variant.span);
+      fail('launch-limit', `A scratch buffer of over ${limit} cannot be shown. Use a smaller case.`, variant.span);
     }
     const after = await engine.lend(async ({ devices, callReference }) => {
-      const device = await devices.need(variant.span);
-      const allowance = allowanceFor(device, plan, {});
-      checkLimits(plan, device, allowance.seconds);
-      const before = startingContents(plan, new Evidence(project, workload, callReference).inputs(), 0);
+      const device = await devices.acquire(variant.span);
+      const timeout = timeoutFor(device, plan, {});
+      checkLimits(plan, device, timeout.seconds);
+      const before = startingContents(plan, new TestData(project, workload, callReference).inputs(), 0);
       return device.watch(variant.span, async () => {
         const programs = await withGuards(device, plan, (await compile(device, plan)).programs, false);
-        return execute(device, plan, programs, before, allowance);
+        return execute(device, plan, programs, before, timeout);
       });
     });
     const got = decode(dtype, gather(dtype, layout, after[index]!));

@@ -3,7 +3,7 @@
 import { digestData } from '../base/digest.ts';
 import { compile, withGuards } from '../gpu/compile.ts';
 import type { Device } from '../gpu/device.ts';
-import { execute, type Allowance } from '../gpu/execute.ts';
+import { execute, type Timeout } from '../gpu/execute.ts';
 import { PLACES, type Plan } from '../plan/plan.ts';
 import { decode, DTYPES, encode, roundTo } from '../tensor/dtype.ts';
 import { gather } from '../tensor/strided.ts';
@@ -11,7 +11,7 @@ import { callsInexactBuiltin, perturbBuiltins } from '../wgsl/passes/perturb.ts'
 import { outputsOf } from './outputs.ts';
 import { perturbCalls, perturbInputs, type Model, type Perturbation } from './perturb.ts';
 import { startingContents } from './poison.ts';
-import type { Arrays, Changes, Evidence } from './test-data.ts';
+import type { Arrays, Changes, TestData } from './test-data.ts';
 
 const DRAWS = 12;
 const IN_ADVANCE = { draws: 4, margin: 4 };
@@ -73,13 +73,13 @@ async function continuous(
 }
 
 /** Floats are not rounded, which would hide a small move. */
-function referenceModel(evidence: Evidence): Model<Changes> {
+function referenceModel(testData: TestData): Model<Changes> {
   return {
-    key: evidence.key,
+    key: testData.key,
     async evaluate(changes) {
-      const outputs = await evidence.evaluate(changes);
+      const outputs = await testData.evaluate(changes);
       return new Map(
-        evidence.workload.outputs.map(({ name, dtype }) => {
+        testData.workload.outputs.map(({ name, dtype }) => {
           const values = outputs.get(name)!;
           return [name, DTYPES[dtype].float ? values : roundTo(dtype, values)];
         }),
@@ -94,10 +94,10 @@ export class Sensitivity {
   /** `plans` are the kernel's, and before it that of a reference variant. Their guarded builds must have compiled. */
   constructor(
     private readonly device: Device,
-    private readonly evidence: Evidence,
-    answers: Arrays<Float64Array>,
+    private readonly testData: TestData,
+    expected: Arrays<Float64Array>,
     plans: Plan[],
-    private readonly allowance: Allowance,
+    private readonly timeout: Timeout,
   ) {
     const onDevice: Model<Changes> = {
       key: this.keyOf(plans[0]!),
@@ -116,8 +116,8 @@ export class Sensitivity {
             ),
         }),
       );
-    const model = evidence.reference?.kind === 'file' ? referenceModel(evidence) : onDevice;
-    this.perturbations = [perturbInputs(evidence, model, answers), ...calls];
+    const model = testData.reference?.kind === 'file' ? referenceModel(testData) : onDevice;
+    this.perturbations = [perturbInputs(testData, model, expected), ...calls];
   }
 
   /** `excess` is how far each element is past the tolerance. It draws until all are covered, or plainly will not be. */
@@ -159,7 +159,7 @@ export class Sensitivity {
 
   /** Whether most of these elements jump by about their error when the inputs move a few ULP, one way or the other. */
   async jumps(name: string, errors: [index: number, size: number][]): Promise<boolean> {
-    if (this.evidence.reference?.kind !== 'file') return false;
+    if (this.testData.reference?.kind !== 'file') return false;
     const [perturb] = this.perturbations;
     const moves = [(await perturb(0, 1)).get(name), (await perturb(0, -1)).get(name)];
     const explained = errors.filter(([i, size]) => moves.some((move) => move && move[i]! >= size));
@@ -182,18 +182,18 @@ export class Sensitivity {
   }
 
   private keyOf(plan: Plan): string {
-    return digestData([this.evidence.key, plan, this.device.details], PLACES);
+    return digestData([this.testData.key, plan, this.device.details], PLACES);
   }
 
   /** Always guarded: the kernel has not met this data. */
   private async execute(plan: Plan, changed: Changes['inputs'] = new Map()): Promise<Arrays<Float64Array>> {
-    const { device, evidence, allowance } = this;
-    const inputs = new Map(evidence.inputs());
-    for (const { name, dtype } of evidence.workload.inputs)
+    const { device, testData, timeout } = this;
+    const inputs = new Map(testData.inputs());
+    for (const { name, dtype } of testData.workload.inputs)
       if (changed.has(name)) inputs.set(name, encode(dtype, changed.get(name)!));
-    const { programs } = await compile(device, plan, allowance.signal);
-    const guarded = await withGuards(device, plan, programs, false, allowance.signal);
-    const after = await execute(device, plan, guarded, startingContents(plan, inputs, 0), allowance);
+    const { programs } = await compile(device, plan, timeout.signal);
+    const guarded = await withGuards(device, plan, programs, false, timeout.signal);
+    const after = await execute(device, plan, guarded, startingContents(plan, inputs, 0), timeout);
     return new Map(
       outputsOf(plan).map(({ name, dtype, layout, index }) => [
         name,

@@ -2,7 +2,7 @@
 import { LRUCache } from 'lru-cache';
 import { startOf } from '../base/diagnostic.ts';
 import { digestData } from '../base/digest.ts';
-import { refuse } from '../base/outcome.ts';
+import { fail } from '../base/outcome.ts';
 import { readText, type Project } from '../base/project.ts';
 import type { Reference } from '../contract/kernel.ts';
 import { inputRecipes, recipeOf, type Recipe } from '../plan/data.ts';
@@ -42,7 +42,7 @@ export function inputBytes({ dtype, layout }: Tensor, recipe: Recipe): Uint8Arra
   return overlaps(layout) ? gather(dtype, layout, scatter(dtype, layout, dense)) : dense;
 }
 
-export class Evidence {
+export class TestData {
   /** Equal for workloads with equal inputs and answers, but for an answer that a variant gives. */
   readonly key: string;
   private readonly inputsKey: string;
@@ -98,13 +98,13 @@ export class Evidence {
   }
 
   /** What the case gives, and for the other outputs what a reference file computes. */
-  answers(): Promise<Arrays<Float64Array>> {
+  expected(): Promise<Arrays<Float64Array>> {
     return (this.computed ??= this.compute());
   }
 
   /** The same for another case or key. */
-  for(workload: Workload): Evidence {
-    return new Evidence(this.project, workload, this.callReference, this.signal);
+  for(workload: Workload): TestData {
+    return new TestData(this.project, workload, this.callReference, this.signal);
   }
 
   /** The values that the case gives for an output, if it does. */
@@ -129,17 +129,17 @@ export class Evidence {
   }
 
   private async compute(): Promise<Arrays<Float64Array>> {
-    const answers = new Map<string, Float64Array>();
+    const expected = new Map<string, Float64Array>();
     for (const output of this.workload.outputs) {
       const stated = this.stated(output.name);
-      if (stated) answers.set(output.name, stated);
+      if (stated) expected.set(output.name, stated);
       else if (this.reference?.kind === 'file') {
         const values = (await this.evaluate()).get(output.name)!;
         await checkReference(this, output, values);
-        answers.set(output.name, roundTo(output.dtype, values));
+        expected.set(output.name, roundTo(output.dtype, values));
       }
     }
-    return answers;
+    return expected;
   }
 
   private argument({ inputs: changed, params = new Map(), fill = 0 }: Changes): ReferenceCall['argument'] {
@@ -174,7 +174,7 @@ export class Evidence {
     );
     if (reply.ok) return new Map(outputs.map(({ name }, i) => [name, reply.outputs[i]!]));
     const { line = 1, column = 1 } = reply;
-    return refuse('reference', reply.message, {
+    return fail('reference', reply.message, {
       ...startOf(file.path),
       line,
       column,

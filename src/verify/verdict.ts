@@ -16,17 +16,17 @@ export interface Execution {
   after: Contents;
 }
 
-export interface Judgement {
+export interface Verification {
   verdict: 'pass' | 'fail' | 'unverified';
   findings: Diagnostic[];
   views: OutputView[];
 }
 
-export interface Standard {
+export interface Expectation {
   plan: Plan;
   precision: Precision;
   /** The right values, of those outputs that have any. */
-  answers: ReadonlyMap<string, Float64Array>;
+  expected: ReadonlyMap<string, Float64Array>;
   sensitivity: Sensitivity;
 }
 
@@ -41,11 +41,16 @@ function leansOnPoison({ start, read, index }: PlannedOutput, [first, ...others]
   return start === 'poison' && read && others.some(differs);
 }
 
-function readBack(output: PlannedOutput, { after }: Execution, rounds: Execution[], standard: Standard): Readback {
-  const { plan, precision, answers } = standard;
+function readBack(
+  output: PlannedOutput,
+  { after }: Execution,
+  rounds: Execution[],
+  expectation: Expectation,
+): Readback {
+  const { plan, precision, expected } = expectation;
   const { name, dtype, shape, layout, index } = output;
   const got = decode(dtype, gather(dtype, layout, after[index]!));
-  const want = answers.get(name) ?? null;
+  const want = expected.get(name) ?? null;
   const integers = integersIn(plan, output);
   const tolerance = want && toleranceFor(dtype, precision, floatsOf(want, integers), precision.leastScale?.[name]);
   return { name, dtype, shape, got, want, integers, tolerance, unwritten: unwrittenIn(rounds, output) };
@@ -57,7 +62,7 @@ async function causeOf(
   { view }: Comparison,
   rounds: Execution[],
   { tolerance }: Readback,
-  { sensitivity }: Standard,
+  { sensitivity }: Expectation,
 ): Promise<string> {
   const { name } = output;
   if (leansOnPoison(output, rounds))
@@ -69,10 +74,14 @@ async function causeOf(
 }
 
 /** Judges one of `rounds`, all of which tell what was never written. */
-export async function assess(execution: Execution, rounds: Execution[], standard: Standard): Promise<Judgement> {
-  const { plan, precision, sensitivity } = standard;
+export async function verdictOf(
+  execution: Execution,
+  rounds: Execution[],
+  expectation: Expectation,
+): Promise<Verification> {
+  const { plan, precision, sensitivity } = expectation;
   const outputs = outputsOf(plan);
-  const read = outputs.map((output) => readBack(output, execution, rounds, standard));
+  const read = outputs.map((output) => readBack(output, execution, rounds, expectation));
   const excess = read.flatMap((one) => {
     const over = excessOf(one);
     return over ? [[one.name, over] as const] : [];
@@ -82,14 +91,14 @@ export async function assess(execution: Execution, rounds: Execution[], standard
   for (const [i, output] of outputs.entries()) {
     const comparison = compare(read[i]!, slack.get(output.name), precision, output.store ?? lastSpanOf(plan));
     const [first] = comparison.findings;
-    if (first && isError(first)) first.message += await causeOf(output, comparison, rounds, read[i]!, standard);
+    if (first && isError(first)) first.message += await causeOf(output, comparison, rounds, read[i]!, expectation);
     compared.push(comparison);
   }
   const findings = [
     ...compared.flatMap((one) => one.findings),
     ...changedInputs(plan, execution.before, execution.after),
   ];
-  const complete = outputs.every(({ name }) => standard.answers.has(name));
+  const complete = outputs.every(({ name }) => expectation.expected.has(name));
   const verdict = findings.some(isError) ? 'fail' : complete ? 'pass' : 'unverified';
   return { verdict, findings, views: compared.map((one) => one.view) };
 }

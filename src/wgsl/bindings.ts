@@ -1,7 +1,7 @@
 // What a pipeline must bind for a lowered entry point.
 import type { Span } from '../base/diagnostic.ts';
-import { refuse } from '../base/outcome.ts';
-import { takenBy, type Offer } from './environment.ts';
+import { fail } from '../base/outcome.ts';
+import { takenBy, type Environment } from './environment.ts';
 import { fill } from './passes/values.ts';
 import { accessesOf } from './sema/effects.ts';
 import { isWritable, slotOf, spaceOf, variablesIn, type Slot } from './sema/resources.ts';
@@ -37,27 +37,27 @@ export interface StorageBinding {
 }
 
 /** The bytes of a binding's head. They are no part of the shader, which may serve many offers. */
-export function bytesOf({ head }: Binding, offer: Offer): Uint8Array {
-  return fill(head.members, head.size, offer);
+export function bytesOf({ head }: Binding, environment: Environment): Uint8Array {
+  return fill(head.members, head.size, environment);
 }
 
 /** Refuses what the offer cannot fill, even if the shader is never launched. */
-function headOf(variable: Variable, type: Type, size: number, offer: Offer): Head {
+function headOf(variable: Variable, type: Type, size: number, environment: Environment): Head {
   if (size > MAX_FILLED_BYTES)
-    refuse('binding', `\`${variable.name}\` is over ${MAX_FILLED_BYTES} bytes.`, variable.span);
+    fail('binding', `\`${variable.name}\` is over ${MAX_FILLED_BYTES} bytes.`, variable.span);
   const members = [{ name: variable.name, span: variable.span, type, offset: 0 }];
-  fill(members, size, offer);
+  fill(members, size, environment);
   return { members, size };
 }
 
 function shapeOf(
   variable: Variable,
   type: Type,
-  offer: Offer,
+  environment: Environment,
 ): Pick<StorageBinding, 'stride' | 'leastBytes' | 'elements'> & { head: Head } {
   const last = type.kind === 'struct' ? type.members.at(-1) : undefined;
   if (type.kind === 'struct' && last?.type.kind === 'array' && last.type.count === null) {
-    const head = headOf(variable, { ...type, members: type.members.slice(0, -1) }, last.offset, offer);
+    const head = headOf(variable, { ...type, members: type.members.slice(0, -1) }, last.offset, environment);
     return { head, stride: strideOf(last.type), leastBytes: sizeOf(type), elements: last.type };
   }
   const stride = type.kind === 'array' ? strideOf(type) : 4;
@@ -70,25 +70,31 @@ export function bindingsOf(
   used: Set<Declaration>,
   semantics: Semantics,
   buffers: ReadonlyMap<string, number>,
-  offer: Offer,
+  environment: Environment,
 ): Binding[] {
   const [odd] = variablesIn(used, 'handle', 'immediate');
   if (odd)
-    refuse('binding', `\`${odd.name}\` is not a storage or uniform buffer, which is all that Assay binds.`, odd.span);
+    fail('binding', `\`${odd.name}\` is not a storage or uniform buffer, which is all that Assay binds.`, odd.span);
   const { read, stores } = accessesOf(used, module);
   return variablesIn(used, 'storage', 'uniform').map((variable): Binding => {
     const { name, span } = variable;
     const type = semantics.type(variable);
     const slot = slotOf(variable, semantics);
-    if (!slot) refuse('compile', `\`${name}\` needs a constant \`@group\` and \`@binding\`.`, span);
+    if (!slot) fail('compile', `\`${name}\` needs a constant \`@group\` and \`@binding\`.`, span);
     if (spaceOf(variable) === 'uniform') {
-      return { ...slot, name, span, kind: 'uniform', head: headOf(variable, type, roundUp(sizeOf(type), 16), offer) };
+      return {
+        ...slot,
+        name,
+        span,
+        kind: 'uniform',
+        head: headOf(variable, type, roundUp(sizeOf(type), 16), environment),
+      };
     }
     const buffer = buffers.get(name);
     if (buffer === undefined) {
-      refuse('binding', `No operand is left for \`${name}\`: ${takenBy(buffers, offer)}.`, span);
+      fail('binding', `No operand is left for \`${name}\`: ${takenBy(buffers, environment)}.`, span);
     }
     const access = { writable: isWritable(variable), read: read.has(variable), store: stores.get(variable) ?? null };
-    return { ...slot, name, span, kind: 'storage', buffer, ...access, ...shapeOf(variable, type, offer) };
+    return { ...slot, name, span, kind: 'storage', buffer, ...access, ...shapeOf(variable, type, environment) };
   });
 }

@@ -3,31 +3,31 @@ import type { Layout } from '../base/layout.ts';
 import type { Scalar } from './sema/types.ts';
 
 /** What the contract offers a WGSL file, for one case, key and configuration. */
-export interface Offer {
+export interface Environment {
   /** In the order in which variables without a name of their own take them. */
-  buffers: OfferedBuffer[];
+  buffers: ProvidedBuffer[];
   /** Dims, params, tune values, `n`, `has_NAME`, and inside a `repeat`, `iteration`. */
-  values: ReadonlyMap<string, OfferedValue>;
+  values: ReadonlyMap<string, ProvidedValue>;
   /** The names among `values` that are tune values. */
   tuned: string[];
   /** `bind`, by WGSL name. A buffer is an index into `buffers`. */
-  bound: ReadonlyMap<string, ({ buffer: number } | { value: OfferedValue }) & { span: Span }>;
+  bound: ReadonlyMap<string, ({ buffer: number } | { value: ProvidedValue }) & { span: Span }>;
   /** By each WGSL name of a buffer, `bind`'s included: what `NAME_layout` stands for. */
   layouts: ReadonlyMap<string, Layout>;
   /** What `T` stands for. */
   element: Scalar;
   /** Keep what the sanitizers need, and a timed build never has. */
-  audit?: boolean;
+  instrumented?: boolean;
 }
 
-export interface OfferedBuffer {
+export interface ProvidedBuffer {
   /** An in-place output shares a buffer with its input, which then has both names. */
   names: string[];
   element: Scalar;
   writable: boolean;
 }
 
-export interface OfferedValue {
+export interface ProvidedValue {
   /** A list is a vector. A bool is 0 or 1. */
   value: number | number[];
   /** The type of the constant that is generated for it. */
@@ -37,25 +37,29 @@ export interface OfferedValue {
 }
 
 /** The buffer that a WGSL name stands for: the one that `bind` gives it, else the one of that name. */
-export function bufferNamed(name: string, offer: Offer): number | undefined {
-  const bound = offer.bound.get(name);
+export function bufferNamed(name: string, environment: Environment): number | undefined {
+  const bound = environment.bound.get(name);
   if (bound) return 'buffer' in bound ? bound.buffer : undefined;
-  const index = offer.buffers.findIndex(({ names }) => names.includes(name));
+  const index = environment.buffers.findIndex(({ names }) => names.includes(name));
   return index < 0 ? undefined : index;
 }
 
-export function valueNamed(name: string, offer: Offer): OfferedValue | undefined {
-  const bound = offer.bound.get(name);
-  return bound ? ('value' in bound ? bound.value : undefined) : offer.values.get(name);
+export function valueNamed(name: string, environment: Environment): ProvidedValue | undefined {
+  const bound = environment.bound.get(name);
+  return bound ? ('value' in bound ? bound.value : undefined) : environment.values.get(name);
 }
 
-export function namesOnOffer(offer: Offer): Set<string> {
-  return new Set([...offer.buffers.flatMap(({ names }) => names), ...offer.values.keys(), ...offer.bound.keys()]);
+export function namesIn(environment: Environment): Set<string> {
+  return new Set([
+    ...environment.buffers.flatMap(({ names }) => names),
+    ...environment.values.keys(),
+    ...environment.bound.keys(),
+  ]);
 }
 
 /** Which variable took which buffer, for a message. */
-export function takenBy(matched: ReadonlyMap<string, number>, offer: Offer): string {
+export function takenBy(matched: ReadonlyMap<string, number>, environment: Environment): string {
   const operand = (index: number): string =>
-    offer.buffers[index]!.names.map((name) => `\`${name}\``).join(', which is also ');
+    environment.buffers[index]!.names.map((name) => `\`${name}\``).join(', which is also ');
   return [...matched].map(([name, index]) => `\`${name}\` takes ${operand(index)}`).join('; ');
 }

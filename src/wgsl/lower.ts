@@ -1,8 +1,8 @@
 // From a user's WGSL and what the contract offers it, to standard WGSL and how to launch it.
 import type { Diagnostic, Span } from '../base/diagnostic.ts';
-import { attempt, refuse, type Outcome } from '../base/outcome.ts';
+import { capture, fail, type Outcome } from '../base/outcome.ts';
 import { bindingsOf, type Binding } from './bindings.ts';
-import type { Offer } from './environment.ts';
+import type { Environment } from './environment.ts';
 import type { Request } from './generics/request.ts';
 import { specialize } from './generics/specialize.ts';
 import { hintsFor, type Hint } from './hints.ts';
@@ -13,10 +13,10 @@ import { enableF16, generate } from './passes/generate.ts';
 import { matchStorage, mergeAliases, numberBindings } from './passes/storage.ts';
 import { setOverrides } from './passes/values.ts';
 import { zeroInLoops } from './passes/zero.ts';
-import { audit } from './sanitize/instrument.ts';
+import { instrumented } from './sanitize/instrument.ts';
 import { withoutMarks } from './sanitize/marks.ts';
-import type { Audit } from './sanitize/probes.ts';
-import { loopDepthOf, weightOf, workgroupBytesOf } from './sema/effects.ts';
+import type { SanitizerBuild } from './sanitize/probes.ts';
+import { inlinedSizeOf, loopDepthOf, workgroupBytesOf } from './sema/effects.ts';
 import { reachable } from './sema/scope.ts';
 import { Semantics } from './sema/semantics.ts';
 import type { Fn, Module } from './syntax/ast.ts';
@@ -26,7 +26,7 @@ import { attributeOf } from './syntax/tree.ts';
 import { warningsFor } from './warnings.ts';
 
 /** Past this `weightOf`, the adapter's compiler may run for minutes, and nothing can stop it. */
-const MAX_WEIGHT = 200_000;
+const MAX_INLINED_SIZE = 200_000;
 /** On SwiftShader, each loop in another multiplies the time to compile. */
 const MAX_LOOP_DEPTH = 20;
 
@@ -46,10 +46,10 @@ export interface Shader {
   /** The words of its `enable` and `requires` directives. */
   enables: string[];
   requires: string[];
-  weight: number;
+  inlinedSize: number;
   loops: boolean;
   /** The sanitizers' build, where the offer asks for it and it is not too large. It has the same bindings. */
-  audit?: Audit;
+  instrumented?: SanitizerBuild;
 }
 
 export interface Lowered {
@@ -58,30 +58,31 @@ export interface Lowered {
 }
 
 /** `at` is where the contract names the entry point. */
-export function lower(written: Module, entryName: string | null, offered: Offer, at: Span): Outcome<Lowered> {
-  return attempt(() => {
-    const { module: whole, offer } = expandAccessors(written, offered);
+export function lower(written: Module, entryName: string | null, provided: Environment, at: Span): Outcome<Lowered> {
+  return capture(() => {
+    const { module: whole, environment } = expandAccessors(written, provided);
     const chosen = findEntry(whole, entryName, at);
     const entryOf = (module: Module): Fn => findEntry(module, chosen.name, at);
     const isolated = isolate(whole, chosen);
-    const declared = matchStorage(whole, isolated, offer);
-    const { module: plain, requests, helpers } = specialize(isolated, offer);
-    const generated = generate(plain, offer);
+    const declared = matchStorage(whole, isolated, environment);
+    const { module: plain, requests, helpers } = specialize(isolated, environment);
+    const generated = generate(plain, environment);
     const buffers = new Map([...declared, ...generated.buffers]);
     const passes: ((module: Module) => Module)[] = [
-      (module) => setOverrides(module, entryOf(module), offer),
+      (module) => setOverrides(module, entryOf(module), environment),
       (module) => mergeAliases(module, entryOf(module), buffers),
       numberBindings,
-      (module) => enableF16(module, offer),
+      (module) => enableF16(module, environment),
       deferFailingConstants,
       zeroInLoops,
     ];
     const marked = passes.reduce((tree, pass) => pass(tree), generated.module);
-    const module = withoutMarks(marked, !!offer.audit);
-    const shader: Shader = { ...describe(module, entryOf(module), buffers, offer), requests };
-    const audited = offer.audit && attempt(() => audit(marked, { written, helpers, bindings: shader.bindings }));
-    if (audited && audited.ok) shader.audit = audited.value;
-    return { shader, warnings: warningsFor(whole, declared, offer) };
+    const module = withoutMarks(marked, !!environment.instrumented);
+    const shader: Shader = { ...describe(module, entryOf(module), buffers, environment), requests };
+    const build =
+      environment.instrumented && capture(() => instrumented(marked, { written, helpers, bindings: shader.bindings }));
+    if (build && build.ok) shader.instrumented = build.value;
+    return { shader, warnings: warningsFor(whole, declared, environment) };
   });
 }
 
@@ -89,26 +90,22 @@ function describe(
   module: Module,
   entry: Fn,
   buffers: ReadonlyMap<string, number>,
-  offer: Offer,
+  environment: Environment,
 ): Omit<Shader, 'requests'> {
   const semantics = new Semantics(module);
   const used = reachable(module, [entry]);
-  const weight = weightOf(module, entry, semantics);
-  if (weight > MAX_WEIGHT) {
+  const inlinedSize = inlinedSizeOf(module, entry, semantics);
+  if (inlinedSize > MAX_INLINED_SIZE) {
     const size = `With its calls written out and its variables counted, \`${entry.name}\` is too large to compile.`;
-    refuse('compile', `${size} Use smaller local arrays, or loops in place of repeated calls.`, entry.span);
+    fail('compile', `${size} Use smaller local arrays, or loops in place of repeated calls.`, entry.span);
   }
   const loopDepth = loopDepthOf(module, entry);
   if (loopDepth > MAX_LOOP_DEPTH) {
     const depth = `With its calls written out, the loops of \`${entry.name}\` nest ${loopDepth} deep`;
-    refuse(
-      'compile',
-      `${depth}, and at most ${MAX_LOOP_DEPTH} can be compiled. Merge or \`@unroll\` some.`,
-      entry.span,
-    );
+    fail('compile', `${depth}, and at most ${MAX_LOOP_DEPTH} can be compiled. Merge or \`@unroll\` some.`, entry.span);
   }
   const size = attributeOf(entry, 'workgroup_size');
-  if (!size) refuse('compile', `\`${entry.name}\` needs a \`@workgroup_size\`.`, entry.span);
+  if (!size) fail('compile', `\`${entry.name}\` needs a \`@workgroup_size\`.`, entry.span);
   const extents = [0, 1, 2].map((axis) => (size.args[axis] ? (semantics.integer(size.args[axis]) ?? 0) : 1));
   const words = (keyword: string): string[] =>
     module.directives.flatMap((directive) => (directive.keyword === keyword ? directive.words : []));
@@ -121,10 +118,10 @@ function describe(
     span: entry.span,
     workgroupSize: extents.every((extent) => extent > 0) ? extents : null,
     workgroupBytes: workgroupBytesOf(used, semantics),
-    bindings: bindingsOf(module, used, semantics, buffers, offer),
+    bindings: bindingsOf(module, used, semantics, buffers, environment),
     enables: words('enable'),
     requires: words('requires'),
-    weight,
+    inlinedSize,
     loops: loopDepth > 0,
   };
 }

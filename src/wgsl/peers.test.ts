@@ -1,6 +1,6 @@
 // Shaders that other programs write at run time, as input that nobody wrote with Assay in mind.
 import { expect, it, vi } from 'vitest';
-import { need } from '../base/outcome.ts';
+import { unwrap } from '../base/outcome.ts';
 import { gpu } from '../engine/testing.ts';
 import { compiles } from '../gpu/testing.ts';
 import { guard } from './guard/guard.ts';
@@ -76,9 +76,9 @@ it.each([
   const shaders = await shadersOf(work);
   let loops = 0;
   for (const code of shaders) {
-    const module = need(parse(code, 'peer.wgsl'));
+    const module = unwrap(parse(code, 'peer.wgsl'));
     const { text, map } = print(module);
-    expect(print(need(parse(text, 'peer.wgsl'))).text).toBe(text);
+    expect(print(unwrap(parse(text, 'peer.wgsl'))).text).toBe(text);
     const { name, span } = findEntry(module, null, module.span);
     for (const quiet of [false, true]) {
       const shader = { wgsl: text, map, entryPoint: name, span, enables: [] };

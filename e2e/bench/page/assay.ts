@@ -1,6 +1,6 @@
 // A Plan as an entrant. A call does all that a user of the kernel would have to: buffers that must start as zeros,
 // or as an input, are put back on the clock.
-import { Pool, Rig } from '../../../src/gpu/bound-plan.ts';
+import { BoundPlan, Pool } from '../../../src/gpu/bound-plan.ts';
 import { compile } from '../../../src/gpu/compile.ts';
 import type { Device } from '../../../src/gpu/device.ts';
 import type { Plan } from '../../../src/plan/plan.ts';
@@ -17,8 +17,8 @@ export async function planEntrant(
 ): Promise<Entrant> {
   const pool = new Pool(device);
   const contents = startingContents(plan, inputs, 0);
-  const rig = new Rig(pool, plan, (await compile(device, plan)).programs, contents);
-  const resets = [...rig.written].flatMap(([index, buffer]): ((encoder: GPUCommandEncoder) => void)[] => {
+  const boundPlan = new BoundPlan(pool, plan, (await compile(device, plan)).programs, contents);
+  const resets = [...boundPlan.written].flatMap(([index, buffer]): ((encoder: GPUCommandEncoder) => void)[] => {
     const planned = plan.buffers[index]!;
     if (planned.tensor!.start === 'poison') return [];
     if (planned.tensor!.start === 'zero') return [(encoder) => encoder.clearBuffer(buffer, planned.head.length)];
@@ -35,10 +35,10 @@ export async function planEntrant(
       const encoder = device.gpu.createCommandEncoder();
       for (const reset of resets) reset(encoder);
       const pass = encoder.beginComputePass();
-      rig.encode(pass);
+      boundPlan.encode(pass);
       pass.end();
       device.gpu.queue.submit([encoder.finish()]);
-      return rig.written.get(output)!;
+      return boundPlan.written.get(output)!;
     },
   };
 }

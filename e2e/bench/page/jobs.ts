@@ -1,8 +1,8 @@
 // What a fresh page, or a fresh process on Dawn, is asked to do. Arguments and results are plain data.
 import { isError } from '../../../src/base/diagnostic.ts';
-import { need } from '../../../src/base/outcome.ts';
+import { unwrap } from '../../../src/base/outcome.ts';
 import { Engine } from '../../../src/engine/engine.ts';
-import { heatsOf } from '../../../src/engine/select.ts';
+import { problemsOf } from '../../../src/engine/select.ts';
 import { costOf } from '../../../src/plan/cost.ts';
 import type { Plan } from '../../../src/plan/plan.ts';
 import { decode } from '../../../src/tensor/dtype.ts';
@@ -11,9 +11,9 @@ import { idOf } from '../../../src/tune/space.ts';
 import { compare, excessOf } from '../../../src/verify/compare.ts';
 import type { CallReference } from '../../../src/verify/reference.ts';
 import { Sensitivity } from '../../../src/verify/sensitivity.ts';
-import { Evidence } from '../../../src/verify/test-data.ts';
+import { TestData } from '../../../src/verify/test-data.ts';
 import { toleranceFor } from '../../../src/verify/tolerance.ts';
-import { allowanceFor } from '../../../src/verify/verifier.ts';
+import { timeoutFor } from '../../../src/verify/verifier.ts';
 import { planEntrant, TYPES } from './assay.ts';
 import { data, permuted, type Problem } from './data.ts';
 import type { Peer, Way } from './entrant.ts';
@@ -51,11 +51,11 @@ const adapterOf = ({ adapterInfo: info }: GPUDevice): string => [info.vendor, in
 
 async function compete({ id, files, selection, budget }: Contest) {
   const project = new Map(files);
-  const heat = heatsOf(project, selection)[0]!;
-  const workload = need(heat.workload);
-  const evidence = new Evidence(project, workload, callReference);
+  const chosen = problemsOf(project, selection)[0]!;
+  const workload = unwrap(chosen.workload);
+  const testData = new TestData(project, workload, callReference);
   const output = workload.outputs[0]!;
-  const want = { shape: output.shape, values: (await evidence.answers()).get(output.name)! };
+  const want = { shape: output.shape, values: (await testData.expected()).get(output.name)! };
 
   const started = performance.now();
   const settled: Settled[] = [];
@@ -65,15 +65,15 @@ async function compete({ id, files, selection, budget }: Contest) {
   const tuningSeconds = (performance.now() - started) / 1000;
   const winner = settled[0]?.decision.winner;
   if (!winner) throw new Error(`The tuner found no winner. ${diagnostics[0]?.message ?? ''}`);
-  const { roster, decision } = settled[0]!;
-  const { device } = roster.venue;
-  const variant = roster.variantOf(winner);
+  const { space, decision } = settled[0]!;
+  const { device } = space.context;
+  const variant = space.variantOf(winner);
 
-  const own = (name: string, plan: Plan): Way => ({ name, open: () => planEntrant(device, plan, evidence.inputs()) });
-  const { plan } = need(roster.plan(winner));
+  const own = (name: string, plan: Plan): Way => ({ name, open: () => planEntrant(device, plan, testData.inputs()) });
+  const { plan } = unwrap(space.plan(winner));
   const ours = own(idOf(winner), plan);
-  const answers = await evidence.answers();
-  const sensitivity = new Sensitivity(device, evidence, answers, [plan], allowanceFor(device, plan, {}));
+  const expected = await testData.expected();
+  const sensitivity = new Sensitivity(device, testData, expected, [plan], timeoutFor(device, plan, {}));
   const race = new Race(async (way) => {
     const entrant = await way.open();
     if (adapterOf(entrant.device) !== adapterOf(device.gpu)) throw new Error('it chose another adapter');
@@ -92,22 +92,22 @@ async function compete({ id, files, selection, budget }: Contest) {
   });
   const inputs = workload.inputs.map(({ name, dtype, shape }) => [
     name,
-    data(TYPES[dtype]!, shape, decode(dtype, evidence.inputs().get(name)!)),
+    data(TYPES[dtype]!, shape, decode(dtype, testData.inputs().get(name)!)),
   ]);
-  const problem: Problem = { inputs: Object.fromEntries(inputs), dims: Object.fromEntries(workload.values) };
+  const task: Problem = { inputs: Object.fromEntries(inputs), dims: Object.fromEntries(workload.values) };
 
   startCounting();
   const [assay] = await race.heats([ours]);
   const peers: Record<string, Side> = {};
   for (const [name, load] of Object.entries(PEERS)) {
     const ways = await load()
-      .then(({ peer }) => peer(id, problem))
+      .then(({ peer }) => peer(id, task))
       .catch((thrown) => `it does not start here: ${reasonOf(thrown)}`);
     peers[name] = typeof ways === 'string' ? ways : await race.heats(ways);
   }
   const rivalled = Object.values(peers).some((side) => typeof side !== 'string' && side.some((way) => !way.failure));
-  const first = heat.variants[0]!;
-  const [naive] = rivalled ? [] : await race.heats([own(first.name, need(heat.plan(first)).plan)]);
+  const first = chosen.variants[0]!;
+  const [naive] = rivalled ? [] : await race.heats([own(first.name, unwrap(chosen.plan(first)).plan)]);
   await race.final();
   if (assay!.failure) throw new Error(`${assay!.way}: ${assay!.failure}`);
 
@@ -115,7 +115,7 @@ async function compete({ id, files, selection, budget }: Contest) {
   const { tried, ended } = decision.search ?? {};
   const candidates = decision.candidates.map(({ id, status, medianNs }) => ({ id, status, medianNs }));
   const tuning = { seconds: tuningSeconds, tried, ended, calls: decision.calls, candidates };
-  return { id, dims: Object.fromEntries(heat.case.dims), flops, bytes, assay: assay!, peers, naive, tuning };
+  return { id, dims: Object.fromEntries(chosen.case.dims), flops, bytes, assay: assay!, peers, naive, tuning };
 }
 
 export const JOBS = {

@@ -58,7 +58,7 @@ export default function CheckPanel(): JSX.Element {
   const kernel = useRun(({ outline, choice }) => chosenKernel(outline?.kernels ?? [], choice));
   const project = useWorkspace(({ project }) => project);
   const busy = useChecking(({ progress }) => progress !== null);
-  const { exams, known, picked, note } = useChecks();
+  const { reports, known, picked, note } = useChecks();
   if (adapter === null) {
     return (
       <div className="callout">
@@ -67,14 +67,14 @@ export default function CheckPanel(): JSX.Element {
     );
   }
   // A half-typed contract has no kernel, and what was found stays in view meanwhile.
-  const rows = exams
-    .filter((exam) => exam.kernel === (kernel?.name ?? exams.at(-1)!.kernel))
-    .map((exam) => ({ exam, stale: isStale(exam, known, project), ...verdictOf(exam) }));
-  const unchecked = kernel?.variants.filter(({ name }) => rows.every(({ exam }) => exam.variant !== name)) ?? [];
+  const rows = reports
+    .filter((report) => report.kernel === (kernel?.name ?? reports.at(-1)!.kernel))
+    .map((report) => ({ report, stale: isStale(report, known, project), ...verdictOf(report) }));
+  const unchecked = kernel?.variants.filter(({ name }) => rows.every(({ report }) => report.variant !== name)) ?? [];
   const shown =
-    rows.find(({ exam }) => exam.variant === picked) ??
+    rows.find(({ report }) => report.variant === picked) ??
     rows.find(({ status }) => status === 'broken') ??
-    rows.find(({ exam }) => exam.audit?.prints.length) ??
+    rows.find(({ report }) => report.summary?.prints.length) ??
     rows[0];
   return (
     <>
@@ -82,10 +82,10 @@ export default function CheckPanel(): JSX.Element {
       <div className="scroll check" tabIndex={0}>
         {shown && (
           <ul className="exam-list" aria-label="Verdicts">
-            {rows.map(({ exam: { variant }, stale, status, text }) => (
+            {rows.map(({ report: { variant }, stale, status, text }) => (
               <li key={variant} data-checked={variant} data-status={status} data-stale={stale || undefined}>
                 <button
-                  aria-pressed={variant === shown.exam.variant}
+                  aria-pressed={variant === shown.report.variant}
                   onClick={() => useChecks.setState({ picked: variant })}
                 >
                   <b className="mono">{variant}</b> <Status status={status} stale={stale} /> <Message text={text} />
@@ -104,7 +104,7 @@ export default function CheckPanel(): JSX.Element {
         <div className="padded">
           <JobNote note={note} consent={consent} job="A check" />
           {outlined && !kernel && <p>There is no kernel to check. Problems, below, lists any error in the contract.</p>}
-          {shown && <Report key={shown.exam.variant} exam={shown.exam} stale={shown.stale} busy={busy} />}
+          {shown && <Report key={shown.report.variant} report={shown.report} stale={shown.stale} busy={busy} />}
           {!shown &&
             !busy &&
             INTRO.map((text) => (

@@ -1,6 +1,6 @@
 import { useMemo, useState, type JSX } from 'react';
 import { counted, formatNumber } from '../../base/count.ts';
-import type { Audit } from '../../check/summary.ts';
+import type { CheckSummary } from '../../check/summary.ts';
 import { MAX_PRINTS } from '../../gpu/allot.ts';
 import type { Print } from '../../verify/sanitized.ts';
 import { useRun } from '../runs/store.ts';
@@ -9,18 +9,18 @@ import { Picker } from '../ui/Picker.tsx';
 import { SearchBox } from '../ui/SearchBox.tsx';
 import { SourceLink } from '../ui/SourceLink.tsx';
 import { selectionOf } from '../worker/outline.ts';
-import type { Exam } from './exam.ts';
+import type { VariantReport } from './exam.ts';
 import { Part } from './Part.tsx';
 import { printFilter, valuesText } from './printed.ts';
 import type { Follow } from './since.ts';
 
 interface Props {
-  exam: Exam;
-  prints: Audit['prints'];
+  report: VariantReport;
+  prints: CheckSummary['prints'];
   follow: Follow;
 }
 
-function Table({ prints, follow }: Omit<Props, 'exam'>): JSX.Element {
+function Table({ prints, follow }: Omit<Props, 'report'>): JSX.Element {
   const [picked, setPicked] = useState(() => {
     const { outline, choice } = useRun.getState();
     const { case: name, dtypes } = selectionOf(outline?.kernels ?? [], choice);
@@ -81,8 +81,8 @@ function Table({ prints, follow }: Omit<Props, 'exam'>): JSX.Element {
   );
 }
 
-export function Prints({ exam, prints, follow }: Props): JSX.Element | null {
-  if (prints.length === 0 && !exam.prints) return null;
+export function Prints({ report, prints, follow }: Props): JSX.Element | null {
+  if (prints.length === 0 && !report.prints) return null;
   return (
     <Part title="debug_print">
       {prints.length > 0 ? (

@@ -7,7 +7,7 @@ import { SourceLink } from '../ui/SourceLink.tsx';
 import { useWorkspace } from '../workspace/store.ts';
 import { Cases } from './Cases.tsx';
 import { startCheck } from './control.ts';
-import { foundIn, gapsIn, type Exam } from './exam.ts';
+import { foundIn, gapsIn, type VariantReport } from './exam.ts';
 import { Precision, Traffic } from './Figures.tsx';
 import { Part } from './Part.tsx';
 import { Prints } from './Prints.tsx';
@@ -36,13 +36,13 @@ function Claims({ claims, stale, follow }: { claims: Claim[]; stale: boolean; fo
   );
 }
 
-function Findings({ exam, follow }: { exam: Exam; follow: Follow }): JSX.Element | null {
-  const found = new Map(foundIn(exam).map((one) => [followed(one.finding, follow), one]));
+function Findings({ report, follow }: { report: VariantReport; follow: Follow }): JSX.Element | null {
+  const found = new Map(foundIn(report).map((one) => [followed(one.finding, follow), one]));
   if (found.size === 0) return null;
   return (
     <Part title="Findings">
       <ProblemList
-        problems={[...found.keys()]}
+        diagnostics={[...found.keys()]}
         extra={(finding) => {
           const { on, count } = found.get(finding)!;
           const more = count > 1 ? `, and ${formatNumber(count - 1)} more` : '';
@@ -58,17 +58,17 @@ function Findings({ exam, follow }: { exam: Exam; follow: Follow }): JSX.Element
 }
 
 interface Props {
-  exam: Exam;
+  report: VariantReport;
   stale: boolean;
   /** A check has the device. */
   busy: boolean;
 }
 
-export const Report = memo(function Report({ exam, stale, busy }: Props): JSX.Element {
-  const { kernel, variant, revision, audit, selection } = exam;
+export const Report = memo(function Report({ report, stale, busy }: Props): JSX.Element {
+  const { kernel, variant, revision, summary, selection } = report;
   const project = useWorkspace(({ project }) => project);
-  const follow = useMemo(() => follower(exam.project, project), [exam.project, project]);
-  const gaps = gapsIn(exam);
+  const follow = useMemo(() => follower(report.project, project), [report.project, project]);
+  const gaps = gapsIn(report);
   if (selection.case !== undefined) gaps.unshift(`Any written case but \`${selection.case}\`: it alone was chosen.`);
   return (
     <>
@@ -86,11 +86,11 @@ export const Report = memo(function Report({ exam, stale, busy }: Props): JSX.El
         )}
       </header>
       <div className="parts-of-check" data-stale={stale || undefined}>
-        <Findings exam={exam} follow={follow} />
-        {audit && audit.counterexamples.length > 0 && (
+        <Findings report={report} follow={follow} />
+        {summary && summary.counterexamples.length > 0 && (
           <Part title="Shrunk cases">
-            {audit.counterexamples.map((found, i) => (
-              <Shrunk key={i} exam={exam} found={found} />
+            {summary.counterexamples.map((found, i) => (
+              <Shrunk key={i} report={report} found={found} />
             ))}
           </Part>
         )}
@@ -103,16 +103,16 @@ export const Report = memo(function Report({ exam, stale, busy }: Props): JSX.El
             ))}
           </Part>
         )}
-        {audit && <Prints exam={exam} prints={audit.prints} follow={follow} />}
-        {audit && <Claims claims={audit.claims} stale={stale} follow={follow} />}
-        {audit?.precision && <Precision {...audit.precision} />}
-        {audit?.traffic && <Traffic {...audit.traffic} />}
-        {audit && audit.portability.length > 0 && (
+        {summary && <Prints report={report} prints={summary.prints} follow={follow} />}
+        {summary && <Claims claims={summary.claims} stale={stale} follow={follow} />}
+        {summary?.precision && <Precision {...summary.precision} />}
+        {summary?.traffic && <Traffic {...summary.traffic} />}
+        {summary && summary.portability.length > 0 && (
           <Part title="Portability">
-            <ProblemList problems={audit.portability.map((warning) => followed(warning, follow))} />
+            <ProblemList diagnostics={summary.portability.map((warning) => followed(warning, follow))} />
           </Part>
         )}
-        {exam.results.length > 0 && <Cases results={exam.results} />}
+        {report.results.length > 0 && <Cases results={report.results} />}
       </div>
     </>
   );

@@ -7,7 +7,7 @@ import { showPanel } from '../panel.ts';
 import { useRun } from '../runs/store.ts';
 import { Message } from '../ui/Message.tsx';
 import { keep } from './control.ts';
-import type { Exam } from './exam.ts';
+import type { VariantReport } from './exam.ts';
 import { useChecks } from './store.ts';
 
 /** A run does not look for these. */
@@ -25,7 +25,13 @@ function howToSee({ from, findings, set }: Counterexample, keyed: boolean): stri
     .join(' ');
 }
 
-export function Shrunk({ exam: { kernel, variant }, found }: { exam: Exam; found: Counterexample }): JSX.Element {
+export function Shrunk({
+  report: { kernel, variant },
+  found,
+}: {
+  report: VariantReport;
+  found: Counterexample;
+}): JSX.Element {
   const outline = useRun(({ outline }) => outline?.kernels.find(({ name }) => name === kernel));
   const name = useChecks(({ added }) => added.get(found));
   const key = name && keyOf({ kernel, variant, case: name, dtypes: found.from.dtypes });

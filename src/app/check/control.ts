@@ -8,7 +8,7 @@ import { AFTER_EDIT_MS } from '../runs/useCore.ts';
 import type { CheckEvent } from '../worker/check.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import { useChecking } from './activity.ts';
-import type { Exam } from './exam.ts';
+import type { VariantReport } from './exam.ts';
 import './markers.ts';
 import { UNCHECKED, useChecks } from './store.ts';
 
@@ -20,9 +20,14 @@ const NOTES = {
 
 const say = (note: string | null): void => useChecks.setState({ note });
 
-function amend(wanted: (exam: Exam) => boolean, change: (exam: Exam) => Partial<Exam>): void {
-  useChecks.setState(({ exams }) => ({
-    exams: exams.map((exam) => (exam.state === 'running' && wanted(exam) ? { ...exam, ...change(exam) } : exam)),
+function amend(
+  wanted: (report: VariantReport) => boolean,
+  change: (report: VariantReport) => Partial<VariantReport>,
+): void {
+  useChecks.setState(({ reports }) => ({
+    reports: reports.map((report) =>
+      report.state === 'running' && wanted(report) ? { ...report, ...change(report) } : report,
+    ),
   }));
 }
 
@@ -30,22 +35,22 @@ function begin({ kernel: outline, selection, revisions, printing }: CheckEvent &
   const { name: kernel, variants } = outline;
   // An edit would have cancelled the job, so this is the text that it has.
   const { project } = useWorkspace.getState();
-  const others = useChecks.getState().exams.filter((exam) => exam.kernel !== kernel || selection.variant);
-  const own = variants.flatMap(({ name: variant, files }): Exam[] => {
+  const others = useChecks.getState().reports.filter((report) => report.kernel !== kernel || selection.variant);
+  const own = variants.flatMap(({ name: variant, files }): VariantReport[] => {
     if (variant !== (selection.variant ?? variant))
-      return others.filter((exam) => exam.kernel === kernel && exam.variant === variant);
+      return others.filter((report) => report.kernel === kernel && report.variant === variant);
     const foreign = variants.flatMap((other) => other.files).filter((path) => !files.includes(path));
     const revision = revisions.get(kernel)!.get(variant)!;
     const prints = files.some((path) => printing.includes(path));
     return [
-      { kernel, variant, revision, project, prints, foreign, selection, results: [], audit: null, state: 'running' },
+      { kernel, variant, revision, project, prints, foreign, selection, results: [], summary: null, state: 'running' },
     ];
   });
-  const exams = [...others.filter((exam) => exam.kernel !== kernel), ...own];
-  useChecks.setState({ exams, known: { project, revisions } });
+  const reports = [...others.filter((report) => report.kernel !== kernel), ...own];
+  useChecks.setState({ reports, known: { project, revisions } });
 }
 
-function hear(event: CheckEvent): void {
+function onEvent(event: CheckEvent): void {
   if (event.kind === 'start') begin(event);
   else if (event.kind === 'progress') useChecking.setState({ progress: event.progress });
   else if (event.kind === 'result') {
@@ -55,13 +60,13 @@ function hear(event: CheckEvent): void {
     );
   } else if (event.kind === 'audit') {
     amend(
-      ({ variant }) => variant === event.audit.variant,
-      () => ({ audit: event.audit, state: 'done' }),
+      ({ variant }) => variant === event.summary.variant,
+      () => ({ summary: event.summary, state: 'done' }),
     );
   } else close('cancelled', 'Run cancelled the check.');
 }
 
-function close(state: Exam['state'], note: string | null): void {
+function close(state: VariantReport['state'], note: string | null): void {
   amend(
     () => true,
     () => ({ state }),
@@ -79,7 +84,7 @@ export function startCheck(variant?: string): void {
   startLongJob<CheckEvent>({
     name: 'check',
     start: (core, id) => core.check(id, request),
-    hear,
+    onEvent,
     end(how) {
       useChecking.setState({ progress: null });
       close(how === 'done' ? 'done' : 'cancelled', NOTES[how]);
@@ -98,7 +103,7 @@ export async function keep(kernel: string, found: Counterexample): Promise<void>
   const { project } = useWorkspace.getState();
   const outcome = await core().addCase(kernel, found.case);
   if (useWorkspace.getState().project !== project) return say('The text changed meanwhile, so nothing was written.');
-  if (!outcome.ok) return say(`Nothing was written. ${outcome.problems[0]!.message}`);
+  if (!outcome.ok) return say(`Nothing was written. ${outcome.diagnostics[0]!.message}`);
   const { file, text, name, at } = outcome.value;
   rewrite([[file, text]], at);
   choose({ kernel, case: name, dtypes: found.from.dtypes });
@@ -118,8 +123,8 @@ useWorkspace.subscribe((now, before) => {
   if (now.project === before.project && now.opening === before.opening) return;
   clearTimeout(asking);
   if (now.opening !== before.opening) return useChecks.setState(UNCHECKED);
-  const { exams, note } = useChecks.getState();
+  const { reports, note } = useChecks.getState();
   // Whoever cancels a check by typing goes on typing, and reads why afterwards.
   if (note !== null && note !== NOTES.cancelled) say(null);
-  if (exams.length > 0) asking = setTimeout(() => void askRevisions(), AFTER_EDIT_MS);
+  if (reports.length > 0) asking = setTimeout(() => void askRevisions(), AFTER_EDIT_MS);
 });

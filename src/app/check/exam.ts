@@ -3,11 +3,11 @@ import { counted, formatNumber } from '../../base/count.ts';
 import { isError, type Diagnostic } from '../../base/diagnostic.ts';
 import type { Project } from '../../base/project.ts';
 import { listed } from '../../base/suggest.ts';
-import type { Audit } from '../../check/summary.ts';
+import type { CheckSummary } from '../../check/summary.ts';
 import type { CheckResult } from '../../check/types.ts';
 import type { Selection } from '../../engine/types.ts';
 
-export interface Exam {
+export interface VariantReport {
   kernel: string;
   variant: string;
   revision: string;
@@ -20,7 +20,7 @@ export interface Exam {
   selection: Selection;
   results: CheckResult[];
   /** Null until its last result. */
-  audit: Audit | null;
+  summary: CheckSummary | null;
   state: 'running' | 'done' | 'cancelled';
 }
 
@@ -46,7 +46,7 @@ export function faultOf({ code, file, line, related = [] }: Diagnostic): string 
 }
 
 /** Errors first. Why a case was skipped is among the gaps. */
-export function foundIn({ results }: Exam): Found[] {
+export function foundIn({ results }: VariantReport): Found[] {
   const all = new Map<string, Found>();
   for (const on of results.filter(({ verdict }) => verdict !== 'skipped')) {
     for (const [fault, finding] of new Map(on.findings.map((one) => [faultOf(one), one]))) {
@@ -60,7 +60,7 @@ export function foundIn({ results }: Exam): Found[] {
 const SANITIZERS = { race: 'Races', 'out-of-bounds': 'Indices' };
 
 /** What the results did not test, and why: one line for each reason. */
-export function gapsIn({ results, audit }: Exam): string[] {
+export function gapsIn({ results, summary }: VariantReport): string[] {
   const gaps = new Map<string, { what: Set<string>; cases: Set<string> }>();
   for (const { case: name, generated, verdict, findings, untested } of results) {
     const reasons = Object.entries(untested).map(([code, why]) => [SANITIZERS[code as 'race'], why]);
@@ -77,24 +77,24 @@ export function gapsIn({ results, audit }: Exam): string[] {
     const subject = [first, ...others.map((one) => one.toLowerCase())].join(' and ');
     return `${subject}, on \`${name}\`${more.length > 0 ? ` and ${formatNumber(more.length)} more` : ''}. ${why}`;
   });
-  return [...lines, ...(audit?.notes ?? [])];
+  return [...lines, ...(summary?.notes ?? [])];
 }
 
-export function verdictOf({ results, audit, state, selection }: Exam): Verdict {
+export function verdictOf({ results, summary, state, selection }: VariantReport): Verdict {
   const failures = results.filter(failed);
   const tried = results.filter(({ verdict }) => verdict !== 'skipped');
   const cases = counted(tried.length, 'case');
   const claims = (status: string): string[] =>
-    audit?.claims.filter((claim) => claim.status === status).map(({ title }) => title) ?? [];
+    summary?.claims.filter((claim) => claim.status === status).map(({ title }) => title) ?? [];
   if (failures.length > 0) {
     const codes = new Set(failures.flatMap(({ findings }) => findings.filter(isError).map(({ code }) => code)));
-    const rest = audit ? '' : state === 'running' ? ' so far' : ', and then the check was cut short';
+    const rest = summary ? '' : state === 'running' ? ' so far' : ', and then the check was cut short';
     return { status: 'broken', text: `${listed(codes)} on ${formatNumber(failures.length)} of ${cases}${rest}` };
   }
   if (state === 'running') return { status: 'checking', text: tried.length > 0 ? `${cases} so far` : '' };
   if (state === 'cancelled')
     return { status: 'unfinished', text: `cut short after ${cases}, so nothing is shown to hold` };
-  if (!audit || tried.length === 0) return { status: 'not-tested', text: 'no case ran' };
+  if (!summary || tried.length === 0) return { status: 'not-tested', text: 'no case ran' };
   const [broken, open] = [claims('broken'), claims('not-tested')];
   if (broken.length > 0)
     return { status: 'broken', text: `no case of ${tried.length} failed, but this claim did: ${broken.join('; ')}` };

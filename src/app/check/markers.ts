@@ -8,19 +8,19 @@ import { followed, follower, isStale } from './since.ts';
 import { useChecks } from './store.ts';
 
 function publish(): void {
-  const { exams, known } = useChecks.getState();
+  const { reports, known } = useChecks.getState();
   const { project } = useWorkspace.getState();
-  const faults = new Set(useRun.getState().problems.map(faultOf));
+  const faults = new Set(useRun.getState().diagnostics.map(faultOf));
   const findings: Diagnostic[] = [];
-  for (const exam of exams.filter((exam) => !isStale(exam, known, project))) {
-    const follow = follower(exam.project, project);
-    for (const { finding, on } of foundIn(exam)) {
+  for (const report of reports.filter((report) => !isStale(report, known, project))) {
+    const follow = follower(report.project, project);
+    for (const { finding, on } of foundIn(report)) {
       const now = followed(finding, follow);
       if (!follow(finding) || faults.has(faultOf(now))) continue;
       faults.add(faultOf(now));
       findings.push({ ...now, message: `${now.message}\nCheck found it in \`${on.variant}\`, on \`${on.case}\`.` });
     }
-    findings.push(...(exam.audit?.portability ?? []).flatMap((warning) => follow(warning) ?? []));
+    findings.push(...(report.summary?.portability ?? []).flatMap((warning) => follow(warning) ?? []));
   }
   const next = distinct(findings);
   if (JSON.stringify(next) !== JSON.stringify(useChecking.getState().findings))
@@ -29,4 +29,4 @@ function publish(): void {
 
 useChecks.subscribe(publish);
 useWorkspace.subscribe((now, before) => now.project !== before.project && publish());
-useRun.subscribe((now, before) => now.problems !== before.problems && publish());
+useRun.subscribe((now, before) => now.diagnostics !== before.diagnostics && publish());

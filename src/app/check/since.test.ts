@@ -11,8 +11,8 @@ test('a line is followed past an edit, and lost inside one', () => {
 test('an edit that the core has not seen makes all stale but the variants that do not use the file', () => {
   const texts = { own: '1', other: '2', reference: '3' };
   const known = { project: files(texts), revisions: new Map([['k', new Map([['v', 'r']])]]) };
-  const exam = { kernel: 'k', variant: 'v', revision: 'r', foreign: ['other'] };
-  const after = (path) => isStale(exam, known, files({ ...texts, [path]: 'edited' }));
+  const report = { kernel: 'k', variant: 'v', revision: 'r', foreign: ['other'] };
+  const after = (path) => isStale(report, known, files({ ...texts, [path]: 'edited' }));
   expect(Object.keys(texts).map(after)).toEqual([true, false, true]);
-  expect(isStale({ ...exam, revision: 'older' }, known, known.project)).toBe(true);
+  expect(isStale({ ...report, revision: 'older' }, known, known.project)).toBe(true);
 });

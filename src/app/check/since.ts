@@ -4,7 +4,7 @@ import { commonEnds } from '../../base/ends.ts';
 import type { Project } from '../../base/project.ts';
 import { linesOf } from '../../contract/markdown.ts';
 import type { Revisions } from '../worker/check.ts';
-import type { Exam } from './exam.ts';
+import type { VariantReport } from './exam.ts';
 
 /** The revisions that the core last worked out, and the text that they are of. */
 export interface Known {
@@ -13,7 +13,7 @@ export interface Known {
 }
 
 /** Until the core has seen an edit, it counts against every variant that it might bear on. */
-export function isStale({ kernel, variant, revision, foreign }: Exam, known: Known, now: Project): boolean {
+export function isStale({ kernel, variant, revision, foreign }: VariantReport, known: Known, now: Project): boolean {
   if (known.revisions.get(kernel)?.get(variant) !== revision) return true;
   const paths = now === known.project ? [] : [...now.keys(), ...known.project.keys()];
   return paths.some((path) => now.get(path) !== known.project.get(path) && !foreign.includes(path));

@@ -1,12 +1,12 @@
 import { create } from 'zustand';
 import type { Counterexample } from '../../check/summary.ts';
 import { NO_FILES } from '../workspace/delta.ts';
-import type { Exam } from './exam.ts';
+import type { VariantReport } from './exam.ts';
 import type { Known } from './since.ts';
 
 interface Checks {
   /** The latest of each variant that has been checked. */
-  exams: Exam[];
+  reports: VariantReport[];
   known: Known;
   narrow: boolean;
   /** The variant that the visitor chose to see. */
@@ -18,7 +18,7 @@ interface Checks {
 }
 
 export const UNCHECKED: Checks = {
-  exams: [],
+  reports: [],
   known: { project: NO_FILES, revisions: new Map() },
   narrow: false,
   picked: null,

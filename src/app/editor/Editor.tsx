@@ -58,7 +58,7 @@ function attach(editor: monaco.IStandaloneCodeEditor): () => void {
     light();
     if (!next) return;
     editor.updateOptions({ ariaLabel: 'Editor. Ctrl+M (Ctrl+Shift+M on a Mac) lets Tab leave it.' });
-    mark(next, useRun.getState().problems);
+    mark(next, useRun.getState().diagnostics);
     mark(next, useChecking.getState().findings, 'check');
   }
 
@@ -89,10 +89,10 @@ function attach(editor: monaco.IStandaloneCodeEditor): () => void {
     if (now.peeked !== before.peeked) reveal(now.peeked, false);
   });
   const stopMarkers = useRun.subscribe((now, before) => {
-    if (now.problems === before.problems) return;
+    if (now.diagnostics === before.diagnostics) return;
     // Once a frame: problems change with every result, and the verdicts are drawn first.
     cancelAnimationFrame(marking);
-    marking = requestAnimationFrame(() => shown && mark(shown, now.problems));
+    marking = requestAnimationFrame(() => shown && mark(shown, now.diagnostics));
   });
   const stopFindings = useChecking.subscribe(({ findings }, before) => {
     // After the model has taken the edit that changed them.

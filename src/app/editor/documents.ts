@@ -78,8 +78,8 @@ export class Documents {
 }
 
 /** Replaces the markers of one `owner`, and leaves the others where edits have moved them. */
-export function mark({ path, model }: Document, problems: Diagnostic[], owner = 'assay'): void {
-  const markers = problems
+export function mark({ path, model }: Document, diagnostics: Diagnostic[], owner = 'assay'): void {
+  const markers = diagnostics
     .flatMap((problem) => [problem, ...(problem.related ?? []).map((other) => ({ ...problem, ...other }))])
     .filter(({ file }) => file === path)
     .map((problem) => ({

@@ -12,11 +12,11 @@ export function litLines(lines: number[]): editor.IModelDeltaDecoration[] {
 }
 
 /** Calls `hear` with the line under the pointer, or null where there is none. */
-export function watchPointer(code: editor.ICodeEditor, hear: (line: number | null) => void): void {
-  code.onMouseMove(({ target }) => hear(lineUnder(target)));
-  code.onMouseLeave(() => hear(null));
+export function watchPointer(code: editor.ICodeEditor, onEvent: (line: number | null) => void): void {
+  code.onMouseMove(({ target }) => onEvent(lineUnder(target)));
+  code.onMouseLeave(() => onEvent(null));
   // A pointer that was left lying there should not outrank the keys.
-  code.onKeyDown(() => hear(null));
+  code.onKeyDown(() => onEvent(null));
 }
 
 export function lineUnder(target: editor.IMouseTarget): number | null {

@@ -8,7 +8,7 @@ import { Notices } from '../notices/Notices.tsx';
 import { notify } from '../notices/store.ts';
 import { Choices } from '../results/Choices.tsx';
 import { ResultsPanel } from '../results/ResultsPanel.tsx';
-import { useArrival } from '../share/link-state.ts';
+import { useLinkState } from '../share/link-state.ts';
 import { currentView, linkTo } from '../share/make.ts';
 import { Split } from '../Split.tsx';
 import { Deferred } from '../ui/Deferred.tsx';
@@ -25,13 +25,13 @@ const Editor = lazy(async () => {
 });
 
 function useEdited(): boolean {
-  const arrived = useArrival(({ project }) => project);
+  const arrived = useLinkState(({ project }) => project);
   return useWorkspace(({ project }) => arrived !== null && project !== arrived);
 }
 
 function openInAssay(edited: boolean): void {
   // The link that is made would be the visitor's, and may carry the sender's times only for the sender's text.
-  const timings = edited ? undefined : useArrival.getState().timings;
+  const timings = edited ? undefined : useLinkState.getState().timings;
   const made = linkTo({ view: currentView(), timings });
   if ('link' in made) return void open(made.link, '_blank', 'noopener');
   const action = { label: 'Download as zip', run: () => void downloadZip() };

@@ -50,7 +50,7 @@ function Body(): JSX.Element {
     case 'progress':
       return <Working label={stage.progress.label} fraction={tuning ? stage.progress.fraction : undefined} />;
     case 'done':
-      return <Outcome offer={stage.offer} problems={stage.problems} />;
+      return <Outcome offer={stage.offer} diagnostics={stage.diagnostics} />;
     case 'held':
       return (
         <div className="export-row">

@@ -8,10 +8,10 @@ import { Files, saveZip } from './Files.tsx';
 
 const MOST_PROBLEMS = 5;
 
-function Problems({ problems }: { problems: Diagnostic[] }): JSX.Element {
+function Problems({ diagnostics }: { diagnostics: Diagnostic[] }): JSX.Element {
   return (
     <ul className="export-problems">
-      {problems.slice(0, MOST_PROBLEMS).map((problem, index) => (
+      {diagnostics.slice(0, MOST_PROBLEMS).map((problem, index) => (
         <li key={index}>
           <b className={isError(problem) ? 'bad' : 'warn'}>{problem.severity}</b>{' '}
           {problem.file && <code>{`${problem.file}:${problem.line}`}</code>} <Message text={problem.message} />
@@ -21,11 +21,11 @@ function Problems({ problems }: { problems: Diagnostic[] }): JSX.Element {
   );
 }
 
-export function Outcome({ offer, problems }: { offer: Offer | null; problems: Diagnostic[] }): JSX.Element {
+export function Outcome({ offer, diagnostics }: { offer: Offer | null; diagnostics: Diagnostic[] }): JSX.Element {
   if (!offer) {
     return (
       <div role="alert">
-        <Problems problems={problems} />
+        <Problems diagnostics={diagnostics} />
       </div>
     );
   }
@@ -34,7 +34,7 @@ export function Outcome({ offer, problems }: { offer: Offer | null; problems: Di
   const unfinished = searched && !tuned;
   const tunable = source === 'cache-miss' || source === 'disabled' || unfinished;
   // The rest are among the facts, or are the project's own, which Problems lists already.
-  const own = problems.filter(({ code }) => code === 'export-limit' || code === 'cache' || code === 'passed-over');
+  const own = diagnostics.filter(({ code }) => code === 'export-limit' || code === 'cache' || code === 'passed-over');
   const standing =
     source === 'chosen'
       ? 'the contract’s chosen candidate'
@@ -58,7 +58,7 @@ export function Outcome({ offer, problems }: { offer: Offer | null; problems: Di
           </button>
         )}
       </div>
-      {own.length > 0 && <Problems problems={own} />}
+      {own.length > 0 && <Problems diagnostics={own} />}
       <Facts facts={facts} />
       <Files files={files} />
       <div className="export-row">

@@ -39,7 +39,7 @@ export function prepareExport({ tune = false, vouched = false } = {}): void {
   startLongJob<ExportEvent>({
     name: 'export',
     start: (core, id) => core.prepareExport(id, request),
-    hear: (stage) => useExport.setState({ stage }),
+    onEvent: (stage) => useExport.setState({ stage }),
     end(how) {
       working = false;
       if (how !== 'done') useExport.setState({ stage: { kind: 'ended' } });

@@ -19,7 +19,7 @@ const Editor = lazy(() => import('../editor/Editor.tsx'));
 
 function FileTab({ path, open, short }: { path: string; open: boolean; short: boolean }): JSX.Element {
   const here = (problem: Diagnostic): boolean => problem.file === path && isError(problem);
-  const inRun = useRun(({ problems }) => problems.some(here));
+  const inRun = useRun(({ diagnostics }) => diagnostics.some(here));
   const faulty = useChecking(({ findings }) => findings.some(here)) || inRun;
   const tab = useRef<HTMLButtonElement>(null);
   useEffect(() => {

@@ -1,4 +1,3 @@
-import './gallery.css';
 import { useState, type JSX } from 'react';
 import { cards, type Card } from 'virtual:gallery';
 import { Message } from '../ui/Message.tsx';
@@ -6,9 +5,10 @@ import { matcher } from '../ui/search.ts';
 import { SearchBox } from '../ui/SearchBox.tsx';
 import { closeDialog } from '../workspace/dialogs/shown.ts';
 import { open } from '../workspace/open.ts';
+import './gallery.css';
 
 function KernelCard({ card, onOpen }: { card: Card; onOpen: () => void }): JSX.Element {
-  const { title, blurb, inputs, outputs, rungs } = card;
+  const { title, blurb, inputs, outputs, variantNames } = card;
   return (
     <li className="gallery-card">
       <h3>
@@ -24,8 +24,8 @@ function KernelCard({ card, onOpen }: { card: Card; onOpen: () => void }): JSX.E
         <span>→ {outputs.join(' ')}</span>
       </p>
       <ol className="gallery-rungs" aria-label="Variants">
-        {rungs.map((rung) => (
-          <li key={rung}>{rung}</li>
+        {variantNames.map((variantName) => (
+          <li key={variantName}>{variantName}</li>
         ))}
       </ol>
     </li>
@@ -35,8 +35,8 @@ function KernelCard({ card, onOpen }: { card: Card; onOpen: () => void }): JSX.E
 export function GalleryView(): JSX.Element {
   const [search, setSearch] = useState('');
   const matches = matcher(search);
-  const shown = cards.filter(({ id, title, blurb, inputs, outputs, rungs }) =>
-    matches(id, title, blurb.replaceAll('`', ''), ...inputs, ...outputs, ...rungs),
+  const shown = cards.filter(({ id, title, blurb, inputs, outputs, variantNames }) =>
+    matches(id, title, blurb.replaceAll('`', ''), ...inputs, ...outputs, ...variantNames),
   );
   const choose = ({ id }: Card): void => {
     closeDialog();

@@ -119,7 +119,7 @@ export const Drawing = memo(function Drawing({ subject, views, settled, plain = 
         )}
       </div>
       {left?.value.ok === false ? (
-        <ProblemList problems={left.value.problems} />
+        <ProblemList diagnostics={left.value.diagnostics} />
       ) : !view ? (
         <p className="muted">The variant runs once more to show this, when the device is free.</p>
       ) : view.got.length === 0 ? (

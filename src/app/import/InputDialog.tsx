@@ -21,7 +21,7 @@ async function offerFor(file: File): Promise<Offer | string> {
   const given = await readGiven(file);
   if (typeof given === 'string') return `It cannot be used: ${given}.`;
   const fits = await core().fitsOf(useRun.getState().choice, given);
-  return fits.ok ? { given, ...fits.value } : fits.problems[0]!.message;
+  return fits.ok ? { given, ...fits.value } : fits.diagnostics[0]!.message;
 }
 
 /** The input of the file's name, else the first that has no data of its own, else any that fits. */
@@ -71,7 +71,7 @@ function Choosing({ file, offer, onDone }: { file: File; offer: Offer | string; 
               />
               <b className="mono">{name}</b>
               <span className="muted">
-                <Message text={form.ok ? form.value : form.problems[0]!.message} />
+                <Message text={form.ok ? form.value : form.diagnostics[0]!.message} />
               </span>
             </label>
           ))}

@@ -7,7 +7,7 @@ import { showFile } from '../workspace/store.ts';
 /** Opens a shader and its drafted contract as a new project. Resolves to why not, if not. */
 export async function openDrafted(wgsl: string, title?: string): Promise<Diagnostic | undefined> {
   const drafted = await core().draft(wgsl, title);
-  if (!drafted.ok) return drafted.problems[0];
+  if (!drafted.ok) return drafted.diagnostics[0];
   openAsWork(drafted.value, 'new', 'Opened the shader as a new project. Its contract says what was guessed.');
   showFile('contract.fkc.md');
   showPanel('Results');

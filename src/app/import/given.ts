@@ -43,7 +43,7 @@ export async function giveToInput(file: File, given: Given, index: number, input
     .slice(0, 100);
   const path = namer(project)(`${stem || input}.npy`);
   const edit = await core().attachFile(choice, index, given, path);
-  if (!edit.ok) return edit.problems[0]!.message;
+  if (!edit.ok) return edit.diagnostics[0]!.message;
   if (useWorkspace.getState().project !== project) return 'The project changed meanwhile. Try again.';
   const [[, data]] = edit.value.files as [[string, Uint8Array], [string, string]];
   const problem = additionProblem(project, new Map([[path, data]]));

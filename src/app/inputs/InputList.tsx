@@ -24,7 +24,7 @@ async function load(file: File, index: number, name: string): Promise<string | u
 
 async function save(index: number, name: string): Promise<string | undefined> {
   const made = await core().inputFile(useRun.getState().choice, index);
-  if (!made.ok || !made.value) return made.ok ? 'It is absent.' : made.problems[0]!.message;
+  if (!made.ok || !made.value) return made.ok ? 'It is absent.' : made.diagnostics[0]!.message;
   saveNpy(name, made.value);
 }
 

@@ -11,7 +11,7 @@ import type { inputsOf } from './answers.ts';
 import { InputList } from './InputList.tsx';
 import './inputs.css';
 import { draw, liveRow, useLive } from './live.ts';
-import { KnobRow } from './SliderRow.tsx';
+import { SliderRow } from './SliderRow.tsx';
 
 function Output(): JSX.Element {
   const { drawn, turning } = useLive();
@@ -25,7 +25,7 @@ function Output(): JSX.Element {
   }, [key, run]);
   const passing = state.phase === 'waiting' || state.phase === 'running';
   const current = drawn !== null && drawn.key === key && drawn.run === run;
-  const problem = result?.findings.find(isError) ?? (result || passing ? undefined : state.problems.find(isError));
+  const problem = result?.findings.find(isError) ?? (result || passing ? undefined : state.diagnostics.find(isError));
   return (
     // While a knob turns, the last picture is as new as any can be, and greying it would only flicker.
     <section className="outputs" aria-label="Outputs" data-stale={(!current && !turning) || undefined}>
@@ -61,17 +61,17 @@ function Inputs(): JSX.Element | null {
   if (!answer) return null;
   if (!answer.value.ok)
     return <p className="empty">There are no inputs to show until a kernel can run. Results says why.</p>;
-  const { knobs, rows } = answer.value.value;
+  const { sliders, rows } = answer.value.value;
   return (
     <div className="scroll inputs" tabIndex={0}>
-      {knobs.length > 0 && (
+      {sliders.length > 0 && (
         <section aria-label="Dims and params">
           <ul className="knobs">
-            {knobs.map((knob) => (
-              <KnobRow
-                key={`${choice.kernel} ${knob.name} ${knob.kind}`}
-                {...knob}
-                value={Object.hasOwn(held, knob.name) ? held[knob.name]! : knob.value}
+            {sliders.map((slider) => (
+              <SliderRow
+                key={`${choice.kernel} ${slider.name} ${slider.kind}`}
+                {...slider}
+                value={Object.hasOwn(held, slider.name) ? held[slider.name]! : slider.value}
               />
             ))}
           </ul>
@@ -83,7 +83,7 @@ function Inputs(): JSX.Element | null {
       <Output />
       <section aria-label="Input data">
         <h2 className="caption">Inputs</h2>
-        {rows.ok ? <InputList rows={rows.value} /> : <Message text={rows.problems[0]!.message} />}
+        {rows.ok ? <InputList rows={rows.value} /> : <Message text={rows.diagnostics[0]!.message} />}
       </section>
     </div>
   );

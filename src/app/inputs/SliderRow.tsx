@@ -1,10 +1,10 @@
 import { useEffect, useId, useRef, useState, type JSX } from 'react';
-import type { Knob } from '../../inputs/sliders.ts';
+import type { Slider } from '../../inputs/sliders.ts';
 import { Message } from '../ui/Message.tsx';
-import { turnKnob } from './live.ts';
+import { moveSlider } from './live.ts';
 import { scaleOf, type Scale } from './scale.ts';
 
-export function KnobRow({ name, kind, value, lock }: Knob): JSX.Element {
+export function SliderRow({ name, kind, value, lock }: Slider): JSX.Element {
   // Once slid, the scale stays put while the value is in it, or it would run from the pointer. Typing frees it.
   const [slid, setSlid] = useState<Scale | null>(null);
   const [typed, setTyped] = useState<string | null>(null);
@@ -16,7 +16,7 @@ export function KnobRow({ name, kind, value, lock }: Knob): JSX.Element {
   function turn(to: number, dragged = false): void {
     const { step } = scale;
     if (Number.isFinite(to) && to !== value)
-      turnKnob({ name, value: to, step, onward: !dragged && Math.abs(to - value) < 1.5 * step });
+      moveSlider({ name, value: to, step, onward: !dragged && Math.abs(to - value) < 1.5 * step });
   }
 
   // React's `onChange` comes with each digit. The DOM's comes with Enter, an arrow, or leaving the field.

@@ -1,13 +1,13 @@
 // The worker's answers about the inputs of the chosen case. It is loaded when something first asks.
 import { counted } from '../../base/count.ts';
-import { attempt, refuse, type Outcome } from '../../base/outcome.ts';
+import { capture, fail, type Outcome } from '../../base/outcome.ts';
 import type { Project } from '../../base/project.ts';
 import type { Data, Input } from '../../contract/kernel.ts';
 import { resolveProject } from '../../contract/resolve.ts';
 import { filesOf } from '../../contract/steps.ts';
 import { attach, fitOf, type Given } from '../../inputs/attach.ts';
 import { chosenIn, isSized, workloadWith, type CaseEdit, type Chosen } from '../../inputs/chosen.ts';
-import { knobsOf, turn, type Knob, type Turning } from '../../inputs/sliders.ts';
+import { slidersOf, turn, type Slider, type Turning } from '../../inputs/sliders.ts';
 import { inputRecipes } from '../../plan/data.ts';
 import type { Tensor } from '../../plan/workload.ts';
 import { DTYPES } from '../../tensor/dtype.ts';
@@ -72,44 +72,44 @@ function previewOf(values: Float64Array, { shape }: Tensor, input: Input): Input
     .images[0]!;
 }
 
-export function inputsOf(project: Project, choice: Choice): Outcome<{ knobs: Knob[]; rows: Outcome<InputRow[]> }> {
-  return attempt(() => {
+export function inputsOf(project: Project, choice: Choice): Outcome<{ sliders: Slider[]; rows: Outcome<InputRow[]> }> {
+  return capture(() => {
     const chosen = chosenBy(project, choice);
-    const rows = attempt(() => {
+    const rows = capture(() => {
       const workload = workloadWith(chosen);
       let budget = MAX_DRAWN_ELEMENTS;
-      const recipes = attempt(() => inputRecipes(workload, project));
+      const recipes = capture(() => inputRecipes(workload, project));
       return workload.inputs.map((tensor, index): InputRow => {
         const { name, dtype, shape } = tensor;
         const input = chosen.kernel.inputs[index]!;
         const recipe = recipes.ok ? recipes.value.get(name) : undefined;
         const fits = bulkOf(tensor) <= budget;
         if (fits) budget -= bulkOf(tensor);
-        const made = recipe && fits ? attempt(() => previewOf(inputValues(tensor, recipe), tensor, input)) : undefined;
+        const made = recipe && fits ? capture(() => previewOf(inputValues(tensor, recipe), tensor, input)) : undefined;
         const source = name === chosen.key.absent ? 'absent' : sourceOf(chosen.case.inputs.get(name), input, tensor);
         return { name, dtype, shape, source, preview: made?.ok ? made.value : fits ? 'no data' : 'too large to draw' };
       });
     });
-    return { knobs: knobsOf(chosen), rows };
+    return { sliders: slidersOf(chosen), rows };
   });
 }
 
 /** Null for an absent input. */
 export function inputFile(project: Project, choice: Choice, index: number): Outcome<Uint8Array<ArrayBuffer> | null> {
-  return attempt(() => {
+  return capture(() => {
     const workload = workloadWith(chosenBy(project, choice));
     const tensor = workload.inputs[index];
     const recipe = tensor && inputRecipes(workload, project).get(tensor.name);
     if (!recipe) return null;
     const { dtype, shape, span } = tensor;
     if (elementCount(shape) > MAX_SAVED_ELEMENTS)
-      refuse('binding', `An input of over ${counted(MAX_SAVED_ELEMENTS, 'element')} cannot be saved.`, span);
+      fail('binding', `An input of over ${counted(MAX_SAVED_ELEMENTS, 'element')} cannot be saved.`, span);
     return writeNpy(dtype, shape, inputValues(tensor, recipe));
   });
 }
 
-export function turnKnob(project: Project, choice: Choice, turning: Turning): Outcome<ReturnType<typeof turn>> {
-  return attempt(() => turn(chosenBy(project, choice), turning));
+export function moveSlider(project: Project, choice: Choice, turning: Turning): Outcome<ReturnType<typeof turn>> {
+  return capture(() => turn(chosenBy(project, choice), turning));
 }
 
 export interface Fitting {
@@ -121,12 +121,12 @@ export interface Fitting {
 }
 
 export function fitsOf(project: Project, choice: Choice, given: Given): Outcome<{ case: string; inputs: Fitting[] }> {
-  return attempt(() => {
+  return capture(() => {
     const chosen = chosenBy(project, choice);
     const inputs = chosen.kernel.inputs.map(({ name }, index) => ({
       name,
       taken: isSized(chosen.case.inputs.get(name)),
-      form: attempt(() => fitOf(chosen, index, given).form),
+      form: capture(() => fitOf(chosen, index, given).form),
     }));
     return { case: chosen.case.name, inputs };
   });
@@ -139,5 +139,5 @@ export function attachFile(
   given: Given,
   path: string,
 ): Outcome<CaseEdit> {
-  return attempt(() => attach(chosenBy(project, choice), index, given, path));
+  return capture(() => attach(chosenBy(project, choice), index, given, path));
 }

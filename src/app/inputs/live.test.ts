@@ -1,12 +1,12 @@
 import { expect, test, vi } from 'vitest';
 import { useRun } from '../runs/store.ts';
-import { turnKnob, useLive } from './live.ts';
+import { moveSlider, useLive } from './live.ts';
 
 const asked = vi.hoisted(() => []);
 
 vi.mock('../runs/runner.ts', () => ({
   core: () => ({
-    async turnKnob(choice, { value }) {
+    async moveSlider(choice, { value }) {
       asked.push([choice.case, value]);
       return { ok: true, value: { files: [['c.fkc.md', String(value)]], case: `len=${value}`, notes: [], value } };
     },
@@ -14,7 +14,7 @@ vi.mock('../runs/runner.ts', () => ({
   choose: (choice) => useRun.setState({ choice, phase: 'running' }),
 }));
 
-const turn = (value) => turnKnob({ name: 'len', value, step: 1, onward: false });
+const turn = (value) => moveSlider({ name: 'len', value, step: 1, onward: false });
 
 test('a value that waits follows its case through a new name, and never goes into another case', async () => {
   useRun.setState({ choice: { case: 'len=1' } });

@@ -99,11 +99,11 @@ function rename(to: string): void {
 async function apply(turning: Turning): Promise<void> {
   const { name } = turning;
   const [{ project }, { choice }] = [useWorkspace.getState(), useRun.getState()];
-  const edit = await core().turnKnob(choice, turning);
+  const edit = await core().moveSlider(choice, turning);
   // Something else changed the text or the case meanwhile, which this would write over.
   if (useWorkspace.getState().project !== project || useRun.getState().choice !== choice) return;
   if (pending.get(name) === turning) pending.delete(name);
-  const note = edit.ok ? edit.value.notes.join(' ') : edit.problems[0]!.message;
+  const note = edit.ok ? edit.value.notes.join(' ') : edit.diagnostics[0]!.message;
   const held = { ...useLive.getState().held };
   if (!pending.has(name) && edit.ok) held[name] = edit.value.value;
   else if (!pending.has(name)) delete held[name];
@@ -130,7 +130,7 @@ async function drain(): Promise<void> {
   useLive.setState({ turning: false });
 }
 
-export function turnKnob(turning: Turning): void {
+export function moveSlider(turning: Turning): void {
   pending.set(turning.name, turning);
   useLive.setState(({ held }) => ({ held: { ...held, [turning.name]: turning.value } }));
   if (!useLive.getState().turning) void drain();

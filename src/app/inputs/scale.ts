@@ -1,4 +1,4 @@
-import type { Knob } from '../../inputs/sliders.ts';
+import type { Slider } from '../../inputs/sliders.ts';
 
 export interface Scale {
   min: number;
@@ -13,7 +13,7 @@ function nice(size: number): number {
 }
 
 /** A slider's travel, with `value` well inside it. */
-export function scaleOf(kind: Knob['kind'], value: number): Scale {
+export function scaleOf(kind: Slider['kind'], value: number): Scale {
   const size = Number.isFinite(value) ? Math.abs(value) : 0;
   if (kind === 'f32') {
     const max = nice(2 * size || 1);

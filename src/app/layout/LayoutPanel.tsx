@@ -101,7 +101,7 @@ export default function LayoutPanel(): JSX.Element | null {
       </div>
       <Fields form={tried?.form ?? formOf(stated)} onChange={(form) => setTried({ form, over })} />
       <div className="padded layout" data-stale={(stale && !tried) || undefined}>
-        {!answer.value.ok && <ProblemList problems={answer.value.problems} />}
+        {!answer.value.ok && <ProblemList diagnostics={answer.value.diagnostics} />}
         {typeof layout === 'string' ? (
           <p className="bad" role="alert">
             {layout}

@@ -16,11 +16,11 @@ const MARKS = {
 /** `parts` stand in until there is a ruling. */
 export function Goal({ parts, judging: { last } }: { parts: Part[]; judging: Judging }): JSX.Element {
   const stale = useWorkspace(({ project }) => last !== null && last.project !== project);
-  const setAside = last?.ruling.setAside ?? [];
+  const setAside = last?.grade.setAside ?? [];
   return (
     <>
       <ul className="lesson-parts" data-stale={stale || undefined}>
-        {(last?.ruling.parts ?? parts).map(({ kind, title, status, reason, at }) => {
+        {(last?.grade.parts ?? parts).map(({ kind, title, status, reason, at }) => {
           const { Icon, word, className } = MARKS[status];
           return (
             <li key={kind} data-part={kind} data-status={status}>

@@ -6,7 +6,7 @@ import { builtIn, startOver } from './course.ts';
 import { Goal } from './Goal.tsx';
 import { record, useProgress } from './progress.ts';
 import { switchRevealed, useRevealed } from './solution.ts';
-import { useJudge } from './useGrade.ts';
+import { useGrade } from './useGrade.ts';
 
 const MOST_SHOWN = 20_000;
 
@@ -15,7 +15,7 @@ const reveal = (element: HTMLElement | null): void => void element?.scrollIntoVi
 /** It is only shown here, so the student's file stays as it is. */
 function Solution({ id, path }: { id: string; path: string }): JSX.Element {
   const text = useWorkspace(({ project }) => project.get(path));
-  const judge = useJudge(id, 'solution');
+  const runGrader = useGrade(id, 'solution');
   if (typeof text !== 'string') return <p>The project has no file for the solution.</p>;
   return (
     <section ref={reveal} className="lesson-solution" aria-label="Solution">
@@ -23,12 +23,12 @@ function Solution({ id, path }: { id: string; path: string }): JSX.Element {
         {text.length > MOST_SHOWN ? `${text.slice(0, MOST_SHOWN)}…` : text}
       </pre>
       <p>
-        <button className="link" onClick={judge.fraction === null ? judge.start : judge.stop}>
-          {judge.fraction === null ? 'Judge the solution' : 'Stop judging'}
+        <button className="link" onClick={runGrader.fraction === null ? runGrader.start : runGrader.stop}>
+          {runGrader.fraction === null ? 'Judge the solution' : 'Stop judging'}
         </button>{' '}
-        <span role="status">{judge.note}</span>
+        <span role="status">{runGrader.note}</span>
       </p>
-      {judge.last && <Goal parts={[]} judging={judge} />}
+      {runGrader.last && <Goal parts={[]} judging={runGrader} />}
     </section>
   );
 }

@@ -3,12 +3,12 @@ import type { JSX } from 'react';
 import { useWorkspace } from '../workspace/store.ts';
 import { builtIn, COURSE, openLesson, type BuiltIn } from './course.ts';
 import { useProgress } from './progress.ts';
-import type { Judge } from './useGrade.ts';
+import type { Grader } from './useGrade.ts';
 
 interface Props {
   /** Undefined while the lesson has not resolved. */
   id: string | undefined;
-  judge: Judge;
+  runGrader: Grader;
   folded: boolean;
   onFold: () => void;
 }
@@ -27,22 +27,22 @@ function leaveFor(next: BuiltIn): void {
   void openLesson(next);
 }
 
-export function LessonBar({ id, judge, folded, onFold }: Props): JSX.Element {
-  const { fraction, last } = judge;
+export function LessonBar({ id, runGrader, folded, onFold }: Props): JSX.Element {
+  const { fraction, last } = runGrader;
   const solved = useProgress(id ?? '', 'solved');
-  const ruling = useWorkspace(({ project }) => (last?.project === project ? last.ruling : null));
+  const grade = useWorkspace(({ project }) => (last?.project === project ? last.grade : null));
   const own = builtIn(id);
   const next = own && COURSE[own.number];
   const busy = fraction !== null;
-  const standing = ruling ? (ruling.met ? 'Goal met' : 'Not yet') : solved ? 'Solved before' : last && 'Edited since';
+  const standing = grade ? (grade.met ? 'Goal met' : 'Not yet') : solved ? 'Solved before' : last && 'Edited since';
   return (
     <div className="lesson-bar" role="group" aria-label="Lesson">
       <button ref={takeFocus} className="button quiet" aria-expanded={!folded} onClick={onFold}>
         {folded ? <ChevronRight /> : <ChevronDown />}
         <b>Lesson{own && ` ${own.number}`}</b> {own && <span className="muted wide-only">of {COURSE.length}</span>}
       </button>
-      <p role="status" className={ruling?.met && !busy ? 'lesson-met' : 'muted'}>
-        {!busy && (ruling?.met ?? solved) && <Check />}
+      <p role="status" className={grade?.met && !busy ? 'lesson-met' : 'muted'}>
+        {!busy && (grade?.met ?? solved) && <Check />}
         <span className="clipped">{busy ? 'Judging' : standing}</span>
       </p>
       {busy && <progress aria-label="Judging" value={fraction} />}
@@ -54,12 +54,15 @@ export function LessonBar({ id, judge, folded, onFold }: Props): JSX.Element {
         </span>
       )}
       {id !== undefined && (
-        <button className={ruling?.met || busy ? 'button' : 'button primary'} onClick={busy ? judge.stop : judge.start}>
+        <button
+          className={grade?.met || busy ? 'button' : 'button primary'}
+          onClick={busy ? runGrader.stop : runGrader.start}
+        >
           {busy ? 'Stop' : 'Judge'}
         </button>
       )}
       {next && (
-        <button className={ruling?.met ? 'button primary' : 'button'} title={next.title} onClick={() => leaveFor(next)}>
+        <button className={grade?.met ? 'button primary' : 'button'} title={next.title} onClick={() => leaveFor(next)}>
           <span className="wide-only">Next</span>
           <ArrowRight />
         </button>

@@ -11,7 +11,7 @@ import { Help } from './Help.tsx';
 import { LessonBar } from './LessonBar.tsx';
 import './lessons.css';
 import { useProgress } from './progress.ts';
-import { useJudge } from './useGrade.ts';
+import { useGrade } from './useGrade.ts';
 import { useLesson } from './useLesson.ts';
 
 /** A link opens on the starter every time. */
@@ -35,13 +35,13 @@ export default function LessonPane({ contract }: { contract: string }): JSX.Elem
   const prose = useMemo(() => proseOf(text), [text]);
   const consent = useRun(({ consent }) => consent);
   const lesson = useLesson();
-  const judge = useJudge(lesson?.id ?? '', 'student');
+  const runGrader = useGrade(lesson?.id ?? '', 'student');
   const [folded, setFolded] = useState(false);
   const goal = useRef<HTMLDivElement>(null);
 
   useEffect(() => {
-    if (judge.last || judge.note) goal.current?.scrollIntoView({ block: 'nearest' });
-  }, [judge.last, judge.note]);
+    if (runGrader.last || runGrader.note) goal.current?.scrollIntoView({ block: 'nearest' });
+  }, [runGrader.last, runGrader.note]);
 
   // On a phone the lesson covers the editor, so it makes way for a line that is asked for.
   useEffect(
@@ -54,12 +54,17 @@ export default function LessonPane({ contract }: { contract: string }): JSX.Elem
 
   function start(): void {
     setFolded(false);
-    judge.start();
+    runGrader.start();
   }
 
   return (
     <>
-      <LessonBar id={lesson?.id} judge={{ ...judge, start }} folded={folded} onFold={() => setFolded(!folded)} />
+      <LessonBar
+        id={lesson?.id}
+        runGrader={{ ...runGrader, start }}
+        folded={folded}
+        onFold={() => setFolded(!folded)}
+      />
       {!folded && (
         <>
           <Panel id="lesson" defaultSize="50%" minSize="10%">
@@ -71,8 +76,8 @@ export default function LessonPane({ contract }: { contract: string }): JSX.Elem
                 <>
                   <div ref={goal} className="lesson-goal" role="group" aria-label="Goal">
                     <h2 className="caption">Goal</h2>
-                    <Goal parts={lesson.parts} judging={judge} />
-                    <JobNote note={judge.note} consent={consent} job="Judging" />
+                    <Goal parts={lesson.parts} judging={runGrader} />
+                    <JobNote note={runGrader.note} consent={consent} job="Judging" />
                   </div>
                   <Help lesson={lesson} />
                 </>

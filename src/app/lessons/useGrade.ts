@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import type { Project } from '../../base/project.ts';
-import type { Ruling } from '../../lessons/grade.ts';
+import type { Grade } from '../../lessons/grade.ts';
 import { causeOf } from '../notices/store.ts';
 import { stopJob } from '../runs/jobs.ts';
 import { startLongJob, vouch } from '../runs/runner.ts';
@@ -14,35 +14,35 @@ export interface Judging {
   /** Null unless it is under way. */
   fraction: number | null;
   /** The latest, and the text that it is about. */
-  last: { ruling: Ruling; project: Project } | null;
+  last: { grade: Grade; project: Project } | null;
   /** Why the latest try gave no ruling. */
   note: string | null;
 }
 
-export interface Judge extends Judging {
+export interface Grader extends Judging {
   start(): void;
   stop(): void;
 }
 
 /** Judges the student's file, or else the lesson's solution, which earns no mark. */
-export function useJudge(id: string, whose: 'student' | 'solution'): Judge {
+export function useGrade(id: string, whose: 'student' | 'solution'): Grader {
   const [judging, setJudging] = useState<Judging>({ fraction: null, last: null, note: null });
   const change = (part: Partial<Judging>): void => setJudging((before) => ({ ...before, ...part }));
 
-  function judge(original: Project | undefined): void {
+  function runGrader(original: Project | undefined): void {
     // An edit cancels the job, so this is the text that it has.
     const { project } = useWorkspace.getState();
     let note: string | null = 'Judging was stopped before it ended.';
     vouch();
     startLongJob<LessonEvent>({
       name: 'judging',
-      start: (core, job) => core.judgeLesson(job, { original, solution: whose === 'solution' }),
-      hear(event) {
+      start: (core, job) => core.gradeLesson(job, { original, solution: whose === 'solution' }),
+      onEvent(event) {
         if (event.kind === 'progress') return change({ fraction: event.progress.fraction });
-        const { ruling } = event;
-        note = ruling ? null : 'The contract has a mistake: see Problems.';
-        change({ last: ruling && { ruling, project } });
-        if (ruling?.met && whose === 'student') record(id, 'solved', true);
+        const { grade } = event;
+        note = grade ? null : 'The contract has a mistake: see Problems.';
+        change({ last: grade && { grade, project } });
+        if (grade?.met && whose === 'student') record(id, 'solved', true);
       },
       end: () => change({ fraction: null, note }),
     });
@@ -51,10 +51,10 @@ export function useJudge(id: string, whose: 'student' | 'solution'): Judge {
 
   function start(): void {
     const example = builtIn(id)?.example;
-    if (example === undefined) return judge(undefined);
+    if (example === undefined) return runGrader(undefined);
     const { opening } = useWorkspace.getState();
     fetchExample(example).then(
-      (original) => useWorkspace.getState().opening === opening && judge(original),
+      (original) => useWorkspace.getState().opening === opening && runGrader(original),
       (thrown) => change({ note: `The lesson’s own files could not be fetched (${causeOf(thrown)}).` }),
     );
   }

@@ -51,13 +51,13 @@ export function SidePickers({ label, shown: { variant, set, lowering }, step, on
 
 /** Says why a variant has no steps. */
 export function NotLowered({ variant, lowering }: { variant: string; lowering: Lowering }): JSX.Element {
-  const { problems } = lowering;
+  const { diagnostics } = lowering;
   return (
     <div className="scroll padded">
       <p>
-        <code>{variant}</code> {problems.some(isError) ? 'cannot be lowered.' : 'has no WGSL to run on this case.'}
+        <code>{variant}</code> {diagnostics.some(isError) ? 'cannot be lowered.' : 'has no WGSL to run on this case.'}
       </p>
-      <ProblemList problems={problems} />
+      <ProblemList diagnostics={diagnostics} />
     </div>
   );
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { need } from '../../base/outcome.ts';
+import { unwrap } from '../../base/outcome.ts';
 import { parse } from '../../wgsl/syntax/parser.ts';
 import { print } from '../../wgsl/syntax/printer.ts';
 import { linesFrom, originsOf, sourceOf } from './origins.ts';
@@ -13,7 +13,7 @@ fn f(a: f32) -> f32 {
 `;
 
 test('a printed line belongs to each source line that has a part in it, and leads to the first', () => {
-  const { text, map } = print(need(parse(SOURCE, 'k.wgsl')));
+  const { text, map } = print(unwrap(parse(SOURCE, 'k.wgsl')));
   const origins = originsOf(text, map);
   const lit = (line: number) => linesFrom(origins, { file: 'k.wgsl', line }).map((at) => text.split('\n')[at - 1]);
   expect([1, 2, 3, 4, 5, 6].map(lit)).toEqual([

@@ -8,16 +8,16 @@ import { SourceLink } from '../ui/SourceLink.tsx';
 const SHOWN = 200;
 
 interface Props {
-  problems: Diagnostic[];
+  diagnostics: Diagnostic[];
   /** More links for one problem. */
   extra?: (problem: Diagnostic) => ReactNode;
 }
 
-export function ProblemList({ problems, extra }: Props): JSX.Element | null {
-  if (problems.length === 0) return null;
+export function ProblemList({ diagnostics, extra }: Props): JSX.Element | null {
+  if (diagnostics.length === 0) return null;
   return (
     <ul className="problem-list">
-      {problems.slice(0, SHOWN).map((problem, index) => (
+      {diagnostics.slice(0, SHOWN).map((problem, index) => (
         <li key={index}>
           {isError(problem) ? (
             <CircleX className="bad" role="img" aria-label="Error" />
@@ -38,7 +38,7 @@ export function ProblemList({ problems, extra }: Props): JSX.Element | null {
           </p>
         </li>
       ))}
-      {problems.length > SHOWN && <li className="muted">and {problems.length - SHOWN} more</li>}
+      {diagnostics.length > SHOWN && <li className="muted">and {diagnostics.length - SHOWN} more</li>}
     </ul>
   );
 }

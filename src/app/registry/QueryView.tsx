@@ -117,7 +117,7 @@ export function QueryView({ coverage }: { coverage: Coverage }): JSX.Element {
               <Rivals ranking={answered.ranking.value} />
             ) : (
               <p className="hint bad" role="status">
-                <Message text={answered.ranking.problems[0]!.message} />
+                <Message text={answered.ranking.diagnostics[0]!.message} />
               </p>
             )}
           </div>

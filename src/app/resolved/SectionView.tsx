@@ -116,7 +116,7 @@ export function SectionView({
           {outcome === 'describe-only' && (
             <p className="muted">This section only describes a kernel, so it has no records.</p>
           )}
-          <ProblemList problems={detail.errors} />
+          <ProblemList diagnostics={detail.errors} />
           <div className="record-choices">
             <Picker
               label="Record"

@@ -152,7 +152,7 @@ export const ResultRow = memo(function ResultRow({ row, stale, drawn, longestNs,
       {sent && <SentRow time={sent} />}
       {verdict === 'unverified' && <Unverified variant={variant} />}
       <ProblemList
-        problems={findings}
+        diagnostics={findings}
         extra={(finding) =>
           ABOUT_CELLS.includes(finding.code) && (
             <button className="link" onClick={() => useFocus.setState({ picked: key, finding })}>

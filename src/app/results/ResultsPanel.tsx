@@ -20,8 +20,8 @@ const Outputs = lazy(() => import('../heatmap/Outputs.tsx'));
 
 /** Says why there are no results. */
 function NoResults(): JSX.Element | null {
-  const { adapter, consent, phase, problems, outline } = useRun();
-  const errors = problems.filter(isError);
+  const { adapter, consent, phase, diagnostics, outline } = useRun();
+  const errors = diagnostics.filter(isError);
   if (consent !== null) {
     return (
       <div className="callout">
@@ -47,7 +47,7 @@ function NoResults(): JSX.Element | null {
     return (
       <div className="callout">
         <h2>Nothing can run until this is fixed</h2>
-        <ProblemList problems={errors} />
+        <ProblemList diagnostics={errors} />
       </div>
     );
   }

@@ -13,7 +13,7 @@ export interface Job<Event> {
   /** For a notice: "run". */
   name: string;
   start(core: Remote<Core>, id: number): Promise<void>;
-  hear(event: Event): void;
+  onEvent(event: Event): void;
   /** Called once, and nothing is heard after it. */
   end(how: End): void;
 }
@@ -30,7 +30,7 @@ let active: Active | undefined;
 let lastId = 0;
 
 function connected(): CoreClient {
-  return (client ??= new CoreClient(hear, (cause) => {
+  return (client ??= new CoreClient(onEvent, (cause) => {
     replaceWorker(`stopped (${cause})`);
     finish('broken');
   }));
@@ -40,9 +40,9 @@ export function core(): Remote<Core> {
   return connected().core;
 }
 
-function hear(id: number, event: unknown): void {
+function onEvent(id: number, event: unknown): void {
   if (id !== active?.id) return;
-  if (event !== null) return active.job.hear(event);
+  if (event !== null) return active.job.onEvent(event);
   dismiss(active.job.name);
   finish('done');
 }

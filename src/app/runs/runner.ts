@@ -33,7 +33,7 @@ function start(live: boolean): void {
   startJob<RunEvent>({
     name: 'run',
     start: (core, id) => core.run(id, request),
-    hear(event) {
+    onEvent(event) {
       if (event.kind === 'done' || event.kind === 'held') clearTimeout(timer);
       useRun.setState((state) => afterEvent(state, event));
     },

@@ -30,18 +30,24 @@ export interface RunState {
   choice: Choice;
   rows: Row[];
   /** Diagnostics and findings together, errors first. */
-  problems: Diagnostic[];
+  diagnostics: Diagnostic[];
   /** The run that `problems` came from. */
-  problemsRun: number;
+  diagnosticsRun: number;
 }
 
 /** The state of a project that was just opened. */
-export const UNRUN = { consent: null, outline: null, choice: {}, rows: [], problems: [] } satisfies Partial<RunState>;
+export const UNRUN = {
+  consent: null,
+  outline: null,
+  choice: {},
+  rows: [],
+  diagnostics: [],
+} satisfies Partial<RunState>;
 
 export const useRun = create<RunState>(() => ({
   ...UNRUN,
   run: 0,
-  problemsRun: 0,
+  diagnosticsRun: 0,
   phase: 'waiting',
   live: true,
   slow: false,
@@ -54,13 +60,13 @@ function unlessEqual<T>(old: T, next: T): T {
   return JSON.stringify(old) === JSON.stringify(next) ? old : next;
 }
 
-function problemsOf(state: RunState, diagnostics: Diagnostic[], rows: Row[]): Partial<RunState> {
+function diagnosticsOf(state: RunState, reported: Diagnostic[], rows: Row[]): Partial<RunState> {
   const results = rows.filter(({ run }) => run === state.run).map(({ result }) => result);
   const findings = results.flatMap(({ verdict, findings }) => (verdict === 'skipped' ? [] : findings));
-  const all = distinct([...diagnostics, ...findings]).sort((a, b) => Number(isError(b)) - Number(isError(a)));
+  const all = distinct([...reported, ...findings]).sort((a, b) => Number(isError(b)) - Number(isError(a)));
   // Equal problems are still new ones: edits have moved their markers, which must be set again.
-  const problems = all.length === 0 && state.problems.length === 0 ? state.problems : all;
-  return { problems, problemsRun: state.run };
+  const diagnostics = all.length === 0 && state.diagnostics.length === 0 ? state.diagnostics : all;
+  return { diagnostics, diagnosticsRun: state.run };
 }
 
 /** What an event of the current run changes. */
@@ -70,7 +76,7 @@ export function afterEvent(state: RunState, event: RunEvent): Partial<RunState> 
   switch (event.kind) {
     case 'outline': {
       const outline = unlessEqual(state.outline, event.outline);
-      return outline === state.outline ? state : { outline, ...problemsOf(state, outline!.diagnostics, []) };
+      return outline === state.outline ? state : { outline, ...diagnosticsOf(state, outline!.diagnostics, []) };
     }
     case 'adapter':
       return { adapter: unlessEqual(state.adapter, event.adapter) };
@@ -80,16 +86,16 @@ export function afterEvent(state: RunState, event: RunEvent): Partial<RunState> 
       const row = rowOf(event.result);
       const index = state.rows.findIndex(({ key }) => key === row.key);
       const rows = index < 0 ? [...state.rows, row] : state.rows.with(index, row);
-      return { rows, consent: null, ...problemsOf(state, resolved, rows) };
+      return { rows, consent: null, ...diagnosticsOf(state, resolved, rows) };
     }
     case 'done': {
       const rows = event.report.results.map(rowOf);
-      const problems = problemsOf(state, [...resolved, ...event.report.diagnostics], rows);
-      return { phase: 'done', slow: false, consent: null, rows, ...problems };
+      const diagnostics = diagnosticsOf(state, [...resolved, ...event.report.diagnostics], rows);
+      return { phase: 'done', slow: false, consent: null, rows, ...diagnostics };
     }
     case 'held': {
-      const problems = problemsOf(state, [...resolved, ...event.diagnostics], []);
-      return { phase: 'held', slow: false, consent: event.reason, rows: [], ...problems };
+      const diagnostics = diagnosticsOf(state, [...resolved, ...event.diagnostics], []);
+      return { phase: 'held', slow: false, consent: event.reason, rows: [], ...diagnostics };
     }
   }
 }

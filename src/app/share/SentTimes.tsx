@@ -8,12 +8,12 @@ import { CLOCKS, configText } from '../results/words.ts';
 import { useRun } from '../runs/store.ts';
 import { selectionOf } from '../worker/outline.ts';
 import { useWorkspace } from '../workspace/store.ts';
-import { useArrival } from './link-state.ts';
+import { useLinkState } from './link-state.ts';
 import { standingTimes } from './sent.ts';
 
 /** Those that stand, of the chosen kernel, case and key, by `keyOf`. */
 export function useSentTimes(): Map<string, SentTime> {
-  const { project: then, timings } = useArrival();
+  const { project: then, timings } = useLinkState();
   const outline = useRun(({ outline }) => outline);
   const choice = useRun(({ choice }) => choice);
   const kernels = outline?.kernels ?? [];
@@ -30,7 +30,7 @@ export function useSentTimes(): Map<string, SentTime> {
 
 /** In the columns of a result, under its own time. */
 export function SentRow({ time: { config, timing }, named }: { time: SentTime; named?: string }): JSX.Element {
-  const adapter = useArrival(({ timings }) => timings?.adapter);
+  const adapter = useLinkState(({ timings }) => timings?.adapter);
   return (
     <p className="sent" data-sent>
       <span className="sent-name">
@@ -47,7 +47,7 @@ export function SentRow({ time: { config, timing }, named }: { time: SentTime; n
 }
 
 export function SentNote({ times }: { times: SentTime[] }): JSX.Element | null {
-  const timings = useArrival(({ timings }) => timings);
+  const timings = useLinkState(({ timings }) => timings);
   if (!timings || !times[0]) return null;
   return (
     <p className="sent-note">

@@ -13,15 +13,15 @@ import { recall } from '../workspace/place.ts';
 import { showFile, useWorkspace } from '../workspace/store.ts';
 
 /** The most cases, times keys, that a link may run without a click. Consent is for each alone, and not for their sum. */
-const MAX_HEATS = 24;
+const MAX_PROBLEMS = 24;
 
-interface Arrival {
+interface LinkState {
   /** The open project as its link had it; null if it is not from one. */
   project: Project | null;
   timings: Timings | undefined;
 }
 
-export const useArrival = create<Arrival>(() => ({ project: null, timings: undefined }));
+export const useLinkState = create<LinkState>(() => ({ project: null, timings: undefined }));
 
 let stopWaiting: (() => void) | undefined;
 
@@ -42,8 +42,8 @@ function restore(view: View): void {
     if (view.panel !== undefined && usePanel.getState() === before) showPanel(view.panel);
     const kernel = chosenKernel(run.outline?.kernels ?? [], choice);
     if (!kernel || run.choice !== choice) return;
-    const heats = (view.case === null ? kernel.cases.length : 1) * (view.dtypes === null ? kernel.keys.length : 1);
-    if (heats > 1 && heats <= MAX_HEATS) choose({ case: view.case, dtypes: view.dtypes });
+    const problems = (view.case === null ? kernel.cases.length : 1) * (view.dtypes === null ? kernel.keys.length : 1);
+    if (problems > 1 && problems <= MAX_PROBLEMS) choose({ case: view.case, dtypes: view.dtypes });
   });
 }
 
@@ -53,7 +53,7 @@ function arrive(returning: boolean): void {
   const opened = decodeLink(location.href);
   if (!opened.ok) return;
   const { view, timings } = opened;
-  useArrival.setState({ project, timings });
+  useLinkState.setState({ project, timings });
   if (!view) return;
   const file = normalPath(view.file ?? '');
   // A teacher may press Share with the solution open.
@@ -62,11 +62,11 @@ function arrive(returning: boolean): void {
   restore(view);
 }
 
-export function followArrivals(): void {
+export function followLinks(): void {
   useWorkspace.subscribe((now, before) => {
     if (now.opening === before.opening) return;
     stopWaiting?.();
-    useArrival.setState({ project: null, timings: undefined });
+    useLinkState.setState({ project: null, timings: undefined });
     // After a reload, the tab's own file comes before the link's.
     const returning = recall()?.place.kind === 'link';
     // The address follows the opening at once. Until then it may hold the link of the project before.

@@ -130,7 +130,7 @@ export function Explorer({ trace, costs, stale }: Props): JSX.Element {
           Point at a cell or a thread, and click to keep it. Arrow keys move in a grid. A thread’s grey bar grows with
           its reads and writes.
         </small>
-        <ProblemList problems={trace.findings} />
+        <ProblemList diagnostics={trace.findings} />
         <section>
           <h2>Reads and writes{phase !== null && ` in phase ${phase + 1}`}</h2>
           <Counts arrays={arrays} tallies={tallies} threads={answer.threads} />

@@ -39,10 +39,11 @@ function Threads(): JSX.Element {
     dispatches.findIndex(({ index }) => index === (dispatch ?? report?.dispatch)),
   );
   const from = Math.max(0, position - MOST_LISTED / 2);
-  const problems = !stale && report?.outcome.ok === false ? report.outcome.problems : [];
+  const diagnostics = !stale && report?.outcome.ok === false ? report.outcome.diagnostics : [];
   const consent = busy ? null : (runConsent ?? (stale ? null : report?.consent));
-  const outdated = stale || problems.length > 0;
-  const idle = consent || problems.length > 0 ? '' : stale ? 'Not recorded yet' : 'It launches no threads on this case';
+  const outdated = stale || diagnostics.length > 0;
+  const idle =
+    consent || diagnostics.length > 0 ? '' : stale ? 'Not recorded yet' : 'It launches no threads on this case';
   return (
     <div className="scroll thread-panel">
       <div className="toolbar">
@@ -70,9 +71,9 @@ function Threads(): JSX.Element {
           press Record.
         </p>
       )}
-      {problems.length > 0 && (
+      {diagnostics.length > 0 && (
         <div className="thread-problems">
-          <ProblemList problems={problems} />
+          <ProblemList diagnostics={diagnostics} />
         </div>
       )}
       {recorded?.trace.excess && (

@@ -57,7 +57,7 @@ export function useRecording(request: ThreadsRequest | null): Recording {
         setBusy(true);
         return core.recordThreads(id, { ...request!, live, trusted });
       },
-      hear(report) {
+      onEvent(report) {
         const { outcome } = report;
         setHeld((old) => {
           const kept = old?.asked === asked ? old.recorded : null;

@@ -17,7 +17,7 @@ export function ExportMenu({ sheets }: { sheets: Sheet[] }): JSX.Element | null 
   if (!adapter || decisions.length === 0) return null;
   const name = [decisions[0]!.kernel, 'tuning'];
   const json = (): string => {
-    const { peaks = null, problems: diagnostics } = useTuning.getState();
+    const { peaks = null, diagnostics } = useTuning.getState();
     const policy = policyOf(usePolicyChanges.getState());
     return `${JSON.stringify({ adapter, policy, peaks, decisions, diagnostics }, null, 2)}\n`;
   };

@@ -71,7 +71,7 @@ export default function TuningPanel(): JSX.Element {
   const book = useTuning();
   const { wholeSweep, answered } = book;
   // A key that comes during a redraw interrupts it.
-  const { sheets: all, open, picked, problems, note } = useDeferredValue(book);
+  const { sheets: all, open, picked, diagnostics, note } = useDeferredValue(book);
   useEffect(() => {
     if (settled && !busy) lookUp();
   }, [settled, busy, choice, wholeSweep, answered]);
@@ -105,8 +105,8 @@ export default function TuningPanel(): JSX.Element {
         {shown && sheets.length > 1 && <CaseTable sheets={sheets} shown={shown} />}
         <div className="padded">
           <JobNote note={note} consent={consent} job="Starting a tuning" />
-          <ProblemList problems={problems.filter(({ file }) => file !== '')} />
-          {problems.map(
+          <ProblemList diagnostics={diagnostics.filter(({ file }) => file !== '')} />
+          {diagnostics.map(
             ({ file, message }) =>
               file === '' && (
                 <p key={message} className="warn">

@@ -10,7 +10,7 @@ export async function adopt({ kernel, case: name, dtypes, winner, calls }: Decis
   const outcome = await core().adoption({ kernel, case: name, dtypes, ...winner!, calls });
   const say = (note: string): void => useTuning.setState({ note });
   if (useWorkspace.getState().project !== project) return say('The text changed meanwhile, so nothing was written.');
-  if (!outcome.ok) return say(`Nothing was written. ${outcome.problems[0]!.message}`);
+  if (!outcome.ok) return say(`Nothing was written. ${outcome.diagnostics[0]!.message}`);
   const { file, text, at } = outcome.value;
   rewrite([[file, text]], at);
   say(

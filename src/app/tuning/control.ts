@@ -23,12 +23,12 @@ function request(): TuneRequest {
   return { choice, wholeSweep, policy: usePolicyChanges.getState(), trusted: useWorkspace.getState().trusted };
 }
 
-function hear(events: TuningEvent[]): void {
+function onEvent(events: TuningEvent[]): void {
   const told: TuneEvent[] = [];
   for (const event of events) {
     if (event.kind === 'peaks') useTuning.setState({ peaks: event.peaks });
     else if (event.kind === 'report') {
-      useTuning.setState({ problems: event.problems });
+      useTuning.setState({ diagnostics: event.diagnostics });
       if (event.left > 0) useTuning.setState({ note: `Stopped, with ${counted(event.left, 'case')} undecided.` });
     } else if (event.kind !== 'progress') told.push(event);
   }
@@ -55,7 +55,7 @@ function occupy(start: Job<TuningEvent[]>['start'], onDone?: () => void): void {
   startLongJob<TuningEvent[]>({
     name: 'tuning',
     start,
-    hear,
+    onEvent,
     end: (how) => (how === 'cancelled' ? afterKey(() => close(how)) : close(how)),
   });
 }
@@ -66,7 +66,7 @@ export function startTuning(fresh = false): void {
   if (useRun.getState().adapter === null) return;
   vouch();
   const asked = request();
-  useTuning.setState({ picked: null, problems: [], note: null });
+  useTuning.setState({ picked: null, diagnostics: [], note: null });
   occupy(
     (core, id) => core.tune(id, asked, fresh),
     () => useTuning.setState({ answered: JSON.stringify(asked) }),
@@ -91,7 +91,7 @@ export function lookUp(): void {
   startIdleJob<TuningEvent[]>({
     name: 'look into the tuning cache',
     start: (core, id) => core.lookUp(id, asked),
-    hear,
+    onEvent,
     end: (how) => how === 'done' && useTuning.setState({ answered }),
   });
 }
@@ -112,7 +112,7 @@ function outdateAll(): void {
   const kept = note === NOTES.cancelled ? note : null;
   // Only the first keystroke after an answer changes anything, and so draws.
   if (answered === null && note === kept && sheets.every(({ outdated, answer }) => outdated && !answer)) return;
-  useTuning.setState({ sheets: outdate(sheets), answered: null, problems: [], note: kept });
+  useTuning.setState({ sheets: outdate(sheets), answered: null, diagnostics: [], note: kept });
 }
 
 useWorkspace.subscribe((now, before) => {

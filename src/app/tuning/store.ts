@@ -9,7 +9,7 @@ interface Tuning extends Book {
   picked: string | null;
   /** The request that the sheets answer, so that the cache is asked once. */
   answered: string | null;
-  problems: Diagnostic[];
+  diagnostics: Diagnostic[];
   /** What came of the last thing that was done here. Names in backticks are code. */
   note: string | null;
   /** Undefined until measured; null where they cannot be. */
@@ -21,7 +21,7 @@ export const UNTUNED = {
   open: null,
   picked: null,
   answered: null,
-  problems: [],
+  diagnostics: [],
   note: null,
 } satisfies Partial<Tuning>;
 

@@ -8,7 +8,7 @@ import type { Turn } from './turn.ts';
 
 export interface Page extends Sandboxes {
   /** An event of a job, or null for its end. As a return value, the end could overtake the events before it. */
-  hear(id: number, event: unknown): unknown;
+  onEvent(id: number, event: unknown): unknown;
 }
 
 let page: Page;
@@ -20,10 +20,10 @@ let running = { abort: new AbortController(), stop: new AbortController() };
 export function job<Event, Args extends unknown[]>(work: (turn: Turn<Event>, ...args: Args) => Promise<void>) {
   return async (id: number, ...args: Args): Promise<void> => {
     const { abort, stop } = (running = { abort: new AbortController(), stop: new AbortController() });
-    const tell = (event: Event | null): void => void page.hear(id, event);
+    const emit = (event: Event | null): void => void page.onEvent(id, event);
     try {
-      await work({ engine, project, signal: abort.signal, stop: stop.signal, tell }, ...args);
-      tell(null);
+      await work({ engine, project, signal: abort.signal, stop: stop.signal, emit }, ...args);
+      emit(null);
     } catch (thrown) {
       if (!abort.signal.aborted) throw thrown;
     }

@@ -1,7 +1,7 @@
 // The worker's answers for the Resolved and Registry panels. It is loaded, and does its work, only when one of them asks.
-import { attempt, type Outcome } from '../../base/outcome.ts';
+import { capture, type Outcome } from '../../base/outcome.ts';
 import type { Project } from '../../base/project.ts';
-import { audit, describeBacking, type Audit, type Standing } from '../../contract/fuel/registry/backing.ts';
+import { applyLedger, describeBacking, type Backed, type Standing } from '../../contract/fuel/registry/backing.ts';
 import { coverageOf, type Coverage } from '../../contract/fuel/registry/coverage.ts';
 import { parseLedger, type Measurement } from '../../contract/fuel/registry/ledger.ts';
 import { parseCeiling, parseDims, parseLayouts } from '../../contract/fuel/registry/query.ts';
@@ -40,9 +40,11 @@ interface Ledger {
 let ledger: Ledger | undefined;
 let built: { project: Project; ledger: Ledger | undefined; registry: Registry; unmatched: number } | undefined;
 
-function audited(candidates: Candidate[], { measured, seen }: Ledger): Audit {
+function audited(candidates: Candidate[], { measured, seen }: Ledger): Backed {
   const identity = (one: Candidate): string => [one.file, nameOf(one), one.record.dtypes].join('\0');
-  const result = audit(candidates, measured.ok ? measured.value : [], (one) => [...(seen.get(identity(one)) ?? [])]);
+  const result = applyLedger(candidates, measured.ok ? measured.value : [], (one) => [
+    ...(seen.get(identity(one)) ?? []),
+  ]);
   for (const one of result.candidates)
     if (one.backing!.claims.some(({ result }) => result !== 'missing'))
       entry(seen, identity(one), () => new Set()).add(one.record.revision);
@@ -70,7 +72,7 @@ function listed(candidate: Candidate): Listed {
 /** What is wrong with a file as a ledger, if anything is. */
 export function ledgerProblem(_: Project, { name, text }: LedgerFile): string | undefined {
   const parsed = parseLedger(name, text);
-  return parsed.ok ? undefined : `on line ${parsed.problems[0]!.line}. ${parsed.problems[0]!.message}`;
+  return parsed.ok ? undefined : `on line ${parsed.diagnostics[0]!.line}. ${parsed.diagnostics[0]!.message}`;
 }
 
 export function coverage(project: Project, file: LedgerFile | null): Coverage & { records: number } {
@@ -111,7 +113,7 @@ export function answer(
   const backends = [...new Set(records.map(({ backend }) => backend))].sort();
   const atHand = backends.filter((backend) => !form.without.includes(backend));
 
-  const ranking = attempt(() => {
+  const ranking = capture(() => {
     const layouts = inputs.flatMap((_, i) => {
       // A shape may be typed with commas, which would otherwise start the next input.
       const shape = form.shapes[i]?.trim().replace(/\s*[,x×]\s*/g, 'x');

@@ -1,6 +1,6 @@
 // The worker's job for the Check panel.
 import type { Project } from '../../base/project.ts';
-import type { Audit } from '../../check/summary.ts';
+import type { CheckSummary } from '../../check/summary.ts';
 import type { CheckResult } from '../../check/types.ts';
 import { resolveProject } from '../../contract/resolve.ts';
 import type { Progress, Selection } from '../../engine/types.ts';
@@ -22,7 +22,7 @@ export type CheckEvent =
   | { kind: 'start'; kernel: KernelOutline; selection: Selection; revisions: Revisions; printing: string[] }
   | { kind: 'progress'; progress: Progress }
   | { kind: 'result'; result: CheckResult }
-  | { kind: 'audit'; audit: Audit }
+  | { kind: 'audit'; summary: CheckSummary }
   | { kind: 'stopped' };
 
 export function revisionsOf(project: Project): Revisions {
@@ -31,12 +31,12 @@ export function revisionsOf(project: Project): Revisions {
 }
 
 export async function check(turn: Turn<CheckEvent>, { choice, narrow, variant }: CheckRequest): Promise<void> {
-  const { engine, project, signal, stop, tell } = turn;
+  const { engine, project, signal, stop, emit } = turn;
   const kernels = resolveProject(project).kernels.map(outlineOf);
   const selection = { ...selectionOf(kernels, narrow ? choice : { ...choice, case: null, dtypes: null }), variant };
   const kernel = kernels.find(({ name }) => name === selection.kernel);
   if (!kernel || !(await engine.adapter())) return;
-  tell({
+  emit({
     kind: 'start',
     kernel,
     selection,
@@ -47,12 +47,12 @@ export async function check(turn: Turn<CheckEvent>, { choice, narrow, variant }:
     await engine.check(project, {
       selection,
       signal: AbortSignal.any([signal, stop]),
-      onProgress: (progress) => tell({ kind: 'progress', progress }),
-      onResult: (result) => tell({ kind: 'result', result }),
-      onAudit: (audit) => tell({ kind: 'audit', audit }),
+      onProgress: (progress) => emit({ kind: 'progress', progress }),
+      onResult: (result) => emit({ kind: 'result', result }),
+      onSummary: (summary) => emit({ kind: 'audit', summary }),
     });
   } catch (thrown) {
     if (!stop.aborted) throw thrown;
-    tell({ kind: 'stopped' });
+    emit({ kind: 'stopped' });
   }
 }

@@ -11,9 +11,9 @@ export class CoreClient {
   readonly #remote = wrap<Core>(this.#worker);
   #sent = NO_FILES;
 
-  constructor(hear: Page['hear'], onDeath: (cause: string) => void) {
+  constructor(onEvent: Page['onEvent'], onDeath: (cause: string) => void) {
     this.#worker.onerror = (event) => onDeath(event.message ?? 'its script could not be loaded');
-    void this.#remote.connect(proxy({ hear, openSandbox, closeSandbox }));
+    void this.#remote.connect(proxy({ onEvent, openSandbox, closeSandbox }));
   }
 
   /** The core, with the project as it is now. Calls arrive in order, so nothing waits for the update. */

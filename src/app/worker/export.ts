@@ -1,7 +1,7 @@
 // The worker's job for the Export dialog.
 import type { Diagnostic } from '../../base/diagnostic.ts';
 import { resolveProject } from '../../contract/resolve.ts';
-import { consentReason } from '../../engine/trust.ts';
+import { untrustedReason } from '../../engine/trust.ts';
 import type { Export } from '../../export/export.ts';
 import type { ExportedFile } from '../../export/types.ts';
 import type { TuneProgress } from '../../tune/types.ts';
@@ -31,17 +31,17 @@ export type ExportEvent =
   | { kind: 'held'; reason: string }
   /** The search's best so far is in the cache. A stopped job must end soon, so another makes the files. */
   | { kind: 'stopped' }
-  | { kind: 'done'; offer: Offer | null; problems: Diagnostic[] };
+  | { kind: 'done'; offer: Offer | null; diagnostics: Diagnostic[] };
 
 const PROGRESS_MS = 250;
 
 async function prepareExport(turn: Turn<ExportEvent>, request: ExportRequest): Promise<void> {
-  const { engine, project, signal, stop, tell } = turn;
+  const { engine, project, signal, stop, emit } = turn;
   const among = singleSelectionOf(resolveProject(project).kernels.map(outlineOf), request.choice);
   const selection = { ...among, variant: request.variant ?? undefined };
   // The winner among all variants may be verified too.
-  const reason = request.trusted ? undefined : consentReason(project, among);
-  if (reason) return tell({ kind: 'held', reason });
+  const reason = request.trusted ? undefined : untrustedReason(project, among);
+  if (reason) return emit({ kind: 'held', reason });
   const policy = policyOf(request.policy);
   if (request.tune) policy.mode = 'explore';
   else if (policy.mode === 'explore') policy.mode = 'cache-only';
@@ -55,16 +55,16 @@ async function prepareExport(turn: Turn<ExportEvent>, request: ExportRequest): P
       if (event.kind === 'decision' && stop.aborted) cut.abort();
       if (event.kind !== 'progress' || performance.now() - told < PROGRESS_MS) return;
       told = performance.now();
-      tell(event);
+      emit(event);
     },
   }).catch((thrown: unknown) => (cut.signal.aborted ? null : Promise.reject(thrown)));
-  if (!report) return tell({ kind: 'stopped' });
+  if (!report) return emit({ kind: 'stopped' });
   const { made, diagnostics } = report;
   const blobOf = ({ text, ...file }: ExportedFile): Download => ({
     ...file,
     blob: new Blob([text], { type: 'application/octet-stream' }),
   });
-  tell({ kind: 'done', offer: made && { ...made, files: made.files.map(blobOf) }, problems: diagnostics });
+  emit({ kind: 'done', offer: made && { ...made, files: made.files.map(blobOf) }, diagnostics: diagnostics });
 }
 
 export const exportCalls = { prepareExport: job(prepareExport) };

@@ -1,9 +1,9 @@
 // The worker's answers for the views of lowering, layouts and pictures. It is loaded when one of them first asks.
 import { isError, type Diagnostic } from '../../base/diagnostic.ts';
-import { attempt, need, type Outcome } from '../../base/outcome.ts';
+import { capture, unwrap, type Outcome } from '../../base/outcome.ts';
 import type { Project } from '../../base/project.ts';
 import { lowerProject } from '../../engine/lower.ts';
-import { heatsOf } from '../../engine/select.ts';
+import { problemsOf } from '../../engine/select.ts';
 import type { LoweredModule, Selection } from '../../engine/types.ts';
 import { inputRecipes, type Recipe } from '../../plan/data.ts';
 import type { Tensor } from '../../plan/workload.ts';
@@ -33,7 +33,7 @@ export interface LoweredStep extends Pick<LoweredModule, 'label' | 'wgsl' | 'con
 export interface Lowering {
   steps: LoweredStep[];
   /** Why there are no steps. */
-  problems: Diagnostic[];
+  diagnostics: Diagnostic[];
 }
 
 /** `selection` names one variant, case and key. */
@@ -49,22 +49,22 @@ export function lowering(project: Project, selection: Selection): Lowering {
       return { ...request, site: { file, line, column, endLine, endColumn } };
     }),
   }));
-  const problems = steps.length > 0 ? [] : diagnostics.filter(isError);
-  if (steps.length > 0 || problems.length > 0) return { steps, problems };
+  const errors = steps.length > 0 ? [] : diagnostics.filter(isError);
+  if (steps.length > 0 || errors.length > 0) return { steps, diagnostics: errors };
   // A skip is no diagnostic of the project.
-  const [heat] = heatsOf(project, selection);
-  const planned = heat?.plan(heat.variants[0]!);
-  return { steps, problems: planned?.ok === false ? planned.problems : [] };
+  const [problem] = problemsOf(project, selection);
+  const planned = problem?.plan(problem.variants[0]!);
+  return { steps, diagnostics: planned?.ok === false ? planned.diagnostics : [] };
 }
 
 export type OperandLayout = Pick<Tensor, 'name' | 'span' | 'layout'>;
 
 /** The inputs and outputs of one case and key. */
 export function operands(project: Project, selection: Selection): Outcome<OperandLayout[]> {
-  return attempt(() =>
-    heatsOf(project, selection)
+  return capture(() =>
+    problemsOf(project, selection)
       .slice(0, 1)
-      .map(({ workload }) => need(workload))
+      .map(({ workload }) => unwrap(workload))
       .flatMap(({ inputs, outputs }) => [...inputs, ...outputs])
       .map(({ name, span, layout }) => ({ name, span, layout })),
   );
@@ -74,15 +74,15 @@ export function operands(project: Project, selection: Selection): Outcome<Operan
 export function inputPictures(project: Project, selection: Selection): { names: string[]; pictures: Pictures }[] {
   const drawn = new Map<string, { names: string[]; pictures: Pictures }>();
   // What stops the data has stopped the run too, and is reported there.
-  attempt(() => {
-    for (const heat of heatsOf(project, selection).slice(0, 1)) {
-      const workload = need(heat.workload);
+  capture(() => {
+    for (const problem of problemsOf(project, selection).slice(0, 1)) {
+      const workload = unwrap(problem.workload);
       const recipes = inputRecipes(workload, project);
       workload.inputs.forEach((tensor, index) => {
         const { name, shape, dtype, layout } = tensor;
         const recipe = recipes.get(name);
         if (!recipe || !framesOf(shape) || bulkOf(tensor) > MAX_DRAWN_ELEMENTS) return;
-        const unit = declaresUnitRange(heat.kernel.inputs[index]!);
+        const unit = declaresUnitRange(problem.kernel.inputs[index]!);
         // Random data also depends on the operand's name.
         const own = /^(uniform|normal) /.test(recipe.key) && name;
         const key = JSON.stringify([recipe.key, own, dtype, shape, layout.strides, unit]);

@@ -1,23 +1,23 @@
 // The worker's calls for a lesson.
 import type { Progress } from '../../engine/types.ts';
-import type { JudgeOptions, Ruling } from '../../lessons/grade.ts';
+import type { Grade, GradeOptions } from '../../lessons/grade.ts';
 import { from, job } from './calls.ts';
 import type { Turn } from './turn.ts';
 
-export type LessonEvent = { kind: 'progress'; progress: Progress } | { kind: 'ruling'; ruling: Ruling | null };
+export type LessonEvent = { kind: 'progress'; progress: Progress } | { kind: 'ruling'; grade: Grade | null };
 
-async function judge(
-  { engine, project, signal, stop, tell }: Turn<LessonEvent>,
-  request: Pick<JudgeOptions, 'original' | 'solution'>,
+async function runGrader(
+  { engine, project, signal, stop, emit }: Turn<LessonEvent>,
+  request: Pick<GradeOptions, 'original' | 'solution'>,
 ): Promise<void> {
-  const { judgeLesson } = await import('../../lessons/grade.ts');
+  const { gradeLesson } = await import('../../lessons/grade.ts');
   try {
-    const ruling = await judgeLesson(engine, project, {
+    const grade = await gradeLesson(engine, project, {
       ...request,
       signal: AbortSignal.any([signal, stop]),
-      onProgress: (progress) => tell({ kind: 'progress', progress }),
+      onProgress: (progress) => emit({ kind: 'progress', progress }),
     });
-    tell({ kind: 'ruling', ruling });
+    emit({ kind: 'ruling', grade });
   } catch (thrown) {
     if (!stop.aborted) throw thrown;
   }
@@ -25,5 +25,5 @@ async function judge(
 
 export const lessonCalls = {
   lesson: from(() => import('../../lessons/lesson.ts'))(({ outlineLesson }) => outlineLesson),
-  judgeLesson: job(judge),
+  gradeLesson: job(runGrader),
 };

@@ -13,7 +13,7 @@ export const ownCalls = {
   namedFiles: fromInputs(({ namedFiles }) => namedFiles),
   inputsOf: fromInputs(({ inputsOf }) => inputsOf),
   inputFile: fromInputs(({ inputFile }) => inputFile),
-  turnKnob: fromInputs(({ turnKnob }) => turnKnob),
+  moveSlider: fromInputs(({ moveSlider }) => moveSlider),
   fitsOf: fromInputs(({ fitsOf }) => fitsOf),
   attachFile: fromInputs(({ attachFile }) => attachFile),
 };

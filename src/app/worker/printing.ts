@@ -1,5 +1,5 @@
 import { startOf } from '../../base/diagnostic.ts';
-import { attempt } from '../../base/outcome.ts';
+import { capture } from '../../base/outcome.ts';
 import type { Project } from '../../base/project.ts';
 import { treeOf } from '../../plan/lowering.ts';
 import { freeUses } from '../../wgsl/sema/scope.ts';
@@ -10,7 +10,7 @@ function prints(project: Project, path: string): boolean {
   const text = project.get(path);
   // Most files never have the word, and need no parsing.
   if (typeof text !== 'string' || !text.includes(DEBUG_PRINT)) return false;
-  const tree = attempt(() => treeOf(project, { path, span: startOf(path) }));
+  const tree = capture(() => treeOf(project, { path, span: startOf(path) }));
   return (
     tree.ok && freeUses(tree.value).some(({ name, position }) => name.name === DEBUG_PRINT && position === 'callee')
   );

@@ -1,7 +1,7 @@
 import type { Diagnostic } from '../../base/diagnostic.ts';
 import { resolveProject } from '../../contract/resolve.ts';
 import { lowerProject } from '../../engine/lower.ts';
-import { consentReason } from '../../engine/trust.ts';
+import { untrustedReason } from '../../engine/trust.ts';
 import type { Progress, Report, Result } from '../../engine/types.ts';
 import type { AdapterDetails } from '../../gpu/adapter.ts';
 import type { PolicyChanges } from '../storage/policy.ts';
@@ -27,26 +27,26 @@ export type RunEvent =
   | { kind: 'held'; reason: string | null; diagnostics: Diagnostic[] };
 
 export async function run(
-  { engine, project, signal, tell }: Turn<RunEvent>,
+  { engine, project, signal, emit }: Turn<RunEvent>,
   { choice, live, trusted, policy }: RunRequest,
 ): Promise<void> {
   const resolved = resolveProject(project);
   const kernels = resolved.kernels.map(outlineOf);
   const printing = printingFiles(project, kernels);
-  tell({ kind: 'outline', outline: { kernels, diagnostics: resolved.diagnostics, printing } });
+  emit({ kind: 'outline', outline: { kernels, diagnostics: resolved.diagnostics, printing } });
   const selection = selectionOf(kernels, choice);
   const adapter = await engine.adapter();
-  tell({ kind: 'adapter', adapter });
-  if (!adapter) return tell({ kind: 'held', reason: null, diagnostics: lowerProject(project, selection).diagnostics });
-  const reason = trusted ? undefined : consentReason(project, selection);
-  if (reason) return tell({ kind: 'held', reason, diagnostics: [] });
+  emit({ kind: 'adapter', adapter });
+  if (!adapter) return emit({ kind: 'held', reason: null, diagnostics: lowerProject(project, selection).diagnostics });
+  const reason = trusted ? undefined : untrustedReason(project, selection);
+  if (reason) return emit({ kind: 'held', reason, diagnostics: [] });
   const report = await engine.run(project, {
     selection,
     live,
     signal,
     tuned: policyOf(policy),
-    onResult: (result) => tell({ kind: 'result', result }),
-    onProgress: (progress) => tell({ kind: 'progress', progress }),
+    onResult: (result) => emit({ kind: 'result', result }),
+    onProgress: (progress) => emit({ kind: 'progress', progress }),
   });
-  tell({ kind: 'done', report });
+  emit({ kind: 'done', report });
 }

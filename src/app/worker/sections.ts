@@ -1,6 +1,6 @@
 // The worker's answers about sections: the list of them, one in detail, and its port.
 import { isError, type Diagnostic } from '../../base/diagnostic.ts';
-import { attempt } from '../../base/outcome.ts';
+import { capture } from '../../base/outcome.ts';
 import type { Project } from '../../base/project.ts';
 import { port, portable } from '../../contract/fuel/port/port.ts';
 import { scopeFor } from '../../contract/fuel/registry/estimate.ts';
@@ -11,7 +11,7 @@ import { writtenAt, type Written } from '../../contract/fuel/registry/written.ts
 import type { KernelRecord } from '../../contract/records.ts';
 import { resolveProject, type Section } from '../../contract/resolve.ts';
 import { WEBGPU } from '../../contract/vocabulary.ts';
-import { heatsOf } from '../../engine/select.ts';
+import { problemsOf } from '../../engine/select.ts';
 import { isTypeWord, KEYWORDS, RESERVED } from '../../wgsl/syntax/words.ts';
 
 export type Fence = Pick<Section, 'file' | 'line'>;
@@ -54,10 +54,10 @@ export function sections(project: Project): SectionSummary[] {
 
 /** The values that a run of the record on this case has, its tune values among them. */
 function scopeOnCase(project: Project, kernel: string, { variant, dtypes }: KernelRecord, name: string): Scope {
-  const [heat] = heatsOf(project, { kernel, variant: variant!, case: name, dtypes });
-  if (!heat?.workload.ok) return heat?.case.dims ?? new Map();
-  const planned = heat.plan(heat.variants[0]!);
-  return new Map([...heat.workload.value.scope, ...Object.entries(planned.ok ? planned.value.plan.config : {})]);
+  const [problem] = problemsOf(project, { kernel, variant: variant!, case: name, dtypes });
+  if (!problem?.workload.ok) return problem?.case.dims ?? new Map();
+  const planned = problem.plan(problem.variants[0]!);
+  return new Map([...problem.workload.value.scope, ...Object.entries(planned.ok ? planned.value.plan.config : {})]);
 }
 
 export function detail(project: Project, request: DetailRequest): Detail | null {
@@ -71,7 +71,7 @@ export function detail(project: Project, request: DetailRequest): Detail | null 
   const runs = backend === WEBGPU;
   const cases = (runs && record && kernels.find(({ name }) => name === kernel)?.cases.map(({ name }) => name)) || [];
   const chosen = cases.find((name) => name === request.case) ?? cases[0];
-  const dims = attempt(() => parseDims(request.dims));
+  const dims = capture(() => parseDims(request.dims));
 
   const scopeOf = (record: KernelRecord): Scope =>
     chosen === undefined
@@ -83,7 +83,7 @@ export function detail(project: Project, request: DetailRequest): Detail | null 
     fields: record && source ? fieldsOf(record, source, scopeOf(record)) : [],
     cases,
     case: chosen,
-    dimsProblem: dims.ok ? undefined : dims.problems[0]!.message,
+    dimsProblem: dims.ok ? undefined : dims.diagnostics[0]!.message,
     errors: diagnostics.filter((one) => isError(one) && one.file === file && one.line >= line && one.line <= endLine),
     portable: runs ? null : Boolean(source && portable(source.root)),
   };

@@ -4,12 +4,12 @@ import { job } from './calls.ts';
 import type { Turn } from './turn.ts';
 
 async function record(
-  { engine, project, signal, stop, tell }: Turn<ThreadsReport>,
+  { engine, project, signal, stop, emit }: Turn<ThreadsReport>,
   request: ThreadsRequest,
 ): Promise<void> {
   const { recordThreads } = await import('../../threads/record.ts');
   try {
-    tell(await recordThreads(engine, project, request, AbortSignal.any([signal, stop])));
+    emit(await recordThreads(engine, project, request, AbortSignal.any([signal, stop])));
   } catch (thrown) {
     if (!stop.aborted) throw thrown;
   }

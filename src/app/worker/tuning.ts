@@ -1,8 +1,8 @@
 // The worker's jobs for the Tuning panel.
 import type { Diagnostic } from '../../base/diagnostic.ts';
 import { resolveProject } from '../../contract/resolve.ts';
-import { heatsOf } from '../../engine/select.ts';
-import { consentReason } from '../../engine/trust.ts';
+import { problemsOf } from '../../engine/select.ts';
+import { untrustedReason } from '../../engine/trust.ts';
 import type { Selection } from '../../engine/types.ts';
 import type { Peaks, TuneEvent } from '../../tune/types.ts';
 import type { PolicyChanges } from '../storage/policy.ts';
@@ -32,7 +32,7 @@ export type TuningEvent =
   | TuneEvent
   | { kind: 'peaks'; peaks: Peaks | null }
   /** `left` counts the cases and keys that Stop left without a decision. */
-  | { kind: 'report'; problems: Diagnostic[]; left: number };
+  | { kind: 'report'; diagnostics: Diagnostic[]; left: number };
 
 type TuningTurn = Turn<TuningEvent[]>;
 
@@ -41,17 +41,17 @@ function selectionFor({ project }: TuningTurn, { choice, wholeSweep }: TuneReque
   return { ...selection, sweep: wholeSweep ? sweepOf(selection.case) : undefined };
 }
 
-export async function measurePeaks({ engine, signal, stop, tell }: TuningTurn, fraction = 0): Promise<void> {
-  tell([{ kind: 'progress', progress: { label: 'Measuring the adapter’s peaks', fraction, secondsLeft: NaN } }]);
+export async function measurePeaks({ engine, signal, stop, emit }: TuningTurn, fraction = 0): Promise<void> {
+  emit([{ kind: 'progress', progress: { label: 'Measuring the adapter’s peaks', fraction, secondsLeft: NaN } }]);
   try {
-    tell([{ kind: 'peaks', peaks: await engine.peaks(AbortSignal.any([signal, stop])) }]);
+    emit([{ kind: 'peaks', peaks: await engine.peaks(AbortSignal.any([signal, stop])) }]);
   } catch (thrown) {
     if (!stop.aborted) throw thrown;
   }
 }
 
 export async function tune(turn: TuningTurn, request: TuneRequest, fresh: boolean): Promise<void> {
-  const { engine, project, signal, stop, tell } = turn;
+  const { engine, project, signal, stop, emit } = turn;
   const [selection, policy] = [selectionFor(turn, request), policyOf(request.policy)];
   const batch: TuningEvent[] = [];
   const tried = new Set<string>();
@@ -60,13 +60,13 @@ export async function tune(turn: TuningTurn, request: TuneRequest, fresh: boolea
     if (event.kind === 'topic') tried.clear();
     if (event.kind === 'candidate') tried.add(event.candidate.id);
     const wait = Math.min(BATCH_MS.most, BATCH_MS.least + BATCH_MS.perCandidate * tried.size);
-    if (batch.push(event) === 1) timer = setTimeout(() => tell(batch.splice(0)), wait);
+    if (batch.push(event) === 1) timer = setTimeout(() => emit(batch.splice(0)), wait);
   };
   const { decisions, diagnostics } = await engine
     .tune(project, { selection, policy, fresh, signal, stop, onEvent })
     .finally(() => clearTimeout(timer));
-  const left = stop.aborted ? heatsOf(project, selection).length - decisions.length : 0;
-  tell([...batch, { kind: 'report', problems: diagnostics, left }]);
+  const left = stop.aborted ? problemsOf(project, selection).length - decisions.length : 0;
+  emit([...batch, { kind: 'report', diagnostics: diagnostics, left }]);
 
   // The roof comes last: it takes seconds on a software adapter, and the search is what was asked for.
   const costed = decisions.some(({ candidates }) => candidates.some(({ flops, bytes }) => flops && bytes));
@@ -75,14 +75,14 @@ export async function tune(turn: TuningTurn, request: TuneRequest, fresh: boolea
 
 /** Says what the cache has, and never searches. Nobody clicked for it, and verifying a winner runs it. */
 export async function lookUp(turn: TuningTurn, request: TuneRequest): Promise<void> {
-  const { engine, project, signal, tell } = turn;
+  const { engine, project, signal, emit } = turn;
   let selection = selectionFor(turn, request);
-  if (heatsOf(project, selection).length > MOST_LOOKED_UP)
+  if (problemsOf(project, selection).length > MOST_LOOKED_UP)
     selection = singleSelectionOf(resolveProject(project).kernels.map(outlineOf), request.choice);
-  if (!request.trusted && consentReason(project, selection)) return;
+  if (!request.trusted && untrustedReason(project, selection)) return;
   const policy = policyOf(request.policy);
   if (policy.mode === 'explore') policy.mode = 'cache-only';
   const { decisions, diagnostics } = await engine.tune(project, { selection, policy, signal });
   const events = decisions.map((decision): TuningEvent => ({ kind: 'decision', decision }));
-  tell([...events, { kind: 'report', problems: diagnostics, left: 0 }]);
+  emit([...events, { kind: 'report', diagnostics: diagnostics, left: 0 }]);
 }

@@ -10,5 +10,5 @@ export interface Turn<Event> {
   signal: AbortSignal;
   /** It should end soon, with what it has. */
   stop: AbortSignal;
-  tell(event: Event): void;
+  emit(event: Event): void;
 }

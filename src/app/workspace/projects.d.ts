@@ -22,7 +22,7 @@ declare module 'virtual:gallery' {
     inputs: string[];
     outputs: string[];
     /** The variants' names, in order. */
-    rungs: string[];
+    variantNames: string[];
   }
   export const cards: Card[];
 }

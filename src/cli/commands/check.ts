@@ -1,7 +1,7 @@
 import { distinct } from '../../base/diagnostic.ts';
 import type { Selection } from '../../engine/types.ts';
 import { loadFolder } from '../../node/folder.ts';
-import { auditLines } from '../claims.ts';
+import { claimLines } from '../claims.ts';
 import { checkApart } from '../engine/client.ts';
 import type { Output } from '../output.ts';
 import { resultLines } from '../results.ts';
@@ -15,7 +15,7 @@ export async function check(
   const written = results.filter(({ generated }) => !generated);
   return {
     document: { adapter, results, audits },
-    lines: () => [...resultLines(adapter, written, folder), ...auditLines(audits, results, folder)],
+    lines: () => [...resultLines(adapter, written, folder), ...claimLines(audits, results, folder)],
     diagnostics: distinct([...skipped, ...diagnostics]),
     shown: [...results.flatMap(({ findings }) => findings), ...audits.flatMap(({ portability }) => portability)],
     folder,

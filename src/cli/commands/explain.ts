@@ -1,8 +1,8 @@
 import { readFileSync, statSync } from 'node:fs';
 import { counted } from '../../base/count.ts';
 import { isError, startOf, warning, type Diagnostic } from '../../base/diagnostic.ts';
-import { attempt } from '../../base/outcome.ts';
-import { audit, describeBacking } from '../../contract/fuel/registry/backing.ts';
+import { capture } from '../../base/outcome.ts';
+import { applyLedger, describeBacking } from '../../contract/fuel/registry/backing.ts';
 import { describePrecision } from '../../contract/fuel/registry/floor.ts';
 import type { Amount } from '../../contract/fuel/registry/formula.ts';
 import { parseLedger, type Measurement } from '../../contract/fuel/registry/ledger.ts';
@@ -56,7 +56,7 @@ function queryOf(options: ExplainOptions): Query {
   const list = (text = ''): string[] => text.split(/[\s,]+/).filter(Boolean);
   const backend = (name: string): string =>
     BACKENDS.find((known) => known.toLowerCase() === name.toLowerCase()) ?? name;
-  const query = attempt(() => ({
+  const query = capture(() => ({
     op: options.op,
     kind: options.kind,
     dtypes: list(options.dtypes.toUpperCase()),
@@ -71,7 +71,7 @@ function queryOf(options: ExplainOptions): Query {
     },
   }));
   if (query.ok) return query.value;
-  throw new CannotStart('usage', query.problems[0]!.message);
+  throw new CannotStart('usage', query.diagnostics[0]!.message);
 }
 
 function readLedger(path: string): Measurement[] {
@@ -85,7 +85,7 @@ function readLedger(path: string): Measurement[] {
     );
   const ledger = parseLedger(path, readFileSync(userPath(path), 'utf8'));
   if (ledger.ok) return ledger.value;
-  const { code, line, column, message } = ledger.problems[0]!;
+  const { code, line, column, message } = ledger.diagnostics[0]!;
   throw new CannotStart(code, `${path}:${line}:${column}: ${message}`, path);
 }
 
@@ -117,18 +117,18 @@ export function explain(paths: string[], options: ExplainOptions): Output {
   // A file that two paths reach is not its own rival.
   const sections = new Map(all.flatMap((one) => one.sections).map((one) => [`${userPath(one.file)}:${one.line}`, one]));
   const plain = candidatesOf([...sections.values()]);
-  const audited = ledger && audit(plain, ledger).candidates;
+  const audited = ledger && applyLedger(plain, ledger).candidates;
 
   // The contracts' own problems are for `resolve` to list. Here they matter only as candidates that may be missing.
   const errors = all.flatMap((one) => one.diagnostics).filter(isError);
   const message = `The contracts have ${counted(errors.length, 'error')}, so candidates may be missing. \`assay resolve\` lists them.`;
   const diagnostics: Diagnostic[] = errors.length > 0 ? [warning('ContractErrors', message, startOf(''))] : [];
 
-  const ranking = attempt(() => rank(new Registry(audited ?? plain), query));
+  const ranking = capture(() => rank(new Registry(audited ?? plain), query));
   if (!ranking.ok)
     return {
       document: { winner: null, certain: true, lacks: [], candidates: [] },
-      diagnostics: [...ranking.problems, ...diagnostics],
+      diagnostics: [...ranking.diagnostics, ...diagnostics],
     };
   const { candidates, certain, lacks } = ranking.value;
   const winner = candidates[0]!.lost ? null : nameOf(candidates[0]!);

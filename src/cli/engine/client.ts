@@ -2,7 +2,7 @@
 // break the JSON; a driver can crash; and closing a device waits for its work. None of that reaches the command.
 import { fork } from 'node:child_process';
 import { error, startOf, type Diagnostic } from '../../base/diagnostic.ts';
-import type { Audit } from '../../check/summary.ts';
+import type { CheckSummary } from '../../check/summary.ts';
 import type { CheckReport, CheckResult } from '../../check/types.ts';
 import { keyOf } from '../../engine/result.ts';
 import type { Progress, Report, Result } from '../../engine/types.ts';
@@ -28,7 +28,7 @@ function showProgress({ label, fraction }: Progress): void {
 /** `hear` ends the job by returning something. `salvage` makes what it can of a job whose process died. */
 function apart<T>(
   job: Job,
-  hear: (notice: Notice) => T | void,
+  onNotice: (notice: Notice) => T | void,
   salvage: (diagnostics: Diagnostic[]) => T,
   stop?: AbortSignal,
 ): Promise<Finished<T>> {
@@ -54,7 +54,7 @@ function apart<T>(
       if (notice.kind === 'no-adapter') return reject(new CannotStart('no-adapter', withLog(NO_ADAPTER)));
       if (notice.kind === 'adapter') adapter = notice.adapter;
       if (notice.kind === 'progress') showProgress(notice.progress);
-      const outcome = hear(notice);
+      const outcome = onNotice(notice);
       if (outcome) resolve({ adapter: adapter!, ...outcome });
     });
     child.on('error', reject);
@@ -75,41 +75,41 @@ function apart<T>(
 
 export function runApart(job: Job): Promise<Finished<Report>> {
   const soFar = new Map<string, Result>();
-  const hear = (notice: Notice): Report | void => {
+  const onNotice = (notice: Notice): Report | void => {
     if (notice.kind === 'report') return notice.report;
     if (notice.kind === 'result') soFar.set(keyOf(notice.result), notice.result);
   };
-  return apart(job, hear, (diagnostics) => ({ results: [...soFar.values()], diagnostics }));
+  return apart(job, onNotice, (diagnostics) => ({ results: [...soFar.values()], diagnostics }));
 }
 
 export function checkApart(job: Job): Promise<Finished<CheckReport>> {
   const results: CheckResult[] = [];
-  const audits: Audit[] = [];
-  const hear = (notice: Notice): CheckReport | void => {
+  const audits: CheckSummary[] = [];
+  const onNotice = (notice: Notice): CheckReport | void => {
     if (notice.kind === 'report') return notice.report as CheckReport;
     if (notice.kind === 'result') results.push(notice.result as CheckResult);
-    if (notice.kind === 'audit') audits.push(notice.audit);
+    if (notice.kind === 'audit') audits.push(notice.summary);
   };
-  return apart(job, hear, (diagnostics) => ({ results, audits, diagnostics }));
+  return apart(job, onNotice, (diagnostics) => ({ results, audits, diagnostics }));
 }
 
 type Tuned = TuneReport & { peaks: Peaks | null };
 
 export function tuneApart(job: Job, onEvent: (event: TuneEvent) => void, stop: AbortSignal): Promise<Finished<Tuned>> {
   const decisions: Decision[] = [];
-  const hear = (notice: Notice): Tuned | void => {
+  const onNotice = (notice: Notice): Tuned | void => {
     if (notice.kind === 'tuned') return { ...notice.report, peaks: notice.peaks };
     if (notice.kind !== 'event') return;
     if (notice.event.kind === 'decision') decisions.push(notice.event.decision);
     onEvent(notice.event);
   };
-  return apart(job, hear, (diagnostics) => ({ decisions, diagnostics, peaks: null }), stop);
+  return apart(job, onNotice, (diagnostics) => ({ decisions, diagnostics, peaks: null }), stop);
 }
 
 export function exportApart(job: Job): Promise<Finished<ExportReport>> {
-  const hear = (notice: Notice): ExportReport | void => {
+  const onNotice = (notice: Notice): ExportReport | void => {
     if (notice.kind === 'exported') return notice.report;
     if (notice.kind === 'event' && notice.event.kind === 'progress') showProgress(notice.event.progress);
   };
-  return apart(job, hear, (diagnostics) => ({ made: null, diagnostics }));
+  return apart(job, onNotice, (diagnostics) => ({ made: null, diagnostics }));
 }

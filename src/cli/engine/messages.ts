@@ -1,5 +1,5 @@
 import type { Project } from '../../base/project.ts';
-import type { Audit } from '../../check/summary.ts';
+import type { CheckSummary } from '../../check/summary.ts';
 import type { Progress, Report, Result, Selection } from '../../engine/types.ts';
 import type { ExportReport } from '../../export/export.ts';
 import type { AdapterDetails } from '../../gpu/adapter.ts';
@@ -27,7 +27,7 @@ export type Notice =
   | { kind: 'adapter'; adapter: AdapterDetails }
   | { kind: 'progress'; progress: Progress }
   | { kind: 'result'; result: Result }
-  | { kind: 'audit'; audit: Audit }
+  | { kind: 'audit'; summary: CheckSummary }
   | { kind: 'event'; event: TuneEvent }
   | { kind: 'report'; report: Report }
   | { kind: 'tuned'; report: TuneReport; peaks: Peaks | null }

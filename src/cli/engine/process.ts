@@ -1,7 +1,7 @@
 // The process that holds the GPU: see client.ts. It does one job, and its parent then ends it.
 import { listed } from '../../base/suggest.ts';
 import { Engine } from '../../engine/engine.ts';
-import { heatsOf, selectionProblem } from '../../engine/select.ts';
+import { problemsOf, selectionProblem } from '../../engine/select.ts';
 import type { RunOptions } from '../../engine/types.ts';
 import { dawnVersion, openGpu } from '../../node/dawn.ts';
 import { callReference } from '../../node/reference.ts';
@@ -11,12 +11,12 @@ import { STOP, type Job, type Notice } from './messages.ts';
 
 const stopping = new AbortController();
 
-function tell(notice: Notice): void {
+function emit(notice: Notice): void {
   process.send!(notice);
 }
 
 function keyProblem({ project, selection: { dtypes, ...rest } }: Job): string | undefined {
-  const keys = new Set(dtypes && heatsOf(project, rest).map(({ key }) => String(key.dtypes)));
+  const keys = new Set(dtypes && problemsOf(project, rest).map(({ key }) => String(key.dtypes)));
   if (keys.size === 0 || keys.has(String(dtypes))) return undefined;
   return `There is no key \`${String(dtypes)}\`. There are: ${listed([...keys])}.`;
 }
@@ -30,11 +30,11 @@ async function work(job: Job): Promise<Notice> {
   const engine = new Engine({ gpu: await openGpu(), callReference, tuningStore, runtime: dawnVersion() });
   const adapter = await engine.adapter();
   if (adapter === null) return { kind: 'no-adapter' };
-  tell({ kind: 'adapter', adapter });
+  emit({ kind: 'adapter', adapter });
   if (tuning) {
     const { policy, fresh } = tuning;
     const stop = stopping.signal;
-    const asked: TuneOptions = { policy, fresh, stop, onEvent: (event) => tell({ kind: 'event', event }) };
+    const asked: TuneOptions = { policy, fresh, stop, onEvent: (event) => emit({ kind: 'event', event }) };
     if (exporting) {
       const { exportKernel } = await import('../../export/export.ts');
       return { kind: 'exported', report: await exportKernel(engine, project, { ...asked, selection }) };
@@ -44,15 +44,15 @@ async function work(job: Job): Promise<Notice> {
   }
   const options: RunOptions = {
     selection,
-    onProgress: (progress) => tell({ kind: 'progress', progress }),
-    onResult: (result) => tell({ kind: 'result', result }),
+    onProgress: (progress) => emit({ kind: 'progress', progress }),
+    onResult: (result) => emit({ kind: 'result', result }),
   };
   const report = await (checking
-    ? engine.check(project, { ...options, ...checking, onAudit: (audit) => tell({ kind: 'audit', audit }) })
+    ? engine.check(project, { ...options, ...checking, onSummary: (summary) => emit({ kind: 'audit', summary }) })
     : engine.run(project, options));
   return { kind: 'report', report };
 }
 
 // An orderly exit would wait for whatever the GPU is still doing.
 process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
-process.on('message', async (job: Job | typeof STOP) => (job === STOP ? stopping.abort() : tell(await work(job))));
+process.on('message', async (job: Job | typeof STOP) => (job === STOP ? stopping.abort() : emit(await work(job))));

@@ -8,7 +8,7 @@ import { WriteFailure } from '../../node/write.ts';
 import { STATUS, TAG_HEADER, TOKEN_HEADER } from '../../share/disk.ts';
 import { limitProblem } from '../../share/listing.ts';
 import { Disk } from './disk.ts';
-import { Refusal } from './write.ts';
+import { HttpError } from './write.ts';
 
 export interface Reply {
   status?: number;
@@ -29,7 +29,7 @@ function isOwnPage({ method, headers }: IncomingMessage): boolean {
 async function bodyOf(request: IncomingMessage, path: string): Promise<Uint8Array> {
   const size = Number(request.headers['content-length']);
   const problem = Number.isNaN(size) ? 'its length is not given' : limitProblem([{ path, size }]);
-  if (problem) throw new Refusal(problem);
+  if (problem) throw new HttpError(problem);
   return buffer(request);
 }
 
@@ -49,16 +49,16 @@ export class FolderApi {
       return await this.#answer(request, url);
     } catch (thrown) {
       const body = thrown instanceof WriteFailure ? thrown.why : (thrown as Error).message;
-      return { status: thrown instanceof Refusal ? thrown.status : STATUS.refused, body };
+      return { status: thrown instanceof HttpError ? thrown.status : STATUS.refused, body };
     }
   }
 
   async #answer(request: IncomingMessage, { pathname, searchParams }: URL): Promise<Reply> {
-    if (!isOwnPage(request)) throw new Refusal('only Assay’s own page may ask', STATUS.forbidden);
-    if (!pathname.startsWith(`/${this.address}`)) throw new Refusal('another folder is served', STATUS.otherFolder);
+    if (!isOwnPage(request)) throw new HttpError('only Assay’s own page may ask', STATUS.forbidden);
+    if (!pathname.startsWith(`/${this.address}`)) throw new HttpError('another folder is served', STATUS.otherFolder);
     const route = `${request.method} ${pathname.slice(1 + this.address.length)}`;
     if (route === 'GET token') return { body: this.#token };
-    if (!this.#isToken(request.headers[TOKEN_HEADER])) throw new Refusal('the token is wrong', STATUS.noToken);
+    if (!this.#isToken(request.headers[TOKEN_HEADER])) throw new HttpError('the token is wrong', STATUS.noToken);
 
     const [path, over] = [searchParams.get('path') ?? '', searchParams.get('over') ?? undefined];
     if (route === 'POST files') {
@@ -71,7 +71,7 @@ export class FolderApi {
     }
     if (route === 'PUT file') this.#disk.write(path, await bodyOf(request, path), over);
     else if (route === 'DELETE file') this.#disk.write(path, null, over);
-    else throw new Refusal('there is no such request', STATUS.absent);
+    else throw new HttpError('there is no such request', STATUS.absent);
     return {};
   }
 

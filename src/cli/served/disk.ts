@@ -9,7 +9,7 @@ import { writeFiles } from '../../node/write.ts';
 import { STATUS, withLf } from '../../share/disk.ts';
 import { limitProblem, spelledTwice } from '../../share/listing.ts';
 import { userPath } from '../paths.ts';
-import { Refusal, writable } from './write.ts';
+import { HttpError, writable } from './write.ts';
 
 /** How a text file is written on disk. */
 interface Style {
@@ -57,7 +57,7 @@ export class Disk {
     // Either of the two would be a guess, and to leave both out would look like a deletion.
     const paths = [...entries.map(({ path }) => path), ...diagnostics.map(({ file }) => file)];
     const twice = paths.find((path) => spellingsOf(this.root, path).length > 1);
-    if (twice !== undefined) throw new Refusal(spelledTwice(twice));
+    if (twice !== undefined) throw new HttpError(spelledTwice(twice));
     return entries.map(({ path }) => {
       const seen = this.#seen.get(path);
       return [normalPath(path), seen?.signature === this.#stat(path).signature ? seen.tag : this.#read(path).tag];
@@ -68,7 +68,7 @@ export class Disk {
     this.#checkRoot();
     const [path = name] = spellingsOf(this.root, name);
     const why = /(^|\/)node_modules\//i.test(path) ? 'it is in node_modules' : obstacle(this.root, path);
-    if (why !== undefined) throw new Refusal(why, STATUS.absent);
+    if (why !== undefined) throw new HttpError(why, STATUS.absent);
     return this.#read(path);
   }
 
@@ -78,7 +78,7 @@ export class Disk {
     const { path } = writable(this.root, name);
     const check = (): Seen | undefined => {
       const old = writable(this.root, name).exists ? this.#read(path) : undefined;
-      if (old?.tag !== over) throw new Refusal('it has changed on disk', STATUS.changed);
+      if (old?.tag !== over) throw new HttpError('it has changed on disk', STATUS.changed);
       return old;
     };
     const old = check();
@@ -90,13 +90,13 @@ export class Disk {
       content = styled(content, (old ?? this.#seen.find((seen) => seen.tag === tag) ?? this.#seen.get(path))?.style);
     }
     const problem = limitProblem([{ path, size: Buffer.byteLength(content) }]);
-    if (problem) throw new Refusal(problem);
+    if (problem) throw new HttpError(problem);
     writeFiles([[join(this.root, path), content]], check);
   }
 
   #checkRoot(): void {
     const isThere = statSync(this.root, { throwIfNoEntry: false }) && realpathSync(this.root) === this.root;
-    if (!isThere) throw new Refusal(`\`${this.folder}\` has been moved or deleted`);
+    if (!isThere) throw new HttpError(`\`${this.folder}\` has been moved or deleted`);
   }
 
   #stat(path: string): { signature: string; size: number; isNew: boolean } {
@@ -107,7 +107,7 @@ export class Disk {
   #read(path: string): Seen & { content: FileContent } {
     const { signature, size, isNew } = this.#stat(path);
     const problem = limitProblem([{ path, size }]);
-    if (problem) throw new Refusal(problem);
+    if (problem) throw new HttpError(problem);
     const bytes = readFileSync(join(this.root, path));
     const content = withLf(contentOf(path, bytes));
     const seen = {

@@ -6,7 +6,7 @@ import { placeAt } from '../../node/folder.ts';
 import { STATUS } from '../../share/disk.ts';
 
 /** A request that is turned down. Its message is a clause. */
-export class Refusal extends Error {
+export class HttpError extends Error {
   constructor(
     why: string,
     readonly status = STATUS.refused,
@@ -21,8 +21,8 @@ export class Refusal extends Error {
  */
 export function writable(root: string, name: string): { path: string; exists: boolean } {
   const place = placeAt(root, name);
-  if (place.is === 'barred') throw new Refusal(place.why);
-  if (name.split('/').some(isPassedOver)) throw new Refusal('it is among installed packages');
+  if (place.is === 'barred') throw new HttpError(place.why);
+  if (name.split('/').some(isPassedOver)) throw new HttpError('it is among installed packages');
   // A rename would replace a read-only file without asking.
   if (place.is === 'file') accessSync(join(root, place.path), constants.W_OK);
   return { path: place.path, exists: place.is === 'file' };

@@ -44,6 +44,6 @@ test('the case that a section ran without a list is kept', () => {
 });
 
 test('a case that no longer fits is refused', () => {
-  expect(addCase(projectOf(contract('', 'size')), 'k', CASE).problems[0].message).toContain('does not fit');
-  expect(addCase(projectOf(contract('')), 'gone', CASE).problems[0].message).toContain('no kernel `gone`');
+  expect(addCase(projectOf(contract('', 'size')), 'k', CASE).diagnostics[0].message).toContain('does not fit');
+  expect(addCase(projectOf(contract('')), 'gone', CASE).diagnostics[0].message).toContain('no kernel `gone`');
 });

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { need } from '../../base/outcome.ts';
+import { unwrap } from '../../base/outcome.ts';
 import { chosenOn } from '../kernel.ts';
 import { resolveProject } from '../resolve.ts';
 import { adoption } from './adopt.ts';
@@ -49,7 +49,7 @@ it.each([
   ],
 ])('adopts a winner where there is %s, and changes no other text or revision', (_, before, after) => {
   for (const ending of ['\n', '\r\n']) {
-    const { file, text } = need(adoption(projectWith(before, ending), WINNER));
+    const { file, text } = unwrap(adoption(projectWith(before, ending), WINNER));
     expect(text).toBe(projectWith(after, ending).get(file));
   }
   const revisions = (more) => kernelOf(projectWith(more)).variants.map(({ revision }) => revision);
@@ -58,7 +58,7 @@ it.each([
 
 it('writes the choices for called kernels', () => {
   const calls = [{ kernel: 'k', variant: 'tiled', config: { TILE: 16 } }];
-  const { text } = need(adoption(projectWith(), { ...WINNER, variant: 'piped', config: {}, calls }));
+  const { text } = unwrap(adoption(projectWith(), { ...WINNER, variant: 'piped', config: {}, calls }));
   expect(text).toContain('variant: piped, calls: [{ kernel: k, variant: tiled, config: { TILE: 16 } }] }');
 });
 
@@ -81,7 +81,7 @@ it.each([
 ])('reports %s at its line, and keeps the kernel', (item, message) => {
   const { diagnostics, kernels } = resolveProject(projectWith(`chosen: [${item}]`));
   expect(diagnostics).toMatchObject([{ severity: 'error', line: 12, message: expect.stringMatching(message) }]);
-  expect(kernels[0].chosen).toMatchObject({ items: [], problems: { length: 1 } });
+  expect(kernels[0].chosen).toMatchObject({ items: [], diagnostics: { length: 1 } });
 });
 
 it('takes the narrowest item that applies', () => {
@@ -99,5 +99,5 @@ it('follows a case that a slider renames', () => {
   const project = projectWith('chosen: [{ case: len=3, variant: tiled }]');
   const kernel = kernelOf(project);
   const moved = setNumber({ project, kernel, case: kernel.cases[2] }, 'len', 5);
-  expect(moved.kernel.chosen).toMatchObject({ items: [{ cases: ['len=5'] }], problems: [] });
+  expect(moved.kernel.chosen).toMatchObject({ items: [{ cases: ['len=5'] }], diagnostics: [] });
 });

@@ -1,7 +1,7 @@
 // Writes a winner into a section's `chosen`, by one edit: all other text stays as it is.
 import type { YAMLMap } from 'yaml';
 import { startOf, type Span } from '../../base/diagnostic.ts';
-import { attempt, refuse, type Outcome } from '../../base/outcome.ts';
+import { capture, fail, type Outcome } from '../../base/outcome.ts';
 import type { Project } from '../../base/project.ts';
 import { chosenOn, type Kernel } from '../kernel.ts';
 import { resolveProject } from '../resolve.ts';
@@ -43,7 +43,7 @@ function itemFor({ case: name, dtypes, variant, config, calls }: Winner): string
 function withItem(whole: string, { span }: Kernel, winner: Winner): string {
   const { text, root, fileAfter } = blockAround(whole, span);
   const list = root.at('chosen');
-  if (list.node && !list.isList) refuse('binding', '`chosen` must be a list: start each item with `- `.', list.span);
+  if (list.node && !list.isList) fail('binding', '`chosen` must be a list: start each item with `- `.', list.span);
   const old = list.items().findLast((item) => {
     const dtypes = item
       .at('dtypes')
@@ -60,17 +60,17 @@ function withItem(whole: string, { span }: Kernel, winner: Winner): string {
 export function adoption(project: Project, winner: Winner): Outcome<Adoption> {
   const kernelIn = (files: Project): Kernel | undefined =>
     resolveProject(files).kernels.find(({ name }) => name === winner.kernel);
-  return attempt(() => {
+  return capture(() => {
     const kernel =
-      kernelIn(project) ?? refuse('binding', `There is no kernel \`${winner.kernel}\` now. Tune again.`, startOf(''));
+      kernelIn(project) ?? fail('binding', `There is no kernel \`${winner.kernel}\` now. Tune again.`, startOf(''));
     const { file } = kernel.span;
     const text = withItem(project.get(file) as string, kernel, winner);
     const edited = kernelIn(new Map(project).set(file, text));
-    const before = new Set(kernel.chosen?.problems.map(({ message }) => message));
-    const problem = edited?.chosen?.problems.find(({ message }) => !before.has(message));
+    const before = new Set(kernel.chosen?.diagnostics.map(({ message }) => message));
+    const problem = edited?.chosen?.diagnostics.find(({ message }) => !before.has(message));
     const made = edited && !problem && chosenOn(edited, { name: winner.case }, winner);
     if (made && made.variant.name === winner.variant) return { file, text, at: made.span };
-    return refuse(
+    return fail(
       'binding',
       `This winner does not fit the contract as it is now. ${problem?.message ?? 'Tune again.'}`,
       kernel.span,

@@ -1,6 +1,6 @@
 // Changes one value of a written case. All other text stays as it is.
 import { isMap, type Scalar, type YAMLMap } from 'yaml';
-import { refuse } from '../../base/outcome.ts';
+import { fail } from '../../base/outcome.ts';
 import type { Project } from '../../base/project.ts';
 import type { Field } from '../field.ts';
 import type { Case, Kernel } from '../kernel.ts';
@@ -54,12 +54,12 @@ function editFor(text: string, map: YAMLMap.Parsed, path: string[], value: strin
 function edited(at: CaseIn, edit: (item: Field, text: string) => Edit): CaseIn {
   const block = blockOf(at);
   const item = itemOf(at, block);
-  const stuck = (): never => refuse('binding', 'This case is written in a way that only you can change.', at.case.span);
+  const stuck = (): never => fail('binding', 'This case is written in a way that only you can change.', at.case.span);
   const text = block.fileAfter(item && isMap(item.node) ? edit(item, block.text) : stuck());
   const project = new Map(at.project).set(at.kernel.span.file, text);
   const kernel = resolveProject(project).kernels.find(({ name }) => name === at.kernel.name);
   const now = kernel?.cases.length === at.kernel.cases.length && kernel.cases[at.kernel.cases.indexOf(at.case)];
-  if (!kernel || !now || now.problems.length > at.case.problems.length) return stuck();
+  if (!kernel || !now || now.diagnostics.length > at.case.diagnostics.length) return stuck();
   return withChosenRenamed({ project, kernel, case: now }, at.case.name);
 }
 

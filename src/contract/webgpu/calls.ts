@@ -21,7 +21,7 @@ export function callsAny({ runnable }: Resolved): boolean {
 }
 
 export function lacksCases({ runnable }: Resolved): boolean {
-  return runnable?.kernel.cases.some(({ standIn, problems }) => standIn && problems.length > 0) ?? false;
+  return runnable?.kernel.cases.some(({ standIn, diagnostics }) => standIn && diagnostics.length > 0) ?? false;
 }
 
 function missing(sentence: string, { name, span }: Mention, known: string[]): Diagnostic {
@@ -34,11 +34,11 @@ function withoutCases(resolved: Resolved): Resolved {
   const runnable = resolved.runnable!;
   const only = runnable.kernel.cases[0]!;
   const message = `\`${runnable.kernel.name}\` has no \`cases\`, so it runs only where a step calls it.`;
-  const cases = [{ ...only, problems: [warning('not-eligible', message, only.span)] }];
+  const cases = [{ ...only, diagnostics: [warning('not-eligible', message, only.span)] }];
   return {
     ...resolved,
     runnable: { ...runnable, kernel: { ...runnable.kernel, cases } },
-    diagnostics: resolved.diagnostics.filter((one) => !only.problems.includes(one)),
+    diagnostics: resolved.diagnostics.filter((one) => !only.diagnostics.includes(one)),
   };
 }
 
@@ -50,7 +50,7 @@ function withChosenCalls(resolved: Resolved, kernels: Map<string, Kernel>): Reso
   const found = chosen.items.map(({ calls }) => calls.flatMap((call) => callProblems(call, kernels)));
   const sound = {
     items: chosen.items.filter((_, i) => found[i]!.length === 0),
-    problems: [...chosen.problems, ...found.flat()],
+    diagnostics: [...chosen.diagnostics, ...found.flat()],
   };
   return {
     ...resolved,
@@ -101,11 +101,11 @@ export function callLinker(project: Resolved[]): (resolved: Resolved) => Resolve
     const model = reference?.kind === 'variant' ? variants.find(({ name }) => name === reference.variant) : undefined;
     const diagnostics = [...resolved.diagnostics];
     const joined = variants.map((variant) => {
-      const problems = callStepsOf(variant.steps).flatMap((step) => problemOf(step) ?? []);
-      diagnostics.push(...problems);
+      const errors = callStepsOf(variant.steps).flatMap((step) => problemOf(step) ?? []);
+      diagnostics.push(...errors);
       const called = ofCalls(variant, 0) + (model ? ofCalls(model, 0) : '');
       const revision = called ? digest(variant.revision + called).slice(0, 16) : variant.revision;
-      return { ...variant, revision, problems: [...variant.problems, ...problems] };
+      return { ...variant, revision, diagnostics: [...variant.diagnostics, ...errors] };
     });
     return withChosenCalls(withRevisions({ ...resolved, diagnostics }, joined), kernels);
   };

@@ -35,26 +35,32 @@ export function readCases(list: Field, signature: Signature): Case[] {
   items.forEach((item, index) => {
     // Each case still to come keeps room for one.
     const room = LIMITS.cases - cases.length - (items.length - index - 1);
-    const [{ dims: lists, ...rest }, problems] = apart(item, (at) => readSweep(at, signature, room));
+    const [{ dims: lists, ...rest }, diagnostics] = apart(item, (at) => readSweep(at, signature, room));
     const title = item.at('name').text?.trim();
     const { span } = title ? item.at('name') : item;
     const swept = [...lists.keys()].filter((dim) => item.at('dims', dim).isList);
     for (const dims of combinations(lists)) {
       const spell = (shown: string[]): string => shown.map((dim) => `${dim}=${dims.get(dim)}`).join(',');
-      const unnamed = spell([...dims.keys()]) || (problems.length > 0 ? `case ${index + 1}` : UNNAMED);
+      const unnamed = spell([...dims.keys()]) || (diagnostics.length > 0 ? `case ${index + 1}` : UNNAMED);
       const wanted = !title ? unnamed : swept.length > 0 ? `${title}[${spell(swept)}]` : title;
       const name = distinguish(wanted);
       // Unnamed cases may well share their dims, and differ in data or params.
       const twice = title && name !== wanted ? [error('binding', `Another case is called \`${wanted}\`.`, span)] : [];
       item.report(twice);
-      cases.push({ name, span, dims, ...rest, problems: twice.length > 0 ? [...problems, ...twice] : problems });
+      cases.push({
+        name,
+        span,
+        dims,
+        ...rest,
+        diagnostics: twice.length > 0 ? [...diagnostics, ...twice] : diagnostics,
+      });
     }
   });
   return cases;
 }
 
 function onlyCase(list: Field, { dims, params }: Signature): Case {
-  const [, problems] = apart(list, (at) => {
+  const [, diagnostics] = apart(list, (at) => {
     const parts = [
       dims.length > 0 && `dims: { ${dims.map((dim) => `${dim}: 64`).join(', ')} }`,
       params.length > 0 && `params: { ${params.map(({ name }) => `${name}: 1`).join(', ')} }`,
@@ -63,7 +69,7 @@ function onlyCase(list: Field, { dims, params }: Signature): Case {
     if (parts.length > 0)
       at.error('binding', `No case gives a value to ${free}. Add, say, \`cases: [{ ${parts.join(', ')} }]\`.`);
   });
-  return { ...empty(), name: UNNAMED, span: list.span, dims: new Map(), standIn: true, problems };
+  return { ...empty(), name: UNNAMED, span: list.span, dims: new Map(), standIn: true, diagnostics };
 }
 
 /** The first dim changes slowest. */

@@ -24,7 +24,7 @@ function problemsOf({ variant: wanted, config }: Configured, kernel: Pick<Kernel
   const variants = kernel.variants.map(({ name }) => name);
   if (!variant) return [unknown(`\`${kernel.name}\` has no variant \`${wanted.name}\`.`, wanted, variants)];
   // Its lists may be incomplete, and its own error says more.
-  if (variant.problems.length > 0) return [];
+  if (variant.diagnostics.length > 0) return [];
   return config.flatMap((set) => {
     const list = variant.tune.find(({ name }) => name === set.name);
     const names = variant.tune.map(({ name }) => name);
@@ -92,15 +92,15 @@ function readItem(at: Field, kernel: Kernel): Chosen | undefined {
 }
 
 export function readChosen(list: Field, kernel: Kernel): NonNullable<Kernel['chosen']> {
-  const [, problems] = apart(list, (at) => {
+  const [, diagnostics] = apart(list, (at) => {
     if (!at.isList) at.error('Yaml', '`chosen` must be a list: start each item with `- `.');
     if (at.items().length > LIMITS.chosen)
       at.error('LimitExceeded', `\`chosen\` may have at most ${LIMITS.chosen} items.`);
   });
-  const items = (problems.length > 0 ? [] : list.items()).flatMap((item) => {
+  const items = (diagnostics.length > 0 ? [] : list.items()).flatMap((item) => {
     const [chosen, own] = apart(item, (at) => readItem(at, kernel));
-    problems.push(...own);
+    diagnostics.push(...own);
     return chosen && own.length === 0 ? chosen : [];
   });
-  return { items, problems };
+  return { items, diagnostics };
 }

@@ -1,6 +1,6 @@
 // What a case says an operand holds.
 import { replacement } from '../../base/diagnostic.ts';
-import { attempt } from '../../base/outcome.ts';
+import { capture } from '../../base/outcome.ts';
 import { listed } from '../../base/suggest.ts';
 import { evaluate, type Expr } from '../expr.ts';
 import type { Field } from '../field.ts';
@@ -36,7 +36,7 @@ function sourceOf<Kind extends string>(field: Field, kinds: readonly Kind[]): Ki
 export function checkIntegerRange(at: Field, range: [Expr, Expr], dtypes: string[]): void {
   const dtype = dtypes.find((one) => /^[IU]\d/.test(one));
   // An end that has a name in it varies with the case.
-  const ends = attempt(() => range.map((end) => evaluate(end, new Map())));
+  const ends = capture(() => range.map((end) => evaluate(end, new Map())));
   if (!dtype || !ends.ok) return;
   const [lo, hi] = ends.value as [number, number];
   if (!(lo > -1 && lo <= 0 && hi > 0 && hi <= 1)) return;

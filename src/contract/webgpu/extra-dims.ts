@@ -34,7 +34,7 @@ export function extraDimChecker(
     if (calls || !cases.some(({ extraDims }) => extraDims?.length)) return resolved;
     const used = [wordsIn(block(), VALUE_WORD), ...[...new Set(files)].map(wordsOfFile)];
     // The cases of a sweep share their list.
-    const problems = new Map<Mention[] | undefined, Diagnostic[]>();
+    const diagnostics = new Map<Mention[] | undefined, Diagnostic[]>();
     function problemsOf({ extraDims }: Case): Diagnostic[] {
       const unused = (extraDims ?? []).filter(({ name }) => !used.some((some) => some.has(name.toLowerCase())));
       return unused.map(({ name, span }) => {
@@ -45,13 +45,13 @@ export function extraDimChecker(
       });
     }
     const checked = cases.map((one) => {
-      if (!problems.has(one.extraDims)) problems.set(one.extraDims, problemsOf(one));
-      return { ...one, problems: [...one.problems, ...problems.get(one.extraDims)!] };
+      if (!diagnostics.has(one.extraDims)) diagnostics.set(one.extraDims, problemsOf(one));
+      return { ...one, diagnostics: [...one.diagnostics, ...diagnostics.get(one.extraDims)!] };
     });
     return {
       ...resolved,
       runnable: { ...runnable, kernel: { ...runnable.kernel, cases: checked } },
-      diagnostics: [...resolved.diagnostics, ...[...problems.values()].flat().slice(0, LIMITS.diagnostics)],
+      diagnostics: [...resolved.diagnostics, ...[...diagnostics.values()].flat().slice(0, LIMITS.diagnostics)],
     };
   };
 }

@@ -11,7 +11,7 @@ const MEASURES: Measure[] = ['bytes', 'thread_bytes', 'serial_reads'];
 
 /** A mistake in it leaves the kernel running. */
 export function readLesson(field: Field, variants: Variant[], scope: Set<string>): Lesson {
-  const [lesson, problems] = apart(field, (at): Omit<Lesson, 'span' | 'problems'> => {
+  const [lesson, diagnostics] = apart(field, (at): Omit<Lesson, 'span' | 'diagnostics'> => {
     const written = read(at, LESSON, 'assay');
     const id = at.at('id').text?.trim() ?? '';
     if (!written) return { id, edit: '', solution: null, hints: [], budget: [] };
@@ -30,7 +30,7 @@ export function readLesson(field: Field, variants: Variant[], scope: Set<string>
     });
     return { id, edit, solution, hints: written.hints ?? [], budget };
   });
-  return { ...lesson, span: field.keySpan, problems };
+  return { ...lesson, span: field.keySpan, diagnostics };
 }
 
 function readEdit(at: Field, variants: Variant[]): string | undefined {

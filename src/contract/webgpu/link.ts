@@ -2,7 +2,7 @@
 // a fingerprint of the contract's text, which is cached with the contract, and the files' digests, added here.
 import { replacement, type Diagnostic } from '../../base/diagnostic.ts';
 import { digest } from '../../base/digest.ts';
-import { attempt } from '../../base/outcome.ts';
+import { capture } from '../../base/outcome.ts';
 import { kindOf, readBytes, readText, type FileRef, type Project } from '../../base/project.ts';
 import { nearest } from '../../base/suggest.ts';
 import type { Variant } from '../kernel.ts';
@@ -62,9 +62,9 @@ export function linker(project: Project): (resolved: Resolved) => Resolved {
 
     function digestOf(file: FileRef, code: string): string {
       if (!digests.has(file.path)) {
-        const text = attempt(() => readText(project, file, code));
+        const text = capture(() => readText(project, file, code));
         if (text.ok) digests.set(file.path, digest(linesOf(text.value).join('\n')));
-        else diagnostics.push(withFix(file, text.problems[0]!));
+        else diagnostics.push(withFix(file, text.diagnostics[0]!));
       }
       return digests.get(file.path) ?? 'missing';
     }
@@ -73,8 +73,8 @@ export function linker(project: Project): (resolved: Resolved) => Resolved {
     for (const mapping of new Set(kernel.cases.flatMap(({ inputs, outputs }) => [inputs, outputs]))) {
       for (const data of mapping.values()) {
         if (data.kind !== 'file') continue;
-        const bytes = attempt(() => readBytes(project, data.file, 'binding'));
-        if (!bytes.ok) diagnostics.push(withFix(data.file, bytes.problems[0]!));
+        const bytes = capture(() => readBytes(project, data.file, 'binding'));
+        if (!bytes.ok) diagnostics.push(withFix(data.file, bytes.diagnostics[0]!));
       }
     }
 

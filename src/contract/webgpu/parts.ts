@@ -4,7 +4,7 @@ import { kindOf, resolvePath, type FileKind, type FileRef } from '../../base/pro
 import type { Field } from '../field.ts';
 
 /** Runs `work` with its errors kept as `problems`. Each has the code `binding`, since it becomes a result's finding. */
-export function apart<T>(field: Field, work: (field: Field) => T): [value: T, problems: Diagnostic[]] {
+export function apart<T>(field: Field, work: (field: Field) => T): [value: T, diagnostics: Diagnostic[]] {
   const found: Diagnostic[] = [];
   const value = work(field.into(found));
   const reported = found.map((diagnostic) => (isError(diagnostic) ? { ...diagnostic, code: 'binding' } : diagnostic));

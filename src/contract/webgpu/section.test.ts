@@ -107,7 +107,7 @@ describe('a section', () => {
     ['../ref.js', 'leaves the project'],
   ])('cannot be judged by the reference %s', (reference, cause) => {
     const [{ variants }] = resolve(webGpu({ reference })).kernels;
-    expect(variants[0].problems).toMatchObject([{ code: 'reference', message: expect.stringContaining(cause) }]);
+    expect(variants[0].diagnostics).toMatchObject([{ code: 'reference', message: expect.stringContaining(cause) }]);
   });
 });
 
@@ -133,8 +133,8 @@ describe('cases', () => {
 
   test('may be left out only where nothing is free', () => {
     const fixed = inputs('name: x, dtypes: [F32], shape: [4]');
-    expect(kernel({ accept: fixed, cases: null }).cases).toMatchObject([{ name: 'default', problems: [] }]);
-    expect(resolve(webGpu({ cases: null })).kernels[0].cases[0].problems[0].message).toContain(
+    expect(kernel({ accept: fixed, cases: null }).cases).toMatchObject([{ name: 'default', diagnostics: [] }]);
+    expect(resolve(webGpu({ cases: null })).kernels[0].cases[0].diagnostics[0].message).toContain(
       'No case gives a value to `len`',
     );
   });
@@ -177,10 +177,10 @@ describe('cases', () => {
     const text = webGpu({ accept: withParam('u32'), cases: `[{ name: good, ${given} }, { ${written} }]` });
     const { kernels, diagnostics } = resolve(text);
     const [good, bad] = kernels[0].cases;
-    expect(good.problems).toEqual([]);
+    expect(good.diagnostics).toEqual([]);
     expect(bad.name).not.toBe('good');
-    expect(report(text, bad.problems)[0]).toContain(cause);
-    expect(diagnostics).toContainEqual({ ...bad.problems[0], code: 'binding' });
+    expect(report(text, bad.diagnostics)[0]).toContain(cause);
+    expect(diagnostics).toContainEqual({ ...bad.diagnostics[0], code: 'binding' });
   });
 });
 
@@ -250,10 +250,10 @@ describe('variants', () => {
     const text = webGpu({ variants: `[{ variant: good, entry_point: a.wgsl }, { ${written} }]` });
     const { kernels, diagnostics } = resolve(text);
     const [good, other] = kernels[0].variants;
-    expect(good.problems).toEqual([]);
+    expect(good.diagnostics).toEqual([]);
     expect(other.name).not.toBe('good');
-    expect(report(text, other.problems)[0]).toContain(cause);
-    expect(diagnostics).toContainEqual({ ...other.problems[0], code: 'binding' });
+    expect(report(text, other.diagnostics)[0]).toContain(cause);
+    expect(diagnostics).toContainEqual({ ...other.diagnostics[0], code: 'binding' });
   });
 });
 

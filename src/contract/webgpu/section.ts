@@ -83,7 +83,7 @@ export function resolveWebGpu(root: Field, provider: Provider, sound: () => bool
     variants.map(({ variant }) => variant.name),
   );
   root.report(unusable);
-  for (const { variant } of variants) variant.problems.push(...unusable);
+  for (const { variant } of variants) variant.diagnostics.push(...unusable);
 
   const kernel: Kernel = {
     name: section.kernel!,

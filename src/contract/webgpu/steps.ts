@@ -26,14 +26,14 @@ export function readSteps(variant: Field, names: Names): Step[] {
   const known = { buffers: buffersIn(names), scope: scopeOf(names) };
   if (!variant.at('steps').node) return readEntry(variant, known).map((step) => ({ ...step, repeat: null }));
   if (variant.at('entry_point').node) variant.at('steps').error('binding', 'Give `entry_point` or `steps`, not both.');
-  refuseStrays(variant, 'steps', 'variant');
+  failOnStrays(variant, 'steps', 'variant');
   const steps = readList(variant.at('steps'), known);
   if (leavesOf(steps).length <= LIMITS.steps) return steps;
   variant.at('steps').error('binding', `A variant may have at most ${LIMITS.steps} steps. Use \`repeat\`.`);
   return [];
 }
 
-function refuseStrays(at: Field, kind: keyof typeof STRAYS, spared?: string): void {
+function failOnStrays(at: Field, kind: keyof typeof STRAYS, spared?: string): void {
   const { keys, advice } = STRAYS[kind];
   for (const key of keys) {
     if (key !== spared && at.at(key).node)
@@ -45,7 +45,7 @@ function readList(list: Field, known: Known): Step[] {
   return list.items().flatMap((at): Step[] => {
     const [kind, other] = KINDS.filter((key) => at.at(key).node);
     if (!kind || other) return at.error('binding', `A step needs exactly one of ${listed(KINDS)}.`) ?? [];
-    refuseStrays(at, kind);
+    failOnStrays(at, kind);
     const repeat = readRepeat(at, known);
     const inner = at.at('repeat').node ? { ...known, scope: new Set(known.scope).add('iteration') } : known;
     if (kind === 'steps') return [{ kind: 'group', steps: readList(at.at('steps'), inner), repeat }];

@@ -34,7 +34,7 @@ export function readVariants(context: Context): ReadVariant[] {
     const title = item === root && !root.at('variant').node ? root.at('kernel') : item.at('variant');
     const wanted = title.text?.trim();
     const name = distinguish(wanted || `variant ${index + 1}`);
-    const [{ written, ...parts }, problems] = apart(item, (at) => {
+    const [{ written, ...parts }, diagnostics] = apart(item, (at) => {
       const own: WrittenVariant | undefined =
         item === root
           ? read(at, WEBGPU_SECTION, 'assay', (key) => IMPLEMENTATION_KEYS.includes(key))
@@ -44,11 +44,11 @@ export function readVariants(context: Context): ReadVariant[] {
       const { cost, precision, determinism } = section;
       return { written: own && { cost, precision, determinism, ...own }, ...readParts(own, at, context) };
     });
-    return { written, variant: { name, span: title.span, revision: '', ...parts, problems } };
+    return { written, variant: { name, span: title.span, revision: '', ...parts, diagnostics } };
   });
 }
 
-type Parts = Omit<Variant, 'name' | 'span' | 'revision' | 'problems'>;
+type Parts = Omit<Variant, 'name' | 'span' | 'revision' | 'diagnostics'>;
 
 function readParts(own: WrittenVariant | undefined, at: Field, context: Context): Parts {
   const { section, root } = context;

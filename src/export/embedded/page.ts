@@ -1,11 +1,11 @@
 // The page: it verifies the kernel, and only then times it. All that it shows goes in as text.
 import { checkSupport, createKernel, type Program } from './runner.ts';
 import { time, type Timed } from './time.ts';
-import { verify, type Exhibit } from './verify.ts';
+import { verify, type OperandData } from './verify.ts';
 
 export interface Contents {
   program: Program;
-  exhibits: Exhibit[];
+  testData: OperandData[];
   /** Some output has no expected values. */
   unverified: boolean;
 }
@@ -69,7 +69,7 @@ async function watched<T>(device: GPUDevice, work: () => Promise<T>): Promise<T>
 }
 
 async function main(): Promise<void> {
-  const { program, exhibits, unverified } = JSON.parse(element('contents').textContent) as Contents;
+  const { program, testData, unverified } = JSON.parse(element('contents').textContent) as Contents;
   show('wgsl', program.shaders.map(({ code }) => code).join('\n// ---- The next shader ----\n\n'));
   conclude('running', 'Verifying…');
   const blocks = [...document.querySelectorAll('script.block')].map(({ textContent }) => textContent);
@@ -77,7 +77,7 @@ async function main(): Promise<void> {
   try {
     const kernel = await watched(device, () => createKernel(device, program));
     const { findings, compared, starts } = await watched(device, () =>
-      verify(device, kernel, program, exhibits, blocks),
+      verify(device, kernel, program, testData, blocks),
     );
     if (findings.length > 0) {
       show('time', 'not timed, since it is wrong');

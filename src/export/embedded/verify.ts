@@ -17,7 +17,7 @@ export const EXACT = 1;
 export const SLACK_BIAS = 160;
 
 /** What an operand starts as, and what it should end as. */
-export interface Exhibit {
+export interface OperandData {
   name: string;
   input: Packed | null;
   /** Null for an input, and where nothing says what is right. */
@@ -84,8 +84,8 @@ interface Watch {
   finding(): string | null;
 }
 
-async function watch(device: GPUDevice, operand: Operand, exhibit: Exhibit, blocks: string[]): Promise<Watch> {
-  const { name, input, expected, poisons } = exhibit;
+async function watch(device: GPUDevice, operand: Operand, operandData: OperandData, blocks: string[]): Promise<Watch> {
+  const { name, input, expected, poisons } = operandData;
   const { dtype, role, bytes } = operand;
   const places = placesOf(operand);
   const given = input && (await unpack(operand, input, blocks));
@@ -143,12 +143,12 @@ export async function verify(
   device: GPUDevice,
   kernel: Kernel<string>,
   program: Program,
-  exhibits: Exhibit[],
+  testData: OperandData[],
   blocks: string[],
 ): Promise<Examined> {
-  const all = await Promise.all(exhibits.map((one) => watch(device, program.operands[one.name]!, one, blocks)));
+  const all = await Promise.all(testData.map((one) => watch(device, program.operands[one.name]!, one, blocks)));
   const bound = kernel.bind(Object.fromEntries(all.map(({ name, buffer }) => [name, buffer])));
-  for (let round = 0; exhibits.some(({ poisons }) => round < poisons.length); round++) {
+  for (let round = 0; testData.some(({ poisons }) => round < poisons.length); round++) {
     for (const one of all) one.prepare(round);
     const encoder = device.createCommandEncoder();
     bound.encode(encoder);

@@ -30,7 +30,7 @@ test.each([
 ])('`lesson: %s` is an error at its line, and the kernel still runs', (text, message) => {
   const { diagnostics, kernels } = resolved(text);
   expect(diagnostics).toMatchObject([{ line: 19, code: 'binding', message: expect.stringContaining(message) }]);
-  expect(kernels[0].variants[0].problems).toEqual([]);
+  expect(kernels[0].variants[0].diagnostics).toEqual([]);
 });
 
 test('a lesson changes no revision', () => {

@@ -1,10 +1,10 @@
 // The contract's names, as one WGSL file sees them.
-import { attempt, need } from '../../base/outcome.ts';
+import { capture, unwrap } from '../../base/outcome.ts';
 import { chooseConfig } from '../../plan/config.ts';
-import { offerFor } from '../../plan/environment.ts';
-import { frameOf, momentOf, tensorsOf, type Moment } from '../../plan/frame.ts';
+import { environmentFor } from '../../plan/environment.ts';
+import { frameOf, stepScopeOf, tensorsOf, type StepScope } from '../../plan/frame.ts';
 import { formatShape } from '../../tensor/shape.ts';
-import { bufferNamed, valueNamed, type Offer } from '../../wgsl/environment.ts';
+import { bufferNamed, valueNamed, type Environment } from '../../wgsl/environment.ts';
 import { constantText } from '../../wgsl/passes/generate.ts';
 import { boundIn, declaredIn, scratchOf, tuneOf } from '../contract/declared.ts';
 import { isRepeated, type Mention } from '../contract/mentions.ts';
@@ -12,22 +12,22 @@ import type { Entry, Query } from '../types.ts';
 import { inCase, userOf, type User } from '../users.ts';
 import { accessorsOf, ITERATION } from './extensions.ts';
 
-function offerOf(user: User, repeated: boolean): { offer: Offer; moment: Moment } {
+function environmentOf(user: User, repeated: boolean): { environment: Environment; stepScope: StepScope } {
   const { variant, step } = user;
-  const workload = need(user.workload);
+  const workload = unwrap(user.workload);
   // A variant that this case skips still has names.
-  const eligible = attempt(() => chooseConfig(variant, workload));
+  const eligible = capture(() => chooseConfig(variant, workload));
   const config = eligible.ok
     ? eligible.value
     : Object.fromEntries(variant.tune.map(({ name, values }) => [name, values[0]!]));
-  const moment = momentOf(frameOf(workload, variant, config), repeated ? 0 : null);
-  return { offer: offerFor(step, moment), moment };
+  const stepScope = stepScopeOf(frameOf(workload, variant, config), repeated ? 0 : null);
+  return { environment: environmentFor(step, stepScope), stepScope };
 }
 
-function typed(entry: Entry, offer: Offer, { workload, slots, views }: Moment): Entry {
+function typed(entry: Entry, environment: Environment, { workload, slots, views }: StepScope): Entry {
   const { name } = entry;
-  const index = bufferNamed(name, offer) ?? -1;
-  const [buffer, value] = [offer.buffers[index], valueNamed(name, offer)];
+  const index = bufferNamed(name, environment) ?? -1;
+  const [buffer, value] = [environment.buffers[index], valueNamed(name, environment)];
   if (buffer) {
     const tensor = (buffer.names.includes(name) && views.get(name)) || tensorsOf(slots[index]!).at(-1)!;
     const type = `array<${buffer.element}>`;
@@ -35,7 +35,8 @@ function typed(entry: Entry, offer: Offer, { workload, slots, views }: Moment): 
     const { help } = inCase({ ...entry, name: tensor.name }, workload, tensor);
     return { ...entry, kind: 'tensor', detail: `${type} ${formatShape(tensor.shape)}`, code, help };
   }
-  if (!value) return name === 'T' ? { ...entry, detail: offer.element, code: `alias T = ${offer.element}` } : entry;
+  if (!value)
+    return name === 'T' ? { ...entry, detail: environment.element, code: `alias T = ${environment.element}` } : entry;
   // A param may be NaN or infinite, which WGSL has no literal for.
   if (![value.value].flat().every(Number.isFinite)) return inCase(entry, workload);
   const code = constantText(name, value);
@@ -46,7 +47,7 @@ function typed(entry: Entry, offer: Offer, { workload, slots, views }: Moment): 
 }
 
 /** While the contract does not resolve, the names have no types or values. */
-export function offeredNames(query: Query, mention: Mention): Entry[] {
+export function providedNames(query: Query, mention: Mention): Entry[] {
   const { root, holder, step } = mention;
   const { inputs, outputs, values } = declaredIn(root);
   const element: Entry = {
@@ -59,12 +60,15 @@ export function offeredNames(query: Query, mention: Mention): Entry[] {
   const names = [...boundIn(step), ...tensors, ...tuneOf(holder), ...values, element];
   const rounds = isRepeated(step) ? [ITERATION] : [];
   const user = userOf(query, mention);
-  const offered = user && attempt(() => offerOf(user, rounds.length > 0));
-  if (!offered?.ok) return [...names, ...rounds, ...tensors.flatMap((tensor) => accessorsOf(tensor))];
-  const { offer, moment } = offered.value;
+  const provided = user && capture(() => environmentOf(user, rounds.length > 0));
+  if (!provided?.ok) return [...names, ...rounds, ...tensors.flatMap((tensor) => accessorsOf(tensor))];
+  const { environment, stepScope } = provided.value;
   const accessors = names.flatMap((one) => {
-    const [buffer, layout] = [offer.buffers[bufferNamed(one.name, offer) ?? -1], offer.layouts.get(one.name)];
+    const [buffer, layout] = [
+      environment.buffers[bufferNamed(one.name, environment) ?? -1],
+      environment.layouts.get(one.name),
+    ];
     return buffer && layout ? accessorsOf(one, { ...buffer, layout }) : [];
   });
-  return [...names.map((one) => typed(one, offer, moment)), ...rounds, ...accessors];
+  return [...names.map((one) => typed(one, environment, stepScope)), ...rounds, ...accessors];
 }

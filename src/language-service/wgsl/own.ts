@@ -21,11 +21,11 @@ export const KINDS: Record<Declaration['keyword'], Kind> = {
 };
 
 /** The contract's name that a binding, an override or a uniform's member takes by having that name. */
-export function takenBy({ keyword, name, code }: Declaration, offered: Entry[]): Entry | undefined {
-  const exact = offered.find((entry) => entry.name === name);
+export function takenBy({ keyword, name, code }: Declaration, provided: Entry[]): Entry | undefined {
+  const exact = provided.find((entry) => entry.name === name);
   if (/^var\s*<\s*storage/.test(code)) return exact;
   if (keyword !== 'override' && keyword !== 'member' && !/^var\s*<\s*uniform/.test(code)) return undefined;
-  const match = exact ?? offered.find((entry) => entry.name.toLowerCase() === name.toLowerCase());
+  const match = exact ?? provided.find((entry) => entry.name.toLowerCase() === name.toLowerCase());
   return match?.kind === 'constant' ? match : undefined;
 }
 
@@ -37,7 +37,7 @@ function commentOn({ start }: Declaration, { content }: Text): string[] {
   return comment.length > 0 ? [comment.map((line) => line.replace(/^\s*\/+/, '').trim()).join(' ')] : [];
 }
 
-export function ownEntry(one: Declaration, text: Text, typing: Typing, offered: Entry[]): Entry {
+export function ownEntry(one: Declaration, text: Text, typing: Typing, provided: Entry[]): Entry {
   const { keyword, name, at, members } = one;
   const definition = text.span(at, at + name.length);
   if (keyword === 'generic') {
@@ -60,7 +60,7 @@ export function ownEntry(one: Declaration, text: Text, typing: Typing, offered: 
   const help = keyword === 'param' ? [] : commentOn(one, text);
   if (keyword === 'const' && /^(bigint|number|boolean)$/.test(typeof value))
     help.push(`Its value is ${String(value)}.`);
-  const taken = takenBy(one, offered);
+  const taken = takenBy(one, provided);
   if (taken) help.push(`The contract offers \`${taken.code ?? taken.name}\` for it.`, ...taken.help!.slice(0, 2));
   return { name, kind: KINDS[keyword], detail, code, help, definition };
 }

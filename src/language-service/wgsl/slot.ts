@@ -1,7 +1,7 @@
 import { mentionsOf } from '../contract/mentions.ts';
 import { before, HIDDEN, operandBefore, Text, wordAround } from '../text.ts';
 import type { Entry, OutlineItem, Query, Slot } from '../types.ts';
-import { offeredNames } from './environment.ts';
+import { providedNames } from './environment.ts';
 import { DEBUG_FUNCTIONS, EXTENSION_ATTRIBUTES, FAMILY_INDICES, LAYOUT_FUNCTIONS, LAYOUT_TYPE } from './extensions.ts';
 import { FUNCTIONS } from './functions.ts';
 import { KINDS, membersOf, ownEntry, takenBy } from './own.ts';
@@ -40,8 +40,8 @@ export function wgslSlot(query: Query, purpose: 'write' | 'read'): Slot | undefi
   const entry = (owner ?? declarations.find((one) => one.compute && one.start > offset))?.name;
   const mentions = mentionsOf(query);
   const mention = mentions.find((one) => entry !== undefined && one.entry === entry) ?? mentions[0];
-  const offered = mention ? offeredNames(query, mention) : [];
-  const generated = offered.toReversed().flatMap(({ code }) => code ?? []);
+  const provided = mention ? providedNames(query, mention) : [];
+  const generated = provided.toReversed().flatMap(({ code }) => code ?? []);
   // Includes and the entry file are one module, so each sees the others' declarations.
   const others = (mention?.files ?? [])
     .filter((file) => file !== query.file)
@@ -56,7 +56,7 @@ export function wgslSlot(query: Query, purpose: 'write' | 'read'): Slot | undefi
   const visible = [...inFile, ...included];
   const operand = head.endsWith('.') ? operandBefore(code, start - 1) : undefined;
   const typing = typingOf(visible, generated, operand);
-  const entryOf = (one: Declaration): Entry => ownEntry(one, homes.get(one) ?? text, typing, offered);
+  const entryOf = (one: Declaration): Entry => ownEntry(one, homes.get(one) ?? text, typing, provided);
   if (operand !== undefined) return slot(/^\d/.test(operand) ? [] : membersOf(typing.probe, visible, entryOf));
 
   const inFields = owner && (owner.keyword === 'struct' || !code.slice(owner.start, start).includes('{'));
@@ -64,17 +64,17 @@ export function wgslSlot(query: Query, purpose: 'write' | 'read'): Slot | undefi
   const here = [...inFile, ...(owner?.members ?? [])].find(({ at }) => at === start);
   if (naming || here)
     return slot(
-      here ? [{ ...entryOf(here), definition: takenBy(here, offered)?.definition ?? entryOf(here).definition }] : [],
+      here ? [{ ...entryOf(here), definition: takenBy(here, provided)?.definition ?? entryOf(here).definition }] : [],
       true,
     );
 
   const own = [...visible.filter(({ scope }) => scope).reverse(), ...visible.filter(({ scope }) => !scope)].map(
     entryOf,
   );
-  const values = [...own.filter(({ kind }) => kind !== 'function'), ...offered];
+  const values = [...own.filter(({ kind }) => kind !== 'function'), ...provided];
   const functions = [...own.filter(({ kind }) => kind === 'function'), ...ALL_FUNCTIONS];
   // An operand called `max` leaves the function `max` alone.
-  if (code[end] === '(' && purpose === 'read') return slot([...own, ...ALL_FUNCTIONS, ...ALL_TYPES, ...offered]);
+  if (code[end] === '(' && purpose === 'read') return slot([...own, ...ALL_FUNCTIONS, ...ALL_TYPES, ...provided]);
   if (/(:|->)\s*$/.test(head)) return slot([...values.filter(({ kind }) => kind === 'type'), ...ALL_TYPES]);
   return slot([
     ...values,

@@ -1,7 +1,7 @@
 // Types for a file that does not parse as a whole. The declarations in scope that do parse, each alone, are put
 // together with the contract's into a module that does.
 import { startOf } from '../../base/diagnostic.ts';
-import { attempt } from '../../base/outcome.ts';
+import { capture } from '../../base/outcome.ts';
 import { Semantics, type Meaning } from '../../wgsl/sema/semantics.ts';
 import { typeText, UNKNOWN, type Type } from '../../wgsl/sema/types.ts';
 import type { Fn, Named, Declaration as Parsed, Statement } from '../../wgsl/syntax/ast.ts';
@@ -13,7 +13,7 @@ const LONGEST = 1000;
 const NOWHERE = startOf('');
 
 function parsed<T>(text: string, parse: (text: string, span: typeof NOWHERE) => T): T | undefined {
-  const outcome = text.length <= LONGEST ? attempt(() => parse(text, NOWHERE)) : undefined;
+  const outcome = text.length <= LONGEST ? capture(() => parse(text, NOWHERE)) : undefined;
   return outcome?.ok ? outcome.value : undefined;
 }
 
@@ -52,7 +52,7 @@ export function typingOf(visible: Declaration[], generated: string[], probe = ''
   ];
   const semantics = new Semantics({ kind: 'module', directives: [], declarations, span: NOWHERE });
   const meaningOf = (node: Parsed | Statement | undefined): Meaning => {
-    const outcome = node && 'name' in node ? attempt(() => semantics.of(node as Named)) : undefined;
+    const outcome = node && 'name' in node ? capture(() => semantics.of(node as Named)) : undefined;
     return outcome?.ok ? outcome.value : { type: UNKNOWN };
   };
   return { of: (declaration) => meaningOf(nodes.get(declaration)), probe: meaningOf(asked).type };

@@ -2,7 +2,7 @@
 // tune values matter: along the list of one that does, candidates soon stop being alike.
 import { shuffled, type Point } from '../space.ts';
 import { Gaussian } from './gaussian.ts';
-import { laddersOf, neighboursOf } from './neighbours.ts';
+import { axesOf, neighboursOf } from './neighbours.ts';
 import { BATCH, ranked, type Knowledge, type Scored, type Strategy } from './strategy.ts';
 
 /** The most results that it is fitted to, the fastest first, and the random candidates that it weighs each time. */
@@ -22,9 +22,9 @@ interface Place {
 }
 
 function placeOf(point: Point): Place {
-  const rung = (ladder: number[], axis: number): number =>
-    ladder.indexOf(point.values[axis]!) / (ladder.length - 1 || 1);
-  return { point, at: laddersOf(point.family).map(rung) };
+  const step = (sortedValues: number[], axis: number): number =>
+    sortedValues.indexOf(point.values[axis]!) / (sortedValues.length - 1 || 1);
+  return { point, at: axesOf(point.family).map(step) };
 }
 
 /** Standardized. What failed counts as the slowest, which steers the search away from its like. */
@@ -57,8 +57,8 @@ function fit(values: [Place, number][], weights: Map<string, number>): Gaussian<
 
 function refit(values: [Place, number][], weights: Map<string, number>, names: string[]): Gaussian<Place> {
   for (const name of names) {
-    const evidence = WEIGHTS.map((weight) => fit(values, weights.set(name, weight)).evidence);
-    weights.set(name, WEIGHTS[evidence.indexOf(Math.max(...evidence))]!);
+    const testData = WEIGHTS.map((weight) => fit(values, weights.set(name, weight)).testData);
+    weights.set(name, WEIGHTS[testData.indexOf(Math.max(...testData))]!);
   }
   return fit(values, weights);
 }

@@ -11,8 +11,8 @@ const records = new Map(points.map(({ id }, i) => [id, { ns: 1000 * recorded.us[
 const best = 1000 * Math.min(...recorded.us);
 
 async function searched(policy, seed) {
-  const arena = replay((choice) => records.get(idOf(choice)), { noise: machine(seed) });
-  const { winner, search } = await searchIn(families, arena, { budget: 3600, seed, ...policy });
+  const evaluator = replay((choice) => records.get(idOf(choice)), { noise: machine(seed) });
+  const { winner, search } = await searchIn(families, evaluator, { budget: 3600, seed, ...policy });
   return { ...search, winner, over: records.get(idOf(winner)).ns / best };
 }
 
@@ -42,7 +42,12 @@ it('random goes on until the budget ends, the same way for the same seed', async
 
 it.each([1, 2, 3])('exhaustive spends a short budget on the variant that leads (seed %i)', async (seed) => {
   const sizes = (count) => ({ SIZE: Array.from({ length: count }, (_, i) => i + 1) });
-  const arena = replay(({ variant, config }) => ({ ns: variant === 'slow' ? 9e8 : 4e7 / config.SIZE, checkMs: 1000 }));
-  const { winner, search } = await searchIn([family('slow', sizes(50)), family('quick', sizes(4))], arena, { seed });
+  const evaluator = replay(({ variant, config }) => ({
+    ns: variant === 'slow' ? 9e8 : 4e7 / config.SIZE,
+    checkMs: 1000,
+  }));
+  const { winner, search } = await searchIn([family('slow', sizes(50)), family('quick', sizes(4))], evaluator, {
+    seed,
+  });
   expect([idOf(winner), search.ended]).toEqual(['quick SIZE=4', 'budget']);
 });

@@ -58,7 +58,9 @@ export class Findings {
     const writes = mode !== 'read';
     if (!this.isNew(site, writes)) return;
     const index = step.signed ? words[step.probe]! | 0 : words[step.probe]!;
-    const taken = step.held ? (recording.audit.probes[step.probe] as Extract<Probe, { kind: 'index' }>).site : null;
+    const taken = step.held
+      ? (recording.instrumented.probes[step.probe] as Extract<Probe, { kind: 'index' }>).site
+      : null;
     const through = taken ? `, through a pointer to \`${taken.text}\` from line ${taken.span.line},` : '';
     const wrapped = index >= 2 ** 31 ? ` As an i32 that is ${index | 0}: a u32 has gone below 0.` : '';
     const what = `${VERBS[mode]} \`${site.text}\`${through} at index ${index}, and the length is ${length}.${wrapped}`;
@@ -85,7 +87,7 @@ export class Findings {
   }
 
   race(recording: Recording, touch: Touch, other: Omit<Touch, 'words'>): void {
-    const accessAt = ({ probe }: { probe: number }): Access => accessOf(recording.audit.probes[probe]!)!;
+    const accessAt = ({ probe }: { probe: number }): Access => accessOf(recording.instrumented.probes[probe]!)!;
     const [ours, theirs] = [accessAt(touch), accessAt(other)];
     const [here, there] = [ours.site.span, theirs.site.span];
     const key = ['race', ...[lineOf(here), lineOf(there)].sort()].join('\0');

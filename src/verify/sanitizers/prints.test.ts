@@ -61,7 +61,7 @@ test('a timed build leaves it out, and keeps the effects of its arguments', asyn
   expect((await outcome(options)).said).toBe('pass');
   const [shader] = prepared(project(options), undefined, undefined, false).plan.shaders;
   expect(shader.wgsl).not.toMatch(/debug_print|12345/);
-  expect(shader.audit).toBeUndefined();
+  expect(shader.instrumented).toBeUndefined();
 });
 
 test("a function of the user's with that name is just a function", async () => {

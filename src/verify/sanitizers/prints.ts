@@ -21,9 +21,9 @@ function scalarText(bits: number, scalar: Printed['scalars'][number]): string {
 }
 
 function addRows(recording: Recording, thread: number, rows: Print[]): void {
-  const { trace, audit, dispatch } = recording;
+  const { trace, instrumented, dispatch } = recording;
   for (let at = recording.start(thread), end = recording.end(thread); at < end && rows.length < MAX_PRINTS;) {
-    const probe = audit.probes[trace[at]!]!;
+    const probe = instrumented.probes[trace[at]!]!;
     const first = at;
     at += EVENT_WORDS * (probe.kind === 'print' ? probe.words : 1);
     if (probe.kind !== 'print' || at > end) continue;

@@ -46,7 +46,7 @@ export class Races implements Watcher {
   }
 
   clash(probe: number, thread: number): void {
-    const pair = probe * this.recording.audit.probes.length + this.touch.probe;
+    const pair = probe * this.recording.instrumented.probes.length + this.touch.probe;
     if (this.reported.has(pair)) return;
     this.reported.add(pair);
     this.findings.race(this.recording, this.touch, { probe, thread });

@@ -27,9 +27,9 @@ export class Replay {
     private readonly races: Races,
     private readonly listener: Listener,
   ) {
-    const { plan, dispatch, groupSize, audit } = recording;
+    const { plan, dispatch, groupSize, instrumented } = recording;
     const { shader } = plan.dispatches[dispatch]!;
-    this.words = Array.from({ length: groupSize }, () => new Uint32Array(audit.probes.length));
+    this.words = Array.from({ length: groupSize }, () => new Uint32Array(instrumented.probes.length));
     this.canRace = plan.shaders[shader]!.bindings.map((binding) => binding.kind === 'storage' && binding.writable);
   }
 
@@ -54,11 +54,11 @@ export class Replay {
 
   private toBarrier(thread: number, lane: number, cursors: Uint32Array): Barrier | undefined {
     const { recording, touch, findings } = this;
-    const { trace, audit } = recording;
+    const { trace, instrumented } = recording;
     const words = (touch.words = this.words[lane]!);
     touch.thread = thread;
     for (let at = cursors[lane]!, end = recording.end(thread); at < end;) {
-      const probe = audit.probes[(touch.probe = trace[at]!)]!;
+      const probe = instrumented.probes[(touch.probe = trace[at]!)]!;
       const word = (words[touch.probe] = trace[at + 1]!);
       cursors[lane] = at += EVENT_WORDS;
       if (probe.kind === 'barrier') return probe;

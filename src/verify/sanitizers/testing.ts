@@ -1,28 +1,33 @@
 import { afterAll } from 'vitest';
-import { need } from '../../base/outcome.ts';
-import { heatsOf } from '../../engine/select.ts';
+import { unwrap } from '../../base/outcome.ts';
+import { problemsOf } from '../../engine/select.ts';
 import { gpu, main, project } from '../../engine/testing.ts';
 import { Device } from '../../gpu/device.ts';
 import { planVariant } from '../../plan/planner.ts';
 import { startingContents } from '../poison.ts';
 import { sanitize } from '../sanitize.ts';
-import { Evidence } from '../test-data.ts';
+import { TestData } from '../test-data.ts';
 
 export const device = await Device.open(gpu);
 afterAll(() => device.gpu.destroy());
 
-export const ALLOWANCE = { seconds: 60, advice: '' };
+export const TIMEOUT = { seconds: 60, advice: '' };
 
-export function prepared(files, heat = heatsOf(files, {})[0], variant = heat.variants[0], audit = true) {
-  const workload = need(heat.workload);
-  const { plan } = planVariant(files, { ...workload, audit }, variant);
-  return { plan, contents: startingContents(plan, new Evidence(files, workload, null).inputs(), 0) };
+export function prepared(
+  files,
+  problem = problemsOf(files, {})[0],
+  variant = problem.variants[0],
+  instrumented = true,
+) {
+  const workload = unwrap(problem.workload);
+  const { plan } = planVariant(files, { ...workload, instrumented }, variant);
+  return { plan, contents: startingContents(plan, new TestData(files, workload, null).inputs(), 0) };
 }
 
 /** Sanitizes the `project` of these options. */
 export function sanitized(options) {
   const { plan, contents } = prepared(project(options));
-  return sanitize(device, plan, contents, ALLOWANCE);
+  return sanitize(device, plan, contents, TIMEOUT);
 }
 
 /** Eight threads, in workgroups of four, for eight elements. */

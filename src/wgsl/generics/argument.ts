@@ -2,7 +2,7 @@
 // names. Two uses get the same specialization exactly when their arguments' texts are equal.
 import { formatNumber } from '../../base/count.ts';
 import type { Span } from '../../base/diagnostic.ts';
-import { refuse } from '../../base/outcome.ts';
+import { fail } from '../../base/outcome.ts';
 import { FAULT } from '../sema/constants.ts';
 import { SUFFIXES } from '../sema/type-names.ts';
 import type { Expression, Name } from '../syntax/ast.ts';
@@ -73,10 +73,10 @@ export class Arguments {
         !holds(inner, (part) => part.kind === 'binary' && /[/%]/.test(part.op));
       return grew && depth >= SUSPECT_DEPTH
         ? endless(`Specialization may never end. ${why}`, node.span)
-        : refuse('compile', why, node.span);
+        : fail('compile', why, node.span);
     }
     if (typeof constant.value === 'number') {
-      refuse(
+      fail(
         'compile',
         `A generic argument is a type or an integer, and this is the float ${constant.value}.`,
         node.span,
@@ -91,7 +91,7 @@ export class Arguments {
     if (this.structs.has(name)) return this.structs.get(name);
     const target = this.output.targetOf(node);
     if (target?.kind === 'alias') {
-      if (aliases > LIMITS.depth) refuse('compile', `The alias \`${name}\` is defined by itself.`, target.span);
+      if (aliases > LIMITS.depth) fail('compile', `The alias \`${name}\` is defined by itself.`, target.span);
       return this.of(target.type, depth, aliases + 1);
     }
     if (target ? target.kind !== 'struct' : !isTypeWord(name) && !HANDLE.test(name)) return undefined;

@@ -1,6 +1,6 @@
 // The constants that specialization works out, and writes back into the code.
 import type { Span } from '../../base/diagnostic.ts';
-import { refuse } from '../../base/outcome.ts';
+import { fail } from '../../base/outcome.ts';
 import { literalText } from '../passes/generate.ts';
 import { FAULT, type Atom } from '../sema/constants.ts';
 import { scalarOf, type Scalar } from '../sema/types.ts';
@@ -81,17 +81,15 @@ export function whyUnknown(what: string, node: Expression, output: Output): stri
 }
 
 export function constantOf(what: string, node: Expression, output: Output): Constant {
-  return knownValue(node, output) ?? refuse('compile', whyUnknown(what, node, output), node.span);
+  return knownValue(node, output) ?? fail('compile', whyUnknown(what, node, output), node.span);
 }
 
 export function integerOf(what: string, node: Expression, output: Output): number {
   const { value } = constantOf(what, node, output);
-  return typeof value === 'bigint' ? Number(value) : refuse('compile', `${what} must be an integer.`, node.span);
+  return typeof value === 'bigint' ? Number(value) : fail('compile', `${what} must be an integer.`, node.span);
 }
 
 export function truthOf(what: string, node: Expression, output: Output): boolean {
   const { value } = constantOf(what, node, output);
-  return typeof value === 'boolean'
-    ? value
-    : refuse('compile', `${what} must be a bool. Compare it with 0.`, node.span);
+  return typeof value === 'boolean' ? value : fail('compile', `${what} must be a bool. Compare it with 0.`, node.span);
 }

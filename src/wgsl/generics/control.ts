@@ -1,13 +1,13 @@
 // `@static if` and `@unroll for`: the statements that are decided at lowering.
 import { formatNumber } from '../../base/count.ts';
-import { refuse } from '../../base/outcome.ts';
+import { fail } from '../../base/outcome.ts';
 import { rootOf } from '../sema/effects.ts';
 import { concrete, scalarOf } from '../sema/types.ts';
 import type { Assign, Attribute, Block, Expression, For, If, Node, Statement, Variable } from '../syntax/ast.ts';
 import { attributeOf } from '../syntax/tree.ts';
 import { constantOf, knownValue, literalOf, truthOf, type Constant } from './constant.ts';
 import type { Frame } from './frame.ts';
-import { joinRounds, jumpsIn } from './jumps.ts';
+import { joinIterations, jumpsIn } from './jumps.ts';
 import { endless, LIMITS } from './limits.ts';
 
 export function isExpanded(node: Node): node is If | For {
@@ -18,7 +18,7 @@ export function isExpanded(node: Node): node is If | For {
 export function checkAttribute(node: Attribute, frame: Frame): void {
   if (node.name !== 'static' && node.name !== 'unroll') return;
   const place = node.name === 'static' ? 'an `if`' : 'a `for`';
-  refuse('compile', `\`@${node.name}\` takes no arguments, and stands only before ${place}.`, frame.at(node));
+  fail('compile', `\`@${node.name}\` takes no arguments, and stands only before ${place}.`, frame.at(node));
 }
 
 export function checkAssignment(node: Assign, frame: Frame): void {
@@ -28,7 +28,7 @@ export function checkAssignment(node: Assign, frame: Frame): void {
   const what = frame.counters.has(target)
     ? 'is a constant in each round of an unrolled loop'
     : 'is a generic parameter';
-  refuse('compile', `\`${target.name}\` ${what}, and cannot be assigned to.`, frame.at(node));
+  fail('compile', `\`${target.name}\` ${what}, and cannot be assigned to.`, frame.at(node));
 }
 
 /** The jump that these statements are sure to end in. */
@@ -59,11 +59,11 @@ function counterOf(loop: For, frame: Frame): { counter: Variable; step: Assign |
   const { init, update } = loop;
   const example = 'as in `for (var i = 0; i < N; i++)`';
   if (init?.kind !== 'variable' || init.keyword !== 'var' || !(init.init ?? init.type)) {
-    refuse('compile', `An unrolled loop declares its own counter, ${example}.`, frame.at(init ?? loop));
+    fail('compile', `An unrolled loop declares its own counter, ${example}.`, frame.at(init ?? loop));
   }
   const steps =
     update?.kind === 'assign' && update.target?.kind === 'name' && frame.work.source.targetOf(update.target) === init;
-  if (update && !steps) refuse('compile', `An unrolled loop steps its counter alone, ${example}.`, frame.at(update));
+  if (update && !steps) fail('compile', `An unrolled loop steps its counter alone, ${example}.`, frame.at(update));
   return { counter: init, step: update as Assign | null };
 }
 
@@ -79,11 +79,7 @@ function unroll(loop: For, frame: Frame): Statement[] {
     const { value } = output.semantics.as(node, scalar);
     if (value !== undefined && concrete(own) === (own === 'int' ? 'i32' : scalar))
       return { value: value as never, scalar, generated };
-    return refuse(
-      'compile',
-      `The ${what} of this loop does not fit its counter, which is of type ${scalar}.`,
-      node.span,
-    );
+    return fail('compile', `The ${what} of this loop does not fit its counter, which is of type ${scalar}.`, node.span);
   };
   const next = (now: Constant, { op, value, span }: Assign): Constant => {
     const right = value ? frame.copy(value) : literalOf({ value: 1n, scalar: 'int' }, span);
@@ -110,7 +106,7 @@ function unroll(loop: For, frame: Frame): Statement[] {
     const end = endOf(rounds.at(-1)!);
     if ((end === 'break' || end === 'return') && !jumpsIn(rounds.at(-1)!).continues) break;
   }
-  return joinRounds(rounds, output, at);
+  return joinIterations(rounds, output, at);
 }
 
 export function expand(nodes: Statement[], frame: Frame): Statement[] {

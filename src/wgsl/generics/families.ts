@@ -2,7 +2,7 @@
 // with a member for each element, so it can be indexed only by constants.
 import { counted } from '../../base/count.ts';
 import type { Span } from '../../base/diagnostic.ts';
-import { refuse } from '../../base/outcome.ts';
+import { fail } from '../../base/outcome.ts';
 import { pointee } from '../sema/types.ts';
 import type { Expression, Field, Index, Name, Node } from '../syntax/ast.ts';
 import { print } from '../syntax/printer.ts';
@@ -33,7 +33,7 @@ export class Families {
       depth > 0
         ? `This family has ${counted(depth, 'dimension')}, so its last index is \`#${depth - 1}\`.`
         : `\`${node.name}\` is an index of a family. It stands only in an array's element type, as in \`array<Level<#0>, 4>\`.`;
-    return refuse('compile', why, frame.at(node));
+    return fail('compile', why, frame.at(node));
   }
 
   type(node: Name, frame: Frame): Expression {
@@ -52,7 +52,7 @@ export class Families {
     const index = integerOf('The elements of a family differ in type, so its index', node.index, output);
     if (index < 0 || index >= length) {
       const advice = 'If this is never reached, put it under `@static if`.';
-      refuse(
+      fail(
         'compile',
         `This family has ${counted(length, 'element')}, and so no element ${index}. ${advice}`,
         node.span,
@@ -65,17 +65,17 @@ export class Families {
     const { output, requests } = frame.work;
     const span = frame.at(node);
     const [element, count] = node.template as [Expression, Expression?];
-    if (!count || node.template.length > 2) refuse('compile', 'A family needs a length: `array<Level<#0>, 4>`.', span);
+    if (!count || node.template.length > 2) fail('compile', 'A family needs a length: `array<Level<#0>, 4>`.', span);
     const length = integerOf("A family's length", frame.copy(count), output);
     if (length < 1 || length > MAX_ELEMENTS) {
-      refuse('compile', `A family has 1 to ${counted(MAX_ELEMENTS, 'element')}, and this one has ${length}.`, span);
+      fail('compile', `A family has 1 to ${counted(MAX_ELEMENTS, 'element')}, and this one has ${length}.`, span);
     }
     const elements = Array.from({ length }, (_, index) => {
       frame.indices.push(index);
       const type = isFamily(element)
         ? this.build(element, frame, site)
         : frame.work.arguments.of(frame.copy(element), frame.depth);
-      if (type.constant) refuse('compile', `The element of a family is a type, and this is ${type.text}.`, span);
+      if (type.constant) fail('compile', `The element of a family is a type, and this is ${type.text}.`, span);
       if (!isFamily(element as Node)) {
         const familyType = (element as Name).written ?? print(element).text;
         requests.note(type, site, { kind: 'array-element', arrayIndices: [...frame.indices], familyType });

@@ -1,7 +1,7 @@
 // Copies one instance's code, with its arguments and counters put in. Each node of the copy is new, so that its type
 // and value can be asked for at once, and its span tells which uses led to it.
 import type { Span, Via } from '../../base/diagnostic.ts';
-import { refuse } from '../../base/outcome.ts';
+import { fail } from '../../base/outcome.ts';
 import type { Form } from '../layouts/form.ts';
 import { Layouts } from '../layouts/layouts.ts';
 import type { Call, Expression, Field, Fn, Name, Named, Node, Statement, Struct, Variable } from '../syntax/ast.ts';
@@ -100,19 +100,19 @@ export class Frame {
     }
     if (target && this.work.isGlobal(target)) this.work.plain(target);
     const template = node.template.map((arg) => this.copy(arg));
-    const meant = target ? this.locals.get(target) : source.offeredAs(node);
+    const meant = target ? this.locals.get(target) : source.providedAs(node);
     return meant ? output.refer(meant, span, template) : nameNode(node.name, span, template);
   }
 
   private substitute(node: Name, target: Named): Expression {
     const span = this.at(node);
     const argument = this.arguments.get(target);
-    if (node.template.length > 0) refuse('compile', `\`${node.name}\` takes no arguments in \`<>\`.`, span);
+    if (node.template.length > 0) fail('compile', `\`${node.name}\` takes no arguments in \`<>\`.`, span);
     const { source, loose } = this.work;
     const constant = this.counters.get(target) ?? argument!.constant;
     if (!constant) return this.requested(argument, span)!;
     if (source.needsType(node))
-      refuse('compile', `A type is needed here, and \`${node.name}\` is ${constant.value}.`, span);
+      fail('compile', `A type is needed here, and \`${node.name}\` is ${constant.value}.`, span);
     // With `if (i > 0)` somewhere, `v[i - 1]` may be right. With no test of `i`, it is the compiler's to reject.
     const literal = literalOf({ ...constant, generated: constant.generated || source.isTested(target) }, span);
     return !argument && constant.scalar === 'int' ? loose.mark(literal) : literal;
@@ -138,7 +138,7 @@ export class Frame {
     const instance = this.instance(target, node.callee, forms);
     if (instance.frame === this && isGeneric(target)) {
       const advice = 'WGSL has no recursion: change the arguments in `<>`, and end it with `@static if`.';
-      refuse('compile', `This specialization of \`${target.name}\` calls itself. ${advice}`, span);
+      fail('compile', `This specialization of \`${target.name}\` calls itself. ${advice}`, span);
     }
     const result = (instance.head as Fn | undefined)?.result;
     instance.frame.layouts.checkRanks(node, target, this);

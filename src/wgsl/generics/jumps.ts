@@ -58,7 +58,7 @@ function withoutContinue(round: Statement[], output: Output, span: Span): Statem
 }
 
 /** The rounds of an unrolled loop, one after the other. */
-export function joinRounds(rounds: Statement[][], output: Output, span: Span): Statement[] {
+export function joinIterations(rounds: Statement[][], output: Output, span: Span): Statement[] {
   const jumps = rounds.map(jumpsIn);
   const all = rounds.flatMap((round, i) => (jumps[i]!.continues ? withoutContinue(round, output, span) : round));
   return jumps.some(({ breaks }) => breaks) ? [leavable(all, span)] : all;

@@ -1,6 +1,6 @@
 // Where specialization is taken not to end.
 import type { Span } from '../../base/diagnostic.ts';
-import { refuse } from '../../base/outcome.ts';
+import { fail } from '../../base/outcome.ts';
 
 export const LIMITS = {
   /** Specializations, each asked for by the last. Below the depth to which calls may nest. */
@@ -14,5 +14,5 @@ export const LIMITS = {
 };
 
 export function endless(message: string, at: Span): never {
-  return refuse('specialization-limit', message, at);
+  return fail('specialization-limit', message, at);
 }

@@ -1,5 +1,5 @@
 // Where specialization starts.
-import { refuse } from '../../base/outcome.ts';
+import { fail } from '../../base/outcome.ts';
 import { LAYOUT_TYPE } from '../layouts/layouts.ts';
 import { reachable, scopeOf } from '../sema/scope.ts';
 import type { Declaration, Module, Node } from '../syntax/ast.ts';
@@ -12,7 +12,7 @@ function checkNames({ declarations }: Module): void {
   for (const one of declarations) {
     if (!('name' in one)) continue;
     const first = seen.get(one.name)?.span;
-    if (first) refuse('compile', `\`${one.name}\` is declared already, at ${first.file}:${first.line}.`, one.span);
+    if (first) fail('compile', `\`${one.name}\` is declared already, at ${first.file}:${first.line}.`, one.span);
     seen.set(one.name, one);
   }
 }
@@ -42,7 +42,7 @@ export function rootsOf(source: Source): Declaration[] {
   );
   const odd = starts.find(waits);
   if (odd)
-    refuse(
+    fail(
       'compile',
       'An entry point takes no generic parameter or layout. Use `tune` or `bind` for its constants.',
       odd.span,

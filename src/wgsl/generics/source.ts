@@ -1,6 +1,6 @@
 // What is known of the user's text before any of it is specialized.
-import { bufferNamed, valueNamed, type Offer } from '../environment.ts';
-import { constantText, offeredUses } from '../passes/generate.ts';
+import { bufferNamed, valueNamed, type Environment } from '../environment.ts';
+import { constantText, providedUses } from '../passes/generate.ts';
 import { rootOf } from '../sema/effects.ts';
 import { scopeOf, type Use } from '../sema/scope.ts';
 import { concrete } from '../sema/types.ts';
@@ -10,10 +10,10 @@ import { attributeOf, holds, isFamilyIndex, walk } from '../syntax/tree.ts';
 import { isExpanded } from './control.ts';
 
 /** What `generate` will declare for a name, as far as its type and value go. */
-function declarationOf({ name, span }: Name, offer: Offer): Named {
-  const [buffer, value] = [bufferNamed(name, offer), valueNamed(name, offer)];
-  let text = `alias ${name} = ${offer.element}`;
-  if (buffer !== undefined) text = `var<storage> ${name}: array<${offer.buffers[buffer]!.element}>`;
+function declarationOf({ name, span }: Name, environment: Environment): Named {
+  const [buffer, value] = [bufferNamed(name, environment), valueNamed(name, environment)];
+  let text = `alias ${name} = ${environment.element}`;
+  if (buffer !== undefined) text = `var<storage> ${name}: array<${environment.buffers[buffer]!.element}>`;
   else if (value) {
     const constant = !value.runtime && [value.value].flat().every(Number.isFinite);
     text = constant ? constantText(name, value) : `var<private> ${name}: ${concrete(value.scalar)}`;
@@ -36,7 +36,7 @@ export class Source {
   /** What a condition depends on, through any number of declarations. */
   private readonly tested = new Set<Named | undefined>();
   private readonly uses = new Map<Name, Use>();
-  private readonly offered = new Map<Name, Named>();
+  private readonly provided = new Map<Name, Named>();
   /** Variables that are assigned to, or whose address is taken. */
   private readonly changed = new Set<Named | undefined>();
   /** Unrolled counters, and the constants that are made from them. */
@@ -44,13 +44,13 @@ export class Source {
 
   constructor(
     readonly module: Module,
-    readonly offer: Offer,
+    readonly environment: Environment,
   ) {
     for (const uses of scopeOf(module).usesIn.values()) for (const use of uses) this.uses.set(use.name, use);
     const declared = new Map<string, Named>();
-    for (const { name } of offeredUses(module, offer)) {
-      if (!declared.has(name.name)) declared.set(name.name, declarationOf(name, offer));
-      this.offered.set(name, declared.get(name.name)!);
+    for (const { name } of providedUses(module, environment)) {
+      if (!declared.has(name.name)) declared.set(name.name, declarationOf(name, environment));
+      this.provided.set(name, declared.get(name.name)!);
     }
     const test = (root: Node | null | undefined): void => {
       if (root) walk(root, (node) => void (node.kind === 'name' && this.tested.add(this.targetOf(node))));
@@ -73,8 +73,8 @@ export class Source {
   }
 
   /** The contract's declaration of a name that the text leaves out. */
-  offeredAs(name: Name): Named | undefined {
-    return this.offered.get(name);
+  providedAs(name: Name): Named | undefined {
+    return this.provided.get(name);
   }
 
   needsType(name: Name): boolean {

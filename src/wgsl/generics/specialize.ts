@@ -1,6 +1,6 @@
 // Generics, `@unroll`, `@static if`, families and layouts, to plain WGSL. They are one pass because each can feed the
 // others: a counter can be a generic argument, that a layout's extent, and that the bound of the next loop.
-import type { Offer } from '../environment.ts';
+import type { Environment } from '../environment.ts';
 import { RELIED_ON } from '../layouts/access.ts';
 import { LAYOUT_OF } from '../layouts/accessors.ts';
 import { LAYOUT_TYPE } from '../layouts/layouts.ts';
@@ -49,10 +49,10 @@ interface Specialized {
   helpers: Set<string>;
 }
 
-export function specialize(written: Module, offer: Offer): Specialized {
+export function specialize(written: Module, environment: Environment): Specialized {
   const layouts = usesLayouts(written);
   if (!layouts && !holds(written, isExtension)) return { module: written, requests: [], helpers: new Set() };
-  const source = new Source(withRoom(written, layouts), offer);
+  const source = new Source(withRoom(written, layouts), environment);
   const work = new Worklist(source);
   for (const one of rootsOf(source)) work.plain(one);
   const declarations = work.finish();

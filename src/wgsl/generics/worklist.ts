@@ -3,7 +3,7 @@
 // in the worklist, so a recursion takes no stack, and is copied once however many uses there are.
 import { counted, formatNumber } from '../../base/count.ts';
 import type { Span } from '../../base/diagnostic.ts';
-import { refuse } from '../../base/outcome.ts';
+import { fail } from '../../base/outcome.ts';
 import { formKey, type Form } from '../layouts/form.ts';
 import type { Declaration, Field, Fn, Named, Struct, Variable } from '../syntax/ast.ts';
 import { blockNode } from '../syntax/build.ts';
@@ -36,7 +36,7 @@ export class Instance {
     this.started = true;
     const { original, frame, name } = this;
     if (++frame.work.nesting > MAX_NESTING)
-      refuse('compile', 'This is defined through too many other declarations.', original.span);
+      fail('compile', 'This is defined through too many other declarations.', original.span);
     if (original.kind === 'fn') {
       const params = original.params.flatMap((param) => frame.parameter(param));
       const bare = frame.copy({ ...original, generics: [], params: [], body: blockNode([], original.span) });
@@ -95,7 +95,7 @@ export class Worklist {
     const { name, generics } = original;
     if (args.length !== generics.length) {
       const takes = `\`${name}<${generics.map((one) => one.name).join(', ')}>\` takes ${counted(generics.length, 'argument')}`;
-      refuse(
+      fail(
         'compile',
         generics.length > 0 ? `${takes} in \`<>\`, and gets ${args.length}.` : `\`${name}\` is not generic.`,
         at,

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { attemptAsync, need } from '../../base/outcome.ts';
-import { heatsOf } from '../../engine/select.ts';
+import { captureAsync, unwrap } from '../../base/outcome.ts';
+import { problemsOf } from '../../engine/select.ts';
 import { main, project } from '../../engine/testing.ts';
 import { compiles } from '../../gpu/testing.ts';
 import { guard } from './guard.ts';
@@ -47,14 +47,14 @@ it('never turns valid WGSL into an error', async () => {
     fc.asyncProperty(kernel, fc.boolean(), async ([helper, body], quiet) => {
       const wgsl = `fn f(p: u32, q: u32) -> u32 { var a = p; var b = p; var v = q; ${helper} return a; }
         ${main(`var a = 0u; var b = 1u; var v = lane; ${body} if (a > 0) { workgroupBarrier(); }`)}`;
-      const [heat] = heatsOf(project({ wgsl }), {});
-      const [shader] = need(heat.plan(heat.variants[0])).plan.shaders;
+      const [problem] = problemsOf(project({ wgsl }), {});
+      const [shader] = unwrap(problem.plan(problem.variants[0])).plan.shaders;
       if (!shader.loops || !(await compiles(shader.wgsl))) return;
       valid++;
-      const guarded = await attemptAsync(() =>
+      const guarded = await captureAsync(() =>
         guard(shader, { limit: 100, medium: 'buffer', roomForFlag: true, quiet, compiles }),
       );
-      expect(guarded.problems).toBeUndefined();
+      expect(guarded.diagnostics).toBeUndefined();
       expect(await compiles(guarded.value.wgsl)).toBe(true);
     }),
     { seed: 6, numRuns: 300 },

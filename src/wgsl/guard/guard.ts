@@ -9,7 +9,7 @@
 // That load is a barrier, though, and can stand in for one that the author forgot: the guarded build ends, and the
 // plain one races and does not. So a second, `quiet` build follows, which has the author's barriers and no others.
 import type { Span } from '../../base/diagnostic.ts';
-import { need, refuse } from '../../base/outcome.ts';
+import { fail, unwrap } from '../../base/outcome.ts';
 import type { Shader } from '../lower.ts';
 import { findEntry } from '../passes/entry.ts';
 import { namesAside, rename } from '../passes/rename.ts';
@@ -59,7 +59,7 @@ function withoutSubgroupCheck(module: Module, shader: Shader): Module {
 
 /** The shader, which must be valid, with nothing in it that could hide what the guard relies on. */
 function prepare(shader: Shader): { module: Module; entryPoint: string } {
-  const parsed = need(parse(shader.wgsl, shader.span.file));
+  const parsed = unwrap(parse(shader.wgsl, shader.span.file));
   const names = namesAside(parsed, (name) => RELIED_ON.test(name));
   const module = withoutSubgroupCheck(rename(parsed, names), shader);
   return { module, entryPoint: names.get(shader.entryPoint) ?? shader.entryPoint };
@@ -141,7 +141,7 @@ export async function guard(shader: Shader, options: GuardOptions): Promise<Guar
   };
   const checkCount = ({ loops }: Draft): void => {
     if (loops.length > MAX_LOOPS)
-      refuse('loop-limit', `Assay guards at most ${MAX_LOOPS} loops in a kernel.`, shader.span);
+      fail('loop-limit', `Assay guards at most ${MAX_LOOPS} loops in a kernel.`, shader.span);
   };
 
   let draft = new Draft(module, entryPoint, options);
@@ -153,7 +153,7 @@ export async function guard(shader: Shader, options: GuardOptions): Promise<Guar
     draft.exits.clear();
     await draft.decide(draft.loops);
     const [stuck] = draft.undecided;
-    if (stuck) refuse('loop-limit', 'Assay cannot guard this loop, and so does not run it.', siteOf(stuck));
+    if (stuck) fail('loop-limit', 'Assay cannot guard this loop, and so does not run it.', siteOf(stuck));
   }
   return {
     wgsl: draft.wgsl,

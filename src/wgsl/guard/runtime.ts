@@ -13,7 +13,7 @@ export const STATE = {
 };
 
 /** A thread pays one charge at its first round, and again after this many. */
-export const ROUNDS_PER_CHARGE = 64;
+export const ITERATIONS_PER_CHARGE = 64;
 
 export interface RuntimeOptions {
   /** Put before every name. */
@@ -47,7 +47,7 @@ export function threadRuntime({ prefix: p, slot, medium, limit }: RuntimeOptions
     var<private> ${p}rounds: u32;
     var<private> ${p}stopped: bool;
     fn ${p}round() -> bool {
-      if ${p}rounds % ${ROUNDS_PER_CHARGE}u == 0u && ${p}charge() <= 0 { ${p}stopped = true; }
+      if ${p}rounds % ${ITERATIONS_PER_CHARGE}u == 0u && ${p}charge() <= 0 { ${p}stopped = true; }
       ${p}rounds++;
       if ${p}rounds > ${limit}u { ${p}stopped = true; }
       return ${p}stopped;

@@ -1,6 +1,6 @@
 // The code of a load and a store: what somebody would write by hand for this one layout.
 import { CLAMP_MODES, type ClampMode } from '../../base/layout.ts';
-import { refuse } from '../../base/outcome.ts';
+import { fail } from '../../base/outcome.ts';
 import { SHAPE_CHECK } from '../sanitize/marks.ts';
 import { isInteger } from '../sema/types.ts';
 import type { Expression } from '../syntax/ast.ts';
@@ -75,7 +75,7 @@ export class Access {
 
   /** What `clamp_undefined` leaves to the sanitizers. */
   private shapeChecks(writes = false): string {
-    if (!this.helper.work.source.offer.audit) return '';
+    if (!this.helper.work.source.environment.instrumented) return '';
     return this.coordinates
       .map((at, axis) => `${SHAPE_CHECK}(${axis}, ${at}, ${this.dim(axis)}, ${Number(writes)});`)
       .join('');
@@ -86,7 +86,7 @@ export class Access {
     const { fill, whole_fill: whole } = terms;
     if (!isInteger(place.scalar)) return `${place.scalar}(${helper.float(fill!)})`;
     if (typeof fill === 'number' && !Number.isInteger(fill)) {
-      refuse(
+      fail(
         'compile',
         `The clamp's constant is ${fill}, which the ${place.scalar} elements of \`${place.name}\` cannot hold.`,
         helper.span,

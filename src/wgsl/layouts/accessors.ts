@@ -1,6 +1,6 @@
 // `x_load(i, j)` is short for `layout_load(x, x_layout, i, j)`. It is written out before anything else, so that the
 // other passes see which buffers the code uses.
-import { bufferNamed, namesOnOffer, type Offer } from '../environment.ts';
+import { bufferNamed, namesIn, type Environment } from '../environment.ts';
 import { unshadow } from '../passes/rename.ts';
 import { freeUses, nameSupply } from '../sema/scope.ts';
 import type { Module, Name, Node } from '../syntax/ast.ts';
@@ -13,36 +13,39 @@ export const LAYOUT_OF = '@';
 
 const ACCESSOR = /^(.+)_(layout|load|store)$/;
 
-function accessorsIn(module: Module, offer: Offer): Map<Node, { buffer: string; verb: string }> {
-  const offered = namesOnOffer(offer);
+function accessorsIn(module: Module, environment: Environment): Map<Node, { buffer: string; verb: string }> {
+  const provided = namesIn(environment);
   return new Map(
     freeUses(module).flatMap(({ name, position }) => {
       const [, buffer = '', verb = ''] = ACCESSOR.exec(name.name) ?? [];
-      const fits = verb === 'layout' ? position !== 'callee' && !offered.has(name.name) : position === 'callee';
-      return fits && offer.layouts.has(buffer) ? [[name, { buffer, verb }] as const] : [];
+      const fits = verb === 'layout' ? position !== 'callee' && !provided.has(name.name) : position === 'callee';
+      return fits && environment.layouts.has(buffer) ? [[name, { buffer, verb }] as const] : [];
     }),
   );
 }
 
 /** The offer that comes back has a name for each buffer whose own WGSL does not allow, so `filter_load` needs no `bind`. */
-export function expandAccessors(written: Module, offer: Offer): { module: Module; offer: Offer } {
-  const found = new Set([...accessorsIn(written, offer).values()].map(({ buffer }) => buffer));
-  if (found.size === 0) return { module: written, offer };
+export function expandAccessors(
+  written: Module,
+  environment: Environment,
+): { module: Module; environment: Environment } {
+  const found = new Set([...accessorsIn(written, environment).values()].map(({ buffer }) => buffer));
+  if (found.size === 0) return { module: written, environment };
   // `let x = id.x;` must not come between `x_load` and its buffer.
   const module = unshadow(written, found);
-  const accessors = accessorsIn(module, offer);
+  const accessors = accessorsIn(module, environment);
   const fresh = nameSupply(module);
   const banned = [...found].filter((name) => RESERVED.has(name) || KEYWORDS.has(name));
   const standIns = new Map(banned.map((name) => [name, fresh(`${name}_data`)]));
-  const bound = new Map(offer.bound);
+  const bound = new Map(environment.bound);
   const expanded = rewrite(module, (node, original) => {
     const { buffer, verb } = accessors.get(original.kind === 'call' ? original.callee : original) ?? {};
     if (buffer === undefined) return node;
     const named = (name: string): Name => nameNode(name, node.kind === 'call' ? node.callee.span : node.span);
     if (node.kind !== 'call') return verb === 'layout' ? named(LAYOUT_OF + buffer) : node;
     const array = standIns.get(buffer) ?? buffer;
-    if (array !== buffer) bound.set(array, { buffer: bufferNamed(buffer, offer)!, span: node.span });
+    if (array !== buffer) bound.set(array, { buffer: bufferNamed(buffer, environment)!, span: node.span });
     return { ...node, callee: named(`layout_${verb}`), args: [named(array), named(LAYOUT_OF + buffer), ...node.args] };
   });
-  return { module: expanded, offer: { ...offer, bound } };
+  return { module: expanded, environment: { ...environment, bound } };
 }

@@ -1,7 +1,7 @@
 // `create_layout`. Its parts are told by their names alone, so a variable called `shape` or `offset` is no trouble.
 import { counted } from '../../base/count.ts';
 import { CLAMP_MODES, MAX_LAYOUT_RANK } from '../../base/layout.ts';
-import { refuse } from '../../base/outcome.ts';
+import { fail } from '../../base/outcome.ts';
 import { didYouMean, listed } from '../../base/suggest.ts';
 import { knownValue } from '../generics/constant.ts';
 import type { Frame } from '../generics/frame.ts';
@@ -18,8 +18,7 @@ function fillOf(node: Expression, helper: Helper): Terms {
   if (typeof value === 'bigint' || typeof value === 'number')
     return { fill: Number(value), whole_fill: Number(value) | 0 };
   const type = helper.work.output.semantics.type(node);
-  if (type.kind !== 'scalar' || type.scalar === 'bool')
-    refuse('compile', '`clamp_constant` takes a number.', node.span);
+  if (type.kind !== 'scalar' || type.scalar === 'bool') fail('compile', '`clamp_constant` takes a number.', node.span);
   const name = helper.pass('fill', concrete(type.scalar), node);
   return { fill: `f32(${name})`, whole_fill: `i32(${name})` };
 }
@@ -31,7 +30,7 @@ export function createLayout(call: Call, frame: Frame): LayoutValue {
   for (const part of call.args) {
     const name = part.kind === 'call' ? part.callee.name : part.kind === 'name' ? part.name : '';
     const args = part.kind === 'call' ? part.args.map((arg) => frame.copy(arg)) : [];
-    const complain = (message: string): never => refuse('compile', message, frame.at(part));
+    const complain = (message: string): never => fail('compile', message, frame.at(part));
     if (!PARTS.includes(name)) complain(`The parts of a layout are ${listed(PARTS)}.${didYouMean(name, PARTS)}`);
     const role = CLAMPS.includes(name) ? 'clamp mode' : name;
     if (lists.has(role)) complain(`This layout has its ${role} already.`);
@@ -51,14 +50,10 @@ export function createLayout(call: Call, frame: Frame): LayoutValue {
   const [shape = [], strides] = [lists.get('shape'), lists.get('strides')];
   const rank = shape.length;
   if (rank < 1 || rank > MAX_LAYOUT_RANK) {
-    refuse(
-      'compile',
-      `A layout needs a \`shape(…)\` of 1 to ${MAX_LAYOUT_RANK} extents, and gets ${rank}.`,
-      helper.span,
-    );
+    fail('compile', `A layout needs a \`shape(…)\` of 1 to ${MAX_LAYOUT_RANK} extents, and gets ${rank}.`, helper.span);
   }
   if (strides && strides.length !== rank) {
-    refuse(
+    fail(
       'compile',
       `This shape has rank ${rank}, but there ${strides.length === 1 ? 'is' : 'are'} ${counted(strides.length, 'stride')}.`,
       helper.span,

@@ -1,7 +1,7 @@
 // A call of a function that is written for the occasion. What is known at lowering goes into its text, and the rest
 // becomes its arguments, so each of the user's expressions is still evaluated once, and in order.
 import type { Span } from '../../base/diagnostic.ts';
-import { refuse } from '../../base/outcome.ts';
+import { fail } from '../../base/outcome.ts';
 import { typeArgument } from '../generics/argument.ts';
 import { knownValue } from '../generics/constant.ts';
 import type { Worklist } from '../generics/worklist.ts';
@@ -55,7 +55,7 @@ export class Helper {
     const scalar = type.kind === 'scalar' ? type.scalar : undefined;
     if (type.kind !== 'unknown' && !isInteger(scalar)) {
       const found = typeText(withScalar(type, concrete(scalarOf(type) ?? 'int')));
-      refuse(
+      fail(
         'compile',
         `Shapes, strides and coordinates are each an i32 or a u32, and this is of type ${found}.`,
         node.span,

@@ -1,7 +1,7 @@
 // Follows the layouts through one instance's code. A layout keeps its form through `let`, `const`, a `var` that never
 // changes, and into a function, which is specialized for it. Anywhere else it takes the form that knows nothing.
 import { MAX_LAYOUT_RANK } from '../../base/layout.ts';
-import { refuse } from '../../base/outcome.ts';
+import { fail } from '../../base/outcome.ts';
 import { didYouMean } from '../../base/suggest.ts';
 import { integerOf } from '../generics/constant.ts';
 import type { Frame } from '../generics/frame.ts';
@@ -54,9 +54,9 @@ export class Layouts {
     const { text } = print(node);
     const hint = didYouMean(
       text,
-      [...source.offer.layouts.keys()].map((name) => `${name}_layout`),
+      [...source.environment.layouts.keys()].map((name) => `${name}_layout`),
     );
-    return refuse('compile', `A layout is needed here, and \`${text}\` is not one.${hint}`, frame.at(node));
+    return fail('compile', `A layout is needed here, and \`${text}\` is not one.${hint}`, frame.at(node));
   }
 
   /** Undefined where the layout is wholly known, and needs no variable. */
@@ -70,9 +70,9 @@ export class Layouts {
     const span = frame.at(node);
     const { form } = layout;
     if (node.type && this.rankOf(node.type) !== form.rank)
-      refuse('compile', `This layout has rank ${form.rank}.`, frame.at(node.type));
+      fail('compile', `This layout has rank ${form.rank}.`, frame.at(node.type));
     if (layout.node && node.keyword === 'const') {
-      refuse('compile', 'This layout is known only at run time, so declare it with `let`, in a function.', span);
+      fail('compile', 'This layout is known only at run time, so declare it with `let`, in a function.', span);
     }
     const holder = layout.node ? { ...node, keyword: 'let' as const, type: null, init: layout.node, span } : undefined;
     if (holder) holders.push(holder);
@@ -102,7 +102,7 @@ export class Layouts {
       !!param && frame.work.source.isWord(param.type, LAYOUT_TYPE);
     // The compiler would count without the layouts that are known.
     if (params.some(takesLayout) && call.args.length !== params.length) {
-      refuse('compile', `\`${name}\` has ${params.length} parameters, and gets ${call.args.length}.`, frame.at(call));
+      fail('compile', `\`${name}\` has ${params.length} parameters, and gets ${call.args.length}.`, frame.at(call));
     }
     const args = call.args.flatMap((arg, i) => {
       if (!takesLayout(params[i])) return frame.copy(arg);
@@ -119,7 +119,7 @@ export class Layouts {
       const { rank } = this.forms.get(param)!;
       if (rank === wanted) continue;
       const takes = `\`${name}\` takes a \`Layout<${wanted}>\` as \`${param.name}\``;
-      refuse('compile', `${takes}, and gets one of rank ${rank}.`, caller.at(call));
+      fail('compile', `${takes}, and gets one of rank ${rank}.`, caller.at(call));
     }
   }
 
@@ -128,7 +128,7 @@ export class Layouts {
     const [written, extra] = type.template;
     const rank = written && !extra ? integerOf("A layout's rank", frame.copy(written), frame.work.output) : 0;
     if (rank >= 1 && rank <= MAX_LAYOUT_RANK) return rank;
-    return refuse(
+    return fail(
       'compile',
       `A layout's type is \`Layout<RANK>\`, with a rank from 1 to ${MAX_LAYOUT_RANK}.`,
       frame.at(type),
@@ -152,13 +152,9 @@ export class Layouts {
     if (node.kind !== 'name') return undefined;
     if (node.name.startsWith(LAYOUT_OF)) {
       const buffer = node.name.slice(LAYOUT_OF.length);
-      const form = formOf(work.source.offer.layouts.get(buffer)!);
+      const form = formOf(work.source.environment.layouts.get(buffer)!);
       if (form.rank <= MAX_LAYOUT_RANK) return { form, node: null };
-      refuse(
-        'compile',
-        `\`${buffer}\` has rank ${form.rank}, and a layout at most ${MAX_LAYOUT_RANK}.`,
-        frame.at(node),
-      );
+      fail('compile', `\`${buffer}\` has rank ${form.rank}, and a layout at most ${MAX_LAYOUT_RANK}.`, frame.at(node));
     }
     const target = work.source.targetOf(node);
     if (!target) return undefined;

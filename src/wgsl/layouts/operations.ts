@@ -1,6 +1,6 @@
 // The functions that take a layout. Their arguments are copied in the order in which they are written.
 import { counted } from '../../base/count.ts';
-import { refuse } from '../../base/outcome.ts';
+import { fail } from '../../base/outcome.ts';
 import { integerOf, knownValue, literalOf } from '../generics/constant.ts';
 import type { Frame } from '../generics/frame.ts';
 import type { Call, Expression } from '../syntax/ast.ts';
@@ -19,13 +19,13 @@ interface Opened {
 
 /** Takes the layout at `position`, and checks that one `noun` for each axis follows, and then a value if `stores`. */
 function open(call: Call, frame: Frame, helper: Helper, position: number, noun: string, stores = false): Opened {
-  const given = call.args[position] ?? refuse('compile', `\`${call.callee.name}\` takes a layout.`, helper.span);
+  const given = call.args[position] ?? fail('compile', `\`${call.callee.name}\` takes a layout.`, helper.span);
   const layout = frame.layouts.need(given);
   const { rank } = layout.form;
   const rest = call.args.slice(position + 1).map((arg) => frame.copy(arg));
   if (rest.length !== rank + Number(stores)) {
     const takes = `it takes ${counted(rank, noun)}${stores ? ' and then the value' : ''}`;
-    refuse(
+    fail(
       'compile',
       `This layout has rank ${rank}, so ${takes}, but gets ${counted(rest.length, 'argument')}.`,
       helper.span,
@@ -46,7 +46,7 @@ function permute(call: Call, frame: Frame): LayoutValue {
   const { rank, terms, rest } = open(call, frame, helper, 0, 'axis number');
   const order = rest.map((axis) => integerOf('An axis of `layout_permute`', axis, frame.work.output));
   if (axesOf(rank).some((axis) => !order.includes(axis))) {
-    refuse('compile', `List each axis from 0 to ${rank - 1} once. These are ${order.join(', ')}.`, helper.span);
+    fail('compile', `List each axis from 0 to ${rank - 1} once. These are ${order.join(', ')}.`, helper.span);
   }
   const moved = AXIS_FIELDS.flatMap((field) => order.map((from, to) => [field + to, terms[field + from]!] as const));
   return helper.result('permuted', rank, { ...terms, ...Object.fromEntries(moved) });
@@ -54,7 +54,7 @@ function permute(call: Call, frame: Frame): LayoutValue {
 
 function access(call: Call, frame: Frame, stores: boolean): Expression {
   const helper = new Helper(frame.work, frame.at(call));
-  if (call.args.length < 2) refuse('compile', `\`${call.callee.name}\` takes an array, then a layout.`, helper.span);
+  if (call.args.length < 2) fail('compile', `\`${call.callee.name}\` takes an array, then a layout.`, helper.span);
   const place = placeOf(frame.copy(call.args[0]!), helper);
   const { rank, terms, rest } = open(call, frame, helper, 1, 'coordinate', stores);
   const made = new Access(helper, place, terms, rest.slice(0, rank));
@@ -64,7 +64,7 @@ function access(call: Call, frame: Frame, stores: boolean): Expression {
 function inquire(call: Call, frame: Frame, field: string): Expression {
   const helper = new Helper(frame.work, frame.at(call));
   const { span } = helper;
-  if (call.args.length !== 2) refuse('compile', `\`${call.callee.name}\` takes a layout and an axis.`, span);
+  if (call.args.length !== 2) fail('compile', `\`${call.callee.name}\` takes a layout and an axis.`, span);
   const layout = frame.layouts.need(call.args[0]!);
   const { rank, known } = layout.form;
   const chosen = frame.copy(call.args[1]!);
@@ -75,8 +75,7 @@ function inquire(call: Call, frame: Frame, field: string): Expression {
     const body = `return array<i32, ${rank}>(${all.join()})[${helper.passInteger('axis', chosen)}];`;
     return helper.call(`${field}_along`, 'i32', body);
   }
-  if (!axesOf(rank).includes(Number(axis)))
-    refuse('compile', `This layout has rank ${rank}, and so no such axis.`, span);
+  if (!axesOf(rank).includes(Number(axis))) fail('compile', `This layout has rank ${rank}, and so no such axis.`, span);
   const value = known[field + axis];
   if (value !== undefined) return literalOf({ value: BigInt(value), scalar: 'i32', generated: true }, span);
   return { kind: 'member', object: layout.node!, member: field + axis, span };

@@ -1,6 +1,6 @@
 // The array that a load or store goes to, as its helper can name it. A module-scope variable is named outright, since
 // not every WebGPU lets a function take a pointer to storage or workgroup memory.
-import { refuse } from '../../base/outcome.ts';
+import { fail } from '../../base/outcome.ts';
 import { knownValue } from '../generics/constant.ts';
 import { rootOf } from '../sema/effects.ts';
 import { concrete, pointee, scalarOf, typeText, withScalar, type Scalar } from '../sema/types.ts';
@@ -27,7 +27,7 @@ function pathOf(node: Expression, helper: Helper, pinned: boolean, depth = 0): s
     const object = inner(node.object);
     if (!pinned) return `${object}[${helper.passInteger(`part${depth}`, node.index)}]`;
     const index = knownValue(node.index, output)?.value;
-    return `${object}[${index ?? refuse('compile', 'Write this array out in the call, in place of a pointer to it.', helper.span)}]`;
+    return `${object}[${index ?? fail('compile', 'Write this array out in the call, in place of a pointer to it.', helper.span)}]`;
   }
   const type = output.semantics.type(node);
   const target = node.kind === 'name' ? output.targetOf(node) : undefined;
@@ -47,12 +47,12 @@ function pathOf(node: Expression, helper: Helper, pinned: boolean, depth = 0): s
 export function placeOf(node: Expression, helper: Helper): Place {
   const { output } = helper.work;
   const root = rootOf(node);
-  if (root && !output.targetOf(root)) refuse('compile', `\`${root.name}\` is not declared here.`, root.span);
+  if (root && !output.targetOf(root)) fail('compile', `\`${root.name}\` is not declared here.`, root.span);
   const type = pointee(output.semantics.type(node));
   const element = type.kind === 'array' ? type.element : undefined;
   if (element?.kind !== 'scalar' && element?.kind !== 'atomic') {
     const found = type.kind === 'unknown' ? 'not one' : `of type ${typeText(type)}`;
-    refuse('compile', `A layout goes over an array of scalars, and \`${print(node).text}\` is ${found}.`, node.span);
+    fail('compile', `A layout goes over an array of scalars, and \`${print(node).text}\` is ${found}.`, node.span);
   }
   const path = pathOf(node, helper, false);
   const atomic = element.kind === 'atomic';

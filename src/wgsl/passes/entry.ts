@@ -1,5 +1,5 @@
 import type { Span } from '../../base/diagnostic.ts';
-import { refuse } from '../../base/outcome.ts';
+import { fail } from '../../base/outcome.ts';
 import { didYouMean, listed } from '../../base/suggest.ts';
 import { reachable } from '../sema/scope.ts';
 import type { Fn, Module } from '../syntax/ast.ts';
@@ -16,13 +16,13 @@ export function findEntry(module: Module, name: string | null, at: Span): Fn {
   const { file } = module.span;
   const entries = entryPoints(module, ['compute']);
   const names = entries.map((entry) => entry.name);
-  if (entries.length === 0) refuse('compile', 'This file has no `@compute` function.', module.span);
+  if (entries.length === 0) fail('compile', 'This file has no `@compute` function.', module.span);
   if (name === null && entries.length > 1) {
-    refuse('binding', `\`${file}\` has the entry points ${listed(names)}. Name one: \`${file}::${names[0]}\`.`, at);
+    fail('binding', `\`${file}\` has the entry points ${listed(names)}. Name one: \`${file}::${names[0]}\`.`, at);
   }
   const missing = (): string =>
     `\`${file}\` has no \`@compute\` function \`${name}\`, only ${listed(names)}.${didYouMean(name!, names)}`;
-  return entries.find((entry) => name === null || entry.name === name) ?? refuse('binding', missing(), at);
+  return entries.find((entry) => name === null || entry.name === name) ?? fail('binding', missing(), at);
 }
 
 /**

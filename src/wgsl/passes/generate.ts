@@ -1,8 +1,8 @@
 // Declares the names that the WGSL uses, does not declare, and the contract offers.
 import type { Span } from '../../base/diagnostic.ts';
-import { refuse } from '../../base/outcome.ts';
+import { fail } from '../../base/outcome.ts';
 import { didYouMean, listed, respelling } from '../../base/suggest.ts';
-import { bufferNamed, namesOnOffer, valueNamed, type Offer, type OfferedValue } from '../environment.ts';
+import { bufferNamed, namesIn, valueNamed, type Environment, type ProvidedValue } from '../environment.ts';
 import { freeUses, nameSupply, type Use } from '../sema/scope.ts';
 import { isAbstract, isInteger, type Scalar } from '../sema/types.ts';
 import type { Declaration, Module, Node, Variable } from '../syntax/ast.ts';
@@ -18,59 +18,59 @@ export function literalText(value: number, scalar: Scalar): string {
   return /[.e]/.test(text) ? text : `${text}.0`;
 }
 
-export function constantText(name: string, { value, scalar }: OfferedValue): string {
+export function constantText(name: string, { value, scalar }: ProvidedValue): string {
   const parts = [value].flat().map((part) => literalText(part, scalar));
   const init = parts.length === 1 ? parts[0] : `${parts.length > 4 ? 'array' : `vec${parts.length}`}(${parts.join()})`;
   return `const ${name}${isAbstract(scalar) ? '' : `: ${scalar}`} = ${init}`;
 }
 
-function constant(name: string, value: OfferedValue, at: Span): Variable {
+function constant(name: string, value: ProvidedValue, at: Span): Variable {
   const [declared] = quote.declarations(`${constantText(name, value)};`, at);
   return { ...(declared as Variable), generated: true };
 }
 
 /** No WGSL constant is infinite or NaN, so such a value is a function that makes it from its bits. */
-function maker(name: string, { value }: OfferedValue, at: Span): Declaration[] {
+function maker(name: string, { value }: ProvidedValue, at: Span): Declaration[] {
   const parts = [value].flat();
-  if (parts.length > 1) refuse('binding', 'Only a uniform can hold a list with NaN or an infinity in it.', at);
+  if (parts.length > 1) fail('binding', 'Only a uniform can hold a list with NaN or an infinity in it.', at);
   const [bits] = new Uint32Array(Float32Array.from(parts).buffer);
   return quote.declarations(`fn ${name}() -> f32 { let bits = ${bits}u; return bitcast<f32>(bits); }`, at);
 }
 
 /** The uses of names that the contract has to declare. An operand called `max` leaves the function `max` alone. */
-export function offeredUses(module: Module, offer: Offer): Use[] {
-  const offered = namesOnOffer(offer);
+export function providedUses(module: Module, environment: Environment): Use[] {
+  const provided = namesIn(environment);
   return freeUses(module).filter(({ name: { name }, position }) => {
-    if (!offered.has(name)) return name === 'T';
+    if (!provided.has(name)) return name === 'T';
     return position === 'value' || (position === 'template' && !isTypeWord(name));
   });
 }
 
-function checkNames(module: Module, offer: Offer, uses: Use[]): void {
-  const offered = namesOnOffer(offer);
+function checkNames(module: Module, environment: Environment, uses: Use[]): void {
+  const provided = namesIn(environment);
   for (const { name: node } of uses) {
     if (!RESERVED.has(node.name)) continue;
     const fix = `Call it something else here, with \`bind: { ${node.name}_in: ${node.name} }\` in the variant.`;
-    refuse('compile', `\`${node.name}\` is a reserved word in WGSL. ${fix}`, node.span);
+    fail('compile', `\`${node.name}\` is a reserved word in WGSL. ${fix}`, node.span);
   }
   for (const { name: node, position } of freeUses(module)) {
-    if (position !== 'value' || offered.has(node.name) || node.name === 'T' || isTypeWord(node.name)) continue;
+    if (position !== 'value' || provided.has(node.name) || node.name === 'T' || isTypeWord(node.name)) continue;
     const declared: string[] = [];
     walk(module, (one) => void ((one.kind === 'variable' || one.kind === 'field') && declared.push(one.name)));
-    const hint = declared.includes(node.name) ? '' : didYouMean(node.name, [...offered, ...declared]);
-    refuse(
+    const hint = declared.includes(node.name) ? '' : didYouMean(node.name, [...provided, ...declared]);
+    fail(
       'compile',
-      `\`${node.name}\` is not declared here.${hint} The contract offers ${listed(offered)}.`,
+      `\`${node.name}\` is not declared here.${hint} The contract offers ${listed(provided)}.`,
       node.span,
-      hint ? respelling(node.name, [...offered, ...declared], node.span) : undefined,
+      hint ? respelling(node.name, [...provided, ...declared], node.span) : undefined,
     );
   }
 }
 
 /** `buffers` tells which of the offer's buffers each new storage variable stands for. */
-export function generate(module: Module, offer: Offer): { module: Module; buffers: Map<string, number> } {
-  const uses = offeredUses(module, offer);
-  checkNames(module, offer, uses);
+export function generate(module: Module, environment: Environment): { module: Module; buffers: Map<string, number> } {
+  const uses = providedUses(module, environment);
+  checkNames(module, environment, uses);
   const ours = new Set<Node>(uses.map((use) => use.name));
   const builtins = new Set(freeUses(module).flatMap((use) => (ours.has(use.name) ? [] : use.name.name)));
   const firstUses = new Map(uses.toReversed().map(({ name }) => [name.name, name.span]));
@@ -79,15 +79,15 @@ export function generate(module: Module, offer: Offer): { module: Module; buffer
   const buffers = new Map<string, number>();
   const added: Declaration[] = [];
 
-  for (const name of new Set([...offer.values.keys(), 'T', ...namesOnOffer(offer)])) {
+  for (const name of new Set([...environment.values.keys(), 'T', ...namesIn(environment)])) {
     const at = firstUses.get(name);
     if (!at) continue;
     const own = builtins.has(name) || isTypeWord(name) ? fresh(`${name}_value`) : name;
-    const [index, value] = [bufferNamed(name, offer), valueNamed(name, offer)];
+    const [index, value] = [bufferNamed(name, environment), valueNamed(name, environment)];
     const made = value !== undefined && ![value.value].flat().every(Number.isFinite);
     if (own !== name || made) replaced.set(name, made ? `${own}()` : own);
     if (index !== undefined) {
-      const { element, writable } = offer.buffers[index]!;
+      const { element, writable } = environment.buffers[index]!;
       buffers.set(own, index);
       added.push(
         ...quote.declarations(`var<storage, ${writable ? 'read_write' : 'read'}> ${own}: array<${element}>;`, at),
@@ -95,7 +95,7 @@ export function generate(module: Module, offer: Offer): { module: Module; buffer
     } else if (made) added.push(...maker(own, value, at));
     else if (value?.runtime) added.push(...quote.declarations(`var<uniform> ${own}: ${value.scalar};`, at));
     else if (value) added.push(constant(own, value, at));
-    else added.push(...quote.declarations(`alias T = ${offer.element};`, at));
+    else added.push(...quote.declarations(`alias T = ${environment.element};`, at));
   }
 
   const { declarations } = rewrite(module, (node, original) =>
@@ -110,9 +110,9 @@ export function generate(module: Module, offer: Offer): { module: Module; buffer
  * Adds `enable f16;` where an operand is F16 and the code names the type, and drops it where the code does not, so
  * that it runs on adapters without the feature. Packed halves in a `u32` need none.
  */
-export function enableF16(module: Module, offer: Offer): Module {
+export function enableF16(module: Module, environment: Environment): Module {
   const enabled = module.directives.some(({ keyword, words }) => keyword === 'enable' && words.includes('f16'));
-  if (!enabled && !offer.buffers.some(({ element }) => element === 'f16')) return module;
+  if (!enabled && !environment.buffers.some(({ element }) => element === 'f16')) return module;
   let needed = freeUses(module).some(({ name }) => /^(f16|vec.h|mat.x.h)$/.test(name.name));
   walk(module, (node) => void (needed ||= node.kind === 'literal' && node.text.endsWith('h')));
   if (needed === enabled) return module;

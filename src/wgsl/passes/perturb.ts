@@ -1,7 +1,7 @@
 // A build in which each inexact built-in is off by as much as WGSL allows it to be (the spec's "Accuracy of concrete
 // floating point built-in functions"). How far an output moves under it is how far a right kernel may be off on some
 // GPU: a thousand times the error of `sin` in `1000 * sin(x)`, and none of it where the call is not reached.
-import { need } from '../../base/outcome.ts';
+import { unwrap } from '../../base/outcome.ts';
 import type { Shader } from '../lower.ts';
 import { freshPrefix } from '../sema/scope.ts';
 import { Semantics } from '../sema/semantics.ts';
@@ -92,7 +92,7 @@ export function callsInexactBuiltin({ wgsl }: Shader): boolean {
 /** `shader` must be valid. Each error is `gain` times what WGSL allows. */
 export function perturbBuiltins(shader: Shader, draw: number, gain: number): Shader {
   if (!callsInexactBuiltin(shader)) return shader;
-  const parsed = need(parse(shader.wgsl, shader.span.file));
+  const parsed = unwrap(parse(shader.wgsl, shader.span.file));
   const names = namesAside(parsed, (name) => ERRORS.has(name) || RELIED_ON.test(name));
   const module = rename(parsed, names);
   const semantics = new Semantics(module);

@@ -1,13 +1,13 @@
 // Which buffer each storage variable stands for.
-import { refuse } from '../../base/outcome.ts';
-import { bufferNamed, type Offer } from '../environment.ts';
+import { fail } from '../../base/outcome.ts';
+import { bufferNamed, type Environment } from '../environment.ts';
 import { isWritable, slotOf, slotSupply, variablesIn } from '../sema/resources.ts';
 import { nameSupply, reachable } from '../sema/scope.ts';
 import { Semantics } from '../sema/semantics.ts';
 import { typeText } from '../sema/types.ts';
 import type { Fn, Module, Variable } from '../syntax/ast.ts';
 import { quote } from '../syntax/parser.ts';
-import { offeredUses } from './generate.ts';
+import { providedUses } from './generate.ts';
 import { rename } from './rename.ts';
 
 /** WebGPU's default `maxBindGroups` and `maxBindingsPerBindGroup`. */
@@ -15,24 +15,24 @@ const GROUPS = 4;
 const BINDINGS = 1000;
 
 /** Matches the variables that `whole` declares: by `bind`, then by name, then in order. */
-export function matchStorage(whole: Module, isolated: Module, offer: Offer): Map<string, number> {
+export function matchStorage(whole: Module, isolated: Module, environment: Environment): Map<string, number> {
   const semantics = new Semantics(whole);
   const matched = new Map<string, number>();
   const unnamed: Variable[] = [];
   for (const variable of variablesIn(whole.declarations, 'storage')) {
-    const index = bufferNamed(variable.name, offer);
-    const bound = offer.bound.get(variable.name);
+    const index = bufferNamed(variable.name, environment);
+    const bound = environment.bound.get(variable.name);
     if (index !== undefined) matched.set(variable.name, index);
     else if (!bound) unnamed.push(variable);
-    else refuse('binding', `\`${variable.name}\` is a storage variable, so bind it to an operand.`, bound.span);
+    else fail('binding', `\`${variable.name}\` is a storage variable, so bind it to an operand.`, bound.span);
   }
   if (unnamed.length === 0) return matched;
 
   const generatedIn = (module: Module): (number | undefined)[] =>
-    offeredUses(module, offer).map((use) => bufferNamed(use.name.name, offer));
+    providedUses(module, environment).map((use) => bufferNamed(use.name.name, environment));
   const without = (indices: number[], taken: (number | undefined)[]): number[] =>
     indices.filter((index) => !taken.includes(index));
-  const left = without([...offer.buffers.keys()], [...matched.values(), ...generatedIn(isolated)]);
+  const left = without([...environment.buffers.keys()], [...matched.values(), ...generatedIn(isolated)]);
   // An operand that only another entry point uses by name is taken too, unless that leaves too few.
   const spare = without(left, generatedIn(whole));
   const rank = (variable: Variable): number => {
@@ -59,7 +59,7 @@ export function mergeAliases(module: Module, entry: Fn, buffers: Map<string, num
     if (!kept || group.length === 1) continue;
     const odd = group.find((other) => typeText(semantics.type(other)) !== typeText(semantics.type(kept)));
     if (odd) {
-      refuse('binding', `\`${odd.name}\` and \`${kept.name}\` are one buffer, so they need one type.`, odd.span);
+      fail('binding', `\`${odd.name}\` and \`${kept.name}\` are one buffer, so they need one type.`, odd.span);
     }
     const name = fresh(group.map((variable) => variable.name).join('_'));
     buffers.set(name, index);

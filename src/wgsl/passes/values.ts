@@ -1,9 +1,9 @@
 // The contract's values in what the WGSL declares for itself: overrides, uniforms, and the head of a storage struct.
 import { setFloat16 } from '@petamoriken/float16';
 import type { Span } from '../../base/diagnostic.ts';
-import { refuse } from '../../base/outcome.ts';
+import { fail } from '../../base/outcome.ts';
 import { didYouMean, listed } from '../../base/suggest.ts';
-import { valueNamed, type Offer } from '../environment.ts';
+import { valueNamed, type Environment } from '../environment.ts';
 import { FAULT, rounded, wrap } from '../sema/constants.ts';
 import { reachable } from '../sema/scope.ts';
 import { Semantics } from '../sema/semantics.ts';
@@ -19,21 +19,20 @@ interface Taker {
 }
 
 /** By `bind`, then by name, then by name in another letter case. */
-function lookUp({ name, span }: Taker, offer: Offer): number[] | undefined {
-  const exact = valueNamed(name, offer);
+function lookUp({ name, span }: Taker, environment: Environment): number[] | undefined {
+  const exact = valueNamed(name, environment);
   if (exact) return [exact.value].flat();
-  const bound = offer.bound.get(name);
-  if (bound) refuse('binding', `\`${name}\` takes a value. Only a storage variable can take an operand.`, bound.span);
-  const alike = [...offer.values.keys()].filter((other) => other.toLowerCase() === name.toLowerCase());
-  if (alike.length > 1)
-    refuse('binding', `\`${name}\` could mean any of ${listed(alike)}. Choose with \`bind\`.`, span);
-  return alike[0] === undefined ? undefined : [offer.values.get(alike[0])!.value].flat();
+  const bound = environment.bound.get(name);
+  if (bound) fail('binding', `\`${name}\` takes a value. Only a storage variable can take an operand.`, bound.span);
+  const alike = [...environment.values.keys()].filter((other) => other.toLowerCase() === name.toLowerCase());
+  if (alike.length > 1) fail('binding', `\`${name}\` could mean any of ${listed(alike)}. Choose with \`bind\`.`, span);
+  return alike[0] === undefined ? undefined : [environment.values.get(alike[0])!.value].flat();
 }
 
-function unmatched({ name, span }: Taker, offer: Offer): never {
-  const names = [...offer.values.keys()];
+function unmatched({ name, span }: Taker, environment: Environment): never {
+  const names = [...environment.values.keys()];
   const fix = `Use one of them, or give it a value with \`bind: { ${name}: … }\`.`;
-  return refuse(
+  return fail(
     'binding',
     `\`${name}\` has no value.${didYouMean(name, names)} On offer: ${listed(names)}. ${fix}`,
     span,
@@ -42,7 +41,7 @@ function unmatched({ name, span }: Taker, offer: Offer): never {
 
 function checked(values: number[], count: number, scalar: Scalar, { name, span }: Taker): number[] {
   if (values.length !== count) {
-    refuse(
+    fail(
       'binding',
       `\`${name}\` needs ${count === 1 ? 'one value' : `a list of ${count}`}, and gets ${values.length}.`,
       span,
@@ -55,21 +54,21 @@ function checked(values: number[], count: number, scalar: Scalar, { name, span }
   const odd = values.find((value) => !fits(value));
   return odd === undefined
     ? values
-    : refuse('binding', `\`${name}\` is of type ${scalar}, which cannot hold ${odd}.`, span);
+    : fail('binding', `\`${name}\` is of type ${scalar}, which cannot hold ${odd}.`, span);
 }
 
 /** Writes each override's value as its default, so that the lowered text needs no pipeline constants. */
-export function setOverrides(module: Module, entry: Fn, offer: Offer): Module {
+export function setOverrides(module: Module, entry: Fn, environment: Environment): Module {
   const semantics = new Semantics(module);
   const used = reachable(module, [entry]);
   const declarations = module.declarations.map((one) => {
     if (one.kind !== 'variable' || one.keyword !== 'override' || !used.has(one)) return one;
-    const values = lookUp(one, offer);
-    if (!values) return one.init ? one : unmatched(one, offer);
-    const scalar = scalarOf(semantics.type(one)) ?? refuse('binding', `Give \`${one.name}\` a scalar type.`, one.span);
+    const values = lookUp(one, environment);
+    if (!values) return one.init ? one : unmatched(one, environment);
+    const scalar = scalarOf(semantics.type(one)) ?? fail('binding', `Give \`${one.name}\` a scalar type.`, one.span);
     const value = checked(values, 1, scalar, one)[0]!;
     if (!Number.isFinite(value))
-      refuse('binding', `An override cannot be ${value}. Make \`${one.name}\` a uniform.`, one.span);
+      fail('binding', `An override cannot be ${value}. Make \`${one.name}\` a uniform.`, one.span);
     const init = quote.expression(literalText(value, scalar), one.span);
     return { ...one, type: one.type ?? (quote.expression(scalar, one.span) as Name), init, generated: true as const };
   });
@@ -89,16 +88,16 @@ function countScalars(type: Type): number {
 }
 
 /** The bytes of `members`, by WGSL's memory layout. A uniform is its own one member. */
-export function fill(members: StructMember[], size: number, offer: Offer): Uint8Array {
+export function fill(members: StructMember[], size: number, environment: Environment): Uint8Array {
   const view = new DataView(new ArrayBuffer(size));
   const put = (member: StructMember, base: number, padding: boolean): void => {
     const { type } = member;
     const offset = base + member.offset;
     if (type.kind === 'struct')
       return type.members.forEach((inner) => put(inner, offset, padding || /^(_|pad)/i.test(inner.name)));
-    const values = lookUp(member, offer);
-    if (!values) return padding ? undefined : unmatched(member, offer);
-    const scalar = scalarOf(type) ?? refuse('binding', `A value cannot fill a \`${typeText(type)}\`.`, member.span);
+    const values = lookUp(member, environment);
+    if (!values) return padding ? undefined : unmatched(member, environment);
+    const scalar = scalarOf(type) ?? fail('binding', `A value cannot fill a \`${typeText(type)}\`.`, member.span);
     checked(values, countScalars(type), scalar, member);
     scalarOffsets(type, offset).forEach((at, i) => {
       if (at + (scalar === 'f16' ? 2 : 4) > size) return;

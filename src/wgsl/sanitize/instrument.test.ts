@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { attemptAsync } from '../../base/outcome.ts';
+import { captureAsync } from '../../base/outcome.ts';
 import { project } from '../../engine/testing.ts';
-import { compileAudited, compileOne } from '../../gpu/compile.ts';
+import { compileInstrumented, compileOne } from '../../gpu/compile.ts';
 import { execute } from '../../gpu/execute.ts';
 import { Recording } from '../../gpu/recording.ts';
 import { compiles } from '../../gpu/testing.ts';
 import { attachTraces } from '../../gpu/trace.ts';
-import { ALLOWANCE, device, kernel, prepared } from '../../verify/sanitizers/testing.ts';
+import { device, kernel, prepared, TIMEOUT } from '../../verify/sanitizers/testing.ts';
 import { runtimeText } from './runtime.ts';
 
 const form = (write, ...parts) => fc.tuple(...parts).map((texts) => write(...texts));
@@ -34,7 +34,7 @@ const { block } = fc.letrec((self) => ({
   ),
   value: fc.oneof(
     { maxDepth: 2 },
-    { arbitrary: fc.constantFrom('a', 'a', 'x[1]', '1u', 'lane'), weight: 5 },
+    { arbitrary: fc.constantFrom('a', 'a', 'x[1]', '1u', 'lane'), inlinedSize: 5 },
     self('place'),
     form((e) => `x[(${e}) % len]`, self('value')),
     form((name, e) => `${name}(${e})`, fc.constantFrom('next', 'next', 'x_load', 'x_load', 'waited'), self('value')),
@@ -57,7 +57,7 @@ const { block } = fc.letrec((self) => ({
   ),
   statement: fc.oneof(
     { maxDepth: 1 },
-    { arbitrary: form((one) => `${one};`, self('simple')), weight: 3 },
+    { arbitrary: form((one) => `${one};`, self('simple')), inlinedSize: 3 },
     form((e, body) => `if (${e} > 1) { ${body} }`, self('value'), self('block')),
     form((e) => `if (${e} > 1) { workgroupBarrier(); }`, self('value')),
     form(
@@ -85,7 +85,9 @@ test('never turns valid WGSL into an error', async () => {
     const [shader] = prepared(files).plan.shaders;
     if (!(await compiles(shader.wgsl))) return;
     valid++;
-    expect(await compiles(shader.audit.wgsl + runtimeText(shader.audit, 'buffer', shader.workgroupSize))).toBe(true);
+    expect(
+      await compiles(shader.instrumented.wgsl + runtimeText(shader.instrumented, 'buffer', shader.workgroupSize)),
+    ).toBe(true);
   });
   await fc.assert(property, { seed: 6, numRuns: 100 });
   expect(valid).toBeGreaterThan(50);
@@ -95,14 +97,14 @@ test('computes what the timed build does', async () => {
   let compared = 0;
   const property = fc.asyncProperty(programs, async (files) => {
     const [plain, { plan, contents }] = [timed(files), prepared(files)];
-    const program = await attemptAsync(() => compileOne(device, plain.plan.shaders[0], 1000));
+    const program = await captureAsync(() => compileOne(device, plain.plan.shaders[0], 1000));
     if (!program.ok) return;
     compared++;
-    const wanted = await execute(device, plain.plan, new Map([[0, program.value]]), plain.contents, ALLOWANCE);
-    const audited = await compileAudited(device, plan.shaders[0], plan.shaders[0].audit, 1000);
-    const blank = { ...new Recording(plan, 0).blank(), dispatch: 0, trace: audited.trace };
+    const wanted = await execute(device, plain.plan, new Map([[0, program.value]]), plain.contents, TIMEOUT);
+    const build = await compileInstrumented(device, plan.shaders[0], plan.shaders[0].instrumented, 1000);
+    const blank = { ...new Recording(plan, 0).blank(), dispatch: 0, trace: build.trace };
     const attach = (pool) => attachTraces(pool, [blank], () => {});
-    expect(await execute(device, plan, new Map([[0, audited]]), contents, ALLOWANCE, attach)).toEqual(wanted);
+    expect(await execute(device, plan, new Map([[0, build]]), contents, TIMEOUT, attach)).toEqual(wanted);
   });
   await fc.assert(property, { seed: 7, numRuns: 12 });
   expect(compared).toBeGreaterThan(6);
@@ -114,5 +116,7 @@ test("the user's names hide nothing that the probes need", async () => {
     'let i = min(i32(lane)); let v = x[i]; let u32 = 1; let max = 2; debug_print(v); out[i + u32] = bitcast;';
   const [shader] = prepared(project(kernel(head, body))).plan.shaders;
   for (const medium of ['buffer', 'texture'])
-    expect(await compiles(shader.audit.wgsl + runtimeText(shader.audit, medium, shader.workgroupSize))).toBe(true);
+    expect(
+      await compiles(shader.instrumented.wgsl + runtimeText(shader.instrumented, medium, shader.workgroupSize)),
+    ).toBe(true);
 });

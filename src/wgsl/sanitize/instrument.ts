@@ -1,5 +1,5 @@
 // The sanitizers' build of a lowered module: the same code, with a probe wherever memory could be misused.
-import { refuse } from '../../base/outcome.ts';
+import { fail } from '../../base/outcome.ts';
 import type { Binding } from '../bindings.ts';
 import { findEntry } from '../passes/entry.ts';
 import { namesAside, rename, unshadow } from '../passes/rename.ts';
@@ -11,7 +11,7 @@ import { print } from '../syntax/printer.ts';
 import { attributeOf } from '../syntax/tree.ts';
 import { Copier } from './copier.ts';
 import { storesOf } from './flow.ts';
-import type { Audit, Place } from './probes.ts';
+import type { Place, SanitizerBuild } from './probes.ts';
 import { MAX_PROBES, RELIED_ON } from './runtime.ts';
 import { Session } from './session.ts';
 
@@ -51,7 +51,7 @@ function wrapperOf(entry: Fn, inner: string, { prefix: p, module, semantics }: S
 }
 
 /** `lowered` has one entry point, and still has its marks. Refuses one that is too large. */
-export function audit(lowered: Module, { written, helpers, bindings }: Audited): Audit {
+export function instrumented(lowered: Module, { written, helpers, bindings }: Audited): SanitizerBuild {
   const module = withRoom(lowered);
   const entry = findEntry(module, null, module.span);
   const session = new Session(module, written, bindings);
@@ -70,7 +70,7 @@ export function audit(lowered: Module, { written, helpers, bindings }: Audited):
   // The map grows as it is walked, so a long chain of calls takes no stack.
   for (const copier of copiers.values()) {
     const { fn, name } = copier;
-    if (copiers.size > MAX_COPIES) refuse('compile', 'This is too large to instrument.', entry.span);
+    if (copiers.size > MAX_COPIES) fail('compile', 'This is too large to instrument.', entry.span);
     const params = fn.params.map((param) => ({ ...param, attributes: [] }));
     functions.push({ ...fn, name, attributes: fn.attributes.filter(harmless), params, body: copier.copy(fn.body) });
   }

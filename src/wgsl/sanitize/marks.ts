@@ -1,5 +1,5 @@
 // Statements that mean something to the sanitizers alone: the user's `debug_print`, and a layout helper's shape check.
-import { refuse } from '../../base/outcome.ts';
+import { fail } from '../../base/outcome.ts';
 import { calleeOf } from '../sema/effects.ts';
 import { freeUses } from '../sema/scope.ts';
 import { Semantics } from '../sema/semantics.ts';
@@ -28,15 +28,18 @@ export function withRoomInHeader(loop: For): Statement {
  * Standard WGSL. An argument of `debug_print` stays if it may have an effect. With `audit` they all do, so that the
  * buffers that they read are bound.
  */
-export function withoutMarks(module: Module, audit: boolean): Module {
-  const uses = freeUses(module).filter(({ name: { name } }) => name === DEBUG_PRINT || (audit && name === SHAPE_CHECK));
+export function withoutMarks(module: Module, instrumented: boolean): Module {
+  const uses = freeUses(module).filter(
+    ({ name: { name } }) => name === DEBUG_PRINT || (instrumented && name === SHAPE_CHECK),
+  );
   if (uses.length === 0) return module;
   const marks = new Set<Node>(uses.flatMap(({ name, position }) => (position === 'callee' ? name : [])));
   const semantics = new Semantics(module);
   const acts = (node: Node): boolean =>
     node.kind === 'call' && (!!calleeOf(node, module) || /^(atomic|workgroupUniformLoad)/.test(node.callee.name));
   // The compiler has something to say of an argument without a type.
-  const stays = (arg: Expression): boolean => audit || holds(arg, acts) || semantics.type(arg).kind === 'unknown';
+  const stays = (arg: Expression): boolean =>
+    instrumented || holds(arg, acts) || semantics.type(arg).kind === 'unknown';
   const kept = ({ callee, args }: Call): Expression[] => {
     if (callee.name !== DEBUG_PRINT) return [];
     leavesOf(args, semantics);
@@ -60,6 +63,6 @@ export function withoutMarks(module: Module, audit: boolean): Module {
     return left;
   });
   const used = [...marks].find((mark) => !standing.has(mark));
-  if (used) refuse('compile', `\`${DEBUG_PRINT}\` gives no value. Call it as a statement of its own.`, used.span);
+  if (used) fail('compile', `\`${DEBUG_PRINT}\` gives no value. Call it as a statement of its own.`, used.span);
   return plain;
 }

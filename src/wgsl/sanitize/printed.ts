@@ -1,5 +1,5 @@
 // The arguments of `debug_print`, taken apart into scalars.
-import { refuse } from '../../base/outcome.ts';
+import { fail } from '../../base/outcome.ts';
 import type { Semantics } from '../sema/semantics.ts';
 import { concrete, elementOf, lengthOf, type Scalar, type Type } from '../sema/types.ts';
 import type { Expression } from '../syntax/ast.ts';
@@ -25,18 +25,14 @@ export function leavesOf(args: Expression[], semantics: Semantics): Leaves[] {
         return `{${type.members.map(({ name, type }) => `${name}: ${formOf(type, `${path}.${name}`)}`).join(', ')}}`;
       if (type.kind === 'scalar') {
         if (++count > MAX_SCALARS)
-          refuse(
-            'compile',
-            `One \`debug_print\` takes at most ${MAX_SCALARS} numbers. Print them in a loop.`,
-            arg.span,
-          );
+          fail('compile', `One \`debug_print\` takes at most ${MAX_SCALARS} numbers. Print them in a loop.`, arg.span);
         leaves.push({ path, scalar: concrete(type.scalar) });
         return '%';
       }
       const length = lengthOf(type);
       if (length === null) {
         const next = { atomic: 'Use `atomicLoad`.', pointer: 'Use `*`.' }[type.kind as string] ?? 'Index it.';
-        refuse('compile', `\`debug_print\` takes values, and cannot show this ${type.kind}. ${next}`, arg.span);
+        fail('compile', `\`debug_print\` takes values, and cannot show this ${type.kind}. ${next}`, arg.span);
       }
       const parts: string[] = [];
       for (let i = 0; i < length; i++) {

@@ -94,7 +94,7 @@ export type Probe =
 
 export const accessOf = (probe: Probe): Access | null => ('access' in probe ? probe.access : null);
 
-export interface Audit {
+export interface SanitizerBuild {
   /** It lacks the runtime, which depends on the device. */
   wgsl: string;
   map: SourceMap;

@@ -3,7 +3,7 @@
 // Each thread has a stretch of the trace to itself. So a probe is a plain store, which compiles quickly and can go to a
 // texture too, and the events need no thread id and are in program order. A thread counts what did not fit, and the
 // host can then run the same pipeline again with the right room.
-import type { Audit } from './probes.ts';
+import type { SanitizerBuild } from './probes.ts';
 
 /** What a thread records: faults alone, also what can race, or also what only moves bytes. */
 export const LEVEL = { faults: 0, races: 1, bytes: 2 } as const;
@@ -31,7 +31,7 @@ export const RELIED_ON = new Set(
 /** A texture holds the trace for a kernel that leaves no storage buffer binding free. */
 export type Medium = 'buffer' | 'texture';
 
-function mediumText({ prefix: p, slot }: Audit, medium: Medium): string {
+function mediumText({ prefix: p, slot }: SanitizerBuild, medium: Medium): string {
   const at = `@group(${slot.group}) @binding(${slot.binding})`;
   const texel = `vec2(word % ${TEXTURE_WIDTH}u, word / ${TEXTURE_WIDTH}u)`;
   return medium === 'buffer'
@@ -47,11 +47,11 @@ function mediumText({ prefix: p, slot }: Audit, medium: Medium): string {
  * `note_KIND` records a probe, and `index_KIND` an index, which it gives back as it came, so that it is no less uniform
  * than it was. The kinds are `faults`, `races` and `bytes`, by the level that keeps it, and `always`.
  */
-export function runtimeText(audit: Audit, medium: Medium, [x, y, z]: number[]): string {
-  const { prefix: p, extents } = audit;
+export function runtimeText(instrumented: SanitizerBuild, medium: Medium, [x, y, z]: number[]): string {
+  const { prefix: p, extents } = instrumented;
   const lengths = extents.map((_, i) => `length${i}`);
   // Each load and store takes as long to compile as a probe, so none is spent on prints that are not there.
-  const prints = audit.probes.some(({ kind }) => kind === 'print');
+  const prints = instrumented.probes.some(({ kind }) => kind === 'print');
   const isNeeded = ([name]: [string, number]): boolean => prints || (name !== 'quota' && name !== 'prints');
   const [given, left] = [Object.entries(GIVEN).filter(isNeeded), Object.entries(LEFT).filter(isNeeded)];
   const state = ['row', 'at', 'end', 'level', 'quota', 'faults', 'races', 'bytes', 'prints', ...lengths];
@@ -62,7 +62,7 @@ export function runtimeText(audit: Audit, medium: Medium, [x, y, z]: number[]): 
     return `fn ${p}note_${kind}(probe: u32) { ${p}${kind}++; ${p}put(probe, 0u, ${wanted}); }
       ${index(kind, `${p}${kind}++; ${p}faults += u32(at >= length); ${p}put(probe, at, ${wanted} | (at >= length));`)}`;
   });
-  return `${mediumText(audit, medium)}
+  return `${mediumText(instrumented, medium)}
     ${state.map((name) => `var<private> ${p}${name}: u32;`).join('\n')}
     fn ${p}put(probe: u32, word: u32, wanted: bool) {
       let at = min(${p}at, ${p}end);

@@ -1,6 +1,6 @@
 // What running an entry point involves.
 import type { Span } from '../../base/diagnostic.ts';
-import { refuse } from '../../base/outcome.ts';
+import { fail } from '../../base/outcome.ts';
 import type { Declaration, Expression, Fn, Module, Name, Named, Node } from '../syntax/ast.ts';
 import { eachChild, isLoop, walk } from '../syntax/tree.ts';
 import { variablesIn } from './resources.ts';
@@ -35,7 +35,7 @@ function measured(module: Module, entry: Fn, measure: (fn: Fn, called: Called) =
   const known = new Map<Fn | undefined, number>();
   const visit = (fn: Fn, depth: number): void => {
     if (known.has(fn)) return;
-    if (depth > MAX_CALL_DEPTH) refuse('compile', `Calls nest more than ${MAX_CALL_DEPTH} deep here.`, fn.span);
+    if (depth > MAX_CALL_DEPTH) fail('compile', `Calls nest more than ${MAX_CALL_DEPTH} deep here.`, fn.span);
     // Recursion is the compiler's to reject.
     known.set(fn, 0);
     for (const callee of calleesIn(fn.body, module)) visit(callee, depth + 1);
@@ -52,20 +52,20 @@ function measured(module: Module, entry: Fn, measure: (fn: Fn, called: Called) =
  * The size of the entry point with every call written out, as shader compilers write them: its nodes, and the bytes
  * of its variables. It bounds both the time to compile and a thread's work outside loops.
  */
-export function weightOf(module: Module, entry: Fn, semantics: Semantics): number {
+export function inlinedSizeOf(module: Module, entry: Fn, semantics: Semantics): number {
   const own = (node: Node): number =>
     node.kind === 'variable' && node.keyword === 'var'
       ? WEIGHTS.byte * sizeOf(semantics.type(node))
       : node.kind === 'index'
         ? WEIGHTS.index
         : 1;
-  const weight = measured(module, entry, (fn, weights) => {
+  const inlinedSize = measured(module, entry, (fn, weights) => {
     let sum = 0;
     walk(fn.body, (node) => void (sum += weights(node) ?? own(node)));
     return sum;
   });
   const privates = variablesIn(reachable(module, [entry]), 'private');
-  return privates.reduce((sum, variable) => sum + own(variable), weight);
+  return privates.reduce((sum, variable) => sum + own(variable), inlinedSize);
 }
 
 /** How deep its loops nest, those of the functions that it calls included. */

@@ -1,17 +1,29 @@
 // The type of every expression, and its value where it is a constant. This never rejects a program: what it cannot
 // work out is unknown, and left to the compiler. It also notes each place where a value from the contract would make
 // the compiler reject a constant expression, for passes/defer.ts to mend.
-import { refuse } from '../../base/outcome.ts';
+import { fail } from '../../base/outcome.ts';
 import type { Binary, Call, Expression, Index, Member, Module, Name, Named, Unary } from '../syntax/ast.ts';
 import { isComparison, isShift } from '../syntax/operators.ts';
 import { DEBUG_PRINT, isTypeWord } from '../syntax/words.ts';
 import { constraintOf, foldBitcast, foldBuiltin, signatureOf } from './builtins.ts';
-import { componentwise, convert, FAULT, foldBinary, foldUnary, literal, rejectsRight } from './constants.ts';
 import type { Folded, Value } from './constants.ts';
+import { componentwise, convert, FAULT, foldBinary, foldUnary, literal, rejectsRight } from './constants.ts';
 import { scopeOf } from './scope.ts';
 import { predeclaredType, structType } from './type-names.ts';
-import { commonScalar, concrete, elementOf, isAbstract, lengthOf, pointee, scalarOf, scalarType } from './types.ts';
-import { UNKNOWN, withScalar, type Scalar, type Type } from './types.ts';
+import {
+  commonScalar,
+  concrete,
+  elementOf,
+  isAbstract,
+  lengthOf,
+  pointee,
+  scalarOf,
+  scalarType,
+  UNKNOWN,
+  withScalar,
+  type Scalar,
+  type Type,
+} from './types.ts';
 
 export interface Meaning {
   type: Type;
@@ -45,8 +57,7 @@ export class Semantics {
   of(node: Expression | Named): Meaning {
     let meaning = this.known.get(node);
     if (!meaning) {
-      if (++this.depth > MAX_CHAIN)
-        refuse('compile', 'This is defined through too many other declarations.', node.span);
+      if (++this.depth > MAX_CHAIN) fail('compile', 'This is defined through too many other declarations.', node.span);
       // Ends a circle of declarations.
       this.known.set(node, { type: UNKNOWN });
       this.known.set(node, (meaning = this.work(node)));

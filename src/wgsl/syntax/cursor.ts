@@ -1,5 +1,5 @@
 import type { Span } from '../../base/diagnostic.ts';
-import { refuse } from '../../base/outcome.ts';
+import { fail } from '../../base/outcome.ts';
 import { TEMPLATE_CLOSE, TEMPLATE_OPEN, type Token } from './lexer.ts';
 
 /** How deep a tree may be, a chain such as `a + b + c` included. Every pass recurses; Tint stops at 512. */
@@ -53,7 +53,7 @@ export class Cursor {
     const previous = this.tokens[this.index - 1];
     const atEnd = token.kind === 'end';
     const span = previous && (atEnd || (closer && previous.span.line < token.span.line)) ? previous.span : token.span;
-    return refuse('compile', `Expected ${what}, but found ${atEnd ? 'the end of the file' : shown(token.text)}.`, span);
+    return fail('compile', `Expected ${what}, but found ${atEnd ? 'the end of the file' : shown(token.text)}.`, span);
   }
 
   /** From `start` to the last token taken. */
@@ -90,5 +90,5 @@ export class Cursor {
 }
 
 export function tooDeep(at: Span): never {
-  return refuse('compile', 'This nests too deeply. Split it up with `let` or a function.', at);
+  return fail('compile', 'This nests too deeply. Split it up with `let` or a function.', at);
 }

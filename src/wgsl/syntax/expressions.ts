@@ -1,4 +1,4 @@
-import { refuse } from '../../base/outcome.ts';
+import { fail } from '../../base/outcome.ts';
 import type { Attribute, Expression, Name } from './ast.ts';
 import type { Cursor } from './cursor.ts';
 import { TEMPLATE_CLOSE, TEMPLATE_OPEN } from './lexer.ts';
@@ -21,7 +21,7 @@ function binary(cursor: Cursor, least: number): Expression {
     const right = binary(cursor, level + 1);
     for (const [operand, side] of [[left, 'left'] as const, [right, 'right'] as const]) {
       if (operand.kind === 'binary' && !mayHold(op, operand.op, side)) {
-        refuse('compile', `WGSL needs parentheses to mix \`${operand.op}\` and \`${op}\`.`, span);
+        fail('compile', `WGSL needs parentheses to mix \`${operand.op}\` and \`${op}\`.`, span);
       }
     }
     left = { kind: 'binary', op, left, right, span: cursor.since(left.span) };

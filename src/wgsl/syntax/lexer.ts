@@ -1,5 +1,5 @@
 import type { Span } from '../../base/diagnostic.ts';
-import { refuse } from '../../base/outcome.ts';
+import { fail } from '../../base/outcome.ts';
 import { KEYWORDS } from './words.ts';
 
 export interface Token {
@@ -93,7 +93,7 @@ export function tokenize(source: string, file: string): Token[] {
     const marks = /\/\*|\*\//g;
     marks.lastIndex = at + 2;
     for (let depth = 1; depth > 0;) {
-      const mark = marks.exec(source) ?? refuse('compile', 'This comment has no closing `*/`.', spanOf(2));
+      const mark = marks.exec(source) ?? fail('compile', 'This comment has no closing `*/`.', spanOf(2));
       depth += mark[0] === '/*' ? 1 : -1;
     }
     skipTo(marks.lastIndex);
@@ -104,13 +104,13 @@ export function tokenize(source: string, file: string): Token[] {
     const number = match(NUMBER);
     if (number) {
       const rest = match(/\w+/y, at + number.length);
-      if (rest) refuse('compile', `\`${number}${rest}\` is not a WGSL number.`, spanOf(number.length + rest.length));
+      if (rest) fail('compile', `\`${number}${rest}\` is not a WGSL number.`, spanOf(number.length + rest.length));
       return ['number', number];
     }
     const index = match(FAMILY_INDEX);
     if (index) return ['index', index];
     if (source[at] === '>' && lists.closes()) return ['symbol', TEMPLATE_CLOSE];
-    return ['symbol', match(SYMBOL) ?? refuse('compile', describe(match(/./suy)!), spanOf(1))];
+    return ['symbol', match(SYMBOL) ?? fail('compile', describe(match(/./suy)!), spanOf(1))];
   };
 
   while (at < source.length) {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { need } from '../../base/outcome.ts';
+import { unwrap } from '../../base/outcome.ts';
 import { device } from '../../gpu/testing.ts';
 import { EVERYTHING } from '../testing.ts';
 import { PRECEDENCE } from './operators.ts';
@@ -10,9 +10,9 @@ import { originOf } from './source-map.ts';
 import { rewrite } from './tree.ts';
 import { RESERVED } from './words.ts';
 
-const reprint = (text) => print(need(parse(text, 'k.wgsl'))).text;
+const reprint = (text) => print(unwrap(parse(text, 'k.wgsl'))).text;
 const problem = (text) =>
-  parse(text, 'k.wgsl').problems?.map(({ line, column, message }) => `${line}:${column} ${message}`)[0];
+  parse(text, 'k.wgsl').diagnostics?.map(({ line, column, message }) => `${line}:${column} ${message}`)[0];
 const shape = (node) =>
   JSON.stringify(
     rewrite(node, (one) => (one.kind === 'paren' ? one.inner : one)),
@@ -32,7 +32,7 @@ describe('the whole grammar', () => {
     const printed = reprint(EVERYTHING);
     expect(await errorsIn(printed)).toEqual([]);
     expect(reprint(printed)).toBe(printed);
-    expect(shape(need(parse(printed, 'k.wgsl')))).toBe(shape(need(parse(EVERYTHING, 'k.wgsl'))));
+    expect(shape(unwrap(parse(printed, 'k.wgsl')))).toBe(shape(unwrap(parse(EVERYTHING, 'k.wgsl'))));
   });
 
   it('reads the same with a BOM and any line ends', () => {
@@ -51,7 +51,7 @@ describe('the whole grammar', () => {
     ['a<(b > c)>(d)', 'call'],
     ['a<b == c>(d)', 'call'],
   ])('finds the template lists of %s', (text, kind) => {
-    expect(need(parse(`const k = ${text};`, 'k.wgsl')).declarations[0].init.kind).toBe(kind);
+    expect(unwrap(parse(`const k = ${text};`, 'k.wgsl')).declarations[0].init.kind).toBe(kind);
   });
 
   it('lists only words that the compiler reserves', async () => {
@@ -104,7 +104,9 @@ describe('properties', () => {
     }));
     fc.assert(
       fc.property(tree, (built) => {
-        expect(shape(need(parse(`const k = ${print(built).text};`, 'k.wgsl')).declarations[0].init)).toBe(shape(built));
+        expect(shape(unwrap(parse(`const k = ${print(built).text};`, 'k.wgsl')).declarations[0].init)).toBe(
+          shape(built),
+        );
       }),
       { seed: 1, numRuns: 1500 },
     );
@@ -126,7 +128,7 @@ describe('properties', () => {
 });
 
 it('maps printed text back to where it was written', () => {
-  const { text, map } = print(need(parse('// why\n\nfn f(){let a=\n     1+b;}', 'k.wgsl')));
+  const { text, map } = print(unwrap(parse('// why\n\nfn f(){let a=\n     1+b;}', 'k.wgsl')));
   const at = text.indexOf('1 + b');
   expect(originOf(map, at, at + 5)).toMatchObject({ line: 4, column: 6, endColumn: 9 });
   expect(originOf(map, at + 4, at + 5)).toMatchObject({ line: 4, column: 8 });

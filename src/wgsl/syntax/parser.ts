@@ -1,6 +1,6 @@
 // A recursive-descent parser for all of WGSL and Assay's extensions. It checks the grammar alone: the adapter's compiler judges the rest.
 import { startOf, type Span } from '../../base/diagnostic.ts';
-import { attempt, refuse, type Outcome } from '../../base/outcome.ts';
+import { capture, fail, type Outcome } from '../../base/outcome.ts';
 import type {
   Attribute,
   Declaration,
@@ -20,7 +20,7 @@ import { block, constAssert, statement, variable } from './statements.ts';
 import { eachChild } from './tree.ts';
 
 export function parse(source: string, file: string): Outcome<Module> {
-  return attempt(() => {
+  return capture(() => {
     const parsed = module(new Cursor(tokenize(source, file)), startOf(file));
     checkDepth(parsed, 0);
     return parsed;
@@ -50,7 +50,7 @@ function module(cursor: Cursor, span: Span): Module {
   while (cursor.token.kind !== 'end') {
     const { text, span } = cursor.token;
     if (text === 'enable' || text === 'requires' || text === 'diagnostic') {
-      if (declarations.length > 0) refuse('compile', `\`${text}\` must come before every declaration.`, span);
+      if (declarations.length > 0) fail('compile', `\`${text}\` must come before every declaration.`, span);
       directives.push(directive(cursor, text));
     } else if (!cursor.take(';')) declarations.push(declaration(cursor));
   }
@@ -90,20 +90,20 @@ function declaration(cursor: Cursor): Declaration {
     const declared = cursor.name('a name after `alias`');
     cursor.expect('=');
     parsed = { kind: 'alias', name: declared, type: name(cursor, 'a type'), span: cursor.since(span) };
-  } else if (text === 'let') refuse('compile', 'Outside a function, write `const` in place of `let`.', span);
+  } else if (text === 'let') fail('compile', 'Outside a function, write `const` in place of `let`.', span);
   else return cursor.expected('a declaration such as `fn`, `var`, `const` or `struct`');
   cursor.expect(';');
   return parsed;
 }
 
 function parameters(cursor: Cursor): Parameter[] {
-  if (cursor.at('<')) refuse('compile', 'Generic parameters are bare names, as in `<E, N>`.', cursor.token.span);
+  if (cursor.at('<')) fail('compile', 'Generic parameters are bare names, as in `<E, N>`.', cursor.token.span);
   if (!cursor.take(TEMPLATE_OPEN)) return [];
   const names = new Set<string>();
   return cursor.list(TEMPLATE_CLOSE, () => {
     const { span } = cursor.token;
     const declared = cursor.name('the name of a parameter');
-    if (names.has(declared)) refuse('compile', `There are two parameters called \`${declared}\`.`, span);
+    if (names.has(declared)) fail('compile', `There are two parameters called \`${declared}\`.`, span);
     names.add(declared);
     return { kind: 'parameter', name: declared, span };
   });

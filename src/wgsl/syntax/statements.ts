@@ -1,5 +1,5 @@
 import type { Span } from '../../base/diagnostic.ts';
-import { refuse } from '../../base/outcome.ts';
+import { fail } from '../../base/outcome.ts';
 import type { Attribute, Block, Clause, ConstAssert, Expression, For, If, Statement, Variable } from './ast.ts';
 import type { Cursor } from './cursor.ts';
 import { attributes, expression, name, templateList, unary } from './expressions.ts';
@@ -11,7 +11,7 @@ export function block(cursor: Cursor, held: Attribute[] = attributes(cursor)): B
   cursor.expect('{');
   const body: Statement[] = [];
   while (!cursor.take('}')) {
-    if (cursor.token.kind === 'end' || cursor.at('fn')) refuse('compile', 'This `{` has no closing `}`.', span);
+    if (cursor.token.kind === 'end' || cursor.at('fn')) fail('compile', 'This `{` has no closing `}`.', span);
     if (!cursor.take(';')) body.push(cursor.nested(() => statement(cursor)));
   }
   return { kind: 'block', attributes: held, body, span: cursor.since(span) };
@@ -28,7 +28,7 @@ export function statement(cursor: Cursor): Statement {
   if (cursor.take('while')) {
     return { kind: 'while', attributes: held, test: expression(cursor), body: block(cursor), span: cursor.since(span) };
   }
-  if (held[0]) refuse('compile', `\`@${held[0].name}\` cannot stand before this statement.`, held[0].span);
+  if (held[0]) fail('compile', `\`@${held[0].name}\` cannot stand before this statement.`, held[0].span);
   if (cursor.take('continuing')) return { kind: 'continuing', body: block(cursor), span: cursor.since(span) };
   const parsed = shortStatement(cursor, span);
   cursor.expect(';');

@@ -68,8 +68,8 @@ function provideFor(language: keyof typeof TRIGGERS, documents: Documents): IDis
           const markers = editor.getModelMarkers({ resource: model.uri });
           if (!markers.some(({ startLineNumber }) => startLineNumber === at.lineNumber)) return undefined;
           const versionId = model.getVersionId();
-          const problems = await about(model, at, (question) => ask((assistant) => assistant.fixable(question)));
-          const fixes = new Map(problems?.map(({ fix }) => [fix!.title, fix!.edits]));
+          const diagnostics = await about(model, at, (question) => ask((assistant) => assistant.fixable(question)));
+          const fixes = new Map(diagnostics?.map(({ fix }) => [fix!.title, fix!.edits]));
           const actions = [...fixes].map(([title, edits]): languages.CodeAction => ({
             title,
             kind: 'quickfix',

@@ -20,7 +20,7 @@ export interface Backing {
   label: string | null;
 }
 
-export interface Audit {
+export interface Backed {
   /** With the downgrades made. */
   candidates: Candidate[];
   /** Measurements that are of no record here, at any revision. */
@@ -28,11 +28,11 @@ export interface Audit {
 }
 
 /** `earlier` gives the revisions that a record is known to have had, which beat any guess from labels. */
-export function audit(
+export function applyLedger(
   candidates: Candidate[],
   ledger: Measurement[],
   earlier: (candidate: Candidate) => string[] = () => [],
-): Audit {
+): Backed {
   const byRevision = grouped(ledger, (measured) => keyOf(measured, measured.revision));
   const at = ({ record }: Candidate, revision = record.revision): Measurement[] =>
     byRevision.get(keyOf(record, revision)) ?? [];

@@ -1,6 +1,6 @@
 // A cost formula's value. Where it has none, the answer says what is missing; it is never taken for zero.
 import { startOf } from '../../../base/diagnostic.ts';
-import { attempt } from '../../../base/outcome.ts';
+import { capture } from '../../../base/outcome.ts';
 import { parseTerm, type Term } from '../../expr-parser.ts';
 import { evaluate, FUNCTIONS } from '../../expr.ts';
 
@@ -65,12 +65,12 @@ export function amountOf(text: string, scope: Scope): Amount {
     }
   }
 
-  const outcome = attempt(() => {
+  const outcome = capture(() => {
     const tree = bound(parseTerm(text, 'assay', 'cost', () => NOWHERE));
     return evaluate({ text, span: NOWHERE, tree }, scope);
   });
   if (lacks.size > 0) return { value: null, lacks: [...lacks], problem: null };
-  if (!outcome.ok) return unknown(outcome.problems[0]!.message.replace(/\.$/, ''));
+  if (!outcome.ok) return unknown(outcome.diagnostics[0]!.message.replace(/\.$/, ''));
   const { value } = outcome;
   return value >= 0 && Number.isFinite(value) ? known(value) : unknown(`\`${text}\` is ${value} here`);
 }

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { audit } from './backing.ts';
+import { applyLedger } from './backing.ts';
 import { parseLedger } from './ledger.ts';
 import { ask, candidates, cost, ledger, ledgerText } from './testing.ts';
 
 const STABLE = 'bit_stable_on_same_hardware';
 const CHANGED = { cost: cost('flops: "2 * n"') };
-const standings = (...args: Parameters<typeof audit>) =>
-  audit(...args).candidates.map(({ backing }) => backing!.standing);
+const standings = (...args: Parameters<typeof applyLedger>) =>
+  applyLedger(...args).candidates.map(({ backing }) => backing!.standing);
 
 test('hashes that one double would confuse stay apart', () => {
   const [a, b] = candidates({
@@ -29,7 +29,7 @@ test('one claim without a pass costs a record all its precision, and the query h
   );
   const floor = { bitStable: true };
   expect(ask(all, { floor }).order[0]).toBe('half wins');
-  const { order, candidates: ranked } = ask(audit(all, measured).candidates, { floor });
+  const { order, candidates: ranked } = ask(applyLedger(all, measured).candidates, { floor });
   expect(order).toEqual(['whole wins', 'half precision', 'failed precision']);
   expect(ranked[1]!.why).toContain('unaudited');
 });
@@ -37,14 +37,14 @@ test('one claim without a pass costs a record all its precision, and the query h
 test('a measurement backs only its own backend and dtypes', () => {
   const [a] = candidates({ a: {} });
   const elsewhere = ledger([a!, 'max_ulp', { backend: 'Cuda' }], [a!, 'max_ulp', { dtypes: ['F32'] }]);
-  expect(audit([a!], elsewhere)).toMatchObject({ unmatched: 2, candidates: [{ downgraded: true }] });
+  expect(applyLedger([a!], elsewhere)).toMatchObject({ unmatched: 2, candidates: [{ downgraded: true }] });
 });
 
 test('changing a hashed field makes a record stale; changing a bound does not', () => {
   const [a] = candidates({ a: {} });
   const measured = ledger([a!, 'max_ulp']);
   expect(standings(candidates({ a: { precision: '{ max_ulp: 5 }' } }), measured)).toEqual(['backed']);
-  expect(audit(candidates({ a: CHANGED }), measured)).toMatchObject({
+  expect(applyLedger(candidates({ a: CHANGED }), measured)).toMatchObject({
     unmatched: 0,
     candidates: [{ downgraded: true, backing: { standing: 'stale', measuredAt: [a!.record.revision] } }],
   });
@@ -76,6 +76,6 @@ test.each([
   ['['.repeat(200_000), 1, 'nests too deep'],
 ])('bad ledger %# is refused at its line', (text, line, message) => {
   expect(parseLedger('l.json', text)).toMatchObject({
-    problems: [{ line, message: expect.stringContaining(message) }],
+    diagnostics: [{ line, message: expect.stringContaining(message) }],
   });
 });

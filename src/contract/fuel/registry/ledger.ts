@@ -1,6 +1,6 @@
 // Reads Fuel's ledger of measurements. Its hashes are bare u64s, which `JSON.parse` would round.
 import { parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
-import { attempt, refuse, type Outcome } from '../../../base/outcome.ts';
+import { capture, fail, type Outcome } from '../../../base/outcome.ts';
 import { listed } from '../../../base/suggest.ts';
 
 const CLAIMS = ['bit_stable_on_same_hardware', 'max_ulp', 'max_relative', 'max_absolute', 'accept_coverage'];
@@ -20,10 +20,10 @@ export interface Measurement {
 export function parseLedger(file: string, written: string): Outcome<Measurement[]> {
   const text = written.replace(/^\uFEFF/, '');
 
-  function fail(message: string, offset: number): never {
+  function reject(message: string, offset: number): never {
     const lines = text.slice(0, offset).split('\n');
     const [line, column] = [lines.length, lines.at(-1)!.length + 1];
-    return refuse('BadLedger', message, { file, line, column, endLine: line, endColumn: column });
+    return fail('BadLedger', message, { file, line, column, endLine: line, endColumn: column });
   }
 
   function parse(): Node {
@@ -34,16 +34,16 @@ export function parseLedger(file: string, written: string): Outcome<Measurement[
     } catch (thrown) {
       // The parser recurses. Firefox has an error type of its own for a full stack.
       if (thrown instanceof RangeError || (thrown as Error).name === 'InternalError')
-        fail('This JSON nests too deep.', 0);
+        reject('This JSON nests too deep.', 0);
       throw thrown;
     }
     if (!errors[0]) return root!;
     const words = printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, ' $&');
-    return fail(`A ledger is JSON, and this is not: ${words.toLowerCase()}.`, errors[0].offset);
+    return reject(`A ledger is JSON, and this is not: ${words.toLowerCase()}.`, errors[0].offset);
   }
 
   function measurement(item: Node, index: number): Measurement {
-    const wrong = (message: string, at: Node): never => fail(`Measurement ${index + 1} ${message}`, at.offset);
+    const wrong = (message: string, at: Node): never => reject(`Measurement ${index + 1} ${message}`, at.offset);
     if (item.type !== 'object') wrong('must be an object.', item);
     const fields = new Map(item.children!.map(({ children }) => [children![0]!.value as string, children![1]!]));
     const field = (name: string): Node => fields.get(name) ?? wrong(`has no \`${name}\`.`, item);
@@ -74,9 +74,9 @@ export function parseLedger(file: string, written: string): Outcome<Measurement[
     };
   }
 
-  return attempt(() => {
+  return capture(() => {
     const root = parse();
-    if (root.type !== 'array') fail('A ledger is a list of measurements, so it starts with `[`.', root.offset);
+    if (root.type !== 'array') reject('A ledger is a list of measurements, so it starts with `[`.', root.offset);
     return root.children!.map(measurement);
   });
 }

@@ -1,6 +1,6 @@
 // A call to plan for, and how its parts are typed, on the command line and in the app alike.
 import { startOf } from '../../../base/diagnostic.ts';
-import { refuse } from '../../../base/outcome.ts';
+import { fail } from '../../../base/outcome.ts';
 import { listed } from '../../../base/suggest.ts';
 import type { Precision } from '../../claims.ts';
 import type { KernelRecord } from '../../records.ts';
@@ -30,7 +30,7 @@ export interface Query {
 }
 
 function reject(message: string): never {
-  return refuse('query', message, startOf(''));
+  return fail('query', message, startOf(''));
 }
 
 /** `m=64, n=64 x.dim[0]=3`. A comma inside a name's brackets belongs to the name. */

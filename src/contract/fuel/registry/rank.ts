@@ -4,7 +4,7 @@
 // then by estimated time with the dense copies included, so a fast dense kernel and its copy can beat a strided one.
 // An unknown time comes after every known one; among unknown ones, fewer copies come first, as they do in Fuel.
 import { startOf } from '../../../base/diagnostic.ts';
-import { refuse } from '../../../base/outcome.ts';
+import { fail } from '../../../base/outcome.ts';
 import { didYouMean, listed } from '../../../base/suggest.ts';
 import { estimate, type Estimate } from './estimate.ts';
 import { fitsOf, type Fit } from './fit.ts';
@@ -104,7 +104,7 @@ function victory(winner: Priced, rivals: number): Verdict {
 
 /** Refuses a call that has no candidates, saying what the registry has instead. */
 function lookUp(registry: Registry, { op, kind, dtypes, backends, layouts }: Query): Candidate[] {
-  const none = (message: string): never => refuse('NoCandidate', message, startOf(''));
+  const none = (message: string): never => fail('NoCandidate', message, startOf(''));
   const kinds = registry.kindsOf(op).filter((known) => known === (kind ?? known));
   if (kinds.length === 0)
     none(

@@ -1,5 +1,5 @@
 // Registries for tests, from sections of the op `Neg` that differ in the given keys.
-import { need } from '../../../base/outcome.ts';
+import { unwrap } from '../../../base/outcome.ts';
 import { cpu, FRONT, inputs, outputs, resolve } from '../../testing.ts';
 import { UNAUDITED } from './floor.ts';
 import { parseLedger } from './ledger.ts';
@@ -56,4 +56,4 @@ export function ledgerText(...entries: [of: Candidate, claim: string, changes?: 
 }
 
 export const ledger = (...entries: Parameters<typeof ledgerText>) =>
-  need(parseLedger('l.json', ledgerText(...entries)));
+  unwrap(parseLedger('l.json', ledgerText(...entries)));
