@@ -32,7 +32,7 @@ it('tunes, writes, replaces its own files and no others', () => {
   const first = assay(folder, '--json');
   expect(first).toMatchObject({
     status: 0,
-    diagnostics: [],
+    diagnostics: [{ code: 'passed-over', severity: 'warning', message: expect.stringContaining('`scaled BY=3`') }],
     export: { case: 'small', config: { BY: 2 }, source: 'tuned' },
   });
   const names = ['twice-small.html', 'twice-small.ts', 'twice-small.wgsl'];
