@@ -22,7 +22,8 @@ const LAYERS = {
   ...Object.fromEntries(FEATURES.map((name) => [name, CORE])),
   engine: CORE,
   'language-service': ['base', 'contract', 'wgsl', 'tensor', 'plan'],
-  app: [...CORE, 'language-service'],
+  browser: CORE,
+  app: [...CORE, 'language-service', 'browser'],
   node: [...CORE, 'cli'],
   cli: [...CORE, 'node'],
 };
@@ -39,7 +40,7 @@ function layer([name, allowed]) {
     ignores: TESTS,
     rules: {
       'no-restricted-imports': ['error', { patterns }],
-      'no-restricted-globals': ['error', ...(name === 'app' ? [] : DOM), ...(onNode ? [] : NODE)],
+      'no-restricted-globals': ['error', ...(name === 'app' || name === 'browser' ? [] : DOM), ...(onNode ? [] : NODE)],
     },
   };
 }

@@ -1,7 +1,7 @@
 // What the worker holds, and the two kinds of call that the page can make of it.
 import type { Project } from '../../base/project.ts';
+import { sandboxedReference, type Sandboxes } from '../../browser/call.ts';
 import { Engine } from '../../engine/engine.ts';
-import { sandboxedReference, type Sandboxes } from '../sandbox/call.ts';
 import { decisionStore } from '../storage/decisions.ts';
 import { applyDelta, NO_FILES, type Delta } from '../workspace/delta.ts';
 import type { Turn } from './turn.ts';

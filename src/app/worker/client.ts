@@ -1,5 +1,5 @@
 import { proxy, wrap, type Remote } from 'comlink';
-import { closeAllSandboxes, closeSandbox, openSandbox } from '../sandbox/frames.ts';
+import { closeAllSandboxes, closeSandbox, openSandbox } from '../../browser/frames.ts';
 import { deltaOf, NO_FILES } from '../workspace/delta.ts';
 import { useWorkspace } from '../workspace/store.ts';
 import type { Page } from './calls.ts';

@@ -1,6 +1,6 @@
 // The core's half of the sandbox: see frames.ts.
 import { transfer } from 'comlink';
-import type { CallReference, ReferenceReply } from '../../verify/reference.ts';
+import type { CallReference, ReferenceReply } from '../verify/reference.ts';
 import { readReply } from './reply.ts';
 
 export interface Sandboxes {

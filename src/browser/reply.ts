@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import { listed } from '../../base/suggest.ts';
-import type { ReferenceCall, ReferenceReply } from '../../verify/reference.ts';
+import { listed } from '../base/suggest.ts';
+import type { ReferenceCall, ReferenceReply } from '../verify/reference.ts';
 
 const POSITION = z.catch(z.optional(z.int().check(z.positive())), undefined);
 
