@@ -162,6 +162,7 @@ export class Engine {
       this.views.set(keyOf(problem.subject(variant)), one.views);
       options.onResult?.(results[i]!);
     }
+    if (options.timing === false) return results;
 
     const runnables = verified.filter(({ verdict, plan }) => isRight(verdict) && plan!.dispatches.length > 0);
     const time = (): Promise<Outcome<PlanTiming[]>> =>

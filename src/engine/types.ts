@@ -72,6 +72,8 @@ export interface RunOptions {
    * change, times briefly, and gives up sooner on a slow kernel.
    */
   live?: boolean;
+  /** False gives verdicts only, each with a null `medianNs`. */
+  timing?: boolean;
   /** Run the winner that the tuning cache holds under this policy, in place of its variant's first combination. */
   tuned?: PolicyInput;
   /** Aborting makes the run reject with the signal's reason. */

@@ -1,0 +1,168 @@
+// The one way in which a host asks the engine for work. Requests, events and answers are plain data, so they cross
+// from a page to its worker, or from the command line to the process that holds the GPU, as they are.
+import type { Outcome } from '../base/outcome.ts';
+import type { Project } from '../base/project.ts';
+import { listed } from '../base/suggest.ts';
+import type { CheckSummary } from '../check/summary.ts';
+import type { CheckOptions, CheckReport, CheckResult } from '../check/types.ts';
+import type { ExportReport } from '../export/export.ts';
+import type { AdapterDetails } from '../gpu/adapter.ts';
+import type { Grade, GradeOptions } from '../lessons/grade.ts';
+import type { ThreadsReport, ThreadsRequest } from '../threads/record.ts';
+import type { Peaks, TuneEvent, TuneOptions, TuneReport } from '../tune/types.ts';
+import type { ScratchRequest } from '../verify/scratch.ts';
+import type { Engine } from './engine.ts';
+import { problemsOf, selectionProblem } from './select.ts';
+import { untrustedReason } from './trust.ts';
+import type { OutputView, Progress, Report, Result, RunOptions, Selection } from './types.ts';
+
+/** What every request that runs a project's code says. */
+interface Scope {
+  selection: Selection;
+  /** False for a stranger's project until somebody presses Run. It then runs only if it asks little of the machine. */
+  trusted: boolean;
+}
+
+type Search = Pick<TuneOptions, 'policy' | 'fresh'>;
+type ProgressEvent = { kind: 'progress'; progress: Progress };
+
+/** For each kind of request: its options, the events on the way, and the value in its answer. */
+interface Kinds {
+  run: {
+    options: Scope & Pick<RunOptions, 'live' | 'tuned' | 'timing'>;
+    event: ProgressEvent | { kind: 'result'; result: Result };
+    value: Report;
+  };
+  check: {
+    options: Scope & Pick<CheckOptions, 'seed'>;
+    event: ProgressEvent | { kind: 'result'; result: CheckResult } | { kind: 'summary'; summary: CheckSummary };
+    value: CheckReport;
+  };
+  tune: { options: Scope & Search; event: TuneEvent; value: TuneReport };
+  export: { options: Scope & Search; event: TuneEvent; value: ExportReport };
+  peaks: { options: unknown; event: never; value: Peaks | null };
+  threads: { options: Scope & ThreadsRequest; event: never; value: ThreadsReport };
+  scratch: { options: ScratchRequest; event: never; value: Outcome<OutputView | null> };
+  grade: { options: Pick<GradeOptions, 'original' | 'solution'>; event: ProgressEvent; value: Grade | null };
+}
+
+export type RequestKind = keyof Kinds;
+export type RequestOf<Kind extends RequestKind = RequestKind> = {
+  [K in Kind]: { kind: K } & Kinds[K]['options'];
+}[Kind];
+export type ValueOf<Kind extends RequestKind = RequestKind> = Kinds[Kind]['value'];
+
+/** `adapter` comes first, unless the answer is `bad-selection` or `no-adapter`. */
+export type EventOf<Kind extends RequestKind = RequestKind> =
+  { kind: 'adapter'; adapter: AdapterDetails } | Kinds[Kind]['event'];
+
+export type AnswerOf<Kind extends RequestKind = RequestKind> =
+  | { status: 'done'; value: ValueOf<Kind> }
+  /** `stop` ended it, and its events are all that there is. A stopped `tune` is `done`, with its best so far. */
+  | { status: 'stopped' }
+  /** The selection names something that the project does not have. */
+  | { status: 'bad-selection'; message: string }
+  | { status: 'no-adapter' }
+  /** It asks too much of the machine for a project that is not trusted. */
+  | { status: 'untrusted'; reason: string };
+
+export interface Controls<Kind extends RequestKind = RequestKind> {
+  /** Aborting abandons the request, which rejects with the signal's reason once it has stopped using the engine. */
+  signal?: AbortSignal;
+  /** Aborting ends the request soon, with what it has. */
+  stop?: AbortSignal;
+  onEvent?: (event: EventOf<Kind>) => void;
+}
+
+interface Job {
+  engine: Engine;
+  project: Project;
+  stop: AbortSignal | undefined;
+  /** Aborts when the request is abandoned, or cut. */
+  signal: AbortSignal;
+  /** Ends the request at once, as `stopped`. */
+  cut(): void;
+  emit(event: EventOf): void;
+}
+
+function work({ engine, project, signal, stop, cut, emit }: Job, request: RequestOf): Promise<ValueOf> {
+  const onProgress = (progress: Progress): void => emit({ kind: 'progress', progress });
+  const onResult = (result: Result): void => emit({ kind: 'result', result });
+  switch (request.kind) {
+    case 'run':
+      return engine.run(project, { ...request, signal, onProgress, onResult });
+    case 'check': {
+      const onSummary = (summary: CheckSummary): void => emit({ kind: 'summary', summary });
+      return engine.check(project, { ...request, signal, onProgress, onResult, onSummary });
+    }
+    case 'tune':
+      return engine.tune(project, { ...request, signal, stop, onEvent: emit });
+    case 'export': {
+      // The best so far is in the cache by then, and another request can make its files.
+      const onEvent = (event: TuneEvent): void => (event.kind === 'decision' && stop?.aborted ? cut() : emit(event));
+      return import('../export/export.ts').then(({ exportKernel }) =>
+        exportKernel(engine, project, { ...request, signal, stop, onEvent }),
+      );
+    }
+    case 'peaks':
+      return engine.peaks(signal);
+    case 'threads':
+      return import('../threads/record.ts').then(({ recordThreads }) =>
+        recordThreads(engine, project, request, signal),
+      );
+    case 'scratch':
+      return import('../verify/scratch.ts').then(({ readScratch }) => readScratch(engine, project, request));
+    case 'grade':
+      return import('../lessons/grade.ts').then(({ gradeLesson }) =>
+        gradeLesson(engine, project, { ...request, signal, onProgress }),
+      );
+  }
+}
+
+/** Why a selection names something that the project does not have, if it does. */
+export function selectionMistake(project: Project, selection: Selection): string | undefined {
+  const { dtypes, ...rest } = selection;
+  const mistake = selectionProblem(project, selection);
+  if (mistake !== undefined || !dtypes) return mistake;
+  const keys = new Set(problemsOf(project, rest).map(({ key }) => String(key.dtypes)));
+  if (keys.size === 0 || keys.has(String(dtypes))) return undefined;
+  return `There is no key \`${String(dtypes)}\`. There are: ${listed([...keys])}.`;
+}
+
+function reasonToWait(project: Project, request: RequestOf): string | undefined {
+  if (!('selection' in request) || request.trusted) return undefined;
+  const { kind, selection } = request;
+  // An export of one variant may verify the winner among all of them too.
+  return untrustedReason(project, kind === 'export' ? { ...selection, variant: undefined } : selection);
+}
+
+/** Serves one request on the project. Requests may overlap: the engine gives each the device in its turn. */
+export async function serve<Kind extends RequestKind>(
+  engine: Engine,
+  project: Project,
+  asked: { kind: Kind } & RequestOf<Kind>,
+  { signal, stop, onEvent }: Controls<NoInfer<Kind>> = {},
+): Promise<AnswerOf<Kind>> {
+  const request = asked as RequestOf;
+  const emit = (event: EventOf): void => onEvent?.(event as EventOf<Kind>);
+  const message = 'selection' in request ? selectionMistake(project, request.selection) : undefined;
+  if (message !== undefined) return { status: 'bad-selection', message };
+  const adapter = await engine.adapter();
+  signal?.throwIfAborted();
+  if (!adapter) return { status: 'no-adapter' };
+  emit({ kind: 'adapter', adapter });
+  const reason = reasonToWait(project, request);
+  if (reason !== undefined) return { status: 'untrusted', reason };
+
+  const cutting = new AbortController();
+  // A search ends by itself when it is stopped, so that it can keep its best so far.
+  const searches = request.kind === 'tune' || request.kind === 'export';
+  const ending = AbortSignal.any([cutting.signal, signal ?? [], (!searches && stop) || []].flat());
+  try {
+    const value = await work({ engine, project, signal: ending, stop, cut: () => cutting.abort(), emit }, request);
+    return { status: 'done', value: value as ValueOf<Kind> };
+  } catch (thrown) {
+    if (signal?.aborted || !ending.aborted) throw thrown;
+    return { status: 'stopped' };
+  }
+}
