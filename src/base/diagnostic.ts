@@ -1,3 +1,5 @@
+import type { Code } from './codes.ts';
+
 /** A range in a file as the user wrote it. Lines and UTF-16 columns count from 1, after any BOM; the end is exclusive. */
 export interface Span {
   file: string;
@@ -27,7 +29,7 @@ export interface Fix {
 /** A problem in the user's files. A result's findings have this shape too. */
 export interface Diagnostic extends Omit<Span, 'via'> {
   severity: Severity;
-  code: string;
+  code: Code;
   message: string;
   fix?: Fix;
   /** Other places that it is about, such as the second line of a race. */
@@ -48,12 +50,12 @@ export function withoutVia({ file, line, column, endLine, endColumn }: Span): Sp
   return { file, line, column, endLine, endColumn };
 }
 
-export function error(code: string, message: string, at: Span, fix?: Fix): Diagnostic {
+export function error(code: Code, message: string, at: Span, fix?: Fix): Diagnostic {
   return { ...warning(code, [message, ...chainOf(at)].join('\n'), at, fix), severity: 'error' };
 }
 
 /** It lists no chain, so that a warning in every copy is one warning. */
-export function warning(code: string, message: string, at: Span, fix?: Fix): Diagnostic {
+export function warning(code: Code, message: string, at: Span, fix?: Fix): Diagnostic {
   return { ...withoutVia(at), severity: 'warning', code, message, ...(fix && { fix }) };
 }
 

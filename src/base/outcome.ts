@@ -1,3 +1,4 @@
+import type { Code } from './codes.ts';
 import { error, type Diagnostic, type Fix, type Span } from './diagnostic.ts';
 
 /** A value, or what in the user's files stands in its way. */
@@ -10,7 +11,7 @@ class Failure extends Error {
   }
 }
 
-export function fail(code: string, message: string, at: Span, fix?: Fix): never {
+export function fail(code: Code, message: string, at: Span, fix?: Fix): never {
   throw new Failure([error(code, message, at, fix)]);
 }
 

@@ -1,3 +1,4 @@
+import type { Code } from './codes.ts';
 import type { Diagnostic, Span } from './diagnostic.ts';
 import { fail } from './outcome.ts';
 import { didYouMean } from './suggest.ts';
@@ -94,18 +95,18 @@ export function pathProblem(path: string): string | undefined {
   return kindOf(path) ? undefined : 'must end in .fkc.md, .wgsl, .js or .npy';
 }
 
-function read(project: Project, { path, span }: FileRef, code: string): FileContent {
+function read(project: Project, { path, span }: FileRef, code: Code): FileContent {
   return (
     project.get(path) ?? fail(code, `The project has no file \`${path}\`.${didYouMean(path, project.keys())}`, span)
   );
 }
 
-export function readText(project: Project, file: FileRef, code: string): string {
+export function readText(project: Project, file: FileRef, code: Code): string {
   const content = read(project, file, code);
   return typeof content === 'string' ? content : fail(code, notUtf8(file.path), file.span);
 }
 
-export function readBytes(project: Project, file: FileRef, code: string): Uint8Array {
+export function readBytes(project: Project, file: FileRef, code: Code): Uint8Array {
   const content = read(project, file, code);
   return typeof content === 'string' ? fail(code, `\`${file.path}\` is not a .npy file.`, file.span) : content;
 }

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { Code } from '../base/codes.ts';
 import { distinct, error, isError, startOf, type Diagnostic } from '../base/diagnostic.ts';
 import { paint, printable, printableLines } from './terminal.ts';
 
@@ -21,7 +22,7 @@ export interface Output {
 export class CannotStart extends Error {
   readonly diagnostic: Diagnostic;
 
-  constructor(code: string, message: string, file = '') {
+  constructor(code: Code, message: string, file = '') {
     super(message);
     this.diagnostic = error(code, message, startOf(file));
   }

@@ -1,4 +1,5 @@
 // What a section, or a variant in its place, says of its cost, precision and determinism.
+import type { Code } from '../base/codes.ts';
 import type { Dialect, Term } from './expr-parser.ts';
 import { parseExpr, type Expr } from './expr.ts';
 import type { Field } from './field.ts';
@@ -24,7 +25,7 @@ export interface Precision {
 }
 
 /** The expression written at `field`, or undefined once its mistake is reported. */
-export function readExpr(field: Field, dialect: Dialect = 'assay', code = 'binding'): Expr | undefined {
+export function readExpr(field: Field, dialect: Dialect = 'assay', code: Code = 'binding'): Expr | undefined {
   const { text = '', span, value } = field;
   // YAML has more ways to write a number than the grammar has: `0x10`, `.inf`, `True`.
   if (typeof value === 'number' || typeof value === 'boolean')

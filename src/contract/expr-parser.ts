@@ -1,4 +1,5 @@
 // Precedence climbing over FKC's cost grammar. The `assay` dialect adds comparisons, logic and exponents to it.
+import type { Code } from '../base/codes.ts';
 import type { Span } from '../base/diagnostic.ts';
 import { fail } from '../base/outcome.ts';
 import { LIMITS } from './limits.ts';
@@ -68,7 +69,7 @@ function tokenize(text: string, dialect: Dialect): Token[] {
 }
 
 /** The tree of `text`. A mistake is refused with `code`, where `locate` puts it. */
-export function parseTerm(text: string, dialect: Dialect, code: string, locate: (extent: Extent) => Span): Term {
+export function parseTerm(text: string, dialect: Dialect, code: Code, locate: (extent: Extent) => Span): Term {
   const reject = (message: string, at: Extent): never => fail(code, message, locate(at));
   const whole = { start: 0, end: text.length };
   if (text.length > LIMITS.expressionLength)

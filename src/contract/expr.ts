@@ -1,3 +1,4 @@
+import type { Code } from '../base/codes.ts';
 import type { Fix, Span } from '../base/diagnostic.ts';
 import { fail } from '../base/outcome.ts';
 import { didYouMean, listed, respelling } from '../base/suggest.ts';
@@ -60,14 +61,14 @@ export function respellingIn(
 }
 
 /** Parses `text`, which lies at `span`, quotes aside. Refuses a mistake with `code`. */
-export function parseExpr(text: string, span: Span, dialect: Dialect = 'assay', code = 'binding'): Expr {
+export function parseExpr(text: string, span: Span, dialect: Dialect = 'assay', code: Code = 'binding'): Expr {
   const expr = { text, span, tree: parseTerm(text, dialect, code, (at) => spanOfTerm({ text, span }, at)) };
   // To FKC a call is only a name with an odd spelling.
   if (dialect === 'assay') for (const term of termsOf(expr.tree)) if (term.kind === 'call') callee(expr, term, code);
   return expr;
 }
 
-function callee(expr: Expr, call: Call, code: string): (...args: number[]) => number {
+function callee(expr: Expr, call: Call, code: Code): (...args: number[]) => number {
   const { name, args } = call;
   const known = FUNCTIONS.get(name);
   const reject = (message: string, fix?: Fix): never => fail(code, message, spanOfTerm(expr, call), fix);

@@ -1,4 +1,5 @@
 import { isMap, isScalar, isSeq, type LineCounter, type Pair, type ParsedNode, type Scalar } from 'yaml';
+import type { Code } from '../base/codes.ts';
 import { error, warning, type Diagnostic, type Fix, type Span } from '../base/diagnostic.ts';
 import { capture, fail } from '../base/outcome.ts';
 import { didYouMean, listed, respelling } from '../base/suggest.ts';
@@ -151,12 +152,12 @@ export class Field {
     for (const diagnostic of diagnostics) this.sink.push(diagnostic);
   }
 
-  error(code: string, message: string, at: Span = this.span, fix?: Fix): undefined {
+  error(code: Code, message: string, at: Span = this.span, fix?: Fix): undefined {
     this.count(1);
     this.sink.push(error(code, message, at, fix));
   }
 
-  warn(code: string, message: string, at: Span = this.span, fix?: Fix): undefined {
+  warn(code: Code, message: string, at: Span = this.span, fix?: Fix): undefined {
     this.count(1);
     this.sink.push(warning(code, message, at, fix));
   }
@@ -172,7 +173,7 @@ export class Field {
 
   /** Reports that `word`, at `at`, is none of `known`: `sentence`, then what was likely meant or else all that could be. */
   unknown(
-    code: string,
+    code: Code,
     sentence: string,
     word: string,
     known: readonly string[],
@@ -185,7 +186,7 @@ export class Field {
 
   /** Reports a value that breaks a rule. If `word` of it is nearly one of `known`, that is offered. */
   malformed(
-    code: string,
+    code: Code,
     sentence: string,
     word: string,
     known: readonly string[],
@@ -205,7 +206,7 @@ export class Field {
   }
 
   /** Reports a word that is written here and is not one of `known`. True if there is none. */
-  oneOf(known: readonly string[], code: string, severity: 'error' | 'warn' = 'error'): boolean {
+  oneOf(known: readonly string[], code: Code, severity: 'error' | 'warn' = 'error'): boolean {
     const word = this.text;
     if (word === undefined || known.includes(word)) return true;
     this.unknown(code, `\`${word}\` is not a value of ${this.label}.`, word, known, severity);

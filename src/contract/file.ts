@@ -1,5 +1,6 @@
 // Resolves one contract file on its own.
 import { LRUCache } from 'lru-cache';
+import type { Code } from '../base/codes.ts';
 import { error, isError, startOf, type Diagnostic, type Span } from '../base/diagnostic.ts';
 import { notUtf8 } from '../base/project.ts';
 import { readFrontMatter } from './front-matter.ts';
@@ -37,7 +38,7 @@ export function tooMuch(at: Span): Diagnostic {
 }
 
 function parse(path: string, text: string): ContractFile {
-  const unread = (code: string, message: string): ContractFile => {
+  const unread = (code: Code, message: string): ContractFile => {
     return { sections: [], diagnostics: [error(code, message, startOf(path))], expanded: 0 };
   };
   if (text.length > LIMITS.fileLength)

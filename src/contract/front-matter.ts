@@ -1,3 +1,4 @@
+import type { Code } from '../base/codes.ts';
 import { isError, type Diagnostic } from '../base/diagnostic.ts';
 import { capture } from '../base/outcome.ts';
 import type { Field } from './field.ts';
@@ -12,7 +13,7 @@ const VERSION = 1;
 export interface FrontMatter {
   provider: Provider;
   /** The code of an error in it, which rejects every section of the file. */
-  broken?: string;
+  broken?: Code;
   /** What FKC asks for and it leaves out. Only a WebGpu section can do without. */
   lacks?: string;
 }

@@ -1,4 +1,5 @@
 // FKC's rules for every section, describe-only ones too.
+import type { Code } from '../base/codes.ts';
 import { nearest } from '../base/suggest.ts';
 import { checkDeterminism } from './claims.ts';
 import type { Dialect } from './expr-parser.ts';
@@ -55,12 +56,12 @@ export function validate(section: WrittenSection, root: Field, dialect: Dialect)
   });
 }
 
-export function checkDtype(dtype: string, at: Field, code: string): void {
+export function checkDtype(dtype: string, at: Field, code: Code): void {
   if (!FKC_DTYPES.includes(dtype)) at.unknown(code, `\`${dtype}\` is not a dtype.`, dtype, FKC_DTYPES);
 }
 
 function checkRequired(section: WrittenSection, root: Field, dialect: Dialect): void {
-  const need = (present: unknown, what: string, at: Field, code = 'MissingRequiredField'): void => {
+  const need = (present: unknown, what: string, at: Field, code: Code = 'MissingRequiredField'): void => {
     if (!present) at.error(code, `This section needs ${what}.`);
   };
   const { accept, return: result } = section;

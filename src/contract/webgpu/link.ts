@@ -1,5 +1,6 @@
 // Joins a WebGpu section to the files that it names. A variant's revision covers those files, so it is in two parts:
 // a fingerprint of the contract's text, which is cached with the contract, and the files' digests, added here.
+import type { Code } from '../../base/codes.ts';
 import { replacement, type Diagnostic } from '../../base/diagnostic.ts';
 import { digest } from '../../base/digest.ts';
 import { capture } from '../../base/outcome.ts';
@@ -60,7 +61,7 @@ export function linker(project: Project): (resolved: Resolved) => Resolved {
     const { kernel, fingerprints } = resolved.runnable;
     const diagnostics: Diagnostic[] = [...resolved.diagnostics];
 
-    function digestOf(file: FileRef, code: string): string {
+    function digestOf(file: FileRef, code: Code): string {
       if (!digests.has(file.path)) {
         const text = capture(() => readText(project, file, code));
         if (text.ok) digests.set(file.path, digest(linesOf(text.value).join('\n')));

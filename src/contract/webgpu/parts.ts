@@ -1,4 +1,5 @@
 // What cases and variants have in common: a mistake in one of them stops that one alone.
+import type { Code } from '../../base/codes.ts';
 import { isError, type Diagnostic } from '../../base/diagnostic.ts';
 import { kindOf, resolvePath, type FileKind, type FileRef } from '../../base/project.ts';
 import type { Field } from '../field.ts';
@@ -7,7 +8,9 @@ import type { Field } from '../field.ts';
 export function apart<T>(field: Field, work: (field: Field) => T): [value: T, diagnostics: Diagnostic[]] {
   const found: Diagnostic[] = [];
   const value = work(field.into(found));
-  const reported = found.map((diagnostic) => (isError(diagnostic) ? { ...diagnostic, code: 'binding' } : diagnostic));
+  const reported = found.map((diagnostic): Diagnostic =>
+    isError(diagnostic) ? { ...diagnostic, code: 'binding' } : diagnostic,
+  );
   field.report(reported);
   return [value, reported.filter(isError)];
 }
@@ -15,7 +18,7 @@ export function apart<T>(field: Field, work: (field: Field) => T): [value: T, di
 const ENDINGS: Record<FileKind, string> = { contract: '.fkc.md', wgsl: '.wgsl', reference: '.js', data: '.npy' };
 
 /** The file that `written` names, unless it lies outside the project or is of another kind. */
-export function fileRef(written: string, kind: FileKind, field: Field, code = 'binding'): FileRef | undefined {
+export function fileRef(written: string, kind: FileKind, field: Field, code: Code = 'binding'): FileRef | undefined {
   const { span } = field;
   const path = resolvePath(span.file, written);
   if (path === undefined)
