@@ -20,9 +20,9 @@ export const LIMITS = {
   rank: 8,
   /** Of a section: its inputs, its outputs, its dims, the dtypes of an input, the conditions of a `where`, each. */
   names: 64,
-  /** Of a section, once its sweeps are expanded. */
   /** Items of `chosen`. */
   chosen: 1024,
+  /** Of a section, once its sweeps are expanded. */
   cases: 1000,
   variants: 100,
   /** Of a lesson. */

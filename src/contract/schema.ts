@@ -24,20 +24,23 @@ const flag = word(words.FLAG_VALUES);
 const bound = z.number().min(0);
 
 export const LAYOUT = z.object({
-  contiguous: key(flag, 'Dense and row-major.'),
-  strided: key(flag, 'Any strides that are not negative.'),
-  broadcast_stride0: key(flag, 'An axis with a stride of 0.'),
-  start_offset: key(flag, 'A view that starts inside its buffer.'),
-  reverse_strides: key(flag, 'Negative strides.'),
+  contiguous: key(flag, 'Whether the input may be dense and row-major.'),
+  strided: key(flag, 'Whether the input may have other strides that are not negative.'),
+  broadcast_stride0: key(flag, 'Whether an axis may have a stride of 0.'),
+  start_offset: key(flag, 'Whether the input may start inside its buffer.'),
+  reverse_strides: key(flag, 'Whether strides may be negative.'),
   broadcast_axes: key(z.array(z.int()), 'The axes of stride 0, where `broadcast_stride0` is `required`.'),
-  awkward_layout_strategy: key(word(words.STRATEGIES), 'Who deals with this input when it is not dense.'),
+  awkward_layout_strategy: key(
+    word(words.STRATEGIES),
+    'Whether the caller or the kernel handles this input when it is not dense.',
+  ),
 });
 
 const QUANT = z.object({
   family: key(word(words.QUANT_FAMILIES), 'The scheme of quantization.'),
   ggml_dtype: key(word(words.GGML_DTYPES), 'The block format, for `GGML_BLOCK`.'),
   granularity: key(word(words.GRANULARITIES), 'What shares one scale.'),
-  role: key(word(['activation', 'weight']), 'What the tensor is to the model.'),
+  role: key(word(['activation', 'weight']), 'The role of the tensor in the model.'),
   block_shape: key(z.unknown(), 'The extents of a block, for `AFFINE_BLOCK`.'),
   scale_operand: text('The input that holds the scales.'),
 });
@@ -53,32 +56,37 @@ const FDX = z.object({
   sub_byte: text('The packed dtype that the bytes hold.'),
   symbolic_extent: key(word(words.SYMBOLIC_EXTENTS), 'Whether an extent may be known only at run time.'),
   extent_kind: key(word(words.EXTENT_KINDS), 'The form of such an extent.'),
-  gather: key(GATHER, 'For a paged cache.'),
-  quant: key(QUANT, 'For a quantized tensor.'),
+  gather: key(GATHER, 'Describes a paged cache.'),
+  quant: key(QUANT, 'Describes a quantized tensor.'),
 });
 
 export const INPUT = z.object({
-  name: name('What rules, and in Assay the WGSL and the reference, call it.'),
-  optional: key(z.boolean(), 'The kernel also runs without it. For the last input only.'),
-  dtypes: key(z.array(word(words.FKC_DTYPES)).max(LIMITS.names), 'Its dtypes. Each one gives a record.'),
+  name: name('The name of the input in rules, WGSL and the reference.'),
+  optional: key(z.boolean(), 'Whether the kernel also runs without this input. Only the last input may be optional.'),
+  dtypes: key(
+    z.array(word(words.FKC_DTYPES)).max(LIMITS.names),
+    'The dtypes that the input may have. `F32`, `F16`, `I32` and `U32` run on WebGPU.',
+  ),
   dtype_class: key(word(words.DTYPE_CLASSES.keys()), 'A family of dtypes, in place of `dtypes`.'),
-  layout: key(LAYOUT, 'How it may lie in memory.'),
-  rank: text('A number of axes, `any`, or a range such as `2..=4`. Not checked.'),
-  shape_constraint: text('Conditions on its shape, between semicolons. Not checked.'),
+  layout: key(LAYOUT, 'The layouts that the input may have in memory.'),
+  rank: text('A number of axes, `any`, or a range such as `2..=4`. Assay does not check it.'),
+  shape_constraint: text('Conditions on the shape, separated by semicolons. Assay does not check them.'),
   fdx: key(FDX, 'Quantization, paging and run-time extents.'),
   device: key(z.unknown(), 'A note on placement.'),
   substrate: key(z.unknown(), 'A note on placement.'),
-  notes: key(z.unknown(), 'For people.'),
+  notes: key(z.unknown(), 'A note for readers.'),
 });
 
 export const OUTPUT = z.object({
-  name: name('What it is called.'),
-  dtype_rule: text('`passthrough(input)` or `fixed(DTYPE)`.'),
-  shape_rule: text('Its shape from the inputs: `same_as(x)`, `broadcast(a, b)` or `matmul(a, b)`.'),
-  shape: key(z.unknown(), 'Its extents.'),
-  layout_guarantee: text('`contiguous`, `preallocated` or `same_as(input)`.'),
-  aliasing: text('`none`; `in_place(x)` to overwrite an input; `accumulate(out)` to add into zeros.'),
-  notes: key(z.unknown(), 'For people.'),
+  name: name('The name of the output in rules, WGSL and the reference.'),
+  dtype_rule: text("The output's dtype, as `passthrough(input)` or `fixed(DTYPE)`. Default: the first input's."),
+  shape_rule: text('A rule in place of `shape`: `same_as(x)`, `broadcast(a, b)` or `matmul(a, b)`, of inputs.'),
+  shape: key(z.unknown(), "The output's extents."),
+  layout_guarantee: text("The output's layout: `contiguous`, `preallocated` or `same_as(input)`."),
+  aliasing: text(
+    '`in_place(x)` overwrites the input `x`, and `accumulate(out)` starts `out` at zero. Default: `none`.',
+  ),
+  notes: key(z.unknown(), 'A note for readers.'),
 });
 
 const MEMORY = z.object({
@@ -98,21 +106,24 @@ const COST = z.object({
 });
 
 const PRECISION = z.object({
-  max_ulp: key(bound, 'An element passes within this many representable values of the right one.'),
-  max_relative: key(bound, 'An element passes within this share of the right value.'),
-  max_absolute: key(bound, 'An element passes within this distance of the right value.'),
+  max_ulp: key(bound, 'An element passes within this many representable values of the expected value.'),
+  max_relative: key(bound, 'An element passes within this fraction of the expected value.'),
+  max_absolute: key(bound, 'An element passes within this distance of the expected value.'),
   bit_stable_on_same_hardware: key(z.boolean(), 'The same inputs give the same bits on one device.'),
   audited: key(z.boolean(), 'Someone has checked these claims.'),
-  notes: text('For people.'),
+  notes: text('A note for readers.'),
 });
 
 const CAPS = z.object({
-  awkward_layout_strategy: key(word(words.STRATEGIES), 'Who deals with an input that is not dense.'),
+  awkward_layout_strategy: key(
+    word(words.STRATEGIES),
+    'Whether the caller or the kernel handles an input that is not dense.',
+  ),
   fast_paths: key(z.unknown(), 'A list of `{ when, class, note }`: where the kernel is cheaper.'),
   in_place: key(z.boolean(), 'The kernel can overwrite an input.'),
-  alignment_bytes: key(z.number(), 'The alignment that its buffers need.'),
-  access_granularity_bits: key(z.number(), 'The least that it reads or writes at once.'),
-  notes: key(z.unknown(), 'For people.'),
+  alignment_bytes: key(z.number(), 'The alignment that the buffers need.'),
+  access_granularity_bits: key(z.number(), 'The least that the kernel reads or writes at once.'),
+  notes: key(z.unknown(), 'A note for readers.'),
 });
 
 export const OP_PARAMS = z.object({
@@ -124,36 +135,42 @@ export function accept<Input extends z.ZodType, Params extends z.ZodType>(
   input: Input,
   params: Params,
 ): z.ZodOptional<z.ZodObject<{ inputs: z.ZodOptional<z.ZodArray<Input>>; op_params: z.ZodOptional<Params> }>> {
-  const inputs = key(z.array(input).max(LIMITS.names), 'The tensors that it reads, in order.');
-  return key(z.object({ inputs, op_params: key(params, 'Its scalar parameters.') }), 'What the kernel takes.');
+  const inputs = key(z.array(input).max(LIMITS.names), 'The tensors that the kernel reads, in order.');
+  return key(
+    z.object({ inputs, op_params: key(params, 'The scalar parameters of the kernel.') }),
+    'What the kernel takes.',
+  );
 }
 
 export function returns<Output extends z.ZodType>(
   output: Output,
 ): z.ZodOptional<z.ZodObject<Record<'outputs' | 'bundle', z.ZodOptional<z.ZodArray<Output>>>>> {
   const list = z.array(output).max(LIMITS.names);
-  const outputs = key(list, 'The tensors that it writes, in order.');
-  return key(z.object({ outputs, bundle: key(list, 'Several named outputs of one call.') }), 'What the kernel gives.');
+  const outputs = key(list, 'The tensors that the kernel writes, in order.');
+  return key(
+    z.object({ outputs, bundle: key(list, 'Further named outputs of one call, with the keys of `outputs`.') }),
+    'What the kernel returns.',
+  );
 }
 
 export const SECTION = z.object({
-  kernel: name("The kernel's name."),
-  blurb: text('What it does, in one line.'),
-  op_kind: name('The primitive op that it implements.'),
-  fused_op: name('The fused op that it implements, in place of `op_kind`.'),
-  registrable: key(z.boolean(), '`false` makes the section a description, with no records.'),
-  backend: key(word(words.BACKENDS), "Where it runs. Default: the front matter's, or else `WebGpu`."),
-  kernel_source: name("Whose code it is. Default: the front matter's."),
+  kernel: name("The kernel's name. Required."),
+  blurb: text('What the kernel does, in one line.'),
+  op_kind: name('The primitive op that the kernel implements.'),
+  fused_op: name('The fused op that the kernel implements, in place of `op_kind`.'),
+  registrable: key(z.boolean(), '`false` makes the section a description, which has no records and does not run.'),
+  backend: key(word(words.BACKENDS), "Where the kernel runs. Default: the front matter's, or else `WebGpu`."),
+  kernel_source: name("The source of the kernel's code. Default: the front matter's."),
   entry_point: name("The kernel's symbol."),
   variant: name('A tag that its records carry unchanged.'),
-  kernel_revision_hash: text('`auto`, or up to 16 hex digits.'),
+  kernel_revision_hash: text('The revision: `auto`, or up to 16 hex digits.'),
   accept: accept(INPUT, OP_PARAMS),
   return: returns(OUTPUT),
-  caps: key(CAPS, 'Notes on what it can do. They affect no record.'),
+  caps: key(CAPS, 'Notes on what the kernel can do. They affect no record.'),
   cost: key(COST, 'The work that one call does.'),
-  precision: key(PRECISION, 'How close its results are to the right ones.'),
-  determinism: key(word(words.DETERMINISMS), 'Whether its results repeat bit for bit.'),
-  notes: key(z.unknown(), 'For people.'),
+  precision: key(PRECISION, 'How close the outputs are to the expected values.'),
+  determinism: key(word(words.DETERMINISMS), 'Whether the outputs repeat bit for bit.'),
+  notes: key(z.unknown(), 'A note for readers.'),
 });
 
 const PROVIDER = z.object({
@@ -161,7 +178,7 @@ const PROVIDER = z.object({
   backend: key(word(words.BACKENDS), 'The backend of sections that name none.'),
   kernel_source: name('The source of sections that name none.'),
   link_registry: text('The table in which Fuel looks up entry points.'),
-  revision_base: text('Mixed into every revision, such as a commit.'),
+  revision_base: text('Text that is mixed into every revision, such as a commit.'),
 });
 
 export const FRONT_MATTER = z.object({

@@ -14,20 +14,29 @@ const launch = expressions.min(1).max(3);
 const conditions = expressions.max(LIMITS.names);
 
 const OPERAND = {
-  shape: key(expressions.max(LIMITS.rank), 'An expression for each axis; `[]` for a scalar. Its names are the dims.'),
-  range: key(pair, '`[lo, hi]`: the values that the kernel must handle. Default data is drawn from it.'),
-  clamp: key(word(['constant(0)', 'to_edge', 'repeat', 'mirror', 'undefined']), 'What a read outside it gives.'),
+  shape: key(
+    expressions.max(LIMITS.rank),
+    'An expression for each axis, or `[]` for a scalar. The names in it are the dims.',
+  ),
+  range: key(
+    pair,
+    'The values that the kernel must handle, as `[lo, hi]` without `hi`. Default data is drawn from it.',
+  ),
+  clamp: key(
+    word(['constant(0)', 'to_edge', 'repeat', 'mirror', 'undefined']),
+    'What an accessor reads outside the tensor.',
+  ),
 };
 
 const PARAM = z.object({
-  kind: key(word(PARAM_KINDS), 'Its type.'),
-  constraint: text('For people.'),
-  note: text('For people.'),
+  kind: key(word(PARAM_KINDS), 'The type of the parameter.'),
+  constraint: text('A note for readers.'),
+  note: text('A note for readers.'),
 });
 
 const GIVEN = z.object({
   values: key(z.unknown(), 'Every element, in row-major order. Lists may nest.'),
-  file: text('A .npy file that holds it.'),
+  file: text('A `.npy` file that holds the elements.'),
 });
 
 const DATA = GIVEN.extend({
@@ -43,7 +52,7 @@ const DATA = GIVEN.extend({
 });
 
 export const CASE = z.object({
-  name: name('What the case is called. Default: its dims.'),
+  name: name('The name of the case. Default: its dims.'),
   dims: key(
     byName(z.array(z.int().min(0)).min(1)).max(LIMITS.names),
     'A whole number for each dim. A list gives a case for each item.',
@@ -53,33 +62,38 @@ export const CASE = z.object({
     byName(DATA),
     "Each input's data. Default: uniform in its `range`, else [-1, 1), or [0, 100) for integers.",
   ),
-  outputs: key(byName(GIVEN), "The right answers, which take the reference's place."),
-  seed: key(z.int(), 'Picks the random data. Default: 1.'),
+  outputs: key(byName(GIVEN), "The expected values of each output, which take the reference's place."),
+  seed: key(z.int(), 'The seed of the random data. Default: 1.'),
 });
 
 const ENTRY = {
-  entry_point: name('`file.wgsl`, or `file.wgsl::fn` where the file has several `@compute` functions.'),
+  entry_point: name('The shader: `file.wgsl`, or `file.wgsl::fn` where the file has several `@compute` functions.'),
   threads: key(launch, 'Threads along x, y and z, rounded up. Default: one for each element of the first output.'),
   workgroups: key(launch, 'Workgroups along x, y and z, rounded up, in place of `threads`.'),
-  bind: key(byName(expressions.min(1)), 'For a WGSL name: an operand, an expression, or a list of them for a vector.'),
+  bind: key(
+    byName(expressions.min(1)),
+    'Gives a WGSL name a buffer, an expression, or a list of expressions for a vector.',
+  ),
 };
 
 const STEP = z.object({
   ...ENTRY,
-  bind: ENTRY.bind.describe("For a WGSL name, or the kernel's operand or param: a buffer, or an expression."),
+  bind: ENTRY.bind.describe(
+    "Gives a WGSL name, or the called kernel's operand, param or dim, a buffer or an expression.",
+  ),
   kernel: name('Another section of the project to run, in place of `entry_point`.'),
-  variant: name("Which of that kernel's variants. Default: the first that is eligible."),
+  variant: name('The variant of the called kernel. Default: the first that is eligible.'),
   get steps(): z.ZodOptional<z.ZodArray<z.ZodType>> {
     return key(z.array(STEP).min(1), 'Steps that repeat together.');
   },
-  repeat: text('How many times it runs. `iteration` counts them from 0.'),
-  swap: key(pair, 'Two buffers that trade names after each round.'),
+  repeat: text('How many times the step runs. `iteration` counts them from 0.'),
+  swap: key(pair, 'Two buffers that trade names after each iteration of `repeat`.'),
 });
 
 const SCRATCH = z.object({
-  name: name('What WGSL and steps call it.'),
-  shape: OPERAND.shape.describe('An expression for each axis; `[]` for a scalar.'),
-  dtype: key(word(RUNNING_DTYPES), "Default: the first input's."),
+  name: name('The name of the buffer in WGSL and steps.'),
+  shape: OPERAND.shape.describe('An expression for each axis, or `[]` for a scalar.'),
+  dtype: key(word(RUNNING_DTYPES), "The dtype of the buffer. Default: the first input's."),
   clamp: OPERAND.clamp,
 });
 
@@ -87,7 +101,10 @@ const SCRATCH = z.object({
 const IMPLEMENTATION = {
   variant: name("The variant's name."),
   ...ENTRY,
-  tune: key(byName(z.array(z.union([z.number(), z.boolean()])).min(1)), 'For a name, the values that it may take.'),
+  tune: key(
+    byName(z.array(z.union([z.number(), z.boolean()])).min(1)),
+    'The tuning parameters, each with a list of its values.',
+  ),
   dtypes: key(z.array(word(FKC_DTYPES)).min(1), "The first input's dtypes that this variant serves. Default: all."),
   include: key(
     z.array(z.string().max(LIMITS.nameLength)).max(LIMITS.names),
@@ -95,13 +112,13 @@ const IMPLEMENTATION = {
   ),
   scratch: key(z.array(SCRATCH).max(LIMITS.names), 'Extra buffers, zeroed each time the variant starts.'),
   steps: key(z.array(STEP).min(1), 'Launches and calls of other kernels, in order, in place of `entry_point`.'),
-  layouts: key(byName(LAYOUT), "For an input, how it may lie in memory. Replaces the section's `layout`."),
+  layouts: key(byName(LAYOUT), 'Layout flags for each named input, which replace its `layout`.'),
 };
 export const IMPLEMENTATION_KEYS = Object.keys(IMPLEMENTATION);
 
 export const VARIANT = z.object({
   ...IMPLEMENTATION,
-  where: key(conditions, 'Conditions over dims, params and tune values. A case that fails them is skipped.'),
+  where: key(conditions, 'Conditions over dims, params and tuning parameters. A case that fails them is skipped.'),
   precision: SECTION.shape.precision.describe("Replaces the section's precision."),
   determinism: SECTION.shape.determinism.describe("Replaces the section's determinism."),
   cost: SECTION.shape.cost.describe("Replaces the section's cost."),
@@ -109,17 +126,17 @@ export const VARIANT = z.object({
 });
 
 export const LESSON = z.object({
-  id: name("Names it in a student's progress, so make it your own: `cs240/scan`. Required."),
+  id: name("The key of a student's progress. Give it your own prefix, as in `cs240/scan`. Required."),
   edit: name("The WGSL file that the student edits. Default: the first variant's `entry_point`."),
   solution: name('A WGSL file that meets the goal in the place of `edit`. It runs only when asked to.'),
-  hints: key(z.array(z.string()).max(LIMITS.hints), 'Markdown, shown one at a time.'),
+  hints: key(z.array(z.string()).max(LIMITS.hints), 'Hints in Markdown, which are shown one at a time.'),
   budget: key(
     z.object({
-      bytes: text('An expression: the most bytes of buffers that all threads together may read and write.'),
-      thread_bytes: text('An expression: the most bytes of buffers that any one thread may read and write.'),
-      serial_reads: text('An expression: the most numbers that may be read one after another, workgroup memory too.'),
+      bytes: text('The most bytes of buffers that all threads together may read and write.'),
+      thread_bytes: text('The most bytes of buffers that any one thread may read and write.'),
+      serial_reads: text('The most numbers that may be read one after another, including workgroup memory.'),
     }),
-    'What the goal allows on each written case.',
+    'Expressions that bound the memory accesses on each written case.',
   ),
 });
 
@@ -127,7 +144,7 @@ const CANDIDATE = {
   variant: name('The variant. Required.'),
   config: key(
     byName(z.union([z.number(), z.boolean()])),
-    'Its tune values. One that is left out takes its first eligible value.',
+    'The values of its tuning parameters. One that is left out takes its first eligible value.',
   ),
 };
 
@@ -137,21 +154,21 @@ export const CHOSEN = z.object({
   ...CANDIDATE,
   calls: key(
     z.array(z.object({ kernel: name('A kernel that the variant calls. Required.'), ...CANDIDATE })),
-    'What its steps run of the kernels that they call.',
+    'The candidates to use for the kernels that the variant calls.',
   ),
 });
 
 export const WEBGPU_SECTION = SECTION.extend({
   accept: accept(INPUT.extend(OPERAND), OP_PARAMS.extend({ fields: key(byName(PARAM), 'Each parameter, by name.') })),
   return: returns(OUTPUT.extend(OPERAND)),
-  reference: text("What computes the right answer: `file.js`, `file.js::exportName`, or a variant's name."),
+  reference: text("What computes the expected output: `file.js`, `file.js::exportName`, or a variant's name."),
   where: key(conditions, 'Conditions that the dims always meet.'),
-  loop_limit: key(z.int().min(1).max(0xffffffff), 'The rounds that one thread may loop before it is stopped.'),
+  loop_limit: key(z.int().min(1).max(0xffffffff), 'How many loop iterations one thread may run before it is stopped.'),
   cases: key(z.array(CASE), 'The workloads to run.'),
-  variants: key(z.array(VARIANT), 'The implementations. The first that is right is the baseline.'),
+  variants: key(z.array(VARIANT), 'The implementations. The first correct one is the baseline.'),
   chosen: key(
     z.array(CHOSEN),
-    'Adopted winners: runs use their tune values, and an export takes them without a search.',
+    'Adopted winners: runs use their tuning parameters, and an export takes them without a search.',
   ),
   lesson: key(LESSON, 'Makes the project a lesson, whose text is the prose of this file.'),
   ...IMPLEMENTATION,
