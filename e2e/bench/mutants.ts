@@ -12,10 +12,8 @@ import { Engine } from '../../src/engine/engine.ts';
 import { lowerProject } from '../../src/engine/lower.ts';
 import { problemsOf } from '../../src/engine/select.ts';
 import type { Selection } from '../../src/engine/types.ts';
-import { Devices } from '../../src/gpu/device.ts';
 import { openGpu } from '../../src/node/dawn.ts';
 import { callReference } from '../../src/node/reference.ts';
-import { verdictCache, Verifier, type Bench } from '../../src/verify/verifier.ts';
 import { parse } from '../../src/wgsl/syntax/parser.ts';
 import { KINDS, mutationsOf } from './mutants-make.ts';
 import { REASONS } from './mutants-survivors.ts';
@@ -92,15 +90,12 @@ function isNoChange({ project, original, selection }: Mutant): boolean {
 }
 
 /** The verdicts of a run, without its timing. */
-async function failsRun(bench: Bench, { project, selection }: Subject, after: number): Promise<boolean> {
-  for (const problem of problemsOf(project, selection).slice(after)) {
-    const { findings } = await new Verifier(bench, project, problem, {}).verify(problem.variants[0]!);
-    if (findings.some(isError)) return true;
-  }
-  return false;
+async function failsRun(engine: Engine, { project, selection }: Subject): Promise<boolean> {
+  const { results } = await engine.run(project, { selection, timing: false });
+  return results.some(({ findings }) => findings.some(isError));
 }
 
-async function fateOf(engine: Engine, bench: Bench, mutant: Subject): Promise<Fate> {
+async function fateOf(engine: Engine, mutant: Subject): Promise<Fate> {
   const { results } = await engine.check(mutant.project, { selection: mutant.selection, bail: true });
   const { findings, generated } = results.at(-1)!;
   const codes = findings.filter(isError).map(({ code }) => code);
@@ -108,7 +103,7 @@ async function fateOf(engine: Engine, bench: Bench, mutant: Subject): Promise<Fa
   if (generated) return 'check';
   if (codes.some((code) => INVALID.includes(code))) return 'invalid';
   // Where only a sanitizer stopped the check, a later written case may still fail.
-  const byRun = codes.some((code) => !CHECK_ONLY.includes(code)) || (await failsRun(bench, mutant, results.length));
+  const byRun = codes.some((code) => !CHECK_ONLY.includes(code)) || (await failsRun(engine, mutant));
   return byRun ? 'run' : 'check';
 }
 
@@ -118,9 +113,8 @@ async function fatesOf<S extends Subject>(gpu: GPU, subjects: S[]): Promise<(S &
   const queue = subjects.entries();
   const work = async (): Promise<void> => {
     const engine = new Engine({ gpu, callReference });
-    const bench = { devices: new Devices(gpu), callReference, verdicts: verdictCache() };
-    for (const [i, subject] of queue) fates[i] = await fateOf(engine, bench, subject);
-    await Promise.all([engine.dispose(), bench.devices.close()]);
+    for (const [i, subject] of queue) fates[i] = await fateOf(engine, subject);
+    await engine.dispose();
   };
   await Promise.all(Array.from({ length: Math.min(4, availableParallelism()) }, work));
   return subjects.map((subject, i) => ({ ...subject, fate: fates[i]! }));

@@ -1,5 +1,4 @@
 // What the tuner's benchmarks run on.
-import { unwrap } from '../../src/base/outcome.ts';
 import type { Project } from '../../src/base/project.ts';
 import { problemsOf } from '../../src/engine/select.ts';
 import { Devices } from '../../src/gpu/device.ts';
@@ -8,7 +7,7 @@ import { callReference } from '../../src/node/reference.ts';
 import { Candidates } from '../../src/tune/candidates.ts';
 import { DeviceEvaluator } from '../../src/tune/device-evaluator.ts';
 import { POLICY, type PolicyInput } from '../../src/tune/policy.ts';
-import { verdictCache } from '../../src/verify/verifier.ts';
+import { verdictCache } from '../../src/verify/problem.ts';
 
 const KERNEL = `@compute @workgroup_size(WX, WY)
 fn main(@builtin(global_invocation_id) id: vec3u) {
@@ -56,20 +55,19 @@ variants: [{ variant: tile, entry_point: tile.wgsl, threads: [n / TN, m / TM], t
   ]);
 }
 
-/** An arena for each case, on a device of their own, which has compiled nothing yet. */
+/** An evaluator for each case, on a device of their own, which has compiled nothing yet. */
 export async function evaluatorsFor(project: Project, policy: PolicyInput, rounded = false) {
   const devices = new Devices(await openGpu(rounded));
   const device = await devices.current();
   if (!device) throw new Error('There is no WebGPU adapter.');
-  const context = { project, device, runtime: '', policy: POLICY.parse(policy) };
-  const bench = { devices, callReference, verdicts: verdictCache() };
-  const candidateSets = problemsOf(project, {}).map(
-    (problem) => new Candidates(context, unwrap(problem.workload), problem.variants),
+  const context = { device, runtime: '', policy: POLICY.parse(policy) };
+  const candidateSets = problemsOf(project, {}, { devices, callReference, verdicts: verdictCache() }).map(
+    (problem) => new Candidates(context, problem),
   );
   return {
     ...context,
     candidateSets,
-    evaluators: candidateSets.map((candidates) => new DeviceEvaluator(bench, candidates)),
+    evaluators: candidateSets.map((candidates) => new DeviceEvaluator(candidates)),
     close: () => devices.close(),
   };
 }

@@ -4,12 +4,12 @@ import type { Diagnostic } from '../base/diagnostic.ts';
 import type { Kernel, Variant } from '../contract/kernel.ts';
 import { costOf } from '../plan/cost.ts';
 import type { Workload } from '../plan/workload.ts';
+import type { CheckedCase } from './case.ts';
 import { claimsOf, type Observation } from './claims.ts';
 import { portabilityOf } from './portability.ts';
 import { Errors } from './precision.ts';
 import type { CheckSummary, Counterexample, Traffic } from './summary.ts';
 import type { CheckResult } from './types.ts';
-import type { CheckedCase } from './variant.ts';
 
 export class VariantRecord {
   readonly seen: Observation[] = [];

@@ -6,7 +6,7 @@ import type { Expr } from '../contract/expr.ts';
 import type { Case, Data, Variant } from '../contract/kernel.ts';
 import type { LayoutClaim } from '../contract/layout.ts';
 import type { Config } from '../plan/plan.ts';
-import { skip, workloadOf, type Workload } from '../plan/workload.ts';
+import { shapedWorkload, skip, workloadOf, type Workload } from '../plan/workload.ts';
 import { isDense } from '../tensor/layout.ts';
 import type { Dims } from './dims.ts';
 import { domainOf } from './domain.ts';
@@ -101,7 +101,7 @@ export function make(sample: Sample, source: CaseSource): Made {
   };
   const run = (one: WrittenCase): Workload => workloadOf(kernel, caseOf(one, model, variant.span), key);
   // The section's `where` may speak of strides, so it waits for them.
-  const shaped = workloadOf({ ...kernel, where: [] }, caseOf(bare, model, variant.span), key);
+  const shaped = shapedWorkload(kernel, caseOf(bare, model, variant.span), key);
   const inputs = shaped.inputs.flatMap(({ name, shape, span }, index): [string, WrittenInput][] => {
     if (name === key.absent || shape.includes(0)) return [];
     const domain =

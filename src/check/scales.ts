@@ -1,12 +1,11 @@
-// The size of the written cases' answers, which generated cases are judged by.
+// The scale of the written cases' expected values, which is the least that a generated case's tolerance takes.
 import { captureAsync } from '../base/outcome.ts';
 import type { Case, Kernel, Key } from '../contract/kernel.ts';
-import type { Problem } from '../engine/select.ts';
 import type { OutputView } from '../engine/types.ts';
 import { workloadOf } from '../plan/workload.ts';
+import type { Problem } from '../verify/problem.ts';
 import { scaleOf } from '../verify/tolerance.ts';
 import { bulkOf } from './fit.ts';
-import type { VariantCheck } from './variant.ts';
 
 export interface Scale {
   /** By output. */
@@ -26,7 +25,8 @@ export class Scales {
   }
 
   /** A case counts even where the selection or a variant's `where` kept it from running. */
-  async of(kernel: Kernel, key: Key, variantCheck: VariantCheck): Promise<Scale> {
+  async of(problem: Problem): Promise<Scale> {
+    const { kernel, key } = problem;
     const scale = this.entry(kernel, key);
     const unrun = kernel.cases.filter((one) => !scale.seen.has(one));
     for (const one of unrun) scale.seen.add(one);
@@ -34,7 +34,7 @@ export class Scales {
       await captureAsync(async () => {
         const workload = workloadOf(kernel, one, key);
         if (bulkOf(workload) > UNRUN.bulk) return;
-        for (const [name, want] of await variantCheck.testData(workload).expected())
+        for (const [name, want] of await problem.on(workload).testData.expected())
           this.take(kernel, key, one, name, want);
       });
     }

@@ -49,7 +49,7 @@ export interface Chosen extends Configured {
 }
 
 export function casesOfSweep({ cases }: Kernel, sweep: string): Case[] {
-  return cases.filter(({ name }) => name.startsWith(`${sweep}[`));
+  return cases.filter((one) => one.sweep?.name === sweep);
 }
 
 /** The case of that name, or else the cases of the sweep of that name. No name is all of them. */
@@ -134,8 +134,17 @@ export interface Key {
 export type Reference =
   { kind: 'file'; file: FileRef; exportName: string } | { kind: 'variant'; variant: string; span: Span };
 
+/** An item of `cases` with a list for some dim. All its cases hold the same one. */
+export interface Sweep {
+  /** Null where the item has no `name`. */
+  name: string | null;
+  /** The dims that have lists. */
+  dims: string[];
+}
+
 export interface Case {
   name: string;
+  sweep?: Sweep;
   span: Span;
   dims: Map<string, number>;
   /** The dims that no shape has, where the case is written. Something else must use each. */

@@ -181,9 +181,14 @@ describe('runs', () => {
     const run = async (options) => (await engine.run(project({ len: 11, ...options }), { live: true })).results;
     const first = await run({ wgsl: { a: DOUBLE, b: `${DOUBLE}const b = 1;` } });
     expect(await run({ wgsl: { a: `// A comment.\n${DOUBLE}`, b: `${DOUBLE}const b = 1;` } })).toEqual(first);
+    await run({ wgsl: { a: DOUBLE, b: each('out[id.x] = x[id.x] + x[id.x];') } });
+    expect([pipelines.mock.calls.length, reference.mock.calls.length]).toEqual([3, 1]);
+    // The first mismatch has the reference called on moved inputs, and the next one reuses those calls.
     const edited = await run({ wgsl: { a: DOUBLE, b: each('out[id.x] = 0;') } });
     expect(edited.map(({ verdict }) => verdict)).toEqual(['pass', 'fail']);
-    expect([pipelines.mock.calls.length, reference.mock.calls.length]).toEqual([3, 1]);
+    const calls = reference.mock.calls.length;
+    await run({ wgsl: { a: DOUBLE, b: each('out[id.x] = 1;') } });
+    expect([pipelines.mock.calls.length, reference.mock.calls.length]).toEqual([5, calls]);
     await engine.dispose();
   });
 

@@ -1,25 +1,25 @@
-// The core's front door: a project in, results out. The app holds one in a Worker, the command line one on Dawn.
-import { LRUCache } from 'lru-cache';
-import { captureAsync, unwrap, type Outcome } from '../base/outcome.ts';
+// A project in, results out: one method for each kind of request, which take the device in turns.
+// The app holds one in a Worker, the command line one on Dawn.
+import { captureAsync, type Outcome } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
-import { Checker, type RunProblem } from '../check/checker.ts';
 import type { CheckOptions, CheckReport } from '../check/types.ts';
+import type { ExportOptions, ExportReport } from '../export/export.ts';
 import type { AdapterDetails } from '../gpu/adapter.ts';
 import { Devices, type Device } from '../gpu/device.ts';
-import { timeTogether, type PlanTiming } from '../timing/timing.ts';
+import type { Grade, GradeOptions } from '../lessons/grade.ts';
+import type { ThreadsReport, ThreadsRequest } from '../threads/record.ts';
 import { measurePeaks } from '../tune/peaks.ts';
 import { prepare, type PreparedKernel, type PrepareOptions } from '../tune/prepare.ts';
 import type { Settled } from '../tune/session.ts';
-import { TunedRun } from '../tune/tuned-run.ts';
 import { Tuner } from '../tune/tuner.ts';
 import type { CacheStore, Peaks, TuneOptions, TuneReport } from '../tune/types.ts';
-import { startingContents } from '../verify/poison.ts';
+import { verdictCache, type Context } from '../verify/problem.ts';
 import type { CallReference } from '../verify/reference.ts';
-import { verdictCache, Verifier, type Bench, type Verified } from '../verify/verifier.ts';
-import { untimed, withTimes } from './ranking.ts';
-import { isRight, keyOf } from './result.ts';
-import { diagnosticsOf, nothingRan, problemsOf, type Problem } from './select.ts';
-import type { OutputView, Report, Result, RunOptions, Subject } from './types.ts';
+import { readScratch, type ScratchRequest } from '../verify/scratch.ts';
+import { keyOf } from './result.ts';
+import { Runner } from './run.ts';
+import { nothingRan } from './select.ts';
+import type { OutputView, Report, RunOptions, Subject } from './types.ts';
 
 /** What differs between hosts. */
 interface Host {
@@ -31,52 +31,47 @@ interface Host {
   runtime?: string;
 }
 
-const BUDGETS = { live: { samples: 15, ms: 150 }, asked: { samples: 31, ms: 700 } };
-
-const timingKey = (runnables: Verified[]): string => runnables.map((runnable) => runnable.key).join();
-
 function failIfAllSkipped<Ran extends Report>(report: Ran): Ran {
   const { results, diagnostics } = report;
   if (results.length === 0 || results.some(({ verdict }) => verdict !== 'skipped')) return report;
-  const problem = nothingRan('Nothing ran: every result was skipped.', results[0]!.findings[0]);
-  return { ...report, diagnostics: [...diagnostics, problem] };
+  const error = nothingRan('Nothing ran: every result was skipped.', results[0]!.findings[0]);
+  return { ...report, diagnostics: [...diagnostics, error] };
 }
 
 export class Engine {
-  private readonly bench: Bench;
-  /** By the set of variants that were timed together: times taken at different moments are never compared. */
-  private readonly timings = new LRUCache<string, PlanTiming[]>({ max: 64 });
-  private readonly views = new Map<string, OutputView[]>();
-  private readonly peaksByDevice = new WeakMap<Device, Peaks>();
+  private readonly context: Context;
+  private readonly runner: Runner;
   private readonly tuner: Tuner;
+  private readonly peaksByDevice = new WeakMap<Device, Peaks>();
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor({ gpu, callReference, tuningStore, runtime = '' }: Host) {
-    this.bench = { devices: new Devices(gpu), callReference, verdicts: verdictCache() };
-    this.tuner = new Tuner(this.bench, (work) => this.turn(work), runtime, tuningStore);
+    this.context = { devices: new Devices(gpu), callReference, verdicts: verdictCache() };
+    this.tuner = new Tuner(this.context, (work) => this.turn(work), runtime, tuningStore);
+    this.runner = new Runner(this.context, this.tuner);
   }
 
   /** Null without WebGPU. */
   async adapter(): Promise<AdapterDetails | null> {
-    return (await this.bench.devices.current())?.details ?? null;
+    return (await this.context.devices.current())?.details ?? null;
   }
 
   run(project: Project, options: RunOptions = {}): Promise<Report> {
-    return this.turn(() => this.runNow(project, options).then(failIfAllSkipped));
+    return this.turn(() => this.runner.run(project, options).then(failIfAllSkipped));
   }
 
   /** Runs, and then tries to break each claim on generated cases, with the sanitizers. */
   check(project: Project, options: CheckOptions = {}): Promise<CheckReport> {
-    const runProblem: RunProblem = async (problem, progress) => {
-      const results = await this.runProblem(project, problem, { signal: options.signal }, progress);
-      return results.map((result) => ({ result, views: this.views.get(keyOf(result))! }));
-    };
-    return this.turn(() => new Checker(this.bench, project, options, runProblem).check().then(failIfAllSkipped));
+    return this.turn(async () => {
+      const { Check } = await import('../check/check.ts');
+      const time = options.bail ? undefined : this.runner.time.bind(this.runner);
+      return failIfAllSkipped(await new Check(this.context, project, options, time).run());
+    });
   }
 
   /**
    * Picks the fastest right candidate for each case and key. It waits for runs; during another search it is `busy`.
-   * `onSettled` gets each decision with the roster that can plan its winner, calls and all.
+   * `onSettled` gets each decision with the candidates that can plan its winner, calls and all.
    */
   tune(project: Project, options: TuneOptions = {}, onSettled?: (settled: Settled) => void): Promise<TuneReport> {
     return this.tuner.tune(project, options, onSettled);
@@ -90,16 +85,32 @@ export class Engine {
   /** Measured once for each device. Null without WebGPU, or where the adapter cannot run the probes. */
   peaks(signal?: AbortSignal): Promise<Peaks | null> {
     return this.turn(async () => {
-      const device = await this.bench.devices.current();
+      const device = await this.context.devices.current();
       if (!device || this.peaksByDevice.has(device)) return device && this.peaksByDevice.get(device)!;
       const peaks = await captureAsync(() => measurePeaks(device, signal));
       return peaks.ok ? this.peaksByDevice.set(device, peaks.value).get(device)! : null;
     });
   }
 
-  /** Gives the device, in its turn, to work that lives elsewhere. */
-  lend<T>(work: (bench: Bench) => Promise<T>): Promise<T> {
-    return this.turn(() => work(this.bench));
+  /** Writes out the winner, or the chosen or given candidate, of one case and key. */
+  async export(project: Project, options: ExportOptions = {}): Promise<ExportReport> {
+    const { exportKernel } = await import('../export/export.ts');
+    return exportKernel(this.tuner, project, options);
+  }
+
+  /** Null for a project that is no lesson. */
+  grade(project: Project, options: GradeOptions = {}): Promise<Grade | null> {
+    return this.turn(async () => (await import('../lessons/grade.ts')).gradeLesson(this.context, project, options));
+  }
+
+  /** Records what the threads of one dispatch read and wrote. */
+  threads(project: Project, request: ThreadsRequest, signal?: AbortSignal): Promise<ThreadsReport> {
+    const context = { ...this.context, signal, live: request.live };
+    return this.turn(async () => (await import('../threads/record.ts')).recordThreads(context, project, request));
+  }
+
+  scratch(project: Project, request: ScratchRequest): Promise<Outcome<OutputView | null>> {
+    return this.turn(() => readScratch(this.context, project, request));
   }
 
   /** Forgets every decision, in memory and in the store. */
@@ -109,13 +120,13 @@ export class Engine {
 
   /** Copies of a result's outputs. Only those of the case and key that ran last are kept. */
   outputs(subject: Subject): OutputView[] | null {
-    const views = this.views.get(keyOf(subject));
+    const views = this.runner.views.get(keyOf(subject));
     return views?.length ? structuredClone(views) : null;
   }
 
   async dispose(): Promise<void> {
     await this.queue;
-    await this.bench.devices.close();
+    await this.context.devices.close();
   }
 
   /** Work waits its turn, since two at once would spoil each other's times. */
@@ -123,96 +134,5 @@ export class Engine {
     const done = this.queue.then(work);
     this.queue = done.catch(() => undefined);
     return done;
-  }
-
-  private async runNow(project: Project, options: RunOptions): Promise<Report> {
-    const { selection = {}, signal, onProgress } = options;
-    signal?.throwIfAborted();
-    const problems = problemsOf(project, selection);
-    const results: Result[] = [];
-    for (const [i, problem] of problems.entries()) {
-      const progress = (label: string, part: number): void => {
-        signal?.throwIfAborted();
-        onProgress?.({ label, fraction: (i + part) / problems.length });
-      };
-      results.push(...(await this.runProblem(project, problem, options, progress)));
-    }
-    const stopped = results.filter(({ verdict }) => verdict === 'error').flatMap(({ findings }) => findings);
-    return { results, diagnostics: diagnosticsOf(project, selection, stopped) };
-  }
-
-  private async runProblem(
-    project: Project,
-    problem: Problem,
-    options: RunOptions,
-    progress: (label: string, part: number) => void,
-  ): Promise<Result[]> {
-    const verifier = new Verifier(this.bench, project, problem, options);
-    const tuned = await TunedRun.find(this.tuner, project, problem, options);
-    const verified: Verified[] = [];
-    const results: Result[] = [];
-    this.views.clear();
-    for (const [i, variant] of problem.variants.entries()) {
-      progress(`Verifying ${variant.name}`, i / problem.variants.length / 2);
-      const winner = variant === tuned?.variant ? await tuned.verify(verifier, problem, options.signal) : null;
-      const one = winner ?? (await verifier.verify(variant));
-      options.signal?.throwIfAborted();
-      verified.push(one);
-      results.push({ ...untimed(problem, variant, one), ...(winner && { tuned: tuned!.mark }) });
-      this.views.set(keyOf(problem.subject(variant)), one.views);
-      options.onResult?.(results[i]!);
-    }
-    if (options.timing === false) return results;
-
-    const runnables = verified.filter(({ verdict, plan }) => isRight(verdict) && plan!.dispatches.length > 0);
-    const time = (): Promise<Outcome<PlanTiming[]>> =>
-      captureAsync(() =>
-        this.time(problem, verifier, runnables, options, (part) => progress('Timing', (1 + part) / 2)),
-      );
-    const reused = options.live && this.timings.has(timingKey(runnables));
-    let timed = await time();
-    if (!timed.ok && timed.diagnostics[0]!.code === 'device-lost') timed = await time();
-    const places = verified.map((one) => runnables.indexOf(one));
-    const final = timed.ok
-      ? withTimes(
-          problem,
-          results,
-          places.map((place) => timed.value[place] ?? null),
-        )
-      : results.map((result, i): Result =>
-          places[i]! < 0 ? result : { ...result, verdict: 'error', findings: timed.diagnostics },
-        );
-    final.forEach((result, i) => result !== results[i] && options.onResult?.(result));
-
-    const place = final.findIndex((result) => result.tuned);
-    const ban = place >= 0 && !reused ? await tuned!.watch(final, options) : null;
-    if (ban) {
-      final[place] = { ...final[place]!, findings: [...final[place]!.findings, ban] };
-      options.onResult?.(final[place]);
-    }
-    return final;
-  }
-
-  private async time(
-    problem: Problem,
-    verifier: Verifier,
-    runnables: Verified[],
-    { live, signal }: RunOptions,
-    onProgress: (part: number) => void,
-  ): Promise<PlanTiming[]> {
-    if (runnables.length === 0) return [];
-    const key = timingKey(runnables);
-    const kept = live && this.timings.get(key);
-    if (kept) return kept;
-    const inputs = unwrap(verifier.testData).inputs();
-    const field = runnables.map(({ plan }) => ({ plan: plan!, contents: startingContents(plan!, inputs, 0) }));
-    const device = await this.bench.devices.acquire(problem.case.span);
-    const timings = await device.watch(
-      problem.case.span,
-      () => timeTogether(device, field, BUDGETS[live ? 'live' : 'asked'], onProgress),
-      signal,
-    );
-    this.timings.set(key, timings);
-    return timings;
   }
 }

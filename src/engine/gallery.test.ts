@@ -1,11 +1,10 @@
-// Check's generated sums are short, so the gallery's precision claims are tried here on the longest that `where` allows.
+// Check's generated sums are short, so the gallery is tried here on the longest that `where` allows.
 import { expect, it } from 'vitest';
 import { unwrap } from '../base/outcome.ts';
 import { addCase } from '../contract/edit/add-case.ts';
 import { resolveProject } from '../contract/resolve.ts';
-import { Verifier } from '../verify/verifier.ts';
 import { problemsOf } from './select.ts';
-import { engine, examples } from './testing.ts';
+import { context, examples } from './testing.ts';
 
 const LONGEST = {
   matmul: { dims: { m: 2, k: 16384, n: 4 } },
@@ -21,24 +20,26 @@ const LONGEST = {
 // Equal terms are the worst for a running sum, since each rounds the same way.
 const DATA = { cancelling: { uniform: [-1, 1] }, positive: { uniform: [0, 1] }, equal: { constant: 0.7 } };
 
-it.each(Object.entries(LONGEST))('%s keeps its bounds on its longest sums', async (id, { only, ...shape }) => {
-  const files = new Map(examples.find(({ name }) => name === id).project);
-  const [kernel] = resolveProject(files).kernels;
-  for (const [name, data] of Object.entries(DATA)) {
-    const inputs = Object.fromEntries((only ?? kernel.inputs.map(({ name }) => name)).map((one) => [one, { ...data }]));
-    const { file, text } = unwrap(addCase(files, kernel.name, { name, ...shape, inputs }));
-    const project = new Map(files).set(file, text);
-    const passed = [];
-    for (const problem of problemsOf(project, { case: name })) {
-      await engine.lend(async (bench) => {
-        const verifier = new Verifier(bench, project, problem, {});
+it.each(Object.entries(LONGEST))(
+  '%s is within the default tolerance on its longest sums',
+  async (id, { only, ...shape }) => {
+    const files = new Map(examples.find(({ name }) => name === id).project);
+    const [kernel] = resolveProject(files).kernels;
+    for (const [name, data] of Object.entries(DATA)) {
+      const inputs = Object.fromEntries(
+        (only ?? kernel.inputs.map(({ name }) => name)).map((one) => [one, { ...data }]),
+      );
+      const { file, text } = unwrap(addCase(files, kernel.name, { name, ...shape, inputs }));
+      const project = new Map(files).set(file, text);
+      const passed = [];
+      for (const problem of problemsOf(project, { case: name }, context)) {
         for (const variant of problem.variants) {
-          const { verdict, findings } = await verifier.verify(variant);
+          const { verdict, findings } = await problem.verify(variant);
           if (verdict === 'pass') passed.push(variant.name);
           else expect.soft(verdict, `${variant.name}, ${name}: ${findings[0].message}`).toBe('skipped');
         }
-      });
+      }
+      expect(passed.length).toBeGreaterThanOrEqual(3);
     }
-    expect(passed.length).toBeGreaterThanOrEqual(3);
-  }
-});
+  },
+);

@@ -100,22 +100,16 @@ function work({ engine, project, signal, stop, cut, emit }: Job, request: Reques
     case 'export': {
       // The best so far is in the cache by then, and another request can make its files.
       const onEvent = (event: TuneEvent): void => (event.kind === 'decision' && stop?.aborted ? cut() : emit(event));
-      return import('../export/export.ts').then(({ exportKernel }) =>
-        exportKernel(engine, project, { ...request, signal, stop, onEvent }),
-      );
+      return engine.export(project, { ...request, signal, stop, onEvent });
     }
     case 'peaks':
       return engine.peaks(signal);
     case 'threads':
-      return import('../threads/record.ts').then(({ recordThreads }) =>
-        recordThreads(engine, project, request, signal),
-      );
+      return engine.threads(project, request, signal);
     case 'scratch':
-      return import('../verify/scratch.ts').then(({ readScratch }) => readScratch(engine, project, request));
+      return engine.scratch(project, request);
     case 'grade':
-      return import('../lessons/grade.ts').then(({ gradeLesson }) =>
-        gradeLesson(engine, project, { ...request, signal, onProgress }),
-      );
+      return engine.grade(project, { ...request, signal, onProgress });
   }
 }
 

@@ -1,19 +1,25 @@
 // From verdicts and times to results that compare.
-import type { Variant } from '../contract/kernel.ts';
 import { costOf } from '../plan/cost.ts';
 import { isTie } from '../timing/statistics.ts';
 import type { PlanTiming } from '../timing/timing.ts';
-import type { Verified } from '../verify/verifier.ts';
+import type { Problem, Verified } from '../verify/problem.ts';
 import { isRight } from './result.ts';
-import type { Problem } from './select.ts';
 import type { Result } from './types.ts';
 
 /** A result before any timing. */
-export function untimed(problem: Problem, variant: Variant, { verdict, findings, plan }: Verified): Result {
+export function untimed(problem: Problem, { candidate, verdict, findings, plan }: Verified): Result {
   const times = { medianNs: null, contiguizeNs: null, parts: [], timing: null, gflops: null, gbps: null };
   const standing = { baseline: null, speedup: null, tiedWith: [] };
-  const mark = problem.chosen?.variant.name === variant.name && { chosen: true as const };
-  return { ...problem.subject(variant), config: plan?.config ?? {}, verdict, ...times, ...standing, findings, ...mark };
+  const mark = candidate.chosen && { chosen: true as const };
+  return {
+    ...problem.subject(candidate.variant),
+    config: plan?.config ?? {},
+    verdict,
+    ...times,
+    ...standing,
+    findings,
+    ...mark,
+  };
 }
 
 /**

@@ -15,6 +15,9 @@ export function engineOn(host = {}) {
 export const engine = engineOn();
 afterAll(() => engine.dispose());
 
+/** For problems that a test executes itself, on the engine's device. */
+export const { context } = engine;
+
 /** A GPU whose devices pass through `change`, and whose adapters lack the features in `without`. */
 export function gpuWith({ change = (device) => device, without = [] }) {
   return {

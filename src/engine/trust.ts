@@ -5,7 +5,8 @@ import { DEFAULT_LOOP_LIMIT } from '../plan/limits.ts';
 import { workOf } from '../plan/plan.ts';
 import { elementsOf } from '../plan/workload.ts';
 import { extentOf } from '../tensor/layout.ts';
-import { problemsOf, type Problem } from './select.ts';
+import type { Problem } from '../verify/problem.ts';
+import { problemsOf } from './select.ts';
 import type { Selection } from './types.ts';
 
 /** Over a case's variants: their number, shaders, dispatches and `weightOf`. Over all cases: elements and `workOf`. */
@@ -27,8 +28,9 @@ function reasonFor(problem: Problem, all: { elements: number; work: number }): s
   const running = kernel.reference?.kind === 'variant' ? kernel.variants : variants;
   if (running.length > CAPS.variants) return `It has ${running.length} variants, over ${CAPS.variants}.`;
   let [inlinedSize, shaders, dispatches] = [0, 0, 0];
-  // A variant's usual form runs too, as the reference or the baseline.
-  for (const planned of running.flatMap((variant) => [problem.plan(variant), problem.usual?.(variant) ?? []].flat())) {
+  // A chosen variant's usual form runs too, as the reference or the baseline.
+  const candidates = running.flatMap((variant) => [problem.candidateOf(variant), problem.candidateOf(variant, true)]);
+  for (const planned of [...new Set(candidates)].map((candidate) => problem.plan(candidate))) {
     if (!planned.ok) continue;
     const { plan } = planned.value;
     if (plan.loopLimit > DEFAULT_LOOP_LIMIT) return raises(plan.loopLimit);

@@ -1,6 +1,5 @@
 import { expect, it } from 'vitest';
 import { DOUBLE, engine, project } from '../engine/testing.ts';
-import { exportKernel } from './export.ts';
 import { each, exported } from './testing.ts';
 
 const WRONG = each('out[i] = 3 * x[i];');
@@ -60,11 +59,7 @@ it.each([
   ['no search', { policy: { mode: 'disabled' } }, 'not-right'],
   ['a fixed choice', { selection: { variant: 'k', set: { BY: 3 } } }, 'not-right'],
 ])('exports nothing that is wrong, after %s', async (_, options, code) => {
-  const { made, diagnostics } = await exportKernel(
-    engine,
-    project({ wgsl: WRONG, variant: { tune: { BY: [3] } } }),
-    options,
-  );
+  const { made, diagnostics } = await engine.export(project({ wgsl: WRONG, variant: { tune: { BY: [3] } } }), options);
   expect(made).toBeNull();
   expect(diagnostics[0]).toMatchObject({ severity: 'error', code });
 });

@@ -2,15 +2,17 @@
 import { distinct, isError, startOf, type Diagnostic } from '../base/diagnostic.ts';
 import { captureAsync, fail, failWith, unwrap } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
-import type { Engine } from '../engine/engine.ts';
-import { adoptedVariant, diagnosticsOf, problemsOf, type Problem } from '../engine/select.ts';
+import { adoptedVariant, diagnosticsOf, problemOf, problemsOf } from '../engine/select.ts';
 import type { Selection, Subject } from '../engine/types.ts';
 import { isCutShort } from '../tune/endings.ts';
-import { safetyOf } from '../tune/safety.ts';
 import type { Settled } from '../tune/session.ts';
+import type { Tuner } from '../tune/tuner.ts';
 import type { Coverage, Source, TuneOptions } from '../tune/types.ts';
-import { Verifier } from '../verify/verifier.ts';
-import { fixedChoice, settledChoice, type Gate } from './choose.ts';
+import type { Problem, Verified } from '../verify/problem.ts';
+import { Sensitivity } from '../verify/sensitivity.ts';
+import type { Arrays } from '../verify/test-data.ts';
+import { toleranceFor } from '../verify/tolerance.ts';
+import { fixedChoice, settledChoice } from './choose.ts';
 import { choiceText, factsOf } from './facts.ts';
 import { filesOf, type Exported } from './files.ts';
 
@@ -38,16 +40,9 @@ export interface ExportReport {
   diagnostics: Diagnostic[];
 }
 
-/** A key that every adapter can run goes before one with F16. */
-function firstOf(problems: Problem[]): Problem | undefined {
-  const alike = problems.filter((problem) => problem.case === problems[0]!.case);
-  return alike.find(({ key }) => key.dtypes.every((dtype) => /^[FIU]32$/.test(dtype))) ?? alike[0];
-}
-
 /** Asks the tuner. Where it may not search, the winner among all variants is also the winner within its own. */
 async function settle(
-  engine: Engine,
-  project: Project,
+  tuner: Tuner,
   problem: Problem,
   options: ExportOptions,
   said: Diagnostic[],
@@ -55,7 +50,7 @@ async function settle(
   const ask = async (variant: string | undefined): Promise<[Settled | undefined, Diagnostic[]]> => {
     const selection = { kernel: problem.kernel.name, variant, case: problem.case.name, dtypes: problem.key.dtypes };
     let settled: Settled | undefined;
-    const { diagnostics } = await engine.tune(project, { ...options, selection }, (one) => (settled = one));
+    const { diagnostics } = await tuner.tune(problem.project, { ...options, selection }, (one) => (settled = one));
     return [settled, diagnostics];
   };
   const variant = options.selection?.variant;
@@ -69,15 +64,35 @@ async function settle(
   return settled;
 }
 
-async function exportNow(
-  engine: Engine,
-  project: Project,
-  options: ExportOptions,
-  said: Diagnostic[],
-): Promise<Export> {
+function expectedOf({ views }: Verified): Arrays<Float64Array> {
+  return new Map(views.flatMap(({ name, want }) => (want ? [[name, want]] : [])));
+}
+
+/** For each output under the default tolerance, the slack that a right result needs where it cannot be measured. */
+async function slackOnAnyGpu(problem: Problem, verified: Verified): Promise<Arrays<Float32Array>> {
+  const { candidate, plan, views } = verified;
+  const allowed = new Map(
+    views.flatMap(({ name, dtype, want }) => {
+      const terms = want && toleranceFor(dtype, candidate.variant.precision, want).terms;
+      return terms ? [[name, want.map((value) => terms.relative * Math.abs(value) + terms.floor)]] : [];
+    }),
+  );
+  const slack = await problem.execute(plan!, ({ backend, timeout }) =>
+    new Sensitivity(backend, problem.testData, expectedOf(verified), [plan!], timeout).slackInAdvance(allowed),
+  );
+  // What has passed here must pass there.
+  for (const { name, got, want } of views) {
+    slack.get(name)?.forEach((measured, i, all) => {
+      const error = Math.abs(got[i]! - want![i]!);
+      if (error > allowed.get(name)![i]!) all[i] = Math.max(measured, error);
+    });
+  }
+  return slack;
+}
+
+async function exportNow(tuner: Tuner, project: Project, options: ExportOptions, said: Diagnostic[]): Promise<Export> {
   const { selection = {}, signal } = options;
-  const problems = problemsOf(project, selection);
-  const problem = firstOf(problems);
+  const problem = problemOf(project, selection, { ...tuner.context, signal });
   if (!problem) {
     const diagnostics = diagnosticsOf(project, selection, []);
     if (diagnostics.some(isError)) failWith(diagnostics);
@@ -87,50 +102,41 @@ async function exportNow(
   const fixed = selection.set ? problem.variants[0] : adopted;
   if (fixed)
     said.push(...diagnosticsOf(project, { ...selection, kernel: problem.kernel.name, variant: fixed.name }, []));
-  const settled = fixed ? undefined : await settle(engine, project, problem, options, said);
-  const { chosen, testData, details, slack } = await engine.lend(async (bench) => {
-    const verifier = new Verifier(bench, project, problem, { signal });
-    const sanitize: Gate['sanitize'] = (variant, planned) =>
-      safetyOf(bench, { project, workload: unwrap(problem.workload), variant, planned }, signal);
-    const gate = { problem, verifier, sanitize };
-    const chosen = await (fixed ? fixedChoice(gate, fixed) : settledChoice(gate, settled, said));
-    const { details } = await bench.devices.acquire(chosen.variant.span);
-    const slack = await verifier.slackInAdvance(chosen.verified, chosen.variant.precision);
-    return { chosen, testData: unwrap(verifier.testData), details, slack };
+  const settled = fixed ? undefined : await settle(tuner, problem, options, said);
+  const { shipped, slack, details } = await tuner.turn(async () => {
+    const shipped = await (fixed ? fixedChoice(problem, fixed) : settledChoice(problem, settled, said));
+    const { details } = await tuner.context.devices.acquire(problem.case.span);
+    return { shipped, slack: await slackOnAnyGpu(problem, shipped), details };
   });
   signal?.throwIfAborted();
 
-  const { variant, planned, verified } = chosen;
-  const [workload, decision] = [unwrap(problem.workload), settled?.decision ?? null];
+  const { variant } = shipped.candidate;
+  const decision = settled?.decision ?? null;
   const source = decision?.source ?? (adopted ? 'chosen' : 'fixed');
   const narrowed = (settled?.candidates.variants.length ?? 0) < problem.kernel.variants.length;
   const { warnings, ...exported } = filesOf({
-    ...{ project, workload, plan: planned.plan, precision: variant.precision, slack },
-    inputs: testData.inputs(),
-    expected: new Map(verified.views.flatMap(({ name, want }) => (want ? [[name, want]] : []))),
-    facts: factsOf(workload, chosen, choiceText(source, decision, narrowed), details),
+    ...{ project, workload: unwrap(problem.workload), plan: shipped.plan!, precision: variant.precision, slack },
+    inputs: problem.testData.inputs(),
+    expected: expectedOf(shipped),
+    facts: factsOf(problem, shipped, choiceText(source, decision, narrowed), details),
   });
-  said.push(...verified.findings, ...chosen.passedOver, ...warnings);
+  said.push(...shipped.findings, ...shipped.passedOver, ...warnings);
   return {
     ...problem.subject(variant),
-    config: planned.plan.config,
-    verdict: verified.verdict === 'pass' ? 'pass' : 'unverified',
+    config: shipped.plan!.config,
+    verdict: shipped.verdict === 'pass' ? 'pass' : 'unverified',
     source,
     tuned: Boolean(decision?.search && !isCutShort(decision.search)),
-    sanitized: chosen.coverage,
+    sanitized: shipped.coverage,
     speedup: decision?.speedup ?? null,
-    among: problems.length,
+    among: problemsOf(project, selection).length,
     ...exported,
   };
 }
 
-export async function exportKernel(
-  engine: Engine,
-  project: Project,
-  options: ExportOptions = {},
-): Promise<ExportReport> {
+export async function exportKernel(tuner: Tuner, project: Project, options: ExportOptions): Promise<ExportReport> {
   const said: Diagnostic[] = [];
-  const made = await captureAsync(() => exportNow(engine, project, options, said));
+  const made = await captureAsync(() => exportNow(tuner, project, options, said));
   if (made.ok) return { made: made.value, diagnostics: distinct(said) };
   return { made: null, diagnostics: distinct([...made.diagnostics, ...said]) };
 }

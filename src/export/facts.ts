@@ -1,12 +1,13 @@
 // What an export says of itself.
 import { counted } from '../base/count.ts';
+import { unwrap } from '../base/outcome.ts';
 import { coverageText, formatSpeedup } from '../engine/format.ts';
 import type { AdapterDetails } from '../gpu/adapter.ts';
-import type { Workload } from '../plan/workload.ts';
 import { isCutShort, WHY_ENDED } from '../tune/endings.ts';
 import { idOf } from '../tune/space.ts';
 import type { Decision, Source } from '../tune/types.ts';
-import type { Chosen } from './choose.ts';
+import type { Problem } from '../verify/problem.ts';
+import type { Shipped } from './choose.ts';
 import type { Fact } from './types.ts';
 
 /** `narrowed`: the kernel has other variants, which the tuner was not given. */
@@ -27,14 +28,15 @@ export function choiceText(source: Source | 'fixed', decision: Decision | null, 
   const early =
     search.ended === 'exhausted' || search.ended === 'converged' ? '' : `, searched until ${WHY_ENDED[search.ended]}`;
   const rank = isCutShort(search) ? 'the best so far' : 'the tuned winner';
-  const field = `${rank} of ${counted(search.tried, 'candidate')}${within}${early}`;
-  if (idOf(winner!) === idOf(baseline!)) return `${field}: the baseline, which nothing beat`;
-  return `${field}: ${formatSpeedup(speedup!)} the speed of the baseline, ${idOf(baseline!)}`;
+  const ranked = `${rank} of ${counted(search.tried, 'candidate')}${within}${early}`;
+  if (idOf(winner!) === idOf(baseline!)) return `${ranked}: the baseline, which nothing beat`;
+  return `${ranked}: ${formatSpeedup(speedup!)} the speed of the baseline, ${idOf(baseline!)}`;
 }
 
-export function factsOf(workload: Workload, chosen: Chosen, choice: string, adapter: AdapterDetails): Fact[] {
-  const { kernel, case: one, key } = workload;
-  const { variant, planned, verified } = chosen;
+export function factsOf(problem: Problem, verified: Shipped, choice: string, adapter: AdapterDetails): Fact[] {
+  const { kernel, case: one, key } = problem;
+  const { variant } = verified.candidate;
+  const planned = unwrap(problem.plan(verified.candidate));
   const values = [...one.dims, ...one.params].map(([name, value]) => `${name}=${value}`).join(', ');
   const calls = planned.calls.map((call) => `${call.workload.kernel.name}: ${idOf(call)}`);
   const verdict =
@@ -48,7 +50,7 @@ export function factsOf(workload: Workload, chosen: Chosen, choice: string, adap
     ...[...new Set(calls)].map((call): Fact => ['Calls', call]),
     ['Choice', choice],
     ['Verdict', verdict],
-    ['Sanitizers', coverageText(chosen.coverage, one.name)],
+    ['Sanitizers', coverageText(verified.coverage, one.name)],
     ...verified.findings.map(({ message }): Fact => ['Warning', message]),
     [
       'Adapter',

@@ -1,12 +1,11 @@
 import { stringify } from 'yaml';
 import { DOUBLE, engine, main, project } from '../engine/testing.ts';
-import { exportKernel } from './export.ts';
 
 export const each = (body) => main(`let i = id.x; if (i < len) { ${body} }`);
 
 /** What an export of such a project gives, untuned unless `options` says otherwise. */
 export async function exported(parts, options = {}) {
-  const { made, diagnostics } = await exportKernel(engine, project(parts), {
+  const { made, diagnostics } = await engine.export(project(parts), {
     policy: { mode: 'disabled' },
     ...options,
   });

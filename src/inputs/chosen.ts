@@ -3,7 +3,7 @@ import { capture, fail, failWith } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import type { CaseIn } from '../contract/edit/set-case.ts';
 import type { Case, Data, Key } from '../contract/kernel.ts';
-import { problemsOf } from '../engine/select.ts';
+import { problemOf } from '../engine/select.ts';
 import type { Selection } from '../engine/types.ts';
 import { shapedWorkload, type Workload } from '../plan/workload.ts';
 
@@ -20,7 +20,7 @@ export interface CaseEdit {
 }
 
 export function chosenIn(project: Project, selection: Selection): Chosen {
-  const [problem] = problemsOf(project, selection);
+  const problem = problemOf(project, selection);
   if (!problem) fail('binding', 'The project has no kernel that can run.', startOf(''));
   return { project, kernel: problem.kernel, case: problem.case, key: problem.key };
 }
@@ -35,7 +35,7 @@ export function workloadWith({ kernel, case: chosen, key }: Chosen, change: Part
 
 /** The other cases that the same item makes. */
 export const matesOf = ({ kernel, case: chosen }: CaseIn): Case[] =>
-  kernel.cases.filter((other) => other !== chosen && other.span === chosen.span);
+  kernel.cases.filter((other) => other !== chosen && chosen.sweep && other.sweep === chosen.sweep);
 
 /** Data that has a size of its own. */
 export const isSized = (data: Data | undefined): boolean => data?.kind === 'file' || data?.kind === 'values';

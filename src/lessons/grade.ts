@@ -1,23 +1,23 @@
-// Judges a lesson's goal: the written cases under the sanitizers, and then, if they are right and clean, a check.
+// Grades a lesson's goal: the written cases under the sanitizers, and then, if they are right and clean, a check.
 import { isError } from '../base/diagnostic.ts';
 import { digest } from '../base/digest.ts';
 import { captureAsync, failWith, unwrap } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
+import { checkCase } from '../check/case.ts';
+import { Check } from '../check/check.ts';
 import type { CheckOptions, CheckReport } from '../check/types.ts';
-import { VariantCheck } from '../check/variant.ts';
 import { evaluate } from '../contract/expr.ts';
 import type { Lesson, Variant } from '../contract/kernel.ts';
 import { filesOf } from '../contract/steps.ts';
-import type { Engine } from '../engine/engine.ts';
-import { problemsOf, type Problem } from '../engine/select.ts';
-import type { Bench } from '../verify/verifier.ts';
+import { problemsOf } from '../engine/select.ts';
+import type { Context, Problem } from '../verify/problem.ts';
 import { cleanOn, cleanUnder, failed, partsOf, rightOn, withinBudget, type CaseResult, type Part } from './goal.ts';
 import { handedIn, lessonOf } from './lesson.ts';
 
 export interface GradeOptions extends Pick<CheckOptions, 'signal' | 'onProgress'> {
   /** The lesson as it was handed out. With it, only the edited file is taken from the student's project. */
   original?: Project;
-  /** Judges the solution in the place of the edited file. */
+  /** Grades the solution in the place of the edited file. */
   solution?: boolean;
 }
 
@@ -32,14 +32,14 @@ export interface Grade {
 const WRITTEN_SHARE = 0.2;
 
 /** Null for a project that is no lesson. */
-export async function gradeLesson(engine: Engine, work: Project, options: GradeOptions = {}): Promise<Grade | null> {
+export async function gradeLesson(context: Context, work: Project, options: GradeOptions = {}): Promise<Grade | null> {
   const { original = work, solution } = options;
   const lesson = lessonOf(original)?.lesson;
   if (!lesson) return null;
   const project = solution
     ? handedIn(original, lesson, original, lesson.solution?.path ?? '')
     : handedIn(original, lesson, work, lesson.edit);
-  const checked = await captureAsync(() => gradeParts(engine, project, options));
+  const checked = await captureAsync(() => gradeParts(context, project, options));
   const parts = checked.ok ? checked.value : partsOf(lesson, { right: failed(checked.diagnostics[0]!) });
   const setAside = [...original]
     .filter(([path, content]) => path !== lesson.edit && digest(content) !== digest(work.get(path) ?? ''))
@@ -47,23 +47,20 @@ export async function gradeLesson(engine: Engine, work: Project, options: GradeO
   return { met: parts.every(({ status }) => status === 'met'), parts, setAside };
 }
 
-async function gradeParts(engine: Engine, project: Project, { signal, onProgress }: GradeOptions): Promise<Part[]> {
+async function gradeParts(context: Context, project: Project, { signal, onProgress }: GradeOptions): Promise<Part[]> {
   const { kernel, lesson } = lessonOf(project)!;
   if (lesson.diagnostics.length > 0) failWith(lesson.diagnostics);
-  const problems = problemsOf(project, { kernel: kernel.name });
-  // The heats' own, since a variant is known for the reference by its identity.
-  const variants = (problems[0]?.variants ?? []).filter((one) => filesOf(one).some(({ path }) => path === lesson.edit));
+  const problems = problemsOf(project, { kernel: kernel.name }, { ...context, signal });
+  const variants = kernel.variants.filter((one) => filesOf(one).some(({ path }) => path === lesson.edit));
 
-  const caseResults = await engine.lend(async (bench) => {
-    const all: CaseResult[] = [];
-    for (const [i, problem] of problems.entries()) {
-      signal?.throwIfAborted();
-      onProgress?.({ label: `Running ${problem.case.name}`, fraction: (WRITTEN_SHARE * i) / problems.length });
-      for (const variant of variants) all.push(await runCase(bench, project, problem, variant, lesson, signal));
-      if (all.some(({ verdict }) => verdict === 'error')) break;
-    }
-    return all;
-  });
+  const caseResults: CaseResult[] = [];
+  for (const [i, problem] of problems.entries()) {
+    signal?.throwIfAborted();
+    onProgress?.({ label: `Running ${problem.case.name}`, fraction: (WRITTEN_SHARE * i) / problems.length });
+    for (const variant of variants) caseResults.push(await runCase(problem, variant, lesson));
+    problem.release();
+    if (caseResults.some(({ verdict }) => verdict === 'error')) break;
+  }
 
   let clean = cleanOn(caseResults);
   if (!clean) {
@@ -72,7 +69,7 @@ async function gradeParts(engine: Engine, project: Project, { signal, onProgress
       const progress: GradeOptions['onProgress'] = ({ label, fraction }) =>
         onProgress?.({ label, fraction: WRITTEN_SHARE + ((1 - WRITTEN_SHARE) * (i + fraction)) / variants.length });
       const selection = { kernel: kernel.name, variant: name };
-      checks.push(await engine.check(project, { selection, bail: true, signal, onProgress: progress }));
+      checks.push(await new Check(context, project, { selection, bail: true, signal, onProgress: progress }).run());
     }
     clean = cleanUnder(checks);
   }
@@ -80,18 +77,10 @@ async function gradeParts(engine: Engine, project: Project, { signal, onProgress
   return partsOf(lesson, { right: rightOn(caseResults), clean, budget });
 }
 
-async function runCase(
-  bench: Bench,
-  project: Project,
-  problem: Problem,
-  variant: Variant,
-  { budget }: Lesson,
-  signal?: AbortSignal,
-): Promise<CaseResult> {
+async function runCase(problem: Problem, variant: Variant, { budget }: Lesson): Promise<CaseResult> {
   const workload = unwrap(problem.workload);
-  const variantCheck = new VariantCheck(bench, project, variant, { signal });
-  const verified = await variantCheck.verify(workload, {});
-  const { sanitized } = await variantCheck.check(workload, verified);
+  const verified = await problem.verify(variant);
+  const { sanitized } = await checkCase(problem, verified);
   const { bytes, effort } = sanitized ?? {};
   const spent = { bytes: bytes?.accessed, thread_bytes: effort?.threadBytes, serial_reads: effort?.serialReads };
   return {

@@ -1,4 +1,4 @@
-// Finds a project's lesson, and puts together the files that are judged.
+// Finds a project's lesson, and puts together the files that are graded.
 import type { Project } from '../base/project.ts';
 import type { Kernel, Lesson } from '../contract/kernel.ts';
 import { resolveProject } from '../contract/resolve.ts';

@@ -4,7 +4,6 @@ import { describe, expect, test } from 'vitest';
 import { resolveProject } from '../contract/resolve.ts';
 import { DOUBLE, engine, main, project } from '../engine/testing.ts';
 import { loadFolder } from '../node/folder.ts';
-import { gradeLesson } from './grade.ts';
 import { outlineLesson } from './lesson.ts';
 
 const LESSONS = fileURLToPath(new URL('../../public/lessons/', import.meta.url));
@@ -16,7 +15,7 @@ const edited = (files, path, old, text) => {
 
 /** A line for each part that is not met, and so empty for a goal that is. */
 async function lacks(files, options) {
-  const { met, parts } = await gradeLesson(engine, files, options);
+  const { met, parts } = await engine.grade(files, options);
   const short = parts.filter(({ status }) => status !== 'met');
   expect(met).toBe(short.length === 0);
   return short.map(({ kind, status, code = '', reason }) => `${kind} ${status} ${code}: ${reason}`).join('\n');
@@ -73,7 +72,7 @@ describe('a goal is not met by', () => {
     expect(await lacks(easier)).toBe('');
     expect(await lacks(easier, { original })).toMatch(WRONG);
     const loose = edited(original, 'contract.fkc.md', 'lesson:', 'precision: { max_absolute: 1000 }\nlesson:');
-    expect(await gradeLesson(engine, loose, { original })).toMatchObject({ met: false, setAside: ['contract.fkc.md'] });
+    expect(await engine.grade(loose, { original })).toMatchObject({ met: false, setAside: ['contract.fkc.md'] });
   });
 
   // Without a `range`, Check would keep to the written data: all ones in the first, and nothing negative in the second.
@@ -168,5 +167,5 @@ test('only the variants that use the edited file are judged', async () => {
   const wgsl = { given: main(''), mine: DOUBLE };
   expect(await lacks(project({ wgsl, lesson: { id: 'test', edit: 'mine.wgsl' } }))).toBe('');
   expect(await lacks(project({ wgsl, lesson: { id: 'test' } }))).toMatch(/^right unmet unwritten/);
-  expect(await gradeLesson(engine, project())).toBeNull();
+  expect(await engine.grade(project())).toBeNull();
 });

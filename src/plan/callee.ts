@@ -166,7 +166,7 @@ export function calleeWorkload(step: CallStep, kernel: Kernel, args: Arguments, 
     if (given && String(given.shape) !== String(shape)) disagrees(step, operand, formatShape(shape), given);
   }
   checkWhere(workload, `This call of \`${kernel.name}\`, with ${name},`);
-  return stepScope.workload.instrumented ? { ...workload, instrumented: true } : workload;
+  return workload;
 }
 
 /** A slip in `bind` would otherwise leave an operand to the buffer of its own name. */

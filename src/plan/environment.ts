@@ -46,6 +46,5 @@ export function environmentFor(step: EntryStep, stepScope: StepScope): Environme
     };
   };
   const bound = new Map([...step.bind].map(([name, { value, span }]) => [name, { ...target(name, value), span }]));
-  const { instrumented } = workload;
-  return { buffers, values, tuned: Object.keys(config), bound, layouts, element: buffers[0]!.element, instrumented };
+  return { buffers, values, tuned: Object.keys(config), bound, layouts, element: buffers[0]!.element };
 }

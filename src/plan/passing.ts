@@ -45,9 +45,9 @@ export class Passing {
   }
 
   /** An output is whatever buffer has its name at the end. */
-  end({ slots }: Frame): void {
+  end({ slots }: Frame, keepScratch: boolean): void {
     for (const { role, buffer, written } of slots) {
-      if (role === 'output')
+      if (role === 'output' || (keepScratch && role === 'scratch'))
         Object.assign(this.builder.tensor(buffer), { output: written!.name, shape: written!.shape });
     }
   }

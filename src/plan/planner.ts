@@ -31,6 +31,16 @@ export interface Planned {
   files: string[];
 }
 
+/** How a Plan differs from the one that is timed. */
+export interface Build {
+  /** For the sanitizers: `debug_print` and shape checks stay in. */
+  instrumented?: boolean;
+  /** The variant's scratch buffers are outputs too, so that they are read back. */
+  keepScratch?: boolean;
+  /** The kernel's own `loop_limit` counts only above this. */
+  leastLoopLimit?: number;
+}
+
 /** Where in the steps the planner is. */
 interface Context {
   frame: Frame;
@@ -68,10 +78,11 @@ export function planVariant(
   variant: Variant,
   set?: Config,
   choose?: ChooseCall,
+  { instrumented, keepScratch = false, leastLoopLimit = 0 }: Build = {},
 ): Planned {
   if (variant.diagnostics.length > 0) failWith(variant.diagnostics);
   const config = chooseConfig(variant, workload, set);
-  const loopLimit = workload.kernel.loopLimit?.rounds ?? DEFAULT_LOOP_LIMIT;
+  const loopLimit = Math.max(leastLoopLimit, workload.kernel.loopLimit?.rounds ?? DEFAULT_LOOP_LIMIT);
   const plan: Plan = {
     config,
     buffers: [],
@@ -82,12 +93,10 @@ export function planVariant(
     loopLimit,
     span: variant.span,
   };
-  const [builder, parts, lowering, calls] = [
-    new Builder(plan),
-    new Parts(plan),
-    new Lowering(project),
-    new Calls(project, choose),
-  ];
+  const builder = new Builder(plan);
+  const parts = new Parts(plan);
+  const lowering = new Lowering(project);
+  const calls = new Calls(project, choose);
   const passing = new Passing(builder, parts);
   const warnings = new Set<Diagnostic>();
   const variants = new Set([variant]);
@@ -122,7 +131,7 @@ export function planVariant(
   function launch(step: EntryStep, stepScope: StepScope, { trail, loopLimit }: Context, part: number): void {
     const counts = countsOf(step, stepScope);
     const outcome = capture(() => {
-      const environment = environmentFor(step, stepScope);
+      const environment = { ...environmentFor(step, stepScope), instrumented };
       return { environment, lowered: lowering.lower(step, stepScope.variant, environment) };
     });
     // A launch of no threads is not compiled, and a dim of 0 may well be more than its `bind` or its generics can take.
@@ -158,7 +167,7 @@ export function planVariant(
   const frame = frameOf(receivedBy(variant, workload), variant, config);
   passing.start(frame, workload);
   runSteps(variant.steps, { frame, iteration: null, trail: [nameOf(frame)], part: null, loopLimit });
-  passing.end(frame);
+  passing.end(frame, keepScratch);
   builder.finish();
   parts.finish(variant.steps);
   const files = [...variants].flatMap((one) => [one.span.file, ...filesOf(one).map(({ path }) => path)]);

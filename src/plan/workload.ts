@@ -31,8 +31,6 @@ export interface Workload {
   values: Map<string, number>;
   /** Those, and the other names of contract expressions. */
   scope: Map<string, number>;
-  /** Planned for the sanitizers: `debug_print` and shape checks stay in. Such a Plan is never timed. */
-  instrumented?: boolean;
 }
 
 /** Stops a variant that is not at fault. */

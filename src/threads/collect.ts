@@ -5,7 +5,7 @@ import { fail } from '../base/outcome.ts';
 import type { Contents } from '../gpu/bound-plan.ts';
 import type { Device } from '../gpu/device.ts';
 import type { Timeout } from '../gpu/execute.ts';
-import { follow, type Aim, type Followed } from '../gpu/follow.ts';
+import { follow, type Aim } from '../gpu/follow.ts';
 import { EVENT_WORDS, type Access, type Recording } from '../gpu/recording.ts';
 import type { Plan } from '../plan/plan.ts';
 import { Findings, type Touch } from '../verify/sanitizers/findings.ts';
@@ -55,7 +55,7 @@ class Collector implements Listener {
   }
 
   access({ thread, probe }: Touch, { fenced, site }: Access, start: number, size: number): void {
-    if ((this.bytes += size) > MAX_BYTES) this.refuse(`move over ${formatNumber(MAX_BYTES)} bytes`, site.span);
+    if ((this.bytes += size) > MAX_BYTES) this.failAtLimit(`move over ${formatNumber(MAX_BYTES)} bytes`, site.span);
     const { open, during } = this;
     for (let top = open.at(-1); top && (top[0] !== thread || !during[top[1]]!.has(probe)); top = open.at(-1))
       this.add(...open.pop()!);
@@ -72,7 +72,7 @@ class Collector implements Listener {
       return;
     }
     if (this.barriers.push(barrier.span) >= MAX_PHASES)
-      this.refuse(`go through over ${formatNumber(MAX_PHASES)} phases`, barrier.span);
+      this.failAtLimit(`go through over ${formatNumber(MAX_PHASES)} phases`, barrier.span);
     if (this.fenced.length === 0) return;
     for (const held of this.fenced.splice(0)) this.add(...held);
     this.barriers.push(barrier.span);
@@ -86,21 +86,20 @@ class Collector implements Listener {
     columns.start[at] = start;
   }
 
-  private refuse(what: string, at: Span): never {
+  private failAtLimit(what: string, at: Span): never {
     fail('launch-limit', `The threads ${what}, which is the limit. Use a smaller case.`, withoutVia(at));
   }
 }
 
-/** `plan` comes from a Workload with `audit`. Refuses what it cannot record in full. */
-export async function traceOf(
+/** `plan` is instrumented. Fails on what it cannot record in full. */
+export async function collectTrace(
   device: Device,
   plan: Plan,
   contents: Contents,
   timeout: Timeout,
   aim: Aim,
 ): Promise<Trace> {
-  const work = (): Promise<Followed> => follow(device, plan, contents, timeout, aim);
-  const { recording, first, end, excess } = await device.watch(plan.span, work, timeout.signal);
+  const { recording, first, end, excess } = await follow(device, plan, contents, timeout, aim);
   const { launch, groupSize, instrumented } = recording;
   const [found, collector] = [new Findings(), new Collector(recording, first, end)];
   new Replay(recording, found, new Races(found), collector).run(first, end);

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { main } from '../engine/testing.ts';
+import { serve } from '../engine/protocol.ts';
+import { engine, main, project } from '../engine/testing.ts';
 import { footprintOf } from './marks.ts';
 import { marked, range, reported, traced } from './testing.ts';
 
@@ -95,5 +96,6 @@ test('a stranger’s project is recorded unasked only if it is light', async () 
   expect((await stranger({ len: 70_000 })).consent).toContain('70,000 threads');
   const busy = await stranger({ wgsl: main('for (var i = 0u; i < 40000; i++) { _ = x[lane]; }'), len: 4 });
   expect(busy).toMatchObject({ consent: 'Its threads make 160,000 accesses.', outcome: { value: null } });
-  expect((await stranger({ loop_limit: 10_000_000 })).consent).toContain('loop_limit');
+  const request = { kind: 'threads', selection: {}, trusted: false };
+  expect((await serve(engine, project({ loop_limit: 10_000_000 }), request)).reason).toContain('loop_limit');
 });

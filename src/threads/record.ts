@@ -2,20 +2,14 @@
 import { formatNumber } from '../base/count.ts';
 import { captureAsync, fail, unwrap, type Outcome } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
-import type { Engine } from '../engine/engine.ts';
-import { problemsOf } from '../engine/select.ts';
-import { untrustedReason } from '../engine/trust.ts';
+import { problemOf } from '../engine/select.ts';
 import type { Selection } from '../engine/types.ts';
 import type { Aim } from '../gpu/follow.ts';
 import { threadsOf, type Plan } from '../plan/plan.ts';
-import { planVariant } from '../plan/planner.ts';
 import { extentOf } from '../tensor/layout.ts';
 import { elementCount } from '../tensor/shape.ts';
-import { calleeChooser } from '../verify/chosen.ts';
-import { startingContents } from '../verify/poison.ts';
-import { TestData } from '../verify/test-data.ts';
-import { timeoutFor } from '../verify/verifier.ts';
-import { traceOf } from './collect.ts';
+import type { Context } from '../verify/problem.ts';
+import { collectTrace } from './collect.ts';
 import { costsOf, type SiteCost } from './model.ts';
 import type { Trace } from './trace.ts';
 
@@ -68,24 +62,15 @@ function checkCells({ buffers }: Plan): void {
 }
 
 export async function recordThreads(
-  engine: Engine,
+  context: Context,
   project: Project,
   { selection, dispatch, workgroup = 0, live = false, trusted = true }: ThreadsRequest,
-  signal?: AbortSignal,
 ): Promise<ThreadsReport> {
-  const consent = trusted ? null : (untrustedReason(project, selection) ?? null);
-  const report: Omit<ThreadsReport, 'outcome'> = { dispatches: [], dispatch: 0, consent };
+  const report: Omit<ThreadsReport, 'outcome'> = { dispatches: [], dispatch: 0, consent: null };
   const outcome = await captureAsync(async () => {
-    const [problem] = problemsOf(project, selection);
-    if (!problem || consent) return null;
-    const [variant, workload, set] = [problem.variants[0]!, unwrap(problem.workload), selection.set ?? {}];
-    const { plan } = planVariant(
-      project,
-      { ...workload, instrumented: true },
-      variant,
-      set,
-      calleeChooser(workload, variant, set),
-    );
+    const problem = problemOf(project, selection, context);
+    if (!problem) return null;
+    const { plan } = unwrap(problem.plan(problem.variants[0]!, { instrumented: true }));
     report.dispatches = plan.dispatches.flatMap(({ shader }, index) => {
       const { label } = plan.origins[shader]!;
       return label === null ? [] : { index, label };
@@ -95,16 +80,19 @@ export async function recordThreads(
     report.dispatch = chosen.index;
     checkCells(plan);
     if (!trusted && (report.consent = burdenOf(plan, chosen.index))) return null;
-    return engine.lend(async ({ devices, callReference }) => {
-      signal?.throwIfAborted();
-      const device = await devices.acquire(variant.span);
-      const contents = startingContents(plan, new TestData(project, workload, callReference).inputs(), 0);
-      const timeout = timeoutFor(device, plan, { live, signal });
-      if (live) timeout.advice = 'If it does, press Record to give them longer.';
-      const trace = await traceOf(device, plan, contents, timeout, { dispatch: chosen.index, workgroup });
-      if (!trusted && (report.consent = bulkOf(trace))) return null;
-      return { trace, costs: costsOf(trace) };
+    context.signal?.throwIfAborted();
+    const trace = await problem.execute(plan, ({ backend, contents, timeout }) => {
+      const advice = live ? 'If it does, press Record to give them longer.' : timeout.advice;
+      return collectTrace(
+        backend.device,
+        plan,
+        contents(),
+        { ...timeout, advice },
+        { dispatch: chosen.index, workgroup },
+      );
     });
+    if (!trusted && (report.consent = bulkOf(trace))) return null;
+    return { trace, costs: costsOf(trace) };
   });
   return { ...report, outcome };
 }

@@ -1,10 +1,8 @@
 import { unwrap } from '../base/outcome.ts';
 import { engine, project } from '../engine/testing.ts';
-import { recordThreads } from './record.ts';
 
 /** The report on the `project` of these options. */
-export const reported = (options, request = {}) =>
-  recordThreads(engine, project(options), { selection: {}, ...request });
+export const reported = (options, request = {}) => engine.threads(project(options), { selection: {}, ...request });
 
 export async function traced(options, request = {}) {
   return unwrap((await reported(options, request)).outcome)!;

@@ -12,7 +12,7 @@ const MOST_CALLEES = 16;
 
 /** The calls that leave a choice, of each variant's first candidate. */
 async function calleesOf(candidates: Candidates): Promise<Map<string, Candidates>> {
-  const { space, context } = candidates;
+  const { space, context, problem } = candidates;
   const calls: Call[] = [];
   for (const family of space.families) {
     const { value: first } = await space.inOrder([family]).next();
@@ -21,11 +21,8 @@ async function calleesOf(candidates: Candidates): Promise<Map<string, Candidates
   }
   const callees = new Map<string, Candidates>();
   for (const { workload, variant, pinned } of calls) {
-    const callee = new Candidates(
-      context,
-      workload,
-      workload.kernel.variants.filter(({ name }) => !pinned || name === variant),
-    );
+    const variants = workload.kernel.variants.filter(({ name }) => !pinned || name === variant);
+    const callee = new Candidates(context, problem.on(workload, { variants }));
     if (callees.size < MOST_CALLEES && combinationsOf(callee.space.families) > 1)
       callees.set(callKey(workload, pinned ? variant : null), callee);
   }
@@ -48,5 +45,5 @@ export async function withCallees(
     for (const inner of settled.calls) calls.set(...inner);
     if (choice) calls.set(key, choice);
   }
-  return new Candidates(candidates.context, candidates.workload, candidates.variants, calls);
+  return new Candidates(candidates.context, candidates.problem, calls);
 }

@@ -1,29 +1,24 @@
-// The candidates for one workload, and what can be known of them without running any.
+// The candidates for one problem, and what can be known of them without running any.
 import { LRUCache } from 'lru-cache';
-import { formatNumber } from '../base/count.ts';
 import { isError } from '../base/diagnostic.ts';
 import { capture, unwrap, type Outcome } from '../base/outcome.ts';
-import type { Project } from '../base/project.ts';
 import type { Variant } from '../contract/kernel.ts';
-import type { Problem } from '../engine/select.ts';
 import type { Device } from '../gpu/device.ts';
 import { checkLimits } from '../gpu/limits.ts';
 import type { ChooseCall } from '../plan/calls.ts';
-import { scratchBytesOf } from '../plan/plan.ts';
-import { planVariant, type Planned } from '../plan/planner.ts';
-import { skip, type Workload } from '../plan/workload.ts';
-import type { Verified, Verifier } from '../verify/verifier.ts';
+import { type Planned } from '../plan/planner.ts';
+import { type Workload } from '../plan/workload.ts';
+import type { Candidate } from '../verify/candidate.ts';
+import type { Problem } from '../verify/problem.ts';
 import type { Keys } from './cache.ts';
 import { keyFor } from './entry.ts';
 import { familiesOf, scopeOf, signatureOf } from './families.ts';
 import type { Policy } from './policy.ts';
 import { codeRevisions } from './revisions.ts';
-import type { PlannedCandidate } from './safety.ts';
 import { idOf, Space } from './space.ts';
 import type { Choice } from './types.ts';
 
 export interface TuningContext {
-  project: Project;
   device: Device;
   /** Names the browser or the build of Dawn. */
   runtime: string;
@@ -39,19 +34,24 @@ export function callKey(workload: Workload, pinned: string | null): string {
 
 export class Candidates {
   readonly space: Space;
-  private readonly plans = new LRUCache<string, Outcome<Planned>>({ max: 16 });
+  readonly workload: Workload;
+  readonly variants: Variant[];
+  /** Each holds its plans, so few are kept. */
+  private readonly recent = new LRUCache<string, Candidate>({ max: 16 });
 
+  /** Fails where the case is broken. */
   constructor(
     readonly context: TuningContext,
-    readonly workload: Workload,
-    readonly variants: Variant[],
+    readonly problem: Problem,
     readonly calls: CallChoices = new Map(),
   ) {
-    this.space = new Space(familiesOf(variants, workload));
+    this.workload = unwrap(problem.workload);
+    this.variants = problem.variants;
+    this.space = new Space(familiesOf(this.variants, this.workload));
   }
 
   get keys(): Required<Keys> {
-    const revisions = codeRevisions(this.context.project, this.workload.kernel.name);
+    const revisions = codeRevisions(this.problem.project, this.workload.kernel.name);
     return {
       key: this.keyWith(({ name }) => revisions.get(name)!),
       formerKey: this.keyWith(({ revision }) => revision),
@@ -76,21 +76,25 @@ export class Candidates {
     return this.variants.find(({ name }) => name === variant)!;
   }
 
-  /** One that needs more scratch memory than the policy allows is skipped. */
-  plan(choice: Choice): Outcome<Planned> {
+  candidateOf(choice: Choice): Candidate {
     const id = idOf(choice);
-    if (!this.plans.has(id))
-      this.plans.set(
-        id,
-        capture(() => this.planNow(choice)),
-      );
-    return this.plans.get(id)!;
+    const candidate = this.recent.get(id) ?? {
+      variant: this.variantOf(choice),
+      config: choice.config,
+      chooseCalls: (): ChooseCall => (workload, pinned) => this.calls.get(callKey(workload, pinned)),
+      maxScratchBytes: this.context.policy.maxScratchBytes,
+    };
+    this.recent.set(id, candidate);
+    return candidate;
   }
 
-  /** Refuses one that cannot be planned. */
-  candidate(choice: Choice): PlannedCandidate {
-    const { context, workload } = this;
-    return { project: context.project, workload, variant: this.variantOf(choice), planned: unwrap(this.plan(choice)) };
+  plan(choice: Choice): Outcome<Planned> {
+    return this.problem.plan(this.candidateOf(choice));
+  }
+
+  /** The same for a problem with another context. */
+  on(problem: Problem): Candidates {
+    return new Candidates(this.context, problem, this.calls);
   }
 
   /** With the choices that a Plan has made for its calls. */
@@ -99,36 +103,12 @@ export class Candidates {
       callKey(workload, pinned ? variant : null),
       { variant, config },
     ]);
-    return new Candidates(this.context, this.workload, this.variants, new Map(choices));
-  }
-
-  /** As a run of `heat` would: the variant that is the reference, in its usual form, is vouched for by nothing. */
-  verifyIn(problem: Problem, verifier: Verifier, choice: Choice): Promise<Verified> {
-    // The verifier knows the reference by the heat's own objects, which need not be the roster's.
-    const variant = problem.variants.find(({ name }) => name === choice.variant)!;
-    const [usual, planned] = [problem.usual?.(variant) ?? problem.plan(variant), this.plan(choice)];
-    const same =
-      planned.ok &&
-      usual.ok &&
-      this.calls.size === 0 &&
-      idOf({ ...choice, config: usual.value.plan.config }) === idOf(choice);
-    return same ? verifier.verifyUsual(variant) : verifier.verifyPlan(variant, planned);
+    return new Candidates(this.context, this.problem, new Map(choices));
   }
 
   /** Whether `run` would not skip it. */
   isEligible(planned: Outcome<Planned>): boolean {
     const checked = capture(() => checkLimits(unwrap(planned).plan, this.context.device, Infinity));
     return checked.ok || checked.diagnostics.some(isError);
-  }
-
-  private planNow(choice: Choice): Planned {
-    const { project, policy } = this.context;
-    const variant = this.variantOf(choice);
-    const choose: ChooseCall = (workload, pinned) => this.calls.get(callKey(workload, pinned));
-    const planned = planVariant(project, this.workload, variant, choice.config, choose);
-    const bytes = scratchBytesOf(planned.plan);
-    if (bytes <= policy.maxScratchBytes) return planned;
-    const limit = `the policy allows ${formatNumber(policy.maxScratchBytes)}`;
-    return skip('not-eligible', `It needs ${formatNumber(bytes)} bytes of scratch memory; ${limit}.`, variant.span);
   }
 }

@@ -1,21 +1,17 @@
-// The tuner's arena on a real device. Verdicts come from the same Verifier as a run's, guard and all.
+// The tuner's evaluator on a real device. Its verdicts are a run's, guard and all.
 import { isError, type Diagnostic } from '../base/diagnostic.ts';
 import { capture, unwrap } from '../base/outcome.ts';
 import { isRight } from '../engine/result.ts';
-import type { Problem } from '../engine/select.ts';
 import type { Verdict } from '../engine/types.ts';
+import { GpuBackend } from '../gpu/backend.ts';
 import { Pool } from '../gpu/bound-plan.ts';
-import { compile, withGuards } from '../gpu/compile.ts';
-import { checkLimits } from '../gpu/limits.ts';
 import { costOf } from '../plan/cost.ts';
-import { planVariant } from '../plan/planner.ts';
 import type { Runnable } from '../timing/benchmark.ts';
 import { Stopwatch } from '../timing/stopwatch.ts';
-import { startingContents } from '../verify/poison.ts';
-import { Verifier, type Bench, type Verified } from '../verify/verifier.ts';
+import type { Verified } from '../verify/problem.ts';
 import type { Candidates } from './candidates.ts';
 import type { Checked, Evaluator, Runner } from './evaluator.ts';
-import { safetyOf, type Safety } from './safety.ts';
+import { checkSafety, type Safety } from './safety.ts';
 import { idOf } from './space.ts';
 import type { Choice } from './types.ts';
 
@@ -29,26 +25,13 @@ const STATUS: Record<Verdict, Checked['status']> = {
 
 export class DeviceEvaluator implements Evaluator {
   readonly clock: Stopwatch;
-  private readonly problem: Problem;
-  private readonly verifier: Verifier;
   /** By id, the warnings of those that have ended guarded on this data. Nothing else is ever dispatched unguarded. */
   private readonly ended = new Map<string, Diagnostic[]>();
   private readonly safeties = new Map<string, Safety>();
   private compiling: Promise<unknown> = Promise.resolve();
 
-  constructor(
-    private readonly bench: Bench,
-    private readonly candidates: Candidates,
-    private readonly signal?: AbortSignal,
-  ) {
-    const { workload, variants, context } = candidates;
-    const { kernel, case: one, key } = workload;
-    this.problem = {
-      ...{ kernel, case: one, key, variants, workload: { ok: true, value: workload } },
-      plan: (variant) => capture(() => planVariant(context.project, workload, variant)),
-      subject: (variant) => ({ kernel: kernel.name, variant: variant.name, case: one.name, dtypes: key.dtypes }),
-    };
-    this.verifier = new Verifier(bench, context.project, this.problem, { signal });
+  constructor(private readonly candidates: Candidates) {
+    const { context } = candidates;
     this.clock = new Stopwatch(context.device, context.policy.timing === 'end-to-end');
   }
 
@@ -56,15 +39,15 @@ export class DeviceEvaluator implements Evaluator {
     return this.candidates.context.device.lost !== null;
   }
 
-  /** Names the inputs and answers; null unless every output has an answer. Data that cannot be made has one. */
+  /** Names the test data; null unless every output has expected values. Data that cannot be made has them. */
   get data(): string | null {
-    const { testData } = this.verifier;
+    const { problem, workload } = this.candidates;
+    const testData = capture(() => problem.testData);
     if (!testData.ok) return '';
     const { reference, key } = testData.value;
-    const { kernel, outputs, case: one } = this.candidates.workload;
-    if (!reference) return outputs.every(({ name }) => one.outputs.has(name)) ? key : null;
-    const model = reference.kind === 'variant' && kernel.variants.find(({ name }) => name === reference.variant);
-    return !model || this.candidates.isEligible(this.problem.plan(model)) ? key : null;
+    if (!reference) return workload.outputs.every(({ name }) => workload.case.outputs.has(name)) ? key : null;
+    const variant = problem.referenceVariant;
+    return !variant || this.candidates.isEligible(problem.plan(problem.candidateOf(variant, true))) ? key : null;
   }
 
   now(): number {
@@ -72,44 +55,41 @@ export class DeviceEvaluator implements Evaluator {
   }
 
   expect(choices: Choice[]): void {
-    const { device } = this.candidates.context;
-    const build = async (choice: Choice): Promise<void> => {
-      const { plan } = unwrap(this.candidates.plan(choice));
-      checkLimits(plan, device, Infinity);
-      const { programs } = await compile(device, plan, this.signal);
-      await withGuards(device, plan, programs, false, this.signal);
-    };
+    const { context, problem } = this.candidates;
+    const timeout = { seconds: Infinity, advice: '', signal: problem.context.signal };
+    const build = async (choice: Choice): Promise<unknown> =>
+      new GpuBackend(context.device).compile(unwrap(this.candidates.plan(choice)).plan, timeout);
     // What goes wrong here goes wrong again in `check`, which reports it.
     this.compiling = Promise.allSettled([this.compiling, ...choices.map(build)]).then(() => null);
   }
 
   async verify(choice: Choice): Promise<Verified> {
-    // A candidate that fails in planning awaits nothing, and thousands of them must not keep Stop from being heard.
+    // A candidate that fails in planning awaits nothing, and thousands of them must not hold up Stop.
     await new Promise((resolve) => setTimeout(resolve));
-    const verified = await this.verifier.verifyPlan(this.candidates.variantOf(choice), this.candidates.plan(choice));
-    this.signal?.throwIfAborted();
+    const { problem } = this.candidates;
+    const verified = await problem.verify(this.candidates.candidateOf(choice));
+    problem.context.signal?.throwIfAborted();
     if (isRight(verified.verdict)) this.ended.set(idOf(choice), verified.findings);
     return verified;
   }
 
   async check(choice: Choice): Promise<Checked> {
-    const { verdict, findings, plan } = await this.verify(choice);
-    const { flops, bytes } = costOf(
-      this.candidates.variantOf(choice),
-      this.candidates.workload,
-      plan?.config ?? choice.config,
-    );
-    const finding = verdict === 'pass' ? null : (findings.find(isError) ?? findings[0] ?? null);
-    const hopeless = finding?.code === 'reference' || !this.verifier.testData.ok;
+    const { problem, workload } = this.candidates;
+    const { candidate, verdict, findings, plan } = await this.verify(choice);
+    const { flops, bytes } = costOf(candidate.variant, workload, plan?.config ?? choice.config);
+    // The reference variant is right by definition.
+    const status = verdict === 'unverified' && problem.isReference(candidate) ? 'right' : STATUS[verdict];
+    const finding = status === 'right' ? null : (findings.find(isError) ?? findings[0] ?? null);
+    const hopeless = finding?.code === 'reference' || this.data === '';
     const alike = hopeless ? 'all' : finding?.code === 'missing-feature' ? 'variant' : undefined;
-    return { status: STATUS[verdict], reason: finding?.message ?? null, finding, flops, bytes, alike };
+    return { status, reason: finding?.message ?? null, finding, flops, bytes, alike };
   }
 
   /** Once known, it is at hand even after Stop or the loss of the device. So are `warningsOf`. */
   async safety(choice: Choice): Promise<Safety> {
     const id = idOf(choice);
     if (!this.safeties.has(id))
-      this.safeties.set(id, await safetyOf(this.bench, this.candidates.candidate(choice), this.signal));
+      this.safeties.set(id, await checkSafety(this.candidates.problem, this.candidates.candidateOf(choice)));
     return this.safeties.get(id)!;
   }
 
@@ -117,24 +97,19 @@ export class DeviceEvaluator implements Evaluator {
     return (await this.safety(choice)).faults[0] ?? null;
   }
 
-  /** Of one that was found right, here or earlier in this process. A live verifier reuses that verdict. */
+  /** Of one that was found right, here or earlier in this process. A live problem reuses that verdict. */
   async warningsOf(choice: Choice): Promise<Diagnostic[]> {
     const known = this.ended.get(idOf(choice));
     if (known) return known;
-    const { bench, candidates, problem, signal } = this;
-    const verifier = new Verifier(bench, candidates.context.project, problem, { signal, live: true });
-    const { findings } = await verifier.verifyPlan(candidates.variantOf(choice), candidates.plan(choice));
+    const { candidates } = this;
+    const { findings } = await candidates.problem.with({ live: true }).verify(candidates.candidateOf(choice));
     return findings.filter((finding) => !isError(finding));
   }
 
   runnable(choice: Choice): Runnable {
     if (!this.ended.has(idOf(choice))) throw new Error(`${idOf(choice)} has not been verified.`);
     const { plan } = unwrap(this.candidates.plan(choice));
-    return { plan, contents: startingContents(plan, this.inputs(), 0) };
-  }
-
-  inputs(): ReadonlyMap<string, Uint8Array> {
-    return unwrap(this.verifier.testData).inputs();
+    return { plan, contents: this.candidates.problem.contentsOf(plan) };
   }
 
   async open(choice: Choice): Promise<Runner> {

@@ -46,15 +46,11 @@ export function signatureOf({ key, values, inputs, outputs }: Workload): unknown
   return [key.absent, [...values].sort(([a], [b]) => (a < b ? -1 : 1)), tensors];
 }
 
-/** The cases of a sweep are those that one item of the contract made. */
+/** With only the dims that take several values. */
 function sweepOf({ kernel, case: one }: Pick<Workload, 'kernel' | 'case'>): Topic['sweep'] {
-  const { line, column } = one.span;
-  const siblings = kernel.cases.filter(({ span }) => span.line === line && span.column === column);
-  const dims = [...one.dims.keys()].filter((dim) =>
-    siblings.some((other) => other.dims.get(dim) !== one.dims.get(dim)),
-  );
-  const name = /^(.*)\[[^[]*\]$/.exec(one.name)?.[1] ?? dims.join(', ');
-  return dims.length > 0 ? { name, dims } : null;
+  const cases = kernel.cases.filter(({ sweep }) => sweep === one.sweep);
+  const dims = one.sweep?.dims.filter((dim) => cases.some((other) => other.dims.get(dim) !== one.dims.get(dim))) ?? [];
+  return dims.length > 0 ? { name: one.sweep!.name ?? dims.join(', '), dims } : null;
 }
 
 export function topicOf(

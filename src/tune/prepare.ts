@@ -25,7 +25,7 @@ export type PreparedKernel = PreparedOperation<
 >;
 
 export interface PrepareOptions extends TuneOptions {
-  /** The prepared build has no loop guard. A kernel with loops takes other inputs only if you vouch that it ends on them. */
+  /** The prepared build has no loop guard. A kernel with loops takes other inputs only if you trust it to end on them. */
   trustInputs?: boolean;
 }
 
@@ -34,16 +34,19 @@ async function executableFor(
   settled: Settled,
   options: PrepareOptions,
 ): Promise<Executable<Operands, Promise<Outcome<Operands>>>> {
-  const { candidates, hit, decision } = settled;
+  const { hit, decision } = settled;
+  // It outlives the request, and so the request's signals.
+  const problem = settled.candidates.problem.with({ signal: undefined });
+  const candidates = settled.candidates.on(problem);
   const { device, policy } = candidates.context;
-  const evaluator = new DeviceEvaluator(tuner.bench, candidates, options.signal);
+  const evaluator = new DeviceEvaluator(candidates.on(problem.with({ signal: options.signal })));
   const { verdict, findings } = await evaluator.verify(decision.winner!);
   if (!isRight(verdict)) failWith(findings);
   const { faults, coverage } = await evaluator.safety(decision.winner!);
   if (faults.length > 0) failWith(faults);
   decision.sanitized = coverage;
   const { plan } = evaluator.runnable(decision.winner!);
-  const own = evaluator.inputs();
+  const own = problem.testData.inputs();
   const launcher = await device.watch(
     plan.span,
     async () => new Launcher(device, plan, (await compile(device, plan)).programs),
@@ -60,7 +63,7 @@ async function executableFor(
     return device.watch(plan.span, () => launcher.launch(startingContents(plan, new Map([...own, ...inputs]), 0)));
   };
   const reviewNow = async (pairs: number): Promise<boolean> => {
-    const again = new DeviceEvaluator(tuner.bench, candidates);
+    const again = new DeviceEvaluator(candidates);
     return (
       hit !== null &&
       review(again, tuner.cache, hit, pairs, { policy, warn: () => {} }).finally(() => again.clock.destroy())

@@ -1,10 +1,9 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { capture, unwrap } from '../base/outcome.ts';
-import { problemsOf } from '../engine/select.ts';
-import { DOUBLE, engine, engineOn, examples, main, project } from '../engine/testing.ts';
-import { exportKernel } from '../export/export.ts';
+import { problemOf, problemsOf } from '../engine/select.ts';
+import { context, DOUBLE, engine, engineOn, examples, main, project } from '../engine/testing.ts';
 import { planVariant } from '../plan/planner.ts';
-import { safetyOf } from './safety.ts';
+import { checkSafety } from './safety.ts';
 import { smallerWorkloads } from './smaller.ts';
 
 const policy = { budget: 3600, minSamples: 3, maxSamples: 3 };
@@ -34,12 +33,12 @@ it.each([
   expect(decisions[0].candidates[0]).toMatchObject({ status: 'wrong', reason: expect.stringMatching(reason) });
 
   for (const options of [untuned, { policy }]) {
-    const { made, diagnostics } = await exportKernel(engine, files, options);
+    const { made, diagnostics } = await engine.export(files, options);
     expect([made.variant, codes(diagnostics)]).toEqual(['k', ['warning passed-over']]);
   }
   const selection = { variant: 'unsafe' };
-  expect((await exportKernel(engine, files, { ...untuned, selection })).made).toBeNull();
-  expect((await exportKernel(engine, files, { selection: { ...selection, set: {} } })).made).toBeNull();
+  expect((await engine.export(files, { ...untuned, selection })).made).toBeNull();
+  expect((await engine.export(files, { selection: { ...selection, set: {} } })).made).toBeNull();
   expect((await engine.prepare(files, { ...untuned, selection })).ok).toBe(false);
 });
 
@@ -49,8 +48,7 @@ it.each([
 ])('tells a layout %s outside its shape for what it is', async (_, body, ships) => {
   const inputs = [{ name: 'x', dtypes: ['F32'], shape: ['len'], clamp: 'undefined' }];
   const scratch = [{ name: 'pad', shape: [2, 2], clamp: 'undefined' }];
-  const { made, diagnostics } = await exportKernel(
-    engine,
+  const { made, diagnostics } = await engine.export(
     project({ wgsl: each(body), accept: { inputs }, variant: { scratch } }),
     untuned,
   );
@@ -65,7 +63,7 @@ it("reports a winner's stray read, from the cache too, and at the line where it 
   };
   expect(await told(READS)).toEqual(['tuned', 'warning out-of-bounds 3']);
   expect(await told(`// One more line.\n${READS}`)).toEqual(['memory-cache', 'warning out-of-bounds 4']);
-  const { made } = await exportKernel(engine, project({ wgsl: READS }), { policy });
+  const { made } = await engine.export(project({ wgsl: READS }), { policy });
   expect(made.files[0].text).toContain('reads `x[i + 1]`');
 });
 
@@ -94,7 +92,7 @@ it('replaces a stored winner that has a race, which no run uses', async () => {
 
 describe('a case that is too large for the sanitizers', () => {
   const len = 64 * 4096 + 5;
-  const large = (wgsl, more) => exportKernel(engine, project({ wgsl, len, ...more }), untuned);
+  const large = (wgsl, more) => engine.export(project({ wgsl, len, ...more }), untuned);
 
   it.each([
     ['between workgroups', each('if (lane == 0) { spare[0] = 1; } out[i] = 2 * x[i];', 64), 'race'],
@@ -120,15 +118,8 @@ describe('a case that is too large for the sanitizers', () => {
       if (at + 3 - lane < len) { out[at + 3 - lane] = 2 * tile[3 - lane]; }
     }`)}`;
     const files = project({ wgsl, len, variant: { workgroups: [1] } });
-    const [
-      {
-        workload,
-        variants: [variant],
-        plan,
-      },
-    ] = problemsOf(files, {});
-    const candidate = { project: files, workload: unwrap(workload), variant, planned: unwrap(plan(variant)) };
-    expect((await engine.lend((bench) => safetyOf(bench, candidate))).faults).toMatchObject([
+    const problem = problemOf(files, {}, context);
+    expect((await checkSafety(problem, problem.candidateOf(problem.variants[0]))).faults).toMatchObject([
       { code: 'race', message: expect.stringContaining('the smaller case') },
     ]);
   });
@@ -142,17 +133,10 @@ describe('a case that is too large for the sanitizers', () => {
     ['attention', 'unfused'],
     ['conv2d', 'blocked'],
   ])('is covered in full where dims share an axis, as in %s %s', async (kernel, name) => {
-    const [[files, problem]] = examples.flatMap(({ project }) =>
-      problemsOf(project, { kernel, variant: name, case: 'bench' }).map((one) => [project, one]),
+    const [problem] = examples.flatMap(({ project }) =>
+      problemsOf(project, { kernel, variant: name, case: 'bench' }, context),
     );
-    const [variant] = problem.variants;
-    const candidate = {
-      project: files,
-      workload: unwrap(problem.workload),
-      variant,
-      planned: unwrap(problem.plan(variant)),
-    };
-    expect(await engine.lend((bench) => safetyOf(bench, candidate))).toMatchObject({
+    expect(await checkSafety(problem, problem.candidateOf(problem.variants[0]))).toMatchObject({
       faults: [],
       coverage: { untested: null },
     });

@@ -2,19 +2,14 @@
 import { LRUCache } from 'lru-cache';
 import { warning, type Diagnostic } from '../base/diagnostic.ts';
 import { digestData } from '../base/digest.ts';
-import { capture, captureAsync, unwrap } from '../base/outcome.ts';
-import type { Project } from '../base/project.ts';
-import { bulkOf, type PlanFor } from '../check/fit.ts';
-import { MOST_SANITIZED, VariantCheck } from '../check/variant.ts';
-import type { Variant } from '../contract/kernel.ts';
+import { unwrap } from '../base/outcome.ts';
+import { bulkOf, MOST_SANITIZED, type PlanFor } from '../check/fit.ts';
 import type { Device } from '../gpu/device.ts';
 import { PLACES } from '../plan/plan.ts';
-import { planVariant, type Planned } from '../plan/planner.ts';
 import type { Workload } from '../plan/workload.ts';
-import { callsOf, inTurn } from '../verify/chosen.ts';
-import { notSanitized, sanitize } from '../verify/sanitize.ts';
+import { candidateLike, type Candidate } from '../verify/candidate.ts';
+import type { Problem } from '../verify/problem.ts';
 import type { Sanitized } from '../verify/sanitized.ts';
-import type { Bench } from '../verify/verifier.ts';
 import { smallerWorkloads } from './smaller.ts';
 import { idOf } from './space.ts';
 import type { Coverage } from './types.ts';
@@ -27,43 +22,24 @@ export interface Safety {
   coverage: Coverage;
 }
 
-/** A candidate that has ended, guarded, on this workload. */
-export interface PlannedCandidate {
-  project: Project;
-  workload: Workload;
-  variant: Variant;
-  planned: Planned;
-}
-
 /** A finding is good only while its lines stay put, which `places` tells. */
 const known = new WeakMap<Device, LRUCache<string, { safety: Safety; places: string }>>();
 
 /** The case itself, where it is small or nothing smaller will do. */
-function* workloadsFor(
-  { project, workload, variant, planned }: PlannedCandidate,
-  planFor: PlanFor,
-): Generator<Workload> {
-  const quick = bulkOf(workload) <= MOST_SANITIZED;
-  if (quick) yield workload;
-  yield* smallerWorkloads(project, workload, variant, planned, planFor);
-  if (!quick) yield workload;
+function* workloadsFor(problem: Problem, candidate: Candidate): Generator<Workload> {
+  const own = unwrap(problem.workload);
+  const quick = bulkOf(own) <= MOST_SANITIZED;
+  if (quick) yield own;
+  const planFor: PlanFor = (workload) => problem.on(workload).plan(candidate);
+  yield* smallerWorkloads(problem.project, own, candidate.variant, unwrap(problem.plan(candidate)), planFor);
+  if (!quick) yield own;
 }
 
-async function check(variantCheck: VariantCheck, candidate: PlannedCandidate): Promise<Safety> {
-  const { project, workload: own, variant, planned } = candidate;
-  const { config } = planned.plan;
-  const calls = callsOf(planned);
-  const planFor: PlanFor = (workload) => capture(() => planVariant(project, workload, variant, config, inTurn(calls)));
-  const sanitizeOn = async (workload: Workload): Promise<Sanitized> => {
-    const done = await captureAsync(async () => {
-      const { plan } = unwrap(planFor({ ...workload, instrumented: true }, config));
-      return unwrap(await variantCheck.onDevice(workload, plan, sanitize));
-    });
-    return done.ok ? done.value : notSanitized(done.diagnostics[0]!.message);
-  };
-
+async function sanitize(problem: Problem, candidate: Candidate): Promise<Safety> {
+  const own = unwrap(problem.workload);
+  const { variant, config } = candidate;
   let ownRun: Promise<Sanitized> | undefined;
-  const onOwn = (): Promise<Sanitized> => (ownRun ??= sanitizeOn(own));
+  const onOwn = (): Promise<Sanitized> => (ownRun ??= problem.sanitize(candidate));
   // A param or a constant may restate a dim, and then a smaller case is outside what the kernel was written for.
   const misleads = async ({ strayWrites }: Sanitized): Promise<boolean> => {
     if (strayWrites.length === 0) return false;
@@ -73,8 +49,8 @@ async function check(variantCheck: VariantCheck, candidate: PlannedCandidate): P
 
   const reads = new Map<string, Diagnostic>();
   let untested = '';
-  for (const workload of workloadsFor(candidate, planFor)) {
-    const sanitized = await (workload === own ? onOwn() : sanitizeOn(workload));
+  for (const workload of workloadsFor(problem, candidate)) {
+    const sanitized = await (workload === own ? onOwn() : problem.on(workload).sanitize(candidate));
     if (await misleads(sanitized)) continue;
     const where = workload === own ? '' : ` This is on the smaller case \`${workload.case.name}\`.`;
     const placed = (finding: Diagnostic): Diagnostic => ({ ...finding, message: finding.message + where });
@@ -95,20 +71,21 @@ async function check(variantCheck: VariantCheck, candidate: PlannedCandidate): P
   return { faults: [], warnings, coverage: { case: own.case.name, untested } };
 }
 
-/** Worked out once for each device, Plan and set of data. */
-export async function safetyOf(bench: Bench, candidate: PlannedCandidate, signal?: AbortSignal): Promise<Safety> {
-  const { project, workload, variant, planned } = candidate;
-  const device = await bench.devices.acquire(variant.span);
+/** Of a candidate that has ended, guarded, on this problem. It is worked out once for each device, Plan and set of data. */
+export async function checkSafety(problem: Problem, candidate: Candidate): Promise<Safety> {
+  const { project, kernel, context } = problem;
+  const { variant } = candidate;
+  const planned = unwrap(problem.plan(candidate));
+  const device = await context.devices.acquire(variant.span);
   if (!known.has(device)) known.set(device, new LRUCache({ max: 256 }));
-  const variantCheck = new VariantCheck(bench, project, variant, { signal });
-  const conditions = [...workload.kernel.where, ...variant.where].map(({ text }) => text);
-  const key = digestData([variantCheck.testData(workload).key, workload.case.name, conditions, planned.plan], PLACES);
+  const conditions = [...kernel.where, ...variant.where].map(({ text }) => text);
+  const key = digestData([problem.testData.key, problem.case.name, conditions, planned.plan], PLACES);
   const places = digestData([variant.name, variant.span, ...planned.files.map((path) => [path, project.get(path)])]);
   const kept = known.get(device)!.get(key);
   if (kept && (kept.places === places || kept.safety.faults.length + kept.safety.warnings.length === 0))
     return kept.safety;
-  const safety = await check(variantCheck, candidate);
-  signal?.throwIfAborted();
+  const safety = await sanitize(problem, candidateLike(variant, planned));
+  context.signal?.throwIfAborted();
   known.get(device)!.set(key, { safety, places });
   return safety;
 }

@@ -1,8 +1,7 @@
 // One call of `tune` or `prepare`: its decisions one after another, and what went wrong on the way.
 import { error, startOf, warning, type Diagnostic } from '../base/diagnostic.ts';
 import type { Planned } from '../plan/planner.ts';
-import { callsOf } from '../verify/chosen.ts';
-import type { Bench } from '../verify/verifier.ts';
+import { callsOf } from '../verify/candidate.ts';
 import type { TuningCache } from './cache.ts';
 import { withCallees } from './callees.ts';
 import type { Candidates } from './candidates.ts';
@@ -28,7 +27,6 @@ export class Session {
   readonly diagnostics: Diagnostic[] = [];
 
   constructor(
-    private readonly bench: Bench,
     private readonly cache: TuningCache,
     private readonly options: TuneOptions,
     private readonly barred?: Request['barred'],
@@ -94,11 +92,7 @@ export class Session {
     const { signal, stop, fresh } = this.options;
     const { policy } = candidates.context;
     const { warn, barred } = this;
-    const evaluator = new DeviceEvaluator(
-      this.bench,
-      candidates,
-      AbortSignal.any([signal, stop].filter((one) => one !== undefined)),
-    );
+    const evaluator = new DeviceEvaluator(candidates);
     const isEligible = (choice: Choice): boolean => candidates.isEligible(candidates.plan(choice));
     const searchProblem = { ...candidates.keys, data: evaluator.data, space: candidates.space, evaluator, isEligible };
     const request = {

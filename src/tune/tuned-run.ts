@@ -1,19 +1,17 @@
 // A run that uses the cached winner. The run verifies it as it does anything else, and never searches.
 import { warning, type Diagnostic } from '../base/diagnostic.ts';
 import { captureAsync } from '../base/outcome.ts';
-import type { Project } from '../base/project.ts';
 import type { Variant } from '../contract/kernel.ts';
 import { isRight } from '../engine/result.ts';
-import type { Problem } from '../engine/select.ts';
 import type { Result, RunOptions } from '../engine/types.ts';
-import type { Verified, Verifier } from '../verify/verifier.ts';
+import type { Problem, Verified } from '../verify/problem.ts';
 import { isBanned, type Access, type CacheHit } from './cache.ts';
 import { withCallees } from './callees.ts';
 import type { Candidates } from './candidates.ts';
 import { DeviceEvaluator } from './device-evaluator.ts';
 import { POLICY } from './policy.ts';
 import { review } from './review.ts';
-import { safetyOf } from './safety.ts';
+import { checkSafety } from './safety.ts';
 import { idOf } from './space.ts';
 import type { Tuner } from './tuner.ts';
 import type { Choice, TunedMark } from './types.ts';
@@ -30,16 +28,11 @@ export class TunedRun {
     this.variant = candidates.variantOf(hit.entry.winner);
   }
 
-  /** Null unless the cache has a winner for this heat. A damaged cache is for `tune` to report. */
-  static async find(
-    tuner: Tuner,
-    project: Project,
-    problem: Problem,
-    { tuned, selection }: RunOptions,
-  ): Promise<TunedRun | null> {
+  /** Null unless the cache has a winner for this problem. A damaged cache is for `tune` to report. */
+  static async find(tuner: Tuner, problem: Problem, { tuned, selection }: RunOptions): Promise<TunedRun | null> {
     const policy = tuned && POLICY.parse(tuned);
     if (!policy || policy.mode === 'disabled' || Object.keys(selection?.set ?? {}).length > 0) return null;
-    const plain = await captureAsync(() => tuner.candidatesFor(project, problem, policy));
+    const plain = await captureAsync(() => tuner.candidatesFor(problem, policy));
     if (!plain.ok) return null;
     const access = { policy, warn: () => {} };
     const hitFor = async ({ keys, space }: Candidates): Promise<CacheHit | null> => {
@@ -64,11 +57,11 @@ export class TunedRun {
   }
 
   /** Null if it is not right or not safe on this data, and the variant should run untuned. */
-  async verify(verifier: Verifier, problem: Problem, signal?: AbortSignal): Promise<Verified | null> {
-    const { winner } = this.hit.entry;
-    const verified = await this.candidates.verifyIn(problem, verifier, winner);
+  async verify(): Promise<Verified | null> {
+    const { problem } = this.candidates;
+    const verified = await problem.verify(this.candidates.candidateOf(this.hit.entry.winner));
     if (!isRight(verified.verdict)) return null;
-    const safety = await captureAsync(() => safetyOf(this.tuner.bench, this.candidates.candidate(winner), signal));
+    const safety = await captureAsync(() => checkSafety(problem.with({ live: false }), verified.candidate));
     return safety.ok && safety.value.faults.length === 0 ? verified : null;
   }
 
@@ -76,7 +69,7 @@ export class TunedRun {
    * Tells the cache how the winner did in a fresh timing. Where its baseline was not in the run, a run that was asked
    * for times the two apart. A warning if that bans it.
    */
-  async watch(results: Result[], { live, signal }: RunOptions): Promise<Diagnostic | null> {
+  async watch(results: Result[]): Promise<Diagnostic | null> {
     const { tuner, candidates, hit, access } = this;
     const { winner, baseline } = hit.entry;
     const [ours, theirs] = [winner, baseline].map(
@@ -84,8 +77,8 @@ export class TunedRun {
     );
     let banned = false;
     if (ours && theirs) banned = await tuner.cache.record(hit, ours / theirs, access);
-    else if (ours && !live) {
-      const evaluator = new DeviceEvaluator(tuner.bench, candidates, signal);
+    else if (ours && !candidates.problem.context.live) {
+      const evaluator = new DeviceEvaluator(candidates);
       banned = await review(evaluator, tuner.cache, hit, 1, access).finally(() => evaluator.clock.destroy());
     }
     const message = `This tuned winner has been running slower than the baseline, ${idOf(baseline)}, so it is banned. Tune again.`;

@@ -1,13 +1,13 @@
 // The Engine's tuner: its cache, and who may use the device when.
 import { distinct, isError, warning, type Diagnostic } from '../base/diagnostic.ts';
-import { capture, captureAsync, unwrap } from '../base/outcome.ts';
+import { capture, captureAsync } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import { resolveProject } from '../contract/resolve.ts';
-import { diagnosticsOf, nothingRan, ownedBy, problemsOf, type Problem } from '../engine/select.ts';
+import { diagnosticsOf, nothingRan, ownedBy, problemsOf } from '../engine/select.ts';
 import type { Selection } from '../engine/types.ts';
 import { checkLimits } from '../gpu/limits.ts';
-import { callsOf } from '../verify/chosen.ts';
-import type { Bench } from '../verify/verifier.ts';
+import { callsOf } from '../verify/candidate.ts';
+import type { Context, Problem } from '../verify/problem.ts';
 import { TuningCache } from './cache.ts';
 import { Candidates } from './candidates.ts';
 import type { Request } from './decide.ts';
@@ -20,12 +20,16 @@ import type { CacheStore, Decision, TuneEvent, TuneOptions, TuneProgress, TuneRe
 /** Runs `work` once the device is free of all that was asked for before. */
 export type Turn = <T>(work: () => Promise<T>) => Promise<T>;
 
+const SLIPS = ['UnknownKey', 'Yaml'];
+
 const asWarning = (one: Diagnostic): Diagnostic => warning(one.code, one.message, one, one.fix);
 
-/** To the tuner a broken variant is only a candidate that lost. */
-function projectProblems(project: Project, selection: Selection): Diagnostic[] {
+/** To the tuner a broken variant is only a candidate that lost. A mistake in how it is written is still an error. */
+function projectDiagnostics(project: Project, selection: Selection): Diagnostic[] {
   const isVariants = ownedBy(resolveProject(project).kernels.flatMap(({ variants }) => variants));
-  return diagnosticsOf(project, selection, []).map((one) => (isVariants(one) ? asWarning(one) : one));
+  return diagnosticsOf(project, selection, []).map((one) =>
+    isVariants(one) && !SLIPS.includes(one.code) ? asWarning(one) : one,
+  );
 }
 
 /** Why nothing can be decided here through no fault of the project's, if that is so. */
@@ -50,7 +54,7 @@ export class Tuner {
   private emitting = false;
 
   constructor(
-    readonly bench: Bench,
+    readonly context: Context,
     readonly turn: Turn,
     private readonly runtime: string,
     store?: CacheStore,
@@ -68,11 +72,10 @@ export class Tuner {
     return this.turn(() => this.tuneNow(project, policy, call, onSettled)).finally(() => this.searching.delete(call));
   }
 
-  /** Refuses where the case is broken, or does not run here. */
-  async candidatesFor(project: Project, problem: Problem, policy: Policy): Promise<Candidates> {
-    const workload = unwrap(problem.workload);
-    const device = await this.bench.devices.acquire(problem.case.span);
-    return new Candidates({ project, device, runtime: this.runtime, policy }, workload, problem.variants);
+  /** Fails where the case is broken, or does not run here. */
+  async candidatesFor(problem: Problem, policy: Policy): Promise<Candidates> {
+    const device = await this.context.devices.acquire(problem.case.span);
+    return new Candidates({ device, runtime: this.runtime, policy }, problem);
   }
 
   private async tuneNow(
@@ -83,8 +86,9 @@ export class Tuner {
     barred?: Request['barred'],
   ): Promise<TuneReport> {
     const { selection = {}, signal, stop } = options;
-    const session = new Session(this.bench, this.cache, options, barred);
-    const problems = problemsOf(project, selection);
+    const session = new Session(this.cache, options, barred);
+    const ending = AbortSignal.any([signal, stop].filter((one) => one !== undefined));
+    const problems = problemsOf(project, selection, { ...this.context, signal: ending });
     const decisions: Decision[] = [];
     const started = performance.now();
     for (const [index, problem] of problems.entries()) {
@@ -101,7 +105,7 @@ export class Tuner {
       const emit = (event: TuneEvent): void =>
         this.emit(options, event.kind === 'progress' ? { ...event, progress: overall(event.progress) } : event);
 
-      const candidates = await captureAsync(() => this.candidatesFor(project, problem, policy));
+      const candidates = await captureAsync(() => this.candidatesFor(problem, policy));
       const obstacles = candidates.ok ? await missingFeature(candidates.value) : candidates.diagnostics;
       session.diagnostics.push(...(obstacles ?? []));
       if (!candidates.ok || obstacles) continue;
@@ -115,6 +119,7 @@ export class Tuner {
       const settled = await session.settle(candidates.value, topic, adopted, emit);
       if (!settled) break;
       if (settled.decision.source === 'tuned') session.diagnostics.push(...idleNames(candidates.value));
+      problem.release();
       decisions.push(settled.decision);
       onSettled?.(settled);
       emit({ kind: 'decision', decision: settled.decision });
@@ -123,12 +128,12 @@ export class Tuner {
     const { diagnostics } = session;
     if (problems.length > 0 && decisions.length === 0 && !stop?.aborted && !diagnostics.some(isError))
       diagnostics.push(nothingRan('Nothing was tuned: every case was skipped.', diagnostics[0]));
-    return { decisions, diagnostics: distinct([...projectProblems(project, selection), ...diagnostics]) };
+    return { decisions, diagnostics: distinct([...projectDiagnostics(project, selection), ...diagnostics]) };
   }
 
   private emit({ onEvent }: TuneOptions, event: TuneEvent): void {
     const was = this.emitting;
-    // Once a decision is made its trial is over, and a request from then is only early.
+    // Once a decision is made its search is over, and a request from then is only early.
     this.emitting ||= event.kind !== 'decision' && event.kind !== 'topic';
     try {
       onEvent?.(event);

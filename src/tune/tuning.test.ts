@@ -1,6 +1,5 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { DOUBLE, engineOn, gpuWith, main, project } from '../engine/testing.ts';
-import { exportKernel } from '../export/export.ts';
 
 // Every sample runs on the adapter, and then reads as a fixed time, so that no busy machine can change a decision.
 vi.mock('../timing/benchmark.ts', async (original) => {
@@ -217,9 +216,9 @@ describe('the cache', () => {
     const { engine, decide } = watched({ tuningStore });
     const peek = { policy: { ...policy, mode: 'cache-only' } };
     expect(await decide(files, peek)).toMatchObject({ source: 'disk-cache', search: { ended: 'stopped' } });
-    const { made } = await exportKernel(engine, files, peek);
+    const { made } = await engine.export(files, peek);
     expect([made.tuned, made.files[0].text]).toEqual([false, expect.stringContaining('the best so far')]);
-    expect((await exportKernel(engine, files, { policy })).made).toMatchObject({
+    expect((await engine.export(files, { policy })).made).toMatchObject({
       ...FAST,
       source: 'tuned',
       tuned: true,
@@ -254,8 +253,7 @@ describe('the cache', () => {
     const files = project({ wgsl: SPINNING, variants });
     await decide(files);
     const configOf = async (variant) =>
-      (await exportKernel(engine, files, { selection: { variant }, policy: { ...policy, mode: 'cache-only' } })).made
-        .config;
+      (await engine.export(files, { selection: { variant }, policy: { ...policy, mode: 'cache-only' } })).made.config;
     expect([await configOf('v0'), await configOf('v1')]).toEqual([{ SPIN: 40, BIAS: 0 }, FAST.config]);
   });
 

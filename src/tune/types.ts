@@ -1,22 +1,9 @@
 // What a host asks of the tuner and gets back. All but callbacks, signals and the store is plain data.
-//
-//   new Engine({ gpu, callReference, tuningStore })
-//   engine.tune(project, options): Promise<TuneReport>
-//   engine.peaks(signal): Promise<Peaks | null>
-//   engine.clearTuning(): Promise<void>
-//   engine.run(project, { tuned: policy }) runs a cached winner in its tuned configuration, and sets `Result.tuned`
 import type { Diagnostic } from '../base/diagnostic.ts';
+import type { CallChoice, Choice } from '../verify/candidate.ts';
 import type { PolicyInput } from './policy.ts';
 
-/** A candidate's identity. */
-export interface Choice {
-  variant: string;
-  config: Record<string, number>;
-}
-
-export interface CallChoice extends Choice {
-  kernel: string;
-}
+export type { CallChoice, Choice };
 
 /** What the sanitizers saw of a candidate. */
 export interface Coverage {

@@ -1,28 +1,21 @@
 // Runs a Plan again and again from the same buffers, and compares its outputs bit for bit.
 import { error, type Diagnostic } from '../base/diagnostic.ts';
-import type { Contents } from '../gpu/bound-plan.ts';
-import { compile } from '../gpu/compile.ts';
-import type { Device } from '../gpu/device.ts';
-import { execute, type Timeout } from '../gpu/execute.ts';
 import { lastSpanOf, type Plan } from '../plan/plan.ts';
 import { decode } from '../tensor/dtype.ts';
 import { formatValue } from '../tensor/format.ts';
 import { gather, wordsOf } from '../tensor/strided.ts';
 import { elementName, share } from './compare.ts';
 import { outputsOf } from './outputs.ts';
+import type { Execution } from './problem.ts';
 
 /** It runs the plain build, so the guarded one must have ended on these contents. */
-export async function unrepeatable(
-  device: Device,
-  plan: Plan,
-  contents: Contents,
-  runs: number,
-  timeout: Timeout,
-): Promise<Diagnostic[]> {
-  const { programs } = await compile(device, plan, timeout.signal);
-  const first = await execute(device, plan, programs, contents, timeout);
+export async function findNondeterminism(plan: Plan, runs: number, execution: Execution): Promise<Diagnostic[]> {
+  const compiled = await execution.backend.compile(plan, execution.timeout);
+  const execute = compiled.executePlain ?? compiled.execute;
+  const contents = execution.contents();
+  const first = await execute(contents);
   for (let run = 2; run <= runs; run++) {
-    const again = await execute(device, plan, programs, contents, timeout);
+    const again = await execute(contents);
     for (const { name, dtype, shape, layout, index, store } of outputsOf(plan)) {
       const both = [first, again].map((after) => gather(dtype, layout, after[index]!));
       const [was, is] = both.map((bytes) => wordsOf(dtype, bytes));

@@ -41,7 +41,7 @@ function coverageOf(recordings: Recording[]): number {
   return level;
 }
 
-/** `plan` comes from a Workload with `audit`. What stands in the way is a reason in `untested`, and never a refusal. */
+/** `plan` is instrumented. What stands in the way is a reason in `untested`, and never a failure. */
 export async function sanitize(device: Device, plan: Plan, contents: Contents, timeout: Timeout): Promise<Sanitized> {
   const { signal } = timeout;
   const outcome = await captureAsync(() =>

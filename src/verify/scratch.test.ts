@@ -2,7 +2,6 @@ import { expect, test } from 'vitest';
 import { unwrap } from '../base/outcome.ts';
 import { problemsOf } from '../engine/select.ts';
 import { engine, examples, main, project } from '../engine/testing.ts';
-import { planKeepingScratch, readScratch } from './scratch.ts';
 
 const each = (body) => main(`let i = id.x; if (i < len) { ${body} }`);
 const FILES = {
@@ -16,7 +15,7 @@ function reader(variant, { config = {}, x = {}, ...rest } = {}) {
   const cases = [{ name: 'one', dims: { len: 3 }, inputs: { x: { values: [1, 2, 3], ...x } } }];
   const files = project({ cases, variants: [{ variant: 'v', scratch: pair, ...variant }], files: FILES, ...rest });
   const subject = { kernel: 'k', variant: 'v', case: 'one', dtypes: ['F32', 'F32'] };
-  return (scratch) => readScratch(engine, files, { ...subject, config, scratch });
+  return (scratch) => engine.scratch(files, { ...subject, config, scratch });
 }
 const values = async (outcome) => [...unwrap(await outcome).got];
 
@@ -62,7 +61,7 @@ test('keeping scratch changes no shader and no dispatch of any example', () => {
     for (const variant of problem.variants.filter(({ scratch }) => scratch.length > 0)) {
       const usual = problem.plan(variant);
       if (!usual.ok) continue;
-      expect(work(planKeepingScratch(project, unwrap(problem.workload), variant, {}))).toEqual(work(usual.value.plan));
+      expect(work(unwrap(problem.plan(variant, { keepScratch: true })).plan)).toEqual(work(usual.value.plan));
       compared++;
     }
   }

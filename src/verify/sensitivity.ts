@@ -1,9 +1,8 @@
 // The slack that the default tolerance adds for each element: how far it moves under perturbations that no right kernel
 // can avoid. Each draw costs a call of the reference or a run of the kernel, so only an element that misses asks for any.
 import { digestData } from '../base/digest.ts';
-import { compile, withGuards } from '../gpu/compile.ts';
-import type { Device } from '../gpu/device.ts';
-import { execute, type Timeout } from '../gpu/execute.ts';
+import type { Backend } from '../gpu/backend.ts';
+import { type Timeout } from '../gpu/execute.ts';
 import { PLACES, type Plan } from '../plan/plan.ts';
 import { decode, DTYPES, encode, roundTo } from '../tensor/dtype.ts';
 import { gather } from '../tensor/strided.ts';
@@ -91,9 +90,9 @@ function referenceModel(testData: TestData): Model<Changes> {
 export class Sensitivity {
   private readonly perturbations: [inputs: Perturbation, ...calls: Perturbation[]];
 
-  /** `plans` are the kernel's, and before it that of a reference variant. Their guarded builds must have compiled. */
+  /** `plans` are the kernel's, and before it that of a reference variant.  */
   constructor(
-    private readonly device: Device,
+    private readonly backend: Backend,
     private readonly testData: TestData,
     expected: Arrays<Float64Array>,
     plans: Plan[],
@@ -182,18 +181,16 @@ export class Sensitivity {
   }
 
   private keyOf(plan: Plan): string {
-    return digestData([this.testData.key, plan, this.device.details], PLACES);
+    return digestData([this.testData.key, plan, this.backend.details], PLACES);
   }
 
   /** Always guarded: the kernel has not met this data. */
   private async execute(plan: Plan, changed: Changes['inputs'] = new Map()): Promise<Arrays<Float64Array>> {
-    const { device, testData, timeout } = this;
+    const { backend, testData, timeout } = this;
     const inputs = new Map(testData.inputs());
     for (const { name, dtype } of testData.workload.inputs)
       if (changed.has(name)) inputs.set(name, encode(dtype, changed.get(name)!));
-    const { programs } = await compile(device, plan, timeout.signal);
-    const guarded = await withGuards(device, plan, programs, false, timeout.signal);
-    const after = await execute(device, plan, guarded, startingContents(plan, inputs, 0), timeout);
+    const after = await (await backend.compile(plan, timeout)).execute(startingContents(plan, inputs, 0));
     return new Map(
       outputsOf(plan).map(({ name, dtype, layout, index }) => [
         name,

@@ -1,17 +1,21 @@
-// From what executions left in the buffers to findings.
+// Executes a Plan under as many poisons as it takes, and turns what it leaves in the buffers into a verdict.
 import { isError, type Diagnostic } from '../base/diagnostic.ts';
+import type { CompiledPlan } from '../gpu/backend.ts';
 import type { Contents } from '../gpu/bound-plan.ts';
-import { lastSpanOf, type Plan } from '../plan/plan.ts';
+import { lastSpanOf, usesOf, type Plan } from '../plan/plan.ts';
 import { decode, DTYPES } from '../tensor/dtype.ts';
+import { extentOf, overlaps } from '../tensor/layout.ts';
+import { elementCount } from '../tensor/shape.ts';
 import { gather } from '../tensor/strided.ts';
 import { changedInputs } from './changed.ts';
 import { compare, errorsIn, excessOf, type Comparison, type OutputView, type Readback } from './compare.ts';
 import { floatsOf, integersIn, outputsOf, type PlannedOutput } from './outputs.ts';
-import { stillPoisoned } from './poison.ts';
+import { JUNK, poisonCount, startingContents, stillPoisoned } from './poison.ts';
 import type { Sensitivity } from './sensitivity.ts';
 import { toleranceFor, type Precision } from './tolerance.ts';
 
-export interface Execution {
+/** Of one execution. */
+interface Buffers {
   before: Contents;
   after: Contents;
 }
@@ -22,7 +26,7 @@ export interface Verification {
   views: OutputView[];
 }
 
-export interface Expectation {
+interface Expectation {
   plan: Plan;
   precision: Precision;
   /** The right values, of those outputs that have any. */
@@ -31,22 +35,17 @@ export interface Expectation {
 }
 
 /** `rounds` holds an execution under each poison in turn. */
-export function unwrittenIn(rounds: Execution[], { start, dtype, index }: PlannedOutput): Uint8Array | null {
+function unwrittenIn(rounds: Buffers[], { start, dtype, index }: PlannedOutput): Uint8Array | null {
   const afters = rounds.map(({ after }) => after[index]!);
   return start === 'poison' ? stillPoisoned(dtype, afters) : null;
 }
 
-function leansOnPoison({ start, read, index }: PlannedOutput, [first, ...others]: Execution[]): boolean {
-  const differs = ({ after }: Execution): boolean => after[index]!.some((byte, i) => byte !== first!.after[index]![i]);
+function leansOnPoison({ start, read, index }: PlannedOutput, [first, ...others]: Buffers[]): boolean {
+  const differs = ({ after }: Buffers): boolean => after[index]!.some((byte, i) => byte !== first!.after[index]![i]);
   return start === 'poison' && read && others.some(differs);
 }
 
-function readBack(
-  output: PlannedOutput,
-  { after }: Execution,
-  rounds: Execution[],
-  expectation: Expectation,
-): Readback {
+function readBack(output: PlannedOutput, { after }: Buffers, rounds: Buffers[], expectation: Expectation): Readback {
   const { plan, precision, expected } = expectation;
   const { name, dtype, shape, layout, index } = output;
   const got = decode(dtype, gather(dtype, layout, after[index]!));
@@ -60,7 +59,7 @@ function readBack(
 async function causeOf(
   output: PlannedOutput,
   { view }: Comparison,
-  rounds: Execution[],
+  rounds: Buffers[],
   { tolerance }: Readback,
   { sensitivity }: Expectation,
 ): Promise<string> {
@@ -73,12 +72,8 @@ async function causeOf(
   return " A few ULP in an input would change the reference's answer as much: it computes in f64, and the kernel does not. If the kernel is right, round in the reference where it does, with `Math.fround`.";
 }
 
-/** Judges one of `rounds`, all of which tell what was never written. */
-export async function verdictOf(
-  execution: Execution,
-  rounds: Execution[],
-  expectation: Expectation,
-): Promise<Verification> {
+/** The verdict of one of `rounds`, all of which tell what was never written. */
+async function verdictOf(execution: Buffers, rounds: Buffers[], expectation: Expectation): Promise<Verification> {
   const { plan, precision, sensitivity } = expectation;
   const outputs = outputsOf(plan);
   const read = outputs.map((output) => readBack(output, execution, rounds, expectation));
@@ -101,4 +96,46 @@ export async function verdictOf(
   const complete = outputs.every(({ name }) => expectation.expected.has(name));
   const verdict = findings.some(isError) ? 'fail' : complete ? 'pass' : 'unverified';
   return { verdict, findings, views: compared.map((one) => one.view) };
+}
+
+/** One poison settles it, unless the kernel may read some, or an absent input, or seems to have missed an element. */
+function roundsNeeded(plan: Plan, first: Buffers): number {
+  const read = plan.buffers.map(({ tensor }, index) => {
+    if (!tensor || !usesOf(plan, index).read) return 1;
+    const { start, dtype, shape, layout } = tensor;
+    if (start === 'junk') return JUNK.length;
+    const gaps = extentOf(layout) > elementCount(shape) || overlaps(layout);
+    return start === 'poison' || gaps ? poisonCount(dtype) : 1;
+  });
+  const missed = outputsOf(plan).some((output) => unwrittenIn([first], output)?.includes(1));
+  return read.reduce((most, rounds) => Math.max(most, rounds), missed ? 2 : 1);
+}
+
+/**
+ * The guarded build runs first. The plain build is the one that is timed and shipped, and the guard's barriers can
+ * hide a race, so that has to be right too. The reference is not called for a kernel that does not end.
+ */
+export async function verifyPlan(
+  plan: Plan,
+  { execute, executePlain }: CompiledPlan,
+  inputs: ReadonlyMap<string, Uint8Array>,
+  expect: () => Promise<Omit<Expectation, 'plan'>>,
+): Promise<Verification> {
+  const run = async (build: typeof execute, round: number): Promise<Buffers> => {
+    const before = startingContents(plan, inputs, round);
+    return { before, after: await build(before) };
+  };
+  const rounds = [await run(execute, 0)];
+  for (const needed = roundsNeeded(plan, rounds[0]!); rounds.length < needed;)
+    rounds.push(await run(execute, rounds.length));
+
+  const expectation = { plan, ...(await expect()) };
+  let verification!: Verification;
+  for (const round of rounds) {
+    verification = await verdictOf(round, rounds, expectation);
+    if (verification.verdict === 'fail') return verification;
+  }
+  if (!executePlain) return verification;
+  const plain = await run(executePlain, 0);
+  return verdictOf(plain, rounds.with(0, plain), expectation);
 }

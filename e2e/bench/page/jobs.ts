@@ -3,6 +3,7 @@ import { isError } from '../../../src/base/diagnostic.ts';
 import { unwrap } from '../../../src/base/outcome.ts';
 import { Engine } from '../../../src/engine/engine.ts';
 import { problemsOf } from '../../../src/engine/select.ts';
+import { GpuBackend } from '../../../src/gpu/backend.ts';
 import { costOf } from '../../../src/plan/cost.ts';
 import type { Plan } from '../../../src/plan/plan.ts';
 import { decode } from '../../../src/tensor/dtype.ts';
@@ -13,7 +14,6 @@ import type { CallReference } from '../../../src/verify/reference.ts';
 import { Sensitivity } from '../../../src/verify/sensitivity.ts';
 import { TestData } from '../../../src/verify/test-data.ts';
 import { toleranceFor } from '../../../src/verify/tolerance.ts';
-import { timeoutFor } from '../../../src/verify/verifier.ts';
 import { planEntrant, TYPES } from './assay.ts';
 import { data, permuted, type Problem } from './data.ts';
 import type { Peer, Way } from './entrant.ts';
@@ -65,7 +65,7 @@ async function compete({ id, files, selection, budget }: Contest) {
   const tuningSeconds = (performance.now() - started) / 1000;
   const winner = settled[0]?.decision.winner;
   if (!winner) throw new Error(`The tuner found no winner. ${diagnostics[0]?.message ?? ''}`);
-  const { space, decision } = settled[0]!;
+  const { candidates: space, decision } = settled[0]!;
   const { device } = space.context;
   const variant = space.variantOf(winner);
 
@@ -73,7 +73,7 @@ async function compete({ id, files, selection, budget }: Contest) {
   const { plan } = unwrap(space.plan(winner));
   const ours = own(idOf(winner), plan);
   const expected = await testData.expected();
-  const sensitivity = new Sensitivity(device, testData, expected, [plan], timeoutFor(device, plan, {}));
+  const sensitivity = new Sensitivity(new GpuBackend(device), testData, expected, [plan], { seconds: 60, advice: '' });
   const race = new Race(async (way) => {
     const entrant = await way.open();
     if (adapterOf(entrant.device) !== adapterOf(device.gpu)) throw new Error('it chose another adapter');

@@ -47,17 +47,18 @@ async function prepareExport(turn: Turn<ExportEvent>, request: ExportRequest): P
   else if (policy.mode === 'explore') policy.mode = 'cache-only';
   const cut = new AbortController();
   let told = 0;
-  const { exportKernel } = await import('../../export/export.ts');
-  const report = await exportKernel(engine, project, {
-    ...{ selection, policy, stop },
-    signal: AbortSignal.any([signal, cut.signal]),
-    onEvent(event) {
-      if (event.kind === 'decision' && stop.aborted) cut.abort();
-      if (event.kind !== 'progress' || performance.now() - told < PROGRESS_MS) return;
-      told = performance.now();
-      emit(event);
-    },
-  }).catch((thrown: unknown) => (cut.signal.aborted ? null : Promise.reject(thrown)));
+  const report = await engine
+    .export(project, {
+      ...{ selection, policy, stop },
+      signal: AbortSignal.any([signal, cut.signal]),
+      onEvent(event) {
+        if (event.kind === 'decision' && stop.aborted) cut.abort();
+        if (event.kind !== 'progress' || performance.now() - told < PROGRESS_MS) return;
+        told = performance.now();
+        emit(event);
+      },
+    })
+    .catch((thrown: unknown) => (cut.signal.aborted ? null : Promise.reject(thrown)));
   if (!report) return emit({ kind: 'stopped' });
   const { made, diagnostics } = report;
   const blobOf = ({ text, ...file }: ExportedFile): Download => ({

@@ -10,9 +10,8 @@ async function runGrader(
   { engine, project, signal, stop, emit }: Turn<LessonEvent>,
   request: Pick<GradeOptions, 'original' | 'solution'>,
 ): Promise<void> {
-  const { gradeLesson } = await import('../../lessons/grade.ts');
   try {
-    const grade = await gradeLesson(engine, project, {
+    const grade = await engine.grade(project, {
       ...request,
       signal: AbortSignal.any([signal, stop]),
       onProgress: (progress) => emit({ kind: 'progress', progress }),

@@ -7,9 +7,8 @@ async function record(
   { engine, project, signal, stop, emit }: Turn<ThreadsReport>,
   request: ThreadsRequest,
 ): Promise<void> {
-  const { recordThreads } = await import('../../threads/record.ts');
   try {
-    emit(await recordThreads(engine, project, request, AbortSignal.any([signal, stop])));
+    emit(await engine.threads(project, request, AbortSignal.any([signal, stop])));
   } catch (thrown) {
     if (!stop.aborted) throw thrown;
   }

@@ -15,7 +15,6 @@ import { lookUp, measurePeaks, tune } from './tuning.ts';
 
 const fromCatalog = from(() => import('./catalog.ts'));
 const fromAdopt = from(() => import('../../contract/edit/adopt.ts'));
-const fromScratch = from(() => import('../../verify/scratch.ts'));
 const fromInspect = from(() => import('./inspect.ts'));
 
 const core = {
@@ -39,11 +38,7 @@ const core = {
     return views && transfer(views, [...new Set(arrays.map((array) => array.buffer))]);
   },
 
-  scratch: fromScratch(
-    ({ readScratch }) =>
-      (files, request: ScratchRequest) =>
-        readScratch(engine, files, request),
-  ),
+  scratch: (request: ScratchRequest) => engine.scratch(project, request),
 
   lowering: fromInspect(({ lowering }) => lowering),
   operands: fromInspect(({ operands }) => operands),

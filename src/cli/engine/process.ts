@@ -36,8 +36,7 @@ async function work(job: Job): Promise<Notice> {
     const stop = stopping.signal;
     const asked: TuneOptions = { policy, fresh, stop, onEvent: (event) => emit({ kind: 'event', event }) };
     if (exporting) {
-      const { exportKernel } = await import('../../export/export.ts');
-      return { kind: 'exported', report: await exportKernel(engine, project, { ...asked, selection }) };
+      return { kind: 'exported', report: await engine.export(project, { ...asked, selection }) };
     }
     const report = await engine.tune(project, { ...asked, selection });
     return { kind: 'tuned', report, peaks: tuning.peaks && !stop.aborted ? await engine.peaks() : null };

@@ -11,7 +11,7 @@ import { apart } from './parts.ts';
 import { CASE } from './schema.ts';
 
 /** A case as written, before its sweep is expanded. */
-interface Sweep extends Pick<Case, 'extraDims' | 'params' | 'inputs' | 'placements' | 'outputs' | 'seed'> {
+interface WrittenItem extends Pick<Case, 'extraDims' | 'params' | 'inputs' | 'placements' | 'outputs' | 'seed'> {
   dims: Map<string, number[]>;
 }
 
@@ -23,7 +23,7 @@ const WHOLE: Partial<Record<ParamKind, [least: number, most: number]>> = {
   usize: [0, 0xffffffff],
 };
 
-function empty(): Sweep {
+function empty(): WrittenItem {
   return { dims: new Map(), params: new Map(), inputs: new Map(), placements: new Map(), outputs: new Map(), seed: 1 };
 }
 
@@ -35,10 +35,11 @@ export function readCases(list: Field, signature: Signature): Case[] {
   items.forEach((item, index) => {
     // Each case still to come keeps room for one.
     const room = LIMITS.cases - cases.length - (items.length - index - 1);
-    const [{ dims: lists, ...rest }, diagnostics] = apart(item, (at) => readSweep(at, signature, room));
+    const [{ dims: lists, ...rest }, diagnostics] = apart(item, (at) => readItem(at, signature, room));
     const title = item.at('name').text?.trim();
     const { span } = title ? item.at('name') : item;
     const swept = [...lists.keys()].filter((dim) => item.at('dims', dim).isList);
+    const sweep = swept.length > 0 && { sweep: { name: title || null, dims: swept } };
     for (const dims of combinations(lists)) {
       const spell = (shown: string[]): string => shown.map((dim) => `${dim}=${dims.get(dim)}`).join(',');
       const unnamed = spell([...dims.keys()]) || (diagnostics.length > 0 ? `case ${index + 1}` : UNNAMED);
@@ -51,6 +52,7 @@ export function readCases(list: Field, signature: Signature): Case[] {
         name,
         span,
         dims,
+        ...sweep,
         ...rest,
         diagnostics: twice.length > 0 ? [...diagnostics, ...twice] : diagnostics,
       });
@@ -81,7 +83,7 @@ function combinations(lists: Map<string, number[]>): Map<string, number>[] {
   return rows.map((row) => new Map(row));
 }
 
-function readSweep(at: Field, signature: Signature, room: number): Sweep {
+function readItem(at: Field, signature: Signature, room: number): WrittenItem {
   const written = read(at, CASE, 'assay');
   if (!written) return empty();
   const { dims = new Map<string, number[]>(), seed = 1 } = written;

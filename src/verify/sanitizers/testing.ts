@@ -3,7 +3,6 @@ import { unwrap } from '../../base/outcome.ts';
 import { problemsOf } from '../../engine/select.ts';
 import { gpu, main, project } from '../../engine/testing.ts';
 import { Device } from '../../gpu/device.ts';
-import { planVariant } from '../../plan/planner.ts';
 import { startingContents } from '../poison.ts';
 import { sanitize } from '../sanitize.ts';
 import { TestData } from '../test-data.ts';
@@ -20,7 +19,7 @@ export function prepared(
   instrumented = true,
 ) {
   const workload = unwrap(problem.workload);
-  const { plan } = planVariant(files, { ...workload, instrumented }, variant);
+  const { plan } = unwrap(problem.plan(variant, { instrumented }));
   return { plan, contents: startingContents(plan, new TestData(files, workload, null).inputs(), 0) };
 }
 

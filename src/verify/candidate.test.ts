@@ -2,7 +2,6 @@ import { expect, it } from 'vitest';
 import { lowerProject } from '../engine/lower.ts';
 import { problemsOf } from '../engine/select.ts';
 import { DOUBLE, engine, main, project } from '../engine/testing.ts';
-import { exportKernel } from '../export/export.ts';
 
 const policy = { budget: 3600, minSamples: 3, maxSamples: 3 };
 /** Right unless `W` is 3. */
@@ -37,7 +36,7 @@ it('is exported and prepared without a search, and leaves the baseline alone', a
   const events = [];
   const options = { policy, selection: { case: 'by[len=4]' }, onEvent: ({ kind }) => events.push(kind) };
   const winner = { variant: 'sized', config: { W: 2 } };
-  expect((await exportKernel(engine, choosing(2), options)).made).toMatchObject({
+  expect((await engine.export(choosing(2), options)).made).toMatchObject({
     ...winner,
     source: 'chosen',
     verdict: 'pass',
@@ -56,7 +55,7 @@ it.each([
   ['does not meet `where`', choosing(8), 'binding'],
   ['is not listed', choosing(7), 'binding'],
 ])('exports nothing in the place of a choice that %s', async (_, files, code) => {
-  const report = await exportKernel(engine, files, { policy });
+  const report = await engine.export(files, { policy });
   expect([report.made, codes(report)[0]]).toEqual([null, code]);
   const { results, diagnostics } = await engine.run(files, { live: true });
   expect(
@@ -82,7 +81,7 @@ tune: { W: [1, 2, 4] }
   });
   const [problem] = problemsOf(files, { kernel: 'k' });
   expect(problem.plan(problem.variants[0]).value.calls.map(({ config }) => config.W)).toEqual([4, 2, 2]);
-  const { made } = await exportKernel(engine, files, { selection: { kernel: 'k' } });
+  const { made } = await engine.export(files, { selection: { kernel: 'k' } });
   expect(made.facts.filter(([name]) => name === 'Calls').map(([, text]) => text)).toEqual([
     'part: part W=4',
     'part: part W=2',
@@ -104,7 +103,7 @@ it.each([
     await engine.run(files),
     await engine.check(files),
     await engine.tune(files),
-    await exportKernel(engine, files),
+    await engine.export(files),
   ];
   for (const { diagnostics } of reports)
     expect(diagnostics.filter(({ severity }) => severity === 'error')).toMatchObject([{ code: 'nothing-ran' }]);

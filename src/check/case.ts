@@ -1,0 +1,95 @@
+// What `check` does to one execution, beyond its verdict: sanitizers, repeated runs, and the same values laid out densely.
+import { error, isError, type Diagnostic } from '../base/diagnostic.ts';
+import { capture, captureAsync, unwrap } from '../base/outcome.ts';
+import { listed } from '../base/suggest.ts';
+import type { Data, Variant } from '../contract/kernel.ts';
+import { isRight } from '../engine/result.ts';
+import { receivedBy, workloadOf, type Tensor, type Workload } from '../plan/workload.ts';
+import { decode } from '../tensor/dtype.ts';
+import { isDense, overlaps } from '../tensor/layout.ts';
+import type { Problem, Verified, VerifyOptions } from '../verify/problem.ts';
+import { findNondeterminism } from '../verify/repeat.ts';
+import { notSanitized } from '../verify/sanitize.ts';
+import type { Sanitized } from '../verify/sanitized.ts';
+import { bulkOf, MOST_SANITIZED } from './fit.ts';
+
+export interface CheckedCase extends Verified {
+  /** Null where the kernel did not run. */
+  sanitized: Sanitized | null;
+  strided: boolean;
+  repeated: boolean;
+}
+
+interface CaseOptions extends VerifyOptions {
+  /** A case that has failed already is not sanitized. */
+  bail?: boolean;
+}
+
+const RUNS = { plain: 3, atomics: 12 };
+
+/** It has the very elements that the kernel saw, which a stride of 0 makes fewer. */
+function denseWorkload({ kernel, key, case: strided, workload, testData }: Problem): Workload {
+  const seen = unwrap(workload)
+    .inputs.filter(({ layout }) => overlaps(layout))
+    .map(({ name, dtype, span }): [string, Data] => [
+      name,
+      { kind: 'values', values: [...decode(dtype, testData.inputs().get(name)!)], span },
+    ]);
+  return workloadOf(kernel, { ...strided, inputs: new Map([...strided.inputs, ...seen]), placements: new Map() }, key);
+}
+
+async function passesDense(problem: Problem, { candidate }: Verified, options: CaseOptions): Promise<boolean> {
+  const workload = capture(() => denseWorkload(problem));
+  if (!workload.ok) return false;
+  const dense = problem.on(workload.value);
+  const verified = await dense.verify(candidate, { ...options, anyReference: true });
+  return isRight((await checkCase(dense, verified, options)).verdict);
+}
+
+function layoutClaim(variant: Variant, strided: Tensor[], cause: Diagnostic): Diagnostic {
+  const how = strided.map(
+    ({ name, layout }) => `\`${name}\` with strides [${layout.strides.join(', ')}] and offset ${layout.offset}`,
+  );
+  const head = `\`${variant.name}\` accepts ${how.join(' and ')}, and fails on that.`;
+  const fix = `Read through ${listed(strided.map(({ name }) => `${name}_load`))}, or accept fewer layouts.`;
+  return error('layout-claim', `${head} It is right on the same values laid out densely. ${fix}`, cause);
+}
+
+async function sanitize(problem: Problem, { candidate, verdict }: Verified, { bail }: CaseOptions): Promise<Sanitized> {
+  if (bail && verdict === 'fail') return notSanitized('The check ended here.');
+  if (bulkOf(unwrap(problem.workload)) > MOST_SANITIZED)
+    return notSanitized('This case is too large to sanitize quickly.');
+  return problem.sanitize(candidate);
+}
+
+/** `verified` tells that the ordinary build has ended on this problem, or why it has not. */
+export async function checkCase(problem: Problem, verified: Verified, options: CaseOptions = {}): Promise<CheckedCase> {
+  const { plan, verdict } = verified;
+  const { variant } = verified.candidate;
+  if (!plan || verdict === 'error' || verdict === 'skipped')
+    return { ...verified, sanitized: null, strided: false, repeated: false };
+  const sanitized = await sanitize(problem, verified, options);
+  const findings = [...sanitized.findings, ...verified.findings];
+
+  const runs = RUNS[plan.shaders.some(({ wgsl }) => wgsl.includes('atomic')) ? 'atomics' : 'plain'];
+  const repeats =
+    variant.repeatable && isRight(verdict)
+      ? await captureAsync(() => problem.execute(plan, (execution) => findNondeterminism(plan, runs, execution)))
+      : null;
+  if (repeats?.ok) findings.push(...repeats.value);
+
+  const strided = receivedBy(variant, unwrap(problem.workload)).inputs.filter(({ layout }) => !isDense(layout));
+  const cause = findings.find(isError);
+  if (cause && strided.length > 0 && (await passesDense(problem, verified, options)))
+    findings.unshift(layoutClaim(variant, strided, cause));
+  // What kept it from running again, such as a lost device, does not make it wrong.
+  const stopped = repeats && !repeats.ok && !cause ? repeats.diagnostics : [];
+  return {
+    ...verified,
+    verdict: cause ? 'fail' : stopped.length > 0 ? 'error' : verdict,
+    findings: [...stopped, ...findings],
+    sanitized,
+    strided: strided.length > 0,
+    repeated: repeats?.ok ?? false,
+  };
+}

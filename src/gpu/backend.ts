@@ -1,0 +1,64 @@
+// What executes a Plan. Verification knows no more of a device than this.
+import type { Diagnostic, Span } from '../base/diagnostic.ts';
+import type { Plan } from '../plan/plan.ts';
+import type { AdapterDetails } from './adapter.ts';
+import type { Contents } from './bound-plan.ts';
+import { compile, withGuards } from './compile.ts';
+import type { Device } from './device.ts';
+import { execute, type Timeout } from './execute.ts';
+import { checkLimits } from './limits.ts';
+
+/** From what a Plan's buffers start with to what they hold afterwards. */
+type Execute = (contents: Contents) => Promise<Contents>;
+
+export interface CompiledPlan {
+  warnings: Diagnostic[];
+  /** It ends on any data, since its loops are guarded. */
+  execute: Execute;
+  /**
+   * The build that is timed and shipped, for contents on which `execute` has ended. Null where there is no loop, and so
+   * only one build.
+   */
+  executePlain: Execute | null;
+}
+
+export interface Backend {
+  details: AdapterDetails;
+  /** Fails where the Plan is past the limits, or does not compile. */
+  compile(plan: Plan, timeout: Timeout): Promise<CompiledPlan>;
+  /** Runs `work`, and fails at `at` with what the back end reports on the side meanwhile. */
+  watch<T>(at: Span, work: () => Promise<T>, signal?: AbortSignal): Promise<T>;
+}
+
+export class GpuBackend implements Backend {
+  readonly details: AdapterDetails;
+
+  constructor(readonly device: Device) {
+    this.details = device.details;
+  }
+
+  async compile(plan: Plan, timeout: Timeout): Promise<CompiledPlan> {
+    const { device } = this;
+    checkLimits(plan, device, timeout.seconds);
+    const { programs: plain, warnings } = await compile(device, plan, timeout.signal);
+    const guarded = await withGuards(device, plan, plain, false, timeout.signal);
+    const guards = [...guarded.values()].flatMap((program) => program.guard ?? []);
+    const ended = new WeakSet<Contents>();
+    const executePlain: Execute = async (contents) => {
+      // A barrier of the guard's may be all that ended a loop, so a build that adds none has to end too.
+      if (!ended.has(contents) && guards.some(({ addsBarriers }) => addsBarriers))
+        await execute(device, plan, await withGuards(device, plan, plain, true, timeout.signal), contents, timeout);
+      ended.add(contents);
+      return execute(device, plan, plain, contents, timeout);
+    };
+    return {
+      warnings,
+      execute: (contents) => execute(device, plan, guarded, contents, timeout),
+      executePlain: guards.length > 0 ? executePlain : null,
+    };
+  }
+
+  watch<T>(at: Span, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+    return this.device.watch(at, work, signal);
+  }
+}

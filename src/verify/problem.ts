@@ -1,0 +1,319 @@
+// A problem is one kernel on one case and dtype key: the inputs, and the outputs that are expected of them. It is the one
+// way from a candidate to an execution. Run verifies each variant on it, Check does that on generated problems, and Tune
+// with generated candidates.
+import { LRUCache } from 'lru-cache';
+import { formatNumber } from '../base/count.ts';
+import { isError, type Diagnostic } from '../base/diagnostic.ts';
+import { digestData } from '../base/digest.ts';
+import { capture, captureAsync, fail, unwrap, type Outcome } from '../base/outcome.ts';
+import type { Project } from '../base/project.ts';
+import { chosenOn, type Case, type Chosen, type Kernel, type Key, type Variant } from '../contract/kernel.ts';
+import type { Subject, Verdict } from '../engine/types.ts';
+import { GpuBackend } from '../gpu/backend.ts';
+import type { Contents } from '../gpu/bound-plan.ts';
+import type { Devices } from '../gpu/device.ts';
+import type { Timeout } from '../gpu/execute.ts';
+import { DEFAULT_LOOP_LIMIT } from '../plan/limits.ts';
+import { PLACES, scratchBytesOf, type Config, type Plan } from '../plan/plan.ts';
+import { planVariant, type Build, type Planned } from '../plan/planner.ts';
+import { skip, workloadOf, type Workload } from '../plan/workload.ts';
+import { candidateWith, chosenCandidate, sameChoices, type Candidate } from './candidate.ts';
+import type { OutputView } from './compare.ts';
+import { startingContents } from './poison.ts';
+import { idleWarnings } from './reference-faults.ts';
+import type { CallReference } from './reference.ts';
+import { notSanitized, sanitize } from './sanitize.ts';
+import type { Sanitized } from './sanitized.ts';
+import { Sensitivity } from './sensitivity.ts';
+import { TestData } from './test-data.ts';
+import { verifyPlan, type Verification } from './verdict.ts';
+
+/** How long one execution may hold the adapter. A GPU also draws the screen, and its driver resets it after a while. */
+const SECONDS = { live: { software: 10, hardware: 1 }, asked: { software: 60, hardware: 10 } };
+
+/** A finding is good only while its lines stay put, which `places` tells. */
+type VerdictCache = LRUCache<string, { outcome: Outcome<Verification>; places: string }>;
+
+export function verdictCache(): VerdictCache {
+  return new LRUCache({
+    maxSize: 2 ** 28,
+    max: 256,
+    sizeCalculation: ({ outcome }) =>
+      (outcome.ok ? outcome.value.views : []).reduce((sum, { got }) => sum + 2 * got.byteLength, 4096),
+  });
+}
+
+/** What the problems of one request execute with. */
+export interface Context {
+  devices: Devices;
+  callReference: CallReference;
+  verdicts: VerdictCache;
+  signal?: AbortSignal;
+  /** Nobody asked for this work. It reuses verdicts, and gives up sooner on a slow kernel. */
+  live?: boolean;
+}
+
+export interface ProblemDefinition {
+  project: Project;
+  kernel: Kernel;
+  case: Case;
+  key: Key;
+  /** Those that are selected. */
+  variants: Variant[];
+  /** Tune values in place of the contract's lists and of its `chosen`. */
+  set?: Config;
+  /** For a case that Assay made. A `loop_limit` below the default suits only the written ones. */
+  generated?: boolean;
+}
+
+export interface VerifyOptions {
+  /** See `Precision`. */
+  leastScale?: Record<string, number>;
+  /** Takes the reference variant to be the reference under any tune values, and so compares it with nothing. */
+  anyReference?: boolean;
+}
+
+export interface Verified {
+  candidate: Candidate;
+  verdict: Verdict;
+  findings: Diagnostic[];
+  views: OutputView[];
+  /** Null where it could not be planned. */
+  plan: Plan | null;
+  /** Equal where all that bears on the verdict and the time is. */
+  key: string;
+}
+
+export interface Execution {
+  backend: GpuBackend;
+  contents(): Contents;
+  timeout: Timeout;
+}
+
+/** Problems that differ only in their data share a candidate's plans. */
+const plans = new WeakMap<Candidate, Map<string, Outcome<Planned>>>();
+
+export class Problem {
+  readonly project: Project;
+  readonly kernel: Kernel;
+  readonly case: Case;
+  readonly key: Key;
+  readonly variants: Variant[];
+  /** The item of the section's `chosen` that holds here: it names one of `variants`, and no tune values are set. */
+  readonly chosen?: Chosen;
+  private readonly candidates = new Map<string, Candidate>();
+  private data?: TestData;
+  private reference?: Verified;
+
+  /** Without a context it can only be planned. */
+  constructor(
+    private readonly definition: ProblemDefinition,
+    private readonly given?: Context,
+    readonly workload = capture(() => workloadOf(definition.kernel, definition.case, definition.key)),
+  ) {
+    const { project, kernel, key, variants, set = {}, generated } = definition;
+    this.project = project;
+    this.kernel = kernel;
+    this.case = definition.case;
+    this.key = key;
+    this.variants = variants;
+    const chosen = generated || Object.keys(set).length > 0 ? undefined : chosenOn(kernel, this.case, key);
+    if (variants.some(({ name }) => name === chosen?.variant.name)) this.chosen = chosen;
+  }
+
+  get context(): Context {
+    if (!this.given) throw new Error('This problem was made without a context, so it cannot execute.');
+    return this.given;
+  }
+
+  /** Fails where the case is broken. */
+  get testData(): TestData {
+    const { callReference, signal } = this.context;
+    return (this.data ??= new TestData(this.project, unwrap(this.workload), callReference, signal));
+  }
+
+  /** The variant that gives the expected outputs, if one does. */
+  get referenceVariant(): Variant | undefined {
+    const { reference, variants, outputs } = this.kernel;
+    if (reference?.kind !== 'variant' || outputs.every(({ name }) => this.case.outputs.has(name))) return undefined;
+    return variants.find(({ name }) => name === reference.variant);
+  }
+
+  with(context: Partial<Context>): Problem {
+    return new Problem(this.definition, { ...this.context, ...context }, this.workload);
+  }
+
+  /** Another problem of the same request: by default a generated case, for the same variants. */
+  on(workload: Workload, changes: Partial<ProblemDefinition> = { generated: true }): Problem {
+    const { kernel, key } = workload;
+    const definition = { ...this.definition, kernel, case: workload.case, key, ...changes };
+    return new Problem(definition, this.given, { ok: true, value: workload });
+  }
+
+  /** Lets go of the data and plans, so that a long sweep holds those of one case at a time. */
+  release(): void {
+    this.data = this.reference = undefined;
+    this.candidates.clear();
+  }
+
+  subject({ name }: Variant): Subject {
+    return { kernel: this.kernel.name, variant: name, case: this.case.name, dtypes: this.key.dtypes };
+  }
+
+  /** A variant as a run has it, with what is chosen or set. As the reference, a variant ignores what is chosen. */
+  candidateOf(variant: Variant, asReference = false): Candidate {
+    const chosen = !asReference && this.chosen?.variant.name === variant.name ? this.chosen : undefined;
+    const id = `${variant.name} ${Boolean(chosen)}`;
+    if (!this.candidates.has(id))
+      this.candidates.set(id, chosen ? chosenCandidate(variant, chosen) : candidateWith(variant, this.definition.set));
+    return this.candidates.get(id)!;
+  }
+
+  /** Needs no device, and makes no data. A variant stands for its `candidateOf`. */
+  plan(of: Candidate | Variant, build: Build = {}): Outcome<Planned> {
+    if (!this.workload.ok) return this.workload;
+    const candidate = 'steps' in of ? this.candidateOf(of) : of;
+    const workload = this.workload.value;
+    const full = { ...build, leastLoopLimit: this.definition.generated ? DEFAULT_LOOP_LIMIT : 0 };
+    const id = JSON.stringify([this.key.dtypes, this.key.absent, [...workload.scope], full]);
+    if (!plans.has(candidate)) plans.set(candidate, new Map());
+    const known = plans.get(candidate)!;
+    if (!known.has(id))
+      known.set(
+        id,
+        capture(() => this.planNow(workload, candidate, full)),
+      );
+    return known.get(id)!;
+  }
+
+  /** What a Plan's buffers start with, under the first poison. */
+  contentsOf(plan: Plan): Contents {
+    return startingContents(plan, this.testData.inputs(), 0);
+  }
+
+  /** Gives `work` the back end, the inputs and the timeout, and turns what the device reports into a failure. */
+  async execute<T>(plan: Plan, work: (execution: Execution) => Promise<T>): Promise<T> {
+    const { devices, signal } = this.context;
+    const backend = new GpuBackend(await devices.acquire(plan.span));
+    const execution = { backend, contents: () => this.contentsOf(plan), timeout: this.timeoutFor(backend, plan) };
+    return backend.watch(plan.span, () => work(execution), signal);
+  }
+
+  /** The reference variant's own verdict is `unverified`; under other tune values it is compared with that. */
+  async verify(of: Candidate | Variant, options: VerifyOptions = {}): Promise<Verified> {
+    const candidate = 'steps' in of ? this.candidateOf(of) : of;
+    const { referenceVariant } = this;
+    const exempt = options.anyReference && candidate.variant.name === referenceVariant?.name;
+    if (!referenceVariant || exempt || !this.plan(candidate).ok)
+      return this.verifyAgainst(undefined, candidate, options);
+    this.reference ??= await this.verifyAgainst(undefined, this.candidateOf(referenceVariant, true), {});
+    if (this.isReference(candidate)) return { ...this.reference, candidate };
+    return this.verifyAgainst(this.reference, candidate, options);
+  }
+
+  isReference(candidate: Candidate): boolean {
+    const { referenceVariant } = this;
+    if (candidate.variant.name !== referenceVariant?.name) return false;
+    const own = this.plan(candidate);
+    const theirs = this.plan(this.candidateOf(referenceVariant, true));
+    return own.ok && theirs.ok && sameChoices(own.value, theirs.value);
+  }
+
+  /** One execution under the sanitizers. What stands in their way is a reason in `untested`. */
+  async sanitize(candidate: Candidate): Promise<Sanitized> {
+    const done = await captureAsync(() => {
+      const { plan } = unwrap(this.plan(candidate, { instrumented: true }));
+      return this.execute(plan, ({ backend, contents, timeout }) =>
+        sanitize(backend.device, plan, contents(), timeout),
+      );
+    });
+    return done.ok ? done.value : notSanitized(done.diagnostics[0]!.message);
+  }
+
+  private planNow(workload: Workload, candidate: Candidate, build: Build): Planned {
+    const { variant, config, chosen, maxScratchBytes = Infinity } = candidate;
+    const planned = capture(() =>
+      planVariant(this.project, workload, variant, config, candidate.chooseCalls?.(), build),
+    );
+    // A skip would hide a variant that can run.
+    if (chosen && !planned.ok && !planned.diagnostics.some(isError) && this.plan(this.candidateOf(variant, true)).ok) {
+      const head = `This item of \`chosen\` does not fit \`${this.case.name}\`.`;
+      fail('binding', `${head} ${planned.diagnostics[0]!.message} Tune again, or remove it.`, chosen.span);
+    }
+    const bytes = scratchBytesOf(unwrap(planned).plan);
+    if (bytes <= maxScratchBytes) return unwrap(planned);
+    const limit = `the policy allows ${formatNumber(maxScratchBytes)}`;
+    return skip('not-eligible', `It needs ${formatNumber(bytes)} bytes of scratch memory; ${limit}.`, variant.span);
+  }
+
+  private timeoutFor({ details }: GpuBackend, plan: Plan): Timeout {
+    const { live, signal } = this.context;
+    const usual = SECONDS[live ? 'live' : 'asked'][details.software ? 'software' : 'hardware'];
+    if (live) return { seconds: usual, advice: 'If it does, press Run to give them longer.', signal };
+    const advice = 'If it does, use a smaller case, or raise `loop_limit`, which allows more time too.';
+    return { seconds: Math.round(usual * Math.max(1, plan.loopLimit / DEFAULT_LOOP_LIMIT)), advice, signal };
+  }
+
+  private async verifyAgainst(
+    reference: Verified | undefined,
+    candidate: Candidate,
+    options: VerifyOptions,
+  ): Promise<Verified> {
+    const planned = this.plan(candidate);
+    const { plan = null, warnings = [] } = planned.ok ? planned.value : {};
+    const outcome = await captureAsync(() =>
+      this.verifyPlanned(candidate.variant, unwrap(planned), reference, options),
+    );
+    if (outcome.ok) return { ...outcome.value, candidate, findings: [...outcome.value.findings, ...warnings], plan };
+    const verdict = outcome.diagnostics.some(isError) ? 'error' : 'skipped';
+    return { candidate, verdict, findings: [...outcome.diagnostics, ...warnings], views: [], plan, key: '' };
+  }
+
+  private async verifyPlanned(
+    variant: Variant,
+    { plan, files }: Planned,
+    reference: Verified | undefined,
+    { leastScale }: VerifyOptions,
+  ): Promise<Verification & { key: string }> {
+    const { testData, project } = this;
+    const { devices, verdicts, live } = this.context;
+    const precision = { ...variant.precision, leastScale };
+    const { details } = await devices.acquire(variant.span);
+    const key = digestData([testData.key, reference?.key, plan, precision, details], PLACES);
+    const places = digestData([variant.span, ...files.map((path) => [path, project.get(path)])]);
+    const cached = live ? verdicts.get(key) : undefined;
+    const clean = cached?.outcome.ok && cached.outcome.value.findings.length === 0;
+    if (cached && (clean || cached.places === places)) return { ...unwrap(cached.outcome), key };
+
+    const outcome = await captureAsync(() =>
+      this.execute(plan, async ({ backend, timeout }) => {
+        const compiled = await backend.compile(plan, timeout);
+        const verification = await verifyPlan(plan, compiled, testData.inputs(), async () => {
+          const expected = new Map([...outputsOfReference(reference), ...(await testData.expected())]);
+          const plans = reference?.verdict === 'unverified' ? [reference.plan!, plan] : [plan];
+          return { precision, expected, sensitivity: new Sensitivity(backend, testData, expected, plans, timeout) };
+        });
+        const findings = [...verification.findings, ...compiled.warnings, ...(await idleWarnings(testData))];
+        return { ...verification, findings };
+      }),
+    );
+    // These two may go differently next time.
+    const transient =
+      !outcome.ok && outcome.diagnostics.some(({ code }) => code === 'device-lost' || code === 'reference');
+    if (!transient) verdicts.set(key, { outcome, places });
+    return { ...unwrap(outcome), key };
+  }
+}
+
+/** A reference variant that is skipped expects nothing. One that fails leaves nothing to compare with. */
+function outputsOfReference(reference: Verified | undefined): [string, Float64Array][] {
+  if (!reference || reference.verdict === 'skipped') return [];
+  const { candidate, verdict, findings, views } = reference;
+  if (verdict === 'unverified') return views.map(({ name, got }) => [name, got]);
+  const { name, span } = candidate.variant;
+  return fail(
+    'reference',
+    `The reference, \`${name}\`, has no answer (${verdict}). ${findings[0]?.message ?? ''}`,
+    span,
+  );
+}
