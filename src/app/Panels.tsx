@@ -1,8 +1,10 @@
 import { Tabs } from 'radix-ui';
 import { lazy, type ComponentType, type JSX } from 'react';
-import { PANEL_GROUPS, showPanel, usePanel, type PanelName } from './panel.ts';
 import { Choices } from './results/Choices.tsx';
 import { ResultsPanel } from './results/ResultsPanel.tsx';
+import type { PanelName } from './session/page.ts';
+import { PANEL_GROUPS, showPanel, usePage } from './session/page.ts';
+import { useSession } from './session/store.ts';
 import { Deferred } from './ui/Deferred.tsx';
 
 const PANELS: Record<PanelName, { Panel: ComponentType; choices: boolean }> = {
@@ -20,7 +22,8 @@ const PANELS: Record<PanelName, { Panel: ComponentType; choices: boolean }> = {
 };
 
 export function Panels(): JSX.Element {
-  const shown = usePanel();
+  const shown = usePage(({ panel }) => panel);
+  const session = useSession(({ id }) => id);
   return (
     <Tabs.Root className="pane" value={shown} onValueChange={showPanel}>
       <Tabs.List className="panel-tabs" aria-label="Panels">
@@ -38,7 +41,8 @@ export function Panels(): JSX.Element {
         <Tabs.Content key={name} value={name} className="pane-body" tabIndex={-1}>
           {choices && <Choices />}
           <Deferred what={`the ${name} panel`}>
-            <Panel />
+            {/* A panel about the chosen case starts afresh with each project. */}
+            <Panel key={choices ? session : null} />
           </Deferred>
         </Tabs.Content>
       ))}

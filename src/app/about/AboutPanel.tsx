@@ -1,12 +1,13 @@
 import { useDeferredValue, useMemo, type JSX } from 'react';
 import { kindOf } from '../../base/project.ts';
-import { pathsOf, useWorkspace } from '../workspace/store.ts';
+import { pathsOf } from '../session/files.ts';
+import { useSession } from '../session/store.ts';
 import { Prose, proseOf } from './Prose.tsx';
 
 /** The prose of the contract in the editor, or else of the first. */
 export default function AboutPanel(): JSX.Element {
   const contract = useDeferredValue(
-    useWorkspace(({ project, file }) => {
+    useSession(({ project, file }) => {
       const path = [file ?? '', ...pathsOf(project)].find((path) => kindOf(path) === 'contract');
       return project.get(path ?? '');
     }),

@@ -1,12 +1,12 @@
 import { Play, Square } from 'lucide-react';
 import type { JSX } from 'react';
 import { NoWebGpu } from '../results/NoWebGpu.tsx';
-import { useRun } from '../runs/store.ts';
+import { usePage } from '../session/page.ts';
+import { update, useSession } from '../session/store.ts';
 import '../ui/job.css';
 import { JobNote } from '../ui/JobNote.tsx';
 import { Message } from '../ui/Message.tsx';
 import { chosenKernel } from '../worker/outline.ts';
-import { useWorkspace } from '../workspace/store.ts';
 import { useChecking } from './activity.ts';
 import './check.css';
 import { cancelCheck, startCheck } from './control.ts';
@@ -14,7 +14,6 @@ import { verdictOf } from './exam.ts';
 import { Report } from './Report.tsx';
 import { isStale } from './since.ts';
 import { Status } from './Status.tsx';
-import { useChecks } from './store.ts';
 
 const INTRO = [
   'A kernel that passes its cases may still be wrong. Start tries to break each variant with other shapes, layouts and ' +
@@ -24,7 +23,7 @@ const INTRO = [
 
 function Controls({ again }: { again: boolean }): JSX.Element {
   const progress = useChecking(({ progress }) => progress);
-  const narrow = useChecks(({ narrow }) => narrow);
+  const narrow = useSession(({ check }) => check.narrow);
   return (
     <div className="toolbar job-controls" data-checking={progress ? 'running' : 'idle'}>
       {/* One button, so that the keyboard stays on it. The second click of a double click would cancel the first. */}
@@ -42,7 +41,7 @@ function Controls({ again }: { again: boolean }): JSX.Element {
           <input
             type="checkbox"
             checked={narrow}
-            onChange={({ target }) => useChecks.setState({ narrow: target.checked })}
+            onChange={({ target }) => update('check', { narrow: target.checked })}
           />
           Only from the chosen case and dtypes
         </label>
@@ -52,13 +51,13 @@ function Controls({ again }: { again: boolean }): JSX.Element {
 }
 
 export default function CheckPanel(): JSX.Element {
-  const adapter = useRun(({ adapter }) => adapter);
-  const consent = useRun(({ consent }) => consent);
-  const outlined = useRun(({ outline }) => outline !== null);
-  const kernel = useRun(({ outline, choice }) => chosenKernel(outline?.kernels ?? [], choice));
-  const project = useWorkspace(({ project }) => project);
+  const adapter = usePage(({ adapter }) => adapter);
+  const heldReason = useSession(({ heldReason }) => heldReason);
+  const outlined = useSession(({ outline }) => outline !== null);
+  const kernel = useSession(({ outline, choice }) => chosenKernel(outline?.kernels ?? [], choice));
+  const project = useSession(({ project }) => project);
   const busy = useChecking(({ progress }) => progress !== null);
-  const { reports, known, picked, note } = useChecks();
+  const { reports, known, picked, note } = useSession(({ check }) => check);
   if (adapter === null) {
     return (
       <div className="callout">
@@ -86,7 +85,7 @@ export default function CheckPanel(): JSX.Element {
               <li key={variant} data-checked={variant} data-status={status} data-stale={stale || undefined}>
                 <button
                   aria-pressed={variant === shown.report.variant}
-                  onClick={() => useChecks.setState({ picked: variant })}
+                  onClick={() => update('check', { picked: variant })}
                 >
                   <b className="mono">{variant}</b> <Status status={status} stale={stale} /> <Message text={text} />
                 </button>
@@ -102,7 +101,7 @@ export default function CheckPanel(): JSX.Element {
           </ul>
         )}
         <div className="padded">
-          <JobNote note={note} consent={consent} job="A check" />
+          <JobNote note={note} heldReason={heldReason} job="A check" />
           {outlined && !kernel && <p>There is no kernel to check. Problems, below, lists any error in the contract.</p>}
           {shown && <Report key={shown.report.variant} report={shown.report} stale={shown.stale} busy={busy} />}
           {!shown &&

@@ -3,7 +3,7 @@ import { counted, formatNumber } from '../../base/count.ts';
 import type { CheckSummary } from '../../check/summary.ts';
 import { MAX_PRINTS } from '../../gpu/allot.ts';
 import type { Print } from '../../verify/sanitized.ts';
-import { useRun } from '../runs/store.ts';
+import { useSession } from '../session/store.ts';
 import { LongTable } from '../ui/LongTable.tsx';
 import { Picker } from '../ui/Picker.tsx';
 import { SearchBox } from '../ui/SearchBox.tsx';
@@ -22,7 +22,7 @@ interface Props {
 
 function Table({ prints, follow }: Omit<Props, 'report'>): JSX.Element {
   const [picked, setPicked] = useState(() => {
-    const { outline, choice } = useRun.getState();
+    const { outline, choice } = useSession.getState();
     const { case: name, dtypes } = selectionOf(outline?.kernels ?? [], choice);
     return prints.findIndex((one) => one.case === name && String(one.dtypes) === String(dtypes ?? one.dtypes));
   });

@@ -2,9 +2,9 @@ import { memo, useMemo, type JSX } from 'react';
 import { formatNumber } from '../../base/count.ts';
 import type { Claim } from '../../check/summary.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
+import { useSession } from '../session/store.ts';
 import { Message } from '../ui/Message.tsx';
 import { SourceLink } from '../ui/SourceLink.tsx';
-import { useWorkspace } from '../workspace/store.ts';
 import { Cases } from './Cases.tsx';
 import { startCheck } from './control.ts';
 import { foundIn, gapsIn, type VariantReport } from './exam.ts';
@@ -66,7 +66,7 @@ interface Props {
 
 export const Report = memo(function Report({ report, stale, busy }: Props): JSX.Element {
   const { kernel, variant, revision, summary, selection } = report;
-  const project = useWorkspace(({ project }) => project);
+  const project = useSession(({ project }) => project);
   const follow = useMemo(() => follower(report.project, project), [report.project, project]);
   const gaps = gapsIn(report);
   if (selection.case !== undefined) gaps.unshift(`Any written case but \`${selection.case}\`: it alone was chosen.`);

@@ -3,12 +3,11 @@ import type { JSX } from 'react';
 import { listed } from '../../base/suggest.ts';
 import type { Counterexample } from '../../check/summary.ts';
 import { keyOf } from '../../engine/result.ts';
-import { showPanel } from '../panel.ts';
-import { useRun } from '../runs/store.ts';
+import { showPanel } from '../session/page.ts';
+import { useSession } from '../session/store.ts';
 import { Message } from '../ui/Message.tsx';
 import { keep } from './control.ts';
 import type { VariantReport } from './exam.ts';
-import { useChecks } from './store.ts';
 
 /** A run does not look for these. */
 const CHECK_ONLY = ['race', 'out-of-bounds', 'not-deterministic'];
@@ -32,10 +31,10 @@ export function Shrunk({
   report: VariantReport;
   found: Counterexample;
 }): JSX.Element {
-  const outline = useRun(({ outline }) => outline?.kernels.find(({ name }) => name === kernel));
-  const name = useChecks(({ added }) => added.get(found));
+  const outline = useSession(({ outline }) => outline?.kernels.find(({ name }) => name === kernel));
+  const name = useSession(({ check }) => check.added.get(found));
   const key = name && keyOf({ kernel, variant, case: name, dtypes: found.from.dtypes });
-  const ran = useRun(({ rows, run }) => rows.find((row) => row.key === key && row.run === run)?.result.verdict);
+  const ran = useSession(({ rows, run }) => rows.find((row) => row.key === key && row.run === run)?.result.verdict);
   return (
     <div className="shrunk">
       <code className="case-text">{found.text}</code>

@@ -1,17 +1,14 @@
 // All that the first screen needs of a check. The rest loads with the panel.
 import { create } from 'zustand';
-import type { Diagnostic } from '../../base/diagnostic.ts';
 import type { Progress } from '../../engine/types.ts';
-import { showPanel } from '../panel.ts';
+import { showPanel } from '../session/page.ts';
 
 interface Checking {
   /** Null unless a check has the device. */
   progress: Progress | null;
-  /** Those that hold for the text as it is now, and that the run has not found too. */
-  findings: Diagnostic[];
 }
 
-export const useChecking = create<Checking>(() => ({ progress: null, findings: [] }));
+export const useChecking = create<Checking>(() => ({ progress: null }));
 
 /** Opens the panel, and checks one variant or all. */
 export function check(variant?: string): void {

@@ -2,15 +2,28 @@
 import type { Counterexample } from '../../check/summary.ts';
 import { rewrite } from '../files/rewrite.ts';
 import { cancelJob } from '../runs/jobs.ts';
-import { choose, core, refresh, startLongJob, vouch } from '../runs/runner.ts';
-import { useRun } from '../runs/store.ts';
+import { choose, core, refresh, startLongJob, trust } from '../runs/runner.ts';
 import { AFTER_EDIT_MS } from '../runs/useCore.ts';
+import { usePage } from '../session/page.ts';
+import { update, useSession, watchSession } from '../session/store.ts';
 import type { CheckEvent } from '../worker/check.ts';
-import { useWorkspace } from '../workspace/store.ts';
 import { useChecking } from './activity.ts';
 import type { VariantReport } from './exam.ts';
 import './markers.ts';
-import { UNCHECKED, useChecks } from './store.ts';
+import type { Known } from './since.ts';
+
+export interface Checks {
+  /** The latest of each variant that has been checked. */
+  reports: VariantReport[];
+  known: Known;
+  narrow: boolean;
+  /** The variant that the visitor chose to see. */
+  picked: string | null;
+  /** The names under which shrunk cases were written into the contract. */
+  added: Map<Counterexample, string>;
+  /** What came of the last thing that was done here. Names in backticks are code. */
+  note: string | null;
+}
 
 const NOTES = {
   done: null,
@@ -18,13 +31,13 @@ const NOTES = {
   broken: 'The check broke off.',
 };
 
-const say = (note: string | null): void => useChecks.setState({ note });
+const say = (note: string | null): void => update('check', { note });
 
 function amend(
   wanted: (report: VariantReport) => boolean,
   change: (report: VariantReport) => Partial<VariantReport>,
 ): void {
-  useChecks.setState(({ reports }) => ({
+  update('check', ({ reports }) => ({
     reports: reports.map((report) =>
       report.state === 'running' && wanted(report) ? { ...report, ...change(report) } : report,
     ),
@@ -34,8 +47,8 @@ function amend(
 function begin({ kernel: outline, selection, revisions, printing }: CheckEvent & { kind: 'start' }): void {
   const { name: kernel, variants } = outline;
   // An edit would have cancelled the job, so this is the text that it has.
-  const { project } = useWorkspace.getState();
-  const others = useChecks.getState().reports.filter((report) => report.kernel !== kernel || selection.variant);
+  const { project } = useSession.getState();
+  const others = useSession.getState().check.reports.filter((report) => report.kernel !== kernel || selection.variant);
   const own = variants.flatMap(({ name: variant, files }): VariantReport[] => {
     if (variant !== (selection.variant ?? variant))
       return others.filter((report) => report.kernel === kernel && report.variant === variant);
@@ -47,7 +60,7 @@ function begin({ kernel: outline, selection, revisions, printing }: CheckEvent &
     ];
   });
   const reports = [...others.filter((report) => report.kernel !== kernel), ...own];
-  useChecks.setState({ reports, known: { project, revisions } });
+  update('check', { reports, known: { project, revisions } });
 }
 
 function onEvent(event: CheckEvent): void {
@@ -75,11 +88,11 @@ function close(state: VariantReport['state'], note: string | null): void {
 }
 
 export function startCheck(variant?: string): void {
-  if (useChecking.getState().progress || useWorkspace.getState().opening === 0) return;
-  if (useRun.getState().adapter === null) return;
-  vouch();
-  const request = { choice: useRun.getState().choice, narrow: useChecks.getState().narrow, variant };
-  useChecks.setState({ picked: variant ?? null, note: null });
+  if (useChecking.getState().progress || useSession.getState().id === 0) return;
+  if (usePage.getState().adapter === null) return;
+  trust();
+  const request = { choice: useSession.getState().choice, narrow: useSession.getState().check.narrow, variant };
+  update('check', { picked: variant ?? null, note: null });
   useChecking.setState({ progress: { label: 'Starting', fraction: 0 } });
   startLongJob<CheckEvent>({
     name: 'check',
@@ -100,31 +113,31 @@ export function cancelCheck(): void {
 
 /** Writes a shrunk case into the contract, and runs it. */
 export async function keep(kernel: string, found: Counterexample): Promise<void> {
-  const { project } = useWorkspace.getState();
+  const { project } = useSession.getState();
   const outcome = await core().addCase(kernel, found.case);
-  if (useWorkspace.getState().project !== project) return say('The text changed meanwhile, so nothing was written.');
+  if (useSession.getState().project !== project) return say('The text changed meanwhile, so nothing was written.');
   if (!outcome.ok) return say(`Nothing was written. ${outcome.diagnostics[0]!.message}`);
   const { file, text, name, at } = outcome.value;
   rewrite([[file, text]], at);
   choose({ kernel, case: name, dtypes: found.from.dtypes });
-  useChecks.setState(({ added }) => ({ added: new Map(added).set(found, name) }));
+  update('check', ({ added }) => ({ added: new Map(added).set(found, name) }));
   say(`The case \`${name}\` is now in \`${file}\`, and is chosen above. The editor can undo it.`);
 }
 
 let asking: ReturnType<typeof setTimeout> | undefined;
 
 async function askRevisions(): Promise<void> {
-  const { project } = useWorkspace.getState();
+  const { project } = useSession.getState();
   const revisions = await core().revisions();
-  if (useWorkspace.getState().project === project) useChecks.setState({ known: { project, revisions } });
+  if (useSession.getState().project === project) update('check', { known: { project, revisions } });
 }
 
-useWorkspace.subscribe((now, before) => {
-  if (now.project === before.project && now.opening === before.opening) return;
-  clearTimeout(asking);
-  if (now.opening !== before.opening) return useChecks.setState(UNCHECKED);
-  const { reports, note } = useChecks.getState();
-  // Whoever cancels a check by typing goes on typing, and reads why afterwards.
-  if (note !== null && note !== NOTES.cancelled) say(null);
-  if (reports.length > 0) asking = setTimeout(() => void askRevisions(), AFTER_EDIT_MS);
+watchSession({
+  onChange({ project, check }, before) {
+    if (project === before.project) return;
+    clearTimeout(asking);
+    // Whoever cancels a check by typing goes on typing, and reads why afterwards.
+    if (check.note !== null && check.note !== NOTES.cancelled) say(null);
+    if (check.reports.length > 0) asking = setTimeout(() => void askRevisions(), AFTER_EDIT_MS);
+  },
 });

@@ -1,15 +1,13 @@
 import type { editor as monaco } from 'monaco-editor/editor.js';
 import { useEffect, useRef, type JSX } from 'react';
 import type { Span } from '../../base/diagnostic.ts';
-import { useChecking } from '../check/activity.ts';
-import { useRun } from '../runs/store.ts';
-import { useWorkspace } from '../workspace/store.ts';
+import { useSession, watchSession } from '../session/store.ts';
 import { Commands } from './Commands.tsx';
 import { Documents, mark, type Document } from './documents.ts';
 import './editor.css';
 import { provideAssistance } from './language-service/providers.ts';
 import { litLines, watchPointer } from './lines.ts';
-import { link, useLink } from './link.ts';
+import { link } from './link.ts';
 import { createEditor, warmUp } from './monaco.ts';
 
 const OPTIONS: monaco.IStandaloneEditorConstructionOptions = {
@@ -21,7 +19,7 @@ const OPTIONS: monaco.IStandaloneEditorConstructionOptions = {
   suggest: { showStatusBar: true, matchOnWordStartOnly: true },
 };
 
-/** Keeps an editor and the stores in step, outside React: a keystroke renders nothing. Returns its undoing. */
+/** Keeps an editor and the session in step, outside React: a keystroke renders nothing. Returns its undoing. */
 function attach(editor: monaco.IStandaloneCodeEditor): () => void {
   warmUp(editor);
   const documents = new Documents();
@@ -41,12 +39,12 @@ function attach(editor: monaco.IStandaloneCodeEditor): () => void {
   watchPointer(editor, (line) => linkLine('pointer', line));
 
   function light(): void {
-    const source = useLink.getState().lit;
+    const source = useSession.getState().lines.lit;
     lit.set(litLines(source && source.file === shown?.path ? [source.line] : []));
   }
 
   function show(): void {
-    const { project, file } = useWorkspace.getState();
+    const { project, file } = useSession.getState();
     const text = project.get(file ?? '');
     const next = typeof text === 'string' ? documents.open(file!, text) : undefined;
     if (next === shown) return;
@@ -58,8 +56,8 @@ function attach(editor: monaco.IStandaloneCodeEditor): () => void {
     light();
     if (!next) return;
     editor.updateOptions({ ariaLabel: 'Editor. Ctrl+M (Ctrl+Shift+M on a Mac) lets Tab leave it.' });
-    mark(next, useRun.getState().diagnostics);
-    mark(next, useChecking.getState().findings, 'check');
+    mark(next, useSession.getState().diagnostics);
+    mark(next, useSession.getState().checkFindings, 'check');
   }
 
   function reveal(target: Span | null, focus: boolean): void {
@@ -78,35 +76,33 @@ function attach(editor: monaco.IStandaloneCodeEditor): () => void {
     revealed.set([{ range, options: { className: 'revealed' } }]);
   }
 
-  const stopFiles = useWorkspace.subscribe((now, before) => {
-    if (now.opening !== before.opening) documents.clear();
-    else if (now.file !== before.file) documents.followRename(before.project, now.project);
-    show();
-    if (now.target !== before.target) reveal(now.target, true);
-  });
-  const stopLink = useLink.subscribe((now, before) => {
-    if (now.lit !== before.lit) light();
-    if (now.peeked !== before.peeked) reveal(now.peeked, false);
-  });
-  const stopMarkers = useRun.subscribe((now, before) => {
-    if (now.diagnostics === before.diagnostics) return;
-    // Once a frame: problems change with every result, and the verdicts are drawn first.
-    cancelAnimationFrame(marking);
-    marking = requestAnimationFrame(() => shown && mark(shown, now.diagnostics));
-  });
-  const stopFindings = useChecking.subscribe(({ findings }, before) => {
-    // After the model has taken the edit that changed them.
-    if (findings !== before.findings)
-      queueMicrotask(() => shown && !shown.model.isDisposed() && mark(shown, findings, 'check'));
+  const stopWatching = watchSession({
+    onOpen() {
+      cancelAnimationFrame(marking);
+      documents.clear();
+      show();
+    },
+    onChange(now, before) {
+      if (now.file !== before.file) documents.followRename(before.project, now.project);
+      if (now.file !== before.file || now.project !== before.project) show();
+      if (now.target !== before.target) reveal(now.target, true);
+      if (now.lines.lit !== before.lines.lit) light();
+      if (now.lines.peeked !== before.lines.peeked) reveal(now.lines.peeked, false);
+      if (now.diagnostics !== before.diagnostics) {
+        // Once a frame: problems change with every result, and the verdicts are drawn first.
+        cancelAnimationFrame(marking);
+        marking = requestAnimationFrame(() => shown && mark(shown, now.diagnostics));
+      }
+      // After the model has taken the edit that changed them.
+      if (now.checkFindings !== before.checkFindings)
+        queueMicrotask(() => shown && !shown.model.isDisposed() && mark(shown, now.checkFindings, 'check'));
+    },
   });
   show();
-  reveal(useWorkspace.getState().target, true);
+  reveal(useSession.getState().target, true);
 
   return () => {
-    stopFiles();
-    stopLink();
-    stopMarkers();
-    stopFindings();
+    stopWatching();
     stopAssistance();
     cancelAnimationFrame(marking);
     editor.dispose();

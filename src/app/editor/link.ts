@@ -1,10 +1,10 @@
 // What ties the editor to the panels that show what became of its lines.
-import { create } from 'zustand';
 import type { Span } from '../../base/diagnostic.ts';
 import type { SourceLine } from '../lowered/origins.ts';
-import { showFile, useWorkspace } from '../workspace/store.ts';
+import { showFile } from '../session/files.ts';
+import { update, useSession } from '../session/store.ts';
 
-interface Link {
+export interface LineLinks {
   /** The line of the cursor that moved last: the editor's, or else the source of a listing's. */
   cursor: SourceLine | null;
   /** The same for the pointer, which wins while it is over a line. */
@@ -15,16 +15,14 @@ interface Link {
   peeked: Span | null;
 }
 
-export const useLink = create<Link>(() => ({ cursor: null, pointer: null, lit: null, peeked: null }));
-
 export function link(part: 'cursor' | 'pointer' | 'lit', to: SourceLine | null): void {
-  const from = useLink.getState()[part];
-  if (from?.file !== to?.file || from?.line !== to?.line) useLink.setState({ [part]: to });
+  const from = useSession.getState().lines[part];
+  if (from?.file !== to?.file || from?.line !== to?.line) update('lines', { [part]: to });
 }
 
 /** Shows a place in the editor, and leaves the keyboard where it is. */
 export function peek(span: Span): void {
-  if (!useWorkspace.getState().project.has(span.file)) return;
+  if (!useSession.getState().project.has(span.file)) return;
   showFile(span.file);
-  useLink.setState({ peeked: { ...span } });
+  update('lines', { peeked: { ...span } });
 }

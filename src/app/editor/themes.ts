@@ -1,5 +1,5 @@
 import { editor } from 'monaco-editor/editor.js';
-import { useTheme } from '../ui/theme.ts';
+import { usePage } from '../session/page.ts';
 
 // Light, then dark. Monaco takes no CSS variables, so the surfaces repeat styles/theme.css.
 const TOKENS = {
@@ -53,5 +53,5 @@ for (const [name, side] of [['light', 0] as const, ['dark', 1] as const]) {
   });
 }
 
-editor.setTheme(useTheme.getState());
-useTheme.subscribe((theme) => editor.setTheme(theme));
+editor.setTheme(usePage.getState().theme);
+usePage.subscribe(({ theme }, before) => theme !== before.theme && editor.setTheme(theme));

@@ -5,15 +5,15 @@ import { downloadZip } from '../files/zip.ts';
 import { RunButton } from '../header/RunButton.tsx';
 import { useOfferedPaths } from '../lessons/solution.ts';
 import { Notices } from '../notices/Notices.tsx';
-import { notify } from '../notices/store.ts';
 import { Choices } from '../results/Choices.tsx';
 import { ResultsPanel } from '../results/ResultsPanel.tsx';
-import { useLinkState } from '../share/link-state.ts';
+import { showFile } from '../session/files.ts';
+import { notify } from '../session/page.ts';
+import { useSession } from '../session/store.ts';
 import { currentView, linkTo } from '../share/make.ts';
 import { Split } from '../Split.tsx';
 import { Deferred } from '../ui/Deferred.tsx';
 import { Picker } from '../ui/Picker.tsx';
-import { showFile, useWorkspace } from '../workspace/store.ts';
 import { titleOf } from '../workspace/title.ts';
 import './embed.css';
 import { followLink } from './open.ts';
@@ -25,13 +25,13 @@ const Editor = lazy(async () => {
 });
 
 function useEdited(): boolean {
-  const arrived = useLinkState(({ project }) => project);
-  return useWorkspace(({ project }) => arrived !== null && project !== arrived);
+  const arrived = useSession(({ link }) => link.project);
+  return useSession(({ project }) => arrived !== null && project !== arrived);
 }
 
 function openInAssay(edited: boolean): void {
   // The link that is made would be the visitor's, and may carry the sender's times only for the sender's text.
-  const timings = edited ? undefined : useLinkState.getState().timings;
+  const timings = edited ? undefined : useSession.getState().link.timings;
   const made = linkTo({ view: currentView(), timings });
   if ('link' in made) return void open(made.link, '_blank', 'noopener');
   const action = { label: 'Download as zip', run: () => void downloadZip() };
@@ -41,7 +41,7 @@ function openInAssay(edited: boolean): void {
 /** A list and not tabs: a tab scrolls itself into view, and the page around the frame with it. */
 function Files(): JSX.Element {
   const paths = useOfferedPaths().filter((path) => kindOf(path) !== 'data');
-  const picked = useWorkspace(({ file }) => paths.indexOf(file ?? ''));
+  const picked = useSession(({ file }) => paths.indexOf(file ?? ''));
   const edited = useEdited();
   return (
     <div className="pane">
@@ -66,7 +66,7 @@ function Files(): JSX.Element {
 /** The editor and the results alone, for a frame in someone else's page. */
 export default function Embed(): JSX.Element {
   useEffect(followLink, []);
-  const title = useWorkspace(({ opening, project }) => (opening > 0 ? titleOf(project) : null));
+  const title = useSession(({ id, project }) => (id > 0 ? titleOf(project) : null));
   const edited = useEdited();
   return (
     <div className="app embed">

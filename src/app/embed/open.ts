@@ -1,26 +1,20 @@
 // An embed holds its link's project in memory. It never starts the workspace, which is what reads and saves work.
 import { decodeLink } from '../../share/link.ts';
-import { dismiss, notify } from '../notices/store.ts';
-import { firstFile, useWorkspace } from '../workspace/store.ts';
+import { firstFile } from '../session/files.ts';
+import { dismiss, notify } from '../session/page.ts';
+import { openSession, useSession } from '../session/store.ts';
 
 function openLink(): void {
   const opened = decodeLink(location.href);
   if (!opened.ok) return notify({ topic: 'open', tone: 'error', text: opened.message });
   dismiss('open');
   const { project } = opened;
-  useWorkspace.setState(({ opening }) => ({
-    project,
-    origin: 'link',
-    trusted: false,
-    opening: opening + 1,
-    file: firstFile(project),
-    target: null,
-  }));
+  openSession({ project, origin: 'link', trusted: false, file: firstFile(project) });
 }
 
 /** Returns its undoing. */
 export function followLink(): () => void {
-  if (useWorkspace.getState().opening === 0) openLink();
+  if (useSession.getState().id === 0) openLink();
   addEventListener('hashchange', openLink);
   return () => removeEventListener('hashchange', openLink);
 }

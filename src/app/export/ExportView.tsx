@@ -1,8 +1,9 @@
 import { useEffect, type JSX } from 'react';
 import { useChecking } from '../check/activity.ts';
 import { stopJob } from '../runs/jobs.ts';
-import { useRun } from '../runs/store.ts';
-import { useActivity as useTuning } from '../tuning/activity.ts';
+import { usePage } from '../session/page.ts';
+import { useSession } from '../session/store.ts';
+import { useActivity } from '../tuning/activity.ts';
 import { Message } from '../ui/Message.tsx';
 import { Picker } from '../ui/Picker.tsx';
 import { chosenKernel } from '../worker/outline.ts';
@@ -26,8 +27,8 @@ function Working({ label, fraction }: { label: string; fraction?: number }): JSX
 
 function Body(): JSX.Element {
   const { stage, tuning } = useExport();
-  const adapter = useRun(({ adapter }) => adapter);
-  const searching = useTuning(({ progress }) => progress !== null);
+  const adapter = usePage(({ adapter }) => adapter);
+  const searching = useActivity(({ progress }) => progress !== null);
   const checking = useChecking(({ progress }) => progress !== null);
   // Starting now would cancel a job that the visitor asked for.
   const ready = Boolean(adapter) && !searching && !checking;
@@ -58,7 +59,7 @@ function Body(): JSX.Element {
             <b>This project waits for you.</b> <Message text={stage.reason} /> An export runs it, so if someone else
             wrote it, read it first.
           </p>
-          <button className="button" onClick={() => prepareExport({ vouched: true })}>
+          <button className="button" onClick={() => prepareExport({ trusting: true })}>
             Run and export
           </button>
         </div>
@@ -77,7 +78,7 @@ function Body(): JSX.Element {
 
 function VariantPicker(): JSX.Element | null {
   const { stage, variant } = useExport();
-  const kernel = useRun(({ outline, choice }) => chosenKernel(outline?.kernels ?? [], choice));
+  const kernel = useSession(({ outline, choice }) => chosenKernel(outline?.kernels ?? [], choice));
   const names = kernel?.variants.map(({ name }) => name) ?? [];
   if (names.length < 2 || stage.kind === 'idle') return null;
   const options = [{ text: 'Automatic', value: null }, ...names.map((name) => ({ text: name, value: name }))];

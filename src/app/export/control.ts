@@ -1,15 +1,12 @@
 // Asks the worker for an export, and holds its answer while the dialog is open.
 import { create } from 'zustand';
 import { subjectOf } from '../../engine/result.ts';
-import { useFocus } from '../results/focus.ts';
 import { cancelJob } from '../runs/jobs.ts';
-import { refresh, startLongJob, vouch } from '../runs/runner.ts';
-import { useRun } from '../runs/store.ts';
-import { usePolicyChanges } from '../storage/policy.ts';
-import { useTuning } from '../tuning/store.ts';
+import { refresh, startLongJob, trust } from '../runs/runner.ts';
+import { usePage } from '../session/page.ts';
+import { update, useSession } from '../session/store.ts';
 import type { ExportEvent } from '../worker/export.ts';
 import { chosenKernel } from '../worker/outline.ts';
-import { useWorkspace } from '../workspace/store.ts';
 
 /** `ended` is without an answer. */
 type Stage = ExportEvent | { kind: 'idle' | 'verifying' | 'ended' };
@@ -25,16 +22,16 @@ export const useExport = create<Exporting>(() => ({ stage: { kind: 'idle' }, tun
 
 let working = false;
 
-export function prepareExport({ tune = false, vouched = false } = {}): void {
-  if (tune || vouched) vouch();
-  const { choice } = useRun.getState();
+export function prepareExport({ tune = false, trusting = false } = {}): void {
+  if (tune || trusting) trust();
+  const { choice } = useSession.getState();
   const { variant } = useExport.getState();
   const request = {
     choice,
     variant,
     tune,
-    policy: usePolicyChanges.getState(),
-    trusted: useWorkspace.getState().trusted,
+    policy: usePage.getState().policy,
+    trusted: useSession.getState().trusted,
   };
   startLongJob<ExportEvent>({
     name: 'export',
@@ -45,7 +42,7 @@ export function prepareExport({ tune = false, vouched = false } = {}): void {
       if (how !== 'done') useExport.setState({ stage: { kind: 'ended' } });
       else if (useExport.getState().stage.kind === 'stopped') prepareExport();
       // The Tuning panel asks the cache again.
-      if (tune) useTuning.setState({ answered: null });
+      if (tune) update('tuning', { answered: null });
     },
   });
   working = true;
@@ -60,8 +57,8 @@ export function exportVariant(variant: string | null): void {
 
 /** The variant whose row the visitor pressed in Results, if it is one of the chosen kernel's. */
 export function selectedVariant(): string | null {
-  const { outline, choice } = useRun.getState();
-  const { picked } = useFocus.getState();
+  const { outline, choice } = useSession.getState();
+  const { picked } = useSession.getState().focus;
   const kernel = chosenKernel(outline?.kernels ?? [], choice);
   const subject = picked === null ? null : subjectOf(picked);
   if (!kernel || subject?.kernel !== kernel.name || kernel.variants.length < 2) return null;

@@ -1,7 +1,8 @@
 import { FolderOpen, Pencil, Plus, Trash2, Upload } from 'lucide-react';
 import type { JSX } from 'react';
 import { startOf } from '../../base/diagnostic.ts';
-import { showSpan, useWorkspace } from '../workspace/store.ts';
+import { showSpan } from '../session/files.ts';
+import { useSession } from '../session/store.ts';
 import { addFile, deleteFile, renameFile } from './actions.ts';
 import { NamePopover } from './NamePopover.tsx';
 import { PickFiles } from './PickFiles.tsx';
@@ -13,7 +14,7 @@ function startFile(path: string): void {
 }
 
 export function FileButtons(): JSX.Element {
-  const file = useWorkspace(({ file }) => file);
+  const file = useSession(({ file }) => file);
   return (
     <div className="file-buttons">
       <NamePopover label="New file" verb="Add" onName={startFile}>

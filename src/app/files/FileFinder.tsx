@@ -1,9 +1,9 @@
 import { ChevronDown } from 'lucide-react';
 import { Popover } from 'radix-ui';
 import { useState, type JSX } from 'react';
+import { showFile } from '../session/files.ts';
 import { matcher } from '../ui/search.ts';
 import { SearchBox } from '../ui/SearchBox.tsx';
-import { showFile } from '../workspace/store.ts';
 
 const SHOWN = 200;
 

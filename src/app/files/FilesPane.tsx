@@ -4,13 +4,12 @@ import { lazy, useEffect, useRef, useState, type JSX } from 'react';
 import { formatNumber } from '../../base/count.ts';
 import { isError, type Diagnostic } from '../../base/diagnostic.ts';
 import { kindOf, notUtf8 } from '../../base/project.ts';
-import { useChecking } from '../check/activity.ts';
 import { PasteButton } from '../import/PasteButton.tsx';
 import { useOfferedPaths } from '../lessons/solution.ts';
-import { useRun } from '../runs/store.ts';
+import { showFile } from '../session/files.ts';
+import { useSession } from '../session/store.ts';
 import { Deferred } from '../ui/Deferred.tsx';
 import { Message } from '../ui/Message.tsx';
-import { showFile, useWorkspace } from '../workspace/store.ts';
 import { FileButtons } from './FileButtons.tsx';
 import { FileFinder } from './FileFinder.tsx';
 import './files.css';
@@ -19,8 +18,8 @@ const Editor = lazy(() => import('../editor/Editor.tsx'));
 
 function FileTab({ path, open, short }: { path: string; open: boolean; short: boolean }): JSX.Element {
   const here = (problem: Diagnostic): boolean => problem.file === path && isError(problem);
-  const inRun = useRun(({ diagnostics }) => diagnostics.some(here));
-  const faulty = useChecking(({ findings }) => findings.some(here)) || inRun;
+  const inRun = useSession(({ diagnostics }) => diagnostics.some(here));
+  const faulty = useSession(({ checkFindings }) => checkFindings.some(here)) || inRun;
   const tab = useRef<HTMLButtonElement>(null);
   useEffect(() => {
     if (open) tab.current?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
@@ -56,11 +55,11 @@ function useTabs(paths: string[], file: string): string[] {
 }
 
 export function FilesPane(): JSX.Element {
-  const opened = useWorkspace(({ opening }) => opening > 0);
+  const opened = useSession(({ id }) => id > 0);
   const paths = useOfferedPaths();
-  const file = useWorkspace(({ file }) => file) ?? '';
+  const file = useSession(({ file }) => file) ?? '';
   const tabs = useTabs(paths, file);
-  const data = useWorkspace(({ project }) => {
+  const data = useSession(({ project }) => {
     const content = project.get(file);
     return typeof content === 'string' ? undefined : content;
   });

@@ -1,8 +1,8 @@
 import { Popover } from 'radix-ui';
 import { useId, useState, type JSX, type ReactNode } from 'react';
 import { normalPath } from '../../base/project.ts';
+import { useSession } from '../session/store.ts';
 import { Message } from '../ui/Message.tsx';
-import { useWorkspace } from '../workspace/store.ts';
 import { nameProblem } from './actions.ts';
 
 interface Props {
@@ -27,7 +27,7 @@ export function NamePopover({ label, verb, renamed, onName, children }: Props): 
   }
 
   function submit(path: string): void {
-    const found = nameProblem(useWorkspace.getState().project, path, renamed);
+    const found = nameProblem(useSession.getState().project, path, renamed);
     if (found) return setProblem(found);
     if (path !== renamed) onName(path);
     setName(null);

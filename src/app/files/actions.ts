@@ -2,12 +2,14 @@ import { counted } from '../../base/count.ts';
 import { kindOf, pathProblem, PROJECT_LIMITS, type FileContent, type Project } from '../../base/project.ts';
 import { listed } from '../../base/suggest.ts';
 import { clashOf, listingProblem } from '../../share/listing.ts';
-import { dismiss, notify, type Notice } from '../notices/store.ts';
+import { firstFile, replaceProject, showFile } from '../session/files.ts';
+import type { Notice } from '../session/page.ts';
+import { dismiss, notify } from '../session/page.ts';
+import { useSession } from '../session/store.ts';
 import { revert, type ProjectChange } from '../workspace/revert.ts';
-import { firstFile, replaceProject, showFile, useWorkspace } from '../workspace/store.ts';
 
 export function writeFile(path: string, content: FileContent): void {
-  useWorkspace.setState(({ project }) => ({ project: new Map(project).set(path, content) }));
+  useSession.setState(({ project }) => ({ project: new Map(project).set(path, content) }));
 }
 
 /** Why a new text file, or the file `renamed`, cannot be called `path`. */
@@ -33,25 +35,25 @@ export function addFile(path: string, content: FileContent): void {
 }
 
 export function renameFile(from: string, to: string): void {
-  useWorkspace.setState(({ project }) => ({
+  useSession.setState(({ project }) => ({
     project: new Map([...project].map(([path, content]) => [path === from ? to : path, content])),
     file: to,
   }));
 }
 
 export function deleteFile(path: string): void {
-  const before = useWorkspace.getState().project;
+  const before = useSession.getState().project;
   const after = new Map(before);
   after.delete(path);
-  useWorkspace.setState({ project: after, file: firstFile(after) });
+  useSession.setState({ project: after, file: firstFile(after) });
   offerUndo(`file ${path}`, `Deleted \`${path}\`.`, { before, after }, (project) => showAgain(project, path));
 }
 
 /** Puts files in, shows the last, and keeps what they displace within reach. */
 export function putFiles(files: Project): void {
-  const { project, file } = useWorkspace.getState();
+  const { project, file } = useSession.getState();
   const displaced = [...files.keys()].filter((path) => project.has(path) && project.get(path) !== files.get(path));
-  useWorkspace.setState({ project: new Map([...project, ...files]), file: [...files.keys()].at(-1) ?? file });
+  useSession.setState({ project: new Map([...project, ...files]), file: [...files.keys()].at(-1) ?? file });
   const [path] = displaced;
   if (path === undefined) return;
   const more = displaced.length > 1 ? ` and ${counted(displaced.length - 1, 'more file')}` : '';
@@ -61,7 +63,7 @@ export function putFiles(files: Project): void {
 }
 
 function showAgain(project: Project, file: string): void {
-  useWorkspace.setState({ project, file });
+  useSession.setState({ project, file });
 }
 
 /** Offers to take back `change` alone. Where that would cost an edit made since, it asks first. */
@@ -72,14 +74,14 @@ export function offerUndo(
   apply: (project: Project) => void = replaceProject,
 ): void {
   const force = (): void => {
-    const before = useWorkspace.getState().project;
+    const before = useSession.getState().project;
     const { project: after, conflicts } = revert(before, change);
     apply(after);
     if (conflicts.length > 0)
       offerUndo(topic, `Your edits to ${listed(conflicts)} were taken back too.`, { before, after });
   };
   const run = (): void => {
-    const { project, conflicts } = revert(useWorkspace.getState().project, change);
+    const { project, conflicts } = revert(useSession.getState().project, change);
     if (conflicts.length === 0) return apply(project);
     const why = `Nothing was undone, since that would also take back your later edits to ${listed(conflicts)}.`;
     offer(topic, why, { label: 'Undo anyway', run: force });
@@ -90,11 +92,7 @@ export function offerUndo(
 export function offer(topic: string, text: string, action: Notice['action']): void {
   notify({ topic, tone: 'info', text, action });
   // The offer is about this project, and must not put its file into the next one.
-  const stop = useWorkspace.subscribe((now, before) => {
-    if (now.opening === before.opening) return;
-    dismiss(topic);
-    stop();
-  });
+  useSession.getState().closed.addEventListener('abort', () => dismiss(topic));
 }
 
 /** `kernel-2.wgsl` for `kernel.wgsl`, where that is taken. Each name that it gives is taken from then on. */

@@ -1,8 +1,8 @@
 // Files from disk that join the open project. They go in as one edit, however many they are.
 import { contentOf, type FileContent } from '../../base/project.ts';
-import { limitProblem, spelledTwice, listingProblem, type Entry } from '../../share/listing.ts';
-import { causeOf, notify } from '../notices/store.ts';
-import { useWorkspace } from '../workspace/store.ts';
+import { limitProblem, listingProblem, spelledTwice, type Entry } from '../../share/listing.ts';
+import { causeOf, notify } from '../session/page.ts';
+import { useSession } from '../session/store.ts';
 import { additionProblem, namer, putFiles } from './actions.ts';
 
 /** A file from disk, with the folders that it came in. */
@@ -39,7 +39,7 @@ async function add(arrivals: Arrival[], clash: Clash, refused: string[]): Promis
   }
 
   // From here on nothing waits, so no keystroke comes between.
-  const { project } = useWorkspace.getState();
+  const { project } = useSession.getState();
   const freeName = namer(project);
   const renamed: string[] = [];
   const files = new Map<string, FileContent>();

@@ -1,5 +1,5 @@
 // Takes hold of what is dropped or picked. The code that reads it is loaded only then.
-import { causeOf, notify } from '../notices/store.ts';
+import { causeOf, notify } from '../session/page.ts';
 
 function report(thrown: unknown): void {
   notify({ topic: 'disk', tone: 'error', text: `The files could not be read (${causeOf(thrown)}).` });

@@ -1,7 +1,7 @@
 // Tells the visitor about the files of a folder or a zip that were not opened.
 import type { Diagnostic } from '../../base/diagnostic.ts';
 import { quoted } from '../../share/listing.ts';
-import { dismiss, notify } from '../notices/store.ts';
+import { dismiss, notify } from '../session/page.ts';
 
 const NAMED = 3;
 

@@ -17,10 +17,9 @@ import { almostContract, folderProject, isAlmostContract } from '../../contract/
 import { LEDGER_BYTES } from '../../contract/fuel/registry/limits.ts';
 import { listingProblem, mebibytes, spelledTwice } from '../../share/listing.ts';
 import { sortOut } from '../import/arrivals.ts';
-import { dismiss, notify } from '../notices/store.ts';
-import { showPanel } from '../panel.ts';
-import { showView, useBrowsing } from '../registry/store.ts';
+import { showView } from '../registry/store.ts';
 import { core } from '../runs/runner.ts';
+import { dismiss, notify, showPanel, usePage } from '../session/page.ts';
 import { openAsWork } from '../workspace/open.ts';
 import type { Arrival, Clash } from './add.ts';
 import { naming, warnOfLeftOut } from './left-out.ts';
@@ -73,7 +72,7 @@ async function loadLedger({ open }: Found): Promise<boolean> {
     return false;
   }
   dismiss('ledger');
-  useBrowsing.setState({ ledger });
+  usePage.setState({ ledger });
   return true;
 }
 

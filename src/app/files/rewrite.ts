@@ -1,5 +1,5 @@
 import type { Span } from '../../base/diagnostic.ts';
-import { showFile, showSpan } from '../workspace/store.ts';
+import { showFile, showSpan } from '../session/files.ts';
 import { writeFile } from './actions.ts';
 
 /** Replaces files so that the editor can undo it, and shows the place that changed. */

@@ -1,17 +1,17 @@
 import { counted } from '../../base/count.ts';
 import { folderProject } from '../../contract/folder.ts';
 import { decodeZip, encodeZip, isMisspelt, zipSizeProblem } from '../../share/zip.ts';
-import { dismiss } from '../notices/store.ts';
+import { dismiss } from '../session/page.ts';
+import { useSession } from '../session/store.ts';
 import { saveFile } from '../ui/save.ts';
 import { nameOnScreen } from '../workspace/manage.ts';
 import { openAsWork } from '../workspace/open.ts';
-import { useWorkspace } from '../workspace/store.ts';
 import { naming, warnOfLeftOut } from './left-out.ts';
 
 export function saveOpenProject(): void {
   const words = nameOnScreen().match(/[\p{L}\p{M}\p{N}_]+/gu) ?? ['project'];
   const name = words.join('-').toLowerCase();
-  const zip = encodeZip(useWorkspace.getState().project, name);
+  const zip = encodeZip(useSession.getState().project, name);
   saveFile(`${name}.zip`, new Blob([zip], { type: 'application/zip' }));
 }
 

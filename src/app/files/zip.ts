@@ -1,5 +1,5 @@
 // The code that reads and writes zips is loaded only when one is wanted.
-import { causeOf, notify } from '../notices/store.ts';
+import { causeOf, notify } from '../session/page.ts';
 
 /** Saves the open project as a zip. */
 export async function downloadZip(): Promise<void> {

@@ -1,8 +1,8 @@
 import { BookOpen, LayoutGrid } from 'lucide-react';
 import type { JSX } from 'react';
 import { examples } from 'virtual:projects';
+import { showDialog } from '../session/page.ts';
 import { Menu, MenuItem, MenuRule } from '../ui/Menu.tsx';
-import { showDialog } from '../workspace/dialogs/shown.ts';
 import { open } from '../workspace/open.ts';
 
 export function ExamplesMenu(): JSX.Element {

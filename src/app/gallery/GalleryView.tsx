@@ -1,9 +1,9 @@
 import { useState, type JSX } from 'react';
 import { cards, type Card } from 'virtual:gallery';
+import { closeDialog } from '../session/page.ts';
 import { Message } from '../ui/Message.tsx';
 import { matcher } from '../ui/search.ts';
 import { SearchBox } from '../ui/SearchBox.tsx';
-import { closeDialog } from '../workspace/dialogs/shown.ts';
 import { open } from '../workspace/open.ts';
 import './gallery.css';
 

@@ -5,7 +5,7 @@ import { formatNumber } from '../../base/count.ts';
 import type { AdapterDetails } from '../../gpu/adapter.ts';
 import { NoWebGpu } from '../results/NoWebGpu.tsx';
 import { CLOCKS, SOFTWARE } from '../results/words.ts';
-import { useRun } from '../runs/store.ts';
+import { usePage } from '../session/page.ts';
 import { Facts } from '../ui/Facts.tsx';
 
 /** The features that decide whether a compute kernel can run. */
@@ -39,7 +39,7 @@ function Details({ adapter }: { adapter: AdapterDetails }): JSX.Element {
 }
 
 export function AdapterButton(): JSX.Element | null {
-  const adapter = useRun(({ adapter }) => adapter);
+  const adapter = usePage(({ adapter }) => adapter);
   if (adapter === undefined) return null;
   return (
     <Popover.Root>

@@ -1,6 +1,6 @@
 import { Download } from 'lucide-react';
 import type { JSX } from 'react';
-import { showDialog } from '../workspace/dialogs/shown.ts';
+import { showDialog } from '../session/page.ts';
 
 export function ExportButton(): JSX.Element {
   return (

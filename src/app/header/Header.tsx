@@ -1,15 +1,15 @@
-import './header.css';
 import { Moon, Sun } from 'lucide-react';
 import { lazy, type JSX } from 'react';
 import { ExamplesMenu } from '../gallery/ExamplesMenu.tsx';
 import { LessonsMenu } from '../lessons/LessonsMenu.tsx';
 import { PresentButton } from '../present/PresentButton.tsx';
+import { usePage } from '../session/page.ts';
 import { Deferred } from '../ui/Deferred.tsx';
-import { switchTheme, useTheme } from '../ui/theme.ts';
-import { useDialog } from '../workspace/dialogs/shown.ts';
+import { switchTheme } from '../ui/theme.ts';
 import { AdapterButton } from './AdapterButton.tsx';
 import { CheckButton } from './CheckButton.tsx';
 import { ExportButton } from './ExportButton.tsx';
+import './header.css';
 import { WorkMenu } from './menus.tsx';
 import { ProjectTitle } from './ProjectTitle.tsx';
 import { RunButton } from './RunButton.tsx';
@@ -19,8 +19,8 @@ import { TuneButton } from './TuneButton.tsx';
 const Dialogs = lazy(() => import('../workspace/dialogs/Dialogs.tsx'));
 
 export function Header(): JSX.Element {
-  const dialog = useDialog(({ kind }) => kind);
-  const dark = useTheme() === 'dark';
+  const dialog = usePage(({ dialog }) => dialog?.kind);
+  const dark = usePage(({ theme }) => theme) === 'dark';
   return (
     <header className="header">
       <h1>

@@ -1,6 +1,6 @@
 import { SlidersHorizontal } from 'lucide-react';
 import type { JSX } from 'react';
-import { showPanel } from '../panel.ts';
+import { showPanel } from '../session/page.ts';
 import { useActivity } from '../tuning/activity.ts';
 
 function tune(): void {

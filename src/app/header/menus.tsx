@@ -13,17 +13,16 @@ import {
 } from 'lucide-react';
 import { useRef, useState, type JSX } from 'react';
 import { downloadZip, openZip } from '../files/zip.ts';
-import { askForShader } from '../import/store.ts';
+import { askForShader } from '../import/PasteButton.tsx';
+import { showDialog, usePage } from '../session/page.ts';
+import { useSession } from '../session/store.ts';
 import { listWork } from '../storage/library.ts';
 import type { Head, Origin } from '../storage/schema.ts';
 import { Menu, MenuItem, MenuRule } from '../ui/Menu.tsx';
-import { showDialog } from '../workspace/dialogs/shown.ts';
 import { DiskStatus } from '../workspace/disk/DiskStatus.tsx';
-import { useDisk } from '../workspace/disk/status.ts';
 import { deleteOpenWork, duplicate } from '../workspace/manage.ts';
 import { open } from '../workspace/open.ts';
 import { FOLDER_URL } from '../workspace/sources.ts';
-import { useWorkspace } from '../workspace/store.ts';
 import '../workspace/workspace.css';
 
 export const ORIGINS: Record<Origin, string> = {
@@ -37,8 +36,8 @@ export const ORIGINS: Record<Origin, string> = {
 const OPEN_NOW = <Check role="img" aria-label="Open now:" />;
 
 function ProjectItems(): JSX.Element {
-  const served = useWorkspace(({ served }) => served);
-  const saved = useWorkspace(({ savedAs }) => savedAs !== null);
+  const served = useSession(({ served }) => served);
+  const saved = useSession(({ savedAs }) => savedAs !== null);
   return (
     <>
       {!served && (
@@ -70,9 +69,9 @@ function ProjectItems(): JSX.Element {
 }
 
 function WorkItems({ work }: { work: Head[] }): JSX.Element {
-  const served = useWorkspace(({ served }) => served);
-  const savedAs = useWorkspace(({ savedAs }) => savedAs);
-  const keptAs = useDisk(({ keptAs }) => keptAs);
+  const served = useSession(({ served }) => served);
+  const savedAs = useSession(({ savedAs }) => savedAs);
+  const keptAs = usePage(({ disk }) => disk.keptAs);
   const listed = work.filter(({ id }) => id !== keptAs);
   return (
     <>
@@ -99,8 +98,8 @@ function WorkItems({ work }: { work: Head[] }): JSX.Element {
 
 export function WorkMenu(): JSX.Element {
   const [work, setWork] = useState<Head[]>([]);
-  const opened = useWorkspace(({ opening }) => opening > 0);
-  const served = useWorkspace(({ served }) => served);
+  const opened = useSession(({ id }) => id > 0);
+  const served = useSession(({ served }) => served);
   const picker = useRef<HTMLInputElement>(null);
   return (
     <>

@@ -4,8 +4,7 @@ import type { Diagnostic } from '../../base/diagnostic.ts';
 import type { OutputView, Subject } from '../../engine/types.ts';
 import { formatShape } from '../../tensor/shape.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
-import { useFocus } from '../results/focus.ts';
-import { useRun } from '../runs/store.ts';
+import { update, useSession } from '../session/store.ts';
 import { Picker } from '../ui/Picker.tsx';
 import { chosenKernel } from '../worker/outline.ts';
 import { Downloads } from './Downloads.tsx';
@@ -49,8 +48,8 @@ function spotOf(views: OutputView[], finding?: Diagnostic): Spot {
 export const Drawing = memo(function Drawing({ subject, views, settled, plain = false }: DrawingProps): JSX.Element {
   const [moved, setMoved] = useState<Spot | null>(null);
   const [pictured, setPictured] = useState<boolean>();
-  const asked = useFocus(({ finding }) => finding);
-  const kernel = useRun(({ outline, choice }) => chosenKernel(outline?.kernels ?? [], choice));
+  const asked = useSession(({ focus }) => focus.finding);
+  const kernel = useSession(({ outline, choice }) => chosenKernel(outline?.kernels ?? [], choice));
   const maps = useRef<HTMLDivElement>(null);
   const first = useMemo(() => spotOf(views), [views]);
 
@@ -78,7 +77,7 @@ export const Drawing = memo(function Drawing({ subject, views, settled, plain = 
     // "Show cells" may also have picked another row, whose outputs must arrive first.
     if (!settled || !asked) return;
     const frame = requestAnimationFrame(() => {
-      useFocus.setState({ finding: null });
+      update('focus', { finding: null });
       // The maps must be there before they can take the keyboard.
       flushSync(() => {
         setMoved(spotOf(views, asked));

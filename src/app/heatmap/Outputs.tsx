@@ -2,9 +2,8 @@ import { useMemo, type JSX } from 'react';
 import { subjectOf } from '../../engine/result.ts';
 import type { Subject } from '../../engine/types.ts';
 import { choose } from '../runs/runner.ts';
-import type { Row } from '../runs/store.ts';
 import { useCore, type Question } from '../runs/useCore.ts';
-import { useWorkspace } from '../workspace/store.ts';
+import type { Row } from '../session/store.ts';
 import { Drawing, type Drawn } from './Drawing.tsx';
 
 /** A run of several cases keeps the outputs of the last alone. */
@@ -30,11 +29,10 @@ export default function Outputs({ row, stale }: { row: Row; stale: boolean }): J
     };
   }, [key, stale]);
   const answer = useCore(ask, run);
-  const opening = useWorkspace(({ opening }) => opening);
   if (!answer?.value) return answer && !answer.stale ? <NotKept subject={row.result} /> : null;
   return (
     <section className="outputs" aria-label="Outputs" data-stale={answer.stale || undefined}>
-      <Drawing key={opening} {...answer.value} settled={!answer.stale} />
+      <Drawing {...answer.value} settled={!answer.stale} />
     </section>
   );
 }

@@ -2,10 +2,9 @@ import { useEffect, useState, type JSX } from 'react';
 import type { Given } from '../../inputs/attach.ts';
 import { addFromDisk } from '../files/add.ts';
 import type { Fitting } from '../inputs/answers.ts';
-import { causeOf } from '../notices/store.ts';
-import { showPanel } from '../panel.ts';
 import { core } from '../runs/runner.ts';
-import { useRun } from '../runs/store.ts';
+import { causeOf, showPanel } from '../session/page.ts';
+import { useSession } from '../session/store.ts';
 import { Message } from '../ui/Message.tsx';
 import { FormDialog } from './FormDialog.tsx';
 import { giveToInput, isImage, MAX_SIDE, readGiven } from './given.ts';
@@ -20,7 +19,7 @@ interface Offer {
 async function offerFor(file: File): Promise<Offer | string> {
   const given = await readGiven(file);
   if (typeof given === 'string') return `It cannot be used: ${given}.`;
-  const fits = await core().fitsOf(useRun.getState().choice, given);
+  const fits = await core().fitsOf(useSession.getState().choice, given);
   return fits.ok ? { given, ...fits.value } : fits.diagnostics[0]!.message;
 }
 

@@ -1,13 +1,8 @@
 import { useId, useRef, useState, type JSX } from 'react';
-import { create } from 'zustand';
-import { causeOf } from '../notices/store.ts';
+import { causeOf, usePage } from '../session/page.ts';
 import { Message } from '../ui/Message.tsx';
 import { openDrafted } from './draft.ts';
 import { FormDialog } from './FormDialog.tsx';
-import { useOwn } from './store.ts';
-
-/** It outlives the dialog, which Escape closes. */
-const usePasted = create<string>(() => '');
 
 const PLACEHOLDER = `@group(0) @binding(0) var<storage, read_write> data: array<f32>;
 
@@ -16,10 +11,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   data[id.x] *= 2;
 }`;
 
-const close = (): void => useOwn.setState({ pasting: false });
+const close = (): void => usePage.setState({ pasting: false });
 
 export function PasteDialog(): JSX.Element {
-  const text = usePasted();
+  const text = usePage(({ pasted }) => pasted);
   const [problem, setProblem] = useState('');
   const [busy, setBusy] = useState(false);
   const area = useRef<HTMLTextAreaElement>(null);
@@ -29,7 +24,7 @@ export function PasteDialog(): JSX.Element {
     const found = await openDrafted(text);
     if (!found) {
       // It is in the new project now.
-      usePasted.setState('', true);
+      usePage.setState({ pasted: '' });
       return close();
     }
     setProblem(found.endColumn > 1 ? `Line ${found.line}: ${found.message}` : found.message);
@@ -64,7 +59,7 @@ export function PasteDialog(): JSX.Element {
         autoCapitalize="off"
         value={text}
         onChange={({ target }) => {
-          usePasted.setState(target.value, true);
+          usePage.setState({ pasted: target.value });
           setProblem('');
         }}
       />

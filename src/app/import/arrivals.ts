@@ -2,18 +2,17 @@
 import { kindOf, notUtf8 } from '../../base/project.ts';
 import { offer } from '../files/actions.ts';
 import { addFromDisk, type Arrival, type Clash } from '../files/add.ts';
-import { causeOf, notify } from '../notices/store.ts';
 import { core } from '../runs/runner.ts';
-import { useWorkspace } from '../workspace/store.ts';
+import { causeOf, notify } from '../session/page.ts';
+import { useSession } from '../session/store.ts';
 import { openDrafted } from './draft.ts';
 import { isImage, readGiven } from './given.ts';
-import { useOwn } from './store.ts';
 
 function offerDraft(path: string): void {
   const fail = (why: string): void =>
     notify({ topic: 'draft', tone: 'error', text: `No contract was drafted for \`${path}\`. ${why}` });
   const run = (): void => {
-    const wgsl = useWorkspace.getState().project.get(path);
+    const wgsl = useSession.getState().project.get(path);
     if (typeof wgsl !== 'string') return fail(wgsl ? notUtf8(path) : 'It is no longer in the project.');
     openDrafted(wgsl, path.slice(path.lastIndexOf('/') + 1, -'.wgsl'.length)).then(
       (problem) => problem && fail(`Line ${problem.line}: ${problem.message}`),
@@ -24,7 +23,7 @@ function offerDraft(path: string): void {
 }
 
 export async function sortOut(arrivals: Arrival[], clash: Clash): Promise<void> {
-  const { project, opening } = useWorkspace.getState();
+  const { project, closed } = useSession.getState();
   // Data that comes with a contract, or in a folder, is most likely in its place already.
   const loose = !arrivals.some(({ path }) => kindOf(path) === 'contract' || path.includes('/'));
   const named = loose && arrivals.some(({ path }) => kindOf(path) === 'data') ? await core().namedFiles() : null;
@@ -40,13 +39,13 @@ export async function sortOut(arrivals: Arrival[], clash: Clash): Promise<void> 
     const problem = isImage(file) && (await readGiven(file));
     if (typeof problem === 'string')
       notify({ topic: `disk ${file.name}`, tone: 'error', text: `\`${file.name}\` was not added: ${problem}.` });
-    else useOwn.setState(({ offered }) => ({ offered: [...offered, file] }));
+    else useSession.setState(({ offered }) => ({ offered: [...offered, file] }));
   }
 
-  const added = [...useWorkspace.getState().project.keys()].filter(
+  const added = [...useSession.getState().project.keys()].filter(
     (path) => kindOf(path) === 'wgsl' && !project.has(path),
   );
   const running = added.length > 0 ? await core().namedFiles() : null;
   const orphan = added.find((path) => running?.includes(path) === false);
-  if (orphan && useWorkspace.getState().opening === opening) offerDraft(orphan);
+  if (orphan && !closed.aborted) offerDraft(orphan);
 }

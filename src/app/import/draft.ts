@@ -1,8 +1,8 @@
 import type { Diagnostic } from '../../base/diagnostic.ts';
-import { showPanel } from '../panel.ts';
 import { core } from '../runs/runner.ts';
+import { showFile } from '../session/files.ts';
+import { showPanel } from '../session/page.ts';
 import { openAsWork } from '../workspace/open.ts';
-import { showFile } from '../workspace/store.ts';
 
 /** Opens a shader and its drafted contract as a new project. Resolves to why not, if not. */
 export async function openDrafted(wgsl: string, title?: string): Promise<Diagnostic | undefined> {

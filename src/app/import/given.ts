@@ -4,8 +4,8 @@ import type { Given } from '../../inputs/attach.ts';
 import { mebibytes } from '../../share/listing.ts';
 import { additionProblem, namer, offerUndo } from '../files/actions.ts';
 import { choose, core } from '../runs/runner.ts';
-import { useRun } from '../runs/store.ts';
-import { replaceProject, useWorkspace } from '../workspace/store.ts';
+import { replaceProject } from '../session/files.ts';
+import { useSession } from '../session/store.ts';
 
 /** An image with a longer side is scaled down to it. */
 export const MAX_SIDE = 1024;
@@ -35,8 +35,8 @@ export async function readGiven(file: File): Promise<Given | string> {
 
 /** Resolves to why not, if not. One Undo takes back both the file and the contract's change. */
 export async function giveToInput(file: File, given: Given, index: number, input: string): Promise<string | undefined> {
-  const { project } = useWorkspace.getState();
-  const { choice } = useRun.getState();
+  const { project } = useSession.getState();
+  const { choice } = useSession.getState();
   const stem = normalPath(file.name)
     .replace(/\.\w+$/, '')
     .replace(/[^\p{L}\p{N}_-]+/gu, '_')
@@ -44,12 +44,12 @@ export async function giveToInput(file: File, given: Given, index: number, input
   const path = namer(project)(`${stem || input}.npy`);
   const edit = await core().attachFile(choice, index, given, path);
   if (!edit.ok) return edit.diagnostics[0]!.message;
-  if (useWorkspace.getState().project !== project) return 'The project changed meanwhile. Try again.';
+  if (useSession.getState().project !== project) return 'The project changed meanwhile. Try again.';
   const [[, data]] = edit.value.files as [[string, Uint8Array], [string, string]];
   const problem = additionProblem(project, new Map([[path, data]]));
   if (problem) return `It cannot be added: ${problem}.`;
   replaceProject(new Map([...project, ...edit.value.files]));
-  const change = { before: project, after: useWorkspace.getState().project };
+  const change = { before: project, after: useSession.getState().project };
   choose({ case: edit.value.case });
 
   const said = `\`${input}\` now comes from \`${path}\`, in the case \`${edit.value.case}\`.`;

@@ -5,9 +5,9 @@ import { pathOf, rangeOf } from '../heatmap/line.ts';
 import { Pixels } from '../heatmap/PictureView.tsx';
 import { saveNpy } from '../heatmap/save.ts';
 import { giveToInput, readGiven } from '../import/given.ts';
-import { causeOf, dismiss, notify } from '../notices/store.ts';
 import { core } from '../runs/runner.ts';
-import { useRun } from '../runs/store.ts';
+import { causeOf, dismiss, notify } from '../session/page.ts';
+import { useSession } from '../session/store.ts';
 import type { InputRow } from './answers.ts';
 
 /** `work` resolves to why it was not done, if it was not. */
@@ -23,7 +23,7 @@ async function load(file: File, index: number, name: string): Promise<string | u
 }
 
 async function save(index: number, name: string): Promise<string | undefined> {
-  const made = await core().inputFile(useRun.getState().choice, index);
+  const made = await core().inputFile(useSession.getState().choice, index);
   if (!made.ok || !made.value) return made.ok ? 'It is absent.' : made.diagnostics[0]!.message;
   saveNpy(name, made.value);
 }

@@ -1,21 +1,19 @@
 import { useEffect, useMemo, type JSX } from 'react';
 import { isError } from '../../base/diagnostic.ts';
 import { Drawing } from '../heatmap/Drawing.tsx';
-import { causeOf, notify } from '../notices/store.ts';
-import { showPanel } from '../panel.ts';
-import { useRun } from '../runs/store.ts';
 import { useCore, type Question } from '../runs/useCore.ts';
+import { causeOf, notify, showPanel } from '../session/page.ts';
+import { update, useSession } from '../session/store.ts';
 import { Message } from '../ui/Message.tsx';
-import { useWorkspace } from '../workspace/store.ts';
 import type { inputsOf } from './answers.ts';
 import { InputList } from './InputList.tsx';
 import './inputs.css';
-import { draw, liveRow, useLive } from './live.ts';
+import { draw, liveRow } from './live.ts';
 import { SliderRow } from './SliderRow.tsx';
 
 function Output(): JSX.Element {
-  const { drawn, turning } = useLive();
-  const state = useRun();
+  const { drawn, moving } = useSession(({ sliders }) => sliders);
+  const state = useSession();
   const { key, run, result } = liveRow(state) ?? {};
   useEffect(() => {
     if (key === undefined || run === undefined) return;
@@ -27,14 +25,14 @@ function Output(): JSX.Element {
   const current = drawn !== null && drawn.key === key && drawn.run === run;
   const problem = result?.findings.find(isError) ?? (result || passing ? undefined : state.diagnostics.find(isError));
   return (
-    // While a knob turns, the last picture is as new as any can be, and greying it would only flicker.
-    <section className="outputs" aria-label="Outputs" data-stale={(!current && !turning) || undefined}>
-      {drawn && (current || result || passing || turning) && (
+    // While a slider moves, the last picture is as new as any can be, and greying it would only flicker.
+    <section className="outputs" aria-label="Outputs" data-stale={(!current && !moving) || undefined}>
+      {drawn && (current || result || passing || moving) && (
         <Drawing subject={drawn.subject} views={drawn.views} settled={false} plain />
       )}
-      {!turning && !passing && (problem || !result) && (
+      {!moving && !passing && (problem || !result) && (
         <p>
-          <Message text={problem?.message ?? state.consent ?? 'No variant has an output for this case.'} />{' '}
+          <Message text={problem?.message ?? state.heldReason ?? 'No variant has an output for this case.'} />{' '}
           <button className="link" onClick={() => showPanel('Results')}>
             Show the results
           </button>
@@ -44,20 +42,20 @@ function Output(): JSX.Element {
   );
 }
 
-function Inputs(): JSX.Element | null {
-  const project = useWorkspace(({ project }) => project);
-  const choice = useRun(({ choice }) => choice);
-  const { held, turning, note } = useLive();
+export default function InputsPanel(): JSX.Element | null {
+  const project = useSession(({ project }) => project);
+  const choice = useSession(({ choice }) => choice);
+  const { held, moving, note } = useSession(({ sliders }) => sliders);
   const ask = useMemo(
-    (): Question<ReturnType<typeof inputsOf>> | null => (turning ? null : (core) => core.inputsOf(choice)),
-    [choice, turning],
+    (): Question<ReturnType<typeof inputsOf>> | null => (moving ? null : (core) => core.inputsOf(choice)),
+    [choice, moving],
   );
   const answer = useCore(ask, project);
   const current = answer?.stale === false;
   useEffect(() => {
-    if (current) useLive.setState({ held: {} });
+    if (current) update('sliders', { held: {} });
   }, [current]);
-  useEffect(() => () => useLive.setState({ note: '' }), []);
+  useEffect(() => () => update('sliders', { note: '' }), []);
   if (!answer) return null;
   if (!answer.value.ok)
     return <p className="empty">There are no inputs to show until a kernel can run. Results says why.</p>;
@@ -87,9 +85,4 @@ function Inputs(): JSX.Element | null {
       </section>
     </div>
   );
-}
-
-export default function InputsPanel(): JSX.Element {
-  const opening = useWorkspace(({ opening }) => opening);
-  return <Inputs key={opening} />;
 }

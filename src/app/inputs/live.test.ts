@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
-import { useRun } from '../runs/store.ts';
-import { moveSlider, useLive } from './live.ts';
+import { useSession } from '../session/store.ts';
+import { moveSlider } from './live.ts';
 
 const asked = vi.hoisted(() => []);
 
@@ -11,25 +11,25 @@ vi.mock('../runs/runner.ts', () => ({
       return { ok: true, value: { files: [['c.fkc.md', String(value)]], case: `len=${value}`, notes: [], value } };
     },
   }),
-  choose: (choice) => useRun.setState({ choice, phase: 'running' }),
+  choose: (choice) => useSession.setState({ choice, phase: 'running' }),
 }));
 
 const turn = (value) => moveSlider({ name: 'len', value, step: 1, onward: false });
 
 test('a value that waits follows its case through a new name, and never goes into another case', async () => {
-  useRun.setState({ choice: { case: 'len=1' } });
+  useSession.setState({ choice: { case: 'len=1' } });
   turn(2);
   turn(3);
-  await vi.waitUntil(() => useRun.getState().choice.case === 'len=2');
-  useRun.setState({ phase: 'done' });
-  await vi.waitUntil(() => useRun.getState().choice.case === 'len=3');
+  await vi.waitUntil(() => useSession.getState().choice.case === 'len=2');
+  useSession.setState({ phase: 'done' });
+  await vi.waitUntil(() => useSession.getState().choice.case === 'len=3');
 
   turn(4);
-  useRun.setState({ choice: { case: 'other' }, phase: 'done' });
-  await vi.waitUntil(() => !useLive.getState().turning);
+  useSession.setState({ choice: { case: 'other' }, phase: 'done' });
+  await vi.waitUntil(() => !useSession.getState().sliders.moving);
   expect(asked).toEqual([
     ['len=1', 2],
     ['len=2', 3],
   ]);
-  expect(useLive.getState().held).toEqual({});
+  expect(useSession.getState().sliders.held).toEqual({});
 });

@@ -1,13 +1,12 @@
 import { useMemo, useState, type JSX } from 'react';
 import { CLAMP_MODES, type Layout } from '../../base/layout.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
-import { useRun } from '../runs/store.ts';
 import { useCore, type Question } from '../runs/useCore.ts';
+import { useSession } from '../session/store.ts';
 import { Picker } from '../ui/Picker.tsx';
 import { SourceLink } from '../ui/SourceLink.tsx';
 import type { OperandLayout, operands } from '../worker/inspect.ts';
 import { singleSelectionOf } from '../worker/outline.ts';
-import { useWorkspace } from '../workspace/store.ts';
 import { formOf, layoutOf, type Form } from './form.ts';
 import './layout.css';
 import { LayoutView } from './LayoutView.tsx';
@@ -47,9 +46,9 @@ function Fields({ form, onChange }: { form: Form; onChange: (form: Form) => void
 
 /** How one operand of the chosen case lies in memory, or how another layout would. */
 export default function LayoutPanel(): JSX.Element | null {
-  const project = useWorkspace(({ project }) => project);
-  const kernels = useRun(({ outline }) => outline?.kernels);
-  const choice = useRun(({ choice }) => choice);
+  const project = useSession(({ project }) => project);
+  const kernels = useSession(({ outline }) => outline?.kernels);
+  const choice = useSession(({ choice }) => choice);
   const ask = useMemo(
     (): Question<ReturnType<typeof operands>> | null =>
       kernels ? (core) => core.operands(singleSelectionOf(kernels, choice)) : null,
@@ -60,13 +59,12 @@ export default function LayoutPanel(): JSX.Element | null {
   // What is typed here holds until the contract says something new about the operand.
   const [tried, setTried] = useState<{ form: Form; over: string } | null>(null);
   // A half-typed contract has no operands, and the last that it had stay on show.
-  const opening = useWorkspace(({ opening }) => opening);
-  const [kept, setKept] = useState<{ opening: number; all: OperandLayout[] }>();
+  const [kept, setKept] = useState<OperandLayout[]>();
   if (!answer) return null;
 
   const fresh = answer.value.ok ? answer.value.value : [];
-  if (!answer.stale && fresh.length > 0 && kept?.all !== fresh) setKept({ opening, all: fresh });
-  const all = fresh.length === 0 && kept?.opening === opening ? kept.all : fresh;
+  if (!answer.stale && fresh.length > 0 && kept !== fresh) setKept(fresh);
+  const all = fresh.length === 0 && kept ? kept : fresh;
   const stale = answer.stale || all !== fresh;
   const operand = all.find(({ name }) => name === picked) ?? all[0];
   const { name = 'x', layout: stated = SAMPLE } = operand ?? {};

@@ -2,9 +2,9 @@ import { Check, CircleDashed, X } from 'lucide-react';
 import type { JSX } from 'react';
 import { listed } from '../../base/suggest.ts';
 import type { Part } from '../../lessons/goal.ts';
+import { useSession } from '../session/store.ts';
 import { Message } from '../ui/Message.tsx';
 import { SourceLink } from '../ui/SourceLink.tsx';
-import { useWorkspace } from '../workspace/store.ts';
 import type { Judging } from './useGrade.ts';
 
 const MARKS = {
@@ -15,7 +15,7 @@ const MARKS = {
 
 /** `parts` stand in until there is a ruling. */
 export function Goal({ parts, judging: { last } }: { parts: Part[]; judging: Judging }): JSX.Element {
-  const stale = useWorkspace(({ project }) => last !== null && last.project !== project);
+  const stale = useSession(({ project }) => last !== null && last.project !== project);
   const setAside = last?.grade.setAside ?? [];
   return (
     <>

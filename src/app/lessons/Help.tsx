@@ -1,11 +1,11 @@
 import type { JSX } from 'react';
 import type { LessonOutline } from '../../lessons/lesson.ts';
 import { Prose } from '../about/Prose.tsx';
-import { useWorkspace } from '../workspace/store.ts';
+import { useSession } from '../session/store.ts';
 import { builtIn, startOver } from './course.ts';
 import { Goal } from './Goal.tsx';
 import { record, useProgress } from './progress.ts';
-import { switchRevealed, useRevealed } from './solution.ts';
+import { switchRevealed } from './solution.ts';
 import { useGrade } from './useGrade.ts';
 
 const MOST_SHOWN = 20_000;
@@ -14,7 +14,7 @@ const reveal = (element: HTMLElement | null): void => void element?.scrollIntoVi
 
 /** It is only shown here, so the student's file stays as it is. */
 function Solution({ id, path }: { id: string; path: string }): JSX.Element {
-  const text = useWorkspace(({ project }) => project.get(path));
+  const text = useSession(({ project }) => project.get(path));
   const runGrader = useGrade(id, 'solution');
   if (typeof text !== 'string') return <p>The project has no file for the solution.</p>;
   return (
@@ -35,8 +35,8 @@ function Solution({ id, path }: { id: string; path: string }): JSX.Element {
 
 export function Help({ lesson: { id, hints, solution } }: { lesson: LessonOutline }): JSX.Element {
   const shown = Math.min(useProgress(id, 'hints') ?? 0, hints.length);
-  const revealed = useRevealed();
-  const edited = useWorkspace(({ savedAs }) => savedAs !== null);
+  const revealed = useSession(({ revealed }) => revealed);
+  const edited = useSession(({ savedAs }) => savedAs !== null);
   const own = builtIn(id);
   const more = shown < hints.length;
   return (

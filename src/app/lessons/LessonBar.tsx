@@ -1,6 +1,6 @@
 import { ArrowRight, Check, ChevronDown, ChevronRight } from 'lucide-react';
 import type { JSX } from 'react';
-import { useWorkspace } from '../workspace/store.ts';
+import { useSession } from '../session/store.ts';
 import { builtIn, COURSE, openLesson, type BuiltIn } from './course.ts';
 import { useProgress } from './progress.ts';
 import type { Grader } from './useGrade.ts';
@@ -30,7 +30,7 @@ function leaveFor(next: BuiltIn): void {
 export function LessonBar({ id, runGrader, folded, onFold }: Props): JSX.Element {
   const { fraction, last } = runGrader;
   const solved = useProgress(id ?? '', 'solved');
-  const grade = useWorkspace(({ project }) => (last?.project === project ? last.grade : null));
+  const grade = useSession(({ project }) => (last?.project === project ? last.grade : null));
   const own = builtIn(id);
   const next = own && COURSE[own.number];
   const busy = fraction !== null;

@@ -1,10 +1,9 @@
 import { useDeferredValue, useEffect, useMemo, useRef, useState, type JSX } from 'react';
 import { Panel, Separator } from 'react-resizable-panels';
 import { Prose, proseOf } from '../about/Prose.tsx';
-import { useRun } from '../runs/store.ts';
+import { useSession } from '../session/store.ts';
 import '../ui/job.css';
 import { JobNote } from '../ui/JobNote.tsx';
-import { useWorkspace } from '../workspace/store.ts';
 import { resume } from './course.ts';
 import { Goal } from './Goal.tsx';
 import { Help } from './Help.tsx';
@@ -17,7 +16,7 @@ import { useLesson } from './useLesson.ts';
 /** A link opens on the starter every time. */
 function EarlierWork({ id }: { id: string }): JSX.Element | null {
   const work = useProgress(id, 'work');
-  const edited = useWorkspace(({ savedAs }) => savedAs !== null);
+  const edited = useSession(({ savedAs }) => savedAs !== null);
   if (work === undefined || edited) return null;
   return (
     <p className="job-note">
@@ -31,9 +30,9 @@ function EarlierWork({ id }: { id: string }): JSX.Element | null {
 
 /** Its parts stand in the Group of `WithLesson`, above the editor. */
 export default function LessonPane({ contract }: { contract: string }): JSX.Element {
-  const text = useDeferredValue(useWorkspace(({ project }) => project.get(contract)));
+  const text = useDeferredValue(useSession(({ project }) => project.get(contract)));
   const prose = useMemo(() => proseOf(text), [text]);
-  const consent = useRun(({ consent }) => consent);
+  const heldReason = useSession(({ heldReason }) => heldReason);
   const lesson = useLesson();
   const runGrader = useGrade(lesson?.id ?? '', 'student');
   const [folded, setFolded] = useState(false);
@@ -46,7 +45,7 @@ export default function LessonPane({ contract }: { contract: string }): JSX.Elem
   // On a phone the lesson covers the editor, so it makes way for a line that is asked for.
   useEffect(
     () =>
-      useWorkspace.subscribe(({ target }, before) => {
+      useSession.subscribe(({ target }, before) => {
         if (target && target !== before.target && !document.getElementById('files')?.offsetHeight) setFolded(true);
       }),
     [],
@@ -77,7 +76,7 @@ export default function LessonPane({ contract }: { contract: string }): JSX.Elem
                   <div ref={goal} className="lesson-goal" role="group" aria-label="Goal">
                     <h2 className="caption">Goal</h2>
                     <Goal parts={lesson.parts} judging={runGrader} />
-                    <JobNote note={runGrader.note} consent={consent} job="Judging" />
+                    <JobNote note={runGrader.note} heldReason={heldReason} job="Judging" />
                   </div>
                   <Help lesson={lesson} />
                 </>

@@ -1,8 +1,8 @@
 // The lessons that come with Assay, and the way back to a student's work on any lesson.
 import { lessons } from 'virtual:projects';
-import { notify } from '../notices/store.ts';
+import { notify } from '../session/page.ts';
+import { useSession } from '../session/store.ts';
 import { open } from '../workspace/open.ts';
-import { useWorkspace } from '../workspace/store.ts';
 import { recall, record } from './progress.ts';
 
 export interface BuiltIn {
@@ -25,7 +25,7 @@ export function builtIn(id: string | undefined): BuiltIn | undefined {
 export async function resume(id: string): Promise<boolean> {
   const work = recall(id, 'work');
   if (work === undefined) return false;
-  if (work === useWorkspace.getState().savedAs || (await open({ kind: 'saved', id: work }))) return true;
+  if (work === useSession.getState().savedAs || (await open({ kind: 'saved', id: work }))) return true;
   record(id, 'work', undefined);
   return false;
 }
@@ -36,7 +36,7 @@ export async function openLesson({ id, example }: BuiltIn): Promise<void> {
 
 /** The work that is left stays saved. */
 export async function startOver({ id, example }: BuiltIn): Promise<void> {
-  const { savedAs } = useWorkspace.getState();
+  const { savedAs } = useSession.getState();
   if (!(await open({ kind: 'example', id: example }))) return;
   record(id, 'work', undefined);
   record(id, 'hints', undefined);

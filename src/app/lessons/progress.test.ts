@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { useNotices } from '../notices/store.ts';
+import { usePage } from '../session/page.ts';
 import { recall, record } from './progress.ts';
 
 // Browsers hold this, so it must be read for ever.
@@ -52,5 +52,5 @@ test('a blocked store is said aloud, and progress lasts for the page', () => {
   vi.stubGlobal('localStorage', { getItem: refuse, setItem: refuse });
   record('assay/scan', 'solved', true);
   expect(facts('assay/scan')).toEqual([true, undefined, undefined]);
-  expect(useNotices.getState().notices).toMatchObject([{ tone: 'error', text: expect.stringContaining('denied') }]);
+  expect(usePage.getState().notices).toMatchObject([{ tone: 'error', text: expect.stringContaining('denied') }]);
 });

@@ -3,7 +3,7 @@
 // The 1 is the format's version: see progress.test.ts.
 import { useSyncExternalStore } from 'react';
 import * as z from 'zod/mini';
-import { causeOf, notify } from '../notices/store.ts';
+import { causeOf, notify } from '../session/page.ts';
 
 const FACTS = {
   solved: z.literal(true),

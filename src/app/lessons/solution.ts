@@ -1,27 +1,27 @@
 // A lesson's solution has no tab until it is asked for.
 import { useMemo } from 'react';
-import { create } from 'zustand';
+import { firstFile, pathsOf, showFile } from '../session/files.ts';
+import type { Session } from '../session/store.ts';
+import { useSession, watchSession } from '../session/store.ts';
 import { glanceAt } from '../workspace/glance.ts';
-import { firstFile, pathsOf, showFile, useWorkspace } from '../workspace/store.ts';
 
-export const useRevealed = create<boolean>(() => false);
+/** Once it has been open it keeps its tab, as it must for the teacher who is writing it. */
+function revealIfOpen({ project, file, revealed }: Session): void {
+  if (!revealed && file === glanceAt(project).solution) useSession.setState({ revealed: true });
+}
 
-// Once it has been open it keeps its tab, as it must for the teacher who is writing it.
-useWorkspace.subscribe(({ opening, project, file }, before) => {
-  const isOpen = file === glanceAt(project).solution;
-  if (isOpen || opening !== before.opening) useRevealed.setState(isOpen);
-});
+watchSession({ onOpen: revealIfOpen, onChange: revealIfOpen });
 
 export function switchRevealed(): void {
-  const { project, file } = useWorkspace.getState();
+  const { project, file } = useSession.getState();
   if (file === glanceAt(project).solution) showFile(firstFile(project)!);
-  useRevealed.setState((revealed) => !revealed);
+  useSession.setState(({ revealed }) => ({ revealed: !revealed }));
 }
 
 /** The files to offer, in the order of their tabs. */
 export function useOfferedPaths(): string[] {
-  const paths = useWorkspace(({ project }) => pathsOf(project));
-  const solution = useWorkspace(({ project }) => glanceAt(project).solution);
-  const revealed = useRevealed();
+  const paths = useSession(({ project }) => pathsOf(project));
+  const solution = useSession(({ project }) => glanceAt(project).solution);
+  const revealed = useSession(({ revealed }) => revealed);
   return useMemo(() => paths.filter((path) => revealed || path !== solution), [paths, solution, revealed]);
 }

@@ -1,12 +1,12 @@
 import { useState } from 'react';
 import type { Project } from '../../base/project.ts';
 import type { Grade } from '../../lessons/grade.ts';
-import { causeOf } from '../notices/store.ts';
 import { stopJob } from '../runs/jobs.ts';
-import { startLongJob, vouch } from '../runs/runner.ts';
+import { startLongJob, trust } from '../runs/runner.ts';
+import { causeOf } from '../session/page.ts';
+import { useSession } from '../session/store.ts';
 import type { LessonEvent } from '../worker/lesson.ts';
 import { fetchExample } from '../workspace/sources.ts';
-import { useWorkspace } from '../workspace/store.ts';
 import { builtIn } from './course.ts';
 import { record } from './progress.ts';
 
@@ -31,9 +31,9 @@ export function useGrade(id: string, whose: 'student' | 'solution'): Grader {
 
   function runGrader(original: Project | undefined): void {
     // An edit cancels the job, so this is the text that it has.
-    const { project } = useWorkspace.getState();
+    const { project } = useSession.getState();
     let note: string | null = 'Judging was stopped before it ended.';
-    vouch();
+    trust();
     startLongJob<LessonEvent>({
       name: 'judging',
       start: (core, job) => core.gradeLesson(job, { original, solution: whose === 'solution' }),
@@ -52,9 +52,9 @@ export function useGrade(id: string, whose: 'student' | 'solution'): Grader {
   function start(): void {
     const example = builtIn(id)?.example;
     if (example === undefined) return runGrader(undefined);
-    const { opening } = useWorkspace.getState();
+    const { closed } = useSession.getState();
     fetchExample(example).then(
-      (original) => useWorkspace.getState().opening === opening && runGrader(original),
+      (original) => !closed.aborted && runGrader(original),
       (thrown) => change({ note: `The lesson’s own files could not be fetched (${causeOf(thrown)}).` }),
     );
   }

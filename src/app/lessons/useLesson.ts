@@ -1,8 +1,8 @@
 import { useEffect, useState } from 'react';
 import type { LessonOutline } from '../../lessons/lesson.ts';
 import { useCore, type Question } from '../runs/useCore.ts';
+import { useSession } from '../session/store.ts';
 import { glanceAt } from '../workspace/glance.ts';
-import { useWorkspace } from '../workspace/store.ts';
 import { builtIn } from './course.ts';
 import { recall, record } from './progress.ts';
 
@@ -11,7 +11,7 @@ const ask: Question<LessonOutline | null> = (core) => core.lesson();
 /** The open lesson as it last resolved: null if it has not, and undefined until that is known. */
 export function useLesson(): LessonOutline | null | undefined {
   // Asked again when a contract or the list of files changes, and not at each keystroke in a kernel.
-  const glance = useWorkspace(({ project }) => glanceAt(project));
+  const glance = useSession(({ project }) => glanceAt(project));
   const answer = useCore(ask, glance)?.value;
   const [lesson, setLesson] = useState(answer);
   if (answer !== lesson && (answer || !lesson)) setLesson(answer);
@@ -21,16 +21,16 @@ export function useLesson(): LessonOutline | null | undefined {
 
 /** Notes which saved work is the student's on this lesson. */
 function useWorkRecord(id: string | undefined): void {
-  const savedAs = useWorkspace(({ savedAs }) => savedAs);
-  const origin = useWorkspace(({ origin }) => origin);
+  const savedAs = useSession(({ savedAs }) => savedAs);
+  const origin = useSession(({ origin }) => origin);
   useEffect(() => {
     // Somebody else's answer to a built-in lesson does not take the place of the student's own.
     if (!id || savedAs === null || (builtIn(id) && origin !== 'example')) return;
     record(id, 'work', savedAs);
-    const { opening } = useWorkspace.getState();
+    const { closed } = useSession.getState();
     return () => {
       // It is still open, and has become another lesson or none.
-      if (useWorkspace.getState().opening === opening && recall(id, 'work') === savedAs) record(id, 'work', undefined);
+      if (!closed.aborted && recall(id, 'work') === savedAs) record(id, 'work', undefined);
     };
   }, [id, savedAs, origin]);
 }

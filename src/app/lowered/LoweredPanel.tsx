@@ -1,16 +1,17 @@
 import { Check, Copy, Diff, X } from 'lucide-react';
 import { useEffect, useEffectEvent, useMemo, useState, type JSX } from 'react';
 import { counted } from '../../base/count.ts';
-import { link, useLink } from '../editor/link.ts';
-import { notify } from '../notices/store.ts';
-import { useRun } from '../runs/store.ts';
+import { link } from '../editor/link.ts';
+import { notify } from '../session/page.ts';
+import { update, useSession } from '../session/store.ts';
 import { copy } from '../ui/copy.ts';
 import type { LoweredStep } from '../worker/inspect.ts';
 import type { Text } from './linked.ts';
 import { Difference, Listing } from './Listing.tsx';
 import './lowered.css';
 import { linesFrom } from './origins.ts';
-import { useShown, useSides, variantsOf, type Shown, type Side } from './side.ts';
+import type { Shown, Side } from './side.ts';
+import { useShown, variantsOf } from './side.ts';
 import { NotLowered, SidePickers } from './SidePickers.tsx';
 
 function CopyButton({ wgsl, disabled }: { wgsl: string; disabled: boolean }): JSX.Element {
@@ -29,7 +30,7 @@ function CopyButton({ wgsl, disabled }: { wgsl: string; disabled: boolean }): JS
 
 /** Says in words what is lit, and has the editor light the source line if anything came of it. */
 function Trace({ texts }: { texts: Text[] }): JSX.Element {
-  const source = useLink(({ cursor, pointer }) => pointer ?? cursor);
+  const source = useSession(({ lines: { cursor, pointer } }) => pointer ?? cursor);
   const counts = texts.map(({ origins }) => (origins ? linesFrom(origins, source).length : 0));
   const lit = counts.some(Boolean) ? source : null;
   useEffect(() => {
@@ -55,14 +56,14 @@ function useStep({ lowering }: Shown, side: Side | null): { step: number; text: 
 
 /** Goes to a step that the cursor's line is in, or failing that its file, unless the step on show is one. */
 function useStepOfCursor(steps: LoweredStep[], step: number): void {
-  const cursor = useLink(({ cursor }) => cursor);
+  const cursor = useSession(({ lines }) => lines.cursor);
   const follow = useEffectEvent(() => {
-    const { main, other } = useSides.getState();
+    const { main, other } = useSession.getState().sides;
     const ofFile = steps.filter(({ origins }) => origins.sources.some(({ file }) => file === cursor?.file));
     const ofLine = ofFile.filter(({ origins }) => linesFrom(origins, cursor).length > 0);
     const best = ofLine.length > 0 ? ofLine : ofFile;
     if (!other && best[0] && !best.includes(steps[step]!))
-      useSides.setState({ main: { ...main, step: steps.indexOf(best[0]) } });
+      update('sides', { main: { ...main, step: steps.indexOf(best[0]) } });
   });
   const labels = steps.map(({ label }) => label).join();
   useEffect(() => follow(), [cursor, labels]);
@@ -70,8 +71,8 @@ function useStepOfCursor(steps: LoweredStep[], step: number): void {
 
 /** The standard WGSL of one variant, or how it differs from another's. */
 export default function LoweredPanel(): JSX.Element {
-  const { main, other } = useSides();
-  const variants = useRun(variantsOf);
+  const { main, other } = useSession(({ sides }) => sides);
+  const variants = useSession(variantsOf);
   const [shown, compared] = [useShown(main), useShown(other)];
   const [{ step, text }, second] = [useStep(shown, main), useStep(compared, other)];
   const { variant, lowering, set } = shown;
@@ -92,10 +93,10 @@ export default function LoweredPanel(): JSX.Element {
     <>
       <div className="toolbar" role="group" aria-label="Lowering">
         {other && <b className="sign bad">−</b>}
-        <SidePickers label="Variant" shown={shown} step={step} onPick={(main) => useSides.setState({ main })} />
+        <SidePickers label="Variant" shown={shown} step={step} onPick={(main) => update('sides', { main })} />
         <span className="end buttons">
           {!other && (
-            <button className="button" onClick={() => useSides.setState({ other: neighbour() })}>
+            <button className="button" onClick={() => update('sides', { other: neighbour() })}>
               <Diff />
               Compare
             </button>
@@ -110,9 +111,9 @@ export default function LoweredPanel(): JSX.Element {
             label="Variant"
             shown={compared}
             step={second.step}
-            onPick={(other) => useSides.setState({ other })}
+            onPick={(other) => update('sides', { other })}
           />
-          <button className="button end" onClick={() => useSides.setState({ other: null })}>
+          <button className="button end" onClick={() => update('sides', { other: null })}>
             <X />
             Stop comparing
           </button>

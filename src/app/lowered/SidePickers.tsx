@@ -1,7 +1,7 @@
 import type { JSX } from 'react';
 import { isError } from '../../base/diagnostic.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
-import { useRun } from '../runs/store.ts';
+import { useSession } from '../session/store.ts';
 import { Picker } from '../ui/Picker.tsx';
 import type { Lowering } from '../worker/inspect.ts';
 import { variantsOf, type Shown, type Side } from './side.ts';
@@ -16,7 +16,7 @@ interface Props {
 
 /** A variant, its tune values and its step. */
 export function SidePickers({ label, shown: { variant, set, lowering }, step, onPick }: Props): JSX.Element | null {
-  const variants = useRun(variantsOf);
+  const variants = useSession(variantsOf);
   if (!variant) return null;
   const steps = lowering?.value.steps ?? [];
   const side = { variant: variant.name, set, step };

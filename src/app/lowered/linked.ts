@@ -1,7 +1,8 @@
 import { KeyCode, type editor } from 'monaco-editor/editor.js';
 import { lineUnder, litLines, watchPointer } from '../editor/lines.ts';
-import { link, useLink } from '../editor/link.ts';
-import { showSpan } from '../workspace/store.ts';
+import { link } from '../editor/link.ts';
+import { showSpan } from '../session/files.ts';
+import { useSession } from '../session/store.ts';
 import { linesFrom, sourceOf, type Origins, type SourceLine } from './origins.ts';
 
 /** Lowered text to show. */
@@ -19,13 +20,13 @@ export function linkListing(code: editor.ICodeEditor): { show(text: Text): void;
     origins && line ? sourceOf(origins, line) : null;
 
   function light(): void {
-    const { cursor, pointer } = useLink.getState();
+    const { cursor, pointer } = useSession.getState().lines;
     lit.set(litLines(origins ? linesFrom(origins, pointer ?? cursor) : []));
   }
 
   function reveal(): void {
     if (code.hasTextFocus()) return;
-    const all = origins ? linesFrom(origins, useLink.getState().cursor) : [];
+    const all = origins ? linesFrom(origins, useSession.getState().lines.cursor) : [];
     // A statement also causes the declarations of the names that it uses, which are of less interest.
     const inBodies = all.filter((line) => code.getModel()!.getLineFirstNonWhitespaceColumn(line) > 1);
     const lines = inBodies.length > 0 ? inBodies : all;
@@ -53,7 +54,7 @@ export function linkListing(code: editor.ICodeEditor): { show(text: Text): void;
     event.preventDefault();
     goTo(code.getPosition()?.lineNumber);
   });
-  const stop = useLink.subscribe((now, before) => {
+  const stop = useSession.subscribe(({ lines: now }, { lines: before }) => {
     if (now.cursor !== before.cursor) reveal();
     if (now.cursor !== before.cursor || now.pointer !== before.pointer) light();
   });

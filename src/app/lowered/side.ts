@@ -1,13 +1,12 @@
 // Which lowering is on show. The Lowered and Specializations panels share it.
 import { useEffect, useMemo } from 'react';
-import { create } from 'zustand';
 import { useShallow } from 'zustand/react/shallow';
 import { keyOf } from '../../engine/result.ts';
-import { useRun, type RunState } from '../runs/store.ts';
 import { useCore, type Answer, type Question } from '../runs/useCore.ts';
+import type { Session } from '../session/store.ts';
+import { update, useSession, watchSession } from '../session/store.ts';
 import type { Lowering } from '../worker/inspect.ts';
 import { chosenKernel, singleSelectionOf, type VariantOutline } from '../worker/outline.ts';
-import { useWorkspace } from '../workspace/store.ts';
 
 /** What is left out, or is no longer there, takes the default. */
 export interface Side {
@@ -16,12 +15,9 @@ export interface Side {
   step?: number;
 }
 
-/** `other` is what `main` is compared with. */
-export const useSides = create<{ main: Side; other: Side | null }>(() => ({ main: {}, other: null }));
-
 const NO_VARIANTS: VariantOutline[] = [];
 
-export function variantsOf({ outline, choice }: RunState): VariantOutline[] {
+export function variantsOf({ outline, choice }: Session): VariantOutline[] {
   return chosenKernel(outline?.kernels ?? [], choice)?.variants ?? NO_VARIANTS;
 }
 
@@ -36,12 +32,11 @@ function variantOf(variants: VariantOutline[], side: Side, file: string | null):
 /** The lowerings on the screen. They hold the files of the kernels that a variant calls, which its outline does not. */
 const onShow = new Set<Lowering>();
 
-// The main side follows the editor, but only to a file that is another variant's and not its own.
-useWorkspace.subscribe((now, before) => {
-  if (now.opening !== before.opening) return useSides.setState({ main: {}, other: null });
+/** The main side follows the editor, but only to a file that is another variant's and not its own. */
+function followEditor(now: Session, before: Session): void {
   if (now.file === before.file) return;
-  const variants = variantsOf(useRun.getState());
-  const { main, other } = useSides.getState();
+  const variants = variantsOf(now);
+  const { main, other } = now.sides;
   const shown = variantOf(variants, main, before.file);
   const sources = [...onShow].flatMap(({ steps }) => steps.flatMap(({ origins }) => origins.sources));
   const owners =
@@ -49,11 +44,13 @@ useWorkspace.subscribe((now, before) => {
       ? []
       : variants.filter(({ files }) => files.includes(now.file ?? ''));
   const stays = owners.length === 0 || owners.includes(shown!);
-  useSides.setState({ main: stays ? { ...main, variant: shown?.name } : { variant: owners[0]!.name } });
-});
+  update('sides', { main: stays ? { ...main, variant: shown?.name } : { variant: owners[0]!.name } });
+}
+
+watchSession({ onChange: followEditor });
 
 /** The tune values that a variant's result ran with, where a tuning chose them. */
-function tunedValues({ outline, choice, rows }: RunState, variant = ''): Record<string, number> | undefined {
+function tunedValues({ outline, choice, rows }: Session, variant = ''): Record<string, number> | undefined {
   const { kernel = '', case: name = '', dtypes = [] } = singleSelectionOf(outline?.kernels ?? [], choice);
   const key = keyOf({ kernel, variant, case: name, dtypes });
   return rows.find((row) => row.key === key && row.result.tuned)?.result.config;
@@ -67,13 +64,13 @@ export interface Shown {
 }
 
 export function useShown(side: Side | null): Shown {
-  const project = useWorkspace(({ project }) => project);
-  const file = useWorkspace(({ file }) => file);
-  const kernels = useRun(({ outline }) => outline?.kernels);
-  const choice = useRun(({ choice }) => choice);
-  const variants = useRun(variantsOf);
+  const project = useSession(({ project }) => project);
+  const file = useSession(({ file }) => file);
+  const kernels = useSession(({ outline }) => outline?.kernels);
+  const choice = useSession(({ choice }) => choice);
+  const variants = useSession(variantsOf);
   const variant = side ? variantOf(variants, side, file) : undefined;
-  const picked = useRun(useShallow((state) => ({ ...tunedValues(state, variant?.name), ...side?.set })));
+  const picked = useSession(useShallow((state) => ({ ...tunedValues(state, variant?.name), ...side?.set })));
   const set = useMemo(() => {
     const listed = variant?.tune.filter(({ name, values }) => values.includes(picked[name] ?? NaN)) ?? [];
     return Object.fromEntries(listed.map(({ name }) => [name, picked[name]!]));

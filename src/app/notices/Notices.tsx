@@ -1,12 +1,12 @@
-import './notices.css';
 import { Info, TriangleAlert, X } from 'lucide-react';
 import type { JSX } from 'react';
+import { dismiss, usePage } from '../session/page.ts';
 import { Message } from '../ui/Message.tsx';
-import { dismiss, useNotices } from './store.ts';
+import './notices.css';
 
 /** Notices stay until they are dismissed: an Undo or a warning about lost text must not time out. */
 export function Notices(): JSX.Element {
-  const { notices } = useNotices();
+  const notices = usePage(({ notices }) => notices);
   return (
     <div className="notices" aria-live="polite">
       {notices.map(({ topic, tone, text, action }) => (

@@ -1,10 +1,47 @@
 import { Presentation } from 'lucide-react';
 import { useEffect, useLayoutEffect, type JSX } from 'react';
-import { applyPresenting, resizeEditors, switchPresenting, usePresenting } from './store.ts';
+import { usePage } from '../session/page.ts';
+
+/** For this tab alone, and through its reloads. */
+const KEY = 'assay.presenting';
+
+function stored(): boolean {
+  try {
+    return sessionStorage.getItem(KEY) !== null;
+  } catch {
+    return false;
+  }
+}
+
+/** Everything is sized in rem, and a new editor takes its size from the page. */
+function apply(presenting: boolean): void {
+  document.documentElement.toggleAttribute('data-presenting', presenting);
+  usePage.setState({ presenting });
+}
+
+function switchPresenting(): void {
+  const presenting = !usePage.getState().presenting;
+  apply(presenting);
+  resizeEditors();
+  try {
+    if (presenting) sessionStorage.setItem(KEY, '');
+    else sessionStorage.removeItem(KEY);
+  } catch {
+    // With storage blocked it lasts until the page is left.
+  }
+}
+
+function resizeEditors(): void {
+  import('./editors.ts').then(
+    ({ followPageSize }) => followPageSize(),
+    // Then Monaco did not load either, and the editor's place says so.
+    () => {},
+  );
+}
 
 export function PresentButton(): JSX.Element {
-  const presenting = usePresenting();
-  useLayoutEffect(applyPresenting, []);
+  const presenting = usePage(({ presenting }) => presenting);
+  useLayoutEffect(() => apply(stored()), []);
   useEffect(() => {
     if (!presenting) return;
     // The size follows the window's, which changes on the way to the projector.

@@ -1,17 +1,16 @@
 import { ChevronDown, ChevronUp } from 'lucide-react';
 import { useState, type JSX } from 'react';
 import { isError } from '../../base/diagnostic.ts';
-import { useChecking } from '../check/activity.ts';
-import { useRun } from '../runs/store.ts';
+import { useSession } from '../session/store.ts';
 import { ProblemList } from './ProblemList.tsx';
 import './problems.css';
 
 /** One line that keeps its height as problems come and go, so that the editor stays still. It opens to the whole list. */
 export function Problems(): JSX.Element {
-  const ofRun = useRun(({ diagnostics }) => diagnostics);
-  const ofCheck = useChecking(({ findings }) => findings);
+  const ofRun = useSession(({ diagnostics }) => diagnostics);
+  const ofCheck = useSession(({ checkFindings }) => checkFindings);
   const diagnostics = [...ofRun, ...ofCheck].sort((a, b) => Number(isError(b)) - Number(isError(a)));
-  const stale = useRun(({ run, diagnosticsRun }) => run !== diagnosticsRun);
+  const stale = useSession(({ run, diagnosticsRun }) => run !== diagnosticsRun);
   const [open, setOpen] = useState(false);
   return (
     <section className="problems" aria-label="Problems" data-open={open} data-stale={stale || undefined}>

@@ -3,17 +3,19 @@ import { useMemo, type JSX } from 'react';
 import { counted } from '../../base/count.ts';
 import type { Coverage, CoverageRow } from '../../contract/fuel/registry/coverage.ts';
 import { useCore, type Question } from '../runs/useCore.ts';
+import { usePage } from '../session/page.ts';
+import { update, useSession } from '../session/store.ts';
 import { LongTable } from '../ui/LongTable.tsx';
 import { matcher } from '../ui/search.ts';
 import { SearchBox } from '../ui/SearchBox.tsx';
 import type { Listed } from '../worker/catalog.ts';
-import { useWorkspace } from '../workspace/store.ts';
 import { FenceLink, RecordLink } from './RecordLinks.tsx';
-import { askAbout, useBrowsing, type Cell } from './store.ts';
+import type { Cell } from './store.ts';
+import { askAbout } from './store.ts';
 
 function CellRecords({ cell }: { cell: Cell }): JSX.Element {
-  const project = useWorkspace(({ project }) => project);
-  const ledger = useBrowsing(({ ledger }) => ledger);
+  const project = useSession(({ project }) => project);
+  const ledger = usePage(({ ledger }) => ledger);
   const ask = useMemo((): Question<Listed[]> => (core) => core.recordsIn(ledger, cell), [ledger, cell]);
   const answer = useCore(ask, project);
   return (
@@ -23,7 +25,7 @@ function CellRecords({ cell }: { cell: Cell }): JSX.Element {
           {cell.op} on {cell.backend}
           {cell.dtype && ` with ${cell.dtype}`}
         </h2>
-        <button className="button quiet icon" title="Close" onClick={() => useBrowsing.setState({ cell: null })}>
+        <button className="button quiet icon" title="Close" onClick={() => update('browsing', { cell: null })}>
           <X />
         </button>
       </header>
@@ -63,8 +65,8 @@ function CellRecords({ cell }: { cell: Cell }): JSX.Element {
 }
 
 export function CoverageView({ coverage, records }: { coverage: Coverage; records: number }): JSX.Element {
-  const search = useBrowsing(({ search }) => search);
-  const cell = useBrowsing(({ cell }) => cell);
+  const search = useSession(({ browsing }) => browsing.search);
+  const cell = useSession(({ browsing }) => browsing.cell);
   const rows = useMemo(() => {
     const matches = matcher(search);
     return coverage.rows.filter((row) =>
@@ -78,7 +80,7 @@ export function CoverageView({ coverage, records }: { coverage: Coverage; record
 
   function cells(row: CoverageRow, index: number): JSX.Element {
     const { kind, op, backend, counts } = row;
-    const choose = (dtype: string | null): void => useBrowsing.setState({ cell: { kind, op, backend, dtype } });
+    const choose = (dtype: string | null): void => update('browsing', { cell: { kind, op, backend, dtype } });
     return (
       <>
         <th scope="row" className="mono" title={op} data-repeat={rows[index - 1]?.op === op || undefined}>
@@ -112,7 +114,7 @@ export function CoverageView({ coverage, records }: { coverage: Coverage; record
         <SearchBox
           label="Search ops, kernels, backends, dtypes"
           value={search}
-          onChange={(search) => useBrowsing.setState({ search })}
+          onChange={(search) => update('browsing', { search })}
         />
         <span className="muted">
           {counted(ops, 'op')}, {counted(records, 'record')}

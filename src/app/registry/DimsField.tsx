@@ -1,14 +1,15 @@
 import type { JSX } from 'react';
 import { listed } from '../../base/suggest.ts';
+import { useSession } from '../session/store.ts';
 import { Message } from '../ui/Message.tsx';
-import { fill, useBrowsing } from './store.ts';
+import { fill } from './store.ts';
 
 /** A lone name is most often a count of elements, and one of several an extent. */
 const [LONE, EXTENT] = [1_000_000, 256];
 
 /** The values for cost formulas, which the query and the Resolved panel share. It offers to add those lacking. */
 export function DimsField({ lacks }: { lacks: string[] }): JSX.Element {
-  const dims = useBrowsing(({ form }) => form.dims);
+  const dims = useSession(({ browsing }) => browsing.form.dims);
   const added = lacks.map((name) => `${name}=${lacks.length === 1 && name === 'n' ? LONE : EXTENT}`);
   return (
     <span className="dims-field">

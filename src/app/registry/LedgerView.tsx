@@ -2,14 +2,15 @@ import { useMemo, useState, type JSX } from 'react';
 import { counted, formatNumber } from '../../base/count.ts';
 import type { Standing } from '../../contract/fuel/registry/backing.ts';
 import { useCore, type Question } from '../runs/useCore.ts';
+import { usePage } from '../session/page.ts';
+import { useSession } from '../session/store.ts';
 import { LongTable } from '../ui/LongTable.tsx';
 import { Message } from '../ui/Message.tsx';
 import { matcher } from '../ui/search.ts';
 import { SearchBox } from '../ui/SearchBox.tsx';
 import type { Core } from '../worker/worker.ts';
-import { useWorkspace } from '../workspace/store.ts';
 import { RecordLink } from './RecordLinks.tsx';
-import { useBrowsing, type LedgerFile } from './store.ts';
+import type { LedgerFile } from './store.ts';
 
 const MEANINGS: Record<Standing, string> = {
   backed: 'Every claim of these records has a pass at their present revision.',
@@ -21,7 +22,7 @@ const MEANINGS: Record<Standing, string> = {
 const STANDINGS = Object.keys(MEANINGS) as Standing[];
 
 function Standings({ ledger }: { ledger: LedgerFile }): JSX.Element | null {
-  const project = useWorkspace(({ project }) => project);
+  const project = useSession(({ project }) => project);
   const [standing, setStanding] = useState<Standing>('backed');
   const [search, setSearch] = useState('');
   const ask = useMemo(
@@ -41,7 +42,7 @@ function Standings({ ledger }: { ledger: LedgerFile }): JSX.Element | null {
           <code>{ledger.name}</code> has {counted(measurements, 'measurement')}
           {unmatched > 0 && `; ${formatNumber(unmatched)} of them match no record here`}.
         </span>
-        <button className="link end" onClick={() => useBrowsing.setState({ ledger: null })}>
+        <button className="link end" onClick={() => usePage.setState({ ledger: null })}>
           Remove ledger
         </button>
       </div>
@@ -86,7 +87,7 @@ function Standings({ ledger }: { ledger: LedgerFile }): JSX.Element | null {
 }
 
 export function LedgerView(): JSX.Element {
-  const ledger = useBrowsing(({ ledger }) => ledger);
+  const ledger = usePage(({ ledger }) => ledger);
   if (ledger) return <Standings ledger={ledger} />;
   return (
     <p className="empty">

@@ -1,8 +1,9 @@
 import type { JSX, ReactNode } from 'react';
 import { BOUNDS } from '../../contract/fuel/registry/floor.ts';
+import { useSession } from '../session/store.ts';
 import type { Answered } from '../worker/catalog.ts';
 import { DimsField } from './DimsField.tsx';
-import { fill, useBrowsing } from './store.ts';
+import { fill } from './store.ts';
 
 const LAYOUTS = [
   'contiguous',
@@ -25,7 +26,7 @@ function Line({ label, children }: { label: ReactNode; children: ReactNode }): J
 }
 
 export function QueryForm({ answered: { inputs, backends, ranking } }: { answered: Answered }): JSX.Element {
-  const form = useBrowsing(({ form }) => form);
+  const form = useSession(({ browsing }) => browsing.form);
   const atHand = backends.filter((backend) => !form.without.includes(backend));
   // Where none of this key's backends is left, all are ranked.
   const ticked = atHand.length > 0 ? atHand : backends;

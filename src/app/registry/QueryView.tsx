@@ -7,13 +7,14 @@ import type { Ranked, Ranking } from '../../contract/fuel/registry/rank.ts';
 import { nameOf } from '../../contract/fuel/registry/registry.ts';
 import { formatTime } from '../../engine/format.ts';
 import { useCore, type Question } from '../runs/useCore.ts';
+import { usePage } from '../session/page.ts';
+import { useSession } from '../session/store.ts';
 import { Message } from '../ui/Message.tsx';
 import { Picker } from '../ui/Picker.tsx';
 import type { Answered } from '../worker/catalog.ts';
-import { useWorkspace } from '../workspace/store.ts';
 import { QueryForm } from './QueryForm.tsx';
 import { FenceLink, RecordLink } from './RecordLinks.tsx';
-import { askAbout, fill, useBrowsing } from './store.ts';
+import { askAbout, fill } from './store.ts';
 
 const SHOWN = 200;
 const REASONS = { precision: 'precision', layout: 'layout', copy: 'its dense copy', cost: 'cost' };
@@ -74,8 +75,9 @@ function Rivals({ ranking: { candidates, certain } }: { ranking: Ranking }): JSX
 }
 
 export function QueryView({ coverage }: { coverage: Coverage }): JSX.Element {
-  const project = useWorkspace(({ project }) => project);
-  const { op: wanted, form, ledger } = useBrowsing();
+  const project = useSession(({ project }) => project);
+  const { op: wanted, form } = useSession(({ browsing }) => browsing);
+  const ledger = usePage(({ ledger }) => ledger);
   const ops = useMemo(
     () => coverage.rows.filter(({ kind, op }, i, rows) => rows[i - 1]?.op !== op || rows[i - 1]!.kind !== kind),
     [coverage],

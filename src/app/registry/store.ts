@@ -1,8 +1,7 @@
 // Where the visitor is in the Resolved and Registry panels, which unmount when another is shown.
-import { create } from 'zustand';
 import type { KernelRecord } from '../../contract/records.ts';
-import { showPanel } from '../panel.ts';
-import { useWorkspace } from '../workspace/store.ts';
+import { showPanel, usePage } from '../session/page.ts';
+import { update, useSession } from '../session/store.ts';
 
 export interface LedgerFile {
   name: string;
@@ -42,58 +41,34 @@ export interface RecordPlace {
 
 export const VIEWS = ['Coverage', 'Query', 'Ledger'] as const;
 
-interface Browsing {
-  view: (typeof VIEWS)[number];
+export type RegistryView = (typeof VIEWS)[number];
+
+export interface Browsing {
   search: string;
   cell: Cell | null;
   op: Pick<Cell, 'kind' | 'op'> | null;
   form: Form;
   record: RecordPlace | null;
-  ledger: LedgerFile | null;
 }
 
-const UNBROWSED = {
-  search: '',
-  cell: null,
-  op: null,
-  record: null,
-  form: {
-    dtypes: [],
-    without: [],
-    dims: '',
-    layouts: {},
-    shapes: {},
-    bitStable: false,
-    maxUlp: '',
-    maxRelative: '',
-    maxAbsolute: '',
-  },
-} satisfies Partial<Browsing>;
-
-export const useBrowsing = create<Browsing>(() => ({ ...UNBROWSED, view: 'Coverage', ledger: null }));
-
-// The ledger stays, since it may be dropped before the contracts that it is about.
-useWorkspace.subscribe((now, before) => {
-  if (now.opening !== before.opening) useBrowsing.setState(UNBROWSED);
-});
-
 export function fill(changes: Partial<Form>): void {
-  useBrowsing.setState(({ form }) => ({ form: { ...form, ...changes } }));
+  update('browsing', ({ form }) => ({ form: { ...form, ...changes } }));
 }
 
 /** Layouts and shapes are of one op's inputs, and mean nothing to the next. */
 export function askAbout({ kind, op }: Pick<Cell, 'kind' | 'op'>, dtypes: string[] = []): void {
-  const same = useBrowsing.getState().op?.op === op;
-  useBrowsing.setState({ view: 'Query', op: { kind, op } });
+  const same = useSession.getState().browsing.op?.op === op;
+  usePage.setState({ registryView: 'Query' });
+  update('browsing', { op: { kind, op } });
   fill(same ? { dtypes } : { dtypes, layouts: {}, shapes: {} });
 }
 
 export function showRecord({ file, line, section, index }: RecordPlace): void {
-  useBrowsing.setState({ record: { file, line, section, index } });
+  update('browsing', { record: { file, line, section, index } });
   showPanel('Resolved');
 }
 
-export function showView(view: Browsing['view']): void {
-  useBrowsing.setState({ view });
+export function showView(registryView: RegistryView): void {
+  usePage.setState({ registryView });
   showPanel('Registry');
 }

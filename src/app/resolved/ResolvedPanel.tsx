@@ -1,13 +1,14 @@
 import { useState, type JSX } from 'react';
 import { counted } from '../../base/count.ts';
 import '../registry/registry.css';
-import { showRecord, useBrowsing, type RecordPlace } from '../registry/store.ts';
+import type { RecordPlace } from '../registry/store.ts';
+import { showRecord } from '../registry/store.ts';
 import { useCore, type Question } from '../runs/useCore.ts';
+import { useSession } from '../session/store.ts';
 import { LongTable } from '../ui/LongTable.tsx';
 import { matcher } from '../ui/search.ts';
 import { SearchBox } from '../ui/SearchBox.tsx';
 import type { SectionSummary } from '../worker/sections.ts';
-import { useWorkspace } from '../workspace/store.ts';
 import './resolved.css';
 import { outcomeOf, SectionView } from './SectionView.tsx';
 
@@ -68,9 +69,9 @@ function SectionList({ sections, chosen }: { sections: SectionSummary[]; chosen:
 
 /** Shows the section that was picked, or else the first of the file in the editor. */
 export default function ResolvedPanel(): JSX.Element {
-  const project = useWorkspace(({ project }) => project);
-  const open = useWorkspace(({ file }) => file);
-  const place = useBrowsing(({ record }) => record);
+  const project = useSession(({ project }) => project);
+  const open = useSession(({ file }) => file);
+  const place = useSession(({ browsing }) => browsing.record);
   const answer = useCore(askSections, project);
   if (!answer) return <p className="empty">Resolving the contracts…</p>;
   const sections = answer.value;

@@ -6,14 +6,14 @@ import type { Amount } from '../../contract/fuel/registry/formula.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
 import { DimsField } from '../registry/DimsField.tsx';
 import { FenceLink } from '../registry/RecordLinks.tsx';
-import { showRecord, useBrowsing } from '../registry/store.ts';
+import { showRecord } from '../registry/store.ts';
 import { choose } from '../runs/runner.ts';
-import { useRun } from '../runs/store.ts';
 import { useCore, type Question } from '../runs/useCore.ts';
+import { showSpan } from '../session/files.ts';
+import { useSession } from '../session/store.ts';
 import { Message } from '../ui/Message.tsx';
 import { Picker } from '../ui/Picker.tsx';
 import type { Detail, SectionSummary } from '../worker/sections.ts';
-import { showSpan, useWorkspace } from '../workspace/store.ts';
 import { openPort } from './port.ts';
 
 export function outcomeOf({ outcome, records }: SectionSummary): string {
@@ -87,9 +87,9 @@ export function SectionView({
   stale: boolean;
 }): JSX.Element {
   const { file, line, kernel, outcome } = section;
-  const project = useWorkspace(({ project }) => project);
-  const dims = useBrowsing(({ form }) => form.dims);
-  const name = useRun(({ choice }) => choice.case) ?? undefined;
+  const project = useSession(({ project }) => project);
+  const dims = useSession(({ browsing }) => browsing.form.dims);
+  const name = useSession(({ choice }) => choice.case) ?? undefined;
   const ask = useMemo(
     (): Question<Detail | null> => (core) => core.detail({ file, line, index, case: name, dims }),
     [file, line, index, name, dims],

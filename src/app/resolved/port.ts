@@ -1,6 +1,5 @@
-import { causeOf, notify } from '../notices/store.ts';
-import { showPanel } from '../panel.ts';
 import { core } from '../runs/runner.ts';
+import { causeOf, notify, showPanel } from '../session/page.ts';
 import type { Fence } from '../worker/sections.ts';
 import { openAsWork } from '../workspace/open.ts';
 

@@ -1,6 +1,6 @@
 import type { JSX } from 'react';
 import { choose } from '../runs/runner.ts';
-import { useRun } from '../runs/store.ts';
+import { useSession } from '../session/store.ts';
 import { Picker } from '../ui/Picker.tsx';
 import { chosenKernel, selectionOf } from '../worker/outline.ts';
 import { RunStatus } from './RunStatus.tsx';
@@ -12,8 +12,8 @@ function withAll<T>(options: { text: string; value: T }[], text: string): { text
 }
 
 export function Choices(): JSX.Element {
-  const kernels = useRun(({ outline }) => outline?.kernels) ?? [];
-  const choice = useRun(({ choice }) => choice);
+  const kernels = useSession(({ outline }) => outline?.kernels) ?? [];
+  const choice = useSession(({ choice }) => choice);
   const kernel = chosenKernel(kernels, choice);
   const selection = selectionOf(kernels, choice);
   const { cases = [], keys = [] } = kernel ?? {};

@@ -3,7 +3,9 @@ import { isRight } from '../../engine/result.ts';
 import type { ClockKind } from '../../timing/statistics.ts';
 import { EMBEDDED } from '../embed/mode.ts';
 import { choose } from '../runs/runner.ts';
-import { useRun, type Row } from '../runs/store.ts';
+import { usePage } from '../session/page.ts';
+import type { Row } from '../session/store.ts';
+import { useSession } from '../session/store.ts';
 import { chosenKernel } from '../worker/outline.ts';
 import { PrintHint } from './PrintHint.tsx';
 import { CLOCKS, SOFTWARE } from './words.ts';
@@ -16,11 +18,11 @@ function clockOf(rows: Row[], expected: ClockKind | undefined): ClockKind | unde
 
 /** What the results above do and do not show. */
 export function Footnotes({ children }: { children: ReactNode }): JSX.Element {
-  const software = useRun(({ adapter }) => adapter?.software);
-  const live = useRun(({ live }) => live);
-  const clock = useRun(({ rows, adapter }) => clockOf(rows, adapter?.clock));
-  const kernel = useRun(({ outline, choice }) => chosenKernel(outline?.kernels ?? [], choice));
-  const choice = useRun(({ choice }) => choice);
+  const adapter = usePage(({ adapter }) => adapter);
+  const live = useSession(({ live }) => live);
+  const clock = useSession(({ rows }) => clockOf(rows, adapter?.clock));
+  const kernel = useSession(({ outline, choice }) => chosenKernel(outline?.kernels ?? [], choice));
+  const choice = useSession(({ choice }) => choice);
   const { cases = [], keys = [] } = kernel ?? {};
   const left = [
     choice.case !== null && cases.length > 1 && `1 of ${cases.length} cases`,
@@ -29,7 +31,7 @@ export function Footnotes({ children }: { children: ReactNode }): JSX.Element {
   return (
     <div className="footnotes">
       {kernel && !EMBEDDED && <PrintHint variants={kernel.variants} />}
-      {software && (
+      {adapter?.software && (
         <p>
           <b>Software adapter.</b> {SOFTWARE}
         </p>

@@ -7,12 +7,13 @@ import type { SentTime } from '../../share/extras.ts';
 import type { Timing } from '../../timing/statistics.ts';
 import type { TunedMark } from '../../tune/types.ts';
 import { EMBEDDED } from '../embed/mode.ts';
-import { showPanel } from '../panel.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
-import { useRun, type Row } from '../runs/store.ts';
+import { showPanel } from '../session/page.ts';
+import type { Row } from '../session/store.ts';
+import { update, useSession } from '../session/store.ts';
 import { SentRow } from '../share/SentTimes.tsx';
 import { chosenKernel } from '../worker/outline.ts';
-import { hasOutputs, useFocus } from './focus.ts';
+import { hasOutputs } from './focus.ts';
 import './row.css';
 import { configText, speedupOf } from './words.ts';
 
@@ -91,12 +92,12 @@ function Tuned({ source, speedup }: TunedMark): JSX.Element {
 }
 
 function Untimed(): JSX.Element {
-  const running = useRun(({ phase }) => phase === 'running');
+  const running = useSession(({ phase }) => phase === 'running');
   return <span className="untimed muted">{running ? 'timing…' : 'not timed'}</span>;
 }
 
 function Unverified({ variant }: { variant: string }): JSX.Element {
-  const model = useRun(({ outline, choice }) => chosenKernel(outline?.kernels ?? [], choice)?.model);
+  const model = useSession(({ outline, choice }) => chosenKernel(outline?.kernels ?? [], choice)?.model);
   return (
     <small className="notes">
       {variant === model
@@ -137,7 +138,7 @@ export const ResultRow = memo(function ResultRow({ row, stale, drawn, longestNs,
       </span>
       <span>
         {hasOutputs(row) ? (
-          <button className="variant" aria-pressed={drawn} onClick={() => useFocus.setState({ picked: key })}>
+          <button className="variant" aria-pressed={drawn} onClick={() => update('focus', { picked: key })}>
             {variant}
           </button>
         ) : (
@@ -155,7 +156,7 @@ export const ResultRow = memo(function ResultRow({ row, stale, drawn, longestNs,
         diagnostics={findings}
         extra={(finding) =>
           ABOUT_CELLS.includes(finding.code) && (
-            <button className="link" onClick={() => useFocus.setState({ picked: key, finding })}>
+            <button className="link" onClick={() => update('focus', { picked: key, finding })}>
               Show cells
             </button>
           )

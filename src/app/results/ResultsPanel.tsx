@@ -3,13 +3,14 @@ import { isError } from '../../base/diagnostic.ts';
 import type { SentTime } from '../../share/extras.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
 import { runNow } from '../runs/runner.ts';
-import { useRun, type Row } from '../runs/store.ts';
+import { usePage } from '../session/page.ts';
+import type { Row } from '../session/store.ts';
+import { useSession } from '../session/store.ts';
 import { SentAlone, SentNote, useSentTimes } from '../share/SentTimes.tsx';
 import { Deferred } from '../ui/Deferred.tsx';
 import { Message } from '../ui/Message.tsx';
 import { chosenKernel } from '../worker/outline.ts';
-import { useWorkspace } from '../workspace/store.ts';
-import { focusedRow, useFocus } from './focus.ts';
+import { focusedRow } from './focus.ts';
 import { Footnotes } from './Footnotes.tsx';
 import { NoWebGpu } from './NoWebGpu.tsx';
 import { ResultRow } from './ResultRow.tsx';
@@ -20,14 +21,15 @@ const Outputs = lazy(() => import('../heatmap/Outputs.tsx'));
 
 /** Says why there are no results. */
 function NoResults(): JSX.Element | null {
-  const { adapter, consent, phase, diagnostics, outline } = useRun();
+  const adapter = usePage(({ adapter }) => adapter);
+  const { heldReason, phase, diagnostics, outline } = useSession();
   const errors = diagnostics.filter(isError);
-  if (consent !== null) {
+  if (heldReason !== null) {
     return (
       <div className="callout">
         <h2>This project waits for you to run it</h2>
         <p>
-          <Message text={consent} />
+          <Message text={heldReason} />
         </p>
         <p className="muted">It could keep your GPU busy for a long time. If someone else wrote it, read it first.</p>
         <button className="button primary" onClick={runNow}>
@@ -63,12 +65,12 @@ function NoResults(): JSX.Element | null {
 }
 
 export function ResultsPanel(): JSX.Element {
-  const rows = useRun(({ rows }) => rows);
-  const run = useRun(({ run }) => run);
-  const kernel = useRun(({ outline, choice }) => chosenKernel(outline?.kernels ?? [], choice));
-  const file = useWorkspace(({ file }) => file);
-  const picked = useFocus(({ picked }) => picked);
-  const noAdapter = useRun(({ adapter }) => adapter === null);
+  const rows = useSession(({ rows }) => rows);
+  const run = useSession(({ run }) => run);
+  const kernel = useSession(({ outline, choice }) => chosenKernel(outline?.kernels ?? [], choice));
+  const file = useSession(({ file }) => file);
+  const picked = useSession(({ focus }) => focus.picked);
+  const noAdapter = usePage(({ adapter }) => adapter === null);
   const sent = useSentTimes();
 
   const edited = kernel?.variants.filter(({ files }) => files.includes(file ?? '')).map(({ name }) => name) ?? [];

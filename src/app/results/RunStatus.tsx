@@ -1,12 +1,13 @@
 import type { JSX } from 'react';
 import type { Verdict } from '../../engine/types.ts';
-import { usePanel } from '../panel.ts';
 import { cancel } from '../runs/runner.ts';
-import { useRun, type RunState } from '../runs/store.ts';
+import { usePage } from '../session/page.ts';
+import type { Session } from '../session/store.ts';
+import { useSession } from '../session/store.ts';
 
 const VERDICTS: Verdict[] = ['fail', 'error', 'pass', 'unverified', 'skipped'];
 
-function statusOf({ phase, rows, run }: RunState): string {
+function statusOf({ phase, rows, run }: Session): string {
   switch (phase) {
     // One word for both, so that starting a run paints nothing: painting would compete with it for the GPU.
     case 'waiting':
@@ -28,7 +29,7 @@ function statusOf({ phase, rows, run }: RunState): string {
 }
 
 function Progress(): JSX.Element {
-  const progress = useRun(({ progress }) => progress);
+  const progress = useSession(({ progress }) => progress);
   return (
     <>
       <span className="clipped muted">{progress?.label}</span>
@@ -41,13 +42,13 @@ function Progress(): JSX.Element {
 }
 
 export function RunStatus(): JSX.Element {
-  const status = useRun(statusOf);
-  const phase = useRun(({ phase }) => phase);
-  const slow = useRun(({ slow }) => slow);
+  const status = useSession(statusOf);
+  const phase = useSession(({ phase }) => phase);
+  const slow = useSession(({ slow }) => slow);
   // Only an outcome is read aloud: the states before it come with every keystroke.
   const passing = phase === 'waiting' || phase === 'running';
   // Above a check's verdicts, a bare "2 pass" would read as one of them.
-  const named = usePanel((panel) => panel === 'Check') && phase === 'done' && status !== '';
+  const named = usePage(({ panel }) => panel === 'Check') && phase === 'done' && status !== '';
   return (
     <div className="run-status end" data-phase={phase}>
       {slow ? <Progress /> : passing && <span className="muted">{status}</span>}

@@ -1,20 +1,4 @@
-import { create } from 'zustand';
-import type { Diagnostic } from '../../base/diagnostic.ts';
-import type { Row } from '../runs/store.ts';
-import { useWorkspace } from '../workspace/store.ts';
-
-interface Focus {
-  /** The key of the row that the visitor picked to be drawn. */
-  picked: string | null;
-  /** The finding whose cells were asked for, until the heatmaps have shown them. */
-  finding: Diagnostic | null;
-}
-
-export const useFocus = create<Focus>(() => ({ picked: null, finding: null }));
-
-useWorkspace.subscribe((now, before) => {
-  if (now.opening !== before.opening) useFocus.setState({ picked: null, finding: null });
-});
+import type { Row } from '../session/store.ts';
 
 /** Whether the kernel ran, and so left outputs. */
 export function hasOutputs({ result: { verdict } }: Row): boolean {

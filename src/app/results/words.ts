@@ -2,7 +2,7 @@
 import { formatSpeedup } from '../../engine/format.ts';
 import type { Result } from '../../engine/types.ts';
 import type { ClockKind } from '../../timing/statistics.ts';
-import type { Row } from '../runs/store.ts';
+import type { Row } from '../session/store.ts';
 import type { KernelOutline } from '../worker/outline.ts';
 
 export const CLOCKS: Record<ClockKind, string> = {

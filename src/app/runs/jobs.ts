@@ -1,6 +1,6 @@
 // Who has the device. There is one job at a time, since two would spoil each other's times: a new one cancels the last.
 import type { Remote } from 'comlink';
-import { causeOf, dismiss, notify } from '../notices/store.ts';
+import { causeOf, dismiss, notify } from '../session/page.ts';
 import { CoreClient } from '../worker/client.ts';
 import type { Core } from '../worker/worker.ts';
 

@@ -1,11 +1,11 @@
 // Decides when the core runs, and how runs give way to long jobs such as a check or a tuning.
 import { DEBOUNCE_MS } from '../debounce.ts';
-import { usePolicyChanges } from '../storage/policy.ts';
+import { usePage } from '../session/page.ts';
+import { useSession, watchSession } from '../session/store.ts';
 import type { Choice } from '../worker/outline.ts';
 import type { RunEvent } from '../worker/run.ts';
-import { useWorkspace } from '../workspace/store.ts';
 import { cancelJob, startJob, stopJob, type Job } from './jobs.ts';
-import { afterEvent, UNRUN, useRun } from './store.ts';
+import { afterEvent } from './store.ts';
 
 export { core } from './jobs.ts';
 
@@ -25,37 +25,36 @@ function stop(): void {
 function start(live: boolean): void {
   if (after) {
     after.live &&= live;
-    return useRun.setState({ phase: 'held' });
+    return useSession.setState({ phase: 'held' });
   }
   stop();
-  const { run, choice } = useRun.getState();
-  const request = { choice, live, trusted: useWorkspace.getState().trusted, policy: usePolicyChanges.getState() };
+  const { run, choice } = useSession.getState();
+  const request = { choice, live, trusted: useSession.getState().trusted, policy: usePage.getState().policy };
   startJob<RunEvent>({
     name: 'run',
     start: (core, id) => core.run(id, request),
     onEvent(event) {
       if (event.kind === 'done' || event.kind === 'held') clearTimeout(timer);
-      useRun.setState((state) => afterEvent(state, event));
+      useSession.setState((state) => afterEvent(state, event));
     },
     end(how) {
       clearTimeout(timer);
-      if (how === 'broken') useRun.setState({ phase: 'broken', slow: false });
+      if (how === 'broken') useSession.setState({ phase: 'broken', slow: false });
     },
   });
-  timer = setTimeout(() => useRun.setState({ slow: true }), SLOW_MS);
-  useRun.setState({ run: run + 1, phase: 'running', live, slow: false, progress: null });
+  timer = setTimeout(() => useSession.setState({ slow: true }), SLOW_MS);
+  useSession.setState({ run: run + 1, phase: 'running', live, slow: false, progress: null });
 }
 
-/** Whoever presses a button that runs the project vouches for it. */
-export function vouch(): void {
-  useWorkspace.setState({ trusted: true });
-  useRun.setState({ consent: null });
+/** Whoever presses a button that runs the project trusts it. */
+export function trust(): void {
+  useSession.setState({ trusted: true, heldReason: null });
 }
 
 /** Run, as pressed by the visitor. A long job first ends with what it has. */
 export function runNow(): void {
-  if (useWorkspace.getState().opening === 0) return;
-  vouch();
+  if (useSession.getState().id === 0) return;
+  trust();
   if (after) stopJob();
   start(false);
 }
@@ -69,7 +68,7 @@ export function refresh(): void {
 export function startLongJob<Event>(job: Job<Event>): void {
   stop();
   const next = (after = { live: true });
-  if (['waiting', 'running'].includes(useRun.getState().phase)) useRun.setState({ phase: 'held', slow: false });
+  if (['waiting', 'running'].includes(useSession.getState().phase)) useSession.setState({ phase: 'held', slow: false });
   startJob<Event>({
     ...job,
     end(how) {
@@ -82,30 +81,31 @@ export function startLongJob<Event>(job: Job<Event>): void {
 
 /** Starts a job that nobody asked for, if the device is free after a run. Anything else cancels it. */
 export function startIdleJob<Event>(job: Job<Event>): void {
-  if (!after && useRun.getState().phase === 'done') startJob(job);
+  if (!after && useSession.getState().phase === 'done') startJob(job);
 }
 
 export function cancel(): void {
   stop();
-  useRun.setState({ phase: 'cancelled', slow: false });
+  useSession.setState({ phase: 'cancelled', slow: false });
 }
 
 export function choose(change: Choice): void {
-  useRun.setState(({ choice }) => ({ choice: { ...choice, ...change }, rows: [] }));
+  useSession.setState(({ choice }) => ({ choice: { ...choice, ...change }, rows: [] }));
   start(true);
 }
 
 export function startLiveRuns(): void {
-  useWorkspace.subscribe((now, before) => {
-    if (now.opening !== before.opening) {
-      stop();
+  watchSession({
+    onOpen({ closed }) {
+      closed.addEventListener('abort', stop);
       // Not at once: a link may yet choose another case than the first.
       timer = setTimeout(() => start(true));
-      useRun.setState({ ...UNRUN, phase: 'waiting', slow: false });
-    } else if (now.project !== before.project) {
+    },
+    onChange(now, before) {
+      if (now.project === before.project) return;
       stop();
       timer = setTimeout(() => start(true), DEBOUNCE_MS);
-      useRun.setState(({ run }) => ({ run: run + 1, phase: 'waiting', slow: false }));
-    }
+      useSession.setState(({ run }) => ({ run: run + 1, phase: 'waiting', slow: false }));
+    },
   });
 }

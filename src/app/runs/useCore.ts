@@ -1,7 +1,7 @@
 import type { Remote } from 'comlink';
 import { useEffect, useState } from 'react';
 import { DEBOUNCE_MS } from '../debounce.ts';
-import { causeOf, notify } from '../notices/store.ts';
+import { causeOf, notify } from '../session/page.ts';
 import type { Core } from '../worker/worker.ts';
 import { core } from './runner.ts';
 

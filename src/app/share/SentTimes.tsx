@@ -5,19 +5,17 @@ import { formatSpread, formatTime } from '../../engine/format.ts';
 import { keyOf } from '../../engine/result.ts';
 import type { SentTime } from '../../share/extras.ts';
 import { CLOCKS, configText } from '../results/words.ts';
-import { useRun } from '../runs/store.ts';
+import { useSession } from '../session/store.ts';
 import { selectionOf } from '../worker/outline.ts';
-import { useWorkspace } from '../workspace/store.ts';
-import { useLinkState } from './link-state.ts';
 import { standingTimes } from './sent.ts';
 
 /** Those that stand, of the chosen kernel, case and key, by `keyOf`. */
 export function useSentTimes(): Map<string, SentTime> {
-  const { project: then, timings } = useLinkState();
-  const outline = useRun(({ outline }) => outline);
-  const choice = useRun(({ choice }) => choice);
+  const { project: then, timings } = useSession(({ link }) => link);
+  const outline = useSession(({ outline }) => outline);
+  const choice = useSession(({ choice }) => choice);
   const kernels = outline?.kernels ?? [];
-  const standing = useWorkspace(
+  const standing = useSession(
     useShallow(({ project }) => (then && timings ? standingTimes(timings.times, kernels, then, project) : [])),
   );
   const { kernel, case: name, dtypes } = selectionOf(kernels, choice);
@@ -30,7 +28,7 @@ export function useSentTimes(): Map<string, SentTime> {
 
 /** In the columns of a result, under its own time. */
 export function SentRow({ time: { config, timing }, named }: { time: SentTime; named?: string }): JSX.Element {
-  const adapter = useLinkState(({ timings }) => timings?.adapter);
+  const adapter = useSession(({ link }) => link.timings?.adapter);
   return (
     <p className="sent" data-sent>
       <span className="sent-name">
@@ -47,7 +45,7 @@ export function SentRow({ time: { config, timing }, named }: { time: SentTime; n
 }
 
 export function SentNote({ times }: { times: SentTime[] }): JSX.Element | null {
-  const timings = useLinkState(({ timings }) => timings);
+  const timings = useSession(({ link }) => link.timings);
   if (!timings || !times[0]) return null;
   return (
     <p className="sent-note">

@@ -2,11 +2,12 @@ import { Check, Code, FileArchive, Table } from 'lucide-react';
 import { useState, type JSX, type ReactNode } from 'react';
 import { counted, formatNumber } from '../../base/count.ts';
 import { downloadZip } from '../files/zip.ts';
-import { useRun, type RunState } from '../runs/store.ts';
+import { usePage } from '../session/page.ts';
+import type { Session } from '../session/store.ts';
+import { useSession } from '../session/store.ts';
 import { copy } from '../ui/copy.ts';
 import { Message } from '../ui/Message.tsx';
 import { chosenKernel } from '../worker/outline.ts';
-import { useWorkspace } from '../workspace/store.ts';
 import { titleOf } from '../workspace/title.ts';
 import { timingsOf, type Shared } from './make.ts';
 import './share.css';
@@ -19,13 +20,13 @@ const LONG_LINK = 8000;
 const LOCAL = ['localhost', '127.0.0.1', '[::1]'].includes(location.hostname);
 
 /** Only a finished run: half of one would be a table with rows missing, or with rows of older text. */
-function hasTable({ phase, rows, run }: RunState): boolean {
+function hasTable({ phase, rows, run }: Session): boolean {
   return phase === 'done' && rows.length > 0 && rows.every((row) => row.run === run);
 }
 
 function table(): string {
-  const { rows, outline, choice, adapter, live } = useRun.getState();
-  return markdownOf(rows, chosenKernel(outline!.kernels, choice)!, adapter!, live);
+  const { rows, outline, choice, live } = useSession.getState();
+  return markdownOf(rows, chosenKernel(outline!.kernels, choice)!, usePage.getState().adapter!, live);
 }
 
 interface CopierProps {
@@ -82,10 +83,10 @@ interface Props {
 }
 
 export default function ShareSheet({ shared, onTimed }: Props): JSX.Element {
-  const tabled = useRun(hasTable);
-  const adapter = useRun((run) => timingsOf(run)?.adapter);
+  const tabled = useSession(hasTable);
+  const adapter = useSession((run) => timingsOf(run)?.adapter);
   const link = 'link' in shared ? shared.link : null;
-  const snippet = (): string => snippetOf(link!, titleOf(useWorkspace.getState().project));
+  const snippet = (): string => snippetOf(link!, titleOf(useSession.getState().project));
   return (
     <>
       {'problem' in shared ? (

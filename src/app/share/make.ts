@@ -1,24 +1,24 @@
 // Links to the project on screen.
 import type { Extras, Timings, View } from '../../share/extras.ts';
 import { encodeLink, linkProblem } from '../../share/link.ts';
-import { usePanel } from '../panel.ts';
-import { useRun, type RunState } from '../runs/store.ts';
+import { usePage } from '../session/page.ts';
+import type { Session } from '../session/store.ts';
+import { useSession } from '../session/store.ts';
 import { copy } from '../ui/copy.ts';
 import { selectionOf } from '../worker/outline.ts';
 import { keeperOnScreen } from '../workspace/open.ts';
-import { useWorkspace } from '../workspace/store.ts';
 
 type Made = { link: string; files: string[] } | { problem: string };
 
 export type Shared = Made & { copied: boolean; timed: boolean };
 
 export function currentView(): View {
-  const { outline, choice } = useRun.getState();
+  const { outline, choice } = useSession.getState();
   // What the pickers show, since the choice may name a case that is gone.
   const shown = outline ? selectionOf(outline.kernels, choice) : choice;
   return {
-    file: useWorkspace.getState().file ?? undefined,
-    panel: usePanel.getState(),
+    file: useSession.getState().file ?? undefined,
+    panel: usePage.getState().panel,
     kernel: shown.kernel,
     case: choice.case === null ? null : shown.case,
     dtypes: choice.dtypes === null ? null : shown.dtypes,
@@ -26,7 +26,8 @@ export function currentView(): View {
 }
 
 /** The times of the text as it is now, if it has any. */
-export function timingsOf({ adapter, rows, run, live }: RunState): Timings | undefined {
+export function timingsOf({ rows, run, live }: Session): Timings | undefined {
+  const { adapter } = usePage.getState();
   const times = rows.flatMap(({ run: from, result }) => {
     const { kernel, variant, case: name, dtypes, config, timing } = result;
     if (from !== run || !timing) return [];
@@ -39,7 +40,7 @@ export function timingsOf({ adapter, rows, run, live }: RunState): Timings | und
 }
 
 export function linkTo(extras: Extras): Made {
-  const project = keeperOnScreen()?.shared?.() ?? useWorkspace.getState().project;
+  const project = keeperOnScreen()?.shared?.() ?? useSession.getState().project;
   const problem = linkProblem(project, extras);
   if (problem) return { problem };
   return { link: encodeLink(project, location.origin + location.pathname, extras), files: [...project.keys()].sort() };
@@ -47,6 +48,6 @@ export function linkTo(extras: Extras): Made {
 
 /** Makes a link and puts it on the clipboard. */
 export async function share(timed: boolean): Promise<Shared> {
-  const made = linkTo({ view: currentView(), timings: timed ? timingsOf(useRun.getState()) : undefined });
+  const made = linkTo({ view: currentView(), timings: timed ? timingsOf(useSession.getState()) : undefined });
   return { ...made, timed, copied: 'link' in made && (await copy(made.link)) };
 }

@@ -3,7 +3,7 @@ import { formatRate, formatSpread, formatTime } from '../../engine/format.ts';
 import type { Result } from '../../engine/types.ts';
 import type { AdapterDetails } from '../../gpu/adapter.ts';
 import { CLOCKS, configText, groupsOf, SOFTWARE, speedupOf } from '../results/words.ts';
-import type { Row } from '../runs/store.ts';
+import type { Row } from '../session/store.ts';
 import type { KernelOutline } from '../worker/outline.ts';
 
 /** A name may be a stranger's. In a code span it cannot become markup, nor a link or a mention as escaped text can. */

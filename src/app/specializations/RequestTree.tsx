@@ -2,7 +2,7 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { ChevronDown, ChevronRight } from 'lucide-react';
 import { useEffect, useId, useRef, type JSX, type KeyboardEvent } from 'react';
 import { counted } from '../../base/count.ts';
-import { showSpan } from '../workspace/store.ts';
+import { showSpan } from '../session/files.ts';
 import type { Row } from './tree.ts';
 
 const PAGE = 15;

@@ -1,12 +1,13 @@
-import './specializations.css';
 import { useMemo, useState, type JSX } from 'react';
 import { counted } from '../../base/count.ts';
 import { peek } from '../editor/link.ts';
-import { useShown, useSides } from '../lowered/side.ts';
+import { useShown } from '../lowered/side.ts';
 import { NotLowered, SidePickers } from '../lowered/SidePickers.tsx';
+import { update, useSession } from '../session/store.ts';
 import { SearchBox } from '../ui/SearchBox.tsx';
 import { SourceLink } from '../ui/SourceLink.tsx';
 import { RequestTree } from './RequestTree.tsx';
+import './specializations.css';
 import { matching, rowsOf, sitesOf, structOf, type Row, type Site } from './tree.ts';
 
 const SAMPLE = `struct Tile<E, N> { v: array<E, N> }
@@ -82,7 +83,7 @@ function Requests({ sites, search, stale }: { sites: Site[]; search: string; sta
 
 /** The generic structs that one variant asks for, in all its steps. */
 export default function SpecializationsPanel(): JSX.Element {
-  const shown = useShown(useSides(({ main }) => main));
+  const shown = useShown(useSession(({ sides }) => sides.main));
   const [search, setSearch] = useState('');
   const { variant, lowering } = shown;
   const steps = lowering?.value.steps;
@@ -95,7 +96,7 @@ export default function SpecializationsPanel(): JSX.Element {
   return (
     <>
       <div className="toolbar">
-        <SidePickers label="Variant" shown={shown} onPick={(main) => useSides.setState({ main })} />
+        <SidePickers label="Variant" shown={shown} onPick={(main) => update('sides', { main })} />
         {sites.length > 0 && (
           <>
             <SearchBox label="Filter requests" value={search} onChange={setSearch} />

@@ -2,7 +2,7 @@
 // since, or the record cannot be read, the save goes beside it under another id, so no text is ever overwritten unseen.
 import * as z from 'zod/mini';
 import type { FileContent, Project } from '../../base/project.ts';
-import { notify } from '../notices/store.ts';
+import { notify } from '../session/page.ts';
 import { deltaOf, NO_FILES } from '../workspace/delta.ts';
 import { dropSnapshots, shedHistory, snapshotsIn } from './history.ts';
 import { asFile, keysOf, type Keys } from './keys.ts';

@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { useNotices } from '../notices/store.ts';
+import { usePage } from '../session/page.ts';
 import { deleteWork, writeWork } from './database.ts';
 import { Draft, unsaved } from './draft.ts';
 import { entryKeys, readEntry } from './journal.ts';
@@ -11,11 +11,11 @@ vi.mock('./journal.ts');
 vi.mock('./persist.ts');
 vi.useFakeTimers();
 afterEach(() => {
-  useNotices.setState({ notices: [] });
+  usePage.setState({ notices: [] });
   unsaved.clear();
 });
 
-const said = () => useNotices.getState().notices.map(({ text }) => text);
+const said = () => usePage.getState().notices.map(({ text }) => text);
 
 function edited(more = {}) {
   const work = { project: new Map([['a.wgsl', '']]), origin: 'folder', trusted: false, ...more };

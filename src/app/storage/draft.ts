@@ -1,5 +1,5 @@
 import { withNormalPaths, type Project } from '../../base/project.ts';
-import { causeOf, dismiss, notify } from '../notices/store.ts';
+import { causeOf, dismiss, notify } from '../session/page.ts';
 import { titleOf } from '../workspace/title.ts';
 import { deleteWork, writeWork } from './database.ts';
 import { readHistory, readVersions } from './history.ts';

@@ -1,6 +1,6 @@
 // The visitor's work as a whole: what the database holds, and the edits that it does not hold yet.
 import { listed } from '../../base/suggest.ts';
-import { causeOf, notify } from '../notices/store.ts';
+import { causeOf, notify } from '../session/page.ts';
 import { readHeads, readWork, writeWork } from './database.ts';
 import { Draft, reportCopy, unsaved } from './draft.ts';
 import { writeSnapshot } from './history.ts';

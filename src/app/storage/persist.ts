@@ -1,5 +1,5 @@
 // A browser may delete a site's storage, unless it has agreed to keep it. Safari does after a week without a visit.
-import { notify } from '../notices/store.ts';
+import { notify } from '../session/page.ts';
 
 const TOLD_KEY = 'assay.persist-refused';
 

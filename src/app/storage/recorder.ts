@@ -1,5 +1,5 @@
 import type { Project } from '../../base/project.ts';
-import { causeOf, dismiss, notify } from '../notices/store.ts';
+import { causeOf, dismiss, notify } from '../session/page.ts';
 import { writeSnapshot } from './history.ts';
 import { HISTORY_LIMITS, isDue } from './retention.ts';
 import type { Version } from './schema.ts';

@@ -1,7 +1,7 @@
 // The database of the visitor's work. A blob lasts as long as a file or a snapshot names it.
 import type { DBSchema, IDBPTransaction } from 'idb';
 import type { FileContent } from '../../base/project.ts';
-import { dismiss, notify } from '../notices/store.ts';
+import { dismiss, notify } from '../session/page.ts';
 import { connector } from './connection.ts';
 import { knownAs } from './keys.ts';
 import { CONTENT } from './schema.ts';

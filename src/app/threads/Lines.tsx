@@ -3,7 +3,8 @@ import { memo, useEffect, useMemo, type JSX } from 'react';
 import { formatNumber } from '../../base/count.ts';
 import { linesOf, MODEL, type LineCost, type SiteCost } from '../../threads/model.ts';
 import type { Trace } from '../../threads/trace.ts';
-import { link, useLink } from '../editor/link.ts';
+import { link } from '../editor/link.ts';
+import { useSession } from '../session/store.ts';
 import { SourceLink } from '../ui/SourceLink.tsx';
 
 const figure = (value: number): string => formatNumber(Math.round(100 * value) / 100);
@@ -23,7 +24,7 @@ interface Props {
 }
 
 export const Lines = memo(function Lines({ trace, costs, phase, stale }: Props): JSX.Element {
-  const current = useLink(({ pointer, cursor }) => (stale ? null : (pointer ?? cursor)));
+  const current = useSession(({ lines: { pointer, cursor } }) => (stale ? null : (pointer ?? cursor)));
   const lines = useMemo(() => linesOf(trace, costs, phase), [trace, costs, phase]);
   useEffect(() => () => link('lit', null), [lines, stale]);
   const { warp, sectorBytes, banks, bankBytes } = MODEL;

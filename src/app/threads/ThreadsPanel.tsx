@@ -1,14 +1,14 @@
 import { useState, type JSX } from 'react';
 import type { Aim } from '../../gpu/follow.ts';
-import { useShown, useSides } from '../lowered/side.ts';
+import { useShown } from '../lowered/side.ts';
 import { SidePickers } from '../lowered/SidePickers.tsx';
 import { ProblemList } from '../problems/ProblemList.tsx';
 import { NoWebGpu } from '../results/NoWebGpu.tsx';
-import { useRun } from '../runs/store.ts';
+import { usePage } from '../session/page.ts';
+import { update, useSession } from '../session/store.ts';
 import { Message } from '../ui/Message.tsx';
 import { Picker } from '../ui/Picker.tsx';
 import { singleSelectionOf } from '../worker/outline.ts';
-import { useWorkspace } from '../workspace/store.ts';
 import { Explorer } from './Explorer.tsx';
 import { OneWorkgroup } from './OneWorkgroup.tsx';
 import './threads.css';
@@ -18,10 +18,10 @@ import { useRecording } from './useRecording.ts';
 const MOST_LISTED = 256;
 
 function Threads(): JSX.Element {
-  const kernels = useRun(({ outline }) => outline?.kernels);
-  const choice = useRun(({ choice }) => choice);
-  const runConsent = useRun(({ consent }) => consent);
-  const shown = useShown(useSides(({ main }) => main));
+  const kernels = useSession(({ outline }) => outline?.kernels);
+  const choice = useSession(({ choice }) => choice);
+  const runHeldReason = useSession(({ heldReason }) => heldReason);
+  const shown = useShown(useSession(({ sides }) => sides.main));
   const { variant, set } = shown;
   const selection = { ...singleSelectionOf(kernels ?? [], choice), variant: variant?.name, set };
   const subject = [selection.kernel, selection.variant, selection.case].join('\n');
@@ -40,14 +40,14 @@ function Threads(): JSX.Element {
   );
   const from = Math.max(0, position - MOST_LISTED / 2);
   const diagnostics = !stale && report?.outcome.ok === false ? report.outcome.diagnostics : [];
-  const consent = busy ? null : (runConsent ?? (stale ? null : report?.consent));
+  const heldReason = busy ? null : (runHeldReason ?? (stale ? null : report?.consent));
   const outdated = stale || diagnostics.length > 0;
   const idle =
-    consent || diagnostics.length > 0 ? '' : stale ? 'Not recorded yet' : 'It launches no threads on this case';
+    heldReason || diagnostics.length > 0 ? '' : stale ? 'Not recorded yet' : 'It launches no threads on this case';
   return (
     <div className="scroll thread-panel">
       <div className="toolbar">
-        <SidePickers label="Variant" shown={shown} onPick={(main) => useSides.setState({ main })} />
+        <SidePickers label="Variant" shown={shown} onPick={(main) => update('sides', { main })} />
         {dispatches.length > 1 && (
           <Picker
             label="Dispatch"
@@ -65,9 +65,9 @@ function Threads(): JSX.Element {
           </button>
         </span>
       </div>
-      {consent && (
+      {heldReason && (
         <p className="empty">
-          <b>This project waits for you.</b> <Message text={consent} /> If someone else wrote it, read it before you
+          <b>This project waits for you.</b> <Message text={heldReason} /> If someone else wrote it, read it before you
           press Record.
         </p>
       )}
@@ -89,9 +89,8 @@ function Threads(): JSX.Element {
 }
 
 export default function ThreadsPanel(): JSX.Element {
-  const adapter = useRun(({ adapter }) => adapter);
-  const opening = useWorkspace(({ opening }) => opening);
-  if (adapter !== null) return <Threads key={opening} />;
+  const adapter = usePage(({ adapter }) => adapter);
+  if (adapter !== null) return <Threads />;
   return (
     <div className="callout">
       <NoWebGpu />

@@ -3,9 +3,8 @@ import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import type { Project } from '../../base/project.ts';
 import type { ThreadsReport, ThreadsRequest } from '../../threads/record.ts';
 import { cancelJob, stopJob, type Job } from '../runs/jobs.ts';
-import { startIdleJob, startLongJob, vouch } from '../runs/runner.ts';
-import { useRun } from '../runs/store.ts';
-import { useWorkspace } from '../workspace/store.ts';
+import { startIdleJob, startLongJob, trust } from '../runs/runner.ts';
+import { useSession } from '../session/store.ts';
 
 type Recorded = Extract<ThreadsReport['outcome'], { ok: true }>['value'];
 
@@ -37,9 +36,9 @@ const isOn = (topic: Topic | null, project: Project, asked: string): boolean =>
   topic?.project === project && topic.asked === asked;
 
 export function useRecording(request: ThreadsRequest | null): Recording {
-  const project = useWorkspace(({ project }) => project);
-  const trusted = useWorkspace(({ trusted }) => trusted);
-  const settledRun = useRun(({ phase, run }) => (phase === 'done' ? run : null));
+  const project = useSession(({ project }) => project);
+  const trusted = useSession(({ trusted }) => trusted);
+  const settledRun = useSession(({ phase, run }) => (phase === 'done' ? run : null));
   const [held, setHeld] = useState<Held | null>(null);
   /** The last job that came to its end, with a report or without. It is not tried again unasked. */
   const [ended, setEnded] = useState<(Topic & { trusted: boolean }) | null>(null);
@@ -49,7 +48,7 @@ export function useRecording(request: ThreadsRequest | null): Recording {
 
   function jobFor(live: boolean): Job<ThreadsReport> {
     // An edit cancels the job, so this is the text that it has.
-    const { project, trusted } = useWorkspace.getState();
+    const { project, trusted } = useSession.getState();
     return {
       name: 'recording',
       start(core, id) {
@@ -88,7 +87,7 @@ export function useRecording(request: ThreadsRequest | null): Recording {
     stale,
     busy,
     record() {
-      vouch();
+      trust();
       startLongJob(jobFor(false));
     },
     stop: stopJob,

@@ -2,12 +2,12 @@ import { Play, Square } from 'lucide-react';
 import type { JSX } from 'react';
 import { isCutShort } from '../../tune/endings.ts';
 import type { TuneProgress } from '../../tune/types.ts';
+import { usePage } from '../session/page.ts';
 import { useActivity } from './activity.ts';
 import { startTuning, stopTuning } from './control.ts';
 import { ExportMenu } from './ExportMenu.tsx';
 import { PolicyButton } from './PolicyButton.tsx';
 import type { Sheet } from './sheets.ts';
-import { useTuning } from './store.ts';
 
 function timeLeft(seconds: number): string {
   if (!Number.isFinite(seconds)) return '';
@@ -35,7 +35,7 @@ interface Props {
 
 export function Controls({ sheets, swept }: Props): JSX.Element {
   const { progress, stopping } = useActivity();
-  const wholeSweep = useTuning(({ wholeSweep }) => wholeSweep);
+  const wholeSweep = usePage(({ wholeSweep }) => wholeSweep);
   const unfinished = sheets.some(({ answer }) => answer?.search && isCutShort(answer.search));
   const again = !unfinished && sheets.length > 0 && sheets.every(({ answer }) => answer?.search);
   const start = again ? 'Search again' : unfinished ? 'Go on searching' : 'Start';
@@ -57,7 +57,7 @@ export function Controls({ sheets, swept }: Props): JSX.Element {
           <input
             type="checkbox"
             checked={wholeSweep}
-            onChange={({ target }) => useTuning.setState({ wholeSweep: target.checked })}
+            onChange={({ target }) => usePage.setState({ wholeSweep: target.checked })}
           />
           All {swept} cases of the sweep
         </label>

@@ -1,24 +1,24 @@
 import { Download } from 'lucide-react';
 import type { JSX } from 'react';
-import { useRun } from '../runs/store.ts';
-import { usePolicyChanges } from '../storage/policy.ts';
+import { usePage } from '../session/page.ts';
+import { useSession } from '../session/store.ts';
 import { Menu, MenuItem } from '../ui/Menu.tsx';
 import { policyOf } from '../worker/policy.ts';
 import { download } from './download.ts';
 import { csvOf, type Exported } from './export.ts';
 import type { Sheet } from './sheets.ts';
-import { useTuning } from './store.ts';
 
 export function ExportMenu({ sheets }: { sheets: Sheet[] }): JSX.Element | null {
-  const adapter = useRun(({ adapter }) => adapter);
+  const adapter = usePage(({ adapter }) => adapter);
   const decisions = sheets.flatMap(({ found, outdated }): Exported[] =>
     found?.search ? [{ ...found, outdated }] : [],
   );
   if (!adapter || decisions.length === 0) return null;
   const name = [decisions[0]!.kernel, 'tuning'];
   const json = (): string => {
-    const { peaks = null, diagnostics } = useTuning.getState();
-    const policy = policyOf(usePolicyChanges.getState());
+    const { diagnostics } = useSession.getState().tuning;
+    const { peaks = null } = usePage.getState();
+    const policy = policyOf(usePage.getState().policy);
     return `${JSON.stringify({ adapter, policy, peaks, decisions, diagnostics }, null, 2)}\n`;
   };
   return (

@@ -3,7 +3,7 @@ import { Popover } from 'radix-ui';
 import { useId, useState, type JSX } from 'react';
 import { z } from 'zod';
 import { DEFAULT_POLICY, POLICY, type Policy } from '../../tune/policy.ts';
-import { setPolicyChanges, usePolicyChanges } from '../storage/policy.ts';
+import { setPolicyChanges, usePage } from '../session/page.ts';
 import { policyOf } from '../worker/policy.ts';
 import { useActivity } from './activity.ts';
 import { clearCache } from './control.ts';
@@ -19,7 +19,7 @@ function changesIn(policy: Policy): Partial<Policy> {
 }
 
 function set(name: Name, value: unknown): void {
-  const policy = policyOf(usePolicyChanges.getState());
+  const policy = policyOf(usePage.getState().policy);
   if (policy[name] !== value) setPolicyChanges(changesIn({ ...policy, [name]: value }));
 }
 
@@ -77,7 +77,7 @@ function Setting({ name, value }: { name: Name; value: string | number }): JSX.E
 }
 
 export function PolicyButton(): JSX.Element {
-  const policy = policyOf(usePolicyChanges());
+  const policy = policyOf(usePage(({ policy }) => policy));
   const changed = Object.keys(changesIn(policy)).length;
   const busy = useActivity(({ progress }) => progress !== null);
   return (

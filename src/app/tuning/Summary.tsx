@@ -4,7 +4,7 @@ import { coverageText, formatSpeedup, formatTime } from '../../engine/format.ts'
 import { isCutShort, WHY_ENDED } from '../../tune/endings.ts';
 import { idOf } from '../../tune/space.ts';
 import type { Decision, Source } from '../../tune/types.ts';
-import { usePolicyChanges } from '../storage/policy.ts';
+import { usePage } from '../session/page.ts';
 import { Facts } from '../ui/Facts.tsx';
 import { Message } from '../ui/Message.tsx';
 import { policyOf } from '../worker/policy.ts';
@@ -81,7 +81,7 @@ function factsOf(decision: Decision, standings: Standing[], minSpeedup: number):
 
 /** The decision for the text as it is, or how its search stands. */
 export function Summary({ sheet, standings }: { sheet: Sheet; standings: Standing[] }): JSX.Element | null {
-  const changes = usePolicyChanges();
+  const changes = usePage(({ policy }) => policy);
   const busy = useActivity(({ progress }) => progress !== null);
   const { answer, leads, topic, candidates, outdated } = sheet;
   if (!answer && outdated) return null;

@@ -3,6 +3,7 @@ import { formatNumber } from '../../base/count.ts';
 import { formatSpeedup, formatTime } from '../../engine/format.ts';
 import { idOf } from '../../tune/space.ts';
 import { keyName } from '../results/words.ts';
+import { update, useSession } from '../session/store.ts';
 import { LongTable } from '../ui/LongTable.tsx';
 import { Message } from '../ui/Message.tsx';
 import { matcher } from '../ui/search.ts';
@@ -10,7 +11,6 @@ import { SearchBox } from '../ui/SearchBox.tsx';
 import { SourceLink } from '../ui/SourceLink.tsx';
 import { isTimed, type Standing } from './ranking.ts';
 import type { Sheet } from './sheets.ts';
-import { useTuning } from './store.ts';
 
 function heads(...columns: [title: string, width?: string, figure?: boolean][]): JSX.Element[] {
   return columns.map(([title, width, figure]) => (
@@ -22,7 +22,7 @@ function heads(...columns: [title: string, width?: string, figure?: boolean][]):
 
 /** Several cases' decisions. Pressing one shows its charts. */
 export function CaseTable({ sheets, shown }: { sheets: Sheet[]; shown: Sheet }): JSX.Element {
-  const open = useTuning(({ open }) => open);
+  const open = useSession(({ tuning }) => tuning.open);
   const keys = [...new Map(sheets.map(({ topic }) => [topic.dtypes.join(), topic.dtypes])).values()];
   return (
     <div className="case-table" style={{ '--rows': sheets.length } as CSSProperties}>
@@ -35,7 +35,7 @@ export function CaseTable({ sheets, shown }: { sheets: Sheet[]; shown: Sheet }):
         cells={({ key, topic, answer, outdated }) => (
           <>
             <td>
-              <button className="link mono" onClick={() => useTuning.setState({ picked: key })}>
+              <button className="link mono" onClick={() => update('tuning', { picked: key })}>
                 {topic.case}
                 {keys.length > 1 && ` · ${keyName(topic.dtypes, keys)}`}
               </button>

@@ -1,7 +1,8 @@
 import { lazy, memo, useDeferredValue, useEffect, useMemo, type JSX } from 'react';
 import { ProblemList } from '../problems/ProblemList.tsx';
 import { NoWebGpu } from '../results/NoWebGpu.tsx';
-import { useRun } from '../runs/store.ts';
+import { usePage } from '../session/page.ts';
+import { useSession } from '../session/store.ts';
 import { Deferred } from '../ui/Deferred.tsx';
 import '../ui/job.css';
 import { JobNote } from '../ui/JobNote.tsx';
@@ -13,7 +14,6 @@ import { lookUp } from './control.ts';
 import { Controls } from './Controls.tsx';
 import { standingsOf } from './ranking.ts';
 import type { Sheet } from './sheets.ts';
-import { useTuning } from './store.ts';
 import { Summary } from './Summary.tsx';
 import { CandidateTable, CaseTable } from './Tables.tsx';
 import './tuning.css';
@@ -25,7 +25,7 @@ const INTRO =
   'Each is verified before it is timed, and sanitized before it can win. The fastest right one is remembered, and runs then use it.';
 
 const Report = memo(function Report({ sheet, all }: { sheet: Sheet; all: Sheet[] }): JSX.Element {
-  const software = useRun(({ adapter }) => adapter?.software);
+  const software = usePage(({ adapter }) => adapter?.software);
   const { topic, candidates, leads, found, outdated } = sheet;
   // An edit changes the sheet but not what was measured, and so draws no chart again.
   const standings = useMemo(() => standingsOf({ candidates, leads, found }), [candidates, leads, found]);
@@ -62,14 +62,15 @@ const Report = memo(function Report({ sheet, all }: { sheet: Sheet; all: Sheet[]
 });
 
 export default function TuningPanel(): JSX.Element {
-  const adapter = useRun(({ adapter }) => adapter);
-  const kernels = useRun(({ outline }) => outline?.kernels) ?? [];
-  const choice = useRun(({ choice }) => choice);
-  const consent = useRun(({ consent }) => consent);
-  const settled = useRun(({ phase }) => phase === 'done');
+  const adapter = usePage(({ adapter }) => adapter);
+  const kernels = useSession(({ outline }) => outline?.kernels) ?? [];
+  const choice = useSession(({ choice }) => choice);
+  const heldReason = useSession(({ heldReason }) => heldReason);
+  const settled = useSession(({ phase }) => phase === 'done');
   const busy = useActivity(({ progress }) => progress !== null);
-  const book = useTuning();
-  const { wholeSweep, answered } = book;
+  const book = useSession(({ tuning }) => tuning);
+  const { answered } = book;
+  const wholeSweep = usePage(({ wholeSweep }) => wholeSweep);
   // A key that comes during a redraw interrupts it.
   const { sheets: all, open, picked, diagnostics, note } = useDeferredValue(book);
   useEffect(() => {
@@ -104,7 +105,7 @@ export default function TuningPanel(): JSX.Element {
       <div className="scroll tuning" tabIndex={0}>
         {shown && sheets.length > 1 && <CaseTable sheets={sheets} shown={shown} />}
         <div className="padded">
-          <JobNote note={note} consent={consent} job="Starting a tuning" />
+          <JobNote note={note} heldReason={heldReason} job="Starting a tuning" />
           <ProblemList diagnostics={diagnostics.filter(({ file }) => file !== '')} />
           {diagnostics.map(
             ({ file, message }) =>

@@ -1,16 +1,24 @@
 // Starts and stops tunings, and keeps the sheets true to the text and the policy.
 import { counted } from '../../base/count.ts';
+import type { Diagnostic } from '../../base/diagnostic.ts';
 import type { TuneEvent } from '../../tune/types.ts';
-import { causeOf } from '../notices/store.ts';
 import { stopJob, type End, type Job } from '../runs/jobs.ts';
-import { core, refresh, startIdleJob, startLongJob, vouch } from '../runs/runner.ts';
-import { useRun } from '../runs/store.ts';
-import { usePolicyChanges } from '../storage/policy.ts';
+import { core, refresh, startIdleJob, startLongJob, trust } from '../runs/runner.ts';
+import { causeOf, usePage } from '../session/page.ts';
+import { EMPTY_SESSION, update, useSession, watchSession } from '../session/store.ts';
 import type { TuneRequest, TuningEvent } from '../worker/tuning.ts';
-import { useWorkspace } from '../workspace/store.ts';
 import { useActivity } from './activity.ts';
-import { afterEvents, outdate } from './sheets.ts';
-import { UNTUNED, useTuning } from './store.ts';
+import { afterEvents, outdate, type Book } from './sheets.ts';
+
+export interface Tuning extends Book {
+  /** The sheet that the visitor chose to see. */
+  picked: string | null;
+  /** The request that the sheets answer, so that the cache is asked once. */
+  answered: string | null;
+  diagnostics: Diagnostic[];
+  /** What came of the last thing that was done here. Names in backticks are code. */
+  note: string | null;
+}
 
 const NOTES = {
   cancelled: 'A check or an edit cancelled the tuning. Cases that were decided before it are in the cache.',
@@ -18,21 +26,21 @@ const NOTES = {
 };
 
 function request(): TuneRequest {
-  const { choice } = useRun.getState();
-  const { wholeSweep } = useTuning.getState();
-  return { choice, wholeSweep, policy: usePolicyChanges.getState(), trusted: useWorkspace.getState().trusted };
+  const { choice, trusted } = useSession.getState();
+  const { wholeSweep, policy } = usePage.getState();
+  return { choice, wholeSweep, policy, trusted };
 }
 
 function onEvent(events: TuningEvent[]): void {
   const told: TuneEvent[] = [];
   for (const event of events) {
-    if (event.kind === 'peaks') useTuning.setState({ peaks: event.peaks });
+    if (event.kind === 'peaks') usePage.setState({ peaks: event.peaks });
     else if (event.kind === 'report') {
-      useTuning.setState({ diagnostics: event.diagnostics });
-      if (event.left > 0) useTuning.setState({ note: `Stopped, with ${counted(event.left, 'case')} undecided.` });
+      update('tuning', { diagnostics: event.diagnostics });
+      if (event.left > 0) update('tuning', { note: `Stopped, with ${counted(event.left, 'case')} undecided.` });
     } else if (event.kind !== 'progress') told.push(event);
   }
-  if (told.length > 0) useTuning.setState((book) => afterEvents(book, told));
+  if (told.length > 0) update('tuning', (book) => afterEvents(book, told));
   const latest = events.findLast((event) => event.kind === 'progress');
   if (latest && useActivity.getState().progress) useActivity.setState({ progress: latest.progress });
 }
@@ -43,13 +51,13 @@ function afterKey(change: () => void): void {
 }
 
 function occupy(start: Job<TuningEvent[]>['start'], onDone?: () => void): void {
-  const { opening } = useWorkspace.getState();
+  const { closed } = useSession.getState();
   function close(how: End): void {
     useActivity.setState({ progress: null, stopping: false });
-    if (useWorkspace.getState().opening !== opening) return;
-    useTuning.setState({ open: null });
+    if (closed.aborted) return;
+    update('tuning', { open: null });
     if (how === 'done') onDone?.();
-    else useTuning.setState({ note: NOTES[how] });
+    else update('tuning', { note: NOTES[how] });
   }
   useActivity.setState({ progress: { label: 'Starting', fraction: 0, secondsLeft: NaN }, stopping: false });
   startLongJob<TuningEvent[]>({
@@ -62,14 +70,14 @@ function occupy(start: Job<TuningEvent[]>['start'], onDone?: () => void): void {
 
 /** With `fresh` it searches even where the cache has a decision. */
 export function startTuning(fresh = false): void {
-  if (useActivity.getState().progress || useWorkspace.getState().opening === 0) return;
-  if (useRun.getState().adapter === null) return;
-  vouch();
+  if (useActivity.getState().progress || useSession.getState().id === 0) return;
+  if (usePage.getState().adapter === null) return;
+  trust();
   const asked = request();
-  useTuning.setState({ picked: null, diagnostics: [], note: null });
+  update('tuning', { picked: null, diagnostics: [], note: null });
   occupy(
     (core, id) => core.tune(id, asked, fresh),
-    () => useTuning.setState({ answered: JSON.stringify(asked) }),
+    () => update('tuning', { answered: JSON.stringify(asked) }),
   );
 }
 
@@ -87,46 +95,45 @@ export function measurePeaks(): void {
 export function lookUp(): void {
   const asked = request();
   const answered = JSON.stringify(asked);
-  if (useTuning.getState().answered === answered) return;
+  if (useSession.getState().tuning.answered === answered) return;
   startIdleJob<TuningEvent[]>({
     name: 'look into the tuning cache',
     start: (core, id) => core.lookUp(id, asked),
     onEvent,
-    end: (how) => how === 'done' && useTuning.setState({ answered }),
+    end: (how) => how === 'done' && update('tuning', { answered }),
   });
 }
 
 export async function clearCache(): Promise<void> {
   try {
     await core().clearTuning();
-    useTuning.setState({ ...UNTUNED, note: 'The cache is empty, for every project.' });
+    update('tuning', { ...EMPTY_SESSION.tuning, note: 'The cache is empty, for every project.' });
   } catch (thrown) {
-    useTuning.setState({ ...UNTUNED, note: `The stored cache could not be cleared (${causeOf(thrown)}).` });
+    update('tuning', { ...EMPTY_SESSION.tuning, note: `The stored cache could not be cleared (${causeOf(thrown)}).` });
   }
   refresh();
 }
 
 function outdateAll(): void {
-  const { sheets, answered, note } = useTuning.getState();
+  const { sheets, answered, note } = useSession.getState().tuning;
   // Whoever cancels a tuning by typing goes on typing, and reads why afterwards.
   const kept = note === NOTES.cancelled ? note : null;
   // Only the first keystroke after an answer changes anything, and so draws.
   if (answered === null && note === kept && sheets.every(({ outdated, answer }) => outdated && !answer)) return;
-  useTuning.setState({ sheets: outdate(sheets), answered: null, diagnostics: [], note: kept });
+  update('tuning', { sheets: outdate(sheets), answered: null, diagnostics: [], note: kept });
 }
 
-useWorkspace.subscribe((now, before) => {
-  if (now.opening !== before.opening) useTuning.setState(UNTUNED);
-  else if (now.project === before.project) return;
-  else if (useActivity.getState().progress) afterKey(outdateAll);
-  else outdateAll();
+watchSession({
+  onChange(now, before) {
+    if (now.choice !== before.choice) update('tuning', { picked: null });
+    if (now.project === before.project) return;
+    if (useActivity.getState().progress) afterKey(outdateAll);
+    else outdateAll();
+  },
 });
 
-usePolicyChanges.subscribe(() => {
+usePage.subscribe((now, before) => {
+  if (now.policy === before.policy) return;
   outdateAll();
   refresh();
-});
-
-useRun.subscribe((now, before) => {
-  if (now.choice !== before.choice) useTuning.setState({ picked: null });
 });

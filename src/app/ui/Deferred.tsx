@@ -1,5 +1,5 @@
 import { Component, Suspense, type ReactNode } from 'react';
-import { causeOf } from '../notices/store.ts';
+import { causeOf } from '../session/page.ts';
 
 /** Holds a part of the screen that loads late. If it fails, the rest of the screen goes on, and so does saving. */
 export class Deferred extends Component<{ what: string; children: ReactNode }, { cause: string | null }> {

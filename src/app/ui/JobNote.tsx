@@ -4,21 +4,21 @@ import { Message } from './Message.tsx';
 interface Props {
   note: string | null;
   /** Why a stranger's project waits for a click, if it does. */
-  consent: string | null;
+  heldReason: string | null;
   /** Begins a sentence: "A check". */
   job: string;
 }
 
 /** What a long job has to say before or beside its results. */
-export function JobNote({ note, consent, job }: Props): JSX.Element {
+export function JobNote({ note, heldReason, job }: Props): JSX.Element {
   return (
     <>
       <p role="status" className="job-note">
         {note && <Message text={note} />}
       </p>
-      {consent !== null && (
+      {heldReason !== null && (
         <p>
-          <b>This project waits for you.</b> <Message text={consent} /> {job} runs it many times, so if someone else
+          <b>This project waits for you.</b> <Message text={heldReason} /> {job} runs it many times, so if someone else
           wrote it, read it first.
         </p>
       )}

@@ -1,6 +1,6 @@
 import type { JSX } from 'react';
 import type { Span } from '../../base/diagnostic.ts';
-import { showSpan } from '../workspace/store.ts';
+import { showSpan } from '../session/files.ts';
 
 export function SourceLink({ at }: { at: Span }): JSX.Element {
   return (

@@ -1,4 +1,4 @@
-import { create } from 'zustand';
+import { usePage } from '../session/page.ts';
 
 export type Theme = 'light' | 'dark';
 
@@ -18,12 +18,15 @@ function system(): Theme {
   return SYSTEM_DARK.matches ? 'dark' : 'light';
 }
 
-export const useTheme = create<Theme>(() => stored() ?? system());
+function apply(theme: Theme): void {
+  document.documentElement.style.colorScheme = theme;
+  usePage.setState({ theme });
+}
 
 /** Switching back to the system's theme follows the system again. */
 export function switchTheme(): void {
-  const theme = useTheme.getState() === 'dark' ? 'light' : 'dark';
-  useTheme.setState(theme);
+  const theme = usePage.getState().theme === 'dark' ? 'light' : 'dark';
+  apply(theme);
   try {
     if (theme === system()) localStorage.removeItem(KEY);
     else localStorage.setItem(KEY, theme);
@@ -32,10 +35,5 @@ export function switchTheme(): void {
   }
 }
 
-function apply(theme: Theme): void {
-  document.documentElement.style.colorScheme = theme;
-}
-
-apply(useTheme.getState());
-useTheme.subscribe(apply);
-SYSTEM_DARK.addEventListener('change', () => useTheme.setState(stored() ?? system()));
+apply(stored() ?? system());
+SYSTEM_DARK.addEventListener('change', () => apply(stored() ?? system()));

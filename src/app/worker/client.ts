@@ -1,7 +1,7 @@
 import { proxy, wrap, type Remote } from 'comlink';
 import { closeAllSandboxes, closeSandbox, openSandbox } from '../../browser/frames.ts';
+import { useSession } from '../session/store.ts';
 import { deltaOf, NO_FILES } from '../workspace/delta.ts';
-import { useWorkspace } from '../workspace/store.ts';
 import type { Page } from './calls.ts';
 import type { Core } from './worker.ts';
 
@@ -18,7 +18,7 @@ export class CoreClient {
 
   /** The core, with the project as it is now. Calls arrive in order, so nothing waits for the update. */
   get core(): Remote<Core> {
-    const { project } = useWorkspace.getState();
+    const { project } = useSession.getState();
     if (project !== this.#sent) void this.#remote.update(deltaOf(project, this.#sent));
     this.#sent = project;
     return this.#remote;

@@ -5,7 +5,7 @@ import { untrustedReason } from '../../engine/trust.ts';
 import type { Export } from '../../export/export.ts';
 import type { ExportedFile } from '../../export/types.ts';
 import type { TuneProgress } from '../../tune/types.ts';
-import type { PolicyChanges } from '../storage/policy.ts';
+import type { PolicyChanges } from '../session/page.ts';
 import { job } from './calls.ts';
 import { outlineOf, singleSelectionOf, type Choice } from './outline.ts';
 import { policyOf } from './policy.ts';

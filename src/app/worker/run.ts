@@ -4,7 +4,7 @@ import { lowerProject } from '../../engine/lower.ts';
 import { untrustedReason } from '../../engine/trust.ts';
 import type { Progress, Report, Result } from '../../engine/types.ts';
 import type { AdapterDetails } from '../../gpu/adapter.ts';
-import type { PolicyChanges } from '../storage/policy.ts';
+import type { PolicyChanges } from '../session/page.ts';
 import { outlineOf, selectionOf, type Choice, type Outline } from './outline.ts';
 import { policyOf } from './policy.ts';
 import { printingFiles } from './printing.ts';

@@ -5,7 +5,7 @@ import { problemsOf } from '../../engine/select.ts';
 import { untrustedReason } from '../../engine/trust.ts';
 import type { Selection } from '../../engine/types.ts';
 import type { Peaks, TuneEvent } from '../../tune/types.ts';
-import type { PolicyChanges } from '../storage/policy.ts';
+import type { PolicyChanges } from '../session/page.ts';
 import { outlineOf, selectionOf, singleSelectionOf, type Choice } from './outline.ts';
 import { policyOf } from './policy.ts';
 import { sweepOf } from './sweep.ts';

@@ -1,21 +1,21 @@
 // What the visitor can do to the open project as a whole.
 import type { Project } from '../../base/project.ts';
-import { causeOf, notify } from '../notices/store.ts';
+import { causeOf, notify } from '../session/page.ts';
+import { useSession } from '../session/store.ts';
 import { Draft } from '../storage/draft.ts';
 import { keeperOnScreen, openAsWork, openDefault, openDraft } from './open.ts';
-import { useWorkspace } from './store.ts';
 import { titleOf } from './title.ts';
 
 export const NAME_LENGTH = 80;
 
 export function nameOnScreen(): string {
-  const { name, project } = useWorkspace.getState();
+  const { name, project } = useSession.getState();
   return name ?? titleOf(project);
 }
 
 /** Opens the project on screen, or an earlier state of it, as a new piece of work. */
-export function duplicate(project: Project = useWorkspace.getState().project): void {
-  const { origin, trusted } = useWorkspace.getState();
+export function duplicate(project: Project = useSession.getState().project): void {
+  const { origin, trusted } = useSession.getState();
   const name = `${nameOnScreen().slice(0, NAME_LENGTH - 5)} copy`;
   openAsWork(project, origin, `This is a copy of “${nameOnScreen()}”, kept in this browser.`, { name, trusted });
 }
@@ -23,7 +23,7 @@ export function duplicate(project: Project = useWorkspace.getState().project): v
 export async function deleteOpenWork(): Promise<void> {
   const draft = keeperOnScreen();
   if (!(draft instanceof Draft)) return;
-  const [name, { file }] = [nameOnScreen(), useWorkspace.getState()];
+  const [name, { file }] = [nameOnScreen(), useSession.getState()];
   try {
     await draft.discard();
   } catch (thrown) {

@@ -3,13 +3,15 @@
 import { BLANK } from '../../base/blank.ts';
 import type { Project } from '../../base/project.ts';
 import { hasLink } from '../../share/link.ts';
-import { causeOf, dismiss, notify } from '../notices/store.ts';
+import { firstFile } from '../session/files.ts';
+import { causeOf, dismiss, notify } from '../session/page.ts';
+import type { Session } from '../session/store.ts';
+import { openSession, useSession, watchSession } from '../session/store.ts';
 import { Draft, type Keeper } from '../storage/draft.ts';
 import { findWork, guardExit, listWork, recoverWork } from '../storage/library.ts';
 import type { Origin, Work } from '../storage/schema.ts';
 import { recall, remember, type Entry, type Place } from './place.ts';
 import { fetchExample, FIRST_EXAMPLE, FOLDER_URL, readLink } from './sources.ts';
-import { firstFile, useWorkspace } from './store.ts';
 
 const FIRST_PLACE: Place = { kind: 'example', id: FIRST_EXAMPLE };
 const NOUNS = { saved: 'Your saved work', example: 'The example', link: 'The link', folder: 'The served folder' };
@@ -48,23 +50,15 @@ function show(keeper: Keeper, place: Place, file: string | null): void {
     };
   }
   const { project, origin, trusted, name } = keeper.work;
-  useWorkspace.setState(({ opening }) => ({
-    project,
-    origin,
-    trusted,
-    name,
-    served: place.kind === 'folder',
-    opening: opening + 1,
-    file: file !== null && project.has(file) ? file : firstFile(project),
-    target: null,
-  }));
+  const shown = file !== null && project.has(file) ? file : firstFile(project);
+  openSession({ project, origin, trusted, name, served: place.kind === 'folder', file: shown });
   moveTo(place);
 }
 
 function moveTo(place: Place): void {
   current!.place = place;
-  useWorkspace.setState({ savedAs: place.kind === 'saved' ? place.id : null });
-  remember({ place, file: useWorkspace.getState().file });
+  useSession.setState({ savedAs: place.kind === 'saved' ? place.id : null });
+  remember({ place, file: useSession.getState().file });
 }
 
 /** Resolves to false if the place cannot be opened. The screen then stays as it is, and a notice says why. */
@@ -103,7 +97,7 @@ export function openAsWork(
   text: string,
   about?: Pick<Work, 'name' | 'trusted'>,
 ): void {
-  const before = current && { place: current.place, file: useWorkspace.getState().file };
+  const before = current && { place: current.place, file: useSession.getState().file };
   // A port is trusted no more than the contract that it came from.
   openDraft(new Draft({ project, origin, trusted: false, ...about }));
   const action = before && { label: 'Go back', run: () => void open(before.place, before.file) };
@@ -118,18 +112,16 @@ export async function openDefault(): Promise<void> {
   if (!(await open(FIRST_PLACE))) await open({ kind: 'new' });
 }
 
-function saveEdits(): void {
-  useWorkspace.subscribe((now, before) => {
-    if (!current || now.opening !== before.opening) return;
-    const { keeper, place } = current;
-    const { project, origin, trusted, name, served } = now;
-    const edited = project !== before.project || name !== before.name;
-    if (edited || ((served || place.kind === 'saved') && trusted !== before.trusted)) {
-      keeper.change({ project, origin, trusted, name });
-    }
-    if (edited && !served && place.kind !== 'saved') moveTo({ kind: 'saved', id: keeper.id });
-    else if (now.file !== before.file) moveTo(place);
-  });
+function saveEdits(now: Session, before: Session): void {
+  if (!current) return;
+  const { keeper, place } = current;
+  const { project, origin, trusted, name, served } = now;
+  const edited = project !== before.project || name !== before.name;
+  if (edited || ((served || place.kind === 'saved') && trusted !== before.trusted)) {
+    keeper.change({ project, origin, trusted, name });
+  }
+  if (edited && !served && place.kind !== 'saved') moveTo({ kind: 'saved', id: keeper.id });
+  else if (now.file !== before.file) moveTo(place);
 }
 
 /** What the address bar and the history entry ask for. */
@@ -139,7 +131,7 @@ function asked(): Entry | undefined {
 }
 
 export async function startWorkspace(): Promise<void> {
-  saveEdits();
+  watchSession({ onChange: saveEdits });
   guardExit();
   addEventListener('hashchange', () => {
     const entry = asked();

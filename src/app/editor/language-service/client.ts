@@ -1,10 +1,9 @@
 import { wrap, type Remote } from 'comlink';
 import type { Project } from '../../../base/project.ts';
 import type { Chosen } from '../../../language-service/types.ts';
-import { useRun } from '../../runs/store.ts';
+import { useSession } from '../../session/store.ts';
 import { selectionOf } from '../../worker/outline.ts';
 import { deltaOf, NO_FILES } from '../../workspace/delta.ts';
-import { useWorkspace } from '../../workspace/store.ts';
 import type { Assistant } from './worker.ts';
 
 /** A worker that takes longer is stuck on a stranger's text, or never loaded. The next question starts another. */
@@ -27,14 +26,14 @@ function connect(): Connection {
 }
 
 export function chosen(): Chosen {
-  const { outline, choice } = useRun.getState();
+  const { outline, choice } = useSession.getState();
   return selectionOf(outline?.kernels ?? [], choice);
 }
 
 /** The answer for the project as it is now, or undefined if none comes. The first question starts the worker. */
 export async function ask<T>(question: (assistant: Remote<Assistant>) => Promise<T>): Promise<T | undefined> {
   const used = (connection ??= connect());
-  const { project } = useWorkspace.getState();
+  const { project } = useSession.getState();
   const files: Project = new Map(
     [...project].map(([path, content]) => [path, typeof content === 'string' ? content : NO_BYTES]),
   );

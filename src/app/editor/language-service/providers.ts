@@ -1,5 +1,6 @@
 import { editor, languages, Range, type IDisposable, type IPosition } from 'monaco-editor/editor.js';
-import { showSpan, useWorkspace } from '../../workspace/store.ts';
+import { showSpan } from '../../session/files.ts';
+import { useSession } from '../../session/store.ts';
 import type { Documents } from '../documents.ts';
 import { ask, chosen } from './client.ts';
 import { helpOf, rangeOf, suggestionOf, symbolOf } from './convert.ts';
@@ -51,7 +52,7 @@ function provideFor(language: keyof typeof TRIGGERS, documents: Documents): IDis
       async provideDefinition(model, position) {
         const found = await about(model, position, (question) => ask((assistant) => assistant.explain(question)));
         const target = found?.entry.definition;
-        const text = target && useWorkspace.getState().project.get(target.file);
+        const text = target && useSession.getState().project.get(target.file);
         if (!target || typeof text !== 'string') return undefined;
         // Monaco previews the target, so it needs a model even before its tab is first shown.
         const { uri } = documents.open(target.file, text).model;

@@ -1,8 +1,8 @@
 import { Download } from 'lucide-react';
 import { useEffect, useMemo, useRef, useState, type JSX, type ReactNode } from 'react';
-import { useRun } from '../../runs/store.ts';
+import { usePage } from '../../session/page.ts';
+import { useSession } from '../../session/store.ts';
 import { Message } from '../../ui/Message.tsx';
-import { useTheme } from '../../ui/theme.ts';
 import { useActivity } from '../activity.ts';
 import { download } from '../download.ts';
 import type { Standing } from '../ranking.ts';
@@ -32,8 +32,8 @@ function Picture({ draw, label }: { draw: Draw; label: string }): JSX.Element {
   const host = useRef<HTMLDivElement>(null);
   const [width, setWidth] = useState(0);
   const [seen, setSeen] = useState(false);
-  const theme = useTheme();
-  const typing = useRun(({ phase }) => phase === 'waiting');
+  const theme = usePage(({ theme }) => theme);
+  const typing = useSession(({ phase }) => phase === 'waiting');
   // Drawing takes from the machine that is being timed, so while it is, a chart out of sight waits.
   const waits = (useActivity(({ progress }) => progress !== null) && !seen) || typing;
   const picture = useMemo(() => ({ draw, label, width, theme }), [draw, label, width, theme]);
@@ -62,7 +62,7 @@ function Picture({ draw, label }: { draw: Draw; label: string }): JSX.Element {
 
 export function Chart({ title, sheet, draw, caption, subject = sheet.topic.case, children }: Props): JSX.Element {
   function save(drawing: Draw): void {
-    const { name, software } = useRun.getState().adapter!;
+    const { name, software } = usePage.getState().adapter!;
     const { kernel, dtypes } = sheet.topic;
     const adapter = software ? `${name}, a software adapter: these are a CPU’s times` : name;
     const state = sheet.outdated ? ['measured before an edit'] : sheet.found ? [] : ['the search had not ended'];

@@ -2,11 +2,10 @@ import * as Plot from '@observablehq/plot';
 import { useMemo, type JSX } from 'react';
 import { formatRate, formatShare } from '../../../engine/format.ts';
 import type { Peaks, Topic } from '../../../tune/types.ts';
-import { useRun } from '../../runs/store.ts';
+import { usePage } from '../../session/page.ts';
 import { useActivity } from '../activity.ts';
 import { measurePeaks } from '../control.ts';
 import { describe, isTimed, type Timed } from '../ranking.ts';
-import { useTuning } from '../store.ts';
 import { Chart, UNTIMED, type ChartProps } from './Chart.tsx';
 import { dots, faint, framed, logScale, plain, seriesOf, type Canvas, type Look } from './frame.ts';
 
@@ -65,9 +64,9 @@ function draw(canvas: Canvas, points: Point[], order: Topic['variants'], peaks?:
 }
 
 export function Roofline({ sheet, standings }: ChartProps): JSX.Element {
-  const peaks = useTuning(({ peaks }) => peaks);
+  const peaks = usePage(({ peaks }) => peaks);
   const busy = useActivity(({ progress }) => progress !== null);
-  const software = useRun(({ adapter }) => adapter?.software);
+  const software = usePage(({ adapter }) => adapter?.software);
   const points = useMemo(
     () =>
       standings.filter(isTimed).flatMap((one): Point[] => {

@@ -1,10 +1,9 @@
 import { useEffect, type JSX } from 'react';
-import { useDisk } from '../disk/status.ts';
-import { closeDialog } from './shown.ts';
+import { closeDialog, usePage } from '../../session/page.ts';
 import { Side } from './Side.tsx';
 
 export function ConflictView(): JSX.Element | null {
-  const conflict = useDisk(({ conflict }) => conflict);
+  const conflict = usePage(({ disk }) => disk.conflict);
   useEffect(() => {
     if (!conflict) closeDialog();
   }, [conflict]);

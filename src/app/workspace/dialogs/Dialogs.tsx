@@ -1,13 +1,14 @@
-import './dialogs.css';
 import { useEffect, type JSX } from 'react';
 import { ExportView } from '../../export/ExportView.tsx';
 import { GalleryView } from '../../gallery/GalleryView.tsx';
+import type { DialogKind } from '../../session/page.ts';
+import { closeDialog, usePage } from '../../session/page.ts';
+import { watchSession } from '../../session/store.ts';
 import { Modal } from '../../ui/Modal.tsx';
-import { useWorkspace } from '../store.ts';
 import { ConflictView } from './ConflictView.tsx';
+import './dialogs.css';
 import { HistoryView } from './HistoryView.tsx';
 import { RenameForm } from './RenameForm.tsx';
-import { closeDialog, useDialog, type DialogKind } from './shown.ts';
 
 const DIALOGS = {
   gallery: { title: 'Gallery', View: GalleryView },
@@ -22,10 +23,10 @@ export default function Dialogs({ kind }: { kind: DialogKind }): JSX.Element {
   useEffect(() => {
     if (kind === 'gallery') return;
     // The others are about the project on screen, which Back or a dropped file can change under them.
-    return useWorkspace.subscribe((now, before) => now.opening !== before.opening && closeDialog());
+    return watchSession({ onOpen: closeDialog });
   }, [kind]);
   return (
-    <Modal title={title} kind={kind} opener={useDialog.getState().opener} onClose={closeDialog}>
+    <Modal title={title} kind={kind} opener={usePage.getState().dialog?.opener} onClose={closeDialog}>
       <View />
     </Modal>
   );

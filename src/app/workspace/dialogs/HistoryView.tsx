@@ -1,8 +1,8 @@
 import { useEffect, useState, type JSX } from 'react';
-import { causeOf } from '../../notices/store.ts';
+import { causeOf } from '../../session/page.ts';
 import type { Change } from '../../storage/history.ts';
-import { VersionView } from './VersionView.tsx';
 import { listVersions, timeOf, type Listing } from './versions.ts';
+import { VersionView } from './VersionView.tsx';
 
 const NAMED = 3;
 

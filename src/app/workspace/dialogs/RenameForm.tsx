@@ -1,7 +1,7 @@
 import { useState, type JSX } from 'react';
+import { closeDialog } from '../../session/page.ts';
+import { useSession } from '../../session/store.ts';
 import { NAME_LENGTH, nameOnScreen } from '../manage.ts';
-import { useWorkspace } from '../store.ts';
-import { closeDialog } from './shown.ts';
 
 export function RenameForm(): JSX.Element {
   const [name, setName] = useState(nameOnScreen);
@@ -11,7 +11,7 @@ export function RenameForm(): JSX.Element {
         className="work-row"
         onSubmit={(event) => {
           event.preventDefault();
-          useWorkspace.setState({ name: name.trim() || undefined });
+          useSession.setState({ name: name.trim() || undefined });
           closeDialog();
         }}
       >

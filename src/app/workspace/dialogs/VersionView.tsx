@@ -1,11 +1,10 @@
 import { useEffect, useState, type JSX } from 'react';
 import { counted } from '../../../base/count.ts';
 import type { Project } from '../../../base/project.ts';
-import { causeOf } from '../../notices/store.ts';
+import { causeOf, closeDialog } from '../../session/page.ts';
+import { useSession } from '../../session/store.ts';
 import { readVersions } from '../../storage/history.ts';
 import { duplicate } from '../manage.ts';
-import { useWorkspace } from '../store.ts';
-import { closeDialog } from './shown.ts';
 import { Side } from './Side.tsx';
 import { restore, timeOf, type Listed } from './versions.ts';
 
@@ -13,7 +12,7 @@ const EFFECTS = { added: 'comes back', changed: 'changes', deleted: 'is deleted'
 
 export function VersionView({ version, present }: { version: Listed; present: Project }): JSX.Element {
   const { snapshot, fromNow } = version;
-  const served = useWorkspace(({ served }) => served);
+  const served = useSession(({ served }) => served);
   const [project, setProject] = useState<Project>();
   const [problem, setProblem] = useState<string>();
   const [path, setPath] = useState(fromNow[0]?.path);

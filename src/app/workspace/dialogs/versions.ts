@@ -1,11 +1,12 @@
 // The open project's history, as the dialog lists it, and going back to a part of it.
 import { withNormalPaths, type Project } from '../../../base/project.ts';
 import { offerUndo } from '../../files/actions.ts';
+import { replaceProject } from '../../session/files.ts';
+import { useSession } from '../../session/store.ts';
 import { changesBetween, keysIn, readHistory, type Change } from '../../storage/history.ts';
 import { keysOf } from '../../storage/keys.ts';
 import type { Snapshot } from '../../storage/schema.ts';
 import { keeperOnScreen } from '../open.ts';
-import { replaceProject, useWorkspace } from '../store.ts';
 
 export interface Listed {
   snapshot: Snapshot;
@@ -26,7 +27,7 @@ export interface Listing {
 export async function listVersions(): Promise<Listing> {
   const keeper = keeperOnScreen()!;
   await keeper.record();
-  const present = useWorkspace.getState().project;
+  const present = useSession.getState().project;
   const [snapshots, now] = await Promise.all([readHistory(keeper.id), keysOf(present)]);
   const keys = snapshots.map(keysIn);
   const versions = snapshots.map((snapshot, i) => ({
@@ -44,15 +45,15 @@ export function timeOf(at: number): string {
 /** Resolves to false, with nothing changed, if the present state cannot be put in the history first. */
 export async function restore(version: Project, text: string): Promise<boolean> {
   const keeper = keeperOnScreen()!;
-  const present = useWorkspace.getState().project;
+  const present = useSession.getState().project;
   if (!(await keeper.record(present)) || keeper !== keeperOnScreen()) return false;
   // The served folder may have changed meanwhile.
-  if (useWorkspace.getState().project !== present) return restore(version, text);
+  if (useSession.getState().project !== present) return restore(version, text);
   // A version lacks the files of a served folder that no contract named at the time.
   const kept = [...present].filter(([path]) => keeper.isFromDisk?.(path));
   replaceProject(new Map([...kept, ...withNormalPaths(version)]));
-  offerUndo('restore', text, { before: present, after: useWorkspace.getState().project }, (undone) => {
-    void keeper.record(useWorkspace.getState().project);
+  offerUndo('restore', text, { before: present, after: useSession.getState().project }, (undone) => {
+    void keeper.record(useSession.getState().project);
     replaceProject(undone);
   });
   return true;

@@ -1,7 +1,6 @@
 import { HardDrive, TriangleAlert } from 'lucide-react';
 import type { JSX } from 'react';
-import { showDialog } from '../dialogs/shown.ts';
-import { useDisk } from './status.ts';
+import { showDialog, usePage } from '../../session/page.ts';
 
 const WORDS = {
   saved: 'Saved to disk',
@@ -12,7 +11,7 @@ const WORDS = {
 };
 
 export function DiskStatus(): JSX.Element {
-  const phase = useDisk(({ phase }) => phase);
+  const phase = usePage(({ disk }) => disk.phase);
   const isWell = phase === 'saved' || phase === 'saving';
   const content = (
     <>

@@ -1,8 +1,8 @@
 // Tells the visitor how the served folder stands.
-import { dismiss, notify, type Notice } from '../../notices/store.ts';
-import { showDialog } from '../dialogs/shown.ts';
+import type { Notice } from '../../session/page.ts';
+import { dismiss, notify, showDialog, usePage } from '../../session/page.ts';
 import type { Mirror } from './mirror.ts';
-import { useDisk, type Choice } from './status.ts';
+import type { Choice } from './status.ts';
 
 /** Why the folder as a whole cannot be reached. */
 export type Trouble = { kind: 'away' } | { kind: 'refused'; why: string };
@@ -35,6 +35,7 @@ function failure({ refusals }: Mirror, trouble?: Trouble): string | undefined {
 export function report(
   mirror: Mirror,
   trouble: Trouble | undefined,
+  keptAs: string | undefined,
   choose: (path: string, choice: Choice) => Promise<void>,
 ): void {
   const { conflicts, refusals, project } = mirror;
@@ -46,10 +47,14 @@ export function report(
     { label: 'Choose', run: () => showDialog('conflict') },
   );
   const quiet = refusals.size > 0 ? 'refused' : mirror.owed.length > 0 ? 'saving' : 'saved';
-  useDisk.setState({
-    phase: trouble?.kind ?? (path ? 'conflict' : quiet),
-    conflict: path
-      ? { path, page: project.get(path), disk: conflicts.get(path)?.content, choose: (choice) => choose(path, choice) }
-      : undefined,
-  });
+  const phase = trouble?.kind ?? (path ? 'conflict' : quiet);
+  const conflict = path
+    ? {
+        path,
+        page: project.get(path),
+        disk: conflicts.get(path)?.content,
+        choose: (choice: Choice) => choose(path, choice),
+      }
+    : undefined;
+  usePage.setState({ disk: { phase, conflict, keptAs } });
 }

@@ -3,18 +3,19 @@
 import { kindOf, type Project } from '../../../base/project.ts';
 import { folderProject } from '../../../contract/folder.ts';
 import { namer } from '../../files/actions.ts';
-import { causeOf, notify } from '../../notices/store.ts';
+import { replaceProject } from '../../session/files.ts';
+import { causeOf, notify, usePage } from '../../session/page.ts';
+import { useSession } from '../../session/store.ts';
 import { Draft, type Keeper } from '../../storage/draft.ts';
 import { findWork, listWork } from '../../storage/library.ts';
 import { Recorder } from '../../storage/recorder.ts';
 import type { Work } from '../../storage/schema.ts';
-import { replaceProject, useWorkspace } from '../store.ts';
 import { titleOf } from '../title.ts';
 import { noteMade, readMade } from './made.ts';
 import { Mirror, withFile } from './mirror.ts';
 import { Refused, remoteAt } from './remote.ts';
 import { report, type Trouble } from './report.ts';
-import { useDisk, type Choice } from './status.ts';
+import type { Choice } from './status.ts';
 
 /** Asking, unlike watching, also works on network and container mounts. */
 const POLL_MS = 500;
@@ -125,7 +126,7 @@ class ServedFolder implements Keeper {
     // An editor that had not seen the page's save has just written over it, for all that can be told.
     if (this.#typed) this.#recorder.take(before);
     if (before.size > 0) this.#recorder.note(before, this.#mirror.project);
-    if (useWorkspace.getState().served) replaceProject(this.#mirror.project);
+    if (useSession.getState().served) replaceProject(this.#mirror.project);
     this.#typed = false;
   }
 
@@ -154,7 +155,7 @@ class ServedFolder implements Keeper {
     this.#report();
     // A folder that is slow to list is listed less often.
     const rest = Math.min(Math.max(POLL_MS, 4 * (performance.now() - began)), 4 * POLL_MS);
-    this.#schedule(useDisk.getState().phase === 'saving' ? SAVE_MS : rest);
+    this.#schedule(usePage.getState().disk.phase === 'saving' ? SAVE_MS : rest);
   }
 
   #keepOwed(): void {
@@ -171,8 +172,7 @@ class ServedFolder implements Keeper {
   }
 
   #report(): void {
-    useDisk.setState({ keptAs: this.#draft?.id });
-    report(this.#mirror, this.#trouble, (path, choice) => this.#choose(path, choice));
+    report(this.#mirror, this.#trouble, this.#draft?.id, (path, choice) => this.#choose(path, choice));
   }
 }
 

@@ -1,4 +1,3 @@
-import { create } from 'zustand';
 import type { FileContent } from '../../../base/project.ts';
 
 export type Choice = 'page' | 'disk' | 'both';
@@ -11,11 +10,9 @@ interface Conflict {
   choose(choice: Choice): Promise<void>;
 }
 
-interface DiskStatus {
+export interface DiskState {
   phase: 'saved' | 'saving' | 'conflict' | 'refused' | 'away';
   conflict?: Conflict;
   /** The id under which the browser keeps the edits that the disk lacks. */
   keptAs?: string;
 }
-
-export const useDisk = create<DiskStatus>(() => ({ phase: 'saved' }));

@@ -1,33 +1,8 @@
-import { create } from 'zustand';
+// The open project's files, and which of them the editor shows.
 import type { Span } from '../../base/diagnostic.ts';
 import { kindOf, type FileKind, type Project } from '../../base/project.ts';
-import type { Work } from '../storage/schema.ts';
-import { NO_FILES } from './delta.ts';
-import { glanceAt } from './glance.ts';
-
-interface Workspace extends Work {
-  /** Counts the projects opened, so that opening one can be told from editing one. 0 until the first. */
-  opening: number;
-  /** Its id among the visitor's work. Null until an example or a link is edited, and for the served folder. */
-  savedAs: string | null;
-  /** Whether it is the folder of `assay serve DIR`, whose edits go to the disk. */
-  served: boolean;
-  /** The file in the editor. */
-  file: string | null;
-  /** The place last asked for. Each request is a new object. */
-  target: Span | null;
-}
-
-export const useWorkspace = create<Workspace>(() => ({
-  opening: 0,
-  project: NO_FILES,
-  origin: 'new',
-  trusted: false,
-  savedAs: null,
-  served: false,
-  file: null,
-  target: null,
-}));
+import { glanceAt } from '../workspace/glance.ts';
+import { useSession } from './store.ts';
 
 const TAB_ORDER: (FileKind | undefined)[] = ['contract', 'wgsl', 'reference', 'data'];
 const BY_NAME = new Intl.Collator('en', { numeric: true });
@@ -50,7 +25,7 @@ export function firstFile(project: Project): string | null {
 
 /** Changes the open project from outside the editor. The open file stays open, under its new name if it has one. */
 export function replaceProject(project: Project): void {
-  useWorkspace.setState(({ project: before, file }) => {
+  useSession.setState(({ project: before, file }) => {
     if (file === null || project.has(file)) return { project, file: file ?? firstFile(project) };
     const renamed = [...project.keys()].find((path) => !before.has(path) && project.get(path) === before.get(file));
     return { project, file: renamed ?? firstFile(project) };
@@ -58,9 +33,9 @@ export function replaceProject(project: Project): void {
 }
 
 export function showFile(file: string): void {
-  useWorkspace.setState({ file });
+  useSession.setState({ file });
 }
 
 export function showSpan(span: Span): void {
-  if (useWorkspace.getState().project.has(span.file)) useWorkspace.setState({ file: span.file, target: { ...span } });
+  if (useSession.getState().project.has(span.file)) useSession.setState({ file: span.file, target: { ...span } });
 }

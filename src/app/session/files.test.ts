@@ -4,8 +4,8 @@ import { expect, test } from 'vitest';
 import { ROOT } from '../../cli/paths.ts';
 import { outlineLesson } from '../../lessons/lesson.ts';
 import { loadFolder } from '../../node/folder.ts';
-import { glanceAt } from './glance.ts';
-import { firstFile, pathsOf } from './store.ts';
+import { glanceAt } from '../workspace/glance.ts';
+import { firstFile, pathsOf } from './files.ts';
 
 const projectOf = (contract, yaml, ...others) =>
   new Map([

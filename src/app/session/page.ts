@@ -1,0 +1,122 @@
+// What outlives a project: the visitor's settings, the adapter, the notices, and what part of the screen is on show.
+import { create } from 'zustand';
+import type { AdapterDetails } from '../../gpu/adapter.ts';
+import type { Peaks } from '../../tune/types.ts';
+import type { LedgerFile, RegistryView } from '../registry/store.ts';
+import { STORED_POLICY } from '../storage/schema.ts';
+import { openerNow } from '../ui/opener.ts';
+import type { Theme } from '../ui/theme.ts';
+import type { DiskState } from '../workspace/disk/status.ts';
+
+/** What comes of running the project, then what it is made of. Links hold these names. */
+export const PANEL_GROUPS = [
+  ['Results', 'Inputs', 'Check', 'Threads', 'Tuning'],
+  ['Lowered', 'Specializations', 'Layout', 'Resolved', 'Registry', 'About'],
+] as const;
+
+export type PanelName = (typeof PANEL_GROUPS)[number][number];
+export type DialogKind = 'gallery' | 'export' | 'rename' | 'history' | 'conflict';
+export type PolicyChanges = Record<string, unknown>;
+
+export interface Notice {
+  /** A later notice with the same key replaces this one. */
+  topic: string;
+  tone: 'info' | 'error';
+  /** Names in backticks are shown as code. */
+  text: string;
+  action?: { label: string; run: () => void };
+}
+
+interface PageState {
+  theme: Theme;
+  presenting: boolean;
+  /** Not a whole `Policy`, whose schema the first paint does not wait for. */
+  policy: PolicyChanges;
+  /** Whether a tuning of a swept case covers its whole sweep. */
+  wholeSweep: boolean;
+  /** Undefined until it is known; null where there is none. */
+  adapter: AdapterDetails | null | undefined;
+  /** Undefined until measured; null where they cannot be. */
+  peaks: Peaks | null | undefined;
+  notices: Notice[];
+  panel: PanelName;
+  dialog: { kind: DialogKind; opener: HTMLElement | null } | null;
+  pasting: boolean;
+  /** It outlives the dialog, which Escape closes. */
+  pasted: string;
+  registryView: RegistryView;
+  /** It may be dropped before the contracts that it is about. */
+  ledger: LedgerFile | null;
+  /** The served folder goes on saving, whatever is on screen. */
+  disk: DiskState;
+}
+
+const POLICY_KEY = 'assay.policy';
+
+/** With storage blocked or damaged there are none, and changes last until the page is left. */
+function storedPolicy(): PolicyChanges {
+  try {
+    return STORED_POLICY.parse(JSON.parse(localStorage.getItem(POLICY_KEY) ?? '')).changed;
+  } catch {
+    return {};
+  }
+}
+
+export const usePage = create<PageState>(() => ({
+  theme: 'light',
+  presenting: false,
+  policy: storedPolicy(),
+  wholeSweep: true,
+  adapter: undefined,
+  peaks: undefined,
+  notices: [],
+  panel: 'Results',
+  dialog: null,
+  pasting: false,
+  pasted: '',
+  registryView: 'Coverage',
+  ledger: null,
+  disk: { phase: 'saved' },
+}));
+
+export function setPolicyChanges(changed: PolicyChanges): void {
+  usePage.setState({ policy: changed });
+  try {
+    if (Object.keys(changed).length === 0) localStorage.removeItem(POLICY_KEY);
+    else localStorage.setItem(POLICY_KEY, JSON.stringify({ version: 1, changed }));
+  } catch {
+    // As in `storedPolicy`.
+  }
+}
+
+/** A name that is no panel's changes nothing: it may be from a link. */
+export function showPanel(name: string): void {
+  const panel = PANEL_GROUPS.flat().find((known) => known === name);
+  if (panel) usePage.setState({ panel });
+}
+
+export function showDialog(kind: DialogKind): void {
+  usePage.setState({ dialog: { kind, opener: openerNow() } });
+}
+
+export function closeDialog(): void {
+  usePage.setState({ dialog: null });
+}
+
+export function notify(notice: Notice): void {
+  usePage.setState(({ notices }) => ({
+    notices: [...notices.filter(({ topic }) => topic !== notice.topic), notice],
+  }));
+}
+
+export function dismiss(topic: string): void {
+  const { notices } = usePage.getState();
+  const left = notices.filter((notice) => notice.topic !== topic);
+  // Every save dismisses one that is seldom there.
+  if (left.length < notices.length) usePage.setState({ notices: left });
+}
+
+/** The cause of a failure, to put in brackets in a notice. */
+export function causeOf(thrown: unknown): string {
+  return (thrown instanceof Error ? thrown.message || thrown.name : String(thrown)).replace(/\.$/, '');
+}

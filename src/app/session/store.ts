@@ -1,0 +1,173 @@
+// All that the page knows of the open project. Opening another replaces it whole, so no feature resets itself.
+import { create } from 'zustand';
+import type { Diagnostic, Span } from '../../base/diagnostic.ts';
+import type { Progress, Result } from '../../engine/types.ts';
+import type { Checks } from '../check/control.ts';
+import type { LineLinks } from '../editor/link.ts';
+import type { Sliders } from '../inputs/live.ts';
+import type { Side } from '../lowered/side.ts';
+import type { Browsing } from '../registry/store.ts';
+import type { LinkState } from '../share/link-state.ts';
+import type { Work } from '../storage/schema.ts';
+import type { Tuning } from '../tuning/control.ts';
+import type { Choice, Outline } from '../worker/outline.ts';
+import { NO_FILES } from '../workspace/delta.ts';
+
+export interface Row {
+  key: string;
+  result: Result;
+  /** The run that it came from. */
+  run: number;
+}
+
+interface RunState {
+  /** Only rows of this run are current. It moves on with every edit, before the next run starts. */
+  run: number;
+  /** `waiting` is for typing to pause; `held` is for an adapter, a click, or the end of a long job. */
+  phase: 'waiting' | 'running' | 'done' | 'held' | 'cancelled' | 'broken';
+  live: boolean;
+  /** It has gone on long enough to show progress and Cancel, which would otherwise flash at every keystroke. */
+  slow: boolean;
+  progress: Progress | null;
+  /** Why an untrusted project waits for a click. */
+  heldReason: string | null;
+  outline: Outline | null;
+  choice: Choice;
+  rows: Row[];
+  /** Diagnostics and findings together, errors first. */
+  diagnostics: Diagnostic[];
+  /** The run that `diagnostics` came from. */
+  diagnosticsRun: number;
+}
+
+/** What each feature keeps, since its panel unmounts when another is shown. */
+interface Features {
+  check: Checks;
+  tuning: Tuning;
+  sliders: Sliders;
+  browsing: Browsing;
+  lines: LineLinks;
+  link: LinkState;
+  /** The lowering on show, and the one that it is compared with. */
+  sides: { main: Side; other: Side | null };
+  /** The key of the row that was picked to be drawn, and a finding whose cells the heatmaps have yet to show. */
+  focus: { picked: string | null; finding: Diagnostic | null };
+}
+
+export interface Session extends Work, RunState, Features {
+  /** Counts the projects opened, from 1. It is 0 until the first. */
+  id: number;
+  /** Aborts just before the next project opens. */
+  closed: AbortSignal;
+  /** Its id among the visitor's work. Null until an example or a link is edited, and for the served folder. */
+  savedAs: string | null;
+  /** Whether it is the folder of `assay serve DIR`, whose edits go to the disk. */
+  served: boolean;
+  /** The file in the editor. */
+  file: string | null;
+  /** The place last asked for. Each request is a new object. */
+  target: Span | null;
+  /** The findings of checks that hold for the text as it is now, and that the run has not found too. */
+  checkFindings: Diagnostic[];
+  /** Whether a lesson's solution has a tab. */
+  revealed: boolean;
+  /** Arrays and images from disk, which wait in turn to be given an input. */
+  offered: File[];
+}
+
+let closing = new AbortController();
+
+export const EMPTY_SESSION: Session = {
+  id: 0,
+  closed: closing.signal,
+  project: NO_FILES,
+  origin: 'new',
+  trusted: false,
+  savedAs: null,
+  served: false,
+  file: null,
+  target: null,
+  checkFindings: [],
+  revealed: false,
+  offered: [],
+
+  run: 0,
+  phase: 'waiting',
+  live: true,
+  slow: false,
+  progress: null,
+  heldReason: null,
+  outline: null,
+  choice: {},
+  rows: [],
+  diagnostics: [],
+  diagnosticsRun: 0,
+
+  check: {
+    reports: [],
+    known: { project: NO_FILES, revisions: new Map() },
+    narrow: false,
+    picked: null,
+    added: new Map(),
+    note: null,
+  },
+  tuning: { sheets: [], open: null, picked: null, answered: null, diagnostics: [], note: null },
+  sliders: { held: {}, moving: false, note: '', drawn: null },
+  browsing: {
+    search: '',
+    cell: null,
+    op: null,
+    record: null,
+    form: {
+      dtypes: [],
+      without: [],
+      dims: '',
+      layouts: {},
+      shapes: {},
+      bitStable: false,
+      maxUlp: '',
+      maxRelative: '',
+      maxAbsolute: '',
+    },
+  },
+  lines: { cursor: null, pointer: null, lit: null, peeked: null },
+  link: { project: null, timings: undefined },
+  sides: { main: {}, other: null },
+  focus: { picked: null, finding: null },
+};
+
+export const useSession = create<Session>(() => EMPTY_SESSION);
+
+export function openSession(opened: Work & Partial<Pick<Session, 'file' | 'served'>>): void {
+  closing.abort();
+  closing = new AbortController();
+  useSession.setState(({ id }) => ({ ...EMPTY_SESSION, ...opened, id: id + 1, closed: closing.signal }), true);
+}
+
+/** Changes part of one feature's state. */
+export function update<Name extends keyof Features>(
+  name: Name,
+  change: Partial<Features[Name]> | ((before: Features[Name]) => Partial<Features[Name]>),
+): void {
+  useSession.setState(({ [name]: before }) => ({
+    [name]: { ...before, ...(typeof change === 'function' ? change(before) : change) },
+  }));
+}
+
+interface Watcher {
+  /** Another project has opened. */
+  onOpen?(now: Session): void;
+  /** The same project's session has changed. */
+  onChange?(now: Session, before: Session): void;
+}
+
+/** Reports each change once, even where one watcher changes the session under another. Returns its undoing. */
+export function watchSession({ onOpen, onChange }: Watcher): () => void {
+  let seen = useSession.getState();
+  return useSession.subscribe((now) => {
+    const before = seen;
+    seen = now;
+    if (now.id !== before.id) onOpen?.(now);
+    else if (now !== before) onChange?.(now, before);
+  });
+}
