@@ -17,7 +17,7 @@ const LAYERS = {
   share: ['base'],
   plan: ['base', 'contract', 'wgsl', 'tensor'],
   gpu: ['base', 'wgsl', 'tensor', 'plan'],
-  timing: CORE,
+  timing: ['base', 'tensor', 'plan', 'gpu'],
   verify: CORE,
   ...Object.fromEntries(FEATURES.map((name) => [name, CORE])),
   engine: CORE,

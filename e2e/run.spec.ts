@@ -13,7 +13,7 @@ test('the first screen is a finished run, from a sub-path, that asks no other ho
     await expect(app.result(variant)).toContainText(/\d (ms|µs|ns).*GFLOP\/s.*GB\/s/);
   }
   await expect(app.result('naive')).toContainText('baseline');
-  await expect(app.result('register')).toContainText(/×|tie/);
+  await expect(app.result('register')).toContainText(/×|tie|faster|slower|cannot tell/);
   await expect(page.getByRole('img', { name: /heatmap/ })).toHaveCount(3);
   await expect(app.text).toContainText('@compute');
   expect(new URL(baseURL).pathname).toBe('/deep/assay/');

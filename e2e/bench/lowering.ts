@@ -103,7 +103,7 @@ async function race(gpu: GPU, title: string, files: Map<string, string>, same = 
   const entrants: Record<string, () => Promise<number>> = {};
   for (const variant of problem.variants) {
     const { plan } = unwrap(problem.plan(variant));
-    const benchmark = await benchmarkFor(pool, { plan, contents: startingContents(plan, inputs, 0) }, () => clock);
+    const benchmark = await benchmarkFor(pool, { plan, contents: startingContents(plan, inputs, 0) }, clock);
     entrants[variant.name] = async () => (await benchmark.time(1))! / 1e6;
   }
   const samples = await inTurns(ROUNDS, entrants);

@@ -1,7 +1,7 @@
 // The default search beside trying everything. One exhaustive search is recorded on the adapter: what each candidate
 // took to compile and verify, its time, and the machine's noise. The seeds replay that, and one also runs for real.
 import { formatTime } from '../../src/engine/format.ts';
-import { Meter } from '../../src/timing/meter.ts';
+import { Sampler } from '../../src/timing/sampler.ts';
 import { median } from '../../src/timing/statistics.ts';
 import type { Evaluator } from '../../src/tune/evaluator.ts';
 import { search, type Found } from '../../src/tune/search.ts';
@@ -49,8 +49,8 @@ function recording(evaluator: Evaluator) {
 async function retimed(evaluator: Evaluator, choices: Choice[]): Promise<number[]> {
   const entrants: Record<string, () => Promise<number>> = {};
   for (const choice of choices) {
-    const meter = new Meter((await evaluator.open(choice)).benchmark, evaluator.clock);
-    entrants[idOf(choice)] = () => meter.sample();
+    const sampler = new Sampler((await evaluator.open(choice)).benchmark, evaluator.clock);
+    entrants[idOf(choice)] = () => sampler.sample();
   }
   const series = Object.values(await inTurns(101, entrants));
   const rounds = series[0]!.map((_, round) => median(series.map((samples) => samples[round]!)));

@@ -86,7 +86,7 @@ test('a written case that a sanitizer fails loses its time and its place as the 
   const { results, claims } = await check({ wgsl });
   expect(results.slice(0, 2)).toMatchObject([
     { verdict: 'fail', medianNs: null, findings: [{ code: 'out-of-bounds', line: 3 }] },
-    { verdict: 'pass', baseline: 'tight', tiedWith: [] },
+    { verdict: 'pass', baseline: 'tight', paired: [], tiedWith: [] },
   ]);
   expect(claims).toMatchObject({ bounds: 'broken', races: 'held' });
 });

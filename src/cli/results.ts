@@ -1,5 +1,13 @@
 // The results of a run, for people: a table for each kernel, case and dtype key, with findings under their rows.
-import { formatPart, formatRate, formatShare, formatSpeedup, formatSpread, formatTime } from '../engine/format.ts';
+import {
+  formatPart,
+  formatRate,
+  formatShare,
+  formatSpread,
+  formatTime,
+  speedupText,
+  undecidedText,
+} from '../engine/format.ts';
 import type { Result, Verdict } from '../engine/types.ts';
 import type { AdapterDetails } from '../gpu/adapter.ts';
 import { diagnosticLines } from './output.ts';
@@ -35,13 +43,6 @@ function figure<Value>(
   return { title, cell, numeric: true };
 }
 
-/** A ratio is shown only where the times can be told apart. */
-function speedup({ variant, baseline, speedup: ratio, tiedWith }: Result): string {
-  if (ratio === null || baseline === null) return '';
-  if (variant === baseline) return 'baseline';
-  return tiedWith.includes(baseline) ? 'tie' : formatSpeedup(ratio);
-}
-
 const COLUMNS: Column<Result>[] = [
   {
     title: 'verdict',
@@ -53,8 +54,9 @@ const COLUMNS: Column<Result>[] = [
   figure('spread', (result) => result.timing, formatSpread),
   figure('GFLOP/s', (result) => result.gflops, formatRate),
   figure('GB/s', (result) => result.gbps, formatRate),
-  { title: 'speed-up', cell: speedup, numeric: true },
+  { title: 'speed-up', cell: speedupText, numeric: true },
   { title: 'tied with', cell: ({ tiedWith }) => tiedWith.join(', ') },
+  { title: 'cannot tell from', cell: undecidedText },
 ];
 
 function partLines({ parts }: Result): string[] {

@@ -1,7 +1,17 @@
 import { describe, expect, it, vi } from 'vitest';
 import { withoutBench } from '../../scripts/examples.ts';
 import { callReference } from '../node/reference.ts';
-import { DOUBLE, engine, engineOn, examples, gpuWith, main, outcome, project } from './testing.ts';
+import {
+  DOUBLE,
+  engine,
+  engineOn,
+  engineOnCountedClock,
+  examples,
+  gpuWith,
+  main,
+  outcome,
+  project,
+} from './testing.ts';
 
 const each = (statement) => main(`if (id.x < len) { ${statement} }`);
 const given = (x, out) => [
@@ -153,15 +163,26 @@ describe('timing', () => {
     expect(two).toMatchObject({
       baseline: 'one',
       speedup: one.medianNs / two.medianNs,
+      paired: [{ variant: 'one', speedup: expect.closeTo(1 / one.paired[0].speedup) }],
       timing: { clock: 'timestamp' },
     });
   });
 
   it('uses the wall clock, and says so, without timestamp queries', async () => {
-    const plain = engineOn({ gpu: gpuWith({ without: ['timestamp-query'] }) });
-    const { timing } = await outcome({}, plain);
-    expect(timing.clock).toBe('wall');
-    await plain.dispose();
+    const { timing } = await outcome({}, engineOnCountedClock());
+    expect(timing).toMatchObject({ clock: 'wall', medianNs: 5e6 });
+    expect(timing.batch).toBeGreaterThan(1);
+  });
+
+  it('gives up timestamps that cannot be true', async () => {
+    // Queries that are never resolved read as zero.
+    const change = (device) => {
+      const create = device.createCommandEncoder.bind(device);
+      return Object.assign(device, { createCommandEncoder: () => Object.assign(create(), { resolveQuerySet() {} }) });
+    };
+    const lying = engineOn({ gpu: gpuWith({ change }) });
+    expect((await outcome({}, lying)).timing.clock).toBe('wall');
+    await lying.dispose();
   });
 });
 

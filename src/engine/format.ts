@@ -1,7 +1,8 @@
 // Figures as people read them, the same in the app and on the command line.
 import { formatNumber } from '../base/count.ts';
-import type { Timing } from '../timing/statistics.ts';
+import { isNoisy, type Timing } from '../timing/statistics.ts';
 import type { Coverage } from '../tune/types.ts';
+import type { Result } from './types.ts';
 
 export { formatValue } from '../tensor/format.ts';
 
@@ -23,11 +24,12 @@ export function formatRate(rate: number): string {
 }
 
 /** How far the median may be off, as a share of it. */
-export function formatSpread({ medianNs, lowNs, highNs, samples, coarse }: Timing): string {
+export function formatSpread(timing: Timing): string {
+  const { medianNs, lowNs, highNs, samples, coarse } = timing;
   if (coarse) return 'rough';
   if (samples === 1) return '1 sample';
+  if (isNoisy(timing)) return 'noisy';
   const percent = medianNs === 0 ? 0 : (100 * Math.max(highNs - medianNs, medianNs - lowNs)) / medianNs;
-  if (percent >= 100) return 'noisy';
   return `±${percent.toFixed(percent < 10 ? 1 : 0)}%`;
 }
 
@@ -42,6 +44,20 @@ export function formatPart({ label, runs }: { label: string; runs: number }): st
 
 export function formatSpeedup(ratio: number): string {
   return `${ratio >= 1 || ratio < 0.1 ? THREE_DIGITS.format(ratio) : ratio.toFixed(2)}×`;
+}
+
+/** A result against its baseline. It is a number only where the samples bear one out. */
+export function speedupText({ variant, baseline, paired }: Result): string {
+  if (variant === baseline) return 'baseline';
+  const pair = paired.find((other) => other.variant === baseline);
+  if (!pair) return '';
+  if (pair.verdict === 'undecided') return 'cannot tell';
+  return pair.verdict === 'tie' || pair.noisy ? pair.verdict : formatSpeedup(pair.speedup);
+}
+
+/** The variants that are shown to be neither faster than this result, nor slower, nor tied with it. */
+export function undecidedText({ paired }: Result): string {
+  return paired.flatMap(({ variant, verdict }) => (verdict === 'undecided' ? variant : [])).join(', ');
 }
 
 /** Of a candidate in which the sanitizers found no fault. `own` names the case that it is for. */

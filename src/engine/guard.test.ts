@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { engine, limits, main, outcome } from './testing.ts';
+import { engine, engineOnCountedClock, limits, main, outcome } from './testing.ts';
 
 const WRITE = 'if (id.x < len) { out[id.x] = 2 * x[id.x]; }';
 /** The line marked `// here`. */
@@ -116,6 +116,8 @@ it('never times a kernel on data that the guard has not seen', async () => {
     'if (id.x < len) { var steps = 0u; for (var v = x[id.x]; v != 4; v += 2) { steps++; } x[id.x] = steps; }',
   );
   const cases = [{ dims: { len: 10 }, inputs: { x: { constant: 2 } } }];
-  const result = await outcome({ wgsl, cases, dtype: 'U32', output: { aliasing: 'in_place(x)' }, js: 'out.fill(1)' });
+  const options = { wgsl, cases, dtype: 'U32', output: { aliasing: 'in_place(x)' }, js: 'out.fill(1)' };
+  const result = await outcome(options, engineOnCountedClock());
   expect(result).toMatchObject({ said: 'pass', medianNs: expect.any(Number) });
+  expect(result.timing.batch).toBeGreaterThan(1);
 });

@@ -179,6 +179,6 @@ it('gives a damaged example either modules or errors in its own files', () => {
         expect(line, message).toBeLessThanOrEqual(files.get(file).split('\n').length);
       }
     }),
-    { seed: 3, numRuns: 200 },
+    { seed: 3, numRuns: 600 },
   );
 });

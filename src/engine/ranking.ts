@@ -1,6 +1,5 @@
 // From verdicts and times to results that compare.
 import { costOf } from '../plan/cost.ts';
-import { isTie } from '../timing/statistics.ts';
 import type { PlanTiming } from '../timing/timing.ts';
 import type { Problem, Verified } from '../verify/problem.ts';
 import { isRight } from './result.ts';
@@ -9,7 +8,7 @@ import type { Result } from './types.ts';
 /** A result before any timing. */
 export function untimed(problem: Problem, { candidate, verdict, findings, plan }: Verified): Result {
   const times = { medianNs: null, contiguizeNs: null, parts: [], timing: null, gflops: null, gbps: null };
-  const standing = { baseline: null, speedup: null, tiedWith: [] };
+  const standing = { baseline: null, speedup: null, paired: [], tiedWith: [] };
   const mark = candidate.chosen && { chosen: true as const };
   return {
     ...problem.subject(candidate.variant),
@@ -23,7 +22,7 @@ export function untimed(problem: Problem, { candidate, verdict, findings, plan }
 }
 
 /**
- * `results` and `timings` follow the heat's variants. A result that is right and has no timing launched no threads,
+ * `results` and `timings` follow the problem's variants. A result that is right and has no timing launched no threads,
  * which takes no time.
  */
 export function withTimes(problem: Problem, results: Result[], timings: (PlanTiming | null)[]): Result[] {
@@ -32,12 +31,16 @@ export function withTimes(problem: Problem, results: Result[], timings: (PlanTim
     const timing = timings[i];
     if (!problem.workload.ok || !isRight(result.verdict)) return result;
     if (!timing) return { ...result, medianNs: 0 };
-    const { parts = [], ...total } = timing;
+    const { parts, index, against, ...total } = timing;
     const { medianNs } = total;
     const copies = parts.filter(({ contiguize }) => contiguize);
     const { flops, bytes, warnings } = costOf(problem.variants[i]!, problem.workload.value, result.config);
     const perNs = (amount: number | null): number | null =>
       amount === null || medianNs === 0 ? null : amount / medianNs;
+    const paired = results.flatMap(({ variant }, j) => {
+      const other = timings[j];
+      return other && other.index !== index ? { variant, ...against[other.index]! } : [];
+    });
     return {
       ...result,
       findings: [...result.findings, ...warnings],
@@ -49,9 +52,8 @@ export function withTimes(problem: Problem, results: Result[], timings: (PlanTim
       gbps: perNs(bytes),
       baseline: results[first]!.variant,
       speedup: perNs(timings[first]!.medianNs),
-      tiedWith: results
-        .filter((_, j) => j !== i && timings[j] && isTie(timing, timings[j]))
-        .map(({ variant }) => variant),
+      paired,
+      tiedWith: paired.filter(({ verdict }) => verdict === 'tie').map(({ variant }) => variant),
     };
   });
 }

@@ -2,7 +2,7 @@
 import { LRUCache } from 'lru-cache';
 import { captureAsync, type Outcome } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
-import { timeTogether, type PlanTiming } from '../timing/timing.ts';
+import { BUDGETS, timeTogether, type PlanTiming } from '../timing/timing.ts';
 import { TunedRun } from '../tune/tuned-run.ts';
 import type { Tuner } from '../tune/tuner.ts';
 import type { Context, Problem, Verified } from '../verify/problem.ts';
@@ -10,8 +10,6 @@ import { untimed, withTimes } from './ranking.ts';
 import { isRight, keyOf } from './result.ts';
 import { diagnosticsOf, problemsOf } from './select.ts';
 import type { OutputView, Report, Result, RunOptions } from './types.ts';
-
-const BUDGETS = { live: { samples: 15, ms: 150 }, asked: { samples: 31, ms: 700 } };
 
 const isTimed = ({ verdict, plan }: Verified): boolean => isRight(verdict) && plan!.dispatches.length > 0;
 

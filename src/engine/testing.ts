@@ -1,4 +1,4 @@
-import { afterAll } from 'vitest';
+import { afterAll, onTestFinished, vi } from 'vitest';
 import { stringify } from 'yaml';
 import { exampleProjects } from '../../scripts/examples.ts';
 import { openGpu } from '../node/dawn.ts';
@@ -29,6 +29,26 @@ export function gpuWith({ change = (device) => device, without = [] }) {
       return { info: adapter.info, limits: adapter.limits, features, requestDevice };
     },
   };
+}
+
+/** An engine without timestamps, whose wall clock moves 5 ms for each dispatch and not otherwise, however busy the machine. */
+export function engineOnCountedClock() {
+  let ms = 0;
+  let encodedMs = 0;
+  const { dispatchWorkgroups } = GPUComputePassEncoder.prototype;
+  const { submit } = GPUQueue.prototype;
+  vi.spyOn(performance, 'now').mockImplementation(() => ms);
+  vi.spyOn(GPUComputePassEncoder.prototype, 'dispatchWorkgroups').mockImplementation(function (...counts) {
+    encodedMs += 5;
+    return dispatchWorkgroups.apply(this, counts);
+  });
+  vi.spyOn(GPUQueue.prototype, 'submit').mockImplementation(function (buffers) {
+    ms = encodedMs;
+    return submit.call(this, buffers);
+  });
+  const counted = engineOn({ gpu: gpuWith({ without: ['timestamp-query'] }) });
+  onTestFinished(() => (vi.restoreAllMocks(), counted.dispose()));
+  return counted;
 }
 
 export const main = (body, size = 4) =>

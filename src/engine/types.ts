@@ -1,6 +1,7 @@
 // What a host asks of the core and gets back. All of it but the callbacks is plain data.
 import type { Diagnostic } from '../base/diagnostic.ts';
 import type { TimedPart } from '../timing/breakdown.ts';
+import type { Paired } from '../timing/rounds.ts';
 import type { Timing } from '../timing/statistics.ts';
 import type { PolicyInput } from '../tune/policy.ts';
 import type { TunedMark } from '../tune/types.ts';
@@ -49,8 +50,11 @@ export interface Result extends Subject {
   gbps: number | null;
   /** The variant that `speedup` is measured against: the first one that is right. */
   baseline: string | null;
+  /** The baseline's median over this one's, whether or not they could be told apart. */
   speedup: number | null;
-  /** The variants whose time cannot be told from this one's. */
+  /** What paired samples show against each other variant that was timed. */
+  paired: (Paired & { variant: string })[];
+  /** The variants whose time is shown to be within 5% of this one's. */
   tiedWith: string[];
   /** Set where it runs as the tuning cache's winner. */
   tuned?: TunedMark;

@@ -1,5 +1,3 @@
-import type { ClockKind } from '../timing/statistics.ts';
-
 export interface AdapterDetails {
   /** One line for people. */
   name: string;
@@ -9,7 +7,7 @@ export interface AdapterDetails {
   description: string;
   /** It runs shaders on the CPU: a kernel that passes on it can still fail on a GPU, and its times say nothing of one. */
   software: boolean;
-  clock: ClockKind;
+  clock: 'timestamp' | 'wall';
   features: string[];
   limits: Record<string, number>;
 }

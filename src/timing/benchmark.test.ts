@@ -30,7 +30,7 @@ async function placesOf(options) {
   };
   const clock = { time: async (encode) => (encode({ setBindGroup, setPipeline() {}, dispatchWorkgroups() {} }), 1) };
   const pool = new Pool(device);
-  await (await benchmarkFor(pool, { plan, contents: plan.buffers.map(() => null) }, () => clock)).time(3);
+  await (await benchmarkFor(pool, { plan, contents: plan.buffers.map(() => null) }, clock)).time(3);
   pool.destroy();
   device.gpu.createBindGroup = create;
   return Object.fromEntries(Object.entries(offsets).map(([name, { size }]) => [name, size]));

@@ -67,7 +67,7 @@ function restorer(
   };
 }
 
-export async function benchmarkFor(pool: Pool, runnable: Runnable, clock: () => Clock): Promise<PlanBenchmark> {
+export async function benchmarkFor(pool: Pool, runnable: Runnable, clock: Clock): Promise<PlanBenchmark> {
   const { plan, contents } = runnable;
   const { programs } = await compile(pool.device, plan);
   const copied = carriedIn(plan);
@@ -80,14 +80,14 @@ export async function benchmarkFor(pool: Pool, runnable: Runnable, clock: () => 
     maxBatch: Math.max(1, Math.floor(most)),
     async time(batch) {
       const boundPlan = await boundPlanFor(batch);
-      return clock().time((pass) => boundPlan.encode(pass, batch));
+      return clock.time((pass) => boundPlan.encode(pass, batch));
     },
     // The whole Plan runs, in order, so each part meets the data that it would.
     async split(batch) {
       const boundPlan = await boundPlanFor(batch);
       const times = plan.parts.map(() => 0);
       for (const stretch of stretchesOf(plan)) {
-        const ns = await clock().time((pass) => boundPlan.encode(pass, batch, stretch));
+        const ns = await clock.time((pass) => boundPlan.encode(pass, batch, stretch));
         if (ns === null) return null;
         times[stretch.part]! += ns;
       }

@@ -2,7 +2,7 @@
 // without any, and the parts are then timed apart only to learn their proportions.
 import type { Plan, PlanPart } from '../plan/plan.ts';
 import type { PlanBenchmark } from './benchmark.ts';
-import type { Budget } from './sampler.ts';
+import type { Budget } from './rounds.ts';
 import { median, type Timing } from './statistics.ts';
 
 export interface TimedPart extends PlanPart {

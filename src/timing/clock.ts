@@ -1,4 +1,4 @@
-// Two ways to time a compute pass.
+// Three ways to time a compute pass.
 import type { Pool } from '../gpu/bound-plan.ts';
 import { median, type ClockKind } from './statistics.ts';
 

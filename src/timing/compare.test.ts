@@ -1,19 +1,19 @@
 import { describe, expect, it } from 'vitest';
 import { DEFAULT_POLICY } from '../tune/policy.ts';
 import { machine, replay, seeded } from '../tune/testing.ts';
-import { compare, isSettled, wins } from './compare.ts';
-import { medianInterval } from './interval.ts';
-import { Meter } from './meter.ts';
+import { compare, wins } from './compare.ts';
+import { Sampler } from './sampler.ts';
+import { medianInterval } from './statistics.ts';
 
-async function race(ours, theirs, options = {}, enough = (soFar) => isSettled(soFar, DEFAULT_POLICY)) {
+async function race(ours, theirs, options = {}, enough = (soFar) => soFar.verdict !== 'undecided') {
   const evaluator = replay(({ variant }) => ({ ours, theirs })[variant], options);
-  const meters = [];
+  const samplers = [];
   for (const variant of ['ours', 'theirs']) {
-    meters.push(new Meter((await evaluator.open({ variant, config: {} })).benchmark, evaluator.clock));
-    await meters.at(-1).warm(2);
+    samplers.push(new Sampler((await evaluator.open({ variant, config: {} })).benchmark, evaluator.clock));
+    await samplers.at(-1).warm(2);
   }
   evaluator.log.length = 0;
-  return { ...(await compare(meters[0], meters[1], DEFAULT_POLICY, enough)), log: evaluator.log };
+  return { ...(await compare(samplers[0], samplers[1], DEFAULT_POLICY, enough)), log: evaluator.log };
 }
 
 describe('the interval', () => {
@@ -62,7 +62,7 @@ it('alternates who goes first, and takes 7 pairs of what is plain', async () => 
 });
 
 it('sees no difference that the clock is too coarse to show', async () => {
-  expect((await race(7e4, 1.2e5, { resolutionNs: 65_536, maxBatch: 1 })).verdict).toBe('tie');
+  expect((await race(7e4, 1.2e5, { resolutionNs: 65_536, maxBatch: 1 })).verdict).toBe('undecided');
 });
 
 it('lets a noisy candidate win only by a lead beyond its noise', async () => {

@@ -1,9 +1,19 @@
-// Which of two candidates is faster. Each sample of one is paired with a fresh sample of the other, and who goes first
-// alternates, so that the machine's drift and the order cancel in their ratio.
-import type { Policy } from '../tune/policy.ts';
-import { medianInterval } from './interval.ts';
-import type { Meter } from './meter.ts';
-import { median, TIE_MARGIN } from './statistics.ts';
+// Which of two candidates is faster. Each sample of one is paired with the other's from the same round, so that the
+// machine's drift and the order cancel in their ratio.
+import { sampleRound, type Sampler } from './sampler.ts';
+import { median, medianInterval, type Interval } from './statistics.ts';
+
+/** What it takes to decide a comparison. */
+export interface Criteria {
+  confidence: number;
+  /** In pairs. */
+  minSamples: number;
+  maxSamples: number;
+  /** The `spread` above which a comparison is noisy. */
+  maxNoise: number;
+  /** See `Comparison.plainly`. */
+  pruneRatio: number;
+}
 
 /** Of one candidate's time over another's. */
 export interface Comparison {
@@ -15,57 +25,70 @@ export interface Comparison {
   /** Their median absolute deviation, over their median. */
   spread: number;
   noisy: boolean;
-  /** A tie unless the whole interval is beyond the margin within which `assay run` also sees a tie. */
-  verdict: 'faster' | 'slower' | 'tie';
+  /** Each but `undecided` is shown by the whole interval: see `APART` and `CLOSE`. */
+  verdict: 'faster' | 'slower' | 'tie' | 'undecided';
   /** Set where one's best sample is `pruneRatio` times the other's usual one. That takes no statistics. */
   plainly: 'faster' | 'slower' | null;
   /** Each pair takes long. */
   slow: boolean;
 }
 
-/** A tie is settled once the interval lies this close to 1. */
-const SETTLED_TIE = 1.05;
+/** A smaller ratio is no difference however steady the samples: where buffers happen to lie moves a time as much. */
+const APART = 1.03;
+/** The largest ratio of a tie. It is above `APART`, so that enough samples decide every comparison. */
+const CLOSE = 1.05;
+/** In place of a reading of 0, so that there is a ratio. */
+const INSTANT_NS = 1e-6;
 
-function comparisonOf(pairs: [number, number][], ours: Meter, theirs: Meter, policy: Policy): Comparison {
-  const ratios = pairs.map(([a, b]) => a / b);
+function verdictOf(intervalAt: (confidence: number) => Interval, confidence: number): Comparison['verdict'] {
+  const [low, high] = intervalAt(confidence);
+  if (high < 1 / APART) return 'faster';
+  if (low > APART) return 'slower';
+  // A tie can be false on only one side, so each side may have all the doubt ("two one-sided tests").
+  const [least, most] = intervalAt(2 * confidence - 1);
+  return least > 1 / CLOSE && most < CLOSE ? 'tie' : 'undecided';
+}
+
+/** Each of `pairs` holds a sample of ours, then one of theirs. */
+export function comparisonOf(pairs: number[][], ours: Sampler, theirs: Sampler, criteria: Criteria): Comparison {
+  const ourSamples = pairs.map(([ns]) => ns || INSTANT_NS);
+  const theirSamples = pairs.map(([, ns]) => ns || INSTANT_NS);
+  const ratios = ourSamples.map((ns, i) => ns / theirSamples[i]!);
   const ratio = median(ratios);
   const spread = median(ratios.map((one) => Math.abs(one - ratio))) / ratio;
-  const [ourNs, theirNs] = [median(pairs.map(([a]) => a)), median(pairs.map(([, b]) => b))];
-  const [ourBlur, theirBlur] = [ours.blurNs / ourNs, theirs.blurNs / theirNs];
-  const [least, most] = medianInterval(ratios, policy.confidence);
-  const low = (least * Math.max(0, 1 - ourBlur)) / (1 + theirBlur);
-  const high = (most * (1 + ourBlur)) / Math.max(0, 1 - theirBlur);
-  const dwarfs = (one: Meter, other: Meter, otherNs: number): boolean =>
-    one.fastestNs - one.blurNs > policy.pruneRatio * (otherNs + other.blurNs);
-  const enough = ratios.length >= policy.minSamples;
+  const ourNs = median(ourSamples);
+  const theirNs = median(theirSamples);
+  const ourBlur = ours.blurNs / ourNs;
+  const theirBlur = theirs.blurNs / theirNs;
+  const intervalAt = (confidence: number): Interval => {
+    const [least, most] = medianInterval(ratios, confidence);
+    return [(least * Math.max(0, 1 - ourBlur)) / (1 + theirBlur), (most * (1 + ourBlur)) / Math.max(0, 1 - theirBlur)];
+  };
+  const [low, high] = intervalAt(criteria.confidence);
+  const dwarfs = (one: Sampler, other: Sampler, otherNs: number): boolean =>
+    one.fastestNs - one.blurNs > criteria.pruneRatio * (otherNs + other.blurNs);
   return {
     ...{ ratios, ratio, low, high, spread },
-    noisy: spread > policy.maxNoise,
-    verdict: enough && high < 1 / (1 + TIE_MARGIN) ? 'faster' : enough && low > 1 + TIE_MARGIN ? 'slower' : 'tie',
+    noisy: spread > criteria.maxNoise,
+    verdict: ratios.length >= criteria.minSamples ? verdictOf(intervalAt, criteria.confidence) : 'undecided',
     plainly: dwarfs(ours, theirs, theirNs) ? 'slower' : dwarfs(theirs, ours, ourNs) ? 'faster' : null,
     slow: ours.slow || theirs.slow,
   };
 }
 
-/** Samples until `enough` says so, or `maxSamples`. Both meters are warm. */
+/** Samples until `enough` says so, or `maxSamples`. Both samplers are warm. */
 export async function compare(
-  ours: Meter,
-  theirs: Meter,
-  policy: Policy,
+  ours: Sampler,
+  theirs: Sampler,
+  criteria: Criteria,
   enough: (soFar: Comparison) => boolean,
 ): Promise<Comparison> {
-  const pairs: [number, number][] = [];
+  const pairs: number[][] = [];
   for (;;) {
-    const theirsFirst = pairs.length % 2 === 1 ? await theirs.sample() : null;
-    pairs.push([await ours.sample(), theirsFirst ?? (await theirs.sample())]);
-    const soFar = comparisonOf(pairs, ours, theirs, policy);
-    if (enough(soFar) || pairs.length >= Math.max(policy.maxSamples, policy.minSamples)) return soFar;
+    pairs.push(await sampleRound([ours, theirs], pairs.length));
+    const soFar = comparisonOf(pairs, ours, theirs, criteria);
+    if (enough(soFar) || pairs.length >= Math.max(criteria.maxSamples, criteria.minSamples)) return soFar;
   }
-}
-
-/** More samples would not change the verdict. */
-export function isSettled({ verdict, low, high, ratios }: Comparison, policy: Policy): boolean {
-  return verdict !== 'tie' || (ratios.length >= policy.minSamples && low > 1 / SETTLED_TIE && high < SETTLED_TIE);
 }
 
 /**

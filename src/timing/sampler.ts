@@ -1,6 +1,5 @@
-// Decides what to time and when, and knows nothing of the GPU. A machine's speed drifts, so contenders take turns:
-// each round samples every one, and starts with the next. A sample is a batch of executions that lasts far longer
-// than the clock's step. A contender leaves once its budget is spent, so a slow one cannot hold up the rest.
+// Takes samples, and knows nothing of the GPU. A sample is a batch of executions that lasts far longer than the clock's
+// step. A machine's speed drifts, so candidates are sampled in rounds, and only samples of one round are compared.
 import type { Clock } from './clock.ts';
 import { summarize, type Timing } from './statistics.ts';
 
@@ -10,105 +9,91 @@ export interface Benchmark {
   time(batch: number): Promise<number | null>;
 }
 
-export interface Budget {
-  samples: number;
-  /** For each contender. It gets `FEW_SAMPLES` regardless, unless they take `OVERRUN` times this. */
-  ms: number;
-}
+export type Resolution = Pick<Clock, 'kind' | 'resolutionNs'>;
 
-const FEW_SAMPLES = 5;
-const OVERRUN = 8;
 /** A sample lasts this long, and this many of the clock's steps, but no longer than `LONGEST_SAMPLE_NS` for that. */
 const SHORTEST_SAMPLE_NS = 2e6;
 const STEPS_IN_A_SAMPLE = 50;
 const LONGEST_SAMPLE_NS = 1e9;
 const COARSE_STEPS = 10;
-/** Readings in a row that cannot be true, after which a clock is given up. */
-export const MOST_IMPOSSIBLE = 8;
+/** An execution this long needs no warming, and is not repeated for form's sake. */
+const SLOW_NS = 1e8;
 
-export type Resolution = Pick<Clock, 'kind' | 'resolutionNs'>;
+export class Sampler {
+  /** Executions in a sample. */
+  batch = 1;
+  /** The least time seen, warm-ups included. A busy machine only ever adds time, so no outlier moves this. */
+  fastestNs = Infinity;
+  private calibrated = false;
 
-/** A larger batch if `ns` was too short a sample. Ask after every one: the one that set it may have been slow by chance. */
-export function batchAfter(ns: number, batch: number, settled: boolean, of: Benchmark, clock: Resolution): number {
-  const wanted = Math.min(LONGEST_SAMPLE_NS, Math.max(SHORTEST_SAMPLE_NS, STEPS_IN_A_SAMPLE * clock.resolutionNs));
-  if (ns >= (settled ? wanted / 2 : wanted)) return batch;
-  return Math.min(of.maxBatch, Math.ceil(batch * Math.min(16, (1.25 * wanted) / ns)));
-}
-
-/** Whether even the largest batch was too short for the clock. */
-export function isCoarse(sampleNs: number, clock: Resolution): boolean {
-  return sampleNs === 0 || sampleNs < COARSE_STEPS * clock.resolutionNs;
-}
-
-class Series {
-  private batch = 1;
-  private samples: number[] = [];
-  private warm = false;
-  private spentNs = 0;
-  impossible = 0;
-
+  /** `benchmark` is null for a launch of no threads. Each sample is added to `samples`. */
   constructor(
-    private readonly benchmark: Benchmark,
+    private readonly benchmark: Benchmark | null,
     private readonly clock: Resolution,
-    private readonly budget: Budget,
+    private readonly samples: number[] = [],
   ) {}
 
-  /** From 0 to 1. */
-  get progress(): number {
-    const { length } = this.samples;
-    const spent = this.spentNs / 1e6 / this.budget.ms;
-    const byTime = Math.max(Math.min(spent, length / FEW_SAMPLES), length && spent / OVERRUN);
-    return Math.min(1, Math.max(length / this.budget.samples, byTime));
+  get slow(): boolean {
+    return this.calibrated && this.fastestNs >= SLOW_NS;
   }
 
-  get started(): boolean {
-    return this.warm;
+  /** Even the largest batch was too short for the clock. */
+  get coarse(): boolean {
+    return this.benchmark !== null && this.fastestNs * this.batch < COARSE_STEPS * Math.max(1, this.clock.resolutionNs);
   }
 
-  async sample(): Promise<void> {
-    const ns = await this.benchmark.time(this.batch);
-    this.impossible = ns === null ? this.impossible + 1 : 0;
-    if (ns === null) return;
-    const batch = batchAfter(ns, this.batch, this.warm, this.benchmark, this.clock);
-    if (batch > this.batch) {
-      this.batch = batch;
-      [this.samples, this.warm, this.spentNs] = [[], false, 0];
-      return;
-    }
-    this.spentNs += ns;
-    // The first is a warm-up, unless it was so long that another would tell no more than verifying did.
-    if (this.warm || ns > this.budget.ms * 1e6) this.samples.push(ns / this.batch);
-    this.warm = true;
+  /** How far the clock's step may put a sample off, where no batch was long enough to hide it. */
+  get blurNs(): number {
+    return this.coarse ? this.clock.resolutionNs / this.batch : 0;
   }
 
-  timing(): Timing {
+  async warm(times: number): Promise<void> {
+    for (let done = 0; done < times && !this.slow; done++) await this.read();
+  }
+
+  /** The time of one execution. */
+  async sample(): Promise<number> {
+    const ns = await this.read();
+    this.samples.push(ns);
+    return ns;
+  }
+
+  /** What these, of its samples, say of its time. */
+  timingOf(samples: number[]): Timing {
+    const { batch, coarse, blurNs, clock } = this;
+    const summary = summarize(samples);
+    const interval = { lowNs: Math.max(0, summary.lowNs - blurNs), highNs: summary.highNs + blurNs };
+    return { clock: clock.kind, ...summary, ...interval, batch, resolutionNs: clock.resolutionNs, coarse };
+  }
+
+  private async read(): Promise<number> {
+    let ns: number | null = this.benchmark ? null : 0;
+    while (ns === null) ns = await this.tryBatch(this.benchmark!);
+    this.fastestNs = Math.min(this.fastestNs, ns);
+    return ns;
+  }
+
+  /** Null for a reading that is impossible or too short. Any may grow the batch: earlier ones may have been stalls. */
+  private async tryBatch(benchmark: Benchmark): Promise<number | null> {
     const { batch } = this;
-    const { kind, resolutionNs } = this.clock;
-    const summary = summarize(this.samples);
-    const coarse = isCoarse(summary.medianNs * batch, this.clock);
-    const blur = coarse ? resolutionNs / batch : 0;
-    const [lowNs, highNs] = [Math.max(0, summary.lowNs - blur), summary.highNs + blur];
-    return { clock: kind, ...summary, lowNs, highNs, batch, resolutionNs, coarse };
+    const ns = await benchmark.time(batch);
+    if (ns === null) return null;
+    const steps = STEPS_IN_A_SAMPLE * this.clock.resolutionNs;
+    const wanted = Math.min(LONGEST_SAMPLE_NS, Math.max(SHORTEST_SAMPLE_NS, steps));
+    if (ns < (this.calibrated ? wanted / 2 : wanted))
+      this.batch = Math.min(benchmark.maxBatch, Math.ceil(batch * Math.min(16, (1.25 * wanted) / ns)));
+    this.calibrated = this.batch === batch;
+    return this.calibrated ? ns / batch : null;
   }
 }
 
-/** Null if the clock keeps giving readings that cannot be true. `onProgress` may throw to end it all. */
-export async function sampleInTurns(
-  benchmarks: Benchmark[],
-  clock: Resolution,
-  budget: Budget,
-  onProgress: (fraction: number) => void,
-): Promise<Timing[] | null> {
-  const all = benchmarks.map((benchmark) => new Series(benchmark, clock, budget));
-  for (let round = 0; ; round++) {
-    const cold = all.filter((series) => !series.started);
-    const due = cold.length > 0 ? cold : all.filter((series) => series.progress < 1);
-    if (due.length === 0) return all.map((series) => series.timing());
-    for (let turn = 0; turn < due.length; turn++) {
-      onProgress(all.reduce((sum, series) => sum + series.progress, 0) / all.length);
-      const series = due[(round + turn) % due.length]!;
-      await series.sample();
-      if (series.impossible >= MOST_IMPOSSIBLE) return null;
-    }
+/** A sample of each, listed as `samplers` are. Each round starts with the next one, so that order favours none. */
+export async function sampleRound(samplers: Sampler[], round: number, beforeEach?: () => void): Promise<number[]> {
+  const samples: number[] = [];
+  for (let turn = 0; turn < samplers.length; turn++) {
+    const index = (round + turn) % samplers.length;
+    beforeEach?.();
+    samples[index] = await samplers[index]!.sample();
   }
+  return samples;
 }

@@ -1,4 +1,6 @@
-export type ClockKind = 'timestamp' | 'wall';
+import type { AdapterDetails } from '../gpu/adapter.ts';
+
+export type ClockKind = AdapterDetails['clock'];
 
 /** The time of one execution, over several samples. */
 export interface Timing {
@@ -16,10 +18,7 @@ export interface Timing {
   coarse: boolean;
 }
 
-/** Medians this close are a tie however steady the samples: where buffers happen to lie moves a time as much. */
-export const TIE_MARGIN = 0.03;
-/** In its place, where there are too few samples for their range to say anything. */
-const FEW_SAMPLES_MARGIN = 0.25;
+export type Interval = [low: number, high: number];
 
 export function median(values: number[]): number {
   const sorted = Float64Array.from(values).sort();
@@ -34,8 +33,35 @@ export function summarize(samples: number[]): Pick<Timing, 'medianNs' | 'lowNs' 
   return { medianNs: median(sorted), lowNs: sorted[skipped]!, highNs: sorted[length - 1 - skipped]!, samples: length };
 }
 
-export function isTie(a: Timing, b: Timing): boolean {
-  const margin = Math.min(a.samples, b.samples) < 3 ? FEW_SAMPLES_MARGIN : TIE_MARGIN;
-  const [fast, slow] = a.medianNs <= b.medianNs ? [a, b] : [b, a];
-  return slow.lowNs <= fast.highNs || slow.medianNs <= fast.medianNs * (1 + margin);
+/** The interval reaches as far from the median as the median is from zero. */
+export function isNoisy({ medianNs, lowNs, highNs }: Timing): boolean {
+  return medianNs > 0 && Math.max(highNs - medianNs, medianNs - lowNs) >= medianNs;
+}
+
+/** The stake is split between these beliefs about a bet's chance: timid ones find small leads, bold ones are quick. */
+const BELIEFS = [0.6, 0.7, 0.85, 0.99];
+
+function wealth(won: number, lost: number): number {
+  const after = (belief: number): number => Math.exp(won * Math.log(2 * belief) + lost * Math.log(2 - 2 * belief));
+  return BELIEFS.reduce((sum, belief) => sum + after(belief), 0) / BELIEFS.length;
+}
+
+/**
+ * A confidence sequence for the median of positive samples: an interval that may be looked at after every sample.
+ * A fixed-size interval may not, since sooner or later one look excludes the truth. Take a gambler who bets that each
+ * sample will fall above m. If m is the true median the game is fair, so his chance of ever multiplying his stake by w
+ * is at most 1/w (Ville's inequality). The interval is the values of m at which neither he nor his opposite has done
+ * so. Outliers and rounded readings do it no harm. With too few samples (six, at 95%), it is from 0 to infinity.
+ */
+export function medianInterval(samples: number[], confidence: number): Interval {
+  const sorted = Float64Array.from(samples).sort();
+  // How many samples at each end lie outside: the fewest losses with which the gambler falls short.
+  let outside = 0;
+  let most = sorted.length >> 1;
+  while (outside < most) {
+    const lost = (outside + most) >> 1;
+    if (wealth(sorted.length - lost, lost) >= 2 / (1 - confidence)) outside = lost + 1;
+    else most = lost;
+  }
+  return outside === 0 ? [0, Infinity] : [sorted[outside - 1]!, sorted[sorted.length - outside]!];
 }

@@ -3,16 +3,21 @@ import { Pool } from '../gpu/bound-plan.ts';
 import type { Device } from '../gpu/device.ts';
 import { benchmarkFor, type PlanBenchmark, type Runnable } from './benchmark.ts';
 import { breakdownOf, type TimedPart } from './breakdown.ts';
-import { timestampClock, wallClock, type Clock } from './clock.ts';
-import { sampleInTurns, type Budget } from './sampler.ts';
-import type { Timing } from './statistics.ts';
+import { timeInRounds, type Budget, type ComparedTiming } from './rounds.ts';
+import { Sampler } from './sampler.ts';
+import { Stopwatch } from './stopwatch.ts';
 
-export interface PlanTiming extends Timing {
-  /** Absent or empty where the Plan is one step. */
-  parts?: TimedPart[];
+export interface PlanTiming extends ComparedTiming {
+  /** Empty where the Plan is one step. */
+  parts: TimedPart[];
 }
 
-/** With timestamp queries; by the wall clock where the device has none, or they make no sense. */
+/** For a run that follows an edit, and for one that somebody asked for. */
+export const BUDGETS = {
+  live: { samples: 15, ms: 150, decidingMs: 60 },
+  asked: { samples: 31, ms: 700, decidingMs: 4000 },
+} satisfies Record<string, Budget>;
+
 export async function timeTogether(
   device: Device,
   runnables: Runnable[],
@@ -20,13 +25,20 @@ export async function timeTogether(
   onProgress: (fraction: number) => void,
 ): Promise<PlanTiming[]> {
   const pool = new Pool(device);
+  const stopwatch = new Stopwatch(device);
   try {
-    let clock: Clock;
     const benchmarks: PlanBenchmark[] = [];
-    for (const runnable of runnables) benchmarks.push(await benchmarkFor(pool, runnable, () => clock));
-    const sample = (by: Clock): Promise<Timing[] | null> => sampleInTurns(benchmarks, (clock = by), budget, onProgress);
-    const stamped = device.details.clock === 'timestamp' ? await sample(timestampClock(pool)) : null;
-    const totals = stamped ?? (await sample(await wallClock(pool)))!;
+    for (const runnable of runnables) benchmarks.push(await benchmarkFor(pool, runnable, stopwatch));
+    const time = (): Promise<ComparedTiming[]> =>
+      timeInRounds(
+        benchmarks.map((benchmark) => new Sampler(benchmark, stopwatch)),
+        budget,
+        onProgress,
+      );
+    const { kind } = stopwatch;
+    const first = await time();
+    // Samples by two clocks cannot be compared.
+    const totals = stopwatch.kind === kind ? first : await time();
     const timings: PlanTiming[] = [];
     for (const [i, total] of totals.entries()) {
       const parts = await breakdownOf(runnables[i]!.plan, benchmarks[i]!, total, budget, () => onProgress(1));
@@ -34,6 +46,7 @@ export async function timeTogether(
     }
     return timings;
   } finally {
+    stopwatch.destroy();
     pool.destroy();
   }
 }

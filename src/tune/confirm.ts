@@ -1,7 +1,7 @@
 // The fastest of many noisy scores is partly the luckiest. So the leaders are measured again, on fresh buffers and
 // with none of their earlier samples, and only then does one of them meet the baseline.
-import { isSettled, wins, type Comparison } from '../timing/compare.ts';
-import { medianInterval } from '../timing/interval.ts';
+import { wins, type Comparison } from '../timing/compare.ts';
+import { medianInterval } from '../timing/statistics.ts';
 import type { Policy } from './policy.ts';
 import type { CandidateState } from './results.ts';
 import { ranked } from './strategies/strategy.ts';
@@ -28,7 +28,8 @@ async function playOff(trials: Trials, finalists: CandidateState[]): Promise<Can
   const order = finalists.slice(0, 1);
   for (const rival of finalists.slice(1)) {
     const enough = (soFar: Comparison): boolean =>
-      isSettled(soFar, policy) || soFar.ratios.length >= Math.max(policy.minSamples, ROUND_SHARE * policy.maxSamples);
+      soFar.verdict !== 'undecided' ||
+      soFar.ratios.length >= Math.max(policy.minSamples, ROUND_SHARE * policy.maxSamples);
     const result = trials.past(ROUNDS_END) ? null : await trials.comparePaired(rival, order[0]!, ROUNDS_END, enough);
     const complete = result !== null && result.ratios.length >= policy.minSamples;
     if (complete) results.score(rival, order[0]!, result);

@@ -16,7 +16,7 @@ const CHAINS = [2, 3, 8];
 const MULTIPLY_ADDS = 384;
 /** `vec4`s that a thread copies. */
 const STRETCHES = [1, 4, 16];
-const BUDGET = { samples: 15, ms: 250 };
+const BUDGET = { samples: 15, ms: 250, decidingMs: 0 };
 
 const times = (count: number, line: (i: number) => string): string =>
   Array.from({ length: count }, (_, i) => line(i)).join('\n');

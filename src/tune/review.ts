@@ -1,6 +1,6 @@
 import { captureAsync } from '../base/outcome.ts';
 import { compare } from '../timing/compare.ts';
-import { Meter } from '../timing/meter.ts';
+import { Sampler } from '../timing/sampler.ts';
 import type { Access, CacheHit, TuningCache } from './cache.ts';
 import type { Evaluator, Runner } from './evaluator.ts';
 import { idOf } from './space.ts';
@@ -19,8 +19,11 @@ export async function review(
   const runners: Runner[] = [];
   const compared = await captureAsync(async () => {
     for (const choice of [winner, baseline]) runners.push(await evaluator.open(choice));
-    const [ours, theirs] = runners.map(({ benchmark }) => new Meter(benchmark, evaluator.clock)) as [Meter, Meter];
-    for (const meter of [ours, theirs]) await meter.warm(access.policy.warmups);
+    const [ours, theirs] = runners.map(({ benchmark }) => new Sampler(benchmark, evaluator.clock)) as [
+      Sampler,
+      Sampler,
+    ];
+    for (const sampler of [ours, theirs]) await sampler.warm(access.policy.warmups);
     return compare(ours, theirs, access.policy, ({ ratios, slow }) => slow || ratios.length >= pairs);
   }).finally(() => runners.forEach((runner) => runner.close()));
   for (const ratio of compared.ok ? compared.value.ratios : []) if (await cache.record(hit, ratio, access)) return true;

@@ -1,7 +1,7 @@
 // What every stage of a search shares: its clock, its ways of ending early, and the candidates that hold buffers.
 import { captureAsync } from '../base/outcome.ts';
 import { compare, type Comparison } from '../timing/compare.ts';
-import { Meter } from '../timing/meter.ts';
+import { Sampler } from '../timing/sampler.ts';
 import type { Entry } from './entry.ts';
 import type { Evaluator, Runner } from './evaluator.ts';
 import type { Policy } from './policy.ts';
@@ -39,7 +39,7 @@ export class Trials {
   goal = Infinity;
   private readonly started: number;
   private readonly safe = new Set<CandidateState>();
-  private readonly hit = new Map<CandidateState, { runner: Runner; meter: Meter }>();
+  private readonly hit = new Map<CandidateState, { runner: Runner; sampler: Sampler }>();
 
   constructor(private readonly setting: Setting) {
     this.policy = setting.policy;
@@ -98,9 +98,9 @@ export class Trials {
   /** Takes samples of one alone, up to `count`. False if it could not run. */
   async time(state: CandidateState, count: number): Promise<boolean> {
     const timed = await this.attempt(state, async () => {
-      const meter = await this.meterOf(state);
-      const enough = (): boolean => (meter.slow && this.past(1)) || this.setting.stop?.aborted === true;
-      while (state.samples.length < count && !(state.samples.length > 0 && enough())) await meter.sample();
+      const sampler = await this.samplerOf(state);
+      const enough = (): boolean => (sampler.slow && this.past(1)) || this.setting.stop?.aborted === true;
+      while (state.samples.length < count && !(state.samples.length > 0 && enough())) await sampler.sample();
     });
     return timed !== null;
   }
@@ -115,7 +115,7 @@ export class Trials {
     return this.attempt(ours, async () => {
       this.throwIfCancelled();
       this.say(`Timing ${ours.point.id} against ${theirs.point.id}`);
-      return compare(await this.meterOf(ours), await this.meterOf(theirs), this.policy, (soFar) => {
+      return compare(await this.samplerOf(ours), await this.samplerOf(theirs), this.policy, (soFar) => {
         this.throwIfCancelled();
         return enough(soFar) || (this.past(share) && (soFar.slow || soFar.ratios.length >= this.policy.minSamples));
       });
@@ -148,14 +148,14 @@ export class Trials {
     return null;
   }
 
-  private async meterOf(state: CandidateState): Promise<Meter> {
+  private async samplerOf(state: CandidateState): Promise<Sampler> {
     if (!this.hit.has(state)) {
       const { evaluator } = this.setting;
       const runner = await evaluator.open(state.point);
-      const meter = new Meter(runner.benchmark, evaluator.clock, state.samples);
-      this.hit.set(state, { runner, meter });
-      await meter.warm(this.policy.warmups);
+      const sampler = new Sampler(runner.benchmark, evaluator.clock, state.samples);
+      this.hit.set(state, { runner, sampler });
+      await sampler.warm(this.policy.warmups);
     }
-    return this.hit.get(state)!.meter;
+    return this.hit.get(state)!.sampler;
   }
 }

@@ -1,6 +1,15 @@
 import { Check, CircleHelp, Minus, TriangleAlert, X } from 'lucide-react';
 import { memo, type JSX } from 'react';
-import { formatPart, formatRate, formatShare, formatSpeedup, formatSpread, formatTime } from '../../engine/format.ts';
+import {
+  formatPart,
+  formatRate,
+  formatShare,
+  formatSpeedup,
+  formatSpread,
+  formatTime,
+  speedupText,
+  undecidedText,
+} from '../../engine/format.ts';
 import { isRight } from '../../engine/result.ts';
 import type { Result } from '../../engine/types.ts';
 import type { SentTime } from '../../share/extras.ts';
@@ -15,7 +24,7 @@ import { SentRow } from '../share/SentTimes.tsx';
 import { chosenKernel } from '../worker/outline.ts';
 import { hasOutputs } from './focus.ts';
 import './row.css';
-import { configText, speedupOf } from './words.ts';
+import { configText } from './words.ts';
 
 const ICONS = { pass: Check, fail: X, error: TriangleAlert, unverified: CircleHelp, skipped: Minus };
 
@@ -38,6 +47,11 @@ function Figures({ result, timing, longestNs }: { result: Result; timing: Timing
   const { medianNs, lowNs, highNs, samples, batch } = timing;
   const width = (ns: number): string => `${longestNs > 0 ? (100 * ns) / longestNs : 0}%`;
   const detail = `Median of ${samples} samples, each of ${batch} executions; likely from ${formatTime(lowNs)} to ${formatTime(highNs)}`;
+  const undecided = undecidedText(result);
+  const ties = [
+    result.tiedWith.length > 0 && `≈ tied with ${result.tiedWith.join(', ')}`,
+    undecided && `cannot tell from ${undecided}`,
+  ].filter(Boolean);
   return (
     <>
       <span className="bar" title={detail} aria-hidden>
@@ -51,9 +65,16 @@ function Figures({ result, timing, longestNs }: { result: Result; timing: Timing
       <Figure name="flops" value={result.gflops} unit="GFLOP/s" />
       <Figure name="bytes" value={result.gbps} unit="GB/s" />
       <span className="figure speedup" title={`Speed-up over ${result.baseline}`}>
-        {speedupOf(result)}
+        {speedupText(result)}
       </span>
-      {result.tiedWith.length > 0 && <small className="ties">≈ tied with {result.tiedWith.join(', ')}</small>}
+      {ties.length > 0 && (
+        <small
+          className="ties"
+          title="A tie is shown to be within 5%. Where Assay cannot tell, the samples were too few or too noisy."
+        >
+          {ties.join('; ')}
+        </small>
+      )}
     </>
   );
 }

@@ -1,6 +1,4 @@
 // What the screen and a copied table say alike.
-import { formatSpeedup } from '../../engine/format.ts';
-import type { Result } from '../../engine/types.ts';
 import type { ClockKind } from '../../timing/statistics.ts';
 import type { Row } from '../session/store.ts';
 import type { KernelOutline } from '../worker/outline.ts';
@@ -23,13 +21,6 @@ export function keyName(dtypes: string[], keys: string[][]): string {
 
 export function configText(config: [name: string, value: number][]): string {
   return config.map(([name, value]) => `${name}=${value}`).join(' ');
-}
-
-export function speedupOf({ variant, baseline, speedup, tiedWith }: Result): string {
-  if (baseline === variant) return 'baseline';
-  // A ratio within the noise would read as a win or a loss.
-  if (baseline !== null && tiedWith.includes(baseline)) return 'tie';
-  return speedup === null ? '' : formatSpeedup(speedup);
 }
 
 /** Rows that compete: those of one case and key, in the contract's order. */

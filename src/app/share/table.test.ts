@@ -5,6 +5,7 @@ import { code, markdownOf } from './table.ts';
 
 const timing = { clock: 'wall', medianNs: 2000, lowNs: 1900, highNs: 2100, samples: 9, coarse: false };
 const ADAPTER = { name: 'SwiftShader', software: true };
+const against = (verdict, noisy = false) => ({ paired: [{ variant: 'naive', verdict, speedup: 2, noisy }] });
 const row = (variant, more) => ({
   result: {
     variant,
@@ -16,8 +17,7 @@ const row = (variant, more) => ({
     gflops: 1.5,
     gbps: null,
     baseline: 'naive',
-    speedup: 2,
-    tiedWith: [],
+    ...against('faster'),
     ...more,
   },
 });
@@ -27,10 +27,13 @@ test('a table has the figures, the adapter, the clock and the software label', (
   const rows = [
     row('tiled', { config: { T: 8 } }),
     row('naive'),
-    row('close', { tiedWith: ['naive'] }),
+    row('close', against('tie')),
+    row('unclear', against('undecided')),
+    row('noisy', against('faster', true)),
     row('wrong', { verdict: 'fail', timing: null }),
   ];
-  expect(markdownOf(rows, kernel('naive', 'tiled', 'close', 'wrong'), ADAPTER, true)).toMatchInlineSnapshot(`
+  expect(markdownOf(rows, kernel('naive', 'tiled', 'close', 'unclear', 'noisy', 'wrong'), ADAPTER, true))
+    .toMatchInlineSnapshot(`
     "\`add\` on \`small · F32\`
 
     | variant | verdict | median | spread | GFLOP/s | GB/s | speed-up |
@@ -38,6 +41,8 @@ test('a table has the figures, the adapter, the clock and the software label', (
     | \`naive\` | pass | 2.00 µs | ±5.0% | 1.50 |  | baseline |
     | \`tiled T=8\` | pass | 2.00 µs | ±5.0% | 1.50 |  | 2.00× |
     | \`close\` | pass | 2.00 µs | ±5.0% | 1.50 |  | tie |
+    | \`unclear\` | pass | 2.00 µs | ±5.0% | 1.50 |  | cannot tell |
+    | \`noisy\` | pass | 2.00 µs | ±5.0% | 1.50 |  | faster |
     | \`wrong\` | fail |  |  |  |  |  |
 
     Run by Assay on \`SwiftShader\`. Medians by the wall clock, over batches, sampled briefly. **Software adapter.** Kernels run on the CPU: one that passes here can still fail on a GPU, and its time there will differ.

@@ -1,8 +1,8 @@
 // Results as Markdown, for an issue or a post.
-import { formatRate, formatSpread, formatTime } from '../../engine/format.ts';
+import { formatRate, formatSpread, formatTime, speedupText } from '../../engine/format.ts';
 import type { Result } from '../../engine/types.ts';
 import type { AdapterDetails } from '../../gpu/adapter.ts';
-import { CLOCKS, configText, groupsOf, SOFTWARE, speedupOf } from '../results/words.ts';
+import { CLOCKS, configText, groupsOf, SOFTWARE } from '../results/words.ts';
 import type { Row } from '../session/store.ts';
 import type { KernelOutline } from '../worker/outline.ts';
 
@@ -24,7 +24,7 @@ function cellsOf(result: Result): string[] {
   const name = code(`${variant} ${configText(Object.entries(config))}`.trim());
   if (!timing) return [name, verdict, '', '', '', '', ''];
   const rates = [gflops, gbps].map((rate) => (rate === null ? '' : formatRate(rate)));
-  return [name, verdict, formatTime(timing.medianNs), formatSpread(timing), ...rates, speedupOf(result)];
+  return [name, verdict, formatTime(timing.medianNs), formatSpread(timing), ...rates, speedupText(result)];
 }
 
 /** A table for each case and key, since only its own rows compete. */
