@@ -1,6 +1,7 @@
 // From what was pasted to a shader's text.
 import { startOf } from '../base/diagnostic.ts';
-import { capture, fail, unwrap } from '../base/outcome.ts';
+import { fail } from '../base/outcome.ts';
+import { plainText } from '../base/project.ts';
 import type { Module } from '../wgsl/syntax/ast.ts';
 import { tokenize } from '../wgsl/syntax/lexer.ts';
 import { parse } from '../wgsl/syntax/parser.ts';
@@ -33,7 +34,7 @@ function respell(text: string): Source {
 }
 
 function moduleOf(text: string): Module | undefined {
-  const parsed = capture(() => unwrap(parse(respell(text).text, FILE)));
+  const parsed = parse(respell(text).text, FILE);
   return parsed.ok ? parsed.value : undefined;
 }
 
@@ -41,6 +42,6 @@ export function sourceOf(pasted: string): Source {
   if (pasted.length > MAX_LENGTH)
     fail('compile', `A contract is drafted for at most ${MAX_LENGTH / 1024} KiB of WGSL.`, startOf(FILE));
   // Web pages indent with no-break spaces, which WGSL does not take.
-  const plain = pasted.replace(/^\uFEFF/, '').replaceAll('\u00A0', ' ');
-  return respell(unfenced(plain.replace(/\r\n?|[\v\f\u0085\u2028\u2029]/g, '\n'), moduleOf));
+  const plain = plainText(pasted).replaceAll('\u00A0', ' ');
+  return respell(unfenced(plain.replace(/[\v\f\u0085\u2028\u2029]/g, '\n'), moduleOf));
 }

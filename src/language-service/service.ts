@@ -1,5 +1,5 @@
-// The editor's questions. They are asked of half-typed text, so each language is read by a scanner that never refuses,
-// and the real parsers add types and values where they can. One `Slot` answers completion, hover and definition alike.
+// The editor's questions. They are asked of half-typed text, so each language is read by a parser that recovers from
+// errors. One `Slot` answers completion, hover and definition alike.
 import type { Span } from '../base/diagnostic.ts';
 import { kindOf, type Project } from '../base/project.ts';
 import { contractOutline } from './contract/outline.ts';

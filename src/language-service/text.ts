@@ -50,7 +50,7 @@ export function before(text: string, offset: number): string {
 }
 
 /** The run of `letters`, a character class, that touches `offset`. It may be empty. */
-export function wordAround(text: string, offset: number, letters = String.raw`\p{XIDC}`): [start: number, end: number] {
+export function wordAround(text: string, offset: number, letters = String.raw`\p{XIDC}`): Range {
   const head = new RegExp(`${letters}*$`, 'u').exec(before(text, offset))![0];
   const tail = new RegExp(`^${letters}*`, 'u').exec(text.slice(offset, offset + REACH))![0];
   return [offset - head.length, offset + tail.length];
@@ -61,6 +61,15 @@ export const HIDDEN = '\v';
 
 export function hide(text: string): string {
   return text.replace(/[^\n]/g, HIDDEN);
+}
+
+export type Range = [start: number, end: number];
+
+/** The ranges are in order, and do not overlap. */
+export function hideRanges(text: string, ranges: Range[]): string {
+  let code = '';
+  for (const [start, end] of ranges) code += text.slice(code.length, start) + hide(text.slice(start, end));
+  return code + text.slice(code.length);
 }
 
 /** The `a.b[i].c(d)` that ends at `end`. */

@@ -1,6 +1,6 @@
 // Lowers the steps of one Plan. A step that repeats is lowered once for each set of constants that its code can see.
 import { LRUCache } from 'lru-cache';
-import { unwrap, type Outcome } from '../base/outcome.ts';
+import { capture, failWith, unwrap, type Outcome } from '../base/outcome.ts';
 import { readText, type FileRef, type Project } from '../base/project.ts';
 import type { Variant } from '../contract/kernel.ts';
 import { entryStepsOf, type EntryStep } from '../contract/steps.ts';
@@ -28,7 +28,9 @@ export function treeOf(project: Project, file: FileRef): Module {
 /** Each file counts once, however often it is named. */
 function merged(project: Project, includes: FileRef[], file: FileRef): Module {
   const others = new Map(includes.filter(({ path }) => path !== file.path).map((one) => [one.path, one]));
-  const modules = [...others.values(), file].map((one) => treeOf(project, one));
+  const parsed = [...others.values(), file].map((one) => capture(() => treeOf(project, one)));
+  const errors = parsed.flatMap((one) => (one.ok ? [] : one.diagnostics));
+  const modules = errors.length > 0 ? failWith(errors) : parsed.map(unwrap);
   if (modules.length === 1) return modules[0]!;
   const directives = modules.flatMap((module) => module.directives);
   const distinct = new Map(directives.map((one) => [`${one.keyword} ${one.words.join()}`, one]));

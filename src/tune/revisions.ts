@@ -2,7 +2,6 @@
 import { parse } from 'acorn';
 import { LRUCache } from 'lru-cache';
 import { digest } from '../base/digest.ts';
-import { capture } from '../base/outcome.ts';
 import { kindOf, type Project } from '../base/project.ts';
 import { resolveProject } from '../contract/resolve.ts';
 import { tokenize } from '../wgsl/syntax/lexer.ts';
@@ -10,8 +9,9 @@ import { tokenize } from '../wgsl/syntax/lexer.ts';
 const digests = new LRUCache<string, string>({ max: 512 });
 
 function wgslCode(source: string): string {
-  const tokens = capture(() => tokenize(source, ''));
-  return tokens.ok ? tokens.value.map(({ text }) => text).join(' ') : source;
+  return tokenize(source, '')
+    .map(({ text }) => text)
+    .join(' ');
 }
 
 /** The tree, and not the tokens, since a line break can end a statement. */

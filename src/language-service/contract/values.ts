@@ -6,9 +6,9 @@ import { relativePath, splitEntry } from '../../contract/webgpu/parts.ts';
 import { exportsOf } from '../reference/scan.ts';
 import { Text } from '../text.ts';
 import type { Entry, Query } from '../types.ts';
-import { scan } from '../wgsl/scan.ts';
+import { readWgsl } from '../wgsl/symbols.ts';
 import { declaredIn, scratchOf, tuneOf, type Declared } from './declared.ts';
-import { moduleOf, isRepeated } from './mentions.ts';
+import { isRepeated, moduleOf } from './mentions.ts';
 import { calleeOf, kernelsBeside, variantsIn } from './steps.ts';
 import type { Node } from './tree.ts';
 
@@ -105,9 +105,7 @@ export function fileNamed({ project, file }: Query, written: string): Text {
 /** The functions at which a file can be entered. */
 export function entriesOf(text: Text): Entry[] {
   const found =
-    kindOf(text.file) === 'wgsl'
-      ? scan(text.content).declarations.filter(({ compute }) => compute)
-      : exportsOf(text.content);
+    kindOf(text.file) === 'wgsl' ? readWgsl(text).symbols.filter(({ compute }) => compute) : exportsOf(text.content);
   return found.map(({ name, at }) => ({ name, kind: 'function', definition: text.span(at, at + name.length) }));
 }
 
@@ -167,7 +165,7 @@ export function nameKeys({ query, path, declared, variant, step }: Place): Entry
 }
 
 function bindableIn(text: Text): Entry[] {
-  const bindable = scan(text.content).declarations.flatMap((one) =>
+  const bindable = readWgsl(text).symbols.flatMap((one) =>
     one.keyword === 'struct' ? one.members : /^(override|var\s*<\s*(storage|uniform))/.test(one.code) ? [one] : [],
   );
   return bindable.map(({ name, code, at }) => ({

@@ -1,13 +1,13 @@
 // The declarations of a module's own files, as entries.
 import type { Type } from '../../wgsl/sema/types.ts';
-import { before, type Text } from '../text.ts';
+import { before } from '../text.ts';
 import type { Entry, Kind } from '../types.ts';
-import type { Declaration } from './scan.ts';
+import type { WgslSymbol } from './symbols.ts';
 import { typeName, type Typing } from './typing.ts';
 
 const LONGEST_SHOWN = 200;
 
-export const KINDS: Record<Declaration['keyword'], Kind> = {
+export const KINDS: Record<WgslSymbol['keyword'], Kind> = {
   var: 'variable',
   let: 'variable',
   generic: 'type',
@@ -21,7 +21,7 @@ export const KINDS: Record<Declaration['keyword'], Kind> = {
 };
 
 /** The contract's name that a binding, an override or a uniform's member takes by having that name. */
-export function takenBy({ keyword, name, code }: Declaration, provided: Entry[]): Entry | undefined {
+export function takenBy({ keyword, name, code }: WgslSymbol, provided: Entry[]): Entry | undefined {
   const exact = provided.find((entry) => entry.name === name);
   if (/^var\s*<\s*storage/.test(code)) return exact;
   if (keyword !== 'override' && keyword !== 'member' && !/^var\s*<\s*uniform/.test(code)) return undefined;
@@ -30,15 +30,15 @@ export function takenBy({ keyword, name, code }: Declaration, provided: Entry[])
 }
 
 /** The `//` lines directly above a declaration. */
-function commentOn({ start }: Declaration, { content }: Text): string[] {
-  const lines = before(content, start).split('\n').slice(0, -1);
+function commentOn({ start, text }: WgslSymbol): string[] {
+  const lines = before(text.content, start).split('\n').slice(0, -1);
   while (lines.at(-1)?.trim().startsWith('@')) lines.pop();
   const comment = lines.slice(lines.findLastIndex((line) => !line.trim().startsWith('//')) + 1);
   return comment.length > 0 ? [comment.map((line) => line.replace(/^\s*\/+/, '').trim()).join(' ')] : [];
 }
 
-export function ownEntry(one: Declaration, text: Text, typing: Typing, provided: Entry[]): Entry {
-  const { keyword, name, at, members } = one;
+export function ownEntry(one: WgslSymbol, typing: Typing, provided: Entry[]): Entry {
+  const { keyword, name, at, members, text } = one;
   const definition = text.span(at, at + name.length);
   if (keyword === 'generic') {
     const owner = one.scope!.owner!;
@@ -52,12 +52,12 @@ export function ownEntry(one: Declaration, text: Text, typing: Typing, provided:
       definition,
     };
   }
-  const { type, value } = typing.of(one);
+  const { type, value } = typing.of(one.node);
   const detail = keyword === 'member' ? one.code.replace(/^[^:]*: ?/, '') : keyword === 'struct' ? '' : typeName(type);
   const inferred = detail && keyword !== 'alias' ? one.code.replace(/^([^:=(]*?) ?=/, `$1: ${detail} =`) : one.code;
   const line = inferred.length > LONGEST_SHOWN ? `${inferred.slice(0, LONGEST_SHOWN)}…` : inferred;
   const code = keyword === 'struct' ? `${line} {\n${members.map((member) => `  ${member.code},\n`).join('')}}` : line;
-  const help = keyword === 'param' ? [] : commentOn(one, text);
+  const help = keyword === 'param' ? [] : commentOn(one);
   if (keyword === 'const' && /^(bigint|number|boolean)$/.test(typeof value))
     help.push(`Its value is ${String(value)}.`);
   const taken = takenBy(one, provided);
@@ -65,7 +65,7 @@ export function ownEntry(one: Declaration, text: Text, typing: Typing, provided:
   return { name, kind: KINDS[keyword], detail, code, help, definition };
 }
 
-export function membersOf(whole: Type, declarations: Declaration[], entryOf: (one: Declaration) => Entry): Entry[] {
+export function membersOf(whole: Type, declarations: WgslSymbol[], entryOf: (one: WgslSymbol) => Entry): Entry[] {
   const type = whole.kind === 'pointer' ? whole.to : whole;
   if (type.kind === 'struct')
     return (

@@ -5,7 +5,7 @@ import { providedNames } from './environment.ts';
 import { DEBUG_FUNCTIONS, EXTENSION_ATTRIBUTES, FAMILY_INDICES, LAYOUT_FUNCTIONS, LAYOUT_TYPE } from './extensions.ts';
 import { FUNCTIONS } from './functions.ts';
 import { KINDS, membersOf, ownEntry, takenBy } from './own.ts';
-import { scan, visibleAt, type Declaration } from './scan.ts';
+import { readWgsl, visibleAt, type WgslSymbol } from './symbols.ts';
 import { typingOf } from './typing.ts';
 import { ADDRESS_WORDS, ATTRIBUTES, BUILTIN_VALUES, EXTENSIONS, STATEMENT_WORDS, TYPES } from './words.ts';
 
@@ -24,7 +24,7 @@ const NAMING =
 
 export function wgslSlot(query: Query, purpose: 'write' | 'read'): Slot | undefined {
   const text = new Text(query.project, query.file);
-  const { code, declarations } = scan(text.content);
+  const { code, module, symbols } = readWgsl(text);
   const offset = text.offsetOf(query);
   const [start, end] = wordAround(code, offset, String.raw`[\p{XIDC}#]`);
   const [word, head] = [code.slice(start, end), before(code, start)];
@@ -34,10 +34,10 @@ export function wgslSlot(query: Query, purpose: 'write' | 'read'): Slot | undefi
   if (word.startsWith('#')) return slot(FAMILY_INDICES);
   const closed = CLOSED_LISTS.find(([pattern]) => pattern.test(head));
   if (closed) return slot(closed[1]);
-  const owner = declarations.find(
+  const owner = symbols.find(
     ({ keyword, start, end }) => (keyword === 'fn' || keyword === 'struct') && start <= offset && offset <= end,
   );
-  const entry = (owner ?? declarations.find((one) => one.compute && one.start > offset))?.name;
+  const entry = (owner ?? symbols.find((one) => one.compute && one.start > offset))?.name;
   const mentions = mentionsOf(query);
   const mention = mentions.find((one) => entry !== undefined && one.entry === entry) ?? mentions[0];
   const provided = mention ? providedNames(query, mention) : [];
@@ -45,19 +45,14 @@ export function wgslSlot(query: Query, purpose: 'write' | 'read'): Slot | undefi
   // Includes and the entry file are one module, so each sees the others' declarations.
   const others = (mention?.files ?? [])
     .filter((file) => file !== query.file)
-    .map((file) => new Text(query.project, file));
-  const homes = new Map<Declaration, Text>();
-  const included = others.flatMap((other) => {
-    const shared = scan(other.content).declarations.filter(({ scope }) => !scope);
-    for (const one of shared.flatMap((one) => [one, ...one.members])) homes.set(one, other);
-    return shared;
-  });
-  const inFile = visibleAt(declarations, offset);
-  const visible = [...inFile, ...included];
+    .map((file) => readWgsl(new Text(query.project, file)));
+  const inFile = visibleAt(symbols, offset);
+  const locals = inFile.filter(({ scope }) => scope);
+  const globals = [...inFile, ...others.flatMap((other) => other.symbols)].filter(({ scope }) => !scope);
+  const typing = typingOf(generated, [...others.map((other) => other.module), module], [...globals, ...locals]);
+  const entryOf = (one: WgslSymbol): Entry => ownEntry(one, typing, provided);
   const operand = head.endsWith('.') ? operandBefore(code, start - 1) : undefined;
-  const typing = typingOf(visible, generated, operand);
-  const entryOf = (one: Declaration): Entry => ownEntry(one, homes.get(one) ?? text, typing, provided);
-  if (operand !== undefined) return slot(/^\d/.test(operand) ? [] : membersOf(typing.probe, visible, entryOf));
+  if (operand !== undefined) return slot(/^\d/.test(operand) ? [] : membersOf(typing.probe(operand), globals, entryOf));
 
   const inFields = owner && (owner.keyword === 'struct' || !code.slice(owner.start, start).includes('{'));
   const naming = NAMING.test(head) || (inFields && !/(:|->)[^,:]*$|<[^>]*$/.test(head.slice(-(start - owner.start))));
@@ -68,9 +63,7 @@ export function wgslSlot(query: Query, purpose: 'write' | 'read'): Slot | undefi
       true,
     );
 
-  const own = [...visible.filter(({ scope }) => scope).reverse(), ...visible.filter(({ scope }) => !scope)].map(
-    entryOf,
-  );
+  const own = [...locals.toReversed(), ...globals].map(entryOf);
   const values = [...own.filter(({ kind }) => kind !== 'function'), ...provided];
   const functions = [...own.filter(({ kind }) => kind === 'function'), ...ALL_FUNCTIONS];
   // An operand called `max` leaves the function `max` alone.
@@ -86,7 +79,7 @@ export function wgslSlot(query: Query, purpose: 'write' | 'read'): Slot | undefi
 }
 
 export function wgslOutline(text: Text): OutlineItem[] {
-  const item = ({ keyword, name, at, start, end, members, compute }: Declaration): OutlineItem => ({
+  const item = ({ keyword, name, at, start, end, members, compute }: WgslSymbol): OutlineItem => ({
     name,
     kind: KINDS[keyword],
     detail: compute ? 'entry point' : keyword,
@@ -94,7 +87,7 @@ export function wgslOutline(text: Text): OutlineItem[] {
     lines: [text.positionOf(start).line, text.positionOf(end).line],
     children: members.map(item),
   });
-  return scan(text.content)
-    .declarations.filter(({ scope }) => !scope)
+  return readWgsl(text)
+    .symbols.filter(({ scope }) => !scope)
     .map(item);
 }

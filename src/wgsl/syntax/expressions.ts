@@ -1,4 +1,3 @@
-import { fail } from '../../base/outcome.ts';
 import type { Attribute, Expression, Name } from './ast.ts';
 import type { Cursor } from './cursor.ts';
 import { TEMPLATE_CLOSE, TEMPLATE_OPEN } from './lexer.ts';
@@ -21,7 +20,7 @@ function binary(cursor: Cursor, least: number): Expression {
     const right = binary(cursor, level + 1);
     for (const [operand, side] of [[left, 'left'] as const, [right, 'right'] as const]) {
       if (operand.kind === 'binary' && !mayHold(op, operand.op, side)) {
-        fail('compile', `WGSL needs parentheses to mix \`${operand.op}\` and \`${op}\`.`, span);
+        cursor.report(`WGSL needs parentheses to mix \`${operand.op}\` and \`${op}\`.`, span);
       }
     }
     left = { kind: 'binary', op, left, right, span: cursor.since(left.span) };
@@ -71,12 +70,13 @@ function postfix(cursor: Cursor, object: Expression): Expression {
 }
 
 export function name(cursor: Cursor, what: string): Name {
-  const { index, token } = cursor;
+  const { index } = cursor;
+  const { span } = cursor.peek();
   const parsed: Name = {
     kind: 'name',
     name: cursor.name(what),
     template: templateList(cursor),
-    span: cursor.since(token.span),
+    span: cursor.since(span),
   };
   return cursor.lastFamilyIndex > index ? { ...parsed, written: cursor.textSince(index) } : parsed;
 }

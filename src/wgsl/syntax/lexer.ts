@@ -1,18 +1,23 @@
 import type { Span } from '../../base/diagnostic.ts';
-import { fail } from '../../base/outcome.ts';
+import { plainText } from '../../base/project.ts';
 import { KEYWORDS } from './words.ts';
 
 export interface Token {
-  kind: 'name' | 'number' | 'index' | 'symbol' | 'end';
+  kind: 'name' | 'number' | 'index' | 'symbol' | 'invalid' | 'end';
   /** Keywords are symbols. The brackets of a template list are `TEMPLATE_OPEN` and `TEMPLATE_CLOSE`. */
   text: string;
   span: Span;
+  /** The column of the first token on its line. */
+  indent: number;
+  /** What is wrong with an invalid token. */
+  problem?: string;
 }
 
 export const TEMPLATE_OPEN = '‹';
 export const TEMPLATE_CLOSE = '›';
 
-const BLANK = /[ \t\n\v\f\r\u0085\u200e\u200f\u2028\u2029]+|\/\/[^\n\v\f\r\u0085\u2028\u2029]*/y;
+const BLANK = /[ \t\n\v\f\u0085\u200e\u200f\u2028\u2029]+/y;
+const LINE_COMMENT = /[^\n\v\f\u0085\u2028\u2029]*/y;
 const NAME = /[_\p{XID_Start}]\p{XID_Continue}*/uy;
 const FAMILY_INDEX = /#\d+/y;
 const SYMBOL = /<<=?|>>=?|&&|\|\||->|\+\+|--|[-+*/%&|^<>=!]=?|[@(){}[\],.:;~]/y;
@@ -67,16 +72,23 @@ function describe(character: string): string {
   return `\`${character}\` (${code}) is not WGSL.`;
 }
 
-export function tokenize(source: string, file: string): Token[] {
+/** Never fails: text that is not WGSL becomes an invalid token. `onComment` gets offsets in the file's `plainText`. */
+export function tokenize(written: string, file: string, onComment?: (start: number, end: number) => void): Token[] {
+  const source = plainText(written);
   const tokens: Token[] = [];
   const lists = new TemplateLists();
-  let at = source.startsWith('\ufeff') ? 1 : 0;
+  let at = 0;
   let line = 1;
-  let lineStart = at;
+  let lineStart = 0;
 
-  const spanOf = (length: number): Span => {
+  const push = (kind: Token['kind'], text: string, problem?: string): void => {
     const column = at - lineStart + 1;
-    return { file, line, column, endLine: line, endColumn: column + length };
+    const previous = tokens.at(-1);
+    const span = { file, line, column, endLine: line, endColumn: column + text.length };
+    const token = { kind, text, span, indent: previous?.span.line === line ? previous.indent : column, problem };
+    if (kind === 'symbol') lists.see(token, previous);
+    tokens.push(token);
+    at += text.length;
   };
   const match = (pattern: RegExp, from = at): string | undefined => {
     pattern.lastIndex = from;
@@ -84,47 +96,47 @@ export function tokenize(source: string, file: string): Token[] {
   };
   // Lines are counted as editors count them, though WGSL knows more line breaks.
   const skipTo = (end: number): void => {
-    for (; at < end; at++) {
-      if (source[at] === '\n' || (source[at] === '\r' && source[at + 1] !== '\n'))
-        [line, lineStart] = [line + 1, at + 1];
-    }
+    for (; at < end; at++) if (source[at] === '\n') [line, lineStart] = [line + 1, at + 1];
   };
-  const skipComment = (): void => {
+  const endOfBlockComment = (): number => {
     const marks = /\/\*|\*\//g;
     marks.lastIndex = at + 2;
-    for (let depth = 1; depth > 0;) {
-      const mark = marks.exec(source) ?? fail('compile', 'This comment has no closing `*/`.', spanOf(2));
+    for (let depth = 1, mark; (mark = marks.exec(source));) {
       depth += mark[0] === '/*' ? 1 : -1;
+      if (depth === 0) return marks.lastIndex;
     }
-    skipTo(marks.lastIndex);
+    push('invalid', '/*', 'This comment has no closing `*/`.');
+    return source.length;
   };
-  const read = (): [Token['kind'], string] => {
+  const skipComment = (): void => {
+    const start = at;
+    skipTo(source[at + 1] === '*' ? endOfBlockComment() : at + match(LINE_COMMENT)!.length);
+    onComment?.(start, at);
+  };
+  const read = (): void => {
     const name = match(NAME);
-    if (name) return [KEYWORDS.has(name) || name === '_' ? 'symbol' : 'name', name];
+    if (name) return push(KEYWORDS.has(name) || name === '_' ? 'symbol' : 'name', name);
     const number = match(NUMBER);
     if (number) {
-      const rest = match(/\w+/y, at + number.length);
-      if (rest) fail('compile', `\`${number}${rest}\` is not a WGSL number.`, spanOf(number.length + rest.length));
-      return ['number', number];
+      const whole = number + match(/\w*/y, at + number.length);
+      return whole === number ? push('number', number) : push('invalid', whole, `\`${whole}\` is not a WGSL number.`);
     }
     const index = match(FAMILY_INDEX);
-    if (index) return ['index', index];
-    if (source[at] === '>' && lists.closes()) return ['symbol', TEMPLATE_CLOSE];
-    return ['symbol', match(SYMBOL) ?? fail('compile', describe(match(/./suy)!), spanOf(1))];
+    if (index) return push('index', index);
+    if (source[at] === '>' && lists.closes()) return push('symbol', TEMPLATE_CLOSE);
+    const symbol = match(SYMBOL);
+    if (symbol) return push('symbol', symbol);
+    const character = match(/./suy)!;
+    // The parser must not take a typed `‹` for the start of a template list.
+    push('invalid', '?'.repeat(character.length), describe(character));
   };
 
   while (at < source.length) {
     const blank = match(BLANK);
     if (blank) skipTo(at + blank.length);
-    else if (source.startsWith('/*', at)) skipComment();
-    else {
-      const [kind, text] = read();
-      const token = { kind, text, span: spanOf(text.length) };
-      if (kind === 'symbol') lists.see(token, tokens.at(-1));
-      tokens.push(token);
-      at += text.length;
-    }
+    else if (source.startsWith('/*', at) || source.startsWith('//', at)) skipComment();
+    else read();
   }
-  tokens.push({ kind: 'end', text: '', span: spanOf(0) });
+  push('end', '');
   return tokens;
 }

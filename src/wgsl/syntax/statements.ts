@@ -1,20 +1,78 @@
 import type { Span } from '../../base/diagnostic.ts';
-import { fail } from '../../base/outcome.ts';
 import type { Attribute, Block, Clause, ConstAssert, Expression, For, If, Statement, Variable } from './ast.ts';
 import type { Cursor } from './cursor.ts';
 import { attributes, expression, name, templateList, unary } from './expressions.ts';
+import type { Token } from './lexer.ts';
 
 const ASSIGNMENT = /^([-+*/%&|^]|<<|>>)?=$/;
+const MODULE_ONLY = /^(fn|struct|alias|override)$/;
+const MODULE_ATTRIBUTES = /^(compute|vertex|fragment|workgroup_size|must_use|group|binding|id)$/;
+
+/** Whether the token starts a line that is indented no deeper than the statement under way, and so starts another. */
+function startsAnew(cursor: Cursor, { text, span, indent }: Token): boolean {
+  return span.column === indent && indent <= cursor.indent && !/^([)\]]|else)$/.test(text);
+}
+
+const isLandmark = ({ text }: Token): boolean => text === '{' || text === '}' || text === 'fn';
+
+/** Takes a `{`, and gives its span. The cursor finds its place again there after a broken header. */
+export function openBrace(cursor: Cursor): Span | undefined {
+  if (!cursor.at('{')) cursor.expected('`{`', true);
+  cursor.lost = cursor.skipTo((token) => isLandmark(token) || startsAnew(cursor, token)) !== '{';
+  return cursor.lost ? undefined : cursor.next().span;
+}
+
+/** Whether a declaration of the module follows, which shows that a `}` is missing. */
+function atDeclaration(cursor: Cursor): boolean {
+  const { text, span } = cursor.token;
+  const starts = MODULE_ONLY.test(text) || (text === '@' && MODULE_ATTRIBUTES.test(cursor.peek(1).text));
+  return starts && (!cursor.balanced || span.column === 1);
+}
+
+/**
+ * Parses each `item` between braces. After a mistake it skips to a token that `resumes`. A block among the skipped text
+ * may be no block at all, so it goes to `onSkipped` with its errors muted. Gives the span from brace to brace.
+ */
+function braced(
+  cursor: Cursor,
+  item: () => void,
+  resumes: (token: Token) => boolean,
+  onSkipped?: (block: Block) => void,
+): Span {
+  const open = openBrace(cursor);
+  const outer = cursor.indent;
+  while (open && !cursor.take('}')) {
+    if (cursor.token.kind === 'end' || atDeclaration(cursor)) {
+      cursor.fail('This `{` has no closing `}`.', open);
+      break;
+    }
+    const start = cursor.index;
+    cursor.indent = cursor.token.indent;
+    cursor.nested(item);
+    if (!cursor.lost) continue;
+    if (cursor.index === start && cursor.peek().text !== '{') cursor.next();
+    const { muted } = cursor;
+    while (cursor.skipTo((token) => isLandmark(token) || resumes(token)) === '{') {
+      cursor.muted = true;
+      const skipped = cursor.nested(() => block(cursor, []));
+      onSkipped?.(skipped);
+    }
+    cursor.muted = muted;
+    cursor.lost = false;
+  }
+  cursor.indent = outer;
+  return cursor.since(open ?? cursor.peek().span);
+}
 
 export function block(cursor: Cursor, held: Attribute[] = attributes(cursor)): Block {
-  const { span } = cursor.token;
-  cursor.expect('{');
   const body: Statement[] = [];
-  while (!cursor.take('}')) {
-    if (cursor.token.kind === 'end' || cursor.at('fn')) fail('compile', 'This `{` has no closing `}`.', span);
-    if (!cursor.take(';')) body.push(cursor.nested(() => statement(cursor)));
-  }
-  return { kind: 'block', attributes: held, body, span: cursor.since(span) };
+  const span = braced(
+    cursor,
+    () => cursor.take(';') || body.push(statement(cursor)),
+    (token) => startsAnew(cursor, token) || (cursor.peek(-1).text === ';' && token.text !== 'else'),
+    (skipped) => body.push(skipped),
+  );
+  return { kind: 'block', attributes: held, body, span };
 }
 
 export function statement(cursor: Cursor): Statement {
@@ -28,7 +86,7 @@ export function statement(cursor: Cursor): Statement {
   if (cursor.take('while')) {
     return { kind: 'while', attributes: held, test: expression(cursor), body: block(cursor), span: cursor.since(span) };
   }
-  if (held[0]) fail('compile', `\`@${held[0].name}\` cannot stand before this statement.`, held[0].span);
+  if (held[0]) cursor.fail(`\`@${held[0].name}\` cannot stand before this statement.`, held[0].span);
   if (cursor.take('continuing')) return { kind: 'continuing', body: block(cursor), span: cursor.since(span) };
   const parsed = shortStatement(cursor, span);
   cursor.expect(';');
@@ -60,7 +118,9 @@ function simpleStatement(cursor: Cursor): Statement {
     const value = op.endsWith('=') ? expression(cursor) : null;
     return { kind: 'assign', target, op, value, span: cursor.since(span) };
   }
-  return target?.kind === 'call' ? { kind: 'invoke', call: target, span: target.span } : cursor.expected('`=`', true);
+  if (target?.kind === 'call') return { kind: 'invoke', call: target, span: target.span };
+  cursor.expected('`=`', true);
+  return { kind: 'assign', target, op: '=', value: null, span };
 }
 
 export function variable(cursor: Cursor, held: Attribute[]): Variable {
@@ -116,14 +176,17 @@ function forStatement(cursor: Cursor, held: Attribute[], span: Span): For {
 function switchStatement(cursor: Cursor, held: Attribute[], span: Span): Statement {
   const value = expression(cursor);
   const bodyAttributes = attributes(cursor);
-  cursor.expect('{');
   const clauses: Clause[] = [];
-  while (!cursor.take('}')) clauses.push(clause(cursor));
+  braced(
+    cursor,
+    () => clauses.push(clause(cursor)),
+    ({ text }) => text === 'case' || text === 'default',
+  );
   return { kind: 'switch', attributes: held, value, bodyAttributes, clauses, span: cursor.since(span) };
 }
 
 function clause(cursor: Cursor): Clause {
-  const { span } = cursor.token;
+  const { span } = cursor.peek();
   const selectors: Expression[] = [];
   let isDefault = cursor.take('default');
   if (!isDefault) {
