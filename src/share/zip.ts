@@ -1,5 +1,14 @@
-// A project as a zip file. A zip is a stranger's input: no file is inflated before its name and size are judged.
+// A project as a zip file. A zip is a stranger's input: no file is inflated before its name and size are checked.
+// zip.js reads it, since fflate's `unzipSync` checks no CRC and goes on inflating past a file's declared size.
+import {
+  ERR_BAD_FORMAT,
+  ERR_EOCDR_NOT_FOUND,
+  Uint8ArrayReader,
+  ZipReader,
+  type FileEntry,
+} from '@zip.js/zip.js/lib/zip-core-custom.js';
 import { zipSync, type Zippable } from 'fflate';
+import { formatNumber } from '../base/count.ts';
 import { isError, type Diagnostic } from '../base/diagnostic.ts';
 import {
   contentOf,
@@ -11,12 +20,23 @@ import {
   type FolderProject,
   type Project,
 } from '../base/project.ts';
-import { listingProblem, mebibytes, quoted, spelledTwice } from './listing.ts';
-import { BadZip, extract, readDirectory, type Member } from './zip-format.ts';
+import { listingProblem, mebibytes, quoted, spelledTwice, type Entry } from './listing.ts';
 
 export type Unzipped =
   { ok: true; project: Project; leftOut: string[]; diagnostics: Diagnostic[] } | { ok: false; problem: string };
 
+/** Its message is a clause about the zip. */
+class BadZip extends Error {}
+
+interface Member extends Entry {
+  stored: FileEntry;
+}
+
+const MAX_MEMBERS = 100_000;
+const STORED = 0;
+const DEFLATED = 8;
+/** Bytes written between pauses, in which the page can draw. */
+const BURST = 2 ** 22;
 /** Twice a project's limit, since a zip may hold other things too. */
 const MAX_ZIP_BYTES = 512 * 2 ** 20;
 /** Large arrays of floats hardly shrink, and trying would take seconds. */
@@ -40,6 +60,53 @@ export function encodeZip(project: Project, folder: string): Uint8Array<ArrayBuf
 /** Why a zip of this size is not worth reading: a clause for a message. */
 export function zipSizeProblem(size: number): string | undefined {
   return size > MAX_ZIP_BYTES ? `it is ${mebibytes(size)}, and a zip may be ${mebibytes(MAX_ZIP_BYTES)}` : undefined;
+}
+
+async function readDirectory(zip: Uint8Array): Promise<Member[]> {
+  const reader = new ZipReader(new Uint8ArrayReader(zip), {
+    // `tidy` checks the names. They are UTF-8 whatever the flag says, since macOS leaves it out.
+    strictness: 'tolerant',
+    filenameEncoding: 'utf-8',
+    checkCrc32: true,
+    useWebWorkers: false,
+  });
+  const members: Member[] = [];
+  try {
+    for await (const stored of reader.getEntriesGenerator()) {
+      const count = members.push({ path: stored.filename, size: stored.uncompressedSize, stored: stored as FileEntry });
+      if (count > MAX_MEMBERS) break;
+    }
+  } catch (thrown) {
+    const endless = [ERR_EOCDR_NOT_FOUND, ERR_BAD_FORMAT].includes((thrown as Error).message);
+    throw new BadZip(endless ? 'it is not a zip file, or it is cut off' : 'it is damaged');
+  }
+  if (members.length > MAX_MEMBERS) throw new BadZip(`it has more than ${formatNumber(MAX_MEMBERS)} entries`);
+  // Members that share their bytes could make a small file a long job.
+  if (members.reduce((sum, { stored }) => sum + stored.compressedSize, 0) > zip.length)
+    throw new BadZip('it is damaged');
+  return members;
+}
+
+/** Exactly as many bytes as the member declared. */
+async function extract({ path, size, stored }: Member): Promise<Uint8Array> {
+  if (stored.encrypted) throw new BadZip(`${quoted(path)} has a password. Zip it again without one`);
+  if (stored.compressionMethod !== STORED && stored.compressionMethod !== DEFLATED) {
+    throw new BadZip(`${quoted(path)} is compressed by another method than Deflate. Unpack it, and open the folder`);
+  }
+  const bytes = new Uint8Array(size);
+  let filled = 0;
+  const write = async (part: Uint8Array): Promise<void> => {
+    // Throws past the declared size, which stops the inflating.
+    bytes.set(part, filled);
+    filled += part.length;
+    if (filled % BURST < part.length) await new Promise((resume) => setTimeout(resume));
+  };
+  const whole = await stored.getData(new WritableStream({ write })).then(
+    () => filled === size,
+    () => false,
+  );
+  if (!whole) throw new BadZip(`${quoted(path)} is damaged: it is not what the zip says it is`);
+  return bytes;
 }
 
 /** With `/` between folders, and no `./`. A folder's own entry gives nothing. */
@@ -66,7 +133,7 @@ function sharedFolder(paths: string[]): string {
 
 function choose(members: Member[]): { kept: Member[]; leftOut: string[] } {
   const files = members.flatMap(tidy).filter(({ path }) => !LITTER.test(path) && !path.split('/').some(isPassedOver));
-  const wanted = ({ path, isLink }: Member): boolean => !isLink && kindOf(path) !== undefined;
+  const wanted = ({ path, stored }: Member): boolean => !stored.symlink && kindOf(path) !== undefined;
   const top = sharedFolder(files.filter(wanted).map(({ path }) => path));
   const kept: Member[] = [];
   const leftOut: string[] = [];
@@ -83,14 +150,14 @@ export function isMisspelt(path: string): boolean {
   return path.includes('\ufffd');
 }
 
-async function inflate(zip: Uint8Array, members: Member[]): Promise<Project> {
+async function inflate(members: Member[]): Promise<Project> {
   const problem = listingProblem(members);
   const hint = members.some(({ path }) => isMisspelt(path))
     ? '. Some of its names are not UTF-8: zip it again with plain ones'
     : '';
   if (problem) throw new BadZip(problem + hint);
   const files = new Map<string, FileContent>();
-  for await (const [path, bytes] of extract(zip, members)) files.set(path, contentOf(path, bytes));
+  for (const member of members) files.set(member.path, contentOf(member.path, await extract(member)));
   return files;
 }
 
@@ -104,12 +171,12 @@ export async function decodeZip(
   folderProject: (listing: string[], contracts: Project) => FolderProject,
 ): Promise<Unzipped> {
   try {
-    const members = readDirectory(zip);
+    const members = await readDirectory(zip);
     const { kept, leftOut } = choose(members);
     if (kept.length === 0) return { ok: false, problem: 'it holds no .fkc.md, .wgsl, .js or .npy file' };
     const contracts = kept.length < members.length ? kept.filter(({ path }) => kindOf(path) === 'contract') : [];
     const listing = [...kept.map(({ path }) => path), ...leftOut.filter((path) => !kindOf(path))];
-    const { paths, diagnostics } = folderProject(listing, await inflate(zip, contracts));
+    const { paths, diagnostics } = folderProject(listing, await inflate(contracts));
     const named = new Set(paths);
     // A misspelt file may be one that a contract names.
     const isTaken = ({ path }: Member): boolean => contracts.length === 0 || named.has(path) || isMisspelt(path);
@@ -117,7 +184,7 @@ export async function decodeZip(
     if (clash) return { ok: false, problem: spelledTwice(clash.file) };
     return {
       ok: true,
-      project: withNormalPaths(await inflate(zip, kept.filter(isTaken))),
+      project: withNormalPaths(await inflate(kept.filter(isTaken))),
       leftOut: [...leftOut, ...kept.filter((member) => !isTaken(member)).map(({ path }) => path)],
       diagnostics,
     };
