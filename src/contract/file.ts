@@ -2,7 +2,6 @@
 import { LRUCache } from 'lru-cache';
 import type { Code } from '../base/codes.ts';
 import { error, isError, startOf, type Diagnostic, type Span } from '../base/diagnostic.ts';
-import { notUtf8 } from '../base/project.ts';
 import { readFrontMatter } from './front-matter.ts';
 import { LIMITS } from './limits.ts';
 import { outline, type Block } from './markdown.ts';
@@ -16,6 +15,9 @@ export interface ContractFile {
   /** How many cases and records it has. */
   expanded: number;
 }
+
+const NO_BLOCK =
+  'This contract has no block between lines of ```fkc and ```. If you can see one, the file has another encoding. Save it as UTF-8.';
 
 /** Sized in characters, with a case or a record taken as a hundred. */
 const cache = new LRUCache<string, ContractFile>({
@@ -43,8 +45,6 @@ function parse(path: string, text: string): ContractFile {
   };
   if (text.length > LIMITS.fileLength)
     return unread('LimitExceeded', `A contract may have at most ${LIMITS.fileLength} characters.`);
-  // Without its BOM, UTF-16 is valid UTF-8.
-  if (text.slice(0, 2).includes('\0')) return unread('Encoding', notUtf8(path));
   const { frontMatter, headings, blocks, diagnostics } = outline(path, text);
   if (blocks.length > LIMITS.sections)
     return unread('LimitExceeded', `A contract may have at most ${LIMITS.sections} sections.`);
@@ -71,9 +71,7 @@ function parse(path: string, text: string): ContractFile {
       diagnostics.push(error('MissingFkcBlock', 'This section has no ```fkc block.', heading));
   }
   if (blocks.length === 0 && !diagnostics.some(isError))
-    diagnostics.push(
-      error('MissingFkcBlock', 'This contract has no block between lines of ```fkc and ```.', startOf(path)),
-    );
+    diagnostics.push(error('MissingFkcBlock', NO_BLOCK, startOf(path)));
   return { sections: checkHeadings(sections, blocks), diagnostics: firstFew(diagnostics), expanded };
 }
 

@@ -1,5 +1,6 @@
 // Finds the YAML in a contract file. FKC defines this by lines, not by Markdown's grammar, so no Markdown parser is used.
 import { error, replacement, warning, type Diagnostic, type Span } from '../base/diagnostic.ts';
+import { plainText } from '../base/project.ts';
 
 /** YAML between two marker lines. */
 export interface Fenced {
@@ -26,7 +27,7 @@ export interface Outline {
 const NEAR_FENCE = /^(`{3,}|~{3,})\s*fkc(\s[^`]*)?$/i;
 
 export function linesOf(text: string): string[] {
-  return text.replace(/^\uFEFF/, '').split(/\r\n?|\n/);
+  return plainText(text).split('\n');
 }
 
 export function outline(file: string, text: string): Outline {

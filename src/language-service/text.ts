@@ -59,16 +59,15 @@ export function wordAround(text: string, offset: number, letters = String.raw`\p
 /** Takes the place of each character of a comment or a string, so that offsets hold and nothing in them is read. */
 export const HIDDEN = '\v';
 
-export function hide(text: string): string {
-  return text.replace(/[^\n]/g, HIDDEN);
-}
-
 export type Range = [start: number, end: number];
 
-/** The ranges are in order, and do not overlap. */
+/** The ranges are in the order of their starts. */
 export function hideRanges(text: string, ranges: Range[]): string {
   let code = '';
-  for (const [start, end] of ranges) code += text.slice(code.length, start) + hide(text.slice(start, end));
+  for (const [start, end] of ranges) {
+    code += text.slice(code.length, start);
+    code += text.slice(code.length, end).replace(/[^\n]/g, HIDDEN);
+  }
   return code + text.slice(code.length);
 }
 

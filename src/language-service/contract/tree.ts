@@ -1,8 +1,8 @@
-// Reads a block as a tree of words, a line at a time. A YAML parser is no help while a line is half typed: it joins a
-// bare word to the next line, and lets an open bracket swallow the rest.
+// Reads a block as a tree of words, a line at a time. A YAML parser is no help while a line is half typed, not even the
+// tolerant @lezer/yaml: it joins a bare word to the next line, and lets an open bracket or quote swallow the rest.
 import type { Span } from '../../base/diagnostic.ts';
-import type { Fenced } from '../../contract/markdown.ts';
 import { LIMITS } from '../../contract/limits.ts';
+import type { Fenced } from '../../contract/markdown.ts';
 
 /** Inside any quotes. */
 export interface Word {

@@ -3,7 +3,7 @@ import { startOf } from '../../base/diagnostic.ts';
 import { kindOf, resolvePath, type FileKind } from '../../base/project.ts';
 import { FKC_DTYPES } from '../../contract/vocabulary.ts';
 import { relativePath, splitEntry } from '../../contract/webgpu/parts.ts';
-import { exportsOf } from '../reference/scan.ts';
+import { readScript } from '../reference/script.ts';
 import { Text } from '../text.ts';
 import type { Entry, Query } from '../types.ts';
 import { readWgsl } from '../wgsl/symbols.ts';
@@ -105,7 +105,9 @@ export function fileNamed({ project, file }: Query, written: string): Text {
 /** The functions at which a file can be entered. */
 export function entriesOf(text: Text): Entry[] {
   const found =
-    kindOf(text.file) === 'wgsl' ? readWgsl(text).symbols.filter(({ compute }) => compute) : exportsOf(text.content);
+    kindOf(text.file) === 'wgsl'
+      ? readWgsl(text).symbols.filter(({ compute }) => compute)
+      : readScript(text.content).exports;
   return found.map(({ name, at }) => ({ name, kind: 'function', definition: text.span(at, at + name.length) }));
 }
 

@@ -7,6 +7,9 @@ const REST = ['bias', 'out', 'rows', 'cols', 'gain', 'has_bias', 'n'];
 test.each([
   ['export default function ({ x, ‸', REST],
   ['export default async ({ ‸, x }) => {}', REST],
+  ['export default ({ x, ‸ })', REST],
+  ['export default ({ x, // the input\n  ‸ }) => {}', REST],
+  ["export default ({ x }) => { 'x.‸' }", []],
   ['function run({ x, ‸ }) {}\nexport default run;', REST],
   ['const run = ({ x, ‸ }) => {};\nexport { run as default };', REST],
   ['export default (a) => { const { x, ‸ } = a; }', REST],
@@ -21,8 +24,14 @@ test.each([
 test.each([
   'export default ({ x }) => { x.‸',
   'export default (a) => { a.out.‸',
+  'export default ({ x }) => {\n  x.‸\n  for (;;) {}\n}',
+  'export default ({ x }) => { /"/.test(x); x?.‸ }',
   'export default ({ x }) => { const row = x.subarray(0, Math.min(1, 2));\n row.map((v) => v).‸',
 ])('%j is an array', (text) => expect(offers(js(text))).toEqual(expect.arrayContaining(['length', 'subarray'])));
+
+test('text that the parser gives up on offers nothing', () => {
+  expect(offers(js(`export default ({ x }) => { ${'['.repeat(1e5)}‸`))).toEqual([]);
+});
 
 test('a named export is followed', () => {
   expect(offers({ ...contract('ref.js', 'ref.js::mine'), ...js('export function mine({ x, ‸') })).toEqual(REST);

@@ -1,21 +1,16 @@
 // Types the fields of a reference's argument, wherever they are named: in a pattern, on the argument, or by a local name.
+import type { AnyNode } from 'acorn';
 import { resolveProject } from '../../contract/resolve.ts';
 import { formatShape } from '../../tensor/shape.ts';
 import { declaredIn } from '../contract/declared.ts';
 import { mentionsOf, type Mention } from '../contract/mentions.ts';
-import { before, HIDDEN, operandBefore, Text, wordAround } from '../text.ts';
+import { before, HIDDEN, Text, wordAround } from '../text.ts';
 import type { Entry, OutlineItem, Query, Slot } from '../types.ts';
 import { chosenWorkload, inCase } from '../users.ts';
 import { ARRAY_MEMBERS, MATH_MEMBERS } from './members.ts';
-import { codeOf, exportsOf, IDENTIFIER, matchAt, type Export } from './scan.ts';
+import { nameOf, readScript } from './script.ts';
 
-const PARAMETER = new RegExp(String.raw`\s*(?:\{([^{})]*)|(${IDENTIFIER}))`, 'duy');
-const UNPACKED = new RegExp(String.raw`\{([^{}]*)\}\s*=\s*(${IDENTIFIER})(?![\p{XIDC}.])`, 'dgu');
-const FIELD = new RegExp(String.raw`(?:^|,)\s*(${IDENTIFIER})(?:\s*:\s*(${IDENTIFIER}))?`, 'gu');
-const ASSIGNED = new RegExp(String.raw`\b(?:const|let|var)\s+(${IDENTIFIER})\s*=\s*(?=([^;\n]{1,300}))`, 'dgu');
-const GIVES_ARRAY = ARRAY_MEMBERS.filter(({ code }) => code!.endsWith(': Float64Array')).map(
-  ({ name }) => `.${name}()`,
-);
+const GIVES_ARRAY = ARRAY_MEMBERS.filter(({ code }) => code!.endsWith(': Float64Array')).map(({ name }) => name);
 
 function fieldsOf({ project, chosen }: Query, mention: Mention): Entry[] {
   const { inputs, outputs, values } = declaredIn(mention.root);
@@ -36,19 +31,17 @@ function fieldsOf({ project, chosen }: Query, mention: Mention): Entry[] {
   });
 }
 
-/** The argument's name, if it has one, and the extents of the `{ }` patterns that take it apart. */
-function patternsOf(code: string, { parameter, end }: Export): { argument?: string; patterns: [number, number][] } {
-  const match = matchAt(PARAMETER, code, parameter);
-  if (!match?.[2]) return { patterns: match ? [match.indices![1]!] : [] };
-  const unpacked = [...code.matchAll(UNPACKED)].filter(
-    (one) => one[2] === match[2] && one.index > parameter && one.index < end,
-  );
-  return { argument: match[2], patterns: unpacked.map((one) => one.indices![1]!) };
+/** The fields that a `{ }` pattern takes, each with its local name. */
+function takenBy(pattern: AnyNode): [field: string, local: string][] {
+  return ('properties' in pattern ? pattern.properties : []).flatMap((one) => {
+    if (one.type !== 'Property') return [];
+    return [[nameOf(one.key), nameOf(one.value.type === 'AssignmentPattern' ? one.value.left : one.value)]];
+  });
 }
 
 export function referenceSlot(query: Query, purpose: 'write' | 'read'): Slot | undefined {
   const text = new Text(query.project, query.file);
-  const code = codeOf(text.content);
+  const { code, nodes, exports } = readScript(text.content);
   const offset = text.offsetOf(query);
   const [start, end] = wordAround(code, offset, String.raw`[\p{XIDC}$]`);
   const [word, head] = [code.slice(start, end), before(code, start)];
@@ -59,39 +52,60 @@ export function referenceSlot(query: Query, purpose: 'write' | 'read'): Slot | u
     entries,
     naming: /\b(const|let|var|function)\s+$/.test(head),
   });
-  const operand = /(?<!\.)\.$/.test(head)
-    ? operandBefore(code, start - (head.endsWith('?.') ? 2 : 1)).replace(/^\.+/, '')
-    : undefined;
-  if (operand === 'Math') return slot(MATH_MEMBERS);
+  const operand = nodes
+    .filter((node) => node.type === 'MemberExpression')
+    .find(({ computed, object, property }) => !computed && object.end < start && start <= property.start)?.object;
+  if (nameOf(operand) === 'Math') return slot(MATH_MEMBERS);
 
-  const functions = exportsOf(text.content).filter(({ parameter, end }) => parameter <= offset && offset <= end);
+  // A body that is not closed yet ends at its last token, which the cursor may be past.
+  const reaches = (end: number): boolean => offset <= end || (code[end - 1] !== '}' && !code.slice(end, start).trim());
+  const functions = exports.filter((one) => one.start <= offset && reaches(one.end));
   const mention = mentionsOf(query).find(({ entry = 'default' }) => functions.some(({ name }) => name === entry));
   if (!mention) return undefined;
-  const judged = functions.find(({ name }) => name === (mention.entry ?? 'default'))!;
+  const reference = functions.find(({ name }) => name === (mention.entry ?? 'default'))!;
   const fields = fieldsOf(query, mention);
-  const { argument, patterns } = patternsOf(code, judged);
-  const taken = patterns.flatMap(([from, to]) => [...code.slice(from, to).matchAll(FIELD)]);
-  if (patterns.some(([from, to]) => from <= offset && offset <= to) && /[{,]\s*$/.test(head))
+  const { parameter } = reference;
+  const argument = nameOf(parameter) || undefined;
+  const declarators = nodes
+    .filter((node) => node.type === 'VariableDeclarator')
+    .filter((node) => reference.start < node.start && node.start < reference.end);
+  const unpacked = declarators.filter(({ init }) => nameOf(init) === argument).map(({ id }) => id);
+  const patterns = [parameter?.type === 'AssignmentPattern' ? parameter.left : parameter, ...unpacked].flatMap((one) =>
+    one && 'properties' in one ? one : [],
+  );
+  const taken = patterns.flatMap(takenBy);
+  if (patterns.some((one) => one.start < offset && offset <= one.end) && /[{,]\s*$/.test(head))
     return slot(
-      fields.filter(({ name }) => purpose === 'read' || name === word || !taken.some((one) => one[1] === name)),
+      fields.filter(({ name }) => purpose === 'read' || name === word || !taken.some(([field]) => field === name)),
     );
 
   const locals = new Map<string, Entry>();
-  for (const [, name, local = name!] of taken) {
+  for (const [name, local] of taken) {
     const field = fields.find((one) => one.name === name);
-    if (field) locals.set(local, { ...field, name: local });
+    if (field && local) locals.set(local, { ...field, name: local });
   }
-  const isArray = (written: string): boolean => isArrayChain(withoutArguments(written), argument, fields, locals);
-  for (const match of code.slice(0, start).matchAll(ASSIGNED)) {
-    if (match.index < judged.parameter) continue;
-    const name = match[1]!;
-    const local: Entry = { name, kind: 'variable', definition: text.span(...match.indices![1]!) };
+  const isArray = (node: AnyNode | null | undefined): boolean => {
+    if (node?.type === 'MemberExpression')
+      return (
+        nameOf(node.object) === argument &&
+        fields.some(({ name, kind }) => name === nameOf(node.property) && kind === 'tensor')
+      );
+    if (node?.type === 'NewExpression') return nameOf(node.callee) === 'Float64Array';
+    if (node?.type !== 'CallExpression' || node.callee.type !== 'MemberExpression')
+      return locals.get(nameOf(node))?.kind === 'tensor';
+    const { object, property } = node.callee;
+    return nameOf(object) === 'Float64Array' || (GIVES_ARRAY.includes(nameOf(property)) && isArray(object));
+  };
+  for (const { id, init } of declarators) {
+    if (id.type !== 'Identifier' || !init || id.start >= start) continue;
+    const { name } = id;
+    const local: Entry = { name, kind: 'variable', definition: text.span(id.start, id.end) };
     locals.set(
       name,
-      isArray(match[2]!) ? { ...local, kind: 'tensor', detail: 'Float64Array', code: `${name}: Float64Array` } : local,
+      isArray(init) ? { ...local, kind: 'tensor', detail: 'Float64Array', code: `${name}: Float64Array` } : local,
     );
   }
-  if (operand !== undefined) return slot(operand === argument ? fields : isArray(operand) ? ARRAY_MEMBERS : []);
+  if (operand) return slot(nameOf(operand) === argument ? fields : isArray(operand) ? ARRAY_MEMBERS : []);
   const whole: Entry[] = argument
     ? [
         {
@@ -104,26 +118,8 @@ export function referenceSlot(query: Query, purpose: 'write' | 'read'): Slot | u
   return slot([...locals.values(), ...whole]);
 }
 
-function withoutArguments(written: string): string {
-  let depth = 0;
-  return [...written.trim()].filter((sign) => (sign === '(' ? depth++ : sign === ')' ? --depth : depth) === 0).join('');
-}
-
-/** `chain` has nothing between its brackets: `args.x.subarray().map()`. */
-function isArrayChain(
-  chain: string,
-  argument: string | undefined,
-  fields: Entry[],
-  locals: Map<string, Entry>,
-): boolean {
-  const call = GIVES_ARRAY.find((one) => chain.endsWith(one));
-  if (call) return isArrayChain(chain.slice(0, -call.length), argument, fields, locals);
-  const entry = locals.get(chain) ?? fields.find(({ name }) => chain === `${argument}.${name}`);
-  return entry?.kind === 'tensor' || /^(new\s+)?Float64Array(\.from|\.of)?\(\)$/.test(chain);
-}
-
 export function referenceOutline(text: Text): OutlineItem[] {
-  return exportsOf(text.content).map(({ name, at, end }) => {
+  return readScript(text.content).exports.map(({ name, at, end }) => {
     const span = text.span(at, at + name.length);
     return {
       name,

@@ -1,6 +1,7 @@
 // Reads Fuel's ledger of measurements. Its hashes are bare u64s, which `JSON.parse` would round.
 import { parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
 import { capture, fail, type Outcome } from '../../../base/outcome.ts';
+import { plainText } from '../../../base/project.ts';
 import { listed } from '../../../base/suggest.ts';
 
 const CLAIMS = ['bit_stable_on_same_hardware', 'max_ulp', 'max_relative', 'max_absolute', 'accept_coverage'];
@@ -18,7 +19,7 @@ export interface Measurement {
 }
 
 export function parseLedger(file: string, written: string): Outcome<Measurement[]> {
-  const text = written.replace(/^\uFEFF/, '');
+  const text = plainText(written);
 
   function reject(message: string, offset: number): never {
     const lines = text.slice(0, offset).split('\n');
