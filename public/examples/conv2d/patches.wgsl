@@ -11,7 +11,7 @@ const N = cout / 4;
 
 fn left(pixel: u32, i: u32) -> vec4<T> {
   let tap = i / C;
-  // Above or left of the image, these wrap round to huge numbers.
+  // Above or left of the image, these wrap around to huge numbers.
   let row = pixel / width + tap / size - size / 2;
   let col = pixel % width + tap % size - size / 2;
   if (row >= height || col >= width) { return vec4<T>(); }

@@ -10,7 +10,7 @@ const N = cout / 4;
 struct Source { start: u32, inside: bool }
 
 fn source(pixel: u32, tap: u32) -> Source {
-  // Above or left of the image, these wrap round to huge numbers.
+  // Above or left of the image, these wrap around to huge numbers.
   let row = pixel / width + tap / size - size / 2;
   let col = pixel % width + tap % size - size / 2;
   let inside = row < height && col < width;

@@ -1,6 +1,6 @@
 var<workgroup> parts: array<f32, LANES>;
 
-// The sum of every thread's value, in log2(LANES) rounds.
+// The sum of every thread's value, in log2(LANES) iterations.
 fn workgroup_sum(value: f32, lane: u32) -> f32 {
   parts[lane] = value;
   @unroll for (var reach = LANES / 2; reach > 0; reach /= 2) {

@@ -10,7 +10,7 @@ fn scan_blocks(
   if (i < len) { sum = x[i]; }
   @unroll for (var gap = 1u; gap < BLOCK; gap *= 2) {
     sums[lane] = sum;
-    workgroupBarrier(); // Every sum of this round is there.
+    workgroupBarrier(); // Every sum of this iteration is there.
     if (lane >= gap) { sum += sums[lane - gap]; }
     workgroupBarrier(); // Nobody still reads them.
   }

@@ -3,7 +3,7 @@ fn copy(@builtin(global_invocation_id) id: vec3u) {
   if (id.x < len) { dest[id.x] = source[id.x]; }
 }
 
-// iteration counts the rounds from 0.
+// `iteration` counts from 0.
 @compute @workgroup_size(64)
 fn add_back(@builtin(global_invocation_id) id: vec3u) {
   if (id.x >= len) { return; }

@@ -15,7 +15,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   @unroll for (var i = 0; i < width; i++) {
     tree[0].sums[i] = x_load(id.x, i);
   }
-  // One call, and another type in each round.
+  // One call, and another type in each iteration.
   @unroll for (var k = 0u; k < DEPTH; k++) {
     tree[k + 1] = halved<(width >> k)>(tree[k]);
   }

@@ -11,7 +11,7 @@ fn strip(
   let end = min(first + GROUP * STRIP, len / 4);
   var sum = vec4f();
   var i = first + lane;
-  // Eight loads a round, since on a CPU the round itself has a cost.
+  // Eight loads in each iteration, since on a CPU the iteration itself has a cost.
   for (; i + 7 * GROUP < end; i += 8 * GROUP) {
     @unroll for (var j = 0; j < 8; j++) { sum += x[i + j * GROUP]; }
   }

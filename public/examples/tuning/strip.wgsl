@@ -6,7 +6,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 
   var sums: array<f32, OUTS>;
   for (var t = 0; t + STEP <= taps; t += STEP) {
-    // All that this round's outputs need of x, loaded once.
+    // All that this iteration's outputs need of x, loaded once.
     var near: array<f32, OUTS + STEP - 1>;
     @unroll for (var i = 0; i < OUTS + STEP - 1; i++) {
       near[i] = x_load(first + t + i);
