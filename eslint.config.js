@@ -24,16 +24,24 @@ const LAYERS = {
   'language-service': ['base', 'contract', 'wgsl', 'tensor', 'plan'],
   browser: CORE,
   app: [...CORE, 'language-service', 'browser'],
-  node: [...CORE, 'cli'],
+  node: CORE,
   cli: [...CORE, 'node'],
 };
 const DOM = ['window', 'document', 'navigator', 'location', 'localStorage', 'indexedDB'];
 const NODE = ['process', 'Buffer'];
 
+// The command line runs kernels only through src/index.ts and node/index.ts. It may share the page's words for results.
+const BENEATH_THE_API = {
+  regex: `^(\\.\\./)+(?!engine/format|tune/(endings|space|types))((${['wgsl', 'plan', 'gpu', 'timing', 'verify', 'engine', ...FEATURES].join('|')})/|node/(dawn|engine|isolated|reference|tuning-file))`,
+  allowTypeImports: true,
+  message: 'The command line is a client of the public API.',
+};
+
 function layer([name, allowed]) {
   const barred = Object.keys(LAYERS).filter((other) => other !== name && !allowed.includes(other));
   const patterns = [{ regex: `^(\\.\\./)+(${barred.join('|')})/`, message: 'Imports go one way, down the layers.' }];
   const onNode = name === 'node' || name === 'cli';
+  if (name === 'cli') patterns.push(BENEATH_THE_API);
   if (!onNode) patterns.push({ regex: '^node:', message: 'Only node/ and cli/ know Node.' });
   return {
     files: [`src/${name}/**`],
@@ -46,7 +54,7 @@ function layer([name, allowed]) {
 }
 
 export default [
-  { ignores: ['dist', 'test-results'] },
+  { ignores: ['dist', 'lib', 'test-results'] },
   js.configs.recommended,
   ...ts.configs.recommended,
   { languageOptions: { globals: { ...globals.node, ...globals.browser } } },

@@ -1,8 +1,9 @@
 #!/usr/bin/env node
-// The `assay` command: the TypeScript sources, run as they are.
-import { fileURLToPath } from 'node:url';
-import { register } from 'tsx/esm/api';
+// The `assay` command. A package carries its bundle. A checkout makes one, whenever its sources have changed.
+import { existsSync } from 'node:fs';
 
-// By default tsx obeys the working folder's tsconfig.json, and a project's folder must have no say in what is imported.
-register({ tsconfig: fileURLToPath(new URL('../tsconfig.json', import.meta.url)) });
-await import('../src/cli/main.ts');
+const checkout = new URL('bundle.mjs', import.meta.url);
+const bundle = existsSync(checkout)
+  ? await (await import(checkout)).currentBundle()
+  : new URL('../lib/node/', import.meta.url);
+await import(new URL('cli.js', bundle));

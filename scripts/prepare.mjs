@@ -1,5 +1,5 @@
-// npm's `prepare`: builds the site that a package carries. It is the only script that an install from git runs, but
-// npm also runs it on every `npm ci` in a checkout, where it does nothing.
+// npm's `prepare`: builds the site and the library that a package carries. It is the only script that an install from
+// git runs, but npm also runs it on every `npm ci` in a checkout, where it does nothing.
 import { spawnSync } from 'node:child_process';
 import { existsSync, lstatSync, mkdirSync, realpathSync, unlinkSync } from 'node:fs';
 import { basename, isAbsolute, join } from 'node:path';
@@ -36,4 +36,6 @@ if (isAbsolute(process.env.npm_package_resolved ?? '')) {
   undoGlobalLink();
   node('scripts/setup.mjs');
   node('node_modules/vite/bin/vite.js', 'build', '--logLevel', 'error');
+  node('scripts/bundle.mjs');
+  node('node_modules/typescript/bin/tsc', '-p', 'tsconfig.types.json');
 }

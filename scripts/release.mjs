@@ -9,10 +9,13 @@ import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { chromium } from '@playwright/test';
+import { build, preview } from 'vite';
+import playwright from '../playwright.config.ts';
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
-const NOT_SOURCE = ['.git', 'node_modules', 'dist', 'test-results'];
-const NOT_SHIPPED = /\.test\.|\btesting\.ts$|\.map$|^(e2e|public|src\/app)\//;
+const NOT_SOURCE = ['.git', 'node_modules', 'dist', 'lib', 'test-results'];
+const NOT_SHIPPED = /\.test\.|\btesting\.ts$|\.map$|^(e2e|public|src)\/|^lib\/(checkout|draft)-/;
 /** Only against a hang. */
 const timeout = 15 * 60_000;
 // Under a git hook or an npm script, these would point back at the checkout.
@@ -46,7 +49,7 @@ function checkContents(home, modules) {
     assert(!text.includes(temp) && !text.includes('_cacache'), `${path} names the folder that it was built in.`);
   }
   assert(existsSync(join(modules, 'webgpu')));
-  for (const name of ['vite', 'react', 'monaco-editor'])
+  for (const name of ['vite', 'tsx', 'react', 'monaco-editor'])
     assert(!existsSync(join(modules, name)), `${name} came along.`);
 }
 
@@ -91,13 +94,90 @@ async function use(name, { bin, home, modules }) {
   console.log(`Installed from ${name}: init, run, check, tune and serve work.`);
 }
 
+const SCRIPT = `import { open } from 'assay';
+const project = await open('first');
+const { results } = await project.run({ timing: false });
+await project.close();
+console.log(JSON.stringify(results.map(({ verdict, medianNs }) => [verdict, medianNs])));
+`;
+
+/** The second reference is right only where it can see neither the page nor the network. */
+const PAGE = `<!doctype html><script type="module">
+import { open } from 'assay';
+const files = import.meta.glob('./first/*', { query: '?raw', import: 'default', eager: true });
+const blind = 'export default ({ x, out }) => out.set(x.map((v) => (globalThis.fetch || globalThis.document ? 0 : 2 * v)));';
+async function verdictOf(source, options) {
+  const project = await open(source, options);
+  const { results } = await project.run({ timing: false });
+  const exported = await project.export({ mode: 'disabled' });
+  await project.close();
+  return [results[0].verdict, exported.files.some(({ text }) => text.includes('@compute'))];
+}
+window.verdicts = (async () => {
+  const device = await (await navigator.gpu.requestAdapter()).requestDevice();
+  return [
+    await verdictOf(files),
+    await verdictOf({ ...files, './first/reference.js': blind }, { device }),
+    await verdictOf({ ...files, './first/reference.js': blind.replace('2 *', '3 *') }, { device }),
+  ];
+})();
+</script>
+`;
+
+const TYPED = `import { AssayError, open, type PreparedKernel, type Verdict } from 'assay';
+export async function use(device: GPUDevice): Promise<[Verdict, number | null, PreparedKernel, string]> {
+  const project = await open({ 'contract.fkc.md': '' }, { device });
+  const { results } = await project.run({ case: 'small', timing: false });
+  // @ts-expect-error There is no such option.
+  await project.check({ timing: false });
+  // @ts-expect-error A budget is a number.
+  await project.tune({ budget: 'soon' });
+  // @ts-expect-error A result has no such field.
+  results[0].speed;
+  return [results[0].verdict, results[0].medianNs, await project.prepare({ budget: 1 }), new AssayError('usage', '').code];
+}
+`;
+
+async function verdictsInPage(root) {
+  const config = { root, configFile: false, logLevel: 'error' };
+  await build(config);
+  const server = await preview({ ...config, preview: { host: '127.0.0.1', port: 0 } });
+  const browser = await chromium.launch(playwright.use.launchOptions);
+  try {
+    const page = await browser.newPage();
+    await page.goto(server.resolvedUrls.local[0]);
+    return await page.evaluate(() => window.verdicts);
+  } finally {
+    await browser.close();
+    await server.close();
+  }
+}
+
+/** `project` has the package among its dependencies. */
+async function useLibrary({ project, bin }) {
+  run(project, bin, 'init', 'first');
+  const files = { 'script.mjs': SCRIPT, 'index.html': PAGE, 'typed.mts': TYPED };
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(project, name), text);
+  // It must also end by itself.
+  assert.deepEqual(JSON.parse(run(project, process.execPath, 'script.mjs')), [['pass', null]]);
+  assert.deepEqual(await verdictsInPage(project), [
+    ['pass', true],
+    ['pass', true],
+    ['fail', false],
+  ]);
+  const tsc = [join(ROOT, 'node_modules/typescript/bin/tsc'), '--noEmit', '--strict', '--skipLibCheck', 'typed.mts'];
+  run(project, process.execPath, ...tsc, '--module', 'nodenext');
+  run(project, process.execPath, ...tsc, '--module', 'esnext', '--moduleResolution', 'bundler');
+  console.log('Installed from a tarball: the library works in a Node script and a Vite page, and has its types.');
+}
+
 function fromTarball() {
   const tarball = join(temp, run(ROOT, 'npm', 'pack', '--silent', '--pack-destination', temp).trim());
   const project = folder('a project');
   writeFileSync(join(project, 'package.json'), '{}');
   run(project, 'npm', 'install', '--no-audit', tarball);
   const modules = join(project, 'node_modules');
-  return { bin: join(modules, '.bin/assay'), home: join(modules, 'assay'), modules };
+  return { project, bin: join(modules, '.bin/assay'), home: join(modules, 'assay'), modules };
 }
 
 function fromGit() {
@@ -114,6 +194,8 @@ function fromGit() {
   return { bin: join(prefix, 'bin/assay'), home, modules: join(home, 'node_modules') };
 }
 
-await use('a tarball', fromTarball());
+const installed = fromTarball();
+await use('a tarball', installed);
+await useLibrary(installed);
 if (spawnSync('git', ['--version']).error) console.log('Not tried: an install from a git URL, which needs git.');
 else await use('a git URL', fromGit());

@@ -10,10 +10,11 @@ import { latency } from './latency.ts';
 import { lowering } from './lowering.ts';
 import { mutants } from './mutants.ts';
 import { resolve } from './resolve.ts';
+import { startup } from './startup.ts';
 import { tuneSearch } from './tune-search.ts';
 import { tuneTiming } from './tune-timing.ts';
 
-const options = { ...GALLERY_OPTIONS, edits: { type: 'string' } } as const;
+const options = { ...GALLERY_OPTIONS, edits: { type: 'string' }, against: { type: 'string' } } as const;
 const { values, positionals } = parseArgs({ options, allowPositionals: true });
 const only = values.only?.split(',');
 const [early, late] = values.edits?.split(',').map(Number) ?? [];
@@ -21,6 +22,7 @@ const [early, late] = values.edits?.split(',').map(Number) ?? [];
 const BENCHMARKS = new Map(
   Object.entries({
     gallery: () => gallery(values),
+    startup: () => startup(values.against),
     latency,
     paint: firstPaint,
     typing,

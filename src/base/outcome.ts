@@ -1,5 +1,5 @@
 import type { Code } from './codes.ts';
-import { error, type Diagnostic, type Fix, type Span } from './diagnostic.ts';
+import { error, startOf, type Diagnostic, type Fix, type Span } from './diagnostic.ts';
 
 /** A value, or what in the user's files stands in its way. */
 export type Outcome<T> = { ok: true; value: T } | { ok: false; diagnostics: Diagnostic[] };
@@ -8,6 +8,26 @@ export type Outcome<T> = { ok: true; value: T } | { ok: false; diagnostics: Diag
 class Failure extends Error {
   constructor(readonly diagnostics: Diagnostic[]) {
     super(diagnostics[0]?.message);
+  }
+}
+
+/** A command, or a call of the library, cannot do anything at all. A command then ends with status 2. */
+export class AssayError extends Error {
+  override readonly name = 'AssayError';
+  /** The first has this error's code and message. */
+  diagnostics: Diagnostic[];
+
+  constructor(
+    readonly code: Code,
+    message: string,
+    file = '',
+  ) {
+    super(message);
+    this.diagnostics = [error(code, message, startOf(file))];
+  }
+
+  static of(diagnostics: Diagnostic[]): AssayError {
+    return Object.assign(new AssayError(diagnostics[0]!.code, diagnostics[0]!.message), { diagnostics });
   }
 }
 

@@ -4,9 +4,8 @@ import { basename, dirname, join } from 'node:path';
 import { normalPath } from '../base/project.ts';
 import { resolveContract, resolveProject, type Resolution } from '../contract/resolve.ts';
 import { calledBy } from '../contract/webgpu/calls.ts';
+import { AssayError } from '../index.ts';
 import { isContract, LazyFolder, loadFolder } from '../node/folder.ts';
-import { CannotStart } from './output.ts';
-import { userPath } from './paths.ts';
 
 type Resolved = Pick<Resolution, 'sections' | 'diagnostics'>;
 
@@ -32,14 +31,14 @@ function resolveFile(path: string): Resolved {
   const project = new LazyFolder(folder);
   if (!isContract(name) || !project.has(name)) {
     const message = `\`${path}\` is not a contract: a plain file, not hidden, with a name that ends in .fkc.md.`;
-    throw new CannotStart('usage', message, path);
+    throw new AssayError('usage', message, path);
   }
   const alone = resolveContract(name, project);
   return within(folder, callsElsewhere(alone) ? resolveContract(name, loadFolder(folder).project) : alone);
 }
 
 export function resolveOne(path: string): Resolved {
-  const stats = statSync(userPath(path), { throwIfNoEntry: false });
-  if (!stats) throw new CannotStart('not-found', `There is no file or folder \`${path}\`.`, path);
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) throw new AssayError('not-found', `There is no file or folder \`${path}\`.`, path);
   return stats.isDirectory() ? resolveFolder(path) : resolveFile(path);
 }

@@ -72,6 +72,21 @@ describe('run', () => {
     const env = { VK_ICD_FILENAMES: join(folder, 'none.json'), VK_DRIVER_FILES: undefined };
     expect(json(folder, ['run', 'p'], { env })).toMatchObject({ status: 2, diagnostics: [{ code: 'no-adapter' }] });
   });
+
+  test("says what the system lacks where Dawn's library cannot be loaded", () => {
+    const broken = `const { dlopen } = process;
+process.dlopen = (module, file, ...rest) => {
+  if (file.endsWith('dawn.node')) throw new Error('version GLIBC_2.34 not found');
+  return dlopen(module, file, ...rest);
+};`;
+    const folder = tempFolder({ ...PROJECT, 'broken.cjs': broken });
+    const env = { NODE_OPTIONS: `--require ${JSON.stringify(join(folder, 'broken.cjs'))}` };
+    const { status, stderr } = assay(folder, ['run', 'p'], { env });
+    expect([status, stderr]).toEqual([
+      2,
+      expect.stringMatching(/^assay: Dawn.* It needs .*\nversion GLIBC_2.34 not found\n$/),
+    ]);
+  });
 });
 
 describe('tune', () => {

@@ -1,14 +1,24 @@
 // The commands and their options. Each command's code is loaded only when it runs.
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import * as z from 'zod';
 import manifest from '../../package.json' with { type: 'json' };
-import type { Selection } from '../engine/types.ts';
+import {
+  AssayError,
+  POLICY,
+  type CheckOptions,
+  type ExportOptions,
+  type Policy,
+  type RunOptions,
+  type Selection,
+  type TuneOptions,
+} from '../index.ts';
 import type { ExplainOptions } from './commands/explain.ts';
-import type { ExportFlags } from './commands/export.ts';
-import type { TuneFlags } from './commands/tune.ts';
-import { CannotStart, emit, emitCannotStart, type Output } from './output.ts';
-import { withPolicy } from './policy.ts';
+import { emit, emitError, type Output } from './output.ts';
+import { enterUserFolder } from './paths.ts';
 
 const DEFAULT_PORT = 4173;
+
+const kernels = (): Promise<typeof import('./commands/kernels.ts')> => import('./commands/kernels.ts');
 
 function parsePort(text: string): number {
   if (/^\d+$/.test(text) && Number(text) <= 65535) return Number(text);
@@ -46,6 +56,26 @@ function narrowable(command: Command): Command {
 
 function settable(command: Command): Command {
   return narrowable(command).option('--set <name=value>', 'a tune value; may be repeated', parseSetting);
+}
+
+/** An option for each value of the tuner's policy: `minSpeedup` is `--min-speedup`. */
+function withPolicy(command: Command): Command {
+  for (const [name, field] of Object.entries(POLICY.shape)) {
+    const inner = field.unwrap();
+    const flag = name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+    const value = inner instanceof z.ZodEnum ? 'name' : name === 'budget' ? 'seconds' : 'number';
+    const option = new Option(`--${flag} <${value}>`, field.description).helpGroup('Policy:');
+    if (inner instanceof z.ZodEnum) option.choices(inner.options);
+    else {
+      option.argParser((text) => {
+        if (text.trim() !== '' && inner.safeParse(Number(text)).success) return Number(text);
+        const kind = inner.format === 'safeint' ? 'whole number' : 'number';
+        throw new InvalidArgumentError(`Give a ${kind} from ${inner.minValue} to ${inner.maxValue}.`);
+      });
+    }
+    command.addOption(option.default(field.parse(undefined)));
+  }
+  return command;
 }
 
 function tunable(command: Command): Command {
@@ -112,28 +142,22 @@ function describeCommands(finish: (output: Output) => void): Command {
     .action(async (dir: string, only: Selection) => finish((await import('./commands/lower.ts')).lower(dir, only)));
   settable(program.command('run'))
     .description('verify, then time, every variant on every case')
-    .action(async (dir: string, only: Selection) => finish(await (await import('./commands/run.ts')).run(dir, only)));
+    .action(async (dir: string, options: RunOptions) => finish(await (await kernels()).run(dir, options)));
   settable(program.command('check'))
     .description('run, then try to break each claim on generated cases, with sanitizers')
     .option('--seed <n>', "picks the generated cases' data (default: 1)", parseSeed)
-    .action(async (dir: string, only: Selection) =>
-      finish(await (await import('./commands/check.ts')).check(dir, only)),
-    );
+    .action(async (dir: string, options: CheckOptions) => finish(await (await kernels()).check(dir, options)));
   tunable(narrowable(program.command('tune')))
     .description('pick the fastest right candidate for each case')
     .option('--peaks', "measure the adapter's bandwidth and arithmetic peak, for a roofline")
-    .action(async (dir: string, flags: TuneFlags) =>
-      finish(await (await import('./commands/tune.ts')).tune(dir, flags)),
-    );
+    .action(async (dir: string, options: TuneOptions & Policy) => finish(await (await kernels()).tune(dir, options)));
   tunable(settable(program.command('export')))
     .description('tune one case, and write the winner as WGSL, a TypeScript module and an HTML page')
     .option('--dtypes <list>', 'only this key, inputs then outputs: F16,F16,F16', (text) =>
       text.toUpperCase().split(/\s*,\s*/),
     )
     .option('--out <dir>', 'where the files go (default: DIR/.assay/export)')
-    .action(async (dir: string, flags: ExportFlags) =>
-      finish(await (await import('./commands/export.ts')).exportTo(dir, flags)),
-    );
+    .action(async (dir: string, options: ExportOptions) => finish(await (await kernels()).exportTo(dir, options)));
   program
     .command('link')
     .description('print a share link that holds the project')
@@ -151,17 +175,17 @@ function describeCommands(finish: (output: Output) => void): Command {
   return program;
 }
 
-function explain(thrown: unknown): CannotStart {
-  if (thrown instanceof CannotStart) return thrown;
+function explain(thrown: unknown): AssayError {
+  if (thrown instanceof AssayError) return thrown;
   if (thrown instanceof CommanderError) {
     // `assay help NAME` has no message of its own for an unknown name.
     const message = thrown.code === 'commander.help' ? 'unknown command' : thrown.message.replace(/^error: /, '');
-    return new CannotStart('usage', `${message}\nSee \`assay --help\`.`);
+    return new AssayError('usage', `${message}\nSee \`assay --help\`.`);
   }
   // The system's own words name the cause and the path: "EACCES: permission denied, open 'add.wgsl'".
-  if (thrown instanceof Error && 'syscall' in thrown) return new CannotStart('system', thrown.message);
+  if (thrown instanceof Error && 'syscall' in thrown) return new AssayError('system', thrown.message);
   const trace = thrown instanceof Error ? thrown.stack : String(thrown);
-  return new CannotStart('internal', `This is a bug in Assay. ${trace}`);
+  return new AssayError('internal', `This is a bug in Assay. ${trace}`);
 }
 
 async function main(args: string[]): Promise<void> {
@@ -170,10 +194,11 @@ async function main(args: string[]): Promise<void> {
   const first = args.find((arg) => arg !== '--json');
   const line = first === undefined || first.startsWith('--port') ? ['serve', ...args] : args;
   try {
+    enterUserFolder();
     await describeCommands((output) => (process.exitCode = emit(output, json))).parseAsync(line, { from: 'user' });
   } catch (thrown) {
     const wasHelp = thrown instanceof CommanderError && thrown.exitCode === 0;
-    if (!wasHelp) process.exitCode = emitCannotStart(explain(thrown), json);
+    if (!wasHelp) process.exitCode = emitError(explain(thrown), json);
   }
 }
 

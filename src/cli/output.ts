@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import type { Code } from '../base/codes.ts';
-import { distinct, error, isError, startOf, type Diagnostic } from '../base/diagnostic.ts';
+import { distinct, isError, type Diagnostic } from '../base/diagnostic.ts';
+import type { AssayError } from '../index.ts';
 import { paint, printable, printableLines } from './terminal.ts';
 
 /** What a command has to say, in both of its forms. */
@@ -16,16 +16,6 @@ export interface Output {
   folder?: string;
   /** Something failed, whether or not a diagnostic says so. */
   failed?: boolean;
-}
-
-/** The command cannot do anything at all: exit status 2. */
-export class CannotStart extends Error {
-  readonly diagnostic: Diagnostic;
-
-  constructor(code: Code, message: string, file = '') {
-    super(message);
-    this.diagnostic = error(code, message, startOf(file));
-  }
 }
 
 /** As compilers write it, so that a terminal can link it to the file. */
@@ -59,8 +49,8 @@ export function emit({ document, lines, diagnostics, shown = [], folder, failed 
   return failed || diagnostics.some(isError) ? 1 : 0;
 }
 
-export function emitCannotStart({ diagnostic }: CannotStart, json: boolean): number {
-  if (json) writeJson({ diagnostics: [diagnostic] });
-  else write(process.stderr, printableLines(`assay: ${diagnostic.message}`));
+export function emitError({ message, diagnostics }: AssayError, json: boolean): number {
+  if (json) writeJson({ diagnostics });
+  else write(process.stderr, printableLines(`assay: ${message}`));
   return 2;
 }

@@ -1,7 +1,6 @@
-import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-/** Assay's own folder. */
+/** Assay's own folder. A bundle lies as deep in it as this file does. */
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
 function isOwnScript(): boolean {
@@ -9,11 +8,11 @@ function isOwnScript(): boolean {
 }
 
 /**
- * What a path on the command line means. npm runs our scripts in ROOT and notes the user's folder in INIT_CWD.
- * Under anyone else's script that variable is merely inherited, and the working folder is the one meant.
+ * Makes a path on the command line mean what the user meant. npm runs our scripts in ROOT and notes the user's folder
+ * in INIT_CWD. Under anyone else's script that variable is merely inherited, and the working folder is the one meant.
  */
-export function userPath(path: string): string {
-  return resolve(isOwnScript() ? (process.env.INIT_CWD ?? '') : '', path);
+export function enterUserFolder(): void {
+  if (isOwnScript() && process.env.INIT_CWD) process.chdir(process.env.INIT_CWD);
 }
 
 /** What the user types to start Assay. */

@@ -4,8 +4,8 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import sirv from 'sirv';
+import { AssayError } from '../index.ts';
 import { STATUS } from '../share/disk.ts';
-import { CannotStart } from './output.ts';
 import { API_PREFIX, FolderApi, type Reply } from './served/api.ts';
 
 export interface ServerOptions {
@@ -53,7 +53,7 @@ async function listen(server: Server, { port, strictPort }: ServerOptions): Prom
       const { code, message } = thrown as NodeJS.ErrnoException;
       if (code === 'EADDRINUSE' && !strictPort && port < LAST_PORT) continue;
       const why = code === 'EADDRINUSE' ? `Port ${port} is already in use` : message;
-      throw new CannotStart('port', `${why}. Choose another port with --port.`);
+      throw new AssayError('port', `${why}. Choose another port with --port.`);
     }
   }
 }

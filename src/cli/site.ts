@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { CannotStart } from './output.ts';
+import { AssayError } from '../index.ts';
 import { ROOT } from './paths.ts';
 
 export const SITE = join(ROOT, 'dist');
@@ -28,11 +28,11 @@ function isStale(): boolean {
 export function buildSite(): void {
   if (!existsSync(join(ROOT, 'vite.config.ts'))) {
     if (existsSync(PAGE)) return;
-    throw new CannotStart('build', NOT_PACKED);
+    throw new AssayError('build', NOT_PACKED);
   }
   if (!isStale()) return;
   const vite = join(ROOT, 'node_modules/vite/bin/vite.js');
-  if (!existsSync(vite)) throw new CannotStart('build', 'Building the app needs `npm ci --include=dev` first.');
+  if (!existsSync(vite)) throw new AssayError('build', 'Building the app needs `npm ci --include=dev` first.');
   process.stderr.write('Building the app…\n');
   // A process of its own gives the bundler's memory back, and keeps its words off stdout.
   const { status } = spawnSync(process.execPath, [vite, 'build', '--logLevel', 'error'], {
@@ -40,5 +40,5 @@ export function buildSite(): void {
     env: { ...process.env, NODE_ENV: 'production' },
     stdio: ['ignore', process.stderr, process.stderr],
   });
-  if (status !== 0) throw new CannotStart('build', 'The app could not be built. `npm run build` says why.');
+  if (status !== 0) throw new AssayError('build', 'The app could not be built. `npm run build` says why.');
 }

@@ -24,6 +24,8 @@ import type { OutputView, Report, RunOptions, Subject } from './types.ts';
 /** What differs between hosts. */
 interface Host {
   gpu: GPU | undefined;
+  /** The caller's own, to use in place of one from `gpu`. */
+  device?: GPUDevice;
   callReference: CallReference;
   /** Without one, tuning decisions last as long as the engine. */
   tuningStore?: CacheStore;
@@ -45,8 +47,8 @@ export class Engine {
   private readonly peaksByDevice = new WeakMap<Device, Peaks>();
   private queue: Promise<unknown> = Promise.resolve();
 
-  constructor({ gpu, callReference, tuningStore, runtime = '' }: Host) {
-    this.context = { devices: new Devices(gpu), callReference, verdicts: verdictCache() };
+  constructor({ gpu, device, callReference, tuningStore, runtime = '' }: Host) {
+    this.context = { devices: new Devices(gpu, device), callReference, verdicts: verdictCache() };
     this.tuner = new Tuner(this.context, (work) => this.turn(work), runtime, tuningStore);
     this.runner = new Runner(this.context, this.tuner);
   }

@@ -160,3 +160,14 @@ export async function serve<Kind extends RequestKind>(
     return { status: 'stopped' };
   }
 }
+
+/** `serve` on one engine, which may be in another worker or process. */
+export type Server = <Kind extends RequestKind>(
+  project: Project,
+  request: { kind: Kind } & RequestOf<Kind>,
+  controls?: Controls<NoInfer<Kind>>,
+) => Promise<AnswerOf<Kind>>;
+
+export function serverOn(engine: Engine): Server {
+  return (project, request, controls) => serve(engine, project, request, controls);
+}

@@ -13,17 +13,18 @@ export interface AdapterDetails {
 }
 
 /** WebGPU's limits are getters on a prototype, which only `for…in` lists. */
-function limitsOf(adapter: GPUAdapter): Record<string, number> {
+function limitsOf(supported: GPUSupportedLimits): Record<string, number> {
   const limits: Record<string, number> = {};
-  for (const name in adapter.limits) {
-    const value: unknown = adapter.limits[name as keyof GPUSupportedLimits];
+  for (const name in supported) {
+    const value: unknown = supported[name as keyof GPUSupportedLimits];
     if (typeof value === 'number') limits[name] = value;
   }
   return limits;
 }
 
-export function describeAdapter(adapter: GPUAdapter): AdapterDetails {
-  const { vendor, architecture, device, description, isFallbackAdapter } = adapter.info;
+/** `offer` is the adapter, or a device that may have asked for less. */
+export function describeAdapter(info: GPUAdapterInfo, offer: GPUAdapter | GPUDevice): AdapterDetails {
+  const { vendor, architecture, device, description, isFallbackAdapter } = info;
   const said = [vendor, architecture, device, description].join(' ');
   const known = /swiftshader|llvmpipe|lavapipe|basic render/i.exec(said)?.[0];
   return {
@@ -33,8 +34,8 @@ export function describeAdapter(adapter: GPUAdapter): AdapterDetails {
     device,
     description,
     software: isFallbackAdapter || known !== undefined,
-    clock: adapter.features.has('timestamp-query') ? 'timestamp' : 'wall',
-    features: [...adapter.features].sort(),
-    limits: limitsOf(adapter),
+    clock: offer.features.has('timestamp-query') ? 'timestamp' : 'wall',
+    features: [...offer.features].sort(),
+    limits: limitsOf(offer.limits),
   };
 }

@@ -8,7 +8,7 @@ const LOSS_GRACE_MS = 500;
 /** WebGPU reports most lack of memory on the side. Where it throws, this takes the place of its error. */
 export class OutOfMemory extends Error {}
 
-/** A GPUDevice with all that its adapter offers. */
+/** A GPUDevice and what it offers. One that Assay opens has all of its adapter's features and limits. */
 export class Device {
   /** Why it was lost, once it is. */
   lost: string | null = null;
@@ -24,13 +24,18 @@ export class Device {
   static async open(gpu: GPU): Promise<Device | null> {
     const adapter = await gpu.requestAdapter({ powerPreference: 'high-performance' });
     if (!adapter) return null;
-    const details = describeAdapter(adapter);
+    const details = describeAdapter(adapter.info, adapter);
     // A device gets the default limits and no features unless it asks.
     const wanted = { requiredFeatures: details.features as GPUFeatureName[], requiredLimits: details.limits };
     return new Device(await adapter.requestDevice(wanted), details, new Set(gpu.wgslLanguageFeatures));
   }
 
-  /** Runs `work`, and turns what WebGPU reports on the side, a lost device included, into a refusal at `at`. */
+  /** The caller's device, with only the features and limits that it asked for. */
+  static borrow(device: GPUDevice, gpu: GPU | undefined): Device {
+    return new Device(device, describeAdapter(device.adapterInfo, device), new Set(gpu?.wgslLanguageFeatures));
+  }
+
+  /** Runs `work`, and turns what WebGPU reports on the side, a lost device included, into a failure at `at`. */
   async watch<T>(at: Span, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
     this.gpu.pushErrorScope('validation');
     this.gpu.pushErrorScope('out-of-memory');
@@ -41,8 +46,7 @@ export class Device {
     if (done.status === 'rejected' && !isFailure(done.reason) && !memory && !invalid) {
       await Promise.race([this.gpu.lost, new Promise((resolve) => setTimeout(resolve, LOSS_GRACE_MS))]);
     }
-    if (this.lost !== null)
-      fail('device-lost', `The GPU device was lost (${this.lost}). Assay will get a new one.`, at);
+    if (this.lost !== null) fail('device-lost', `The GPU device was lost (${this.lost}).`, at);
     if (memory || (done.status === 'rejected' && done.reason instanceof OutOfMemory))
       fail('launch-limit', 'The adapter has too little memory for this case.', at);
     if (invalid) fail('binding', `WebGPU refused this: ${invalid.message.trim()}`, at);
@@ -51,13 +55,19 @@ export class Device {
   }
 }
 
-/** Keeps one live device. */
+/** Keeps one live device. A device that the caller brought is never replaced, and never destroyed. */
 export class Devices {
   private opening: Promise<Device | null> = Promise.resolve(null);
   /** Why the last try gave no device. */
-  private refusal: string | null = null;
+  private failure: string | null = null;
+  private readonly borrowed: Device | undefined;
 
-  constructor(private readonly gpu: GPU | undefined) {}
+  constructor(
+    private readonly gpu: GPU | undefined,
+    brought?: GPUDevice,
+  ) {
+    this.borrowed = brought && Device.borrow(brought, gpu);
+  }
 
   /** Null where there is no adapter. */
   current(): Promise<Device | null> {
@@ -66,20 +76,22 @@ export class Devices {
 
   async acquire(at: Span): Promise<Device> {
     const device = await this.current();
-    return device ?? fail('device-lost', this.refusal ?? 'WebGPU has no adapter to offer now.', at);
+    return device ?? fail('device-lost', this.failure ?? 'WebGPU has no adapter to offer now.', at);
   }
 
   async close(): Promise<void> {
-    (await this.opening)?.gpu.destroy();
+    if (!this.borrowed) (await this.opening)?.gpu.destroy();
   }
 
   /** An adapter may refuse a device, as while its driver restarts. The next call asks again. */
   private async open(): Promise<Device | null> {
-    this.refusal = null;
+    const lost = this.borrowed?.lost;
+    this.failure = lost ? `The GPU device that Assay was given is lost (${lost}).` : null;
+    if (this.borrowed) return lost ? null : this.borrowed;
     try {
       return this.gpu ? await Device.open(this.gpu) : null;
     } catch (failure) {
-      this.refusal = `The adapter gave no device (${(failure as Error).message}). Run again in a moment.`;
+      this.failure = `The adapter gave no device (${(failure as Error).message}). Run again in a moment.`;
       return null;
     }
   }

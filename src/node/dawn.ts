@@ -5,6 +5,7 @@ import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { constants, homedir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
+import { AssayError } from '../base/outcome.ts';
 import { findBrowser } from './browser.ts';
 
 const DRIVER = 'vk_swiftshader_icd.json';
@@ -60,10 +61,31 @@ function offerSwiftShader(): void {
   process.env.VK_ADD_DRIVER_FILES = drivers.filter(Boolean).join(delimiter);
 }
 
+/** What Dawn's prebuilt library needs of each system. */
+const NEEDS: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: 'macOS 15 or later',
+  win32: 'the Microsoft Visual C++ Redistributable, on x64 or arm64',
+  linux: 'glibc 2.34 or later (as in Ubuntu 22.04 and Debian 12, but not Alpine), on x64 or arm64',
+};
+
+/** Loads Dawn's native library, and installs WebGPU's globals, such as `GPUBufferUsage`. */
+export async function loadDawn(): Promise<typeof import('webgpu')> {
+  const dawn = await import('webgpu').catch((thrown: NodeJS.ErrnoException) => {
+    const needs = NEEDS[process.platform] ?? 'Linux, macOS or Windows';
+    const advice =
+      thrown.code === 'ERR_MODULE_NOT_FOUND'
+        ? 'The package `webgpu` is missing. Install Assay again.'
+        : `It needs ${needs}. The app, which \`assay serve\` starts, uses the browser's WebGPU instead.`;
+    const cause = thrown.message.split('\n')[0]!;
+    throw new AssayError('no-adapter', `Dawn, which gives Node WebGPU, could not be loaded. ${advice}\n${cause}`);
+  });
+  Object.assign(globalThis, dawn.globals);
+  return dawn;
+}
+
 async function open(rounded: boolean): Promise<GPU | undefined> {
   if (process.platform === 'linux') offerSwiftShader();
-  const { create, globals } = await import('webgpu');
-  Object.assign(globalThis, globals);
+  const { create } = await loadDawn();
   const without = (...features: string[]): GPU =>
     create(features.length > 0 ? [`disable-dawn-features=${features.join()}`] : []);
   const rounding = rounded ? [] : ['timestamp_quantization'];

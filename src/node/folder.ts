@@ -2,6 +2,7 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, statSync, type Dirent } from 'node:fs';
 import { join, posix, relative, sep } from 'node:path';
 import { error, startOf, warning, type Diagnostic } from '../base/diagnostic.ts';
+import { AssayError } from '../base/outcome.ts';
 import {
   contentOf,
   isPassedOver,
@@ -11,8 +12,6 @@ import {
   type FileContent,
   type Project,
 } from '../base/project.ts';
-import { CannotStart } from '../cli/output.ts';
-import { userPath } from '../cli/paths.ts';
 import { folderProject, isAlmostContract } from '../contract/folder.ts';
 import { limitProblem, spelledTwice, type Entry } from '../share/listing.ts';
 
@@ -106,7 +105,7 @@ function read(root: string, path: string): FileContent {
 
 function keepLimits(folder: string, entries: Entry[]): void {
   const problem = limitProblem(entries);
-  if (problem) throw new CannotStart('project-limit', `\`${folder}\` is too large: ${problem}.`, folder);
+  if (problem) throw new AssayError('project-limit', `\`${folder}\` is too large: ${problem}.`, folder);
 }
 
 /**
@@ -143,16 +142,16 @@ export function listFolder(
 
 /** `folder` is as the user wrote it. */
 export function loadFolder(folder: string): Folder {
-  const stats = statSync(userPath(folder), { throwIfNoEntry: false });
-  if (!stats) throw new CannotStart('not-found', `There is no folder \`${folder}\`.`, folder);
-  if (!stats.isDirectory()) throw new CannotStart('usage', `\`${folder}\` is a file. Name its folder.`, folder);
+  const stats = statSync(folder, { throwIfNoEntry: false });
+  if (!stats) throw new AssayError('not-found', `There is no folder \`${folder}\`.`, folder);
+  if (!stats.isDirectory()) throw new AssayError('usage', `\`${folder}\` is a file. Name its folder.`, folder);
 
-  const root = realpathSync(userPath(folder));
+  const root = realpathSync(folder);
   const { entries, diagnostics } = listFolder(root, folder);
   if (![...entries.map(({ path }) => path), ...diagnostics.map(({ file }) => file)].some(isContract)) {
     const almost = diagnostics.find(({ file }) => isAlmostContract(file));
     const message = `\`${folder}\` holds no contract (a file ending in .fkc.md). ${almost?.message ?? ''}`;
-    throw new CannotStart('no-contract', message.trim(), folder);
+    throw new AssayError('no-contract', message.trim(), folder);
   }
   return { project: new Map(entries.map(({ path }) => [normalPath(path), read(root, path)])), diagnostics };
 }
@@ -167,14 +166,13 @@ export class LazyFolder extends Map<string, FileContent> {
 
   constructor(private readonly folder: string) {
     super();
-    this.root = realpathSync(userPath(folder));
+    this.root = realpathSync(folder);
   }
 
   override get(path: string): FileContent | undefined {
     if (super.has(path)) return super.get(path);
     const [spelling = path, twin] = spellingsOf(this.root, path);
-    if (twin !== undefined)
-      throw new CannotStart('file-skipped', `In \`${this.folder}\`, ${spelledTwice(path)}.`, path);
+    if (twin !== undefined) throw new AssayError('file-skipped', `In \`${this.folder}\`, ${spelledTwice(path)}.`, path);
     if (obstacle(this.root, spelling) === undefined) {
       keepLimits(this.folder, [sized(this.root, spelling)]);
       this.set(path, read(this.root, spelling));

@@ -1,10 +1,9 @@
 // The tuning cache as one JSON file. A reader needs no lock, since the file is only ever replaced whole. A writer
 // takes one and reads afresh, so that two processes keep each other's decisions.
 import { lstat, mkdir, readFile, realpath, stat } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { lock, type LockOptions } from 'proper-lockfile';
-import { z } from 'zod';
-import { userPath } from '../cli/paths.ts';
+import * as z from 'zod';
 import type { CacheStore } from '../tune/types.ts';
 import { writeFiles } from './write.ts';
 
@@ -27,11 +26,6 @@ export interface TuningFilePlace {
   path: string;
   /** It is the default, in a project's `.assay/`. Whatever is there is ours, but the folder may be a stranger's. */
   inProject: boolean;
-}
-
-/** `file` is what --cache names. */
-export function placeFor(folder: string, file: string | undefined): TuningFilePlace {
-  return { path: userPath(file ?? join(folder, '.assay', 'tuning.json')), inProject: file === undefined };
 }
 
 type Entries = Map<string, unknown>;

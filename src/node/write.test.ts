@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { linkSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { BLANK } from '../base/blank.ts';
 import { ROOT } from '../cli/paths.ts';
 import { tempFolder } from '../cli/testing.ts';
@@ -11,9 +11,7 @@ import { writeFiles } from './write.ts';
 /** Runs a command that may write no file of over `blocks` times 512 bytes. */
 function assay(blocks: number | 'unlimited', ...args: string[]) {
   const command = [process.execPath, join(ROOT, 'scripts/assay.mjs'), ...args, '--json'];
-  // tsx would leave stumps in the cache that it shares with other tests.
-  const env = { ...process.env, ...(blocks !== 'unlimited' && { TSX_DISABLE_CACHE: '1' }) };
-  const { status, stdout } = spawnSync('sh', ['-c', `ulimit -f ${blocks}; exec "$@"`, 'sh', ...command], { env });
+  const { status, stdout } = spawnSync('sh', ['-c', `ulimit -f ${blocks}; exec "$@"`, 'sh', ...command]);
   return { status, ...JSON.parse(stdout.toString()) };
 }
 
@@ -26,6 +24,9 @@ const FAILED = {
 };
 
 describe.skipIf(process.platform === 'win32')('where a write fails,', { timeout: 300_000 }, () => {
+  // A checkout may have to write its bundle first.
+  beforeAll(() => void assay('unlimited', '--version'));
+
   test('export leaves the earlier export whole, and replaces it later', () => {
     const folder = tempFolder(Object.fromEntries(BLANK));
     const out = tempFolder();
@@ -34,8 +35,8 @@ describe.skipIf(process.platform === 'win32')('where a write fails,', { timeout:
     const before = contents(out);
     writeFiles([[join(folder, 'kernel.wgsl'), `${BLANK.get('kernel.wgsl')}`.replace('{\n', '{\n  let spare = 1;\n')]]);
 
-    // The shader fits, and the page is cut short.
-    expect(assay(16, ...args)).toMatchObject(FAILED);
+    // The shader fits, as does the code that a software adapter compiles it to, and the page is cut short.
+    expect(assay(48, ...args)).toMatchObject(FAILED);
     expect(contents(out)).toEqual(before);
     expect(assay('unlimited', ...args).status).toBe(0);
     expect(contents(out)).not.toEqual(before);

@@ -2,8 +2,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { AssayError } from '../base/outcome.ts';
 import type { FileContent } from '../base/project.ts';
-import { CannotStart } from '../cli/output.ts';
 
 const CAUSES: Record<string, string> = {
   ENOSPC: 'the disk is full',
@@ -17,7 +17,7 @@ const CAUSES: Record<string, string> = {
 process.on('SIGXFSZ', () => {});
 
 /** A failed write, which left the file as it was. */
-export class WriteFailure extends CannotStart {
+export class WriteFailure extends AssayError {
   /** `why` is a clause. */
   constructor(
     file: string,

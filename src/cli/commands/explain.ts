@@ -1,4 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { counted } from '../../base/count.ts';
 import { isError, startOf, warning, type Diagnostic } from '../../base/diagnostic.ts';
 import { capture } from '../../base/outcome.ts';
@@ -12,9 +13,9 @@ import { rank, type Ranked, type Ranking } from '../../contract/fuel/registry/ra
 import { candidatesOf, nameOf, Registry } from '../../contract/fuel/registry/registry.ts';
 import { BACKENDS } from '../../contract/vocabulary.ts';
 import { formatTime } from '../../engine/format.ts';
+import { AssayError } from '../../index.ts';
 import { resolveOne } from '../contracts.ts';
-import { CannotStart, type Output } from '../output.ts';
-import { userPath } from '../paths.ts';
+import { type Output } from '../output.ts';
 import { paint, printable, table, type Column } from '../terminal.ts';
 
 export interface ExplainOptions {
@@ -71,22 +72,18 @@ function queryOf(options: ExplainOptions): Query {
     },
   }));
   if (query.ok) return query.value;
-  throw new CannotStart('usage', query.diagnostics[0]!.message);
+  throw new AssayError('usage', query.diagnostics[0]!.message);
 }
 
 function readLedger(path: string): Measurement[] {
-  const stats = statSync(userPath(path), { throwIfNoEntry: false });
-  if (!stats?.isFile()) throw new CannotStart('not-found', `There is no file \`${path}\`.`, path);
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats?.isFile()) throw new AssayError('not-found', `There is no file \`${path}\`.`, path);
   if (stats.size > LEDGER_BYTES)
-    throw new CannotStart(
-      'BadLedger',
-      `\`${path}\` is too large: a ledger may be ${LEDGER_BYTES / 2 ** 20} MiB.`,
-      path,
-    );
-  const ledger = parseLedger(path, readFileSync(userPath(path), 'utf8'));
+    throw new AssayError('BadLedger', `\`${path}\` is too large: a ledger may be ${LEDGER_BYTES / 2 ** 20} MiB.`, path);
+  const ledger = parseLedger(path, readFileSync(path, 'utf8'));
   if (ledger.ok) return ledger.value;
   const { code, line, column, message } = ledger.diagnostics[0]!;
-  throw new CannotStart(code, `${path}:${line}:${column}: ${message}`, path);
+  throw new AssayError(code, `${path}:${line}:${column}: ${message}`, path);
 }
 
 function linesOf({ op, dtypes }: Query, { candidates: rows, lacks, certain }: Ranking): string[] {
@@ -115,7 +112,7 @@ export function explain(paths: string[], options: ExplainOptions): Output {
   const ledger = options.ledger === undefined ? undefined : readLedger(options.ledger);
   const all = paths.map(resolveOne);
   // A file that two paths reach is not its own rival.
-  const sections = new Map(all.flatMap((one) => one.sections).map((one) => [`${userPath(one.file)}:${one.line}`, one]));
+  const sections = new Map(all.flatMap((one) => one.sections).map((one) => [`${resolve(one.file)}:${one.line}`, one]));
   const plain = candidatesOf([...sections.values()]);
   const audited = ledger && applyLedger(plain, ledger).candidates;
 

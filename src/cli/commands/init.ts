@@ -1,11 +1,12 @@
 import { lstatSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { BLANK } from '../../base/blank.ts';
 import { error, startOf } from '../../base/diagnostic.ts';
 import { kindOf, type FileKind } from '../../base/project.ts';
+import { AssayError } from '../../index.ts';
 import { writeFiles } from '../../node/write.ts';
-import { CannotStart, type Output } from '../output.ts';
-import { ownCommand, userPath } from '../paths.ts';
+import { type Output } from '../output.ts';
+import { ownCommand } from '../paths.ts';
 import { printable, table } from '../terminal.ts';
 
 const ROLES: Record<FileKind, string> = {
@@ -35,9 +36,9 @@ function list(rows: [string, string][]): string[] {
 }
 
 export async function init(folder: string): Promise<Output> {
-  const root = userPath(folder);
+  const root = resolve(folder);
   if (statSync(root, { throwIfNoEntry: false })?.isDirectory() === false) {
-    throw new CannotStart('usage', `\`${folder}\` is a file. Name a folder.`, folder);
+    throw new AssayError('usage', `\`${folder}\` is a file. Name a folder.`, folder);
   }
   const files = [...BLANK.keys()];
   // Not `existsSync`, which would miss a link to nothing.

@@ -1,8 +1,6 @@
-import { lowerProject } from '../../engine/lower.ts';
-import { selectionProblem } from '../../engine/select.ts';
-import type { LoweredModule, Selection } from '../../engine/types.ts';
+import { AssayError, lowerProject, selectionMistake, type LoweredModule, type Selection } from '../../index.ts';
 import { loadFolder } from '../../node/folder.ts';
-import { CannotStart, type Output } from '../output.ts';
+import { type Output } from '../output.ts';
 import { formatConfig } from '../results.ts';
 import { paint, printable, printableLines } from '../terminal.ts';
 
@@ -23,8 +21,8 @@ function moduleLines(module: LoweredModule, index: number, all: LoweredModule[])
 
 export function lower(folder: string, selection: Selection): Output {
   const { project, diagnostics: skipped } = loadFolder(folder);
-  const problem = selectionProblem(project, selection);
-  if (problem !== undefined) throw new CannotStart('usage', problem);
+  const problem = selectionMistake(project, selection);
+  if (problem !== undefined) throw new AssayError('usage', problem);
   const { modules, diagnostics } = lowerProject(project, selection);
   return {
     document: { modules: modules.map((module) => ({ ...module, map: undefined })) },

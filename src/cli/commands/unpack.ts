@@ -1,22 +1,22 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { counted } from '../../base/count.ts';
 import { error, startOf } from '../../base/diagnostic.ts';
 import { digest } from '../../base/digest.ts';
 import { contentOf } from '../../base/project.ts';
+import { AssayError } from '../../index.ts';
 import { placeAt } from '../../node/folder.ts';
 import { writeFiles } from '../../node/write.ts';
 import { decodeLink } from '../../share/link.ts';
-import { CannotStart, type Output } from '../output.ts';
-import { userPath } from '../paths.ts';
+import { type Output } from '../output.ts';
 import { printable } from '../terminal.ts';
 
 export async function unpack(url: string, folder: string): Promise<Output> {
   const opened = decodeLink(url === '-' ? await text(process.stdin) : url);
-  if (!opened.ok) throw new CannotStart('link', opened.message);
+  if (!opened.ok) throw new AssayError('link', opened.message);
 
-  const root = userPath(folder);
+  const root = resolve(folder);
   const files = [...opened.project].map(([path, content]) => ({ path, content, place: placeAt(root, path) }));
   const diagnostics = files.flatMap(({ path, content, place }) => {
     const differs =

@@ -8,7 +8,6 @@ import { listFolder, obstacle, spellingsOf } from '../../node/folder.ts';
 import { writeFiles } from '../../node/write.ts';
 import { STATUS, withLf } from '../../share/disk.ts';
 import { limitProblem, spelledTwice } from '../../share/listing.ts';
-import { userPath } from '../paths.ts';
 import { HttpError, writable } from './write.ts';
 
 /** How a text file is written on disk. */
@@ -47,7 +46,7 @@ export class Disk {
 
   /** `folder` is as the user wrote it. */
   constructor(private readonly folder: string) {
-    this.root = realpathSync(userPath(folder));
+    this.root = realpathSync(folder);
   }
 
   /** The folder's project, and those that exist of the files that the page `holds`. */

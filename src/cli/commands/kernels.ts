@@ -1,0 +1,107 @@
+// The commands that run kernels. Each is a call of the library, whose document it prints as JSON or for people.
+import { formatNumber } from '../../base/count.ts';
+import { formatTime } from '../../engine/format.ts';
+import {
+  open,
+  type CheckOptions,
+  type EventOf,
+  type ExportOptions,
+  type OpenProject,
+  type Policy,
+  type Result,
+  type RunOptions,
+  type TuneOptions,
+} from '../../node/index.ts';
+import { claimLines } from '../claims.ts';
+import { decisionLines } from '../decisions.ts';
+import type { Output } from '../output.ts';
+import { resultLines } from '../results.ts';
+import { printable, showStatus } from '../terminal.ts';
+
+/** npm hands on a Ctrl-C that the terminal has sent here already. */
+const ECHO_MS = 500;
+
+async function withProject<T>(folder: string, work: (project: OpenProject) => Promise<T>): Promise<T> {
+  const project = await open(folder, { isolate: true });
+  try {
+    return await work(project);
+  } finally {
+    showStatus('');
+    await project.close();
+  }
+}
+
+function showProgress(event: EventOf): void {
+  if (event.kind === 'progress') showStatus(`${Math.round(100 * event.progress.fraction)}% ${event.progress.label}`);
+}
+
+function anyWrong(results: Result[]): boolean {
+  return results.some(({ verdict }) => verdict === 'fail' || verdict === 'error');
+}
+
+export async function run(folder: string, options: RunOptions): Promise<Output> {
+  const document = await withProject(folder, (project) => project.run({ ...options, onEvent: showProgress }));
+  const { adapter, results, diagnostics } = document;
+  const lines = (): string[] => resultLines(adapter, results, folder);
+  const shown = results.flatMap(({ findings }) => findings);
+  return { document, lines, diagnostics, shown, folder, failed: anyWrong(results) };
+}
+
+export async function check(folder: string, options: CheckOptions): Promise<Output> {
+  const document = await withProject(folder, (project) => project.check({ ...options, onEvent: showProgress }));
+  const { adapter, results, audits, diagnostics } = document;
+  const written = results.filter(({ generated }) => !generated);
+  const lines = (): string[] => [...resultLines(adapter, written, folder), ...claimLines(audits, results, folder)];
+  const shown = [...results.flatMap(({ findings }) => findings), ...audits.flatMap(({ portability }) => portability)];
+  return { document, lines, diagnostics, shown, folder, failed: anyWrong(results) };
+}
+
+/** The first Ctrl-C aborts `stop`, and another ends the command. */
+function onInterrupt(stop: AbortController): () => void {
+  let first = Infinity;
+  const interrupted = (): void => {
+    if (performance.now() - first > ECHO_MS) process.exit(130);
+    first = Math.min(first, performance.now());
+    stop.abort();
+    showStatus('Stopping with the best so far. Ctrl-C again gives up.');
+  };
+  process.on('SIGINT', interrupted);
+  return () => process.off('SIGINT', interrupted);
+}
+
+function searchStatus(stop: AbortSignal): (event: EventOf<'tune'>) => void {
+  let best = '';
+  return (event) => {
+    if (event.kind === 'decision') best = '';
+    if (event.kind === 'lead') best = `best ${formatTime(event.lead.medianNs)} · `;
+    if (event.kind !== 'progress' || stop.aborted) return;
+    const { fraction, secondsLeft, label } = event.progress;
+    showStatus(`${Math.round(100 * fraction)}% · ${Math.ceil(secondsLeft)} s left · ${best}${label}`);
+  };
+}
+
+export async function tune(folder: string, options: TuneOptions & Policy): Promise<Output> {
+  const stopping = new AbortController();
+  const stop = stopping.signal;
+  const document = await withProject(folder, (project) =>
+    project.tune({ ...options, stop, onEvent: searchStatus(stop) }).finally(onInterrupt(stopping)),
+  );
+  const { adapter, decisions, peaks = null, stopped, diagnostics } = document;
+  const lines = (): string[] => decisionLines({ adapter, decisions, peaks, policy: options, stopped }, folder);
+  return { document, lines, diagnostics, folder, failed: decisions.some(({ winner }) => winner === null) };
+}
+
+export async function exportTo(folder: string, options: ExportOptions): Promise<Output> {
+  const document = await withProject(folder, (project) => project.export({ ...options, onEvent: showProgress }));
+  const { export: made, files, diagnostics } = document;
+  if (!made) return { document, diagnostics, folder, failed: true };
+  const others = `This is one of ${made.among} cases and dtype keys. Pick another with --kernel, --case or --dtypes.`;
+  const lines = (): string[] =>
+    [
+      ...made.facts.map(([label, value]) => label.padEnd(10) + value),
+      '',
+      ...files.map(({ path, bytes }) => `${formatNumber(bytes).padStart(11)} B  ${path}`),
+      ...(made.among > 1 ? ['', others] : []),
+    ].map(printable);
+  return { document, lines, diagnostics, folder };
+}

@@ -1,0 +1,287 @@
+// What `open` gives: a project whose methods take a command's options and give its JSON document. The command line
+// prints these same documents. node/index.ts and browser/index.ts supply what differs between hosts.
+import * as z from 'zod';
+import { distinct, error, startOf, type Diagnostic } from '../base/diagnostic.ts';
+import { AssayError, type Outcome } from '../base/outcome.ts';
+import { contentOf, contractsOf, resolvePath, type FileContent, type Project } from '../base/project.ts';
+import { didYouMean } from '../base/suggest.ts';
+import type { CheckReport } from '../check/types.ts';
+import type { Export } from '../export/export.ts';
+import type { ExportedFile } from '../export/types.ts';
+import type { AdapterDetails } from '../gpu/adapter.ts';
+import { decodeLink } from '../share/link.ts';
+import { listingProblem } from '../share/listing.ts';
+import { POLICY, type PolicyInput } from '../tune/policy.ts';
+import type { PreparedKernel } from '../tune/prepare.ts';
+import type { Peaks, TuneReport } from '../tune/types.ts';
+import type { Engine } from './engine.ts';
+import type { Controls, RequestKind, RequestOf, Server, ValueOf } from './protocol.ts';
+import type { Report, Selection } from './types.ts';
+
+/** A project's files by their paths: text, or the bytes of a file. */
+export type Files = Readonly<Record<string, FileContent>> | Project;
+
+export interface OpenOptions {
+  /** Work runs on this device, within its own features and limits. Assay never destroys it. */
+  device?: GPUDevice;
+}
+
+type Narrowing = Pick<Selection, 'kernel' | 'variant' | 'case' | 'dtypes'>;
+
+interface Search extends Narrowing, PolicyInput {
+  /** The file in which decisions are kept. The default is `.assay/tuning.json` in a folder, and otherwise memory. */
+  cache?: string;
+  /** Search even where the cache has a decision. */
+  fresh?: boolean;
+}
+
+export interface RunOptions extends Narrowing, Pick<Selection, 'set'>, Omit<Controls<'run'>, 'stop'> {
+  /** False gives verdicts only, each with a null `medianNs`. */
+  timing?: boolean;
+}
+
+export interface CheckOptions extends Narrowing, Pick<Selection, 'set'>, Omit<Controls<'check'>, 'stop'> {
+  /** Picks the generated cases' data. */
+  seed?: number;
+}
+
+export interface TuneOptions extends Search, Controls<'tune'> {
+  /** Also measure the adapter's bandwidth and arithmetic peak. */
+  peaks?: boolean;
+}
+
+export interface PrepareOptions extends Search, Controls<'tune'> {
+  /** A prepared kernel has no loop guard, so one with loops takes other inputs than its case's only with this. */
+  trustInputs?: boolean;
+}
+
+export interface ExportOptions extends Search, Pick<Selection, 'set'>, Omit<Controls<'export'>, 'stop'> {
+  /** The folder for the files. The default is `.assay/export` in a folder, and otherwise nothing is written. */
+  out?: string;
+}
+
+interface Document {
+  adapter: AdapterDetails;
+  diagnostics: Diagnostic[];
+}
+
+export type RunDocument = Document & Report;
+export type CheckDocument = Document & CheckReport;
+export type TuneDocument = Document & TuneReport & { stopped: boolean; peaks?: Peaks | null };
+
+export interface ExportDocument extends Document {
+  /** Null comes with an error. */
+  export: (Omit<Export, 'stem' | 'files'> & { name: string }) | null;
+  /** A file that was not written has its `text`. */
+  files: { path: string; kind: ExportedFile['kind']; bytes: number; text?: string }[];
+}
+
+/** Writes an export's files, and gives their paths. */
+export type Save = (made: Export) => Outcome<string[]>;
+
+/** What differs between hosts. `cache` and `out` are the options as the caller gave them. */
+export interface Host {
+  server(cache: string | undefined): Promise<Server>;
+  /** Undefined where the files are not to be written. It throws where they could not be. */
+  saver(out: string | undefined): Promise<Save | undefined>;
+  /** The engine in this process, on which a kernel is prepared. */
+  engine(cache: string | undefined): Promise<Engine>;
+  /** What to do about having no adapter. */
+  noAdapter: string;
+  close(): Promise<void>;
+}
+
+export const DEVICE_LOST = 'The device that was given to `open` is lost. Open the project again with a new one.';
+
+const NAME = z.string().optional();
+const FLAG = z.boolean().optional();
+const SIGNAL = z.instanceof(AbortSignal).optional();
+const SET = z.record(z.string(), z.number()).optional();
+const COMMON = {
+  kernel: NAME,
+  variant: NAME,
+  case: NAME,
+  dtypes: z.array(z.string()).optional(),
+  signal: SIGNAL,
+  onEvent: z.function().optional(),
+};
+const SEARCH = { ...COMMON, ...POLICY.shape, cache: NAME, fresh: FLAG };
+const OPTIONS = {
+  run: { ...COMMON, set: SET, timing: FLAG },
+  check: { ...COMMON, set: SET, seed: z.int().min(0).optional() },
+  tune: { ...SEARCH, stop: SIGNAL, peaks: FLAG },
+  prepare: { ...SEARCH, stop: SIGNAL, trustInputs: FLAG },
+  export: { ...SEARCH, set: SET, out: NAME },
+};
+
+/** Plain JavaScript has no compiler to say that an option is misspelt, and one that was ignored would mislead. */
+function checkOptions(method: keyof typeof OPTIONS, options: unknown): void {
+  const issue = z.strictObject(OPTIONS[method]).safeParse(options, { jitless: true }).error?.issues[0];
+  if (issue?.code === 'unrecognized_keys') {
+    const name = issue.keys[0]!;
+    const hint = didYouMean(name, Object.keys(OPTIONS[method]));
+    throw new AssayError('usage', `\`${method}\` has no option \`${name}\`.${hint}`);
+  }
+  if (!issue) return;
+  const what = issue.path.length > 0 ? `The option \`${issue.path.join('.')}\`` : 'The argument';
+  throw new AssayError('usage', `${what} of \`${method}\` is not valid. ${issue.message}.`);
+}
+
+function selectionOf({ kernel, variant, case: name, dtypes, set }: Selection): Selection {
+  return { kernel, variant, case: name, dtypes, set };
+}
+
+function searchOf(options: Search): Pick<RequestOf<'tune'>, 'selection' | 'policy' | 'fresh'> {
+  const policy = Object.fromEntries(Object.entries(options).filter(([name]) => name in POLICY.shape));
+  return { selection: selectionOf(options), policy, fresh: options.fresh };
+}
+
+/** The project in a link, or in files that a program holds. */
+export function projectOf(source: string | Files): Project {
+  if (typeof source === 'string') {
+    const opened = decodeLink(source);
+    if (opened.ok) return opened.project;
+    throw new AssayError('link', opened.message);
+  }
+  const given: [string, unknown][] = source instanceof Map ? [...source] : Object.entries(source ?? {});
+  const files = given.map(([name, content]) => {
+    if (typeof content !== 'string' && !(content instanceof Uint8Array))
+      throw new AssayError('usage', `The file \`${name}\` must be a string or a Uint8Array.`, name);
+    const bytes = typeof content === 'string' ? new TextEncoder().encode(content) : new Uint8Array(content);
+    return { path: resolvePath('', name) ?? name, size: bytes.length, bytes };
+  });
+  const problem = listingProblem(files);
+  if (problem !== undefined) throw new AssayError('usage', `These files are not a project: ${problem}.`);
+  const project = new Map(files.map(({ path, bytes }) => [path, contentOf(path, bytes)]));
+  if (contractsOf(project).length > 0) return project;
+  throw new AssayError('no-contract', 'These files hold no contract (a file ending in .fkc.md).');
+}
+
+/**
+ * A wrong kernel is a result, and a mistake in the project is a diagnostic. A method rejects, with an `AssayError`,
+ * only where its command could not start. Calls take turns, since two at once would spoil each other's times.
+ */
+export class OpenProject {
+  private queue: Promise<unknown> = Promise.resolve();
+  private closing: Promise<void> | undefined;
+  private readonly prepared = new Set<PreparedKernel>();
+
+  /** `skipped` is about the files of a folder that were left out. */
+  constructor(
+    private readonly host: Host,
+    private readonly project: Project,
+    private readonly skipped: Diagnostic[] = [],
+  ) {}
+
+  /** Verifies, then times, every variant on every case. */
+  run(options: RunOptions = {}): Promise<RunDocument> {
+    return this.enqueue('run', options, async () => {
+      const request = { selection: selectionOf(options), timing: options.timing };
+      const { adapter, value } = await this.ask({ kind: 'run', trusted: true, ...request }, options);
+      return { adapter, results: value.results, diagnostics: this.withSkipped(value.diagnostics) };
+    });
+  }
+
+  /** Runs, then tries to break each claim on generated cases, with sanitizers. */
+  check(options: CheckOptions = {}): Promise<CheckDocument> {
+    return this.enqueue('check', options, async () => {
+      const request = { selection: selectionOf(options), seed: options.seed };
+      const { adapter, value } = await this.ask({ kind: 'check', trusted: true, ...request }, options);
+      const { results, audits, diagnostics } = value;
+      return { adapter, results, audits, diagnostics: this.withSkipped(diagnostics) };
+    });
+  }
+
+  /** Picks the fastest correct candidate for each case. */
+  tune(options: TuneOptions = {}): Promise<TuneDocument> {
+    return this.enqueue('tune', options, async () => {
+      const { adapter, value } = await this.ask({ kind: 'tune', trusted: true, ...searchOf(options) }, options);
+      const { decisions, diagnostics } = value;
+      const { signal, stop, cache } = options;
+      const measures = options.peaks && !stop?.aborted;
+      const peaks = measures ? (await this.ask({ kind: 'peaks' }, { signal, cache })).value : null;
+      const stopped = stop?.aborted ?? false;
+      if (stopped && decisions.length === 0)
+        diagnostics.push(error('stopped', 'The search was stopped before any candidate was verified.', startOf('')));
+      const document = { adapter, decisions, stopped, ...(options.peaks && { peaks }) };
+      return { ...document, diagnostics: this.withSkipped(diagnostics) };
+    });
+  }
+
+  /** Tunes one case and dtype key, and makes the winner ready to execute. It rejects where there is no winner. */
+  prepare(options: PrepareOptions = {}): Promise<PreparedKernel> {
+    return this.enqueue('prepare', options, async () => {
+      const { signal, stop, onEvent, trustInputs } = options;
+      const search = searchOf(options);
+      const engine = await this.host.engine(options.cache);
+      const mistake = (await import('./protocol.ts')).selectionMistake(this.project, search.selection);
+      if (mistake !== undefined) throw new AssayError('usage', mistake);
+      const adapter = await engine.adapter();
+      if (!adapter) throw new AssayError('no-adapter', this.host.noAdapter);
+      onEvent?.({ kind: 'adapter', adapter });
+      const outcome = await engine.prepare(this.project, { ...search, signal, stop, onEvent, trustInputs });
+      if (!outcome.ok) throw AssayError.of(outcome.diagnostics);
+      this.prepared.add(outcome.value);
+      return outcome.value;
+    });
+  }
+
+  /** Tunes one case, and makes the winner's WGSL, TypeScript module and HTML page. */
+  export(options: ExportOptions = {}): Promise<ExportDocument> {
+    return this.enqueue('export', options, async () => {
+      if (options.set && options.variant === undefined)
+        throw new AssayError('usage', '`set` fixes the choice in place of tuning, so it needs `variant` too.');
+      const save = await this.host.saver(options.out);
+      const { adapter, value } = await this.ask({ kind: 'export', trusted: true, ...searchOf(options) }, options);
+      const { made } = value;
+      const saved = made && save?.(made);
+      const diagnostics = this.withSkipped([...value.diagnostics, ...(saved?.ok === false ? saved.diagnostics : [])]);
+      if (!made || saved?.ok === false) return { adapter, export: null, files: [], diagnostics };
+      const { stem, files: texts, ...exported } = made;
+      const files = texts.map(({ name, kind, text }, index) => {
+        const bytes = new TextEncoder().encode(text).length;
+        return saved ? { path: saved.value[index]!, kind, bytes } : { path: name, kind, bytes, text };
+      });
+      return { adapter, export: { ...exported, name: stem }, files, diagnostics };
+    });
+  }
+
+  /** Waits for the calls under way, disposes of what was prepared, and destroys the device if Assay opened it. */
+  close(): Promise<void> {
+    return (this.closing ??= this.queue.then(() => {
+      for (const operation of this.prepared) operation.dispose();
+      return this.host.close();
+    }));
+  }
+
+  private enqueue<T>(method: keyof typeof OPTIONS, options: unknown, work: () => Promise<T>): Promise<T> {
+    if (this.closing) return Promise.reject(new AssayError('usage', 'This project is closed. Open it again.'));
+    const done = this.queue.then(() => checkOptions(method, options)).then(work);
+    this.queue = done.catch(() => undefined);
+    return done;
+  }
+
+  private async ask<Kind extends RequestKind>(
+    request: { kind: Kind } & RequestOf<Kind>,
+    { cache, signal, stop, onEvent }: Controls<NoInfer<Kind>> & { cache?: string },
+  ): Promise<{ adapter: AdapterDetails; value: ValueOf<Kind> }> {
+    const serve = await this.host.server(cache);
+    let adapter: AdapterDetails | undefined;
+    const answer = await serve<Kind>(this.project, request, {
+      signal,
+      stop,
+      onEvent(event) {
+        if (event.kind === 'adapter') adapter = event.adapter;
+        onEvent?.(event);
+      },
+    });
+    if (answer.status === 'done') return { adapter: adapter!, value: answer.value };
+    if (answer.status === 'bad-selection') throw new AssayError('usage', answer.message);
+    // Each request here is trusted, and only a search, which then keeps its best so far, can be stopped.
+    throw new AssayError('no-adapter', this.host.noAdapter);
+  }
+
+  private withSkipped(diagnostics: Diagnostic[]): Diagnostic[] {
+    return distinct([...this.skipped, ...diagnostics]);
+  }
+}

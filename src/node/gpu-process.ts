@@ -1,0 +1,27 @@
+// The process that holds the GPU: see isolated.ts. It serves one request, and its parent then ends it.
+import { AssayError } from '../base/outcome.ts';
+import { serve } from '../engine/protocol.ts';
+import { openEngine } from './engine.ts';
+import type { Job, Message } from './isolated.ts';
+
+const stopping = new AbortController();
+
+function send(message: Message): void {
+  process.send!(message);
+}
+
+async function work({ project, request, cache }: Job): Promise<void> {
+  try {
+    const engine = await openEngine(cache);
+    send({
+      answer: await serve(engine, project, request, { stop: stopping.signal, onEvent: (event) => send({ event }) }),
+    });
+  } catch (thrown) {
+    if (!(thrown instanceof AssayError)) throw thrown;
+    send({ failure: thrown.diagnostics });
+  }
+}
+
+// An orderly exit would wait for whatever the GPU is still doing.
+process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
+process.on('message', (job: Job | 'stop') => (job === 'stop' ? stopping.abort() : void work(job)));

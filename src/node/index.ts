@@ -1,0 +1,67 @@
+// The library for Node. The engine is loaded on first use, which the command line's own process never comes to.
+import { join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { AssayError } from '../base/outcome.ts';
+import type { Engine } from '../engine/engine.ts';
+import { DEVICE_LOST, OpenProject, projectOf, type Files, type Host, type OpenOptions } from '../engine/library.ts';
+import { hasLink } from '../share/link.ts';
+import { loadFolder } from './folder.ts';
+import { isolatedServer, NO_ADAPTER } from './isolated.ts';
+import type { TuningFilePlace } from './tuning-file.ts';
+
+export * from '../index.ts';
+
+export interface NodeOptions extends OpenOptions {
+  /**
+   * Each call but `prepare` holds the GPU in a process of its own, as a command does. A driver that crashes then gives
+   * a `crashed` error with the results so far, and Dawn's warnings stay off stdout.
+   */
+  isolate?: boolean;
+}
+
+function hostFor(folder: string | undefined, { device, isolate }: NodeOptions): Host {
+  const cwd = process.cwd();
+  /** By the file of its cache. */
+  const engines = new Map<string | undefined, Engine>();
+  const placeOf = (named: string | undefined, usual: string): TuningFilePlace | undefined => {
+    const path = named ?? (folder === undefined ? undefined : join(folder, '.assay', usual));
+    return path === undefined ? undefined : { path, inProject: named === undefined };
+  };
+  const cacheAt = (named: string | undefined): TuningFilePlace | undefined => {
+    const place = placeOf(named, 'tuning.json');
+    return place && { ...place, path: resolve(cwd, place.path) };
+  };
+
+  const host: Host = {
+    async engine(cache) {
+      const place = cacheAt(cache);
+      const engine = engines.get(place?.path) ?? (await (await import('./engine.ts')).openEngine(place, device));
+      engines.set(place?.path, engine);
+      return engine;
+    },
+    async server(cache) {
+      if (isolate) return isolatedServer(cacheAt(cache));
+      return (await import('../engine/protocol.ts')).serverOn(await host.engine(cache));
+    },
+    async saver(out) {
+      const place = placeOf(out, 'export');
+      return place && (await import('./export-folder.ts')).saverTo(cwd, place.path, place.inProject);
+    },
+    noAdapter: device ? DEVICE_LOST : NO_ADAPTER,
+    async close() {
+      for (const engine of engines.values()) await engine.dispose();
+    },
+  };
+  return host;
+}
+
+/** Opens the project in a folder, in a share link, or in an object of files by their paths. It reads them once, now. */
+export async function open(source: string | URL | Files, options: NodeOptions = {}): Promise<OpenProject> {
+  if (options.device && options.isolate)
+    throw new AssayError('usage', 'A device cannot be used in another process. Give `device` or `isolate`.');
+  const given = source instanceof URL ? (source.protocol === 'file:' ? fileURLToPath(source) : source.href) : source;
+  if (typeof given !== 'string' || hasLink(given))
+    return new OpenProject(hostFor(undefined, options), projectOf(given));
+  const { project, diagnostics } = loadFolder(given);
+  return new OpenProject(hostFor(given, options), project, diagnostics);
+}
