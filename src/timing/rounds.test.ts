@@ -86,6 +86,11 @@ describe.each([1, 65_536])('with drift, outliers and a clock in steps of %i ns',
   });
 });
 
+it('calls equals a tie when a pass has a cost of its own, and a stall has left one with a smaller batch', async () => {
+  const distort = (ns, turn) => (turn === 1 ? 5e6 : ns + 3e5);
+  expect((await race([1.2e6, 1.2e6], { distort })).verdicts).toEqual(['tie']);
+});
+
 it('cannot tell what the clock is too coarse to show', async () => {
   expect((await race([7e4, 1.2e5], { resolutionNs: 65_536, maxBatch: 1 })).verdicts).toEqual(['undecided']);
 });

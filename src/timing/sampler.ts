@@ -16,6 +16,8 @@ const SHORTEST_SAMPLE_NS = 2e6;
 const STEPS_IN_A_SAMPLE = 50;
 const LONGEST_SAMPLE_NS = 1e9;
 const COARSE_STEPS = 10;
+/** Times within this ratio are taken in equal batches. */
+const SIMILAR = 1.5;
 /** An execution this long needs no warming, and is not repeated for form's sake. */
 const SLOW_NS = 1e8;
 
@@ -66,6 +68,19 @@ export class Sampler {
     return { clock: clock.kind, ...summary, ...interval, batch, resolutionNs: clock.resolutionNs, coarse };
   }
 
+  /**
+   * Takes the larger batch of a rival of about its speed, unless its samples would grow long. A pass has a cost of its
+   * own, which would otherwise favour whichever happened to spread it over more executions.
+   */
+  matchBatch({ batch, fastestNs }: Sampler): void {
+    if (this.fastestNs <= SIMILAR * fastestNs && this.fastestNs * batch <= 4 * this.wantedNs)
+      this.batch = Math.max(this.batch, Math.min(batch, this.benchmark?.maxBatch ?? 1));
+  }
+
+  private get wantedNs(): number {
+    return Math.min(LONGEST_SAMPLE_NS, Math.max(SHORTEST_SAMPLE_NS, STEPS_IN_A_SAMPLE * this.clock.resolutionNs));
+  }
+
   private async read(): Promise<number> {
     let ns: number | null = this.benchmark ? null : 0;
     while (ns === null) ns = await this.tryBatch(this.benchmark!);
@@ -78,10 +93,9 @@ export class Sampler {
     const { batch } = this;
     const ns = await benchmark.time(batch);
     if (ns === null) return null;
-    const steps = STEPS_IN_A_SAMPLE * this.clock.resolutionNs;
-    const wanted = Math.min(LONGEST_SAMPLE_NS, Math.max(SHORTEST_SAMPLE_NS, steps));
+    const wanted = this.wantedNs;
     if (ns < (this.calibrated ? wanted / 2 : wanted))
-      this.batch = Math.min(benchmark.maxBatch, Math.ceil(batch * Math.min(16, (1.25 * wanted) / ns)));
+      this.batch = Math.min(benchmark.maxBatch, Math.ceil(batch * Math.min(16, (1.1 * wanted) / ns)));
     this.calibrated = this.batch === batch;
     return this.calibrated ? ns / batch : null;
   }
@@ -89,6 +103,7 @@ export class Sampler {
 
 /** A sample of each, listed as `samplers` are. Each round starts with the next one, so that order favours none. */
 export async function sampleRound(samplers: Sampler[], round: number, beforeEach?: () => void): Promise<number[]> {
+  for (const sampler of samplers) for (const rival of samplers) sampler.matchBatch(rival);
   const samples: number[] = [];
   for (let turn = 0; turn < samplers.length; turn++) {
     const index = (round + turn) % samplers.length;

@@ -15,7 +15,7 @@ export interface PlanTiming extends ComparedTiming {
 /** For a run that follows an edit, and for one that somebody asked for. */
 export const BUDGETS = {
   live: { samples: 15, ms: 150, decidingMs: 60 },
-  asked: { samples: 31, ms: 700, decidingMs: 4000 },
+  asked: { samples: 31, ms: 700, decidingMs: 5000 },
 } satisfies Record<string, Budget>;
 
 export async function timeTogether(
