@@ -1,12 +1,27 @@
 import { defineConfig } from 'vitest/config';
 
-export default defineConfig({
+/** The files that take longest, on the adapter or in processes of their own. `npm run test:quick` runs all the others. */
+const SLOW = [
+  'src/check/check.test.ts',
+  'src/cli/{main,commands/export}.test.ts',
+  'src/docs/{commands,snippets}.test.ts',
+  'src/engine/{binding,engine,gallery,generics,guard,layouts,lower,meaning,steps,strided}.test.ts',
+  'src/gpu/execute.test.ts',
+  'src/infer/draft.test.ts',
+  'src/lessons/lessons.test.ts',
+  'src/node/{tether,write}.test.ts',
+  'src/tune/{safety,tuning}.test.ts',
+  'src/verify/{sanitize,tolerance}.test.ts',
+];
+
+export default defineConfig(({ mode }) => ({
   test: {
     include: ['src/**/*.test.ts'],
+    ...(mode === 'quick' && { exclude: SLOW, maxWorkers: '100%' }),
     // Dawn reads the real environment, which a worker thread cannot change.
     pool: 'forks',
     // A software adapter on a busy machine is slow, and no test measures time.
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },
-});
+}));
