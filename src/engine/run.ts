@@ -89,8 +89,10 @@ export class Runner {
 
     const place = timed.findIndex((result) => result.tuned);
     const ban = place >= 0 && !reused ? await tuned!.watch(timed) : null;
-    if (ban) onResult?.((timed[place] = { ...timed[place]!, findings: [...timed[place]!.findings, ban] }));
-    return timed;
+    if (!ban) return timed;
+    const banned = { ...timed[place]!, findings: [...timed[place]!.findings, ban] };
+    onResult?.(banned);
+    return timed.with(place, banned);
   }
 
   private async measure(

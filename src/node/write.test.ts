@@ -28,7 +28,8 @@ describe.skipIf(process.platform === 'win32')('where a write fails,', { timeout:
   beforeAll(() => void assay('unlimited', '--version'));
 
   test('export leaves the earlier export whole, and replaces it later', () => {
-    const folder = tempFolder(Object.fromEntries(BLANK));
+    const large = [...BLANK].map(([path, text]) => [path, `${text}`.replace(/len: \d+/, 'len: 300000')]);
+    const folder = tempFolder(Object.fromEntries(large));
     const out = tempFolder();
     const args = ['export', folder, '--mode', 'disabled', '--out', out];
     expect(assay('unlimited', ...args).status).toBe(0);
@@ -36,7 +37,7 @@ describe.skipIf(process.platform === 'win32')('where a write fails,', { timeout:
     writeFiles([[join(folder, 'kernel.wgsl'), `${BLANK.get('kernel.wgsl')}`.replace('{\n', '{\n  let spare = 1;\n')]]);
 
     // The shader fits, as does the code that a software adapter compiles it to, and the page is cut short.
-    expect(assay(48, ...args)).toMatchObject(FAILED);
+    expect(assay(1024, ...args)).toMatchObject(FAILED);
     expect(contents(out)).toEqual(before);
     expect(assay('unlimited', ...args).status).toBe(0);
     expect(contents(out)).not.toEqual(before);

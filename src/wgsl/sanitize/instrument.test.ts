@@ -34,7 +34,7 @@ const { block } = fc.letrec((self) => ({
   ),
   value: fc.oneof(
     { maxDepth: 2 },
-    { arbitrary: fc.constantFrom('a', 'a', 'x[1]', '1u', 'lane'), inlinedSize: 5 },
+    { arbitrary: fc.constantFrom('a', 'a', 'x[1]', '1u', 'lane'), weight: 5 },
     self('place'),
     form((e) => `x[(${e}) % len]`, self('value')),
     form((name, e) => `${name}(${e})`, fc.constantFrom('next', 'next', 'x_load', 'x_load', 'waited'), self('value')),
@@ -57,7 +57,7 @@ const { block } = fc.letrec((self) => ({
   ),
   statement: fc.oneof(
     { maxDepth: 1 },
-    { arbitrary: form((one) => `${one};`, self('simple')), inlinedSize: 3 },
+    { arbitrary: form((one) => `${one};`, self('simple')), weight: 3 },
     form((e, body) => `if (${e} > 1) { ${body} }`, self('value'), self('block')),
     form((e) => `if (${e} > 1) { workgroupBarrier(); }`, self('value')),
     form(
