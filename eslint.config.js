@@ -5,7 +5,7 @@ import ts from 'typescript-eslint';
 
 const TESTS = ['**/*.test.ts', '**/testing.ts'];
 
-// Each folder of src/ and the folders that it may import: see docs/architecture.md.
+// Each folder of src/ and the folders that it may import: see docs/internals/architecture.md.
 const BELOW = ['base', 'contract', 'wgsl', 'tensor', 'plan', 'gpu'];
 const FEATURES = ['check', 'tune', 'export', 'infer', 'inputs', 'lessons', 'threads'];
 const CORE = [...BELOW, 'timing', 'verify', ...FEATURES, 'engine', 'share'];

@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
 import { unwrap } from '../base/outcome.ts';
 import { claimLines } from '../cli/claims.ts';
 import { ROOT } from '../cli/paths.ts';
@@ -12,6 +12,7 @@ import { adoption } from '../contract/edit/adopt.ts';
 import { resolveProject } from '../contract/resolve.ts';
 import { engine, main, project } from '../engine/testing.ts';
 import { loadFolder } from '../node/folder.ts';
+import { open } from '../node/index.ts';
 import { expectShown, testPage } from './testing.ts';
 
 const inFolder = (name, files) => Object.fromEntries([...files].map(([path, text]) => [`${name}/${path}`, text]));
@@ -46,7 +47,7 @@ function patched(text, diff) {
   return text.replace(before, () => after);
 }
 
-testPage('docs/tutorial.md', ({ takeAll }) => {
+testPage('docs/guide/first-kernel.md', ({ takeAll }) => {
   const cwd = tempFolder();
   for (const { lang, meta, value } of takeAll(({ lang, meta }) => lang === 'console' || meta?.startsWith('file='))) {
     const file = meta && join(cwd, meta.slice('file='.length));
@@ -80,7 +81,7 @@ testPage('README.md', async ({ take, takeAll }) => {
   }
 });
 
-testPage('docs/command-line.md', async ({ take }) => {
+testPage('docs/reference/command-line.md', async ({ take }) => {
   const cwd = tempFolder();
   succeeds(cwd, take('sh', 'assay init'));
   const started = loadFolder(join(cwd, 'my-kernel')).project;
@@ -103,7 +104,7 @@ testPage('docs/command-line.md', async ({ take }) => {
   expect(succeeds(tempFolder(inFolder('contracts', add)), take('sh', 'assay explain'))).toMatch(/AddElementwise/);
 });
 
-testPage('docs/check.md', async ({ take }) => {
+testPage('docs/guide/checking.md', async ({ take }) => {
   const boastful = project({
     kernel: 'row_sum',
     accept: { inputs: [{ name: 'x', dtypes: ['F32'], shape: ['rows', 'cols'] }] },
@@ -123,15 +124,31 @@ testPage('docs/check.md', async ({ take }) => {
   expectShown(stripVTControlCharacters(claimLines(audits, results, '').join('\n')), shown.join('\n'));
 });
 
-testPage('docs/tuning.md', async ({ take }) => {
+testPage('docs/reference/tuning.md', async ({ take }) => {
   const variants = [{ variant: 'tiled', entry_point: 'k.wgsl', tune: { STEP: [1, 16], OUTS: [2, 8] } }];
   const tunable = project({ variants, cases: [{ name: 'bench', dims: { len: 2 } }] });
   const winner = { kernel: 'k', case: 'bench', dtypes: ['F32', 'F32'], variant: 'tiled', calls: [] };
   expect(unwrap(adoption(tunable, { ...winner, config: { STEP: 16, OUTS: 8 } })).text).toContain(take('yaml').trim());
+});
 
+testPage('docs/reference/library.md', async ({ take }) => {
+  const evaluate = (code, names) =>
+    new Function(...Object.keys(names), `return (async () => {\n${code}\n})()`)(...Object.values(names));
   const small = project({ cases: [{ name: 'small', dims: { len: 2 } }] });
+  const folder = tempFolder(inFolder('my-kernel', small));
+
+  const log = vi.fn();
+  // scripts/release.mjs imports the installed package by its name.
+  const script = take('js', 'open(').replace("import { open } from 'assay';", '');
+  await evaluate(script, { open: (path) => open(join(folder, path)), console: { log } });
+  expect(log.mock.calls).toEqual([['k', 'pass']]);
+
+  const opened = await open(small);
   const bytes = (...values) => new Uint8Array(Float32Array.from(values).buffer);
-  const code = `return (async () => {\n${take('ts')}\nreturn outputs;\n})()`;
-  const outputs = await new Function('engine', 'need', 'project', 'bytes', code)(engine, unwrap, small, bytes(3, -1));
+  const outputs = await evaluate(`${take('js', 'prepare(')}\nreturn outputs;`, {
+    project: opened,
+    bytes: bytes(3, -1),
+  });
+  await opened.close();
   expect(outputs.get('out')).toEqual(bytes(6, -2));
 });

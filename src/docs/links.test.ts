@@ -4,9 +4,8 @@ import { expect, test } from 'vitest';
 import { ROOT } from '../cli/paths.ts';
 import { nodesOf } from './testing.ts';
 
-const PAGES = ['README.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)].filter((path) =>
-  path.endsWith('.md'),
-);
+const DOCS = readdirSync(join(ROOT, 'docs'), { recursive: true }).map((name) => `docs/${name.replaceAll('\\', '/')}`);
+const PAGES = ['README.md', 'CHANGELOG.md', ...DOCS].filter((path) => path.endsWith('.md'));
 
 const NODES = new Map(PAGES.map((page) => [page, nodesOf(page)]));
 
@@ -38,4 +37,10 @@ function leadsSomewhere(page, url) {
 test.each(PAGES)('the links of %s lead to files and headings', (page) => {
   const relative = NODES.get(page).flatMap(({ url }) => (url === undefined || URL.canParse(url) ? [] : url));
   expect(relative.filter((url) => !leadsSomewhere(page, url))).toEqual([]);
+});
+
+test('the README lists every page, and some page shows every picture', () => {
+  const linked = (page) => NODES.get(page).flatMap(({ url }) => (url ? posix.join(posix.dirname(page), url) : []));
+  expect(DOCS.filter((path) => path.endsWith('.md') && !linked('README.md').includes(path))).toEqual([]);
+  expect(DOCS.filter((path) => path.endsWith('.webp') && !PAGES.flatMap(linked).includes(path))).toEqual([]);
 });

@@ -1,8 +1,10 @@
 // The manual's fragments of contracts and WGSL, each put in a project that shows whether it does what the page says.
 import { expect } from 'vitest';
 import { parse } from 'yaml';
+import { unwrap } from '../base/outcome.ts';
 import { diagnosticLines } from '../cli/output.ts';
 import { engine, main, outcome, project } from '../engine/testing.ts';
+import { draftProject } from '../infer/draft.ts';
 import { expectShown, testPage } from './testing.ts';
 
 const MATRIX = {
@@ -23,7 +25,7 @@ async function gives(want, body, declarations = '') {
   expect(said).toBe('pass');
 }
 
-testPage('docs/contracts.md', async ({ take }) => {
+testPage('docs/reference/contracts.md', async ({ take }) => {
   const scale = {
     'scale.fkc.md': take('markdown', 'kernel: scale'),
     'reference.js': 'export default ({ x, out, gain }) => out.set(x.map((v) => gain * v));',
@@ -59,12 +61,12 @@ testPage('docs/contracts.md', async ({ take }) => {
   expect(await verdicts(scan)).toEqual(['len=10 gain unverified', 'len=10 scan pass']);
 });
 
-testPage('docs/wgsl.md', async ({ take }) => {
+testPage('docs/reference/wgsl.md', async ({ take }) => {
   const options = { params: [['gain', 'f32', 3]], js: 'out.set(x.map((v) => it.gain * v))' };
   expect((await outcome({ ...options, wgsl: take('wgsl', '@group') })).said).toBe('pass');
 });
 
-testPage('docs/layouts.md', async ({ take }) => {
+testPage('docs/reference/layouts.md', async ({ take }) => {
   const short = take('wgsl', 'x_load');
   const long = short.replace(/\w+\(.*; +\/\/ (.*)/g, '$1;');
   expect(long).not.toContain('x_load');
@@ -76,7 +78,7 @@ testPage('docs/layouts.md', async ({ take }) => {
   ]);
 });
 
-testPage('docs/generics.md', async ({ take }) => {
+testPage('docs/reference/generics.md', async ({ take }) => {
   const [tile, use] = take('wgsl', 'struct Tile').split('// ');
   await gives('x[0] + 6', `let t = Tile<f32, 4>(array(x[0], 1, 2, 3)); ${use} out[0] = s;`, tile);
   await gives(63, `var sum = 0u;\n${take('wgsl', 'var step')}\nout[0] = f32(sum);`);
@@ -94,13 +96,13 @@ testPage('docs/generics.md', async ({ take }) => {
   expectShown(findings.flatMap((finding) => diagnosticLines(finding)).join('\n'), take('text', 'error compile'));
 });
 
-testPage('docs/running.md', async ({ take }) => {
+testPage('docs/reference/verdicts.md', async ({ take }) => {
   const wgsl = main('if (id.x < len) { out[id.x] = gain * x[id.x]; }');
   const { said } = await outcome({ wgsl, params: [['gain', 'f32', 3]], files: { 'reference.js': take('js') } });
   expect(said).toBe('pass');
 });
 
-testPage('docs/sanitizers.md', async ({ take }) => {
+testPage('docs/reference/sanitizers.md', async ({ take }) => {
   const check = (wgsl) => engine.check(project({ len: 32, wgsl, reference: undefined }), { bail: true });
   for (const [name, code] of [
     ['tile', 'out-of-bounds'],
@@ -118,4 +120,22 @@ testPage('docs/sanitizers.md', async ({ take }) => {
     'sum = 1.5',
     'tile[lane] = 7',
   ]);
+});
+
+testPage('docs/guide/your-own-shader.md', async ({ take }) => {
+  const files = new Map(unwrap(draftProject(take('wgsl'))));
+  const contract = files.get('contract.fkc.md');
+  expect(contract).toContain('shape: [height, width, 4]');
+  expect(await verdicts(files)).toEqual([expect.stringMatching(/ brighten unverified$/)]);
+  files.set('contract.fkc.md', contract.replace('cases:', 'reference: reference.js\ncases:'));
+  expect(await verdicts(files.set('reference.js', take('js')))).toEqual([expect.stringMatching(/ brighten pass$/)]);
+});
+
+testPage('docs/guide/tuning.md', async ({ take }) => {
+  const strip = main('for (var i = id.x * OUTS; i < (id.x + 1) * OUTS; i++) { out_store(i, 2 * x_load(i)); }', 'GROUP');
+  const { decisions } = await engine.tune(project({ ...parse(take('yaml')), files: { 'strip.wgsl': strip } }), {
+    policy: { budget: 0 },
+  });
+  expect(decisions[0].baseline).toEqual({ variant: 'strip', config: { OUTS: 1, GROUP: 64 } });
+  expect(decisions[0].candidates).toHaveLength(8);
 });

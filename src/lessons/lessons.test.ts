@@ -54,8 +54,8 @@ test.each(readdirSync(LESSONS))('%s: the starter fails as meant, and the solutio
   expect(await lacks(files, { solution: true })).toBe('');
 });
 
-test('the example in docs/lessons.md is a lesson', async () => {
-  const page = readFileSync(new URL('../../docs/lessons.md', import.meta.url), 'utf8');
+test('the example in docs/guide/teaching.md is a lesson', async () => {
+  const page = readFileSync(new URL('../../docs/guide/teaching.md', import.meta.url), 'utf8');
   const blocks = page.matchAll(/^`([\w.]+)`:\n\n(`{3,})\w+\n([^]*?)^\2$/gm);
   const files = new Map([...blocks].map(([, path, , text]) => [path, text]));
   expect(resolveProject(files).diagnostics).toEqual([]);

@@ -1,4 +1,4 @@
-// A link is BASE#assay=VERSION.LENGTH.DATA.CHECKSUM (see docs/links.md). The length tells a link that was cut off
+// A link is BASE#assay=VERSION.LENGTH.DATA.CHECKSUM (see docs/reference/links.md). The length tells a link that was cut off
 // from one that was altered, and says where it ends. The checksum comes last because it is hexadecimal: chat programs
 // leave a final `-` or `_` out of a link.
 import { concatBytes } from '@noble/hashes/utils.js';
