@@ -5,7 +5,7 @@ import { App } from './App.tsx';
 import { EMBEDDED } from './embed/mode.ts';
 import { receiveDropped } from './files/arrive.ts';
 import { keepOffline } from './offline/register.ts';
-import { runNow, startLiveRuns } from './runs/runner.ts';
+import { runNow, startLiveRuns } from './session/runs.ts';
 import { followLinks } from './share/link-state.ts';
 import './styles/base.css';
 import './styles/controls.css';

@@ -64,3 +64,9 @@ export type Policy = z.output<typeof POLICY>;
 export type PolicyInput = z.input<typeof POLICY>;
 
 export const DEFAULT_POLICY: Policy = POLICY.parse({});
+
+/** A stored value that the policy has no place for, or does not allow, gives way to the default. */
+export function policyOf(changes: Record<string, unknown>): Policy {
+  const sound = Object.entries(POLICY.shape).map(([name, field]) => [name, field.safeParse(changes[name]).data]);
+  return POLICY.parse(Object.fromEntries(sound));
+}

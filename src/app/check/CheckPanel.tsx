@@ -3,11 +3,11 @@ import type { JSX } from 'react';
 import { NoWebGpu } from '../results/NoWebGpu.tsx';
 import { usePage } from '../session/page.ts';
 import { update, useSession } from '../session/store.ts';
+import { runningJob, useBusy } from '../session/useJob.ts';
 import '../ui/job.css';
 import { JobNote } from '../ui/JobNote.tsx';
 import { Message } from '../ui/Message.tsx';
 import { chosenKernel } from '../worker/outline.ts';
-import { useChecking } from './activity.ts';
 import './check.css';
 import { cancelCheck, startCheck } from './control.ts';
 import { verdictOf } from './exam.ts';
@@ -22,19 +22,20 @@ const INTRO = [
 ];
 
 function Controls({ again }: { again: boolean }): JSX.Element {
-  const progress = useChecking(({ progress }) => progress);
+  const job = useSession((session) => runningJob(session, 'check'));
+  const progress = job?.progress;
   const narrow = useSession(({ check }) => check.narrow);
   return (
     <div className="toolbar job-controls" data-checking={progress ? 'running' : 'idle'}>
       {/* One button, so that the keyboard stays on it. The second click of a double click would cancel the first. */}
-      <button className="button" onClick={({ detail }) => detail < 2 && (progress ? cancelCheck() : startCheck())}>
+      <button className="button" onClick={({ detail }) => detail < 2 && (job ? cancelCheck(job.id) : startCheck())}>
         {progress ? <Square /> : <Play />}
         {progress ? 'Cancel' : again ? 'Check again' : 'Start'}
       </button>
       {progress ? (
         <span className="job-progress">
           <progress aria-label="Progress of the check" value={progress.fraction} />
-          <span className="clipped muted">{progress.label}</span>
+          <span className="clipped muted">{progress.label || 'Starting'}</span>
         </span>
       ) : (
         <label className="picker">
@@ -56,8 +57,9 @@ export default function CheckPanel(): JSX.Element {
   const outlined = useSession(({ outline }) => outline !== null);
   const kernel = useSession(({ outline, choice }) => chosenKernel(outline?.kernels ?? [], choice));
   const project = useSession(({ project }) => project);
-  const busy = useChecking(({ progress }) => progress !== null);
-  const { reports, known, picked, note } = useSession(({ check }) => check);
+  const busy = useBusy('check');
+  const known = useSession(({ known }) => known);
+  const { reports, picked, note } = useSession(({ check }) => check);
   if (adapter === null) {
     return (
       <div className="callout">

@@ -1,21 +1,20 @@
 // Starts and cancels checks, and keeps what they found true to the text.
 import type { Counterexample } from '../../check/summary.ts';
 import { rewrite } from '../files/rewrite.ts';
-import { cancelJob } from '../runs/jobs.ts';
-import { choose, core, refresh, startLongJob, trust } from '../runs/runner.ts';
-import { AFTER_EDIT_MS } from '../runs/useCore.ts';
 import { usePage } from '../session/page.ts';
+import { abandonJob, choose, startLongJob, trust } from '../session/runs.ts';
+import type { Ending } from '../session/scheduler.ts';
+import { core } from '../session/scheduler.ts';
 import { update, useSession, watchSession } from '../session/store.ts';
-import type { CheckEvent } from '../worker/check.ts';
-import { useChecking } from './activity.ts';
+import { runningJob } from '../session/useJob.ts';
+import type { JobEvent, OverviewEvent } from '../worker/jobs.ts';
+import { chosenKernel } from '../worker/outline.ts';
 import type { VariantReport } from './exam.ts';
 import './markers.ts';
-import type { Known } from './since.ts';
 
 export interface Checks {
   /** The latest of each variant that has been checked. */
   reports: VariantReport[];
-  known: Known;
   narrow: boolean;
   /** The variant that the visitor chose to see. */
   picked: string | null;
@@ -25,8 +24,8 @@ export interface Checks {
   note: string | null;
 }
 
-const NOTES = {
-  done: null,
+const NOTES: Partial<Record<Ending['status'], string>> = {
+  stopped: 'Run cancelled the check.',
   cancelled: 'An edit or a tuning cancelled the check.',
   broken: 'The check broke off.',
 };
@@ -44,8 +43,10 @@ function amend(
   }));
 }
 
-function begin({ kernel: outline, selection, revisions, printing }: CheckEvent & { kind: 'start' }): void {
-  const { name: kernel, variants } = outline;
+function begin({ outline, selection, revisions }: OverviewEvent): void {
+  const checked = chosenKernel(outline.kernels, selection);
+  if (!checked) return;
+  const { name: kernel, variants } = checked;
   // An edit would have cancelled the job, so this is the text that it has.
   const { project } = useSession.getState();
   const others = useSession.getState().check.reports.filter((report) => report.kernel !== kernel || selection.variant);
@@ -54,61 +55,51 @@ function begin({ kernel: outline, selection, revisions, printing }: CheckEvent &
       return others.filter((report) => report.kernel === kernel && report.variant === variant);
     const foreign = variants.flatMap((other) => other.files).filter((path) => !files.includes(path));
     const revision = revisions.get(kernel)!.get(variant)!;
-    const prints = files.some((path) => printing.includes(path));
+    const prints = files.some((path) => outline.printing.includes(path));
     return [
       { kernel, variant, revision, project, prints, foreign, selection, results: [], summary: null, state: 'running' },
     ];
   });
   const reports = [...others.filter((report) => report.kernel !== kernel), ...own];
-  update('check', { reports, known: { project, revisions } });
+  update('check', { reports });
 }
 
-function onEvent(event: CheckEvent): void {
-  if (event.kind === 'start') begin(event);
-  else if (event.kind === 'progress') useChecking.setState({ progress: event.progress });
+function onEvent(event: JobEvent<'check'>): void {
+  if (event.kind === 'overview') begin(event);
   else if (event.kind === 'result') {
     amend(
       ({ variant }) => variant === event.result.variant,
       ({ results }) => ({ results: [...results, event.result] }),
     );
-  } else if (event.kind === 'audit') {
+  } else if (event.kind === 'summary') {
     amend(
       ({ variant }) => variant === event.summary.variant,
       () => ({ summary: event.summary, state: 'done' }),
     );
-  } else close('cancelled', 'Run cancelled the check.');
+  }
 }
 
-function close(state: VariantReport['state'], note: string | null): void {
+function onEnd({ status }: Ending<'check'>): void {
+  const state = status === 'done' ? 'done' : 'cancelled';
   amend(
     () => true,
     () => ({ state }),
   );
-  if (note) say(note);
+  say(NOTES[status] ?? null);
 }
 
 export function startCheck(variant?: string): void {
-  if (useChecking.getState().progress || useSession.getState().id === 0) return;
-  if (usePage.getState().adapter === null) return;
+  const session = useSession.getState();
+  if (runningJob(session, 'check') || session.id === 0 || usePage.getState().adapter === null) return;
   trust();
-  const request = { choice: useSession.getState().choice, narrow: useSession.getState().check.narrow, variant };
+  const choice = { ...session.choice, ...(!session.check.narrow && { case: null, dtypes: null }), variant };
   update('check', { picked: variant ?? null, note: null });
-  useChecking.setState({ progress: { label: 'Starting', fraction: 0 } });
-  startLongJob<CheckEvent>({
-    name: 'check',
-    start: (core, id) => core.check(id, request),
-    onEvent,
-    end(how) {
-      useChecking.setState({ progress: null });
-      close(how === 'done' ? 'done' : 'cancelled', NOTES[how]);
-    },
-  });
+  startLongJob({ kind: 'check', choice }, { onEvents: (events) => events.forEach(onEvent), onEnd });
 }
 
-export function cancelCheck(): void {
-  cancelJob();
+export function cancelCheck(id: number): void {
+  abandonJob(id);
   say('The check was cancelled.');
-  refresh();
 }
 
 /** Writes a shrunk case into the contract, and runs it. */
@@ -124,20 +115,9 @@ export async function keep(kernel: string, found: Counterexample): Promise<void>
   say(`The case \`${name}\` is now in \`${file}\`, and is chosen above. The editor can undo it.`);
 }
 
-let asking: ReturnType<typeof setTimeout> | undefined;
-
-async function askRevisions(): Promise<void> {
-  const { project } = useSession.getState();
-  const revisions = await core().revisions();
-  if (useSession.getState().project === project) update('check', { known: { project, revisions } });
-}
-
 watchSession({
   onChange({ project, check }, before) {
-    if (project === before.project) return;
-    clearTimeout(asking);
     // Whoever cancels a check by typing goes on typing, and reads why afterwards.
-    if (check.note !== null && check.note !== NOTES.cancelled) say(null);
-    if (check.reports.length > 0) asking = setTimeout(() => void askRevisions(), AFTER_EDIT_MS);
+    if (project !== before.project && check.note !== null && check.note !== NOTES.cancelled) say(null);
   },
 });

@@ -5,11 +5,10 @@ import { faultOf, foundIn } from './exam.ts';
 import { followed, follower, isStale } from './since.ts';
 
 function publish(): void {
-  const { check, project, diagnostics, checkFindings } = useSession.getState();
-  const { reports, known } = check;
+  const { check, known, project, diagnostics, checkFindings } = useSession.getState();
   const faults = new Set(diagnostics.map(faultOf));
   const findings: Diagnostic[] = [];
-  for (const report of reports.filter((report) => !isStale(report, known, project))) {
+  for (const report of check.reports.filter((report) => !isStale(report, known, project))) {
     const follow = follower(report.project, project);
     for (const { finding, on } of foundIn(report)) {
       const now = followed(finding, follow);
@@ -23,9 +22,10 @@ function publish(): void {
   if (JSON.stringify(next) !== JSON.stringify(checkFindings)) useSession.setState({ checkFindings: next });
 }
 
+const INPUTS = ['check', 'known', 'project', 'diagnostics'] as const;
+
 watchSession({
   onChange(now, before) {
-    if (now.check !== before.check || now.project !== before.project || now.diagnostics !== before.diagnostics)
-      publish();
+    if (INPUTS.some((name) => now[name] !== before[name])) publish();
   },
 });

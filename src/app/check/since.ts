@@ -3,7 +3,7 @@ import type { Diagnostic, Span } from '../../base/diagnostic.ts';
 import { commonEnds } from '../../base/ends.ts';
 import type { Project } from '../../base/project.ts';
 import { linesOf } from '../../contract/markdown.ts';
-import type { Revisions } from '../worker/check.ts';
+import type { Revisions } from '../worker/overview.ts';
 import type { VariantReport } from './exam.ts';
 
 /** The revisions that the core last worked out, and the text that they are of. */

@@ -2,7 +2,7 @@ import { ExternalLink } from 'lucide-react';
 import { lazy, useEffect, type JSX } from 'react';
 import { kindOf } from '../../base/project.ts';
 import { downloadZip } from '../files/zip.ts';
-import { RunButton } from '../header/RunButton.tsx';
+import { RunButton } from '../header/JobButtons.tsx';
 import { useOfferedPaths } from '../lessons/solution.ts';
 import { Notices } from '../notices/Notices.tsx';
 import { Choices } from '../results/Choices.tsx';

@@ -1,13 +1,13 @@
-import { useEffect, type JSX } from 'react';
-import { useChecking } from '../check/activity.ts';
-import { stopJob } from '../runs/jobs.ts';
+import { useEffect, useEffectEvent, useState, type JSX } from 'react';
+import { subjectOf } from '../../engine/result.ts';
 import { usePage } from '../session/page.ts';
-import { useSession } from '../session/store.ts';
-import { useActivity } from '../tuning/activity.ts';
+import { trust } from '../session/runs.ts';
+import { stopJob } from '../session/scheduler.ts';
+import { update, useSession } from '../session/store.ts';
+import { useBusy, useJob } from '../session/useJob.ts';
 import { Message } from '../ui/Message.tsx';
 import { Picker } from '../ui/Picker.tsx';
-import { chosenKernel } from '../worker/outline.ts';
-import { dropExport, exportVariant, prepareExport, selectedVariant, useExport } from './control.ts';
+import { chosenKernel, single } from '../worker/outline.ts';
 import './export.css';
 import { Outcome } from './Outcome.tsx';
 
@@ -25,81 +25,103 @@ function Working({ label, fraction }: { label: string; fraction?: number }): JSX
   );
 }
 
-function Body(): JSX.Element {
-  const { stage, tuning } = useExport();
-  const adapter = usePage(({ adapter }) => adapter);
-  const searching = useActivity(({ progress }) => progress !== null);
-  const checking = useChecking(({ progress }) => progress !== null);
-  // Starting now would cancel a job that the visitor asked for.
-  const ready = Boolean(adapter) && !searching && !checking;
-  useEffect(() => {
-    if (ready && useExport.getState().stage.kind === 'idle') exportVariant(selectedVariant());
-  }, [ready]);
-  useEffect(() => dropExport, []);
-
-  switch (stage.kind) {
-    case 'idle':
-      if (adapter === null) return <p>A kernel is verified before it is exported, and this browser has no WebGPU.</p>;
-      return (
-        <Working
-          label={searching || checking ? `Waiting for the ${searching ? 'tuning' : 'check'} to end…` : 'Starting…'}
-        />
-      );
-    case 'stopped':
-    case 'verifying':
-      return <Working label={tuning ? 'Tuning…' : 'Verifying…'} />;
-    case 'progress':
-      return <Working label={stage.progress.label} fraction={tuning ? stage.progress.fraction : undefined} />;
-    case 'done':
-      return <Outcome offer={stage.offer} diagnostics={stage.diagnostics} />;
-    case 'held':
-      return (
-        <div className="export-row">
-          <p>
-            <b>This project waits for you.</b> <Message text={stage.reason} /> An export runs it, so if someone else
-            wrote it, read it first.
-          </p>
-          <button className="button" onClick={() => prepareExport({ trusting: true })}>
-            Run and export
-          </button>
-        </div>
-      );
-    case 'ended':
-      return (
-        <div className="export-row">
-          <p>The export was interrupted.</p>
-          <button className="button" onClick={() => prepareExport()}>
-            Try again
-          </button>
-        </div>
-      );
-  }
+/** The variant whose row the visitor pressed in Results, if it is one of the chosen kernel's. */
+function selectedVariant(): string | undefined {
+  const { outline, choice, focus } = useSession.getState();
+  const kernel = chosenKernel(outline?.kernels ?? [], choice);
+  const subject = focus.picked === null ? null : subjectOf(focus.picked);
+  if (!kernel || subject?.kernel !== kernel.name || kernel.variants.length < 2) return undefined;
+  return kernel.variants.find(({ name }) => name === subject.variant)?.name;
 }
 
-function VariantPicker(): JSX.Element | null {
-  const { stage, variant } = useExport();
-  const kernel = useSession(({ outline, choice }) => chosenKernel(outline?.kernels ?? [], choice));
-  const names = kernel?.variants.map(({ name }) => name) ?? [];
-  if (names.length < 2 || stage.kind === 'idle') return null;
-  const options = [{ text: 'Automatic', value: null }, ...names.map((name) => ({ text: name, value: name }))];
+/** With no `variant`, the kernel's own choice among all is exported. */
+function Exporting({ variant }: { variant: string | undefined }): JSX.Element {
+  const choice = useSession(({ choice }) => choice);
+  const [searching, setSearching] = useState(false);
+  const { progress, ending, start } = useJob(
+    { kind: 'export', choice: { ...single(choice), variant }, search: false },
+    {
+      onEnd({ status }) {
+        // The Tuning panel asks the cache again.
+        update('tuning', { answered: null });
+        // The search's best so far is in the cache. A stopped job must end soon, so another makes the files.
+        if (status === 'stopped') begin(false);
+      },
+    },
+  );
+
+  function begin(search: boolean): void {
+    setSearching(search);
+    start({ search });
+  }
+
+  function beginTrusted(search: boolean): void {
+    trust();
+    begin(search);
+  }
+
+  const verify = useEffectEvent(() => start());
+  useEffect(() => verify(), []);
+
+  if (!ending) {
+    const label = progress?.label || (searching ? 'Tuning…' : 'Verifying…');
+    return <Working label={label} fraction={searching && progress?.label ? progress.fraction : undefined} />;
+  }
+  if (ending.status === 'done') return <Outcome {...ending.value} onTune={() => beginTrusted(true)} />;
+  if (ending.status === 'untrusted') {
+    return (
+      <div className="export-row">
+        <p>
+          <b>This project waits for you.</b> <Message text={ending.reason} /> An export runs it, so if someone else
+          wrote it, read it first.
+        </p>
+        <button className="button" onClick={() => beginTrusted(false)}>
+          Run and export
+        </button>
+      </div>
+    );
+  }
   return (
-    <Picker<string | null>
-      label="Variant"
-      options={options}
-      picked={options.findIndex(({ value }) => value === variant)}
-      onPick={exportVariant}
-    />
+    <div className="export-row">
+      <p>{ending.status === 'bad-selection' ? <Message text={ending.message} /> : 'The export was interrupted.'}</p>
+      <button className="button" onClick={() => begin(false)}>
+        Try again
+      </button>
+    </div>
   );
 }
 
 export function ExportView(): JSX.Element {
+  const [variant, setVariant] = useState(selectedVariant);
+  const adapter = usePage(({ adapter }) => adapter);
+  const kernel = useSession(({ outline, choice }) => chosenKernel(outline?.kernels ?? [], choice));
+  const tuning = useBusy('tuning');
+  const checking = useBusy('check');
+  // Starting now would cancel a job that the visitor asked for.
+  const awaited = tuning ? 'tuning' : checking && 'check';
+  const ready = Boolean(adapter) && !awaited;
+  const names = kernel?.variants.map(({ name }) => name) ?? [];
+  const options = [{ text: 'Automatic', value: undefined }, ...names.map((name) => ({ text: name, value: name }))];
   return (
     <div className="export">
       <div className="export-row">
         <p className="muted">This kernel and case, as files that work without Assay.</p>
-        <VariantPicker />
+        {ready && names.length > 1 && (
+          <Picker<string | undefined>
+            label="Variant"
+            options={options}
+            picked={options.findIndex(({ value }) => value === variant)}
+            onPick={setVariant}
+          />
+        )}
       </div>
-      <Body />
+      {ready ? (
+        <Exporting key={variant ?? ''} variant={variant} />
+      ) : adapter === null ? (
+        <p>A kernel is verified before it is exported, and this browser has no WebGPU.</p>
+      ) : (
+        <Working label={awaited ? `Waiting for the ${awaited} to end…` : 'Starting…'} />
+      )}
     </div>
   );
 }

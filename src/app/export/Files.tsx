@@ -2,7 +2,7 @@ import { zipSync, type Zippable } from 'fflate';
 import { Download as DownloadIcon } from 'lucide-react';
 import type { JSX } from 'react';
 import { saveFile } from '../ui/save.ts';
-import type { Download, Offer } from '../worker/export.ts';
+import type { Download, Offer } from '../worker/jobs.ts';
 
 const PURPOSES = {
   wgsl: 'standard WGSL, with its launch and bindings',

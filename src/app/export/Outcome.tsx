@@ -2,8 +2,7 @@ import type { JSX } from 'react';
 import { isError, type Diagnostic } from '../../base/diagnostic.ts';
 import { Facts } from '../ui/Facts.tsx';
 import { Message } from '../ui/Message.tsx';
-import type { Offer } from '../worker/export.ts';
-import { prepareExport } from './control.ts';
+import type { JobValue } from '../worker/jobs.ts';
 import { Files, saveZip } from './Files.tsx';
 
 const MOST_PROBLEMS = 5;
@@ -21,7 +20,7 @@ function Problems({ diagnostics }: { diagnostics: Diagnostic[] }): JSX.Element {
   );
 }
 
-export function Outcome({ offer, diagnostics }: { offer: Offer | null; diagnostics: Diagnostic[] }): JSX.Element {
+export function Outcome({ offer, diagnostics, onTune }: JobValue<'export'> & { onTune(): void }): JSX.Element {
   if (!offer) {
     return (
       <div role="alert">
@@ -53,7 +52,7 @@ export function Outcome({ offer, diagnostics }: { offer: Offer | null; diagnosti
           {tunable && ' Tuning may find a faster one.'}
         </p>
         {tunable && (
-          <button className="button primary" onClick={() => prepareExport({ tune: true })}>
+          <button className="button primary" onClick={onTune}>
             {unfinished ? 'Go on searching' : 'Tune first'}
           </button>
         )}

@@ -7,14 +7,11 @@ import { usePage } from '../session/page.ts';
 import { Deferred } from '../ui/Deferred.tsx';
 import { switchTheme } from '../ui/theme.ts';
 import { AdapterButton } from './AdapterButton.tsx';
-import { CheckButton } from './CheckButton.tsx';
-import { ExportButton } from './ExportButton.tsx';
 import './header.css';
+import { CheckButton, ExportButton, RunButton, TuneButton } from './JobButtons.tsx';
 import { WorkMenu } from './menus.tsx';
 import { ProjectTitle } from './ProjectTitle.tsx';
-import { RunButton } from './RunButton.tsx';
 import { ShareButton } from './ShareButton.tsx';
-import { TuneButton } from './TuneButton.tsx';
 
 const Dialogs = lazy(() => import('../workspace/dialogs/Dialogs.tsx'));
 

@@ -1,10 +1,13 @@
 import { memo, useEffect, useMemo, useRef, useState, type JSX } from 'react';
 import { flushSync } from 'react-dom';
 import type { Diagnostic } from '../../base/diagnostic.ts';
+import { keyOf } from '../../engine/result.ts';
 import type { OutputView, Subject } from '../../engine/types.ts';
+import type { ValueOf } from '../../index.ts';
 import { formatShape } from '../../tensor/shape.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
 import { update, useSession } from '../session/store.ts';
+import { useJob } from '../session/useJob.ts';
 import { Picker } from '../ui/Picker.tsx';
 import { chosenKernel } from '../worker/outline.ts';
 import { Downloads } from './Downloads.tsx';
@@ -14,7 +17,6 @@ import { LineView } from './LineView.tsx';
 import { framesOf } from './picture.ts';
 import { PictureView } from './PictureView.tsx';
 import { TensorView } from './TensorView.tsx';
-import { useScratch } from './useScratch.ts';
 
 export interface Drawn {
   subject: Subject;
@@ -43,6 +45,25 @@ function spotOf(views: OutputView[], finding?: Diagnostic): Spot {
   const wrong = views.filter(({ status }) => status.some(Boolean));
   const view = wrong.find(({ name }) => finding?.message.includes(`\`${name}\``)) ?? wrong[0] ?? views[0]!;
   return { views, name: view.name, index: firstWrong(view, finding?.code === 'unwritten') };
+}
+
+/** What the variant left in the scratch buffer `name`. Null until that is known, and without a name, which asks nothing. */
+function useScratch(
+  subject: Subject,
+  name: string | null,
+  settled: boolean,
+): { value: ValueOf<'scratch'>; stale: boolean } | null {
+  // It takes the device, so it waits until the run has its times.
+  const ready = useSession(({ phase }) => phase !== 'waiting' && phase !== 'running') && settled && name !== null;
+  const key = keyOf(subject);
+  const config = useSession(({ rows }) => rows.find((row) => row.key === key)?.result.config) ?? {};
+  const { data, answered, stale } = useJob(
+    ready ? { query: 'scratch', args: [{ kind: 'scratch', ...subject, config, scratch: name }] } : null,
+  );
+  const [asked] = answered?.args ?? [];
+  return data?.status === 'done' && asked?.scratch === name && keyOf(asked) === key
+    ? { value: data.value, stale }
+    : null;
 }
 
 export const Drawing = memo(function Drawing({ subject, views, settled, plain = false }: DrawingProps): JSX.Element {

@@ -1,7 +1,6 @@
 import { useEffect, useMemo, useRef, type JSX } from 'react';
 import type { OutputView, Subject } from '../../engine/types.ts';
-import { useCore, type Question } from '../runs/useCore.ts';
-import type { inputPictures } from '../worker/inspect.ts';
+import { useJob } from '../session/useJob.ts';
 import { roughly } from './Legend.tsx';
 import { MAX_PICTURES, picturesOf, type Pictures } from './picture.ts';
 
@@ -56,11 +55,7 @@ interface Props {
 
 /** An output, what it should be where it is not that, and the inputs that are pictures too. */
 export function PictureView({ subject, view, unit }: Props): JSX.Element {
-  const ask = useMemo(
-    (): Question<ReturnType<typeof inputPictures>> | null => subject && ((core) => core.inputPictures(subject)),
-    [subject],
-  );
-  const inputs = useCore(ask, null)?.value ?? [];
+  const inputs = useJob(subject && { query: 'inputPictures', args: [subject] }, { about: view }).data ?? [];
   const { got, want } = useMemo(() => {
     const { shape, status } = view;
     const range = unit ? ([0, 1] as [number, number]) : undefined;

@@ -2,8 +2,8 @@
 import { kindOf, notUtf8 } from '../../base/project.ts';
 import { offer } from '../files/actions.ts';
 import { addFromDisk, type Arrival, type Clash } from '../files/add.ts';
-import { core } from '../runs/runner.ts';
 import { causeOf, notify } from '../session/page.ts';
+import { core } from '../session/scheduler.ts';
 import { useSession } from '../session/store.ts';
 import { openDrafted } from './draft.ts';
 import { isImage, readGiven } from './given.ts';

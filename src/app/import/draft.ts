@@ -1,7 +1,7 @@
 import type { Diagnostic } from '../../base/diagnostic.ts';
-import { core } from '../runs/runner.ts';
 import { showFile } from '../session/files.ts';
 import { showPanel } from '../session/page.ts';
+import { core } from '../session/scheduler.ts';
 import { openAsWork } from '../workspace/open.ts';
 
 /** Opens a shader and its drafted contract as a new project. Resolves to why not, if not. */

@@ -3,8 +3,9 @@ import { kindOf, normalPath, PROJECT_LIMITS } from '../../base/project.ts';
 import type { Given } from '../../inputs/attach.ts';
 import { mebibytes } from '../../share/listing.ts';
 import { additionProblem, namer, offerUndo } from '../files/actions.ts';
-import { choose, core } from '../runs/runner.ts';
 import { replaceProject } from '../session/files.ts';
+import { choose } from '../session/runs.ts';
+import { core } from '../session/scheduler.ts';
 import { useSession } from '../session/store.ts';
 
 /** An image with a longer side is scaled down to it. */

@@ -5,8 +5,8 @@ import { pathOf, rangeOf } from '../heatmap/line.ts';
 import { Pixels } from '../heatmap/PictureView.tsx';
 import { saveNpy } from '../heatmap/save.ts';
 import { giveToInput, readGiven } from '../import/given.ts';
-import { core } from '../runs/runner.ts';
 import { causeOf, dismiss, notify } from '../session/page.ts';
+import { core } from '../session/scheduler.ts';
 import { useSession } from '../session/store.ts';
 import type { InputRow } from './answers.ts';
 

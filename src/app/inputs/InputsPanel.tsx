@@ -1,11 +1,10 @@
-import { useEffect, useMemo, type JSX } from 'react';
+import { useEffect, type JSX } from 'react';
 import { isError } from '../../base/diagnostic.ts';
 import { Drawing } from '../heatmap/Drawing.tsx';
-import { useCore, type Question } from '../runs/useCore.ts';
 import { causeOf, notify, showPanel } from '../session/page.ts';
 import { update, useSession } from '../session/store.ts';
+import { useJob } from '../session/useJob.ts';
 import { Message } from '../ui/Message.tsx';
-import type { inputsOf } from './answers.ts';
 import { InputList } from './InputList.tsx';
 import './inputs.css';
 import { draw, liveRow } from './live.ts';
@@ -43,23 +42,18 @@ function Output(): JSX.Element {
 }
 
 export default function InputsPanel(): JSX.Element | null {
-  const project = useSession(({ project }) => project);
   const choice = useSession(({ choice }) => choice);
   const { held, moving, note } = useSession(({ sliders }) => sliders);
-  const ask = useMemo(
-    (): Question<ReturnType<typeof inputsOf>> | null => (moving ? null : (core) => core.inputsOf(choice)),
-    [choice, moving],
-  );
-  const answer = useCore(ask, project);
-  const current = answer?.stale === false;
+  const answer = useJob(moving ? null : { query: 'inputsOf', args: [choice] });
+  const current = !answer.stale;
   useEffect(() => {
     if (current) update('sliders', { held: {} });
   }, [current]);
   useEffect(() => () => update('sliders', { note: '' }), []);
-  if (!answer) return null;
-  if (!answer.value.ok)
+  if (!answer.data) return null;
+  if (!answer.data.ok)
     return <p className="empty">There are no inputs to show until a kernel can run. Results says why.</p>;
-  const { sliders, rows } = answer.value.value;
+  const { sliders, rows } = answer.data.value;
   return (
     <div className="scroll inputs" tabIndex={0}>
       {sliders.length > 0 && (

@@ -4,13 +4,16 @@ import { moveSlider } from './live.ts';
 
 const asked = vi.hoisted(() => []);
 
-vi.mock('../runs/runner.ts', () => ({
+vi.mock('../session/scheduler.ts', () => ({
   core: () => ({
     async moveSlider(choice, { value }) {
       asked.push([choice.case, value]);
       return { ok: true, value: { files: [['c.fkc.md', String(value)]], case: `len=${value}`, notes: [], value } };
     },
   }),
+}));
+
+vi.mock('../session/runs.ts', () => ({
   choose: (choice) => useSession.setState({ choice, phase: 'running' }),
 }));
 

@@ -1,11 +1,11 @@
-import { useMemo, useState, type JSX } from 'react';
+import { useState, type JSX } from 'react';
 import { CLAMP_MODES, type Layout } from '../../base/layout.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
-import { useCore, type Question } from '../runs/useCore.ts';
 import { useSession } from '../session/store.ts';
+import { useJob } from '../session/useJob.ts';
 import { Picker } from '../ui/Picker.tsx';
 import { SourceLink } from '../ui/SourceLink.tsx';
-import type { OperandLayout, operands } from '../worker/inspect.ts';
+import type { OperandLayout } from '../worker/inspect.ts';
 import { singleSelectionOf } from '../worker/outline.ts';
 import { formOf, layoutOf, type Form } from './form.ts';
 import './layout.css';
@@ -46,23 +46,17 @@ function Fields({ form, onChange }: { form: Form; onChange: (form: Form) => void
 
 /** How one operand of the chosen case lies in memory, or how another layout would. */
 export default function LayoutPanel(): JSX.Element | null {
-  const project = useSession(({ project }) => project);
   const kernels = useSession(({ outline }) => outline?.kernels);
   const choice = useSession(({ choice }) => choice);
-  const ask = useMemo(
-    (): Question<ReturnType<typeof operands>> | null =>
-      kernels ? (core) => core.operands(singleSelectionOf(kernels, choice)) : null,
-    [kernels, choice],
-  );
-  const answer = useCore(ask, project);
+  const answer = useJob(kernels ? { query: 'operands', args: [singleSelectionOf(kernels, choice)] } : null);
   const [picked, setPicked] = useState<string>();
   // What is typed here holds until the contract says something new about the operand.
   const [tried, setTried] = useState<{ form: Form; over: string } | null>(null);
   // A half-typed contract has no operands, and the last that it had stay on show.
   const [kept, setKept] = useState<OperandLayout[]>();
-  if (!answer) return null;
+  if (!answer.data) return null;
 
-  const fresh = answer.value.ok ? answer.value.value : [];
+  const fresh = answer.data.ok ? answer.data.value : [];
   if (!answer.stale && fresh.length > 0 && kept !== fresh) setKept(fresh);
   const all = fresh.length === 0 && kept ? kept : fresh;
   const stale = answer.stale || all !== fresh;
@@ -99,7 +93,7 @@ export default function LayoutPanel(): JSX.Element | null {
       </div>
       <Fields form={tried?.form ?? formOf(stated)} onChange={(form) => setTried({ form, over })} />
       <div className="padded layout" data-stale={(stale && !tried) || undefined}>
-        {!answer.value.ok && <ProblemList diagnostics={answer.value.diagnostics} />}
+        {!answer.data.ok && <ProblemList diagnostics={answer.data.diagnostics} />}
         {typeof layout === 'string' ? (
           <p className="bad" role="alert">
             {layout}

@@ -2,10 +2,9 @@ import { Check, CircleDashed, X } from 'lucide-react';
 import type { JSX } from 'react';
 import { listed } from '../../base/suggest.ts';
 import type { Part } from '../../lessons/goal.ts';
-import { useSession } from '../session/store.ts';
 import { Message } from '../ui/Message.tsx';
 import { SourceLink } from '../ui/SourceLink.tsx';
-import type { Judging } from './useGrade.ts';
+import type { Grader } from './useGrade.ts';
 
 const MARKS = {
   met: { Icon: Check, word: 'met', className: 'lesson-met' },
@@ -13,14 +12,13 @@ const MARKS = {
   open: { Icon: CircleDashed, word: 'not judged', className: 'muted' },
 };
 
-/** `parts` stand in until there is a ruling. */
-export function Goal({ parts, judging: { last } }: { parts: Part[]; judging: Judging }): JSX.Element {
-  const stale = useSession(({ project }) => last !== null && last.project !== project);
-  const setAside = last?.grade.setAside ?? [];
+/** `parts` stand in until there is a grade. */
+export function Goal({ parts, grader: { grade, stale } }: { parts: Part[]; grader: Grader }): JSX.Element {
+  const setAside = grade?.setAside ?? [];
   return (
     <>
-      <ul className="lesson-parts" data-stale={stale || undefined}>
-        {(last?.grade.parts ?? parts).map(({ kind, title, status, reason, at }) => {
+      <ul className="lesson-parts" data-stale={(grade !== null && stale) || undefined}>
+        {(grade?.parts ?? parts).map(({ kind, title, status, reason, at }) => {
           const { Icon, word, className } = MARKS[status];
           return (
             <li key={kind} data-part={kind} data-status={status}>

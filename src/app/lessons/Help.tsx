@@ -15,7 +15,7 @@ const reveal = (element: HTMLElement | null): void => void element?.scrollIntoVi
 /** It is only shown here, so the student's file stays as it is. */
 function Solution({ id, path }: { id: string; path: string }): JSX.Element {
   const text = useSession(({ project }) => project.get(path));
-  const runGrader = useGrade(id, 'solution');
+  const grader = useGrade(id, 'solution');
   if (typeof text !== 'string') return <p>The project has no file for the solution.</p>;
   return (
     <section ref={reveal} className="lesson-solution" aria-label="Solution">
@@ -23,12 +23,12 @@ function Solution({ id, path }: { id: string; path: string }): JSX.Element {
         {text.length > MOST_SHOWN ? `${text.slice(0, MOST_SHOWN)}…` : text}
       </pre>
       <p>
-        <button className="link" onClick={runGrader.fraction === null ? runGrader.start : runGrader.stop}>
-          {runGrader.fraction === null ? 'Judge the solution' : 'Stop judging'}
+        <button className="link" onClick={grader.fraction === null ? grader.start : grader.stop}>
+          {grader.fraction === null ? 'Judge the solution' : 'Stop judging'}
         </button>{' '}
-        <span role="status">{runGrader.note}</span>
+        <span role="status">{grader.note}</span>
       </p>
-      {runGrader.last && <Goal parts={[]} judging={runGrader} />}
+      {grader.grade && <Goal parts={[]} grader={grader} />}
     </section>
   );
 }

@@ -1,6 +1,5 @@
 import { ArrowRight, Check, ChevronDown, ChevronRight } from 'lucide-react';
 import type { JSX } from 'react';
-import { useSession } from '../session/store.ts';
 import { builtIn, COURSE, openLesson, type BuiltIn } from './course.ts';
 import { useProgress } from './progress.ts';
 import type { Grader } from './useGrade.ts';
@@ -8,7 +7,7 @@ import type { Grader } from './useGrade.ts';
 interface Props {
   /** Undefined while the lesson has not resolved. */
   id: string | undefined;
-  runGrader: Grader;
+  grader: Grader;
   folded: boolean;
   onFold: () => void;
 }
@@ -27,14 +26,20 @@ function leaveFor(next: BuiltIn): void {
   void openLesson(next);
 }
 
-export function LessonBar({ id, runGrader, folded, onFold }: Props): JSX.Element {
-  const { fraction, last } = runGrader;
+export function LessonBar({ id, grader, folded, onFold }: Props): JSX.Element {
+  const { fraction, stale } = grader;
   const solved = useProgress(id ?? '', 'solved');
-  const grade = useSession(({ project }) => (last?.project === project ? last.grade : null));
+  const grade = stale ? null : grader.grade;
   const own = builtIn(id);
   const next = own && COURSE[own.number];
   const busy = fraction !== null;
-  const standing = grade ? (grade.met ? 'Goal met' : 'Not yet') : solved ? 'Solved before' : last && 'Edited since';
+  const standing = grade
+    ? grade.met
+      ? 'Goal met'
+      : 'Not yet'
+    : solved
+      ? 'Solved before'
+      : grader.grade && 'Edited since';
   return (
     <div className="lesson-bar" role="group" aria-label="Lesson">
       <button ref={takeFocus} className="button quiet" aria-expanded={!folded} onClick={onFold}>
@@ -56,7 +61,7 @@ export function LessonBar({ id, runGrader, folded, onFold }: Props): JSX.Element
       {id !== undefined && (
         <button
           className={grade?.met || busy ? 'button' : 'button primary'}
-          onClick={busy ? runGrader.stop : runGrader.start}
+          onClick={busy ? grader.stop : grader.start}
         >
           {busy ? 'Stop' : 'Judge'}
         </button>

@@ -34,13 +34,13 @@ export default function LessonPane({ contract }: { contract: string }): JSX.Elem
   const prose = useMemo(() => proseOf(text), [text]);
   const heldReason = useSession(({ heldReason }) => heldReason);
   const lesson = useLesson();
-  const runGrader = useGrade(lesson?.id ?? '', 'student');
+  const grader = useGrade(lesson?.id ?? '', 'student');
   const [folded, setFolded] = useState(false);
   const goal = useRef<HTMLDivElement>(null);
 
   useEffect(() => {
-    if (runGrader.last || runGrader.note) goal.current?.scrollIntoView({ block: 'nearest' });
-  }, [runGrader.last, runGrader.note]);
+    if (grader.grade || grader.note) goal.current?.scrollIntoView({ block: 'nearest' });
+  }, [grader.grade, grader.note]);
 
   // On a phone the lesson covers the editor, so it makes way for a line that is asked for.
   useEffect(
@@ -53,17 +53,12 @@ export default function LessonPane({ contract }: { contract: string }): JSX.Elem
 
   function start(): void {
     setFolded(false);
-    runGrader.start();
+    grader.start();
   }
 
   return (
     <>
-      <LessonBar
-        id={lesson?.id}
-        runGrader={{ ...runGrader, start }}
-        folded={folded}
-        onFold={() => setFolded(!folded)}
-      />
+      <LessonBar id={lesson?.id} grader={{ ...grader, start }} folded={folded} onFold={() => setFolded(!folded)} />
       {!folded && (
         <>
           <Panel id="lesson" defaultSize="50%" minSize="10%">
@@ -75,8 +70,8 @@ export default function LessonPane({ contract }: { contract: string }): JSX.Elem
                 <>
                   <div ref={goal} className="lesson-goal" role="group" aria-label="Goal">
                     <h2 className="caption">Goal</h2>
-                    <Goal parts={lesson.parts} judging={runGrader} />
-                    <JobNote note={runGrader.note} heldReason={heldReason} job="Judging" />
+                    <Goal parts={lesson.parts} grader={grader} />
+                    <JobNote note={grader.note} heldReason={heldReason} job="Judging" />
                   </div>
                   <Help lesson={lesson} />
                 </>

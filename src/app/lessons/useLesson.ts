@@ -1,18 +1,16 @@
 import { useEffect, useState } from 'react';
 import type { LessonOutline } from '../../lessons/lesson.ts';
-import { useCore, type Question } from '../runs/useCore.ts';
 import { useSession } from '../session/store.ts';
+import { useJob } from '../session/useJob.ts';
 import { glanceAt } from '../workspace/glance.ts';
 import { builtIn } from './course.ts';
 import { recall, record } from './progress.ts';
-
-const ask: Question<LessonOutline | null> = (core) => core.lesson();
 
 /** The open lesson as it last resolved: null if it has not, and undefined until that is known. */
 export function useLesson(): LessonOutline | null | undefined {
   // Asked again when a contract or the list of files changes, and not at each keystroke in a kernel.
   const glance = useSession(({ project }) => glanceAt(project));
-  const answer = useCore(ask, glance)?.value;
+  const answer = useJob({ query: 'lesson', args: [] }, { about: glance }).data;
   const [lesson, setLesson] = useState(answer);
   if (answer !== lesson && (answer || !lesson)) setLesson(answer);
   useWorkRecord(lesson?.id);

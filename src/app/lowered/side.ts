@@ -2,9 +2,9 @@
 import { useEffect, useMemo } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { keyOf } from '../../engine/result.ts';
-import { useCore, type Answer, type Question } from '../runs/useCore.ts';
 import type { Session } from '../session/store.ts';
 import { update, useSession, watchSession } from '../session/store.ts';
+import { useJob } from '../session/useJob.ts';
 import type { Lowering } from '../worker/inspect.ts';
 import { chosenKernel, singleSelectionOf, type VariantOutline } from '../worker/outline.ts';
 
@@ -60,11 +60,10 @@ export interface Shown {
   variant: VariantOutline | undefined;
   /** The tune values that were picked or else tuned, and that the contract still lists. */
   set: Record<string, number>;
-  lowering: Answer<Lowering> | null;
+  lowering: { value: Lowering; stale: boolean } | null;
 }
 
 export function useShown(side: Side | null): Shown {
-  const project = useSession(({ project }) => project);
   const file = useSession(({ file }) => file);
   const kernels = useSession(({ outline }) => outline?.kernels);
   const choice = useSession(({ choice }) => choice);
@@ -75,16 +74,13 @@ export function useShown(side: Side | null): Shown {
     const listed = variant?.tune.filter(({ name, values }) => values.includes(picked[name] ?? NaN)) ?? [];
     return Object.fromEntries(listed.map(({ name }) => [name, picked[name]!]));
   }, [variant, picked]);
-  const ask = useMemo((): Question<Lowering> | null => {
-    if (!kernels || !variant) return null;
-    return (core) => core.lowering({ ...singleSelectionOf(kernels, choice), variant: variant.name, set });
-  }, [kernels, choice, variant, set]);
-  const lowering = useCore(ask, project);
-  const value = variant && lowering?.value;
+  const selection = kernels && variant && { ...singleSelectionOf(kernels, choice), variant: variant.name, set };
+  const { data, stale } = useJob(selection ? { query: 'lowering', args: [selection] } : null);
+  const value = variant && data;
   useEffect(() => {
     if (!value) return;
     onShow.add(value);
     return () => void onShow.delete(value);
   }, [value]);
-  return { variant, set, lowering: variant ? lowering : null };
+  return { variant, set, lowering: value ? { value, stale } : null };
 }

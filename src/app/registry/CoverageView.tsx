@@ -2,24 +2,25 @@ import { X } from 'lucide-react';
 import { useMemo, type JSX } from 'react';
 import { counted } from '../../base/count.ts';
 import type { Coverage, CoverageRow } from '../../contract/fuel/registry/coverage.ts';
-import { useCore, type Question } from '../runs/useCore.ts';
 import { usePage } from '../session/page.ts';
 import { update, useSession } from '../session/store.ts';
+import { useJob } from '../session/useJob.ts';
 import { LongTable } from '../ui/LongTable.tsx';
 import { matcher } from '../ui/search.ts';
 import { SearchBox } from '../ui/SearchBox.tsx';
-import type { Listed } from '../worker/catalog.ts';
 import { FenceLink, RecordLink } from './RecordLinks.tsx';
 import type { Cell } from './store.ts';
 import { askAbout } from './store.ts';
 
 function CellRecords({ cell }: { cell: Cell }): JSX.Element {
-  const project = useSession(({ project }) => project);
   const ledger = usePage(({ ledger }) => ledger);
-  const ask = useMemo((): Question<Listed[]> => (core) => core.recordsIn(ledger, cell), [ledger, cell]);
-  const answer = useCore(ask, project);
+  const answer = useJob({ query: 'recordsIn', args: [ledger, cell] });
   return (
-    <section className="cell-records" aria-label="Records of the cell" data-stale={answer?.stale || undefined}>
+    <section
+      className="cell-records"
+      aria-label="Records of the cell"
+      data-stale={(answer.data && answer.stale) || undefined}
+    >
       <header>
         <h2 className="clipped">
           {cell.op} on {cell.backend}
@@ -29,11 +30,11 @@ function CellRecords({ cell }: { cell: Cell }): JSX.Element {
           <X />
         </button>
       </header>
-      {answer && (
+      {answer.data && (
         <LongTable
           label="Records"
           className="cell-table"
-          rows={answer.value}
+          rows={answer.data}
           head={
             <>
               <th>record</th>

@@ -1,14 +1,12 @@
-import { useMemo, useState, type JSX } from 'react';
+import { useState, type JSX } from 'react';
 import { counted, formatNumber } from '../../base/count.ts';
 import type { Standing } from '../../contract/fuel/registry/backing.ts';
-import { useCore, type Question } from '../runs/useCore.ts';
 import { usePage } from '../session/page.ts';
-import { useSession } from '../session/store.ts';
+import { useJob } from '../session/useJob.ts';
 import { LongTable } from '../ui/LongTable.tsx';
 import { Message } from '../ui/Message.tsx';
 import { matcher } from '../ui/search.ts';
 import { SearchBox } from '../ui/SearchBox.tsx';
-import type { Core } from '../worker/worker.ts';
 import { RecordLink } from './RecordLinks.tsx';
 import type { LedgerFile } from './store.ts';
 
@@ -22,16 +20,11 @@ const MEANINGS: Record<Standing, string> = {
 const STANDINGS = Object.keys(MEANINGS) as Standing[];
 
 function Standings({ ledger }: { ledger: LedgerFile }): JSX.Element | null {
-  const project = useSession(({ project }) => project);
   const [standing, setStanding] = useState<Standing>('backed');
   const [search, setSearch] = useState('');
-  const ask = useMemo(
-    (): Question<Awaited<ReturnType<Core['standings']>>> => (core) => core.standings(ledger),
-    [ledger],
-  );
-  const answer = useCore(ask, project);
-  if (!answer) return null;
-  const { records, measurements, unmatched } = answer.value;
+  const answer = useJob({ query: 'standings', args: [ledger] });
+  if (!answer.data) return null;
+  const { records, measurements, unmatched } = answer.data;
   const matches = matcher(search);
   const found = records.filter(({ name, backend, dtypes, file }) => matches(name, backend, file, ...dtypes));
   const having = (wanted: Standing): typeof records => found.filter((one) => one.standing === wanted);

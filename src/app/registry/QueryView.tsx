@@ -6,12 +6,11 @@ import type { Amount } from '../../contract/fuel/registry/formula.ts';
 import type { Ranked, Ranking } from '../../contract/fuel/registry/rank.ts';
 import { nameOf } from '../../contract/fuel/registry/registry.ts';
 import { formatTime } from '../../engine/format.ts';
-import { useCore, type Question } from '../runs/useCore.ts';
 import { usePage } from '../session/page.ts';
 import { useSession } from '../session/store.ts';
+import { useJob } from '../session/useJob.ts';
 import { Message } from '../ui/Message.tsx';
 import { Picker } from '../ui/Picker.tsx';
-import type { Answered } from '../worker/catalog.ts';
 import { QueryForm } from './QueryForm.tsx';
 import { FenceLink, RecordLink } from './RecordLinks.tsx';
 import { askAbout, fill } from './store.ts';
@@ -75,7 +74,6 @@ function Rivals({ ranking: { candidates, certain } }: { ranking: Ranking }): JSX
 }
 
 export function QueryView({ coverage }: { coverage: Coverage }): JSX.Element {
-  const project = useSession(({ project }) => project);
   const { op: wanted, form } = useSession(({ browsing }) => browsing);
   const ledger = usePage(({ ledger }) => ledger);
   const ops = useMemo(
@@ -87,12 +85,8 @@ export function QueryView({ coverage }: { coverage: Coverage }): JSX.Element {
     ops.findIndex(({ kind, op }) => op === wanted?.op && kind === wanted.kind),
   );
   const { kind, op } = ops[picked]!;
-  const ask = useMemo(
-    (): Question<Answered | null> => (core) => core.answer(ledger, { kind, op }, form),
-    [ledger, kind, op, form],
-  );
-  const answer = useCore(ask, project);
-  const answered = answer?.value;
+  const answer = useJob({ query: 'answer', args: [ledger, { kind, op }, form] });
+  const answered = answer.data;
   return (
     <>
       <div className="toolbar">

@@ -1,10 +1,8 @@
 import { FolderOpen, ScrollText } from 'lucide-react';
-import { useMemo, type JSX } from 'react';
+import { type JSX } from 'react';
 import { PickFiles } from '../files/PickFiles.tsx';
-import { useCore, type Question } from '../runs/useCore.ts';
 import { usePage } from '../session/page.ts';
-import { useSession } from '../session/store.ts';
-import type { Core } from '../worker/worker.ts';
+import { useJob } from '../session/useJob.ts';
 import { CoverageView } from './CoverageView.tsx';
 import { LedgerView } from './LedgerView.tsx';
 import { QueryView } from './QueryView.tsx';
@@ -12,11 +10,9 @@ import './registry.css';
 import { showView, VIEWS } from './store.ts';
 
 export default function RegistryPanel(): JSX.Element {
-  const project = useSession(({ project }) => project);
   const view = usePage(({ registryView }) => registryView);
   const ledger = usePage(({ ledger }) => ledger);
-  const ask = useMemo((): Question<Awaited<ReturnType<Core['coverage']>>> => (core) => core.coverage(ledger), [ledger]);
-  const coverage = useCore(ask, project)?.value;
+  const coverage = useJob({ query: 'coverage', args: [ledger] }).data;
   const bare = coverage?.records === 0 && view !== 'Ledger';
   return (
     <>

@@ -3,16 +3,14 @@ import { counted } from '../../base/count.ts';
 import '../registry/registry.css';
 import type { RecordPlace } from '../registry/store.ts';
 import { showRecord } from '../registry/store.ts';
-import { useCore, type Question } from '../runs/useCore.ts';
 import { useSession } from '../session/store.ts';
+import { useJob } from '../session/useJob.ts';
 import { LongTable } from '../ui/LongTable.tsx';
 import { matcher } from '../ui/search.ts';
 import { SearchBox } from '../ui/SearchBox.tsx';
 import type { SectionSummary } from '../worker/sections.ts';
 import './resolved.css';
 import { outcomeOf, SectionView } from './SectionView.tsx';
-
-const askSections: Question<SectionSummary[]> = (core) => core.sections();
 
 /** Edits move a section's line and change its name, but seldom both at once. */
 function find(sections: SectionSummary[], place: RecordPlace | null): SectionSummary | undefined {
@@ -69,19 +67,17 @@ function SectionList({ sections, chosen }: { sections: SectionSummary[]; chosen:
 
 /** Shows the section that was picked, or else the first of the file in the editor. */
 export default function ResolvedPanel(): JSX.Element {
-  const project = useSession(({ project }) => project);
   const open = useSession(({ file }) => file);
   const place = useSession(({ browsing }) => browsing.record);
-  const answer = useCore(askSections, project);
-  if (!answer) return <p className="empty">Resolving the contracts…</p>;
-  const sections = answer.value;
+  const { data: sections, stale } = useJob({ query: 'sections', args: [] });
+  if (!sections) return <p className="empty">Resolving the contracts…</p>;
   const picked = find(sections, place);
   const chosen = picked ?? sections.find(({ file }) => file === open) ?? sections[0];
   if (!chosen) return <p className="empty">No contract has a section.</p>;
   return (
     <>
       {sections.length > 1 && <SectionList sections={sections} chosen={chosen} />}
-      <SectionView section={chosen} index={picked ? place!.index : 0} stale={answer.stale} />
+      <SectionView section={chosen} index={picked ? place!.index : 0} stale={stale} />
     </>
   );
 }

@@ -1,4 +1,4 @@
-import { useMemo, type JSX } from 'react';
+import { type JSX } from 'react';
 import { counted, formatNumber } from '../../base/count.ts';
 import { listed } from '../../base/suggest.ts';
 import type { RecordField } from '../../contract/fuel/registry/fields.ts';
@@ -7,10 +7,10 @@ import { ProblemList } from '../problems/ProblemList.tsx';
 import { DimsField } from '../registry/DimsField.tsx';
 import { FenceLink } from '../registry/RecordLinks.tsx';
 import { showRecord } from '../registry/store.ts';
-import { choose } from '../runs/runner.ts';
-import { useCore, type Question } from '../runs/useCore.ts';
 import { showSpan } from '../session/files.ts';
+import { choose } from '../session/runs.ts';
 import { useSession } from '../session/store.ts';
+import { useJob } from '../session/useJob.ts';
 import { Message } from '../ui/Message.tsx';
 import { Picker } from '../ui/Picker.tsx';
 import type { Detail, SectionSummary } from '../worker/sections.ts';
@@ -87,17 +87,16 @@ export function SectionView({
   stale: boolean;
 }): JSX.Element {
   const { file, line, kernel, outcome } = section;
-  const project = useSession(({ project }) => project);
   const dims = useSession(({ browsing }) => browsing.form.dims);
   const name = useSession(({ choice }) => choice.case) ?? undefined;
-  const ask = useMemo(
-    (): Question<Detail | null> => (core) => core.detail({ file, line, index, case: name, dims }),
-    [file, line, index, name, dims],
-  );
-  const answer = useCore(ask, project);
-  const detail = answer?.value;
+  const answer = useJob({ query: 'detail', args: [{ file, line, index, case: name, dims }] });
+  const detail = answer.data;
   return (
-    <section className="scroll resolved-section" aria-label="Section" data-stale={stale || answer?.stale || undefined}>
+    <section
+      className="scroll resolved-section"
+      aria-label="Section"
+      data-stale={stale || (detail !== undefined && answer.stale) || undefined}
+    >
       <header>
         <h2 className="mono">{kernel || 'unnamed'}</h2>
         <span className={outcome === 'rejected' ? 'bad' : 'muted'}>{outcomeOf(section)}</span>

@@ -1,5 +1,5 @@
-import { core } from '../runs/runner.ts';
 import { causeOf, notify, showPanel } from '../session/page.ts';
+import { core } from '../session/scheduler.ts';
 import type { Fence } from '../worker/sections.ts';
 import { openAsWork } from '../workspace/open.ts';
 

@@ -1,5 +1,5 @@
 import type { JSX } from 'react';
-import { choose } from '../runs/runner.ts';
+import { choose } from '../session/runs.ts';
 import { useSession } from '../session/store.ts';
 import { Picker } from '../ui/Picker.tsx';
 import { chosenKernel, selectionOf } from '../worker/outline.ts';

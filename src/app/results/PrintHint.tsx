@@ -1,5 +1,5 @@
 import type { JSX } from 'react';
-import { check } from '../check/activity.ts';
+import { check } from '../header/JobButtons.tsx';
 import { useSession } from '../session/store.ts';
 import type { VariantOutline } from '../worker/outline.ts';
 

@@ -1,7 +1,7 @@
 import type { JSX } from 'react';
 import type { Verdict } from '../../engine/types.ts';
-import { cancel } from '../runs/runner.ts';
 import { usePage } from '../session/page.ts';
+import { cancelRun } from '../session/runs.ts';
 import type { Session } from '../session/store.ts';
 import { useSession } from '../session/store.ts';
 
@@ -29,12 +29,12 @@ function statusOf({ phase, rows, run }: Session): string {
 }
 
 function Progress(): JSX.Element {
-  const progress = useSession(({ progress }) => progress);
+  const progress = useSession(({ job }) => job?.progress);
   return (
     <>
       <span className="clipped muted">{progress?.label}</span>
       <progress aria-label="Progress of the run" value={progress?.fraction ?? 0} />
-      <button className="button" onClick={cancel}>
+      <button className="button" onClick={cancelRun}>
         Cancel
       </button>
     </>

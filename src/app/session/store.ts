@@ -1,8 +1,9 @@
 // All that the page knows of the open project. Opening another replaces it whole, so no feature resets itself.
 import { create } from 'zustand';
 import type { Diagnostic, Span } from '../../base/diagnostic.ts';
-import type { Progress, Result } from '../../engine/types.ts';
+import type { Result } from '../../engine/types.ts';
 import type { Checks } from '../check/control.ts';
+import type { Known } from '../check/since.ts';
 import type { LineLinks } from '../editor/link.ts';
 import type { Sliders } from '../inputs/live.ts';
 import type { Side } from '../lowered/side.ts';
@@ -12,6 +13,7 @@ import type { Work } from '../storage/schema.ts';
 import type { Tuning } from '../tuning/control.ts';
 import type { Choice, Outline } from '../worker/outline.ts';
 import { NO_FILES } from '../workspace/delta.ts';
+import type { RunningJob } from './scheduler.ts';
 
 export interface Row {
   key: string;
@@ -28,7 +30,6 @@ interface RunState {
   live: boolean;
   /** It has gone on long enough to show progress and Cancel, which would otherwise flash at every keystroke. */
   slow: boolean;
-  progress: Progress | null;
   /** Why an untrusted project waits for a click. */
   heldReason: string | null;
   outline: Outline | null;
@@ -67,6 +68,10 @@ export interface Session extends Work, RunState, Features {
   file: string | null;
   /** The place last asked for. Each request is a new object. */
   target: Span | null;
+  /** The job that has the device. */
+  job: RunningJob | null;
+  /** The variants' revisions, as the worker last gave them. */
+  known: Known;
   /** The findings of checks that hold for the text as it is now, and that the run has not found too. */
   checkFindings: Diagnostic[];
   /** Whether a lesson's solution has a tab. */
@@ -87,6 +92,8 @@ export const EMPTY_SESSION: Session = {
   served: false,
   file: null,
   target: null,
+  job: null,
+  known: { project: NO_FILES, revisions: new Map() },
   checkFindings: [],
   revealed: false,
   offered: [],
@@ -95,7 +102,6 @@ export const EMPTY_SESSION: Session = {
   phase: 'waiting',
   live: true,
   slow: false,
-  progress: null,
   heldReason: null,
   outline: null,
   choice: {},
@@ -105,7 +111,6 @@ export const EMPTY_SESSION: Session = {
 
   check: {
     reports: [],
-    known: { project: NO_FILES, revisions: new Map() },
     narrow: false,
     picked: null,
     added: new Map(),

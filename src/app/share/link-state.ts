@@ -3,12 +3,13 @@ import { kindOf, normalPath, type Project } from '../../base/project.ts';
 import type { Timings, View } from '../../share/extras.ts';
 import { decodeLink, hasLink } from '../../share/link.ts';
 import { EMBEDDED } from '../embed/mode.ts';
-import { choose } from '../runs/runner.ts';
 import { showFile } from '../session/files.ts';
 import { showPanel, usePage } from '../session/page.ts';
+import { choose } from '../session/runs.ts';
+import { STARTING } from '../session/scheduler.ts';
 import type { Session } from '../session/store.ts';
 import { update, useSession, watchSession } from '../session/store.ts';
-import { chosenKernel } from '../worker/outline.ts';
+import { countProblems } from '../worker/outline.ts';
 import { glanceAt } from '../workspace/glance.ts';
 import { recall } from '../workspace/place.ts';
 
@@ -22,8 +23,8 @@ export interface LinkState {
 }
 
 /** Whether the run has got past asking if the project may run without a click. */
-function isPastTrustGate({ phase, progress }: Session): boolean {
-  return phase === 'running' ? progress !== null : phase !== 'waiting';
+function isPastTrustGate({ phase, job }: Session): boolean {
+  return phase === 'running' ? job?.progress !== STARTING : phase !== 'waiting';
 }
 
 /** A panel does work of its own, and so do more cases. Both wait until the project is known to be light. */
@@ -36,9 +37,8 @@ function restore(view: View): void {
     stopWaiting();
     if (run.heldReason !== null) return showPanel('Results');
     if (view.panel !== undefined && usePage.getState().panel === before) showPanel(view.panel);
-    const kernel = chosenKernel(run.outline?.kernels ?? [], choice);
-    if (!kernel || run.choice !== choice) return;
-    const problems = (view.case === null ? kernel.cases.length : 1) * (view.dtypes === null ? kernel.keys.length : 1);
+    if (run.choice !== choice) return;
+    const problems = countProblems(run.outline?.kernels ?? [], { ...choice, case: view.case, dtypes: view.dtypes });
     if (problems > 1 && problems <= MAX_PROBLEMS) choose({ case: view.case, dtypes: view.dtypes });
   });
   useSession.getState().closed.addEventListener('abort', stopWaiting);

@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { DEFAULT_POLICY } from '../../tune/policy.ts';
-import { policyOf } from '../worker/policy.ts';
+import { DEFAULT_POLICY, policyOf } from '../../tune/policy.ts';
 import { decodeEntry, encodeEntry } from './journal.ts';
 import { asFile, keyOf } from './keys.ts';
 import { FILE, HEAD, SNAPSHOT, STORED_POLICY } from './schema.ts';

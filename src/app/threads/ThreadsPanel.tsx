@@ -1,3 +1,4 @@
+import { dequal } from 'dequal/lite';
 import { useState, type JSX } from 'react';
 import type { Aim } from '../../gpu/follow.ts';
 import { useShown } from '../lowered/side.ts';
@@ -5,14 +6,15 @@ import { SidePickers } from '../lowered/SidePickers.tsx';
 import { ProblemList } from '../problems/ProblemList.tsx';
 import { NoWebGpu } from '../results/NoWebGpu.tsx';
 import { usePage } from '../session/page.ts';
+import { trust } from '../session/runs.ts';
 import { update, useSession } from '../session/store.ts';
+import { useJob } from '../session/useJob.ts';
 import { Message } from '../ui/Message.tsx';
 import { Picker } from '../ui/Picker.tsx';
 import { singleSelectionOf } from '../worker/outline.ts';
 import { Explorer } from './Explorer.tsx';
 import { OneWorkgroup } from './OneWorkgroup.tsx';
 import './threads.css';
-import { useRecording } from './useRecording.ts';
 
 /** A list of more would be slow to draw, and no way to choose. */
 const MOST_LISTED = 256;
@@ -27,9 +29,19 @@ function Threads(): JSX.Element {
   const subject = [selection.kernel, selection.variant, selection.case].join('\n');
   const [aimed, setAimed] = useState<Partial<Aim> & { subject?: string }>({});
   const { dispatch, workgroup = 0 } = aimed.subject === subject ? aimed : {};
-  const { report, recorded, stale, busy, record, stop } = useRecording(
-    variant ? { selection, dispatch, workgroup } : null,
-  );
+  const job = useJob(variant ? { kind: 'threads', selection, dispatch, workgroup } : null, { live: true });
+  const { data: report, answered, stale } = job;
+  const busy = job.progress !== null;
+  // The last recording that worked stays on show through a typing mistake.
+  const [worked, setWorked] = useState<Pick<typeof job, 'data' | 'answered'>>();
+  if (report?.outcome.ok && report !== worked?.data) setWorked({ data: report, answered });
+  const outcome = dequal(worked?.answered, answered) ? worked?.data?.outcome : undefined;
+  const recorded = outcome?.ok ? outcome.value : null;
+
+  function record(): void {
+    trust();
+    job.start();
+  }
 
   if (!variant)
     return <p className="empty">{kernels ? 'There is no variant to record. See Problems.' : 'Starting…'}</p>;
@@ -40,7 +52,8 @@ function Threads(): JSX.Element {
   );
   const from = Math.max(0, position - MOST_LISTED / 2);
   const diagnostics = !stale && report?.outcome.ok === false ? report.outcome.diagnostics : [];
-  const heldReason = busy ? null : (runHeldReason ?? (stale ? null : report?.consent));
+  const untrusted = job.ending?.status === 'untrusted' ? job.ending.reason : null;
+  const heldReason = busy ? null : (runHeldReason ?? untrusted ?? (stale ? null : report?.consent));
   const outdated = stale || diagnostics.length > 0;
   const idle =
     heldReason || diagnostics.length > 0 ? '' : stale ? 'Not recorded yet' : 'It launches no threads on this case';
@@ -60,7 +73,7 @@ function Threads(): JSX.Element {
         )}
         <span className="end picker">
           <span>{busy ? 'Recording…' : !recorded ? idle : outdated && 'Out of date'}</span>
-          <button className="button thread-record" onClick={busy ? stop : record}>
+          <button className="button thread-record" onClick={busy ? job.stop : record}>
             {busy ? 'Stop' : 'Record'}
           </button>
         </span>

@@ -1,10 +1,12 @@
 import { Play, Square } from 'lucide-react';
 import type { JSX } from 'react';
 import { isCutShort } from '../../tune/endings.ts';
-import type { TuneProgress } from '../../tune/types.ts';
 import { usePage } from '../session/page.ts';
-import { useActivity } from './activity.ts';
-import { startTuning, stopTuning } from './control.ts';
+import type { RunningJob } from '../session/scheduler.ts';
+import { stopJob } from '../session/scheduler.ts';
+import { useSession } from '../session/store.ts';
+import { runningJob } from '../session/useJob.ts';
+import { startTuning } from './control.ts';
 import { ExportMenu } from './ExportMenu.tsx';
 import { PolicyButton } from './PolicyButton.tsx';
 import type { Sheet } from './sheets.ts';
@@ -16,12 +18,12 @@ function timeLeft(seconds: number): string {
     : `about ${Math.round(seconds / 60)} min left`;
 }
 
-function Progress({ label, fraction, secondsLeft }: TuneProgress): JSX.Element {
+function Progress({ label, fraction, secondsLeft = NaN }: RunningJob['progress']): JSX.Element {
   return (
     <span className="job-progress">
       <progress aria-label="Progress of the tuning" value={fraction} />
       <span>{timeLeft(secondsLeft)}</span>
-      <span className="clipped muted">{label}</span>
+      <span className="clipped muted">{label || 'Starting'}</span>
     </span>
   );
 }
@@ -34,7 +36,7 @@ interface Props {
 }
 
 export function Controls({ sheets, swept }: Props): JSX.Element {
-  const { progress, stopping } = useActivity();
+  const { progress, stopping } = useSession((session) => runningJob(session, 'tuning')) ?? {};
   const wholeSweep = usePage(({ wholeSweep }) => wholeSweep);
   const unfinished = sheets.some(({ answer }) => answer?.search && isCutShort(answer.search));
   const again = !unfinished && sheets.length > 0 && sheets.every(({ answer }) => answer?.search);
@@ -46,7 +48,7 @@ export function Controls({ sheets, swept }: Props): JSX.Element {
         className="button"
         title={progress ? 'End now, and keep the best so far' : undefined}
         // The second click of a double click would stop what the first began.
-        onClick={({ detail }) => detail < 2 && (progress ? stopTuning() : startTuning(again))}
+        onClick={({ detail }) => detail < 2 && (progress ? stopJob() : startTuning(again))}
       >
         {progress ? <Square /> : <Play />}
         {progress ? (stopping ? 'Stopping…' : 'Stop') : start}

@@ -1,9 +1,9 @@
 import { Download } from 'lucide-react';
 import type { JSX } from 'react';
+import { policyOf } from '../../tune/policy.ts';
 import { usePage } from '../session/page.ts';
 import { useSession } from '../session/store.ts';
 import { Menu, MenuItem } from '../ui/Menu.tsx';
-import { policyOf } from '../worker/policy.ts';
 import { download } from './download.ts';
 import { csvOf, type Exported } from './export.ts';
 import type { Sheet } from './sheets.ts';

@@ -2,10 +2,9 @@ import { ChevronDown } from 'lucide-react';
 import { Popover } from 'radix-ui';
 import { useId, useState, type JSX } from 'react';
 import { z } from 'zod';
-import { DEFAULT_POLICY, POLICY, type Policy } from '../../tune/policy.ts';
+import { DEFAULT_POLICY, POLICY, policyOf, type Policy } from '../../tune/policy.ts';
 import { setPolicyChanges, usePage } from '../session/page.ts';
-import { policyOf } from '../worker/policy.ts';
-import { useActivity } from './activity.ts';
+import { useBusy } from '../session/useJob.ts';
 import { clearCache } from './control.ts';
 
 type Name = keyof Policy;
@@ -79,7 +78,7 @@ function Setting({ name, value }: { name: Name; value: string | number }): JSX.E
 export function PolicyButton(): JSX.Element {
   const policy = policyOf(usePage(({ policy }) => policy));
   const changed = Object.keys(changesIn(policy)).length;
-  const busy = useActivity(({ progress }) => progress !== null);
+  const busy = useBusy('tuning');
   return (
     <Popover.Root>
       <Popover.Trigger className="button quiet">

@@ -2,13 +2,13 @@ import type { JSX } from 'react';
 import { counted, formatNumber } from '../../base/count.ts';
 import { coverageText, formatSpeedup, formatTime } from '../../engine/format.ts';
 import { isCutShort, WHY_ENDED } from '../../tune/endings.ts';
+import { policyOf } from '../../tune/policy.ts';
 import { idOf } from '../../tune/space.ts';
 import type { Decision, Source } from '../../tune/types.ts';
 import { usePage } from '../session/page.ts';
+import { useBusy } from '../session/useJob.ts';
 import { Facts } from '../ui/Facts.tsx';
 import { Message } from '../ui/Message.tsx';
-import { policyOf } from '../worker/policy.ts';
-import { useActivity } from './activity.ts';
 import { adopt } from './adopt.ts';
 import { isTimed, type Standing } from './ranking.ts';
 import type { Sheet } from './sheets.ts';
@@ -82,7 +82,7 @@ function factsOf(decision: Decision, standings: Standing[], minSpeedup: number):
 /** The decision for the text as it is, or how its search stands. */
 export function Summary({ sheet, standings }: { sheet: Sheet; standings: Standing[] }): JSX.Element | null {
   const changes = usePage(({ policy }) => policy);
-  const busy = useActivity(({ progress }) => progress !== null);
+  const busy = useBusy('tuning');
   const { answer, leads, topic, candidates, outdated } = sheet;
   if (!answer && outdated) return null;
   if (!answer) {

@@ -3,13 +3,12 @@ import { ProblemList } from '../problems/ProblemList.tsx';
 import { NoWebGpu } from '../results/NoWebGpu.tsx';
 import { usePage } from '../session/page.ts';
 import { useSession } from '../session/store.ts';
+import { useBusy } from '../session/useJob.ts';
 import { Deferred } from '../ui/Deferred.tsx';
 import '../ui/job.css';
 import { JobNote } from '../ui/JobNote.tsx';
 import { Message } from '../ui/Message.tsx';
-import { chosenKernel, selectionOf } from '../worker/outline.ts';
-import { sweepOf } from '../worker/sweep.ts';
-import { useActivity } from './activity.ts';
+import { casesIn, chosenKernel, selectionOf } from '../worker/outline.ts';
 import { lookUp } from './control.ts';
 import { Controls } from './Controls.tsx';
 import { standingsOf } from './ranking.ts';
@@ -67,7 +66,7 @@ export default function TuningPanel(): JSX.Element {
   const choice = useSession(({ choice }) => choice);
   const heldReason = useSession(({ heldReason }) => heldReason);
   const settled = useSession(({ phase }) => phase === 'done');
-  const busy = useActivity(({ progress }) => progress !== null);
+  const busy = useBusy('tuning');
   const book = useSession(({ tuning }) => tuning);
   const { answered } = book;
   const wholeSweep = usePage(({ wholeSweep }) => wholeSweep);
@@ -84,11 +83,11 @@ export default function TuningPanel(): JSX.Element {
       </div>
     );
   }
-  const selection = selectionOf(kernels, choice);
-  const cases = chosenKernel(kernels, choice)?.cases ?? [];
-  const sweep = sweepOf(selection.case);
-  const swept = sweep ? cases.filter((name) => sweepOf(name) === sweep) : [];
-  const wanted = selection.case === undefined ? cases : wholeSweep && sweep ? swept : [selection.case];
+  const kernel = chosenKernel(kernels, choice);
+  const selection = selectionOf(kernels, { ...choice, wholeSweep });
+  const ofSweep = selectionOf(kernels, { ...choice, wholeSweep: true });
+  const swept = kernel && ofSweep.sweep !== undefined ? casesIn(kernel, ofSweep) : [];
+  const wanted = kernel ? casesIn(kernel, selection) : [];
   const places = new Map(wanted.map((name, place) => [name, place]));
   const sheets = all
     .filter(({ topic }) => topic.kernel === selection.kernel && places.has(topic.case))

@@ -1,6 +1,6 @@
 import type { Decision } from '../../tune/types.ts';
 import { rewrite } from '../files/rewrite.ts';
-import { core } from '../runs/runner.ts';
+import { core } from '../session/scheduler.ts';
 import { update, useSession } from '../session/store.ts';
 
 /** Writes a decision's winner into the contract, with what was chosen for the kernels that it calls. */

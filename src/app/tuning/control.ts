@@ -1,13 +1,15 @@
 // Starts and stops tunings, and keeps the sheets true to the text and the policy.
 import { counted } from '../../base/count.ts';
 import type { Diagnostic } from '../../base/diagnostic.ts';
-import type { TuneEvent } from '../../tune/types.ts';
-import { stopJob, type End, type Job } from '../runs/jobs.ts';
-import { core, refresh, startIdleJob, startLongJob, trust } from '../runs/runner.ts';
 import { causeOf, usePage } from '../session/page.ts';
+import { refresh, startIdleJob, startLongJob, trust } from '../session/runs.ts';
+import type { Ending } from '../session/scheduler.ts';
+import { afterKey, core, showJob } from '../session/scheduler.ts';
 import { EMPTY_SESSION, update, useSession, watchSession } from '../session/store.ts';
-import type { TuneRequest, TuningEvent } from '../worker/tuning.ts';
-import { useActivity } from './activity.ts';
+import { runningJob } from '../session/useJob.ts';
+import type { JobEvent } from '../worker/jobs.ts';
+import type { Choice } from '../worker/outline.ts';
+import { countProblems, single } from '../worker/outline.ts';
 import { afterEvents, outdate, type Book } from './sheets.ts';
 
 export interface Tuning extends Book {
@@ -20,88 +22,86 @@ export interface Tuning extends Book {
   note: string | null;
 }
 
-const NOTES = {
+const NOTES: Partial<Record<Ending['status'], string>> = {
   cancelled: 'A check or an edit cancelled the tuning. Cases that were decided before it are in the cache.',
   broken: 'The tuning broke off.',
 };
 
-function request(): TuneRequest {
-  const { choice, trusted } = useSession.getState();
+/** The most cases and keys that the cache is asked about unbidden. Past that, it is asked about the chosen one. */
+const MOST_LOOKED_UP = 64;
+
+function chosen(): { choice: Choice; problems: number; key: string } {
+  const { outline, trusted, choice: picked } = useSession.getState();
   const { wholeSweep, policy } = usePage.getState();
-  return { choice, wholeSweep, policy, trusted };
+  const choice = { ...picked, wholeSweep };
+  return {
+    choice,
+    problems: countProblems(outline?.kernels ?? [], choice),
+    key: JSON.stringify([choice, policy, trusted]),
+  };
 }
 
-function onEvent(events: TuningEvent[]): void {
-  const told: TuneEvent[] = [];
-  for (const event of events) {
-    if (event.kind === 'peaks') usePage.setState({ peaks: event.peaks });
-    else if (event.kind === 'report') {
-      update('tuning', { diagnostics: event.diagnostics });
-      if (event.left > 0) update('tuning', { note: `Stopped, with ${counted(event.left, 'case')} undecided.` });
-    } else if (event.kind !== 'progress') told.push(event);
-  }
-  if (told.length > 0) update('tuning', (book) => afterEvents(book, told));
-  const latest = events.findLast((event) => event.kind === 'progress');
-  if (latest && useActivity.getState().progress) useActivity.setState({ progress: latest.progress });
+function onEvents(events: JobEvent<'tune'>[]): void {
+  if (events.some(({ kind }) => kind !== 'progress')) update('tuning', (book) => afterEvents(book, events));
 }
 
-/** The edit that cancels a tuning redraws most of the panel. That waits until the key itself is on the screen. */
-function afterKey(change: () => void): void {
-  requestAnimationFrame(() => setTimeout(change));
-}
-
-function occupy(start: Job<TuningEvent[]>['start'], onDone?: () => void): void {
+function close({ status }: Ending): void {
   const { closed } = useSession.getState();
-  function close(how: End): void {
-    useActivity.setState({ progress: null, stopping: false });
-    if (closed.aborted) return;
-    update('tuning', { open: null });
-    if (how === 'done') onDone?.();
-    else update('tuning', { note: NOTES[how] });
-  }
-  useActivity.setState({ progress: { label: 'Starting', fraction: 0, secondsLeft: NaN }, stopping: false });
-  startLongJob<TuningEvent[]>({
-    name: 'tuning',
-    start,
-    onEvent,
-    end: (how) => (how === 'cancelled' ? afterKey(() => close(how)) : close(how)),
-  });
+  const note = NOTES[status];
+  const show = (): void => void (closed.aborted || update('tuning', { open: null, ...(note && { note }) }));
+  if (status === 'cancelled') afterKey(show);
+  else show();
 }
 
 /** With `fresh` it searches even where the cache has a decision. */
 export function startTuning(fresh = false): void {
-  if (useActivity.getState().progress || useSession.getState().id === 0) return;
-  if (usePage.getState().adapter === null) return;
+  const session = useSession.getState();
+  if (runningJob(session, 'tuning') || session.id === 0 || usePage.getState().adapter === null) return;
   trust();
-  const asked = request();
+  const { choice, key } = chosen();
   update('tuning', { picked: null, diagnostics: [], note: null });
-  occupy(
-    (core, id) => core.tune(id, asked, fresh),
-    () => update('tuning', { answered: JSON.stringify(asked) }),
+  function onEnd(ending: Ending<'tune'>): void {
+    close(ending);
+    if (ending.status !== 'done') return;
+    const { decisions, diagnostics } = ending.value;
+    const { job, outline } = useSession.getState();
+    const left = job?.stopping ? countProblems(outline?.kernels ?? [], choice) - decisions.length : 0;
+    update('tuning', {
+      diagnostics,
+      answered: key,
+      note: left > 0 ? `Stopped, with ${counted(left, 'case')} undecided.` : null,
+    });
+    // The peaks come last: they take seconds on a software adapter, and the search is what was asked for.
+    const costed = decisions.some(({ candidates }) => candidates.some(({ flops, bytes }) => flops && bytes));
+    if (costed && !job?.stopping && usePage.getState().peaks === undefined) measurePeaks(1);
+  }
+  startLongJob({ kind: 'tune', choice, fresh }, { onEvents, onEnd });
+}
+
+export function measurePeaks(fraction: number): void {
+  const id = startLongJob(
+    { kind: 'peaks' },
+    {
+      onEnd(ending) {
+        close(ending);
+        if (ending.status === 'done') usePage.setState({ peaks: ending.value });
+      },
+    },
   );
+  showJob(id, { progress: { label: 'Measuring the adapter’s peaks', fraction } });
 }
 
-export function stopTuning(): void {
-  if (useActivity.getState().stopping) return;
-  useActivity.setState({ stopping: true });
-  stopJob();
-}
-
-export function measurePeaks(): void {
-  if (!useActivity.getState().progress) occupy((core, id) => core.measurePeaks(id));
-}
-
-/** Asks the cache about what is chosen, unless that is known. */
+/** Asks the cache about what is chosen, unless that is known. It never searches. */
 export function lookUp(): void {
-  const asked = request();
-  const answered = JSON.stringify(asked);
-  if (useSession.getState().tuning.answered === answered) return;
-  startIdleJob<TuningEvent[]>({
-    name: 'look into the tuning cache',
-    start: (core, id) => core.lookUp(id, asked),
-    onEvent,
-    end: (how) => how === 'done' && update('tuning', { answered }),
-  });
+  const { choice, problems, key } = chosen();
+  if (useSession.getState().tuning.answered === key) return;
+  const asked = problems > MOST_LOOKED_UP ? { ...single(choice), wholeSweep: false } : choice;
+  function onEnd(ending: Ending<'tune'>): void {
+    if (ending.status === 'cancelled' || ending.status === 'broken') return;
+    if (ending.status === 'done') onEvents(ending.value.decisions.map((decision) => ({ kind: 'decision', decision })));
+    update('tuning', { answered: key, ...(ending.status === 'done' && { diagnostics: ending.value.diagnostics }) });
+  }
+  startIdleJob({ kind: 'tune', choice: asked, search: false }, { onEnd });
 }
 
 export async function clearCache(): Promise<void> {
@@ -127,7 +127,7 @@ watchSession({
   onChange(now, before) {
     if (now.choice !== before.choice) update('tuning', { picked: null });
     if (now.project === before.project) return;
-    if (useActivity.getState().progress) afterKey(outdateAll);
+    if (runningJob(now, 'tuning')) afterKey(outdateAll);
     else outdateAll();
   },
 });

@@ -1,5 +1,6 @@
 // What the panel knows of each case, and how the tuner's events change it.
-import type { Candidate, Decision, Lead, Topic, TuneEvent } from '../../tune/types.ts';
+import type { Candidate, Decision, Lead, Topic } from '../../tune/types.ts';
+import type { JobEvent } from '../worker/jobs.ts';
 
 export interface Sheet {
   key: string;
@@ -32,7 +33,7 @@ function decided(decision: Decision, old: Sheet | undefined): Sheet {
   return { ...blank(decision), candidates, leads: search?.leads ?? [], found: decision, answer: decision };
 }
 
-export function afterEvents(book: Book, events: TuneEvent[]): Book {
+export function afterEvents(book: Book, events: JobEvent<'tune'>[]): Book {
   const sheets = new Map(book.sheets.map((sheet) => [sheet.key, sheet]));
   let { open } = book;
   // Gathered apart, so that a batch of events copies the list once.

@@ -2,8 +2,7 @@ import { proxy, wrap, type Remote } from 'comlink';
 import { closeAllSandboxes, closeSandbox, openSandbox } from '../../browser/frames.ts';
 import { useSession } from '../session/store.ts';
 import { deltaOf, NO_FILES } from '../workspace/delta.ts';
-import type { Page } from './calls.ts';
-import type { Core } from './worker.ts';
+import type { Core, Page } from './worker.ts';
 
 /** One Worker that runs the core. A worker that dies or hangs is ended, and another takes its place. */
 export class CoreClient {
@@ -11,9 +10,9 @@ export class CoreClient {
   readonly #remote = wrap<Core>(this.#worker);
   #sent = NO_FILES;
 
-  constructor(onEvent: Page['onEvent'], onDeath: (cause: string) => void) {
+  constructor(listeners: Pick<Page, 'onEvents' | 'onAnswer'>, onDeath: (cause: string) => void) {
     this.#worker.onerror = (event) => onDeath(event.message ?? 'its script could not be loaded');
-    void this.#remote.connect(proxy({ onEvent, openSandbox, closeSandbox }));
+    void this.#remote.connect(proxy({ ...listeners, openSandbox, closeSandbox }));
   }
 
   /** The core, with the project as it is now. Calls arrive in order, so nothing waits for the update. */

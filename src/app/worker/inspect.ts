@@ -3,7 +3,7 @@ import { isError, type Diagnostic } from '../../base/diagnostic.ts';
 import { capture, unwrap, type Outcome } from '../../base/outcome.ts';
 import type { Project } from '../../base/project.ts';
 import { lowerProject } from '../../engine/lower.ts';
-import { problemsOf } from '../../engine/select.ts';
+import { problemOf } from '../../engine/select.ts';
 import type { LoweredModule, Selection } from '../../engine/types.ts';
 import { inputRecipes, type Recipe } from '../../plan/data.ts';
 import type { Tensor } from '../../plan/workload.ts';
@@ -52,7 +52,7 @@ export function lowering(project: Project, selection: Selection): Lowering {
   const errors = steps.length > 0 ? [] : diagnostics.filter(isError);
   if (steps.length > 0 || errors.length > 0) return { steps, diagnostics: errors };
   // A skip is no diagnostic of the project.
-  const [problem] = problemsOf(project, selection);
+  const problem = problemOf(project, selection);
   const planned = problem?.plan(problem.variants[0]!);
   return { steps, diagnostics: planned?.ok === false ? planned.diagnostics : [] };
 }
@@ -61,13 +61,12 @@ export type OperandLayout = Pick<Tensor, 'name' | 'span' | 'layout'>;
 
 /** The inputs and outputs of one case and key. */
 export function operands(project: Project, selection: Selection): Outcome<OperandLayout[]> {
-  return capture(() =>
-    problemsOf(project, selection)
-      .slice(0, 1)
-      .map(({ workload }) => unwrap(workload))
-      .flatMap(({ inputs, outputs }) => [...inputs, ...outputs])
-      .map(({ name, span, layout }) => ({ name, span, layout })),
-  );
+  return capture(() => {
+    const problem = problemOf(project, selection);
+    if (!problem) return [];
+    const { inputs, outputs } = unwrap(problem.workload);
+    return [...inputs, ...outputs].map(({ name, span, layout }) => ({ name, span, layout }));
+  });
 }
 
 /** The inputs that have a picture's shape. Those that hold the same values are drawn once. */
@@ -75,26 +74,26 @@ export function inputPictures(project: Project, selection: Selection): { names: 
   const drawn = new Map<string, { names: string[]; pictures: Pictures }>();
   // What stops the data has stopped the run too, and is reported there.
   capture(() => {
-    for (const problem of problemsOf(project, selection).slice(0, 1)) {
-      const workload = unwrap(problem.workload);
-      const recipes = inputRecipes(workload, project);
-      workload.inputs.forEach((tensor, index) => {
-        const { name, shape, dtype, layout } = tensor;
-        const recipe = recipes.get(name);
-        if (!recipe || !framesOf(shape) || bulkOf(tensor) > MAX_DRAWN_ELEMENTS) return;
-        const unit = declaresUnitRange(problem.kernel.inputs[index]!);
-        // Random data also depends on the operand's name.
-        const own = /^(uniform|normal) /.test(recipe.key) && name;
-        const key = JSON.stringify([recipe.key, own, dtype, shape, layout.strides, unit]);
-        const same = drawn.get(key);
-        if (same) same.names.push(name);
-        else
-          drawn.set(key, {
-            names: [name],
-            pictures: picturesOf(inputValues(tensor, recipe), shape, unit ? [0, 1] : undefined),
-          });
-      });
-    }
+    const problem = problemOf(project, selection);
+    if (!problem) return;
+    const workload = unwrap(problem.workload);
+    const recipes = inputRecipes(workload, project);
+    workload.inputs.forEach((tensor, index) => {
+      const { name, shape, dtype, layout } = tensor;
+      const recipe = recipes.get(name);
+      if (!recipe || !framesOf(shape) || bulkOf(tensor) > MAX_DRAWN_ELEMENTS) return;
+      const unit = declaresUnitRange(problem.kernel.inputs[index]!);
+      // Random data also depends on the operand's name.
+      const own = /^(uniform|normal) /.test(recipe.key) && name;
+      const key = JSON.stringify([recipe.key, own, dtype, shape, layout.strides, unit]);
+      const same = drawn.get(key);
+      if (same) same.names.push(name);
+      else
+        drawn.set(key, {
+          names: [name],
+          pictures: picturesOf(inputValues(tensor, recipe), shape, unit ? [0, 1] : undefined),
+        });
+    });
   });
   return [...drawn.values()];
 }

@@ -7,6 +7,8 @@ import type { Selection } from '../../engine/types.ts';
 export interface KernelOutline {
   name: string;
   cases: string[];
+  /** For each case, the name of the sweep that it is part of. */
+  sweeps: (string | null)[];
   keys: string[][];
   variants: VariantOutline[];
   /** The outputs that declare `range: [0, 1]`. */
@@ -34,6 +36,9 @@ export interface Choice {
   kernel?: string;
   case?: string | null;
   dtypes?: string[] | null;
+  variant?: string;
+  /** A swept case stands for its whole sweep. */
+  wholeSweep?: boolean;
 }
 
 export function declaresUnitRange({ range }: Operand): boolean {
@@ -44,6 +49,7 @@ export function outlineOf({ name, cases, keys, variants, outputs, reference }: K
   return {
     name,
     cases: cases.map(({ name }) => name),
+    sweeps: cases.map(({ sweep }) => sweep?.name ?? null),
     keys: keys.map(({ dtypes }) => dtypes),
     variants: variants.map((variant) => ({
       name: variant.name,
@@ -63,18 +69,38 @@ export function chosenKernel(kernels: KernelOutline[], choice: Choice): KernelOu
 export function selectionOf(kernels: KernelOutline[], choice: Choice): Selection {
   const kernel = chosenKernel(kernels, choice);
   if (!kernel) return {};
-  const { name, cases, keys } = kernel;
+  const { name, cases, sweeps, keys } = kernel;
   const chosenKey = keys.find((key) => key.join() === choice.dtypes?.join());
   // The default is a key that every adapter can run, so that the first screen is not a list of skips.
   const plainKey = keys.find((key) => key.every((dtype) => ['F32', 'I32', 'U32'].includes(dtype)));
+  const chosenCase = choice.case === null ? undefined : (cases.find((name) => name === choice.case) ?? cases[0]);
   return {
     kernel: name,
-    case: choice.case === null ? undefined : (cases.find((name) => name === choice.case) ?? cases[0]),
+    variant: choice.variant,
+    case: chosenCase,
+    sweep: (choice.wholeSweep && sweeps[cases.indexOf(chosenCase ?? '')]) || undefined,
     dtypes: choice.dtypes === null ? undefined : (chosenKey ?? plainKey ?? keys[0]),
   };
 }
 
 /** One case and key, even where all are chosen. */
+export function single(choice: Choice): Choice {
+  return { ...choice, case: choice.case ?? undefined, dtypes: choice.dtypes ?? undefined };
+}
+
 export function singleSelectionOf(kernels: KernelOutline[], choice: Choice): Selection {
-  return selectionOf(kernels, { ...choice, case: choice.case ?? undefined, dtypes: choice.dtypes ?? undefined });
+  return selectionOf(kernels, single(choice));
+}
+
+/** The names of the kernel's cases that a selection covers. */
+export function casesIn({ cases, sweeps }: KernelOutline, { case: name, sweep }: Selection): string[] {
+  if (sweep !== undefined) return cases.filter((_, index) => sweeps[index] === sweep);
+  return name === undefined ? cases : [name];
+}
+
+/** How many cases, times dtype keys, a choice covers. */
+export function countProblems(kernels: KernelOutline[], choice: Choice): number {
+  const kernel = chosenKernel(kernels, choice);
+  const selection = selectionOf(kernels, choice);
+  return kernel ? casesIn(kernel, selection).length * (selection.dtypes ? 1 : kernel.keys.length) : 0;
 }

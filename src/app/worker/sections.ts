@@ -11,7 +11,7 @@ import { writtenAt, type Written } from '../../contract/fuel/registry/written.ts
 import type { KernelRecord } from '../../contract/records.ts';
 import { resolveProject, type Section } from '../../contract/resolve.ts';
 import { WEBGPU } from '../../contract/vocabulary.ts';
-import { problemsOf } from '../../engine/select.ts';
+import { problemOf } from '../../engine/select.ts';
 import { isTypeWord, KEYWORDS, RESERVED } from '../../wgsl/syntax/words.ts';
 
 export type Fence = Pick<Section, 'file' | 'line'>;
@@ -54,7 +54,7 @@ export function sections(project: Project): SectionSummary[] {
 
 /** The values that a run of the record on this case has, its tune values among them. */
 function scopeOnCase(project: Project, kernel: string, { variant, dtypes }: KernelRecord, name: string): Scope {
-  const [problem] = problemsOf(project, { kernel, variant: variant!, case: name, dtypes });
+  const problem = problemOf(project, { kernel, variant: variant!, case: name, dtypes });
   if (!problem?.workload.ok) return problem?.case.dims ?? new Map();
   const planned = problem.plan(problem.variants[0]!);
   return new Map([...problem.workload.value.scope, ...Object.entries(planned.ok ? planned.value.plan.config : {})]);

@@ -2,8 +2,8 @@ import { Download } from 'lucide-react';
 import { useEffect, useMemo, useRef, useState, type JSX, type ReactNode } from 'react';
 import { usePage } from '../../session/page.ts';
 import { useSession } from '../../session/store.ts';
+import { useBusy } from '../../session/useJob.ts';
 import { Message } from '../../ui/Message.tsx';
-import { useActivity } from '../activity.ts';
 import { download } from '../download.ts';
 import type { Standing } from '../ranking.ts';
 import type { Sheet } from '../sheets.ts';
@@ -35,7 +35,7 @@ function Picture({ draw, label }: { draw: Draw; label: string }): JSX.Element {
   const theme = usePage(({ theme }) => theme);
   const typing = useSession(({ phase }) => phase === 'waiting');
   // Drawing takes from the machine that is being timed, so while it is, a chart out of sight waits.
-  const waits = (useActivity(({ progress }) => progress !== null) && !seen) || typing;
+  const waits = (useBusy('tuning') && !seen) || typing;
   const picture = useMemo(() => ({ draw, label, width, theme }), [draw, label, width, theme]);
   const shown = useRef<typeof picture>(null);
   useEffect(() => {

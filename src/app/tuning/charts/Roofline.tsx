@@ -3,7 +3,7 @@ import { useMemo, type JSX } from 'react';
 import { formatRate, formatShare } from '../../../engine/format.ts';
 import type { Peaks, Topic } from '../../../tune/types.ts';
 import { usePage } from '../../session/page.ts';
-import { useActivity } from '../activity.ts';
+import { useBusy } from '../../session/useJob.ts';
 import { measurePeaks } from '../control.ts';
 import { describe, isTimed, type Timed } from '../ranking.ts';
 import { Chart, UNTIMED, type ChartProps } from './Chart.tsx';
@@ -65,7 +65,7 @@ function draw(canvas: Canvas, points: Point[], order: Topic['variants'], peaks?:
 
 export function Roofline({ sheet, standings }: ChartProps): JSX.Element {
   const peaks = usePage(({ peaks }) => peaks);
-  const busy = useActivity(({ progress }) => progress !== null);
+  const busy = useBusy('tuning');
   const software = usePage(({ adapter }) => adapter?.software);
   const points = useMemo(
     () =>
@@ -90,7 +90,7 @@ export function Roofline({ sheet, standings }: ChartProps): JSX.Element {
   return (
     <Chart title="Roofline" sheet={sheet} draw={drawing} caption={caption}>
       {points.length > 0 && peaks === undefined && !busy && (
-        <button className="button" onClick={measurePeaks}>
+        <button className="button" onClick={() => busy || measurePeaks(0)}>
           Measure the peaks
         </button>
       )}

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { printingFiles } from './printing.ts';
+import { printingFiles } from './overview.ts';
 
 test('only a call of the built-in counts as printing', () => {
   const project = new Map([

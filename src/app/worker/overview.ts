@@ -1,10 +1,16 @@
+// What the page is told of a project before each job on it.
 import { startOf } from '../../base/diagnostic.ts';
 import { capture } from '../../base/outcome.ts';
 import type { Project } from '../../base/project.ts';
+import { resolveProject } from '../../contract/resolve.ts';
 import { treeOf } from '../../plan/lowering.ts';
 import { freeUses } from '../../wgsl/sema/scope.ts';
 import { DEBUG_PRINT } from '../../wgsl/syntax/words.ts';
 import type { KernelOutline } from './outline.ts';
+import { outlineOf, type Outline } from './outline.ts';
+
+/** By kernel, then by variant. */
+export type Revisions = Map<string, Map<string, string>>;
 
 function prints(project: Project, path: string): boolean {
   const text = project.get(path);
@@ -20,4 +26,16 @@ function prints(project: Project, path: string): boolean {
 export function printingFiles(project: Project, kernels: KernelOutline[]): string[] {
   const paths = kernels.flatMap(({ variants }) => variants.flatMap(({ files }) => files));
   return [...new Set(paths)].filter((path) => prints(project, path));
+}
+
+/** The revisions are apart, since they change with every edit and the outline seldom does. */
+export function overviewOf(project: Project): { outline: Outline; revisions: Revisions } {
+  const { kernels: resolved, diagnostics } = resolveProject(project);
+  const kernels = resolved.map(outlineOf);
+  return {
+    outline: { kernels, diagnostics, printing: printingFiles(project, kernels) },
+    revisions: new Map(
+      resolved.map(({ name, variants }) => [name, new Map(variants.map((one) => [one.name, one.revision]))]),
+    ),
+  };
 }
