@@ -1,13 +1,13 @@
+import react from '@vitejs/plugin-react';
 import { parse } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
 import { projects } from './scripts/projects.ts';
 
 const worker = parse(fileURLToPath(new URL('./src/app/offline/service-worker.ts', import.meta.url)));
 
-// It only builds our own service worker, with the list of the site's files. src/app/offline/register.ts starts it.
+// It only builds our own service worker, with the list of the site's files. src/app/main.tsx starts it.
 const offline = VitePWA({
   strategies: 'injectManifest',
   srcDir: worker.dir,

@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { snippetOf } from '../src/app/share/snippet.ts';
+import { snippetOf } from '../src/app/share/texts.ts';
 import { encodeLink } from '../src/share/link.ts';
-import { App, expect, linkTo, test as base } from './app.ts';
+import { App, test as base, expect, linkTo } from './app.ts';
 import { expectAccessible, rivals } from './frame.ts';
 import { doubling } from './projects.ts';
 import { expectStored, onStore } from './stored.ts';

@@ -2,16 +2,32 @@ import { lazy, StrictMode } from 'react';
 import { flushSync } from 'react-dom';
 import { createRoot } from 'react-dom/client';
 import { App } from './App.tsx';
-import { EMBEDDED } from './embed/mode.ts';
-import { receiveDropped } from './files/arrive.ts';
-import { keepOffline } from './offline/register.ts';
+import { receiveDropped } from './files/deferred.ts';
 import { runNow, startLiveRuns } from './session/runs.ts';
-import { followLinks } from './share/link-state.ts';
+import { useSession } from './session/store.ts';
+import { EMBEDDED, followLinks } from './share/link-state.ts';
 import './styles/base.css';
 import './styles/controls.css';
 import './styles/theme.css';
 import { Deferred } from './ui/Deferred.tsx';
 import { startWorkspace } from './workspace/open.ts';
+
+/** Has the site copied for offline use. The copying waits for the first run, whose times it would spoil. */
+function keepOffline(): void {
+  // A served folder needs its server, and its page must never come from a cache.
+  if (!import.meta.env.PROD || document.querySelector('meta[name="assay-project"]')) return;
+  const stop = useSession.subscribe(({ phase }) => {
+    if (phase === 'waiting' || phase === 'running') return;
+    stop();
+    register().catch(() => {
+      // Plain HTTP, blocked storage and some private windows have no service workers. All else works there.
+    });
+  });
+}
+
+async function register(): Promise<void> {
+  await navigator.serviceWorker.register('service-worker.js');
+}
 
 const Embed = lazy(() => import('./embed/Embed.tsx'));
 

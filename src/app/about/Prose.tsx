@@ -1,14 +1,14 @@
-import './about.css';
 import { memo, type JSX } from 'react';
 import Markdown, { type Components } from 'react-markdown';
 import { withoutFrontMatter } from '../workspace/title.ts';
+import './about.css';
 
 const FKC_BLOCK = /^[ \t]*```fkc[ \t]*\r?$[^]*?(^[ \t]*```[ \t]*\r?$|$(?![^]))/gm;
 
 /** Markdown is parsed on the page's thread, and some of it takes quadratic time. */
 const LONGEST = 12_000;
 
-// The prose may be a stranger's. Raw HTML stays text, and an image, which would ask another host, gives way to its caption.
+// The prose may be untrusted. Raw HTML stays text, and an image, which would ask another host, gives way to its caption.
 const COMPONENTS: Components = {
   img: ({ alt }) => <em>{alt}</em>,
   a: ({ href, children }) =>

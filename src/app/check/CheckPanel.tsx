@@ -6,14 +6,14 @@ import { update, useSession } from '../session/store.ts';
 import { runningJob, useBusy } from '../session/useJob.ts';
 import '../ui/job.css';
 import { JobNote } from '../ui/JobNote.tsx';
-import { Message } from '../ui/Message.tsx';
+import { Message } from '../ui/text.tsx';
 import { chosenKernel } from '../worker/outline.ts';
 import './check.css';
 import { cancelCheck, startCheck } from './control.ts';
-import { verdictOf } from './exam.ts';
+import { Status } from './parts.tsx';
 import { Report } from './Report.tsx';
 import { isStale } from './since.ts';
-import { Status } from './Status.tsx';
+import { verdictOf } from './verdict.ts';
 
 const INTRO = [
   'A kernel that passes its cases may still be wrong. Start tries to break each variant with other shapes, layouts and ' +
@@ -82,7 +82,7 @@ export default function CheckPanel(): JSX.Element {
       <Controls again={rows.length > 0} />
       <div className="scroll check" tabIndex={0}>
         {shown && (
-          <ul className="exam-list" aria-label="Verdicts">
+          <ul className="verdict-list" aria-label="Verdicts">
             {rows.map(({ report: { variant }, stale, status, text }) => (
               <li key={variant} data-checked={variant} data-status={status} data-stale={stale || undefined}>
                 <button

@@ -1,8 +1,8 @@
 import type { JSX } from 'react';
 import { counted, formatNumber } from '../../base/count.ts';
 import type { PrecisionFigures, Traffic as TrafficFigures } from '../../check/summary.ts';
-import { Message } from '../ui/Message.tsx';
-import { Part } from './Part.tsx';
+import { Message } from '../ui/text.tsx';
+import { Part } from './parts.tsx';
 
 const MEASURES = { max_ulp: 'ULP', max_relative: 'Relative', max_absolute: 'Absolute' };
 const MOST_BARS = 10;

@@ -6,13 +6,33 @@ import type { Print } from '../../verify/sanitized.ts';
 import { useSession } from '../session/store.ts';
 import { LongTable } from '../ui/LongTable.tsx';
 import { Picker } from '../ui/Picker.tsx';
-import { SearchBox } from '../ui/SearchBox.tsx';
-import { SourceLink } from '../ui/SourceLink.tsx';
+import { matcher, SearchBox } from '../ui/search.tsx';
+import { SourceLink } from '../ui/text.tsx';
 import { selectionOf } from '../worker/outline.ts';
-import type { VariantReport } from './exam.ts';
-import { Part } from './Part.tsx';
-import { printFilter, valuesText } from './printed.ts';
+import { Part } from './parts.tsx';
 import type { Follow } from './since.ts';
+import type { VariantReport } from './verdict.ts';
+
+const valuesText = ({ values }: Print): string => values.map(({ text, value }) => `${text} = ${value}`).join('   ');
+
+const FIELDS = {
+  thread: ({ thread }: Print): number[] => thread.global,
+  local: ({ thread }: Print): number[] => thread.local,
+  workgroup: ({ thread }: Print): number[] => thread.workgroup,
+  line: ({ site }: Print): number[] => [site.line],
+  dispatch: ({ dispatch }: Print): number[] => [dispatch],
+};
+const FIELD = new RegExp(`\\b(${Object.keys(FIELDS).join('|')})[: ] *(\\d+(?:, ?\\d+)*)`, 'gi');
+
+/** `thread 3` and `workgroup 1,0` match ids exactly, from x on. Other words are looked for in the values and the file. */
+function printFilter(search: string): (row: Print) => boolean {
+  const tests = [...search.matchAll(FIELD)].map(([, name, ids]) => {
+    const [field, wanted] = [FIELDS[name!.toLowerCase() as keyof typeof FIELDS], ids!.split(',').map(Number)];
+    return (row: Print): boolean => wanted.every((id, axis) => field(row)[axis] === id);
+  });
+  const matches = matcher(search.replace(FIELD, ' '));
+  return (row) => tests.every((test) => test(row)) && matches(row.site.file, valuesText(row));
+}
 
 interface Props {
   report: VariantReport;

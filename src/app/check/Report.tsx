@@ -3,17 +3,15 @@ import { formatNumber } from '../../base/count.ts';
 import type { Claim } from '../../check/summary.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
 import { useSession } from '../session/store.ts';
-import { Message } from '../ui/Message.tsx';
-import { SourceLink } from '../ui/SourceLink.tsx';
+import { Message, SourceLink } from '../ui/text.tsx';
 import { Cases } from './Cases.tsx';
 import { startCheck } from './control.ts';
-import { foundIn, gapsIn, type VariantReport } from './exam.ts';
 import { Precision, Traffic } from './Figures.tsx';
-import { Part } from './Part.tsx';
+import { Part, Status } from './parts.tsx';
 import { Prints } from './Prints.tsx';
 import { Shrunk } from './Shrunk.tsx';
 import { followed, follower, type Follow } from './since.ts';
-import { Status } from './Status.tsx';
+import { foundIn, gapsIn, type VariantReport } from './verdict.ts';
 
 function Claims({ claims, stale, follow }: { claims: Claim[]; stale: boolean; follow: Follow }): JSX.Element {
   return (

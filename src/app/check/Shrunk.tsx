@@ -5,9 +5,9 @@ import type { Counterexample } from '../../check/summary.ts';
 import { keyOf } from '../../engine/result.ts';
 import { showPanel } from '../session/page.ts';
 import { useSession } from '../session/store.ts';
-import { Message } from '../ui/Message.tsx';
+import { Message } from '../ui/text.tsx';
 import { keep } from './control.ts';
-import type { VariantReport } from './exam.ts';
+import type { VariantReport } from './verdict.ts';
 
 /** A run does not look for these. */
 const CHECK_ONLY = ['race', 'out-of-bounds', 'not-deterministic'];

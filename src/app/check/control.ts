@@ -1,6 +1,6 @@
 // Starts and cancels checks, and keeps what they found true to the text.
 import type { Counterexample } from '../../check/summary.ts';
-import { rewrite } from '../files/rewrite.ts';
+import { rewrite } from '../files/actions.ts';
 import { usePage } from '../session/page.ts';
 import { abandonJob, choose, startLongJob, trust } from '../session/runs.ts';
 import type { Ending } from '../session/scheduler.ts';
@@ -9,8 +9,8 @@ import { update, useSession, watchSession } from '../session/store.ts';
 import { runningJob } from '../session/useJob.ts';
 import type { JobEvent, OverviewEvent } from '../worker/jobs.ts';
 import { chosenKernel } from '../worker/outline.ts';
-import type { VariantReport } from './exam.ts';
 import './markers.ts';
+import type { VariantReport } from './verdict.ts';
 
 export interface Checks {
   /** The latest of each variant that has been checked. */

@@ -1,8 +1,8 @@
 // Hands a check's findings to the editor and to Problems, for as long as they hold.
 import { distinct, type Diagnostic } from '../../base/diagnostic.ts';
 import { useSession, watchSession } from '../session/store.ts';
-import { faultOf, foundIn } from './exam.ts';
 import { followed, follower, isStale } from './since.ts';
+import { faultOf, foundIn } from './verdict.ts';
 
 function publish(): void {
   const { check, known, project, diagnostics, checkFindings } = useSession.getState();

@@ -4,7 +4,7 @@ import { commonEnds } from '../../base/ends.ts';
 import type { Project } from '../../base/project.ts';
 import { linesOf } from '../../contract/markdown.ts';
 import type { Revisions } from '../worker/overview.ts';
-import type { VariantReport } from './exam.ts';
+import type { VariantReport } from './verdict.ts';
 
 /** The revisions that the core last worked out, and the text that they are of. */
 export interface Known {

@@ -2,13 +2,34 @@ import type { editor as monaco } from 'monaco-editor/editor.js';
 import { useEffect, useRef, type JSX } from 'react';
 import type { Span } from '../../base/diagnostic.ts';
 import { useSession, watchSession } from '../session/store.ts';
-import { Commands } from './Commands.tsx';
 import { Documents, mark, type Document } from './documents.ts';
 import './editor.css';
 import { provideAssistance } from './language-service/providers.ts';
 import { litLines, watchPointer } from './lines.ts';
 import { link } from './link.ts';
 import { createEditor, warmUp } from './monaco.ts';
+
+const MAC = /Mac|iP/.test(navigator.platform);
+
+const COMMANDS = [
+  { id: 'editor.action.quickOutline', label: 'Outline', keys: MAC ? '⇧⌘O' : 'Ctrl+Shift+O' },
+  { id: 'editor.action.triggerSuggest', label: 'Suggest', keys: 'Ctrl+Space' },
+  { id: 'editor.action.revealDefinition', label: 'Go to definition', keys: 'F12' },
+  { id: 'editor.action.quickFix', label: 'Quick fix', keys: MAC ? '⌘.' : 'Ctrl+.' },
+];
+
+/** What the editor can do at its cursor, for those who do not know its keys yet. */
+export function Commands({ run }: { run: (id: string) => void }): JSX.Element {
+  return (
+    <div className="editor-commands" role="group" aria-label="Commands at the cursor">
+      {COMMANDS.map(({ id, label, keys }) => (
+        <button key={id} className="button quiet" aria-label={label} title={keys} onClick={() => run(id)}>
+          {label} <span aria-hidden>{keys}</span>
+        </button>
+      ))}
+    </div>
+  );
+}
 
 const OPTIONS: monaco.IStandaloneEditorConstructionOptions = {
   model: null,

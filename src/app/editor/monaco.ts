@@ -19,15 +19,13 @@ import 'monaco-editor/features/snippet/register.js';
 import 'monaco-editor/features/toggleTabFocusMode/register.js';
 import 'monaco-editor/features/wordOperations/register.js';
 // No feature's entry point brings these two.
+import { editor } from 'monaco-editor/editor.js';
 import 'monaco-editor/editor/contrib/gotoSymbol/browser/goToCommands.js';
 import 'monaco-editor/editor/contrib/suggest/browser/suggestController.js';
-import 'monaco-editor/languages/definitions/javascript/register.js';
-import './fkc.ts';
-import './themes.ts';
-import './wgsl.ts';
-import './yaml.ts';
-import { editor } from 'monaco-editor/editor.js';
 import EditorWorker from 'monaco-editor/editor/editor.worker.js?worker';
+import 'monaco-editor/languages/definitions/javascript/register.js';
+import './languages.ts';
+import './themes.ts';
 
 self.MonacoEnvironment = { getWorker: () => new EditorWorker() };
 
@@ -68,4 +66,16 @@ export function warmUp(code: editor.ICodeEditor): void {
   code.trigger('keyboard', 'type', { text: ';' });
   code.render();
   model.dispose();
+}
+
+/** Monaco takes its size in pixels, once. */
+export function followPageSize(): void {
+  const { fontSize } = optionsFor(document.body);
+  for (const one of [...editor.getDiffEditors(), ...editor.getEditors()]) one.updateOptions({ fontSize });
+}
+
+/** At the end of its text, an editor passes the wheel on to the page around the frame. */
+export function letPageScroll(): void {
+  // Monaco reads this option only while it makes an editor, so it has to be the default by then.
+  Object.assign(editor.EditorOptions.scrollbar.defaultValue, { alwaysConsumeMouseWheel: false });
 }

@@ -1,32 +1,52 @@
 import { ExternalLink } from 'lucide-react';
 import { lazy, useEffect, type JSX } from 'react';
 import { kindOf } from '../../base/project.ts';
-import { downloadZip } from '../files/zip.ts';
+import { decodeLink } from '../../share/link.ts';
+import { Split } from '../App.tsx';
+import { downloadZip } from '../files/deferred.ts';
 import { RunButton } from '../header/JobButtons.tsx';
 import { useOfferedPaths } from '../lessons/solution.ts';
 import { Notices } from '../notices/Notices.tsx';
 import { Choices } from '../results/Choices.tsx';
 import { ResultsPanel } from '../results/ResultsPanel.tsx';
-import { showFile } from '../session/files.ts';
-import { notify } from '../session/page.ts';
-import { useSession } from '../session/store.ts';
+import { firstFile, showFile } from '../session/files.ts';
+import { dismiss, notify } from '../session/page.ts';
+import { openSession, useSession } from '../session/store.ts';
 import { currentView, linkTo } from '../share/make.ts';
-import { Split } from '../Split.tsx';
 import { Deferred } from '../ui/Deferred.tsx';
 import { Picker } from '../ui/Picker.tsx';
 import { titleOf } from '../workspace/title.ts';
 import './embed.css';
-import { followLink } from './open.ts';
+
+// An embed holds its link's project in memory. It never starts the workspace, which is what reads and saves work.
+
+function openLink(): void {
+  const opened = decodeLink(location.href);
+  if (!opened.ok) return notify({ key: 'open', tone: 'error', text: opened.message });
+  dismiss('open');
+  const { project } = opened;
+  openSession({ project, origin: 'link', trusted: false, file: firstFile(project) });
+}
+
+/** Returns its undoing. */
+export function followLink(): () => void {
+  if (useSession.getState().id === 0) openLink();
+  addEventListener('hashchange', openLink);
+  return () => removeEventListener('hashchange', openLink);
+}
 
 const Editor = lazy(async () => {
-  const [editor, { letPageScroll }] = await Promise.all([import('../editor/Editor.tsx'), import('./scroll.ts')]);
+  const [editor, { letPageScroll }] = await Promise.all([
+    import('../editor/Editor.tsx'),
+    import('../editor/monaco.ts'),
+  ]);
   letPageScroll();
   return editor;
 });
 
 function useEdited(): boolean {
-  const arrived = useSession(({ link }) => link.project);
-  return useSession(({ project }) => arrived !== null && project !== arrived);
+  const linked = useSession(({ link }) => link.project);
+  return useSession(({ project }) => linked !== null && project !== linked);
 }
 
 function openInAssay(edited: boolean): void {
@@ -35,7 +55,7 @@ function openInAssay(edited: boolean): void {
   const made = linkTo({ view: currentView(), timings });
   if ('link' in made) return void open(made.link, '_blank', 'noopener');
   const action = { label: 'Download as zip', run: () => void downloadZip() };
-  notify({ topic: 'open', tone: 'error', text: made.problem, action });
+  notify({ key: 'open', tone: 'error', text: made.problem, action });
 }
 
 /** A list and not tabs: a tab scrolls itself into view, and the page around the frame with it. */

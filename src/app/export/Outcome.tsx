@@ -1,7 +1,6 @@
 import type { JSX } from 'react';
 import { isError, type Diagnostic } from '../../base/diagnostic.ts';
-import { Facts } from '../ui/Facts.tsx';
-import { Message } from '../ui/Message.tsx';
+import { Facts, Message } from '../ui/text.tsx';
 import type { JobValue } from '../worker/jobs.ts';
 import { Files, saveZip } from './Files.tsx';
 
@@ -33,8 +32,10 @@ export function Outcome({ offer, diagnostics, onTune }: JobValue<'export'> & { o
   const unfinished = searched && !tuned;
   const tunable = source === 'cache-miss' || source === 'disabled' || unfinished;
   // The rest are among the facts, or are the project's own, which Problems lists already.
-  const own = diagnostics.filter(({ code }) => code === 'export-limit' || code === 'cache' || code === 'passed-over');
-  const standing =
+  const warnings = diagnostics.filter(
+    ({ code }) => code === 'export-limit' || code === 'cache' || code === 'passed-over',
+  );
+  const provenance =
     source === 'chosen'
       ? 'the contract’s chosen candidate'
       : tuned
@@ -44,11 +45,11 @@ export function Outcome({ offer, diagnostics, onTune }: JobValue<'export'> & { o
           : 'the baseline, not a tuned winner';
   return (
     <>
-      <div className="export-row export-standing">
+      <div className="export-row export-source">
         <p role="status">
           {verdict === 'unverified' && <b className="warn">Unverified. </b>}
           {offer.sanitized.untested !== null && <b className="warn">Not sanitized. </b>}
-          <b>This is {standing}.</b>
+          <b>This is {provenance}.</b>
           {tunable && ' Tuning may find a faster one.'}
         </p>
         {tunable && (
@@ -57,7 +58,7 @@ export function Outcome({ offer, diagnostics, onTune }: JobValue<'export'> & { o
           </button>
         )}
       </div>
-      {own.length > 0 && <Problems diagnostics={own} />}
+      {warnings.length > 0 && <Problems diagnostics={warnings} />}
       <Facts facts={facts} />
       <Files files={files} />
       <div className="export-row">

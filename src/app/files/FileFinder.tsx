@@ -2,8 +2,7 @@ import { ChevronDown } from 'lucide-react';
 import { Popover } from 'radix-ui';
 import { useState, type JSX } from 'react';
 import { showFile } from '../session/files.ts';
-import { matcher } from '../ui/search.ts';
-import { SearchBox } from '../ui/SearchBox.tsx';
+import { matcher, SearchBox } from '../ui/search.tsx';
 
 const SHOWN = 200;
 

@@ -9,7 +9,7 @@ import { useOfferedPaths } from '../lessons/solution.ts';
 import { showFile } from '../session/files.ts';
 import { useSession } from '../session/store.ts';
 import { Deferred } from '../ui/Deferred.tsx';
-import { Message } from '../ui/Message.tsx';
+import { Message } from '../ui/text.tsx';
 import { FileButtons } from './FileButtons.tsx';
 import { FileFinder } from './FileFinder.tsx';
 import './files.css';
@@ -43,7 +43,7 @@ function FileTab({ path, open, short }: { path: string; open: boolean; short: bo
 /** With more files than this, only those last opened have tabs. */
 const [ALL_TABS, RECENT_TABS] = [12, 4];
 
-/** With more tabs than this, kernels go without their `.wgsl`, so that a ladder of variants fits in one row. */
+/** With more tabs than this, kernels go without their `.wgsl`, so that many variants fit in one row. */
 const FULL_NAMES = 5;
 
 function useTabs(paths: string[], file: string): string[] {

@@ -2,7 +2,7 @@ import { Popover } from 'radix-ui';
 import { useId, useState, type JSX, type ReactNode } from 'react';
 import { normalPath } from '../../base/project.ts';
 import { useSession } from '../session/store.ts';
-import { Message } from '../ui/Message.tsx';
+import { Message } from '../ui/text.tsx';
 import { nameProblem } from './actions.ts';
 
 interface Props {

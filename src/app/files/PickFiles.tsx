@@ -1,5 +1,5 @@
 import { useRef, type ButtonHTMLAttributes, type JSX } from 'react';
-import { receivePicked } from './arrive.ts';
+import { receivePicked } from './deferred.ts';
 
 interface Props extends ButtonHTMLAttributes<HTMLButtonElement> {
   folder?: boolean;

@@ -1,8 +1,9 @@
 import { counted } from '../../base/count.ts';
+import type { Span } from '../../base/diagnostic.ts';
 import { kindOf, pathProblem, PROJECT_LIMITS, type FileContent, type Project } from '../../base/project.ts';
 import { listed } from '../../base/suggest.ts';
 import { clashOf, listingProblem } from '../../share/listing.ts';
-import { firstFile, replaceProject, showFile } from '../session/files.ts';
+import { firstFile, replaceProject, showFile, showSpan } from '../session/files.ts';
 import type { Notice } from '../session/page.ts';
 import { dismiss, notify } from '../session/page.ts';
 import { useSession } from '../session/store.ts';
@@ -68,7 +69,7 @@ function showAgain(project: Project, file: string): void {
 
 /** Offers to take back `change` alone. Where that would cost an edit made since, it asks first. */
 export function offerUndo(
-  topic: string,
+  key: string,
   text: string,
   change: ProjectChange,
   apply: (project: Project) => void = replaceProject,
@@ -78,21 +79,21 @@ export function offerUndo(
     const { project: after, conflicts } = revert(before, change);
     apply(after);
     if (conflicts.length > 0)
-      offerUndo(topic, `Your edits to ${listed(conflicts)} were taken back too.`, { before, after });
+      offerUndo(key, `Your edits to ${listed(conflicts)} were taken back too.`, { before, after });
   };
   const run = (): void => {
     const { project, conflicts } = revert(useSession.getState().project, change);
     if (conflicts.length === 0) return apply(project);
     const why = `Nothing was undone, since that would also take back your later edits to ${listed(conflicts)}.`;
-    offer(topic, why, { label: 'Undo anyway', run: force });
+    offer(key, why, { label: 'Undo anyway', run: force });
   };
-  offer(topic, text, { label: 'Undo', run });
+  offer(key, text, { label: 'Undo', run });
 }
 
-export function offer(topic: string, text: string, action: Notice['action']): void {
-  notify({ topic, tone: 'info', text, action });
+export function offer(key: string, text: string, action: Notice['action']): void {
+  notify({ key, tone: 'info', text, action });
   // The offer is about this project, and must not put its file into the next one.
-  useSession.getState().closed.addEventListener('abort', () => dismiss(topic));
+  useSession.getState().closed.addEventListener('abort', () => dismiss(key));
 }
 
 /** `kernel-2.wgsl` for `kernel.wgsl`, where that is taken. Each name that it gives is taken from then on. */
@@ -109,4 +110,14 @@ export function namer(project: Project): (path: string) => string {
 /** Why the project could not take these files: a clause for a message. */
 export function additionProblem(project: Project, files: Project): string | undefined {
   return listingProblem([...new Map([...project, ...files])].map(([path, { length }]) => ({ path, size: length })));
+}
+
+/** Replaces files so that the editor can undo it, and shows the place that changed. */
+export function rewrite(files: Iterable<[path: string, text: string]>, at: Span): void {
+  for (const [path, text] of files) {
+    // The editor keeps a history only for a file that it has shown.
+    showFile(path);
+    writeFile(path, text);
+  }
+  showSpan(at);
 }

@@ -1,12 +1,13 @@
 // Files from disk that join the open project. They go in as one edit, however many they are.
+import type { Diagnostic } from '../../base/diagnostic.ts';
 import { contentOf, type FileContent } from '../../base/project.ts';
-import { limitProblem, listingProblem, spelledTwice, type Entry } from '../../share/listing.ts';
-import { causeOf, notify } from '../session/page.ts';
+import { limitProblem, listingProblem, quoted, spelledTwice, type Entry } from '../../share/listing.ts';
+import { causeOf, dismiss, notify } from '../session/page.ts';
 import { useSession } from '../session/store.ts';
 import { additionProblem, namer, putFiles } from './actions.ts';
 
 /** A file from disk, with the folders that it came in. */
-export interface Arrival {
+export interface Incoming {
   path: string;
   file: File;
 }
@@ -21,16 +22,16 @@ function firstFew(sentences: string[], lead: string): string {
   return sentences.slice(0, NAMED).join(' ') + more;
 }
 
-const entryOf = ({ path, file }: Arrival): Entry => ({ path, size: file.size });
+const entryOf = ({ path, file }: Incoming): Entry => ({ path, size: file.size });
 
 /** Resolves to why none could be added, if so. */
-async function add(arrivals: Arrival[], clash: Clash, refused: string[]): Promise<string | undefined> {
-  const tooMuch = limitProblem(arrivals.map(entryOf));
+async function add(incoming: Incoming[], clash: Clash, refused: string[]): Promise<string | undefined> {
+  const tooMuch = limitProblem(incoming.map(entryOf));
   if (tooMuch) return tooMuch;
-  const twice = arrivals.find(({ path }, i) => arrivals.findIndex((other) => other.path === path) < i);
+  const twice = incoming.find(({ path }, i) => incoming.findIndex((other) => other.path === path) < i);
   if (twice && clash === 'replace') return spelledTwice(twice.path);
   const read: [string, FileContent][] = [];
-  for (const { path, file } of arrivals) {
+  for (const { path, file } of incoming) {
     try {
       read.push([path, contentOf(path, new Uint8Array(await file.arrayBuffer()))]);
     } catch (thrown) {
@@ -52,17 +53,32 @@ async function add(arrivals: Arrival[], clash: Clash, refused: string[]): Promis
   const problem = additionProblem(project, files);
   if (problem) return problem;
   putFiles(files);
-  if (renamed.length > 0) notify({ topic: 'renamed', tone: 'info', text: firstFew(renamed, 'Likewise') });
+  if (renamed.length > 0) notify({ key: 'renamed', tone: 'info', text: firstFew(renamed, 'Likewise') });
 }
 
-export async function addFromDisk(arrivals: Arrival[], clash: Clash): Promise<void> {
+export async function addFromDisk(incoming: Incoming[], clash: Clash): Promise<void> {
   const refused: string[] = [];
-  const sound = arrivals.filter((one) => {
+  const sound = incoming.filter((one) => {
     const problem = listingProblem([entryOf(one)]);
     if (problem) refused.push(`\`${one.path}\` was not added: ${problem}.`);
     return !problem;
   });
   const problem = await add(sound, clash, refused);
   if (problem) refused.unshift(`Nothing was added, since the project could not hold it all: ${problem}.`);
-  if (refused.length > 0) notify({ topic: 'disk', tone: 'error', text: firstFew(refused, 'Nor were') });
+  if (refused.length > 0) notify({ key: 'disk', tone: 'error', text: firstFew(refused, 'Nor were') });
+}
+
+// Tells the visitor about the files of a folder or a zip that were not opened.
+
+/** A sentence about `paths`, or nothing where there are none. */
+export function naming(lead: string, paths: string[]): string {
+  const more = paths.length > NAMED ? ` and ${paths.length - NAMED} more` : '';
+  return paths.length > 0 ? ` ${lead}: ${paths.slice(0, NAMED).map(quoted).join(', ')}${more}.` : '';
+}
+
+export function warnOfLeftOut(diagnostics: Diagnostic[]): void {
+  if (diagnostics.length === 0) return dismiss('left out');
+  const first = diagnostics.slice(0, NAMED).map(({ message }) => message);
+  const more = diagnostics.length > NAMED ? ` Likewise ${diagnostics.length - NAMED} more.` : '';
+  notify({ key: 'left out', tone: 'error', text: first.join(' ') + more });
 }

@@ -16,14 +16,14 @@ import {
 import { almostContract, folderProject, isAlmostContract } from '../../contract/folder.ts';
 import { LEDGER_BYTES } from '../../contract/fuel/registry/limits.ts';
 import { listingProblem, mebibytes, spelledTwice } from '../../share/listing.ts';
-import { sortOut } from '../import/arrivals.ts';
-import { showView } from '../registry/store.ts';
+import { sortOut } from '../import/incoming.ts';
+import { showView } from '../registry/browsing.tsx';
 import { dismiss, notify, showPanel, usePage } from '../session/page.ts';
 import { core } from '../session/scheduler.ts';
 import { openAsWork } from '../workspace/open.ts';
-import type { Arrival, Clash } from './add.ts';
-import { naming, warnOfLeftOut } from './left-out.ts';
-import { openZip } from './zip.ts';
+import type { Clash, Incoming } from './add.ts';
+import { naming, warnOfLeftOut } from './add.ts';
+import { openZip } from './deferred.ts';
 
 /** A file that was dropped or picked, or lies in such a folder. Most of a folder's are never opened. */
 interface Found {
@@ -59,7 +59,7 @@ export async function unfold(dropped: (File | FileSystemEntry)[]): Promise<Found
   return found;
 }
 
-function arrivalsOf(files: Found[]): Promise<Arrival[]> {
+function incomingOf(files: Found[]): Promise<Incoming[]> {
   return Promise.all(files.map(async ({ path, open }) => ({ path: normalPath(path), file: await open() })));
 }
 
@@ -68,7 +68,7 @@ async function loadLedger({ open }: Found): Promise<boolean> {
   const ledger = file.size <= LEDGER_BYTES && { name: file.name, text: await file.text() };
   const problem = ledger ? await core().ledgerProblem(ledger) : `as it is over ${mebibytes(LEDGER_BYTES)}.`;
   if (!ledger || problem) {
-    notify({ topic: 'ledger', tone: 'error', text: `\`${file.name}\` was refused as a ledger ${problem}` });
+    notify({ key: 'ledger', tone: 'error', text: `\`${file.name}\` was refused as a ledger ${problem}` });
     return false;
   }
   dismiss('ledger');
@@ -88,7 +88,7 @@ async function readAll(files: Found[]): Promise<Project | string> {
 }
 
 async function openProject(found: Found[]): Promise<void> {
-  const refuse = (why: string): void => notify({ topic: 'disk', tone: 'error', text: `Nothing was opened: ${why}.` });
+  const refuse = (why: string): void => notify({ key: 'disk', tone: 'error', text: `Nothing was opened: ${why}.` });
   const top = `${found[0]!.path.split('/')[0]}/`;
   const cut = found.every(({ path }) => path.startsWith(top)) ? top.length : 0;
   const all = found.map((file) => ({ ...file, path: file.path.slice(cut), byHand: !inFolder(file) }));
@@ -110,7 +110,7 @@ async function openProject(found: Found[]): Promise<void> {
   if (bad) {
     const more = worse.length > 0 ? ` Nor were ${worse.length} more.` : '';
     const text = `\`${bad.path}\` was not added: its name ${pathProblem(bad.path)}.${more}`;
-    notify({ topic: 'disk', tone: 'error', text });
+    notify({ key: 'disk', tone: 'error', text });
   }
   warnOfLeftOut(diagnostics);
   if (project.size === 0) return;
@@ -125,16 +125,16 @@ async function openProject(found: Found[]): Promise<void> {
   else showView('Coverage');
 }
 
-export async function receive(arrivals: Found[], clash: Clash): Promise<void> {
-  const zip = arrivals.find(isZip);
+export async function receive(incoming: Found[], clash: Clash): Promise<void> {
+  const zip = incoming.find(isZip);
   if (zip) {
     dismiss('disk');
     await openZip(await zip.open());
     const text = `A zip opens as a project of its own, so only \`${zip.path}\` was taken.`;
-    return arrivals.length > 1 ? notify({ topic: 'zip alone', tone: 'info', text }) : undefined;
+    return incoming.length > 1 ? notify({ key: 'zip alone', tone: 'info', text }) : undefined;
   }
   // A folder holds all sorts, and only a file that was named deserves a complaint.
-  const visible = arrivals.filter((one) => !inFolder(one) || !one.path.split('/').slice(1).some(isPassedOver));
+  const visible = incoming.filter((one) => !inFolder(one) || !one.path.split('/').slice(1).some(isPassedOver));
   const ledgers = visible.filter(isLedger);
   const almost = visible.filter(({ path }) => isAlmostContract(path));
   const files = visible.filter((one) => !isLedger(one) && (inFolder(one) ? kindOf(one.path) : !almost.includes(one)));
@@ -143,7 +143,7 @@ export async function receive(arrivals: Found[], clash: Clash): Promise<void> {
   if (!ownProject) warnOfLeftOut(almost.map(({ path }) => almostContract(path)));
   if (files.length + ledgers.length + almost.length === 0)
     return notify({
-      topic: 'disk',
+      key: 'disk',
       tone: 'error',
       text: 'The folder holds no .fkc.md, .wgsl, .js or .npy file, and no ledger.',
     });
@@ -151,19 +151,19 @@ export async function receive(arrivals: Found[], clash: Clash): Promise<void> {
   dismiss('disk');
   if (ownProject) await openProject([...files, ...almost]);
   // A folder whose contract is misnamed was meant as a project, and not as files for the open one.
-  else if (!almost.some(inFolder)) await sortOut(await arrivalsOf(files), clash);
+  else if (!almost.some(inFolder)) await sortOut(await incomingOf(files), clash);
   if (!ledgers[0] || !(await loadLedger(ledgers[0]))) return;
   if (!ownProject) showView('Ledger');
   else
     notify({
-      topic: 'ledger',
+      key: 'ledger',
       tone: 'info',
       text: `\`${ledgers[0].path}\` is loaded as the ledger.`,
       action: { label: 'Show', run: () => showView('Ledger') },
     });
   if (ledgers.length > 1)
     notify({
-      topic: 'ledger',
+      key: 'ledger',
       tone: 'info',
       text: `One ledger is used at a time, and that is \`${ledgers[0].path}\`.`,
     });

@@ -6,7 +6,7 @@ import { useSession } from '../session/store.ts';
 import { saveFile } from '../ui/save.ts';
 import { nameOnScreen } from '../workspace/manage.ts';
 import { openAsWork } from '../workspace/open.ts';
-import { naming, warnOfLeftOut } from './left-out.ts';
+import { naming, warnOfLeftOut } from './add.ts';
 
 export function saveOpenProject(): void {
   const words = nameOnScreen().match(/[\p{L}\p{M}\p{N}_]+/gu) ?? ['project'];

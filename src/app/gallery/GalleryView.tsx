@@ -1,9 +1,8 @@
 import { useState, type JSX } from 'react';
 import { cards, type Card } from 'virtual:gallery';
 import { closeDialog } from '../session/page.ts';
-import { Message } from '../ui/Message.tsx';
-import { matcher } from '../ui/search.ts';
-import { SearchBox } from '../ui/SearchBox.tsx';
+import { matcher, SearchBox } from '../ui/search.tsx';
+import { Message } from '../ui/text.tsx';
 import { open } from '../workspace/open.ts';
 import './gallery.css';
 
@@ -23,7 +22,7 @@ function KernelCard({ card, onOpen }: { card: Card; onOpen: () => void }): JSX.E
         ))}
         <span>→ {outputs.join(' ')}</span>
       </p>
-      <ol className="gallery-rungs" aria-label="Variants">
+      <ol className="gallery-variants" aria-label="Variants">
         {variantNames.map((variantName) => (
           <li key={variantName}>{variantName}</li>
         ))}
@@ -45,7 +44,7 @@ export function GalleryView(): JSX.Element {
   return (
     <>
       <p className="muted">
-        Each kernel is a ladder of variants, from naive to fast. Open one, and press Tune to find the best for your
+        Each kernel has several variants, from naive to fast. Open one, and press Tune to find the best for your
         adapter.
       </p>
       <form

@@ -6,7 +6,7 @@ import type { AdapterDetails } from '../../gpu/adapter.ts';
 import { NoWebGpu } from '../results/NoWebGpu.tsx';
 import { CLOCKS, SOFTWARE } from '../results/words.ts';
 import { usePage } from '../session/page.ts';
-import { Facts } from '../ui/Facts.tsx';
+import { Facts } from '../ui/text.tsx';
 
 /** The features that decide whether a compute kernel can run. */
 const NOTABLE = ['shader-f16', 'subgroups'];

@@ -12,7 +12,7 @@ import {
   Trash2,
 } from 'lucide-react';
 import { useRef, useState, type JSX } from 'react';
-import { downloadZip, openZip } from '../files/zip.ts';
+import { downloadZip, openZip } from '../files/deferred.ts';
 import { askForShader } from '../import/PasteButton.tsx';
 import { showDialog, usePage } from '../session/page.ts';
 import { useSession } from '../session/store.ts';

@@ -1,22 +1,40 @@
+import { Download } from 'lucide-react';
 import { memo, useEffect, useMemo, useRef, useState, type JSX } from 'react';
 import { flushSync } from 'react-dom';
 import type { Diagnostic } from '../../base/diagnostic.ts';
 import { keyOf } from '../../engine/result.ts';
 import type { OutputView, Subject } from '../../engine/types.ts';
 import type { ValueOf } from '../../index.ts';
+import { writeNpy } from '../../tensor/npy.ts';
 import { formatShape } from '../../tensor/shape.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
 import { update, useSession } from '../session/store.ts';
 import { useJob } from '../session/useJob.ts';
 import { Picker } from '../ui/Picker.tsx';
+import { saveNpy } from '../ui/save.ts';
 import { chosenKernel } from '../worker/outline.ts';
-import { Downloads } from './Downloads.tsx';
 import './heatmap.css';
 import { isLine } from './line.ts';
 import { LineView } from './LineView.tsx';
 import { framesOf } from './picture.ts';
 import { PictureView } from './PictureView.tsx';
 import { TensorView } from './TensorView.tsx';
+
+function Downloads({ subject, view }: { subject: Subject; view: OutputView }): JSX.Element[] {
+  const { name, dtype, shape } = view;
+  return (['got', 'want'] as const).flatMap((kind) => {
+    const values = view[kind];
+    if (!values) return [];
+    const save = (): void =>
+      saveNpy(`${name}-${kind === 'got' ? subject.variant : kind}`, writeNpy(dtype, shape, values));
+    return (
+      <button key={kind} className="button quiet" aria-label={`Download ${kind} as .npy`} onClick={save}>
+        <Download />
+        {kind}.npy
+      </button>
+    );
+  });
+}
 
 export interface Drawn {
   subject: Subject;

@@ -35,10 +35,10 @@ export function rangeOf({ lows, highs }: Envelope): Range {
 }
 
 /** For each column, the first element that is wrong, unwritten or not finite, and has no business to be; else -1. */
-export function oddOnes(got: Float64Array, status: Uint8Array, columns: number, judged: boolean): Int32Array {
+export function oddOnes(got: Float64Array, status: Uint8Array, columns: number, verified: boolean): Int32Array {
   const odd = new Int32Array(columns).fill(-1);
   for (let index = got.length - 1; index >= 0; index--)
-    if (status[index] || (!judged && !Number.isFinite(got[index]))) odd[columnOf(index, got.length, columns)] = index;
+    if (status[index] || (!verified && !Number.isFinite(got[index]))) odd[columnOf(index, got.length, columns)] = index;
   return odd;
 }
 

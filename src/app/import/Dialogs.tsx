@@ -1,8 +1,84 @@
 import type { JSX } from 'react';
+import { useId, useRef, useState } from 'react';
+import { causeOf, usePage } from '../session/page.ts';
 import { useSession } from '../session/store.ts';
+import { FormDialog } from '../ui/Modal.tsx';
+import { Message } from '../ui/text.tsx';
+import './import.css';
+import { openDrafted } from './incoming.ts';
 import { InputDialog } from './InputDialog.tsx';
-import './own.css';
-import { PasteDialog } from './PasteDialog.tsx';
+
+const PLACEHOLDER = `@group(0) @binding(0) var<storage, read_write> data: array<f32>;
+
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+  data[id.x] *= 2;
+}`;
+
+const close = (): void => usePage.setState({ pasting: false });
+
+export function PasteDialog(): JSX.Element {
+  const text = usePage(({ pasted }) => pasted);
+  const [problem, setProblem] = useState('');
+  const [busy, setBusy] = useState(false);
+  const area = useRef<HTMLTextAreaElement>(null);
+  const hint = useId();
+
+  async function submit(): Promise<void> {
+    const found = await openDrafted(text);
+    if (!found) {
+      // It is in the new project now.
+      usePage.setState({ pasted: '' });
+      return close();
+    }
+    setProblem(found.endColumn > 1 ? `Line ${found.line}: ${found.message}` : found.message);
+    const start = text.split('\n', found.line - 1).reduce((sum, line) => sum + line.length + 1, found.column - 1);
+    area.current?.setSelectionRange(start, start);
+    area.current?.focus();
+  }
+
+  function onSubmit(): void {
+    if (busy) return;
+    setBusy(true);
+    submit()
+      .catch((thrown: unknown) => setProblem(`A fault in Assay itself (${causeOf(thrown)}).`))
+      .finally(() => setBusy(false));
+  }
+
+  return (
+    <FormDialog title="Paste a shader" onSubmit={onSubmit} onCancel={close}>
+      <p id={hint} className="muted">
+        Assay drafts a contract that runs a WGSL compute shader, in a new project. The open one stays as it is.
+      </p>
+      <textarea
+        ref={area}
+        className="mono"
+        aria-label="WGSL"
+        aria-describedby={hint}
+        aria-invalid={problem !== ''}
+        placeholder={PLACEHOLDER}
+        rows={16}
+        wrap="off"
+        spellCheck={false}
+        autoCapitalize="off"
+        value={text}
+        onChange={({ target }) => {
+          usePage.setState({ pasted: target.value });
+          setProblem('');
+        }}
+      />
+      <p className="bad" role="alert">
+        {problem && <Message text={problem} />}
+      </p>
+      <div className="import-actions">
+        <button className="button primary">Draft and run</button>
+        <button type="button" className="button" onClick={close}>
+          Cancel
+        </button>
+      </div>
+    </FormDialog>
+  );
+}
 
 export default function Dialogs(): JSX.Element {
   const offered = useSession(({ offered }) => offered);

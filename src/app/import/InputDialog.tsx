@@ -5,8 +5,8 @@ import type { Fitting } from '../inputs/answers.ts';
 import { causeOf, showPanel } from '../session/page.ts';
 import { core } from '../session/scheduler.ts';
 import { useSession } from '../session/store.ts';
-import { Message } from '../ui/Message.tsx';
-import { FormDialog } from './FormDialog.tsx';
+import { FormDialog } from '../ui/Modal.tsx';
+import { Message } from '../ui/text.tsx';
 import { giveToInput, isImage, MAX_SIDE, readGiven } from './given.ts';
 
 interface Offer {
@@ -82,7 +82,7 @@ function Choosing({ file, offer, onDone }: { file: File; offer: Offer | string; 
       <p className="bad" role="alert">
         {problem && <Message text={problem} />}
       </p>
-      <div className="own-actions">
+      <div className="import-actions">
         {picked !== undefined && <button className="button primary">Use as input</button>}
         {!isImage(file) && (
           <button type="button" className="button" onClick={addOnly}>

@@ -12,7 +12,7 @@ export function PasteButton(): JSX.Element {
   const pasting = usePage(({ pasting }) => pasting);
   const asking = useSession(({ offered }) => offered.length > 0) || pasting;
   return (
-    <div className="file-buttons own-buttons">
+    <div className="file-buttons import-buttons">
       <button className="button quiet icon" title="Paste a shader" aria-haspopup="dialog" onClick={askForShader}>
         <ClipboardPaste />
       </button>

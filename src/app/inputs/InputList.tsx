@@ -3,17 +3,17 @@ import { useRef, type JSX } from 'react';
 import { formatShape } from '../../tensor/shape.ts';
 import { pathOf, rangeOf } from '../heatmap/line.ts';
 import { Pixels } from '../heatmap/PictureView.tsx';
-import { saveNpy } from '../heatmap/save.ts';
 import { giveToInput, readGiven } from '../import/given.ts';
 import { causeOf, dismiss, notify } from '../session/page.ts';
 import { core } from '../session/scheduler.ts';
 import { useSession } from '../session/store.ts';
+import { saveNpy } from '../ui/save.ts';
 import type { InputRow } from './answers.ts';
 
 /** `work` resolves to why it was not done, if it was not. */
 async function report(lead: string, work: Promise<string | undefined>): Promise<void> {
   const problem = await work.catch((thrown: unknown) => `${causeOf(thrown)}.`);
-  if (problem) notify({ topic: 'inputs', tone: 'error', text: `${lead} ${problem}` });
+  if (problem) notify({ key: 'inputs', tone: 'error', text: `${lead} ${problem}` });
   else dismiss('inputs');
 }
 

@@ -4,7 +4,7 @@ import { Drawing } from '../heatmap/Drawing.tsx';
 import { causeOf, notify, showPanel } from '../session/page.ts';
 import { update, useSession } from '../session/store.ts';
 import { useJob } from '../session/useJob.ts';
-import { Message } from '../ui/Message.tsx';
+import { Message } from '../ui/text.tsx';
 import { InputList } from './InputList.tsx';
 import './inputs.css';
 import { draw, liveRow } from './live.ts';
@@ -17,7 +17,7 @@ function Output(): JSX.Element {
   useEffect(() => {
     if (key === undefined || run === undefined) return;
     draw({ key, run }).catch((thrown: unknown) =>
-      notify({ topic: 'panel', tone: 'error', text: `A fault in Assay itself (${causeOf(thrown)}).` }),
+      notify({ key: 'panel', tone: 'error', text: `A fault in Assay itself (${causeOf(thrown)}).` }),
     );
   }, [key, run]);
   const passing = state.phase === 'waiting' || state.phase === 'running';
@@ -58,7 +58,7 @@ export default function InputsPanel(): JSX.Element | null {
     <div className="scroll inputs" tabIndex={0}>
       {sliders.length > 0 && (
         <section aria-label="Dims and params">
-          <ul className="knobs">
+          <ul className="sliders">
             {sliders.map((slider) => (
               <SliderRow
                 key={`${choice.kernel} ${slider.name} ${slider.kind}`}
@@ -67,7 +67,7 @@ export default function InputsPanel(): JSX.Element | null {
               />
             ))}
           </ul>
-          <p className="knob-note muted" aria-live="polite">
+          <p className="slider-note muted" aria-live="polite">
             <Message text={note || 'These are written into the case, so a link carries them.'} />
           </p>
         </section>

@@ -1,8 +1,30 @@
 import { useEffect, useId, useRef, useState, type JSX } from 'react';
 import type { Slider } from '../../inputs/sliders.ts';
-import { Message } from '../ui/Message.tsx';
+import { Message } from '../ui/text.tsx';
 import { moveSlider } from './live.ts';
-import { scaleOf, type Scale } from './scale.ts';
+
+interface Scale {
+  min: number;
+  max: number;
+  step: number;
+}
+
+/** The least of 1, 2 and 5 times a power of ten that is at least `size`. */
+function nice(size: number): number {
+  const power = Math.floor(Math.log10(size));
+  return [1, 2, 5, 10].map((digit) => Number(`${digit}e${power}`)).find((one) => one >= size)!;
+}
+
+/** A slider's travel, with `value` well inside it. */
+function scaleOf(kind: Slider['kind'], value: number): Scale {
+  const size = Number.isFinite(value) ? Math.abs(value) : 0;
+  if (kind === 'f32') {
+    const max = nice(2 * size || 1);
+    return { min: value > 0 ? 0 : -max, max, step: Number(`1e${Math.floor(Math.log10(max)) - 2}`) };
+  }
+  const max = Math.max(kind === 'dim' ? 64 : 16, 2 ** Math.ceil(Math.log2(2 * size)));
+  return { min: kind === 'dim' ? Math.min(1, value) : kind === 'i32' && value <= 0 ? -max : 0, max, step: 1 };
+}
 
 export function SliderRow({ name, kind, value, lock }: Slider): JSX.Element {
   // Once slid, the scale stays put while the value is in it, or it would run from the pointer. Typing frees it.
@@ -32,7 +54,7 @@ export function SliderRow({ name, kind, value, lock }: Slider): JSX.Element {
   });
 
   return (
-    <li className="knob">
+    <li className="slider-row">
       <label className="mono clipped" htmlFor={id} title={name}>
         {name}
       </label>

@@ -4,12 +4,11 @@ import { subjectOf } from '../../engine/result.ts';
 import type { Turning } from '../../inputs/sliders.ts';
 import { writeFile } from '../files/actions.ts';
 import type { Drawn } from '../heatmap/Drawing.tsx';
-import { focusedRow } from '../results/focus.ts';
 import { causeOf } from '../session/page.ts';
 import { choose } from '../session/runs.ts';
 import { core } from '../session/scheduler.ts';
 import type { Row, Session } from '../session/store.ts';
-import { update, useSession, watchSession } from '../session/store.ts';
+import { focusedRow, update, useSession, watchSession } from '../session/store.ts';
 import { chosenKernel, singleSelectionOf } from '../worker/outline.ts';
 
 export interface Sliders {

@@ -4,7 +4,7 @@ import { ProblemList } from '../problems/ProblemList.tsx';
 import { useSession } from '../session/store.ts';
 import { useJob } from '../session/useJob.ts';
 import { Picker } from '../ui/Picker.tsx';
-import { SourceLink } from '../ui/SourceLink.tsx';
+import { SourceLink } from '../ui/text.tsx';
 import type { OperandLayout } from '../worker/inspect.ts';
 import { singleSelectionOf } from '../worker/outline.ts';
 import { formOf, layoutOf, type Form } from './form.ts';

@@ -2,8 +2,7 @@ import { Check, CircleDashed, X } from 'lucide-react';
 import type { JSX } from 'react';
 import { listed } from '../../base/suggest.ts';
 import type { Part } from '../../lessons/goal.ts';
-import { Message } from '../ui/Message.tsx';
-import { SourceLink } from '../ui/SourceLink.tsx';
+import { Message, SourceLink } from '../ui/text.tsx';
 import type { Grader } from './useGrade.ts';
 
 const MARKS = {

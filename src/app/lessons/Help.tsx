@@ -37,7 +37,7 @@ export function Help({ lesson: { id, hints, solution } }: { lesson: LessonOutlin
   const shown = Math.min(useProgress(id, 'hints') ?? 0, hints.length);
   const revealed = useSession(({ revealed }) => revealed);
   const edited = useSession(({ savedAs }) => savedAs !== null);
-  const own = builtIn(id);
+  const inCourse = builtIn(id);
   const more = shown < hints.length;
   return (
     <>
@@ -59,8 +59,8 @@ export function Help({ lesson: { id, hints, solution } }: { lesson: LessonOutlin
             {revealed ? 'Hide solution' : 'Show solution'}
           </button>
         )}
-        {own && edited && (
-          <button className="button quiet" onClick={() => void startOver(own)}>
+        {inCourse && edited && (
+          <button className="button quiet" onClick={() => void startOver(inCourse)}>
             Start over
           </button>
         )}

@@ -30,10 +30,10 @@ export function LessonBar({ id, grader, folded, onFold }: Props): JSX.Element {
   const { fraction, stale } = grader;
   const solved = useProgress(id ?? '', 'solved');
   const grade = stale ? null : grader.grade;
-  const own = builtIn(id);
-  const next = own && COURSE[own.number];
+  const inCourse = builtIn(id);
+  const next = inCourse && COURSE[inCourse.number];
   const busy = fraction !== null;
-  const standing = grade
+  const status = grade
     ? grade.met
       ? 'Goal met'
       : 'Not yet'
@@ -44,11 +44,12 @@ export function LessonBar({ id, grader, folded, onFold }: Props): JSX.Element {
     <div className="lesson-bar" role="group" aria-label="Lesson">
       <button ref={takeFocus} className="button quiet" aria-expanded={!folded} onClick={onFold}>
         {folded ? <ChevronRight /> : <ChevronDown />}
-        <b>Lesson{own && ` ${own.number}`}</b> {own && <span className="muted wide-only">of {COURSE.length}</span>}
+        <b>Lesson{inCourse && ` ${inCourse.number}`}</b>{' '}
+        {inCourse && <span className="muted wide-only">of {COURSE.length}</span>}
       </button>
       <p role="status" className={grade?.met && !busy ? 'lesson-met' : 'muted'}>
         {!busy && (grade?.met ?? solved) && <Check />}
-        <span className="clipped">{busy ? 'Judging' : standing}</span>
+        <span className="clipped">{busy ? 'Judging' : status}</span>
       </p>
       {busy && <progress aria-label="Judging" value={fraction} />}
       {!folded && (

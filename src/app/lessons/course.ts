@@ -42,5 +42,5 @@ export async function startOver({ id, example }: BuiltIn): Promise<void> {
   record(id, 'hints', undefined);
   if (savedAs === null) return;
   const action = { label: 'Go back', run: () => void open({ kind: 'saved', id: savedAs }) };
-  notify({ topic: 'open', tone: 'info', text: 'This is the starter again. Your last try is in Your work.', action });
+  notify({ key: 'open', tone: 'info', text: 'This is the starter again. Your last try is in Your work.', action });
 }

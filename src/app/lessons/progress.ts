@@ -43,7 +43,7 @@ export function record<F extends Fact>(id: string, fact: F, value: Value<F>): vo
   } catch (thrown) {
     unsaved.set(key, value);
     const text = `Your progress in the lessons is not being saved: this browser’s storage is full or blocked (${causeOf(thrown)}).`;
-    if (!warned) notify({ topic: 'lessons', tone: 'error', text });
+    if (!warned) notify({ key: 'lessons', tone: 'error', text });
     warned = true;
   }
   for (const listener of listeners) listener();

@@ -4,7 +4,7 @@ import { counted } from '../../base/count.ts';
 import { link } from '../editor/link.ts';
 import { notify } from '../session/page.ts';
 import { update, useSession } from '../session/store.ts';
-import { copy } from '../ui/copy.ts';
+import { copy } from '../ui/save.ts';
 import type { LoweredStep } from '../worker/inspect.ts';
 import type { Text } from './linked.ts';
 import { Difference, Listing } from './Listing.tsx';
@@ -18,7 +18,7 @@ function CopyButton({ wgsl, disabled }: { wgsl: string; disabled: boolean }): JS
   const [copied, setCopied] = useState<string>();
   async function copyText(): Promise<void> {
     if (await copy(wgsl)) setCopied(wgsl);
-    else notify({ topic: 'copy text', tone: 'error', text: 'The clipboard refused. Select the text and copy it.' });
+    else notify({ key: 'copy text', tone: 'error', text: 'The clipboard refused. Select the text and copy it.' });
   }
   return (
     <button className="button" disabled={disabled} onClick={() => void copyText()}>

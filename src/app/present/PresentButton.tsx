@@ -32,7 +32,7 @@ function switchPresenting(): void {
 }
 
 function resizeEditors(): void {
-  import('./editors.ts').then(
+  import('../editor/monaco.ts').then(
     ({ followPageSize }) => followPageSize(),
     // Then Monaco did not load either, and the editor's place says so.
     () => {},

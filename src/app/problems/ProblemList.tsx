@@ -1,8 +1,7 @@
 import { CircleX, Info, TriangleAlert } from 'lucide-react';
 import type { JSX, ReactNode } from 'react';
 import { isError, type Diagnostic } from '../../base/diagnostic.ts';
-import { Message } from '../ui/Message.tsx';
-import { SourceLink } from '../ui/SourceLink.tsx';
+import { Message, SourceLink } from '../ui/text.tsx';
 
 /** More than anyone reads, and few enough to draw at every edit. */
 const SHOWN = 200;

@@ -6,11 +6,9 @@ import { usePage } from '../session/page.ts';
 import { update, useSession } from '../session/store.ts';
 import { useJob } from '../session/useJob.ts';
 import { LongTable } from '../ui/LongTable.tsx';
-import { matcher } from '../ui/search.ts';
-import { SearchBox } from '../ui/SearchBox.tsx';
-import { FenceLink, RecordLink } from './RecordLinks.tsx';
-import type { Cell } from './store.ts';
-import { askAbout } from './store.ts';
+import { matcher, SearchBox } from '../ui/search.tsx';
+import type { Cell } from './browsing.tsx';
+import { askAbout, FenceLink, RecordLink } from './browsing.tsx';
 
 function CellRecords({ cell }: { cell: Cell }): JSX.Element {
   const ledger = usePage(({ ledger }) => ledger);

@@ -1,8 +1,8 @@
 import type { JSX } from 'react';
 import { listed } from '../../base/suggest.ts';
 import { useSession } from '../session/store.ts';
-import { Message } from '../ui/Message.tsx';
-import { fill } from './store.ts';
+import { Message } from '../ui/text.tsx';
+import { fill } from './browsing.tsx';
 
 /** A lone name is most often a count of elements, and one of several an extent. */
 const [LONE, EXTENT] = [1_000_000, 256];

@@ -4,11 +4,10 @@ import type { Standing } from '../../contract/fuel/registry/backing.ts';
 import { usePage } from '../session/page.ts';
 import { useJob } from '../session/useJob.ts';
 import { LongTable } from '../ui/LongTable.tsx';
-import { Message } from '../ui/Message.tsx';
-import { matcher } from '../ui/search.ts';
-import { SearchBox } from '../ui/SearchBox.tsx';
-import { RecordLink } from './RecordLinks.tsx';
-import type { LedgerFile } from './store.ts';
+import { matcher, SearchBox } from '../ui/search.tsx';
+import { Message } from '../ui/text.tsx';
+import type { LedgerFile } from './browsing.tsx';
+import { RecordLink } from './browsing.tsx';
 
 const MEANINGS: Record<Standing, string> = {
   backed: 'Every claim of these records has a pass at their present revision.',
@@ -19,10 +18,10 @@ const MEANINGS: Record<Standing, string> = {
 };
 const STANDINGS = Object.keys(MEANINGS) as Standing[];
 
-function Standings({ ledger }: { ledger: LedgerFile }): JSX.Element | null {
+function LedgerRecords({ ledger }: { ledger: LedgerFile }): JSX.Element | null {
   const [standing, setStanding] = useState<Standing>('backed');
   const [search, setSearch] = useState('');
-  const answer = useJob({ query: 'standings', args: [ledger] });
+  const answer = useJob({ query: 'ledgerRecords', args: [ledger] });
   if (!answer.data) return null;
   const { records, measurements, unmatched } = answer.data;
   const matches = matcher(search);
@@ -52,7 +51,7 @@ function Standings({ ledger }: { ledger: LedgerFile }): JSX.Element | null {
       <LongTable
         key={standing}
         label="Records in the ledger"
-        className="standings"
+        className="ledger-records"
         rows={having(standing)}
         head={
           <>
@@ -81,7 +80,7 @@ function Standings({ ledger }: { ledger: LedgerFile }): JSX.Element | null {
 
 export function LedgerView(): JSX.Element {
   const ledger = usePage(({ ledger }) => ledger);
-  if (ledger) return <Standings ledger={ledger} />;
+  if (ledger) return <LedgerRecords ledger={ledger} />;
   return (
     <p className="empty">
       A ledger is Fuel’s JSON list of measurements. Drop one on this page to see which precision claims it backs and

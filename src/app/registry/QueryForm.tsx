@@ -2,8 +2,8 @@ import type { JSX, ReactNode } from 'react';
 import { BOUNDS } from '../../contract/fuel/registry/floor.ts';
 import { useSession } from '../session/store.ts';
 import type { Answered } from '../worker/catalog.ts';
+import { fill } from './browsing.tsx';
 import { DimsField } from './DimsField.tsx';
-import { fill } from './store.ts';
 
 const LAYOUTS = [
   'contiguous',

@@ -9,11 +9,10 @@ import { formatTime } from '../../engine/format.ts';
 import { usePage } from '../session/page.ts';
 import { useSession } from '../session/store.ts';
 import { useJob } from '../session/useJob.ts';
-import { Message } from '../ui/Message.tsx';
 import { Picker } from '../ui/Picker.tsx';
+import { Message } from '../ui/text.tsx';
+import { askAbout, FenceLink, fill, RecordLink } from './browsing.tsx';
 import { QueryForm } from './QueryForm.tsx';
-import { FenceLink, RecordLink } from './RecordLinks.tsx';
-import { askAbout, fill } from './store.ts';
 
 const SHOWN = 200;
 const REASONS = { precision: 'precision', layout: 'layout', copy: 'its dense copy', cost: 'cost' };

@@ -3,11 +3,11 @@ import { type JSX } from 'react';
 import { PickFiles } from '../files/PickFiles.tsx';
 import { usePage } from '../session/page.ts';
 import { useJob } from '../session/useJob.ts';
+import { showView, VIEWS } from './browsing.tsx';
 import { CoverageView } from './CoverageView.tsx';
 import { LedgerView } from './LedgerView.tsx';
 import { QueryView } from './QueryView.tsx';
 import './registry.css';
-import { showView, VIEWS } from './store.ts';
 
 export default function RegistryPanel(): JSX.Element {
   const view = usePage(({ registryView }) => registryView);

@@ -1,13 +1,12 @@
 import { useState, type JSX } from 'react';
 import { counted } from '../../base/count.ts';
+import type { RecordPlace } from '../registry/browsing.tsx';
+import { showRecord } from '../registry/browsing.tsx';
 import '../registry/registry.css';
-import type { RecordPlace } from '../registry/store.ts';
-import { showRecord } from '../registry/store.ts';
 import { useSession } from '../session/store.ts';
 import { useJob } from '../session/useJob.ts';
 import { LongTable } from '../ui/LongTable.tsx';
-import { matcher } from '../ui/search.ts';
-import { SearchBox } from '../ui/SearchBox.tsx';
+import { matcher, SearchBox } from '../ui/search.tsx';
 import type { SectionSummary } from '../worker/sections.ts';
 import './resolved.css';
 import { outcomeOf, SectionView } from './SectionView.tsx';

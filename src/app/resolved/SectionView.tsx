@@ -4,17 +4,30 @@ import { listed } from '../../base/suggest.ts';
 import type { RecordField } from '../../contract/fuel/registry/fields.ts';
 import type { Amount } from '../../contract/fuel/registry/formula.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
+import { FenceLink, showRecord } from '../registry/browsing.tsx';
 import { DimsField } from '../registry/DimsField.tsx';
-import { FenceLink } from '../registry/RecordLinks.tsx';
-import { showRecord } from '../registry/store.ts';
 import { showSpan } from '../session/files.ts';
+import { causeOf, notify, showPanel } from '../session/page.ts';
 import { choose } from '../session/runs.ts';
+import { core } from '../session/scheduler.ts';
 import { useSession } from '../session/store.ts';
 import { useJob } from '../session/useJob.ts';
-import { Message } from '../ui/Message.tsx';
 import { Picker } from '../ui/Picker.tsx';
-import type { Detail, SectionSummary } from '../worker/sections.ts';
-import { openPort } from './port.ts';
+import { Message } from '../ui/text.tsx';
+import type { Detail, Fence, SectionSummary } from '../worker/sections.ts';
+import { openAsWork } from '../workspace/open.ts';
+
+async function openPort(fence: Fence): Promise<void> {
+  try {
+    const project = await core().portOf(fence);
+    if (!project) return notify({ key: 'port', tone: 'error', text: 'The section has changed. Try again.' });
+    const text = 'The port is a new project. It fails until you fill in both `kernel.wgsl` and `reference.js`.';
+    openAsWork(project, 'new', text);
+    showPanel('Results');
+  } catch (thrown) {
+    notify({ key: 'port', tone: 'error', text: `A fault in Assay itself (${causeOf(thrown)}).` });
+  }
+}
 
 export function outcomeOf({ outcome, records }: SectionSummary): string {
   return outcome === 'resolved' ? counted(records, 'record') : outcome;

@@ -1,14 +1,32 @@
 import type { JSX, ReactNode } from 'react';
 import { isRight } from '../../engine/result.ts';
 import type { ClockKind } from '../../timing/statistics.ts';
-import { EMBEDDED } from '../embed/mode.ts';
+import { check } from '../header/JobButtons.tsx';
 import { usePage } from '../session/page.ts';
 import { choose } from '../session/runs.ts';
 import type { Row } from '../session/store.ts';
 import { useSession } from '../session/store.ts';
+import { EMBEDDED } from '../share/link-state.ts';
+import type { VariantOutline } from '../worker/outline.ts';
 import { chosenKernel } from '../worker/outline.ts';
-import { PrintHint } from './PrintHint.tsx';
 import { CLOCKS, SOFTWARE } from './words.ts';
+
+/** Tells whoever typed `debug_print` where its values are. */
+function PrintHint({ variants }: { variants: VariantOutline[] }): JSX.Element | null {
+  const paths = useSession(({ outline }) => outline?.printing);
+  const file = useSession(({ file }) => file);
+  const printing = variants.filter(({ files }) => files.some((path) => paths?.includes(path)));
+  const variant = (printing.find(({ files }) => files.includes(file ?? '')) ?? printing[0])?.name;
+  if (variant === undefined) return null;
+  return (
+    <p>
+      A run leaves <code>debug_print</code> out.{' '}
+      <button className="link" onClick={() => check(variant)}>
+        Check {variant} to see its values
+      </button>
+    </p>
+  );
+}
 
 /** The clock that timed these rows, or that is about to; none if no row is to be timed. */
 function clockOf(rows: Row[], expected: ClockKind | undefined): ClockKind | undefined {

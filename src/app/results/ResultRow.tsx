@@ -15,14 +15,13 @@ import type { Result } from '../../engine/types.ts';
 import type { SentTime } from '../../share/extras.ts';
 import type { Timing } from '../../timing/statistics.ts';
 import type { TunedMark } from '../../tune/types.ts';
-import { EMBEDDED } from '../embed/mode.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
 import { showPanel } from '../session/page.ts';
 import type { Row } from '../session/store.ts';
-import { update, useSession } from '../session/store.ts';
+import { hasOutputs, update, useSession } from '../session/store.ts';
+import { EMBEDDED } from '../share/link-state.ts';
 import { SentRow } from '../share/SentTimes.tsx';
 import { chosenKernel } from '../worker/outline.ts';
-import { hasOutputs } from './focus.ts';
 import './row.css';
 import { configText } from './words.ts';
 

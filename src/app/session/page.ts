@@ -2,11 +2,10 @@
 import { create } from 'zustand';
 import type { AdapterDetails } from '../../gpu/adapter.ts';
 import type { Peaks } from '../../tune/types.ts';
-import type { LedgerFile, RegistryView } from '../registry/store.ts';
+import type { LedgerFile, RegistryView } from '../registry/browsing.tsx';
 import { STORED_POLICY } from '../storage/schema.ts';
-import { openerNow } from '../ui/opener.ts';
 import type { Theme } from '../ui/theme.ts';
-import type { DiskState } from '../workspace/disk/status.ts';
+import type { DiskState } from '../workspace/disk/report.ts';
 
 /** What comes of running the project, then what it is made of. Links hold these names. */
 export const PANEL_GROUPS = [
@@ -20,7 +19,7 @@ export type PolicyChanges = Record<string, unknown>;
 
 export interface Notice {
   /** A later notice with the same key replaces this one. */
-  topic: string;
+  key: string;
   tone: 'info' | 'error';
   /** Names in backticks are shown as code. */
   text: string;
@@ -105,13 +104,13 @@ export function closeDialog(): void {
 
 export function notify(notice: Notice): void {
   usePage.setState(({ notices }) => ({
-    notices: [...notices.filter(({ topic }) => topic !== notice.topic), notice],
+    notices: [...notices.filter(({ key }) => key !== notice.key), notice],
   }));
 }
 
-export function dismiss(topic: string): void {
+export function dismiss(key: string): void {
   const { notices } = usePage.getState();
-  const left = notices.filter((notice) => notice.topic !== topic);
+  const left = notices.filter((notice) => notice.key !== key);
   // Every save dismisses one that is seldom there.
   if (left.length < notices.length) usePage.setState({ notices: left });
 }
@@ -119,4 +118,11 @@ export function dismiss(topic: string): void {
 /** The cause of a failure, to put in brackets in a notice. */
 export function causeOf(thrown: unknown): string {
   return (thrown instanceof Error ? thrown.message || thrown.name : String(thrown)).replace(/\.$/, '');
+}
+
+/** What gets the focus back when a dialog that opens now closes. A menu's item will be gone by then, so its button does. */
+export function openerNow(): HTMLElement | null {
+  const focused = document.activeElement as HTMLElement | null;
+  const button = focused?.closest('[role="menu"]')?.getAttribute('aria-labelledby');
+  return button ? document.getElementById(button) : focused;
 }

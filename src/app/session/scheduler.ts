@@ -111,7 +111,7 @@ function replaceWorker(what: string): void {
   client?.end();
   client = undefined;
   const text = `The worker that runs kernels ${what}, and was replaced. Your text is kept.`;
-  notify({ topic: 'worker', tone: 'error', text });
+  notify({ key: 'worker', tone: 'error', text });
 }
 
 function send({ id, request, listener }: Pick<Active, 'id' | 'request' | 'listener'>): void {
@@ -123,7 +123,7 @@ function send({ id, request, listener }: Pick<Active, 'id' | 'request' | 'listen
       if (id !== active?.id) return;
       const name = NAMES[request.kind];
       notify({
-        topic: name,
+        key: name,
         tone: 'error',
         text: `The ${name} ended on a fault in Assay itself (${causeOf(thrown)}).`,
       });

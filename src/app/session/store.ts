@@ -7,7 +7,7 @@ import type { Known } from '../check/since.ts';
 import type { LineLinks } from '../editor/link.ts';
 import type { Sliders } from '../inputs/live.ts';
 import type { Side } from '../lowered/side.ts';
-import type { Browsing } from '../registry/store.ts';
+import type { Browsing } from '../registry/browsing.tsx';
 import type { LinkState } from '../share/link-state.ts';
 import type { Work } from '../storage/schema.ts';
 import type { Tuning } from '../tuning/control.ts';
@@ -175,4 +175,17 @@ export function watchSession({ onOpen, onChange }: Watcher): () => void {
     if (now.id !== before.id) onOpen?.(now);
     else if (now !== before) onChange?.(now, before);
   });
+}
+
+/** Whether the kernel ran, and so left outputs. */
+export function hasOutputs({ result: { verdict } }: Row): boolean {
+  return verdict !== 'error' && verdict !== 'skipped';
+}
+
+/** The row to draw: the picked one, else a failing one, else one being edited, which `variants` names. */
+export function focusedRow(rows: Row[], picked: string | null, variants: string[]): Row | undefined {
+  const drawable = rows.filter(hasOutputs);
+  const edited = drawable.filter(({ result }) => variants.includes(result.variant));
+  const failing = [...edited, ...drawable].find(({ result }) => result.verdict === 'fail');
+  return drawable.find(({ key }) => key === picked) ?? failing ?? edited[0] ?? drawable[0];
 }

@@ -29,7 +29,7 @@ interface Options<R> {
   onEnd?(ending: EndingOf<R>): void;
 }
 
-export interface Job<R> {
+interface Job<R> {
   /** The latest that came. It stays while the next is made. */
   data: DataOf<R> | undefined;
   /** The request that `data` answers. */
@@ -73,7 +73,7 @@ export function useJob<const R extends Request>(wanted: R | null, options: Optio
       const ask = core()[query.query] as unknown as (...args: unknown[]) => Promise<DataOf<R>>;
       ask(...query.args).then(
         (data) => isWanted && setHeld({ request: query, about, data }),
-        (thrown) => notify({ topic: 'panel', tone: 'error', text: `A fault in Assay itself (${causeOf(thrown)}).` }),
+        (thrown) => notify({ key: 'panel', tone: 'error', text: `A fault in Assay itself (${causeOf(thrown)}).` }),
       );
     }, delay);
     return () => {

@@ -1,13 +1,33 @@
 // The sender's times are text beside the visitor's results. Nothing here reaches a `Result`, so none gets into a bar or a speed-up.
 import type { JSX } from 'react';
 import { useShallow } from 'zustand/react/shallow';
+import type { Project } from '../../base/project.ts';
 import { formatSpread, formatTime } from '../../engine/format.ts';
 import { keyOf } from '../../engine/result.ts';
 import type { SentTime } from '../../share/extras.ts';
 import { CLOCKS, configText } from '../results/words.ts';
 import { useSession } from '../session/store.ts';
+import type { KernelOutline } from '../worker/outline.ts';
 import { selectionOf } from '../worker/outline.ts';
-import { standingTimes } from './sent.ts';
+
+// Which of the sender's times still speak of the text on screen.
+
+/**
+ * A time stands while the only files that differ from the link's are those that its variant's rivals have to
+ * themselves. Any other could change the variant, a kernel that it calls, or the case.
+ */
+export function validTimes(times: SentTime[], kernels: KernelOutline[], then: Project, now: Project): SentTime[] {
+  const changed = [...then.keys()].filter((path) => then.get(path) !== now.get(path));
+  const isTouched = ({ files }: { files: string[] }): boolean => files.some((path) => changed.includes(path));
+  const owners = changed.length > 0 ? kernels.filter(({ variants }) => variants.some(isTouched)) : [];
+  const variantFiles = new Set(owners.flatMap(({ variants }) => variants.flatMap(({ files }) => files)));
+  if (owners.length > 1 || changed.some((path) => !variantFiles.has(path))) return [];
+  return times.filter((time) => {
+    const kernel = kernels.find(({ name }) => name === time.kernel);
+    const variant = kernel?.variants.find(({ name }) => name === time.variant);
+    return variant && !isTouched(variant) && owners.every((owner) => owner === kernel);
+  });
+}
 
 /** Those that stand, of the chosen kernel, case and key, by `keyOf`. */
 export function useSentTimes(): Map<string, SentTime> {
@@ -15,11 +35,11 @@ export function useSentTimes(): Map<string, SentTime> {
   const outline = useSession(({ outline }) => outline);
   const choice = useSession(({ choice }) => choice);
   const kernels = outline?.kernels ?? [];
-  const standing = useSession(
-    useShallow(({ project }) => (then && timings ? standingTimes(timings.times, kernels, then, project) : [])),
+  const valid = useSession(
+    useShallow(({ project }) => (then && timings ? validTimes(timings.times, kernels, then, project) : [])),
   );
   const { kernel, case: name, dtypes } = selectionOf(kernels, choice);
-  const chosen = standing.filter(
+  const chosen = valid.filter(
     (time) =>
       time.kernel === kernel && time.case === (name ?? time.case) && `${time.dtypes}` === `${dtypes ?? time.dtypes}`,
   );

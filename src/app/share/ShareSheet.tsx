@@ -1,18 +1,17 @@
 import { Check, Code, FileArchive, Table } from 'lucide-react';
 import { useState, type JSX, type ReactNode } from 'react';
 import { counted, formatNumber } from '../../base/count.ts';
-import { downloadZip } from '../files/zip.ts';
+import { downloadZip } from '../files/deferred.ts';
 import { usePage } from '../session/page.ts';
 import type { Session } from '../session/store.ts';
 import { useSession } from '../session/store.ts';
-import { copy } from '../ui/copy.ts';
-import { Message } from '../ui/Message.tsx';
+import { copy } from '../ui/save.ts';
+import { Message } from '../ui/text.tsx';
 import { chosenKernel } from '../worker/outline.ts';
 import { titleOf } from '../workspace/title.ts';
 import { timingsOf, type Shared } from './make.ts';
 import './share.css';
-import { snippetOf } from './snippet.ts';
-import { markdownOf } from './table.ts';
+import { markdownOf, snippetOf } from './texts.ts';
 
 /** Servers and mail programs commonly stop near this many characters. */
 const LONG_LINK = 8000;

@@ -2,7 +2,6 @@
 import { kindOf, normalPath, type Project } from '../../base/project.ts';
 import type { Timings, View } from '../../share/extras.ts';
 import { decodeLink, hasLink } from '../../share/link.ts';
-import { EMBEDDED } from '../embed/mode.ts';
 import { showFile } from '../session/files.ts';
 import { showPanel, usePage } from '../session/page.ts';
 import { choose } from '../session/runs.ts';
@@ -11,7 +10,10 @@ import type { Session } from '../session/store.ts';
 import { update, useSession, watchSession } from '../session/store.ts';
 import { countProblems } from '../worker/outline.ts';
 import { glanceAt } from '../workspace/glance.ts';
-import { recall } from '../workspace/place.ts';
+import { recall } from '../workspace/open.ts';
+
+/** A plain link in a frame counts too, since whoever frames one means to show that project and no other. */
+export const EMBEDDED = new URLSearchParams(location.search).has('embed') || (self !== top && hasLink(location.href));
 
 /** The most cases, times keys, that a link may run without a click. Trust is for each alone, and not for their sum. */
 const MAX_PROBLEMS = 24;

@@ -4,7 +4,7 @@ import { encodeLink, linkProblem } from '../../share/link.ts';
 import { usePage } from '../session/page.ts';
 import type { Session } from '../session/store.ts';
 import { useSession } from '../session/store.ts';
-import { copy } from '../ui/copy.ts';
+import { copy } from '../ui/save.ts';
 import { selectionOf } from '../worker/outline.ts';
 import { keeperOnScreen } from '../workspace/open.ts';
 

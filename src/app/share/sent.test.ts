@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { standingTimes } from './sent.ts';
+import { validTimes } from './SentTimes.tsx';
 
 const kernel = (name, variants) => ({
   name,
@@ -23,7 +23,7 @@ test.each([
   ['d.wgsl', ''],
   ['lent.wgsl', ''],
   ['c.fkc.md', ''],
-])('after an edit to %s, the times of "%s" stand', (path, standing) => {
-  const times = standingTimes(TIMES, KERNELS, THEN, new Map(THEN).set(path, 'edited'));
-  expect(times.map(({ variant }) => variant).join('')).toBe(standing);
+])('after an edit to %s, the times of "%s" stand', (path, valid) => {
+  const times = validTimes(TIMES, KERNELS, THEN, new Map(THEN).set(path, 'edited'));
+  expect(times.map(({ variant }) => variant).join('')).toBe(valid);
 });

@@ -1,6 +1,6 @@
 import type { Span } from '../../base/diagnostic.ts';
 import type { Request } from '../../wgsl/generics/request.ts';
-import { matcher } from '../ui/search.ts';
+import { matcher } from '../ui/search.tsx';
 import type { LoweredStep } from '../worker/inspect.ts';
 
 /** A site with more requests starts closed, so that it does not bury the others. */

@@ -36,7 +36,7 @@ export function readWork(id: string): Promise<{ head: Head; project: Project } |
 }
 
 /** How a stored record stands to a save that would replace it. */
-function standing(record: unknown, { head, parent }: Save): 'parent' | 'replaceable' | 'saved' | 'foreign' {
+function relationOf(record: unknown, { head, parent }: Save): 'parent' | 'replaceable' | 'saved' | 'foreign' {
   if (record === undefined) return 'replaceable';
   const { stamp, version } = HEAD.safeParse(record).data ?? {};
   // A record of an earlier version is written anew, whole.
@@ -66,10 +66,10 @@ async function putWork(transaction: Writing, save: Save, keys: Keys): Promise<st
   const heads = transaction.objectStore('heads');
   // The writer's name is the first choice for a copy, so that a save made twice makes one copy.
   let [id, spare] = [save.head.id, save.head.stamp.writer];
-  let stands;
-  while ((stands = standing(await heads.get(id), save)) === 'foreign') [id, spare] = [spare, newId()];
-  if (stands === 'saved') return id;
-  await putFiles(transaction, id, save.project, stands === 'parent' ? save.parent!.project : NO_FILES, keys);
+  let relation;
+  while ((relation = relationOf(await heads.get(id), save)) === 'foreign') [id, spare] = [spare, newId()];
+  if (relation === 'saved') return id;
+  await putFiles(transaction, id, save.project, relation === 'parent' ? save.parent!.project : NO_FILES, keys);
   await heads.put({ ...save.head, id });
   return id;
 }
@@ -92,7 +92,7 @@ export async function writeWork(save: Save): Promise<string> {
       const isFull = thrown instanceof DOMException && thrown.name === 'QuotaExceededError';
       if (!isFull || !(await shedHistory(growthOf(save)))) throw thrown;
       const text = 'This browser’s storage is full, so old versions were dropped from History to make room.';
-      notify({ topic: 'shed', tone: 'info', text });
+      notify({ key: 'shed', tone: 'info', text });
     }
   }
 }

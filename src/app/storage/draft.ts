@@ -24,7 +24,7 @@ function explain(thrown: unknown): string {
 export function reportCopy(): void {
   const text =
     'Another tab changed this project, so your edits here are saved as a copy. Both are in the Your work menu.';
-  notify({ topic: 'copy', tone: 'info', text });
+  notify({ key: 'copy', tone: 'info', text });
 }
 
 /** What takes the edits to the project on screen. */
@@ -145,7 +145,7 @@ export class Draft implements Keeper {
     } catch (thrown) {
       if (this.#failed || !unsaved.has(this)) return;
       this.#failed = true;
-      notify({ topic: 'storage', tone: 'error', text: `Your edits are not being saved: ${explain(thrown)}` });
+      notify({ key: 'storage', tone: 'error', text: `Your edits are not being saved: ${explain(thrown)}` });
     }
   }
 

@@ -10,8 +10,8 @@ import { newId, type Head, type Save, type Work } from './schema.ts';
 const reported = new Set<string>();
 
 /** The list is read whenever its menu opens, and once is enough to hear of a fault. */
-function reportOnce(topic: string, text: string): void {
-  if (!reported.has(text)) notify({ topic, tone: 'error', text });
+function reportOnce(key: string, text: string): void {
+  if (!reported.has(text)) notify({ key, tone: 'error', text });
   reported.add(text);
 }
 
@@ -84,7 +84,7 @@ export async function recoverWork(): Promise<Map<string, string>> {
       moved.set(id, await finish(entry).catch(() => adopt(entry)));
       if (entry.missing.length === 0) continue;
       const text = `Your last edits to “${title}” are kept, but without ${listed(entry.missing)}, which another tab deleted.`;
-      notify({ topic: `missing ${id}`, tone: 'error', text });
+      notify({ key: `missing ${id}`, tone: 'error', text });
     }
   } catch (thrown) {
     reportBlocked(thrown);

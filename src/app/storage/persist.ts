@@ -19,5 +19,5 @@ export async function askToPersist(): Promise<void> {
   }
   const text =
     'Your work is saved, but this browser may clear it when space is short or after a time unused. To keep a copy, choose Download as zip in Your work.';
-  notify({ topic: 'persist', tone: 'info', text });
+  notify({ key: 'persist', tone: 'info', text });
 }

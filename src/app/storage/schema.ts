@@ -66,7 +66,7 @@ export type Snapshot = z.infer<typeof SNAPSHOT>;
 export interface Work {
   project: Project;
   origin: Origin;
-  /** False for a stranger's project, until the visitor presses Run. */
+  /** False for an untrusted project, until the visitor presses Run. */
   trusted: boolean;
   /** What the visitor calls it, in place of its contract's heading. */
   name?: string;

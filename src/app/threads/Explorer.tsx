@@ -1,20 +1,59 @@
 import { ZoomIn, ZoomOut } from 'lucide-react';
-import { useDeferredValue, useMemo, useState, type JSX } from 'react';
+import { useCallback, useDeferredValue, useMemo, useState, type JSX, type RefCallback } from 'react';
 import { talliesOf } from '../../threads/marks.ts';
 import type { SiteCost } from '../../threads/model.ts';
 import type { Trace } from '../../threads/trace.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
 import { Picker } from '../ui/Picker.tsx';
+import { Message, SourceLink } from '../ui/text.tsx';
 import { arrayBoard, threadBoard } from './board.ts';
+import { Glyph } from './Cells.tsx';
 import { Counts } from './Counts.tsx';
+import type { Room } from './fit.ts';
 import { CELL_SIZES, fittingSize } from './fit.ts';
 import { Grid } from './Grid.tsx';
 import { Lines } from './Lines.tsx';
 import { loadOf, longestNotesOf, notesOf } from './notes.ts';
 import { Phases } from './Phases.tsx';
+import type { Answer } from './question.ts';
 import { answerTo, firstSpot, type Scope, type Spot } from './question.ts';
-import { Readout } from './Readout.tsx';
-import { useRoom } from './useRoom.ts';
+
+/** The size in rem of the element that gets the ref, less `padding` on each side. Null until it is known. */
+function useRoom(padding: number): [Room | null, RefCallback<HTMLElement>] {
+  const [room, setRoom] = useState<Room | null>(null);
+  const ref = useCallback(
+    (element: HTMLElement) => {
+      const observer = new ResizeObserver(() => {
+        const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
+        setRoom({ width: element.clientWidth / rem - 2 * padding, height: element.clientHeight / rem - padding });
+      });
+      observer.observe(element);
+      return () => observer.disconnect();
+    },
+    [padding],
+  );
+  return [room, ref];
+}
+
+/** The answer in words, which is the legend of its marks too. */
+function Readout({ answer, phase }: { answer: Answer; phase: number | null }): JSX.Element {
+  const { headline, at, rows } = answer;
+  return (
+    <div className="thread-readout" role="status" aria-label="In question">
+      <p className="clipped">
+        <b>
+          <Message text={headline} />
+        </b>{' '}
+        {at && <SourceLink at={at} />} {phase !== null && <small>Showing phase {phase + 1} alone.</small>}
+      </p>
+      {rows.map(({ mark, label, text }) => (
+        <p key={mark} className="clipped" title={text.replaceAll('`', '')}>
+          <Glyph mark={mark} /> <span className="muted">{label}:</span> <Message text={text} />
+        </p>
+      ))}
+    </div>
+  );
+}
 
 const SCOPES: { text: string; value: Scope }[] = [
   { text: 'a thread', value: 'thread' },

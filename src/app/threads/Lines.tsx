@@ -5,7 +5,7 @@ import { linesOf, MODEL, type LineCost, type SiteCost } from '../../threads/mode
 import type { Trace } from '../../threads/trace.ts';
 import { link } from '../editor/link.ts';
 import { useSession } from '../session/store.ts';
-import { SourceLink } from '../ui/SourceLink.tsx';
+import { SourceLink } from '../ui/text.tsx';
 
 const figure = (value: number): string => formatNumber(Math.round(100 * value) / 100);
 

@@ -1,7 +1,7 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import type { JSX } from 'react';
 import type { Span } from '../../base/diagnostic.ts';
-import { SourceLink } from '../ui/SourceLink.tsx';
+import { SourceLink } from '../ui/text.tsx';
 
 interface Props {
   count: number;

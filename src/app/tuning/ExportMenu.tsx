@@ -4,7 +4,7 @@ import { policyOf } from '../../tune/policy.ts';
 import { usePage } from '../session/page.ts';
 import { useSession } from '../session/store.ts';
 import { Menu, MenuItem } from '../ui/Menu.tsx';
-import { download } from './download.ts';
+import { download } from '../ui/save.ts';
 import { csvOf, type Exported } from './export.ts';
 import type { Sheet } from './sheets.ts';
 

@@ -7,10 +7,9 @@ import { idOf } from '../../tune/space.ts';
 import type { Decision, Source } from '../../tune/types.ts';
 import { usePage } from '../session/page.ts';
 import { useBusy } from '../session/useJob.ts';
-import { Facts } from '../ui/Facts.tsx';
-import { Message } from '../ui/Message.tsx';
-import { adopt } from './adopt.ts';
-import { isTimed, type Standing } from './ranking.ts';
+import { Facts, Message } from '../ui/text.tsx';
+import { adopt } from './control.ts';
+import { isTimed, type Ranked } from './ranking.ts';
 import type { Sheet } from './sheets.ts';
 
 const SOURCES: Record<Source, string> = {
@@ -29,8 +28,8 @@ const WHEN = new Intl.DateTimeFormat('en', { dateStyle: 'medium', timeStyle: 'sh
 
 type Fact = Parameters<typeof Facts>[0]['facts'][number];
 
-function Named({ id, standings }: { id: string; standings: Standing[] }): JSX.Element {
-  const one = standings.find((one) => one.id === id);
+function Named({ id, ranking }: { id: string; ranking: Ranked[] }): JSX.Element {
+  const one = ranking.find((one) => one.id === id);
   return (
     <>
       <b className="mono">{id}</b> {one && isTimed(one) && <span className="muted">{formatTime(one.medianNs)}</span>}
@@ -38,7 +37,7 @@ function Named({ id, standings }: { id: string; standings: Standing[] }): JSX.El
   );
 }
 
-function factsOf(decision: Decision, standings: Standing[], minSpeedup: number): Fact[] {
+function factsOf(decision: Decision, ranking: Ranked[], minSpeedup: number): Fact[] {
   const { winner, baseline, speedup, source, search, combinations, calls, chosen, sanitized } = decision;
   const from: Fact = ['Source', <Message text={`\`${source}\`: ${SOURCES[source]}`} />];
   const adopted: Fact[] = chosen
@@ -69,7 +68,7 @@ function factsOf(decision: Decision, standings: Standing[], minSpeedup: number):
     );
   const called = [...new Set(calls.map((call) => `${call.kernel} as ${idOf(call)}`))].join('; ');
   return [
-    [isCutShort(search) ? 'Best so far' : 'Winner', <Named id={idOf(winner)} standings={standings} />],
+    [isCutShort(search) ? 'Best so far' : 'Winner', <Named id={idOf(winner)} ranking={ranking} />],
     ...(called ? [['It calls', called] satisfies Fact] : []),
     ['Speed-up', gain],
     ...(sanitized ? [['Sanitizers', coverageText(sanitized, decision.case)] satisfies Fact] : []),
@@ -80,15 +79,15 @@ function factsOf(decision: Decision, standings: Standing[], minSpeedup: number):
 }
 
 /** The decision for the text as it is, or how its search stands. */
-export function Summary({ sheet, standings }: { sheet: Sheet; standings: Standing[] }): JSX.Element | null {
+export function Summary({ sheet, ranking }: { sheet: Sheet; ranking: Ranked[] }): JSX.Element | null {
   const changes = usePage(({ policy }) => policy);
   const busy = useBusy('tuning');
-  const { answer, leads, topic, candidates, outdated } = sheet;
+  const { answer, leads, problem, candidates, outdated } = sheet;
   if (!answer && outdated) return null;
   if (!answer) {
     const facts: Fact[] = [
-      ['Best so far', leads.length > 0 ? <Named id={leads.at(-1)!.id} standings={standings} /> : 'None yet'],
-      ['Tried', `${formatNumber(candidates.length)} of ${counted(topic.combinations, 'combination')}`],
+      ['Best so far', leads.length > 0 ? <Named id={leads.at(-1)!.id} ranking={ranking} /> : 'None yet'],
+      ['Tried', `${formatNumber(candidates.length)} of ${counted(problem.combinations, 'combination')}`],
     ];
     return (
       <div className="decision">
@@ -101,7 +100,7 @@ export function Summary({ sheet, standings }: { sheet: Sheet; standings: Standin
     search && winner && String([winner, ...calls].map(idOf)) !== String(chosen && [chosen, ...chosen.calls].map(idOf));
   return (
     <div className="decision" data-source={source}>
-      <Facts facts={factsOf(answer, standings, policyOf(changes).minSpeedup)} />
+      <Facts facts={factsOf(answer, ranking, policyOf(changes).minSpeedup)} />
       {writable && !busy && (
         <button
           className="button"

@@ -5,11 +5,9 @@ import { idOf } from '../../tune/space.ts';
 import { keyName } from '../results/words.ts';
 import { update, useSession } from '../session/store.ts';
 import { LongTable } from '../ui/LongTable.tsx';
-import { Message } from '../ui/Message.tsx';
-import { matcher } from '../ui/search.ts';
-import { SearchBox } from '../ui/SearchBox.tsx';
-import { SourceLink } from '../ui/SourceLink.tsx';
-import { isTimed, type Standing } from './ranking.ts';
+import { matcher, SearchBox } from '../ui/search.tsx';
+import { Message, SourceLink } from '../ui/text.tsx';
+import { isTimed, type Ranked } from './ranking.ts';
 import type { Sheet } from './sheets.ts';
 
 function heads(...columns: [title: string, width?: string, figure?: boolean][]): JSX.Element[] {
@@ -23,7 +21,7 @@ function heads(...columns: [title: string, width?: string, figure?: boolean][]):
 /** Several cases' decisions. Pressing one shows its charts. */
 export function CaseTable({ sheets, shown }: { sheets: Sheet[]; shown: Sheet }): JSX.Element {
   const open = useSession(({ tuning }) => tuning.open);
-  const keys = [...new Map(sheets.map(({ topic }) => [topic.dtypes.join(), topic.dtypes])).values()];
+  const keys = [...new Map(sheets.map(({ problem }) => [problem.dtypes.join(), problem.dtypes])).values()];
   return (
     <div className="case-table" style={{ '--rows': sheets.length } as CSSProperties}>
       <LongTable
@@ -32,12 +30,12 @@ export function CaseTable({ sheets, shown }: { sheets: Sheet[]; shown: Sheet }):
         head={heads(['case', '32%'], ['winner'], ['speed-up', '6rem', true], ['source', '8.5rem'])}
         rows={sheets}
         current={sheets.indexOf(shown)}
-        cells={({ key, topic, answer, outdated }) => (
+        cells={({ key, problem, answer, outdated }) => (
           <>
             <td>
               <button className="link mono" onClick={() => update('tuning', { picked: key })}>
-                {topic.case}
-                {keys.length > 1 && ` · ${keyName(topic.dtypes, keys)}`}
+                {problem.case}
+                {keys.length > 1 && ` · ${keyName(problem.dtypes, keys)}`}
               </button>
             </td>
             <td className="mono">
@@ -55,7 +53,7 @@ export function CaseTable({ sheets, shown }: { sheets: Sheet[]; shown: Sheet }):
   );
 }
 
-function cellsOf(one: Standing, decided: boolean): JSX.Element {
+function cellsOf(one: Ranked, decided: boolean): JSX.Element {
   const { id, status, reason, finding, best, baseline, spread, samples } = one;
   const roles = [best && (decided ? 'winner' : 'best'), baseline && 'baseline'].filter(Boolean).join(', ');
   return (
@@ -77,7 +75,7 @@ function cellsOf(one: Standing, decided: boolean): JSX.Element {
   );
 }
 
-export function CandidateTable({ standings, decided }: { standings: Standing[]; decided: boolean }): JSX.Element {
+export function CandidateTable({ ranking, decided }: { ranking: Ranked[]; decided: boolean }): JSX.Element {
   const [search, setSearch] = useState('');
   const matches = matcher(search);
   return (
@@ -103,7 +101,7 @@ export function CandidateTable({ standings, decided }: { standings: Standing[]; 
           ['spread', '4.4rem', true],
           ['samples', '5rem', true],
         )}
-        rows={standings.filter(({ id, status, reason }) => matches(id, status, reason ?? ''))}
+        rows={ranking.filter(({ id, status, reason }) => matches(id, status, reason ?? ''))}
         cells={(one) => cellsOf(one, decided)}
       />
     </section>

@@ -7,11 +7,11 @@ import { useBusy } from '../session/useJob.ts';
 import { Deferred } from '../ui/Deferred.tsx';
 import '../ui/job.css';
 import { JobNote } from '../ui/JobNote.tsx';
-import { Message } from '../ui/Message.tsx';
+import { Message } from '../ui/text.tsx';
 import { casesIn, chosenKernel, selectionOf } from '../worker/outline.ts';
 import { lookUp } from './control.ts';
 import { Controls } from './Controls.tsx';
-import { standingsOf } from './ranking.ts';
+import { rankingOf } from './ranking.ts';
 import type { Sheet } from './sheets.ts';
 import { Summary } from './Summary.tsx';
 import { CandidateTable, CaseTable } from './Tables.tsx';
@@ -25,14 +25,14 @@ const INTRO =
 
 const Report = memo(function Report({ sheet, all }: { sheet: Sheet; all: Sheet[] }): JSX.Element {
   const software = usePage(({ adapter }) => adapter?.software);
-  const { topic, candidates, leads, found, outdated } = sheet;
+  const { problem, candidates, leads, found, outdated } = sheet;
   // An edit changes the sheet but not what was measured, and so draws no chart again.
-  const standings = useMemo(() => standingsOf({ candidates, leads, found }), [candidates, leads, found]);
+  const ranking = useMemo(() => rankingOf({ candidates, leads, found }), [candidates, leads, found]);
   const searched = !found || found.search !== null;
   return (
     <>
-      <h2 className="mono">{[topic.kernel, topic.case, [...new Set(topic.dtypes)].join(', ')].join(' · ')}</h2>
-      <Summary sheet={sheet} standings={standings} />
+      <h2 className="mono">{[problem.kernel, problem.case, [...new Set(problem.dtypes)].join(', ')].join(' · ')}</h2>
+      <Summary sheet={sheet} ranking={ranking} />
       {!searched && sheet.answer?.source === 'cache-miss' && (
         <p className="muted">
           <Message text={INTRO} />
@@ -49,11 +49,11 @@ const Report = memo(function Report({ sheet, all }: { sheet: Sheet; all: Sheet[]
         </p>
       )}
       {searched && (
-        <div className="evidence" data-stale={outdated || undefined}>
+        <div className="measurements" data-stale={outdated || undefined}>
           <Deferred what="the charts">
-            <Charts sheet={sheet} standings={standings} all={all} />
+            <Charts sheet={sheet} ranking={ranking} all={all} />
           </Deferred>
-          <CandidateTable standings={standings} decided={found !== null} />
+          <CandidateTable ranking={ranking} decided={found !== null} />
         </div>
       )}
     </>
@@ -90,13 +90,13 @@ export default function TuningPanel(): JSX.Element {
   const wanted = kernel ? casesIn(kernel, selection) : [];
   const places = new Map(wanted.map((name, place) => [name, place]));
   const sheets = all
-    .filter(({ topic }) => topic.kernel === selection.kernel && places.has(topic.case))
-    .filter(({ topic }) => !selection.dtypes || topic.dtypes.join() === selection.dtypes.join())
-    .sort((a, b) => places.get(a.topic.case)! - places.get(b.topic.case)!);
+    .filter(({ problem }) => problem.kernel === selection.kernel && places.has(problem.case))
+    .filter(({ problem }) => !selection.dtypes || problem.dtypes.join() === selection.dtypes.join())
+    .sort((a, b) => places.get(a.problem.case)! - places.get(b.problem.case)!);
   const shown =
     sheets.find(({ key }) => key === picked) ??
     sheets.find(({ key }) => key === open) ??
-    sheets.find(({ topic }) => topic.case === selection.case) ??
+    sheets.find(({ problem }) => problem.case === selection.case) ??
     sheets[0];
   return (
     <>

@@ -1,6 +1,8 @@
 // Starts and stops tunings, and keeps the sheets true to the text and the policy.
 import { counted } from '../../base/count.ts';
 import type { Diagnostic } from '../../base/diagnostic.ts';
+import type { Decision } from '../../tune/types.ts';
+import { rewrite } from '../files/actions.ts';
 import { causeOf, usePage } from '../session/page.ts';
 import { refresh, startIdleJob, startLongJob, trust } from '../session/runs.ts';
 import type { Ending } from '../session/scheduler.ts';
@@ -137,3 +139,17 @@ usePage.subscribe((now, before) => {
   outdateAll();
   refresh();
 });
+
+/** Writes a decision's winner into the contract, with what was chosen for the kernels that it calls. */
+export async function adopt({ kernel, case: name, dtypes, winner, calls }: Decision): Promise<void> {
+  const { project } = useSession.getState();
+  const outcome = await core().adoption({ kernel, case: name, dtypes, ...winner!, calls });
+  const say = (note: string): void => update('tuning', { note });
+  if (useSession.getState().project !== project) return say('The text changed meanwhile, so nothing was written.');
+  if (!outcome.ok) return say(`Nothing was written. ${outcome.diagnostics[0]!.message}`);
+  const { file, text, at } = outcome.value;
+  rewrite([[file, text]], at);
+  say(
+    `The winner is now under \`chosen\` in \`${file}\`, so runs and exports of this case use it. The editor can undo it.`,
+  );
+}

@@ -7,7 +7,7 @@ type Cell = string | number | boolean | null | undefined;
 /** A decision, and whether it was made before an edit. */
 export type Exported = Decision & { outdated: boolean };
 
-/** Names come from a contract, which may be a stranger's, and a spreadsheet runs a cell that starts like a formula. */
+/** Names come from a contract, which may be untrusted, and a spreadsheet runs a cell that starts like a formula. */
 function cellOf(value: Cell): string {
   if (typeof value !== 'string') return String(value ?? '');
   const text = /^(\s*[=+\-@＝＋－＠]|[\t\r\n])/.test(value) ? `'${value}` : value;

@@ -4,7 +4,7 @@ import { idOf } from '../../tune/space.ts';
 import { STATUSES, type Candidate } from '../../tune/types.ts';
 import type { Sheet } from './sheets.ts';
 
-export interface Standing extends Candidate {
+export interface Ranked extends Candidate {
   /** Its time over the winner's, or while the search goes on over the best one's. Null if it was not timed. */
   slowdown: number | null;
   /** It is the winner, or the best so far. */
@@ -12,26 +12,26 @@ export interface Standing extends Candidate {
   baseline: boolean;
 }
 
-export type Timed = Standing & { slowdown: number; medianNs: number; lowNs: number; highNs: number };
+export type Timed = Ranked & { slowdown: number; medianNs: number; lowNs: number; highNs: number };
 
-export const isTimed = (one: Standing): one is Timed => one.slowdown !== null;
+export const isTimed = (one: Ranked): one is Timed => one.slowdown !== null;
 
 /** The fastest first, then those without a time, by status. */
-export function standingsOf({ candidates, leads, found }: Pick<Sheet, 'candidates' | 'leads' | 'found'>): Standing[] {
+export function rankingOf({ candidates, leads, found }: Pick<Sheet, 'candidates' | 'leads' | 'found'>): Ranked[] {
   const bestId = found ? found.search && found.winner && idOf(found.winner) : leads.at(-1)?.id;
   const baselineId = found ? found.baseline && idOf(found.baseline) : leads[0]?.id;
   const bestNs = candidates.find(({ id }) => id === bestId)?.medianNs;
-  const standings = candidates.map((one): Standing => {
+  const ranking = candidates.map((one): Ranked => {
     // A ratio is paired, and so free of drift. But until the decision, each is to whichever led when it was taken.
     const slowdown = one.medianNs ? (found ? one.ratio : bestNs && one.medianNs / bestNs) : null;
     return { ...one, slowdown: slowdown || null, best: one.id === bestId, baseline: one.id === baselineId };
   });
-  const rank = ({ slowdown }: Standing): number => slowdown ?? Number.MAX_VALUE;
-  return standings.sort((a, b) => rank(a) - rank(b) || STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status));
+  const rank = ({ slowdown }: Ranked): number => slowdown ?? Number.MAX_VALUE;
+  return ranking.sort((a, b) => rank(a) - rank(b) || STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status));
 }
 
 /** For a tooltip. */
-export function describe(one: Standing): string {
+export function describe(one: Ranked): string {
   const time = isTimed(one) && `${formatTime(one.medianNs)}, ${formatSpeedup(one.slowdown)} the best time`;
   return [one.id, [one.status, time].filter(Boolean).join(': '), one.reason].filter(Boolean).join('\n');
 }

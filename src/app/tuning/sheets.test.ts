@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { untried } from '../../tune/results.ts';
-import { standingsOf } from './ranking.ts';
+import { rankingOf } from './ranking.ts';
 import { afterEvents, outdate } from './sheets.ts';
 
 const topic = (name) => ({ kernel: 'k', case: name, dtypes: ['F32'] });
@@ -20,7 +20,7 @@ const decision = (name, source, candidates = null) => ({
   },
 });
 const EMPTY = { sheets: [], open: null };
-const order = (sheet) => standingsOf(sheet).map(({ id, slowdown, best }) => [id, slowdown, best]);
+const order = (sheet) => rankingOf(sheet).map(({ id, slowdown, best }) => [id, slowdown, best]);
 
 // The machine slowed down while `b` was timed, so its median is the greater although it won its pairs.
 const SEARCH = [

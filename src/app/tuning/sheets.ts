@@ -4,7 +4,7 @@ import type { JobEvent } from '../worker/jobs.ts';
 
 export interface Sheet {
   key: string;
-  topic: Topic;
+  problem: Topic;
   candidates: Candidate[];
   leads: Lead[];
   /** The decision that the candidates led to; null while their search goes on, or if it was cancelled. */
@@ -21,9 +21,9 @@ export interface Book {
   open: string | null;
 }
 
-function blank(topic: Topic): Sheet {
-  const key = JSON.stringify([topic.kernel, topic.case, topic.dtypes]);
-  return { key, topic, candidates: [], leads: [], found: null, answer: null, outdated: false };
+function blank(problem: Topic): Sheet {
+  const key = JSON.stringify([problem.kernel, problem.case, problem.dtypes]);
+  return { key, problem, candidates: [], leads: [], found: null, answer: null, outdated: false };
 }
 
 function decided(decision: Decision, old: Sheet | undefined): Sheet {

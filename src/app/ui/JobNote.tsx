@@ -1,9 +1,9 @@
 import type { JSX } from 'react';
-import { Message } from './Message.tsx';
+import { Message } from './text.tsx';
 
 interface Props {
   note: string | null;
-  /** Why a stranger's project waits for a click, if it does. */
+  /** Why an untrusted project waits for a click, if it does. */
   heldReason: string | null;
   /** Begins a sentence: "A check". */
   job: string;

@@ -1,8 +1,8 @@
-import './modal.css';
 import { X } from 'lucide-react';
 import { Dialog } from 'radix-ui';
 import { useState, type JSX, type ReactNode } from 'react';
-import { openerNow } from './opener.ts';
+import { openerNow } from '../session/page.ts';
+import './modal.css';
 
 interface Props {
   title: string;
@@ -34,5 +34,27 @@ export function Modal({ title, kind, opener, onClose, children }: Props): JSX.El
         </Dialog.Content>
       </Dialog.Portal>
     </Dialog.Root>
+  );
+}
+
+interface FormProps {
+  title: string;
+  onSubmit: () => void;
+  onCancel: () => void;
+  children: ReactNode;
+}
+
+export function FormDialog({ title, onSubmit, onCancel, children }: FormProps): JSX.Element {
+  return (
+    <Modal title={title} kind="own" onClose={onCancel}>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          onSubmit();
+        }}
+      >
+        {children}
+      </form>
+    </Modal>
   );
 }

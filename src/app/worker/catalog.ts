@@ -8,7 +8,7 @@ import { parseCeiling, parseDims, parseLayouts } from '../../contract/fuel/regis
 import { rank, type Ranking } from '../../contract/fuel/registry/rank.ts';
 import { candidatesOf, entry, nameOf, Registry, type Candidate } from '../../contract/fuel/registry/registry.ts';
 import { resolveProject } from '../../contract/resolve.ts';
-import type { Cell, Form, LedgerFile } from '../registry/store.ts';
+import type { Cell, Form, LedgerFile } from '../registry/browsing.tsx';
 
 export { detail, portOf, sections } from './sections.ts';
 
@@ -40,7 +40,7 @@ interface Ledger {
 let ledger: Ledger | undefined;
 let built: { project: Project; ledger: Ledger | undefined; registry: Registry; unmatched: number } | undefined;
 
-function audited(candidates: Candidate[], { measured, seen }: Ledger): Backed {
+function withLedger(candidates: Candidate[], { measured, seen }: Ledger): Backed {
   const identity = (one: Candidate): string => [one.file, nameOf(one), one.record.dtypes].join('\0');
   const result = applyLedger(candidates, measured.ok ? measured.value : [], (one) => [
     ...(seen.get(identity(one)) ?? []),
@@ -56,7 +56,7 @@ function registryOf(project: Project, file: LedgerFile | null): { registry: Regi
     ledger = file ? { text: file.text, measured: parseLedger(file.name, file.text), seen: new Map() } : undefined;
   if (built?.project !== project || built.ledger !== ledger) {
     const plain = candidatesOf(resolveProject(project).sections);
-    const { candidates, unmatched } = ledger ? audited(plain, ledger) : { candidates: plain, unmatched: 0 };
+    const { candidates, unmatched } = ledger ? withLedger(plain, ledger) : { candidates: plain, unmatched: 0 };
     built = { project, ledger, registry: new Registry(candidates), unmatched };
   }
   return built;
@@ -86,7 +86,7 @@ export function recordsIn(project: Project, file: LedgerFile | null, { kind, op,
   return keys.flatMap((key) => table.lookup(op, key, [backend])).map(listed);
 }
 
-export function standings(
+export function ledgerRecords(
   project: Project,
   file: LedgerFile,
 ): { records: Listed[]; measurements: number; unmatched: number } {

@@ -106,7 +106,7 @@ const queries = {
   coverage: fromCatalog(({ coverage }) => coverage),
   recordsIn: fromCatalog(({ recordsIn }) => recordsIn),
   answer: fromCatalog(({ answer }) => answer),
-  standings: fromCatalog(({ standings }) => standings),
+  ledgerRecords: fromCatalog(({ ledgerRecords }) => ledgerRecords),
   ledgerProblem: fromCatalog(({ ledgerProblem }) => ledgerProblem),
 };
 

@@ -27,9 +27,9 @@ export async function deleteOpenWork(): Promise<void> {
   try {
     await draft.discard();
   } catch (thrown) {
-    return notify({ topic: 'delete', tone: 'error', text: `The project was not deleted: ${causeOf(thrown)}.` });
+    return notify({ key: 'delete', tone: 'error', text: `The project was not deleted: ${causeOf(thrown)}.` });
   }
   await openDefault();
   const action = { label: 'Undo', run: () => openDraft(draft, file) };
-  notify({ topic: `work ${draft.id}`, tone: 'info', text: `Deleted “${name}” from this browser.`, action });
+  notify({ key: `work ${draft.id}`, tone: 'info', text: `Deleted “${name}” from this browser.`, action });
 }

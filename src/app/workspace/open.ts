@@ -1,5 +1,6 @@
 // Opening a project never writes anything. Its first edit makes it a piece of the visitor's work, saved on its own.
 // The served folder is the exception: it has a keeper of its own, which is the only way to the disk.
+import * as z from 'zod/mini';
 import { BLANK } from '../../base/blank.ts';
 import type { Project } from '../../base/project.ts';
 import { hasLink } from '../../share/link.ts';
@@ -10,8 +11,32 @@ import { openSession, useSession, watchSession } from '../session/store.ts';
 import { Draft, type Keeper } from '../storage/draft.ts';
 import { findWork, guardExit, listWork, recoverWork } from '../storage/library.ts';
 import type { Origin, Work } from '../storage/schema.ts';
-import { recall, remember, type Entry, type Place } from './place.ts';
 import { fetchExample, FIRST_EXAMPLE, FOLDER_URL, readLink } from './sources.ts';
+
+// Which project a tab shows is kept in its history entry. So each tab comes back to its own after a reload, and Back
+// leads from a link to what was open before it.
+
+const PLACE = z.union([
+  z.object({ kind: z.literal('saved'), id: z.string() }),
+  z.object({ kind: z.literal('example'), id: z.string() }),
+  z.object({ kind: z.literal('link'), url: z.string() }),
+  z.object({ kind: z.enum(['folder', 'new']) }),
+]);
+const ENTRY = z.object({ place: PLACE, file: z.nullable(z.string()) });
+
+type Place = z.infer<typeof PLACE>;
+type Entry = z.infer<typeof ENTRY>;
+
+export function recall(): Entry | undefined {
+  return ENTRY.safeParse(history.state).data;
+}
+
+/** A link stays in the address bar only while it is what the screen shows. */
+function remember(entry: Entry): void {
+  const url = new URL(location.href);
+  url.hash = entry.place.kind === 'link' ? new URL(entry.place.url).hash : '';
+  history.replaceState(entry, '', url);
+}
 
 const FIRST_PLACE: Place = { kind: 'example', id: FIRST_EXAMPLE };
 const NOUNS = { saved: 'Your saved work', example: 'The example', link: 'The link', folder: 'The served folder' };
@@ -72,7 +97,7 @@ export async function open(place: Place, file: string | null = null): Promise<bo
     return true;
   } catch (thrown) {
     const noun = place.kind === 'new' ? 'A new project' : NOUNS[place.kind];
-    notify({ topic: 'open', tone: 'error', text: `${noun} could not be opened. ${causeOf(thrown)}.` });
+    notify({ key: 'open', tone: 'error', text: `${noun} could not be opened. ${causeOf(thrown)}.` });
     if (current) moveTo(current.place);
     return false;
   }
@@ -101,7 +126,7 @@ export function openAsWork(
   // A port is trusted no more than the contract that it came from.
   openDraft(new Draft({ project, origin, trusted: false, ...about }));
   const action = before && { label: 'Go back', run: () => void open(before.place, before.file) };
-  notify({ topic: 'open', tone: 'info', text, action });
+  notify({ key: 'open', tone: 'info', text, action });
 }
 
 /** Opens what a new tab would. */

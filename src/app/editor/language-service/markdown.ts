@@ -1,4 +1,4 @@
-// Monaco shows help as Markdown. Help quotes the project, which may be a stranger's, so all of it is written as text.
+// Monaco shows help as Markdown. Help quotes the project, which may be untrusted, so all of it is written as text.
 
 /** Keeps `code` as code, and escapes every other sign, so that nothing becomes a link, an image or HTML. */
 export function paragraph(text: string): string {

@@ -29,9 +29,9 @@ function draw(canvas: Canvas, leads: Lead[], timed: Timed[], seconds: number): S
   });
 }
 
-export function BestSoFar({ sheet, standings }: ChartProps): JSX.Element {
+export function BestSoFar({ sheet, ranking }: ChartProps): JSX.Element {
   const drawing = useMemo(() => {
-    const timed = standings.filter(isTimed);
+    const timed = ranking.filter(isTimed);
     // A lead's own time is from its first few samples, and would disagree with the dots and the table.
     const medians = new Map(timed.map(({ id, medianNs }) => [id, medianNs]));
     const leads = sheet.leads
@@ -39,7 +39,7 @@ export function BestSoFar({ sheet, standings }: ChartProps): JSX.Element {
       .filter(({ medianNs }) => medianNs > 0);
     const seconds = sheet.found?.search?.seconds ?? 0;
     return leads.length === 0 ? UNTIMED : (canvas: Canvas) => draw(canvas, leads, timed, seconds);
-  }, [sheet.leads, sheet.found, standings]);
+  }, [sheet.leads, sheet.found, ranking]);
   const caption = 'A candidate takes the lead by beating the best in paired samples. One low dot is not enough.';
   return <Chart title="Best so far" sheet={sheet} draw={drawing} caption={caption} />;
 }

@@ -3,16 +3,17 @@ import { useEffect, useMemo, useRef, useState, type JSX, type ReactNode } from '
 import { usePage } from '../../session/page.ts';
 import { useSession } from '../../session/store.ts';
 import { useBusy } from '../../session/useJob.ts';
-import { Message } from '../../ui/Message.tsx';
-import { download } from '../download.ts';
-import type { Standing } from '../ranking.ts';
+import { Picker } from '../../ui/Picker.tsx';
+import { download } from '../../ui/save.ts';
+import { Message } from '../../ui/text.tsx';
+import type { Ranked } from '../ranking.ts';
 import type { Sheet } from '../sheets.ts';
 import { inksOf, type Draw } from './frame.ts';
 import { standalone } from './standalone.ts';
 
 export interface ChartProps {
   sheet: Sheet;
-  standings: Standing[];
+  ranking: Ranked[];
 }
 
 interface Props {
@@ -60,10 +61,10 @@ function Picture({ draw, label }: { draw: Draw; label: string }): JSX.Element {
   return <div ref={host} className="picture-of-chart" />;
 }
 
-export function Chart({ title, sheet, draw, caption, subject = sheet.topic.case, children }: Props): JSX.Element {
+export function Chart({ title, sheet, draw, caption, subject = sheet.problem.case, children }: Props): JSX.Element {
   function save(drawing: Draw): void {
     const { name, software } = usePage.getState().adapter!;
-    const { kernel, dtypes } = sheet.topic;
+    const { kernel, dtypes } = sheet.problem;
     const adapter = software ? `${name}, a software adapter: these are a CPU’s times` : name;
     const state = sheet.outdated ? ['measured before an edit'] : sheet.found ? [] : ['the search had not ended'];
     const about = [kernel, subject, dtypes.join(' '), ...state].join(' · ');
@@ -98,3 +99,17 @@ export function Chart({ title, sheet, draw, caption, subject = sheet.topic.case,
 }
 
 export const UNTIMED = 'No candidate has been timed. One is timed only once it is verified to be right.';
+
+interface PickerProps {
+  label: string;
+  names: string[];
+  name: string;
+  onPick: (name: string) => void;
+}
+
+/** Nothing, where there is nothing to choose. */
+export function NamePicker({ label, names, name, onPick }: PickerProps): JSX.Element | null {
+  if (names.length < 2) return null;
+  const options = names.map((value) => ({ text: value, value }));
+  return <Picker label={label} options={options} picked={names.indexOf(name)} onPick={onPick} />;
+}

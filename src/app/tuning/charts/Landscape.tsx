@@ -1,9 +1,8 @@
 import { useMemo, useState, type JSX } from 'react';
 import type { Topic } from '../../../tune/types.ts';
-import { Chart, UNTIMED, type ChartProps } from './Chart.tsx';
+import { Chart, NamePicker, UNTIMED, type ChartProps } from './Chart.tsx';
 import type { Canvas } from './frame.ts';
 import { cellsOf, drawHeatmap, type Axis } from './heatmap.ts';
-import { NamePicker } from './NamePicker.tsx';
 
 const NEEDS = 'This needs a variant with two `tune` names, as in `tune: { TM: [1, 2, 4], TN: [1, 2, 4] }`.';
 
@@ -28,26 +27,23 @@ function viewOf(
   return { variant, x, y: find(rest, picked.y) ?? rest[0] };
 }
 
-export function Landscape({ sheet, standings }: ChartProps): JSX.Element {
+export function Landscape({ sheet, ranking }: ChartProps): JSX.Element {
   const [picked, setPicked] = useState<Picked>({});
-  const variants = useMemo(() => sheet.topic.variants.filter(({ tune }) => tune.length >= 2), [sheet.topic]);
-  const { variant, x, y } = useMemo(
-    () => viewOf(variants, picked, standings[0]?.variant),
-    [variants, picked, standings],
-  );
+  const variants = useMemo(() => sheet.problem.variants.filter(({ tune }) => tune.length >= 2), [sheet.problem]);
+  const { variant, x, y } = useMemo(() => viewOf(variants, picked, ranking[0]?.variant), [variants, picked, ranking]);
   const axes = variant?.tune ?? [];
   const decided = sheet.found !== null;
   const drawing = useMemo(() => {
     if (!variant || !x || !y) return NEEDS;
     const cells = cellsOf(
-      standings.filter((one) => one.variant === variant.name),
+      ranking.filter((one) => one.variant === variant.name),
       x,
       y,
     );
     return cells.every(({ status }) => status === 'not-tried')
       ? UNTIMED
       : (canvas: Canvas) => drawHeatmap(canvas, cells, x, y, decided);
-  }, [standings, variant, x, y, decided]);
+  }, [ranking, variant, x, y, decided]);
   const others = axes.filter((axis) => axis !== x && axis !== y).map(({ name }) => name);
   const caption =
     `Time of ${variant?.name} over the best${others.length > 0 ? `, at the fastest ${others.join(', ')} that was tried` : ''}. ` +

@@ -2,7 +2,7 @@ import * as Plot from '@observablehq/plot';
 import { useMemo, type JSX } from 'react';
 import { formatNumber } from '../../../base/count.ts';
 import { STATUSES } from '../../../tune/types.ts';
-import { describe, isTimed, type Standing, type Timed } from '../ranking.ts';
+import { describe, isTimed, type Ranked, type Timed } from '../ranking.ts';
 import { Chart, type ChartProps } from './Chart.tsx';
 import { dots, FONT, framed, logScale, looksOf, plain, shortened, type Canvas, type Look } from './frame.ts';
 
@@ -17,15 +17,15 @@ const STRIP = 56;
 const scaled = (end: 'lowNs' | 'highNs') => (one: Timed) => one.slowdown * (one[end] / one.medianNs || 1);
 
 /** `rows` has the fastest first. */
-function draw(canvas: Canvas, rows: Standing[], decided: boolean): SVGSVGElement {
+function draw(canvas: Canvas, rows: Ranked[], decided: boolean): SVGSVGElement {
   const looks = looksOf(canvas.inks);
   const timed = rows.filter(isTimed);
   const named = rows.length <= MOST_NAMED;
   const ranks = new Map(rows.map((one, i) => [one, i + 1]));
-  const y = (one: Standing): number => ranks.get(one)!;
+  const y = (one: Ranked): number => ranks.get(one)!;
   const last = named ? rows.length : Math.max(2, timed.length);
   // Among many, those without a time have no rank, and spread evenly down their strip.
-  const spread = (_: Standing, i: number, { length }: Standing[]): number =>
+  const spread = (_: Ranked, i: number, { length }: Ranked[]): number =>
     (1 + ((Math.sqrt(last) - 1) * (i + 0.5)) / length) ** 2;
   const letters = Math.min(Math.max(...rows.slice(0, MOST_NAMED).map(({ id }) => id.length)), canvas.width / 16) | 0;
   const strip = timed.length < rows.length ? STRIP : 0;
@@ -72,14 +72,14 @@ function draw(canvas: Canvas, rows: Standing[], decided: boolean): SVGSVGElement
   });
 }
 
-export function Ranking({ sheet, standings }: ChartProps): JSX.Element {
+export function Ranking({ sheet, ranking }: ChartProps): JSX.Element {
   const decided = sheet.found !== null;
   const drawing = useMemo(
     () =>
-      standings.some(({ status }) => status !== 'not-tried')
-        ? (canvas: Canvas) => draw(canvas, standings, decided)
+      ranking.some(({ status }) => status !== 'not-tried')
+        ? (canvas: Canvas) => draw(canvas, ranking, decided)
         : 'No candidate has been tried. Each variant is one, times each combination of its `tune` values.',
-    [standings, decided],
+    [ranking, decided],
   );
   const caption =
     `${decided ? 'From paired samples' : 'From medians, until the search ends'}. A line spans the interval that holds ` +

@@ -63,30 +63,30 @@ function draw(canvas: Canvas, points: Point[], order: Topic['variants'], peaks?:
   });
 }
 
-export function Roofline({ sheet, standings }: ChartProps): JSX.Element {
+export function Roofline({ sheet, ranking }: ChartProps): JSX.Element {
   const peaks = usePage(({ peaks }) => peaks);
   const busy = useBusy('tuning');
   const software = usePage(({ adapter }) => adapter?.software);
   const points = useMemo(
     () =>
-      standings.filter(isTimed).flatMap((one): Point[] => {
+      ranking.filter(isTimed).flatMap((one): Point[] => {
         const [intensity, gflops] = [one.flops! / one.bytes!, one.flops! / one.medianNs];
         return intensity > 0 && intensity < Infinity && gflops > 0 ? [{ ...one, intensity, gflops }] : [];
       }),
-    [standings],
+    [ranking],
   );
-  const anyTimed = standings.some(isTimed);
-  const { variants } = sheet.topic;
+  const anyTimed = ranking.some(isTimed);
+  const { variants } = sheet.problem;
   const drawing = useMemo(() => {
     if (points.length === 0) return anyTimed ? NEEDS : UNTIMED;
     return (canvas: Canvas) => draw(canvas, points, variants, peaks);
   }, [points, anyTimed, variants, peaks]);
-  const roof = peaks
+  const peaksNote = peaks
     ? `The roof is the best that Assay’s probes reach on this ${software ? 'software ' : ''}adapter. Data that fits in a cache can lift a point above its slope.`
     : peaks === null
       ? 'This adapter could not run the probes that measure the roof.'
       : `The roof is ${busy ? 'measured after the search' : 'not measured yet'}.`;
-  const caption = `Each variant’s fastest candidate is placed by the contract’s cost. ${roof}`;
+  const caption = `Each variant’s fastest candidate is placed by the contract’s cost. ${peaksNote}`;
   return (
     <Chart title="Roofline" sheet={sheet} draw={drawing} caption={caption}>
       {points.length > 0 && peaks === undefined && !busy && (

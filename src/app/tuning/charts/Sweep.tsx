@@ -1,9 +1,9 @@
 import * as Plot from '@observablehq/plot';
 import { useMemo, useState, type JSX } from 'react';
 import { formatNumber } from '../../../base/count.ts';
-import { describe, isTimed, standingsOf, type Timed } from '../ranking.ts';
+import { describe, isTimed, rankingOf, type Timed } from '../ranking.ts';
 import type { Sheet } from '../sheets.ts';
-import { Chart } from './Chart.tsx';
+import { Chart, NamePicker } from './Chart.tsx';
 import {
   dots,
   faint,
@@ -12,11 +12,10 @@ import {
   looksOf,
   roundTime,
   seriesOf,
-  thinned,
+  spaced,
   type Canvas,
   type Look,
 } from './frame.ts';
-import { NamePicker } from './NamePicker.tsx';
 
 const NEEDS =
   'This needs a swept case: give a dim a list, as in `{ name: sizes, dims: { len: [1024, 4096, 16384] } }`.';
@@ -26,18 +25,18 @@ const TOO_FEW = 'This needs two sizes of the sweep to be timed. Tune all its cas
 type Point = Timed & { size: number; ns: number };
 
 /** The sheets of one sweep that differ from `shown` in `dim` alone, by size. */
-function alongside(all: Sheet[], { topic, outdated }: Sheet, dim: string): Sheet[] {
-  const line = ({ kernel, dtypes, sweep, dims }: Sheet['topic']): string =>
+function alongside(all: Sheet[], { problem, outdated }: Sheet, dim: string): Sheet[] {
+  const line = ({ kernel, dtypes, sweep, dims }: Sheet['problem']): string =>
     JSON.stringify([kernel, dtypes, sweep, { ...dims, [dim]: 0 }]);
   return all
-    .filter((other) => other.outdated === outdated && line(other.topic) === line(topic))
-    .sort((a, b) => a.topic.dims[dim]! - b.topic.dims[dim]!);
+    .filter((other) => other.outdated === outdated && line(other.problem) === line(problem))
+    .sort((a, b) => a.problem.dims[dim]! - b.problem.dims[dim]!);
 }
 
 function pointsOf(sheet: Sheet, dim: string): Point[] {
-  const timed = standingsOf(sheet).filter(isTimed);
+  const timed = rankingOf(sheet).filter(isTimed);
   const bestNs = timed.find(({ best }) => best)?.medianNs;
-  return bestNs ? timed.map((one) => ({ ...one, size: sheet.topic.dims[dim]!, ns: bestNs * one.slowdown })) : [];
+  return bestNs ? timed.map((one) => ({ ...one, size: sheet.problem.dims[dim]!, ns: bestNs * one.slowdown })) : [];
 }
 
 function draw(canvas: Canvas, points: Point[], dim: string): SVGSVGElement {
@@ -59,7 +58,7 @@ function draw(canvas: Canvas, points: Point[], dim: string): SVGSVGElement {
     height: 260,
     x: {
       type: sizes[0]! > 0 ? 'log' : 'symlog',
-      ticks: thinned(sizes, width / 70),
+      ticks: spaced(sizes, width / 70),
       tickFormat: formatNumber,
       label: dim,
       inset: 24,
@@ -85,7 +84,7 @@ function draw(canvas: Canvas, points: Point[], dim: string): SVGSVGElement {
 
 export function Sweep({ sheet, all }: { sheet: Sheet; all: Sheet[] }): JSX.Element {
   const [picked, setPicked] = useState('');
-  const { sweep, dims } = sheet.topic;
+  const { sweep, dims } = sheet.problem;
   const dim = sweep && (sweep.dims.includes(picked) ? picked : sweep.dims[0]!);
   const drawing = useMemo(() => {
     if (!dim) return NEEDS;

@@ -82,11 +82,11 @@ export function logScale(values: number[], format: (value: number) => string, mo
   const sets = [fine, [1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8], [1, 1.5, 2, 3, 5, 7], [1, 2, 5], [1, 3], [1]].map((steps) =>
     decades.flatMap((decade) => steps.map((step) => decade * step)).filter((tick) => tick >= low && tick <= high),
   );
-  const ticks = sets.find((set) => set.length <= most) ?? thinned(sets.at(-1)!, most);
+  const ticks = sets.find((set) => set.length <= most) ?? spaced(sets.at(-1)!, most);
   return { type: 'log', domain: [low, high], ticks, tickFormat: format, grid: true };
 }
 
-export function thinned<T>(ticks: T[], most: number): T[] {
+export function spaced<T>(ticks: T[], most: number): T[] {
   const step = Math.ceil(ticks.length / Math.max(1, most));
   return ticks.filter((_, i) => i % step === 0);
 }

@@ -1,8 +1,8 @@
 import * as Plot from '@observablehq/plot';
 import { interpolateViridis } from 'd3-scale-chromatic';
 import type { Topic } from '../../../tune/types.ts';
-import { describe, isTimed, type Standing, type Timed } from '../ranking.ts';
-import { dots, framed, looksOf, plain, thinned, type Canvas, type Look } from './frame.ts';
+import { describe, isTimed, type Ranked, type Timed } from '../ranking.ts';
+import { dots, framed, looksOf, plain, spaced, type Canvas, type Look } from './frame.ts';
 
 export type Axis = Topic['variants'][number]['tune'][number];
 
@@ -13,22 +13,16 @@ const times = (ratio: number): string =>
   `${ratio < 9.95 ? ratio.toFixed(ratio < 2 ? 2 : 1) : plain(Math.round(ratio))}×`;
 
 /** The first of each cell, which is its fastest. */
-export function cellsOf(standings: Standing[], x: Axis, y: Axis): Standing[] {
-  const cells = new Map<string, Standing>();
-  for (const one of standings) {
+export function cellsOf(ranking: Ranked[], x: Axis, y: Axis): Ranked[] {
+  const cells = new Map<string, Ranked>();
+  for (const one of ranking) {
     const key = `${one.config[x.name]} ${one.config[y.name]}`;
     if (!cells.has(key)) cells.set(key, one);
   }
   return [...cells.values()];
 }
 
-export function drawHeatmap(
-  canvas: Canvas,
-  cells: Standing[],
-  across: Axis,
-  up: Axis,
-  decided: boolean,
-): SVGSVGElement {
+export function drawHeatmap(canvas: Canvas, cells: Ranked[], across: Axis, up: Axis, decided: boolean): SVGSVGElement {
   const { inks } = canvas;
   const looks = looksOf(inks);
   const [xs, ys] = [across, up].map(({ name, values }) =>
@@ -36,7 +30,7 @@ export function drawHeatmap(
       (a, b) => a - b,
     ),
   ) as [number[], number[]];
-  const at = { x: ({ config }: Standing) => config[across.name], y: ({ config }: Standing) => config[up.name] };
+  const at = { x: ({ config }: Ranked) => config[across.name], y: ({ config }: Ranked) => config[up.name] };
   const timed = cells.filter(isTimed);
   const least = Math.min(1, timed[0]?.slowdown ?? 1);
   // A narrow range of times is not stretched over all the colours, where noise would look like a landscape.
@@ -60,8 +54,8 @@ export function drawHeatmap(
   const band = { type: 'band', padding: 0, tickSize: 0, tickFormat: String } as const;
   return framed(canvas, legend, {
     height: 62 + high * ys.length,
-    x: { ...band, domain: xs, ticks: thinned(xs, canvas.width / 48), label: across.name },
-    y: { ...band, domain: ys.toReversed(), ticks: thinned(ys, (high * ys.length) / 15), label: up.name },
+    x: { ...band, domain: xs, ticks: spaced(xs, canvas.width / 48), label: across.name },
+    y: { ...band, domain: ys.toReversed(), ticks: spaced(ys, (high * ys.length) / 15), label: up.name },
     color: { type: 'identity' },
     marks: [
       Plot.frame({ stroke: inks.edge }),

@@ -1,7 +1,14 @@
 import type { JSX } from 'react';
 import { counted } from '../../../base/count.ts';
+import { commonEnds } from '../../../base/ends.ts';
 import type { FileContent } from '../../../base/project.ts';
-import { splitAtDifference } from './differing.ts';
+
+/** Cuts `text` into the lines before, among and after those that differ from `other`'s. */
+function splitAtDifference(text: string, other: string): [before: string[], among: string[], after: string[]] {
+  const lines = text.split(/\r?\n/);
+  const [start, end] = commonEnds(lines, other.split(/\r?\n/));
+  return [lines.slice(0, start), lines.slice(start, lines.length - end), lines.slice(lines.length - end)];
+}
 
 /** Equal lines shown on each side of a difference, and the most of a difference that is shown. */
 const [CONTEXT, LINES, WIDTH] = [4, 1000, 400];

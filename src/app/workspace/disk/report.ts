@@ -1,8 +1,25 @@
 // Tells the visitor how the served folder stands.
+import type { FileContent } from '../../../base/project.ts';
 import type { Notice } from '../../session/page.ts';
 import { dismiss, notify, showDialog, usePage } from '../../session/page.ts';
 import type { Mirror } from './mirror.ts';
-import type { Choice } from './status.ts';
+
+export type Choice = 'page' | 'disk' | 'both';
+
+/** A file that the page and the disk have both changed. A side that has deleted it is undefined. */
+interface Conflict {
+  path: string;
+  page?: FileContent;
+  disk?: FileContent;
+  choose(choice: Choice): Promise<void>;
+}
+
+export interface DiskState {
+  phase: 'saved' | 'saving' | 'conflict' | 'refused' | 'away';
+  conflict?: Conflict;
+  /** The id under which the browser keeps the edits that the disk lacks. */
+  keptAs?: string;
+}
 
 /** Why the folder as a whole cannot be reached. */
 export type Trouble = { kind: 'away' } | { kind: 'refused'; why: string };
@@ -12,11 +29,11 @@ const KEPT = 'Your edits are kept in this browser';
 const said = new Map<string, string | undefined>();
 
 /** Once for each text, so that a notice stays dismissed. */
-function say(topic: string, text: string | undefined, action?: Notice['action']): void {
-  if (said.get(topic) === text) return;
-  said.set(topic, text);
-  if (text === undefined) dismiss(topic);
-  else notify({ topic, tone: 'error', text, action });
+function say(key: string, text: string | undefined, action?: Notice['action']): void {
+  if (said.get(key) === text) return;
+  said.set(key, text);
+  if (text === undefined) dismiss(key);
+  else notify({ key, tone: 'error', text, action });
 }
 
 function andMore({ size }: Map<string, unknown>): string {

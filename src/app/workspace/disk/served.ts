@@ -1,5 +1,6 @@
 // The folder of `assay serve DIR`. Once opened it goes on following and saving, whatever is on screen. Edits that the
 // disk lacks are also a draft in the browser, which is deleted when the disk has them.
+import * as z from 'zod/mini';
 import { kindOf, type Project } from '../../../base/project.ts';
 import { folderProject } from '../../../contract/folder.ts';
 import { namer } from '../../files/actions.ts';
@@ -11,11 +12,34 @@ import { findWork, listWork } from '../../storage/library.ts';
 import { Recorder } from '../../storage/recorder.ts';
 import type { Work } from '../../storage/schema.ts';
 import { titleOf } from '../title.ts';
-import { noteMade, readMade } from './made.ts';
 import { Mirror, withFile } from './mirror.ts';
 import { Refused, remoteAt } from './remote.ts';
+import type { Choice } from './report.ts';
 import { report, type Trouble } from './report.ts';
-import type { Choice } from './status.ts';
+
+// The files of a served folder that were made or opened in the page. They stay in its project though no contract names them.
+
+const PATHS = z.array(z.string());
+
+const keyFor = (folder: string): string => `assay.made.${folder}`;
+
+export function readMade(folder: string): Set<string> {
+  try {
+    return new Set(PATHS.parse(JSON.parse(localStorage.getItem(keyFor(folder)) ?? '[]')));
+  } catch {
+    return new Set();
+  }
+}
+
+/** Notes that these files have come and gone, beside what other tabs have noted. */
+export function noteMade(folder: string, added: string[], gone: string[]): void {
+  const paths = [...new Set([...readMade(folder), ...added])].filter((path) => !gone.includes(path));
+  try {
+    localStorage.setItem(keyFor(folder), JSON.stringify(paths));
+  } catch {
+    // The files are on disk all the same, and show again once a contract names them.
+  }
+}
 
 /** Asking, unlike watching, also works on network and container mounts. */
 const POLL_MS = 500;
@@ -114,7 +138,7 @@ class ServedFolder implements Keeper {
       if (where) mirror.project = withFile(mirror.project, where, loser);
       this.#noteMade(where ? [where] : []);
       const text = `${choice === 'page' ? 'The disk’s' : 'This page’s'} \`${path}\` is kept ${where ? `as \`${where}\`` : 'in History'}.`;
-      notify({ topic: `chosen ${path}`, tone: 'info', text });
+      notify({ key: `chosen ${path}`, tone: 'info', text });
     }
     this.#show(before);
     this.#keepOwed();

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { gapsIn, verdictOf } from './exam.ts';
+import { gapsIn, verdictOf } from './verdict.ts';
 
 const result = (more = {}) => ({ case: 'a', verdict: 'pass', findings: [], untested: {}, generated: false, ...more });
 const report = (results, status = 'held') => ({

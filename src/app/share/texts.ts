@@ -6,7 +6,7 @@ import { CLOCKS, configText, groupsOf, SOFTWARE } from '../results/words.ts';
 import type { Row } from '../session/store.ts';
 import type { KernelOutline } from '../worker/outline.ts';
 
-/** A name may be a stranger's. In a code span it cannot become markup, nor a link or a mention as escaped text can. */
+/** A name may be untrusted. In a code span it cannot become markup, nor a link or a mention as escaped text can. */
 export function code(name: string): string {
   const flat = name.replace(/[\p{C}\s]+/gu, ' ');
   const fence = '`'.repeat((flat.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0) + 1);
@@ -44,4 +44,14 @@ export function markdownOf(rows: Row[], kernel: KernelOutline, adapter: AdapterD
     adapter.software && `**Software adapter.** ${SOFTWARE}`,
   ];
   return `${[...tables, notes.filter(Boolean).join(' ')].join('\n\n')}\n`;
+}
+
+function attribute(text: string): string {
+  return text.replace(/[&"<>']/g, (sign) => `&#${sign.charCodeAt(0)};`);
+}
+
+/** The HTML that embeds a link which has no query. */
+export function snippetOf(link: string, title: string): string {
+  const [src, name] = [link.replace('#', '?embed#'), `${title}, in Assay`].map(attribute);
+  return `<iframe title="${name}" width="100%" height="560" loading="lazy" style="border: 1px solid #8886" src="${src}"></iframe>`;
 }

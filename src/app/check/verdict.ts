@@ -64,7 +64,7 @@ export function gapsIn({ results, summary }: VariantReport): string[] {
   const gaps = new Map<string, { what: Set<string>; cases: Set<string> }>();
   for (const { case: name, generated, verdict, findings, untested } of results) {
     const reasons = Object.entries(untested).map(([code, why]) => [SANITIZERS[code as 'race'], why]);
-    // The audit's notes tell of generated cases that were skipped.
+    // The summary's notes tell of generated cases that were skipped.
     if (verdict === 'skipped' && !generated) reasons.push(['Everything', findings[0]?.message ?? 'It was skipped.']);
     if (verdict === 'unverified') reasons.push(['Answers', 'No reference says what is right.']);
     for (const [what, why] of reasons as [string, string][]) {

@@ -1,7 +1,9 @@
 // Where the visitor is in the Resolved and Registry panels, which unmount when another is shown.
+import type { JSX } from 'react';
 import type { KernelRecord } from '../../contract/records.ts';
 import { showPanel, usePage } from '../session/page.ts';
 import { update, useSession } from '../session/store.ts';
+import { SourceLink } from '../ui/text.tsx';
 
 export interface LedgerFile {
   name: string;
@@ -71,4 +73,16 @@ export function showRecord({ file, line, section, index }: RecordPlace): void {
 export function showView(registryView: RegistryView): void {
   usePage.setState({ registryView });
   showPanel('Registry');
+}
+
+export function RecordLink({ place, name }: { place: RecordPlace; name: string }): JSX.Element {
+  return (
+    <button className="link mono" title="Show this record's fields" onClick={() => showRecord(place)}>
+      {name}
+    </button>
+  );
+}
+
+export function FenceLink({ at: { file, line } }: { at: { file: string; line: number } }): JSX.Element {
+  return <SourceLink at={{ file, line, column: 1, endLine: line, endColumn: 1 }} />;
 }

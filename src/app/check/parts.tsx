@@ -1,7 +1,16 @@
 import { Check, CircleHelp, Ellipsis, X } from 'lucide-react';
-import type { JSX } from 'react';
+import type { JSX, ReactNode } from 'react';
 import type { Claim } from '../../check/summary.ts';
-import type { Verdict } from './exam.ts';
+import type { Verdict } from './verdict.ts';
+
+export function Part({ title, children }: { title: string; children: ReactNode }): JSX.Element {
+  return (
+    <section aria-label={title}>
+      <h3>{title}</h3>
+      {children}
+    </section>
+  );
+}
 
 type Name = Verdict['status'] | Claim['status'];
 
@@ -10,7 +19,7 @@ const ICONS: Partial<Record<Name, typeof Check>> = { clean: Check, held: Check, 
 export function Status({ status, stale }: { status: Name; stale: boolean }): JSX.Element {
   const Icon = ICONS[status] ?? CircleHelp;
   return (
-    <span className="standing" data-status={status}>
+    <span className="check-status" data-status={status}>
       <Icon />
       <span>{status.replace('-', ' ')}</span>
       {stale && <span className="unseen">, out of date</span>}
