@@ -1,7 +1,6 @@
-import type { JSX } from 'react';
-import { lazy, useSyncExternalStore, type ReactNode } from 'react';
-import { Group, Panel, Separator } from 'react-resizable-panels';
 import './App.css';
+import { lazy, useSyncExternalStore, type JSX, type ReactNode } from 'react';
+import { Group, Panel, Separator } from 'react-resizable-panels';
 import { FilesPane } from './files/FilesPane.tsx';
 import { Header } from './header/Header.tsx';
 import { Notices } from './notices/Notices.tsx';

@@ -1,3 +1,8 @@
+// First, so that a component's own rules come later and win.
+import './styles/theme.css';
+import './styles/base.css';
+import './styles/controls.css';
+
 import { lazy, StrictMode } from 'react';
 import { flushSync } from 'react-dom';
 import { createRoot } from 'react-dom/client';
@@ -6,9 +11,6 @@ import { receiveDropped } from './files/deferred.ts';
 import { runNow, startLiveRuns } from './session/runs.ts';
 import { useSession } from './session/store.ts';
 import { EMBEDDED, followLinks } from './share/link-state.ts';
-import './styles/base.css';
-import './styles/controls.css';
-import './styles/theme.css';
 import { Deferred } from './ui/Deferred.tsx';
 import { startWorkspace } from './workspace/open.ts';
 

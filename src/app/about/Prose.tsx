@@ -1,7 +1,7 @@
+import './about.css';
 import { memo, type JSX } from 'react';
 import Markdown, { type Components } from 'react-markdown';
 import { withoutFrontMatter } from '../workspace/title.ts';
-import './about.css';
 
 const FKC_BLOCK = /^[ \t]*```fkc[ \t]*\r?$[^]*?(^[ \t]*```[ \t]*\r?$|$(?![^]))/gm;
 

@@ -1,14 +1,14 @@
+import '../ui/job.css';
+import './check.css';
 import { Play, Square } from 'lucide-react';
 import type { JSX } from 'react';
 import { NoWebGpu } from '../results/NoWebGpu.tsx';
 import { usePage } from '../session/page.ts';
 import { update, useSession } from '../session/store.ts';
 import { runningJob, useBusy } from '../session/useJob.ts';
-import '../ui/job.css';
 import { JobNote } from '../ui/JobNote.tsx';
 import { Message } from '../ui/text.tsx';
 import { chosenKernel } from '../worker/outline.ts';
-import './check.css';
 import { cancelCheck, startCheck } from './control.ts';
 import { Status } from './parts.tsx';
 import { Report } from './Report.tsx';

@@ -1,9 +1,9 @@
+import './editor.css';
 import type { editor as monaco } from 'monaco-editor/editor.js';
 import { useEffect, useRef, type JSX } from 'react';
 import type { Span } from '../../base/diagnostic.ts';
 import { useSession, watchSession } from '../session/store.ts';
 import { Documents, mark, type Document } from './documents.ts';
-import './editor.css';
 import { provideAssistance } from './language-service/providers.ts';
 import { litLines, watchPointer } from './lines.ts';
 import { link } from './link.ts';

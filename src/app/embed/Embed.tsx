@@ -1,3 +1,4 @@
+import './embed.css';
 import { ExternalLink } from 'lucide-react';
 import { lazy, useEffect, type JSX } from 'react';
 import { kindOf } from '../../base/project.ts';
@@ -16,7 +17,6 @@ import { currentView, linkTo } from '../share/make.ts';
 import { Deferred } from '../ui/Deferred.tsx';
 import { Picker } from '../ui/Picker.tsx';
 import { titleOf } from '../workspace/title.ts';
-import './embed.css';
 
 // An embed holds its link's project in memory. It never starts the workspace, which is what reads and saves work.
 

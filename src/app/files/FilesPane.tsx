@@ -1,3 +1,4 @@
+import './files.css';
 import { CircleX } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { lazy, useEffect, useRef, useState, type JSX } from 'react';
@@ -12,7 +13,6 @@ import { Deferred } from '../ui/Deferred.tsx';
 import { Message } from '../ui/text.tsx';
 import { FileButtons } from './FileButtons.tsx';
 import { FileFinder } from './FileFinder.tsx';
-import './files.css';
 
 const Editor = lazy(() => import('../editor/Editor.tsx'));
 

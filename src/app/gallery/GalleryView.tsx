@@ -1,10 +1,10 @@
+import './gallery.css';
 import { useState, type JSX } from 'react';
 import { cards, type Card } from 'virtual:gallery';
 import { closeDialog } from '../session/page.ts';
 import { matcher, SearchBox } from '../ui/search.tsx';
 import { Message } from '../ui/text.tsx';
 import { open } from '../workspace/open.ts';
-import './gallery.css';
 
 function KernelCard({ card, onOpen }: { card: Card; onOpen: () => void }): JSX.Element {
   const { title, blurb, inputs, outputs, variantNames } = card;

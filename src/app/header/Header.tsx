@@ -1,3 +1,4 @@
+import './header.css';
 import { Moon, Sun } from 'lucide-react';
 import { lazy, type JSX } from 'react';
 import { ExamplesMenu } from '../gallery/ExamplesMenu.tsx';
@@ -7,7 +8,6 @@ import { usePage } from '../session/page.ts';
 import { Deferred } from '../ui/Deferred.tsx';
 import { switchTheme } from '../ui/theme.ts';
 import { AdapterButton } from './AdapterButton.tsx';
-import './header.css';
 import { CheckButton, ExportButton, RunButton, TuneButton } from './JobButtons.tsx';
 import { WorkMenu } from './menus.tsx';
 import { ProjectTitle } from './ProjectTitle.tsx';

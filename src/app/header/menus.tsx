@@ -1,3 +1,4 @@
+import '../workspace/workspace.css';
 import {
   Check,
   ClipboardPaste,
@@ -23,7 +24,6 @@ import { DiskStatus } from '../workspace/disk/DiskStatus.tsx';
 import { deleteOpenWork, duplicate } from '../workspace/manage.ts';
 import { open } from '../workspace/open.ts';
 import { FOLDER_URL } from '../workspace/sources.ts';
-import '../workspace/workspace.css';
 
 export const ORIGINS: Record<Origin, string> = {
   example: 'example',

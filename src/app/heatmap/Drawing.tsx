@@ -1,3 +1,4 @@
+import './heatmap.css';
 import { Download } from 'lucide-react';
 import { memo, useEffect, useMemo, useRef, useState, type JSX } from 'react';
 import { flushSync } from 'react-dom';
@@ -13,7 +14,6 @@ import { useJob } from '../session/useJob.ts';
 import { Picker } from '../ui/Picker.tsx';
 import { saveNpy } from '../ui/save.ts';
 import { chosenKernel } from '../worker/outline.ts';
-import './heatmap.css';
 import { isLine } from './line.ts';
 import { LineView } from './LineView.tsx';
 import { framesOf } from './picture.ts';

@@ -1,10 +1,9 @@
-import type { JSX } from 'react';
-import { useId, useRef, useState } from 'react';
+import './import.css';
+import { useId, useRef, useState, type JSX } from 'react';
 import { causeOf, usePage } from '../session/page.ts';
 import { useSession } from '../session/store.ts';
 import { FormDialog } from '../ui/Modal.tsx';
 import { Message } from '../ui/text.tsx';
-import './import.css';
 import { openDrafted } from './incoming.ts';
 import { InputDialog } from './InputDialog.tsx';
 

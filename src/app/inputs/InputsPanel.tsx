@@ -1,3 +1,4 @@
+import './inputs.css';
 import { useEffect, type JSX } from 'react';
 import { isError } from '../../base/diagnostic.ts';
 import { Drawing } from '../heatmap/Drawing.tsx';
@@ -6,7 +7,6 @@ import { update, useSession } from '../session/store.ts';
 import { useJob } from '../session/useJob.ts';
 import { Message } from '../ui/text.tsx';
 import { InputList } from './InputList.tsx';
-import './inputs.css';
 import { draw, liveRow } from './live.ts';
 import { SliderRow } from './SliderRow.tsx';
 

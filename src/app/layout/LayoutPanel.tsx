@@ -1,3 +1,4 @@
+import './layout.css';
 import { useState, type JSX } from 'react';
 import { CLAMP_MODES, type Layout } from '../../base/layout.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
@@ -8,7 +9,6 @@ import { SourceLink } from '../ui/text.tsx';
 import type { OperandLayout } from '../worker/inspect.ts';
 import { singleSelectionOf } from '../worker/outline.ts';
 import { formOf, layoutOf, type Form } from './form.ts';
-import './layout.css';
 import { LayoutView } from './LayoutView.tsx';
 
 /** What there is to try where no operand is. */

@@ -1,14 +1,14 @@
+import './lessons.css';
+import '../ui/job.css';
 import { useDeferredValue, useEffect, useMemo, useRef, useState, type JSX } from 'react';
 import { Panel, Separator } from 'react-resizable-panels';
 import { Prose, proseOf } from '../about/Prose.tsx';
 import { useSession } from '../session/store.ts';
-import '../ui/job.css';
 import { JobNote } from '../ui/JobNote.tsx';
 import { resume } from './course.ts';
 import { Goal } from './Goal.tsx';
 import { Help } from './Help.tsx';
 import { LessonBar } from './LessonBar.tsx';
-import './lessons.css';
 import { useProgress } from './progress.ts';
 import { useGrade } from './useGrade.ts';
 import { useLesson } from './useLesson.ts';

@@ -1,3 +1,4 @@
+import './lowered.css';
 import { Check, Copy, Diff, X } from 'lucide-react';
 import { useEffect, useEffectEvent, useMemo, useState, type JSX } from 'react';
 import { counted } from '../../base/count.ts';
@@ -8,7 +9,6 @@ import { copy } from '../ui/save.ts';
 import type { LoweredStep } from '../worker/inspect.ts';
 import type { Text } from './linked.ts';
 import { Difference, Listing } from './Listing.tsx';
-import './lowered.css';
 import { linesFrom } from './origins.ts';
 import type { Shown, Side } from './side.ts';
 import { useShown, variantsOf } from './side.ts';

@@ -1,8 +1,8 @@
+import './notices.css';
 import { Info, TriangleAlert, X } from 'lucide-react';
 import type { JSX } from 'react';
 import { dismiss, usePage } from '../session/page.ts';
 import { Message } from '../ui/text.tsx';
-import './notices.css';
 
 /** Notices stay until they are dismissed: an Undo or a warning about lost text must not time out. */
 export function Notices(): JSX.Element {

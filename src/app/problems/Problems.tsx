@@ -1,9 +1,9 @@
+import './problems.css';
 import { ChevronDown, ChevronUp } from 'lucide-react';
 import { useState, type JSX } from 'react';
 import { isError } from '../../base/diagnostic.ts';
 import { useSession } from '../session/store.ts';
 import { ProblemList } from './ProblemList.tsx';
-import './problems.css';
 
 /** One line that keeps its height as problems come and go, so that the editor stays still. It opens to the whole list. */
 export function Problems(): JSX.Element {

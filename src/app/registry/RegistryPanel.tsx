@@ -1,3 +1,4 @@
+import './registry.css';
 import { FolderOpen, ScrollText } from 'lucide-react';
 import { type JSX } from 'react';
 import { PickFiles } from '../files/PickFiles.tsx';
@@ -7,7 +8,6 @@ import { showView, VIEWS } from './browsing.tsx';
 import { CoverageView } from './CoverageView.tsx';
 import { LedgerView } from './LedgerView.tsx';
 import { QueryView } from './QueryView.tsx';
-import './registry.css';
 
 export default function RegistryPanel(): JSX.Element {
   const view = usePage(({ registryView }) => registryView);

@@ -1,3 +1,4 @@
+import './results.css';
 import { lazy, type JSX } from 'react';
 import { isError } from '../../base/diagnostic.ts';
 import type { SentTime } from '../../share/extras.ts';
@@ -13,7 +14,6 @@ import { chosenKernel } from '../worker/outline.ts';
 import { Footnotes } from './Footnotes.tsx';
 import { NoWebGpu } from './NoWebGpu.tsx';
 import { ResultRow } from './ResultRow.tsx';
-import './results.css';
 import { groupsOf } from './words.ts';
 
 const Outputs = lazy(() => import('../heatmap/Outputs.tsx'));

@@ -1,3 +1,4 @@
+import './share.css';
 import { Check, Code, FileArchive, Table } from 'lucide-react';
 import { useState, type JSX, type ReactNode } from 'react';
 import { counted, formatNumber } from '../../base/count.ts';
@@ -10,7 +11,6 @@ import { Message } from '../ui/text.tsx';
 import { chosenKernel } from '../worker/outline.ts';
 import { titleOf } from '../workspace/title.ts';
 import { timingsOf, type Shared } from './make.ts';
-import './share.css';
 import { markdownOf, snippetOf } from './texts.ts';
 
 /** Servers and mail programs commonly stop near this many characters. */

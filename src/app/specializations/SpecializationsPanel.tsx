@@ -1,3 +1,4 @@
+import './specializations.css';
 import { useMemo, useState, type JSX } from 'react';
 import { counted } from '../../base/count.ts';
 import { peek } from '../editor/link.ts';
@@ -7,7 +8,6 @@ import { update, useSession } from '../session/store.ts';
 import { SearchBox } from '../ui/search.tsx';
 import { SourceLink } from '../ui/text.tsx';
 import { RequestTree } from './RequestTree.tsx';
-import './specializations.css';
 import { matching, rowsOf, sitesOf, structOf, type Row, type Site } from './tree.ts';
 
 const SAMPLE = `struct Tile<E, N> { v: array<E, N> }

@@ -1,3 +1,5 @@
+import '../ui/job.css';
+import './tuning.css';
 import { lazy, memo, useDeferredValue, useEffect, useMemo, type JSX } from 'react';
 import { ProblemList } from '../problems/ProblemList.tsx';
 import { NoWebGpu } from '../results/NoWebGpu.tsx';
@@ -5,7 +7,6 @@ import { usePage } from '../session/page.ts';
 import { useSession } from '../session/store.ts';
 import { useBusy } from '../session/useJob.ts';
 import { Deferred } from '../ui/Deferred.tsx';
-import '../ui/job.css';
 import { JobNote } from '../ui/JobNote.tsx';
 import { Message } from '../ui/text.tsx';
 import { casesIn, chosenKernel, selectionOf } from '../worker/outline.ts';
@@ -15,7 +16,6 @@ import { rankingOf } from './ranking.ts';
 import type { Sheet } from './sheets.ts';
 import { Summary } from './Summary.tsx';
 import { CandidateTable, CaseTable } from './Tables.tsx';
-import './tuning.css';
 
 const Charts = lazy(() => import('./charts/Charts.tsx'));
 

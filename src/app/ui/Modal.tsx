@@ -1,8 +1,8 @@
+import './modal.css';
 import { X } from 'lucide-react';
 import { Dialog } from 'radix-ui';
 import { useState, type JSX, type ReactNode } from 'react';
 import { openerNow } from '../session/page.ts';
-import './modal.css';
 
 interface Props {
   title: string;

@@ -1,5 +1,4 @@
-import type { JSX } from 'react';
-import { Fragment, type ReactNode } from 'react';
+import { Fragment, type JSX, type ReactNode } from 'react';
 import type { Span } from '../../base/diagnostic.ts';
 import { showSpan } from '../session/files.ts';
 

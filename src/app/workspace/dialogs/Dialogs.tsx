@@ -1,3 +1,4 @@
+import './dialogs.css';
 import { useEffect, type JSX } from 'react';
 import { ExportView } from '../../export/ExportView.tsx';
 import { GalleryView } from '../../gallery/GalleryView.tsx';
@@ -6,7 +7,6 @@ import { closeDialog, usePage } from '../../session/page.ts';
 import { watchSession } from '../../session/store.ts';
 import { Modal } from '../../ui/Modal.tsx';
 import { ConflictView } from './ConflictView.tsx';
-import './dialogs.css';
 import { HistoryView } from './HistoryView.tsx';
 import { RenameForm } from './RenameForm.tsx';
 
