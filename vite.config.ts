@@ -3,6 +3,7 @@ import { parse } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
+import { embedded } from './scripts/embedded.mjs';
 import { projects } from './scripts/projects.ts';
 
 const worker = parse(fileURLToPath(new URL('./src/app/offline/service-worker.ts', import.meta.url)));
@@ -21,8 +22,8 @@ const offline = VitePWA({
 
 export default defineConfig({
   base: './',
-  plugins: [react(), projects(), offline],
-  worker: { format: 'es' },
+  plugins: [react(), projects(), embedded(), offline],
+  worker: { format: 'es', plugins: () => [embedded()] },
   build: {
     // Monaco is one large chunk, which loads after first paint.
     chunkSizeWarningLimit: 4000,

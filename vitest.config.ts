@@ -1,4 +1,5 @@
 import { defineConfig } from 'vitest/config';
+import { embedded } from './scripts/embedded.mjs';
 
 /** The files that take longest, on the adapter or in processes of their own. `npm run test:quick` runs all the others. */
 const SLOW = [
@@ -15,6 +16,7 @@ const SLOW = [
 ];
 
 export default defineConfig(({ mode }) => ({
+  plugins: [embedded()],
   test: {
     include: ['src/**/*.test.ts'],
     ...(mode === 'quick' && { exclude: SLOW, maxWorkers: '100%' }),

@@ -3,6 +3,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { embedded } from './embedded.mjs';
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const LIB = join(ROOT, 'lib');
@@ -22,6 +23,7 @@ async function build(outDir, { input, external, ...config }) {
     root: ROOT,
     publicDir: false,
     logLevel: 'error',
+    plugins: [embedded()],
     ssr: { noExternal: true },
     build: {
       ...config,
@@ -70,7 +72,14 @@ function digestOfSources() {
     .map((path) => join('src', path));
   const installed = 'node_modules/.package-lock.json';
   const hash = createHash('sha256');
-  for (const path of [...sources.sort(), 'package.json', 'tsconfig.json', 'scripts/bundle.mjs', installed]) {
+  for (const path of [
+    ...sources.sort(),
+    'package.json',
+    'tsconfig.json',
+    'scripts/bundle.mjs',
+    'scripts/embedded.mjs',
+    installed,
+  ]) {
     // An editor's lock file may be a link to nothing.
     if (existsSync(join(ROOT, path))) hash.update(`\0${path}\0`).update(readFileSync(join(ROOT, path)));
   }

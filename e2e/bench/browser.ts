@@ -2,12 +2,13 @@ import { fileURLToPath } from 'node:url';
 import { chromium, type Page } from '@playwright/test';
 import { build, preview, type InlineConfig } from 'vite';
 import config from '../../playwright.config.ts';
+import { embedded } from '../../scripts/embedded.mjs';
 
 const path = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
 
 const SITES: Record<string, InlineConfig> = {
   app: { root: path('../..') },
-  peers: { root: path('page'), configFile: false },
+  peers: { root: path('page'), configFile: false, plugins: [embedded()] },
 };
 
 /** Builds a site for production, and hands `use` a page of it in the browser that the tests use. */

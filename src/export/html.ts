@@ -3,7 +3,7 @@ import { hexToBytes } from '@noble/hashes/utils.js';
 import { fromUint8Array } from 'js-base64';
 import { digest } from '../base/digest.ts';
 import type { Contents } from './embedded/page.ts';
-import texts from './embedded/texts.json' with { type: 'json' };
+import { PAGE_SCRIPT } from './embedded/texts.ts';
 import { htmlJson, htmlText } from './text.ts';
 import type { Fact } from './types.ts';
 
@@ -29,8 +29,7 @@ summary { cursor: pointer; }
 
 /** `blocks` are in base 64. */
 export function pageText(contents: Contents, blocks: string[], facts: Fact[]): string {
-  const script = texts.page.join('\n');
-  const hash = fromUint8Array(hexToBytes(digest(script)));
+  const hash = fromUint8Array(hexToBytes(digest(PAGE_SCRIPT)));
   const policy = `default-src 'none'; script-src 'sha256-${hash}'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'`;
   const title = htmlText(contents.program.label);
   const live = ['Time', 'Samples', 'Clock', 'Adapter'].map(
@@ -61,7 +60,7 @@ ${facts.map(([name, value]) => `<dt>${htmlText(name)}</dt><dd>${htmlText(value)}
 </main>
 <script type="application/json" id="contents">${htmlJson(contents)}</script>
 ${blocks.map((block) => `<script type="text/plain" class="block">${block}</script>`).join('\n')}
-<script type="module">${script}</script>
+<script type="module">${PAGE_SCRIPT}</script>
 </body>
 </html>
 `;

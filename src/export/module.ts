@@ -1,6 +1,6 @@
 // A Program as a TypeScript module that imports nothing.
 import type { Program } from './embedded/runner.ts';
-import texts from './embedded/texts.json' with { type: 'json' };
+import { RUNNER_SOURCE } from './embedded/texts.ts';
 import { comment, literal, Verbatim } from './text.ts';
 
 /** `header` is a comment. */
@@ -38,5 +38,5 @@ export function create(device: GPUDevice): Promise<Kernel<OperandName>> {
 
 const PROGRAM: Program<OperandName> = ${literal(linked)};
 
-${texts.runner.join('\n')}`;
+${RUNNER_SOURCE}`;
 }
