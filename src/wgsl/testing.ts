@@ -1,3 +1,14 @@
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect } from 'vitest';
+import { startOf } from '../base/diagnostic.ts';
+import { DEFAULT_CLAMP } from '../base/layout.ts';
+import { unwrap } from '../base/outcome.ts';
+import type { Environment } from './environment.ts';
+import type { Module } from './syntax/ast.ts';
+import { parse } from './syntax/parser.ts';
+import { print } from './syntax/printer.ts';
+
 /** Valid WGSL that uses every part of the grammar. */
 export const EVERYTHING = `
 requires readonly_and_readwrite_storage_textures, pointer_composite_access;
@@ -35,3 +46,34 @@ fn main(@builtin(local_invocation_index) i: u32) {
   return;
 }
 `;
+
+export const AT = startOf('kernel.wgsl');
+
+/** What a contract with an input `x` and an output `out`, both 4×8, gives a shader. */
+export const ENVIRONMENT: Environment = {
+  buffers: [
+    { names: ['x'], element: 'f32', writable: false },
+    { names: ['out'], element: 'f32', writable: true },
+  ],
+  values: new Map([
+    ['rows', { value: 4, scalar: 'int' }],
+    ['cols', { value: 8, scalar: 'int' }],
+    ['gain', { value: 0.5, scalar: 'f32' }],
+  ]),
+  tuned: [],
+  bound: new Map(),
+  layouts: new Map(
+    ['x', 'out'].map((name) => [name, { shape: [4, 8], strides: [8, 1], offset: 0, clamp: DEFAULT_CLAMP }]),
+  ),
+  element: 'f32',
+};
+
+/** Pins a pass: `__snapshots__/NAME.before.wgsl` beside the test goes in, and `NAME.after.wgsl` must come out. */
+export async function expectPass(name: string, pass: (module: Module) => Module | string | Promise<string>) {
+  const path = join(dirname(expect.getState().testPath!), '__snapshots__', name);
+  const before = unwrap(parse(readFileSync(`${path}.before.wgsl`, 'utf8'), AT.file));
+  const result = await pass(before);
+  const after = typeof result === 'string' ? result : print(result).text;
+  expect(after).not.toBe(print(before).text);
+  await expect(after).toMatchFileSnapshot(`${path}.after.wgsl`);
+}

@@ -4,6 +4,8 @@ import { captureAsync, unwrap } from '../../base/outcome.ts';
 import { problemsOf } from '../../engine/select.ts';
 import { main, project } from '../../engine/testing.ts';
 import { compiles } from '../../gpu/testing.ts';
+import { lower } from '../lower.ts';
+import { AT, ENVIRONMENT, expectPass } from '../testing.ts';
 import { guard } from './guard.ts';
 
 /** Statements over `a` and `b`, which start uniform, and `v`, which does not. */
@@ -61,3 +63,10 @@ it('never turns valid WGSL into an error', async () => {
   );
   expect(valid).toBeGreaterThan(30);
 });
+
+it.each(['alone', 'together'])('guards a loop that threads leave %s', (name) =>
+  expectPass(name, async (module) => {
+    const { shader } = unwrap(lower(module, null, ENVIRONMENT, AT));
+    return (await guard(shader, { limit: 100, medium: 'buffer', roomForFlag: true, quiet: false, compiles })).wgsl;
+  }),
+);
