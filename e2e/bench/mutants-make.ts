@@ -1,8 +1,7 @@
 // Mechanical mutants of a WGSL module: every place that a rule fits gives one, and none is picked by hand.
 import type { Block, Expression, Module, Node } from '../../src/wgsl/syntax/ast.ts';
-import { blockNode } from '../../src/wgsl/syntax/build.ts';
 import { print } from '../../src/wgsl/syntax/printer.ts';
-import { rewrite, walk } from '../../src/wgsl/syntax/tree.ts';
+import { blockNode, rewrite, walk } from '../../src/wgsl/syntax/tree.ts';
 
 export interface Mutation {
   kind: string;

@@ -71,11 +71,6 @@ export function contentOf(path: string, bytes: Uint8Array): FileContent {
   }
 }
 
-/** Text as every reader takes it: with no BOM, and with `\n` for each line end. Lines and columns stay as they were. */
-export function plainText(text: string): string {
-  return text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
-}
-
 export const notUtf8 = (path: string): string =>
   `\`${path}\` is not UTF-8: it may be UTF-16 or Latin-1. Save it as UTF-8.`;
 

@@ -2,7 +2,7 @@
 // case, and shrinks the first failure of each kind.
 import { isError, warning, type Diagnostic } from '../base/diagnostic.ts';
 import { capture, captureAsync } from '../base/outcome.ts';
-import { inline } from '../contract/edit/inline.ts';
+import { inline } from '../contract/edit/editing.ts';
 import { chooseConfig } from '../plan/config.ts';
 import type { Config } from '../plan/plan.ts';
 import { candidateWith, type Candidate } from '../verify/candidate.ts';

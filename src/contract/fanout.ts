@@ -2,10 +2,9 @@
 import { listed } from '../base/suggest.ts';
 import type { Dialect } from './expr-parser.ts';
 import type { Field } from './field.ts';
-import { parseRule } from './rule.ts';
 import type { WrittenInput, WrittenOutput, WrittenSection } from './schema.ts';
 import { checkDtype } from './validate.ts';
-import { DTYPE_CLASSES } from './vocabulary.ts';
+import { DTYPE_CLASSES, parseRule } from './vocabulary.ts';
 
 /** One combination of dtypes. */
 export interface Pass {

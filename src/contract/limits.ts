@@ -40,3 +40,6 @@ export const LIMITS = {
   /** Found in one block before its reading stops. Wording a problem costs far more than reading a value. */
   reported: 2000,
 };
+
+/** Of a ledger. It is not beside its parser, so that the page can refuse a file without loading that. */
+export const LEDGER_BYTES = 16 * 2 ** 20;

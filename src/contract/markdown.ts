@@ -1,6 +1,6 @@
 // Finds the YAML in a contract file. FKC defines this by lines, not by Markdown's grammar, so no Markdown parser is used.
 import { error, replacement, warning, type Diagnostic, type Span } from '../base/diagnostic.ts';
-import { plainText } from '../base/project.ts';
+import { plainText } from '../base/text.ts';
 
 /** YAML between two marker lines. */
 export interface Fenced {

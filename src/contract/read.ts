@@ -6,7 +6,7 @@ import { isError, replacement, type Diagnostic, type Fix } from '../base/diagnos
 import { commaMessage, type Dialect } from './expr-parser.ts';
 import type { Field } from './field.ts';
 import { writtenEntries } from './keys.ts';
-import { booleanMeant, flowItem, quoting } from './quoting.ts';
+import { booleanMeant, flowItem, quoting } from './yaml.ts';
 
 const EXPECTED = new Map([
   ['string', 'a single value'],

@@ -6,9 +6,8 @@ import type { Dialect } from './expr-parser.ts';
 import type { Field } from './field.ts';
 import { checkFdx } from './fuel/fdx.ts';
 import { checkLayout } from './layout.ts';
-import { parseRule } from './rule.ts';
 import type { WrittenSection } from './schema.ts';
-import { DTYPE_CLASSES, DTYPE_RULES, FKC_DTYPES } from './vocabulary.ts';
+import { DTYPE_CLASSES, DTYPE_RULES, FKC_DTYPES, parseRule } from './vocabulary.ts';
 
 const SLOT_RANK = 6;
 

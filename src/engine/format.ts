@@ -4,7 +4,7 @@ import { isNoisy, type Timing } from '../timing/statistics.ts';
 import type { Coverage } from '../tune/types.ts';
 import type { Result } from './types.ts';
 
-export { formatValue } from '../tensor/format.ts';
+export { formatValue } from '../tensor/dtype.ts';
 
 const THREE_DIGITS = new Intl.NumberFormat('en-US', { minimumSignificantDigits: 3, maximumSignificantDigits: 3 });
 const UNITS = [

@@ -6,7 +6,7 @@ import type { Timing } from '../timing/statistics.ts';
 import type { PolicyInput } from '../tune/policy.ts';
 import type { TunedMark } from '../tune/types.ts';
 import type { Request } from '../wgsl/generics/request.ts';
-import type { SourceMap } from '../wgsl/syntax/source-map.ts';
+import type { SourceMap } from '../wgsl/syntax/printer.ts';
 
 export type { OutputView } from '../verify/compare.ts';
 

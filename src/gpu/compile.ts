@@ -8,7 +8,7 @@ import type { Shader } from '../wgsl/lower.ts';
 import type { SanitizerBuild } from '../wgsl/sanitize/probes.ts';
 import { runtimeText, type Medium } from '../wgsl/sanitize/runtime.ts';
 import type { Slot } from '../wgsl/sema/resources.ts';
-import { offsetsIn, originOf } from '../wgsl/syntax/source-map.ts';
+import { offsetsIn, originOf } from '../wgsl/syntax/printer.ts';
 import type { Device } from './device.ts';
 import { awaited, build, compiled, type Entry, type Pipeline } from './pipelines.ts';
 

@@ -1,5 +1,5 @@
 // The block of a drafted contract.
-import { inline } from '../contract/edit/inline.ts';
+import { inline } from '../contract/edit/editing.ts';
 import type { Numbers } from './numbers.ts';
 import type { Operand, Pass } from './operands.ts';
 import { numberOf, textOf, type Poly } from './poly.ts';

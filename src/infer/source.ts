@@ -1,7 +1,7 @@
 // From what was pasted to a shader's text.
 import { startOf } from '../base/diagnostic.ts';
 import { fail } from '../base/outcome.ts';
-import { plainText } from '../base/project.ts';
+import { plainText } from '../base/text.ts';
 import type { Module } from '../wgsl/syntax/ast.ts';
 import { tokenize } from '../wgsl/syntax/lexer.ts';
 import { parse } from '../wgsl/syntax/parser.ts';

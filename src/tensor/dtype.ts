@@ -78,3 +78,10 @@ export function ulpDistance(dtype: Dtype, a: number, b: number): number {
   if (Number.isNaN(a) || Number.isNaN(b)) return Object.is(a, b) ? 0 : Infinity;
   return Math.abs(ordinal(dtype, a) - ordinal(dtype, b));
 }
+
+/** Enough digits to tell any two values of the dtype apart. */
+const DIGITS = { F32: 9, F16: 5, I32: 10, U32: 10 };
+
+export function formatValue(value: number, dtype: Dtype): string {
+  return String(Number(value.toPrecision(DIGITS[dtype])));
+}

@@ -1,8 +1,7 @@
 // One output against what it should be, as findings and as a picture's data.
 import { formatNumber } from '../base/count.ts';
 import { error, warning, type Diagnostic, type Span } from '../base/diagnostic.ts';
-import { DTYPES, encode, ulpDistance, type Dtype } from '../tensor/dtype.ts';
-import { formatValue } from '../tensor/format.ts';
+import { DTYPES, encode, formatValue, ulpDistance, type Dtype } from '../tensor/dtype.ts';
 import { coordinatesOf } from '../tensor/shape.ts';
 import { wordsOf } from '../tensor/strided.ts';
 import type { Precision, Tolerance } from './tolerance.ts';

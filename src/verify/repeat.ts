@@ -1,8 +1,7 @@
 // Runs a Plan again and again from the same buffers, and compares its outputs bit for bit.
 import { error, type Diagnostic } from '../base/diagnostic.ts';
 import { lastSpanOf, type Plan } from '../plan/plan.ts';
-import { decode } from '../tensor/dtype.ts';
-import { formatValue } from '../tensor/format.ts';
+import { decode, formatValue } from '../tensor/dtype.ts';
 import { gather, wordsOf } from '../tensor/strided.ts';
 import { elementName, share } from './compare.ts';
 import { outputsOf } from './outputs.ts';

@@ -1,7 +1,7 @@
 // What the edits since a check leave of it.
 import type { Diagnostic, Span } from '../../base/diagnostic.ts';
-import { commonEnds } from '../../base/ends.ts';
 import type { Project } from '../../base/project.ts';
+import { commonEnds } from '../../base/text.ts';
 import { linesOf } from '../../contract/markdown.ts';
 import type { Revisions } from '../worker/overview.ts';
 import type { VariantReport } from './verdict.ts';

@@ -1,7 +1,7 @@
 import { editor, MarkerSeverity, type Uri } from 'monaco-editor/editor.js';
 import { isError, type Diagnostic } from '../../base/diagnostic.ts';
-import { commonEnds } from '../../base/ends.ts';
 import { kindOf, type Project } from '../../base/project.ts';
+import { commonEnds } from '../../base/text.ts';
 import { writeFile } from '../files/actions.ts';
 
 const LANGUAGES = { contract: 'fkc', wgsl: 'wgsl', reference: 'javascript', data: 'plaintext' };

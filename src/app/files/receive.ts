@@ -14,7 +14,7 @@ import {
   type Project,
 } from '../../base/project.ts';
 import { almostContract, folderProject, isAlmostContract } from '../../contract/folder.ts';
-import { LEDGER_BYTES } from '../../contract/fuel/registry/limits.ts';
+import { LEDGER_BYTES } from '../../contract/limits.ts';
 import { listingProblem, mebibytes, spelledTwice } from '../../share/listing.ts';
 import { sortOut } from '../import/incoming.ts';
 import { showView } from '../registry/browsing.tsx';

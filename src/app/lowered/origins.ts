@@ -1,4 +1,4 @@
-import type { SourceMap } from '../../wgsl/syntax/source-map.ts';
+import type { SourceMap } from '../../wgsl/syntax/printer.ts';
 
 export interface SourceLine {
   file: string;

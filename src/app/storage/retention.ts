@@ -1,6 +1,6 @@
 // Which snapshots a history keeps, and when it takes one.
-import { commonEnds } from '../../base/ends.ts';
 import type { Project } from '../../base/project.ts';
+import { commonEnds } from '../../base/text.ts';
 import type { Snapshot } from './schema.ts';
 
 const MINUTE = 60_000;

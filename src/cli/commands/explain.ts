@@ -7,10 +7,10 @@ import { applyLedger, describeBacking } from '../../contract/fuel/registry/backi
 import { describePrecision } from '../../contract/fuel/registry/floor.ts';
 import type { Amount } from '../../contract/fuel/registry/formula.ts';
 import { parseLedger, type Measurement } from '../../contract/fuel/registry/ledger.ts';
-import { LEDGER_BYTES } from '../../contract/fuel/registry/limits.ts';
 import { parseCeiling, parseDims, parseLayouts, type Query } from '../../contract/fuel/registry/query.ts';
 import { rank, type Ranked, type Ranking } from '../../contract/fuel/registry/rank.ts';
 import { candidatesOf, nameOf, Registry } from '../../contract/fuel/registry/registry.ts';
+import { LEDGER_BYTES } from '../../contract/limits.ts';
 import { BACKENDS } from '../../contract/vocabulary.ts';
 import { formatTime } from '../../engine/format.ts';
 import { AssayError } from '../../index.ts';

@@ -5,8 +5,7 @@ import { capture, fail, type Outcome } from '../../base/outcome.ts';
 import type { Project } from '../../base/project.ts';
 import type { Kernel } from '../kernel.ts';
 import { resolveProject } from '../resolve.ts';
-import { appendItems, blockAround } from './editing.ts';
-import { inline } from './inline.ts';
+import { appendItems, blockAround, inline } from './editing.ts';
 
 export interface WrittenInput {
   uniform?: [number, number];

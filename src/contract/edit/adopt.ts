@@ -5,8 +5,7 @@ import { capture, fail, type Outcome } from '../../base/outcome.ts';
 import type { Project } from '../../base/project.ts';
 import { chosenOn, type Kernel } from '../kernel.ts';
 import { resolveProject } from '../resolve.ts';
-import { appendItems, blockAround, endOf } from './editing.ts';
-import { inline } from './inline.ts';
+import { appendItems, blockAround, endOf, inline } from './editing.ts';
 
 interface Candidate {
   kernel: string;

@@ -1,5 +1,5 @@
 // What the edits of a contract share. They find their place in a block's YAML, and change the file that holds it.
-import { isMap, isScalar, isSeq, type ParsedNode, type YAMLMap } from 'yaml';
+import { isMap, isScalar, isSeq, stringify, type ParsedNode, type ScalarTag, type YAMLMap } from 'yaml';
 import type { Span } from '../../base/diagnostic.ts';
 import type { Field } from '../field.ts';
 import { outline } from '../markdown.ts';
@@ -68,4 +68,22 @@ export function appendItems(text: string, root: YAMLMap.Parsed, name: string, it
   if (root.flow) return insert(root.range[0] + 1, ` ${name}: [${item}],`);
   const indent = indentAt(text, root.range[0]);
   return insert(lineEndOf(text, root), `\n${indent}${name}:${lines(`${indent}  `)}`);
+}
+
+/** The words that FKC forbids bare, but for `y` and `n`, which a WebGpu section may use. */
+const NORWAY: ScalarTag = { tag: 'tag:yaml.org,2002:bool', default: true, test: /^(yes|no|on|off)$/i, resolve: String };
+const OPTIONS = { collectionStyle: 'flow', lineWidth: 0, doubleQuotedAsJSON: true } as const;
+
+/** A value as YAML: on one line, spaced as in the examples, and fit for any place in a block. An undefined value drops its key. */
+export function inline(value: unknown): string {
+  // A case may list thousands, and the library makes a document of each.
+  if (Number.isFinite(value) && !Object.is(value, -0)) return String(value);
+  if (Array.isArray(value)) return `[${value.map(inline).join(', ')}]`;
+  if (typeof value === 'object' && value !== null) {
+    const pairs = [...(value instanceof Map ? value : Object.entries(value))].filter(([, item]) => item !== undefined);
+    return pairs.length > 0 ? `{ ${pairs.map(([key, item]) => `${inline(key)}: ${inline(item)}`).join(', ')} }` : '{}';
+  }
+  const defaultStringType = String(value).includes('\n') ? 'QUOTE_DOUBLE' : 'PLAIN';
+  // As an item of a list, where the most needs quotes.
+  return stringify([value], { ...OPTIONS, compat: [NORWAY], defaultStringType }).slice('[ '.length, -' ]\n'.length);
 }

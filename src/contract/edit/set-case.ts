@@ -6,8 +6,7 @@ import type { Field } from '../field.ts';
 import type { Case, Kernel } from '../kernel.ts';
 import { resolveProject } from '../resolve.ts';
 import { SOURCES } from '../webgpu/data.ts';
-import { blockAround, endOf, indentAt, lineEndOf, type Edit, type OpenBlock } from './editing.ts';
-import { inline } from './inline.ts';
+import { blockAround, endOf, indentAt, inline, lineEndOf, type Edit, type OpenBlock } from './editing.ts';
 
 /** A case, where it is, and the project that it is in. */
 export interface CaseIn {

@@ -3,8 +3,8 @@ import type { Field } from '../field.ts';
 import type { Scratch, Variant } from '../kernel.ts';
 import { checkLayout, claimOf } from '../layout.ts';
 import { RUNNING_DTYPES } from '../vocabulary.ts';
-import { readClamp } from './clamp.ts';
-import { checkNames, declare, INPUT, readExprs, SCRATCH, scopeOf, type Names } from './names.ts';
+import { readClamp } from './data.ts';
+import { checkNames, declare, INPUT, readExprs, scopeOf, SCRATCH, type Names } from './names.ts';
 import type { WrittenVariant } from './schema.ts';
 
 /** Adds their names to `names`. */

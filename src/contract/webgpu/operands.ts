@@ -5,11 +5,9 @@ import type { Field } from '../field.ts';
 import type { Input, Operand, Output, Param } from '../kernel.ts';
 import { claimOf } from '../layout.ts';
 import { LIMITS } from '../limits.ts';
-import { parseRule } from '../rule.ts';
 import { checkDtype } from '../validate.ts';
-import { DTYPE_RULES, PARAM_KINDS } from '../vocabulary.ts';
-import { readClamp } from './clamp.ts';
-import { checkIntegerRange } from './data.ts';
+import { DTYPE_RULES, PARAM_KINDS, parseRule } from '../vocabulary.ts';
+import { checkIntegerRange, readClamp } from './data.ts';
 import { checkNames, declare, DIM, INPUT, OUTPUT, PARAM, readExprs, scopeOf, type Names } from './names.ts';
 import type { WrittenKernel } from './schema.ts';
 

@@ -6,12 +6,11 @@ import { fail } from '../../base/outcome.ts';
 import { FAULT } from '../sema/constants.ts';
 import { SUFFIXES } from '../sema/type-names.ts';
 import type { Expression, Name } from '../syntax/ast.ts';
-import { nameNode } from '../syntax/build.ts';
-import { holds, withoutParens } from '../syntax/tree.ts';
+import { holds, nameNode, withoutParens } from '../syntax/tree.ts';
 import { isTypeWord } from '../syntax/words.ts';
 import { knownValue, literalOf, whyUnknown, type Constant } from './constant.ts';
-import { endless, LIMITS } from './limits.ts';
 import type { Output } from './output.ts';
+import { endless, LIMITS } from './request.ts';
 
 /** A generic struct with its arguments. */
 export interface Specialized {

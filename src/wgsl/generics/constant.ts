@@ -5,9 +5,8 @@ import { literalText } from '../passes/generate.ts';
 import { FAULT, type Atom } from '../sema/constants.ts';
 import { scalarOf, type Scalar } from '../sema/types.ts';
 import type { Expression } from '../syntax/ast.ts';
-import { callNode } from '../syntax/build.ts';
 import { print } from '../syntax/printer.ts';
-import { holds, walk, withoutParens } from '../syntax/tree.ts';
+import { callNode, holds, walk, withoutParens } from '../syntax/tree.ts';
 import { isTypeWord } from '../syntax/words.ts';
 import type { Output } from './output.ts';
 

@@ -8,7 +8,7 @@ import { attributeOf } from '../syntax/tree.ts';
 import { constantOf, knownValue, literalOf, truthOf, type Constant } from './constant.ts';
 import type { Frame } from './frame.ts';
 import { joinIterations, jumpsIn } from './jumps.ts';
-import { endless, LIMITS } from './limits.ts';
+import { endless, LIMITS } from './request.ts';
 
 export function isExpanded(node: Node): node is If | For {
   const wanted = node.kind === 'if' ? 'static' : node.kind === 'for' ? 'unroll' : undefined;

@@ -2,8 +2,7 @@
 // Where abstract arithmetic would give another value than the plain loop's, it is brought back to an i32's.
 import { wrap } from '../sema/constants.ts';
 import type { Expression, Node } from '../syntax/ast.ts';
-import { callNode } from '../syntax/build.ts';
-import { holds } from '../syntax/tree.ts';
+import { callNode, holds } from '../syntax/tree.ts';
 import { knownValue, literalOf } from './constant.ts';
 import type { Output } from './output.ts';
 

@@ -3,9 +3,8 @@
 // a jump has to leave two such blocks, it sets a flag on its way. A `loop` would do too, but has to be guarded.
 import type { Span } from '../../base/diagnostic.ts';
 import type { Node, Statement } from '../syntax/ast.ts';
-import { blockNode } from '../syntax/build.ts';
 import { quote } from '../syntax/parser.ts';
-import { isLoop, mapChildren, walk } from '../syntax/tree.ts';
+import { blockNode, isLoop, mapChildren, walk } from '../syntax/tree.ts';
 import type { Output } from './output.ts';
 
 /** The jumps in a round that belong to its loop. */

@@ -4,9 +4,9 @@ import type { Span } from '../../base/diagnostic.ts';
 import { nameSupply } from '../sema/scope.ts';
 import { Semantics } from '../sema/semantics.ts';
 import type { Declaration, Expression, Module, Name, Named } from '../syntax/ast.ts';
-import { nameNode } from '../syntax/build.ts';
 import { quote } from '../syntax/parser.ts';
-import { endless, LIMITS } from './limits.ts';
+import { nameNode } from '../syntax/tree.ts';
+import { endless, LIMITS } from './request.ts';
 
 /** Past this, a name no longer helps anybody to read the code. */
 const LONGEST_NAME = 60;

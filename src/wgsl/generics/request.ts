@@ -1,4 +1,6 @@
-import { withoutVia, type Span } from '../../base/diagnostic.ts';
+import type { Span } from '../../base/diagnostic.ts';
+import { withoutVia } from '../../base/diagnostic.ts';
+import { fail } from '../../base/outcome.ts';
 import type { Argument, Specialized } from './argument.ts';
 
 /** One use of a generic struct, and the type that it needs. */
@@ -37,4 +39,20 @@ export class Requests {
     const key = `${site.line} ${site.column} ${struct} ${role.kind} ${role.arrayIndices.join()} ${site.file}`;
     if (!this.distinct.has(key)) this.distinct.set(key, { site: withoutVia(site), type, ...role, struct });
   }
+}
+
+/** Where specialization is taken not to end. */
+export const LIMITS = {
+  /** Specializations, each asked for by the last. Below the depth to which calls may nest. */
+  depth: 384,
+  specializations: 20_000,
+  rounds: 16_384,
+  /** Terms and statements written out. More than an entry point may weigh. */
+  nodes: 300_000,
+  /** Characters in a type, which `Pair<E, E>` doubles at each level. */
+  typeLength: 16_384,
+};
+
+export function endless(message: string, at: Span): never {
+  return fail('specialization-limit', message, at);
 }

@@ -6,15 +6,13 @@ import type { Span } from '../../base/diagnostic.ts';
 import { fail } from '../../base/outcome.ts';
 import { formKey, type Form } from '../layouts/form.ts';
 import type { Declaration, Field, Fn, Named, Struct, Variable } from '../syntax/ast.ts';
-import { blockNode } from '../syntax/build.ts';
-import { withoutParens } from '../syntax/tree.ts';
+import { blockNode, withoutParens } from '../syntax/tree.ts';
 import { Arguments, typeArgument, type Argument } from './argument.ts';
 import { LooseCounters } from './counter.ts';
 import { Families } from './families.ts';
 import { Frame } from './frame.ts';
-import { endless, LIMITS } from './limits.ts';
 import { Output } from './output.ts';
-import { Requests } from './request.ts';
+import { endless, LIMITS, Requests } from './request.ts';
 import type { Source } from './source.ts';
 
 /** Each takes a good deal of stack. */

@@ -2,9 +2,8 @@
 import { calleeOf, calleesIn } from '../sema/effects.ts';
 import { nameSupply } from '../sema/scope.ts';
 import type { Block, Declaration, Fn, Loop, Module, Node, Statement } from '../syntax/ast.ts';
-import { blockNode } from '../syntax/build.ts';
 import { quote } from '../syntax/parser.ts';
-import { holds, isLoop, mapChildren, rewrite } from '../syntax/tree.ts';
+import { blockNode, holds, isLoop, mapChildren, rewrite } from '../syntax/tree.ts';
 
 /** How a loop is left: by each thread for itself, or by a whole workgroup at once. */
 export type Exit = 'alone' | 'together';

@@ -4,8 +4,7 @@ import { bufferNamed, namesIn, type Environment } from '../environment.ts';
 import { unshadow } from '../passes/rename.ts';
 import { freeUses, nameSupply } from '../sema/scope.ts';
 import type { Module, Name, Node } from '../syntax/ast.ts';
-import { nameNode } from '../syntax/build.ts';
-import { rewrite } from '../syntax/tree.ts';
+import { nameNode, rewrite } from '../syntax/tree.ts';
 import { KEYWORDS, RESERVED } from '../syntax/words.ts';
 
 /** Before a buffer's name, this means its layout. No name of the user's can hide it. */

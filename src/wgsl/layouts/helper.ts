@@ -8,8 +8,8 @@ import type { Worklist } from '../generics/worklist.ts';
 import { literalText } from '../passes/generate.ts';
 import { concrete, isInteger, scalarOf, typeText, withScalar } from '../sema/types.ts';
 import type { Expression } from '../syntax/ast.ts';
-import { callNode } from '../syntax/build.ts';
 import { quote } from '../syntax/parser.ts';
+import { callNode } from '../syntax/tree.ts';
 import { fieldsOf, unknownFields, type Form, type Term, type Terms } from './form.ts';
 
 export interface LayoutValue {

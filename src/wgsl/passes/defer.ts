@@ -6,10 +6,9 @@ import { nameSupply } from '../sema/scope.ts';
 import { Semantics } from '../sema/semantics.ts';
 import { concrete, isInteger, scalarOf, typeText, withScalar, type Scalar, type Type } from '../sema/types.ts';
 import type { Declaration, Expression, Fn, Module, Name, Node } from '../syntax/ast.ts';
-import { callNode } from '../syntax/build.ts';
 import { isShift } from '../syntax/operators.ts';
 import { quote } from '../syntax/parser.ts';
-import { mapChildren, walk } from '../syntax/tree.ts';
+import { callNode, mapChildren, walk } from '../syntax/tree.ts';
 
 /** Makes `semantics` look at every expression of a function, in the type that its statement needs. */
 function examine(fn: Fn, semantics: Semantics): void {

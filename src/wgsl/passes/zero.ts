@@ -2,8 +2,7 @@
 // it once, so in a loop it keeps the last round's value: a right kernel fails, and one that leans on that passes.
 // This pass can go when no browser in use has that fault.
 import type { Module, Node } from '../syntax/ast.ts';
-import { callNode } from '../syntax/build.ts';
-import { isLoop, mapChildren } from '../syntax/tree.ts';
+import { callNode, isLoop, mapChildren } from '../syntax/tree.ts';
 
 function zeroed<N extends Node>(node: N, inLoop: boolean): N {
   if (node.kind !== 'variable') return mapChildren(node, (child) => zeroed(child, inLoop || isLoop(node)));

@@ -3,8 +3,7 @@
 import type { Span } from '../../base/diagnostic.ts';
 import type { Type } from '../sema/types.ts';
 import type { Assign, Call, Expression, Fn, Named, Node, Statement } from '../syntax/ast.ts';
-import { blockNode } from '../syntax/build.ts';
-import { mapChildren } from '../syntax/tree.ts';
+import { blockNode, mapChildren } from '../syntax/tree.ts';
 import { withRoomInHeader } from './marks.ts';
 import { isPath, Places, type Use } from './places.ts';
 import type { Access, Place, Site } from './probes.ts';

@@ -4,8 +4,7 @@ import { calleeOf } from '../sema/effects.ts';
 import { freeUses } from '../sema/scope.ts';
 import { Semantics } from '../sema/semantics.ts';
 import type { Call, Expression, For, Module, Node, Statement } from '../syntax/ast.ts';
-import { blockNode } from '../syntax/build.ts';
-import { holds, rewrite } from '../syntax/tree.ts';
+import { blockNode, holds, rewrite } from '../syntax/tree.ts';
 import { DEBUG_PRINT } from '../syntax/words.ts';
 import { leavesOf } from './printed.ts';
 

@@ -1,7 +1,7 @@
 // Follows a reference or a pointer from its variable, and puts a probe round each index on the way.
 import { elementOf, lengthOf, pointee, scalarOf, sizeOf, strideOf, type Type } from '../sema/types.ts';
 import type { Expression, Index, Member, Name, Named } from '../syntax/ast.ts';
-import { callNode, nameNode } from '../syntax/build.ts';
+import { callNode, nameNode } from '../syntax/tree.ts';
 import type { Copier } from './copier.ts';
 import type { Mode, Place, Step } from './probes.ts';
 import type { Kind } from './session.ts';

@@ -3,7 +3,7 @@
 import type { Span } from '../../base/diagnostic.ts';
 import type { Slot } from '../sema/resources.ts';
 import type { Scalar } from '../sema/types.ts';
-import type { SourceMap } from '../syntax/source-map.ts';
+import type { SourceMap } from '../syntax/printer.ts';
 
 /** An expression or a statement of the user's, and how it is written there. */
 export interface Site {

@@ -7,10 +7,9 @@ import { freshPrefix, scopeOf } from '../sema/scope.ts';
 import { Semantics } from '../sema/semantics.ts';
 import { elementOf, lengthOf, scalarOf, sizeOf, strideOf, typeText, type Type } from '../sema/types.ts';
 import type { Declaration, Expression, Module, Name, Named, Node, Variable } from '../syntax/ast.ts';
-import { callNode } from '../syntax/build.ts';
 import { quote } from '../syntax/parser.ts';
 import { print } from '../syntax/printer.ts';
-import { walk } from '../syntax/tree.ts';
+import { callNode, walk } from '../syntax/tree.ts';
 import type { Extent, Memory, Probe, Site } from './probes.ts';
 
 /** The memory that each orders. `textureBarrier` and the subgroup operations order none that a kernel has. */

@@ -1,8 +1,8 @@
 // The probes of `debug_print` and of a shape check.
 import type { Call, Statement, Variable } from '../syntax/ast.ts';
-import { blockNode } from '../syntax/build.ts';
 import { quote } from '../syntax/parser.ts';
 import { print } from '../syntax/printer.ts';
+import { blockNode } from '../syntax/tree.ts';
 import { DEBUG_PRINT } from '../syntax/words.ts';
 import type { Copier } from './copier.ts';
 import { SHAPE_CHECK } from './marks.ts';

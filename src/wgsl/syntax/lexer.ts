@@ -1,5 +1,5 @@
 import type { Span } from '../../base/diagnostic.ts';
-import { plainText } from '../../base/project.ts';
+import { plainText } from '../../base/text.ts';
 import { KEYWORDS } from './words.ts';
 
 export interface Token {

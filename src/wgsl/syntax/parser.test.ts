@@ -5,8 +5,7 @@ import { device } from '../../gpu/testing.ts';
 import { EVERYTHING } from '../testing.ts';
 import { PRECEDENCE } from './operators.ts';
 import { parse, quote } from './parser.ts';
-import { print } from './printer.ts';
-import { originOf } from './source-map.ts';
+import { originOf, print } from './printer.ts';
 import { rewrite } from './tree.ts';
 import { RESERVED } from './words.ts';
 

@@ -1,4 +1,5 @@
-import type { Attribute, Expression, Loop, Node } from './ast.ts';
+import type { Span } from '../../base/diagnostic.ts';
+import type { Attribute, Block, Call, Expression, Loop, Name, Node, Statement } from './ast.ts';
 
 /** The fields of each kind of node that hold nodes, in source order. */
 const CHILDREN: { [N in Node as N['kind']]: (keyof N)[] } = {
@@ -97,4 +98,16 @@ export function withoutParens(node: Expression): Expression {
 
 export function attributeOf(node: { attributes: Attribute[] }, name: string): Attribute | undefined {
   return node.attributes.find((attribute) => attribute.name === name);
+}
+
+export function nameNode(name: string, span: Span, template: Expression[] = []): Name {
+  return { kind: 'name', name, template, span };
+}
+
+export function callNode(callee: string | Name, args: Expression[], span: Span): Call {
+  return { kind: 'call', callee: typeof callee === 'string' ? nameNode(callee, span) : callee, args, span };
+}
+
+export function blockNode(body: Statement[], span: Span): Block {
+  return { kind: 'block', attributes: [], body, span };
 }

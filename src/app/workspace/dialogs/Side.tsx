@@ -1,6 +1,6 @@
 import type { JSX } from 'react';
 import { counted } from '../../../base/count.ts';
-import { commonEnds } from '../../../base/ends.ts';
+import { commonEnds } from '../../../base/text.ts';
 import type { FileContent } from '../../../base/project.ts';
 
 /** Cuts `text` into the lines before, among and after those that differ from `other`'s. */

@@ -1,5 +1,5 @@
 // A port's contract, laid out as a person would write it.
-import { inline } from '../../edit/inline.ts';
+import { inline } from '../../edit/editing.ts';
 import type { WrittenSection } from '../../schema.ts';
 import { countOf, type Spelling } from './code.ts';
 import type { Draft } from './draft.ts';

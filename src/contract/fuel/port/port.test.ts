@@ -2,8 +2,8 @@ import { expect, test } from 'vitest';
 import { lowerProject } from '../../../engine/lower.ts';
 import { KEYWORDS, RESERVED } from '../../../wgsl/syntax/words.ts';
 import { cpu, FRONT, inputs, outputs, resolve } from '../../testing.ts';
+import { writtenAt } from '../registry/fields.ts';
 import { cost } from '../registry/testing.ts';
-import { writtenAt } from '../registry/written.ts';
 import { port, portable } from './port.ts';
 
 function sectionOf(keys: Record<string, string | null>) {

@@ -1,6 +1,6 @@
 // How many axes each operand of a port gets. Most contracts say `any`, so it is the least that their rules need.
 import { LIMITS } from '../../limits.ts';
-import { parseRule } from '../../rule.ts';
+import { parseRule } from '../../vocabulary.ts';
 import type { Operand, PortInput, Signature } from './signature.ts';
 
 /** Names for the flattened shape of a first input, as Fuel's params and costs have them. */

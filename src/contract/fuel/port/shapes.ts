@@ -1,6 +1,6 @@
 // Drafts shapes. Every axis of every operand starts as a dim of its own; each rule or constraint that can be read
 // then makes two of them one, or names one. What is prose is left for the author.
-import { parseRule } from '../../rule.ts';
+import { parseRule } from '../../vocabulary.ts';
 import {
   constraintsOf,
   conventionIn,

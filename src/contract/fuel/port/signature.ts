@@ -1,7 +1,6 @@
 // The operands and params of a port: the original's, with dtypes that run and names that are distinct.
-import { parseRule } from '../../rule.ts';
 import type { WrittenInput, WrittenSection } from '../../schema.ts';
-import { DTYPE_CLASSES, FKC_DTYPES } from '../../vocabulary.ts';
+import { DTYPE_CLASSES, FKC_DTYPES, parseRule } from '../../vocabulary.ts';
 
 /** F32 is first so that the port's first key runs on every adapter. */
 const RUNNING = ['F32', 'I32', 'U32', 'F16'];

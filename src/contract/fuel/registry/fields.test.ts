@@ -1,8 +1,7 @@
 import { expect, test } from 'vitest';
 import { resolve, webGpu } from '../../testing.ts';
-import { fieldsOf } from './fields.ts';
+import { fieldsOf, writtenAt } from './fields.ts';
 import { contract } from './testing.ts';
-import { writtenAt } from './written.ts';
 
 /** For each field of the last record, the text that its source marks and its value. */
 function sources(text: string) {

@@ -1,11 +1,13 @@
 // A record field by field, each with the place in its contract that it came from.
 import type { Span } from '../../../base/diagnostic.ts';
+import { capture } from '../../../base/outcome.ts';
 import type { Field } from '../../field.ts';
 import type { Layout } from '../../layout.ts';
+import { outline } from '../../markdown.ts';
 import type { KernelRecord } from '../../records.ts';
+import { parseYaml } from '../../yaml.ts';
 import { describePrecision } from './floor.ts';
 import { amountOf, type Amount, type Scope } from './formula.ts';
-import type { Written } from './written.ts';
 
 export interface RecordField {
   name: string;
@@ -70,4 +72,19 @@ export function fieldsOf(record: KernelRecord, { root, front }: Written, scope: 
     ),
     ...field('bundle slots', record.bundleSlotNames.join(', '), root.at('return', 'bundle')),
   ];
+}
+
+export interface Written {
+  root: Field;
+  front: Field | undefined;
+}
+
+/** Reads again the section whose opening fence is on `line`. Doing so on demand keeps spans out of every resolution. */
+export function writtenAt(file: string, text: string, line: number): Written | undefined {
+  const { blocks, frontMatter } = outline(file, text);
+  const [root, front] = [blocks.find(({ opening }) => opening.line === line), frontMatter].map((fenced) => {
+    const parsed = typeof fenced === 'object' ? capture(() => parseYaml(fenced, []).root) : undefined;
+    return parsed?.ok ? parsed.value : undefined;
+  });
+  return root && { root, front };
 }

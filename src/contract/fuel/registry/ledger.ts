@@ -1,8 +1,8 @@
 // Reads Fuel's ledger of measurements. Its hashes are bare u64s, which `JSON.parse` would round.
 import { parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
 import { capture, fail, type Outcome } from '../../../base/outcome.ts';
-import { plainText } from '../../../base/project.ts';
 import { listed } from '../../../base/suggest.ts';
+import { plainText } from '../../../base/text.ts';
 
 const CLAIMS = ['bit_stable_on_same_hardware', 'max_ulp', 'max_relative', 'max_absolute', 'accept_coverage'];
 const RESULTS = ['pass', 'fail', 'no_reference'];

@@ -1,7 +1,6 @@
 // What ranking needs of a section beyond Fuel's own record. Formulas stay text here: few records are ever ranked.
-import { parseRule } from '../../rule.ts';
 import type { WrittenInput, WrittenSection } from '../../schema.ts';
-import { WEBGPU } from '../../vocabulary.ts';
+import { parseRule, WEBGPU } from '../../vocabulary.ts';
 
 export interface PlannedInput {
   name: string;

@@ -1,3 +1,8 @@
+/** Text as every reader takes it: with no BOM, and with `\n` for each line end. Lines and columns stay as they were. */
+export function plainText(text: string): string {
+  return text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+}
+
 /** How many items two texts, or lists of lines, share at their start and then at their end: `most` in all, at most. */
 export function commonEnds(
   a: ArrayLike<string>,

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { inline } from './inline.ts';
+import { inline } from './editing.ts';
 
 test('quotes what YAML or FKC would misread, and no more', () => {
   const value = { on: ['Null', 'True', 'oN', 'n', 'y'], shape: ['2 * n', 'min(a, b)', 3], file: 'a [ 1 ].npy' };

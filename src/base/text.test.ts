@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { commonEnds } from './ends.ts';
+import { commonEnds } from './text.ts';
 
 test('the common head and tail never overlap, and keep within a bound', () => {
   expect(commonEnds('abXde', 'abYYde')).toEqual([2, 2]);
