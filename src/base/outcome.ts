@@ -4,7 +4,7 @@ import { error, startOf, type Diagnostic, type Fix, type Span } from './diagnost
 /** A value, or what in the user's files stands in its way. */
 export type Outcome<T> = { ok: true; value: T } | { ok: false; diagnostics: Diagnostic[] };
 
-/** Unwinds deep code to the nearest `attempt`, which turns it back into a value. */
+/** Unwinds deep code to the nearest `capture`, which turns it back into a value. */
 class Failure extends Error {
   constructor(readonly diagnostics: Diagnostic[]) {
     super(diagnostics[0]?.message);
@@ -39,7 +39,7 @@ export function failWith(diagnostics: Diagnostic[]): never {
   throw new Failure(diagnostics);
 }
 
-/** The value of an outcome; its problems unwind to the nearest `attempt`. */
+/** The value of an outcome; its problems unwind to the nearest `capture`. */
 export function unwrap<T>(outcome: Outcome<T>): T {
   return outcome.ok ? outcome.value : failWith(outcome.diagnostics);
 }

@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import { replacement, type Fix, type Span } from './diagnostic.ts';
 
-// A stranger's file may hold thousands of mistakes among hundreds of long names.
+// An untrusted file may hold thousands of mistakes among hundreds of long names.
 const LONGEST_SLIP = 100;
 const LONGEST_LIST = 1000;
 

@@ -1,7 +1,7 @@
 // A generated case: first as the few choices that decide it, then as a contract would write it, then as it runs.
 import type { Span } from '../base/diagnostic.ts';
 import type { Project } from '../base/project.ts';
-import type { WrittenCase, WrittenInput } from '../contract/edit/add-case.ts';
+import type { CaseInput, WrittenCase } from '../contract/edit/add-case.ts';
 import type { Expr } from '../contract/expr.ts';
 import type { Case, Data, Variant } from '../contract/kernel.ts';
 import type { LayoutClaim } from '../contract/layout.ts';
@@ -63,7 +63,7 @@ function caseOf({ name, dims = {}, inputs = {}, seed = 1 }: WrittenCase, { param
     const text = String(value);
     return { text, span, tree: { kind: 'number', value, start: 0, end: text.length } };
   };
-  const dataOf = ({ uniform, constant, values }: WrittenInput): Data | undefined => {
+  const dataOf = ({ uniform, constant, values }: CaseInput): Data | undefined => {
     if (uniform) return { kind: 'uniform', lo: number(uniform[0]), hi: number(uniform[1]), span };
     if (values) return { kind: 'values', values, span };
     return constant === undefined ? undefined : { kind: 'constant', value: number(constant), span };
@@ -102,7 +102,7 @@ export function make(sample: Sample, source: CaseSource): Made {
   const run = (one: WrittenCase): Workload => workloadOf(kernel, caseOf(one, model, variant.span), key);
   // The section's `where` may speak of strides, so it waits for them.
   const shaped = shapedWorkload(kernel, caseOf(bare, model, variant.span), key);
-  const inputs = shaped.inputs.flatMap(({ name, shape, span }, index): [string, WrittenInput][] => {
+  const inputs = shaped.inputs.flatMap(({ name, shape, span }, index): [string, CaseInput][] => {
     if (name === key.absent || shape.includes(0)) return [];
     const domain =
       domainOf(project, source.written, index, shaped) ?? skip('not-eligible', `No value suits \`${name}\`.`, span);

@@ -8,7 +8,7 @@ import { COST_CLASSES, DETERMINISMS, PROVENANCES } from './vocabulary.ts';
 
 export type Claims = Pick<WrittenSection, 'cost' | 'precision' | 'determinism'>;
 
-export interface Cost {
+export interface CostClaim {
   flops: Expr | null;
   bytesMoved: Expr | null;
 }
@@ -17,7 +17,7 @@ export interface Cost {
 export type RecordCost = { kind: 'unknown' } | { kind: 'flops' | 'bytes_moved'; text: string; tree: Term };
 
 /** Null is no bound. */
-export interface Precision {
+export interface PrecisionClaim {
   bitStable: boolean;
   maxUlp: number | null;
   maxRelative: number | null;
@@ -33,7 +33,7 @@ export function readExpr(field: Field, dialect: Dialect = 'assay', code: Code = 
   return field.attempt(() => parseExpr(text, span, dialect, code));
 }
 
-export function readCost(cost: Claims['cost'], at: Field, dialect: Dialect): Cost {
+export function readCost(cost: Claims['cost'], at: Field, dialect: Dialect): CostClaim {
   if (!cost) return { flops: null, bytesMoved: null };
   const expression = (...path: string[]): Expr | null => {
     const field = at.at(...path);
@@ -56,12 +56,12 @@ export function readCost(cost: Claims['cost'], at: Field, dialect: Dialect): Cos
   return parsed;
 }
 
-export function lowerCost({ flops, bytesMoved }: Cost): RecordCost {
+export function lowerCost({ flops, bytesMoved }: CostClaim): RecordCost {
   const chosen = flops ?? bytesMoved;
   return chosen ? { kind: flops ? 'flops' : 'bytes_moved', text: chosen.text, tree: chosen.tree } : { kind: 'unknown' };
 }
 
-export function lowerPrecision(written: Claims['precision'] = {}): Precision {
+export function lowerPrecision(written: Claims['precision'] = {}): PrecisionClaim {
   const { max_ulp, max_relative, max_absolute, audited, bit_stable_on_same_hardware = false } = written;
   const bounded = (max_ulp ?? max_relative ?? max_absolute) !== undefined;
   return {

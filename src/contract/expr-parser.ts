@@ -13,12 +13,12 @@ const LEVEL_OF = new Map<string, number>(LEVELS.flatMap((ops, level) => ops.map(
 const ORDERING = 3;
 
 /** Offsets into the expression's text. */
-export interface Extent {
+export interface TextRange {
   start: number;
   end: number;
 }
 
-export type Term = Extent &
+export type Term = TextRange &
   (
     | { kind: 'number'; value: number }
     | { kind: 'name'; name: string }
@@ -28,7 +28,7 @@ export type Term = Extent &
     | { kind: 'binary'; op: Operator; left: Term; right: Term }
   );
 
-interface Token extends Extent {
+interface Token extends TextRange {
   kind: 'number' | 'name' | 'sign' | 'stray' | 'end';
   text: string;
 }
@@ -69,8 +69,8 @@ function tokenize(text: string, dialect: Dialect): Token[] {
 }
 
 /** The tree of `text`. A mistake is refused with `code`, where `locate` puts it. */
-export function parseTerm(text: string, dialect: Dialect, code: Code, locate: (extent: Extent) => Span): Term {
-  const reject = (message: string, at: Extent): never => fail(code, message, locate(at));
+export function parseTerm(text: string, dialect: Dialect, code: Code, locate: (extent: TextRange) => Span): Term {
+  const reject = (message: string, at: TextRange): never => fail(code, message, locate(at));
   const whole = { start: 0, end: text.length };
   if (text.length > LIMITS.expressionLength)
     reject(`An expression may have at most ${LIMITS.expressionLength} characters.`, whole);

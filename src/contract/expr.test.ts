@@ -30,7 +30,10 @@ test.each([
 ])('%s is %d', (text, expected) => expect(value(text)).toBe(expected));
 
 test.each([
-  ['1 + lem', 'binding «lem» `lem` has no value here. Did you mean `len`? Names on offer: `len`, `zero`, `長さ`.'],
+  [
+    '1 + lem',
+    'binding «lem» `lem` has no value here. Did you mean `len`? The names in scope are `len`, `zero`, `長さ`.',
+  ],
   ['2 * x.dim[1 + 1]', '«x.dim[1 + 1]» `x.dim[2]` has no value here. Did you mean `x.dim[1]`?'],
   ['constructor', 'has no value'],
   ['toString(1)', 'There is no function'],

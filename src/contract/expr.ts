@@ -2,7 +2,7 @@ import type { Code } from '../base/codes.ts';
 import type { Fix, Span } from '../base/diagnostic.ts';
 import { fail } from '../base/outcome.ts';
 import { didYouMean, listed, respelling } from '../base/suggest.ts';
-import { parseTerm, type Dialect, type Extent, type Operator, type Term } from './expr-parser.ts';
+import { parseTerm, type Dialect, type Operator, type Term, type TextRange } from './expr-parser.ts';
 
 /** A contract expression, with its place in the file. A YAML number or boolean is one too. */
 export interface Expr {
@@ -13,7 +13,7 @@ export interface Expr {
 
 type Call = Extract<Term, { kind: 'call' }>;
 
-export const FUNCTIONS = new Map<string, { least: number; most: number; apply: (...args: number[]) => number }>([
+export const EXPR_FUNCTIONS = new Map<string, { least: number; most: number; apply: (...args: number[]) => number }>([
   ['ceil', { least: 1, most: 1, apply: Math.ceil }],
   ['floor', { least: 1, most: 1, apply: Math.floor }],
   ['log2', { least: 1, most: 1, apply: log2 }],
@@ -38,14 +38,14 @@ const OPERATORS: Record<Operator, (a: number, b: number) => number | boolean> = 
   '||': (a, b) => a !== 0 || b !== 0,
 };
 
-/** Exact on powers of two, which no engine has to be: `ceil(log2(len))` counts rounds. */
+/** Exact on powers of two, which no engine has to be: `ceil(log2(len))` counts iterations. */
 function log2(x: number): number {
   const rough = Math.log2(x);
   return 2 ** Math.round(rough) === x ? Math.round(rough) : rough;
 }
 
 /** Where part of an expression is. Escapes or line breaks part the text from the file's: then it is all of it. */
-export function spanOfTerm({ text, span }: Pick<Expr, 'text' | 'span'>, { start, end }: Extent): Span {
+export function spanOfTerm({ text, span }: Pick<Expr, 'text' | 'span'>, { start, end }: TextRange): Span {
   const verbatim = span.line === span.endLine && span.endColumn - span.column === text.length;
   return verbatim ? { ...span, column: span.column + start, endColumn: span.column + end } : span;
 }
@@ -53,7 +53,7 @@ export function spanOfTerm({ text, span }: Pick<Expr, 'text' | 'span'>, { start,
 /** Mends a name in an expression that is nearly one of `known`. */
 export function respellingIn(
   expr: Expr,
-  { name, start }: Extent & { name: string },
+  { name, start }: TextRange & { name: string },
   known: Iterable<string>,
 ): Fix | undefined {
   const span = spanOfTerm(expr, { start, end: start + name.length });
@@ -70,12 +70,12 @@ export function parseExpr(text: string, span: Span, dialect: Dialect = 'assay', 
 
 function callee(expr: Expr, call: Call, code: Code): (...args: number[]) => number {
   const { name, args } = call;
-  const known = FUNCTIONS.get(name);
+  const known = EXPR_FUNCTIONS.get(name);
   const reject = (message: string, fix?: Fix): never => fail(code, message, spanOfTerm(expr, call), fix);
   if (!known)
     return reject(
-      `There is no function \`${name}\`.${didYouMean(name, FUNCTIONS.keys())} The functions are ${listed(FUNCTIONS.keys())}.`,
-      respellingIn(expr, call, FUNCTIONS.keys()),
+      `There is no function \`${name}\`.${didYouMean(name, EXPR_FUNCTIONS.keys())} The functions are ${listed(EXPR_FUNCTIONS.keys())}.`,
+      respellingIn(expr, call, EXPR_FUNCTIONS.keys()),
     );
   if (args.length < known.least || args.length > known.most) {
     const count = known.most === 1 ? 'one argument' : known.most === 2 ? 'two arguments' : 'two or more arguments';
@@ -108,13 +108,13 @@ export function unboundMessage(name: string, offered: string[]): string {
   // An operand's extents and strides would drown the dims, unless one of them is what was meant.
   const owner = `${name.split('.')[0]}.`;
   const shown = offered.filter((other) => !other.includes('.') || other.startsWith(owner));
-  return `\`${name}\` has no value here.${didYouMean(name, offered)} Names on offer: ${listed(shown)}.`;
+  return `\`${name}\` has no value here.${didYouMean(name, offered)} The names in scope are ${listed(shown)}.`;
 }
 
 /** In real numbers, with booleans as 0 and 1. `&&` and `||` stop early, so one side can guard the other's divisor. */
 export function evaluate(expr: Expr, scope: ReadonlyMap<string, number>): number {
-  const reject = (message: string, at: Extent): never => fail('binding', message, spanOfTerm(expr, at));
-  const source = ({ start, end }: Extent): string => expr.text.slice(start, end);
+  const reject = (message: string, at: TextRange): never => fail('binding', message, spanOfTerm(expr, at));
+  const source = ({ start, end }: TextRange): string => expr.text.slice(start, end);
 
   function spelling(term: Term): string {
     return term.kind === 'index' ? `${spelling(term.base)}[${valueOf(term.index)}]` : source(term);

@@ -7,7 +7,7 @@ import { checkDtype } from './validate.ts';
 import { DTYPE_CLASSES, parseRule } from './vocabulary.ts';
 
 /** One combination of dtypes. */
-export interface Pass {
+export interface DtypeCombination {
   /** The dtype that the varying inputs take; null where none varies. */
   varying: string | null;
   /** Of every input, an absent one too. */
@@ -33,7 +33,7 @@ export function outputsOf<Output>(
   );
 }
 
-export function fanOut(section: WrittenSection, root: Field, dialect: Dialect): Pass[] {
+export function fanOut(section: WrittenSection, root: Field, dialect: Dialect): DtypeCombination[] {
   const inputs = section.accept?.inputs ?? [];
   const lists = inputs.map((input) =>
     input.dtypes?.length ? input.dtypes : (DTYPE_CLASSES.get(input.dtype_class ?? '') ?? []),

@@ -7,7 +7,7 @@ import type { Dialect } from './expr-parser.ts';
 import { LIMITS } from './limits.ts';
 
 /** A block of YAML and its place in its file. */
-export interface Source {
+export interface YamlSource {
   text: string;
   lines: LineCounter;
   /** The line above the text. */
@@ -16,7 +16,7 @@ export interface Source {
   diagnostics: number;
 }
 
-export function spanIn({ lines, opening }: Source, start: number, end: number): Span {
+export function spanIn({ lines, opening }: YamlSource, start: number, end: number): Span {
   const [from, to] = [lines.linePos(start), lines.linePos(end)];
   const { file, line } = opening;
   return { file, line: line + from.line, column: from.col, endLine: line + to.line, endColumn: to.col };
@@ -31,7 +31,7 @@ export class Field {
   readonly node: ParsedNode | undefined;
 
   constructor(
-    private readonly source: Source,
+    private readonly source: YamlSource,
     private readonly written: ParsedNode | null | undefined,
     private readonly sink: Diagnostic[],
     private readonly parent?: Field,

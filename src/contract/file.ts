@@ -4,7 +4,7 @@ import type { Code } from '../base/codes.ts';
 import { error, isError, startOf, type Diagnostic, type Span } from '../base/diagnostic.ts';
 import { readFrontMatter } from './front-matter.ts';
 import { LIMITS } from './limits.ts';
-import { outline, type Block } from './markdown.ts';
+import { outlineMarkdown, type FkcBlock } from './markdown.ts';
 import { firstFew, reject, resolveSection, type Resolved } from './section.ts';
 import { backendNamed, WEBGPU } from './vocabulary.ts';
 
@@ -45,7 +45,7 @@ function parse(path: string, text: string): ContractFile {
   };
   if (text.length > LIMITS.fileLength)
     return unread('LimitExceeded', `A contract may have at most ${LIMITS.fileLength} characters.`);
-  const { frontMatter, headings, blocks, diagnostics } = outline(path, text);
+  const { frontMatter, headings, blocks, diagnostics } = outlineMarkdown(path, text);
   if (blocks.length > LIMITS.sections)
     return unread('LimitExceeded', `A contract may have at most ${LIMITS.sections} sections.`);
 
@@ -76,7 +76,7 @@ function parse(path: string, text: string): ContractFile {
 }
 
 /** Every block but a WebGpu one needs a `## ` heading to itself. */
-function checkHeadings(sections: Resolved[], blocks: Block[]): Resolved[] {
+function checkHeadings(sections: Resolved[], blocks: FkcBlock[]): Resolved[] {
   const counts = new Map<Span | null, number>();
   sections.forEach(({ section }, i) => {
     if (section.backend !== WEBGPU) counts.set(blocks[i]!.heading, (counts.get(blocks[i]!.heading) ?? 0) + 1);

@@ -14,7 +14,7 @@ import {
 } from '../base/project.ts';
 import { nearest } from '../base/suggest.ts';
 import type { Field } from './field.ts';
-import { outline } from './markdown.ts';
+import { outlineMarkdown } from './markdown.ts';
 import { parseYaml } from './yaml.ts';
 
 /** Text that may name files: a value of a section, or with no span all of a contract that does not parse. */
@@ -63,7 +63,7 @@ function valuesIn(field: Field): Mention[] {
 }
 
 function parseMentions(path: string, text: string): Mention[] {
-  const { blocks, diagnostics } = outline(path, text);
+  const { blocks, diagnostics } = outlineMarkdown(path, text);
   if (blocks.length === 0 || diagnostics.some(isError) || blocks.some(({ closed }) => !closed)) return [{ text }];
   const values = capture(() => blocks.flatMap((block) => valuesIn(parseYaml(block, []).root)));
   return values.ok ? values.value : [{ text }];

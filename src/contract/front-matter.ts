@@ -2,7 +2,7 @@ import type { Code } from '../base/codes.ts';
 import { isError, type Diagnostic } from '../base/diagnostic.ts';
 import { capture } from '../base/outcome.ts';
 import type { Field } from './field.ts';
-import type { Outline } from './markdown.ts';
+import type { MarkdownOutline } from './markdown.ts';
 import { read } from './read.ts';
 import { FRONT_MATTER, type Provider } from './schema.ts';
 import { backendNamed, BACKENDS, WEBGPU } from './vocabulary.ts';
@@ -18,7 +18,7 @@ export interface FrontMatter {
   lacks?: string;
 }
 
-export function readFrontMatter(written: Outline['frontMatter'], diagnostics: Diagnostic[]): FrontMatter {
+export function readFrontMatter(written: MarkdownOutline['frontMatter'], diagnostics: Diagnostic[]): FrontMatter {
   if (written === 'absent') return { provider: {}, lacks: 'front matter on line 1, with `fkc_version` and `provider`' };
   if (written === 'malformed') return { provider: {}, broken: 'MalformedFrontMatter' };
 

@@ -4,7 +4,7 @@ import type { ClampMode } from '../base/layout.ts';
 import type { FileRef } from '../base/project.ts';
 import type { Expr } from './expr.ts';
 import type { LayoutClaim } from './layout.ts';
-import type { Mention, Step } from './steps.ts';
+import type { Step, WrittenName } from './steps.ts';
 
 export interface Kernel {
   name: string;
@@ -29,12 +29,12 @@ export interface Kernel {
 
 /** A variant, and some or all of its tune values. */
 export interface Configured {
-  variant: Mention;
-  config: (Mention & { value: number })[];
+  variant: WrittenName;
+  config: (WrittenName & { value: number })[];
 }
 
 export interface ChosenCall extends Configured {
-  kernel: Mention;
+  kernel: WrittenName;
 }
 
 /** An adopted candidate. */
@@ -82,7 +82,7 @@ export interface Lesson {
   hints: string[];
   /** The bounds that are written, in the order of the schema. */
   budget: { measure: Measure; most: Expr }[];
-  /** Errors that stop the goal from being judged, and nothing else. The rest of it may then be incomplete. */
+  /** Errors that stop the goal from being verified, and nothing else. The rest of it may then be incomplete. */
   diagnostics: Diagnostic[];
 }
 
@@ -148,7 +148,7 @@ export interface Case {
   span: Span;
   dims: Map<string, number>;
   /** The dims that no shape has, where the case is written. Something else must use each. */
-  extraDims?: Mention[];
+  extraDims?: WrittenName[];
   /** A value of the right kind for each param; a bool is 0 or 1. */
   params: Map<string, number>;
   inputs: Map<string, Data>;

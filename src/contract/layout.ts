@@ -5,9 +5,12 @@ import { FLAG_VALUES, LAYOUT_FLAGS, STRATEGIES } from './vocabulary.ts';
 type Flag = 'required' | 'accepted' | 'rejected' | 'n/a';
 
 /** How an input may lie in memory. */
-export type Layout = Record<'contiguous' | 'strided' | 'broadcastStride0' | 'startOffset' | 'reverseStrides', Flag>;
+export type LayoutFlags = Record<
+  'contiguous' | 'strided' | 'broadcastStride0' | 'startOffset' | 'reverseStrides',
+  Flag
+>;
 
-export function lowerLayout(written: WrittenInput['layout'] = {}): Layout {
+export function lowerLayout(written: WrittenInput['layout'] = {}): LayoutFlags {
   const flag = (value = 'rejected'): Flag => (value === 'na' ? 'n/a' : (value as Flag));
   return {
     contiguous: flag(written.contiguous ?? 'n/a'),
@@ -19,7 +22,7 @@ export function lowerLayout(written: WrittenInput['layout'] = {}): Layout {
 }
 
 /** The flags, and the axes that `broadcast_stride0: required` speaks of. */
-export type LayoutClaim = Layout & { broadcastAxes: number[] };
+export type LayoutClaim = LayoutFlags & { broadcastAxes: number[] };
 
 export function claimOf(written: WrittenInput['layout']): LayoutClaim {
   return { ...lowerLayout(written), broadcastAxes: written?.broadcast_axes ?? [] };

@@ -1,6 +1,6 @@
 import { PROJECT_LIMITS } from '../base/project.ts';
 
-/** What a contract may ask for. Its text may be a stranger's, so each of these is refused quickly once passed. */
+/** What a contract may ask for. Its text may be untrusted, so each of these is refused quickly once passed. */
 export const LIMITS = {
   /** Characters in a file, and in one block of YAML. */
   fileLength: PROJECT_LIMITS.textBytes,

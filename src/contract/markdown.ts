@@ -11,16 +11,16 @@ export interface Fenced {
   text: string;
 }
 
-export interface Block extends Fenced {
+export interface FkcBlock extends Fenced {
   closed: boolean;
   /** The nearest `## ` line above. */
   heading: Span | null;
 }
 
-export interface Outline {
+export interface MarkdownOutline {
   frontMatter: Fenced | 'absent' | 'malformed';
   headings: Span[];
-  blocks: Block[];
+  blocks: FkcBlock[];
   diagnostics: Diagnostic[];
 }
 
@@ -30,9 +30,9 @@ export function linesOf(text: string): string[] {
   return plainText(text).split('\n');
 }
 
-export function outline(file: string, text: string): Outline {
+export function outlineMarkdown(file: string, text: string): MarkdownOutline {
   const lines = linesOf(text);
-  const found: Outline = { frontMatter: 'absent', headings: [], blocks: [], diagnostics: [] };
+  const found: MarkdownOutline = { frontMatter: 'absent', headings: [], blocks: [], diagnostics: [] };
   const spanOf = (index: number): Span => {
     return { file, line: index + 1, column: 1, endLine: index + 1, endColumn: lines[index]!.length + 1 };
   };

@@ -1,10 +1,10 @@
 // Lowers a valid section to what a planner chooses among.
-import { isPlaceholder, type Precision, type RecordCost } from './claims.ts';
+import { isPlaceholder, type PrecisionClaim, type RecordCost } from './claims.ts';
 import type { Dialect } from './expr-parser.ts';
-import type { Pass } from './fanout.ts';
+import type { DtypeCombination } from './fanout.ts';
 import type { Field } from './field.ts';
 import { planningOf, type Planning } from './fuel/registry/planning.ts';
-import { lowerLayout, type Layout } from './layout.ts';
+import { lowerLayout, type LayoutFlags } from './layout.ts';
 import type { WrittenSection } from './schema.ts';
 
 /** One candidate for the dispatch key (`id`, `dtypes`, `backend`). */
@@ -16,8 +16,8 @@ export interface KernelRecord {
   backend: string;
   caps: { stridedInput: boolean; requiresBroadcast: boolean };
   /** One for each declared input, an omitted one too. */
-  layouts: Layout[];
-  precision: Precision;
+  layouts: LayoutFlags[];
+  precision: PrecisionClaim;
   cost: RecordCost;
   /** The entry point, followed by the dtype where one varies. */
   kernel: string;
@@ -50,7 +50,11 @@ export function checkRegistrable(section: WrittenSection, root: Field, dialect: 
   });
 }
 
-export function recordsOf(section: WrittenSection, passes: Pass[], implementation: Implementation): KernelRecord[] {
+export function recordsOf(
+  section: WrittenSection,
+  passes: DtypeCombination[],
+  implementation: Implementation,
+): KernelRecord[] {
   const { backend, precision, cost, kernel, kernelSource, revision, variant } = implementation;
   const fused = Boolean(section.fused_op?.trim());
   const kind = fused ? 'fused' : 'primitive';

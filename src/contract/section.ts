@@ -6,14 +6,14 @@ import { fanOut } from './fanout.ts';
 import type { Field } from './field.ts';
 import type { FrontMatter } from './front-matter.ts';
 import { LIMITS } from './limits.ts';
-import type { Block } from './markdown.ts';
+import type { FkcBlock } from './markdown.ts';
 import { read } from './read.ts';
 import { checkRegistrable, recordsOf, type KernelRecord } from './records.ts';
 import { revisionOf } from './revision.ts';
 import { SECTION } from './schema.ts';
 import { validate } from './validate.ts';
 import { backendNamed, BACKENDS, WEBGPU } from './vocabulary.ts';
-import { resolveWebGpu, type Runnable } from './webgpu/section.ts';
+import { resolveWebGpu, type RunnableSection } from './webgpu/section.ts';
 import { parseYaml, type Yaml } from './yaml.ts';
 
 export interface Section {
@@ -31,14 +31,14 @@ export interface Section {
 export interface Resolved {
   section: Section;
   /** Of a resolved WebGpu section, whose records still lack their revisions. */
-  runnable?: Runnable;
+  runnable?: RunnableSection;
   diagnostics: Diagnostic[];
 }
 
 /** Undefined for a section that is rejected. */
-export type Lowered = { records: KernelRecord[]; runnable?: Runnable } | 'describe-only' | undefined;
+export type LoweredSection = { records: KernelRecord[]; runnable?: RunnableSection } | 'describe-only' | undefined;
 
-export function resolveSection(block: Block, front: FrontMatter): Resolved {
+export function resolveSection(block: FkcBlock, front: FrontMatter): Resolved {
   const found: Diagnostic[] = [];
   const parsed = capture(() => {
     if (!block.closed) fail('MissingFkcBlock', 'This block is never closed: end it with a line of ```.', block.opening);
@@ -50,7 +50,7 @@ export function resolveSection(block: Block, front: FrontMatter): Resolved {
     root ? root.at(key).text : new RegExp(`^${key}: +["']?([^\\s"']+)`, 'm').exec(block.text)?.[1];
   const backend = backendNamed(topLevel('backend') ?? front.provider.backend);
 
-  let lowered: Lowered;
+  let lowered: LoweredSection;
   if (!parsed.ok) found.push(...parsed.diagnostics);
   else if (front.broken)
     found.push(error(front.broken, "The file's front matter must be mended first.", block.opening));
@@ -70,7 +70,7 @@ export function resolveSection(block: Block, front: FrontMatter): Resolved {
   };
 }
 
-function lower({ root, norway }: Yaml, backend: string, front: FrontMatter, found: Diagnostic[]): Lowered {
+function lower({ root, norway }: Yaml, backend: string, front: FrontMatter, found: Diagnostic[]): LoweredSection {
   for (const { word, span, fix } of norway) {
     // `n` and `y` are the commonest names in a kernel.
     if (backend === WEBGPU && word.length === 1) continue;
@@ -86,7 +86,7 @@ function lower({ root, norway }: Yaml, backend: string, front: FrontMatter, foun
   return resolveFkc(root, backend, front, sound);
 }
 
-function resolveFkc(root: Field, backend: string, { provider }: FrontMatter, sound: () => boolean): Lowered {
+function resolveFkc(root: Field, backend: string, { provider }: FrontMatter, sound: () => boolean): LoweredSection {
   const section = read(root, SECTION, 'fkc');
   if (!section) return undefined;
   validate(section, root, 'fkc');

@@ -6,14 +6,14 @@ import type { Expr } from './expr.ts';
 export type Step = EntryStep | CallStep | GroupStep;
 
 /** A name as the contract writes it. */
-export interface Mention {
+export interface WrittenName {
   name: string;
   span: Span;
 }
 
 interface Repeatable {
   /** Null runs it once, and leaves `iteration` as it is. `swap` names two buffers. */
-  repeat: { rounds: Expr; swap: [Mention, Mention] | null } | null;
+  repeat: { rounds: Expr; swap: [WrittenName, WrittenName] | null } | null;
 }
 
 /** A buffer is an expression that is just its name; a vector is a list. `span` is the key's. */
@@ -32,8 +32,8 @@ export interface EntryStep extends Repeatable {
 
 export interface CallStep extends Repeatable {
   kind: 'call';
-  kernel: Mention;
-  variant: Mention | null;
+  kernel: WrittenName;
+  variant: WrittenName | null;
   /** By the name of the callee's operand, param or dim. */
   bind: Bind;
 }

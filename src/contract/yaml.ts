@@ -3,7 +3,7 @@ import type { CST, ParsedNode, YAMLError } from 'yaml';
 import { Composer, isAlias, isMap, isScalar, isSeq, Lexer, LineCounter, Parser } from 'yaml';
 import { replacement, type Diagnostic, type Fix, type Span } from '../base/diagnostic.ts';
 import { fail } from '../base/outcome.ts';
-import { Field, spanIn, type Source } from './field.ts';
+import { Field, spanIn, type YamlSource } from './field.ts';
 import { LIMITS } from './limits.ts';
 import type { Fenced } from './markdown.ts';
 
@@ -31,7 +31,7 @@ export function parseYaml({ text, opening }: Fenced, sink: Diagnostic[]): Yaml {
     const message = `A block may have at most ${LIMITS.blockLength} characters. Put long data in a .npy file.`;
     fail('LimitExceeded', message, opening);
   }
-  const source: Source = { text, opening, lines: new LineCounter(), diagnostics: 0 };
+  const source: YamlSource = { text, opening, lines: new LineCounter(), diagnostics: 0 };
   const tokens = tokenize(source);
   checkIndentation(source);
   const [document, another] = composer().compose(tokens, true, text.length);
@@ -56,7 +56,7 @@ function composer(): Composer<ParsedNode> {
 }
 
 /** Feeds the parser by hand, to stop it before deep nesting overflows the stack. */
-function tokenize(source: Source): CST.Token[] {
+function tokenize(source: YamlSource): CST.Token[] {
   const parser = new Parser(source.lines.addNewLine);
   const tokens: CST.Token[] = [];
   let items = 0;
@@ -75,23 +75,23 @@ function tokenize(source: Source): CST.Token[] {
   return [...tokens, ...parser.end()];
 }
 
-function around(source: Source, offset: number): Span {
+function around(source: YamlSource, offset: number): Span {
   const start = Math.min(offset, source.text.length);
   return spanIn(source, start, start + (/./.test(source.text.charAt(start)) ? 1 : 0));
 }
 
-function spanOf(source: Source, { range }: ParsedNode): Span {
+function spanOf(source: YamlSource, { range }: ParsedNode): Span {
   return spanIn(source, range[0], range[1]);
 }
 
 /** A node's range leaves out its anchor and its tag. */
-function markBefore(source: Source, { range }: ParsedNode, mark: string): Span {
+function markBefore(source: YamlSource, { range }: ParsedNode, mark: string): Span {
   const start = Math.max(0, source.text.lastIndexOf(mark, range[0]));
   const name = mark === '&' ? /^[^\s,[\]{}]*/.exec(source.text.slice(start))![0] : mark;
   return spanIn(source, start, start + name.length);
 }
 
-function checkIndentation(source: Source): void {
+function checkIndentation(source: YamlSource): void {
   const odd = /^( *)([\t\u00A0\u3000])[ \t\u00A0\u3000]*\S/m.exec(source.text);
   if (!odd) return;
   const at = around(source, odd.index + odd[1]!.length);
@@ -104,7 +104,7 @@ function checkIndentation(source: Source): void {
   fail('Yaml', 'This line is indented with a no-break or wide space, as pasted text often is. Retype it.', at, fix);
 }
 
-function explain(source: Source, { code, message, pos: [start] }: YAMLError): never {
+function explain(source: YamlSource, { code, message, pos: [start] }: YAMLError): never {
   const index = /[\w.]\[$/.test(source.text.slice(Math.max(0, start - 1), start + 1));
   const hint = index
     ? ' Inside [ ] or { }, quote an expression that has brackets: "x.dim[0]".'
@@ -120,7 +120,7 @@ function explain(source: Source, { code, message, pos: [start] }: YAMLError): ne
 }
 
 /** Quotes the item of a flow collection that has an index at `bracket`. */
-function quoteIndexed(source: Source, bracket: number): Fix | undefined {
+function quoteIndexed(source: YamlSource, bracket: number): Fix | undefined {
   const { text } = source;
   const before = text.slice(Math.max(0, bracket - LIMITS.expressionLength), bracket);
   const head = before
@@ -131,7 +131,7 @@ function quoteIndexed(source: Source, bracket: number): Fix | undefined {
   return quoting(spanIn(source, bracket - head.length, bracket - head.length + whole.length), whole);
 }
 
-function checkSubset(source: Source, node: ParsedNode | null, norway: Yaml['norway']): void {
+function checkSubset(source: YamlSource, node: ParsedNode | null, norway: Yaml['norway']): void {
   if (!node) return;
   if (isAlias(node))
     fail('AliasDisallowed', 'Aliases (`*name`) are not allowed: write the value out.', spanOf(source, node));

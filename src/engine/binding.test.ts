@@ -112,7 +112,7 @@ describe('says at the line', () => {
     ],
     [
       { wgsl: `override size: u32;\n${each('out[size] = 0;')}` },
-      /binding k.wgsl:1 `size` has no value. On offer: `len`, `n`/,
+      /binding k.wgsl:1 `size` has no value. The contract provides `len`, `n`/,
     ],
     [
       { wgsl: `@group(0) @binding(0) var<uniform> padding: u32;\n${each('out[padding] = 0;')}` },

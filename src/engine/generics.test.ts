@@ -175,7 +175,7 @@ describe('a mistake', () => {
       '@unroll for (var i = 0u; i < id.x; i++) {}',
       /^compile k.wgsl:5 The test of an unrolled loop must be a constant, but `id`/,
     ],
-    ['', '@unroll for (var i = 0; i < 3; i++) { i++; }', /^compile k.wgsl:5 `i` is a constant in each round/],
+    ['', '@unroll for (var i = 0; i < 3; i++) { i++; }', /^compile k.wgsl:5 `i` is a constant in each iteration/],
     ['', '@unroll for (var i = 0; i < 3; r++) {}', /^compile k.wgsl:5 An unrolled loop steps its counter alone/],
     ['', '@unroll for (var i = 0; i < 3; i = 0.5) {}', /^compile k.wgsl:5 The step of this loop does not fit/],
     ['', '@unroll for (var i = 0u; i < 3; i = -1) {}', /^compile k.wgsl:5 The step of this loop does not fit/],
@@ -197,7 +197,7 @@ describe('a mistake', () => {
     expect(findings[0].message.split('\n').slice(1)).toEqual([
       'In `inner<0>`, used at k.wgsl:2.',
       'In `outer<1>`, used at k.wgsl:7.',
-      'In the round where `i` is 1, unrolled at k.wgsl:6.',
+      'In the iteration where `i` is 1, unrolled at k.wgsl:6.',
     ]);
   });
 

@@ -5,7 +5,7 @@ import type { Paired } from '../timing/rounds.ts';
 import type { Timing } from '../timing/statistics.ts';
 import type { PolicyInput } from '../tune/policy.ts';
 import type { TunedMark } from '../tune/types.ts';
-import type { Request } from '../wgsl/generics/request.ts';
+import type { TypeRequest } from '../wgsl/generics/request.ts';
 import type { SourceMap } from '../wgsl/syntax/printer.ts';
 
 export type { OutputView } from '../verify/compare.ts';
@@ -101,5 +101,5 @@ export interface LoweredModule extends Subject {
   label: string;
   wgsl: string;
   map: SourceMap;
-  requests: Request[];
+  requests: TypeRequest[];
 }

@@ -1,15 +1,15 @@
 // The block of a drafted contract.
 import { inline } from '../contract/edit/editing.ts';
 import type { Numbers } from './numbers.ts';
-import type { Operand, Pass } from './operands.ts';
+import type { InferredOperand, InferredPass } from './operands.ts';
 import { numberOf, textOf, type Poly } from './poly.ts';
 import type { Settings } from './settings.ts';
-import { FILE } from './source.ts';
+import { DRAFT_FILE } from './source.ts';
 
 export interface Sketch extends Numbers {
   kernel: string;
-  operands: Operand[];
-  passes: Pass[];
+  operands: InferredOperand[];
+  passes: InferredPass[];
   /** The entry points do one job in different ways. Otherwise they are steps. */
   rivals: boolean;
   settings: Settings;
@@ -21,18 +21,18 @@ export interface Sketch extends Numbers {
 const JAVASCRIPT = new Set(['in', 'function', 'void', 'arguments', 'eval', 'private']);
 
 const list = (polys: Poly[]): unknown[] => polys.map((poly) => numberOf(poly) ?? textOf(poly));
-export const nameOf = ({ name }: Operand, { respelled, settings }: Sketch): string => {
+export const nameOf = ({ name }: InferredOperand, { respelled, settings }: Sketch): string => {
   const wanted = respelled.get(name) ?? (JAVASCRIPT.has(name) ? `${name}_data` : name);
   return wanted === name || wanted === 'null' ? name : settings.fresh(wanted);
 };
-export const outputName = (operand: Operand, sketch: Sketch): string =>
+export const outputName = (operand: InferredOperand, sketch: Sketch): string =>
   operand.role === 'in place' ? sketch.settings.fresh(`${nameOf(operand, sketch)}_out`) : nameOf(operand, sketch);
-export const isInput = ({ role }: Operand): boolean => role === 'input' || role === 'in place';
+export const isInput = ({ role }: InferredOperand): boolean => role === 'input' || role === 'in place';
 
 /** Its range is declared, since on a scale of its own a brighter picture would look the same. */
-export const isColour = ({ dtype, shape }: Operand): boolean =>
+export const isColour = ({ dtype, shape }: InferredOperand): boolean =>
   dtype === 'F32' && shape.length === 3 && [3, 4].includes(numberOf(shape[2]!) ?? 0);
-const rangeOf = (operand: Operand): number[] | undefined => (isColour(operand) ? [0, 1] : undefined);
+const rangeOf = (operand: InferredOperand): number[] | undefined => (isColour(operand) ? [0, 1] : undefined);
 
 function implementation(sketch: Sketch): string[] {
   const { operands, passes, params, settings, rivals } = sketch;
@@ -41,8 +41,8 @@ function implementation(sketch: Sketch): string[] {
     ...settings.bind,
     ...params.filter(({ abstract }) => abstract).map(({ name }) => [name, name] as const),
   ]);
-  const entry = ({ entry, unit, counts }: Pass): string[] => [
-    `entry_point: ${FILE}${passes.length > 1 ? `::${entry}` : ''}`,
+  const entry = ({ entry, unit, counts }: InferredPass): string[] => [
+    `entry_point: ${DRAFT_FILE}${passes.length > 1 ? `::${entry}` : ''}`,
     `${unit}: ${inline(list(counts))}`,
     ...(bind.size > 0 ? [`bind: ${inline(bind)}`] : []),
   ];

@@ -11,14 +11,14 @@ import { parse, quote } from '../wgsl/syntax/parser.ts';
 import { attributeOf } from '../wgsl/syntax/tree.ts';
 import { buffersOf } from './buffers.ts';
 import { numbersOf, untuned } from './numbers.ts';
-import { survey, type Pass } from './operands.ts';
+import { survey, type InferredPass } from './operands.ts';
 import type { Poly } from './poly.ts';
 import { Settings } from './settings.ts';
-import { FILE, sourceOf } from './source.ts';
+import { DRAFT_FILE, pastedSource } from './source.ts';
 import { contractText } from './text.ts';
 
 const MAX_ENTRIES = 32;
-/** The `weightOf` all entry points, which bounds the time that going through them takes. */
+/** The inlined size of all entry points, which bounds the time that going through them takes. */
 const MAX_INLINED_SIZE = 200_000;
 
 /** An undeclared `T` is the first input's element type, which the draft takes to be f32. */
@@ -47,10 +47,10 @@ function failOnTextures(used: Declaration[]): void {
   fail('binding', `\`${handle.name}\` is a texture or a sampler, and Assay binds only buffers. ${fix}`, handle.span);
 }
 
-const storedBy = ({ facts }: Pass): string =>
+const storedBy = ({ facts }: InferredPass): string =>
   String([...new Set(facts.touches.filter(({ store }) => store).map(({ buffer }) => buffer))].sort());
 
-const readsOutput = ({ facts: { touches } }: Pass): boolean => {
+const readsOutput = ({ facts: { touches } }: InferredPass): boolean => {
   const stored = new Set(touches.filter(({ store }) => store).map(({ buffer }) => buffer));
   return touches.some(({ buffer, store }) => !store && stored.has(buffer));
 };
@@ -58,8 +58,8 @@ const readsOutput = ({ facts: { touches } }: Pass): boolean => {
 /** A project of the shader and its contract. `title` names the kernel where its entry point does not. */
 export function draftProject(pasted: string, title = 'pasted'): Outcome<Project> {
   return capture(() => {
-    const { text, respelled } = sourceOf(pasted);
-    const module = withElement(unwrap(parse(text, FILE)));
+    const { text, respelled } = pastedSource(pasted);
+    const module = withElement(unwrap(parse(text, DRAFT_FILE)));
     const entries = entriesOf(module);
     const reached = reachable(module, entries);
     const used = module.declarations.filter((one) => reached.has(one));
@@ -92,7 +92,7 @@ export function draftProject(pasted: string, title = 'pasted'): Outcome<Project>
     const numbers = numbersOf(settings, operands, passes);
     return new Map([
       ['contract.fkc.md', contractText({ kernel, operands, passes, rivals, settings, respelled, ...numbers })],
-      [FILE, `${text.replace(/^\n+/, '').trimEnd()}\n`],
+      [DRAFT_FILE, `${text.replace(/^\n+/, '').trimEnd()}\n`],
     ]);
   });
 }

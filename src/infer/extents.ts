@@ -1,12 +1,29 @@
 // From what an entry point shows to shapes and a launch. In `a[row * K + k]` the stride `K` is the extent of the inner
 // axis, and a test of `row < M` gives that of the outer one, and with it the threads that are needed.
-import { GROUP, LANE, THREAD, type Assumption, type Facts, type Touch } from './facts.ts';
+import { GROUP, LANE, THREAD, type Assumption, type BufferTouch, type ShaderFacts } from './facts.ts';
 import { axisOf, guess, isCount } from './guess.ts';
-import { atom, atomsOf, constant, divided, factorOf, isRunner, keyOf, moving, numberOf, over } from './poly.ts';
-import { minus, plus, positive, runnersOf, times, valueOf, type Poly } from './poly.ts';
-import type { Shader } from './reader.ts';
+import {
+  atom,
+  atomsOf,
+  constant,
+  divided,
+  factorOf,
+  isRunner,
+  minus,
+  moving,
+  numberOf,
+  over,
+  plus,
+  polyKey,
+  polyValue,
+  positive,
+  runnersOf,
+  times,
+  type Poly,
+} from './poly.ts';
+import type { PastedShader } from './reader.ts';
 
-export interface Launch {
+export interface InferredLaunch {
   unit: 'threads' | 'workgroups';
   counts: Poly[];
 }
@@ -18,7 +35,7 @@ interface Axis {
 }
 
 const launched = (poly: Poly): string[] => runnersOf(poly).filter((one) => [...THREAD, ...GROUP].includes(one));
-export const roughSize = (poly: Poly): number => valueOf(poly, (name) => guess(name, true) || 32);
+export const roughSize = (poly: Poly): number => polyValue(poly, (name) => guess(name, true) || 32);
 
 export class Extents {
   private readonly limits = new Map<string, Poly>();
@@ -28,18 +45,18 @@ export class Extents {
 
   /** `shaped` has the buffers whose shapes are settled. `dim` gives the dim of that name, made if need be. */
   constructor(
-    private readonly facts: Facts,
-    private readonly shader: Shader,
+    private readonly facts: ShaderFacts,
+    private readonly shader: PastedShader,
     shaped: ReadonlyMap<string, Poly[]>,
     private readonly dim: (name: string) => Poly,
   ) {
     this.used = facts.atoms();
     for (const { of, below } of facts.limits) {
-      const other = this.limits.get(keyOf(of));
-      if (other && keyOf(other) !== keyOf(below)) this.doubtful.add(keyOf(of));
-      if (!other || roughSize(below) > roughSize(other)) this.limits.set(keyOf(of), below);
+      const other = this.limits.get(polyKey(of));
+      if (other && polyKey(other) !== polyKey(below)) this.doubtful.add(polyKey(of));
+      if (!other || roughSize(below) > roughSize(other)) this.limits.set(polyKey(of), below);
     }
-    for (const { of, below } of facts.limits) this.imply(of, this.limits.get(keyOf(of)) ?? below);
+    for (const { of, below } of facts.limits) this.imply(of, this.limits.get(polyKey(of)) ?? below);
     for (const touch of facts.touches) {
       const axes = this.axesOf(touch) ?? [];
       const { buffer } = touch;
@@ -49,7 +66,7 @@ export class Extents {
       if (outer && axes[0]) this.imply(axes[0].coordinate, outer);
     }
     for (const { runner, of, by } of facts.quotients) {
-      const below = this.limits.get(keyOf(atom(runner)));
+      const below = this.limits.get(polyKey(atom(runner)));
       if (below) this.imply(of, times(below, by));
     }
     const indexing = new Set(facts.touches.flatMap(({ index }) => index?.flatMap(runnersOf) ?? []));
@@ -57,7 +74,7 @@ export class Extents {
   }
 
   /** The shape that a touch suggests, and whether it surely stores to all of that. */
-  shapeOf(touch: Touch): { shape: Poly[]; covers: boolean } | undefined {
+  shapeOf(touch: BufferTouch): { shape: Poly[]; covers: boolean } | undefined {
     const { index, ranked, certain } = touch;
     const fixed = index?.length === 1 ? numberOf(index[0]!) : undefined;
     if (fixed !== undefined) return { shape: [constant(Math.max(0, fixed) + 1)], covers: certain && fixed === 0 };
@@ -68,13 +85,13 @@ export class Extents {
     if (!index || !axes || !shape?.every((extent) => extent !== undefined)) return undefined;
     const spans = ({ coordinate }: Axis, i: number): boolean => {
       const [runner = ''] = runnersOf(coordinate);
-      const key = keyOf(atom(runner));
+      const key = polyKey(atom(runner));
       const steady = launched(coordinate).length > 0 || this.facts.counters.has(runner);
       return (
         steady &&
-        key === keyOf(coordinate) &&
+        key === polyKey(coordinate) &&
         !this.doubtful.has(key) &&
-        keyOf(this.reach(runner)!) === keyOf(shape[i]!)
+        polyKey(this.reach(runner)!) === polyKey(shape[i]!)
       );
     };
     const forward = index.every((one) => one.size === moving(one).size && [...one.values()].every((x) => x > 0));
@@ -83,7 +100,7 @@ export class Extents {
     return { shape, covers: certain && forward && axes.every(spans) };
   }
 
-  launch(): Launch {
+  launch(): InferredLaunch {
     const rank = THREAD.findLastIndex((thread, axis) => this.used.has(thread) || this.used.has(GROUP[axis]!)) + 1;
     const unit =
       THREAD.some((thread, axis) => this.used.has(GROUP[axis]!) && !this.used.has(thread)) || rank === 0
@@ -105,7 +122,7 @@ export class Extents {
       limits.some(
         (limit) =>
           runnersOf(limit.of).includes(runner) &&
-          (!below || (limit.of.size > 1 && keyOf(limit.below) === keyOf(below))),
+          (!below || (limit.of.size > 1 && polyKey(limit.below) === polyKey(below))),
       );
 
     for (const touch of touches) {
@@ -118,7 +135,7 @@ export class Extents {
         // Where a row is one workgroup's lanes, a check lets it be shorter, and nothing lets it be longer.
         if (LANE.includes(lane) && !other) {
           const width = size[LANE.indexOf(lane)]!;
-          const check = limits.find(({ of, below }) => keyOf(of) === keyOf(coordinate) && below !== width)?.below;
+          const check = limits.find(({ of, below }) => polyKey(of) === polyKey(coordinate) && below !== width)?.below;
           const row = check ?? extent;
           if (row) found.push({ kind: 'at least', value: times(width, factorOf(coordinate, lane)), of: row });
           span = check ?? span;
@@ -141,7 +158,7 @@ export class Extents {
     for (const { counter, below, by } of strides) if (!tested(counter, below)) multiple(below, by);
     // `i / width` takes the elements to be whole rows.
     for (const { of, by } of quotients) {
-      const below = this.limits.get(keyOf(of));
+      const below = this.limits.get(polyKey(of));
       if (below && numberOf(by) === undefined) multiple(below, by);
     }
     for (const { runner, by } of partners) if (this.used.has(runner)) found.push({ kind: 'power of two', value: by });
@@ -153,10 +170,10 @@ export class Extents {
     let span = constant(1);
     for (const runner of runnersOf(coordinate)) {
       const reach = this.reach(runner);
-      if (!reach) return this.limits.get(keyOf(coordinate));
+      if (!reach) return this.limits.get(polyKey(coordinate));
       span = plus(span, times(minus(reach, constant(1)), factorOf(coordinate, runner)));
     }
-    return this.limits.get(keyOf(coordinate)) ?? span;
+    return this.limits.get(polyKey(coordinate)) ?? span;
   }
 
   /** The `start` of `x[start + i]`, which needs room. The `width` of `x[i + width]` only finds a neighbour. */
@@ -170,14 +187,14 @@ export class Extents {
   /** Where one id of the launch takes a coordinate up to `below`, that is its limit, unless it has one. */
   private imply(coordinate: Poly, below: Poly): void {
     const [runner, other] = launched(coordinate);
-    if (!runner || other || this.limits.has(keyOf(atom(runner)))) return;
+    if (!runner || other || this.limits.has(polyKey(atom(runner)))) return;
     const step = factorOf(coordinate, runner);
     if (runnersOf(step).length === 0 && roughSize(step) > 0)
-      this.limits.set(keyOf(atom(runner)), divided(below, step, 'ceil'));
+      this.limits.set(polyKey(atom(runner)), divided(below, step, 'ceil'));
   }
 
   /** Outermost first. */
-  private axesOf({ index, ranked }: Touch): Axis[] | undefined {
+  private axesOf({ index, ranked }: BufferTouch): Axis[] | undefined {
     if (!index || ranked) return index?.map((one) => ({ coordinate: moving(one) }));
     const flat = index[0]!;
     if ([...flat.keys()].some((term) => atomsOf(term).filter(isRunner).length > 1)) return undefined;
@@ -194,7 +211,7 @@ export class Extents {
       // A tile's offset and a place in the tile are one coordinate.
       const tiled =
         launched(outer.coordinate).length === 0 &&
-        (this.limits.has(keyOf(joined)) || (launched(runner).length === 0 && numberOf(ratio) !== undefined));
+        (this.limits.has(polyKey(joined)) || (launched(runner).length === 0 && numberOf(ratio) !== undefined));
       if (tiled || numberOf(ratio) === 1) outer.coordinate = joined;
       else {
         outer.extent = ratio;
@@ -211,13 +228,13 @@ export class Extents {
       return reach ? [times(reach, factorOf(coordinate, runner))] : [];
     });
     const own =
-      coordinate.size > 1 || [...coordinate.values()][0] !== 1 ? this.limits.get(keyOf(coordinate)) : undefined;
+      coordinate.size > 1 || [...coordinate.values()][0] !== 1 ? this.limits.get(polyKey(coordinate)) : undefined;
     return own ?? reaches.filter((one) => roughSize(one) > 0).sort((a, b) => roughSize(b) - roughSize(a))[0];
   }
 
   /** How many values a runner takes. */
   private reach(runner: string): Poly | undefined {
-    const limitOf = (name: string): Poly | undefined => this.limits.get(keyOf(atom(name)));
+    const limitOf = (name: string): Poly | undefined => this.limits.get(polyKey(atom(name)));
     const axis = Math.max(THREAD.indexOf(runner), GROUP.indexOf(runner));
     if (axis < 0) {
       const quotient = this.facts.quotients.find((one) => one.runner === runner);

@@ -1,8 +1,23 @@
 // What one entry point shows of its buffers and its launch, and the arithmetic that finds it out.
-import { atom, atomsOf, constant, divided, keyOf, minus, moving, numberOf, plus, positive } from './poly.ts';
-import { factorOf, runnersOf, textOf, times, type Poly } from './poly.ts';
+import {
+  atom,
+  atomsOf,
+  constant,
+  divided,
+  factorOf,
+  minus,
+  moving,
+  numberOf,
+  plus,
+  polyKey,
+  positive,
+  runnersOf,
+  textOf,
+  times,
+  type Poly,
+} from './poly.ts';
 
-export interface Touch {
+export interface BufferTouch {
   buffer: string;
   /** One flat index, or the coordinates given to an accessor. Null where there is none to go by. */
   index: Poly[] | null;
@@ -34,8 +49,8 @@ const MAX_TEXT = 400;
 /** A comparison with a smaller number is about an edge, and not about a size. */
 const LEAST_SIZE = 8;
 
-export class Facts {
-  readonly touches: Touch[] = [];
+export class ShaderFacts {
+  readonly touches: BufferTouch[] = [];
   readonly limits: Limit[] = [];
   /** What is taken modulo a size, or clamped to it. */
   readonly wraps: Limit[] = [];
@@ -59,7 +74,7 @@ export class Facts {
     return of;
   }
 
-  touch(touch: Touch): void {
+  touch(touch: BufferTouch): void {
     this.touches.push({ ...touch, index: touch.index && touch.index.map((one) => this.global(one)) });
   }
 
@@ -95,7 +110,7 @@ export class Facts {
     if ((op === '==' || op === '!=') && shift === 1 && runnersOf(a).length === 0) this.flags.add(textOf(a));
     const apply = { '+': plus, '-': minus, '*': times, '/': this.divide }[op];
     const result = apply?.(a, b);
-    const small = result && keyOf(result).length <= MAX_TEXT && [...result.values()].every(Number.isSafeInteger);
+    const small = result && polyKey(result).length <= MAX_TEXT && [...result.values()].every(Number.isSafeInteger);
     return small ? result : this.runner();
   }
 
@@ -127,7 +142,7 @@ export class Facts {
     return this.size.reduce((now, size, axis) => {
       const [group, lane] = [GROUP[axis]!, LANE[axis]!];
       const stride = factorOf(now, lane);
-      if (stride.size === 0 || keyOf(factorOf(now, group)) !== keyOf(times(stride, size))) return now;
+      if (stride.size === 0 || polyKey(factorOf(now, group)) !== polyKey(times(stride, size))) return now;
       return plus(now, times(stride, minus(atom(THREAD[axis]!), plus(times(atom(group), size), atom(lane)))));
     }, poly);
   }

@@ -6,7 +6,7 @@ import { capture } from '../base/outcome.ts';
 import { evaluate, namesOf, parseExpr, termsOf, type Expr } from '../contract/expr.ts';
 import type { Assumption } from './facts.ts';
 import { guess, isFlag } from './guess.ts';
-import type { Operand, Pass } from './operands.ts';
+import type { InferredOperand, InferredPass } from './operands.ts';
 import { atom, atomsOf, textOf, type Poly } from './poly.ts';
 import type { Settings } from './settings.ts';
 
@@ -55,7 +55,7 @@ class Chooser {
   private readonly taken = new Set([0, 1]);
   private readonly conditions: Expr[];
 
-  constructor(passes: Pass[], tune: Map<string, number>) {
+  constructor(passes: InferredPass[], tune: Map<string, number>) {
     this.values = new Map(tune);
     const texts = new Set(passes.flatMap(({ assumptions }) => assumptions.map(conditionOf)));
     this.conditions = [...texts].slice(0, MAX_CONDITIONS).flatMap((text) => {
@@ -90,7 +90,7 @@ class Chooser {
   }
 }
 
-export function numbersOf(settings: Settings, operands: Operand[], passes: Pass[]): Numbers {
+export function numbersOf(settings: Settings, operands: InferredOperand[], passes: InferredPass[]): Numbers {
   const shapes = operands.map(({ shape }) => shape.flatMap(namesIn));
   const launches = passes.map(({ counts }) => counts.flatMap(namesIn));
   const sizes = new Set([...shapes, ...launches].flat());

@@ -2,27 +2,27 @@
 import type { Dtype } from '../tensor/dtype.ts';
 import type { Fn } from '../wgsl/syntax/ast.ts';
 import type { Buffer } from './buffers.ts';
-import { Extents, roughSize, type Launch } from './extents.ts';
-import type { Assumption, Facts } from './facts.ts';
+import { Extents, roughSize, type InferredLaunch } from './extents.ts';
+import type { Assumption, ShaderFacts } from './facts.ts';
 import { axisOf } from './guess.ts';
-import { atom, atomsOf, constant, keyOf, times, type Poly } from './poly.ts';
-import type { Shader } from './reader.ts';
+import { atom, atomsOf, constant, polyKey, times, type Poly } from './poly.ts';
+import type { PastedShader } from './reader.ts';
 import { trace } from './trace.ts';
 
 /** A `patchy` output may not be written everywhere. */
-export type Role = 'input' | 'output' | 'patchy' | 'atomic' | 'in place';
+export type OperandRole = 'input' | 'output' | 'patchy' | 'atomic' | 'in place';
 
-export interface Operand extends Buffer {
+export interface InferredOperand extends Buffer {
   dtype: Dtype;
-  role: Role;
+  role: OperandRole;
   shape: Poly[];
   /** Nothing in the code shows its size. */
   blind: boolean;
 }
 
-export interface Pass extends Launch {
+export interface InferredPass extends InferredLaunch {
   entry: string;
-  facts: Facts;
+  facts: ShaderFacts;
   assumptions: Assumption[];
 }
 
@@ -36,7 +36,7 @@ function unfolded(extent: Poly): Poly[] {
   return [...names.map(atom), ...(factor > 1 ? [constant(factor)] : [])];
 }
 
-function roleOf({ name, atomic }: Buffer, passes: Pass[], covered: boolean): Role {
+function roleOf({ name, atomic }: Buffer, passes: InferredPass[], covered: boolean): OperandRole {
   const touches = passes.map(({ facts }) => facts.touches.filter(({ buffer }) => buffer === name));
   if (!touches.flat().some(({ store }) => store)) return 'input';
   if (atomic) return 'atomic';
@@ -46,16 +46,16 @@ function roleOf({ name, atomic }: Buffer, passes: Pass[], covered: boolean): Rol
 }
 
 export function survey(
-  shader: Shader,
+  shader: PastedShader,
   entries: Fn[],
   dim: (name: string) => Poly,
-): { operands: Operand[]; passes: Pass[] } {
+): { operands: InferredOperand[]; passes: InferredPass[] } {
   const buffers = [...shader.buffers.values()];
   const shaped = new Map(
     buffers.flatMap(({ name, count }) => (count === null ? [] : [[name, count ? [constant(count)] : []]])),
   );
   const covered = new Set<string>();
-  const passes = entries.map((entry): Pass => {
+  const passes = entries.map((entry): InferredPass => {
     const facts = trace(shader, entry);
     const extents = new Extents(facts, shader, shaped, dim);
     for (const { name, count, padded } of buffers) {
@@ -68,20 +68,20 @@ export function survey(
       // `bins[0]` beside `bins[x[i]]` says nothing of the size.
       const telling = best && (ranked || found.length === touches.length || roughSize(sizeOf(best.shape)) > 8);
       if (telling && !shaped.has(name)) shaped.set(name, best.shape);
-      const size = shaped.has(name) && keyOf(sizeOf(shaped.get(name)!));
+      const size = shaped.has(name) && polyKey(sizeOf(shaped.get(name)!));
       const whole =
         count === undefined
           ? touches.some(({ certain }) => certain)
-          : found.some(({ shape, covers }) => covers && keyOf(sizeOf(shape)) === size);
+          : found.some(({ shape, covers }) => covers && polyKey(sizeOf(shape)) === size);
       if (whole && !padded) covered.add(name);
     }
     return { entry: entry.name, facts, assumptions: extents.assumptions(shaped), ...extents.launch() };
   });
 
-  const [{ unit, counts }] = passes as [Pass];
+  const [{ unit, counts }] = passes as [InferredPass];
   const inputs = buffers.filter((one) => roleOf(one, passes, false) === 'input');
   const read = new Set(inputs.map(({ dtype }) => dtype ?? 'F32'));
-  const operands = buffers.map((buffer): Operand => {
+  const operands = buffers.map((buffer): InferredOperand => {
     const { name, atomic, inner } = buffer;
     const role = roleOf(buffer, passes, covered.has(name));
     const outer =

@@ -29,7 +29,7 @@ export function times(a: Poly, b: Poly): Poly {
 
 /** The exact quotient, where `b` is one term or equals `a`. */
 export function over(a: Poly, b: Poly): Poly | undefined {
-  if (keyOf(a) === keyOf(b)) return constant(1);
+  if (polyKey(a) === polyKey(b)) return constant(1);
   if (b.size !== 1) return undefined;
   const [divisor, by] = [...b][0]!;
   const terms: [string, number][] = [];
@@ -57,7 +57,7 @@ export function numberOf(poly: Poly): number | undefined {
   return [...poly.keys()].every((term) => term === '') ? (poly.get('') ?? 0) : undefined;
 }
 
-export const keyOf = (poly: Poly): string => JSON.stringify([...poly].sort(([a], [b]) => (a < b ? -1 : 1)));
+export const polyKey = (poly: Poly): string => JSON.stringify([...poly].sort(([a], [b]) => (a < b ? -1 : 1)));
 export const runnersOf = (poly: Poly): string[] => [...new Set([...poly.keys()].flatMap(atomsOf).filter(isRunner))];
 export const moving = (poly: Poly): Poly => new Map([...poly].filter(([term]) => atomsOf(term).some(isRunner)));
 export const positive = (poly: Poly): Poly => new Map([...poly].filter(([, factor]) => factor > 0));
@@ -67,7 +67,7 @@ export function factorOf(poly: Poly, name: string): Poly {
   return over(new Map([...poly].filter(([term]) => atomsOf(term).includes(name))), atom(name))!;
 }
 
-export function valueOf(poly: Poly, value: (name: string) => number): number {
+export function polyValue(poly: Poly, value: (name: string) => number): number {
   return [...poly].reduce((all, [term, factor]) => all + atomsOf(term).reduce((x, name) => x * value(name), factor), 0);
 }
 

@@ -5,11 +5,11 @@ import { lengthOf, scalarOf } from '../wgsl/sema/types.ts';
 import type { Binary, Call, Expression, Fn, Member, Module, Name, Named } from '../wgsl/syntax/ast.ts';
 import { isTypeWord } from '../wgsl/syntax/words.ts';
 import { accessorOf, type Buffer } from './buffers.ts';
-import { Facts } from './facts.ts';
+import { ShaderFacts } from './facts.ts';
 import { constant, minus, plus, runnersOf, type Poly } from './poly.ts';
-import type { Known, Settings } from './settings.ts';
+import type { KnownSetting, Settings } from './settings.ts';
 
-export interface Shader {
+export interface PastedShader {
   module: Module;
   semantics: Semantics;
   buffers: Map<string, Buffer>;
@@ -27,29 +27,29 @@ interface Place {
   pointer?: boolean;
 }
 
-export type Value = Known | Place;
+export type SymbolicValue = KnownSetting | Place;
 
 export abstract class Reader {
-  readonly facts = new Facts();
-  protected readonly values = new Map<Named, Value>();
+  readonly facts = new ShaderFacts();
+  protected readonly values = new Map<Named, SymbolicValue>();
   /** The comparisons that check bounds, and whether each is true inside them. */
   protected readonly guards = new Map<Expression, boolean>();
   /** Every thread within bounds gets here. */
   protected certain = true;
 
-  constructor(protected readonly shader: Shader) {}
+  constructor(protected readonly shader: PastedShader) {}
 
-  protected abstract enter(fn: Fn, args: Value[]): Value;
+  protected abstract enter(fn: Fn, args: SymbolicValue[]): SymbolicValue;
 
   protected targetOf(name: Name): Named | undefined {
     return scopeOf(this.shader.module).targetOf.get(name);
   }
 
-  protected touch(value: Value, store: boolean): void {
+  protected touch(value: SymbolicValue, store: boolean): void {
     if ('buffer' in value) this.facts.touch({ ...value, store, certain: store && this.certain && !value.part });
   }
 
-  protected load(node: Expression): Value {
+  protected load(node: Expression): SymbolicValue {
     const value = this.evaluate(node);
     if (!('buffer' in value) || value.pointer) return value;
     this.touch(value, false);
@@ -62,7 +62,7 @@ export abstract class Reader {
     return Array.isArray(value) && value.length > 0 ? value : [this.facts.runner()];
   }
 
-  protected evaluate(node: Expression): Value {
+  protected evaluate(node: Expression): SymbolicValue {
     switch (node.kind) {
       case 'literal':
         return this.folded(node);
@@ -113,14 +113,14 @@ export abstract class Reader {
       });
   }
 
-  private member({ object, member }: Member): Value {
+  private member({ object, member }: Member): SymbolicValue {
     const whole = this.evaluate(object);
     if (whole instanceof Map) return whole.get(member) ?? [];
     if (Array.isArray(whole))
       return [...member.slice(0, 4)].map((lane) => whole['xyzwrgba'.indexOf(lane) % 4] ?? this.facts.runner());
     const { buffer, index, part } = whole;
     if (index || part || this.shader.buffers.get(buffer)!.count === undefined) return { buffer, index, part: true };
-    return (this.shader.settings.known.get(buffer) as Map<string, Known>).get(member) ?? { buffer, index };
+    return (this.shader.settings.known.get(buffer) as Map<string, KnownSetting>).get(member) ?? { buffer, index };
   }
 
   private pairs(a: Poly[], b: Poly[]): [Poly, Poly][] {
@@ -143,7 +143,7 @@ export abstract class Reader {
     return pairs.map(([a, b]) => (real ? this.facts.runner() : this.facts.operate(op, a, b)));
   }
 
-  private call(node: Call): Value {
+  private call(node: Call): SymbolicValue {
     const { callee, args } = node;
     const target = this.targetOf(callee);
     if (target?.kind === 'fn')

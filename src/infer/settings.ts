@@ -12,10 +12,10 @@ import { isExtent } from './guess.ts';
 import { atom, constant, type Poly } from './poly.ts';
 
 /** What is known of a value: its lanes, or a struct's members. */
-export type Known = Poly[] | Map<string, Known>;
+export type KnownSetting = Poly[] | Map<string, KnownSetting>;
 
 /** One number. It becomes a dim if a shape needs it, and otherwise a param. */
-export interface Setting {
+export interface ShaderSetting {
   /** Null for an undeclared name. */
   kind: 'f32' | 'i32' | 'u32' | 'bool' | null;
   /** An override's default. */
@@ -29,14 +29,14 @@ const MAX_LISTED = 1024;
 const countOf = (type: Type): number => (lengthOf(type) === null ? 1 : lengthOf(type)! * countOf(elementOf(type)));
 
 export class Settings {
-  readonly all = new Map<string, Setting>();
+  readonly all = new Map<string, ShaderSetting>();
   /** For vectors, matrices and arrays. */
   readonly bind = new Map<string, (string | number)[]>();
   /** Undeclared names that must be constants. */
   readonly tune = new Map<string, number>();
   /** By declaration, or by the name of what has none or is a buffer. */
-  readonly known = new Map<Named | string, Known>();
-  private readonly byName = new Map<string, Known>();
+  readonly known = new Map<Named | string, KnownSetting>();
+  private readonly byName = new Map<string, KnownSetting>();
   private readonly members = new Set<string>();
 
   constructor(
@@ -83,7 +83,7 @@ export class Settings {
     return name;
   }
 
-  add(name: string, setting: Setting): Poly {
+  add(name: string, setting: ShaderSetting): Poly {
     this.all.set(name, setting);
     return atom(name);
   }
@@ -101,14 +101,14 @@ export class Settings {
     this.known.set(key, [atom(name)]);
   }
 
-  private struct(members: StructMember[]): Known {
+  private struct(members: StructMember[]): KnownSetting {
     const padding = ({ name }: StructMember): boolean =>
       (name.startsWith('_') || name.toLowerCase().startsWith('pad')) && !this.members.has(name);
     return new Map(members.filter((one) => !padding(one)).map((one) => [one.name, this.take(one)]));
   }
 
   /** The contract fills by name, so namesakes in several structs get one value. */
-  private take(taker: Omit<StructMember, 'offset'>, value?: number): Known {
+  private take(taker: Omit<StructMember, 'offset'>, value?: number): KnownSetting {
     const { name, type } = taker;
     const key = type.kind === 'struct' ? typeText(type) : name;
     if (!this.byName.has(key))

@@ -8,7 +8,7 @@ import { parse } from '../wgsl/syntax/parser.ts';
 import { RESERVED } from '../wgsl/syntax/words.ts';
 import { unfenced } from './markdown.ts';
 
-export const FILE = 'kernel.wgsl';
+export const DRAFT_FILE = 'kernel.wgsl';
 const MAX_LENGTH = 2 ** 18;
 
 interface Source {
@@ -18,7 +18,7 @@ interface Source {
 }
 
 function respell(text: string): Source {
-  const tokens = tokenize(text, FILE);
+  const tokens = tokenize(text, DRAFT_FILE);
   const taken = new Set(tokens.map(({ text }) => text));
   const lines = text.split('\n');
   const respelled = new Map<string, string>();
@@ -34,13 +34,13 @@ function respell(text: string): Source {
 }
 
 function moduleOf(text: string): Module | undefined {
-  const parsed = parse(respell(text).text, FILE);
+  const parsed = parse(respell(text).text, DRAFT_FILE);
   return parsed.ok ? parsed.value : undefined;
 }
 
-export function sourceOf(pasted: string): Source {
+export function pastedSource(pasted: string): Source {
   if (pasted.length > MAX_LENGTH)
-    fail('compile', `A contract is drafted for at most ${MAX_LENGTH / 1024} KiB of WGSL.`, startOf(FILE));
+    fail('compile', `A contract is drafted for at most ${MAX_LENGTH / 1024} KiB of WGSL.`, startOf(DRAFT_FILE));
   // Web pages indent with no-break spaces, which WGSL does not take.
   const plain = plainText(pasted).replaceAll('\u00A0', ' ');
   return respell(unfenced(plain.replace(/[\v\f\u0085\u2028\u2029]/g, '\n'), moduleOf));

@@ -1,10 +1,10 @@
 // The drafted contract as text: its block, and prose that says what was guessed.
 import { listed } from '../base/suggest.ts';
 import { blockOf, isColour, isInput, nameOf, outputName, type Sketch } from './block.ts';
-import type { Operand, Role } from './operands.ts';
-import { FILE } from './source.ts';
+import type { InferredOperand, OperandRole } from './operands.ts';
+import { DRAFT_FILE } from './source.ts';
 
-const ROLES: Record<Role, string> = {
+const ROLES: Record<OperandRole, string> = {
   input: 'Only read, so inputs, filled with random numbers',
   output: 'Only written, so outputs',
   patchy:
@@ -17,7 +17,7 @@ function guesses(sketch: Sketch): string[] {
   const { operands, passes, dims, params, settings, respelled } = sketch;
   const about = (lead: string, [...names]: Iterable<string>): string[] =>
     names.length > 0 ? [`${lead}: ${listed(names)}.`] : [];
-  const those = (test: (operand: Operand) => boolean): string[] =>
+  const those = (test: (operand: InferredOperand) => boolean): string[] =>
     operands.filter(test).map((one) => nameOf(one, sketch));
   const entries = passes.length > 1 ? passes.map(({ entry }) => entry) : [];
   return [
@@ -76,7 +76,7 @@ export function contractText(sketch: Sketch): string {
   ];
   return `# ${sketch.kernel}
 
-Drafted from \`${FILE}\`. A shader does not say how it is meant to be run, so check the guesses below.
+Drafted from \`${DRAFT_FILE}\`. A shader does not say how it is meant to be run, so check the guesses below.
 
 \`\`\`fkc
 ${blockOf(sketch)}

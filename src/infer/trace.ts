@@ -1,10 +1,10 @@
-// Goes through an entry point once, with its calls written out, taking every branch and one round of every loop.
+// Goes through an entry point once, with its calls written out, taking every branch and one iteration of every loop.
 import type { Block, Expression, Field, Fn, For, If, Node, Statement } from '../wgsl/syntax/ast.ts';
 import { attributeOf, eachChild, holds, withoutParens } from '../wgsl/syntax/tree.ts';
-import { GROUP, LANE, THREAD, type Facts } from './facts.ts';
+import { GROUP, LANE, THREAD, type ShaderFacts } from './facts.ts';
 import { atom, constant, numberOf, plus, positive, runnersOf, times } from './poly.ts';
-import { Reader, type Shader, type Value } from './reader.ts';
-import type { Known } from './settings.ts';
+import { Reader, type PastedShader, type SymbolicValue } from './reader.ts';
+import type { KnownSetting } from './settings.ts';
 
 /** Deeper calls are not followed, which keeps the stack small. */
 const MAX_CALL_DEPTH = 12;
@@ -19,9 +19,9 @@ function stepOf({ op, value }: Extract<Statement, { kind: 'assign' }>): { op: st
 }
 
 class Tracer extends Reader {
-  private readonly calls: { fn: Fn; result: Value }[] = [];
+  private readonly calls: { fn: Fn; result: SymbolicValue }[] = [];
 
-  trace(entry: Fn): Facts {
+  trace(entry: Fn): ShaderFacts {
     const { args = [] } = attributeOf(entry, 'workgroup_size') ?? {};
     this.facts.size = [0, 1, 2].map((axis) => {
       const size = args[axis] && this.lanes(args[axis])[0];
@@ -35,7 +35,7 @@ class Tracer extends Reader {
     return this.facts;
   }
 
-  private builtin(param: Field, nested = false): Known {
+  private builtin(param: Field, nested = false): KnownSetting {
     const struct = this.targetOf(param.type);
     if (struct?.kind === 'struct' && !nested)
       return new Map(struct.members.map((member) => [member.name, this.builtin(member, true)]));
@@ -58,7 +58,7 @@ class Tracer extends Reader {
     }
   }
 
-  protected enter(fn: Fn, args: Value[]): Value {
+  protected enter(fn: Fn, args: SymbolicValue[]): SymbolicValue {
     if (this.calls.length > MAX_CALL_DEPTH || this.calls.some((call) => call.fn === fn)) return [];
     fn.params.forEach((param, i) => this.values.set(param, args[i] ?? []));
     const { certain } = this;
@@ -174,4 +174,4 @@ class Tracer extends Reader {
   }
 }
 
-export const trace = (shader: Shader, entry: Fn): Facts => new Tracer(shader).trace(entry);
+export const trace = (shader: PastedShader, entry: Fn): ShaderFacts => new Tracer(shader).trace(entry);

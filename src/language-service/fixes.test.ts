@@ -2,11 +2,11 @@ import { expect, test } from 'vitest';
 import { cpu, FRONT, inputs, outputs } from '../contract/testing.ts';
 import { fixable } from './fixes.ts';
 import { contract, queryOf } from './testing.ts';
-import { Text } from './text.ts';
+import { FileText } from './text.ts';
 
 function fixed(files: Record<string, string>) {
   const query = queryOf(files);
-  const text = new Text(query.project, query.file);
+  const text = new FileText(query.project, query.file);
   return fixable(query)[0]?.fix!.edits.reduceRight((content, { span, text: next }) => {
     const end = text.offsetOf({ line: span.endLine, column: span.endColumn });
     return content.slice(0, text.offsetOf(span)) + next + content.slice(end);

@@ -4,22 +4,22 @@ import { kindOf } from '../base/project.ts';
 import { resolveContract } from '../contract/resolve.ts';
 import { planVariant } from '../plan/planner.ts';
 import { mentionsOf } from './contract/mentions.ts';
-import { holds } from './text.ts';
-import type { Query } from './types.ts';
+import { spanHolds } from './text.ts';
+import type { CursorQuery } from './types.ts';
 import { userOf } from './users.ts';
 
 /** The problems on a line that carry a fix, the cursor's first. They are found afresh, since a fix for older text would do damage. */
-export function fixable(query: Query): Diagnostic[] {
+export function fixable(query: CursorQuery): Diagnostic[] {
   const found =
     kindOf(query.file) === 'contract'
       ? resolveContract(query.file, query.project).diagnostics
       : planningProblems(query);
   return distinct(
     found.filter((problem) => problem.fix && problem.file === query.file && problem.line === query.line),
-  ).sort((a, b) => Number(holds(b, query)) - Number(holds(a, query)));
+  ).sort((a, b) => Number(spanHolds(b, query)) - Number(spanHolds(a, query)));
 }
 
-function planningProblems(query: Query): Diagnostic[] {
+function planningProblems(query: CursorQuery): Diagnostic[] {
   const [mention] = mentionsOf(query);
   const user = mention && userOf(query, mention);
   if (!user) return [];

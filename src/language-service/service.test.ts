@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { fixable } from './fixes.ts';
 import { complete, explain, outline } from './service.ts';
-import { holds } from './text.ts';
+import { spanHolds } from './text.ts';
 
 const ROOT = new URL('../../public/examples/', import.meta.url);
 const EXAMPLES = ['blur', 'matmul', 'softmax', 'vector-add'].map((id) => {
@@ -49,7 +49,7 @@ test('no position in a mutated example throws, and a suggestion replaces text at
           const lines = project.get(file)!.slice(0, cursor).split('\n');
           const query = { project, chosen: {}, file, line: lines.length, column: lines.at(-1)!.length + 1 };
           for (const found of [complete(query), explain(query)].filter(Boolean)) {
-            expect(holds(found!.span, query)).toBe(true);
+            expect(spanHolds(found!.span, query)).toBe(true);
             answered++;
           }
           fixable(query);

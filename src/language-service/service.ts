@@ -5,8 +5,8 @@ import { kindOf, type Project } from '../base/project.ts';
 import { contractOutline } from './contract/outline.ts';
 import { contractSlot } from './contract/slot.ts';
 import { referenceOutline, referenceSlot } from './reference/slot.ts';
-import { Text } from './text.ts';
-import type { Entry, OutlineItem, Query, Slot } from './types.ts';
+import { FileText } from './text.ts';
+import type { CursorQuery, Entry, OutlineItem, WordSlot } from './types.ts';
 import { wgslOutline, wgslSlot } from './wgsl/slot.ts';
 
 const LANGUAGES = {
@@ -16,12 +16,12 @@ const LANGUAGES = {
   data: undefined,
 };
 
-function slotAt(query: Query, purpose: 'write' | 'read'): Slot | undefined {
+function slotAt(query: CursorQuery, purpose: 'write' | 'read'): WordSlot | undefined {
   return LANGUAGES[kindOf(query.file) ?? 'data']?.slot(query, purpose);
 }
 
 /** What could be written in place of `span`. The editor narrows the list to what is typed. */
-export function complete(query: Query): { span: Span; entries: Entry[] } | undefined {
+export function complete(query: CursorQuery): { span: Span; entries: Entry[] } | undefined {
   const slot = slotAt(query, 'write');
   if (!slot || slot.naming) return undefined;
   const seen = new Set<string>();
@@ -30,12 +30,12 @@ export function complete(query: Query): { span: Span; entries: Entry[] } | undef
 }
 
 /** What the word at a position means, and where it is defined. */
-export function explain(query: Query): { span: Span; entry: Entry } | undefined {
+export function explain(query: CursorQuery): { span: Span; entry: Entry } | undefined {
   const slot = slotAt(query, 'read');
   const entry = slot?.entries.find(({ name }) => name === slot.word);
   return entry && { span: slot!.span, entry };
 }
 
 export function outline(project: Project, file: string): OutlineItem[] {
-  return LANGUAGES[kindOf(file) ?? 'data']?.outline(new Text(project, file)) ?? [];
+  return LANGUAGES[kindOf(file) ?? 'data']?.outline(new FileText(project, file)) ?? [];
 }

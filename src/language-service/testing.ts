@@ -1,6 +1,6 @@
 // A project to ask about. In a file given to these helpers, ‸ marks the cursor.
 import { complete, explain } from './service.ts';
-import type { Chosen, Query } from './types.ts';
+import type { CursorQuery, OnScreen } from './types.ts';
 
 export const CONTRACT = `# Scale
 
@@ -39,7 +39,7 @@ const FILES = {
   'ref.js': 'export const other = () => {};\nexport default function ({ x, out }) {}\n',
 };
 
-export function queryOf(files: Record<string, string>, chosen: Chosen = {}): Query {
+export function queryOf(files: Record<string, string>, chosen: OnScreen = {}): CursorQuery {
   const [file, marked] = Object.entries(files).find(([, text]) => text.includes('‸'))!;
   const lines = marked.slice(0, marked.indexOf('‸')).split('\n');
   const project = new Map(Object.entries({ ...FILES, ...files, [file]: marked.replace('‸', '') }));
@@ -55,7 +55,7 @@ export function contract(old: string, text: string) {
 export const offers = (files: Record<string, string>) =>
   complete(queryOf(files))?.entries.map(({ name }) => name) ?? [];
 
-export function hover(files: Record<string, string>, chosen?: Chosen) {
+export function hover(files: Record<string, string>, chosen?: OnScreen) {
   const { code, help = [] } = explain(queryOf(files, chosen))?.entry ?? {};
   return [code, ...help].filter(Boolean).join('\n');
 }

@@ -9,7 +9,7 @@ export const NAME = String.raw`[\p{XIDS}_]\p{XIDC}*`;
 const REACH = 300;
 
 /** A file of a project, by offsets. Line ends are all `\n`; a file that is missing or is data is empty. */
-export class Text {
+export class FileText {
   readonly content: string;
   private readonly starts = [0];
 
@@ -50,7 +50,7 @@ export function before(text: string, offset: number): string {
 }
 
 /** The run of `letters`, a character class, that touches `offset`. It may be empty. */
-export function wordAround(text: string, offset: number, letters = String.raw`\p{XIDC}`): Range {
+export function wordAround(text: string, offset: number, letters = String.raw`\p{XIDC}`): OffsetRange {
   const head = new RegExp(`${letters}*$`, 'u').exec(before(text, offset))![0];
   const tail = new RegExp(`^${letters}*`, 'u').exec(text.slice(offset, offset + REACH))![0];
   return [offset - head.length, offset + tail.length];
@@ -59,10 +59,10 @@ export function wordAround(text: string, offset: number, letters = String.raw`\p
 /** Takes the place of each character of a comment or a string, so that offsets hold and nothing in them is read. */
 export const HIDDEN = '\v';
 
-export type Range = [start: number, end: number];
+export type OffsetRange = [start: number, end: number];
 
 /** The ranges are in the order of their starts. */
-export function hideRanges(text: string, ranges: Range[]): string {
+export function hideRanges(text: string, ranges: OffsetRange[]): string {
   let code = '';
   for (const [start, end] of ranges) {
     code += text.slice(code.length, start);
@@ -84,7 +84,7 @@ export function operandBefore(code: string, end: number): string {
   return text.slice(start);
 }
 
-export function holds(span: Span, { line, column }: Position): boolean {
+export function spanHolds(span: Span, { line, column }: Position): boolean {
   const started = line > span.line || (line === span.line && column >= span.column);
   return started && (line < span.endLine || (line === span.endLine && column <= span.endColumn));
 }

@@ -3,7 +3,7 @@ import type { Span } from '../base/diagnostic.ts';
 import type { Project } from '../base/project.ts';
 
 /** What is on screen. What is left out, or is no longer there, means the first. */
-export interface Chosen {
+export interface OnScreen {
   kernel?: string;
   case?: string;
   dtypes?: string[];
@@ -15,13 +15,13 @@ export interface Position {
   column: number;
 }
 
-export interface Query extends Position {
+export interface CursorQuery extends Position {
   project: Project;
-  chosen: Chosen;
+  chosen: OnScreen;
   file: string;
 }
 
-export type Kind =
+export type EntryKind =
   | 'key'
   | 'word'
   | 'file'
@@ -39,7 +39,7 @@ export type Kind =
 /** Something with a name. Completion lists these, hover shows one, and go to definition follows one. */
 export interface Entry {
   name: string;
-  kind: Kind;
+  kind: EntryKind;
   /** A few words beside the name in a list, such as its type. */
   detail?: string;
   /** Its declaration, in the file's language. */
@@ -52,7 +52,7 @@ export interface Entry {
 }
 
 /** The word at a position, and what could stand there. The likeliest come first, and the first of a name is its meaning. */
-export interface Slot {
+export interface WordSlot {
   word: string;
   span: Span;
   entries: Entry[];
@@ -62,7 +62,7 @@ export interface Slot {
 
 export interface OutlineItem {
   name: string;
-  kind: Kind;
+  kind: EntryKind;
   detail: string;
   /** Its name. */
   span: Span;

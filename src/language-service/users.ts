@@ -8,8 +8,8 @@ import { workloadOf, type Tensor, type Workload } from '../plan/workload.ts';
 import { elementCount, formatShape } from '../tensor/shape.ts';
 import type { Mention } from './contract/mentions.ts';
 import { child } from './contract/tree.ts';
-import { holds } from './text.ts';
-import type { Chosen, Entry, Query } from './types.ts';
+import { spanHolds } from './text.ts';
+import type { CursorQuery, Entry, OnScreen } from './types.ts';
 
 export interface User {
   variant: Variant;
@@ -18,7 +18,7 @@ export interface User {
 }
 
 /** `served` are the first input's dtypes that a variant can take. */
-export function chosenWorkload(kernel: Kernel, chosen: Chosen, served: string[] | null = null): Outcome<Workload> {
+export function chosenWorkload(kernel: Kernel, chosen: OnScreen, served: string[] | null = null): Outcome<Workload> {
   const one = kernel.cases.find(({ name }) => name === chosen.case) ?? kernel.cases[0]!;
   const keys = kernel.keys.filter(({ operands }) => served?.includes(operands.get(kernel.inputs[0]!.name)!) ?? true);
   const key = keys.find(({ dtypes }) => String(dtypes) === String(chosen.dtypes)) ?? keys[0]!;
@@ -26,12 +26,14 @@ export function chosenWorkload(kernel: Kernel, chosen: Chosen, served: string[] 
 }
 
 /** The step that a mention of a WGSL file is in, if its section resolves. */
-export function userOf({ project, chosen }: Query, mention: Mention): User | undefined {
+export function userOf({ project, chosen }: CursorQuery, mention: Mention): User | undefined {
   const at = child(mention.step, 'entry_point')?.value?.span;
   if (!at) return undefined;
   for (const kernel of resolveProject(project).kernels) {
     for (const variant of kernel.variants) {
-      const step = entryStepsOf(variant.steps).find(({ file: { span } }) => span.file === at.file && holds(span, at));
+      const step = entryStepsOf(variant.steps).find(
+        ({ file: { span } }) => span.file === at.file && spanHolds(span, at),
+      );
       if (step) return { variant, step, workload: chosenWorkload(kernel, chosen, variant.dtypes) };
     }
   }

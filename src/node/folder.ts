@@ -13,7 +13,7 @@ import {
   type Project,
 } from '../base/project.ts';
 import { folderProject, isAlmostContract } from '../contract/folder.ts';
-import { limitProblem, spelledTwice, type Entry } from '../share/listing.ts';
+import { limitProblem, spelledTwice, type ListedFile } from '../share/listing.ts';
 
 export interface Folder {
   project: Project;
@@ -94,7 +94,7 @@ export function placeAt(root: string, name: string): Place {
   return { is: 'file', path };
 }
 
-function sized(root: string, path: string): Entry {
+function sized(root: string, path: string): ListedFile {
   return { path, size: statSync(join(root, path)).size };
 }
 
@@ -103,7 +103,7 @@ function read(root: string, path: string): FileContent {
   return contentOf(path, new Uint8Array(readFileSync(join(root, path))));
 }
 
-function keepLimits(folder: string, entries: Entry[]): void {
+function keepLimits(folder: string, entries: ListedFile[]): void {
   const problem = limitProblem(entries);
   if (problem) throw new AssayError('project-limit', `\`${folder}\` is too large: ${problem}.`, folder);
 }
@@ -116,7 +116,7 @@ export function listFolder(
   root: string,
   folder: string,
   also: ReadonlySet<string> = new Set(),
-): { entries: Entry[]; diagnostics: Diagnostic[] } {
+): { entries: ListedFile[]; diagnostics: Diagnostic[] } {
   const diagnostics: Diagnostic[] = [];
   const listing = walk(root, diagnostics);
   const contracts = listing.filter((path) => isContract(path) && obstacle(root, path) === undefined);
@@ -126,7 +126,7 @@ export function listFolder(
   );
   const project = folderProject(listing, new Map(contracts.map((path) => [path, read(root, path)])));
 
-  const entries: Entry[] = [];
+  const entries: ListedFile[] = [];
   // From the listing, since a disk that ignores letter case would find one file under two names.
   const extra = listing.filter((path) => also.has(normalPath(path)));
   for (const path of new Set([...project.paths, ...extra])) {

@@ -71,7 +71,7 @@ function sourceOf(module: Module): Source {
   return { module, free, overrides: new Set(overrides), lowered: new Map() };
 }
 
-/** All of an offer that can reach the lowered text. Other values only fill uniforms. */
+/** All of an environment that can reach the lowered text. Other values only fill uniforms. */
 function keyOf({ free, overrides }: Source, { buffers, values, bound, layouts }: Environment): string {
   const provided = [
     ...values,
@@ -89,7 +89,7 @@ export class Lowering {
 
   constructor(private readonly project: Project) {}
 
-  /** Its bindings hold the values of the first offer that it was lowered for: see `bytesOf`. */
+  /** Its bindings hold the values of the first environment that it was lowered for: see `bytesOf`. */
   lower(step: EntryStep, variant: Variant, environment: Environment): Lowered {
     if (!this.sources.has(step))
       this.sources.set(

@@ -1,10 +1,10 @@
 import { fail } from '../base/outcome.ts';
-import type { Mention } from '../contract/steps.ts';
+import type { WrittenName } from '../contract/steps.ts';
 import { formatShape } from '../tensor/shape.ts';
 import { viewsOf, type Frame, type View } from './frame.ts';
 
 /** Gives a function that makes two buffers trade names. Refuses a pair that could not. */
-export function swapper(frame: Frame, [first, second]: [Mention, Mention]): () => void {
+export function swapper(frame: Frame, [first, second]: [WrittenName, WrittenName]): () => void {
   const views = viewsOf(frame);
   const [a, b] = [views.get(first.name)!, views.get(second.name)!];
   if (a.slot === b.slot)

@@ -1,6 +1,6 @@
 import { kindOf, pathProblem, PROJECT_LIMITS } from '../base/project.ts';
 
-export interface Entry {
+export interface ListedFile {
   path: string;
   /** In bytes; text is UTF-8. */
   size: number;
@@ -11,7 +11,7 @@ export function mebibytes(bytes: number): string {
   return `${Math.ceil((10 * bytes) / 2 ** 20) / 10} MiB`;
 }
 
-/** Cut short, since a stranger's name may be of any length. */
+/** Cut short, since an untrusted name may be of any length. */
 export function quoted(path: string): string {
   return `\`${path.length > 80 ? `${path.slice(0, 80)}…` : path}\``;
 }
@@ -41,7 +41,7 @@ export function clashOf(paths: string[]): string | undefined {
 }
 
 /** Why files of these names and sizes would be too much for a project: a clause for a message. */
-export function limitProblem(entries: Entry[]): string | undefined {
+export function limitProblem(entries: ListedFile[]): string | undefined {
   const { files, textBytes, totalBytes } = PROJECT_LIMITS;
   if (entries.length > files) return `it has more than ${files} files, the most that a project may have`;
   const long = entries.find(({ path, size }) => kindOf(path) !== 'data' && size > textBytes);
@@ -52,7 +52,7 @@ export function limitProblem(entries: Entry[]): string | undefined {
 }
 
 /** Why these files could not be written out as a project on every system: a clause for a message. */
-export function listingProblem(entries: Entry[]): string | undefined {
+export function listingProblem(entries: ListedFile[]): string | undefined {
   const paths = entries.map(({ path }) => path);
   const bad = paths.find(pathProblem);
   if (bad !== undefined) return `the path ${quoted(bad)} ${pathProblem(bad)}`;

@@ -3,7 +3,7 @@ import { concatBytes } from '@noble/hashes/utils.js';
 import * as z from 'zod/mini';
 import { contentOf, withNormalPaths, type Project } from '../base/project.ts';
 import { soundExtras, type Extras } from './extras.ts';
-import { listingProblem, mebibytes, type Entry } from './listing.ts';
+import { listingProblem, mebibytes, type ListedFile } from './listing.ts';
 
 export type Unpacked = ({ ok: true; project: Project } & Extras) | { ok: false; message: string };
 
@@ -20,7 +20,7 @@ const Manifest = z.object({
 });
 const ManifestEntry = z.object({ path: z.string(), size: z.int().check(z.gte(0)) });
 
-function layOut(project: Project, extras: Extras): { files: Entry[]; parts: Uint8Array[] } {
+function layOut(project: Project, extras: Extras): { files: ListedFile[]; parts: Uint8Array[] } {
   const encoder = new TextEncoder();
   const bodies = [...project.values()].map((body) => (typeof body === 'string' ? encoder.encode(body) : body));
   const files = [...project.keys()].map((path, index) => ({ path, size: bodies[index]!.length }));
@@ -42,7 +42,7 @@ export function payloadProblem(project: Project, extras: Extras): string | undef
   return listingProblem(files) ?? (parts[0]!.length > MAX_MANIFEST_BYTES ? crowded : undefined);
 }
 
-function readManifest(line: Uint8Array): { files: Entry[]; extras: Extras } | undefined {
+function readManifest(line: Uint8Array): { files: ListedFile[]; extras: Extras } | undefined {
   try {
     const manifest = Manifest.parse(JSON.parse(new TextDecoder().decode(line)));
     // Entry by entry, to stop at the first bad one: a list of a million would take seconds to describe.

@@ -1,4 +1,4 @@
-// A project as a zip file. A zip is a stranger's input: no file is inflated before its name and size are checked.
+// A project as a zip file. A zip is untrusted input: no file is inflated before its name and size are checked.
 // zip.js reads it, since fflate's `unzipSync` checks no CRC and goes on inflating past a file's declared size.
 import {
   ERR_BAD_FORMAT,
@@ -20,7 +20,7 @@ import {
   type FolderProject,
   type Project,
 } from '../base/project.ts';
-import { listingProblem, mebibytes, quoted, spelledTwice, type Entry } from './listing.ts';
+import { listingProblem, mebibytes, quoted, spelledTwice, type ListedFile } from './listing.ts';
 
 export type Unzipped =
   { ok: true; project: Project; leftOut: string[]; diagnostics: Diagnostic[] } | { ok: false; problem: string };
@@ -28,7 +28,7 @@ export type Unzipped =
 /** Its message is a clause about the zip. */
 class BadZip extends Error {}
 
-interface Member extends Entry {
+interface Member extends ListedFile {
   stored: FileEntry;
 }
 

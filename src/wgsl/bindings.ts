@@ -1,8 +1,8 @@
 // What a pipeline must bind for a lowered entry point.
 import type { Span } from '../base/diagnostic.ts';
 import { fail } from '../base/outcome.ts';
-import { takenBy, type Environment } from './environment.ts';
-import { fill } from './passes/values.ts';
+import { describeMatches, type Environment } from './environment.ts';
+import { uniformBytes } from './passes/values.ts';
 import { accessesOf } from './sema/effects.ts';
 import { isWritable, slotOf, spaceOf, variablesIn, type Slot } from './sema/resources.ts';
 import type { Semantics } from './sema/semantics.ts';
@@ -22,7 +22,7 @@ interface Head {
 
 export interface StorageBinding {
   kind: 'storage';
-  /** An index into the offer's buffers. */
+  /** An index into the environment's buffers. */
   buffer: number;
   writable: boolean;
   /** The code may read it. */
@@ -36,17 +36,17 @@ export interface StorageBinding {
   elements: Type;
 }
 
-/** The bytes of a binding's head. They are no part of the shader, which may serve many offers. */
+/** The bytes of a binding's head. They are no part of the shader, which may serve many environments. */
 export function bytesOf({ head }: Binding, environment: Environment): Uint8Array {
-  return fill(head.members, head.size, environment);
+  return uniformBytes(head.members, head.size, environment);
 }
 
-/** Refuses what the offer cannot fill, even if the shader is never launched. */
+/** Fails on what the environment cannot fill, even if the shader is never launched. */
 function headOf(variable: Variable, type: Type, size: number, environment: Environment): Head {
   if (size > MAX_FILLED_BYTES)
     fail('binding', `\`${variable.name}\` is over ${MAX_FILLED_BYTES} bytes.`, variable.span);
   const members = [{ name: variable.name, span: variable.span, type, offset: 0 }];
-  fill(members, size, environment);
+  uniformBytes(members, size, environment);
   return { members, size };
 }
 
@@ -92,7 +92,7 @@ export function bindingsOf(
     }
     const buffer = buffers.get(name);
     if (buffer === undefined) {
-      fail('binding', `No operand is left for \`${name}\`: ${takenBy(buffers, environment)}.`, span);
+      fail('binding', `No operand is left for \`${name}\`: ${describeMatches(buffers, environment)}.`, span);
     }
     const access = { writable: isWritable(variable), read: read.has(variable), store: stores.get(variable) ?? null };
     return { ...slot, name, span, kind: 'storage', buffer, ...access, ...shapeOf(variable, type, environment) };

@@ -2,7 +2,7 @@ import type { Span } from '../base/diagnostic.ts';
 import type { Layout } from '../base/layout.ts';
 import type { Scalar } from './sema/types.ts';
 
-/** What the contract offers a WGSL file, for one case, key and configuration. */
+/** What the contract provides to a WGSL file, for one case, key and configuration. */
 export interface Environment {
   /** In the order in which variables without a name of their own take them. */
   buffers: ProvidedBuffer[];
@@ -32,7 +32,7 @@ export interface ProvidedValue {
   value: number | number[];
   /** The type of the constant that is generated for it. */
   scalar: Scalar;
-  /** It changes from round to round, so a uniform is generated for it, and never a constant. */
+  /** It changes with each iteration, so a uniform is generated for it, and never a constant. */
   runtime?: true;
 }
 
@@ -58,7 +58,7 @@ export function namesIn(environment: Environment): Set<string> {
 }
 
 /** Which variable took which buffer, for a message. */
-export function takenBy(matched: ReadonlyMap<string, number>, environment: Environment): string {
+export function describeMatches(matched: ReadonlyMap<string, number>, environment: Environment): string {
   const operand = (index: number): string =>
     environment.buffers[index]!.names.map((name) => `\`${name}\``).join(', which is also ');
   return [...matched].map(([name, index]) => `\`${name}\` takes ${operand(index)}`).join('; ');

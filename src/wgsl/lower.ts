@@ -1,9 +1,9 @@
-// From a user's WGSL and what the contract offers it, to standard WGSL and how to launch it.
+// From a user's WGSL and what the contract provides, to standard WGSL and how to launch it.
 import type { Diagnostic, Span } from '../base/diagnostic.ts';
 import { capture, fail, type Outcome } from '../base/outcome.ts';
 import { bindingsOf, type Binding } from './bindings.ts';
 import type { Environment } from './environment.ts';
-import type { Request } from './generics/request.ts';
+import type { TypeRequest } from './generics/request.ts';
 import { specialize } from './generics/specialize.ts';
 import { hintsFor, type Hint } from './hints.ts';
 import { expandAccessors } from './layouts/accessors.ts';
@@ -25,7 +25,7 @@ import { print } from './syntax/printer.ts';
 import { attributeOf } from './syntax/tree.ts';
 import { warningsFor } from './warnings.ts';
 
-/** Past this `weightOf`, the adapter's compiler may run for minutes, and nothing can stop it. */
+/** Past this inlined size, the adapter's compiler may run for minutes, and nothing can stop it. */
 const MAX_INLINED_SIZE = 200_000;
 /** On SwiftShader, each loop in another multiplies the time to compile. */
 const MAX_LOOP_DEPTH = 20;
@@ -35,7 +35,7 @@ export interface Shader {
   wgsl: string;
   map: SourceMap;
   hints: Hint[];
-  requests: Request[];
+  requests: TypeRequest[];
   entryPoint: string;
   /** The entry point's `fn`. */
   span: Span;
@@ -48,7 +48,7 @@ export interface Shader {
   requires: string[];
   inlinedSize: number;
   loops: boolean;
-  /** The sanitizers' build, where the offer asks for it and it is not too large. It has the same bindings. */
+  /** The sanitizers' build, where the environment asks for it and it is not too large. It has the same bindings. */
   instrumented?: SanitizerBuild;
 }
 

@@ -1,7 +1,7 @@
 // Where the contract and the WGSL fit together, but most likely not as their author thinks.
 import { warning, type Diagnostic } from '../base/diagnostic.ts';
 import { didYouMean } from '../base/suggest.ts';
-import { bufferNamed, takenBy, valueNamed, type Environment } from './environment.ts';
+import { bufferNamed, describeMatches, valueNamed, type Environment } from './environment.ts';
 import { LAYOUT_OF } from './layouts/accessors.ts';
 import { isWritable, variablesIn } from './sema/resources.ts';
 import type { Module } from './syntax/ast.ts';
@@ -51,7 +51,7 @@ function misordered(module: Module, matched: ReadonlyMap<string, number>, enviro
     return buffer?.writable && !isWritable(variable) && bufferNamed(variable.name, environment) === undefined;
   });
   if (!odd) return [];
-  const message = `\`${odd.name}\` is read-only, yet takes an output by its place: ${takenBy(matched, environment)}.`;
+  const message = `\`${odd.name}\` is read-only, yet takes an output by its place: ${describeMatches(matched, environment)}.`;
   return [warning('binding', `${message} Say which is which with \`bind\`.`, odd.span)];
 }
 

@@ -1,7 +1,7 @@
 // Files from disk that join the open project. They go in as one edit, however many they are.
 import type { Diagnostic } from '../../base/diagnostic.ts';
 import { contentOf, type FileContent } from '../../base/project.ts';
-import { limitProblem, listingProblem, quoted, spelledTwice, type Entry } from '../../share/listing.ts';
+import { limitProblem, listingProblem, quoted, spelledTwice, type ListedFile } from '../../share/listing.ts';
 import { causeOf, dismiss, notify } from '../session/page.ts';
 import { useSession } from '../session/store.ts';
 import { additionProblem, namer, putFiles } from './actions.ts';
@@ -22,7 +22,7 @@ function firstFew(sentences: string[], lead: string): string {
   return sentences.slice(0, NAMED).join(' ') + more;
 }
 
-const entryOf = ({ path, file }: Incoming): Entry => ({ path, size: file.size });
+const entryOf = ({ path, file }: Incoming): ListedFile => ({ path, size: file.size });
 
 /** Resolves to why none could be added, if so. */
 async function add(incoming: Incoming[], clash: Clash, refused: string[]): Promise<string | undefined> {

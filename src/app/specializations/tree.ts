@@ -1,5 +1,5 @@
 import type { Span } from '../../base/diagnostic.ts';
-import type { Request } from '../../wgsl/generics/request.ts';
+import type { TypeRequest } from '../../wgsl/generics/request.ts';
 import { matcher } from '../ui/search.tsx';
 import type { LoweredStep } from '../worker/inspect.ts';
 
@@ -8,7 +8,7 @@ const OPEN_UP_TO = 16;
 
 export interface Leaf {
   key: string;
-  request: Request;
+  request: TypeRequest;
   /** The lowered text of the first step that makes the request. */
   wgsl: string;
 }

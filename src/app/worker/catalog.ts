@@ -6,14 +6,14 @@ import { coverageOf, type Coverage } from '../../contract/fuel/registry/coverage
 import { parseLedger, type Measurement } from '../../contract/fuel/registry/ledger.ts';
 import { parseCeiling, parseDims, parseLayouts } from '../../contract/fuel/registry/query.ts';
 import { rank, type Ranking } from '../../contract/fuel/registry/rank.ts';
-import { candidatesOf, entry, nameOf, Registry, type Candidate } from '../../contract/fuel/registry/registry.ts';
+import { candidatesOf, entry, nameOf, Registry, type RegistryEntry } from '../../contract/fuel/registry/registry.ts';
 import { resolveProject } from '../../contract/resolve.ts';
 import type { Cell, Form, LedgerFile } from '../registry/browsing.tsx';
 
 export { detail, portOf, sections } from './sections.ts';
 
 /** A candidate without its record, which is too much to send by the thousand. */
-export interface Listed extends Pick<Candidate, 'section' | 'file' | 'line' | 'index'> {
+export interface Listed extends Pick<RegistryEntry, 'section' | 'file' | 'line' | 'index'> {
   name: string;
   backend: string;
   dtypes: string[];
@@ -40,8 +40,8 @@ interface Ledger {
 let ledger: Ledger | undefined;
 let built: { project: Project; ledger: Ledger | undefined; registry: Registry; unmatched: number } | undefined;
 
-function withLedger(candidates: Candidate[], { measured, seen }: Ledger): Backed {
-  const identity = (one: Candidate): string => [one.file, nameOf(one), one.record.dtypes].join('\0');
+function withLedger(candidates: RegistryEntry[], { measured, seen }: Ledger): Backed {
+  const identity = (one: RegistryEntry): string => [one.file, nameOf(one), one.record.dtypes].join('\0');
   const result = applyLedger(candidates, measured.ok ? measured.value : [], (one) => [
     ...(seen.get(identity(one)) ?? []),
   ]);
@@ -62,7 +62,7 @@ function registryOf(project: Project, file: LedgerFile | null): { registry: Regi
   return built;
 }
 
-function listed(candidate: Candidate): Listed {
+function listed(candidate: RegistryEntry): Listed {
   const { section, file, line, index, record, backing } = candidate;
   const { backend, dtypes, revision } = record;
   const words = { standing: backing?.standing ?? null, backing: backing && describeBacking(backing, revision) };

@@ -4,8 +4,8 @@ import { capture } from '../../base/outcome.ts';
 import type { Project } from '../../base/project.ts';
 import { port, portable } from '../../contract/fuel/port/port.ts';
 import { scopeFor } from '../../contract/fuel/registry/estimate.ts';
-import { fieldsOf, writtenAt, type RecordField, type Written } from '../../contract/fuel/registry/fields.ts';
-import type { Scope } from '../../contract/fuel/registry/formula.ts';
+import { recordFieldsOf, writtenAt, type RecordField, type Written } from '../../contract/fuel/registry/fields.ts';
+import type { FormulaScope } from '../../contract/fuel/registry/formula.ts';
 import { parseDims } from '../../contract/fuel/registry/query.ts';
 import type { KernelRecord } from '../../contract/records.ts';
 import { resolveProject, type Section } from '../../contract/resolve.ts';
@@ -52,7 +52,7 @@ export function sections(project: Project): SectionSummary[] {
 }
 
 /** The values that a run of the record on this case has, its tune values among them. */
-function scopeOnCase(project: Project, kernel: string, { variant, dtypes }: KernelRecord, name: string): Scope {
+function scopeOnCase(project: Project, kernel: string, { variant, dtypes }: KernelRecord, name: string): FormulaScope {
   const problem = problemOf(project, { kernel, variant: variant!, case: name, dtypes });
   if (!problem?.workload.ok) return problem?.case.dims ?? new Map();
   const planned = problem.plan(problem.variants[0]!);
@@ -72,14 +72,14 @@ export function detail(project: Project, request: DetailRequest): Detail | null 
   const chosen = cases.find((name) => name === request.case) ?? cases[0];
   const dims = capture(() => parseDims(request.dims));
 
-  const scopeOf = (record: KernelRecord): Scope =>
+  const scopeOf = (record: KernelRecord): FormulaScope =>
     chosen === undefined
       ? scopeFor(record, { dims: dims.ok ? dims.value : new Map(), layouts: [] })
       : scopeOnCase(project, kernel, record, chosen);
   return {
     records: records.map(({ variant, dtypes }) => ({ variant, dtypes })),
     index,
-    fields: record && source ? fieldsOf(record, source, scopeOf(record)) : [],
+    fields: record && source ? recordFieldsOf(record, source, scopeOf(record)) : [],
     cases,
     case: chosen,
     dimsProblem: dims.ok ? undefined : dims.diagnostics[0]!.message,

@@ -1,7 +1,7 @@
 // What the tabs need to know of a project before the core has loaded, and while its contract has a mistake. The YAML is
 // only scanned, since its parser is no part of the first paint. A wrong guess costs no more than which tab shows.
 import { contractsOf, kindOf, resolvePath, type Project } from '../../base/project.ts';
-import { outline } from '../../contract/markdown.ts';
+import { outlineMarkdown } from '../../contract/markdown.ts';
 
 export interface Glance {
   /** The contract that has a `lesson`. */
@@ -13,7 +13,9 @@ export interface Glance {
 }
 
 function blocksOf(project: Project, contract: string): string[] {
-  return outline(contract, project.get(contract) as string).blocks.map(({ text }) => text.replace(/(^|\s)#.*/g, '$1'));
+  return outlineMarkdown(contract, project.get(contract) as string).blocks.map(({ text }) =>
+    text.replace(/(^|\s)#.*/g, '$1'),
+  );
 }
 
 /** The first of the project's files that `yaml` names under `key`. */

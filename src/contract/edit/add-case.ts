@@ -7,7 +7,7 @@ import type { Kernel } from '../kernel.ts';
 import { resolveProject } from '../resolve.ts';
 import { appendItems, blockAround, inline } from './editing.ts';
 
-export interface WrittenInput {
+export interface CaseInput {
   uniform?: [number, number];
   constant?: number;
   values?: number[];
@@ -20,7 +20,7 @@ export interface WrittenCase {
   name: string;
   dims?: Record<string, number>;
   params?: Record<string, number>;
-  inputs?: Record<string, WrittenInput>;
+  inputs?: Record<string, CaseInput>;
   seed?: number;
 }
 

@@ -2,7 +2,7 @@
 import { isMap, isScalar, isSeq, stringify, type ParsedNode, type ScalarTag, type YAMLMap } from 'yaml';
 import type { Span } from '../../base/diagnostic.ts';
 import type { Field } from '../field.ts';
-import { outline } from '../markdown.ts';
+import { outlineMarkdown } from '../markdown.ts';
 import { parseYaml } from '../yaml.ts';
 
 /** Puts `text` in the place of a block's characters from `start` up to `end`. */
@@ -20,7 +20,7 @@ export interface OpenBlock {
 
 /** The block that `span` lies in. `whole` is the text of its file. */
 export function blockAround(whole: string, span: Span): OpenBlock {
-  const block = outline(span.file, whole).blocks.findLast(({ opening }) => opening.line < span.line)!;
+  const block = outlineMarkdown(span.file, whole).blocks.findLast(({ opening }) => opening.line < span.line)!;
   const endings = [...whole.matchAll(/\r\n?|\n/g)].slice(block.opening.line - 1);
   const toFile = (offset: number): number => {
     const lines = block.text.slice(0, offset).split('\n');

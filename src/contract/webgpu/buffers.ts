@@ -4,11 +4,11 @@ import type { Scratch, Variant } from '../kernel.ts';
 import { checkLayout, claimOf } from '../layout.ts';
 import { RUNNING_DTYPES } from '../vocabulary.ts';
 import { readClamp } from './data.ts';
-import { checkNames, declare, INPUT, readExprs, scopeOf, SCRATCH, type Names } from './names.ts';
+import { AN_INPUT, checkNames, declare, exprScopeOf, readExprs, SCRATCH, type Names } from './names.ts';
 import type { WrittenVariant } from './schema.ts';
 
 /** Adds their names to `names`. */
-export function readScratch(list: Field, names: Names): Scratch[] {
+export function readScratchBuffers(list: Field, names: Names): Scratch[] {
   return list.items().flatMap((at): Scratch[] => {
     const [name, shape, written] = [at.at('name'), at.at('shape'), at.at('dtype')];
     if (name.text === undefined) return at.error('binding', 'A scratch buffer needs a `name`.') ?? [];
@@ -16,7 +16,7 @@ export function readScratch(list: Field, names: Names): Scratch[] {
     const dtype = written.text?.toUpperCase() ?? null;
     if (dtype !== null && !RUNNING_DTYPES.includes(dtype))
       written.unknown('binding', `\`${written.text}\` is not a dtype that runs.`, dtype, RUNNING_DTYPES);
-    const scope = scopeOf(names);
+    const scope = exprScopeOf(names);
     const clamp = readClamp(at.at('clamp'));
     if (clamp.value) checkNames(clamp.value, scope, at);
     declare(names, name.text, SCRATCH, name);
@@ -25,7 +25,7 @@ export function readScratch(list: Field, names: Names): Scratch[] {
 }
 
 export function readLayouts({ layouts }: WrittenVariant, at: Field, names: Names): Variant['layouts'] {
-  const inputs = [...names].flatMap(([name, what]) => (what === INPUT ? name : []));
+  const inputs = [...names].flatMap(([name, what]) => (what === AN_INPUT ? name : []));
   return new Map(
     [...(layouts ?? [])].map(([name, layout]) => {
       const field = at.at(name);

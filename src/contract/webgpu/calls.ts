@@ -5,7 +5,7 @@ import { didYouMean, listed, respelling } from '../../base/suggest.ts';
 import type { Kernel, Variant } from '../kernel.ts';
 import { LIMITS } from '../limits.ts';
 import type { Resolved } from '../section.ts';
-import { callStepsOf, type CallStep, type Mention } from '../steps.ts';
+import { callStepsOf, type CallStep, type WrittenName } from '../steps.ts';
 import { callProblems } from './chosen.ts';
 import { withRevisions } from './link.ts';
 
@@ -24,7 +24,7 @@ export function lacksCases({ runnable }: Resolved): boolean {
   return runnable?.kernel.cases.some(({ standIn, diagnostics }) => standIn && diagnostics.length > 0) ?? false;
 }
 
-function missing(sentence: string, { name, span }: Mention, known: string[]): Diagnostic {
+function missing(sentence: string, { name, span }: WrittenName, known: string[]): Diagnostic {
   const choices = didYouMean(name, known) || ` There are: ${listed(known.slice(0, SHOWN))}.`;
   return error('binding', sentence + choices, span, respelling(name, known, span));
 }

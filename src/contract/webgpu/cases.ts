@@ -5,7 +5,7 @@ import type { Case, Param, ParamKind } from '../kernel.ts';
 import { LIMITS } from '../limits.ts';
 import { read } from '../read.ts';
 import { numberAt, readInput, readOutput, readPlacement } from './data.ts';
-import { declare, DIM, distinguisher, scopeOf } from './names.ts';
+import { declare, DIM, distinguisher, exprScopeOf } from './names.ts';
 import type { Signature } from './operands.ts';
 import { apart } from './parts.ts';
 import { CASE } from './schema.ts';
@@ -107,7 +107,7 @@ function readItem(at: Field, signature: Signature, room: number): WrittenItem {
   if (unset.length > 0)
     at.at('params').error('binding', `This case needs a value under \`params\` for ${listed(unset)}.`);
 
-  const scope = scopeOf(names);
+  const scope = exprScopeOf(names);
   const placements = signature.inputs.flatMap(({ name, shape }) => {
     const placement = readPlacement(at.at('inputs', name), shape.length, scope);
     return placement ? [[name, placement] as const] : [];

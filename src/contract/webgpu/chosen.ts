@@ -5,15 +5,15 @@ import type { Field } from '../field.ts';
 import { casesNamed, type Chosen, type ChosenCall, type Configured, type Kernel, type Key } from '../kernel.ts';
 import { LIMITS } from '../limits.ts';
 import { read } from '../read.ts';
-import type { Mention } from '../steps.ts';
+import type { WrittenName } from '../steps.ts';
 import { apart } from './parts.ts';
 import { CHOSEN } from './schema.ts';
 
 const SHOWN = 20;
 
-const mentionOf = ({ text, span }: Field): Mention => ({ name: text?.trim() ?? '', span });
+const mentionOf = ({ text, span }: Field): WrittenName => ({ name: text?.trim() ?? '', span });
 
-function unknown(sentence: string, { name, span }: Mention, known: string[]): Diagnostic {
+function unknown(sentence: string, { name, span }: WrittenName, known: string[]): Diagnostic {
   const choices = known.length > 0 ? ` There are: ${listed(known.slice(0, SHOWN))}.` : '';
   return error('binding', sentence + (didYouMean(name, known) || choices), span, respelling(name, known, span));
 }

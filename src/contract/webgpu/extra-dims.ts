@@ -6,7 +6,7 @@ import { didYouMean, listed, respelling } from '../../base/suggest.ts';
 import type { Case } from '../kernel.ts';
 import { LIMITS } from '../limits.ts';
 import type { Resolved } from '../section.ts';
-import { callStepsOf, type Mention } from '../steps.ts';
+import { callStepsOf, type WrittenName } from '../steps.ts';
 
 const WORD = /\p{XIDC}+/gu;
 /** A word of a block that is not a key. */
@@ -34,7 +34,7 @@ export function extraDimChecker(
     if (calls || !cases.some(({ extraDims }) => extraDims?.length)) return resolved;
     const used = [wordsIn(block(), VALUE_WORD), ...[...new Set(files)].map(wordsOfFile)];
     // The cases of a sweep share their list.
-    const diagnostics = new Map<Mention[] | undefined, Diagnostic[]>();
+    const diagnostics = new Map<WrittenName[] | undefined, Diagnostic[]>();
     function problemsOf({ extraDims }: Case): Diagnostic[] {
       const unused = (extraDims ?? []).filter(({ name }) => !used.some((some) => some.has(name.toLowerCase())));
       return unused.map(({ name, span }) => {

@@ -9,11 +9,11 @@ export type Names = Map<string, string>;
 
 export const DIM = 'a dim';
 export const PARAM = 'a param';
-export const INPUT = 'an input';
-export const OUTPUT = 'an output';
+export const AN_INPUT = 'an input';
+export const AN_OUTPUT = 'an output';
 export const SCRATCH = 'a scratch buffer';
 
-const BUFFERS = [INPUT, OUTPUT, SCRATCH];
+const BUFFERS = [AN_INPUT, AN_OUTPUT, SCRATCH];
 
 export function buffersIn(names: Names): string[] {
   return [...names].flatMap(([name, what]) => (BUFFERS.includes(what) ? name : []));
@@ -32,7 +32,7 @@ export function declare(names: Names, name: string, what: string, field: Field, 
 }
 
 /** The names that have a value in an expression. An indexed one, such as `x.dim`, is listed without its index. */
-export function scopeOf(names: Names): Set<string> {
+export function exprScopeOf(names: Names): Set<string> {
   const scope = new Set<string>();
   for (const [name, what] of names) {
     if (!BUFFERS.includes(what)) scope.add(name);

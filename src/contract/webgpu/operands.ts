@@ -1,6 +1,6 @@
 // A section's inputs, outputs and params, and the dims that their shapes bring in.
 import { spanOfTerm, termsOf, type Expr } from '../expr.ts';
-import { outputsOf, type Pass } from '../fanout.ts';
+import { outputsOf, type DtypeCombination } from '../fanout.ts';
 import type { Field } from '../field.ts';
 import type { Input, Operand, Output, Param } from '../kernel.ts';
 import { claimOf } from '../layout.ts';
@@ -8,7 +8,7 @@ import { LIMITS } from '../limits.ts';
 import { checkDtype } from '../validate.ts';
 import { DTYPE_RULES, PARAM_KINDS, parseRule } from '../vocabulary.ts';
 import { checkIntegerRange, readClamp } from './data.ts';
-import { checkNames, declare, DIM, INPUT, OUTPUT, PARAM, readExprs, scopeOf, type Names } from './names.ts';
+import { AN_INPUT, AN_OUTPUT, checkNames, declare, DIM, exprScopeOf, PARAM, readExprs, type Names } from './names.ts';
 import type { WrittenKernel } from './schema.ts';
 
 export interface Signature {
@@ -24,13 +24,13 @@ export interface Signature {
 
 const SHAPE_RULES = ['same_as', 'broadcast', 'matmul'] as const;
 
-export function readSignature(section: WrittenKernel, root: Field, passes: Pass[]): Signature {
+export function readSignature(section: WrittenKernel, root: Field, passes: DtypeCombination[]): Signature {
   const names: Names = new Map();
   const dtypes: Signature['dtypes'] = new Map();
   const inputs = (section.accept?.inputs ?? []).map(({ optional = false, layout }, i): Input => {
     const at = root.at('accept', 'inputs', i);
     const taken = passes.flatMap((pass) => pass.inputs[i] ?? []);
-    const operand = readOperand(at, INPUT, names, taken);
+    const operand = readOperand(at, AN_INPUT, names, taken);
     dtypes.set(operand.name, taken);
     if (!operand.shape)
       at.error('MissingRequiredField', 'An input needs a `shape`, such as `[len]`, or `[]` for a scalar.');
@@ -42,7 +42,7 @@ export function readSignature(section: WrittenKernel, root: Field, passes: Pass[
   for (const [i, [, at]] of outputsOf(section.return, root).entries()) {
     const operand = readOperand(
       at,
-      OUTPUT,
+      AN_OUTPUT,
       names,
       passes.flatMap((pass) => pass.outputs[i] ?? []),
     );
@@ -133,7 +133,7 @@ function readShapeRule(at: Field, inputs: Input[], start: Output['start']): Outp
 }
 
 /** `shared` is the index of the input that this output overwrites, or -1. */
-function checkOutputDtype(at: Field, passes: Pass[], index: number, shared: number): void {
+function checkOutputDtype(at: Field, passes: DtypeCombination[], index: number, shared: number): void {
   const dtype = passes[0]!.outputs[index];
   if (!at.node) return;
   if (dtype === undefined)
@@ -150,7 +150,7 @@ function checkOutputDtype(at: Field, passes: Pass[], index: number, shared: numb
 
 /** Every plain name in a shape is a dim, unless it is a param or built in. */
 function declareDims(extents: Expr[], root: Field, names: Names): string[] {
-  const known = scopeOf(names);
+  const known = exprScopeOf(names);
   // In a shape, `n` cannot be the count of the elements that the shapes decide.
   if (names.get('n') !== PARAM) known.delete('n');
   const dims = new Set<string>();

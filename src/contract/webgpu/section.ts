@@ -2,27 +2,27 @@
 import type { Diagnostic } from '../../base/diagnostic.ts';
 import { kindOf } from '../../base/project.ts';
 import { lowerCost, lowerPrecision, readCost } from '../claims.ts';
-import { fanOut, outputsOf, type Pass } from '../fanout.ts';
+import { fanOut, outputsOf, type DtypeCombination } from '../fanout.ts';
 import type { Field } from '../field.ts';
 import type { Kernel, Key, Reference } from '../kernel.ts';
 import { LIMITS } from '../limits.ts';
 import { read } from '../read.ts';
 import { checkRegistrable, recordsOf } from '../records.ts';
 import type { Provider } from '../schema.ts';
-import type { Lowered } from '../section.ts';
+import type { LoweredSection } from '../section.ts';
 import { validate } from '../validate.ts';
 import { parseRule, WEBGPU } from '../vocabulary.ts';
 import { readCases } from './cases.ts';
 import { readChosen } from './chosen.ts';
 import { readLesson } from './lesson.ts';
 import { fingerprints } from './link.ts';
-import { checkNames, DIM, readExprs, scopeOf } from './names.ts';
+import { checkNames, DIM, exprScopeOf, readExprs } from './names.ts';
 import { readSignature, type Signature } from './operands.ts';
 import { fileRef, splitEntry } from './parts.ts';
 import { IMPLEMENTATION_KEYS, WEBGPU_SECTION, type WrittenKernel } from './schema.ts';
 import { readVariants } from './variants.ts';
 
-export interface Runnable {
+export interface RunnableSection {
   kernel: Kernel;
   /** For each variant, all that the contract says which bears on its result. */
   fingerprints: string[];
@@ -33,7 +33,7 @@ export interface Runnable {
 const READ_APART = new Set(['cases', 'variants', 'chosen', 'lesson', ...IMPLEMENTATION_KEYS]);
 
 /** `sound` tells whether no error has been reported so far. */
-export function resolveWebGpu(root: Field, provider: Provider, sound: () => boolean): Lowered {
+export function resolveWebGpu(root: Field, provider: Provider, sound: () => boolean): LoweredSection {
   const section = read(root, WEBGPU_SECTION, 'assay', (key) => !READ_APART.has(key));
   if (!section) return undefined;
   fillDefaults(section, root);
@@ -61,7 +61,7 @@ export function resolveWebGpu(root: Field, provider: Provider, sound: () => bool
       ),
   );
   for (const dim of [...given].filter((dim) => !names.has(dim)).slice(0, LIMITS.names)) names.set(dim, DIM);
-  const scope = scopeOf(names);
+  const scope = exprScopeOf(names);
   const { inputs, outputs, params } = signature;
   for (const { range, clamp } of [...inputs, ...outputs])
     for (const expr of [...(range ?? []), clamp.value]) if (expr) checkNames(expr, scope, root);
@@ -178,7 +178,7 @@ function readReference(at: Field, variants: string[]): Reference | undefined {
   return file && { kind: 'file', file, exportName };
 }
 
-function keyOf({ key, inputs, outputs, omits }: Pass, signature: Signature): Key {
+function keyOf({ key, inputs, outputs, omits }: DtypeCombination, signature: Signature): Key {
   const dtypes = [...inputs, ...outputs];
   return {
     dtypes: key,

@@ -4,8 +4,8 @@ import { readExpr } from '../claims.ts';
 import { bareName, type Expr } from '../expr.ts';
 import type { Field } from '../field.ts';
 import { LIMITS } from '../limits.ts';
-import { leavesOf, type CallStep, type EntryStep, type Mention, type Step } from '../steps.ts';
-import { buffersIn, checkNames, readExprs, scopeOf, type Names } from './names.ts';
+import { leavesOf, type CallStep, type EntryStep, type Step, type WrittenName } from '../steps.ts';
+import { buffersIn, checkNames, exprScopeOf, readExprs, type Names } from './names.ts';
 import { fileRef, splitEntry } from './parts.ts';
 
 const KINDS = ['entry_point', 'kernel', 'steps'] as const;
@@ -23,7 +23,7 @@ interface Known {
 }
 
 export function readSteps(variant: Field, names: Names): Step[] {
-  const known = { buffers: buffersIn(names), scope: scopeOf(names) };
+  const known = { buffers: buffersIn(names), scope: exprScopeOf(names) };
   if (!variant.at('steps').node) return readEntry(variant, known).map((step) => ({ ...step, repeat: null }));
   if (variant.at('entry_point').node) variant.at('steps').error('binding', 'Give `entry_point` or `steps`, not both.');
   failOnStrays(variant, 'steps', 'variant');
@@ -54,7 +54,7 @@ function readList(list: Field, known: Known): Step[] {
   });
 }
 
-const mention = (field: Field): Mention => ({ name: field.text!.trim(), span: field.span });
+const mention = (field: Field): WrittenName => ({ name: field.text!.trim(), span: field.span });
 
 function readRepeat(at: Field, { buffers, scope }: Known): Step['repeat'] {
   const swap = at.at('swap');

@@ -1,10 +1,10 @@
-import { checkDeterminism, lowerPrecision, readCost, type Cost } from '../claims.ts';
+import { checkDeterminism, lowerPrecision, readCost, type CostClaim } from '../claims.ts';
 import type { Field } from '../field.ts';
 import type { Variant } from '../kernel.ts';
 import { LIMITS } from '../limits.ts';
 import { read } from '../read.ts';
-import { readLayouts, readScratch } from './buffers.ts';
-import { checkNames, declare, distinguisher, readExprs, scopeOf, type Names } from './names.ts';
+import { readLayouts, readScratchBuffers } from './buffers.ts';
+import { checkNames, declare, distinguisher, exprScopeOf, readExprs, type Names } from './names.ts';
 import { apart, fileRef } from './parts.ts';
 import { IMPLEMENTATION_KEYS, VARIANT, WEBGPU_SECTION, type WrittenKernel, type WrittenVariant } from './schema.ts';
 import { readSteps } from './steps.ts';
@@ -13,7 +13,7 @@ import { readSteps } from './steps.ts';
 export interface Context {
   section: WrittenKernel;
   root: Field;
-  cost: Cost;
+  cost: CostClaim;
   names: Names;
   /** Of the first input. */
   dtypes: string[];
@@ -65,11 +65,11 @@ function readParts(own: WrittenVariant | undefined, at: Field, context: Context)
   if (own.precision || own.determinism) checkDeterminism({ ...section, ...own }, at, 'assay');
   const names = new Map(context.names);
   const tune = readTune(own, at.at('tune'), names);
-  const scope = scopeOf(names);
+  const scope = exprScopeOf(names);
   const cost = own.cost ? readCost(own.cost, at.at('cost'), 'assay') : context.cost;
   // A cost that cannot be worked out loses the rates, and nothing else.
   for (const expr of [cost.flops, cost.bytesMoved]) if (expr) checkNames(expr, scope, at, 'warn');
-  const scratch = readScratch(at.at('scratch'), names);
+  const scratch = readScratchBuffers(at.at('scratch'), names);
   return {
     steps: readSteps(at, names),
     includes: at

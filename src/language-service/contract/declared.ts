@@ -2,7 +2,7 @@
 import { LIMITS } from '../../contract/limits.ts';
 import { NAME } from '../text.ts';
 import type { Entry } from '../types.ts';
-import { child, itemsOf, keysOf, valuesOf, type Node, type Word } from './tree.ts';
+import { child, itemsOf, keyNodesOf, valuesOf, type Word, type YamlNode } from './tree.ts';
 
 export interface Declared {
   inputs: Entry[];
@@ -15,7 +15,7 @@ export interface Declared {
 
 const PLAIN_NAME = new RegExp(String.raw`(?<![\p{XIDC}.])${NAME}(?![\p{XIDC}.(])`, 'gu');
 
-const texts = (node: Node | undefined): string =>
+const texts = (node: YamlNode | undefined): string =>
   valuesOf(node)
     .map(({ text }) => text)
     .join(', ');
@@ -24,7 +24,7 @@ function constant({ text, span }: Word, detail: string, help: string): Entry {
   return { name: text, kind: 'constant', detail, help: [help], definition: span };
 }
 
-function operand(item: Node, role: 'input' | 'output' | 'scratch buffer'): Entry[] {
+function operand(item: YamlNode, role: 'input' | 'output' | 'scratch buffer'): Entry[] {
   const name = child(item, 'name')?.value;
   const shape = child(item, 'shape') ? `[${texts(child(item, 'shape'))}]` : texts(child(item, 'shape_rule'));
   const optional = texts(child(item, 'optional')) === 'true' ? 'optional ' : '';
@@ -34,17 +34,17 @@ function operand(item: Node, role: 'input' | 'output' | 'scratch buffer'): Entry
     : [];
 }
 
-export function operandItems(root: Node): Record<'inputs' | 'outputs', Node[]> {
-  const listed = (...path: string[]): Node[] => itemsOf(child(root, ...path)).slice(0, LIMITS.names);
+export function operandItems(root: YamlNode): Record<'inputs' | 'outputs', YamlNode[]> {
+  const listed = (...path: string[]): YamlNode[] => itemsOf(child(root, ...path)).slice(0, LIMITS.names);
   return {
     inputs: listed('accept', 'inputs'),
     outputs: [...listed('return', 'outputs'), ...listed('return', 'bundle')],
   };
 }
 
-export function declaredIn(root: Node): Declared {
+export function declaredIn(root: YamlNode): Declared {
   const items = operandItems(root);
-  const params = keysOf(child(root, 'accept', 'op_params', 'fields')).map((node) => {
+  const params = keyNodesOf(child(root, 'accept', 'op_params', 'fields')).map((node) => {
     const [kind, note] = [texts(child(node, 'kind')), texts(child(node, 'note'))];
     return constant(node.key, 'param', `A param${kind && ` of kind \`${kind}\``}. ${note}`.trim());
   });
@@ -61,7 +61,9 @@ export function declaredIn(root: Node): Declared {
         span: { ...span, column: span.column + index, endColumn: span.column + index + name.length },
       })),
     );
-  const inCases = itemsOf(child(root, 'cases')).flatMap((item) => keysOf(child(item, 'dims')).map(({ key }) => key));
+  const inCases = itemsOf(child(root, 'cases')).flatMap((item) =>
+    keyNodesOf(child(item, 'dims')).map(({ key }) => key),
+  );
   const taken = new Set([...params, ...flags].map(({ name }) => name)).add('dtype_bytes');
   const dims = [...inShapes, ...inCases]
     .filter(({ text }) => !taken.has(text) && taken.add(text))
@@ -79,18 +81,18 @@ export function declaredIn(root: Node): Declared {
   return { inputs, outputs, params, dims, values: [...dims, ...params, ...flags, ...(taken.has('n') ? [] : [n])] };
 }
 
-export function scratchOf(variant: Node): Entry[] {
+export function scratchOf(variant: YamlNode): Entry[] {
   return itemsOf(child(variant, 'scratch'))
     .slice(0, LIMITS.names)
     .flatMap((item) => operand(item, 'scratch buffer'));
 }
 
-export function tuneOf(variant: Node): Entry[] {
-  return keysOf(child(variant, 'tune')).map((node) =>
+export function tuneOf(variant: YamlNode): Entry[] {
+  return keyNodesOf(child(variant, 'tune')).map((node) =>
     constant(node.key, 'tune value', `A tune value, one of \`${texts(node)}\`.`),
   );
 }
 
-export function boundIn(step: Node): Entry[] {
-  return keysOf(child(step, 'bind')).map((node) => constant(node.key, 'bound', `Bound to \`${texts(node)}\`.`));
+export function boundIn(step: YamlNode): Entry[] {
+  return keyNodesOf(child(step, 'bind')).map((node) => constant(node.key, 'bound', `Bound to \`${texts(node)}\`.`));
 }

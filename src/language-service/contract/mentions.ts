@@ -1,18 +1,18 @@
 // Where the contracts name a file, whether or not they resolve.
 import { contractsOf, kindOf, resolvePath, type Project } from '../../base/project.ts';
-import { outline } from '../../contract/markdown.ts';
+import { outlineMarkdown } from '../../contract/markdown.ts';
 import { splitEntry } from '../../contract/webgpu/parts.ts';
-import { Text } from '../text.ts';
-import type { Query } from '../types.ts';
-import { child, itemsOf, lineage, treeOf, valuesOf, type Node, type Word } from './tree.ts';
+import { FileText } from '../text.ts';
+import type { CursorQuery } from '../types.ts';
+import { child, itemsOf, lineage, scanYaml, valuesOf, type Word, type YamlNode } from './tree.ts';
 
 /** A place where a section names a file. */
 export interface Mention {
-  root: Node;
+  root: YamlNode;
   /** The variant, or for a reference the section. */
-  holder: Node;
+  holder: YamlNode;
   /** The step, or else the holder. */
-  step: Node;
+  step: YamlNode;
   kernel: string;
   /** The name after `::`. */
   entry: string | undefined;
@@ -20,29 +20,31 @@ export interface Mention {
   files: string[];
 }
 
-export function sectionsOf(project: Project): Node[] {
-  return contractsOf(project).flatMap((path) => outline(path, new Text(project, path).content).blocks.map(treeOf));
+export function sectionsOf(project: Project): YamlNode[] {
+  return contractsOf(project).flatMap((path) =>
+    outlineMarkdown(path, new FileText(project, path).content).blocks.map(scanYaml),
+  );
 }
 
 /** A section without `variants` is its own one variant. */
-export function variantItems(root: Node): Node[] {
+export function variantItems(root: YamlNode): YamlNode[] {
   return child(root, 'variants') ? itemsOf(child(root, 'variants')) : [root];
 }
 
 /** `holder`, and the steps in it at any depth. */
-export function withSteps(holder: Node): Node[] {
+export function withSteps(holder: YamlNode): YamlNode[] {
   const steps = child(holder, 'steps')?.children ?? [];
   return [holder, ...steps.flatMap(withSteps)];
 }
 
-export function isRepeated(step: Node): boolean {
+export function isRepeated(step: YamlNode): boolean {
   return lineage(step).some((node) => child(node, 'repeat'));
 }
 
 const pathOf = ({ text, span }: Word): string => resolvePath(span.file, splitEntry(text)[0]) ?? '';
 
 /** The files of a step's module. */
-export function moduleOf(variant: Node, step: Node, key = 'entry_point'): string[] {
+export function moduleOf(variant: YamlNode, step: YamlNode, key = 'entry_point'): string[] {
   const written = child(step, key)?.value;
   if (!written) return [];
   const includes = key === 'entry_point' ? valuesOf(child(variant, 'include')) : [];
@@ -50,7 +52,7 @@ export function moduleOf(variant: Node, step: Node, key = 'entry_point'): string
 }
 
 /** A lesson's solution is read in the place of the student's file. */
-function asSolved(root: Node, files: string[], file: string): string[] {
+function asSolved(root: YamlNode, files: string[], file: string): string[] {
   const solution = child(root, 'lesson', 'solution')?.value;
   if (!solution || pathOf(solution) !== file || files.includes(file)) return files;
   const first = variantItems(root).slice(0, 1).flatMap(withSteps);
@@ -59,7 +61,7 @@ function asSolved(root: Node, files: string[], file: string): string[] {
 }
 
 /** The chosen kernel's come first. */
-export function mentionsOf({ project, chosen, file }: Query): Mention[] {
+export function mentionsOf({ project, chosen, file }: CursorQuery): Mention[] {
   const key = kindOf(file) === 'wgsl' ? 'entry_point' : 'reference';
   const mentions = sectionsOf(project).flatMap((root) =>
     (key === 'reference' ? [root] : variantItems(root)).flatMap((holder) =>

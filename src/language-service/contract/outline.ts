@@ -1,14 +1,14 @@
 import type { Span } from '../../base/diagnostic.ts';
-import { outline } from '../../contract/markdown.ts';
-import type { Text } from '../text.ts';
-import type { Kind, OutlineItem } from '../types.ts';
+import { outlineMarkdown } from '../../contract/markdown.ts';
+import type { FileText } from '../text.ts';
+import type { EntryKind, OutlineItem } from '../types.ts';
 import { operandItems } from './declared.ts';
 import { withSteps } from './mentions.ts';
-import { child, itemsOf, keysOf, treeOf, valuesOf, type Node } from './tree.ts';
+import { child, itemsOf, keyNodesOf, scanYaml, valuesOf, type YamlNode } from './tree.ts';
 
 /** A case without a name goes by its dims. */
-function dimsOf(item: Node): string {
-  return keysOf(child(item, 'dims'))
+function dimsOf(item: YamlNode): string {
+  return keyNodesOf(child(item, 'dims'))
     .map(
       (dim) =>
         `${dim.key.text}=${valuesOf(dim)
@@ -18,8 +18,8 @@ function dimsOf(item: Node): string {
     .join(',');
 }
 
-export function contractOutline({ file, content }: Text): OutlineItem[] {
-  function item(node: Node, nameKey: string, kind: Kind, detail: string, unnamed = ''): OutlineItem {
+export function contractOutline({ file, content }: FileText): OutlineItem[] {
+  function item(node: YamlNode, nameKey: string, kind: EntryKind, detail: string, unnamed = ''): OutlineItem {
     const [line] = node.lines;
     const name = child(node, nameKey)?.value;
     const column = Math.max(node.indent, 0) + 1;
@@ -34,7 +34,7 @@ export function contractOutline({ file, content }: Text): OutlineItem[] {
     };
   }
 
-  function partsOf(variant: Node): OutlineItem[] {
+  function partsOf(variant: YamlNode): OutlineItem[] {
     const steps = withSteps(variant).slice(1);
     return [
       ...itemsOf(child(variant, 'scratch')).map((node) => item(node, 'name', 'tensor', 'scratch')),
@@ -44,10 +44,10 @@ export function contractOutline({ file, content }: Text): OutlineItem[] {
     ];
   }
 
-  return outline(file, content).blocks.map((block) => {
-    const root = treeOf(block);
+  return outlineMarkdown(file, content).blocks.map((block) => {
+    const root = scanYaml(block);
     const { inputs, outputs } = operandItems(root);
-    const params = keysOf(child(root, 'accept', 'op_params', 'fields'));
+    const params = keyNodesOf(child(root, 'accept', 'op_params', 'fields'));
     const children = [
       ...inputs.map((node) => item(node, 'name', 'tensor', 'input')),
       ...params.map((node) => item(node, 'name', 'constant', 'param', node.key.text)),

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { listed } from '../../base/suggest.ts';
 import type { Entry } from '../types.ts';
-import { lineage, type Node } from './tree.ts';
+import { lineage, type YamlNode } from './tree.ts';
 
 type Schema = z.core.$ZodType;
 
@@ -40,14 +40,14 @@ export function isMapping(schema: Schema | undefined): boolean {
   return schema instanceof z.ZodObject || schema instanceof z.ZodMap;
 }
 
-export function elementOf(schema: Schema | undefined): Schema | undefined {
+export function itemSchemaOf(schema: Schema | undefined): Schema | undefined {
   return schema instanceof z.ZodArray ? schema.element : undefined;
 }
 
 /** The schema of what `node` holds, where `top` is the block's. */
-export function schemaAt(top: Schema, node: Node): Schema | undefined {
+export function schemaAt(top: Schema, node: YamlNode): Schema | undefined {
   return lineage(node).reduce<Schema | undefined>((schema, { key }) => {
-    if (!key) return elementOf(schema);
+    if (!key) return itemSchemaOf(schema);
     if (schema instanceof z.ZodMap) return schema.valueType;
     return schema instanceof z.ZodObject && Object.hasOwn(schema.shape, key.text)
       ? unwrap(schema.shape[key.text])
@@ -56,13 +56,13 @@ export function schemaAt(top: Schema, node: Node): Schema | undefined {
 }
 
 function knownWords(schema: Schema): string[] {
-  const one = elementOf(schema) ?? schema;
+  const one = itemSchemaOf(schema) ?? schema;
   return one instanceof z.ZodBoolean
     ? ['true', 'false']
     : ((z.globalRegistry.get(one)?.examples as string[] | undefined) ?? []);
 }
 
-export function wordsOf(schema: Schema): Entry[] {
+export function schemaWords(schema: Schema): Entry[] {
   return knownWords(schema).map((name) => ({
     name,
     kind: 'word',
@@ -72,7 +72,7 @@ export function wordsOf(schema: Schema): Entry[] {
 
 /** A key with its colon, and the brackets of a value that is usually written on the same line. */
 export function keyInsert(name: string, value: Schema, inFlow: boolean): Entry['insert'] {
-  const element = elementOf(value);
+  const element = itemSchemaOf(value);
   if (element && (inFlow || !isMapping(element))) return [`${name}: [`, ']'];
   if (inFlow && isMapping(value)) return [`${name}: { `, ' }'];
   if (element) return [`${name}:\n  - `, ''];

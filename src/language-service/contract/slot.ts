@@ -1,27 +1,27 @@
 // Finds what belongs at a position in a contract. A mark is put there first, so that even nothing is a word in the tree.
 import type { z } from 'zod';
-import { outline, type Fenced } from '../../contract/markdown.ts';
+import { outlineMarkdown, type Fenced } from '../../contract/markdown.ts';
 import { resolveContract } from '../../contract/resolve.ts';
 import { FRONT_MATTER, SECTION } from '../../contract/schema.ts';
 import { backendNamed, WEBGPU } from '../../contract/vocabulary.ts';
 import { IMPLEMENTATION_KEYS, WEBGPU_SECTION } from '../../contract/webgpu/schema.ts';
-import { Text, wordAround } from '../text.ts';
-import type { Entry, Query, Slot } from '../types.ts';
+import { FileText, wordAround } from '../text.ts';
+import type { CursorQuery, Entry, WordSlot } from '../types.ts';
 import { chosenWorkload, inCase } from '../users.ts';
 import { declaredIn } from './declared.ts';
-import { elementOf, isMapping, keyInsert, schemaAt, schemaKeys, wordsOf } from './schema.ts';
-import { child, find, keysOf, lineage, treeOf, type Node, type Word } from './tree.ts';
-import { entriesOf, fileNamed, nameKeys, nameValues, pathValues, stepValues, type Place } from './values.ts';
+import { isMapping, itemSchemaOf, keyInsert, schemaAt, schemaKeys, schemaWords } from './schema.ts';
+import { child, find, keyNodesOf, lineage, scanYaml, type Word, type YamlNode } from './tree.ts';
+import { entriesOf, fileNamed, nameKeys, nameValues, pathValues, stepValues, type ContractPlace } from './values.ts';
 
 /** For private use, so no part of a name. */
 const MARK = '\uE000';
 
 type Schema = z.core.$ZodType;
 
-export function contractSlot(query: Query, purpose: 'write' | 'read'): Slot | undefined {
-  const text = new Text(query.project, query.file);
+export function contractSlot(query: CursorQuery, purpose: 'write' | 'read'): WordSlot | undefined {
+  const text = new FileText(query.project, query.file);
   const { line, column } = text.positionOf(text.offsetOf(query));
-  const { frontMatter, blocks } = outline(query.file, text.content);
+  const { frontMatter, blocks } = outlineMarkdown(query.file, text.content);
   const front = typeof frontMatter === 'string' ? undefined : frontMatter;
   const block = [...(front ? [front] : []), ...blocks].find(
     ({ opening, text }) => line > opening.line && line <= opening.line + text.split('\n').length,
@@ -29,14 +29,14 @@ export function contractSlot(query: Query, purpose: 'write' | 'read'): Slot | un
   if (!block || /^\s*(```|---)/.test(text.content.slice(text.offsetOf({ line, column: 1 })).split('\n', 1)[0]!))
     return undefined;
 
-  const marked = treeOf(withMark(block, line, column));
+  const marked = scanYaml(withMark(block, line, column));
   const node = find(marked, ({ key, value }) => key?.text.includes(MARK) || value?.text.includes(MARK));
   if (!node) return undefined;
   const written = node.key?.text.includes(MARK) ? node.key : node.value!;
   const cursor = written.text.indexOf(MARK);
   written.text = written.text.replace(MARK, '');
 
-  const backend = child(marked, 'backend') ?? child(front && treeOf(front), 'provider', 'backend');
+  const backend = child(marked, 'backend') ?? child(front && scanYaml(front), 'provider', 'backend');
   const runs = backendNamed(backend?.value?.text) === WEBGPU;
   const top = block === front ? FRONT_MATTER : runs ? WEBGPU_SECTION : SECTION;
   // After a dash, a word is the first key of a mapping if the list holds mappings.
@@ -44,15 +44,15 @@ export function contractSlot(query: Query, purpose: 'write' | 'read'): Slot | un
   const above = lineage(holder ?? node);
   const path = above.flatMap(({ key }) => key?.text ?? []).join('.');
   // The mark would move the definitions that follow it on its line.
-  const root = treeOf(block);
-  const unmarked = (one: Node): Node | undefined =>
+  const root = scanYaml(block);
+  const unmarked = (one: YamlNode): YamlNode | undefined =>
     one.parent ? unmarked(one.parent)?.children[one.parent.children.indexOf(one)] : root;
-  const itemOf = (list: string): Node | undefined => {
+  const itemOf = (list: string): YamlNode | undefined => {
     const item = above.findLast(({ key, parent }) => !key && parent?.key?.text === list);
     return item && unmarked(item);
   };
   const [variant = root, step] = [itemOf('variants'), itemOf('steps')];
-  const place: Place = { query, root, variant, step, path, declared: declaredIn(root), runs };
+  const place: ContractPlace = { query, root, variant, step, path, declared: declaredIn(root), runs };
 
   const schema = schemaAt(top, holder ?? node);
   if (!schema) return undefined;
@@ -76,7 +76,7 @@ function withMark(block: Fenced, line: number, column: number): Fenced {
   return { ...block, text: lines.join('\n') };
 }
 
-function part({ text, span }: Word, [start, end]: [number, number], entries: Entry[]): Slot {
+function part({ text, span }: Word, [start, end]: [number, number], entries: Entry[]): WordSlot {
   return {
     word: text.slice(start, end),
     span: { ...span, column: span.column + start, endColumn: span.column + end },
@@ -85,16 +85,16 @@ function part({ text, span }: Word, [start, end]: [number, number], entries: Ent
 }
 
 function keySlot(
-  place: Place,
+  place: ContractPlace,
   schema: Schema,
-  holder: Node,
-  node: Node,
+  holder: YamlNode,
+  node: YamlNode,
   written: Word,
   purpose: 'write' | 'read',
-): Slot {
+): WordSlot {
   const inFlow = holder.flow !== undefined;
   // Under a list, a key opens its next item.
-  const element = inFlow ? undefined : elementOf(schema);
+  const element = inFlow ? undefined : itemSchemaOf(schema);
   const keyed = element ?? schema;
   const { def } = (keyed as z.core.$ZodTypes)._zod;
   let entries = schemaKeys(keyed, inFlow);
@@ -106,7 +106,7 @@ function keySlot(
     }));
   }
   if (purpose === 'write') {
-    const taken = new Set(keysOf(holder).flatMap((other) => (other === node ? [] : other.key.text)));
+    const taken = new Set(keyNodesOf(holder).flatMap((other) => (other === node ? [] : other.key.text)));
     if (!holder.parent && taken.has('variants')) for (const key of IMPLEMENTATION_KEYS) taken.add(key);
     const dashed = holder === node && holder.parent?.flow === undefined;
     entries = entries
@@ -123,7 +123,7 @@ function keySlot(
   return part(written, [0, written.text.length], entries);
 }
 
-function valueSlot(place: Place, schema: Schema, written: Word, cursor: number): Slot {
+function valueSlot(place: ContractPlace, schema: Schema, written: Word, cursor: number): WordSlot {
   const { text } = written;
   const paths = pathValues(place);
   if (paths) {
@@ -142,7 +142,7 @@ function valueSlot(place: Place, schema: Schema, written: Word, cursor: number):
   }
   const around = wordAround(text, cursor);
   const names = nameValues(place, text.slice(0, around[0]));
-  if (!names) return part(written, [0, text.length], stepValues(place) ?? wordsOf(schema));
+  if (!names) return part(written, [0, text.length], stepValues(place) ?? schemaWords(schema));
   if (/^\d/.test(text.slice(around[0]))) return part(written, around, []);
   return part(
     written,
@@ -153,7 +153,7 @@ function valueSlot(place: Place, schema: Schema, written: Word, cursor: number):
   );
 }
 
-function withValues(slot: Slot, { query, root, path }: Place): Slot {
+function withValues(slot: WordSlot, { query, root, path }: ContractPlace): WordSlot {
   // A case's own dims are written right there, and need not be the chosen case's.
   if (path.startsWith('cases')) return slot;
   const kernel = resolveContract(query.file, query.project).kernels.find(

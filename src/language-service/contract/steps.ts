@@ -3,12 +3,12 @@ import type { Project } from '../../base/project.ts';
 import type { Entry } from '../types.ts';
 import { declaredIn } from './declared.ts';
 import { sectionsOf, variantItems } from './mentions.ts';
-import { child, type Node } from './tree.ts';
+import { child, type YamlNode } from './tree.ts';
 
-const nameOf = (root: Node): string | undefined => child(root, 'kernel')?.value?.text;
+const nameOf = (root: YamlNode): string | undefined => child(root, 'kernel')?.value?.text;
 
 /** The kernels that a step of the section `root` could call. */
-export function kernelsBeside(project: Project, root: Node): Entry[] {
+export function kernelsBeside(project: Project, root: YamlNode): Entry[] {
   return sectionsOf(project).flatMap((section): Entry[] => {
     const word = child(section, 'kernel')?.value;
     if (!word) return [];
@@ -22,12 +22,12 @@ export function kernelsBeside(project: Project, root: Node): Entry[] {
 }
 
 /** The section that a step's `kernel` names. */
-export function calleeOf(project: Project, step: Node | undefined): Node | undefined {
+export function calledSection(project: Project, step: YamlNode | undefined): YamlNode | undefined {
   const name = step && nameOf(step);
   return name === undefined ? undefined : sectionsOf(project).find((section) => nameOf(section) === name);
 }
 
-export function variantsIn(root: Node, help: string): Entry[] {
+export function variantsIn(root: YamlNode, help: string): Entry[] {
   return variantItems(root).flatMap((item): Entry[] => {
     const word = child(item, 'variant')?.value;
     return word ? [{ name: word.text, kind: 'variant', help: [help], definition: word.span }] : [];

@@ -11,11 +11,11 @@ export interface Word {
 }
 
 /** A key with what it holds, or an item of a list, which has no key. */
-export interface Node {
-  parent?: Node;
+export interface YamlNode {
+  parent?: YamlNode;
   key?: Word;
   value?: Word;
-  children: Node[];
+  children: YamlNode[];
   /** A key that has no colon yet. */
   bare?: boolean;
   /** The bracket with which its children open. */
@@ -31,13 +31,13 @@ const PLAIN = {
   flow: /(?:[^\s:,[\]{}]|:(?=[^\s,[\]{}])|\s+(?=[^\s#:,[\]{}]))+/y,
 };
 
-export function treeOf({ text, opening }: Fenced): Node {
-  const root: Node = { children: [], indent: -1, lines: [opening.line, opening.line] };
+export function scanYaml({ text, opening }: Fenced): YamlNode {
+  const root: YamlNode = { children: [], indent: -1, lines: [opening.line, opening.line] };
   if (text.length > LIMITS.blockLength) return root;
   const blocks = [root];
-  let flows: Node[] = [];
+  let flows: YamlNode[] = [];
   /** The key or item that the next word or bracket belongs to. */
-  let waiting: Node | undefined;
+  let waiting: YamlNode | undefined;
 
   function readLine(source: string, line: number): void {
     let at = source.search(/\S/);
@@ -48,14 +48,14 @@ export function treeOf({ text, opening }: Fenced): Node {
     if (flows.length === 0 && holder.value && at > holder.indent) return;
     if (flows.length === 0) waiting = undefined;
 
-    const add = (parent: Node, indent: number, rest?: Partial<Node>): Node => {
-      const node: Node = { parent, children: [], indent, lines: [line, line], ...rest };
+    const add = (parent: YamlNode, indent: number, rest?: Partial<YamlNode>): YamlNode => {
+      const node: YamlNode = { parent, children: [], indent, lines: [line, line], ...rest };
       parent.children.push(node);
-      for (let above: Node | undefined = parent; above && above.lines[1] < line; above = above.parent)
+      for (let above: YamlNode | undefined = parent; above && above.lines[1] < line; above = above.parent)
         above.lines[1] = line;
       return node;
     };
-    const nest = (indent: number, key?: Word): Node => {
+    const nest = (indent: number, key?: Word): YamlNode => {
       // A list may stand at its key's own indentation.
       const kept = blocks.findLastIndex(
         (open) => open.indent < indent || (!key && open.indent === indent && open.key && !open.value && !open.flow),
@@ -102,29 +102,29 @@ export function treeOf({ text, opening }: Fenced): Node {
   return root;
 }
 
-export function child(node: Node | undefined, ...path: string[]): Node | undefined {
+export function child(node: YamlNode | undefined, ...path: string[]): YamlNode | undefined {
   return path.reduce((above, name) => above?.children.find(({ key }) => key?.text === name), node);
 }
 
 /** A list's items; a lone value is one. */
-export function itemsOf(node: Node | undefined): Node[] {
+export function itemsOf(node: YamlNode | undefined): YamlNode[] {
   return node?.value ? [node] : (node?.children.filter(({ key }) => !key) ?? []);
 }
 
-export function keysOf(node: Node | undefined): (Node & { key: Word })[] {
-  return node?.children.filter((one): one is Node & { key: Word } => Boolean(one.key) && !one.bare) ?? [];
+export function keyNodesOf(node: YamlNode | undefined): (YamlNode & { key: Word })[] {
+  return node?.children.filter((one): one is YamlNode & { key: Word } => Boolean(one.key) && !one.bare) ?? [];
 }
 
-export function valuesOf(node: Node | undefined): Word[] {
+export function valuesOf(node: YamlNode | undefined): Word[] {
   return itemsOf(node).flatMap(({ value }) => value ?? []);
 }
 
 /** From the root's child down to `node`. */
-export function lineage(node: Node): Node[] {
+export function lineage(node: YamlNode): YamlNode[] {
   return node.parent ? [...lineage(node.parent), node] : [];
 }
 
-export function find(node: Node, test: (node: Node) => unknown): Node | undefined {
+export function find(node: YamlNode, test: (node: YamlNode) => unknown): YamlNode | undefined {
   if (test(node)) return node;
   for (const one of node.children) {
     const found = find(one, test);

@@ -4,22 +4,22 @@ import { kindOf, resolvePath, type FileKind } from '../../base/project.ts';
 import { FKC_DTYPES } from '../../contract/vocabulary.ts';
 import { relativePath, splitEntry } from '../../contract/webgpu/parts.ts';
 import { readScript } from '../reference/script.ts';
-import { Text } from '../text.ts';
-import type { Entry, Query } from '../types.ts';
+import { FileText } from '../text.ts';
+import type { CursorQuery, Entry } from '../types.ts';
 import { readWgsl } from '../wgsl/symbols.ts';
 import { declaredIn, scratchOf, tuneOf, type Declared } from './declared.ts';
 import { isRepeated, moduleOf } from './mentions.ts';
-import { calleeOf, kernelsBeside, variantsIn } from './steps.ts';
-import type { Node } from './tree.ts';
+import { calledSection, kernelsBeside, variantsIn } from './steps.ts';
+import type { YamlNode } from './tree.ts';
 
 /** A place in a section. */
-export interface Place {
-  query: Query;
-  root: Node;
+export interface ContractPlace {
+  query: CursorQuery;
+  root: YamlNode;
   /** The variant that it is in, or else the section. */
-  variant: Node;
+  variant: YamlNode;
   /** The innermost step that it is in. */
-  step: Node | undefined;
+  step: YamlNode | undefined;
   /** The keys down to it, between dots, such as `cases.inputs.x.file`. */
   path: string;
   declared: Declared;
@@ -77,7 +77,7 @@ const ITERATION: Entry = {
   name: 'iteration',
   kind: 'constant',
   detail: 'round',
-  help: ['The round of a step that has `repeat`, counted from 0.'],
+  help: ['The iteration of a step that has `repeat`, counted from 0.'],
 };
 const TENSOR_PARTS: Entry[] = [
   { name: 'dim', kind: 'field', help: ['Its extent along an axis: `x.dim[0]`.'], insert: ['dim[', ']'] },
@@ -92,18 +92,18 @@ const TENSOR_PARTS: Entry[] = [
 const EXPRESSION =
   /(^|\.)(shape|range|where|threads|workgroups|flops|bytes_moved|overhead_ns|\w+_bytes|budget\.\w+|uniform|normal|constant|iota|strides|offset|repeat|bind\.[^.]+)$/;
 
-function files({ project, file }: Query, kind: FileKind): Entry[] {
+function files({ project, file }: CursorQuery, kind: FileKind): Entry[] {
   const paths = [...project.keys()].filter((path) => kindOf(path) === kind).sort();
   return paths.map((path) => ({ name: relativePath(file, path), kind: 'file', definition: startOf(path) }));
 }
 
 /** The file that a value such as `file.wgsl::fn` names. */
-export function fileNamed({ project, file }: Query, written: string): Text {
-  return new Text(project, resolvePath(file, splitEntry(written)[0]) ?? '');
+export function fileNamed({ project, file }: CursorQuery, written: string): FileText {
+  return new FileText(project, resolvePath(file, splitEntry(written)[0]) ?? '');
 }
 
 /** The functions at which a file can be entered. */
-export function entriesOf(text: Text): Entry[] {
+export function entriesOf(text: FileText): Entry[] {
   const found =
     kindOf(text.file) === 'wgsl'
       ? readWgsl(text).symbols.filter(({ compute }) => compute)
@@ -112,7 +112,7 @@ export function entriesOf(text: Text): Entry[] {
 }
 
 /** Undefined where the value is not a path. */
-export function pathValues({ query, root, path, runs }: Place): Entry[] | undefined {
+export function pathValues({ query, root, path, runs }: ContractPlace): Entry[] | undefined {
   if (!runs) return undefined;
   if (/^(variants\.)?(steps\.)*(entry_point|include)$/.test(path)) return files(query, 'wgsl');
   if (/^lesson\.(edit|solution)$/.test(path)) return files(query, 'wgsl');
@@ -123,15 +123,15 @@ export function pathValues({ query, root, path, runs }: Place): Entry[] | undefi
 }
 
 /** Undefined where the value is not a whole name of the project's. */
-export function stepValues({ query, root, variant, step, path, declared }: Place): Entry[] | undefined {
+export function stepValues({ query, root, variant, step, path, declared }: ContractPlace): Entry[] | undefined {
   if (path.endsWith('steps.kernel')) return kernelsBeside(query.project, root);
   if (path.endsWith('steps.swap')) return [...scratchOf(variant), ...declared.outputs, ...declared.inputs];
-  const callee = path.endsWith('steps.variant') && calleeOf(query.project, step);
+  const callee = path.endsWith('steps.variant') && calledSection(query.project, step);
   return callee ? variantsIn(callee, 'A variant of the kernel that this step calls.') : undefined;
 }
 
 /** The names that may follow `head` in a rule or an expression. Undefined where the value is neither. */
-export function nameValues({ path, declared, variant, step, runs }: Place, head: string): Entry[] | undefined {
+export function nameValues({ path, declared, variant, step, runs }: ContractPlace, head: string): Entry[] | undefined {
   const { inputs, outputs, values } = declared;
   const key = path.split('.').at(-1)!;
   const operands = [...inputs, ...outputs, ...scratchOf(variant)];
@@ -154,19 +154,20 @@ export function nameValues({ path, declared, variant, step, runs }: Place, head:
 }
 
 /** The keys of a mapping whose keys are the section's own names. */
-export function nameKeys({ query, path, declared, variant, step }: Place): Entry[] {
+export function nameKeys({ query, path, declared, variant, step }: ContractPlace): Entry[] {
   const [, list] = /^cases\.(dims|params|inputs|outputs)$/.exec(path) ?? [];
   if (list) return declared[list as keyof Declared];
   if (/(^|\.)tune$/.test(path)) return tuneOf(variant);
   if (path === 'accept.op_params.fields') return declared.params;
   if (/(^|\.)layouts$/.test(path)) return declared.inputs;
-  const callee = calleeOf(query.project, step);
-  if (!callee) return moduleOf(variant, step ?? variant).flatMap((file) => bindableIn(new Text(query.project, file)));
+  const callee = calledSection(query.project, step);
+  if (!callee)
+    return moduleOf(variant, step ?? variant).flatMap((file) => bindableIn(new FileText(query.project, file)));
   const { inputs, outputs, params, dims } = declaredIn(callee);
   return [...inputs, ...outputs, ...params, ...dims];
 }
 
-function bindableIn(text: Text): Entry[] {
+function bindableIn(text: FileText): Entry[] {
   const bindable = readWgsl(text).symbols.flatMap((one) =>
     one.keyword === 'struct' ? one.members : /^(override|var\s*<\s*(storage|uniform))/.test(one.code) ? [one] : [],
   );

@@ -2,9 +2,9 @@
 import type { AnyNode, Program } from 'acorn';
 import { parse } from 'acorn-loose';
 import { full } from 'acorn-walk';
-import { hideRanges, type Range } from '../text.ts';
+import { hideRanges, type OffsetRange } from '../text.ts';
 
-export interface Export {
+export interface ExportedFunction {
   name: string;
   /** Offsets: of the name, and of the function's start and end. */
   at: number;
@@ -18,10 +18,11 @@ export interface Script {
   code: string;
   /** Children come before their parents. */
   nodes: AnyNode[];
-  exports: Export[];
+  exports: ExportedFunction[];
 }
 
-export const nameOf = (node: AnyNode | null | undefined): string => (node?.type === 'Identifier' ? node.name : '');
+export const identifierName = (node: AnyNode | null | undefined): string =>
+  node?.type === 'Identifier' ? node.name : '';
 
 /** Each name that a statement declares, with its value. */
 function declaredBy(node: AnyNode | null | undefined): [name: AnyNode, value: AnyNode][] {
@@ -32,9 +33,9 @@ function declaredBy(node: AnyNode | null | undefined): [name: AnyNode, value: An
     : [];
 }
 
-function exportsOf({ body }: Program, code: string): Export[] {
-  const declared = new Map(body.flatMap(declaredBy).map(([id, value]) => [nameOf(id), value]));
-  const exported = (name: string, at: number, written: AnyNode): Export[] => {
+function exportsOf({ body }: Program, code: string): ExportedFunction[] {
+  const declared = new Map(body.flatMap(declaredBy).map(([id, value]) => [identifierName(id), value]));
+  const exported = (name: string, at: number, written: AnyNode): ExportedFunction[] => {
     const value = written.type === 'Identifier' ? declared.get(written.name) : written;
     // Until its arrow is typed, `({ x })` is an object.
     const parameters =
@@ -49,13 +50,13 @@ function exportsOf({ body }: Program, code: string): Export[] {
         return exported('default', code.indexOf('default', node.start), node.declaration);
       if (node.type !== 'ExportNamedDeclaration') return [];
       const pairs = [...declaredBy(node), ...node.specifiers.map((one) => [one.exported, one.local] as const)];
-      return pairs.flatMap(([id, value]) => exported(nameOf(id), id.start, value));
+      return pairs.flatMap(([id, value]) => exported(identifierName(id), id.start, value));
     })
     .filter(({ name }) => /^[\p{XIDS}_$]/u.test(name));
 }
 
 export function readScript(source: string): Script {
-  const hidden: Range[] = [];
+  const hidden: OffsetRange[] = [];
   const nodes: AnyNode[] = [];
   try {
     const onComment = (_block: boolean, _text: string, start: number, end: number): void =>

@@ -4,15 +4,15 @@ import { resolveProject } from '../../contract/resolve.ts';
 import { formatShape } from '../../tensor/shape.ts';
 import { declaredIn } from '../contract/declared.ts';
 import { mentionsOf, type Mention } from '../contract/mentions.ts';
-import { before, HIDDEN, Text, wordAround } from '../text.ts';
-import type { Entry, OutlineItem, Query, Slot } from '../types.ts';
+import { before, FileText, HIDDEN, wordAround } from '../text.ts';
+import type { CursorQuery, Entry, OutlineItem, WordSlot } from '../types.ts';
 import { chosenWorkload, inCase } from '../users.ts';
 import { ARRAY_MEMBERS, MATH_MEMBERS } from './members.ts';
-import { nameOf, readScript } from './script.ts';
+import { identifierName, readScript } from './script.ts';
 
 const GIVES_ARRAY = ARRAY_MEMBERS.filter(({ code }) => code!.endsWith(': Float64Array')).map(({ name }) => name);
 
-function fieldsOf({ project, chosen }: Query, mention: Mention): Entry[] {
+function fieldsOf({ project, chosen }: CursorQuery, mention: Mention): Entry[] {
   const { inputs, outputs, values } = declaredIn(mention.root);
   const kernel = resolveProject(project).kernels.find(({ name }) => name === mention.kernel);
   const outcome = kernel && chosenWorkload(kernel, chosen);
@@ -35,18 +35,20 @@ function fieldsOf({ project, chosen }: Query, mention: Mention): Entry[] {
 function takenBy(pattern: AnyNode): [field: string, local: string][] {
   return ('properties' in pattern ? pattern.properties : []).flatMap((one) => {
     if (one.type !== 'Property') return [];
-    return [[nameOf(one.key), nameOf(one.value.type === 'AssignmentPattern' ? one.value.left : one.value)]];
+    return [
+      [identifierName(one.key), identifierName(one.value.type === 'AssignmentPattern' ? one.value.left : one.value)],
+    ];
   });
 }
 
-export function referenceSlot(query: Query, purpose: 'write' | 'read'): Slot | undefined {
-  const text = new Text(query.project, query.file);
+export function referenceSlot(query: CursorQuery, purpose: 'write' | 'read'): WordSlot | undefined {
+  const text = new FileText(query.project, query.file);
   const { code, nodes, exports } = readScript(text.content);
   const offset = text.offsetOf(query);
   const [start, end] = wordAround(code, offset, String.raw`[\p{XIDC}$]`);
   const [word, head] = [code.slice(start, end), before(code, start)];
   if ((word === '' && head.endsWith(HIDDEN)) || /^\d/.test(word)) return undefined;
-  const slot = (entries: Entry[]): Slot => ({
+  const slot = (entries: Entry[]): WordSlot => ({
     word,
     span: text.span(start, end),
     entries,
@@ -55,7 +57,7 @@ export function referenceSlot(query: Query, purpose: 'write' | 'read'): Slot | u
   const operand = nodes
     .filter((node) => node.type === 'MemberExpression')
     .find(({ computed, object, property }) => !computed && object.end < start && start <= property.start)?.object;
-  if (nameOf(operand) === 'Math') return slot(MATH_MEMBERS);
+  if (identifierName(operand) === 'Math') return slot(MATH_MEMBERS);
 
   // A body that is not closed yet ends at its last token, which the cursor may be past.
   const reaches = (end: number): boolean => offset <= end || (code[end - 1] !== '}' && !code.slice(end, start).trim());
@@ -65,11 +67,11 @@ export function referenceSlot(query: Query, purpose: 'write' | 'read'): Slot | u
   const reference = functions.find(({ name }) => name === (mention.entry ?? 'default'))!;
   const fields = fieldsOf(query, mention);
   const { parameter } = reference;
-  const argument = nameOf(parameter) || undefined;
+  const argument = identifierName(parameter) || undefined;
   const declarators = nodes
     .filter((node) => node.type === 'VariableDeclarator')
     .filter((node) => reference.start < node.start && node.start < reference.end);
-  const unpacked = declarators.filter(({ init }) => nameOf(init) === argument).map(({ id }) => id);
+  const unpacked = declarators.filter(({ init }) => identifierName(init) === argument).map(({ id }) => id);
   const patterns = [parameter?.type === 'AssignmentPattern' ? parameter.left : parameter, ...unpacked].flatMap((one) =>
     one && 'properties' in one ? one : [],
   );
@@ -87,14 +89,16 @@ export function referenceSlot(query: Query, purpose: 'write' | 'read'): Slot | u
   const isArray = (node: AnyNode | null | undefined): boolean => {
     if (node?.type === 'MemberExpression')
       return (
-        nameOf(node.object) === argument &&
-        fields.some(({ name, kind }) => name === nameOf(node.property) && kind === 'tensor')
+        identifierName(node.object) === argument &&
+        fields.some(({ name, kind }) => name === identifierName(node.property) && kind === 'tensor')
       );
-    if (node?.type === 'NewExpression') return nameOf(node.callee) === 'Float64Array';
+    if (node?.type === 'NewExpression') return identifierName(node.callee) === 'Float64Array';
     if (node?.type !== 'CallExpression' || node.callee.type !== 'MemberExpression')
-      return locals.get(nameOf(node))?.kind === 'tensor';
+      return locals.get(identifierName(node))?.kind === 'tensor';
     const { object, property } = node.callee;
-    return nameOf(object) === 'Float64Array' || (GIVES_ARRAY.includes(nameOf(property)) && isArray(object));
+    return (
+      identifierName(object) === 'Float64Array' || (GIVES_ARRAY.includes(identifierName(property)) && isArray(object))
+    );
   };
   for (const { id, init } of declarators) {
     if (id.type !== 'Identifier' || !init || id.start >= start) continue;
@@ -105,7 +109,7 @@ export function referenceSlot(query: Query, purpose: 'write' | 'read'): Slot | u
       isArray(init) ? { ...local, kind: 'tensor', detail: 'Float64Array', code: `${name}: Float64Array` } : local,
     );
   }
-  if (operand) return slot(nameOf(operand) === argument ? fields : isArray(operand) ? ARRAY_MEMBERS : []);
+  if (operand) return slot(identifierName(operand) === argument ? fields : isArray(operand) ? ARRAY_MEMBERS : []);
   const whole: Entry[] = argument
     ? [
         {
@@ -118,7 +122,7 @@ export function referenceSlot(query: Query, purpose: 'write' | 'read'): Slot | u
   return slot([...locals.values(), ...whole]);
 }
 
-export function referenceOutline(text: Text): OutlineItem[] {
+export function referenceOutline(text: FileText): OutlineItem[] {
   return readScript(text.content).exports.map(({ name, at, end }) => {
     const span = text.span(at, at + name.length);
     return {

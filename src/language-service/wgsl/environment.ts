@@ -8,7 +8,7 @@ import { bufferNamed, valueNamed, type Environment } from '../../wgsl/environmen
 import { constantText } from '../../wgsl/passes/generate.ts';
 import { boundIn, declaredIn, scratchOf, tuneOf } from '../contract/declared.ts';
 import { isRepeated, type Mention } from '../contract/mentions.ts';
-import type { Entry, Query } from '../types.ts';
+import type { CursorQuery, Entry } from '../types.ts';
 import { inCase, userOf, type User } from '../users.ts';
 import { accessorsOf, ITERATION } from './extensions.ts';
 
@@ -47,7 +47,7 @@ function typed(entry: Entry, environment: Environment, { workload, slots, views 
 }
 
 /** While the contract does not resolve, the names have no types or values. */
-export function providedNames(query: Query, mention: Mention): Entry[] {
+export function providedNames(query: CursorQuery, mention: Mention): Entry[] {
   const { root, holder, step } = mention;
   const { inputs, outputs, values } = declaredIn(root);
   const element: Entry = {

@@ -45,7 +45,7 @@ export const DEBUG_FUNCTIONS = group(
   `debug_print(value, ...) | Records the text and value of each argument, with the thread's ids.`,
 );
 
-export const LAYOUT_TYPE: Entry = {
+export const LAYOUT_TYPE_ENTRY: Entry = {
   name: 'Layout',
   kind: 'type',
   code: 'Layout<RANK>',
@@ -82,7 +82,7 @@ export const ITERATION: Entry = {
   kind: 'variable',
   detail: 'u32',
   code: 'var<uniform> iteration: u32',
-  help: ['The round of a step that has `repeat`, counted from 0. It is a run-time value.'],
+  help: ['The iteration of a step that has `repeat`, counted from 0. It is a run-time value.'],
 };
 
 function outside({ mode, value }: Clamp): string {

@@ -1,13 +1,13 @@
 // The declarations of a module's own files, as entries.
 import type { Type } from '../../wgsl/sema/types.ts';
 import { before } from '../text.ts';
-import type { Entry, Kind } from '../types.ts';
+import type { Entry, EntryKind } from '../types.ts';
 import type { WgslSymbol } from './symbols.ts';
 import { typeName, type Typing } from './typing.ts';
 
 const LONGEST_SHOWN = 200;
 
-export const KINDS: Record<WgslSymbol['keyword'], Kind> = {
+export const KINDS: Record<WgslSymbol['keyword'], EntryKind> = {
   var: 'variable',
   let: 'variable',
   generic: 'type',
@@ -21,7 +21,7 @@ export const KINDS: Record<WgslSymbol['keyword'], Kind> = {
 };
 
 /** The contract's name that a binding, an override or a uniform's member takes by having that name. */
-export function takenBy({ keyword, name, code }: WgslSymbol, provided: Entry[]): Entry | undefined {
+export function providedFor({ keyword, name, code }: WgslSymbol, provided: Entry[]): Entry | undefined {
   const exact = provided.find((entry) => entry.name === name);
   if (/^var\s*<\s*storage/.test(code)) return exact;
   if (keyword !== 'override' && keyword !== 'member' && !/^var\s*<\s*uniform/.test(code)) return undefined;
@@ -60,8 +60,8 @@ export function ownEntry(one: WgslSymbol, typing: Typing, provided: Entry[]): En
   const help = keyword === 'param' ? [] : commentOn(one);
   if (keyword === 'const' && /^(bigint|number|boolean)$/.test(typeof value))
     help.push(`Its value is ${String(value)}.`);
-  const taken = takenBy(one, provided);
-  if (taken) help.push(`The contract offers \`${taken.code ?? taken.name}\` for it.`, ...taken.help!.slice(0, 2));
+  const taken = providedFor(one, provided);
+  if (taken) help.push(`The contract provides \`${taken.code ?? taken.name}\` for it.`, ...taken.help!.slice(0, 2));
   return { name, kind: KINDS[keyword], detail, code, help, definition };
 }
 

@@ -1,16 +1,22 @@
 import { mentionsOf } from '../contract/mentions.ts';
-import { before, HIDDEN, operandBefore, Text, wordAround } from '../text.ts';
-import type { Entry, OutlineItem, Query, Slot } from '../types.ts';
+import { before, FileText, HIDDEN, operandBefore, wordAround } from '../text.ts';
+import type { CursorQuery, Entry, OutlineItem, WordSlot } from '../types.ts';
 import { providedNames } from './environment.ts';
-import { DEBUG_FUNCTIONS, EXTENSION_ATTRIBUTES, FAMILY_INDICES, LAYOUT_FUNCTIONS, LAYOUT_TYPE } from './extensions.ts';
+import {
+  DEBUG_FUNCTIONS,
+  EXTENSION_ATTRIBUTES,
+  FAMILY_INDICES,
+  LAYOUT_FUNCTIONS,
+  LAYOUT_TYPE_ENTRY,
+} from './extensions.ts';
 import { FUNCTIONS } from './functions.ts';
-import { KINDS, membersOf, ownEntry, takenBy } from './own.ts';
+import { KINDS, membersOf, ownEntry, providedFor } from './own.ts';
 import { readWgsl, visibleAt, type WgslSymbol } from './symbols.ts';
 import { typingOf } from './typing.ts';
 import { ADDRESS_WORDS, ATTRIBUTES, BUILTIN_VALUES, EXTENSIONS, STATEMENT_WORDS, TYPES } from './words.ts';
 
 const ALL_FUNCTIONS = [...FUNCTIONS, ...LAYOUT_FUNCTIONS, ...DEBUG_FUNCTIONS];
-const ALL_TYPES = [...TYPES, LAYOUT_TYPE];
+const ALL_TYPES = [...TYPES, LAYOUT_TYPE_ENTRY];
 
 /** By the text before the word. */
 const CLOSED_LISTS: [RegExp, Entry[]][] = [
@@ -22,14 +28,14 @@ const CLOSED_LISTS: [RegExp, Entry[]][] = [
 const NAMING =
   /\b(let|const|override|alias|struct|fn|var|var\s*<[^>]*>)\s+$|\b(fn|struct)\s+\p{XIDC}+\s*<[\p{XIDC}\s,]*$/u;
 
-export function wgslSlot(query: Query, purpose: 'write' | 'read'): Slot | undefined {
-  const text = new Text(query.project, query.file);
+export function wgslSlot(query: CursorQuery, purpose: 'write' | 'read'): WordSlot | undefined {
+  const text = new FileText(query.project, query.file);
   const { code, module, symbols } = readWgsl(text);
   const offset = text.offsetOf(query);
   const [start, end] = wordAround(code, offset, String.raw`[\p{XIDC}#]`);
   const [word, head] = [code.slice(start, end), before(code, start)];
   if ((word === '' && head.endsWith(HIDDEN)) || /^\d/.test(word)) return undefined;
-  const slot = (entries: Entry[], naming = false): Slot => ({ word, span: text.span(start, end), entries, naming });
+  const slot = (entries: Entry[], naming = false): WordSlot => ({ word, span: text.span(start, end), entries, naming });
 
   if (word.startsWith('#')) return slot(FAMILY_INDICES);
   const closed = CLOSED_LISTS.find(([pattern]) => pattern.test(head));
@@ -45,7 +51,7 @@ export function wgslSlot(query: Query, purpose: 'write' | 'read'): Slot | undefi
   // Includes and the entry file are one module, so each sees the others' declarations.
   const others = (mention?.files ?? [])
     .filter((file) => file !== query.file)
-    .map((file) => readWgsl(new Text(query.project, file)));
+    .map((file) => readWgsl(new FileText(query.project, file)));
   const inFile = visibleAt(symbols, offset);
   const locals = inFile.filter(({ scope }) => scope);
   const globals = [...inFile, ...others.flatMap((other) => other.symbols)].filter(({ scope }) => !scope);
@@ -59,7 +65,9 @@ export function wgslSlot(query: Query, purpose: 'write' | 'read'): Slot | undefi
   const here = [...inFile, ...(owner?.members ?? [])].find(({ at }) => at === start);
   if (naming || here)
     return slot(
-      here ? [{ ...entryOf(here), definition: takenBy(here, provided)?.definition ?? entryOf(here).definition }] : [],
+      here
+        ? [{ ...entryOf(here), definition: providedFor(here, provided)?.definition ?? entryOf(here).definition }]
+        : [],
       true,
     );
 
@@ -78,7 +86,7 @@ export function wgslSlot(query: Query, purpose: 'write' | 'read'): Slot | undefi
   ]);
 }
 
-export function wgslOutline(text: Text): OutlineItem[] {
+export function wgslOutline(text: FileText): OutlineItem[] {
   const item = ({ keyword, name, at, start, end, members, compute }: WgslSymbol): OutlineItem => ({
     name,
     kind: KINDS[keyword],

@@ -4,11 +4,11 @@ import type { Fn, Module, Named, Node, Struct } from '../../wgsl/syntax/ast.ts';
 import { tokenize } from '../../wgsl/syntax/lexer.ts';
 import { parsePartial } from '../../wgsl/syntax/parser.ts';
 import { attributeOf, eachChild } from '../../wgsl/syntax/tree.ts';
-import { hideRanges, type Range, type Text } from '../text.ts';
+import { hideRanges, type FileText, type OffsetRange } from '../text.ts';
 
 export interface WgslSymbol {
   node: Named;
-  text: Text;
+  text: FileText;
   keyword: 'var' | 'let' | 'const' | 'override' | 'alias' | 'struct' | 'fn' | 'generic' | 'param' | 'member';
   name: string;
   /** The offset of its name. */
@@ -25,8 +25,8 @@ export interface WgslSymbol {
 }
 
 /** `code` is the file with its comments hidden. `symbols` are in source order. */
-export function readWgsl(text: Text): { code: string; module: Module; symbols: WgslSymbol[] } {
-  const comments: Range[] = [];
+export function readWgsl(text: FileText): { code: string; module: Module; symbols: WgslSymbol[] } {
+  const comments: OffsetRange[] = [];
   const tokens = tokenize(text.content, text.file, (...range) => comments.push(range));
   const { module } = parsePartial(tokens, text.file);
   const code = hideRanges(text.content, comments);

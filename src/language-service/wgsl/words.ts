@@ -1,9 +1,9 @@
 // WGSL's types, attributes and other fixed words, as far as a compute kernel meets them.
 import { KEYWORDS } from '../../wgsl/syntax/words.ts';
-import type { Entry, Kind } from '../types.ts';
+import type { Entry, EntryKind } from '../types.ts';
 
 /** By how each is written in full, which holds its name. */
-function table(kind: Kind, rows: Record<string, string>): Entry[] {
+function table(kind: EntryKind, rows: Record<string, string>): Entry[] {
   return Object.entries(rows).map(([code, help]) => ({ name: /\w+/.exec(code)![0], kind, code, help: [help] }));
 }
 

@@ -9,8 +9,8 @@ import type { Expression, Name } from '../syntax/ast.ts';
 import { holds, nameNode, withoutParens } from '../syntax/tree.ts';
 import { isTypeWord } from '../syntax/words.ts';
 import { knownValue, literalOf, whyUnknown, type Constant } from './constant.ts';
-import type { Output } from './output.ts';
-import { endless, LIMITS } from './request.ts';
+import type { ModuleWriter } from './output.ts';
+import { endless, GENERIC_LIMITS } from './request.ts';
 
 /** A generic struct with its arguments. */
 export interface Specialized {
@@ -38,8 +38,8 @@ const SUSPECT_DEPTH = 3;
 /** `name<args>`. A struct is used by its emitted name alone. */
 export function typeArgument(name: string, args: Argument[], span: Span, struct?: string): Argument {
   const text = args.length > 0 ? `${name}<${args.map((arg) => arg.text).join(', ')}>` : name;
-  if (text.length > LIMITS.typeLength) {
-    endless(`This type has grown to over ${formatNumber(LIMITS.typeLength)} characters.`, span);
+  if (text.length > GENERIC_LIMITS.typeLength) {
+    endless(`This type has grown to over ${formatNumber(GENERIC_LIMITS.typeLength)} characters.`, span);
   }
   const nested = new Set(args.flatMap(({ itself, nested }) => (itself ? [itself, ...nested] : [...nested])));
   const at = (span: Span): Name =>
@@ -53,11 +53,11 @@ export function typeArgument(name: string, args: Argument[], span: Span, struct?
   return { text, at, nested };
 }
 
-export class Arguments {
+export class GenericArguments {
   /** By the name that is emitted for them: specialized structs, families and layouts. */
   readonly structs = new Map<string, Argument>();
 
-  constructor(private readonly output: Output) {}
+  constructor(private readonly output: ModuleWriter) {}
 
   /** `node` is already specialized, `depth` specializations down. */
   of(node: Expression, depth: number, aliases = 0): Argument {
@@ -90,7 +90,7 @@ export class Arguments {
     if (this.structs.has(name)) return this.structs.get(name);
     const target = this.output.targetOf(node);
     if (target?.kind === 'alias') {
-      if (aliases > LIMITS.depth) fail('compile', `The alias \`${name}\` is defined by itself.`, target.span);
+      if (aliases > GENERIC_LIMITS.depth) fail('compile', `The alias \`${name}\` is defined by itself.`, target.span);
       return this.of(target.type, depth, aliases + 1);
     }
     if (target ? target.kind !== 'struct' : !isTypeWord(name) && !HANDLE.test(name)) return undefined;

@@ -8,7 +8,7 @@ import type { Expression } from '../syntax/ast.ts';
 import { print } from '../syntax/printer.ts';
 import { callNode, holds, walk, withoutParens } from '../syntax/tree.ts';
 import { isTypeWord } from '../syntax/words.ts';
-import type { Output } from './output.ts';
+import type { ModuleWriter } from './output.ts';
 
 export interface Constant {
   value: Atom;
@@ -34,7 +34,7 @@ export function literalOf({ value, scalar, generated }: Constant, span: Span): E
 }
 
 /** Undefined unless `node` is a scalar whose value is known. */
-export function knownValue(node: Expression, output: Output): Constant | undefined {
+export function knownValue(node: Expression, output: ModuleWriter): Constant | undefined {
   const inner = withoutParens(node);
   if (inner.kind === 'binary' && (inner.op === '&&' || inner.op === '||')) {
     // The right side of `N > 0 && 8 / N > 1` has no value where it is not needed.
@@ -53,7 +53,7 @@ export function knownValue(node: Expression, output: Output): Constant | undefin
 }
 
 /** The first name in `node` that has no value at lowering, and why. */
-function obstacleIn(node: Expression, output: Output): string | undefined {
+function obstacleIn(node: Expression, output: ModuleWriter): string | undefined {
   let found: string | undefined;
   walk(node, (part) => {
     if (part.kind === 'call' && output.targetOf(part.callee)?.kind === 'fn') {
@@ -74,21 +74,21 @@ function obstacleIn(node: Expression, output: Output): string | undefined {
 }
 
 /** Says why `node` has no value. `what` begins the sentence. */
-export function whyUnknown(what: string, node: Expression, output: Output): string {
+export function whyUnknown(what: string, node: Expression, output: ModuleWriter): string {
   const obstacle = obstacleIn(node, output) ?? `\`${print(node).text}\` has no value: it may overflow, or divide by 0`;
   return `${what} must be a constant, but ${obstacle}.`;
 }
 
-export function constantOf(what: string, node: Expression, output: Output): Constant {
+export function constantOf(what: string, node: Expression, output: ModuleWriter): Constant {
   return knownValue(node, output) ?? fail('compile', whyUnknown(what, node, output), node.span);
 }
 
-export function integerOf(what: string, node: Expression, output: Output): number {
+export function integerOf(what: string, node: Expression, output: ModuleWriter): number {
   const { value } = constantOf(what, node, output);
   return typeof value === 'bigint' ? Number(value) : fail('compile', `${what} must be an integer.`, node.span);
 }
 
-export function truthOf(what: string, node: Expression, output: Output): boolean {
+export function truthOf(what: string, node: Expression, output: ModuleWriter): boolean {
   const { value } = constantOf(what, node, output);
   return typeof value === 'boolean' ? value : fail('compile', `${what} must be a bool. Compare it with 0.`, node.span);
 }

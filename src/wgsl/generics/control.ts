@@ -6,27 +6,27 @@ import { concrete, scalarOf } from '../sema/types.ts';
 import type { Assign, Attribute, Block, Expression, For, If, Node, Statement, Variable } from '../syntax/ast.ts';
 import { attributeOf } from '../syntax/tree.ts';
 import { constantOf, knownValue, literalOf, truthOf, type Constant } from './constant.ts';
-import type { Frame } from './frame.ts';
+import type { CopyFrame } from './frame.ts';
 import { joinIterations, jumpsIn } from './jumps.ts';
-import { endless, LIMITS } from './request.ts';
+import { endless, GENERIC_LIMITS } from './request.ts';
 
 export function isExpanded(node: Node): node is If | For {
   const wanted = node.kind === 'if' ? 'static' : node.kind === 'for' ? 'unroll' : undefined;
   return wanted !== undefined && attributeOf(node as If | For, wanted)?.args.length === 0;
 }
 
-export function checkAttribute(node: Attribute, frame: Frame): void {
+export function checkAttribute(node: Attribute, frame: CopyFrame): void {
   if (node.name !== 'static' && node.name !== 'unroll') return;
   const place = node.name === 'static' ? 'an `if`' : 'a `for`';
   fail('compile', `\`@${node.name}\` takes no arguments, and stands only before ${place}.`, frame.at(node));
 }
 
-export function checkAssignment(node: Assign, frame: Frame): void {
+export function checkAssignment(node: Assign, frame: CopyFrame): void {
   const root = node.target && rootOf(node.target);
   const target = root && frame.work.source.targetOf(root);
   if (!target || !(frame.counters.has(target) || frame.arguments.has(target))) return;
   const what = frame.counters.has(target)
-    ? 'is a constant in each round of an unrolled loop'
+    ? 'is a constant in each iteration of an unrolled loop'
     : 'is a generic parameter';
   fail('compile', `\`${target.name}\` ${what}, and cannot be assigned to.`, frame.at(node));
 }
@@ -45,7 +45,7 @@ function opened(block: Block): Statement[] {
   return block.attributes.length > 0 || block.body.some(({ kind }) => kind === 'variable') ? [block] : block.body;
 }
 
-function choose(node: If, frame: Frame): Statement[] {
+function choose(node: If, frame: CopyFrame): Statement[] {
   const { output } = frame.work;
   if (truthOf('The condition of `@static if`', frame.copy(node.test), output)) return opened(frame.copy(node.then));
   const { otherwise } = node;
@@ -55,7 +55,7 @@ function choose(node: If, frame: Frame): Statement[] {
   return isStatic ? choose(otherwise, frame) : [frame.copy(otherwise)];
 }
 
-function counterOf(loop: For, frame: Frame): { counter: Variable; step: Assign | null } {
+function counterOf(loop: For, frame: CopyFrame): { counter: Variable; step: Assign | null } {
   const { init, update } = loop;
   const example = 'as in `for (var i = 0; i < N; i++)`';
   if (init?.kind !== 'variable' || init.keyword !== 'var' || !(init.init ?? init.type)) {
@@ -67,7 +67,7 @@ function counterOf(loop: For, frame: Frame): { counter: Variable; step: Assign |
   return { counter: init, step: update as Assign | null };
 }
 
-function unroll(loop: For, frame: Frame): Statement[] {
+function unroll(loop: For, frame: CopyFrame): Statement[] {
   const { output } = frame.work;
   const { counter, step } = counterOf(loop, frame);
   const at = frame.at(loop);
@@ -96,11 +96,11 @@ function unroll(loop: For, frame: Frame): Statement[] {
   ) {
     frame.counters.set(counter, loose ? { ...now, scalar: 'int' } : now);
     if (loop.test && !truthOf('The test of an unrolled loop', frame.copy(loop.test), output)) break;
-    if (rounds.length === LIMITS.rounds) {
-      const state = `\`${counter.name}\` is ${now.value} after ${formatNumber(LIMITS.rounds)} rounds`;
+    if (rounds.length === GENERIC_LIMITS.rounds) {
+      const state = `\`${counter.name}\` is ${now.value} after ${formatNumber(GENERIC_LIMITS.rounds)} iterations`;
       endless(`Unrolling this loop may never end: ${state}.`, at);
     }
-    frame.via = { what: `the round where \`${counter.name}\` is ${now.value}, unrolled`, at };
+    frame.via = { what: `the iteration where \`${counter.name}\` is ${now.value}, unrolled`, at };
     rounds.push(opened(frame.copy(loop.body)));
     frame.via = outer;
     const end = endOf(rounds.at(-1)!);
@@ -109,7 +109,7 @@ function unroll(loop: For, frame: Frame): Statement[] {
   return joinIterations(rounds, output, at);
 }
 
-export function expand(nodes: Statement[], frame: Frame): Statement[] {
+export function expand(nodes: Statement[], frame: CopyFrame): Statement[] {
   const copies: Statement[] = [];
   for (const node of nodes) {
     if (!isExpanded(node)) {

@@ -4,13 +4,13 @@ import { wrap } from '../sema/constants.ts';
 import type { Expression, Node } from '../syntax/ast.ts';
 import { callNode, holds } from '../syntax/tree.ts';
 import { knownValue, literalOf } from './constant.ts';
-import type { Output } from './output.ts';
+import type { ModuleWriter } from './output.ts';
 
 export class LooseCounters {
   /** The literals that stand for such a counter, and the constants that are made from one. */
   private readonly marked = new Set<Node | undefined>();
 
-  constructor(private readonly output: Output) {}
+  constructor(private readonly output: ModuleWriter) {}
 
   mark<N extends Node>(node: N): N {
     this.marked.add(node);

@@ -9,8 +9,8 @@ import { print } from '../syntax/printer.ts';
 import { holds, isFamilyIndex } from '../syntax/tree.ts';
 import { typeArgument, type Argument } from './argument.ts';
 import { integerOf, literalOf } from './constant.ts';
-import type { Frame } from './frame.ts';
-import type { Output } from './output.ts';
+import type { CopyFrame } from './frame.ts';
+import type { ModuleWriter } from './output.ts';
 
 /** WGSL's limit on the members of a struct. */
 const MAX_ELEMENTS = 1023;
@@ -25,7 +25,7 @@ export class Families {
   /** By the name of the struct that is emitted. */
   private readonly lengths = new Map<string, number>();
 
-  indexValue(node: Name, frame: Frame): Expression {
+  indexValue(node: Name, frame: CopyFrame): Expression {
     const index = frame.indices[Number(node.name.slice(1))];
     if (index !== undefined) return literalOf({ value: BigInt(index), scalar: 'int' }, frame.at(node));
     const depth = frame.indices.length;
@@ -36,7 +36,7 @@ export class Families {
     return fail('compile', why, frame.at(node));
   }
 
-  type(node: Name, frame: Frame): Expression {
+  type(node: Name, frame: CopyFrame): Expression {
     const { quiet } = frame;
     frame.quiet = true;
     const family = this.build(node, frame, frame.at(node));
@@ -45,7 +45,7 @@ export class Families {
   }
 
   /** `node` is already specialized. */
-  index(node: Index, output: Output): Expression {
+  index(node: Index, output: ModuleWriter): Expression {
     const type = pointee(output.semantics.type(node.object));
     const length = type.kind === 'struct' ? this.lengths.get(type.name) : undefined;
     if (length === undefined) return node;
@@ -61,7 +61,7 @@ export class Families {
     return { kind: 'member', object: node.object, member: `e${index}`, span: node.span };
   }
 
-  private build(node: Name, frame: Frame, site: Span): Argument {
+  private build(node: Name, frame: CopyFrame, site: Span): Argument {
     const { output, requests } = frame.work;
     const span = frame.at(node);
     const [element, count] = node.template as [Expression, Expression?];
@@ -86,7 +86,7 @@ export class Families {
     return this.declared(elements, frame, span);
   }
 
-  private declared(elements: Argument[], { work }: Frame, span: Span): Argument {
+  private declared(elements: Argument[], { work }: CopyFrame, span: Span): Argument {
     const key = elements.map(({ text }) => text).join(' ');
     if (this.byElements.has(key)) return this.byElements.get(key)!;
     const name = work.output.fresh(/^\p{XID_Continue}+/u.exec(key)![0].replace(/_family.*/, ''), 'family');

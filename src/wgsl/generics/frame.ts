@@ -2,7 +2,7 @@
 // and value can be asked for at once, and its span tells which uses led to it.
 import type { Span, Via } from '../../base/diagnostic.ts';
 import { fail } from '../../base/outcome.ts';
-import type { Form } from '../layouts/form.ts';
+import type { LayoutForm } from '../layouts/form.ts';
 import { Layouts } from '../layouts/layouts.ts';
 import type { Call, Expression, Field, Fn, Name, Named, Node, Statement, Struct, Variable } from '../syntax/ast.ts';
 import { blockNode, callNode, holds, isFamilyIndex, isGeneric, mapChildren, nameNode } from '../syntax/tree.ts';
@@ -13,7 +13,7 @@ import { isFamily } from './families.ts';
 import { PLAIN } from './request.ts';
 import type { Instance, Worklist } from './worklist.ts';
 
-export class Frame {
+export class CopyFrame {
   readonly arguments = new Map<Named, Argument>();
   readonly counters = new Map<Named, Constant>();
   /** The indices of the family's element that is being copied. */
@@ -28,7 +28,7 @@ export class Frame {
     readonly work: Worklist,
     public via: Via | undefined,
     readonly depth: number,
-    forms = new Map<Field, Form>(),
+    forms = new Map<Field, LayoutForm>(),
   ) {
     this.layouts = new Layouts(this, forms);
   }
@@ -122,7 +122,7 @@ export class Frame {
     return type?.at(span);
   }
 
-  private instance(target: Struct | Fn, use: Name, forms = new Map<Field, Form>()): Instance {
+  private instance(target: Struct | Fn, use: Name, forms = new Map<Field, LayoutForm>()): Instance {
     if (!isGeneric(target) && use.template.length === 0 && forms.size === 0) return this.work.plain(target);
     const args = use.template.map((arg) => this.work.arguments.of(this.copy(arg), this.depth));
     return this.work.specialized(target, args, forms, this, this.at(use));

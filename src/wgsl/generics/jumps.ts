@@ -1,13 +1,13 @@
 // `break` and `continue` in a loop that is no longer there. WGSL has no `goto`, but a `switch` with only a default is
-// a block that `break` leaves: one round the rounds serves `break`, and one round each round serves `continue`. Where
+// a block that `break` leaves: one around them all serves `break`, and one around each serves `continue`. Where
 // a jump has to leave two such blocks, it sets a flag on its way. A `loop` would do too, but has to be guarded.
 import type { Span } from '../../base/diagnostic.ts';
 import type { Node, Statement } from '../syntax/ast.ts';
 import { quote } from '../syntax/parser.ts';
 import { blockNode, isLoop, mapChildren, walk } from '../syntax/tree.ts';
-import type { Output } from './output.ts';
+import type { ModuleWriter } from './output.ts';
 
-/** The jumps in a round that belong to its loop. */
+/** The jumps in an iteration that belong to its loop. */
 export function jumpsIn(round: Statement[]): { breaks: boolean; continues: boolean } {
   const has = (kind: 'break' | 'continue'): boolean => {
     let found = false;
@@ -34,8 +34,8 @@ function leavable(body: Statement[], span: Span): Statement {
   };
 }
 
-/** A round with a `continue` in it, as statements whose only jump out is `break`. */
-function withoutContinue(round: Statement[], output: Output, span: Span): Statement {
+/** An iteration with a `continue` in it, as statements whose only jump out is `break`. */
+function withoutContinue(round: Statement[], output: ModuleWriter, span: Span): Statement {
   const flags = new Map<'stop' | 'skip', string>();
   const flag = (role: 'stop' | 'skip'): string => flags.get(role) ?? flags.set(role, output.fresh(role)).get(role)!;
   const code = (text: string, at = span): Statement => quote.statement(text, at);
@@ -56,8 +56,8 @@ function withoutContinue(round: Statement[], output: Output, span: Span): Statem
   return blockNode([...declared, body, ...(flags.has('stop') ? [code(`if ${flag('stop')} { break; }`)] : [])], span);
 }
 
-/** The rounds of an unrolled loop, one after the other. */
-export function joinIterations(rounds: Statement[][], output: Output, span: Span): Statement[] {
+/** The iterations of an unrolled loop, one after the other. */
+export function joinIterations(rounds: Statement[][], output: ModuleWriter, span: Span): Statement[] {
   const jumps = rounds.map(jumpsIn);
   const all = rounds.flatMap((round, i) => (jumps[i]!.continues ? withoutContinue(round, output, span) : round));
   return jumps.some(({ breaks }) => breaks) ? [leavable(all, span)] : all;

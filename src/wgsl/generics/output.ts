@@ -6,12 +6,12 @@ import { Semantics } from '../sema/semantics.ts';
 import type { Declaration, Expression, Module, Name, Named } from '../syntax/ast.ts';
 import { quote } from '../syntax/parser.ts';
 import { nameNode } from '../syntax/tree.ts';
-import { endless, LIMITS } from './request.ts';
+import { endless, GENERIC_LIMITS } from './request.ts';
 
 /** Past this, a name no longer helps anybody to read the code. */
 const LONGEST_NAME = 60;
 
-export class Output {
+export class ModuleWriter {
   readonly semantics = new Semantics({ get: (name) => this.targetOf(name) });
   /** Declarations that stand for nothing in the user's text. */
   readonly helpers: Declaration[] = [];
@@ -66,7 +66,10 @@ export class Output {
   }
 
   charge(nodes: number, at: Span): void {
-    if ((this.nodes += nodes) <= LIMITS.nodes) return;
-    endless(`Written out, this code has over ${formatNumber(LIMITS.nodes)} terms. Unroll or specialize less.`, at);
+    if ((this.nodes += nodes) <= GENERIC_LIMITS.nodes) return;
+    endless(
+      `Written out, this code has over ${formatNumber(GENERIC_LIMITS.nodes)} terms. Unroll or specialize less.`,
+      at,
+    );
   }
 }

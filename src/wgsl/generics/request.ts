@@ -4,7 +4,7 @@ import { fail } from '../../base/outcome.ts';
 import type { Argument, Specialized } from './argument.ts';
 
 /** One use of a generic struct, and the type that it needs. */
-export interface Request {
+export interface TypeRequest {
   site: Span;
   /** With its arguments evaluated: `Tile<f32, 4>`. */
   type: string;
@@ -17,14 +17,14 @@ export interface Request {
   struct: string;
 }
 
-export type Role = Pick<Request, 'kind' | 'arrayIndices' | 'familyType'>;
+export type Role = Pick<TypeRequest, 'kind' | 'arrayIndices' | 'familyType'>;
 
 export const PLAIN: Role = { kind: 'plain', arrayIndices: [], familyType: null };
 
 export class Requests {
-  private readonly distinct = new Map<string, Request>();
+  private readonly distinct = new Map<string, TypeRequest>();
 
-  get all(): Request[] {
+  get all(): TypeRequest[] {
     return [...this.distinct.values()];
   }
 
@@ -42,12 +42,12 @@ export class Requests {
 }
 
 /** Where specialization is taken not to end. */
-export const LIMITS = {
+export const GENERIC_LIMITS = {
   /** Specializations, each asked for by the last. Below the depth to which calls may nest. */
   depth: 384,
   specializations: 20_000,
   rounds: 16_384,
-  /** Terms and statements written out. More than an entry point may weigh. */
+  /** Terms and statements written out. More than an entry point's inlined size may be. */
   nodes: 300_000,
   /** Characters in a type, which `Pair<E, E>` doubles at each level. */
   typeLength: 16_384,

@@ -4,7 +4,7 @@ import { LAYOUT_TYPE } from '../layouts/layouts.ts';
 import { reachable, scopeOf } from '../sema/scope.ts';
 import type { Declaration, Module, Node } from '../syntax/ast.ts';
 import { attributeOf, isGeneric } from '../syntax/tree.ts';
-import type { Source } from './source.ts';
+import type { GenericModule } from './source.ts';
 
 /** The compiler never sees a generic under its own name, and so cannot say this. */
 function checkNames({ declarations }: Module): void {
@@ -32,7 +32,7 @@ function needingGenerics(module: Module): Set<Node> {
  * What the entry point names is copied once a branch that is taken asks for it. Plain code that it never names stays, so
  * that its mistakes show, unless it would ask for a specialization that nothing needs.
  */
-export function rootsOf(source: Source): Declaration[] {
+export function rootsOf(source: GenericModule): Declaration[] {
   const { module } = source;
   checkNames(module);
   const waits = (one: Declaration): boolean =>

@@ -31,7 +31,7 @@ function conditionOf(node: Node): Node | null | undefined {
   return node.kind === 'switch' ? node.value : null;
 }
 
-export class Source {
+export class GenericModule {
   readonly hasFamilies: boolean;
   /** What a condition depends on, through any number of declarations. */
   private readonly tested = new Set<Named | undefined>();

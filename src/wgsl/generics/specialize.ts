@@ -1,7 +1,7 @@
 // Generics, `@unroll`, `@static if`, families and layouts, to plain WGSL. They are one pass because each can feed the
 // others: a counter can be a generic argument, that a layout's extent, and that the bound of the next loop.
 import type { Environment } from '../environment.ts';
-import { RELIED_ON } from '../layouts/access.ts';
+import { ACCESS_BUILTINS } from '../layouts/access.ts';
 import { LAYOUT_OF } from '../layouts/accessors.ts';
 import { LAYOUT_TYPE } from '../layouts/layouts.ts';
 import { MAKERS, USERS } from '../layouts/operations.ts';
@@ -11,9 +11,9 @@ import { spaceOf } from '../sema/resources.ts';
 import { freeUses, nameSupply } from '../sema/scope.ts';
 import type { Declaration, Module, Node } from '../syntax/ast.ts';
 import { attributeOf, holds, isFamilyIndex, isGeneric } from '../syntax/tree.ts';
-import type { Request } from './request.ts';
+import type { TypeRequest } from './request.ts';
 import { rootsOf } from './roots.ts';
-import { Source } from './source.ts';
+import { GenericModule } from './source.ts';
 import { Worklist } from './worklist.ts';
 
 const SCALARS = ['bool', 'i32', 'u32', 'f32', 'f16'];
@@ -37,14 +37,14 @@ function withRoom(module: Module, layouts: boolean): Module {
     one.kind === 'fn'
       ? !attributeOf(one, 'compute')
       : one.kind !== 'variable' || one.keyword === 'const' || /^(private|workgroup)$/.test(spaceOf(one));
-  const hiding = layouts ? named.filter((one) => RELIED_ON.includes(one.name) && isPrivate(one)) : [];
+  const hiding = layouts ? named.filter((one) => ACCESS_BUILTINS.includes(one.name) && isPrivate(one)) : [];
   const renamed = rename(module, new Map(hiding.map(({ name }) => [name, fresh(`${name}_own`)])));
   return unshadow(renamed, new Set([...SCALARS, ...named.flatMap((one) => (one.kind === 'struct' ? one.name : []))]));
 }
 
 interface Specialized {
   module: Module;
-  requests: Request[];
+  requests: TypeRequest[];
   /** The names of the functions that stand for nothing in the user's text. */
   helpers: Set<string>;
 }
@@ -52,7 +52,7 @@ interface Specialized {
 export function specialize(written: Module, environment: Environment): Specialized {
   const layouts = usesLayouts(written);
   if (!layouts && !holds(written, isExtension)) return { module: written, requests: [], helpers: new Set() };
-  const source = new Source(withRoom(written, layouts), environment);
+  const source = new GenericModule(withRoom(written, layouts), environment);
   const work = new Worklist(source);
   for (const one of rootsOf(source)) work.plain(one);
   const declarations = work.finish();

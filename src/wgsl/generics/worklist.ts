@@ -4,16 +4,16 @@
 import { counted, formatNumber } from '../../base/count.ts';
 import type { Span } from '../../base/diagnostic.ts';
 import { fail } from '../../base/outcome.ts';
-import { formKey, type Form } from '../layouts/form.ts';
+import { formKey, type LayoutForm } from '../layouts/form.ts';
 import type { Declaration, Field, Fn, Named, Struct, Variable } from '../syntax/ast.ts';
 import { blockNode, withoutParens } from '../syntax/tree.ts';
-import { Arguments, typeArgument, type Argument } from './argument.ts';
+import { GenericArguments, typeArgument, type Argument } from './argument.ts';
 import { LooseCounters } from './counter.ts';
 import { Families } from './families.ts';
-import { Frame } from './frame.ts';
-import { Output } from './output.ts';
-import { endless, LIMITS, Requests } from './request.ts';
-import type { Source } from './source.ts';
+import { CopyFrame } from './frame.ts';
+import { ModuleWriter } from './output.ts';
+import { endless, GENERIC_LIMITS, Requests } from './request.ts';
+import type { GenericModule } from './source.ts';
 
 /** Each takes a good deal of stack. */
 const MAX_NESTING = 128;
@@ -25,7 +25,7 @@ export class Instance {
   constructor(
     readonly name: string,
     private readonly original: Declaration,
-    readonly frame: Frame,
+    readonly frame: CopyFrame,
   ) {}
 
   /** All but a function's body. Undefined while it is being made, which only a circle of declarations sees. */
@@ -59,8 +59,8 @@ export class Instance {
 }
 
 export class Worklist {
-  readonly output: Output;
-  readonly arguments: Arguments;
+  readonly output: ModuleWriter;
+  readonly arguments: GenericArguments;
   readonly loose: LooseCounters;
   /** How many declarations are being copied, each for the sake of the last. */
   nesting = 0;
@@ -71,10 +71,10 @@ export class Worklist {
   private readonly instances = new Map<Declaration, Map<string, Instance>>();
   private readonly queue: Instance[] = [];
 
-  constructor(readonly source: Source) {
-    this.output = new Output(source.module);
+  constructor(readonly source: GenericModule) {
+    this.output = new ModuleWriter(source.module);
     this.loose = new LooseCounters(this.output);
-    this.arguments = new Arguments(this.output);
+    this.arguments = new GenericArguments(this.output);
     for (const declaration of source.module.declarations) this.instances.set(declaration, new Map());
   }
 
@@ -85,11 +85,17 @@ export class Worklist {
   /** The one instance of a declaration that takes no arguments. */
   plain(original: Declaration): Instance {
     const name = 'name' in original ? original.name : '';
-    return this.instances.get(original)!.get('') ?? this.add(original, '', name, new Frame(this, undefined, 0));
+    return this.instances.get(original)!.get('') ?? this.add(original, '', name, new CopyFrame(this, undefined, 0));
   }
 
   /** `from` is the frame of the use, and `at` its place. */
-  specialized(original: Struct | Fn, args: Argument[], forms: Map<Field, Form>, from: Frame, at: Span): Instance {
+  specialized(
+    original: Struct | Fn,
+    args: Argument[],
+    forms: Map<Field, LayoutForm>,
+    from: CopyFrame,
+    at: Span,
+  ): Instance {
     const { name, generics } = original;
     if (args.length !== generics.length) {
       const takes = `\`${name}<${generics.map((one) => one.name).join(', ')}>\` takes ${counted(generics.length, 'argument')}`;
@@ -103,16 +109,19 @@ export class Worklist {
     const key = [text, ...[...forms.values()].map(formKey)].join(' ');
     const siblings = this.instances.get(original)!;
     if (siblings.has(key)) return siblings.get(key)!;
-    if (from.depth >= LIMITS.depth) {
+    if (from.depth >= GENERIC_LIMITS.depth) {
       const advice = 'An `if` does not stop it: end the recursion with `@static if`.';
-      endless(`Specialization of \`${name}\` is ${LIMITS.depth} deep here, and may never end. ${advice}`, at);
+      endless(`Specialization of \`${name}\` is ${GENERIC_LIMITS.depth} deep here, and may never end. ${advice}`, at);
     }
-    if (this.queue.length >= LIMITS.specializations + this.instances.size) {
-      endless(`There are over ${formatNumber(LIMITS.specializations)} specializations, and they may never end.`, at);
+    if (this.queue.length >= GENERIC_LIMITS.specializations + this.instances.size) {
+      endless(
+        `There are over ${formatNumber(GENERIC_LIMITS.specializations)} specializations, and they may never end.`,
+        at,
+      );
     }
     const emitted = args.length === 0 && siblings.size === 0 ? name : this.output.fresh(text);
     const shown = text.length > 100 ? `${text.slice(0, 100)}…` : text;
-    const frame = new Frame(this, { what: `\`${shown}\`, used`, at }, from.depth + 1, forms);
+    const frame = new CopyFrame(this, { what: `\`${shown}\`, used`, at }, from.depth + 1, forms);
     generics.forEach((parameter, i) => frame.arguments.set(parameter, args[i]!));
     if (original.kind === 'struct') {
       const itself = { type: text, struct: emitted };
@@ -130,7 +139,7 @@ export class Worklist {
     );
   }
 
-  private add(original: Declaration, key: string, name: string, frame: Frame): Instance {
+  private add(original: Declaration, key: string, name: string, frame: CopyFrame): Instance {
     const instance = new Instance(name, original, frame);
     this.instances.get(original)!.set(key, instance);
     this.queue.push(instance);

@@ -1,5 +1,5 @@
 // The loop guard. An endless loop takes WebGPU down for the whole browser, so new code first runs in a build where
-// every loop counts its rounds against two budgets: the thread's own, and one that the whole dispatch shares.
+// every loop counts its iterations against two budgets: the thread's own, and one that the whole dispatch shares.
 //
 // The hard part is uniformity. A thread that leaves a loop on its own count makes the loop, and every value computed
 // in it, non-uniform, so a barrier that depends on either no longer compiles. Such a loop is left `together` instead,
@@ -21,7 +21,7 @@ import { parse, quote } from '../syntax/parser.ts';
 import { offsetsIn, originOf, print } from '../syntax/printer.ts';
 import { isLoop, walk } from '../syntax/tree.ts';
 import { instrument, involves, separateCalls, type Exit } from './instrument.ts';
-import { groupRuntime, RELIED_ON, threadRuntime, type RuntimeOptions } from './runtime.ts';
+import { groupRuntime, GUARD_BUILTINS, threadRuntime, type RuntimeOptions } from './runtime.ts';
 
 /** Counted with each call written out. Bounds the questions put to the compiler. */
 const MAX_LOOPS = 2000;
@@ -59,7 +59,7 @@ function withoutSubgroupCheck(module: Module, shader: Shader): Module {
 /** The shader, which must be valid, with nothing in it that could hide what the guard relies on. */
 function prepare(shader: Shader): { module: Module; entryPoint: string } {
   const parsed = unwrap(parse(shader.wgsl, shader.span.file));
-  const names = namesAside(parsed, (name) => RELIED_ON.test(name));
+  const names = namesAside(parsed, (name) => GUARD_BUILTINS.test(name));
   const module = withoutSubgroupCheck(rename(parsed, names), shader);
   return { module, entryPoint: names.get(shader.entryPoint) ?? shader.entryPoint };
 }

@@ -40,11 +40,11 @@ export function separateCalls(module: Module, entry: Fn): Module {
   return { ...module, declarations };
 }
 
-/** Rounds between the checks of a loop that is left together. */
+/** Iterations between the checks of a loop that is left together. */
 const STRETCH = 64;
 
 /**
- * The same loop, with `check` before each stretch of rounds. The check may hold barriers, which are slow, and which
+ * The same loop, with `check` before each stretch of iterations. The check may hold barriers, which are slow, and which
  * SwiftShader waits at even in a branch that is not taken. A bare `loop` cannot be cut up so: it may have no exit at
  * its top, and a new one could make what follows non-uniform.
  */

@@ -8,11 +8,11 @@ export const STATE = {
   charges: 0,
   /** 1 once a thread has passed its own limit. */
   overran: 1,
-  /** From here, for each loop: 0 if it was never stopped, else 1 more than the most rounds that it had run by then. */
+  /** From here, for each loop: 0 if it was never stopped, else 1 more than the most iterations that it had run by then. */
   rounds: 2,
 };
 
-/** A thread pays one charge at its first round, and again after this many. */
+/** A thread pays one charge at its first iteration, and again after this many. */
 export const ITERATIONS_PER_CHARGE = 64;
 
 export interface RuntimeOptions {
@@ -96,5 +96,5 @@ export function groupRuntime(p: string, borrowed: { name: string; type: Type } |
 }
 
 /** The predeclared names that the code above relies on. */
-export const RELIED_ON =
+export const GUARD_BUILTINS =
   /^(any|array|atomic(|Sub|Store|Max)|bool|[iuf]32|f16|vec[234]|texture(Load|Store|_storage_2d)|r32sint|workgroup(|Barrier|UniformLoad)|storage|private|read_write)$/;

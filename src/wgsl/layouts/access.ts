@@ -4,14 +4,14 @@ import { fail } from '../../base/outcome.ts';
 import { SHAPE_CHECK } from '../sanitize/marks.ts';
 import { isInteger } from '../sema/types.ts';
 import type { Expression } from '../syntax/ast.ts';
-import { axesOf, plus, times, type Term, type Terms } from './form.ts';
+import { addTerms, axesOf, multiplyTerms, type LayoutTerm, type Terms } from './form.ts';
 import type { Helper } from './helper.ts';
-import type { Place } from './place.ts';
+import type { LayoutPlace } from './place.ts';
 
 /** The built-in functions that this code calls. */
-export const RELIED_ON = ['abs', 'clamp', 'max', 'min', 'select', 'bitcast', 'atomicLoad', 'atomicStore'];
+export const ACCESS_BUILTINS = ['abs', 'clamp', 'max', 'min', 'select', 'bitcast', 'atomicLoad', 'atomicStore'];
 
-export class Access {
+export class LayoutAccess {
   private readonly axes: number[];
   /** Statements that come first. */
   private readonly moves: string[] = [];
@@ -20,14 +20,14 @@ export class Access {
 
   constructor(
     private readonly helper: Helper,
-    private readonly place: Place,
+    private readonly place: LayoutPlace,
     private readonly terms: Terms,
     coordinates: Expression[],
   ) {
     this.axes = axesOf(coordinates.length);
     this.coordinates = coordinates.map((node, axis) => {
       const given = helper.passInteger(`i${axis}`, node);
-      const moved = plus(terms[`origin${axis}`]!, given);
+      const moved = addTerms(terms[`origin${axis}`]!, given);
       if (moved === given) return given;
       this.moves.push(`let ${helper.local(`at${axis}`)} = ${moved};`);
       return helper.local(`at${axis}`);
@@ -55,13 +55,13 @@ export class Access {
     return helper.call(`store_${place.name}`, null, this.moves.join('') + body);
   }
 
-  private dim(axis: number): Term {
+  private dim(axis: number): LayoutTerm {
     return this.terms[`dim${axis}`]!;
   }
 
-  private address(coordinates: Term[]): string {
-    const steps = coordinates.map((coordinate, axis) => times(coordinate, this.terms[`stride${axis}`]!));
-    return String(plus(steps.reduce(plus, 0), this.terms.offset!));
+  private address(coordinates: LayoutTerm[]): string {
+    const steps = coordinates.map((coordinate, axis) => multiplyTerms(coordinate, this.terms[`stride${axis}`]!));
+    return String(addTerms(steps.reduce(addTerms, 0), this.terms.offset!));
   }
 
   /** A negative coordinate is a large u32, so one comparison serves for both ends. */
@@ -105,17 +105,17 @@ export class Access {
       return `var ${value} = ${this.fill()}; if ${this.inside()} { ${value} = ${read}; } return ${value};`;
     }
     const lets: string[] = [];
-    const bent = coordinates.map((at, axis): Term => {
+    const bent = coordinates.map((at, axis): LayoutTerm => {
       const dim = this.dim(axis);
       const rest = helper.local(`rest${axis}`);
       if (dim === 1) return 0;
-      if (mode === 'to_edge') return `clamp(${at}, 0, ${plus(dim, -1)})`;
+      if (mode === 'to_edge') return `clamp(${at}, 0, ${addTerms(dim, -1)})`;
       if (mode === 'repeat') {
         lets.push(`let ${rest} = ${at} % ${dim};`);
         return `select(${rest}, ${rest} + ${dim}, ${rest} < 0)`;
       }
       // At run time an extent of 1 makes this 0, and `% 0` is 0 in WGSL.
-      const period = plus(times(2, dim), -2);
+      const period = addTerms(multiplyTerms(2, dim), -2);
       const whole = typeof period === 'number' ? period : `(${period})`;
       lets.push(`let ${rest} = abs(${at} % ${whole});`);
       return `min(${rest}, ${whole} - ${rest})`;

@@ -23,7 +23,7 @@ function accessorsIn(module: Module, environment: Environment): Map<Node, { buff
   );
 }
 
-/** The offer that comes back has a name for each buffer whose own WGSL does not allow, so `filter_load` needs no `bind`. */
+/** The new environment has a name for each buffer whose own WGSL does not allow, so `filter_load` needs no `bind`. */
 export function expandAccessors(
   written: Module,
   environment: Environment,

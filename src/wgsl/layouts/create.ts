@@ -4,10 +4,10 @@ import { CLAMP_MODES, MAX_LAYOUT_RANK } from '../../base/layout.ts';
 import { fail } from '../../base/outcome.ts';
 import { didYouMean, listed } from '../../base/suggest.ts';
 import { knownValue } from '../generics/constant.ts';
-import type { Frame } from '../generics/frame.ts';
+import type { CopyFrame } from '../generics/frame.ts';
 import { concrete } from '../sema/types.ts';
 import type { Call, Expression } from '../syntax/ast.ts';
-import { axesOf, times, type Term, type Terms } from './form.ts';
+import { axesOf, multiplyTerms, type LayoutTerm, type Terms } from './form.ts';
 import { Helper, type LayoutValue } from './helper.ts';
 
 const CLAMPS = CLAMP_MODES.map((mode) => `clamp_${mode}`);
@@ -23,9 +23,9 @@ function fillOf(node: Expression, helper: Helper): Terms {
   return { fill: `f32(${name})`, whole_fill: `i32(${name})` };
 }
 
-export function createLayout(call: Call, frame: Frame): LayoutValue {
+export function createLayout(call: Call, frame: CopyFrame): LayoutValue {
   const helper = new Helper(frame.work, frame.at(call));
-  const lists = new Map<string, Term[]>();
+  const lists = new Map<string, LayoutTerm[]>();
   const terms: Terms = { mode: 0, fill: 0, whole_fill: 0 };
   for (const part of call.args) {
     const name = part.kind === 'call' ? part.callee.name : part.kind === 'name' ? part.name : '';
@@ -62,7 +62,7 @@ export function createLayout(call: Call, frame: Frame): LayoutValue {
   terms.offset = lists.get('offset')?.[0] ?? 0;
   for (const axis of axesOf(rank)) {
     terms[`dim${axis}`] = shape[axis]!;
-    terms[`stride${axis}`] = strides?.[axis] ?? shape.slice(axis + 1).reduce(times, 1);
+    terms[`stride${axis}`] = strides?.[axis] ?? shape.slice(axis + 1).reduce(multiplyTerms, 1);
     terms[`origin${axis}`] = 0;
   }
   return helper.result('make_layout', rank, terms);

@@ -4,15 +4,15 @@
 import { CLAMP_MODES, type Layout } from '../../base/layout.ts';
 
 /** A known number, or WGSL for one that is not. */
-export type Term = number | string;
+export type LayoutTerm = number | string;
 
 /**
  * `dim0`, `stride0` and `origin0` for each axis, then `offset`, `mode`, and what a read outside gives: `fill` for
  * floats, and `whole_fill` for integers, which an f32 cannot hold.
  */
-export type Terms = Record<string, Term>;
+export type Terms = Record<string, LayoutTerm>;
 
-export interface Form {
+export interface LayoutForm {
   rank: number;
   known: Record<string, number>;
 }
@@ -21,7 +21,7 @@ export const axesOf = (rank: number): number[] => Array.from({ length: rank }, (
 
 export const AXIS_FIELDS = ['dim', 'stride', 'origin'];
 
-export function fieldsOf(rank: number): string[] {
+export function layoutFieldsOf(rank: number): string[] {
   return [
     ...AXIS_FIELDS.flatMap((field) => axesOf(rank).map((axis) => field + axis)),
     'offset',
@@ -31,18 +31,18 @@ export function fieldsOf(rank: number): string[] {
   ];
 }
 
-export function unknownFields({ rank, known }: Form): string[] {
-  return fieldsOf(rank).filter((field) => !(field in known));
+export function unknownFields({ rank, known }: LayoutForm): string[] {
+  return layoutFieldsOf(rank).filter((field) => !(field in known));
 }
 
-export function formKey({ rank, known }: Form): string {
-  return fieldsOf(rank)
+export function formKey({ rank, known }: LayoutForm): string {
+  return layoutFieldsOf(rank)
     .map((field) => (Object.is(known[field], -0) ? '-0' : known[field]))
     .join();
 }
 
-export function formOf({ shape, strides, offset, clamp }: Layout): Form {
-  const known: Form['known'] = {
+export function layoutFormOf({ shape, strides, offset, clamp }: Layout): LayoutForm {
+  const known: LayoutForm['known'] = {
     offset,
     mode: CLAMP_MODES.indexOf(clamp.mode),
     fill: clamp.value,
@@ -56,17 +56,17 @@ export function formOf({ shape, strides, offset, clamp }: Layout): Form {
 
 // Arithmetic on i32 terms, which wraps as WGSL's does.
 
-export function plus(a: Term, b: Term): Term {
+export function addTerms(a: LayoutTerm, b: LayoutTerm): LayoutTerm {
   if (typeof a === 'number' && typeof b === 'number') return (a + b) | 0;
   if (a === 0 || b === 0) return a === 0 ? b : a;
-  if (typeof a === 'number') return plus(b, a);
+  if (typeof a === 'number') return addTerms(b, a);
   return typeof b === 'number' && b < 0 && b > -(2 ** 31) ? `${a} - ${-b}` : `${a} + ${b}`;
 }
 
-export function times(a: Term, b: Term): Term {
+export function multiplyTerms(a: LayoutTerm, b: LayoutTerm): LayoutTerm {
   if (typeof a === 'number' && typeof b === 'number') return Math.imul(a, b);
   if (a === 0 || b === 0) return 0;
   if (a === 1 || b === 1) return a === 1 ? b : a;
-  const factor = (term: Term): Term => (/ [-+] /.test(String(term)) ? `(${term})` : term);
+  const factor = (term: LayoutTerm): LayoutTerm => (/ [-+] /.test(String(term)) ? `(${term})` : term);
   return `${factor(a)} * ${factor(b)}`;
 }

@@ -10,16 +10,16 @@ import { concrete, isInteger, scalarOf, typeText, withScalar } from '../sema/typ
 import type { Expression } from '../syntax/ast.ts';
 import { quote } from '../syntax/parser.ts';
 import { callNode } from '../syntax/tree.ts';
-import { fieldsOf, unknownFields, type Form, type Term, type Terms } from './form.ts';
+import { layoutFieldsOf, unknownFields, type LayoutForm, type LayoutTerm, type Terms } from './form.ts';
 
 export interface LayoutValue {
-  form: Form;
+  form: LayoutForm;
   /** Gives the struct of its unknown fields. Null where it has none. */
   node: Expression | null;
 }
 
 /** The struct that holds the unknown fields of a form. */
-export function structOf(form: Form, work: Worklist, span: Span): string {
+export function structOf(form: LayoutForm, work: Worklist, span: Span): string {
   const members = unknownFields(form).map((field) => `${field}: ${field === 'fill' ? 'f32' : 'i32'}`);
   const full = Object.keys(form.known).length === 0;
   const name = work.output.helper('struct', full ? `Layout${form.rank}` : 'LayoutPart', `{ ${members.join()} }`, span);
@@ -65,18 +65,20 @@ export class Helper {
   }
 
   /** The same, but a constant is not passed. */
-  integer(wanted: string, node: Expression): Term {
+  integer(wanted: string, node: Expression): LayoutTerm {
     const value = knownValue(node, this.work.output)?.value;
     return typeof value === 'bigint' ? Number(BigInt.asIntN(32, value)) : this.passInteger(wanted, node);
   }
 
   layout({ form, node }: LayoutValue): Terms {
     const name = node && this.pass('view', structOf(form, this.work, this.span), node);
-    return Object.fromEntries(fieldsOf(form.rank).map((field) => [field, form.known[field] ?? `${name}.${field}`]));
+    return Object.fromEntries(
+      layoutFieldsOf(form.rank).map((field) => [field, form.known[field] ?? `${name}.${field}`]),
+    );
   }
 
   /** A fill as WGSL. No constant is NaN or infinite, so those are made from their bits. */
-  float(term: Term): string {
+  float(term: LayoutTerm): string {
     if (typeof term === 'string') return term;
     if (Number.isFinite(Math.fround(term))) return literalText(term, 'f32');
     const maker = this.work.output.helper(

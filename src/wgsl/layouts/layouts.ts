@@ -4,12 +4,12 @@ import { MAX_LAYOUT_RANK } from '../../base/layout.ts';
 import { fail } from '../../base/outcome.ts';
 import { didYouMean } from '../../base/suggest.ts';
 import { integerOf } from '../generics/constant.ts';
-import type { Frame } from '../generics/frame.ts';
+import type { CopyFrame } from '../generics/frame.ts';
 import type { Call, Expression, Field, Fn, Name, Named, Variable } from '../syntax/ast.ts';
 import { print } from '../syntax/printer.ts';
 import { nameNode, withoutParens } from '../syntax/tree.ts';
 import { LAYOUT_OF } from './accessors.ts';
-import { formOf, unknownFields, type Form } from './form.ts';
+import { layoutFormOf, unknownFields, type LayoutForm } from './form.ts';
 import { Helper, structOf, type LayoutValue } from './helper.ts';
 import { MAKERS, USERS } from './operations.ts';
 
@@ -17,13 +17,13 @@ export const LAYOUT_TYPE = 'Layout';
 
 export class Layouts {
   /** The variables and parameters that hold a layout, and their copies, where they need one. */
-  private readonly bound = new Map<Named, { form: Form; holder: Named | undefined }>();
+  private readonly bound = new Map<Named, { form: LayoutForm; holder: Named | undefined }>();
   private readonly ranks = new Map<Field, number>();
 
   /** `forms` are those of the function's parameters. */
   constructor(
-    private readonly frame: Frame,
-    private readonly forms: ReadonlyMap<Field, Form>,
+    private readonly frame: CopyFrame,
+    private readonly forms: ReadonlyMap<Field, LayoutForm>,
   ) {}
 
   /** The copy of an expression that has to do with layouts. */
@@ -94,9 +94,9 @@ export class Layouts {
   }
 
   /** The arguments of a call that are left at run time, and the forms of those that are layouts. */
-  arguments(call: Call, { name, params }: Fn): { forms: Map<Field, Form>; args: Expression[] } {
+  arguments(call: Call, { name, params }: Fn): { forms: Map<Field, LayoutForm>; args: Expression[] } {
     const { frame } = this;
-    const forms = new Map<Field, Form>();
+    const forms = new Map<Field, LayoutForm>();
     const takesLayout = (param: Field | undefined): boolean =>
       !!param && frame.work.source.isWord(param.type, LAYOUT_TYPE);
     // The compiler would count without the layouts that are known.
@@ -113,7 +113,7 @@ export class Layouts {
   }
 
   /** Once the function's parameters are copied, since a rank may be one of its generic parameters. */
-  checkRanks(call: Call, { name }: Fn, caller: Frame): void {
+  checkRanks(call: Call, { name }: Fn, caller: CopyFrame): void {
     for (const [param, wanted] of this.ranks) {
       const { rank } = this.forms.get(param)!;
       if (rank === wanted) continue;
@@ -135,7 +135,7 @@ export class Layouts {
   }
 
   private operation<Result>(
-    table: ReadonlyMap<string, (call: Call, frame: Frame) => Result>,
+    table: ReadonlyMap<string, (call: Call, frame: CopyFrame) => Result>,
     call: Call,
   ): Result | undefined {
     const operate = table.get(call.callee.name);
@@ -151,7 +151,7 @@ export class Layouts {
     if (node.kind !== 'name') return undefined;
     if (node.name.startsWith(LAYOUT_OF)) {
       const buffer = node.name.slice(LAYOUT_OF.length);
-      const form = formOf(work.source.environment.layouts.get(buffer)!);
+      const form = layoutFormOf(work.source.environment.layouts.get(buffer)!);
       if (form.rank <= MAX_LAYOUT_RANK) return { form, node: null };
       fail('compile', `\`${buffer}\` has rank ${form.rank}, and a layout at most ${MAX_LAYOUT_RANK}.`, frame.at(node));
     }

@@ -2,11 +2,11 @@
 import { counted } from '../../base/count.ts';
 import { fail } from '../../base/outcome.ts';
 import { integerOf, knownValue, literalOf } from '../generics/constant.ts';
-import type { Frame } from '../generics/frame.ts';
+import type { CopyFrame } from '../generics/frame.ts';
 import type { Call, Expression } from '../syntax/ast.ts';
-import { Access } from './access.ts';
+import { LayoutAccess } from './access.ts';
 import { createLayout } from './create.ts';
-import { axesOf, AXIS_FIELDS, plus, type Terms } from './form.ts';
+import { addTerms, axesOf, AXIS_FIELDS, type Terms } from './form.ts';
 import { Helper, type LayoutValue } from './helper.ts';
 import { placeOf } from './place.ts';
 
@@ -18,7 +18,7 @@ interface Opened {
 }
 
 /** Takes the layout at `position`, and checks that one `noun` for each axis follows, and then a value if `stores`. */
-function open(call: Call, frame: Frame, helper: Helper, position: number, noun: string, stores = false): Opened {
+function open(call: Call, frame: CopyFrame, helper: Helper, position: number, noun: string, stores = false): Opened {
   const given = call.args[position] ?? fail('compile', `\`${call.callee.name}\` takes a layout.`, helper.span);
   const layout = frame.layouts.need(given);
   const { rank } = layout.form;
@@ -34,14 +34,16 @@ function open(call: Call, frame: Frame, helper: Helper, position: number, noun: 
   return { rank, terms: helper.layout(layout), rest };
 }
 
-function slice(call: Call, frame: Frame): LayoutValue {
+function slice(call: Call, frame: CopyFrame): LayoutValue {
   const helper = new Helper(frame.work, frame.at(call));
   const { rank, terms, rest } = open(call, frame, helper, 0, 'offset');
-  rest.forEach((by, axis) => (terms[`origin${axis}`] = plus(terms[`origin${axis}`]!, helper.integer(`by${axis}`, by))));
+  rest.forEach(
+    (by, axis) => (terms[`origin${axis}`] = addTerms(terms[`origin${axis}`]!, helper.integer(`by${axis}`, by))),
+  );
   return helper.result('sliced', rank, terms);
 }
 
-function permute(call: Call, frame: Frame): LayoutValue {
+function permute(call: Call, frame: CopyFrame): LayoutValue {
   const helper = new Helper(frame.work, frame.at(call));
   const { rank, terms, rest } = open(call, frame, helper, 0, 'axis number');
   const order = rest.map((axis) => integerOf('An axis of `layout_permute`', axis, frame.work.output));
@@ -52,16 +54,16 @@ function permute(call: Call, frame: Frame): LayoutValue {
   return helper.result('permuted', rank, { ...terms, ...Object.fromEntries(moved) });
 }
 
-function access(call: Call, frame: Frame, stores: boolean): Expression {
+function access(call: Call, frame: CopyFrame, stores: boolean): Expression {
   const helper = new Helper(frame.work, frame.at(call));
   if (call.args.length < 2) fail('compile', `\`${call.callee.name}\` takes an array, then a layout.`, helper.span);
   const place = placeOf(frame.copy(call.args[0]!), helper);
   const { rank, terms, rest } = open(call, frame, helper, 1, 'coordinate', stores);
-  const made = new Access(helper, place, terms, rest.slice(0, rank));
+  const made = new LayoutAccess(helper, place, terms, rest.slice(0, rank));
   return stores ? made.store(rest[rank]!) : made.load();
 }
 
-function inquire(call: Call, frame: Frame, field: string): Expression {
+function inquire(call: Call, frame: CopyFrame, field: string): Expression {
   const helper = new Helper(frame.work, frame.at(call));
   const { span } = helper;
   if (call.args.length !== 2) fail('compile', `\`${call.callee.name}\` takes a layout and an axis.`, span);
@@ -81,7 +83,7 @@ function inquire(call: Call, frame: Frame, field: string): Expression {
   return { kind: 'member', object: layout.node!, member: field + axis, span };
 }
 
-type Operations<Result> = ReadonlyMap<string, (call: Call, frame: Frame) => Result>;
+type Operations<Result> = ReadonlyMap<string, (call: Call, frame: CopyFrame) => Result>;
 
 export const MAKERS: Operations<LayoutValue> = new Map([
   ['create_layout', createLayout],

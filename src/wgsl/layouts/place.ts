@@ -8,7 +8,7 @@ import type { Expression } from '../syntax/ast.ts';
 import { print } from '../syntax/printer.ts';
 import type { Helper } from './helper.ts';
 
-export interface Place {
+export interface LayoutPlace {
   /** The variable, as the user calls it. */
   name: string;
   scalar: Scalar;
@@ -44,7 +44,7 @@ function pathOf(node: Expression, helper: Helper, pinned: boolean, depth = 0): s
 }
 
 /** `node` is already specialized. */
-export function placeOf(node: Expression, helper: Helper): Place {
+export function placeOf(node: Expression, helper: Helper): LayoutPlace {
   const { output } = helper.work;
   const root = rootOf(node);
   if (root && !output.targetOf(root)) fail('compile', `\`${root.name}\` is not declared here.`, root.span);

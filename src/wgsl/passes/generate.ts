@@ -1,4 +1,4 @@
-// Declares the names that the WGSL uses, does not declare, and the contract offers.
+// Declares the names that the WGSL uses, does not declare, and the contract provides.
 import type { Span } from '../../base/diagnostic.ts';
 import { fail } from '../../base/outcome.ts';
 import { didYouMean, listed, respelling } from '../../base/suggest.ts';
@@ -60,14 +60,14 @@ function checkNames(module: Module, environment: Environment, uses: Use[]): void
     const hint = declared.includes(node.name) ? '' : didYouMean(node.name, [...provided, ...declared]);
     fail(
       'compile',
-      `\`${node.name}\` is not declared here.${hint} The contract offers ${listed(provided)}.`,
+      `\`${node.name}\` is not declared here.${hint} The contract provides ${listed(provided)}.`,
       node.span,
       hint ? respelling(node.name, [...provided, ...declared], node.span) : undefined,
     );
   }
 }
 
-/** `buffers` tells which of the offer's buffers each new storage variable stands for. */
+/** `buffers` tells which of the environment's buffers each new storage variable stands for. */
 export function generate(module: Module, environment: Environment): { module: Module; buffers: Map<string, number> } {
   const uses = providedUses(module, environment);
   checkNames(module, environment, uses);

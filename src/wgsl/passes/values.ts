@@ -34,7 +34,7 @@ function unmatched({ name, span }: Taker, environment: Environment): never {
   const fix = `Use one of them, or give it a value with \`bind: { ${name}: … }\`.`;
   return fail(
     'binding',
-    `\`${name}\` has no value.${didYouMean(name, names)} On offer: ${listed(names)}. ${fix}`,
+    `\`${name}\` has no value.${didYouMean(name, names)} The contract provides ${listed(names)}. ${fix}`,
     span,
   );
 }
@@ -88,7 +88,7 @@ function countScalars(type: Type): number {
 }
 
 /** The bytes of `members`, by WGSL's memory layout. A uniform is its own one member. */
-export function fill(members: StructMember[], size: number, environment: Environment): Uint8Array {
+export function uniformBytes(members: StructMember[], size: number, environment: Environment): Uint8Array {
   const view = new DataView(new ArrayBuffer(size));
   const put = (member: StructMember, base: number, padding: boolean): void => {
     const { type } = member;

@@ -1,5 +1,5 @@
 // In WGSL a `var` with no initializer is zeroed each time it is reached. Dawn on Vulkan (the `webgpu` package 0.6) zeroes
-// it once, so in a loop it keeps the last round's value: a right kernel fails, and one that leans on that passes.
+// it once, so in a loop it keeps the last iteration's value: a right kernel fails, and one that leans on that passes.
 // This pass can go when no browser in use has that fault.
 import type { Module, Node } from '../syntax/ast.ts';
 import { callNode, isLoop, mapChildren } from '../syntax/tree.ts';

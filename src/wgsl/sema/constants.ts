@@ -46,7 +46,7 @@ export function convert(value: Value, from: Scalar, to: Scalar): Folded {
   });
 }
 
-export function literal(text: string): { scalar: Scalar; value: Folded<Atom> } {
+export function literalValue(text: string): { scalar: Scalar; value: Folded<Atom> } {
   if (text === 'true' || text === 'false') return { scalar: 'bool', value: text === 'true' };
   const integer = /^(0x[\da-f]+|\d+)([iu]?)$/i.exec(text);
   if (integer) {

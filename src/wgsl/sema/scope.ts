@@ -3,11 +3,11 @@ import { eachChild } from '../syntax/tree.ts';
 import { WORD_ATTRIBUTES } from '../syntax/words.ts';
 
 /** Where a name stands. In a template list it may be a type or a value. */
-export type Position = 'value' | 'type' | 'callee' | 'template';
+export type NamePosition = 'value' | 'type' | 'callee' | 'template';
 
 export interface Use {
   name: Name;
-  position: Position;
+  position: NamePosition;
   /** Undefined where the module does not declare it. */
   target: Named | undefined;
 }
@@ -42,7 +42,7 @@ function resolve(module: Module): Scope {
     work();
     frames.pop();
   };
-  const positionIn = (parent: Node, child: Node, outer: Position): Position => {
+  const positionIn = (parent: Node, child: Node, outer: NamePosition): NamePosition => {
     if (parent.kind === 'call' && child === parent.callee) return 'callee';
     if (parent.kind === 'name' || (parent.kind === 'variable' && parent.template.includes(child as Name))) {
       return 'template';
@@ -52,7 +52,7 @@ function resolve(module: Module): Scope {
       ? 'type'
       : 'value';
   };
-  const visit = (node: Node, position: Position): void => {
+  const visit = (node: Node, position: NamePosition): void => {
     const children = (): void => eachChild(node, (child) => visit(child, positionIn(node, child, position)));
     if (node.kind === 'attribute' && WORD_ATTRIBUTES.has(node.name)) return;
     if (node.kind === 'name') {

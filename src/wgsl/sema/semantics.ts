@@ -7,7 +7,7 @@ import { isComparison, isShift } from '../syntax/operators.ts';
 import { DEBUG_PRINT, isTypeWord } from '../syntax/words.ts';
 import { constraintOf, foldBitcast, foldBuiltin, signatureOf } from './builtins.ts';
 import type { Folded, Value } from './constants.ts';
-import { componentwise, convert, FAULT, foldBinary, foldUnary, literal, rejectsRight } from './constants.ts';
+import { componentwise, convert, FAULT, foldBinary, foldUnary, literalValue, rejectsRight } from './constants.ts';
 import { scopeOf } from './scope.ts';
 import { predeclaredType, structType } from './type-names.ts';
 import {
@@ -112,7 +112,7 @@ export class Semantics {
   private work(node: Expression | Named): Meaning {
     switch (node.kind) {
       case 'literal': {
-        const { scalar, value } = literal(node.text);
+        const { scalar, value } = literalValue(node.text);
         return { type: scalarType(scalar), value: isKnown(value) ? value : undefined, generated: node.generated };
       }
       case 'name': {

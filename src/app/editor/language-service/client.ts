@@ -1,12 +1,12 @@
 import { wrap, type Remote } from 'comlink';
 import type { Project } from '../../../base/project.ts';
-import type { Chosen } from '../../../language-service/types.ts';
+import type { OnScreen } from '../../../language-service/types.ts';
 import { useSession } from '../../session/store.ts';
 import { selectionOf } from '../../worker/outline.ts';
 import { deltaOf, NO_FILES } from '../../workspace/delta.ts';
-import type { Assistant } from './worker.ts';
+import type { LanguageService } from './worker.ts';
 
-/** A worker that takes longer is stuck on a stranger's text, or never loaded. The next question starts another. */
+/** A worker that takes longer is stuck on untrusted text, or never loaded. The next question starts another. */
 const PATIENCE_MS = 20_000;
 
 /** Only a data file's name is needed, and its bytes may be many. */
@@ -14,7 +14,7 @@ const NO_BYTES = new Uint8Array();
 
 interface Connection {
   worker: Worker;
-  remote: Remote<Assistant>;
+  remote: Remote<LanguageService>;
   sent: Project;
 }
 
@@ -22,16 +22,16 @@ let connection: Connection | undefined;
 
 function connect(): Connection {
   const worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module', name: 'assist' });
-  return { worker, remote: wrap<Assistant>(worker), sent: NO_FILES };
+  return { worker, remote: wrap<LanguageService>(worker), sent: NO_FILES };
 }
 
-export function chosen(): Chosen {
+export function chosen(): OnScreen {
   const { outline, choice } = useSession.getState();
   return selectionOf(outline?.kernels ?? [], choice);
 }
 
 /** The answer for the project as it is now, or undefined if none comes. The first question starts the worker. */
-export async function ask<T>(question: (assistant: Remote<Assistant>) => Promise<T>): Promise<T | undefined> {
+export async function ask<T>(question: (service: Remote<LanguageService>) => Promise<T>): Promise<T | undefined> {
   const used = (connection ??= connect());
   const { project } = useSession.getState();
   const files: Project = new Map(

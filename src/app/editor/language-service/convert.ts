@@ -1,10 +1,10 @@
-// From the assistant's plain data to Monaco's.
+// From the language service's plain data to Monaco's.
 import { languages, type IMarkdownString, type IRange } from 'monaco-editor/editor.js';
 import type { Span } from '../../../base/diagnostic.ts';
-import type { Entry, Kind, OutlineItem } from '../../../language-service/types.ts';
+import type { Entry, EntryKind, OutlineItem } from '../../../language-service/types.ts';
 import { listing, paragraph } from './markdown.ts';
 
-const ICONS: Record<Kind, keyof typeof languages.CompletionItemKind & keyof typeof languages.SymbolKind> = {
+const ICONS: Record<EntryKind, keyof typeof languages.CompletionItemKind & keyof typeof languages.SymbolKind> = {
   key: 'Property',
   word: 'EnumMember',
   keyword: 'Enum',

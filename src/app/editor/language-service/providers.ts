@@ -32,7 +32,7 @@ function provideFor(language: keyof typeof TRIGGERS, documents: Documents): IDis
       async provideCompletionItems(model, position, { triggerCharacter }) {
         const head = model.getLineContent(position.lineNumber).slice(0, position.column - 1);
         if (triggerCharacter && !TRIGGERS[language].after.test(head.slice(-20))) return undefined;
-        const found = await about(model, position, (question) => ask((assistant) => assistant.complete(question)));
+        const found = await about(model, position, (question) => ask((service) => service.complete(question)));
         if (!found) return undefined;
         const replace = rangeOf(found.span);
         // What follows the cursor stays: it is often another word, which this one is being typed in front of.
@@ -43,14 +43,14 @@ function provideFor(language: keyof typeof TRIGGERS, documents: Documents): IDis
 
     languages.registerHoverProvider(language, {
       async provideHover(model, position) {
-        const found = await about(model, position, (question) => ask((assistant) => assistant.explain(question)));
+        const found = await about(model, position, (question) => ask((service) => service.explain(question)));
         return found && { range: rangeOf(found.span), contents: helpOf(found.entry, listed) };
       },
     }),
 
     languages.registerDefinitionProvider(language, {
       async provideDefinition(model, position) {
-        const found = await about(model, position, (question) => ask((assistant) => assistant.explain(question)));
+        const found = await about(model, position, (question) => ask((service) => service.explain(question)));
         const target = found?.entry.definition;
         const text = target && useSession.getState().project.get(target.file);
         if (!target || typeof text !== 'string') return undefined;
@@ -69,7 +69,7 @@ function provideFor(language: keyof typeof TRIGGERS, documents: Documents): IDis
           const markers = editor.getModelMarkers({ resource: model.uri });
           if (!markers.some(({ startLineNumber }) => startLineNumber === at.lineNumber)) return undefined;
           const versionId = model.getVersionId();
-          const diagnostics = await about(model, at, (question) => ask((assistant) => assistant.fixable(question)));
+          const diagnostics = await about(model, at, (question) => ask((service) => service.fixable(question)));
           const fixes = new Map(diagnostics?.map(({ fix }) => [fix!.title, fix!.edits]));
           const actions = [...fixes].map(([title, edits]): languages.CodeAction => ({
             title,
@@ -92,7 +92,7 @@ function provideFor(language: keyof typeof TRIGGERS, documents: Documents): IDis
     languages.registerDocumentSymbolProvider(language, {
       async provideDocumentSymbols(model) {
         const file = documents.withUri(model.uri)?.path;
-        return file === undefined ? [] : (await ask((assistant) => assistant.outline(file)))?.map(symbolOf);
+        return file === undefined ? [] : (await ask((service) => service.outline(file)))?.map(symbolOf);
       },
     }),
   ];

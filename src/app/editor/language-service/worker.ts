@@ -2,14 +2,14 @@
 import { expose } from 'comlink';
 import { fixable } from '../../../language-service/fixes.ts';
 import { complete, explain, outline } from '../../../language-service/service.ts';
-import type { Query } from '../../../language-service/types.ts';
+import type { CursorQuery } from '../../../language-service/types.ts';
 import { applyDelta, NO_FILES, type Delta } from '../../workspace/delta.ts';
 
-export type Question = Omit<Query, 'project'>;
+export type Question = Omit<CursorQuery, 'project'>;
 
 let project = NO_FILES;
 
-const assistant = {
+const service = {
   update: (delta: Delta): void => void (project = applyDelta(delta, project)),
   complete: (question: Question): ReturnType<typeof complete> => complete({ ...question, project }),
   explain: (question: Question): ReturnType<typeof explain> => explain({ ...question, project }),
@@ -17,6 +17,6 @@ const assistant = {
   outline: (file: string): ReturnType<typeof outline> => outline(project, file),
 };
 
-export type Assistant = typeof assistant;
+export type LanguageService = typeof service;
 
-expose(assistant);
+expose(service);

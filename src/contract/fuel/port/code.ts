@@ -1,7 +1,7 @@
 // A port's WGSL and reference. One writes zeros and the other ones, so that no untouched port passes, not even one
 // that works in place.
-import type { Draft } from './draft.ts';
-import { Namer, type Operand } from './signature.ts';
+import type { PortDraft } from './draft.ts';
+import { Namer, type PortOperand } from './signature.ts';
 
 /** Names that the kernel's skeleton uses for itself. */
 const SKELETON = ['main', 'id', 'i'];
@@ -14,7 +14,7 @@ const JS_RESERVED = new Set(
 /** For each name of the contract, what the code of one language calls it. */
 export type Spelling = Map<string, string>;
 
-function spellingOf({ inputs, outputs, dims, params }: Draft, isReserved: (name: string) => boolean): Spelling {
+function spellingOf({ inputs, outputs, dims, params }: PortDraft, isReserved: (name: string) => boolean): Spelling {
   const flags = inputs.flatMap(({ name, optional }) => (optional ? `has_${name}` : []));
   const names = [...[...inputs, ...outputs, ...params].map(({ name }) => name), ...dims.keys(), ...flags];
   const namer = new Namer();
@@ -22,11 +22,11 @@ function spellingOf({ inputs, outputs, dims, params }: Draft, isReserved: (name:
   return new Map(names.map((name) => [name, isReserved(name) ? namer.take(`${name}_`) : name]));
 }
 
-export function wgslSpelling(draft: Draft, isReserved: (name: string) => boolean): Spelling {
+export function wgslSpelling(draft: PortDraft, isReserved: (name: string) => boolean): Spelling {
   return spellingOf(draft, (name) => isReserved(name) || SKELETON.includes(name));
 }
 
-export function countOf({ shapes }: Draft, operand: Operand, spelling?: Spelling): string {
+export function countOf({ shapes }: PortDraft, operand: PortOperand, spelling?: Spelling): string {
   return (
     shapes
       .get(operand)!
@@ -35,10 +35,10 @@ export function countOf({ shapes }: Draft, operand: Operand, spelling?: Spelling
   );
 }
 
-function legend(draft: Draft, spelling: Spelling): string {
+function legend(draft: PortDraft, spelling: Spelling): string {
   const { inputs, outputs, dims, params, shapes } = draft;
   const spelt = (name: string): string => spelling.get(name) ?? name;
-  const tensor = (operand: Operand, note: string): string =>
+  const tensor = (operand: PortOperand, note: string): string =>
     `${spelt(operand.name)}[${shapes.get(operand)!.map(spelt).join(', ')}]${note}`;
   const groups = {
     Inputs: inputs.map((input) => tensor(input, input.optional ? ` if has_${input.name}` : '')),
@@ -53,7 +53,7 @@ function legend(draft: Draft, spelling: Spelling): string {
   ].join('\n');
 }
 
-export function kernelOf(draft: Draft, wgsl: Spelling): string {
+export function kernelOf(draft: PortDraft, wgsl: Spelling): string {
   const stores = draft.outputs.map(
     (output) =>
       `  if (i < ${countOf(draft, output, wgsl)}) {\n    ${wgsl.get(output.name)}[i] = 0; // Fill in: compute this element.\n  }`,
@@ -73,7 +73,7 @@ ${[...uses, ...stores].join('\n')}
 `;
 }
 
-export function referenceOf(draft: Draft): string {
+export function referenceOf(draft: PortDraft): string {
   const js = spellingOf(draft, (name) => JS_RESERVED.has(name));
   const names = [...js].map(([name, other]) => (name === other ? name : `${name}: ${other}`));
   const loops = draft.outputs.map(({ name }) => {

@@ -2,8 +2,8 @@
 import { inline } from '../../edit/editing.ts';
 import type { WrittenSection } from '../../schema.ts';
 import { countOf, type Spelling } from './code.ts';
-import type { Draft } from './draft.ts';
-import { Namer, type Operand } from './signature.ts';
+import type { PortDraft } from './draft.ts';
+import { Namer, type PortOperand } from './signature.ts';
 
 const scalar = (text: string): string => (/^\d+$/.test(text) ? text : inline(text));
 
@@ -11,10 +11,10 @@ function mapping(entries: [string, string | false | undefined][]): string {
   return `{ ${entries.flatMap(([key, value]) => (value ? `${scalar(key)}: ${value}` : [])).join(', ')} }`;
 }
 
-export function contractOf(section: WrittenSection, draft: Draft, wgsl: Spelling): string {
+export function contractOf(section: WrittenSection, draft: PortDraft, wgsl: Spelling): string {
   const { inputs, outputs, dims, params, cost, where, notes } = draft;
   const kernel = new Namer().take(section.kernel ?? 'kernel');
-  const shape = (operand: Operand): string => `[${draft.shapes.get(operand)!.map(scalar).join(', ')}]`;
+  const shape = (operand: PortOperand): string => `[${draft.shapes.get(operand)!.map(scalar).join(', ')}]`;
   const op = (['fused_op', 'op_kind'] as const).find((key) => section[key]?.trim());
   const counts = [...new Set(outputs.map((output) => countOf(draft, output)))];
   const renamed = [...wgsl].filter(([name, other]) => name !== other);

@@ -3,9 +3,9 @@ import type { WrittenSection } from '../../schema.ts';
 import { amountOf } from '../registry/formula.ts';
 import { constraintsOf, operandFor } from './ranks.ts';
 import { draftShapes, type Shapes } from './shapes.ts';
-import { Namer, signatureOf, type Operand, type Signature } from './signature.ts';
+import { Namer, portSignatureOf, type PortOperand, type PortSignature } from './signature.ts';
 
-export interface Draft extends Pick<Signature, 'inputs' | 'outputs'> {
+export interface PortDraft extends Pick<PortSignature, 'inputs' | 'outputs'> {
   shapes: Shapes['of'];
   /** With their values in the case. */
   dims: Map<string, number>;
@@ -28,7 +28,7 @@ function builtIn(word: string, { dims }: Shapes): string | undefined {
 }
 
 /** A formula in the port's names; undefined if it uses one that no shape has. `own` is whose `dim[0]` is meant. */
-function translate(text: string, signature: Signature, shapes: Shapes, own?: Operand): string | undefined {
+function translate(text: string, signature: PortSignature, shapes: Shapes, own?: PortOperand): string | undefined {
   let whole = true;
   const words = /(?:\b(\w+)\.)?\bdim\[(-?\d+)\]|[A-Za-z_][\w.]*/g;
   const translated = text.replace(words, (word, role: string | undefined, index: string | undefined) => {
@@ -50,7 +50,7 @@ function paramValue(name: string, kind: string): string {
 }
 
 /** The `divisible` constraints as conditions, with `dims` raised to meet them. */
-function conditionsOf(signature: Signature, shapes: Shapes, dims: Map<string, number>): string[] {
+function conditionsOf(signature: PortSignature, shapes: Shapes, dims: Map<string, number>): string[] {
   const pairs = signature.inputs.flatMap((input) =>
     constraintsOf(input).flatMap((piece) => {
       const sides = /^divisible\(([^,]+),([^,]+)\)$/.exec(piece)?.slice(1) ?? [];
@@ -66,10 +66,10 @@ function conditionsOf(signature: Signature, shapes: Shapes, dims: Map<string, nu
   return [...new Set(conditions)].filter((condition) => amountOf(condition, dims).value === 1);
 }
 
-export function draftOf(section: WrittenSection): Draft {
+export function draftOf(section: WrittenSection): PortDraft {
   const notes: string[] = [];
   const namer = new Namer();
-  const signature = signatureOf(section, namer, notes);
+  const signature = portSignatureOf(section, namer, notes);
   const formulas = (['flops', 'bytes_moved'] as const).flatMap((key) => {
     const text = section.cost?.[key]?.trim();
     return text ? [[key, text] as const] : [];
@@ -94,7 +94,7 @@ export function draftOf(section: WrittenSection): Draft {
 
   // A formula over a param that nothing ties to the shapes would give rates that mislead.
   const scope = new Map([['n', 1], ['dtype_bytes', 4], ...dims]);
-  const cost = formulas.flatMap(([key, text]): Draft['cost'] => {
+  const cost = formulas.flatMap(([key, text]): PortDraft['cost'] => {
     const formula = translate(text, signature, shapes);
     if (formula && amountOf(formula, scope).value !== null) return [[key, formula]];
     notes.push(

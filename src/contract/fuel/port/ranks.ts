@@ -1,7 +1,7 @@
 // How many axes each operand of a port gets. Most contracts say `any`, so it is the least that their rules need.
 import { LIMITS } from '../../limits.ts';
 import { parseRule } from '../../vocabulary.ts';
-import type { Operand, PortInput, Signature } from './signature.ts';
+import type { PortInput, PortOperand, PortSignature } from './signature.ts';
 
 /** Names for the flattened shape of a first input, as Fuel's params and costs have them. */
 const CONVENTIONS = [
@@ -30,13 +30,13 @@ export function constraintsOf({ written }: PortInput): string[] {
 }
 
 /** An input before an output of the same name. */
-export function operandFor({ inputs, outputs }: Signature, role: string | undefined): Operand | undefined {
+export function operandFor({ inputs, outputs }: PortSignature, role: string | undefined): PortOperand | undefined {
   return [...inputs, ...outputs].find((operand) => operand.role === role);
 }
 
 /** Pairs of operands that have one shape or, where `rankOnly`, one rank. */
-export function twinsOf(signature: Signature): { a: Operand; b: Operand; rankOnly: boolean }[] {
-  const pair = (a: Operand, b: Operand | undefined, rankOnly = false): ReturnType<typeof twinsOf> =>
+export function twinsOf(signature: PortSignature): { a: PortOperand; b: PortOperand; rankOnly: boolean }[] {
+  const pair = (a: PortOperand, b: PortOperand | undefined, rankOnly = false): ReturnType<typeof twinsOf> =>
     b ? [{ a, b, rankOnly }] : [];
   const { inputs, outputs } = signature;
   return [
@@ -68,11 +68,11 @@ export function reduces(shapeRule: string): boolean {
 }
 
 /** `text` is all that may mention an operand's axes; `words` are the names in the params and the cost. */
-export function ranksOf(signature: Signature, text: string, words: Set<string>): Map<Operand, number> {
+export function ranksOf(signature: PortSignature, text: string, words: Set<string>): Map<PortOperand, number> {
   const { inputs, outputs } = signature;
-  const ranks = new Map<Operand, number>([...inputs, ...outputs].map((operand) => [operand, 1]));
-  const most = new Map<Operand, number>();
-  const atLeast = (operand: Operand | undefined, rank: number): void => {
+  const ranks = new Map<PortOperand, number>([...inputs, ...outputs].map((operand) => [operand, 1]));
+  const most = new Map<PortOperand, number>();
+  const atLeast = (operand: PortOperand | undefined, rank: number): void => {
     if (operand) ranks.set(operand, Math.min(Math.max(ranks.get(operand)!, rank), most.get(operand) ?? LIMITS.rank));
   };
   const reaching = (index: string): number => (Number(index) < 0 ? -Number(index) : Number(index) + 1);

@@ -11,11 +11,11 @@ import {
   reduces,
   twinsOf,
 } from './ranks.ts';
-import type { Namer, Operand, Signature } from './signature.ts';
+import type { Namer, PortOperand, PortSignature } from './signature.ts';
 
 export interface Shapes {
   /** A dim's name or a number, for each axis. */
-  of: Map<Operand, string[]>;
+  of: Map<PortOperand, string[]>;
   /** The dim that a name of the original has become. */
   dims: Map<string, string>;
 }
@@ -38,7 +38,7 @@ function unite(a: Axis | undefined, b: Axis | undefined): void {
   kept.wanted ??= other.wanted;
 }
 
-export function draftShapes(signature: Signature, cost: string, namer: Namer, notes: string[]): Shapes {
+export function draftShapes(signature: PortSignature, cost: string, namer: Namer, notes: string[]): Shapes {
   const { inputs, outputs, params } = signature;
   const words = new Set([...params.map(({ role }) => role), ...(cost.match(/\w+/g) ?? [])]);
   const mentions = [cost, ...params.map((param) => param.constraint), ...inputs.flatMap(constraintsOf)].join(' ');
@@ -101,7 +101,7 @@ export function draftShapes(signature: Signature, cost: string, namer: Namer, no
   if (convention.length === first.length) convention.forEach((name, i) => call(first[i], name));
 
   const isFree = (axis: Axis): boolean => !rootOf(axis).wanted && !rootOf(axis).name;
-  const of = new Map<Operand, string[]>();
+  const of = new Map<PortOperand, string[]>();
   for (const [operand, own] of axes) {
     if (own.some(isFree) && outputs.some((output) => output === operand))
       notes.push(

@@ -14,19 +14,19 @@ const PARAM_KINDS = new Map(
   }).flatMap(([kind, written]) => written.split(' ').map((one) => [one, kind] as const)),
 );
 
-export interface Operand {
+export interface PortOperand {
   /** As the original's rules spell it. */
   role: string;
   name: string;
 }
 
-export interface PortInput extends Operand {
+export interface PortInput extends PortOperand {
   dtypes: string[];
   optional: boolean;
   written: WrittenInput;
 }
 
-export interface PortOutput extends Operand {
+export interface PortOutput extends PortOperand {
   dtypeRule: string;
   shapeRule: string;
   /** The input that it overwrites. */
@@ -40,7 +40,7 @@ export interface PortParam {
   constraint: string;
 }
 
-export interface Signature {
+export interface PortSignature {
   inputs: PortInput[];
   outputs: PortOutput[];
   params: PortParam[];
@@ -84,7 +84,7 @@ export function hasDtypeThatRuns(section: WrittenSection): boolean {
   return inputs.length > 0 && outputs.length > 0 && RUNNING.some((dtype) => dtypes.includes(dtype));
 }
 
-export function signatureOf(section: WrittenSection, namer: Namer, notes: string[]): Signature {
+export function portSignatureOf(section: WrittenSection, namer: Namer, notes: string[]): PortSignature {
   // An operand called `n` would hide the element count.
   const nameFor = (role: string): string => namer.take(role === 'n' ? 'n_values' : role);
   function running(name: string, written: string[]): string[] {

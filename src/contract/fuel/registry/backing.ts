@@ -3,8 +3,8 @@
 import { listed } from '../../../base/suggest.ts';
 import { UNAUDITED } from './floor.ts';
 import type { Measurement } from './ledger.ts';
-import type { Candidate } from './registry.ts';
-import { claimsOf, formerMeasurements, grouped, keyOf } from './stale.ts';
+import type { RegistryEntry } from './registry.ts';
+import { formerMeasurements, grouped, ledgerClaimsOf, ledgerKeyOf } from './stale.ts';
 
 const RESULT_WORDS = { pass: 'Backed:', fail: 'Failed:', no_reference: 'No reference for', missing: 'Not measured:' };
 
@@ -22,20 +22,20 @@ export interface Backing {
 
 export interface Backed {
   /** With the downgrades made. */
-  candidates: Candidate[];
+  candidates: RegistryEntry[];
   /** Measurements that are of no record here, at any revision. */
   unmatched: number;
 }
 
 /** `earlier` gives the revisions that a record is known to have had, which beat any guess from labels. */
 export function applyLedger(
-  candidates: Candidate[],
+  candidates: RegistryEntry[],
   ledger: Measurement[],
-  earlier: (candidate: Candidate) => string[] = () => [],
+  earlier: (candidate: RegistryEntry) => string[] = () => [],
 ): Backed {
-  const byRevision = grouped(ledger, (measured) => keyOf(measured, measured.revision));
-  const at = ({ record }: Candidate, revision = record.revision): Measurement[] =>
-    byRevision.get(keyOf(record, revision)) ?? [];
+  const byRevision = grouped(ledger, (measured) => ledgerKeyOf(measured, measured.revision));
+  const at = ({ record }: RegistryEntry, revision = record.revision): Measurement[] =>
+    byRevision.get(ledgerKeyOf(record, revision)) ?? [];
   const unmatched = new Set(ledger);
   for (const candidate of candidates) for (const measured of at(candidate)) unmatched.delete(measured);
 
@@ -48,9 +48,9 @@ export function applyLedger(
   );
   for (const measured of [...guessed.values()].flat()) unmatched.delete(measured);
 
-  const audited = candidates.map((candidate): Candidate => {
+  const audited = candidates.map((candidate): RegistryEntry => {
     const own = at(candidate);
-    const claims = claimsOf(candidate).map((claim) => {
+    const claims = ledgerClaimsOf(candidate).map((claim) => {
       const results = own.filter((measured) => measured.claim === claim).map(({ result }) => result);
       return { claim, result: results.includes('pass') ? 'pass' : (results.at(-1) ?? 'missing') };
     });

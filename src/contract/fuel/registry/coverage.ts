@@ -1,6 +1,6 @@
 import type { KernelRecord } from '../../records.ts';
 import { FKC_DTYPES } from '../../vocabulary.ts';
-import { entry, type Candidate } from './registry.ts';
+import { entry, type RegistryEntry } from './registry.ts';
 
 export interface CoverageRow {
   kind: KernelRecord['kind'];
@@ -21,7 +21,7 @@ export interface Coverage {
 
 const BY_NAME = new Intl.Collator('en', { numeric: true });
 
-export function coverageOf(candidates: Candidate[]): Coverage {
+export function coverageOf(candidates: RegistryEntry[]): Coverage {
   const rows = new Map<string, CoverageRow>();
   for (const { record, section } of candidates) {
     const { kind, id: op, backend, dtypes } = record;

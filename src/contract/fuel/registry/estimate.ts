@@ -1,7 +1,7 @@
 // The planner's guess at a call's time: max(flops / compute rate, bytes / bandwidth) + overhead, and then its copies.
 import type { KernelRecord } from '../../records.ts';
-import type { Fit } from './fit.ts';
-import { amountOf, combine, known, unknown, type Amount, type Scope } from './formula.ts';
+import type { QueryFit } from './fit.ts';
+import { amountOf, combine, known, unknown, type Amount, type FormulaScope } from './formula.ts';
 import type { Query } from './query.ts';
 
 /** Per nanosecond. The rates are Fuel's defaults; a copy's launch takes what its contracts most often declare. */
@@ -35,7 +35,7 @@ const bytesOf = (dtype: string): number => BITS.get(dtype)! / 8;
 export function scopeFor(
   { dtypes, planning }: KernelRecord,
   { dims, layouts }: Pick<Query, 'dims' | 'layouts'>,
-): Scope {
+): FormulaScope {
   const scope = new Map([['dtype_bytes', bytesOf(dtypes.at(-1)!)]]);
   planning.inputs.forEach(({ name, elements }, i) => {
     const shape = layouts[i]?.shape;
@@ -48,7 +48,7 @@ export function scopeFor(
   return new Map([...scope, ...dims]);
 }
 
-export function estimate(record: KernelRecord, fits: Fit[], query: Query): Estimate {
+export function estimate(record: KernelRecord, fits: QueryFit[], query: Query): Estimate {
   const { planning, dtypes } = record;
   const rates = record.backend === 'Cpu' ? CPU : GPU;
   const scope = scopeFor(record, query);

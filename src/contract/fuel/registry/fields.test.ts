@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
 import { resolve, webGpu } from '../../testing.ts';
-import { fieldsOf, writtenAt } from './fields.ts';
+import { recordFieldsOf, writtenAt } from './fields.ts';
 import { contract } from './testing.ts';
 
 /** For each field of the last record, the text that its source marks and its value. */
 function sources(text: string) {
   const { file, line, records } = resolve(text).sections.at(-1)!;
-  const fields = fieldsOf(records.at(-1)!, writtenAt(file, text, line)!, new Map([['len', 4]]));
+  const fields = recordFieldsOf(records.at(-1)!, writtenAt(file, text, line)!, new Map([['len', 4]]));
   return Object.fromEntries(
     fields.map(({ name, source, amount }) => {
       const marked = source && text.split('\n')[source.line - 1]!.slice(source.column - 1, source.endColumn - 1);

@@ -2,12 +2,12 @@
 import type { Span } from '../../../base/diagnostic.ts';
 import { capture } from '../../../base/outcome.ts';
 import type { Field } from '../../field.ts';
-import type { Layout } from '../../layout.ts';
-import { outline } from '../../markdown.ts';
+import type { LayoutFlags } from '../../layout.ts';
+import { outlineMarkdown } from '../../markdown.ts';
 import type { KernelRecord } from '../../records.ts';
 import { parseYaml } from '../../yaml.ts';
 import { describePrecision } from './floor.ts';
-import { amountOf, type Amount, type Scope } from './formula.ts';
+import { amountOf, type Amount, type FormulaScope } from './formula.ts';
 
 export interface RecordField {
   name: string;
@@ -18,7 +18,7 @@ export interface RecordField {
   amount?: Amount;
 }
 
-function describeLayout(layout: Layout): string {
+function describeLayout(layout: LayoutFlags): string {
   const names = ['contiguous', 'strided', 'broadcast_stride0', 'start_offset', 'reverse_strides'];
   const flags = [layout.contiguous, layout.strided, layout.broadcastStride0, layout.startOffset, layout.reverseStrides];
   const groups = ['required', 'accepted', 'rejected', 'n/a'].flatMap((value) => {
@@ -28,7 +28,7 @@ function describeLayout(layout: Layout): string {
   return groups.join('\n');
 }
 
-export function fieldsOf(record: KernelRecord, { root, front }: Written, scope: Scope): RecordField[] {
+export function recordFieldsOf(record: KernelRecord, { root, front }: Written, scope: FormulaScope): RecordField[] {
   const { planning, caps } = record;
   const variant = root
     .at('variants')
@@ -81,7 +81,7 @@ export interface Written {
 
 /** Reads again the section whose opening fence is on `line`. Doing so on demand keeps spans out of every resolution. */
 export function writtenAt(file: string, text: string, line: number): Written | undefined {
-  const { blocks, frontMatter } = outline(file, text);
+  const { blocks, frontMatter } = outlineMarkdown(file, text);
   const [root, front] = [blocks.find(({ opening }) => opening.line === line), frontMatter].map((fenced) => {
     const parsed = typeof fenced === 'object' ? capture(() => parseYaml(fenced, []).root) : undefined;
     return parsed?.ok ? parsed.value : undefined;

@@ -1,10 +1,10 @@
 // What becomes of each input of a call: the kernel takes it as it lies, or the planner makes a dense copy first.
-import type { Layout } from '../../layout.ts';
+import type { LayoutFlags } from '../../layout.ts';
 import type { KernelRecord } from '../../records.ts';
 import type { PlannedInput } from './planning.ts';
 import type { InputLayout, Trait } from './query.ts';
 
-export interface Fit {
+export interface QueryFit {
   input: string;
   /** `internal`: the kernel copies, within its own cost. `refused`: a copy would not help. */
   handling: 'direct' | 'internal' | 'copy' | 'refused';
@@ -12,15 +12,15 @@ export interface Fit {
   why: string | null;
 }
 
-const FLAGS: Record<Trait, [flag: keyof Layout, written: string]> = {
+const FLAGS: Record<Trait, [flag: keyof LayoutFlags, written: string]> = {
   strided: ['strided', 'strided'],
   broadcast: ['broadcastStride0', 'broadcast_stride0'],
   offset: ['startOffset', 'start_offset'],
   reversed: ['reverseStrides', 'reverse_strides'],
 };
 
-function fit({ name, strategy, broadcastAxes }: PlannedInput, flags: Layout, traits: Trait[]): Fit {
-  const as = (handling: Fit['handling'], why: string | null = null): Fit => ({ input: name, handling, why });
+function fit({ name, strategy, broadcastAxes }: PlannedInput, flags: LayoutFlags, traits: Trait[]): QueryFit {
+  const as = (handling: QueryFit['handling'], why: string | null = null): QueryFit => ({ input: name, handling, why });
   const rejected = traits
     .map((trait) => FLAGS[trait])
     .find(([flag]) => !['accepted', 'required'].includes(flags[flag]));
@@ -39,6 +39,6 @@ function fit({ name, strategy, broadcastAxes }: PlannedInput, flags: Layout, tra
 }
 
 /** One for each input that the record's key has. */
-export function fitsOf({ planning, layouts }: KernelRecord, given: InputLayout[]): Fit[] {
+export function fitsOf({ planning, layouts }: KernelRecord, given: InputLayout[]): QueryFit[] {
   return planning.inputs.map((input, i) => fit(input, layouts[i]!, given[i]?.traits ?? []));
 }

@@ -1,7 +1,7 @@
 // Precision: whether a claim meets a floor, and which of two is the better.
-import type { Precision } from '../../claims.ts';
+import type { PrecisionClaim } from '../../claims.ts';
 import { WEBGPU } from '../../vocabulary.ts';
-import type { Candidate } from './registry.ts';
+import type { RegistryEntry } from './registry.ts';
 
 export const BOUNDS = [
   ['maxUlp', 'max_ulp'],
@@ -9,15 +9,15 @@ export const BOUNDS = [
   ['maxAbsolute', 'max_absolute'],
 ] as const;
 
-export const UNAUDITED: Precision = { bitStable: false, maxUlp: null, maxRelative: null, maxAbsolute: null };
+export const UNAUDITED: PrecisionClaim = { bitStable: false, maxUlp: null, maxRelative: null, maxAbsolute: null };
 
-export function describePrecision(precision: Precision): string {
+export function describePrecision(precision: PrecisionClaim): string {
   const bounds = BOUNDS.flatMap(([bound, name]) => (precision[bound] === null ? [] : `${name} ${precision[bound]}`));
   return [...(precision.bitStable ? ['bit-stable'] : []), ...bounds].join(', ') || 'no claim';
 }
 
 /** Why the candidate is below the floor, if it is. */
-export function shortfall({ record, precision, downgraded }: Candidate, floor: Precision): string | undefined {
+export function shortfall({ record, precision, downgraded }: RegistryEntry, floor: PrecisionClaim): string | undefined {
   const silent = (claim: string): string =>
     downgraded
       ? `The ledger does not back all its claims, so it counts as unaudited, without ${claim}.`
@@ -39,14 +39,14 @@ export function shortfall({ record, precision, downgraded }: Candidate, floor: P
 }
 
 /** Negative where `a` is the tighter, bound by bound. Silence is the loosest. */
-export function compareBounds(a: Candidate, b: Candidate): number {
+export function compareBounds(a: RegistryEntry, b: RegistryEntry): number {
   const [ours, theirs] = [boundsAlone(a), boundsAlone(b)];
   const at = ours.findIndex((bound, i) => bound !== theirs[i]);
   return at < 0 ? 0 : Math.sign(ours[at]! - theirs[at]!);
 }
 
 /** The bounds that each hold on their own, and then those of a joint claim, which is still better than silence. */
-function boundsAlone({ record, precision }: Candidate): number[] {
+function boundsAlone({ record, precision }: RegistryEntry): number[] {
   const bounds = BOUNDS.map(([bound]) => precision[bound] ?? Infinity);
   const joint = record.backend === WEBGPU && bounds.filter(Number.isFinite).length > 1;
   return [...(joint ? bounds.map(() => Infinity) : bounds), ...bounds];

@@ -2,9 +2,9 @@
 import { startOf } from '../../../base/diagnostic.ts';
 import { capture } from '../../../base/outcome.ts';
 import { parseTerm, type Term } from '../../expr-parser.ts';
-import { evaluate, FUNCTIONS } from '../../expr.ts';
+import { evaluate, EXPR_FUNCTIONS } from '../../expr.ts';
 
-export type Scope = ReadonlyMap<string, number>;
+export type FormulaScope = ReadonlyMap<string, number>;
 
 export interface Amount {
   /** Null is unknown. */
@@ -38,7 +38,7 @@ export function spelt(name: string): string {
   return name.replace(/\s+/g, '');
 }
 
-export function amountOf(text: string, scope: Scope): Amount {
+export function amountOf(text: string, scope: FormulaScope): Amount {
   const lacks = new Set<string>();
 
   function lookUp(term: Term, name: string): Term {
@@ -57,7 +57,7 @@ export function amountOf(text: string, scope: Scope): Amount {
       case 'index':
         return lookUp(term, name);
       case 'call':
-        return FUNCTIONS.has(term.name) ? { ...term, args: term.args.map(bound) } : lookUp(term, name);
+        return EXPR_FUNCTIONS.has(term.name) ? { ...term, args: term.args.map(bound) } : lookUp(term, name);
       case 'unary':
         return { ...term, operand: bound(term.operand) };
       case 'binary':

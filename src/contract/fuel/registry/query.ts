@@ -2,7 +2,7 @@
 import { startOf } from '../../../base/diagnostic.ts';
 import { fail } from '../../../base/outcome.ts';
 import { listed } from '../../../base/suggest.ts';
-import type { Precision } from '../../claims.ts';
+import type { PrecisionClaim } from '../../claims.ts';
 import type { KernelRecord } from '../../records.ts';
 import { spelt } from './formula.ts';
 
@@ -26,7 +26,7 @@ export interface Query {
   /** By position, since rivals name their inputs differently. Those left off the end are dense. */
   layouts: InputLayout[];
   /** What the caller demands; null and false demand nothing. */
-  floor: Precision;
+  floor: PrecisionClaim;
 }
 
 function reject(message: string): never {

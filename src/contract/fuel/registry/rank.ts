@@ -7,16 +7,16 @@ import { startOf } from '../../../base/diagnostic.ts';
 import { fail } from '../../../base/outcome.ts';
 import { didYouMean, listed } from '../../../base/suggest.ts';
 import { estimate, type Estimate } from './estimate.ts';
-import { fitsOf, type Fit } from './fit.ts';
+import { fitsOf, type QueryFit } from './fit.ts';
 import { compareBounds, shortfall } from './floor.ts';
 import type { Amount } from './formula.ts';
 import type { Query } from './query.ts';
-import { nameOf, type Candidate, type Registry } from './registry.ts';
+import { nameOf, type Registry, type RegistryEntry } from './registry.ts';
 
 type Reason = 'precision' | 'layout' | 'copy' | 'cost';
 
-interface Priced extends Candidate, Estimate {
-  inputs: Fit[];
+interface Priced extends RegistryEntry, Estimate {
+  inputs: QueryFit[];
 }
 
 export interface Ranked extends Priced {
@@ -36,7 +36,7 @@ export interface Ranking {
 
 type Verdict = Pick<Ranked, 'lost' | 'why'>;
 
-const copiesOf = ({ inputs }: Priced): Fit[] => inputs.filter(({ handling }) => handling === 'copy');
+const copiesOf = ({ inputs }: Priced): QueryFit[] => inputs.filter(({ handling }) => handling === 'copy');
 
 /** Unknown comes last. */
 function compareAmounts({ value: a }: Amount, { value: b }: Amount): number {
@@ -103,7 +103,7 @@ function victory(winner: Priced, rivals: number): Verdict {
 }
 
 /** Refuses a call that has no candidates, saying what the registry has instead. */
-function lookUp(registry: Registry, { op, kind, dtypes, backends, layouts }: Query): Candidate[] {
+function lookUp(registry: Registry, { op, kind, dtypes, backends, layouts }: Query): RegistryEntry[] {
   const none = (message: string): never => fail('NoCandidate', message, startOf(''));
   const kinds = registry.kindsOf(op).filter((known) => known === (kind ?? known));
   if (kinds.length === 0)

@@ -1,10 +1,10 @@
-import type { Precision } from '../../claims.ts';
+import type { PrecisionClaim } from '../../claims.ts';
 import type { KernelRecord } from '../../records.ts';
 import type { Section } from '../../section.ts';
 import type { Backing } from './backing.ts';
 
 /** A record, and the section that it came from. */
-export interface Candidate {
+export interface RegistryEntry {
   record: KernelRecord;
   /** The section's `kernel`, its opening fence, and the record's place among its records. */
   section: string;
@@ -12,13 +12,13 @@ export interface Candidate {
   line: number;
   index: number;
   /** The record's, unless a ledger has taken it away. */
-  precision: Precision;
+  precision: PrecisionClaim;
   downgraded: boolean;
   /** Null without a ledger. */
   backing: Backing | null;
 }
 
-export function candidatesOf(sections: Section[]): Candidate[] {
+export function candidatesOf(sections: Section[]): RegistryEntry[] {
   return sections.flatMap(({ kernel, file, line, records }) =>
     records.map((record, index) => {
       return {
@@ -36,18 +36,18 @@ export function candidatesOf(sections: Section[]): Candidate[] {
 }
 
 /** What people call it: a variant by its name, anything else by its section's. */
-export function nameOf({ record, section }: Candidate): string {
+export function nameOf({ record, section }: RegistryEntry): string {
   return record.variant === null || record.variant === section ? section : `${section}/${record.variant}`;
 }
 
 /** The candidates of one kind, by op, then dtypes, then backend, each list in the order registered. */
 class Table {
-  readonly #ops = new Map<string, Map<string, Map<string, Candidate[]>>>();
+  readonly #ops = new Map<string, Map<string, Map<string, RegistryEntry[]>>>();
 
-  add(candidate: Candidate): void {
+  add(candidate: RegistryEntry): void {
     const { id, dtypes, backend } = candidate.record;
-    const keys = entry(this.#ops, id, () => new Map<string, Map<string, Candidate[]>>());
-    const backends = entry(keys, dtypes.join(), () => new Map<string, Candidate[]>());
+    const keys = entry(this.#ops, id, () => new Map<string, Map<string, RegistryEntry[]>>());
+    const backends = entry(keys, dtypes.join(), () => new Map<string, RegistryEntry[]>());
     entry(backends, backend, () => []).push(candidate);
   }
 
@@ -61,7 +61,7 @@ class Table {
   }
 
   /** No `backends` is all of them. */
-  lookup(op: string, dtypes: string[], backends: string[] = []): Candidate[] {
+  lookup(op: string, dtypes: string[], backends: string[] = []): RegistryEntry[] {
     const all = [...(this.#ops.get(op)?.get(dtypes.join()) ?? [])];
     return all.flatMap(([backend, found]) => (backends.length === 0 || backends.includes(backend) ? found : []));
   }
@@ -77,7 +77,7 @@ export class Registry {
   readonly primitive = new Table();
   readonly fused = new Table();
 
-  constructor(readonly candidates: Candidate[]) {
+  constructor(readonly candidates: RegistryEntry[]) {
     for (const candidate of candidates) this[candidate.record.kind].add(candidate);
   }
 

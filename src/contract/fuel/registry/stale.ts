@@ -2,19 +2,19 @@
 // the one before it, so this goes by the ledger's label, and can mistake a namesake whose contract is not loaded.
 import { BOUNDS } from './floor.ts';
 import type { Measurement } from './ledger.ts';
-import { entry, type Candidate } from './registry.ts';
+import { entry, type RegistryEntry } from './registry.ts';
 
-export function keyOf({ backend, dtypes }: Pick<Measurement, 'backend' | 'dtypes'>, last: string): string {
+export function ledgerKeyOf({ backend, dtypes }: Pick<Measurement, 'backend' | 'dtypes'>, last: string): string {
   return JSON.stringify([backend, dtypes, last]);
 }
 
-export function grouped<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
+export function grouped<Item>(items: Item[], ledgerKeyOf: (item: Item) => string): Map<string, Item[]> {
   const groups = new Map<string, Item[]>();
-  for (const item of items) entry(groups, keyOf(item), () => []).push(item);
+  for (const item of items) entry(groups, ledgerKeyOf(item), () => []).push(item);
   return groups;
 }
 
-export function claimsOf({ record: { precision } }: Candidate): string[] {
+export function ledgerClaimsOf({ record: { precision } }: RegistryEntry): string[] {
   const bounds = BOUNDS.flatMap(([bound, name]) => (precision[bound] === null ? [] : name));
   return precision.bitStable ? ['bit_stable_on_same_hardware', ...bounds] : bounds;
 }
@@ -25,24 +25,28 @@ function byOutline<Item>(revisions: Map<string, Item[]>, facts: (item: Item) => 
 }
 
 /** For each of the records that have no measurement, those of the `orphans` that seem to be its old ones. */
-export function formerMeasurements(unmeasured: Candidate[], orphans: Measurement[]): Map<Candidate, Measurement[]> {
-  const labelled = grouped(orphans, (measured) => keyOf(measured, measured.label));
+export function formerMeasurements(
+  unmeasured: RegistryEntry[],
+  orphans: Measurement[],
+): Map<RegistryEntry, Measurement[]> {
+  const labelled = grouped(orphans, (measured) => ledgerKeyOf(measured, measured.label));
   const found = new Map(
     unmeasured.map((candidate) => {
       const { record, section } = candidate;
       const labels = new Set([section, record.kernel, record.kernel.split('::').at(-1)!]);
-      return [candidate, [...labels].flatMap((label) => labelled.get(keyOf(record, label)) ?? [])];
+      return [candidate, [...labels].flatMap((label) => labelled.get(ledgerKeyOf(record, label)) ?? [])];
     }),
   );
 
   // Most labels name only the `kernel_source`. Then one section and one revision must fit each other, and nothing else.
   const sections = byOutline(
     grouped(unmeasured, ({ record }) => record.revision),
-    (candidate) => claimsOf(candidate).map((claim) => keyOf(candidate.record, candidate.record.kernelSource) + claim),
+    (candidate) =>
+      ledgerClaimsOf(candidate).map((claim) => ledgerKeyOf(candidate.record, candidate.record.kernelSource) + claim),
   );
   const revisions = byOutline(
     grouped(orphans, ({ revision }) => revision),
-    (measured) => [keyOf(measured, measured.label) + measured.claim],
+    (measured) => [ledgerKeyOf(measured, measured.label) + measured.claim],
   );
   for (const [outline, [old, ...others]] of revisions) {
     const fitting = sections.get(outline);

@@ -5,7 +5,7 @@ import { UNAUDITED } from './floor.ts';
 import { parseLedger } from './ledger.ts';
 import { parseDims, parseLayouts, type Query } from './query.ts';
 import { rank } from './rank.ts';
-import { candidatesOf, Registry, type Candidate } from './registry.ts';
+import { candidatesOf, Registry, type RegistryEntry } from './registry.ts';
 
 export const flags = (layout: string) => inputs(`name: x, dtypes: [F32], layout: { ${layout} }`);
 export const cost = (keys: string) => `{ provenance: judge_measured, ${keys} }`;
@@ -23,7 +23,7 @@ export function candidates(sections: Parameters<typeof contract>[0]) {
 }
 
 export function ask(
-  among: Candidate[],
+  among: RegistryEntry[],
   {
     dims = 'n=1000',
     layouts = '',
@@ -46,7 +46,7 @@ export function ask(
 }
 
 /** A ledger's text, with each hash a bare number as Fuel writes it. */
-export function ledgerText(...entries: [of: Candidate, claim: string, changes?: object][]) {
+export function ledgerText(...entries: [of: RegistryEntry, claim: string, changes?: object][]) {
   const items = entries.map(([{ record, section }, claim, changes]) => {
     const { backend, dtypes, revision } = record;
     const hash = `#${BigInt(`0x${revision}`)}`;
