@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
-const PAGE_PARTS = ['runner', 'data', 'verify', 'time', 'page'];
+const PAGE_PARTS = ['../../timing/statistics', '../../timing/sampler', 'runner', 'data', 'verify', 'time', 'page'];
 
 /** The files are joined into one scope. */
 const flatten = (path) =>
@@ -22,7 +22,7 @@ export function embedded() {
       const { transformWithOxc } = await import('vite');
       const { code } = await transformWithOxc(sources.join('\n'), 'page.ts', { target: 'es2022', sourcemap: false });
       if (/<\/script|<!--/i.test(code)) this.error("The page's script holds text that would end its <script> element.");
-      return `export const RUNNER_SOURCE = ${JSON.stringify(sources[0])};\nexport const PAGE_SCRIPT = ${JSON.stringify(code)};`;
+      return `export const RUNNER_SOURCE = ${JSON.stringify(sources[PAGE_PARTS.indexOf('runner')])};\nexport const PAGE_SCRIPT = ${JSON.stringify(code)};`;
     },
   };
 }

@@ -1,5 +1,6 @@
 // Takes samples, and knows nothing of the GPU. A sample is a batch of executions that lasts far longer than the clock's
 // step. A machine's speed drifts, so candidates are sampled in rounds, and only samples of one round are compared.
+// Exported pages carry this file and statistics.ts as text, so the two import no other code.
 import type { Clock } from './clock.ts';
 import { summarize, type Timing } from './statistics.ts';
 

@@ -1,6 +1,7 @@
 // The page: it verifies the kernel, and only then times it. All that it shows goes in as text.
+import type { Timing } from '../../timing/statistics.ts';
 import { checkSupport, createKernel, type Program } from './runner.ts';
-import { time, type Timed } from './time.ts';
+import { time } from './time.ts';
 import { verify, type OperandData } from './verify.ts';
 
 export interface Contents {
@@ -29,15 +30,11 @@ function duration(ns: number): string {
   return `${(ns / 1000 ** thousands).toPrecision(3)} ${['ns', 'µs', 'ms', 's'][thousands]}`;
 }
 
-function showTime({ clock, samplesNs, batch, resolutionNs, rough }: Timed): void {
-  const { length } = samplesNs;
-  const median = (samplesNs[(length - 1) >> 1]! + samplesNs[length >> 1]!) / 2;
-  show(
-    'time',
-    rough ? `roughly ${duration(median)}: even the largest batch is short for this clock` : duration(median),
-  );
-  const range = `from ${duration(samplesNs[0]!)} to ${duration(samplesNs[length - 1]!)}`;
-  show('samples', `median of ${length}, ${range}; each is a batch of ${batch.toLocaleString('en-US')}`);
+function showTime({ clock, medianNs, lowNs, highNs, samples, batch, resolutionNs, coarse }: Timing): void {
+  const figure = duration(medianNs);
+  show('time', coarse ? `roughly ${figure}: even the largest batch is short for this clock` : figure);
+  const range = `likely from ${duration(lowNs)} to ${duration(highNs)}`;
+  show('samples', `median of ${samples}, ${range}; each is a batch of ${batch.toLocaleString('en-US')}`);
   const kind =
     clock === 'timestamp'
       ? "GPU timestamps, from a batch's first compute pass to its last"

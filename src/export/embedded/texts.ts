@@ -4,5 +4,5 @@
 /** runner.ts, as TypeScript that imports and exports nothing. */
 export declare const RUNNER_SOURCE: string;
 
-/** All of the folder, joined into one scope, as JavaScript. */
+/** All of the folder and the sampler, joined into one scope, as JavaScript. */
 export declare const PAGE_SCRIPT: string;

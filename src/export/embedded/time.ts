@@ -1,27 +1,16 @@
-// Times a kernel that has been found right. A sample is a batch of executions that lasts far longer than the clock's step.
+// Times a kernel that has been found right, with Assay's own sampler. The clocks differ: a kernel opens its own passes.
+import { Sampler, type Resolution } from '../../timing/sampler.ts';
+import { median, type Timing } from '../../timing/statistics.ts';
 import type { Words } from './data.ts';
 import { unroll, USAGE, type Bound, type Kernel, type Program } from './runner.ts';
 import { upload } from './verify.ts';
 
-export interface Timed {
-  clock: 'timestamp' | 'wall';
-  /** For one execution each, in order of size. */
-  samplesNs: number[];
-  batch: number;
-  resolutionNs: number;
-  /** Even the largest batch was too short for the clock. */
-  rough: boolean;
-}
-
-interface Clock {
-  kind: Timed['clock'];
-  resolutionNs: number;
+interface Clock extends Resolution {
   /** Null for a reading that cannot be true. */
   time(batch: Bound[]): Promise<number | null>;
 }
 
 const SAMPLES = { least: 3, most: 21, ms: 2000 };
-const SAMPLE = { leastNs: 2e6, mostNs: 1e9, steps: 50, roughSteps: 10 };
 const BATCH = { dispatches: 2 ** 14, copies: 1024, bytes: 2 ** 26 };
 const MOST_IMPOSSIBLE = 8;
 
@@ -70,29 +59,33 @@ async function wallClock(device: GPUDevice): Promise<Clock> {
   };
   const idle: number[] = [];
   while (idle.length < 5) idle.push(await elapsed([]));
-  const overhead = idle.sort((a, b) => a - b)[2]!;
+  const overhead = median(idle);
   const time: Clock['time'] = async (batch) => Math.max(0, (await elapsed(batch)) - overhead);
   return { kind: 'wall', resolutionNs: Math.max(overhead, 1e6), time };
 }
 
-async function sample(clock: Clock, ready: (batch: number) => Promise<Bound[]>, most: number): Promise<Timed | null> {
-  let [batch, impossible, since] = [1, 0, performance.now()];
-  let all: number[] = [];
-  // The first sample of a batch size is a warm-up.
-  while (all.length <= SAMPLES.least || (all.length <= SAMPLES.most && performance.now() - since < SAMPLES.ms)) {
+async function sample(
+  device: GPUDevice,
+  ready: (batch: number) => Promise<Bound[]>,
+  maxBatch: number,
+): Promise<Timing> {
+  const clock = device.features.has('timestamp-query') ? timestampClock(device) : await wallClock(device);
+  const samples: number[] = [];
+  let impossible = 0;
+  const timeBatch = async (batch: number): Promise<number | null> => {
     const ns = await clock.time(await ready(batch));
     impossible = ns === null ? impossible + 1 : 0;
-    if (impossible >= MOST_IMPOSSIBLE) return null;
-    if (ns === null) continue;
-    const wanted = Math.min(SAMPLE.mostNs, Math.max(SAMPLE.leastNs, SAMPLE.steps * clock.resolutionNs));
-    if (ns >= wanted || batch === most) all.push(ns / batch);
-    else
-      [batch, all, since] = [Math.min(most, Math.ceil(batch * Math.min(16, (2 * wanted) / ns))), [], performance.now()];
-  }
-  const samplesNs = all.slice(1).sort((a, b) => a - b);
-  const { kind, resolutionNs } = clock;
-  const rough = samplesNs[0]! * batch <= SAMPLE.roughSteps * resolutionNs;
-  return { clock: kind, samplesNs, batch, resolutionNs, rough };
+    if (impossible >= MOST_IMPOSSIBLE) {
+      Object.assign(clock, await wallClock(device));
+      samples.length = 0;
+    }
+    return ns;
+  };
+  const sampler = new Sampler({ maxBatch, time: timeBatch }, clock, samples);
+  await sampler.warm(1);
+  const deadline = performance.now() + SAMPLES.ms;
+  while (samples.length < (performance.now() < deadline ? SAMPLES.most : SAMPLES.least)) await sampler.sample();
+  return sampler.timingOf(samples);
 }
 
 /** Null where it launches nothing. */
@@ -101,7 +94,7 @@ export async function time(
   kernel: Kernel<string>,
   program: Program,
   starts: Map<string, Words>,
-): Promise<Timed | null> {
+): Promise<Timing | null> {
   let dispatches = 0;
   unroll(program.steps, () => dispatches++);
   if (dispatches === 0) return null;
@@ -125,6 +118,5 @@ export async function time(
   const bytes = each.reduce((sum, one) => sum + ('bytes' in one ? one.bytes : 0), 0);
   const room = spent.length > 0 ? Math.min(BATCH.copies, BATCH.bytes / bytes) : Infinity;
   const most = Math.max(1, Math.floor(Math.min(BATCH.dispatches / dispatches, room)));
-  const stamped = device.features.has('timestamp-query') ? await sample(timestampClock(device), ready, most) : null;
-  return stamped ?? sample(await wallClock(device), ready, most);
+  return sample(device, ready, most);
 }
