@@ -14,6 +14,9 @@ export interface Observation extends Witness {
   config: Record<string, number>;
   findings: Diagnostic[];
   untested: Sanitized['untested'];
+  dims: ReadonlyMap<string, number>;
+  /** The `[lo, hi)` of each input that was drawn uniformly on a generated case. */
+  ranges: [input: string, lo: number, hi: number][];
   /** It ran to its end. */
   ran: boolean;
   /** Every output had a right answer to be compared with. */
@@ -23,17 +26,17 @@ export interface Observation extends Witness {
   repeated: boolean;
 }
 
-type Standing = Pick<Claim, 'status' | 'detail' | 'witness'>;
+type Assessment = Pick<Claim, 'status' | 'detail' | 'witness'>;
 
 /** How far `bytes_moved` may lie outside what was measured: a formula leaves out edges and partial results. */
 const COST_SLACK = 1.25;
-const NO_ANSWER = 'No reference says what is right.';
+const NO_REFERENCE = 'No reference says what is right.';
 
-const untested = (detail: string): Standing => ({ status: 'not-tested', detail, witness: null });
-const held = (detail: string): Standing => ({ status: 'held', detail, witness: null });
+const untested = (detail: string): Assessment => ({ status: 'not-tested', detail, witness: null });
+const held = (detail: string): Assessment => ({ status: 'held', detail, witness: null });
 const cases = ({ length }: Observation[]): string => counted(length, 'case');
 
-function broken(seen: Observation[], codes?: string[]): Standing | undefined {
+function broken(seen: Observation[], codes?: string[]): Assessment | undefined {
   const telling = ({ findings }: Observation): Diagnostic | undefined =>
     findings.find((one) => isError(one) && (codes?.includes(one.code) ?? true));
   const failed = seen.filter(telling);
@@ -44,17 +47,31 @@ function broken(seen: Observation[], codes?: string[]): Standing | undefined {
   return { status: 'broken', detail, witness: { case: first.case, dtypes: first.dtypes } };
 }
 
-function sanitizer(ran: Observation[], code: 'race' | 'out-of-bounds'): Standing {
+function coverageText(checked: Observation[]): string {
+  const spans = (rows: [string, number, number][]): [string, number, number][] =>
+    [...new Set(rows.map(([name]) => name))].map((name) => {
+      const own = rows.filter(([other]) => other === name);
+      return [name, Math.min(...own.map(([, lo]) => lo)), Math.max(...own.map(([, , hi]) => hi))];
+    });
+  const dims = spans(checked.flatMap((one) => [...one.dims].map(([dim, size]): [string, number, number] => [dim, size, size])));
+  const facts = [
+    ...dims.map(([dim, lo, hi]) => `\`${dim}\` ${lo === hi ? 'at' : `from ${formatNumber(lo)} to`} ${formatNumber(hi)}`),
+    ...spans(checked.flatMap(({ ranges }) => ranges)).map(([input, lo, hi]) => `\`${input}\` in [${lo}, ${hi})`),
+  ];
+  return `Correct on ${cases(checked)}${facts.length > 0 ? ': ' : ''}${facts.join(', ')}.`;
+}
+
+function sanitizer(ran: Observation[], code: 'race' | 'out-of-bounds'): Assessment {
   const missed = ran.filter((one) => one.untested[code]);
   const covered = ran.filter((one) => !one.untested[code]);
   const gap = covered.length === 0 ? missed[0] : missed.find(({ generated }) => generated);
   if (gap) return untested(`On \`${gap.case}\`: ${gap.untested[code]}`);
   const but = missed.length > 0 ? ` Not tested on ${listed(new Set(missed.map((one) => one.case)))}.` : '';
-  return held(`None on ${cases(covered)}.${but}`);
+  return held(`None was found on ${cases(covered)}.${but}`);
 }
 
 /** A kernel may read a byte many times and have a cache serve it, so anything from once each to all of them is fair. */
-function cost(traffic: Traffic | null): Standing {
+function cost(traffic: Traffic | null): Assessment {
   if (!traffic || traffic.declared === null) return untested('No dense case could be measured.');
   const { declared, distinct, accessed, ...witness } = traffic;
   const [says, once, all] = [Math.round(declared), distinct, accessed].map(formatNumber);
@@ -70,26 +87,20 @@ export function claimsOf(kernel: Kernel, variant: Variant, seen: Observation[], 
   const claim = (
     kind: ClaimKind,
     title: string,
-    breach: Standing | undefined,
-    otherwise: () => Standing,
+    breach: Assessment | undefined,
+    otherwise: () => Assessment,
     span: Span = variant.span,
   ): void => {
     const idle = `It did not run. ${seen[0]?.findings[0]?.message.split('\n')[0] ?? ''}`.trimEnd();
     claims.push({ kind, title, span, ...(breach ?? (ran.length > 0 ? otherwise() : untested(idle))) });
   };
   const wrong = seen.filter(({ findings }) => findings.every(({ code }) => code !== 'layout-claim'));
-  const byAnswers = (some: Observation[], detail: string): Standing =>
-    some.length > 0 ? held(detail) : untested(NO_ANSWER);
+  const heldIfChecked = (some: Observation[], detail: string): Assessment =>
+    some.length > 0 ? held(detail) : untested(NO_REFERENCE);
 
   const generated = checked.filter((one) => one.generated);
-  claim(
-    'answers',
-    'Right for all that `where` and `range` allow',
-    broken(wrong, ['mismatch', 'unwritten', 'loop-limit']),
-    () =>
-      ran.some((one) => one.generated)
-        ? byAnswers(generated, `On ${cases(checked)}, ${generated.length} of them generated.`)
-        : untested('No case could be generated.'),
+  claim('answers', 'Gives the expected outputs', broken(wrong, ['mismatch', 'unwritten', 'loop-limit']), () =>
+    ran.some((one) => one.generated) ? heldIfChecked(generated, coverageText(checked)) : untested('No case could be generated.'),
   );
   const { maxUlp, maxRelative, maxAbsolute, span: bounds } = variant.precision;
   if ((maxUlp ?? maxRelative ?? maxAbsolute) !== null)
@@ -97,7 +108,7 @@ export function claimsOf(kernel: Kernel, variant: Variant, seen: Observation[], 
       'precision',
       'Within its precision bounds',
       broken(wrong, ['mismatch']),
-      () => byAnswers(checked, `On ${cases(checked)}.`),
+      () => heldIfChecked(checked, `This held on ${cases(checked)}.`),
       bounds!,
     );
   claim('bounds', 'No access out of bounds', broken(seen, ['out-of-bounds']), () => sanitizer(ran, 'out-of-bounds'));
@@ -114,7 +125,7 @@ export function claimsOf(kernel: Kernel, variant: Variant, seen: Observation[], 
       if (strided.length === 0) return untested('No case with another layout ran.');
       return broken(strided)
         ? untested('It fails on dense inputs too.')
-        : byAnswers(right, `On ${cases(right)} that are not dense.`);
+        : heldIfChecked(right, `It is correct on ${cases(right)} that are not dense.`);
     });
   }
   const served = kernel.keys
@@ -122,8 +133,10 @@ export function claimsOf(kernel: Kernel, variant: Variant, seen: Observation[], 
     .map(({ dtypes }) => dtypes.join(' '));
   if (served.length > 1) {
     const missed = served.filter((key) => ran.every(({ dtypes }) => dtypes.join(' ') !== key));
-    claim('dtypes', 'Serves each of its keys', broken(seen), () =>
-      missed.length > 0 ? untested(`${listed(missed)} did not run.`) : byAnswers(checked, `All ${served.length} ran.`),
+    claim('dtypes', 'Serves each of its dtype keys', broken(seen), () =>
+      missed.length > 0
+        ? untested(`${listed(missed)} did not run.`)
+        : heldIfChecked(checked, `All ${served.length} ran.`),
     );
   }
   const space = combinationsOf([variant]);
@@ -135,7 +148,7 @@ export function claimsOf(kernel: Kernel, variant: Variant, seen: Observation[], 
       'tuning',
       'Right with other tune values',
       broken(others),
-      () => (tried > 1 ? byAnswers(checked, detail) : untested(detail)),
+      () => (tried > 1 ? heldIfChecked(checked, detail) : untested(detail)),
       variant.tune[0]!.span,
     );
   }
@@ -148,14 +161,14 @@ export function claimsOf(kernel: Kernel, variant: Variant, seen: Observation[], 
       broken(seen, ['not-deterministic']),
       () =>
         repeated.length > 0
-          ? held(`On ${cases(repeated)}, each run again.${elsewhere}`)
+          ? held(`The bits were the same on ${cases(repeated)}, each run again.${elsewhere}`)
           : untested('Only a right result is run again.'),
       variant.repeatable.span,
     );
   }
   const hosts = kernel.outputs.flatMap(({ start }) => (start.kind === 'input' ? start.input : []));
   const kept = hosts.length > 0 ? `Changes no input but ${listed(hosts)}` : 'Changes no input';
-  claim('aliasing', kept, broken(seen, ['input-changed']), () => held(`On ${cases(ran)}.`));
+  claim('aliasing', kept, broken(seen, ['input-changed']), () => held(`This held on ${cases(ran)}.`));
   if (variant.cost.bytesMoved)
     claim('cost', 'Moves about `bytes_moved`', undefined, () => cost(traffic), variant.cost.bytesMoved.span);
   return claims;

@@ -70,12 +70,12 @@ function shapesFor(sizes: Sizes, launches: number, repeatable: boolean): Wish[] 
 
 /** Inputs take their views out of step, so that one's strides used for another show. */
 function viewRounds({ variant, written: [first] }: CaseSource): Sample['views'][] {
-  const offered = first!.inputs
+  const accepted = first!.inputs
     .map(({ name, shape }, index) => ({ name, views: viewsFor(shape.length, claimOn(variant, first!, index)) }))
     .filter(({ name, views }) => name !== first!.key.absent && views.length > 0);
   return Array.from(
-    { length: Math.max(0, ...offered.map(({ views }) => views.length)) },
-    (_, round) => new Map(offered.map(({ name, views }, i) => [name, views[(round + i) % views.length]!])),
+    { length: Math.max(0, ...accepted.map(({ views }) => views.length)) },
+    (_, round) => new Map(accepted.map(({ name, views }, i) => [name, views[(round + i) % views.length]!])),
   );
 }
 

@@ -5,6 +5,7 @@ import { capture, captureAsync } from '../base/outcome.ts';
 import { inline } from '../contract/edit/editing.ts';
 import { chooseConfig } from '../plan/config.ts';
 import type { Config } from '../plan/plan.ts';
+import type { Tensor } from '../plan/workload.ts';
 import { candidateWith, type Candidate } from '../verify/candidate.ts';
 import type { Problem } from '../verify/problem.ts';
 import { checkCase, type CheckedCase } from './case.ts';
@@ -148,8 +149,12 @@ export class GeneratedCases {
     const untuned = capture(() => chooseConfig(source.variant, smallest.workload));
     const same = untuned.ok && JSON.stringify(untuned.value) === JSON.stringify(config);
     const written = { ...smallest.written, name: code.replaceAll('-', '_') };
+    const { inputs, outputs, key } = failed.workload;
+    const typed = (tensors: Tensor[]): string =>
+      tensors.flatMap(({ name, dtype }) => (name === key.absent ? [] : `${name}: ${dtype}`)).join(', ');
     return {
-      from: { case: failed.written.name, dtypes: failed.workload.key.dtypes },
+      from: { case: failed.written.name, dtypes: key.dtypes },
+      signature: `${typed(inputs)} → ${typed(outputs)}`,
       case: written,
       text: inline(written),
       config,

@@ -33,8 +33,14 @@ export class VariantRecord {
     const { sanitized, views, plan, strided, repeated } = checkedCase;
     const witness = { case: name, dtypes };
     const checked = views.length > 0 && views.every(({ want }) => want);
+    const inputs = generated ? [...workload!.case.inputs] : [];
+    const ranges = inputs.flatMap(([input, data]): Observation['ranges'] =>
+      data.kind === 'uniform' ? [[input, Number(data.lo.text), Number(data.hi.text)]] : [],
+    );
     this.seen.push({
       ...witness,
+      dims: workload?.case.dims ?? new Map(),
+      ranges,
       generated,
       config,
       findings,

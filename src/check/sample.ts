@@ -88,7 +88,7 @@ function caseOf({ name, dims = {}, inputs = {}, seed = 1 }: WrittenCase, { param
   return made;
 }
 
-/** Refuses dims that the section does not allow. */
+/** Fails on dims that the section does not allow. */
 export function make(sample: Sample, source: CaseSource): Made {
   const { kernel, key, case: model } = sample.model;
   const { project, variant, seed } = source;

@@ -30,6 +30,8 @@ export interface Claim {
 export interface Counterexample {
   /** The generated case that it was shrunk from. Its `dtypes` are those that this one fails with. */
   from: Witness;
+  /** Those dtypes, for people: `x: F32 → out: F32`. */
+  signature: string;
   /** For `addCase`. */
   case: WrittenCase;
   /** The same as one item of `cases`, without the dash. */

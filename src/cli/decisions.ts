@@ -2,7 +2,7 @@
 import { counted, formatNumber } from '../base/count.ts';
 import { coverageText, formatRate, formatSpeedup, formatTime } from '../engine/format.ts';
 import type { AdapterDetails } from '../gpu/adapter.ts';
-import { isCutShort, WHY_ENDED } from '../tune/endings.ts';
+import { isCutShort, WHY_ENDED } from '../tune/types.ts';
 import type { Policy } from '../tune/policy.ts';
 import { idOf } from '../tune/space.ts';
 import { STATUSES, type Candidate, type Decision, type Peaks, type Source, type Status } from '../tune/types.ts';

@@ -21,7 +21,7 @@ export interface Kernel {
   /** Sweeps are expanded, and names are distinct. */
   cases: Case[];
   variants: Variant[];
-  loopLimit: { rounds: number; span: Span } | null;
+  loopLimit: { iterations: number; span: Span } | null;
   lesson?: Lesson;
   /** An item with a mistake is left out, and its errors are in `problems`. */
   chosen?: { items: Chosen[]; diagnostics: Diagnostic[] };

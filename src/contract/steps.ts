@@ -13,7 +13,7 @@ export interface WrittenName {
 
 interface Repeatable {
   /** Null runs it once, and leaves `iteration` as it is. `swap` names two buffers. */
-  repeat: { rounds: Expr; swap: [WrittenName, WrittenName] | null } | null;
+  repeat: { iterations: Expr; swap: [WrittenName, WrittenName] | null } | null;
 }
 
 /** A buffer is an expression that is just its name; a vector is a list. `span` is the key's. */

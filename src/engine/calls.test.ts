@@ -168,7 +168,7 @@ describe('a callee', () => {
   it('keeps its own `loop_limit`', async () => {
     const wgsl = each('r[i] = v[i]; for (var k = 0u; k < 5000 + v[i]; k++) { r[i] += u32(k == 0); }');
     expect(await said([ONCE], plus(1), { wgsl, loop_limit: 100 })).toMatch(
-      /loop-limit lib\/part.wgsl .* after 100 rounds/,
+      /loop-limit lib\/part.wgsl .* after 100 iterations/,
     );
     expect(untrustedReason(calling([ONCE], '', { loop_limit: 1e9 }), { kernel: 'k' })).toMatch(/raises loop_limit/);
   });

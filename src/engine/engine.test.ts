@@ -30,11 +30,15 @@ it.each(examples)('every variant of the $name example passes', async ({ project 
 });
 
 describe('the verdict', () => {
+  it('gives no count of ULP for a gross error', async () => {
+    expect((await outcome({ wgsl: each('out[id.x] = 25;'), cases: given([0]) })).said).toMatch(/got 25, expected 0\.$/m);
+  });
+
   it('says how many are wrong, the worst, got, want and the ULP', async () => {
     const wgsl = each('out[id.x] = bitcast<f32>(bitcast<u32>(2 * x[id.x]) + id.x);');
     const result = await outcome({ wgsl, cases: given([1, 1, 1, 1]), precision: { max_ulp: 1 } });
     expect(result.said).toBe(
-      'fail\nmismatch k.wgsl:3 2 of 4 elements of `out` are wrong (max_ulp 1). Worst is out[3]: got 2.00000072, want 2, off by 3 ULP.',
+      'fail\nmismatch k.wgsl:3 2 of 4 elements of `out` are wrong (max_ulp 1). The worst is out[3]: got 2.00000072, expected 2, which is 3 ULP away.',
     );
     expect(engine.outputs(result)).toMatchObject([{ name: 'out', worst: 3, status: Uint8Array.of(0, 0, 1, 1) }]);
   });

@@ -44,7 +44,7 @@ describe.each(Object.entries(KERNELS))('%s', (_, wgsl) => {
 
   it('is stopped, at its line, where it does not', async () => {
     const { said } = await outcome({ wgsl: wgsl.replace('END', '7'), loop_limit: 1000 });
-    expect(said).toContain(`error\nloop-limit k.wgsl:${marked(wgsl)} A thread was stopped after 1,000 rounds`);
+    expect(said).toContain(`error\nloop-limit k.wgsl:${marked(wgsl)} A thread was stopped after 1,000 iterations`);
   });
 });
 
@@ -61,7 +61,7 @@ it('guards a kernel that takes every storage binding', async () => {
 it('stops a million endless threads, and nested endless loops, at the default limit', async () => {
   const endless = 'for (var i = 0u; i != 7; i += 2)';
   for (const body of [`${endless} { ${endless} { ${endless} {} } }`, `${endless} { workgroupBarrier(); }`]) {
-    expect((await outcome({ wgsl: main(body + WRITE, 16), len: 1e6 })).said).toContain('stopped after 500,000 rounds');
+    expect((await outcome({ wgsl: main(body + WRITE, 16), len: 1e6 })).said).toContain('stopped after 500,000 iterations');
   }
   expect((await outcome({})).said).toBe('pass');
 });
@@ -86,28 +86,31 @@ it('does not stand in for a forgotten barrier, without which the loop never ends
 it('stops short loops with barriers that nest through many functions', async () => {
   const level = (i) => `fn f${i}() { for (var i = 0; i < 50; i++) { workgroupBarrier(); f${i + 1}(); } }\n`;
   const wgsl = `${[0, 1, 2, 3, 4, 5, 6, 7].map(level).join('')}fn f8() {}${main(`f0();${WRITE}`)}`;
-  expect((await outcome({ wgsl, loop_limit: 1000 })).said).toContain('stopped after 1,000 rounds');
+  expect((await outcome({ wgsl, loop_limit: 1000 })).said).toContain('stopped after 1,000 iterations');
 });
 
-it.each([0, 1, 63, 64, 65, 128, 200])('keeps the meaning of loops of %i rounds around a barrier', async (rounds) => {
-  const wgsl = `var<private> calls: u32; fn next(i: u32) -> u32 { calls++; return i; }
+it.each([0, 1, 63, 64, 65, 128, 200])(
+  'keeps the meaning of loops of %i rounds around a barrier',
+  async (iterations) => {
+    const wgsl = `var<private> calls: u32; fn next(i: u32) -> u32 { calls++; return i; }
     ${main(
       `var sum = 0u;
-      for (var i = 0u; next(i) < ${rounds}; i++) { workgroupBarrier(); if (i % 2 == 1) { continue; } sum += i; }
+      for (var i = 0u; next(i) < ${iterations}; i++) { workgroupBarrier(); if (i % 2 == 1) { continue; } sum += i; }
       var j = 0u;
-      while (true) { workgroupBarrier(); if (j == ${rounds}) { break; } j++; }
+      while (true) { workgroupBarrier(); if (j == ${iterations}) { break; } j++; }
       out[0] = sum; out[1] = calls; out[2] = j;`,
       1,
     )}`;
-  const evens = Math.ceil(rounds / 2);
-  const js = `out.set([${evens * (evens - 1)}, ${rounds + 1}, ${rounds}])`;
-  expect((await outcome({ wgsl, js, dtype: 'U32', len: 3 })).said).toBe('pass');
-});
+    const evens = Math.ceil(iterations / 2);
+    const js = `out.set([${evens * (evens - 1)}, ${iterations + 1}, ${iterations}])`;
+    expect((await outcome({ wgsl, js, dtype: 'U32', len: 3 })).said).toBe('pass');
+  },
+);
 
 it('lets exactly `loop_limit` rounds through', async () => {
-  const rounds = (count) =>
+  const iterations = (count) =>
     outcome({ wgsl: main(`for (var i = 0; i < ${count}; i++) {}${WRITE}`), loop_limit: 600_000 });
-  expect([(await rounds(600_000)).verdict, (await rounds(600_001)).verdict]).toEqual(['pass', 'error']);
+  expect([(await iterations(600_000)).verdict, (await iterations(600_001)).verdict]).toEqual(['pass', 'error']);
 });
 
 it('never times a kernel on data that the guard has not seen', async () => {

@@ -79,7 +79,7 @@ describe('repeat', () => {
 
   it.each([
     [{ repeat: -1 }, /binding .* no count/],
-    [{ repeat: 1e12 }, /launch-limit .* rounds/],
+    [{ repeat: 1e12 }, /launch-limit .* iterations/],
     [{ repeat: 300, bind: { by: 'iteration' } }, /launch-limit .* 256 different shaders/],
   ])('refuses %j', async (step, message) => {
     expect(await said(...between(step, each(`a[i] += ${step.bind ? 'by' : 1};`), ''))).toMatch(message);
@@ -97,12 +97,12 @@ describe('repeat', () => {
 describe('swap', () => {
   const next = (repeat, src, dst) => ({ entry_point: 'next.wgsl', repeat, swap: [src, dst], bind: { src, dst } });
 
-  it.each([0, 1, 2, 3])('leaves the names traded after %i rounds', async (rounds) => {
-    expect(await said([LOAD, next(rounds, 'a', 'b'), STORE], shifted(rounds), { len: 7 })).toBe('pass');
+  it.each([0, 1, 2, 3])('leaves the names traded after %i rounds', async (iterations) => {
+    expect(await said([LOAD, next(iterations, 'a', 'b'), STORE], shifted(iterations), { len: 7 })).toBe('pass');
   });
 
-  it.each([1, 2, 3])('takes the output from the buffer that has its name after %i rounds', async (rounds) => {
-    expect(await said([LOAD, STORE, next(rounds, 'out', 'b')], shifted(rounds))).toBe('pass');
+  it.each([1, 2, 3])('takes the output from the buffer that has its name after %i rounds', async (iterations) => {
+    expect(await said([LOAD, STORE, next(iterations, 'out', 'b')], shifted(iterations))).toBe('pass');
   });
 
   it('finds an input that gets written, unless it is in place', async () => {

@@ -12,12 +12,12 @@ import type { Selection } from './types.ts';
 /** Over a case's variants: their number, shaders, dispatches and `weightOf`. Over all cases: elements and `workOf`. */
 const CAPS = { elements: 2 ** 23, variants: 24, shaders: 64, dispatches: 4096, inlinedSize: 50_000, work: 2 ** 33 };
 
-const raises = (rounds: number): string => `It raises loop_limit to ${formatNumber(rounds)} rounds.`;
+const raises = (iterations: number): string => `It raises loop_limit to ${formatNumber(iterations)} iterations.`;
 
 function reasonFor(problem: Problem, all: { elements: number; work: number }): string | undefined {
   const { kernel, variants, workload } = problem;
-  const rounds = kernel.loopLimit?.rounds ?? 0;
-  if (rounds > DEFAULT_LOOP_LIMIT) return raises(rounds);
+  const iterations = kernel.loopLimit?.iterations ?? 0;
+  if (iterations > DEFAULT_LOOP_LIMIT) return raises(iterations);
   if (!workload.ok) return undefined;
   const elements = elementsOf(workload.value);
   if (elements > CAPS.elements)

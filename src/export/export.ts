@@ -4,7 +4,7 @@ import { captureAsync, fail, failWith, unwrap } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import { adoptedVariant, diagnosticsOf, problemOf, problemsOf } from '../engine/select.ts';
 import type { Selection, Subject } from '../engine/types.ts';
-import { isCutShort } from '../tune/endings.ts';
+import { isCutShort } from '../tune/types.ts';
 import type { Settled } from '../tune/session.ts';
 import type { Tuner } from '../tune/tuner.ts';
 import type { Coverage, Source, TuneOptions } from '../tune/types.ts';

@@ -3,7 +3,7 @@ import { counted } from '../base/count.ts';
 import { unwrap } from '../base/outcome.ts';
 import { coverageText, formatSpeedup } from '../engine/format.ts';
 import type { AdapterDetails } from '../gpu/adapter.ts';
-import { isCutShort, WHY_ENDED } from '../tune/endings.ts';
+import { isCutShort, WHY_ENDED } from '../tune/types.ts';
 import { idOf } from '../tune/space.ts';
 import type { Decision, Source } from '../tune/types.ts';
 import type { Problem } from '../verify/problem.ts';

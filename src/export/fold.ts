@@ -49,12 +49,13 @@ function foldOnce(steps: Step[]): Step[] {
   const items = itemsOf(steps);
   const folded: Step[] = [];
   for (let start = 0; start < items.length;) {
-    let best = { length: 1, rounds: 1 };
+    let best = { length: 1, iterations: 1 };
     for (let length = 1; length <= LONGEST_ROUND; length++) {
-      const rounds = roundsAt(items, start, length);
-      if (rounds >= FEWEST_ROUNDS && rounds * length > best.rounds * best.length) best = { length, rounds };
+      const iterations = roundsAt(items, start, length);
+      if (iterations >= FEWEST_ROUNDS && iterations * length > best.iterations * best.length)
+        best = { length, iterations };
     }
-    const { length, rounds } = best;
+    const { length, iterations } = best;
     const growing = ({ step }: Item, i: number): Step => {
       if ('repeat' in step) return step;
       const seconds = items[start + length + i]!.numbers.values();
@@ -64,9 +65,9 @@ function foldOnce(steps: Step[]): Step[] {
       });
     };
     folded.push(
-      rounds === 1 ? steps[start]! : { repeat: rounds, steps: items.slice(start, start + length).map(growing) },
+      iterations === 1 ? steps[start]! : { repeat: iterations, steps: items.slice(start, start + length).map(growing) },
     );
-    start += rounds * length;
+    start += iterations * length;
   }
   return folded;
 }

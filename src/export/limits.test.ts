@@ -1,7 +1,7 @@
 import { expect, it, vi } from 'vitest';
 import { engine, project } from '../engine/testing.ts';
 
-vi.mock('./limits.ts', () => ({ MAX_PAGE_BYTES: 400 }));
+vi.mock('./types.ts', () => ({ MAX_PAGE_BYTES: 400 }));
 
 it.each([
   [100, ['wgsl', 'module', 'page'], []],

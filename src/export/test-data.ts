@@ -9,10 +9,10 @@ import { stateOf } from '../tensor/random.ts';
 import { floatsOf, integersIn, outputsOf } from '../verify/outputs.ts';
 import { poisonCount } from '../verify/poison.ts';
 import { toleranceFor, type Precision } from '../verify/tolerance.ts';
-import { startingWord } from './bits.ts';
+import { startingWord } from './operands.ts';
 import { redraw, type Draw, type Packed } from './embedded/data.ts';
 import { EXACT, SLACK_BIAS, type Bounds, type OperandData } from './embedded/verify.ts';
-import { MAX_PAGE_BYTES } from './limits.ts';
+import { MAX_PAGE_BYTES } from './types.ts';
 import type { Port } from './operands.ts';
 import type { VerifiedPlan } from './types.ts';
 
@@ -59,7 +59,7 @@ function shrinks(bytes: Uint8Array): boolean {
   return deflateSync(probe, { level: 1 }).length < 0.8 * probe.length;
 }
 
-/** `blocks` are in base 64. Refuses a case whose data is past the limit. */
+/** `blocks` are in base 64. Fails on a case whose data is past the limit. */
 export function testDataOf(verifiedPlan: VerifiedPlan, ports: Port[]): { testData: OperandData[]; blocks: string[] } {
   const { project, workload, plan, precision, inputs, expected, slack } = verifiedPlan;
   const recipes = inputRecipes(workload, project);

@@ -10,7 +10,7 @@ export type Contents = (Uint8Array | null)[];
 /** The largest `minStorageBufferOffsetAlignment` that WebGPU allows. */
 const OFFSET_ALIGNMENT = 256;
 
-/** Owns GPU resources until `destroy`, and shares one buffer among rigs that only read the same elements. */
+/** Owns GPU resources until `destroy`, and shares one buffer among bound plans that only read the same elements. */
 export class Pool {
   private readonly owned: { destroy(): void }[] = [];
   private readonly shared = new Map<Uint8Array, GPUBuffer>();
@@ -105,7 +105,7 @@ export class BoundPlan {
         pool.device.gpu.createBindGroup({ layout, entries: entries.filter((entry) => entry.group === group) }),
       );
     };
-    // The rounds of a step often bind the same buffers.
+    // The iterations of a step often bind the same buffers.
     const made = new Map<string, GPUBindGroup[][]>();
     this.groups = plan.dispatches.map((dispatch, i) => {
       const key = JSON.stringify([dispatch.shader, dispatch.bound, added?.has(i) && i]);

@@ -8,7 +8,7 @@ import type { Program, Programs } from './compile.ts';
 import type { Device } from './device.ts';
 import { GuardState, type Stop } from './guard-state.ts';
 
-/** The work of the first try, in rounds times the shader's weight: a fraction of a second on a slow adapter. */
+/** The work of the first try, in iterations times the shader's inlined size: a fraction of a second on a slow adapter. */
 const FIRST_TRY = 2 ** 31;
 const MOST_CHARGES = 2 ** 31 - 1;
 
@@ -86,7 +86,7 @@ async function tryOnce(
 
 /**
  * What the operands' buffers hold afterwards. A dispatch cannot be interrupted and a shader has no clock, so a guarded one gets
- * a small budget of rounds first; if it runs out, the time that took tells how large a budget fits the allowance.
+ * a small budget of iterations first; if it runs out, the time that took tells how large a budget fits the timeout.
  */
 export async function execute(
   device: Device,
@@ -106,8 +106,8 @@ export async function execute(
     const { stop, seconds } = done;
     if (!stop) return done.contents;
     if (stop.by === 'thread') {
-      const rounds = `A thread was stopped after ${formatNumber(stop.limit)} rounds, most of all in this loop.`;
-      fail('loop-limit', `${rounds} If it does end, raise \`loop_limit\` in the contract.`, stop.loop);
+      const iterations = `A thread was stopped after ${formatNumber(stop.limit)} iterations, most of them in this loop.`;
+      fail('loop-limit', `${iterations} If it does end, raise \`loop_limit\` in the contract.`, stop.loop);
     }
     if (seconds > allowed / 2 || charges === MOST_CHARGES) {
       fail(

@@ -21,7 +21,7 @@ export class GuardState {
     charges: number,
   ) {
     const { gpu } = pool.device;
-    const words = new Int32Array(STATE.rounds + guard.sites.length);
+    const words = new Int32Array(STATE.iterations + guard.sites.length);
     words[STATE.charges] = charges;
     const staging = (this.staging = pool.buffer(words.byteLength, GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST));
     if (guard.medium === 'buffer') {
@@ -45,10 +45,10 @@ export class GuardState {
   /** Once `staging` is mapped. */
   stop(): Stop | null {
     const words = new Int32Array(this.staging.getMappedRange());
-    const rounds = words.subarray(STATE.rounds);
-    const most = Math.max(...rounds);
+    const iterations = words.subarray(STATE.iterations);
+    const most = Math.max(...iterations);
     return most > 0
-      ? { by: words[STATE.overran] ? 'thread' : 'dispatch', loop: this.guard.sites[rounds.indexOf(most)]! }
+      ? { by: words[STATE.overran] ? 'thread' : 'dispatch', loop: this.guard.sites[iterations.indexOf(most)]! }
       : null;
   }
 }

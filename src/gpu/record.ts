@@ -15,7 +15,7 @@ import { attachTraces } from './trace.ts';
 
 /** In all dispatches together. Each has a row of the trace. */
 const MAX_THREADS = 2 ** 21;
-/** What a probe adds to a shader's `weight`. */
+/** What a probe adds to a shader's `inlinedSize`. */
 const PROBE_SIZE = 64;
 
 export interface Recorded {
@@ -54,7 +54,7 @@ async function build(device: Device, plan: Plan, left: Diagnostic[], signal?: Ab
   return programs;
 }
 
-/** Refuses what it cannot run at all. Assay's own shaders, such as a dense copy, are left alone. */
+/** Fails on what it cannot run at all. Assay's own shaders, such as a dense copy, are left alone. */
 export async function recorder(device: Device, plan: Plan, contents: Contents, timeout: Timeout): Promise<Recorder> {
   const own = plan.dispatches.filter(({ shader }) => plan.origins[shader]!.label !== null);
   const threads = own.reduce((sum, dispatch) => sum + threadsOf(plan, dispatch), 0);

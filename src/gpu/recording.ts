@@ -17,7 +17,7 @@ export class Recording {
   readonly launch: Launch;
   readonly threads: number;
   readonly groupSize: number;
-  /** Of each of the audit's extents. */
+  /** Of each of the instrumented build's extents. */
   readonly lengths: number[];
   /** For each thread: the events that it has room for, what it records, and how many of its prints. */
   readonly room: Uint32Array;

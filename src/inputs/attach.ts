@@ -64,7 +64,7 @@ function reshaped(chosen: Chosen, index: number, shape: number[], sides: number[
   return workload;
 }
 
-/** Refuses what the input cannot take. */
+/** Fails on what the input cannot take. */
 export function fitOf(chosen: Chosen, index: number, given: Given): Fit {
   const now = workloadWith(chosen);
   const { dtype, shape: like } = now.inputs[index]!;

@@ -43,7 +43,7 @@ export function slidersOf(chosen: Chosen): Slider[] {
   ].map((slider) => ({ ...slider, lock: lockOf(slider.name, chosen) }));
 }
 
-/** Why a knob cannot have a value, if it cannot. */
+/** Why a slider cannot have a value, if it cannot. */
 function objection(chosen: Chosen, { name, kind }: Slider, value: number): string | undefined {
   const needs = paramNeeds(kind === 'dim' ? 'u32' : kind, value);
   if (needs) return `\`${name}\` needs ${needs}.`;

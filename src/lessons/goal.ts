@@ -5,7 +5,7 @@ import type { CheckReport } from '../check/types.ts';
 import type { Lesson, Measure } from '../contract/kernel.ts';
 import type { Verdict } from '../engine/types.ts';
 
-interface Standing {
+interface Assessment {
   /** `open` waits for another part, or for a judgement. */
   status: 'met' | 'unmet' | 'open';
   /** Names in backticks are code. */
@@ -15,7 +15,7 @@ interface Standing {
   at?: Span;
 }
 
-export interface Part extends Standing {
+export interface Part extends Assessment {
   kind: 'right' | 'clean' | 'budget';
   title: string;
 }
@@ -38,47 +38,47 @@ const UNITS: Record<Measure, { long: string; short: string }> = {
   serial_reads: { long: 'reads one after another', short: 'serial reads' },
 };
 
-const AFTER_RIGHT: Standing = { status: 'open', reason: 'The answers must be right first.' };
+const AFTER_RIGHT: Assessment = { status: 'open', reason: 'The answers must be right first.' };
 
-const met = (reason: string): Standing => ({ status: 'met', reason });
-const unmet = (reason: string): Standing => ({ status: 'unmet', reason });
+const met = (reason: string): Assessment => ({ status: 'met', reason });
+const unmet = (reason: string): Assessment => ({ status: 'unmet', reason });
 
-export function failed(finding: Diagnostic, name?: string): Standing {
+export function failed(finding: Diagnostic, name?: string): Assessment {
   const { code, message, file, line, column, endLine, endColumn } = finding;
   const reason = `${name === undefined ? '' : `On \`${name}\`: `}${message.split('\n')[0]}`;
   return { ...unmet(reason), code, at: { file, line, column, endLine, endColumn } };
 }
 
-/** A part that has no standing is open. */
-export function partsOf({ budget }: Lesson, standings: Partial<Record<Part['kind'], Standing>> = {}): Part[] {
+/** A part that has no assessment is open. */
+export function partsOf({ budget }: Lesson, statuses: Partial<Record<Part['kind'], Assessment>> = {}): Part[] {
   const titles: Pick<Part, 'kind' | 'title'>[] = [
     { kind: 'right', title: 'Right on the lesson’s cases' },
     { kind: 'clean', title: 'Clean under Check' },
   ];
   const bounds = budget.map(({ measure, most }) => `\`${most.text}\` ${UNITS[measure].long}`);
   if (bounds.length > 0) titles.push({ kind: 'budget', title: `At most ${bounds.join(', and ')}` });
-  return titles.map((part) => ({ ...part, status: 'open', reason: '', ...standings[part.kind] }));
+  return titles.map((part) => ({ ...part, status: 'open', reason: '', ...statuses[part.kind] }));
 }
 
-function notPassed({ case: name, verdict, findings }: Pick<CaseResult, 'case' | 'verdict' | 'findings'>): Standing {
+function notPassed({ case: name, verdict, findings }: Pick<CaseResult, 'case' | 'verdict' | 'findings'>): Assessment {
   const finding = findings.find(isError) ?? (verdict === 'skipped' ? findings[0] : undefined);
   return finding ? failed(finding, name) : unmet(`On \`${name}\` no reference says what is right.`);
 }
 
-export function rightOn(caseResults: CaseResult[]): Standing {
+export function rightOn(caseResults: CaseResult[]): Assessment {
   if (caseResults.length === 0) return unmet('The lesson has no case to run.');
   const wrong = caseResults.find(({ verdict }) => verdict !== 'pass');
   return wrong ? notPassed(wrong) : met(`On ${counted(caseResults.length, 'case')}.`);
 }
 
 /** Where the written cases settle it, so that no check is needed. A race often explains a wrong answer. */
-export function cleanOn(caseResults: CaseResult[]): Standing | undefined {
+export function cleanOn(caseResults: CaseResult[]): Assessment | undefined {
   const faulty = caseResults.find(({ faults }) => faults.length > 0);
   if (faulty) return failed(faulty.faults[0]!, faulty.case);
   return rightOn(caseResults).status === 'met' ? undefined : AFTER_RIGHT;
 }
 
-export function cleanUnder(checks: CheckReport[]): Standing {
+export function cleanUnder(checks: CheckReport[]): Assessment {
   const results = checks.flatMap((check) => check.results);
   const audits = checks.flatMap((check) => check.audits);
   const wrong =
@@ -96,7 +96,7 @@ export function cleanUnder(checks: CheckReport[]): Standing {
   return met(`Right on ${counted(results.length, 'case')}, with no race and no access out of bounds.`);
 }
 
-export function withinBudget(caseResults: CaseResult[]): Standing {
+export function withinBudget(caseResults: CaseResult[]): Assessment {
   // A kernel that leaves out work would meet any budget.
   if (rightOn(caseResults).status !== 'met') return AFTER_RIGHT;
   const costs = caseResults.flatMap((runCase) => runCase.costs.map((cost) => ({ ...cost, name: runCase.case })));

@@ -5,7 +5,7 @@ import { error, startOf } from '../base/diagnostic.ts';
 import { AssayError, type Outcome } from '../base/outcome.ts';
 import type { Save } from '../engine/library.ts';
 import type { Export } from '../export/export.ts';
-import { MAX_PAGE_BYTES } from '../export/limits.ts';
+import { MAX_PAGE_BYTES } from '../export/types.ts';
 import { isSealed } from '../export/seal.ts';
 import { writeFiles } from './write.ts';
 

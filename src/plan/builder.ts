@@ -76,7 +76,7 @@ export class Builder {
     return this.shaders.get(key)!;
   }
 
-  /** `buffers` follows the offer's. */
+  /** `buffers` follows the environment's. */
   launch(shader: Shader, index: number, environment: Environment, buffers: number[], launch: Launch): void {
     const taken = new Map<number, boolean>();
     const returns: [double: number, buffer: number][] = [];

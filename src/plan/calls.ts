@@ -57,7 +57,7 @@ function firstEligible(step: CallStep, variants: Variant[], workload: Workload, 
   );
 }
 
-/** All that the callee's Workload can depend on. Most rounds of a step make the same call. */
+/** All that the callee's Workload can depend on. Most iterations of a step make the same call. */
 function keyOf({ bind }: CallStep, kernel: Kernel, { workload, scope }: StepScope): string {
   const named = [...bind.values()].flatMap(({ value }) => [value].flat().flatMap(namesOf));
   const own = [...kernel.params.map(({ name }) => name), ...(kernel.cases[0]?.dims.keys() ?? [])];

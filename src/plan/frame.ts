@@ -1,4 +1,7 @@
 // One variant as it runs, alone or called by a step: its names, and the buffers that they stand for just now.
+import { fail } from '../base/outcome.ts';
+import type { WrittenName } from '../contract/steps.ts';
+import { formatShape } from '../tensor/shape.ts';
 import type { Layout } from '../base/layout.ts';
 import type { Variant } from '../contract/kernel.ts';
 import type { Dtype } from '../tensor/dtype.ts';
@@ -90,4 +93,25 @@ export function stepScopeOf(frame: Frame, iteration: number | null): StepScope {
   for (const [name, { layout }] of views) describeIn(scope, name, layout);
   if (iteration !== null) scope.set('iteration', iteration);
   return { ...frame, views, scope, iteration };
+}
+
+/** Gives a function that makes two buffers trade names. Fails on a pair that could not. */
+export function swapper(frame: Frame, [first, second]: [WrittenName, WrittenName]): () => void {
+  const views = viewsOf(frame);
+  const [a, b] = [views.get(first.name)!, views.get(second.name)!];
+  if (a.slot === b.slot)
+    fail(
+      'binding',
+      `\`${a.name}\` and \`${b.name}\` are one buffer, in place. Swap it with a scratch buffer.`,
+      first.span,
+    );
+  if (a.dtype !== b.dtype || String(a.shape) !== String(b.shape)) {
+    const told = ({ name, dtype, shape }: View): string => `\`${name}\` (${dtype}, ${formatShape(shape)})`;
+    fail('binding', `${told(a)} and ${told(b)} cannot trade names: they need one dtype and shape.`, first.span);
+  }
+  const [one, other] = [a.slot, b.slot];
+  return () => {
+    [one.buffer, other.buffer] = [other.buffer, one.buffer];
+    [one.layout, other.layout] = [other.layout, one.layout];
+  };
 }

@@ -2,17 +2,17 @@ import { formatNumber } from '../base/count.ts';
 import type { Span } from '../base/diagnostic.ts';
 import { fail } from '../base/outcome.ts';
 
-/** Rounds of all its loops together that a thread may run, unless the contract has a `loop_limit`. */
+/** Iterations of all its loops together that a thread may run, unless the contract has a `loop_limit`. */
 export const DEFAULT_LOOP_LIMIT = 500_000;
 
 /** What one Plan may hold, callees included. A few lines of steps can ask for any amount of each. */
 const LIMITS = {
-  rounds: { most: 2 ** 16, of: 'rounds of its steps', advice: 'Repeat less, or loop inside the kernel.' },
+  iterations: { most: 2 ** 16, of: 'iterations of its steps', advice: 'Repeat less, or loop inside the kernel.' },
   dispatches: { most: 2 ** 15, of: 'dispatches', advice: 'Repeat less, or loop inside the kernel.' },
   shaders: {
     most: 256,
     of: 'different shaders',
-    advice: 'Each value of a constant makes another: give what changes between rounds to a uniform.',
+    advice: 'Each value of a constant makes another: give what changes between iterations to a uniform.',
   },
   calls: { most: 4096, of: 'different calls of kernels', advice: 'Repeat less.' },
 };

@@ -12,14 +12,13 @@ import { Builder } from './builder.ts';
 import { Calls, type Call, type ChooseCall } from './calls.ts';
 import { chooseConfig } from './config.ts';
 import { environmentFor } from './environment.ts';
-import { frameOf, stepScopeOf, type Frame, type StepScope } from './frame.ts';
+import { frameOf, stepScopeOf, swapper, type Frame, type StepScope } from './frame.ts';
 import { checkCount, DEFAULT_LOOP_LIMIT } from './limits.ts';
 import { Lowering } from './lowering.ts';
 import { labelOf, Parts } from './parts.ts';
 import { Passing } from './passing.ts';
 import type { Config, Dispatch, Plan } from './plan.ts';
 import { snapped } from './shapes.ts';
-import { swapper } from './swap.ts';
 import { receivedBy, type Workload } from './workload.ts';
 
 export interface Planned {
@@ -71,7 +70,7 @@ function workgroupsOf({ launch }: EntryStep, shader: Shader, counts: number[]): 
 
 const nameOf = ({ workload, variant }: Frame): string => `${workload.kernel.name}/${variant.name}`;
 
-/** Refuses, or skips, a variant that cannot run on this workload. Needs no GPU, and makes no data. */
+/** Fails on or skips a variant that cannot run on this workload. Needs no GPU, and makes no data. */
 export function planVariant(
   project: Project,
   workload: Workload,
@@ -82,7 +81,7 @@ export function planVariant(
 ): Planned {
   if (variant.diagnostics.length > 0) failWith(variant.diagnostics);
   const config = chooseConfig(variant, workload, set);
-  const loopLimit = Math.max(leastLoopLimit, workload.kernel.loopLimit?.rounds ?? DEFAULT_LOOP_LIMIT);
+  const loopLimit = Math.max(leastLoopLimit, workload.kernel.loopLimit?.iterations ?? DEFAULT_LOOP_LIMIT);
   const plan: Plan = {
     config,
     buffers: [],
@@ -100,7 +99,7 @@ export function planVariant(
   const passing = new Passing(builder, parts);
   const warnings = new Set<Diagnostic>();
   const variants = new Set([variant]);
-  let rounds = 0;
+  let iterations = 0;
 
   function runSteps(steps: Step[], context: Context): void {
     for (const step of steps) {
@@ -108,9 +107,9 @@ export function planVariant(
         runOnce(step, context);
         continue;
       }
-      const { rounds: expr, swap } = step.repeat;
+      const { iterations: expr, swap } = step.repeat;
       const count = countOf(expr, stepScopeOf(context.frame, context.iteration));
-      checkCount('rounds', (rounds += count), expr.span);
+      checkCount('iterations', (iterations += count), expr.span);
       const trade = swap && swapper(context.frame, swap);
       for (let iteration = 0; iteration < count; iteration++) {
         runOnce(step, { ...context, iteration });
@@ -121,7 +120,7 @@ export function planVariant(
 
   function runOnce(step: Step, context: Context): void {
     if (step.kind === 'group') return runSteps(step.steps, context);
-    checkCount('rounds', (rounds += Number(!step.repeat)), variant.span);
+    checkCount('iterations', (iterations += Number(!step.repeat)), variant.span);
     const part = context.part ?? parts.enter(step);
     const stepScope = stepScopeOf(context.frame, context.iteration);
     if (step.kind === 'entry') launch(step, stepScope, context, part);
@@ -156,7 +155,7 @@ export function planVariant(
     }
     if (context.trail.length > LIMITS.callDepth)
       fail('binding', `Calls of kernels may nest at most ${LIMITS.callDepth} deep.`, step.kernel.span);
-    const loopLimit = made.workload.kernel.loopLimit?.rounds ?? context.loopLimit;
+    const loopLimit = made.workload.kernel.loopLimit?.iterations ?? context.loopLimit;
     plan.loopLimit = Math.max(plan.loopLimit, loopLimit);
     variants.add(callee);
     passing.call(step, frame, args, part, () =>

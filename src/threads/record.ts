@@ -15,7 +15,7 @@ import type { Trace } from './trace.ts';
 
 /** In one buffer, gaps included. */
 const MAX_CELLS = 2 ** 22;
-/** What a stranger's project may have recorded without a click: threads up to the dispatch, and probes in its shader. */
+/** What an untrusted project may have recorded without a click: threads up to the dispatch, and probes in its shader. */
 const UNASKED = { threads: 2 ** 16, probes: 200 };
 /** What may be shown of it without a click. The page itself goes through a trace, and is frozen meanwhile. */
 const UNASKED_SHOWN = { accesses: 2 ** 17, bytes: 2 ** 21 };
@@ -33,7 +33,7 @@ export interface ThreadsReport {
   dispatches: { index: number; label: string }[];
   /** The one that was chosen: that of the request if it is there, and else the first. */
   dispatch: number;
-  /** Why a stranger's project waits for a click. */
+  /** Why an untrusted project waits for a click. */
   consent: string | null;
   /** Null where it waits, or launches nothing. */
   outcome: Outcome<{ trace: Trace; costs: SiteCost[] } | null>;

@@ -7,7 +7,7 @@ import type { Trials } from './trials.ts';
 
 const IN_ORDER = { small: 256, large: 32 };
 
-async function* promising(trials: Trials, { space, draw }: Knowledge): AsyncGenerator<Point> {
+async function* baselineOrder(trials: Trials, { space, draw }: Knowledge): AsyncGenerator<Point> {
   const small = ((await space.list())?.length ?? Infinity) <= IN_ORDER.small;
   space.throwIfCancelled = () => trials.throwIfCancelled();
   for (const family of space.families) {
@@ -26,7 +26,7 @@ async function* promising(trials: Trials, { space, draw }: Knowledge): AsyncGene
 
 /** It is the first to lead, and its time is the unit of all scores. */
 export async function findBaseline(trials: Trials, knowledge: Knowledge): Promise<CandidateState | null> {
-  for await (const point of promising(trials, knowledge)) {
+  for await (const point of baselineOrder(trials, knowledge)) {
     const state = await trials.check(point);
     if (trials.hopeless) break;
     if (!state || !(await trials.isSafe(state)) || !(await trials.time(state, 1))) continue;

@@ -10,7 +10,7 @@ import type { Setting } from './trials.ts';
 import type { Candidate, Decision, Source } from './types.ts';
 
 export interface SearchProblem extends Keys {
-  /** Names the inputs and answers, which the key leaves out. Null where nothing gives the right answer. */
+  /** Names the inputs and expected outputs, which the key leaves out. Null where nothing gives the right answer. */
   data: string | null;
   space: Space;
   evaluator: Evaluator;

@@ -1,4 +1,4 @@
-// All that the tuner needs of a device. run/tuning/ has the real one, and testing.ts one that replays recorded times.
+// All that the tuner needs of a device. device-evaluator.ts has the real one, and testing.ts one that replays recorded times.
 import type { Diagnostic } from '../base/diagnostic.ts';
 import type { Benchmark, Resolution } from '../timing/sampler.ts';
 import type { Candidate, Choice } from './types.ts';
@@ -26,6 +26,6 @@ export interface Evaluator {
   check(choice: Choice): Promise<Checked>;
   /** Of a candidate that was found right: a race or a write out of bounds, if it has one. It costs several checks. */
   sanitize(choice: Choice): Promise<Diagnostic | null>;
-  /** Of a candidate that was found right. It waits until nothing is compiling. It and its contender may refuse. */
+  /** Of a candidate that was found right. It waits until nothing is compiling. It and its benchmark may fail. */
   open(choice: Choice): Promise<Runner>;
 }

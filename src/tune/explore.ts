@@ -1,4 +1,4 @@
-// A strategy's candidates challenge the best so far, each for as few samples as will place it.
+// A strategy's candidates are compared with the best so far, each for as few samples as will place it.
 import { wins, type Comparison } from '../timing/compare.ts';
 import { summarize } from '../timing/statistics.ts';
 import type { Policy } from './policy.ts';
@@ -8,11 +8,11 @@ import { BATCH, type Knowledge, type Strategy } from './strategies/strategy.ts';
 import { Halt, type Setting, type Trials } from './trials.ts';
 import type { Ending } from './types.ts';
 
-/** Of the budget. The rest is for the finals. */
+/** Of the budget. The rest is for the confirmation. */
 const EXPLORING = 0.85;
-/** Times `minSamples`: the most that a challenger gets. One that is still in doubt can be a finalist. */
+/** Times `minSamples`: the most that a new candidate gets. One that is still in doubt can be a finalist. */
 const EFFORT = { steady: 3, noisy: 6 };
-/** A steady challenger with a higher ratio gets no more than `minSamples`. It too can be a finalist. */
+/** A steady new candidate with a higher ratio gets no more than `minSamples`. It too can be a finalist. */
 const PROMISING = 0.98;
 /** `patience` is for a space of this size, and grows with the logarithm of a larger one. */
 const USUAL_SPACE = 256;
@@ -26,12 +26,12 @@ function isPlaced(soFar: Comparison, { minSamples }: Policy): boolean {
   if (plainly === 'slower' || wins(soFar)) return true;
   if (ratios.length < minSamples) return false;
   if (ratios.length >= minSamples * EFFORT[noisy ? 'noisy' : 'steady']) return true;
-  // Giving up crowns nobody, so it needs no proof.
+  // Giving up makes no winner, so it needs no proof.
   return noisy ? summarize(ratios).lowNs > 1 : ratio > PROMISING;
 }
 
 /** All are verified before any is timed, so that compiling overlaps with verifying and never with timing. */
-async function challenge(trials: Trials, batch: Point[]): Promise<void> {
+async function evaluateBatch(trials: Trials, batch: Point[]): Promise<void> {
   const { results, policy } = trials;
   if (batch.length > 0) trials.throwIfCancelled(EXPLORING);
   trials.expect(batch);
@@ -63,7 +63,7 @@ async function* untuned({ space, open }: Knowledge): AsyncGenerator<Point[]> {
   yield batch;
 }
 
-/** The leaders of a stopped search challenge again. If its best still stands, the others keep the places that they had. */
+/** The leaders of a stopped search are compared again. If its best still stands, the others keep the places that they had. */
 async function resume(
   trials: Trials,
   { space, open }: Knowledge,
@@ -74,7 +74,7 @@ async function resume(
   const leaders = timed.filter(({ status }) => status !== 'pruned').slice(0, policy.finalists);
   for (const leader of [earlier.winner, ...leaders]) {
     const point = space.find(leader);
-    if (point && open(point)) await challenge(trials, [point]);
+    if (point && open(point)) await evaluateBatch(trials, [point]);
   }
   const unit = results.states.get(idOf(earlier.winner))?.score;
   for (const candidate of timed) {
@@ -95,12 +95,12 @@ export async function explore(
   const patience = Math.round(trials.policy.patience * Math.max(1, Math.log(size) / Math.log(USUAL_SPACE)));
   knowledge.space.throwIfCancelled = () => trials.throwIfCancelled(EXPLORING);
   if (earlier) await resume(trials, knowledge, earlier);
-  for await (const batch of untuned(knowledge)) await challenge(trials, batch);
+  for await (const batch of untuned(knowledge)) await evaluateBatch(trials, batch);
   const blind = states.size + BLIND;
   let least = Infinity;
   for await (const batch of strategy.propose(knowledge)) {
     if (states.size >= trials.goal) return 'converged';
-    await challenge(trials, batch);
+    await evaluateBatch(trials, batch);
     const score = batch.reduce(
       (min, { id }) => Math.min(min, states.get(id)?.score ?? min),
       trials.results.best!.score!,

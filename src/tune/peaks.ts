@@ -1,4 +1,4 @@
-// The roof of a roofline, from probes that are planned and timed like any kernel. They have no loops, so no guard.
+// The peaks of a roofline, from probes that are planned and timed like any kernel. They have no loops, so no guard.
 import { unwrap } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import { problemsOf } from '../engine/select.ts';
@@ -79,7 +79,7 @@ function probes({ details, gpu }: Device): Project {
   ]);
 }
 
-/** The best rate of a heat's variants, in its cost's units a nanosecond. */
+/** The best rate of a problem's variants, in its cost's units a nanosecond. */
 async function rateOf(
   device: Device,
   problem: Problem,
@@ -100,7 +100,7 @@ async function rateOf(
     () => timeTogether(device, runnables, BUDGET, () => signal?.throwIfAborted()),
     signal,
   );
-  // A roof is what the adapter can do, so the machine's busy moments are left out.
+  // A peak is what the adapter can do, so the machine's busy moments are left out.
   const least = Math.min(...timings.map(({ lowNs, medianNs }) => lowNs || medianNs));
   return costOf(problem.variants[0]!, unwrap(problem.workload), {})[unit]! / least;
 }

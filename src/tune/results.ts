@@ -52,20 +52,20 @@ export class Results {
     this.update(state);
   }
 
-  /** Notes how `entrant` did against `rival`. */
-  score(state: CandidateState, rival: CandidateState, { ratio, ratios, spread, noisy, plainly }: Comparison): void {
-    state.score = ratio * rival.score!;
+  /** Notes how `state` did against `other`. */
+  score(state: CandidateState, other: CandidateState, { ratio, ratios, spread, noisy, plainly }: Comparison): void {
+    state.score = ratio * other.score!;
     const few = ratios.length < this.policy.minSamples;
     const [status, reason] =
       few && plainly === 'slower'
-        ? (['pruned', `Plainly slow: ${ratio.toPrecision(3)}× the time of ${rival.point.id}.`] as const)
+        ? (['pruned', `It takes ${ratio.toPrecision(3)}× the time of ${other.point.id}.`] as const)
         : few && !plainly
           ? (['noisy', 'The budget ended before it had enough samples.'] as const)
           : noisy
-            ? (['noisy', `Its paired ratios stray by ${percent(spread)} of their median.`] as const)
+            ? (['noisy', `Timing is noisy (±${percent(spread)}).`] as const)
             : (['measured', null] as const);
     this.update(state, { status, reason, spread: ratios.length < 3 ? null : spread });
-    this.update(rival);
+    this.update(other);
   }
 
   fail(state: CandidateState, finding: Diagnostic): void {

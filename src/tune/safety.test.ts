@@ -11,7 +11,7 @@ const untuned = { policy: { mode: 'disabled' } };
 const each = (body, size = 4) => main(`let i = id.x; if (i < len) { ${body} }`, size);
 const codes = (diagnostics) => diagnostics.map(({ severity, code }) => `${severity} ${code}`);
 
-// Each of these gives right answers on any adapter.
+// Each of these gives expected outputs on any adapter.
 const RACY = `var<workgroup> two: f32;\n${each('two = 2; out[i] = two * x[i];')}`;
 const STRAY = each('var pad: array<f32, 2>; pad[lane] = x[i]; out[i] = 2 * x[i];');
 const READS = each('let ahead = x[i + 1]; out[i] = select(2 * x[i], ahead, i > len);');

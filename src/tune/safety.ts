@@ -1,4 +1,4 @@
-// A race or a stray write can give right answers by luck, so a candidate meets the sanitizers before it wins or ships.
+// A race or a stray write can give expected outputs by luck, so a candidate meets the sanitizers before it wins or ships.
 import { LRUCache } from 'lru-cache';
 import { warning, type Diagnostic } from '../base/diagnostic.ts';
 import { digestData } from '../base/digest.ts';

@@ -1,4 +1,4 @@
-// One search: find the baseline, let a strategy send challengers against the best so far, then hold the finals.
+// One search: find the baseline, let a strategy propose candidates to compare with the best so far, then confirm the leaders.
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 import { findBaseline } from './baseline.ts';
@@ -57,7 +57,7 @@ export async function search(space: Space, setting: Setting): Promise<Found> {
     winner = baseline && (await confirm(trials, baseline));
   } catch (thrown) {
     ended = endingOf(thrown);
-    // Each change of lead was beyond doubt, so their product stands in for the finals.
+    // Each change of lead was beyond doubt, so their product stands in for the confirmation.
     const { best } = results;
     winner = best?.score && best.score * policy.minSpeedup <= (baseline?.score ?? 0) ? best : baseline;
   } finally {

@@ -33,13 +33,13 @@ export class Trials {
   readonly policy: Policy;
   /** Variants of which no more is worth trying. */
   readonly closed = new Set<Family>();
-  /** No candidate can be judged. */
+  /** No candidate can be verified. */
   hopeless = false;
   /** How many will have been tried when the search ends, if it gains no more and has the time. */
   goal = Infinity;
   private readonly started: number;
   private readonly safe = new Set<CandidateState>();
-  private readonly hit = new Map<CandidateState, { runner: Runner; sampler: Sampler }>();
+  private readonly running = new Map<CandidateState, { runner: Runner; sampler: Sampler }>();
 
   constructor(private readonly setting: Setting) {
     this.policy = setting.policy;
@@ -97,7 +97,7 @@ export class Trials {
 
   /** Takes samples of one alone, up to `count`. False if it could not run. */
   async time(state: CandidateState, count: number): Promise<boolean> {
-    const timed = await this.attempt(state, async () => {
+    const timed = await this.tryOn(state, async () => {
       const sampler = await this.samplerOf(state);
       const enough = (): boolean => (sampler.slow && this.past(1)) || this.setting.stop?.aborted === true;
       while (state.samples.length < count && !(state.samples.length > 0 && enough())) await sampler.sample();
@@ -112,7 +112,7 @@ export class Trials {
     share: number,
     enough: (soFar: Comparison) => boolean,
   ): Promise<Comparison | null> {
-    return this.attempt(ours, async () => {
+    return this.tryOn(ours, async () => {
       this.throwIfCancelled();
       this.say(`Timing ${ours.point.id} against ${theirs.point.id}`);
       return compare(await this.samplerOf(ours), await this.samplerOf(theirs), this.policy, (soFar) => {
@@ -124,13 +124,13 @@ export class Trials {
 
   /** Frees the buffers of all but `kept`. */
   release(kept?: CandidateState | null): void {
-    for (const [state, { runner }] of this.hit) if (state !== kept && this.hit.delete(state)) runner.close();
+    for (const [state, { runner }] of this.running) if (state !== kept && this.running.delete(state)) runner.close();
   }
 
   private say(label: string): void {
     const { seconds, goal } = this;
     const tried = this.results.states.size;
-    // The finals take about as long as a few more candidates.
+    // The confirmation takes about as long as a few more candidates.
     const byPace = tried === 0 ? Infinity : (seconds / tried) * (Math.max(0, goal - tried) + this.policy.finalists);
     const secondsLeft = Math.max(0, Math.min(byPace, this.policy.budget - seconds));
     this.setting.emit({
@@ -139,7 +139,7 @@ export class Trials {
     });
   }
 
-  private async attempt<T>(state: CandidateState, work: () => Promise<T>): Promise<T | null> {
+  private async tryOn<T>(state: CandidateState, work: () => Promise<T>): Promise<T | null> {
     const outcome = await captureAsync(work);
     if (outcome.ok) return outcome.value;
     this.throwIfCancelled();
@@ -149,13 +149,13 @@ export class Trials {
   }
 
   private async samplerOf(state: CandidateState): Promise<Sampler> {
-    if (!this.hit.has(state)) {
+    if (!this.running.has(state)) {
       const { evaluator } = this.setting;
       const runner = await evaluator.open(state.point);
       const sampler = new Sampler(runner.benchmark, evaluator.clock, state.samples);
-      this.hit.set(state, { runner, sampler });
+      this.running.set(state, { runner, sampler });
       await sampler.warm(this.policy.warmups);
     }
-    return this.hit.get(state)!.sampler;
+    return this.running.get(state)!.sampler;
   }
 }

@@ -158,7 +158,7 @@ export interface TunedMark {
   at: number;
 }
 
-/** The roof of a roofline: the best that Assay's own probes reach on this adapter. */
+/** The peaks of a roofline: the best that Assay's own probes reach on this adapter. */
 export interface Peaks {
   /** f32 multiply-adds, each counted as two. */
   gflops: number;
@@ -176,4 +176,18 @@ export interface CacheStore {
   set(key: string, value: unknown): Promise<void>;
   delete(keys: string[]): Promise<void>;
   entries(): Promise<[key: string, value: unknown][]>;
+}
+
+/** For people. */
+export const WHY_ENDED: Record<Ending, string> = {
+  exhausted: 'none was left',
+  converged: 'it had stopped gaining',
+  budget: 'the budget ended',
+  stopped: 'it was stopped',
+  'device-lost': 'the device was lost',
+};
+
+/** Such a search was never confirmed, so it has only a best so far, and the next one goes on searching. */
+export function isCutShort({ ended }: SearchSummary): boolean {
+  return ended === 'stopped' || ended === 'device-lost';
 }

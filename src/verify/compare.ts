@@ -45,10 +45,13 @@ export function share(count: number, total: number, name: string): string {
   return total === 1 ? `\`${name}\`` : `${some} of ${all} elements of \`${name}\``;
 }
 
-function errorText(dtype: Dtype, got: number, want: number): string {
-  if (!Number.isFinite(got) || !Number.isFinite(want)) return 'no finite error in ULP';
-  const ulps = formatNumber(ulpDistance(dtype, got, want));
-  return DTYPES[dtype].float ? `off by ${ulps} ULP` : `off by ${ulps} (${ulps} ULP)`;
+/** A count of ULP says little of an error this large, unless the bound is in ULP. */
+const MOST_ULPS_SHOWN = 2 ** 16;
+
+function ulpText(dtype: Dtype, got: number, want: number, { maxUlp }: Precision): string {
+  if (!DTYPES[dtype].float || !Number.isFinite(got - want)) return '';
+  const ulps = ulpDistance(dtype, got, want);
+  return maxUlp !== null || (dtype === 'F32' && ulps <= MOST_ULPS_SHOWN) ? `, which is ${formatNumber(ulps)} ULP away` : '';
 }
 
 /** How far each element is past the default tolerance. Null where none is, or where no slack could make it right. */
@@ -82,12 +85,12 @@ function sameBits(dtype: Dtype, { got, want }: Readback): (i: number) => boolean
   return (i) => has[i] === should[i] || (should[i] === nan && Number.isNaN(got[i]));
 }
 
-function valuesText({ dtype, got, want, integers }: Readback, i: number): string {
+function valuesText({ dtype, got, want, integers }: Readback, i: number, precision: Precision): string {
   if (integers?.[i]) {
     const [has, should] = wordsOf(dtype, encode(dtype, [got[i]!, want![i]!]));
-    return `got ${has}, want ${should}, in an integer member, which must match`;
+    return `got ${has}, expected ${should}, in an integer member, which must match`;
   }
-  return `got ${formatValue(got[i]!, dtype)}, want ${formatValue(want![i]!, dtype)}, ${errorText(dtype, got[i]!, want![i]!)}`;
+  return `got ${formatValue(got[i]!, dtype)}, expected ${formatValue(want![i]!, dtype)}${ulpText(dtype, got[i]!, want![i]!, precision)}`;
 }
 
 /** Findings are placed `at`. */
@@ -121,7 +124,7 @@ export function compare(read: Readback, slack: Float32Array | undefined, precisi
   if (count > 0) {
     const head = `${share(count, got.length, name)} ${count === 1 ? 'is' : 'are'} wrong (${tolerance.text}).`;
     const place = elementName(name, worst!, shape);
-    findings.unshift(error('mismatch', `${head} Worst is ${place}: ${valuesText(read, worst!)}.`, at));
+    findings.unshift(error('mismatch', `${head} The worst is ${place}: ${valuesText(read, worst!, precision)}.`, at));
   }
   const passesZeros = want.every((value, i) => tolerance.allows(0, value, slack?.[i])) && want.some(Boolean);
   const zeros = `a kernel that fills \`${name}\` with zeros would pass`;

@@ -88,7 +88,7 @@ function floatInputs({ workload }: TestData): Workload['inputs'] {
   return workload.inputs.filter(({ name, dtype }) => DTYPES[dtype].float && name !== workload.key.absent);
 }
 
-/** Moves the float inputs and the f32 params. `answers` are the right values. */
+/** Moves the float inputs and the f32 params. `expected` are the right values. */
 export function perturbInputs(testData: TestData, model: Model<Changes>, expected: Arrays<Float64Array>): Perturbation {
   const { workload } = testData;
   const inputs = floatInputs(testData);

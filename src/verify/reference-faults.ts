@@ -59,7 +59,7 @@ function hasFiniteInputs(testData: TestData): boolean {
   return inputs.every(isFinite) && [...values.values()].every(Number.isFinite);
 }
 
-/** Refuses an output that the reference file computes, and the case does not state. */
+/** Fails on an output that the reference file computes, and the case does not state. */
 export async function checkReference(testData: TestData, { name, dtype }: Tensor, values: Float64Array): Promise<void> {
   if (values.length === 0) return;
   // Rounding would turn it into 0, which is what a kernel that does nothing gives.

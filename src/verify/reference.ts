@@ -18,7 +18,7 @@ export type ReferenceReply =
   | { ok: false; message: string; line?: number; column?: number };
 
 /**
- * The host's way to run a stranger's JavaScript. Whatever the reference does, this resolves within the time limit.
+ * The host's way to run untrusted JavaScript. Whatever the reference does, this resolves within the time limit.
  * It rejects only when `signal` aborts, which also ends the reference.
  */
 export type CallReference = (call: ReferenceCall, signal?: AbortSignal) => Promise<ReferenceReply>;

@@ -1,4 +1,4 @@
-// The inputs and right answers of workloads, made on demand and kept by content.
+// The inputs and expected outputs of workloads, made on demand and kept by content.
 import { LRUCache } from 'lru-cache';
 import { startOf } from '../base/diagnostic.ts';
 import { digestData } from '../base/digest.ts';
@@ -43,7 +43,7 @@ export function inputBytes({ dtype, layout }: Tensor, recipe: Recipe): Uint8Arra
 }
 
 export class TestData {
-  /** Equal for workloads with equal inputs and answers, but for an answer that a variant gives. */
+  /** Equal for workloads with equal inputs and expected outputs, but for an answer that a variant gives. */
   readonly key: string;
   private readonly inputsKey: string;
   private readonly recipes: Map<string, Recipe>;

@@ -2,7 +2,7 @@
 import type { Variant } from '../contract/kernel.ts';
 import { DTYPES, ulpDistance, type Dtype } from '../tensor/dtype.ts';
 
-/** `leastScale` is by output: a generated case may cancel to nearly nothing, and is judged at the written ones' scale. */
+/** `leastScale` is by output: a generated case may cancel to nearly nothing, and is compared at the written ones' scale. */
 export type Precision = Variant['precision'] & { leastScale?: Record<string, number> };
 
 const FLOATS = { F32: { relative: 1e-4, leastNormal: 2 ** -126 }, F16: { relative: 1e-2, leastNormal: 2 ** -14 } };

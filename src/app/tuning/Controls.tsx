@@ -1,6 +1,6 @@
 import { Play, Square } from 'lucide-react';
 import type { JSX } from 'react';
-import { isCutShort } from '../../tune/endings.ts';
+import { isCutShort } from '../../tune/types.ts';
 import { usePage } from '../session/page.ts';
 import type { RunningJob } from '../session/scheduler.ts';
 import { stopJob } from '../session/scheduler.ts';

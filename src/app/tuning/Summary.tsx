@@ -1,7 +1,7 @@
 import type { JSX } from 'react';
 import { counted, formatNumber } from '../../base/count.ts';
 import { coverageText, formatSpeedup, formatTime } from '../../engine/format.ts';
-import { isCutShort, WHY_ENDED } from '../../tune/endings.ts';
+import { isCutShort, WHY_ENDED } from '../../tune/types.ts';
 import { policyOf } from '../../tune/policy.ts';
 import { idOf } from '../../tune/space.ts';
 import type { Decision, Source } from '../../tune/types.ts';

@@ -95,7 +95,7 @@ export function resolveWebGpu(root: Field, provider: Provider, sound: () => bool
     reference: reference ?? null,
     cases: readCases(root.at('cases'), signature),
     variants: variants.map(({ variant }) => variant),
-    loopLimit: section.loop_limit ? { rounds: section.loop_limit, span: root.at('loop_limit').span } : null,
+    loopLimit: section.loop_limit ? { iterations: section.loop_limit, span: root.at('loop_limit').span } : null,
   };
   if (root.at('chosen').node) kernel.chosen = readChosen(root.at('chosen'), kernel);
   if (root.at('lesson').node) kernel.lesson = readLesson(root.at('lesson'), kernel.variants, scope);

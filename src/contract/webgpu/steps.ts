@@ -66,8 +66,8 @@ function readRepeat(at: Field, { buffers, scope }: Known): Step['repeat'] {
     return mention(item);
   });
   if (a && a.name === b?.name) swap.error('binding', '`swap` needs two different buffers.');
-  const [rounds] = readExprs(at.at('repeat'), scope);
-  return rounds ? { rounds, swap: a && b ? [a, b] : null } : null;
+  const [iterations] = readExprs(at.at('repeat'), scope);
+  return iterations ? { iterations, swap: a && b ? [a, b] : null } : null;
 }
 
 function readCall(at: Field, known: Known): Omit<CallStep, 'repeat'> {

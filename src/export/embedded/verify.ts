@@ -128,7 +128,7 @@ async function watch(device: GPUDevice, operand: Operand, operandData: OperandDa
       if (role === 'input')
         return void (finding ??= `The kernel changed ${share(wrong)}, an input. The first is ${place}.`);
       const [has, should] = [after[places[first]!]!, want![first]!].map((bits) => valueOf(dtype, bits));
-      finding ??= `Wrong: ${share(wrong)} (${expected!.bounds.text}). The first is ${place}: got ${has}, want ${should}.`;
+      finding ??= `Wrong: ${share(wrong)} (${expected!.bounds.text}). The first is ${place}: got ${has}, expected ${should}.`;
     },
     finding() {
       const first = unwritten.indexOf(1);

@@ -149,8 +149,8 @@ export function nameValues({ path, declared, variant, step, runs }: ContractPlac
   if (key === 'shape' && !path.endsWith('scratch.shape'))
     return [...declared.dims, ...declared.params, ...(runs ? FUNCTIONS : [])];
   if (path.startsWith('lesson.')) return [...values, ...inputs, ...outputs, DTYPE_BYTES, ...FUNCTIONS];
-  const rounds = step && isRepeated(key === 'repeat' ? step.parent! : step) ? [ITERATION] : [];
-  return [...values, ...tuneOf(variant), ...rounds, ...operands, DTYPE_BYTES, ...(runs ? FUNCTIONS : [])];
+  const iterations = step && isRepeated(key === 'repeat' ? step.parent! : step) ? [ITERATION] : [];
+  return [...values, ...tuneOf(variant), ...iterations, ...operands, DTYPE_BYTES, ...(runs ? FUNCTIONS : [])];
 }
 
 /** The keys of a mapping whose keys are the section's own names. */

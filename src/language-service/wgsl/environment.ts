@@ -58,10 +58,10 @@ export function providedNames(query: CursorQuery, mention: Mention): Entry[] {
   };
   const tensors = [...inputs, ...outputs, ...scratchOf(holder)];
   const names = [...boundIn(step), ...tensors, ...tuneOf(holder), ...values, element];
-  const rounds = isRepeated(step) ? [ITERATION] : [];
+  const iterations = isRepeated(step) ? [ITERATION] : [];
   const user = userOf(query, mention);
-  const provided = user && capture(() => environmentOf(user, rounds.length > 0));
-  if (!provided?.ok) return [...names, ...rounds, ...tensors.flatMap((tensor) => accessorsOf(tensor))];
+  const provided = user && capture(() => environmentOf(user, iterations.length > 0));
+  if (!provided?.ok) return [...names, ...iterations, ...tensors.flatMap((tensor) => accessorsOf(tensor))];
   const { environment, stepScope } = provided.value;
   const accessors = names.flatMap((one) => {
     const [buffer, layout] = [
@@ -70,5 +70,5 @@ export function providedNames(query: CursorQuery, mention: Mention): Entry[] {
     ];
     return buffer && layout ? accessorsOf(one, { ...buffer, layout }) : [];
   });
-  return [...names.map((one) => typed(one, environment, stepScope)), ...rounds, ...accessors];
+  return [...names.map((one) => typed(one, environment, stepScope)), ...iterations, ...accessors];
 }

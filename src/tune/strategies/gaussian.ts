@@ -24,7 +24,7 @@ export class Gaussian<X> {
   constructor(private readonly likeness: (a: X, b: X) => number) {}
 
   /** The logarithm of how likely the values so far are under this likeness, but for a constant. */
-  get testData(): number {
+  get evidence(): number {
     return -this.factor.reduce((sum, row, i) => sum + Math.log(row[i]!) + this.whitened[i]! ** 2 / 2, 0);
   }
 

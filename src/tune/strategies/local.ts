@@ -1,5 +1,5 @@
 import { shuffled } from '../space.ts';
-import { neighboursOf } from './neighbours.ts';
+import { neighboursOf } from './strategy.ts';
 import { BATCH, ranked, type Strategy } from './strategy.ts';
 
 /** How far along one list it looks, and from how many of the fastest, before it jumps. */

@@ -2,8 +2,7 @@
 // tune values matter: along the list of one that does, candidates soon stop being alike.
 import { shuffled, type Point } from '../space.ts';
 import { Gaussian } from './gaussian.ts';
-import { axesOf, neighboursOf } from './neighbours.ts';
-import { BATCH, ranked, type Knowledge, type Scored, type Strategy } from './strategy.ts';
+import { axesOf, BATCH, neighboursOf, ranked, type Knowledge, type Scored, type Strategy } from './strategy.ts';
 
 /** The most results that it is fitted to, the fastest first, and the random candidates that it weighs each time. */
 const FITTED = 64;
@@ -57,8 +56,8 @@ function fit(values: [Place, number][], weights: Map<string, number>): Gaussian<
 
 function refit(values: [Place, number][], weights: Map<string, number>, names: string[]): Gaussian<Place> {
   for (const name of names) {
-    const testData = WEIGHTS.map((weight) => fit(values, weights.set(name, weight)).testData);
-    weights.set(name, WEIGHTS[testData.indexOf(Math.max(...testData))]!);
+    const evidence = WEIGHTS.map((weight) => fit(values, weights.set(name, weight)).evidence);
+    weights.set(name, WEIGHTS[evidence.indexOf(Math.max(...evidence))]!);
   }
   return fit(values, weights);
 }

@@ -1,3 +1,4 @@
+import { pointAt, type Family, type Point } from '../space.ts';
 import type { Point, Random, Space } from '../space.ts';
 
 /** A candidate's time in the search's own unit, free of drift; null if it is wrong or did not run. */
@@ -29,4 +30,22 @@ export const BATCH = 4;
 /** Those that have a score, fastest first. */
 export function ranked<T extends Scored>(scored: T[]): (T & { score: number })[] {
   return scored.filter((one): one is T & { score: number } => one.score !== null).sort((a, b) => a.score - b.score);
+}
+
+const sortedLists = new WeakMap<Family, number[][]>();
+
+/** Each of a variant's lists from least to most, however the contract writes it. */
+export function axesOf(family: Family): number[][] {
+  const sort = (): number[][] => family.tune.map(({ values }) => values.toSorted((a, b) => a - b));
+  return sortedLists.get(family) ?? sortedLists.set(family, sort()).get(family)!;
+}
+
+/** The candidates that are `steps` up or down one list. */
+export function neighboursOf({ family, values }: Point, steps: number): Point[] {
+  return axesOf(family).flatMap((sortedValues, axis) =>
+    [-steps, steps].flatMap((by) => {
+      const value = sortedValues[sortedValues.indexOf(values[axis]!) + by];
+      return (value !== undefined && pointAt(family, values.with(axis, value))) || [];
+    }),
+  );
 }

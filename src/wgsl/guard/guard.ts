@@ -104,8 +104,8 @@ class Draft {
     const runtime =
       threadRuntime({ ...options, prefix, slot }) +
       (this.addsBarriers(exits) ? groupRuntime(prefix, this.borrowed) : '');
-    const together = (rounds: string): string =>
-      options.quiet ? `${rounds} > ${Math.min(options.limit, 2 ** 31 - 2)}` : `${prefix}confer()`;
+    const together = (iterations: string): string =>
+      options.quiet ? `${iterations} > ${Math.min(options.limit, 2 ** 31 - 2)}` : `${prefix}confer()`;
     const guarded = instrument(module, { prefix, loops, exits, together });
     return print({ ...guarded, declarations: [...guarded.declarations, ...quote.declarations(runtime, module.span)] })
       .text;

@@ -81,7 +81,7 @@ export interface Guarding {
   /** The loops to guard. */
   exits: ReadonlyMap<Loop, Exit>;
   /** A uniform condition on which a loop is left together, given the name of the loop's own count. */
-  together: (rounds: string) => string;
+  together: (iterations: string) => string;
 }
 
 export function instrument(module: Module, { prefix: p, loops, exits, together }: Guarding): Module {

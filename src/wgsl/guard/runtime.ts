@@ -9,7 +9,7 @@ export const STATE = {
   /** 1 once a thread has passed its own limit. */
   overran: 1,
   /** From here, for each loop: 0 if it was never stopped, else 1 more than the most iterations that it had run by then. */
-  rounds: 2,
+  iterations: 2,
 };
 
 /** A thread pays one charge at its first iteration, and again after this many. */
@@ -56,7 +56,7 @@ export function threadRuntime({ prefix: p, slot, medium, limit }: RuntimeOptions
       if ${p}stopped {
         ${p}drain();
         ${p}raise(${STATE.overran}, i32(${p}rounds > ${limit}u));
-        ${p}raise(${STATE.rounds} + site, rounds + 1);
+        ${p}raise(${STATE.iterations} + site, rounds + 1);
       }
     }`;
 }
