@@ -7,7 +7,7 @@ const TESTS = ['**/*.test.ts', '**/testing.ts'];
 
 // Each folder of src/ and the folders that it may import: see docs/internals/architecture.md.
 const BELOW = ['base', 'contract', 'wgsl', 'tensor', 'plan', 'gpu'];
-const FEATURES = ['check', 'tune', 'export', 'infer', 'inputs', 'lessons', 'threads'];
+const FEATURES = ['infer', 'inputs', 'threads', 'check', 'tune', 'export', 'lessons'];
 const CORE = [...BELOW, 'timing', 'verify', ...FEATURES, 'engine', 'share'];
 const LAYERS = {
   base: [],
@@ -18,8 +18,9 @@ const LAYERS = {
   plan: ['base', 'contract', 'wgsl', 'tensor'],
   gpu: ['base', 'wgsl', 'tensor', 'plan'],
   timing: ['base', 'tensor', 'plan', 'gpu'],
-  verify: CORE,
-  ...Object.fromEntries(FEATURES.map((name) => [name, CORE])),
+  verify: [...BELOW, 'timing'],
+  // A feature may build on one before it.
+  ...Object.fromEntries(FEATURES.map((name, i) => [name, [...BELOW, 'timing', 'verify', ...FEATURES.slice(0, i)]])),
   engine: CORE,
   'language-service': ['base', 'contract', 'wgsl', 'tensor', 'plan'],
   browser: CORE,
@@ -32,7 +33,7 @@ const NODE = ['process', 'Buffer'];
 
 // The command line runs kernels only through src/index.ts and node/index.ts. It may share the page's words for results.
 const BENEATH_THE_API = {
-  regex: `^(\\.\\./)+(?!engine/format|tune/(endings|space|types))((${['wgsl', 'plan', 'gpu', 'timing', 'verify', 'engine', ...FEATURES].join('|')})/|node/(dawn|engine|isolated|reference|tuning-file))`,
+  regex: `^(\\.\\./)+(?!verify/format|tune/(space|types))((${['wgsl', 'plan', 'gpu', 'timing', 'verify', 'engine', ...FEATURES].join('|')})/|node/(dawn|engine|isolated|reference|tuning-file))`,
   allowTypeImports: true,
   message: 'The command line is a client of the public API.',
 };

@@ -21,11 +21,14 @@ export type {
   TuneOptions,
 } from './engine/library.ts';
 export { lowerProject } from './engine/lower.ts';
+export type { LoweredModule } from './engine/lower.ts';
 export { selectionMistake, serve } from './engine/protocol.ts';
 export type { AnswerOf, Controls, EventOf, RequestKind, RequestOf, ValueOf } from './engine/protocol.ts';
-export type { LoweredModule, OutputView, Progress, Result, Selection, Subject, Verdict } from './engine/types.ts';
 export type { AdapterDetails } from './gpu/adapter.ts';
 export { POLICY, type Policy, type PolicyInput } from './tune/policy.ts';
 export type { PreparedKernel } from './tune/prepare.ts';
 export type { PreparedOperation } from './tune/prepared.ts';
 export type { CacheStore, Decision, Peaks, TuneEvent } from './tune/types.ts';
+export type { OutputView } from './verify/compare.ts';
+export type { Progress, Result, Subject, Verdict } from './verify/result.ts';
+export type { Selection } from './verify/select.ts';

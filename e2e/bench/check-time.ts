@@ -2,9 +2,9 @@
 import { exampleProjects } from '../../scripts/examples.ts';
 import type { Project } from '../../src/base/project.ts';
 import { Engine } from '../../src/engine/engine.ts';
-import { formatTime } from '../../src/engine/format.ts';
 import { openGpu } from '../../src/node/dawn.ts';
 import { callReference } from '../../src/node/reference.ts';
+import { formatTime } from '../../src/verify/format.ts';
 import { printRatio } from './report.ts';
 
 /** Answers are kept by the reference's text, and the second command must not find those of the first. */

@@ -1,7 +1,7 @@
 // The gallery's figures, worked out and printed.
 import { table, type Column } from '../../src/cli/terminal.ts';
-import { formatRate, formatShare, formatTime } from '../../src/engine/format.ts';
 import type { Peaks } from '../../src/tune/types.ts';
+import { formatRate, formatShare, formatTime } from '../../src/verify/format.ts';
 import type { Outcome, Side } from './page/jobs.ts';
 import type { WayResult } from './page/race.ts';
 import { printRatio } from './report.ts';

@@ -2,7 +2,6 @@
 import { unwrap } from '../../src/base/outcome.ts';
 import { Engine } from '../../src/engine/engine.ts';
 import { lowerProject } from '../../src/engine/lower.ts';
-import { problemsOf } from '../../src/engine/select.ts';
 import { Pool } from '../../src/gpu/bound-plan.ts';
 import { Device } from '../../src/gpu/device.ts';
 import { openGpu } from '../../src/node/dawn.ts';
@@ -11,6 +10,7 @@ import { benchmarkFor } from '../../src/timing/benchmark.ts';
 import { timestampClock } from '../../src/timing/clock.ts';
 import { median } from '../../src/timing/statistics.ts';
 import { startingContents } from '../../src/verify/poison.ts';
+import { problemsOf } from '../../src/verify/select.ts';
 import { TestData } from '../../src/verify/test-data.ts';
 import { example } from '../app.ts';
 import { printRatio, printSamples } from './report.ts';

@@ -1,5 +1,5 @@
-import { formatTime } from '../../src/engine/format.ts';
 import { median } from '../../src/timing/statistics.ts';
+import { formatTime } from '../../src/verify/format.ts';
 
 /** Samples in milliseconds, by what was timed. */
 export type Samples = Record<string, number[]>;

@@ -1,13 +1,13 @@
 // The default search beside trying everything. One exhaustive search is recorded on the adapter: what each candidate
 // took to compile and verify, its time, and the machine's noise. The seeds replay that, and one also runs for real.
-import { formatTime } from '../../src/engine/format.ts';
 import { Sampler } from '../../src/timing/sampler.ts';
 import { median } from '../../src/timing/statistics.ts';
 import type { Evaluator } from '../../src/tune/evaluator.ts';
 import { search, type Found } from '../../src/tune/search.ts';
 import { idOf } from '../../src/tune/space.ts';
 import { replay, searchIn } from '../../src/tune/testing.ts';
-import type { Choice } from '../../src/tune/types.ts';
+import type { Choice } from '../../src/verify/candidate.ts';
+import { formatTime } from '../../src/verify/format.ts';
 import { printGoal } from './report.ts';
 import { evaluatorsFor, matmulProject } from './tune-space.ts';
 import { inTurns } from './turns.ts';

@@ -1,6 +1,5 @@
 // What the tuner's benchmarks run on.
 import type { Project } from '../../src/base/project.ts';
-import { problemsOf } from '../../src/engine/select.ts';
 import { Devices } from '../../src/gpu/device.ts';
 import { openGpu } from '../../src/node/dawn.ts';
 import { callReference } from '../../src/node/reference.ts';
@@ -8,6 +7,7 @@ import { Candidates } from '../../src/tune/candidates.ts';
 import { DeviceEvaluator } from '../../src/tune/device-evaluator.ts';
 import { POLICY, type PolicyInput } from '../../src/tune/policy.ts';
 import { verdictCache } from '../../src/verify/problem.ts';
+import { problemsOf } from '../../src/verify/select.ts';
 
 const KERNEL = `@compute @workgroup_size(WX, WY)
 fn main(@builtin(global_invocation_id) id: vec3u) {

@@ -1,10 +1,10 @@
 // How often Run and the tuner say what is known to be true: of a copy, of 1.2 times the work, and of twice it.
-import { formatTime } from '../../src/engine/format.ts';
 import { compare, type Comparison } from '../../src/timing/compare.ts';
 import type { Paired } from '../../src/timing/rounds.ts';
 import { Sampler } from '../../src/timing/sampler.ts';
 import { median } from '../../src/timing/statistics.ts';
 import { BUDGETS, timeTogether } from '../../src/timing/timing.ts';
+import { formatTime } from '../../src/verify/format.ts';
 import { printGoal } from './report.ts';
 import { evaluatorsFor, matmulProject } from './tune-space.ts';
 

@@ -2,10 +2,10 @@
 import { distinct, isError } from '../base/diagnostic.ts';
 import type { Project } from '../base/project.ts';
 import type { Variant } from '../contract/kernel.ts';
-import { untimed } from '../engine/ranking.ts';
-import { diagnosticsOf, problemsOf } from '../engine/select.ts';
-import type { Result } from '../engine/types.ts';
 import { verdictCache, type Context, type Problem, type Verified } from '../verify/problem.ts';
+import type { Result } from '../verify/result.ts';
+import { untimed } from '../verify/result.ts';
+import { diagnosticsOf, problemsOf } from '../verify/select.ts';
 import { checkCase, type CheckedCase } from './case.ts';
 import { GeneratedCases } from './generated.ts';
 import { VariantRecord } from './record.ts';

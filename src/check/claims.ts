@@ -3,7 +3,7 @@ import { counted, formatNumber } from '../base/count.ts';
 import { isError, type Diagnostic, type Span } from '../base/diagnostic.ts';
 import { listed } from '../base/suggest.ts';
 import type { Kernel, Variant } from '../contract/kernel.ts';
-import { combinationsOf } from '../tune/space.ts';
+import { combinationsOf } from '../plan/config.ts';
 import type { Sanitized } from '../verify/sanitized.ts';
 import type { Claim, ClaimKind, Traffic, Witness } from './summary.ts';
 import { viewsFor } from './views.ts';
@@ -53,9 +53,13 @@ function coverageText(checked: Observation[]): string {
       const own = rows.filter(([other]) => other === name);
       return [name, Math.min(...own.map(([, lo]) => lo)), Math.max(...own.map(([, , hi]) => hi))];
     });
-  const dims = spans(checked.flatMap((one) => [...one.dims].map(([dim, size]): [string, number, number] => [dim, size, size])));
+  const dims = spans(
+    checked.flatMap((one) => [...one.dims].map(([dim, size]): [string, number, number] => [dim, size, size])),
+  );
   const facts = [
-    ...dims.map(([dim, lo, hi]) => `\`${dim}\` ${lo === hi ? 'at' : `from ${formatNumber(lo)} to`} ${formatNumber(hi)}`),
+    ...dims.map(
+      ([dim, lo, hi]) => `\`${dim}\` ${lo === hi ? 'at' : `from ${formatNumber(lo)} to`} ${formatNumber(hi)}`,
+    ),
     ...spans(checked.flatMap(({ ranges }) => ranges)).map(([input, lo, hi]) => `\`${input}\` in [${lo}, ${hi})`),
   ];
   return `Correct on ${cases(checked)}${facts.length > 0 ? ': ' : ''}${facts.join(', ')}.`;
@@ -100,7 +104,9 @@ export function claimsOf(kernel: Kernel, variant: Variant, seen: Observation[], 
 
   const generated = checked.filter((one) => one.generated);
   claim('answers', 'Gives the expected outputs', broken(wrong, ['mismatch', 'unwritten', 'loop-limit']), () =>
-    ran.some((one) => one.generated) ? heldIfChecked(generated, coverageText(checked)) : untested('No case could be generated.'),
+    ran.some((one) => one.generated)
+      ? heldIfChecked(generated, coverageText(checked))
+      : untested('No case could be generated.'),
   );
   const { maxUlp, maxRelative, maxAbsolute, span: bounds } = variant.precision;
   if ((maxUlp ?? maxRelative ?? maxAbsolute) !== null)

@@ -1,7 +1,7 @@
 // Which tune configurations to try.
 import type { Variant } from '../contract/kernel.ts';
+import { combinationsOf } from '../plan/config.ts';
 import type { Config } from '../plan/plan.ts';
-import { combinationsOf } from '../tune/space.ts';
 
 /** A space of up to this many is tried whole. */
 const WHOLE = 9;

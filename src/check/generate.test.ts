@@ -3,10 +3,10 @@ import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { capture } from '../base/outcome.ts';
 import { addCase } from '../contract/edit/add-case.ts';
-import { problemsOf } from '../engine/select.ts';
 import { inputRecipes } from '../plan/data.ts';
 import { planVariant } from '../plan/planner.ts';
 import { elementsOf } from '../plan/workload.ts';
+import { problemsOf } from '../verify/select.ts';
 import { samplesOf } from './generate.ts';
 import { make } from './sample.ts';
 

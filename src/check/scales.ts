@@ -1,8 +1,8 @@
 // The scale of the written cases' expected values, which is the least that a generated case's tolerance takes.
 import { captureAsync } from '../base/outcome.ts';
 import type { Case, Kernel, Key } from '../contract/kernel.ts';
-import type { OutputView } from '../engine/types.ts';
 import { workloadOf } from '../plan/workload.ts';
+import type { OutputView } from '../verify/compare.ts';
 import type { Problem } from '../verify/problem.ts';
 import { scaleOf } from '../verify/tolerance.ts';
 import { bulkOf } from './fit.ts';

@@ -1,7 +1,8 @@
 // What a host asks of `Engine.check` and gets back. All of it but the callbacks is plain data.
 import type { Diagnostic } from '../base/diagnostic.ts';
-import type { Progress, Result, Selection } from '../engine/types.ts';
+import type { Progress, Result } from '../verify/result.ts';
 import type { Sanitized } from '../verify/sanitized.ts';
+import type { Selection } from '../verify/select.ts';
 import type { CheckSummary } from './summary.ts';
 
 export interface CheckResult extends Result {

@@ -39,9 +39,9 @@ function precisionLines({ measures, histogram, elements }: PrecisionFigures): st
   ];
 }
 
-function counterexampleLines({ from, text, set, findings }: Counterexample, folder: string): string[] {
+function counterexampleLines({ from, signature, text, set, findings }: Counterexample, folder: string): string[] {
   const flags = formatConfig(set).replace(/\S+/g, '--set $&');
-  const needs = `It fails with ${from.dtypes.join(' ')}${flags && ` and ${flags}`}.`;
+  const needs = `It fails with \`${signature}\`${flags && ` and ${flags}`}.`;
   return [
     '',
     ...findings.flatMap((finding) => diagnosticLines(finding, folder)),

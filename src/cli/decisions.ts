@@ -1,11 +1,19 @@
 // The tuner's decisions, for people: for each, its fastest candidates and those that failed, then what was chosen.
 import { counted, formatNumber } from '../base/count.ts';
-import { coverageText, formatRate, formatSpeedup, formatTime } from '../engine/format.ts';
 import type { AdapterDetails } from '../gpu/adapter.ts';
-import { isCutShort, WHY_ENDED } from '../tune/types.ts';
 import type { Policy } from '../tune/policy.ts';
 import { idOf } from '../tune/space.ts';
-import { STATUSES, type Candidate, type Decision, type Peaks, type Source, type Status } from '../tune/types.ts';
+import {
+  isCutShort,
+  STATUSES,
+  WHY_ENDED,
+  type CandidateResult,
+  type Decision,
+  type Peaks,
+  type Source,
+  type Status,
+} from '../tune/types.ts';
+import { coverageText, formatRate, formatSpeedup, formatTime } from '../verify/format.ts';
 import { diagnosticLines } from './output.ts';
 import { paint, printable, printableLines, table, tally, type Column, type Style } from './terminal.ts';
 
@@ -30,8 +38,11 @@ const SOURCES: Record<Exclude<Source, 'tuned'>, string> = {
 /** The most rows of candidates that were timed, and of those that have a reason not to be. */
 const ROWS = { timed: 12, others: 6 };
 
-function columnsFor({ winner, baseline }: Decision): Column<Candidate>[] {
-  const figure = (title: string, cell: (row: Candidate) => string | false | null | 0): Column<Candidate> => {
+function columnsFor({ winner, baseline }: Decision): Column<CandidateResult>[] {
+  const figure = (
+    title: string,
+    cell: (row: CandidateResult) => string | false | null | 0,
+  ): Column<CandidateResult> => {
     return { title, cell: (row) => cell(row) || '', numeric: true };
   };
   const roles = Object.entries({ winner, baseline });
@@ -58,7 +69,7 @@ function tableLines(decision: Decision, folder: string): string[] {
   const others = candidates.filter(({ ratio, reason }) => ratio === null && reason !== null);
   const rows = [...timed.filter(({ id }, i) => i < ROWS.timed || named.includes(id)), ...others.slice(0, ROWS.others)];
   if (rows.length === 0) return [];
-  const why = ({ finding, reason, ratio }: Candidate): string[] =>
+  const why = ({ finding, reason, ratio }: CandidateResult): string[] =>
     finding ? diagnosticLines(finding, folder) : ratio === null ? printableLines(reason!) : [];
   const [titles, ...lines] = table(columnsFor(decision), rows);
   const hidden = timed.length + others.length - rows.length;

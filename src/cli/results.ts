@@ -1,4 +1,5 @@
 // The results of a run, for people: a table for each kernel, case and dtype key, with findings under their rows.
+import type { AdapterDetails } from '../gpu/adapter.ts';
 import {
   formatPart,
   formatRate,
@@ -7,9 +8,8 @@ import {
   formatTime,
   speedupText,
   undecidedText,
-} from '../engine/format.ts';
-import type { Result, Verdict } from '../engine/types.ts';
-import type { AdapterDetails } from '../gpu/adapter.ts';
+} from '../verify/format.ts';
+import type { Result, Verdict } from '../verify/result.ts';
 import { diagnosticLines } from './output.ts';
 import { paint, printable, table, tally, type Column, type Style } from './terminal.ts';
 

@@ -4,7 +4,7 @@ import { unwrap } from '../base/outcome.ts';
 import { resolveContract, resolveProject } from '../contract/resolve.ts';
 import { scratchBytesOf } from '../plan/plan.ts';
 import { planVariant } from '../plan/planner.ts';
-import { problemsOf } from './select.ts';
+import { problemsOf } from '../verify/select.ts';
 import { engine, main, project } from './testing.ts';
 import { untrustedReason } from './trust.ts';
 

@@ -31,7 +31,9 @@ it.each(examples)('every variant of the $name example passes', async ({ project 
 
 describe('the verdict', () => {
   it('gives no count of ULP for a gross error', async () => {
-    expect((await outcome({ wgsl: each('out[id.x] = 25;'), cases: given([0]) })).said).toMatch(/got 25, expected 0\.$/m);
+    expect((await outcome({ wgsl: each('out[id.x] = 25;'), cases: given([0]) })).said).toMatch(
+      /got 25, expected 0\.$/m,
+    );
   });
 
   it('says how many are wrong, the worst, got, want and the ULP', async () => {

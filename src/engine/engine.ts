@@ -13,13 +13,15 @@ import { prepare, type PreparedKernel, type PrepareOptions } from '../tune/prepa
 import type { Settled } from '../tune/session.ts';
 import { Tuner } from '../tune/tuner.ts';
 import type { CacheStore, Peaks, TuneOptions, TuneReport } from '../tune/types.ts';
+import type { OutputView } from '../verify/compare.ts';
 import { verdictCache, type Context } from '../verify/problem.ts';
 import type { CallReference } from '../verify/reference.ts';
+import type { Subject } from '../verify/result.ts';
+import { keyOf } from '../verify/result.ts';
 import { readScratch, type ScratchRequest } from '../verify/scratch.ts';
-import { keyOf } from './result.ts';
+import { nothingRan } from '../verify/select.ts';
+import type { Report, RunOptions } from './run.ts';
 import { Runner } from './run.ts';
-import { nothingRan } from './select.ts';
-import type { OutputView, Report, RunOptions, Subject } from './types.ts';
 
 /** What differs between hosts. */
 interface Host {

@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { unwrap } from '../base/outcome.ts';
 import { addCase } from '../contract/edit/add-case.ts';
 import { resolveProject } from '../contract/resolve.ts';
-import { problemsOf } from './select.ts';
+import { problemsOf } from '../verify/select.ts';
 import { context, examples } from './testing.ts';
 
 const LONGEST = {

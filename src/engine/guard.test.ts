@@ -61,7 +61,9 @@ it('guards a kernel that takes every storage binding', async () => {
 it('stops a million endless threads, and nested endless loops, at the default limit', async () => {
   const endless = 'for (var i = 0u; i != 7; i += 2)';
   for (const body of [`${endless} { ${endless} { ${endless} {} } }`, `${endless} { workgroupBarrier(); }`]) {
-    expect((await outcome({ wgsl: main(body + WRITE, 16), len: 1e6 })).said).toContain('stopped after 500,000 iterations');
+    expect((await outcome({ wgsl: main(body + WRITE, 16), len: 1e6 })).said).toContain(
+      'stopped after 500,000 iterations',
+    );
   }
   expect((await outcome({})).said).toBe('pass');
 });

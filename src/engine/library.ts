@@ -14,9 +14,10 @@ import { listingProblem } from '../share/listing.ts';
 import { POLICY, type PolicyInput } from '../tune/policy.ts';
 import type { PreparedKernel } from '../tune/prepare.ts';
 import type { Peaks, TuneReport } from '../tune/types.ts';
+import type { Selection } from '../verify/select.ts';
 import type { Engine } from './engine.ts';
 import type { Controls, RequestKind, RequestOf, Server, ValueOf } from './protocol.ts';
-import type { Report, Selection } from './types.ts';
+import type { Report } from './run.ts';
 
 /** A project's files by their paths: text, or the bytes of a file. */
 export type Files = Readonly<Record<string, FileContent>> | Project;

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { problemsOf, selectionProblem } from '../verify/select.ts';
 import { lowerProject } from './lower.ts';
-import { problemsOf, selectionProblem } from './select.ts';
 import { DOUBLE, examples, main, project } from './testing.ts';
 import { untrustedReason } from './trust.ts';
 

@@ -1,7 +1,21 @@
 import { isError, type Diagnostic } from '../base/diagnostic.ts';
 import type { Project } from '../base/project.ts';
-import { diagnosticsOf, problemsOf } from './select.ts';
-import type { LoweredModule, Selection } from './types.ts';
+import type { Subject } from '../verify/result.ts';
+import type { Selection } from '../verify/select.ts';
+import { diagnosticsOf, problemsOf } from '../verify/select.ts';
+import type { TypeRequest } from '../wgsl/generics/request.ts';
+import type { SourceMap } from '../wgsl/syntax/printer.ts';
+
+export interface LoweredModule extends Subject {
+  config: Record<string, number>;
+  /** Counts the variant's distinct shaders from 0, in the order of their first run. */
+  step: number;
+  /** What the step runs, for people: `passes.wgsl::finish`. */
+  label: string;
+  wgsl: string;
+  map: SourceMap;
+  requests: TypeRequest[];
+}
 
 /** The standard WGSL of each variant on each case and key. Needs no GPU. */
 export function lowerProject(

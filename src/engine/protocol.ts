@@ -10,11 +10,14 @@ import type { AdapterDetails } from '../gpu/adapter.ts';
 import type { Grade, GradeOptions } from '../lessons/grade.ts';
 import type { ThreadsReport, ThreadsRequest } from '../threads/record.ts';
 import type { Peaks, TuneEvent, TuneOptions, TuneReport } from '../tune/types.ts';
+import type { OutputView } from '../verify/compare.ts';
+import type { Progress, Result } from '../verify/result.ts';
 import type { ScratchRequest } from '../verify/scratch.ts';
+import type { Selection } from '../verify/select.ts';
+import { problemsOf, selectionProblem } from '../verify/select.ts';
 import type { Engine } from './engine.ts';
-import { problemsOf, selectionProblem } from './select.ts';
+import type { Report, RunOptions } from './run.ts';
 import { untrustedReason } from './trust.ts';
-import type { OutputView, Progress, Report, Result, RunOptions, Selection } from './types.ts';
 
 /** What every request that runs a project's code says. */
 interface Scope {

@@ -1,25 +1,9 @@
 // From verdicts and times to results that compare.
 import { costOf } from '../plan/cost.ts';
 import type { PlanTiming } from '../timing/timing.ts';
-import type { Problem, Verified } from '../verify/problem.ts';
-import { isRight } from './result.ts';
-import type { Result } from './types.ts';
-
-/** A result before any timing. */
-export function untimed(problem: Problem, { candidate, verdict, findings, plan }: Verified): Result {
-  const times = { medianNs: null, contiguizeNs: null, parts: [], timing: null, gflops: null, gbps: null };
-  const standing = { baseline: null, speedup: null, paired: [], tiedWith: [] };
-  const mark = candidate.chosen && { chosen: true as const };
-  return {
-    ...problem.subject(candidate.variant),
-    config: plan?.config ?? {},
-    verdict,
-    ...times,
-    ...standing,
-    findings,
-    ...mark,
-  };
-}
+import type { Problem } from '../verify/problem.ts';
+import type { Result } from '../verify/result.ts';
+import { isRight } from '../verify/result.ts';
 
 /**
  * `results` and `timings` follow the problem's variants. A result that is right and has no timing launched no threads,

@@ -1,15 +1,43 @@
 // A run: for each problem, verify each variant, and then time those that are right against each other.
 import { LRUCache } from 'lru-cache';
+import type { Diagnostic } from '../base/diagnostic.ts';
 import { captureAsync, type Outcome } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import { BUDGETS, timeTogether, type PlanTiming } from '../timing/timing.ts';
+import type { PolicyInput } from '../tune/policy.ts';
 import { TunedRun } from '../tune/tuned-run.ts';
 import type { Tuner } from '../tune/tuner.ts';
+import type { OutputView } from '../verify/compare.ts';
 import type { Context, Problem, Verified } from '../verify/problem.ts';
-import { untimed, withTimes } from './ranking.ts';
-import { isRight, keyOf } from './result.ts';
-import { diagnosticsOf, problemsOf } from './select.ts';
-import type { OutputView, Report, Result, RunOptions } from './types.ts';
+import type { Progress, Result } from '../verify/result.ts';
+import { isRight, keyOf, untimed } from '../verify/result.ts';
+import type { Selection } from '../verify/select.ts';
+import { diagnosticsOf, problemsOf } from '../verify/select.ts';
+import { withTimes } from './ranking.ts';
+
+export interface RunOptions {
+  selection?: Selection;
+  /**
+   * Nobody asked for this run: it follows an edit, or a link being opened. It reuses the verdicts of what did not
+   * change, times briefly, and gives up sooner on a slow kernel.
+   */
+  live?: boolean;
+  /** False gives verdicts only, each with a null `medianNs`. */
+  timing?: boolean;
+  /** Run the winner that the tuning cache holds under this policy, in place of its variant's first combination. */
+  tuned?: PolicyInput;
+  /** Aborting makes the run reject with the signal's reason. */
+  signal?: AbortSignal;
+  /** Called with each verdict as it is reached, and again for the same subject once it is timed. */
+  onResult?: (result: Result) => void;
+  onProgress?: (progress: Progress) => void;
+}
+
+export interface Report {
+  results: Result[];
+  /** Problems of the project, and of results that could not run. Other findings stay with their results. */
+  diagnostics: Diagnostic[];
+}
 
 const isTimed = ({ verdict, plan }: Verified): boolean => isRight(verdict) && plan!.dispatches.length > 0;
 

@@ -6,8 +6,8 @@ import { workOf } from '../plan/plan.ts';
 import { elementsOf } from '../plan/workload.ts';
 import { extentOf } from '../tensor/layout.ts';
 import type { Problem } from '../verify/problem.ts';
-import { problemsOf } from './select.ts';
-import type { Selection } from './types.ts';
+import type { Selection } from '../verify/select.ts';
+import { problemsOf } from '../verify/select.ts';
 
 /** Over a case's variants: their number, shaders, dispatches and `weightOf`. Over all cases: elements and `workOf`. */
 const CAPS = { elements: 2 ** 23, variants: 24, shaders: 64, dispatches: 4096, inlinedSize: 50_000, work: 2 ** 33 };

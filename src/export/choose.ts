@@ -3,15 +3,16 @@ import { counted } from '../base/count.ts';
 import { isError, startOf, warning, type Diagnostic } from '../base/diagnostic.ts';
 import { fail, failWith } from '../base/outcome.ts';
 import type { Variant } from '../contract/kernel.ts';
-import { isRight } from '../engine/result.ts';
-import { nothingRan } from '../engine/select.ts';
 import { reasonFor } from '../tune/results.ts';
 import { checkSafety } from '../tune/safety.ts';
 import type { Settled } from '../tune/session.ts';
 import { idOf } from '../tune/space.ts';
-import type { Choice, Coverage, Decision } from '../tune/types.ts';
-import type { Candidate } from '../verify/candidate.ts';
+import type { CandidateResult } from '../tune/types.ts';
+import type { Candidate, Choice } from '../verify/candidate.ts';
 import type { Problem, Verified } from '../verify/problem.ts';
+import { isRight } from '../verify/result.ts';
+import type { Coverage } from '../verify/sanitized.ts';
+import { nothingRan } from '../verify/select.ts';
 
 /** How many combinations of each variant are tried in search of an untuned baseline. */
 const MOST_TRIED = 32;
@@ -23,7 +24,7 @@ export interface Shipped extends Verified {
   passedOver: Diagnostic[];
 }
 
-type Failed = Pick<Decision['candidates'][number], 'id' | 'variant' | 'reason' | 'finding'>;
+type Failed = Pick<CandidateResult, 'id' | 'variant' | 'reason' | 'finding'>;
 
 /** Without `coverage` unless it is right and safe. */
 async function verifyAndSanitize(problem: Problem, candidate: Candidate): Promise<Verified & { coverage?: Coverage }> {

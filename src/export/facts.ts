@@ -1,11 +1,11 @@
 // What an export says of itself.
 import { counted } from '../base/count.ts';
 import { unwrap } from '../base/outcome.ts';
-import { coverageText, formatSpeedup } from '../engine/format.ts';
 import type { AdapterDetails } from '../gpu/adapter.ts';
-import { isCutShort, WHY_ENDED } from '../tune/types.ts';
 import { idOf } from '../tune/space.ts';
 import type { Decision, Source } from '../tune/types.ts';
+import { isCutShort, WHY_ENDED } from '../tune/types.ts';
+import { coverageText, formatSpeedup } from '../verify/format.ts';
 import type { Problem } from '../verify/problem.ts';
 import type { Shipped } from './choose.ts';
 import type { Fact } from './types.ts';

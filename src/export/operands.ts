@@ -1,10 +1,7 @@
 // Which buffers the caller of an export brings, and where a Plan's inputs and outputs meet them.
-import { elementBytes, type Plan, type PlanTensor } from '../plan/plan.ts';
-import { denseLayout } from '../tensor/layout.ts';
-import { startingContents } from '../verify/poison.ts';
-import { roundUp } from '../wgsl/sema/types.ts';
 import { elementBytes, usesOf, type Plan, type PlanTensor } from '../plan/plan.ts';
-import { isDense } from '../tensor/layout.ts';
+import { denseLayout, isDense } from '../tensor/layout.ts';
+import { startingContents } from '../verify/poison.ts';
 import { roundUp } from '../wgsl/sema/types.ts';
 import { USAGE, type Operand } from './embedded/runner.ts';
 

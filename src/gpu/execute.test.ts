@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { captureAsync, unwrap } from '../base/outcome.ts';
-import { problemsOf } from '../engine/select.ts';
 import { gpu, main, project } from '../engine/testing.ts';
+import { problemsOf } from '../verify/select.ts';
 import { compile, withGuards } from './compile.ts';
 import { Device } from './device.ts';
 import { execute } from './execute.ts';

@@ -3,9 +3,9 @@ import { capture, fail, failWith } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import type { CaseIn } from '../contract/edit/set-case.ts';
 import type { Case, Data, Key } from '../contract/kernel.ts';
-import { problemOf } from '../engine/select.ts';
-import type { Selection } from '../engine/types.ts';
 import { shapedWorkload, type Workload } from '../plan/workload.ts';
+import type { Selection } from '../verify/select.ts';
+import { problemOf } from '../verify/select.ts';
 
 export type Chosen = CaseIn & { key: Key };
 

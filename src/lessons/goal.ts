@@ -3,7 +3,7 @@ import { counted, formatNumber } from '../base/count.ts';
 import { isError, type Diagnostic, type Span } from '../base/diagnostic.ts';
 import type { CheckReport } from '../check/types.ts';
 import type { Lesson, Measure } from '../contract/kernel.ts';
-import type { Verdict } from '../engine/types.ts';
+import type { Verdict } from '../verify/result.ts';
 
 interface Assessment {
   /** `open` waits for another part, or for a judgement. */

@@ -9,8 +9,8 @@ import type { CheckOptions, CheckReport } from '../check/types.ts';
 import { evaluate } from '../contract/expr.ts';
 import type { Lesson, Variant } from '../contract/kernel.ts';
 import { filesOf } from '../contract/steps.ts';
-import { problemsOf } from '../engine/select.ts';
 import type { Context, Problem } from '../verify/problem.ts';
+import { problemsOf } from '../verify/select.ts';
 import { cleanOn, cleanUnder, failed, partsOf, rightOn, withinBudget, type CaseResult, type Part } from './goal.ts';
 import { handedIn, lessonOf } from './lesson.ts';
 

@@ -5,8 +5,8 @@ import { error, startOf } from '../base/diagnostic.ts';
 import { AssayError, type Outcome } from '../base/outcome.ts';
 import type { Save } from '../engine/library.ts';
 import type { Export } from '../export/export.ts';
-import { MAX_PAGE_BYTES } from '../export/types.ts';
 import { isSealed } from '../export/seal.ts';
+import { MAX_PAGE_BYTES } from '../export/types.ts';
 import { writeFiles } from './write.ts';
 
 /** Whether an export wrote the file at `path`, and it is as it was left. A link is never followed. */

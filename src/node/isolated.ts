@@ -5,7 +5,7 @@ import { error, startOf, type Diagnostic } from '../base/diagnostic.ts';
 import { AssayError } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import type { AnswerOf, Controls, EventOf, RequestOf, Server, ValueOf } from '../engine/protocol.ts';
-import { keyOf } from '../engine/result.ts';
+import { keyOf } from '../verify/result.ts';
 import { tether } from './tether.ts';
 import type { TuningFilePlace } from './tuning-file.ts';
 

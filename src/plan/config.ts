@@ -46,3 +46,7 @@ export function chooseConfig(variant: Variant, workload: Workload, set: Config =
   }
   return Object.fromEntries(axes.map(({ name }) => [name, scope.get(name)!]));
 }
+
+export function combinationsOf(families: { tune: { values: number[] }[] }[]): number {
+  return families.reduce((sum, { tune }) => sum + tune.reduce((count, { values }) => count * values.length, 1), 0);
+}

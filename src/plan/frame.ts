@@ -1,11 +1,11 @@
 // One variant as it runs, alone or called by a step: its names, and the buffers that they stand for just now.
-import { fail } from '../base/outcome.ts';
-import type { WrittenName } from '../contract/steps.ts';
-import { formatShape } from '../tensor/shape.ts';
 import type { Layout } from '../base/layout.ts';
+import { fail } from '../base/outcome.ts';
 import type { Variant } from '../contract/kernel.ts';
+import type { WrittenName } from '../contract/steps.ts';
 import type { Dtype } from '../tensor/dtype.ts';
 import { denseLayout } from '../tensor/layout.ts';
+import { formatShape } from '../tensor/shape.ts';
 import { clampOf } from './layouts.ts';
 import type { Config } from './plan.ts';
 import { evaluateShape } from './shapes.ts';

@@ -91,11 +91,11 @@ test('races and faults are reported, and an access out of bounds has no cell', a
 
 test('a stranger’s project is recorded unasked only if it is light', async () => {
   const stranger = (options) => reported(options, { trusted: false, live: true });
-  expect(await stranger({})).toMatchObject({ consent: null, outcome: { value: { trace: { phases: 1 } } } });
+  expect(await stranger({})).toMatchObject({ untrusted: null, outcome: { value: { trace: { phases: 1 } } } });
   expect(await stranger({ len: 70_000 })).toMatchObject({ outcome: { value: null } });
-  expect((await stranger({ len: 70_000 })).consent).toContain('70,000 threads');
+  expect((await stranger({ len: 70_000 })).untrusted).toContain('70,000 threads');
   const busy = await stranger({ wgsl: main('for (var i = 0u; i < 40000; i++) { _ = x[lane]; }'), len: 4 });
-  expect(busy).toMatchObject({ consent: 'Its threads make 160,000 accesses.', outcome: { value: null } });
+  expect(busy).toMatchObject({ untrusted: 'Its threads make 160,000 accesses.', outcome: { value: null } });
   const request = { kind: 'threads', selection: {}, trusted: false };
   expect((await serve(engine, project({ loop_limit: 10_000_000 }), request)).reason).toContain('loop_limit');
 });

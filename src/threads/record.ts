@@ -2,13 +2,13 @@
 import { formatNumber } from '../base/count.ts';
 import { captureAsync, fail, unwrap, type Outcome } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
-import { problemOf } from '../engine/select.ts';
-import type { Selection } from '../engine/types.ts';
 import type { Aim } from '../gpu/follow.ts';
 import { threadsOf, type Plan } from '../plan/plan.ts';
 import { extentOf } from '../tensor/layout.ts';
 import { elementCount } from '../tensor/shape.ts';
 import type { Context } from '../verify/problem.ts';
+import type { Selection } from '../verify/select.ts';
+import { problemOf } from '../verify/select.ts';
 import { collectTrace } from './collect.ts';
 import { costsOf, type SiteCost } from './model.ts';
 import type { Trace } from './trace.ts';
@@ -34,7 +34,7 @@ export interface ThreadsReport {
   /** The one that was chosen: that of the request if it is there, and else the first. */
   dispatch: number;
   /** Why an untrusted project waits for a click. */
-  consent: string | null;
+  untrusted: string | null;
   /** Null where it waits, or launches nothing. */
   outcome: Outcome<{ trace: Trace; costs: SiteCost[] } | null>;
 }
@@ -66,7 +66,7 @@ export async function recordThreads(
   project: Project,
   { selection, dispatch, workgroup = 0, live = false, trusted = true }: ThreadsRequest,
 ): Promise<ThreadsReport> {
-  const report: Omit<ThreadsReport, 'outcome'> = { dispatches: [], dispatch: 0, consent: null };
+  const report: Omit<ThreadsReport, 'outcome'> = { dispatches: [], dispatch: 0, untrusted: null };
   const outcome = await captureAsync(async () => {
     const problem = problemOf(project, selection, context);
     if (!problem) return null;
@@ -79,7 +79,7 @@ export async function recordThreads(
     if (!chosen) return null;
     report.dispatch = chosen.index;
     checkCells(plan);
-    if (!trusted && (report.consent = burdenOf(plan, chosen.index))) return null;
+    if (!trusted && (report.untrusted = burdenOf(plan, chosen.index))) return null;
     context.signal?.throwIfAborted();
     const trace = await problem.execute(plan, ({ backend, contents, timeout }) => {
       const advice = live ? 'If it does, press Record to give them longer.' : timeout.advice;
@@ -91,7 +91,7 @@ export async function recordThreads(
         { dispatch: chosen.index, workgroup },
       );
     });
-    if (!trusted && (report.consent = bulkOf(trace))) return null;
+    if (!trusted && (report.untrusted = bulkOf(trace))) return null;
     return { trace, costs: costsOf(trace) };
   });
   return { ...report, outcome };

@@ -1,9 +1,9 @@
 import { afterAll, expect, it } from 'vitest';
 import { unwrap } from '../base/outcome.ts';
-import { problemsOf } from '../engine/select.ts';
 import { DOUBLE, gpu, main, project } from '../engine/testing.ts';
 import { Pool } from '../gpu/bound-plan.ts';
 import { Device } from '../gpu/device.ts';
+import { problemsOf } from '../verify/select.ts';
 import { benchmarkFor } from './benchmark.ts';
 
 const device = await Device.open(gpu);

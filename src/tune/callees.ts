@@ -2,10 +2,10 @@
 // to it, and those choices become part of the pipeline's key. A call that only a later candidate makes would need a
 // search inside a search, so it runs untuned.
 import type { Call } from '../plan/calls.ts';
+import { combinationsOf } from '../plan/config.ts';
+import type { Choice } from '../verify/candidate.ts';
 import { callKey, Candidates } from './candidates.ts';
 import { scopeOf } from './families.ts';
-import { combinationsOf } from './space.ts';
-import type { Choice } from './types.ts';
 
 /** Past this many distinct calls, the rest run untuned. */
 const MOST_CALLEES = 16;

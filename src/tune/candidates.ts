@@ -8,7 +8,7 @@ import { checkLimits } from '../gpu/limits.ts';
 import type { ChooseCall } from '../plan/calls.ts';
 import { type Planned } from '../plan/planner.ts';
 import { type Workload } from '../plan/workload.ts';
-import type { Candidate } from '../verify/candidate.ts';
+import type { Candidate, Choice } from '../verify/candidate.ts';
 import type { Problem } from '../verify/problem.ts';
 import type { Keys } from './cache.ts';
 import { keyFor } from './entry.ts';
@@ -16,7 +16,6 @@ import { familiesOf, scopeOf, signatureOf } from './families.ts';
 import type { Policy } from './policy.ts';
 import { codeRevisions } from './revisions.ts';
 import { idOf, Space } from './space.ts';
-import type { Choice } from './types.ts';
 
 export interface TuningContext {
   device: Device;

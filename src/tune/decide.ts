@@ -7,7 +7,7 @@ import { search, type Found } from './search.ts';
 import { fewer, SHOWN, withUntried } from './shown.ts';
 import { idOf, type Point, type Space } from './space.ts';
 import type { Setting } from './trials.ts';
-import type { Candidate, Decision, Source } from './types.ts';
+import type { CandidateResult, Decision, Source } from './types.ts';
 
 export interface SearchProblem extends Keys {
   /** Names the inputs and expected outputs, which the key leaves out. Null where nothing gives the right answer. */
@@ -35,7 +35,7 @@ export interface Decided extends Pick<
 }
 
 function entryOf(key: string, found: Found, budget: number, banned: string[]): Entry {
-  const brief = (candidate: Candidate): Entry['candidates'][number] => ({
+  const brief = (candidate: CandidateResult): Entry['candidates'][number] => ({
     ...candidate,
     finding: null,
     reason: candidate.reason?.slice(0, LONGEST_REASON) ?? null,

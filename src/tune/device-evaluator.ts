@@ -1,19 +1,19 @@
 // The tuner's evaluator on a real device. Its verdicts are a run's, guard and all.
 import { isError, type Diagnostic } from '../base/diagnostic.ts';
 import { capture, unwrap } from '../base/outcome.ts';
-import { isRight } from '../engine/result.ts';
-import type { Verdict } from '../engine/types.ts';
 import { GpuBackend } from '../gpu/backend.ts';
 import { Pool } from '../gpu/bound-plan.ts';
 import { costOf } from '../plan/cost.ts';
 import type { Runnable } from '../timing/benchmark.ts';
 import { Stopwatch } from '../timing/stopwatch.ts';
+import type { Choice } from '../verify/candidate.ts';
 import type { Verified } from '../verify/problem.ts';
+import type { Verdict } from '../verify/result.ts';
+import { isRight } from '../verify/result.ts';
 import type { Candidates } from './candidates.ts';
 import type { Checked, Evaluator, Runner } from './evaluator.ts';
 import { checkSafety, type Safety } from './safety.ts';
 import { idOf } from './space.ts';
-import type { Choice } from './types.ts';
 
 const STATUS: Record<Verdict, Checked['status']> = {
   pass: 'right',

@@ -1,9 +1,10 @@
 // All that the tuner needs of a device. device-evaluator.ts has the real one, and testing.ts one that replays recorded times.
 import type { Diagnostic } from '../base/diagnostic.ts';
 import type { Benchmark, Resolution } from '../timing/sampler.ts';
-import type { Candidate, Choice } from './types.ts';
+import type { Choice } from '../verify/candidate.ts';
+import type { CandidateResult } from './types.ts';
 
-export interface Checked extends Pick<Candidate, 'reason' | 'finding' | 'flops' | 'bytes'> {
+export interface Checked extends Pick<CandidateResult, 'reason' | 'finding' | 'flops' | 'bytes'> {
   status: 'right' | 'wrong' | 'error' | 'not-tried';
   /** The same would be said of the rest of its variant, or of every candidate. */
   alike?: 'variant' | 'all';

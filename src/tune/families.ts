@@ -3,9 +3,9 @@ import { capture } from '../base/outcome.ts';
 import { evaluate } from '../contract/expr.ts';
 import type { Variant } from '../contract/kernel.ts';
 import { callStepsOf } from '../contract/steps.ts';
-import { chooseConfig, conditionsOf } from '../plan/config.ts';
+import { chooseConfig, combinationsOf, conditionsOf } from '../plan/config.ts';
 import { receivedBy, type Workload } from '../plan/workload.ts';
-import { combinationsOf, type Family } from './space.ts';
+import { type Family } from './space.ts';
 import type { Scope, Topic } from './types.ts';
 
 function familyOf(variant: Variant, workload: Workload): Family {

@@ -1,12 +1,12 @@
 // The peaks of a roofline, from probes that are planned and timed like any kernel. They have no loops, so no guard.
 import { unwrap } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
-import { problemsOf } from '../engine/select.ts';
 import type { Device } from '../gpu/device.ts';
 import { costOf } from '../plan/cost.ts';
 import { elementBytes } from '../plan/plan.ts';
 import { timeTogether } from '../timing/timing.ts';
 import type { Problem } from '../verify/problem.ts';
+import { problemsOf } from '../verify/select.ts';
 import type { Peaks } from './types.ts';
 
 /** The copy is larger than any cache. */

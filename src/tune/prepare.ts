@@ -2,11 +2,11 @@
 import { isError, startOf } from '../base/diagnostic.ts';
 import { captureAsync, fail, failWith, type Outcome } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
-import { isRight } from '../engine/result.ts';
-import { adoptedVariant, problemsOf } from '../engine/select.ts';
 import { compile } from '../gpu/compile.ts';
 import { Launcher } from '../gpu/launcher.ts';
 import { startingContents } from '../verify/poison.ts';
+import { isRight } from '../verify/result.ts';
+import { adoptedVariant, problemsOf } from '../verify/select.ts';
 import { DeviceEvaluator } from './device-evaluator.ts';
 import { PreparedOperation, type Executable } from './prepared.ts';
 import { review } from './review.ts';

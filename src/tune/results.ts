@@ -6,15 +6,15 @@ import type { Checked } from './evaluator.ts';
 import type { Policy } from './policy.ts';
 import type { Point } from './space.ts';
 import type { Scored } from './strategies/strategy.ts';
-import type { Candidate, Lead, TuneEvent } from './types.ts';
+import type { CandidateResult, Lead, TuneEvent } from './types.ts';
 
 export interface CandidateState extends Scored {
   /** Less its times, which `candidateOf` adds. */
-  candidate: Candidate;
+  candidate: CandidateResult;
   samples: number[];
 }
 
-export function untried({ id, variant, config }: Point, reason: string | null = null): Candidate {
+export function untried({ id, variant, config }: Point, reason: string | null = null): CandidateResult {
   const times = { medianNs: null, lowNs: null, highNs: null, samples: 0, spread: null, ratio: null, atMs: null };
   return { id, variant, config, status: 'not-tried', reason, finding: null, ...times, flops: null, bytes: null };
 }
@@ -46,7 +46,7 @@ export class Results {
   }
 
   /** One that a stopped search has placed already. It keeps its figures, and has no samples. */
-  restore(point: Point, earlier: Candidate, score: number): void {
+  restore(point: Point, earlier: CandidateResult, score: number): void {
     const state: CandidateState = { point, score, samples: [], candidate: { ...earlier, atMs: this.elapsedMs() } };
     this.states.set(point.id, state);
     this.update(state);
@@ -88,13 +88,13 @@ export class Results {
     this.emit({ kind: 'lead', lead: this.leads.at(-1)! });
   }
 
-  update(state: CandidateState, change: Partial<Candidate> = {}): void {
+  update(state: CandidateState, change: Partial<CandidateResult> = {}): void {
     Object.assign(state.candidate, change);
     this.emit({ kind: 'candidate', candidate: this.candidateOf(state) });
   }
 
   /** As it stands now. */
-  candidateOf({ candidate, samples, score }: CandidateState): Candidate {
+  candidateOf({ candidate, samples, score }: CandidateState): CandidateResult {
     return {
       ...candidate,
       ...(score !== null && samples.length > 0 && summarize(samples)),

@@ -1,8 +1,8 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { capture, unwrap } from '../base/outcome.ts';
-import { problemOf, problemsOf } from '../engine/select.ts';
 import { context, DOUBLE, engine, engineOn, examples, main, project } from '../engine/testing.ts';
 import { planVariant } from '../plan/planner.ts';
+import { problemOf, problemsOf } from '../verify/select.ts';
 import { checkSafety } from './safety.ts';
 import { smallerWorkloads } from './smaller.ts';
 

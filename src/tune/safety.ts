@@ -9,10 +9,9 @@ import { PLACES } from '../plan/plan.ts';
 import type { Workload } from '../plan/workload.ts';
 import { candidateLike, type Candidate } from '../verify/candidate.ts';
 import type { Problem } from '../verify/problem.ts';
-import type { Sanitized } from '../verify/sanitized.ts';
+import type { Coverage, Sanitized } from '../verify/sanitized.ts';
 import { smallerWorkloads } from './smaller.ts';
 import { idOf } from './space.ts';
-import type { Coverage } from './types.ts';
 
 export interface Safety {
   /** Races, and writes out of bounds. With any, the candidate is wrong. */

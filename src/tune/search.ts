@@ -1,18 +1,20 @@
 // One search: find the baseline, let a strategy propose candidates to compare with the best so far, then confirm the leaders.
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
+import { combinationsOf } from '../plan/config.ts';
+import type { Choice } from '../verify/candidate.ts';
 import { findBaseline } from './baseline.ts';
 import { confirm } from './confirm.ts';
 import { explore } from './explore.ts';
 import type { CandidateState } from './results.ts';
-import { combinationsOf, type Space } from './space.ts';
+import { type Space } from './space.ts';
 import { exhaustive } from './strategies/exhaustive.ts';
 import { local } from './strategies/local.ts';
 import { model } from './strategies/model.ts';
 import { random } from './strategies/random.ts';
 import type { Knowledge } from './strategies/strategy.ts';
 import { Halt, Trials, type Setting } from './trials.ts';
-import type { Choice, Decision, Ending, SearchSummary } from './types.ts';
+import type { Decision, Ending, SearchSummary } from './types.ts';
 
 const STRATEGIES = { exhaustive, random, local, model };
 

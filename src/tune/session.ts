@@ -1,13 +1,14 @@
 // One call of `tune` or `prepare`: its decisions one after another, and what went wrong on the way.
 import { error, startOf, warning, type Diagnostic } from '../base/diagnostic.ts';
 import type { Planned } from '../plan/planner.ts';
+import type { Choice } from '../verify/candidate.ts';
 import { callsOf } from '../verify/candidate.ts';
 import type { TuningCache } from './cache.ts';
 import { withCallees } from './callees.ts';
 import type { Candidates } from './candidates.ts';
 import { decide, type Decided, type Request } from './decide.ts';
 import { DeviceEvaluator } from './device-evaluator.ts';
-import type { Choice, Decision, Topic, TuneEvent, TuneOptions } from './types.ts';
+import type { Decision, Topic, TuneEvent, TuneOptions } from './types.ts';
 
 export interface Settled extends Pick<Decided, 'hit'> {
   decision: Decision;

@@ -1,6 +1,6 @@
 // The candidates of one decision. A large space is never listed: it is walked depth first, each condition cutting off
 // a branch as soon as its names have values, and the walk makes way for other work every so often.
-import type { Choice } from './types.ts';
+import type { Choice } from '../verify/candidate.ts';
 
 /** One variant's candidates. */
 export interface Family {
@@ -48,10 +48,6 @@ function* walk(family: Family, random?: Random, start: number[] = []): Generator
   if (!values) return yield pointOf(family, start);
   const first = Math.floor((random?.() ?? 0) * values.length);
   for (let i = 0; i < values.length; i++) yield* walk(family, random, [...start, values[(first + i) % values.length]!]);
-}
-
-export function combinationsOf(families: Pick<Family, 'tune'>[]): number {
-  return families.reduce((sum, { tune }) => sum + tune.reduce((count, { values }) => count * values.length, 1), 0);
 }
 
 /** The candidate with these values, if there is one. */

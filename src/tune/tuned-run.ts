@@ -2,19 +2,21 @@
 import { warning, type Diagnostic } from '../base/diagnostic.ts';
 import { captureAsync } from '../base/outcome.ts';
 import type { Variant } from '../contract/kernel.ts';
-import { isRight } from '../engine/result.ts';
-import type { Result, RunOptions } from '../engine/types.ts';
+import type { Choice } from '../verify/candidate.ts';
 import type { Problem, Verified } from '../verify/problem.ts';
+import type { Result, TunedMark } from '../verify/result.ts';
+import { isRight } from '../verify/result.ts';
+import type { Selection } from '../verify/select.ts';
 import { isBanned, type Access, type CacheHit } from './cache.ts';
 import { withCallees } from './callees.ts';
 import type { Candidates } from './candidates.ts';
 import { DeviceEvaluator } from './device-evaluator.ts';
+import type { PolicyInput } from './policy.ts';
 import { POLICY } from './policy.ts';
 import { review } from './review.ts';
 import { checkSafety } from './safety.ts';
 import { idOf } from './space.ts';
 import type { Tuner } from './tuner.ts';
-import type { Choice, TunedMark } from './types.ts';
 
 export class TunedRun {
   readonly variant: Variant;
@@ -29,7 +31,11 @@ export class TunedRun {
   }
 
   /** Null unless the cache has a winner for this problem. A damaged cache is for `tune` to report. */
-  static async find(tuner: Tuner, problem: Problem, { tuned, selection }: RunOptions): Promise<TunedRun | null> {
+  static async find(
+    tuner: Tuner,
+    problem: Problem,
+    { tuned, selection }: { tuned?: PolicyInput; selection?: Selection },
+  ): Promise<TunedRun | null> {
     const policy = tuned && POLICY.parse(tuned);
     if (!policy || policy.mode === 'disabled' || Object.keys(selection?.set ?? {}).length > 0) return null;
     const plain = await captureAsync(() => tuner.candidatesFor(problem, policy));

@@ -3,11 +3,11 @@ import { distinct, isError, warning, type Diagnostic } from '../base/diagnostic.
 import { capture, captureAsync } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import { resolveProject } from '../contract/resolve.ts';
-import { diagnosticsOf, nothingRan, ownedBy, problemsOf } from '../engine/select.ts';
-import type { Selection } from '../engine/types.ts';
 import { checkLimits } from '../gpu/limits.ts';
 import { callsOf } from '../verify/candidate.ts';
 import type { Context, Problem } from '../verify/problem.ts';
+import type { Selection } from '../verify/select.ts';
+import { diagnosticsOf, nothingRan, ownedBy, problemsOf } from '../verify/select.ts';
 import { TuningCache } from './cache.ts';
 import { Candidates } from './candidates.ts';
 import type { Request } from './decide.ts';

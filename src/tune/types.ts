@@ -1,22 +1,13 @@
 // What a host asks of the tuner and gets back. All but callbacks, signals and the store is plain data.
 import type { Diagnostic } from '../base/diagnostic.ts';
 import type { CallChoice, Choice } from '../verify/candidate.ts';
+import type { Coverage } from '../verify/sanitized.ts';
 import type { PolicyInput } from './policy.ts';
-
-export type { CallChoice, Choice };
-
-/** What the sanitizers saw of a candidate. */
-export interface Coverage {
-  /** The case itself, or the dims of a smaller one that stood in for it. */
-  case: string;
-  /** Why they could not cover all of it; null where they did. */
-  untested: string | null;
-}
 
 export const STATUSES = ['measured', 'noisy', 'pruned', 'wrong', 'error', 'not-tried'] as const;
 export type Status = (typeof STATUSES)[number];
 
-export interface Candidate extends Choice {
+export interface CandidateResult extends Choice {
   /** Distinct within a decision, and readable: `tiled TILE=16 LANES=8`. */
   id: string;
   status: Status;
@@ -104,7 +95,7 @@ export interface Decision extends Topic {
   /** The baseline's time over the winner's; null where nothing was timed. */
   speedup: number | null;
   /** Every candidate of a small space; of a large one, a bounded number, those that were tried first. */
-  candidates: Candidate[];
+  candidates: CandidateResult[];
   /** The search that decided, now or earlier; null where there was none. */
   search: SearchSummary | null;
   /** The kernels that the winner calls, and what was chosen for each. */
@@ -126,7 +117,7 @@ export interface TuneProgress {
 export type TuneEvent =
   | { kind: 'topic'; topic: Topic; index: number; count: number }
   /** It replaces any earlier one with its id. */
-  | { kind: 'candidate'; candidate: Candidate }
+  | { kind: 'candidate'; candidate: CandidateResult }
   | { kind: 'lead'; lead: Lead }
   | { kind: 'progress'; progress: TuneProgress }
   | { kind: 'decision'; decision: Decision };
@@ -148,14 +139,6 @@ export interface TuneReport {
   decisions: Decision[];
   /** The project's problems, the winners' warnings, and the cache's (code `cache`, with no file). A broken candidate is at most a warning. */
   diagnostics: Diagnostic[];
-}
-
-/** On the result of a run whose variant and configuration came from the tuning cache. */
-export interface TunedMark {
-  source: 'memory-cache' | 'disk-cache';
-  speedup: number | null;
-  /** When it was tuned, in milliseconds since 1970. */
-  at: number;
 }
 
 /** The peaks of a roofline: the best that Assay's own probes reach on this adapter. */

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { lowerProject } from '../engine/lower.ts';
-import { problemsOf } from '../engine/select.ts';
 import { DOUBLE, engine, main, project } from '../engine/testing.ts';
+import { problemsOf } from './select.ts';
 
 const policy = { budget: 3600, minSamples: 3, maxSamples: 3 };
 /** Right unless `W` is 3. */

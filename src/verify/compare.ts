@@ -51,7 +51,9 @@ const MOST_ULPS_SHOWN = 2 ** 16;
 function ulpText(dtype: Dtype, got: number, want: number, { maxUlp }: Precision): string {
   if (!DTYPES[dtype].float || !Number.isFinite(got - want)) return '';
   const ulps = ulpDistance(dtype, got, want);
-  return maxUlp !== null || (dtype === 'F32' && ulps <= MOST_ULPS_SHOWN) ? `, which is ${formatNumber(ulps)} ULP away` : '';
+  return maxUlp !== null || (dtype === 'F32' && ulps <= MOST_ULPS_SHOWN)
+    ? `, which is ${formatNumber(ulps)} ULP away`
+    : '';
 }
 
 /** How far each element is past the default tolerance. Null where none is, or where no slack could make it right. */

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { problemsOf } from '../engine/select.ts';
 import { examples, limits, main, project } from '../engine/testing.ts';
 import { sanitize } from './sanitize.ts';
 import { device, kernel, prepared, sanitized, TIMEOUT, verdicts } from './sanitizers/testing.ts';
+import { problemsOf } from './select.ts';
 
 const codes = ({ findings }) => findings.map(({ code, file, line }) => `${code} ${file}:${line}`).sort();
 

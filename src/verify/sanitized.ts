@@ -32,3 +32,11 @@ export interface Sanitized {
   /** In order of thread, then of time. `dropped` counts those past the cap. */
   prints: { rows: Print[]; dropped: number };
 }
+
+/** What the sanitizers saw of a candidate. */
+export interface Coverage {
+  /** The case itself, or the dims of a smaller one that stood in for it. */
+  case: string;
+  /** Why they could not cover all of it; null where they did. */
+  untested: string | null;
+}

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { unwrap } from '../base/outcome.ts';
-import { problemsOf } from '../engine/select.ts';
 import { engine, examples, main, project } from '../engine/testing.ts';
+import { problemsOf } from './select.ts';
 
 const each = (body) => main(`let i = id.x; if (i < len) { ${body} }`);
 const FILES = {

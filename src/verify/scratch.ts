@@ -2,8 +2,6 @@
 import { counted } from '../base/count.ts';
 import { captureAsync, fail, unwrap, type Outcome } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
-import { problemOf } from '../engine/select.ts';
-import type { Subject } from '../engine/types.ts';
 import type { Config } from '../plan/plan.ts';
 import { decode } from '../tensor/dtype.ts';
 import { elementCount } from '../tensor/shape.ts';
@@ -11,6 +9,8 @@ import { gather } from '../tensor/strided.ts';
 import type { OutputView } from './compare.ts';
 import { outputsOf } from './outputs.ts';
 import type { Context } from './problem.ts';
+import type { Subject } from './result.ts';
+import { problemOf } from './select.ts';
 
 const MAX_ELEMENTS = 2 ** 26;
 

@@ -2,7 +2,6 @@
 import { isError } from '../../../src/base/diagnostic.ts';
 import { unwrap } from '../../../src/base/outcome.ts';
 import { Engine } from '../../../src/engine/engine.ts';
-import { problemsOf } from '../../../src/engine/select.ts';
 import { GpuBackend } from '../../../src/gpu/backend.ts';
 import { costOf } from '../../../src/plan/cost.ts';
 import type { Plan } from '../../../src/plan/plan.ts';
@@ -11,6 +10,7 @@ import type { Settled } from '../../../src/tune/session.ts';
 import { idOf } from '../../../src/tune/space.ts';
 import { compare, excessOf } from '../../../src/verify/compare.ts';
 import type { CallReference } from '../../../src/verify/reference.ts';
+import { problemsOf } from '../../../src/verify/select.ts';
 import { Sensitivity } from '../../../src/verify/sensitivity.ts';
 import { TestData } from '../../../src/verify/test-data.ts';
 import { toleranceFor } from '../../../src/verify/tolerance.ts';

@@ -2,7 +2,7 @@ import { Plus } from 'lucide-react';
 import type { JSX } from 'react';
 import { listed } from '../../base/suggest.ts';
 import type { Counterexample } from '../../check/summary.ts';
-import { keyOf } from '../../engine/result.ts';
+import { keyOf } from '../../verify/result.ts';
 import { showPanel } from '../session/page.ts';
 import { useSession } from '../session/store.ts';
 import { Message } from '../ui/text.tsx';
@@ -12,11 +12,11 @@ import type { VariantReport } from './verdict.ts';
 /** A run does not look for these. */
 const CHECK_ONLY = ['race', 'out-of-bounds', 'not-deterministic'];
 
-function howToSee({ from, findings, set }: Counterexample, keyed: boolean): string {
+function howToSee({ signature, findings, set }: Counterexample, keyed: boolean): string {
   const codes = new Set(findings.map(({ code }) => code));
   const values = Object.entries(set).map(([name, value]) => `${name}=${value}`);
   return [
-    `It fails with ${listed(codes)}${keyed ? `, under the dtypes ${from.dtypes.join(' ')}` : ''}.`,
+    `It fails with ${listed(codes)}${keyed ? `, under \`${signature}\`` : ''}.`,
     values.length > 0 && `It needs ${listed(values)}, which a run picks only if each is first in its \`tune\` list.`,
     [...codes].every((code) => CHECK_ONLY.includes(code)) && 'Only Check looks for that, so Run may pass it.',
   ]

@@ -5,7 +5,7 @@ import type { Project } from '../../base/project.ts';
 import { listed } from '../../base/suggest.ts';
 import type { CheckSummary } from '../../check/summary.ts';
 import type { CheckResult } from '../../check/types.ts';
-import type { Selection } from '../../engine/types.ts';
+import type { Selection } from '../../verify/select.ts';
 
 export interface VariantReport {
   kernel: string;

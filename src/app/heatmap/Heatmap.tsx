@@ -1,5 +1,5 @@
 import { useEffect, useRef, type JSX, type PointerEvent } from 'react';
-import type { OutputView } from '../../engine/types.ts';
+import type { OutputView } from '../../verify/compare.ts';
 import { paintMap, sizeOf, type MapKind } from './paint.ts';
 import type { Bins } from './plane.ts';
 

@@ -1,5 +1,5 @@
 import { memo, type JSX } from 'react';
-import type { OutputView } from '../../engine/types.ts';
+import type { OutputView } from '../../verify/compare.ts';
 import { paintSwatch, SCALES, specialAt, SPECIALS, type Special } from './paint.ts';
 import type { Bins } from './plane.ts';
 

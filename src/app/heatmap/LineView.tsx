@@ -1,6 +1,6 @@
 import { useMemo, useState, type JSX, type KeyboardEvent, type PointerEvent } from 'react';
 import { formatNumber } from '../../base/count.ts';
-import type { OutputView } from '../../engine/types.ts';
+import type { OutputView } from '../../verify/compare.ts';
 import { roughly } from './Legend.tsx';
 import { columnOf, envelopeOf, heightOf, oddOnes, pathOf, rangeOf } from './line.ts';
 import { nextWrong } from './plane.ts';

@@ -1,6 +1,6 @@
 import { type JSX } from 'react';
-import { subjectOf } from '../../engine/result.ts';
-import type { Subject } from '../../engine/types.ts';
+import type { Subject } from '../../verify/result.ts';
+import { subjectOf } from '../../verify/result.ts';
 import { choose } from '../session/runs.ts';
 import type { Row } from '../session/store.ts';
 import { useJob } from '../session/useJob.ts';

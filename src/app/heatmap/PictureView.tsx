@@ -1,5 +1,6 @@
 import { useEffect, useMemo, useRef, type JSX } from 'react';
-import type { OutputView, Subject } from '../../engine/types.ts';
+import type { OutputView } from '../../verify/compare.ts';
+import type { Subject } from '../../verify/result.ts';
 import { useJob } from '../session/useJob.ts';
 import { roughly } from './Legend.tsx';
 import { MAX_PICTURES, picturesOf, type Pictures } from './picture.ts';

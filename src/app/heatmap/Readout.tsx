@@ -1,9 +1,9 @@
 import type { JSX } from 'react';
 import { formatNumber } from '../../base/count.ts';
-import { formatValue } from '../../engine/format.ts';
-import type { OutputView } from '../../engine/types.ts';
 import { DTYPES, ulpDistance } from '../../tensor/dtype.ts';
+import { formatValue } from '../../tensor/dtype.ts';
 import { coordinatesOf } from '../../tensor/shape.ts';
+import type { OutputView } from '../../verify/compare.ts';
 import { roughly } from './Legend.tsx';
 import { errorAt } from './plane.ts';
 

@@ -1,6 +1,6 @@
 import { useMemo, useState, type JSX, type KeyboardEvent, type Ref } from 'react';
-import type { OutputView } from '../../engine/types.ts';
 import { coordinatesOf, elementCount } from '../../tensor/shape.ts';
+import type { OutputView } from '../../verify/compare.ts';
 import { Heatmap } from './Heatmap.tsx';
 import { Legend } from './Legend.tsx';
 import { binAt, binsOf, nextWrong, planeOf } from './plane.ts';

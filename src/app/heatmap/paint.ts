@@ -1,5 +1,5 @@
 import { interpolateViridis, interpolateYlOrRd } from 'd3-scale-chromatic';
-import type { OutputView } from '../../engine/types.ts';
+import type { OutputView } from '../../verify/compare.ts';
 import { errorAt, type Bins } from './plane.ts';
 
 export type MapKind = 'got' | 'want' | 'error';

@@ -1,7 +1,7 @@
 // How a tensor of any rank and size becomes a picture. A *plane* is the 2-D slice that is drawn. A large plane is cut
 // into *bins*, and each bin is drawn as its most telling element. An average would hide one wrong cell among millions.
-import type { OutputView } from '../../engine/types.ts';
 import { elementCount } from '../../tensor/shape.ts';
+import type { OutputView } from '../../verify/compare.ts';
 
 const MAX_BINS = 128;
 

@@ -1,7 +1,7 @@
 // Moves sliders. An edit would put off the run until the dragging paused, so here each value is written, run and drawn in
 // turn, and of the values that came meanwhile only the last is kept.
-import { subjectOf } from '../../engine/result.ts';
 import type { Turning } from '../../inputs/sliders.ts';
+import { subjectOf } from '../../verify/result.ts';
 import { writeFile } from '../files/actions.ts';
 import type { Drawn } from '../heatmap/Drawing.tsx';
 import { causeOf } from '../session/page.ts';

@@ -1,7 +1,7 @@
 // Which lowering is on show. The Lowered and Specializations panels share it.
 import { useEffect, useMemo } from 'react';
 import { useShallow } from 'zustand/react/shallow';
-import { keyOf } from '../../engine/result.ts';
+import { keyOf } from '../../verify/result.ts';
 import type { Session } from '../session/store.ts';
 import { update, useSession, watchSession } from '../session/store.ts';
 import { useJob } from '../session/useJob.ts';

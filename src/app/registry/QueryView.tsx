@@ -5,7 +5,7 @@ import { describePrecision } from '../../contract/fuel/registry/floor.ts';
 import type { Amount } from '../../contract/fuel/registry/formula.ts';
 import type { Ranked, Ranking } from '../../contract/fuel/registry/rank.ts';
 import { nameOf } from '../../contract/fuel/registry/registry.ts';
-import { formatTime } from '../../engine/format.ts';
+import { formatTime } from '../../verify/format.ts';
 import { usePage } from '../session/page.ts';
 import { useSession } from '../session/store.ts';
 import { useJob } from '../session/useJob.ts';

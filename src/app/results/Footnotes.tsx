@@ -1,6 +1,6 @@
 import type { JSX, ReactNode } from 'react';
-import { isRight } from '../../engine/result.ts';
 import type { ClockKind } from '../../timing/statistics.ts';
+import { isRight } from '../../verify/result.ts';
 import { check } from '../header/JobButtons.tsx';
 import { usePage } from '../session/page.ts';
 import { choose } from '../session/runs.ts';

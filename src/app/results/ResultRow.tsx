@@ -1,5 +1,7 @@
 import { Check, CircleHelp, Minus, TriangleAlert, X } from 'lucide-react';
 import { memo, type JSX } from 'react';
+import type { SentTime } from '../../share/extras.ts';
+import type { Timing } from '../../timing/statistics.ts';
 import {
   formatPart,
   formatRate,
@@ -9,12 +11,9 @@ import {
   formatTime,
   speedupText,
   undecidedText,
-} from '../../engine/format.ts';
-import { isRight } from '../../engine/result.ts';
-import type { Result } from '../../engine/types.ts';
-import type { SentTime } from '../../share/extras.ts';
-import type { Timing } from '../../timing/statistics.ts';
-import type { TunedMark } from '../../tune/types.ts';
+} from '../../verify/format.ts';
+import type { Result, TunedMark } from '../../verify/result.ts';
+import { isRight } from '../../verify/result.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
 import { showPanel } from '../session/page.ts';
 import type { Row } from '../session/store.ts';

@@ -1,5 +1,5 @@
 import type { JSX } from 'react';
-import type { Verdict } from '../../engine/types.ts';
+import type { Verdict } from '../../verify/result.ts';
 import { usePage } from '../session/page.ts';
 import { cancelRun } from '../session/runs.ts';
 import type { Session } from '../session/store.ts';

@@ -1,7 +1,7 @@
 // Decides when the project runs, and how runs give way to long jobs such as a check or a tuning.
 import { distinct, isError, type Diagnostic } from '../../base/diagnostic.ts';
-import { keyOf } from '../../engine/result.ts';
 import type { Result } from '../../index.ts';
+import { keyOf } from '../../verify/result.ts';
 import type { JobEvent, JobKind } from '../worker/jobs.ts';
 import type { Choice } from '../worker/outline.ts';
 import { usePage } from './page.ts';

@@ -1,7 +1,7 @@
 // All that the page knows of the open project. Opening another replaces it whole, so no feature resets itself.
 import { create } from 'zustand';
 import type { Diagnostic, Span } from '../../base/diagnostic.ts';
-import type { Result } from '../../engine/types.ts';
+import type { Result } from '../../verify/result.ts';
 import type { Checks } from '../check/control.ts';
 import type { Known } from '../check/since.ts';
 import type { LineLinks } from '../editor/link.ts';

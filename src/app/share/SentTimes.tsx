@@ -2,9 +2,9 @@
 import type { JSX } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { Project } from '../../base/project.ts';
-import { formatSpread, formatTime } from '../../engine/format.ts';
-import { keyOf } from '../../engine/result.ts';
 import type { SentTime } from '../../share/extras.ts';
+import { formatSpread, formatTime } from '../../verify/format.ts';
+import { keyOf } from '../../verify/result.ts';
 import { CLOCKS, configText } from '../results/words.ts';
 import { useSession } from '../session/store.ts';
 import type { KernelOutline } from '../worker/outline.ts';

@@ -1,7 +1,7 @@
 // Results as Markdown, for an issue or a post.
-import { formatRate, formatSpread, formatTime, speedupText } from '../../engine/format.ts';
-import type { Result } from '../../engine/types.ts';
 import type { AdapterDetails } from '../../gpu/adapter.ts';
+import { formatRate, formatSpread, formatTime, speedupText } from '../../verify/format.ts';
+import type { Result } from '../../verify/result.ts';
 import { CLOCKS, configText, groupsOf, SOFTWARE } from '../results/words.ts';
 import type { Row } from '../session/store.ts';
 import type { KernelOutline } from '../worker/outline.ts';

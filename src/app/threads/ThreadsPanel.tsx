@@ -1,4 +1,3 @@
-import './threads.css';
 import { dequal } from 'dequal/lite';
 import { useState, type JSX } from 'react';
 import type { Aim } from '../../gpu/follow.ts';
@@ -15,6 +14,7 @@ import { Message } from '../ui/text.tsx';
 import { singleSelectionOf } from '../worker/outline.ts';
 import { Explorer } from './Explorer.tsx';
 import { OneWorkgroup } from './OneWorkgroup.tsx';
+import './threads.css';
 
 /** A list of more would be slow to draw, and no way to choose. */
 const MOST_LISTED = 256;
@@ -53,7 +53,7 @@ function Threads(): JSX.Element {
   const from = Math.max(0, position - MOST_LISTED / 2);
   const diagnostics = !stale && report?.outcome.ok === false ? report.outcome.diagnostics : [];
   const untrusted = job.ending?.status === 'untrusted' ? job.ending.reason : null;
-  const heldReason = busy ? null : (runHeldReason ?? untrusted ?? (stale ? null : report?.consent));
+  const heldReason = busy ? null : (runHeldReason ?? untrusted ?? (stale ? null : report?.untrusted));
   const outdated = stale || diagnostics.length > 0;
   const idle =
     heldReason || diagnostics.length > 0 ? '' : stale ? 'Not recorded yet' : 'It launches no threads on this case';

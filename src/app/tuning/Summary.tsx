@@ -1,10 +1,10 @@
 import type { JSX } from 'react';
 import { counted, formatNumber } from '../../base/count.ts';
-import { coverageText, formatSpeedup, formatTime } from '../../engine/format.ts';
-import { isCutShort, WHY_ENDED } from '../../tune/types.ts';
 import { policyOf } from '../../tune/policy.ts';
 import { idOf } from '../../tune/space.ts';
 import type { Decision, Source } from '../../tune/types.ts';
+import { isCutShort, WHY_ENDED } from '../../tune/types.ts';
+import { coverageText, formatSpeedup, formatTime } from '../../verify/format.ts';
 import { usePage } from '../session/page.ts';
 import { useBusy } from '../session/useJob.ts';
 import { Facts, Message } from '../ui/text.tsx';

@@ -1,7 +1,7 @@
 import { useState, type CSSProperties, type JSX } from 'react';
 import { formatNumber } from '../../base/count.ts';
-import { formatSpeedup, formatTime } from '../../engine/format.ts';
 import { idOf } from '../../tune/space.ts';
+import { formatSpeedup, formatTime } from '../../verify/format.ts';
 import { keyName } from '../results/words.ts';
 import { update, useSession } from '../session/store.ts';
 import { LongTable } from '../ui/LongTable.tsx';

@@ -1,6 +1,6 @@
 import type { AdapterDetails } from '../../gpu/adapter.ts';
 import { idOf } from '../../tune/space.ts';
-import type { Candidate, Decision } from '../../tune/types.ts';
+import type { CandidateResult, Decision } from '../../tune/types.ts';
 
 type Cell = string | number | boolean | null | undefined;
 
@@ -23,7 +23,7 @@ export function csvOf(decisions: Exported[], { name, software }: Pick<AdapterDet
   const dims = new Set(decisions.flatMap(({ dims }) => Object.keys(dims)));
   const own = (values: Record<string, number>, key: string): Cell => (Object.hasOwn(values, key) ? values[key] : null);
   const fields = ['status', 'medianNs', 'lowNs', 'highNs', 'samples', 'spread', 'ratio', 'flops', 'bytes'] as const;
-  const columns: [string, (decision: Exported, one: Candidate) => Cell][] = [
+  const columns: [string, (decision: Exported, one: CandidateResult) => Cell][] = [
     ['kernel', ({ kernel }) => kernel],
     ['case', (decision) => decision.case],
     ['dtypes', ({ dtypes }) => dtypes.join(' ')],

@@ -1,10 +1,10 @@
 // A sheet's candidates as every chart and table shows them.
-import { formatSpeedup, formatTime } from '../../engine/format.ts';
 import { idOf } from '../../tune/space.ts';
-import { STATUSES, type Candidate } from '../../tune/types.ts';
+import { STATUSES, type CandidateResult } from '../../tune/types.ts';
+import { formatSpeedup, formatTime } from '../../verify/format.ts';
 import type { Sheet } from './sheets.ts';
 
-export interface Ranked extends Candidate {
+export interface Ranked extends CandidateResult {
   /** Its time over the winner's, or while the search goes on over the best one's. Null if it was not timed. */
   slowdown: number | null;
   /** It is the winner, or the best so far. */

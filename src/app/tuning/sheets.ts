@@ -1,11 +1,11 @@
 // What the panel knows of each case, and how the tuner's events change it.
-import type { Candidate, Decision, Lead, Topic } from '../../tune/types.ts';
+import type { CandidateResult, Decision, Lead, Topic } from '../../tune/types.ts';
 import type { JobEvent } from '../worker/jobs.ts';
 
 export interface Sheet {
   key: string;
   problem: Topic;
-  candidates: Candidate[];
+  candidates: CandidateResult[];
   leads: Lead[];
   /** The decision that the candidates led to; null while their search goes on, or if it was cancelled. */
   found: Decision | null;
@@ -37,7 +37,7 @@ export function afterEvents(book: Book, events: JobEvent<'tune'>[]): Book {
   const sheets = new Map(book.sheets.map((sheet) => [sheet.key, sheet]));
   let { open } = book;
   // Gathered apart, so that a batch of events copies the list once.
-  const told = new Map<string, Candidate>();
+  const told = new Map<string, CandidateResult>();
   const file = (): void => {
     const sheet = sheets.get(open ?? '');
     if (sheet && told.size > 0) {

@@ -1,7 +1,7 @@
 import type { Diagnostic } from '../../base/diagnostic.ts';
 import type { Kernel, Operand } from '../../contract/kernel.ts';
 import { filesOf } from '../../contract/steps.ts';
-import type { Selection } from '../../engine/types.ts';
+import type { Selection } from '../../verify/select.ts';
 
 /** As much of a kernel as the screen needs, to offer choices and to order results. */
 export interface KernelOutline {

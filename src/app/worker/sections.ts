@@ -10,7 +10,7 @@ import { parseDims } from '../../contract/fuel/registry/query.ts';
 import type { KernelRecord } from '../../contract/records.ts';
 import { resolveProject, type Section } from '../../contract/resolve.ts';
 import { WEBGPU } from '../../contract/vocabulary.ts';
-import { problemOf } from '../../engine/select.ts';
+import { problemOf } from '../../verify/select.ts';
 import { isTypeWord, KEYWORDS, RESERVED } from '../../wgsl/syntax/words.ts';
 
 export type Fence = Pick<Section, 'file' | 'line'>;

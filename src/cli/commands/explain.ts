@@ -12,8 +12,8 @@ import { rank, type Ranked, type Ranking } from '../../contract/fuel/registry/ra
 import { candidatesOf, nameOf, Registry } from '../../contract/fuel/registry/registry.ts';
 import { LEDGER_BYTES } from '../../contract/limits.ts';
 import { BACKENDS } from '../../contract/vocabulary.ts';
-import { formatTime } from '../../engine/format.ts';
 import { AssayError } from '../../index.ts';
+import { formatTime } from '../../verify/format.ts';
 import { resolveOne } from '../contracts.ts';
 import { type Output } from '../output.ts';
 import { paint, printable, table, type Column } from '../terminal.ts';

@@ -1,6 +1,5 @@
 // The commands that run kernels. Each is a call of the library, whose document it prints as JSON or for people.
 import { formatNumber } from '../../base/count.ts';
-import { formatTime } from '../../engine/format.ts';
 import {
   open,
   type CheckOptions,
@@ -12,6 +11,7 @@ import {
   type RunOptions,
   type TuneOptions,
 } from '../../node/index.ts';
+import { formatTime } from '../../verify/format.ts';
 import { claimLines } from '../claims.ts';
 import { decisionLines } from '../decisions.ts';
 import type { Output } from '../output.ts';

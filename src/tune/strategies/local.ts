@@ -1,6 +1,5 @@
 import { shuffled } from '../space.ts';
-import { neighboursOf } from './strategy.ts';
-import { BATCH, ranked, type Strategy } from './strategy.ts';
+import { BATCH, neighboursOf, ranked, type Strategy } from './strategy.ts';
 
 /** How far along one list it looks, and from how many of the fastest, before it jumps. */
 const REACH = [1, 2, 4];

@@ -1,5 +1,5 @@
+import type { Random, Space } from '../space.ts';
 import { pointAt, type Family, type Point } from '../space.ts';
-import type { Point, Random, Space } from '../space.ts';
 
 /** A candidate's time in the search's own unit, free of drift; null if it is wrong or did not run. */
 export interface Scored {

@@ -1,10 +1,10 @@
 import { afterAll } from 'vitest';
 import { unwrap } from '../../base/outcome.ts';
-import { problemsOf } from '../../engine/select.ts';
 import { gpu, main, project } from '../../engine/testing.ts';
 import { Device } from '../../gpu/device.ts';
 import { startingContents } from '../poison.ts';
 import { sanitize } from '../sanitize.ts';
+import { problemsOf } from '../select.ts';
 import { TestData } from '../test-data.ts';
 
 export const device = await Device.open(gpu);

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { captureAsync, unwrap } from '../../base/outcome.ts';
-import { problemsOf } from '../../engine/select.ts';
 import { main, project } from '../../engine/testing.ts';
 import { compiles } from '../../gpu/testing.ts';
+import { problemsOf } from '../../verify/select.ts';
 import { lower } from '../lower.ts';
 import { AT, ENVIRONMENT, expectPass } from '../testing.ts';
 import { guard } from './guard.ts';

@@ -1,7 +1,7 @@
 import * as Plot from '@observablehq/plot';
 import { useMemo, type JSX } from 'react';
-import { formatTime } from '../../../engine/format.ts';
 import type { Lead } from '../../../tune/types.ts';
+import { formatTime } from '../../../verify/format.ts';
 import { describe, isTimed, type Timed } from '../ranking.ts';
 import { Chart, UNTIMED, type ChartProps } from './Chart.tsx';
 import { dots, framed, logScale, looksOf, roundTime, type Canvas, type Look } from './frame.ts';

@@ -1,7 +1,7 @@
 import * as Plot from '@observablehq/plot';
 import { useMemo, type JSX } from 'react';
-import { formatRate, formatShare } from '../../../engine/format.ts';
 import type { Peaks, Topic } from '../../../tune/types.ts';
+import { formatRate, formatShare } from '../../../verify/format.ts';
 import { usePage } from '../../session/page.ts';
 import { useBusy } from '../../session/useJob.ts';
 import { measurePeaks } from '../control.ts';

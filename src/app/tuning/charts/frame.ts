@@ -1,7 +1,7 @@
 // What the charts share. Colours are plain values and legends are drawn as marks, so that the SVG needs no page.
 import * as Plot from '@observablehq/plot';
-import { formatTime } from '../../../engine/format.ts';
 import type { Status } from '../../../tune/types.ts';
+import { formatTime } from '../../../verify/format.ts';
 import type { Theme } from '../../ui/theme.ts';
 
 /** Names in styles/theme.css. */

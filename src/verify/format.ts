@@ -1,10 +1,8 @@
 // Figures as people read them, the same in the app and on the command line.
 import { formatNumber } from '../base/count.ts';
 import { isNoisy, type Timing } from '../timing/statistics.ts';
-import type { Coverage } from '../tune/types.ts';
-import type { Result } from './types.ts';
-
-export { formatValue } from '../tensor/dtype.ts';
+import type { Result } from './result.ts';
+import type { Coverage } from './sanitized.ts';
 
 const THREE_DIGITS = new Intl.NumberFormat('en-US', { minimumSignificantDigits: 3, maximumSignificantDigits: 3 });
 const UNITS = [

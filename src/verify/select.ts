@@ -6,8 +6,21 @@ import { didYouMean, listed } from '../base/suggest.ts';
 import { casesNamed, casesOfSweep, type Case, type Kernel, type Variant } from '../contract/kernel.ts';
 import { resolveProject } from '../contract/resolve.ts';
 import { callStepsOf, filesOf } from '../contract/steps.ts';
-import { Problem, type Context } from '../verify/problem.ts';
-import type { Selection } from './types.ts';
+import { Problem, type Context } from './problem.ts';
+
+/** Narrows the work. What is left out is not narrowed. */
+export interface Selection {
+  kernel?: string;
+  variant?: string;
+  /** A case, or else a sweep. */
+  case?: string;
+  /** A sweep, even where a case has its name. It takes the place of `case`. */
+  sweep?: string;
+  /** One key of the kernel. */
+  dtypes?: string[];
+  /** Tune values to use in place of the contract's lists. */
+  set?: Record<string, number>;
+}
 
 const named = <T extends { name: string }>(all: T[], name: string | undefined): T[] =>
   all.filter((one) => name === undefined || one.name === name);
