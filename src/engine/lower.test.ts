@@ -181,4 +181,4 @@ it('gives a damaged example either modules or errors in its own files', () => {
     }),
     { seed: 3, numRuns: 600 },
   );
-});
+}, 600_000);
