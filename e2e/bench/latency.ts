@@ -1,7 +1,7 @@
 // From a key press in the real app to the new verdict in its DOM, beside the least that WebGPU needs for the same
 // kernel. Every kernel has a constant of its own, so that neither side meets a cache.
 import type { Page } from '@playwright/test';
-import { DEBOUNCE_MS } from '../../src/app/session/runs.ts';
+import { DEBOUNCE_MS } from '../../src/app/session/store.ts';
 import { lowerProject } from '../../src/engine/lower.ts';
 import { median } from '../../src/timing/statistics.ts';
 import { App, example } from '../app.ts';

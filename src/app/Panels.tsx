@@ -2,8 +2,7 @@ import { Tabs } from 'radix-ui';
 import { lazy, type ComponentType, type JSX } from 'react';
 import { Choices } from './results/Choices.tsx';
 import { ResultsPanel } from './results/ResultsPanel.tsx';
-import type { PanelName } from './session/page.ts';
-import { PANEL_GROUPS, showPanel, usePage } from './session/page.ts';
+import { PANEL_GROUPS, showPanel, usePage, type PanelName } from './session/page.ts';
 import { useSession } from './session/store.ts';
 import { Deferred } from './ui/Deferred.tsx';
 

@@ -27,7 +27,8 @@ const FIELD = new RegExp(`\\b(${Object.keys(FIELDS).join('|')})[: ] *(\\d+(?:, ?
 /** `thread 3` and `workgroup 1,0` match ids exactly, from x on. Other words are looked for in the values and the file. */
 function printFilter(search: string): (row: Print) => boolean {
   const tests = [...search.matchAll(FIELD)].map(([, name, ids]) => {
-    const [field, wanted] = [FIELDS[name!.toLowerCase() as keyof typeof FIELDS], ids!.split(',').map(Number)];
+    const field = FIELDS[name!.toLowerCase() as keyof typeof FIELDS];
+    const wanted = ids!.split(',').map(Number);
     return (row: Print): boolean => wanted.every((id, axis) => field(row)[axis] === id);
   });
   const matches = matcher(search.replace(FIELD, ' '));

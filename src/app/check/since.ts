@@ -25,11 +25,13 @@ export type Follow = <At extends Span>(at: At) => At | null;
 export function follower(then: Project, now: Project): Follow {
   const changes = new Map<string, { above: number; below: number; shift: number }>();
   return (at) => {
-    const [old, text] = [then.get(at.file), now.get(at.file)];
+    const old = then.get(at.file);
+    const text = now.get(at.file);
     if (old === text) return at;
     if (typeof old !== 'string' || typeof text !== 'string') return null;
     if (!changes.has(at.file)) {
-      const [a, b] = [linesOf(old), linesOf(text)];
+      const a = linesOf(old);
+      const b = linesOf(text);
       const [head, tail] = commonEnds(a, b);
       changes.set(at.file, { above: head, below: a.length - tail, shift: b.length - a.length });
     }

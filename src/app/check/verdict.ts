@@ -73,7 +73,8 @@ export function gapsIn({ results, summary }: VariantReport): string[] {
     }
   }
   const lines = [...gaps].map(([why, { what, cases }]) => {
-    const [[first, ...others], [name, ...more]] = [[...what], [...cases]];
+    const [first, ...others] = [...what];
+    const [name, ...more] = [...cases];
     const subject = [first, ...others.map((one) => one.toLowerCase())].join(' and ');
     return `${subject}, on \`${name}\`${more.length > 0 ? ` and ${formatNumber(more.length)} more` : ''}. ${why}`;
   });
@@ -95,7 +96,8 @@ export function verdictOf({ results, summary, state, selection }: VariantReport)
   if (state === 'cancelled')
     return { status: 'unfinished', text: `cut short after ${cases}, so nothing is shown to hold` };
   if (!summary || tried.length === 0) return { status: 'not-tested', text: 'no case ran' };
-  const [broken, open] = [claims('broken'), claims('not-tested')];
+  const broken = claims('broken');
+  const open = claims('not-tested');
   if (broken.length > 0)
     return { status: 'broken', text: `no case of ${tried.length} failed, but this claim did: ${broken.join('; ')}` };
   const clean = results.filter(whole).length;

@@ -20,7 +20,8 @@ function languageOf(path: string): string {
 
 /** Leaves alone the lines at both ends that stay, so that they keep their colours and the cursor. */
 function editTo(model: editor.ITextModel, text: string): editor.IIdentifiedSingleEditOperation {
-  const [old, now] = [model.getLinesContent(), text.split(/\r\n?|\n/)];
+  const old = model.getLinesContent();
+  const now = text.split(/\r\n?|\n/);
   const [head, tail] = commonEnds(old, now, Math.min(old.length, now.length) - 1);
   const endLineNumber = old.length - tail;
   const range = {

@@ -4,8 +4,7 @@ import { kindOf, pathProblem, PROJECT_LIMITS, type FileContent, type Project } f
 import { listed } from '../../base/suggest.ts';
 import { clashOf, listingProblem } from '../../share/listing.ts';
 import { firstFile, replaceProject, showFile, showSpan } from '../session/files.ts';
-import type { Notice } from '../session/page.ts';
-import { dismiss, notify } from '../session/page.ts';
+import { dismiss, notify, type Notice } from '../session/page.ts';
 import { useSession } from '../session/store.ts';
 import { revert, type ProjectChange } from '../workspace/revert.ts';
 

@@ -21,8 +21,7 @@ import { showView } from '../registry/browsing.tsx';
 import { dismiss, notify, showPanel, usePage } from '../session/page.ts';
 import { core } from '../session/scheduler.ts';
 import { openAsWork } from '../workspace/open.ts';
-import type { Clash, Incoming } from './add.ts';
-import { naming, warnOfLeftOut } from './add.ts';
+import { naming, warnOfLeftOut, type Clash, type Incoming } from './add.ts';
 import { openZip } from './deferred.ts';
 
 /** A file that was dropped or picked, or lies in such a folder. Most of a folder's are never opened. */

@@ -21,7 +21,8 @@ export function Heatmap({ kind, view, bins, cursor, onHover, onPick }: Props): J
   function elementAt({ clientX, clientY, currentTarget }: PointerEvent): number | null {
     const { left, top, width, height } = currentTarget.getBoundingClientRect();
     const along = (share: number, count: number): number => Math.max(0, Math.min(count - 1, Math.floor(share * count)));
-    const [row, column] = [along((clientY - top) / height, bins.rows), along((clientX - left) / width, bins.columns)];
+    const row = along((clientY - top) / height, bins.rows);
+    const column = along((clientX - left) / width, bins.columns);
     const index = bins.elements[row * bins.columns + column]!;
     return index < 0 ? null : index;
   }

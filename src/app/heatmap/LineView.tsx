@@ -31,7 +31,8 @@ export function LineView({ view, cursor, onMove }: Props): JSX.Element {
   const count = view.got.length;
   const columns = Math.min(MAX_COLUMNS, count);
   const { range, odd, paths } = useMemo(() => {
-    const [got, want] = [envelopeOf(view.got, columns, view.status), view.want && envelopeOf(view.want, columns)];
+    const got = envelopeOf(view.got, columns, view.status);
+    const want = view.want && envelopeOf(view.want, columns);
     // The right values set the scale, so that garbage cannot flatten them.
     const range = rangeOf(want ?? got);
     const odd = oddOnes(view.got, view.status, columns, want !== null);

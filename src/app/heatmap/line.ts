@@ -18,7 +18,8 @@ export const columnOf = (index: number, count: number, columns: number): number 
 /** Leaves out what is not finite, and what `status` marks as unwritten. */
 export function envelopeOf(values: Float64Array, most: number, status?: Uint8Array): Envelope {
   const columns = Math.min(most, values.length);
-  const [lows, highs] = [new Float64Array(columns).fill(Infinity), new Float64Array(columns).fill(-Infinity)];
+  const lows = new Float64Array(columns).fill(Infinity);
+  const highs = new Float64Array(columns).fill(-Infinity);
   for (let index = 0; index < values.length; index++) {
     const value = values[index]!;
     if (!Number.isFinite(value) || status?.[index] === 2) continue;
@@ -30,7 +31,8 @@ export function envelopeOf(values: Float64Array, most: number, status?: Uint8Arr
 }
 
 export function rangeOf({ lows, highs }: Envelope): Range {
-  const [low, high] = [Math.min(...lows), Math.max(...highs)];
+  const low = Math.min(...lows);
+  const high = Math.max(...highs);
   return low <= high ? [low, high] : [0, 0];
 }
 

@@ -39,7 +39,8 @@ function patternOf(context: CanvasRenderingContext2D, special: Special): CanvasP
   const { ground, ink, inked } = SPECIALS[special];
   const tile = new OffscreenCanvas(8, 8).getContext('2d')!;
   for (let pixel = 0; pixel < 64; pixel++) {
-    const [x, y] = [pixel % 8, pixel >> 3];
+    const x = pixel % 8;
+    const y = pixel >> 3;
     tile.fillStyle = inked(x, y) ? ink : ground;
     tile.fillRect(x, y, 1, 1);
   }
@@ -76,7 +77,8 @@ export function sizeOf({ rows, columns }: Bins): { width: number; height: number
 
 export function paintMap(canvas: HTMLCanvasElement, view: OutputView, bins: Bins, kind: MapKind): void {
   const context = canvas.getContext('2d')!;
-  const [width, height] = [canvas.width / bins.columns, canvas.height / bins.rows];
+  const width = canvas.width / bins.columns;
+  const height = canvas.height / bins.rows;
   const patterns: Partial<Record<Special, CanvasPattern>> = {};
 
   function paintBin(index: number, bin: number, least: number): void {
@@ -84,8 +86,10 @@ export function paintMap(canvas: HTMLCanvasElement, view: OutputView, bins: Bins
     context.fillStyle = special
       ? (patterns[special] ??= patternOf(context, special))
       : colourAt(view, bins, kind, index);
-    const [column, row] = [bin % bins.columns, Math.floor(bin / bins.columns)];
-    const [x, y] = [Math.round(column * width), Math.round(row * height)];
+    const column = bin % bins.columns;
+    const row = Math.floor(bin / bins.columns);
+    const x = Math.round(column * width);
+    const y = Math.round(row * height);
     const w = Math.max(least, Math.round((column + 1) * width) - x);
     const h = Math.max(least, Math.round((row + 1) * height) - y);
     context.fillRect(Math.min(x, canvas.width - w), Math.min(y, canvas.height - h), w, h);

@@ -36,7 +36,8 @@ export function framesOf(shape: number[]): Frames | null {
 
 /** What an unwritten element holds is junk, which would flatten the rest. */
 function finiteRange(values: Float64Array, status?: Uint8Array): [number, number] {
-  let [low, high] = [Infinity, -Infinity];
+  let low = Infinity;
+  let high = -Infinity;
   for (let index = 0; index < values.length; index++) {
     const value = values[index]!;
     if (!Number.isFinite(value) || status?.[index] === 2) continue;
@@ -56,7 +57,8 @@ export function picturesOf(
   const frames = framesOf(shape)!;
   const { channels } = frames;
   const step = Math.ceil(Math.max(frames.width, frames.height) / MAX_SIDE);
-  const [width, height] = [Math.ceil(frames.width / step), Math.ceil(frames.height / step)];
+  const width = Math.ceil(frames.width / step);
+  const height = Math.ceil(frames.height / step);
   const range = given ?? finiteRange(values, status);
   const [low, high] = range;
   // A fourth channel that is the same everywhere is padding, or opaque on a scale of its own.
@@ -64,7 +66,8 @@ export function picturesOf(
   const images = Array.from({ length: Math.min(frames.count ?? 1, MAX_PICTURES) }, (_, frame) => {
     const data = new Uint8ClampedArray(4 * width * height).fill(255);
     for (let pixel = 0; pixel < width * height; pixel++) {
-      const [row, column] = [Math.floor(pixel / width), pixel % width];
+      const row = Math.floor(pixel / width);
+      const column = pixel % width;
       const first = ((frame * frames.height + row * step) * frames.width + column * step) * channels;
       for (let channel = 0; channel < Math.max(3, channels); channel++) {
         const index = first + (channel % channels);

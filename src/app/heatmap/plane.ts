@@ -45,13 +45,17 @@ export function errorAt({ got, want }: OutputView, index: number): number {
 
 /** Bins the plane whose first element is `start`. */
 export function binsOf(view: OutputView, plane: Plane, start: number): Bins {
-  const [rows, columns] = [Math.min(plane.rows, MAX_BINS), Math.min(plane.columns, MAX_BINS)];
+  const rows = Math.min(plane.rows, MAX_BINS);
+  const columns = Math.min(plane.columns, MAX_BINS);
   const elements = new Int32Array(rows * columns).fill(-1);
   const ranks = new Int8Array(rows * columns).fill(-1);
   const errors = new Float64Array(rows * columns);
   const { got, status } = view;
   const scaled = view.want ?? got;
-  let [low, high, rightError, wrongError] = [Infinity, -Infinity, 0, 0];
+  let low = Infinity;
+  let high = -Infinity;
+  let rightError = 0;
+  let wrongError = 0;
 
   for (let row = 0, index = start; row < plane.rows; row++) {
     const first = Math.floor((row * rows) / plane.rows) * columns;

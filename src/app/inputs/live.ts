@@ -7,8 +7,7 @@ import type { Drawn } from '../heatmap/Drawing.tsx';
 import { causeOf } from '../session/page.ts';
 import { choose } from '../session/runs.ts';
 import { core } from '../session/scheduler.ts';
-import type { Row, Session } from '../session/store.ts';
-import { focusedRow, update, useSession, watchSession } from '../session/store.ts';
+import { focusedRow, update, useSession, watchSession, type Row, type Session } from '../session/store.ts';
 import { chosenKernel, singleSelectionOf } from '../worker/outline.ts';
 
 export interface Sliders {

@@ -86,7 +86,8 @@ export function Grid({ layout, axes, at, marked, onMove }: Props): JSX.Element {
     );
   }
 
-  const [rows, columns] = [ticksOf(axes.down), ticksOf(axes.across)];
+  const rows = ticksOf(axes.down);
+  const columns = ticksOf(axes.across);
   return (
     <div
       className="layout-grid"

@@ -1,8 +1,7 @@
 // A lesson's solution has no tab until it is asked for.
 import { useMemo } from 'react';
 import { firstFile, pathsOf, showFile } from '../session/files.ts';
-import type { Session } from '../session/store.ts';
-import { useSession, watchSession } from '../session/store.ts';
+import { useSession, watchSession, type Session } from '../session/store.ts';
 import { glanceAt } from '../workspace/glance.ts';
 
 /** Once it has been open it keeps its tab, as it must for the teacher who is writing it. */

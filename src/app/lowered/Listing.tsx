@@ -46,7 +46,8 @@ export function Difference({ before, after }: { before: Text; after: Text }): JS
     });
     // Monaco drops these from the options that it is created with.
     diff.updateOptions(LABELS);
-    const [original, modified] = [editor.createModel('', 'wgsl'), editor.createModel('', 'wgsl')];
+    const original = editor.createModel('', 'wgsl');
+    const modified = editor.createModel('', 'wgsl');
     const model = diff.createViewModel({ original, modified });
     diff.setModel(model);
     const linked = (sides.current = [diff.getOriginalEditor(), diff.getModifiedEditor()].map(linkListing));

@@ -10,8 +10,7 @@ import type { LoweredStep } from '../worker/inspect.ts';
 import type { Text } from './linked.ts';
 import { Difference, Listing } from './Listing.tsx';
 import { linesFrom } from './origins.ts';
-import type { Shown, Side } from './side.ts';
-import { useShown, variantsOf } from './side.ts';
+import { useShown, variantsOf, type Shown, type Side } from './side.ts';
 import { NotLowered, SidePickers } from './SidePickers.tsx';
 
 function CopyButton({ wgsl, disabled }: { wgsl: string; disabled: boolean }): JSX.Element {
@@ -73,8 +72,10 @@ function useStepOfCursor(steps: LoweredStep[], step: number): void {
 export default function LoweredPanel(): JSX.Element {
   const { main, other } = useSession(({ sides }) => sides);
   const variants = useSession(variantsOf);
-  const [shown, compared] = [useShown(main), useShown(other)];
-  const [{ step, text }, second] = [useStep(shown, main), useStep(compared, other)];
+  const shown = useShown(main);
+  const compared = useShown(other);
+  const { step, text } = useStep(shown, main);
+  const second = useStep(compared, other);
   const { variant, lowering, set } = shown;
   useStepOfCursor(lowering?.value.steps ?? [], step);
   if (!variant) return <p className="empty">There is no kernel to lower.</p>;

@@ -24,7 +24,8 @@ export function originsOf(text: string, map: SourceMap): Origins {
   function add(at: number, file: string, line: number): void {
     const key = `${line} ${file}`;
     if (!ids.has(key)) ids.set(key, sources.push({ file, line }) - 1);
-    const [id, printed] = [ids.get(key)!, lineAt[at]!];
+    const id = ids.get(key)!;
+    const printed = lineAt[at]!;
     const others = lines[printed]!.filter((other) => other !== id);
     if (at <= leftmost[printed]!) [lines[printed], leftmost[printed]] = [[id, ...others], at];
     else if (others.length === lines[printed]!.length) lines[printed]!.push(id);

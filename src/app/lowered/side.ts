@@ -2,8 +2,7 @@
 import { useEffect, useMemo } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { keyOf } from '../../verify/result.ts';
-import type { Session } from '../session/store.ts';
-import { update, useSession, watchSession } from '../session/store.ts';
+import { update, useSession, watchSession, type Session } from '../session/store.ts';
 import { useJob } from '../session/useJob.ts';
 import type { Lowering } from '../worker/inspect.ts';
 import { chosenKernel, singleSelectionOf, type VariantOutline } from '../worker/outline.ts';

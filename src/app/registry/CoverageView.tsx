@@ -7,8 +7,7 @@ import { update, useSession } from '../session/store.ts';
 import { useJob } from '../session/useJob.ts';
 import { LongTable } from '../ui/LongTable.tsx';
 import { matcher, SearchBox } from '../ui/search.tsx';
-import type { Cell } from './browsing.tsx';
-import { askAbout, FenceLink, RecordLink } from './browsing.tsx';
+import { askAbout, FenceLink, RecordLink, type Cell } from './browsing.tsx';
 
 function CellRecords({ cell }: { cell: Cell }): JSX.Element {
   const ledger = usePage(({ ledger }) => ledger);

@@ -6,8 +6,7 @@ import { useJob } from '../session/useJob.ts';
 import { LongTable } from '../ui/LongTable.tsx';
 import { matcher, SearchBox } from '../ui/search.tsx';
 import { Message } from '../ui/text.tsx';
-import type { LedgerFile } from './browsing.tsx';
-import { RecordLink } from './browsing.tsx';
+import { RecordLink, type LedgerFile } from './browsing.tsx';
 
 const MEANINGS: Record<Standing, string> = {
   backed: 'Every claim of these records has a pass at their present revision.',

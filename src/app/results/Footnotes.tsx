@@ -4,11 +4,9 @@ import { isRight } from '../../verify/result.ts';
 import { check } from '../header/JobButtons.tsx';
 import { usePage } from '../session/page.ts';
 import { choose } from '../session/runs.ts';
-import type { Row } from '../session/store.ts';
-import { useSession } from '../session/store.ts';
+import { useSession, type Row } from '../session/store.ts';
 import { EMBEDDED } from '../share/link-state.ts';
-import type { VariantOutline } from '../worker/outline.ts';
-import { chosenKernel } from '../worker/outline.ts';
+import { chosenKernel, type VariantOutline } from '../worker/outline.ts';
 import { CLOCKS, SOFTWARE } from './words.ts';
 
 /** Tells whoever typed `debug_print` where its values are. */

@@ -2,8 +2,7 @@ import type { JSX } from 'react';
 import type { Verdict } from '../../verify/result.ts';
 import { usePage } from '../session/page.ts';
 import { cancelRun } from '../session/runs.ts';
-import type { Session } from '../session/store.ts';
-import { useSession } from '../session/store.ts';
+import { useSession, type Session } from '../session/store.ts';
 
 const VERDICTS: Verdict[] = ['fail', 'error', 'pass', 'unverified', 'skipped'];
 

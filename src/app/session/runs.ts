@@ -1,4 +1,5 @@
 // Decides when the project runs, and how runs give way to long jobs such as a check or a tuning.
+import { DEBOUNCE_MS, useSession, watchSession, type Row, type Session } from './store.ts';
 import { distinct, isError, type Diagnostic } from '../../base/diagnostic.ts';
 import type { Result } from '../../index.ts';
 import { keyOf } from '../../verify/result.ts';
@@ -6,10 +7,7 @@ import type { JobEvent, JobKind } from '../worker/jobs.ts';
 import type { Choice } from '../worker/outline.ts';
 import { usePage } from './page.ts';
 import { cancelJob, startJob, stopJob, type Ending, type JobOf, type Listener } from './scheduler.ts';
-import { useSession, watchSession, type Row, type Session } from './store.ts';
 
-/** How long typing must pause before a live run starts. */
-export const DEBOUNCE_MS = 150;
 const SLOW_MS = 400;
 
 /** The debounce while a run is awaited, and the wait to call it slow while it goes on. */

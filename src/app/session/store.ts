@@ -15,6 +15,9 @@ import type { Choice, Outline } from '../worker/outline.ts';
 import { NO_FILES } from '../workspace/delta.ts';
 import type { RunningJob } from './scheduler.ts';
 
+/** How long typing must pause before a live run starts. */
+export const DEBOUNCE_MS = 150;
+
 export interface Row {
   key: string;
   result: Result;

@@ -4,9 +4,9 @@ import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import type { JobKind, JobRequest, JobValue } from '../worker/jobs.ts';
 import type { Queries } from '../worker/worker.ts';
 import { causeOf, notify } from './page.ts';
-import { abandonJob, DEBOUNCE_MS, startIdleJob, startLongJob } from './runs.ts';
+import { abandonJob, startIdleJob, startLongJob } from './runs.ts';
+import { DEBOUNCE_MS, useSession, type Session } from './store.ts';
 import { core, stopJob, type Ending, type JobName, type RunningJob } from './scheduler.ts';
-import { useSession, type Session } from './store.ts';
 
 /** Longer than the debounce, so that the worker gives a live run's verdict before it turns to a panel. */
 const AFTER_EDIT_MS = DEBOUNCE_MS + 100;

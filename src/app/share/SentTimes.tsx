@@ -7,8 +7,7 @@ import { formatSpread, formatTime } from '../../verify/format.ts';
 import { keyOf } from '../../verify/result.ts';
 import { CLOCKS, configText } from '../results/words.ts';
 import { useSession } from '../session/store.ts';
-import type { KernelOutline } from '../worker/outline.ts';
-import { selectionOf } from '../worker/outline.ts';
+import { selectionOf, type KernelOutline } from '../worker/outline.ts';
 
 // Which of the sender's times still speak of the text on screen.
 

@@ -2,8 +2,7 @@
 import type { Extras, Timings, View } from '../../share/extras.ts';
 import { encodeLink, linkProblem } from '../../share/link.ts';
 import { usePage } from '../session/page.ts';
-import type { Session } from '../session/store.ts';
-import { useSession } from '../session/store.ts';
+import { useSession, type Session } from '../session/store.ts';
 import { copy } from '../ui/save.ts';
 import { selectionOf } from '../worker/outline.ts';
 import { keeperOnScreen } from '../workspace/open.ts';

@@ -54,7 +54,8 @@ async function putFiles(transaction: Writing, id: string, project: Project, know
   for (const path of [...gone.map(([, path]) => path), ...changed.map(([path]) => path)]) {
     const old = FILE.safeParse(await files.get([id, path])).data;
     if (old && 'blob' in old) displaced.push(old.blob);
-    const [content, blob] = [project.get(path), keys.get(path)];
+    const content = project.get(path);
+    const blob = keys.get(path);
     if (content === undefined) await files.delete([id, path]);
     else if (blob === undefined) await files.put({ id, path, content });
     else await Promise.all([files.put({ id, path, blob }), putBlob(transaction, blob, content)]);
@@ -65,7 +66,8 @@ async function putFiles(transaction: Writing, id: string, project: Project, know
 async function putWork(transaction: Writing, save: Save, keys: Keys): Promise<string> {
   const heads = transaction.objectStore('heads');
   // The writer's name is the first choice for a copy, so that a save made twice makes one copy.
-  let [id, spare] = [save.head.id, save.head.stamp.writer];
+  let id = save.head.id;
+  let spare = save.head.stamp.writer;
   let relation;
   while ((relation = relationOf(await heads.get(id), save)) === 'foreign') [id, spare] = [spare, newId()];
   if (relation === 'saved') return id;

@@ -9,14 +9,12 @@ import { Message, SourceLink } from '../ui/text.tsx';
 import { arrayBoard, threadBoard } from './board.ts';
 import { Glyph } from './Cells.tsx';
 import { Counts } from './Counts.tsx';
-import type { Room } from './fit.ts';
-import { CELL_SIZES, fittingSize } from './fit.ts';
+import { CELL_SIZES, fittingSize, type Room } from './fit.ts';
 import { Grid } from './Grid.tsx';
 import { Lines } from './Lines.tsx';
 import { loadOf, longestNotesOf, notesOf } from './notes.ts';
 import { Phases } from './Phases.tsx';
-import type { Answer } from './question.ts';
-import { answerTo, firstSpot, type Scope, type Spot } from './question.ts';
+import { answerTo, firstSpot, type Answer, type Scope, type Spot } from './question.ts';
 
 /** The size in rem of the element that gets the ref, less `padding` on each side. Null until it is known. */
 function useRoom(padding: number): [Room | null, RefCallback<HTMLElement>] {

@@ -51,7 +51,8 @@ export function Grid(props: Props): JSX.Element {
   function cellUnder({ clientX, clientY, currentTarget }: PointerEvent): number | null {
     const box = currentTarget.getBoundingClientRect();
     const along = (share: number, count: number): number => Math.max(0, Math.min(count - 1, Math.floor(share * count)));
-    const [y, x] = [along((clientY - box.top) / box.height, rows), along((clientX - box.left) / box.width, columns)];
+    const y = along((clientY - box.top) / box.height, rows);
+    const x = along((clientX - box.left) / box.width, columns);
     const cell = (top + y) * board.columns + left + x;
     return cell < board.cells ? cell : null;
   }

@@ -29,7 +29,9 @@ export function sightOf(board: Board, size: number, width: number): Pick<Port, '
 /** An index into `CELL_SIZES`: the largest at which the boards, flowing like words, are all in the room and whole across. */
 export function fittingSize(boards: Board[], room: Room): number {
   const fits = (size: number): boolean => {
-    let [x, y, line] = [0, 0, 0];
+    let x = 0;
+    let y = 0;
+    let line = 0;
     for (const board of boards) {
       const { rows, columns } = sightOf(board, size, room.width);
       if (columns < board.columns) return false;

@@ -5,13 +5,11 @@ import type { Decision } from '../../tune/types.ts';
 import { rewrite } from '../files/actions.ts';
 import { causeOf, usePage } from '../session/page.ts';
 import { refresh, startIdleJob, startLongJob, trust } from '../session/runs.ts';
-import type { Ending } from '../session/scheduler.ts';
-import { afterKey, core, showJob } from '../session/scheduler.ts';
+import { afterKey, core, showJob, type Ending } from '../session/scheduler.ts';
 import { EMPTY_SESSION, update, useSession, watchSession } from '../session/store.ts';
 import { runningJob } from '../session/useJob.ts';
 import type { JobEvent } from '../worker/jobs.ts';
-import type { Choice } from '../worker/outline.ts';
-import { countProblems, single } from '../worker/outline.ts';
+import { countProblems, single, type Choice } from '../worker/outline.ts';
 import { afterEvents, outdate, type Book } from './sheets.ts';
 
 export interface Tuning extends Book {

@@ -40,7 +40,8 @@ export function LongTable<Row>({
   }, [virtual, current]);
 
   const shown = virtual.getVirtualItems();
-  const [above, below] = [shown[0]?.start ?? 0, virtual.getTotalSize() - (shown.at(-1)?.end ?? 0)];
+  const above = shown[0]?.start ?? 0;
+  const below = virtual.getTotalSize() - (shown.at(-1)?.end ?? 0);
   return (
     <div ref={scroller} className={`scroll long-table ${className}`} tabIndex={focusable ? 0 : undefined}>
       <table aria-label={label} aria-rowcount={rows.length + 1}>

@@ -6,8 +6,7 @@ import { resolveProject } from '../../contract/resolve.ts';
 import { treeOf } from '../../plan/lowering.ts';
 import { freeUses } from '../../wgsl/sema/scope.ts';
 import { DEBUG_PRINT } from '../../wgsl/syntax/words.ts';
-import type { KernelOutline } from './outline.ts';
-import { outlineOf, type Outline } from './outline.ts';
+import { outlineOf, type KernelOutline, type Outline } from './outline.ts';
 
 /** By kernel, then by variant. */
 export type Revisions = Map<string, Map<string, string>>;

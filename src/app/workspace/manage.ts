@@ -23,7 +23,8 @@ export function duplicate(project: Project = useSession.getState().project): voi
 export async function deleteOpenWork(): Promise<void> {
   const draft = keeperOnScreen();
   if (!(draft instanceof Draft)) return;
-  const [name, { file }] = [nameOnScreen(), useSession.getState()];
+  const name = nameOnScreen();
+  const { file } = useSession.getState();
   try {
     await draft.discard();
   } catch (thrown) {

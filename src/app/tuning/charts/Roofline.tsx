@@ -70,7 +70,8 @@ export function Roofline({ sheet, ranking }: ChartProps): JSX.Element {
   const points = useMemo(
     () =>
       ranking.filter(isTimed).flatMap((one): Point[] => {
-        const [intensity, gflops] = [one.flops! / one.bytes!, one.flops! / one.medianNs];
+        const intensity = one.flops! / one.bytes!;
+        const gflops = one.flops! / one.medianNs;
         return intensity > 0 && intensity < Infinity && gflops > 0 ? [{ ...one, intensity, gflops }] : [];
       }),
     [ranking],

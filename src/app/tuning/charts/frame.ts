@@ -73,9 +73,11 @@ export function shortened(text: string, most: number): string {
 
 /** A logarithmic scale with room round `values`, and round ticks that are far enough apart to read. */
 export function logScale(values: number[], format: (value: number) => string, most = 6): Plot.ScaleOptions {
-  const [least, greatest] = [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))];
+  const least = values.reduce((a, b) => Math.min(a, b));
+  const greatest = values.reduce((a, b) => Math.max(a, b));
   const room = Math.max(1.1, (greatest / least) ** 0.05);
-  const [low, high] = [least / room, greatest * room];
+  const low = least / room;
+  const high = greatest * room;
   const first = Math.floor(Math.log10(low));
   const decades = Array.from({ length: Math.ceil(Math.log10(high)) - first + 1 }, (_, i) => 10 ** (first + i));
   const fine = [1, 1.1, 1.2, 1.4, 1.6, 1.8, 2, 2.2, 2.5, 2.8, 3, 3.5, 4, 4.5, 5, 5.5, 6, 7, 8, 9];
@@ -116,7 +118,8 @@ export function framed(
   legend: [label: string, look: Look][],
   { height = 230, marginLeft = 62, marginTop = 24, marks = [], ...options }: Plot.PlotOptions,
 ): SVGSVGElement {
-  let [x, row] = [0, 0];
+  let x = 0;
+  let row = 0;
   const placed = legend.map(([whole, look]) => {
     const label = shortened(whole, Math.floor((width - 30) / FONT.charWidth));
     const size = 30 + label.length * FONT.charWidth;

@@ -39,7 +39,8 @@ export function drawHeatmap(canvas: Canvas, cells: Ranked[], across: Axis, up: A
   // Not its darkest part, which in the dark theme looks like an empty cell.
   const fill = (one: Pick<Timed, 'slowdown'>): string => interpolateViridis(0.15 + 0.85 * shade(one));
   const ink = (one: Timed): string => (shade(one) > 0.35 ? '#000' : '#fff');
-  const [wide, high] = [(canvas.width - 82) / xs.length, Math.min(32, 380 / ys.length)];
+  const wide = (canvas.width - 82) / xs.length;
+  const high = Math.min(32, 380 / ys.length);
   const ramp = [0, 0.25, 0.5, 0.75, 1].map((part): [string, Look] => {
     const slowdown = least * range ** part;
     return [times(slowdown), { symbol: 'square', fill: fill({ slowdown }), stroke: 'none', r: 6 }];

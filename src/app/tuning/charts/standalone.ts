@@ -16,7 +16,8 @@ export function standalone(draw: Draw, title: string, lines: string[]): string {
   const inks = inksOf('light');
   const chart = draw({ width: WIDTH, inks });
   const top = MARGIN + LINE * (lines.length + 1) + 6;
-  const [width, height] = [WIDTH + 2 * MARGIN, top + Number(chart.getAttribute('height')) + MARGIN];
+  const width = WIDTH + 2 * MARGIN;
+  const height = top + Number(chart.getAttribute('height')) + MARGIN;
   // Attributes alone, since some viewers read no CSS.
   chart.querySelector('style')?.remove();
   for (const name of ['style', 'font-family']) chart.removeAttribute(name);

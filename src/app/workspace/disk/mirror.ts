@@ -94,10 +94,8 @@ export class Mirror {
 
   async push(): Promise<void> {
     const paths = this.owed.map(({ path }) => path).filter((path) => !this.conflicts.has(path));
-    const [kept, gone] = [
-      paths.filter((path) => this.project.has(path)),
-      paths.filter((path) => !this.project.has(path)),
-    ];
+    const kept = paths.filter((path) => this.project.has(path));
+    const gone = paths.filter((path) => !this.project.has(path));
     // A renamed file's old name goes last, unless the disk may take the two names for one.
     const isTwin = (path: string): boolean => kept.some((other) => other.toLowerCase() === path.toLowerCase());
     for (const path of this.refusals.keys()) if (!paths.includes(path)) this.refusals.delete(path);
@@ -117,7 +115,8 @@ export class Mirror {
       if (this.#isEdited(path) && (await tagOf(mine)) === theirs?.tag) alike.set(path, mine);
     }
     // From here on nothing waits, so no keystroke comes between.
-    const [before, after] = [this.project, new Map(this.project)];
+    const before = this.project;
+    const after = new Map(this.project);
     let pulled = false;
     for (const [path, theirs] of news) {
       const { tag, sent } = this.#agreed.get(path) ?? {};

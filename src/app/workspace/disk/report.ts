@@ -1,7 +1,6 @@
 // Tells the visitor how the served folder stands.
 import type { FileContent } from '../../../base/project.ts';
-import type { Notice } from '../../session/page.ts';
-import { dismiss, notify, showDialog, usePage } from '../../session/page.ts';
+import { dismiss, notify, showDialog, usePage, type Notice } from '../../session/page.ts';
 import type { Mirror } from './mirror.ts';
 
 export type Choice = 'page' | 'disk' | 'both';

@@ -14,8 +14,7 @@ import type { Work } from '../../storage/schema.ts';
 import { titleOf } from '../title.ts';
 import { Mirror, withFile } from './mirror.ts';
 import { Refused, remoteAt } from './remote.ts';
-import type { Choice } from './report.ts';
-import { report, type Trouble } from './report.ts';
+import { report, type Choice, type Trouble } from './report.ts';
 
 // The files of a served folder that were made or opened in the page. They stay in its project though no contract names them.
 
@@ -23,7 +22,7 @@ const PATHS = z.array(z.string());
 
 const keyFor = (folder: string): string => `assay.made.${folder}`;
 
-export function readMade(folder: string): Set<string> {
+function readMade(folder: string): Set<string> {
   try {
     return new Set(PATHS.parse(JSON.parse(localStorage.getItem(keyFor(folder)) ?? '[]')));
   } catch {
@@ -32,7 +31,7 @@ export function readMade(folder: string): Set<string> {
 }
 
 /** Notes that these files have come and gone, beside what other tabs have noted. */
-export function noteMade(folder: string, added: string[], gone: string[]): void {
+function noteMade(folder: string, added: string[], gone: string[]): void {
   const paths = [...new Set([...readMade(folder), ...added])].filter((path) => !gone.includes(path));
   try {
     localStorage.setItem(keyFor(folder), JSON.stringify(paths));
@@ -127,7 +126,8 @@ class ServedFolder implements Keeper {
   /** What loses goes into History, or into a file of its own where it cannot. */
   async #choose(path: string, choice: Choice): Promise<void> {
     const mirror = this.#mirror;
-    const [mine, theirs] = [mirror.project.get(path), mirror.conflicts.get(path)];
+    const mine = mirror.project.get(path);
+    const theirs = mirror.conflicts.get(path);
     const loser = choice === 'page' ? theirs?.content : mine;
     const inHistory = choice !== 'both' && (await this.record(withFile(mirror.project, path, loser)));
     if (mirror.project.get(path) !== mine || mirror.conflicts.get(path) !== theirs) return;
