@@ -73,7 +73,7 @@ export function startTuning(fresh = false): void {
     });
     // The peaks come last: they take seconds on a software adapter, and the search is what was asked for.
     const costed = decisions.some(({ candidates }) => candidates.some(({ flops, bytes }) => flops && bytes));
-    if (costed && !job?.stopping && usePage.getState().peaks === undefined) measurePeaks(1);
+    if (costed && !job?.stopping) measurePeaks(1);
   }
   startLongJob({ kind: 'tune', choice, fresh }, { onEvents, onEnd });
 }

@@ -91,7 +91,7 @@ export function Roofline({ sheet, ranking }: ChartProps): JSX.Element {
   return (
     <Chart title="Roofline" sheet={sheet} draw={drawing} caption={caption}>
       {points.length > 0 && peaks === undefined && !busy && (
-        <button className="button" onClick={() => busy || measurePeaks(0)}>
+        <button className="button" onClick={() => measurePeaks(0)}>
           Measure the peaks
         </button>
       )}
