@@ -10,9 +10,9 @@ import { ownCommand } from '../paths.ts';
 import { printable, table } from '../terminal.ts';
 
 const ROLES: Record<FileKind, string> = {
-  contract: 'what the kernel takes and gives, and the cases to run',
+  contract: 'what the kernel takes and returns, and the cases to run',
   wgsl: 'the kernel',
-  reference: 'what is right',
+  reference: 'the expected output',
   data: 'data',
 };
 const NEXT = {
