@@ -11,7 +11,7 @@ import { LIMITS } from '../src/contract/limits.ts';
 import { FRONT_MATTER } from '../src/contract/schema.ts';
 import { IMPLEMENTATION_KEYS, WEBGPU_SECTION } from '../src/contract/webgpu/schema.ts';
 import { POLICY } from '../src/tune/policy.ts';
-import { LIMITS as GENERIC_LIMITS } from '../src/wgsl/generics/limits.ts';
+import { GENERIC_LIMITS } from '../src/wgsl/generics/request.ts';
 
 const REFERENCE = new URL('../docs/reference/', import.meta.url);
 const REGION = /(<!-- generated: (.*) -->\n)[^]*?(<!-- end -->)/g;
