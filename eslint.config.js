@@ -33,7 +33,7 @@ const NODE = ['process', 'Buffer'];
 
 // The command line runs kernels only through src/index.ts and node/index.ts. It may share the page's words for results.
 const BENEATH_THE_API = {
-  regex: `^(\\.\\./)+(?!verify/format|tune/(space|types))((${['wgsl', 'plan', 'gpu', 'timing', 'verify', 'engine', ...FEATURES].join('|')})/|node/(dawn|engine|isolated|reference|tuning-file))`,
+  regex: `^(\\.\\./)+(?!verify/format|tune/(space|types))((${['wgsl', 'plan', 'gpu', 'timing', 'verify', 'engine', ...FEATURES].join('|')})/|node/(dawn|isolated|reference|tuning-file))`,
   allowTypeImports: true,
   message: 'The command line is a client of the public API.',
 };

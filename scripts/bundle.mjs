@@ -50,8 +50,7 @@ async function build(outDir, { input, external, ...config }) {
 async function bundleForNode(outDir) {
   const input = { cli: 'src/cli/main.ts', index: 'src/node/index.ts', 'gpu-process': 'src/node/gpu-process.ts' };
   await build(outDir, { ssr: true, input, external: ['webgpu', 'playwright-core'] });
-  const filter = (path) => !path.endsWith('.ts');
-  cpSync(join(ROOT, 'src/node/sandbox'), join(outDir, 'sandbox'), { recursive: true, filter });
+  cpSync(join(ROOT, 'src/node/sandbox'), join(outDir, 'sandbox'), { recursive: true });
 }
 
 /** What a package carries. A page's bundler gets the dependencies as imports, so that it can share them. */

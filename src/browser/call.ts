@@ -1,4 +1,4 @@
-// The core's half of the sandbox: see frames.ts.
+// The engine's half of the sandbox: see frames.ts.
 import { transfer } from 'comlink';
 import type { CallReference, ReferenceReply } from '../verify/reference.ts';
 import { readReply } from './reply.ts';

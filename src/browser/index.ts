@@ -14,7 +14,7 @@ const NO_ADAPTER = 'This page has no WebGPU adapter. It needs a browser with Web
 /** One for all projects, since it numbers the page's sandboxes. */
 const callReference = sandboxedReference({ openSandbox, closeSandbox });
 
-function refusePath(option: string, path: string | undefined): undefined {
+function rejectPath(option: string, path: string | undefined): undefined {
   if (path !== undefined) throw new AssayError('usage', `The option \`${option}\` needs Node: a page has no files.`);
 }
 
@@ -28,9 +28,9 @@ export async function open(source: string | URL | Files, { device }: OpenOptions
   const project = projectOf(given);
   const engine = new Engine({ gpu: navigator.gpu, device, callReference, runtime: navigator.userAgent });
   const host: Host = {
-    engine: async (cache) => refusePath('cache', cache) ?? engine,
+    engine: async (cache) => rejectPath('cache', cache) ?? engine,
     server: async (cache) => serverOn(await host.engine(cache)),
-    saver: async (out) => refusePath('out', out),
+    saver: async (out) => rejectPath('out', out),
     noAdapter: device ? DEVICE_LOST : NO_ADAPTER,
     close: () => engine.dispose(),
   };

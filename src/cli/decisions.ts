@@ -26,14 +26,15 @@ const MARKS: Record<Status, [mark: string, style: Style]> = {
   'not-tried': ['-', 'dim'],
 };
 const SOURCES: Record<Exclude<Source, 'tuned'>, string> = {
-  'memory-cache': 'From the cache: an earlier case has the same shapes. It was verified on this one.',
+  'memory-cache': 'The decision is that of an earlier case with the same shapes. Its winner was verified on this case.',
   'disk-cache': 'From the cache on disk, and verified again. --fresh searches anew.',
-  chosen: 'No search decided.',
+  chosen: 'The contract chooses this candidate, so no search ran.',
   'cache-miss': 'The cache has no decision.',
   disabled: 'Tuning is disabled.',
-  busy: 'Another search has the device.',
-  nested: 'It was asked for inside another search.',
-  'validation-unavailable': 'Nothing says what is right. To tune, add a `reference`, or give the case its `outputs`.',
+  busy: 'Another search is using the device.',
+  nested: 'This search was requested inside another, so it did not run.',
+  'validation-unavailable':
+    'The case has no expected outputs. To tune, add a `reference`, or give the case its `outputs`.',
 };
 /** The most rows of candidates that were timed, and of those that have a reason not to be. */
 const ROWS = { timed: 12, others: 6 };
@@ -90,7 +91,7 @@ function verdictLines(
       : cutShort
         ? `Best so far: ${idOf(winner)}, ${formatSpeedup(speedup!)} as fast as the baseline. Tune again to go on searching.`
         : idOf(winner) === idOf(baseline)
-          ? `Winner: ${idOf(winner)}, the baseline. Nothing right was shown to be ${policy.minSpeedup}× as fast.`
+          ? `Winner: ${idOf(winner)}, the baseline. No correct candidate was shown to be ${policy.minSpeedup}× as fast.`
           : `Winner: ${idOf(winner)}, ${formatSpeedup(speedup!)} as fast as the baseline.`;
   const statuses = tally(
     candidates.map(({ status }) => status),
@@ -138,7 +139,7 @@ export function decisionLines({ adapter, decisions, peaks, policy, stopped }: Tu
       ...[...tableLines(decision, folder), ...verdictLines(decision, policy)].map((line) => `  ${line}`),
     ]),
     ...(stopped
-      ? ['', 'Stopped: any later cases were left out.']
+      ? ['', 'The search was stopped, and any later cases were left out.']
       : decisions.length === 0
         ? ['', 'Nothing was tuned.']
         : []),

@@ -73,6 +73,18 @@ describe('run', () => {
     expect(json(folder, ['run', 'p'], { env })).toMatchObject({ status: 2, diagnostics: [{ code: 'no-adapter' }] });
   });
 
+  test('gives the results so far when the process that runs kernels dies', () => {
+    const dying = `const send = process.send?.bind(process);
+if (send) process.send = (message) => send(message, () => message.event?.kind === 'result' && process.kill(process.pid, 'SIGKILL'));`;
+    const folder = tempFolder({ ...PROJECT, 'dying.cjs': dying });
+    const env = { NODE_OPTIONS: `--require ${JSON.stringify(join(folder, 'dying.cjs'))}` };
+    expect(json(folder, ['run', 'p'], { env })).toMatchObject({
+      status: 1,
+      results: [{ variant: 'right', verdict: 'pass', medianNs: null }],
+      diagnostics: [{ code: 'crashed' }],
+    });
+  });
+
   test("says what the system lacks where Dawn's library cannot be loaded", () => {
     const broken = `const { dlopen } = process;
 process.dlopen = (module, file, ...rest) => {

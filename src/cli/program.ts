@@ -12,7 +12,7 @@ import {
   type TuneOptions,
 } from '../index.ts';
 import type { ExplainOptions } from './commands/explain.ts';
-import { type Output } from './output.ts';
+import type { Output } from './output.ts';
 
 const DEFAULT_PORT = 4173;
 
@@ -170,13 +170,13 @@ export function describeCommands(finish: (output: Output) => void): Command {
     .argument('<dir>', "the project's folder")
     .option('--base <url>', 'the address at which the app is served', parseBase, `http://127.0.0.1:${DEFAULT_PORT}/`)
     .action(async (dir: string, { base }: { base: string }) =>
-      finish((await import('./commands/link.ts')).link(dir, base)),
+      finish((await import('./commands/links.ts')).link(dir, base)),
     );
   program
     .command('unpack')
     .description("write a share link's project to a folder")
     .argument('<url>', 'the link, or - to read it from standard input')
     .argument('<dir>', 'the folder, which is created if it is missing')
-    .action(async (url: string, dir: string) => finish(await (await import('./commands/unpack.ts')).unpack(url, dir)));
+    .action(async (url: string, dir: string) => finish(await (await import('./commands/links.ts')).unpack(url, dir)));
   return program;
 }

@@ -22,7 +22,7 @@ import { untrustedReason } from './trust.ts';
 /** What every request that runs a project's code says. */
 interface Scope {
   selection: Selection;
-  /** False for a stranger's project until somebody presses Run. It then runs only if it asks little of the machine. */
+  /** False for a project from a link until somebody presses Run. It then runs only if it asks little of the machine. */
   trusted: boolean;
 }
 
@@ -123,7 +123,7 @@ export function selectionMistake(project: Project, selection: Selection): string
   if (mistake !== undefined || !dtypes) return mistake;
   const keys = new Set(problemsOf(project, rest).map(({ key }) => String(key.dtypes)));
   if (keys.size === 0 || keys.has(String(dtypes))) return undefined;
-  return `There is no key \`${String(dtypes)}\`. There are: ${listed([...keys])}.`;
+  return `There is no dtype key \`${String(dtypes)}\`. There are: ${listed([...keys])}.`;
 }
 
 function reasonToWait(project: Project, request: RequestOf): string | undefined {

@@ -49,7 +49,7 @@ export class Device {
     if (this.lost !== null) fail('device-lost', `The GPU device was lost (${this.lost}).`, at);
     if (memory || (done.status === 'rejected' && done.reason instanceof OutOfMemory))
       fail('launch-limit', 'The adapter has too little memory for this case.', at);
-    if (invalid) fail('binding', `WebGPU refused this: ${invalid.message.trim()}`, at);
+    if (invalid) fail('binding', `WebGPU reported a validation error: ${invalid.message.trim()}`, at);
     if (done.status === 'rejected') throw done.reason;
     return done.value;
   }
@@ -83,7 +83,7 @@ export class Devices {
     if (!this.borrowed) (await this.opening)?.gpu.destroy();
   }
 
-  /** An adapter may refuse a device, as while its driver restarts. The next call asks again. */
+  /** An adapter may give no device, as while its driver restarts. The next call asks again. */
   private async open(): Promise<Device | null> {
     const lost = this.borrowed?.lost;
     this.failure = lost ? `The GPU device that Assay was given is lost (${lost}).` : null;

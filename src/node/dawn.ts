@@ -6,7 +6,10 @@ import { createRequire } from 'node:module';
 import { constants, homedir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { AssayError } from '../base/outcome.ts';
+import { Engine } from '../engine/engine.ts';
 import { findBrowser } from './browser.ts';
+import { callReference } from './reference.ts';
+import { TuningFile, type TuningFilePlace } from './tuning-file.ts';
 
 const DRIVER = 'vk_swiftshader_icd.json';
 const LOADER = 'libvulkan.so.1';
@@ -47,7 +50,7 @@ function preload(library: string): void {
   try {
     process.dlopen({ exports: {} }, library, constants.dlopen.RTLD_LAZY | RTLD_NODELETE);
   } catch {
-    // Node always refuses it, since it is no addon, but RTLD_NODELETE keeps it loaded.
+    // Node always rejects it, since it is no addon, but RTLD_NODELETE keeps it loaded.
     // If it could not be loaded at all, Dawn goes on to the system's.
   }
 }
@@ -69,7 +72,7 @@ const NEEDS: Partial<Record<NodeJS.Platform, string>> = {
 };
 
 /** Loads Dawn's native library, and installs WebGPU's globals, such as `GPUBufferUsage`. */
-export async function loadDawn(): Promise<typeof import('webgpu')> {
+async function loadDawn(): Promise<typeof import('webgpu')> {
   const dawn = await import('webgpu').catch((thrown: NodeJS.ErrnoException) => {
     const needs = NEEDS[process.platform] ?? 'Linux, macOS or Windows';
     const advice =
@@ -108,4 +111,12 @@ export function openGpu(rounded = false): Promise<GPU | undefined> {
 export function dawnVersion(): string {
   const { version } = createRequire(import.meta.url)('webgpu/package.json') as { version: string };
   return `Dawn ${version} on ${process.platform} ${process.arch}`;
+}
+
+/** The engine on Dawn. Without a `cache`, decisions last as long as the engine. */
+export async function openEngine(cache: TuningFilePlace | undefined, device?: GPUDevice): Promise<Engine> {
+  // Beside the caller's device, Dawn only says which features the language has, which takes no adapter.
+  const gpu = device ? (await loadDawn()).create([]) : await openGpu();
+  const tuningStore = cache && new TuningFile(cache);
+  return new Engine({ gpu, device, callReference, tuningStore, runtime: dawnVersion() });
 }

@@ -32,7 +32,7 @@ function write({ stem, files }: Export, root: string, out: string): Outcome<stri
   return { ok: true, value: files.map(({ name }) => join(out, name)) };
 }
 
-/** `out` is as the user wrote it, from `cwd`. A project may be a stranger's, so no link may lead out of a folder in one. */
+/** `out` is as the user wrote it, from `cwd`. A project may be untrusted, so no link may lead out of a folder in one. */
 export function saverTo(cwd: string, out: string, inProject: boolean): Save {
   for (const part of inProject ? [dirname(out), out] : [out]) {
     const stats = lstatSync(resolve(cwd, part), { throwIfNoEntry: false });

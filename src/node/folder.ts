@@ -1,4 +1,4 @@
-// Reads a project from disk. The folder may be a stranger's, and what is read may end up in a link.
+// Reads a project from disk. The folder may be untrusted, and what is read may end up in a link.
 import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, statSync, type Dirent } from 'node:fs';
 import { join, posix, relative, sep } from 'node:path';
 import { error, startOf, warning, type Diagnostic } from '../base/diagnostic.ts';

@@ -1,7 +1,7 @@
 // The process that holds the GPU: see isolated.ts. It serves one request, and its parent then ends it.
 import { AssayError } from '../base/outcome.ts';
 import { serve } from '../engine/protocol.ts';
-import { openEngine } from './engine.ts';
+import { openEngine } from './dawn.ts';
 import type { Job, Message } from './isolated.ts';
 
 const stopping = new AbortController();

@@ -60,7 +60,7 @@ test('rejects a misspelt option, a bad value, an unknown name, and any call once
   await expect(one.run({ varient: 'right' })).rejects.toThrow(/no option `varient`.*`variant`/);
   await expect(one.tune({ budget: -1 })).rejects.toThrow(/`budget` of `tune`/);
   await expect(one.check({ variant: 'rigth' })).rejects.toThrow(/no variant `rigth`/);
-  await expect(one.prepare({ dtypes: ['I32', 'I32'] })).rejects.toThrow(/no key/);
+  await expect(one.prepare({ dtypes: ['I32', 'I32'] })).rejects.toThrow(/no dtype key/);
   const last = one.run({ variant: 'right' });
   await one.close();
   expect((await last).results[0].medianNs).toBeGreaterThan(0);

@@ -35,7 +35,7 @@ function hostFor(folder: string | undefined, { device, isolate }: NodeOptions): 
   const host: Host = {
     async engine(cache) {
       const place = cacheAt(cache);
-      const engine = engines.get(place?.path) ?? (await (await import('./engine.ts')).openEngine(place, device));
+      const engine = engines.get(place?.path) ?? (await (await import('./dawn.ts')).openEngine(place, device));
       engines.set(place?.path, engine);
       return engine;
     },

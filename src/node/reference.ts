@@ -1,6 +1,7 @@
-// Runs a stranger's JavaScript behind two walls. The first is a fresh vm context for each call, which holds the
+// Runs untrusted JavaScript behind two walls. The first is a fresh vm context for each call, which holds the
 // language's own globals and nothing else. The second, should an object of Node's ever leak in, is the process around
 // it: no environment, no files, no child processes, no code from strings, and built-ins that cannot be changed.
+import { parse, tokTypes, type Position, type Program, type Token } from 'acorn';
 import { fork, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -8,7 +9,6 @@ import { fileURLToPath } from 'node:url';
 import pidusage from 'pidusage';
 import { mebibytes } from '../share/listing.ts';
 import type { CallReference, ReferenceCall, ReferenceReply } from '../verify/reference.ts';
-import { syntaxProblem } from './sandbox/syntax.ts';
 import { tether } from './tether.ts';
 
 const SANDBOX = fileURLToPath(new URL('sandbox/', import.meta.url));
@@ -28,6 +28,28 @@ const MEMORY_POLL_MS = 100;
 let idle: ChildProcess | undefined;
 /** These are not kept: their garbage would count against the next call. */
 const bloated = new WeakSet<ChildProcess>();
+
+function failure(message: string, at: Position | undefined): ReferenceReply {
+  return { ok: false, message, ...(at && { line: at.line, column: at.column + 1 }) };
+}
+
+/** A syntax error or an import of any kind, with its place, which Node's module API does not tell. */
+function syntaxProblem(source: string): ReferenceReply | undefined {
+  let firstImport: Token | undefined;
+  const onToken = (token: Token): void => {
+    if (token.type === tokTypes._import) firstImport ??= token;
+  };
+  let program: Program;
+  try {
+    program = parse(source, { ecmaVersion: 'latest', sourceType: 'module', locations: true, onToken });
+  } catch (thrown) {
+    const { message, loc } = thrown as SyntaxError & { loc?: Position };
+    return failure(`The reference has a syntax error: ${message.replace(/ \(\d+:\d+\)$/, '')}.`, loc);
+  }
+  const found = firstImport ?? program.body.find((statement) => 'source' in statement && statement.source);
+  if (found === undefined) return undefined;
+  return failure('A reference cannot import anything. Put the code that it needs in its own file.', found.loc?.start);
+}
 
 function start(): ChildProcess {
   const child = fork(`${SANDBOX}process.mjs`, {

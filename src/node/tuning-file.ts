@@ -24,7 +24,7 @@ const LOCKING: LockOptions = {
 
 export interface TuningFilePlace {
   path: string;
-  /** It is the default, in a project's `.assay/`. Whatever is there is ours, but the folder may be a stranger's. */
+  /** It is the default, in a project's `.assay/`. Whatever is there is ours, but the folder may be untrusted. */
   inProject: boolean;
 }
 

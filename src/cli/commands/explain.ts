@@ -15,7 +15,7 @@ import { BACKENDS } from '../../contract/vocabulary.ts';
 import { AssayError } from '../../index.ts';
 import { formatTime } from '../../verify/format.ts';
 import { resolveOne } from '../contracts.ts';
-import { type Output } from '../output.ts';
+import type { Output } from '../output.ts';
 import { paint, printable, table, type Column } from '../terminal.ts';
 
 export interface ExplainOptions {
@@ -47,7 +47,7 @@ const COLUMNS: Column<Ranked>[] = [
   { title: 'total', cell: ({ totalNs }) => time(totalNs), numeric: true },
   {
     title: 'precision',
-    cell: ({ precision, downgraded }) => (downgraded ? 'unaudited' : describePrecision(precision)),
+    cell: ({ precision, downgraded }) => (downgraded ? 'unbacked' : describePrecision(precision)),
   },
   { title: 'ledger', cell: ({ backing }) => backing?.standing ?? '' },
   { title: 'where', cell: ({ file, line }) => `${file}:${line}` },
@@ -114,14 +114,14 @@ export function explain(paths: string[], options: ExplainOptions): Output {
   // A file that two paths reach is not its own rival.
   const sections = new Map(all.flatMap((one) => one.sections).map((one) => [`${resolve(one.file)}:${one.line}`, one]));
   const plain = candidatesOf([...sections.values()]);
-  const audited = ledger && applyLedger(plain, ledger).candidates;
+  const backed = ledger && applyLedger(plain, ledger).candidates;
 
   // The contracts' own problems are for `resolve` to list. Here they matter only as candidates that may be missing.
   const errors = all.flatMap((one) => one.diagnostics).filter(isError);
   const message = `The contracts have ${counted(errors.length, 'error')}, so candidates may be missing. \`assay resolve\` lists them.`;
   const diagnostics: Diagnostic[] = errors.length > 0 ? [warning('ContractErrors', message, startOf(''))] : [];
 
-  const ranking = capture(() => rank(new Registry(audited ?? plain), query));
+  const ranking = capture(() => rank(new Registry(backed ?? plain), query));
   if (!ranking.ok)
     return {
       document: { winner: null, certain: true, lacks: [], candidates: [] },

@@ -5,7 +5,7 @@ import { error, startOf } from '../../base/diagnostic.ts';
 import { kindOf, type FileKind } from '../../base/project.ts';
 import { AssayError } from '../../index.ts';
 import { writeFiles } from '../../node/write.ts';
-import { type Output } from '../output.ts';
+import type { Output } from '../output.ts';
 import { ownCommand } from '../paths.ts';
 import { printable, table } from '../terminal.ts';
 

@@ -1,6 +1,6 @@
 import { AssayError, lowerProject, selectionMistake, type LoweredModule, type Selection } from '../../index.ts';
 import { loadFolder } from '../../node/folder.ts';
-import { type Output } from '../output.ts';
+import type { Output } from '../output.ts';
 import { formatConfig } from '../results.ts';
 import { paint, printable, printableLines } from '../terminal.ts';
 

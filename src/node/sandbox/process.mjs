@@ -14,14 +14,14 @@ const NEVER_SETTLES = 'The reference never finishes: it waits for a promise that
 const makeRealm = new vm.Script(readFileSync(new URL('realm.js', import.meta.url), 'utf8'));
 const { set } = Object.getPrototypeOf(Float64Array.prototype);
 
-function refused(message, place) {
+function failure(message, place) {
   const short = message.length > MAX_MESSAGE_LENGTH ? `${message.slice(0, MAX_MESSAGE_LENGTH)}…` : message;
   return { ok: false, message: short, ...place };
 }
 
 function threw({ thrown, stack }) {
   const frame = FRAME.exec(stack);
-  return refused(`The reference threw ${thrown}`, frame && { line: Number(frame[1]), column: Number(frame[2]) });
+  return failure(`The reference threw ${thrown}`, frame && { line: Number(frame[1]), column: Number(frame[2]) });
 }
 
 /** Copies the argument into the realm, and returns the arrays made there. */
@@ -39,7 +39,7 @@ function handOver(realm, argument) {
 
 /** The reference's module, and one that imports it and so shows when its top-level `await`s are done. */
 async function load(source, context) {
-  // The parent has refused imports already. Without this callback one would reject with an error of this realm.
+  // The parent has rejected imports already. Without this callback one would reject with an error of this realm.
   const importModuleDynamically = () => Promise.reject('a reference cannot import');
   const module = new vm.SourceTextModule(source, { context, identifier: FILE, importModuleDynamically });
   const importer = new vm.SourceTextModule('import "reference"; export var done = true;', { context });
@@ -58,24 +58,24 @@ function execute({ exportName, argument, outputs }, context, { module, importer 
     realm.fail(module.error);
     return threw(realm.outcome);
   }
-  if (!importer.namespace.done) return refused(NEVER_SETTLES);
+  if (!importer.namespace.done) return failure(NEVER_SETTLES);
 
   const names = Object.keys(module.namespace);
   if (!names.includes(exportName)) {
     const wanted = exportName === 'default' ? 'default export' : `export \`${exportName}\``;
     const offered = names.map((name) => `\`${name}\``).join(', ') || 'nothing';
-    return refused(`The reference has no ${wanted}. It exports ${offered}.`);
+    return failure(`The reference has no ${wanted}. It exports ${offered}.`);
   }
   const reference = module.namespace[exportName];
-  if (typeof reference !== 'function') return refused(`The reference's export \`${exportName}\` is not a function.`);
+  if (typeof reference !== 'function') return failure(`The reference's export \`${exportName}\` is not a function.`);
 
   realm.call(reference);
   vm.runInContext('', context); // Runs the context's promise jobs.
-  if (!realm.outcome.settled) return refused(NEVER_SETTLES);
+  if (!realm.outcome.settled) return failure(NEVER_SETTLES);
   if (realm.outcome.thrown) return threw(realm.outcome);
 
   const replaced = outputs.find((name) => !realm.stillHolds(name, arrays.get(name)));
-  if (replaced) return refused(`The reference replaced \`${replaced}\`. It must fill the array that it is given.`);
+  if (replaced) return failure(`The reference replaced \`${replaced}\`. It must fill the array that it is given.`);
   return { ok: true, outputs: outputs.map((name) => new Float64Array(arrays.get(name))) };
 }
 
@@ -90,7 +90,7 @@ async function answer(call) {
     const work = () => execute(call, context, modules);
     return vm.runInNewContext('work()', { work }, { timeout: Math.ceil(call.timeLimitMs) + GRACE_MS });
   } catch (problem) {
-    return refused(`The reference could not be run: ${problem.message}`);
+    return failure(`The reference could not be run: ${problem.message}`);
   }
 }
 

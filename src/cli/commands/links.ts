@@ -1,3 +1,4 @@
+// The commands that turn a folder into a share link, and back.
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -6,11 +7,21 @@ import { error, startOf } from '../../base/diagnostic.ts';
 import { digest } from '../../base/digest.ts';
 import { contentOf } from '../../base/project.ts';
 import { AssayError } from '../../index.ts';
-import { placeAt } from '../../node/folder.ts';
+import { loadFolder, placeAt } from '../../node/folder.ts';
 import { writeFiles } from '../../node/write.ts';
-import { decodeLink } from '../../share/link.ts';
-import { type Output } from '../output.ts';
+import { decodeLink, encodeLink, linkProblem } from '../../share/link.ts';
+import type { Output } from '../output.ts';
 import { printable } from '../terminal.ts';
+
+export function link(folder: string, base: string): Output {
+  const { project, diagnostics } = loadFolder(folder);
+  const problem = linkProblem(project);
+  if (problem !== undefined) {
+    return { document: { url: null }, diagnostics: [...diagnostics, error('link', problem, startOf(''))], folder };
+  }
+  const url = encodeLink(project, base);
+  return { document: { url }, lines: () => [url], diagnostics, folder };
+}
 
 export async function unpack(url: string, folder: string): Promise<Output> {
   const opened = decodeLink(url === '-' ? await text(process.stdin) : url);
