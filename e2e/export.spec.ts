@@ -80,7 +80,7 @@ test("Export waits for a click on a stranger's project, and offers nothing that 
   await app.expectPhase('held');
   await app.button('Export').click();
   const dialog = page.getByRole('dialog', { name: 'Export' });
-  await expect(dialog).toContainText('It raises loop_limit');
+  await expect(dialog).toContainText('The project raises loop_limit');
   await app.button('Run and export').click();
   await expect(dialog.getByRole('alert')).toContainText(/Nothing was exported.*99 of 100 elements/);
   await expect(dialog.getByRole('button', { name: /Download/ })).toHaveCount(0);
