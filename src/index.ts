@@ -1,5 +1,4 @@
 // The public API that every host shares. node/index.ts and browser/index.ts each add an `open` for their own host.
-/// <reference types="@webgpu/types" preserve="true" />
 export type { Diagnostic } from './base/diagnostic.ts';
 export { AssayError, type Outcome } from './base/outcome.ts';
 export type { FileContent, Project } from './base/project.ts';

@@ -7,7 +7,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { ROOT } from './paths.ts';
 
 /** The library for Node and the command line have their other packages inside their bundle. */
-const NATIVE = ['webgpu', '@webgpu/types'];
+const NATIVE = ['webgpu'];
 
 function packagesReachedFrom(entry) {
   const files = new Set([join(ROOT, entry)]);
