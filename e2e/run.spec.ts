@@ -63,6 +63,14 @@ test('a compiler message is marked on its line, and its link leads there', async
   await expect(page.locator('.active-line-number')).toHaveText('5');
 });
 
+test('each syntax error is marked and listed at once', async ({ app, page }) => {
+  await app.open(doubling({ body: 'let a = 1 +;\n  let b = a ? 1 : 2;\n  out[i] = (2 * x[i];' }));
+  await app.expectVerdict('only', 'error');
+  await expect(page.locator('.squiggly-error')).toHaveCount(3);
+  for (const line of [5, 6, 7])
+    await expect(app.result('only').getByRole('button', { name: `kernel.wgsl:${line}` })).toBeVisible();
+});
+
 test('a broken contract says where, and leaves no verdict standing', async ({ app, page }) => {
   await app.open(doubling());
   await app.expectVerdict('only', 'pass');

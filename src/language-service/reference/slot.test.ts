@@ -24,6 +24,7 @@ test.each([
 test.each([
   'export default ({ x }) => { x.‸',
   'export default (a) => { a.out.‸',
+  'export default ({ x, out }) => x.‸.forEach((value, i) => (out[i] = 2 * value));',
   'export default ({ x }) => {\n  x.‸\n  for (;;) {}\n}',
   'export default ({ x }) => { /"/.test(x); x?.‸ }',
   'export default ({ x }) => { const row = x.subarray(0, Math.min(1, 2));\n row.map((v) => v).‸',

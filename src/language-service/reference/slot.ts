@@ -43,8 +43,11 @@ function takenBy(pattern: AnyNode): [field: string, local: string][] {
 
 export function referenceSlot(query: CursorQuery, purpose: 'write' | 'read'): WordSlot | undefined {
   const text = new FileText(query.project, query.file);
-  const { code, nodes, exports } = readScript(text.content);
   const offset = text.offsetOf(query);
+  // The parser misreads `x..map()`, where a member is about to be typed between the dots.
+  const dotted = text.content.startsWith('..', offset - 1) && purpose === 'write';
+  const source = dotted ? `${text.content.slice(0, offset)} ${text.content.slice(offset)}` : text.content;
+  const { code, nodes, exports } = readScript(source);
   const [start, end] = wordAround(code, offset, String.raw`[\p{XIDC}$]`);
   const [word, head] = [code.slice(start, end), before(code, start)];
   if ((word === '' && head.endsWith(HIDDEN)) || /^\d/.test(word)) return undefined;
