@@ -57,7 +57,7 @@ test('no position in a mutated example throws, and a suggestion replaces text at
         }
       },
     ),
-    { seed: 1, numRuns: 400 },
+    { seed: 1, numRuns: 600 },
   );
   expect(answered).toBeGreaterThan(100);
-}, 60_000);
+});
