@@ -60,7 +60,8 @@ test('a scalar, an empty tensor and a second output are shown', async ({ app, pa
   await app.open(doubling({ shape: [0, 3] }));
   await expect(page.getByRole('region', { name: 'Outputs' })).toContainText('no elements');
 
-  const files = doubling({ body: 'out[i] = 2 * x[i]; rest[i] = f32(i == 7);' });
+  const reference = 'export default ({ x, out, rest }) => x.forEach((v, i) => ([out[i], rest[i]] = [2 * v, 0]));';
+  const files = doubling({ body: 'out[i] = 2 * x[i]; rest[i] = f32(i == 7);', reference });
   const output = '    - { name: out, shape_rule: same_as(x) }\n';
   files['contract.fkc.md'] = files['contract.fkc.md'].replace(output, output + output.replace('out', 'rest'));
   await app.open(files);
