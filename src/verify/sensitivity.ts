@@ -15,7 +15,7 @@ import type { Arrays, Changes, TestData } from './test-data.ts';
 const DRAWS = 12;
 const IN_ADVANCE = { draws: 4, margin: 4 };
 /** After so many draws, an output that misses by so many times its slack is wrong, whatever the other draws bring. */
-const HOPELESS = { draws: 3, times: 64 };
+const HOPELESS = { draws: 4, times: 64 };
 /** A move of less than this share of an element's excess is not worth confirming. */
 const NEGLIGIBLE = 1 / 8;
 /** A move is confirmed by the same draw at this many times less and more. */

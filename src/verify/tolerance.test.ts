@@ -23,6 +23,7 @@ describe('element by element', () => {
     ['a large angle', [-1e4, 1e4], 'Math.cos(1.1 * v)', 'cos(1.1 * v)', 'cos(1.1001 * v)'],
     ['close sines', [-1, 1], 'Math.sin(v + 0.1) - Math.sin(v)', 'sin(v + 0.1) - sin(v)', 'sin(v + 0.11) - sin(v)'],
     ['lanes', [-1, 1], 'Math.cos(v) - Math.cos(2 * v)', 'dot(cos(vec2(v, 2 * v)), vec2(1, -1))', 'cos(v) - 1'],
+    ['a clamp', [0, 0.02], 'Math.min(Math.cos(v), 1) - 1', 'min(cos(v) + 2e-4, 1) - 1', 'cos(v) - 1.01'],
     ['tan', [-1.5, 1.5], 'Math.tan(v)', 'tan(v)', 'tan(v) + 0.01'],
     ['acos', [-1, 1], 'Math.acos(v)', 'acos(v)', 'acos(v) * 1.002'],
     ['atan2', [-9, 9], 'Math.atan2(v, 2)', 'atan2(v, 2)', 'atan2(v, 2.01)'],

@@ -53,14 +53,14 @@ const CALLED = new RegExp(`\\b(${[...ERRORS.keys()].join('|')})\\(`);
 const RELIED_ON = /^(abs|min|max|select|bitcast|[fu]32|f16|vec[234])$/;
 
 /**
- * The direction of each call's error. A GPU's may all lean one way, or be opposite in two terms of a difference, so
- * those come first: draw 0 has one sign, and the next odd draws alternate with each bit of the thread's count of calls.
+ * The direction of each call's error. A GPU's may all lean one way, or be opposite in two terms of a difference, so those
+ * come first: draws 0 and 1 have one sign each, and 3, 5 and 7 alternate with a bit of the thread's count of calls.
  */
 function noiseText(p: string, draw: number): string {
   const head = `var<private> ${p}calls: u32; fn ${p}noise(x: f32) -> f32`;
-  if (draw === 0) return `${head} { return 1; }`;
-  if (draw % 2 === 1 && draw < 6)
-    return `${head} { ${p}calls++; return select(1.0, -1.0, (${p}calls & ${1 << (draw >> 1)}u) == 0); }`;
+  if (draw < 2) return `${head} { return ${1 - 2 * draw}; }`;
+  if (draw % 2 === 1 && draw < 8)
+    return `${head} { ${p}calls++; return select(1.0, -1.0, (${p}calls & ${1 << ((draw - 3) / 2)}u) == 0); }`;
   return `${head} {
     var hash = (bitcast<u32>(x) ^ ${Math.imul(draw, 0x9e3779b1) >>> 0}u) * 0x85ebca6bu;
     hash = (hash ^ (hash >> 15)) * 0xc2b2ae35u;
