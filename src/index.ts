@@ -21,7 +21,7 @@ export type {
 } from './engine/library.ts';
 export { lowerProject } from './engine/lower.ts';
 export type { LoweredModule } from './engine/lower.ts';
-export { selectionMistake, serve } from './engine/protocol.ts';
+export { serve } from './engine/protocol.ts';
 export type { AnswerOf, Controls, EventOf, RequestKind, RequestOf, ValueOf } from './engine/protocol.ts';
 export type { AdapterDetails } from './gpu/adapter.ts';
 export { POLICY, type Policy, type PolicyInput } from './tune/policy.ts';
@@ -30,4 +30,5 @@ export type { PreparedOperation } from './tune/prepared.ts';
 export type { CacheStore, Decision, Peaks, TuneEvent } from './tune/types.ts';
 export type { OutputView } from './verify/compare.ts';
 export type { Progress, Result, Subject, Verdict } from './verify/result.ts';
+export { selectionMistake } from './verify/select.ts';
 export type { Selection } from './verify/select.ts';

@@ -2,9 +2,9 @@
 import { distinct, isError } from '../base/diagnostic.ts';
 import type { Project } from '../base/project.ts';
 import type { Variant } from '../contract/kernel.ts';
-import { verdictCache, type Context, type Problem, type Verified } from '../verify/problem.ts';
+import { type Context, type Problem, type Verified } from '../verify/problem.ts';
 import type { Result } from '../verify/result.ts';
-import { untimed } from '../verify/result.ts';
+import { errorsOf, untimed } from '../verify/result.ts';
 import { diagnosticsOf, problemsOf } from '../verify/select.ts';
 import { checkCase, type CheckedCase } from './case.ts';
 import { GeneratedCases } from './generated.ts';
@@ -40,7 +40,7 @@ export class Check {
     const { selection = {}, signal, onSummary } = this.options;
     signal?.throwIfAborted();
     // Generated cases must not push out the verdicts that live runs reuse.
-    const problems = problemsOf(project, selection, { ...this.context, signal, verdicts: verdictCache() });
+    const problems = problemsOf(project, selection, { ...this.context, signal, verdicts: undefined });
     const kernels = [...new Set(problems.map(({ kernel }) => kernel))].map((kernel) => {
       const own = problems.filter((problem) => problem.kernel === kernel);
       return { kernel, own, variants: own[0]!.variants, keys: [...new Set(own.map(({ key }) => key))] };
@@ -63,9 +63,8 @@ export class Check {
         onSummary?.(audits.at(-1)!);
       }
     }
-    const stopped = results.filter(({ verdict }) => verdict === 'error').flatMap(({ findings }) => findings);
     const warnings = audits.flatMap(({ portability }) => portability);
-    return { results, audits, diagnostics: diagnosticsOf(project, selection, [...stopped, ...warnings]) };
+    return { results, audits, diagnostics: diagnosticsOf(project, selection, [...errorsOf(results), ...warnings]) };
   }
 
   private get over(): boolean {

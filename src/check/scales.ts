@@ -20,8 +20,8 @@ const UNRUN = { cases: 8, bulk: 8 };
 export class Scales {
   private readonly byKey = new Map<Key, Scale & { seen: Set<Case> }>();
 
-  add({ kernel, key, case: chosen }: Problem, views: OutputView[]): void {
-    for (const { name, want } of views) if (want) this.take(kernel, key, chosen, name, want);
+  add({ kernel, key, case: testCase }: Problem, views: OutputView[]): void {
+    for (const { name, want } of views) if (want) this.take(kernel, key, testCase, name, want);
   }
 
   /** A case counts even where the selection or a variant's `where` kept it from running. */
@@ -47,9 +47,9 @@ export class Scales {
     return this.byKey.get(key)!;
   }
 
-  private take(kernel: Kernel, key: Key, chosen: Case, name: string, want: Float64Array): void {
+  private take(kernel: Kernel, key: Key, testCase: Case, name: string, want: Float64Array): void {
     const scale = this.entry(kernel, key);
-    scale.seen.add(chosen);
+    scale.seen.add(testCase);
     scale.outputs[name] = Math.max(scale.outputs[name]!, scaleOf(want));
     scale.notFinite ||= !want.every(Number.isFinite);
   }

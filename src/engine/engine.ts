@@ -24,7 +24,7 @@ import type { Report, RunOptions } from './run.ts';
 import { Runner } from './run.ts';
 
 /** What differs between hosts. */
-interface Host {
+interface EngineOptions {
   gpu: GPU | undefined;
   /** The caller's own, to use in place of one from `gpu`. */
   device?: GPUDevice;
@@ -49,7 +49,7 @@ export class Engine {
   private readonly peaksByDevice = new WeakMap<Device, Peaks>();
   private queue: Promise<unknown> = Promise.resolve();
 
-  constructor({ gpu, device, callReference, tuningStore, runtime = '' }: Host) {
+  constructor({ gpu, device, callReference, tuningStore, runtime = '' }: EngineOptions) {
     this.context = { devices: new Devices(gpu, device), callReference, verdicts: verdictCache() };
     this.tuner = new Tuner(this.context, (work) => this.turn(work), runtime, tuningStore);
     this.runner = new Runner(this.context, this.tuner);
@@ -113,8 +113,8 @@ export class Engine {
     return this.turn(async () => (await import('../threads/record.ts')).recordThreads(context, project, request));
   }
 
-  scratch(project: Project, request: ScratchRequest): Promise<Outcome<OutputView | null>> {
-    return this.turn(() => readScratch(this.context, project, request));
+  scratch(project: Project, request: ScratchRequest, signal?: AbortSignal): Promise<Outcome<OutputView | null>> {
+    return this.turn(() => readScratch({ ...this.context, signal }, project, request));
   }
 
   /** Forgets every decision, in memory and in the store. */

@@ -215,7 +215,7 @@ export class OpenProject {
       const { signal, stop, onEvent, trustInputs } = options;
       const search = searchOf(options);
       const engine = await this.host.engine(options.cache);
-      const mistake = (await import('./protocol.ts')).selectionMistake(this.project, search.selection);
+      const mistake = (await import('../verify/select.ts')).selectionMistake(this.project, search.selection);
       if (mistake !== undefined) throw new AssayError('usage', mistake);
       const adapter = await engine.adapter();
       if (!adapter) throw new AssayError('no-adapter', this.host.noAdapter);

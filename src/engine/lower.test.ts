@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { problemsOf, selectionProblem } from '../verify/select.ts';
+import { problemsOf, selectionMistake } from '../verify/select.ts';
 import { lowerProject } from './lower.ts';
 import { DOUBLE, examples, main, project } from './testing.ts';
 import { untrustedReason } from './trust.ts';
@@ -118,9 +118,9 @@ it("leaves out a missing file's error along with its variant", () => {
 
 it('says what a selection names that is not there', () => {
   const files = project({ wgsl: { simple: DOUBLE } });
-  expect(selectionProblem(files, { variant: 'simple', case: 'len=10' })).toBeUndefined();
-  expect(selectionProblem(files, { variant: 'simpel' })).toContain('Did you mean `simple`?');
-  expect(selectionProblem(files, { set: { TILE: 4 } })).toContain('no tune value `TILE`');
+  expect(selectionMistake(files, { variant: 'simple', case: 'len=10' })).toBeUndefined();
+  expect(selectionMistake(files, { variant: 'simpel' })).toContain('Did you mean `simple`?');
+  expect(selectionMistake(files, { set: { TILE: 4 } })).toContain('no tune value `TILE`');
 });
 
 it('holds a link back only if it asks for much', () => {

@@ -2,7 +2,6 @@
 // from a page to its worker, or from the command line to the process that holds the GPU, as they are.
 import type { Outcome } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
-import { listed } from '../base/suggest.ts';
 import type { CheckSummary } from '../check/summary.ts';
 import type { CheckOptions, CheckReport, CheckResult } from '../check/types.ts';
 import type { ExportReport } from '../export/export.ts';
@@ -14,7 +13,7 @@ import type { OutputView } from '../verify/compare.ts';
 import type { Progress, Result } from '../verify/result.ts';
 import type { ScratchRequest } from '../verify/scratch.ts';
 import type { Selection } from '../verify/select.ts';
-import { problemsOf, selectionProblem } from '../verify/select.ts';
+import { selectionMistake } from '../verify/select.ts';
 import type { Engine } from './engine.ts';
 import type { Report, RunOptions } from './run.ts';
 import { untrustedReason } from './trust.ts';
@@ -110,20 +109,10 @@ function work({ engine, project, signal, stop, cut, emit }: Job, request: Reques
     case 'threads':
       return engine.threads(project, request, signal);
     case 'scratch':
-      return engine.scratch(project, request);
+      return engine.scratch(project, request, signal);
     case 'grade':
       return engine.grade(project, { ...request, signal, onProgress });
   }
-}
-
-/** Why a selection names something that the project does not have, if it does. */
-export function selectionMistake(project: Project, selection: Selection): string | undefined {
-  const { dtypes, ...rest } = selection;
-  const mistake = selectionProblem(project, selection);
-  if (mistake !== undefined || !dtypes) return mistake;
-  const keys = new Set(problemsOf(project, rest).map(({ key }) => String(key.dtypes)));
-  if (keys.size === 0 || keys.has(String(dtypes))) return undefined;
-  return `There is no dtype key \`${String(dtypes)}\`. There are: ${listed([...keys])}.`;
 }
 
 function reasonToWait(project: Project, request: RequestOf): string | undefined {

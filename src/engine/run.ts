@@ -10,7 +10,7 @@ import type { Tuner } from '../tune/tuner.ts';
 import type { OutputView } from '../verify/compare.ts';
 import type { Context, Problem, Verified } from '../verify/problem.ts';
 import type { Progress, Result } from '../verify/result.ts';
-import { isRight, keyOf, untimed } from '../verify/result.ts';
+import { errorsOf, isRight, keyOf, untimed } from '../verify/result.ts';
 import type { Selection } from '../verify/select.ts';
 import { diagnosticsOf, problemsOf } from '../verify/select.ts';
 import { withTimes } from './ranking.ts';
@@ -35,14 +35,14 @@ export interface RunOptions {
 
 export interface Report {
   results: Result[];
-  /** Problems of the project, and of results that could not run. Other findings stay with their results. */
+  /** Diagnostics of the project, and of results that could not run. Other findings stay with their results. */
   diagnostics: Diagnostic[];
 }
 
 const isTimed = ({ verdict, plan }: Verified): boolean => isRight(verdict) && plan!.dispatches.length > 0;
 
 /** Times taken at different moments are never compared, so they are cached by the whole set that was timed together. */
-const timingKey = (verified: Verified[]): string => String(verified.filter(isTimed).map(({ key }) => key));
+const timingKey = (verified: Verified[]): string => String(verified.filter(isTimed).map(({ digest }) => digest));
 
 export class Runner {
   /** By `keyOf` a result, the outputs of the problem that ran last. */
@@ -67,8 +67,7 @@ export class Runner {
       results.push(...(await this.runProblem(problem, options, progress)));
       problem.release();
     }
-    const stopped = results.filter(({ verdict }) => verdict === 'error').flatMap(({ findings }) => findings);
-    return { results, diagnostics: diagnosticsOf(project, selection, stopped) };
+    return { results, diagnostics: diagnosticsOf(project, selection, errorsOf(results)) };
   }
 
   /** `results` are those of `verified`, before timing. */

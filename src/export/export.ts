@@ -11,7 +11,6 @@ import type { Subject } from '../verify/result.ts';
 import type { Coverage } from '../verify/sanitized.ts';
 import type { Selection } from '../verify/select.ts';
 import { adoptedVariant, diagnosticsOf, problemOf, problemsOf } from '../verify/select.ts';
-import { Sensitivity } from '../verify/sensitivity.ts';
 import type { Arrays } from '../verify/test-data.ts';
 import { toleranceFor } from '../verify/tolerance.ts';
 import { fixedChoice, settledChoice } from './choose.ts';
@@ -47,7 +46,7 @@ async function settle(
   tuner: Tuner,
   problem: Problem,
   options: ExportOptions,
-  said: Diagnostic[],
+  reported: Diagnostic[],
 ): Promise<Settled | undefined> {
   const ask = async (variant: string | undefined): Promise<[Settled | undefined, Diagnostic[]]> => {
     const selection = { kernel: problem.kernel.name, variant, case: problem.case.name, dtypes: problem.key.dtypes };
@@ -62,7 +61,7 @@ async function settle(
     const decision = overall[0]?.decision;
     if (decision?.search && decision.winner?.variant === variant) [settled, diagnostics] = overall;
   }
-  said.push(...diagnostics);
+  reported.push(...diagnostics);
   return settled;
 }
 
@@ -79,8 +78,8 @@ async function slackOnAnyGpu(problem: Problem, verified: Verified): Promise<Arra
       return terms ? [[name, want.map((value) => terms.relative * Math.abs(value) + terms.floor)]] : [];
     }),
   );
-  const slack = await problem.execute(plan!, ({ backend, timeout }) =>
-    new Sensitivity(backend, problem.testData, expectedOf(verified), [plan!], timeout).slackInAdvance(allowed),
+  const slack = await problem.execute(plan!, (execution) =>
+    problem.sensitivityOf(plan!, expectedOf(verified), execution).slackInAdvance(allowed),
   );
   // What has passed here must pass there.
   for (const { name, got, want } of views) {
@@ -92,7 +91,12 @@ async function slackOnAnyGpu(problem: Problem, verified: Verified): Promise<Arra
   return slack;
 }
 
-async function exportNow(tuner: Tuner, project: Project, options: ExportOptions, said: Diagnostic[]): Promise<Export> {
+async function exportNow(
+  tuner: Tuner,
+  project: Project,
+  options: ExportOptions,
+  reported: Diagnostic[],
+): Promise<Export> {
   const { selection = {}, signal } = options;
   const problem = problemOf(project, selection, { ...tuner.context, signal });
   if (!problem) {
@@ -103,10 +107,10 @@ async function exportNow(tuner: Tuner, project: Project, options: ExportOptions,
   const adopted = selection.set || options.fresh ? undefined : adoptedVariant(problem);
   const fixed = selection.set ? problem.variants[0] : adopted;
   if (fixed)
-    said.push(...diagnosticsOf(project, { ...selection, kernel: problem.kernel.name, variant: fixed.name }, []));
-  const settled = fixed ? undefined : await settle(tuner, problem, options, said);
+    reported.push(...diagnosticsOf(project, { ...selection, kernel: problem.kernel.name, variant: fixed.name }, []));
+  const settled = fixed ? undefined : await settle(tuner, problem, options, reported);
   const { shipped, slack, details } = await tuner.turn(async () => {
-    const shipped = await (fixed ? fixedChoice(problem, fixed) : settledChoice(problem, settled, said));
+    const shipped = await (fixed ? fixedChoice(problem, fixed) : settledChoice(problem, settled, reported));
     const { details } = await tuner.context.devices.acquire(problem.case.span);
     return { shipped, slack: await slackOnAnyGpu(problem, shipped), details };
   });
@@ -122,7 +126,7 @@ async function exportNow(tuner: Tuner, project: Project, options: ExportOptions,
     expected: expectedOf(shipped),
     facts: factsOf(problem, shipped, choiceText(source, decision, narrowed), details),
   });
-  said.push(...shipped.findings, ...shipped.passedOver, ...warnings);
+  reported.push(...shipped.findings, ...shipped.passedOver, ...warnings);
   return {
     ...problem.subject(variant),
     config: shipped.plan!.config,
@@ -137,8 +141,8 @@ async function exportNow(tuner: Tuner, project: Project, options: ExportOptions,
 }
 
 export async function exportKernel(tuner: Tuner, project: Project, options: ExportOptions): Promise<ExportReport> {
-  const said: Diagnostic[] = [];
-  const made = await captureAsync(() => exportNow(tuner, project, options, said));
-  if (made.ok) return { made: made.value, diagnostics: distinct(said) };
-  return { made: null, diagnostics: distinct([...made.diagnostics, ...said]) };
+  const reported: Diagnostic[] = [];
+  const made = await captureAsync(() => exportNow(tuner, project, options, reported));
+  if (made.ok) return { made: made.value, diagnostics: distinct(reported) };
+  return { made: null, diagnostics: distinct([...made.diagnostics, ...reported]) };
 }

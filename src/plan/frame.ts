@@ -67,7 +67,7 @@ export interface View extends Tensor {
   slot: Slot;
 }
 
-export function viewsOf({ slots }: Frame): Map<string, View> {
+function viewsOf({ slots }: Frame): Map<string, View> {
   const views = slots.flatMap((slot) =>
     tensorsOf(slot).map((tensor): [string, View] => {
       const alike = String(tensor.shape) === String(slot.layout.shape);

@@ -87,9 +87,9 @@ export function receivedBy(variant: Variant, workload: Workload): Workload {
   });
 }
 
-export function workloadOf(kernel: Kernel, chosen: Case, key: Key): Workload {
-  const workload = shapedWorkload(kernel, chosen, key);
-  checkWhere(workload, `The case \`${chosen.name}\``);
+export function workloadOf(kernel: Kernel, testCase: Case, key: Key): Workload {
+  const workload = shapedWorkload(kernel, testCase, key);
+  checkWhere(workload, `The case \`${testCase.name}\``);
   return workload;
 }
 
@@ -99,16 +99,16 @@ export function checkWhere({ kernel, scope }: Workload, subject: string): void {
 }
 
 /** Whether or not it meets the section's `where`. */
-export function shapedWorkload(kernel: Kernel, chosen: Case, key: Key): Workload {
-  if (chosen.diagnostics.length > 0) failWith(chosen.diagnostics);
+export function shapedWorkload(kernel: Kernel, testCase: Case, key: Key): Workload {
+  if (testCase.diagnostics.length > 0) failWith(testCase.diagnostics);
   const dtypeOf = ({ name, span }: Operand): Dtype => {
     const dtype = key.operands.get(name)!;
     return isDtype(dtype) ? dtype : skip('missing-feature', `${dtype} does not run: F32, F16, I32 and U32 do.`, span);
   };
-  const values = new Map(chosen.dims);
+  const values = new Map(testCase.dims);
   for (const { name, kind } of kernel.params) {
     // The reference must see the number that the kernel sees.
-    values.set(name, kind === 'f32' ? Math.fround(chosen.params.get(name)!) : chosen.params.get(name)!);
+    values.set(name, kind === 'f32' ? Math.fround(testCase.params.get(name)!) : testCase.params.get(name)!);
   }
   for (const { name, optional } of kernel.inputs) if (optional) values.set(`has_${name}`, Number(name !== key.absent));
   const scope = new Map([...values, ['dtype_bytes', DTYPES[dtypeOf(kernel.outputs[0]!)].bytes]]);
@@ -135,8 +135,8 @@ export function shapedWorkload(kernel: Kernel, chosen: Case, key: Key): Workload
     const tensor = tensors.get(name)!;
     tensor.layout.clamp = clampOf(clamp, tensor.dtype, scope);
   }
-  return relaid({ kernel, case: chosen, key, inputs, outputs, values, scope }, ({ name, layout }) => {
-    const placement = name === key.absent ? undefined : chosen.placements.get(name);
+  return relaid({ kernel, case: testCase, key, inputs, outputs, values, scope }, ({ name, layout }) => {
+    const placement = name === key.absent ? undefined : testCase.placements.get(name);
     return placement ? placed(name, layout, placement, scope) : layout;
   });
 }

@@ -67,8 +67,8 @@ it.each([
   [{ policy: { mode: 'disabled' } }, 'disabled'],
   [{ policy: { mode: 'cache-only' } }, 'cache-miss'],
   [{ data: null }, 'validation-unavailable'],
-  [{ barred: 'busy' }, 'busy'],
-  [{ barred: 'nested' }, 'nested'],
+  [{ unavailable: 'busy' }, 'busy'],
+  [{ unavailable: 'nested' }, 'nested'],
 ])('%j runs nothing, and takes the first candidate', async (request, source) => {
   const { start, stored } = world();
   expect(await start()(request)).toMatchObject({

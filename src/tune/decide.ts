@@ -21,7 +21,7 @@ export interface SearchProblem extends Keys {
 export interface Request extends Access, Pick<Setting, 'signal' | 'stop' | 'emit'> {
   fresh?: boolean;
   /** Why the device may not be used now, if it may not. */
-  barred?: 'busy' | 'nested';
+  unavailable?: 'busy' | 'nested';
   /** The budget that the entry is filed under, where `policy` has only a share of it. */
   wholeBudget?: number;
 }
@@ -73,10 +73,10 @@ async function untuned(searchProblem: SearchProblem, source: Source): Promise<De
 async function validate(
   { data, space, evaluator }: SearchProblem,
   hit: CacheHit,
-  { barred, warn }: Request,
+  { unavailable, warn }: Request,
 ): Promise<'right' | 'not-here' | 'nowhere'> {
   if (hit.validated.has(data!)) return 'right';
-  if (barred) return 'not-here';
+  if (unavailable) return 'not-here';
   const point = space.find(hit.entry.winner);
   const checked = point && (await evaluator.check(point));
   const fault = checked?.status === 'right' ? await evaluator.sanitize(point!) : null;
@@ -91,7 +91,7 @@ async function validate(
 
 export async function decide(searchProblem: SearchProblem, cache: TuningCache, request: Request): Promise<Decided> {
   const { data, space, evaluator } = searchProblem;
-  const { policy, barred, wholeBudget: budget = policy.budget } = request;
+  const { policy, unavailable, wholeBudget: budget = policy.budget } = request;
   if (policy.mode === 'disabled') return untuned(searchProblem, 'disabled');
   if (data === null) return untuned(searchProblem, 'validation-unavailable');
 
@@ -125,7 +125,7 @@ export async function decide(searchProblem: SearchProblem, cache: TuningCache, r
     // It may still be the winner for the case that it was found on.
     if (validity === 'not-here') key = ownKey;
   }
-  if (barred || policy.mode === 'cache-only') return untuned(searchProblem, barred ?? 'cache-miss');
+  if (unavailable || policy.mode === 'cache-only') return untuned(searchProblem, unavailable ?? 'cache-miss');
 
   const found = await search(space, { ...request, evaluator, banned, earlier });
   // Stopped again before it had caught up, it must not replace what the earlier search found.

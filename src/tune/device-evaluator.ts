@@ -11,7 +11,7 @@ import type { Verified } from '../verify/problem.ts';
 import type { Verdict } from '../verify/result.ts';
 import { isRight } from '../verify/result.ts';
 import type { Candidates } from './candidates.ts';
-import type { Checked, Evaluator, Runner } from './evaluator.ts';
+import type { Checked, Evaluator, OpenBenchmark } from './evaluator.ts';
 import { checkSafety, type Safety } from './safety.ts';
 import { idOf } from './space.ts';
 
@@ -97,12 +97,12 @@ export class DeviceEvaluator implements Evaluator {
     return (await this.safety(choice)).faults[0] ?? null;
   }
 
-  /** Of one that was found right, here or earlier in this process. A live problem reuses that verdict. */
+  /** Of one that was found right, here or earlier in this process. */
   async warningsOf(choice: Choice): Promise<Diagnostic[]> {
     const known = this.ended.get(idOf(choice));
     if (known) return known;
     const { candidates } = this;
-    const { findings } = await candidates.problem.with({ live: true }).verify(candidates.candidateOf(choice));
+    const { findings } = await candidates.problem.verify(candidates.candidateOf(choice), { reuse: true });
     return findings.filter((finding) => !isError(finding));
   }
 
@@ -112,7 +112,7 @@ export class DeviceEvaluator implements Evaluator {
     return { plan, contents: this.candidates.problem.contentsOf(plan) };
   }
 
-  async open(choice: Choice): Promise<Runner> {
+  async open(choice: Choice): Promise<OpenBenchmark> {
     await this.compiling;
     const runnable = this.runnable(choice);
     const pool = new Pool(this.candidates.context.device);

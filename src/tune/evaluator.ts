@@ -11,7 +11,7 @@ export interface Checked extends Pick<CandidateResult, 'reason' | 'finding' | 'f
 }
 
 /** A candidate on buffers of its own. */
-export interface Runner {
+export interface OpenBenchmark {
   /** Null where it launches no threads. */
   benchmark: Benchmark | null;
   close(): void;
@@ -28,5 +28,5 @@ export interface Evaluator {
   /** Of a candidate that was found right: a race or a write out of bounds, if it has one. It costs several checks. */
   sanitize(choice: Choice): Promise<Diagnostic | null>;
   /** Of a candidate that was found right. It waits until nothing is compiling. It and its benchmark may fail. */
-  open(choice: Choice): Promise<Runner>;
+  open(choice: Choice): Promise<OpenBenchmark>;
 }

@@ -2,7 +2,7 @@ import { captureAsync } from '../base/outcome.ts';
 import { compare } from '../timing/compare.ts';
 import { Sampler } from '../timing/sampler.ts';
 import type { Access, CacheHit, TuningCache } from './cache.ts';
-import type { Evaluator, Runner } from './evaluator.ts';
+import type { Evaluator, OpenBenchmark } from './evaluator.ts';
 import { idOf } from './space.ts';
 
 /** Times a winner against its baseline again, for `pairs` pairs or one slow one. True if that bans it. */
@@ -16,7 +16,7 @@ export async function review(
   const { winner, baseline } = hit.entry;
   if (idOf(winner) === idOf(baseline)) return false;
   for (const choice of [winner, baseline]) if ((await evaluator.check(choice)).status !== 'right') return false;
-  const runners: Runner[] = [];
+  const runners: OpenBenchmark[] = [];
   const compared = await captureAsync(async () => {
     for (const choice of [winner, baseline]) runners.push(await evaluator.open(choice));
     const [ours, theirs] = runners.map(({ benchmark }) => new Sampler(benchmark, evaluator.clock)) as [

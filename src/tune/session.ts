@@ -30,7 +30,7 @@ export class Session {
   constructor(
     private readonly cache: TuningCache,
     private readonly options: TuneOptions,
-    private readonly barred?: Request['barred'],
+    private readonly unavailable?: Request['unavailable'],
   ) {}
 
   readonly warn = (message: string): void => void this.diagnostics.push(warning('cache', message, startOf('')));
@@ -92,7 +92,7 @@ export class Session {
   private async decide(candidates: Candidates, budget: number, emit: (event: TuneEvent) => void): Promise<Reached> {
     const { signal, stop, fresh } = this.options;
     const { policy } = candidates.context;
-    const { warn, barred } = this;
+    const { warn, unavailable } = this;
     const evaluator = new DeviceEvaluator(candidates);
     const isEligible = (choice: Choice): boolean => candidates.isEligible(candidates.plan(choice));
     const searchProblem = { ...candidates.keys, data: evaluator.data, space: candidates.space, evaluator, isEligible };
@@ -102,12 +102,12 @@ export class Session {
       signal,
       stop,
       fresh,
-      barred,
+      unavailable,
       warn,
       emit,
     };
     const decided = await decide(searchProblem, this.cache, request).finally(() => evaluator.clock.destroy());
-    if (!decided.search || !decided.winner || barred) return { ...decided, sanitized: null, warnings: [] };
+    if (!decided.search || !decided.winner || unavailable) return { ...decided, sanitized: null, warnings: [] };
     const { coverage, warnings } = await evaluator.safety(decided.winner);
     return {
       ...decided,

@@ -3,7 +3,7 @@ import { captureAsync } from '../base/outcome.ts';
 import { compare, type Comparison } from '../timing/compare.ts';
 import { Sampler } from '../timing/sampler.ts';
 import type { Entry } from './entry.ts';
-import type { Evaluator, Runner } from './evaluator.ts';
+import type { Evaluator, OpenBenchmark } from './evaluator.ts';
 import type { Policy } from './policy.ts';
 import { Results, type CandidateState } from './results.ts';
 import type { Family, Point } from './space.ts';
@@ -39,7 +39,7 @@ export class Trials {
   goal = Infinity;
   private readonly started: number;
   private readonly safe = new Set<CandidateState>();
-  private readonly running = new Map<CandidateState, { runner: Runner; sampler: Sampler }>();
+  private readonly running = new Map<CandidateState, { runner: OpenBenchmark; sampler: Sampler }>();
 
   constructor(private readonly setting: Setting) {
     this.policy = setting.policy;

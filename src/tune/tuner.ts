@@ -20,7 +20,7 @@ import type { CacheStore, Decision, TuneEvent, TuneOptions, TuneProgress, TuneRe
 /** Runs `work` once the device is free of all that was asked for before. */
 export type Turn = <T>(work: () => Promise<T>) => Promise<T>;
 
-const SLIPS = ['UnknownKey', 'Yaml'];
+const WRITING_MISTAKES = ['UnknownKey', 'Yaml'];
 
 const asWarning = (one: Diagnostic): Diagnostic => warning(one.code, one.message, one, one.fix);
 
@@ -28,7 +28,7 @@ const asWarning = (one: Diagnostic): Diagnostic => warning(one.code, one.message
 function projectDiagnostics(project: Project, selection: Selection): Diagnostic[] {
   const isVariants = ownedBy(resolveProject(project).kernels.flatMap(({ variants }) => variants));
   return diagnosticsOf(project, selection, []).map((one) =>
-    isVariants(one) && !SLIPS.includes(one.code) ? asWarning(one) : one,
+    isVariants(one) && !WRITING_MISTAKES.includes(one.code) ? asWarning(one) : one,
   );
 }
 
@@ -65,8 +65,8 @@ export class Tuner {
   async tune(project: Project, options: TuneOptions, onSettled?: (settled: Settled) => void): Promise<TuneReport> {
     const policy = POLICY.parse(options.policy ?? {});
     const going = [...this.searching].some(({ signal, stop }) => !signal?.aborted && !stop?.aborted);
-    const barred = this.emitting ? 'nested' : going ? 'busy' : undefined;
-    if (barred) return this.tuneNow(project, policy, options, onSettled, barred);
+    const unavailable = this.emitting ? 'nested' : going ? 'busy' : undefined;
+    if (unavailable) return this.tuneNow(project, policy, options, onSettled, unavailable);
     const call = { ...options };
     if (policy.mode === 'explore') this.searching.add(call);
     return this.turn(() => this.tuneNow(project, policy, call, onSettled)).finally(() => this.searching.delete(call));
@@ -83,10 +83,10 @@ export class Tuner {
     policy: Policy,
     options: TuneOptions,
     onSettled?: (settled: Settled) => void,
-    barred?: Request['barred'],
+    unavailable?: Request['unavailable'],
   ): Promise<TuneReport> {
     const { selection = {}, signal, stop } = options;
-    const session = new Session(this.cache, options, barred);
+    const session = new Session(this.cache, options, unavailable);
     const ending = AbortSignal.any([signal, stop].filter((one) => one !== undefined));
     const problems = problemsOf(project, selection, { ...this.context, signal: ending });
     const decisions: Decision[] = [];

@@ -1,7 +1,8 @@
 // Where a Plan leaves its outputs, and which of their elements are integers in a float's place.
+import type { Contents } from '../gpu/bound-plan.ts';
 import { usesOf, type Plan, type PlanTensor } from '../plan/plan.ts';
-import { DTYPES } from '../tensor/dtype.ts';
-import { addressesOf } from '../tensor/strided.ts';
+import { decode, DTYPES } from '../tensor/dtype.ts';
+import { addressesOf, gather } from '../tensor/strided.ts';
 import { sizeOf, strideOf, type Type } from '../wgsl/sema/types.ts';
 
 /** An output's buffer, and how the Plan uses it. */
@@ -11,6 +12,11 @@ export function outputsOf(plan: Plan): PlannedOutput[] {
   return plan.buffers.flatMap(({ tensor }, index) =>
     tensor?.output ? { ...tensor, ...usesOf(plan, index), name: tensor.output, index } : [],
   );
+}
+
+/** Dense and row-major. */
+export function valuesOf({ dtype, layout, index }: PlannedOutput, after: Contents): Float64Array {
+  return decode(dtype, gather(dtype, layout, after[index]!));
 }
 
 /** Whether the byte at `offset` is in an integer member. A struct's only member, if atomic, holds a float's bits. */

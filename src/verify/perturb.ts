@@ -4,6 +4,7 @@
 // so moving the inputs by a few ULP shows what rounding may do: much to a sum that cancels, and little to the rest.
 // The built-ins, which WGSL allows more than rounding, are moved in the kernel itself.
 import { LRUCache } from 'lru-cache';
+import type { Diagnostic } from '../base/diagnostic.ts';
 import { captureAsync } from '../base/outcome.ts';
 import type { Workload } from '../plan/workload.ts';
 import { decode, DTYPES } from '../tensor/dtype.ts';
@@ -18,6 +19,7 @@ export type Perturbation = (draw: number, gain: number) => Promise<Arrays<Float3
 export interface Model<Change> {
   key: string;
   evaluate(change?: Change): Promise<Arrays<Float64Array>>;
+  onFailure?(cause: Diagnostic): void;
 }
 
 /** Half an ULP, and the most that an input moves for it: a long sum in f16 is imprecise, not merely rounded. */
@@ -29,6 +31,8 @@ const PROBES = 4;
 /** A thread is stopped at this many iterations by default, so a longer sum is not serial. */
 const LONGEST_CHAIN = 500_000;
 const SCALINGS = 16;
+/** One draw may leave a function's domain by chance, and each failure may cost a whole time limit. */
+const MOST_FAILURES = 3;
 
 const cache = new LRUCache<string, Arrays<Float32Array>>({
   maxSize: 2 ** 28,
@@ -40,15 +44,20 @@ function movesOf<Change>(
   model: Model<Change>,
 ): (name: string, change: () => Change | Promise<Change>) => Promise<Arrays<Float32Array>> {
   let exact: Promise<Arrays<Float64Array>> | undefined;
+  let failures = 0;
   return async (name, change) => {
     const key = `${model.key} ${name}`;
     const known = cache.get(key);
-    if (known) return known;
+    if (known || failures >= MOST_FAILURES) return known ?? new Map();
     const both = await captureAsync(async () => [
       await (exact ??= model.evaluate()),
       await model.evaluate(await change()),
     ]);
-    if (!both.ok) return new Map();
+    if (!both.ok) {
+      failures++;
+      model.onFailure?.(both.diagnostics[0]!);
+      return new Map();
+    }
     const [before, after] = both.value;
     const moves = new Map<string, Float32Array>();
     for (const [output, values] of after!) {
@@ -89,7 +98,11 @@ function floatInputs({ workload }: TestData): Workload['inputs'] {
 }
 
 /** Moves the float inputs and the f32 params. `expected` are the right values. */
-export function perturbInputs(testData: TestData, model: Model<Changes>, expected: Arrays<Float64Array>): Perturbation {
+export function inputPerturbation(
+  testData: TestData,
+  model: Model<Changes>,
+  expected: Arrays<Float64Array>,
+): Perturbation {
   const { workload } = testData;
   const inputs = floatInputs(testData);
   const params = workload.kernel.params.filter(({ kind }) => kind === 'f32').map(({ name }) => name);
@@ -148,7 +161,7 @@ export function perturbInputs(testData: TestData, model: Model<Changes>, expecte
 }
 
 /** Moves the results of a kernel's inexact built-ins. */
-export function perturbCalls(model: Model<{ draw: number; gain: number }>): Perturbation {
+export function builtinPerturbation(model: Model<{ draw: number; gain: number }>): Perturbation {
   const moves = movesOf(model);
   return (draw, gain) => moves(`built-ins ${draw} ${gain}`, () => ({ draw, gain }));
 }

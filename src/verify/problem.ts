@@ -25,7 +25,7 @@ import type { Subject, Verdict } from './result.ts';
 import { notSanitized, sanitize } from './sanitize.ts';
 import type { Sanitized } from './sanitized.ts';
 import { Sensitivity } from './sensitivity.ts';
-import { TestData } from './test-data.ts';
+import { TestData, type Arrays } from './test-data.ts';
 import { verifyPlan, type Verification } from './verdict.ts';
 
 /** How long one execution may hold the adapter. A GPU also draws the screen, and its driver resets it after a while. */
@@ -47,7 +47,8 @@ export function verdictCache(): VerdictCache {
 export interface Context {
   devices: Devices;
   callReference: CallReference;
-  verdicts: VerdictCache;
+  /** Absent where nothing will ask for these verdicts again. */
+  verdicts?: VerdictCache;
   signal?: AbortSignal;
   /** Nobody asked for this work. It reuses verdicts, and gives up sooner on a slow kernel. */
   live?: boolean;
@@ -71,6 +72,8 @@ export interface VerifyOptions {
   leastScale?: Record<string, number>;
   /** Takes the reference variant to be the reference under any tune values, and so compares it with nothing. */
   anyReference?: boolean;
+  /** Takes an earlier verdict where nothing that bears on it has changed. Live work always does. */
+  reuse?: boolean;
 }
 
 export interface Verified {
@@ -81,7 +84,7 @@ export interface Verified {
   /** Null where it could not be planned. */
   plan: Plan | null;
   /** Equal where all that bears on the verdict and the time is. */
-  key: string;
+  digest: string;
 }
 
 export interface Execution {
@@ -160,12 +163,13 @@ export class Problem {
     return { kernel: this.kernel.name, variant: name, case: this.case.name, dtypes: this.key.dtypes };
   }
 
-  /** A variant as a run has it, with what is chosen or set. As the reference, a variant ignores what is chosen. */
+  /** A variant as a run has it, with what is chosen or set. As the reference it ignores both. */
   candidateOf(variant: Variant, asReference = false): Candidate {
     const chosen = !asReference && this.chosen?.variant.name === variant.name ? this.chosen : undefined;
-    const id = `${variant.name} ${Boolean(chosen)}`;
+    const set = asReference ? {} : (this.definition.set ?? {});
+    const id = JSON.stringify([variant.name, Boolean(chosen), set]);
     if (!this.candidates.has(id))
-      this.candidates.set(id, chosen ? chosenCandidate(variant, chosen) : candidateWith(variant, this.definition.set));
+      this.candidates.set(id, chosen ? chosenCandidate(variant, chosen) : candidateWith(variant, set));
     return this.candidates.get(id)!;
   }
 
@@ -206,9 +210,19 @@ export class Problem {
     const exempt = options.anyReference && candidate.variant.name === referenceVariant?.name;
     if (!referenceVariant || exempt || !this.plan(candidate).ok)
       return this.verifyAgainst(undefined, candidate, options);
-    this.reference ??= await this.verifyAgainst(undefined, this.candidateOf(referenceVariant, true), {});
-    if (this.isReference(candidate)) return { ...this.reference, candidate };
-    return this.verifyAgainst(this.reference, candidate, options);
+    const reference =
+      this.reference ?? (await this.verifyAgainst(undefined, this.candidateOf(referenceVariant, true), {}));
+    // The next candidate gets a new device, and another try.
+    if (reference.findings[0]?.code !== 'device-lost') this.reference = reference;
+    return this.isReference(candidate)
+      ? { ...reference, candidate }
+      : this.verifyAgainst(reference, candidate, options);
+  }
+
+  /** What measures the slack of a Plan that has been executed, against these expected outputs. */
+  sensitivityOf(plan: Plan, expected: Arrays<Float64Array>, { backend, timeout }: Execution): Sensitivity {
+    const plans = this.reference?.verdict === 'unverified' ? [this.reference.plan!, plan] : [plan];
+    return new Sensitivity(backend, this.testData, expected, plans, timeout);
   }
 
   isReference(candidate: Candidate): boolean {
@@ -266,32 +280,31 @@ export class Problem {
     );
     if (outcome.ok) return { ...outcome.value, candidate, findings: [...outcome.value.findings, ...warnings], plan };
     const verdict = outcome.diagnostics.some(isError) ? 'error' : 'skipped';
-    return { candidate, verdict, findings: [...outcome.diagnostics, ...warnings], views: [], plan, key: '' };
+    return { candidate, verdict, findings: [...outcome.diagnostics, ...warnings], views: [], plan, digest: '' };
   }
 
   private async verifyPlanned(
     variant: Variant,
     { plan, files }: Planned,
     reference: Verified | undefined,
-    { leastScale }: VerifyOptions,
-  ): Promise<Verification & { key: string }> {
+    { leastScale, reuse }: VerifyOptions,
+  ): Promise<Verification & { digest: string }> {
     const { testData, project } = this;
     const { devices, verdicts, live } = this.context;
     const precision = { ...variant.precision, leastScale };
     const { details } = await devices.acquire(variant.span);
-    const key = digestData([testData.key, reference?.key, plan, precision, details], PLACES);
+    const digest = digestData([testData.key, reference?.verdict, reference?.digest, plan, precision, details], PLACES);
     const places = digestData([variant.span, ...files.map((path) => [path, project.get(path)])]);
-    const cached = live ? verdicts.get(key) : undefined;
+    const cached = live || reuse ? verdicts?.get(digest) : undefined;
     const clean = cached?.outcome.ok && cached.outcome.value.findings.length === 0;
-    if (cached && (clean || cached.places === places)) return { ...unwrap(cached.outcome), key };
+    if (cached && (clean || cached.places === places)) return { ...unwrap(cached.outcome), digest };
 
     const outcome = await captureAsync(() =>
-      this.execute(plan, async ({ backend, timeout }) => {
-        const compiled = await backend.compile(plan, timeout);
+      this.execute(plan, async (execution) => {
+        const compiled = await execution.backend.compile(plan, execution.timeout);
         const verification = await verifyPlan(plan, compiled, testData.inputs(), async () => {
           const expected = new Map([...outputsOfReference(reference), ...(await testData.expected())]);
-          const plans = reference?.verdict === 'unverified' ? [reference.plan!, plan] : [plan];
-          return { precision, expected, sensitivity: new Sensitivity(backend, testData, expected, plans, timeout) };
+          return { precision, expected, sensitivity: this.sensitivityOf(plan, expected, execution) };
         });
         const findings = [...verification.findings, ...compiled.warnings, ...(await idleWarnings(testData))];
         return { ...verification, findings };
@@ -300,8 +313,8 @@ export class Problem {
     // These two may go differently next time.
     const transient =
       !outcome.ok && outcome.diagnostics.some(({ code }) => code === 'device-lost' || code === 'reference');
-    if (!transient) verdicts.set(key, { outcome, places });
-    return { ...unwrap(outcome), key };
+    if (!transient) verdicts?.set(digest, { outcome, places });
+    return { ...unwrap(outcome), digest };
   }
 }
 

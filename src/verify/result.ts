@@ -86,3 +86,8 @@ export function keyOf({ kernel, variant, case: name, dtypes }: Subject): string 
 export function subjectOf(key: string): Subject {
   return JSON.parse(key) as Subject;
 }
+
+/** Why some results could not run. */
+export function errorsOf(results: Result[]): Diagnostic[] {
+  return results.flatMap(({ verdict, findings }) => (verdict === 'error' ? findings : []));
+}

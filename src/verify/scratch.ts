@@ -3,11 +3,9 @@ import { counted } from '../base/count.ts';
 import { captureAsync, fail, unwrap, type Outcome } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import type { Config } from '../plan/plan.ts';
-import { decode } from '../tensor/dtype.ts';
 import { elementCount } from '../tensor/shape.ts';
-import { gather } from '../tensor/strided.ts';
 import type { OutputView } from './compare.ts';
-import { outputsOf } from './outputs.ts';
+import { outputsOf, valuesOf } from './outputs.ts';
 import type { Context } from './problem.ts';
 import type { Subject } from './result.ts';
 import { problemOf } from './select.ts';
@@ -31,7 +29,8 @@ export function readScratch(
     const variant = problem?.variants[0];
     if (!problem || !variant?.scratch.some((one) => one.name === name)) return null;
     const { plan } = unwrap(problem.plan({ ...problem.candidateOf(variant), config }, { keepScratch: true }));
-    const { dtype, shape, layout, index } = outputsOf(plan).find((output) => output.name === name)!;
+    const output = outputsOf(plan).find((one) => one.name === name)!;
+    const { dtype, shape } = output;
     if (elementCount(shape) > MAX_ELEMENTS) {
       const limit = counted(MAX_ELEMENTS, 'element');
       fail('launch-limit', `A scratch buffer of over ${limit} cannot be shown. Use a smaller case.`, variant.span);
@@ -39,7 +38,7 @@ export function readScratch(
     const after = await problem.execute(plan, async ({ backend, contents, timeout }) =>
       (await backend.compile(plan, timeout)).execute(contents()),
     );
-    const got = decode(dtype, gather(dtype, layout, after[index]!));
+    const got = valuesOf(output, after);
     return { name, dtype, shape, got, want: null, status: new Uint8Array(got.length), worst: null };
   });
 }

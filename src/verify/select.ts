@@ -81,7 +81,7 @@ export function nothingRan(sentence: string, why: Diagnostic | undefined): Diagn
 }
 
 /** Why a selection names something that the project does not have, if it does. */
-export function selectionProblem(project: Project, selection: Selection): string | undefined {
+export function selectionMistake(project: Project, selection: Selection): string | undefined {
   const { kernels: all, sections } = resolveProject(project);
   // What is missing may be in a rejected section, whose error says more.
   if (sections.some(({ outcome }) => outcome === 'rejected')) return undefined;
@@ -100,6 +100,8 @@ export function selectionProblem(project: Project, selection: Selection): string
   const running = owners.flatMap((kernel) => named(kernel.variants, selection.variant));
   const calls = running.some(({ steps }) => callStepsOf(steps).length > 0);
   const tunes = (calls ? all.flatMap(({ variants }) => variants) : running).flatMap(({ tune }) => tune);
+  const keys = owners.flatMap((kernel) => kernel.keys.map(({ dtypes }) => ({ name: dtypes.join() })));
+  const hasKey = keys.length === 0 || named(keys, selection.dtypes?.join()).length > 0;
   const hasCase = owners.some((kernel) => casesOf(kernel, selection).length > 0);
   return [
     missing('kernel', selection.kernel, kernels.length > 0, all),
@@ -118,5 +120,6 @@ export function selectionProblem(project: Project, selection: Selection): string
     ...Object.keys(selection.set ?? {}).map((name) =>
       missing('tune value', name, named(tunes, name).length > 0, tunes),
     ),
+    missing('key', selection.dtypes?.join(), hasKey, keys),
   ].find(Boolean);
 }

@@ -1,14 +1,14 @@
 // The slack that the default tolerance adds for each element: how far it moves under perturbations that no right kernel
 // can avoid. Each draw costs a call of the reference or a run of the kernel, so only an element that misses asks for any.
+import type { Diagnostic } from '../base/diagnostic.ts';
 import { digestData } from '../base/digest.ts';
 import type { Backend } from '../gpu/backend.ts';
 import { type Timeout } from '../gpu/execute.ts';
 import { PLACES, type Plan } from '../plan/plan.ts';
-import { decode, DTYPES, encode, roundTo } from '../tensor/dtype.ts';
-import { gather } from '../tensor/strided.ts';
+import { DTYPES, encode, roundTo } from '../tensor/dtype.ts';
 import { callsInexactBuiltin, perturbBuiltins } from '../wgsl/passes/perturb.ts';
-import { outputsOf } from './outputs.ts';
-import { perturbCalls, perturbInputs, type Model, type Perturbation } from './perturb.ts';
+import { outputsOf, valuesOf } from './outputs.ts';
+import { builtinPerturbation, inputPerturbation, type Model, type Perturbation } from './perturb.ts';
 import { startingContents } from './poison.ts';
 import type { Arrays, Changes, TestData } from './test-data.ts';
 
@@ -88,6 +88,8 @@ function referenceModel(testData: TestData): Model<Changes> {
 }
 
 export class Sensitivity {
+  /** Why the model gave nothing on moved inputs, if it did not. */
+  failure?: Diagnostic;
   private readonly perturbations: [inputs: Perturbation, ...calls: Perturbation[]];
 
   /** `plans` are the kernel's, and before it that of a reference variant.  */
@@ -105,7 +107,7 @@ export class Sensitivity {
     const calls = plans
       .filter(({ shaders }) => shaders.some(callsInexactBuiltin))
       .map((plan) =>
-        perturbCalls({
+        builtinPerturbation({
           key: this.keyOf(plan),
           evaluate: (noise) =>
             this.execute(
@@ -116,7 +118,10 @@ export class Sensitivity {
         }),
       );
     const model = testData.reference?.kind === 'file' ? referenceModel(testData) : onDevice;
-    this.perturbations = [perturbInputs(testData, model, expected), ...calls];
+    this.perturbations = [
+      inputPerturbation(testData, { ...model, onFailure: (cause) => (this.failure ??= cause) }, expected),
+      ...calls,
+    ];
   }
 
   /** `excess` is how far each element is past the tolerance. It draws until all are covered, or plainly will not be. */
@@ -191,11 +196,6 @@ export class Sensitivity {
     for (const { name, dtype } of testData.workload.inputs)
       if (changed.has(name)) inputs.set(name, encode(dtype, changed.get(name)!));
     const after = await (await backend.compile(plan, timeout)).execute(startingContents(plan, inputs, 0));
-    return new Map(
-      outputsOf(plan).map(({ name, dtype, layout, index }) => [
-        name,
-        decode(dtype, gather(dtype, layout, after[index]!)),
-      ]),
-    );
+    return new Map(outputsOf(plan).map((output) => [output.name, valuesOf(output, after)]));
   }
 }

@@ -140,6 +140,32 @@ describe('sums', () => {
   });
 });
 
+describe('the reference variant', () => {
+  const variants = ['model', 'other'].map((variant) => ({ variant, entry_point: 'k.wgsl', tune: { BIAS: [0, 1] } }));
+  const files = project({ wgsl: each('2 * v + BIAS'), variants, reference: 'model' });
+
+  it('keeps its own tune values where others are set', async () => {
+    const { results } = await engine.run(files, { selection: { set: { BIAS: 1 } }, timing: false });
+    expect(results.map(({ verdict }) => verdict)).toEqual(['fail', 'fail']);
+  });
+
+  it('that stops compiling is an error for the others, though it was skipped before', async () => {
+    const other = { variant: 'other', entry_point: 'k.wgsl' };
+    const run = async (model) => {
+      const options = { variants: [{ variant: 'model', entry_point: 'm.wgsl', ...model }, other], reference: 'model' };
+      const { results } = await engine.run(project({ ...options, files: { 'm.wgsl': 'fn (' } }), { live: true });
+      return results.map(({ verdict }) => verdict);
+    };
+    expect(await run({ where: ['len > 99'] })).toEqual(['skipped', 'unverified']);
+    expect(await run({})).toEqual(['error', 'error']);
+  });
+});
+
+it('says so where the reference refuses moved inputs', async () => {
+  const js = `if (x.some((v) => v !== Math.fround(v))) throw 'not f32'; ${mapped('v')}`;
+  expect((await outcome({ wgsl: each('2 * v'), js })).said).toMatch(/^fail\nmismatch .*No slack.*not f32/);
+});
+
 describe('integers', () => {
   const aged = (ticks) => `struct P { pos: vec3f, age: i32 }
     @group(0) @binding(0) var<storage> before: array<P>;

@@ -3,13 +3,12 @@ import { isError, type Diagnostic } from '../base/diagnostic.ts';
 import type { CompiledPlan } from '../gpu/backend.ts';
 import type { Contents } from '../gpu/bound-plan.ts';
 import { lastSpanOf, usesOf, type Plan } from '../plan/plan.ts';
-import { decode, DTYPES } from '../tensor/dtype.ts';
+import { DTYPES } from '../tensor/dtype.ts';
 import { extentOf, overlaps } from '../tensor/layout.ts';
 import { elementCount } from '../tensor/shape.ts';
-import { gather } from '../tensor/strided.ts';
 import { changedInputs } from './changed.ts';
 import { compare, errorsIn, excessOf, type Comparison, type OutputView, type Readback } from './compare.ts';
-import { floatsOf, integersIn, outputsOf, type PlannedOutput } from './outputs.ts';
+import { floatsOf, integersIn, outputsOf, valuesOf, type PlannedOutput } from './outputs.ts';
 import { JUNK, poisonCount, startingContents, stillPoisoned } from './poison.ts';
 import type { Sensitivity } from './sensitivity.ts';
 import { toleranceFor, type Precision } from './tolerance.ts';
@@ -47,8 +46,8 @@ function leansOnPoison({ start, read, index }: PlannedOutput, [first, ...others]
 
 function readBack(output: PlannedOutput, { after }: Buffers, rounds: Buffers[], expectation: Expectation): Readback {
   const { plan, precision, expected } = expectation;
-  const { name, dtype, shape, layout, index } = output;
-  const got = decode(dtype, gather(dtype, layout, after[index]!));
+  const { name, dtype, shape } = output;
+  const got = valuesOf(output, after);
   const want = expected.get(name) ?? null;
   const integers = integersIn(plan, output);
   const tolerance = want && toleranceFor(dtype, precision, floatsOf(want, integers), precision.leastScale?.[name]);
@@ -66,6 +65,8 @@ async function causeOf(
   const { name } = output;
   if (leansOnPoison(output, rounds))
     return ` The kernel reads \`${name}\`, which starts as junk. If it should start at zero, give it \`aliasing: accumulate(${name})\`.`;
+  if (tolerance?.terms && sensitivity.failure)
+    return ` No slack for rounding could be measured, since the inputs could not be moved a little. ${sensitivity.failure.message}`;
   // Declared bounds are often missed by rounding alone, which is no jump.
   const errors = tolerance?.terms || !DTYPES[output.dtype].float ? errorsIn(view) : [];
   if (errors.length === 0 || !(await sensitivity.jumps(name, errors))) return '';
