@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import type { Plugin } from 'vite';
 import { titleOf } from '../src/app/workspace/title.ts';
-import { contentOf, pathProblem, type Project } from '../src/base/project.ts';
+import { contentOf, pathMistake, type Project } from '../src/base/project.ts';
 import { cardOf, galleryKernel } from './cards.ts';
 
 const CONTRACT = 'contract.fkc.md';
@@ -15,7 +15,7 @@ function read(publicDir: string, shelf: string): { id: string; title: string; pr
     const root = join(publicDir, shelf, id);
     const paths = readdirSync(root, { recursive: true, encoding: 'utf8' })
       .map((path) => path.replaceAll(sep, '/'))
-      .filter((path) => !pathProblem(path));
+      .filter((path) => !pathMistake(path));
     const project = new Map(paths.map((path) => [path, contentOf(path, readFileSync(join(root, path)))]));
     return { id, title: titleOf(new Map([[CONTRACT, readFileSync(join(root, CONTRACT), 'utf8')]])), project };
   });

@@ -87,7 +87,7 @@ export function resolvePath(from: string, written: string): string | undefined {
 }
 
 /** Why `path` cannot name a file of a project, if it cannot. */
-export function pathProblem(path: string): string | undefined {
+export function pathMistake(path: string): string | undefined {
   if (path.length > PROJECT_LIMITS.pathLength) return `is longer than ${PROJECT_LIMITS.pathLength} characters`;
   if (resolvePath('', path) === undefined) return 'leaves the project';
   if (/[\\:*?"<>|\p{Cc}]/u.test(path)) return 'holds a character that some file systems forbid';

@@ -16,12 +16,10 @@ import type { CacheStore, Peaks, TuneOptions, TuneReport } from '../tune/types.t
 import type { OutputView } from '../verify/compare.ts';
 import { verdictCache, type Context } from '../verify/problem.ts';
 import type { CallReference } from '../verify/reference.ts';
-import type { Subject } from '../verify/result.ts';
-import { keyOf } from '../verify/result.ts';
+import { keyOf, type Subject } from '../verify/result.ts';
 import { readScratch, type ScratchRequest } from '../verify/scratch.ts';
 import { nothingRan } from '../verify/select.ts';
-import type { Report, RunOptions } from './run.ts';
-import { Runner } from './run.ts';
+import { Runner, type Report, type RunOptions } from './run.ts';
 
 /** What differs between hosts. */
 interface EngineOptions {

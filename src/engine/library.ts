@@ -10,7 +10,7 @@ import type { Export } from '../export/export.ts';
 import type { ExportedFile } from '../export/types.ts';
 import type { AdapterDetails } from '../gpu/adapter.ts';
 import { decodeLink } from '../share/link.ts';
-import { listingProblem } from '../share/listing.ts';
+import { listingMistake } from '../share/listing.ts';
 import { POLICY, type PolicyInput } from '../tune/policy.ts';
 import type { PreparedKernel } from '../tune/prepare.ts';
 import type { Peaks, TuneReport } from '../tune/types.ts';
@@ -151,7 +151,7 @@ export function projectOf(source: string | Files): Project {
     const bytes = typeof content === 'string' ? new TextEncoder().encode(content) : new Uint8Array(content);
     return { path: resolvePath('', name) ?? name, size: bytes.length, bytes };
   });
-  const problem = listingProblem(files);
+  const problem = listingMistake(files);
   if (problem !== undefined) throw new AssayError('usage', `These files are not a project: ${problem}.`);
   const project = new Map(files.map(({ path, bytes }) => [path, contentOf(path, bytes)]));
   if (contractsOf(project).length > 0) return project;

@@ -1,8 +1,7 @@
 import { isError, type Diagnostic } from '../base/diagnostic.ts';
 import type { Project } from '../base/project.ts';
 import type { Subject } from '../verify/result.ts';
-import type { Selection } from '../verify/select.ts';
-import { diagnosticsOf, problemsOf } from '../verify/select.ts';
+import { diagnosticsOf, problemsOf, type Selection } from '../verify/select.ts';
 import type { TypeRequest } from '../wgsl/generics/request.ts';
 import type { SourceMap } from '../wgsl/syntax/printer.ts';
 

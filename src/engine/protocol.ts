@@ -12,8 +12,7 @@ import type { Peaks, TuneEvent, TuneOptions, TuneReport } from '../tune/types.ts
 import type { OutputView } from '../verify/compare.ts';
 import type { Progress, Result } from '../verify/result.ts';
 import type { ScratchRequest } from '../verify/scratch.ts';
-import type { Selection } from '../verify/select.ts';
-import { selectionMistake } from '../verify/select.ts';
+import { selectionMistake, type Selection } from '../verify/select.ts';
 import type { Engine } from './engine.ts';
 import type { Report, RunOptions } from './run.ts';
 import { untrustedReason } from './trust.ts';

@@ -2,8 +2,7 @@
 import { costOf } from '../plan/cost.ts';
 import type { PlanTiming } from '../timing/timing.ts';
 import type { Problem } from '../verify/problem.ts';
-import type { Result } from '../verify/result.ts';
-import { isRight } from '../verify/result.ts';
+import { isRight, type Result } from '../verify/result.ts';
 
 /**
  * `results` and `timings` follow the problem's variants. A result that is right and has no timing launched no threads,

@@ -9,10 +9,8 @@ import { TunedRun } from '../tune/tuned-run.ts';
 import type { Tuner } from '../tune/tuner.ts';
 import type { OutputView } from '../verify/compare.ts';
 import type { Context, Problem, Verified } from '../verify/problem.ts';
-import type { Progress, Result } from '../verify/result.ts';
-import { errorsOf, isRight, keyOf, untimed } from '../verify/result.ts';
-import type { Selection } from '../verify/select.ts';
-import { diagnosticsOf, problemsOf } from '../verify/select.ts';
+import { errorsOf, isRight, keyOf, untimed, type Progress, type Result } from '../verify/result.ts';
+import { diagnosticsOf, problemsOf, type Selection } from '../verify/select.ts';
 import { withTimes } from './ranking.ts';
 
 export interface RunOptions {

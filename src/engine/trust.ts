@@ -6,8 +6,7 @@ import { workOf } from '../plan/plan.ts';
 import { elementsOf } from '../plan/workload.ts';
 import { extentOf } from '../tensor/layout.ts';
 import type { Problem } from '../verify/problem.ts';
-import type { Selection } from '../verify/select.ts';
-import { problemsOf } from '../verify/select.ts';
+import { problemsOf, type Selection } from '../verify/select.ts';
 
 /** The most of each thing that an untrusted project may ask for, and how a message names it. */
 const CAPS = {

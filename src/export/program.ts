@@ -8,8 +8,7 @@ import type { Shader } from '../wgsl/lower.ts';
 import { roundUp } from '../wgsl/sema/types.ts';
 import { USAGE, type Launch, type Program } from './embedded/runner.ts';
 import { fold } from './fold.ts';
-import type { Port } from './operands.ts';
-import { startingWord, wordsFrom } from './operands.ts';
+import { startingWord, wordsFrom, type Port } from './operands.ts';
 
 /** A shader of the Program. `label` is null for one of Assay's own, which copies or zeroes. */
 export interface Source {

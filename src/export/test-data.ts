@@ -11,10 +11,8 @@ import { poisonCount } from '../verify/poison.ts';
 import { toleranceFor, type Precision } from '../verify/tolerance.ts';
 import { redraw, type Draw, type Packed } from './embedded/data.ts';
 import { EXACT, SLACK_BIAS, type Bounds, type OperandData } from './embedded/verify.ts';
-import type { Port } from './operands.ts';
-import { startingWord } from './operands.ts';
-import type { VerifiedPlan } from './types.ts';
-import { MAX_PAGE_BYTES } from './types.ts';
+import { startingWord, type Port } from './operands.ts';
+import { MAX_PAGE_BYTES, type VerifiedPlan } from './types.ts';
 
 const PROBE_BYTES = 2 ** 16;
 

@@ -4,8 +4,7 @@ import type { Project } from '../base/project.ts';
 import type { CaseIn } from '../contract/edit/set-case.ts';
 import type { Case, Data, Key } from '../contract/kernel.ts';
 import { shapedWorkload, type Workload } from '../plan/workload.ts';
-import type { Selection } from '../verify/select.ts';
-import { problemOf } from '../verify/select.ts';
+import { problemOf, type Selection } from '../verify/select.ts';
 
 export type Chosen = CaseIn & { key: Key };
 

@@ -13,13 +13,13 @@ export function fixable(query: CursorQuery): Diagnostic[] {
   const found =
     kindOf(query.file) === 'contract'
       ? resolveContract(query.file, query.project).diagnostics
-      : planningProblems(query);
+      : planningDiagnostics(query);
   return distinct(
     found.filter((problem) => problem.fix && problem.file === query.file && problem.line === query.line),
   ).sort((a, b) => Number(spanHolds(b, query)) - Number(spanHolds(a, query)));
 }
 
-function planningProblems(query: CursorQuery): Diagnostic[] {
+function planningDiagnostics(query: CursorQuery): Diagnostic[] {
   const [mention] = mentionsOf(query);
   const user = mention && userOf(query, mention);
   if (!user) return [];

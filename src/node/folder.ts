@@ -8,12 +8,12 @@ import {
   isPassedOver,
   kindOf,
   normalPath,
-  pathProblem,
+  pathMistake,
   type FileContent,
   type Project,
 } from '../base/project.ts';
 import { folderProject, isAlmostContract } from '../contract/folder.ts';
-import { limitProblem, spelledTwice, type ListedFile } from '../share/listing.ts';
+import { limitMistake, spelledTwice, type ListedFile } from '../share/listing.ts';
 
 export interface Folder {
   project: Project;
@@ -46,7 +46,7 @@ function walk(root: string, diagnostics: Diagnostic[], prefix = '', paths: strin
 
 /** How the disk spells `path`: once, unless several files have that name. What does not exist yet is spelled as given. */
 export function spellingsOf(root: string, path: string): string[] {
-  if (/^\p{ASCII}*$/u.test(path) || pathProblem(path)) return [path];
+  if (/^\p{ASCII}*$/u.test(path) || pathMistake(path)) return [path];
   const parts = path.split('/');
   let found = [''];
   for (const [depth, part] of parts.entries()) {
@@ -63,11 +63,11 @@ export function spellingsOf(root: string, path: string): string[] {
 
 /** Why the file at `path` must not be read, if it must not. `root` has no links in it. */
 export function obstacle(root: string, path: string): string | undefined {
-  const problem = pathProblem(path);
+  const problem = pathMistake(path);
   if (problem !== undefined) return `its name ${problem}`;
   if (!existsSync(join(root, path))) return 'it is a link to nothing';
   const target = realpathSync(join(root, path));
-  if (pathProblem(relative(root, target).replaceAll(sep, '/'))) return 'it is a link to something outside the project';
+  if (pathMistake(relative(root, target).replaceAll(sep, '/'))) return 'it is a link to something outside the project';
   return statSync(target).isFile() ? undefined : 'it is not a plain file';
 }
 
@@ -77,7 +77,7 @@ type Place = { is: 'free' | 'file'; path: string } | { is: 'barred'; why: string
 /** What is at `path`, for one who would write there. A symbolic link is never followed, since it could lead out of `root`. */
 export function placeAt(root: string, name: string): Place {
   const barred = (why: string): Place => ({ is: 'barred', why });
-  const problem = pathProblem(name);
+  const problem = pathMistake(name);
   if (problem !== undefined) return barred(`its name ${problem}`);
   const [path = name, twin] = spellingsOf(root, name);
   if (twin !== undefined) return barred(spelledTwice(name));
@@ -104,7 +104,7 @@ function read(root: string, path: string): FileContent {
 }
 
 function keepLimits(folder: string, entries: ListedFile[]): void {
-  const problem = limitProblem(entries);
+  const problem = limitMistake(entries);
   if (problem) throw new AssayError('project-limit', `\`${folder}\` is too large: ${problem}.`, folder);
 }
 

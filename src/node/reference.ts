@@ -34,7 +34,7 @@ function failure(message: string, at: Position | undefined): ReferenceReply {
 }
 
 /** A syntax error or an import of any kind, with its place, which Node's module API does not tell. */
-function syntaxProblem(source: string): ReferenceReply | undefined {
+function syntaxMistake(source: string): ReferenceReply | undefined {
   let firstImport: Token | undefined;
   const onToken = (token: Token): void => {
     if (token.type === tokTypes._import) firstImport ??= token;
@@ -98,7 +98,7 @@ async function answered(child: ChildProcess, call: ReferenceCall, signal: AbortS
 
 export const callReference: CallReference = async (call, signal) => {
   signal?.throwIfAborted();
-  const problem = syntaxProblem(call.source);
+  const problem = syntaxMistake(call.source);
   if (problem) return problem;
 
   const child = idle?.connected ? idle : start();

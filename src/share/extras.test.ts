@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { strToU8 } from 'fflate';
 import { expect, test } from 'vitest';
 import { MAX_TIMES } from './extras.ts';
-import { decodeLink, encodeLink, linkProblem } from './link.ts';
+import { decodeLink, encodeLink, linkMistake } from './link.ts';
 import { unpack } from './payload.ts';
 
 // Links like this one are in people's mail. It must always open: never regenerate it.
@@ -116,8 +116,8 @@ test.each([
 test('no link is made whose first line a reader would refuse', () => {
   const files = new Map(Array.from({ length: 2000 }, (_, i) => [`${i}${'✓'.repeat(245)}.js`, '']));
   const long = { ...time, config: Array(32).fill(['✓'.repeat(64), 1]) };
-  expect(linkProblem(files)).toBeUndefined();
-  expect(linkProblem(files, { timings: { ...timings, times: Array(MAX_TIMES).fill(long) } })).toMatch(
+  expect(linkMistake(files)).toBeUndefined();
+  expect(linkMistake(files, { timings: { ...timings, times: Array(MAX_TIMES).fill(long) } })).toMatch(
     /take over 2 MiB/,
   );
 });

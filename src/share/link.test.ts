@@ -5,7 +5,7 @@ import { createCipheriv } from 'node:crypto';
 import { constants, deflateRawSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { digest } from '../base/digest.ts';
-import { decodeLink, encodeLink, hasLink, linkProblem } from './link.ts';
+import { decodeLink, encodeLink, hasLink, linkMistake } from './link.ts';
 
 // Links like this one are in people's mail. It must always open: never regenerate it.
 const VERSION_1 =
@@ -127,9 +127,9 @@ describe('a link is refused, with the cause,', () => {
   });
 });
 
-test('linkProblem speaks before a link is made that would not open', () => {
-  expect(linkProblem(SAMPLE)).toBeUndefined();
-  expect(linkProblem(new Map([['x.npy', noise(1_600_000)]]))).toMatch(/too large for a link/);
-  expect(linkProblem(new Map([['x.npy', new Uint8Array(2 ** 25)]]))).toMatch(/a link may hold 32 MiB/);
-  expect(linkProblem(new Map([...SAMPLE, ['ADD.fkc.md', '']]))).toMatch(/letter case/);
+test('linkMistake speaks before a link is made that would not open', () => {
+  expect(linkMistake(SAMPLE)).toBeUndefined();
+  expect(linkMistake(new Map([['x.npy', noise(1_600_000)]]))).toMatch(/too large for a link/);
+  expect(linkMistake(new Map([['x.npy', new Uint8Array(2 ** 25)]]))).toMatch(/a link may hold 32 MiB/);
+  expect(linkMistake(new Map([...SAMPLE, ['ADD.fkc.md', '']]))).toMatch(/letter case/);
 });

@@ -9,7 +9,7 @@ import { digest } from '../base/digest.ts';
 import type { Project } from '../base/project.ts';
 import type { Extras } from './extras.ts';
 import { mebibytes } from './listing.ts';
-import { MAX_PAYLOAD_BYTES, pack, payloadProblem, unpack, type Unpacked } from './payload.ts';
+import { MAX_PAYLOAD_BYTES, pack, payloadMistake, unpack, type Unpacked } from './payload.ts';
 
 const VERSION = 1;
 const CHECKSUM_LENGTH = 8;
@@ -23,15 +23,15 @@ function checksum(data: string): string {
   return digest(data).slice(0, CHECKSUM_LENGTH);
 }
 
-/** Ask `linkProblem` first: this encodes any project, also one that no reader would take. */
+/** Ask `linkMistake` first: this encodes any project, also one that no reader would take. */
 export function encodeLink(project: Project, base: string, extras: Extras = {}): string {
   const data = fromUint8Array(deflateSync(pack(project, extras)), true);
   return `${base.split('#')[0]}#assay=${VERSION}.${data.length}.${data}.${checksum(data)}`;
 }
 
 /** Why this project cannot be shared as a link, if it cannot. */
-export function linkProblem(project: Project, extras: Extras = {}): string | undefined {
-  const problem = payloadProblem(project, extras);
+export function linkMistake(project: Project, extras: Extras = {}): string | undefined {
+  const problem = payloadMistake(project, extras);
   if (problem !== undefined) return `This project cannot be a link: ${problem}.`;
   const { length } = encodeLink(project, '', extras);
   if (length <= MAX_FRAGMENT_LENGTH) return undefined;

@@ -1,4 +1,4 @@
-import { kindOf, pathProblem, PROJECT_LIMITS } from '../base/project.ts';
+import { kindOf, pathMistake, PROJECT_LIMITS } from '../base/project.ts';
 
 export interface ListedFile {
   path: string;
@@ -41,7 +41,7 @@ export function clashOf(paths: string[]): string | undefined {
 }
 
 /** Why files of these names and sizes would be too much for a project: a clause for a message. */
-export function limitProblem(entries: ListedFile[]): string | undefined {
+export function limitMistake(entries: ListedFile[]): string | undefined {
   const { files, textBytes, totalBytes } = PROJECT_LIMITS;
   if (entries.length > files) return `it has more than ${files} files, the most that a project may have`;
   const long = entries.find(({ path, size }) => kindOf(path) !== 'data' && size > textBytes);
@@ -52,9 +52,9 @@ export function limitProblem(entries: ListedFile[]): string | undefined {
 }
 
 /** Why these files could not be written out as a project on every system: a clause for a message. */
-export function listingProblem(entries: ListedFile[]): string | undefined {
+export function listingMistake(entries: ListedFile[]): string | undefined {
   const paths = entries.map(({ path }) => path);
-  const bad = paths.find(pathProblem);
-  if (bad !== undefined) return `the path ${quoted(bad)} ${pathProblem(bad)}`;
-  return limitProblem(entries) ?? clashOf(paths);
+  const bad = paths.find(pathMistake);
+  if (bad !== undefined) return `the path ${quoted(bad)} ${pathMistake(bad)}`;
+  return limitMistake(entries) ?? clashOf(paths);
 }

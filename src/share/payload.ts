@@ -3,7 +3,7 @@ import { concatBytes } from '@noble/hashes/utils.js';
 import * as z from 'zod/mini';
 import { contentOf, withNormalPaths, type Project } from '../base/project.ts';
 import { soundExtras, type Extras } from './extras.ts';
-import { listingProblem, mebibytes, type ListedFile } from './listing.ts';
+import { listingMistake, mebibytes, type ListedFile } from './listing.ts';
 
 export type Unpacked = ({ ok: true; project: Project } & Extras) | { ok: false; message: string };
 
@@ -32,14 +32,14 @@ export function pack(project: Project, extras: Extras): Uint8Array {
 }
 
 /** Why a reader would refuse this project's payload: a clause for a message. */
-export function payloadProblem(project: Project, extras: Extras): string | undefined {
+export function payloadMistake(project: Project, extras: Extras): string | undefined {
   const { files, parts } = layOut(project, extras);
   const size = parts.reduce((sum, part) => sum + part.length, 0);
   if (size > MAX_PAYLOAD_BYTES) {
     return `its files take ${mebibytes(size)}, and a link may hold ${mebibytes(MAX_PAYLOAD_BYTES)}`;
   }
   const crowded = `the names of its files and timings take over ${mebibytes(MAX_MANIFEST_BYTES)}`;
-  return listingProblem(files) ?? (parts[0]!.length > MAX_MANIFEST_BYTES ? crowded : undefined);
+  return listingMistake(files) ?? (parts[0]!.length > MAX_MANIFEST_BYTES ? crowded : undefined);
 }
 
 function readManifest(line: Uint8Array): { files: ListedFile[]; extras: Extras } | undefined {
@@ -58,7 +58,7 @@ export function unpack(payload: Uint8Array): Unpacked {
   const manifest = readManifest(payload.subarray(0, at));
   if (manifest === undefined) return refused('its list of files cannot be read');
   const { files, extras } = manifest;
-  const problem = listingProblem(files);
+  const problem = listingMistake(files);
   if (problem !== undefined) return refused(problem);
   if (files.reduce((end, { size }) => end + size, at) !== payload.length) {
     return refused('its files are not the sizes that it lists');

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { strToU8, unzipSync, Zip, ZipDeflate, zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { folderProject } from '../contract/folder.ts';
-import { decodeZip as decode, encodeZip, zipSizeProblem } from './zip.ts';
+import { decodeZip as decode, encodeZip, zipSizeMistake } from './zip.ts';
 
 const decodeZip = (zip) => decode(zip, folderProject);
 
@@ -146,7 +146,7 @@ test('refuses a bomb by the sizes it declares, or as soon as it passes them', as
   const zeros = zipOf({ 'a.npy': new Uint8Array(2 ** 20), 'b.npy': '', 'c.npy': '' });
   expect(await problemOf(withField(zeros, 24, 10))).toMatch(/`a.npy` is damaged/);
   expect(await problemOf(withField(withField(zeros, 42, 0), 20, 1000))).toBe('it is damaged');
-  expect(zipSizeProblem(2 ** 30)).toMatch(/may be 512 MiB/);
+  expect(zipSizeMistake(2 ** 30)).toMatch(/may be 512 MiB/);
 });
 
 test('says what it cannot read', async () => {

@@ -14,13 +14,13 @@ import {
   contentOf,
   isPassedOver,
   kindOf,
-  pathProblem,
+  pathMistake,
   withNormalPaths,
   type FileContent,
   type FolderProject,
   type Project,
 } from '../base/project.ts';
-import { listingProblem, mebibytes, quoted, spelledTwice, type ListedFile } from './listing.ts';
+import { listingMistake, mebibytes, quoted, spelledTwice, type ListedFile } from './listing.ts';
 
 export type Unzipped =
   { ok: true; project: Project; leftOut: string[]; diagnostics: Diagnostic[] } | { ok: false; problem: string };
@@ -58,7 +58,7 @@ export function encodeZip(project: Project, folder: string): Uint8Array<ArrayBuf
 }
 
 /** Why a zip of this size is not worth reading: a clause for a message. */
-export function zipSizeProblem(size: number): string | undefined {
+export function zipSizeMistake(size: number): string | undefined {
   return size > MAX_ZIP_BYTES ? `it is ${mebibytes(size)}, and a zip may be ${mebibytes(MAX_ZIP_BYTES)}` : undefined;
 }
 
@@ -139,7 +139,7 @@ function choose(members: Member[]): { kept: Member[]; leftOut: string[] } {
   const leftOut: string[] = [];
   for (const file of files) {
     const path = file.path.startsWith(top) ? file.path.slice(top.length) : file.path;
-    if (wanted(file) && !pathProblem(path)) kept.push({ ...file, path });
+    if (wanted(file) && !pathMistake(path)) kept.push({ ...file, path });
     else leftOut.push(path);
   }
   return { kept, leftOut };
@@ -151,7 +151,7 @@ export function isMisspelt(path: string): boolean {
 }
 
 async function inflate(members: Member[]): Promise<Project> {
-  const problem = listingProblem(members);
+  const problem = listingMistake(members);
   const hint = members.some(({ path }) => isMisspelt(path))
     ? '. Some of its names are not UTF-8: zip it again with plain ones'
     : '';

@@ -2,8 +2,7 @@
 import { warning, type Diagnostic } from '../base/diagnostic.ts';
 import { digestData } from '../base/digest.ts';
 import type { Variant } from '../contract/kernel.ts';
-import type { Config } from '../plan/plan.ts';
-import { PLACES } from '../plan/plan.ts';
+import { PLACES, type Config } from '../plan/plan.ts';
 import type { Candidates } from './candidates.ts';
 
 /** The most values between a list's ends that are tried. */

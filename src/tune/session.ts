@@ -1,8 +1,7 @@
 // One call of `tune` or `prepare`: its decisions one after another, and what went wrong on the way.
 import { error, startOf, warning, type Diagnostic } from '../base/diagnostic.ts';
 import type { Planned } from '../plan/planner.ts';
-import type { Choice } from '../verify/candidate.ts';
-import { callsOf } from '../verify/candidate.ts';
+import { callsOf, type Choice } from '../verify/candidate.ts';
 import type { TuningCache } from './cache.ts';
 import { withCallees } from './callees.ts';
 import type { Candidates } from './candidates.ts';

@@ -20,8 +20,7 @@ import { inlinedSizeOf, loopDepthOf, workgroupBytesOf } from './sema/effects.ts'
 import { reachable } from './sema/scope.ts';
 import { Semantics } from './sema/semantics.ts';
 import type { Fn, Module } from './syntax/ast.ts';
-import type { SourceMap } from './syntax/printer.ts';
-import { print } from './syntax/printer.ts';
+import { print, type SourceMap } from './syntax/printer.ts';
 import { attributeOf } from './syntax/tree.ts';
 import { warningsFor } from './warnings.ts';
 

@@ -1,3 +1,4 @@
+import './export.css';
 import { useEffect, useEffectEvent, useState, type JSX } from 'react';
 import { subjectOf } from '../../verify/result.ts';
 import { usePage } from '../session/page.ts';
@@ -8,7 +9,6 @@ import { useBusy, useJob } from '../session/useJob.ts';
 import { Picker } from '../ui/Picker.tsx';
 import { Message } from '../ui/text.tsx';
 import { chosenKernel, single } from '../worker/outline.ts';
-import './export.css';
 import { Outcome } from './Outcome.tsx';
 
 function Working({ label, fraction }: { label: string; fraction?: number }): JSX.Element {

@@ -3,7 +3,7 @@ import { useId, useState, type JSX, type ReactNode } from 'react';
 import { normalPath } from '../../base/project.ts';
 import { useSession } from '../session/store.ts';
 import { Message } from '../ui/text.tsx';
-import { nameProblem } from './actions.ts';
+import { nameMistake } from './actions.ts';
 
 interface Props {
   label: string;
@@ -18,17 +18,17 @@ interface Props {
 /** A button that asks for a file's name, and takes only one that the project can hold. */
 export function NamePopover({ label, verb, renamed, onName, children }: Props): JSX.Element {
   const [name, setName] = useState<string | null>(null);
-  const [problem, setProblem] = useState<string>();
+  const [problem, setMistake] = useState<string>();
   const hint = useId();
 
   function type(text: string | null): void {
     setName(text);
-    setProblem(undefined);
+    setMistake(undefined);
   }
 
   function submit(path: string): void {
-    const found = nameProblem(useSession.getState().project, path, renamed);
-    if (found) return setProblem(found);
+    const found = nameMistake(useSession.getState().project, path, renamed);
+    if (found) return setMistake(found);
     if (path !== renamed) onName(path);
     setName(null);
   }

@@ -1,8 +1,8 @@
 import { counted } from '../../base/count.ts';
 import type { Span } from '../../base/diagnostic.ts';
-import { kindOf, pathProblem, PROJECT_LIMITS, type FileContent, type Project } from '../../base/project.ts';
+import { kindOf, pathMistake, PROJECT_LIMITS, type FileContent, type Project } from '../../base/project.ts';
 import { listed } from '../../base/suggest.ts';
-import { clashOf, listingProblem } from '../../share/listing.ts';
+import { clashOf, listingMistake } from '../../share/listing.ts';
 import { firstFile, replaceProject, showFile, showSpan } from '../session/files.ts';
 import { dismiss, notify, type Notice } from '../session/page.ts';
 import { useSession } from '../session/store.ts';
@@ -13,9 +13,9 @@ export function writeFile(path: string, content: FileContent): void {
 }
 
 /** Why a new text file, or the file `renamed`, cannot be called `path`. */
-export function nameProblem(project: Project, path: string, renamed?: string): string | undefined {
+export function nameMistake(project: Project, path: string, renamed?: string): string | undefined {
   if (path === '') return 'Give the file a name.';
-  const problem = pathProblem(path);
+  const problem = pathMistake(path);
   if (problem) return `The name ${problem}.`;
   const others = [...project.keys()].filter((other) => other !== renamed);
   if (others.length >= PROJECT_LIMITS.files) return `A project holds at most ${PROJECT_LIMITS.files} files.`;
@@ -107,8 +107,8 @@ export function namer(project: Project): (path: string) => string {
 }
 
 /** Why the project could not take these files: a clause for a message. */
-export function additionProblem(project: Project, files: Project): string | undefined {
-  return listingProblem([...new Map([...project, ...files])].map(([path, { length }]) => ({ path, size: length })));
+export function additionMistake(project: Project, files: Project): string | undefined {
+  return listingMistake([...new Map([...project, ...files])].map(([path, { length }]) => ({ path, size: length })));
 }
 
 /** Replaces files so that the editor can undo it, and shows the place that changed. */

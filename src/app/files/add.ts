@@ -1,10 +1,10 @@
 // Files from disk that join the open project. They go in as one edit, however many they are.
 import type { Diagnostic } from '../../base/diagnostic.ts';
 import { contentOf, type FileContent } from '../../base/project.ts';
-import { limitProblem, listingProblem, quoted, spelledTwice, type ListedFile } from '../../share/listing.ts';
+import { limitMistake, listingMistake, quoted, spelledTwice, type ListedFile } from '../../share/listing.ts';
 import { causeOf, dismiss, notify } from '../session/page.ts';
 import { useSession } from '../session/store.ts';
-import { additionProblem, namer, putFiles } from './actions.ts';
+import { additionMistake, namer, putFiles } from './actions.ts';
 
 /** A file from disk, with the folders that it came in. */
 export interface Incoming {
@@ -26,7 +26,7 @@ const entryOf = ({ path, file }: Incoming): ListedFile => ({ path, size: file.si
 
 /** Resolves to why none could be added, if so. */
 async function add(incoming: Incoming[], clash: Clash, refused: string[]): Promise<string | undefined> {
-  const tooMuch = limitProblem(incoming.map(entryOf));
+  const tooMuch = limitMistake(incoming.map(entryOf));
   if (tooMuch) return tooMuch;
   const twice = incoming.find(({ path }, i) => incoming.findIndex((other) => other.path === path) < i);
   if (twice && clash === 'replace') return spelledTwice(twice.path);
@@ -50,7 +50,7 @@ async function add(incoming: Incoming[], clash: Clash, refused: string[]): Promi
     files.set(name, content);
   }
   if (files.size === 0) return;
-  const problem = additionProblem(project, files);
+  const problem = additionMistake(project, files);
   if (problem) return problem;
   putFiles(files);
   if (renamed.length > 0) notify({ key: 'renamed', tone: 'info', text: firstFew(renamed, 'Likewise') });
@@ -59,7 +59,7 @@ async function add(incoming: Incoming[], clash: Clash, refused: string[]): Promi
 export async function addFromDisk(incoming: Incoming[], clash: Clash): Promise<void> {
   const refused: string[] = [];
   const sound = incoming.filter((one) => {
-    const problem = listingProblem([entryOf(one)]);
+    const problem = listingMistake([entryOf(one)]);
     if (problem) refused.push(`\`${one.path}\` was not added: ${problem}.`);
     return !problem;
   });

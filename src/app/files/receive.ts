@@ -8,14 +8,14 @@ import {
   isPassedOver,
   kindOf,
   normalPath,
-  pathProblem,
+  pathMistake,
   withNormalPaths,
   type FileContent,
   type Project,
 } from '../../base/project.ts';
 import { almostContract, folderProject, isAlmostContract } from '../../contract/folder.ts';
 import { LEDGER_BYTES } from '../../contract/limits.ts';
-import { listingProblem, mebibytes, spelledTwice } from '../../share/listing.ts';
+import { listingMistake, mebibytes, spelledTwice } from '../../share/listing.ts';
 import { sortOut } from '../import/incoming.ts';
 import { showView } from '../registry/browsing.tsx';
 import { dismiss, notify, showPanel, usePage } from '../session/page.ts';
@@ -65,7 +65,7 @@ function incomingOf(files: Found[]): Promise<Incoming[]> {
 async function loadLedger({ open }: Found): Promise<boolean> {
   const file = await open();
   const ledger = file.size <= LEDGER_BYTES && { name: file.name, text: await file.text() };
-  const problem = ledger ? await core().ledgerProblem(ledger) : `as it is over ${mebibytes(LEDGER_BYTES)}.`;
+  const problem = ledger ? await core().ledgerMistake(ledger) : `as it is over ${mebibytes(LEDGER_BYTES)}.`;
   if (!ledger || problem) {
     notify({ key: 'ledger', tone: 'error', text: `\`${file.name}\` was refused as a ledger ${problem}` });
     return false;
@@ -78,7 +78,7 @@ async function loadLedger({ open }: Found): Promise<boolean> {
 /** Resolves to why not, as a clause, where a project could not hold these files. */
 async function readAll(files: Found[]): Promise<Project | string> {
   const opened = await Promise.all(files.map(async ({ path, open }) => ({ path, file: await open() })));
-  const problem = listingProblem(opened.map(({ path, file }) => ({ path, size: file.size })));
+  const problem = listingMistake(opened.map(({ path, file }) => ({ path, size: file.size })));
   if (problem) return problem;
   const contents = opened.map(async ({ path, file }): Promise<[string, FileContent]> => {
     return [path, contentOf(path, new Uint8Array(await file.arrayBuffer()))];
@@ -91,7 +91,7 @@ async function openProject(found: Found[]): Promise<void> {
   const top = `${found[0]!.path.split('/')[0]}/`;
   const cut = found.every(({ path }) => path.startsWith(top)) ? top.length : 0;
   const all = found.map((file) => ({ ...file, path: file.path.slice(cut), byHand: !inFolder(file) }));
-  const isSound = ({ path }: Found): boolean => !pathProblem(path);
+  const isSound = ({ path }: Found): boolean => !pathMistake(path);
   const contracts = await readAll(all.filter(isContract).filter(isSound));
   if (typeof contracts === 'string') return refuse(contracts);
 
@@ -108,7 +108,7 @@ async function openProject(found: Found[]): Promise<void> {
   const [bad, ...worse] = wanted.filter((file) => !isSound(file));
   if (bad) {
     const more = worse.length > 0 ? ` Nor were ${worse.length} more.` : '';
-    const text = `\`${bad.path}\` was not added: its name ${pathProblem(bad.path)}.${more}`;
+    const text = `\`${bad.path}\` was not added: its name ${pathMistake(bad.path)}.${more}`;
     notify({ key: 'disk', tone: 'error', text });
   }
   warnOfLeftOut(diagnostics);

@@ -1,6 +1,6 @@
 import { counted } from '../../base/count.ts';
 import { folderProject } from '../../contract/folder.ts';
-import { decodeZip, encodeZip, isMisspelt, zipSizeProblem } from '../../share/zip.ts';
+import { decodeZip, encodeZip, isMisspelt, zipSizeMistake } from '../../share/zip.ts';
 import { dismiss } from '../session/page.ts';
 import { useSession } from '../session/store.ts';
 import { saveFile } from '../ui/save.ts';
@@ -17,7 +17,7 @@ export function saveOpenProject(): void {
 
 /** Throws a clause that says why not. */
 export async function openFile(file: File): Promise<void> {
-  const problem = zipSizeProblem(file.size);
+  const problem = zipSizeMistake(file.size);
   if (problem) throw new Error(problem);
   const opened = await decodeZip(new Uint8Array(await file.arrayBuffer()), folderProject);
   if (!opened.ok) throw new Error(opened.problem);

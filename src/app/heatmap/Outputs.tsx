@@ -1,6 +1,5 @@
 import { type JSX } from 'react';
-import type { Subject } from '../../verify/result.ts';
-import { subjectOf } from '../../verify/result.ts';
+import { subjectOf, type Subject } from '../../verify/result.ts';
 import { choose } from '../session/runs.ts';
 import type { Row } from '../session/store.ts';
 import { useJob } from '../session/useJob.ts';

@@ -18,7 +18,7 @@ const close = (): void => usePage.setState({ pasting: false });
 
 export function PasteDialog(): JSX.Element {
   const text = usePage(({ pasted }) => pasted);
-  const [problem, setProblem] = useState('');
+  const [problem, setMistake] = useState('');
   const [busy, setBusy] = useState(false);
   const area = useRef<HTMLTextAreaElement>(null);
   const hint = useId();
@@ -30,7 +30,7 @@ export function PasteDialog(): JSX.Element {
       usePage.setState({ pasted: '' });
       return close();
     }
-    setProblem(found.endColumn > 1 ? `Line ${found.line}: ${found.message}` : found.message);
+    setMistake(found.endColumn > 1 ? `Line ${found.line}: ${found.message}` : found.message);
     const start = text.split('\n', found.line - 1).reduce((sum, line) => sum + line.length + 1, found.column - 1);
     area.current?.setSelectionRange(start, start);
     area.current?.focus();
@@ -40,7 +40,7 @@ export function PasteDialog(): JSX.Element {
     if (busy) return;
     setBusy(true);
     submit()
-      .catch((thrown: unknown) => setProblem(`A fault in Assay itself (${causeOf(thrown)}).`))
+      .catch((thrown: unknown) => setMistake(`A fault in Assay itself (${causeOf(thrown)}).`))
       .finally(() => setBusy(false));
   }
 
@@ -63,7 +63,7 @@ export function PasteDialog(): JSX.Element {
         value={text}
         onChange={({ target }) => {
           usePage.setState({ pasted: target.value });
-          setProblem('');
+          setMistake('');
         }}
       />
       <p className="bad" role="alert">

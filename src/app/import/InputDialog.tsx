@@ -34,7 +34,7 @@ const fault = (thrown: unknown): string => `It could not be read (${causeOf(thro
 function Choosing({ file, offer, onDone }: { file: File; offer: Offer | string; onDone: () => void }): JSX.Element {
   const inputs = typeof offer === 'string' ? [] : offer.inputs;
   const [picked, setPicked] = useState(likeliest(inputs, file));
-  const [problem, setProblem] = useState(typeof offer === 'string' ? offer : '');
+  const [problem, setMistake] = useState(typeof offer === 'string' ? offer : '');
   const [busy, setBusy] = useState(false);
 
   async function submit(): Promise<void> {
@@ -42,7 +42,7 @@ function Choosing({ file, offer, onDone }: { file: File; offer: Offer | string; 
     setBusy(true);
     const found = await giveToInput(file, offer.given, picked, inputs[picked]!.name).catch(fault);
     setBusy(false);
-    if (found) return setProblem(found);
+    if (found) return setMistake(found);
     showPanel('Inputs');
     onDone();
   }

@@ -2,7 +2,7 @@
 import { kindOf, normalPath, PROJECT_LIMITS } from '../../base/project.ts';
 import type { Given } from '../../inputs/attach.ts';
 import { mebibytes } from '../../share/listing.ts';
-import { additionProblem, namer, offerUndo } from '../files/actions.ts';
+import { additionMistake, namer, offerUndo } from '../files/actions.ts';
 import { replaceProject } from '../session/files.ts';
 import { choose } from '../session/runs.ts';
 import { core } from '../session/scheduler.ts';
@@ -47,7 +47,7 @@ export async function giveToInput(file: File, given: Given, index: number, input
   if (!edit.ok) return edit.diagnostics[0]!.message;
   if (useSession.getState().project !== project) return 'The project changed meanwhile. Try again.';
   const [[, data]] = edit.value.files as [[string, Uint8Array], [string, string]];
-  const problem = additionProblem(project, new Map([[path, data]]));
+  const problem = additionMistake(project, new Map([[path, data]]));
   if (problem) return `It cannot be added: ${problem}.`;
   replaceProject(new Map([...project, ...edit.value.files]));
   const change = { before: project, after: useSession.getState().project };

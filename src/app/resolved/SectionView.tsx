@@ -66,7 +66,7 @@ function FieldRow({ field: { name, text, source, amount } }: { field: RecordFiel
 
 /** What the costs are worked out on: a case, or for another backend whatever dims the visitor gives. */
 function CostInputs({ kernel, detail }: { kernel: string; detail: Detail }): JSX.Element | null {
-  const { cases, fields, dimsProblem } = detail;
+  const { cases, fields, dimsMistake } = detail;
   if (detail.case !== undefined)
     return (
       <Picker
@@ -80,10 +80,10 @@ function CostInputs({ kernel, detail }: { kernel: string; detail: Detail }): JSX
   return (
     <div className="cost-dims">
       <span className="muted">Dims</span>
-      <DimsField lacks={dimsProblem ? [] : [...new Set(fields.flatMap(({ amount }) => amount?.lacks ?? []))]} />
-      {dimsProblem && (
+      <DimsField lacks={dimsMistake ? [] : [...new Set(fields.flatMap(({ amount }) => amount?.lacks ?? []))]} />
+      {dimsMistake && (
         <p className="bad" role="status">
-          <Message text={dimsProblem} />
+          <Message text={dimsMistake} />
         </p>
       )}
     </div>

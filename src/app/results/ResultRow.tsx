@@ -1,3 +1,4 @@
+import './row.css';
 import { Check, CircleHelp, Minus, TriangleAlert, X } from 'lucide-react';
 import { memo, type JSX } from 'react';
 import type { SentTime } from '../../share/extras.ts';
@@ -12,16 +13,13 @@ import {
   speedupText,
   undecidedText,
 } from '../../verify/format.ts';
-import type { Result, TunedMark } from '../../verify/result.ts';
-import { isRight } from '../../verify/result.ts';
+import { isRight, type Result, type TunedMark } from '../../verify/result.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
 import { showPanel } from '../session/page.ts';
-import type { Row } from '../session/store.ts';
-import { hasOutputs, update, useSession } from '../session/store.ts';
+import { hasOutputs, update, useSession, type Row } from '../session/store.ts';
 import { EMBEDDED } from '../share/link-state.ts';
 import { SentRow } from '../share/SentTimes.tsx';
 import { chosenKernel } from '../worker/outline.ts';
-import './row.css';
 import { configText } from './words.ts';
 
 const ICONS = { pass: Check, fail: X, error: TriangleAlert, unverified: CircleHelp, skipped: Minus };

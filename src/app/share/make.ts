@@ -1,6 +1,6 @@
 // Links to the project on screen.
 import type { Extras, Timings, View } from '../../share/extras.ts';
-import { encodeLink, linkProblem } from '../../share/link.ts';
+import { encodeLink, linkMistake } from '../../share/link.ts';
 import { usePage } from '../session/page.ts';
 import { useSession, type Session } from '../session/store.ts';
 import { copy } from '../ui/save.ts';
@@ -40,7 +40,7 @@ export function timingsOf({ rows, run, live }: Session): Timings | undefined {
 
 export function linkTo(extras: Extras): Made {
   const project = keeperOnScreen()?.shared?.() ?? useSession.getState().project;
-  const problem = linkProblem(project, extras);
+  const problem = linkMistake(project, extras);
   if (problem) return { problem };
   return { link: encodeLink(project, location.origin + location.pathname, extras), files: [...project.keys()].sort() };
 }

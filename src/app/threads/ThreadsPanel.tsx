@@ -1,3 +1,4 @@
+import './threads.css';
 import { dequal } from 'dequal/lite';
 import { useState, type JSX } from 'react';
 import type { Aim } from '../../gpu/follow.ts';
@@ -14,7 +15,6 @@ import { Message } from '../ui/text.tsx';
 import { singleSelectionOf } from '../worker/outline.ts';
 import { Explorer } from './Explorer.tsx';
 import { OneWorkgroup } from './OneWorkgroup.tsx';
-import './threads.css';
 
 /** A list of more would be slow to draw, and no way to choose. */
 const MOST_LISTED = 256;

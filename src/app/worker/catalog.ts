@@ -70,7 +70,7 @@ function listed(candidate: RegistryEntry): Listed {
 }
 
 /** What is wrong with a file as a ledger, if anything is. */
-export function ledgerProblem(_: Project, { name, text }: LedgerFile): string | undefined {
+export function ledgerMistake(_: Project, { name, text }: LedgerFile): string | undefined {
   const parsed = parseLedger(name, text);
   return parsed.ok ? undefined : `on line ${parsed.diagnostics[0]!.line}. ${parsed.diagnostics[0]!.message}`;
 }

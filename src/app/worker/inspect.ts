@@ -2,15 +2,13 @@
 import { isError, type Diagnostic } from '../../base/diagnostic.ts';
 import { capture, unwrap, type Outcome } from '../../base/outcome.ts';
 import type { Project } from '../../base/project.ts';
-import type { LoweredModule } from '../../engine/lower.ts';
-import { lowerProject } from '../../engine/lower.ts';
+import { lowerProject, type LoweredModule } from '../../engine/lower.ts';
 import { inputRecipes, type Recipe } from '../../plan/data.ts';
 import type { Tensor } from '../../plan/workload.ts';
 import { decode } from '../../tensor/dtype.ts';
 import { extentOf, overlaps } from '../../tensor/layout.ts';
 import { elementCount } from '../../tensor/shape.ts';
-import type { Selection } from '../../verify/select.ts';
-import { problemOf } from '../../verify/select.ts';
+import { problemOf, type Selection } from '../../verify/select.ts';
 import { inputBytes } from '../../verify/test-data.ts';
 import { framesOf, picturesOf, type Pictures } from '../heatmap/picture.ts';
 import { originsOf, type Origins } from '../lowered/origins.ts';

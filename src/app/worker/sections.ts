@@ -28,7 +28,7 @@ export interface Detail {
   /** For a section that runs: its cases, and the one on which the costs were worked out. */
   cases: string[];
   case: string | undefined;
-  dimsProblem: string | undefined;
+  dimsMistake: string | undefined;
   errors: Diagnostic[];
   /** Null for a section that is on WebGPU already. */
   portable: boolean | null;
@@ -82,7 +82,7 @@ export function detail(project: Project, request: DetailRequest): Detail | null 
     fields: record && source ? recordFieldsOf(record, source, scopeOf(record)) : [],
     cases,
     case: chosen,
-    dimsProblem: dims.ok ? undefined : dims.diagnostics[0]!.message,
+    dimsMistake: dims.ok ? undefined : dims.diagnostics[0]!.message,
     errors: diagnostics.filter((one) => isError(one) && one.file === file && one.line >= line && one.line <= endLine),
     portable: runs ? null : Boolean(source && portable(source.root)),
   };

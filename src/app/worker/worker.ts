@@ -107,7 +107,7 @@ const queries = {
   recordsIn: fromCatalog(({ recordsIn }) => recordsIn),
   answer: fromCatalog(({ answer }) => answer),
   ledgerRecords: fromCatalog(({ ledgerRecords }) => ledgerRecords),
-  ledgerProblem: fromCatalog(({ ledgerProblem }) => ledgerProblem),
+  ledgerMistake: fromCatalog(({ ledgerMistake }) => ledgerMistake),
 };
 
 export type Queries = typeof queries;

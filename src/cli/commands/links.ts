@@ -9,13 +9,13 @@ import { contentOf } from '../../base/project.ts';
 import { AssayError } from '../../index.ts';
 import { loadFolder, placeAt } from '../../node/folder.ts';
 import { writeFiles } from '../../node/write.ts';
-import { decodeLink, encodeLink, linkProblem } from '../../share/link.ts';
+import { decodeLink, encodeLink, linkMistake } from '../../share/link.ts';
 import type { Output } from '../output.ts';
 import { printable } from '../terminal.ts';
 
 export function link(folder: string, base: string): Output {
   const { project, diagnostics } = loadFolder(folder);
-  const problem = linkProblem(project);
+  const problem = linkMistake(project);
   if (problem !== undefined) {
     return { document: { url: null }, diagnostics: [...diagnostics, error('link', problem, startOf(''))], folder };
   }

@@ -6,7 +6,7 @@ import { z } from 'zod';
 import type { FileContent } from '../../base/project.ts';
 import { WriteFailure } from '../../node/write.ts';
 import { STATUS, TAG_HEADER, TOKEN_HEADER } from '../../share/disk.ts';
-import { limitProblem } from '../../share/listing.ts';
+import { limitMistake } from '../../share/listing.ts';
 import { Disk } from './disk.ts';
 import { HttpError } from './write.ts';
 
@@ -28,7 +28,7 @@ function isOwnPage({ method, headers }: IncomingMessage): boolean {
 
 async function bodyOf(request: IncomingMessage, path: string): Promise<Uint8Array> {
   const size = Number(request.headers['content-length']);
-  const problem = Number.isNaN(size) ? 'its length is not given' : limitProblem([{ path, size }]);
+  const problem = Number.isNaN(size) ? 'its length is not given' : limitMistake([{ path, size }]);
   if (problem) throw new HttpError(problem);
   return buffer(request);
 }

@@ -7,7 +7,7 @@ import { contentOf, normalPath, PROJECT_LIMITS, type FileContent } from '../../b
 import { listFolder, obstacle, spellingsOf } from '../../node/folder.ts';
 import { writeFiles } from '../../node/write.ts';
 import { STATUS, withLf } from '../../share/disk.ts';
-import { limitProblem, spelledTwice } from '../../share/listing.ts';
+import { limitMistake, spelledTwice } from '../../share/listing.ts';
 import { HttpError, writable } from './write.ts';
 
 /** How a text file is written on disk. */
@@ -88,7 +88,7 @@ export class Disk {
       const tag = tagOf(content);
       content = styled(content, (old ?? this.#seen.find((seen) => seen.tag === tag) ?? this.#seen.get(path))?.style);
     }
-    const problem = limitProblem([{ path, size: Buffer.byteLength(content) }]);
+    const problem = limitMistake([{ path, size: Buffer.byteLength(content) }]);
     if (problem) throw new HttpError(problem);
     writeFiles([[join(this.root, path), content]], check);
   }
@@ -105,7 +105,7 @@ export class Disk {
 
   #read(path: string): Seen & { content: FileContent } {
     const { signature, size, isNew } = this.#stat(path);
-    const problem = limitProblem([{ path, size }]);
+    const problem = limitMistake([{ path, size }]);
     if (problem) throw new HttpError(problem);
     const bytes = readFileSync(join(this.root, path));
     const content = withLf(contentOf(path, bytes));

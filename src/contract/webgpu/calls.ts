@@ -6,7 +6,7 @@ import type { Kernel, Variant } from '../kernel.ts';
 import { LIMITS } from '../limits.ts';
 import type { Resolved } from '../section.ts';
 import { callStepsOf, type CallStep, type WrittenName } from '../steps.ts';
-import { callProblems } from './chosen.ts';
+import { callDiagnostics } from './chosen.ts';
 import { withRevisions } from './link.ts';
 
 const SHOWN = 20;
@@ -47,7 +47,7 @@ function withChosenCalls(resolved: Resolved, kernels: Map<string, Kernel>): Reso
   const runnable = resolved.runnable!;
   const { chosen } = runnable.kernel;
   if (!chosen) return resolved;
-  const found = chosen.items.map(({ calls }) => calls.flatMap((call) => callProblems(call, kernels)));
+  const found = chosen.items.map(({ calls }) => calls.flatMap((call) => callDiagnostics(call, kernels)));
   const sound = {
     items: chosen.items.filter((_, i) => found[i]!.length === 0),
     diagnostics: [...chosen.diagnostics, ...found.flat()],

@@ -40,7 +40,7 @@ function problemsOf({ variant: wanted, config }: Configured, kernel: Pick<Kernel
 }
 
 /** What the project lacks of a called kernel's candidate. */
-export function callProblems(call: ChosenCall, kernels: Map<string, Kernel>): Diagnostic[] {
+export function callDiagnostics(call: ChosenCall, kernels: Map<string, Kernel>): Diagnostic[] {
   const kernel = kernels.get(call.kernel.name);
   if (kernel) return problemsOf(call, kernel);
   return [unknown(`No kernel is called \`${call.kernel.name}\`.`, call.kernel, [...kernels.keys()])];

@@ -1,5 +1,4 @@
-import type { Random, Space } from '../space.ts';
-import { pointAt, type Family, type Point } from '../space.ts';
+import { pointAt, type Family, type Point, type Random, type Space } from '../space.ts';
 
 /** A candidate's time in the search's own unit, free of drift; null if it is wrong or did not run. */
 export interface Scored {

@@ -1,5 +1,4 @@
-import type { Span } from '../../base/diagnostic.ts';
-import { withoutVia } from '../../base/diagnostic.ts';
+import { withoutVia, type Span } from '../../base/diagnostic.ts';
 import { fail } from '../../base/outcome.ts';
 import type { Argument, Specialized } from './argument.ts';
 

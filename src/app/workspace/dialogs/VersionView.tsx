@@ -14,19 +14,19 @@ export function VersionView({ version, present }: { version: Listed; present: Pr
   const { snapshot, fromNow } = version;
   const served = useSession(({ served }) => served);
   const [project, setProject] = useState<Project>();
-  const [problem, setProblem] = useState<string>();
+  const [problem, setMistake] = useState<string>();
   const [path, setPath] = useState(fromNow[0]?.path);
   useEffect(() => {
     readVersions([snapshot], present).then(
       ([read]) => setProject(read!.project),
-      (thrown) => setProblem(`It cannot be read: ${causeOf(thrown)}.`),
+      (thrown) => setMistake(`It cannot be read: ${causeOf(thrown)}.`),
     );
   }, [snapshot, present]);
 
   async function goBack(): Promise<void> {
     const text = `Restored the version of ${timeOf(snapshot.at)}. What it replaced is in History.`;
     if (await restore(project!, text)) closeDialog();
-    else setProblem('Nothing was restored, since the present state could not be kept. Open this version as a copy.');
+    else setMistake('Nothing was restored, since the present state could not be kept. Open this version as a copy.');
   }
 
   return (
