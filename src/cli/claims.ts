@@ -4,7 +4,7 @@ import { counted, formatNumber } from '../base/count.ts';
 import type { CheckSummary, Claim, Counterexample, PrecisionFigures } from '../check/summary.ts';
 import type { CheckResult } from '../check/types.ts';
 import { diagnosticLines } from './output.ts';
-import { formatConfig } from './results.ts';
+import { formatConfig, verdictTally } from './results.ts';
 import { paint, printable, table, tally, type Column, type Style } from './terminal.ts';
 
 const STATUSES: Record<Claim['status'], { text: string; style: Style }> = {
@@ -12,7 +12,6 @@ const STATUSES: Record<Claim['status'], { text: string; style: Style }> = {
   broken: { text: '✗ broken', style: 'red' },
   'not-tested': { text: '? not tested', style: 'yellow' },
 };
-const VERDICTS = ['pass', 'fail', 'error', 'unverified', 'skipped'];
 /** Of each case. `--json` has all that were recorded. */
 const MOST_PRINTS = 40;
 
@@ -73,10 +72,7 @@ export function claimLines(audits: CheckSummary[], results: CheckResult[], folde
     const own = results.filter(
       ({ kernel, variant, generated }) => generated && kernel === summary.kernel && variant === summary.variant,
     );
-    const verdicts = tally(
-      own.map(({ verdict }) => verdict),
-      VERDICTS,
-    );
+    const verdicts = verdictTally(own);
     const heading = paint('bold', printable(`${summary.kernel} · ${summary.variant}`));
     const body = [
       ...table(CLAIM_COLUMNS, summary.claims).slice(1),
@@ -92,9 +88,7 @@ export function claimLines(audits: CheckSummary[], results: CheckResult[], folde
       ...indented(body).map((line) => line.trimEnd()),
     ];
   });
-  const claims = tally(
-    audits.flatMap(({ claims }) => claims.map(({ status }) => status.replace('-', ' '))),
-    ['held', 'broken', 'not tested'],
-  );
+  const all = audits.flatMap(({ claims }) => claims);
+  const claims = tally(all, 'status', Object.keys(STATUSES)).replace('not-tested', 'not tested');
   return claims ? [...lines, '', `Claims: ${claims}`] : lines;
 }

@@ -1,6 +1,6 @@
 // The tuner's decisions, for people: for each, its fastest candidates and those that failed, then what was chosen.
 import { counted, formatNumber } from '../base/count.ts';
-import type { AdapterDetails } from '../gpu/adapter.ts';
+import { type TuneDocument } from '../index.ts';
 import type { Policy } from '../tune/policy.ts';
 import { idOf } from '../tune/space.ts';
 import {
@@ -9,7 +9,6 @@ import {
   WHY_ENDED,
   type CandidateResult,
   type Decision,
-  type Peaks,
   type Source,
   type Status,
 } from '../tune/types.ts';
@@ -40,10 +39,8 @@ const SOURCES: Record<Exclude<Source, 'tuned'>, string> = {
 const ROWS = { timed: 12, others: 6 };
 
 function columnsFor({ winner, baseline }: Decision): Column<CandidateResult>[] {
-  const figure = (
-    title: string,
-    cell: (row: CandidateResult) => string | false | null | 0,
-  ): Column<CandidateResult> => {
+  type Cell = (row: CandidateResult) => string | false | null | 0;
+  const figure = (title: string, cell: Cell): Column<CandidateResult> => {
     return { title, cell: (row) => cell(row) || '', numeric: true };
   };
   const roles = Object.entries({ winner, baseline });
@@ -83,50 +80,35 @@ function verdictLines(
   policy: Policy,
 ): string[] {
   const untuned = source === 'chosen' ? 'which the contract has adopted' : 'the first eligible candidate';
-  const cutShort = search !== null && isCutShort(search);
-  const chosen = !winner
-    ? 'No winner.'
-    : !baseline
-      ? `Chosen: ${idOf(winner)}, ${untuned}. It was not verified or timed.`
-      : cutShort
-        ? `Best so far: ${idOf(winner)}, ${formatSpeedup(speedup!)} as fast as the baseline. Tune again to go on searching.`
-        : idOf(winner) === idOf(baseline)
-          ? `Winner: ${idOf(winner)}, the baseline. No correct candidate was shown to be ${policy.minSpeedup}× as fast.`
-          : `Winner: ${idOf(winner)}, ${formatSpeedup(speedup!)} as fast as the baseline.`;
-  const statuses = tally(
-    candidates.map(({ status }) => status),
-    STATUSES.filter((status) => status !== 'not-tried'),
-  );
+  const headline = (): string => {
+    if (!winner) return 'No winner.';
+    const id = idOf(winner);
+    if (!baseline) return `Chosen: ${id}, ${untuned}. It was not verified or timed.`;
+    const gain = (): string => `${id}, ${formatSpeedup(speedup!)} as fast as the baseline.`;
+    if (search && isCutShort(search)) return `Best so far: ${gain()} Tune again to go on searching.`;
+    if (id !== idOf(baseline)) return `Winner: ${gain()}`;
+    return `Winner: ${id}, the baseline. No correct candidate was shown to be ${policy.minSpeedup}× as fast.`;
+  };
+  const reached = STATUSES.filter((status) => status !== 'not-tried');
+  const statuses = tally(candidates, 'status', reached);
   const tried =
     search &&
     `tried ${formatNumber(search.tried)} of ${counted(combinations, 'combination')} in ${search.seconds.toFixed(1)} s`;
-  return [
-    paint('bold', printable(chosen)),
-    ...new Set(calls.map((call) => printable(`It calls ${call.kernel} as ${idOf(call)}.`))),
-    ...(rest.sanitized ? [printable(`Sanitizers: ${coverageText(rest.sanitized, rest.case)}.`)] : []),
-    ...(rest.chosen && search
-      ? [printable(`Runs and exports use ${idOf(rest.chosen)}, which the contract has adopted.`)]
-      : []),
-    ...(source === 'tuned' ? [] : [SOURCES[source]]),
-    ...(search
-      ? [
-          printable(
-            `The ${search.strategy} search ${tried}, until ${WHY_ENDED[search.ended]}${statuses && `: ${statuses}`}.`,
-          ),
-        ]
-      : []),
+  const notes = [
+    ...new Set(calls.map((call) => `It calls ${call.kernel} as ${idOf(call)}.`)),
+    rest.sanitized && `Sanitizers: ${coverageText(rest.sanitized, rest.case)}.`,
+    rest.chosen && search && `Runs and exports use ${idOf(rest.chosen)}, which the contract has adopted.`,
+    source !== 'tuned' && SOURCES[source],
+    search && `The ${search.strategy} search ${tried}, until ${WHY_ENDED[search.ended]}${statuses && `: ${statuses}`}.`,
   ];
+  return [paint('bold', printable(headline())), ...notes.flatMap((note) => (note ? printable(note) : []))];
 }
 
-export interface Tuned {
-  adapter: AdapterDetails;
-  decisions: Decision[];
-  peaks: Peaks | null;
-  policy: Policy;
-  stopped: boolean;
-}
-
-export function decisionLines({ adapter, decisions, peaks, policy, stopped }: Tuned, folder: string): string[] {
+export function decisionLines(
+  { adapter, decisions, peaks, stopped }: TuneDocument,
+  policy: Policy,
+  folder: string,
+): string[] {
   const caveat =
     'This is a software adapter: a kernel that passes here can still fail on a GPU, and another may win there.';
   return [

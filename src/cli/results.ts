@@ -1,4 +1,5 @@
 // The results of a run, for people: a table for each kernel, case and dtype key, with findings under their rows.
+import { groupBy } from '../base/maps.ts';
 import type { AdapterDetails } from '../gpu/adapter.ts';
 import {
   formatPart,
@@ -81,13 +82,10 @@ function groupLines(heading: string, results: Result[], folder: string): string[
   return ['', paint('bold', printable(heading)), ...[titles, ...body].map((line) => `  ${line}`)];
 }
 
+export const verdictTally = (results: Result[]): string => tally(results, 'verdict', Object.keys(VERDICTS));
+
 export function resultLines(adapter: AdapterDetails, results: Result[], folder: string): string[] {
-  const groups = new Map<string, Result[]>();
-  for (const result of results) {
-    const heading = [result.kernel, result.case, result.dtypes.join(' ')].filter(Boolean).join(' · ');
-    groups.set(heading, [...(groups.get(heading) ?? []), result]);
-  }
-  const verdicts = results.map(({ verdict }) => verdict);
+  const groups = groupBy(results, (one) => [one.kernel, one.case, one.dtypes.join(' ')].filter(Boolean).join(' · '));
   const caveat =
     'This is a software adapter: a kernel that passes here can still fail on a GPU, and its time there will differ.';
   return [
@@ -96,6 +94,6 @@ export function resultLines(adapter: AdapterDetails, results: Result[], folder: 
     ...(adapter.software ? [paint('yellow', caveat)] : []),
     ...[...groups].flatMap(([heading, group]) => groupLines(heading, group, folder)),
     '',
-    tally(verdicts, Object.keys(VERDICTS)) || 'Nothing ran.',
+    verdictTally(results) || 'Nothing ran.',
   ];
 }

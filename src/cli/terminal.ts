@@ -20,9 +20,9 @@ export function paint(style: Style, text: string): string {
   return styleText(style, text, { stream: process.stdout });
 }
 
-/** How often each of `kinds` is among `values`: "3 pass, 1 fail". */
-export function tally(values: string[], kinds: string[]): string {
-  const counts = kinds.map((kind) => ({ kind, count: values.filter((value) => value === kind).length }));
+/** How many rows have each of `kinds` under `key`: "3 pass, 1 fail". */
+export function tally<Row>(rows: Row[], key: keyof Row, kinds: string[]): string {
+  const counts = kinds.map((kind) => ({ kind, count: rows.filter((row) => row[key] === kind).length }));
   return counts.flatMap(({ kind, count }) => (count > 0 ? `${count} ${kind}` : [])).join(', ');
 }
 

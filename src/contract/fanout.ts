@@ -33,11 +33,13 @@ export function outputsOf<Output>(
   );
 }
 
+export function dtypesOf({ dtypes, dtype_class }: WrittenInput): string[] {
+  return dtypes?.length ? dtypes : (DTYPE_CLASSES.get(dtype_class ?? '') ?? []);
+}
+
 export function fanOut(section: WrittenSection, root: Field, dialect: Dialect): DtypeCombination[] {
   const inputs = section.accept?.inputs ?? [];
-  const lists = inputs.map((input) =>
-    input.dtypes?.length ? input.dtypes : (DTYPE_CLASSES.get(input.dtype_class ?? '') ?? []),
-  );
+  const lists = inputs.map(dtypesOf);
   const varying = lists.find((list) => list.length > 1);
   inputs.forEach((input, i) => {
     const at = root.at('accept', 'inputs', i);
@@ -70,13 +72,8 @@ export function fanOut(section: WrittenSection, root: Field, dialect: Dialect): 
     const outputs = origins.map((origin) => (typeof origin === 'number' ? taken[origin] : origin));
     const slots = outputs.slice(0, plain + 1).filter((slot) => slot !== undefined);
     return (inputs.at(-1)?.optional ? [false, true] : [false]).map((omits) => {
-      return {
-        varying: dtype,
-        inputs: taken,
-        outputs,
-        omits,
-        key: [...(omits ? taken.slice(0, -1) : taken), ...slots],
-      };
+      const key = [...(omits ? taken.slice(0, -1) : taken), ...slots];
+      return { varying: dtype, inputs: taken, outputs, omits, key };
     });
   });
 }

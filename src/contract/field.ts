@@ -62,6 +62,10 @@ export class Field {
     return this.node ? [this] : [];
   }
 
+  itemsAt(...path: string[]): Field[] {
+    return this.at(...path).items();
+  }
+
   /** A mapping's keys and values, those without a value too. To Assay, a key that starts with `x-` is not there. */
   entries(dialect: Dialect = 'assay'): [string, Field][] {
     const pairs: Pair<ParsedNode, ParsedNode | null>[] = isMap(this.node) ? this.node.items : [];
@@ -70,6 +74,10 @@ export class Field {
       if (dialect === 'assay' && name.startsWith('x-')) return [];
       return [[name, new Field(this.source, value, this.sink, this, name, key)]];
     });
+  }
+
+  keys(): string[] {
+    return this.entries().map(([name]) => name);
   }
 
   /** The same place, with its problems going to another list. */

@@ -2,6 +2,7 @@
 // reads the contracts among them, and asks here what else to read. It reads nothing more, since the rest may be huge or secret.
 import { LRUCache } from 'lru-cache';
 import { error, isError, startOf, warning, type Diagnostic, type Span } from '../base/diagnostic.ts';
+import { groupBy } from '../base/maps.ts';
 import { capture } from '../base/outcome.ts';
 import {
   kindOf,
@@ -98,10 +99,7 @@ function* filesIn(text: string, from: string, known: Pick<ReadonlySet<string>, '
  * among them that are contracts, and may hold more.
  */
 export function folderProject(listing: string[], contracts: Project): FolderProject {
-  const spellings = new Map<string, string[]>();
-  for (const path of new Set(listing.filter(kindOf))) {
-    spellings.set(normalPath(path), [...(spellings.get(normalPath(path)) ?? []), path]);
-  }
+  const spellings = groupBy([...new Set(listing.filter(kindOf))], normalPath);
   const wanted = new Set([...spellings.keys()].filter((path) => kindOf(path) === 'contract'));
   const missing = new Map<string, Span>();
   for (const [spelling, content] of contracts) {

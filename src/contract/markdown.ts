@@ -1,5 +1,5 @@
 // Finds the YAML in a contract file. FKC defines this by lines, not by Markdown's grammar, so no Markdown parser is used.
-import { error, replacement, warning, type Diagnostic, type Span } from '../base/diagnostic.ts';
+import { error, replacement, warning, type Diagnostic, type Fix, type Span } from '../base/diagnostic.ts';
 import { plainText } from '../base/text.ts';
 
 /** YAML between two marker lines. */
@@ -25,6 +25,11 @@ export interface MarkdownOutline {
 }
 
 const NEAR_FENCE = /^(`{3,}|~{3,})\s*fkc(\s[^`]*)?$/i;
+
+/** Only a fence of three backticks can be corrected without touching the one that closes it. */
+function fenceFix(line: string, span: Span): Fix | undefined {
+  return /^```(?!`)/.test(line) ? replacement(span, '```fkc') : undefined;
+}
 
 export function linesOf(text: string): string[] {
   return plainText(text).split('\n');
@@ -76,8 +81,8 @@ export function outlineMarkdown(file: string, text: string): MarkdownOutline {
     const opening = fence === undefined ? '' : lines[fence]!.trim();
     const span = spanOf(fence ?? keys.get('kernel')!);
     const message = 'This looks like a section, but it is not read. Put it between a line of ```fkc and a line of ```.';
-    const fix = /^```(?!`)/.test(opening) ? replacement(span, '```fkc') : undefined;
-    if (!NEAR_FENCE.test(opening)) found.diagnostics.push(warning('MissingFkcBlock', message, span, fix));
+    if (!NEAR_FENCE.test(opening))
+      found.diagnostics.push(warning('MissingFkcBlock', message, span, fenceFix(opening, span)));
     keys.clear();
   };
 
@@ -94,14 +99,7 @@ export function outlineMarkdown(file: string, text: string): MarkdownOutline {
       at = closed ? end : end - 1;
     } else if (NEAR_FENCE.test(trimmed)) {
       const message = 'This block is not read: its opening line must be exactly ```fkc.';
-      found.diagnostics.push(
-        error(
-          'MissingFkcBlock',
-          message,
-          spanOf(at),
-          trimmed.startsWith('```') && trimmed[3] !== '`' ? replacement(spanOf(at), '```fkc') : undefined,
-        ),
-      );
+      found.diagnostics.push(error('MissingFkcBlock', message, spanOf(at), fenceFix(trimmed, spanOf(at))));
     } else if (
       found.frontMatter === 'absent' &&
       found.blocks.length === 0 &&

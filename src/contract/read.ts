@@ -35,12 +35,8 @@ export function read<Schema extends z.ZodType>(
   const parsed = schema.safeParse(value);
   for (const issue of parsed.error?.issues ?? []) {
     const at = field.at(...(issue.path as (string | number)[]));
-    at.error(
-      'Yaml',
-      `${at.label.charAt(0).toUpperCase()}${at.label.slice(1)} ${complaint(issue, at)}.`,
-      at.span,
-      retyping(issue, at),
-    );
+    const subject = at.label.charAt(0).toUpperCase() + at.label.slice(1);
+    at.error('Yaml', `${subject} ${complaint(issue, at)}.`, at.span, retyping(issue, at));
   }
   return parsed.data;
 }

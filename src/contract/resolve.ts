@@ -3,7 +3,7 @@
 import { distinct, error, startOf, type Diagnostic } from '../base/diagnostic.ts';
 import { capture } from '../base/outcome.ts';
 import { contractsOf, readText, type Project } from '../base/project.ts';
-import { resolveFile, tooMuch } from './file.ts';
+import { resolveFile, tooMuch, type ContractFile } from './file.ts';
 import type { Kernel } from './kernel.ts';
 import { LIMITS } from './limits.ts';
 import { reject, type Resolved, type Section } from './section.ts';
@@ -28,6 +28,10 @@ export function resolveProject(project: Project): Resolution {
   return { sections: [], kernels: [], diagnostics: [error('NoContract', message, startOf('contract.fkc.md'))] };
 }
 
+export function kernelNamed(project: Project, name: string): Kernel | undefined {
+  return resolveProject(project).kernels.find((kernel) => kernel.name === name);
+}
+
 /** One contract of a project. */
 export function resolveContract(path: string, project: Project): Resolution {
   const files = linkFiles([path], project);
@@ -36,11 +40,7 @@ export function resolveContract(path: string, project: Project): Resolution {
   return joined(files, tied ? linkFiles(contractsOf(project), project) : files);
 }
 
-interface Linked {
-  sections: Resolved[];
-  /** Those that belong to no section. */
-  diagnostics: Diagnostic[];
-}
+type Linked = Omit<ContractFile, 'expanded'>;
 
 function linkFiles(paths: string[], project: Project): Linked[] {
   const files: Linked[] = [];

@@ -52,8 +52,7 @@ export function resolveSection(block: FkcBlock, front: FrontMatter): Resolved {
 
   let lowered: LoweredSection;
   if (!parsed.ok) found.push(...parsed.diagnostics);
-  else if (front.broken)
-    found.push(error(front.broken, "The file's front matter must be mended first.", block.opening));
+  else if (front.broken) found.push(error(front.broken, "The file's front matter must be fixed first.", block.opening));
   else {
     const read = capture(() => lower(parsed.value, backend, front, found));
     if (read.ok) lowered = read.value;

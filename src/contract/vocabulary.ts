@@ -43,14 +43,8 @@ export const DETERMINISMS = ['bitwise', 'same_hardware_bitwise', 'nondeterminist
 
 export const PARAM_KINDS = ['f32', 'i32', 'u32', 'usize', 'bool'] as const;
 
-/** Rules such as `passthrough(x)` and `matmul(a, b)`. */
-export interface Rule {
-  name: string;
-  args: string[];
-}
-
-/** Text of any other form is a rule of that name with no arguments. */
-export function parseRule(text: string): Rule {
+/** Reads a rule such as `matmul(a, b)`. Text of any other form is a rule of that name with no arguments. */
+export function parseRule(text: string): { name: string; args: string[] } {
   const [, name, args] = /^(\w+)\s*\((.*)\)$/s.exec(text.trim()) ?? [];
   return name ? { name, args: args!.split(',').map((arg) => arg.trim()) } : { name: text.trim(), args: [] };
 }

@@ -1,4 +1,5 @@
 // The buffers that a shader uses: those that it declares, and those that it leaves to the contract.
+import { getOrInsert } from '../base/maps.ts';
 import { fail } from '../base/outcome.ts';
 import { DTYPES, type Dtype } from '../tensor/dtype.ts';
 import { rootOf } from '../wgsl/sema/effects.ts';
@@ -26,6 +27,8 @@ export interface Buffer {
   mixed: boolean;
 }
 
+const UNDECLARED = { dtype: null, count: null, inner: [], head: [], atomic: false, padded: false, mixed: false };
+
 const dtypeOf = (type: Type | undefined): Dtype | undefined =>
   type && (Object.keys(DTYPES) as Dtype[]).find((dtype) => DTYPES[dtype].wgsl === scalarOf(type));
 
@@ -33,13 +36,12 @@ const dtypeOf = (type: Type | undefined): Dtype | undefined =>
 function leavesOf(type: Type, seen = new Map<Type, [Type, number][]>()): [Type, number][] {
   if (type.kind === 'array') return leavesOf(type.element, seen).map(([leaf, n]) => [leaf, n * (type.count ?? 1)]);
   if (type.kind !== 'struct') return [[type, 1]];
-  if (!seen.has(type)) {
+  return getOrInsert(seen, type, () => {
     const counts = new Map<Type, number>();
     for (const [leaf, n] of type.members.flatMap((member) => leavesOf(member.type, seen)))
       counts.set(leaf, n + (counts.get(leaf) ?? 0));
-    seen.set(type, [...counts]);
-  }
-  return seen.get(type)!;
+    return [...counts];
+  });
 }
 
 function declared(variable: Variable, semantics: Semantics): Buffer {
@@ -85,18 +87,7 @@ export function buffersOf(module: Module, used: Declaration[], semantics: Semant
   const { targetOf } = scopeOf(module);
   const buffers = new Map(variablesIn(used, 'storage').map((one) => [one.name, declared(one, semantics)]));
   const add = (name: string, dtype?: Dtype): void => {
-    if (!buffers.has(name))
-      buffers.set(name, {
-        name,
-        dtype: null,
-        count: null,
-        inner: [],
-        head: [],
-        atomic: false,
-        padded: false,
-        mixed: false,
-      });
-    buffers.get(name)!.dtype ??= dtype ?? null;
+    getOrInsert(buffers, name, () => ({ name, ...UNDECLARED })).dtype ??= dtype ?? null;
   };
   const addFree = (node: Expression | null | undefined, dtype?: Dtype): void => {
     const root = node && rootOf(node);

@@ -98,11 +98,8 @@ export function numbersOf(settings: Settings, operands: InferredOperand[], passe
   const small = (name: string): boolean => (guess(name, true) ?? 64) < SMALL;
 
   function side(name: string): number {
-    const rank = Math.max(
-      ...[...shapes, ...launches].map((names) =>
-        names.includes(name) ? names.filter((one) => !small(one)).length : 0,
-      ),
-    );
+    const products = [...shapes, ...launches].filter((names) => names.includes(name));
+    const rank = Math.max(0, ...products.map((names) => names.filter((one) => !small(one)).length));
     const grouped = passes.some(
       ({ unit, counts }) => unit === 'workgroups' && counts.some((one) => textOf(one) === name),
     );

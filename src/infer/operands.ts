@@ -86,17 +86,12 @@ export function survey(
     const role = roleOf(buffer, passes, covered.has(name));
     const outer =
       shaped.get(name) ?? (atomic ? [dim('num_bins')] : unit === 'threads' ? counts.toReversed() : [shader.length()]);
+    const ranked = passes.some(({ facts }) => facts.touches.some((one) => one.ranked && one.buffer === name));
     return {
       ...buffer,
       dtype: buffer.dtype ?? (role !== 'input' && read.size === 1 ? [...read][0]! : 'F32'),
       role,
-      shape: [
-        ...(outer.length === 1 &&
-        !passes.some(({ facts }) => facts.touches.some((one) => one.ranked && one.buffer === name))
-          ? unfolded(outer[0]!)
-          : outer),
-        ...inner.map(constant),
-      ],
+      shape: [...(outer.length === 1 && !ranked ? unfolded(outer[0]!) : outer), ...inner.map(constant)],
       blind: !shaped.has(name),
     };
   });

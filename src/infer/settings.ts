@@ -3,7 +3,7 @@ import { fail } from '../base/outcome.ts';
 import { variablesIn } from '../wgsl/sema/resources.ts';
 import { scopeOf } from '../wgsl/sema/scope.ts';
 import type { Semantics } from '../wgsl/sema/semantics.ts';
-import { elementOf, lengthOf, scalarOf, typeText, type StructMember, type Type } from '../wgsl/sema/types.ts';
+import { scalarCount, scalarOf, typeText, type StructMember } from '../wgsl/sema/types.ts';
 import type { Declaration, Module, Name, Named, Node } from '../wgsl/syntax/ast.ts';
 import { walk } from '../wgsl/syntax/tree.ts';
 import { isTypeWord } from '../wgsl/syntax/words.ts';
@@ -25,8 +25,6 @@ export interface ShaderSetting {
 }
 
 const MAX_LISTED = 1024;
-
-const countOf = (type: Type): number => (lengthOf(type) === null ? 1 : lengthOf(type)! * countOf(elementOf(type)));
 
 export class Settings {
   readonly all = new Map<string, ShaderSetting>();
@@ -117,7 +115,7 @@ export class Settings {
   }
 
   private lanes({ name, type, span }: Omit<StructMember, 'offset'>, value?: number): Poly[] {
-    const [scalar, count] = [scalarOf(type), countOf(type)];
+    const [scalar, count] = [scalarOf(type), scalarCount(type)];
     if (!scalar || count > MAX_LISTED) {
       const message = `A contract cannot fill \`${name}\`, a \`${typeText(type)}\`. Make it a \`var<storage>\` of its own.`;
       fail('binding', message, span);

@@ -17,42 +17,25 @@ function guesses(sketch: Sketch): string[] {
   const { operands, passes, dims, params, settings, respelled } = sketch;
   const about = (lead: string, [...names]: Iterable<string>): string[] =>
     names.length > 0 ? [`${lead}: ${listed(names)}.`] : [];
-  const those = (test: (operand: InferredOperand) => boolean): string[] =>
-    operands.filter(test).map((one) => nameOf(one, sketch));
+  const those = (lead: string, test: (operand: InferredOperand) => boolean): string[] => {
+    const names = operands.filter(test).map((one) => nameOf(one, sketch));
+    return about(lead, names);
+  };
+  const paramNames = (flag: boolean): string[] => params.filter((one) => one.flag === flag).map(({ name }) => name);
   const entries = passes.length > 1 ? passes.map(({ entry }) => entry) : [];
   return [
-    ...Object.entries(ROLES).flatMap(([role, lead]) =>
-      about(
-        lead,
-        those((one) => one.role === role),
-      ),
-    ),
+    ...Object.entries(ROLES).flatMap(([role, lead]) => those(lead, (one) => one.role === role)),
     ...(operands.some(isInput)
       ? []
       : ['The shader reads no buffer. A contract needs an input, so it has an unused one.']),
     'Shapes and the launch follow the indices and the checks of bounds.',
-    ...about(
-      'Nothing in the code shows the size of',
-      those(({ blind }) => blind),
-    ),
-    ...about(
-      'The last axis spans one vector or struct, with any padding',
-      those(({ inner }) => inner.length > 0),
-    ),
-    ...about(
-      'Structs of several types, whose bits are all shown as one dtype',
-      those(({ mixed }) => mixed),
-    ),
-    ...about('Shaped like colour pictures, so given a `range` from black to white', those(isColour)),
+    ...those('Nothing in the code shows the size of', ({ blind }) => blind),
+    ...those('The last axis spans one vector or struct, with any padding', ({ inner }) => inner.length > 0),
+    ...those('Structs of several types, whose bits are all shown as one dtype', ({ mixed }) => mixed),
+    ...those('Shaped like colour pictures, so given a `range` from black to white', isColour),
     ...about('Dims, unequal and as ragged as the shader seems to allow, with made-up sizes', dims.keys()),
-    ...about(
-      'Params, with distinct values from their defaults or their names',
-      params.filter(({ flag }) => !flag).map(({ name }) => name),
-    ),
-    ...about(
-      'Flags, which are on in the first case and off in the second',
-      params.filter(({ flag }) => flag).map(({ name }) => name),
-    ),
+    ...about('Params, with distinct values from their defaults or their names', paramNames(false)),
+    ...about('Flags, which are on in the first case and off in the second', paramNames(true)),
     ...about('Given a list of values by `bind`', settings.bind.keys()),
     ...about('Needed as constants, so tune values', settings.tune.keys()),
     ...about(

@@ -152,16 +152,14 @@ class Tracer extends Reader {
       // A loop that strides over the launch is bounded as a thread would be.
       if (THREAD.some((thread) => start!.has(thread))) this.facts.compare(start!, end);
       else if (runnersOf(end).length === 0 && positive(end).size > 0) {
-        const counter = this.facts.runner(positive(end));
-        this.values.set(init, [counter]);
+        const below = positive(end);
+        const runner = this.facts.runner(below);
+        const counter = runnersOf(runner)[0]!;
+        this.values.set(init, [runner]);
         if (step?.op === '+' && start!.size === 0)
-          this.facts.strides.push({
-            counter: runnersOf(counter)[0]!,
-            below: positive(end),
-            by: this.lanes(step.by)[0]!,
-          });
+          this.facts.strides.push({ counter, below, by: this.lanes(step.by)[0]! });
         const every = start!.size === 0 && update?.kind === 'assign' && update.op === '++';
-        if (every && end.size === positive(end).size) this.facts.counters.add(runnersOf(counter)[0]!);
+        if (every && end.size === below.size) this.facts.counters.add(counter);
       } else this.values.set(init, [plus(start!, this.facts.runner())]);
     } else {
       if (test) this.load(test);

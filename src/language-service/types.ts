@@ -51,6 +51,12 @@ export interface Entry {
   insert?: [before: string, after: string];
 }
 
+/** The entry for a signature such as `ceil(a)`. */
+export function functionEntry(code: string, ...help: string[]): Entry {
+  const name = /^\w+/.exec(code)![0];
+  return { name, kind: 'function', detail: code.slice(name.length), code, help };
+}
+
 /** The word at a position, and what could stand there. The likeliest come first, and the first of a name is its meaning. */
 export interface WordSlot {
   word: string;

@@ -47,14 +47,12 @@ export function inCase(
   tensor: Tensor | undefined = [...workload.inputs, ...workload.outputs].find(({ name }) => name === entry.name),
 ): Entry {
   const value = workload.scope.get(entry.name);
+  const { dims, params } = workload.case;
+  const isFlag = entry.name.startsWith('has_') && !dims.has(entry.name) && !params.has(entry.name);
+  const scalar = isFlag && value !== undefined ? value !== 0 : value;
   const fact = tensor
     ? `${tensor.dtype}, ${formatShape(tensor.shape)}, ${counted(elementCount(tensor.shape), 'element')}`
-    : entry.name.startsWith('has_') &&
-        !workload.case.dims.has(entry.name) &&
-        !workload.case.params.has(entry.name) &&
-        value !== undefined
-      ? value !== 0
-      : value;
+    : scalar;
   if (fact === undefined) return entry;
   const told = entry.name === workload.key.absent ? 'absent' : fact;
   return { ...entry, help: [...(entry.help ?? []), `In the case \`${workload.case.name}\`: ${told}.`] };

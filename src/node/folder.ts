@@ -94,18 +94,17 @@ export function placeAt(root: string, name: string): Place {
   return { is: 'file', path };
 }
 
-function sized(root: string, path: string): ListedFile {
-  return { path, size: statSync(join(root, path)).size };
-}
-
 function read(root: string, path: string): FileContent {
   // A copy, because a small Buffer is a view into a pool that others share.
   return contentOf(path, new Uint8Array(readFileSync(join(root, path))));
 }
 
-function keepLimits(folder: string, entries: ListedFile[]): void {
+/** The files with their sizes, unless they are too much for a project. */
+function sized(root: string, folder: string, paths: string[]): ListedFile[] {
+  const entries = paths.map((path) => ({ path, size: statSync(join(root, path)).size }));
   const problem = limitMistake(entries);
   if (problem) throw new AssayError('project-limit', `\`${folder}\` is too large: ${problem}.`, folder);
+  return entries;
 }
 
 /**
@@ -120,13 +119,10 @@ export function listFolder(
   const diagnostics: Diagnostic[] = [];
   const listing = walk(root, diagnostics);
   const contracts = listing.filter((path) => isContract(path) && obstacle(root, path) === undefined);
-  keepLimits(
-    folder,
-    contracts.map((path) => sized(root, path)),
-  );
+  sized(root, folder, contracts);
   const project = folderProject(listing, new Map(contracts.map((path) => [path, read(root, path)])));
 
-  const entries: ListedFile[] = [];
+  const kept: string[] = [];
   // From the listing, since a disk that ignores letter case would find one file under two names.
   const extra = listing.filter((path) => also.has(normalPath(path)));
   for (const path of new Set([...project.paths, ...extra])) {
@@ -134,10 +130,9 @@ export function listFolder(
     // Without one of its contracts, a run would pass for having checked less.
     const report = isContract(path) ? error : warning;
     if (why !== undefined) diagnostics.push(report('file-skipped', `This file is left out: ${why}.`, startOf(path)));
-    else entries.push(sized(root, path));
+    else kept.push(path);
   }
-  keepLimits(folder, entries);
-  return { entries, diagnostics: [...diagnostics, ...project.diagnostics] };
+  return { entries: sized(root, folder, kept), diagnostics: [...diagnostics, ...project.diagnostics] };
 }
 
 /** `folder` is as the user wrote it. */
@@ -174,7 +169,7 @@ export class LazyFolder extends Map<string, FileContent> {
     const [spelling = path, twin] = spellingsOf(this.root, path);
     if (twin !== undefined) throw new AssayError('file-skipped', `In \`${this.folder}\`, ${spelledTwice(path)}.`, path);
     if (obstacle(this.root, spelling) === undefined) {
-      keepLimits(this.folder, [sized(this.root, spelling)]);
+      sized(this.root, this.folder, [spelling]);
       this.set(path, read(this.root, spelling));
     }
     return super.get(path);

@@ -20,6 +20,7 @@ import {
   type FolderProject,
   type Project,
 } from '../base/project.ts';
+import { commonEnds } from '../base/text.ts';
 import { listingMistake, mebibytes, quoted, spelledTwice, type ListedFile } from './listing.ts';
 
 export type Unzipped =
@@ -122,12 +123,7 @@ function tidy(member: Member): Member[] {
 /** The folders that all these paths are in, with the last `/`. */
 function sharedFolder(paths: string[]): string {
   const first = paths[0] ?? '';
-  let length = first.length;
-  for (const path of paths) {
-    let same = 0;
-    while (same < length && path[same] === first[same]) same++;
-    length = same;
-  }
+  const length = paths.reduce((most, path) => commonEnds(first, path, most)[0], first.length);
   return first.slice(0, first.slice(0, length).lastIndexOf('/') + 1);
 }
 

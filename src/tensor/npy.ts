@@ -4,6 +4,7 @@ import type { Span } from '../base/diagnostic.ts';
 import { fail } from '../base/outcome.ts';
 import { encode, type Dtype } from './dtype.ts';
 import { elementCount, formatShape } from './shape.ts';
+import { addressesOf } from './strided.ts';
 
 const MAGIC = '\x93NUMPY';
 /** NumPy's own limit on a header that it does not trust. */
@@ -79,18 +80,8 @@ function readHeader(bytes: Uint8Array, view: DataView, reject: (cause: string) =
 
 function toRowMajor(columnMajor: Float64Array, shape: number[]): Float64Array {
   const strides = shape.map((_, axis) => elementCount(shape.slice(0, axis)));
-  const coordinates = shape.map(() => 0);
-  let from = 0;
-  return columnMajor.map(() => {
-    const value = columnMajor[from]!;
-    for (let axis = shape.length - 1; axis >= 0; axis--) {
-      from += strides[axis]!;
-      if (++coordinates[axis]! < shape[axis]!) break;
-      from -= strides[axis]! * shape[axis]!;
-      coordinates[axis] = 0;
-    }
-    return value;
-  });
+  const addresses = addressesOf({ shape, strides, offset: 0 });
+  return columnMajor.map((_, i) => columnMajor[addresses[i]!]!);
 }
 
 /** The array in a file, row-major. `at` is where the contract names the file. */

@@ -10,7 +10,7 @@ export function wordsOf(dtype: Dtype, { buffer, byteOffset, length }: Uint8Array
 }
 
 /** The address of each element, in row-major order. */
-export function addressesOf({ shape, strides, offset }: Layout): Int32Array {
+export function addressesOf({ shape, strides, offset }: Omit<Layout, 'clamp'>): Int32Array {
   const addresses = new Int32Array(elementCount(shape));
   if (addresses.length === 0) return addresses;
   addresses[0] = offset;

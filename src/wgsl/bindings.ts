@@ -82,13 +82,8 @@ export function bindingsOf(
     const slot = slotOf(variable, semantics);
     if (!slot) fail('compile', `\`${name}\` needs a constant \`@group\` and \`@binding\`.`, span);
     if (spaceOf(variable) === 'uniform') {
-      return {
-        ...slot,
-        name,
-        span,
-        kind: 'uniform',
-        head: headOf(variable, type, roundUp(sizeOf(type), 16), environment),
-      };
+      const head = headOf(variable, type, roundUp(sizeOf(type), 16), environment);
+      return { ...slot, name, span, kind: 'uniform', head };
     }
     const buffer = buffers.get(name);
     if (buffer === undefined) {

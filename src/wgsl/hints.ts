@@ -3,9 +3,9 @@ import type { Span } from '../base/diagnostic.ts';
 import { scopeOf } from './sema/scope.ts';
 import type { Semantics } from './sema/semantics.ts';
 import { scalarOf } from './sema/types.ts';
-import type { Module } from './syntax/ast.ts';
+import { type Fn, type Module } from './syntax/ast.ts';
 import { print } from './syntax/printer.ts';
-import { walk } from './syntax/tree.ts';
+import { nodesIn } from './syntax/tree.ts';
 
 export interface Hint {
   /** It applies to a message that matches this regular expression, within these lines of the user's file. */
@@ -15,25 +15,16 @@ export interface Hint {
   text: string;
 }
 
-function defaultTypeHints(module: Module, semantics: Semantics): Hint[] {
-  const hints: Hint[] = [];
-  for (const fn of module.declarations) {
-    if (fn.kind !== 'fn') continue;
-    walk(fn.body, (node) => {
-      if (node.kind !== 'variable' || node.keyword === 'const' || node.type || !node.init) return;
-      const { type, generated } = semantics.of(node.init);
-      if (!generated || scalarOf(type) !== 'int') return;
-      const [declared, init] = [`${node.keyword} ${node.name}`, print(node.init).text];
-      const text = `\`${declared} = ${init}\` (line ${node.span.line}) is an i32. For a u32, write \`${declared} = u32(${init})\`.`;
-      hints.push({
-        pattern: 'i32.*u32|u32.*i32',
-        file: node.span.file,
-        lines: [node.span.line, fn.body.span.endLine],
-        text,
-      });
-    });
-  }
-  return hints;
+function defaultTypeHints({ body }: Fn, semantics: Semantics): Hint[] {
+  return nodesIn(body, 'variable').flatMap((node): Hint[] => {
+    if (node.keyword === 'const' || node.type || !node.init) return [];
+    const { type, generated } = semantics.of(node.init);
+    if (!generated || scalarOf(type) !== 'int') return [];
+    const { file, line } = node.span;
+    const [declared, init] = [`${node.keyword} ${node.name}`, print(node.init).text];
+    const text = `\`${declared} = ${init}\` (line ${line}) is an i32. For a u32, write \`${declared} = u32(${init})\`.`;
+    return [{ pattern: 'i32.*u32|u32.*i32', file, lines: [line, body.span.endLine], text }];
+  });
 }
 
 /** The values that a line gets from the contract, for a message about a value. */
@@ -55,7 +46,8 @@ function valueHints(module: Module): Hint[] {
 }
 
 export function hintsFor(module: Module, semantics: Semantics): Hint[] {
-  return [...valueHints(module), ...defaultTypeHints(module, semantics)];
+  const functions = module.declarations.filter((one) => one.kind === 'fn');
+  return [...valueHints(module), ...functions.flatMap((fn) => defaultTypeHints(fn, semantics))];
 }
 
 /** Adds the nearest hint above `at` that fits the message. */

@@ -5,15 +5,11 @@ import { bufferNamed, describeMatches, valueNamed, type Environment } from './en
 import { LAYOUT_OF } from './layouts/accessors.ts';
 import { isWritable, variablesIn } from './sema/resources.ts';
 import type { Module } from './syntax/ast.ts';
-import { walk } from './syntax/tree.ts';
+import { nodesIn } from './syntax/tree.ts';
 
 /** A slip in `bind` would otherwise pass unseen, with the variable taking an operand by order. */
 function unusedBinds(module: Module, environment: Environment): Diagnostic[] {
-  const names = new Set<string>();
-  walk(module, (node) => {
-    if (node.kind === 'name' || node.kind === 'variable' || node.kind === 'field')
-      names.add(node.name.replace(LAYOUT_OF, ''));
-  });
+  const names = new Set(nodesIn(module, 'name', 'variable', 'field').map(({ name }) => name.replace(LAYOUT_OF, '')));
   return [...environment.bound]
     .filter(([name]) => !names.has(name))
     .map(([name, { span }]) =>

@@ -1,4 +1,5 @@
 // The worker's answers for the Resolved and Registry panels. It is loaded, and does its work, only when one of them asks.
+import { getOrInsert } from '../../base/maps.ts';
 import { capture, type Outcome } from '../../base/outcome.ts';
 import type { Project } from '../../base/project.ts';
 import { applyLedger, describeBacking, type Backed, type Standing } from '../../contract/fuel/registry/backing.ts';
@@ -6,7 +7,7 @@ import { coverageOf, type Coverage } from '../../contract/fuel/registry/coverage
 import { parseLedger, type Measurement } from '../../contract/fuel/registry/ledger.ts';
 import { parseCeiling, parseDims, parseLayouts } from '../../contract/fuel/registry/query.ts';
 import { rank, type Ranking } from '../../contract/fuel/registry/rank.ts';
-import { candidatesOf, entry, nameOf, Registry, type RegistryEntry } from '../../contract/fuel/registry/registry.ts';
+import { candidatesOf, nameOf, Registry, type RegistryEntry } from '../../contract/fuel/registry/registry.ts';
 import { resolveProject } from '../../contract/resolve.ts';
 import type { Cell, Form, LedgerFile } from '../registry/browsing.tsx';
 
@@ -47,7 +48,7 @@ function withLedger(candidates: RegistryEntry[], { measured, seen }: Ledger): Ba
   ]);
   for (const one of result.candidates)
     if (one.backing!.claims.some(({ result }) => result !== 'missing'))
-      entry(seen, identity(one), () => new Set()).add(one.record.revision);
+      getOrInsert(seen, identity(one), () => new Set()).add(one.record.revision);
   return result;
 }
 

@@ -7,7 +7,7 @@ import { AssayError } from '../../index.ts';
 import { writeFiles } from '../../node/write.ts';
 import type { Output } from '../output.ts';
 import { ownCommand } from '../paths.ts';
-import { printable, table } from '../terminal.ts';
+import { printable } from '../terminal.ts';
 
 const ROLES: Record<FileKind, string> = {
   contract: 'what the kernel takes and returns, and the cases to run',
@@ -29,10 +29,8 @@ function asArgument(folder: string): string {
 }
 
 function list(rows: [string, string][]): string[] {
-  const columns = [0, 1].map((index) => ({ title: '', cell: (row: string[]) => row[index]! }));
-  return table(columns, rows)
-    .slice(1)
-    .map((line) => `  ${line}`);
+  const width = Math.max(...rows.map(([name]) => printable(name).length));
+  return rows.map(([name, about]) => `  ${printable(name).padEnd(width)}  ${about}`);
 }
 
 export async function init(folder: string): Promise<Output> {

@@ -86,8 +86,8 @@ export async function tune(folder: string, options: TuneOptions & Policy): Promi
   const document = await withProject(folder, (project) =>
     project.tune({ ...options, stop, onEvent: searchStatus(stop) }).finally(onInterrupt(stopping)),
   );
-  const { adapter, decisions, peaks = null, stopped, diagnostics } = document;
-  const lines = (): string[] => decisionLines({ adapter, decisions, peaks, policy: options, stopped }, folder);
+  const { decisions, diagnostics } = document;
+  const lines = (): string[] => decisionLines(document, options, folder);
   return { document, lines, diagnostics, folder, failed: decisions.some(({ winner }) => winner === null) };
 }
 

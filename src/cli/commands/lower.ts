@@ -8,14 +8,8 @@ import { paint, printable, printableLines } from '../terminal.ts';
 function moduleLines(module: LoweredModule, index: number, all: LoweredModule[]): string[] {
   const { kernel, variant, case: name, dtypes, config, step, label, wgsl } = module;
   const several = step > 0 || (all[index + 1]?.step ?? 0) > 0;
-  const parts = [
-    kernel,
-    variant,
-    name,
-    dtypes.join(' '),
-    formatConfig(config),
-    several ? `step ${step}: ${label}` : '',
-  ];
+  const position = several ? `step ${step}: ${label}` : '';
+  const parts = [kernel, variant, name, dtypes.join(' '), formatConfig(config), position];
   return [paint('bold', printable(`// ${parts.filter(Boolean).join(' · ')}`)), ...printableLines(wgsl.trimEnd()), ''];
 }
 

@@ -13,17 +13,13 @@ const COLUMNS: Column<Section>[] = [
   { title: 'where', cell: ({ file, line }) => `${file}:${line}` },
 ];
 
-function summary(sections: Section[]): string {
-  const outcomes = sections.map(({ outcome }) => outcome);
-  return `${counted(sections.length, 'section')}: ${tally(outcomes, Object.keys(STYLES))}`;
-}
-
 export function resolve(paths: string[]): Output {
   const all = paths.map(resolveOne);
   const sections = all.flatMap((one) => one.sections);
+  const summary = `${counted(sections.length, 'section')}: ${tally(sections, 'outcome', Object.keys(STYLES))}`;
   return {
     document: { sections },
-    lines: () => (sections.length > 0 ? [...table(COLUMNS, sections), '', summary(sections)] : ['No sections.']),
+    lines: () => (sections.length > 0 ? [...table(COLUMNS, sections), '', summary] : ['No sections.']),
     diagnostics: all.flatMap((one) => one.diagnostics),
     failed: sections.some(({ outcome }) => outcome === 'rejected'),
   };

@@ -4,7 +4,7 @@ import { isError, startOf, type Span } from '../../base/diagnostic.ts';
 import { capture, fail, type Outcome } from '../../base/outcome.ts';
 import type { Project } from '../../base/project.ts';
 import type { Kernel } from '../kernel.ts';
-import { resolveProject } from '../resolve.ts';
+import { kernelNamed, resolveProject } from '../resolve.ts';
 import { appendItems, blockAround, inline } from './editing.ts';
 
 export interface CaseInput {
@@ -37,18 +37,16 @@ export interface Addition {
 function withCase(whole: string, { span, cases }: Kernel, written: WrittenCase): string {
   const { text, root, fileAfter } = blockAround(whole, span);
   // A section that lists no case may run one of its own, which a list would replace.
-  const implied =
-    root.at('cases').items().length === 0 ? cases.filter(({ diagnostics }) => diagnostics.length === 0) : [];
+  const implied = root.itemsAt('cases').length === 0 ? cases.filter(({ diagnostics }) => diagnostics.length === 0) : [];
   const items = [...implied.map(({ name }) => ({ name })), written].map(inline);
   return fileAfter(appendItems(text, root.node as YAMLMap.Parsed, 'cases', items));
 }
 
 export function addCase(project: Project, kernelName: string, written: WrittenCase): Outcome<Addition> {
-  const kernelIn = (files: Project): Kernel | undefined =>
-    resolveProject(files).kernels.find(({ name }) => name === kernelName);
   return capture(() => {
     const kernel =
-      kernelIn(project) ?? fail('binding', `There is no kernel \`${kernelName}\` now. Check again.`, startOf(''));
+      kernelNamed(project, kernelName) ??
+      fail('binding', `There is no kernel \`${kernelName}\` now. Check again.`, startOf(''));
     const { file } = kernel.span;
     let { name } = written;
     // A sweep's name is taken too: it selects all the cases of the sweep.
@@ -56,7 +54,7 @@ export function addCase(project: Project, kernelName: string, written: WrittenCa
     for (let i = 2; isTaken(); i++) name = `${written.name}_${i}`;
     const text = withCase(project.get(file) as string, kernel, { ...written, name });
     const edited = new Map(project).set(file, text);
-    const made = kernelIn(edited)?.cases.find((one) => one.name === name);
+    const made = kernelNamed(edited, kernelName)?.cases.find((one) => one.name === name);
     if (made && made.diagnostics.length === 0) return { file, text, name, at: made.span };
     const why = (made?.diagnostics ?? resolveProject(edited).diagnostics).find(isError)?.message ?? '';
     return fail('binding', `This case does not fit the contract as it is now. ${why}`.trimEnd(), kernel.span);

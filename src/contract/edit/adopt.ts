@@ -4,7 +4,7 @@ import { startOf, type Span } from '../../base/diagnostic.ts';
 import { capture, fail, type Outcome } from '../../base/outcome.ts';
 import type { Project } from '../../base/project.ts';
 import { chosenOn, type Kernel } from '../kernel.ts';
-import { resolveProject } from '../resolve.ts';
+import { kernelNamed } from '../resolve.ts';
 import { appendItems, blockAround, endOf, inline } from './editing.ts';
 
 interface Candidate {
@@ -30,11 +30,7 @@ export interface Adoption {
 function itemFor({ case: name, dtypes, variant, config, calls }: Winner): string {
   const unlessEmpty = <T extends object>(value: T): T | undefined =>
     Object.keys(value).length > 0 ? value : undefined;
-  const called = calls.map((call) => ({
-    kernel: call.kernel,
-    variant: call.variant,
-    config: unlessEmpty(call.config),
-  }));
+  const called = calls.map(({ kernel, variant, config }) => ({ kernel, variant, config: unlessEmpty(config) }));
   return inline({ case: name, dtypes, variant, config: unlessEmpty(config), calls: unlessEmpty(called) });
 }
 
@@ -44,10 +40,7 @@ function withItem(whole: string, { span }: Kernel, winner: Winner): string {
   const list = root.at('chosen');
   if (list.node && !list.isList) fail('binding', '`chosen` must be a list: start each item with `- `.', list.span);
   const old = list.items().findLast((item) => {
-    const dtypes = item
-      .at('dtypes')
-      .items()
-      .map((dtype) => dtype.text?.toUpperCase());
+    const dtypes = item.itemsAt('dtypes').map((dtype) => dtype.text?.toUpperCase());
     return item.at('case').text?.trim() === winner.case && String(dtypes) === String(winner.dtypes);
   })?.node;
   const item = itemFor(winner);
@@ -57,22 +50,17 @@ function withItem(whole: string, { span }: Kernel, winner: Winner): string {
 }
 
 export function adoption(project: Project, winner: Winner): Outcome<Adoption> {
-  const kernelIn = (files: Project): Kernel | undefined =>
-    resolveProject(files).kernels.find(({ name }) => name === winner.kernel);
   return capture(() => {
-    const kernel =
-      kernelIn(project) ?? fail('binding', `There is no kernel \`${winner.kernel}\` now. Tune again.`, startOf(''));
+    const kernel = kernelNamed(project, winner.kernel);
+    if (!kernel) fail('binding', `There is no kernel \`${winner.kernel}\` now. Tune again.`, startOf(''));
     const { file } = kernel.span;
     const text = withItem(project.get(file) as string, kernel, winner);
-    const edited = kernelIn(new Map(project).set(file, text));
+    const edited = kernelNamed(new Map(project).set(file, text), winner.kernel);
     const before = new Set(kernel.chosen?.diagnostics.map(({ message }) => message));
     const problem = edited?.chosen?.diagnostics.find(({ message }) => !before.has(message));
     const made = edited && !problem && chosenOn(edited, { name: winner.case }, winner);
     if (made && made.variant.name === winner.variant) return { file, text, at: made.span };
-    return fail(
-      'binding',
-      `This winner does not fit the contract as it is now. ${problem?.message ?? 'Tune again.'}`,
-      kernel.span,
-    );
+    const why = problem?.message ?? 'Tune again.';
+    return fail('binding', `This winner does not fit the contract as it is now. ${why}`, kernel.span);
   });
 }

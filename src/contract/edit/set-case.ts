@@ -4,7 +4,7 @@ import { fail } from '../../base/outcome.ts';
 import type { Project } from '../../base/project.ts';
 import type { Field } from '../field.ts';
 import type { Case, Kernel } from '../kernel.ts';
-import { resolveProject } from '../resolve.ts';
+import { kernelNamed } from '../resolve.ts';
 import { SOURCES } from '../webgpu/data.ts';
 import { blockAround, endOf, indentAt, inline, lineEndOf, type Edit, type OpenBlock } from './editing.ts';
 
@@ -22,8 +22,7 @@ const blockOf = ({ project, kernel: { span } }: CaseIn): OpenBlock =>
 export function itemOf(at: CaseIn, { root } = blockOf(at)): Field | undefined {
   const { line, column } = at.case.span;
   return root
-    .at('cases')
-    .items()
+    .itemsAt('cases')
     .find((item) =>
       [item, item.at('name')].some(({ node, span }) => node && span.line === line && span.column === column),
     );
@@ -56,7 +55,7 @@ function edited(at: CaseIn, edit: (item: Field, text: string) => Edit): CaseIn {
   const stuck = (): never => fail('binding', 'This case is written in a way that only you can change.', at.case.span);
   const text = block.fileAfter(item && isMap(item.node) ? edit(item, block.text) : stuck());
   const project = new Map(at.project).set(at.kernel.span.file, text);
-  const kernel = resolveProject(project).kernels.find(({ name }) => name === at.kernel.name);
+  const kernel = kernelNamed(project, at.kernel.name);
   const now = kernel?.cases.length === at.kernel.cases.length && kernel.cases[at.kernel.cases.indexOf(at.case)];
   if (!kernel || !now || now.diagnostics.length > at.case.diagnostics.length) return stuck();
   return withChosenRenamed({ project, kernel, case: now }, at.case.name);
@@ -66,17 +65,12 @@ function edited(at: CaseIn, edit: (item: Field, text: string) => Edit): CaseIn {
 function withChosenRenamed(at: CaseIn, old: string): CaseIn {
   if (!at.kernel.chosen || at.kernel.cases.some(({ name }) => name === old)) return at;
   const { root, fileAfter } = blockOf(at);
-  const named = root
-    .at('chosen')
-    .items()
-    .map((item) => item.at('case'));
+  const named = root.itemsAt('chosen').map((item) => item.at('case'));
   const node = named.find(({ text }) => text?.trim() === old)?.node;
   if (!node) return at;
-  const project = new Map(at.project).set(
-    at.kernel.span.file,
-    fileAfter([node.range[0], node.range[1], inline(at.case.name)]),
-  );
-  const kernel = resolveProject(project).kernels.find(({ name }) => name === at.kernel.name)!;
+  const text = fileAfter([node.range[0], node.range[1], inline(at.case.name)]);
+  const project = new Map(at.project).set(at.kernel.span.file, text);
+  const kernel = kernelNamed(project, at.kernel.name)!;
   return withChosenRenamed({ project, kernel, case: kernel.cases[at.kernel.cases.indexOf(at.case)]! }, old);
 }
 

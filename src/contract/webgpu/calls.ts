@@ -1,15 +1,13 @@
 // Joins each variant to the kernels that its steps call, which may be in any contract of the project.
 import { error, warning, type Diagnostic } from '../../base/diagnostic.ts';
 import { digest } from '../../base/digest.ts';
-import { didYouMean, listed, respelling } from '../../base/suggest.ts';
 import type { Kernel, Variant } from '../kernel.ts';
 import { LIMITS } from '../limits.ts';
 import type { Resolved } from '../section.ts';
-import { callStepsOf, type CallStep, type WrittenName } from '../steps.ts';
-import { callDiagnostics } from './chosen.ts';
+import { callStepsOf, type CallStep } from '../steps.ts';
+import { callDiagnostics, unknownName } from './chosen.ts';
 import { withRevisions } from './link.ts';
-
-const SHOWN = 20;
+import { withKernel } from './parts.ts';
 
 /** The names of the kernels that its steps call. */
 export function calledBy({ variants }: Kernel): string[] {
@@ -24,39 +22,26 @@ export function lacksCases({ runnable }: Resolved): boolean {
   return runnable?.kernel.cases.some(({ standIn, diagnostics }) => standIn && diagnostics.length > 0) ?? false;
 }
 
-function missing(sentence: string, { name, span }: WrittenName, known: string[]): Diagnostic {
-  const choices = didYouMean(name, known) || ` There are: ${listed(known.slice(0, SHOWN))}.`;
-  return error('binding', sentence + choices, span, respelling(name, known, span));
-}
-
 /** A kernel that others call gets its dims from them, so it needs no case of its own. */
 function withoutCases(resolved: Resolved): Resolved {
-  const runnable = resolved.runnable!;
-  const only = runnable.kernel.cases[0]!;
-  const message = `\`${runnable.kernel.name}\` has no \`cases\`, so it runs only where a step calls it.`;
-  const cases = [{ ...only, diagnostics: [warning('not-eligible', message, only.span)] }];
-  return {
-    ...resolved,
-    runnable: { ...runnable, kernel: { ...runnable.kernel, cases } },
-    diagnostics: resolved.diagnostics.filter((one) => !only.diagnostics.includes(one)),
-  };
+  const { name, cases } = resolved.runnable!.kernel;
+  const only = cases[0]!;
+  const message = `\`${name}\` has no \`cases\`, so it runs only where a step calls it.`;
+  const kept = resolved.diagnostics.filter((one) => !only.diagnostics.includes(one));
+  const spared = { ...only, diagnostics: [warning('not-eligible', message, only.span)] };
+  return withKernel(resolved, { cases: [spared] }, kept);
 }
 
 /** Reports what `chosen` asks of the called kernels and they do not have. */
 function withChosenCalls(resolved: Resolved, kernels: Map<string, Kernel>): Resolved {
-  const runnable = resolved.runnable!;
-  const { chosen } = runnable.kernel;
+  const { chosen } = resolved.runnable!.kernel;
   if (!chosen) return resolved;
   const found = chosen.items.map(({ calls }) => calls.flatMap((call) => callDiagnostics(call, kernels)));
   const sound = {
     items: chosen.items.filter((_, i) => found[i]!.length === 0),
     diagnostics: [...chosen.diagnostics, ...found.flat()],
   };
-  return {
-    ...resolved,
-    runnable: { ...runnable, kernel: { ...runnable.kernel, chosen: sound } },
-    diagnostics: [...resolved.diagnostics, ...found.flat()],
-  };
+  return withKernel(resolved, { chosen: sound }, [...resolved.diagnostics, ...found.flat()]);
 }
 
 /** Gives a function that reports a section's calls of what is not there, and adds the callees to its revisions. */
@@ -71,11 +56,11 @@ export function callLinker(project: Resolved[]): (resolved: Resolved) => Resolve
     const variants = kernels.get(kernel.name)?.variants.map(({ name }) => name);
     if (variants) {
       if (!variant || variants.includes(variant.name)) return undefined;
-      return missing(`\`${kernel.name}\` has no variant \`${variant.name}\`.`, variant, variants);
+      return unknownName(`\`${kernel.name}\` has no variant \`${variant.name}\`.`, variant, variants);
     }
     const section = sections.get(kernel.name);
-    if (!section) return missing(`No kernel is called \`${kernel.name}\`.`, kernel, [...kernels.keys()]);
-    const why = section.outcome === 'rejected' ? 'has errors: mend those first' : 'is not one that runs on WebGPU';
+    if (!section) return unknownName(`No kernel is called \`${kernel.name}\`.`, kernel, [...kernels.keys()]);
+    const why = section.outcome === 'rejected' ? 'has errors: fix those first' : 'is not one that runs on WebGPU';
     return error('binding', `The section \`${kernel.name}\`, at ${section.file}:${section.line}, ${why}.`, kernel.span);
   }
 

@@ -48,14 +48,8 @@ export function readCases(list: Field, signature: Signature): Case[] {
       // Unnamed cases may well share their dims, and differ in data or params.
       const twice = title && name !== wanted ? [error('binding', `Another case is called \`${wanted}\`.`, span)] : [];
       item.report(twice);
-      cases.push({
-        name,
-        span,
-        dims,
-        ...sweep,
-        ...rest,
-        diagnostics: twice.length > 0 ? [...diagnostics, ...twice] : diagnostics,
-      });
+      const own = twice.length > 0 ? [...diagnostics, ...twice] : diagnostics;
+      cases.push({ name, span, dims, ...sweep, ...rest, diagnostics: own });
     }
   });
   return cases;

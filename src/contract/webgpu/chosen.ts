@@ -6,14 +6,14 @@ import { casesNamed, type Chosen, type ChosenCall, type Configured, type Kernel,
 import { LIMITS } from '../limits.ts';
 import { read } from '../read.ts';
 import type { WrittenName } from '../steps.ts';
+import { writtenName } from './names.ts';
 import { apart } from './parts.ts';
 import { CHOSEN } from './schema.ts';
 
 const SHOWN = 20;
 
-const mentionOf = ({ text, span }: Field): WrittenName => ({ name: text?.trim() ?? '', span });
-
-function unknown(sentence: string, { name, span }: WrittenName, known: string[]): Diagnostic {
+/** The error for a name that is none of `known`. */
+export function unknownName(sentence: string, { name, span }: WrittenName, known: string[]): Diagnostic {
   const choices = known.length > 0 ? ` There are: ${listed(known.slice(0, SHOWN))}.` : '';
   return error('binding', sentence + (didYouMean(name, known) || choices), span, respelling(name, known, span));
 }
@@ -22,13 +22,13 @@ function unknown(sentence: string, { name, span }: WrittenName, known: string[])
 function problemsOf({ variant: wanted, config }: Configured, kernel: Pick<Kernel, 'name' | 'variants'>): Diagnostic[] {
   const variant = kernel.variants.find(({ name }) => name === wanted.name);
   const variants = kernel.variants.map(({ name }) => name);
-  if (!variant) return [unknown(`\`${kernel.name}\` has no variant \`${wanted.name}\`.`, wanted, variants)];
+  if (!variant) return [unknownName(`\`${kernel.name}\` has no variant \`${wanted.name}\`.`, wanted, variants)];
   // Its lists may be incomplete, and its own error says more.
   if (variant.diagnostics.length > 0) return [];
   return config.flatMap((set) => {
     const list = variant.tune.find(({ name }) => name === set.name);
     const names = variant.tune.map(({ name }) => name);
-    if (!list) return unknown(`\`${variant.name}\` has no tune value \`${set.name}\`.`, set, names);
+    if (!list) return unknownName(`\`${variant.name}\` has no tune value \`${set.name}\`.`, set, names);
     if (list.values.includes(set.value)) return [];
     const values = list.values.slice(0, SHOWN).join(', ');
     return error(
@@ -43,13 +43,13 @@ function problemsOf({ variant: wanted, config }: Configured, kernel: Pick<Kernel
 export function callDiagnostics(call: ChosenCall, kernels: Map<string, Kernel>): Diagnostic[] {
   const kernel = kernels.get(call.kernel.name);
   if (kernel) return problemsOf(call, kernel);
-  return [unknown(`No kernel is called \`${call.kernel.name}\`.`, call.kernel, [...kernels.keys()])];
+  return [unknownName(`No kernel is called \`${call.kernel.name}\`.`, call.kernel, [...kernels.keys()])];
 }
 
 function readConfigured(at: Field): Configured {
   const config = at.at('config').entries();
   return {
-    variant: mentionOf(at.at('variant')),
+    variant: writtenName(at.at('variant')),
     config: config.flatMap(([name, { node, value, keySpan }]) =>
       node ? { name, value: Number(value), span: keySpan } : [],
     ),
@@ -69,17 +69,19 @@ function keysOf(at: Field, written: string[] | undefined, { keys }: Kernel): Key
 function readItem(at: Field, kernel: Kernel): Chosen | undefined {
   const written = read(at, CHOSEN, 'assay');
   if (!written) return undefined;
-  const calls = at.at('calls').items();
+  const calls = at.itemsAt('calls');
   const missing = [at.at('variant'), ...calls.flatMap((call) => [call.at('kernel'), call.at('variant')])].find(
     ({ node }) => !node,
   );
   if (missing) return missing.error('binding', `This item needs a ${missing.label}.`);
 
-  const named = written.case === undefined ? null : mentionOf(at.at('case'));
+  const named = written.case === undefined ? null : writtenName(at.at('case'));
   const cases = casesNamed(kernel, named?.name).map(({ name }) => name);
   const known = kernel.cases.map(({ name }) => name);
   if (named && cases.length === 0)
-    at.report([unknown(`\`chosen\` names a case \`${named.name}\`, which this section does not have.`, named, known)]);
+    at.report([
+      unknownName(`\`chosen\` names a case \`${named.name}\`, which this section does not have.`, named, known),
+    ]);
   const configured = readConfigured(at);
   at.report(problemsOf(configured, kernel));
   return {
@@ -87,7 +89,7 @@ function readItem(at: Field, kernel: Kernel): Chosen | undefined {
     span: at.span,
     cases,
     keys: keysOf(at.at('dtypes'), written.dtypes, kernel).map(({ dtypes }) => String(dtypes)),
-    calls: calls.map((call) => ({ kernel: mentionOf(call.at('kernel')), ...readConfigured(call) })),
+    calls: calls.map((call) => ({ kernel: writtenName(call.at('kernel')), ...readConfigured(call) })),
   };
 }
 

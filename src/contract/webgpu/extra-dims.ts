@@ -1,12 +1,14 @@
 // A case may give a dim that no shape has, for an expression, the WGSL or the reference to use. One that nothing
 // uses is a slip, which may leave an `override` at its default.
 import { error, type Diagnostic } from '../../base/diagnostic.ts';
+import { getOrInsert } from '../../base/maps.ts';
 import type { Project } from '../../base/project.ts';
 import { didYouMean, listed, respelling } from '../../base/suggest.ts';
 import type { Case } from '../kernel.ts';
 import { LIMITS } from '../limits.ts';
 import type { Resolved } from '../section.ts';
 import { callStepsOf, type WrittenName } from '../steps.ts';
+import { withKernel } from './parts.ts';
 
 const WORD = /\p{XIDC}+/gu;
 /** A word of a block that is not a key. */
@@ -22,8 +24,7 @@ export function extraDimChecker(
   const words = new Map<string, Set<string>>();
   function wordsOfFile(path: string): Set<string> {
     const content = project.get(path);
-    if (!words.has(path)) words.set(path, wordsIn(typeof content === 'string' ? content : '', WORD));
-    return words.get(path)!;
+    return getOrInsert(words, path, () => wordsIn(typeof content === 'string' ? content : '', WORD));
   }
 
   return (resolved, files, block) => {
@@ -45,13 +46,10 @@ export function extraDimChecker(
       });
     }
     const checked = cases.map((one) => {
-      if (!diagnostics.has(one.extraDims)) diagnostics.set(one.extraDims, problemsOf(one));
-      return { ...one, diagnostics: [...one.diagnostics, ...diagnostics.get(one.extraDims)!] };
+      const own = getOrInsert(diagnostics, one.extraDims, () => problemsOf(one));
+      return { ...one, diagnostics: [...one.diagnostics, ...own] };
     });
-    return {
-      ...resolved,
-      runnable: { ...runnable, kernel: { ...runnable.kernel, cases: checked } },
-      diagnostics: [...resolved.diagnostics, ...[...diagnostics.values()].flat().slice(0, LIMITS.diagnostics)],
-    };
+    const found = [...diagnostics.values()].flat().slice(0, LIMITS.diagnostics);
+    return withKernel(resolved, { cases: checked }, [...resolved.diagnostics, ...found]);
   };
 }

@@ -3,6 +3,7 @@
 import type { Code } from '../../base/codes.ts';
 import { replacement, type Diagnostic } from '../../base/diagnostic.ts';
 import { digest } from '../../base/digest.ts';
+import { getOrInsert } from '../../base/maps.ts';
 import { capture } from '../../base/outcome.ts';
 import { kindOf, readBytes, readText, type FileRef, type Project } from '../../base/project.ts';
 import { nearest } from '../../base/suggest.ts';
@@ -39,21 +40,16 @@ export function linker(project: Project): (resolved: Resolved) => Resolved {
 
   const checkExtraDims = extraDimChecker(project);
 
-  function linesIn(contract: string): string[] {
-    if (!contracts.has(contract)) contracts.set(contract, linesOf(project.get(contract) as string));
-    return contracts.get(contract)!;
-  }
+  const linesIn = (file: string): string[] => getOrInsert(contracts, file, () => linesOf(project.get(file) as string));
 
-  /** Offers the file that was likely meant, and keeps any `::function` after it. */
+  /** Suggests the file that was likely meant, and keeps any `::function` after it. */
   function withFix({ path, span }: FileRef, problem: Diagnostic): Diagnostic {
     const meant = nearest(path, project.keys());
     if (!meant || meant === path || kindOf(meant) !== kindOf(path)) return problem;
     const [written] = splitEntry(linesIn(span.file)[span.line - 1]!.slice(span.column - 1, span.endColumn - 1));
     if (!kindOf(written)) return problem;
-    return {
-      ...problem,
-      fix: replacement({ ...span, endColumn: span.column + written.length }, relativePath(span.file, meant)),
-    };
+    const at = { ...span, endColumn: span.column + written.length };
+    return { ...problem, fix: replacement(at, relativePath(span.file, meant)) };
   }
 
   return (resolved) => {
@@ -82,22 +78,15 @@ export function linker(project: Project): (resolved: Resolved) => Resolved {
     const { reference, lesson } = kernel;
     // Only to report it missing: it bears on no result.
     if (lesson?.solution) digestOf(lesson.solution, 'binding');
-    const own = new Map(
-      kernel.variants.map((variant, i) => [
-        variant.name,
-        fingerprints[i]! +
-          filesOf(variant)
-            .map((file) => digestOf(file, 'binding'))
-            .join(),
-      ]),
-    );
-    const judge = !reference
-      ? ''
-      : reference.kind === 'file'
-        ? digestOf(reference.file, 'reference')
-        : own.get(reference.variant);
+    const own = new Map<string, string>();
+    kernel.variants.forEach((variant, i) => {
+      const files = filesOf(variant).map((file) => digestOf(file, 'binding'));
+      own.set(variant.name, fingerprints[i]! + files.join());
+    });
+    const ofReference =
+      reference?.kind === 'file' ? digestOf(reference.file, 'reference') : reference ? own.get(reference.variant) : '';
     const revised = kernel.variants.map((variant) => {
-      return { ...variant, revision: digest(own.get(variant.name)! + judge).slice(0, 16) };
+      return { ...variant, revision: digest(own.get(variant.name)! + ofReference).slice(0, 16) };
     });
     const { file, line, endLine } = resolved.section;
     const code = [...kernel.variants.flatMap(filesOf), ...(reference?.kind === 'file' ? [reference.file] : [])];

@@ -3,6 +3,7 @@ import type { Span } from '../../base/diagnostic.ts';
 import { readExpr } from '../claims.ts';
 import { respellingIn, spanOfTerm, termsOf, unboundMessage, type Expr } from '../expr.ts';
 import type { Field } from '../field.ts';
+import { type WrittenName } from '../steps.ts';
 
 /** What each name is, as a message says it: "an input", "a dim". */
 export type Names = Map<string, string>;
@@ -14,6 +15,8 @@ export const AN_OUTPUT = 'an output';
 export const SCRATCH = 'a scratch buffer';
 
 const BUFFERS = [AN_INPUT, AN_OUTPUT, SCRATCH];
+
+export const writtenName = ({ text, span }: Field): WrittenName => ({ name: text?.trim() ?? '', span });
 
 export function buffersIn(names: Names): string[] {
   return [...names].flatMap(([name, what]) => (BUFFERS.includes(what) ? name : []));

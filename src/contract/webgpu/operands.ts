@@ -40,12 +40,8 @@ export function readSignature(section: WrittenKernel, root: Field, passes: Dtype
 
   const outputs: Output[] = [];
   for (const [i, [, at]] of outputsOf(section.return, root).entries()) {
-    const operand = readOperand(
-      at,
-      AN_OUTPUT,
-      names,
-      passes.flatMap((pass) => pass.outputs[i] ?? []),
-    );
+    const taken = passes.flatMap((pass) => pass.outputs[i] ?? []);
+    const operand = readOperand(at, AN_OUTPUT, names, taken);
     const start = readStart(at.at('aliasing'), operand.name, inputs, outputs);
     const shapeRule = operand.shape ? null : readShapeRule(at.at('shape_rule'), inputs, start);
     outputs.push({ ...operand, shapeRule, start });
@@ -57,11 +53,8 @@ export function readSignature(section: WrittenKernel, root: Field, passes: Dtype
     .at('accept', 'op_params', 'fields')
     .entries()
     .map(([name, at]) => readParam(name, at, names));
-  const dims = declareDims(
-    [...inputs, ...outputs].flatMap(({ shape }) => shape ?? []),
-    root,
-    names,
-  );
+  const extents = [...inputs, ...outputs].flatMap(({ shape }) => shape ?? []);
+  const dims = declareDims(extents, root, names);
   return { inputs, outputs, params, dims, dtypes, names };
 }
 
@@ -99,11 +92,8 @@ function readStart(at: Field, output: string, inputs: Input[], earlier: Output[]
   if (rule.toLowerCase() === 'none') return { kind: 'poison' };
   if (rule === 'accumulate' && (target === output || target === '')) return { kind: 'zero' };
   if ((rule !== 'in_place' && rule !== 'accumulate') || target === '') {
-    at.malformed('binding', `\`aliasing\` must be \`none\`, \`in_place(input)\` or \`accumulate(${output})\`.`, rule, [
-      'none',
-      'in_place',
-      'accumulate',
-    ]);
+    const message = `\`aliasing\` must be \`none\`, \`in_place(input)\` or \`accumulate(${output})\`.`;
+    at.malformed('binding', message, rule, ['none', 'in_place', 'accumulate']);
     return { kind: 'poison' };
   }
   // Accumulating into an input starts from its values, which is to work in place.

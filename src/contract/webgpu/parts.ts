@@ -2,7 +2,10 @@
 import type { Code } from '../../base/codes.ts';
 import { isError, type Diagnostic } from '../../base/diagnostic.ts';
 import { kindOf, resolvePath, type FileKind, type FileRef } from '../../base/project.ts';
+import { commonEnds } from '../../base/text.ts';
 import type { Field } from '../field.ts';
+import { type Kernel } from '../kernel.ts';
+import { type Resolved } from '../section.ts';
 
 /** Runs `work` with its errors kept as `problems`. Each has the code `binding`, since it becomes a result's finding. */
 export function apart<T>(field: Field, work: (field: Field) => T): [value: T, diagnostics: Diagnostic[]] {
@@ -13,6 +16,15 @@ export function apart<T>(field: Field, work: (field: Field) => T): [value: T, di
   );
   field.report(reported);
   return [value, reported.filter(isError)];
+}
+
+/** A copy of a runnable section, with `changes` to its kernel and with these diagnostics. */
+export function withKernel(
+  { section, runnable }: Resolved,
+  changes: Partial<Kernel>,
+  diagnostics: Diagnostic[],
+): Resolved {
+  return { section, runnable: { ...runnable!, kernel: { ...runnable!.kernel, ...changes } }, diagnostics };
 }
 
 const ENDINGS: Record<FileKind, string> = { contract: '.fkc.md', wgsl: '.wgsl', reference: '.js', data: '.npy' };
@@ -33,8 +45,7 @@ export function fileRef(written: string, kind: FileKind, field: Field, code: Cod
 /** How the file `from` writes the project path `path`. */
 export function relativePath(from: string, path: string): string {
   const [folders, parts] = [from.split('/').slice(0, -1), path.split('/')];
-  let shared = 0;
-  while (shared < folders.length && folders[shared] === parts[shared]) shared++;
+  const [shared] = commonEnds(folders, parts);
   return '../'.repeat(folders.length - shared) + parts.slice(shared).join('/');
 }
 

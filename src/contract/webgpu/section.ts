@@ -49,17 +49,7 @@ export function resolveWebGpu(root: Field, provider: Provider, sound: () => bool
 
   // A case may give a dim that no shape has, for the launch or the WGSL to use.
   const names = new Map(signature.names);
-  const given = new Set(
-    root
-      .at('cases')
-      .items()
-      .flatMap((item) =>
-        item
-          .at('dims')
-          .entries()
-          .map(([dim]) => dim),
-      ),
-  );
+  const given = new Set(root.itemsAt('cases').flatMap((item) => item.at('dims').keys()));
   for (const dim of [...given].filter((dim) => !names.has(dim)).slice(0, LIMITS.names)) names.set(dim, DIM);
   const scope = exprScopeOf(names);
   const { inputs, outputs, params } = signature;
@@ -148,7 +138,7 @@ function checkLists(root: Field): void {
     if (at.items().length > LIMITS[key]) at.error('LimitExceeded', `A section may have at most ${LIMITS[key]} ${key}.`);
   }
   const own = IMPLEMENTATION_KEYS.filter((key) => root.at(key).node);
-  if (root.at('variants').items().length > 0) {
+  if (root.itemsAt('variants').length > 0) {
     for (const key of own)
       root.error('binding', `Beside \`variants\`, \`${key}\` belongs inside each variant.`, root.at(key).keySpan);
   } else if (!own.includes('entry_point') && !own.includes('steps'))
@@ -159,7 +149,7 @@ function checkLists(root: Field): void {
 
 /** Indented too far, a claim would stop only the case or lesson that holds it, and the rest would pass without it. */
 function checkStrayClaims(root: Field): void {
-  for (const holder of [...root.at('cases').items().slice(0, LIMITS.cases), root.at('lesson')]) {
+  for (const holder of [...root.itemsAt('cases').slice(0, LIMITS.cases), root.at('lesson')]) {
     for (const key of ['precision', 'determinism']) {
       const at = holder.at(key);
       if (at.node) at.error('UnknownKey', `\`${key}\` belongs to the section or a variant. Move it there.`, at.keySpan);

@@ -4,8 +4,8 @@ import { readExpr } from '../claims.ts';
 import { bareName, type Expr } from '../expr.ts';
 import type { Field } from '../field.ts';
 import { LIMITS } from '../limits.ts';
-import { leavesOf, type CallStep, type EntryStep, type Step, type WrittenName } from '../steps.ts';
-import { buffersIn, checkNames, exprScopeOf, readExprs, type Names } from './names.ts';
+import { leavesOf, type CallStep, type EntryStep, type Step } from '../steps.ts';
+import { buffersIn, checkNames, exprScopeOf, readExprs, writtenName, type Names } from './names.ts';
 import { fileRef, splitEntry } from './parts.ts';
 
 const KINDS = ['entry_point', 'kernel', 'steps'] as const;
@@ -54,16 +54,14 @@ function readList(list: Field, known: Known): Step[] {
   });
 }
 
-const mention = (field: Field): WrittenName => ({ name: field.text!.trim(), span: field.span });
-
 function readRepeat(at: Field, { buffers, scope }: Known): Step['repeat'] {
   const swap = at.at('swap');
   if (swap.node && !at.at('repeat').node)
     swap.error('binding', '`swap` needs `repeat`. To trade the names once, add `repeat: 1`.', swap.keySpan);
   const [a, b] = swap.items().map((item) => {
-    const { name } = mention(item);
+    const { name } = writtenName(item);
     if (!buffers.includes(name)) item.unknown('binding', `No buffer is called \`${name}\`.`, name, buffers);
-    return mention(item);
+    return writtenName(item);
   });
   if (a && a.name === b?.name) swap.error('binding', '`swap` needs two different buffers.');
   const [iterations] = readExprs(at.at('repeat'), scope);
@@ -71,8 +69,8 @@ function readRepeat(at: Field, { buffers, scope }: Known): Step['repeat'] {
 }
 
 function readCall(at: Field, known: Known): Omit<CallStep, 'repeat'> {
-  const variant = at.at('variant').node ? mention(at.at('variant')) : null;
-  return { kind: 'call', kernel: mention(at.at('kernel')), variant, bind: readBind(at.at('bind'), known) };
+  const variant = at.at('variant').node ? writtenName(at.at('variant')) : null;
+  return { kind: 'call', kernel: writtenName(at.at('kernel')), variant, bind: readBind(at.at('bind'), known) };
 }
 
 function readEntry(at: Field, known: Known): Omit<EntryStep, 'repeat'>[] {

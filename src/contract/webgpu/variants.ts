@@ -28,7 +28,7 @@ export interface ReadVariant {
 
 export function readVariants(context: Context): ReadVariant[] {
   const { root, section } = context;
-  const listed = root.at('variants').items();
+  const listed = root.itemsAt('variants');
   const distinguish = distinguisher();
   return (listed.length > 0 ? listed : [root]).map((item, index) => {
     const title = item === root && !root.at('variant').node ? root.at('kernel') : item.at('variant');
@@ -72,10 +72,7 @@ function readParts(own: WrittenVariant | undefined, at: Field, context: Context)
   const scratch = readScratchBuffers(at.at('scratch'), names);
   return {
     steps: readSteps(at, names),
-    includes: at
-      .at('include')
-      .items()
-      .flatMap((item) => fileRef(item.text!.trim(), 'wgsl', item) ?? []),
+    includes: at.itemsAt('include').flatMap((item) => fileRef(item.text!.trim(), 'wgsl', item) ?? []),
     scratch,
     layouts: readLayouts(own, at.at('layouts'), names),
     tune,

@@ -2,7 +2,7 @@
 import { LIMITS } from '../../contract/limits.ts';
 import { NAME } from '../text.ts';
 import type { Entry } from '../types.ts';
-import { child, itemsOf, keyNodesOf, valuesOf, type Word, type YamlNode } from './tree.ts';
+import { child, itemsOf, keyNodesOf, textOf, valuesOf, type Word, type YamlNode } from './tree.ts';
 
 export interface Declared {
   inputs: Entry[];
@@ -15,19 +15,14 @@ export interface Declared {
 
 const PLAIN_NAME = new RegExp(String.raw`(?<![\p{XIDC}.])${NAME}(?![\p{XIDC}.(])`, 'gu');
 
-const texts = (node: YamlNode | undefined): string =>
-  valuesOf(node)
-    .map(({ text }) => text)
-    .join(', ');
-
 function constant({ text, span }: Word, detail: string, help: string): Entry {
   return { name: text, kind: 'constant', detail, help: [help], definition: span };
 }
 
 function operand(item: YamlNode, role: 'input' | 'output' | 'scratch buffer'): Entry[] {
   const name = child(item, 'name')?.value;
-  const shape = child(item, 'shape') ? `[${texts(child(item, 'shape'))}]` : texts(child(item, 'shape_rule'));
-  const optional = texts(child(item, 'optional')) === 'true' ? 'optional ' : '';
+  const shape = child(item, 'shape') ? `[${textOf(child(item, 'shape'))}]` : textOf(child(item, 'shape_rule'));
+  const optional = textOf(child(item, 'optional')) === 'true' ? 'optional ' : '';
   const help = [`${role === 'scratch buffer' ? 'A' : 'An'} ${optional}${role}${shape && ` of shape \`${shape}\``}.`];
   return name
     ? [{ name: name.text, kind: 'tensor', detail: `${role} ${shape}`.trim(), help, definition: name.span }]
@@ -45,11 +40,11 @@ export function operandItems(root: YamlNode): Record<'inputs' | 'outputs', YamlN
 export function declaredIn(root: YamlNode): Declared {
   const items = operandItems(root);
   const params = keyNodesOf(child(root, 'accept', 'op_params', 'fields')).map((node) => {
-    const [kind, note] = [texts(child(node, 'kind')), texts(child(node, 'note'))];
+    const [kind, note] = [textOf(child(node, 'kind')), textOf(child(node, 'note'))];
     return constant(node.key, 'param', `A param${kind && ` of kind \`${kind}\``}. ${note}`.trim());
   });
   const flags = items.inputs.flatMap((item) => {
-    const name = texts(child(item, 'optional')) === 'true' && child(item, 'name')?.value;
+    const name = textOf(child(item, 'optional')) === 'true' && child(item, 'name')?.value;
     return name ? constant({ ...name, text: `has_${name.text}` }, 'flag', `Whether \`${name.text}\` is present.`) : [];
   });
 
@@ -89,10 +84,10 @@ export function scratchOf(variant: YamlNode): Entry[] {
 
 export function tuneOf(variant: YamlNode): Entry[] {
   return keyNodesOf(child(variant, 'tune')).map((node) =>
-    constant(node.key, 'tune value', `A tune value, one of \`${texts(node)}\`.`),
+    constant(node.key, 'tune value', `A tune value, one of \`${textOf(node)}\`.`),
   );
 }
 
 export function boundIn(step: YamlNode): Entry[] {
-  return keyNodesOf(child(step, 'bind')).map((node) => constant(node.key, 'bound', `Bound to \`${texts(node)}\`.`));
+  return keyNodesOf(child(step, 'bind')).map((node) => constant(node.key, 'bound', `Bound to \`${textOf(node)}\`.`));
 }

@@ -4,17 +4,12 @@ import type { FileText } from '../text.ts';
 import type { EntryKind, OutlineItem } from '../types.ts';
 import { operandItems } from './declared.ts';
 import { withSteps } from './mentions.ts';
-import { child, itemsOf, keyNodesOf, scanYaml, valuesOf, type YamlNode } from './tree.ts';
+import { child, itemsOf, keyNodesOf, scanYaml, textOf, type YamlNode } from './tree.ts';
 
 /** A case without a name goes by its dims. */
 function dimsOf(item: YamlNode): string {
   return keyNodesOf(child(item, 'dims'))
-    .map(
-      (dim) =>
-        `${dim.key.text}=${valuesOf(dim)
-          .map(({ text }) => text)
-          .join('|')}`,
-    )
+    .map((dim) => `${dim.key.text}=${textOf(dim, '|')}`)
     .join(',');
 }
 
@@ -24,14 +19,8 @@ export function contractOutline({ file, content }: FileText): OutlineItem[] {
     const name = child(node, nameKey)?.value;
     const column = Math.max(node.indent, 0) + 1;
     const span: Span = name?.span ?? { file, line, column, endLine: line, endColumn: column };
-    return {
-      name: name?.text.trim() || unnamed || `unnamed ${detail}`,
-      kind,
-      detail,
-      span,
-      lines: node.lines,
-      children: [],
-    };
+    const title = name?.text.trim() || unnamed || `unnamed ${detail}`;
+    return { name: title, kind, detail, span, lines: node.lines, children: [] };
   }
 
   function partsOf(variant: YamlNode): OutlineItem[] {

@@ -4,7 +4,7 @@ import { listed } from '../../base/suggest.ts';
 import type { Entry } from '../types.ts';
 import { lineage, type YamlNode } from './tree.ts';
 
-type Schema = z.core.$ZodType;
+export type Schema = z.core.$ZodType;
 
 const WORD_HELP = new Map(
   Object.entries({

@@ -9,14 +9,12 @@ import { FileText, wordAround } from '../text.ts';
 import type { CursorQuery, Entry, WordSlot } from '../types.ts';
 import { chosenWorkload, inCase } from '../users.ts';
 import { declaredIn } from './declared.ts';
-import { isMapping, itemSchemaOf, keyInsert, schemaAt, schemaKeys, schemaWords } from './schema.ts';
+import { isMapping, itemSchemaOf, keyInsert, schemaAt, schemaKeys, schemaWords, type Schema } from './schema.ts';
 import { child, find, keyNodesOf, lineage, scanYaml, type Word, type YamlNode } from './tree.ts';
 import { entriesOf, fileNamed, nameKeys, nameValues, pathValues, stepValues, type ContractPlace } from './values.ts';
 
 /** For private use, so no part of a name. */
 const MARK = '\uE000';
-
-type Schema = z.core.$ZodType;
 
 export function contractSlot(query: CursorQuery, purpose: 'write' | 'read'): WordSlot | undefined {
   const text = new FileText(query.project, query.file);
@@ -144,13 +142,8 @@ function valueSlot(place: ContractPlace, schema: Schema, written: Word, cursor: 
   const names = nameValues(place, text.slice(0, around[0]));
   if (!names) return part(written, [0, text.length], stepValues(place) ?? schemaWords(schema));
   if (/^\d/.test(text.slice(around[0]))) return part(written, around, []);
-  return part(
-    written,
-    around,
-    text[around[1]] === '(' || text[around[1]] === '['
-      ? names.map((entry) => ({ ...entry, insert: undefined }))
-      : names,
-  );
+  const opened = text[around[1]] === '(' || text[around[1]] === '[';
+  return part(written, around, opened ? names.map((entry) => ({ ...entry, insert: undefined })) : names);
 }
 
 function withValues(slot: WordSlot, { query, root, path }: ContractPlace): WordSlot {

@@ -119,6 +119,12 @@ export function valuesOf(node: YamlNode | undefined): Word[] {
   return itemsOf(node).flatMap(({ value }) => value ?? []);
 }
 
+export function textOf(node: YamlNode | undefined, separator = ', '): string {
+  return valuesOf(node)
+    .map(({ text }) => text)
+    .join(separator);
+}
+
 /** From the root's child down to `node`. */
 export function lineage(node: YamlNode): YamlNode[] {
   return node.parent ? [...lineage(node.parent), node] : [];

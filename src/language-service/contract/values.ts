@@ -5,7 +5,7 @@ import { FKC_DTYPES } from '../../contract/vocabulary.ts';
 import { relativePath, splitEntry } from '../../contract/webgpu/parts.ts';
 import { readScript } from '../reference/script.ts';
 import { FileText } from '../text.ts';
-import type { CursorQuery, Entry } from '../types.ts';
+import { functionEntry, type CursorQuery, type Entry } from '../types.ts';
 import { readWgsl } from '../wgsl/symbols.ts';
 import { declaredIn, scratchOf, tuneOf, type Declared } from './declared.ts';
 import { isRepeated, moduleOf } from './mentions.ts';
@@ -27,8 +27,8 @@ export interface ContractPlace {
 }
 
 const call = (code: string, help: string): Entry => {
-  const [name] = code.split('(') as [string];
-  return { name, kind: 'function', detail: code.slice(name.length), code, help: [help], insert: [`${name}(`, ')'] };
+  const entry = functionEntry(code, help);
+  return { ...entry, insert: [`${entry.name}(`, ')'] };
 };
 const word = (name: string, help?: string): Entry => ({ name, kind: 'word', help: help ? [help] : undefined });
 
@@ -76,7 +76,7 @@ const DTYPE_BYTES: Entry = {
 const ITERATION: Entry = {
   name: 'iteration',
   kind: 'constant',
-  detail: 'round',
+  detail: 'loop counter',
   help: ['The iteration of a step that has `repeat`, counted from 0.'],
 };
 const TENSOR_PARTS: Entry[] = [

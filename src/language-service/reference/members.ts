@@ -1,17 +1,11 @@
 // What a reference's arrays, and `Math`, can do.
-import type { Entry } from '../types.ts';
+import { functionEntry, type Entry } from '../types.ts';
 
 function members(rows: Record<string, string>): Entry[] {
-  return Object.entries(rows).map(([code, help]) => {
-    const name = /^\w+/.exec(code)![0];
-    return {
-      name,
-      kind: code.includes('(') ? 'function' : 'field',
-      detail: code.slice(name.length),
-      code,
-      help: [help],
-    };
-  });
+  return Object.entries(rows).map(([code, help]) => ({
+    ...functionEntry(code, help),
+    kind: code.includes('(') ? 'function' : 'field',
+  }));
 }
 
 const TEST = 'test: (value, index) => boolean';

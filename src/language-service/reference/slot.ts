@@ -1,6 +1,6 @@
 // Types the fields of a reference's argument, wherever they are named: in a pattern, on the argument, or by a local name.
 import type { AnyNode } from 'acorn';
-import { resolveProject } from '../../contract/resolve.ts';
+import { kernelNamed } from '../../contract/resolve.ts';
 import { formatShape } from '../../tensor/shape.ts';
 import { declaredIn } from '../contract/declared.ts';
 import { mentionsOf, type Mention } from '../contract/mentions.ts';
@@ -14,7 +14,7 @@ const GIVES_ARRAY = ARRAY_MEMBERS.filter(({ code }) => code!.endsWith(': Float64
 
 function fieldsOf({ project, chosen }: CursorQuery, mention: Mention): Entry[] {
   const { inputs, outputs, values } = declaredIn(mention.root);
-  const kernel = resolveProject(project).kernels.find(({ name }) => name === mention.kernel);
+  const kernel = kernelNamed(project, mention.kernel);
   const outcome = kernel && chosenWorkload(kernel, chosen);
   const workload = outcome?.ok ? outcome.value : undefined;
   return [...inputs, ...outputs, ...values].map((entry) => {
@@ -113,28 +113,15 @@ export function referenceSlot(query: CursorQuery, purpose: 'write' | 'read'): Wo
     );
   }
   if (operand) return slot(identifierName(operand) === argument ? fields : isArray(operand) ? ARRAY_MEMBERS : []);
-  const whole: Entry[] = argument
-    ? [
-        {
-          name: argument,
-          kind: 'variable',
-          code: `${argument}: {\n${fields.map((field) => `  ${field.code},\n`).join('')}}`,
-        },
-      ]
-    : [];
+  const members = fields.map((field) => `  ${field.code},\n`).join('');
+  const whole: Entry[] = argument ? [{ name: argument, kind: 'variable', code: `${argument}: {\n${members}}` }] : [];
   return slot([...locals.values(), ...whole]);
 }
 
 export function referenceOutline(text: FileText): OutlineItem[] {
   return readScript(text.content).exports.map(({ name, at, end }) => {
     const span = text.span(at, at + name.length);
-    return {
-      name,
-      kind: 'function',
-      detail: 'export',
-      span,
-      lines: [span.line, Math.max(span.line, text.positionOf(end).line)],
-      children: [],
-    };
+    const last = Math.max(span.line, text.positionOf(end).line);
+    return { name, kind: 'function', detail: 'export', span, lines: [span.line, last], children: [] };
   });
 }

@@ -1,5 +1,5 @@
 // WGSL's built-in functions that a kernel can call. Assay binds no textures, and derivatives are for fragments.
-import type { Entry } from '../types.ts';
+import { functionEntry, type Entry } from '../types.ts';
 
 /** Each row is a signature and what it does. `about` says what its type parameters stand for. */
 export function group(about: string, rows: string): Entry[] {
@@ -8,14 +8,7 @@ export function group(about: string, rows: string): Entry[] {
     .split('\n')
     .map((row) => {
       const [signature, help] = row.trim().split(/ +\| /) as [string, string];
-      const name = /^\w+/.exec(signature)![0];
-      return {
-        name,
-        kind: 'function',
-        detail: signature.slice(name.length),
-        code: `fn ${signature}`,
-        help: about ? [help, about] : [help],
-      };
+      return { ...functionEntry(signature, ...(about ? [help, about] : [help])), code: `fn ${signature}` };
     });
 }
 

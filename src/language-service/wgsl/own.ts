@@ -1,5 +1,5 @@
 // The declarations of a module's own files, as entries.
-import type { Type } from '../../wgsl/sema/types.ts';
+import { pointee, type Type } from '../../wgsl/sema/types.ts';
 import { before } from '../text.ts';
 import type { Entry, EntryKind } from '../types.ts';
 import type { WgslSymbol } from './symbols.ts';
@@ -43,14 +43,8 @@ export function ownEntry(one: WgslSymbol, typing: Typing, provided: Entry[]): En
   if (keyword === 'generic') {
     const owner = one.scope!.owner!;
     const help = [`A generic parameter of \`${owner.name}\`: each use gives it a type or a constant integer.`];
-    return {
-      name,
-      kind: KINDS.generic,
-      detail: 'generic parameter',
-      code: owner.code.slice(0, LONGEST_SHOWN),
-      help,
-      definition,
-    };
+    const code = owner.code.slice(0, LONGEST_SHOWN);
+    return { name, kind: KINDS.generic, detail: 'generic parameter', code, help, definition };
   }
   const { type, value } = typing.of(one.node);
   const detail = keyword === 'member' ? one.code.replace(/^[^:]*: ?/, '') : keyword === 'struct' ? '' : typeName(type);
@@ -66,7 +60,7 @@ export function ownEntry(one: WgslSymbol, typing: Typing, provided: Entry[]): En
 }
 
 export function membersOf(whole: Type, declarations: WgslSymbol[], entryOf: (one: WgslSymbol) => Entry): Entry[] {
-  const type = whole.kind === 'pointer' ? whole.to : whole;
+  const type = pointee(whole);
   if (type.kind === 'struct')
     return (
       declarations.find(({ keyword, name }) => keyword === 'struct' && name === type.name)?.members.map(entryOf) ?? []

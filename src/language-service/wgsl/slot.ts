@@ -63,13 +63,11 @@ export function wgslSlot(query: CursorQuery, purpose: 'write' | 'read'): WordSlo
   const inFields = owner && (owner.keyword === 'struct' || !code.slice(owner.start, start).includes('{'));
   const naming = NAMING.test(head) || (inFields && !/(:|->)[^,:]*$|<[^>]*$/.test(head.slice(-(start - owner.start))));
   const here = [...inFile, ...(owner?.members ?? [])].find(({ at }) => at === start);
-  if (naming || here)
-    return slot(
-      here
-        ? [{ ...entryOf(here), definition: providedFor(here, provided)?.definition ?? entryOf(here).definition }]
-        : [],
-      true,
-    );
+  if (here) {
+    const entry = entryOf(here);
+    return slot([{ ...entry, definition: providedFor(here, provided)?.definition ?? entry.definition }], true);
+  }
+  if (naming) return slot([], true);
 
   const own = [...locals.toReversed(), ...globals].map(entryOf);
   const values = [...own.filter(({ kind }) => kind !== 'function'), ...provided];

@@ -42,14 +42,8 @@ export function typeArgument(name: string, args: Argument[], span: Span, struct?
     endless(`This type has grown to over ${formatNumber(GENERIC_LIMITS.typeLength)} characters.`, span);
   }
   const nested = new Set(args.flatMap(({ itself, nested }) => (itself ? [itself, ...nested] : [...nested])));
-  const at = (span: Span): Name =>
-    struct === undefined
-      ? nameNode(
-          name,
-          span,
-          args.map((arg) => arg.at(span)),
-        )
-      : nameNode(struct, span);
+  const template = (span: Span): Expression[] => (struct === undefined ? args.map((arg) => arg.at(span)) : []);
+  const at = (span: Span): Name => nameNode(struct ?? name, span, template(span));
   return { text, at, nested };
 }
 
@@ -96,10 +90,7 @@ export class GenericArguments {
     if (target ? target.kind !== 'struct' : !isTypeWord(name) && !HANDLE.test(name)) return undefined;
     const short = target ? null : SHORTHAND.exec(name);
     if (short) return typeArgument(short[1]!, [typeArgument(SUFFIXES[short[2]!]!, [], span)], span);
-    return typeArgument(
-      name,
-      node.template.map((arg) => this.of(arg, depth, aliases + 1)),
-      span,
-    );
+    const args = node.template.map((arg) => this.of(arg, depth, aliases + 1));
+    return typeArgument(name, args, span);
   }
 }

@@ -24,12 +24,7 @@ export function literalOf({ value, scalar, generated }: Constant, span: Span): E
   if (scalar === 'i32' && value === -(2n ** 31n))
     return callNode('i32', [literalOf({ value, scalar: 'int' }, span)], span);
   const text = (typeof value === 'number' ? literalText(value, scalar) : String(value)) + (SUFFIXES[scalar] ?? '');
-  const literal: Expression = {
-    kind: 'literal',
-    text: text.replace('-', (sign, at) => (at === 0 ? '' : sign)),
-    generated,
-    span,
-  };
+  const literal: Expression = { kind: 'literal', text: text.replace(/^-/, ''), generated, span };
   return text.startsWith('-') ? { kind: 'unary', op: '-', operand: literal, span } : literal;
 }
 

@@ -4,7 +4,7 @@ import type { Span, Via } from '../../base/diagnostic.ts';
 import { fail } from '../../base/outcome.ts';
 import type { LayoutForm } from '../layouts/form.ts';
 import { Layouts } from '../layouts/layouts.ts';
-import type { Call, Expression, Field, Fn, Name, Named, Node, Statement, Struct, Variable } from '../syntax/ast.ts';
+import type { Call, Expression, Field, Fn, Name, Named, Node, Struct, Variable } from '../syntax/ast.ts';
 import { blockNode, callNode, holds, isFamilyIndex, isGeneric, mapChildren, nameNode } from '../syntax/tree.ts';
 import type { Argument } from './argument.ts';
 import { literalOf, type Constant } from './constant.ts';
@@ -60,10 +60,6 @@ export class CopyFrame {
     return this.layouts.parameter(node) ?? [this.local(node)];
   }
 
-  statements(nodes: Statement[]): Statement[] {
-    return expand(nodes, this);
-  }
-
   private local<N extends Variable | Field>(node: N): N {
     const copy = this.rebuild(node);
     this.locals.set(node, copy);
@@ -78,9 +74,9 @@ export class CopyFrame {
     const { source, families, output } = this.work;
     if (node.kind === 'index' && source.hasFamilies) return families.index(this.rebuild(node), output);
     if (node.kind === 'variable') return this.local(node);
-    if (node.kind === 'block') return { ...this.rebuild({ ...node, body: [] }), body: this.statements(node.body) };
+    if (node.kind === 'block') return { ...this.rebuild({ ...node, body: [] }), body: expand(node.body, this) };
     // After an `else`.
-    if (isExpanded(node)) return blockNode(this.statements([node]), this.at(node));
+    if (isExpanded(node)) return blockNode(expand([node], this), this.at(node));
     if (node.kind === 'attribute') checkAttribute(node, this);
     if (node.kind === 'assign') checkAssignment(node, this);
     return this.rebuild(node);
@@ -99,7 +95,7 @@ export class CopyFrame {
     }
     if (target && this.work.isGlobal(target)) this.work.plain(target);
     const template = node.template.map((arg) => this.copy(arg));
-    const meant = target ? this.locals.get(target) : source.providedAs(node);
+    const meant = target ? this.locals.get(target) : source.provided.get(node);
     return meant ? output.refer(meant, span, template) : nameNode(node.name, span, template);
   }
 
@@ -113,7 +109,7 @@ export class CopyFrame {
     if (source.needsType(node))
       fail('compile', `A type is needed here, and \`${node.name}\` is ${constant.value}.`, span);
     // With `if (i > 0)` somewhere, `v[i - 1]` may be right. With no test of `i`, it is the compiler's to reject.
-    const literal = literalOf({ ...constant, generated: constant.generated || source.isTested(target) }, span);
+    const literal = literalOf({ ...constant, generated: constant.generated || source.tested.has(target) }, span);
     return !argument && constant.scalar === 'int' ? loose.mark(literal) : literal;
   }
 

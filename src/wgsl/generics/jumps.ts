@@ -2,7 +2,7 @@
 // a block that `break` leaves: one around them all serves `break`, and one around each serves `continue`. Where
 // a jump has to leave two such blocks, it sets a flag on its way. A `loop` would do too, but has to be guarded.
 import type { Span } from '../../base/diagnostic.ts';
-import type { Node, Statement } from '../syntax/ast.ts';
+import { type Expression, type Node, type Statement } from '../syntax/ast.ts';
 import { quote } from '../syntax/parser.ts';
 import { blockNode, isLoop, mapChildren, walk } from '../syntax/tree.ts';
 import type { ModuleWriter } from './output.ts';
@@ -24,14 +24,8 @@ export function jumpsIn(round: Statement[]): { breaks: boolean; continues: boole
 
 function leavable(body: Statement[], span: Span): Statement {
   const clauses = [{ kind: 'clause' as const, selectors: [], isDefault: true, body: blockNode(body, span), span }];
-  return {
-    kind: 'switch',
-    attributes: [],
-    value: { kind: 'literal', text: '0', span },
-    bodyAttributes: [],
-    clauses,
-    span,
-  };
+  const value: Expression = { kind: 'literal', text: '0', span };
+  return { kind: 'switch', attributes: [], value, bodyAttributes: [], clauses, span };
 }
 
 /** An iteration with a `continue` in it, as statements whose only jump out is `break`. */

@@ -34,11 +34,12 @@ function conditionOf(node: Node): Node | null | undefined {
 export class GenericModule {
   readonly hasFamilies: boolean;
   /** What a condition depends on, through any number of declarations. */
-  private readonly tested = new Set<Named | undefined>();
+  readonly tested = new Set<Named | undefined>();
   private readonly uses = new Map<Name, Use>();
-  private readonly provided = new Map<Name, Named>();
+  /** The contract's declarations of the names that the text leaves out. */
+  readonly provided = new Map<Name, Named>();
   /** Variables that are assigned to, or whose address is taken. */
-  private readonly changed = new Set<Named | undefined>();
+  readonly changed = new Set<Named | undefined>();
   /** Unrolled counters, and the constants that are made from them. */
   private readonly rolling = new Set<Named | undefined>();
 
@@ -72,11 +73,6 @@ export class GenericModule {
     return this.uses.get(name)?.target;
   }
 
-  /** The contract's declaration of a name that the text leaves out. */
-  providedAs(name: Name): Named | undefined {
-    return this.provided.get(name);
-  }
-
   needsType(name: Name): boolean {
     const position = this.uses.get(name)?.position;
     return position === 'type' || position === 'callee';
@@ -85,14 +81,6 @@ export class GenericModule {
   /** Whether `node` is this word of the language, which the text does not use for something of its own. */
   isWord(node: Node, word: string): boolean {
     return node.kind === 'name' && node.name === word && !this.targetOf(node);
-  }
-
-  isTested(target: Named): boolean {
-    return this.tested.has(target);
-  }
-
-  isChanged(variable: Named): boolean {
-    return this.changed.has(variable);
   }
 
   /** Whether the type that a call returns depends on an unrolled counter. */

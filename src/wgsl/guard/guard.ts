@@ -9,15 +9,15 @@
 // That load is a barrier, though, and can stand in for one that the author forgot: the guarded build ends, and the
 // plain one races and does not. So a second, `quiet` build follows, which has the author's barriers and no others.
 import type { Span } from '../../base/diagnostic.ts';
-import { fail, unwrap } from '../../base/outcome.ts';
+import { fail } from '../../base/outcome.ts';
 import type { Shader } from '../lower.ts';
 import { findEntry } from '../passes/entry.ts';
-import { namesAside, rename } from '../passes/rename.ts';
+import { reparse } from '../passes/rename.ts';
 import { slotSupply, variablesIn, type Slot } from '../sema/resources.ts';
 import { freshPrefix, reachable, scopeOf } from '../sema/scope.ts';
 import { Semantics } from '../sema/semantics.ts';
 import type { Directive, Loop, Module } from '../syntax/ast.ts';
-import { parse, quote } from '../syntax/parser.ts';
+import { quote } from '../syntax/parser.ts';
 import { offsetsIn, originOf, print } from '../syntax/printer.ts';
 import { isLoop, walk } from '../syntax/tree.ts';
 import { instrument, involves, separateCalls, type Exit } from './instrument.ts';
@@ -47,21 +47,9 @@ export interface Guarded {
 /** Threads part ways only once the run has failed, so subgroup calls need not be provably uniform. */
 function withoutSubgroupCheck(module: Module, shader: Shader): Module {
   if (!shader.enables.includes('subgroups')) return module;
-  const off: Directive = {
-    kind: 'directive',
-    keyword: 'diagnostic',
-    words: ['off', 'subgroup_uniformity'],
-    span: module.span,
-  };
-  return { ...module, directives: [...module.directives.filter(({ words }) => words[1] !== off.words[1]), off] };
-}
-
-/** The shader, which must be valid, with nothing in it that could hide what the guard relies on. */
-function prepare(shader: Shader): { module: Module; entryPoint: string } {
-  const parsed = unwrap(parse(shader.wgsl, shader.span.file));
-  const names = namesAside(parsed, (name) => GUARD_BUILTINS.test(name));
-  const module = withoutSubgroupCheck(rename(parsed, names), shader);
-  return { module, entryPoint: names.get(shader.entryPoint) ?? shader.entryPoint };
+  const words = ['off', 'subgroup_uniformity'];
+  const off: Directive = { kind: 'directive', keyword: 'diagnostic', words, span: module.span };
+  return { ...module, directives: [...module.directives.filter((one) => one.words[1] !== words[1]), off] };
 }
 
 /** One tree and the ways to guard its loops. */
@@ -131,7 +119,8 @@ class Draft {
 }
 
 export async function guard(shader: Shader, options: GuardOptions): Promise<Guarded> {
-  const { module, entryPoint } = prepare(shader);
+  const { module: parsed, entryPoint } = reparse(shader, (name) => GUARD_BUILTINS.test(name));
+  const module = withoutSubgroupCheck(parsed, shader);
   const offsetOf = offsetsIn(shader.wgsl);
   const siteOf = ({ kind, span }: Loop): Span => {
     const start = offsetOf(span.line, span.column);
@@ -154,11 +143,6 @@ export async function guard(shader: Shader, options: GuardOptions): Promise<Guar
     const [stuck] = draft.undecided;
     if (stuck) fail('loop-limit', 'Assay cannot guard this loop, and so does not run it.', siteOf(stuck));
   }
-  return {
-    wgsl: draft.wgsl,
-    entryPoint,
-    slot: draft.slot,
-    sites: draft.loops.map(siteOf),
-    addsBarriers: draft.addsBarriers(),
-  };
+  const { wgsl, slot, loops } = draft;
+  return { wgsl, entryPoint, slot, sites: loops.map(siteOf), addsBarriers: draft.addsBarriers() };
 }

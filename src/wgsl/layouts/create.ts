@@ -8,7 +8,7 @@ import type { CopyFrame } from '../generics/frame.ts';
 import { concrete } from '../sema/types.ts';
 import type { Call, Expression } from '../syntax/ast.ts';
 import { axesOf, multiplyTerms, type LayoutTerm, type Terms } from './form.ts';
-import { Helper, type LayoutValue } from './helper.ts';
+import type { Helper, LayoutValue } from './helper.ts';
 
 const CLAMPS = CLAMP_MODES.map((mode) => `clamp_${mode}`);
 const PARTS = ['shape', 'strides', 'offset', ...CLAMPS];
@@ -23,8 +23,7 @@ function fillOf(node: Expression, helper: Helper): Terms {
   return { fill: `f32(${name})`, whole_fill: `i32(${name})` };
 }
 
-export function createLayout(call: Call, frame: CopyFrame): LayoutValue {
-  const helper = new Helper(frame.work, frame.at(call));
+export function createLayout(call: Call, frame: CopyFrame, helper: Helper): LayoutValue {
   const lists = new Map<string, LayoutTerm[]>();
   const terms: Terms = { mode: 0, fill: 0, whole_fill: 0 };
   for (const part of call.args) {

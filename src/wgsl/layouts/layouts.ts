@@ -11,7 +11,7 @@ import { nameNode, withoutParens } from '../syntax/tree.ts';
 import { LAYOUT_OF } from './accessors.ts';
 import { layoutFormOf, unknownFields, type LayoutForm } from './form.ts';
 import { Helper, structOf, type LayoutValue } from './helper.ts';
-import { MAKERS, USERS } from './operations.ts';
+import { MAKERS, USERS, type Operations } from './operations.ts';
 
 export const LAYOUT_TYPE = 'Layout';
 
@@ -51,10 +51,8 @@ export class Layouts {
       type.kind === 'struct' && /^Layout<(\d)>$/.exec(frame.work.arguments.structs.get(type.name)?.text ?? '');
     if (rank) return { form: { rank: Number(rank[1]), known: {} }, node: copy };
     const { text } = print(node);
-    const hint = didYouMean(
-      text,
-      [...source.environment.layouts.keys()].map((name) => `${name}_layout`),
-    );
+    const known = [...source.environment.layouts.keys()].map((name) => `${name}_layout`);
+    const hint = didYouMean(text, known);
     return fail('compile', `A layout is needed here, and \`${text}\` is not one.${hint}`, frame.at(node));
   }
 
@@ -62,7 +60,7 @@ export class Layouts {
   variable(node: Variable): Variable | undefined | 'other' {
     const { frame } = this;
     const { source, holders } = frame.work;
-    const steady = node.keyword !== 'override' && !source.isChanged(node) && node.template.length === 0;
+    const steady = node.keyword !== 'override' && !source.changed.has(node) && node.template.length === 0;
     const typed = node.type && source.isWord(node.type, LAYOUT_TYPE);
     const layout = steady && node.init && (typed || !node.type) ? this.follow(node.init) : undefined;
     if (!layout) return 'other';
@@ -134,12 +132,11 @@ export class Layouts {
     );
   }
 
-  private operation<Result>(
-    table: ReadonlyMap<string, (call: Call, frame: CopyFrame) => Result>,
-    call: Call,
-  ): Result | undefined {
+  private operation<Result>(table: Operations<Result>, call: Call): Result | undefined {
+    const { frame } = this;
     const operate = table.get(call.callee.name);
-    return operate && !this.frame.work.source.targetOf(call.callee) ? operate(call, this.frame) : undefined;
+    if (!operate || frame.work.source.targetOf(call.callee)) return undefined;
+    return operate(call, frame, new Helper(frame.work, frame.at(call)));
   }
 
   /** The layout that `written` is, where that can be seen without copying anything else. */

@@ -7,7 +7,7 @@ import type { Call, Expression } from '../syntax/ast.ts';
 import { LayoutAccess } from './access.ts';
 import { createLayout } from './create.ts';
 import { addTerms, axesOf, AXIS_FIELDS, type Terms } from './form.ts';
-import { Helper, type LayoutValue } from './helper.ts';
+import type { Helper, LayoutValue } from './helper.ts';
 import { placeOf } from './place.ts';
 
 interface Opened {
@@ -34,8 +34,7 @@ function open(call: Call, frame: CopyFrame, helper: Helper, position: number, no
   return { rank, terms: helper.layout(layout), rest };
 }
 
-function slice(call: Call, frame: CopyFrame): LayoutValue {
-  const helper = new Helper(frame.work, frame.at(call));
+function slice(call: Call, frame: CopyFrame, helper: Helper): LayoutValue {
   const { rank, terms, rest } = open(call, frame, helper, 0, 'offset');
   rest.forEach(
     (by, axis) => (terms[`origin${axis}`] = addTerms(terms[`origin${axis}`]!, helper.integer(`by${axis}`, by))),
@@ -43,8 +42,7 @@ function slice(call: Call, frame: CopyFrame): LayoutValue {
   return helper.result('sliced', rank, terms);
 }
 
-function permute(call: Call, frame: CopyFrame): LayoutValue {
-  const helper = new Helper(frame.work, frame.at(call));
+function permute(call: Call, frame: CopyFrame, helper: Helper): LayoutValue {
   const { rank, terms, rest } = open(call, frame, helper, 0, 'axis number');
   const order = rest.map((axis) => integerOf('An axis of `layout_permute`', axis, frame.work.output));
   if (axesOf(rank).some((axis) => !order.includes(axis))) {
@@ -54,8 +52,7 @@ function permute(call: Call, frame: CopyFrame): LayoutValue {
   return helper.result('permuted', rank, { ...terms, ...Object.fromEntries(moved) });
 }
 
-function access(call: Call, frame: CopyFrame, stores: boolean): Expression {
-  const helper = new Helper(frame.work, frame.at(call));
+function access(call: Call, frame: CopyFrame, helper: Helper, stores: boolean): Expression {
   if (call.args.length < 2) fail('compile', `\`${call.callee.name}\` takes an array, then a layout.`, helper.span);
   const place = placeOf(frame.copy(call.args[0]!), helper);
   const { rank, terms, rest } = open(call, frame, helper, 1, 'coordinate', stores);
@@ -63,8 +60,7 @@ function access(call: Call, frame: CopyFrame, stores: boolean): Expression {
   return stores ? made.store(rest[rank]!) : made.load();
 }
 
-function inquire(call: Call, frame: CopyFrame, field: string): Expression {
-  const helper = new Helper(frame.work, frame.at(call));
+function inquire(call: Call, frame: CopyFrame, helper: Helper, field: string): Expression {
   const { span } = helper;
   if (call.args.length !== 2) fail('compile', `\`${call.callee.name}\` takes a layout and an axis.`, span);
   const layout = frame.layouts.need(call.args[0]!);
@@ -83,7 +79,7 @@ function inquire(call: Call, frame: CopyFrame, field: string): Expression {
   return { kind: 'member', object: layout.node!, member: field + axis, span };
 }
 
-type Operations<Result> = ReadonlyMap<string, (call: Call, frame: CopyFrame) => Result>;
+export type Operations<Result> = ReadonlyMap<string, (call: Call, frame: CopyFrame, helper: Helper) => Result>;
 
 export const MAKERS: Operations<LayoutValue> = new Map([
   ['create_layout', createLayout],
@@ -92,8 +88,8 @@ export const MAKERS: Operations<LayoutValue> = new Map([
 ]);
 
 export const USERS: Operations<Expression> = new Map([
-  ['layout_load', (call, frame) => access(call, frame, false)],
-  ['layout_store', (call, frame) => access(call, frame, true)],
-  ['layout_dim', (call, frame) => inquire(call, frame, 'dim')],
-  ['layout_stride', (call, frame) => inquire(call, frame, 'stride')],
+  ['layout_load', (...use) => access(...use, false)],
+  ['layout_store', (...use) => access(...use, true)],
+  ['layout_dim', (...use) => inquire(...use, 'dim')],
+  ['layout_stride', (...use) => inquire(...use, 'stride')],
 ]);

@@ -8,7 +8,7 @@ import { concrete, isInteger, scalarOf, typeText, withScalar, type Scalar, type 
 import type { Declaration, Expression, Fn, Module, Name, Node } from '../syntax/ast.ts';
 import { isShift } from '../syntax/operators.ts';
 import { quote } from '../syntax/parser.ts';
-import { callNode, mapChildren, walk } from '../syntax/tree.ts';
+import { callNode, mapChildren, needsConstant, walk } from '../syntax/tree.ts';
 
 /** Makes `semantics` look at every expression of a function, in the type that its statement needs. */
 function examine(fn: Fn, semantics: Semantics): void {
@@ -22,12 +22,6 @@ function examine(fn: Fn, semantics: Semantics): void {
       if (scalar) semantics.rightOperand(node.op.slice(0, -1), node.value, concrete(scalar));
     }
   });
-}
-
-/** Where WGSL needs a constant, nothing can be deferred. */
-function needsConstant(node: Node): boolean {
-  if (node.kind === 'variable') return node.keyword === 'const';
-  return node.kind === 'name' || node.kind === 'attribute' || node.kind === 'const_assert';
 }
 
 export function deferFailingConstants(module: Module): Module {

@@ -7,7 +7,7 @@ import { freeUses, nameSupply, type Use } from '../sema/scope.ts';
 import { isAbstract, isInteger, type Scalar } from '../sema/types.ts';
 import type { Declaration, Module, Node, Variable } from '../syntax/ast.ts';
 import { quote } from '../syntax/parser.ts';
-import { rewrite, walk } from '../syntax/tree.ts';
+import { holds, nodesIn, rewrite } from '../syntax/tree.ts';
 import { isTypeWord, RESERVED } from '../syntax/words.ts';
 
 /** A literal for a finite value, which converts to `scalar`. */
@@ -55,8 +55,7 @@ function checkNames(module: Module, environment: Environment, uses: Use[]): void
   }
   for (const { name: node, position } of freeUses(module)) {
     if (position !== 'value' || provided.has(node.name) || node.name === 'T' || isTypeWord(node.name)) continue;
-    const declared: string[] = [];
-    walk(module, (one) => void ((one.kind === 'variable' || one.kind === 'field') && declared.push(one.name)));
+    const declared = nodesIn(module, 'variable', 'field').map(({ name }) => name);
     const hint = declared.includes(node.name) ? '' : didYouMean(node.name, [...provided, ...declared]);
     fail(
       'compile',
@@ -113,8 +112,8 @@ export function generate(module: Module, environment: Environment): { module: Mo
 export function enableF16(module: Module, environment: Environment): Module {
   const enabled = module.directives.some(({ keyword, words }) => keyword === 'enable' && words.includes('f16'));
   if (!enabled && !environment.buffers.some(({ element }) => element === 'f16')) return module;
-  let needed = freeUses(module).some(({ name }) => /^(f16|vec.h|mat.x.h)$/.test(name.name));
-  walk(module, (node) => void (needed ||= node.kind === 'literal' && node.text.endsWith('h')));
+  const named = freeUses(module).some(({ name }) => /^(f16|vec.h|mat.x.h)$/.test(name.name));
+  const needed = named || holds(module, (node) => node.kind === 'literal' && node.text.endsWith('h'));
   if (needed === enabled) return module;
   if (needed) {
     const directive = { kind: 'directive' as const, keyword: 'enable' as const, words: ['f16'], span: module.span };

@@ -1,16 +1,14 @@
 // A build in which each inexact built-in is off by as much as WGSL allows it to be (the spec's "Accuracy of concrete
 // floating point built-in functions"). How far an output moves under it is how far a right kernel may be off on some
 // GPU: a thousand times the error of `sin` in `1000 * sin(x)`, and none of it where the call is not reached.
-import { unwrap } from '../../base/outcome.ts';
 import type { Shader } from '../lower.ts';
 import { freshPrefix } from '../sema/scope.ts';
 import { Semantics } from '../sema/semantics.ts';
 import { lengthOf, scalarOf, typeText, type Type } from '../sema/types.ts';
 import type { Node } from '../syntax/ast.ts';
-import { parse } from '../syntax/parser.ts';
 import { print } from '../syntax/printer.ts';
-import { mapChildren } from '../syntax/tree.ts';
-import { namesAside, rename } from './rename.ts';
+import { mapChildren, needsConstant } from '../syntax/tree.ts';
+import { reparse } from './rename.ts';
 
 /** The terms of the table that differ by type. `ulp` is relative, and the last three are absolute. */
 const TERMS = {
@@ -92,17 +90,14 @@ export function callsInexactBuiltin({ wgsl }: Shader): boolean {
 /** `shader` must be valid. Each error is `gain` times what WGSL allows. */
 export function perturbBuiltins(shader: Shader, draw: number, gain: number): Shader {
   if (!callsInexactBuiltin(shader)) return shader;
-  const parsed = unwrap(parse(shader.wgsl, shader.span.file));
-  const names = namesAside(parsed, (name) => ERRORS.has(name) || RELIED_ON.test(name));
-  const module = rename(parsed, names);
+  const { module, entryPoint } = reparse(shader, (name) => ERRORS.has(name) || RELIED_ON.test(name));
   const semantics = new Semantics(module);
   const p = freshPrefix(module, 'inexact_');
   const wrappers = new Map<string, string>();
 
   const visit = (node: Node): Node => {
     // A function of ours cannot stand in a constant expression.
-    if (node.kind === 'name' || node.kind === 'attribute' || node.kind === 'const_assert') return node;
-    if (node.kind === 'variable' && node.keyword === 'const') return node;
+    if (needsConstant(node)) return node;
     if (node.kind === 'clause') return { ...node, body: mapChildren(node.body, visit) };
     const copy = mapChildren(node, visit);
     if (node.kind !== 'call' || copy.kind !== 'call' || !ERRORS.has(node.callee.name)) return copy;
@@ -116,5 +111,5 @@ export function perturbBuiltins(shader: Shader, draw: number, gain: number): Sha
   };
   const { text } = print(mapChildren(module, (one) => (one.kind === 'fn' ? visit(one) : one)));
   const wgsl = [text, noiseText(p, draw), ...wrappers.values()].join('\n');
-  return { ...shader, wgsl, entryPoint: names.get(shader.entryPoint) ?? shader.entryPoint };
+  return { ...shader, wgsl, entryPoint };
 }

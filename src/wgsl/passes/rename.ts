@@ -1,6 +1,9 @@
+import { unwrap } from '../../base/outcome.ts';
+import { type Shader } from '../lower.ts';
 import { nameSupply, scopeOf } from '../sema/scope.ts';
 import type { Module, Named, Node } from '../syntax/ast.ts';
-import { rewrite, walk } from '../syntax/tree.ts';
+import { parse } from '../syntax/parser.ts';
+import { nodesIn, rewrite } from '../syntax/tree.ts';
 
 function renameEach(module: Module, names: ReadonlyMap<Node | undefined, string>): Module {
   if (names.size === 0) return module;
@@ -24,16 +27,17 @@ export function namesAside(module: Module, isReliedOn: (name: string) => boolean
   return new Map(hiding.map((name) => [name, fresh(`${name}_own`)]));
 }
 
+/** The tree of a lowered shader, which must be valid, with nothing in it that hides a built-in which is relied on. */
+export function reparse(shader: Shader, isReliedOn: (name: string) => boolean): { module: Module; entryPoint: string } {
+  const parsed = unwrap(parse(shader.wgsl, shader.span.file));
+  const names = namesAside(parsed, isReliedOn);
+  return { module: rename(parsed, names), entryPoint: names.get(shader.entryPoint) ?? shader.entryPoint };
+}
+
 /** Renames the locals and parameters that would hide one of `names`, so that a pass can use those anywhere. */
 export function unshadow(module: Module, names: ReadonlySet<string>): Module {
   const fresh = nameSupply(module);
-  const hiding = new Map<Node, string>();
-  for (const fn of module.declarations) {
-    if (fn.kind !== 'fn') continue;
-    walk(fn, (node) => {
-      const local = node.kind === 'variable' || node.kind === 'field' || node.kind === 'parameter';
-      if (local && names.has(node.name)) hiding.set(node, fresh(node.name));
-    });
-  }
-  return renameEach(module, hiding);
+  const functions = module.declarations.filter(({ kind }) => kind === 'fn');
+  const locals = functions.flatMap((fn) => nodesIn(fn, 'variable', 'field', 'parameter'));
+  return renameEach(module, new Map(locals.filter(({ name }) => names.has(name)).map((one) => [one, fresh(one.name)])));
 }

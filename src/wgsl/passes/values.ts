@@ -7,8 +7,18 @@ import { valueNamed, type Environment } from '../environment.ts';
 import { FAULT, rounded, wrap } from '../sema/constants.ts';
 import { reachable } from '../sema/scope.ts';
 import { Semantics } from '../sema/semantics.ts';
-import type { Scalar, StructMember, Type } from '../sema/types.ts';
-import { elementOf, isInteger, lengthOf, scalarOf, strideOf, typeText } from '../sema/types.ts';
+import {
+  elementOf,
+  isInteger,
+  lengthOf,
+  scalarCount,
+  scalarOf,
+  strideOf,
+  typeText,
+  type Scalar,
+  type StructMember,
+  type Type,
+} from '../sema/types.ts';
 import type { Fn, Module, Name } from '../syntax/ast.ts';
 import { quote } from '../syntax/parser.ts';
 import { literalText } from './generate.ts';
@@ -82,11 +92,6 @@ function scalarOffsets(type: Type, offset: number): number[] {
   return Array.from({ length }, (_, i) => scalarOffsets(elementOf(type), offset + i * strideOf(type))).flat();
 }
 
-function countScalars(type: Type): number {
-  const length = lengthOf(type);
-  return length === null ? 1 : length * countScalars(elementOf(type));
-}
-
 /** The bytes of `members`, by WGSL's memory layout. A uniform is its own one member. */
 export function uniformBytes(members: StructMember[], size: number, environment: Environment): Uint8Array {
   const view = new DataView(new ArrayBuffer(size));
@@ -98,7 +103,7 @@ export function uniformBytes(members: StructMember[], size: number, environment:
     const values = lookUp(member, environment);
     if (!values) return padding ? undefined : unmatched(member, environment);
     const scalar = scalarOf(type) ?? fail('binding', `A value cannot fill a \`${typeText(type)}\`.`, member.span);
-    checked(values, countScalars(type), scalar, member);
+    checked(values, scalarCount(type), scalar, member);
     scalarOffsets(type, offset).forEach((at, i) => {
       if (at + (scalar === 'f16' ? 2 : 4) > size) return;
       if (scalar === 'f16') setFloat16(view, at, values[i]!, true);

@@ -1,44 +1,28 @@
 // What WGSL's built-in functions take and give, and their values on constants.
 import { startOf } from '../../base/diagnostic.ts';
 import { componentwise, FAULT, foldBinary, rounded, wrap, type Atom, type Folded, type Value } from './constants.ts';
-import { commonScalar, concrete, isAbstract, scalarOf, scalarType, UNKNOWN, withScalar } from './types.ts';
 import type { Scalar, Type } from './types.ts';
+import { commonScalar, concrete, isAbstract, scalarOf, scalarType, UNKNOWN, withScalar } from './types.ts';
 
 const vector = (size: number, scalar: Scalar): Type => ({ kind: 'vector', size, scalar });
 
+const AS_IN_MATH =
+  'acos acosh asin asinh atan atan2 atanh ceil cos cosh exp floor log log2 sin sinh sqrt tan tanh trunc';
+
 const FLOAT_FOLDS: Record<string, (...args: number[]) => number> = {
-  acos: Math.acos,
-  acosh: Math.acosh,
-  asin: Math.asin,
-  asinh: Math.asinh,
-  atan: Math.atan,
-  atan2: Math.atan2,
-  atanh: Math.atanh,
-  ceil: Math.ceil,
-  cos: Math.cos,
-  cosh: Math.cosh,
+  ...Object.fromEntries(AS_IN_MATH.split(' ').map((name) => [name, Math[name as 'sin']])),
   degrees: (x) => (x * 180) / Math.PI,
-  exp: Math.exp,
   exp2: (x) => 2 ** x,
-  floor: Math.floor,
   fma: (a, b, c) => a * b + c,
   fract: (x) => x - Math.floor(x),
   inverseSqrt: (x) => 1 / Math.sqrt(x),
   ldexp: (x, e) => x * 2 ** e,
-  log: Math.log,
-  log2: Math.log2,
   mix: (a, b, t) => a * (1 - t) + b * t,
   pow: (x, y) => (x < 0 || (x === 0 && y <= 0) ? NaN : x ** y),
   radians: (x) => (x * Math.PI) / 180,
   round: (x) => (Math.abs(x % 1) === 0.5 ? 2 * Math.round(x / 2) : Math.round(x)),
   saturate: (x) => Math.min(Math.max(x, 0), 1),
-  sin: Math.sin,
-  sinh: Math.sinh,
-  sqrt: Math.sqrt,
   step: (edge, x) => (edge <= x ? 1 : 0),
-  tan: Math.tan,
-  tanh: Math.tanh,
-  trunc: Math.trunc,
 };
 
 const trailingZeros = (x: number): number => (x === 0 ? 32 : 31 - Math.clz32(x & -x));
@@ -62,12 +46,11 @@ const ANY_FOLDS: Record<string, (...args: Atom[]) => Atom> = {
   sign: (x) => (typeof x === 'bigint' ? BigInt(Math.sign(Number(x))) : Math.sign(Number(x))),
 };
 
-const has = (table: object, name: string): boolean => Object.hasOwn(table, name);
-
 function foldComponent(name: string, args: Atom[], scalar: Scalar): Folded {
-  if (has(ANY_FOLDS, name)) return args.length === ANY_FOLDS[name]!.length ? ANY_FOLDS[name]!(...args) : undefined;
-  if (has(BIT_FOLDS, name)) return wrap(BigInt(BIT_FOLDS[name]!(Number(args[0]))), scalar);
-  return has(FLOAT_FOLDS, name) ? rounded(FLOAT_FOLDS[name]!(...args.map(Number)), scalar) : undefined;
+  if (Object.hasOwn(ANY_FOLDS, name))
+    return args.length === ANY_FOLDS[name]!.length ? ANY_FOLDS[name]!(...args) : undefined;
+  if (Object.hasOwn(BIT_FOLDS, name)) return wrap(BigInt(BIT_FOLDS[name]!(Number(args[0]))), scalar);
+  return Object.hasOwn(FLOAT_FOLDS, name) ? rounded(FLOAT_FOLDS[name]!(...args.map(Number)), scalar) : undefined;
 }
 
 export function foldBuiltin(name: string, args: Value[], scalar: Scalar): Folded {
@@ -99,7 +82,7 @@ const WORDS = { f32: Float32Array, i32: Int32Array, u32: Uint32Array };
 
 /** Between the 32-bit scalars, which is all that is worked out. */
 export function foldBitcast(value: Value, from: Scalar, to: Scalar): Folded {
-  if (!has(WORDS, from) || !has(WORDS, to)) return undefined;
+  if (!Object.hasOwn(WORDS, from) || !Object.hasOwn(WORDS, to)) return undefined;
   return componentwise([value], (atom) => {
     const [word] = new WORDS[to as 'f32'](WORDS[from as 'f32'].of(Number(atom)).buffer);
     return to === 'f32' ? rounded(word!, to) : BigInt(word!);
@@ -172,8 +155,8 @@ export function signatureOf(name: string, args: Type[], constant: boolean): { ta
   const first = args[0] ?? UNKNOWN;
   let scalar = first.kind === 'pointer' ? scalarOf(first.to) : commonScalar(args.slice(0, shared));
   if (!scalar) return { takes: [], gives: first.kind === 'pointer' ? resultOf(name, first, 'u32') : UNKNOWN };
-  if (scalar === 'int' && (has(FLOAT_FOLDS, name) || FLOATS_ONLY.test(name))) scalar = 'float';
+  if (scalar === 'int' && (Object.hasOwn(FLOAT_FOLDS, name) || FLOATS_ONLY.test(name))) scalar = 'float';
   if (scalar === 'int' && /^(unpack|dot4)/.test(name)) scalar = 'u32';
-  if (!constant || has(BIT_FOLDS, name) || CONCRETE_ONLY.test(name)) scalar = concrete(scalar);
+  if (!constant || Object.hasOwn(BIT_FOLDS, name) || CONCRETE_ONLY.test(name)) scalar = concrete(scalar);
   return { takes: args.map((_, i) => (i < shared ? scalar : rest!)), gives: resultOf(name, first, scalar) };
 }

@@ -2,15 +2,15 @@
 import type { Span } from '../../base/diagnostic.ts';
 import { fail } from '../../base/outcome.ts';
 import type { Declaration, Expression, Fn, Module, Name, Named, Node } from '../syntax/ast.ts';
-import { eachChild, isLoop, walk } from '../syntax/tree.ts';
+import { eachChild, isLoop, nodesIn, walk } from '../syntax/tree.ts';
 import { variablesIn } from './resources.ts';
 import { reachable, scopeOf } from './scope.ts';
 import type { Semantics } from './semantics.ts';
 import { roundUp, sizeOf } from './types.ts';
 
 const MAX_CALL_DEPTH = 400;
-/** Beside 1 for any other node. On SwiftShader, memory is what makes both compiling and running slow. */
-const WEIGHTS = { index: 16, byte: 1 };
+/** Any other node, or a byte of a variable, is 1. On SwiftShader, memory is what makes both compiling and running slow. */
+const INDEX_SIZE = 16;
 
 /** The user's function that a node calls. */
 export function calleeOf(node: Node, module: Module): Fn | undefined {
@@ -19,12 +19,7 @@ export function calleeOf(node: Node, module: Module): Fn | undefined {
 }
 
 export function calleesIn(root: Node, module: Module): Set<Fn> {
-  const callees = new Set<Fn>();
-  walk(root, (node) => {
-    const callee = calleeOf(node, module);
-    if (callee) callees.add(callee);
-  });
-  return callees;
+  return new Set(nodesIn(root, 'call').flatMap((call) => calleeOf(call, module) ?? []));
 }
 
 /** Gives the measure of the function that a node calls. */
@@ -33,16 +28,14 @@ type Called = (node: Node) => number | undefined;
 /** Measures callees before their callers, so that the stack grows with the depth of calls or of code, and not with both. */
 function measured(module: Module, entry: Fn, measure: (fn: Fn, called: Called) => number): number {
   const known = new Map<Fn | undefined, number>();
+  const called: Called = (node) => known.get(calleeOf(node, module));
   const visit = (fn: Fn, depth: number): void => {
     if (known.has(fn)) return;
     if (depth > MAX_CALL_DEPTH) fail('compile', `Calls nest more than ${MAX_CALL_DEPTH} deep here.`, fn.span);
     // Recursion is the compiler's to reject.
     known.set(fn, 0);
     for (const callee of calleesIn(fn.body, module)) visit(callee, depth + 1);
-    known.set(
-      fn,
-      measure(fn, (node) => known.get(calleeOf(node, module))),
-    );
+    known.set(fn, measure(fn, called));
   };
   visit(entry, 0);
   return known.get(entry)!;
@@ -53,12 +46,10 @@ function measured(module: Module, entry: Fn, measure: (fn: Fn, called: Called) =
  * of its variables. It bounds both the time to compile and a thread's work outside loops.
  */
 export function inlinedSizeOf(module: Module, entry: Fn, semantics: Semantics): number {
-  const own = (node: Node): number =>
-    node.kind === 'variable' && node.keyword === 'var'
-      ? WEIGHTS.byte * sizeOf(semantics.type(node))
-      : node.kind === 'index'
-        ? WEIGHTS.index
-        : 1;
+  const own = (node: Node): number => {
+    if (node.kind === 'variable' && node.keyword === 'var') return sizeOf(semantics.type(node));
+    return node.kind === 'index' ? INDEX_SIZE : 1;
+  };
   const inlinedSize = measured(module, entry, (fn, weights) => {
     let sum = 0;
     walk(fn.body, (node) => void (sum += weights(node) ?? own(node)));

@@ -64,6 +64,11 @@ export function lengthOf(type: Type): number | null {
   return type.kind === 'vector' ? type.size : null;
 }
 
+export function scalarCount(type: Type): number {
+  const length = lengthOf(type);
+  return length === null ? 1 : length * scalarCount(elementOf(type));
+}
+
 export const roundUp = (value: number, step: number): number => Math.ceil(value / step) * step;
 
 export function alignOf(type: Type): number {

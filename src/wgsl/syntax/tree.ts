@@ -65,6 +65,13 @@ export function walk(node: Node, visit: (node: Node) => boolean | void): void {
   if (visit(node) !== false) eachChild(node, (child) => walk(child, visit));
 }
 
+/** The nodes of these kinds in `root`, in the order of `walk`. */
+export function nodesIn<Kind extends Node['kind']>(root: Node, ...kinds: Kind[]): Extract<Node, { kind: Kind }>[] {
+  const found: Node[] = [];
+  walk(root, (node) => void (kinds.includes(node.kind as Kind) && found.push(node)));
+  return found as Extract<Node, { kind: Kind }>[];
+}
+
 /** Rebuilds from the leaves up. Facts about a node are found under `original`, since `node` may be a copy. */
 export function rewrite<N extends Node>(root: N, change: (node: Node, original: Node) => Node): N {
   return change(
@@ -75,6 +82,12 @@ export function rewrite<N extends Node>(root: N, change: (node: Node, original: 
 
 export function isLoop(node: Node): node is Loop {
   return node.kind === 'for' || node.kind === 'while' || node.kind === 'loop';
+}
+
+/** Whether WGSL needs every expression in the node to be a constant. */
+export function needsConstant(node: Node): boolean {
+  if (node.kind === 'variable') return node.keyword === 'const';
+  return node.kind === 'name' || node.kind === 'attribute' || node.kind === 'const_assert';
 }
 
 export function isGeneric(node: Node): boolean {

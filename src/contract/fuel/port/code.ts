@@ -27,12 +27,8 @@ export function wgslSpelling(draft: PortDraft, isReserved: (name: string) => boo
 }
 
 export function countOf({ shapes }: PortDraft, operand: PortOperand, spelling?: Spelling): string {
-  return (
-    shapes
-      .get(operand)!
-      .map((extent) => spelling?.get(extent) ?? extent)
-      .join(' * ') || '1'
-  );
+  const extents = shapes.get(operand)!.map((extent) => spelling?.get(extent) ?? extent);
+  return extents.join(' * ') || '1';
 }
 
 function legend(draft: PortDraft, spelling: Spelling): string {

@@ -77,14 +77,8 @@ export function draftOf(section: WrittenSection): PortDraft {
   const shapes = draftShapes(signature, formulas.map(([, text]) => text).join(' '), namer, notes);
 
   const names = [...new Set([...shapes.of.values()].flat())].filter((extent) => !/^\d/.test(extent));
-  const dims = new Map(
-    names.map((dim, i) => [
-      dim,
-      names.length === 1 && [...shapes.of.values()].every((shape) => shape.length < 2)
-        ? LONE_EXTENT
-        : EXTENTS[i % EXTENTS.length]!,
-    ]),
-  );
+  const lone = names.length === 1 && [...shapes.of.values()].every((shape) => shape.length < 2);
+  const dims = new Map(names.map((dim, i) => [dim, lone ? LONE_EXTENT : EXTENTS[i % EXTENTS.length]!]));
   const where = conditionsOf(signature, shapes, dims);
 
   // Assay gives `n` itself.

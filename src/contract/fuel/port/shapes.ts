@@ -65,12 +65,7 @@ export function draftShapes(signature: PortSignature, cost: string, namer: Namer
     listedExtents(output.shapeRule).forEach((extent, i) => operandFor(signature, extent) ?? call(own[i], extent));
     if (reduces(output.shapeRule)) own.forEach((axis, i) => unite(axis, axes.get(inputs[0]!)![i]));
     if (name !== 'matmul') continue;
-    const [left, right] = [axesOf(args[0]), axesOf(args[1])];
-    for (const [operand, names] of [
-      [left, 'mk'],
-      [right, 'kn'],
-      [own, 'mn'],
-    ] as const) {
+    for (const [names, operand] of Object.entries({ mk: axesOf(args[0]), kn: axesOf(args[1]), mn: own })) {
       if (operand.length < 2) continue;
       [...names].forEach((letter, i) => call(operand.at(i - 2), letter));
       for (let back = 3; back <= operand.length; back++)

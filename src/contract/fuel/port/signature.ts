@@ -1,6 +1,7 @@
 // The operands and params of a port: the original's, with dtypes that run and names that are distinct.
-import type { WrittenInput, WrittenSection } from '../../schema.ts';
-import { DTYPE_CLASSES, FKC_DTYPES, parseRule } from '../../vocabulary.ts';
+import { dtypesOf } from '../../fanout.ts';
+import { type WrittenInput, type WrittenOutput, type WrittenSection } from '../../schema.ts';
+import { FKC_DTYPES, parseRule } from '../../vocabulary.ts';
 
 /** F32 is first so that the port's first key runs on every adapter. */
 const RUNNING = ['F32', 'I32', 'U32', 'F16'];
@@ -63,13 +64,9 @@ export class Namer {
   }
 }
 
-function listOf({ dtypes, dtype_class }: WrittenInput): string[] {
-  return (dtypes?.length ? dtypes : (DTYPE_CLASSES.get(dtype_class ?? '') ?? [])).filter((dtype) =>
-    FKC_DTYPES.includes(dtype),
-  );
-}
+const listOf = (input: WrittenInput): string[] => dtypesOf(input).filter((dtype) => FKC_DTYPES.includes(dtype));
 
-function resultsOf(section: WrittenSection): NonNullable<NonNullable<WrittenSection['return']>['outputs']> {
+function resultsOf(section: WrittenSection): WrittenOutput[] {
   return [...(section.return?.outputs ?? []), ...(section.return?.bundle ?? [])];
 }
 
@@ -127,14 +124,8 @@ export function portSignatureOf(section: WrittenSection, namer: Namer, notes: st
     const fixed = follows ? undefined : stated;
     const source = follows ?? required(parseRule(written.dtype_rule ?? '').args[0]) ?? inputs[0]!;
     const dtypeRule = fixed ? `fixed(${running(name, [fixed])[0]})` : `passthrough(${source.name})`;
-    return {
-      role,
-      name,
-      dtypeRule,
-      shapeRule: written.shape_rule ?? '',
-      host,
-      accumulates: aliasing.name === 'accumulate',
-    };
+    const accumulates = aliasing.name === 'accumulate';
+    return { role, name, dtypeRule, shapeRule: written.shape_rule ?? '', host, accumulates };
   });
 
   return { inputs, outputs, params: paramsOf(section.accept!.op_params?.fields, notes) };

@@ -1,10 +1,11 @@
 // Holds records to a ledger. A claim is backed by a `pass` at the record's backend, dtypes and revision; one claim
 // without it costs the record all its precision.
+import { groupBy } from '../../../base/maps.ts';
 import { listed } from '../../../base/suggest.ts';
 import { UNAUDITED } from './floor.ts';
 import type { Measurement } from './ledger.ts';
 import type { RegistryEntry } from './registry.ts';
-import { formerMeasurements, grouped, ledgerClaimsOf, ledgerKeyOf } from './stale.ts';
+import { formerMeasurements, ledgerClaimsOf, ledgerKeyOf } from './stale.ts';
 
 const RESULT_WORDS = { pass: 'Backed:', fail: 'Failed:', no_reference: 'No reference for', missing: 'Not measured:' };
 
@@ -33,7 +34,7 @@ export function applyLedger(
   ledger: Measurement[],
   earlier: (candidate: RegistryEntry) => string[] = () => [],
 ): Backed {
-  const byRevision = grouped(ledger, (measured) => ledgerKeyOf(measured, measured.revision));
+  const byRevision = groupBy(ledger, (measured) => ledgerKeyOf(measured, measured.revision));
   const at = ({ record }: RegistryEntry, revision = record.revision): Measurement[] =>
     byRevision.get(ledgerKeyOf(record, revision)) ?? [];
   const unmatched = new Set(ledger);

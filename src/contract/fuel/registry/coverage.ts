@@ -1,6 +1,7 @@
+import { getOrInsert } from '../../../base/maps.ts';
 import type { KernelRecord } from '../../records.ts';
 import { FKC_DTYPES } from '../../vocabulary.ts';
-import { entry, type RegistryEntry } from './registry.ts';
+import type { RegistryEntry } from './registry.ts';
 
 export interface CoverageRow {
   kind: KernelRecord['kind'];
@@ -25,7 +26,8 @@ export function coverageOf(candidates: RegistryEntry[]): Coverage {
   const rows = new Map<string, CoverageRow>();
   for (const { record, section } of candidates) {
     const { kind, id: op, backend, dtypes } = record;
-    const row = entry(rows, [kind, op, backend].join('\0'), () => ({ kind, op, backend, counts: {}, sections: [] }));
+    const key = [kind, op, backend].join('\0');
+    const row = getOrInsert(rows, key, () => ({ kind, op, backend, counts: {}, sections: [] }));
     for (const dtype of new Set(dtypes)) row.counts[dtype] = (row.counts[dtype] ?? 0) + 1;
     if (row.sections.at(-1) !== section) row.sections.push(section);
   }

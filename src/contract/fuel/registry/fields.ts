@@ -5,6 +5,7 @@ import type { Field } from '../../field.ts';
 import type { LayoutFlags } from '../../layout.ts';
 import { outlineMarkdown } from '../../markdown.ts';
 import type { KernelRecord } from '../../records.ts';
+import { LAYOUT_FLAGS } from '../../vocabulary.ts';
 import { parseYaml } from '../../yaml.ts';
 import { describePrecision } from './floor.ts';
 import { amountOf, type Amount, type FormulaScope } from './formula.ts';
@@ -19,10 +20,9 @@ export interface RecordField {
 }
 
 function describeLayout(layout: LayoutFlags): string {
-  const names = ['contiguous', 'strided', 'broadcast_stride0', 'start_offset', 'reverse_strides'];
   const flags = [layout.contiguous, layout.strided, layout.broadcastStride0, layout.startOffset, layout.reverseStrides];
   const groups = ['required', 'accepted', 'rejected', 'n/a'].flatMap((value) => {
-    const those = names.filter((_, i) => flags[i] === value);
+    const those = LAYOUT_FLAGS.filter((_, i) => flags[i] === value);
     return those.length > 0 ? `${value}: ${those.join(', ')}` : [];
   });
   return groups.join('\n');
@@ -30,45 +30,35 @@ function describeLayout(layout: LayoutFlags): string {
 
 export function recordFieldsOf(record: KernelRecord, { root, front }: Written, scope: FormulaScope): RecordField[] {
   const { planning, caps } = record;
-  const variant = root
-    .at('variants')
-    .items()
-    .find((item) => item.at('variant').text?.trim() === record.variant);
+  const variant = root.itemsAt('variants').find((item) => item.at('variant').text?.trim() === record.variant);
   const first = (...places: (Field | undefined)[]): Field | undefined => places.find((place) => place?.node);
   const own = (key: string): Field | undefined => first(variant?.at(key), root.at(key));
   const provided = (key: string): Field | undefined => first(root.at(key), front?.at('provider', key));
-  const field = (name: string, text: string | null, at: Field | undefined): RecordField[] =>
-    text ? [{ name, text, source: at?.span ?? null }] : [];
+  const field = (name: string, text: string | null, ...places: (Field | undefined)[]): RecordField[] =>
+    text ? [{ name, text, source: first(...places)?.span ?? null }] : [];
   const formula = (key: string, text: string | null): RecordField[] =>
     text ? [{ name: key, text, source: own('cost')?.at(key).span ?? null, amount: amountOf(text, scope) }] : [];
   const inputs = root.at('accept', 'inputs');
   // Or a file that says `bit_stable_on_same_hardware: true` would seem to be misread.
-  const [precision, voided] = [describePrecision(record.precision), own('precision')?.at('audited').value === false];
+  const described = describePrecision(record.precision);
+  const voided = described === 'no claim' && own('precision')?.at('audited').value === false;
 
   return [
-    ...field(`${record.kind} op`, record.id, first(root.at('fused_op'), root.at('op_kind'), root.at('kernel'))),
-    ...field('dtypes', record.dtypes.join(', '), first(inputs.at(0, 'dtypes'), inputs.at(0, 'dtype_class'))),
+    ...field(`${record.kind} op`, record.id, root.at('fused_op'), root.at('op_kind'), root.at('kernel')),
+    ...field('dtypes', record.dtypes.join(', '), inputs.at(0, 'dtypes'), inputs.at(0, 'dtype_class')),
     ...field('backend', record.backend, provided('backend')),
     ...field('variant', record.variant, own('variant')),
     ...field('kernel', record.kernel, own('entry_point')),
     ...field('kernel source', record.kernelSource, provided('kernel_source')),
-    ...field(
-      'revision',
-      record.revision,
-      first(root.at('kernel_revision_hash'), variant?.at('variant'), own('entry_point')),
-    ),
+    ...field('revision', record.revision, root.at('kernel_revision_hash'), variant?.at('variant'), own('entry_point')),
     ...field('cost', record.cost.kind === 'unknown' ? 'unknown' : null, own('cost')),
     ...formula('flops', planning.flops),
     ...formula('bytes_moved', planning.bytesMoved),
     ...formula('overhead_ns', planning.overheadNs),
-    ...field(
-      'precision',
-      precision === 'no claim' && voided ? 'unaudited (audited: false)' : precision,
-      own('precision'),
-    ),
-    ...field('strided input', caps.stridedInput ? 'yes' : 'no', first(inputs.at(0, 'layout'))),
+    ...field('precision', voided ? 'unaudited (audited: false)' : described, own('precision')),
+    ...field('strided input', caps.stridedInput ? 'yes' : 'no', inputs.at(0, 'layout')),
     ...planning.inputs.flatMap(({ name }, i) =>
-      field(`layout of ${name}`, describeLayout(record.layouts[i]!), first(inputs.at(i, 'layout'))),
+      field(`layout of ${name}`, describeLayout(record.layouts[i]!), inputs.at(i, 'layout')),
     ),
     ...field('bundle slots', record.bundleSlotNames.join(', '), root.at('return', 'bundle')),
   ];

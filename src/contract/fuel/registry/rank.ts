@@ -102,17 +102,12 @@ function victory(winner: Priced, rivals: number): Verdict {
   return { lost: null, why: [rivals === 0 ? 'The only one that can serve.' : 'Ranked first.', ...notes].join(' ') };
 }
 
-/** Refuses a call that has no candidates, saying what the registry has instead. */
+/** Fails on a call that has no candidates, saying what the registry has instead. */
 function lookUp(registry: Registry, { op, kind, dtypes, backends, layouts }: Query): RegistryEntry[] {
   const none = (message: string): never => fail('NoCandidate', message, startOf(''));
   const kinds = registry.kindsOf(op).filter((known) => known === (kind ?? known));
-  if (kinds.length === 0)
-    none(
-      `No ${kind ?? 'record'} has the op \`${op}\`.${didYouMean(
-        op,
-        [...registry.primitive.ops, ...registry.fused.ops].filter((other) => other !== op),
-      )}`,
-    );
+  const others = (): string[] => [...registry.primitive.ops, ...registry.fused.ops].filter((other) => other !== op);
+  if (kinds.length === 0) none(`No ${kind ?? 'record'} has the op \`${op}\`.${didYouMean(op, others())}`);
   if (kinds.length > 1) none(`\`${op}\` is both a primitive and a fused op. Say which kind is meant.`);
   const table = registry[kinds[0]!];
   const all = table.lookup(op, dtypes);

@@ -1,3 +1,4 @@
+import { getOrInsert } from '../../../base/maps.ts';
 import type { PrecisionClaim } from '../../claims.ts';
 import type { KernelRecord } from '../../records.ts';
 import type { Section } from '../../section.ts';
@@ -19,18 +20,9 @@ export interface RegistryEntry {
 }
 
 export function candidatesOf(sections: Section[]): RegistryEntry[] {
-  return sections.flatMap(({ kernel, file, line, records }) =>
+  return sections.flatMap(({ kernel: section, file, line, records }) =>
     records.map((record, index) => {
-      return {
-        record,
-        section: kernel,
-        file,
-        line,
-        index,
-        precision: record.precision,
-        downgraded: false,
-        backing: null,
-      };
+      return { record, section, file, line, index, precision: record.precision, downgraded: false, backing: null };
     }),
   );
 }
@@ -46,9 +38,9 @@ class Table {
 
   add(candidate: RegistryEntry): void {
     const { id, dtypes, backend } = candidate.record;
-    const keys = entry(this.#ops, id, () => new Map<string, Map<string, RegistryEntry[]>>());
-    const backends = entry(keys, dtypes.join(), () => new Map<string, RegistryEntry[]>());
-    entry(backends, backend, () => []).push(candidate);
+    const keys = getOrInsert(this.#ops, id, () => new Map<string, Map<string, RegistryEntry[]>>());
+    const backends = getOrInsert(keys, dtypes.join(), () => new Map<string, RegistryEntry[]>());
+    getOrInsert(backends, backend, () => []).push(candidate);
   }
 
   get ops(): string[] {
@@ -65,12 +57,6 @@ class Table {
     const all = [...(this.#ops.get(op)?.get(dtypes.join()) ?? [])];
     return all.flatMap(([backend, found]) => (backends.length === 0 || backends.includes(backend) ? found : []));
   }
-}
-
-/** The value under `key`, made if there is none. */
-export function entry<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
-  if (!map.has(key)) map.set(key, make());
-  return map.get(key)!;
 }
 
 export class Registry {

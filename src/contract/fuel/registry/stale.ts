@@ -1,17 +1,12 @@
 // Ties a measurement whose revision no record has to the record that it was likely taken of. A hash says nothing of
 // the one before it, so this goes by the ledger's label, and can mistake a namesake whose contract is not loaded.
+import { groupBy } from '../../../base/maps.ts';
 import { BOUNDS } from './floor.ts';
 import type { Measurement } from './ledger.ts';
-import { entry, type RegistryEntry } from './registry.ts';
+import type { RegistryEntry } from './registry.ts';
 
 export function ledgerKeyOf({ backend, dtypes }: Pick<Measurement, 'backend' | 'dtypes'>, last: string): string {
   return JSON.stringify([backend, dtypes, last]);
-}
-
-export function grouped<Item>(items: Item[], ledgerKeyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) entry(groups, ledgerKeyOf(item), () => []).push(item);
-  return groups;
 }
 
 export function ledgerClaimsOf({ record: { precision } }: RegistryEntry): string[] {
@@ -21,7 +16,7 @@ export function ledgerClaimsOf({ record: { precision } }: RegistryEntry): string
 
 /** Groups of one revision, by all that a ledger shows of them: label, backend, keys and claims. */
 function byOutline<Item>(revisions: Map<string, Item[]>, facts: (item: Item) => string[]): Map<string, Item[][]> {
-  return grouped([...revisions.values()], (items) => [...new Set(items.flatMap(facts))].sort().join());
+  return groupBy([...revisions.values()], (items) => [...new Set(items.flatMap(facts))].sort().join());
 }
 
 /** For each of the records that have no measurement, those of the `orphans` that seem to be its old ones. */
@@ -29,7 +24,7 @@ export function formerMeasurements(
   unmeasured: RegistryEntry[],
   orphans: Measurement[],
 ): Map<RegistryEntry, Measurement[]> {
-  const labelled = grouped(orphans, (measured) => ledgerKeyOf(measured, measured.label));
+  const labelled = groupBy(orphans, (measured) => ledgerKeyOf(measured, measured.label));
   const found = new Map(
     unmeasured.map((candidate) => {
       const { record, section } = candidate;
@@ -40,12 +35,12 @@ export function formerMeasurements(
 
   // Most labels name only the `kernel_source`. Then one section and one revision must fit each other, and nothing else.
   const sections = byOutline(
-    grouped(unmeasured, ({ record }) => record.revision),
+    groupBy(unmeasured, ({ record }) => record.revision),
     (candidate) =>
       ledgerClaimsOf(candidate).map((claim) => ledgerKeyOf(candidate.record, candidate.record.kernelSource) + claim),
   );
   const revisions = byOutline(
-    grouped(orphans, ({ revision }) => revision),
+    groupBy(orphans, ({ revision }) => revision),
     (measured) => [ledgerKeyOf(measured, measured.label) + measured.claim],
   );
   for (const [outline, [old, ...others]] of revisions) {
