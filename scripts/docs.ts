@@ -148,7 +148,7 @@ const LIMIT_ROWS: Record<string, [string, string | number][]> = {
   generics: [
     ['Specializations in a chain', GENERIC_LIMITS.depth],
     ['Specializations in all', GENERIC_LIMITS.specializations],
-    ['Iterations of one unrolled loop', GENERIC_LIMITS.rounds],
+    ['Iterations of one unrolled loop', GENERIC_LIMITS.iterations],
     ['Terms and statements after expansion', GENERIC_LIMITS.nodes],
     ['Characters in a type', GENERIC_LIMITS.typeLength],
   ],

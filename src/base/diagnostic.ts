@@ -20,13 +20,13 @@ export interface Via {
 
 export type Severity = 'error' | 'warning';
 
-/** Edits that mend a problem. They hold for the text in which it was found, and do not overlap. */
+/** Edits that fix a mistake. They hold for the text in which it was found, and do not overlap. */
 export interface Fix {
   title: string;
   edits: { span: Span; text: string }[];
 }
 
-/** A problem in the user's files. A result's findings have this shape too. */
+/** An error or a warning about the user's files. A result's findings have this shape too. */
 export interface Diagnostic extends Omit<Span, 'via'> {
   severity: Severity;
   code: Code;
@@ -67,7 +67,7 @@ export function isError(diagnostic: Diagnostic): boolean {
   return diagnostic.severity === 'error';
 }
 
-/** Where a problem with a file as a whole is shown. */
+/** Where a diagnostic about a file as a whole is shown. */
 export function startOf(file: string): Span {
   return { file, line: 1, column: 1, endLine: 1, endColumn: 1 };
 }

@@ -39,7 +39,7 @@ export function failWith(diagnostics: Diagnostic[]): never {
   throw new Failure(diagnostics);
 }
 
-/** The value of an outcome; its problems unwind to the nearest `capture`. */
+/** The value of an outcome; its diagnostics unwind to the nearest `capture`. */
 export function unwrap<T>(outcome: Outcome<T>): T {
   return outcome.ok ? outcome.value : failWith(outcome.diagnostics);
 }

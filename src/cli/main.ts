@@ -33,7 +33,7 @@ async function main(args: string[]): Promise<void> {
 }
 
 // A reader such as `head` may leave before the end.
-process.stdout.on('error', (problem: NodeJS.ErrnoException) => {
-  if (problem.code !== 'EPIPE') throw problem;
+process.stdout.on('error', (thrown: NodeJS.ErrnoException) => {
+  if (thrown.code !== 'EPIPE') throw thrown;
 });
 await main(process.argv.slice(2));

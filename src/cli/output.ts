@@ -4,7 +4,7 @@ import type { AssayError } from '../index.ts';
 import { paint, printable, printableLines } from './terminal.ts';
 
 /** What a command has to say, in both of its forms. */
-export interface Output {
+export interface CommandOutput {
   /** The JSON document, less its diagnostics. */
   document?: object;
   /** For people, with all project text made printable. Made on demand, since it may be long. */
@@ -36,7 +36,10 @@ function writeJson(document: object): void {
 }
 
 /** Prints the output, and returns the exit status. */
-export function emit({ document, lines, diagnostics, shown = [], folder, failed }: Output, json: boolean): number {
+export function emit(
+  { document, lines, diagnostics, shown = [], folder, failed }: CommandOutput,
+  json: boolean,
+): number {
   if (json) writeJson({ ...document, diagnostics });
   else {
     write(process.stdout, lines?.() ?? []);

@@ -12,7 +12,7 @@ import {
   type TuneOptions,
 } from '../index.ts';
 import type { ExplainOptions } from './commands/explain.ts';
-import type { Output } from './output.ts';
+import type { CommandOutput } from './output.ts';
 
 const DEFAULT_PORT = 4173;
 
@@ -86,7 +86,7 @@ function tunable(command: Command): Command {
     .option('--fresh', 'search even where the cache has a decision');
 }
 
-export function describeCommands(finish: (output: Output) => void): Command {
+export function describeCommands(finish: (output: CommandOutput) => void): Command {
   const program = new Command('assay')
     .description(manifest.description)
     .version(manifest.version)

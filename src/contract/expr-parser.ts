@@ -68,7 +68,7 @@ function tokenize(text: string, dialect: Dialect): Token[] {
   return tokens;
 }
 
-/** The tree of `text`. A mistake is refused with `code`, where `locate` puts it. */
+/** The tree of `text`. A mistake fails with `code`, where `locate` puts it. */
 export function parseTerm(text: string, dialect: Dialect, code: Code, locate: (extent: TextRange) => Span): Term {
   const reject = (message: string, at: TextRange): never => fail(code, message, locate(at));
   const whole = { start: 0, end: text.length };

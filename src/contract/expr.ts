@@ -50,7 +50,7 @@ export function spanOfTerm({ text, span }: Pick<Expr, 'text' | 'span'>, { start,
   return verbatim ? { ...span, column: span.column + start, endColumn: span.column + end } : span;
 }
 
-/** Mends a name in an expression that is nearly one of `known`. */
+/** Corrects a name in an expression that is nearly one of `known`. */
 export function respellingIn(
   expr: Expr,
   { name, start }: TextRange & { name: string },
@@ -60,7 +60,7 @@ export function respellingIn(
   return span === expr.span ? undefined : respelling(name, known, span);
 }
 
-/** Parses `text`, which lies at `span`, quotes aside. Refuses a mistake with `code`. */
+/** Parses `text`, which lies at `span`, quotes aside. Fails on a mistake with `code`. */
 export function parseExpr(text: string, span: Span, dialect: Dialect = 'assay', code: Code = 'binding'): Expr {
   const expr = { text, span, tree: parseTerm(text, dialect, code, (at) => spanOfTerm({ text, span }, at)) };
   // To FKC a call is only a name with an odd spelling.
@@ -104,11 +104,11 @@ export function bareName({ tree }: Expr): string | undefined {
   return tree.kind === 'name' ? tree.name : undefined;
 }
 
-export function unboundMessage(name: string, offered: string[]): string {
+export function unboundMessage(name: string, known: string[]): string {
   // An operand's extents and strides would drown the dims, unless one of them is what was meant.
   const owner = `${name.split('.')[0]}.`;
-  const shown = offered.filter((other) => !other.includes('.') || other.startsWith(owner));
-  return `\`${name}\` has no value here.${didYouMean(name, offered)} The names in scope are ${listed(shown)}.`;
+  const shown = known.filter((other) => !other.includes('.') || other.startsWith(owner));
+  return `\`${name}\` has no value here.${didYouMean(name, known)} The names in scope are ${listed(shown)}.`;
 }
 
 /** In real numbers, with booleans as 0 and 1. `&&` and `||` stop early, so one side can guard the other's divisor. */

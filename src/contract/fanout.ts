@@ -24,7 +24,7 @@ export interface DtypeCombination {
 type Origin = string | number | undefined;
 
 /** The outputs, then the slots of the bundle, with where each is written. */
-export function outputsOf<Output>(
+export function outputsAndSlots<Output>(
   result: { outputs?: Output[]; bundle?: Output[] } = {},
   root: Field,
 ): [output: Output, at: Field][] {
@@ -61,7 +61,7 @@ export function fanOut(section: WrittenSection, root: Field, dialect: Dialect): 
 
   // A bundle is one buffer to Fuel, so only its first slot is in the key.
   const plain = section.return?.outputs?.length ?? 0;
-  const origins = outputsOf(section.return, root).map(([output, at], i) => {
+  const origins = outputsAndSlots(section.return, root).map(([output, at], i) => {
     const origin = originOf(output, at.at('dtype_rule'), inputs, i <= plain, dialect);
     if (i === plain && typeof origin === 'string') checkDtype(origin, at.at('dtype_rule'), 'BadScalarType');
     return origin;

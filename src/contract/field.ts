@@ -23,7 +23,7 @@ export function spanIn({ lines, opening }: YamlSource, start: number, end: numbe
 }
 
 /**
- * A place in a block, whether or not anything is written there, and the list that its problems go to.
+ * A place in a block, whether or not anything is written there, and the list that its diagnostics go to.
  * `root.at('accept', 'inputs', 0, 'name').span` is where a field is; spans are worked out only when asked for.
  */
 export class Field {
@@ -80,7 +80,7 @@ export class Field {
     return this.entries().map(([name]) => name);
   }
 
-  /** The same place, with its problems going to another list. */
+  /** The same place, with its diagnostics going to another list. */
   into(sink: Diagnostic[]): Field {
     return new Field(this.source, this.written, sink, this.parent, this.step, this.key);
   }
@@ -174,7 +174,7 @@ export class Field {
     if ((this.source.diagnostics += found) > LIMITS.reported)
       fail(
         'LimitExceeded',
-        `This block has over ${LIMITS.reported} problems, so the rest of it is not read.`,
+        `This block has over ${LIMITS.reported} errors and warnings, so the rest of it is not read.`,
         this.source.opening,
       );
   }
@@ -192,7 +192,7 @@ export class Field {
     this[severity](code, sentence + choices, at, at && respelling(word, known, at));
   }
 
-  /** Reports a value that breaks a rule. If `word` of it is nearly one of `known`, that is offered. */
+  /** Reports a value that breaks a rule. If `word` of it is nearly one of `known`, that is suggested. */
   malformed(
     code: Code,
     sentence: string,
@@ -204,7 +204,7 @@ export class Field {
     this[severity](code, sentence + (at ? didYouMean(word, known) : ''), this.span, at && respelling(word, known, at));
   }
 
-  /** The result of `work`, or else its refusal reported. */
+  /** The result of `work`, or else its failure reported. */
   attempt<T>(work: () => T): T | undefined {
     const outcome = capture(work);
     if (outcome.ok) return outcome.value;

@@ -23,7 +23,7 @@ export interface Kernel {
   variants: Variant[];
   loopLimit: { iterations: number; span: Span } | null;
   lesson?: Lesson;
-  /** An item with a mistake is left out, and its errors are in `problems`. */
+  /** An item with a mistake is left out, and its errors are in `diagnostics`. */
   chosen?: { items: Chosen[]; diagnostics: Diagnostic[] };
 }
 
@@ -135,7 +135,7 @@ export type Reference =
   { kind: 'file'; file: FileRef; exportName: string } | { kind: 'variant'; variant: string; span: Span };
 
 /** An item of `cases` with a list for some dim. All its cases hold the same one. */
-export interface Sweep {
+export interface WrittenSweep {
   /** Null where the item has no `name`. */
   name: string | null;
   /** The dims that have lists. */
@@ -144,7 +144,7 @@ export interface Sweep {
 
 export interface Case {
   name: string;
-  sweep?: Sweep;
+  sweep?: WrittenSweep;
   span: Span;
   dims: Map<string, number>;
   /** The dims that no shape has, where the case is written. Something else must use each. */

@@ -1,6 +1,6 @@
 import { PROJECT_LIMITS } from '../base/project.ts';
 
-/** What a contract may ask for. Its text may be untrusted, so each of these is refused quickly once passed. */
+/** What a contract may ask for. Its text may be untrusted, so each of these fails quickly once passed. */
 export const LIMITS = {
   /** Characters in a file, and in one block of YAML. */
   fileLength: PROJECT_LIMITS.textBytes,
@@ -37,9 +37,9 @@ export const LIMITS = {
   expanded: 100_000,
   /** Shown for one section. */
   diagnostics: 100,
-  /** Found in one block before its reading stops. Wording a problem costs far more than reading a value. */
+  /** Found in one block before its reading stops. Wording a diagnostic costs far more than reading a value. */
   reported: 2000,
 };
 
-/** Of a ledger. It is not beside its parser, so that the page can refuse a file without loading that. */
+/** Of a ledger. It is not beside its parser, so that the page can reject a file without loading that. */
 export const LEDGER_BYTES = 16 * 2 ** 20;

@@ -31,12 +31,12 @@ function fenceFix(line: string, span: Span): Fix | undefined {
   return /^```(?!`)/.test(line) ? replacement(span, '```fkc') : undefined;
 }
 
-export function linesOf(text: string): string[] {
+export function toLines(text: string): string[] {
   return plainText(text).split('\n');
 }
 
 export function outlineMarkdown(file: string, text: string): MarkdownOutline {
-  const lines = linesOf(text);
+  const lines = toLines(text);
   const found: MarkdownOutline = { frontMatter: 'absent', headings: [], blocks: [], diagnostics: [] };
   const spanOf = (index: number): Span => {
     return { file, line: index + 1, column: 1, endLine: index + 1, endColumn: lines[index]!.length + 1 };

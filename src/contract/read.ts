@@ -19,8 +19,8 @@ const EXPECTED = new Map([
 ]);
 
 /**
- * What is written at `field`, or undefined once its problems are reported. The values of keys that are not `wanted`
- * are left for another call, so that their problems can go elsewhere.
+ * What is written at `field`, or undefined once its diagnostics are reported. The values of keys that are not `wanted`
+ * are left for another call, so that their diagnostics can go elsewhere.
  */
 export function read<Schema extends z.ZodType>(
   field: Field,

@@ -162,7 +162,7 @@ describe("a stranger's text", () => {
   test('reading stops in a block of thousands of mistakes', () => {
     const text = webGpu({ variants: `[{ variant: v, entry_point: a.wgsl, bind: { size: [${'q,'.repeat(3000)}] } }]` });
     expect(resolve(text).sections[0].outcome).toBe('rejected');
-    expect(report(text)).toEqual([expect.stringContaining('over 2000 problems')]);
+    expect(report(text)).toEqual([expect.stringContaining('over 2000 errors and warnings')]);
   });
 
   test("JavaScript's own names are only names", () => {

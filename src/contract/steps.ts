@@ -44,12 +44,12 @@ interface GroupStep extends Repeatable {
 }
 
 /** The steps that are no group, in the order written. */
-export function leavesOf(steps: Step[]): (EntryStep | CallStep)[] {
-  return steps.flatMap((step) => (step.kind === 'group' ? leavesOf(step.steps) : step));
+export function leafStepsOf(steps: Step[]): (EntryStep | CallStep)[] {
+  return steps.flatMap((step) => (step.kind === 'group' ? leafStepsOf(step.steps) : step));
 }
 
-export const entryStepsOf = (steps: Step[]): EntryStep[] => leavesOf(steps).filter((step) => step.kind === 'entry');
-export const callStepsOf = (steps: Step[]): CallStep[] => leavesOf(steps).filter((step) => step.kind === 'call');
+export const entryStepsOf = (steps: Step[]): EntryStep[] => leafStepsOf(steps).filter((step) => step.kind === 'entry');
+export const callStepsOf = (steps: Step[]): CallStep[] => leafStepsOf(steps).filter((step) => step.kind === 'call');
 
 /** The WGSL files that a variant names itself. */
 export function filesOf({ includes, steps }: { includes: FileRef[]; steps: Step[] }): FileRef[] {

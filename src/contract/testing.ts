@@ -1,5 +1,5 @@
 // Contracts for tests to vary: each helper takes the top-level keys to replace, as YAML, with null to drop one.
-import { linesOf } from './markdown.ts';
+import { toLines } from './markdown.ts';
 import { resolveProject } from './resolve.ts';
 
 type Keys = Record<string, string | null>;
@@ -55,7 +55,7 @@ export function resolve(text: string, files: Record<string, string | Uint8Array>
 
 /** Each diagnostic as its code, the text that it marks, and its message. */
 export function report(text: string, diagnostics = resolve(text).diagnostics) {
-  const lines = linesOf(text);
+  const lines = toLines(text);
   return diagnostics.map(({ severity, code, line, column, endColumn, message }) => {
     const marked = lines[line - 1]!.slice(column - 1, endColumn - 1);
     return `${severity === 'warning' ? 'warning ' : ''}${code} «${marked}» ${message}`;

@@ -25,7 +25,7 @@ const BOOLEAN_KEYS = new Set([
 // The library's search for repeated keys is quadratic, so `checkSubset` does it.
 const OPTIONS = { schema: 'core', uniqueKeys: false, resolveKnownTags: false } as const;
 
-/** Refuses text that is not in the subset. Later problems go to `sink`. */
+/** Fails on text that is not in the subset. Later diagnostics go to `sink`. */
 export function parseYaml({ text, opening }: Fenced, sink: Diagnostic[]): Yaml {
   if (text.length > LIMITS.blockLength) {
     const message = `A block may have at most ${LIMITS.blockLength} characters. Put long data in a .npy file.`;

@@ -21,12 +21,14 @@ export interface Sketch extends Numbers {
 const JAVASCRIPT = new Set(['in', 'function', 'void', 'arguments', 'eval', 'private']);
 
 const list = (polys: Poly[]): unknown[] => polys.map((poly) => numberOf(poly) ?? textOf(poly));
-export const nameOf = ({ name }: InferredOperand, { respelled, settings }: Sketch): string => {
+export const operandName = ({ name }: InferredOperand, { respelled, settings }: Sketch): string => {
   const wanted = respelled.get(name) ?? (JAVASCRIPT.has(name) ? `${name}_data` : name);
   return wanted === name || wanted === 'null' ? name : settings.fresh(wanted);
 };
 export const outputName = (operand: InferredOperand, sketch: Sketch): string =>
-  operand.role === 'in place' ? sketch.settings.fresh(`${nameOf(operand, sketch)}_out`) : nameOf(operand, sketch);
+  operand.role === 'in place'
+    ? sketch.settings.fresh(`${operandName(operand, sketch)}_out`)
+    : operandName(operand, sketch);
 export const isInput = ({ role }: InferredOperand): boolean => role === 'input' || role === 'in place';
 
 /** Its range is declared, since on a scale of its own a brighter picture would look the same. */
@@ -37,7 +39,7 @@ const rangeOf = (operand: InferredOperand): number[] | undefined => (isColour(op
 function implementation(sketch: Sketch): string[] {
   const { operands, passes, params, settings, rivals } = sketch;
   const bind = new Map<string, unknown>([
-    ...operands.map((one) => [one.name, nameOf(one, sketch)] as const).filter(([a, b]) => a !== b),
+    ...operands.map((one) => [one.name, operandName(one, sketch)] as const).filter(([a, b]) => a !== b),
     ...settings.bind,
     ...params.filter(({ abstract }) => abstract).map(({ name }) => [name, name] as const),
   ]);
@@ -56,13 +58,13 @@ function implementation(sketch: Sketch): string[] {
 export function blockOf(sketch: Sketch): string {
   const { operands, dims, params, settings } = sketch;
   const inputs: object[] = operands.filter(isInput).map((one) => {
-    return { name: nameOf(one, sketch), dtypes: [one.dtype], shape: list(one.shape), range: rangeOf(one) };
+    return { name: operandName(one, sketch), dtypes: [one.dtype], shape: list(one.shape), range: rangeOf(one) };
   });
   if (inputs.length === 0) inputs.push({ name: settings.fresh('unused'), dtypes: ['F32'], shape: [] });
   const outputs = operands
     .filter(({ role }) => role !== 'input')
     .map((one) => {
-      const [name, range] = [nameOf(one, sketch), rangeOf(one)];
+      const [name, range] = [operandName(one, sketch), rangeOf(one)];
       if (one.role === 'in place') return { name: outputName(one, sketch), aliasing: `in_place(${name})`, range };
       const aliasing = one.role === 'output' ? undefined : `accumulate(${name})`;
       return { name, dtype_rule: `fixed(${one.dtype})`, shape: list(one.shape), range, aliasing };

@@ -11,7 +11,7 @@ interface Block {
   module: Module | undefined;
 }
 
-/** Later ones stay comments, since each block is weighed against all the others. */
+/** Later ones stay comments, since each block is compared with all the others. */
 const MAX_BLOCKS = 200;
 
 const isFence = (line: string): boolean => /^\s*(```|~~~)/.test(line);

@@ -1,6 +1,6 @@
 // The drafted contract as text: its block, and prose that says what was guessed.
 import { listed } from '../base/suggest.ts';
-import { blockOf, isColour, isInput, nameOf, outputName, type Sketch } from './block.ts';
+import { blockOf, isColour, isInput, operandName, outputName, type Sketch } from './block.ts';
 import type { InferredOperand, OperandRole } from './operands.ts';
 import { DRAFT_FILE } from './source.ts';
 
@@ -18,7 +18,7 @@ function guesses(sketch: Sketch): string[] {
   const about = (lead: string, [...names]: Iterable<string>): string[] =>
     names.length > 0 ? [`${lead}: ${listed(names)}.`] : [];
   const those = (lead: string, test: (operand: InferredOperand) => boolean): string[] => {
-    const names = operands.filter(test).map((one) => nameOf(one, sketch));
+    const names = operands.filter(test).map((one) => operandName(one, sketch));
     return about(lead, names);
   };
   const paramNames = (flag: boolean): string[] => params.filter((one) => one.flag === flag).map(({ name }) => name);
@@ -52,7 +52,7 @@ export function contractText(sketch: Sketch): string {
   const { operands, dims, params } = sketch;
   const outputs = operands.filter(({ role }) => role !== 'input').map((one) => outputName(one, sketch));
   const names = [
-    ...operands.filter(isInput).map((one) => nameOf(one, sketch)),
+    ...operands.filter(isInput).map((one) => operandName(one, sketch)),
     ...outputs,
     ...dims.keys(),
     ...params.map(({ name }) => name),

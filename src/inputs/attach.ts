@@ -12,7 +12,7 @@ import { recipeOf } from '../plan/data.ts';
 import { solveDims } from '../plan/dims.ts';
 import { checkWhere, type Workload } from '../plan/workload.ts';
 import { DTYPES } from '../tensor/dtype.ts';
-import { formOf, levelsOf, type Image } from '../tensor/image.ts';
+import { imageFormOf, levelsOf, type Image } from '../tensor/image.ts';
 import { overlaps } from '../tensor/layout.ts';
 import { readNpy, writeNpy } from '../tensor/npy.ts';
 import { elementCount, formatShape } from '../tensor/shape.ts';
@@ -82,7 +82,7 @@ export function fitOf(chosen: Chosen, index: number, given: Given): Fit {
     };
     return { workload: reshaped(chosen, index, flat, shape), form: `${flat[0]}, flattened`, bytes };
   }
-  const form = formOf(given, like);
+  const form = imageFormOf(given, like);
   const workload = reshaped(chosen, index, form.shape, [given.height, given.width]);
   const { float } = DTYPES[dtype];
   const [lo = 0, hi = 1] = chosen.kernel.inputs[index]!.range?.map((end) => evaluate(end, workload.scope)) ?? [];

@@ -8,14 +8,14 @@ import { spanHolds } from './text.ts';
 import type { CursorQuery } from './types.ts';
 import { userOf } from './users.ts';
 
-/** The problems on a line that carry a fix, the cursor's first. They are found afresh, since a fix for older text would do damage. */
+/** The diagnostics on a line that carry a fix, the cursor's first. They are found afresh, since a fix for older text would do damage. */
 export function fixable(query: CursorQuery): Diagnostic[] {
   const found =
     kindOf(query.file) === 'contract'
       ? resolveContract(query.file, query.project).diagnostics
       : planningDiagnostics(query);
   return distinct(
-    found.filter((problem) => problem.fix && problem.file === query.file && problem.line === query.line),
+    found.filter((diagnostic) => diagnostic.fix && diagnostic.file === query.file && diagnostic.line === query.line),
   ).sort((a, b) => Number(spanHolds(b, query)) - Number(spanHolds(a, query)));
 }
 

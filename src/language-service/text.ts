@@ -1,6 +1,6 @@
 import type { Span } from '../base/diagnostic.ts';
 import type { Project } from '../base/project.ts';
-import { linesOf } from '../contract/markdown.ts';
+import { toLines } from '../contract/markdown.ts';
 import type { Position } from './types.ts';
 
 export const NAME = String.raw`[\p{XIDS}_]\p{XIDC}*`;
@@ -18,7 +18,7 @@ export class FileText {
     readonly file: string,
   ) {
     const content = project.get(file);
-    const lines = linesOf(typeof content === 'string' ? content : '');
+    const lines = toLines(typeof content === 'string' ? content : '');
     this.content = lines.join('\n');
     for (const line of lines) this.starts.push(this.starts.at(-1)! + line.length + 1);
   }

@@ -55,7 +55,7 @@ function preload(library: string): void {
   }
 }
 
-function offerSwiftShader(): void {
+function addSwiftShader(): void {
   const folder = chromiumFolder();
   if (folder === undefined) return;
   preload(join(folder, LOADER));
@@ -87,7 +87,7 @@ async function loadDawn(): Promise<typeof import('webgpu')> {
 }
 
 async function open(rounded: boolean): Promise<GPU | undefined> {
-  if (process.platform === 'linux') offerSwiftShader();
+  if (process.platform === 'linux') addSwiftShader();
   const { create } = await loadDawn();
   const without = (...features: string[]): GPU =>
     create(features.length > 0 ? [`disable-dawn-features=${features.join()}`] : []);

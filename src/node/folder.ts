@@ -63,8 +63,8 @@ export function spellingsOf(root: string, path: string): string[] {
 
 /** Why the file at `path` must not be read, if it must not. `root` has no links in it. */
 export function obstacle(root: string, path: string): string | undefined {
-  const problem = pathMistake(path);
-  if (problem !== undefined) return `its name ${problem}`;
+  const mistake = pathMistake(path);
+  if (mistake !== undefined) return `its name ${mistake}`;
   if (!existsSync(join(root, path))) return 'it is a link to nothing';
   const target = realpathSync(join(root, path));
   if (pathMistake(relative(root, target).replaceAll(sep, '/'))) return 'it is a link to something outside the project';
@@ -77,8 +77,8 @@ type Place = { is: 'free' | 'file'; path: string } | { is: 'barred'; why: string
 /** What is at `path`, for one who would write there. A symbolic link is never followed, since it could lead out of `root`. */
 export function placeAt(root: string, name: string): Place {
   const barred = (why: string): Place => ({ is: 'barred', why });
-  const problem = pathMistake(name);
-  if (problem !== undefined) return barred(`its name ${problem}`);
+  const mistake = pathMistake(name);
+  if (mistake !== undefined) return barred(`its name ${mistake}`);
   const [path = name, twin] = spellingsOf(root, name);
   if (twin !== undefined) return barred(spelledTwice(name));
   const parts = path.split('/');
@@ -102,8 +102,8 @@ function read(root: string, path: string): FileContent {
 /** The files with their sizes, unless they are too much for a project. */
 function sized(root: string, folder: string, paths: string[]): ListedFile[] {
   const entries = paths.map((path) => ({ path, size: statSync(join(root, path)).size }));
-  const problem = limitMistake(entries);
-  if (problem) throw new AssayError('project-limit', `\`${folder}\` is too large: ${problem}.`, folder);
+  const mistake = limitMistake(entries);
+  if (mistake) throw new AssayError('project-limit', `\`${folder}\` is too large: ${mistake}.`, folder);
   return entries;
 }
 

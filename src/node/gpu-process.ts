@@ -2,11 +2,11 @@
 import { AssayError } from '../base/outcome.ts';
 import { serve } from '../engine/protocol.ts';
 import { openEngine } from './dawn.ts';
-import type { Job, Message } from './isolated.ts';
+import type { GpuMessage, Job } from './isolated.ts';
 
 const stopping = new AbortController();
 
-function send(message: Message): void {
+function send(message: GpuMessage): void {
   process.send!(message);
 }
 

@@ -17,7 +17,7 @@ export interface Job {
 }
 
 /** The messages from it. An answer or a failure is the last. */
-export type Message = { event: EventOf } | { answer: AnswerOf } | { failure: Diagnostic[] };
+export type GpuMessage = { event: EventOf } | { answer: AnswerOf } | { failure: Diagnostic[] };
 
 export const NO_ADAPTER =
   'No WebGPU adapter was found. Install a driver for your GPU, or Chrome or Chromium, whose software adapter Assay then uses. VK_ICD_FILENAMES, if set, must name a driver that works.';
@@ -57,7 +57,7 @@ async function serveIsolated(job: Job, { signal, stop, onEvent }: Controls = {})
   const over = new AbortController();
 
   const answered = new Promise<AnswerOf>((resolve, reject) => {
-    const receive = async (message: Message): Promise<void> => {
+    const receive = async (message: GpuMessage): Promise<void> => {
       if ('failure' in message) throw AssayError.of(message.failure);
       if ('answer' in message) {
         if (message.answer.status === 'no-adapter') throw new AssayError('no-adapter', withLog(NO_ADAPTER));
@@ -66,7 +66,7 @@ async function serveIsolated(job: Job, { signal, stop, onEvent }: Controls = {})
       if (['adapter', 'result', 'summary', 'decision'].includes(message.event.kind)) kept.push(message.event);
       onEvent?.(message.event);
     };
-    child.on('message', (message: Message) => void receive(message).catch(reject));
+    child.on('message', (message: GpuMessage) => void receive(message).catch(reject));
     child.on('error', reject);
     child.on('close', (status, killedBy) => {
       const message = withLog(`The process that runs kernels ended early (${killedBy ?? `status ${status}`}).`);

@@ -98,8 +98,8 @@ async function answered(child: ChildProcess, call: ReferenceCall, signal: AbortS
 
 export const callReference: CallReference = async (call, signal) => {
   signal?.throwIfAborted();
-  const problem = syntaxMistake(call.source);
-  if (problem) return problem;
+  const mistake = syntaxMistake(call.source);
+  if (mistake) return mistake;
 
   const child = idle?.connected ? idle : start();
   idle = undefined;

@@ -1,5 +1,5 @@
 // What a Plan's time is split into: the planned variant's own steps, and the dense copies.
-import { leavesOf, type CallStep, type EntryStep, type Step } from '../contract/steps.ts';
+import { leafStepsOf, type CallStep, type EntryStep, type Step } from '../contract/steps.ts';
 import { stretchesOf, type Plan } from './plan.ts';
 
 /** Each stretch of one part is timed by itself. Past this many, steps that take turns are timed together. */
@@ -30,7 +30,7 @@ export class Parts {
     if (stretchesOf(this.plan).length <= MAX_STRETCHES) return;
     const joined = new Map<number, number>();
     for (const step of steps) {
-      const own = leavesOf([step]).flatMap((leaf) => this.indices.get(leaf) ?? []);
+      const own = leafStepsOf([step]).flatMap((leaf) => this.indices.get(leaf) ?? []);
       if (own.length < 2) continue;
       const label = own.map((index) => parts[index]!.label).join(' + ');
       parts[own[0]!] = { label, runs: Math.min(...own.map((index) => parts[index]!.runs)), contiguize: false };

@@ -3,7 +3,7 @@ import { strToU8 } from 'fflate';
 import { expect, test } from 'vitest';
 import { MAX_TIMES } from './extras.ts';
 import { decodeLink, encodeLink, linkMistake } from './link.ts';
-import { unpack } from './payload.ts';
+import { unpackPayload } from './payload.ts';
 
 // Links like this one are in people's mail. It must always open: never regenerate it.
 const FROZEN =
@@ -25,7 +25,7 @@ const timings = { adapter: 'nvidia ampere', software: false, brief: true, times:
 
 /** As a stranger may write it, past the writer's own checks. */
 const forged = (extras: object) =>
-  unpack(strToU8(`${JSON.stringify({ files: [{ path: 'add.wgsl', size: 13 }], ...extras })}\nfn main() {}\n`));
+  unpackPayload(strToU8(`${JSON.stringify({ files: [{ path: 'add.wgsl', size: 13 }], ...extras })}\nfn main() {}\n`));
 
 test('a link with a view and timings opens', () => {
   expect(decodeLink(FROZEN)).toEqual({ ok: true, project, view, timings });

@@ -64,12 +64,12 @@ const TIMINGS = z.object({
   ),
 });
 
-export type View = z.infer<typeof VIEW>;
+export type SharedView = z.infer<typeof VIEW>;
 export type SentTime = z.infer<typeof TIME>;
 export type Timings = z.infer<typeof TIMINGS>;
 
 export interface Extras {
-  view?: View;
+  view?: SharedView;
   timings?: Timings;
 }
 

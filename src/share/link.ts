@@ -9,7 +9,7 @@ import { digest } from '../base/digest.ts';
 import type { Project } from '../base/project.ts';
 import type { Extras } from './extras.ts';
 import { mebibytes } from './listing.ts';
-import { MAX_PAYLOAD_BYTES, pack, payloadMistake, unpack, type Unpacked } from './payload.ts';
+import { MAX_PAYLOAD_BYTES, packPayload, payloadMistake, unpackPayload, type Unpacked } from './payload.ts';
 
 const VERSION = 1;
 const CHECKSUM_LENGTH = 8;
@@ -25,14 +25,14 @@ function checksum(data: string): string {
 
 /** Ask `linkMistake` first: this encodes any project, also one that no reader would take. */
 export function encodeLink(project: Project, base: string, extras: Extras = {}): string {
-  const data = fromUint8Array(deflateSync(pack(project, extras)), true);
+  const data = fromUint8Array(deflateSync(packPayload(project, extras)), true);
   return `${base.split('#')[0]}#assay=${VERSION}.${data.length}.${data}.${checksum(data)}`;
 }
 
 /** Why this project cannot be shared as a link, if it cannot. */
 export function linkMistake(project: Project, extras: Extras = {}): string | undefined {
-  const problem = payloadMistake(project, extras);
-  if (problem !== undefined) return `This project cannot be a link: ${problem}.`;
+  const mistake = payloadMistake(project, extras);
+  if (mistake !== undefined) return `This project cannot be a link: ${mistake}.`;
   const { length } = encodeLink(project, '', extras);
   if (length <= MAX_FRAGMENT_LENGTH) return undefined;
   const [has, may] = [length, MAX_FRAGMENT_LENGTH].map(formatNumber);
@@ -68,7 +68,7 @@ function inflateCapped(compressed: Uint8Array): Uint8Array | undefined {
   return concatBytes(...parts);
 }
 
-function refused(message: string): Unpacked {
+function failure(message: string): Unpacked {
   return { ok: false, message };
 }
 
@@ -77,34 +77,34 @@ function openData(data: string): Unpacked {
   try {
     payload = inflateCapped(toUint8Array(data));
   } catch {
-    return refused('The link holds no valid project: its data cannot be decompressed.');
+    return failure('The link holds no valid project: its data cannot be decompressed.');
   }
-  if (payload) return unpack(payload);
-  return refused(`The link is too large: it inflates to more than ${mebibytes(MAX_PAYLOAD_BYTES)}, the most allowed.`);
+  if (payload) return unpackPayload(payload);
+  return failure(`The link is too large: it inflates to more than ${mebibytes(MAX_PAYLOAD_BYTES)}, the most allowed.`);
 }
 
 export function decodeLink(urlOrFragment: string): Unpacked {
   const fragment = fragmentOf(urlOrFragment);
-  if (fragment === undefined) return refused('This is not an Assay link: it has no `#assay=` part.');
+  if (fragment === undefined) return failure('This is not an Assay link: it has no `#assay=` part.');
 
   const version = Number(/^\d{1,6}(?!\d)/.exec(fragment)?.[0]);
   if (version > VERSION) {
-    return refused(
+    return failure(
       `The link was made by a newer Assay: it is version ${version}, and this one reads version ${VERSION}. Update Assay, or reload the page.`,
     );
   }
-  if (/^(1(\.\d*)?)?$/.test(fragment)) return refused(`The link is cut off before its data. ${ASK_AGAIN}`);
+  if (/^(1(\.\d*)?)?$/.test(fragment)) return failure(`The link is cut off before its data. ${ASK_AGAIN}`);
   const header = /^1\.(\d{1,9})\./.exec(fragment);
-  if (!header) return refused(`The link was altered: it does not start with a version and a length. ${ASK_AGAIN}`);
+  if (!header) return failure(`The link was altered: it does not start with a version and a length. ${ASK_AGAIN}`);
 
   const dataEnd = header[0].length + Number(header[1]);
   const end = dataEnd + 1 + CHECKSUM_LENGTH;
   if (fragment.length < end) {
     const missing = end - fragment.length;
     const what = missing === 1 ? '1 character is' : `${formatNumber(missing)} characters are`;
-    return refused(`The link is cut off: ${what} missing. ${ASK_AGAIN}`);
+    return failure(`The link is cut off: ${what} missing. ${ASK_AGAIN}`);
   }
   const data = fragment.slice(header[0].length, dataEnd);
   if (fragment.slice(dataEnd, end) === `.${checksum(data)}`) return openData(data);
-  return refused(`The link was altered on its way: its checksum does not match. ${ASK_AGAIN}`);
+  return failure(`The link was altered on its way: its checksum does not match. ${ASK_AGAIN}`);
 }

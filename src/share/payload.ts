@@ -27,11 +27,11 @@ function layOut(project: Project, extras: Extras): { files: ListedFile[]; parts:
   return { files, parts: [encoder.encode(`${JSON.stringify({ files, ...soundExtras(extras) })}\n`), ...bodies] };
 }
 
-export function pack(project: Project, extras: Extras): Uint8Array {
+export function packPayload(project: Project, extras: Extras): Uint8Array {
   return concatBytes(...layOut(project, extras).parts);
 }
 
-/** Why a reader would refuse this project's payload: a clause for a message. */
+/** Why a reader would reject this project's payload: a clause for a message. */
 export function payloadMistake(project: Project, extras: Extras): string | undefined {
   const { files, parts } = layOut(project, extras);
   const size = parts.reduce((sum, part) => sum + part.length, 0);
@@ -52,16 +52,16 @@ function readManifest(line: Uint8Array): { files: ListedFile[]; extras: Extras }
   }
 }
 
-export function unpack(payload: Uint8Array): Unpacked {
-  const refused = (why: string): Unpacked => ({ ok: false, message: `The link holds no valid project: ${why}.` });
+export function unpackPayload(payload: Uint8Array): Unpacked {
+  const failure = (why: string): Unpacked => ({ ok: false, message: `The link holds no valid project: ${why}.` });
   let at = payload.subarray(0, MAX_MANIFEST_BYTES).indexOf(NEWLINE) + 1;
   const manifest = readManifest(payload.subarray(0, at));
-  if (manifest === undefined) return refused('its list of files cannot be read');
+  if (manifest === undefined) return failure('its list of files cannot be read');
   const { files, extras } = manifest;
-  const problem = listingMistake(files);
-  if (problem !== undefined) return refused(problem);
+  const mistake = listingMistake(files);
+  if (mistake !== undefined) return failure(mistake);
   if (files.reduce((end, { size }) => end + size, at) !== payload.length) {
-    return refused('its files are not the sizes that it lists');
+    return failure('its files are not the sizes that it lists');
   }
   // slice() gives each data file an aligned buffer of its own.
   const entries = files.map(({ path, size }) => [path, contentOf(path, payload.slice(at, (at += size)))] as const);

@@ -15,7 +15,7 @@ export interface ImageForm {
 }
 
 /** How an image best takes the place of a tensor of shape `like`: an axis of 1, 3 or 4 is for channels. */
-export function formOf({ width, height }: Image, like: number[]): ImageForm {
+export function imageFormOf({ width, height }: Image, like: number[]): ImageForm {
   const fits = (axis: number): boolean => like.length >= 3 && [1, 3, 4].includes(like.at(axis)!);
   const planar = !fits(-1) && fits(-3);
   const listed = like.length === 2 && [3, 4].includes(like[1]!);

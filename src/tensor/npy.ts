@@ -100,7 +100,7 @@ export function readNpy(bytes: Uint8Array, at: Span): { shape: number[]; values:
   const count = elementCount(shape);
   const held = bytes.length - start;
   if (held !== count * size) {
-    const cause = held < count * size ? 'is cut off' : 'has more data than its header tells of';
+    const cause = held < count * size ? 'is cut off' : 'has more data than its header declares';
     reject(`${cause}: a shape of ${formatShape(shape)} takes ${count * size} bytes, and it holds ${held}`);
   }
   const values = new Float64Array(count);

@@ -2,7 +2,7 @@
 import type { Diagnostic, Span } from '../../base/diagnostic.ts';
 import type { Project } from '../../base/project.ts';
 import { commonEnds } from '../../base/text.ts';
-import { linesOf } from '../../contract/markdown.ts';
+import { toLines } from '../../contract/markdown.ts';
 import type { Revisions } from '../worker/overview.ts';
 import type { VariantReport } from './verdict.ts';
 
@@ -30,8 +30,8 @@ export function follower(then: Project, now: Project): Follow {
     if (old === text) return at;
     if (typeof old !== 'string' || typeof text !== 'string') return null;
     if (!changes.has(at.file)) {
-      const a = linesOf(old);
-      const b = linesOf(text);
+      const a = toLines(old);
+      const b = toLines(text);
       const [head, tail] = commonEnds(a, b);
       changes.set(at.file, { above: head, below: a.length - tail, shift: b.length - a.length });
     }

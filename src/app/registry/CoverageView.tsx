@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import { useMemo, type JSX } from 'react';
 import { counted } from '../../base/count.ts';
-import type { Coverage, CoverageRow } from '../../contract/fuel/registry/coverage.ts';
+import type { CoverageRow, OpCoverage } from '../../contract/fuel/registry/coverage.ts';
 import { usePage } from '../session/page.ts';
 import { update, useSession } from '../session/store.ts';
 import { useJob } from '../session/useJob.ts';
@@ -62,7 +62,7 @@ function CellRecords({ cell }: { cell: Cell }): JSX.Element {
   );
 }
 
-export function CoverageView({ coverage, records }: { coverage: Coverage; records: number }): JSX.Element {
+export function CoverageView({ coverage, records }: { coverage: OpCoverage; records: number }): JSX.Element {
   const search = useSession(({ browsing }) => browsing.search);
   const cell = useSession(({ browsing }) => browsing.cell);
   const rows = useMemo(() => {

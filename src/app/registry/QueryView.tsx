@@ -1,10 +1,10 @@
 import { CircleCheck, CircleMinus } from 'lucide-react';
 import { useMemo, type JSX } from 'react';
-import type { Coverage } from '../../contract/fuel/registry/coverage.ts';
+import type { OpCoverage } from '../../contract/fuel/registry/coverage.ts';
 import { describePrecision } from '../../contract/fuel/registry/floor.ts';
 import type { Amount } from '../../contract/fuel/registry/formula.ts';
-import type { Ranked, Ranking } from '../../contract/fuel/registry/rank.ts';
-import { nameOf } from '../../contract/fuel/registry/registry.ts';
+import type { EntryRanking, RankedEntry } from '../../contract/fuel/registry/rank.ts';
+import { entryName } from '../../contract/fuel/registry/registry.ts';
 import { formatTime } from '../../verify/format.ts';
 import { usePage } from '../session/page.ts';
 import { useSession } from '../session/store.ts';
@@ -19,13 +19,13 @@ const REASONS = { precision: 'precision', layout: 'layout', copy: 'its dense cop
 
 const time = ({ value }: Amount): string => (value === null ? 'unknown' : formatTime(value));
 
-function Rival({ one }: { one: Ranked }): JSX.Element {
+function Rival({ one }: { one: RankedEntry }): JSX.Element {
   const { lost, why, record, precision, downgraded, kernelNs, copyNs, totalNs } = one;
   return (
     <li data-lost={lost ?? undefined}>
       {lost ? <CircleMinus className="muted" /> : <CircleCheck className="good" />}
       <p>
-        <RecordLink place={one} name={nameOf(one)} /> <span className="muted">{record.backend}</span>{' '}
+        <RecordLink place={one} name={entryName(one)} /> <span className="muted">{record.backend}</span>{' '}
         <b className={lost ? undefined : 'good'}>{lost ? `loses on ${REASONS[lost]}` : 'wins'}</b>
       </p>
       <p className="estimate">
@@ -46,7 +46,7 @@ function Rival({ one }: { one: Ranked }): JSX.Element {
   );
 }
 
-function Rivals({ ranking: { candidates, certain } }: { ranking: Ranking }): JSX.Element {
+function Rivals({ ranking: { candidates, certain } }: { ranking: EntryRanking }): JSX.Element {
   return (
     <>
       {candidates[0]!.lost && (
@@ -72,7 +72,7 @@ function Rivals({ ranking: { candidates, certain } }: { ranking: Ranking }): JSX
   );
 }
 
-export function QueryView({ coverage }: { coverage: Coverage }): JSX.Element {
+export function QueryView({ coverage }: { coverage: OpCoverage }): JSX.Element {
   const { op: wanted, form } = useSession(({ browsing }) => browsing);
   const ledger = usePage(({ ledger }) => ledger);
   const ops = useMemo(

@@ -1,6 +1,6 @@
 // Applies what a link holds beside its files: the view, and the sender's timings.
 import { kindOf, normalPath, type Project } from '../../base/project.ts';
-import type { Timings, View } from '../../share/extras.ts';
+import type { SharedView, Timings } from '../../share/extras.ts';
 import { decodeLink, hasLink } from '../../share/link.ts';
 import { showFile } from '../session/files.ts';
 import { showPanel, usePage } from '../session/page.ts';
@@ -29,7 +29,7 @@ function isPastTrustGate({ phase, job }: Session): boolean {
 }
 
 /** A panel does work of its own, and so do more cases. Both wait until the project is known to be light. */
-function restore(view: View): void {
+function restore(view: SharedView): void {
   const choice = { kernel: view.kernel, case: view.case ?? undefined, dtypes: view.dtypes ?? undefined };
   const before = usePage.getState().panel;
   useSession.setState({ choice });

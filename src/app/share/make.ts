@@ -1,5 +1,5 @@
 // Links to the project on screen.
-import type { Extras, Timings, View } from '../../share/extras.ts';
+import type { Extras, SharedView, Timings } from '../../share/extras.ts';
 import { encodeLink, linkMistake } from '../../share/link.ts';
 import { usePage } from '../session/page.ts';
 import { useSession, type Session } from '../session/store.ts';
@@ -11,7 +11,7 @@ type Made = { link: string; files: string[] } | { problem: string };
 
 export type Shared = Made & { copied: boolean; timed: boolean };
 
-export function currentView(): View {
+export function currentView(): SharedView {
   const { outline, choice } = useSession.getState();
   // What the pickers show, since the choice may name a case that is gone.
   const shown = outline ? selectionOf(outline.kernels, choice) : choice;

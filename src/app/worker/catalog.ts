@@ -3,11 +3,11 @@ import { getOrInsert } from '../../base/maps.ts';
 import { capture, type Outcome } from '../../base/outcome.ts';
 import type { Project } from '../../base/project.ts';
 import { applyLedger, describeBacking, type Backed, type Standing } from '../../contract/fuel/registry/backing.ts';
-import { coverageOf, type Coverage } from '../../contract/fuel/registry/coverage.ts';
+import { coverageOf, type OpCoverage } from '../../contract/fuel/registry/coverage.ts';
 import { parseLedger, type Measurement } from '../../contract/fuel/registry/ledger.ts';
 import { parseCeiling, parseDims, parseLayouts } from '../../contract/fuel/registry/query.ts';
-import { rank, type Ranking } from '../../contract/fuel/registry/rank.ts';
-import { candidatesOf, nameOf, Registry, type RegistryEntry } from '../../contract/fuel/registry/registry.ts';
+import { rank, type EntryRanking } from '../../contract/fuel/registry/rank.ts';
+import { candidatesOf, entryName, Registry, type RegistryEntry } from '../../contract/fuel/registry/registry.ts';
 import { resolveProject } from '../../contract/resolve.ts';
 import type { Cell, Form, LedgerFile } from '../registry/browsing.tsx';
 
@@ -28,7 +28,7 @@ export interface Answered {
   dtypes: string[];
   inputs: string[];
   backends: string[];
-  ranking: Outcome<Ranking>;
+  ranking: Outcome<EntryRanking>;
 }
 
 interface Ledger {
@@ -42,7 +42,7 @@ let ledger: Ledger | undefined;
 let built: { project: Project; ledger: Ledger | undefined; registry: Registry; unmatched: number } | undefined;
 
 function withLedger(candidates: RegistryEntry[], { measured, seen }: Ledger): Backed {
-  const identity = (one: RegistryEntry): string => [one.file, nameOf(one), one.record.dtypes].join('\0');
+  const identity = (one: RegistryEntry): string => [one.file, entryName(one), one.record.dtypes].join('\0');
   const result = applyLedger(candidates, measured.ok ? measured.value : [], (one) => [
     ...(seen.get(identity(one)) ?? []),
   ]);
@@ -67,7 +67,7 @@ function listed(candidate: RegistryEntry): Listed {
   const { section, file, line, index, record, backing } = candidate;
   const { backend, dtypes, revision } = record;
   const words = { standing: backing?.standing ?? null, backing: backing && describeBacking(backing, revision) };
-  return { name: nameOf(candidate), section, file, line, index, backend, dtypes, ...words };
+  return { name: entryName(candidate), section, file, line, index, backend, dtypes, ...words };
 }
 
 /** What is wrong with a file as a ledger, if anything is. */
@@ -76,7 +76,7 @@ export function ledgerMistake(_: Project, { name, text }: LedgerFile): string | 
   return parsed.ok ? undefined : `on line ${parsed.diagnostics[0]!.line}. ${parsed.diagnostics[0]!.message}`;
 }
 
-export function coverage(project: Project, file: LedgerFile | null): Coverage & { records: number } {
+export function coverage(project: Project, file: LedgerFile | null): OpCoverage & { records: number } {
   const { candidates } = registryOf(project, file).registry;
   return { ...coverageOf(candidates), records: candidates.length };
 }

@@ -8,14 +8,14 @@ import { describePrecision } from '../../contract/fuel/registry/floor.ts';
 import type { Amount } from '../../contract/fuel/registry/formula.ts';
 import { parseLedger, type Measurement } from '../../contract/fuel/registry/ledger.ts';
 import { parseCeiling, parseDims, parseLayouts, type Query } from '../../contract/fuel/registry/query.ts';
-import { rank, type Ranked, type Ranking } from '../../contract/fuel/registry/rank.ts';
-import { candidatesOf, nameOf, Registry } from '../../contract/fuel/registry/registry.ts';
+import { rank, type EntryRanking, type RankedEntry } from '../../contract/fuel/registry/rank.ts';
+import { candidatesOf, entryName, Registry } from '../../contract/fuel/registry/registry.ts';
 import { LEDGER_BYTES } from '../../contract/limits.ts';
 import { BACKENDS } from '../../contract/vocabulary.ts';
 import { AssayError } from '../../index.ts';
 import { formatTime } from '../../verify/format.ts';
 import { resolveOne } from '../contracts.ts';
-import type { Output } from '../output.ts';
+import type { CommandOutput } from '../output.ts';
 import { paint, printable, table, type Column } from '../terminal.ts';
 
 export interface ExplainOptions {
@@ -34,13 +34,13 @@ export interface ExplainOptions {
 
 const time = ({ value }: Amount): string => (value === null ? 'unknown' : formatTime(value));
 
-const COLUMNS: Column<Ranked>[] = [
+const COLUMNS: Column<RankedEntry>[] = [
   {
     title: 'outcome',
     cell: ({ lost }) => (lost ? `lost: ${lost}` : 'wins'),
     style: ({ lost }) => (lost ? 'yellow' : 'green'),
   },
-  { title: 'candidate', cell: nameOf },
+  { title: 'candidate', cell: entryName },
   { title: 'backend', cell: ({ record }) => record.backend },
   { title: 'kernel', cell: ({ kernelNs }) => time(kernelNs), numeric: true },
   { title: 'copies', cell: ({ copyNs }) => (copyNs.value === 0 ? '' : time(copyNs)), numeric: true },
@@ -86,9 +86,9 @@ function readLedger(path: string): Measurement[] {
   throw new AssayError(code, `${path}:${line}:${column}: ${message}`, path);
 }
 
-function linesOf({ op, dtypes }: Query, { candidates: rows, lacks, certain }: Ranking): string[] {
+function linesOf({ op, dtypes }: Query, { candidates: rows, lacks, certain }: EntryRanking): string[] {
   const [titles, ...lines] = table(COLUMNS, rows);
-  const notes = ({ why, backing, downgraded, record }: Ranked): string[] =>
+  const notes = ({ why, backing, downgraded, record }: RankedEntry): string[] =>
     [why, ...(backing && downgraded ? [describeBacking(backing, record.revision)] : [])].map(
       (note) => `    ${printable(note)}`,
     );
@@ -107,7 +107,7 @@ function linesOf({ op, dtypes }: Query, { candidates: rows, lacks, certain }: Ra
   ];
 }
 
-export function explain(paths: string[], options: ExplainOptions): Output {
+export function explain(paths: string[], options: ExplainOptions): CommandOutput {
   const query = queryOf(options);
   const ledger = options.ledger === undefined ? undefined : readLedger(options.ledger);
   const all = paths.map(resolveOne);
@@ -116,7 +116,7 @@ export function explain(paths: string[], options: ExplainOptions): Output {
   const plain = candidatesOf([...sections.values()]);
   const backed = ledger && applyLedger(plain, ledger).candidates;
 
-  // The contracts' own problems are for `resolve` to list. Here they matter only as candidates that may be missing.
+  // The contracts' own diagnostics are for `resolve` to list. Here they matter only as candidates that may be missing.
   const errors = all.flatMap((one) => one.diagnostics).filter(isError);
   const message = `The contracts have ${counted(errors.length, 'error')}, so candidates may be missing. \`assay resolve\` lists them.`;
   const diagnostics: Diagnostic[] = errors.length > 0 ? [warning('ContractErrors', message, startOf(''))] : [];
@@ -128,9 +128,9 @@ export function explain(paths: string[], options: ExplainOptions): Output {
       diagnostics: [...ranking.diagnostics, ...diagnostics],
     };
   const { candidates, certain, lacks } = ranking.value;
-  const winner = candidates[0]!.lost ? null : nameOf(candidates[0]!);
+  const winner = candidates[0]!.lost ? null : entryName(candidates[0]!);
   return {
-    document: { winner, certain, lacks, candidates: candidates.map((one) => ({ name: nameOf(one), ...one })) },
+    document: { winner, certain, lacks, candidates: candidates.map((one) => ({ name: entryName(one), ...one })) },
     lines: () => linesOf(query, ranking.value),
     diagnostics,
     failed: winner === null,

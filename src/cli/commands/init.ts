@@ -5,7 +5,7 @@ import { error, startOf } from '../../base/diagnostic.ts';
 import { kindOf, type FileKind } from '../../base/project.ts';
 import { AssayError } from '../../index.ts';
 import { writeFiles } from '../../node/write.ts';
-import type { Output } from '../output.ts';
+import type { CommandOutput } from '../output.ts';
 import { ownCommand } from '../paths.ts';
 import { printable } from '../terminal.ts';
 
@@ -33,7 +33,7 @@ function list(rows: [string, string][]): string[] {
   return rows.map(([name, about]) => `  ${printable(name).padEnd(width)}  ${about}`);
 }
 
-export async function init(folder: string): Promise<Output> {
+export async function init(folder: string): Promise<CommandOutput> {
   const root = resolve(folder);
   if (statSync(root, { throwIfNoEntry: false })?.isDirectory() === false) {
     throw new AssayError('usage', `\`${folder}\` is a file. Name a folder.`, folder);

@@ -14,7 +14,7 @@ import {
 import { formatTime } from '../../verify/format.ts';
 import { claimLines } from '../claims.ts';
 import { decisionLines } from '../decisions.ts';
-import type { Output } from '../output.ts';
+import type { CommandOutput } from '../output.ts';
 import { resultLines } from '../results.ts';
 import { printable, showStatus } from '../terminal.ts';
 
@@ -39,7 +39,7 @@ function anyWrong(results: Result[]): boolean {
   return results.some(({ verdict }) => verdict === 'fail' || verdict === 'error');
 }
 
-export async function run(folder: string, options: RunOptions): Promise<Output> {
+export async function run(folder: string, options: RunOptions): Promise<CommandOutput> {
   const document = await withProject(folder, (project) => project.run({ ...options, onEvent: showProgress }));
   const { adapter, results, diagnostics } = document;
   const lines = (): string[] => resultLines(adapter, results, folder);
@@ -47,7 +47,7 @@ export async function run(folder: string, options: RunOptions): Promise<Output> 
   return { document, lines, diagnostics, shown, folder, failed: anyWrong(results) };
 }
 
-export async function check(folder: string, options: CheckOptions): Promise<Output> {
+export async function check(folder: string, options: CheckOptions): Promise<CommandOutput> {
   const document = await withProject(folder, (project) => project.check({ ...options, onEvent: showProgress }));
   const { adapter, results, audits, diagnostics } = document;
   const written = results.filter(({ generated }) => !generated);
@@ -63,7 +63,7 @@ function onInterrupt(stop: AbortController): () => void {
     if (performance.now() - first > ECHO_MS) process.exit(130);
     first = Math.min(first, performance.now());
     stop.abort();
-    showStatus('Stopping with the best so far. Ctrl-C again gives up.');
+    showStatus('Stopping with the best so far. Press Ctrl-C again to quit.');
   };
   process.on('SIGINT', interrupted);
   return () => process.off('SIGINT', interrupted);
@@ -80,7 +80,7 @@ function searchStatus(stop: AbortSignal): (event: EventOf<'tune'>) => void {
   };
 }
 
-export async function tune(folder: string, options: TuneOptions & Policy): Promise<Output> {
+export async function tune(folder: string, options: TuneOptions & Policy): Promise<CommandOutput> {
   const stopping = new AbortController();
   const stop = stopping.signal;
   const document = await withProject(folder, (project) =>
@@ -91,7 +91,7 @@ export async function tune(folder: string, options: TuneOptions & Policy): Promi
   return { document, lines, diagnostics, folder, failed: decisions.some(({ winner }) => winner === null) };
 }
 
-export async function exportTo(folder: string, options: ExportOptions): Promise<Output> {
+export async function exportTo(folder: string, options: ExportOptions): Promise<CommandOutput> {
   const document = await withProject(folder, (project) => project.export({ ...options, onEvent: showProgress }));
   const { export: made, files, diagnostics } = document;
   if (!made) return { document, diagnostics, folder, failed: true };

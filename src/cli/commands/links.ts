@@ -10,20 +10,20 @@ import { AssayError } from '../../index.ts';
 import { loadFolder, placeAt } from '../../node/folder.ts';
 import { writeFiles } from '../../node/write.ts';
 import { decodeLink, encodeLink, linkMistake } from '../../share/link.ts';
-import type { Output } from '../output.ts';
+import type { CommandOutput } from '../output.ts';
 import { printable } from '../terminal.ts';
 
-export function link(folder: string, base: string): Output {
+export function link(folder: string, base: string): CommandOutput {
   const { project, diagnostics } = loadFolder(folder);
-  const problem = linkMistake(project);
-  if (problem !== undefined) {
-    return { document: { url: null }, diagnostics: [...diagnostics, error('link', problem, startOf(''))], folder };
+  const mistake = linkMistake(project);
+  if (mistake !== undefined) {
+    return { document: { url: null }, diagnostics: [...diagnostics, error('link', mistake, startOf(''))], folder };
   }
   const url = encodeLink(project, base);
   return { document: { url }, lines: () => [url], diagnostics, folder };
 }
 
-export async function unpack(url: string, folder: string): Promise<Output> {
+export async function unpack(url: string, folder: string): Promise<CommandOutput> {
   const opened = decodeLink(url === '-' ? await text(process.stdin) : url);
   if (!opened.ok) throw new AssayError('link', opened.message);
 

@@ -1,6 +1,6 @@
 import { AssayError, lowerProject, selectionMistake, type LoweredModule, type Selection } from '../../index.ts';
 import { loadFolder } from '../../node/folder.ts';
-import type { Output } from '../output.ts';
+import type { CommandOutput } from '../output.ts';
 import { formatConfig } from '../results.ts';
 import { paint, printable, printableLines } from '../terminal.ts';
 
@@ -13,10 +13,10 @@ function moduleLines(module: LoweredModule, index: number, all: LoweredModule[])
   return [paint('bold', printable(`// ${parts.filter(Boolean).join(' · ')}`)), ...printableLines(wgsl.trimEnd()), ''];
 }
 
-export function lower(folder: string, selection: Selection): Output {
+export function lower(folder: string, selection: Selection): CommandOutput {
   const { project, diagnostics: skipped } = loadFolder(folder);
-  const problem = selectionMistake(project, selection);
-  if (problem !== undefined) throw new AssayError('usage', problem);
+  const mistake = selectionMistake(project, selection);
+  if (mistake !== undefined) throw new AssayError('usage', mistake);
   const { modules, diagnostics } = lowerProject(project, selection);
   return {
     document: { modules: modules.map((module) => ({ ...module, map: undefined })) },

@@ -1,7 +1,7 @@
 import { counted } from '../../base/count.ts';
 import type { Section } from '../../contract/resolve.ts';
 import { resolveOne } from '../contracts.ts';
-import type { Output } from '../output.ts';
+import type { CommandOutput } from '../output.ts';
 import { table, tally, type Column } from '../terminal.ts';
 
 const STYLES = { resolved: 'green', 'describe-only': 'dim', rejected: 'red' } as const;
@@ -13,7 +13,7 @@ const COLUMNS: Column<Section>[] = [
   { title: 'where', cell: ({ file, line }) => `${file}:${line}` },
 ];
 
-export function resolve(paths: string[]): Output {
+export function resolve(paths: string[]): CommandOutput {
   const all = paths.map(resolveOne);
   const sections = all.flatMap((one) => one.sections);
   const summary = `${counted(sections.length, 'section')}: ${tally(sections, 'outcome', Object.keys(STYLES))}`;

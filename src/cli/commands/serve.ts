@@ -4,7 +4,7 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { AssayError } from '../../index.ts';
 import { loadFolder } from '../../node/folder.ts';
-import type { Output } from '../output.ts';
+import type { CommandOutput } from '../output.ts';
 import { ROOT } from '../paths.ts';
 import { startServer, type ServerOptions } from '../server.ts';
 import { printable } from '../terminal.ts';
@@ -52,7 +52,7 @@ function buildSite(): void {
 export async function serve(
   folder: string | undefined,
   address: Pick<ServerOptions, 'port' | 'strictPort'>,
-): Promise<Output> {
+): Promise<CommandOutput> {
   const diagnostics = folder === undefined ? [] : loadFolder(folder).diagnostics;
   buildSite();
   const { url } = await startServer({ site: SITE, ...address, folder });

@@ -28,8 +28,8 @@ function isOwnPage({ method, headers }: IncomingMessage): boolean {
 
 async function bodyOf(request: IncomingMessage, path: string): Promise<Uint8Array> {
   const size = Number(request.headers['content-length']);
-  const problem = Number.isNaN(size) ? 'its length is not given' : limitMistake([{ path, size }]);
-  if (problem) throw new HttpError(problem);
+  const mistake = Number.isNaN(size) ? 'its length is not given' : limitMistake([{ path, size }]);
+  if (mistake) throw new HttpError(mistake);
   return buffer(request);
 }
 

@@ -88,8 +88,8 @@ export class Disk {
       const tag = tagOf(content);
       content = styled(content, (old ?? this.#seen.find((seen) => seen.tag === tag) ?? this.#seen.get(path))?.style);
     }
-    const problem = limitMistake([{ path, size: Buffer.byteLength(content) }]);
-    if (problem) throw new HttpError(problem);
+    const mistake = limitMistake([{ path, size: Buffer.byteLength(content) }]);
+    if (mistake) throw new HttpError(mistake);
     writeFiles([[join(this.root, path), content]], check);
   }
 
@@ -105,8 +105,8 @@ export class Disk {
 
   #read(path: string): Seen & { content: FileContent } {
     const { signature, size, isNew } = this.#stat(path);
-    const problem = limitMistake([{ path, size }]);
-    if (problem) throw new HttpError(problem);
+    const mistake = limitMistake([{ path, size }]);
+    if (mistake) throw new HttpError(mistake);
     const bytes = readFileSync(join(this.root, path));
     const content = withLf(contentOf(path, bytes));
     const seen = {

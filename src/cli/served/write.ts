@@ -16,7 +16,7 @@ export class HttpError extends Error {
 }
 
 /**
- * How the disk spells `name`, and whether there is such a file. Refuses a place that is not the project's, and any way
+ * How the disk spells `name`, and whether there is such a file. Fails on a place that is not the project's, and any way
  * through a symbolic link.
  */
 export function writable(root: string, name: string): { path: string; exists: boolean } {

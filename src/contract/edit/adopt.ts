@@ -57,10 +57,10 @@ export function adoption(project: Project, winner: Winner): Outcome<Adoption> {
     const text = withItem(project.get(file) as string, kernel, winner);
     const edited = kernelNamed(new Map(project).set(file, text), winner.kernel);
     const before = new Set(kernel.chosen?.diagnostics.map(({ message }) => message));
-    const problem = edited?.chosen?.diagnostics.find(({ message }) => !before.has(message));
-    const made = edited && !problem && chosenOn(edited, { name: winner.case }, winner);
+    const diagnostic = edited?.chosen?.diagnostics.find(({ message }) => !before.has(message));
+    const made = edited && !diagnostic && chosenOn(edited, { name: winner.case }, winner);
     if (made && made.variant.name === winner.variant) return { file, text, at: made.span };
-    const why = problem?.message ?? 'Tune again.';
+    const why = diagnostic?.message ?? 'Tune again.';
     return fail('binding', `This winner does not fit the contract as it is now. ${why}`, kernel.span);
   });
 }

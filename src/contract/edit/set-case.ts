@@ -52,7 +52,8 @@ function editFor(text: string, map: YAMLMap.Parsed, path: string[], value: strin
 function edited(at: CaseIn, edit: (item: Field, text: string) => Edit): CaseIn {
   const block = blockOf(at);
   const item = itemOf(at, block);
-  const stuck = (): never => fail('binding', 'This case is written in a way that only you can change.', at.case.span);
+  const stuck = (): never =>
+    fail('binding', 'Assay cannot edit this case as it is written. Change it in the contract.', at.case.span);
   const text = block.fileAfter(item && isMap(item.node) ? edit(item, block.text) : stuck());
   const project = new Map(at.project).set(at.kernel.span.file, text);
   const kernel = kernelNamed(project, at.kernel.name);

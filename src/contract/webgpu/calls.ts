@@ -52,7 +52,7 @@ export function callLinker(project: Resolved[]): (resolved: Resolved) => Resolve
 
   const callees = new Set([...kernels.values()].flatMap(calledBy));
 
-  function problemOf({ kernel, variant }: CallStep): Diagnostic | undefined {
+  function diagnosticOf({ kernel, variant }: CallStep): Diagnostic | undefined {
     const variants = kernels.get(kernel.name)?.variants.map(({ name }) => name);
     if (variants) {
       if (!variant || variants.includes(variant.name)) return undefined;
@@ -86,7 +86,7 @@ export function callLinker(project: Resolved[]): (resolved: Resolved) => Resolve
     const model = reference?.kind === 'variant' ? variants.find(({ name }) => name === reference.variant) : undefined;
     const diagnostics = [...resolved.diagnostics];
     const joined = variants.map((variant) => {
-      const errors = callStepsOf(variant.steps).flatMap((step) => problemOf(step) ?? []);
+      const errors = callStepsOf(variant.steps).flatMap((step) => diagnosticOf(step) ?? []);
       diagnostics.push(...errors);
       const called = ofCalls(variant, 0) + (model ? ofCalls(model, 0) : '');
       const revision = called ? digest(variant.revision + called).slice(0, 16) : variant.revision;

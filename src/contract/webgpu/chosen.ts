@@ -19,7 +19,10 @@ export function unknownName(sentence: string, { name, span }: WrittenName, known
 }
 
 /** What `kernel` lacks of a candidate. */
-function problemsOf({ variant: wanted, config }: Configured, kernel: Pick<Kernel, 'name' | 'variants'>): Diagnostic[] {
+function diagnosticsOf(
+  { variant: wanted, config }: Configured,
+  kernel: Pick<Kernel, 'name' | 'variants'>,
+): Diagnostic[] {
   const variant = kernel.variants.find(({ name }) => name === wanted.name);
   const variants = kernel.variants.map(({ name }) => name);
   if (!variant) return [unknownName(`\`${kernel.name}\` has no variant \`${wanted.name}\`.`, wanted, variants)];
@@ -42,7 +45,7 @@ function problemsOf({ variant: wanted, config }: Configured, kernel: Pick<Kernel
 /** What the project lacks of a called kernel's candidate. */
 export function callDiagnostics(call: ChosenCall, kernels: Map<string, Kernel>): Diagnostic[] {
   const kernel = kernels.get(call.kernel.name);
-  if (kernel) return problemsOf(call, kernel);
+  if (kernel) return diagnosticsOf(call, kernel);
   return [unknownName(`No kernel is called \`${call.kernel.name}\`.`, call.kernel, [...kernels.keys()])];
 }
 
@@ -83,7 +86,7 @@ function readItem(at: Field, kernel: Kernel): Chosen | undefined {
       unknownName(`\`chosen\` names a case \`${named.name}\`, which this section does not have.`, named, known),
     ]);
   const configured = readConfigured(at);
-  at.report(problemsOf(configured, kernel));
+  at.report(diagnosticsOf(configured, kernel));
   return {
     ...configured,
     span: at.span,

@@ -36,7 +36,7 @@ export function extraDimChecker(
     const used = [wordsIn(block(), VALUE_WORD), ...[...new Set(files)].map(wordsOfFile)];
     // The cases of a sweep share their list.
     const diagnostics = new Map<WrittenName[] | undefined, Diagnostic[]>();
-    function problemsOf({ extraDims }: Case): Diagnostic[] {
+    function diagnosticsOf({ extraDims }: Case): Diagnostic[] {
       const unused = (extraDims ?? []).filter(({ name }) => !used.some((some) => some.has(name.toLowerCase())));
       return unused.map(({ name, span }) => {
         const known = runnable.dims;
@@ -46,7 +46,7 @@ export function extraDimChecker(
       });
     }
     const checked = cases.map((one) => {
-      const own = getOrInsert(diagnostics, one.extraDims, () => problemsOf(one));
+      const own = getOrInsert(diagnostics, one.extraDims, () => diagnosticsOf(one));
       return { ...one, diagnostics: [...one.diagnostics, ...own] };
     });
     const found = [...diagnostics.values()].flat().slice(0, LIMITS.diagnostics);

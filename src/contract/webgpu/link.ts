@@ -8,7 +8,7 @@ import { capture } from '../../base/outcome.ts';
 import { kindOf, readBytes, readText, type FileRef, type Project } from '../../base/project.ts';
 import { nearest } from '../../base/suggest.ts';
 import type { Variant } from '../kernel.ts';
-import { linesOf } from '../markdown.ts';
+import { toLines } from '../markdown.ts';
 import type { Provider } from '../schema.ts';
 import type { Resolved } from '../section.ts';
 import { filesOf } from '../steps.ts';
@@ -40,16 +40,16 @@ export function linker(project: Project): (resolved: Resolved) => Resolved {
 
   const checkExtraDims = extraDimChecker(project);
 
-  const linesIn = (file: string): string[] => getOrInsert(contracts, file, () => linesOf(project.get(file) as string));
+  const linesIn = (file: string): string[] => getOrInsert(contracts, file, () => toLines(project.get(file) as string));
 
   /** Suggests the file that was likely meant, and keeps any `::function` after it. */
-  function withFix({ path, span }: FileRef, problem: Diagnostic): Diagnostic {
+  function withFix({ path, span }: FileRef, diagnostic: Diagnostic): Diagnostic {
     const meant = nearest(path, project.keys());
-    if (!meant || meant === path || kindOf(meant) !== kindOf(path)) return problem;
+    if (!meant || meant === path || kindOf(meant) !== kindOf(path)) return diagnostic;
     const [written] = splitEntry(linesIn(span.file)[span.line - 1]!.slice(span.column - 1, span.endColumn - 1));
-    if (!kindOf(written)) return problem;
+    if (!kindOf(written)) return diagnostic;
     const at = { ...span, endColumn: span.column + written.length };
-    return { ...problem, fix: replacement(at, relativePath(span.file, meant)) };
+    return { ...diagnostic, fix: replacement(at, relativePath(span.file, meant)) };
   }
 
   return (resolved) => {
@@ -60,7 +60,7 @@ export function linker(project: Project): (resolved: Resolved) => Resolved {
     function digestOf(file: FileRef, code: Code): string {
       if (!digests.has(file.path)) {
         const text = capture(() => readText(project, file, code));
-        if (text.ok) digests.set(file.path, digest(linesOf(text.value).join('\n')));
+        if (text.ok) digests.set(file.path, digest(toLines(text.value).join('\n')));
         else diagnostics.push(withFix(file, text.diagnostics[0]!));
       }
       return digests.get(file.path) ?? 'missing';

@@ -1,6 +1,6 @@
 // A section's inputs, outputs and params, and the dims that their shapes bring in.
 import { spanOfTerm, termsOf, type Expr } from '../expr.ts';
-import { outputsOf, type DtypeCombination } from '../fanout.ts';
+import { outputsAndSlots, type DtypeCombination } from '../fanout.ts';
 import type { Field } from '../field.ts';
 import type { Input, Operand, Output, Param } from '../kernel.ts';
 import { claimOf } from '../layout.ts';
@@ -39,7 +39,7 @@ export function readSignature(section: WrittenKernel, root: Field, passes: Dtype
   });
 
   const outputs: Output[] = [];
-  for (const [i, [, at]] of outputsOf(section.return, root).entries()) {
+  for (const [i, [, at]] of outputsAndSlots(section.return, root).entries()) {
     const taken = passes.flatMap((pass) => pass.outputs[i] ?? []);
     const operand = readOperand(at, AN_OUTPUT, names, taken);
     const start = readStart(at.at('aliasing'), operand.name, inputs, outputs);

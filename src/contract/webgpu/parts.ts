@@ -7,7 +7,7 @@ import type { Field } from '../field.ts';
 import { type Kernel } from '../kernel.ts';
 import { type Resolved } from '../section.ts';
 
-/** Runs `work` with its errors kept as `problems`. Each has the code `binding`, since it becomes a result's finding. */
+/** Runs `work` with its errors kept as `diagnostics`. Each has the code `binding`, since it becomes a result's finding. */
 export function apart<T>(field: Field, work: (field: Field) => T): [value: T, diagnostics: Diagnostic[]] {
   const found: Diagnostic[] = [];
   const value = work(field.into(found));

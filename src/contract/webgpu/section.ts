@@ -2,7 +2,7 @@
 import type { Diagnostic } from '../../base/diagnostic.ts';
 import { kindOf } from '../../base/project.ts';
 import { lowerCost, lowerPrecision, readCost } from '../claims.ts';
-import { fanOut, outputsOf, type DtypeCombination } from '../fanout.ts';
+import { fanOut, outputsAndSlots, type DtypeCombination } from '../fanout.ts';
 import type { Field } from '../field.ts';
 import type { Kernel, Key, Reference } from '../kernel.ts';
 import { LIMITS } from '../limits.ts';
@@ -122,7 +122,7 @@ function fillDefaults(section: WrittenKernel, root: Field): void {
     input.dtypes &&= [...new Set(input.dtypes.map((dtype) => dtype.toUpperCase()))];
     input.layout ??= { contiguous: 'required' };
   }
-  for (const [output] of outputsOf(section.return, root)) {
+  for (const [output] of outputsAndSlots(section.return, root)) {
     const { name, args } = parseRule(output.dtype_rule ?? '');
     if (name === 'fixed') output.dtype_rule = `fixed(${args.join().toUpperCase()})`;
     const [overwritten] = parseRule(output.aliasing ?? '').args;

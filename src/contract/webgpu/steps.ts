@@ -4,7 +4,7 @@ import { readExpr } from '../claims.ts';
 import { bareName, type Expr } from '../expr.ts';
 import type { Field } from '../field.ts';
 import { LIMITS } from '../limits.ts';
-import { leavesOf, type CallStep, type EntryStep, type Step } from '../steps.ts';
+import { leafStepsOf, type CallStep, type EntryStep, type Step } from '../steps.ts';
 import { buffersIn, checkNames, exprScopeOf, readExprs, writtenName, type Names } from './names.ts';
 import { fileRef, splitEntry } from './parts.ts';
 
@@ -28,7 +28,7 @@ export function readSteps(variant: Field, names: Names): Step[] {
   if (variant.at('entry_point').node) variant.at('steps').error('binding', 'Give `entry_point` or `steps`, not both.');
   failOnStrays(variant, 'steps', 'variant');
   const steps = readList(variant.at('steps'), known);
-  if (leavesOf(steps).length <= LIMITS.steps) return steps;
+  if (leafStepsOf(steps).length <= LIMITS.steps) return steps;
   variant.at('steps').error('binding', `A variant may have at most ${LIMITS.steps} steps. Use \`repeat\`.`);
   return [];
 }

@@ -10,7 +10,7 @@ import { IMPLEMENTATION_KEYS, VARIANT, WEBGPU_SECTION, type WrittenKernel, type 
 import { readSteps } from './steps.ts';
 
 /** What a variant takes from its section. */
-export interface Context {
+export interface SectionContext {
   section: WrittenKernel;
   root: Field;
   cost: CostClaim;
@@ -26,7 +26,7 @@ export interface ReadVariant {
   written: WrittenVariant | undefined;
 }
 
-export function readVariants(context: Context): ReadVariant[] {
+export function readVariants(context: SectionContext): ReadVariant[] {
   const { root, section } = context;
   const listed = root.itemsAt('variants');
   const distinguish = distinguisher();
@@ -50,7 +50,7 @@ export function readVariants(context: Context): ReadVariant[] {
 
 type Parts = Omit<Variant, 'name' | 'span' | 'revision' | 'diagnostics'>;
 
-function readParts(own: WrittenVariant | undefined, at: Field, context: Context): Parts {
+function readParts(own: WrittenVariant | undefined, at: Field, context: SectionContext): Parts {
   const { section, root } = context;
   const { maxUlp, maxRelative, maxAbsolute, bitStable } = lowerPrecision(own?.precision ?? section.precision);
   const claimed = (own?.precision ? at : root).at('precision');
@@ -102,11 +102,11 @@ function readTune({ tune }: WrittenVariant, at: Field, names: Names): Variant['t
 }
 
 /** Null after a mistake too, so that the variant has results in which to show it. */
-function readDtypes(own: WrittenVariant, at: Field, offered: string[]): string[] | null {
+function readDtypes(own: WrittenVariant, at: Field, known: string[]): string[] | null {
   const dtypes = own.dtypes?.map((dtype) => dtype.toUpperCase()) ?? null;
-  const stray = dtypes?.find((dtype) => !offered.includes(dtype));
+  const stray = dtypes?.find((dtype) => !known.includes(dtype));
   if (stray === undefined) return dtypes;
   const message = `\`${stray}\` is not a dtype of the first input.`;
-  at.at(dtypes!.indexOf(stray)).unknown('binding', message, stray, offered);
+  at.at(dtypes!.indexOf(stray)).unknown('binding', message, stray, known);
   return null;
 }

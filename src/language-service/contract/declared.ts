@@ -2,7 +2,7 @@
 import { LIMITS } from '../../contract/limits.ts';
 import { NAME } from '../text.ts';
 import type { Entry } from '../types.ts';
-import { child, itemsOf, keyNodesOf, textOf, valuesOf, type Word, type YamlNode } from './tree.ts';
+import { child, itemsOf, keyNodesOf, valueText, valueWords, type Word, type YamlNode } from './tree.ts';
 
 export interface Declared {
   inputs: Entry[];
@@ -21,8 +21,8 @@ function constant({ text, span }: Word, detail: string, help: string): Entry {
 
 function operand(item: YamlNode, role: 'input' | 'output' | 'scratch buffer'): Entry[] {
   const name = child(item, 'name')?.value;
-  const shape = child(item, 'shape') ? `[${textOf(child(item, 'shape'))}]` : textOf(child(item, 'shape_rule'));
-  const optional = textOf(child(item, 'optional')) === 'true' ? 'optional ' : '';
+  const shape = child(item, 'shape') ? `[${valueText(child(item, 'shape'))}]` : valueText(child(item, 'shape_rule'));
+  const optional = valueText(child(item, 'optional')) === 'true' ? 'optional ' : '';
   const help = [`${role === 'scratch buffer' ? 'A' : 'An'} ${optional}${role}${shape && ` of shape \`${shape}\``}.`];
   return name
     ? [{ name: name.text, kind: 'tensor', detail: `${role} ${shape}`.trim(), help, definition: name.span }]
@@ -40,16 +40,16 @@ export function operandItems(root: YamlNode): Record<'inputs' | 'outputs', YamlN
 export function declaredIn(root: YamlNode): Declared {
   const items = operandItems(root);
   const params = keyNodesOf(child(root, 'accept', 'op_params', 'fields')).map((node) => {
-    const [kind, note] = [textOf(child(node, 'kind')), textOf(child(node, 'note'))];
+    const [kind, note] = [valueText(child(node, 'kind')), valueText(child(node, 'note'))];
     return constant(node.key, 'param', `A param${kind && ` of kind \`${kind}\``}. ${note}`.trim());
   });
   const flags = items.inputs.flatMap((item) => {
-    const name = textOf(child(item, 'optional')) === 'true' && child(item, 'name')?.value;
+    const name = valueText(child(item, 'optional')) === 'true' && child(item, 'name')?.value;
     return name ? constant({ ...name, text: `has_${name.text}` }, 'flag', `Whether \`${name.text}\` is present.`) : [];
   });
 
   const inShapes = [...items.inputs, ...items.outputs]
-    .flatMap((item) => valuesOf(child(item, 'shape')))
+    .flatMap((item) => valueWords(child(item, 'shape')))
     .flatMap(({ text, span }) =>
       [...text.matchAll(PLAIN_NAME)].map(({ 0: name, index }) => ({
         text: name,
@@ -84,10 +84,10 @@ export function scratchOf(variant: YamlNode): Entry[] {
 
 export function tuneOf(variant: YamlNode): Entry[] {
   return keyNodesOf(child(variant, 'tune')).map((node) =>
-    constant(node.key, 'tune value', `A tune value, one of \`${textOf(node)}\`.`),
+    constant(node.key, 'tune value', `A tune value, one of \`${valueText(node)}\`.`),
   );
 }
 
 export function boundIn(step: YamlNode): Entry[] {
-  return keyNodesOf(child(step, 'bind')).map((node) => constant(node.key, 'bound', `Bound to \`${textOf(node)}\`.`));
+  return keyNodesOf(child(step, 'bind')).map((node) => constant(node.key, 'bound', `Bound to \`${valueText(node)}\`.`));
 }

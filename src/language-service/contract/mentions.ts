@@ -4,7 +4,7 @@ import { outlineMarkdown } from '../../contract/markdown.ts';
 import { splitEntry } from '../../contract/webgpu/parts.ts';
 import { FileText } from '../text.ts';
 import type { CursorQuery } from '../types.ts';
-import { child, itemsOf, lineage, scanYaml, valuesOf, type Word, type YamlNode } from './tree.ts';
+import { child, itemsOf, lineage, scanYaml, valueWords, type Word, type YamlNode } from './tree.ts';
 
 /** A place where a section names a file. */
 export interface Mention {
@@ -47,7 +47,7 @@ const pathOf = ({ text, span }: Word): string => resolvePath(span.file, splitEnt
 export function moduleOf(variant: YamlNode, step: YamlNode, key = 'entry_point'): string[] {
   const written = child(step, key)?.value;
   if (!written) return [];
-  const includes = key === 'entry_point' ? valuesOf(child(variant, 'include')) : [];
+  const includes = key === 'entry_point' ? valueWords(child(variant, 'include')) : [];
   return [...new Set([...includes, written].map(pathOf))];
 }
 
@@ -56,7 +56,8 @@ function asSolved(root: YamlNode, files: string[], file: string): string[] {
   const solution = child(root, 'lesson', 'solution')?.value;
   if (!solution || pathOf(solution) !== file || files.includes(file)) return files;
   const first = variantItems(root).slice(0, 1).flatMap(withSteps);
-  const edit = child(root, 'lesson', 'edit')?.value ?? first.flatMap((step) => valuesOf(child(step, 'entry_point')))[0];
+  const edit =
+    child(root, 'lesson', 'edit')?.value ?? first.flatMap((step) => valueWords(child(step, 'entry_point')))[0];
   return files.map((path) => (edit && path === pathOf(edit) ? file : path));
 }
 

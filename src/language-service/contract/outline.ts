@@ -4,12 +4,12 @@ import type { FileText } from '../text.ts';
 import type { EntryKind, OutlineItem } from '../types.ts';
 import { operandItems } from './declared.ts';
 import { withSteps } from './mentions.ts';
-import { child, itemsOf, keyNodesOf, scanYaml, textOf, type YamlNode } from './tree.ts';
+import { child, itemsOf, keyNodesOf, scanYaml, valueText, type YamlNode } from './tree.ts';
 
 /** A case without a name goes by its dims. */
 function dimsOf(item: YamlNode): string {
   return keyNodesOf(child(item, 'dims'))
-    .map((dim) => `${dim.key.text}=${textOf(dim, '|')}`)
+    .map((dim) => `${dim.key.text}=${valueText(dim, '|')}`)
     .join(',');
 }
 

@@ -115,12 +115,12 @@ export function keyNodesOf(node: YamlNode | undefined): (YamlNode & { key: Word 
   return node?.children.filter((one): one is YamlNode & { key: Word } => Boolean(one.key) && !one.bare) ?? [];
 }
 
-export function valuesOf(node: YamlNode | undefined): Word[] {
+export function valueWords(node: YamlNode | undefined): Word[] {
   return itemsOf(node).flatMap(({ value }) => value ?? []);
 }
 
-export function textOf(node: YamlNode | undefined, separator = ', '): string {
-  return valuesOf(node)
+export function valueText(node: YamlNode | undefined, separator = ', '): string {
+  return valueWords(node)
     .map(({ text }) => text)
     .join(separator);
 }

@@ -7,7 +7,7 @@ import { typeName, type Typing } from './typing.ts';
 
 const LONGEST_SHOWN = 200;
 
-export const KINDS: Record<WgslSymbol['keyword'], EntryKind> = {
+export const ENTRY_KINDS: Record<WgslSymbol['keyword'], EntryKind> = {
   var: 'variable',
   let: 'variable',
   generic: 'type',
@@ -44,7 +44,7 @@ export function ownEntry(one: WgslSymbol, typing: Typing, provided: Entry[]): En
     const owner = one.scope!.owner!;
     const help = [`A generic parameter of \`${owner.name}\`: each use gives it a type or a constant integer.`];
     const code = owner.code.slice(0, LONGEST_SHOWN);
-    return { name, kind: KINDS.generic, detail: 'generic parameter', code, help, definition };
+    return { name, kind: ENTRY_KINDS.generic, detail: 'generic parameter', code, help, definition };
   }
   const { type, value } = typing.of(one.node);
   const detail = keyword === 'member' ? one.code.replace(/^[^:]*: ?/, '') : keyword === 'struct' ? '' : typeName(type);
@@ -56,7 +56,7 @@ export function ownEntry(one: WgslSymbol, typing: Typing, provided: Entry[]): En
     help.push(`Its value is ${String(value)}.`);
   const taken = providedFor(one, provided);
   if (taken) help.push(`The contract provides \`${taken.code ?? taken.name}\` for it.`, ...taken.help!.slice(0, 2));
-  return { name, kind: KINDS[keyword], detail, code, help, definition };
+  return { name, kind: ENTRY_KINDS[keyword], detail, code, help, definition };
 }
 
 export function membersOf(whole: Type, declarations: WgslSymbol[], entryOf: (one: WgslSymbol) => Entry): Entry[] {

@@ -10,7 +10,7 @@ import {
   LAYOUT_TYPE_ENTRY,
 } from './extensions.ts';
 import { FUNCTIONS } from './functions.ts';
-import { KINDS, membersOf, ownEntry, providedFor } from './own.ts';
+import { ENTRY_KINDS, membersOf, ownEntry, providedFor } from './own.ts';
 import { readWgsl, visibleAt, type WgslSymbol } from './symbols.ts';
 import { typingOf } from './typing.ts';
 import { ADDRESS_WORDS, ATTRIBUTES, BUILTIN_VALUES, EXTENSIONS, STATEMENT_WORDS, TYPES } from './words.ts';
@@ -87,7 +87,7 @@ export function wgslSlot(query: CursorQuery, purpose: 'write' | 'read'): WordSlo
 export function wgslOutline(text: FileText): OutlineItem[] {
   const item = ({ keyword, name, at, start, end, members, compute }: WgslSymbol): OutlineItem => ({
     name,
-    kind: KINDS[keyword],
+    kind: ENTRY_KINDS[keyword],
     detail: compute ? 'entry point' : keyword,
     span: text.span(at, at + name.length),
     lines: [text.positionOf(start).line, text.positionOf(end).line],

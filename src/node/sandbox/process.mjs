@@ -63,8 +63,8 @@ function execute({ exportName, argument, outputs }, context, { module, importer 
   const names = Object.keys(module.namespace);
   if (!names.includes(exportName)) {
     const wanted = exportName === 'default' ? 'default export' : `export \`${exportName}\``;
-    const offered = names.map((name) => `\`${name}\``).join(', ') || 'nothing';
-    return failure(`The reference has no ${wanted}. It exports ${offered}.`);
+    const exported = names.map((name) => `\`${name}\``).join(', ') || 'nothing';
+    return failure(`The reference has no ${wanted}. It exports ${exported}.`);
   }
   const reference = module.namespace[exportName];
   if (typeof reference !== 'function') return failure(`The reference's export \`${exportName}\` is not a function.`);
@@ -89,8 +89,8 @@ async function answer(call) {
     const modules = await load(call.source, context);
     const work = () => execute(call, context, modules);
     return vm.runInNewContext('work()', { work }, { timeout: Math.ceil(call.timeLimitMs) + GRACE_MS });
-  } catch (problem) {
-    return failure(`The reference could not be run: ${problem.message}`);
+  } catch (thrown) {
+    return failure(`The reference could not be run: ${thrown.message}`);
   }
 }
 

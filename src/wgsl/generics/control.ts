@@ -87,7 +87,7 @@ function unroll(loop: For, frame: CopyFrame): Statement[] {
     return valueOf('step', { kind: 'binary', op: op.slice(0, -1), left: literalOf(now, span), right, span });
   };
 
-  const rounds: Statement[][] = [];
+  const iterations: Statement[][] = [];
   const outer = frame.via;
   for (
     let now = valueOf('start', start.init ?? literalOf({ value: 0n, scalar: 'int' }, at));
@@ -96,17 +96,17 @@ function unroll(loop: For, frame: CopyFrame): Statement[] {
   ) {
     frame.counters.set(counter, loose ? { ...now, scalar: 'int' } : now);
     if (loop.test && !truthOf('The test of an unrolled loop', frame.copy(loop.test), output)) break;
-    if (rounds.length === GENERIC_LIMITS.rounds) {
-      const state = `\`${counter.name}\` is ${now.value} after ${formatNumber(GENERIC_LIMITS.rounds)} iterations`;
+    if (iterations.length === GENERIC_LIMITS.iterations) {
+      const state = `\`${counter.name}\` is ${now.value} after ${formatNumber(GENERIC_LIMITS.iterations)} iterations`;
       endless(`Unrolling this loop may never end: ${state}.`, at);
     }
     frame.via = { what: `the iteration where \`${counter.name}\` is ${now.value}, unrolled`, at };
-    rounds.push(opened(frame.copy(loop.body)));
+    iterations.push(opened(frame.copy(loop.body)));
     frame.via = outer;
-    const end = endOf(rounds.at(-1)!);
-    if ((end === 'break' || end === 'return') && !jumpsIn(rounds.at(-1)!).continues) break;
+    const end = endOf(iterations.at(-1)!);
+    if ((end === 'break' || end === 'return') && !jumpsIn(iterations.at(-1)!).continues) break;
   }
-  return joinIterations(rounds, output, at);
+  return joinIterations(iterations, output, at);
 }
 
 export function expand(nodes: Statement[], frame: CopyFrame): Statement[] {

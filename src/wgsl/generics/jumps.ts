@@ -8,10 +8,10 @@ import { blockNode, isLoop, mapChildren, walk } from '../syntax/tree.ts';
 import type { ModuleWriter } from './output.ts';
 
 /** The jumps in an iteration that belong to its loop. */
-export function jumpsIn(round: Statement[]): { breaks: boolean; continues: boolean } {
+export function jumpsIn(iteration: Statement[]): { breaks: boolean; continues: boolean } {
   const has = (kind: 'break' | 'continue'): boolean => {
     let found = false;
-    for (const statement of round) {
+    for (const statement of iteration) {
       walk(statement, (node) => {
         found ||= node.kind === kind;
         return !isLoop(node) && (kind === 'continue' || node.kind !== 'switch');
@@ -29,7 +29,7 @@ function leavable(body: Statement[], span: Span): Statement {
 }
 
 /** An iteration with a `continue` in it, as statements whose only jump out is `break`. */
-function withoutContinue(round: Statement[], output: ModuleWriter, span: Span): Statement {
+function withoutContinue(iteration: Statement[], output: ModuleWriter, span: Span): Statement {
   const flags = new Map<'stop' | 'skip', string>();
   const flag = (role: 'stop' | 'skip'): string => flags.get(role) ?? flags.set(role, output.fresh(role)).get(role)!;
   const code = (text: string, at = span): Statement => quote.statement(text, at);
@@ -42,7 +42,7 @@ function withoutContinue(round: Statement[], output: ModuleWriter, span: Span): 
     return blockNode([inner, code(`if ${flag('skip')} { break; }`)], node.span);
   };
   const body = leavable(
-    round.map((statement) => visit(statement, false) as Statement),
+    iteration.map((statement) => visit(statement, false) as Statement),
     span,
   );
   if (flags.size === 0) return body;
@@ -51,8 +51,10 @@ function withoutContinue(round: Statement[], output: ModuleWriter, span: Span): 
 }
 
 /** The iterations of an unrolled loop, one after the other. */
-export function joinIterations(rounds: Statement[][], output: ModuleWriter, span: Span): Statement[] {
-  const jumps = rounds.map(jumpsIn);
-  const all = rounds.flatMap((round, i) => (jumps[i]!.continues ? withoutContinue(round, output, span) : round));
+export function joinIterations(iterations: Statement[][], output: ModuleWriter, span: Span): Statement[] {
+  const jumps = iterations.map(jumpsIn);
+  const all = iterations.flatMap((iteration, i) =>
+    jumps[i]!.continues ? withoutContinue(iteration, output, span) : iteration,
+  );
   return jumps.some(({ breaks }) => breaks) ? [leavable(all, span)] : all;
 }

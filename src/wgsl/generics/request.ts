@@ -45,7 +45,7 @@ export const GENERIC_LIMITS = {
   /** Specializations, each asked for by the last. Below the depth to which calls may nest. */
   depth: 384,
   specializations: 20_000,
-  rounds: 16_384,
+  iterations: 16_384,
   /** Terms and statements written out. More than an entry point's inlined size may be. */
   nodes: 300_000,
   /** Characters in a type, which `Pair<E, E>` doubles at each level. */

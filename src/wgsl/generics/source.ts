@@ -2,7 +2,7 @@
 import { bufferNamed, valueNamed, type Environment } from '../environment.ts';
 import { constantText, providedUses } from '../passes/generate.ts';
 import { rootOf } from '../sema/effects.ts';
-import { scopeOf, type Use } from '../sema/scope.ts';
+import { scopeOf, type NameUse } from '../sema/scope.ts';
 import { concrete } from '../sema/types.ts';
 import type { Call, Fn, Module, Name, Named, Node } from '../syntax/ast.ts';
 import { quote } from '../syntax/parser.ts';
@@ -35,7 +35,7 @@ export class GenericModule {
   readonly hasFamilies: boolean;
   /** What a condition depends on, through any number of declarations. */
   readonly tested = new Set<Named | undefined>();
-  private readonly uses = new Map<Name, Use>();
+  private readonly uses = new Map<Name, NameUse>();
   /** The contract's declarations of the names that the text leaves out. */
   readonly provided = new Map<Name, Named>();
   /** Variables that are assigned to, or whose address is taken. */

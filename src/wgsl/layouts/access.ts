@@ -4,7 +4,7 @@ import { fail } from '../../base/outcome.ts';
 import { SHAPE_CHECK } from '../sanitize/marks.ts';
 import { isInteger } from '../sema/types.ts';
 import type { Expression } from '../syntax/ast.ts';
-import { addTerms, axesOf, multiplyTerms, type LayoutTerm, type Terms } from './form.ts';
+import { addTerms, axesUpTo, multiplyTerms, type LayoutTerm, type Terms } from './form.ts';
 import type { Helper } from './helper.ts';
 import type { LayoutPlace } from './place.ts';
 
@@ -24,7 +24,7 @@ export class LayoutAccess {
     private readonly terms: Terms,
     coordinates: Expression[],
   ) {
-    this.axes = axesOf(coordinates.length);
+    this.axes = axesUpTo(coordinates.length);
     this.coordinates = coordinates.map((node, axis) => {
       const given = helper.passInteger(`i${axis}`, node);
       const moved = addTerms(terms[`origin${axis}`]!, given);

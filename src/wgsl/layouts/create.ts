@@ -7,7 +7,7 @@ import { knownValue } from '../generics/constant.ts';
 import type { CopyFrame } from '../generics/frame.ts';
 import { concrete } from '../sema/types.ts';
 import type { Call, Expression } from '../syntax/ast.ts';
-import { axesOf, multiplyTerms, type LayoutTerm, type Terms } from './form.ts';
+import { axesUpTo, multiplyTerms, type LayoutTerm, type Terms } from './form.ts';
 import type { Helper, LayoutValue } from './helper.ts';
 
 const CLAMPS = CLAMP_MODES.map((mode) => `clamp_${mode}`);
@@ -59,7 +59,7 @@ export function createLayout(call: Call, frame: CopyFrame, helper: Helper): Layo
     );
   }
   terms.offset = lists.get('offset')?.[0] ?? 0;
-  for (const axis of axesOf(rank)) {
+  for (const axis of axesUpTo(rank)) {
     terms[`dim${axis}`] = shape[axis]!;
     terms[`stride${axis}`] = strides?.[axis] ?? shape.slice(axis + 1).reduce(multiplyTerms, 1);
     terms[`origin${axis}`] = 0;

@@ -17,13 +17,13 @@ export interface LayoutForm {
   known: Record<string, number>;
 }
 
-export const axesOf = (rank: number): number[] => Array.from({ length: rank }, (_, axis) => axis);
+export const axesUpTo = (rank: number): number[] => Array.from({ length: rank }, (_, axis) => axis);
 
 export const AXIS_FIELDS = ['dim', 'stride', 'origin'];
 
 export function layoutFieldsOf(rank: number): string[] {
   return [
-    ...AXIS_FIELDS.flatMap((field) => axesOf(rank).map((axis) => field + axis)),
+    ...AXIS_FIELDS.flatMap((field) => axesUpTo(rank).map((axis) => field + axis)),
     'offset',
     'mode',
     'fill',

@@ -19,7 +19,7 @@ export interface LayoutValue {
 }
 
 /** The struct that holds the unknown fields of a form. */
-export function structOf(form: LayoutForm, work: Worklist, span: Span): string {
+export function formStruct(form: LayoutForm, work: Worklist, span: Span): string {
   const members = unknownFields(form).map((field) => `${field}: ${field === 'fill' ? 'f32' : 'i32'}`);
   const full = Object.keys(form.known).length === 0;
   const name = work.output.helper('struct', full ? `Layout${form.rank}` : 'LayoutPart', `{ ${members.join()} }`, span);
@@ -71,7 +71,7 @@ export class Helper {
   }
 
   layout({ form, node }: LayoutValue): Terms {
-    const name = node && this.pass('view', structOf(form, this.work, this.span), node);
+    const name = node && this.pass('view', formStruct(form, this.work, this.span), node);
     return Object.fromEntries(
       layoutFieldsOf(form.rank).map((field) => [field, form.known[field] ?? `${name}.${field}`]),
     );
@@ -104,7 +104,7 @@ export class Helper {
     const form = { rank, known: Object.fromEntries(known) };
     const members = unknownFields(form).map((field) => (field === 'fill' ? this.float(terms[field]!) : terms[field]!));
     if (members.length === 0) return { form, node: null };
-    const struct = structOf(form, this.work, this.span);
+    const struct = formStruct(form, this.work, this.span);
     const made = `${struct}(${members.join()})`;
     if (this.params.length === 0) return { form, node: quote.expression(made, this.span) };
     const direct = members.join() === this.params.map(({ name }) => name).join();

@@ -10,7 +10,7 @@ import { print } from '../syntax/printer.ts';
 import { nameNode, withoutParens } from '../syntax/tree.ts';
 import { LAYOUT_OF } from './accessors.ts';
 import { layoutFormOf, unknownFields, type LayoutForm } from './form.ts';
-import { Helper, structOf, type LayoutValue } from './helper.ts';
+import { formStruct, Helper, type LayoutValue } from './helper.ts';
 import { MAKERS, USERS, type Operations } from './operations.ts';
 
 export const LAYOUT_TYPE = 'Layout';
@@ -31,7 +31,7 @@ export class Layouts {
     const { frame } = this;
     const span = frame.at(node);
     if (frame.work.source.isWord(node, LAYOUT_TYPE)) {
-      return nameNode(structOf({ rank: this.rankOf(node as Name), known: {} }, frame.work, span), span);
+      return nameNode(formStruct({ rank: this.rankOf(node as Name), known: {} }, frame.work, span), span);
     }
     const layout = this.follow(node);
     if (!layout) return node.kind === 'call' ? this.operation(USERS, node) : undefined;
@@ -85,7 +85,7 @@ export class Layouts {
     this.ranks.set(node, this.rankOf(node.type));
     const copies =
       unknownFields(form).length > 0
-        ? [{ ...node, type: nameNode(structOf(form, this.frame.work, span), span), span }]
+        ? [{ ...node, type: nameNode(formStruct(form, this.frame.work, span), span), span }]
         : [];
     this.bound.set(node, { form, holder: copies[0] });
     return copies;

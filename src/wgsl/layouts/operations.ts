@@ -6,7 +6,7 @@ import type { CopyFrame } from '../generics/frame.ts';
 import type { Call, Expression } from '../syntax/ast.ts';
 import { LayoutAccess } from './access.ts';
 import { createLayout } from './create.ts';
-import { addTerms, axesOf, AXIS_FIELDS, type Terms } from './form.ts';
+import { addTerms, axesUpTo, AXIS_FIELDS, type Terms } from './form.ts';
 import type { Helper, LayoutValue } from './helper.ts';
 import { placeOf } from './place.ts';
 
@@ -45,7 +45,7 @@ function slice(call: Call, frame: CopyFrame, helper: Helper): LayoutValue {
 function permute(call: Call, frame: CopyFrame, helper: Helper): LayoutValue {
   const { rank, terms, rest } = open(call, frame, helper, 0, 'axis number');
   const order = rest.map((axis) => integerOf('An axis of `layout_permute`', axis, frame.work.output));
-  if (axesOf(rank).some((axis) => !order.includes(axis))) {
+  if (axesUpTo(rank).some((axis) => !order.includes(axis))) {
     fail('compile', `List each axis from 0 to ${rank - 1} once. These are ${order.join(', ')}.`, helper.span);
   }
   const moved = AXIS_FIELDS.flatMap((field) => order.map((from, to) => [field + to, terms[field + from]!] as const));
@@ -69,11 +69,12 @@ function inquire(call: Call, frame: CopyFrame, helper: Helper, field: string): E
   const axis = knownValue(chosen, frame.work.output)?.value;
   if (typeof axis !== 'bigint' && rank > 0) {
     const terms = helper.layout(layout);
-    const all = axesOf(rank).map((each) => terms[field + each]);
+    const all = axesUpTo(rank).map((each) => terms[field + each]);
     const body = `return array<i32, ${rank}>(${all.join()})[${helper.passInteger('axis', chosen)}];`;
     return helper.call(`${field}_along`, 'i32', body);
   }
-  if (!axesOf(rank).includes(Number(axis))) fail('compile', `This layout has rank ${rank}, and so no such axis.`, span);
+  if (!axesUpTo(rank).includes(Number(axis)))
+    fail('compile', `This layout has rank ${rank}, and so no such axis.`, span);
   const value = known[field + axis];
   if (value !== undefined) return literalOf({ value: BigInt(value), scalar: 'i32', generated: true }, span);
   return { kind: 'member', object: layout.node!, member: field + axis, span };

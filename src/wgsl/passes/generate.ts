@@ -3,7 +3,7 @@ import type { Span } from '../../base/diagnostic.ts';
 import { fail } from '../../base/outcome.ts';
 import { didYouMean, listed, respelling } from '../../base/suggest.ts';
 import { bufferNamed, namesIn, valueNamed, type Environment, type ProvidedValue } from '../environment.ts';
-import { freeUses, nameSupply, type Use } from '../sema/scope.ts';
+import { freeUses, nameSupply, type NameUse } from '../sema/scope.ts';
 import { isAbstract, isInteger, type Scalar } from '../sema/types.ts';
 import type { Declaration, Module, Node, Variable } from '../syntax/ast.ts';
 import { quote } from '../syntax/parser.ts';
@@ -38,7 +38,7 @@ function maker(name: string, { value }: ProvidedValue, at: Span): Declaration[] 
 }
 
 /** The uses of names that the contract has to declare. An operand called `max` leaves the function `max` alone. */
-export function providedUses(module: Module, environment: Environment): Use[] {
+export function providedUses(module: Module, environment: Environment): NameUse[] {
   const provided = namesIn(environment);
   return freeUses(module).filter(({ name: { name }, position }) => {
     if (!provided.has(name)) return name === 'T';
@@ -46,7 +46,7 @@ export function providedUses(module: Module, environment: Environment): Use[] {
   });
 }
 
-function checkNames(module: Module, environment: Environment, uses: Use[]): void {
+function checkNames(module: Module, environment: Environment, uses: NameUse[]): void {
   const provided = namesIn(environment);
   for (const { name: node } of uses) {
     if (!RESERVED.has(node.name)) continue;

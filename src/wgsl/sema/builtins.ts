@@ -150,7 +150,7 @@ function resultOf(name: string, first: Type, scalar: Scalar): Type {
 }
 
 /** The scalar that each argument is converted to, and the result's type. */
-export function signatureOf(name: string, args: Type[], constant: boolean): { takes: Scalar[]; gives: Type } {
+export function overloadOf(name: string, args: Type[], constant: boolean): { takes: Scalar[]; gives: Type } {
   const [shared, rest] = sharing(name);
   const first = args[0] ?? UNKNOWN;
   let scalar = first.kind === 'pointer' ? scalarOf(first.to) : commonScalar(args.slice(0, shared));

@@ -50,9 +50,9 @@ export function inlinedSizeOf(module: Module, entry: Fn, semantics: Semantics): 
     if (node.kind === 'variable' && node.keyword === 'var') return sizeOf(semantics.type(node));
     return node.kind === 'index' ? INDEX_SIZE : 1;
   };
-  const inlinedSize = measured(module, entry, (fn, weights) => {
+  const inlinedSize = measured(module, entry, (fn, sizes) => {
     let sum = 0;
-    walk(fn.body, (node) => void (sum += weights(node) ?? own(node)));
+    walk(fn.body, (node) => void (sum += sizes(node) ?? own(node)));
     return sum;
   });
   const privates = variablesIn(reachable(module, [entry]), 'private');
@@ -84,17 +84,17 @@ export function rootOf(node: Expression): Name | undefined {
   return node.kind === 'name' ? node : undefined;
 }
 
-export interface Accesses {
+export interface VariableAccesses {
   /** Every variable that the code does more with than store to it, or ask its length. */
   read: Set<Named | undefined>;
   /** The last statement that stores to each variable. */
   stores: Map<Named | undefined, Span>;
 }
 
-export function accessesOf(used: Iterable<Declaration>, module: Module): Accesses {
+export function accessesOf(used: Iterable<Declaration>, module: Module): VariableAccesses {
   const { targetOf } = scopeOf(module);
   const unread = new Set<Name>();
-  const accesses: Accesses = { read: new Set(), stores: new Map() };
+  const accesses: VariableAccesses = { read: new Set(), stores: new Map() };
   const note = (place: Expression | null | undefined, by: Node, reads: boolean, stores: boolean): void => {
     const root = place && rootOf(place);
     if (root && !reads) unread.add(root);

@@ -5,33 +5,33 @@ import { WORD_ATTRIBUTES } from '../syntax/words.ts';
 /** Where a name stands. In a template list it may be a type or a value. */
 export type NamePosition = 'value' | 'type' | 'callee' | 'template';
 
-export interface Use {
+export interface NameUse {
   name: Name;
   position: NamePosition;
   /** Undefined where the module does not declare it. */
   target: Named | undefined;
 }
 
-export interface Scope {
+export interface ModuleScope {
   targetOf: Map<Name, Named>;
   /** The names in each module-scope declaration, in source order. */
-  usesIn: Map<Declaration, Use[]>;
+  usesIn: Map<Declaration, NameUse[]>;
   /** Every name that is declared or used anywhere. */
   spellings: Set<string>;
 }
 
-const scopes = new WeakMap<Module, Scope>();
+const scopes = new WeakMap<Module, ModuleScope>();
 
 /** What each name in a module means, by WGSL's rules of scope. */
-export function scopeOf(module: Module): Scope {
+export function scopeOf(module: Module): ModuleScope {
   if (!scopes.has(module)) scopes.set(module, resolve(module));
   return scopes.get(module)!;
 }
 
-function resolve(module: Module): Scope {
-  const scope: Scope = { targetOf: new Map(), usesIn: new Map(), spellings: new Set() };
+function resolve(module: Module): ModuleScope {
+  const scope: ModuleScope = { targetOf: new Map(), usesIn: new Map(), spellings: new Set() };
   const frames = [new Map<string, Named>()];
-  let uses: Use[] = [];
+  let uses: NameUse[] = [];
 
   const declare = (node: Named): void => {
     frames.at(-1)!.set(node.name, node);
@@ -96,7 +96,7 @@ export function reachable(module: Module, roots: Declaration[]): Set<Declaration
 }
 
 /** The uses of names that the module does not declare. */
-export function freeUses(module: Module): Use[] {
+export function freeUses(module: Module): NameUse[] {
   return [...scopeOf(module).usesIn.values()].flatMap((uses) => uses.filter((use) => !use.target));
 }
 

@@ -1,11 +1,11 @@
 // The type of every expression, and its value where it is a constant. This never rejects a program: what it cannot
 // work out is unknown, and left to the compiler. It also notes each place where a value from the contract would make
-// the compiler reject a constant expression, for passes/defer.ts to mend.
+// the compiler reject a constant expression, for passes/defer.ts to fix.
 import { fail } from '../../base/outcome.ts';
 import type { Binary, Call, Expression, Index, Member, Module, Name, Named, Unary } from '../syntax/ast.ts';
 import { isComparison, isShift } from '../syntax/operators.ts';
 import { DEBUG_PRINT, isTypeWord } from '../syntax/words.ts';
-import { constraintOf, foldBitcast, foldBuiltin, signatureOf } from './builtins.ts';
+import { constraintOf, foldBitcast, foldBuiltin, overloadOf } from './builtins.ts';
 import type { Folded, Value } from './constants.ts';
 import { componentwise, convert, FAULT, foldBinary, foldUnary, literalValue, rejectsRight } from './constants.ts';
 import { scopeOf } from './scope.ts';
@@ -216,7 +216,7 @@ export class Semantics {
     if (callee.name === 'bitcast') return this.bitcast(node);
     const meanings = args.map((arg) => this.of(arg));
     const types = meanings.map(({ type }) => type);
-    const { takes, gives } = signatureOf(callee.name, types, meanings.every(isConstant));
+    const { takes, gives } = overloadOf(callee.name, types, meanings.every(isConstant));
     const operands = args.map((arg, i) => this.as(arg, takes[i]));
     const constraint = constraintOf(callee.name, takes[0]);
     if (constraint) {

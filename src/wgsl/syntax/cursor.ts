@@ -88,7 +88,7 @@ export class Cursor {
   /** `closer`: the thing should have followed what came before, so that is the line to blame. */
   expected(what: string, closer = false): void {
     const { token } = this;
-    if (token.problem) return this.fail(token.problem, token.span);
+    if (token.mistake) return this.fail(token.mistake, token.span);
     const previous = this.tokens[this.index - 1];
     const atEnd = token.kind === 'end';
     const span = previous && (atEnd || (closer && previous.span.line < token.span.line)) ? previous.span : token.span;

@@ -52,7 +52,7 @@ function primary(cursor: Cursor): Expression {
     cursor.expect(')');
     return { kind: 'paren', inner, span: cursor.since(span) };
   }
-  const callee = name(cursor, 'an expression');
+  const callee = templatedName(cursor, 'an expression');
   if (!cursor.take('(')) return callee;
   return { kind: 'call', callee, args: cursor.list(')', () => expression(cursor)), span: cursor.since(span) };
 }
@@ -69,7 +69,7 @@ function postfix(cursor: Cursor, object: Expression): Expression {
   }
 }
 
-export function name(cursor: Cursor, what: string): Name {
+export function templatedName(cursor: Cursor, what: string): Name {
   const { index } = cursor;
   const { span } = cursor.peek();
   const parsed: Name = {

@@ -10,7 +10,7 @@ export interface Token {
   /** The column of the first token on its line. */
   indent: number;
   /** What is wrong with an invalid token. */
-  problem?: string;
+  mistake?: string;
 }
 
 export const TEMPLATE_OPEN = '‹';
@@ -81,11 +81,11 @@ export function tokenize(written: string, file: string, onComment?: (start: numb
   let line = 1;
   let lineStart = 0;
 
-  const push = (kind: Token['kind'], text: string, problem?: string): void => {
+  const push = (kind: Token['kind'], text: string, mistake?: string): void => {
     const column = at - lineStart + 1;
     const previous = tokens.at(-1);
     const span = { file, line, column, endLine: line, endColumn: column + text.length };
-    const token = { kind, text, span, indent: previous?.span.line === line ? previous.indent : column, problem };
+    const token = { kind, text, span, indent: previous?.span.line === line ? previous.indent : column, mistake };
     if (kind === 'symbol') lists.see(token, previous);
     tokens.push(token);
     at += text.length;

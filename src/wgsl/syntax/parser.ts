@@ -3,7 +3,7 @@ import { startOf, type Diagnostic, type Span } from '../../base/diagnostic.ts';
 import { failWith, type Outcome } from '../../base/outcome.ts';
 import type { Attribute, Declaration, Directive, Field, Fn, Module, Node, Parameter } from './ast.ts';
 import { Cursor, MAX_DEPTH, TOO_DEEP } from './cursor.ts';
-import { attributes, expression, name } from './expressions.ts';
+import { attributes, expression, templatedName } from './expressions.ts';
 import { TEMPLATE_CLOSE, TEMPLATE_OPEN, tokenize, type Token } from './lexer.ts';
 import { block, constAssert, openBrace, statement, variable } from './statements.ts';
 import { eachChild } from './tree.ts';
@@ -102,7 +102,7 @@ function declaration(cursor: Cursor): Declaration | undefined {
   else if (cursor.take('alias')) {
     const declared = cursor.name('a name after `alias`');
     cursor.expect('=');
-    parsed = { kind: 'alias', name: declared, type: name(cursor, 'a type'), span: cursor.since(span) };
+    parsed = { kind: 'alias', name: declared, type: templatedName(cursor, 'a type'), span: cursor.since(span) };
   } else if (text === 'let') cursor.fail('Outside a function, write `const` in place of `let`.', span);
   else cursor.expected('a declaration such as `fn`, `var`, `const` or `struct`');
   cursor.expect(';');
@@ -127,7 +127,13 @@ function field(cursor: Cursor): Field {
   const { span } = cursor.peek();
   const declared = cursor.name('a name');
   cursor.expect(':');
-  return { kind: 'field', attributes: held, name: declared, type: name(cursor, 'a type'), span: cursor.since(span) };
+  return {
+    kind: 'field',
+    attributes: held,
+    name: declared,
+    type: templatedName(cursor, 'a type'),
+    span: cursor.since(span),
+  };
 }
 
 /** A struct's members or a function's parameters. After a mistake they go on at the next `name:`. */
@@ -151,7 +157,7 @@ function fn(cursor: Cursor, held: Attribute[]): Fn {
   const params = fields(cursor, ')');
   const returns = cursor.take('->');
   const resultAttributes = returns ? attributes(cursor) : [];
-  const result = returns ? name(cursor, 'a type') : null;
+  const result = returns ? templatedName(cursor, 'a type') : null;
   return {
     kind: 'fn',
     attributes: held,

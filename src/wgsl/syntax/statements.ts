@@ -1,7 +1,7 @@
 import type { Span } from '../../base/diagnostic.ts';
 import type { Attribute, Block, Clause, ConstAssert, Expression, For, If, Statement, Variable } from './ast.ts';
 import type { Cursor } from './cursor.ts';
-import { attributes, expression, name, templateList, unary } from './expressions.ts';
+import { attributes, expression, templatedName, templateList, unary } from './expressions.ts';
 import type { Token } from './lexer.ts';
 
 const ASSIGNMENT = /^([-+*/%&|^]|<<|>>)?=$/;
@@ -128,7 +128,7 @@ export function variable(cursor: Cursor, held: Attribute[]): Variable {
   const keyword = text as Variable['keyword'];
   const template = templateList(cursor);
   const declared = cursor.name(`a name after \`${keyword}\``);
-  const type = cursor.take(':') ? name(cursor, 'a type') : null;
+  const type = cursor.take(':') ? templatedName(cursor, 'a type') : null;
   const init = cursor.take('=') ? expression(cursor) : null;
   if (!init && (keyword === 'let' || keyword === 'const')) cursor.expect('=');
   return {

@@ -99,8 +99,8 @@ export function ranksOf(signature: PortSignature, text: string, words: Set<strin
     const first = ranks.get(inputs[0]!)!;
     atLeast(output, listedExtents(output.shapeRule).length || first - Number(reduces(output.shapeRule)));
   }
-  // A rank spreads one link of a chain each round.
-  for (let round = 0; round < ranks.size; round++)
+  // A rank spreads one link of a chain in each iteration.
+  for (let iteration = 0; iteration < ranks.size; iteration++)
     for (const { a, b } of twins) {
       atLeast(a, ranks.get(b)!);
       atLeast(b, ranks.get(a)!);

@@ -13,7 +13,7 @@ export interface CoverageRow {
   sections: string[];
 }
 
-export interface Coverage {
+export interface OpCoverage {
   /** Those that some record has. */
   dtypes: string[];
   /** By op, then backend. */
@@ -22,7 +22,7 @@ export interface Coverage {
 
 const BY_NAME = new Intl.Collator('en', { numeric: true });
 
-export function coverageOf(candidates: RegistryEntry[]): Coverage {
+export function coverageOf(candidates: RegistryEntry[]): OpCoverage {
   const rows = new Map<string, CoverageRow>();
   for (const { record, section } of candidates) {
     const { kind, id: op, backend, dtypes } = record;

@@ -39,6 +39,6 @@ function fit({ name, strategy, broadcastAxes }: PlannedInput, flags: LayoutFlags
 }
 
 /** One for each input that the record's key has. */
-export function fitsOf({ planning, layouts }: KernelRecord, given: InputLayout[]): QueryFit[] {
+export function inputFitsOf({ planning, layouts }: KernelRecord, given: InputLayout[]): QueryFit[] {
   return planning.inputs.map((input, i) => fit(input, layouts[i]!, given[i]?.traits ?? []));
 }

@@ -1,17 +1,18 @@
 // Chooses among the candidates of a call, and says why each of the others lost.
 //
-// Two tests are hard: the precision floor, and a layout that no copy can mend. The rest are ordered: bit-stable first,
+// Two tests are hard: the precision floor, and a layout that no copy can fix. The rest are ordered: bit-stable first,
 // then by estimated time with the dense copies included, so a fast dense kernel and its copy can beat a strided one.
 // An unknown time comes after every known one; among unknown ones, fewer copies come first, as they do in Fuel.
+import { counted } from '../../../base/count.ts';
 import { startOf } from '../../../base/diagnostic.ts';
 import { fail } from '../../../base/outcome.ts';
 import { didYouMean, listed } from '../../../base/suggest.ts';
 import { estimate, type Estimate } from './estimate.ts';
-import { fitsOf, type QueryFit } from './fit.ts';
+import { inputFitsOf, type QueryFit } from './fit.ts';
 import { compareBounds, shortfall } from './floor.ts';
 import type { Amount } from './formula.ts';
 import type { Query } from './query.ts';
-import { nameOf, type Registry, type RegistryEntry } from './registry.ts';
+import { entryName, type Registry, type RegistryEntry } from './registry.ts';
 
 type Reason = 'precision' | 'layout' | 'copy' | 'cost';
 
@@ -19,22 +20,22 @@ interface Priced extends RegistryEntry, Estimate {
   inputs: QueryFit[];
 }
 
-export interface Ranked extends Priced {
+export interface RankedEntry extends Priced {
   /** Null for the winner. */
   lost: Reason | null;
   why: string;
 }
 
-export interface Ranking {
+export interface EntryRanking {
   /** Best first. The first is the winner, unless it too has lost. */
-  candidates: Ranked[];
+  candidates: RankedEntry[];
   /** The names that would give more of the candidates a cost. */
   lacks: string[];
   /** False where an unknown cost might have changed the winner. */
   certain: boolean;
 }
 
-type Verdict = Pick<Ranked, 'lost' | 'why'>;
+type Verdict = Pick<RankedEntry, 'lost' | 'why'>;
 
 const copiesOf = ({ inputs }: Priced): QueryFit[] => inputs.filter(({ handling }) => handling === 'copy');
 
@@ -65,7 +66,7 @@ function exclusion(candidate: Priced, query: Query): Verdict | undefined {
 }
 
 function defeat(loser: Priced, winner: Priced): Verdict {
-  const rival = `\`${nameOf(winner)}\``;
+  const rival = `\`${entryName(winner)}\``;
   if (winner.precision.bitStable && !loser.precision.bitStable) {
     const lack = loser.downgraded ? 'The ledger leaves it unaudited' : 'It is not bit-stable';
     return { lost: 'precision', why: `${lack}, and a bit-stable candidate is preferred whatever it costs.` };
@@ -99,7 +100,10 @@ function victory(winner: Priced, rivals: number): Verdict {
     return handling === 'copy' ? `A dense copy comes first: ${why}.` : `No copy is added: ${why}.`;
   });
   if (winner.totalNs.value === null) notes.push(`Its cost is unknown: ${whyUnknown(winner.totalNs)}.`);
-  return { lost: null, why: [rivals === 0 ? 'The only one that can serve.' : 'Ranked first.', ...notes].join(' ') };
+  return {
+    lost: null,
+    why: [rivals === 0 ? 'It is the only candidate that can serve this call.' : 'Ranked first.', ...notes].join(' '),
+  };
 }
 
 /** Fails on a call that has no candidates, saying what the registry has instead. */
@@ -124,31 +128,32 @@ function lookUp(registry: Registry, { op, kind, dtypes, backends, layouts }: Que
       `This key is not on ${listed(backends)}. It is on ${listed(new Set(all.map(({ record }) => record.backend)))}.`,
     );
   const most = found.reduce((count, { record }) => Math.max(count, record.planning.inputs.length), 0);
-  if (layouts.length > most) none(`There are ${layouts.length} layouts, and this key's inputs number ${most}.`);
+  if (layouts.length > most)
+    none(`The query gives ${layouts.length} layouts, but this key has ${counted(most, 'input')}.`);
   return found;
 }
 
-export function rank(registry: Registry, query: Query): Ranking {
-  const standing: Priced[] = [];
-  const excluded: Ranked[] = [];
+export function rank(registry: Registry, query: Query): EntryRanking {
+  const eligible: Priced[] = [];
+  const excluded: RankedEntry[] = [];
   for (const candidate of lookUp(registry, query)) {
-    const inputs = fitsOf(candidate.record, query.layouts);
+    const inputs = inputFitsOf(candidate.record, query.layouts);
     const priced = { ...candidate, inputs, ...estimate(candidate.record, inputs, query) };
     const verdict = exclusion(priced, query);
     if (verdict) excluded.push({ ...priced, ...verdict });
-    else standing.push(priced);
+    else eligible.push(priced);
   }
-  const [winner, ...losers] = standing.sort(compare);
+  const [winner, ...losers] = eligible.sort(compare);
   const ranked = winner
     ? [
         { ...winner, ...victory(winner, losers.length) },
         ...losers.map((loser) => ({ ...loser, ...defeat(loser, winner) })),
       ]
     : [];
-  const peers = standing.filter(({ precision }) => precision.bitStable === winner!.precision.bitStable);
+  const peers = eligible.filter(({ precision }) => precision.bitStable === winner!.precision.bitStable);
   return {
     candidates: [...ranked, ...excluded],
-    lacks: [...new Set(standing.flatMap(({ totalNs }) => totalNs.lacks))],
+    lacks: [...new Set(eligible.flatMap(({ totalNs }) => totalNs.lacks))],
     certain: peers.length < 2 || peers.every(({ totalNs }) => totalNs.value !== null),
   };
 }

@@ -28,7 +28,7 @@ export function candidatesOf(sections: Section[]): RegistryEntry[] {
 }
 
 /** What people call it: a variant by its name, anything else by its section's. */
-export function nameOf({ record, section }: RegistryEntry): string {
+export function entryName({ record, section }: RegistryEntry): string {
   return record.variant === null || record.variant === section ? section : `${section}/${record.variant}`;
 }
 
