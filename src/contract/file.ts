@@ -2,7 +2,6 @@
 import { LRUCache } from 'lru-cache';
 import type { Code } from '../base/codes.ts';
 import { error, isError, startOf, type Diagnostic, type Span } from '../base/diagnostic.ts';
-import { groupBy } from '../base/maps.ts';
 import { readFrontMatter } from './front-matter.ts';
 import { LIMITS } from './limits.ts';
 import { outlineMarkdown, type FkcBlock } from './markdown.ts';
@@ -78,14 +77,16 @@ function parse(path: string, text: string): ContractFile {
 
 /** Every block but a WebGpu one needs a `## ` heading to itself. */
 function checkHeadings(sections: Resolved[], blocks: FkcBlock[]): Resolved[] {
-  const foreign = blocks.filter((_, i) => sections[i]!.section.backend !== WEBGPU);
-  const byHeading = groupBy(foreign, ({ heading }) => heading);
+  const counts = new Map<Span | null, number>();
+  sections.forEach(({ section }, i) => {
+    if (section.backend !== WEBGPU) counts.set(blocks[i]!.heading, (counts.get(blocks[i]!.heading) ?? 0) + 1);
+  });
   return sections.map((resolved, i) => {
     const { heading, opening } = blocks[i]!;
     if (resolved.section.backend === WEBGPU) return resolved;
     if (!heading)
       return reject(resolved, error('OrphanFkcBlock', 'This block needs a `## ` heading above it.', opening));
-    if (byHeading.get(heading)!.length === 1) return resolved;
+    if (counts.get(heading) === 1) return resolved;
     const message = `The heading on line ${heading.line} has several blocks. Give each its own \`## \` heading.`;
     return reject(resolved, error('MultipleFkcBlocks', message, opening));
   });

@@ -42,7 +42,7 @@ describe('the registry', () => {
     [{ op: 'Negg' }, 'Did you mean `Neg`?'],
     [{ dtypes: ['F32'] }, 'It has `F32,F32`.'],
     [{ backends: ['Metal'] }, 'It is on `Cpu`.'],
-    [{ layouts: 'strided,strided' }, 'There are 2 layouts'],
+    [{ layouts: 'strided,strided' }, 'The query gives 2 layouts, but this key has 1 input.'],
   ])('says what it has in place of %o', (query, message) => {
     expect(() => ask(candidates({ a: {} }), query)).toThrow(message);
   });
