@@ -20,7 +20,11 @@ const COMPONENTS: Components = {
       children
     ),
   h1: ({ children }) => <h2 className="title">{children}</h2>,
-  pre: ({ children }) => <pre tabIndex={0}>{children}</pre>,
+  pre: ({ children }) => (
+    <pre className="code-block" tabIndex={0}>
+      {children}
+    </pre>
+  ),
 };
 
 export function proseOf(contract: unknown): string {
@@ -30,7 +34,7 @@ export function proseOf(contract: unknown): string {
 export const Prose = memo(function Prose({ text }: { text: string }): JSX.Element {
   const shown = text.length > LONGEST ? `${text.slice(0, LONGEST)}…\n\n*The rest is in the editor.*` : text;
   return (
-    <div className="prose">
+    <div className="prose stack">
       <Markdown components={COMPONENTS}>{shown}</Markdown>
     </div>
   );

@@ -2,17 +2,15 @@ import '../ui/job.css';
 import './check.css';
 import { Play, Square } from 'lucide-react';
 import type { JSX } from 'react';
-import { NoWebGpu } from '../results/NoWebGpu.tsx';
-import { usePage } from '../session/page.ts';
-import { update, useSession } from '../session/store.ts';
+import { useIsStale } from '../session/stale.ts';
+import { kernelOf, update, useSession } from '../session/store.ts';
 import { runningJob, useBusy } from '../session/useJob.ts';
+import { Checkbox } from '../ui/form.tsx';
 import { JobNote } from '../ui/JobNote.tsx';
 import { Message } from '../ui/text.tsx';
-import { chosenKernel } from '../worker/outline.ts';
 import { cancelCheck, startCheck } from './control.ts';
 import { Status } from './parts.tsx';
 import { Report } from './Report.tsx';
-import { isStale } from './since.ts';
 import { verdictOf } from './verdict.ts';
 
 const INTRO = [
@@ -26,7 +24,7 @@ function Controls({ again }: { again: boolean }): JSX.Element {
   const progress = job?.progress;
   const narrow = useSession(({ check }) => check.narrow);
   return (
-    <div className="toolbar job-controls" data-checking={progress ? 'running' : 'idle'}>
+    <div className="toolbar tight job-controls" data-checking={progress ? 'running' : 'idle'}>
       {/* One button, so that the keyboard stays on it. The second click of a double click would cancel the first. */}
       <button className="button" onClick={({ detail }) => detail < 2 && (job ? cancelCheck(job.id) : startCheck())}>
         {progress ? <Square /> : <Play />}
@@ -39,11 +37,7 @@ function Controls({ again }: { again: boolean }): JSX.Element {
         </span>
       ) : (
         <label className="picker">
-          <input
-            type="checkbox"
-            checked={narrow}
-            onChange={({ target }) => update('check', { narrow: target.checked })}
-          />
+          <Checkbox checked={narrow} onTick={(narrow) => update('check', { narrow })} />
           Only from the chosen case and dtypes
         </label>
       )}
@@ -52,25 +46,15 @@ function Controls({ again }: { again: boolean }): JSX.Element {
 }
 
 export default function CheckPanel(): JSX.Element {
-  const adapter = usePage(({ adapter }) => adapter);
-  const heldReason = useSession(({ heldReason }) => heldReason);
   const outlined = useSession(({ outline }) => outline !== null);
-  const kernel = useSession(({ outline, choice }) => chosenKernel(outline?.kernels ?? [], choice));
-  const project = useSession(({ project }) => project);
+  const kernel = useSession(kernelOf);
+  const isStale = useIsStale();
   const busy = useBusy('check');
-  const known = useSession(({ known }) => known);
   const { reports, picked, note } = useSession(({ check }) => check);
-  if (adapter === null) {
-    return (
-      <div className="callout">
-        <NoWebGpu />
-      </div>
-    );
-  }
   // A half-typed contract has no kernel, and what was found stays in view meanwhile.
   const rows = reports
     .filter((report) => report.kernel === (kernel?.name ?? reports.at(-1)!.kernel))
-    .map((report) => ({ report, stale: isStale(report, known, project), ...verdictOf(report) }));
+    .map((report) => ({ report, stale: isStale(report), ...verdictOf(report) }));
   const unchecked = kernel?.variants.filter(({ name }) => rows.every(({ report }) => report.variant !== name)) ?? [];
   const shown =
     rows.find(({ report }) => report.variant === picked) ??
@@ -102,10 +86,10 @@ export default function CheckPanel(): JSX.Element {
             ))}
           </ul>
         )}
-        <div className="padded">
-          <JobNote note={note} heldReason={heldReason} job="A check" />
+        <div className="padded stack">
+          <JobNote note={note} job="A check" />
           {outlined && !kernel && <p>There is no kernel to check. Problems, below, lists any error in the contract.</p>}
-          {shown && <Report key={shown.report.variant} report={shown.report} stale={shown.stale} busy={busy} />}
+          {shown && <Report key={shown.report.variant} report={shown.report} stale={shown.stale} />}
           {!shown &&
             !busy &&
             INTRO.map((text) => (

@@ -4,7 +4,7 @@ import type { CheckSummary } from '../../check/summary.ts';
 import { MAX_PRINTS } from '../../gpu/allot.ts';
 import type { Print } from '../../verify/sanitized.ts';
 import { useSession } from '../session/store.ts';
-import { LongTable } from '../ui/LongTable.tsx';
+import { heads, LongTable, type Column } from '../ui/LongTable.tsx';
 import { Picker } from '../ui/Picker.tsx';
 import { matcher, SearchBox } from '../ui/search.tsx';
 import { SourceLink } from '../ui/text.tsx';
@@ -35,13 +35,7 @@ function printFilter(search: string): (row: Print) => boolean {
   return (row) => tests.every((test) => test(row)) && matches(row.site.file, valuesText(row));
 }
 
-interface Props {
-  report: VariantReport;
-  prints: CheckSummary['prints'];
-  follow: Follow;
-}
-
-function Table({ prints, follow }: Omit<Props, 'report'>): JSX.Element {
+function Table({ prints, follow }: { prints: CheckSummary['prints']; follow: Follow }): JSX.Element {
   const [picked, setPicked] = useState(() => {
     const { outline, choice } = useSession.getState();
     const { case: name, dtypes } = selectionOf(outline?.kernels ?? [], choice);
@@ -54,16 +48,11 @@ function Table({ prints, follow }: Omit<Props, 'report'>): JSX.Element {
   // Axes that no thread uses, and a lone dispatch, say nothing.
   const axes = useMemo(() => [3, 2].find((n) => rows.some(({ thread }) => thread.global[n - 1]! > 0)) ?? 1, [rows]);
   const dispatches = rows[0]?.dispatch !== rows.at(-1)?.dispatch;
-  const head = (
-    <>
-      {[...(dispatches ? ['Dispatch'] : []), 'Thread', 'Workgroup', 'Local'].map((name) => (
-        <th key={name} className="number" style={{ width: `${5.2 + axes}rem` }}>
-          {name}
-        </th>
-      ))}
-      <th style={{ width: '9.5rem' }}>Line</th>
-      <th>Values</th>
-    </>
+  const idColumns = [...(dispatches ? ['Dispatch'] : []), 'Thread', 'Workgroup', 'Local'];
+  const head = heads(
+    ...idColumns.map((name): Column => [name, `${5.2 + axes}rem`, true]),
+    ['Line', '9.5rem'],
+    ['Values'],
   );
   const cells = (row: Print): JSX.Element => (
     <>
@@ -84,9 +73,10 @@ function Table({ prints, follow }: Omit<Props, 'report'>): JSX.Element {
       <div className="print-filter">
         <Picker
           label="Printed on"
-          options={prints.map((one, value) => ({ text: `${one.case} · ${one.dtypes.join(' ')}`, value }))}
-          picked={prints.indexOf(shown)}
-          onPick={setPicked}
+          options={prints}
+          picked={shown}
+          text={(one) => `${one.case} · ${one.dtypes.join(' ')}`}
+          onPick={(one) => setPicked(prints.indexOf(one))}
         />
         <SearchBox label="Filter: thread 3, line 12, NaN" value={search} onChange={setSearch} />
       </div>
@@ -102,7 +92,8 @@ function Table({ prints, follow }: Omit<Props, 'report'>): JSX.Element {
   );
 }
 
-export function Prints({ report, prints, follow }: Props): JSX.Element | null {
+export function Prints({ report, follow }: { report: VariantReport; follow: Follow }): JSX.Element | null {
+  const prints = report.summary?.prints ?? [];
   if (prints.length === 0 && !report.prints) return null;
   return (
     <Part title="debug_print">

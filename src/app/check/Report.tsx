@@ -1,10 +1,12 @@
-import { memo, useMemo, type JSX } from 'react';
-import { formatNumber } from '../../base/count.ts';
+import { memo, useMemo, useState, type JSX } from 'react';
+import { counted, formatNumber } from '../../base/count.ts';
 import type { Claim } from '../../check/summary.ts';
+import type { CheckResult } from '../../check/types.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
 import { useSession } from '../session/store.ts';
+import { useBusy } from '../session/useJob.ts';
+import { heads, LongTable } from '../ui/LongTable.tsx';
 import { Message, SourceLink } from '../ui/text.tsx';
-import { Cases } from './Cases.tsx';
 import { startCheck } from './control.ts';
 import { Precision, Traffic } from './Figures.tsx';
 import { Part, Status } from './parts.tsx';
@@ -55,14 +57,42 @@ function Findings({ report, follow }: { report: VariantReport; follow: Follow })
   );
 }
 
-interface Props {
-  report: VariantReport;
-  stale: boolean;
-  /** A check has the device. */
-  busy: boolean;
+function cells({ case: name, generated, dtypes, config, verdict, findings, untested }: CheckResult): JSX.Element {
+  const codes = [
+    ...new Set(findings.map(({ code }) => code)),
+    ...Object.keys(untested).map((code) => `${code} not tested`),
+  ];
+  const under = [...dtypes, ...Object.entries(config).map(([name, value]) => `${name}=${value}`)];
+  return (
+    <>
+      <td className="wraps">
+        <code>{name}</code> {!generated && <small>written</small>}
+      </td>
+      <td className="wraps">{under.join(' ')}</td>
+      <td className="wraps">
+        <span className={verdict === 'fail' || verdict === 'error' ? 'bad' : undefined}>{verdict}</span>{' '}
+        <small>{codes.join(', ')}</small>
+      </td>
+    </>
+  );
 }
 
-export const Report = memo(function Report({ report, stale, busy }: Props): JSX.Element {
+function Cases({ results }: { results: CheckResult[] }): JSX.Element {
+  const [open, setOpen] = useState(false);
+  const generated = results.filter(({ generated }) => generated).length;
+  const head = heads(['Case', '45%'], ['With'], ['Verdict']);
+  return (
+    <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary>
+        {counted(generated, 'generated case')}, and {results.length - generated} written
+      </summary>
+      {open && <LongTable label="Cases" head={head} rows={results} cells={cells} focusable />}
+    </details>
+  );
+}
+
+export const Report = memo(function Report({ report, stale }: { report: VariantReport; stale: boolean }): JSX.Element {
+  const busy = useBusy('check');
   const { kernel, variant, revision, summary, selection } = report;
   const project = useSession(({ project }) => project);
   const follow = useMemo(() => follower(report.project, project), [report.project, project]);
@@ -83,7 +113,7 @@ export const Report = memo(function Report({ report, stale, busy }: Props): JSX.
           </button>
         )}
       </header>
-      <div className="parts-of-check" data-stale={stale || undefined}>
+      <div className="parts-of-check stack" data-stale={stale || undefined}>
         <Findings report={report} follow={follow} />
         {summary && summary.counterexamples.length > 0 && (
           <Part title="Shrunk cases">
@@ -101,7 +131,7 @@ export const Report = memo(function Report({ report, stale, busy }: Props): JSX.
             ))}
           </Part>
         )}
-        {summary && <Prints report={report} prints={summary.prints} follow={follow} />}
+        {summary && <Prints report={report} follow={follow} />}
         {summary && <Claims claims={summary.claims} stale={stale} follow={follow} />}
         {summary?.precision && <Precision {...summary.precision} />}
         {summary?.traffic && <Traffic {...summary.traffic} />}

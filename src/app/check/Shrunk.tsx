@@ -4,6 +4,7 @@ import { listed } from '../../base/suggest.ts';
 import type { Counterexample } from '../../check/summary.ts';
 import { keyOf } from '../../verify/result.ts';
 import { showPanel } from '../session/page.ts';
+import { isStale } from '../session/stale.ts';
 import { useSession } from '../session/store.ts';
 import { Message } from '../ui/text.tsx';
 import { keep } from './control.ts';
@@ -24,17 +25,12 @@ function howToSee({ signature, findings, set }: Counterexample, keyed: boolean):
     .join(' ');
 }
 
-export function Shrunk({
-  report: { kernel, variant },
-  found,
-}: {
-  report: VariantReport;
-  found: Counterexample;
-}): JSX.Element {
+export function Shrunk({ report, found }: { report: VariantReport; found: Counterexample }): JSX.Element {
+  const { kernel, variant } = report;
   const outline = useSession(({ outline }) => outline?.kernels.find(({ name }) => name === kernel));
   const name = useSession(({ check }) => check.added.get(found));
   const key = name && keyOf({ kernel, variant, case: name, dtypes: found.from.dtypes });
-  const ran = useSession(({ rows, run }) => rows.find((row) => row.key === key && row.run === run)?.result.verdict);
+  const ran = useSession((now) => now.rows.find((row) => row.key === key && !isStale(row, now))?.result.verdict);
   return (
     <div className="shrunk">
       <code className="case-text">{found.text}</code>

@@ -115,8 +115,8 @@ export async function keep(kernel: string, found: Counterexample): Promise<void>
 }
 
 watchSession({
-  onChange({ project, check }, before) {
+  onEdit({ check }) {
     // Whoever cancels a check by typing goes on typing, and reads why afterwards.
-    if (project !== before.project && check.note !== null && check.note !== NOTES.cancelled) say(null);
+    if (check.note !== null && check.note !== NOTES.cancelled) say(null);
   },
 });

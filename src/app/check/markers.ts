@@ -1,14 +1,16 @@
 // Hands a check's findings to the editor and to Problems, for as long as they hold.
 import { distinct, type Diagnostic } from '../../base/diagnostic.ts';
+import { isStale } from '../session/stale.ts';
 import { useSession, watchSession } from '../session/store.ts';
-import { followed, follower, isStale } from './since.ts';
+import { followed, follower } from './since.ts';
 import { faultOf, foundIn } from './verdict.ts';
 
 function publish(): void {
-  const { check, known, project, diagnostics, checkFindings } = useSession.getState();
+  const session = useSession.getState();
+  const { check, project, diagnostics, checkFindings } = session;
   const faults = new Set(diagnostics.map(faultOf));
   const findings: Diagnostic[] = [];
-  for (const report of check.reports.filter((report) => !isStale(report, known, project))) {
+  for (const report of check.reports.filter((report) => !isStale(report, session))) {
     const follow = follower(report.project, project);
     for (const { finding, on } of foundIn(report)) {
       const now = followed(finding, follow);

@@ -5,7 +5,7 @@ import type { Verdict } from './verdict.ts';
 
 export function Part({ title, children }: { title: string; children: ReactNode }): JSX.Element {
   return (
-    <section aria-label={title}>
+    <section className="stack" aria-label={title}>
       <h3>{title}</h3>
       {children}
     </section>

@@ -3,21 +3,6 @@ import type { Diagnostic, Span } from '../../base/diagnostic.ts';
 import type { Project } from '../../base/project.ts';
 import { commonEnds } from '../../base/text.ts';
 import { toLines } from '../../contract/markdown.ts';
-import type { Revisions } from '../worker/overview.ts';
-import type { VariantReport } from './verdict.ts';
-
-/** The revisions that the core last worked out, and the text that they are of. */
-export interface Known {
-  project: Project;
-  revisions: Revisions;
-}
-
-/** Until the core has seen an edit, it counts against every variant that it might bear on. */
-export function isStale({ kernel, variant, revision, foreign }: VariantReport, known: Known, now: Project): boolean {
-  if (known.revisions.get(kernel)?.get(variant) !== revision) return true;
-  const paths = now === known.project ? [] : [...now.keys(), ...known.project.keys()];
-  return paths.some((path) => now.get(path) !== known.project.get(path) && !foreign.includes(path));
-}
 
 /** Where a span is now; null if its lines are among those that changed. */
 export type Follow = <At extends Span>(at: At) => At | null;

@@ -6,17 +6,13 @@ import { listed } from '../../base/suggest.ts';
 import type { CheckSummary } from '../../check/summary.ts';
 import type { CheckResult } from '../../check/types.ts';
 import type { Selection } from '../../verify/select.ts';
+import type { OfVariant } from '../session/stale.ts';
 
-export interface VariantReport {
-  kernel: string;
-  variant: string;
-  revision: string;
+export interface VariantReport extends OfVariant {
   /** As it was checked. Every span here is of this text. */
   project: Project;
   /** Its files call `debug_print`. */
   prints: boolean;
-  /** The files that other variants of the kernel name, and this one does not. */
-  foreign: string[];
   selection: Selection;
   results: CheckResult[];
   /** Null until its last result. */

@@ -11,7 +11,7 @@ export function litLines(lines: number[]): editor.IModelDeltaDecoration[] {
   return lines.map((line) => ({ range: wholeLine(line), options }));
 }
 
-/** Calls `hear` with the line under the pointer, or null where there is none. */
+/** Calls `onEvent` with the line under the pointer, or null where there is none. */
 export function watchPointer(code: editor.ICodeEditor, onEvent: (line: number | null) => void): void {
   code.onMouseMove(({ target }) => onEvent(lineUnder(target)));
   code.onMouseLeave(() => onEvent(null));

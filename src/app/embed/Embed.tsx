@@ -61,23 +61,18 @@ function openInAssay(edited: boolean): void {
 /** A list and not tabs: a tab scrolls itself into view, and the page around the frame with it. */
 function Files(): JSX.Element {
   const paths = useOfferedPaths().filter((path) => kindOf(path) !== 'data');
-  const picked = useSession(({ file }) => paths.indexOf(file ?? ''));
+  const file = useSession(({ file }) => file) ?? '';
   const edited = useEdited();
   return (
     <div className="pane">
       <div className="toolbar">
-        <Picker
-          label="File"
-          options={paths.map((path) => ({ text: path, value: path }))}
-          picked={picked}
-          onPick={showFile}
-        />
+        <Picker label="File" options={paths} picked={file} onPick={showFile} />
         <small className="clipped" role="status">
           {edited && 'Edits here are not saved.'}
         </small>
       </div>
       <Deferred what="the editor">
-        <Editor hidden={picked < 0} />
+        <Editor hidden={!paths.includes(file)} />
       </Deferred>
     </div>
   );

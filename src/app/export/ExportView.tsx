@@ -4,11 +4,11 @@ import { subjectOf } from '../../verify/result.ts';
 import { usePage } from '../session/page.ts';
 import { trust } from '../session/runs.ts';
 import { stopJob } from '../session/scheduler.ts';
-import { update, useSession } from '../session/store.ts';
+import { kernelOf, update, useSession } from '../session/store.ts';
 import { useBusy, useJob } from '../session/useJob.ts';
 import { Picker } from '../ui/Picker.tsx';
 import { Message } from '../ui/text.tsx';
-import { chosenKernel, single } from '../worker/outline.ts';
+import { single } from '../worker/outline.ts';
 import { Outcome } from './Outcome.tsx';
 
 function Working({ label, fraction }: { label: string; fraction?: number }): JSX.Element {
@@ -27,8 +27,8 @@ function Working({ label, fraction }: { label: string; fraction?: number }): JSX
 
 /** The variant whose row the visitor pressed in Results, if it is one of the chosen kernel's. */
 function selectedVariant(): string | undefined {
-  const { outline, choice, focus } = useSession.getState();
-  const kernel = chosenKernel(outline?.kernels ?? [], choice);
+  const { focus } = useSession.getState();
+  const kernel = kernelOf(useSession.getState());
   const subject = focus.picked === null ? null : subjectOf(focus.picked);
   if (!kernel || subject?.kernel !== kernel.name || kernel.variants.length < 2) return undefined;
   return kernel.variants.find(({ name }) => name === subject.variant)?.name;
@@ -94,23 +94,23 @@ function Exporting({ variant }: { variant: string | undefined }): JSX.Element {
 export function ExportView(): JSX.Element {
   const [variant, setVariant] = useState(selectedVariant);
   const adapter = usePage(({ adapter }) => adapter);
-  const kernel = useSession(({ outline, choice }) => chosenKernel(outline?.kernels ?? [], choice));
+  const kernel = useSession(kernelOf);
   const tuning = useBusy('tuning');
   const checking = useBusy('check');
   // Starting now would cancel a job that the visitor asked for.
   const awaited = tuning ? 'tuning' : checking && 'check';
   const ready = Boolean(adapter) && !awaited;
   const names = kernel?.variants.map(({ name }) => name) ?? [];
-  const options = [{ text: 'Automatic', value: undefined }, ...names.map((name) => ({ text: name, value: name }))];
   return (
-    <div className="export">
+    <div className="export stack">
       <div className="export-row">
         <p className="muted">This kernel and case, as files that work without Assay.</p>
         {ready && names.length > 1 && (
-          <Picker<string | undefined>
+          <Picker
             label="Variant"
-            options={options}
-            picked={options.findIndex(({ value }) => value === variant)}
+            options={[undefined, ...names]}
+            picked={variant}
+            text={(name) => name ?? 'Automatic'}
             onPick={setVariant}
           />
         )}

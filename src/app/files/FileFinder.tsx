@@ -2,6 +2,7 @@ import { ChevronDown } from 'lucide-react';
 import { Popover } from 'radix-ui';
 import { useState, type JSX } from 'react';
 import { showFile } from '../session/files.ts';
+import { Form } from '../ui/form.tsx';
 import { matcher, SearchBox } from '../ui/search.tsx';
 
 const SHOWN = 200;
@@ -25,14 +26,9 @@ export function FileFinder({ paths }: { paths: string[] }): JSX.Element {
         <ChevronDown />
       </Popover.Trigger>
       <Popover.Content className="popup sheet" aria-label="All files" align="start" sideOffset={4} collisionPadding={8}>
-        <form
-          onSubmit={(event) => {
-            event.preventDefault();
-            pick(found[0]);
-          }}
-        >
+        <Form onDone={() => pick(found[0])}>
           <SearchBox label="Find a file" value={search ?? ''} onChange={setSearch} />
-        </form>
+        </Form>
         <ul className="file-list">
           {found.slice(0, SHOWN).map((path) => (
             <li key={path}>

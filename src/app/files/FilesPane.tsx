@@ -1,18 +1,20 @@
 import './files.css';
-import { CircleX } from 'lucide-react';
+import { CircleX, FolderOpen, Pencil, Plus, Trash2, Upload } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { lazy, useEffect, useRef, useState, type JSX } from 'react';
 import { formatNumber } from '../../base/count.ts';
-import { isError, type Diagnostic } from '../../base/diagnostic.ts';
+import { isError, startOf, type Diagnostic } from '../../base/diagnostic.ts';
 import { kindOf, notUtf8 } from '../../base/project.ts';
 import { PasteButton } from '../import/PasteButton.tsx';
 import { useOfferedPaths } from '../lessons/solution.ts';
-import { showFile } from '../session/files.ts';
+import { showFile, showSpan } from '../session/files.ts';
 import { useSession } from '../session/store.ts';
 import { Deferred } from '../ui/Deferred.tsx';
 import { Message } from '../ui/text.tsx';
-import { FileButtons } from './FileButtons.tsx';
+import { addFile, deleteFile, renameFile } from './actions.ts';
 import { FileFinder } from './FileFinder.tsx';
+import { NamePopover } from './NamePopover.tsx';
+import { PickFiles } from './PickFiles.tsx';
 
 const Editor = lazy(() => import('../editor/Editor.tsx'));
 
@@ -52,6 +54,43 @@ function useTabs(paths: string[], file: string): string[] {
   const kept = recent.filter((path) => paths.includes(path));
   if (!kept.includes(file) && paths.includes(file)) setRecent([...kept, file].slice(-RECENT_TABS));
   return kept;
+}
+
+/** The editor takes the keyboard, since typing comes next. */
+function startFile(path: string): void {
+  addFile(path, '');
+  showSpan(startOf(path));
+}
+
+function FileButtons(): JSX.Element {
+  const file = useSession(({ file }) => file);
+  return (
+    <div className="file-buttons">
+      <NamePopover label="New file" verb="Add" onName={startFile}>
+        <Plus />
+      </NamePopover>
+      <PickFiles
+        className="button quiet icon"
+        title="Add files from disk"
+        accept=".md,.wgsl,.js,.mjs,.npy,.json,.zip,image/*"
+      >
+        <Upload />
+      </PickFiles>
+      <PickFiles className="button quiet icon" title="Open a folder from disk" folder>
+        <FolderOpen />
+      </PickFiles>
+      {file !== null && (
+        <>
+          <NamePopover label="Rename file" verb="Rename" renamed={file} onName={(path) => renameFile(file, path)}>
+            <Pencil />
+          </NamePopover>
+          <button className="button quiet icon" title="Delete file" onClick={() => deleteFile(file)}>
+            <Trash2 />
+          </button>
+        </>
+      )}
+    </div>
+  );
 }
 
 export function FilesPane(): JSX.Element {

@@ -2,6 +2,7 @@ import { Popover } from 'radix-ui';
 import { useId, useState, type JSX, type ReactNode } from 'react';
 import { normalPath } from '../../base/project.ts';
 import { useSession } from '../session/store.ts';
+import { Form } from '../ui/form.tsx';
 import { Message } from '../ui/text.tsx';
 import { nameMistake } from './actions.ts';
 
@@ -40,13 +41,7 @@ export function NamePopover({ label, verb, renamed, onName, children }: Props): 
       </Popover.Trigger>
       <Popover.Content className="popup sheet" aria-label={label} align="end" sideOffset={4} collisionPadding={8}>
         <h2>{label}</h2>
-        <form
-          className="name-form"
-          onSubmit={(event) => {
-            event.preventDefault();
-            submit(normalPath(name?.trim() ?? ''));
-          }}
-        >
+        <Form className="button-row" onDone={() => submit(normalPath(name?.trim() ?? ''))}>
           <input
             className="mono"
             aria-label="File name"
@@ -59,7 +54,7 @@ export function NamePopover({ label, verb, renamed, onName, children }: Props): 
             onChange={({ target }) => type(target.value)}
           />
           <button className="button primary">{verb}</button>
-        </form>
+        </Form>
         <p id={hint} className={problem ? 'bad' : 'muted'} aria-live="polite">
           <Message text={problem ?? 'A kernel runs once a variant in the contract names it as its `entry_point`.'} />
         </p>

@@ -1,4 +1,5 @@
 import { useRef, type ButtonHTMLAttributes, type JSX } from 'react';
+import { FileInput } from '../ui/form.tsx';
 import { receivePicked } from './deferred.ts';
 
 interface Props extends ButtonHTMLAttributes<HTMLButtonElement> {
@@ -12,18 +13,12 @@ export function PickFiles({ folder, accept, ...button }: Props): JSX.Element {
   return (
     <>
       <button {...button} onClick={() => input.current!.click()} />
-      <input
+      <FileInput
         ref={input}
-        type="file"
         accept={accept}
         multiple
-        hidden
         {...(folder && { webkitdirectory: '' })}
-        onChange={({ target }) => {
-          void receivePicked([...target.files!]);
-          // Otherwise picking the same file again would be no change.
-          target.value = '';
-        }}
+        onFiles={receivePicked}
       />
     </>
   );

@@ -78,7 +78,6 @@ export function naming(lead: string, paths: string[]): string {
 
 export function warnOfLeftOut(diagnostics: Diagnostic[]): void {
   if (diagnostics.length === 0) return dismiss('left out');
-  const first = diagnostics.slice(0, NAMED).map(({ message }) => message);
-  const more = diagnostics.length > NAMED ? ` Likewise ${diagnostics.length - NAMED} more.` : '';
-  notify({ key: 'left out', tone: 'error', text: first.join(' ') + more });
+  const messages = diagnostics.map(({ message }) => message);
+  notify({ key: 'left out', tone: 'error', text: firstFew(messages, 'Likewise') });
 }

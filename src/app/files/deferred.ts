@@ -1,18 +1,17 @@
 // Takes hold of files that are dropped, picked or asked for. The code that reads and writes them loads only then.
 import { causeOf, notify } from '../session/page.ts';
 
-function report(thrown: unknown): void {
-  notify({ key: 'disk', tone: 'error', text: `The files could not be read (${causeOf(thrown)}).` });
+async function withReceiver(work: (receiver: typeof import('./receive.ts')) => Promise<void>): Promise<void> {
+  try {
+    await work(await import('./receive.ts'));
+  } catch (thrown) {
+    notify({ key: 'disk', tone: 'error', text: `The files could not be read (${causeOf(thrown)}).` });
+  }
 }
 
-export async function receivePicked(files: File[]): Promise<void> {
+export function receivePicked(files: File[]): void {
   const incoming = files.map((file) => ({ path: file.webkitRelativePath || file.name, open: async () => file }));
-  try {
-    const { receive } = await import('./receive.ts');
-    await receive(incoming, 'replace');
-  } catch (thrown) {
-    report(thrown);
-  }
+  void withReceiver(({ receive }) => receive(incoming, 'replace'));
 }
 
 export async function receiveDropped({ items }: DataTransfer): Promise<void> {
@@ -21,12 +20,7 @@ export async function receiveDropped({ items }: DataTransfer): Promise<void> {
     const entry = item.webkitGetAsEntry();
     return (entry?.isDirectory ? entry : item.getAsFile()) ?? [];
   });
-  try {
-    const { receive, unfold } = await import('./receive.ts');
-    await receive(await unfold(dropped), 'keep both');
-  } catch (thrown) {
-    report(thrown);
-  }
+  await withReceiver(async ({ receive, unfold }) => receive(await unfold(dropped), 'keep both'));
 }
 
 /** Saves the open project as a zip. */

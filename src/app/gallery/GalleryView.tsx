@@ -2,6 +2,7 @@ import './gallery.css';
 import { useState, type JSX } from 'react';
 import { cards, type Card } from 'virtual:gallery';
 import { closeDialog } from '../session/page.ts';
+import { Form } from '../ui/form.tsx';
 import { matcher, SearchBox } from '../ui/search.tsx';
 import { Message } from '../ui/text.tsx';
 import { open } from '../workspace/open.ts';
@@ -47,19 +48,12 @@ export function GalleryView(): JSX.Element {
         Each kernel has several variants, from naive to fast. Open one, and press Tune to find the best for your
         adapter.
       </p>
-      <form
-        className="gallery-search"
-        role="search"
-        onSubmit={(event) => {
-          event.preventDefault();
-          if (shown.length === 1) choose(shown[0]!);
-        }}
-      >
+      <Form className="gallery-search" role="search" onDone={() => shown.length === 1 && choose(shown[0]!)}>
         <SearchBox label="Search kernels, shapes and variants" value={search} onChange={setSearch} />
         <small role="status">
           {shown.length} of {cards.length}
         </small>
-      </form>
+      </Form>
       {shown.length === 0 ? (
         <p className="empty">No kernel has all of these words.</p>
       ) : (

@@ -3,7 +3,7 @@ import { Popover } from 'radix-ui';
 import type { JSX } from 'react';
 import { formatNumber } from '../../base/count.ts';
 import type { AdapterDetails } from '../../gpu/adapter.ts';
-import { NoWebGpu } from '../results/NoWebGpu.tsx';
+import { WebGpuHelp } from '../results/NoWebGpu.tsx';
 import { CLOCKS, SOFTWARE } from '../results/words.ts';
 import { usePage } from '../session/page.ts';
 import { Facts } from '../ui/text.tsx';
@@ -51,7 +51,7 @@ export function AdapterButton(): JSX.Element | null {
         <ChevronDown />
       </Popover.Trigger>
       <Popover.Content className="popup sheet" aria-label="Adapter" align="end" sideOffset={4} collisionPadding={8}>
-        {adapter ? <Details adapter={adapter} /> : <NoWebGpu />}
+        {adapter ? <Details adapter={adapter} /> : <WebGpuHelp />}
       </Popover.Content>
     </Popover.Root>
   );

@@ -1,19 +1,44 @@
 import './header.css';
-import { Moon, Sun } from 'lucide-react';
+import { Download, Moon, Sun } from 'lucide-react';
 import { lazy, type JSX } from 'react';
 import { ExamplesMenu } from '../gallery/ExamplesMenu.tsx';
 import { LessonsMenu } from '../lessons/LessonsMenu.tsx';
 import { PresentButton } from '../present/PresentButton.tsx';
-import { usePage } from '../session/page.ts';
+import { showDialog, usePage } from '../session/page.ts';
+import { useSession } from '../session/store.ts';
 import { Deferred } from '../ui/Deferred.tsx';
 import { switchTheme } from '../ui/theme.ts';
+import { glanceAt } from '../workspace/glance.ts';
+import { titleOf } from '../workspace/title.ts';
 import { AdapterButton } from './AdapterButton.tsx';
-import { CheckButton, ExportButton, RunButton, TuneButton } from './JobButtons.tsx';
-import { WorkMenu } from './menus.tsx';
-import { ProjectTitle } from './ProjectTitle.tsx';
+import { CheckAndTuneButtons, RunButton } from './JobButtons.tsx';
+import { ORIGINS, WorkMenu } from './menus.tsx';
 import { ShareButton } from './ShareButton.tsx';
 
 const Dialogs = lazy(() => import('../workspace/dialogs/Dialogs.tsx'));
+
+/** Apart from the header, so that the key that marks it edited draws no menu again. */
+function ProjectTitle(): JSX.Element {
+  const title = useSession(({ id, project, name }) => (id > 0 ? (name ?? titleOf(project)) : null));
+  const origin = useSession(({ origin, project }) =>
+    origin === 'example' && glanceAt(project).lesson ? 'lesson' : ORIGINS[origin],
+  );
+  const saved = useSession(({ savedAs }) => savedAs !== null);
+  return (
+    <p className="project-title">
+      {title !== null && (
+        <>
+          <title>{`${title} · Assay`}</title>
+          <b>{title}</b>{' '}
+          <span className="muted">
+            {origin}
+            {saved && ', edited'}
+          </span>
+        </>
+      )}
+    </p>
+  );
+}
 
 export function Header(): JSX.Element {
   const dialog = usePage(({ dialog }) => dialog?.kind);
@@ -29,12 +54,19 @@ export function Header(): JSX.Element {
       <WorkMenu />
       <ProjectTitle />
       <AdapterButton />
-      <div className="header-actions">
+      <div className="header-actions buttons">
         <RunButton />
-        <CheckButton />
-        <TuneButton />
-        <div className="header-outlets">
-          <ExportButton />
+        <CheckAndTuneButtons />
+        <div className="header-outlets buttons">
+          <button
+            className="button"
+            title="Export the kernel as WGSL, TypeScript and HTML"
+            aria-haspopup="dialog"
+            onClick={() => showDialog('export')}
+          >
+            <Download />
+            <span className="wide-only">Export</span>
+          </button>
           <ShareButton />
         </div>
       </div>

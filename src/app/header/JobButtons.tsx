@@ -1,17 +1,18 @@
 // The header's buttons that start a job. While a check or a tuning runs, its button shows how far that is.
-import { Download, Play, ShieldCheck, SlidersHorizontal } from 'lucide-react';
+import { Play, ShieldCheck, SlidersHorizontal } from 'lucide-react';
 import type { JSX } from 'react';
-import { showDialog, showPanel } from '../session/page.ts';
+import { showPanel } from '../session/page.ts';
 import { runNow } from '../session/runs.ts';
 import type { JobName } from '../session/scheduler.ts';
 import { useSession } from '../session/store.ts';
 import { runningJob } from '../session/useJob.ts';
 
-function usePercent(name: JobName): number | null {
-  return useSession((session) => {
+function Label({ job: name, idle, busy }: { job: JobName; idle: string; busy: string }): JSX.Element {
+  const text = useSession((session) => {
     const job = runningJob(session, name);
-    return job && Math.floor(100 * job.progress.fraction);
+    return job ? `${busy} ${Math.floor(100 * job.progress.fraction)}%` : idle;
   });
+  return <span className="wide-only">{text}</span>;
 }
 
 /** The panel needs the same script as its job, and says so if that does not load. */
@@ -45,36 +46,17 @@ export function RunButton(): JSX.Element {
   );
 }
 
-export function CheckButton(): JSX.Element {
-  const percent = usePercent('check');
+export function CheckAndTuneButtons(): JSX.Element {
   return (
-    <button className="button" title="Look for races, bad indices and inputs that break it" onClick={() => check()}>
-      <ShieldCheck />
-      <span className="wide-only">{percent === null ? 'Check' : `Checking ${percent}%`}</span>
-    </button>
-  );
-}
-
-export function TuneButton(): JSX.Element {
-  const percent = usePercent('tuning');
-  return (
-    <button className="button" title="Search for the fastest right variant and tune values" onClick={tune}>
-      <SlidersHorizontal />
-      <span className="wide-only">{percent === null ? 'Tune' : `Tuning ${percent}%`}</span>
-    </button>
-  );
-}
-
-export function ExportButton(): JSX.Element {
-  return (
-    <button
-      className="button"
-      title="Export the kernel as WGSL, TypeScript and HTML"
-      aria-haspopup="dialog"
-      onClick={() => showDialog('export')}
-    >
-      <Download />
-      <span className="wide-only">Export</span>
-    </button>
+    <>
+      <button className="button" title="Look for races, bad indices and inputs that break it" onClick={() => check()}>
+        <ShieldCheck />
+        <Label job="check" idle="Check" busy="Checking" />
+      </button>
+      <button className="button" title="Search for the fastest right variant and tune values" onClick={tune}>
+        <SlidersHorizontal />
+        <Label job="tuning" idle="Tune" busy="Tuning" />
+      </button>
+    </>
   );
 }

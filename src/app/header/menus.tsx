@@ -19,6 +19,7 @@ import { showDialog, usePage } from '../session/page.ts';
 import { useSession } from '../session/store.ts';
 import { listWork } from '../storage/library.ts';
 import type { Head, Origin } from '../storage/schema.ts';
+import { FileInput } from '../ui/form.tsx';
 import { Menu, MenuItem, MenuRule } from '../ui/Menu.tsx';
 import { DiskStatus } from '../workspace/disk/DiskStatus.tsx';
 import { deleteOpenWork, duplicate } from '../workspace/manage.ts';
@@ -122,17 +123,7 @@ export function WorkMenu(): JSX.Element {
         {opened && <ProjectItems />}
         <WorkItems work={work} />
       </Menu>
-      <input
-        ref={picker}
-        type="file"
-        accept=".zip,application/zip"
-        hidden
-        onChange={({ target }) => {
-          if (target.files![0]) void openZip(target.files![0]);
-          // Otherwise picking the same file again would be no change.
-          target.value = '';
-        }}
-      />
+      <FileInput ref={picker} accept=".zip,application/zip" onFiles={([file]) => file && void openZip(file)} />
       {served && <DiskStatus />}
     </>
   );

@@ -9,11 +9,10 @@ import { formatShape } from '../../tensor/shape.ts';
 import type { OutputView } from '../../verify/compare.ts';
 import { keyOf, type Subject } from '../../verify/result.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
-import { update, useSession } from '../session/store.ts';
+import { kernelOf, update, useSession } from '../session/store.ts';
 import { useJob } from '../session/useJob.ts';
 import { Picker } from '../ui/Picker.tsx';
 import { saveNpy } from '../ui/save.ts';
-import { chosenKernel } from '../worker/outline.ts';
 import { isLine } from './line.ts';
 import { LineView } from './LineView.tsx';
 import { framesOf } from './picture.ts';
@@ -88,7 +87,7 @@ export const Drawing = memo(function Drawing({ subject, views, settled, plain = 
   const [moved, setMoved] = useState<Spot | null>(null);
   const [pictured, setPictured] = useState<boolean>();
   const asked = useSession(({ focus }) => focus.finding);
-  const kernel = useSession(({ outline, choice }) => chosenKernel(outline?.kernels ?? [], choice));
+  const kernel = useSession(kernelOf);
   const maps = useRef<HTMLDivElement>(null);
   const first = useMemo(() => spotOf(views), [views]);
 
@@ -99,10 +98,7 @@ export const Drawing = memo(function Drawing({ subject, views, settled, plain = 
   const spot = keeps ? moved : first;
   const output = views.find(({ name }) => name === spot.name) ?? views[0]!;
   const view = scratch === null ? output : left?.value.ok ? left.value.value : null;
-  const options = [
-    ...views.map((view) => ({ text: view.name, value: { name: view.name, view } })),
-    ...scratches.map((name) => ({ text: `${name} (scratch)`, value: { name, view: null } })),
-  ];
+  const names = [...views.map(({ name }) => name), ...scratches];
   const name = scratch ?? output.name;
 
   const unit = Boolean(kernel?.unitOutputs.includes(name));
@@ -111,6 +107,11 @@ export const Drawing = memo(function Drawing({ subject, views, settled, plain = 
   const shown = (pictured ?? (plain || !view?.want || (unit && look === 'Picture'))) && look;
   const cursor = Math.min(spot.index, (view?.got.length ?? 0) - 1);
   const onMove = (index: number): void => setMoved({ views, name, index });
+
+  function pick(name: string): void {
+    const view = views.find((view) => view.name === name);
+    setMoved({ views, name, index: view ? firstWrong(view) : 0 });
+  }
 
   useEffect(() => {
     // "Show cells" may also have picked another row, whose outputs must arrive first.
@@ -131,11 +132,12 @@ export const Drawing = memo(function Drawing({ subject, views, settled, plain = 
     <div className="drawing" data-stale={left?.stale || undefined}>
       <div className="output-bar">
         <h2 className="mono">{subject.variant}</h2>
-        <Picker<{ name: string; view: OutputView | null }>
+        <Picker
           label="Output"
-          options={options}
-          picked={options.findIndex(({ value }) => value.name === name)}
-          onPick={({ name, view }) => setMoved({ views, name, index: view ? firstWrong(view) : 0 })}
+          options={names}
+          picked={name}
+          text={(name, at) => (at < views.length ? name : `${name} (scratch)`)}
+          onPick={pick}
         />
         {view && (
           <>
@@ -147,8 +149,9 @@ export const Drawing = memo(function Drawing({ subject, views, settled, plain = 
               {look && (
                 <Picker
                   label="View"
-                  options={[look, 'Heatmaps'].map((text) => ({ text, value: text === look }))}
-                  picked={shown ? 0 : 1}
+                  options={[true, false]}
+                  picked={Boolean(shown)}
+                  text={(on) => (on ? look : 'Heatmaps')}
                   onPick={setPictured}
                 />
               )}

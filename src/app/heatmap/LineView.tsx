@@ -1,6 +1,7 @@
-import { useMemo, useState, type JSX, type KeyboardEvent, type PointerEvent } from 'react';
+import { useMemo, useState, type JSX, type KeyboardEvent } from 'react';
 import { formatNumber } from '../../base/count.ts';
 import type { OutputView } from '../../verify/compare.ts';
+import { pointerHandlers } from '../ui/cells.ts';
 import { roughly } from './Legend.tsx';
 import { columnOf, envelopeOf, heightOf, oddOnes, pathOf, rangeOf } from './line.ts';
 import { nextWrong } from './plane.ts';
@@ -43,9 +44,7 @@ export function LineView({ view, cursor, onMove }: Props): JSX.Element {
   }, [view, columns]);
   const shown = Math.min(hovered ?? cursor, count - 1);
 
-  function elementAt({ clientX, currentTarget }: PointerEvent): number {
-    const { left, width } = currentTarget.getBoundingClientRect();
-    const column = Math.max(0, Math.min(columns - 1, Math.floor(((clientX - left) / width) * columns)));
+  function elementAt(_: number, column: number): number {
     // A dot is wider than a narrow column.
     const near = (columns > 100 ? [0, -1, 1, -2, 2] : [0]).map((by) => odd[column + by] ?? -1);
     return near.find((index) => index >= 0) ?? Math.ceil((column * count) / columns);
@@ -78,9 +77,7 @@ export function LineView({ view, cursor, onMove }: Props): JSX.Element {
           aria-label={`Line of ${view.name}`}
           viewBox={`0 -0.05 ${columns} 1.1`}
           preserveAspectRatio="none"
-          onPointerMove={(event) => setHovered(elementAt(event))}
-          onPointerLeave={() => setHovered(null)}
-          onPointerDown={(event) => onMove(elementAt(event))}
+          {...pointerHandlers({ rows: 1, columns }, elementAt, setHovered, onMove)}
         >
           {Object.entries(paths).map(([kind, d]) => d && <path key={kind} className={`trace ${kind}`} d={d} />)}
           <path className="trace cursor" d={`M${columnOf(shown, count, columns) + 0.5} -0.05v1.1`} />

@@ -1,4 +1,4 @@
-import { type JSX } from 'react';
+import type { JSX } from 'react';
 import { subjectOf, type Subject } from '../../verify/result.ts';
 import { choose } from '../session/runs.ts';
 import type { Row } from '../session/store.ts';
@@ -8,7 +8,7 @@ import { Drawing } from './Drawing.tsx';
 /** A run of several cases keeps the outputs of the last alone. */
 function NotKept({ subject }: { subject: Subject }): JSX.Element {
   return (
-    <p className="outputs muted">
+    <p className="outputs stack muted">
       <button className="link" onClick={() => choose({ case: subject.case, dtypes: subject.dtypes })}>
         Run this case alone to draw the outputs of {subject.variant}
       </button>
@@ -22,7 +22,7 @@ export default function Outputs({ row, stale }: { row: Row; stale: boolean }): J
   const job = useJob(stale ? null : { query: 'outputs', args: [subjectOf(key)] }, { about: run });
   if (!job.data) return job.stale ? null : <NotKept subject={row.result} />;
   return (
-    <section className="outputs" aria-label="Outputs" data-stale={job.stale || undefined}>
+    <section className="outputs stack" aria-label="Outputs" data-stale={job.stale || undefined}>
       <Drawing subject={job.answered!.args[0]} views={job.data} settled={!job.stale} />
     </section>
   );

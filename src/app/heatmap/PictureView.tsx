@@ -75,7 +75,7 @@ export function PictureView({ subject, view, unit }: Props): JSX.Element {
       <Row title="got" all={[{ names, pictures: got }]} />
       {want && <Row title="want" all={[{ names, pictures: want }]} />}
       {inputs.length > 0 && <Row title="input" all={inputs} />}
-      <p className="output-notes muted">{notes.filter(Boolean).join(' ')}</p>
+      <p className="footnote">{notes.filter(Boolean).join(' ')}</p>
     </>
   );
 }

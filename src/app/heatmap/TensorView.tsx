@@ -1,17 +1,55 @@
-import { useMemo, useState, type JSX, type KeyboardEvent, type Ref } from 'react';
+import { useEffect, useMemo, useRef, useState, type JSX, type KeyboardEvent, type Ref } from 'react';
 import { coordinatesOf, elementCount } from '../../tensor/shape.ts';
 import type { OutputView } from '../../verify/compare.ts';
-import { Heatmap } from './Heatmap.tsx';
+import { arrowOf, pointerHandlers } from '../ui/cells.ts';
 import { Legend } from './Legend.tsx';
-import { binAt, binsOf, nextWrong, planeOf } from './plane.ts';
+import { paintMap, sizeOf, type MapKind } from './paint.ts';
+import { binAt, binsOf, nextWrong, planeOf, type Bins } from './plane.ts';
 import { Readout } from './Readout.tsx';
 
-const ARROWS: Record<string, [rows: number, columns: number]> = {
-  ArrowUp: [-1, 0],
-  ArrowDown: [1, 0],
-  ArrowLeft: [0, -1],
-  ArrowRight: [0, 1],
-};
+interface MapProps {
+  kind: MapKind;
+  view: OutputView;
+  bins: Bins;
+  /** The bin to ring. */
+  cursor: { row: number; column: number };
+  /** Called with the element under the pointer, or null as it leaves. */
+  onHover: (index: number | null) => void;
+  onPick: (index: number) => void;
+}
+
+function Heatmap({ kind, view, bins, cursor, onHover, onPick }: MapProps): JSX.Element {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  useEffect(() => paintMap(canvas.current!, view, bins, kind), [view, bins, kind]);
+
+  function elementAt(row: number, column: number): number | null {
+    const index = bins.elements[row * bins.columns + column]!;
+    return index < 0 ? null : index;
+  }
+
+  const percent = (part: number, whole: number): string => `${(100 * part) / whole}%`;
+  const ring = {
+    left: percent(cursor.column + 0.5, bins.columns),
+    top: percent(cursor.row + 0.5, bins.rows),
+    width: percent(1, bins.columns),
+    height: percent(1, bins.rows),
+  };
+  return (
+    <figure className="heatmap">
+      <figcaption className="caption">{kind}</figcaption>
+      <div className="heatmap-frame">
+        <canvas
+          ref={canvas}
+          role="img"
+          aria-label={`${kind} heatmap`}
+          {...sizeOf(bins)}
+          {...pointerHandlers(bins, elementAt, onHover, onPick)}
+        />
+        <span className="ring" style={ring} />
+      </div>
+    </figure>
+  );
+}
 
 interface Props {
   /** Has at least one element. */
@@ -51,8 +89,8 @@ export function TensorView({ view, cursor, onMove, ref }: Props): JSX.Element {
   const shown = hovered !== null && hovered >= start && hovered < start + plane.count ? hovered : cursor;
 
   function onKeyDown(event: KeyboardEvent): void {
-    const arrow = ARROWS[event.key];
-    if (!arrow || event.altKey || event.metaKey) return;
+    const arrow = arrowOf(event);
+    if (!arrow) return;
     event.preventDefault();
     const step = (at: number, by: number, extent: number): number =>
       Math.max(0, Math.min(extent - 1, at + by * (event.shiftKey ? Math.ceil(extent / 8) : 1)));
@@ -98,7 +136,7 @@ export function TensorView({ view, cursor, onMove, ref }: Props): JSX.Element {
       </div>
       <Readout view={view} index={shown} />
       <Legend view={view} bins={bins} />
-      <p className="output-notes muted">
+      <p className="footnote">
         {notes.filter(Boolean).join(' ')}{' '}
         {anyWrong && (
           <button className="link" onClick={() => onMove(nextWrong(view, cursor))}>

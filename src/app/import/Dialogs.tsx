@@ -3,7 +3,6 @@ import { useId, useRef, useState, type JSX } from 'react';
 import { causeOf, usePage } from '../session/page.ts';
 import { useSession } from '../session/store.ts';
 import { FormDialog } from '../ui/Modal.tsx';
-import { Message } from '../ui/text.tsx';
 import { openDrafted } from './incoming.ts';
 import { InputDialog } from './InputDialog.tsx';
 
@@ -44,14 +43,15 @@ export function PasteDialog(): JSX.Element {
       .finally(() => setBusy(false));
   }
 
+  const actions = <button className="button primary">Draft and run</button>;
   return (
-    <FormDialog title="Paste a shader" onSubmit={onSubmit} onCancel={close}>
+    <FormDialog title="Paste a shader" problem={problem} actions={actions} onSubmit={onSubmit} onCancel={close}>
       <p id={hint} className="muted">
         Assay drafts a contract that runs a WGSL compute shader, in a new project. The open one stays as it is.
       </p>
       <textarea
         ref={area}
-        className="mono"
+        className="field mono"
         aria-label="WGSL"
         aria-describedby={hint}
         aria-invalid={problem !== ''}
@@ -66,15 +66,6 @@ export function PasteDialog(): JSX.Element {
           setMistake('');
         }}
       />
-      <p className="bad" role="alert">
-        {problem && <Message text={problem} />}
-      </p>
-      <div className="import-actions">
-        <button className="button primary">Draft and run</button>
-        <button type="button" className="button" onClick={close}>
-          Cancel
-        </button>
-      </div>
     </FormDialog>
   );
 }

@@ -52,8 +52,19 @@ function Choosing({ file, offer, onDone }: { file: File; offer: Offer | string; 
     onDone();
   }
 
+  const title = `Use ${file.name} as an input`;
+  const actions = (
+    <>
+      {picked !== undefined && <button className="button primary">Use as input</button>}
+      {!isImage(file) && (
+        <button type="button" className="button" onClick={addOnly}>
+          Only add the file
+        </button>
+      )}
+    </>
+  );
   return (
-    <FormDialog title={`Use ${file.name} as an input`} onSubmit={() => void submit()} onCancel={onDone}>
+    <FormDialog title={title} problem={problem} actions={actions} onSubmit={() => void submit()} onCancel={onDone}>
       {typeof offer !== 'string' && (
         <fieldset>
           <legend className="muted">
@@ -79,20 +90,6 @@ function Choosing({ file, offer, onDone }: { file: File; offer: Offer | string; 
       {isImage(file) && (
         <small>An image is kept as a .npy file, scaled down to at most {MAX_SIDE} pixels a side.</small>
       )}
-      <p className="bad" role="alert">
-        {problem && <Message text={problem} />}
-      </p>
-      <div className="import-actions">
-        {picked !== undefined && <button className="button primary">Use as input</button>}
-        {!isImage(file) && (
-          <button type="button" className="button" onClick={addOnly}>
-            Only add the file
-          </button>
-        )}
-        <button type="button" className="button" onClick={onDone}>
-          Cancel
-        </button>
-      </div>
     </FormDialog>
   );
 }

@@ -23,10 +23,8 @@ export async function readGiven(file: File): Promise<Given | string> {
   const bitmap = await createImageBitmap(file).catch(() => undefined);
   if (!bitmap) return 'this browser cannot read it as an image';
   const scale = Math.min(1, MAX_SIDE / Math.max(bitmap.width, bitmap.height));
-  const [width, height] = [bitmap.width, bitmap.height].map((side) => Math.max(1, Math.round(side * scale))) as [
-    number,
-    number,
-  ];
+  const width = Math.max(1, Math.round(bitmap.width * scale));
+  const height = Math.max(1, Math.round(bitmap.height * scale));
   const context = new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true })!;
   context.imageSmoothingQuality = 'high';
   context.drawImage(bitmap, 0, 0, width, height);
@@ -36,8 +34,7 @@ export async function readGiven(file: File): Promise<Given | string> {
 
 /** Resolves to why not, if not. One Undo takes back both the file and the contract's change. */
 export async function giveToInput(file: File, given: Given, index: number, input: string): Promise<string | undefined> {
-  const { project } = useSession.getState();
-  const { choice } = useSession.getState();
+  const { project, choice } = useSession.getState();
   const stem = normalPath(file.name)
     .replace(/\.\w+$/, '')
     .replace(/[^\p{L}\p{N}_-]+/gu, '_')

@@ -7,6 +7,7 @@ import { giveToInput, readGiven } from '../import/given.ts';
 import { causeOf, dismiss, notify } from '../session/page.ts';
 import { core } from '../session/scheduler.ts';
 import { useSession } from '../session/store.ts';
+import { FileInput } from '../ui/form.tsx';
 import { saveNpy } from '../ui/save.ts';
 import type { InputRow } from './answers.ts';
 
@@ -64,16 +65,10 @@ function Row({ row, index }: { row: InputRow; index: number }): JSX.Element {
         <Upload />
         File or image
       </button>
-      <input
+      <FileInput
         ref={picker}
-        type="file"
         accept=".npy,image/*"
-        hidden
-        onChange={({ target }) => {
-          const [file] = target.files!;
-          if (file) void report(`\`${file.name}\` was not used.`, load(file, index, name));
-          target.value = '';
-        }}
+        onFiles={([file]) => file && void report(`\`${file.name}\` was not used.`, load(file, index, name))}
       />
       <button
         className="button quiet icon"
@@ -88,7 +83,7 @@ function Row({ row, index }: { row: InputRow; index: number }): JSX.Element {
 
 export function InputList({ rows }: { rows: InputRow[] }): JSX.Element {
   return (
-    <ul className="input-list">
+    <ul className="input-list stack">
       {rows.map((row, index) => (
         <Row key={row.name} row={row} index={index} />
       ))}

@@ -25,7 +25,7 @@ function Output(): JSX.Element {
   const problem = result?.findings.find(isError) ?? (result || passing ? undefined : state.diagnostics.find(isError));
   return (
     // While a slider moves, the last picture is as new as any can be, and greying it would only flicker.
-    <section className="outputs" aria-label="Outputs" data-stale={(!current && !moving) || undefined}>
+    <section className="outputs stack" aria-label="Outputs" data-stale={(!current && !moving) || undefined}>
       {drawn && (current || result || passing || moving) && (
         <Drawing subject={drawn.subject} views={drawn.views} settled={false} plain />
       )}
@@ -67,7 +67,7 @@ export default function InputsPanel(): JSX.Element | null {
               />
             ))}
           </ul>
-          <p className="slider-note muted" aria-live="polite">
+          <p className="footnote" aria-live="polite">
             <Message text={note || 'These are written into the case, so a link carries them.'} />
           </p>
         </section>

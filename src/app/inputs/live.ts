@@ -7,6 +7,7 @@ import type { Drawn } from '../heatmap/Drawing.tsx';
 import { causeOf } from '../session/page.ts';
 import { choose } from '../session/runs.ts';
 import { core } from '../session/scheduler.ts';
+import { isStale } from '../session/stale.ts';
 import { focusedRow, update, useSession, watchSession, type Row, type Session } from '../session/store.ts';
 import { chosenKernel, singleSelectionOf } from '../worker/outline.ts';
 
@@ -44,10 +45,11 @@ watchSession({
 });
 
 /** The result to draw: of the text as it is now, and of the variant that was drawn before, if that has come. */
-export function liveRow({ rows, run, phase, outline, choice, sliders, focus }: Session): Row | undefined {
+export function liveRow(session: Session): Row | undefined {
+  const { rows, phase, outline, choice, sliders, focus } = session;
   const { case: name, dtypes } = singleSelectionOf(outline?.kernels ?? [], choice);
   const fresh = rows.filter(
-    (row) => row.run === run && row.result.case === name && String(row.result.dtypes) === String(dtypes),
+    (row) => !isStale(row, session) && row.result.case === name && String(row.result.dtypes) === String(dtypes),
   );
   const variant = sliders.drawn?.subject.variant;
   const row = focusedRow(fresh, focus.picked, variant ? [variant] : []);

@@ -1,6 +1,7 @@
 import type { CSSProperties, JSX, KeyboardEvent } from 'react';
 import type { Layout } from '../../base/layout.ts';
 import { extentOf } from '../../tensor/layout.ts';
+import { arrowOf } from '../ui/cells.ts';
 import { elided, readAt } from './memory.ts';
 
 /** Two cells are the fewest that tell the clamp modes apart. */
@@ -11,13 +12,6 @@ export interface Axes {
   down: number;
   across: number;
 }
-
-const ARROWS: Record<string, [way: keyof Axes, by: number]> = {
-  ArrowUp: ['down', -1],
-  ArrowDown: ['down', 1],
-  ArrowLeft: ['across', -1],
-  ArrowRight: ['across', 1],
-};
 
 /** A tint that deepens along the buffer, so that the order of memory shows at a glance. */
 export function tintOf(address: number, extent: number): CSSProperties {
@@ -51,9 +45,10 @@ export function Grid({ layout, axes, at, marked, onMove }: Props): JSX.Element {
   };
 
   function onKeyDown(event: KeyboardEvent): void {
-    const [way, by = 0] = ARROWS[event.key] ?? [];
-    const axis = way ? axes[way] : -1;
-    if (axis < 0 || event.altKey || event.metaKey) return;
+    const [down = 0, across = 0] = arrowOf(event) ?? [];
+    const by = down + across;
+    const axis = down ? axes.down : axes.across;
+    if (by === 0 || axis < 0) return;
     event.preventDefault();
     const ahead = ticksOf(axis).filter((tick) => tick !== null && (tick - at[axis]!) * by > 0);
     onMove(at.with(axis, ahead.at(by > 0 ? 0 : -1) ?? at[axis]!));

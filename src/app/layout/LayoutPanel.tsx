@@ -33,12 +33,7 @@ function Fields({ form, onChange }: { form: Form; onChange: (form: Form) => void
       {field('Shape', 'shape', 'scalar')}
       {field('Strides', 'strides', 'dense')}
       {field('Offset', 'offset', 'least')}
-      <Picker
-        label="Clamp"
-        options={CLAMP_MODES.map((mode) => ({ text: mode, value: mode }))}
-        picked={CLAMP_MODES.indexOf(form.mode)}
-        onPick={(mode) => onChange({ ...form, mode })}
-      />
+      <Picker label="Clamp" options={CLAMP_MODES} picked={form.mode} onPick={(mode) => onChange({ ...form, mode })} />
       {form.mode === 'constant' && field('Value', 'value', '0')}
     </div>
   );
@@ -68,12 +63,7 @@ export default function LayoutPanel(): JSX.Element | null {
   return (
     <div className="scroll">
       <div className="toolbar">
-        <Picker
-          label="Operand"
-          options={all.map(({ name }) => ({ text: name, value: name }))}
-          picked={all.indexOf(operand!)}
-          onPick={setPicked}
-        />
+        <Picker label="Operand" options={all.map(({ name }) => name)} picked={name} onPick={setPicked} />
         {!operand && <span className="muted">There is no operand to draw, so this is a layout to try.</span>}
         {operand && !tried && (
           <span className="muted">
@@ -92,7 +82,7 @@ export default function LayoutPanel(): JSX.Element | null {
         )}
       </div>
       <Fields form={tried?.form ?? formOf(stated)} onChange={(form) => setTried({ form, over })} />
-      <div className="padded layout" data-stale={(stale && !tried) || undefined}>
+      <div className="padded stack layout" data-stale={(stale && !tried) || undefined}>
         {!answer.data.ok && <ProblemList diagnostics={answer.data.diagnostics} />}
         {typeof layout === 'string' ? (
           <p className="bad" role="alert">

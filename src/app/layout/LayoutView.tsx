@@ -1,12 +1,11 @@
 import { useState, type JSX } from 'react';
-import { counted } from '../../base/count.ts';
+import { counted, formatNumber } from '../../base/count.ts';
 import type { ClampMode, Layout } from '../../base/layout.ts';
 import { clamped, extentOf } from '../../tensor/layout.ts';
 import { elementCount } from '../../tensor/shape.ts';
 import { Picker } from '../ui/Picker.tsx';
-import { BORDER, Grid, isInside, type Axes } from './Grid.tsx';
-import { readAt } from './memory.ts';
-import { Strip } from './Strip.tsx';
+import { BORDER, Grid, isInside, tintOf, type Axes } from './Grid.tsx';
+import { elided, ownersOf, readAt, type Owners } from './memory.ts';
 
 const BORDERS: Record<ClampMode, string> = {
   constant: 'A read there gives the constant, shown after =.',
@@ -34,6 +33,53 @@ function usualAxes(shape: number[]): Axes {
   return { down: Math.min(first, second), across: Math.max(first, second) };
 }
 
+/** A longer buffer shows its ends, and the cells around the one that is read. */
+const WHOLE = 24;
+
+interface Props {
+  layout: Layout;
+  /** The address that the chosen cell reads. */
+  read: number | null;
+  marked: number | null;
+  /** Called with the address under the pointer, or null as it leaves. */
+  onHover: (address: number | null) => void;
+}
+
+function describe({ first, count, exact }: Owners): string {
+  if (!first) return exact ? 'gap' : 'not worked out';
+  const others = count > 1 || !exact ? ` +${exact ? '' : '≥'}${formatNumber(count - 1)}` : '';
+  return `[${first.join(', ')}]${others}`;
+}
+
+/** The buffer, with the elements that lie in each of its cells. */
+function Strip({ layout, read, marked, onHover }: Props): JSX.Element {
+  const extent = extentOf(layout);
+  const near = Math.max(0, Math.min(extent - 1, read ?? 0));
+  const from = Math.max(10, Math.min(near - 3, extent - 10));
+  const addresses =
+    extent <= WHOLE ? elided([0, extent - 1]) : elided([0, 9], [from, from + 6], [extent - 3, extent - 1]);
+  return (
+    <ul className="layout-strip mono" aria-label="Memory" onPointerLeave={() => onHover(null)}>
+      {addresses.map((address, key) => {
+        if (address === null) return <li key={key}>⋮</li>;
+        const owners = ownersOf(layout, address);
+        return (
+          <li key={key} className={owners.first ? undefined : 'muted'} onPointerEnter={() => onHover(address)}>
+            <span
+              className={`cell ${owners.first ? '' : 'gap'}`}
+              style={owners.first ? tintOf(address, extent) : undefined}
+              data-marked={address === marked || undefined}
+            >
+              {address}
+            </span>{' '}
+            <span>{describe(owners)}</span>
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
+
 export function LayoutView({ name, layout }: { name: string; layout: Layout }): JSX.Element {
   const [chosen, setChosen] = useState<number[]>([]);
   const [hovered, setHovered] = useState<number | null>(null);
@@ -47,7 +93,8 @@ export function LayoutView({ name, layout }: { name: string; layout: Layout }): 
   const axisPicker = (label: string, way: keyof Axes, other: keyof Axes): JSX.Element => (
     <Picker
       label={label}
-      options={shape.map((_, value) => ({ text: `axis ${value}`, value }))}
+      options={[...shape.keys()]}
+      text={(axis) => `axis ${axis}`}
       picked={axes[way]}
       onPick={(axis) => {
         const swapped = axis === axes[other] && { [other]: axes[way] };

@@ -6,7 +6,7 @@ import { Message, SourceLink } from '../ui/text.tsx';
 import type { Grader } from './useGrade.ts';
 
 const MARKS = {
-  met: { Icon: Check, word: 'met', className: 'lesson-met' },
+  met: { Icon: Check, word: 'met', className: 'good' },
   unmet: { Icon: X, word: 'not met', className: 'bad' },
   open: { Icon: CircleDashed, word: 'not judged', className: 'muted' },
 };
@@ -16,7 +16,7 @@ export function Goal({ parts, grader: { grade, stale } }: { parts: Part[]; grade
   const setAside = grade?.setAside ?? [];
   return (
     <>
-      <ul className="lesson-parts" data-stale={(grade !== null && stale) || undefined}>
+      <ul className="lesson-parts stack" data-stale={(grade !== null && stale) || undefined}>
         {(grade?.parts ?? parts).map(({ kind, title, status, reason, at }) => {
           const { Icon, word, className } = MARKS[status];
           return (

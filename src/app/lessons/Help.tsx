@@ -18,8 +18,8 @@ function Solution({ id, path }: { id: string; path: string }): JSX.Element {
   const grader = useGrade(id, 'solution');
   if (typeof text !== 'string') return <p>The project has no file for the solution.</p>;
   return (
-    <section ref={reveal} className="lesson-solution" aria-label="Solution">
-      <pre className="mono" tabIndex={0}>
+    <section ref={reveal} className="lesson-solution stack" aria-label="Solution">
+      <pre className="mono code-block" tabIndex={0}>
         {text.length > MOST_SHOWN ? `${text.slice(0, MOST_SHOWN)}…` : text}
       </pre>
       <p>
@@ -48,7 +48,7 @@ export function Help({ lesson: { id, hints, solution } }: { lesson: LessonOutlin
           </li>
         ))}
       </ol>
-      <div className="lesson-actions">
+      <div className="lesson-actions buttons">
         {hints.length > 0 && (
           <button className="button" onClick={() => record(id, 'hints', more ? shown + 1 : undefined)}>
             {more ? `Hint ${shown + 1} of ${hints.length}` : 'Hide hints'}

@@ -47,7 +47,7 @@ export function LessonBar({ id, grader, folded, onFold }: Props): JSX.Element {
         <b>Lesson{inCourse && ` ${inCourse.number}`}</b>{' '}
         {inCourse && <span className="muted wide-only">of {COURSE.length}</span>}
       </button>
-      <p role="status" className={grade?.met && !busy ? 'lesson-met' : 'muted'}>
+      <p role="status" className={grade?.met && !busy ? 'good' : 'muted'}>
         {!busy && (grade?.met ?? solved) && <Check />}
         <span className="clipped">{busy ? 'Judging' : status}</span>
       </p>

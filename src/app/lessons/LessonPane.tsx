@@ -2,16 +2,45 @@ import './lessons.css';
 import '../ui/job.css';
 import { useDeferredValue, useEffect, useMemo, useRef, useState, type JSX } from 'react';
 import { Panel, Separator } from 'react-resizable-panels';
+import type { LessonOutline } from '../../lessons/lesson.ts';
 import { Prose, proseOf } from '../about/Prose.tsx';
 import { useSession } from '../session/store.ts';
+import { useJob } from '../session/useJob.ts';
 import { JobNote } from '../ui/JobNote.tsx';
-import { resume } from './course.ts';
+import { glanceAt } from '../workspace/glance.ts';
+import { builtIn, resume } from './course.ts';
 import { Goal } from './Goal.tsx';
 import { Help } from './Help.tsx';
 import { LessonBar } from './LessonBar.tsx';
-import { useProgress } from './progress.ts';
+import { recall, record, useProgress } from './progress.ts';
 import { useGrade } from './useGrade.ts';
-import { useLesson } from './useLesson.ts';
+
+/** The open lesson as it last resolved: null if it has not, and undefined until that is known. */
+function useLesson(): LessonOutline | null | undefined {
+  // Asked again when a contract or the list of files changes, and not at each keystroke in a kernel.
+  const glance = useSession(({ project }) => glanceAt(project));
+  const answer = useJob({ query: 'lesson', args: [] }, { about: glance }).data;
+  const [lesson, setLesson] = useState(answer);
+  if (answer !== lesson && (answer || !lesson)) setLesson(answer);
+  useWorkRecord(lesson?.id);
+  return lesson;
+}
+
+/** Notes which saved work is the student's on this lesson. */
+function useWorkRecord(id: string | undefined): void {
+  const savedAs = useSession(({ savedAs }) => savedAs);
+  const origin = useSession(({ origin }) => origin);
+  useEffect(() => {
+    // Somebody else's answer to a built-in lesson does not take the place of the student's own.
+    if (!id || savedAs === null || (builtIn(id) && origin !== 'example')) return;
+    record(id, 'work', savedAs);
+    const { closed } = useSession.getState();
+    return () => {
+      // It is still open, and has become another lesson or none.
+      if (!closed.aborted && recall(id, 'work') === savedAs) record(id, 'work', undefined);
+    };
+  }, [id, savedAs, origin]);
+}
 
 /** A link opens on the starter every time. */
 function EarlierWork({ id }: { id: string }): JSX.Element | null {
@@ -32,7 +61,6 @@ function EarlierWork({ id }: { id: string }): JSX.Element | null {
 export default function LessonPane({ contract }: { contract: string }): JSX.Element {
   const text = useDeferredValue(useSession(({ project }) => project.get(contract)));
   const prose = useMemo(() => proseOf(text), [text]);
-  const heldReason = useSession(({ heldReason }) => heldReason);
   const lesson = useLesson();
   const grader = useGrade(lesson?.id ?? '', 'student');
   const [folded, setFolded] = useState(false);
@@ -62,16 +90,16 @@ export default function LessonPane({ contract }: { contract: string }): JSX.Elem
       {!folded && (
         <>
           <Panel id="lesson" defaultSize="50%" minSize="10%">
-            <section className="lesson" aria-label="Lesson text" tabIndex={0}>
+            <section className="lesson stack" aria-label="Lesson text" tabIndex={0}>
               {lesson && <EarlierWork id={lesson.id} />}
               <Prose text={prose} />
               {lesson === null && <p className="bad">The contract has a mistake, so there is no goal: see Problems.</p>}
               {lesson && (
                 <>
-                  <div ref={goal} className="lesson-goal" role="group" aria-label="Goal">
+                  <div ref={goal} className="lesson-goal stack" role="group" aria-label="Goal">
                     <h2 className="caption">Goal</h2>
                     <Goal parts={lesson.parts} grader={grader} />
-                    <JobNote note={grader.note} heldReason={heldReason} job="Judging" />
+                    <JobNote note={grader.note} job="Judging" />
                   </div>
                   <Help lesson={lesson} />
                 </>

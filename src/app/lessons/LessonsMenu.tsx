@@ -10,7 +10,7 @@ function Item({ lesson }: { lesson: BuiltIn }): JSX.Element {
   const started = useProgress(lesson.id, 'work') !== undefined;
   return (
     <MenuItem onSelect={() => openLesson(lesson)}>
-      {solved ? <Check className="lesson-met" /> : started ? <Pencil /> : <span className="lucide" />}
+      {solved ? <Check className="good" /> : started ? <Pencil /> : <span className="lucide" />}
       <span className="lesson-number">{lesson.number}</span> <span className="clipped">{lesson.title}</span>{' '}
       <small>{solved ? 'solved' : started && 'started'}</small>
     </MenuItem>

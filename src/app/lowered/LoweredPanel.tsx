@@ -94,7 +94,7 @@ export default function LoweredPanel(): JSX.Element {
     <>
       <div className="toolbar" role="group" aria-label="Lowering">
         {other && <b className="sign bad">−</b>}
-        <SidePickers label="Variant" shown={shown} step={step} onPick={(main) => update('sides', { main })} />
+        <SidePickers shown={shown} step={step} onPick={(main) => update('sides', { main })} />
         <span className="end buttons">
           {!other && (
             <button className="button" onClick={() => update('sides', { other: neighbour() })}>
@@ -108,12 +108,7 @@ export default function LoweredPanel(): JSX.Element {
       {other && (
         <div className="toolbar" role="group" aria-label="Compared with">
           <b className="sign good">+</b>
-          <SidePickers
-            label="Variant"
-            shown={compared}
-            step={second.step}
-            onPick={(other) => update('sides', { other })}
-          />
+          <SidePickers shown={compared} step={second.step} onPick={(other) => update('sides', { other })} />
           <button className="button end" onClick={() => update('sides', { other: null })}>
             <X />
             Stop comparing

@@ -7,7 +7,6 @@ import type { Lowering } from '../worker/inspect.ts';
 import { variantsOf, type Shown, type Side } from './side.ts';
 
 interface Props {
-  label: string;
   shown: Shown;
   /** The step on show, where one is. */
   step?: number;
@@ -15,33 +14,30 @@ interface Props {
 }
 
 /** A variant, its tune values and its step. */
-export function SidePickers({ label, shown: { variant, set, lowering }, step, onPick }: Props): JSX.Element | null {
+export function SidePickers({ shown: { variant, set, lowering }, step, onPick }: Props): JSX.Element | null {
   const variants = useSession(variantsOf);
   if (!variant) return null;
   const steps = lowering?.value.steps ?? [];
+  const names = variants.map(({ name }) => name);
   const side = { variant: variant.name, set, step };
   return (
     <>
-      <Picker
-        label={label}
-        options={variants.map(({ name }) => ({ text: name, value: name }))}
-        picked={variants.indexOf(variant)}
-        onPick={(variant) => onPick({ variant })}
-      />
+      <Picker label="Variant" options={names} picked={variant.name} onPick={(variant) => onPick({ variant })} />
       {variant.tune.map(({ name, values }) => (
         <Picker
           key={name}
           label={name}
-          options={values.map((value) => ({ text: String(value), value }))}
-          picked={Math.max(0, values.indexOf(set[name] ?? steps[0]?.config[name] ?? NaN))}
+          options={values}
+          picked={set[name] ?? steps[0]?.config[name] ?? NaN}
           onPick={(value) => onPick({ ...side, set: { ...set, [name]: value } })}
         />
       ))}
       {step !== undefined && steps.length > 1 && (
         <Picker
           label="Step"
-          options={steps.map(({ label }, value) => ({ text: `${value + 1}. ${label}`, value }))}
+          options={[...steps.keys()]}
           picked={step}
+          text={(at) => `${at + 1}. ${steps[at]!.label}`}
           onPick={(step) => onPick({ ...side, step })}
         />
       )}

@@ -2,10 +2,10 @@
 import { useEffect, useMemo } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { keyOf } from '../../verify/result.ts';
-import { update, useSession, watchSession, type Session } from '../session/store.ts';
+import { kernelOf, update, useSession, watchSession, type Session } from '../session/store.ts';
 import { useJob } from '../session/useJob.ts';
 import type { Lowering } from '../worker/inspect.ts';
-import { chosenKernel, singleSelectionOf, type VariantOutline } from '../worker/outline.ts';
+import { singleSelectionOf, type VariantOutline } from '../worker/outline.ts';
 
 /** What is left out, or is no longer there, takes the default. */
 export interface Side {
@@ -16,8 +16,8 @@ export interface Side {
 
 const NO_VARIANTS: VariantOutline[] = [];
 
-export function variantsOf({ outline, choice }: Session): VariantOutline[] {
-  return chosenKernel(outline?.kernels ?? [], choice)?.variants ?? NO_VARIANTS;
+export function variantsOf(session: Session): VariantOutline[] {
+  return kernelOf(session)?.variants ?? NO_VARIANTS;
 }
 
 function variantOf(variants: VariantOutline[], side: Side, file: string | null): VariantOutline | undefined {

@@ -1,17 +1,9 @@
 import { Presentation } from 'lucide-react';
 import { useEffect, useLayoutEffect, type JSX } from 'react';
-import { usePage } from '../session/page.ts';
+import { readSetting, usePage, writeSetting } from '../session/page.ts';
 
 /** For this tab alone, and through its reloads. */
 const KEY = 'assay.presenting';
-
-function stored(): boolean {
-  try {
-    return sessionStorage.getItem(KEY) !== null;
-  } catch {
-    return false;
-  }
-}
 
 /** Everything is sized in rem, and a new editor takes its size from the page. */
 function apply(presenting: boolean): void {
@@ -23,12 +15,7 @@ function switchPresenting(): void {
   const presenting = !usePage.getState().presenting;
   apply(presenting);
   resizeEditors();
-  try {
-    if (presenting) sessionStorage.setItem(KEY, '');
-    else sessionStorage.removeItem(KEY);
-  } catch {
-    // With storage blocked it lasts until the page is left.
-  }
+  writeSetting(KEY, presenting ? '' : null, 'sessionStorage');
 }
 
 function resizeEditors(): void {
@@ -41,7 +28,7 @@ function resizeEditors(): void {
 
 export function PresentButton(): JSX.Element {
   const presenting = usePage(({ presenting }) => presenting);
-  useLayoutEffect(() => apply(stored()), []);
+  useLayoutEffect(() => apply(readSetting(KEY, 'sessionStorage') !== null), []);
   useEffect(() => {
     if (!presenting) return;
     // The size follows the window's, which changes on the way to the projector.

@@ -15,7 +15,7 @@ interface Props {
 export function ProblemList({ diagnostics, extra }: Props): JSX.Element | null {
   if (diagnostics.length === 0) return null;
   return (
-    <ul className="problem-list">
+    <ul className="problem-list stack">
       {diagnostics.slice(0, SHOWN).map((problem, index) => (
         <li key={index}>
           {isError(problem) ? (

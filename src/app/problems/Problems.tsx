@@ -2,6 +2,7 @@ import './problems.css';
 import { ChevronDown, ChevronUp } from 'lucide-react';
 import { useState, type JSX } from 'react';
 import { isError } from '../../base/diagnostic.ts';
+import { isStale } from '../session/stale.ts';
 import { useSession } from '../session/store.ts';
 import { ProblemList } from './ProblemList.tsx';
 
@@ -10,7 +11,7 @@ export function Problems(): JSX.Element {
   const ofRun = useSession(({ diagnostics }) => diagnostics);
   const ofCheck = useSession(({ checkFindings }) => checkFindings);
   const diagnostics = [...ofRun, ...ofCheck].sort((a, b) => Number(isError(b)) - Number(isError(a)));
-  const stale = useSession(({ run, diagnosticsRun }) => run !== diagnosticsRun);
+  const stale = useSession((session) => isStale({ run: session.diagnosticsRun }, session));
   const [open, setOpen] = useState(false);
   return (
     <section className="problems" aria-label="Problems" data-open={open} data-stale={stale || undefined}>

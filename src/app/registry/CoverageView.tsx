@@ -5,7 +5,7 @@ import type { CoverageRow, OpCoverage } from '../../contract/fuel/registry/cover
 import { usePage } from '../session/page.ts';
 import { update, useSession } from '../session/store.ts';
 import { useJob } from '../session/useJob.ts';
-import { LongTable } from '../ui/LongTable.tsx';
+import { heads, LongTable } from '../ui/LongTable.tsx';
 import { matcher, SearchBox } from '../ui/search.tsx';
 import { askAbout, FenceLink, RecordLink, type Cell } from './browsing.tsx';
 
@@ -32,14 +32,7 @@ function CellRecords({ cell }: { cell: Cell }): JSX.Element {
           label="Records"
           className="cell-table"
           rows={answer.data}
-          head={
-            <>
-              <th>record</th>
-              <th>dtypes</th>
-              <th>source</th>
-              <th className="rank-column">query</th>
-            </>
-          }
+          head={heads(['record', '32%'], ['dtypes'], ['source', '32%'], ['query', '6.5rem'])}
           cells={(one) => (
             <>
               <td>

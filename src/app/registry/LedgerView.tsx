@@ -3,7 +3,7 @@ import { counted, formatNumber } from '../../base/count.ts';
 import type { Standing } from '../../contract/fuel/registry/backing.ts';
 import { usePage } from '../session/page.ts';
 import { useJob } from '../session/useJob.ts';
-import { LongTable } from '../ui/LongTable.tsx';
+import { heads, LongTable } from '../ui/LongTable.tsx';
 import { matcher, SearchBox } from '../ui/search.tsx';
 import { Message } from '../ui/text.tsx';
 import { RecordLink, type LedgerFile } from './browsing.tsx';
@@ -52,12 +52,7 @@ function LedgerRecords({ ledger }: { ledger: LedgerFile }): JSX.Element | null {
         label="Records in the ledger"
         className="ledger-records"
         rows={having(standing)}
-        head={
-          <>
-            <th>record</th>
-            <th>the ledger says</th>
-          </>
-        }
+        head={heads(['record', '38%'], ['the ledger says'])}
         cells={(one) => (
           <>
             <td>

@@ -1,6 +1,7 @@
 import type { JSX, ReactNode } from 'react';
 import { BOUNDS } from '../../contract/fuel/registry/floor.ts';
 import { useSession } from '../session/store.ts';
+import { Checkbox } from '../ui/form.tsx';
 import type { Answered } from '../worker/catalog.ts';
 import { fill } from './browsing.tsx';
 import { DimsField } from './DimsField.tsx';
@@ -39,11 +40,10 @@ export function QueryForm({ answered: { inputs, backends, ranking } }: { answere
       <Line label="Backends">
         {backends.map((backend) => (
           <label key={backend}>
-            <input
-              type="checkbox"
+            <Checkbox
               checked={ticked.includes(backend)}
               disabled={ticked.join() === backend}
-              onChange={({ target }) => toggle(backend, target.checked)}
+              onTick={(on) => toggle(backend, on)}
             />
             {backend}
           </label>
@@ -83,11 +83,7 @@ export function QueryForm({ answered: { inputs, backends, ranking } }: { answere
       ))}
       <Line label="Demand">
         <label>
-          <input
-            type="checkbox"
-            checked={form.bitStable}
-            onChange={({ target }) => fill({ bitStable: target.checked })}
-          />
+          <Checkbox checked={form.bitStable} onTick={(bitStable) => fill({ bitStable })} />
           bit-stable
         </label>
         {BOUNDS.map(([bound, name]) => (

@@ -91,15 +91,17 @@ export function QueryView({ coverage }: { coverage: OpCoverage }): JSX.Element {
       <div className="toolbar">
         <Picker
           label="Op"
-          options={ops.map((row) => ({ text: row.kind === 'fused' ? `${row.op} (fused)` : row.op, value: row }))}
-          picked={picked}
+          options={ops}
+          picked={ops[picked]!}
+          text={(row) => (row.kind === 'fused' ? `${row.op} (fused)` : row.op)}
           onPick={(row) => askAbout(row)}
         />
         {answered && (
           <Picker
             label="Dtypes"
-            options={answered.keys.map((key) => ({ text: key.join(', '), value: key }))}
-            picked={answered.keys.findIndex((key) => key.join() === answered.dtypes.join())}
+            options={answered.keys}
+            picked={answered.keys.find((key) => key.join() === answered.dtypes.join())!}
+            text={(key) => key.join(', ')}
             onPick={(dtypes) => fill({ dtypes })}
           />
         )}

@@ -5,7 +5,7 @@ import { counted } from '../../base/count.ts';
 import { showRecord, type RecordPlace } from '../registry/browsing.tsx';
 import { useSession } from '../session/store.ts';
 import { useJob } from '../session/useJob.ts';
-import { LongTable } from '../ui/LongTable.tsx';
+import { heads, LongTable } from '../ui/LongTable.tsx';
 import { matcher, SearchBox } from '../ui/search.tsx';
 import type { SectionSummary } from '../worker/sections.ts';
 import { outcomeOf, SectionView } from './SectionView.tsx';
@@ -36,14 +36,7 @@ function SectionList({ sections, chosen }: { sections: SectionSummary[]; chosen:
         className="section-list"
         rows={rows}
         current={rows.indexOf(chosen)}
-        head={
-          <>
-            <th>kernel</th>
-            <th className="narrow">backend</th>
-            <th className="narrow">outcome</th>
-            <th>file</th>
-          </>
-        }
+        head={heads(['kernel'], ['backend', '7rem'], ['outcome', '7rem'], ['file'])}
         cells={(one) => (
           <>
             <td>

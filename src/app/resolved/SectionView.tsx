@@ -1,4 +1,4 @@
-import { type JSX } from 'react';
+import type { JSX } from 'react';
 import { counted, formatNumber } from '../../base/count.ts';
 import { listed } from '../../base/suggest.ts';
 import type { RecordField } from '../../contract/fuel/registry/fields.ts';
@@ -33,13 +33,8 @@ export function outcomeOf({ outcome, records }: SectionSummary): string {
   return outcome === 'resolved' ? counted(records, 'record') : outcome;
 }
 
-function Value({
-  amount: { value, lacks, problem },
-  formula,
-}: {
-  amount: Amount;
-  formula: string;
-}): JSX.Element | null {
+function Value({ amount, formula }: { amount: Amount; formula: string }): JSX.Element | null {
+  const { value, lacks, problem } = amount;
   if (value !== null) return String(value) === formula ? null : <b> = {formatNumber(value)}</b>;
   return (
     <span className="warn">
@@ -69,12 +64,7 @@ function CostInputs({ kernel, detail }: { kernel: string; detail: Detail }): JSX
   const { cases, fields, dimsMistake } = detail;
   if (detail.case !== undefined)
     return (
-      <Picker
-        label="Case"
-        options={cases.map((name) => ({ text: name, value: name }))}
-        picked={cases.indexOf(detail.case)}
-        onPick={(name) => choose({ kernel, case: name })}
-      />
+      <Picker label="Case" options={cases} picked={detail.case} onPick={(name) => choose({ kernel, case: name })} />
     );
   if (!fields.some(({ amount }) => amount)) return null;
   return (
@@ -90,15 +80,13 @@ function CostInputs({ kernel, detail }: { kernel: string; detail: Detail }): JSX
   );
 }
 
-export function SectionView({
-  section,
-  index,
-  stale,
-}: {
+interface Props {
   section: SectionSummary;
   index: number;
   stale: boolean;
-}): JSX.Element {
+}
+
+export function SectionView({ section, index, stale }: Props): JSX.Element {
   const { file, line, kernel, outcome } = section;
   const dims = useSession(({ browsing }) => browsing.form.dims);
   const name = useSession(({ choice }) => choice.case) ?? undefined;
@@ -106,7 +94,7 @@ export function SectionView({
   const detail = answer.data;
   return (
     <section
-      className="scroll resolved-section"
+      className="scroll resolved-section stack"
       aria-label="Section"
       data-stale={stale || (detail !== undefined && answer.stale) || undefined}
     >
@@ -132,12 +120,10 @@ export function SectionView({
           <div className="record-choices">
             <Picker
               label="Record"
-              options={detail.records.map(({ variant, dtypes }, value) => ({
-                text: `${variant ? `${variant}: ` : ''}${dtypes.join(', ')}`,
-                value,
-              }))}
-              picked={detail.index}
-              onPick={(index) => showRecord({ file, line, section: kernel, index })}
+              options={detail.records}
+              picked={detail.records[detail.index]!}
+              text={({ variant, dtypes }) => `${variant ? `${variant}: ` : ''}${dtypes.join(', ')}`}
+              onPick={(one) => showRecord({ file, line, section: kernel, index: detail.records.indexOf(one) })}
             />
             <CostInputs kernel={kernel} detail={detail} />
           </div>

@@ -1,14 +1,72 @@
 import type { JSX } from 'react';
-import { choose } from '../session/runs.ts';
-import { useSession } from '../session/store.ts';
+import type { Verdict } from '../../verify/result.ts';
+import { usePage } from '../session/page.ts';
+import { cancelRun, choose } from '../session/runs.ts';
+import { isStale } from '../session/stale.ts';
+import { useSession, type Session } from '../session/store.ts';
 import { Picker } from '../ui/Picker.tsx';
 import { chosenKernel, selectionOf } from '../worker/outline.ts';
-import { RunStatus } from './RunStatus.tsx';
 import { keyName } from './words.ts';
 
-/** Offers "all" after the values, where there are several. */
-function withAll<T>(options: { text: string; value: T }[], text: string): { text: string; value: T | null }[] {
-  return options.length > 1 ? [...options, { text, value: null }] : options;
+const VERDICTS: Verdict[] = ['fail', 'error', 'pass', 'unverified', 'skipped'];
+
+function statusOf(session: Session): string {
+  const { phase, rows } = session;
+  switch (phase) {
+    // One word for both, so that starting a run paints nothing: painting would compete with it for the GPU.
+    case 'waiting':
+    case 'running':
+      return rows.length > 0 ? 'Updating…' : 'Starting…';
+    case 'held':
+      return 'Not run';
+    case 'cancelled':
+    case 'broken': {
+      const word = phase === 'cancelled' ? 'Cancelled' : 'Stopped';
+      return rows.some((row) => isStale(row, session)) ? `${word}: grey results are out of date` : word;
+    }
+    case 'done':
+      return VERDICTS.flatMap((verdict) => {
+        const count = rows.filter(({ result }) => result.verdict === verdict).length;
+        return count > 0 ? `${count} ${verdict}` : [];
+      }).join(', ');
+  }
+}
+
+function Progress(): JSX.Element {
+  const progress = useSession(({ job }) => job?.progress);
+  return (
+    <>
+      <span className="clipped muted">{progress?.label}</span>
+      <progress aria-label="Progress of the run" value={progress?.fraction ?? 0} />
+      <button className="button" onClick={cancelRun}>
+        Cancel
+      </button>
+    </>
+  );
+}
+
+function RunStatus(): JSX.Element {
+  const status = useSession(statusOf);
+  const phase = useSession(({ phase }) => phase);
+  const slow = useSession(({ slow }) => slow);
+  // Only an outcome is read aloud: the states before it come with every keystroke.
+  const passing = phase === 'waiting' || phase === 'running';
+  // Above a check's verdicts, a bare "2 pass" would read as one of them.
+  const named = usePage(({ panel }) => panel === 'Check') && phase === 'done' && status !== '';
+  return (
+    <div className="run-status end" data-phase={phase}>
+      {slow ? <Progress /> : passing && <span className="muted">{status}</span>}
+      <span className="muted" aria-live="polite">
+        {named && 'Plain run: '}
+        {!passing && status}
+      </span>
+    </div>
+  );
+}
+
+/** Offers null, which is all, after the values where there are several. */
+function withAll<T>(values: T[]): (T | null)[] {
+  return values.length > 1 ? [...values, null] : values;
 }
 
 export function Choices(): JSX.Element {
@@ -22,27 +80,23 @@ export function Choices(): JSX.Element {
       {kernel && kernels.length > 1 && (
         <Picker
           label="Kernel"
-          options={kernels.map(({ name }) => ({ text: name, value: name }))}
-          picked={kernels.indexOf(kernel)}
+          options={kernels.map(({ name }) => name)}
+          picked={kernel.name}
           onPick={(name) => choose({ kernel: name })}
         />
       )}
       <Picker
         label="Case"
-        options={withAll(
-          cases.map((name) => ({ text: name, value: name })),
-          'All cases',
-        )}
-        picked={selection.case === undefined ? cases.length : cases.indexOf(selection.case)}
+        options={withAll(cases)}
+        picked={selection.case ?? null}
+        text={(name) => name ?? 'All cases'}
         onPick={(name) => choose({ case: name })}
       />
       <Picker
         label="Dtypes"
-        options={withAll(
-          keys.map((key) => ({ text: keyName(key, keys), value: key })),
-          'All dtypes',
-        )}
-        picked={selection.dtypes === undefined ? keys.length : keys.indexOf(selection.dtypes)}
+        options={withAll(keys)}
+        picked={selection.dtypes ?? null}
+        text={(key) => (key ? keyName(key, keys) : 'All dtypes')}
         onPick={(dtypes) => choose({ dtypes })}
       />
       <RunStatus />

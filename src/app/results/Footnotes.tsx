@@ -4,9 +4,9 @@ import { isRight } from '../../verify/result.ts';
 import { check } from '../header/JobButtons.tsx';
 import { usePage } from '../session/page.ts';
 import { choose } from '../session/runs.ts';
-import { useSession, type Row } from '../session/store.ts';
+import { kernelOf, useSession, type Row } from '../session/store.ts';
 import { EMBEDDED } from '../share/link-state.ts';
-import { chosenKernel, type VariantOutline } from '../worker/outline.ts';
+import type { VariantOutline } from '../worker/outline.ts';
 import { CLOCKS, SOFTWARE } from './words.ts';
 
 /** Tells whoever typed `debug_print` where its values are. */
@@ -37,7 +37,7 @@ export function Footnotes({ children }: { children: ReactNode }): JSX.Element {
   const adapter = usePage(({ adapter }) => adapter);
   const live = useSession(({ live }) => live);
   const clock = useSession(({ rows }) => clockOf(rows, adapter?.clock));
-  const kernel = useSession(({ outline, choice }) => chosenKernel(outline?.kernels ?? [], choice));
+  const kernel = useSession(kernelOf);
   const choice = useSession(({ choice }) => choice);
   const { cases = [], keys = [] } = kernel ?? {};
   const left = [
@@ -45,7 +45,7 @@ export function Footnotes({ children }: { children: ReactNode }): JSX.Element {
     choice.dtypes !== null && keys.length > 1 && `1 of ${keys.length} dtype keys`,
   ].filter(Boolean);
   return (
-    <div className="footnotes">
+    <div className="footnotes footnote">
       {kernel && !EMBEDDED && <PrintHint variants={kernel.variants} />}
       {adapter?.software && (
         <p>

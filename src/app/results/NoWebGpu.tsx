@@ -1,6 +1,6 @@
 import type { JSX } from 'react';
 
-export function NoWebGpu(): JSX.Element {
+export function WebGpuHelp(): JSX.Element {
   return (
     <>
       <h2>WebGPU is off, so kernels cannot run here</h2>
@@ -24,5 +24,13 @@ export function NoWebGpu(): JSX.Element {
       </ul>
       <p>Then restart the browser.</p>
     </>
+  );
+}
+
+export function NoWebGpu(): JSX.Element {
+  return (
+    <div className="callout">
+      <WebGpuHelp />
+    </div>
   );
 }

@@ -5,11 +5,11 @@ import type { SentTime } from '../../share/extras.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
 import { usePage } from '../session/page.ts';
 import { runNow } from '../session/runs.ts';
-import { focusedRow, useSession, type Row } from '../session/store.ts';
+import { useIsStale } from '../session/stale.ts';
+import { focusedRow, kernelOf, useSession, type Row } from '../session/store.ts';
 import { SentAlone, SentNote, useSentTimes } from '../share/SentTimes.tsx';
 import { Deferred } from '../ui/Deferred.tsx';
 import { Message } from '../ui/text.tsx';
-import { chosenKernel } from '../worker/outline.ts';
 import { Footnotes } from './Footnotes.tsx';
 import { NoWebGpu } from './NoWebGpu.tsx';
 import { ResultRow } from './ResultRow.tsx';
@@ -36,13 +36,7 @@ function NoResults(): JSX.Element | null {
       </div>
     );
   }
-  if (adapter === null) {
-    return (
-      <div className="callout">
-        <NoWebGpu />
-      </div>
-    );
-  }
+  if (adapter === null) return <NoWebGpu />;
   if (errors.length > 0) {
     return (
       <div className="callout">
@@ -64,8 +58,8 @@ function NoResults(): JSX.Element | null {
 
 export function ResultsPanel(): JSX.Element {
   const rows = useSession(({ rows }) => rows);
-  const run = useSession(({ run }) => run);
-  const kernel = useSession(({ outline, choice }) => chosenKernel(outline?.kernels ?? [], choice));
+  const isStale = useIsStale();
+  const kernel = useSession(kernelOf);
   const file = useSession(({ file }) => file);
   const picked = useSession(({ focus }) => focus.picked);
   const noAdapter = usePage(({ adapter }) => adapter === null);
@@ -91,7 +85,7 @@ export function ResultsPanel(): JSX.Element {
                 <ResultRow
                   key={row.key}
                   row={row}
-                  stale={row.run !== run}
+                  stale={isStale(row)}
                   drawn={row === focused}
                   longestNs={longestNs}
                   sent={sentFor(row)}
@@ -105,7 +99,7 @@ export function ResultsPanel(): JSX.Element {
             )}
             {focused && group.includes(focused) && (
               <Deferred what="the heatmaps">
-                <Outputs row={focused} stale={focused.run !== run} />
+                <Outputs row={focused} stale={isStale(focused)} />
               </Deferred>
             )}
           </section>

@@ -52,10 +52,29 @@ interface PageState {
 
 const POLICY_KEY = 'assay.policy';
 
-/** With storage blocked or damaged there are none, and changes last until the page is left. */
+type Area = 'localStorage' | 'sessionStorage';
+
+export function readSetting(key: string, area: Area = 'localStorage'): string | null {
+  try {
+    return globalThis[area].getItem(key);
+  } catch {
+    return null;
+  }
+}
+
+export function writeSetting(key: string, value: string | null, area: Area = 'localStorage'): void {
+  try {
+    if (value === null) globalThis[area].removeItem(key);
+    else globalThis[area].setItem(key, value);
+  } catch {
+    // With storage blocked, a setting lasts until the page is left.
+  }
+}
+
+/** A damaged one has no changes. */
 function storedPolicy(): PolicyChanges {
   try {
-    return STORED_POLICY.parse(JSON.parse(localStorage.getItem(POLICY_KEY) ?? '')).changed;
+    return STORED_POLICY.parse(JSON.parse(readSetting(POLICY_KEY) ?? '')).changed;
   } catch {
     return {};
   }
@@ -80,12 +99,7 @@ export const usePage = create<PageState>(() => ({
 
 export function setPolicyChanges(changed: PolicyChanges): void {
   usePage.setState({ policy: changed });
-  try {
-    if (Object.keys(changed).length === 0) localStorage.removeItem(POLICY_KEY);
-    else localStorage.setItem(POLICY_KEY, JSON.stringify({ version: 1, changed }));
-  } catch {
-    // As in `storedPolicy`.
-  }
+  writeSetting(POLICY_KEY, Object.keys(changed).length === 0 ? null : JSON.stringify({ version: 1, changed }));
 }
 
 /** A name that is no panel's changes nothing: it may be from a link. */

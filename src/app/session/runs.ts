@@ -1,4 +1,5 @@
 // Decides when the project runs, and how runs give way to long jobs such as a check or a tuning.
+import { isStale } from './stale.ts';
 import { DEBOUNCE_MS, useSession, watchSession, type Row, type Session } from './store.ts';
 import { distinct, isError, type Diagnostic } from '../../base/diagnostic.ts';
 import type { Result } from '../../index.ts';
@@ -23,7 +24,7 @@ function unlessEqual<T>(old: T, next: T): T {
 
 /** The contracts' own diagnostics, those `reported`, and the findings of the current rows. */
 function diagnosticsOf(state: Session, reported: Diagnostic[], rows: Row[]): Partial<Session> {
-  const results = rows.filter(({ run }) => run === state.run).map(({ result }) => result);
+  const results = rows.filter((row) => !isStale(row, state)).map(({ result }) => result);
   const findings = results.flatMap(({ verdict, findings }) => (verdict === 'skipped' ? [] : findings));
   const all = distinct([...(state.outline?.diagnostics ?? []), ...reported, ...findings]).sort(
     (a, b) => Number(isError(b)) - Number(isError(a)),
@@ -165,8 +166,7 @@ export function startLiveRuns(): void {
       // Not at once: a link may yet choose another case than the first.
       timer = setTimeout(() => start(true));
     },
-    onChange(now, before) {
-      if (now.project === before.project) return;
+    onEdit() {
       stop();
       timer = setTimeout(() => start(true), DEBOUNCE_MS);
       useSession.setState(({ run }) => ({ run: run + 1, phase: 'waiting', slow: false }));

@@ -3,7 +3,6 @@ import { create } from 'zustand';
 import type { Diagnostic, Span } from '../../base/diagnostic.ts';
 import type { Result } from '../../verify/result.ts';
 import type { Checks } from '../check/control.ts';
-import type { Known } from '../check/since.ts';
 import type { LineLinks } from '../editor/link.ts';
 import type { Sliders } from '../inputs/live.ts';
 import type { Side } from '../lowered/side.ts';
@@ -11,9 +10,10 @@ import type { Browsing } from '../registry/browsing.tsx';
 import type { LinkState } from '../share/link-state.ts';
 import type { Work } from '../storage/schema.ts';
 import type { Tuning } from '../tuning/control.ts';
-import type { Choice, Outline } from '../worker/outline.ts';
+import { chosenKernel, type Choice, type KernelOutline, type Outline } from '../worker/outline.ts';
 import { NO_FILES } from '../workspace/delta.ts';
 import type { RunningJob } from './scheduler.ts';
+import type { Known } from './stale.ts';
 
 /** How long typing must pause before a live run starts. */
 export const DEBOUNCE_MS = 150;
@@ -167,17 +167,24 @@ interface Watcher {
   onOpen?(now: Session): void;
   /** The same project's session has changed. */
   onChange?(now: Session, before: Session): void;
+  /** Its files have changed. This follows `onChange`. */
+  onEdit?(now: Session): void;
 }
 
 /** Reports each change once, even where one watcher changes the session under another. Returns its undoing. */
-export function watchSession({ onOpen, onChange }: Watcher): () => void {
+export function watchSession({ onOpen, onChange, onEdit }: Watcher): () => void {
   let seen = useSession.getState();
   return useSession.subscribe((now) => {
     const before = seen;
     seen = now;
     if (now.id !== before.id) onOpen?.(now);
     else if (now !== before) onChange?.(now, before);
+    if (now.id === before.id && now.project !== before.project) onEdit?.(now);
   });
+}
+
+export function kernelOf({ outline, choice }: Session): KernelOutline | undefined {
+  return chosenKernel(outline?.kernels ?? [], choice);
 }
 
 /** Whether the kernel ran, and so left outputs. */

@@ -87,7 +87,7 @@ export function SentAlone({ times }: { times: SentTime[] }): JSX.Element | null 
           </li>
         ))}
       </ul>
-      <div className="footnotes">
+      <div className="footnotes footnote">
         <SentNote times={times} />
       </div>
     </section>

@@ -4,7 +4,9 @@ import { useState, type JSX, type ReactNode } from 'react';
 import { counted, formatNumber } from '../../base/count.ts';
 import { downloadZip } from '../files/deferred.ts';
 import { usePage } from '../session/page.ts';
+import { isStale } from '../session/stale.ts';
 import { useSession, type Session } from '../session/store.ts';
+import { Checkbox } from '../ui/form.tsx';
 import { copy } from '../ui/save.ts';
 import { Message } from '../ui/text.tsx';
 import { chosenKernel } from '../worker/outline.ts';
@@ -18,8 +20,8 @@ const LONG_LINK = 8000;
 const LOCAL = ['localhost', '127.0.0.1', '[::1]'].includes(location.hostname);
 
 /** Only a finished run: half of one would be a table with rows missing, or with rows of older text. */
-function hasTable({ phase, rows, run }: Session): boolean {
-  return phase === 'done' && rows.length > 0 && rows.every((row) => row.run === run);
+function hasTable(session: Session): boolean {
+  return session.phase === 'done' && session.rows.length > 0 && !session.rows.some((row) => isStale(row, session));
 }
 
 function table(): string {
@@ -50,7 +52,7 @@ function Copier({ what, icon, text, children }: CopierProps): JSX.Element {
       </small>
       {last && (
         <textarea
-          className="mono"
+          className="field mono"
           aria-label={what}
           readOnly
           rows={4}
@@ -117,12 +119,7 @@ export default function ShareSheet({ shared, onTimed }: Props): JSX.Element {
       )}
       {(link !== null || shared.timed) && (
         <label className="share-timed">
-          <input
-            type="checkbox"
-            checked={shared.timed}
-            disabled={adapter === undefined && !shared.timed}
-            onChange={({ target }) => onTimed(target.checked)}
-          />
+          <Checkbox checked={shared.timed} disabled={adapter === undefined && !shared.timed} onTick={onTimed} />
           <span>
             Include my times{' '}
             <small>{adapter === undefined ? 'once there are some' : `and my adapter’s name, ${adapter}`}</small>

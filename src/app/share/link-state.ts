@@ -7,7 +7,7 @@ import { showPanel, usePage } from '../session/page.ts';
 import { choose } from '../session/runs.ts';
 import { STARTING } from '../session/scheduler.ts';
 import { update, useSession, watchSession, type Session } from '../session/store.ts';
-import { countDiagnostics } from '../worker/outline.ts';
+import { countProblems } from '../worker/outline.ts';
 import { glanceAt } from '../workspace/glance.ts';
 import { recall } from '../workspace/open.ts';
 
@@ -39,7 +39,7 @@ function restore(view: SharedView): void {
     if (run.heldReason !== null) return showPanel('Results');
     if (view.panel !== undefined && usePage.getState().panel === before) showPanel(view.panel);
     if (run.choice !== choice) return;
-    const problems = countDiagnostics(run.outline?.kernels ?? [], { ...choice, case: view.case, dtypes: view.dtypes });
+    const problems = countProblems(run.outline?.kernels ?? [], { ...choice, case: view.case, dtypes: view.dtypes });
     if (problems > 1 && problems <= MAX_PROBLEMS) choose({ case: view.case, dtypes: view.dtypes });
   });
   useSession.getState().closed.addEventListener('abort', stopWaiting);

@@ -2,6 +2,7 @@
 import type { Extras, SharedView, Timings } from '../../share/extras.ts';
 import { encodeLink, linkMistake } from '../../share/link.ts';
 import { usePage } from '../session/page.ts';
+import { isStale } from '../session/stale.ts';
 import { useSession, type Session } from '../session/store.ts';
 import { copy } from '../ui/save.ts';
 import { selectionOf } from '../worker/outline.ts';
@@ -25,17 +26,17 @@ export function currentView(): SharedView {
 }
 
 /** The times of the text as it is now, if it has any. */
-export function timingsOf({ rows, run, live }: Session): Timings | undefined {
+export function timingsOf(session: Session): Timings | undefined {
   const { adapter } = usePage.getState();
-  const times = rows.flatMap(({ run: from, result }) => {
-    const { kernel, variant, case: name, dtypes, config, timing } = result;
-    if (from !== run || !timing) return [];
+  const times = session.rows.flatMap((row) => {
+    const { kernel, variant, case: name, dtypes, config, timing } = row.result;
+    if (isStale(row, session) || !timing) return [];
     const [medianNs, lowNs, highNs] = [timing.medianNs, timing.lowNs, timing.highNs].map((ns) => +ns.toPrecision(5));
     const short = { ...timing, medianNs: medianNs!, lowNs: lowNs!, highNs: highNs! };
     return { kernel, variant, case: name, dtypes, config: Object.entries(config), timing: short };
   });
   if (!adapter || times.length === 0) return undefined;
-  return { adapter: adapter.name.slice(0, 80), software: adapter.software, brief: live, times };
+  return { adapter: adapter.name.slice(0, 80), software: adapter.software, brief: session.live, times };
 }
 
 export function linkTo(extras: Extras): Made {

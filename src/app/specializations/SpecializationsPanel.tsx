@@ -96,7 +96,7 @@ export default function SpecializationsPanel(): JSX.Element {
   return (
     <>
       <div className="toolbar">
-        <SidePickers label="Variant" shown={shown} onPick={(main) => update('sides', { main })} />
+        <SidePickers shown={shown} onPick={(main) => update('sides', { main })} />
         {sites.length > 0 && (
           <>
             <SearchBox label="Filter requests" value={search} onChange={setSearch} />

@@ -1,5 +1,5 @@
 // A browser may delete a site's storage, unless it has agreed to keep it. Safari does after a week without a visit.
-import { notify } from '../session/page.ts';
+import { notify, readSetting, writeSetting } from '../session/page.ts';
 
 const TOLD_KEY = 'assay.persist-refused';
 
@@ -11,12 +11,8 @@ export async function askToPersist(): Promise<void> {
   asked = true;
   // A page served over plain HTTP cannot ask.
   if (await navigator.storage?.persist().catch(() => false)) return;
-  try {
-    if (localStorage.getItem(TOLD_KEY)) return;
-    localStorage.setItem(TOLD_KEY, 'true');
-  } catch {
-    // With no room for the mark, the next page says it again.
-  }
+  if (readSetting(TOLD_KEY)) return;
+  writeSetting(TOLD_KEY, 'true');
   const text =
     'Your work is saved, but this browser may clear it when space is short or after a time unused. To keep a copy, choose Download as zip in Your work.';
   notify({ key: 'persist', tone: 'info', text });

@@ -36,7 +36,7 @@ export function Counts({ arrays, tallies, threads }: Props): JSX.Element {
     'All threads',
   ];
   return (
-    <table className="thread-table" aria-label="Reads and writes">
+    <table className="figures thread-table" aria-label="Reads and writes">
       <thead>
         <tr>
           <th rowSpan={2}>Array</th>

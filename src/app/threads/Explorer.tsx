@@ -53,11 +53,7 @@ function Readout({ answer, phase }: { answer: Answer; phase: number | null }): J
   );
 }
 
-const SCOPES: { text: string; value: Scope }[] = [
-  { text: 'a thread', value: 'thread' },
-  { text: 'a workgroup', value: 'workgroup' },
-  { text: 'all threads', value: 'all' },
-];
+const SCOPES: Record<Scope, string> = { thread: 'a thread', workgroup: 'a workgroup', all: 'all threads' };
 
 interface Props {
   trace: Trace;
@@ -110,11 +106,12 @@ export function Explorer({ trace, costs, stale }: Props): JSX.Element {
 
   return (
     <div className="thread-explorer" data-stale={stale || undefined}>
-      <div className="toolbar thread-controls">
+      <div className="toolbar tight">
         <Picker
           label="Footprint of"
-          options={SCOPES}
-          picked={SCOPES.findIndex(({ value }) => value === scope)}
+          options={Object.keys(SCOPES) as Scope[]}
+          picked={scope}
+          text={(scope) => SCOPES[scope]}
           onPick={(value) => {
             setScope(value);
             if (pin.board < arrays.length)
@@ -140,7 +137,7 @@ export function Explorer({ trace, costs, stale }: Props): JSX.Element {
         </span>
       </div>
       <Readout answer={answer} phase={phase} />
-      <div className="scroll padded" ref={scroller}>
+      <div className="scroll padded stack" ref={scroller}>
         <div className="thread-grids">
           {room &&
             boards.map((board, i) => (

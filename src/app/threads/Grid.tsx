@@ -1,6 +1,7 @@
-import { useState, type JSX, type KeyboardEvent, type PointerEvent } from 'react';
+import { useState, type JSX, type KeyboardEvent } from 'react';
 import { formatNumber } from '../../base/count.ts';
 import { MARKS, type Marks } from '../../threads/marks.ts';
+import { arrowOf, pointerHandlers } from '../ui/cells.ts';
 import { rowLabel, type Board } from './board.ts';
 import { Ground, Marked } from './Cells.tsx';
 import { MARGIN, portOn, sightOf, type Port } from './fit.ts';
@@ -23,13 +24,6 @@ interface Props {
   onPick: (cell: number) => void;
 }
 
-const ARROWS: Record<string, [down: number, across: number]> = {
-  ArrowUp: [-1, 0],
-  ArrowDown: [1, 0],
-  ArrowLeft: [0, -1],
-  ArrowRight: [0, 1],
-};
-
 /** The places, of `count` from `first`, that get a label: every power of two that leaves `room` cells for each. */
 function ticksOf(first: number, count: number, room: number): number[] {
   const step = 2 ** Math.max(0, Math.ceil(Math.log2(room)));
@@ -48,17 +42,13 @@ export function Grid(props: Props): JSX.Element {
   const { top, left, rows, columns } = port;
   if (moved) setPlace({ top, left, marks, size });
 
-  function cellUnder({ clientX, clientY, currentTarget }: PointerEvent): number | null {
-    const box = currentTarget.getBoundingClientRect();
-    const along = (share: number, count: number): number => Math.max(0, Math.min(count - 1, Math.floor(share * count)));
-    const y = along((clientY - box.top) / box.height, rows);
-    const x = along((clientX - box.left) / box.width, columns);
+  function cellAt(y: number, x: number): number | null {
     const cell = (top + y) * board.columns + left + x;
     return cell < board.cells ? cell : null;
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    const [down = 0, across = 0] = ARROWS[event.key] ?? [];
+    const [down = 0, across = 0] = arrowOf(event) ?? [];
     const end = { Home: 0, End: board.cells - 1 }[event.key];
     if ((!down && !across && end === undefined) || event.altKey || event.metaKey) return;
     event.preventDefault();
@@ -100,12 +90,7 @@ export function Grid(props: Props): JSX.Element {
             viewBox={`0 0 ${columns} ${rows}`}
             style={{ width: at(columns), height: at(rows) }}
             onKeyDown={onKeyDown}
-            onPointerMove={(event) => onHover(cellUnder(event))}
-            onPointerLeave={() => onHover(null)}
-            onPointerDown={(event) => {
-              const cell = cellUnder(event);
-              if (cell !== null) onPick(cell);
-            }}
+            {...pointerHandlers(port, cellAt, onHover, onPick)}
           >
             <Ground board={board} {...port} load={load} />
             <Marked board={board} {...port} marks={marks} chosen={chosen} />

@@ -35,7 +35,7 @@ export const Lines = memo(function Lines({ trace, costs, phase, stale }: Props):
         moves in sectors of {sectorBytes} bytes. Workgroup memory has {banks} banks of {bankBytes} bytes, each of which
         serves one word in a pass, to any number of threads. Your GPU may differ.
       </p>
-      <table className="thread-table" aria-label="Modelled cost by line">
+      <table className="figures thread-table" aria-label="Modelled cost by line">
         <thead>
           <tr>
             <th>Line</th>
@@ -69,7 +69,7 @@ export const Lines = memo(function Lines({ trace, costs, phase, stale }: Props):
                   {figure(units / requests)} {unit[Number(units !== requests)]}
                 </td>
                 <td className="number">{figure(fewest / requests)}</td>
-                <td className={units === fewest ? 'thread-fine' : 'warn'}>
+                <td className={units === fewest ? 'good' : 'warn'}>
                   {units === fewest ? <Check /> : <TriangleAlert />} {verdictOf(line, stored)}
                 </td>
               </tr>

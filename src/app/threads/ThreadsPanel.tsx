@@ -1,12 +1,13 @@
 import './threads.css';
 import { dequal } from 'dequal/lite';
 import { useState, type JSX } from 'react';
+import { formatNumber } from '../../base/count.ts';
 import type { Aim } from '../../gpu/follow.ts';
+import type { Trace } from '../../threads/trace.ts';
+import { unravel } from '../../verify/sanitizers/threads.ts';
 import { useShown } from '../lowered/side.ts';
 import { SidePickers } from '../lowered/SidePickers.tsx';
 import { ProblemList } from '../problems/ProblemList.tsx';
-import { NoWebGpu } from '../results/NoWebGpu.tsx';
-import { usePage } from '../session/page.ts';
 import { trust } from '../session/runs.ts';
 import { update, useSession } from '../session/store.ts';
 import { useJob } from '../session/useJob.ts';
@@ -14,12 +15,51 @@ import { Picker } from '../ui/Picker.tsx';
 import { Message } from '../ui/text.tsx';
 import { singleSelectionOf } from '../worker/outline.ts';
 import { Explorer } from './Explorer.tsx';
-import { OneWorkgroup } from './OneWorkgroup.tsx';
 
 /** A list of more would be slow to draw, and no way to choose. */
 const MOST_LISTED = 256;
 
-function Threads(): JSX.Element {
+interface Props {
+  trace: Trace;
+  /** As asked for, which the trace may not be of yet. */
+  workgroup: number;
+  onPick: (workgroup: number) => void;
+}
+
+/** Says why only one workgroup is recorded, and chooses which. */
+function OneWorkgroup({ trace: { launch, excess }, workgroup, onPick }: Props): JSX.Element {
+  const { workgroups } = launch;
+  const [across, down, deep] = workgroups as [number, number, number];
+  const ids: number[] = unravel(Math.min(workgroup, across * down * deep - 1), workgroups);
+  function move(axis: number, to: number): void {
+    const [x, y, z] = ids.with(axis, Math.max(0, Math.min(Math.floor(to) || 0, workgroups[axis]! - 1)));
+    onPick(x! + across * (y! + down * z!));
+  }
+  return (
+    <div className="toolbar thread-excess">
+      <p>{excess} So one workgroup is recorded. To see all, choose a smaller case.</p>
+      {workgroups.map(
+        (count, axis) =>
+          count > 1 && (
+            <label key={axis} className="picker">
+              <span>Workgroup {'xyz'[axis]}</span>
+              <input
+                className="field"
+                type="number"
+                min={0}
+                max={count - 1}
+                value={ids[axis]}
+                onChange={({ target }) => move(axis, target.valueAsNumber)}
+              />
+              <span>of {formatNumber(count)}</span>
+            </label>
+          ),
+      )}
+    </div>
+  );
+}
+
+export default function ThreadsPanel(): JSX.Element {
   const kernels = useSession(({ outline }) => outline?.kernels);
   const choice = useSession(({ choice }) => choice);
   const runHeldReason = useSession(({ heldReason }) => heldReason);
@@ -60,15 +100,14 @@ function Threads(): JSX.Element {
   return (
     <div className="scroll thread-panel">
       <div className="toolbar">
-        <SidePickers label="Variant" shown={shown} onPick={(main) => update('sides', { main })} />
+        <SidePickers shown={shown} onPick={(main) => update('sides', { main })} />
         {dispatches.length > 1 && (
           <Picker
             label="Dispatch"
-            options={dispatches
-              .slice(from, from + MOST_LISTED)
-              .map(({ index, label }) => ({ text: `${index}: ${label}`, value: index }))}
-            picked={position - from}
-            onPick={(dispatch) => setAimed({ subject, dispatch })}
+            options={dispatches.slice(from, from + MOST_LISTED)}
+            picked={dispatches[position]!}
+            text={({ index, label }) => `${index}: ${label}`}
+            onPick={({ index }) => setAimed({ subject, dispatch: index })}
           />
         )}
         <span className="end picker">
@@ -97,16 +136,6 @@ function Threads(): JSX.Element {
         />
       )}
       {recorded && <Explorer key={subject} {...recorded} stale={outdated} />}
-    </div>
-  );
-}
-
-export default function ThreadsPanel(): JSX.Element {
-  const adapter = usePage(({ adapter }) => adapter);
-  if (adapter !== null) return <Threads />;
-  return (
-    <div className="callout">
-      <NoWebGpu />
     </div>
   );
 }

@@ -1,14 +1,43 @@
-import { Play, Square } from 'lucide-react';
+import { Download, Play, Square } from 'lucide-react';
 import type { JSX } from 'react';
+import { policyOf } from '../../tune/policy.ts';
 import { isCutShort } from '../../tune/types.ts';
 import { usePage } from '../session/page.ts';
 import { stopJob, type RunningJob } from '../session/scheduler.ts';
 import { useSession } from '../session/store.ts';
 import { runningJob } from '../session/useJob.ts';
+import { Checkbox } from '../ui/form.tsx';
+import { Menu, MenuItem } from '../ui/Menu.tsx';
+import { download } from '../ui/save.ts';
 import { startTuning } from './control.ts';
-import { ExportMenu } from './ExportMenu.tsx';
+import { csvOf, type Exported } from './export.ts';
 import { PolicyButton } from './PolicyButton.tsx';
 import type { Sheet } from './sheets.ts';
+
+function ExportMenu({ sheets }: { sheets: Sheet[] }): JSX.Element | null {
+  const adapter = usePage(({ adapter }) => adapter);
+  const decisions = sheets.flatMap(({ found, outdated }): Exported[] =>
+    found?.search ? [{ ...found, outdated }] : [],
+  );
+  if (!adapter || decisions.length === 0) return null;
+  const name = [decisions[0]!.kernel, 'tuning'];
+  const json = (): string => {
+    const { diagnostics } = useSession.getState().tuning;
+    const { peaks = null } = usePage.getState();
+    const policy = policyOf(usePage.getState().policy);
+    return `${JSON.stringify({ adapter, policy, peaks, decisions, diagnostics }, null, 2)}\n`;
+  };
+  return (
+    <Menu label="Download" icon={<Download />}>
+      <MenuItem onSelect={() => download(name, 'csv', csvOf(decisions, adapter))}>
+        CSV <small>a row for each candidate</small>
+      </MenuItem>
+      <MenuItem onSelect={() => download(name, 'json', json())}>
+        JSON <small>decisions, policy and adapter</small>
+      </MenuItem>
+    </Menu>
+  );
+}
 
 function timeLeft(seconds: number): string {
   if (!Number.isFinite(seconds)) return '';
@@ -41,7 +70,7 @@ export function Controls({ sheets, swept }: Props): JSX.Element {
   const again = !unfinished && sheets.length > 0 && sheets.every(({ answer }) => answer?.search);
   const start = again ? 'Search again' : unfinished ? 'Go on searching' : 'Start';
   return (
-    <div className="toolbar job-controls" data-tuning={progress ? (stopping ? 'stopping' : 'running') : 'idle'}>
+    <div className="toolbar tight job-controls" data-tuning={progress ? (stopping ? 'stopping' : 'running') : 'idle'}>
       {/* One button, so that the keyboard stays on it. */}
       <button
         className="button"
@@ -55,11 +84,7 @@ export function Controls({ sheets, swept }: Props): JSX.Element {
       {progress && <Progress {...progress} />}
       {!progress && swept > 1 && (
         <label className="picker">
-          <input
-            type="checkbox"
-            checked={wholeSweep}
-            onChange={({ target }) => usePage.setState({ wholeSweep: target.checked })}
-          />
+          <Checkbox checked={wholeSweep} onTick={(wholeSweep) => usePage.setState({ wholeSweep })} />
           All {swept} cases of the sweep
         </label>
       )}

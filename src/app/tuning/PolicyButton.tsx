@@ -98,7 +98,7 @@ export function PolicyButton(): JSX.Element {
             ? 'Stop the tuning to change these.'
             : 'This browser remembers these. A decision holds only under the policy that made it.'}
         </p>
-        <div className="policy-actions">
+        <div className="button-row">
           <button className="button" disabled={busy} onClick={() => changed > 0 && setPolicyChanges({})}>
             Restore the defaults
           </button>

@@ -4,19 +4,11 @@ import { idOf } from '../../tune/space.ts';
 import { formatSpeedup, formatTime } from '../../verify/format.ts';
 import { keyName } from '../results/words.ts';
 import { update, useSession } from '../session/store.ts';
-import { LongTable } from '../ui/LongTable.tsx';
+import { heads, LongTable } from '../ui/LongTable.tsx';
 import { matcher, SearchBox } from '../ui/search.tsx';
 import { Message, SourceLink } from '../ui/text.tsx';
 import { isTimed, type Ranked } from './ranking.ts';
 import type { Sheet } from './sheets.ts';
-
-function heads(...columns: [title: string, width?: string, figure?: boolean][]): JSX.Element[] {
-  return columns.map(([title, width, figure]) => (
-    <th key={title} scope="col" className={figure ? 'number' : undefined} style={{ width }}>
-      {title}
-    </th>
-  ));
-}
 
 /** Several cases' decisions. Pressing one shows its charts. */
 export function CaseTable({ sheets, shown }: { sheets: Sheet[]; shown: Sheet }): JSX.Element {
@@ -26,7 +18,6 @@ export function CaseTable({ sheets, shown }: { sheets: Sheet[]; shown: Sheet }):
     <div className="case-table" style={{ '--rows': sheets.length } as CSSProperties}>
       <LongTable
         label="Decisions"
-        className=""
         head={heads(['case', '32%'], ['winner'], ['speed-up', '6rem', true], ['source', '8.5rem'])}
         rows={sheets}
         current={sheets.indexOf(shown)}
@@ -92,7 +83,6 @@ export function CandidateTable({ ranking, decided }: { ranking: Ranked[]; decide
       </p>
       <LongTable
         label="Candidates"
-        className=""
         head={heads(
           ['candidate'],
           ['status', '6rem'],

@@ -2,7 +2,6 @@ import '../ui/job.css';
 import './tuning.css';
 import { lazy, memo, useDeferredValue, useEffect, useMemo, type JSX } from 'react';
 import { ProblemList } from '../problems/ProblemList.tsx';
-import { NoWebGpu } from '../results/NoWebGpu.tsx';
 import { usePage } from '../session/page.ts';
 import { useSession } from '../session/store.ts';
 import { useBusy } from '../session/useJob.ts';
@@ -23,6 +22,12 @@ const INTRO =
   'Start tries the variants with each combination of their `tune` values, as in `tune: { TILE: [8, 16, 32] }`. ' +
   'Each is verified before it is timed, and sanitized before it can win. The fastest right one is remembered, and runs then use it.';
 
+const intro = (
+  <p className="muted">
+    <Message text={INTRO} />
+  </p>
+);
+
 const Report = memo(function Report({ sheet, all }: { sheet: Sheet; all: Sheet[] }): JSX.Element {
   const software = usePage(({ adapter }) => adapter?.software);
   const { problem, candidates, leads, found, outdated } = sheet;
@@ -33,11 +38,7 @@ const Report = memo(function Report({ sheet, all }: { sheet: Sheet; all: Sheet[]
     <>
       <h2 className="mono">{[problem.kernel, problem.case, [...new Set(problem.dtypes)].join(', ')].join(' · ')}</h2>
       <Summary sheet={sheet} ranking={ranking} />
-      {!searched && sheet.answer?.source === 'cache-miss' && (
-        <p className="muted">
-          <Message text={INTRO} />
-        </p>
-      )}
+      {!searched && sheet.answer?.source === 'cache-miss' && intro}
       {searched && software && (
         <p className="footnote">
           <b>Software adapter.</b> These times and peaks are the CPU’s. A GPU may well have another winner.
@@ -49,7 +50,7 @@ const Report = memo(function Report({ sheet, all }: { sheet: Sheet; all: Sheet[]
         </p>
       )}
       {searched && (
-        <div className="measurements" data-stale={outdated || undefined}>
+        <div className="measurements stack" data-stale={outdated || undefined}>
           <Deferred what="the charts">
             <Charts sheet={sheet} ranking={ranking} all={all} />
           </Deferred>
@@ -61,10 +62,8 @@ const Report = memo(function Report({ sheet, all }: { sheet: Sheet; all: Sheet[]
 });
 
 export default function TuningPanel(): JSX.Element {
-  const adapter = usePage(({ adapter }) => adapter);
   const kernels = useSession(({ outline }) => outline?.kernels) ?? [];
   const choice = useSession(({ choice }) => choice);
-  const heldReason = useSession(({ heldReason }) => heldReason);
   const settled = useSession(({ phase }) => phase === 'done');
   const busy = useBusy('tuning');
   const book = useSession(({ tuning }) => tuning);
@@ -76,13 +75,6 @@ export default function TuningPanel(): JSX.Element {
     if (settled && !busy) lookUp();
   }, [settled, busy, choice, wholeSweep, answered]);
 
-  if (adapter === null) {
-    return (
-      <div className="callout">
-        <NoWebGpu />
-      </div>
-    );
-  }
   const kernel = chosenKernel(kernels, choice);
   const selection = selectionOf(kernels, { ...choice, wholeSweep });
   const ofSweep = selectionOf(kernels, { ...choice, wholeSweep: true });
@@ -103,8 +95,8 @@ export default function TuningPanel(): JSX.Element {
       <Controls sheets={sheets} swept={swept.length} />
       <div className="scroll tuning" tabIndex={0}>
         {shown && sheets.length > 1 && <CaseTable sheets={sheets} shown={shown} />}
-        <div className="padded">
-          <JobNote note={note} heldReason={heldReason} job="Starting a tuning" />
+        <div className="padded stack">
+          <JobNote note={note} job="Starting a tuning" />
           <ProblemList diagnostics={diagnostics.filter(({ file }) => file !== '')} />
           {diagnostics.map(
             ({ file, message }) =>
@@ -115,11 +107,7 @@ export default function TuningPanel(): JSX.Element {
               ),
           )}
           {shown && <Report sheet={shown} all={all} />}
-          {!shown && !busy && (
-            <p className="muted">
-              <Message text={INTRO} />
-            </p>
-          )}
+          {!shown && !busy && intro}
         </div>
       </div>
     </>

@@ -9,7 +9,7 @@ import { afterKey, core, showJob, type Ending } from '../session/scheduler.ts';
 import { EMPTY_SESSION, update, useSession, watchSession } from '../session/store.ts';
 import { runningJob } from '../session/useJob.ts';
 import type { JobEvent } from '../worker/jobs.ts';
-import { countDiagnostics, single, type Choice } from '../worker/outline.ts';
+import { countProblems, single, type Choice } from '../worker/outline.ts';
 import { afterEvents, outdate, type Book } from './sheets.ts';
 
 export interface Tuning extends Book {
@@ -36,7 +36,7 @@ function chosen(): { choice: Choice; problems: number; key: string } {
   const choice = { ...picked, wholeSweep };
   return {
     choice,
-    problems: countDiagnostics(outline?.kernels ?? [], choice),
+    problems: countProblems(outline?.kernels ?? [], choice),
     key: JSON.stringify([choice, policy, trusted]),
   };
 }
@@ -65,7 +65,7 @@ export function startTuning(fresh = false): void {
     if (ending.status !== 'done') return;
     const { decisions, diagnostics } = ending.value;
     const { job, outline } = useSession.getState();
-    const left = job?.stopping ? countDiagnostics(outline?.kernels ?? [], choice) - decisions.length : 0;
+    const left = job?.stopping ? countProblems(outline?.kernels ?? [], choice) - decisions.length : 0;
     update('tuning', {
       diagnostics,
       answered: key,
@@ -126,7 +126,8 @@ function outdateAll(): void {
 watchSession({
   onChange(now, before) {
     if (now.choice !== before.choice) update('tuning', { picked: null });
-    if (now.project === before.project) return;
+  },
+  onEdit(now) {
     if (runningJob(now, 'tuning')) afterKey(outdateAll);
     else outdateAll();
   },

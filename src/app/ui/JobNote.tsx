@@ -1,16 +1,10 @@
 import type { JSX } from 'react';
+import { useSession } from '../session/store.ts';
 import { Message } from './text.tsx';
 
-interface Props {
-  note: string | null;
-  /** Why an untrusted project waits for a click, if it does. */
-  heldReason: string | null;
-  /** Begins a sentence: "A check". */
-  job: string;
-}
-
-/** What a long job has to say before or beside its results. */
-export function JobNote({ note, heldReason, job }: Props): JSX.Element {
+/** What a long job has to say before or beside its results. `job` begins a sentence: "A check". */
+export function JobNote({ note, job }: { note: string | null; job: string }): JSX.Element {
+  const heldReason = useSession(({ heldReason }) => heldReason);
   return (
     <>
       <p role="status" className="job-note">

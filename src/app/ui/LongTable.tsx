@@ -4,7 +4,7 @@ import { useEffect, useRef, type JSX, type ReactNode } from 'react';
 
 interface Props<Row> {
   label: string;
-  className: string;
+  className?: string;
   /** The cells of the heading row. Their widths are the columns'. */
   head: ReactNode;
   rows: Row[];
@@ -15,16 +15,19 @@ interface Props<Row> {
   focusable?: boolean;
 }
 
+export type Column = [title: string, width?: string, figure?: boolean];
+
+export function heads(...columns: Column[]): JSX.Element[] {
+  return columns.map(([title, width, figure]) => (
+    <th key={title} scope="col" className={figure ? 'number' : undefined} style={{ width }}>
+      {title}
+    </th>
+  ));
+}
+
 /** A table that draws only the rows in view, so that thousands scroll as smoothly as ten. */
-export function LongTable<Row>({
-  label,
-  className,
-  head,
-  rows,
-  cells,
-  current = -1,
-  focusable,
-}: Props<Row>): JSX.Element {
+export function LongTable<Row>(props: Props<Row>): JSX.Element {
+  const { label, className = '', head, rows, cells, current = -1, focusable } = props;
   const scroller = useRef<HTMLDivElement>(null);
   // eslint-disable-next-line react-hooks/incompatible-library -- a note for the React Compiler, which is not in use
   const virtual = useVirtualizer({

@@ -3,6 +3,8 @@ import { X } from 'lucide-react';
 import { Dialog } from 'radix-ui';
 import { useState, type JSX, type ReactNode } from 'react';
 import { openerNow } from '../session/page.ts';
+import { Form } from './form.tsx';
+import { Message } from './text.tsx';
 
 interface Props {
   title: string;
@@ -39,22 +41,29 @@ export function Modal({ title, kind, opener, onClose, children }: Props): JSX.El
 
 interface FormProps {
   title: string;
+  problem: string;
+  /** The buttons before Cancel. */
+  actions: ReactNode;
   onSubmit: () => void;
   onCancel: () => void;
   children: ReactNode;
 }
 
-export function FormDialog({ title, onSubmit, onCancel, children }: FormProps): JSX.Element {
+export function FormDialog({ title, problem, actions, onSubmit, onCancel, children }: FormProps): JSX.Element {
   return (
     <Modal title={title} kind="own" onClose={onCancel}>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          onSubmit();
-        }}
-      >
+      <Form onDone={onSubmit}>
         {children}
-      </form>
+        <p className="bad" role="alert">
+          {problem && <Message text={problem} />}
+        </p>
+        <div className="dialog-actions">
+          {actions}
+          <button type="button" className="button" onClick={onCancel}>
+            Cancel
+          </button>
+        </div>
+      </Form>
     </Modal>
   );
 }

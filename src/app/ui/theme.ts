@@ -1,17 +1,13 @@
-import { usePage } from '../session/page.ts';
+import { readSetting, usePage, writeSetting } from '../session/page.ts';
 
 export type Theme = 'light' | 'dark';
 
 const SYSTEM_DARK = matchMedia('(prefers-color-scheme: dark)');
 const KEY = 'assay.theme';
 
-/** The visitor's own choice. With storage blocked there is none, and a choice lasts until the page is left. */
+/** The visitor's own choice. */
 function stored(): Theme | undefined {
-  try {
-    return (['light', 'dark'] as const).find((theme) => theme === localStorage.getItem(KEY));
-  } catch {
-    return undefined;
-  }
+  return (['light', 'dark'] as const).find((theme) => theme === readSetting(KEY));
 }
 
 function system(): Theme {
@@ -27,12 +23,7 @@ function apply(theme: Theme): void {
 export function switchTheme(): void {
   const theme = usePage.getState().theme === 'dark' ? 'light' : 'dark';
   apply(theme);
-  try {
-    if (theme === system()) localStorage.removeItem(KEY);
-    else localStorage.setItem(KEY, theme);
-  } catch {
-    // As in `stored`.
-  }
+  writeSetting(KEY, theme === system() ? null : theme);
 }
 
 apply(stored() ?? system());

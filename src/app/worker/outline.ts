@@ -99,7 +99,7 @@ export function casesIn({ cases, sweeps }: KernelOutline, { case: name, sweep }:
 }
 
 /** How many cases, times dtype keys, a choice covers. */
-export function countDiagnostics(kernels: KernelOutline[], choice: Choice): number {
+export function countProblems(kernels: KernelOutline[], choice: Choice): number {
   const kernel = chosenKernel(kernels, choice);
   const selection = selectionOf(kernels, choice);
   return kernel ? casesIn(kernel, selection).length * (selection.dtypes ? 1 : kernel.keys.length) : 0;

@@ -3,14 +3,14 @@
 import * as z from 'zod/mini';
 import { BLANK } from '../../base/blank.ts';
 import type { Project } from '../../base/project.ts';
-import { hasLink } from '../../share/link.ts';
+import { decodeLink, hasLink } from '../../share/link.ts';
 import { firstFile } from '../session/files.ts';
 import { causeOf, dismiss, notify } from '../session/page.ts';
 import { openSession, useSession, watchSession, type Session } from '../session/store.ts';
 import { Draft, type Keeper } from '../storage/draft.ts';
 import { findWork, guardExit, listWork, recoverWork } from '../storage/library.ts';
 import type { Origin, Work } from '../storage/schema.ts';
-import { fetchExample, FIRST_EXAMPLE, FOLDER_URL, readLink } from './sources.ts';
+import { fetchExample, FIRST_EXAMPLE, FOLDER_URL } from './sources.ts';
 
 // Which project a tab shows is kept in its history entry. So each tab comes back to its own after a reload, and Back
 // leads from a link to what was open before it.
@@ -56,8 +56,11 @@ async function load(place: Place): Promise<Keeper> {
     }
     case 'example':
       return draftOf('example', await fetchExample(place.id));
-    case 'link':
-      return draftOf('link', readLink(place.url));
+    case 'link': {
+      const decoded = decodeLink(place.url);
+      if (!decoded.ok) throw new Error(decoded.message);
+      return draftOf('link', decoded.project);
+    }
     case 'folder':
       if (!FOLDER_URL) throw new Error('This server no longer serves one.');
       return (await import('./disk/served.ts')).servedFolder(FOLDER_URL);

@@ -1,7 +1,6 @@
 // Where projects come from, other than the visitor's own saved work.
 import { examples, lessons } from 'virtual:projects';
 import { contentOf, type Project } from '../../base/project.ts';
-import { decodeLink } from '../../share/link.ts';
 
 export const FIRST_EXAMPLE = 'matmul';
 
@@ -22,10 +21,4 @@ export async function fetchExample(id: string): Promise<Project> {
     return [path, contentOf(path, new Uint8Array(bytes))] as const;
   });
   return new Map(await Promise.all(files));
-}
-
-export function readLink(url: string): Project {
-  const decoded = decodeLink(url);
-  if (!decoded.ok) throw new Error(decoded.message);
-  return decoded.project;
 }

@@ -3,13 +3,11 @@ import { useEffect, useMemo, useRef, useState, type JSX, type ReactNode } from '
 import { usePage } from '../../session/page.ts';
 import { useSession } from '../../session/store.ts';
 import { useBusy } from '../../session/useJob.ts';
-import { Picker } from '../../ui/Picker.tsx';
 import { download } from '../../ui/save.ts';
 import { Message } from '../../ui/text.tsx';
 import type { Ranked } from '../ranking.ts';
 import type { Sheet } from '../sheets.ts';
-import { inksOf, type Draw } from './frame.ts';
-import { standalone } from './standalone.ts';
+import { FONT, inksOf, type Draw } from './frame.ts';
 
 export interface ChartProps {
   sheet: Sheet;
@@ -61,6 +59,44 @@ function Picture({ draw, label }: { draw: Draw; label: string }): JSX.Element {
   return <div ref={host} className="picture-of-chart" />;
 }
 
+const WIDTH = 760;
+const MARGIN = 16;
+const LINE = 18;
+
+function element(name: string, attributes: Record<string, string | number>, text = ''): SVGElement {
+  const made = document.createElementNS('http://www.w3.org/2000/svg', name);
+  for (const [key, value] of Object.entries(attributes)) made.setAttribute(key, String(value));
+  made.textContent = text;
+  return made;
+}
+
+/** A chart as a file: dark on white whatever the theme, under its title and the lines that say what it is of. */
+function standalone(draw: Draw, title: string, lines: string[]): string {
+  const inks = inksOf('light');
+  const chart = draw({ width: WIDTH, inks });
+  const top = MARGIN + LINE * (lines.length + 1) + 6;
+  const width = WIDTH + 2 * MARGIN;
+  const height = top + Number(chart.getAttribute('height')) + MARGIN;
+  // Attributes alone, since some viewers read no CSS.
+  chart.querySelector('style')?.remove();
+  for (const name of ['style', 'font-family']) chart.removeAttribute(name);
+  const placed = { x: MARGIN, y: top, color: inks.muted, overflow: 'visible', 'font-size': FONT.size };
+  for (const [key, value] of Object.entries(placed)) chart.setAttribute(key, String(value));
+  const svg = element('svg', { width, height, viewBox: `0 0 ${width} ${height}`, 'font-family': FONT.family });
+  svg.append(
+    element('title', {}, title),
+    element('rect', { width, height, fill: inks.surface }),
+    element('text', { x: MARGIN, y: MARGIN + 12, fill: inks.text, 'font-size': 15, 'font-weight': 600 }, title),
+    ...lines.map((line, i) =>
+      element('text', { x: MARGIN, y: MARGIN + 12 + LINE * (i + 1), fill: inks.muted, 'font-size': FONT.size }, line),
+    ),
+    chart,
+  );
+  // A contract's names may hold characters that XML forbids even when escaped.
+  const xml = new XMLSerializer().serializeToString(svg).replace(/(?![\t\n\r])[\p{Cc}\p{Cs}\uFFFE\uFFFF]/gu, '\uFFFD');
+  return `<?xml version="1.0" encoding="UTF-8"?>\n${xml}\n`;
+}
+
 export function Chart({ title, sheet, draw, caption, subject = sheet.problem.case, children }: Props): JSX.Element {
   function save(drawing: Draw): void {
     const { name, software } = usePage.getState().adapter!;
@@ -99,17 +135,3 @@ export function Chart({ title, sheet, draw, caption, subject = sheet.problem.cas
 }
 
 export const UNTIMED = 'No candidate has been timed. One is timed only once it is verified to be right.';
-
-interface PickerProps {
-  label: string;
-  names: string[];
-  name: string;
-  onPick: (name: string) => void;
-}
-
-/** Nothing, where there is nothing to choose. */
-export function NamePicker({ label, names, name, onPick }: PickerProps): JSX.Element | null {
-  if (names.length < 2) return null;
-  const options = names.map((value) => ({ text: value, value }));
-  return <Picker label={label} options={options} picked={names.indexOf(name)} onPick={onPick} />;
-}

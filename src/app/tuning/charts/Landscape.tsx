@@ -1,6 +1,7 @@
 import { useMemo, useState, type JSX } from 'react';
 import type { Topic } from '../../../tune/types.ts';
-import { Chart, NamePicker, UNTIMED, type ChartProps } from './Chart.tsx';
+import { Picker } from '../../ui/Picker.tsx';
+import { Chart, UNTIMED, type ChartProps } from './Chart.tsx';
 import type { Canvas } from './frame.ts';
 import { cellsOf, drawHeatmap, type Axis } from './heatmap.ts';
 
@@ -53,22 +54,25 @@ export function Landscape({ sheet, ranking }: ChartProps): JSX.Element {
     <Chart title="Heatmap" sheet={sheet} draw={drawing} caption={caption}>
       {variant && x && y && (
         <>
-          <NamePicker
-            label="Variant"
-            names={variants.map(({ name }) => name)}
-            name={variant.name}
-            onPick={(variant) => setPicked({ variant })}
-          />
-          <NamePicker
+          {variants.length > 1 && (
+            <Picker
+              label="Variant"
+              options={variants}
+              picked={variant}
+              text={({ name }) => name}
+              onPick={({ name }) => setPicked({ variant: name })}
+            />
+          )}
+          <Picker
             label="Across"
-            names={names}
-            name={x.name}
+            options={names}
+            picked={x.name}
             onPick={(name) => setPicked({ variant: variant.name, x: name, y: name === y.name ? x.name : y.name })}
           />
-          <NamePicker
+          <Picker
             label="Up"
-            names={names}
-            name={y.name}
+            options={names}
+            picked={y.name}
             onPick={(name) => setPicked({ variant: variant.name, y: name, x: name === x.name ? y.name : x.name })}
           />
         </>

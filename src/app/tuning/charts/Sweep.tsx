@@ -1,9 +1,10 @@
 import * as Plot from '@observablehq/plot';
 import { useMemo, useState, type JSX } from 'react';
 import { formatNumber } from '../../../base/count.ts';
+import { Picker } from '../../ui/Picker.tsx';
 import { describe, isTimed, rankingOf, type Timed } from '../ranking.ts';
 import type { Sheet } from '../sheets.ts';
-import { Chart, NamePicker } from './Chart.tsx';
+import { Chart } from './Chart.tsx';
 import {
   dots,
   faint,
@@ -96,7 +97,7 @@ export function Sweep({ sheet, all }: { sheet: Sheet; all: Sheet[] }): JSX.Eleme
   const caption = `A line for the baseline, and for each candidate that wins at some size${fixed.length > 0 ? `, at ${fixed.join(', ')}` : ''}.`;
   return (
     <Chart title="Time against size" sheet={sheet} draw={drawing} caption={caption} subject={sweep?.name}>
-      {sweep && <NamePicker label="Size" names={sweep.dims} name={dim!} onPick={setPicked} />}
+      {sweep && sweep.dims.length > 1 && <Picker label="Size" options={sweep.dims} picked={dim!} onPick={setPicked} />}
     </Chart>
   );
 }

@@ -1,13 +1,70 @@
 import './dialogs.css';
-import { useEffect, type JSX } from 'react';
+import { useEffect, useState, type JSX } from 'react';
 import { ExportView } from '../../export/ExportView.tsx';
 import { GalleryView } from '../../gallery/GalleryView.tsx';
 import { closeDialog, usePage, type DialogKind } from '../../session/page.ts';
-import { watchSession } from '../../session/store.ts';
+import { useSession, watchSession } from '../../session/store.ts';
+import { Form } from '../../ui/form.tsx';
 import { Modal } from '../../ui/Modal.tsx';
-import { ConflictView } from './ConflictView.tsx';
+import { NAME_LENGTH, nameOnScreen } from '../manage.ts';
 import { HistoryView } from './HistoryView.tsx';
-import { RenameForm } from './RenameForm.tsx';
+import { Side } from './Side.tsx';
+
+function RenameForm(): JSX.Element {
+  const [name, setName] = useState(nameOnScreen);
+  function rename(): void {
+    useSession.setState({ name: name.trim() || undefined });
+    closeDialog();
+  }
+  return (
+    <>
+      <Form className="dialog-actions" onDone={rename}>
+        <input
+          className="field search"
+          aria-label="Name"
+          maxLength={NAME_LENGTH}
+          value={name}
+          onChange={({ target }) => setName(target.value)}
+        />
+        <button className="button primary">Rename</button>
+      </Form>
+      <p className="muted">With no name, it goes by its contract’s heading.</p>
+    </>
+  );
+}
+
+function ConflictView(): JSX.Element | null {
+  const conflict = usePage(({ disk }) => disk.conflict);
+  useEffect(() => {
+    if (!conflict) closeDialog();
+  }, [conflict]);
+  if (!conflict) return null;
+  const { path, page, disk, choose } = conflict;
+  return (
+    <>
+      <p>
+        Which <code>{path}</code> should stand? The other is kept in History.
+      </p>
+      <div className="work-sides">
+        <Side label="In this page" content={page} other={disk} />
+        <Side label="On disk" content={disk} other={page} />
+      </div>
+      <div className="dialog-actions">
+        <button className="button" onClick={() => void choose('page')}>
+          Keep this page’s
+        </button>
+        <button className="button" onClick={() => void choose('disk')}>
+          Keep the disk’s
+        </button>
+        {page !== undefined && disk !== undefined && (
+          <button className="button" onClick={() => void choose('both')}>
+            Keep both, as two files
+          </button>
+        )}
+      </div>
+    </>
+  );
+}
 
 const DIALOGS = {
   gallery: { title: 'Gallery', View: GalleryView },

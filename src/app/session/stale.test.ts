@@ -1,0 +1,13 @@
+import { expect, test } from 'vitest';
+import { isStale } from './stale.ts';
+
+const files = (texts) => new Map(Object.entries(texts));
+
+test('an edit that the core has not seen makes all stale but the variants that do not use the file', () => {
+  const texts = { own: '1', other: '2', reference: '3' };
+  const known = { project: files(texts), revisions: new Map([['k', new Map([['v', 'r']])]]) };
+  const report = { kernel: 'k', variant: 'v', revision: 'r', foreign: ['other'] };
+  const after = (path) => isStale(report, { known, project: files({ ...texts, [path]: 'edited' }) });
+  expect(Object.keys(texts).map(after)).toEqual([true, false, true]);
+  expect(isStale({ ...report, revision: 'older' }, { known, project: known.project })).toBe(true);
+});
