@@ -91,7 +91,7 @@ describe('says at the line', () => {
   it.each([
     [
       { wgsl: `\n\n${each('out[id.x] = xx[0];')}` },
-      /compile k.wgsl:5 `xx` is not declared.*offers `x`, `out`, `len`, `n`/,
+      /compile k.wgsl:5 `xx` is not declared.*provides `x`, `out`, `len`, `n`/,
     ],
     [
       { wgsl: main('let c = len;\nif (id.x < c) { out[id.x] = 0; }') },

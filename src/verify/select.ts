@@ -120,6 +120,6 @@ export function selectionMistake(project: Project, selection: Selection): string
     ...Object.keys(selection.set ?? {}).map((name) =>
       missing('tune value', name, named(tunes, name).length > 0, tunes),
     ),
-    missing('key', selection.dtypes?.join(), hasKey, keys),
+    missing('dtype key', selection.dtypes?.join(), hasKey, keys),
   ].find(Boolean);
 }

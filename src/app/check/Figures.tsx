@@ -44,7 +44,7 @@ export function Precision({ elements, measures, histogram }: PrecisionFigures): 
               <td className="number">{figure(worst)}</td>
               <td className="number">{declared === null ? <span className="muted">none</span> : figure(declared)}</td>
               <td className="rest muted">
-                {worst > 0 && <Message text={`\`${at.case}\` with ${at.dtypes.join(' ')}`} />}
+                {worst > 0 && <Message text={`\`${at.case}\` with the dtypes ${at.dtypes.join(', ')}`} />}
               </td>
             </tr>
           ))}
@@ -85,7 +85,7 @@ export function Traffic({ case: name, dtypes, declared, distinct, accessed }: Tr
     <Part title="Bytes">
       <table className="figures">
         <caption>
-          <Message text={`On \`${name}\` with ${dtypes.join(' ')}`} />
+          <Message text={`On \`${name}\` with the dtypes ${dtypes.join(', ')}`} />
         </caption>
         <tbody>
           {rows.map(([label, bytes]) => (

@@ -48,7 +48,7 @@ function Findings({ report, follow }: { report: VariantReport; follow: Follow })
           const more = count > 1 ? `, and ${formatNumber(count - 1)} more` : '';
           return (
             <small className="witness">
-              <Message text={`On \`${on.case}\` with ${on.dtypes.join(' ')}${more}.`} />
+              <Message text={`On \`${on.case}\` with the dtypes ${on.dtypes.join(', ')}${more}.`} />
             </small>
           );
         }}
