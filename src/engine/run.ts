@@ -1,6 +1,6 @@
 // A run: for each problem, verify each variant, and then time those that are right against each other.
 import { LRUCache } from 'lru-cache';
-import type { Diagnostic } from '../base/diagnostic.ts';
+import { warning, type Diagnostic } from '../base/diagnostic.ts';
 import { captureAsync, type Outcome } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import { BUDGETS, timeTogether, type PlanTiming } from '../timing/timing.ts';
@@ -80,8 +80,14 @@ export class Runner {
     let outcome = await measure();
     if (!outcome.ok && outcome.diagnostics[0]!.code === 'device-lost') outcome = await measure();
     if (!outcome.ok) {
-      const findings = outcome.diagnostics;
-      return results.map((result, i) => (isTimed(verified[i]!) ? { ...result, verdict: 'error', findings } : result));
+      const [cause] = outcome.diagnostics as [Diagnostic];
+      // Each was verified alone, so lack of room for all of them at once is the fault of none.
+      const crowded = 'This was not timed: the adapter has too little memory to time all the variants together.';
+      const failed = (result: Result): Result =>
+        cause.code === 'launch-limit'
+          ? { ...result, findings: [...result.findings, warning(cause.code, crowded, problem.case.span)] }
+          : { ...result, verdict: 'error', findings: outcome.diagnostics };
+      return results.map((result, i) => (isTimed(verified[i]!) ? failed(result) : result));
     }
     const timings = verified.map((one) => outcome.value[timed.indexOf(one)] ?? null);
     return withTimes(problem, results, timings);

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { engineOn, gpuWith, outcome, project } from '../engine/testing.ts';
+import { OutOfMemory } from './device.ts';
 
 it('takes an adapter that refuses a device, as one does while its driver restarts, for a loss', async () => {
   let refuses = true;
@@ -27,6 +28,18 @@ it('says that a case is too large where its buffers cannot be mapped', async () 
   };
   const engine = engineOn({ gpu: gpuWith({ change }) });
   expect((await outcome({}, engine)).said).toMatch(/^error\nlaunch-limit .*too little memory/);
+  await engine.dispose();
+});
+
+it('keeps the verdicts where there is no memory left for timing', async () => {
+  const createQuerySet = () => {
+    throw new OutOfMemory();
+  };
+  const engine = engineOn({ gpu: gpuWith({ change: (device) => Object.assign(device, { createQuerySet }) }) });
+  expect(await outcome({}, engine)).toMatchObject({
+    medianNs: null,
+    said: expect.stringMatching(/^pass\nlaunch-limit .*not timed/),
+  });
   await engine.dispose();
 });
 
