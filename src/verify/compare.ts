@@ -121,7 +121,7 @@ export function compare(read: Readback, slack: Float32Array | undefined, precisi
     status[i] = WRONG;
     count++;
     const badness = tolerance.badness(got[i]!, want[i]!);
-    if (badness > most) [most, worst] = [badness, i];
+    if (count === 1 || badness > most) [most, worst] = [badness, i];
   }
   if (count > 0) {
     const head = `${share(count, got.length, name)} ${count === 1 ? 'is' : 'are'} wrong (${tolerance.text}).`;
