@@ -1,6 +1,6 @@
 // The tuner's decisions, for people: for each, its fastest candidates and those that failed, then what was chosen.
 import { counted, formatNumber } from '../base/count.ts';
-import { type TuneDocument } from '../index.ts';
+import type { TuneDocument } from '../index.ts';
 import type { Policy } from '../tune/policy.ts';
 import { idOf } from '../tune/space.ts';
 import {

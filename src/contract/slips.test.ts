@@ -31,7 +31,7 @@ describe('keys', () => {
     [{ cost: '{ flop: n }' }, /«flop».*`flops`/],
     [typed('F32', ', rnage: [0, 9]'), /«rnage».*`range`/],
     [{ return: outputs('name: out, shape: [len], alising: none') }, /«alising».*`aliasing`/],
-    [oneCase('sead: 2'), /^binding «sead».*`seed`/],
+    [oneCase('sead: 2'), /^UnknownKey «sead».*`seed`/],
     [data('unifrom: [0, 9]'), /«unifrom».*`uniform`/],
     [variant('precison: { max_ulp: 0 }'), /«precison».*`precision`/],
     [variant('scratch: [{ name: s, shape: [], dtypes: U32 }]'), /«dtypes».*`dtype`/],

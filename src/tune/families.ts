@@ -5,7 +5,7 @@ import type { Variant } from '../contract/kernel.ts';
 import { callStepsOf } from '../contract/steps.ts';
 import { chooseConfig, combinationsOf, conditionsOf } from '../plan/config.ts';
 import { receivedBy, type Workload } from '../plan/workload.ts';
-import { type Family } from './space.ts';
+import type { Family } from './space.ts';
 import type { Scope, Topic } from './types.ts';
 
 function familyOf(variant: Variant, workload: Workload): Family {

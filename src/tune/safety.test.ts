@@ -171,3 +171,9 @@ describe('a case that is too large for the sanitizers', () => {
     expect(lacking).toEqual([]);
   });
 });
+
+it('tunes the other variants, and still reports an unknown key in one as an error', async () => {
+  const variants = [{ variant: 'a' }, { variant: 'b', precison: {} }].map((one) => ({ ...one, entry_point: 'k.wgsl' }));
+  const { decisions, diagnostics } = await engine.tune(project({ variants }), { policy });
+  expect([decisions[0].winner.variant, codes(diagnostics)]).toEqual(['a', ['error UnknownKey']]);
+});

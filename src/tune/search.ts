@@ -7,7 +7,7 @@ import { findBaseline } from './baseline.ts';
 import { confirm } from './confirm.ts';
 import { explore } from './explore.ts';
 import type { CandidateState } from './results.ts';
-import { type Space } from './space.ts';
+import type { Space } from './space.ts';
 import { exhaustive } from './strategies/exhaustive.ts';
 import { local } from './strategies/local.ts';
 import { model } from './strategies/model.ts';

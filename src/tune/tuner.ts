@@ -19,15 +19,13 @@ import type { CacheStore, Decision, TuneEvent, TuneOptions, TuneProgress, TuneRe
 /** Runs `work` once the device is free of all that was asked for before. */
 export type Turn = <T>(work: () => Promise<T>) => Promise<T>;
 
-const WRITING_MISTAKES = ['UnknownKey', 'Yaml'];
-
 const asWarning = (one: Diagnostic): Diagnostic => warning(one.code, one.message, one, one.fix);
 
-/** To the tuner a broken variant is only a candidate that lost. A mistake in how it is written is still an error. */
+/** To the tuner a broken variant is only a candidate that lost. An unknown key is still an error. */
 function projectDiagnostics(project: Project, selection: Selection): Diagnostic[] {
   const isVariants = ownedBy(resolveProject(project).kernels.flatMap(({ variants }) => variants));
   return diagnosticsOf(project, selection, []).map((one) =>
-    isVariants(one) && !WRITING_MISTAKES.includes(one.code) ? asWarning(one) : one,
+    isVariants(one) && one.code !== 'UnknownKey' ? asWarning(one) : one,
   );
 }
 

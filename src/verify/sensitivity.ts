@@ -3,7 +3,7 @@
 import type { Diagnostic } from '../base/diagnostic.ts';
 import { digestData } from '../base/digest.ts';
 import type { Backend } from '../gpu/backend.ts';
-import { type Timeout } from '../gpu/execute.ts';
+import type { Timeout } from '../gpu/execute.ts';
 import { PLACES, type Plan } from '../plan/plan.ts';
 import { DTYPES, encode, roundTo } from '../tensor/dtype.ts';
 import { callsInexactBuiltin, perturbBuiltins } from '../wgsl/passes/perturb.ts';

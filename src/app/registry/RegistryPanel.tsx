@@ -1,6 +1,6 @@
 import './registry.css';
 import { FolderOpen, ScrollText } from 'lucide-react';
-import { type JSX } from 'react';
+import type { JSX } from 'react';
 import { PickFiles } from '../files/PickFiles.tsx';
 import { usePage } from '../session/page.ts';
 import { useJob } from '../session/useJob.ts';

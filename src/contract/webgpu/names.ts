@@ -3,7 +3,7 @@ import type { Span } from '../../base/diagnostic.ts';
 import { readExpr } from '../claims.ts';
 import { respellingIn, spanOfTerm, termsOf, unboundMessage, type Expr } from '../expr.ts';
 import type { Field } from '../field.ts';
-import { type WrittenName } from '../steps.ts';
+import type { WrittenName } from '../steps.ts';
 
 /** What each name is, as a message says it: "an input", "a dim". */
 export type Names = Map<string, string>;

@@ -4,15 +4,18 @@ import { isError, type Diagnostic } from '../../base/diagnostic.ts';
 import { kindOf, resolvePath, type FileKind, type FileRef } from '../../base/project.ts';
 import { commonEnds } from '../../base/text.ts';
 import type { Field } from '../field.ts';
-import { type Kernel } from '../kernel.ts';
-import { type Resolved } from '../section.ts';
+import type { Kernel } from '../kernel.ts';
+import type { Resolved } from '../section.ts';
 
-/** Runs `work` with its errors kept as `diagnostics`. Each has the code `binding`, since it becomes a result's finding. */
+/**
+ * Runs `work` with its errors kept as `diagnostics`. Each becomes a result's finding, and so gets the code `binding`. An
+ * unknown key keeps its own, by which `tune` knows that it is more than a candidate that lost.
+ */
 export function apart<T>(field: Field, work: (field: Field) => T): [value: T, diagnostics: Diagnostic[]] {
   const found: Diagnostic[] = [];
   const value = work(field.into(found));
   const reported = found.map((diagnostic): Diagnostic =>
-    isError(diagnostic) ? { ...diagnostic, code: 'binding' } : diagnostic,
+    isError(diagnostic) && diagnostic.code !== 'UnknownKey' ? { ...diagnostic, code: 'binding' } : diagnostic,
   );
   field.report(reported);
   return [value, reported.filter(isError)];

@@ -1,5 +1,5 @@
 import { unwrap } from '../../base/outcome.ts';
-import { type Shader } from '../lower.ts';
+import type { Shader } from '../lower.ts';
 import { nameSupply, scopeOf } from '../sema/scope.ts';
 import type { Module, Named, Node } from '../syntax/ast.ts';
 import { parse } from '../syntax/parser.ts';
