@@ -1,4 +1,5 @@
 // One way to run a kernel: a variant, its tune values, and the same choices for the kernels that it calls.
+import { groupBy } from '../base/maps.ts';
 import type { Chosen, Configured, Variant } from '../contract/kernel.ts';
 import type { ChooseCall } from '../plan/calls.ts';
 import type { Config } from '../plan/plan.ts';
@@ -32,12 +33,8 @@ function choiceOf({ variant, config }: Configured): Choice {
 
 /** In the order that `inTurn` takes them. A kernel whose calls are all alike is listed once. */
 export function callsOf({ calls }: Planned): CallChoice[] {
-  const byKernel = new Map<string, CallChoice[]>();
-  for (const { workload, variant, config } of calls) {
-    const kernel = workload.kernel.name;
-    if (!byKernel.has(kernel)) byKernel.set(kernel, []);
-    byKernel.get(kernel)!.push({ kernel, variant, config });
-  }
+  const choices = calls.map(({ workload, variant, config }) => ({ kernel: workload.kernel.name, variant, config }));
+  const byKernel = groupBy(choices, ({ kernel }) => kernel);
   return [...byKernel.values()].flatMap((own) =>
     own.slice(0, own.findLastIndex((call) => JSON.stringify(call) !== JSON.stringify(own.at(-1))) + 2),
   );
