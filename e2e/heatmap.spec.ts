@@ -13,9 +13,9 @@ async function hover(page, kind: string, across: number, down: number) {
 
 test('cells are read by hovering and by keyboard, in any slice', async ({ app, page }) => {
   await app.open(doubling({ shape: [3, 4, 5], body: 'out[i] = 2 * x[i] + f32(i == 33);' }));
-  await expect(app.cell).toContainText(/got 67 want 66 error 1 \(.* ULP\) out\[1, 2, 3\] is wrong/);
-  await hover(page, 'want', 0.9, 0.1);
-  await expect(app.cell).toContainText(/got 48 want 48 .* out\[1, 0, 4\] is right/);
+  await expect(app.cell).toContainText(/got 67 expected 66 error 1 out\[1, 2, 3\] is wrong/);
+  await hover(page, 'expected', 0.9, 0.1);
+  await expect(app.cell).toContainText(/got 48 expected 48 error 0 \(0 ULP\) out\[1, 0, 4\] is right/);
 
   await page.getByRole('slider', { name: 'Axis 0' }).press('End');
   await page.mouse.move(0, 0);

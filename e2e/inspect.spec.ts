@@ -188,7 +188,7 @@ test('the blur example opens on a picture for each clamp mode', async ({ app, pa
 
   await app.replace('edged_load', 'tiled_load');
   await app.expectVerdict('accessors', 'fail');
-  await expect(page.getByRole('group', { name: 'want' }).getByRole('img')).toHaveCount(4);
+  await expect(page.getByRole('group', { name: 'expected' }).getByRole('img')).toHaveCount(4);
   await app.button('Show cells').click();
   await expect(page.getByRole('application')).toBeFocused();
   await expect(app.cell).toContainText(/out\[1, .* is wrong/);

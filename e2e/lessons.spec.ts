@@ -6,8 +6,8 @@ const bar = (page) => page.getByRole('group', { name: 'Lesson', exact: true });
 const pane = (page) => page.getByRole('region', { name: 'Lesson text' });
 const part = (page, kind) => page.getByRole('group', { name: 'Goal' }).locator(`[data-part="${kind}"]`);
 
-async function judge(app, standing) {
-  await app.button('Judge').click();
+async function grade(app, standing) {
+  await app.button('Grade').click();
   await expect(bar(app.page).getByRole('status')).toHaveText(standing, { timeout: 90_000 });
 }
 
@@ -33,7 +33,7 @@ test('a student solves the first lesson, and finds the work again', async ({ app
   await expect(app.text).toContainText('export default');
   await app.replace(' * 1.8 + 32', ' * 1');
   await app.expectVerdict('fahrenheit', 'pass');
-  await judge(app, 'Not yet');
+  await grade(app, 'Not yet');
   await expect(part(page, 'right')).toContainText('8 of 8 elements');
   await expect(pane(page)).toContainText('without your changes to reference.js');
   await app.button('Start over').click();
@@ -49,7 +49,7 @@ test('a student solves the first lesson, and finds the work again', async ({ app
   await expect(app.text).toContainText('x[i] * 1.8 + 32');
   await app.button('Hide solution').click();
   await expect(app.tab('solution.wgsl')).toHaveCount(0);
-  await judge(app, 'Goal met');
+  await grade(app, 'Goal met');
   await expect(app.text).toContainText('32 + 1.8 * x[i]');
   await expectAccessible(app);
   expect(await editor.evaluate((node) => node.isConnected)).toBe(true);
@@ -86,7 +86,7 @@ test('a teacher’s lesson comes by link, and works on a phone', async ({ app, p
   await page.setViewportSize({ width: 360, height: 740 });
   await app.open(files);
   await expect(pane(page).getByRole('heading', { name: 'Read it once' })).toBeVisible();
-  await judge(app, 'Not yet');
+  await grade(app, 'Not yet');
   await expect(part(page, 'clean')).toHaveAttribute('data-status', 'met');
   await expect(part(page, 'budget')).toContainText('1,200 bytes, of 800 allowed');
   await app.button('Hint 1 of 1').click();
@@ -97,9 +97,9 @@ test('a teacher’s lesson comes by link, and works on a phone', async ({ app, p
   await expect(app.text).toContainText('x[i] + x[i]');
   await app.replace('x[i] + x[i]', 'x[i] * 2');
   await expect(bar(page)).toContainText('Edited since');
-  await judge(app, 'Goal met');
+  await grade(app, 'Goal met');
   await app.button('Show solution').click();
-  await app.button('Judge the solution').click();
+  await app.button('Grade the solution').click();
   const solution = page.getByRole('region', { name: 'Solution' });
   await expect(solution.locator('[data-status="met"]')).toHaveCount(3, { timeout: 90_000 });
 

@@ -143,7 +143,7 @@ test('an array becomes an input and one Undo takes it back; a lone shader and a 
   await app.button('Use as input').click();
   await expect(app.text).toContainText('d0: 1, d1: 3');
   await expect(app.cell).toContainText('got 10');
-  expect(await download(app, 'Download want as .npy')).toEqual({ shape: [1, 3], values: [10, -12, 14] });
+  expect(await download(app, 'Download expected as .npy')).toEqual({ shape: [1, 3], values: [10, -12, 14] });
   await app.append('Typed since.');
   await app.button('Undo').click();
   await expect(app.text).toContainText('Typed since.');

@@ -6,7 +6,7 @@ import type { Lesson, Measure } from '../contract/kernel.ts';
 import type { Verdict } from '../verify/result.ts';
 
 interface Assessment {
-  /** `open` waits for another part, or for a judgement. */
+  /** `open` waits for another part, or for grading. */
   status: 'met' | 'unmet' | 'open';
   /** Names in backticks are code. */
   reason: string;

@@ -163,7 +163,7 @@ describe('a goal is not met by', () => {
   });
 });
 
-test('only the variants that use the edited file are judged', async () => {
+test('only the variants that use the edited file are graded', async () => {
   const wgsl = { given: main(''), mine: DOUBLE };
   expect(await lacks(project({ wgsl, lesson: { id: 'test', edit: 'mine.wgsl' } }))).toBe('');
   expect(await lacks(project({ wgsl, lesson: { id: 'test' } }))).toMatch(/^right unmet unwritten/);

@@ -6,7 +6,7 @@ import { callStepsOf } from '../contract/steps.ts';
 import { chooseConfig, combinationsOf, conditionsOf } from '../plan/config.ts';
 import { receivedBy, type Workload } from '../plan/workload.ts';
 import type { Family } from './space.ts';
-import type { Scope, Topic } from './types.ts';
+import type { ProblemSummary, Scope } from './types.ts';
 
 function familyOf(variant: Variant, workload: Workload): Family {
   // Every combination of a broken variant is broken alike.
@@ -47,17 +47,17 @@ export function signatureOf({ key, values, inputs, outputs }: Workload): unknown
 }
 
 /** With only the dims that take several values. */
-function sweepOf({ kernel, case: one }: Pick<Workload, 'kernel' | 'case'>): Topic['sweep'] {
+function sweepOf({ kernel, case: one }: Pick<Workload, 'kernel' | 'case'>): ProblemSummary['sweep'] {
   const cases = kernel.cases.filter(({ sweep }) => sweep === one.sweep);
   const dims = one.sweep?.dims.filter((dim) => cases.some((other) => other.dims.get(dim) !== one.dims.get(dim))) ?? [];
   return dims.length > 0 ? { name: one.sweep!.name ?? dims.join(', '), dims } : null;
 }
 
-export function topicOf(
+export function summarize(
   on: Pick<Workload, 'kernel' | 'case' | 'key'>,
   variants: Variant[],
   families: Family[],
-): Omit<Topic, 'chosen'> {
+): Omit<ProblemSummary, 'chosen'> {
   return {
     ...{ kernel: on.kernel.name, case: on.case.name, dtypes: on.key.dtypes, scope: scopeOf(variants) },
     dims: Object.fromEntries(on.case.dims),

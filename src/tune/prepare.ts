@@ -12,14 +12,14 @@ import { PreparedOperation, type Executable } from './prepared.ts';
 import { review } from './review.ts';
 import type { Settled } from './session.ts';
 import type { Tuner } from './tuner.ts';
-import type { Topic, TuneOptions } from './types.ts';
+import type { ProblemSummary, TuneOptions } from './types.ts';
 
 /** Operands by name, dense and row-major in their dtypes. */
 type Operands = ReadonlyMap<string, Uint8Array>;
 
 /** An input that is left out is the case's own. */
 export type PreparedKernel = PreparedOperation<
-  Pick<Topic, 'kernel' | 'case' | 'dtypes'>,
+  Pick<ProblemSummary, 'kernel' | 'case' | 'dtypes'>,
   Operands,
   Promise<Outcome<Operands>>
 >;

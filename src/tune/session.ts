@@ -7,7 +7,7 @@ import { withCallees } from './callees.ts';
 import type { Candidates } from './candidates.ts';
 import { decide, type Decided, type Request } from './decide.ts';
 import { DeviceEvaluator } from './device-evaluator.ts';
-import type { Decision, Topic, TuneEvent, TuneOptions } from './types.ts';
+import type { Decision, ProblemSummary, TuneEvent, TuneOptions } from './types.ts';
 
 export interface Settled extends Pick<Decided, 'hit'> {
   decision: Decision;
@@ -34,10 +34,10 @@ export class Session {
 
   readonly warn = (message: string): void => void this.diagnostics.push(warning('cache', message, startOf('')));
 
-  /** Null if it was stopped before anything was found right. `adopted` is the plan of the topic's `chosen`. */
+  /** Null if it was stopped before anything was found right. `adopted` is the plan of the problem's `chosen`. */
   async settle(
     plain: Candidates,
-    topic: Topic,
+    problem: ProblemSummary,
     adopted: Planned | null,
     emit: (event: TuneEvent) => void,
   ): Promise<Settled | null> {
@@ -58,14 +58,14 @@ export class Session {
         decided = {
           ...decided,
           source: 'chosen',
-          winner: { variant: topic.chosen!.variant, config: adopted.plan.config },
+          winner: { variant: problem.chosen!.variant, config: adopted.plan.config },
         };
       }
       const { hit, warnings, ...rest } = decided;
       this.diagnostics.push(...warnings);
       this.explain(candidates, decided);
       const planned = rest.winner && candidates.plan(rest.winner);
-      return { hit, candidates, decision: { ...topic, ...rest, calls: planned?.ok ? callsOf(planned.value) : [] } };
+      return { hit, candidates, decision: { ...problem, ...rest, calls: planned?.ok ? callsOf(planned.value) : [] } };
     } catch (thrown) {
       signal?.throwIfAborted();
       if (stop?.aborted && thrown === stop.reason) return null;

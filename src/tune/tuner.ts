@@ -10,7 +10,7 @@ import { diagnosticsOf, nothingRan, ownedBy, problemsOf, type Selection } from '
 import { TuningCache } from './cache.ts';
 import { Candidates } from './candidates.ts';
 import type { Request } from './decide.ts';
-import { topicOf } from './families.ts';
+import { summarize } from './families.ts';
 import { idleNames } from './idle.ts';
 import { POLICY, type Policy } from './policy.ts';
 import { Session, type Settled } from './session.ts';
@@ -111,9 +111,9 @@ export class Tuner {
       if (planned?.ok === false) session.diagnostics.push(...planned.diagnostics.map(asWarning));
       const adopted = planned?.ok ? planned.value : null;
       const chosen = adopted && { variant: variant!.name, config: adopted.plan.config, calls: callsOf(adopted) };
-      const topic = { ...topicOf(problem, problem.variants, candidates.value.space.families), chosen };
-      emit({ kind: 'topic', topic, index, count: problems.length });
-      const settled = await session.settle(candidates.value, topic, adopted, emit);
+      const summary = { ...summarize(problem, problem.variants, candidates.value.space.families), chosen };
+      emit({ kind: 'problem', problem: summary, index, count: problems.length });
+      const settled = await session.settle(candidates.value, summary, adopted, emit);
       if (!settled) break;
       if (settled.decision.source === 'tuned') session.diagnostics.push(...idleNames(candidates.value));
       problem.release();
@@ -131,7 +131,7 @@ export class Tuner {
   private emit({ onEvent }: TuneOptions, event: TuneEvent): void {
     const was = this.emitting;
     // Once a decision is made its search is over, and a request from then is only early.
-    this.emitting ||= event.kind !== 'decision' && event.kind !== 'topic';
+    this.emitting ||= event.kind !== 'decision' && event.kind !== 'problem';
     try {
       onEvent?.(event);
     } finally {

@@ -66,7 +66,7 @@ it('picks the fastest right candidate, tells of each, and frees its buffers', as
   expect(decisions).toMatchObject([{ source: 'tuned', winner: FAST, baseline: { config: { SPIN: 40, BIAS: 0 } } }]);
   expect(statuses(decisions[0])).toEqual(['wrong', 'wrong', 'error', 'measured', 'measured', 'error']);
   expect(diagnostics).toEqual([]);
-  expect([events[0].kind, events.at(-1).kind]).toEqual(['topic', 'decision']);
+  expect([events[0].kind, events.at(-1).kind]).toEqual(['problem', 'decision']);
   expect(events.findLast(({ kind }) => kind === 'lead').lead.id).toBe('k BIAS=0 SPIN=0');
   // The clock's two, and an input and an output for each of a pair.
   expect([Math.max(...hit), alive.size]).toEqual([6, 0]);

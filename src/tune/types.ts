@@ -45,7 +45,7 @@ export interface Lead {
 export type Scope = 'kernel' | 'fusion' | 'pipeline';
 
 /** What one decision is about: a kernel on one case and dtype key. */
-export interface Topic {
+export interface ProblemSummary {
   kernel: string;
   case: string;
   dtypes: string[];
@@ -86,7 +86,7 @@ export interface SearchSummary {
   leads: Lead[];
 }
 
-export interface Decision extends Topic {
+export interface Decision extends ProblemSummary {
   source: Source;
   /** The baseline, where nothing beats it; null only where nothing is right. */
   winner: Choice | null;
@@ -113,9 +113,9 @@ export interface TuneProgress {
   secondsLeft: number;
 }
 
-/** Decisions are made one at a time. A `candidate` or `lead` belongs to the latest `topic`, which a `decision` ends. */
+/** Decisions are made one at a time. A `candidate` or `lead` belongs to the latest `problem`, which a `decision` ends. */
 export type TuneEvent =
-  | { kind: 'topic'; topic: Topic; index: number; count: number }
+  | { kind: 'problem'; problem: ProblemSummary; index: number; count: number }
   /** It replaces any earlier one with its id. */
   | { kind: 'candidate'; candidate: CandidateResult }
   | { kind: 'lead'; lead: Lead }

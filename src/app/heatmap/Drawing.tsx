@@ -21,8 +21,8 @@ import { TensorView } from './TensorView.tsx';
 
 function Downloads({ subject, view }: { subject: Subject; view: OutputView }): JSX.Element[] {
   const { name, dtype, shape } = view;
-  return (['got', 'want'] as const).flatMap((kind) => {
-    const values = view[kind];
+  return (['got', 'expected'] as const).flatMap((kind) => {
+    const values = kind === 'got' ? view.got : view.want;
     if (!values) return [];
     const save = (): void =>
       saveNpy(`${name}-${kind === 'got' ? subject.variant : kind}`, writeNpy(dtype, shape, values));

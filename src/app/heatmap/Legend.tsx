@@ -23,7 +23,7 @@ function Ramp({ name, low, high }: { name: keyof typeof SCALES; low: number; hig
 /** Lists only what the maps show. */
 export const Legend = memo(function Legend({ view, bins }: { view: OutputView; bins: Bins }): JSX.Element {
   const drawn = [...bins.elements].filter((index) => index >= 0);
-  const kinds = view.want ? (['got', 'want'] as const) : (['got'] as const);
+  const kinds = view.want ? (['got', 'expected'] as const) : (['got'] as const);
   const shown = new Set(kinds.flatMap((kind) => drawn.map((index) => specialAt(view, kind, index))));
   const specials = (Object.keys(SPECIALS) as Special[]).filter((special) => shown.has(special));
   const anyRight = view.want && drawn.some((index) => view.status[index] === 0);

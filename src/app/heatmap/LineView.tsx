@@ -33,14 +33,18 @@ export function LineView({ view, cursor, onMove }: Props): JSX.Element {
   const columns = Math.min(MAX_COLUMNS, count);
   const { range, odd, paths } = useMemo(() => {
     const got = envelopeOf(view.got, columns, view.status);
-    const want = view.want && envelopeOf(view.want, columns);
+    const expected = view.want && envelopeOf(view.want, columns);
     // The right values set the scale, so that garbage cannot flatten them.
-    const range = rangeOf(want ?? got);
-    const odd = oddOnes(view.got, view.status, columns, want !== null);
+    const range = rangeOf(expected ?? got);
+    const odd = oddOnes(view.got, view.status, columns, expected !== null);
     const dots = Array.from(odd, (index, column) =>
       index < 0 ? '' : `M${column + 0.5} ${heightOf(view.got[index]!, range)}h0`,
     );
-    return { range, odd, paths: { want: want && pathOf(want, range), got: pathOf(got, range), wrong: dots.join('') } };
+    return {
+      range,
+      odd,
+      paths: { expected: expected && pathOf(expected, range), got: pathOf(got, range), wrong: dots.join('') },
+    };
   }, [view, columns]);
   const shown = Math.min(hovered ?? cursor, count - 1);
 
@@ -90,7 +94,7 @@ export function LineView({ view, cursor, onMove }: Props): JSX.Element {
       <Readout view={view} index={shown} />
       <ul className="legend" aria-label="Legend">
         <Key kind="got" text="got" />
-        {view.want && <Key kind="want" text="want" />}
+        {view.want && <Key kind="expected" text="expected" />}
         {paths.wrong && <Key kind="wrong" text={view.want ? 'wrong or unwritten' : 'NaN, infinite or unwritten'} />}
         {columns < count && <li>Each column spans its least and greatest element.</li>}
         {paths.wrong && view.worst !== null && (

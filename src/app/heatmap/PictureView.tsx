@@ -57,23 +57,23 @@ interface Props {
 /** An output, what it should be where it is not that, and the inputs that are pictures too. */
 export function PictureView({ subject, view, unit }: Props): JSX.Element {
   const inputs = useJob(subject && { query: 'inputPictures', args: [subject] }, { about: view }).data ?? [];
-  const { got, want } = useMemo(() => {
+  const { got, expected } = useMemo(() => {
     const { shape, status } = view;
     const range = unit ? ([0, 1] as [number, number]) : undefined;
-    const want = view.want && view.worst !== null ? picturesOf(view.want, shape, range) : null;
-    return { got: picturesOf(view.got, shape, want?.range ?? range, status), want };
+    const expected = view.want && view.worst !== null ? picturesOf(view.want, shape, range) : null;
+    return { got: picturesOf(view.got, shape, expected?.range ?? range, status), expected };
   }, [view, unit]);
   const names = [view.name];
   const notes = [
     `Black to white is ${got.range.map(roughly).join(' to ')}.`,
     (got.count ?? 0) > MAX_PICTURES && `These are its first ${MAX_PICTURES} pictures.`,
     got.images[0]!.width < got.width && 'A large picture skips elements.',
-    want && 'A pink check is NaN, infinite or unwritten. The heatmaps show each wrong element.',
+    expected && 'A pink check is NaN, infinite or unwritten. The heatmaps show each wrong element.',
   ];
   return (
     <>
       <Row title="got" all={[{ names, pictures: got }]} />
-      {want && <Row title="want" all={[{ names, pictures: want }]} />}
+      {expected && <Row title="expected" all={[{ names, pictures: expected }]} />}
       {inputs.length > 0 && <Row title="input" all={inputs} />}
       <p className="footnote">{notes.filter(Boolean).join(' ')}</p>
     </>

@@ -1,17 +1,20 @@
 import type { JSX } from 'react';
 import { formatNumber } from '../../base/count.ts';
-import { DTYPES, ulpDistance } from '../../tensor/dtype.ts';
-import { formatValue } from '../../tensor/dtype.ts';
+import { DTYPES, formatValue, ulpDistance } from '../../tensor/dtype.ts';
 import { coordinatesOf } from '../../tensor/shape.ts';
 import type { OutputView } from '../../verify/compare.ts';
 import { roughly } from './Legend.tsx';
 import { errorAt } from './plane.ts';
 
-function errorText(view: OutputView, want: Float64Array, index: number): string {
+/** A count of ULP says little of an error that is more than this share of the expected value. */
+const SMALL_ERROR = 2 ** -7;
+
+function errorText(view: OutputView, expected: Float64Array, index: number): string {
   const error = errorAt(view, index);
   if (view.status[index] === 2 || error === Infinity) return '–';
   if (!DTYPES[view.dtype].float) return String(error);
-  const ulp = ulpDistance(view.dtype, view.got[index]!, want[index]!);
+  if (error > SMALL_ERROR * Math.abs(expected[index]!)) return roughly(error);
+  const ulp = ulpDistance(view.dtype, view.got[index]!, expected[index]!);
   return `${roughly(error)} (${formatNumber(ulp)} ULP)`;
 }
 
@@ -28,7 +31,7 @@ export function Readout({ view, index }: { view: OutputView; index: number }): J
       {want && (
         <>
           <p>
-            <span className="unseen"> want </span>
+            <span className="unseen"> expected </span>
             {formatValue(want[index]!, dtype)}
           </p>
           <p>

@@ -100,7 +100,7 @@ export function TensorView({ view, cursor, onMove, ref }: Props): JSX.Element {
     onMove(start + Math.min(plane.count - 1, row * plane.columns + column));
   }
 
-  const kinds = view.want ? (['got', 'want', 'error'] as const) : (['got'] as const);
+  const kinds = view.want ? (['got', 'expected', 'error'] as const) : (['got'] as const);
   const notes = [
     view.shape.length === 1 && plane.rows > 1 && `Wrapped at ${plane.columns} a row.`,
     bins.rows * bins.columns < plane.rows * plane.columns && 'Each dot shows the worst of the elements under it.',

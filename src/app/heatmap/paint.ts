@@ -2,7 +2,7 @@ import { interpolateViridis, interpolateYlOrRd } from 'd3-scale-chromatic';
 import type { OutputView } from '../../verify/compare.ts';
 import { errorAt, type Bins } from './plane.ts';
 
-export type MapKind = 'got' | 'want' | 'error';
+export type MapKind = 'got' | 'expected' | 'error';
 
 const WIDTH = 384;
 
@@ -27,10 +27,10 @@ export const SPECIALS = {
 export type Special = keyof typeof SPECIALS;
 
 export function specialAt(view: OutputView, kind: MapKind, index: number): Special | undefined {
-  if (kind !== 'want' && view.status[index] === 2) return 'unwritten';
+  if (kind !== 'expected' && view.status[index] === 2) return 'unwritten';
   // On the error map, a NaN or an infinity that should be there is just a right cell.
   if (kind === 'error' && view.status[index] === 0) return undefined;
-  const value = (kind === 'want' ? view.want! : view.got)[index]!;
+  const value = (kind === 'expected' ? view.want! : view.got)[index]!;
   if (Number.isFinite(value)) return undefined;
   return Number.isNaN(value) ? 'NaN' : value > 0 ? '+∞' : '−∞';
 }
@@ -60,7 +60,7 @@ function share(value: number, low: number, high: number, flat: number): number {
 function colourAt(view: OutputView, bins: Bins, kind: MapKind, index: number): string {
   const { low, high, rightError, wrongError } = bins;
   if (kind !== 'error') {
-    const value = view[kind]![index]!;
+    const value = (kind === 'expected' ? view.want! : view.got)[index]!;
     return SCALES.value(share(value, low, high, (Math.sign(value - low) + 1) / 2));
   }
   const error = errorAt(view, index);

@@ -8,7 +8,7 @@ import type { Grader } from './useGrade.ts';
 const MARKS = {
   met: { Icon: Check, word: 'met', className: 'good' },
   unmet: { Icon: X, word: 'not met', className: 'bad' },
-  open: { Icon: CircleDashed, word: 'not judged', className: 'muted' },
+  open: { Icon: CircleDashed, word: 'not graded', className: 'muted' },
 };
 
 /** `parts` stand in until there is a grade. */
@@ -35,7 +35,7 @@ export function Goal({ parts, grader: { grade, stale } }: { parts: Part[]; grade
       {setAside.length > 0 && (
         <p className="muted">
           <Message
-            text={`This lesson is judged as it came, without your changes to ${listed(setAside)}. To make it a lesson of your own, change its \`id\`.`}
+            text={`This lesson is graded as it came, without your changes to ${listed(setAside)}. To make it a lesson of your own, change its \`id\`.`}
           />
         </p>
       )}

@@ -24,7 +24,7 @@ function Solution({ id, path }: { id: string; path: string }): JSX.Element {
       </pre>
       <p>
         <button className="link" onClick={grader.fraction === null ? grader.start : grader.stop}>
-          {grader.fraction === null ? 'Judge the solution' : 'Stop judging'}
+          {grader.fraction === null ? 'Grade the solution' : 'Stop grading'}
         </button>{' '}
         <span role="status">{grader.note}</span>
       </p>

@@ -49,9 +49,9 @@ export function LessonBar({ id, grader, folded, onFold }: Props): JSX.Element {
       </button>
       <p role="status" className={grade?.met && !busy ? 'good' : 'muted'}>
         {!busy && (grade?.met ?? solved) && <Check />}
-        <span className="clipped">{busy ? 'Judging' : status}</span>
+        <span className="clipped">{busy ? 'Grading' : status}</span>
       </p>
-      {busy && <progress aria-label="Judging" value={fraction} />}
+      {busy && <progress aria-label="Grading" value={fraction} />}
       {!folded && (
         <span className="narrow-only">
           <button className="button" onClick={onFold}>
@@ -64,7 +64,7 @@ export function LessonBar({ id, grader, folded, onFold }: Props): JSX.Element {
           className={grade?.met || busy ? 'button' : 'button primary'}
           onClick={busy ? grader.stop : grader.start}
         >
-          {busy ? 'Stop' : 'Judge'}
+          {busy ? 'Stop' : 'Grade'}
         </button>
       )}
       {next && (

@@ -99,7 +99,7 @@ export default function LessonPane({ contract }: { contract: string }): JSX.Elem
                   <div ref={goal} className="lesson-goal stack" role="group" aria-label="Goal">
                     <h2 className="caption">Goal</h2>
                     <Goal parts={lesson.parts} grader={grader} />
-                    <JobNote note={grader.note} job="Judging" />
+                    <JobNote note={grader.note} job="Grading" />
                   </div>
                   <Help lesson={lesson} />
                 </>

@@ -24,8 +24,8 @@ export interface Grader {
 }
 
 function noteOn(ending: Ending<'grade'> | undefined): string | null {
-  if (ending?.status === 'no-adapter') return 'Judging runs the kernel, and this browser has no WebGPU.';
-  if (ending?.status !== 'done') return ending ? 'Judging was stopped before it ended.' : null;
+  if (ending?.status === 'no-adapter') return 'Grading runs the kernel, and this browser has no WebGPU.';
+  if (ending?.status !== 'done') return ending ? 'Grading was stopped before it ended.' : null;
   return ending.value ? null : 'The contract has a mistake: see Problems.';
 }
 

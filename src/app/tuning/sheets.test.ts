@@ -3,7 +3,7 @@ import { untried } from '../../tune/results.ts';
 import { rankingOf } from './ranking.ts';
 import { afterEvents, outdate } from './sheets.ts';
 
-const topic = (name) => ({ kernel: 'k', case: name, dtypes: ['F32'] });
+const problem = (name) => ({ kernel: 'k', case: name, dtypes: ['F32'] });
 const timed = (id, medianNs, ratio) => ({
   ...untried({ id, variant: id, config: {} }),
   status: 'measured',
@@ -15,7 +15,7 @@ const lead = (id) => ({ kind: 'lead', lead: { id } });
 const decision = (name, source, candidates = null) => ({
   kind: 'decision',
   decision: {
-    ...{ ...topic(name), source, winner: { variant: 'b', config: {} }, baseline: { variant: 'a', config: {} } },
+    ...{ ...problem(name), source, winner: { variant: 'b', config: {} }, baseline: { variant: 'a', config: {} } },
     ...{ candidates: candidates ?? [], search: candidates && { leads: [{ id: 'a' }, { id: 'b' }] } },
   },
 });
@@ -24,10 +24,10 @@ const order = (sheet) => rankingOf(sheet).map(({ id, slowdown, best }) => [id, s
 
 // The machine slowed down while `b` was timed, so its median is the greater although it won its pairs.
 const SEARCH = [
-  { kind: 'topic', topic: topic('one') },
+  { kind: 'problem', problem: problem('one') },
   ...[told('a', 9, 1), lead('a'), told('b', 20, 1), told('a', 10, 1), lead('b')],
   decision('one', 'tuned', [timed('a', 10, 2), timed('b', 20, 1)]),
-  { kind: 'topic', topic: topic('two') },
+  { kind: 'problem', problem: problem('two') },
   ...[told('a', 30, 1), lead('a'), told('c', 10, 1), lead('c')],
 ];
 

@@ -1,10 +1,10 @@
 // What the panel knows of each case, and how the tuner's events change it.
-import type { CandidateResult, Decision, Lead, Topic } from '../../tune/types.ts';
+import type { CandidateResult, Decision, Lead, ProblemSummary } from '../../tune/types.ts';
 import type { JobEvent } from '../worker/jobs.ts';
 
 export interface Sheet {
   key: string;
-  problem: Topic;
+  problem: ProblemSummary;
   candidates: CandidateResult[];
   leads: Lead[];
   /** The decision that the candidates led to; null while their search goes on, or if it was cancelled. */
@@ -21,7 +21,7 @@ export interface Book {
   open: string | null;
 }
 
-function blank(problem: Topic): Sheet {
+function blank(problem: ProblemSummary): Sheet {
   const key = JSON.stringify([problem.kernel, problem.case, problem.dtypes]);
   return { key, problem, candidates: [], leads: [], found: null, answer: null, outdated: false };
 }
@@ -51,9 +51,9 @@ export function afterEvents(book: Book, events: JobEvent<'tune'>[]): Book {
     else if (event.kind === 'lead') {
       const sheet = sheets.get(open!)!;
       sheets.set(sheet.key, { ...sheet, leads: [...sheet.leads, event.lead] });
-    } else if (event.kind === 'topic') {
+    } else if (event.kind === 'problem') {
       file();
-      const sheet = blank(event.topic);
+      const sheet = blank(event.problem);
       sheets.set((open = sheet.key), sheet);
     } else if (event.kind === 'decision') {
       const { key } = blank(event.decision);

@@ -78,7 +78,7 @@ function batched(emit: Controls['emit']): { onEvent(event: EventOf): void; flush
     if (batch.length > 0) emit(batch.splice(0));
   }
   function onEvent(event: EventOf): void {
-    if (event.kind === 'topic') tried.clear();
+    if (event.kind === 'problem') tried.clear();
     if (event.kind === 'candidate') tried.add(event.candidate.id);
     const wait = Math.min(BATCH_MS.most, BATCH_MS.least + BATCH_MS.perCandidate * tried.size);
     if (batch.push(event) === 1) timer = setTimeout(flush, wait);

@@ -1,5 +1,5 @@
 import { useMemo, useState, type JSX } from 'react';
-import type { Topic } from '../../../tune/types.ts';
+import type { ProblemSummary } from '../../../tune/types.ts';
 import { Picker } from '../../ui/Picker.tsx';
 import { Chart, UNTIMED, type ChartProps } from './Chart.tsx';
 import type { Canvas } from './frame.ts';
@@ -15,10 +15,10 @@ interface Picked {
 
 /** What was picked, as far as it is there. Otherwise the fastest variant's first two names. */
 function viewOf(
-  variants: Topic['variants'],
+  variants: ProblemSummary['variants'],
   picked: Picked,
   fastest?: string,
-): { variant?: Topic['variants'][number]; x?: Axis; y?: Axis } {
+): { variant?: ProblemSummary['variants'][number]; x?: Axis; y?: Axis } {
   const find = <T extends { name: string }>(all: T[], wanted?: string): T | undefined =>
     all.find(({ name }) => name === wanted);
   const variant = find(variants, picked.variant) ?? find(variants, fastest) ?? variants[0];

@@ -1,6 +1,6 @@
 import * as Plot from '@observablehq/plot';
 import { useMemo, type JSX } from 'react';
-import type { Peaks, Topic } from '../../../tune/types.ts';
+import type { Peaks, ProblemSummary } from '../../../tune/types.ts';
 import { formatRate, formatShare } from '../../../verify/format.ts';
 import { usePage } from '../../session/page.ts';
 import { useBusy } from '../../session/useJob.ts';
@@ -30,7 +30,7 @@ function roofOf({ inks }: Canvas, { gflops, gbps }: Peaks, [left, right]: number
 }
 
 /** `points` has the fastest first, and `order` is the contract's. */
-function draw(canvas: Canvas, points: Point[], order: Topic['variants'], peaks?: Peaks | null): SVGSVGElement {
+function draw(canvas: Canvas, points: Point[], order: ProblemSummary['variants'], peaks?: Peaks | null): SVGSVGElement {
   const looks = seriesOf(canvas.inks);
   const leading = [...new Set(points.map(({ variant }) => variant))].slice(0, looks.length);
   const fastest = order.flatMap(({ name }) =>

@@ -1,10 +1,10 @@
 import * as Plot from '@observablehq/plot';
 import { interpolateViridis } from 'd3-scale-chromatic';
-import type { Topic } from '../../../tune/types.ts';
+import type { ProblemSummary } from '../../../tune/types.ts';
 import { describe, isTimed, type Ranked, type Timed } from '../ranking.ts';
 import { dots, framed, looksOf, plain, spaced, type Canvas, type Look } from './frame.ts';
 
-export type Axis = Topic['variants'][number]['tune'][number];
+export type Axis = ProblemSummary['variants'][number]['tune'][number];
 
 /** An axis with more values shows only those that were tried. */
 const MOST_VALUES = 32;
