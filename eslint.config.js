@@ -6,7 +6,7 @@ import ts from 'typescript-eslint';
 const TESTS = ['**/*.test.ts', '**/testing.ts'];
 
 // Each folder of src/ and the folders that it may import: see docs/internals/architecture.md.
-const BELOW = ['base', 'contract', 'wgsl', 'tensor', 'plan', 'gpu'];
+const BELOW = ['base', 'contract', 'wgsl', 'tensor', 'plan', 'gpu', 'simulator'];
 const FEATURES = ['infer', 'inputs', 'threads', 'check', 'tune', 'export', 'lessons'];
 const CORE = [...BELOW, 'timing', 'verify', ...FEATURES, 'engine', 'share'];
 const LAYERS = {
@@ -17,6 +17,7 @@ const LAYERS = {
   share: ['base'],
   plan: ['base', 'contract', 'wgsl', 'tensor'],
   gpu: ['base', 'wgsl', 'tensor', 'plan'],
+  simulator: ['base', 'wgsl', 'tensor', 'plan', 'gpu'],
   timing: ['base', 'tensor', 'plan', 'gpu'],
   verify: [...BELOW, 'timing'],
   // A feature may build on one before it.
@@ -33,7 +34,7 @@ const NODE = ['process', 'Buffer'];
 
 // The command line runs kernels only through src/index.ts and node/index.ts. It may share the page's words for results.
 const BENEATH_THE_API = {
-  regex: `^(\\.\\./)+(?!verify/format|tune/(space|types))((${['wgsl', 'plan', 'gpu', 'timing', 'verify', 'engine', ...FEATURES].join('|')})/|node/(dawn|isolated|reference|tuning-file))`,
+  regex: `^(\\.\\./)+(?!verify/format|tune/(space|types))((${['wgsl', 'plan', 'gpu', 'simulator', 'timing', 'verify', 'engine', ...FEATURES].join('|')})/|node/(dawn|isolated|reference|tuning-file))`,
   allowTypeImports: true,
   message: 'The command line is a client of the public API.',
 };

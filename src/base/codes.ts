@@ -15,6 +15,7 @@ export const CODES = {
     'device-lost': 'The GPU device was lost, or the adapter does not provide a new one.',
     'not-eligible': 'The variant does not apply to this case, so it was skipped.',
     'missing-feature': 'The adapter lacks a feature that the variant needs, so it was skipped.',
+    'not-simulated': 'The simulator cannot run this kernel, or the case is past its budget of work.',
     'nothing-ran': 'Every result was skipped, or no tuning candidate is eligible.',
     'weak-tolerance': 'The tolerance is so wide that an output of zeros would pass.',
     'idle-reference': 'The reference left every output of this case as it started.',

@@ -80,7 +80,7 @@ export interface Dispatch {
 }
 
 /** The fields of a Plan that only say where things are written. */
-export const PLACES = /^(span|store|map|hints|requests)$/;
+export const PLACES = /^(span|store|map|hints|requests|marked)$/;
 
 /** Gaps included. */
 export const elementBytes = ({ dtype, layout }: PlanTensor): number => extentOf(layout) * DTYPES[dtype].bytes;

@@ -34,7 +34,7 @@ export interface Workload {
 }
 
 /** Stops a variant that is not at fault. */
-export function skip(code: 'not-eligible' | 'missing-feature', message: string, at: Span): never {
+export function skip(code: 'not-eligible' | 'missing-feature' | 'not-simulated', message: string, at: Span): never {
   return failWith([warning(code, message, at)]);
 }
 

@@ -49,6 +49,18 @@ export interface Shader {
   loops: boolean;
   /** The sanitizers' build, where the environment asks for it and it is not too large. It has the same bindings. */
   instrumented?: SanitizerBuild;
+  /** Where the environment asks for it. Without it the simulator runs `wgsl`, and has no prints or shape checks. */
+  marked?: Marked;
+}
+
+/** What the simulator needs in order to speak in the user's terms. */
+export interface Marked {
+  /** The lowered tree, which still has its calls of `debug_print` and its shape checks. */
+  module: Module;
+  /** As the user wrote it. */
+  written: Module;
+  /** The names of the functions that layouts have added. */
+  helpers: ReadonlySet<string>;
 }
 
 export interface Lowered {
@@ -81,6 +93,7 @@ export function lower(written: Module, entryName: string | null, provided: Envir
     const build =
       environment.instrumented && capture(() => instrumented(marked, { written, helpers, bindings: shader.bindings }));
     if (build && build.ok) shader.instrumented = build.value;
+    if (environment.instrumented) shader.marked = { module: marked, written, helpers };
     return { shader, warnings: warningsFor(whole, declared, environment) };
   });
 }

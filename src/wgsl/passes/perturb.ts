@@ -111,5 +111,5 @@ export function perturbBuiltins(shader: Shader, draw: number, gain: number): Sha
   };
   const { text } = print(mapChildren(module, (one) => (one.kind === 'fn' ? visit(one) : one)));
   const wgsl = [text, noiseText(p, draw), ...wrappers.values()].join('\n');
-  return { ...shader, wgsl, entryPoint };
+  return { ...shader, wgsl, entryPoint, marked: undefined };
 }
