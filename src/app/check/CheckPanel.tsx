@@ -1,13 +1,14 @@
-import '../ui/job.css';
-import './check.css';
 import { Play, Square } from 'lucide-react';
 import type { JSX } from 'react';
+import { runningJob } from '../session/scheduler.ts';
 import { useIsStale } from '../session/stale.ts';
 import { kernelOf, update, useSession } from '../session/store.ts';
-import { runningJob, useBusy } from '../session/useJob.ts';
+import { useBusy } from '../session/useJob.ts';
 import { Checkbox } from '../ui/form.tsx';
+import '../ui/job.css';
 import { JobNote } from '../ui/JobNote.tsx';
 import { Message } from '../ui/text.tsx';
+import './check.css';
 import { cancelCheck, startCheck } from './control.ts';
 import { Status } from './parts.tsx';
 import { Report } from './Report.tsx';
@@ -50,7 +51,8 @@ export default function CheckPanel(): JSX.Element {
   const kernel = useSession(kernelOf);
   const isStale = useIsStale();
   const busy = useBusy('check');
-  const { reports, picked, note } = useSession(({ check }) => check);
+  const { reports, picked } = useSession(({ check }) => check);
+  const note = useSession(({ notes }) => notes.check);
   // A half-typed contract has no kernel, and what was found stays in view meanwhile.
   const rows = reports
     .filter((report) => report.kernel === (kernel?.name ?? reports.at(-1)!.kernel))

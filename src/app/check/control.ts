@@ -1,11 +1,9 @@
 // Starts and cancels checks, and keeps what they found true to the text.
 import type { Counterexample } from '../../check/summary.ts';
-import { rewrite } from '../files/actions.ts';
-import { usePage } from '../session/page.ts';
-import { abandonJob, choose, startLongJob, trust } from '../session/runs.ts';
+import { writeResult } from '../files/actions.ts';
+import { abandonJob, choose, mayStart, requestJob } from '../session/runs.ts';
 import { core, type Ending } from '../session/scheduler.ts';
-import { update, useSession, watchSession } from '../session/store.ts';
-import { runningJob } from '../session/useJob.ts';
+import { update, useSession } from '../session/store.ts';
 import type { JobEvent, OverviewEvent } from '../worker/jobs.ts';
 import { chosenKernel } from '../worker/outline.ts';
 import './markers.ts';
@@ -19,17 +17,9 @@ export interface Checks {
   picked: string | null;
   /** The names under which shrunk cases were written into the contract. */
   added: Map<Counterexample, string>;
-  /** What came of the last thing that was done here. Names in backticks are code. */
-  note: string | null;
 }
 
-const NOTES: Partial<Record<Ending['status'], string>> = {
-  stopped: 'Run cancelled the check.',
-  cancelled: 'An edit or a tuning cancelled the check.',
-  broken: 'The check broke off.',
-};
-
-const say = (note: string | null): void => update('check', { note });
+const say = (note: string | null): void => update('notes', { check: note });
 
 function amend(
   wanted: (report: VariantReport) => boolean,
@@ -84,16 +74,14 @@ function onEnd({ status }: Ending<'check'>): void {
     () => true,
     () => ({ state }),
   );
-  say(NOTES[status] ?? null);
 }
 
 export function startCheck(variant?: string): void {
+  if (!mayStart('check')) return;
   const session = useSession.getState();
-  if (runningJob(session, 'check') || session.id === 0 || usePage.getState().adapter === null) return;
-  trust();
   const choice = { ...session.choice, ...(!session.check.narrow && { case: null, dtypes: null }), variant };
-  update('check', { picked: variant ?? null, note: null });
-  startLongJob({ kind: 'check', choice }, { onEvents: (events) => events.forEach(onEvent), onEnd });
+  update('check', { picked: variant ?? null });
+  requestJob({ kind: 'check', choice }, { onEvents: (events) => events.forEach(onEvent), onEnd });
 }
 
 export function cancelCheck(id: number): void {
@@ -103,20 +91,10 @@ export function cancelCheck(id: number): void {
 
 /** Writes a shrunk case into the contract, and runs it. */
 export async function keep(kernel: string, found: Counterexample): Promise<void> {
-  const { project } = useSession.getState();
-  const outcome = await core().addCase(kernel, found.case);
-  if (useSession.getState().project !== project) return say('The text changed meanwhile, so nothing was written.');
-  if (!outcome.ok) return say(`Nothing was written. ${outcome.diagnostics[0]!.message}`);
-  const { file, text, name, at } = outcome.value;
-  rewrite([[file, text]], at);
+  const written = await writeResult(core().addCase(kernel, found.case), say);
+  if (!written) return;
+  const { file, name } = written;
   choose({ kernel, case: name, dtypes: found.from.dtypes });
   update('check', ({ added }) => ({ added: new Map(added).set(found, name) }));
   say(`The case \`${name}\` is now in \`${file}\`, and is chosen above. The editor can undo it.`);
 }
-
-watchSession({
-  onEdit({ check }) {
-    // Whoever cancels a check by typing goes on typing, and reads why afterwards.
-    if (check.note !== null && check.note !== NOTES.cancelled) say(null);
-  },
-});

@@ -1,5 +1,6 @@
 import { counted } from '../../base/count.ts';
 import type { Span } from '../../base/diagnostic.ts';
+import type { Outcome } from '../../base/outcome.ts';
 import { kindOf, pathMistake, PROJECT_LIMITS, type FileContent, type Project } from '../../base/project.ts';
 import { listed } from '../../base/suggest.ts';
 import { clashOf, listingMistake } from '../../share/listing.ts';
@@ -119,4 +120,17 @@ export function rewrite(files: Iterable<[path: string, text: string]>, at: Span)
     writeFile(path, text);
   }
   showSpan(at);
+}
+
+/** Writes a job's result into the contract, unless the text changes while the worker makes the edit. */
+export async function writeResult<Edit extends { file: string; text: string; at: Span }>(
+  edit: Promise<Outcome<Edit>>,
+  say: (note: string) => void,
+): Promise<Edit | void> {
+  const { project } = useSession.getState();
+  const outcome = await edit;
+  if (useSession.getState().project !== project) return say('The text changed meanwhile, so nothing was written.');
+  if (!outcome.ok) return say(`Nothing was written. ${outcome.diagnostics[0]!.message}`);
+  rewrite([[outcome.value.file, outcome.value.text]], outcome.value.at);
+  return outcome.value;
 }

@@ -3,9 +3,8 @@ import { Play, ShieldCheck, SlidersHorizontal } from 'lucide-react';
 import type { JSX } from 'react';
 import { showPanel } from '../session/page.ts';
 import { runNow } from '../session/runs.ts';
-import type { JobName } from '../session/scheduler.ts';
+import { runningJob, type JobName } from '../session/scheduler.ts';
 import { useSession } from '../session/store.ts';
-import { runningJob } from '../session/useJob.ts';
 
 function Label({ job: name, idle, busy }: { job: JobName; idle: string; busy: string }): JSX.Element {
   const text = useSession((session) => {

@@ -1,13 +1,22 @@
 // Decides when the project runs, and how runs give way to long jobs such as a check or a tuning.
-import { isStale } from './stale.ts';
-import { DEBOUNCE_MS, useSession, watchSession, type Row, type Session } from './store.ts';
 import { distinct, isError, type Diagnostic } from '../../base/diagnostic.ts';
 import type { Result } from '../../index.ts';
 import { keyOf } from '../../verify/result.ts';
 import type { JobEvent, JobKind } from '../worker/jobs.ts';
 import type { Choice } from '../worker/outline.ts';
 import { usePage } from './page.ts';
-import { cancelJob, startJob, stopJob, type Ending, type JobOf, type Listener } from './scheduler.ts';
+import {
+  cancelJob,
+  runningJob,
+  startJob,
+  stopJob,
+  type Ending,
+  type JobName,
+  type JobOf,
+  type Listener,
+} from './scheduler.ts';
+import { isStale } from './stale.ts';
+import { DEBOUNCE_MS, useSession, watchSession, type Row, type Session } from './store.ts';
 
 const SLOW_MS = 400;
 
@@ -104,6 +113,14 @@ export function trust(): void {
   useSession.setState({ trusted: true, heldReason: null });
 }
 
+/** Whether the button of a long job may start it. If so, the project is trusted. */
+export function mayStart(name: JobName): boolean {
+  const session = useSession.getState();
+  if (runningJob(session, name) || session.id === 0 || usePage.getState().adapter === null) return false;
+  trust();
+  return true;
+}
+
 /** Run, as pressed by the visitor. A long job first ends with what it has. */
 export function runNow(): void {
   if (useSession.getState().id === 0) return;
@@ -117,30 +134,26 @@ export function refresh(): void {
   start(true);
 }
 
-function followLongJob(live: boolean, { status }: Ending): void {
-  // It may have started another, which inherits the run that is owed. Whatever cancels one starts its own run.
-  if (after) after.live &&= live;
-  else if (status !== 'cancelled') start(live);
-}
-
-/** Gives the device to a job that the visitor asked for. No run starts until it ends, and an edit cancels it. */
-export function startLongJob<Kind extends JobKind>(request: JobOf<Kind>, listener: Listener<Kind>): number {
+/**
+ * A job that the visitor asked for takes the device: no run starts until it ends, and an edit cancels it. A `live` one
+ * starts only if the device is free after a run, and anything else cancels it. Returns its id if it started.
+ */
+export function requestJob<Kind extends JobKind>(request: JobOf<Kind>, listener: Listener<Kind>): number | undefined {
+  const { phase } = useSession.getState();
+  if (request.live) return !after && phase === 'done' ? startJob<Kind>(request, listener) : undefined;
   stop();
   const next = (after = { live: true });
-  if (['waiting', 'running'].includes(useSession.getState().phase)) useSession.setState({ phase: 'held', slow: false });
+  if (phase === 'waiting' || phase === 'running') useSession.setState({ phase: 'held', slow: false });
   return startJob<Kind>(request, {
     ...listener,
     onEnd(ending) {
-      after = undefined;
+      after = undefined as typeof after;
       listener.onEnd(ending);
-      followLongJob(next.live, ending);
+      // It may have started another, which inherits the run that is owed. Whatever cancels one starts its own run.
+      if (after) after.live &&= next.live;
+      else if (ending.status !== 'cancelled') start(next.live);
     },
   });
-}
-
-/** Starts a job that nobody asked for, if the device is free after a run. Anything else cancels it. */
-export function startIdleJob<Kind extends JobKind>(request: JobOf<Kind>, listener: Listener<Kind>): number | undefined {
-  if (!after && useSession.getState().phase === 'done') return startJob<Kind>({ ...request, live: true }, listener);
 }
 
 /** Cancels a job that still has the device. After a long one, the runs get the device back. */

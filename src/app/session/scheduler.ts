@@ -5,7 +5,7 @@ import { CoreClient } from '../worker/client.ts';
 import type { JobAnswer, JobEvent, JobKind, JobRequest } from '../worker/jobs.ts';
 import type { Queries } from '../worker/worker.ts';
 import { causeOf, dismiss, notify, usePage } from './page.ts';
-import { useSession } from './store.ts';
+import { update, useSession, watchSession, type Session } from './store.ts';
 
 /** How long a stopped job may take to end. A dispatch cannot be interrupted, and on a software adapter takes seconds. */
 const STOP_LIMIT_MS = 10_000;
@@ -21,6 +21,19 @@ const NAMES = {
 } as const;
 
 export type JobName = (typeof NAMES)[JobKind];
+
+/** What a panel says of a job that outlasts it, and did not end by itself. */
+const NOTES: { [Name in JobName]?: Partial<Record<Ending['status'], string>> } = {
+  check: {
+    stopped: 'Run cancelled the check.',
+    cancelled: 'An edit or a tuning cancelled the check.',
+    broken: 'The check broke off.',
+  },
+  tuning: {
+    cancelled: 'A check or an edit cancelled the tuning. Cases that were decided before it are in the cache.',
+    broken: 'The tuning broke off.',
+  },
+};
 
 /** A job's progress until the worker reports some. */
 export const STARTING: Progress = { label: '', fraction: 0 };
@@ -69,9 +82,9 @@ export function core(): Remote<Queries> {
   return connected().core;
 }
 
-/** The edit that cancels a job may redraw most of a panel. That waits until the key itself is on the screen. */
-export function afterKey(change: () => void): void {
-  requestAnimationFrame(() => setTimeout(change));
+/** The job of this name, if the visitor asked for it and it has the device. */
+export function runningJob({ job }: Session, name: JobName): RunningJob | null {
+  return job?.name === name && !job.live ? job : null;
 }
 
 export function showJob(id: number, change: Partial<RunningJob> | null): void {
@@ -100,10 +113,14 @@ function onAnswer(id: number, answer: JobAnswer): void {
 
 function finish(ending: Ending): void {
   if (!active) return;
-  const { id, listener } = active;
+  const { id, request, listener } = active;
+  const name = NAMES[request.kind];
+  const note = NOTES[name]?.[ending.status];
   active = undefined;
+  if (note && !request.live) update('notes', { [name]: note });
   listener.onEnd(ending);
-  if (ending.status === 'cancelled') afterKey(() => showJob(id, null));
+  // The edit that cancels a job may redraw most of a panel. That waits until the key itself is on the screen.
+  if (ending.status === 'cancelled') requestAnimationFrame(() => setTimeout(() => showJob(id, null)));
   else showJob(id, null);
 }
 
@@ -166,6 +183,15 @@ export function startJob<Kind extends JobKind>(request: JobOf<Kind>, listener: L
   const id = ++lastId;
   send({ id, request, listener: listener as Listener });
   const { kind, live = false } = request;
+  if (!live) update('notes', { [NAMES[kind]]: null });
   useSession.setState({ job: { id, name: NAMES[kind], live, progress: STARTING, stopping: false } });
   return id;
 }
+
+watchSession({
+  onEdit({ notes }) {
+    // Whoever cancels a job by typing goes on typing, and reads why afterwards.
+    for (const name of ['check', 'tuning'] as const)
+      if (notes[name] && notes[name] !== NOTES[name]!.cancelled) update('notes', { [name]: null });
+  },
+});

@@ -11,3 +11,12 @@ test('an edit that the core has not seen makes all stale but the variants that d
   expect(Object.keys(texts).map(after)).toEqual([true, false, true]);
   expect(isStale({ ...report, revision: 'older' }, { known, project: known.project })).toBe(true);
 });
+
+test('a result is stale once a part of its basis has changed, and no other part counts', () => {
+  const now = { run: 2, project: files({}), policy: {}, request: { case: 'a' } };
+  const made = { project: now.project, request: { case: 'a' } };
+  expect(isStale(made, { ...now, run: 3, policy: { budget: 1 } })).toBe(false);
+  expect(isStale(made, { ...now, project: files({}) })).toBe(true);
+  expect(isStale(made, { ...now, request: { case: 'b' } })).toBe(true);
+  expect(isStale(null, now)).toBe(true);
+});

@@ -1,7 +1,9 @@
 // Whether what is on show still speaks of the project as it is now.
 //
-// A time holds only for the run that took it. A verdict on one variant holds while that variant's revision does. A tuning
-// compares every variant under a policy, so any edit outdates it, until the tuner's cache says that it still holds.
+// A result records its basis, the things that it was made from, and is stale once any of them has changed. A time
+// depends on its run, a panel's answer on its request and the text, and a tuning on the text and the policy. A verdict on
+// one variant depends only on that variant's revision.
+import { dequal } from 'dequal/lite';
 import { useShallow } from 'zustand/react/shallow';
 import type { Project } from '../../base/project.ts';
 import type { Revisions } from '../worker/overview.ts';
@@ -21,17 +23,24 @@ export interface OfVariant {
   foreign: string[];
 }
 
-type Made = { run: number } | OfVariant;
+const PARTS = ['run', 'project', 'policy', 'trusted', 'about', 'request'] as const;
 
-/** Until the worker has seen an edit, it counts against every variant that it might bear on. */
-export function isStale(made: Made, { run, known, project }: Pick<Session, 'run' | 'known' | 'project'>): boolean {
-  if ('run' in made) return made.run !== run;
+/** Only the parts that are given count. `request` is compared by value, and the rest by identity. */
+export type Basis = Partial<Record<(typeof PARTS)[number], unknown>>;
+
+/** What has not been made yet is stale too. For a variant's verdict, `now` is the session. */
+export function isStale(made: Basis | OfVariant | null | undefined, now: Basis): boolean {
+  if (!made) return true;
+  if (!('revision' in made))
+    return PARTS.some((part) => part in made && !(part === 'request' ? dequal : Object.is)(made[part], now[part]));
+  const { known, project } = now as Session;
   if (known.revisions.get(made.kernel)?.get(made.variant) !== made.revision) return true;
+  // Until the worker has seen an edit, it counts against every variant that it might bear on.
   const paths = project === known.project ? [] : [...project.keys(), ...known.project.keys()];
   return paths.some((path) => project.get(path) !== known.project.get(path) && !made.foreign.includes(path));
 }
 
-export function useIsStale(): (made: Made) => boolean {
+export function useIsStale(): (made: Basis | OfVariant) => boolean {
   const now = useSession(useShallow(({ run, known, project }) => ({ run, known, project })));
   return (made) => isStale(made, now);
 }

@@ -12,7 +12,7 @@ import type { Work } from '../storage/schema.ts';
 import type { Tuning } from '../tuning/control.ts';
 import { chosenKernel, type Choice, type KernelOutline, type Outline } from '../worker/outline.ts';
 import { NO_FILES } from '../workspace/delta.ts';
-import type { RunningJob } from './scheduler.ts';
+import type { JobName, RunningJob } from './scheduler.ts';
 import type { Known } from './stale.ts';
 
 /** How long typing must pause before a live run starts. */
@@ -48,6 +48,8 @@ interface RunState {
 interface Features {
   check: Checks;
   tuning: Tuning;
+  /** What came of the last thing that was done in a job's panel. Names in backticks are code. */
+  notes: { [Name in JobName]?: string | null };
   sliders: Sliders;
   browsing: Browsing;
   lines: LineLinks;
@@ -112,14 +114,9 @@ export const EMPTY_SESSION: Session = {
   diagnostics: [],
   diagnosticsRun: 0,
 
-  check: {
-    reports: [],
-    narrow: false,
-    picked: null,
-    added: new Map(),
-    note: null,
-  },
-  tuning: { sheets: [], open: null, picked: null, answered: null, diagnostics: [], note: null },
+  check: { reports: [], narrow: false, picked: null, added: new Map() },
+  tuning: { sheets: [], open: null, basis: null, answered: null, picked: null, diagnostics: [] },
+  notes: {},
   sliders: { held: {}, moving: false, note: '', drawn: null },
   browsing: {
     search: '',

@@ -4,9 +4,10 @@ import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import type { JobKind, JobRequest, JobValue } from '../worker/jobs.ts';
 import type { Queries } from '../worker/worker.ts';
 import { causeOf, notify } from './page.ts';
-import { abandonJob, startIdleJob, startLongJob } from './runs.ts';
-import { DEBOUNCE_MS, useSession, type Session } from './store.ts';
-import { core, stopJob, type Ending, type JobName, type RunningJob } from './scheduler.ts';
+import { abandonJob, requestJob } from './runs.ts';
+import { core, runningJob, stopJob, type Ending, type JobName, type RunningJob } from './scheduler.ts';
+import { isStale, type Basis } from './stale.ts';
+import { DEBOUNCE_MS, useSession } from './store.ts';
 
 /** Longer than the debounce, so that the worker gives a live run's verdict before it turns to a panel. */
 const AFTER_EDIT_MS = DEBOUNCE_MS + 100;
@@ -47,10 +48,7 @@ interface Job<R> {
 }
 
 /** A request, and what it was about when it was sent. */
-interface Sent<R> {
-  request: R;
-  about: unknown;
-}
+type Sent<R> = Basis & { request: R };
 
 /** Requests are compared by value, and a null one asks nothing. A job that is left running on unmount is abandoned. */
 export function useJob<const R extends Request>(wanted: R | null, options: Options<R> = {}): Job<R> {
@@ -58,11 +56,9 @@ export function useJob<const R extends Request>(wanted: R | null, options: Optio
   const [request, setRequest] = useState(wanted);
   if (!dequal(request, wanted)) setRequest(wanted);
   const [held, setHeld] = useState<Sent<R> & { data: DataOf<R> }>();
-  const [tried, setTried] = useState<Sent<R> & { id: number; trusted: boolean; ending?: EndingOf<R> }>();
+  const [tried, setTried] = useState<Sent<R> & { id: number; ending?: EndingOf<R> }>();
   const progress = useSession(({ job }) => (job && job.id === tried?.id && !tried.ending ? job.progress : null));
-  const isCurrent = (sent?: Sent<R>): boolean =>
-    sent !== undefined && sent.about === about && dequal(sent.request, request);
-  const stale = !isCurrent(held);
+  const stale = isStale(held, { request, about });
 
   const query = stale && request !== null && 'query' in request ? (request as R & Query) : null;
   const delay = held && held.about !== about ? AFTER_EDIT_MS : 0;
@@ -83,48 +79,36 @@ export function useJob<const R extends Request>(wanted: R | null, options: Optio
   }, [query, about, delay]);
 
   const latest = useRef<number>(undefined);
-  function send(begin: typeof startIdleJob, change?: Partial<JobRequest>): number | undefined {
+  function send(change?: Partial<JobRequest>): number | undefined {
     // The text may have changed since this render, if the caller first waited for something.
     const { project, trusted } = useSession.getState();
-    const sent = { request: request!, about: 'about' in options ? about : project, trusted };
-    const id = begin({ ...request, ...change } as JobRequest, {
+    const sent = { request: request!, about: 'about' in options ? about : project };
+    const id = requestJob({ ...request, ...change } as JobRequest, {
       onEnd(ending) {
         if (ending.status === 'done') setHeld({ ...sent, data: ending.value as DataOf<R> });
-        setTried({ ...sent, id: id!, ending: ending as EndingOf<R> });
+        setTried({ ...sent, trusted, id: id!, ending: ending as EndingOf<R> });
         options.onEnd?.(ending as EndingOf<R>);
       },
     });
-    if (id !== undefined) setTried({ ...sent, id: (latest.current = id) });
+    if (id !== undefined) setTried({ ...sent, trusted, id: (latest.current = id) });
     return id;
   }
   useEffect(() => () => void (latest.current !== undefined && abandonJob(latest.current)), []);
 
   // One that came to its end, with data or without, is not tried again unasked, until the project is trusted.
-  const ended = isCurrent(tried) && tried?.ending !== undefined && tried.ending.status !== 'cancelled';
+  const ended = tried?.ending !== undefined && tried.ending.status !== 'cancelled';
   const settledRun = useSession(({ phase, run, trusted }) => {
-    const due = options.live && request !== null && !(ended && tried.trusted === trusted);
+    const due = options.live && request !== null && (!ended || isStale(tried, { request, about, trusted }));
     return due && phase === 'done' ? run : null;
   });
-  const startLive = useEffectEvent(() => send(startIdleJob));
+  const startLive = useEffectEvent(() => send({ live: true }));
   useEffect(() => {
     const id = settledRun === null ? undefined : startLive();
     return () => void (id !== undefined && abandonJob(id));
   }, [settledRun, request, about]);
 
-  return {
-    data: held?.data,
-    answered: held?.request,
-    stale,
-    progress,
-    ending: tried?.ending,
-    start: (change) => void send(startLongJob, change),
-    stop: stopJob,
-  };
-}
-
-/** The job of this name, if the visitor asked for it and it has the device. A check or a tuning outlasts its panel. */
-export function runningJob({ job }: Session, name: JobName): RunningJob | null {
-  return job?.name === name && !job.live ? job : null;
+  const start = (change?: Partial<JobRequest>): void => void send(change);
+  return { data: held?.data, answered: held?.request, stale, progress, ending: tried?.ending, start, stop: stopJob };
 }
 
 export function useBusy(name: JobName): boolean {

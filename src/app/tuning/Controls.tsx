@@ -1,11 +1,11 @@
 import { Download, Play, Square } from 'lucide-react';
 import type { JSX } from 'react';
+import type { Diagnostic } from '../../base/diagnostic.ts';
 import { policyOf } from '../../tune/policy.ts';
 import { isCutShort } from '../../tune/types.ts';
 import { usePage } from '../session/page.ts';
-import { stopJob, type RunningJob } from '../session/scheduler.ts';
+import { runningJob, stopJob, type RunningJob } from '../session/scheduler.ts';
 import { useSession } from '../session/store.ts';
-import { runningJob } from '../session/useJob.ts';
 import { Checkbox } from '../ui/form.tsx';
 import { Menu, MenuItem } from '../ui/Menu.tsx';
 import { download } from '../ui/save.ts';
@@ -14,15 +14,14 @@ import { csvOf, type Exported } from './export.ts';
 import { PolicyButton } from './PolicyButton.tsx';
 import type { Sheet } from './sheets.ts';
 
-function ExportMenu({ sheets }: { sheets: Sheet[] }): JSX.Element | null {
+function ExportMenu({ sheets, diagnostics }: Omit<Props, 'swept'>): JSX.Element | null {
   const adapter = usePage(({ adapter }) => adapter);
-  const decisions = sheets.flatMap(({ found, outdated }): Exported[] =>
-    found?.search ? [{ ...found, outdated }] : [],
+  const decisions = sheets.flatMap(({ found, stale }): Exported[] =>
+    found?.search ? [{ ...found, outdated: stale }] : [],
   );
   if (!adapter || decisions.length === 0) return null;
   const name = [decisions[0]!.kernel, 'tuning'];
   const json = (): string => {
-    const { diagnostics } = useSession.getState().tuning;
     const { peaks = null } = usePage.getState();
     const policy = policyOf(usePage.getState().policy);
     return `${JSON.stringify({ adapter, policy, peaks, decisions, diagnostics }, null, 2)}\n`;
@@ -59,11 +58,12 @@ function Progress({ label, fraction, secondsLeft = NaN }: RunningJob['progress']
 interface Props {
   /** Those of what is chosen. */
   sheets: Sheet[];
+  diagnostics: Diagnostic[];
   /** How many cases the chosen one's sweep has; 0 if it is in none. */
   swept: number;
 }
 
-export function Controls({ sheets, swept }: Props): JSX.Element {
+export function Controls({ sheets, diagnostics, swept }: Props): JSX.Element {
   const { progress, stopping } = useSession((session) => runningJob(session, 'tuning')) ?? {};
   const wholeSweep = usePage(({ wholeSweep }) => wholeSweep);
   const unfinished = sheets.some(({ answer }) => answer?.search && isCutShort(answer.search));
@@ -89,7 +89,7 @@ export function Controls({ sheets, swept }: Props): JSX.Element {
         </label>
       )}
       <span className="end">
-        {!progress && <ExportMenu sheets={sheets} />}
+        {!progress && <ExportMenu sheets={sheets} diagnostics={diagnostics} />}
         <PolicyButton />
       </span>
     </div>

@@ -81,8 +81,8 @@ function factsOf(decision: Decision, ranking: Ranked[], minSpeedup: number): Fac
 export function Summary({ sheet, ranking }: { sheet: Sheet; ranking: Ranked[] }): JSX.Element | null {
   const changes = usePage(({ policy }) => policy);
   const busy = useBusy('tuning');
-  const { answer, leads, problem, candidates, outdated } = sheet;
-  if (!answer && outdated) return null;
+  const { answer, leads, problem, candidates, stale } = sheet;
+  if (!answer && stale) return null;
   if (!answer) {
     const facts: Fact[] = [
       ['Best so far', leads.length > 0 ? <Named id={leads.at(-1)!.id} ranking={ranking} /> : 'None yet'],

@@ -21,7 +21,7 @@ export function CaseTable({ sheets, shown }: { sheets: Sheet[]; shown: Sheet }):
         head={heads(['case', '32%'], ['winner'], ['speed-up', '6rem', true], ['source', '8.5rem'])}
         rows={sheets}
         current={sheets.indexOf(shown)}
-        cells={({ key, problem, answer, outdated }) => (
+        cells={({ key, problem, answer, stale }) => (
           <>
             <td>
               <button className="link mono" onClick={() => update('tuning', { picked: key })}>
@@ -35,7 +35,7 @@ export function CaseTable({ sheets, shown }: { sheets: Sheet[]; shown: Sheet }):
             </td>
             <td className="number">{answer?.speedup && formatSpeedup(answer.speedup)}</td>
             <td className="muted">
-              {answer?.source ?? (outdated ? 'out of date' : key === open ? 'searching…' : 'undecided')}
+              {answer?.source ?? (stale ? 'out of date' : key === open ? 'searching…' : 'undecided')}
             </td>
           </>
         )}

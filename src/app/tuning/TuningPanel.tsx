@@ -1,20 +1,20 @@
-import '../ui/job.css';
-import './tuning.css';
-import { lazy, memo, useDeferredValue, useEffect, useMemo, type JSX } from 'react';
+import { lazy, memo, useDeferredValue, useMemo, type JSX } from 'react';
 import { ProblemList } from '../problems/ProblemList.tsx';
 import { usePage } from '../session/page.ts';
 import { useSession } from '../session/store.ts';
 import { useBusy } from '../session/useJob.ts';
 import { Deferred } from '../ui/Deferred.tsx';
+import '../ui/job.css';
 import { JobNote } from '../ui/JobNote.tsx';
 import { Message } from '../ui/text.tsx';
 import { casesIn, chosenKernel, selectionOf } from '../worker/outline.ts';
-import { lookUp } from './control.ts';
+import { useTuning } from './control.ts';
 import { Controls } from './Controls.tsx';
 import { rankingOf } from './ranking.ts';
 import type { Sheet } from './sheets.ts';
 import { Summary } from './Summary.tsx';
 import { CandidateTable, CaseTable } from './Tables.tsx';
+import './tuning.css';
 
 const Charts = lazy(() => import('./charts/Charts.tsx'));
 
@@ -30,7 +30,7 @@ const intro = (
 
 const Report = memo(function Report({ sheet, all }: { sheet: Sheet; all: Sheet[] }): JSX.Element {
   const software = usePage(({ adapter }) => adapter?.software);
-  const { problem, candidates, leads, found, outdated } = sheet;
+  const { problem, candidates, leads, found, stale } = sheet;
   // An edit changes the sheet but not what was measured, and so draws no chart again.
   const ranking = useMemo(() => rankingOf({ candidates, leads, found }), [candidates, leads, found]);
   const searched = !found || found.search !== null;
@@ -44,13 +44,13 @@ const Report = memo(function Report({ sheet, all }: { sheet: Sheet; all: Sheet[]
           <b>Software adapter.</b> These times and peaks are the CPU’s. A GPU may well have another winner.
         </p>
       )}
-      {outdated && (
+      {stale && (
         <p className="footnote">
           <b>Out of date.</b> What follows was measured before the text or the policy changed.
         </p>
       )}
       {searched && (
-        <div className="measurements stack" data-stale={outdated || undefined}>
+        <div className="measurements stack" data-stale={stale || undefined}>
           <Deferred what="the charts">
             <Charts sheet={sheet} ranking={ranking} all={all} />
           </Deferred>
@@ -64,16 +64,11 @@ const Report = memo(function Report({ sheet, all }: { sheet: Sheet; all: Sheet[]
 export default function TuningPanel(): JSX.Element {
   const kernels = useSession(({ outline }) => outline?.kernels) ?? [];
   const choice = useSession(({ choice }) => choice);
-  const settled = useSession(({ phase }) => phase === 'done');
+  const note = useSession(({ notes }) => notes.tuning);
   const busy = useBusy('tuning');
-  const book = useSession(({ tuning }) => tuning);
-  const { answered } = book;
   const wholeSweep = usePage(({ wholeSweep }) => wholeSweep);
   // A key that comes during a redraw interrupts it.
-  const { sheets: all, open, picked, diagnostics, note } = useDeferredValue(book);
-  useEffect(() => {
-    if (settled && !busy) lookUp();
-  }, [settled, busy, choice, wholeSweep, answered]);
+  const { sheets: all, open, picked, diagnostics } = useDeferredValue(useTuning({ ...choice, wholeSweep }));
 
   const kernel = chosenKernel(kernels, choice);
   const selection = selectionOf(kernels, { ...choice, wholeSweep });
@@ -92,7 +87,7 @@ export default function TuningPanel(): JSX.Element {
     sheets[0];
   return (
     <>
-      <Controls sheets={sheets} swept={swept.length} />
+      <Controls sheets={sheets} diagnostics={diagnostics} swept={swept.length} />
       <div className="scroll tuning" tabIndex={0}>
         {shown && sheets.length > 1 && <CaseTable sheets={sheets} shown={shown} />}
         <div className="padded stack">

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { untried } from '../../tune/results.ts';
 import { rankingOf } from './ranking.ts';
-import { afterEvents, outdate } from './sheets.ts';
+import { afterEvents, markStale } from './sheets.ts';
 
 const problem = (name) => ({ kernel: 'k', case: name, dtypes: ['F32'] });
 const timed = (id, medianNs, ratio) => ({
@@ -48,10 +48,10 @@ test('events make the same sheets however they are batched', () => {
 
 test('after an edit a miss keeps the old figures as out of date, and a hit replaces them', () => {
   const { sheets } = afterEvents(EMPTY, SEARCH);
-  const edited = { sheets: outdate(sheets), open: null };
+  const edited = { sheets: markStale(sheets), open: null };
   expect(edited.sheets[0].answer).toBeNull();
   const [missed] = afterEvents(edited, [decision('one', 'cache-miss')]).sheets;
-  expect(missed).toMatchObject({ outdated: true, answer: { source: 'cache-miss' }, candidates: sheets[0].candidates });
+  expect(missed).toMatchObject({ stale: true, answer: { source: 'cache-miss' }, candidates: sheets[0].candidates });
   const [hit] = afterEvents(edited, [decision('one', 'memory-cache', [timed('b', 5, 1)])]).sheets;
-  expect(hit).toMatchObject({ outdated: false, candidates: [{ medianNs: 5 }] });
+  expect(hit).toMatchObject({ stale: false, candidates: [{ medianNs: 5 }] });
 });

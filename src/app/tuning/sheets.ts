@@ -12,7 +12,7 @@ export interface Sheet {
   /** What the tuner says of the text and the policy as they are now; null until it is asked. */
   answer: Decision | null;
   /** The candidates were measured before an edit, or under another policy. */
-  outdated: boolean;
+  stale: boolean;
 }
 
 export interface Book {
@@ -23,13 +23,13 @@ export interface Book {
 
 function blank(problem: ProblemSummary): Sheet {
   const key = JSON.stringify([problem.kernel, problem.case, problem.dtypes]);
-  return { key, problem, candidates: [], leads: [], found: null, answer: null, outdated: false };
+  return { key, problem, candidates: [], leads: [], found: null, answer: null, stale: false };
 }
 
 function decided(decision: Decision, old: Sheet | undefined): Sheet {
   const { candidates, search } = decision;
   // A miss has nothing to draw, so the last search stays in view.
-  if (!search && old?.leads.length && old.outdated) return { ...old, answer: decision };
+  if (!search && old?.leads.length && old.stale) return { ...old, answer: decision };
   return { ...blank(decision), candidates, leads: search?.leads ?? [], found: decision, answer: decision };
 }
 
@@ -66,6 +66,6 @@ export function afterEvents(book: Book, events: JobEvent<'tune'>[]): Book {
   return { sheets: [...sheets.values()], open };
 }
 
-export function outdate(sheets: Sheet[]): Sheet[] {
-  return sheets.flatMap((sheet) => (sheet.leads.length > 0 ? { ...sheet, answer: null, outdated: true } : []));
+export function markStale(sheets: Sheet[]): Sheet[] {
+  return sheets.flatMap((sheet) => (sheet.leads.length > 0 ? { ...sheet, answer: null, stale: true } : []));
 }

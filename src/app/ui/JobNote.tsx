@@ -3,7 +3,7 @@ import { useSession } from '../session/store.ts';
 import { Message } from './text.tsx';
 
 /** What a long job has to say before or beside its results. `job` begins a sentence: "A check". */
-export function JobNote({ note, job }: { note: string | null; job: string }): JSX.Element {
+export function JobNote({ note, job }: { note?: string | null; job: string }): JSX.Element {
   const heldReason = useSession(({ heldReason }) => heldReason);
   return (
     <>

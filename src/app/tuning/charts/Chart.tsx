@@ -102,7 +102,7 @@ export function Chart({ title, sheet, draw, caption, subject = sheet.problem.cas
     const { name, software } = usePage.getState().adapter!;
     const { kernel, dtypes } = sheet.problem;
     const adapter = software ? `${name}, a software adapter: these are a CPU’s times` : name;
-    const state = sheet.outdated ? ['measured before an edit'] : sheet.found ? [] : ['the search had not ended'];
+    const state = sheet.stale ? ['measured before an edit'] : sheet.found ? [] : ['the search had not ended'];
     const about = [kernel, subject, dtypes.join(' '), ...state].join(' · ');
     const lines = [about, adapter, ...caption.match(/\S.{0,115}(?=\s|$)/g)!];
     download([kernel, subject, title.toLowerCase()], 'svg', standalone(drawing, title, lines));

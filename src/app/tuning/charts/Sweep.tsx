@@ -26,11 +26,11 @@ const TOO_FEW = 'This needs two sizes of the sweep to be timed. Tune all its cas
 type Point = Timed & { size: number; ns: number };
 
 /** The sheets of one sweep that differ from `shown` in `dim` alone, by size. */
-function alongside(all: Sheet[], { problem, outdated }: Sheet, dim: string): Sheet[] {
+function alongside(all: Sheet[], { problem, stale }: Sheet, dim: string): Sheet[] {
   const line = ({ kernel, dtypes, sweep, dims }: Sheet['problem']): string =>
     JSON.stringify([kernel, dtypes, sweep, { ...dims, [dim]: 0 }]);
   return all
-    .filter((other) => other.outdated === outdated && line(other.problem) === line(problem))
+    .filter((other) => other.stale === stale && line(other.problem) === line(problem))
     .sort((a, b) => a.problem.dims[dim]! - b.problem.dims[dim]!);
 }
 
