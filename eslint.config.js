@@ -39,6 +39,13 @@ const BENEATH_THE_API = {
   message: 'The command line is a client of the public API.',
 };
 
+// The page's worker reaches the engine only through src/index.ts. It may use the browser's host, and two files of the page.
+const WORKER_BENEATH_THE_API = {
+  regex: '^\\.\\./(?!\\.\\./index\\.ts|\\.\\./browser/|storage/decisions\\.ts|workspace/delta\\.ts)|^node:',
+  allowTypeImports: true,
+  message: 'The worker is a client of the public API.',
+};
+
 function layer([name, allowed]) {
   const barred = Object.keys(LAYERS).filter((other) => other !== name && !allowed.includes(other));
   const patterns = [{ regex: `^(\\.\\./)+(${barred.join('|')})/`, message: 'Imports go one way, down the layers.' }];
@@ -72,6 +79,15 @@ export default [
   },
   { files: ['src/app/**'], ...reactHooks.configs.flat.recommended },
   ...Object.entries(LAYERS).map(layer),
+  {
+    files: ['src/app/worker/**'],
+    // client.ts is the page's end.
+    ignores: [...TESTS, 'src/app/worker/client.ts'],
+    rules: {
+      'no-restricted-imports': ['error', { patterns: [WORKER_BENEATH_THE_API] }],
+      'no-restricted-syntax': ['error', { selector: 'ImportExpression', message: WORKER_BENEATH_THE_API.message }],
+    },
+  },
   // This code runs in an exported page, and never in Assay.
   { files: ['src/export/embedded/page.ts'], rules: { 'no-restricted-globals': ['error', ...NODE] } },
 ];

@@ -1,6 +1,6 @@
 // What ties the editor to the panels that show what became of its lines.
 import type { Span } from '../../base/diagnostic.ts';
-import type { SourceLine } from '../lowered/origins.ts';
+import type { SourceLine } from '../../engine/queries/origins.ts';
 import { showFile } from '../session/files.ts';
 import { update, useSession } from '../session/store.ts';
 

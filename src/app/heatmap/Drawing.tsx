@@ -1,10 +1,10 @@
-import './heatmap.css';
 import { Download } from 'lucide-react';
 import { memo, useEffect, useMemo, useRef, useState, type JSX } from 'react';
 import { flushSync } from 'react-dom';
 import type { Diagnostic } from '../../base/diagnostic.ts';
 import type { ValueOf } from '../../index.ts';
 import { writeNpy } from '../../tensor/npy.ts';
+import { framesOf } from '../../tensor/picture.ts';
 import { formatShape } from '../../tensor/shape.ts';
 import type { OutputView } from '../../verify/compare.ts';
 import { keyOf, type Subject } from '../../verify/result.ts';
@@ -13,9 +13,9 @@ import { kernelOf, update, useSession } from '../session/store.ts';
 import { useJob } from '../session/useJob.ts';
 import { Picker } from '../ui/Picker.tsx';
 import { saveNpy } from '../ui/save.ts';
+import './heatmap.css';
 import { isLine } from './line.ts';
 import { LineView } from './LineView.tsx';
-import { framesOf } from './picture.ts';
 import { PictureView } from './PictureView.tsx';
 import { TensorView } from './TensorView.tsx';
 

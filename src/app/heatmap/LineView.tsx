@@ -1,9 +1,10 @@
 import { useMemo, useState, type JSX, type KeyboardEvent } from 'react';
 import { formatNumber } from '../../base/count.ts';
+import { columnOf, envelopeOf } from '../../tensor/picture.ts';
 import type { OutputView } from '../../verify/compare.ts';
 import { pointerHandlers } from '../ui/cells.ts';
 import { roughly } from './Legend.tsx';
-import { columnOf, envelopeOf, heightOf, oddOnes, pathOf, rangeOf } from './line.ts';
+import { heightOf, oddOnes, pathOf, rangeOf } from './line.ts';
 import { nextWrong } from './plane.ts';
 import { Readout } from './Readout.tsx';
 

@@ -1,9 +1,9 @@
 import { useEffect, useMemo, useRef, type JSX } from 'react';
+import { MAX_PICTURES, picturesOf, type Pictures } from '../../tensor/picture.ts';
 import type { OutputView } from '../../verify/compare.ts';
 import type { Subject } from '../../verify/result.ts';
 import { useJob } from '../session/useJob.ts';
 import { roughly } from './Legend.tsx';
-import { MAX_PICTURES, picturesOf, type Pictures } from './picture.ts';
 
 type PictureProps = { label: string; image: Pictures['images'][number] };
 

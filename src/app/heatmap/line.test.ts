@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { envelopeOf, oddOnes, pathOf, rangeOf } from './line.ts';
+import { envelopeOf } from '../../tensor/picture.ts';
+import { oddOnes, pathOf, rangeOf } from './line.ts';
 
 test('one spike and one wrong element of a million show in their columns', () => {
   const [values, status] = [new Float64Array(1e6), new Uint8Array(1e6)];

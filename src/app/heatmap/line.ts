@@ -1,34 +1,10 @@
-// How a vector of any length becomes a line. Each column shows the least and the greatest of its elements, so that one
-// spike among millions still shows.
-
-export interface Envelope {
-  /** For each column. Where it has no finite value, the low is above the high. */
-  lows: Float64Array;
-  highs: Float64Array;
-}
+// How a vector's envelope becomes a line.
+import { columnOf, type Envelope } from '../../tensor/picture.ts';
 
 export type Range = [low: number, high: number];
 
 /** All its elements lie along one axis. */
 export const isLine = (shape: number[]): boolean => shape.filter((extent) => extent > 1).length === 1;
-
-export const columnOf = (index: number, count: number, columns: number): number =>
-  Math.floor((index * columns) / count);
-
-/** Leaves out what is not finite, and what `status` marks as unwritten. */
-export function envelopeOf(values: Float64Array, most: number, status?: Uint8Array): Envelope {
-  const columns = Math.min(most, values.length);
-  const lows = new Float64Array(columns).fill(Infinity);
-  const highs = new Float64Array(columns).fill(-Infinity);
-  for (let index = 0; index < values.length; index++) {
-    const value = values[index]!;
-    if (!Number.isFinite(value) || status?.[index] === 2) continue;
-    const column = columnOf(index, values.length, columns);
-    if (value < lows[column]!) lows[column] = value;
-    if (value > highs[column]!) highs[column] = value;
-  }
-  return { lows, highs };
-}
 
 export function rangeOf({ lows, highs }: Envelope): Range {
   const low = Math.min(...lows);

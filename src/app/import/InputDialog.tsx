@@ -1,7 +1,7 @@
 import { useEffect, useState, type JSX } from 'react';
+import type { Fitting } from '../../engine/queries/inputs.ts';
 import type { Given } from '../../inputs/attach.ts';
 import { addFromDisk } from '../files/add.ts';
-import type { Fitting } from '../inputs/answers.ts';
 import { causeOf, showPanel } from '../session/page.ts';
 import { core } from '../session/scheduler.ts';
 import { useSession } from '../session/store.ts';

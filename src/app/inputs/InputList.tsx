@@ -1,5 +1,6 @@
 import { Download, Upload } from 'lucide-react';
 import { useRef, type JSX } from 'react';
+import type { InputRow } from '../../engine/queries/inputs.ts';
 import { formatShape } from '../../tensor/shape.ts';
 import { pathOf, rangeOf } from '../heatmap/line.ts';
 import { Pixels } from '../heatmap/PictureView.tsx';
@@ -9,7 +10,6 @@ import { core } from '../session/scheduler.ts';
 import { useSession } from '../session/store.ts';
 import { FileInput } from '../ui/form.tsx';
 import { saveNpy } from '../ui/save.ts';
-import type { InputRow } from './answers.ts';
 
 /** `work` resolves to why it was not done, if it was not. */
 async function report(lead: string, work: Promise<string | undefined>): Promise<void> {

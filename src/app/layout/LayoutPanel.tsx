@@ -1,14 +1,14 @@
-import './layout.css';
 import { useState, type JSX } from 'react';
 import { CLAMP_MODES, type Layout } from '../../base/layout.ts';
+import type { OperandLayout } from '../../engine/queries/inspect.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
 import { useSession } from '../session/store.ts';
 import { useJob } from '../session/useJob.ts';
 import { Picker } from '../ui/Picker.tsx';
 import { SourceLink } from '../ui/text.tsx';
-import type { OperandLayout } from '../worker/inspect.ts';
 import { singleSelectionOf } from '../worker/outline.ts';
 import { formOf, layoutOf, type Form } from './form.ts';
+import './layout.css';
 import { LayoutView } from './LayoutView.tsx';
 
 /** What there is to try where no operand is. */

@@ -1,15 +1,15 @@
-import './lowered.css';
 import { Check, Copy, Diff, X } from 'lucide-react';
 import { useEffect, useEffectEvent, useMemo, useState, type JSX } from 'react';
 import { counted } from '../../base/count.ts';
+import type { LoweredStep } from '../../engine/queries/inspect.ts';
+import { linesFrom } from '../../engine/queries/origins.ts';
 import { link } from '../editor/link.ts';
 import { notify } from '../session/page.ts';
 import { update, useSession } from '../session/store.ts';
 import { copy } from '../ui/save.ts';
-import type { LoweredStep } from '../worker/inspect.ts';
 import type { Text } from './linked.ts';
 import { Difference, Listing } from './Listing.tsx';
-import { linesFrom } from './origins.ts';
+import './lowered.css';
 import { useShown, variantsOf, type Shown, type Side } from './side.ts';
 import { NotLowered, SidePickers } from './SidePickers.tsx';
 

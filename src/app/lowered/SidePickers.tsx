@@ -1,9 +1,9 @@
 import type { JSX } from 'react';
 import { isError } from '../../base/diagnostic.ts';
+import type { Lowering } from '../../engine/queries/inspect.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
 import { useSession } from '../session/store.ts';
 import { Picker } from '../ui/Picker.tsx';
-import type { Lowering } from '../worker/inspect.ts';
 import { variantsOf, type Shown, type Side } from './side.ts';
 
 interface Props {

@@ -1,9 +1,9 @@
 import { KeyCode, type editor } from 'monaco-editor/editor.js';
+import { linesFrom, sourceOf, type Origins, type SourceLine } from '../../engine/queries/origins.ts';
 import { lineUnder, litLines, watchPointer } from '../editor/lines.ts';
 import { link } from '../editor/link.ts';
 import { showSpan } from '../session/files.ts';
 import { useSession } from '../session/store.ts';
-import { linesFrom, sourceOf, type Origins, type SourceLine } from './origins.ts';
 
 /** Lowered text to show. */
 export interface Text {

@@ -1,11 +1,12 @@
 // Which lowering is on show. The Lowered and Specializations panels share it.
 import { useEffect, useMemo } from 'react';
 import { useShallow } from 'zustand/react/shallow';
+import type { Lowering } from '../../engine/queries/inspect.ts';
+import type { VariantOutline } from '../../engine/queries/overview.ts';
 import { keyOf } from '../../verify/result.ts';
 import { kernelOf, update, useSession, watchSession, type Session } from '../session/store.ts';
 import { useJob } from '../session/useJob.ts';
-import type { Lowering } from '../worker/inspect.ts';
-import { singleSelectionOf, type VariantOutline } from '../worker/outline.ts';
+import { singleSelectionOf } from '../worker/outline.ts';
 
 /** What is left out, or is no longer there, takes the default. */
 export interface Side {

@@ -2,12 +2,13 @@ import { X } from 'lucide-react';
 import { useMemo, type JSX } from 'react';
 import { counted } from '../../base/count.ts';
 import type { CoverageRow, OpCoverage } from '../../contract/fuel/registry/coverage.ts';
+import type { Cell } from '../../engine/queries/registry.ts';
 import { usePage } from '../session/page.ts';
 import { update, useSession } from '../session/store.ts';
 import { useJob } from '../session/useJob.ts';
 import { heads, LongTable } from '../ui/LongTable.tsx';
 import { matcher, SearchBox } from '../ui/search.tsx';
-import { askAbout, FenceLink, RecordLink, type Cell } from './browsing.tsx';
+import { askAbout, FenceLink, RecordLink } from './browsing.tsx';
 
 function CellRecords({ cell }: { cell: Cell }): JSX.Element {
   const ledger = usePage(({ ledger }) => ledger);

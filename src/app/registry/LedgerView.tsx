@@ -1,12 +1,13 @@
 import { useState, type JSX } from 'react';
 import { counted, formatNumber } from '../../base/count.ts';
 import type { Standing } from '../../contract/fuel/registry/backing.ts';
+import type { LedgerFile } from '../../engine/queries/registry.ts';
 import { usePage } from '../session/page.ts';
 import { useJob } from '../session/useJob.ts';
 import { heads, LongTable } from '../ui/LongTable.tsx';
 import { matcher, SearchBox } from '../ui/search.tsx';
 import { Message } from '../ui/text.tsx';
-import { RecordLink, type LedgerFile } from './browsing.tsx';
+import { RecordLink } from './browsing.tsx';
 
 const MEANINGS: Record<Standing, string> = {
   backed: 'Every claim of these records has a pass at their present revision.',

@@ -1,8 +1,8 @@
 import type { JSX, ReactNode } from 'react';
 import { BOUNDS } from '../../contract/fuel/registry/floor.ts';
+import type { Answered } from '../../engine/queries/registry.ts';
 import { useSession } from '../session/store.ts';
 import { Checkbox } from '../ui/form.tsx';
-import type { Answered } from '../worker/catalog.ts';
 import { fill } from './browsing.tsx';
 import { DimsField } from './DimsField.tsx';
 

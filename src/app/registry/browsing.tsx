@@ -1,37 +1,9 @@
 // Where the visitor is in the Resolved and Registry panels, which unmount when another is shown.
 import type { JSX } from 'react';
-import type { KernelRecord } from '../../contract/records.ts';
+import type { Cell, Form, LedgerFile } from '../../engine/queries/registry.ts';
 import { showPanel, usePage } from '../session/page.ts';
 import { update, useSession } from '../session/store.ts';
 import { SourceLink } from '../ui/text.tsx';
-
-export interface LedgerFile {
-  name: string;
-  text: string;
-}
-
-/** Of the coverage table. A null dtype is its whole row. */
-export interface Cell {
-  kind: KernelRecord['kind'];
-  op: string;
-  backend: string;
-  dtype: string | null;
-}
-
-/** The query, as typed. */
-export interface Form {
-  dtypes: string[];
-  /** Backends that are not at hand. */
-  without: string[];
-  dims: string;
-  /** By the input's position. */
-  layouts: Record<number, string>;
-  shapes: Record<number, string>;
-  bitStable: boolean;
-  maxUlp: string;
-  maxRelative: string;
-  maxAbsolute: string;
-}
 
 /** A record. Edits move its section's line, so the name is kept too. */
 export interface RecordPlace {

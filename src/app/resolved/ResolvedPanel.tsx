@@ -1,13 +1,13 @@
-import '../registry/registry.css';
-import './resolved.css';
 import { useState, type JSX } from 'react';
 import { counted } from '../../base/count.ts';
+import type { SectionSummary } from '../../engine/queries/sections.ts';
 import { showRecord, type RecordPlace } from '../registry/browsing.tsx';
+import '../registry/registry.css';
 import { useSession } from '../session/store.ts';
 import { useJob } from '../session/useJob.ts';
 import { heads, LongTable } from '../ui/LongTable.tsx';
 import { matcher, SearchBox } from '../ui/search.tsx';
-import type { SectionSummary } from '../worker/sections.ts';
+import './resolved.css';
 import { outcomeOf, SectionView } from './SectionView.tsx';
 
 /** Edits move a section's line and change its name, but seldom both at once. */

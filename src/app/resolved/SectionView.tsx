@@ -3,6 +3,7 @@ import { counted, formatNumber } from '../../base/count.ts';
 import { listed } from '../../base/suggest.ts';
 import type { RecordField } from '../../contract/fuel/registry/fields.ts';
 import type { Amount } from '../../contract/fuel/registry/formula.ts';
+import type { Detail, Fence, SectionSummary } from '../../engine/queries/sections.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
 import { FenceLink, showRecord } from '../registry/browsing.tsx';
 import { DimsField } from '../registry/DimsField.tsx';
@@ -14,7 +15,6 @@ import { useSession } from '../session/store.ts';
 import { useJob } from '../session/useJob.ts';
 import { Picker } from '../ui/Picker.tsx';
 import { Message } from '../ui/text.tsx';
-import type { Detail, Fence, SectionSummary } from '../worker/sections.ts';
 import { openAsWork } from '../workspace/open.ts';
 
 async function openPort(fence: Fence): Promise<void> {

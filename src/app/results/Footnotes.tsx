@@ -1,4 +1,5 @@
 import type { JSX, ReactNode } from 'react';
+import type { VariantOutline } from '../../engine/queries/overview.ts';
 import type { ClockKind } from '../../timing/statistics.ts';
 import { isRight } from '../../verify/result.ts';
 import { check } from '../header/JobButtons.tsx';
@@ -6,7 +7,6 @@ import { usePage } from '../session/page.ts';
 import { choose } from '../session/runs.ts';
 import { kernelOf, useSession, type Row } from '../session/store.ts';
 import { EMBEDDED } from '../share/link-state.ts';
-import type { VariantOutline } from '../worker/outline.ts';
 import { CLOCKS, SOFTWARE } from './words.ts';
 
 /** Tells whoever typed `debug_print` where its values are. */

@@ -1,7 +1,7 @@
 // What the screen and a copied table say alike.
+import type { KernelOutline } from '../../engine/queries/overview.ts';
 import type { ClockKind } from '../../timing/statistics.ts';
 import type { Row } from '../session/store.ts';
-import type { KernelOutline } from '../worker/outline.ts';
 
 export const CLOCKS: Record<ClockKind, string> = {
   timestamp: 'timestamp queries',

@@ -1,8 +1,9 @@
 // What outlives a project: the visitor's settings, the adapter, the notices, and what part of the screen is on show.
 import { create } from 'zustand';
+import type { LedgerFile } from '../../engine/queries/registry.ts';
 import type { AdapterDetails } from '../../gpu/adapter.ts';
 import type { Peaks } from '../../tune/types.ts';
-import type { LedgerFile, RegistryView } from '../registry/browsing.tsx';
+import type { RegistryView } from '../registry/browsing.tsx';
 import { STORED_POLICY } from '../storage/schema.ts';
 import type { Theme } from '../ui/theme.ts';
 import type { DiskState } from '../workspace/disk/report.ts';

@@ -6,7 +6,7 @@
 import { dequal } from 'dequal/lite';
 import { useShallow } from 'zustand/react/shallow';
 import type { Project } from '../../base/project.ts';
-import type { Revisions } from '../worker/overview.ts';
+import type { Revisions } from '../../engine/queries/overview.ts';
 import { useSession, type Session } from './store.ts';
 
 /** The revisions that the worker last gave, and the text that they are of. */

@@ -1,6 +1,7 @@
 // All that the page knows of the open project. Opening another replaces it whole, so no feature resets itself.
 import { create } from 'zustand';
 import type { Diagnostic, Span } from '../../base/diagnostic.ts';
+import type { KernelOutline, Outline } from '../../engine/queries/overview.ts';
 import type { Result } from '../../verify/result.ts';
 import type { Checks } from '../check/control.ts';
 import type { LineLinks } from '../editor/link.ts';
@@ -10,7 +11,7 @@ import type { Browsing } from '../registry/browsing.tsx';
 import type { LinkState } from '../share/link-state.ts';
 import type { Work } from '../storage/schema.ts';
 import type { Tuning } from '../tuning/control.ts';
-import { chosenKernel, type Choice, type KernelOutline, type Outline } from '../worker/outline.ts';
+import { chosenKernel, type Choice } from '../worker/outline.ts';
 import { NO_FILES } from '../workspace/delta.ts';
 import type { JobName, RunningJob } from './scheduler.ts';
 import type { Known } from './stale.ts';

@@ -2,12 +2,13 @@
 import type { JSX } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { Project } from '../../base/project.ts';
+import type { KernelOutline } from '../../engine/queries/overview.ts';
 import type { SentTime } from '../../share/extras.ts';
 import { formatSpread, formatTime } from '../../verify/format.ts';
 import { keyOf } from '../../verify/result.ts';
 import { CLOCKS, configText } from '../results/words.ts';
 import { useSession } from '../session/store.ts';
-import { selectionOf, type KernelOutline } from '../worker/outline.ts';
+import { selectionOf } from '../worker/outline.ts';
 
 // Which of the sender's times still speak of the text on screen.
 

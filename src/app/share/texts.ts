@@ -1,10 +1,10 @@
 // Results as Markdown, for an issue or a post.
+import type { KernelOutline } from '../../engine/queries/overview.ts';
 import type { AdapterDetails } from '../../gpu/adapter.ts';
 import { formatRate, formatSpread, formatTime, speedupText } from '../../verify/format.ts';
 import type { Result } from '../../verify/result.ts';
 import { CLOCKS, configText, groupsOf, SOFTWARE } from '../results/words.ts';
 import type { Row } from '../session/store.ts';
-import type { KernelOutline } from '../worker/outline.ts';
 
 /** A name may be untrusted. In a code span it cannot become markup, nor a link or a mention as escaped text can. */
 export function code(name: string): string {

@@ -1,7 +1,7 @@
 import type { Span } from '../../base/diagnostic.ts';
+import type { LoweredStep } from '../../engine/queries/inspect.ts';
 import type { TypeRequest } from '../../wgsl/generics/request.ts';
 import { matcher } from '../ui/search.tsx';
-import type { LoweredStep } from '../worker/inspect.ts';
 
 /** A site with more requests starts closed, so that it does not bury the others. */
 const OPEN_UP_TO = 16;

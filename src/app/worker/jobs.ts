@@ -1,9 +1,12 @@
 // Serves the page's jobs through the engine's protocol. It adds only what a page needs: a choice that outlasts edits,
 // the visitor's policy, and events that come seldom enough to draw.
-import { lowerProject } from '../../engine/lower.ts';
+import type { Outline, Revisions } from '../../engine/queries/overview.ts';
 import type { Export } from '../../export/export.ts';
 import type { ExportedFile } from '../../export/types.ts';
 import {
+  lowerProject,
+  overviewOf,
+  policyOf,
   serve,
   type AnswerOf,
   type Diagnostic,
@@ -15,10 +18,8 @@ import {
   type Selection,
   type ValueOf,
 } from '../../index.ts';
-import { policyOf } from '../../tune/policy.ts';
 import type { PolicyChanges } from '../session/page.ts';
-import { selectionOf, type Choice, type Outline } from './outline.ts';
-import { overviewOf, type Revisions } from './overview.ts';
+import { selectionOf, type Choice } from './outline.ts';
 
 /**
  * How often the page hears of a search. Each time it draws, which costs typing and the search some of the machine,

@@ -1,35 +1,6 @@
-import type { Diagnostic } from '../../base/diagnostic.ts';
-import type { Kernel, Operand } from '../../contract/kernel.ts';
-import { filesOf } from '../../contract/steps.ts';
-import type { Selection } from '../../verify/select.ts';
-
-/** As much of a kernel as the screen needs, to offer choices and to order results. */
-export interface KernelOutline {
-  name: string;
-  cases: string[];
-  /** For each case, the name of the sweep that it is part of. */
-  sweeps: (string | null)[];
-  keys: string[][];
-  variants: VariantOutline[];
-  /** The outputs that declare `range: [0, 1]`. */
-  unitOutputs: string[];
-  /** The variant that is the reference, if one is. */
-  model: string | null;
-}
-
-export interface VariantOutline {
-  name: string;
-  files: string[];
-  tune: { name: string; values: number[] }[];
-  scratch: string[];
-}
-
-export interface Outline {
-  kernels: KernelOutline[];
-  diagnostics: Diagnostic[];
-  /** The files that call `debug_print`. */
-  printing: string[];
-}
+// What the visitor's choice comes to, against the outline of the project as it is now.
+import type { KernelOutline } from '../../engine/queries/overview.ts';
+import type { Selection } from '../../index.ts';
 
 /** What the visitor picked. Null is all of them. What is left out, or is no longer there, takes the default. */
 export interface Choice {
@@ -39,27 +10,6 @@ export interface Choice {
   variant?: string;
   /** A swept case stands for its whole sweep. */
   wholeSweep?: boolean;
-}
-
-export function declaresUnitRange({ range }: Operand): boolean {
-  return range !== null && range.every(({ text }, end) => Number(text) === end);
-}
-
-export function outlineOf({ name, cases, keys, variants, outputs, reference }: Kernel): KernelOutline {
-  return {
-    name,
-    cases: cases.map(({ name }) => name),
-    sweeps: cases.map(({ sweep }) => sweep?.name ?? null),
-    keys: keys.map(({ dtypes }) => dtypes),
-    variants: variants.map((variant) => ({
-      name: variant.name,
-      files: filesOf(variant).map(({ path }) => path),
-      tune: variant.tune.map(({ name, values }) => ({ name, values })),
-      scratch: variant.scratch.map(({ name }) => name),
-    })),
-    unitOutputs: outputs.filter(declaresUnitRange).map(({ name }) => name),
-    model: reference?.kind === 'variant' ? reference.variant : null,
-  };
 }
 
 export function chosenKernel(kernels: KernelOutline[], choice: Choice): KernelOutline | undefined {

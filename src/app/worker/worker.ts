@@ -1,20 +1,22 @@
 // The engine, in a Worker so that typing never waits for it. session/scheduler.ts is the page's end.
 import { expose, transfer } from 'comlink';
 import { sandboxedReference, type Sandboxes } from '../../browser/call.ts';
-import { addCase, type Addition, type WrittenCase } from '../../contract/edit/add-case.ts';
 import {
   Engine,
+  overviewOf,
+  queries,
   serve,
   type AnswerOf,
-  type Outcome,
   type OutputView,
   type Project,
   type RequestOf,
+  type Selection,
   type Subject,
 } from '../../index.ts';
 import { decisionStore } from '../storage/decisions.ts';
 import { applyDelta, NO_FILES, type Delta } from '../workspace/delta.ts';
 import { serveJob, type JobAnswer, type JobEvent, type SentRequest } from './jobs.ts';
+import { singleSelectionOf, type Choice } from './outline.ts';
 
 export interface Page extends Sandboxes {
   onEvents(id: number, events: JobEvent[]): unknown;
@@ -60,57 +62,44 @@ const controls = {
   stop: (): void => running.stop.abort(),
 };
 
-/** Makes queries about the project as it is when asked, for code that a run never waits to load. */
-function from<Module>(load: () => Promise<Module>) {
-  return <Args extends unknown[], Answer>(pick: (module: Module) => (project: Project, ...args: Args) => Answer) =>
-    async (...args: Args): Promise<Answer> => {
-      const files = project;
-      return pick(await load())(files, ...args);
-    };
+type OnProject<Query> = Query extends (project: Project, ...args: infer Args) => infer Answer
+  ? (...args: Args) => Answer
+  : never;
+
+/** The engine's queries, about the project as it is when each is asked. */
+const onProject = Object.fromEntries(
+  Object.entries(queries).map(([name, query]) => [
+    name,
+    (...args: unknown[]) => Reflect.apply(query, null, [project, ...args]),
+  ]),
+) as { [Name in keyof typeof queries]: OnProject<(typeof queries)[Name]> };
+
+/** The page's outline may be an edit behind, so its choice is made a selection here. */
+function onChoice<Args extends unknown[], Answer>(query: (selection: Selection, ...args: Args) => Answer) {
+  return (choice: Choice, ...args: Args): Answer =>
+    query(singleSelectionOf(overviewOf(project).outline.kernels, choice), ...args);
 }
 
-const fromCatalog = from(() => import('./catalog.ts'));
-const fromInspect = from(() => import('./inspect.ts'));
-const fromInputs = from(() => import('../inputs/answers.ts'));
-
 /** What the page may ask at any time, since it ends no job. */
-const queries = {
+const pageQueries = {
+  ...onProject,
+  inputsOf: onChoice(onProject.inputsOf),
+  inputFile: onChoice(onProject.inputFile),
+  moveSlider: onChoice(onProject.moveSlider),
+  fitsOf: onChoice(onProject.fitsOf),
+  attachFile: onChoice(onProject.attachFile),
+
   clearTuning: (): Promise<void> => engine.clearTuning(),
   scratch: (request: RequestOf<'scratch'>): Promise<AnswerOf<'scratch'>> => serve(engine, project, request),
-  addCase: (kernel: string, written: WrittenCase): Outcome<Addition> => addCase(project, kernel, written),
 
   outputs(subject: Subject): OutputView[] | null {
     const views = engine.outputs(subject);
     const arrays = views?.flatMap(({ got, want, status }) => (want ? [got, want, status] : [got, status])) ?? [];
     return views && transfer(views, [...new Set(arrays.map((array) => array.buffer))]);
   },
-
-  adoption: from(() => import('../../contract/edit/adopt.ts'))(({ adoption }) => adoption),
-  lesson: from(() => import('../../lessons/lesson.ts'))(({ outlineLesson }) => outlineLesson),
-  draft: async (wgsl: string, title?: string) => (await import('../../infer/draft.ts')).draftProject(wgsl, title),
-
-  lowering: fromInspect(({ lowering }) => lowering),
-  operands: fromInspect(({ operands }) => operands),
-  inputPictures: fromInspect(({ inputPictures }) => inputPictures),
-
-  namedFiles: fromInputs(({ namedFiles }) => namedFiles),
-  inputsOf: fromInputs(({ inputsOf }) => inputsOf),
-  inputFile: fromInputs(({ inputFile }) => inputFile),
-  moveSlider: fromInputs(({ moveSlider }) => moveSlider),
-  fitsOf: fromInputs(({ fitsOf }) => fitsOf),
-  attachFile: fromInputs(({ attachFile }) => attachFile),
-
-  sections: fromCatalog(({ sections }) => sections),
-  detail: fromCatalog(({ detail }) => detail),
-  portOf: fromCatalog(({ portOf }) => portOf),
-  coverage: fromCatalog(({ coverage }) => coverage),
-  recordsIn: fromCatalog(({ recordsIn }) => recordsIn),
-  answer: fromCatalog(({ answer }) => answer),
-  ledgerRecords: fromCatalog(({ ledgerRecords }) => ledgerRecords),
-  ledgerMistake: fromCatalog(({ ledgerMistake }) => ledgerMistake),
 };
 
-export type Queries = typeof queries;
+export type Queries = typeof pageQueries;
 export type Core = typeof controls & Queries;
 
-expose({ ...controls, ...queries });
+expose({ ...controls, ...pageQueries });

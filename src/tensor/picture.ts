@@ -1,4 +1,4 @@
-// How a tensor becomes pictures, a pixel for each element.
+// How a tensor of any size is reduced for drawing: to pictures, a pixel for each element, or to the envelope of a line.
 
 export const MAX_PICTURES = 16;
 
@@ -82,4 +82,29 @@ export function picturesOf(
     return { width, height, data };
   });
   return { ...frames, range, images };
+}
+
+/** Each column has the least and the greatest of its elements, so that one spike among millions still shows. */
+export interface Envelope {
+  /** For each column. Where it has no finite value, the low is above the high. */
+  lows: Float64Array;
+  highs: Float64Array;
+}
+
+export const columnOf = (index: number, count: number, columns: number): number =>
+  Math.floor((index * columns) / count);
+
+/** Leaves out what is not finite, and what `status` marks as unwritten. */
+export function envelopeOf(values: Float64Array, most: number, status?: Uint8Array): Envelope {
+  const columns = Math.min(most, values.length);
+  const lows = new Float64Array(columns).fill(Infinity);
+  const highs = new Float64Array(columns).fill(-Infinity);
+  for (let index = 0; index < values.length; index++) {
+    const value = values[index]!;
+    if (!Number.isFinite(value) || status?.[index] === 2) continue;
+    const column = columnOf(index, values.length, columns);
+    if (value < lows[column]!) lows[column] = value;
+    if (value > highs[column]!) highs[column] = value;
+  }
+  return { lows, highs };
 }

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { unwrap } from '../../base/outcome.ts';
-import { inputPictures } from '../worker/inspect.ts';
-import { inputsOf } from './answers.ts';
+import { inputsOf } from './inputs.ts';
+import { inputPictures } from './inspect.ts';
 
 const CONTRACT = `\`\`\`fkc
 kernel: k

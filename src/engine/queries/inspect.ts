@@ -1,18 +1,18 @@
-// The worker's answers for the views of lowering, layouts and pictures. It is loaded when one of them first asks.
+// Queries about one problem: its lowering, the layouts of its operands, and its inputs as pictures.
 import { isError, type Diagnostic } from '../../base/diagnostic.ts';
 import { capture, unwrap, type Outcome } from '../../base/outcome.ts';
 import type { Project } from '../../base/project.ts';
-import { lowerProject, type LoweredModule } from '../../engine/lower.ts';
 import { inputRecipes, type Recipe } from '../../plan/data.ts';
 import type { Tensor } from '../../plan/workload.ts';
 import { decode } from '../../tensor/dtype.ts';
 import { extentOf, overlaps } from '../../tensor/layout.ts';
+import { framesOf, picturesOf, type Pictures } from '../../tensor/picture.ts';
 import { elementCount } from '../../tensor/shape.ts';
 import { problemOf, type Selection } from '../../verify/select.ts';
 import { inputBytes } from '../../verify/test-data.ts';
-import { framesOf, picturesOf, type Pictures } from '../heatmap/picture.ts';
-import { originsOf, type Origins } from '../lowered/origins.ts';
-import { declaresUnitRange } from './outline.ts';
+import { lowerProject, type LoweredModule } from '../lower.ts';
+import { originsOf, type Origins } from './origins.ts';
+import { declaresUnitRange } from './overview.ts';
 
 /** Making a larger input again, only to draw it, would hold up the next run. */
 export const MAX_DRAWN_ELEMENTS = 2 ** 22;

@@ -1,4 +1,4 @@
-// The worker's answers about sections: the list of them, one in detail, and its port.
+// Queries about sections: the list of them, one in detail, and its port.
 import { isError, type Diagnostic } from '../../base/diagnostic.ts';
 import { capture } from '../../base/outcome.ts';
 import type { Project } from '../../base/project.ts';

@@ -1,4 +1,4 @@
-// The worker's answers for the Resolved and Registry panels. It is loaded, and does its work, only when one of them asks.
+// Queries about the registry that a project's records make: its coverage, its ledger, and the ranking for a call.
 import { getOrInsert } from '../../base/maps.ts';
 import { capture, type Outcome } from '../../base/outcome.ts';
 import type { Project } from '../../base/project.ts';
@@ -8,10 +8,36 @@ import { parseLedger, type Measurement } from '../../contract/fuel/registry/ledg
 import { parseCeiling, parseDims, parseLayouts } from '../../contract/fuel/registry/query.ts';
 import { rank, type EntryRanking } from '../../contract/fuel/registry/rank.ts';
 import { candidatesOf, entryName, Registry, type RegistryEntry } from '../../contract/fuel/registry/registry.ts';
+import type { KernelRecord } from '../../contract/records.ts';
 import { resolveProject } from '../../contract/resolve.ts';
-import type { Cell, Form, LedgerFile } from '../registry/browsing.tsx';
 
-export { detail, portOf, sections } from './sections.ts';
+export interface LedgerFile {
+  name: string;
+  text: string;
+}
+
+/** Of the coverage table. A null dtype is its whole row. */
+export interface Cell {
+  kind: KernelRecord['kind'];
+  op: string;
+  backend: string;
+  dtype: string | null;
+}
+
+/** The query, as typed. */
+export interface Form {
+  dtypes: string[];
+  /** Backends that are not at hand. */
+  without: string[];
+  dims: string;
+  /** By the input's position. */
+  layouts: Record<number, string>;
+  shapes: Record<number, string>;
+  bitStable: boolean;
+  maxUlp: string;
+  maxRelative: string;
+  maxAbsolute: string;
+}
 
 /** A candidate without its record, which is too much to send by the thousand. */
 export interface Listed extends Pick<RegistryEntry, 'section' | 'file' | 'line' | 'index'> {

@@ -1,4 +1,4 @@
-// The worker's answers about the inputs of the chosen case. It is loaded when something first asks.
+// Queries about the inputs of one case, and the edits that change them.
 import { counted } from '../../base/count.ts';
 import { capture, fail, type Outcome } from '../../base/outcome.ts';
 import type { Project } from '../../base/project.ts';
@@ -6,17 +6,17 @@ import type { Data, Input } from '../../contract/kernel.ts';
 import { resolveProject } from '../../contract/resolve.ts';
 import { filesOf } from '../../contract/steps.ts';
 import { attach, fitOf, type Given } from '../../inputs/attach.ts';
-import { chosenIn, isSized, workloadWith, type CaseEdit, type Chosen } from '../../inputs/chosen.ts';
+import { chosenIn, isSized, workloadWith, type CaseEdit } from '../../inputs/chosen.ts';
 import { slidersOf, turn, type Slider, type Turning } from '../../inputs/sliders.ts';
 import { inputRecipes } from '../../plan/data.ts';
 import type { Tensor } from '../../plan/workload.ts';
 import { DTYPES } from '../../tensor/dtype.ts';
 import { writeNpy } from '../../tensor/npy.ts';
+import { envelopeOf, framesOf, picturesOf, type Envelope, type Pictures } from '../../tensor/picture.ts';
 import { elementCount } from '../../tensor/shape.ts';
-import { envelopeOf, type Envelope } from '../heatmap/line.ts';
-import { framesOf, picturesOf, type Pictures } from '../heatmap/picture.ts';
-import { bulkOf, inputValues, MAX_DRAWN_ELEMENTS } from '../worker/inspect.ts';
-import { declaresUnitRange, outlineOf, singleSelectionOf, type Choice } from '../worker/outline.ts';
+import type { Selection } from '../../verify/select.ts';
+import { bulkOf, inputValues, MAX_DRAWN_ELEMENTS } from './inspect.ts';
+import { declaresUnitRange } from './overview.ts';
 
 const THUMBNAIL_COLUMNS = 96;
 const MAX_SAVED_ELEMENTS = 2 ** 26;
@@ -25,10 +25,6 @@ export interface InputRow extends Pick<Tensor, 'name' | 'dtype' | 'shape'> {
   source: string;
   /** Text where there is one value, or a reason why there is nothing to draw. */
   preview: string | Envelope | Pictures['images'][number];
-}
-
-function chosenBy(project: Project, choice: Choice): Chosen {
-  return chosenIn(project, singleSelectionOf(resolveProject(project).kernels.map(outlineOf), choice));
 }
 
 /** The shaders and data files that the contracts name. Null while a rejected section may name others. */
@@ -72,9 +68,12 @@ function previewOf(values: Float64Array, { shape }: Tensor, input: Input): Input
     .images[0]!;
 }
 
-export function inputsOf(project: Project, choice: Choice): Outcome<{ sliders: Slider[]; rows: Outcome<InputRow[]> }> {
+export function inputsOf(
+  project: Project,
+  selection: Selection,
+): Outcome<{ sliders: Slider[]; rows: Outcome<InputRow[]> }> {
   return capture(() => {
-    const chosen = chosenBy(project, choice);
+    const chosen = chosenIn(project, selection);
     const rows = capture(() => {
       const workload = workloadWith(chosen);
       let budget = MAX_DRAWN_ELEMENTS;
@@ -95,9 +94,13 @@ export function inputsOf(project: Project, choice: Choice): Outcome<{ sliders: S
 }
 
 /** Null for an absent input. */
-export function inputFile(project: Project, choice: Choice, index: number): Outcome<Uint8Array<ArrayBuffer> | null> {
+export function inputFile(
+  project: Project,
+  selection: Selection,
+  index: number,
+): Outcome<Uint8Array<ArrayBuffer> | null> {
   return capture(() => {
-    const workload = workloadWith(chosenBy(project, choice));
+    const workload = workloadWith(chosenIn(project, selection));
     const tensor = workload.inputs[index];
     const recipe = tensor && inputRecipes(workload, project).get(tensor.name);
     if (!recipe) return null;
@@ -108,8 +111,8 @@ export function inputFile(project: Project, choice: Choice, index: number): Outc
   });
 }
 
-export function moveSlider(project: Project, choice: Choice, turning: Turning): Outcome<ReturnType<typeof turn>> {
-  return capture(() => turn(chosenBy(project, choice), turning));
+export function moveSlider(project: Project, selection: Selection, turning: Turning): Outcome<ReturnType<typeof turn>> {
+  return capture(() => turn(chosenIn(project, selection), turning));
 }
 
 export interface Fitting {
@@ -120,9 +123,13 @@ export interface Fitting {
   form: Outcome<string>;
 }
 
-export function fitsOf(project: Project, choice: Choice, given: Given): Outcome<{ case: string; inputs: Fitting[] }> {
+export function fitsOf(
+  project: Project,
+  selection: Selection,
+  given: Given,
+): Outcome<{ case: string; inputs: Fitting[] }> {
   return capture(() => {
-    const chosen = chosenBy(project, choice);
+    const chosen = chosenIn(project, selection);
     const inputs = chosen.kernel.inputs.map(({ name }, index) => ({
       name,
       taken: isSized(chosen.case.inputs.get(name)),
@@ -134,10 +141,10 @@ export function fitsOf(project: Project, choice: Choice, given: Given): Outcome<
 
 export function attachFile(
   project: Project,
-  choice: Choice,
+  selection: Selection,
   index: number,
   given: Given,
   path: string,
 ): Outcome<CaseEdit> {
-  return capture(() => attach(chosenBy(project, choice), index, given, path));
+  return capture(() => attach(chosenIn(project, selection), index, given, path));
 }

@@ -1,0 +1,90 @@
+// A project's kernels in outline, and the revisions of their variants.
+import { startOf, type Diagnostic } from '../../base/diagnostic.ts';
+import { capture } from '../../base/outcome.ts';
+import type { Project } from '../../base/project.ts';
+import type { Kernel, Operand } from '../../contract/kernel.ts';
+import { resolveProject } from '../../contract/resolve.ts';
+import { filesOf } from '../../contract/steps.ts';
+import { treeOf } from '../../plan/lowering.ts';
+import { freeUses } from '../../wgsl/sema/scope.ts';
+import { DEBUG_PRINT } from '../../wgsl/syntax/words.ts';
+
+/** As much of a kernel as a host needs, to offer choices and to order results. */
+export interface KernelOutline {
+  name: string;
+  cases: string[];
+  /** For each case, the name of the sweep that it is part of. */
+  sweeps: (string | null)[];
+  keys: string[][];
+  variants: VariantOutline[];
+  /** The outputs that declare `range: [0, 1]`. */
+  unitOutputs: string[];
+  /** The variant that is the reference, if one is. */
+  model: string | null;
+}
+
+export interface VariantOutline {
+  name: string;
+  files: string[];
+  tune: { name: string; values: number[] }[];
+  scratch: string[];
+}
+
+export interface Outline {
+  kernels: KernelOutline[];
+  diagnostics: Diagnostic[];
+  /** The files that call `debug_print`. */
+  printing: string[];
+}
+
+export function declaresUnitRange({ range }: Operand): boolean {
+  return range !== null && range.every(({ text }, end) => Number(text) === end);
+}
+
+function outlineOf({ name, cases, keys, variants, outputs, reference }: Kernel): KernelOutline {
+  return {
+    name,
+    cases: cases.map(({ name }) => name),
+    sweeps: cases.map(({ sweep }) => sweep?.name ?? null),
+    keys: keys.map(({ dtypes }) => dtypes),
+    variants: variants.map((variant) => ({
+      name: variant.name,
+      files: filesOf(variant).map(({ path }) => path),
+      tune: variant.tune.map(({ name, values }) => ({ name, values })),
+      scratch: variant.scratch.map(({ name }) => name),
+    })),
+    unitOutputs: outputs.filter(declaresUnitRange).map(({ name }) => name),
+    model: reference?.kind === 'variant' ? reference.variant : null,
+  };
+}
+
+/** By kernel, then by variant. */
+export type Revisions = Map<string, Map<string, string>>;
+
+function prints(project: Project, path: string): boolean {
+  const text = project.get(path);
+  // Most files never have the word, and need no parsing.
+  if (typeof text !== 'string' || !text.includes(DEBUG_PRINT)) return false;
+  const tree = capture(() => treeOf(project, { path, span: startOf(path) }));
+  return (
+    tree.ok && freeUses(tree.value).some(({ name, position }) => name.name === DEBUG_PRINT && position === 'callee')
+  );
+}
+
+/** The files of these kernels' variants that call `debug_print`. */
+export function printingFiles(project: Project, kernels: KernelOutline[]): string[] {
+  const paths = kernels.flatMap(({ variants }) => variants.flatMap(({ files }) => files));
+  return [...new Set(paths)].filter((path) => prints(project, path));
+}
+
+/** The revisions are apart, since they change with every edit and the outline seldom does. */
+export function overviewOf(project: Project): { outline: Outline; revisions: Revisions } {
+  const { kernels: resolved, diagnostics } = resolveProject(project);
+  const kernels = resolved.map(outlineOf);
+  return {
+    outline: { kernels, diagnostics, printing: printingFiles(project, kernels) },
+    revisions: new Map(
+      resolved.map(({ name, variants }) => [name, new Map(variants.map((one) => [one.name, one.revision]))]),
+    ),
+  };
+}

@@ -1,0 +1,45 @@
+// The half of the protocol that needs no device. A query runs none of the project's code, so it passes no trust gate
+// and waits for no request. Its arguments and its answer are plain data.
+import type { Project } from '../../base/project.ts';
+
+/** A query's code loads when it is first asked, so that a run never waits for it. */
+function from<Module>(load: () => Promise<Module>) {
+  return <Args extends unknown[], Answer>(pick: (module: Module) => (project: Project, ...args: Args) => Answer) =>
+    async (project: Project, ...args: Args): Promise<Answer> =>
+      pick(await load())(project, ...args);
+}
+
+const fromInspect = from(() => import('./inspect.ts'));
+const fromInputs = from(() => import('./inputs.ts'));
+const fromSections = from(() => import('./sections.ts'));
+const fromRegistry = from(() => import('./registry.ts'));
+
+/** Each takes the project first. An edit is only described, and the host applies it. */
+export const queries = {
+  addCase: from(() => import('../../contract/edit/add-case.ts'))(({ addCase }) => addCase),
+  adoption: from(() => import('../../contract/edit/adopt.ts'))(({ adoption }) => adoption),
+  lesson: from(() => import('../../lessons/lesson.ts'))(({ outlineLesson }) => outlineLesson),
+  draft: async (_: Project, wgsl: string, title?: string) =>
+    (await import('../../infer/draft.ts')).draftProject(wgsl, title),
+
+  lowering: fromInspect(({ lowering }) => lowering),
+  operands: fromInspect(({ operands }) => operands),
+  inputPictures: fromInspect(({ inputPictures }) => inputPictures),
+
+  namedFiles: fromInputs(({ namedFiles }) => namedFiles),
+  inputsOf: fromInputs(({ inputsOf }) => inputsOf),
+  inputFile: fromInputs(({ inputFile }) => inputFile),
+  moveSlider: fromInputs(({ moveSlider }) => moveSlider),
+  fitsOf: fromInputs(({ fitsOf }) => fitsOf),
+  attachFile: fromInputs(({ attachFile }) => attachFile),
+
+  sections: fromSections(({ sections }) => sections),
+  detail: fromSections(({ detail }) => detail),
+  portOf: fromSections(({ portOf }) => portOf),
+
+  coverage: fromRegistry(({ coverage }) => coverage),
+  recordsIn: fromRegistry(({ recordsIn }) => recordsIn),
+  answer: fromRegistry(({ answer }) => answer),
+  ledgerRecords: fromRegistry(({ ledgerRecords }) => ledgerRecords),
+  ledgerMistake: fromRegistry(({ ledgerMistake }) => ledgerMistake),
+};
