@@ -1,5 +1,6 @@
-// Reads a block as a tree of words, a line at a time. A YAML parser is no help while a line is half typed, not even the
-// tolerant @lezer/yaml: it joins a bare word to the next line, and lets an open bracket or quote swallow the rest.
+// Reads a block as a tree of words, a line at a time. A YAML parser is no help while a line is half typed, not even one
+// that recovers from errors. Both `yaml` and @lezer/yaml join a bare word to the key on the next line, which is how
+// every new key begins, and let an open bracket or quote spoil the lines after it.
 import type { Span } from '../../base/diagnostic.ts';
 import { LIMITS } from '../../contract/limits.ts';
 import type { Fenced } from '../../contract/markdown.ts';
