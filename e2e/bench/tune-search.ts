@@ -3,7 +3,7 @@
 import { Sampler } from '../../src/timing/sampler.ts';
 import { median } from '../../src/timing/statistics.ts';
 import type { Evaluator } from '../../src/tune/evaluator.ts';
-import { search, type Found } from '../../src/tune/search.ts';
+import { search, type SearchResult } from '../../src/tune/search.ts';
 import { idOf } from '../../src/tune/space.ts';
 import { replay, searchIn } from '../../src/tune/testing.ts';
 import type { Choice } from '../../src/verify/candidate.ts';
@@ -95,10 +95,10 @@ export async function tuneSearch(): Promise<void> {
   const best = Math.min(...times);
   const { seconds, tried } = found.search;
   const over = (choice: Choice | null): number => records[idOf(choice!)]!.ns / best;
-  const line = (name: string, { winner, search }: Found): string =>
+  const line = (name: string, { winner, search }: SearchResult): string =>
     `  ${name.padEnd(22)}${over(winner).toFixed(3)}× the best, ${String(search.tried).padStart(3)} tried, ` +
     `${((100 * search.seconds) / seconds).toFixed(1).padStart(5)}% of the time  ${idOf(winner!)}`;
-  const replayed = (seed: number, more = {}): Promise<Found> => {
+  const replayed = (seed: number, more = {}): Promise<SearchResult> => {
     let next = Math.floor((seed * factors.length) / SEEDS);
     const evaluator = replay((choice: Choice) => records[idOf(choice)], {
       noise: () => factors[next++ % factors.length]!,
@@ -106,7 +106,8 @@ export async function tuneSearch(): Promise<void> {
     });
     return searchIn(families, evaluator, { seed, ...more });
   };
-  const isHit = (one: Found): boolean => over(one.winner) <= GOAL.time && one.search.seconds <= GOAL.seconds * seconds;
+  const isHit = (one: SearchResult): boolean =>
+    over(one.winner) <= GOAL.time && one.search.seconds <= GOAL.seconds * seconds;
 
   console.log(`\nTuning a matmul of ${tried} candidates on ${adapter}`);
   const near = times.filter((ns) => ns <= GOAL.time * best).length;

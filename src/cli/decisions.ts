@@ -8,15 +8,15 @@ import {
   STATUSES,
   WHY_ENDED,
   type CandidateResult,
+  type CandidateStatus,
   type Decision,
-  type Source,
-  type Status,
+  type DecisionSource,
 } from '../tune/types.ts';
 import { coverageText, formatRate, formatSpeedup, formatTime } from '../verify/format.ts';
 import { diagnosticLines } from './output.ts';
 import { paint, printable, printableLines, table, tally, type Column, type Style } from './terminal.ts';
 
-const MARKS: Record<Status, [mark: string, style: Style]> = {
+const MARKS: Record<CandidateStatus, [mark: string, style: Style]> = {
   measured: ['✓', 'green'],
   noisy: ['~', 'yellow'],
   pruned: ['·', 'dim'],
@@ -24,7 +24,7 @@ const MARKS: Record<Status, [mark: string, style: Style]> = {
   error: ['!', 'red'],
   'not-tried': ['-', 'dim'],
 };
-const SOURCES: Record<Exclude<Source, 'tuned'>, string> = {
+const SOURCES: Record<Exclude<DecisionSource, 'tuned'>, string> = {
   'memory-cache': 'The decision is that of an earlier case with the same shapes. Its winner was verified on this case.',
   'disk-cache': 'From the cache on disk, and verified again. --fresh searches anew.',
   chosen: 'The contract chooses this candidate, so no search ran.',

@@ -104,8 +104,8 @@ export function describeCommands(finish: (output: CommandOutput) => void): Comma
     .argument('[dir]', 'a project to open')
     .option('--port <n>', `the port (default: the first free one from ${DEFAULT_PORT})`, parsePort)
     .action(async (dir: string | undefined, { port }: { port?: number }) => {
-      const { serve } = await import('./commands/serve.ts');
-      finish(await serve(dir, { port: port ?? DEFAULT_PORT, strictPort: port !== undefined }));
+      const { serveApp } = await import('./commands/serve.ts');
+      finish(await serveApp(dir, { port: port ?? DEFAULT_PORT, strictPort: port !== undefined }));
     });
   program
     .command('init')

@@ -3,13 +3,13 @@
 import { captureAsync, type Outcome } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import type { CheckOptions, CheckReport } from '../check/types.ts';
-import type { ExportOptions, ExportReport } from '../export/export.ts';
+import type { ExportReport, ExportRequest } from '../export/export.ts';
 import type { AdapterDetails } from '../gpu/adapter.ts';
 import { Devices, type Device } from '../gpu/device.ts';
 import type { Grade, GradeOptions } from '../lessons/grade.ts';
 import type { ThreadsReport, ThreadsRequest } from '../threads/record.ts';
 import { measurePeaks } from '../tune/peaks.ts';
-import { prepare, type PreparedKernel, type PrepareOptions } from '../tune/prepare.ts';
+import { prepare, type PreparedKernel, type PrepareRequest } from '../tune/prepare.ts';
 import type { Settled } from '../tune/session.ts';
 import { Tuner } from '../tune/tuner.ts';
 import type { CacheStore, Peaks, TuneOptions, TuneReport } from '../tune/types.ts';
@@ -19,7 +19,7 @@ import type { CallReference } from '../verify/reference.ts';
 import { keyOf, type Subject } from '../verify/result.ts';
 import { readScratch, type ScratchRequest } from '../verify/scratch.ts';
 import { nothingRan } from '../verify/select.ts';
-import { Runner, type Report, type RunOptions } from './run.ts';
+import { Runner, type Report, type RunRequest } from './run.ts';
 
 /** What differs between hosts. */
 interface EngineOptions {
@@ -58,7 +58,7 @@ export class Engine {
     return (await this.context.devices.current())?.details ?? null;
   }
 
-  run(project: Project, options: RunOptions = {}): Promise<Report> {
+  run(project: Project, options: RunRequest = {}): Promise<Report> {
     return this.turn(() => this.runner.run(project, options).then(failIfAllSkipped));
   }
 
@@ -80,7 +80,7 @@ export class Engine {
   }
 
   /** Tunes one case and key, and makes the winner ready to execute. */
-  prepare(project: Project, options: PrepareOptions = {}): Promise<Outcome<PreparedKernel>> {
+  prepare(project: Project, options: PrepareRequest = {}): Promise<Outcome<PreparedKernel>> {
     return prepare(this.tuner, project, options);
   }
 
@@ -95,7 +95,7 @@ export class Engine {
   }
 
   /** Writes out the winner, or the chosen or given candidate, of one case and key. */
-  async export(project: Project, options: ExportOptions = {}): Promise<ExportReport> {
+  async export(project: Project, options: ExportRequest = {}): Promise<ExportReport> {
     const { exportKernel } = await import('../export/export.ts');
     return exportKernel(this.tuner, project, options);
   }

@@ -78,13 +78,13 @@ export interface ExportDocument extends Document {
 }
 
 /** Writes an export's files, and gives their paths. */
-export type Save = (made: Export) => Outcome<string[]>;
+export type ExportSaver = (made: Export) => Outcome<string[]>;
 
 /** What differs between hosts. `cache` and `out` are the options as the caller gave them. */
 export interface Host {
   server(cache: string | undefined): Promise<Server>;
   /** Undefined where the files are not to be written. It throws where they could not be. */
-  saver(out: string | undefined): Promise<Save | undefined>;
+  saver(out: string | undefined): Promise<ExportSaver | undefined>;
   /** The engine in this process, on which a kernel is prepared. */
   engine(cache: string | undefined): Promise<Engine>;
   /** What to do about having no adapter. */

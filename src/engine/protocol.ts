@@ -14,7 +14,7 @@ import type { Progress, Result } from '../verify/result.ts';
 import type { ScratchRequest } from '../verify/scratch.ts';
 import { selectionMistake, type Selection } from '../verify/select.ts';
 import type { Engine } from './engine.ts';
-import type { Report, RunOptions } from './run.ts';
+import type { Report, RunRequest } from './run.ts';
 import { untrustedReason } from './trust.ts';
 
 /** What every request that runs a project's code says. */
@@ -30,7 +30,7 @@ type ProgressEvent = { kind: 'progress'; progress: Progress };
 /** For each kind of request: its options, the events on the way, and the value in its answer. */
 interface Kinds {
   run: {
-    options: Scope & Pick<RunOptions, 'live' | 'tuned' | 'timing'>;
+    options: Scope & Pick<RunRequest, 'live' | 'tuned' | 'timing'>;
     event: ProgressEvent | { kind: 'result'; result: Result };
     value: Report;
   };

@@ -13,7 +13,7 @@ import { errorsOf, isRight, keyOf, untimed, type Progress, type Result } from '.
 import { diagnosticsOf, problemsOf, type Selection } from '../verify/select.ts';
 import { withTimes } from './ranking.ts';
 
-export interface RunOptions {
+export interface RunRequest {
   selection?: Selection;
   /**
    * Nobody asked for this run: it follows an edit, or a link being opened. It reuses the verdicts of what did not
@@ -52,7 +52,7 @@ export class Runner {
     private readonly tuner: Tuner,
   ) {}
 
-  async run(project: Project, options: RunOptions): Promise<Report> {
+  async run(project: Project, options: RunRequest): Promise<Report> {
     const { selection = {}, signal, live, onProgress } = options;
     signal?.throwIfAborted();
     const problems = problemsOf(project, selection, { ...this.context, signal, live });
@@ -95,7 +95,7 @@ export class Runner {
 
   private async runProblem(
     problem: Problem,
-    options: RunOptions,
+    options: RunRequest,
     progress: (label: string, part: number) => void,
   ): Promise<Result[]> {
     const { live, signal, onResult } = options;

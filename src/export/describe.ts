@@ -4,11 +4,11 @@ import { elementBytes } from '../plan/plan.ts';
 import { isDense } from '../tensor/layout.ts';
 import { formatShape } from '../tensor/shape.ts';
 import { unroll, USAGE, type Program } from './embedded/runner.ts';
-import type { Port } from './operands.ts';
-import type { Source } from './program.ts';
+import type { BoundOperand } from './operands.ts';
+import type { ProgramShader } from './program.ts';
 import type { Fact } from './types.ts';
 
-function portText({ name, operand, tensor, output }: Port): string {
+function portText({ name, operand, tensor, output }: BoundOperand): string {
   const { role, dtype, shape, strides, offset, bytes, usage } = operand;
   const roles = {
     input: 'input',
@@ -28,7 +28,7 @@ function portText({ name, operand, tensor, output }: Port): string {
     .join('; ');
 }
 
-export function bufferFacts(program: Program, ports: Port[], sources: Source[]): Fact[] {
+export function bufferFacts(program: Program, ports: BoundOperand[], sources: ProgramShader[]): Fact[] {
   const own = program.buffers.reduce((sum, one) => sum + ('bytes' in one ? one.bytes : 0), 0);
   const needs = [...program.features, ...new Set(sources.flatMap(({ shader }) => shader.requires))];
   const facts = ports.map((port): Fact => ['Buffer', portText(port)]);
@@ -38,7 +38,7 @@ export function bufferFacts(program: Program, ports: Port[], sources: Source[]):
 }
 
 /** For each shader: enough to launch it by hand, where it runs once. */
-export function launchFacts(program: Program, sources: Source[]): Fact[][] {
+export function launchFacts(program: Program, sources: ProgramShader[]): Fact[][] {
   const runs = sources.map(() => 0);
   const firsts: Fact[][] = [];
   unroll(program.steps, ({ shader, workgroups, bind }, value) => {

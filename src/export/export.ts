@@ -4,7 +4,7 @@ import { captureAsync, fail, failWith, unwrap } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import type { Settled } from '../tune/session.ts';
 import type { Tuner } from '../tune/tuner.ts';
-import { isCutShort, type Source, type TuneOptions } from '../tune/types.ts';
+import { isCutShort, type DecisionSource, type TuneOptions } from '../tune/types.ts';
 import type { Problem, Verified } from '../verify/problem.ts';
 import type { Subject } from '../verify/result.ts';
 import type { Coverage } from '../verify/sanitized.ts';
@@ -13,9 +13,9 @@ import type { Arrays } from '../verify/test-data.ts';
 import { toleranceFor } from '../verify/tolerance.ts';
 import { fixedChoice, settledChoice } from './choose.ts';
 import { choiceText, factsOf } from './facts.ts';
-import { filesOf, type Exported } from './files.ts';
+import { generateFiles, type Exported } from './files.ts';
 
-export interface ExportOptions extends Omit<TuneOptions, 'selection'> {
+export interface ExportRequest extends Omit<TuneOptions, 'selection'> {
   /** Of several cases and keys, the first is exported. `set`, which needs `variant`, fixes the choice. */
   selection?: Selection;
 }
@@ -24,7 +24,7 @@ export interface Export extends Subject, Exported {
   config: Record<string, number>;
   verdict: 'pass' | 'unverified';
   /** The tuner's, or `fixed` where the tune values were set. */
-  source: Source | 'fixed';
+  source: DecisionSource | 'fixed';
   /** It won a search, now or earlier. The best so far of one that was cut short has not. */
   tuned: boolean;
   sanitized: Coverage;
@@ -43,7 +43,7 @@ export interface ExportReport {
 async function settle(
   tuner: Tuner,
   problem: Problem,
-  options: ExportOptions,
+  options: ExportRequest,
   reported: Diagnostic[],
 ): Promise<Settled | undefined> {
   const ask = async (variant: string | undefined): Promise<[Settled | undefined, Diagnostic[]]> => {
@@ -92,7 +92,7 @@ async function slackOnAnyGpu(problem: Problem, verified: Verified): Promise<Arra
 async function exportNow(
   tuner: Tuner,
   project: Project,
-  options: ExportOptions,
+  options: ExportRequest,
   reported: Diagnostic[],
 ): Promise<Export> {
   const { selection = {}, signal } = options;
@@ -118,7 +118,7 @@ async function exportNow(
   const decision = settled?.decision ?? null;
   const source = decision?.source ?? (adopted ? 'chosen' : 'fixed');
   const narrowed = (settled?.candidates.variants.length ?? 0) < problem.kernel.variants.length;
-  const { warnings, ...exported } = filesOf({
+  const { warnings, ...exported } = generateFiles({
     ...{ project, workload: unwrap(problem.workload), plan: shipped.plan!, precision: variant.precision, slack },
     inputs: problem.testData.inputs(),
     expected: expectedOf(shipped),
@@ -138,7 +138,7 @@ async function exportNow(
   };
 }
 
-export async function exportKernel(tuner: Tuner, project: Project, options: ExportOptions): Promise<ExportReport> {
+export async function exportKernel(tuner: Tuner, project: Project, options: ExportRequest): Promise<ExportReport> {
   const reported: Diagnostic[] = [];
   const made = await captureAsync(() => exportNow(tuner, project, options, reported));
   if (made.ok) return { made: made.value, diagnostics: distinct(reported) };

@@ -3,14 +3,14 @@ import { counted } from '../base/count.ts';
 import { unwrap } from '../base/outcome.ts';
 import type { AdapterDetails } from '../gpu/adapter.ts';
 import { idOf } from '../tune/space.ts';
-import { isCutShort, WHY_ENDED, type Decision, type Source } from '../tune/types.ts';
+import { isCutShort, WHY_ENDED, type Decision, type DecisionSource } from '../tune/types.ts';
 import { coverageText, formatSpeedup } from '../verify/format.ts';
 import type { Problem } from '../verify/problem.ts';
 import type { Shipped } from './choose.ts';
 import type { Fact } from './types.ts';
 
 /** `narrowed`: the kernel has other variants, which the tuner was not given. */
-export function choiceText(source: Source | 'fixed', decision: Decision | null, narrowed: boolean): string {
+export function choiceText(source: DecisionSource | 'fixed', decision: Decision | null, narrowed: boolean): string {
   if (source === 'chosen') return "adopted: the contract's `chosen` names it for this case";
   if (!decision) return 'not tuned: the variant and its tune values were given';
   const { search, winner, baseline, speedup } = decision;

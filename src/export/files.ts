@@ -38,7 +38,7 @@ function header(facts: Fact[]): string {
 }
 
 /** A page that would be too large is left out, with a warning. */
-export function filesOf(verifiedPlan: VerifiedPlan): Exported & { warnings: Diagnostic[] } {
+export function generateFiles(verifiedPlan: VerifiedPlan): Exported & { warnings: Diagnostic[] } {
   const { plan, workload, expected } = verifiedPlan;
   const { kernel, case: one } = workload;
   const stem = stemOf([kernel.name, one.name, ...keyWords(workload)]);

@@ -9,7 +9,7 @@ import { USAGE, type Operand } from './embedded/runner.ts';
 export type Hosts = ReadonlyMap<string, string>;
 
 /** An operand, with the Plan's buffers that hold it at the start and at the end. */
-export interface Port {
+export interface BoundOperand {
   name: string;
   operand: Operand;
   tensor: PlanTensor;
@@ -21,7 +21,7 @@ export interface Port {
   direct: number | null;
 }
 
-function portOf(plan: Plan, name: string, first: number | null, last: number | null): Port {
+function portOf(plan: Plan, name: string, first: number | null, last: number | null): BoundOperand {
   const index = first ?? last!;
   const { tensor, head, bytes } = plan.buffers[index]!;
   const { dtype, layout, kept, start, output } = tensor!;
@@ -40,7 +40,7 @@ function portOf(plan: Plan, name: string, first: number | null, last: number | n
 }
 
 /** Inputs first. An output in place has its input's buffer, unless only the input is strided. */
-export function portsOf(plan: Plan, hosts: Hosts): Port[] {
+export function portsOf(plan: Plan, hosts: Hosts): BoundOperand[] {
   const tensors = plan.buffers.flatMap(({ tensor }, index) => (tensor ? { ...tensor, index } : []));
   const outputs = new Set(tensors.filter(({ output }) => output !== null));
   const inputs = tensors

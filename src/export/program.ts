@@ -8,10 +8,10 @@ import type { Shader } from '../wgsl/lower.ts';
 import { roundUp } from '../wgsl/sema/types.ts';
 import { USAGE, type Launch, type Program } from './embedded/runner.ts';
 import { fold } from './fold.ts';
-import { startingWord, wordsFrom, type Port } from './operands.ts';
+import { startingWord, wordsFrom, type BoundOperand } from './operands.ts';
 
 /** A shader of the Program. `label` is null for one of Assay's own, which copies or zeroes. */
-export interface Source {
+export interface ProgramShader {
   shader: Shader;
   label: string | null;
 }
@@ -23,7 +23,7 @@ interface End {
   head: number;
 }
 
-function limitsOf(sources: Source[], launches: Launch[], buffers: Program['buffers']): Record<string, number> {
+function limitsOf(sources: ProgramShader[], launches: Launch[], buffers: Program['buffers']): Record<string, number> {
   const limits: Record<string, number> = {};
   const need = (name: string, amount: number): void => {
     if (amount > (limits[name] ?? 0)) limits[name] = amount;
@@ -41,7 +41,7 @@ function limitsOf(sources: Source[], launches: Launch[], buffers: Program['buffe
   return limits;
 }
 
-function shaderOf({ shader: { entryPoint, bindings, wgsl } }: Source): Program['shaders'][number] {
+function shaderOf({ shader: { entryPoint, bindings, wgsl } }: ProgramShader): Program['shaders'][number] {
   const slots = bindings.map((one) => {
     const type = one.kind === 'uniform' ? 'uniform' : one.writable ? 'storage' : 'read-only-storage';
     return { group: one.group, binding: one.binding, type } as const;
@@ -50,14 +50,18 @@ function shaderOf({ shader: { entryPoint, bindings, wgsl } }: Source): Program['
 }
 
 /** Adds to the usage of each port's operand what the Program needs of it. */
-export function programOf(plan: Plan, ports: Port[], label: string): { program: Program; sources: Source[] } {
+export function programOf(
+  plan: Plan,
+  ports: BoundOperand[],
+  label: string,
+): { program: Program; sources: ProgramShader[] } {
   const buffers: Program['buffers'] = ports.map(({ name }) => ({ operand: name }));
   const resets: Program['resets'] = [];
-  const sources: Source[] = [];
+  const sources: ProgramShader[] = [];
   const shaders = new Map<string, number>();
   const placed = new Map<number, number>();
 
-  function shaderIndex(source: Source): number {
+  function shaderIndex(source: ProgramShader): number {
     const { wgsl } = source.shader;
     if (!shaders.has(wgsl)) shaders.set(wgsl, sources.push(source) - 1);
     return shaders.get(wgsl)!;

@@ -11,7 +11,7 @@ import { poisonCount } from '../verify/poison.ts';
 import { toleranceFor, type Precision } from '../verify/tolerance.ts';
 import { redraw, type Draw, type Packed } from './embedded/data.ts';
 import { EXACT, SLACK_BIAS, type Bounds, type OperandData } from './embedded/verify.ts';
-import { startingWord, type Port } from './operands.ts';
+import { startingWord, type BoundOperand } from './operands.ts';
 import { MAX_PAGE_BYTES, type VerifiedPlan } from './types.ts';
 
 const PROBE_BYTES = 2 ** 16;
@@ -37,7 +37,7 @@ function marksOf(slack: Float32Array | undefined, integers: Uint8Array | null): 
 }
 
 /** Null unless the page's own code draws exactly these bytes. */
-function drawOf({ name, operand }: Port, recipe: string, bytes: Uint8Array): Draw | null {
+function drawOf({ name, operand }: BoundOperand, recipe: string, bytes: Uint8Array): Draw | null {
   const [kind, lo, hi, seed] = recipe.split(' ');
   if (kind !== 'uniform' || operand.dtype === 'F16' || bytes.length === 0) return null;
   const [from, to] = [lo, hi].map((end) => (operand.dtype === 'F32' ? Number(end) : Math.ceil(Number(end))));
@@ -58,7 +58,10 @@ function shrinks(bytes: Uint8Array): boolean {
 }
 
 /** `blocks` are in base 64. Fails on a case whose data is past the limit. */
-export function testDataOf(verifiedPlan: VerifiedPlan, ports: Port[]): { testData: OperandData[]; blocks: string[] } {
+export function testDataOf(
+  verifiedPlan: VerifiedPlan,
+  ports: BoundOperand[],
+): { testData: OperandData[]; blocks: string[] } {
   const { project, workload, plan, precision, inputs, expected, slack } = verifiedPlan;
   const recipes = inputRecipes(workload, project);
   const parts = ports.map((port) => {

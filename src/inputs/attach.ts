@@ -16,7 +16,7 @@ import { imageFormOf, levelsOf, type Image } from '../tensor/image.ts';
 import { overlaps } from '../tensor/layout.ts';
 import { readNpy, writeNpy } from '../tensor/npy.ts';
 import { elementCount, formatShape } from '../tensor/shape.ts';
-import { isSized, matesOf, workloadWith, type CaseEdit, type Chosen } from './chosen.ts';
+import { isSized, matesOf, workloadWith, type CaseEdit, type SelectedCase } from './chosen.ts';
 
 /** The bytes of a .npy file, or pixels. */
 export type Given = Uint8Array | Image;
@@ -39,7 +39,7 @@ function sidesOf({ tree }: Expr): string[] {
 }
 
 /** `sides` are the rows and columns that were flattened into the first axis, if any were. */
-function reshaped(chosen: Chosen, index: number, shape: number[], sides: number[] = []): Workload {
+function reshaped(chosen: SelectedCase, index: number, shape: number[], sides: number[] = []): Workload {
   const { name, shape: extents, span } = chosen.kernel.inputs[index]!;
   const misfit = (): never =>
     fail(
@@ -65,7 +65,7 @@ function reshaped(chosen: Chosen, index: number, shape: number[], sides: number[
 }
 
 /** Fails on what the input cannot take. */
-export function fitOf(chosen: Chosen, index: number, given: Given): Fit {
+export function fitOf(chosen: SelectedCase, index: number, given: Given): Fit {
   const now = workloadWith(chosen);
   const { dtype, shape: like } = now.inputs[index]!;
   if (given instanceof Uint8Array) {
@@ -104,7 +104,7 @@ export function fitOf(chosen: Chosen, index: number, given: Given): Fit {
 }
 
 /** `path` is free in the project, and the data is stored there. */
-export function attach(chosen: Chosen, index: number, given: Given, path: string): CaseEdit {
+export function attach(chosen: SelectedCase, index: number, given: Given, path: string): CaseEdit {
   const { kernel, case: old } = chosen;
   const { workload, bytes } = fitOf(chosen, index, given);
   const [tensor, { dims }, { file }] = [workload.inputs[index]!, workload.case, kernel.span];

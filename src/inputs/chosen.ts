@@ -6,7 +6,7 @@ import type { Case, Data, Key } from '../contract/kernel.ts';
 import { shapedWorkload, type Workload } from '../plan/workload.ts';
 import { problemOf, type Selection } from '../verify/select.ts';
 
-export type Chosen = CaseIn & { key: Key };
+export type SelectedCase = CaseIn & { key: Key };
 
 /** What an edit of a case comes to. */
 export interface CaseEdit {
@@ -18,14 +18,14 @@ export interface CaseEdit {
   notes: string[];
 }
 
-export function chosenIn(project: Project, selection: Selection): Chosen {
+export function chosenIn(project: Project, selection: Selection): SelectedCase {
   const problem = problemOf(project, selection);
   if (!problem) fail('binding', 'The project has no kernel that can run.', startOf(''));
   return { project, kernel: problem.kernel, case: problem.case, key: problem.key };
 }
 
 /** The workload as it would be after `change`, whatever else is wrong with the case. */
-export function workloadWith({ kernel, case: chosen, key }: Chosen, change: Partial<Case> = {}): Workload {
+export function workloadWith({ kernel, case: chosen, key }: SelectedCase, change: Partial<Case> = {}): Workload {
   const shaped = capture(() => shapedWorkload(kernel, { ...chosen, diagnostics: [], ...change }, key));
   if (shaped.ok) return shaped.value;
   // A case that could not be read has no dims, and its own problems say why.

@@ -5,7 +5,7 @@ import { namesOf } from '../contract/expr.ts';
 import type { ParamKind } from '../contract/kernel.ts';
 import { paramNeeds } from '../contract/webgpu/cases.ts';
 import { checkWhere } from '../plan/workload.ts';
-import { isSized, matesOf, workloadWith, type CaseEdit, type Chosen } from './chosen.ts';
+import { isSized, matesOf, workloadWith, type CaseEdit, type SelectedCase } from './chosen.ts';
 
 export interface Slider {
   name: string;
@@ -27,7 +27,7 @@ export interface Turning {
 /** How many steps are tried to either side. */
 const REACH = 2048;
 
-function lockOf(name: string, { kernel, case: { inputs, outputs } }: Chosen): string | null {
+function lockOf(name: string, { kernel, case: { inputs, outputs } }: SelectedCase): string | null {
   if (outputs.size > 0) return 'The case gives its right answers.';
   const sized = kernel.inputs.find(
     (input) => isSized(inputs.get(input.name)) && input.shape.flatMap(namesOf).includes(name),
@@ -35,7 +35,7 @@ function lockOf(name: string, { kernel, case: { inputs, outputs } }: Chosen): st
   return sized ? `Set by the data of \`${sized.name}\`.` : null;
 }
 
-export function slidersOf(chosen: Chosen): Slider[] {
+export function slidersOf(chosen: SelectedCase): Slider[] {
   const { dims, params } = chosen.case;
   return [
     ...[...dims].map(([name, value]) => ({ name, kind: 'dim' as const, value })),
@@ -44,7 +44,7 @@ export function slidersOf(chosen: Chosen): Slider[] {
 }
 
 /** Why a slider cannot have a value, if it cannot. */
-function objection(chosen: Chosen, { name, kind }: Slider, value: number): string | undefined {
+function objection(chosen: SelectedCase, { name, kind }: Slider, value: number): string | undefined {
   const needs = paramNeeds(kind === 'dim' ? 'u32' : kind, value);
   if (needs) return `\`${name}\` needs ${needs}.`;
   const { dims, params } = chosen.case;
@@ -57,7 +57,10 @@ function objection(chosen: Chosen, { name, kind }: Slider, value: number): strin
 }
 
 /** Writes the nearest value that `where` and the shapes allow. */
-export function turn(chosen: Chosen, { name, value: asked, step, onward }: Turning): CaseEdit & { value: number } {
+export function turn(
+  chosen: SelectedCase,
+  { name, value: asked, step, onward }: Turning,
+): CaseEdit & { value: number } {
   const slider = slidersOf(chosen).find((one) => one.name === name);
   const { span } = chosen.case;
   if (!slider || slider.lock) fail('binding', slider?.lock ?? `The case has no \`${name}\` now.`, span);

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { fixable } from './fixes.ts';
-import { complete, explain, outline } from './service.ts';
+import { complete, outline, symbolAt } from './service.ts';
 import { spanHolds } from './text.ts';
 
 const ROOT = new URL('../../public/examples/', import.meta.url);
@@ -48,7 +48,7 @@ test('no position in a mutated example throws, and a suggestion replaces text at
         for (const file of new Set([edited, paths[pick % paths.length]])) {
           const lines = project.get(file)!.slice(0, cursor).split('\n');
           const query = { project, chosen: {}, file, line: lines.length, column: lines.at(-1)!.length + 1 };
-          for (const found of [complete(query), explain(query)].filter(Boolean)) {
+          for (const found of [complete(query), symbolAt(query)].filter(Boolean)) {
             expect(spanHolds(found!.span, query)).toBe(true);
             answered++;
           }

@@ -6,7 +6,7 @@ import { contractOutline } from './contract/outline.ts';
 import { contractSlot } from './contract/slot.ts';
 import { referenceOutline, referenceSlot } from './reference/slot.ts';
 import { FileText } from './text.ts';
-import type { CursorQuery, Entry, OutlineItem, WordSlot } from './types.ts';
+import type { CursorQuery, OutlineItem, SymbolInfo, WordSlot } from './types.ts';
 import { wgslOutline, wgslSlot } from './wgsl/slot.ts';
 
 const LANGUAGES = {
@@ -21,7 +21,7 @@ function slotAt(query: CursorQuery, purpose: 'write' | 'read'): WordSlot | undef
 }
 
 /** What could be written in place of `span`. The editor narrows the list to what is typed. */
-export function complete(query: CursorQuery): { span: Span; entries: Entry[] } | undefined {
+export function complete(query: CursorQuery): { span: Span; entries: SymbolInfo[] } | undefined {
   const slot = slotAt(query, 'write');
   if (!slot || slot.naming) return undefined;
   const seen = new Set<string>();
@@ -30,7 +30,7 @@ export function complete(query: CursorQuery): { span: Span; entries: Entry[] } |
 }
 
 /** What the word at a position means, and where it is defined. */
-export function explain(query: CursorQuery): { span: Span; entry: Entry } | undefined {
+export function symbolAt(query: CursorQuery): { span: Span; entry: SymbolInfo } | undefined {
   const slot = slotAt(query, 'read');
   const entry = slot?.entries.find(({ name }) => name === slot.word);
   return entry && { span: slot!.span, entry };

@@ -1,5 +1,5 @@
 // A project to ask about. In a file given to these helpers, ‸ marks the cursor.
-import { complete, explain } from './service.ts';
+import { complete, symbolAt } from './service.ts';
 import type { CursorQuery, OnScreen } from './types.ts';
 
 export const CONTRACT = `# Scale
@@ -56,13 +56,13 @@ export const offers = (files: Record<string, string>) =>
   complete(queryOf(files))?.entries.map(({ name }) => name) ?? [];
 
 export function hover(files: Record<string, string>, chosen?: OnScreen) {
-  const { code, help = [] } = explain(queryOf(files, chosen))?.entry ?? {};
+  const { code, help = [] } = symbolAt(queryOf(files, chosen))?.entry ?? {};
   return [code, ...help].filter(Boolean).join('\n');
 }
 
 /** The file, and its line from the definition on. */
 export function definition(files: Record<string, string>) {
   const query = queryOf(files);
-  const at = explain(query)?.entry.definition;
+  const at = symbolAt(query)?.entry.definition;
   return at && `${at.file} ${(query.project.get(at.file) as string).split('\n')[at.line - 1]!.slice(at.column - 1)}`;
 }

@@ -21,7 +21,7 @@ export interface CursorQuery extends Position {
   file: string;
 }
 
-export type EntryKind =
+export type SymbolInfoKind =
   | 'key'
   | 'word'
   | 'file'
@@ -37,9 +37,9 @@ export type EntryKind =
   | 'keyword';
 
 /** Something with a name. Completion lists these, hover shows one, and go to definition follows one. */
-export interface Entry {
+export interface SymbolInfo {
   name: string;
-  kind: EntryKind;
+  kind: SymbolInfoKind;
   /** A few words beside the name in a list, such as its type. */
   detail?: string;
   /** Its declaration, in the file's language. */
@@ -52,7 +52,7 @@ export interface Entry {
 }
 
 /** The entry for a signature such as `ceil(a)`. */
-export function functionEntry(code: string, ...help: string[]): Entry {
+export function functionEntry(code: string, ...help: string[]): SymbolInfo {
   const name = /^\w+/.exec(code)![0];
   return { name, kind: 'function', detail: code.slice(name.length), code, help };
 }
@@ -61,14 +61,14 @@ export function functionEntry(code: string, ...help: string[]): Entry {
 export interface WordSlot {
   word: string;
   span: Span;
-  entries: Entry[];
+  entries: SymbolInfo[];
   /** A new name is being made up here, so there is nothing to suggest. */
   naming?: boolean;
 }
 
 export interface OutlineItem {
   name: string;
-  kind: EntryKind;
+  kind: SymbolInfoKind;
   detail: string;
   /** Its name. */
   span: Span;

@@ -9,7 +9,7 @@ import { elementCount, formatShape } from '../tensor/shape.ts';
 import type { Mention } from './contract/mentions.ts';
 import { child } from './contract/tree.ts';
 import { spanHolds } from './text.ts';
-import type { CursorQuery, Entry, OnScreen } from './types.ts';
+import type { CursorQuery, OnScreen, SymbolInfo } from './types.ts';
 
 export interface User {
   variant: Variant;
@@ -42,10 +42,10 @@ export function userOf({ project, chosen }: CursorQuery, mention: Mention): User
 
 /** Adds what a name of the contract comes to in one case. */
 export function inCase(
-  entry: Entry,
+  entry: SymbolInfo,
   workload: Workload,
   tensor: Tensor | undefined = [...workload.inputs, ...workload.outputs].find(({ name }) => name === entry.name),
-): Entry {
+): SymbolInfo {
   const value = workload.scope.get(entry.name);
   const { dims, params } = workload.case;
   const isFlag = entry.name.startsWith('has_') && !dims.has(entry.name) && !params.has(entry.name);

@@ -3,7 +3,7 @@ import { lstatSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { error, startOf } from '../base/diagnostic.ts';
 import { AssayError, type Outcome } from '../base/outcome.ts';
-import type { Save } from '../engine/library.ts';
+import type { ExportSaver } from '../engine/library.ts';
 import type { Export } from '../export/export.ts';
 import { isSealed } from '../export/seal.ts';
 import { MAX_PAGE_BYTES } from '../export/types.ts';
@@ -33,7 +33,7 @@ function write({ stem, files }: Export, root: string, out: string): Outcome<stri
 }
 
 /** `out` is as the user wrote it, from `cwd`. A project may be untrusted, so no link may lead out of a folder in one. */
-export function saverTo(cwd: string, out: string, inProject: boolean): Save {
+export function saverTo(cwd: string, out: string, inProject: boolean): ExportSaver {
   for (const part of inProject ? [dirname(out), out] : [out]) {
     const stats = lstatSync(resolve(cwd, part), { throwIfNoEntry: false });
     if (!stats || stats.isDirectory() || (stats.isSymbolicLink() && !inProject)) continue;

@@ -20,14 +20,14 @@ export interface CacheHit {
   ratios: number[];
 }
 
-export interface Keys {
+export interface CacheKeys {
   key: string;
   /** What an entry for the same problem was stored under while keys still covered comments. */
   formerKey?: string;
 }
 
 /** How one call uses the cache. */
-export interface Access {
+export interface CacheAccess {
   policy: Policy;
   warn(message: string): void;
 }
@@ -43,7 +43,7 @@ export class TuningCache {
     private readonly now: () => number = () => Date.now(),
   ) {}
 
-  private async get(key: string, access: Access): Promise<CacheHit | null> {
+  private async get(key: string, access: CacheAccess): Promise<CacheHit | null> {
     const hit = this.memory.get(key);
     if (hit && this.isFresh(hit.entry.search.at, access.policy)) return this.hold(hit, access.policy);
     this.memory.delete(key);
@@ -60,7 +60,7 @@ export class TuningCache {
   }
 
   /** An entry under the former key moves to the present one. */
-  async find({ key, formerKey }: Keys, access: Access): Promise<CacheHit | null> {
+  async find({ key, formerKey }: CacheKeys, access: CacheAccess): Promise<CacheHit | null> {
     const hit = await this.get(key, access);
     const former = hit || !formerKey ? null : await this.get(formerKey, access);
     if (!former) return hit;
@@ -70,7 +70,7 @@ export class TuningCache {
     return moved;
   }
 
-  async set(hit: CacheHit, access: Access): Promise<void> {
+  async set(hit: CacheHit, access: CacheAccess): Promise<void> {
     const { entry } = this.hold(hit, access.policy);
     await this.guarded('written', access, async (store) => {
       await store.set(entry.key, entry);
@@ -86,7 +86,7 @@ export class TuningCache {
   }
 
   /** Notes the winner's time over the baseline's, from one pair. True if that bans it. */
-  async record(hit: CacheHit, ratio: number, access: Access): Promise<boolean> {
+  async record(hit: CacheHit, ratio: number, access: CacheAccess): Promise<boolean> {
     const { banWindow, banRatio } = access.policy;
     const { winner, baseline, banned, key } = hit.entry;
     const current = this.memory.get(key) === hit && !isBanned(hit.entry);
@@ -118,7 +118,11 @@ export class TuningCache {
     return hit;
   }
 
-  private async guarded<T>(verb: string, { warn }: Access, work: (store: CacheStore) => Promise<T>): Promise<T | void> {
+  private async guarded<T>(
+    verb: string,
+    { warn }: CacheAccess,
+    work: (store: CacheStore) => Promise<T>,
+  ): Promise<T | void> {
     try {
       return this.store && (await work(this.store));
     } catch (thrown) {

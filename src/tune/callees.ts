@@ -5,7 +5,7 @@ import type { Call } from '../plan/calls.ts';
 import { combinationsOf } from '../plan/config.ts';
 import type { Choice } from '../verify/candidate.ts';
 import { callKey, Candidates } from './candidates.ts';
-import { scopeOf } from './families.ts';
+import { decisionScope } from './families.ts';
 
 /** Past this many distinct calls, the rest run untuned. */
 const MOST_CALLEES = 16;
@@ -16,7 +16,8 @@ async function calleesOf(candidates: Candidates): Promise<Map<string, Candidates
   const calls: Call[] = [];
   for (const family of space.families) {
     const { value: first } = await space.inOrder([family]).next();
-    const planned = first && scopeOf([candidates.variantOf(first)]) === 'pipeline' ? candidates.plan(first) : null;
+    const planned =
+      first && decisionScope([candidates.variantOf(first)]) === 'pipeline' ? candidates.plan(first) : null;
     if (planned?.ok) calls.push(...planned.value.calls.filter(({ depth }) => depth === 1));
   }
   const callees = new Map<string, Candidates>();
@@ -35,13 +36,13 @@ export async function withCallees(
   choose: (callee: Candidates, share: number) => Promise<Choice | null>,
   share = 1,
 ): Promise<Candidates> {
-  if (scopeOf(candidates.variants) === 'kernel') return candidates;
+  if (decisionScope(candidates.variants) === 'kernel') return candidates;
   const callees = await calleesOf(candidates);
   const each = share / 2 / callees.size;
   const calls = new Map<string, Choice>();
   for (const [key, callee] of callees) {
     const settled = await withCallees(callee, choose, each);
-    const choice = await choose(settled, scopeOf(callee.variants) === 'kernel' ? each : each / 2);
+    const choice = await choose(settled, decisionScope(callee.variants) === 'kernel' ? each : each / 2);
     for (const inner of settled.calls) calls.set(...inner);
     if (choice) calls.set(key, choice);
   }

@@ -10,9 +10,9 @@ import type { Planned } from '../plan/planner.ts';
 import type { Workload } from '../plan/workload.ts';
 import type { Candidate, Choice } from '../verify/candidate.ts';
 import type { Problem } from '../verify/problem.ts';
-import type { Keys } from './cache.ts';
+import type { CacheKeys } from './cache.ts';
 import { keyFor } from './entry.ts';
-import { familiesOf, scopeOf, signatureOf } from './families.ts';
+import { decisionScope, familiesOf, signatureOf } from './families.ts';
 import type { Policy } from './policy.ts';
 import { codeRevisions } from './revisions.ts';
 import { idOf, Space } from './space.ts';
@@ -49,7 +49,7 @@ export class Candidates {
     this.space = new Space(familiesOf(this.variants, this.workload));
   }
 
-  get keys(): Required<Keys> {
+  get keys(): Required<CacheKeys> {
     const revisions = codeRevisions(this.problem.project, this.workload.kernel.name);
     return {
       key: this.keyWith(({ name }) => revisions.get(name)!),
@@ -61,7 +61,7 @@ export class Candidates {
     const { workload, variants, context } = this;
     const { details, languageFeatures } = context.device;
     const identity = {
-      scope: scopeOf(variants),
+      scope: decisionScope(variants),
       operation: workload.kernel.name,
       environment: [details, [...languageFeatures].sort(), context.runtime],
       workload: signatureOf(workload),

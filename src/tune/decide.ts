@@ -1,15 +1,15 @@
 // From a request to a decision: by the cache, by a search, or by taking the first eligible candidate.
-import { isBanned, type Access, type CacheHit, type Keys, type TuningCache } from './cache.ts';
+import { isBanned, type CacheAccess, type CacheHit, type CacheKeys, type TuningCache } from './cache.ts';
 import { ENTRY_VERSION, KEPT, keyOn, LONGEST_REASON, type Entry } from './entry.ts';
 import type { Evaluator } from './evaluator.ts';
 import { reasonFor, untried } from './results.ts';
-import { search, type Found } from './search.ts';
+import { search, type SearchResult } from './search.ts';
 import { fewer, SHOWN, withUntried } from './shown.ts';
 import { idOf, type Point, type Space } from './space.ts';
 import type { Setting } from './trials.ts';
-import type { CandidateResult, Decision, Source } from './types.ts';
+import type { CandidateResult, Decision, DecisionSource } from './types.ts';
 
-export interface SearchProblem extends Keys {
+export interface SearchProblem extends CacheKeys {
   /** Names the inputs and expected outputs, which the key leaves out. Null where nothing gives the right answer. */
   data: string | null;
   space: Space;
@@ -18,7 +18,7 @@ export interface SearchProblem extends Keys {
   isEligible(point: Point): boolean;
 }
 
-export interface Request extends Access, Pick<Setting, 'signal' | 'stop' | 'emit'> {
+export interface Request extends CacheAccess, Pick<Setting, 'signal' | 'stop' | 'emit'> {
   fresh?: boolean;
   /** Why the device may not be used now, if it may not. */
   unavailable?: 'busy' | 'nested';
@@ -34,7 +34,7 @@ export interface Decided extends Pick<
   hit: CacheHit | null;
 }
 
-function entryOf(key: string, found: Found, budget: number, banned: string[]): Entry {
+function entryOf(key: string, found: SearchResult, budget: number, banned: string[]): Entry {
   const brief = (candidate: CandidateResult): Entry['candidates'][number] => ({
     ...candidate,
     finding: null,
@@ -59,7 +59,7 @@ async function firstEligible({ space, isEligible }: SearchProblem): Promise<Poin
   return null;
 }
 
-async function untuned(searchProblem: SearchProblem, source: Source): Promise<Decided> {
+async function untuned(searchProblem: SearchProblem, source: DecisionSource): Promise<Decided> {
   const first = await firstEligible(searchProblem);
   const winner = first && { variant: first.variant, config: first.config };
   const candidates = await withUntried(searchProblem.space, first ? [untried(first)] : [], () => null);
@@ -97,7 +97,7 @@ export async function decide(searchProblem: SearchProblem, cache: TuningCache, r
 
   const ownKey = keyOn(searchProblem.key, data);
   const warnings = new Set<string>();
-  const reading: Access = { policy, warn: (message) => warnings.add(message) };
+  const reading: CacheAccess = { policy, warn: (message) => warnings.add(message) };
   const own = { key: ownKey, formerKey: searchProblem.formerKey && keyOn(searchProblem.formerKey, data) };
   const known = (await cache.find(own, reading)) ?? (await cache.find(searchProblem, reading));
   for (const message of warnings) request.warn(message);

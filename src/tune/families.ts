@@ -6,7 +6,7 @@ import { callStepsOf } from '../contract/steps.ts';
 import { chooseConfig, combinationsOf, conditionsOf } from '../plan/config.ts';
 import { receivedBy, type Workload } from '../plan/workload.ts';
 import type { Family } from './space.ts';
-import type { ProblemSummary, Scope } from './types.ts';
+import type { DecisionScope, ProblemSummary } from './types.ts';
 
 function familyOf(variant: Variant, workload: Workload): Family {
   // Every combination of a broken variant is broken alike.
@@ -35,7 +35,7 @@ export function familiesOf(variants: Variant[], workload: Workload): Family[] {
     .filter((family) => family.admits([]));
 }
 
-export function scopeOf(variants: Variant[]): Scope {
+export function decisionScope(variants: Variant[]): DecisionScope {
   const calling = variants.filter(({ steps }) => callStepsOf(steps).length > 0).length;
   return calling === 0 ? 'kernel' : calling < variants.length ? 'fusion' : 'pipeline';
 }
@@ -53,13 +53,13 @@ function sweepOf({ kernel, case: one }: Pick<Workload, 'kernel' | 'case'>): Prob
   return dims.length > 0 ? { name: one.sweep!.name ?? dims.join(', '), dims } : null;
 }
 
-export function summarize(
+export function summarizeProblem(
   on: Pick<Workload, 'kernel' | 'case' | 'key'>,
   variants: Variant[],
   families: Family[],
 ): Omit<ProblemSummary, 'chosen'> {
   return {
-    ...{ kernel: on.kernel.name, case: on.case.name, dtypes: on.key.dtypes, scope: scopeOf(variants) },
+    ...{ kernel: on.kernel.name, case: on.case.name, dtypes: on.key.dtypes, scope: decisionScope(variants) },
     dims: Object.fromEntries(on.case.dims),
     sweep: sweepOf(on),
     variants: families.map(({ name, tune }) => ({ name, tune })),

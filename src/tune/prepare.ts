@@ -24,7 +24,7 @@ export type PreparedKernel = PreparedOperation<
   Promise<Outcome<Operands>>
 >;
 
-export interface PrepareOptions extends TuneOptions {
+export interface PrepareRequest extends TuneOptions {
   /** The prepared build has no loop guard. A kernel with loops takes other inputs only if you trust it to end on them. */
   trustInputs?: boolean;
 }
@@ -32,7 +32,7 @@ export interface PrepareOptions extends TuneOptions {
 async function executableFor(
   tuner: Tuner,
   settled: Settled,
-  options: PrepareOptions,
+  options: PrepareRequest,
 ): Promise<Executable<Operands, Promise<Outcome<Operands>>>> {
   const { hit, decision } = settled;
   // It outlives the request, and so the request's signals.
@@ -77,7 +77,7 @@ async function executableFor(
 }
 
 /** The selection must come to one case and dtype key. What is chosen for it needs no search. */
-export function prepare(tuner: Tuner, project: Project, options: PrepareOptions): Promise<Outcome<PreparedKernel>> {
+export function prepare(tuner: Tuner, project: Project, options: PrepareRequest): Promise<Outcome<PreparedKernel>> {
   return captureAsync(async () => {
     const problems = problemsOf(project, options.selection ?? {});
     const { length } = problems;

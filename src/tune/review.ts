@@ -1,7 +1,7 @@
 import { captureAsync } from '../base/outcome.ts';
 import { compare } from '../timing/compare.ts';
 import { Sampler } from '../timing/sampler.ts';
-import type { Access, CacheHit, TuningCache } from './cache.ts';
+import type { CacheAccess, CacheHit, TuningCache } from './cache.ts';
 import type { Evaluator, OpenBenchmark } from './evaluator.ts';
 import { idOf } from './space.ts';
 
@@ -11,7 +11,7 @@ export async function review(
   cache: TuningCache,
   hit: CacheHit,
   pairs: number,
-  access: Access,
+  access: CacheAccess,
 ): Promise<boolean> {
   const { winner, baseline } = hit.entry;
   if (idOf(winner) === idOf(baseline)) return false;

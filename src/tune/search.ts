@@ -19,7 +19,7 @@ import type { Decision, Ending, SearchSummary } from './types.ts';
 const STRATEGIES = { exhaustive, random, local, model };
 
 /** Its candidates are those that were tried. */
-export interface Found extends Pick<Decision, 'winner' | 'baseline' | 'speedup' | 'candidates'> {
+export interface SearchResult extends Pick<Decision, 'winner' | 'baseline' | 'speedup' | 'candidates'> {
   search: SearchSummary;
 }
 
@@ -36,7 +36,7 @@ function knowledgeOf(space: Space, { policy, results, open, closed }: Trials): K
 const choiceOf = (state: CandidateState | null): Choice | null =>
   state && { variant: state.point.variant, config: state.point.config };
 
-export async function search(space: Space, setting: Setting): Promise<Found> {
+export async function search(space: Space, setting: Setting): Promise<SearchResult> {
   const listed = await space.list();
   const trials = new Trials(setting);
   const { policy, results } = trials;

@@ -23,7 +23,7 @@ interface Reached extends Decided, Pick<Decision, 'sanitized'> {
 /** The least share of the budget that a pipeline keeps, however long its kernels took. */
 const OWN_SHARE = 0.5;
 
-export class Session {
+export class TuningSession {
   readonly diagnostics: Diagnostic[] = [];
 
   constructor(

@@ -1,7 +1,7 @@
 // Which candidates a decision lists.
 import { KEPT } from './entry.ts';
 import { untried } from './results.ts';
-import type { Found } from './search.ts';
+import type { SearchResult } from './search.ts';
 import { idOf, type Point, type Space } from './space.ts';
 import type { CandidateResult } from './types.ts';
 
@@ -25,7 +25,7 @@ export async function withUntried(
 }
 
 /** At most `count`, in their order. The slowest go first, and never the winner or the baseline. */
-export function fewer({ candidates, winner, baseline }: Found, count: number): CandidateResult[] {
+export function fewer({ candidates, winner, baseline }: SearchResult, count: number): CandidateResult[] {
   const ids = [winner, baseline].flatMap((choice) => (choice ? idOf(choice) : []));
   const rank = ({ id, ratio }: CandidateResult): number => (ids.includes(id) ? -1 : (ratio ?? Number.MAX_VALUE));
   const kept = new Set(candidates.toSorted((a, b) => rank(a) - rank(b)).slice(0, count));

@@ -6,7 +6,7 @@ import type { Choice } from '../verify/candidate.ts';
 import type { Problem, Verified } from '../verify/problem.ts';
 import { isRight, type Result, type TunedMark } from '../verify/result.ts';
 import type { Selection } from '../verify/select.ts';
-import { isBanned, type Access, type CacheHit } from './cache.ts';
+import { isBanned, type CacheAccess, type CacheHit } from './cache.ts';
 import { withCallees } from './callees.ts';
 import type { Candidates } from './candidates.ts';
 import { DeviceEvaluator } from './device-evaluator.ts';
@@ -23,7 +23,7 @@ export class TunedRun {
     private readonly tuner: Tuner,
     private readonly candidates: Candidates,
     private readonly hit: CacheHit,
-    private readonly access: Access,
+    private readonly access: CacheAccess,
   ) {
     this.variant = candidates.variantOf(hit.entry.winner);
   }

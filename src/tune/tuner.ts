@@ -10,10 +10,10 @@ import { diagnosticsOf, nothingRan, ownedBy, problemsOf, type Selection } from '
 import { TuningCache } from './cache.ts';
 import { Candidates } from './candidates.ts';
 import type { Request } from './decide.ts';
-import { summarize } from './families.ts';
+import { summarizeProblem } from './families.ts';
 import { idleNames } from './idle.ts';
 import { POLICY, type Policy } from './policy.ts';
-import { Session, type Settled } from './session.ts';
+import { TuningSession, type Settled } from './session.ts';
 import type { CacheStore, Decision, TuneEvent, TuneOptions, TuneProgress, TuneReport } from './types.ts';
 
 /** Runs `work` once the device is free of all that was asked for before. */
@@ -83,7 +83,7 @@ export class Tuner {
     unavailable?: Request['unavailable'],
   ): Promise<TuneReport> {
     const { selection = {}, signal, stop } = options;
-    const session = new Session(this.cache, options, unavailable);
+    const session = new TuningSession(this.cache, options, unavailable);
     const ending = AbortSignal.any([signal, stop].filter((one) => one !== undefined));
     const problems = problemsOf(project, selection, { ...this.context, signal: ending });
     const decisions: Decision[] = [];
@@ -111,7 +111,7 @@ export class Tuner {
       if (planned?.ok === false) session.diagnostics.push(...planned.diagnostics.map(asWarning));
       const adopted = planned?.ok ? planned.value : null;
       const chosen = adopted && { variant: variant!.name, config: adopted.plan.config, calls: callsOf(adopted) };
-      const summary = { ...summarize(problem, problem.variants, candidates.value.space.families), chosen };
+      const summary = { ...summarizeProblem(problem, problem.variants, candidates.value.space.families), chosen };
       emit({ kind: 'problem', problem: summary, index, count: problems.length });
       const settled = await session.settle(candidates.value, summary, adopted, emit);
       if (!settled) break;

@@ -5,12 +5,12 @@ import type { Coverage } from '../verify/sanitized.ts';
 import type { PolicyInput } from './policy.ts';
 
 export const STATUSES = ['measured', 'noisy', 'pruned', 'wrong', 'error', 'not-tried'] as const;
-export type Status = (typeof STATUSES)[number];
+export type CandidateStatus = (typeof STATUSES)[number];
 
 export interface CandidateResult extends Choice {
   /** Distinct within a decision, and readable: `tiled TILE=16 LANES=8`. */
   id: string;
-  status: Status;
+  status: CandidateStatus;
   /** Why it has that status, for people; null for a plain `measured`. */
   reason: string | null;
   /** Where a `wrong` or `error` points in the user's files. Null in a decision from the cache. */
@@ -42,14 +42,14 @@ export interface Lead {
 }
 
 /** `kernel`: variants of one kernel. `fusion`: some of them call other kernels. `pipeline`: all of them do. */
-export type Scope = 'kernel' | 'fusion' | 'pipeline';
+export type DecisionScope = 'kernel' | 'fusion' | 'pipeline';
 
 /** What one decision is about: a kernel on one case and dtype key. */
 export interface ProblemSummary {
   kernel: string;
   case: string;
   dtypes: string[];
-  scope: Scope;
+  scope: DecisionScope;
   dims: Record<string, number>;
   /** The sweep that the case is part of, and the dims that it varies. */
   sweep: { name: string; dims: string[] } | null;
@@ -61,7 +61,7 @@ export interface ProblemSummary {
   chosen: (Choice & { calls: CallChoice[] }) | null;
 }
 
-export type Source =
+export type DecisionSource =
   | 'tuned'
   | 'memory-cache'
   | 'disk-cache'
@@ -87,7 +87,7 @@ export interface SearchSummary {
 }
 
 export interface Decision extends ProblemSummary {
-  source: Source;
+  source: DecisionSource;
   /** The baseline, where nothing beats it; null only where nothing is right. */
   winner: Choice | null;
   /** The first eligible candidate that is right; null where none was checked. */

@@ -10,8 +10,8 @@ import { JobNote } from '../ui/JobNote.tsx';
 import { Message } from '../ui/text.tsx';
 import './check.css';
 import { cancelCheck, startCheck } from './control.ts';
-import { Status } from './parts.tsx';
-import { Report } from './Report.tsx';
+import { StatusBadge } from './parts.tsx';
+import { ReportView } from './Report.tsx';
 import { verdictOf } from './verdict.ts';
 
 const INTRO = [
@@ -75,7 +75,8 @@ export default function CheckPanel(): JSX.Element {
                   aria-pressed={variant === shown.report.variant}
                   onClick={() => update('check', { picked: variant })}
                 >
-                  <b className="mono">{variant}</b> <Status status={status} stale={stale} /> <Message text={text} />
+                  <b className="mono">{variant}</b> <StatusBadge status={status} stale={stale} />{' '}
+                  <Message text={text} />
                 </button>
               </li>
             ))}
@@ -91,7 +92,7 @@ export default function CheckPanel(): JSX.Element {
         <div className="padded stack">
           <JobNote note={note} job="A check" />
           {outlined && !kernel && <p>There is no kernel to check. Problems, below, lists any error in the contract.</p>}
-          {shown && <Report key={shown.report.variant} report={shown.report} stale={shown.stale} />}
+          {shown && <ReportView key={shown.report.variant} report={shown.report} stale={shown.stale} />}
           {!shown &&
             !busy &&
             INTRO.map((text) => (

@@ -2,7 +2,7 @@ import type { JSX } from 'react';
 import { counted, formatNumber } from '../../base/count.ts';
 import type { PrecisionFigures, Traffic as TrafficFigures } from '../../check/summary.ts';
 import { Message } from '../ui/text.tsx';
-import { Part } from './parts.tsx';
+import { ReportSection } from './parts.tsx';
 
 const MEASURES = { max_ulp: 'ULP', max_relative: 'Relative', max_absolute: 'Absolute' };
 const MOST_BARS = 10;
@@ -23,11 +23,11 @@ function figure(value: number): string {
   return value < 1e-3 || value >= 1e6 ? value.toExponential(2) : value.toPrecision(3);
 }
 
-export function Precision({ elements, measures, histogram }: PrecisionFigures): JSX.Element {
+export function PrecisionTable({ elements, measures, histogram }: PrecisionFigures): JSX.Element {
   const bars = barsOf(histogram);
   const most = Math.max(1, ...bars.map(({ count }) => count));
   return (
-    <Part title="Precision">
+    <ReportSection title="Precision">
       <table className="figures" aria-label="Worst errors">
         <thead>
           <tr>
@@ -71,18 +71,18 @@ export function Precision({ elements, measures, histogram }: PrecisionFigures): 
           ))}
         </tbody>
       </table>
-    </Part>
+    </ReportSection>
   );
 }
 
-export function Traffic({ case: name, dtypes, declared, distinct, accessed }: TrafficFigures): JSX.Element {
+export function TrafficTable({ case: name, dtypes, declared, distinct, accessed }: TrafficFigures): JSX.Element {
   const rows = [
     ['Declared by `bytes_moved`', declared],
     ['Touched, each byte once', distinct],
     ['Touched, over all accesses', accessed],
   ] as const;
   return (
-    <Part title="Bytes">
+    <ReportSection title="Bytes">
       <table className="figures">
         <caption>
           <Message text={`On \`${name}\` with the dtypes ${dtypes.join(', ')}`} />
@@ -100,6 +100,6 @@ export function Traffic({ case: name, dtypes, declared, distinct, accessed }: Tr
           ))}
         </tbody>
       </table>
-    </Part>
+    </ReportSection>
   );
 }

@@ -4,12 +4,12 @@ import type { CheckSummary } from '../../check/summary.ts';
 import { MAX_PRINTS } from '../../gpu/allot.ts';
 import type { Print } from '../../verify/sanitized.ts';
 import { useSession } from '../session/store.ts';
-import { heads, LongTable, type Column } from '../ui/LongTable.tsx';
+import { heads, LongTable, type ColumnHead } from '../ui/LongTable.tsx';
 import { Picker } from '../ui/Picker.tsx';
 import { matcher, SearchBox } from '../ui/search.tsx';
 import { SourceLink } from '../ui/text.tsx';
 import { selectionOf } from '../worker/outline.ts';
-import { Part } from './parts.tsx';
+import { ReportSection } from './parts.tsx';
 import type { Follow } from './since.ts';
 import type { VariantReport } from './verdict.ts';
 
@@ -50,7 +50,7 @@ function Table({ prints, follow }: { prints: CheckSummary['prints']; follow: Fol
   const dispatches = rows[0]?.dispatch !== rows.at(-1)?.dispatch;
   const idColumns = [...(dispatches ? ['Dispatch'] : []), 'Thread', 'Workgroup', 'Local'];
   const head = heads(
-    ...idColumns.map((name): Column => [name, `${5.2 + axes}rem`, true]),
+    ...idColumns.map((name): ColumnHead => [name, `${5.2 + axes}rem`, true]),
     ['Line', '9.5rem'],
     ['Values'],
   );
@@ -96,12 +96,12 @@ export function Prints({ report, follow }: { report: VariantReport; follow: Foll
   const prints = report.summary?.prints ?? [];
   if (prints.length === 0 && !report.prints) return null;
   return (
-    <Part title="debug_print">
+    <ReportSection title="debug_print">
       {prints.length > 0 ? (
         <Table prints={prints} follow={follow} />
       ) : (
         <p>Nothing was printed. Calls are recorded on the written cases that are small enough to sanitize.</p>
       )}
-    </Part>
+    </ReportSection>
   );
 }

@@ -8,8 +8,8 @@ import { useBusy } from '../session/useJob.ts';
 import { heads, LongTable } from '../ui/LongTable.tsx';
 import { Message, SourceLink } from '../ui/text.tsx';
 import { startCheck } from './control.ts';
-import { Precision, Traffic } from './Figures.tsx';
-import { Part, Status } from './parts.tsx';
+import { PrecisionTable, TrafficTable } from './Figures.tsx';
+import { ReportSection, StatusBadge } from './parts.tsx';
 import { Prints } from './Prints.tsx';
 import { Shrunk } from './Shrunk.tsx';
 import { followed, follower, type Follow } from './since.ts';
@@ -17,11 +17,11 @@ import { foundIn, gapsIn, type VariantReport } from './verdict.ts';
 
 function Claims({ claims, stale, follow }: { claims: Claim[]; stale: boolean; follow: Follow }): JSX.Element {
   return (
-    <Part title="Claims">
+    <ReportSection title="Claims">
       <ul className="claims">
         {claims.map(({ kind, title, status, detail, span }) => (
           <li key={kind} data-claim={kind} data-status={status} data-stale={stale || undefined}>
-            <Status status={status} stale={stale} />
+            <StatusBadge status={status} stale={stale} />
             <p>
               <Message text={title} />
               <small>
@@ -32,7 +32,7 @@ function Claims({ claims, stale, follow }: { claims: Claim[]; stale: boolean; fo
           </li>
         ))}
       </ul>
-    </Part>
+    </ReportSection>
   );
 }
 
@@ -40,7 +40,7 @@ function Findings({ report, follow }: { report: VariantReport; follow: Follow })
   const found = new Map(foundIn(report).map((one) => [followed(one.finding, follow), one]));
   if (found.size === 0) return null;
   return (
-    <Part title="Findings">
+    <ReportSection title="Findings">
       <ProblemList
         diagnostics={[...found.keys()]}
         extra={(finding) => {
@@ -53,7 +53,7 @@ function Findings({ report, follow }: { report: VariantReport; follow: Follow })
           );
         }}
       />
-    </Part>
+    </ReportSection>
   );
 }
 
@@ -91,7 +91,13 @@ function Cases({ results }: { results: CheckResult[] }): JSX.Element {
   );
 }
 
-export const Report = memo(function Report({ report, stale }: { report: VariantReport; stale: boolean }): JSX.Element {
+export const ReportView = memo(function Report({
+  report,
+  stale,
+}: {
+  report: VariantReport;
+  stale: boolean;
+}): JSX.Element {
   const busy = useBusy('check');
   const { kernel, variant, revision, summary, selection } = report;
   const project = useSession(({ project }) => project);
@@ -116,29 +122,29 @@ export const Report = memo(function Report({ report, stale }: { report: VariantR
       <div className="parts-of-check stack" data-stale={stale || undefined}>
         <Findings report={report} follow={follow} />
         {summary && summary.counterexamples.length > 0 && (
-          <Part title="Shrunk cases">
+          <ReportSection title="Shrunk cases">
             {summary.counterexamples.map((found, i) => (
               <Shrunk key={i} report={report} found={found} />
             ))}
-          </Part>
+          </ReportSection>
         )}
         {gaps.length > 0 && (
-          <Part title="Not tested">
+          <ReportSection title="Not tested">
             {gaps.map((gap) => (
               <p key={gap}>
                 <Message text={gap} />
               </p>
             ))}
-          </Part>
+          </ReportSection>
         )}
         {summary && <Prints report={report} follow={follow} />}
         {summary && <Claims claims={summary.claims} stale={stale} follow={follow} />}
-        {summary?.precision && <Precision {...summary.precision} />}
-        {summary?.traffic && <Traffic {...summary.traffic} />}
+        {summary?.precision && <PrecisionTable {...summary.precision} />}
+        {summary?.traffic && <TrafficTable {...summary.traffic} />}
         {summary && summary.portability.length > 0 && (
-          <Part title="Portability">
+          <ReportSection title="Portability">
             <ProblemList diagnostics={summary.portability.map((warning) => followed(warning, follow))} />
-          </Part>
+          </ReportSection>
         )}
         {report.results.length > 0 && <Cases results={report.results} />}
       </div>

@@ -2,7 +2,7 @@
 import type { Counterexample } from '../../check/summary.ts';
 import { writeResult } from '../files/actions.ts';
 import { abandonJob, choose, mayStart, requestJob } from '../session/runs.ts';
-import { core, type Ending } from '../session/scheduler.ts';
+import { core, type JobEnding } from '../session/scheduler.ts';
 import { update, useSession } from '../session/store.ts';
 import type { JobEvent, OverviewEvent } from '../worker/jobs.ts';
 import { chosenKernel } from '../worker/outline.ts';
@@ -68,7 +68,7 @@ function onEvent(event: JobEvent<'check'>): void {
   }
 }
 
-function onEnd({ status }: Ending<'check'>): void {
+function onEnd({ status }: JobEnding<'check'>): void {
   const state = status === 'done' ? 'done' : 'cancelled';
   amend(
     () => true,

@@ -20,14 +20,14 @@ export interface VariantReport extends OfVariant {
   state: 'running' | 'done' | 'cancelled';
 }
 
-export interface Verdict {
+export interface ReportStatus {
   status: 'clean' | 'broken' | 'partly-tested' | 'not-tested' | 'checking' | 'unfinished';
   /** Reads on from the status. Names in backticks are code. */
   text: string;
 }
 
 /** A finding, with the first result that had it, and how many did. */
-export interface Found {
+export interface CountedFinding {
   finding: Diagnostic;
   on: CheckResult;
   count: number;
@@ -42,8 +42,8 @@ export function faultOf({ code, file, line, related = [] }: Diagnostic): string 
 }
 
 /** Errors first. Why a case was skipped is among the gaps. */
-export function foundIn({ results }: VariantReport): Found[] {
-  const all = new Map<string, Found>();
+export function foundIn({ results }: VariantReport): CountedFinding[] {
+  const all = new Map<string, CountedFinding>();
   for (const on of results.filter(({ verdict }) => verdict !== 'skipped')) {
     for (const [fault, finding] of new Map(on.findings.map((one) => [faultOf(one), one]))) {
       const known = all.get(fault) ?? { finding, on, count: 0 };
@@ -77,7 +77,7 @@ export function gapsIn({ results, summary }: VariantReport): string[] {
   return [...lines, ...(summary?.notes ?? [])];
 }
 
-export function verdictOf({ results, summary, state, selection }: VariantReport): Verdict {
+export function verdictOf({ results, summary, state, selection }: VariantReport): ReportStatus {
   const failures = results.filter(failed);
   const tried = results.filter(({ verdict }) => verdict !== 'skipped');
   const cases = counted(tried.length, 'case');

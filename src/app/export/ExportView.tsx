@@ -1,4 +1,3 @@
-import './export.css';
 import { useEffect, useEffectEvent, useState, type JSX } from 'react';
 import { subjectOf } from '../../verify/result.ts';
 import { usePage } from '../session/page.ts';
@@ -9,7 +8,8 @@ import { useBusy, useJob } from '../session/useJob.ts';
 import { Picker } from '../ui/Picker.tsx';
 import { Message } from '../ui/text.tsx';
 import { single } from '../worker/outline.ts';
-import { Outcome } from './Outcome.tsx';
+import './export.css';
+import { ExportResult } from './Outcome.tsx';
 
 function Working({ label, fraction }: { label: string; fraction?: number }): JSX.Element {
   return (
@@ -67,7 +67,7 @@ function Exporting({ variant }: { variant: string | undefined }): JSX.Element {
     const label = progress?.label || (searching ? 'Tuning…' : 'Verifying…');
     return <Working label={label} fraction={searching && progress?.label ? progress.fraction : undefined} />;
   }
-  if (ending.status === 'done') return <Outcome {...ending.value} onTune={() => beginTrusted(true)} />;
+  if (ending.status === 'done') return <ExportResult {...ending.value} onTune={() => beginTrusted(true)} />;
   if (ending.status === 'untrusted') {
     return (
       <div className="export-row">

@@ -57,7 +57,7 @@ function Problems({ diagnostics }: { diagnostics: Diagnostic[] }): JSX.Element {
   );
 }
 
-export function Outcome({ offer, diagnostics, onTune }: JobValue<'export'> & { onTune(): void }): JSX.Element {
+export function ExportResult({ offer, diagnostics, onTune }: JobValue<'export'> & { onTune(): void }): JSX.Element {
   if (!offer) {
     return (
       <div role="alert">

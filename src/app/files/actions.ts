@@ -113,7 +113,7 @@ export function additionMistake(project: Project, files: Project): string | unde
 }
 
 /** Replaces files so that the editor can undo it, and shows the place that changed. */
-export function rewrite(files: Iterable<[path: string, text: string]>, at: Span): void {
+export function rewriteFiles(files: Iterable<[path: string, text: string]>, at: Span): void {
   for (const [path, text] of files) {
     // The editor keeps a history only for a file that it has shown.
     showFile(path);
@@ -131,6 +131,6 @@ export async function writeResult<Edit extends { file: string; text: string; at:
   const outcome = await edit;
   if (useSession.getState().project !== project) return say('The text changed meanwhile, so nothing was written.');
   if (!outcome.ok) return say(`Nothing was written. ${outcome.diagnostics[0]!.message}`);
-  rewrite([[outcome.value.file, outcome.value.text]], outcome.value.at);
+  rewriteFiles([[outcome.value.file, outcome.value.text]], outcome.value.at);
   return outcome.value;
 }

@@ -3,7 +3,7 @@ import type { JSX } from 'react';
 import { examples } from 'virtual:projects';
 import { showDialog } from '../session/page.ts';
 import { Menu, MenuItem, MenuRule } from '../ui/Menu.tsx';
-import { open } from '../workspace/open.ts';
+import { openPlace } from '../workspace/open.ts';
 
 export function ExamplesMenu(): JSX.Element {
   return (
@@ -17,7 +17,7 @@ export function ExamplesMenu(): JSX.Element {
       {examples
         .filter(({ inGallery }) => !inGallery)
         .map(({ id, title }) => (
-          <MenuItem key={id} onSelect={() => open({ kind: 'example', id })}>
+          <MenuItem key={id} onSelect={() => openPlace({ kind: 'example', id })}>
             {title}
           </MenuItem>
         ))}

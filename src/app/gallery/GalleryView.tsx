@@ -1,11 +1,11 @@
-import './gallery.css';
 import { useState, type JSX } from 'react';
 import { cards, type Card } from 'virtual:gallery';
 import { closeDialog } from '../session/page.ts';
 import { Form } from '../ui/form.tsx';
 import { matcher, SearchBox } from '../ui/search.tsx';
 import { Message } from '../ui/text.tsx';
-import { open } from '../workspace/open.ts';
+import { openPlace } from '../workspace/open.ts';
+import './gallery.css';
 
 function KernelCard({ card, onOpen }: { card: Card; onOpen: () => void }): JSX.Element {
   const { title, blurb, inputs, outputs, variantNames } = card;
@@ -40,7 +40,7 @@ export function GalleryView(): JSX.Element {
   );
   const choose = ({ id }: Card): void => {
     closeDialog();
-    void open({ kind: 'example', id });
+    void openPlace({ kind: 'example', id });
   };
   return (
     <>

@@ -18,7 +18,7 @@ function Label({ job: name, idle, busy }: { job: JobName; idle: string; busy: st
 const leaveToPanel = (): void => {};
 
 /** Opens the panel, and checks one variant or all. */
-export function check(variant?: string): void {
+export function openCheck(variant?: string): void {
   showPanel('Check');
   import('../check/control.ts').then(({ startCheck }) => startCheck(variant), leaveToPanel);
 }
@@ -48,7 +48,11 @@ export function RunButton(): JSX.Element {
 export function CheckAndTuneButtons(): JSX.Element {
   return (
     <>
-      <button className="button" title="Look for races, bad indices and inputs that break it" onClick={() => check()}>
+      <button
+        className="button"
+        title="Look for races, bad indices and inputs that break it"
+        onClick={() => openCheck()}
+      >
         <ShieldCheck />
         <Label job="check" idle="Check" busy="Checking" />
       </button>

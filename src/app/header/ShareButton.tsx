@@ -1,7 +1,7 @@
 import { Link } from 'lucide-react';
 import { Popover } from 'radix-ui';
 import { lazy, useState, type JSX } from 'react';
-import { share, type Shared } from '../share/make.ts';
+import { makeLink, type Shared } from '../share/make.ts';
 import { Deferred } from '../ui/Deferred.tsx';
 
 const ShareSheet = lazy(() => import('../share/ShareSheet.tsx'));
@@ -12,14 +12,14 @@ export function ShareButton(): JSX.Element {
   function remake(timed: boolean): void {
     // The box follows the click at once, and the sheet stays shut if it was shut meanwhile.
     setShared((old) => old && { ...old, timed });
-    void share(timed).then((next) => setShared((old) => old && next));
+    void makeLink(timed).then((next) => setShared((old) => old && next));
   }
 
   return (
     <Popover.Root
       open={shared !== null}
       // Not in the sheet: Safari lets only a click itself write to the clipboard.
-      onOpenChange={(open) => (open ? void share(false).then(setShared) : setShared(null))}
+      onOpenChange={(open) => (open ? void makeLink(false).then(setShared) : setShared(null))}
     >
       <Popover.Trigger className="button" title="Copy a link, an embed or the results">
         <Link />

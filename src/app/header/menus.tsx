@@ -1,4 +1,3 @@
-import '../workspace/workspace.css';
 import {
   Check,
   ClipboardPaste,
@@ -18,15 +17,16 @@ import { askForShader } from '../import/PasteButton.tsx';
 import { showDialog, usePage } from '../session/page.ts';
 import { useSession } from '../session/store.ts';
 import { listWork } from '../storage/library.ts';
-import type { Head, Origin } from '../storage/schema.ts';
+import type { Head, WorkOrigin } from '../storage/schema.ts';
 import { FileInput } from '../ui/form.tsx';
 import { Menu, MenuItem, MenuRule } from '../ui/Menu.tsx';
 import { DiskStatus } from '../workspace/disk/DiskStatus.tsx';
 import { deleteOpenWork, duplicate } from '../workspace/manage.ts';
-import { open } from '../workspace/open.ts';
+import { openPlace } from '../workspace/open.ts';
 import { FOLDER_URL } from '../workspace/sources.ts';
+import '../workspace/workspace.css';
 
-export const ORIGINS: Record<Origin, string> = {
+export const ORIGINS: Record<WorkOrigin, string> = {
   example: 'example',
   link: 'shared link',
   folder: 'folder',
@@ -78,14 +78,14 @@ function WorkItems({ work }: { work: Head[] }): JSX.Element {
     <>
       {(FOLDER_URL || listed.length > 0) && <MenuRule />}
       {FOLDER_URL && (
-        <MenuItem onSelect={() => served || open({ kind: 'folder' })}>
+        <MenuItem onSelect={() => served || openPlace({ kind: 'folder' })}>
           {served ? OPEN_NOW : <FolderOpen />}
           Served folder
           <small>on disk</small>
         </MenuItem>
       )}
       {listed.map(({ id, title, origin, savedAt }) => (
-        <MenuItem key={id} onSelect={() => open({ kind: 'saved', id })}>
+        <MenuItem key={id} onSelect={() => openPlace({ kind: 'saved', id })}>
           {id === savedAs ? OPEN_NOW : <span className="lucide" />}
           <span className="clipped">{title}</span>
           <small>
@@ -105,7 +105,7 @@ export function WorkMenu(): JSX.Element {
   return (
     <>
       <Menu label="Your work" icon={<Folder />} onOpen={() => void listWork().then(setWork)}>
-        <MenuItem onSelect={() => open({ kind: 'new' })}>
+        <MenuItem onSelect={() => openPlace({ kind: 'new' })}>
           <FilePlus />
           New project
         </MenuItem>

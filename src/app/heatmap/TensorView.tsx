@@ -3,7 +3,7 @@ import { coordinatesOf, elementCount } from '../../tensor/shape.ts';
 import type { OutputView } from '../../verify/compare.ts';
 import { arrowOf, pointerHandlers } from '../ui/cells.ts';
 import { Legend } from './Legend.tsx';
-import { paintMap, sizeOf, type MapKind } from './paint.ts';
+import { canvasSize, paintMap, type MapKind } from './paint.ts';
 import { binAt, binsOf, nextWrong, planeOf, type Bins } from './plane.ts';
 import { Readout } from './Readout.tsx';
 
@@ -42,7 +42,7 @@ function Heatmap({ kind, view, bins, cursor, onHover, onPick }: MapProps): JSX.E
           ref={canvas}
           role="img"
           aria-label={`${kind} heatmap`}
-          {...sizeOf(bins)}
+          {...canvasSize(bins)}
           {...pointerHandlers(bins, elementAt, onHover, onPick)}
         />
         <span className="ring" style={ring} />

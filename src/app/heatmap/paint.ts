@@ -70,7 +70,7 @@ function colourAt(view: OutputView, bins: Bins, kind: MapKind, index: number): s
 }
 
 /** Cells are square where that makes a picture that is neither a sliver nor taller than it is wide. */
-export function sizeOf({ rows, columns }: Bins): { width: number; height: number } {
+export function canvasSize({ rows, columns }: Bins): { width: number; height: number } {
   const cell = Math.min(WIDTH / columns, 64);
   return { width: WIDTH, height: Math.round(Math.min(WIDTH, Math.max(48, rows * cell))) };
 }

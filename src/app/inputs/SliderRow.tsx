@@ -1,7 +1,7 @@
 import { useEffect, useId, useRef, useState, type JSX } from 'react';
 import type { Slider } from '../../inputs/sliders.ts';
 import { Message } from '../ui/text.tsx';
-import { moveSlider } from './live.ts';
+import { requestSliderMove } from './live.ts';
 
 interface Scale {
   min: number;
@@ -38,7 +38,7 @@ export function SliderRow({ name, kind, value, lock }: Slider): JSX.Element {
   function turn(to: number, dragged = false): void {
     const { step } = scale;
     if (Number.isFinite(to) && to !== value)
-      moveSlider({ name, value: to, step, onward: !dragged && Math.abs(to - value) < 1.5 * step });
+      requestSliderMove({ name, value: to, step, onward: !dragged && Math.abs(to - value) < 1.5 * step });
   }
 
   // React's `onChange` comes with each digit. The DOM's comes with Enter, an arrow, or leaving the field.

@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { useSession } from '../session/store.ts';
-import { moveSlider } from './live.ts';
+import { requestSliderMove } from './live.ts';
 
 const asked = vi.hoisted(() => []);
 
@@ -17,7 +17,7 @@ vi.mock('../session/runs.ts', () => ({
   choose: (choice) => useSession.setState({ choice, phase: 'running' }),
 }));
 
-const turn = (value) => moveSlider({ name: 'len', value, step: 1, onward: false });
+const turn = (value) => requestSliderMove({ name: 'len', value, step: 1, onward: false });
 
 test('a value that waits follows its case through a new name, and never goes into another case', async () => {
   useSession.setState({ choice: { case: 'len=1' } });

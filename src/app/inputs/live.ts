@@ -128,7 +128,7 @@ async function drain(): Promise<void> {
   update('sliders', { moving: false });
 }
 
-export function moveSlider(turning: Turning): void {
+export function requestSliderMove(turning: Turning): void {
   pending.set(turning.name, turning);
   update('sliders', ({ held }) => ({ held: { ...held, [turning.name]: turning.value } }));
   if (!useSession.getState().sliders.moving) void drain();

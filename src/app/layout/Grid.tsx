@@ -33,7 +33,7 @@ interface Props {
 }
 
 /** Two axes, with the address that each coordinate reads. */
-export function Grid({ layout, axes, at, marked, onMove }: Props): JSX.Element {
+export function LayoutGrid({ layout, axes, at, marked, onMove }: Props): JSX.Element {
   const { shape, clamp } = layout;
   const extent = extentOf(layout);
   // The cells that are drawn at each end of a long axis: fewer where addresses are wide.

@@ -7,15 +7,15 @@ import { useJob } from '../session/useJob.ts';
 import { Picker } from '../ui/Picker.tsx';
 import { SourceLink } from '../ui/text.tsx';
 import { singleSelectionOf } from '../worker/outline.ts';
-import { formOf, layoutOf, type Form } from './form.ts';
+import { formOf, parseLayoutFields, type LayoutFields } from './form.ts';
 import './layout.css';
 import { LayoutView } from './LayoutView.tsx';
 
 /** What there is to try where no operand is. */
 const SAMPLE: Layout = { shape: [3, 4], strides: [4, 1], offset: 0, clamp: { mode: 'mirror', value: 0 } };
 
-function Fields({ form, onChange }: { form: Form; onChange: (form: Form) => void }): JSX.Element {
-  const field = (label: string, key: Exclude<keyof Form, 'mode'>, placeholder: string): JSX.Element => (
+function Fields({ form, onChange }: { form: LayoutFields; onChange: (form: LayoutFields) => void }): JSX.Element {
+  const field = (label: string, key: Exclude<keyof LayoutFields, 'mode'>, placeholder: string): JSX.Element => (
     <label className="picker">
       <span>{label}</span>
       <input
@@ -46,7 +46,7 @@ export default function LayoutPanel(): JSX.Element | null {
   const answer = useJob(kernels ? { query: 'operands', args: [singleSelectionOf(kernels, choice)] } : null);
   const [picked, setPicked] = useState<string>();
   // What is typed here holds until the contract says something new about the operand.
-  const [tried, setTried] = useState<{ form: Form; over: string } | null>(null);
+  const [tried, setTried] = useState<{ form: LayoutFields; over: string } | null>(null);
   // A half-typed contract has no operands, and the last that it had stay on show.
   const [kept, setKept] = useState<OperandLayout[]>();
   if (!answer.data) return null;
@@ -59,7 +59,7 @@ export default function LayoutPanel(): JSX.Element | null {
   const { name = 'x', layout: stated = SAMPLE } = operand ?? {};
   const over = JSON.stringify([name, stated]);
   if (tried && tried.over !== over) setTried(null);
-  const layout = tried ? layoutOf(tried.form) : stated;
+  const layout = tried ? parseLayoutFields(tried.form) : stated;
   return (
     <div className="scroll">
       <div className="toolbar">

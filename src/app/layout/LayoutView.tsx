@@ -4,7 +4,7 @@ import type { ClampMode, Layout } from '../../base/layout.ts';
 import { clamped, extentOf } from '../../tensor/layout.ts';
 import { elementCount } from '../../tensor/shape.ts';
 import { Picker } from '../ui/Picker.tsx';
-import { BORDER, Grid, isInside, tintOf, type Axes } from './Grid.tsx';
+import { BORDER, isInside, LayoutGrid, tintOf, type Axes } from './Grid.tsx';
 import { elided, ownersOf, readAt, type Owners } from './memory.ts';
 
 const BORDERS: Record<ClampMode, string> = {
@@ -134,7 +134,7 @@ export function LayoutView({ name, layout }: { name: string; layout: Layout }): 
       <div className="layout-parts">
         <div className="layout-part">
           <h2 className="caption">Addresses of {counted(elementCount(shape), 'element')}, by coordinate</h2>
-          <Grid layout={layout} axes={axes} at={at} marked={marked} onMove={setChosen} />
+          <LayoutGrid layout={layout} axes={axes} at={at} marked={marked} onMove={setChosen} />
           <small>
             {shape.length > 0 && `Dashed cells are outside the shape. ${BORDERS[layout.clamp.mode]} `}
             In memory, a gap holds no element, and +2 says that two more share the cell.

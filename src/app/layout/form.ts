@@ -1,13 +1,13 @@
 // A layout as the text of its fields, and back.
-import { MAX_LAYOUT_RANK, type ClampMode, type Layout } from '../../base/layout.ts';
 import { counted } from '../../base/count.ts';
+import { MAX_LAYOUT_RANK, type ClampMode, type Layout } from '../../base/layout.ts';
 import { denseLayout, extentOf, leastOffset } from '../../tensor/layout.ts';
 
 /** Coordinates and addresses are `i32` in WGSL. */
 const MAX_EXTENT = 2 ** 31 - 1;
 
 /** Empty `strides` are dense, and an empty `offset` is the least that fits. */
-export interface Form {
+export interface LayoutFields {
   shape: string;
   strides: string;
   offset: string;
@@ -15,7 +15,7 @@ export interface Form {
   value: string;
 }
 
-export function formOf({ shape, strides, offset, clamp }: Layout): Form {
+export function formOf({ shape, strides, offset, clamp }: Layout): LayoutFields {
   return {
     shape: shape.join(', '),
     strides: String(strides) === String(denseLayout(shape).strides) ? '' : strides.join(', '),
@@ -32,7 +32,7 @@ function integersIn(text: string): number[] | null {
 }
 
 /** The layout, or what is wrong with the form. */
-export function layoutOf(form: Form): Layout | string {
+export function parseLayoutFields(form: LayoutFields): Layout | string {
   const [shape, given, offsets] = [form.shape, form.strides, form.offset].map(integersIn);
   if (!shape || shape.some((extent) => extent < 0)) return 'A shape is whole numbers from 0 to 2³¹ − 1, such as 4, 6.';
   if (shape.length > MAX_LAYOUT_RANK) return `A layout has at most ${MAX_LAYOUT_RANK} axes.`;

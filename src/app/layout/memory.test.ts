@@ -2,18 +2,18 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { addressOf, extentOf } from '../../tensor/layout.ts';
 import { coordinatesOf, elementCount } from '../../tensor/shape.ts';
-import { formOf, layoutOf } from './form.ts';
+import { formOf, parseLayoutFields } from './form.ts';
 import { elided, ownersOf } from './memory.ts';
 
 const parsed = (shape: string, strides = '', offset = '') =>
-  layoutOf({ shape, strides, offset, mode: 'mirror', value: '0' });
+  parseLayoutFields({ shape, strides, offset, mode: 'mirror', value: '0' });
 
 test("an address's owners are the elements that a visit to each finds there", () => {
   const axis = fc.record({ extent: fc.integer({ min: 0, max: 3 }), stride: fc.integer({ min: -5, max: 5 }) });
   fc.assert(
     fc.property(fc.array(axis, { maxLength: 5 }), (axes) => {
       const layout = parsed(axes.map(({ extent }) => extent).join(), axes.map(({ stride }) => stride).join());
-      expect(layoutOf(formOf(layout))).toEqual(layout);
+      expect(parseLayoutFields(formOf(layout))).toEqual(layout);
       const addresses = Array.from({ length: elementCount(layout.shape) }, (_, index) =>
         addressOf(layout, coordinatesOf(index, layout.shape)),
       );

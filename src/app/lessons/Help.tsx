@@ -4,7 +4,7 @@ import { Prose } from '../about/Prose.tsx';
 import { useSession } from '../session/store.ts';
 import { builtIn, startOver } from './course.ts';
 import { Goal } from './Goal.tsx';
-import { record, useProgress } from './progress.ts';
+import { recordProgress, useProgress } from './progress.ts';
 import { switchRevealed } from './solution.ts';
 import { useGrade } from './useGrade.ts';
 
@@ -50,7 +50,7 @@ export function Help({ lesson: { id, hints, solution } }: { lesson: LessonOutlin
       </ol>
       <div className="lesson-actions buttons">
         {hints.length > 0 && (
-          <button className="button" onClick={() => record(id, 'hints', more ? shown + 1 : undefined)}>
+          <button className="button" onClick={() => recordProgress(id, 'hints', more ? shown + 1 : undefined)}>
             {more ? `Hint ${shown + 1} of ${hints.length}` : 'Hide hints'}
           </button>
         )}

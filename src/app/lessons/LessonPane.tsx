@@ -1,18 +1,18 @@
-import './lessons.css';
-import '../ui/job.css';
 import { useDeferredValue, useEffect, useMemo, useRef, useState, type JSX } from 'react';
 import { Panel, Separator } from 'react-resizable-panels';
 import type { LessonOutline } from '../../lessons/lesson.ts';
 import { Prose, proseOf } from '../about/Prose.tsx';
 import { useSession } from '../session/store.ts';
 import { useJob } from '../session/useJob.ts';
+import '../ui/job.css';
 import { JobNote } from '../ui/JobNote.tsx';
 import { glanceAt } from '../workspace/glance.ts';
 import { builtIn, resume } from './course.ts';
 import { Goal } from './Goal.tsx';
 import { Help } from './Help.tsx';
 import { LessonBar } from './LessonBar.tsx';
-import { recall, record, useProgress } from './progress.ts';
+import './lessons.css';
+import { readProgress, recordProgress, useProgress } from './progress.ts';
 import { useGrade } from './useGrade.ts';
 
 /** The open lesson as it last resolved: null if it has not, and undefined until that is known. */
@@ -33,11 +33,11 @@ function useWorkRecord(id: string | undefined): void {
   useEffect(() => {
     // Somebody else's answer to a built-in lesson does not take the place of the student's own.
     if (!id || savedAs === null || (builtIn(id) && origin !== 'example')) return;
-    record(id, 'work', savedAs);
+    recordProgress(id, 'work', savedAs);
     const { closed } = useSession.getState();
     return () => {
       // It is still open, and has become another lesson or none.
-      if (!closed.aborted && recall(id, 'work') === savedAs) record(id, 'work', undefined);
+      if (!closed.aborted && readProgress(id, 'work') === savedAs) recordProgress(id, 'work', undefined);
     };
   }, [id, savedAs, origin]);
 }

@@ -2,8 +2,8 @@
 import { lessons } from 'virtual:projects';
 import { notify } from '../session/page.ts';
 import { useSession } from '../session/store.ts';
-import { open } from '../workspace/open.ts';
-import { recall, record } from './progress.ts';
+import { openPlace } from '../workspace/open.ts';
+import { readProgress, recordProgress } from './progress.ts';
 
 export interface BuiltIn {
   /** Its contract's `lesson.id`. That has no number, so progress outlives a change of order. */
@@ -23,24 +23,24 @@ export function builtIn(id: string | undefined): BuiltIn | undefined {
 
 /** Resolves to whether there was work to open. */
 export async function resume(id: string): Promise<boolean> {
-  const work = recall(id, 'work');
+  const work = readProgress(id, 'work');
   if (work === undefined) return false;
-  if (work === useSession.getState().savedAs || (await open({ kind: 'saved', id: work }))) return true;
-  record(id, 'work', undefined);
+  if (work === useSession.getState().savedAs || (await openPlace({ kind: 'saved', id: work }))) return true;
+  recordProgress(id, 'work', undefined);
   return false;
 }
 
 export async function openLesson({ id, example }: BuiltIn): Promise<void> {
-  if (!(await resume(id))) await open({ kind: 'example', id: example });
+  if (!(await resume(id))) await openPlace({ kind: 'example', id: example });
 }
 
 /** The work that is left stays saved. */
 export async function startOver({ id, example }: BuiltIn): Promise<void> {
   const { savedAs } = useSession.getState();
-  if (!(await open({ kind: 'example', id: example }))) return;
-  record(id, 'work', undefined);
-  record(id, 'hints', undefined);
+  if (!(await openPlace({ kind: 'example', id: example }))) return;
+  recordProgress(id, 'work', undefined);
+  recordProgress(id, 'hints', undefined);
   if (savedAs === null) return;
-  const action = { label: 'Go back', run: () => void open({ kind: 'saved', id: savedAs }) };
+  const action = { label: 'Go back', run: () => void openPlace({ kind: 'saved', id: savedAs }) };
   notify({ key: 'open', tone: 'info', text: 'This is the starter again. Your last try is in Your work.', action });
 }

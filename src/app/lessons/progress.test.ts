@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { usePage } from '../session/page.ts';
-import { recall, record } from './progress.ts';
+import { readProgress, recordProgress } from './progress.ts';
 
 // Browsers hold this, so it must be read for ever.
 const VERSION_1 = {
@@ -17,7 +17,7 @@ function store(entries = {}) {
   });
   return entries;
 }
-const facts = (id) => [recall(id, 'solved'), recall(id, 'hints'), recall(id, 'work')];
+const facts = (id) => [readProgress(id, 'solved'), readProgress(id, 'hints'), readProgress(id, 'work')];
 
 afterEach(() => vi.unstubAllGlobals());
 
@@ -26,17 +26,17 @@ test('version 1 is read and written', () => {
   expect(facts('assay/map')).toEqual([true, 2, '1x2y3z']);
   expect(facts('assay/guards')).toEqual([undefined, undefined, undefined]);
   const written = store();
-  record('assay/map', 'solved', true);
-  record('assay/map', 'hints', 2);
-  record('assay/map', 'work', '1x2y3z');
+  recordProgress('assay/map', 'solved', true);
+  recordProgress('assay/map', 'hints', 2);
+  recordProgress('assay/map', 'work', '1x2y3z');
   expect(written).toEqual(VERSION_1);
 });
 
 test('a write keeps what another tab has written meanwhile', () => {
   const entries = store();
-  record('assay/map', 'hints', 1);
+  recordProgress('assay/map', 'hints', 1);
   Object.assign(entries, VERSION_1);
-  record('assay/map', 'work', undefined);
+  recordProgress('assay/map', 'work', undefined);
   expect(facts('assay/map')).toEqual([true, 2, undefined]);
 });
 
@@ -50,7 +50,7 @@ test('a blocked store is said aloud, and progress lasts for the page', () => {
     throw new Error('Access is denied.');
   };
   vi.stubGlobal('localStorage', { getItem: refuse, setItem: refuse });
-  record('assay/scan', 'solved', true);
+  recordProgress('assay/scan', 'solved', true);
   expect(facts('assay/scan')).toEqual([true, undefined, undefined]);
   expect(usePage.getState().notices).toMatchObject([{ tone: 'error', text: expect.stringContaining('denied') }]);
 });

@@ -23,7 +23,7 @@ let warned = false;
 
 const keyOf = (id: string, fact: Fact): string => `assay.lessons.1.${fact}.${id}`;
 
-export function recall<F extends Fact>(id: string, fact: F): Value<F> {
+export function readProgress<F extends Fact>(id: string, fact: F): Value<F> {
   const key = keyOf(id, fact);
   try {
     const value: unknown = unsaved.has(key) ? unsaved.get(key) : JSON.parse(localStorage.getItem(key) ?? 'null');
@@ -34,7 +34,7 @@ export function recall<F extends Fact>(id: string, fact: F): Value<F> {
   }
 }
 
-export function record<F extends Fact>(id: string, fact: F, value: Value<F>): void {
+export function recordProgress<F extends Fact>(id: string, fact: F, value: Value<F>): void {
   const key = keyOf(id, fact);
   try {
     if (value === undefined) localStorage.removeItem(key);
@@ -60,5 +60,5 @@ function watch(onChange: () => void): () => void {
 
 /** It follows other tabs too. */
 export function useProgress<F extends Fact>(id: string, fact: F): Value<F> {
-  return useSyncExternalStore(watch, () => recall(id, fact));
+  return useSyncExternalStore(watch, () => readProgress(id, fact));
 }

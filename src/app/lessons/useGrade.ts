@@ -3,12 +3,12 @@ import type { Project } from '../../base/project.ts';
 import type { Grade } from '../../lessons/grade.ts';
 import { causeOf } from '../session/page.ts';
 import { trust } from '../session/runs.ts';
-import type { Ending } from '../session/scheduler.ts';
+import type { JobEnding } from '../session/scheduler.ts';
 import { useSession } from '../session/store.ts';
 import { useJob } from '../session/useJob.ts';
 import { fetchExample } from '../workspace/sources.ts';
 import { builtIn } from './course.ts';
-import { record } from './progress.ts';
+import { recordProgress } from './progress.ts';
 
 export interface Grader {
   /** Null unless grading is under way. */
@@ -23,7 +23,7 @@ export interface Grader {
   stop(): void;
 }
 
-function noteOn(ending: Ending<'grade'> | undefined): string | null {
+function noteOn(ending: JobEnding<'grade'> | undefined): string | null {
   if (ending?.status === 'no-adapter') return 'Grading runs the kernel, and this browser has no WebGPU.';
   if (ending?.status !== 'done') return ending ? 'Grading was stopped before it ended.' : null;
   return ending.value ? null : 'The contract has a mistake: see Problems.';
@@ -36,7 +36,7 @@ export function useGrade(id: string, whose: 'student' | 'solution'): Grader {
     { kind: 'grade', solution: whose === 'solution' },
     {
       onEnd(ending) {
-        if (ending.status === 'done' && ending.value?.met && whose === 'student') record(id, 'solved', true);
+        if (ending.status === 'done' && ending.value?.met && whose === 'student') recordProgress(id, 'solved', true);
       },
     },
   );

@@ -1,6 +1,6 @@
 import type { JSX } from 'react';
 import { isError } from '../../base/diagnostic.ts';
-import type { Lowering } from '../../engine/queries/inspect.ts';
+import type { LoweredVariant } from '../../engine/queries/inspect.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
 import { useSession } from '../session/store.ts';
 import { Picker } from '../ui/Picker.tsx';
@@ -46,7 +46,7 @@ export function SidePickers({ shown: { variant, set, lowering }, step, onPick }:
 }
 
 /** Says why a variant has no steps. */
-export function NotLowered({ variant, lowering }: { variant: string; lowering: Lowering }): JSX.Element {
+export function NotLowered({ variant, lowering }: { variant: string; lowering: LoweredVariant }): JSX.Element {
   const { diagnostics } = lowering;
   return (
     <div className="scroll padded">

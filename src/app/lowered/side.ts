@@ -1,7 +1,7 @@
 // Which lowering is on show. The Lowered and Specializations panels share it.
 import { useEffect, useMemo } from 'react';
 import { useShallow } from 'zustand/react/shallow';
-import type { Lowering } from '../../engine/queries/inspect.ts';
+import type { LoweredVariant } from '../../engine/queries/inspect.ts';
 import type { VariantOutline } from '../../engine/queries/overview.ts';
 import { keyOf } from '../../verify/result.ts';
 import { kernelOf, update, useSession, watchSession, type Session } from '../session/store.ts';
@@ -30,7 +30,7 @@ function variantOf(variants: VariantOutline[], side: Side, file: string | null):
 }
 
 /** The lowerings on the screen. They hold the files of the kernels that a variant calls, which its outline does not. */
-const onShow = new Set<Lowering>();
+const onShow = new Set<LoweredVariant>();
 
 /** The main side follows the editor, but only to a file that is another variant's and not its own. */
 function followEditor(now: Session, before: Session): void {
@@ -60,7 +60,7 @@ export interface Shown {
   variant: VariantOutline | undefined;
   /** The tune values that were picked or else tuned, and that the contract still lists. */
   set: Record<string, number>;
-  lowering: { value: Lowering; stale: boolean } | null;
+  lowering: { value: LoweredVariant; stale: boolean } | null;
 }
 
 export function useShown(side: Side | null): Shown {

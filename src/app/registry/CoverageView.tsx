@@ -2,7 +2,7 @@ import { X } from 'lucide-react';
 import { useMemo, type JSX } from 'react';
 import { counted } from '../../base/count.ts';
 import type { CoverageRow, OpCoverage } from '../../contract/fuel/registry/coverage.ts';
-import type { Cell } from '../../engine/queries/registry.ts';
+import type { CoverageCell } from '../../engine/queries/registry.ts';
 import { usePage } from '../session/page.ts';
 import { update, useSession } from '../session/store.ts';
 import { useJob } from '../session/useJob.ts';
@@ -10,7 +10,7 @@ import { heads, LongTable } from '../ui/LongTable.tsx';
 import { matcher, SearchBox } from '../ui/search.tsx';
 import { askAbout, FenceLink, RecordLink } from './browsing.tsx';
 
-function CellRecords({ cell }: { cell: Cell }): JSX.Element {
+function CellRecords({ cell }: { cell: CoverageCell }): JSX.Element {
   const ledger = usePage(({ ledger }) => ledger);
   const answer = useJob({ query: 'recordsIn', args: [ledger, cell] });
   return (

@@ -1,6 +1,6 @@
 // Where the visitor is in the Resolved and Registry panels, which unmount when another is shown.
 import type { JSX } from 'react';
-import type { Cell, Form, LedgerFile } from '../../engine/queries/registry.ts';
+import type { CoverageCell, LedgerFile, RankingForm } from '../../engine/queries/registry.ts';
 import { showPanel, usePage } from '../session/page.ts';
 import { update, useSession } from '../session/store.ts';
 import { SourceLink } from '../ui/text.tsx';
@@ -19,18 +19,18 @@ export type RegistryView = (typeof VIEWS)[number];
 
 export interface Browsing {
   search: string;
-  cell: Cell | null;
-  op: Pick<Cell, 'kind' | 'op'> | null;
-  form: Form;
+  cell: CoverageCell | null;
+  op: Pick<CoverageCell, 'kind' | 'op'> | null;
+  form: RankingForm;
   record: RecordPlace | null;
 }
 
-export function fill(changes: Partial<Form>): void {
+export function fill(changes: Partial<RankingForm>): void {
   update('browsing', ({ form }) => ({ form: { ...form, ...changes } }));
 }
 
 /** Layouts and shapes are of one op's inputs, and mean nothing to the next. */
-export function askAbout({ kind, op }: Pick<Cell, 'kind' | 'op'>, dtypes: string[] = []): void {
+export function askAbout({ kind, op }: Pick<CoverageCell, 'kind' | 'op'>, dtypes: string[] = []): void {
   const same = useSession.getState().browsing.op?.op === op;
   usePage.setState({ registryView: 'Query' });
   update('browsing', { op: { kind, op } });

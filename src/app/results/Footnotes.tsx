@@ -2,7 +2,7 @@ import type { JSX, ReactNode } from 'react';
 import type { VariantOutline } from '../../engine/queries/overview.ts';
 import type { ClockKind } from '../../timing/statistics.ts';
 import { isRight } from '../../verify/result.ts';
-import { check } from '../header/JobButtons.tsx';
+import { openCheck } from '../header/JobButtons.tsx';
 import { usePage } from '../session/page.ts';
 import { choose } from '../session/runs.ts';
 import { kernelOf, useSession, type Row } from '../session/store.ts';
@@ -19,7 +19,7 @@ function PrintHint({ variants }: { variants: VariantOutline[] }): JSX.Element | 
   return (
     <p>
       A run leaves <code>debug_print</code> out.{' '}
-      <button className="link" onClick={() => check(variant)}>
+      <button className="link" onClick={() => openCheck(variant)}>
         Check {variant} to see its values
       </button>
     </p>

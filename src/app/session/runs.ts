@@ -10,10 +10,10 @@ import {
   runningJob,
   startJob,
   stopJob,
-  type Ending,
+  type JobEnding,
+  type JobListener,
   type JobName,
   type JobOf,
-  type Listener,
 } from './scheduler.ts';
 import { isStale } from './stale.ts';
 import { DEBOUNCE_MS, useSession, watchSession, type Row, type Session } from './store.ts';
@@ -63,7 +63,7 @@ function onRunEvent(event: JobEvent<'run'>): void {
   }
 }
 
-function afterRun(state: Session, ending: Ending<'run'>): Partial<Session> {
+function afterRun(state: Session, ending: JobEnding<'run'>): Partial<Session> {
   switch (ending.status) {
     case 'done': {
       const rows = ending.value.results.map((result) => rowOf(result, state.run));
@@ -138,7 +138,10 @@ export function refresh(): void {
  * A job that the visitor asked for takes the device: no run starts until it ends, and an edit cancels it. A `live` one
  * starts only if the device is free after a run, and anything else cancels it. Returns its id if it started.
  */
-export function requestJob<Kind extends JobKind>(request: JobOf<Kind>, listener: Listener<Kind>): number | undefined {
+export function requestJob<Kind extends JobKind>(
+  request: JobOf<Kind>,
+  listener: JobListener<Kind>,
+): number | undefined {
   const { phase } = useSession.getState();
   if (request.live) return !after && phase === 'done' ? startJob<Kind>(request, listener) : undefined;
   stop();

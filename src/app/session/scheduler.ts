@@ -23,7 +23,7 @@ const NAMES = {
 export type JobName = (typeof NAMES)[JobKind];
 
 /** What a panel says of a job that outlasts it, and did not end by itself. */
-const NOTES: { [Name in JobName]?: Partial<Record<Ending['status'], string>> } = {
+const NOTES: { [Name in JobName]?: Partial<Record<JobEnding['status'], string>> } = {
   check: {
     stopped: 'Run cancelled the check.',
     cancelled: 'An edit or a tuning cancelled the check.',
@@ -48,12 +48,12 @@ export interface RunningJob {
 }
 
 /** `cancelled` is abandoned, with nothing kept. `broken` is a fault in Assay or its worker, which a notice reports. */
-export type Ending<Kind extends JobKind = JobKind> = JobAnswer<Kind> | { status: 'cancelled' | 'broken' };
+export type JobEnding<Kind extends JobKind = JobKind> = JobAnswer<Kind> | { status: 'cancelled' | 'broken' };
 
-export interface Listener<Kind extends JobKind = JobKind> {
+export interface JobListener<Kind extends JobKind = JobKind> {
   onEvents?(events: JobEvent<Kind>[]): void;
   /** It is called once, and no event follows it. */
-  onEnd(ending: Ending<Kind>): void;
+  onEnd(ending: JobEnding<Kind>): void;
 }
 
 export type JobOf<Kind extends JobKind> = JobRequest & { kind: Kind };
@@ -61,7 +61,7 @@ export type JobOf<Kind extends JobKind> = JobRequest & { kind: Kind };
 interface Active {
   id: number;
   request: JobRequest;
-  listener: Listener;
+  listener: JobListener;
   client: CoreClient;
   ended: Promise<void>;
 }
@@ -111,7 +111,7 @@ function onAnswer(id: number, answer: JobAnswer): void {
   finish(answer);
 }
 
-function finish(ending: Ending): void {
+function finish(ending: JobEnding): void {
   if (!active) return;
   const { id, request, listener } = active;
   const name = NAMES[request.kind];
@@ -178,10 +178,10 @@ export function stopJob(): void {
 }
 
 /** Returns the job's id. */
-export function startJob<Kind extends JobKind>(request: JobOf<Kind>, listener: Listener<Kind>): number {
+export function startJob<Kind extends JobKind>(request: JobOf<Kind>, listener: JobListener<Kind>): number {
   cancelJob();
   const id = ++lastId;
-  send({ id, request, listener: listener as Listener });
+  send({ id, request, listener: listener as JobListener });
   const { kind, live = false } = request;
   if (!live) update('notes', { [NAMES[kind]]: null });
   useSession.setState({ job: { id, name: NAMES[kind], live, progress: STARTING, stopping: false } });

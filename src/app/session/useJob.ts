@@ -5,7 +5,7 @@ import type { JobKind, JobRequest, JobValue } from '../worker/jobs.ts';
 import type { Queries } from '../worker/worker.ts';
 import { causeOf, notify } from './page.ts';
 import { abandonJob, requestJob } from './runs.ts';
-import { core, runningJob, stopJob, type Ending, type JobName, type RunningJob } from './scheduler.ts';
+import { core, runningJob, stopJob, type JobEnding, type JobName, type RunningJob } from './scheduler.ts';
 import { isStale, type Basis } from './stale.ts';
 import { DEBOUNCE_MS, useSession } from './store.ts';
 
@@ -20,7 +20,7 @@ type DataOf<R> = R extends Query
   : R extends JobRequest
     ? JobValue<R['kind']>
     : never;
-type EndingOf<R> = Ending<R extends JobRequest ? R['kind'] : JobKind>;
+type EndingOf<R> = JobEnding<R extends JobRequest ? R['kind'] : JobKind>;
 
 interface Options<R> {
   /** What the data depends on beside the request, compared by identity. It is the project's text unless given. */

@@ -9,7 +9,7 @@ import { STARTING } from '../session/scheduler.ts';
 import { update, useSession, watchSession, type Session } from '../session/store.ts';
 import { countProblems } from '../worker/outline.ts';
 import { glanceAt } from '../workspace/glance.ts';
-import { recall } from '../workspace/open.ts';
+import { recallEntry } from '../workspace/open.ts';
 
 /** A plain link in a frame counts too, since whoever frames one means to show that project and no other. */
 export const EMBEDDED = new URLSearchParams(location.search).has('embed') || (self !== top && hasLink(location.href));
@@ -64,7 +64,7 @@ export function followLinks(): void {
   watchSession({
     onOpen() {
       // After a reload, the tab's own file comes before the link's.
-      const returning = recall()?.place.kind === 'link';
+      const returning = recallEntry()?.place.kind === 'link';
       // The address follows the opening at once. Until then it may hold the link of the project before.
       queueMicrotask(() => applyLink(returning));
     },

@@ -47,7 +47,7 @@ export function linkTo(extras: Extras): Made {
 }
 
 /** Makes a link and puts it on the clipboard. */
-export async function share(timed: boolean): Promise<Shared> {
+export async function makeLink(timed: boolean): Promise<Shared> {
   const made = linkTo({ view: currentView(), timings: timed ? timingsOf(useSession.getState()) : undefined });
   return { ...made, timed, copied: 'link' in made && (await copy(made.link)) };
 }

@@ -3,19 +3,19 @@ import { ChevronDown, ChevronRight } from 'lucide-react';
 import { useEffect, useId, useRef, type JSX, type KeyboardEvent } from 'react';
 import { counted } from '../../base/count.ts';
 import { showSpan } from '../session/files.ts';
-import type { Row } from './tree.ts';
+import type { TreeRow } from './tree.ts';
 
 const PAGE = 15;
 
 interface Props {
-  rows: Row[];
+  rows: TreeRow[];
   /** An index into `rows`, or -1. */
   current: number;
-  onSelect: (row: Row) => void;
-  onOpen: (row: Row, open: boolean) => void;
+  onSelect: (row: TreeRow) => void;
+  onOpen: (row: TreeRow, open: boolean) => void;
 }
 
-function Cells({ row: { site, leaf, open } }: { row: Row }): JSX.Element {
+function Cells({ row: { site, leaf, open } }: { row: TreeRow }): JSX.Element {
   if (!leaf) {
     return (
       <>

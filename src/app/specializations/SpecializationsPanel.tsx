@@ -1,4 +1,3 @@
-import './specializations.css';
 import { useMemo, useState, type JSX } from 'react';
 import { counted } from '../../base/count.ts';
 import { peek } from '../editor/link.ts';
@@ -8,7 +7,8 @@ import { update, useSession } from '../session/store.ts';
 import { SearchBox } from '../ui/search.tsx';
 import { SourceLink } from '../ui/text.tsx';
 import { RequestTree } from './RequestTree.tsx';
-import { matching, rowsOf, sitesOf, structOf, type Row, type Site } from './tree.ts';
+import './specializations.css';
+import { matching, rowsOf, sitesOf, structOf, type RequestSite, type TreeRow } from './tree.ts';
 
 const SAMPLE = `struct Tile<E, N> { v: array<E, N> }
 
@@ -33,7 +33,7 @@ function NoRequests({ variant }: { variant: string }): JSX.Element {
   );
 }
 
-function Emitted({ row }: { row: Row | undefined }): JSX.Element {
+function Emitted({ row }: { row: TreeRow | undefined }): JSX.Element {
   const leaf = row?.leaf ?? (row?.site.leaves.length === 1 ? row.site.leaves[0] : undefined);
   const struct = leaf && structOf(leaf);
   return (
@@ -53,7 +53,7 @@ function Emitted({ row }: { row: Row | undefined }): JSX.Element {
   );
 }
 
-function Requests({ sites, search, stale }: { sites: Site[]; search: string; stale: boolean }): JSX.Element {
+function Requests({ sites, search, stale }: { sites: RequestSite[]; search: string; stale: boolean }): JSX.Element {
   const [opened, setOpened] = useState<ReadonlyMap<string, boolean>>(new Map());
   const [selected, setSelected] = useState<string>();
   const rows = useMemo(() => rowsOf(matching(sites, search), opened), [sites, search, opened]);

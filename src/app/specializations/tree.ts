@@ -13,16 +13,16 @@ export interface Leaf {
   wgsl: string;
 }
 
-export interface Site {
+export interface RequestSite {
   key: string;
   span: Span;
   leaves: Leaf[];
 }
 
 /** A row of the tree: a site, or one of its requests. */
-export interface Row {
+export interface TreeRow {
   key: string;
-  site: Site;
+  site: RequestSite;
   leaf: Leaf | null;
   open: boolean;
   /** Its place among its siblings, from 1, and their count. */
@@ -30,8 +30,8 @@ export interface Row {
 }
 
 /** In the order of the source. A request that several steps make is listed once. */
-export function sitesOf(steps: Pick<LoweredStep, 'requests' | 'wgsl'>[]): Site[] {
-  const sites = new Map<string, Site>();
+export function sitesOf(steps: Pick<LoweredStep, 'requests' | 'wgsl'>[]): RequestSite[] {
+  const sites = new Map<string, RequestSite>();
   const seen = new Set<string>();
   for (const { requests, wgsl } of steps) {
     for (const request of requests) {
@@ -49,7 +49,7 @@ export function sitesOf(steps: Pick<LoweredStep, 'requests' | 'wgsl'>[]): Site[]
   );
 }
 
-export function matching(sites: Site[], search: string): Site[] {
+export function matching(sites: RequestSite[], search: string): RequestSite[] {
   if (search.trim() === '') return sites;
   const matches = matcher(search);
   return sites.flatMap((site) => {
@@ -59,11 +59,11 @@ export function matching(sites: Site[], search: string): Site[] {
 }
 
 /** `opened` holds the sites that the visitor has opened or closed. */
-export function rowsOf(sites: Site[], opened: ReadonlyMap<string, boolean>): Row[] {
-  return sites.flatMap((site, index): Row[] => {
+export function rowsOf(sites: RequestSite[], opened: ReadonlyMap<string, boolean>): TreeRow[] {
+  return sites.flatMap((site, index): TreeRow[] => {
     const { key, leaves } = site;
     const open = opened.get(key) ?? leaves.length <= OPEN_UP_TO;
-    const rows = (open ? leaves : []).map((leaf, index): Row => ({
+    const rows = (open ? leaves : []).map((leaf, index): TreeRow => ({
       key: leaf.key,
       site,
       leaf,

@@ -5,7 +5,7 @@ import type { FileContent, Project } from '../../base/project.ts';
 import { notify } from '../session/page.ts';
 import { deltaOf, NO_FILES } from '../workspace/delta.ts';
 import { dropSnapshots, shedHistory, snapshotsIn } from './history.ts';
-import { asFile, keysOf, type Keys } from './keys.ts';
+import { asFile, keysOf, type ContentKeys } from './keys.ts';
 import { FILE, HEAD, newId, type Head, type Save, type Stamp } from './schema.ts';
 import { allOf, getBlob, putBlob, reading, release, writing, type Writing } from './stores.ts';
 
@@ -46,7 +46,13 @@ function relationOf(record: unknown, { head, parent }: Save): 'parent' | 'replac
 }
 
 /** Makes the files of `id` those of `project`, where they are now those of `known`. Data files have `keys`. */
-async function putFiles(transaction: Writing, id: string, project: Project, known: Project, keys: Keys): Promise<void> {
+async function putFiles(
+  transaction: Writing,
+  id: string,
+  project: Project,
+  known: Project,
+  keys: ContentKeys,
+): Promise<void> {
   const files = transaction.objectStore('files');
   const gone = (await files.getAllKeys(allOf(id))).filter(([, path]) => !project.has(path));
   const changed = deltaOf(project, known).filter(([, content]) => content !== null);
@@ -63,7 +69,7 @@ async function putFiles(transaction: Writing, id: string, project: Project, know
   await release(transaction, displaced);
 }
 
-async function putWork(transaction: Writing, save: Save, keys: Keys): Promise<string> {
+async function putWork(transaction: Writing, save: Save, keys: ContentKeys): Promise<string> {
   const heads = transaction.objectStore('heads');
   // The writer's name is the first choice for a copy, so that a save made twice makes one copy.
   let id = save.head.id;

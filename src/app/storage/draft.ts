@@ -5,7 +5,7 @@ import { deleteWork, writeWork } from './database.ts';
 import { readHistory, readVersions } from './history.ts';
 import { writeEntry } from './journal.ts';
 import { askToPersist } from './persist.ts';
-import { Recorder } from './recorder.ts';
+import { HistoryRecorder } from './recorder.ts';
 import { newId, type Head, type Save, type Work } from './schema.ts';
 
 /** Edits are saved this long after the first of them: well after the live run that it starts has its verdict. */
@@ -55,7 +55,7 @@ export class Draft implements Keeper {
   #queue = Promise.resolve();
   #entryKey?: string;
   #failed = false;
-  readonly #recorder: Recorder;
+  readonly #recorder: HistoryRecorder;
 
   constructor(
     public work: Work,
@@ -63,7 +63,7 @@ export class Draft implements Keeper {
   ) {
     this.id = stored?.id ?? newId();
     this.#parent = stored ? { stamp: stored.stamp, project: work.project } : null;
-    this.#recorder = new Recorder(stored?.savedAt);
+    this.#recorder = new HistoryRecorder(stored?.savedAt);
     // Stored work may spell a name in another way. Its next save renames the file.
     this.work = { ...work, project: withNormalPaths(work.project) };
   }

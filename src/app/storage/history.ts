@@ -1,6 +1,6 @@
 // Earlier states of a piece of work. Snapshots are only added and dropped, so tabs cannot overwrite each other's.
 import type { FileContent, Project } from '../../base/project.ts';
-import { asFile, keysOf, type Keys } from './keys.ts';
+import { asFile, keysOf, type ContentKeys } from './keys.ts';
 import { surplus } from './retention.ts';
 import { SNAPSHOT, type Snapshot, type Version } from './schema.ts';
 import { allOf, getBlob, putBlob, reading, release, writing, type Reading, type Writing } from './stores.ts';
@@ -19,7 +19,7 @@ export async function dropSnapshots(transaction: Writing, snapshots: Snapshot[])
   );
 }
 
-export function keysIn({ files }: Snapshot): Keys {
+export function keysIn({ files }: Snapshot): ContentKeys {
   return new Map(files.map(({ path, blob }) => [path, blob]));
 }
 
@@ -28,7 +28,7 @@ export interface Change {
   how: 'added' | 'changed' | 'deleted';
 }
 
-export function changesBetween(from: Keys, to: Keys): Change[] {
+export function changesBetween(from: ContentKeys, to: ContentKeys): Change[] {
   return [...new Set([...from.keys(), ...to.keys()])]
     .filter((path) => from.get(path) !== to.get(path))
     .sort()

@@ -4,7 +4,7 @@ import { digest } from '../../base/digest.ts';
 import { contentOf, kindOf, type FileContent, type Project } from '../../base/project.ts';
 
 /** The key of each file of a project, by path. */
-export type Keys = ReadonlyMap<string, string>;
+export type ContentKeys = ReadonlyMap<string, string>;
 
 const ofData = new WeakMap<Uint8Array, string>();
 
@@ -26,7 +26,7 @@ export function asFile(path: string, content: FileContent): FileContent {
 }
 
 /** What `digest` gives, but without holding up the page. Pages served over plain HTTP lack `crypto.subtle`. */
-export async function keyOf(content: FileContent): Promise<string> {
+export async function contentKey(content: FileContent): Promise<string> {
   const known = knownKey(content);
   if (known) return known;
   const bytes = typeof content === 'string' ? new TextEncoder().encode(content) : content;
@@ -37,6 +37,8 @@ export async function keyOf(content: FileContent): Promise<string> {
   return key;
 }
 
-export async function keysOf(files: Project | [string, FileContent][]): Promise<Keys> {
-  return new Map(await Promise.all([...files].map(async ([path, content]) => [path, await keyOf(content)] as const)));
+export async function keysOf(files: Project | [string, FileContent][]): Promise<ContentKeys> {
+  return new Map(
+    await Promise.all([...files].map(async ([path, content]) => [path, await contentKey(content)] as const)),
+  );
 }

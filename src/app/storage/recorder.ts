@@ -5,7 +5,7 @@ import { HISTORY_LIMITS, isDue } from './retention.ts';
 import type { Version } from './schema.ts';
 
 /** Watches a project change, and keeps some of the states that it leaves behind. */
-export class Recorder {
+export class HistoryRecorder {
   #waiting: Version[] = [];
   #takenAt = -Infinity;
   #queue = Promise.resolve(true);

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { DEFAULT_POLICY, policyOf } from '../../tune/policy.ts';
 import { decodeEntry, encodeEntry } from './journal.ts';
-import { asFile, keyOf } from './keys.ts';
+import { asFile, contentKey } from './keys.ts';
 import { FILE, HEAD, SNAPSHOT, STORED_POLICY } from './schema.ts';
 
 // Frozen: visitors' browsers hold data like this. Add a sample for each new version, and change none.
@@ -48,7 +48,7 @@ const SNAPSHOT_1 = {
 test('reads version 2, and keys content as it did', async () => {
   expect([HEAD.parse(HEAD_2), FILE.parse(FILE_2), SNAPSHOT.parse(SNAPSHOT_1)]).toEqual([HEAD_2, FILE_2, SNAPSHOT_1]);
   expect(decodeEntry(encodeEntry({ head: HEAD_2, project: new Map(), parent: null })).head).toEqual(HEAD_2);
-  expect([await keyOf('abc'), await keyOf(new Uint8Array([97, 98, 99]))]).toEqual([KEY, KEY]);
+  expect([await contentKey('abc'), await contentKey(new Uint8Array([97, 98, 99]))]).toEqual([KEY, KEY]);
 });
 
 test('text and data that share a key each come back as their own kind', () => {
@@ -81,7 +81,7 @@ test('the journal holds all text, and only the data that the database lacks', ()
 
 test('the journal names stored data by its key, also under a new name', async () => {
   const data = new Uint8Array([97, 98, 99]);
-  await keyOf(data);
+  await contentKey(data);
   const parent = { stamp: { writer: 'w', serial: 9 }, project: new Map([['a.npy', data]]) };
   expect(encodeEntry({ head: HEAD_2, project: new Map([['b.npy', data]]), parent })).toBe(ENTRY_2);
   expect(decodeEntry(ENTRY_2).files).toEqual([['b.npy', { blob: KEY }]]);

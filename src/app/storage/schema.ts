@@ -57,7 +57,7 @@ export const JOURNAL_ENTRY = z.object({
 /** The values of the tuner's policy that the visitor has changed. Each is checked where it is used. */
 export const STORED_POLICY = z.object({ version: z.literal(1), changed: z.record(z.string(), z.unknown()) });
 
-export type Origin = z.infer<typeof ORIGIN>;
+export type WorkOrigin = z.infer<typeof ORIGIN>;
 export type Stamp = z.infer<typeof STAMP>;
 export type Head = z.infer<typeof HEAD>;
 export type Owed = z.infer<typeof OWED>;
@@ -65,7 +65,7 @@ export type Snapshot = z.infer<typeof SNAPSHOT>;
 
 export interface Work {
   project: Project;
-  origin: Origin;
+  origin: WorkOrigin;
   /** False for an untrusted project, until the visitor presses Run. */
   trusted: boolean;
   /** What the visitor calls it, in place of its contract's heading. */

@@ -10,13 +10,13 @@ import { Checkbox } from '../ui/form.tsx';
 import { Menu, MenuItem } from '../ui/Menu.tsx';
 import { download } from '../ui/save.ts';
 import { startTuning } from './control.ts';
-import { csvOf, type Exported } from './export.ts';
+import { csvOf, type DownloadedDecision } from './export.ts';
 import { PolicyButton } from './PolicyButton.tsx';
 import type { Sheet } from './sheets.ts';
 
 function ExportMenu({ sheets, diagnostics }: Omit<Props, 'swept'>): JSX.Element | null {
   const adapter = usePage(({ adapter }) => adapter);
-  const decisions = sheets.flatMap(({ found, stale }): Exported[] =>
+  const decisions = sheets.flatMap(({ found, stale }): DownloadedDecision[] =>
     found?.search ? [{ ...found, outdated: stale }] : [],
   );
   if (!adapter || decisions.length === 0) return null;
@@ -63,7 +63,7 @@ interface Props {
   swept: number;
 }
 
-export function Controls({ sheets, diagnostics, swept }: Props): JSX.Element {
+export function TuningControls({ sheets, diagnostics, swept }: Props): JSX.Element {
   const { progress, stopping } = useSession((session) => runningJob(session, 'tuning')) ?? {};
   const wholeSweep = usePage(({ wholeSweep }) => wholeSweep);
   const unfinished = sheets.some(({ answer }) => answer?.search && isCutShort(answer.search));

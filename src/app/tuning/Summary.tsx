@@ -2,7 +2,7 @@ import type { JSX } from 'react';
 import { counted, formatNumber } from '../../base/count.ts';
 import { policyOf } from '../../tune/policy.ts';
 import { idOf } from '../../tune/space.ts';
-import { isCutShort, WHY_ENDED, type Decision, type Source } from '../../tune/types.ts';
+import { isCutShort, WHY_ENDED, type Decision, type DecisionSource } from '../../tune/types.ts';
 import { coverageText, formatSpeedup, formatTime } from '../../verify/format.ts';
 import { usePage } from '../session/page.ts';
 import { useBusy } from '../session/useJob.ts';
@@ -11,7 +11,7 @@ import { adopt } from './control.ts';
 import { isTimed, type Ranked } from './ranking.ts';
 import type { Sheet } from './sheets.ts';
 
-const SOURCES: Record<Source, string> = {
+const SOURCES: Record<DecisionSource, string> = {
   tuned: 'searched for on this page.',
   'memory-cache': 'from the cache in memory.',
   'disk-cache': 'from the cache in this browser’s storage, and verified again.',

@@ -9,7 +9,7 @@ import { JobNote } from '../ui/JobNote.tsx';
 import { Message } from '../ui/text.tsx';
 import { casesIn, chosenKernel, selectionOf } from '../worker/outline.ts';
 import { useTuning } from './control.ts';
-import { Controls } from './Controls.tsx';
+import { TuningControls } from './Controls.tsx';
 import { rankingOf } from './ranking.ts';
 import type { Sheet } from './sheets.ts';
 import { Summary } from './Summary.tsx';
@@ -87,7 +87,7 @@ export default function TuningPanel(): JSX.Element {
     sheets[0];
   return (
     <>
-      <Controls sheets={sheets} diagnostics={diagnostics} swept={swept.length} />
+      <TuningControls sheets={sheets} diagnostics={diagnostics} swept={swept.length} />
       <div className="scroll tuning" tabIndex={0}>
         {shown && sheets.length > 1 && <CaseTable sheets={sheets} shown={shown} />}
         <div className="padded stack">

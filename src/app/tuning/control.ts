@@ -6,7 +6,7 @@ import type { Decision } from '../../tune/types.ts';
 import { writeResult } from '../files/actions.ts';
 import { causeOf, usePage } from '../session/page.ts';
 import { mayStart, refresh, requestJob } from '../session/runs.ts';
-import { core, showJob, type Ending } from '../session/scheduler.ts';
+import { core, showJob, type JobEnding } from '../session/scheduler.ts';
 import { isStale, type Basis } from '../session/stale.ts';
 import { EMPTY_SESSION, update, useSession, watchSession } from '../session/store.ts';
 import { useJob } from '../session/useJob.ts';
@@ -76,7 +76,7 @@ export function startTuning(fresh = false): void {
   function onEvents(events: JobEvent<'tune'>[]): void {
     if (events.some(({ kind }) => kind !== 'progress')) record(events);
   }
-  function onEnd(ending: Ending<'tune'>): void {
+  function onEnd(ending: JobEnding<'tune'>): void {
     update('tuning', { open: null });
     if (ending.status !== 'done') return;
     const { decisions, diagnostics } = ending.value;
@@ -86,13 +86,13 @@ export function startTuning(fresh = false): void {
     if (left > 0) say(`Stopped, with ${counted(left, 'case')} undecided.`);
     // The peaks come last: they take seconds on a software adapter, and the search is what was asked for.
     const costed = decisions.some(({ candidates }) => candidates.some(({ flops, bytes }) => flops && bytes));
-    if (costed && !job?.stopping) measurePeaks(1);
+    if (costed && !job?.stopping) startPeaks(1);
   }
   requestJob({ kind: 'tune', choice, fresh }, { onEvents, onEnd });
 }
 
-export function measurePeaks(fraction: number): void {
-  function onEnd(ending: Ending<'peaks'>): void {
+export function startPeaks(fraction: number): void {
+  function onEnd(ending: JobEnding<'peaks'>): void {
     if (ending.status === 'done') usePage.setState({ peaks: ending.value });
   }
   const id = requestJob({ kind: 'peaks' }, { onEnd });

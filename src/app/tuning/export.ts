@@ -5,7 +5,7 @@ import type { CandidateResult, Decision } from '../../tune/types.ts';
 type Cell = string | number | boolean | null | undefined;
 
 /** A decision, and whether it was made before an edit. */
-export type Exported = Decision & { outdated: boolean };
+export type DownloadedDecision = Decision & { outdated: boolean };
 
 /** Names come from a contract, which may be untrusted, and a spreadsheet runs a cell that starts like a formula. */
 function cellOf(value: Cell): string {
@@ -16,14 +16,17 @@ function cellOf(value: Cell): string {
 }
 
 /** A row for each candidate of each decision. */
-export function csvOf(decisions: Exported[], { name, software }: Pick<AdapterDetails, 'name' | 'software'>): string {
+export function csvOf(
+  decisions: DownloadedDecision[],
+  { name, software }: Pick<AdapterDetails, 'name' | 'software'>,
+): string {
   const tunes = new Set(
     decisions.flatMap(({ variants }) => variants.flatMap(({ tune }) => tune.map(({ name }) => name))),
   );
   const dims = new Set(decisions.flatMap(({ dims }) => Object.keys(dims)));
   const own = (values: Record<string, number>, key: string): Cell => (Object.hasOwn(values, key) ? values[key] : null);
   const fields = ['status', 'medianNs', 'lowNs', 'highNs', 'samples', 'spread', 'ratio', 'flops', 'bytes'] as const;
-  const columns: [string, (decision: Exported, one: CandidateResult) => Cell][] = [
+  const columns: [string, (decision: DownloadedDecision, one: CandidateResult) => Cell][] = [
     ['kernel', ({ kernel }) => kernel],
     ['case', (decision) => decision.case],
     ['dtypes', ({ dtypes }) => dtypes.join(' ')],

@@ -1,6 +1,6 @@
-import './long-table.css';
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { useEffect, useRef, type JSX, type ReactNode } from 'react';
+import './long-table.css';
 
 interface Props<Row> {
   label: string;
@@ -15,9 +15,9 @@ interface Props<Row> {
   focusable?: boolean;
 }
 
-export type Column = [title: string, width?: string, figure?: boolean];
+export type ColumnHead = [title: string, width?: string, figure?: boolean];
 
-export function heads(...columns: Column[]): JSX.Element[] {
+export function heads(...columns: ColumnHead[]): JSX.Element[] {
   return columns.map(([title, width, figure]) => (
     <th key={title} scope="col" className={figure ? 'number' : undefined} style={{ width }}>
       {title}

@@ -9,7 +9,7 @@ import { causeOf, dismiss, notify } from '../session/page.ts';
 import { openSession, useSession, watchSession, type Session } from '../session/store.ts';
 import { Draft, type Keeper } from '../storage/draft.ts';
 import { findWork, guardExit, listWork, recoverWork } from '../storage/library.ts';
-import type { Origin, Work } from '../storage/schema.ts';
+import type { Work, WorkOrigin } from '../storage/schema.ts';
 import { fetchExample, FIRST_EXAMPLE, FOLDER_URL } from './sources.ts';
 
 // Which project a tab shows is kept in its history entry. So each tab comes back to its own after a reload, and Back
@@ -26,7 +26,7 @@ const ENTRY = z.object({ place: PLACE, file: z.nullable(z.string()) });
 type Place = z.infer<typeof PLACE>;
 type Entry = z.infer<typeof ENTRY>;
 
-export function recall(): Entry | undefined {
+export function recallEntry(): Entry | undefined {
   return ENTRY.safeParse(history.state).data;
 }
 
@@ -43,7 +43,7 @@ const NOUNS = { saved: 'Your saved work', example: 'The example', link: 'The lin
 let current: { keeper: Keeper; place: Place } | undefined;
 let requests = 0;
 
-function draftOf(origin: Origin, project: Project): Draft {
+function draftOf(origin: WorkOrigin, project: Project): Draft {
   return new Draft({ project, origin, trusted: origin === 'example' || origin === 'new' });
 }
 
@@ -89,7 +89,7 @@ function moveTo(place: Place): void {
 }
 
 /** Resolves to false if the place cannot be opened. The screen then stays as it is, and a notice says why. */
-export async function open(place: Place, file: string | null = null): Promise<boolean> {
+export async function openPlace(place: Place, file: string | null = null): Promise<boolean> {
   const request = ++requests;
   try {
     const keeper = await load(place);
@@ -120,23 +120,23 @@ export function openDraft(draft: Draft, file: string | null = null): void {
 /** Opens files that have no other place to come back from, so they are saved at once. What was open stays as it is. */
 export function openAsWork(
   project: Project,
-  origin: Origin,
+  origin: WorkOrigin,
   text: string,
   about?: Pick<Work, 'name' | 'trusted'>,
 ): void {
   const before = current && { place: current.place, file: useSession.getState().file };
   // A port is trusted no more than the contract that it came from.
   openDraft(new Draft({ project, origin, trusted: false, ...about }));
-  const action = before && { label: 'Go back', run: () => void open(before.place, before.file) };
+  const action = before && { label: 'Go back', run: () => void openPlace(before.place, before.file) };
   notify({ key: 'open', tone: 'info', text, action });
 }
 
 /** Opens what a new tab would. */
 export async function openDefault(): Promise<void> {
-  if (FOLDER_URL && (await open({ kind: 'folder' }))) return;
+  if (FOLDER_URL && (await openPlace({ kind: 'folder' }))) return;
   const [latest] = await listWork();
-  if (latest && (await open({ kind: 'saved', id: latest.id }))) return;
-  if (!(await open(FIRST_PLACE))) await open({ kind: 'new' });
+  if (latest && (await openPlace({ kind: 'saved', id: latest.id }))) return;
+  if (!(await openPlace(FIRST_PLACE))) await openPlace({ kind: 'new' });
 }
 
 function saveEdits(now: Session, before: Session): void {
@@ -153,7 +153,7 @@ function saveEdits(now: Session, before: Session): void {
 
 /** What the address bar and the history entry ask for. */
 function asked(): Entry | undefined {
-  const entry = recall();
+  const entry = recallEntry();
   return hasLink(location.href) ? { place: { kind: 'link', url: location.href }, file: entry?.file ?? null } : entry;
 }
 
@@ -162,12 +162,12 @@ export async function startWorkspace(): Promise<void> {
   guardExit();
   addEventListener('hashchange', () => {
     const entry = asked();
-    if (entry) void open(entry.place, entry.file);
+    if (entry) void openPlace(entry.place, entry.file);
     else if (current) moveTo(current.place);
   });
 
   const entry = asked();
   const moved = await recoverWork();
   if (entry?.place.kind === 'saved') entry.place.id = moved.get(entry.place.id) ?? entry.place.id;
-  if (!entry || !(await open(entry.place, entry.file))) await openDefault();
+  if (!entry || !(await openPlace(entry.place, entry.file))) await openDefault();
 }

@@ -49,7 +49,7 @@ function buildSite(): void {
 }
 
 /** Resolves once the server listens, which then keeps the process alive. */
-export async function serve(
+export async function serveApp(
   folder: string | undefined,
   address: Pick<ServerOptions, 'port' | 'strictPort'>,
 ): Promise<CommandOutput> {

@@ -15,7 +15,7 @@ import { writeNpy } from '../../tensor/npy.ts';
 import { envelopeOf, framesOf, picturesOf, type Envelope, type Pictures } from '../../tensor/picture.ts';
 import { elementCount } from '../../tensor/shape.ts';
 import type { Selection } from '../../verify/select.ts';
-import { bulkOf, inputValues, MAX_DRAWN_ELEMENTS } from './inspect.ts';
+import { elementsRead, inputValues, MAX_DRAWN_ELEMENTS } from './inspect.ts';
 import { declaresUnitRange } from './overview.ts';
 
 const THUMBNAIL_COLUMNS = 96;
@@ -82,8 +82,8 @@ export function inputsOf(
         const { name, dtype, shape } = tensor;
         const input = chosen.kernel.inputs[index]!;
         const recipe = recipes.ok ? recipes.value.get(name) : undefined;
-        const fits = bulkOf(tensor) <= budget;
-        if (fits) budget -= bulkOf(tensor);
+        const fits = elementsRead(tensor) <= budget;
+        if (fits) budget -= elementsRead(tensor);
         const made = recipe && fits ? capture(() => previewOf(inputValues(tensor, recipe), tensor, input)) : undefined;
         const source = name === chosen.key.absent ? 'absent' : sourceOf(chosen.case.inputs.get(name), input, tensor);
         return { name, dtype, shape, source, preview: made?.ok ? made.value : fits ? 'no data' : 'too large to draw' };

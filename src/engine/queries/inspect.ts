@@ -22,21 +22,21 @@ export const inputValues = (tensor: Tensor, recipe: Recipe): Float64Array =>
   decode(tensor.dtype, inputBytes(tensor, recipe));
 
 /** The elements that `inputValues` goes through. */
-export const bulkOf = ({ shape, layout }: Tensor): number =>
+export const elementsRead = ({ shape, layout }: Tensor): number =>
   Math.max(elementCount(shape), overlaps(layout) ? extentOf(layout) : 0);
 
 export interface LoweredStep extends Pick<LoweredModule, 'label' | 'wgsl' | 'config' | 'requests'> {
   origins: Origins;
 }
 
-export interface Lowering {
+export interface LoweredVariant {
   steps: LoweredStep[];
   /** Why there are no steps. */
   diagnostics: Diagnostic[];
 }
 
 /** `selection` names one variant, case and key. */
-export function lowering(project: Project, selection: Selection): Lowering {
+export function lowering(project: Project, selection: Selection): LoweredVariant {
   const { modules, diagnostics } = lowerProject(project, selection);
   const steps = modules.map(({ label, wgsl, config, map, requests }) => ({
     label,
@@ -59,7 +59,7 @@ export function lowering(project: Project, selection: Selection): Lowering {
 export type OperandLayout = Pick<Tensor, 'name' | 'span' | 'layout'>;
 
 /** The inputs and outputs of one case and key. */
-export function operands(project: Project, selection: Selection): Outcome<OperandLayout[]> {
+export function operandLayouts(project: Project, selection: Selection): Outcome<OperandLayout[]> {
   return capture(() => {
     const problem = problemOf(project, selection);
     if (!problem) return [];
@@ -80,7 +80,7 @@ export function inputPictures(project: Project, selection: Selection): { names: 
     workload.inputs.forEach((tensor, index) => {
       const { name, shape, dtype, layout } = tensor;
       const recipe = recipes.get(name);
-      if (!recipe || !framesOf(shape) || bulkOf(tensor) > MAX_DRAWN_ELEMENTS) return;
+      if (!recipe || !framesOf(shape) || elementsRead(tensor) > MAX_DRAWN_ELEMENTS) return;
       const unit = declaresUnitRange(problem.kernel.inputs[index]!);
       // Random data also depends on the operand's name.
       const own = /^(uniform|normal) /.test(recipe.key) && name;

@@ -23,7 +23,7 @@ export const queries = {
     (await import('../../infer/draft.ts')).draftProject(wgsl, title),
 
   lowering: fromInspect(({ lowering }) => lowering),
-  operands: fromInspect(({ operands }) => operands),
+  operands: fromInspect(({ operandLayouts }) => operandLayouts),
   inputPictures: fromInspect(({ inputPictures }) => inputPictures),
 
   namedFiles: fromInputs(({ namedFiles }) => namedFiles),

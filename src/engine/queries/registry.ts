@@ -17,7 +17,7 @@ export interface LedgerFile {
 }
 
 /** Of the coverage table. A null dtype is its whole row. */
-export interface Cell {
+export interface CoverageCell {
   kind: KernelRecord['kind'];
   op: string;
   backend: string;
@@ -25,7 +25,7 @@ export interface Cell {
 }
 
 /** The query, as typed. */
-export interface Form {
+export interface RankingForm {
   dtypes: string[];
   /** Backends that are not at hand. */
   without: string[];
@@ -40,7 +40,7 @@ export interface Form {
 }
 
 /** A candidate without its record, which is too much to send by the thousand. */
-export interface Listed extends Pick<RegistryEntry, 'section' | 'file' | 'line' | 'index'> {
+export interface ListedRecord extends Pick<RegistryEntry, 'section' | 'file' | 'line' | 'index'> {
   name: string;
   backend: string;
   dtypes: string[];
@@ -89,7 +89,7 @@ function registryOf(project: Project, file: LedgerFile | null): { registry: Regi
   return built;
 }
 
-function listed(candidate: RegistryEntry): Listed {
+function listed(candidate: RegistryEntry): ListedRecord {
   const { section, file, line, index, record, backing } = candidate;
   const { backend, dtypes, revision } = record;
   const words = { standing: backing?.standing ?? null, backing: backing && describeBacking(backing, revision) };
@@ -107,7 +107,11 @@ export function coverage(project: Project, file: LedgerFile | null): OpCoverage 
   return { ...coverageOf(candidates), records: candidates.length };
 }
 
-export function recordsIn(project: Project, file: LedgerFile | null, { kind, op, backend, dtype }: Cell): Listed[] {
+export function recordsIn(
+  project: Project,
+  file: LedgerFile | null,
+  { kind, op, backend, dtype }: CoverageCell,
+): ListedRecord[] {
   const table = registryOf(project, file).registry[kind];
   const keys = table.keys(op).filter((key) => dtype === null || key.includes(dtype));
   return keys.flatMap((key) => table.lookup(op, key, [backend])).map(listed);
@@ -116,7 +120,7 @@ export function recordsIn(project: Project, file: LedgerFile | null, { kind, op,
 export function ledgerRecords(
   project: Project,
   file: LedgerFile,
-): { records: Listed[]; measurements: number; unmatched: number } {
+): { records: ListedRecord[]; measurements: number; unmatched: number } {
   const { registry, unmatched } = registryOf(project, file);
   const { measured } = ledger!;
   return { records: registry.candidates.map(listed), measurements: measured.ok ? measured.value.length : 0, unmatched };
@@ -126,8 +130,8 @@ export function ledgerRecords(
 export function answer(
   project: Project,
   file: LedgerFile | null,
-  { kind, op }: Pick<Cell, 'kind' | 'op'>,
-  form: Form,
+  { kind, op }: Pick<CoverageCell, 'kind' | 'op'>,
+  form: RankingForm,
 ): Answered | null {
   const { registry } = registryOf(project, file);
   const keys = registry[kind].keys(op);

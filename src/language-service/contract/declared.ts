@@ -1,25 +1,25 @@
 // The names that a section declares, whether or not it resolves.
 import { LIMITS } from '../../contract/limits.ts';
 import { NAME } from '../text.ts';
-import type { Entry } from '../types.ts';
+import type { SymbolInfo } from '../types.ts';
 import { child, itemsOf, keyNodesOf, valueText, valueWords, type Word, type YamlNode } from './tree.ts';
 
 export interface Declared {
-  inputs: Entry[];
-  outputs: Entry[];
-  params: Entry[];
-  dims: Entry[];
+  inputs: SymbolInfo[];
+  outputs: SymbolInfo[];
+  params: SymbolInfo[];
+  dims: SymbolInfo[];
   /** Dims, params, `has_NAME` and `n`: what WGSL and the reference see. */
-  values: Entry[];
+  values: SymbolInfo[];
 }
 
 const PLAIN_NAME = new RegExp(String.raw`(?<![\p{XIDC}.])${NAME}(?![\p{XIDC}.(])`, 'gu');
 
-function constant({ text, span }: Word, detail: string, help: string): Entry {
+function constant({ text, span }: Word, detail: string, help: string): SymbolInfo {
   return { name: text, kind: 'constant', detail, help: [help], definition: span };
 }
 
-function operand(item: YamlNode, role: 'input' | 'output' | 'scratch buffer'): Entry[] {
+function operand(item: YamlNode, role: 'input' | 'output' | 'scratch buffer'): SymbolInfo[] {
   const name = child(item, 'name')?.value;
   const shape = child(item, 'shape') ? `[${valueText(child(item, 'shape'))}]` : valueText(child(item, 'shape_rule'));
   const optional = valueText(child(item, 'optional')) === 'true' ? 'optional ' : '';
@@ -65,7 +65,7 @@ export function declaredIn(root: YamlNode): Declared {
     .map((word) => constant(word, 'dim', 'A dim: each case gives it a value.'));
 
   const outputs = items.outputs.flatMap((item) => operand(item, 'output'));
-  const n: Entry = {
+  const n: SymbolInfo = {
     name: 'n',
     kind: 'constant',
     detail: 'element count',
@@ -76,18 +76,18 @@ export function declaredIn(root: YamlNode): Declared {
   return { inputs, outputs, params, dims, values: [...dims, ...params, ...flags, ...(taken.has('n') ? [] : [n])] };
 }
 
-export function scratchOf(variant: YamlNode): Entry[] {
+export function scratchOf(variant: YamlNode): SymbolInfo[] {
   return itemsOf(child(variant, 'scratch'))
     .slice(0, LIMITS.names)
     .flatMap((item) => operand(item, 'scratch buffer'));
 }
 
-export function tuneOf(variant: YamlNode): Entry[] {
+export function tuneOf(variant: YamlNode): SymbolInfo[] {
   return keyNodesOf(child(variant, 'tune')).map((node) =>
     constant(node.key, 'tune value', `A tune value, one of \`${valueText(node)}\`.`),
   );
 }
 
-export function boundIn(step: YamlNode): Entry[] {
+export function boundIn(step: YamlNode): SymbolInfo[] {
   return keyNodesOf(child(step, 'bind')).map((node) => constant(node.key, 'bound', `Bound to \`${valueText(node)}\`.`));
 }

@@ -1,7 +1,7 @@
 import type { Span } from '../../base/diagnostic.ts';
 import { outlineMarkdown } from '../../contract/markdown.ts';
 import type { FileText } from '../text.ts';
-import type { EntryKind, OutlineItem } from '../types.ts';
+import type { OutlineItem, SymbolInfoKind } from '../types.ts';
 import { operandItems } from './declared.ts';
 import { withSteps } from './mentions.ts';
 import { child, itemsOf, keyNodesOf, scanYaml, valueText, type YamlNode } from './tree.ts';
@@ -14,7 +14,7 @@ function dimsOf(item: YamlNode): string {
 }
 
 export function contractOutline({ file, content }: FileText): OutlineItem[] {
-  function item(node: YamlNode, nameKey: string, kind: EntryKind, detail: string, unnamed = ''): OutlineItem {
+  function item(node: YamlNode, nameKey: string, kind: SymbolInfoKind, detail: string, unnamed = ''): OutlineItem {
     const [line] = node.lines;
     const name = child(node, nameKey)?.value;
     const column = Math.max(node.indent, 0) + 1;

@@ -1,7 +1,7 @@
 // What the schemas say of a place in a block.
 import { z } from 'zod';
 import { listed } from '../../base/suggest.ts';
-import type { Entry } from '../types.ts';
+import type { SymbolInfo } from '../types.ts';
 import { lineage, type YamlNode } from './tree.ts';
 
 export type Schema = z.core.$ZodType;
@@ -62,7 +62,7 @@ function knownWords(schema: Schema): string[] {
     : ((z.globalRegistry.get(one)?.examples as string[] | undefined) ?? []);
 }
 
-export function schemaWords(schema: Schema): Entry[] {
+export function schemaWords(schema: Schema): SymbolInfo[] {
   return knownWords(schema).map((name) => ({
     name,
     kind: 'word',
@@ -71,7 +71,7 @@ export function schemaWords(schema: Schema): Entry[] {
 }
 
 /** A key with its colon, and the brackets of a value that is usually written on the same line. */
-export function keyInsert(name: string, value: Schema, inFlow: boolean): Entry['insert'] {
+export function keyInsert(name: string, value: Schema, inFlow: boolean): SymbolInfo['insert'] {
   const element = itemSchemaOf(value);
   if (element && (inFlow || !isMapping(element))) return [`${name}: [`, ']'];
   if (inFlow && isMapping(value)) return [`${name}: { `, ' }'];
@@ -79,9 +79,9 @@ export function keyInsert(name: string, value: Schema, inFlow: boolean): Entry['
   return [isMapping(value) ? `${name}:\n  ` : `${name}: `, ''];
 }
 
-export function schemaKeys(schema: Schema, inFlow: boolean): Entry[] {
+export function schemaKeys(schema: Schema, inFlow: boolean): SymbolInfo[] {
   if (!(schema instanceof z.ZodObject)) return [];
-  return Object.entries<Schema>(schema.shape).map(([name, optional]): Entry => {
+  return Object.entries<Schema>(schema.shape).map(([name, optional]): SymbolInfo => {
     const { description = '' } = z.globalRegistry.get(optional) ?? {};
     const value = unwrap(optional);
     const words = knownWords(value);

@@ -6,7 +6,7 @@ import { FRONT_MATTER, SECTION } from '../../contract/schema.ts';
 import { backendNamed, WEBGPU } from '../../contract/vocabulary.ts';
 import { IMPLEMENTATION_KEYS, WEBGPU_SECTION } from '../../contract/webgpu/schema.ts';
 import { FileText, wordAround } from '../text.ts';
-import type { CursorQuery, Entry, WordSlot } from '../types.ts';
+import type { CursorQuery, SymbolInfo, WordSlot } from '../types.ts';
 import { chosenWorkload, inCase } from '../users.ts';
 import { declaredIn } from './declared.ts';
 import { isMapping, itemSchemaOf, keyInsert, schemaAt, schemaKeys, schemaWords, type Schema } from './schema.ts';
@@ -74,7 +74,7 @@ function withMark(block: Fenced, line: number, column: number): Fenced {
   return { ...block, text: lines.join('\n') };
 }
 
-function part({ text, span }: Word, [start, end]: [number, number], entries: Entry[]): WordSlot {
+function part({ text, span }: Word, [start, end]: [number, number], entries: SymbolInfo[]): WordSlot {
   return {
     word: text.slice(start, end),
     span: { ...span, column: span.column + start, endColumn: span.column + end },
@@ -133,7 +133,7 @@ function valueSlot(place: ContractPlace, schema: Schema, written: Word, cursor: 
       functions.find(({ name }) => name === text.slice(split + 2)) ??
       functions.find(({ name }) => name === 'default') ??
       functions[0];
-    const named: Entry[] = entered
+    const named: SymbolInfo[] = entered
       ? [{ name: text.slice(0, split), kind: 'file', definition: entered.definition }]
       : [];
     return part(written, [0, split], [...named, ...paths]);

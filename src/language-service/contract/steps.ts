@@ -1,6 +1,6 @@
 // What a step may name.
 import type { Project } from '../../base/project.ts';
-import type { Entry } from '../types.ts';
+import type { SymbolInfo } from '../types.ts';
 import { declaredIn } from './declared.ts';
 import { sectionsOf, variantItems } from './mentions.ts';
 import { child, type YamlNode } from './tree.ts';
@@ -8,8 +8,8 @@ import { child, type YamlNode } from './tree.ts';
 const nameOf = (root: YamlNode): string | undefined => child(root, 'kernel')?.value?.text;
 
 /** The kernels that a step of the section `root` could call. */
-export function kernelsBeside(project: Project, root: YamlNode): Entry[] {
-  return sectionsOf(project).flatMap((section): Entry[] => {
+export function kernelsBeside(project: Project, root: YamlNode): SymbolInfo[] {
+  return sectionsOf(project).flatMap((section): SymbolInfo[] => {
     const word = child(section, 'kernel')?.value;
     if (!word) return [];
     const { inputs, outputs } = declaredIn(section);
@@ -27,8 +27,8 @@ export function calledSection(project: Project, step: YamlNode | undefined): Yam
   return name === undefined ? undefined : sectionsOf(project).find((section) => nameOf(section) === name);
 }
 
-export function variantsIn(root: YamlNode, help: string): Entry[] {
-  return variantItems(root).flatMap((item): Entry[] => {
+export function variantsIn(root: YamlNode, help: string): SymbolInfo[] {
+  return variantItems(root).flatMap((item): SymbolInfo[] => {
     const word = child(item, 'variant')?.value;
     return word ? [{ name: word.text, kind: 'variant', help: [help], definition: word.span }] : [];
   });

@@ -5,7 +5,7 @@ import { FKC_DTYPES } from '../../contract/vocabulary.ts';
 import { relativePath, splitEntry } from '../../contract/webgpu/parts.ts';
 import { readScript } from '../reference/script.ts';
 import { FileText } from '../text.ts';
-import { functionEntry, type CursorQuery, type Entry } from '../types.ts';
+import { functionEntry, type CursorQuery, type SymbolInfo } from '../types.ts';
 import { readWgsl } from '../wgsl/symbols.ts';
 import { declaredIn, scratchOf, tuneOf, type Declared } from './declared.ts';
 import { isRepeated, moduleOf } from './mentions.ts';
@@ -26,11 +26,11 @@ export interface ContractPlace {
   runs: boolean;
 }
 
-const call = (code: string, help: string): Entry => {
+const call = (code: string, help: string): SymbolInfo => {
   const entry = functionEntry(code, help);
   return { ...entry, insert: [`${entry.name}(`, ')'] };
 };
-const word = (name: string, help?: string): Entry => ({ name, kind: 'word', help: help ? [help] : undefined });
+const word = (name: string, help?: string): SymbolInfo => ({ name, kind: 'word', help: help ? [help] : undefined });
 
 const FUNCTIONS = [
   call('ceil(a)', 'Rounds up.'),
@@ -67,19 +67,19 @@ const RULES = new Map([
     [word('contiguous', 'Dense and row-major.'), word('preallocated', 'As the caller laid it out.'), SAME_AS],
   ],
 ]);
-const DTYPE_BYTES: Entry = {
+const DTYPE_BYTES: SymbolInfo = {
   name: 'dtype_bytes',
   kind: 'constant',
   detail: 'element size',
   help: ['The bytes in one element of the first output.'],
 };
-const ITERATION: Entry = {
+const ITERATION: SymbolInfo = {
   name: 'iteration',
   kind: 'constant',
   detail: 'loop counter',
   help: ['The iteration of a step that has `repeat`, counted from 0.'],
 };
-const TENSOR_PARTS: Entry[] = [
+const TENSOR_PARTS: SymbolInfo[] = [
   { name: 'dim', kind: 'field', help: ['Its extent along an axis: `x.dim[0]`.'], insert: ['dim[', ']'] },
   {
     name: 'stride',
@@ -92,7 +92,7 @@ const TENSOR_PARTS: Entry[] = [
 const EXPRESSION =
   /(^|\.)(shape|range|where|threads|workgroups|flops|bytes_moved|overhead_ns|\w+_bytes|budget\.\w+|uniform|normal|constant|iota|strides|offset|repeat|bind\.[^.]+)$/;
 
-function files({ project, file }: CursorQuery, kind: FileKind): Entry[] {
+function files({ project, file }: CursorQuery, kind: FileKind): SymbolInfo[] {
   const paths = [...project.keys()].filter((path) => kindOf(path) === kind).sort();
   return paths.map((path) => ({ name: relativePath(file, path), kind: 'file', definition: startOf(path) }));
 }
@@ -103,7 +103,7 @@ export function fileNamed({ project, file }: CursorQuery, written: string): File
 }
 
 /** The functions at which a file can be entered. */
-export function entriesOf(text: FileText): Entry[] {
+export function entriesOf(text: FileText): SymbolInfo[] {
   const found =
     kindOf(text.file) === 'wgsl'
       ? readWgsl(text).symbols.filter(({ compute }) => compute)
@@ -112,7 +112,7 @@ export function entriesOf(text: FileText): Entry[] {
 }
 
 /** Undefined where the value is not a path. */
-export function pathValues({ query, root, path, runs }: ContractPlace): Entry[] | undefined {
+export function pathValues({ query, root, path, runs }: ContractPlace): SymbolInfo[] | undefined {
   if (!runs) return undefined;
   if (/^(variants\.)?(steps\.)*(entry_point|include)$/.test(path)) return files(query, 'wgsl');
   if (/^lesson\.(edit|solution)$/.test(path)) return files(query, 'wgsl');
@@ -123,7 +123,7 @@ export function pathValues({ query, root, path, runs }: ContractPlace): Entry[] 
 }
 
 /** Undefined where the value is not a whole name of the project's. */
-export function stepValues({ query, root, variant, step, path, declared }: ContractPlace): Entry[] | undefined {
+export function stepValues({ query, root, variant, step, path, declared }: ContractPlace): SymbolInfo[] | undefined {
   if (path.endsWith('steps.kernel')) return kernelsBeside(query.project, root);
   if (path.endsWith('steps.swap')) return [...scratchOf(variant), ...declared.outputs, ...declared.inputs];
   const callee = path.endsWith('steps.variant') && calledSection(query.project, step);
@@ -131,7 +131,10 @@ export function stepValues({ query, root, variant, step, path, declared }: Contr
 }
 
 /** The names that may follow `head` in a rule or an expression. Undefined where the value is neither. */
-export function nameValues({ path, declared, variant, step, runs }: ContractPlace, head: string): Entry[] | undefined {
+export function nameValues(
+  { path, declared, variant, step, runs }: ContractPlace,
+  head: string,
+): SymbolInfo[] | undefined {
   const { inputs, outputs, values } = declared;
   const key = path.split('.').at(-1)!;
   const operands = [...inputs, ...outputs, ...scratchOf(variant)];
@@ -154,7 +157,7 @@ export function nameValues({ path, declared, variant, step, runs }: ContractPlac
 }
 
 /** The keys of a mapping whose keys are the section's own names. */
-export function nameKeys({ query, path, declared, variant, step }: ContractPlace): Entry[] {
+export function nameKeys({ query, path, declared, variant, step }: ContractPlace): SymbolInfo[] {
   const [, list] = /^cases\.(dims|params|inputs|outputs)$/.exec(path) ?? [];
   if (list) return declared[list as keyof Declared];
   if (/(^|\.)tune$/.test(path)) return tuneOf(variant);
@@ -167,7 +170,7 @@ export function nameKeys({ query, path, declared, variant, step }: ContractPlace
   return [...inputs, ...outputs, ...params, ...dims];
 }
 
-function bindableIn(text: FileText): Entry[] {
+function bindableIn(text: FileText): SymbolInfo[] {
   const bindable = readWgsl(text).symbols.flatMap((one) =>
     one.keyword === 'struct' ? one.members : /^(override|var\s*<\s*(storage|uniform))/.test(one.code) ? [one] : [],
   );

@@ -1,7 +1,7 @@
 // What a reference's arrays, and `Math`, can do.
-import { functionEntry, type Entry } from '../types.ts';
+import { functionEntry, type SymbolInfo } from '../types.ts';
 
-function members(rows: Record<string, string>): Entry[] {
+function members(rows: Record<string, string>): SymbolInfo[] {
   return Object.entries(rows).map(([code, help]) => ({
     ...functionEntry(code, help),
     kind: code.includes('(') ? 'function' : 'field',
@@ -45,7 +45,7 @@ export const ARRAY_MEMBERS = members({
   'join(separator?): string': 'Its elements as text.',
 });
 
-export const MATH_MEMBERS = Object.getOwnPropertyNames(Math).map((name): Entry => ({
+export const MATH_MEMBERS = Object.getOwnPropertyNames(Math).map((name): SymbolInfo => ({
   name,
   kind: typeof Math[name as keyof Math] === 'function' ? 'function' : 'constant',
 }));

@@ -5,14 +5,14 @@ import { formatShape } from '../../tensor/shape.ts';
 import { declaredIn } from '../contract/declared.ts';
 import { mentionsOf, type Mention } from '../contract/mentions.ts';
 import { before, FileText, HIDDEN, wordAround } from '../text.ts';
-import type { CursorQuery, Entry, OutlineItem, WordSlot } from '../types.ts';
+import type { CursorQuery, OutlineItem, SymbolInfo, WordSlot } from '../types.ts';
 import { chosenWorkload, inCase } from '../users.ts';
 import { ARRAY_MEMBERS, MATH_MEMBERS } from './members.ts';
 import { identifierName, readScript } from './script.ts';
 
 const GIVES_ARRAY = ARRAY_MEMBERS.filter(({ code }) => code!.endsWith(': Float64Array')).map(({ name }) => name);
 
-function fieldsOf({ project, chosen }: CursorQuery, mention: Mention): Entry[] {
+function fieldsOf({ project, chosen }: CursorQuery, mention: Mention): SymbolInfo[] {
   const { inputs, outputs, values } = declaredIn(mention.root);
   const kernel = kernelNamed(project, mention.kernel);
   const outcome = kernel && chosenWorkload(kernel, chosen);
@@ -51,7 +51,7 @@ export function referenceSlot(query: CursorQuery, purpose: 'write' | 'read'): Wo
   const [start, end] = wordAround(code, offset, String.raw`[\p{XIDC}$]`);
   const [word, head] = [code.slice(start, end), before(code, start)];
   if ((word === '' && head.endsWith(HIDDEN)) || /^\d/.test(word)) return undefined;
-  const slot = (entries: Entry[]): WordSlot => ({
+  const slot = (entries: SymbolInfo[]): WordSlot => ({
     word,
     span: text.span(start, end),
     entries,
@@ -84,7 +84,7 @@ export function referenceSlot(query: CursorQuery, purpose: 'write' | 'read'): Wo
       fields.filter(({ name }) => purpose === 'read' || name === word || !taken.some(([field]) => field === name)),
     );
 
-  const locals = new Map<string, Entry>();
+  const locals = new Map<string, SymbolInfo>();
   for (const [name, local] of taken) {
     const field = fields.find((one) => one.name === name);
     if (field && local) locals.set(local, { ...field, name: local });
@@ -106,7 +106,7 @@ export function referenceSlot(query: CursorQuery, purpose: 'write' | 'read'): Wo
   for (const { id, init } of declarators) {
     if (id.type !== 'Identifier' || !init || id.start >= start) continue;
     const { name } = id;
-    const local: Entry = { name, kind: 'variable', definition: text.span(id.start, id.end) };
+    const local: SymbolInfo = { name, kind: 'variable', definition: text.span(id.start, id.end) };
     locals.set(
       name,
       isArray(init) ? { ...local, kind: 'tensor', detail: 'Float64Array', code: `${name}: Float64Array` } : local,
@@ -114,7 +114,9 @@ export function referenceSlot(query: CursorQuery, purpose: 'write' | 'read'): Wo
   }
   if (operand) return slot(identifierName(operand) === argument ? fields : isArray(operand) ? ARRAY_MEMBERS : []);
   const members = fields.map((field) => `  ${field.code},\n`).join('');
-  const whole: Entry[] = argument ? [{ name: argument, kind: 'variable', code: `${argument}: {\n${members}}` }] : [];
+  const whole: SymbolInfo[] = argument
+    ? [{ name: argument, kind: 'variable', code: `${argument}: {\n${members}}` }]
+    : [];
   return slot([...locals.values(), ...whole]);
 }
 

@@ -8,7 +8,7 @@ import { bufferNamed, valueNamed, type Environment } from '../../wgsl/environmen
 import { constantText } from '../../wgsl/passes/generate.ts';
 import { boundIn, declaredIn, scratchOf, tuneOf } from '../contract/declared.ts';
 import { isRepeated, type Mention } from '../contract/mentions.ts';
-import type { CursorQuery, Entry } from '../types.ts';
+import type { CursorQuery, SymbolInfo } from '../types.ts';
 import { inCase, userOf, type User } from '../users.ts';
 import { accessorsOf, ITERATION } from './extensions.ts';
 
@@ -24,7 +24,7 @@ function environmentOf(user: User, repeated: boolean): { environment: Environmen
   return { environment: environmentFor(step, stepScope), stepScope };
 }
 
-function typed(entry: Entry, environment: Environment, { workload, slots, views }: StepScope): Entry {
+function typed(entry: SymbolInfo, environment: Environment, { workload, slots, views }: StepScope): SymbolInfo {
   const { name } = entry;
   const index = bufferNamed(name, environment) ?? -1;
   const [buffer, value] = [environment.buffers[index], valueNamed(name, environment)];
@@ -47,10 +47,10 @@ function typed(entry: Entry, environment: Environment, { workload, slots, views 
 }
 
 /** While the contract does not resolve, the names have no types or values. */
-export function providedNames(query: CursorQuery, mention: Mention): Entry[] {
+export function providedNames(query: CursorQuery, mention: Mention): SymbolInfo[] {
   const { root, holder, step } = mention;
   const { inputs, outputs, values } = declaredIn(root);
-  const element: Entry = {
+  const element: SymbolInfo = {
     name: 'T',
     kind: 'type',
     help: ["The first input's element type."],

@@ -1,6 +1,6 @@
 // What Assay adds to WGSL: layouts, accessors, generics and `debug_print`.
 import { CLAMP_MODES, type Clamp, type ClampMode, type Layout } from '../../base/layout.ts';
-import type { Entry } from '../types.ts';
+import type { SymbolInfo } from '../types.ts';
 import { group } from './functions.ts';
 
 const READS: Record<ClampMode, string> = {
@@ -32,7 +32,7 @@ export const LAYOUT_FUNCTIONS = [
     layout_dim(l: Layout<RANK>, axis) | The extent of an axis.
     layout_stride(l: Layout<RANK>, axis) | The elements between neighbours along an axis.`,
   ),
-  ...CLAMP_MODES.map((mode): Entry => {
+  ...CLAMP_MODES.map((mode): SymbolInfo => {
     const name = `clamp_${mode}`;
     const help = [`In \`create_layout\`: a read outside the shape ${READS[mode]}.`];
     if (mode === 'constant') return { name, kind: 'function', detail: '(value)', code: `${name}(value)`, help };
@@ -45,14 +45,14 @@ export const DEBUG_FUNCTIONS = group(
   `debug_print(value, ...) | Records the text and value of each argument, with the thread's ids.`,
 );
 
-export const LAYOUT_TYPE_ENTRY: Entry = {
+export const LAYOUT_TYPE_ENTRY: SymbolInfo = {
   name: 'Layout',
   kind: 'type',
   code: 'Layout<RANK>',
   help: ['A shape of rank 1 to 5, with its strides, offset and clamp mode. `create_layout` makes one.'],
 };
 
-export const EXTENSION_ATTRIBUTES: Entry[] = [
+export const EXTENSION_ATTRIBUTES: SymbolInfo[] = [
   {
     name: 'unroll',
     kind: 'keyword',
@@ -69,7 +69,7 @@ export const EXTENSION_ATTRIBUTES: Entry[] = [
   },
 ];
 
-export const FAMILY_INDICES = ['outermost', 'second', 'third'].map((place, depth): Entry => ({
+export const FAMILY_INDICES = ['outermost', 'second', 'third'].map((place, depth): SymbolInfo => ({
   name: `#${depth}`,
   kind: 'constant',
   detail: `${place} index`,
@@ -77,7 +77,7 @@ export const FAMILY_INDICES = ['outermost', 'second', 'third'].map((place, depth
   help: [`The ${place} index of an element of this array, which makes it a family: each element has its own type.`],
 }));
 
-export const ITERATION: Entry = {
+export const ITERATION: SymbolInfo = {
   name: 'iteration',
   kind: 'variable',
   detail: 'u32',
@@ -91,9 +91,9 @@ function outside({ mode, value }: Clamp): string {
 
 /** `NAME_layout`, `NAME_load` and `NAME_store`. `known` is missing while the contract does not resolve. */
 export function accessorsOf(
-  { name, definition }: Entry,
+  { name, definition }: SymbolInfo,
   known?: { layout: Layout; element: string; writable: boolean },
-): Entry[] {
+): SymbolInfo[] {
   const { layout, element = 'E', writable = true } = known ?? {};
   const coordinates = layout?.shape.map((_, axis) => `${'ijklm'[axis] ?? `c${axis}`}: i32`) ?? ['i', '...'];
   const type = `Layout<${layout?.shape.length ?? 'RANK'}>`;
@@ -103,7 +103,7 @@ export function accessorsOf(
         outside(layout.clamp),
       ]
     : [];
-  const call = (verb: string, detail: string, help: string[]): Entry => {
+  const call = (verb: string, detail: string, help: string[]): SymbolInfo => {
     return { name: `${name}_${verb}`, kind: 'function', detail, code: `fn ${name}_${verb}${detail}`, help, definition };
   };
   const [about, code] = [`The layout of \`${name}\`, with its \`clamp\`.`, `${name}_layout: ${type}`];

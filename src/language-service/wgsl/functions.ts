@@ -1,8 +1,8 @@
 // WGSL's built-in functions that a kernel can call. Assay binds no textures, and derivatives are for fragments.
-import { functionEntry, type Entry } from '../types.ts';
+import { functionEntry, type SymbolInfo } from '../types.ts';
 
 /** Each row is a signature and what it does. `about` says what its type parameters stand for. */
-export function group(about: string, rows: string): Entry[] {
+export function group(about: string, rows: string): SymbolInfo[] {
   return rows
     .trim()
     .split('\n')

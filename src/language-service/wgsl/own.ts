@@ -1,13 +1,13 @@
 // The declarations of a module's own files, as entries.
 import { pointee, type Type } from '../../wgsl/sema/types.ts';
 import { before } from '../text.ts';
-import type { Entry, EntryKind } from '../types.ts';
+import type { SymbolInfo, SymbolInfoKind } from '../types.ts';
 import type { WgslSymbol } from './symbols.ts';
 import { typeName, type Typing } from './typing.ts';
 
 const LONGEST_SHOWN = 200;
 
-export const ENTRY_KINDS: Record<WgslSymbol['keyword'], EntryKind> = {
+export const ENTRY_KINDS: Record<WgslSymbol['keyword'], SymbolInfoKind> = {
   var: 'variable',
   let: 'variable',
   generic: 'type',
@@ -21,7 +21,7 @@ export const ENTRY_KINDS: Record<WgslSymbol['keyword'], EntryKind> = {
 };
 
 /** The contract's name that a binding, an override or a uniform's member takes by having that name. */
-export function providedFor({ keyword, name, code }: WgslSymbol, provided: Entry[]): Entry | undefined {
+export function providedFor({ keyword, name, code }: WgslSymbol, provided: SymbolInfo[]): SymbolInfo | undefined {
   const exact = provided.find((entry) => entry.name === name);
   if (/^var\s*<\s*storage/.test(code)) return exact;
   if (keyword !== 'override' && keyword !== 'member' && !/^var\s*<\s*uniform/.test(code)) return undefined;
@@ -37,7 +37,7 @@ function commentOn({ start, text }: WgslSymbol): string[] {
   return comment.length > 0 ? [comment.map((line) => line.replace(/^\s*\/+/, '').trim()).join(' ')] : [];
 }
 
-export function ownEntry(one: WgslSymbol, typing: Typing, provided: Entry[]): Entry {
+export function ownEntry(one: WgslSymbol, typing: Typing, provided: SymbolInfo[]): SymbolInfo {
   const { keyword, name, at, members, text } = one;
   const definition = text.span(at, at + name.length);
   if (keyword === 'generic') {
@@ -59,7 +59,11 @@ export function ownEntry(one: WgslSymbol, typing: Typing, provided: Entry[]): En
   return { name, kind: ENTRY_KINDS[keyword], detail, code, help, definition };
 }
 
-export function membersOf(whole: Type, declarations: WgslSymbol[], entryOf: (one: WgslSymbol) => Entry): Entry[] {
+export function membersOf(
+  whole: Type,
+  declarations: WgslSymbol[],
+  entryOf: (one: WgslSymbol) => SymbolInfo,
+): SymbolInfo[] {
   const type = pointee(whole);
   if (type.kind === 'struct')
     return (

@@ -1,6 +1,6 @@
 import { mentionsOf } from '../contract/mentions.ts';
 import { before, FileText, HIDDEN, operandBefore, wordAround } from '../text.ts';
-import type { CursorQuery, Entry, OutlineItem, WordSlot } from '../types.ts';
+import type { CursorQuery, OutlineItem, SymbolInfo, WordSlot } from '../types.ts';
 import { providedNames } from './environment.ts';
 import {
   DEBUG_FUNCTIONS,
@@ -19,7 +19,7 @@ const ALL_FUNCTIONS = [...FUNCTIONS, ...LAYOUT_FUNCTIONS, ...DEBUG_FUNCTIONS];
 const ALL_TYPES = [...TYPES, LAYOUT_TYPE_ENTRY];
 
 /** By the text before the word. */
-const CLOSED_LISTS: [RegExp, Entry[]][] = [
+const CLOSED_LISTS: [RegExp, SymbolInfo[]][] = [
   [/@\s*builtin\s*\(\s*$/, BUILTIN_VALUES],
   [/@$/, [...ATTRIBUTES, ...EXTENSION_ATTRIBUTES]],
   [/\benable\s[\w\s,]*$/, EXTENSIONS],
@@ -35,7 +35,12 @@ export function wgslSlot(query: CursorQuery, purpose: 'write' | 'read'): WordSlo
   const [start, end] = wordAround(code, offset, String.raw`[\p{XIDC}#]`);
   const [word, head] = [code.slice(start, end), before(code, start)];
   if ((word === '' && head.endsWith(HIDDEN)) || /^\d/.test(word)) return undefined;
-  const slot = (entries: Entry[], naming = false): WordSlot => ({ word, span: text.span(start, end), entries, naming });
+  const slot = (entries: SymbolInfo[], naming = false): WordSlot => ({
+    word,
+    span: text.span(start, end),
+    entries,
+    naming,
+  });
 
   if (word.startsWith('#')) return slot(FAMILY_INDICES);
   const closed = CLOSED_LISTS.find(([pattern]) => pattern.test(head));
@@ -56,7 +61,7 @@ export function wgslSlot(query: CursorQuery, purpose: 'write' | 'read'): WordSlo
   const locals = inFile.filter(({ scope }) => scope);
   const globals = [...inFile, ...others.flatMap((other) => other.symbols)].filter(({ scope }) => !scope);
   const typing = typingOf(generated, [...others.map((other) => other.module), module], [...globals, ...locals]);
-  const entryOf = (one: WgslSymbol): Entry => ownEntry(one, typing, provided);
+  const entryOf = (one: WgslSymbol): SymbolInfo => ownEntry(one, typing, provided);
   const operand = head.endsWith('.') ? operandBefore(code, start - 1) : undefined;
   if (operand !== undefined) return slot(/^\d/.test(operand) ? [] : membersOf(typing.probe(operand), globals, entryOf));
 

@@ -1,17 +1,17 @@
 // WGSL's types, attributes and other fixed words, as far as a compute kernel meets them.
 import { KEYWORDS } from '../../wgsl/syntax/words.ts';
-import type { Entry, EntryKind } from '../types.ts';
+import type { SymbolInfo, SymbolInfoKind } from '../types.ts';
 
 /** By how each is written in full, which holds its name. */
-function table(kind: EntryKind, rows: Record<string, string>): Entry[] {
+function table(kind: SymbolInfoKind, rows: Record<string, string>): SymbolInfo[] {
   return Object.entries(rows).map(([code, help]) => ({ name: /\w+/.exec(code)![0], kind, code, help: [help] }));
 }
 
 const SIZES = [2, 3, 4];
 const SUFFIXES = Object.entries({ f: 'f32', u: 'u32', i: 'i32', h: 'f16' });
 
-function family(name: string, help: string, suffixes: [string, string][]): Entry[] {
-  const aliases = suffixes.map(([suffix, scalar]): Entry => {
+function family(name: string, help: string, suffixes: [string, string][]): SymbolInfo[] {
+  const aliases = suffixes.map(([suffix, scalar]): SymbolInfo => {
     const detail = `${name}<${scalar}>`;
     return { name: name + suffix, kind: 'type', detail, code: `alias ${name}${suffix} = ${detail}`, help: [help] };
   });
@@ -86,4 +86,4 @@ export const EXTENSIONS = table('keyword', {
   subgroups: 'The `subgroup` and `quad` functions, where the adapter has `subgroups`.',
 });
 
-export const STATEMENT_WORDS = [...KEYWORDS].map((name): Entry => ({ name, kind: 'keyword' }));
+export const STATEMENT_WORDS = [...KEYWORDS].map((name): SymbolInfo => ({ name, kind: 'keyword' }));

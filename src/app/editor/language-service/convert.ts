@@ -1,10 +1,10 @@
 // From the language service's plain data to Monaco's.
 import { languages, type IMarkdownString, type IRange } from 'monaco-editor/editor.js';
 import type { Span } from '../../../base/diagnostic.ts';
-import type { Entry, EntryKind, OutlineItem } from '../../../language-service/types.ts';
+import type { OutlineItem, SymbolInfo, SymbolInfoKind } from '../../../language-service/types.ts';
 import { listing, paragraph } from './markdown.ts';
 
-const ICONS: Record<EntryKind, keyof typeof languages.CompletionItemKind & keyof typeof languages.SymbolKind> = {
+const ICONS: Record<SymbolInfoKind, keyof typeof languages.CompletionItemKind & keyof typeof languages.SymbolKind> = {
   key: 'Property',
   word: 'EnumMember',
   keyword: 'Enum',
@@ -20,17 +20,17 @@ const ICONS: Record<EntryKind, keyof typeof languages.CompletionItemKind & keyof
   type: 'Struct',
 };
 
-export function rangeOf({ line, column, endLine, endColumn }: Span): IRange {
+export function toMonacoRange({ line, column, endLine, endColumn }: Span): IRange {
   return { startLineNumber: line, startColumn: column, endLineNumber: endLine, endColumn };
 }
 
-export function helpOf({ code, help = [] }: Entry, language: string): IMarkdownString[] {
+export function helpOf({ code, help = [] }: SymbolInfo, language: string): IMarkdownString[] {
   const parts = [code && listing(code, language), help.map(paragraph).join('\n\n')];
   return parts.flatMap((value) => (value ? { value } : []));
 }
 
 export function suggestionOf(
-  entry: Entry,
+  entry: SymbolInfo,
   rank: number,
   range: languages.CompletionItemRanges,
   language: string,
@@ -58,7 +58,7 @@ export function symbolOf({ name, kind, detail, span, lines, children }: OutlineI
     kind: languages.SymbolKind[ICONS[kind]],
     tags: [],
     range: { startLineNumber: lines[0], startColumn: 1, endLineNumber: lines[1], endColumn: Number.MAX_SAFE_INTEGER },
-    selectionRange: rangeOf(span),
+    selectionRange: toMonacoRange(span),
     children: children.map(symbolOf),
   };
 }

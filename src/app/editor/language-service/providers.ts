@@ -3,7 +3,7 @@ import { showSpan } from '../../session/files.ts';
 import { useSession } from '../../session/store.ts';
 import type { Documents } from '../documents.ts';
 import { ask, chosen } from './client.ts';
-import { helpOf, rangeOf, suggestionOf, symbolOf } from './convert.ts';
+import { helpOf, suggestionOf, symbolOf, toMonacoRange } from './convert.ts';
 import type { Question } from './worker.ts';
 
 /** Besides a word's first letter, the text before the cursor that opens the list unasked, and its last characters. */
@@ -34,7 +34,7 @@ function provideFor(language: keyof typeof TRIGGERS, documents: Documents): IDis
         if (triggerCharacter && !TRIGGERS[language].after.test(head.slice(-20))) return undefined;
         const found = await about(model, position, (question) => ask((service) => service.complete(question)));
         if (!found) return undefined;
-        const replace = rangeOf(found.span);
+        const replace = toMonacoRange(found.span);
         // What follows the cursor stays: it is often another word, which this one is being typed in front of.
         const range = { replace, insert: { ...replace, endColumn: position.column } };
         return { suggestions: found.entries.map((entry, rank) => suggestionOf(entry, rank, range, listed)) };
@@ -44,7 +44,7 @@ function provideFor(language: keyof typeof TRIGGERS, documents: Documents): IDis
     languages.registerHoverProvider(language, {
       async provideHover(model, position) {
         const found = await about(model, position, (question) => ask((service) => service.explain(question)));
-        return found && { range: rangeOf(found.span), contents: helpOf(found.entry, listed) };
+        return found && { range: toMonacoRange(found.span), contents: helpOf(found.entry, listed) };
       },
     }),
 
@@ -56,7 +56,7 @@ function provideFor(language: keyof typeof TRIGGERS, documents: Documents): IDis
         if (!target || typeof text !== 'string') return undefined;
         // Monaco previews the target, so it needs a model even before its tab is first shown.
         const { uri } = documents.open(target.file, text).model;
-        return [{ uri, range: rangeOf(target), originSelectionRange: rangeOf(found.span) }];
+        return [{ uri, range: toMonacoRange(target), originSelectionRange: toMonacoRange(found.span) }];
       },
     }),
 
@@ -79,7 +79,7 @@ function provideFor(language: keyof typeof TRIGGERS, documents: Documents): IDis
               edits: edits.map(({ span, text }) => ({
                 resource: model.uri,
                 versionId,
-                textEdit: { range: rangeOf(span), text },
+                textEdit: { range: toMonacoRange(span), text },
               })),
             },
           }));

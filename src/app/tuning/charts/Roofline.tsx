@@ -4,7 +4,7 @@ import type { Peaks, ProblemSummary } from '../../../tune/types.ts';
 import { formatRate, formatShare } from '../../../verify/format.ts';
 import { usePage } from '../../session/page.ts';
 import { useBusy } from '../../session/useJob.ts';
-import { measurePeaks } from '../control.ts';
+import { startPeaks } from '../control.ts';
 import { describe, isTimed, type Timed } from '../ranking.ts';
 import { Chart, UNTIMED, type ChartProps } from './Chart.tsx';
 import { dots, faint, framed, logScale, plain, seriesOf, type Canvas, type Look } from './frame.ts';
@@ -91,7 +91,7 @@ export function Roofline({ sheet, ranking }: ChartProps): JSX.Element {
   return (
     <Chart title="Roofline" sheet={sheet} draw={drawing} caption={caption}>
       {points.length > 0 && peaks === undefined && !busy && (
-        <button className="button" onClick={() => measurePeaks(0)}>
+        <button className="button" onClick={() => startPeaks(0)}>
           Measure the peaks
         </button>
       )}

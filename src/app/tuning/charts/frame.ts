@@ -1,6 +1,6 @@
 // What the charts share. Colours are plain values and legends are drawn as marks, so that the SVG needs no page.
 import * as Plot from '@observablehq/plot';
-import type { Status } from '../../../tune/types.ts';
+import type { CandidateStatus } from '../../../tune/types.ts';
 import { formatTime } from '../../../verify/format.ts';
 import type { Theme } from '../../ui/theme.ts';
 
@@ -42,7 +42,7 @@ export interface Look {
   r?: number;
 }
 
-export function looksOf({ accent, warn, muted, bad, text }: Inks): Record<Status | 'best', Look> {
+export function looksOf({ accent, warn, muted, bad, text }: Inks): Record<CandidateStatus | 'best', Look> {
   return {
     measured: { symbol: 'circle', stroke: accent, fill: accent },
     noisy: { symbol: 'diamond', stroke: warn, fill: warn },

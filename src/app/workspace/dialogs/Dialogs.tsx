@@ -1,4 +1,3 @@
-import './dialogs.css';
 import { useEffect, useState, type JSX } from 'react';
 import { ExportView } from '../../export/ExportView.tsx';
 import { GalleryView } from '../../gallery/GalleryView.tsx';
@@ -7,8 +6,9 @@ import { useSession, watchSession } from '../../session/store.ts';
 import { Form } from '../../ui/form.tsx';
 import { Modal } from '../../ui/Modal.tsx';
 import { NAME_LENGTH, nameOnScreen } from '../manage.ts';
+import './dialogs.css';
 import { HistoryView } from './HistoryView.tsx';
-import { Side } from './Side.tsx';
+import { DiffSide } from './Side.tsx';
 
 function RenameForm(): JSX.Element {
   const [name, setName] = useState(nameOnScreen);
@@ -46,8 +46,8 @@ function ConflictView(): JSX.Element | null {
         Which <code>{path}</code> should stand? The other is kept in History.
       </p>
       <div className="work-sides">
-        <Side label="In this page" content={page} other={disk} />
-        <Side label="On disk" content={disk} other={page} />
+        <DiffSide label="In this page" content={page} other={disk} />
+        <DiffSide label="On disk" content={disk} other={page} />
       </div>
       <div className="dialog-actions">
         <button className="button" onClick={() => void choose('page')}>

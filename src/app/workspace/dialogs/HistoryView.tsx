@@ -5,8 +5,8 @@ import { causeOf, closeDialog } from '../../session/page.ts';
 import { useSession } from '../../session/store.ts';
 import { readVersions, type Change } from '../../storage/history.ts';
 import { duplicate } from '../manage.ts';
-import { Side } from './Side.tsx';
-import { listVersions, restore, timeOf, type Listed, type Listing } from './versions.ts';
+import { DiffSide } from './Side.tsx';
+import { listVersions, restore, timeOf, type ListedVersion, type VersionList } from './versions.ts';
 
 const NAMED = 3;
 
@@ -17,7 +17,7 @@ function summary(changes: Change[]): string {
 
 const EFFECTS = { added: 'comes back', changed: 'changes', deleted: 'is deleted' };
 
-function VersionView({ version, present }: { version: Listed; present: Project }): JSX.Element {
+function VersionView({ version, present }: { version: ListedVersion; present: Project }): JSX.Element {
   const { snapshot, fromNow } = version;
   const served = useSession(({ served }) => served);
   const [project, setProject] = useState<Project>();
@@ -58,8 +58,8 @@ function VersionView({ version, present }: { version: Listed; present: Project }
       <div className="work-sides">
         {project && path !== undefined && (
           <>
-            <Side label="Then" content={project.get(path)} other={present.get(path)} />
-            <Side label="Now" content={present.get(path)} other={project.get(path)} />
+            <DiffSide label="Then" content={project.get(path)} other={present.get(path)} />
+            <DiffSide label="Now" content={present.get(path)} other={project.get(path)} />
           </>
         )}
       </div>
@@ -83,7 +83,7 @@ function VersionView({ version, present }: { version: Listed; present: Project }
 }
 
 export function HistoryView(): JSX.Element {
-  const [listing, setListing] = useState<Listing | string>('Reading the history…');
+  const [listing, setListing] = useState<VersionList | string>('Reading the history…');
   const [chosen, choose] = useState(0);
   useEffect(() => {
     listVersions().then(setListing, (thrown) => setListing(`The history cannot be read (${causeOf(thrown)}).`));

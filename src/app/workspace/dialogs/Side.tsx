@@ -1,7 +1,7 @@
 import type { JSX } from 'react';
 import { counted } from '../../../base/count.ts';
-import { commonEnds } from '../../../base/text.ts';
 import type { FileContent } from '../../../base/project.ts';
+import { commonEnds } from '../../../base/text.ts';
 
 /** Cuts `text` into the lines before, among and after those that differ from `other`'s. */
 function splitAtDifference(text: string, other: string): [before: string[], among: string[], after: string[]] {
@@ -42,7 +42,7 @@ function Lines({ text, other }: { text: string; other: string }): JSX.Element {
 }
 
 /** One of two versions of a file, from just above the first line that differs to just below the last. */
-export function Side({ label, content, other }: Props): JSX.Element {
+export function DiffSide({ label, content, other }: Props): JSX.Element {
   return (
     <div className="work-side">
       <p className="caption">{label}</p>

@@ -8,7 +8,7 @@ import { keysOf } from '../../storage/keys.ts';
 import type { Snapshot } from '../../storage/schema.ts';
 import { keeperOnScreen } from '../open.ts';
 
-export interface Listed {
+export interface ListedVersion {
   snapshot: Snapshot;
   /** Since the snapshot before it. None for the oldest. */
   changes?: Change[];
@@ -16,15 +16,15 @@ export interface Listed {
   fromNow: Change[];
 }
 
-export interface Listing {
+export interface VersionList {
   /** Newest first. */
-  versions: Listed[];
+  versions: ListedVersion[];
   /** Since the newest. */
   changes: Change[];
   present: Project;
 }
 
-export async function listVersions(): Promise<Listing> {
+export async function listVersions(): Promise<VersionList> {
   const keeper = keeperOnScreen()!;
   await keeper.record();
   const present = useSession.getState().project;

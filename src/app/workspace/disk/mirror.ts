@@ -2,7 +2,7 @@
 // changed it since. A file that both have changed is left as it is on both sides, until the visitor chooses.
 import { normalPath, type FileContent, type Project } from '../../../base/project.ts';
 import { STATUS, withLf } from '../../../share/disk.ts';
-import { keyOf, knownAs } from '../../storage/keys.ts';
+import { contentKey, knownAs } from '../../storage/keys.ts';
 import type { Owed } from '../../storage/schema.ts';
 import { NO_FILES } from '../delta.ts';
 import { Refused, type Remote, type Tagged } from './remote.ts';
@@ -160,7 +160,7 @@ export class Mirror {
 }
 
 function tagOf(content: FileContent | undefined): Promise<string> | undefined {
-  return content === undefined ? undefined : keyOf(withLf(content));
+  return content === undefined ? undefined : contentKey(withLf(content));
 }
 
 /** A file that has gone since it was listed is left for the next pull. */

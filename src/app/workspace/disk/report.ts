@@ -3,14 +3,14 @@ import type { FileContent } from '../../../base/project.ts';
 import { dismiss, notify, showDialog, usePage, type Notice } from '../../session/page.ts';
 import type { Mirror } from './mirror.ts';
 
-export type Choice = 'page' | 'disk' | 'both';
+export type ConflictChoice = 'page' | 'disk' | 'both';
 
 /** A file that the page and the disk have both changed. A side that has deleted it is undefined. */
 interface Conflict {
   path: string;
   page?: FileContent;
   disk?: FileContent;
-  choose(choice: Choice): Promise<void>;
+  choose(choice: ConflictChoice): Promise<void>;
 }
 
 export interface DiskState {
@@ -52,7 +52,7 @@ export function report(
   mirror: Mirror,
   trouble: Trouble | undefined,
   keptAs: string | undefined,
-  choose: (path: string, choice: Choice) => Promise<void>,
+  choose: (path: string, choice: ConflictChoice) => Promise<void>,
 ): void {
   const { conflicts, refusals, project } = mirror;
   const [path] = conflicts.keys();
@@ -69,7 +69,7 @@ export function report(
         path,
         page: project.get(path),
         disk: conflicts.get(path)?.content,
-        choose: (choice: Choice) => choose(path, choice),
+        choose: (choice: ConflictChoice) => choose(path, choice),
       }
     : undefined;
   usePage.setState({ disk: { phase, conflict, keptAs } });

@@ -9,12 +9,12 @@ import { causeOf, notify, usePage } from '../../session/page.ts';
 import { useSession } from '../../session/store.ts';
 import { Draft, type Keeper } from '../../storage/draft.ts';
 import { findWork, listWork } from '../../storage/library.ts';
-import { Recorder } from '../../storage/recorder.ts';
+import { HistoryRecorder } from '../../storage/recorder.ts';
 import type { Work } from '../../storage/schema.ts';
 import { titleOf } from '../title.ts';
 import { Mirror, withFile } from './mirror.ts';
 import { Refused, remoteAt } from './remote.ts';
-import { report, type Choice, type Trouble } from './report.ts';
+import { report, type ConflictChoice, type Trouble } from './report.ts';
 
 // The files of a served folder that were made or opened in the page. They stay in its project though no contract names them.
 
@@ -47,7 +47,7 @@ const SETTLE_MS = 100;
 
 class ServedFolder implements Keeper {
   readonly #mirror: Mirror;
-  readonly #recorder = new Recorder();
+  readonly #recorder = new HistoryRecorder();
   readonly #made: Set<string>;
   #draft?: Draft;
   #trusted = false;
@@ -124,7 +124,7 @@ class ServedFolder implements Keeper {
   }
 
   /** What loses goes into History, or into a file of its own where it cannot. */
-  async #choose(path: string, choice: Choice): Promise<void> {
+  async #choose(path: string, choice: ConflictChoice): Promise<void> {
     const mirror = this.#mirror;
     const mine = mirror.project.get(path);
     const theirs = mirror.conflicts.get(path);

@@ -49,7 +49,7 @@ function legend(draft: PortDraft, spelling: Spelling): string {
   ].join('\n');
 }
 
-export function kernelOf(draft: PortDraft, wgsl: Spelling): string {
+export function kernelSource(draft: PortDraft, wgsl: Spelling): string {
   const stores = draft.outputs.map(
     (output) =>
       `  if (i < ${countOf(draft, output, wgsl)}) {\n    ${wgsl.get(output.name)}[i] = 0; // Fill in: compute this element.\n  }`,

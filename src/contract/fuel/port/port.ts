@@ -3,7 +3,7 @@ import type { Project } from '../../../base/project.ts';
 import type { Field } from '../../field.ts';
 import { read } from '../../read.ts';
 import { SECTION, type WrittenSection } from '../../schema.ts';
-import { kernelOf, referenceOf, wgslSpelling } from './code.ts';
+import { kernelSource, referenceOf, wgslSpelling } from './code.ts';
 import { contractOf } from './contract.ts';
 import { draftOf } from './draft.ts';
 import { hasDtypeThatRuns } from './signature.ts';
@@ -20,7 +20,7 @@ export function port(section: WrittenSection, isReserved: (name: string) => bool
   const wgsl = wgslSpelling(draft, isReserved);
   return new Map([
     ['contract.fkc.md', contractOf(section, draft, wgsl)],
-    ['kernel.wgsl', kernelOf(draft, wgsl)],
+    ['kernel.wgsl', kernelSource(draft, wgsl)],
     ['reference.js', referenceOf(draft)],
   ]);
 }
