@@ -26,6 +26,12 @@ export interface Fix {
   edits: { span: Span; text: string }[];
 }
 
+/** One thread of an execution: an index into the Plan's dispatches, and the thread's there, workgroup by workgroup. */
+export interface ThreadIndex {
+  dispatch: number;
+  thread: number;
+}
+
 /** An error or a warning about the user's files. A result's findings have this shape too. */
 export interface Diagnostic extends Omit<Span, 'via'> {
   severity: Severity;
@@ -34,6 +40,8 @@ export interface Diagnostic extends Omit<Span, 'via'> {
   fix?: Fix;
   /** Other places that it is about, such as the second line of a race. */
   related?: (Span & { message: string })[];
+  /** The thread that it is about, and for a race the other one too. */
+  threads?: ThreadIndex[];
 }
 
 /** How many links are shown at each end of a long chain. */

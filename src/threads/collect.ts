@@ -8,9 +8,9 @@ import type { Timeout } from '../gpu/execute.ts';
 import { follow, type Aim } from '../gpu/follow.ts';
 import { EVENT_WORDS, type Access, type Recording } from '../gpu/recording.ts';
 import type { Plan } from '../plan/plan.ts';
-import { Findings, type Touch } from '../verify/sanitizers/findings.ts';
-import { Races } from '../verify/sanitizers/races.ts';
-import { Replay, type Barrier, type Listener } from '../verify/sanitizers/replay.ts';
+import { Findings, type Touch } from '../verify/replay/findings.ts';
+import { Races } from '../verify/replay/races.ts';
+import { Replay, type Barrier, type Listener } from '../verify/replay/replay.ts';
 import { arraysOf } from './arrays.ts';
 import type { Accesses, Trace, TracedGroup } from './trace.ts';
 

@@ -10,12 +10,12 @@ import { record } from '../gpu/record.ts';
 import { LEVEL, type Recording } from '../gpu/recording.ts';
 import type { Plan } from '../plan/plan.ts';
 import type { Sanitized } from './sanitized.ts';
-import { Effort } from './sanitizers/effort.ts';
-import { Findings } from './sanitizers/findings.ts';
-import { printsOf } from './sanitizers/prints.ts';
-import { Races } from './sanitizers/races.ts';
-import { Replay } from './sanitizers/replay.ts';
-import { Traffic } from './sanitizers/traffic.ts';
+import { Effort } from './replay/effort.ts';
+import { Findings } from './replay/findings.ts';
+import { printsOf } from './replay/prints.ts';
+import { Races } from './replay/races.ts';
+import { Replay } from './replay/replay.ts';
+import { Traffic } from './replay/traffic.ts';
 
 const TOO_MANY = `The threads made more accesses than the trace holds (${formatNumber(MAX_EVENTS)}), so only some were checked. Use a smaller case.`;
 const TOO_WIDE = 'The threads touched more memory than is followed, so only some was checked. Use a smaller case.';

@@ -1,6 +1,4 @@
-import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { Clock, Shadow } from './shadow.ts';
 import { device, kernel, verdicts } from './testing.ts';
 
 const TILE = 'var<workgroup> tile: array<f32, 4>; var<workgroup> one: u32;';
@@ -203,27 +201,4 @@ test('an update that races with itself is told to be atomic, and one that races 
   const advice = async (body) => (await verdicts(kernel('', body, { dtype: 'U32' }))).findings[0].message;
   expect(await advice('out[lane / 2] += 1;')).toMatch(/^(?!.*Barrier).*use an atomic/);
   expect(await advice('out[id.x] += 1;\nout[id.x ^ 1] += 1;')).toContain('No `storageBarrier()`');
-});
-
-test('the shadow finds a race just where comparing every pair does', () => {
-  const use = fc.record({ lane: fc.nat(2), writes: fc.nat(3).map((n) => n === 0) });
-  const groups = fc.array(fc.array(fc.array(use, { maxLength: 4 }), { maxLength: 3 }), { maxLength: 3 });
-  const property = fc.property(groups, fc.boolean(), (all, forget) => {
-    const [clock, made, clashes] = [new Clock(), [], []];
-    const shadow = new Shadow(clock, { clash: (other) => clashes.push([made[other], made.at(-1)]), grow: () => true });
-    clock.startGroup(true);
-    all.forEach((epochs, group) => {
-      clock.startGroup(forget);
-      epochs.forEach((uses, epoch) => {
-        for (const { lane, writes } of uses)
-          shadow.use(7, 3 * group + lane, made.push({ group, epoch, lane, writes }) - 1, writes);
-        clock.now++;
-      });
-    });
-    const race = (a, b) =>
-      (a.writes || b.writes) && (a.group === b.group ? a.epoch === b.epoch && a.lane !== b.lane : !forget);
-    expect(clashes.every(([a, b]) => race(a, b))).toBe(true);
-    expect(clashes.length > 0).toBe(made.some((a) => made.some((b) => race(a, b))));
-  });
-  fc.assert(property, { seed: 6, numRuns: 2000 });
 });

@@ -1,24 +1,29 @@
-// Who last used each cell of a shared variable. Accesses come in an order that barriers allow, workgroup after
-// workgroup, and then a write and two reads are enough to find a race at every cell that has one.
+// Who last used each cell of a shared variable. Accesses come in an order that barriers allow, though workgroups may
+// be interleaved, and then a write and two reads are enough to find a race at every cell that has one.
 
-/** A mark is when, by which thread, and which access. */
-const [TIME, THREAD, ACCESS, MARK] = [0, 1, 2, 3];
-const [WRITE, READ, OTHER_READ, CELL] = [0, MARK, 2 * MARK, 3 * MARK];
+/** A mark is which thread, in which epoch of its workgroup, and which access. */
+const THREAD = 0;
+const EPOCH = 1;
+const ACCESS = 2;
+const MARK = 3;
+
+const WRITE = 0;
+const READ = MARK;
+const OTHER_READ = 2 * MARK;
+const CELL = 3 * MARK;
+
 const PAGE_BITS = 8;
 export const PAGE_CELLS = 2 ** PAGE_BITS;
 
-/** One address space's time, which moves on at each of its barriers, and for each workgroup. */
+/** What one workgroup knows of one address space. Threads have ids from 1, in the order that their workgroups start. */
 export class Clock {
-  now = 0;
-  /** When this workgroup began. */
-  group = 0;
-  /** Marks from before this are in order with all that follows, or are of another workgroup's own memory. */
+  /** Its own threads' ids are from `first` up to `end`. */
+  first = 0;
+  end = 0;
+  /** A lower id is of an earlier dispatch, or of another workgroup's own memory. */
   horizon = 0;
-
-  startGroup(forget: boolean): void {
-    this.group = ++this.now;
-    if (forget) this.horizon = this.now;
-  }
+  /** It moves on at each barrier that orders the space. */
+  epoch = 0;
 }
 
 export interface Watcher {
@@ -28,42 +33,48 @@ export interface Watcher {
   grow(): boolean;
 }
 
+function isForeign(id: number, { first, end, horizon }: Clock): boolean {
+  return id >= horizon && (id < first || id >= end);
+}
+
 export class Shadow {
-  private readonly pages = new Map<number, Int32Array>();
+  private readonly pages: (Int32Array | undefined)[] = [];
 
-  constructor(
-    private readonly clock: Clock,
-    private readonly watcher: Watcher,
-  ) {}
+  constructor(private readonly watcher: Watcher) {}
 
-  use(cell: number, thread: number, access: number, writes: boolean): void {
-    let page = this.pages.get(cell >>> PAGE_BITS);
-    if (!page) {
-      if (!this.watcher.grow()) return;
-      this.pages.set(cell >>> PAGE_BITS, (page = new Int32Array(CELL * PAGE_CELLS)));
-    }
-    const { now, group, horizon } = this.clock;
-    const at = CELL * (cell % PAGE_CELLS);
-    this.compare(page, at + WRITE, thread);
+  use(cell: number, clock: Clock, thread: number, access: number, writes: boolean): void {
+    const page = this.pages[cell >>> PAGE_BITS] ?? this.addPage(cell >>> PAGE_BITS);
+    if (!page) return;
+    const at = CELL * (cell & (PAGE_CELLS - 1));
+    this.compare(page, at + WRITE, clock, thread);
     let mark = at + WRITE;
     if (writes) {
-      this.compare(page, at + READ, thread);
-      this.compare(page, at + OTHER_READ, thread);
-    } else {
-      const time = page[at + READ + TIME]!;
-      // An earlier workgroup's read races with any write to come, so it is the one to keep.
-      if (time >= horizon && time < group) return;
-      mark = at + (time === now && page[at + READ + THREAD] !== thread ? OTHER_READ : READ);
-    }
-    page[mark + TIME] = now;
+      this.compare(page, at + READ, clock, thread);
+      this.compare(page, at + OTHER_READ, clock, thread);
+    } else if (this.isUnordered(page, at + READ, clock, thread)) {
+      // Reads by two workgroups race with any write to come, so those are the ones to keep.
+      if (isForeign(page[at + OTHER_READ + THREAD]!, clock) && !isForeign(page[at + READ + THREAD]!, clock)) return;
+      mark = at + OTHER_READ;
+    } else mark = at + READ;
     page[mark + THREAD] = thread;
+    page[mark + EPOCH] = clock.epoch;
     page[mark + ACCESS] = access;
   }
 
-  private compare(page: Int32Array, mark: number, thread: number): void {
-    const { now, group, horizon } = this.clock;
-    const time = page[mark + TIME]!;
-    if (time === now ? page[mark + THREAD] !== thread : time >= horizon && time < group)
-      this.watcher.clash(page[mark + ACCESS]!, page[mark + THREAD]!);
+  private addPage(index: number): Int32Array | undefined {
+    if (!this.watcher.grow()) return undefined;
+    // A gap would make the array a dictionary, which is slow to index.
+    while (this.pages.length < index) this.pages.push(undefined);
+    return (this.pages[index] = new Int32Array(CELL * PAGE_CELLS));
+  }
+
+  private isUnordered(page: Int32Array, mark: number, clock: Clock, thread: number): boolean {
+    const id = page[mark + THREAD]!;
+    if (id < clock.horizon || id === thread) return false;
+    return id < clock.first || id >= clock.end || page[mark + EPOCH] === clock.epoch;
+  }
+
+  private compare(page: Int32Array, mark: number, clock: Clock, thread: number): void {
+    if (this.isUnordered(page, mark, clock, thread)) this.watcher.clash(page[mark + ACCESS]!, page[mark + THREAD]!);
   }
 }
