@@ -1,7 +1,15 @@
 // The library for a page: what a bundler gives for `import { open } from 'assay'`.
 import { AssayError } from '../base/outcome.ts';
 import { Engine } from '../engine/engine.ts';
-import { DEVICE_LOST, OpenProject, projectOf, type Files, type Host, type OpenOptions } from '../engine/library.ts';
+import {
+  DEVICE_LOST,
+  OpenProject,
+  projectOf,
+  wantsSimulator,
+  type Files,
+  type Host,
+  type OpenOptions,
+} from '../engine/library.ts';
 import { serverOn } from '../engine/protocol.ts';
 import { hasLink } from '../share/link.ts';
 import { sandboxedReference } from './call.ts';
@@ -9,7 +17,8 @@ import { closeSandbox, openSandbox } from './frames.ts';
 
 export * from '../index.ts';
 
-const NO_ADAPTER = 'This page has no WebGPU adapter. It needs a browser with WebGPU, and https or localhost.';
+const NO_ADAPTER =
+  "This page has no WebGPU adapter. It needs a browser with WebGPU, and https or localhost. With `adapter: 'simulator'`, `run` and `check` need none.";
 
 /** One for all projects, since it numbers the page's sandboxes. */
 const callReference = sandboxedReference({ openSandbox, closeSandbox });
@@ -19,19 +28,24 @@ function rejectPath(option: string, path: string | undefined): undefined {
 }
 
 /** Opens the project in a share link, or in an object of files by their paths. */
-export async function open(source: string | URL | Files, { device }: OpenOptions = {}): Promise<OpenProject> {
+export async function open(source: string | URL | Files, options: OpenOptions = {}): Promise<OpenProject> {
+  const { device } = options;
+  const simulator = wantsSimulator(options);
   if (typeof document === 'undefined')
     throw new AssayError('usage', 'Call `open` in a page and not in a worker: a reference runs in a sandboxed frame.');
   const given = source instanceof URL ? source.href : source;
   if (typeof given === 'string' && !hasLink(given))
     throw new AssayError('usage', 'A page cannot open a folder. Give `open` a share link, or `{ path: text }`.');
   const project = projectOf(given);
-  const engine = new Engine({ gpu: navigator.gpu, device, callReference, runtime: navigator.userAgent });
+  const engine = simulator
+    ? new Engine({ gpu: undefined, simulation: 'always', callReference })
+    : new Engine({ gpu: navigator.gpu, device, callReference, runtime: navigator.userAgent });
   const host: Host = {
     engine: async (cache) => rejectPath('cache', cache) ?? engine,
     server: async (cache) => serverOn(await host.engine(cache)),
     saver: async (out) => rejectPath('out', out),
     noAdapter: device ? DEVICE_LOST : NO_ADAPTER,
+    simulator,
     close: () => engine.dispose(),
   };
   return new OpenProject(host, project);

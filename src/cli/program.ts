@@ -80,8 +80,15 @@ function withPolicy(command: Command): Command {
   return command;
 }
 
+function adapterOption(): Option {
+  const description = "verify on Assay's own WGSL machine, with no WebGPU and no times";
+  return new Option('--adapter <name>', description).choices(['simulator']);
+}
+
+/** `--adapter` is taken only to say why it cannot serve. */
 function tunable(command: Command): Command {
   return withPolicy(command)
+    .addOption(adapterOption().hideHelp())
     .option('--cache <file>', 'the file in which decisions are cached (default: DIR/.assay/tuning.json)')
     .option('--fresh', 'search even where the cache has a decision');
 }
@@ -146,10 +153,12 @@ export function describeCommands(finish: (output: CommandOutput) => void): Comma
     .action(async (dir: string, only: Selection) => finish((await import('./commands/lower.ts')).lower(dir, only)));
   settable(program.command('run'))
     .description('verify, then time, every variant on every case')
+    .addOption(adapterOption())
     .action(async (dir: string, options: RunOptions) => finish(await (await kernels()).run(dir, options)));
   settable(program.command('check'))
     .description('run, then try to break each claim on generated cases, with sanitizers')
     .option('--seed <n>', "the seed of the generated cases' data (default: 1)", parseSeed)
+    .addOption(adapterOption())
     .action(async (dir: string, options: CheckOptions) => finish(await (await kernels()).check(dir, options)));
   tunable(narrowable(program.command('tune')))
     .description('pick the fastest correct candidate for each case')

@@ -21,6 +21,7 @@ const VERDICTS: Record<Verdict, { mark: string; style: Style }> = {
   unverified: { mark: '?', style: 'yellow' },
   skipped: { mark: '-', style: 'dim' },
 };
+const UNAVAILABLE = ['missing-feature', 'not-simulated'];
 const CLOCKS = {
   timestamp: 'GPU timestamps',
   wall: 'wall clock over batches, since the adapter has no timestamps',
@@ -51,6 +52,7 @@ const COLUMNS: Column<Result>[] = [
     style: ({ verdict }) => VERDICTS[verdict].style,
   },
   { title: 'variant', cell: ({ variant, config }) => `${variant} ${formatConfig(config)}`.trimEnd() },
+  { title: 'ran on', cell: ({ simulated, verdict }) => (simulated && verdict !== 'skipped' ? 'simulator' : '') },
   figure('time', (result) => result.medianNs, formatTime),
   figure('spread', (result) => result.timing, formatSpread),
   figure('GFLOP/s', (result) => result.gflops, formatRate),
@@ -68,7 +70,7 @@ function partLines({ parts }: Result): string[] {
 }
 
 function groupLines(heading: string, results: Result[], folder: string): string[] {
-  const lacking = results.find(({ findings }) => findings[0]?.code === 'missing-feature')?.findings[0];
+  const lacking = results.map(({ findings }) => findings[0]).find((one) => one && UNAVAILABLE.includes(one.code));
   if (lacking && results.length > 1 && results.every(({ verdict }) => verdict === 'skipped')) {
     const why = `- All ${results.length} variants are skipped. ${lacking.message}`;
     return ['', paint('bold', printable(heading)), `  ${paint('dim', printable(why))}`];
@@ -84,14 +86,17 @@ function groupLines(heading: string, results: Result[], folder: string): string[
 
 export const verdictTally = (results: Result[]): string => tally(results, 'verdict', Object.keys(VERDICTS));
 
-export function resultLines(adapter: AdapterDetails, results: Result[], folder: string): string[] {
-  const groups = groupBy(results, (one) => [one.kernel, one.case, one.dtypes.join(' ')].filter(Boolean).join(' · '));
+function adapterLines({ name, clock, software, simulator }: AdapterDetails): string[] {
+  if (simulator) return ["Adapter: none. Assay's simulator gives verdicts, and no times."];
   const caveat =
     'This is a software adapter: a kernel that passes here can still fail on a GPU, and its time there will differ.';
+  return [`Adapter: ${printable(name)}`, `Clock: ${CLOCKS[clock]}`, ...(software ? [paint('yellow', caveat)] : [])];
+}
+
+export function resultLines(adapter: AdapterDetails, results: Result[], folder: string): string[] {
+  const groups = groupBy(results, (one) => [one.kernel, one.case, one.dtypes.join(' ')].filter(Boolean).join(' · '));
   return [
-    `Adapter: ${printable(adapter.name)}`,
-    `Clock: ${CLOCKS[adapter.clock]}`,
-    ...(adapter.software ? [paint('yellow', caveat)] : []),
+    ...adapterLines(adapter),
     ...[...groups].flatMap(([heading, group]) => groupLines(heading, group, folder)),
     '',
     verdictTally(results) || 'Nothing ran.',

@@ -196,6 +196,8 @@ export interface Variant {
   where: Expr[];
   /** The first input's dtypes that it serves; null for all. */
   dtypes: string[] | null;
+  /** The subgroup sizes that it is written for, in the order written; null for all. */
+  subgroupSizes: number[] | null;
   /** Its own, or else the section's. `span` is null where no `precision` is written. */
   precision: { maxUlp: number | null; maxRelative: number | null; maxAbsolute: number | null; span: Span | null };
   /** Where it claims the same bits on every run, by `determinism` or `bit_stable_on_same_hardware`. */

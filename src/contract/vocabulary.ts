@@ -41,6 +41,8 @@ export const COST_CLASSES =
   'free cheap_elementwise strided_elementwise reduction normalization gemm_like attention conv'.split(' ');
 export const DETERMINISMS = ['bitwise', 'same_hardware_bitwise', 'nondeterministic'];
 
+/** Those that WebGPU allows an adapter. */
+export const SUBGROUP_SIZES = [4, 8, 16, 32, 64, 128];
 export const PARAM_KINDS = ['f32', 'i32', 'u32', 'usize', 'bool'] as const;
 
 /** Reads a rule such as `matmul(a, b)`. Text of any other form is a rule of that name with no arguments. */

@@ -7,6 +7,7 @@ import type { ExportReport, ExportRequest } from '../export/export.ts';
 import type { AdapterDetails } from '../gpu/adapter.ts';
 import { Devices, type Device } from '../gpu/device.ts';
 import type { Grade, GradeOptions } from '../lessons/grade.ts';
+import { SIMULATOR } from '../simulator/backend.ts';
 import type { ThreadsReport, ThreadsRequest } from '../threads/record.ts';
 import { measurePeaks } from '../tune/peaks.ts';
 import { prepare, type PreparedKernel, type PrepareRequest } from '../tune/prepare.ts';
@@ -14,7 +15,7 @@ import type { Settled } from '../tune/session.ts';
 import { Tuner } from '../tune/tuner.ts';
 import type { CacheStore, Peaks, TuneOptions, TuneReport } from '../tune/types.ts';
 import type { OutputView } from '../verify/compare.ts';
-import { verdictCache, type Context } from '../verify/problem.ts';
+import { simulatesAll, verdictCache, type Context } from '../verify/problem.ts';
 import type { CallReference } from '../verify/reference.ts';
 import { keyOf, type Subject } from '../verify/result.ts';
 import { readScratch, type ScratchRequest } from '../verify/scratch.ts';
@@ -26,6 +27,11 @@ interface EngineOptions {
   gpu: GPU | undefined;
   /** The caller's own, to use in place of one from `gpu`. */
   device?: GPUDevice;
+  /**
+   * Whether the simulator stands in for the adapter in all work but tuning: always, or only while there is none. By
+   * default it runs just what the adapter lacks a feature for.
+   */
+  simulation?: 'always' | 'without-adapter';
   callReference: CallReference;
   /** Without one, tuning decisions last as long as the engine. */
   tuningStore?: CacheStore;
@@ -47,14 +53,16 @@ export class Engine {
   private readonly peaksByDevice = new WeakMap<Device, Peaks>();
   private queue: Promise<unknown> = Promise.resolve();
 
-  constructor({ gpu, device, callReference, tuningStore, runtime = '' }: EngineOptions) {
-    this.context = { devices: new Devices(gpu, device), callReference, verdicts: verdictCache() };
-    this.tuner = new Tuner(this.context, (work) => this.turn(work), runtime, tuningStore);
+  constructor({ gpu, device, simulation, callReference, tuningStore, runtime = '' }: EngineOptions) {
+    this.context = { devices: new Devices(gpu, device), simulation, callReference, verdicts: verdictCache() };
+    // A candidate that is simulated has no time, so it could never win.
+    this.tuner = new Tuner({ ...this.context, simulation: 'never' }, (work) => this.turn(work), runtime, tuningStore);
     this.runner = new Runner(this.context, this.tuner);
   }
 
-  /** Null without WebGPU. */
+  /** Null without WebGPU, unless the simulator stands in. */
   async adapter(): Promise<AdapterDetails | null> {
+    if (await simulatesAll(this.context)) return SIMULATOR;
     return (await this.context.devices.current())?.details ?? null;
   }
 

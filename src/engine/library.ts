@@ -25,6 +25,16 @@ export type Files = Readonly<Record<string, FileContent>> | Project;
 export interface OpenOptions {
   /** Work runs on this device, within its own features and limits. Assay never destroys it. */
   device?: GPUDevice;
+  /** `simulator` runs kernels on Assay's own WGSL machine, with no WebGPU. It gives verdicts and no times. */
+  adapter?: 'simulator';
+}
+
+/** Whether the options ask for the simulator. */
+export function wantsSimulator({ adapter, device }: OpenOptions): boolean {
+  if (adapter !== undefined && adapter !== 'simulator')
+    throw new AssayError('usage', "The option `adapter` of `open` must be `'simulator'`, or be left out.");
+  if (adapter && device) throw new AssayError('usage', 'The simulator uses no device. Give `device` or `adapter`.');
+  return adapter !== undefined;
 }
 
 type Narrowing = Pick<Selection, 'kernel' | 'variant' | 'case' | 'dtypes'>;
@@ -89,6 +99,8 @@ export interface Host {
   engine(cache: string | undefined): Promise<Engine>;
   /** What to do about having no adapter. */
   noAdapter: string;
+  /** The simulator stands in for the adapter. */
+  simulator: boolean;
   close(): Promise<void>;
 }
 
@@ -257,6 +269,10 @@ export class OpenProject {
 
   private enqueue<T>(method: keyof typeof OPTIONS, options: unknown, work: () => Promise<T>): Promise<T> {
     if (this.closing) return Promise.reject(new AssayError('usage', 'This project is closed. Open it again.'));
+    if (this.host.simulator && method !== 'run' && method !== 'check') {
+      const message = `\`${method}\` picks a kernel by its time on an adapter, and the simulator gives no times. It serves only \`run\` and \`check\`.`;
+      return Promise.reject(new AssayError('usage', message));
+    }
     const done = this.queue.then(() => checkOptions(method, options)).then(work);
     this.queue = done.catch(() => undefined);
     return done;

@@ -63,6 +63,7 @@ export type AnswerOf<Kind extends RequestKind = RequestKind> =
   | { status: 'stopped' }
   /** The selection names something that the project does not have. */
   | { status: 'bad-selection'; message: string }
+  /** There is no adapter, and the simulator may not stand in for one, or the request is to measure time. */
   | { status: 'no-adapter' }
   /** It asks too much of the machine for a project that is not trusted. */
   | { status: 'untrusted'; reason: string };
@@ -74,6 +75,8 @@ export interface Controls<Kind extends RequestKind = RequestKind> {
   stop?: AbortSignal;
   onEvent?: (event: EventOf<Kind>) => void;
 }
+
+const TIMED: RequestKind[] = ['tune', 'export', 'peaks'];
 
 interface Job {
   engine: Engine;
@@ -134,7 +137,7 @@ export async function serve<Kind extends RequestKind>(
   if (message !== undefined) return { status: 'bad-selection', message };
   const adapter = await engine.adapter();
   signal?.throwIfAborted();
-  if (!adapter) return { status: 'no-adapter' };
+  if (!adapter || (adapter.simulator && TIMED.includes(request.kind))) return { status: 'no-adapter' };
   emit({ kind: 'adapter', adapter });
   const reason = reasonToWait(project, request);
   if (reason !== undefined) return { status: 'untrusted', reason };

@@ -12,7 +12,7 @@ export function withTimes(problem: Problem, results: Result[], timings: (PlanTim
   const first = timings.findIndex(Boolean);
   return results.map((result, i) => {
     const timing = timings[i];
-    if (!problem.workload.ok || !isRight(result.verdict)) return result;
+    if (!problem.workload.ok || !isRight(result.verdict) || result.simulated) return result;
     if (!timing) return { ...result, medianNs: 0 };
     const { parts, index, against, ...total } = timing;
     const { medianNs } = total;

@@ -37,7 +37,8 @@ export interface Report {
   diagnostics: Diagnostic[];
 }
 
-const isTimed = ({ verdict, plan }: Verified): boolean => isRight(verdict) && plan!.dispatches.length > 0;
+const isTimed = ({ verdict, plan, simulated }: Verified): boolean =>
+  isRight(verdict) && !simulated && plan!.dispatches.length > 0;
 
 /** Times taken at different moments are never compared, so they are cached by the whole set that was timed together. */
 const timingKey = (verified: Verified[]): string => String(verified.filter(isTimed).map(({ digest }) => digest));
@@ -136,7 +137,7 @@ export class Runner {
     const cached = live && this.timings.get(timingKey(timed));
     if (cached) return cached;
     const runnables = timed.map(({ plan }) => ({ plan: plan!, contents: problem.contentsOf(plan!) }));
-    const timings = await problem.execute(runnables[0]!.plan, ({ backend }) =>
+    const timings = await problem.executeOnAdapter(runnables[0]!.plan, ({ backend }) =>
       timeTogether(backend.device, runnables, BUDGETS[live ? 'live' : 'asked'], onProgress),
     );
     this.timings.set(timingKey(timed), timings);

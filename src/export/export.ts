@@ -76,9 +76,7 @@ async function slackOnAnyGpu(problem: Problem, verified: Verified): Promise<Arra
       return terms ? [[name, want.map((value) => terms.relative * Math.abs(value) + terms.floor)]] : [];
     }),
   );
-  const slack = await problem.execute(plan!, (execution) =>
-    problem.sensitivityOf(plan!, expectedOf(verified), execution).slackInAdvance(allowed),
-  );
+  const slack = await (await problem.sensitivityOf(plan!, expectedOf(verified))).slackInAdvance(allowed);
   // What has passed here must pass there.
   for (const { name, got, want } of views) {
     slack.get(name)?.forEach((measured, i, all) => {

@@ -7,6 +7,8 @@ export interface AdapterDetails {
   description: string;
   /** It runs shaders on the CPU: a kernel that passes on it can still fail on a GPU, and its times say nothing of one. */
   software: boolean;
+  /** Set where there is no adapter, and Assay's simulator stands in for one. It gives verdicts and no times. */
+  simulator?: true;
   clock: 'timestamp' | 'wall';
   features: string[];
   limits: Record<string, number>;

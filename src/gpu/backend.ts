@@ -1,4 +1,4 @@
-// What executes a Plan. A verdict needs no more of a device than this; the sanitizers and the timer use the device itself.
+// What executes a Plan. A verdict needs no more of a device than this; the timer uses the device itself.
 import type { Diagnostic, Span } from '../base/diagnostic.ts';
 import type { Plan } from '../plan/plan.ts';
 import type { AdapterDetails } from './adapter.ts';

@@ -12,12 +12,16 @@ export class OutOfMemory extends Error {}
 export class Device {
   /** Why it was lost, once it is. */
   lost: string | null = null;
+  /** Its compiler may pick any of these for a pipeline. */
+  readonly subgroupSizes: number[] = [];
 
   private constructor(
     readonly gpu: GPUDevice,
     readonly details: AdapterDetails,
     readonly languageFeatures: ReadonlySet<string>,
+    { subgroupMinSize = 4, subgroupMaxSize = 128 }: GPUAdapterInfo,
   ) {
+    for (let size = Math.max(1, subgroupMinSize); size <= subgroupMaxSize; size *= 2) this.subgroupSizes.push(size);
     void gpu.lost.then(({ message }) => (this.lost = message || 'no reason given'));
   }
 
@@ -27,12 +31,13 @@ export class Device {
     const details = describeAdapter(adapter.info, adapter);
     // A device gets the default limits and no features unless it asks.
     const wanted = { requiredFeatures: details.features as GPUFeatureName[], requiredLimits: details.limits };
-    return new Device(await adapter.requestDevice(wanted), details, new Set(gpu.wgslLanguageFeatures));
+    return new Device(await adapter.requestDevice(wanted), details, new Set(gpu.wgslLanguageFeatures), adapter.info);
   }
 
   /** The caller's device, with only the features and limits that it asked for. */
   static borrow(device: GPUDevice, gpu: GPU | undefined): Device {
-    return new Device(device, describeAdapter(device.adapterInfo, device), new Set(gpu?.wgslLanguageFeatures));
+    const info = device.adapterInfo;
+    return new Device(device, describeAdapter(info, device), new Set(gpu?.wgslLanguageFeatures), info);
   }
 
   /** Runs `work`, and turns what WebGPU reports on the side, a lost device included, into a failure at `at`. */

@@ -1,8 +1,8 @@
 // What an adapter cannot run, said before anything is allocated or dispatched.
 import { formatNumber } from '../base/count.ts';
-import { fail } from '../base/outcome.ts';
+import { warning, type Diagnostic, type Span } from '../base/diagnostic.ts';
+import { fail, failWith } from '../base/outcome.ts';
 import { threadsOf, workOf, type Dispatch, type Plan } from '../plan/plan.ts';
-import { skip } from '../plan/workload.ts';
 import { extentOf } from '../tensor/layout.ts';
 import { elementCount } from '../tensor/shape.ts';
 import type { Shader } from '../wgsl/lower.ts';
@@ -30,12 +30,31 @@ export type ShaderLimit =
 const countBindings = (shader: Shader, kind: 'storage' | 'uniform'): number =>
   shader.bindings.filter((binding) => binding.kind === kind).length;
 
-function checkFeatures(shader: Shader, device: Device): void {
-  const features = shader.enables.flatMap(featureOf);
-  const missing =
-    features.find((feature) => !device.gpu.features.has(feature)) ??
-    shader.requires.find((feature) => !device.languageFeatures.has(feature));
-  if (missing) skip('missing-feature', `This adapter does not have \`${missing}\`.`, shader.span);
+type Features = Pick<ReadonlySet<string>, 'has'>;
+
+/** The first feature or language extension that a Plan needs, and that is not among these. */
+export function missingFeature(
+  { shaders }: Plan,
+  features: Features,
+  languageFeatures: Features,
+): { feature: string; span: Span } | undefined {
+  for (const { enables, requires, span } of shaders) {
+    const feature =
+      enables.flatMap(featureOf).find((one) => !features.has(one)) ??
+      requires.find((one) => !languageFeatures.has(one));
+    if (feature) return { feature, span };
+  }
+  return undefined;
+}
+
+/** Why a device cannot run a Plan at any size, if it cannot. */
+export function lackOf(plan: Plan, { gpu, languageFeatures, subgroupSizes }: Device): Diagnostic | undefined {
+  const missing = missingFeature(plan, gpu.features, languageFeatures);
+  if (missing) return warning('missing-feature', `This adapter does not have \`${missing.feature}\`.`, missing.span);
+  const other = subgroupSizes.find((size) => plan.subgroupSizes?.includes(size) === false);
+  if (other === undefined) return undefined;
+  const message = `This adapter may use subgroups of ${other} threads, and \`subgroup_sizes\` allows only ${plan.subgroupSizes!.join(', ')}.`;
+  return warning('missing-feature', message, plan.span);
 }
 
 /** How much a shader takes of each limit, and of what. */
@@ -52,27 +71,35 @@ export function needsOf(shader: Shader): [needed: number, limit: ShaderLimit, wh
   ];
 }
 
-function checkShader(shader: Shader, limits: GPUSupportedLimits): void {
+type SizeLimits = Record<ShaderLimit | 'maxComputeWorkgroupsPerDimension', number>;
+
+function checkShader(shader: Shader, limits: SizeLimits, owner: string): void {
   for (const [needed, limit, what] of needsOf(shader)) {
     const most = limits[limit];
     if (needed <= most) continue;
     fail(
       'launch-limit',
-      `This needs ${formatNumber(needed)} ${what}; the adapter allows ${formatNumber(most)}.`,
+      `This needs ${formatNumber(needed)} ${what}; ${owner} allows ${formatNumber(most)}.`,
       shader.span,
     );
   }
 }
 
-function checkLaunch(plan: Plan, dispatch: Dispatch, device: Device, seconds: number): void {
-  const most = device.gpu.limits.maxComputeWorkgroupsPerDimension;
-  const axis = dispatch.workgroups.findIndex((count) => count > most);
-  if (axis >= 0) {
-    const asked = `This launches ${formatNumber(dispatch.workgroups[axis]!)} workgroups along ${'xyz'[axis]}`;
+/** Fails where a workgroup or a launch is past the limits of `owner`, such as "the adapter". */
+export function checkSizes({ dispatches, shaders }: Plan, limits: SizeLimits, owner: string): void {
+  const most = limits.maxComputeWorkgroupsPerDimension;
+  for (const { shader, workgroups, span } of dispatches) {
+    checkShader(shaders[shader]!, limits, owner);
+    const axis = workgroups.findIndex((count) => count > most);
+    if (axis < 0 || !shaders[shader]!.workgroupSize) continue;
+    const asked = `This launches ${formatNumber(workgroups[axis]!)} workgroups along ${'xyz'[axis]}`;
     const fix =
       'Use a larger `@workgroup_size`, give each thread more elements, or spread the launch over another axis.';
-    fail('launch-limit', `${asked}; the adapter allows ${formatNumber(most)}. ${fix}`, dispatch.span);
+    fail('launch-limit', `${asked}; ${owner} allows ${formatNumber(most)}. ${fix}`, span);
   }
+}
+
+function checkLaunch(plan: Plan, dispatch: Dispatch, device: Device, seconds: number): void {
   const threads = threadsOf(plan, dispatch);
   if (threads > MAX_THREADS || workOf(plan, dispatch) > rateOf(device) * seconds) {
     const why =
@@ -109,13 +136,12 @@ function checkBuffers({ buffers }: Plan, limits: GPUSupportedLimits): void {
 
 /** `seconds` is how long one execution may hold the adapter. */
 export function checkLimits(plan: Plan, device: Device, seconds: number): void {
-  for (const shader of plan.shaders) checkFeatures(shader, device);
+  const lack = lackOf(plan, device);
+  if (lack) failWith([lack]);
   checkBuffers(plan, device.gpu.limits);
-  for (const dispatch of plan.dispatches) {
-    const shader = plan.shaders[dispatch.shader]!;
-    checkShader(shader, device.gpu.limits);
-    if (shader.workgroupSize) checkLaunch(plan, dispatch, device, seconds);
-  }
+  checkSizes(plan, device.gpu.limits, 'the adapter');
+  for (const dispatch of plan.dispatches)
+    if (plan.shaders[dispatch.shader]!.workgroupSize) checkLaunch(plan, dispatch, device, seconds);
   if (plan.dispatches.reduce((sum, dispatch) => sum + workOf(plan, dispatch), 0) > rateOf(device) * seconds) {
     const all = `Together, these ${formatNumber(plan.dispatches.length)} launches could hold this adapter for over ${seconds} s.`;
     fail('launch-limit', `${all} Use a smaller case, or repeat less.`, plan.span);

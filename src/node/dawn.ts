@@ -78,7 +78,7 @@ async function loadDawn(): Promise<typeof import('webgpu')> {
     const advice =
       thrown.code === 'ERR_MODULE_NOT_FOUND'
         ? 'The package `webgpu` is missing. Install Assay again.'
-        : `It needs ${needs}. The app, which \`assay serve\` starts, uses the browser's WebGPU instead.`;
+        : `It needs ${needs}. The app, which \`assay serve\` starts, uses the browser's WebGPU instead, and \`--adapter simulator\` needs none.`;
     const cause = thrown.message.split('\n')[0]!;
     throw new AssayError('no-adapter', `Dawn, which gives Node WebGPU, could not be loaded. ${advice}\n${cause}`);
   });
@@ -113,8 +113,15 @@ export function dawnVersion(): string {
   return `Dawn ${version} on ${process.platform} ${process.arch}`;
 }
 
-/** The engine on Dawn. Without a `cache`, decisions last as long as the engine. */
-export async function openEngine(cache: TuningFilePlace | undefined, device?: GPUDevice): Promise<Engine> {
+export interface EngineSetup {
+  /** Without one, decisions last as long as the engine. */
+  cache?: TuningFilePlace;
+  /** The simulator stands in for Dawn, which is not even loaded. */
+  simulator?: boolean;
+}
+
+export async function openEngine({ cache, simulator }: EngineSetup, device?: GPUDevice): Promise<Engine> {
+  if (simulator) return new Engine({ gpu: undefined, simulation: 'always', callReference });
   // Beside the caller's device, Dawn only says which features the language has, which takes no adapter.
   const gpu = device ? (await loadDawn()).create([]) : await openGpu();
   const tuningStore = cache && new TuningFile(cache);

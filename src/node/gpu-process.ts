@@ -10,9 +10,9 @@ function send(message: GpuMessage): void {
   process.send!(message);
 }
 
-async function work({ project, request, cache }: Job): Promise<void> {
+async function work({ project, request, setup }: Job): Promise<void> {
   try {
-    const engine = await openEngine(cache);
+    const engine = await openEngine(setup);
     send({
       answer: await serve(engine, project, request, { stop: stopping.signal, onEvent: (event) => send({ event }) }),
     });

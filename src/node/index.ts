@@ -3,7 +3,15 @@ import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { AssayError } from '../base/outcome.ts';
 import type { Engine } from '../engine/engine.ts';
-import { DEVICE_LOST, OpenProject, projectOf, type Files, type Host, type OpenOptions } from '../engine/library.ts';
+import {
+  DEVICE_LOST,
+  OpenProject,
+  projectOf,
+  wantsSimulator,
+  type Files,
+  type Host,
+  type OpenOptions,
+} from '../engine/library.ts';
 import { hasLink } from '../share/link.ts';
 import { loadFolder } from './folder.ts';
 import { isolatedServer, NO_ADAPTER } from './isolated.ts';
@@ -19,7 +27,9 @@ export interface NodeOptions extends OpenOptions {
   isolate?: boolean;
 }
 
-function hostFor(folder: string | undefined, { device, isolate }: NodeOptions): Host {
+function hostFor(folder: string | undefined, options: NodeOptions): Host {
+  const { device, isolate } = options;
+  const simulator = wantsSimulator(options);
   const cwd = process.cwd();
   /** By the file of its cache. */
   const engines = new Map<string | undefined, Engine>();
@@ -35,12 +45,13 @@ function hostFor(folder: string | undefined, { device, isolate }: NodeOptions): 
   const host: Host = {
     async engine(cache) {
       const place = cacheAt(cache);
-      const engine = engines.get(place?.path) ?? (await (await import('./dawn.ts')).openEngine(place, device));
+      const engine =
+        engines.get(place?.path) ?? (await (await import('./dawn.ts')).openEngine({ cache: place, simulator }, device));
       engines.set(place?.path, engine);
       return engine;
     },
     async server(cache) {
-      if (isolate) return isolatedServer(cacheAt(cache));
+      if (isolate) return isolatedServer({ cache: cacheAt(cache), simulator });
       return (await import('../engine/protocol.ts')).serverOn(await host.engine(cache));
     },
     async saver(out) {
@@ -48,6 +59,7 @@ function hostFor(folder: string | undefined, { device, isolate }: NodeOptions): 
       return place && (await import('./export-folder.ts')).saverTo(cwd, place.path, place.inProject);
     },
     noAdapter: device ? DEVICE_LOST : NO_ADAPTER,
+    simulator,
     async close() {
       for (const engine of engines.values()) await engine.dispose();
     },

@@ -6,21 +6,21 @@ import { AssayError } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import type { AnswerOf, Controls, EventOf, RequestOf, Server, ValueOf } from '../engine/protocol.ts';
 import { keyOf } from '../verify/result.ts';
+import type { EngineSetup } from './dawn.ts';
 import { tether } from './tether.ts';
-import type { TuningFilePlace } from './tuning-file.ts';
 
 /** The first message to gpu-process.ts. The only other is `stop`. */
 export interface Job {
   project: Project;
   request: RequestOf;
-  cache: TuningFilePlace | undefined;
+  setup: EngineSetup;
 }
 
 /** The messages from it. An answer or a failure is the last. */
 export type GpuMessage = { event: EventOf } | { answer: AnswerOf } | { failure: Diagnostic[] };
 
 export const NO_ADAPTER =
-  'No WebGPU adapter was found. Install a driver for your GPU, or Chrome or Chromium, whose software adapter Assay then uses. VK_ICD_FILENAMES, if set, must name a driver that works.';
+  'No WebGPU adapter was found. Install a driver for your GPU, or Chrome or Chromium, whose software adapter Assay then uses. VK_ICD_FILENAMES, if set, must name a driver that works. With `--adapter simulator`, `run` and `check` need no adapter.';
 const KEPT_LOG_LENGTH = 2000;
 
 /** What the events of a request whose process died amount to. */
@@ -86,8 +86,8 @@ async function serveIsolated(job: Job, { signal, stop, onEvent }: Controls = {})
   });
 }
 
-export function isolatedServer(cache: TuningFilePlace | undefined): Server {
+export function isolatedServer(setup: EngineSetup): Server {
   const serve = (project: Project, request: RequestOf, controls?: Controls): Promise<AnswerOf> =>
-    serveIsolated({ project, request, cache }, controls);
+    serveIsolated({ project, request, setup }, controls);
   return serve as Server;
 }

@@ -18,6 +18,8 @@ export interface Plan {
   parts: PlanPart[];
   /** The largest of any kernel in it. */
   loopLimit: number;
+  /** The subgroup sizes that the variant and all that it calls are written for. Absent for any size. */
+  subgroupSizes?: number[];
   /** The variant's name. */
   span: Span;
 }

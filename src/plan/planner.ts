@@ -68,6 +68,13 @@ function workgroupsOf({ launch }: EntryStep, shader: Shader, counts: number[]): 
   return [along(0), along(1), along(2)];
 }
 
+function narrowSubgroupSizes(plan: Plan, { name, subgroupSizes }: Variant): void {
+  if (!subgroupSizes) return;
+  plan.subgroupSizes = (plan.subgroupSizes ?? subgroupSizes).filter((size) => subgroupSizes.includes(size));
+  if (plan.subgroupSizes.length === 0)
+    fail('binding', `This variant calls \`${name}\`, and their \`subgroup_sizes\` have no size in common.`, plan.span);
+}
+
 const nameOf = ({ workload, variant }: Frame): string => `${workload.kernel.name}/${variant.name}`;
 
 /** Fails on or skips a variant that cannot run on this workload. Needs no GPU, and makes no data. */
@@ -169,6 +176,7 @@ export function planVariant(
   passing.end(frame, keepScratch);
   builder.finish();
   parts.finish(variant.steps);
+  for (const one of variants) narrowSubgroupSizes(plan, one);
   const files = [...variants].flatMap((one) => [one.span.file, ...filesOf(one).map(({ path }) => path)]);
   return { plan, warnings: distinct([...warnings]), calls: calls.made, files: [...new Set(files)] };
 }

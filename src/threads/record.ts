@@ -80,7 +80,7 @@ export async function recordThreads(
     checkCells(plan);
     if (!trusted && (report.untrusted = burdenOf(plan, chosen.index))) return null;
     context.signal?.throwIfAborted();
-    const trace = await problem.execute(plan, ({ backend, contents, timeout }) => {
+    const trace = await problem.executeOnAdapter(plan, ({ backend, contents, timeout }) => {
       const advice = live ? 'If it does, press Record to give them longer.' : timeout.advice;
       return collectTrace(
         backend.device,

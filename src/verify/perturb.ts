@@ -5,7 +5,7 @@
 // The built-ins, which WGSL allows more than rounding, are moved in the kernel itself.
 import { LRUCache } from 'lru-cache';
 import type { Diagnostic } from '../base/diagnostic.ts';
-import { captureAsync } from '../base/outcome.ts';
+import { captureAsync, failWith } from '../base/outcome.ts';
 import type { Workload } from '../plan/workload.ts';
 import { decode, DTYPES } from '../tensor/dtype.ts';
 import { uniform } from '../tensor/random.ts';
@@ -54,6 +54,8 @@ function movesOf<Change>(
       await model.evaluate(await change()),
     ]);
     if (!both.ok) {
+      // That says nothing of the data, and a kernel must not fail for want of its slack.
+      if (both.diagnostics[0]!.code === 'not-simulated') failWith(both.diagnostics);
       failures++;
       model.onFailure?.(both.diagnostics[0]!);
       return new Map();

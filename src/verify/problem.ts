@@ -8,14 +8,16 @@ import { digestData } from '../base/digest.ts';
 import { capture, captureAsync, fail, unwrap, type Outcome } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import { chosenOn, type Case, type Chosen, type Kernel, type Key, type Variant } from '../contract/kernel.ts';
-import { GpuBackend } from '../gpu/backend.ts';
+import { GpuBackend, type Backend } from '../gpu/backend.ts';
 import type { Contents } from '../gpu/bound-plan.ts';
 import type { Devices } from '../gpu/device.ts';
 import type { Timeout } from '../gpu/execute.ts';
+import { lackOf } from '../gpu/limits.ts';
 import { DEFAULT_LOOP_LIMIT } from '../plan/limits.ts';
 import { PLACES, scratchBytesOf, type Config, type Plan } from '../plan/plan.ts';
 import { planVariant, type Build, type Planned } from '../plan/planner.ts';
 import { skip, workloadOf, type Workload } from '../plan/workload.ts';
+import { BUDGETS, missingOnSimulator, SimulatorBackend } from '../simulator/backend.ts';
 import { candidateWith, chosenCandidate, sameChoices, type Candidate } from './candidate.ts';
 import type { OutputView } from './compare.ts';
 import { startingContents } from './poison.ts';
@@ -24,12 +26,15 @@ import type { CallReference } from './reference.ts';
 import type { Subject, Verdict } from './result.ts';
 import { notSanitized, sanitize } from './sanitize.ts';
 import type { Sanitized } from './sanitized.ts';
-import { Sensitivity } from './sensitivity.ts';
+import { Sensitivity, type Runner } from './sensitivity.ts';
 import { TestData, type Arrays } from './test-data.ts';
 import { verifyPlan, type Verification } from './verdict.ts';
 
 /** How long one execution may hold the adapter. A GPU also draws the screen, and its driver resets it after a while. */
 const SECONDS = { live: { software: 10, hardware: 1 }, asked: { software: 60, hardware: 10 } };
+
+/** Measuring slack adds noise to each inexact built-in, which takes up to this many times the work. */
+const NOISE_WORK = 16;
 
 /** A finding is good only while its lines stay put, which `places` tells. */
 type VerdictCache = LRUCache<string, { outcome: Outcome<Verification>; places: string }>;
@@ -43,9 +48,17 @@ export function verdictCache(): VerdictCache {
   });
 }
 
+/**
+ * When the simulator takes the adapter's place. `without-feature` is for a Plan that the adapter would skip, and
+ * `without-adapter` is that too.
+ */
+export type Simulation = 'always' | 'without-adapter' | 'without-feature' | 'never';
+
 /** What the problems of one request execute with. */
 export interface Context {
   devices: Devices;
+  /** By default `without-feature`. */
+  simulation?: Simulation;
   callReference: CallReference;
   /** Absent where nothing will ask for these verdicts again. */
   verdicts?: VerdictCache;
@@ -85,10 +98,12 @@ export interface Verified {
   plan: Plan | null;
   /** Equal where all that bears on the verdict and the time is. */
   digest: string;
+  /** The simulator was its back end. */
+  simulated: boolean;
 }
 
-export interface Execution {
-  backend: GpuBackend;
+export interface Execution<On extends Backend = Backend> {
+  backend: On;
   contents(): Contents;
   timeout: Timeout;
 }
@@ -197,10 +212,12 @@ export class Problem {
 
   /** Gives `work` the back end, the inputs and the timeout, and turns what the device reports into a failure. */
   async execute<T>(plan: Plan, work: (execution: Execution) => Promise<T>): Promise<T> {
-    const { devices, signal } = this.context;
-    const backend = new GpuBackend(await devices.acquire(plan.span));
-    const execution = { backend, contents: () => this.contentsOf(plan), timeout: this.timeoutFor(backend, plan) };
-    return backend.watch(plan.span, () => work(execution), signal);
+    return this.executeOn(await this.backendFor(plan), plan, work);
+  }
+
+  /** The same for work that needs the adapter itself, such as timing. */
+  async executeOnAdapter<T>(plan: Plan, work: (execution: Execution<GpuBackend>) => Promise<T>): Promise<T> {
+    return this.executeOn(new GpuBackend(await this.context.devices.acquire(plan.span)), plan, work);
   }
 
   /** The reference variant's own verdict is `unverified`; under other tune values it is compared with that. */
@@ -220,9 +237,18 @@ export class Problem {
   }
 
   /** What measures the slack of a Plan that has been executed, against these expected outputs. */
-  sensitivityOf(plan: Plan, expected: Arrays<Float64Array>, { backend, timeout }: Execution): Sensitivity {
-    const plans = this.reference?.verdict === 'unverified' ? [this.reference.plan!, plan] : [plan];
-    return new Sensitivity(backend, this.testData, expected, plans, timeout);
+  async sensitivityOf(plan: Plan, expected: Arrays<Float64Array>): Promise<Sensitivity> {
+    const runners: Runner[] = [];
+    // The reference variant may have another back end.
+    for (const own of this.reference?.verdict === 'unverified' ? [this.reference.plan!, plan] : [plan]) {
+      const backend = await this.backendFor(own, NOISE_WORK);
+      const execute: Runner['execute'] = (changed, contents) =>
+        this.executeOn(backend, own, async ({ timeout }) =>
+          (await backend.compile(changed, timeout)).execute(contents),
+        );
+      runners.push({ plan: own, details: backend.details, execute });
+    }
+    return new Sensitivity(this.testData, expected, runners);
   }
 
   isReference(candidate: Candidate): boolean {
@@ -237,7 +263,7 @@ export class Problem {
   async sanitize(candidate: Candidate): Promise<Sanitized> {
     const done = await captureAsync(() => {
       const { plan } = unwrap(this.plan(candidate, { instrumented: true }));
-      return this.execute(plan, ({ backend, contents, timeout }) =>
+      return this.executeOnAdapter(plan, ({ backend, contents, timeout }) =>
         sanitize(backend.device, plan, contents(), timeout),
       );
     });
@@ -260,7 +286,25 @@ export class Problem {
     return skip('not-eligible', `It needs ${formatNumber(bytes)} bytes of scratch memory; ${limit}.`, variant.span);
   }
 
-  private timeoutFor({ details }: GpuBackend, plan: Plan): Timeout {
+  private async backendFor(plan: Plan, budgets = 1): Promise<Backend> {
+    const { devices, simulation, live } = this.context;
+    const budget = budgets * BUDGETS[live ? 'live' : 'asked'];
+    if (await simulatesAll(this.context)) return new SimulatorBackend(budget);
+    const device = await devices.acquire(plan.span);
+    const lack = simulation === 'never' ? undefined : lackOf(plan, device);
+    return lack && !missingOnSimulator(plan) ? new SimulatorBackend(budget, lack.message) : new GpuBackend(device);
+  }
+
+  private executeOn<On extends Backend, T>(
+    backend: On,
+    plan: Plan,
+    work: (execution: Execution<On>) => Promise<T>,
+  ): Promise<T> {
+    const execution = { backend, contents: () => this.contentsOf(plan), timeout: this.timeoutFor(backend, plan) };
+    return backend.watch(plan.span, () => work(execution), this.context.signal);
+  }
+
+  private timeoutFor({ details }: Backend, plan: Plan): Timeout {
     const { live, signal } = this.context;
     const usual = SECONDS[live ? 'live' : 'asked'][details.software ? 'software' : 'hardware'];
     if (live) return { seconds: usual, advice: 'If it does, press Run to give them longer.', signal };
@@ -275,24 +319,28 @@ export class Problem {
   ): Promise<Verified> {
     const planned = this.plan(candidate);
     const { plan = null, warnings = [] } = planned.ok ? planned.value : {};
+    const backend = await captureAsync(() => this.backendFor(unwrap(planned).plan));
+    const simulated = backend.ok ? backend.value instanceof SimulatorBackend : await simulatesAll(this.context);
     const outcome = await captureAsync(() =>
-      this.verifyPlanned(candidate.variant, unwrap(planned), reference, options),
+      this.verifyPlanned(unwrap(backend), candidate.variant, unwrap(planned), reference, options),
     );
-    if (outcome.ok) return { ...outcome.value, candidate, findings: [...outcome.value.findings, ...warnings], plan };
+    const common = { candidate, plan, simulated };
+    if (outcome.ok) return { ...outcome.value, ...common, findings: [...outcome.value.findings, ...warnings] };
     const verdict = outcome.diagnostics.some(isError) ? 'error' : 'skipped';
-    return { candidate, verdict, findings: [...outcome.diagnostics, ...warnings], views: [], plan, digest: '' };
+    return { ...common, verdict, findings: [...outcome.diagnostics, ...warnings], views: [], digest: '' };
   }
 
   private async verifyPlanned(
+    backend: Backend,
     variant: Variant,
     { plan, files }: Planned,
     reference: Verified | undefined,
     { leastScale, reuse }: VerifyOptions,
   ): Promise<Verification & { digest: string }> {
     const { testData, project } = this;
-    const { devices, verdicts, live } = this.context;
+    const { verdicts, live } = this.context;
     const precision = { ...variant.precision, leastScale };
-    const { details } = await devices.acquire(variant.span);
+    const { details } = backend;
     const digest = digestData([testData.key, reference?.verdict, reference?.digest, plan, precision, details], PLACES);
     const places = digestData([variant.span, ...files.map((path) => [path, project.get(path)])]);
     const cached = live || reuse ? verdicts?.get(digest) : undefined;
@@ -300,11 +348,11 @@ export class Problem {
     if (cached && (clean || cached.places === places)) return { ...unwrap(cached.outcome), digest };
 
     const outcome = await captureAsync(() =>
-      this.execute(plan, async (execution) => {
-        const compiled = await execution.backend.compile(plan, execution.timeout);
+      this.executeOn(backend, plan, async ({ timeout }) => {
+        const compiled = await backend.compile(plan, timeout);
         const verification = await verifyPlan(plan, compiled, testData.inputs(), async () => {
           const expected = new Map([...outputsOfReference(reference), ...(await testData.expected())]);
-          return { precision, expected, sensitivity: this.sensitivityOf(plan, expected, execution) };
+          return { precision, expected, sensitivity: await this.sensitivityOf(plan, expected) };
         });
         const findings = [...verification.findings, ...compiled.warnings, ...(await idleWarnings(testData))];
         return { ...verification, findings };
@@ -316,6 +364,11 @@ export class Problem {
     if (!transient) verdicts?.set(digest, { outcome, places });
     return { ...unwrap(outcome), digest };
   }
+}
+
+/** Whether the simulator stands in for the adapter altogether. */
+export async function simulatesAll({ simulation, devices }: Context): Promise<boolean> {
+  return simulation === 'always' || (simulation === 'without-adapter' && !(await devices.current()));
 }
 
 /** A reference variant that is skipped expects nothing. One that fails leaves nothing to compare with. */

@@ -27,6 +27,8 @@ export interface Result extends Subject {
   config: Record<string, number>;
   verdict: Verdict;
   findings: Diagnostic[];
+  /** Set where the simulator took the adapter's place. Such a result is never timed. */
+  simulated?: true;
   /** Null unless the verdict is `pass` or `unverified`, and until timing ends; so is all below. */
   medianNs: number | null;
   /** The part of `medianNs` that goes on dense copies of inputs; null with no copy. */
@@ -59,7 +61,7 @@ export interface Progress {
 }
 
 /** A result before any timing. */
-export function untimed(problem: Problem, { candidate, verdict, findings, plan }: Verified): Result {
+export function untimed(problem: Problem, { candidate, verdict, findings, plan, simulated }: Verified): Result {
   const times = { medianNs: null, contiguizeNs: null, parts: [], timing: null, gflops: null, gbps: null };
   const ranking = { baseline: null, speedup: null, paired: [], tiedWith: [] };
   const mark = candidate.chosen && { chosen: true as const };
@@ -67,6 +69,7 @@ export function untimed(problem: Problem, { candidate, verdict, findings, plan }
     ...problem.subject(candidate.variant),
     config: plan?.config ?? {},
     verdict,
+    ...(simulated && { simulated }),
     ...times,
     ...ranking,
     findings,

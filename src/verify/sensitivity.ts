@@ -2,8 +2,8 @@
 // can avoid. Each draw costs a call of the reference or a run of the kernel, so only an element that misses asks for any.
 import type { Diagnostic } from '../base/diagnostic.ts';
 import { digestData } from '../base/digest.ts';
-import type { Backend } from '../gpu/backend.ts';
-import type { Timeout } from '../gpu/execute.ts';
+import type { AdapterDetails } from '../gpu/adapter.ts';
+import type { Contents } from '../gpu/bound-plan.ts';
 import { PLACES, type Plan } from '../plan/plan.ts';
 import { DTYPES, encode, roundTo } from '../tensor/dtype.ts';
 import { callsInexactBuiltin, perturbBuiltins } from '../wgsl/passes/perturb.ts';
@@ -87,34 +87,39 @@ function referenceModel(testData: TestData): Model<Changes> {
   };
 }
 
+/** A Plan on its back end. */
+export interface Runner {
+  plan: Plan;
+  details: AdapterDetails;
+  /** Executes the Plan, or a perturbed copy. Always guarded: the kernel has not met this data. */
+  execute(plan: Plan, contents: Contents): Promise<Contents>;
+}
+
 export class Sensitivity {
   /** Why the model gave nothing on moved inputs, if it did not. */
   failure?: Diagnostic;
   private readonly perturbations: [inputs: Perturbation, ...calls: Perturbation[]];
 
-  /** `plans` are the kernel's, and before it that of a reference variant.  */
+  /** `runners` are the kernel's, and before it that of a reference variant. */
   constructor(
-    private readonly backend: Backend,
     private readonly testData: TestData,
     expected: Arrays<Float64Array>,
-    plans: Plan[],
-    private readonly timeout: Timeout,
+    runners: Runner[],
   ) {
     const onDevice: Model<Changes> = {
-      key: this.keyOf(plans[0]!),
-      evaluate: (changes) => this.execute(plans[0]!, changes?.inputs),
+      key: this.keyOf(runners[0]!),
+      evaluate: (changes) => this.execute(runners[0]!, changes?.inputs),
     };
-    const calls = plans
-      .filter(({ shaders }) => shaders.some(callsInexactBuiltin))
-      .map((plan) =>
+    const calls = runners
+      .filter(({ plan }) => plan.shaders.some(callsInexactBuiltin))
+      .map((runner) =>
         builtinPerturbation({
-          key: this.keyOf(plan),
-          evaluate: (noise) =>
-            this.execute(
-              noise
-                ? { ...plan, shaders: plan.shaders.map((one) => perturbBuiltins(one, noise.draw, noise.gain)) }
-                : plan,
-            ),
+          key: this.keyOf(runner),
+          evaluate: (noise) => {
+            if (!noise) return this.execute(runner);
+            const shaders = runner.plan.shaders.map((one) => perturbBuiltins(one, noise.draw, noise.gain));
+            return this.execute({ ...runner, plan: { ...runner.plan, shaders } });
+          },
         }),
       );
     const model = testData.reference?.kind === 'file' ? referenceModel(testData) : onDevice;
@@ -185,17 +190,19 @@ export class Sensitivity {
     return balance > 0;
   }
 
-  private keyOf(plan: Plan): string {
-    return digestData([this.testData.key, plan, this.backend.details], PLACES);
+  private keyOf({ plan, details }: Runner): string {
+    return digestData([this.testData.key, plan, details], PLACES);
   }
 
-  /** Always guarded: the kernel has not met this data. */
-  private async execute(plan: Plan, changed: Changes['inputs'] = new Map()): Promise<Arrays<Float64Array>> {
-    const { backend, testData, timeout } = this;
+  private async execute(
+    { plan, execute }: Runner,
+    changed: Changes['inputs'] = new Map(),
+  ): Promise<Arrays<Float64Array>> {
+    const { testData } = this;
     const inputs = new Map(testData.inputs());
     for (const { name, dtype } of testData.workload.inputs)
       if (changed.has(name)) inputs.set(name, encode(dtype, changed.get(name)!));
-    const after = await (await backend.compile(plan, timeout)).execute(startingContents(plan, inputs, 0));
+    const after = await execute(plan, startingContents(plan, inputs, 0));
     return new Map(outputsOf(plan).map((output) => [output.name, valuesOf(output, after)]));
   }
 }

@@ -34,6 +34,7 @@ const controls = {
     page = to;
     engine = new Engine({
       gpu: navigator.gpu,
+      simulation: 'without-adapter',
       callReference: sandboxedReference(page),
       tuningStore: decisionStore,
       runtime: navigator.userAgent,

@@ -5,6 +5,7 @@ import {
   type CheckOptions,
   type EventOf,
   type ExportOptions,
+  type OpenOptions,
   type OpenProject,
   type Policy,
   type Result,
@@ -21,10 +22,15 @@ import { printable, showStatus } from '../terminal.ts';
 /** npm hands on a Ctrl-C that the terminal has sent here already. */
 const ECHO_MS = 500;
 
-async function withProject<T>(folder: string, work: (project: OpenProject) => Promise<T>): Promise<T> {
-  const project = await open(folder, { isolate: true });
+/** `work` gets the command's options, less those that belong to `open`. */
+async function withProject<Options extends object, T>(
+  folder: string,
+  { adapter, ...options }: Options & Pick<OpenOptions, 'adapter'>,
+  work: (project: OpenProject, options: Omit<Options, 'adapter'>) => Promise<T>,
+): Promise<T> {
+  const project = await open(folder, { isolate: true, adapter });
   try {
-    return await work(project);
+    return await work(project, options);
   } finally {
     showStatus('');
     await project.close();
@@ -40,7 +46,7 @@ function anyWrong(results: Result[]): boolean {
 }
 
 export async function run(folder: string, options: RunOptions): Promise<CommandOutput> {
-  const document = await withProject(folder, (project) => project.run({ ...options, onEvent: showProgress }));
+  const document = await withProject(folder, options, (project, own) => project.run({ ...own, onEvent: showProgress }));
   const { adapter, results, diagnostics } = document;
   const lines = (): string[] => resultLines(adapter, results, folder);
   const shown = results.flatMap(({ findings }) => findings);
@@ -48,7 +54,9 @@ export async function run(folder: string, options: RunOptions): Promise<CommandO
 }
 
 export async function check(folder: string, options: CheckOptions): Promise<CommandOutput> {
-  const document = await withProject(folder, (project) => project.check({ ...options, onEvent: showProgress }));
+  const document = await withProject(folder, options, (project, own) =>
+    project.check({ ...own, onEvent: showProgress }),
+  );
   const { adapter, results, audits, diagnostics } = document;
   const written = results.filter(({ generated }) => !generated);
   const lines = (): string[] => [...resultLines(adapter, written, folder), ...claimLines(audits, results, folder)];
@@ -83,8 +91,8 @@ function searchStatus(stop: AbortSignal): (event: EventOf<'tune'>) => void {
 export async function tune(folder: string, options: TuneOptions & Policy): Promise<CommandOutput> {
   const stopping = new AbortController();
   const stop = stopping.signal;
-  const document = await withProject(folder, (project) =>
-    project.tune({ ...options, stop, onEvent: searchStatus(stop) }).finally(onInterrupt(stopping)),
+  const document = await withProject(folder, options, (project, own) =>
+    project.tune({ ...own, stop, onEvent: searchStatus(stop) }).finally(onInterrupt(stopping)),
   );
   const { decisions, diagnostics } = document;
   const lines = (): string[] => decisionLines(document, options, folder);
@@ -92,7 +100,9 @@ export async function tune(folder: string, options: TuneOptions & Policy): Promi
 }
 
 export async function exportTo(folder: string, options: ExportOptions): Promise<CommandOutput> {
-  const document = await withProject(folder, (project) => project.export({ ...options, onEvent: showProgress }));
+  const document = await withProject(folder, options, (project, own) =>
+    project.export({ ...own, onEvent: showProgress }),
+  );
   const { export: made, files, diagnostics } = document;
   if (!made) return { document, diagnostics, folder, failed: true };
   const others = `This is one of ${made.among} cases and dtype keys. Pick another with --kernel, --case or --dtypes.`;

@@ -106,6 +106,10 @@ const IMPLEMENTATION = {
     'The tuning parameters, each with a list of its values.',
   ),
   dtypes: key(z.array(word(FKC_DTYPES)).min(1), "The first input's dtypes that this variant serves. Default: all."),
+  subgroup_sizes: key(
+    z.array(z.int()).min(1).max(LIMITS.names),
+    'The subgroup sizes that this variant is written for. On an adapter with others, it is simulated at the first. Default: all.',
+  ),
   include: key(
     z.array(z.string().max(LIMITS.nameLength)).max(LIMITS.names),
     'WGSL files put in front of the entry file.',

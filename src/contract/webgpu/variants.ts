@@ -3,6 +3,7 @@ import type { Field } from '../field.ts';
 import type { Variant } from '../kernel.ts';
 import { LIMITS } from '../limits.ts';
 import { read } from '../read.ts';
+import { SUBGROUP_SIZES } from '../vocabulary.ts';
 import { readLayouts, readScratchBuffers } from './buffers.ts';
 import { checkNames, declare, distinguisher, exprScopeOf, readExprs, type Names } from './names.ts';
 import { apart, fileRef } from './parts.ts';
@@ -59,7 +60,7 @@ function readParts(own: WrittenVariant | undefined, at: Field, context: SectionC
   const repeatable = repeatableBy(determinism, bitStable ? claimed : null);
   if (!own) {
     const nothing = { steps: [], includes: [], scratch: [], layouts: new Map(), tune: [], where: [], dtypes: null };
-    return { ...nothing, precision, repeatable, cost: context.cost };
+    return { ...nothing, subgroupSizes: null, precision, repeatable, cost: context.cost };
   }
 
   if (own.precision || own.determinism) checkDeterminism({ ...section, ...own }, at, 'assay');
@@ -78,6 +79,7 @@ function readParts(own: WrittenVariant | undefined, at: Field, context: SectionC
     tune,
     where: own.where ? readExprs(at.at('where'), scope) : [],
     dtypes: readDtypes(own, at.at('dtypes'), context.dtypes),
+    subgroupSizes: readSubgroupSizes(own, at.at('subgroup_sizes')),
     precision,
     repeatable,
     cost,
@@ -99,6 +101,14 @@ function readTune({ tune }: WrittenVariant, at: Field, names: Names): Variant['t
   if (count <= LIMITS.tuneCombinations) return lists;
   at.error('binding', `These lists make ${count} combinations, and at most ${LIMITS.tuneCombinations} are allowed.`);
   return [];
+}
+
+function readSubgroupSizes({ subgroup_sizes: sizes }: WrittenVariant, at: Field): number[] | null {
+  if (!sizes) return null;
+  const stray = sizes.findIndex((size) => !SUBGROUP_SIZES.includes(size));
+  if (stray < 0) return [...new Set(sizes)];
+  at.at(stray).error('binding', `A subgroup size is a power of two from 4 to 128, and ${sizes[stray]} is not.`);
+  return null;
 }
 
 /** Null after a mistake too, so that the variant has results in which to show it. */
