@@ -5,19 +5,25 @@ import { timeInRounds } from './rounds.ts';
 import { Sampler } from './sampler.ts';
 import { BUDGETS } from './timing.ts';
 
-/** Times kernels of the given true durations on a model of a machine, whose `distort` spoils each reading. */
+/**
+ * Times kernels of the given true durations on a model of a machine, whose `distort` spoils each reading. After each of
+ * its first readings, the clock's step seems the next of `overstated` times its true length.
+ */
 async function race(durations, options = {}) {
   const { resolutionNs = 1, distort = (ns) => ns, maxBatch = 2 ** 14, budget = BUDGETS.asked } = options;
+  const { overstated = [] } = options;
+  const clock = { kind: 'timestamp' as const, resolutionNs };
   const turns = [];
   let now = 0;
   const tick = (ns) => Math.floor(ns / resolutionNs) * resolutionNs;
   const samplers = durations.map((duration, i) => {
     const time = async (batch) => {
+      clock.resolutionNs = resolutionNs * (overstated[turns.length] ?? 1);
       const took = distort(duration * batch, turns.push(i), now / 1e6);
       const start = (now += 312_345);
       return took === null ? null : tick((now += took)) - tick(start);
     };
-    return new Sampler({ maxBatch, time }, { kind: 'timestamp', resolutionNs });
+    return new Sampler({ maxBatch, time }, clock);
   });
   vi.stubGlobal('performance', { now: () => now / 1e6 });
   const timings = await timeInRounds(samplers, budget, () => {}).finally(vi.unstubAllGlobals);
@@ -89,6 +95,21 @@ describe.each([1, 65_536])('with drift, outliers and a clock in steps of %i ns',
 it('calls equals a tie when a pass has a cost of its own, and a stall has left one with a smaller batch', async () => {
   const distort = (ns, turn) => (turn === 1 ? 5e6 : ns + 3e5);
   expect((await race([1.2e6, 1.2e6], { distort })).verdicts).toEqual(['tie']);
+});
+
+describe('where the first readings overstate the step of a rounded clock', () => {
+  const resolutionNs = 65_536;
+
+  it('calls a copy a tie in 19 of 20 runs', async () => {
+    const all = await races([2.5e6, 2.5e6, 3e6, 5e6], { jitter: 0.08 }, { resolutionNs, overstated: [38] });
+    expect(count(all, 0, 'tie')).toBeGreaterThanOrEqual(19);
+    expect(count(all, 1, 'slower')).toBeGreaterThanOrEqual(19);
+  });
+
+  it.each([1, 2, 3, 4, 5, 6, 7, 8])('ends with the batches that the true step needs, after %i of them', async (n) => {
+    const { timings } = await race([2.5e6, 2.5e6], { resolutionNs, overstated: Array(n).fill(4) });
+    expect(timings.map(({ batch }) => batch)).toEqual([2, 2]);
+  });
 });
 
 it('cannot tell what the clock is too coarse to show', async () => {

@@ -28,6 +28,8 @@ export class Sampler {
   /** The least time seen, warm-ups included. A busy machine only ever adds time, so no outlier moves this. */
   fastestNs = Infinity;
   private calibrated = false;
+  /** `wantedNs` as it was at the last reading. */
+  private sizedForNs = 0;
 
   /** `benchmark` is null for a launch of no threads. Each sample is added to `samples`. */
   constructor(
@@ -73,13 +75,23 @@ export class Sampler {
    * Takes the larger batch of a rival of about its speed, unless its samples would grow long. A pass has a cost of its
    * own, which would otherwise favour whichever happened to spread it over more executions.
    */
-  matchBatch({ batch, fastestNs }: Sampler): void {
+  matchBatch({ batch, fastestNs, oversized }: Sampler): void {
+    // Otherwise two rivals would hand an oversized batch back and forth.
+    if (oversized) return;
     if (this.fastestNs <= SIMILAR * fastestNs && this.fastestNs * batch <= 4 * this.wantedNs)
       this.batch = Math.max(this.batch, Math.min(batch, this.benchmark?.maxBatch ?? 1));
   }
 
   private get wantedNs(): number {
     return Math.min(LONGEST_SAMPLE_NS, Math.max(SHORTEST_SAMPLE_NS, STEPS_IN_A_SAMPLE * this.clock.resolutionNs));
+  }
+
+  /**
+   * Its batch was chosen for a longer step than the clock now shows. The step is the common divisor of the readings, so
+   * the first few often overstate it. A long batch leaves time for few pairs, and meets more stalls than a short one.
+   */
+  private get oversized(): boolean {
+    return this.sizedForNs > this.wantedNs;
   }
 
   private async read(): Promise<number> {
@@ -89,14 +101,16 @@ export class Sampler {
     return ns;
   }
 
-  /** Null for a reading that is impossible or too short. Any may grow the batch: earlier ones may have been stalls. */
+  /** Null for a reading that is impossible or resizes the batch. Any may grow it: earlier ones may have been stalls. */
   private async tryBatch(benchmark: Benchmark): Promise<number | null> {
     const { batch } = this;
     const ns = await benchmark.time(batch);
     if (ns === null) return null;
     const wanted = this.wantedNs;
-    if (ns < (this.calibrated ? wanted / 2 : wanted))
-      this.batch = Math.min(benchmark.maxBatch, Math.ceil(batch * Math.min(16, (1.1 * wanted) / ns)));
+    const fitting = Math.min(benchmark.maxBatch, Math.ceil(batch * Math.min(16, (1.1 * wanted) / ns)));
+    if (ns < (this.calibrated ? wanted / 2 : wanted)) this.batch = fitting;
+    else if (this.oversized) this.batch = Math.min(batch, fitting);
+    this.sizedForNs = wanted;
     this.calibrated = this.batch === batch;
     return this.calibrated ? ns / batch : null;
   }
