@@ -29,6 +29,8 @@ export interface Comparison {
   verdict: 'faster' | 'slower' | 'tie' | 'undecided';
   /** Set where one's best sample is `pruneRatio` times the other's usual one. That takes no statistics. */
   plainly: 'faster' | 'slower' | null;
+  /** How often ours has been timed, warm-ups included. */
+  readings: number;
   /** Each pair takes long. */
   slow: boolean;
 }
@@ -72,6 +74,7 @@ export function comparisonOf(pairs: number[][], ours: Sampler, theirs: Sampler, 
     noisy: spread > criteria.maxNoise,
     verdict: ratios.length >= criteria.minSamples ? verdictOf(intervalAt, criteria.confidence) : 'undecided',
     plainly: dwarfs(ours, theirs, theirNs) ? 'slower' : dwarfs(theirs, ours, ourNs) ? 'faster' : null,
+    readings: ours.readings,
     slow: ours.slow || theirs.slow,
   };
 }

@@ -27,6 +27,8 @@ export class Sampler {
   batch = 1;
   /** The least time seen, warm-ups included. A busy machine only ever adds time, so no outlier moves this. */
   fastestNs = Infinity;
+  /** How often it has been timed, warm-ups included. */
+  readings = 0;
   private calibrated = false;
   /** `wantedNs` as it was at the last reading. */
   private sizedForNs = 0;
@@ -98,6 +100,7 @@ export class Sampler {
     let ns: number | null = this.benchmark ? null : 0;
     while (ns === null) ns = await this.tryBatch(this.benchmark!);
     this.fastestNs = Math.min(this.fastestNs, ns);
+    this.readings++;
     return ns;
   }
 

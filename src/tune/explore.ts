@@ -14,6 +14,8 @@ const EXPLORING = 0.85;
 const EFFORT = { steady: 3, noisy: 6 };
 /** A steady new candidate with a higher ratio gets no more than `minSamples`. It too can be a finalist. */
 const PROMISING = 0.98;
+/** The fewest readings that prune, warm-ups included. The first may be cold, and any other may be a stall. */
+const READINGS_TO_PRUNE = { quick: 3, slow: 2 };
 /** `patience` is for a space of this size, and grows with the logarithm of a larger one. */
 const USUAL_SPACE = 256;
 /** A gain this large renews all of it, and a smaller one, which may be luck, its share. */
@@ -22,8 +24,9 @@ const FULL_GAIN = 0.15;
 const BLIND = 2 * BATCH;
 
 function isPlaced(soFar: Comparison, { minSamples }: Policy): boolean {
-  const { ratios, ratio, noisy, plainly } = soFar;
-  if (plainly === 'slower' || wins(soFar)) return true;
+  const { ratios, ratio, noisy, plainly, readings, slow } = soFar;
+  if (plainly === 'slower') return readings >= READINGS_TO_PRUNE[slow ? 'slow' : 'quick'];
+  if (wins(soFar)) return true;
   if (ratios.length < minSamples) return false;
   if (ratios.length >= minSamples * EFFORT[noisy ? 'noisy' : 'steady']) return true;
   // Giving up makes no winner, so it needs no proof.
