@@ -40,6 +40,10 @@ export interface Diagnostic extends Omit<Span, 'via'> {
   fix?: Fix;
   /** Other places that it is about, such as the second line of a race. */
   related?: (Span & { message: string })[];
+  /** Of a `mismatch`: the worst element, by its row-major index. */
+  element?: { output: string; index: number };
+  /** Of a `mismatch`: the NaN, infinity, wrapped integer or unwritten memory that its worst element depends on. */
+  cause?: Span & { message: string };
   /** The thread that it is about, and for a race the other one too. */
   threads?: ThreadIndex[];
 }

@@ -26,8 +26,6 @@ export class Builder {
   private readonly doubles = new Map<string, number>();
   private readonly shaders = new Map<string, number>();
   private readonly indices = new Map<Shader, number>();
-  /** Their shaders wait until every head is settled. */
-  private readonly moves: { dispatch: Dispatch; from: BufferView | null; to: number }[] = [];
 
   constructor(readonly plan: Plan) {}
 
@@ -105,11 +103,13 @@ export class Builder {
     for (const [double, buffer] of returns) this.copy(this.whole(double), buffer, launch);
   }
 
-  /** Gives the copies and zeroings their shaders. */
+  /** Gives the copies and zeroings their shaders, which must wait until every head is settled. */
   finish(): void {
     const { buffers, loopLimit } = this.plan;
     const movers = new Map<string, ReturnType<typeof moverFor>>();
-    for (const { dispatch, from, to } of this.moves) {
+    for (const dispatch of this.plan.dispatches) {
+      if (!dispatch.move) continue;
+      const { from, to } = dispatch.move;
       const heads = { from: from && buffers[from.buffer]!.head.length, to: buffers[to]!.head.length };
       const { layout } = from ?? this.whole(to);
       const move: Move = { layout, elementBytes: DTYPES[this.tensor(to).dtype].bytes, heads };
@@ -133,9 +133,8 @@ export class Builder {
     const count = elementCount((from ?? this.whole(to)).layout.shape);
     if (count === 0) return;
     checkAddresses(this.tensor(to).name, count, span);
-    const dispatch: Dispatch = { shader: -1, workgroups: [0, 0, 0], bound: [], span, part };
-    this.push(dispatch);
-    this.moves.push({ dispatch, from: from && { buffer: from.buffer, layout: from.layout }, to });
+    const move = { from: from && { buffer: from.buffer, layout: from.layout }, to };
+    this.push({ shader: -1, workgroups: [0, 0, 0], bound: [], span, part, move });
   }
 
   /** A buffer as one row, gaps and all. */

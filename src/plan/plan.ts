@@ -79,6 +79,8 @@ export interface Dispatch {
   part: number;
   /** The launch, in the contract. */
   span: Span;
+  /** Set for Assay's own, which gathers a view into the dense buffer `to`, or with no view zeroes that. */
+  move?: { from: { buffer: number; layout: Layout } | null; to: number };
 }
 
 /** The fields of a Plan that only say where things are written. */

@@ -126,7 +126,8 @@ export function compare(read: Readback, slack: Float32Array | undefined, precisi
   if (count > 0) {
     const head = `${share(count, got.length, name)} ${count === 1 ? 'is' : 'are'} wrong (${tolerance.text}).`;
     const place = elementName(name, worst!, shape);
-    findings.unshift(error('mismatch', `${head} The worst is ${place}: ${valuesText(read, worst!, precision)}.`, at));
+    const message = `${head} The worst is ${place}: ${valuesText(read, worst!, precision)}.`;
+    findings.unshift({ ...error('mismatch', message, at), element: { output: name, index: worst! } });
   }
   const passesZeros = want.every((value, i) => tolerance.allows(0, value, slack?.[i])) && want.some(Boolean);
   const zeros = `a kernel that fills \`${name}\` with zeros would pass`;
