@@ -2,6 +2,11 @@
 // and no page, and whose policy allows no network. The page only hands over a port: tensors never pass through it.
 import FRAME from './frame.html?raw';
 import GUEST from './guest.js?raw';
+// eslint-disable-next-line no-restricted-imports -- Plain text with nothing of Node's, which Node's sandbox reads as a file.
+import CONSOLE from '../node/sandbox/console.js?raw';
+
+/** guest.js is given the value of console.js as `logged`. */
+const SCRIPT = `'use strict';\nconst logged = ${CONSOLE}\n${GUEST}`;
 
 interface Frame {
   element: HTMLIFrameElement;
@@ -28,7 +33,7 @@ export function openSandbox(id: number, port: MessagePort): void {
   const frame = idle ?? createFrame();
   idle = undefined;
   busy.set(id, frame);
-  void frame.loaded.then(() => frame.element.contentWindow?.postMessage(GUEST, '*', [port]));
+  void frame.loaded.then(() => frame.element.contentWindow?.postMessage(SCRIPT, '*', [port]));
 }
 
 /** Ends the Worker. A frame that gave no answer may have crashed, and is not used again. */

@@ -1,6 +1,6 @@
 // The Worker that one call of a reference runs in. It is included as text, so it is plain JavaScript with no imports.
 // The reference shares this realm and may tamper with anything in it, so the caller trusts nothing that is sent back.
-'use strict';
+/* global logged */
 
 // The language's own globals, and `console`. A list of what stays also shuts out the APIs that browsers add later.
 const KEPT = `AggregateError Array ArrayBuffer BigInt BigInt64Array BigUint64Array Boolean DataView Date Error EvalError
@@ -62,7 +62,7 @@ self.onmessage = ({ ports: [port] }) => {
   port.onmessage = async ({ data: call }) => {
     const reply = await answer(call);
     try {
-      port.postMessage(reply);
+      port.postMessage({ ...reply, logged: { text: logged.text, dropped: logged.dropped } });
     } catch {
       // The reference detached an output. The caller says so of any reply that it cannot use.
       port.postMessage(null);

@@ -14,6 +14,13 @@ test('takes outputs of the right type and length', () => {
   expect(readReply({ kind: 'done', outputs }, CALL)).toEqual({ ok: true, outputs });
 });
 
+test('takes the lines that were logged, up to a limit, and ignores a log that is no text', () => {
+  const logsIn = (logged) => readReply({ kind: 'threw', text: 'Error', logged }, CALL).logs;
+  expect(logsIn({ text: 'a\n\nb\n', dropped: 1 })).toEqual(['a', '', 'b', '… and 1 more line.']);
+  expect(logsIn({ text: 'a\n'.repeat(1e6), dropped: 0 })).toHaveLength(100);
+  expect(logsIn({ text: 7, dropped: 0 })).toBeUndefined();
+});
+
 test.each([
   ['nothing', null],
   ['no outputs', { kind: 'done', outputs: [] }],

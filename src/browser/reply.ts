@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { listed } from '../base/suggest.ts';
-import type { ReferenceCall, ReferenceReply } from '../verify/reference.ts';
+import { logsOf, type ReferenceCall, type ReferenceReply } from '../verify/reference.ts';
 
 const POSITION = z.catch(z.optional(z.int().check(z.positive())), undefined);
 
@@ -11,6 +11,8 @@ const REPLY = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('no-export'), functions: z.array(z.string()) }),
   z.object({ kind: z.enum(['not-loaded', 'threw']), text: z.string(), line: POSITION, column: POSITION }),
 ]);
+
+const LOGGED = z.object({ logged: z.object({ text: z.string(), dropped: z.int() }) });
 
 const UNUSABLE: ReferenceReply = {
   ok: false,
@@ -29,6 +31,11 @@ function clipped(text: string): string {
 
 /** Checks what came out of the sandbox, and words a failure for the reference's author. */
 export function readReply(data: unknown, call: ReferenceCall): ReferenceReply {
+  const logged = LOGGED.safeParse(data).data?.logged;
+  return { ...readOutcome(data, call), ...(logged && logsOf(logged)) };
+}
+
+function readOutcome(data: unknown, call: ReferenceCall): ReferenceReply {
   const reply = REPLY.safeParse(data).data;
   if (!reply) return UNUSABLE;
   if (reply.kind === 'done') {

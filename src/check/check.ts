@@ -12,8 +12,8 @@ import { Scales } from './scales.ts';
 import type { CheckSummary } from './summary.ts';
 import type { CheckOptions, CheckReport, CheckResult } from './types.ts';
 
-/** Times those that are right against each other, as a run does. */
-export type Time = (problem: Problem, verified: Verified[], onProgress: (part: number) => void) => Promise<Result[]>;
+/** Places mismatches, and times those that are right against each other, as a run does. */
+export type Finish = (problem: Problem, verified: Verified[], onProgress: (part: number) => void) => Promise<Result[]>;
 
 /** For progress alone: the time of a variant's generated cases, in written ones. */
 const GENERATED_SHARE = 2;
@@ -26,12 +26,12 @@ export class Check {
   private done = 0;
   private total = 0;
 
-  /** Without `time`, no result is timed. */
+  /** Without `finish`, no result is timed. */
   constructor(
     private readonly context: Context,
     private readonly project: Project,
     private readonly options: CheckOptions,
-    private readonly time?: Time,
+    private readonly finish?: Finish,
   ) {}
 
   async run(): Promise<CheckReport> {
@@ -92,7 +92,7 @@ export class Check {
       checked.push(await checkCase(problem, await problem.verify(variant), this.options));
       this.scales.add(problem, checked[i]!.views);
     }
-    const timed = await this.time?.(problem, checked, (part) => this.progress('Timing', 0.6 + 0.4 * part));
+    const timed = await this.finish?.(problem, checked, (part) => this.progress('Timing', 0.6 + 0.4 * part));
     checked.forEach((one, i) => {
       const result = timed?.[i] ?? untimed(problem, one);
       this.report(problem, { ...result, findings: distinct(result.findings) }, one, false);

@@ -7,6 +7,7 @@ import { chooseConfig } from '../plan/config.ts';
 import type { Config } from '../plan/plan.ts';
 import type { Tensor } from '../plan/workload.ts';
 import { candidateWith, type Candidate } from '../verify/candidate.ts';
+import { placeMismatches } from '../verify/place.ts';
 import type { Problem } from '../verify/problem.ts';
 import { checkCase, type CheckedCase } from './case.ts';
 import type { PlanFor } from './fit.ts';
@@ -75,7 +76,7 @@ export class GeneratedCases {
         if (tried.leftOut.includes('was stopped') && ++endless === MOST_ENDLESS) return;
         continue;
       }
-      onCase(tried.problem, tried.checked, sample.config);
+      onCase(tried.problem, await placeMismatches(tried.problem, tried.checked), sample.config);
       const cause = tried.checked.findings.find(isError);
       if (!cause) continue;
       const known = counterexamples.some(({ findings }) => findings.some(({ code }) => code === cause.code));
@@ -159,7 +160,7 @@ export class GeneratedCases {
       text: inline(written),
       config,
       set: same ? {} : config,
-      findings: smallest.checked.findings.filter(isError),
+      findings: (await placeMismatches(smallest.problem, smallest.checked)).findings.filter(isError),
     };
   }
 }

@@ -1,10 +1,9 @@
 // What `check` found, for people: for each variant its claims, its figures, and each failure as a case to paste.
-import { join } from 'node:path';
 import { counted, formatNumber } from '../base/count.ts';
 import type { CheckSummary, Claim, Counterexample, PrecisionFigures } from '../check/summary.ts';
 import type { CheckResult } from '../check/types.ts';
 import { diagnosticLines } from './output.ts';
-import { formatConfig, verdictTally } from './results.ts';
+import { formatConfig, printLines, verdictTally } from './results.ts';
 import { paint, printable, table, tally, type Column, type Style } from './terminal.ts';
 
 const STATUSES: Record<Claim['status'], { text: string; style: Style }> = {
@@ -12,8 +11,6 @@ const STATUSES: Record<Claim['status'], { text: string; style: Style }> = {
   broken: { text: '✗ broken', style: 'red' },
   'not-tested': { text: '? not tested', style: 'yellow' },
 };
-/** Of each case. `--json` has all that were recorded. */
-const MOST_PRINTS = 40;
 
 const indented = (lines: string[]): string[] => lines.map((line) => `  ${line}`);
 
@@ -49,22 +46,9 @@ function counterexampleLines({ from, signature, text, set, findings }: Counterex
   ];
 }
 
-function printLines({ case: name, dtypes, rows, dropped }: CheckSummary['prints'][number], folder: string): string[] {
-  const columns: Column<(typeof rows)[number]>[] = [
-    { title: 'line', cell: ({ site }) => `${join(folder, site.file)}:${site.line}` },
-    { title: 'thread', cell: ({ thread }) => thread.global.join(', ') },
-    { title: 'workgroup', cell: ({ thread }) => thread.workgroup.join(', ') },
-    { title: 'values', cell: ({ values }) => values.map(({ text, value }) => `${text} = ${value}`).join('   ') },
-  ];
-  const more = Math.max(0, rows.length - MOST_PRINTS) + dropped;
-  return [
-    '',
-    printable(`debug_print on \`${name}\` · ${dtypes.join(' ')}`),
-    ...indented(table(columns, rows.slice(0, MOST_PRINTS))),
-    ...(more > 0
-      ? [paint('dim', `  … and ${formatNumber(more)} more. --json has the first ${formatNumber(rows.length)}.`)]
-      : []),
-  ];
+function printedLines(prints: CheckSummary['prints'][number], folder: string): string[] {
+  const heading = `debug_print on \`${prints.case}\` · ${prints.dtypes.join(' ')}`;
+  return ['', printable(heading), ...indented(printLines(prints, folder))];
 }
 
 export function claimLines(audits: CheckSummary[], results: CheckResult[], folder: string): string[] {
@@ -80,7 +64,7 @@ export function claimLines(audits: CheckSummary[], results: CheckResult[], folde
       ...summary.notes.map((note) => paint('dim', printable(note.split('\n')[0]!))),
       ...summary.portability.flatMap((warning) => diagnosticLines(warning, folder)),
       ...summary.counterexamples.flatMap((one) => counterexampleLines(one, folder)),
-      ...summary.prints.flatMap((one) => printLines(one, folder)),
+      ...summary.prints.flatMap((one) => printedLines(one, folder)),
     ];
     return [
       '',

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { distinct, isError, type Diagnostic } from '../base/diagnostic.ts';
+import { distinct, isError, type Diagnostic, type Span } from '../base/diagnostic.ts';
 import type { AssayError } from '../index.ts';
 import { paint, printable, printableLines } from './terminal.ts';
 
@@ -19,11 +19,14 @@ export interface CommandOutput {
 }
 
 /** As compilers write it, so that a terminal can link it to the file. */
-export function diagnosticLines({ file, line, column, severity, code, message }: Diagnostic, folder = ''): string[] {
-  const place = file === '' ? 'assay' : `${printable(join(folder, file))}:${line}:${column}`;
+export function diagnosticLines(diagnostic: Diagnostic, folder = ''): string[] {
+  const { severity, code, message, cause } = diagnostic;
+  const placeOf = ({ file, line, column }: Span): string =>
+    file === '' ? 'assay' : `${printable(join(folder, file))}:${line}:${column}`;
   const [first, ...rest] = printableLines(message);
   const label = paint(severity === 'error' ? 'red' : 'yellow', severity);
-  return [`${place}: ${label} ${code}: ${first}`, ...rest.map((text) => `    ${text}`)];
+  const because = cause ? [`${placeOf(cause)}: ${paint('yellow', 'cause')}: ${printable(cause.message)}`] : [];
+  return [`${placeOf(diagnostic)}: ${label} ${code}: ${first}`, ...[...rest, ...because].map((text) => `    ${text}`)];
 }
 
 function write(stream: NodeJS.WriteStream, lines: string[]): void {

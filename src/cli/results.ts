@@ -1,4 +1,6 @@
 // The results of a run, for people: a table for each kernel, case and dtype key, with findings under their rows.
+import { join } from 'node:path';
+import { formatNumber } from '../base/count.ts';
 import { groupBy } from '../base/maps.ts';
 import type { AdapterDetails } from '../gpu/adapter.ts';
 import {
@@ -21,6 +23,8 @@ const VERDICTS: Record<Verdict, { mark: string; style: Style }> = {
   unverified: { mark: '?', style: 'yellow' },
   skipped: { mark: '-', style: 'dim' },
 };
+/** Of each result. `--json` has all that were recorded. */
+const MOST_PRINTS = 40;
 const UNAVAILABLE = ['missing-feature', 'not-simulated'];
 const CLOCKS = {
   timestamp: 'GPU timestamps',
@@ -69,6 +73,24 @@ function partLines({ parts }: Result): string[] {
   });
 }
 
+export function printLines({ rows, dropped, stopped }: NonNullable<Result['prints']>, folder: string): string[] {
+  const columns: Column<(typeof rows)[number]>[] = [
+    { title: 'line', cell: ({ site }) => `${join(folder, site.file)}:${site.line}` },
+    { title: 'thread', cell: ({ thread }) => thread.global.join(', ') },
+    { title: 'workgroup', cell: ({ thread }) => thread.workgroup.join(', ') },
+    { title: 'values', cell: ({ values }) => values.map(({ text, value }) => `${text} = ${value}`).join('   ') },
+  ];
+  const more = Math.max(0, rows.length - MOST_PRINTS) + dropped;
+  const notes = [
+    more > 0 && `… and ${formatNumber(more)} more. --json has the first ${formatNumber(rows.length)}.`,
+    stopped && `The simulation stopped before the end. ${stopped}`,
+  ];
+  return [
+    ...(rows.length > 0 ? table(columns, rows.slice(0, MOST_PRINTS)) : []),
+    ...notes.flatMap((note) => (note ? paint('dim', printable(note)) : [])),
+  ];
+}
+
 function groupLines(heading: string, results: Result[], folder: string): string[] {
   const lacking = results.map(({ findings }) => findings[0]).find((one) => one && UNAVAILABLE.includes(one.code));
   if (lacking && results.length > 1 && results.every(({ verdict }) => verdict === 'skipped')) {
@@ -79,9 +101,15 @@ function groupLines(heading: string, results: Result[], folder: string): string[
   const body = results.flatMap((result, index) => [
     rows[index]!,
     ...partLines(result),
+    ...(result.prints ? ['debug_print', ...printLines(result.prints, folder).map((line) => `  ${line}`)] : []).map(
+      (line) => `  ${line}`,
+    ),
     ...result.findings.flatMap((finding) => diagnosticLines(finding, folder)).map((line) => `  ${line}`),
   ]);
-  return ['', paint('bold', printable(heading)), ...[titles, ...body].map((line) => `  ${line}`)];
+  // The variants of a case share one call of the reference.
+  const logs = results.find((result) => result.logs)?.logs ?? [];
+  const logged = logs.map((line) => `${paint('dim', 'reference |')} ${printable(line)}`);
+  return ['', paint('bold', printable(heading)), ...[titles, ...body, ...logged].map((line) => `  ${line}`)];
 }
 
 export const verdictTally = (results: Result[]): string => tally(results, 'verdict', Object.keys(VERDICTS));

@@ -74,8 +74,8 @@ export class Engine {
   check(project: Project, options: CheckOptions = {}): Promise<CheckReport> {
     return this.turn(async () => {
       const { Check } = await import('../check/check.ts');
-      const time = options.bail ? undefined : this.runner.time.bind(this.runner);
-      return failIfAllSkipped(await new Check(this.context, project, options, time).run());
+      const finish = options.bail ? undefined : this.runner.finish.bind(this.runner);
+      return failIfAllSkipped(await new Check(this.context, project, options, finish).run());
     });
   }
 

@@ -1,13 +1,19 @@
 // A run: for each problem, verify each variant, and then time those that are right against each other.
 import { LRUCache } from 'lru-cache';
 import { warning, type Diagnostic } from '../base/diagnostic.ts';
-import { captureAsync, type Outcome } from '../base/outcome.ts';
+import { captureAsync, unwrap, type Outcome } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
+import type { Planned } from '../plan/planner.ts';
+import type { Workload } from '../plan/workload.ts';
 import { BUDGETS, timeTogether, type PlanTiming } from '../timing/timing.ts';
 import type { PolicyInput } from '../tune/policy.ts';
+import { smallerWorkloads } from '../tune/smaller.ts';
 import { TunedRun } from '../tune/tuned-run.ts';
 import type { Tuner } from '../tune/tuner.ts';
+import { candidateLike } from '../verify/candidate.ts';
 import type { OutputView } from '../verify/compare.ts';
+import { placeMismatches } from '../verify/place.ts';
+import { printsOf } from '../verify/printed.ts';
 import type { Context, Problem, Verified } from '../verify/problem.ts';
 import { errorsOf, isRight, keyOf, untimed, type Progress, type Result } from '../verify/result.ts';
 import { diagnosticsOf, problemsOf, type Selection } from '../verify/select.ts';
@@ -43,6 +49,18 @@ const isTimed = ({ verdict, plan, simulated }: Verified): boolean =>
 /** Times taken at different moments are never compared, so they are cached by the whole set that was timed together. */
 const timingKey = (verified: Verified[]): string => String(verified.filter(isTimed).map(({ digest }) => digest));
 
+function* smallerCases(problem: Problem, { candidate }: Verified): Generator<Workload> {
+  const planned = unwrap(problem.plan(candidate));
+  const like = candidateLike(candidate.variant, planned);
+  const planFor = (workload: Workload): Outcome<Planned> => problem.on(workload).plan(like);
+  yield* smallerWorkloads(problem.project, unwrap(problem.workload), candidate.variant, planned, planFor);
+}
+
+/** With each mismatch at its true line, which for a large case comes from a smaller one. */
+function placed<V extends Verified>(problem: Problem, verified: V): Promise<V> {
+  return placeMismatches(problem, verified, smallerCases(problem, verified));
+}
+
 export class Runner {
   /** By `keyOf` a result, the outputs of the problem that ran last. */
   readonly views = new Map<string, OutputView[]>();
@@ -69,12 +87,19 @@ export class Runner {
     return { results, diagnostics: diagnosticsOf(project, selection, errorsOf(results)) };
   }
 
+  /** The results of a written case in a check: placed and timed, as a run's are. */
+  async finish(problem: Problem, verified: Verified[], onProgress: (part: number) => void): Promise<Result[]> {
+    const results: Result[] = [];
+    for (const one of verified) results.push(untimed(problem, await placed(problem, one)));
+    return this.time(problem, verified, onProgress, results);
+  }
+
   /** `results` are those of `verified`, before timing. */
-  async time(
+  private async time(
     problem: Problem,
     verified: Verified[],
     onProgress: (part: number) => void,
-    results = verified.map((one) => untimed(problem, one)),
+    results: Result[],
   ): Promise<Result[]> {
     const timed = verified.filter(isTimed);
     const measure = (): Promise<Outcome<PlanTiming[]>> => captureAsync(() => this.measure(problem, timed, onProgress));
@@ -107,9 +132,12 @@ export class Runner {
     for (const [i, variant] of problem.variants.entries()) {
       progress(`Verifying ${variant.name}`, i / problem.variants.length / 2);
       const winner = variant === tuned?.variant ? await tuned.verify() : null;
-      verified.push(winner ?? (await problem.verify(variant)));
+      verified.push(winner ?? (await placed(problem, await problem.verify(variant))));
+      const prints = await printsOf(problem, verified[i]!);
+      const { logs } = problem;
       signal?.throwIfAborted();
-      results.push({ ...untimed(problem, verified[i]!), ...(winner && { tuned: tuned!.mark }) });
+      const output = { ...(prints && { prints }), ...(logs.length > 0 && { logs }) };
+      results.push({ ...untimed(problem, verified[i]!), ...(winner && { tuned: tuned!.mark }), ...output });
       this.views.set(keyOf(results[i]!), verified[i]!.views);
       onResult?.(results[i]!);
     }

@@ -9,6 +9,7 @@ import type { Settled } from '../tune/session.ts';
 import { idOf } from '../tune/space.ts';
 import type { CandidateResult } from '../tune/types.ts';
 import type { Candidate, Choice } from '../verify/candidate.ts';
+import { placeMismatches } from '../verify/place.ts';
 import type { Problem, Verified } from '../verify/problem.ts';
 import { isRight } from '../verify/result.ts';
 import type { Coverage } from '../verify/sanitized.ts';
@@ -57,7 +58,7 @@ function passedOver({ variants }: Problem, failed: Failed[]): Diagnostic[] {
 /** A variant as a run has it, with the tune values that were set or chosen. */
 export async function fixedChoice(problem: Problem, variant: Variant): Promise<Shipped> {
   const { coverage, ...verified } = await verifyAndSanitize(problem, problem.candidateOf(variant));
-  if (!coverage) failAsWrong(problem, verified, 'the chosen variant is not right');
+  if (!coverage) failAsWrong(problem, await placeMismatches(problem, verified), 'the chosen variant is not right');
   return { ...verified, coverage, passedOver: [] };
 }
 
@@ -94,5 +95,5 @@ export async function settledChoice(
     if (!first || (first.verdict === 'skipped' && verified.verdict !== 'skipped')) first = verified;
     if (verified.findings.some(({ code }) => code === 'reference')) break;
   }
-  return failAsWrong(problem, first!, 'no candidate that was tried is right');
+  return failAsWrong(problem, await placeMismatches(problem, first!), 'no candidate that was tried is right');
 }

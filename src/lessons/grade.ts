@@ -9,6 +9,7 @@ import type { CheckOptions, CheckReport } from '../check/types.ts';
 import { evaluate } from '../contract/expr.ts';
 import type { Lesson, Variant } from '../contract/kernel.ts';
 import { filesOf } from '../contract/steps.ts';
+import { placeMismatches } from '../verify/place.ts';
 import type { Context, Problem } from '../verify/problem.ts';
 import { problemsOf } from '../verify/select.ts';
 import { cleanOn, cleanUnder, failed, partsOf, rightOn, withinBudget, type CaseResult, type Part } from './goal.ts';
@@ -79,7 +80,7 @@ async function gradeParts(context: Context, project: Project, { signal, onProgre
 
 async function runCase(problem: Problem, variant: Variant, { budget }: Lesson): Promise<CaseResult> {
   const workload = unwrap(problem.workload);
-  const verified = await problem.verify(variant);
+  const verified = await placeMismatches(problem, await problem.verify(variant));
   const { sanitized } = await checkCase(problem, verified);
   const { bytes, effort } = sanitized ?? {};
   const spent = { bytes: bytes?.accessed, thread_bytes: effort?.threadBytes, serial_reads: effort?.serialReads };

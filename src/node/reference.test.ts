@@ -20,7 +20,33 @@ const DOUBLE = 'export default ({ x, out, len }) => { for (let i = 0; i < len; i
 
 describe('a reference', () => {
   test('fills its outputs, and may log', async () => {
-    expect(await call(`console.log('hello'); const o = { import: 1 }; o.import; ${DOUBLE}`)).toEqual(filled(2, 4, 6));
+    expect(await call(`console.log('hello'); const o = { import: 1 }; o.import; ${DOUBLE}`)).toEqual({
+      ...filled(2, 4, 6),
+      logs: ['hello'],
+    });
+  });
+
+  test('logs arrays, objects and values that cannot be shown', async () => {
+    const body = `console.log('x', x, { a: [-0, 's'], b: new Map([[1, 2n]]) }, undefined, Symbol('s'));
+      const loop = {}; loop.loop = loop; console.warn(loop, new Error('no'));
+      console.error({ get a() { throw 1; } }); console.log('two\\nlines'); console.log(new Float32Array(40)); console.time();`;
+    const { logs } = await call(`export default ({ x }) => { ${body} }`);
+    expect(logs).toEqual([
+      'x [1, 2, 3] { a: [-0, "s"], b: [[1, 2]] } undefined Symbol(s)',
+      '{ loop: { loop: { loop: {…} } } } Error: no',
+      '(a value that cannot be shown)',
+      'two',
+      'lines',
+      `[${'0, '.repeat(32)}… 8 more]`,
+    ]);
+  });
+
+  test('keeps what it logged before it threw, and only its first lines', async () => {
+    const reply = await call(
+      `export default () => { for (let i = 0; i < 1e5; i++) console.log('a'.repeat(999)); throw 1; }`,
+    );
+    expect(reply).toMatchObject({ ok: false, message: 'The reference threw 1' });
+    expect(reply.logs).toEqual([...Array(100).fill(`${'a'.repeat(400)}…`), '… and 99,900 more lines.']);
   });
 
   test('may await, also at the top level', async () => {

@@ -8,7 +8,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import pidusage from 'pidusage';
 import { mebibytes } from '../share/listing.ts';
-import type { CallReference, ReferenceCall, ReferenceReply } from '../verify/reference.ts';
+import {
+  logsOf,
+  type CallReference,
+  type Logged,
+  type ReferenceCall,
+  type ReferenceReply,
+} from '../verify/reference.ts';
 import { tether } from './tether.ts';
 
 const SANDBOX = fileURLToPath(new URL('sandbox/', import.meta.url));
@@ -91,9 +97,10 @@ async function crashed(child: ChildProcess, signal: AbortSignal): Promise<string
 async function answered(child: ChildProcess, call: ReferenceCall, signal: AbortSignal): Promise<ReferenceReply> {
   // A send fails only if the process has ended, which is reported elsewhere.
   child.send(call, () => {});
-  const [reply] = (await once(child, 'message', { signal })) as [ReferenceReply];
+  const [{ logged, ...reply }] = (await once(child, 'message', { signal })) as [ReferenceReply & { logged: Logged }];
   // The arrays arrive as views into one message.
-  return reply.ok ? { ok: true, outputs: reply.outputs.map((output) => output.slice()) } : reply;
+  const outputs = reply.ok && { outputs: reply.outputs.map((output) => output.slice()) };
+  return { ...reply, ...outputs, ...logsOf(logged) };
 }
 
 export const callReference: CallReference = async (call, signal) => {

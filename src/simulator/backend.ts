@@ -113,14 +113,20 @@ export class SimulatorBackend implements Backend {
 
   /** One execution within the budget, as for a verdict, that a tool may listen to. */
   async simulate(plan: Plan, contents: Contents, options: Omit<SimulateOptions, 'budget'>): Promise<Contents> {
+    this.checkBulk(plan);
     const budget = { left: this.budget };
-    if (!options.only) this.checkBulk(plan);
-    const listeners = [...(options.listeners ?? [])];
-    if (!options.only) listeners.push(projection(plan, budget, () => this.pastBudget(plan)));
+    const listeners = [...(options.listeners ?? []), projection(plan, budget, () => this.pastBudget(plan))];
     return simulate(plan, contents, { subgroupSize: plan.subgroupSizes?.[0], ...options, listeners, budget });
   }
 
-  private checkBulk(plan: Plan): void {
+  /** The same, but it goes on until the budget is spent, for a tool that has a use for the start of an execution. */
+  start(plan: Plan, contents: Contents, options: Omit<SimulateOptions, 'budget'>): Promise<Contents> {
+    const budget = { left: this.budget };
+    return simulate(plan, contents, { subgroupSize: plan.subgroupSizes?.[0], ...options, budget });
+  }
+
+  /** Skips a Plan that is plainly too large. */
+  checkBulk(plan: Plan): void {
     const elements = plan.buffers.reduce(
       (sum, { tensor }) => sum + (tensor ? Math.max(elementCount(tensor.shape), extentOf(tensor.layout)) : 0),
       0,

@@ -29,6 +29,8 @@ export interface AccessSite extends Site {
   variable: Variable;
   mode: Mode;
   atomic: boolean;
+  /** It is an update that adds, subtracts or sets bits, for which the zero that memory starts with is a right start. */
+  accumulates?: boolean;
   type: Type;
   /** The bytes that it touches. */
   size: number;

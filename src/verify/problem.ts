@@ -19,7 +19,6 @@ import { planVariant, type Build, type Planned } from '../plan/planner.ts';
 import { skip, workloadOf, type Workload } from '../plan/workload.ts';
 import { BUDGETS, missingOnSimulator, SimulatorBackend } from '../simulator/backend.ts';
 import { candidateWith, chosenCandidate, sameChoices, type Candidate } from './candidate.ts';
-import type { OutputView } from './compare.ts';
 import { startingContents } from './poison.ts';
 import { idleWarnings } from './reference-faults.ts';
 import type { CallReference } from './reference.ts';
@@ -89,11 +88,9 @@ export interface VerifyOptions {
   reuse?: boolean;
 }
 
-export interface Verified {
+export interface Verified extends Omit<Verification, 'verdict'> {
   candidate: Candidate;
   verdict: Verdict;
-  findings: Diagnostic[];
-  views: OutputView[];
   /** Null where it could not be planned. */
   plan: Plan | null;
   /** Equal where all that bears on the verdict and the time is. */
@@ -148,6 +145,11 @@ export class Problem {
   get testData(): TestData {
     const { callReference, signal } = this.context;
     return (this.data ??= new TestData(this.project, unwrap(this.workload), callReference, signal));
+  }
+
+  /** What the reference has logged on this case, once a verdict has called it. */
+  get logs(): string[] {
+    return this.data?.logs ?? [];
   }
 
   /** The variant that gives the expected outputs, if one does. */

@@ -1,3 +1,5 @@
+import { counted } from '../base/count.ts';
+
 /** One call of a reference. Plain data, so that it can cross into a sandbox. */
 export interface ReferenceCall {
   /** An ES module without imports. */
@@ -11,11 +13,28 @@ export interface ReferenceCall {
   timeLimitMs: number;
 }
 
-export type ReferenceReply =
+export type ReferenceReply = { logs?: string[] } &
   /** In the order of `outputs`, each as long as it went in. */
-  | { ok: true; outputs: Float64Array[] }
-  /** `line` and `column` count from 1 in `source`, where they are known. */
-  | { ok: false; message: string; line?: number; column?: number };
+  (
+    | { ok: true; outputs: Float64Array[] }
+    /** `line` and `column` count from 1 in `source`, where they are known. */
+    | { ok: false; message: string; line?: number; column?: number }
+  );
+
+/** Above what node/sandbox/console.js keeps, which a reference can tamper with. */
+const MAX_LOG = { lines: 100, characters: 2 ** 16 };
+
+/** What a sandbox's `console` has kept: whole lines, and how many more there were. */
+export interface Logged {
+  text: string;
+  dropped: number;
+}
+
+export function logsOf({ text, dropped }: Logged): Pick<ReferenceReply, 'logs'> {
+  const lines = text.slice(0, MAX_LOG.characters).split('\n').slice(0, -1).slice(0, MAX_LOG.lines);
+  if (dropped > 0) lines.push(`… and ${counted(dropped, 'more line')}.`);
+  return lines.length > 0 ? { logs: lines } : {};
+}
 
 /**
  * The host's way to run untrusted JavaScript. Whatever the reference does, this resolves within the time limit.

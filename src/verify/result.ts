@@ -4,6 +4,7 @@ import type { TimedPart } from '../timing/breakdown.ts';
 import type { Paired } from '../timing/rounds.ts';
 import type { Timing } from '../timing/statistics.ts';
 import type { Problem, Verified } from './problem.ts';
+import type { Sanitized } from './sanitized.ts';
 
 /** Names one variant on one case and key. */
 export interface Subject {
@@ -51,6 +52,10 @@ export interface Result extends Subject {
   tuned?: TunedMark;
   /** Set where it runs as the section's `chosen` says. */
   chosen?: true;
+  /** In a run, the first calls of `debug_print`, if there are any. `stopped` says why the simulation did not end. */
+  prints?: Sanitized['prints'] & { stopped?: string };
+  /** In a run, the first lines that the reference logged on this case, if there are any. */
+  logs?: string[];
 }
 
 export interface Progress {

@@ -30,6 +30,7 @@ const bytesOf = (arrays: Arrays<ArrayBufferView>): number =>
   [...arrays.values()].reduce((sum, array) => sum + array.byteLength, 1024);
 const inputCache = new LRUCache<string, Arrays<Uint8Array>>({ maxSize: CACHE_BYTES, sizeCalculation: bytesOf });
 const referenceCache = new LRUCache<string, Arrays<Float64Array>>({ maxSize: CACHE_BYTES, sizeCalculation: bytesOf });
+const logCache = new LRUCache<string, string[]>({ max: 256 });
 
 /** Five seconds, and more for a large case: as if it were a matrix product at 20 ns a step. */
 function timeLimitMs(workload: Workload): number {
@@ -84,6 +85,11 @@ export class TestData {
     return this.given.size === this.workload.outputs.length ? null : this.workload.kernel.reference;
   }
 
+  /** What the reference logged on the case's own inputs, when it was last called on them. */
+  get logs(): string[] {
+    return logCache.get(this.key) ?? [];
+  }
+
   /** As dense buffers hold them. */
   inputs(): Arrays<Uint8Array> {
     this.madeInputs ??=
@@ -123,7 +129,7 @@ export class TestData {
   /** Every output as the reference file leaves it, not rounded. */
   async evaluate(changes?: Changes): Promise<Arrays<Float64Array>> {
     if (changes) return this.call(changes);
-    this.evaluated ??= referenceCache.get(this.key) ?? (await this.call({}));
+    this.evaluated ??= referenceCache.get(this.key) ?? (await this.call());
     referenceCache.set(this.key, this.evaluated);
     return this.evaluated;
   }
@@ -159,19 +165,20 @@ export class TestData {
     return Object.fromEntries([...values, ...params, ...flags, ...arrays]) as ReferenceCall['argument'];
   }
 
-  private async call(changes: Changes): Promise<Arrays<Float64Array>> {
+  private async call(changes?: Changes): Promise<Arrays<Float64Array>> {
     const { outputs, kernel } = this.workload;
     const { file, exportName } = kernel.reference as Extract<Reference, { kind: 'file' }>;
     const reply: ReferenceReply = await this.callReference(
       {
         source: readText(this.project, file, 'reference'),
         exportName,
-        argument: this.argument(changes),
+        argument: this.argument(changes ?? {}),
         outputs: outputs.map(({ name }) => name),
         timeLimitMs: timeLimitMs(this.workload),
       },
       this.signal,
     );
+    if (!changes && reply.logs) logCache.set(this.key, reply.logs);
     if (reply.ok) return new Map(outputs.map(({ name }, i) => [name, reply.outputs[i]!]));
     const { line = 1, column = 1 } = reply;
     return fail('reference', reply.message, {

@@ -23,6 +23,8 @@ export interface Verification {
   verdict: 'pass' | 'fail' | 'unverified';
   findings: Diagnostic[];
   views: OutputView[];
+  /** Which poison it failed under. */
+  round?: number;
 }
 
 interface Expectation {
@@ -55,7 +57,7 @@ function readBack(output: PlannedOutput, { after }: Buffers, rounds: Buffers[], 
 }
 
 /** A likely cause of an output's first error, as a sentence to follow its message. */
-async function causeOf(
+async function hintFor(
   output: PlannedOutput,
   { view }: Comparison,
   rounds: Buffers[],
@@ -87,7 +89,10 @@ async function verdictOf(execution: Buffers, rounds: Buffers[], expectation: Exp
   for (const [i, output] of outputs.entries()) {
     const comparison = compare(read[i]!, slack.get(output.name), precision, output.store ?? lastSpanOf(plan));
     const [first] = comparison.findings;
-    if (first && isError(first)) first.message += await causeOf(output, comparison, rounds, read[i]!, expectation);
+    if (first && isError(first)) {
+      const hint = await hintFor(output, comparison, rounds, read[i]!, expectation);
+      first.message = first.message.replace(/$/m, () => hint);
+    }
     compared.push(comparison);
   }
   const findings = [
@@ -132,9 +137,9 @@ export async function verifyPlan(
 
   const expectation = { plan, ...(await expect()) };
   let verification!: Verification;
-  for (const round of rounds) {
-    verification = await verdictOf(round, rounds, expectation);
-    if (verification.verdict === 'fail') return verification;
+  for (const [round, execution] of rounds.entries()) {
+    verification = await verdictOf(execution, rounds, expectation);
+    if (verification.verdict === 'fail') return { ...verification, round };
   }
   if (!executePlain) return verification;
   const plain = await run(executePlain, 0);

@@ -12,6 +12,7 @@ const GRACE_MS = 5000;
 const NEVER_SETTLES = 'The reference never finishes: it waits for a promise that nothing will settle.';
 
 const makeRealm = new vm.Script(readFileSync(new URL('realm.js', import.meta.url), 'utf8'));
+const captureConsole = new vm.Script(readFileSync(new URL('console.js', import.meta.url), 'utf8'));
 const { set } = Object.getPrototypeOf(Float64Array.prototype);
 
 function failure(message, place) {
@@ -85,13 +86,16 @@ async function answer(call) {
     codeGeneration: { strings: false, wasm: false },
     microtaskMode: 'afterEvaluate',
   });
+  const logged = captureConsole.runInContext(context);
+  let reply;
   try {
     const modules = await load(call.source, context);
     const work = () => execute(call, context, modules);
-    return vm.runInNewContext('work()', { work }, { timeout: Math.ceil(call.timeLimitMs) + GRACE_MS });
+    reply = vm.runInNewContext('work()', { work }, { timeout: Math.ceil(call.timeLimitMs) + GRACE_MS });
   } catch (thrown) {
-    return failure(`The reference could not be run: ${thrown.message}`);
+    reply = failure(`The reference could not be run: ${thrown.message}`);
   }
+  return { ...reply, logged: { text: logged.text, dropped: logged.dropped } };
 }
 
 // Rejections belong to the reference, and those that matter are reported above.

@@ -6,7 +6,6 @@
   const { apply, defineProperty } = Reflect;
   const asText = String;
 
-  for (const name of Object.keys(console)) console[name] = () => {};
   // These could run code after the call has ended.
   for (const name of ['Atomics', 'FinalizationRegistry', 'SharedArrayBuffer', 'WebAssembly']) delete globalThis[name];
   // Node itself calls these: the stack-trace hook, and `then` on the module's promise.
