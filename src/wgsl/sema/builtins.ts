@@ -1,13 +1,24 @@
-// What WGSL's built-in functions take and give, and their values on constants.
-import { startOf } from '../../base/diagnostic.ts';
-import { componentwise, FAULT, foldBinary, rounded, wrap, type Atom, type Folded, type Value } from './constants.ts';
-import type { Scalar, Type } from './types.ts';
-import { commonScalar, concrete, isAbstract, scalarOf, scalarType, UNKNOWN, withScalar } from './types.ts';
-
-const vector = (size: number, scalar: Scalar): Type => ({ kind: 'vector', size, scalar });
+// The values of WGSL's built-in functions on constants.
+import { f16round, getFloat16, setFloat16 } from '@petamoriken/float16';
+import type { Atom, Folded, Value } from './constants.ts';
+import { componentwise, FAULT, foldBinary, listOf, rounded, wrap } from './constants.ts';
+import { findOverload, type Overload } from './overloads.ts';
+import {
+  concrete,
+  converts,
+  isInteger,
+  scalarOf,
+  sizeOf,
+  UNKNOWN,
+  withScalar,
+  type Scalar,
+  type Type,
+} from './types.ts';
 
 const AS_IN_MATH =
   'acos acosh asin asinh atan atan2 atanh ceil cos cosh exp floor log log2 sin sinh sqrt tan tanh trunc';
+
+const saturate = (x: number): number => Math.min(Math.max(x, 0), 1);
 
 const FLOAT_FOLDS: Record<string, (...args: number[]) => number> = {
   ...Object.fromEntries(AS_IN_MATH.split(' ').map((name) => [name, Math[name as 'sin']])),
@@ -19,17 +30,26 @@ const FLOAT_FOLDS: Record<string, (...args: number[]) => number> = {
   ldexp: (x, e) => x * 2 ** e,
   mix: (a, b, t) => a * (1 - t) + b * t,
   pow: (x, y) => (x < 0 || (x === 0 && y <= 0) ? NaN : x ** y),
+  quantizeToF16: f16round,
   radians: (x) => (x * Math.PI) / 180,
   round: (x) => (Math.abs(x % 1) === 0.5 ? 2 * Math.round(x / 2) : Math.round(x)),
-  saturate: (x) => Math.min(Math.max(x, 0), 1),
+  saturate,
+  smoothstep(low, high, x) {
+    const t = saturate((x - low) / (high - low));
+    return t * t * (3 - 2 * t);
+  },
   step: (edge, x) => (edge <= x ? 1 : 0),
 };
 
 const trailingZeros = (x: number): number => (x === 0 ? 32 : 31 - Math.clz32(x & -x));
-const BIT_FOLDS: Record<string, (x: number) => number> = {
+const BIT_FOLDS: Record<string, (...args: number[]) => number | bigint> = {
   countLeadingZeros: Math.clz32,
   countTrailingZeros: trailingZeros,
   countOneBits: (x) => (x >>> 0).toString(2).replaceAll('0', '').length,
+  insertBits(x, bits, at, count) {
+    const mask = BigInt(2 ** count - 1) << BigInt(at);
+    return (BigInt(x) & ~mask) | ((BigInt(bits) << BigInt(at)) & mask);
+  },
   firstLeadingBit: (x) => 31 - Math.clz32(x < 0 ? ~x : x),
   firstTrailingBit: (x) => (x === 0 ? -1 : trailingZeros(x)),
   reverseBits: (x) => parseInt([...(x >>> 0).toString(2).padStart(32, '0')].reverse().join(''), 2),
@@ -38,7 +58,6 @@ const BIT_FOLDS: Record<string, (x: number) => number> = {
 const min = (a: Atom, b: Atom): Atom => (b < a ? b : a);
 const max = (a: Atom, b: Atom): Atom => (b > a ? b : a);
 const ANY_FOLDS: Record<string, (...args: Atom[]) => Atom> = {
-  abs: (x) => (Number(x) < 0 ? -(x as number) : x),
   clamp: (x, low, high) => min(max(x, low), high),
   max,
   min,
@@ -47,26 +66,126 @@ const ANY_FOLDS: Record<string, (...args: Atom[]) => Atom> = {
 };
 
 function foldComponent(name: string, args: Atom[], scalar: Scalar): Folded {
-  if (Object.hasOwn(ANY_FOLDS, name))
-    return args.length === ANY_FOLDS[name]!.length ? ANY_FOLDS[name]!(...args) : undefined;
-  if (Object.hasOwn(BIT_FOLDS, name)) return wrap(BigInt(BIT_FOLDS[name]!(Number(args[0]))), scalar);
-  return Object.hasOwn(FLOAT_FOLDS, name) ? rounded(FLOAT_FOLDS[name]!(...args.map(Number)), scalar) : undefined;
+  const numbers = args.map(Number);
+  const x = args[0] as bigint;
+  if (name === 'abs') return isInteger(scalar) ? wrap(x < 0n ? -x : x, scalar) : Math.abs(numbers[0]!);
+  if (name === 'extractBits')
+    return BigInt[scalar === 'i32' ? 'asIntN' : 'asUintN'](numbers[2]!, x >> (args[1] as bigint));
+  if (Object.hasOwn(ANY_FOLDS, name)) return ANY_FOLDS[name]!(...args);
+  if (Object.hasOwn(BIT_FOLDS, name)) return wrap(BigInt(BIT_FOLDS[name]!(...numbers)), scalar);
+  return Object.hasOwn(FLOAT_FOLDS, name) ? rounded(FLOAT_FOLDS[name]!(...numbers), scalar) : undefined;
 }
 
+const dot = (a: number[], b: number[]): number => a.reduce((sum, x, i) => sum + x * b[i]!, 0);
+const transpose = (matrix: number[][]): number[][] => matrix[0]!.map((_, row) => matrix.map((column) => column[row]!));
+const allRounded = (value: Value, scalar: Scalar): Folded => componentwise([value], (x) => rounded(Number(x), scalar));
+
+function determinant([first, ...rest]: number[][]): number {
+  const minor = (row: number): number[][] => rest.map((column) => column.toSpliced(row, 1));
+  return first ? first.reduce((sum, x, row) => sum + (-1) ** row * x * determinant(minor(row)), 0) : 1;
+}
+
+/** Each takes its arguments as lists, so a scalar is a list of one. */
+const VECTOR_FOLDS: Record<string, (a: number[], b: number[], c: number[]) => Value> = {
+  length: (a) => Math.hypot(...a),
+  distance: (a, b) => Math.hypot(...a.map((x, i) => x - b[i]!)),
+  normalize: (a) => a.map((x) => x / Math.hypot(...a)),
+  cross: (a, b) => [1, 2, 0].map((i) => a[i]! * b[(i + 1) % 3]! - a[(i + 1) % 3]! * b[i]!),
+  faceForward: (a, b, c) => a.map((x) => (dot(b, c) < 0 ? x : -x)),
+  reflect: (a, b) => a.map((x, i) => x - 2 * dot(a, b) * b[i]!),
+  refract(a, b, [ratio = 0]) {
+    const k = 1 - ratio ** 2 * (1 - dot(a, b) ** 2);
+    return a.map((x, i) => (k < 0 ? 0 : ratio * x - (ratio * dot(a, b) + Math.sqrt(k)) * b[i]!));
+  },
+};
+
+/** The product of a matrix and a matrix or vector, in either order. */
+export function foldProduct(left: Value, right: Value, scalar: Scalar): Folded {
+  const isMatrix = (value: Value): value is number[][] => Array.isArray((value as Value[])[0]);
+  const times = (vector: number[], matrix: number[][]): number[] => matrix.map((column) => dot(vector, column));
+  if (!isMatrix(left)) return allRounded(times(left as number[], right as number[][]), scalar);
+  const rows = transpose(left);
+  return allRounded(
+    isMatrix(right) ? right.map((column) => times(column, rows)) : times(right as number[], rows),
+    scalar,
+  );
+}
+
+/** The exponent that brings `x` to between a half and 1. */
+function exponentOf(x: number): number {
+  const near = x === 0 ? 0 : Math.round(Math.log2(Math.abs(x)));
+  return Math.abs(x) >= 2 ** near ? near + 1 : near;
+}
+
+/** In two steps, since the power alone may overflow. */
+const scaled = (x: number, exponent: number): number => x * 2 ** (exponent >> 1) * 2 ** (exponent - (exponent >> 1));
+
+type Format = 'Int8' | 'Uint8' | 'Int16' | 'Uint16' | 'Int32' | 'Uint32' | 'Float16' | 'Float32';
+const bytesIn = (format: Format): number => Number(/\d+/.exec(format)![0]) / 8;
+
+/** The same bytes, read in another format. */
+function reread(parts: number[], from: Format, to: Format): number[] {
+  const view = new DataView(new ArrayBuffer(parts.length * bytesIn(from)));
+  parts.forEach((x, i) =>
+    from === 'Float16' ? setFloat16(view, 2 * i, x, true) : view[`set${from}`](i * bytesIn(from), x, true),
+  );
+  return Array.from({ length: view.byteLength / bytesIn(to) }, (_, i) =>
+    to === 'Float16' ? getFloat16(view, 2 * i, true) : view[`get${to}`](i * bytesIn(to), true),
+  );
+}
+
+/** How each part is packed, and the number that stands for 1 in a fraction. */
+const PACKINGS: Record<string, [Format, number?]> = {
+  '4x8snorm': ['Int8', 127],
+  '4x8unorm': ['Uint8', 255],
+  '2x16snorm': ['Int16', 32767],
+  '2x16unorm': ['Uint16', 65535],
+  '2x16float': ['Float16'],
+  '4xI8': ['Int8'],
+  '4xU8': ['Uint8'],
+};
+
+function foldPacking(name: string, parts: number[]): Folded {
+  const [format, one] = PACKINGS[name.replace(/^(un)?pack|Clamp$/g, '')]!;
+  const signed = format.startsWith('Int');
+  const clamp = (x: number, low: number, high: number): number => Math.min(Math.max(x, signed ? low : 0), high);
+  if (name.startsWith('un')) {
+    const read = reread(parts, 'Uint32', format);
+    if (!one && format !== 'Float16') return read.map(BigInt);
+    return allRounded(one ? read.map((x) => Math.max(x / one, -1)) : read, 'f32');
+  }
+  const packed = parts.map((x) => {
+    if (one) return Math.floor(0.5 + one * clamp(x, -1, 1));
+    return name.endsWith('Clamp') ? clamp(x, -128, signed ? 127 : 255) : x;
+  });
+  return BigInt(reread(packed, format, 'Uint32')[0]!);
+}
+
+/** The arguments must fit one of its overloads, whose first takes a `scalar`. */
 export function foldBuiltin(name: string, args: Value[], scalar: Scalar): Folded {
-  const [a = [], b = []] = args.map((arg) => [arg].flat() as Atom[]);
-  const length = (parts: Atom[]): number => Math.hypot(...parts.map(Number));
+  const [a = [], b = [], c = []] = args.map((arg) => [arg].flat() as number[]);
+  const each = (fold: (x: number) => Atom): Folded => componentwise(args, (x) => fold(x as number));
+  if (Object.hasOwn(VECTOR_FOLDS, name)) return allRounded(VECTOR_FOLDS[name]!(a, b, c), scalar);
+  if (/^(un)?pack/.test(name)) return foldPacking(name, a.map(Number));
   switch (name) {
     case 'all':
       return a.every(Boolean);
     case 'any':
       return a.some(Boolean);
-    case 'length':
-      return rounded(length(a), scalar);
-    case 'distance':
-      return rounded(length(a.map((x, i) => Number(x) - Number(b[i]))), scalar);
-    case 'normalize':
-      return componentwise([a], (x) => rounded(Number(x) / length(a), scalar));
+    case 'transpose':
+      return transpose(args[0] as number[][]);
+    case 'determinant':
+      return rounded(determinant(args[0] as number[][]), scalar);
+    case 'modf':
+      return listOf([each((x) => x - Math.trunc(x)), each(Math.trunc)]);
+    case 'frexp':
+      return listOf([each((x) => scaled(x, -exponentOf(x))), each((x) => BigInt(exponentOf(x)))]);
+    case 'dot4I8Packed':
+    case 'dot4U8Packed': {
+      const bytes = (word: number[]): number[] =>
+        reread(word.map(Number), 'Uint32', name[4] === 'I' ? 'Int8' : 'Uint8');
+      return BigInt(dot(bytes(a), bytes(b)));
+    }
     case 'dot': {
       const products = componentwise([a, b], (x, y) => foldBinary('*', x, y, scalar));
       const add = (sum: Folded, x: Folded): Folded =>
@@ -78,85 +197,59 @@ export function foldBuiltin(name: string, args: Value[], scalar: Scalar): Folded
   }
 }
 
-const WORDS = { f32: Float32Array, i32: Int32Array, u32: Uint32Array };
+const FORMATS: Partial<Record<Scalar, Format>> = { f16: 'Float16', f32: 'Float32', i32: 'Int32', u32: 'Uint32' };
 
-/** Between the 32-bit scalars, which is all that is worked out. */
+/** The scalar that the argument of a `bitcast` is read as, if one fits. An abstract one has a choice. */
+export function bitcastSource(from: Type, to: Type): Scalar | undefined {
+  const isNumeric = (type: Type): boolean =>
+    (type.kind === 'scalar' || type.kind === 'vector') && type.scalar !== 'bool';
+  if (!isNumeric(from) || !isNumeric(to)) return undefined;
+  const options: Scalar[] = [concrete(scalarOf(from)!), 'f16'];
+  return options.find((one) => converts(scalarOf(from)!, one) && sizeOf(withScalar(from, one)) === sizeOf(to));
+}
+
 export function foldBitcast(value: Value, from: Scalar, to: Scalar): Folded {
-  if (!Object.hasOwn(WORDS, from) || !Object.hasOwn(WORDS, to)) return undefined;
-  return componentwise([value], (atom) => {
-    const [word] = new WORDS[to as 'f32'](WORDS[from as 'f32'].of(Number(atom)).buffer);
-    return to === 'f32' ? rounded(word!, to) : BigInt(word!);
-  });
+  if (!FORMATS[from] || !FORMATS[to]) return undefined;
+  const read = reread([value].flat().map(Number), FORMATS[from]!, FORMATS[to]!);
+  const parts = read.map((x) => (isInteger(to) ? BigInt(x) : rounded(x, to)));
+  return parts.length > 1 ? listOf(parts) : parts[0];
+}
+
+/** Where no overload takes these arguments, nothing is converted and the result is unknown. */
+export function overloadOf(name: string, args: Type[], constant: boolean): Overload {
+  return findOverload(name, args, constant) ?? { takes: [], gives: UNKNOWN };
 }
 
 /** What the arguments from `first` on must meet when they are constant, whatever the others are. */
 interface Constraint {
   first: number;
   meets: (...args: Atom[]) => boolean;
+  /** The same in words. */
+  needs: string;
 }
 
-const MAX_EXPONENT: Partial<Record<Scalar, number>> = { f16: 16, f32: 128 };
+const MAX_EXPONENT: Partial<Record<Scalar, number>> = { f16: 16, f32: 128, float: 1024 };
 const MAX_SUBGROUP_SIZE = 128;
 
 export function constraintOf(name: string, scalar: Scalar | undefined): Constraint | undefined {
-  if (name === 'clamp') return { first: 1, meets: (low, high) => low <= high };
-  if (name === 'smoothstep') return { first: 0, meets: (low, high) => low !== high };
-  if (name === 'ldexp' && scalar) return { first: 1, meets: (e) => Number(e) <= (MAX_EXPONENT[scalar] ?? Infinity) };
-  if (name.startsWith('subgroupShuffle')) return { first: 1, meets: (lane) => Number(lane) < MAX_SUBGROUP_SIZE };
+  const below = (end: number): Constraint => ({
+    first: 1,
+    meets: (lane) => Number(lane) >= 0 && Number(lane) < end,
+    needs: `a second argument from 0 to ${end - 1}`,
+  });
+  if (name === 'clamp')
+    return { first: 1, meets: (low, high) => low <= high, needs: 'a low bound that is at most its high bound' };
+  if (name === 'smoothstep') return { first: 0, meets: (low, high) => low !== high, needs: 'two different edges' };
+  const most = name === 'ldexp' && scalar && MAX_EXPONENT[scalar];
+  if (most) return { first: 1, meets: (e) => Number(e) <= most, needs: `an exponent of at most ${most}` };
+  if (name.startsWith('subgroupShuffle') || name === 'subgroupBroadcast') return below(MAX_SUBGROUP_SIZE);
+  if (name === 'quadBroadcast') return below(4);
   if (name === 'quantizeToF16' || name === 'pack2x16float')
-    return { first: 0, meets: (x) => rounded(Number(x), 'f16') !== FAULT };
+    return { first: 0, meets: (x) => rounded(Number(x), 'f16') !== FAULT, needs: 'values that an f16 can hold' };
   if (name !== 'extractBits' && name !== 'insertBits') return undefined;
-  return { first: name === 'extractBits' ? 1 : 2, meets: (at, count) => Number(at) + Number(count) <= 32 };
-}
-
-const FLOATS_ONLY = /^(cross|determinant|distance|faceForward|length|normalize|reflect|refract|smoothstep|transpose)$/;
-const CONCRETE_ONLY = /^(subgroup|quad|pack|unpack|dot4|quantizeToF16|(extract|insert)Bits)/;
-
-/** How many leading arguments share a scalar, and the scalar of the rest. */
-function sharing(name: string): [number, Scalar?] {
-  if (name === 'select') return [2, 'bool'];
-  if (name === 'ldexp') return [1, 'i32'];
-  if (name === 'insertBits') return [2, 'u32'];
-  return /^(extractBits|subgroupShuffle|subgroupBroadcast|quadBroadcast)/.test(name) ? [1, 'u32'] : [Infinity];
-}
-
-/** A result whose type WGSL gives no name. It never lies in shared memory, so its layout does not matter. */
-function resultStruct(name: string, types: Record<string, Type>): Type {
-  const members = Object.entries(types).map(([name, type]) => ({ name, type, span: startOf(''), offset: 0 }));
-  return { kind: 'struct', name: `__${name}_result`, members, size: 4, align: 4 };
-}
-
-function resultOf(name: string, first: Type, scalar: Scalar): Type {
-  if (/^(arrayLength|pack|dot4U8)/.test(name)) return scalarType('u32');
-  if (/^(all|any|subgroup(All|Any|Elect))$/.test(name)) return scalarType('bool');
-  if (/^(dot|length|distance|determinant)$/.test(name)) return scalarType(scalar);
-  if (name === 'dot4I8Packed') return scalarType('i32');
-  if (name === 'subgroupBallot' || name === 'unpack4xU8') return vector(4, 'u32');
-  if (name.startsWith('unpack')) return vector(Number(name[6]), name === 'unpack4xI8' ? 'i32' : 'f32');
-  if (name.startsWith('texture')) return UNKNOWN;
-  if (name === 'atomicCompareExchangeWeak')
-    return resultStruct(name, { old_value: scalarType(scalar), exchanged: scalarType('bool') });
-  if (name === 'frexp' || name === 'modf') {
-    // The value of a constant one is not worked out, and an abstract type must have a value.
-    if (isAbstract(scalar)) return UNKNOWN;
-    return resultStruct(name, {
-      fract: first,
-      ...(name === 'modf' ? { whole: first } : { exp: withScalar(first, 'i32') }),
-    });
-  }
-  if (name === 'transpose' && first.kind === 'matrix') return { ...first, columns: first.rows, rows: first.columns };
-  if (first.kind === 'pointer') return first.to.kind === 'atomic' ? scalarType(first.to.scalar) : first.to;
-  return withScalar(first, scalar);
-}
-
-/** The scalar that each argument is converted to, and the result's type. */
-export function overloadOf(name: string, args: Type[], constant: boolean): { takes: Scalar[]; gives: Type } {
-  const [shared, rest] = sharing(name);
-  const first = args[0] ?? UNKNOWN;
-  let scalar = first.kind === 'pointer' ? scalarOf(first.to) : commonScalar(args.slice(0, shared));
-  if (!scalar) return { takes: [], gives: first.kind === 'pointer' ? resultOf(name, first, 'u32') : UNKNOWN };
-  if (scalar === 'int' && (Object.hasOwn(FLOAT_FOLDS, name) || FLOATS_ONLY.test(name))) scalar = 'float';
-  if (scalar === 'int' && /^(unpack|dot4)/.test(name)) scalar = 'u32';
-  if (!constant || Object.hasOwn(BIT_FOLDS, name) || CONCRETE_ONLY.test(name)) scalar = concrete(scalar);
-  return { takes: args.map((_, i) => (i < shared ? scalar : rest!)), gives: resultOf(name, first, scalar) };
+  return {
+    first: name === 'extractBits' ? 1 : 2,
+    meets: (at, count) => Number(at) + Number(count) <= 32,
+    needs: 'an offset and a count that add up to at most 32',
+  };
 }

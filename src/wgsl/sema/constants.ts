@@ -1,8 +1,8 @@
 // WGSL's arithmetic on constants. Wherever the compiler would reject a constant expression, the result is FAULT.
 import { f16round } from '@petamoriken/float16';
-import { isAbstract, isInteger, type Scalar } from './types.ts';
+import { elementOf, isAbstract, isInteger, lengthOf, scalarOf, type Scalar, type Type } from './types.ts';
 
-/** Integers are bigints. A vector, array or struct is a list. */
+/** Integers are bigints. A vector, array or struct is a list, and a matrix is a list of columns. */
 export type Atom = bigint | number | boolean;
 export type Value = Atom | Value[];
 
@@ -21,29 +21,51 @@ export function rounded(value: number, scalar: Scalar): Folded<number> {
   return Number.isFinite(near) ? near : FAULT;
 }
 
+const LARGEST: Partial<Record<Scalar, number>> = { f16: 65504, f32: (2 - 2 ** -23) * 2 ** 127 };
+
+/** A number that is past the type's largest is not rounded down to it, as the result of an operation is. */
+const narrowed = (value: number, scalar: Scalar): Folded<number> =>
+  Math.abs(value) > (LARGEST[scalar] ?? Infinity) ? FAULT : rounded(value, scalar);
+
+export function listOf(parts: Folded[]): Folded {
+  if (parts.includes(FAULT)) return FAULT;
+  return parts.includes(undefined) ? undefined : (parts as Value[]);
+}
+
 /** Applies `fold` to each component, spreading scalars over vectors. */
 export function componentwise(values: Value[], fold: (...atoms: Atom[]) => Folded): Folded {
   const list = values.find((value) => Array.isArray(value));
   if (!list) return fold(...(values as Atom[]));
   if (values.some((value) => Array.isArray(value) && value.length !== list.length)) return undefined;
-  const parts = list.map((_, i) =>
-    componentwise(
-      values.map((value) => (Array.isArray(value) ? value[i]! : value)),
-      fold,
-    ),
-  );
-  if (parts.includes(FAULT)) return FAULT;
-  return parts.includes(undefined) ? undefined : (parts as Value[]);
+  const at = (i: number): Value[] => values.map((value) => (Array.isArray(value) ? value[i]! : value));
+  return listOf(list.map((_, i) => componentwise(at(i), fold)));
 }
 
 export function convert(value: Value, from: Scalar, to: Scalar): Folded {
   return componentwise([value], (atom) => {
     if (to === 'bool') return Boolean(atom);
-    if (!isInteger(to)) return rounded(Number(atom), to);
+    if (!isInteger(to)) return narrowed(Number(atom), to);
     if (typeof atom !== 'number') return from === 'int' ? exact(BigInt(atom), to) : wrap(BigInt(atom), to);
-    const [least, most] = to === 'u32' ? [0, 2 ** 32 - 1] : [-(2 ** 31), 2 ** 31 - 1];
-    return BigInt(Math.trunc(Math.min(Math.max(atom, least), most)));
+    const end = to === 'u32' ? 2 ** 32 : 2 ** 31;
+    // A float is clamped to the largest integer that both types can hold.
+    const most = from === 'f32' ? end - end / 2 ** 24 : end - 1;
+    return BigInt(Math.trunc(Math.min(Math.max(atom, to === 'u32' ? 0 : -end), most)));
   });
+}
+
+/** From an abstract type to one of the same shape. */
+export function convertTo(value: Value, from: Type, to: Type): Folded {
+  if (from.kind === 'struct' && to.kind === 'struct')
+    return listOf((value as Value[]).map((part, i) => convertTo(part, from.members[i]!.type, to.members[i]!.type)));
+  if (from.kind !== 'array' || !Array.isArray(value)) return convert(value, scalarOf(from)!, scalarOf(to)!);
+  return listOf(value.map((part) => convertTo(part, from.element, elementOf(to))));
+}
+
+export function zeroOf(type: Type): Folded {
+  if (type.kind === 'scalar') return convert(0n, 'int', type.scalar);
+  if (type.kind === 'struct') return listOf(type.members.map((member) => zeroOf(member.type)));
+  const length = lengthOf(type);
+  return length && length > 0 ? listOf(Array<Folded>(length).fill(zeroOf(elementOf(type)))) : undefined;
 }
 
 export function literalValue(text: string): { scalar: Scalar; value: Folded<Atom> } {
@@ -59,7 +81,7 @@ export function literalValue(text: string): { scalar: Scalar; value: Folded<Atom
   const value = hex
     ? parseInt(hex[1]! + hex[2]!, 16) * 2 ** (Number(hex[3] ?? 0) - 4 * hex[2]!.length)
     : parseFloat(text);
-  return { scalar, value: rounded(value, scalar) };
+  return { scalar, value: narrowed(value, scalar) };
 }
 
 export function foldUnary(op: string, atom: Atom, scalar: Scalar): Folded {
@@ -106,5 +128,7 @@ export function foldBinary(op: string, a: Atom, b: Atom, scalar: Scalar): Folded
   }
   const result = ARITHMETIC[op]?.(a as number, b as number) as number | bigint | undefined;
   if (typeof result !== 'bigint') return result === undefined ? undefined : rounded(result, scalar);
+  // The least integer has no remainder by -1, since it has no quotient.
+  if (op === '%' && b === -1n && exact(-(a as bigint), scalar) === FAULT) return FAULT;
   return scalar === 'int' || op === '/' ? exact(result, scalar) : wrap(result, scalar);
 }

@@ -1,13 +1,14 @@
 // The type of every expression, and its value where it is a constant. This never rejects a program: what it cannot
-// work out is unknown, and left to the compiler. It also notes each place where a value from the contract would make
-// the compiler reject a constant expression, for passes/defer.ts to fix.
+// work out is unknown, and left to the compiler. It also notes each constant expression that the compiler would
+// reject: for passes/defer.ts to fix where a value from the contract is the cause, and for validate/ to report.
 import { fail } from '../../base/outcome.ts';
 import type { Binary, Call, Expression, Index, Member, Module, Name, Named, Unary } from '../syntax/ast.ts';
 import { isComparison, isShift } from '../syntax/operators.ts';
 import { DEBUG_PRINT, isTypeWord } from '../syntax/words.ts';
-import { constraintOf, foldBitcast, foldBuiltin, overloadOf } from './builtins.ts';
-import type { Folded, Value } from './constants.ts';
-import { componentwise, convert, FAULT, foldBinary, foldUnary, literalValue, rejectsRight } from './constants.ts';
+import { bitcastSource, constraintOf, foldBitcast, foldBuiltin, foldProduct, overloadOf } from './builtins.ts';
+import type { Atom, Folded, Value } from './constants.ts';
+import { componentwise, convert, convertTo, FAULT, foldBinary, foldUnary } from './constants.ts';
+import { literalValue, rejectsRight, zeroOf } from './constants.ts';
 import { scopeOf } from './scope.ts';
 import { predeclaredType, structType } from './type-names.ts';
 import {
@@ -17,8 +18,10 @@ import {
   isAbstract,
   lengthOf,
   pointee,
+  scalarCount,
   scalarOf,
   scalarType,
+  sizeOf,
   UNKNOWN,
   withScalar,
   type Scalar,
@@ -31,13 +34,29 @@ export interface Meaning {
   value?: Folded;
   /** It depends on a value from the contract. */
   generated?: boolean;
+  /** It depends on an `override`, so WGSL does not count it a constant. Its value follows from their defaults. */
+  overridden?: boolean;
+  /** Why it has no value, though its operands do. */
+  fault?: Fault;
+}
+
+export interface Fault {
+  cause: 'conversion' | 'right operand' | 'index' | 'constraint' | 'result';
+  /** The operands at fault. */
+  nodes: Expression[];
+  /** What they were to give. */
+  type: Type;
 }
 
 /** How deeply expressions and the declarations that they name may nest, all told. */
 const MAX_CHAIN = 1000;
+/** The zero value of a larger type is not worked out. */
+const MAX_ZERO_BYTES = 1024;
 
 const isKnown = (value: Folded): value is Value => value !== undefined && value !== FAULT;
-const isConstant = ({ type, value }: Meaning): boolean => value !== undefined || isAbstract(scalarOf(type));
+const isConstant = ({ type, value, overridden }: Meaning): boolean =>
+  isAbstract(scalarOf(type)) || (value !== undefined && !overridden);
+
 /** What names mean in a module that is still being built. */
 interface Targets {
   get(name: Name): Named | undefined;
@@ -80,9 +99,10 @@ export class Semantics {
     const meaning = this.of(node);
     const from = scalarOf(meaning.type);
     if (!scalar || !from || !isAbstract(from)) return meaning;
-    const value = isKnown(meaning.value) ? convert(meaning.value, from, scalar) : meaning.value;
-    const converted: Meaning = { ...meaning, type: withScalar(meaning.type, scalar), value };
-    return value === FAULT && !isAbstract(scalar) ? this.defer([node], [converted], converted.type) : converted;
+    const type = withScalar(meaning.type, scalar);
+    const value = isKnown(meaning.value) ? convertTo(meaning.value, meaning.type, type) : meaning.value;
+    const converted: Meaning = { ...meaning, type, value };
+    return value === FAULT && !isAbstract(scalar) ? this.defer('conversion', [node], [converted], type) : converted;
   }
 
   /** `node` as the right operand of `op`, whose left one is a `scalar`. */
@@ -90,23 +110,32 @@ export class Semantics {
     const right = this.as(node, isShift(op) ? 'u32' : scalar);
     if (isAbstract(scalar) || !isKnown(right.value)) return right;
     const verdict = componentwise([right.value], (atom) => !rejectsRight(op, atom, scalar) || FAULT);
-    return verdict === FAULT ? this.defer([node], [right], right.type) : right;
+    return verdict === FAULT ? this.defer('right operand', [node], [right], right.type) : right;
   }
 
-  private defer(nodes: Expression[], meanings: Meaning[], type: Type): Meaning {
+  private defer(cause: Fault['cause'], nodes: Expression[], meanings: Meaning[], type: Type): Meaning {
     nodes.forEach((node, i) => {
       const scalar = scalarOf(meanings[i]!.type);
       if (scalar && meanings[i]!.generated) this.deferred.set(node, concrete(scalar));
     });
-    return { type };
+    return { type, fault: { cause, nodes, type }, overridden: meanings.some(({ overridden }) => overridden) };
   }
 
   /** An operation on operands that are already converted. */
-  private fold(type: Type, nodes: Expression[], operands: Meaning[], fold: (values: Value[]) => Folded): Meaning {
+  private fold(
+    type: Type,
+    nodes: Expression[],
+    operands: Meaning[],
+    fold: (values: Value[]) => Folded,
+    cause: Fault['cause'] = 'result',
+  ): Meaning {
     const values = operands.map((operand) => operand.value);
     const value = values.includes(FAULT) ? FAULT : values.every(isKnown) ? fold(values) : undefined;
-    if (value === FAULT && !isAbstract(scalarOf(type))) return this.defer(nodes, operands, type);
-    return { type, value, generated: operands.some((operand) => operand.generated) };
+    if (value === FAULT && !isAbstract(scalarOf(type))) return this.defer(cause, nodes, operands, type);
+    const generated = operands.some((operand) => operand.generated);
+    const overridden = operands.some((operand) => operand.overridden);
+    const fault = value === FAULT ? { cause, nodes, type } : operands.find((operand) => operand.fault)?.fault;
+    return { type, value, generated, overridden, fault };
   }
 
   private work(node: Expression | Named): Meaning {
@@ -142,12 +171,13 @@ export class Semantics {
         return { type: node.result ? this.type(node.result) : UNKNOWN };
       case 'variable': {
         const stated = node.type && this.type(node.type);
-        if (!node.init) return { type: stated ?? UNKNOWN };
+        const overridden = node.keyword === 'override';
+        if (!node.init) return { type: stated ?? UNKNOWN, overridden };
         const scalar = scalarOf(stated ?? this.type(node.init));
         const init = this.as(node.init, scalar && node.keyword !== 'const' ? concrete(scalar) : scalar);
         const type = stated ?? init.type;
         if (node.keyword === 'var' || node.keyword === 'let') return { type };
-        return { type, value: init.value, generated: node.generated ?? init.generated };
+        return { type, value: init.value, generated: node.generated ?? init.generated, overridden };
       }
     }
   }
@@ -165,12 +195,21 @@ export class Semantics {
     const [a, b] = [this.type(left), this.type(right)];
     let scalar = commonScalar(isShift(op) ? [a] : [a, b]);
     if (!scalar) return { type: UNKNOWN };
+    const first = this.of(left);
+    // The right side of a `&&` or `||` that is settled by its left need have no value.
+    if (first.value === (op === '||') && (op === '&&' || op === '||') && this.of(right).fault) return first;
     if (!isConstant(this.of(right)) || (isShift(op) && !isConstant(this.as(right, 'u32')))) scalar = concrete(scalar);
     const operands = [this.as(left, scalar), this.rightOperand(op, right, scalar)];
-    if (a.kind === 'matrix' || b.kind === 'matrix') return { type: withScalar(productOf(op, a, b), scalar) };
-    const type = withScalar(a.kind === 'vector' ? a : b, isComparison(op) ? 'bool' : scalar);
+    const type =
+      a.kind === 'matrix' || b.kind === 'matrix'
+        ? overloadOf(op, [withScalar(a, scalar), withScalar(b, scalar)], true).gives
+        : withScalar(a.kind === 'vector' ? a : b, isComparison(op) ? 'bool' : scalar);
+    if (type.kind === 'unknown') return { type };
+    const isProduct = op === '*' && [a, b].some(({ kind }) => kind === 'matrix') && [a, b].every(lengthOf);
     return this.fold(type, [left, right], operands, (values) =>
-      componentwise(values, (x, y) => foldBinary(op, x, y, scalar)),
+      isProduct
+        ? foldProduct(values[0]!, values[1]!, scalar)
+        : componentwise(values, (x, y) => foldBinary(op, x, y, scalar)),
     );
   }
 
@@ -194,7 +233,7 @@ export class Semantics {
     let at = this.as(index, 'i32');
     const type = pointee(this.type(object));
     if (typeof at.value === 'bigint' && (at.value < 0n || at.value >= (lengthOf(type) ?? Infinity))) {
-      at = this.defer([index], [at], at.type);
+      at = this.defer('index', [index], [at], at.type);
     }
     const scalar = scalarOf(type);
     const whole = scalar && !isConstant(at) ? this.as(object, concrete(scalar)) : this.of(object);
@@ -217,15 +256,15 @@ export class Semantics {
     const meanings = args.map((arg) => this.of(arg));
     const types = meanings.map(({ type }) => type);
     const { takes, gives } = overloadOf(callee.name, types, meanings.every(isConstant));
+    if (gives.kind === 'unknown' && takes.length === 0) return { type: gives };
     const operands = args.map((arg, i) => this.as(arg, takes[i]));
     const constraint = constraintOf(callee.name, takes[0]);
     if (constraint) {
       const { first, meets } = constraint;
       const bound = <T>(list: T[]): T[] => list.slice(first, first + meets.length);
-      const held = this.fold(gives, bound(args), bound(operands), (values) =>
-        componentwise(values, (...atoms) => meets(...atoms) || FAULT),
-      );
-      if (!isKnown(held.value)) return held;
+      const test = (values: Value[]): Folded => componentwise(values, (...atoms) => meets(...atoms) || FAULT);
+      const held = this.fold(gives, bound(args), bound(operands), test, 'constraint');
+      if (held.fault) return held;
     }
     return this.fold(gives, args, operands, (values) =>
       takes[0] ? foldBuiltin(callee.name, values, takes[0]) : undefined,
@@ -234,41 +273,40 @@ export class Semantics {
 
   private bitcast({ callee, args: [arg] }: Call): Meaning {
     const type = callee.template[0] ? this.type(callee.template[0]) : UNKNOWN;
-    const [own, to] = [arg && scalarOf(this.type(arg)), scalarOf(type)];
+    const [own, to] = [arg && bitcastSource(this.type(arg), type), scalarOf(type)];
     if (!arg || !own || !to) return { type };
     // An abstract integer may be as large as a u32 here.
-    const from = own === 'int' && (this.integer(arg) ?? 0) >= 2 ** 31 ? 'u32' : concrete(own);
+    const isLarge = [this.of(arg).value].flat().some((part) => typeof part === 'bigint' && part >= 2n ** 31n);
+    const from = own === 'i32' && to === 'u32' && isLarge ? 'u32' : own;
     return this.fold(type, [arg], [this.as(arg, from)], ([value]) => foldBitcast(value!, from, to));
   }
 
   private construct({ callee, args }: Call, target: Named | undefined): Meaning {
     const types = args.map((arg) => this.type(arg));
-    const inferred = commonScalar(types);
+    const inferred = args.length > 0 ? commonScalar(types) : 'int';
     let type = target ? this.type(target) : predeclaredType(callee, this, inferred);
     if (!target && callee.name === 'array' && callee.template.length === 0 && types[0]) {
       type = { kind: 'array', element: inferred ? withScalar(types[0], inferred) : types[0], count: args.length };
     }
+    if (args.length === 0) return { type, value: sizeOf(type) <= MAX_ZERO_BYTES ? zeroOf(type) : undefined };
     const scalar = scalarOf(type);
     if (type.kind === 'struct' || type.kind === 'array') {
       const members = type.kind === 'struct' ? type.members : [];
       const parts = args.map((arg, i) => this.as(arg, members[i] ? scalarOf(members[i].type) : scalar));
-      return this.fold(type, args, parts, (values) => (values.length > 0 ? values : undefined));
+      return this.fold(type, args, parts, (values) => values);
     }
     if (!scalar) return { type };
     // `u32(1.5)` converts explicitly, but an abstract integer must fit.
     const operands = args.map((arg, i) => (scalarOf(types[i]!) === 'int' ? this.as(arg, scalar) : this.of(arg)));
-    const size = lengthOf(type) ?? 1;
+    const from = operands.map((operand) => scalarOf(operand.type)).find((own) => own !== scalar) ?? scalar;
+    const count = scalarCount(type);
     return this.fold(type, args, operands, (values) => {
-      const atoms = (values as unknown[]).flat() as Value[];
-      if (type.kind === 'matrix' || (atoms.length > 1 && atoms.length !== size)) return undefined;
-      const parts = atoms.length > 1 ? atoms : Array<Value>(size).fill(atoms[0] ?? 0n);
-      return convert(type.kind === 'vector' ? parts : parts[0]!, concrete(inferred ?? scalar), scalar);
+      const given = (values as unknown[]).flat(2) as Atom[];
+      const atoms = given.length === 1 ? Array<Atom>(count).fill(given[0]!) : given;
+      if (atoms.length !== count) return undefined;
+      if (type.kind !== 'matrix') return convert(type.kind === 'vector' ? atoms : atoms[0]!, from, scalar);
+      const columns = Array.from({ length: type.columns }, (_, i) => atoms.slice(i * type.rows, (i + 1) * type.rows));
+      return convert(columns, from, scalar);
     });
   }
-}
-
-function productOf(op: string, a: Type, b: Type): Type {
-  if (op !== '*' || b.kind === 'scalar') return a;
-  if (a.kind === 'matrix') return b.kind === 'matrix' ? { ...a, columns: b.columns } : elementOf(a);
-  return a.kind === 'vector' && b.kind === 'matrix' ? { ...a, size: b.columns } : b;
 }

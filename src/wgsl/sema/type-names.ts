@@ -5,6 +5,7 @@ import { alignOf, roundUp, scalarOf, sizeOf, UNKNOWN, type Scalar, type StructMe
 
 /** What a type's arguments mean. */
 interface Context {
+  of(node: Expression): { overridden?: boolean };
   type(node: Expression): Type;
   integer(node: Expression | undefined): number | undefined;
 }
@@ -18,7 +19,9 @@ export function predeclaredType({ name, template }: Name, context: Context, infe
   if (/^(bool|[iuf]32|f16)$/.test(name)) return { kind: 'scalar', scalar: name as Scalar };
   if (name === 'ptr') return { kind: 'pointer', to: argument(1) };
   if (name === 'array') {
-    return template[0] ? { kind: 'array', element: argument(0), count: context.integer(template[1]) ?? null } : UNKNOWN;
+    if (!template[0]) return UNKNOWN;
+    const array: Type = { kind: 'array', element: argument(0), count: context.integer(template[1]) ?? null };
+    return template[1] && context.of(template[1]).overridden ? { ...array, overridden: true } : array;
   }
   const shaped = /^(?:atomic|vec([234])|mat([234])x([234]))([iufh]?)$/.exec(name);
   if (!shaped) return UNKNOWN;
@@ -27,7 +30,7 @@ export function predeclaredType({ name, template }: Name, context: Context, infe
   if (!scalar) return UNKNOWN;
   if (size) return { kind: 'vector', scalar, size: Number(size) };
   return columns
-    ? { kind: 'matrix', scalar, columns: Number(columns), rows: Number(rows) }
+    ? { kind: 'matrix', scalar: scalar === 'int' ? 'float' : scalar, columns: Number(columns), rows: Number(rows) }
     : { kind: 'atomic', scalar };
 }
 

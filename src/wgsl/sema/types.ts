@@ -1,5 +1,5 @@
 // WGSL's types, and how they lie in memory.
-import type { Span } from '../../base/diagnostic.ts';
+import { startOf, type Span } from '../../base/diagnostic.ts';
 
 /** `int` and `float` are the abstract ones. */
 export type Scalar = 'bool' | 'i32' | 'u32' | 'f32' | 'f16' | 'int' | 'float';
@@ -15,8 +15,8 @@ export type Type =
   | { kind: 'scalar' | 'atomic'; scalar: Scalar }
   | { kind: 'vector'; scalar: Scalar; size: number }
   | { kind: 'matrix'; scalar: Scalar; columns: number; rows: number }
-  /** The count is null for a runtime array, and where it is not worked out. */
-  | { kind: 'array'; element: Type; count: number | null }
+  /** The count is null for a runtime array, and where it is not worked out. It may come from an `override`. */
+  | { kind: 'array'; element: Type; count: number | null; overridden?: true }
   | { kind: 'struct'; name: string; members: StructMember[]; size: number; align: number }
   | { kind: 'pointer'; to: Type }
   /** A texture, or something that the compiler will reject. */
@@ -30,13 +30,38 @@ export const isInteger = (scalar: Scalar | undefined): boolean =>
   scalar === 'int' || scalar === 'i32' || scalar === 'u32';
 export const concrete = (scalar: Scalar): Scalar => (scalar === 'int' ? 'i32' : scalar === 'float' ? 'f32' : scalar);
 
-/** The scalar that a type is made of, where there is just one. */
+/** Whether WGSL converts one to the other by itself. */
+export const converts = (from: Scalar, to: Scalar): boolean =>
+  from === to || (from === 'int' && to !== 'bool') || (from === 'float' && (to === 'f32' || to === 'f16'));
+
+/** What the built-in `name` gives for a `type`: for three of them, a struct that WGSL gives no name. */
+export function resultOf(name: string, type: Type): Type {
+  let parts: Record<string, Type>;
+  if (name === 'modf') parts = { fract: type, whole: type };
+  else if (name === 'frexp') parts = { fract: type, exp: withScalar(type, isAbstract(scalarOf(type)) ? 'int' : 'i32') };
+  else if (name === 'atomicCompareExchangeWeak') parts = { old_value: type, exchanged: scalarType('bool') };
+  else return type;
+  // It never lies in shared memory, so its layout does not matter.
+  const members = Object.entries(parts).map(([name, type]) => ({ name, type, span: startOf(''), offset: 0 }));
+  return { kind: 'struct', name: `__${name}_result`, members, size: 4, align: 4 };
+}
+
+/** The first member of what `frexp` or `modf` gives for an abstract float, which is the only abstract struct. */
+function abstractPart(type: Type): Type | undefined {
+  const first = type.kind === 'struct' && type.name.startsWith('__') ? type.members[0]?.type : undefined;
+  return first && isAbstract(scalarOf(first)) ? first : undefined;
+}
+
+/** The scalar that a type is made of, where there is just one. An abstract struct counts as an abstract float. */
 export function scalarOf(type: Type): Scalar | undefined {
+  if (abstractPart(type)) return 'float';
   if (type.kind === 'array') return scalarOf(type.element);
   return 'scalar' in type ? type.scalar : undefined;
 }
 
 export function withScalar(type: Type, scalar: Scalar): Type {
+  const part = abstractPart(type);
+  if (part && type.kind === 'struct') return resultOf(type.name.split('_')[2]!, withScalar(part, scalar));
   if (type.kind === 'array') return { ...type, element: withScalar(type.element, scalar) };
   return 'scalar' in type ? { ...type, scalar } : type;
 }
