@@ -27,6 +27,7 @@ export const CODES = {
     'not-deterministic':
       'Two executions on the same inputs gave different outputs, though the contract says otherwise.',
     'layout-claim': 'The kernel is correct on dense inputs, and wrong on a layout that its contract accepts.',
+    'outside-range': 'The kernel fails on values beyond those of the written cases, in an input that has no `range`.',
     portability: 'The kernel needs a feature or a limit that not every device has.',
   },
   'Tuning and exporting': {

@@ -26,7 +26,7 @@ export function sandboxedReference(page: Sandboxes): CallReference {
           resolve(readReply(data, call));
         };
         const message = `The reference did not return within ${call.timeLimitMs / 1000} s, and was stopped. Look for an endless loop, or use a smaller case.`;
-        timer = setTimeout(() => resolve({ ok: false, message }), call.timeLimitMs);
+        timer = setTimeout(() => resolve({ ok: false, message, stopped: true }), call.timeLimitMs);
         signal?.addEventListener('abort', () => reject(signal.reason), { signal: ended.signal });
       });
     } finally {

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { addCase } from '../contract/edit/add-case.ts';
-import { engine, engineOn, gpuWith, limits, main, project } from '../engine/testing.ts';
+import { DOUBLE, engine, engineOn, gpuWith, limits, main, project } from '../engine/testing.ts';
+import { callReference } from '../node/reference.ts';
 
 async function check(options, more, on = engine) {
   const files = project(options);
@@ -216,4 +217,60 @@ test('a right kernel is not blamed for its quadratic work on a size that nobody 
   );
   const found = await check({ wgsl, variant: { threads: [1] } });
   expect([found.verdicts, String(found.notes)]).toEqual([['pass'], expect.stringContaining('too long')]);
+});
+
+test('a fault at the bound in `where` is found, shrunk and shown again, and a right kernel keeps its claims', async () => {
+  const options = { where: ['len <= 300000'], ...input({ range: [-1, 1] }) };
+  const wrong = await check({ ...options, wgsl: guarded('out[id.x] = 2 * x[id.x & 0xffff];', 64) });
+  expect(wrong.counterexamples).toMatchObject([{ case: { dims: { len: 65_537 } } }]);
+  expect(await replayed(wrong)).toBe('mismatch');
+  const right = await engine.check(project({ ...options, wgsl: guarded('out[id.x] = 2 * x[id.x];', 64) }));
+  expect(right.audits[0].claims.filter(({ status }) => status !== 'held')).toEqual([]);
+  expect(right.audits[0].claims[0].detail).toMatch(/`len` from 1 to 300,000, `x` in \[-1, 1\)/);
+});
+
+test('a bound that the reference or the adapter cannot reach gives way to a smaller size', async () => {
+  const lengths = [];
+  const slow = engineOn({
+    callReference: async (call, signal) => {
+      if (call.argument.len < 5000) return callReference(call, signal);
+      lengths.push(call.argument.len);
+      return { ok: false, message: 'Too slow.', stopped: true };
+    },
+  });
+  const options = { where: ['len <= 200000'], wgsl: { one: DOUBLE, two: DOUBLE } };
+  const stopped = await check(options, {}, slow).finally(() => slow.dispose());
+  expect([stopped.verdicts, lengths]).toEqual([['pass'], [200_000]]);
+  expect(stopped.generated.filter((one) => one.case.startsWith('len=2053 '))).toHaveLength(2);
+
+  const len = 4 * limits.maxComputeWorkgroupsPerDimension + 4;
+  const refused = await check({ where: [`len <= ${len}`] });
+  expect([refused.verdicts, refused.notes]).toEqual([['pass'], [expect.stringContaining(`len=${len}`)]]);
+  expect(refused.generated.at(-1).case).toBe(`len=${(len >> 3) | 1} random`);
+});
+
+test('a fault under other params is shrunk to the one that it needs', async () => {
+  const found = await check({
+    params: [
+      ['gain', 'f32', 2],
+      ['shift', 'f32', 0],
+    ],
+    wgsl: guarded('out[id.x] = gain * x[id.x];'),
+    js: 'out.set(x.map((v) => it.gain * v + it.shift))',
+  });
+  expect(found.counterexamples).toMatchObject([{ case: { dims: { len: 1 }, params: { gain: 2, shift: 0.75 } } }]);
+  expect(await replayed(found)).toBe('mismatch');
+});
+
+test.each([
+  ['a wrong answer', 'out[id.x] = 2 * clamp(x[id.x], -5, 5);'],
+  ['an index', 'var table = array(2.0, 2.0); out[id.x] = table[u32(abs(x[id.x]))] * x[id.x];'],
+  [
+    'an endless loop',
+    'var v = abs(x[id.x]); while (v > 1) { v = max(2, v - 1); } out[id.x] = (2 + floor(v / 2)) * x[id.x];',
+  ],
+])('%s beyond the written values of an input with no `range` is only a warning', async (_, statement) => {
+  const { said, verdicts, claims, counterexamples } = await check({ wgsl: guarded(statement) });
+  expect(said).toEqual([expect.stringMatching(/wide: outside-range .*`x` in \[-100, 100\).*`range: \[-1, 1\]`/s)]);
+  expect([verdicts, [...new Set(Object.values(claims))], counterexamples]).toEqual([['pass'], ['held'], []]);
 });

@@ -8,6 +8,7 @@ import { diagnosticsOf, problemsOf } from '../verify/select.ts';
 import { checkCase, type CheckedCase } from './case.ts';
 import { GeneratedCases } from './generated.ts';
 import { VariantRecord } from './record.ts';
+import type { Sample } from './sample.ts';
 import { Scales } from './scales.ts';
 import type { CheckSummary } from './summary.ts';
 import type { CheckOptions, CheckReport, CheckResult } from './types.ts';
@@ -22,6 +23,7 @@ export class Check {
   private readonly results: CheckResult[] = [];
   private readonly records = new Map<Variant, VariantRecord>();
   private readonly scales = new Scales();
+  private readonly stopped: Sample[] = [];
   private shown = 0;
   private done = 0;
   private total = 0;
@@ -76,9 +78,9 @@ export class Check {
     this.options.onProgress?.({ label, fraction: this.shown });
   }
 
-  private report({ workload }: Problem, result: Result, checked: CheckedCase, generated: boolean): void {
-    const full = { ...result, generated, untested: checked.sanitized?.untested ?? {} };
-    this.records.get(checked.candidate.variant)!.add(full, workload.ok ? workload.value : null, checked);
+  private report({ workload }: Problem, result: Result, checked: CheckedCase, sample?: Sample): void {
+    const full = { ...result, generated: sample !== undefined, untested: checked.sanitized?.untested ?? {} };
+    this.records.get(checked.candidate.variant)!.add(full, workload.ok ? workload.value : null, checked, sample);
     this.results.push(full);
     this.options.onResult?.(full);
   }
@@ -95,7 +97,7 @@ export class Check {
     const timed = await this.finish?.(problem, checked, (part) => this.progress('Timing', 0.6 + 0.4 * part));
     checked.forEach((one, i) => {
       const result = timed?.[i] ?? untimed(problem, one);
-      this.report(problem, { ...result, findings: distinct(result.findings) }, one, false);
+      this.report(problem, { ...result, findings: distinct(result.findings) }, one);
     });
     problem.release();
     this.done++;
@@ -111,10 +113,10 @@ export class Check {
     const written = problems.flatMap(({ workload }) => (workload.ok ? workload.value : []));
     if (written.length === 0 || (stuck && !own.some(({ ran }) => ran))) return;
     const source = { project, variant, written, seed: options.seed ?? 1 };
-    await new GeneratedCases(first, source, await this.scales.of(first), options).runAll(record, {
+    await new GeneratedCases(first, source, await this.scales.of(first), this.stopped, options).runAll(record, {
       onProgress: (label, part) => this.progress(label, GENERATED_SHARE * part),
-      onCase: (problem, checked, config) =>
-        this.report(problem, { ...untimed(problem, checked), config }, checked, true),
+      onCase: (problem, checked, sample) =>
+        this.report(problem, { ...untimed(problem, checked), config: sample.config }, checked, sample),
     });
   }
 }

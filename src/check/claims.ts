@@ -5,6 +5,7 @@ import { listed } from '../base/suggest.ts';
 import type { Kernel, Variant } from '../contract/kernel.ts';
 import { combinationsOf } from '../plan/config.ts';
 import type { Sanitized } from '../verify/sanitized.ts';
+import { coverageText, type Covered } from './coverage.ts';
 import type { Claim, ClaimKind, Traffic, Witness } from './summary.ts';
 import { viewsFor } from './views.ts';
 
@@ -14,9 +15,9 @@ export interface Observation extends Witness {
   config: Record<string, number>;
   findings: Diagnostic[];
   untested: Sanitized['untested'];
-  dims: ReadonlyMap<string, number>;
-  /** The `[lo, hi)` of each input that was drawn uniformly on a generated case. */
-  ranges: [input: string, lo: number, hi: number][];
+  covered: Covered[];
+  /** See `Sample`. */
+  large: boolean;
   /** It ran to its end. */
   ran: boolean;
   /** Every output had a right answer to be compared with. */
@@ -47,28 +48,10 @@ function broken(seen: Observation[], codes?: string[]): Assessment | undefined {
   return { status: 'broken', detail, witness: { case: first.case, dtypes: first.dtypes } };
 }
 
-function coverageText(checked: Observation[]): string {
-  const spans = (rows: [string, number, number][]): [string, number, number][] =>
-    [...new Set(rows.map(([name]) => name))].map((name) => {
-      const own = rows.filter(([other]) => other === name);
-      return [name, Math.min(...own.map(([, lo]) => lo)), Math.max(...own.map(([, , hi]) => hi))];
-    });
-  const dims = spans(
-    checked.flatMap((one) => [...one.dims].map(([dim, size]): [string, number, number] => [dim, size, size])),
-  );
-  const facts = [
-    ...dims.map(
-      ([dim, lo, hi]) => `\`${dim}\` ${lo === hi ? 'at' : `from ${formatNumber(lo)} to`} ${formatNumber(hi)}`,
-    ),
-    ...spans(checked.flatMap(({ ranges }) => ranges)).map(([input, lo, hi]) => `\`${input}\` in [${lo}, ${hi})`),
-  ];
-  return `Correct on ${cases(checked)}${facts.length > 0 ? ': ' : ''}${facts.join(', ')}.`;
-}
-
 function sanitizer(ran: Observation[], code: 'race' | 'out-of-bounds'): Assessment {
   const missed = ran.filter((one) => one.untested[code]);
   const covered = ran.filter((one) => !one.untested[code]);
-  const gap = covered.length === 0 ? missed[0] : missed.find(({ generated }) => generated);
+  const gap = covered.length === 0 ? missed[0] : missed.find(({ generated, large }) => generated && !large);
   if (gap) return untested(`On \`${gap.case}\`: ${gap.untested[code]}`);
   const but = missed.length > 0 ? ` Not tested on ${listed(new Set(missed.map((one) => one.case)))}.` : '';
   return held(`None was found on ${cases(covered)}.${but}`);
@@ -105,7 +88,7 @@ export function claimsOf(kernel: Kernel, variant: Variant, seen: Observation[], 
   const generated = checked.filter((one) => one.generated);
   claim('answers', 'Gives the expected outputs', broken(wrong, ['mismatch', 'unwritten', 'loop-limit']), () =>
     ran.some((one) => one.generated)
-      ? heldIfChecked(generated, coverageText(checked))
+      ? heldIfChecked(generated, coverageText(checked.map((one) => one.covered)))
       : untested('No case could be generated.'),
   );
   const { maxUlp, maxRelative, maxAbsolute, span: bounds } = variant.precision;

@@ -12,7 +12,8 @@ export interface Constraint {
 
 /** Every value up to this is tried for a dim, and above it only likely ones. */
 const SCANNED = 1100;
-const POWERS = Array.from({ length: 21 }, (_, power) => 2 ** power);
+const SMALL_STEPS = 17;
+const POWERS = Array.from({ length: 24 }, (_, power) => 2 ** power);
 const MOST_EVALUATIONS = 30_000;
 const NEAREST = 3;
 /** One past a workgroup must not round back to a whole one, so a value on the other side counts as this much further. */
@@ -26,7 +27,10 @@ function* candidates(target: number, likely: number[], others: number[], below: 
   yield target;
   if (target === 0) return;
   const tied = others.flatMap((a) => [a, 2 * a, ...others.flatMap((b) => [a * b, a + b])]);
-  const all = new Set([...Array(SCANNED).keys(), ...POWERS, ...likely, ...tied]);
+  const steps = target > SCANNED ? [...Array(SMALL_STEPS).keys(), ...POWERS, ...likely, ...others] : [];
+  const multiples = steps.flatMap((step) => [Math.floor, Math.ceil].map((round) => step * round(target / step)));
+  const beside = target > SCANNED ? [target - 1, target + 1] : [];
+  const all = new Set([...Array(SCANNED).keys(), ...POWERS, ...likely, ...tied, ...multiples, ...beside]);
   const apart = (value: number): number =>
     Math.max(value / target, target / value) * (value < target === below ? 1 : WRONG_SIDE);
   yield* [...all]

@@ -1,4 +1,5 @@
 // The values that a generated case may give an input: its `range`, or else what the written cases give it.
+import { getOrInsert } from '../base/maps.ts';
 import { capture } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import { evaluate, namesOf } from '../contract/expr.ts';
@@ -20,53 +21,69 @@ export interface Domain {
   /** Values of the dtype. */
   least: number;
   most: number;
+  /** The input has a `range`. */
+  declared: boolean;
+  /** Which of NaN and the infinities the written cases give it. */
+  notFinite: number[];
 }
 
-const seen = new WeakMap<Workload, Map<number, Interval | null>>();
+/** What one written case gives one input. */
+interface Given {
+  finite: Interval | null;
+  notFinite: number[];
+}
 
-function measured(project: Project, written: Workload, index: number): Interval | null {
+const seen = new WeakMap<Workload, Map<number, Given>>();
+
+function measured(project: Project, written: Workload, index: number): Given {
+  const all = (lo: number, hi: number): Given => ({ finite: { lo, hi, open: lo < hi }, notFinite: [] });
   const { name, dtype } = written.inputs[index]!;
   const data = written.case.inputs.get(name);
   const { float } = DTYPES[dtype];
-  if (!data) return float ? { lo: -1, hi: 1, open: true } : { lo: 0, hi: 100, open: true };
-  if (data.kind === 'uniform') {
-    const [lo, hi] = [evaluate(data.lo, written.scope), evaluate(data.hi, written.scope)];
-    return { lo, hi, open: lo < hi };
-  }
-  const values = inputRecipes(written, project).get(name)!.make().filter(Number.isFinite);
-  if (values.length === 0) return null;
-  return { lo: values.reduce((a, b) => Math.min(a, b)), hi: values.reduce((a, b) => Math.max(a, b)), open: false };
+  if (!data) return float ? all(-1, 1) : all(0, 100);
+  if (data.kind === 'uniform') return all(evaluate(data.lo, written.scope), evaluate(data.hi, written.scope));
+  const values = inputRecipes(written, project).get(name)!.make();
+  const finite = values.filter(Number.isFinite);
+  const lo = finite.reduce((a, b) => Math.min(a, b), Infinity);
+  const hi = finite.reduce((a, b) => Math.max(a, b), -Infinity);
+  return {
+    finite: lo <= hi ? { lo, hi, open: false } : null,
+    notFinite: [NaN, Infinity, -Infinity].filter((one) => values.includes(one)),
+  };
+}
+
+function givenBy(project: Project, written: Workload, index: number): Given {
+  const inputs = seen.get(written) ?? seen.set(written, new Map()).get(written)!;
+  return getOrInsert(inputs, index, () => {
+    const found = capture(() => measured(project, written, index));
+    return found.ok ? found.value : { finite: null, notFinite: [] };
+  });
 }
 
 /** What a written case gives an input, as far as that still means the same with the dims of `now`. */
 function intervalOf(project: Project, written: Workload, index: number, now: Workload): Interval | null {
-  const intervals = seen.get(written) ?? seen.set(written, new Map()).get(written)!;
-  if (!intervals.has(index)) {
-    const found = capture(() => measured(project, written, index));
-    intervals.set(index, found.ok ? found.value : null);
-  }
-  const was = intervals.get(index);
+  const was = givenBy(project, written, index).finite;
   const data = written.case.inputs.get(written.inputs[index]!.name);
-  if (!was || data?.kind !== 'uniform') return was ?? null;
+  if (!was || data?.kind !== 'uniform') return was;
   const lo = Math.max(was.lo, evaluate(data.lo, now.scope));
   const hi = Math.min(was.hi, evaluate(data.hi, now.scope));
   return lo < hi || !was.open ? { ...was, lo, hi } : null;
 }
 
-/** Integers that stay below a dim in every written case may well index with it, so they stay below it. */
+/** Integers that stay below a dim or a whole param in every written case may well be indices, so they stay below it. */
 function indexBound(written: Workload[], intervals: Interval[], index: number, now: Workload): number {
   const { name, shape } = now.kernel.inputs[index]!;
   const chosen = written.some((one) => one.case.inputs.has(name));
   const own = chosen ? [] : shape.flatMap(namesOf);
   const below = (dim: string): boolean =>
-    intervals.every(({ lo, hi, open }, i) => lo >= 0 && hi - Number(open) < written[i]!.case.dims.get(dim)!);
-  return Math.min(...[...now.case.dims].flatMap(([dim, value]) => (!own.includes(dim) && below(dim) ? value : [])));
+    intervals.every(({ lo, hi, open }, i) => lo >= 0 && hi - Number(open) < written[i]!.values.get(dim)!);
+  const whole = now.kernel.params.filter(({ kind }) => kind !== 'f32' && kind !== 'bool').map((param) => param.name);
+  const bounds = [...now.case.dims.keys(), ...whole].filter((dim) => !own.includes(dim) && below(dim));
+  return Math.min(...bounds.map((dim) => now.values.get(dim)!));
 }
 
 function hullOf(project: Project, written: Workload[], index: number, now: Workload): Interval | null {
-  // Data and params may go together, as values below `bins` do.
-  const alike = written.filter((one) => String([...one.case.params]) === String([...now.case.params]));
-  const giving = alike.filter((one) => intervalOf(project, one, index, now));
+  const giving = written.filter((one) => intervalOf(project, one, index, now));
   const intervals = giving.map((one) => intervalOf(project, one, index, now)!);
   if (intervals.length === 0) return null;
   const hi = Math.max(...intervals.map((one) => one.hi));
@@ -100,7 +117,9 @@ export function domainOf(project: Project, written: Workload[], index: number, n
   const top = !open ? hi : float ? hi - (hi - lo) / 64 : Math.ceil(hi) - 1;
   const least = inward(dtype, Math.max(floor, float ? lo : Math.ceil(lo)), 1);
   const most = inward(dtype, Math.min(ceiling, float ? top : Math.floor(top)), -1);
-  if (float && lo === hi) return { dtype, least, most: least, bounds: [lo, hi] };
+  const declared = now.kernel.inputs[index]!.range !== null;
+  const notFinite = [...new Set(written.flatMap((one) => givenBy(project, one, index).notFinite))];
+  if (float && lo === hi) return { dtype, declared, notFinite, least, most: least, bounds: [lo, hi] };
   if (!(least <= most)) return null;
-  return { dtype, least, most, bounds: float ? [lo, hi] : [least, most + 1] };
+  return { dtype, declared, notFinite, least, most, bounds: float ? [lo, hi] : [least, most + 1] };
 }

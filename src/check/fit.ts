@@ -8,7 +8,7 @@ import type { Planned } from '../plan/planner.ts';
 import { snapped } from '../plan/shapes.ts';
 import { elementsOf, type Workload } from '../plan/workload.ts';
 import { dimsNear, type Constraint, type Dims } from './dims.ts';
-import { make, type CaseSource, type Sample } from './sample.ts';
+import { make, paramsOf, type CaseSource, type Sample } from './sample.ts';
 
 export type PlanFor = (workload: Workload, config: Config) => Outcome<Planned>;
 
@@ -66,12 +66,12 @@ export function nearest(
   planFor: PlanFor,
   room: number,
 ): Sample | 'large' | undefined {
-  const { model, config } = probe;
-  const known = new Map([...model.case.dims, ...model.case.params, ...Object.entries(config)]);
+  const { model, config, params, views } = probe;
+  const known = new Map([...model.case.dims, ...paramsOf(probe), ...Object.entries(config)]);
   let [shapes, plans] = [0, 0];
   for (const dims of dimsNear(probe.dims, constraintsOn(probe, source), known, probe.below)) {
     if (++shapes > MOST.shapes) break;
-    const sample: Sample = { model, dims, config, views: probe.views, pattern: 'random' };
+    const sample: Sample = { model, dims, params, config, views, pattern: 'random' };
     const made = capture(() => make(sample, source));
     if (made.ok && bulkOf(made.value.workload) > room) return 'large';
     if (!made.ok && made.diagnostics[0]!.code === 'launch-limit') return 'large';

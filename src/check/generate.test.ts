@@ -13,9 +13,11 @@ import { make } from './sample.ts';
 const ANY_LAYOUT = Object.fromEntries(
   ['contiguous', 'strided', 'broadcast_stride0', 'start_offset', 'reverse_strides'].map((flag) => [flag, 'accepted']),
 );
+const QUICK = { elements: 0, quick: true };
+const FULL = { elements: 2 ** 23 };
 const dataOf = (workload, project) => [...inputRecipes(workload, project).get('x').make()];
 
-function generate({ dims = { len: 64 }, x = {}, data, size = 16, seed = 1, ...rest }) {
+function generate({ dims = { len: 64 }, x = {}, data, size = 16, seed = 1, reach = QUICK, ...rest }) {
   const contract = {
     kernel: 'k',
     accept: { inputs: [{ name: 'x', dtypes: ['F32'], shape: Object.keys(dims), ...x }] },
@@ -32,7 +34,7 @@ function generate({ dims = { len: 64 }, x = {}, data, size = 16, seed = 1, ...re
   const [variant] = problems[0].variants;
   const source = { project, variant, written: problems.map(({ workload }) => workload.value), seed };
   const planFor = (workload, config) => capture(() => planVariant(project, workload, variant, config));
-  return [...samplesOf(source, planFor, {})].map((sample) => {
+  return [...samplesOf(source, planFor, {}, reach)].map((sample) => {
     const made = make(sample, source);
     return { ...sample, ...made, ...made.written.dims, project, x: () => dataOf(made.workload, project) };
   });
@@ -155,4 +157,112 @@ test('each case has its own name, follows the seed, and means the same once it i
     const added = problemsOf(new Map(project).set(file, text), {}).at(-1).workload.value;
     expect([dataOf(added, project), added.inputs[0].layout]).toEqual([x(), workload.inputs[0].layout]);
   }
+});
+
+const longest = (options, dim = 'len') => Math.max(...generate({ ...options, reach: FULL }).map((one) => one[dim]));
+
+test.each([
+  ['len <= 100000', 100_000],
+  ['len > 4 && 70001 > len', 70_000],
+  ['len % 16 == 0 && len <= 100010', 100_000],
+  ['len == pow(2, floor(log2(len))) && len < 3000000', 2 ** 21],
+  ['n * dtype_bytes <= 65536', 16_384],
+  ['len <= 40', 40],
+])('a size reaches the bound of %s', (condition, bound) => {
+  expect(longest({ dims: { len: 16 }, where: [condition] })).toBe(bound);
+});
+
+test('bounds are reached together where that is cheap, and a bound past memory is approached', () => {
+  const shapes = (where) =>
+    generate({ dims: { rows: 2, cols: 2 }, where, reach: FULL }).map(({ rows, cols }) => `${rows} ${cols}`);
+  expect(shapes(['rows <= 700', 'cols <= 900'])).toContain('700 900');
+  expect(shapes(['rows <= 65535', 'cols <= 16384'])).toEqual(expect.arrayContaining(['65535 2', '2 16384']));
+  expect(shapes(['rows * cols <= 5000'])).toEqual(expect.arrayContaining(['2500 2', '2 2500']));
+  const far = longest({ where: ['len <= 4000000000'] });
+  expect([far > 2 ** 18, far <= 2 ** 22]).toEqual([true, true]);
+  expect(longest({ dims: { len: 100_000 }, where: ['len <= 100000'] })).toBe(257);
+});
+
+test.each([
+  [{ workgroups: ['min(len, 65535)', 'len / 65535'] }, 65_535],
+  [{ workgroups: ['min(ceil(len / 64), 65535)'] }, 64 * 65_535],
+  [{ workgroups: ['len / 64 / 1000'] }, 64_000],
+  [{ threads: ['min(n, 50000)'] }, 50_000],
+  [{ workgroups: [4096] }, 4096 * 16],
+])('a size goes just past the launch %j', (launch, number) => {
+  const past = longest(launch) - number;
+  expect([past > 0, past < 16]).toEqual([true, true]);
+});
+
+test('each dim is 4,099 under F16, as far as `where` allows', () => {
+  const options = { dims: { rows: 2, cols: 4 }, x: { dtypes: ['F16'] } };
+  expect([longest(options, 'rows'), longest(options, 'cols')]).toEqual([4099, 4099]);
+  expect(longest({ ...options, where: ['cols % 4 == 0'] }, 'cols')).toBe(4100);
+  expect(longest({ ...options, where: ['cols <= 1000'] }, 'cols')).toBe(1000);
+  expect(longest({ dims: options.dims }, 'cols')).toBe(257);
+});
+
+test('values have halves and a band at each end of the `range`, however large a workgroup is', () => {
+  for (const size of [4, 256]) {
+    const cases = generate({ dims: { rows: 2, cols: 2 }, x: { range: [-200, 800] }, size });
+    const of = (name) => cases.find(({ pattern }) => pattern === name);
+    expect([of('low-band'), of('high-band')].map(({ written }) => written.inputs.x.uniform)).toEqual([
+      [-200, -190],
+      [790, 800],
+    ]);
+    expect(of('halves').x()).toEqual(expect.arrayContaining([-1.5, -0.5, 0.5, 2.5]));
+  }
+});
+
+test('only a non-finite value that is written fills whole rows, and such a case can be added', () => {
+  const data = { values: [1, -Infinity, 2, 3] };
+  const odd = generate({ dims: { rows: 2, cols: 2 }, data }).filter(({ x }) => !x().every(Number.isFinite));
+  expect(odd).toHaveLength(1);
+  const [{ x, cols, project, written }] = odd;
+  expect(new Set(x().slice(0, cols))).toEqual(new Set([-Infinity]));
+  expect(new Set(x().filter((value) => !Number.isFinite(value)))).toEqual(new Set([-Infinity]));
+  const { file, text } = addCase(project, 'k', JSON.parse(JSON.stringify(written))).value;
+  expect(dataOf(problemsOf(new Map(project).set(file, text), {}).at(-1).workload.value, project)).toEqual(x());
+});
+
+test('only an input with no `range` gets wide values', () => {
+  const wide = (options) =>
+    generate({ ...options, reach: FULL })
+      .filter(({ pattern }) => pattern.startsWith('wide'))
+      .map(({ written }) => written.inputs.x.uniform);
+  expect(wide({})).toEqual([[-100, 100]]);
+  expect(wide({ data: { uniform: [1, 3] } })).toEqual([
+    [-300, 300],
+    [-300, 0],
+  ]);
+  expect(wide({ x: { dtypes: ['U32'] } })).toEqual([[0, 10_000]]);
+  expect(wide({ x: { dtypes: ['F16'] }, data: { uniform: [-5000, 1] } })).toEqual([[-65_504, 65_504]]);
+  expect(wide({ x: { range: [-1, 1] } })).toEqual([]);
+});
+
+/** The values that `p` takes. */
+function valuesOf(field, p, { shape = ['len'], ...rest } = {}) {
+  const cases = generate({
+    accept: { inputs: [{ name: 'x', dtypes: ['F32'], shape }], op_params: { fields: { p: field } } },
+    cases: [{ dims: { len: 64 }, params: { p } }],
+    ...rest,
+  });
+  return [...new Set(cases.map(({ written }) => written.params.p))].sort((a, b) => a - b);
+}
+
+test('without a `range`, f32 and bool params vary near their values, and whole ones do not', () => {
+  expect(valuesOf({ kind: 'f32' }, -2)).toEqual([-2.5, -2, -1.5]);
+  expect(valuesOf({ kind: 'f32' }, 0.9)).toEqual([0.675, 0.9, 0.95]);
+  expect(valuesOf({ kind: 'f32' }, 0)).toEqual([0, 0.25, 0.75]);
+  expect(valuesOf({ kind: 'bool' }, true)).toEqual([0, 1]);
+  expect(valuesOf({ kind: 'u32' }, 3)).toEqual([3]);
+  expect(valuesOf({ kind: 'f32' }, 1, { where: ['p <= 1'] })).toEqual([0.75, 1]);
+});
+
+test('a param varies over its `range`, within `where`', () => {
+  expect(valuesOf({ kind: 'i32', range: [-128, 128] }, 5)).toEqual([-128, -33, 0, 5, 127]);
+  expect(valuesOf({ kind: 'f32', range: [0, 1] }, 0.5)).toEqual([0, 0.37, 0.5, 0.984375]);
+  expect(valuesOf({ kind: 'u32', range: [0, 16] }, 3, { where: ['p % 2 == 1', 'p <= 11'] })).toEqual([1, 3, 5, 11]);
+  expect(valuesOf({ kind: 'u32', range: [0, 'len'] }, 3)).toEqual([0, 3, 6, 16]);
+  expect(valuesOf({ kind: 'u32', range: [1, 1e6] }, 3, { shape: ['len', 'p'] }).at(-1)).toBeGreaterThan(100);
 });

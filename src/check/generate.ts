@@ -6,15 +6,17 @@ import { elementsOf } from '../plan/workload.ts';
 import { configsOf, isNew } from './configs.ts';
 import type { Dims } from './dims.ts';
 import { fit, shapeDimsOf, type PlanFor, type Probe } from './fit.ts';
+import { largeSamples, type Fate, type Reach } from './large.ts';
+import { paramRounds } from './params.ts';
 import { claimOn, make, type CaseSource, type Sample } from './sample.ts';
-import { sizesOf, type Sizes } from './sizes.ts';
-import { isListed, PATTERNS, type Pattern } from './values.ts';
+import { LONG, sizesOf, type Sizes } from './sizes.ts';
+import { isListed, isWide, PATTERNS, type Pattern } from './values.ts';
 import { viewsFor } from './views.ts';
 
 const MOST = { configs: 9, configTries: 64, otherSizes: 4, longDims: 6, models: 4, listedElements: 2 ** 14 };
 const SMALL_PRIMES = [2, 3, 5, 7];
-/** Long enough for rounding to add up, and for a second round of any default workgroup. */
-const LONG = 256;
+/** How many of the patterns take turns on the other shapes. The rest apply only to some inputs. */
+const ROTATED = 8;
 
 function primeAbove(value: number): number {
   const isPrime = (n: number): boolean =>
@@ -79,11 +81,17 @@ function viewRounds({ variant, written: [first] }: CaseSource): Sample['views'][
   );
 }
 
-/** Small cases come first. Each is worked out only when it is asked for. */
-export function* samplesOf(source: CaseSource, planFor: PlanFor, set: Config): Generator<Sample> {
+/** Small cases come first. Each is worked out only when it is asked for, and `next` may tell how the last one went. */
+export function* samplesOf(
+  source: CaseSource,
+  planFor: PlanFor,
+  set: Config,
+  reach: Reach,
+): Generator<Sample, void, Fate | undefined> {
   const { variant, written, project } = source;
   const names = shapeDimsOf(written[0]!.kernel);
-  const unusual = (Object.keys(PATTERNS) as Pattern[]).slice(1);
+  const patterns = Object.keys(PATTERNS) as Pattern[];
+  const unusual = patterns.slice(1).filter((one) => !isWide(one));
   const seen = new Set<string>();
   let turn = 0;
 
@@ -96,14 +104,33 @@ export function* samplesOf(source: CaseSource, planFor: PlanFor, set: Config): G
     return undefined;
   }
 
-  function* withData(sample: Sample | undefined, patterns: Pattern[]): Generator<Sample> {
-    if (!sample) return;
+  function isUnseen(sample: Sample): boolean {
+    const made = capture(() => make(sample, source).written);
+    const key = made.ok && JSON.stringify([{ ...made.value, name: '' }, sample.config]);
+    return key !== false && !seen.has(key) && Boolean(seen.add(key));
+  }
+
+  /** Returns those of the patterns that the shape is too large to list. */
+  function* withData(sample: Sample | undefined, wanted: Pattern[]): Generator<Sample, Pattern[]> {
+    if (!sample) return wanted;
     turn++;
     const short = elementsOf(make(sample, source).workload) <= MOST.listedElements;
-    for (const pattern of ['random' as const, ...patterns.filter((one) => short || !isListed(one))]) {
-      const made = capture(() => make({ ...sample, pattern }, source).written);
-      const key = made.ok && JSON.stringify([{ ...made.value, name: '' }, sample.config]);
-      if (key && !seen.has(key) && seen.add(key)) yield { ...sample, pattern };
+    const left = wanted.filter((one) => !short && isListed(one));
+    for (const pattern of ['random' as const, ...wanted.filter((one) => !left.includes(one))])
+      if (isUnseen({ ...sample, pattern })) yield { ...sample, pattern };
+    return left;
+  }
+
+  /** Each set of params that the written cases have is varied, since data may go with them. */
+  function* withParams(sample: Sample): Generator<Sample> {
+    const models = new Map(written.map((one) => [String([...one.case.params]), one]));
+    for (const choices of paramRounds(sample, [...models.values()].slice(0, MOST.models), variant)) {
+      for (const choice of choices) {
+        const varied = fit({ ...sample, ...choice }, source, planFor);
+        if (!varied) continue;
+        yield* withData(varied, []);
+        break;
+      }
     }
   }
 
@@ -128,6 +155,7 @@ export function* samplesOf(source: CaseSource, planFor: PlanFor, set: Config): G
 
   const tried: Config[] = [];
   let tries = 0;
+  let first: { sample: Sample; sizes: Sizes } | undefined;
   for (const config of configsOf(variant, set)) {
     if (tried.length === MOST.configs) break;
     if (tried.length > 0 && !isNew(config, tried, variant)) continue;
@@ -139,16 +167,29 @@ export function* samplesOf(source: CaseSource, planFor: PlanFor, set: Config): G
       yield* withData(place({ dims: byTile(sizes, (tile, twins) => 2 * tile + 1 + 2 * twins) }, config), []);
       continue;
     }
-    const rich = String([...over(sizes)]);
-    for (const wish of shapesFor(sizes, launches, variant.repeatable !== null))
-      yield* withData(
-        place(wish, config),
-        String([...wish.dims]) === rich ? unusual : [unusual[turn % unusual.length]!],
-      );
+    // The shape just over a workgroup gets every pattern, and passes on those that it cannot take.
+    let owed: Pattern[] = [];
+    let rich: Sample | undefined;
+    let last: Sample | undefined;
+    for (const wish of shapesFor(sizes, launches, variant.repeatable !== null)) {
+      const sample = place(wish, config);
+      const isRich = !rich && String([...wish.dims]) === String([...over(sizes)]);
+      if (isRich) [rich, owed] = [sample, unusual];
+      const left = yield* withData(sample, [...owed, unusual[turn % ROTATED]!]);
+      owed = owed.filter((one) => left.includes(one));
+      last = sample ?? last;
+    }
+    if (owed.length > 0) yield* withData(place({ dims: primes(names, 1) }, config), owed);
+    const usual = rich ?? last;
+    if (usual) first = { sample: usual, sizes };
     const empties = written.map((one) => names.filter((name) => one.case.dims.get(name) === 0));
     for (const empty of new Map(empties.filter(({ length }) => length > 0).map((one) => [String(one), one])).values())
       yield* withData(place({ dims: new Map([...primes(names, 1), ...each(empty, () => 0)]) }, config), []);
     for (const [round, views] of viewRounds(source).entries())
       yield* withData(place({ dims: round % 3 === 1 ? over(sizes) : primes(names, 1) }, config, views), []);
   }
+  if (!first) return;
+  yield* withParams(first.sample);
+  if (!reach.quick) yield* withData(first.sample, patterns.filter(isWide));
+  yield* largeSamples(first.sample, first.sizes, source, planFor, reach, isUnseen);
 }

@@ -1,37 +1,46 @@
 // Runs one variant on the cases that are generated for it under one dtype key, tells the kernel's faults from those of a
 // case, and shrinks the first failure of each kind.
 import { isError, warning, type Diagnostic } from '../base/diagnostic.ts';
+import { getOrInsert } from '../base/maps.ts';
 import { capture, captureAsync } from '../base/outcome.ts';
 import { inline } from '../contract/edit/editing.ts';
 import { chooseConfig } from '../plan/config.ts';
 import type { Config } from '../plan/plan.ts';
-import type { Tensor } from '../plan/workload.ts';
+import { elementsOf, type Tensor } from '../plan/workload.ts';
 import { candidateWith, type Candidate } from '../verify/candidate.ts';
 import { placeMismatches } from '../verify/place.ts';
 import type { Problem } from '../verify/problem.ts';
+import type { CallReference } from '../verify/reference.ts';
 import { checkCase, type CheckedCase } from './case.ts';
 import type { PlanFor } from './fit.ts';
 import { samplesOf } from './generate.ts';
+import type { Fate } from './large.ts';
+import { asOutsideRange } from './outside-range.ts';
 import type { VariantRecord } from './record.ts';
 import { make, type CaseSource, type Made, type Sample } from './sample.ts';
 import type { Scale } from './scales.ts';
 import { shrink } from './shrink.ts';
 import type { Counterexample } from './summary.ts';
 import type { CheckOptions } from './types.ts';
+import { isWide } from './values.ts';
 
 type Ran = Made & { problem: Problem; checked: CheckedCase };
-/** A case that has no right answer says nothing of the kernel. */
-type LeftOut = Made & { leftOut: string };
+/** A case that has no right answer says nothing of the kernel. `slow` names what did not end in time. */
+type LeftOut = Made & { leftOut: string; slow?: 'reference' | 'kernel' };
 
 interface Listener {
   onProgress(label: string, part: number): void;
-  onCase(problem: Problem, checked: CheckedCase, config: Config): void;
+  onCase(problem: Problem, checked: CheckedCase, sample: Sample): void;
 }
 
 /** The same code ran on a written case, so only a generated constant or size can cause these. */
 const UNFIT = ['compile', 'binding', 'launch-limit', 'specialization-limit'];
 /** Past this and every written case, a right kernel of quadratic work can outlast its limits. */
 const FAR = 300;
+/** The most elements in a large case. An untrusted project may have as many without a click. */
+const LARGE_ELEMENTS = 2 ** 23;
+/** A reference's time on a generated case: ample for work that is linear in the elements. */
+const REFERENCE_MS = { least: 5000, perElement: 0.001 };
 const MOST_COUNTEREXAMPLES = 3;
 /** Each reference that never ends costs its whole time limit, and each endless kernel its loop limit. */
 const MOST_ENDLESS = 3;
@@ -43,8 +52,27 @@ function failsOnlyWhereUndefined({ findings, views }: CheckedCase): boolean {
   const errors = findings.filter(isError);
   return (
     errors.length > 0 &&
-    errors.every(({ code }) => code === 'mismatch' || code === 'layout-claim') &&
+    errors.every(({ code }) => ['mismatch', 'layout-claim', 'undefined-value'].includes(code)) &&
+    views.some(({ want }) => want?.some((value) => !Number.isFinite(value))) &&
     views.every(({ want, status }) => status.every((wrong, i) => !wrong || !Number.isFinite(want?.[i])))
+  );
+}
+
+/** Whether some dim, or some whole param, is past `FAR` and every written value. */
+function isFar({ dims, params = new Map<string, number>() }: Sample, { written }: CaseSource): boolean {
+  return [...dims, ...params].some(
+    ([name, value]) => Math.abs(value) > FAR && written.every((one) => Math.abs(value) > one.values.get(name)!),
+  );
+}
+
+/** Whether a reference that was stopped on `other` would be stopped on `sample` too. */
+function isNoEasier(sample: Sample, other: Sample): boolean {
+  if (sample.model.kernel !== other.model.kernel) return false;
+  if (isWide(other.pattern)) return isWide(sample.pattern);
+  // Variants round a size each in their own way.
+  return (
+    other.large === true &&
+    [...other.dims].every(([dim, value]) => sample.dims.get(dim)! >= (value > FAR ? 0.9 * value : 0))
   );
 }
 
@@ -52,11 +80,12 @@ export class GeneratedCases {
   /** By their tune values. */
   private readonly candidates = new Map<string, Candidate>();
 
-  /** `written` is any written problem of the kernel. */
+  /** `written` is any written problem of the kernel. `stopped` holds the cases of all variants that a reference did not finish. */
   constructor(
     private readonly written: Problem,
     private readonly source: CaseSource,
     private readonly scale: Scale,
+    private readonly stopped: Sample[],
     private readonly options: CheckOptions,
   ) {}
 
@@ -66,17 +95,36 @@ export class GeneratedCases {
     let count = 0;
     let endless = 0;
     let usual: Config | undefined;
-    for (const sample of samplesOf(source, this.planFor, options.selection?.set ?? {})) {
+    let warned = false;
+    // Faults of size seldom depend on the dtype, so the first key that runs has the large cases.
+    const elements = record.seen.some((one) => one.generated && one.ran) ? 0 : LARGE_ELEMENTS;
+    const samples = samplesOf(source, this.planFor, options.selection?.set ?? {}, { elements, quick: options.quick });
+    for (let fate: Fate | undefined, next; !(next = samples.next(fate)).done;) {
+      const sample = next.value;
+      const wide = isWide(sample.pattern);
+      if (wide && warned) continue;
       const part = 1 - Math.exp(-count++ / USUAL_CASES);
       onProgress(`Trying to break ${source.variant.name}`, part);
       usual ??= sample.config;
       const tried = await this.run(sample);
+      fate = !('leftOut' in tried) ? 'ran' : tried.slow ? 'slow' : 'left-out';
       if ('leftOut' in tried) {
-        record.leaveOut(tried.written.name, tried.leftOut);
-        if (tried.leftOut.includes('was stopped') && ++endless === MOST_ENDLESS) return;
+        if (!wide) record.leaveOut(tried.written.name, tried.leftOut);
+        if (tried.slow === 'reference' && !wide && !sample.large && ++endless === MOST_ENDLESS) return;
         continue;
       }
-      onCase(tried.problem, await placeMismatches(tried.problem, tried.checked), sample.config);
+      if (wide && tried.checked.findings.some(isError)) {
+        // What is wrong on the usual values is wrong on these too, and needs no warning.
+        if (record.seen.every(({ findings }) => !findings.some(isError)))
+          onCase(
+            tried.problem,
+            asOutsideRange(await placeMismatches(tried.problem, tried.checked), sample, tried, source),
+            sample,
+          );
+        warned = true;
+        continue;
+      }
+      onCase(tried.problem, await placeMismatches(tried.problem, tried.checked), sample);
       const cause = tried.checked.findings.find(isError);
       if (!cause) continue;
       const known = counterexamples.some(({ findings }) => findings.some(({ code }) => code === cause.code));
@@ -91,29 +139,48 @@ export class GeneratedCases {
   private readonly planFor: PlanFor = (workload, config) => this.written.on(workload).plan(this.candidateFor(config));
 
   private candidateFor(config: Config): Candidate {
-    const id = JSON.stringify(config);
-    if (!this.candidates.has(id))
-      this.candidates.set(id, { ...candidateWith(this.source.variant, this.options.selection?.set), config });
-    return this.candidates.get(id)!;
+    const { source, options } = this;
+    return getOrInsert(this.candidates, JSON.stringify(config), () => ({
+      ...candidateWith(source.variant, options.selection?.set),
+      config,
+    }));
   }
 
   private async run(sample: Sample): Promise<Ran | LeftOut> {
     const made = make(sample, this.source);
-    const problem = this.written.on(made.workload);
+    if (this.stopped.some((other) => isNoEasier(sample, other)))
+      return { ...made, leftOut: 'The reference takes too long at this size.', slow: 'reference' };
+    const wide = isWide(sample.pattern);
+    const far = isFar(sample, this.source);
+    const mostMs = 1000 * Math.round((REFERENCE_MS.least + REFERENCE_MS.perElement * elementsOf(made.workload)) / 1000);
+    let stopped = false;
+    const callReference: CallReference = async (call, signal) => {
+      const timeLimitMs = Math.min(call.timeLimitMs, mostMs);
+      const reply = await this.written.context.callReference({ ...call, timeLimitMs }, signal);
+      stopped ||= !reply.ok && reply.stopped === true;
+      return reply;
+    };
+    const problem = this.written.on(made.workload).with({ callReference });
     // First, since data that the reference cannot finish on may hold the kernel for long too.
     const expected = await captureAsync(() => problem.testData.expected());
-    if (!expected.ok) return { ...made, leftOut: expected.diagnostics[0]!.message };
-    const far = [...sample.dims].some(
-      ([dim, value]) => value > FAR && this.source.written.every((one) => value > one.case.dims.get(dim)!),
-    );
+    if (!expected.ok) {
+      if (stopped) this.stopped.push(sample);
+      return { ...made, leftOut: expected.diagnostics[0]!.message, slow: stopped ? 'reference' : undefined };
+    }
     const options = { leastScale: this.scale.outputs, anyReference: true, bail: this.options.bail };
-    const verified = await (far ? problem.with({ live: true }) : problem).verify(
+    const verified = await (far || wide ? problem.with({ live: true }) : problem).verify(
       this.candidateFor(sample.config),
       options,
     );
     const cause = verified.findings.find(isError);
-    if (cause?.code === 'reference') return { ...made, leftOut: cause.message };
-    if (cause?.code === 'loop-limit' && far) return { ...made, leftOut: 'The kernel takes too long at this size.' };
+    // At such a size, a reference variant most likely has no answer because it took too long.
+    if (cause?.code === 'reference') return { ...made, leftOut: cause.message, slow: far ? 'kernel' : undefined };
+    if (cause?.code === 'loop-limit' && far && !wide)
+      return { ...made, leftOut: 'The kernel takes too long at this size.', slow: 'kernel' };
+    const refusal =
+      verified.verdict === 'skipped' ? verified.findings[0] : cause && UNFIT.includes(cause.code) && cause;
+    if (refusal && (sample.large || sample.params || wide))
+      return { ...made, leftOut: refusal.message, slow: refusal.code === 'not-simulated' ? 'kernel' : undefined };
     if (cause && UNFIT.includes(cause.code)) {
       const message = `This case cannot be built, so it was not tested. If the kernel is not meant for it, say so in \`where\`. ${cause.message}`;
       const skipped = { ...verified, verdict: 'skipped' as const, findings: [warning('not-eligible', message, cause)] };
@@ -122,7 +189,9 @@ export class GeneratedCases {
     // Warnings are about the code, and were given on the written cases, or about data that nobody chose.
     const findings = verified.findings.filter((one) => isError(one) || verified.verdict === 'skipped');
     const checked = await checkCase(problem, { ...verified, findings }, options);
-    if (this.scale.notFinite || !failsOnlyWhereUndefined(checked)) return { ...made, problem, checked };
+    const undefinedValue = wide && checked.findings.some(({ code }) => (code as string) === 'undefined-value');
+    if (this.scale.notFinite || undefinedValue || !failsOnlyWhereUndefined(checked))
+      return { ...made, problem, checked };
     return {
       ...made,
       leftOut: 'The reference gives NaN or an infinity, which WGSL leaves open. Narrow `range` or `where`.',

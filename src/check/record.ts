@@ -6,10 +6,13 @@ import { costOf } from '../plan/cost.ts';
 import type { Workload } from '../plan/workload.ts';
 import type { CheckedCase } from './case.ts';
 import { claimsOf, type Observation } from './claims.ts';
+import { coveredBy } from './coverage.ts';
 import { portabilityOf } from './portability.ts';
 import { Errors } from './precision.ts';
+import type { Sample } from './sample.ts';
 import type { CheckSummary, Counterexample, Traffic } from './summary.ts';
 import type { CheckResult } from './types.ts';
+import { isWide } from './values.ts';
 
 export class VariantRecord {
   readonly seen: Observation[] = [];
@@ -29,18 +32,17 @@ export class VariantRecord {
     { case: name, dtypes, generated, config, findings, untested }: CheckResult,
     workload: Workload | null,
     checkedCase: CheckedCase,
+    sample?: Sample,
   ): void {
+    // No claim is about such values.
+    if (findings.some(({ code }) => code === 'outside-range')) return;
     const { sanitized, views, plan, strided, repeated } = checkedCase;
     const witness = { case: name, dtypes };
     const checked = views.length > 0 && views.every(({ want }) => want);
-    const inputs = generated ? [...workload!.case.inputs] : [];
-    const ranges = inputs.flatMap(([input, data]): Observation['ranges'] =>
-      data.kind === 'uniform' ? [[input, Number(data.lo.text), Number(data.hi.text)]] : [],
-    );
     this.seen.push({
       ...witness,
-      dims: workload?.case.dims ?? new Map(),
-      ranges,
+      covered: workload ? coveredBy(workload, generated) : [],
+      large: sample?.large ?? false,
       generated,
       config,
       findings,
@@ -50,7 +52,7 @@ export class VariantRecord {
       checked,
       ran: sanitized !== null,
     });
-    this.errors.add(views, witness);
+    if (!sample || !isWide(sample.pattern)) this.errors.add(views, witness);
     if (plan && (sanitized || !generated))
       for (const [about, found] of portabilityOf(plan, name))
         if (!this.portability.has(about)) this.portability.set(about, found);

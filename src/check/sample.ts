@@ -5,6 +5,7 @@ import type { CaseInput, WrittenCase } from '../contract/edit/add-case.ts';
 import type { Expr } from '../contract/expr.ts';
 import type { Case, Data, Variant } from '../contract/kernel.ts';
 import type { LayoutClaim } from '../contract/layout.ts';
+import { numberAt } from '../contract/webgpu/data.ts';
 import type { Config } from '../plan/plan.ts';
 import { shapedWorkload, skip, workloadOf, type Workload } from '../plan/workload.ts';
 import { isDense } from '../tensor/layout.ts';
@@ -26,15 +27,23 @@ export interface Sample {
   /** The written case that gives it its params, and the dims that no shape has. */
   model: Workload;
   dims: Dims;
+  /** Those that differ from the model's. */
+  params?: ReadonlyMap<string, number>;
   config: Config;
   /** By input; the others are dense. */
   views: Map<string, View>;
   pattern: Pattern;
+  /** It is as large as the contract allows, so it may be past a limit of the adapter or of the sanitizers. */
+  large?: boolean;
 }
 
 export interface Made {
   written: WrittenCase;
   workload: Workload;
+}
+
+export function paramsOf({ model, params = new Map() }: Pick<Sample, 'model' | 'params'>): Map<string, number> {
+  return new Map([...model.case.params, ...params]);
 }
 
 export function claimOn({ layouts }: Variant, { kernel }: Workload, index: number): LayoutClaim {
@@ -45,8 +54,9 @@ export function claimOn({ layouts }: Variant, { kernel }: Workload, index: numbe
 const pairs = (values: Iterable<[string, unknown]>, sign: string): string =>
   [...values].map((pair) => pair.join(sign)).join(',');
 
-function nameOf({ model, dims, config, views, pattern }: Sample, { written, variant }: CaseSource): string {
-  const varied = [...model.case.params].filter(([name, value]) =>
+function nameOf(sample: Sample, { written, variant }: CaseSource): string {
+  const { model, dims, config, views, pattern } = sample;
+  const varied = [...paramsOf(sample)].filter(([name, value]) =>
     written.some((one) => one.case.params.get(name) !== value),
   );
   const tuned = Object.entries(config).filter(([name]) =>
@@ -58,21 +68,21 @@ function nameOf({ model, dims, config, views, pattern }: Sample, { written, vari
     .join(' ');
 }
 
-function caseOf({ name, dims = {}, inputs = {}, seed = 1 }: WrittenCase, { params }: Case, span: Span): Case {
+function caseOf({ name, dims = {}, params = {}, inputs = {}, seed = 1 }: WrittenCase, span: Span): Case {
   const number = (value: number): Expr => {
     const text = String(value);
     return { text, span, tree: { kind: 'number', value, start: 0, end: text.length } };
   };
   const dataOf = ({ uniform, constant, values }: CaseInput): Data | undefined => {
     if (uniform) return { kind: 'uniform', lo: number(uniform[0]), hi: number(uniform[1]), span };
-    if (values) return { kind: 'values', values, span };
+    if (values) return { kind: 'values', values: values.map((value) => numberAt({ value })!), span };
     return constant === undefined ? undefined : { kind: 'constant', value: number(constant), span };
   };
   const made: Case = {
     name,
     span,
-    params,
     seed,
+    params: new Map(Object.entries(params)),
     dims: new Map(Object.entries(dims)),
     inputs: new Map(),
     placements: new Map(),
@@ -96,16 +106,17 @@ export function make(sample: Sample, source: CaseSource): Made {
   const bare: WrittenCase = {
     name: nameOf(sample, source),
     ...(dims.size > 0 && { dims: Object.fromEntries(dims) }),
-    ...(model.params.size > 0 && { params: Object.fromEntries(model.params) }),
+    ...(model.params.size > 0 && { params: Object.fromEntries(paramsOf(sample)) }),
     ...(seed !== 1 && { seed }),
   };
-  const run = (one: WrittenCase): Workload => workloadOf(kernel, caseOf(one, model, variant.span), key);
+  const run = (one: WrittenCase): Workload => workloadOf(kernel, caseOf(one, variant.span), key);
   // The section's `where` may speak of strides, so it waits for them.
-  const shaped = shapedWorkload(kernel, caseOf(bare, model, variant.span), key);
+  const shaped = shapedWorkload(kernel, caseOf(bare, variant.span), key);
+  // Data and params may go together, as values below `bins` do.
+  const alike = source.written.filter((one) => String([...one.case.params]) === String([...model.params]));
   const inputs = shaped.inputs.flatMap(({ name, shape, span }, index): [string, CaseInput][] => {
     if (name === key.absent || shape.includes(0)) return [];
-    const domain =
-      domainOf(project, source.written, index, shaped) ?? skip('not-eligible', `No value suits \`${name}\`.`, span);
+    const domain = domainOf(project, alike, index, shaped) ?? skip('not-eligible', `No value suits \`${name}\`.`, span);
     const layout = layoutOf(sample.views.get(name) ?? DENSE, shape, claimOn(variant, shaped, index));
     const plain = isDense(layout) && layout.strides.every((stride) => stride > 0);
     const placed = !plain && { strides: layout.strides, offset: layout.offset };

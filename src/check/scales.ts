@@ -1,4 +1,5 @@
 // The scale of the written cases' expected values, which is the least that a generated case's tolerance takes.
+import { getOrInsert } from '../base/maps.ts';
 import { captureAsync } from '../base/outcome.ts';
 import type { Case, Kernel, Key } from '../contract/kernel.ts';
 import { workloadOf } from '../plan/workload.ts';
@@ -42,9 +43,11 @@ export class Scales {
   }
 
   private entry({ outputs }: Kernel, key: Key): Scale & { seen: Set<Case> } {
-    const zeros = Object.fromEntries(outputs.map(({ name }) => [name, 0]));
-    if (!this.byKey.has(key)) this.byKey.set(key, { outputs: zeros, notFinite: false, seen: new Set() });
-    return this.byKey.get(key)!;
+    return getOrInsert(this.byKey, key, () => ({
+      outputs: Object.fromEntries(outputs.map(({ name }) => [name, 0])),
+      notFinite: false,
+      seen: new Set<Case>(),
+    }));
   }
 
   private take(kernel: Kernel, key: Key, testCase: Case, name: string, want: Float64Array): void {

@@ -20,13 +20,17 @@ export interface Sizes {
   all: number[];
   /** The most that it may have room for: the threads of a fixed launch, or a large number in its text. */
   capacity: number;
+  /** The threads of the largest fixed launch, however many. */
+  fixedThreads: number;
   atomics: boolean;
 }
 
+/** Long enough for rounding to add up, and for a second round of any default workgroup. */
+export const LONG = 256;
 const LARGEST = 1024;
 /** A larger number is more likely a mask or a multiplier. */
 const MOST_CAPACITY = 2 ** 14;
-const LONG = 2 ** 20;
+const HUGE = 2 ** 20;
 const isSize = (value: number): boolean => Number.isInteger(value) && value > 1 && value <= LARGEST;
 
 function scan(project: Project, files: string[]): { literals: number[]; atomics: boolean } {
@@ -47,9 +51,9 @@ function coverOf(dim: string, variant: Variant, scope: Map<string, number>, side
   return entryStepsOf(variant.steps).flatMap(({ launch }) =>
     (launch?.counts ?? []).flatMap((count, axis) => {
       if (!namesOf(count).includes(dim)) return [];
-      const launched = capture(() => evaluate(count, new Map(scope).set(dim, LONG)));
+      const launched = capture(() => evaluate(count, new Map(scope).set(dim, HUGE)));
       const per = launch!.unit === 'threads' ? sides[axis]! : 1;
-      return launched.ok && launched.value > 0 ? Math.max(1, Math.round((LONG * per) / launched.value)) : [];
+      return launched.ok && launched.value > 0 ? Math.max(1, Math.round((HUGE * per) / launched.value)) : [];
     }),
   );
 }
@@ -90,5 +94,12 @@ export function sizesOf(project: Project, variant: Variant, workload: Workload, 
     (most, size) => (size > most && size <= MOST_CAPACITY ? Math.ceil(size) : most),
     0,
   );
-  return { tiles, widest, all: [...new Set(all)].filter(isSize), capacity, atomics };
+  return {
+    tiles,
+    widest,
+    all: [...new Set(all)].filter(isSize),
+    capacity,
+    fixedThreads: Math.max(0, ...fixed),
+    atomics,
+  };
 }

@@ -19,6 +19,8 @@ export interface CheckOptions {
   seed?: number;
   /** Ends at the first failure, and neither times nor shrinks. */
   bail?: boolean;
+  /** Leaves out the generated cases that are too large for the sanitizers, and those that can only give a warning. */
+  quick?: boolean;
   /** Aborting makes the check reject with the signal's reason. */
   signal?: AbortSignal;
   /** Called once with each result: a kernel's written cases, then each variant's generated ones. */

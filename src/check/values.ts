@@ -1,12 +1,16 @@
 // The kinds of data that generated cases have, in the forms that a contract can write.
 import type { CaseInput } from '../contract/edit/add-case.ts';
-import { DTYPES } from '../tensor/dtype.ts';
+import { DTYPES, FINITE, roundTo } from '../tensor/dtype.ts';
 import { uniform } from '../tensor/random.ts';
 import { elementCount } from '../tensor/shape.ts';
 import type { Domain } from './domain.ts';
 
 /** Each element is one of `choices`: by chance, or as `which` says from its row and its place in the row. */
-type Pick = (choices: number[], which?: (row: number, column: number, width: number) => number) => CaseInput;
+type Pick = (choices: (number | string)[], which?: (row: number, column: number, width: number) => number) => CaseInput;
+
+/** How much larger than the written values a wide one may be, and how much of a `range` a band is. */
+const WIDE = 100;
+const BAND = 0.01;
 
 const nearestZero = ({ least, most }: Domain): number => Math.min(Math.max(0, least), most);
 
@@ -20,8 +24,53 @@ function half({ dtype, least, most, bounds: [lo, hi] }: Domain, sign: 1 | -1): C
   return !DTYPES[dtype].float && from > -1 && to <= 1 ? { constant: 0 } : { uniform: [from, to] };
 }
 
+const random = ({ bounds, least, most }: Domain): CaseInput =>
+  least === most ? { constant: least } : { uniform: bounds };
+
+/** Values that lie close together and far from 0, where a formula that is multiplied out cancels. */
+function band(domain: Domain, end: 'low' | 'high'): CaseInput {
+  const [lo, hi] = domain.bounds;
+  const share = BAND * hi - BAND * lo;
+  const width = DTYPES[domain.dtype].float ? share : Math.max(2, Math.ceil(share));
+  if (!domain.declared || width >= hi - lo) return random(domain);
+  const short = (value: number): number => Number(value.toPrecision(12));
+  return { uniform: end === 'low' ? [lo, short(lo + width)] : [short(hi - width), hi] };
+}
+
+/** Where the ways to round differ: those nearest 0, after an even and an odd number, and the outermost. */
+function halves(domain: Domain, pick: Pick): CaseInput {
+  const { dtype, least, most } = domain;
+  const middle = Math.round(nearestZero(domain));
+  const wholes = [-3, -2, -1, 0, 1, 2].map((step) => middle + step);
+  const all = [...wholes, Math.ceil(least - 0.5), Math.floor(most - 0.5)].map((whole) => whole + 0.5);
+  const held = roundTo(dtype, Float64Array.from(all));
+  const fitting = all.filter((value, i) => value === held[i] && value >= least && value < most && value % 1 !== 0);
+  return fitting.length > 0 ? pick([...new Set(fitting)]) : random(domain);
+}
+
+/** Of every three rows, the first is all `value`, and the second starts with it. */
+function rowsOf(value: number, spelled: string): (domain: Domain, pick: Pick) => CaseInput {
+  return (domain, pick) => {
+    const { least, most, notFinite } = domain;
+    if (!notFinite.includes(value)) return random(domain);
+    return pick([spelled, least, nearestZero(domain), most], (row, column, width) =>
+      row % 3 === 0 || (row % 3 === 1 && 2 * column + 1 < width) ? 0 : 1 + ((row + column) % 3),
+    );
+  };
+}
+
+/** Both signs, or with `negative` only that, unless the written cases have it already. */
+function wide(domain: Domain, negative: boolean): CaseInput {
+  const { dtype, declared, bounds } = domain;
+  const size = Number((WIDE * Math.max(...bounds.map(Math.abs))).toPrecision(6));
+  const [lo, hi] = [Math.max(FINITE[dtype].least, -size), Math.min(FINITE[dtype].most, size)];
+  if (declared || size === 0) return random(domain);
+  return { uniform: [lo, negative && lo < 0 && domain.least >= 0 ? 0 : hi] };
+}
+
+/** One that does not apply to an input gives it the values of another, so a case that is no different can be dropped. */
 export const PATTERNS = {
-  random: ({ bounds, least, most }) => (least === most ? { constant: least } : { uniform: bounds }),
+  random,
   negative: (domain) => half(domain, -1),
   ties: (domain, pick) => pick([domain.least, nearestZero(domain), nearestZero(domain), domain.most]),
   lowest: ({ least }) => ({ constant: least }),
@@ -32,12 +81,24 @@ export const PATTERNS = {
   // One element of each row decides its result: in the first row the last, then the one before, and so on.
   spikes: ({ least, most }, pick) =>
     pick([least, most], (row, column, width) => Number(column === width - 1 - (row % width))),
+  halves,
+  'low-band': (domain) => band(domain, 'low'),
+  'high-band': (domain) => band(domain, 'high'),
+  'nan-rows': rowsOf(NaN, 'nan'),
+  'inf-rows': rowsOf(Infinity, 'inf'),
+  'minus-inf-rows': rowsOf(-Infinity, '-inf'),
+  wide: (domain) => wide(domain, false),
+  'wide-negative': (domain) => wide(domain, true),
 } satisfies Record<string, (domain: Domain, pick: Pick) => CaseInput>;
 
 export type Pattern = keyof typeof PATTERNS;
 
 /** Those that are written out element by element. */
-export const isListed = (pattern: Pattern): boolean => ['ties', 'extremes', 'spikes'].includes(pattern);
+export const isListed = (pattern: Pattern): boolean =>
+  ['ties', 'extremes', 'spikes', 'halves'].includes(pattern) || pattern.endsWith('-rows');
+
+/** Those that go beyond what the contract says of an input. */
+export const isWide = (pattern: Pattern): boolean => pattern.startsWith('wide');
 
 export function dataFor(pattern: Pattern, domain: Domain, shape: number[], seed: number, name: string): CaseInput {
   const width = shape.at(-1) ?? 1;

@@ -57,12 +57,13 @@ export function claimLines(audits: CheckSummary[], results: CheckResult[], folde
       ({ kernel, variant, generated }) => generated && kernel === summary.kernel && variant === summary.variant,
     );
     const verdicts = verdictTally(own);
+    const outside = own.flatMap(({ findings }) => findings.filter(({ code }) => code === 'outside-range'));
     const heading = paint('bold', printable(`${summary.kernel} · ${summary.variant}`));
     const body = [
       ...table(CLAIM_COLUMNS, summary.claims).slice(1),
       ...(summary.precision ? precisionLines(summary.precision) : []),
       ...summary.notes.map((note) => paint('dim', printable(note.split('\n')[0]!))),
-      ...summary.portability.flatMap((warning) => diagnosticLines(warning, folder)),
+      ...[...summary.portability, ...outside.slice(0, 1)].flatMap((warning) => diagnosticLines(warning, folder)),
       ...summary.counterexamples.flatMap((one) => counterexampleLines(one, folder)),
       ...summary.prints.flatMap((one) => printedLines(one, folder)),
     ];

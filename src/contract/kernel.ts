@@ -120,6 +120,8 @@ export interface Param {
   name: string;
   kind: ParamKind;
   span: Span;
+  /** It leaves out its upper end. Its ends may name dims and other params. */
+  range: [Expr, Expr] | null;
 }
 
 export interface Key {

@@ -2,8 +2,8 @@
 import { capture, fail } from '../base/outcome.ts';
 import { setNumber } from '../contract/edit/set-case.ts';
 import { namesOf } from '../contract/expr.ts';
-import type { ParamKind } from '../contract/kernel.ts';
-import { paramNeeds } from '../contract/webgpu/cases.ts';
+import type { Param, ParamKind } from '../contract/kernel.ts';
+import { limitsOf, paramNeeds } from '../contract/params.ts';
 import { checkWhere } from '../plan/workload.ts';
 import { isSized, matesOf, workloadWith, type CaseEdit, type SelectedCase } from './chosen.ts';
 
@@ -11,6 +11,8 @@ export interface Slider {
   name: string;
   kind: 'dim' | ParamKind;
   value: number;
+  /** The ends of a param's `range`. */
+  limits?: [number, number];
   /** Why it cannot change. */
   lock: string | null;
 }
@@ -35,11 +37,19 @@ function lockOf(name: string, { kernel, case: { inputs, outputs } }: SelectedCas
   return sized ? `Set by the data of \`${sized.name}\`.` : null;
 }
 
+function limitsIn(chosen: SelectedCase, param: Param): Pick<Slider, 'limits'> {
+  const limits = capture(() => param.range && limitsOf(param, workloadWith(chosen, {}).scope));
+  return limits.ok && limits.value ? { limits: limits.value } : {};
+}
+
 export function slidersOf(chosen: SelectedCase): Slider[] {
   const { dims, params } = chosen.case;
   return [
     ...[...dims].map(([name, value]) => ({ name, kind: 'dim' as const, value })),
-    ...chosen.kernel.params.map(({ name, kind }) => ({ name, kind, value: params.get(name) ?? 0 })),
+    ...chosen.kernel.params.map((param) => {
+      const { name, kind } = param;
+      return { name, kind, value: params.get(name) ?? 0, ...limitsIn(chosen, param) };
+    }),
   ].map((slider) => ({ ...slider, lock: lockOf(slider.name, chosen) }));
 }
 

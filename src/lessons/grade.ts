@@ -70,7 +70,9 @@ async function gradeParts(context: Context, project: Project, { signal, onProgre
       const progress: GradeOptions['onProgress'] = ({ label, fraction }) =>
         onProgress?.({ label, fraction: WRITTEN_SHARE + ((1 - WRITTEN_SHARE) * (i + fraction)) / variants.length });
       const selection = { kernel: kernel.name, variant: name };
-      checks.push(await new Check(context, project, { selection, bail: true, signal, onProgress: progress }).run());
+      checks.push(
+        await new Check(context, project, { selection, bail: true, quick: true, signal, onProgress: progress }).run(),
+      );
     }
     clean = cleanUnder(checks);
   }

@@ -115,8 +115,10 @@ export const callReference: CallReference = async (call, signal) => {
   signal?.addEventListener('abort', end);
   const stops = [outgrown(child, call, over.signal), overdue(call, over.signal), crashed(child, over.signal)];
   let ending: ReferenceReply | string;
+  let stopped = false;
   try {
     ending = await Promise.race([answered(child, call, over.signal), ...stops]);
+    stopped = typeof ending === 'string';
   } catch (thrown) {
     ending = `The reference could not be started: ${(thrown as Error).message}`;
   }
@@ -126,5 +128,5 @@ export const callReference: CallReference = async (call, signal) => {
   if (typeof ending === 'string' || bloated.has(child) || idle !== undefined) child.kill('SIGKILL');
   else idle = child;
   signal?.throwIfAborted();
-  return typeof ending === 'string' ? { ok: false, message: ending } : ending;
+  return typeof ending === 'string' ? { ok: false, message: ending, stopped } : ending;
 };

@@ -17,8 +17,8 @@ export type ReferenceReply = { logs?: string[] } &
   /** In the order of `outputs`, each as long as it went in. */
   (
     | { ok: true; outputs: Float64Array[] }
-    /** `line` and `column` count from 1 in `source`, where they are known. */
-    | { ok: false; message: string; line?: number; column?: number }
+    /** `line` and `column` count from 1 in `source`, where they are known. `stopped`: it ran out of time or memory. */
+    | { ok: false; message: string; line?: number; column?: number; stopped?: boolean }
   );
 
 /** Above what node/sandbox/console.js keeps, which a reference can tamper with. */

@@ -15,8 +15,12 @@ function nice(size: number): number {
   return [1, 2, 5, 10].map((digit) => Number(`${digit}e${power}`)).find((one) => one >= size)!;
 }
 
-/** A slider's travel, with `value` well inside it. */
-function scaleOf(kind: Slider['kind'], value: number): Scale {
+/** A slider's travel: the param's `range` if `value` is in that, or else one with `value` well inside it. */
+function scaleOf({ kind, value, limits }: Slider): Scale {
+  if (limits && limits[0] < limits[1] && value >= limits[0] && value <= limits[1]) {
+    const [min, max] = limits;
+    return { min, max, step: kind === 'f32' ? nice((max - min) / 200) : 1 };
+  }
   const size = Number.isFinite(value) ? Math.abs(value) : 0;
   if (kind === 'f32') {
     const max = nice(2 * size || 1);
@@ -26,14 +30,15 @@ function scaleOf(kind: Slider['kind'], value: number): Scale {
   return { min: kind === 'dim' ? Math.min(1, value) : kind === 'i32' && value <= 0 ? -max : 0, max, step: 1 };
 }
 
-export function SliderRow({ name, kind, value, lock }: Slider): JSX.Element {
+export function SliderRow(slider: Slider): JSX.Element {
+  const { name, kind, value, lock } = slider;
   // Once slid, the scale stays put while the value is in it, or it would run from the pointer. Typing frees it.
   const [slid, setSlid] = useState<Scale | null>(null);
   const [typed, setTyped] = useState<string | null>(null);
   const dragging = useRef(false);
   const field = useRef<HTMLInputElement>(null);
   const id = useId();
-  const scale = slid && value >= slid.min && value <= slid.max ? slid : scaleOf(kind, value);
+  const scale = slid && value >= slid.min && value <= slid.max ? slid : scaleOf(slider);
 
   function turn(to: number, dragged = false): void {
     const { step } = scale;

@@ -10,7 +10,8 @@ import { appendItems, blockAround, inline } from './editing.ts';
 export interface CaseInput {
   uniform?: [number, number];
   constant?: number;
-  values?: number[];
+  /** One that is not finite is `nan`, `inf` or `-inf`, which JSON can hold too. */
+  values?: (number | string)[];
   strides?: number[];
   offset?: number;
 }

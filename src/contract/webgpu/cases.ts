@@ -1,8 +1,9 @@
 import { error } from '../../base/diagnostic.ts';
 import { listed } from '../../base/suggest.ts';
 import type { Field } from '../field.ts';
-import type { Case, Param, ParamKind } from '../kernel.ts';
+import type { Case, Param } from '../kernel.ts';
 import { LIMITS } from '../limits.ts';
+import { paramNeeds } from '../params.ts';
 import { read } from '../read.ts';
 import { numberAt, readInput, readOutput, readPlacement } from './data.ts';
 import { declare, DIM, distinguisher, exprScopeOf } from './names.ts';
@@ -16,12 +17,6 @@ interface WrittenItem extends Pick<Case, 'extraDims' | 'params' | 'inputs' | 'pl
 }
 
 const UNNAMED = 'default';
-
-const WHOLE: Partial<Record<ParamKind, [least: number, most: number]>> = {
-  i32: [-0x80000000, 0x7fffffff],
-  u32: [0, 0xffffffff],
-  usize: [0, 0xffffffff],
-};
 
 function empty(): WrittenItem {
   return { dims: new Map(), params: new Map(), inputs: new Map(), placements: new Map(), outputs: new Map(), seed: 1 };
@@ -135,18 +130,6 @@ function readEach<Declared extends { name: string }, Value>(
     if (value !== undefined) values.set(name, value);
   }
   return values;
-}
-
-/** What a param of this kind needs, unless `value` will do. */
-export function paramNeeds(kind: ParamKind, value: number | undefined): string | undefined {
-  if (kind === 'bool') return value === 0 || value === 1 ? undefined : '`true` or `false`';
-  const range = WHOLE[kind];
-  if (range) {
-    const fits = value !== undefined && Number.isInteger(value) && value >= range[0] && value <= range[1];
-    return fits ? undefined : `a whole number from ${range[0]} to ${range[1]}`;
-  }
-  if (value === undefined) return 'a number';
-  return Number.isFinite(value) && !Number.isFinite(Math.fround(value)) ? 'a number below 3.4e38 in size' : undefined;
 }
 
 function readParam(field: Field, { name, kind }: Param): number | undefined {

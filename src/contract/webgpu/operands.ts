@@ -1,10 +1,13 @@
 // A section's inputs, outputs and params, and the dims that their shapes bring in.
-import { spanOfTerm, termsOf, type Expr } from '../expr.ts';
+import { replacement } from '../../base/diagnostic.ts';
+import { capture } from '../../base/outcome.ts';
+import { namesOf, spanOfTerm, termsOf, type Expr } from '../expr.ts';
 import { outputsAndSlots, type DtypeCombination } from '../fanout.ts';
 import type { Field } from '../field.ts';
 import type { Input, Operand, Output, Param } from '../kernel.ts';
 import { claimOf } from '../layout.ts';
 import { LIMITS } from '../limits.ts';
+import { limitsOf } from '../params.ts';
 import { checkDtype } from '../validate.ts';
 import { DTYPE_RULES, PARAM_KINDS, parseRule } from '../vocabulary.ts';
 import { checkIntegerRange, readClamp } from './data.ts';
@@ -78,7 +81,31 @@ function readParam(name: string, at: Field, names: Names): Param {
   const written = at.at('kind').text ?? '';
   const kind = PARAM_KINDS.find((known) => known === written.toLowerCase());
   if (!kind) at.at('kind').unknown('binding', `\`${name}\` needs a \`kind\` that runs.`, written, PARAM_KINDS);
-  return { name, kind: kind ?? 'f32', span: at.keySpan };
+  const [lo, hi] = readExprs(at.at('range'));
+  const param: Param = { name, kind: kind ?? 'f32', span: at.keySpan, range: lo && hi ? [lo, hi] : null };
+  checkParamRange(param, at.at('range'));
+  return param;
+}
+
+function checkParamRange(param: Param, at: Field): void {
+  const { name, kind, range } = param;
+  if (!range) return;
+  if (range.some((end) => namesOf(end).includes(name)))
+    return at.error('binding', `The \`range\` of \`${name}\` cannot depend on \`${name}\` itself.`);
+  // An end that has a name in it varies with the case.
+  const limits = capture(() => limitsOf(param, new Map())!);
+  if (!limits.ok) return;
+  const [least, most] = limits.value;
+  const written = `\`[${range[0].text}, ${range[1].text}]\``;
+  if (!(least <= most))
+    at.error('binding', `${written} holds no value of kind ${kind}. Write \`[lo, hi]\`, where \`hi\` is left out.`);
+  else if (kind !== 'f32' && least === 0 && most === 0)
+    at.error(
+      'binding',
+      `The upper end is left out, so of kind ${kind} ${written} holds only 0. Write \`[0, 2]\` for 0 and 1.`,
+      at.span,
+      replacement(range[1].span, '2'),
+    );
 }
 
 function findInput(name: string, inputs: Input[], at: Field): Input | undefined {

@@ -30,6 +30,7 @@ const OPERAND = {
 
 const PARAM = z.object({
   kind: key(word(PARAM_KINDS), 'The type of the parameter.'),
+  range: key(pair, 'The values that the kernel must handle, as `[lo, hi]` without `hi`. Check varies it over them.'),
   constraint: text('A note for readers.'),
   note: text('A note for readers.'),
 });

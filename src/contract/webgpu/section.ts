@@ -55,6 +55,7 @@ export function resolveWebGpu(root: Field, provider: Provider, sound: () => bool
   const { inputs, outputs, params } = signature;
   for (const { range, clamp } of [...inputs, ...outputs])
     for (const expr of [...(range ?? []), clamp.value]) if (expr) checkNames(expr, scope, root);
+  for (const { range } of params) for (const expr of range ?? []) checkNames(expr, scope, root);
   const where = readExprs(root.at('where'), scope);
   if (!sound()) return undefined;
 
