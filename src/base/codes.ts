@@ -28,7 +28,7 @@ export const CODES = {
       'Two executions on the same inputs gave different outputs, though the contract says otherwise.',
     'layout-claim': 'The kernel is correct on dense inputs, and wrong on a layout that its contract accepts.',
     'outside-range': 'The kernel fails on values beyond those of the written cases, in an input that has no `range`.',
-    portability: 'The kernel needs a feature or a limit that not every device has.',
+    portability: 'The kernel relies on a feature, a limit or a behavior that not every device has.',
   },
   'Tuning and exporting': {
     'no-winner': 'No tuning candidate is correct on this case.',

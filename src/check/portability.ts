@@ -1,4 +1,4 @@
-// What would stop a Plan on a device that has WebGPU's default limits and no optional feature.
+// What would stop a Plan on a device that has WebGPU's default limits and no optional feature or extension.
 import { formatNumber } from '../base/count.ts';
 import { warning, type Diagnostic, type Span } from '../base/diagnostic.ts';
 import { featureOf, needsOf, type ShaderLimit } from '../gpu/limits.ts';
@@ -21,6 +21,10 @@ const DEFAULTS: Record<
   maxComputeWorkgroupsPerDimension: 65_535,
 };
 
+const NAN_TEST =
+  'A compiler may assume that no value is NaN, and fold this test away. Test the bits: an f32 `v` is NaN if ' +
+  '`(bitcast<u32>(v) & 0x7fffffffu) > 0x7f800000u`.';
+
 /** By the limit or feature that each is about. `subject` names the case. */
 export function portabilityOf(plan: Plan, subject: string): Map<string, Diagnostic> {
   const found = new Map<string, Diagnostic>();
@@ -33,7 +37,7 @@ export function portabilityOf(plan: Plan, subject: string): Map<string, Diagnost
     );
   };
   for (const shader of plan.shaders.filter((_, i) => plan.origins[i]!.label !== null)) {
-    const { span, bindings, enables, requires } = shader;
+    const { span, bindings, enables, extensions, nanTests } = shader;
     for (const need of needsOf(shader)) limit(...need, span);
     limit(Math.max(0, ...bindings.map(({ group }) => group + 1)), 'maxBindGroups', 'bind groups', span);
     for (const name of enables.flatMap(featureOf))
@@ -41,11 +45,12 @@ export function portabilityOf(plan: Plan, subject: string): Map<string, Diagnost
         name,
         warning('portability', `This needs the optional feature \`${name}\`, which not every device has.`, span),
       );
-    for (const name of requires)
+    for (const { name, what, span } of extensions)
       found.set(
         name,
-        warning('portability', `This needs the WGSL extension \`${name}\`, which not every browser has.`, span),
+        warning('portability', `${what} needs the WGSL extension \`${name}\`, which not every browser has.`, span),
       );
+    for (const at of nanTests) found.set(`NaN ${at.file}:${at.line}`, warning('portability', NAN_TEST, at));
   }
   for (const { bytes, span } of plan.buffers) limit(bytes, 'maxStorageBufferBindingSize', 'bytes in one binding', span);
   for (const { workgroups, span } of plan.dispatches)

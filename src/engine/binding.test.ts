@@ -101,7 +101,7 @@ describe('says at the line', () => {
       { wgsl: `// é\r\nconst 漢 = 1;\r\n${main('let é = 漢;\r\nlet v: u32 = x[é];')}` },
       /compile k.wgsl:6 cannot initialize/,
     ],
-    [{ wgsl: main('if (lane > 0) {\nworkgroupBarrier(); }') }, /compile k.wgsl:4 .*uniform.*\nLine 3: /],
+    [{ wgsl: main('if (lane > 0) {\nworkgroupBarrier(); }') }, /compile k.wgsl:4 .*uniform.*`lane > 0` on line 3/],
     [
       { wgsl: each('out[id.x] = filter;'), params: [['filter', 'f32', 1]] },
       /compile k.wgsl:3 `filter` is a reserved word.*bind/,

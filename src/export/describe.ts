@@ -30,7 +30,10 @@ function portText({ name, operand, tensor, output }: BoundOperand): string {
 
 export function bufferFacts(program: Program, ports: BoundOperand[], sources: ProgramShader[]): Fact[] {
   const own = program.buffers.reduce((sum, one) => sum + ('bytes' in one ? one.bytes : 0), 0);
-  const needs = [...program.features, ...new Set(sources.flatMap(({ shader }) => shader.requires))];
+  const needs = [
+    ...program.features,
+    ...new Set(sources.flatMap(({ shader }) => shader.extensions.map(({ name }) => name))),
+  ];
   const facts = ports.map((port): Fact => ['Buffer', portText(port)]);
   if (own > 0) facts.push(['Scratch', `${counted(own, 'byte')}, which the module makes and resets itself`]);
   if (needs.length > 0) facts.push(['Features', needs.join(', ')]);

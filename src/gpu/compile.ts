@@ -90,14 +90,10 @@ async function compileGuarded(
 ): Promise<Program> {
   const { limits } = device.gpu;
   const medium = mediumBeside(own, device);
-  const { wgsl, entryPoint, ...facts } = await guard(shader, {
+  const { wgsl, entryPoint, ...facts } = guard(shader, {
     ...kind,
     medium,
     roomForFlag: shader.workgroupBytes + 16 <= limits.maxComputeWorkgroupStorageSize,
-    async compiles(code) {
-      signal?.throwIfAborted();
-      return !(await compiled(device, code).messages).some(({ type }) => type === 'error');
-    },
   });
   const entries = [...own, addedEntry({ slot: facts.slot, medium }, 'r32sint')];
   const built = await awaited(build(device, wgsl, entryPoint, entries), signal);

@@ -38,11 +38,11 @@ export function missingFeature(
   features: Features,
   languageFeatures: Features,
 ): { feature: string; span: Span } | undefined {
-  for (const { enables, requires, span } of shaders) {
-    const feature =
-      enables.flatMap(featureOf).find((one) => !features.has(one)) ??
-      requires.find((one) => !languageFeatures.has(one));
+  for (const { enables, extensions, span } of shaders) {
+    const feature = enables.flatMap(featureOf).find((one) => !features.has(one));
     if (feature) return { feature, span };
+    const extension = extensions.find(({ name, tolerated }) => !tolerated && !languageFeatures.has(name));
+    if (extension) return { feature: extension.name, span: extension.span };
   }
   return undefined;
 }

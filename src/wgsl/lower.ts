@@ -1,6 +1,9 @@
 // From a user's WGSL and what the contract provides, to standard WGSL and how to launch it.
 import type { Diagnostic, Span } from '../base/diagnostic.ts';
-import { capture, fail, type Outcome } from '../base/outcome.ts';
+import { capture, fail, failWith, type Outcome } from '../base/outcome.ts';
+import { extensionsOf, type ExtensionUse } from './analysis/extensions.ts';
+import { nanTestsIn } from './analysis/nan-tests.ts';
+import { uniformityError } from './analysis/uniformity.ts';
 import { bindingsOf, type Binding } from './bindings.ts';
 import type { Environment } from './environment.ts';
 import type { TypeRequest } from './generics/request.ts';
@@ -42,9 +45,12 @@ export interface Shader {
   workgroupSize: number[] | null;
   workgroupBytes: number;
   bindings: Binding[];
-  /** The words of its `enable` and `requires` directives. */
+  /** The words of its `enable` directives. */
   enables: string[];
-  requires: string[];
+  /** The language extensions that it uses or `requires`. */
+  extensions: ExtensionUse[];
+  /** Its conditions such as `v != v`, which a compiler may fold away. */
+  nanTests: Span[];
   inlinedSize: number;
   loops: boolean;
   /** The sanitizers' build, where the environment asks for it and it is not too large. It has the same bindings. */
@@ -89,7 +95,7 @@ export function lower(written: Module, entryName: string | null, provided: Envir
     ];
     const marked = passes.reduce((tree, pass) => pass(tree), generated.module);
     const module = withoutMarks(marked, !!environment.instrumented);
-    const shader: Shader = { ...describe(module, entryOf(module), buffers, environment), requests };
+    const shader: Shader = { ...describe(module, whole, entryOf(module), buffers, environment), requests };
     const build =
       environment.instrumented && capture(() => instrumented(marked, { written, helpers, bindings: shader.bindings }));
     if (build && build.ok) shader.instrumented = build.value;
@@ -100,6 +106,7 @@ export function lower(written: Module, entryName: string | null, provided: Envir
 
 function describe(
   module: Module,
+  written: Module,
   entry: Fn,
   buffers: ReadonlyMap<string, number>,
   environment: Environment,
@@ -119,8 +126,9 @@ function describe(
   const size = attributeOf(entry, 'workgroup_size');
   if (!size) fail('compile', `\`${entry.name}\` needs a \`@workgroup_size\`.`, entry.span);
   const extents = [0, 1, 2].map((axis) => (size.args[axis] ? (semantics.integer(size.args[axis]) ?? 0) : 1));
-  const words = (keyword: string): string[] =>
-    module.directives.flatMap((directive) => (directive.keyword === keyword ? directive.words : []));
+  // Not every browser's compiler looks for this.
+  const divergence = uniformityError(module);
+  if (divergence) failWith([divergence]);
   const { text, map } = print(module);
   return {
     wgsl: text,
@@ -131,8 +139,9 @@ function describe(
     workgroupSize: extents.every((extent) => extent > 0) ? extents : null,
     workgroupBytes: workgroupBytesOf(used, semantics),
     bindings: bindingsOf(module, used, semantics, buffers, environment),
-    enables: words('enable'),
-    requires: words('requires'),
+    enables: module.directives.flatMap(({ keyword, words }) => (keyword === 'enable' ? words : [])),
+    extensions: extensionsOf(module, semantics),
+    nanTests: nanTestsIn(module, written, semantics),
     inlinedSize,
     loops: loopDepth > 0,
   };

@@ -3,6 +3,7 @@ import { expect, it, vi } from 'vitest';
 import { unwrap } from '../base/outcome.ts';
 import { gpu } from '../engine/testing.ts';
 import { compiles } from '../gpu/testing.ts';
+import { compareWithDawn, withBarriers } from './analysis/testing.ts';
 import { guard } from './guard/guard.ts';
 import { findEntry } from './passes/entry.ts';
 import { parse } from './syntax/parser.ts';
@@ -72,21 +73,27 @@ async function tfjs() {
 it.each([
   ['jax-js', jaxJs],
   ['TensorFlow.js', tfjs],
-])('the shaders of %s parse, print, pass through the guard, and still compile', async (_, work) => {
-  const shaders = await shadersOf(work);
-  let loops = 0;
-  for (const code of shaders) {
-    const module = unwrap(parse(code, 'peer.wgsl'));
-    const { text, map } = print(module);
-    expect(print(unwrap(parse(text, 'peer.wgsl'))).text).toBe(text);
-    const { name, span } = findEntry(module, null, module.span);
-    for (const quiet of [false, true]) {
-      const shader = { wgsl: text, map, entryPoint: name, span, enables: [] };
-      const guarded = await guard(shader, { limit: 100, medium: 'buffer', roomForFlag: true, quiet, compiles });
-      expect(await compiles(guarded.wgsl), code).toBe(true);
-      loops += guarded.sites.length;
+])(
+  'the shaders of %s parse, print, get the same uniformity verdicts as from Dawn, pass through the guard, and still compile',
+  async (_, work) => {
+    const shaders = await shadersOf(work);
+    const { differences, rejected } = compareWithDawn(shaders.flatMap((code) => [code, ...withBarriers(code, 8)]));
+    expect(differences).toEqual([]);
+    expect(rejected).toBeGreaterThan(10);
+    let loops = 0;
+    for (const code of shaders) {
+      const module = unwrap(parse(code, 'peer.wgsl'));
+      const { text, map } = print(module);
+      expect(print(unwrap(parse(text, 'peer.wgsl'))).text).toBe(text);
+      const { name, span } = findEntry(module, null, module.span);
+      for (const quiet of [false, true]) {
+        const shader = { wgsl: text, map, entryPoint: name, span, enables: [] };
+        const guarded = guard(shader, { limit: 100, medium: 'buffer', roomForFlag: true, quiet });
+        expect(await compiles(guarded.wgsl), code).toBe(true);
+        loops += guarded.sites.length;
+      }
     }
-  }
-  expect(shaders.length).toBeGreaterThan(9);
-  expect(loops).toBeGreaterThan(9);
-});
+    expect(shaders.length).toBeGreaterThan(9);
+    expect(loops).toBeGreaterThan(9);
+  },
+);

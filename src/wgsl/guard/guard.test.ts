@@ -1,10 +1,14 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { captureAsync, unwrap } from '../../base/outcome.ts';
+import { capture, unwrap } from '../../base/outcome.ts';
 import { main, project } from '../../engine/testing.ts';
 import { compiles } from '../../gpu/testing.ts';
 import { problemsOf } from '../../verify/select.ts';
+import { randomPrograms, verdictsOfDawn } from '../analysis/testing.ts';
+import { uniformityError } from '../analysis/uniformity.ts';
 import { lower } from '../lower.ts';
+import { parse } from '../syntax/parser.ts';
+import { print } from '../syntax/printer.ts';
 import { AT, ENVIRONMENT, expectPass } from '../testing.ts';
 import { guard } from './guard.ts';
 
@@ -50,12 +54,10 @@ it('never turns valid WGSL into an error', async () => {
       const wgsl = `fn f(p: u32, q: u32) -> u32 { var a = p; var b = p; var v = q; ${helper} return a; }
         ${main(`var a = 0u; var b = 1u; var v = lane; ${body} if (a > 0) { workgroupBarrier(); }`)}`;
       const [problem] = problemsOf(project({ wgsl }), {});
-      const [shader] = unwrap(problem.plan(problem.variants[0])).plan.shaders;
-      if (!shader.loops || !(await compiles(shader.wgsl))) return;
+      const [shader] = problem.plan(problem.variants[0]).value?.plan.shaders ?? [];
+      if (!shader?.loops || !(await compiles(shader.wgsl))) return;
       valid++;
-      const guarded = await captureAsync(() =>
-        guard(shader, { limit: 100, medium: 'buffer', roomForFlag: true, quiet, compiles }),
-      );
+      const guarded = capture(() => guard(shader, { limit: 100, medium: 'buffer', roomForFlag: true, quiet }));
       expect(guarded.diagnostics).toBeUndefined();
       expect(await compiles(guarded.value.wgsl)).toBe(true);
     }),
@@ -64,9 +66,27 @@ it('never turns valid WGSL into an error', async () => {
   expect(valid).toBeGreaterThan(30);
 });
 
+it('guards random programs with pointers, switches and subgroups, and Dawn accepts the result', () => {
+  const modules = randomPrograms(Number(process.env.PROGRAMS ?? 150), 16).map((text) => unwrap(parse(text, AT.file)));
+  const texts = modules
+    .filter((module) => !uniformityError(module))
+    .map((module, i) => {
+      const { text, map } = print(module);
+      const enables = module.directives.flatMap(({ words }) => words);
+      const shader = { wgsl: text, map, entryPoint: 'main', span: AT, enables };
+      const guarded = capture(() =>
+        guard(shader, { limit: 100, medium: 'buffer', roomForFlag: true, quiet: i % 2 === 0 }),
+      );
+      expect.soft(guarded.diagnostics, text).toBeUndefined();
+      return guarded.value?.wgsl ?? '';
+    });
+  expect(texts.length).toBeGreaterThan(40);
+  expect(verdictsOfDawn(texts).flatMap((verdict, i) => (verdict === 'uniform' ? [] : [verdict, texts[i]]))).toEqual([]);
+});
+
 it.each(['alone', 'together'])('guards a loop that threads leave %s', (name) =>
-  expectPass(name, async (module) => {
+  expectPass(name, (module) => {
     const { shader } = unwrap(lower(module, null, ENVIRONMENT, AT));
-    return (await guard(shader, { limit: 100, medium: 'buffer', roomForFlag: true, quiet: false, compiles })).wgsl;
+    return guard(shader, { limit: 100, medium: 'buffer', roomForFlag: true, quiet: false }).wgsl;
   }),
 );

@@ -1,12 +1,10 @@
 // Puts a check at the top of each loop.
+import type { LoopUniformity } from '../analysis/uniformity.ts';
 import { calleeOf, calleesIn } from '../sema/effects.ts';
 import { nameSupply } from '../sema/scope.ts';
 import type { Block, Declaration, Fn, Loop, Module, Node, Statement } from '../syntax/ast.ts';
 import { quote } from '../syntax/parser.ts';
 import { blockNode, holds, isLoop, mapChildren, rewrite } from '../syntax/tree.ts';
-
-/** How a loop is left: by each thread for itself, or by a whole workgroup at once. */
-export type Exit = 'alone' | 'together';
 
 /** Whether a node passes `test`, or holds or calls anything that does. */
 export function involves(module: Module, test: (node: Node) => boolean): (root: Node) => boolean {
@@ -76,18 +74,25 @@ function inStretches(loop: Exclude<Loop, { kind: 'loop' }>, check: string, p: st
 export interface Guarding {
   /** Put before every new name. */
   prefix: string;
-  /** A loop's site is its index here. */
-  loops: Loop[];
-  /** The loops to guard. */
-  exits: ReadonlyMap<Loop, Exit>;
+  /** The loops to guard, each with its index as its site. One that is `required` to be uniform is left together. */
+  loops: ReadonlyMap<Loop, LoopUniformity>;
+  /** A loop that is left together takes its function with it, which ends the loops around it at once. */
+  mayReturn: boolean;
   /** A uniform condition on which a loop is left together, given the name of the loop's own count. */
   together: (iterations: string) => string;
 }
 
-export function instrument(module: Module, { prefix: p, loops, exits, together }: Guarding): Module {
-  const sites = new Map(loops.map((loop, site) => [loop, site]));
+export function instrument(module: Module, { prefix: p, loops, together, mayReturn }: Guarding): Module {
+  const sites = new Map([...loops.keys()].map((loop, site) => [loop, site]));
 
-  const guardLoop = (loop: Loop, site: number, exit: Exit, leave: string): Statement => {
+  const guardLoop = (
+    loop: Loop,
+    site: number,
+    { required, onlyReturns }: LoopUniformity,
+    returning: string,
+  ): Statement => {
+    // A `break` from a loop that has none would bring the dead code after it to life.
+    const leave = onlyReturns || (required && mayReturn) ? returning : 'break;';
     const statements = (...texts: string[]): Statement[] => texts.map((text) => quote.statement(text, loop.span));
     const own = `${p}own${site}`;
     const report = `${p}report(${site}, ${own});`;
@@ -97,10 +102,13 @@ export function instrument(module: Module, { prefix: p, loops, exits, together }
       body: { ...loop.body, body: [...statements(...texts), ...loop.body.body] },
     });
     let guarded: Statement;
-    if (exit === 'alone') guarded = topped(count, `if ${p}round() { break; }`);
-    else if (loop.kind === 'loop') guarded = topped(count, `${p}round();`, check);
+    if (!required) guarded = topped(count, `if ${p}round() { ${onlyReturns ? report : ''} ${leave} }`);
+    else if (loop.kind === 'loop' || onlyReturns) guarded = topped(count, `${p}round();`, check);
     else guarded = inStretches(topped(count, `${p}round();`) as typeof loop, check, p);
-    return blockNode([...statements(`var ${own} = 0;`), guarded, ...statements(report)], loop.span);
+    return blockNode(
+      [...statements(`var ${own} = 0;`), guarded, ...(onlyReturns ? [] : statements(report))],
+      loop.span,
+    );
   };
 
   const guard = (fn: Fn, index: number): Declaration[] => {
@@ -111,12 +119,12 @@ export function instrument(module: Module, { prefix: p, loops, exits, together }
     // may return from inside `continuing`.
     const visit = (node: Node, how: string): Node => {
       const inner = mapChildren(node, (child) => visit(child, node.kind === 'continuing' ? 'break;' : how));
-      const exit = exits.get(node as Loop);
-      return exit ? guardLoop(inner as Loop, sites.get(node as Loop)!, exit, how) : inner;
+      const facts = loops.get(node as Loop);
+      return facts ? guardLoop(inner as Loop, sites.get(node as Loop)!, facts, how) : inner;
     };
     const body = visit(fn.body, leave) as Block;
     if (body === fn.body || !fn.result) return [{ ...fn, body }];
-    // A loop that only `return` left can now be left by `break`.
+    // naga wants a `return` even after a loop that only `return` leaves.
     const closing = body.body.at(-1)?.kind === 'return' ? [] : [quote.statement(leave, fn.span)];
     const alias: Declaration = { kind: 'alias', name: result, type: fn.result, span: fn.span };
     return [{ ...fn, body: { ...body, body: [...body.body, ...closing] } }, alias];
