@@ -31,6 +31,8 @@ export interface AccessSite extends Site {
   atomic: boolean;
   /** It is an update that adds, subtracts or sets bits, for which the zero that memory starts with is a right start. */
   accumulates?: boolean;
+  /** It is an atomic update whose result is not used, so the thread cannot be waiting on it. */
+  discarded?: boolean;
   type: Type;
   /** The bytes that it touches. */
   size: number;

@@ -12,7 +12,7 @@ export function stateOf(seed: number, stream: string): number[] {
   return words.map((word) => parseInt(word, 16) | 0);
 }
 
-function generator(seed: number, stream: string): RandomGenerator {
+export function generator(seed: number, stream: string): RandomGenerator {
   return xoroshiro128plusFromState(stateOf(seed, stream));
 }
 

@@ -20,7 +20,7 @@ const AS_IN_MATH =
 
 const saturate = (x: number): number => Math.min(Math.max(x, 0), 1);
 
-const FLOAT_FOLDS: Record<string, (...args: number[]) => number> = {
+export const FLOAT_FOLDS: Record<string, (...args: number[]) => number> = {
   ...Object.fromEntries(AS_IN_MATH.split(' ').map((name) => [name, Math[name as 'sin']])),
   degrees: (x) => (x * 180) / Math.PI,
   exp2: (x) => 2 ** x,
@@ -42,17 +42,25 @@ const FLOAT_FOLDS: Record<string, (...args: number[]) => number> = {
 };
 
 const trailingZeros = (x: number): number => (x === 0 ? 32 : 31 - Math.clz32(x & -x));
-const BIT_FOLDS: Record<string, (...args: number[]) => number | bigint> = {
+export const BIT_FOLDS: Record<string, (...args: number[]) => number> = {
   countLeadingZeros: Math.clz32,
   countTrailingZeros: trailingZeros,
-  countOneBits: (x) => (x >>> 0).toString(2).replaceAll('0', '').length,
+  countOneBits(x) {
+    let count = 0;
+    for (let rest = x | 0; rest !== 0; rest &= rest - 1) count++;
+    return count;
+  },
   insertBits(x, bits, at, count) {
-    const mask = BigInt(2 ** count - 1) << BigInt(at);
-    return (BigInt(x) & ~mask) | ((BigInt(bits) << BigInt(at)) & mask);
+    const mask = at < 32 ? (2 ** Math.min(count, 32) - 1) << at : 0;
+    return (x & ~mask) | ((bits << at) & mask);
   },
   firstLeadingBit: (x) => 31 - Math.clz32(x < 0 ? ~x : x),
   firstTrailingBit: (x) => (x === 0 ? -1 : trailingZeros(x)),
-  reverseBits: (x) => parseInt([...(x >>> 0).toString(2).padStart(32, '0')].reverse().join(''), 2),
+  reverseBits(x) {
+    let reversed = 0;
+    for (let bit = 0; bit < 32; bit++) reversed = (reversed << 1) | ((x >>> bit) & 1);
+    return reversed;
+  },
 };
 
 const min = (a: Atom, b: Atom): Atom => (b < a ? b : a);
@@ -112,7 +120,7 @@ export function foldProduct(left: Value, right: Value, scalar: Scalar): Folded {
 }
 
 /** The exponent that brings `x` to between a half and 1. */
-function exponentOf(x: number): number {
+export function exponentOf(x: number): number {
   const near = x === 0 ? 0 : Math.round(Math.log2(Math.abs(x)));
   return Math.abs(x) >= 2 ** near ? near + 1 : near;
 }

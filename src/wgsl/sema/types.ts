@@ -41,9 +41,9 @@ export function resultOf(name: string, type: Type): Type {
   else if (name === 'frexp') parts = { fract: type, exp: withScalar(type, isAbstract(scalarOf(type)) ? 'int' : 'i32') };
   else if (name === 'atomicCompareExchangeWeak') parts = { old_value: type, exchanged: scalarType('bool') };
   else return type;
-  // It never lies in shared memory, so its layout does not matter.
-  const members = Object.entries(parts).map(([name, type]) => ({ name, type, span: startOf(''), offset: 0 }));
-  return { kind: 'struct', name: `__${name}_result`, members, size: 4, align: 4 };
+  const members = Object.entries(parts).map(([name, type], i) => ({ name, type, span: startOf(''), offset: 16 * i }));
+  // It never lies in shared memory, so any layout will do that has room for two vectors.
+  return { kind: 'struct', name: `__${name}_result`, members, size: 32, align: 16 };
 }
 
 /** The first member of what `frexp` or `modf` gives for an abstract float, which is the only abstract struct. */

@@ -1,0 +1,206 @@
+// Runs the threads of one dispatch. Each is a generator that yields at a barrier, at a subgroup operation, and, when it
+// has had its turn, before an atomic. Threads that can go on wait in one queue.
+import { formatNumber } from '../base/count.ts';
+import { fail } from '../base/outcome.ts';
+import { skip } from '../plan/workload.ts';
+import type { Launch, Listener } from './listener.ts';
+import type { Machine } from './machine.ts';
+import type { Memory } from './memory.ts';
+import { SIGNAL, type Program } from './program.ts';
+import type { Choices } from './schedule.ts';
+import { rendezvous } from './subgroups.ts';
+import { RunningGroup, RunningThread } from './threads.ts';
+
+/** Clearing this many bytes of workgroup memory counts as one operation. */
+const BYTES_PER_OPERATION = 64;
+
+/** The room for the workgroups that can run at once, each in a slot. */
+export interface Residence {
+  slots: number;
+  /** The workgroup memory of them all. */
+  shared: Memory;
+  /** Those that have been needed so far, to be used again. */
+  groups: RunningGroup[];
+}
+
+export interface DispatchOptions {
+  launch: Launch;
+  program: Program;
+  residence: Residence;
+  listeners: Listener[];
+  choices: Choices;
+  /** The workgroups to run, where not all. */
+  only: number[] | undefined;
+  /** Brings the budget up to date with the Machine's fuel. */
+  settle(): void;
+}
+
+export class Scheduler {
+  private readonly program: Program;
+  private readonly listeners: Listener[];
+  private readonly choices: Choices;
+  private readonly loopLimit: number;
+  private readonly order: Iterator<number, undefined>;
+  private unstarted: number;
+  private resident = 0;
+  /** A ring, with room for every thread. */
+  private readonly queue: RunningThread[];
+  private head = 0;
+  private ready = 0;
+  /** It counts as ready, and is not in the queue. */
+  private paused: RunningThread | null = null;
+
+  constructor(
+    private readonly machine: Machine,
+    private readonly options: DispatchOptions,
+  ) {
+    const { plan, dispatch, workgroups, groupSize } = options.launch;
+    this.program = options.program;
+    this.listeners = options.listeners;
+    this.choices = options.choices;
+    this.loopLimit = plan.origins[plan.dispatches[dispatch]!.shader]!.loopLimit;
+    this.unstarted = options.only?.length ?? workgroups.reduce((count, extent) => count * extent);
+    this.order = this.choices.order(this.unstarted);
+    this.queue = Array<RunningThread>(options.residence.slots * groupSize);
+  }
+
+  /** Runs until the Machine has no fuel, and tells whether the dispatch has ended. */
+  run(): boolean {
+    const { machine, program, choices } = this;
+    program.bind(machine);
+    while (machine.fuel >= 0) {
+      while (!this.paused && (this.ready === 0 || choices.interleaved) && this.admit());
+      if (this.ready === 0) return true;
+      const thread = this.dequeue();
+      if (!thread.rest) {
+        thread.watched = this.listeners.some((listener) => listener.step && (listener.watches?.(thread) ?? true));
+        thread.rest = program.main(thread, 0);
+      }
+      const next = program.yields ? thread.rest!.next() : null;
+      if (!next || next.done) this.stop(thread, 'ended');
+      else if (next.value === SIGNAL.pause) this.pause(thread);
+      else if (next.value === SIGNAL.turn) this.endTurn(thread);
+      else if (next.value === SIGNAL.collective) this.stop(thread, 'collective');
+      else {
+        thread.group.barrier = next.value;
+        this.stop(thread, 'barrier');
+      }
+    }
+    return false;
+  }
+
+  private enqueue(thread: RunningThread): void {
+    thread.turns = this.choices.turns();
+    this.queue[(this.head + this.ready++) % this.queue.length] = thread;
+  }
+
+  private dequeue(): RunningThread {
+    const { queue, head } = this;
+    let thread = this.paused;
+    this.paused = null;
+    if (!thread) {
+      const at = (head + this.choices.pick(this.ready)) % queue.length;
+      thread = queue[at]!;
+      queue[at] = queue[head]!;
+      this.head = (head + 1) % queue.length;
+    }
+    this.ready--;
+    return thread;
+  }
+
+  /** Starts the next workgroup, if there is one and there is room for it. */
+  private admit(): boolean {
+    const { residence, launch, only } = this.options;
+    if (this.unstarted === 0 || this.resident === residence.slots) return false;
+    const group = residence.groups.find(({ alive }) => alive === 0) ?? this.addSlot();
+    const at = this.order.next().value!;
+    const [width, height] = launch.workgroups as [number, number];
+    this.unstarted--;
+    this.resident++;
+    group.index = only?.[at] ?? at;
+    group.x = group.index % width;
+    group.y = Math.floor(group.index / width) % height;
+    group.z = Math.floor(group.index / (width * height));
+    group.phase = group.epochs.storage = group.epochs.workgroup = group.arrived = 0;
+    group.alive = launch.groupSize;
+    group.ready = Array<number>(Math.ceil(launch.groupSize / this.machine.subgroupSize)).fill(0);
+    residence.shared.clear(group.base, group.base + group.memory.length);
+    this.machine.fuel -= Math.ceil(group.memory.length / BYTES_PER_OPERATION);
+    for (const thread of group.threads) thread.start(this.loopLimit);
+    for (const listener of this.listeners) listener.startWorkgroup?.(group);
+    this.release([...group.threads]);
+    return true;
+  }
+
+  private addSlot(): RunningGroup {
+    const { residence, launch } = this.options;
+    const { bytes, size, synchronizes } = this.program;
+    const slot = residence.groups.length;
+    const base = slot * bytes.workgroup;
+    const group = new RunningGroup(slot, base, residence.shared.bytes.subarray(base, base + bytes.workgroup));
+    for (let lane = 0; lane < launch.groupSize; lane++) {
+      // Threads that never overlap use the same memory in turn.
+      const own = synchronizes ? (slot * launch.groupSize + lane) * bytes.private : 0;
+      group.threads.push(new RunningThread(group, lane, own, size));
+    }
+    residence.groups.push(group);
+    return group;
+  }
+
+  private release(threads: RunningThread[]): void {
+    for (const thread of this.choices.ordered(threads)) {
+      thread.state = 'ready';
+      thread.group.ready[Math.floor(thread.lane / this.machine.subgroupSize)]!++;
+      this.enqueue(thread);
+    }
+  }
+
+  /** The thread goes on first, so that the order never depends on when the fuel runs out. */
+  private pause(thread: RunningThread): void {
+    this.paused = thread;
+    this.ready++;
+    if (thread.iterations >= 0) return;
+    const loop = this.program.tables.loops[thread.loop]!;
+    if (thread.spun && this.unstarted > 0) {
+      const more = `more than the ${this.options.residence.slots} that the simulator can run at once`;
+      skip('not-simulated', `This loop waits for other workgroups, and for ${more}.`, loop);
+    }
+    const iterations = `A thread was stopped after ${formatNumber(this.loopLimit)} iterations, most of them in this loop.`;
+    fail('loop-limit', `${iterations} If it does end, raise \`loop_limit\` in the contract.`, loop);
+  }
+
+  private endTurn(thread: RunningThread): void {
+    if (thread.spins) this.admit();
+    thread.spun ||= thread.spins;
+    thread.spins = false;
+    this.enqueue(thread);
+  }
+
+  /** The thread cannot go on by itself, which may be what its subgroup or its workgroup was waiting for. */
+  private stop(thread: RunningThread, state: RunningThread['state']): void {
+    const { machine, program } = this;
+    const { group } = thread;
+    const subgroup = Math.floor(thread.lane / machine.subgroupSize);
+    thread.state = state;
+    if (state === 'ended') group.alive--;
+    if (state === 'barrier') group.arrived++;
+    if (--group.ready[subgroup]! === 0 && program.tables.collectives.length > 0) {
+      const first = subgroup * machine.subgroupSize;
+      this.release(rendezvous(group.threads.slice(first, first + machine.subgroupSize), machine));
+    }
+    if (group.alive === 0) {
+      this.resident--;
+      this.options.settle();
+      for (const listener of this.listeners) listener.endWorkgroup?.(group);
+    } else if (group.arrived === group.alive) this.passBarrier(group);
+  }
+
+  private passBarrier(group: RunningGroup): void {
+    const { span, space } = this.program.tables.barriers[group.barrier]!;
+    for (const listener of this.listeners) listener.barrier?.(group, span);
+    group.arrived = 0;
+    group.phase++;
+    if (space) group.epochs[space]++;
+    this.release(group.threads.filter(({ state }) => state === 'barrier'));
+  }
+}
