@@ -1,7 +1,8 @@
 // The values of WGSL's built-in functions on constants.
 import { f16round, getFloat16, setFloat16 } from '@petamoriken/float16';
 import type { Atom, Folded, Value } from './constants.ts';
-import { componentwise, FAULT, foldBinary, listOf, rounded, wrap } from './constants.ts';
+import { componentwise, FAULT, foldBinary, listOf, resultIn, rounded, wrap } from './constants.ts';
+import { foldFormula, transpose } from './formulas.ts';
 import { findOverload, type Overload } from './overloads.ts';
 import {
   concrete,
@@ -77,46 +78,12 @@ function foldComponent(name: string, args: Atom[], scalar: Scalar): Folded {
   const numbers = args.map(Number);
   const x = args[0] as bigint;
   if (name === 'abs') return isInteger(scalar) ? wrap(x < 0n ? -x : x, scalar) : Math.abs(numbers[0]!);
+  if (name === 'quantizeToF16') return resultIn(numbers[0]!, 'f16');
   if (name === 'extractBits')
     return BigInt[scalar === 'i32' ? 'asIntN' : 'asUintN'](numbers[2]!, x >> (args[1] as bigint));
   if (Object.hasOwn(ANY_FOLDS, name)) return ANY_FOLDS[name]!(...args);
   if (Object.hasOwn(BIT_FOLDS, name)) return wrap(BigInt(BIT_FOLDS[name]!(...numbers)), scalar);
-  return Object.hasOwn(FLOAT_FOLDS, name) ? rounded(FLOAT_FOLDS[name]!(...numbers), scalar) : undefined;
-}
-
-const dot = (a: number[], b: number[]): number => a.reduce((sum, x, i) => sum + x * b[i]!, 0);
-const transpose = (matrix: number[][]): number[][] => matrix[0]!.map((_, row) => matrix.map((column) => column[row]!));
-const allRounded = (value: Value, scalar: Scalar): Folded => componentwise([value], (x) => rounded(Number(x), scalar));
-
-function determinant([first, ...rest]: number[][]): number {
-  const minor = (row: number): number[][] => rest.map((column) => column.toSpliced(row, 1));
-  return first ? first.reduce((sum, x, row) => sum + (-1) ** row * x * determinant(minor(row)), 0) : 1;
-}
-
-/** Each takes its arguments as lists, so a scalar is a list of one. */
-const VECTOR_FOLDS: Record<string, (a: number[], b: number[], c: number[]) => Value> = {
-  length: (a) => Math.hypot(...a),
-  distance: (a, b) => Math.hypot(...a.map((x, i) => x - b[i]!)),
-  normalize: (a) => a.map((x) => x / Math.hypot(...a)),
-  cross: (a, b) => [1, 2, 0].map((i) => a[i]! * b[(i + 1) % 3]! - a[(i + 1) % 3]! * b[i]!),
-  faceForward: (a, b, c) => a.map((x) => (dot(b, c) < 0 ? x : -x)),
-  reflect: (a, b) => a.map((x, i) => x - 2 * dot(a, b) * b[i]!),
-  refract(a, b, [ratio = 0]) {
-    const k = 1 - ratio ** 2 * (1 - dot(a, b) ** 2);
-    return a.map((x, i) => (k < 0 ? 0 : ratio * x - (ratio * dot(a, b) + Math.sqrt(k)) * b[i]!));
-  },
-};
-
-/** The product of a matrix and a matrix or vector, in either order. */
-export function foldProduct(left: Value, right: Value, scalar: Scalar): Folded {
-  const isMatrix = (value: Value): value is number[][] => Array.isArray((value as Value[])[0]);
-  const times = (vector: number[], matrix: number[][]): number[] => matrix.map((column) => dot(vector, column));
-  if (!isMatrix(left)) return allRounded(times(left as number[], right as number[][]), scalar);
-  const rows = transpose(left);
-  return allRounded(
-    isMatrix(right) ? right.map((column) => times(column, rows)) : times(right as number[], rows),
-    scalar,
-  );
+  return Object.hasOwn(FLOAT_FOLDS, name) ? resultIn(FLOAT_FOLDS[name]!(...numbers), scalar) : undefined;
 }
 
 /** The exponent that brings `x` to between a half and 1. */
@@ -160,10 +127,11 @@ function foldPacking(name: string, parts: number[]): Folded {
   if (name.startsWith('un')) {
     const read = reread(parts, 'Uint32', format);
     if (!one && format !== 'Float16') return read.map(BigInt);
-    return allRounded(one ? read.map((x) => Math.max(x / one, -1)) : read, 'f32');
+    return listOf(read.map((x) => rounded(one ? Math.max(x / one, -1) : x, 'f32')));
   }
   const packed = parts.map((x) => {
-    if (one) return Math.floor(0.5 + one * clamp(x, -1, 1));
+    if (one) return Math.floor(Math.fround(0.5 + Math.fround(one * clamp(x, -1, 1))));
+    if (format === 'Float16') return resultIn(x, 'f16') as number;
     return name.endsWith('Clamp') ? clamp(x, -128, signed ? 127 : 255) : x;
   });
   return BigInt(reread(packed, format, 'Uint32')[0]!);
@@ -171,9 +139,8 @@ function foldPacking(name: string, parts: number[]): Folded {
 
 /** The arguments must fit one of its overloads, whose first takes a `scalar`. */
 export function foldBuiltin(name: string, args: Value[], scalar: Scalar): Folded {
-  const [a = [], b = [], c = []] = args.map((arg) => [arg].flat() as number[]);
+  const [a = [], b = []] = args.map((arg) => [arg].flat() as number[]);
   const each = (fold: (x: number) => Atom): Folded => componentwise(args, (x) => fold(x as number));
-  if (Object.hasOwn(VECTOR_FOLDS, name)) return allRounded(VECTOR_FOLDS[name]!(a, b, c), scalar);
   if (/^(un)?pack/.test(name)) return foldPacking(name, a.map(Number));
   switch (name) {
     case 'all':
@@ -182,8 +149,6 @@ export function foldBuiltin(name: string, args: Value[], scalar: Scalar): Folded
       return a.some(Boolean);
     case 'transpose':
       return transpose(args[0] as number[][]);
-    case 'determinant':
-      return rounded(determinant(args[0] as number[][]), scalar);
     case 'modf':
       return listOf([each((x) => x - Math.trunc(x)), each(Math.trunc)]);
     case 'frexp':
@@ -192,7 +157,7 @@ export function foldBuiltin(name: string, args: Value[], scalar: Scalar): Folded
     case 'dot4U8Packed': {
       const bytes = (word: number[]): number[] =>
         reread(word.map(Number), 'Uint32', name[4] === 'I' ? 'Int8' : 'Uint8');
-      return BigInt(dot(bytes(a), bytes(b)));
+      return BigInt(bytes(a).reduce((sum, x, i) => sum + x * bytes(b)[i]!, 0));
     }
     case 'dot': {
       const products = componentwise([a, b], (x, y) => foldBinary('*', x, y, scalar));
@@ -201,7 +166,7 @@ export function foldBuiltin(name: string, args: Value[], scalar: Scalar): Folded
       return Array.isArray(products) ? (products as Folded[]).reduce(add) : products;
     }
     default:
-      return componentwise(args, (...atoms) => foldComponent(name, atoms, scalar));
+      return foldFormula(name, args, scalar) ?? componentwise(args, (...atoms) => foldComponent(name, atoms, scalar));
   }
 }
 
@@ -253,7 +218,7 @@ export function constraintOf(name: string, scalar: Scalar | undefined): Constrai
   if (name.startsWith('subgroupShuffle') || name === 'subgroupBroadcast') return below(MAX_SUBGROUP_SIZE);
   if (name === 'quadBroadcast') return below(4);
   if (name === 'quantizeToF16' || name === 'pack2x16float')
-    return { first: 0, meets: (x) => rounded(Number(x), 'f16') !== FAULT, needs: 'values that an f16 can hold' };
+    return { first: 0, meets: (x) => resultIn(Number(x), 'f16') !== FAULT, needs: 'values that an f16 can hold' };
   if (name !== 'extractBits' && name !== 'insertBits') return undefined;
   return {
     first: name === 'extractBits' ? 1 : 2,

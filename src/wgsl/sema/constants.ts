@@ -21,11 +21,20 @@ export function rounded(value: number, scalar: Scalar): Folded<number> {
   return Number.isFinite(near) ? near : FAULT;
 }
 
-const LARGEST: Partial<Record<Scalar, number>> = { f16: 65504, f32: (2 - 2 ** -23) * 2 ** 127 };
+const LARGEST = { f16: 65504, f32: (2 - 2 ** -23) * 2 ** 127 };
 
-/** A number that is past the type's largest is not rounded down to it, as the result of an operation is. */
+/** The result of an operation on constants. WGSL lets it round either way, and Dawn rounds an f16 towards zero. */
+export function resultIn(value: number, scalar: Scalar): number | typeof FAULT {
+  if (scalar !== 'f16') return rounded(value, scalar)!;
+  const single = Math.fround(value);
+  if (!(Math.abs(single) <= LARGEST.f16)) return FAULT;
+  const step = 2 ** (Math.max(Math.floor(Math.log2(Math.abs(single))), -14) - 10);
+  return Math.trunc(single / step) * step;
+}
+
+/** A number that is past the type's largest is not rounded down to it, as the result of an operation may be. */
 const narrowed = (value: number, scalar: Scalar): Folded<number> =>
-  Math.abs(value) > (LARGEST[scalar] ?? Infinity) ? FAULT : rounded(value, scalar);
+  scalar === 'f32' && Math.abs(value) > LARGEST.f32 ? FAULT : resultIn(value, scalar);
 
 export function listOf(parts: Folded[]): Folded {
   if (parts.includes(FAULT)) return FAULT;
@@ -81,7 +90,9 @@ export function literalValue(text: string): { scalar: Scalar; value: Folded<Atom
   const value = hex
     ? parseInt(hex[1]! + hex[2]!, 16) * 2 ** (Number(hex[3] ?? 0) - 4 * hex[2]!.length)
     : parseFloat(text);
-  return { scalar, value: narrowed(value, scalar) };
+  const held = narrowed(value, scalar);
+  // In hexadecimal, a float with a suffix must be exact.
+  return { scalar, value: hex && suffix && held !== value ? FAULT : held };
 }
 
 export function foldUnary(op: string, atom: Atom, scalar: Scalar): Folded {
@@ -126,8 +137,13 @@ export function foldBinary(op: string, a: Atom, b: Atom, scalar: Scalar): Folded
     const by = b < 64n ? b : 64n;
     return op === '>>' ? a >> by : exact(a << by, scalar);
   }
+  if (op === '%' && typeof a === 'number' && typeof b === 'number') {
+    // WGSL defines it by this formula, whose steps are rounded.
+    const step = (x: number): number => (scalar === 'float' ? x : Math.fround(x));
+    return resultIn(a - step(b * Math.trunc(step(a / b))), scalar);
+  }
   const result = ARITHMETIC[op]?.(a as number, b as number) as number | bigint | undefined;
-  if (typeof result !== 'bigint') return result === undefined ? undefined : rounded(result, scalar);
+  if (typeof result !== 'bigint') return result === undefined ? undefined : resultIn(result, scalar);
   // The least integer has no remainder by -1, since it has no quotient.
   if (op === '%' && b === -1n && exact(-(a as bigint), scalar) === FAULT) return FAULT;
   return scalar === 'int' || op === '/' ? exact(result, scalar) : wrap(result, scalar);

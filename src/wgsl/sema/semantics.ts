@@ -5,10 +5,11 @@ import { fail } from '../../base/outcome.ts';
 import type { Binary, Call, Expression, Index, Member, Module, Name, Named, Unary } from '../syntax/ast.ts';
 import { isComparison, isShift } from '../syntax/operators.ts';
 import { DEBUG_PRINT, isTypeWord } from '../syntax/words.ts';
-import { bitcastSource, constraintOf, foldBitcast, foldBuiltin, foldProduct, overloadOf } from './builtins.ts';
+import { bitcastSource, constraintOf, foldBitcast, foldBuiltin, overloadOf } from './builtins.ts';
 import type { Atom, Folded, Value } from './constants.ts';
 import { componentwise, convert, convertTo, FAULT, foldBinary, foldUnary } from './constants.ts';
 import { literalValue, rejectsRight, zeroOf } from './constants.ts';
+import { foldProduct } from './formulas.ts';
 import { scopeOf } from './scope.ts';
 import { predeclaredType, structType } from './type-names.ts';
 import {
@@ -133,8 +134,9 @@ export class Semantics {
     const value = values.includes(FAULT) ? FAULT : values.every(isKnown) ? fold(values) : undefined;
     if (value === FAULT && !isAbstract(scalarOf(type))) return this.defer(cause, nodes, operands, type);
     const generated = operands.some((operand) => operand.generated);
-    const overridden = operands.some((operand) => operand.overridden);
-    const fault = value === FAULT ? { cause, nodes, type } : operands.find((operand) => operand.fault)?.fault;
+    const faulty = operands.find((operand) => operand.fault);
+    const overridden = faulty ? faulty.overridden : operands.some((operand) => operand.overridden);
+    const fault = faulty?.fault ?? (value === FAULT ? { cause, nodes, type } : undefined);
     return { type, value, generated, overridden, fault };
   }
 
@@ -197,7 +199,7 @@ export class Semantics {
     if (!scalar) return { type: UNKNOWN };
     const first = this.of(left);
     // The right side of a `&&` or `||` that is settled by its left need have no value.
-    if (first.value === (op === '||') && (op === '&&' || op === '||') && this.of(right).fault) return first;
+    if ((op === '&&' || op === '||') && first.value === (op === '||')) return first;
     if (!isConstant(this.of(right)) || (isShift(op) && !isConstant(this.as(right, 'u32')))) scalar = concrete(scalar);
     const operands = [this.as(left, scalar), this.rightOperand(op, right, scalar)];
     const type =
@@ -275,10 +277,11 @@ export class Semantics {
     const type = callee.template[0] ? this.type(callee.template[0]) : UNKNOWN;
     const [own, to] = [arg && bitcastSource(this.type(arg), type), scalarOf(type)];
     if (!arg || !own || !to) return { type };
-    // An abstract integer may be as large as a u32 here.
-    const isLarge = [this.of(arg).value].flat().some((part) => typeof part === 'bigint' && part >= 2n ** 31n);
-    const from = own === 'i32' && to === 'u32' && isLarge ? 'u32' : own;
-    return this.fold(type, [arg], [this.as(arg, from)], ([value]) => foldBitcast(value!, from, to));
+    // An abstract integer may be anything that an i32 or a u32 can hold here.
+    const whole = this.of(arg);
+    const fits = (part: unknown): boolean => typeof part === 'bigint' && part >= -(2n ** 31n) && part < 2n ** 32n;
+    const operand = to === 'u32' && [whole.value].flat().every(fits) ? whole : this.as(arg, own);
+    return this.fold(type, [arg], [operand], ([value]) => foldBitcast(value!, own, to));
   }
 
   private construct({ callee, args }: Call, target: Named | undefined): Meaning {

@@ -46,21 +46,20 @@ export function resultOf(name: string, type: Type): Type {
   return { kind: 'struct', name: `__${name}_result`, members, size: 32, align: 16 };
 }
 
-/** The first member of what `frexp` or `modf` gives for an abstract float, which is the only abstract struct. */
-function abstractPart(type: Type): Type | undefined {
-  const first = type.kind === 'struct' && type.name.startsWith('__') ? type.members[0]?.type : undefined;
-  return first && isAbstract(scalarOf(first)) ? first : undefined;
-}
+/** The first member of what `frexp` or `modf` gives. Only these structs can be abstract, and be converted. */
+const fractionOf = (type: Type): Type | undefined =>
+  type.kind === 'struct' && /^__(frexp|modf)/.test(type.name) ? type.members[0]!.type : undefined;
 
-/** The scalar that a type is made of, where there is just one. An abstract struct counts as an abstract float. */
+/** The scalar that a type is made of, where there is just one. What `frexp` gives counts as its fraction. */
 export function scalarOf(type: Type): Scalar | undefined {
-  if (abstractPart(type)) return 'float';
+  const fraction = fractionOf(type);
+  if (fraction) return scalarOf(fraction);
   if (type.kind === 'array') return scalarOf(type.element);
   return 'scalar' in type ? type.scalar : undefined;
 }
 
 export function withScalar(type: Type, scalar: Scalar): Type {
-  const part = abstractPart(type);
+  const part = fractionOf(type);
   if (part && type.kind === 'struct') return resultOf(type.name.split('_')[2]!, withScalar(part, scalar));
   if (type.kind === 'array') return { ...type, element: withScalar(type.element, scalar) };
   return 'scalar' in type ? { ...type, scalar } : type;
