@@ -9,6 +9,7 @@ import type { SanitizerBuild } from '../wgsl/sanitize/probes.ts';
 import { runtimeText, type Medium } from '../wgsl/sanitize/runtime.ts';
 import type { Slot } from '../wgsl/sema/resources.ts';
 import { offsetsIn, originOf } from '../wgsl/syntax/printer.ts';
+import type { CompilerMessage } from '../wgsl/validate/validate.ts';
 import type { Device } from './device.ts';
 import { awaited, build, compiled, type Entry, type Pipeline } from './pipelines.ts';
 
@@ -42,7 +43,7 @@ function entriesOf(shader: Shader): Entry[] {
 }
 
 /** A note that follows an error, such as where a non-uniform value came from, joins its message. */
-function diagnose(messages: readonly GPUCompilationMessage[], shader: Shader): Diagnostic[] {
+export function diagnose(messages: readonly CompilerMessage[], shader: Shader): Diagnostic[] {
   const offsetOf = offsetsIn(shader.wgsl);
   const types = new Map(shader.requests.map(({ struct, type }) => [struct, type]));
   const found: Diagnostic[] = [];

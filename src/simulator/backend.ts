@@ -1,15 +1,18 @@
 // The simulator as a Backend: what it offers, and how much work it does for a verdict.
 import { formatNumber } from '../base/count.ts';
 import type { Span } from '../base/diagnostic.ts';
+import { failWith } from '../base/outcome.ts';
 import type { AdapterDetails } from '../gpu/adapter.ts';
 import type { Backend, CompiledPlan } from '../gpu/backend.ts';
 import type { Contents } from '../gpu/bound-plan.ts';
+import { diagnose } from '../gpu/compile.ts';
 import type { Timeout } from '../gpu/execute.ts';
 import { checkSizes, missingFeature } from '../gpu/limits.ts';
 import { threadsOf, type Dispatch, type Plan } from '../plan/plan.ts';
 import { skip } from '../plan/workload.ts';
 import { extentOf } from '../tensor/layout.ts';
 import { elementCount } from '../tensor/shape.ts';
+import { validate } from '../wgsl/validate/validate.ts';
 import type { Listener } from './listener.ts';
 import { simulate, type Budget, type SimulateOptions } from './simulate.ts';
 
@@ -65,6 +68,14 @@ export function missingOnSimulator(plan: Plan): ReturnType<typeof missingFeature
   return missingFeature(plan, FEATURES, LANGUAGE_FEATURES);
 }
 
+/** Fails where a GPU's compiler would. The simulator itself takes the WGSL to be valid. */
+export function checkCompiles({ dispatches, shaders }: Plan): void {
+  for (const shader of new Set(dispatches.map((dispatch) => shaders[dispatch.shader]!))) {
+    const errors = diagnose(validate(shader.wgsl), shader);
+    if (errors.length > 0) failWith(errors);
+  }
+}
+
 const groupsOf = ({ workgroups: [x, y, z] }: Dispatch): number => x * y * z;
 
 /** Calls `giveUp` as soon as the workgroups so far show that the rest will not fit the budget. */
@@ -101,6 +112,7 @@ export class SimulatorBackend implements Backend {
     const missing = missingOnSimulator(plan);
     if (missing) skip('missing-feature', `The simulator does not have \`${missing.feature}\`.`, missing.span);
     checkSizes(plan, LIMITS, 'the simulator');
+    checkCompiles(plan);
     this.checkBulk(plan);
     return { warnings: [], execute: (contents) => this.simulate(plan, contents, { signal }), executePlain: null };
   }

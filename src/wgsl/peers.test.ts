@@ -8,6 +8,7 @@ import { guard } from './guard/guard.ts';
 import { findEntry } from './passes/entry.ts';
 import { parse } from './syntax/parser.ts';
 import { print } from './syntax/printer.ts';
+import { compareOnMutants } from './validate/testing.ts';
 
 const written = new Set();
 const createShaderModule = GPUDevice.prototype.createShaderModule;
@@ -74,7 +75,7 @@ it.each([
   ['jax-js', jaxJs],
   ['TensorFlow.js', tfjs],
 ])(
-  'the shaders of %s parse, print, get the same uniformity verdicts as from Dawn, pass through the guard, and still compile',
+  'the shaders of %s parse, print, get the same verdicts as from Dawn, pass through the guard, and still compile',
   async (_, work) => {
     const shaders = await shadersOf(work);
     const { differences, rejected } = compareWithDawn(shaders.flatMap((code) => [code, ...withBarriers(code, 8)]));
@@ -95,5 +96,8 @@ it.each([
     }
     expect(shaders.length).toBeGreaterThan(9);
     expect(loops).toBeGreaterThan(9);
+    const validated = await compareOnMutants(shaders, 300);
+    expect(validated.disagreements).toEqual([]);
+    expect(validated.rejected).toBeGreaterThan(100);
   },
 );
