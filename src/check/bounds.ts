@@ -1,11 +1,13 @@
-// The sizes that a contract names: how large `where` lets a dim be, and where it passes a number in a launch.
+// The values that a contract names: how far `where` lets a dim or a param go, and where a dim passes a number in a launch.
 import { capture } from '../base/outcome.ts';
 import type { Term } from '../contract/expr-parser.ts';
 import { evaluate, namesOf, termsOf, type Expr } from '../contract/expr.ts';
-import type { Variant } from '../contract/kernel.ts';
+import type { Kernel, Param, Variant } from '../contract/kernel.ts';
+import { paramNeeds } from '../contract/params.ts';
 import { entryStepsOf } from '../contract/steps.ts';
 import type { Config } from '../plan/plan.ts';
 import { scopeWith, shapedWorkload, type Workload } from '../plan/workload.ts';
+import { numbersIn } from './dims.ts';
 
 /** A condition that still holds here is no bound. */
 const ENDLESS = 2 ** 40;
@@ -13,7 +15,7 @@ const ENDLESS = 2 ** 40;
 /** The last whole number from `from` on for which a monotonic test holds. */
 function lastWhere(from: number, holds: (value: number) => boolean): number | undefined {
   if (!holds(from)) return undefined;
-  let [good, bad] = [from, 2 * from];
+  let [good, bad] = [from, 2 * from || 1];
   for (; holds(bad); [good, bad] = [bad, 2 * bad]) if (bad > ENDLESS) return undefined;
   while (bad - good > 1) {
     const middle = Math.floor((good + bad) / 2);
@@ -41,18 +43,47 @@ function valueAt(expr: Expr, small: Workload, config: Config, dim: string, value
   return found.ok ? found.value : NaN;
 }
 
-/** The largest value of `dim` that the inequalities in `where` allow, with the other dims as `small` has them. */
-export function boundOf(dim: string, small: Workload, variant: Variant, config: Config): number | undefined {
+/** The conditions in `where` that set a bound, and not a multiple or a single value. */
+function inequalitiesOf(kernel: Kernel, variant: Variant): Expr[] {
   const isOrdering = (tree: Term): boolean =>
     termsOf(tree).every((term) => term.kind !== 'binary' || !['%', '==', '!='].includes(term.op));
-  const inequalities = [...small.kernel.where, ...variant.where].flatMap((expr) =>
+  return [...kernel.where, ...variant.where].flatMap((expr) =>
     conjunctsOf(expr.tree)
       .filter(isOrdering)
       .map((tree) => ({ ...expr, tree })),
   );
+}
+
+/** The largest value of `dim` that the inequalities in `where` allow, with the other dims as `small` has them. */
+export function boundOf(dim: string, small: Workload, variant: Variant, config: Config): number | undefined {
+  const inequalities = inequalitiesOf(small.kernel, variant);
   return lastWhere(small.case.dims.get(dim)!, (value) =>
     inequalities.every((expr) => valueAt(expr, small, config, dim, value) !== 0),
   );
+}
+
+/** The last values that `where` allows a param, with all else as in `scope`. An f32 has none at a strict inequality. */
+export function paramBounds(
+  { name, kind }: Param,
+  scope: ReadonlyMap<string, number>,
+  kernel: Kernel,
+  variant: Variant,
+): number[] {
+  const inequalities = inequalitiesOf(kernel, variant).filter((expr) => namesOf(expr).includes(name));
+  const holds = (value: number): boolean => {
+    const met = capture(() => inequalities.every((expr) => evaluate(expr, new Map(scope).set(name, value))));
+    return met.ok && met.value;
+  };
+  if (kind === 'f32') {
+    const numbers = inequalities.flatMap(numbersIn).flatMap((number) => [number, 0 - number]);
+    const isLast = (value: number): boolean => [1, -1].some((way) => !holds(value + way * 1e-9 * (value || 1)));
+    return numbers.filter((value) => holds(value) && isLast(value) && !paramNeeds(kind, value));
+  }
+  return [1, -1].flatMap((way) => {
+    const at = (steps: number): number => scope.get(name)! + way * (steps - 1);
+    const last = lastWhere(1, (steps) => holds(at(steps)));
+    return last === undefined || paramNeeds(kind, at(last)) ? [] : at(last);
+  });
 }
 
 /**

@@ -73,7 +73,7 @@ export async function checkCase(problem: Problem, verified: Verified, options: C
 
   const runs = RUNS[plan.shaders.some(({ wgsl }) => wgsl.includes('atomic')) ? 'atomics' : 'plain'];
   const repeats =
-    variant.repeatable && isRight(verdict)
+    variant.repeatable && isRight(verdict) && !options.guardedOnly
       ? await captureAsync(() => problem.execute(plan, (execution) => findNondeterminism(plan, runs, execution)))
       : null;
   if (repeats?.ok) findings.push(...repeats.value);

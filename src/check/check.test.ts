@@ -238,9 +238,9 @@ test('a bound that the reference or the adapter cannot reach gives way to a smal
       return { ok: false, message: 'Too slow.', stopped: true };
     },
   });
-  const options = { where: ['len <= 200000'], wgsl: { one: DOUBLE, two: DOUBLE } };
+  const options = { where: ['len <= 210000'], wgsl: { one: DOUBLE, two: DOUBLE } };
   const stopped = await check(options, {}, slow).finally(() => slow.dispose());
-  expect([stopped.verdicts, lengths]).toEqual([['pass'], [200_000]]);
+  expect([stopped.verdicts, lengths]).toEqual([['pass'], [210_000]]);
   expect(stopped.generated.filter((one) => one.case.startsWith('len=2053 '))).toHaveLength(2);
 
   const len = 4 * limits.maxComputeWorkgroupsPerDimension + 4;
@@ -273,4 +273,29 @@ test.each([
   const { said, verdicts, claims, counterexamples } = await check({ wgsl: guarded(statement) });
   expect(said).toEqual([expect.stringMatching(/wide: outside-range .*`x` in \[-100, 100\).*`range: \[-1, 1\]`/s)]);
   expect([verdicts, [...new Set(Object.values(claims))], counterexamples]).toEqual([['pass'], ['held'], []]);
+});
+
+test('a right kernel is not blamed for the few values of a large case that round across a `floor`', async () => {
+  const options = {
+    where: ['len <= 200000'],
+    ...input({ range: [100, 1000] }),
+    js: 'out.set(x.map((v) => Math.floor(3 * v)))',
+  };
+  const right = await check({ ...options, wgsl: guarded('out[id.x] = floor(3 * x[id.x]);', 64) });
+  expect([right.verdicts, right.notes]).toEqual([['pass'], [expect.stringMatching(/len=200000.*a few ULP/)]]);
+  const wrong = await check(
+    { ...options, wgsl: guarded('out[id.x] = floor(3 * x[id.x & 0x1ffff]);', 64) },
+    { bail: true },
+  );
+  expect(wrong.said).toEqual([expect.stringContaining('len=200000 random: mismatch')]);
+});
+
+test('a masked row is left out where the reference gives NaN, though written cases expect infinities', async () => {
+  const found = await check({
+    wgsl: guarded(`var top = -3e38f; for (var i = 0u; i < len; i++) { top = max(top, x[i]); }
+      out[id.x] = x[id.x] - top;`),
+    js: 'const top = Math.max(...x); out.set(x.map((v) => v - top))',
+    cases: [{ dims: { len: 3 }, inputs: { x: { values: [1, '-inf', 2] } } }],
+  });
+  expect([found.verdicts, found.notes]).toEqual([['pass'], [expect.stringContaining('minus-inf-rows')]]);
 });

@@ -19,7 +19,7 @@ const NEAREST = 3;
 /** One past a workgroup must not round back to a whole one, so a value on the other side counts as this much further. */
 const WRONG_SIDE = 8;
 
-const numbersIn = ({ tree }: Expr): number[] =>
+export const numbersIn = ({ tree }: Expr): number[] =>
   termsOf(tree).flatMap((term) => (term.kind === 'number' ? term.value : []));
 
 /** Nearest first. `others` are the values of the dims before this one, which it may be tied to. */

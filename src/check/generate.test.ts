@@ -266,3 +266,30 @@ test('a param varies over its `range`, within `where`', () => {
   expect(valuesOf({ kind: 'u32', range: [0, 'len'] }, 3)).toEqual([0, 3, 6, 16]);
   expect(valuesOf({ kind: 'u32', range: [1, 1e6] }, 3, { shape: ['len', 'p'] }).at(-1)).toBeGreaterThan(100);
 });
+
+test('a param reaches its bounds in `where`, with or without a `range`', () => {
+  expect(valuesOf({ kind: 'u32' }, 3, { where: ['p >= 1 && 2 * p + 1 < 18'] })).toEqual([1, 3, 8]);
+  expect(valuesOf({ kind: 'u32' }, 3, { where: ['p <= len'] })).toEqual([3, 17]);
+  expect(valuesOf({ kind: 'u32' }, 4, { where: ['p % 2 == 0', 'p != 6'] })).toEqual([4]);
+  expect(valuesOf({ kind: 'f32' }, 2, { where: ['p > 0', 'p <= 50'] })).toEqual([1.5, 2, 2.5, 50]);
+  expect(valuesOf({ kind: 'f32', range: [-9, 9] }, 2, { where: ['p >= -3'] })[0]).toBe(-3);
+});
+
+test('a dim that no shape has reaches its bound too', () => {
+  const options = { cases: [{ dims: { len: 8, steps: 3 } }], where: ['steps <= 40'] };
+  expect(longest(options, 'steps')).toBe(40);
+});
+
+test.each([
+  [0, 0.5],
+  [0.9, 1],
+  [-1, 0],
+])('f32 params of %d and %d both vary, and keep their order', (lo, hi) => {
+  const fields = { lo: { kind: 'f32' }, hi: { kind: 'f32' } };
+  const all = generate({
+    accept: { inputs: [{ name: 'x', dtypes: ['F32'], shape: ['len'] }], op_params: { fields } },
+    cases: [{ dims: { len: 64 }, params: { lo, hi } }],
+  }).map(({ written }) => written.params);
+  expect(all.filter((one) => one.lo >= one.hi)).toEqual([]);
+  expect([all.some((one) => one.lo !== lo), all.some((one) => one.hi !== hi)]).toEqual([true, true]);
+});

@@ -15,6 +15,7 @@ import { checkCase, type CheckedCase } from './case.ts';
 import type { PlanFor } from './fit.ts';
 import { samplesOf } from './generate.ts';
 import type { Fate } from './large.ts';
+import { failsOnlyWhereUndefined, isFar, isNoEasier, unfitIn, whyLeftOut, type LeftOut } from './left-out.ts';
 import { asOutsideRange } from './outside-range.ts';
 import type { VariantRecord } from './record.ts';
 import { make, type CaseSource, type Made, type Sample } from './sample.ts';
@@ -25,18 +26,13 @@ import type { CheckOptions } from './types.ts';
 import { isWide } from './values.ts';
 
 type Ran = Made & { problem: Problem; checked: CheckedCase };
-/** A case that has no right answer says nothing of the kernel. `slow` names what did not end in time. */
-type LeftOut = Made & { leftOut: string; slow?: 'reference' | 'kernel' };
+type Tried = Ran | (Made & { leftOut: LeftOut });
 
 interface Listener {
   onProgress(label: string, part: number): void;
   onCase(problem: Problem, checked: CheckedCase, sample: Sample): void;
 }
 
-/** The same code ran on a written case, so only a generated constant or size can cause these. */
-const UNFIT = ['compile', 'binding', 'launch-limit', 'specialization-limit'];
-/** Past this and every written case, a right kernel of quadratic work can outlast its limits. */
-const FAR = 300;
 /** The most elements in a large case. An untrusted project may have as many without a click. */
 const LARGE_ELEMENTS = 2 ** 23;
 /** A reference's time on a generated case: ample for work that is linear in the elements. */
@@ -46,35 +42,6 @@ const MOST_COUNTEREXAMPLES = 3;
 const MOST_ENDLESS = 3;
 /** For progress alone, since cases are made as they are needed: about half as many as a variant gets. */
 const USUAL_CASES = 12;
-
-/** Whether all that is wrong is at elements that should be NaN or infinite. */
-function failsOnlyWhereUndefined({ findings, views }: CheckedCase): boolean {
-  const errors = findings.filter(isError);
-  return (
-    errors.length > 0 &&
-    errors.every(({ code }) => ['mismatch', 'layout-claim', 'undefined-value'].includes(code)) &&
-    views.some(({ want }) => want?.some((value) => !Number.isFinite(value))) &&
-    views.every(({ want, status }) => status.every((wrong, i) => !wrong || !Number.isFinite(want?.[i])))
-  );
-}
-
-/** Whether some dim, or some whole param, is past `FAR` and every written value. */
-function isFar({ dims, params = new Map<string, number>() }: Sample, { written }: CaseSource): boolean {
-  return [...dims, ...params].some(
-    ([name, value]) => Math.abs(value) > FAR && written.every((one) => Math.abs(value) > one.values.get(name)!),
-  );
-}
-
-/** Whether a reference that was stopped on `other` would be stopped on `sample` too. */
-function isNoEasier(sample: Sample, other: Sample): boolean {
-  if (sample.model.kernel !== other.model.kernel) return false;
-  if (isWide(other.pattern)) return isWide(sample.pattern);
-  // Variants round a size each in their own way.
-  return (
-    other.large === true &&
-    [...other.dims].every(([dim, value]) => sample.dims.get(dim)! >= (value > FAR ? 0.9 * value : 0))
-  );
-}
 
 export class GeneratedCases {
   /** By their tune values. */
@@ -107,20 +74,18 @@ export class GeneratedCases {
       onProgress(`Trying to break ${source.variant.name}`, part);
       usual ??= sample.config;
       const tried = await this.run(sample);
-      fate = !('leftOut' in tried) ? 'ran' : tried.slow ? 'slow' : 'left-out';
+      fate = !('leftOut' in tried) ? 'ran' : tried.leftOut.slow ? 'slow' : 'left-out';
       if ('leftOut' in tried) {
-        if (!wide) record.leaveOut(tried.written.name, tried.leftOut);
-        if (tried.slow === 'reference' && !wide && !sample.large && ++endless === MOST_ENDLESS) return;
+        if (!wide) record.leaveOut(tried.written.name, tried.leftOut.reason);
+        if (tried.leftOut.slow === 'reference' && !wide && !sample.large && ++endless === MOST_ENDLESS) return;
         continue;
       }
       if (wide && tried.checked.findings.some(isError)) {
         // What is wrong on the usual values is wrong on these too, and needs no warning.
-        if (record.seen.every(({ findings }) => !findings.some(isError)))
-          onCase(
-            tried.problem,
-            asOutsideRange(await placeMismatches(tried.problem, tried.checked), sample, tried, source),
-            sample,
-          );
+        if (record.seen.every(({ findings }) => !findings.some(isError))) {
+          const placed = await placeMismatches(tried.problem, tried.checked);
+          onCase(tried.problem, asOutsideRange(placed, sample, tried, source), sample);
+        }
         warned = true;
         continue;
       }
@@ -146,10 +111,10 @@ export class GeneratedCases {
     }));
   }
 
-  private async run(sample: Sample): Promise<Ran | LeftOut> {
+  private async run(sample: Sample): Promise<Tried> {
     const made = make(sample, this.source);
     if (this.stopped.some((other) => isNoEasier(sample, other)))
-      return { ...made, leftOut: 'The reference takes too long at this size.', slow: 'reference' };
+      return { ...made, leftOut: { reason: 'The reference takes too long at this size.', slow: 'reference' } };
     const wide = isWide(sample.pattern);
     const far = isFar(sample, this.source);
     const mostMs = 1000 * Math.round((REFERENCE_MS.least + REFERENCE_MS.perElement * elementsOf(made.workload)) / 1000);
@@ -165,37 +130,36 @@ export class GeneratedCases {
     const expected = await captureAsync(() => problem.testData.expected());
     if (!expected.ok) {
       if (stopped) this.stopped.push(sample);
-      return { ...made, leftOut: expected.diagnostics[0]!.message, slow: stopped ? 'reference' : undefined };
+      return {
+        ...made,
+        leftOut: { reason: expected.diagnostics[0]!.message, slow: stopped ? 'reference' : undefined },
+      };
     }
-    const options = { leastScale: this.scale.outputs, anyReference: true, bail: this.options.bail };
+    const options = {
+      leastScale: this.scale.outputs,
+      anyReference: true,
+      guardedOnly: sample.large,
+      bail: this.options.bail,
+    };
     const verified = await (far || wide ? problem.with({ live: true }) : problem).verify(
       this.candidateFor(sample.config),
       options,
     );
-    const cause = verified.findings.find(isError);
-    // At such a size, a reference variant most likely has no answer because it took too long.
-    if (cause?.code === 'reference') return { ...made, leftOut: cause.message, slow: far ? 'kernel' : undefined };
-    if (cause?.code === 'loop-limit' && far && !wide)
-      return { ...made, leftOut: 'The kernel takes too long at this size.', slow: 'kernel' };
-    const refusal =
-      verified.verdict === 'skipped' ? verified.findings[0] : cause && UNFIT.includes(cause.code) && cause;
-    if (refusal && (sample.large || sample.params || wide))
-      return { ...made, leftOut: refusal.message, slow: refusal.code === 'not-simulated' ? 'kernel' : undefined };
-    if (cause && UNFIT.includes(cause.code)) {
-      const message = `This case cannot be built, so it was not tested. If the kernel is not meant for it, say so in \`where\`. ${cause.message}`;
-      const skipped = { ...verified, verdict: 'skipped' as const, findings: [warning('not-eligible', message, cause)] };
+    const leftOut = whyLeftOut(sample, verified, far);
+    if (leftOut) return { ...made, leftOut };
+    const unfit = unfitIn(verified);
+    if (unfit) {
+      const message = `This case cannot be built, so it was not tested. If the kernel is not meant for it, say so in \`where\`. ${unfit.message}`;
+      const skipped = { ...verified, verdict: 'skipped' as const, findings: [warning('not-eligible', message, unfit)] };
       return { ...made, problem, checked: await checkCase(problem, skipped) };
     }
     // Warnings are about the code, and were given on the written cases, or about data that nobody chose.
     const findings = verified.findings.filter((one) => isError(one) || verified.verdict === 'skipped');
     const checked = await checkCase(problem, { ...verified, findings }, options);
     const undefinedValue = wide && checked.findings.some(({ code }) => (code as string) === 'undefined-value');
-    if (this.scale.notFinite || undefinedValue || !failsOnlyWhereUndefined(checked))
-      return { ...made, problem, checked };
-    return {
-      ...made,
-      leftOut: 'The reference gives NaN or an infinity, which WGSL leaves open. Narrow `range` or `where`.',
-    };
+    if (undefinedValue || !failsOnlyWhereUndefined(checked, this.scale)) return { ...made, problem, checked };
+    const reason = 'The reference gives NaN or an infinity, which WGSL leaves open. Narrow `range` or `where`.';
+    return { ...made, leftOut: { reason } };
   }
 
   /** `failed` is what `sample` gave, and `code` the finding to keep. */

@@ -48,8 +48,9 @@ export function* largeSamples(
 ): Generator<Sample, void, Fate | undefined> {
   const { variant, written } = source;
   const { config, model } = usual;
-  const names = [...usual.dims.keys()];
-  const least = nearest({ ...usual, dims: new Map(names.map((dim) => [dim, 2])) }, source, planFor, Infinity);
+  const shapeDims = [...usual.dims.keys()];
+  const names = [...new Set([...shapeDims, ...model.case.dims.keys()])];
+  const least = nearest({ ...usual, dims: new Map(shapeDims.map((dim) => [dim, 2])) }, source, planFor, Infinity);
   if (!least || least === 'large') return;
   const small = make(least, source).workload;
   const f16 = [...model.inputs, ...model.outputs].some(({ dtype }) => dtype === 'F16');
@@ -106,7 +107,7 @@ export function* largeSamples(
   const bounds = new Map(names.map((dim) => [dim, boundOf(dim, small, variant, config)]));
   const boundAt = (dim: string): number => bounds.get(dim) ?? Infinity;
   if (f16) {
-    for (const dim of names.filter((one) => boundAt(one) >= F16_LENGTH).slice(0, MOST.dims)) {
+    for (const dim of shapeDims.filter((one) => boundAt(one) >= F16_LENGTH).slice(0, MOST.dims)) {
       const placed = place(new Map([[dim, F16_LENGTH]]), false, MOST.jointElements);
       if (placed) yield* run(placed);
     }
@@ -133,8 +134,9 @@ export function* largeSamples(
 
   for (const dim of names.filter((one) => !reached.has(one)).slice(0, MOST.dims)) {
     // The small cases pass a tile and a small fixed launch. Two more elements make a ragged edge.
-    const past = [...launchThresholds(dim, small, variant, config).map((value) => value + 2), sizes.fixedThreads + 3]
-      .filter((value) => value > Math.max(sizes.capacity, 2 * sizes.tiles.get(dim)!, LONG) + 3)
+    const fixed = shapeDims.includes(dim) ? [sizes.fixedThreads + 3] : [];
+    const past = [...launchThresholds(dim, small, variant, config).map((value) => value + 2), ...fixed]
+      .filter((value) => value > Math.max(sizes.capacity, 2 * (sizes.tiles.get(dim) ?? 0), LONG) + 3)
       .filter((value) => value < boundAt(dim) && !isWritten(dim, value))
       .map((value) => ({ value, below: false }));
     const bound = open.includes(dim) ? [{ value: boundAt(dim), below: true }] : [];

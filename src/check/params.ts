@@ -5,6 +5,7 @@ import { evaluate, namesOf } from '../contract/expr.ts';
 import type { Param, Variant } from '../contract/kernel.ts';
 import { limitsOf } from '../contract/params.ts';
 import type { Workload } from '../plan/workload.ts';
+import { paramBounds } from './bounds.ts';
 import type { Sample } from './sample.ts';
 
 type Choice = Required<Pick<Sample, 'model' | 'params'>>;
@@ -34,14 +35,31 @@ function across({ kind }: Param, [least, most]: [number, number]): number[] {
   return [...new Set([...values, ...(least < 0 && most > 0 ? [0] : [])])];
 }
 
-/** Without a `range`, a whole number may be a mode or a size, and only the written ones are known to be valid. */
-function valuesOf(param: Param, scope: Map<string, number>, model: Workload, models: Workload[]): number[] {
+/** Without a `range`, a whole number may be a mode or a size, so only its `bounds` in `where` are known to be valid. */
+function valuesOf(param: Param, scope: Map<string, number>, bounds: number[], models: Workload[]): number[] {
   const limits = capture(() => limitsOf(param, scope));
   if (!limits.ok) return [];
-  if (limits.value) return across(param, limits.value);
-  const written = ({ case: { params } }: Workload): number => params.get(param.name)!;
-  const negative = models.some((one) => written(one) < 0) && models.every((one) => written(one) <= 0);
-  return param.kind === 'f32' ? near(written(model), negative ? -1 : 1) : [];
+  if (limits.value) {
+    const [least, most] = limits.value;
+    return [...new Set([...across(param, limits.value), ...bounds.filter((one) => one > least && one < most)])];
+  }
+  const written = models.map((model) => model.case.params.get(param.name)!);
+  const negative = written.some((one) => one < 0) && written.every((one) => one <= 0);
+  const nearby = param.kind === 'f32' ? near(scope.get(param.name)!, negative ? -1 : 1) : [];
+  return [...new Set([...nearby, ...bounds])];
+}
+
+/** Two f32 params with no `range` may be the ends of an interval, as in a clamp, so the smaller stays the smaller. */
+function keepsOrder(param: Param, value: number, model: Workload, scope: Map<string, number>): boolean {
+  const isFree = ({ kind, range }: Param): boolean => kind === 'f32' && !range;
+  const written = model.case.params;
+  return (
+    !isFree(param) ||
+    model.kernel.params.filter(isFree).every(({ name }) => {
+      const order = Math.sign(written.get(param.name)! - written.get(name)!);
+      return !order || Math.sign(value - scope.get(name)!) === order;
+    })
+  );
 }
 
 /** `wanted`, and then values to fall back on, which end at `written`. */
@@ -69,6 +87,8 @@ export function* paramRounds(sample: Sample, models: Workload[], variant: Varian
   const numbers = kernel.params.filter(({ kind }) => kind !== 'bool');
   const scopeOf = (model: Workload): Map<string, number> =>
     new Map([...model.scope, ...sample.dims, ...Object.entries(sample.config)]);
+  const wantedOf = (param: Param, scope: Map<string, number>): number[] =>
+    valuesOf(param, scope, paramBounds(param, scope, kernel, variant), models);
 
   /** With `fixed`, the conditions on dims must hold as the dims are. Otherwise the dims will be made to meet them. */
   function choose(model: Workload, round: number, fixed: boolean, share = 1): Choice {
@@ -84,7 +104,7 @@ export function* paramRounds(sample: Sample, models: Workload[], variant: Varian
     };
     const take = (param: Param, values: Iterable<number>): void => {
       for (const value of values) {
-        if (!allows(param, value)) continue;
+        if (!allows(param, value) || !keepsOrder(param, value, model, scope)) continue;
         if (value !== model.case.params.get(param.name)) params.set(param.name, value);
         return void scope.set(param.name, value);
       }
@@ -93,7 +113,7 @@ export function* paramRounds(sample: Sample, models: Workload[], variant: Varian
       if (round === 1 || round === i + 2) take(param, [1 - model.case.params.get(param.name)!]);
     });
     numbers.forEach((param, i) => {
-      const values = valuesOf(param, scope, model, models);
+      const values = wantedOf(param, scope);
       if (values.length === 0) return;
       const written = model.case.params.get(param.name)!;
       // Params move out of step, since a kernel that mixes up two of them is right while they are equal.
@@ -104,7 +124,7 @@ export function* paramRounds(sample: Sample, models: Workload[], variant: Varian
     return { model, params };
   }
 
-  const counts = numbers.map((param) => valuesOf(param, scopeOf(sample.model), sample.model, models).length);
+  const counts = numbers.map((param) => wantedOf(param, scopeOf(sample.model)).length);
   const rounds = Math.max(bools.length > 1 ? 2 + bools.length : 2 * bools.length, ...counts);
   for (let round = 0; round < Math.min(MOST_ROUNDS, rounds); round++) {
     const model = models[round % models.length]!;

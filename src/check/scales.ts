@@ -11,8 +11,8 @@ import { bulkOf } from './fit.ts';
 export interface Scale {
   /** By output. */
   outputs: Record<string, number>;
-  /** Some right answer is NaN or infinite, so those are part of the job. */
-  notFinite: boolean;
+  /** Which of NaN and the infinities are among the right answers, and so part of the job. */
+  notFinite: Set<number>;
 }
 
 /** Of the cases that did not run, how many are asked for their answers, and up to what `bulkOf`. */
@@ -45,7 +45,7 @@ export class Scales {
   private entry({ outputs }: Kernel, key: Key): Scale & { seen: Set<Case> } {
     return getOrInsert(this.byKey, key, () => ({
       outputs: Object.fromEntries(outputs.map(({ name }) => [name, 0])),
-      notFinite: false,
+      notFinite: new Set<number>(),
       seen: new Set<Case>(),
     }));
   }
@@ -54,6 +54,6 @@ export class Scales {
     const scale = this.entry(kernel, key);
     scale.seen.add(testCase);
     scale.outputs[name] = Math.max(scale.outputs[name]!, scaleOf(want));
-    scale.notFinite ||= !want.every(Number.isFinite);
+    for (const value of want) if (!Number.isFinite(value)) scale.notFinite.add(value);
   }
 }

@@ -3,7 +3,7 @@
 // with generated candidates.
 import { LRUCache } from 'lru-cache';
 import { formatNumber } from '../base/count.ts';
-import { isError, type Diagnostic } from '../base/diagnostic.ts';
+import { isError } from '../base/diagnostic.ts';
 import { digestData } from '../base/digest.ts';
 import { capture, captureAsync, fail, unwrap, type Outcome } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
@@ -86,6 +86,8 @@ export interface VerifyOptions {
   anyReference?: boolean;
   /** Takes an earlier verdict where nothing that bears on it has changed. Live work always does. */
   reuse?: boolean;
+  /** Executes the guarded build and not the plain one, which at least halves the time of a large case. */
+  guardedOnly?: boolean;
 }
 
 export interface Verified extends Omit<Verification, 'verdict'> {
@@ -337,7 +339,7 @@ export class Problem {
     variant: Variant,
     { plan, files }: Planned,
     reference: Verified | undefined,
-    { leastScale, reuse }: VerifyOptions,
+    { leastScale, reuse, guardedOnly }: VerifyOptions,
   ): Promise<Verification & { digest: string }> {
     const { testData, project } = this;
     const { verdicts, live } = this.context;
@@ -352,7 +354,8 @@ export class Problem {
     const outcome = await captureAsync(() =>
       this.executeOn(backend, plan, async ({ timeout }) => {
         const compiled = await backend.compile(plan, timeout);
-        const verification = await verifyPlan(plan, compiled, testData.inputs(), async () => {
+        const builds = guardedOnly ? { ...compiled, executePlain: null } : compiled;
+        const verification = await verifyPlan(plan, builds, testData.inputs(), async () => {
           const expected = new Map([...outputsOfReference(reference), ...(await testData.expected())]);
           return { precision, expected, sensitivity: await this.sensitivityOf(plan, expected) };
         });
@@ -363,7 +366,7 @@ export class Problem {
     // These two may go differently next time.
     const transient =
       !outcome.ok && outcome.diagnostics.some(({ code }) => code === 'device-lost' || code === 'reference');
-    if (!transient) verdicts?.set(digest, { outcome, places });
+    if (!transient && !guardedOnly) verdicts?.set(digest, { outcome, places });
     return { ...unwrap(outcome), digest };
   }
 }

@@ -25,6 +25,8 @@ export interface Verification {
   views: OutputView[];
   /** Which poison it failed under. */
   round?: number;
+  /** It fails, but only where a few ULP in an input would change the reference's answer as much. */
+  onlyJumps?: boolean;
 }
 
 interface Expectation {
@@ -56,6 +58,9 @@ function readBack(output: PlannedOutput, { after }: Buffers, rounds: Buffers[], 
   return { name, dtype, shape, got, want, integers, tolerance, unwritten: unwrittenIn(rounds, output) };
 }
 
+const JUMP_HINT =
+  " A few ULP in an input would change the reference's answer as much: it computes in f64, and the kernel does not. If the kernel is right, round in the reference where it does, with `Math.fround`.";
+
 /** A likely cause of an output's first error, as a sentence to follow its message. */
 async function hintFor(
   output: PlannedOutput,
@@ -71,8 +76,7 @@ async function hintFor(
     return ` No slack for rounding could be measured, since the inputs could not be moved a little. ${sensitivity.failure.message}`;
   // Declared bounds are often missed by rounding alone, which is no jump.
   const errors = tolerance?.terms || !DTYPES[output.dtype].float ? errorsIn(view) : [];
-  if (errors.length === 0 || !(await sensitivity.jumps(name, errors))) return '';
-  return " A few ULP in an input would change the reference's answer as much: it computes in f64, and the kernel does not. If the kernel is right, round in the reference where it does, with `Math.fround`.";
+  return errors.length > 0 && (await sensitivity.jumps(name, errors)) ? JUMP_HINT : '';
 }
 
 /** The verdict of one of `rounds`, all of which tell what was never written. */
@@ -86,12 +90,14 @@ async function verdictOf(execution: Buffers, rounds: Buffers[], expectation: Exp
   });
   const slack = await sensitivity.slack(new Map(excess));
   const compared: Comparison[] = [];
+  const atJumps = new Set<Diagnostic>();
   for (const [i, output] of outputs.entries()) {
     const comparison = compare(read[i]!, slack.get(output.name), precision, output.store ?? lastSpanOf(plan));
     const [first] = comparison.findings;
     if (first && isError(first)) {
       const hint = await hintFor(output, comparison, rounds, read[i]!, expectation);
       first.message = first.message.replace(/$/m, () => hint);
+      if (hint === JUMP_HINT && first.code === 'mismatch') atJumps.add(first);
     }
     compared.push(comparison);
   }
@@ -101,7 +107,8 @@ async function verdictOf(execution: Buffers, rounds: Buffers[], expectation: Exp
   ];
   const complete = outputs.every(({ name }) => expectation.expected.has(name));
   const verdict = findings.some(isError) ? 'fail' : complete ? 'pass' : 'unverified';
-  return { verdict, findings, views: compared.map((one) => one.view) };
+  const onlyJumps = verdict === 'fail' && findings.filter(isError).every((one) => atJumps.has(one));
+  return { verdict, findings, views: compared.map((one) => one.view), ...(onlyJumps && { onlyJumps }) };
 }
 
 /** One poison settles it, unless the kernel may read some, or an absent input, or seems to have missed an element. */
