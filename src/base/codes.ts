@@ -24,6 +24,10 @@ export const CODES = {
   Checking: {
     race: 'Two threads access the same memory without synchronization, and at least one of them writes.',
     'out-of-bounds': 'A thread reads or writes outside an array.',
+    'order-dependent':
+      'The output is right under one legal order of threads and wrong under another, or when a weak compare-exchange fails.',
+    'subgroup-size': 'The kernel is right at one subgroup size and wrong at another.',
+    'undefined-value': 'A built-in function got an argument outside its domain, and its result reaches an output.',
     'not-deterministic':
       'Two executions on the same inputs gave different outputs, though the contract says otherwise.',
     'layout-claim': 'The kernel is correct on dense inputs, and wrong on a layout that its contract accepts.',

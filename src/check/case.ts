@@ -4,6 +4,7 @@ import { capture, captureAsync, unwrap } from '../base/outcome.ts';
 import { listed } from '../base/suggest.ts';
 import type { Data, Variant } from '../contract/kernel.ts';
 import { receivedBy, workloadOf, type Tensor, type Workload } from '../plan/workload.ts';
+import type { Budget } from '../simulator/simulate.ts';
 import { decode } from '../tensor/dtype.ts';
 import { isDense, overlaps } from '../tensor/layout.ts';
 import type { Problem, Verified, VerifyOptions } from '../verify/problem.ts';
@@ -23,6 +24,8 @@ export interface CheckedCase extends Verified {
 interface CaseOptions extends VerifyOptions {
   /** A case that has failed already is not sanitized. */
   bail?: boolean;
+  /** The sanitizers' work, where it is shared with other cases. */
+  budget?: Budget;
 }
 
 const RUNS = { plain: 3, atomics: 12 };
@@ -55,11 +58,13 @@ function layoutClaim(variant: Variant, strided: Tensor[], cause: Diagnostic): Di
   return error('layout-claim', `${head} It is right on the same values laid out densely. ${fix}`, cause);
 }
 
-async function sanitize(problem: Problem, { candidate, verdict }: Verified, { bail }: CaseOptions): Promise<Sanitized> {
-  if (bail && verdict === 'fail') return notSanitized('The check ended here.');
+async function sanitize(problem: Problem, verified: Verified, options: CaseOptions): Promise<Sanitized> {
+  const { candidate, verdict, plan } = verified;
+  const { bail, budget, leastScale } = options;
+  if (bail && verdict === 'fail') return notSanitized('The check ended here.', plan);
   if (bulkOf(unwrap(problem.workload)) > MOST_SANITIZED)
-    return notSanitized('This case is too large to sanitize quickly.');
-  return problem.sanitize(candidate);
+    return notSanitized('This case is too large to sanitize quickly.', plan);
+  return problem.sanitize(candidate, { verified, budget, leastScale });
 }
 
 /** `verified` tells that the ordinary build has ended on this problem, or why it has not. */

@@ -49,6 +49,7 @@ test('a right kernel is clean, and its claims hold', async () => {
     'precision',
     'bounds',
     'races',
+    'values',
     'determinism',
     'aliasing',
     'cost',
@@ -90,6 +91,28 @@ test('a written case that a sanitizer fails loses its time and its place as the 
     { verdict: 'pass', baseline: 'tight', paired: [], tiedWith: [] },
   ]);
   expect(claims).toMatchObject({ bounds: 'broken', races: 'held' });
+});
+
+test('an undefined value on generated data breaks its claim, and is shrunk', async () => {
+  const found = await check({
+    ...input({ range: [-4, 4] }),
+    wgsl: guarded('out[id.x] = pow(x[id.x], 2);'),
+    js: 'out.set(x.map((v) => v * v))',
+    cases: [{ dims: { len: 5 }, inputs: { x: { uniform: [1, 2] } } }],
+  });
+  expect([found.results[0].verdict, found.claims.values]).toEqual(['pass', 'broken']);
+  expect(await replayed(found)).toBe('undefined-value');
+});
+
+test('a kernel with atomics has a claim on their order, which counts the schedules', async () => {
+  const ticket = (value) =>
+    `var<workgroup> next: atomic<u32>;\n${guarded(`let at = id.x - lane + atomicAdd(&next, 1); out[at] = 2 * x[${value}];`)}`;
+  const { audits } = await engine.check(project({ wgsl: { right: ticket('at'), wrong: ticket('id.x') } }));
+  expect(audits.map(({ claims }) => claims.find(({ kind }) => kind === 'order'))).toMatchObject([
+    { status: 'held', detail: expect.stringMatching(/on \d+ cases, under \d+ schedules/) },
+    { status: 'broken' },
+  ]);
+  expect(audits[1].counterexamples[0].case).toMatchObject({ name: 'order_dependent', dims: { len: 2 } });
 });
 
 test('a softmax that overflows in its `range` is caught, and the shifted one is not', async () => {
@@ -165,11 +188,14 @@ test('a loop that never ends on a small shape is an error', async () => {
 
 test('a large case is not called clean, and a false cost is said', async () => {
   const { results, claims, files } = await check({
-    len: 200_000,
+    len: 300_000,
     cost: { bytes_moved: 'len' },
     wgsl: guarded('out[id.x] = 2 * x[id.x];', 64),
   });
-  expect([Object.keys(results[0].untested), claims.cost]).toEqual([['out-of-bounds', 'race'], 'broken']);
+  expect([Object.keys(results[0].untested), claims.cost]).toEqual([
+    ['out-of-bounds', 'race', 'undefined-value'],
+    'broken',
+  ]);
   const signal = AbortSignal.abort(new Error('Stopped.'));
   await expect(engine.check(files, { signal })).rejects.toThrow('Stopped.');
 });

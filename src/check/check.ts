@@ -91,7 +91,8 @@ export class Check {
     const checked: CheckedCase[] = [];
     for (const [i, variant] of variants.entries()) {
       this.progress(`Verifying ${variant.name}`, (0.6 * i) / variants.length);
-      checked.push(await checkCase(problem, await problem.verify(variant), this.options));
+      const { budget } = this.records.get(variant)!;
+      checked.push(await checkCase(problem, await problem.verify(variant), { bail: this.options.bail, budget }));
       this.scales.add(problem, checked[i]!.views);
     }
     const timed = await this.finish?.(problem, checked, (part) => this.progress('Timing', 0.6 + 0.4 * part));

@@ -4,13 +4,13 @@ import { isError, type Diagnostic, type Span } from '../base/diagnostic.ts';
 import { listed } from '../base/suggest.ts';
 import type { Kernel, Variant } from '../contract/kernel.ts';
 import { combinationsOf } from '../plan/config.ts';
-import type { Sanitized } from '../verify/sanitized.ts';
+import type { Sanitized, Sanitizer } from '../verify/sanitized.ts';
 import { coverageText, type Covered } from './coverage.ts';
 import type { Claim, ClaimKind, Traffic, Witness } from './summary.ts';
 import { viewsFor } from './views.ts';
 
 /** What one result says. */
-export interface Observation extends Witness {
+export interface Observation extends Witness, Pick<Sanitized, 'schedules' | 'subgroupSizes'> {
   generated: boolean;
   config: Record<string, number>;
   findings: Diagnostic[];
@@ -31,6 +31,7 @@ type Assessment = Pick<Claim, 'status' | 'detail' | 'witness'>;
 
 /** How far `bytes_moved` may lie outside what was measured: a formula leaves out edges and partial results. */
 const COST_SLACK = 1.25;
+const MOST_NAMED = 3;
 const NO_REFERENCE = 'No reference says what is right.';
 
 const untested = (detail: string): Assessment => ({ status: 'not-tested', detail, witness: null });
@@ -48,13 +49,29 @@ function broken(seen: Observation[], codes?: string[]): Assessment | undefined {
   return { status: 'broken', detail, witness: { case: first.case, dtypes: first.dtypes } };
 }
 
-function sanitizer(ran: Observation[], code: 'race' | 'out-of-bounds'): Assessment {
+const noneText = (covered: Observation[]): string => `None was found on ${cases(covered)}.`;
+
+function schedulesText(covered: Observation[]): string {
+  const schedules = covered.reduce((sum, one) => sum + one.schedules!, 0);
+  return `Order made no difference on ${cases(covered)}, under ${counted(schedules, 'schedule')} in all.`;
+}
+
+function subgroupsText(covered: Observation[]): string {
+  const sizes = [...new Set(covered.flatMap((one) => one.subgroupSizes!))].sort((a, b) => a - b);
+  return `The size made no difference on ${cases(covered)}, with subgroups of ${sizes.join(', ')}.`;
+}
+
+/** Large cases may be past the budget, so it holds if most of the generated ones were covered. */
+function sanitizer(ran: Observation[], code: Sanitizer, textOf = noneText): Assessment {
   const missed = ran.filter((one) => one.untested[code]);
   const covered = ran.filter((one) => !one.untested[code]);
-  const gap = covered.length === 0 ? missed[0] : missed.find(({ generated, large }) => generated && !large);
+  const [gaps, tested] = [missed, covered].map((some) => some.filter(({ generated, large }) => generated && !large));
+  const gap = covered.length === 0 ? missed[0] : gaps!.length >= tested!.length ? gaps![0] : undefined;
   if (gap) return untested(`On \`${gap.case}\`: ${gap.untested[code]}`);
-  const but = missed.length > 0 ? ` Not tested on ${listed(new Set(missed.map((one) => one.case)))}.` : '';
-  return held(`None was found on ${cases(covered)}.${but}`);
+  const names = [...new Set(missed.map((one) => one.case))];
+  const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : '';
+  const but = names.length > 0 ? ` Not tested on ${listed(names.slice(0, MOST_NAMED))}${more}.` : '';
+  return held(textOf(covered) + but);
 }
 
 /** A kernel may read a byte many times and have a cache serve it, so anything from once each to all of them is fair. */
@@ -102,6 +119,19 @@ export function claimsOf(kernel: Kernel, variant: Variant, seen: Observation[], 
     );
   claim('bounds', 'No access out of bounds', broken(seen, ['out-of-bounds']), () => sanitizer(ran, 'out-of-bounds'));
   claim('races', 'No data race', broken(seen, ['race']), () => sanitizer(ran, 'race'));
+  claim('values', 'No undefined value reaches an output', broken(seen, ['undefined-value']), () =>
+    sanitizer(ran, 'undefined-value'),
+  );
+  const ordered = ran.filter(({ schedules }) => schedules !== null);
+  if (ordered.length > 0)
+    claim('order', 'Right in any order of threads', broken(seen, ['order-dependent']), () =>
+      sanitizer(ordered, 'order-dependent', schedulesText),
+    );
+  const grouped = ran.filter(({ subgroupSizes }) => subgroupSizes !== null);
+  if (grouped.length > 0)
+    claim('subgroups', 'Right at each subgroup size', broken(seen, ['subgroup-size']), () =>
+      sanitizer(grouped, 'subgroup-size', subgroupsText),
+    );
 
   if (
     kernel.inputs.some(

@@ -21,8 +21,8 @@ export interface Probe extends Sample {
 
 /** Elements of all operands; the product of the dims, which bounds the work of most kernels; the shaders' inlined size. */
 const SMALL = { elements: 2 ** 15, product: 2 ** 19, inlinedSize: 4000 };
-/** By `bulkOf`: the sanitizers make a kernel many times slower. */
-export const MOST_SANITIZED = 8;
+/** By `bulkOf`: a larger case is not worth starting to simulate. */
+export const MOST_SANITIZED = 16;
 /** How much larger a case may be where it must, to pass a workgroup. */
 const STRETCH = 8;
 const MOST = { shapes: 64, plans: 6 };

@@ -11,6 +11,7 @@ import { candidateWith, type Candidate } from '../verify/candidate.ts';
 import { placeMismatches } from '../verify/place.ts';
 import type { Problem } from '../verify/problem.ts';
 import type { CallReference } from '../verify/reference.ts';
+import { WORK } from '../verify/sanitizers/trials.ts';
 import { checkCase, type CheckedCase } from './case.ts';
 import type { PlanFor } from './fit.ts';
 import { samplesOf } from './generate.ts';
@@ -46,6 +47,7 @@ const USUAL_CASES = 12;
 export class GeneratedCases {
   /** By their tune values. */
   private readonly candidates = new Map<string, Candidate>();
+  private readonly budget = { left: WORK.variant };
 
   /** `written` is any written problem of the kernel. `stopped` holds the cases of all variants that a reference did not finish. */
   constructor(
@@ -140,6 +142,7 @@ export class GeneratedCases {
       anyReference: true,
       guardedOnly: sample.large,
       bail: this.options.bail,
+      budget: this.budget,
     };
     const verified = await (far || wide ? problem.with({ live: true }) : problem).verify(
       this.candidateFor(sample.config),

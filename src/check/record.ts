@@ -4,6 +4,7 @@ import type { Diagnostic } from '../base/diagnostic.ts';
 import type { Kernel, Variant } from '../contract/kernel.ts';
 import { costOf } from '../plan/cost.ts';
 import type { Workload } from '../plan/workload.ts';
+import { WORK } from '../verify/sanitizers/trials.ts';
 import type { CheckedCase } from './case.ts';
 import { claimsOf, type Observation } from './claims.ts';
 import { coveredBy } from './coverage.ts';
@@ -17,6 +18,8 @@ import { isWide } from './values.ts';
 export class VariantRecord {
   readonly seen: Observation[] = [];
   readonly counterexamples: Counterexample[] = [];
+  /** The sanitizers' work on its written cases. */
+  readonly budget = { left: WORK.variant };
   private readonly errors = new Errors();
   private readonly portability = new Map<string, Diagnostic>();
   private readonly prints: CheckSummary['prints'] = [];
@@ -47,6 +50,8 @@ export class VariantRecord {
       config,
       findings,
       untested,
+      schedules: sanitized?.schedules ?? null,
+      subgroupSizes: sanitized?.subgroupSizes ?? null,
       strided,
       repeated,
       checked,
@@ -57,6 +62,7 @@ export class VariantRecord {
       for (const [about, found] of portabilityOf(plan, name))
         if (!this.portability.has(about)) this.portability.set(about, found);
     if (!sanitized || !workload) return;
+    for (const wait of sanitized.portability) this.portability.set(`${wait.file}:${wait.line}`, wait);
     if (!generated && sanitized.prints.rows.length > 0) this.prints.push({ ...witness, ...sanitized.prints });
 
     // A cost is written with the written cases in mind, so one of those is the fairest measure of it.

@@ -5,7 +5,19 @@ import type { WrittenCase } from '../contract/edit/add-case.ts';
 import type { Sanitized } from '../verify/sanitized.ts';
 
 export type ClaimKind =
-  'answers' | 'precision' | 'bounds' | 'races' | 'layouts' | 'dtypes' | 'tuning' | 'determinism' | 'aliasing' | 'cost';
+  | 'answers'
+  | 'precision'
+  | 'bounds'
+  | 'races'
+  | 'values'
+  | 'order'
+  | 'subgroups'
+  | 'layouts'
+  | 'dtypes'
+  | 'tuning'
+  | 'determinism'
+  | 'aliasing'
+  | 'cost';
 
 /** One result of the variant. */
 export interface Witness {

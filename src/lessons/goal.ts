@@ -85,7 +85,10 @@ export function cleanUnder(checks: CheckReport[]): Assessment {
     results.find(({ findings }) => findings.some(isError)) ?? results.find(({ verdict }) => verdict !== 'pass');
   if (wrong) return notPassed(wrong);
   const gaps = [
-    ...results.flatMap((one) => Object.values(one.untested).map((why) => `On \`${one.case}\`: ${why}`)),
+    // A generated case may be past the sanitizers' budget, and the claims tell whether enough of them were covered.
+    ...results
+      .filter(({ generated }) => !generated)
+      .flatMap((one) => Object.values(one.untested).map((why) => `On \`${one.case}\`: ${why}`)),
     ...audits.flatMap(({ notes }) => notes),
     // A cost describes a kernel, and fails no result.
     ...audits

@@ -79,7 +79,7 @@ export function checkCompiles({ dispatches, shaders }: Plan): void {
 const groupsOf = ({ workgroups: [x, y, z] }: Dispatch): number => x * y * z;
 
 /** Calls `giveUp` as soon as the workgroups so far show that the rest will not fit the budget. */
-function projection(plan: Plan, budget: Budget, giveUp: () => never): Listener {
+export function projection(plan: Plan, budget: Budget, giveUp: () => never): Listener {
   const whole = budget.left;
   const shaders = plan.shaders.map(() => ({ groups: 0, done: 0, spent: 0 }));
   for (const dispatch of plan.dispatches) shaders[dispatch.shader]!.groups += groupsOf(dispatch);

@@ -25,7 +25,7 @@ export interface Evaluator {
   /** These are checked next, so their compiling may begin. */
   expect(choices: Choice[]): void;
   check(choice: Choice): Promise<Checked>;
-  /** Of a candidate that was found right: a race or a write out of bounds, if it has one. It costs several checks. */
+  /** Of a candidate that was found right: a fault that the sanitizers find, if it has one. It costs several checks. */
   sanitize(choice: Choice): Promise<Diagnostic | null>;
   /** Of a candidate that was found right. It waits until nothing is compiling. It and its benchmark may fail. */
   open(choice: Choice): Promise<OpenBenchmark>;

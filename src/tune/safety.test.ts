@@ -18,6 +18,17 @@ const READS = each('let ahead = x[i + 1]; out[i] = select(2 * x[i], ahead, i > l
 
 it.each([
   ['a race', RACY, /^race: /],
+  [
+    'a stray read that is used',
+    each('var pad: array<f32, 2>; out[i] = 2 * x[i] + pad[lane];'),
+    /^out-of-bounds: .* reaches an output/,
+  ],
+  ['an undefined value', each('out[i] = 2 * x[i] + f32(sqrt(-1 - abs(x[i])) > 100);'), /^undefined-value: /],
+  [
+    'a weak exchange that it trusts',
+    `var<workgroup> two: array<atomic<u32>, 4>;\n${each('_ = atomicCompareExchangeWeak(&two[lane], 0, 2); out[i] = f32(atomicLoad(&two[lane])) * x[i];')}`,
+    /^order-dependent: /,
+  ],
   ['a stray write', STRAY, /^out-of-bounds: .* writes `pad\[lane\]`/],
   [
     'a stray write behind a stray read on its line',
@@ -65,6 +76,13 @@ it("reports a winner's stray read, from the cache too, and at the line where it 
   expect(await told(`// One more line.\n${READS}`)).toEqual(['memory-cache', 'warning out-of-bounds 4']);
   const { made } = await engine.export(project({ wgsl: READS }), { policy });
   expect(made.files[0].text).toContain('reads `x[i + 1]`');
+});
+
+it('takes a waiver of a stray read into account, and its removal', async () => {
+  const body = 'var pad: array<f32, 2>; out[i] = 2 * x[i] + pad[lane];';
+  const ships = async (comment) =>
+    (await engine.export(project({ wgsl: each(`${body} ${comment}\n`) }), untuned)).made !== null;
+  expect([await ships('// assay-allow: out-of-bounds'), await ships('')]).toEqual([true, false]);
 });
 
 it('replaces a stored winner that has a race, which no run uses', async () => {

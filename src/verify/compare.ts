@@ -20,7 +20,8 @@ export interface OutputView {
   worst: number | null;
 }
 
-const [WRONG, UNWRITTEN] = [1, 2];
+const WRONG = 1;
+export const UNWRITTEN = 2;
 
 /** An output as an execution left it. `want` and `tolerance` are null together. */
 export interface Readback extends Omit<OutputView, 'status' | 'worst'> {

@@ -60,6 +60,6 @@ export function undecidedText({ paired }: Result): string {
 
 /** Of a candidate in which the sanitizers found no fault. `own` names the case that it is for. */
 export function coverageText({ case: name, untested }: Coverage, own: string): string {
-  if (untested !== null) return 'not tested in full: it may have a race or a write out of bounds';
+  if (untested !== null) return 'not tested in full: it may have a fault that this adapter hides, such as a race';
   return `no race and no write out of bounds, on ${name === own ? 'this case' : `the smaller case ${name}`}`;
 }

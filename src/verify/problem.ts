@@ -25,6 +25,8 @@ import type { CallReference } from './reference.ts';
 import type { Subject, Verdict } from './result.ts';
 import { notSanitized, sanitize } from './sanitize.ts';
 import type { Sanitized } from './sanitized.ts';
+import { waiversIn } from './sanitizers/bounds.ts';
+import type { TrialOptions } from './sanitizers/trials.ts';
 import { Sensitivity, type Runner } from './sensitivity.ts';
 import { TestData, type Arrays } from './test-data.ts';
 import { verifyPlan, type Verification } from './verdict.ts';
@@ -88,6 +90,11 @@ export interface VerifyOptions {
   reuse?: boolean;
   /** Executes the guarded build and not the plain one, which at least halves the time of a large case. */
   guardedOnly?: boolean;
+}
+
+export interface SanitizeOptions extends Pick<VerifyOptions, 'leastScale'>, Pick<TrialOptions, 'budget' | 'patience'> {
+  /** The candidate's verdict on this problem, if it is at hand. */
+  verified?: Verified;
 }
 
 export interface Verified extends Omit<Verification, 'verdict'> {
@@ -263,15 +270,31 @@ export class Problem {
     return own.ok && theirs.ok && sameChoices(own.value, theirs.value);
   }
 
-  /** One execution under the sanitizers. What stands in their way is a reason in `untested`. */
-  async sanitize(candidate: Candidate): Promise<Sanitized> {
+  /** What stands in the sanitizers' way is a reason in `untested`. */
+  async sanitize(candidate: Candidate, options: SanitizeOptions = {}): Promise<Sanitized> {
+    const { budget, patience, leastScale } = options;
+    let verified = options.verified;
+    const verify = async (): Promise<Verified> =>
+      (verified ??= await this.verify(candidate, { anyReference: true, reuse: true, leastScale }));
     const done = await captureAsync(() => {
       const { plan } = unwrap(this.plan(candidate, { instrumented: true }));
-      return this.executeOnAdapter(plan, ({ backend, contents, timeout }) =>
-        sanitize(backend.device, plan, contents(), timeout),
-      );
+      return sanitize(plan, this.contentsOf(plan), {
+        expect: async (first) => {
+          const verified = await verify();
+          const expected = new Map(first);
+          for (const { name, want } of verified.views) if (want) expected.set(name, want);
+          const sensitivity = await this.sensitivityOf(verified.plan ?? plan, expected);
+          return { precision: { ...candidate.variant.precision, leastScale }, expected, sensitivity };
+        },
+        passed: async () => (await verify()).verdict === 'pass',
+        waived: waiversIn(this.project),
+        seed: parseInt(digestData([this.case.name, this.case.seed]).slice(0, 8), 16),
+        budget,
+        patience,
+        signal: this.context.signal,
+      });
     });
-    return done.ok ? done.value : notSanitized(done.diagnostics[0]!.message);
+    return done.ok ? done.value : notSanitized(done.diagnostics[0]!.message, null);
   }
 
   private planNow(workload: Workload, candidate: Candidate, build: Build): Planned {

@@ -1,17 +1,14 @@
 import { describe, expect, test } from 'vitest';
-import { examples, limits, main, project } from '../engine/testing.ts';
-import { sanitize } from './sanitize.ts';
-import { device, kernel, prepared, sanitized, TIMEOUT, verdicts } from './sanitizers/testing.ts';
+import { context, examples, main, project } from '../engine/testing.ts';
+import { codes, kernel, sanitized, simulated } from './sanitizers/testing.ts';
+import { WORK } from './sanitizers/trials.ts';
 import { problemsOf } from './select.ts';
 
-const codes = ({ findings }) => findings.map(({ code, file, line }) => `${code} ${file}:${line}`).sort();
-
 test.each(examples)('$name is clean', async ({ project: files }) => {
-  const problems = problemsOf(files, {});
+  const problems = problemsOf(files, {}, context);
   for (const problem of problems.filter((one) => one === problems.find(({ kernel }) => kernel === one.kernel))) {
     for (const variant of problem.variants.filter((one) => problem.plan(one).ok)) {
-      const { plan, contents } = prepared(files, problem, variant);
-      const { findings, untested } = await sanitize(device, plan, contents, TIMEOUT);
+      const { findings, untested } = await problem.sanitize(problem.candidateOf(variant));
       expect([variant.name, findings, untested]).toEqual([variant.name, [], {}]);
     }
   }
@@ -87,20 +84,18 @@ describe('steps', () => {
     expect(found.findings[0].message).toContain('dispatch 3, of `b.wgsl`');
   });
 
-  test('a step that is too large runs as it is, and the others are still checked', async () => {
-    // The compiler drops these, so this is quick to build.
-    const options = steps(`var a: array<u32, 4>; ${'_ = a[lane];'.repeat(4001)}`);
+  test('a step that is much unrolled is checked like any other', async () => {
+    const options = steps(`var a: array<u32, 3>; ${'_ = a[lane];'.repeat(4001)}`);
     const found = await sanitized({ ...options, files: { ...options.files, 'a.wgsl': main('half[0] = 1;') } });
-    expect([codes(found), found.bytes]).toEqual([['race a.wgsl:3'], null]);
-    expect(found.untested['out-of-bounds']).toMatch(/^b.wgsl:2: `main` is too large to instrument/);
+    expect([codes(found), found.untested]).toEqual([['out-of-bounds b.wgsl:3', 'race a.wgsl:3'], {}]);
   });
 
   test('a kernel that is called is checked too', async () => {
     const files = project({ len: 8, variants: [{ variant: 'k', steps: [{ kernel: 'inner' }] }] });
     const inner = project({ ...kernel('', 'debug_print(1);\nout[lane] = 1;'), kernel: 'inner' });
     files.set('inner.fkc.md', inner.get('contract.fkc.md')).set('k.wgsl', inner.get('k.wgsl'));
-    const { plan, contents } = prepared(files, problemsOf(files, { kernel: 'k' })[0]);
-    const found = await sanitize(device, plan, contents, TIMEOUT);
+    const problem = simulated(files, { kernel: 'k' });
+    const found = await problem.sanitize(problem.candidateOf(problem.variants[0]));
     expect([codes(found), found.prints.rows.length]).toEqual([['race k.wgsl:5'], 8]);
   });
 });
@@ -113,56 +108,68 @@ test('threads are told apart in three dimensions, also where a struct holds thei
   expect((await run(47)).findings[0].message).toContain('Thread (3, 2, 3) (local (1, 0, 1) of workgroup (1, 2, 1))');
 });
 
-test.each([0, 1])('a kernel with %i storage bindings to spare is checked through textures', async (spare) => {
-  const names = Array.from({ length: limits.maxStorageBuffersPerShaderStage - 2 - spare }, (_, i) => `s${i}`);
-  const body = `_ = ${names.map((name) => `${name}[0]`).join(' + ')};
-    for (var k = 0u; k < 3; k++) { _ = x[id.x + k / 2]; } // out
-    out[id.x / 2] = 1; // race 1`;
-  const scratch = names.map((name) => ({ name, shape: [1] }));
-  const { got, wanted } = await verdicts(kernel('', body, { len: 1000, variant: { scratch } }));
-  expect(got).toEqual(wanted);
-});
-
 describe('limits', () => {
-  const BOTH = ['out-of-bounds', 'race'];
-  const busy = (access, last) =>
-    kernel('', `for (var k = 0; k < 70000; k++) { _ = ${access}[id.x]; }\n${last}`, { len: 64 });
+  const ALL = ['out-of-bounds', 'race', 'undefined-value'];
+  const busy = (rounds) => `for (var k = 0; k < ${rounds}; k++) { _ = out[id.x]; }`;
+  const spent = () => ({ budget: { left: 0 } });
 
-  test('one thread that does all the work gets all the room', async () => {
+  test('one thread may do all the work', async () => {
     const found = await sanitized(
       kernel('', 'if (id.x == 5) { for (var k = 0; k < 50000; k++) { _ = out[5]; } _ = out[6]; }\nout[id.x] = 1;'),
     );
     expect([codes(found), found.untested, found.bytes.accessed]).toEqual([['race k.wgsl:5'], {}, 4 * 50009]);
   });
 
-  test('too many reads of an input cost only the count of bytes', async () => {
-    const found = await sanitized(busy('x', 'out[lane] = 1;'));
-    expect([codes(found), found.untested, found.bytes]).toEqual([['race k.wgsl:5'], {}, null]);
+  test('a cheap kernel on 100,000 elements fits', async () => {
+    const found = await sanitized({ len: 100_000 });
+    expect([found.findings, found.untested, found.bytes.distinct]).toEqual([[], {}, 800_000]);
   });
 
-  test('too many accesses that may race leave races untested, and what was seen still counts', async () => {
-    const found = await sanitized(busy('out', 'if (id.x == 1) { out[0] = 1; }\n_ = x[id.x + 1];'));
-    expect([codes(found), Object.keys(found.untested)]).toEqual([
-      ['out-of-bounds k.wgsl:6', 'race k.wgsl:5'],
-      ['race'],
-    ]);
+  test('past the budget all is untested, and what was seen still counts', async () => {
+    const found = await sanitized(kernel('', `out[0] = x[id.x + 7];\n${busy(50_000)}`, { len: 8 * 8 }), spent());
+    expect([codes(found), Object.keys(found.untested), found.bytes]).toEqual([['race k.wgsl:4'], ALL, null]);
+    expect(found.untested.race).toContain('budget');
+  });
+
+  test('cases share a budget, and a small one is tested when it is spent', async () => {
+    const budget = { left: WORK.variant };
+    await sanitized(kernel('', busy(1000)), { budget });
+    expect(WORK.variant - budget.left).toBeGreaterThanOrEqual(8 * 1000);
+    expect((await sanitized(kernel('', busy(1000)), spent())).untested).toEqual({});
   });
 
   test.each([
-    ['too large to instrument', kernel('', '@unroll for (var k = 0; k < 4001; k++) { _ = x[0]; }')],
     ['follow at most', kernel('', 'out[0] = 1;', { variant: { threads: [2 ** 11, 2 ** 11] } })],
-    ['was stopped after', kernel('', 'while (lane < 9) { out[0] = 1; }', { loop_limit: 100 })],
-    ['k.wgsl:5: .*cannot assign', kernel('', 'while (false) {}\nout[0] = lane;')],
-    [
-      '`main` is too large',
-      kernel(
-        'fn f(p: ptr<function, array<f32, 2>>) { var a: array<array<f32, 2>, 2>; f(&a[i32(p[0])]); }',
-        'var a: array<f32, 2>; f(&a);',
-      ),
-    ],
+    ['k.wgsl:4: .*was stopped after', kernel('', 'while (lane < 9) { out[0] = 1; }', { loop_limit: 100 })],
+    ['k.wgsl', kernel('fn f() { f(); }', 'f();')],
   ])('is untested, and never clean: %s', async (reason, options) => {
     const { findings, untested, bytes } = await sanitized(options);
-    expect([findings, Object.keys(untested), bytes]).toEqual([[], BOTH, null]);
+    expect([findings, Object.keys(untested), bytes]).toEqual([[], ALL, null]);
     expect(untested.race).toMatch(new RegExp(reason));
+  });
+});
+
+describe('a simulation that is wrong where the adapter is right', () => {
+  /** As if the adapter had passed, with outputs that are expected to be `want`. */
+  const against = (want, options) => {
+    const views = [{ name: 'out', want: new Float64Array(8).fill(want) }];
+    return sanitized(options, { verified: { verdict: 'pass', views, plan: null } });
+  };
+
+  test('is no fault, and is not clean', async () => {
+    const { findings, untested } = await against(2, kernel('', 'out[id.x] = 1;'));
+    expect([findings, Object.values(untested)]).toEqual([[], [expect.stringContaining('is 1, where 2 is expected')]]);
+  });
+
+  test("is blamed on the adapter's order only if order changes it", async () => {
+    const run = (value) =>
+      against(
+        99,
+        kernel('var<workgroup> next: atomic<u32>;', `let ticket = atomicAdd(&next, 1);\nout[id.x] = ${value};`),
+      );
+    expect((await run('1')).findings).toEqual([]);
+    expect((await run('f32(ticket)')).findings).toMatchObject([
+      { code: 'order-dependent', message: expect.stringContaining('right on this adapter') },
+    ]);
   });
 });

@@ -18,13 +18,22 @@ export interface Print {
   values: { text: string; value: string }[];
 }
 
+/** Each is named after the code of its findings. */
+export type Sanitizer = 'out-of-bounds' | 'race' | 'undefined-value' | 'order-dependent' | 'subgroup-size';
+
 export interface Sanitized {
-  /** `out-of-bounds` and `race`, one for each line or pair of lines. A race's other line is in `related`. */
+  /** Errors, one for each line or pair of lines. A race's other line is in `related`. */
   findings: Diagnostic[];
-  /** The writes that are out of bounds. In `findings`, a read on the same line may stand for one. */
-  strayWrites: Diagnostic[];
+  /** Those of `findings` that are reads out of bounds, and were not seen to reach an output. */
+  unusedReads: Diagnostic[];
+  /** Waits that some GPUs may never end. */
+  portability: Diagnostic[];
   /** The checks that did not cover the whole execution, and why. Such a check must never be shown as clean. */
-  untested: Partial<Record<'out-of-bounds' | 'race', string>>;
+  untested: Partial<Record<Sanitizer, string>>;
+  /** How many schedules ran to their end; null for a kernel without atomics. */
+  schedules: number | null;
+  /** The sizes that were tried; null for a kernel that does not use subgroups. */
+  subgroupSizes: number[] | null;
   /** Of the operands and scratch buffers: each byte once, and each access in full. Null where not measured. */
   bytes: { distinct: number; accessed: number } | null;
   /** The most bytes that one thread accesses, and the numbers that are read one after another. Null with `bytes`. */

@@ -29,7 +29,7 @@ export interface Verification {
   onlyJumps?: boolean;
 }
 
-interface Expectation {
+export interface Expectation {
   plan: Plan;
   precision: Precision;
   /** The right values, of those outputs that have any. */
@@ -109,6 +109,11 @@ async function verdictOf(execution: Buffers, rounds: Buffers[], expectation: Exp
   const verdict = findings.some(isError) ? 'fail' : complete ? 'pass' : 'unverified';
   const onlyJumps = verdict === 'fail' && findings.filter(isError).every((one) => atJumps.has(one));
   return { verdict, findings, views: compared.map((one) => one.view), ...(onlyJumps && { onlyJumps }) };
+}
+
+/** The verdict of one execution under the first poison. */
+export function verifyExecution(execution: Buffers, expectation: Expectation): Promise<Verification> {
+  return verdictOf(execution, [execution], expectation);
 }
 
 /** One poison settles it, unless the kernel may read some, or an absent input, or seems to have missed an element. */

@@ -5,6 +5,7 @@ import type { Project } from '../../base/project.ts';
 import { listed } from '../../base/suggest.ts';
 import type { CheckSummary } from '../../check/summary.ts';
 import type { CheckResult } from '../../check/types.ts';
+import type { Sanitizer } from '../../verify/sanitized.ts';
 import type { Selection } from '../../verify/select.ts';
 import type { OfVariant } from '../session/stale.ts';
 
@@ -53,13 +54,19 @@ export function foundIn({ results }: VariantReport): CountedFinding[] {
   return [...all.values()].sort((a, b) => Number(isError(b.finding)) - Number(isError(a.finding)));
 }
 
-const SANITIZERS = { race: 'Races', 'out-of-bounds': 'Indices' };
+const SANITIZERS: Record<Sanitizer, string> = {
+  race: 'Races',
+  'out-of-bounds': 'Indices',
+  'undefined-value': 'Undefined values',
+  'order-dependent': 'Other orders',
+  'subgroup-size': 'Subgroup sizes',
+};
 
 /** What the results did not test, and why: one line for each reason. */
 export function gapsIn({ results, summary }: VariantReport): string[] {
   const gaps = new Map<string, { what: Set<string>; cases: Set<string> }>();
   for (const { case: name, generated, verdict, findings, untested } of results) {
-    const reasons = Object.entries(untested).map(([code, why]) => [SANITIZERS[code as 'race'], why]);
+    const reasons = Object.entries(untested).map(([code, why]) => [SANITIZERS[code as Sanitizer], why]);
     // The summary's notes tell of generated cases that were skipped.
     if (verdict === 'skipped' && !generated) reasons.push(['Everything', findings[0]?.message ?? 'It was skipped.']);
     if (verdict === 'unverified') reasons.push(['Answers', 'No reference says what is right.']);
@@ -71,7 +78,7 @@ export function gapsIn({ results, summary }: VariantReport): string[] {
   const lines = [...gaps].map(([why, { what, cases }]) => {
     const [first, ...others] = [...what];
     const [name, ...more] = [...cases];
-    const subject = [first, ...others.map((one) => one.toLowerCase())].join(' and ');
+    const subject = [first, ...others.map((one) => one.toLowerCase())].join(', ').replace(/, (?=[^,]*$)/, ' and ');
     return `${subject}, on \`${name}\`${more.length > 0 ? ` and ${formatNumber(more.length)} more` : ''}. ${why}`;
   });
   return [...lines, ...(summary?.notes ?? [])];

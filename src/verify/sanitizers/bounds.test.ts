@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { kernel, verdicts } from './testing.ts';
+import { kernel, sanitized, verdicts } from './testing.ts';
 
 const storage = (type) => `@group(0) @binding(0) var<storage> x: ${type};`;
 
@@ -159,4 +159,35 @@ test('a finding gives the thread, the index and the length', async () => {
     ),
     expect.stringMatching(/^Thread 1 .* with index 5 on axis 1, whose length is 4\./),
   ]);
+});
+
+test('a read and a write on one line are both found, each with its thread', async () => {
+  const { findings } = await sanitized(kernel('', 'out[id.x + 1] = x[id.x + 2];'));
+  expect(findings).toMatchObject([
+    { message: expect.stringContaining('reads `x[id.x + 2]`'), threads: [{ dispatch: 0, thread: 6 }] },
+    { message: expect.stringContaining('writes `out[id.x + 1]`'), threads: [{ dispatch: 0, thread: 7 }] },
+  ]);
+});
+
+test.each([
+  ['its reads', '_ = x[id.x + 1]; // assay-allow: out-of-bounds', []],
+  ['a read that ends on its line', '_ = x[\nid.x + 1]; // Padding. assay-allow: out-of-bounds', []],
+  ['no write', 'out[id.x + 1] = x[id.x + 1]; // assay-allow: out-of-bounds', ['writes']],
+  ['no update', 'out[id.x + 1] += 1; // assay-allow: out-of-bounds', ['updates']],
+  ['no other line', '// assay-allow: out-of-bounds\n_ = x[id.x + 1];', ['reads']],
+  ['nothing under another name', '_ = x[id.x + 1]; // assay-allow: out-of-bounds-ish', ['reads']],
+  ['nothing from a block comment', '_ = x[id.x + 1]; /* // assay-allow: out-of-bounds\n*/', ['reads']],
+])('`assay-allow` waives %s', async (_, body, verbs) => {
+  const { findings } = await sanitized(kernel('', body));
+  expect(findings.map(({ message }) => /reads|writes|updates/.exec(message)[0])).toEqual(verbs);
+});
+
+test.each([
+  [3, 'id.x', /are 16 bytes apart, and the triples of `x` are 12\. Use a struct/],
+  [3, 'id.x + 100', /Test the index first/],
+  [4, 'id.x + 1', /Test the index first/],
+])('`array<vec3f>` over rows of %i, at `%s`, gets its advice', async (width, index, advice) => {
+  const accept = { inputs: [{ name: 'x', dtypes: ['F32'], shape: ['len', width] }] };
+  const options = kernel(storage('array<vec3f>'), `out[id.x] = x[${index}].y;`, { accept, reference: undefined });
+  expect((await sanitized(options)).findings).toMatchObject([{ message: expect.stringMatching(advice) }]);
 });

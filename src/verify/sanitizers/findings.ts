@@ -1,8 +1,10 @@
 // What the sanitizers' findings have in common.
-import { error, type Diagnostic, type Span } from '../../base/diagnostic.ts';
 import type { Code } from '../../base/codes.ts';
+import { error, type Diagnostic, type Span } from '../../base/diagnostic.ts';
+import type { Plan } from '../../plan/plan.ts';
 import type { Launch } from '../../simulator/listener.ts';
 import type { Mode } from '../../simulator/sites.ts';
+import { walk } from '../../wgsl/syntax/tree.ts';
 
 export const VERBS: Record<Mode, string> = { read: 'reads', write: 'writes', update: 'updates' };
 
@@ -27,4 +29,15 @@ export function findingOf(code: Code, message: string, at: Span, launch: Launch,
 /** With a sentence more, which goes before the lines that say which copy of the code it is in. */
 export function withNote(finding: Diagnostic, note: string): Diagnostic {
   return note === '' ? finding : { ...finding, message: finding.message.replace(/$/m, () => ` ${note}`) };
+}
+
+/** Where a marked Plan calls the built-in functions whose names match. */
+export function callsIn({ shaders }: Plan, name: RegExp): Span[] {
+  const calls = new Map<string, Span>();
+  for (const module of shaders.flatMap(({ marked }) => marked?.module ?? [])) {
+    walk(module, (node) => {
+      if (node.kind === 'call' && name.test(node.callee.name)) calls.set(placeOf(node.span), node.span);
+    });
+  }
+  return [...calls.values()];
 }

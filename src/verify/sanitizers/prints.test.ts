@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { outcome, project } from '../../engine/testing.ts';
-import { MAX_PRINTS } from '../../gpu/allot.ts';
-import { kernel, prepared, sanitized } from './testing.ts';
+import { MAX_PRINTS } from './prints.ts';
+import { kernel, sanitized, simulated } from './testing.ts';
 
 const shown = ({ rows }) => rows.map(({ values }) => values.map(({ text, value }) => `${text} = ${value}`).join('; '));
 
@@ -50,6 +50,16 @@ test('keeps the first calls in order of thread, counts the rest, and still check
   expect(shown(prints).slice(8999, 9001)).toEqual(['id.x = 0; k = 8999', 'id.x = 1; k = 0']);
 });
 
+test('keeps that order where threads take turns at barriers', async () => {
+  const { prints } = await sanitized(
+    kernel('', 'for (var k = 0; k < 6000; k++) { debug_print(id.x, k); workgroupBarrier(); }'),
+  );
+  expect([shown(prints).slice(5999, 6001), shown(prints).at(-1)]).toEqual([
+    ['id.x = 0; k = 5999', 'id.x = 1; k = 0'],
+    'id.x = 1; k = 3999',
+  ]);
+});
+
 test('a timed build leaves it out, and keeps the effects of its arguments', async () => {
   const options = kernel(
     'var<private> factor = 0.0; fn bump() -> f32 { factor += 1; return factor; }',
@@ -59,9 +69,10 @@ test('a timed build leaves it out, and keeps the effects of its arguments', asyn
     out[id.x] = factor * x[id.x];`,
   );
   expect((await outcome(options)).said).toBe('pass');
-  const [shader] = prepared(project(options), undefined, undefined, false).plan.shaders;
+  const problem = simulated(project(options));
+  const [shader] = problem.plan(problem.variants[0]).value.plan.shaders;
   expect(shader.wgsl).not.toMatch(/debug_print|12345/);
-  expect(shader.instrumented).toBeUndefined();
+  expect(shader.marked).toBeUndefined();
 });
 
 test("a function of the user's with that name is just a function", async () => {

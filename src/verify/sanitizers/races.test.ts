@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { device, kernel, verdicts } from './testing.ts';
+import { kernel, verdicts } from './testing.ts';
 
 const TILE = 'var<workgroup> tile: array<f32, 4>; var<workgroup> one: u32;';
 
@@ -147,20 +147,16 @@ const KERNELS = {
     'id.x',
     'lane',
   ],
-  ...(device.gpu.features.has('subgroups') && {
-    'a subgroup operation, which orders nothing': [
-      kernel(`enable subgroups; ${TILE}`, 'tile[lane] = 1; // race 1\nFIX\nout[id.x] = tile[3 - lane]; // race 1'),
-      '_ = subgroupAdd(lane); workgroupBarrier();',
-      '_ = subgroupAdd(lane);',
-    ],
-  }),
-  ...(device.gpu.features.has('shader-f16') && {
-    'f16 neighbours in one word': [
-      kernel('', 'if (id.x < len) { out[FIX] = x[id.x]; } // race 1', { dtype: 'F16', len: 7 }),
-      'id.x',
-      'id.x / 2',
-    ],
-  }),
+  'a subgroup operation, which orders nothing': [
+    kernel(`enable subgroups; ${TILE}`, 'tile[lane] = 1; // race 1\nFIX\nout[id.x] = tile[3 - lane]; // race 1'),
+    '_ = subgroupAdd(lane); workgroupBarrier();',
+    '_ = subgroupAdd(lane);',
+  ],
+  'f16 neighbours in one word': [
+    kernel('', 'if (id.x < len) { out[FIX] = x[id.x]; } // race 1', { dtype: 'F16', len: 7 }),
+    'id.x',
+    'id.x / 2',
+  ],
 };
 
 describe.each(Object.entries(KERNELS))('%s', (_, [options, right, wrong]) => {
@@ -192,6 +188,7 @@ test('a finding gives both threads and both lines', async () => {
     kernel('', 'if (id.x == 1) { out[5] = 1; }\nif (id.x == 6) { _ = out[id.x - 1]; }'),
   );
   expect(findings).toMatchObject([{ code: 'race', file: 'k.wgsl', line: 5, related: [{ file: 'k.wgsl', line: 4 }] }]);
+  expect(findings[0].threads).toEqual([6, 1].map((thread) => ({ dispatch: 0, thread })));
   expect(findings[0].message).toContain(
     'Thread 6 (local 2 of workgroup 1) reads `out[5]` here, and thread 1 (local 1 of workgroup 0) writes it at line 4.',
   );

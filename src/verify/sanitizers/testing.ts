@@ -1,33 +1,17 @@
-import { afterAll } from 'vitest';
-import { unwrap } from '../../base/outcome.ts';
-import { gpu, main, project } from '../../engine/testing.ts';
-import { Device } from '../../gpu/device.ts';
-import { startingContents } from '../poison.ts';
-import { sanitize } from '../sanitize.ts';
+import { context, main, project } from '../../engine/testing.ts';
 import { problemsOf } from '../select.ts';
-import { TestData } from '../test-data.ts';
 
-export const device = await Device.open(gpu);
-afterAll(() => device.gpu.destroy());
-
-export const TIMEOUT = { seconds: 60, advice: '' };
-
-export function prepared(
-  files,
-  problem = problemsOf(files, {})[0],
-  variant = problem.variants[0],
-  instrumented = true,
-) {
-  const workload = unwrap(problem.workload);
-  const { plan } = unwrap(problem.plan(variant, { instrumented }));
-  return { plan, contents: startingContents(plan, new TestData(files, workload, null).inputs(), 0) };
-}
+/** The first problem of a project, with the simulator in the adapter's place. */
+export const simulated = (files, selection = {}) =>
+  problemsOf(files, selection, { ...context, simulation: 'always' })[0];
 
 /** Sanitizes the `project` of these options. */
-export function sanitized(options) {
-  const { plan, contents } = prepared(project(options));
-  return sanitize(device, plan, contents, TIMEOUT);
+export function sanitized(options, more = {}) {
+  const problem = simulated(project(options));
+  return problem.sanitize(problem.candidateOf(problem.variants[0]), more);
 }
+
+export const codes = ({ findings }) => findings.map(({ code, file, line }) => `${code} ${file}:${line}`).sort();
 
 /** Eight threads, in workgroups of four, for eight elements. */
 export const kernel = (head, body, options = {}) => ({ wgsl: `${head}\n${main(body)}`, len: 8, ...options });
@@ -51,5 +35,6 @@ export async function verdicts(options) {
     const both = new Set([line, code === 'race' ? related[0].line : line]);
     return `${code} ${[...both].sort((a, b) => a - b)}`;
   });
-  return { got: [...got.sort(), ...Object.values(untested)], wanted: wanted.sort(), findings };
+  const gaps = Object.values(untested).filter((why) => !why.startsWith('The kernel has a race'));
+  return { got: [...got.sort(), ...gaps], wanted: wanted.sort(), findings };
 }
