@@ -2,7 +2,8 @@
 import { error, warning, withoutVia, type Diagnostic } from '../../base/diagnostic.ts';
 import { lastSpanOf } from '../../plan/plan.ts';
 import type { Listener } from '../../simulator/listener.ts';
-import type { Dependences, Schedule } from '../../simulator/simulate.ts';
+import type { Schedule } from '../../simulator/schedule.ts';
+import type { Dependences } from '../../simulator/simulate.ts';
 import type { AccessSite } from '../../simulator/sites.ts';
 import { callsIn, findingOf, lineOf, placeOf } from './findings.ts';
 import { conflictText, inOneWorkgroup, Races, type Conflict } from './races.ts';
