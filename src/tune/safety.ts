@@ -24,7 +24,7 @@ export interface Safety {
 }
 
 /** A candidate meets the sanitizers once, where Check has dozens of cases, so it gets this many times their budget. */
-const PATIENCE = 8;
+const PATIENCE = 4;
 
 /** A finding is good only while its lines stay put, which `places` tells. */
 const known = new WeakMap<Device, LRUCache<string, { safety: Safety; places: string }>>();

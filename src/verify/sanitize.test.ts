@@ -127,7 +127,9 @@ describe('limits', () => {
 
   test('past the budget all is untested, and what was seen still counts', async () => {
     const found = await sanitized(kernel('', `out[0] = x[id.x + 7];\n${busy(50_000)}`, { len: 8 * 8 }), spent());
-    expect([codes(found), Object.keys(found.untested), found.bytes]).toEqual([['race k.wgsl:4'], ALL, null]);
+    // The store races with itself, and with the loop's read.
+    const races = ['race k.wgsl:4', 'race k.wgsl:4'];
+    expect([codes(found), Object.keys(found.untested), found.bytes]).toEqual([races, ALL, null]);
     expect(found.untested.race).toContain('budget');
   });
 

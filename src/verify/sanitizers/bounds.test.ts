@@ -73,6 +73,7 @@ const KERNELS = {
       break if a[i] == 0; // out
     } }
     switch a[i] { default {} } // out`,
+    { loop_limit: 2000 },
   ),
   'pointers, where they are used and not where they are taken': kernel(
     `var<workgroup> tile: array<array<f32, 4>, 4>;

@@ -18,7 +18,7 @@ import { verifyExecution, type Expectation } from '../verdict.ts';
  * `again` times as much as the first, and `least` more, since threads that contend for an atomic try again. A variant's
  * written cases share `variant`, and so do its generated ones; when that is spent, each still gets `least`.
  */
-export const WORK = { first: 2 ** 25, case: 2 ** 26, again: 4, least: 2 ** 21, variant: 2 ** 27 };
+export const WORK = { first: 2 ** 27, case: 2 ** 28, again: 4, least: 2 ** 21, variant: 2 ** 28 };
 
 /** What WGSL leaves to the GPU. */
 export type Setting = Pick<SimulateOptions, 'schedule' | 'subgroupSize'>;

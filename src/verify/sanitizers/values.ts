@@ -98,7 +98,10 @@ export async function* reachingOutputs(
       if (!ran.ok && ran.diagnostics[0]!.code === 'loop-limit')
         return `With ${text} in place of that value, the loop at line ${ran.diagnostics[0]!.line} passes its limit.`;
       const change = changeText(unwrap(ran), views);
-      return change && `That value reaches an output: with ${text} in its place, ${change}.`;
+      if (change) return `That value reaches an output: with ${text} in its place, ${change}.`;
+      // The simulator's own value may be the one that does harm, as a NaN that is multiplied by 0 does.
+      const cured = changeText(views, unwrap(ran));
+      return cured && `That value reaches an output: ${cured}.`;
     };
     const tried = [...open].filter(({ integer }) => !integer || !Number.isNaN(value(0)));
     const together = tried.length > 0 ? await effectOf(tried) : undefined;
