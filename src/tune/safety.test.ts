@@ -109,7 +109,7 @@ it('replaces a stored winner that has a race, which no run uses', async () => {
 });
 
 describe('a case that is too large for the sanitizers', () => {
-  const len = 64 * 4096 + 5;
+  const len = 64 * 4097 + 5;
   const large = (wgsl, more) => engine.export(project({ wgsl, len, ...more }), untuned);
 
   it.each([
