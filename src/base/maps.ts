@@ -1,6 +1,13 @@
 // `Map.prototype.getOrInsertComputed` and `Map.groupBy`, which Node 20 lacks.
 
-export function getOrInsert<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
+/** A Map or a WeakMap. */
+interface Keyed<Key, Value> {
+  has(key: Key): boolean;
+  get(key: Key): Value | undefined;
+  set(key: Key, value: Value): unknown;
+}
+
+export function getOrInsert<Key, Value>(map: Keyed<Key, Value>, key: Key, make: () => Value): Value {
   if (!map.has(key)) map.set(key, make());
   return map.get(key)!;
 }

@@ -6,6 +6,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Diagnostic } from '../base/diagnostic.ts';
 import { captureAsync, failWith } from '../base/outcome.ts';
+import { DEFAULT_LOOP_LIMIT } from '../plan/limits.ts';
 import type { Workload } from '../plan/workload.ts';
 import { decode, DTYPES } from '../tensor/dtype.ts';
 import { uniform } from '../tensor/random.ts';
@@ -24,12 +25,13 @@ export interface Model<Change> {
 
 /** Half an ULP, and the most that an input moves for it: a long sum in f16 is imprecise, not merely rounded. */
 const ROUNDOFF = { F32: { unit: 2 ** -24, most: 2 ** -14 }, F16: { unit: 2 ** -11, most: 2 ** -8 } };
-/** The largest of a dozen draws is about twice their rms. With this, a right element misses less than once in 10^7. */
+/**
+ * The largest of a dozen draws is about twice their rms. With this, a right element misses less than once in 10^7,
+ * a figure that is modelled and not measured.
+ */
 const MARGIN = 3;
 /** How many elements are moved to count the terms of a sum, which it overestimates by at most this factor. */
 const PROBES = 4;
-/** A thread is stopped at this many iterations by default, so a longer sum is not serial. */
-const LONGEST_CHAIN = 500_000;
 const SCALINGS = 16;
 /** One draw may leave a function's domain by chance, and each failure may cost a whole time limit. */
 const MOST_FAILURES = 3;
@@ -40,19 +42,14 @@ const cache = new LRUCache<string, Arrays<Float32Array>>({
 });
 
 /** `|model(change) - model()|`, or 0 where either is not finite. A model that fails on such data shows no move. */
-function movesOf<Change>(
-  model: Model<Change>,
-): (name: string, change: () => Change | Promise<Change>) => Promise<Arrays<Float32Array>> {
+function movesOf<Change>(model: Model<Change>): (name: string, change: () => Change) => Promise<Arrays<Float32Array>> {
   let exact: Promise<Arrays<Float64Array>> | undefined;
   let failures = 0;
   return async (name, change) => {
     const key = `${model.key} ${name}`;
     const known = cache.get(key);
     if (known || failures >= MOST_FAILURES) return known ?? new Map();
-    const both = await captureAsync(async () => [
-      await (exact ??= model.evaluate()),
-      await model.evaluate(await change()),
-    ]);
+    const both = await captureAsync(async () => [await (exact ??= model.evaluate()), await model.evaluate(change())]);
     if (!both.ok) {
       // That says nothing of the data, and a kernel must not fail for want of its slack.
       if (both.diagnostics[0]!.code === 'not-simulated') failWith(both.diagnostics);
@@ -123,7 +120,8 @@ export function inputPerturbation(
       return { inputs: new Map([[largest!.name, values]]) };
     });
     const shares = [...reached.values()].map((move) => move.filter(Boolean).length / (move.length || 1));
-    const terms = Math.min(LONGEST_CHAIN, Math.max(1, ...shares.map((share) => share * size)));
+    // A longer sum than a thread may loop over is not serial.
+    const terms = Math.min(DEFAULT_LOOP_LIMIT, Math.max(1, ...shares.map((share) => share * size)));
     return { terms, drift: Math.max(...inputs.map((input) => driftOf(valuesOf(input), terms))) };
   }
 

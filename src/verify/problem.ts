@@ -5,6 +5,7 @@ import { LRUCache } from 'lru-cache';
 import { formatNumber } from '../base/count.ts';
 import { isError } from '../base/diagnostic.ts';
 import { digestData } from '../base/digest.ts';
+import { getOrInsert } from '../base/maps.ts';
 import { capture, captureAsync, fail, unwrap, type Outcome } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import { chosenOn, type Case, type Chosen, type Kernel, type Key, type Variant } from '../contract/kernel.ts';
@@ -194,9 +195,9 @@ export class Problem {
     const chosen = !asReference && this.chosen?.variant.name === variant.name ? this.chosen : undefined;
     const set = asReference ? {} : (this.definition.set ?? {});
     const id = JSON.stringify([variant.name, Boolean(chosen), set]);
-    if (!this.candidates.has(id))
-      this.candidates.set(id, chosen ? chosenCandidate(variant, chosen) : candidateWith(variant, set));
-    return this.candidates.get(id)!;
+    return getOrInsert(this.candidates, id, () =>
+      chosen ? chosenCandidate(variant, chosen) : candidateWith(variant, set),
+    );
   }
 
   /** Needs no device, and makes no data. A variant stands for its `candidateOf`. */
@@ -206,14 +207,8 @@ export class Problem {
     const workload = this.workload.value;
     const full = { ...build, leastLoopLimit: this.definition.generated ? DEFAULT_LOOP_LIMIT : 0 };
     const id = JSON.stringify([this.key.dtypes, this.key.absent, [...workload.scope], full]);
-    if (!plans.has(candidate)) plans.set(candidate, new Map());
-    const known = plans.get(candidate)!;
-    if (!known.has(id))
-      known.set(
-        id,
-        capture(() => this.planNow(workload, candidate, full)),
-      );
-    return known.get(id)!;
+    const known = getOrInsert(plans, candidate, () => new Map());
+    return getOrInsert(known, id, () => capture(() => this.planNow(workload, candidate, full)));
   }
 
   /** What a Plan's buffers start with, under the first poison. */
