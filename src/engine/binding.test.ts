@@ -181,7 +181,9 @@ describe('says at the line', () => {
 
   it('why it is skipped', async () => {
     const engine = engineOn({ gpu: gpuWith({ without: ['shader-f16'] }) });
-    expect((await outcome({ dtype: 'F16' }, engine)).said).toMatch(/^skipped\nmissing-feature .*shader-f16/);
+    expect(await outcome({ dtype: 'F16' }, engine)).toMatchObject({ verdict: 'pass', simulated: true });
+    const large = { dtype: 'F16', len: 2 ** 24, wgsl: each('out[id.x] = 2 * x[id.x];'), variant: { workgroups: [1] } };
+    expect((await outcome(large, engine)).said).toMatch(/^skipped\nnot-simulated .*shader-f16.*16,777,216 elements/);
     expect((await outcome({ dtype: 'BF16' })).said).toMatch(/^skipped\nmissing-feature .*BF16/);
     expect((await outcome({ where: ['len > 99'] })).said).toMatch(/^skipped\nnot-eligible .*`len > 99`/);
     await engine.dispose();

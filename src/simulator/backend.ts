@@ -1,7 +1,7 @@
 // The simulator as a Backend: what it offers, and how much work it does for a verdict.
 import { formatNumber } from '../base/count.ts';
 import type { Span } from '../base/diagnostic.ts';
-import { failWith } from '../base/outcome.ts';
+import { captureAsync, failWith, unwrap } from '../base/outcome.ts';
 import type { AdapterDetails } from '../gpu/adapter.ts';
 import type { Backend, CompiledPlan } from '../gpu/backend.ts';
 import type { Contents } from '../gpu/bound-plan.ts';
@@ -128,7 +128,11 @@ export class SimulatorBackend implements Backend {
     this.checkBulk(plan);
     const budget = { left: this.budget };
     const listeners = [...(options.listeners ?? []), projection(plan, budget, () => this.pastBudget(plan))];
-    return simulate(plan, contents, { subgroupSize: plan.subgroupSizes?.[0], ...options, listeners, budget });
+    const all = { subgroupSize: plan.subgroupSizes?.[0], ...options, listeners, budget };
+    const done = await captureAsync(() => simulate(plan, contents, all));
+    if (!done.ok && done.diagnostics[0]!.code === 'not-simulated' && budget.left < 0)
+      this.pastBudget(plan, ' If it is small, look for a loop that never ends.');
+    return unwrap(done);
   }
 
   /** The same, but it goes on until the budget is spent, for a tool that has a use for the start of an execution. */
@@ -148,13 +152,13 @@ export class SimulatorBackend implements Backend {
     if (threads * LEAST_THREAD_WORK > this.budget) this.pastBudget(plan);
   }
 
-  private pastBudget(plan: Plan): never {
-    return this.refuse(plan, `budget of ${formatNumber(this.budget)} operations`);
+  private pastBudget(plan: Plan, hint = ''): never {
+    return this.refuse(plan, `budget of ${formatNumber(this.budget)} operations`, hint);
   }
 
-  private refuse({ span }: Plan, limit: string): never {
+  private refuse({ span }: Plan, limit: string, hint = ''): never {
     const advice = this.budget < BUDGETS.asked ? 'Press Run to allow more, or use' : 'Use';
-    const message = `${this.reason} This case is past the simulator's ${limit}. ${advice} a smaller case.`;
+    const message = `${this.reason} This case is past the simulator's ${limit}. ${advice} a smaller case.${hint}`;
     return skip('not-simulated', message.trim(), span);
   }
 }
