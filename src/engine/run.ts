@@ -32,7 +32,7 @@ export interface RunRequest {
   tuned?: PolicyInput;
   /** Aborting makes the run reject with the signal's reason. */
   signal?: AbortSignal;
-  /** Called with each verdict as it is reached, and again for the same subject once it is timed. */
+  /** Called with each verdict as it is reached, and again for the same subject once it is placed or timed. */
   onResult?: (result: Result) => void;
   onProgress?: (progress: Progress) => void;
 }
@@ -132,13 +132,21 @@ export class Runner {
     for (const [i, variant] of problem.variants.entries()) {
       progress(`Verifying ${variant.name}`, i / problem.variants.length / 2);
       const winner = variant === tuned?.variant ? await tuned.verify() : null;
-      verified.push(winner ?? (await placed(problem, await problem.verify(variant))));
-      const prints = await printsOf(problem, verified[i]!);
+      verified.push(winner ?? (await problem.verify(variant)));
       const { logs } = problem;
       signal?.throwIfAborted();
-      const output = { ...(prints && { prints }), ...(logs.length > 0 && { logs }) };
-      results.push({ ...untimed(problem, verified[i]!), ...(winner && { tuned: tuned!.mark }), ...output });
+      const extras = { ...(winner && { tuned: tuned!.mark }), ...(logs.length > 0 && { logs }) };
+      results.push({ ...untimed(problem, verified[i]!), ...extras });
       this.views.set(keyOf(results[i]!), verified[i]!.views);
+      onResult?.(results[i]!);
+    }
+    // Only now, so that no verdict waits for a simulation that adds detail to another.
+    for (const [i, one] of verified.entries()) {
+      const { findings } = await placed(problem, one);
+      const prints = await printsOf(problem, one);
+      signal?.throwIfAborted();
+      if (findings === one.findings && !prints) continue;
+      results[i] = { ...results[i]!, findings, ...(prints && { prints }) };
       onResult?.(results[i]!);
     }
     if (options.timing === false) return results;

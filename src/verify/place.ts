@@ -7,8 +7,9 @@ import { SimulatorBackend } from '../simulator/backend.ts';
 import { Writers } from '../simulator/writers.ts';
 import { addressesOf } from '../tensor/strided.ts';
 import { candidateLike } from './candidate.ts';
-import { Causes } from './causes.ts';
+import { causeOf } from './causes.ts';
 import type { OutputView } from './compare.ts';
+import { Faults } from './faults.ts';
 import { outputsOf, valuesOf } from './outputs.ts';
 import { startingContents } from './poison.ts';
 import type { Problem, Verified } from './problem.ts';
@@ -30,14 +31,6 @@ const known = new WeakMap<OutputView[], Placements>();
 
 const isMismatch = ({ code }: Diagnostic): boolean => code === 'mismatch';
 
-/** Whether the simulator's value is about as wrong as the adapter's. With a race it may be right, and explain nothing. */
-function reproduces({ got, want, worst }: OutputView, simulated: number): boolean {
-  const right = want![worst!]!;
-  const miss = Math.abs(got[worst!]! - right);
-  if (!Number.isFinite(miss)) return !Object.is(simulated, right) && !Number.isFinite(simulated - right);
-  return !(16 * Math.abs(simulated - right) < miss);
-}
-
 /** Fails where the simulator cannot finish. */
 async function simulatePlacements(problem: Problem, verified: Verified, budget: number): Promise<Placements> {
   const { devices, signal } = problem.context;
@@ -45,12 +38,12 @@ async function simulatePlacements(problem: Problem, verified: Verified, budget: 
   const simulator = new SimulatorBackend(budget);
   simulator.checkBulk(plan);
   const writers = new Writers(plan);
-  const causes = new Causes(plan);
+  const faults = new Faults(plan);
   const adapter = verified.simulated ? null : await devices.current();
   const contents = startingContents(plan, problem.testData.inputs(), verified.round ?? 0);
   const after = await simulator.simulate(plan, contents, {
-    listeners: [writers, causes],
-    dataflow: causes,
+    listeners: [writers, faults],
+    dataflow: faults,
     signal,
     ...(adapter && { subgroupSize: adapter.subgroupSizes[0] }),
   });
@@ -61,7 +54,7 @@ async function simulatePlacements(problem: Problem, verified: Verified, budget: 
     if (!verified.findings.some((one) => isMismatch(one) && one.element?.output === output.name)) continue;
     const writer = view.worst !== null && writers.writerOf(output.index, addressesOf(output.layout)[view.worst]!);
     if (!writer) continue;
-    const cause = reproduces(view, valuesOf(output, after)[view.worst!]!) ? causes.causeOf(output, view) : undefined;
+    const cause = causeOf(view, faults.behind(output), valuesOf(output, after)[view.worst!]!);
     const threads = [{ dispatch: writer.launch.dispatch, thread: writer.thread }];
     placements.set(output.name, { store: writer.site.span, threads, ...(cause && { cause }) });
   }
