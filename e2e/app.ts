@@ -58,6 +58,19 @@ export class App {
     await expect(this.page.locator('[data-phase]')).toHaveAttribute('data-phase', phase);
   }
 
+  /** What a result's row says of its check. */
+  outcome(variant: string): Locator {
+    return this.result(variant).locator('.check-outcome');
+  }
+
+  /** As if another tab had come to the front, or gone. Playwright keeps every page visible. */
+  async setHidden(hidden: boolean): Promise<void> {
+    await this.page.evaluate((value) => {
+      Object.defineProperty(document, 'hidden', { value, configurable: true });
+      document.dispatchEvent(new Event('visibilitychange'));
+    }, hidden);
+  }
+
   /** Types at the end of the open file. */
   async append(text: string): Promise<void> {
     await this.editor.press('ControlOrMeta+End');

@@ -1,17 +1,6 @@
 import { expect, test, type App } from './app.ts';
 import { axeViolations } from './frame.ts';
-import { doubling } from './projects.ts';
-
-/** Each thread reads only what it wrote, or adds nothing, so a run passes it. */
-const RACY = `var<workgroup> part: array<f32, 64>;
-@compute @workgroup_size(64)
-fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
-  part[lane] = 0;
-  // no barrier
-  let nothing = part[(lane + 1) % 64];
-  if (id.x < n) { out[id.x] = 2 * x[id.x] + nothing; }
-}
-`;
+import { doubling, SLOW_TO_CHECK, withRace } from './projects.ts';
 
 const verdict = ({ page }: App, variant: string) => page.locator(`[data-checked="${variant}"]`);
 const part = ({ page }: App, name: string) => page.getByRole('region', { name, exact: true });
@@ -29,12 +18,7 @@ async function expectAccessible({ page }: App) {
 }
 
 test('a race leads to both its lines, and an edit makes only its own variant stale', async ({ app, page }) => {
-  const files = { ...doubling(), 'racy.wgsl': RACY };
-  files['contract.fkc.md'] = files['contract.fkc.md'].replace(
-    'kernel.wgsl }',
-    '$&\n  - { variant: racy, entry_point: racy.wgsl }',
-  );
-  await app.open(files);
+  await app.open(withRace());
   await app.expectVerdict('racy', 'pass');
   await app.button('Check').click();
   await expect(verdict(app, 'only')).toContainText(/clean over \d\d cases$/);
@@ -54,6 +38,8 @@ test('a race leads to both its lines, and an edit makes only its own variant sta
   await expect(app.button('Problems (1)')).toBeVisible();
   await expectAccessible(app);
 
+  // Or a new check would soon take the place of the stale one.
+  await app.setHidden(true);
   await app.append('/');
   await expect(verdict(app, 'racy')).toHaveAttribute('data-stale', 'true');
   await page.keyboard.type('/');
@@ -94,13 +80,8 @@ test('a shrunk case is added with one click, fails in a run, and can be undone',
   await expect(app.button('Add to the contract')).toBeVisible();
 });
 
-test('a check waits for a click, and one that is cut short never looks clean', async ({ app, page }) => {
-  // Slow on every case but the written one, so that the check is still going when it is cancelled.
-  const reference = `export default ({ x, out }) => {
-    for (const end = Date.now() + (x.length === 100 ? 0 : 1500); Date.now() < end; );
-    x.forEach((value, i) => (out[i] = 2 * value));
-  };`;
-  await app.open(doubling({ reference }));
+test('a check of every case waits for a click, and one that is cut short never looks clean', async ({ app, page }) => {
+  await app.open(doubling({ reference: SLOW_TO_CHECK }));
   await app.tab('Check').click();
   await app.expectPhase('done');
   await expect(panel(app)).toContainText('Start tries to break');
@@ -125,8 +106,9 @@ test('a check waits for a click, and one that is cut short never looks clean', a
 
 test('debug_print leads from the results to a table with a filter and a cap', async ({ app, page }) => {
   await app.open(doubling({ shape: [10_050], body: 'debug_print(i, 2 * x[i]); out[i] = 2 * x[i];' }));
-  await app.button('Check only to see its values').click();
   const prints = part(app, 'debug_print');
+  await expect(prints).toContainText('1,000 calls. The first 1,000 of a case are kept. 9,050 more were not');
+  await app.button('Check only to see more of its values').click();
   await expect(prints).toContainText('10,000 calls. The first 10,000 of a case are kept. 50 more were not');
   await expectAccessible(app);
   const rows = prints.locator('tr[data-index]');

@@ -44,3 +44,25 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     'reference.js': reference ?? 'export default ({ x, out }) => x.forEach((value, i) => (out[i] = 2 * value));',
   };
 }
+
+/** Each thread reads only what it wrote, or adds nothing, so a run passes it. */
+const RACY = `var<workgroup> part: array<f32, 64>;
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
+  part[lane] = 0;
+  // no barrier
+  let nothing = part[(lane + 1) % 64];
+  if (id.x < n) { out[id.x] = 2 * x[id.x] + nothing; }
+}
+`;
+
+/** `only` is right, and `racy` has a race between lines 4 and 6. */
+export function withRace(parts: Parts = {}): Files {
+  return { ...doubling({ ...parts, keys: '  - { variant: racy, entry_point: racy.wgsl }' }), 'racy.wgsl': RACY };
+}
+
+/** A reference that is slow on every case but the written one, so that a check goes on for long. */
+export const SLOW_TO_CHECK = `export default ({ x, out }) => {
+  for (const end = Date.now() + (x.length === 100 ? 0 : 1500); Date.now() < end; );
+  x.forEach((value, i) => (out[i] = 2 * value));
+};`;

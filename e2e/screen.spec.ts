@@ -1,6 +1,5 @@
-import { encodeLink } from '../src/share/link.ts';
-import { App, expect, test } from './app.ts';
-import { axeViolations, claimed, expectAccessible } from './frame.ts';
+import { expect, test } from './app.ts';
+import { axeViolations, expectAccessible } from './frame.ts';
 import { doubling } from './projects.ts';
 
 for (const colorScheme of ['light', 'dark']) {
@@ -127,21 +126,4 @@ test('a phone can read and run a link', async ({ app, page }) => {
   await app.button('Run').click();
   await expect(page.locator('.footnotes')).not.toContainText('sampled briefly');
   await app.expectVerdict('only', 'pass');
-});
-
-test('without WebGPU the app edits, resolves and lowers', async ({ playwright, launchOptions, baseURL }) => {
-  const args = [...launchOptions.args.filter((arg) => !arg.includes('webgpu')), '--disable-gpu'];
-  const browser = await playwright.chromium.launch({ ...launchOptions, args });
-  const app = new App(await browser.newPage({ baseURL }));
-  await app.page.goto(encodeLink(new Map(Object.entries(doubling())), './', { timings: claimed('a GPU', 'only') }));
-  await expect(app.page.locator('[data-sent]')).toContainText(/only.*unverified.*1\.00 ns/);
-  await expect(app.page.getByRole('tabpanel', { name: 'Results' })).toContainText('To turn WebGPU on');
-  await app.replace('2 * x[i]', '2 * ;');
-  await expect(app.page.getByRole('region', { name: 'Problems' })).toContainText('kernel.wgsl:5');
-  await app.replace('2 * ;', '31 * x[i]');
-  await app.tab('Resolved').click();
-  await expect(app.page.getByRole('tabpanel', { name: 'Resolved' })).toContainText('1 record');
-  await app.tab('Lowered').click();
-  await expect(app.page.getByRole('tabpanel', { name: 'Lowered' })).toContainText('@binding');
-  await browser.close();
 });

@@ -1,7 +1,7 @@
 import { Tabs } from 'radix-ui';
 import { lazy, type ComponentType, type JSX } from 'react';
 import { Choices } from './results/Choices.tsx';
-import { NoWebGpu } from './results/NoWebGpu.tsx';
+import { NoTuning } from './results/NoWebGpu.tsx';
 import { ResultsPanel } from './results/ResultsPanel.tsx';
 import { PANEL_GROUPS, showPanel, usePage, type PanelName } from './session/page.ts';
 import { useSession } from './session/store.ts';
@@ -21,11 +21,9 @@ const PANELS: Record<PanelName, { Panel: ComponentType; choices: boolean }> = {
   About: { Panel: lazy(() => import('./about/AboutPanel.tsx')), choices: false },
 };
 
-const NEED_GPU = ['Check', 'Threads', 'Tuning'];
-
 export function Panels(): JSX.Element {
   const shown = usePage(({ panel }) => panel);
-  const noAdapter = usePage(({ adapter }) => adapter === null);
+  const simulated = usePage(({ adapter }) => adapter?.simulator);
   const session = useSession(({ id }) => id);
   return (
     <Tabs.Root className="pane" value={shown} onValueChange={showPanel}>
@@ -45,7 +43,7 @@ export function Panels(): JSX.Element {
           {choices && <Choices />}
           <Deferred what={`the ${name} panel`}>
             {/* A panel about the chosen case starts afresh with each project. */}
-            {noAdapter && NEED_GPU.includes(name) ? <NoWebGpu /> : <Panel key={choices ? session : null} />}
+            {simulated && name === 'Tuning' ? <NoTuning /> : <Panel key={choices ? session : null} />}
           </Deferred>
         </Tabs.Content>
       ))}

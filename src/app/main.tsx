@@ -7,6 +7,7 @@ import { lazy, StrictMode } from 'react';
 import { flushSync } from 'react-dom';
 import { createRoot } from 'react-dom/client';
 import { App } from './App.tsx';
+import { startLiveChecks } from './check/live.ts';
 import { receiveDropped } from './files/deferred.ts';
 import { runNow, startLiveRuns } from './session/runs.ts';
 import { useSession } from './session/store.ts';
@@ -55,6 +56,7 @@ addEventListener('drop', (event) => {
 });
 
 startLiveRuns();
+startLiveChecks();
 followLinks();
 flushSync(() =>
   createRoot(document.getElementById('root')!).render(

@@ -67,7 +67,8 @@ export class GeneratedCases {
     let warned = false;
     // Faults of size seldom depend on the dtype, so the first key that runs has the large cases.
     const elements = record.seen.some((one) => one.generated && one.ran) ? 0 : LARGE_ELEMENTS;
-    const samples = samplesOf(source, this.planFor, options.selection?.set ?? {}, { elements, quick: options.quick });
+    const quick = options.quick || options.live;
+    const samples = samplesOf(source, this.planFor, options.selection?.set ?? {}, { elements, quick });
     for (let fate: Fate | undefined, next; !(next = samples.next(fate)).done;) {
       const sample = next.value;
       const wide = isWide(sample.pattern);
@@ -128,6 +129,8 @@ export class GeneratedCases {
       return reply;
     };
     const problem = this.written.on(made.workload).with({ callReference });
+    const objection = this.options.objection?.(problem, this.candidateFor(sample.config));
+    if (objection !== undefined) return { ...made, leftOut: { reason: objection } };
     // First, since data that the reference cannot finish on may hold the kernel for long too.
     const expected = await captureAsync(() => problem.testData.expected());
     if (!expected.ok) {

@@ -1,5 +1,7 @@
 // What a host asks of `Engine.check` and gets back. All of it but the callbacks is plain data.
 import type { Diagnostic } from '../base/diagnostic.ts';
+import type { Candidate } from '../verify/candidate.ts';
+import type { Problem } from '../verify/problem.ts';
 import type { Progress, Result } from '../verify/result.ts';
 import type { Sanitized } from '../verify/sanitized.ts';
 import type { Selection } from '../verify/select.ts';
@@ -21,6 +23,10 @@ export interface CheckOptions {
   bail?: boolean;
   /** Leaves out the generated cases that are too large for the sanitizers, and those that can only give a warning. */
   quick?: boolean;
+  /** Nobody asked for it: it is `quick`, times nothing, and has the shorter limits of a run that follows an edit. */
+  live?: boolean;
+  /** Why a generated case may not run, if it may not. Such a case is left out. */
+  objection?: (problem: Problem, candidate: Candidate) => string | undefined;
   /** Aborting makes the check reject with the signal's reason. */
   signal?: AbortSignal;
   /** Called once with each result: a kernel's written cases, then each variant's generated ones. */

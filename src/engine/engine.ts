@@ -74,8 +74,9 @@ export class Engine {
   check(project: Project, options: CheckOptions = {}): Promise<CheckReport> {
     return this.turn(async () => {
       const { Check } = await import('../check/check.ts');
-      const finish = options.bail ? undefined : this.runner.finish.bind(this.runner);
-      return failIfAllSkipped(await new Check(this.context, project, options, finish).run());
+      const { bail, live } = options;
+      const finish = bail || live ? undefined : this.runner.finish.bind(this.runner);
+      return failIfAllSkipped(await new Check({ ...this.context, live }, project, options, finish).run());
     });
   }
 

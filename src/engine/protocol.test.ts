@@ -43,3 +43,13 @@ test.each([
   expect(await endedBy('stop')).toMatchObject(answer);
   await expect(endedBy('signal')).rejects.toBe('enough');
 });
+
+test('a live check times nothing, and leaves out what is too large for a project that is not trusted', async () => {
+  // Small on the written case, and past the limit on any other.
+  const variant = { scratch: [{ name: 'spare', shape: [`1 + ${2 ** 24} * min(1, (len - 10) * (len - 10))`] }] };
+  const request = { ...SCOPE, kind: 'check', live: true, trusted: false };
+  const { value } = await serve(engine, project({ variant }), request);
+  expect(value.results[0]).toMatchObject({ verdict: 'pass', generated: false, medianNs: null });
+  expect(value.results.filter(({ generated, case: name }) => generated && !name.startsWith('len=10 '))).toEqual([]);
+  expect(value.audits[0].notes.join()).toContain('too large to run before the project is trusted');
+});

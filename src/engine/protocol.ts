@@ -15,7 +15,7 @@ import type { ScratchRequest } from '../verify/scratch.ts';
 import { selectionMistake, type Selection } from '../verify/select.ts';
 import type { Engine } from './engine.ts';
 import type { Report, RunRequest } from './run.ts';
-import { untrustedReason } from './trust.ts';
+import { untrustedCaseReason, untrustedReason } from './trust.ts';
 
 /** What every request that runs a project's code says. */
 interface Scope {
@@ -35,7 +35,7 @@ interface Kinds {
     value: Report;
   };
   check: {
-    options: Scope & Pick<CheckOptions, 'seed'>;
+    options: Scope & Pick<CheckOptions, 'seed' | 'live'>;
     event: ProgressEvent | { kind: 'result'; result: CheckResult } | { kind: 'summary'; summary: CheckSummary };
     value: CheckReport;
   };
@@ -97,7 +97,8 @@ function work({ engine, project, signal, stop, cut, emit }: Job, request: Reques
       return engine.run(project, { ...request, signal, onProgress, onResult });
     case 'check': {
       const onSummary = (summary: CheckSummary): void => emit({ kind: 'summary', summary });
-      return engine.check(project, { ...request, signal, onProgress, onResult, onSummary });
+      const objection = request.trusted ? undefined : untrustedCaseReason;
+      return engine.check(project, { ...request, objection, signal, onProgress, onResult, onSummary });
     }
     case 'tune':
       return engine.tune(project, { ...request, signal, stop, onEvent: emit });

@@ -5,6 +5,7 @@ import { DEFAULT_LOOP_LIMIT } from '../plan/limits.ts';
 import { workOf } from '../plan/plan.ts';
 import { elementsOf } from '../plan/workload.ts';
 import { extentOf } from '../tensor/layout.ts';
+import type { Candidate } from '../verify/candidate.ts';
 import type { Problem } from '../verify/problem.ts';
 import { problemsOf, type Selection } from '../verify/select.ts';
 
@@ -23,8 +24,12 @@ const CAPS = {
 
 type Demand = [cap: keyof typeof CAPS, amount: number];
 
+function referenceOf(problem: Problem): Candidate[] {
+  return problem.referenceVariant ? [problem.candidateOf(problem.referenceVariant, true)] : [];
+}
+
 /** What the problems ask for, as running totals. It plans only as far as it is read, since planning is work too. */
-function* demandsOf(problems: Problem[]): Generator<Demand> {
+function* demandsOf(problems: Problem[], generated?: Candidate): Generator<Demand> {
   let elements = 0;
   let work = 0;
   for (const problem of problems) {
@@ -38,7 +43,7 @@ function* demandsOf(problems: Problem[]): Generator<Demand> {
     const totals = { shaders: 0, dispatches: 0, inlinedSize: 0 };
     // A chosen variant's usual form runs too, as the reference or the baseline.
     const candidates = running.flatMap((variant) => [problem.candidateOf(variant), problem.candidateOf(variant, true)]);
-    for (const candidate of new Set(candidates)) {
+    for (const candidate of new Set(generated ? [generated, ...referenceOf(problem)] : candidates)) {
       const planned = problem.plan(candidate);
       if (!planned.ok) continue;
       const { plan } = planned.value;
@@ -54,11 +59,21 @@ function* demandsOf(problems: Problem[]): Generator<Demand> {
   }
 }
 
-/** Why this must wait for a click, if it must. */
-export function untrustedReason(project: Project, selection: Selection = {}): string | undefined {
-  for (const [cap, amount] of demandsOf(problemsOf(project, selection))) {
+function firstExcess(demands: Iterable<Demand>): string | undefined {
+  for (const [cap, amount] of demands) {
     const [most, claim] = CAPS[cap];
     if (amount > most) return `${claim.replace('#', formatNumber(amount))}, over the limit of ${formatNumber(most)}.`;
   }
   return undefined;
+}
+
+/** Why this must wait for a click, if it must. */
+export function untrustedReason(project: Project, selection: Selection = {}): string | undefined {
+  return firstExcess(demandsOf(problemsOf(project, selection)));
+}
+
+/** The same for a case that a check generates, since a launch that is small on the written cases can be vast on others. */
+export function untrustedCaseReason(problem: Problem, candidate: Candidate): string | undefined {
+  const excess = firstExcess(demandsOf([problem], candidate));
+  return excess && `It is too large to run before the project is trusted. ${excess}`;
 }

@@ -14,11 +14,10 @@ import { StatusBadge } from './parts.tsx';
 import { ReportView } from './Report.tsx';
 import { verdictOf } from './verdict.ts';
 
-const INTRO = [
+const INTRO =
   'A kernel that passes its cases may still be wrong. Start tries to break each variant with other shapes, layouts and ' +
-    'values, and watches every thread for races and for indices out of bounds.',
-  'To see values inside a kernel, write `debug_print(i, sum);` in its WGSL and start a check. They are listed here, by thread and line.',
-];
+  'values, and watches every thread for races and for indices out of bounds. After a run passes, a check of the ' +
+  'chosen case and dtypes follows by itself.';
 
 function Controls({ again }: { again: boolean }): JSX.Element {
   const job = useSession((session) => runningJob(session, 'check'));
@@ -57,6 +56,7 @@ export default function CheckPanel(): JSX.Element {
   const rows = reports
     .filter((report) => report.kernel === (kernel?.name ?? reports.at(-1)!.kernel))
     .map((report) => ({ report, stale: isStale(report), ...verdictOf(report) }));
+  const asked = rows.some(({ report }) => !report.live);
   const unchecked = kernel?.variants.filter(({ name }) => rows.every(({ report }) => report.variant !== name)) ?? [];
   const shown =
     rows.find(({ report }) => report.variant === picked) ??
@@ -65,7 +65,7 @@ export default function CheckPanel(): JSX.Element {
     rows[0];
   return (
     <>
-      <Controls again={rows.length > 0} />
+      <Controls again={asked} />
       <div className="scroll check" tabIndex={0}>
         {shown && (
           <ul className="verdict-list" aria-label="Verdicts">
@@ -92,14 +92,8 @@ export default function CheckPanel(): JSX.Element {
         <div className="padded stack">
           <JobNote note={note} job="A check" />
           {outlined && !kernel && <p>There is no kernel to check. Problems, below, lists any error in the contract.</p>}
+          {!asked && !busy && <p className="muted">{INTRO}</p>}
           {shown && <ReportView key={shown.report.variant} report={shown.report} stale={shown.stale} />}
-          {!shown &&
-            !busy &&
-            INTRO.map((text) => (
-              <p key={text} className="muted">
-                <Message text={text} />
-              </p>
-            ))}
         </div>
       </div>
     </>

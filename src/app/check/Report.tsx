@@ -15,6 +15,9 @@ import { Shrunk } from './Shrunk.tsx';
 import { followed, follower, type Follow } from './since.ts';
 import { foundIn, gapsIn, type VariantReport } from './verdict.ts';
 
+const LEFT_OUT_LIVE =
+  'Large sizes, and the cases and dtypes that the run did not have. This check followed a run by itself, and Start tries those too.';
+
 function Claims({ claims, stale, follow }: { claims: Claim[]; stale: boolean; follow: Follow }): JSX.Element {
   return (
     <ReportSection title="Claims">
@@ -103,7 +106,9 @@ export const ReportView = memo(function Report({
   const project = useSession(({ project }) => project);
   const follow = useMemo(() => follower(report.project, project), [report.project, project]);
   const gaps = gapsIn(report);
-  if (selection.case !== undefined) gaps.unshift(`Any written case but \`${selection.case}\`: it alone was chosen.`);
+  if (report.live) gaps.unshift(LEFT_OUT_LIVE);
+  else if (selection.case !== undefined)
+    gaps.unshift(`Any written case but \`${selection.case}\`: it alone was chosen.`);
   return (
     <>
       <header>

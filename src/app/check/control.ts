@@ -2,7 +2,8 @@
 import type { Counterexample } from '../../check/summary.ts';
 import { writeResult } from '../files/actions.ts';
 import { abandonJob, choose, mayStart, requestJob } from '../session/runs.ts';
-import { core, type JobEnding } from '../session/scheduler.ts';
+import { core, type JobEnding, type JobListener } from '../session/scheduler.ts';
+import type { Basis } from '../session/stale.ts';
 import { update, useSession } from '../session/store.ts';
 import type { JobEvent, OverviewEvent } from '../worker/jobs.ts';
 import { chosenKernel } from '../worker/outline.ts';
@@ -12,12 +13,18 @@ import type { VariantReport } from './verdict.ts';
 export interface Checks {
   /** The latest of each variant that has been checked. */
   reports: VariantReport[];
+  /** Finished ones that others have replaced, the latest first. An undo or another choice of case may bring one back. */
+  earlier: VariantReport[];
+  /** The text and the choice on which no check is to start by itself, since one was cancelled or broke off. */
+  declined: Basis | null;
   narrow: boolean;
   /** The variant that the visitor chose to see. */
   picked: string | null;
   /** The names under which shrunk cases were written into the contract. */
   added: Map<Counterexample, string>;
 }
+
+const MOST_EARLIER = 16;
 
 const say = (note: string | null): void => update('notes', { check: note });
 
@@ -32,7 +39,15 @@ function amend(
   }));
 }
 
-function begin({ outline, selection, revisions }: OverviewEvent): void {
+/** Replaces the list of reports, and remembers the finished ones that leave it. */
+export function setReports(reports: VariantReport[]): void {
+  update('check', (before) => {
+    const left = [...before.reports, ...before.earlier].filter((report) => !reports.includes(report));
+    return { reports, earlier: left.filter(({ state }) => state === 'done').slice(0, MOST_EARLIER) };
+  });
+}
+
+function begin({ outline, selection, revisions }: OverviewEvent, live: boolean): void {
   const checked = chosenKernel(outline.kernels, selection);
   if (!checked) return;
   const { name: kernel, variants } = checked;
@@ -45,16 +60,14 @@ function begin({ outline, selection, revisions }: OverviewEvent): void {
     const foreign = variants.flatMap((other) => other.files).filter((path) => !files.includes(path));
     const revision = revisions.get(kernel)!.get(variant)!;
     const prints = files.some((path) => outline.printing.includes(path));
-    return [
-      { kernel, variant, revision, project, prints, foreign, selection, results: [], summary: null, state: 'running' },
-    ];
+    const basis = { kernel, variant, revision, project, foreign };
+    return [{ ...basis, prints, live, selection, results: [], summary: null, state: 'running' }];
   });
-  const reports = [...others.filter((report) => report.kernel !== kernel), ...own];
-  update('check', { reports });
+  setReports([...others.filter((report) => report.kernel !== kernel), ...own]);
 }
 
-function onEvent(event: JobEvent<'check'>): void {
-  if (event.kind === 'overview') begin(event);
+function onEvent(event: JobEvent<'check'>, live: boolean): void {
+  if (event.kind === 'overview') begin(event, live);
   else if (event.kind === 'result') {
     amend(
       ({ variant }) => variant === event.result.variant,
@@ -68,7 +81,14 @@ function onEvent(event: JobEvent<'check'>): void {
   }
 }
 
+function decline(): void {
+  const { project, choice } = useSession.getState();
+  update('check', { declined: { project, request: choice } });
+}
+
 function onEnd({ status }: JobEnding<'check'>): void {
+  // Starting again would only end the same way.
+  if (status !== 'done' && status !== 'cancelled' && status !== 'stopped') decline();
   const state = status === 'done' ? 'done' : 'cancelled';
   amend(
     () => true,
@@ -76,15 +96,25 @@ function onEnd({ status }: JobEnding<'check'>): void {
   );
 }
 
+function listenerFor(live: boolean): JobListener<'check'> {
+  return { onEvents: (events) => events.forEach((event) => onEvent(event, live)), onEnd };
+}
+
+/** Checks one variant on the cases and dtypes that the run had, if the device is free. */
+export function startLiveCheck(variant: string): void {
+  requestJob({ kind: 'check', choice: { ...useSession.getState().choice, variant }, live: true }, listenerFor(true));
+}
+
 export function startCheck(variant?: string): void {
   if (!mayStart('check')) return;
   const session = useSession.getState();
   const choice = { ...session.choice, ...(!session.check.narrow && { case: null, dtypes: null }), variant };
   update('check', { picked: variant ?? null });
-  requestJob({ kind: 'check', choice }, { onEvents: (events) => events.forEach(onEvent), onEnd });
+  requestJob({ kind: 'check', choice }, listenerFor(false));
 }
 
 export function cancelCheck(id: number): void {
+  decline();
   abandonJob(id);
   say('The check was cancelled.');
 }

@@ -28,5 +28,10 @@ export function follower(then: Project, now: Project): Follow {
 
 /** A finding with its places followed. One that cannot be followed stays where it was. */
 export function followed(finding: Diagnostic, follow: Follow): Diagnostic {
-  return { ...(follow(finding) ?? finding), related: finding.related?.map((at) => follow(at) ?? at) };
+  const { related, cause } = finding;
+  return {
+    ...(follow(finding) ?? finding),
+    related: related?.map((at) => follow(at) ?? at),
+    cause: cause && (follow(cause) ?? cause),
+  };
 }

@@ -14,6 +14,8 @@ export interface VariantReport extends OfVariant {
   project: Project;
   /** Its files call `debug_print`. */
   prints: boolean;
+  /** It followed a run, and nobody asked for it. */
+  live: boolean;
   selection: Selection;
   results: CheckResult[];
   /** Null until its last result. */
@@ -35,7 +37,8 @@ export interface CountedFinding {
 }
 
 const failed = ({ verdict }: CheckResult): boolean => verdict === 'fail' || verdict === 'error';
-const whole = ({ verdict, untested }: CheckResult): boolean => verdict === 'pass' && Object.keys(untested).length === 0;
+export const isWhole = ({ verdict, untested }: CheckResult): boolean =>
+  verdict === 'pass' && Object.keys(untested).length === 0;
 
 /** One mistake is met on many cases, each time with other numbers in its message. */
 export function faultOf({ code, file, line, related = [] }: Diagnostic): string {
@@ -103,7 +106,7 @@ export function verdictOf({ results, summary, state, selection }: VariantReport)
   const open = claims('not-tested');
   if (broken.length > 0)
     return { status: 'broken', text: `no case of ${tried.length} failed, but this claim did: ${broken.join('; ')}` };
-  const clean = results.filter(whole).length;
+  const clean = results.filter(isWhole).length;
   if (open.length > 0 || clean === 0) {
     const gap = open.length > 0 ? `${counted(open.length, 'claim')} could not be tested` : 'none was fully tested';
     return { status: 'partly-tested', text: `nothing broke on ${cases}, and ${gap}` };

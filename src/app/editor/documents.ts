@@ -78,10 +78,17 @@ export class Documents {
   }
 }
 
+/** A diagnostic at each place that it is about. */
+function placesOf(problem: Diagnostic): Diagnostic[] {
+  const { related = [], cause, code, file, line } = problem;
+  const causes = cause ? [{ ...cause, message: `Cause of the ${code} at ${file}:${line}. ${cause.message}` }] : [];
+  return [problem, ...[...related, ...causes].map((other) => ({ ...problem, ...other }))];
+}
+
 /** Replaces the markers of one `owner`, and leaves the others where edits have moved them. */
 export function mark({ path, model }: Document, diagnostics: Diagnostic[], owner = 'assay'): void {
   const markers = diagnostics
-    .flatMap((problem) => [problem, ...(problem.related ?? []).map((other) => ({ ...problem, ...other }))])
+    .flatMap(placesOf)
     .filter(({ file }) => file === path)
     .map((problem) => ({
       severity: isError(problem) ? MarkerSeverity.Error : MarkerSeverity.Warning,

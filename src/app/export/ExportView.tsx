@@ -1,5 +1,6 @@
 import { useEffect, useEffectEvent, useState, type JSX } from 'react';
 import { subjectOf } from '../../verify/result.ts';
+import { WebGpuSteps } from '../results/NoWebGpu.tsx';
 import { usePage } from '../session/page.ts';
 import { trust } from '../session/runs.ts';
 import { stopJob } from '../session/scheduler.ts';
@@ -99,7 +100,7 @@ export function ExportView(): JSX.Element {
   const checking = useBusy('check');
   // Starting now would cancel a job that the visitor asked for.
   const awaited = tuning ? 'tuning' : checking && 'check';
-  const ready = Boolean(adapter) && !awaited;
+  const ready = adapter !== undefined && !adapter.simulator && !awaited;
   const names = kernel?.variants.map(({ name }) => name) ?? [];
   return (
     <div className="export stack">
@@ -117,8 +118,11 @@ export function ExportView(): JSX.Element {
       </div>
       {ready ? (
         <Exporting key={variant ?? ''} variant={variant} />
-      ) : adapter === null ? (
-        <p>A kernel is verified before it is exported, and this browser has no WebGPU.</p>
+      ) : adapter?.simulator ? (
+        <>
+          <p>Export needs a GPU to verify and time the kernel on, and this browser has no WebGPU.</p>
+          <WebGpuSteps />
+        </>
       ) : (
         <Working label={awaited ? `Waiting for the ${awaited} to end…` : 'Starting…'} />
       )}

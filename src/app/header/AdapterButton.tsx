@@ -3,8 +3,8 @@ import { Popover } from 'radix-ui';
 import type { JSX } from 'react';
 import { formatNumber } from '../../base/count.ts';
 import type { AdapterDetails } from '../../gpu/adapter.ts';
-import { WebGpuHelp } from '../results/NoWebGpu.tsx';
-import { CLOCKS, SOFTWARE } from '../results/words.ts';
+import { WebGpuSteps } from '../results/NoWebGpu.tsx';
+import { CLOCKS, SIMULATED, SOFTWARE } from '../results/words.ts';
 import { usePage } from '../session/page.ts';
 import { Facts } from '../ui/text.tsx';
 
@@ -38,20 +38,33 @@ function Details({ adapter }: { adapter: AdapterDetails }): JSX.Element {
   );
 }
 
+function Simulator(): JSX.Element {
+  return (
+    <>
+      <h2>This browser has no WebGPU</h2>
+      <p>{SIMULATED}</p>
+      <WebGpuSteps />
+    </>
+  );
+}
+
+function labelOf({ simulator, software, name }: AdapterDetails): string {
+  if (simulator) return 'Simulator';
+  return software ? 'Software adapter' : name;
+}
+
 export function AdapterButton(): JSX.Element | null {
   const adapter = usePage(({ adapter }) => adapter);
   if (adapter === undefined) return null;
   return (
     <Popover.Root>
       <Popover.Trigger className="button quiet adapter" title="The adapter that runs kernels">
-        {adapter ? <Cpu /> : <TriangleAlert />}
-        <span className="clipped wide-only">
-          {adapter ? (adapter.software ? 'Software adapter' : adapter.name) : 'No WebGPU'}
-        </span>
+        {adapter.simulator ? <TriangleAlert /> : <Cpu />}
+        <span className="clipped wide-only">{labelOf(adapter)}</span>
         <ChevronDown />
       </Popover.Trigger>
       <Popover.Content className="popup sheet" aria-label="Adapter" align="end" sideOffset={4} collisionPadding={8}>
-        {adapter ? <Details adapter={adapter} /> : <WebGpuHelp />}
+        {adapter.simulator ? <Simulator /> : <Details adapter={adapter} />}
       </Popover.Content>
     </Popover.Root>
   );

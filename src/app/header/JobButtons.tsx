@@ -1,6 +1,7 @@
 // The header's buttons that start a job. While a check or a tuning runs, its button shows how far that is.
 import { Play, ShieldCheck, SlidersHorizontal } from 'lucide-react';
 import type { JSX } from 'react';
+import { startCheck } from '../check/control.ts';
 import { showPanel } from '../session/page.ts';
 import { runNow } from '../session/runs.ts';
 import { runningJob, type JobName } from '../session/scheduler.ts';
@@ -14,14 +15,14 @@ function Label({ job: name, idle, busy }: { job: JobName; idle: string; busy: st
   return <span className="wide-only">{text}</span>;
 }
 
-/** The panel needs the same script as its job, and says so if that does not load. */
-const leaveToPanel = (): void => {};
-
 /** Opens the panel, and checks one variant or all. */
 export function openCheck(variant?: string): void {
   showPanel('Check');
-  import('../check/control.ts').then(({ startCheck }) => startCheck(variant), leaveToPanel);
+  startCheck(variant);
 }
+
+/** The panel needs the same script as its job, and says so if that does not load. */
+const leaveToPanel = (): void => {};
 
 function tune(): void {
   showPanel('Tuning');

@@ -24,7 +24,6 @@ export interface Grader {
 }
 
 function noteOn(ending: JobEnding<'grade'> | undefined): string | null {
-  if (ending?.status === 'no-adapter') return 'Grading runs the kernel, and this browser has no WebGPU.';
   if (ending?.status !== 'done') return ending ? 'Grading was stopped before it ended.' : null;
   return ending.value ? null : 'The contract has a mistake: see Problems.';
 }

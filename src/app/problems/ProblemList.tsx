@@ -33,6 +33,11 @@ export function ProblemList({ diagnostics, extra }: Props): JSX.Element | null {
                 <Message text={other.message} /> <SourceLink at={other} />
               </span>
             ))}
+            {problem.cause && (
+              <span className="related" data-cause>
+                <b>Cause:</b> <Message text={problem.cause.message} /> <SourceLink at={problem.cause} />
+              </span>
+            )}
             {extra?.(problem)}
           </p>
         </li>

@@ -1,5 +1,6 @@
 import type { JSX } from 'react';
 import type { Verdict } from '../../verify/result.ts';
+import { outcomeFor } from '../check/outcome.ts';
 import { usePage } from '../session/page.ts';
 import { cancelRun, choose } from '../session/runs.ts';
 import { isStale } from '../session/stale.ts';
@@ -24,11 +25,14 @@ function statusOf(session: Session): string {
       const word = phase === 'cancelled' ? 'Cancelled' : 'Stopped';
       return rows.some((row) => isStale(row, session)) ? `${word}: grey results are out of date` : word;
     }
-    case 'done':
-      return VERDICTS.flatMap((verdict) => {
+    case 'done': {
+      const counts = VERDICTS.flatMap((verdict) => {
         const count = rows.filter(({ result }) => result.verdict === verdict).length;
         return count > 0 ? `${count} ${verdict}` : [];
       }).join(', ');
+      const broken = rows.filter(({ result }) => outcomeFor(result, session)?.status === 'broken').length;
+      return broken > 0 ? `${counts}; Check found faults in ${broken}` : counts;
+    }
   }
 }
 

@@ -1,10 +1,9 @@
 import type { JSX } from 'react';
 
-export function WebGpuHelp(): JSX.Element {
+export function WebGpuSteps(): JSX.Element {
   return (
     <>
-      <h2>WebGPU is off, so kernels cannot run here</h2>
-      <p>You can still edit, read the lowered WGSL and the resolved records, and share. To turn WebGPU on:</p>
+      <p>To turn WebGPU on:</p>
       <ul className="steps">
         {!isSecureContext && (
           <li>
@@ -27,10 +26,15 @@ export function WebGpuHelp(): JSX.Element {
   );
 }
 
-export function NoWebGpu(): JSX.Element {
+export function NoTuning(): JSX.Element {
   return (
     <div className="callout">
-      <WebGpuHelp />
+      <h2>Tuning needs a GPU</h2>
+      <p>
+        Tuning compares times. This browser has no WebGPU, and the simulator that runs kernels in its place times
+        nothing.
+      </p>
+      <WebGpuSteps />
     </div>
   );
 }

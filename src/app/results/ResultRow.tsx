@@ -14,6 +14,7 @@ import {
   undecidedText,
 } from '../../verify/format.ts';
 import { isRight, type Result, type TunedMark } from '../../verify/result.ts';
+import { CheckOutcome, useOutcome } from '../check/CheckOutcome.tsx';
 import { ProblemList } from '../problems/ProblemList.tsx';
 import { showPanel } from '../session/page.ts';
 import { hasOutputs, update, useSession, type Row } from '../session/store.ts';
@@ -113,6 +114,14 @@ function Untimed(): JSX.Element {
   return <span className="untimed muted">{running ? 'timing…' : 'not timed'}</span>;
 }
 
+function Simulated(): JSX.Element {
+  return (
+    <span className="untimed muted" title="Assay’s simulator ran this in place of a GPU. It gives no times.">
+      simulated, not timed
+    </span>
+  );
+}
+
 function Unverified({ variant }: { variant: string }): JSX.Element {
   const model = useSession(({ outline, choice }) => chosenKernel(outline?.kernels ?? [], choice)?.model);
   return (
@@ -138,13 +147,15 @@ interface Props {
 export const ResultRow = memo(function ResultRow({ row, stale, drawn, longestNs, sent }: Props): JSX.Element {
   const { key, result } = row;
   const { variant, verdict, timing, findings } = result;
-  const Icon = ICONS[verdict];
+  const outcome = useOutcome(result);
+  const Icon = outcome?.status === 'broken' ? TriangleAlert : ICONS[verdict];
   return (
     <li
       className="result"
       data-variant={variant}
       data-case={result.case}
       data-verdict={verdict}
+      data-check={outcome?.status}
       data-stale={stale || undefined}
       data-drawn={drawn || undefined}
     >
@@ -153,19 +164,23 @@ export const ResultRow = memo(function ResultRow({ row, stale, drawn, longestNs,
         {verdict}
         {stale && <span className="unseen">, out of date</span>}
       </span>
-      <span>
-        {hasOutputs(row) ? (
-          <button className="variant" aria-pressed={drawn} onClick={() => update('focus', { picked: key })}>
-            {variant}
-          </button>
-        ) : (
-          <span className="variant">{variant}</span>
-        )}{' '}
-        <small>{configText(Object.entries(result.config))}</small> {result.tuned && <Tuned {...result.tuned} />}
-        {result.chosen && <small title="It runs as the contract’s `chosen` says">chosen</small>}
-      </span>
+      <div className="result-name">
+        <span>
+          {hasOutputs(row) ? (
+            <button className="variant" aria-pressed={drawn} onClick={() => update('focus', { picked: key })}>
+              {variant}
+            </button>
+          ) : (
+            <span className="variant">{variant}</span>
+          )}{' '}
+          <small>{configText(Object.entries(result.config))}</small> {result.tuned && <Tuned {...result.tuned} />}
+          {result.chosen && <small title="It runs as the contract’s `chosen` says">chosen</small>}
+        </span>
+        {outcome && <CheckOutcome variant={variant} outcome={outcome} />}
+      </div>
       {timing && <Figures result={result} timing={timing} longestNs={longestNs} />}
-      {!timing && isRight(verdict) && <Untimed />}
+      {result.simulated && verdict !== 'skipped' && <Simulated />}
+      {!timing && !result.simulated && isRight(verdict) && <Untimed />}
       {result.parts.length > 0 && <Parts parts={result.parts} />}
       {sent && <SentRow time={sent} />}
       {verdict === 'unverified' && <Unverified variant={variant} />}

@@ -3,23 +3,21 @@ import { lazy, type JSX } from 'react';
 import { isError } from '../../base/diagnostic.ts';
 import type { SentTime } from '../../share/extras.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
-import { usePage } from '../session/page.ts';
 import { runNow } from '../session/runs.ts';
 import { useIsStale } from '../session/stale.ts';
 import { focusedRow, kernelOf, useSession, type Row } from '../session/store.ts';
-import { SentAlone, SentNote, useSentTimes } from '../share/SentTimes.tsx';
+import { SentNote, useSentTimes } from '../share/SentTimes.tsx';
 import { Deferred } from '../ui/Deferred.tsx';
 import { Message } from '../ui/text.tsx';
 import { Footnotes } from './Footnotes.tsx';
-import { NoWebGpu } from './NoWebGpu.tsx';
 import { ResultRow } from './ResultRow.tsx';
 import { groupsOf } from './words.ts';
 
+const Printed = lazy(() => import('./Printed.tsx'));
 const Outputs = lazy(() => import('../heatmap/Outputs.tsx'));
 
 /** Says why there are no results. */
 function NoResults(): JSX.Element | null {
-  const adapter = usePage(({ adapter }) => adapter);
   const { heldReason, phase, diagnostics, outline } = useSession();
   const errors = diagnostics.filter(isError);
   if (heldReason !== null) {
@@ -36,7 +34,6 @@ function NoResults(): JSX.Element | null {
       </div>
     );
   }
-  if (adapter === null) return <NoWebGpu />;
   if (errors.length > 0) {
     return (
       <div className="callout">
@@ -56,17 +53,24 @@ function NoResults(): JSX.Element | null {
   );
 }
 
+/** The row whose prints and logs to show. A kernel that was stopped has no outputs, and may still have printed. */
+function printingRow(rows: Row[], picked: string | null, edited: string[]): Row | undefined {
+  const chosen = rows.filter(({ key }) => key === picked);
+  const inOrder = [...chosen, ...rows.filter(({ result }) => edited.includes(result.variant)), ...rows];
+  return inOrder.find(({ result }) => result.prints) ?? inOrder.find(({ result }) => result.logs);
+}
+
 export function ResultsPanel(): JSX.Element {
   const rows = useSession(({ rows }) => rows);
   const isStale = useIsStale();
   const kernel = useSession(kernelOf);
   const file = useSession(({ file }) => file);
   const picked = useSession(({ focus }) => focus.picked);
-  const noAdapter = usePage(({ adapter }) => adapter === null);
   const sent = useSentTimes();
 
   const edited = kernel?.variants.filter(({ files }) => files.includes(file ?? '')).map(({ name }) => name) ?? [];
   const focused = focusedRow(rows, picked, edited);
+  const printing = printingRow(rows, picked, edited);
   const groups = groupsOf(rows, kernel);
   // A wrong kernel has no time here, whatever the sender says.
   const sentFor = ({ key, result: { verdict } }: Row): SentTime | undefined =>
@@ -74,7 +78,6 @@ export function ResultsPanel(): JSX.Element {
   return (
     <div className="scroll results" tabIndex={0}>
       {rows.length === 0 && <NoResults />}
-      {noAdapter && <SentAlone times={[...sent.values()]} />}
       {groups.map(([title, group]) => {
         const longestNs = Math.max(...group.map(({ result }) => result.timing?.highNs ?? 0));
         return (
@@ -96,6 +99,11 @@ export function ResultsPanel(): JSX.Element {
               <Footnotes>
                 <SentNote times={rows.flatMap((row) => sentFor(row) ?? [])} />
               </Footnotes>
+            )}
+            {printing && group.includes(printing) && (
+              <Deferred what="the printed values">
+                <Printed row={printing} stale={isStale(printing)} />
+              </Deferred>
             )}
             {focused && group.includes(focused) && (
               <Deferred what="the heatmaps">

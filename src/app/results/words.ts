@@ -11,6 +11,9 @@ export const CLOCKS: Record<ClockKind, string> = {
 export const SOFTWARE =
   'Kernels run on the CPU: one that passes here can still fail on a GPU, and its time there will differ.';
 
+export const SIMULATED =
+  'Kernels run on Assay’s simulator, so verdicts, Check and lessons work. Times, tuning and export need a GPU.';
+
 /** A key as people say it: `F32` for F32, F32, F32. */
 export function keyName(dtypes: string[], keys: string[][]): string {
   const short = (key: string[]): string => (new Set(key).size === 1 ? key[0]! : key.join(', '));

@@ -34,8 +34,8 @@ interface PageState {
   policy: PolicyChanges;
   /** Whether a tuning of a swept case covers its whole sweep. */
   wholeSweep: boolean;
-  /** Undefined until it is known; null where there is none. */
-  adapter: AdapterDetails | null | undefined;
+  /** Undefined until it is known. Without WebGPU it is the simulator. */
+  adapter: AdapterDetails | undefined;
   /** Undefined until measured; null where they cannot be. */
   peaks: Peaks | null | undefined;
   notices: Notice[];

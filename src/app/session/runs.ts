@@ -52,9 +52,6 @@ function onRunEvent(event: JobEvent<'run'>): void {
     if (outline !== state.outline) useSession.setState({ outline, ...diagnosticsOf({ ...state, outline }, [], []) });
   } else if (event.kind === 'adapter') {
     usePage.setState(({ adapter }) => ({ adapter: unlessEqual(adapter, event.adapter) }));
-  } else if (event.kind === 'lowered') {
-    usePage.setState({ adapter: null });
-    useSession.setState(diagnosticsOf(state, event.diagnostics, []));
   } else if (event.kind === 'result') {
     const row = rowOf(event.result, state.run);
     const index = state.rows.findIndex(({ key }) => key === row.key);
@@ -74,8 +71,6 @@ function afterRun(state: Session, ending: JobEnding<'run'>): Partial<Session> {
       return { phase: 'done', heldReason: null, rows: [], ...diagnosticsOf(state, [], []) };
     case 'untrusted':
       return { phase: 'held', heldReason: ending.reason, rows: [], ...diagnosticsOf(state, [], []) };
-    case 'no-adapter':
-      return { phase: 'held', heldReason: null, rows: [] };
     default:
       return { phase: 'broken' };
   }
@@ -116,7 +111,7 @@ export function trust(): void {
 /** Whether the button of a long job may start it. If so, the project is trusted. */
 export function mayStart(name: JobName): boolean {
   const session = useSession.getState();
-  if (runningJob(session, name) || session.id === 0 || usePage.getState().adapter === null) return false;
+  if (runningJob(session, name) || session.id === 0) return false;
   trust();
   return true;
 }

@@ -29,7 +29,7 @@ export interface Row {
 interface RunState {
   /** Only rows of this run are current. It moves on with every edit, before the next run starts. */
   run: number;
-  /** `waiting` is for typing to pause; `held` is for an adapter, a click, or the end of a long job. */
+  /** `waiting` is for typing to pause; `held` is for a click, or the end of a long job. */
   phase: 'waiting' | 'running' | 'done' | 'held' | 'cancelled' | 'broken';
   live: boolean;
   /** It has gone on long enough to show progress and Cancel, which would otherwise flash at every keystroke. */
@@ -115,7 +115,7 @@ export const EMPTY_SESSION: Session = {
   diagnostics: [],
   diagnosticsRun: 0,
 
-  check: { reports: [], narrow: false, picked: null, added: new Map() },
+  check: { reports: [], earlier: [], declined: null, narrow: false, picked: null, added: new Map() },
   tuning: { sheets: [], open: null, basis: null, answered: null, picked: null, diagnostics: [] },
   notes: {},
   sliders: { held: {}, moving: false, note: '', drawn: null },

@@ -47,14 +47,11 @@ export function useSentTimes(): Map<string, SentTime> {
 }
 
 /** In the columns of a result, under its own time. */
-export function SentRow({ time: { config, timing }, named }: { time: SentTime; named?: string }): JSX.Element {
+export function SentRow({ time: { config, timing } }: { time: SentTime }): JSX.Element {
   const adapter = useSession(({ link }) => link.timings?.adapter);
   return (
     <p className="sent" data-sent>
-      <span className="sent-name">
-        {named && <b className="mono">{named} </b>}Sender’s time, unverified{' '}
-        {config.length > 0 && `(${configText(config)})`}
-      </span>
+      <span className="sent-name">Sender’s time, unverified {config.length > 0 && `(${configText(config)})`}</span>
       <span className="figure">{formatTime(timing.medianNs)}</span>
       <span className="figure spread">{formatSpread(timing)}</span>
       <span className="sent-adapter clipped">
@@ -73,24 +70,5 @@ export function SentNote({ times }: { times: SentTime[] }): JSX.Element | null {
       {timings.software && ', a software adapter'}, by {CLOCKS[times[0].timing.clock]}
       {timings.brief && ', sampled briefly'}. No bar or speed-up uses them.
     </p>
-  );
-}
-
-/** For a visitor who can run nothing, and so has no rows to put them in. */
-export function SentAlone({ times }: { times: SentTime[] }): JSX.Element | null {
-  if (times.length === 0) return null;
-  return (
-    <section aria-label="The sender’s times">
-      <ul className="result-list">
-        {times.map((time) => (
-          <li key={keyOf(time)} className="result">
-            <SentRow time={time} named={`${time.variant} · ${time.case} · ${[...new Set(time.dtypes)].join(', ')}`} />
-          </li>
-        ))}
-      </ul>
-      <div className="footnotes footnote">
-        <SentNote times={times} />
-      </div>
-    </section>
   );
 }

@@ -22,7 +22,7 @@ function row(cells: string[]): string {
 function cellsOf(result: Result): string[] {
   const { variant, config, verdict, timing, gflops, gbps } = result;
   const name = code(`${variant} ${configText(Object.entries(config))}`.trim());
-  if (!timing) return [name, verdict, '', '', '', '', ''];
+  if (!timing) return [name, result.simulated ? `${verdict} (simulated)` : verdict, '', '', '', '', ''];
   const rates = [gflops, gbps].map((rate) => (rate === null ? '' : formatRate(rate)));
   return [name, verdict, formatTime(timing.medianNs), formatSpread(timing), ...rates, speedupText(result)];
 }
@@ -41,7 +41,7 @@ export function markdownOf(rows: Row[], kernel: KernelOutline, adapter: AdapterD
   const notes = [
     `Run by Assay on ${code(adapter.name)}.`,
     clock && `Medians by ${CLOCKS[clock]}${live ? ', sampled briefly' : ''}.`,
-    adapter.software && `**Software adapter.** ${SOFTWARE}`,
+    adapter.software && !adapter.simulator && `**Software adapter.** ${SOFTWARE}`,
   ];
   return `${[...tables, notes.filter(Boolean).join(' ')].join('\n\n')}\n`;
 }

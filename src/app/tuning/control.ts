@@ -70,7 +70,7 @@ export function useTuning(choice: Choice): Tuning {
 
 /** With `fresh` it searches even where the cache has a decision. */
 export function startTuning(fresh = false): void {
-  if (!mayStart('tuning')) return;
+  if (usePage.getState().adapter?.simulator || !mayStart('tuning')) return;
   const choice = { ...useSession.getState().choice, wholeSweep: usePage.getState().wholeSweep };
   update('tuning', { picked: null, diagnostics: [] });
   function onEvents(events: JobEvent<'tune'>[]): void {

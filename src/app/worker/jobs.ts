@@ -4,7 +4,6 @@ import type { Outline, Revisions } from '../../engine/queries/overview.ts';
 import type { Export } from '../../export/export.ts';
 import type { ExportedFile } from '../../export/types.ts';
 import {
-  lowerProject,
   overviewOf,
   policyOf,
   serve,
@@ -44,9 +43,7 @@ export type SentRequest = JobRequest & { trusted: boolean; policy: PolicyChanges
 
 export type OverviewEvent = { kind: 'overview'; outline: Outline; revisions: Revisions; selection: Selection };
 
-/** With no adapter, `lowered` has what is found without one. */
-export type JobEvent<Kind extends JobKind = JobKind> =
-  EventOf<Kind> | OverviewEvent | { kind: 'lowered'; diagnostics: Diagnostic[] };
+export type JobEvent<Kind extends JobKind = JobKind> = EventOf<Kind> | OverviewEvent;
 
 /** A file may be tens of megabytes, and a Blob reaches the page without a copy. */
 export type Download = Omit<ExportedFile, 'text'> & { blob: Blob };
@@ -112,8 +109,6 @@ export async function serveJob(
   const batch = request.kind === 'tune' || request.kind === 'export' ? batched(emit) : undefined;
   const onEvent = batch?.onEvent ?? ((event: EventOf) => emit([event]));
   const answer = await serve(engine, project, asked, { signal, stop, onEvent }).finally(batch?.flush);
-  if (answer.status === 'no-adapter' && request.kind === 'run')
-    emit([{ kind: 'lowered', diagnostics: lowerProject(project, selection).diagnostics }]);
   if (answer.status !== 'done' || request.kind !== 'export') return answer as JobAnswer;
   return { status: 'done', value: withBlobs(answer.value as ValueOf<'export'>) };
 }

@@ -27,7 +27,13 @@ export interface Page extends Sandboxes {
 let page: Page;
 let engine: Engine;
 let project = NO_FILES;
-let running = { abort: new AbortController(), stop: new AbortController() };
+let running = { abort: new AbortController(), stop: new AbortController(), givesWay: false };
+
+/** For a query that must wait its turn at the device. A check that nobody asked for would keep it waiting for long. */
+function takeDevice(): Engine {
+  if (running.givesWay) running.stop.abort();
+  return engine;
+}
 
 const controls = {
   connect(to: Page): void {
@@ -47,7 +53,8 @@ const controls = {
 
   /** It settles once the job has stopped using the engine, however that ends. */
   async start(id: number, request: SentRequest): Promise<void> {
-    const { abort, stop } = (running = { abort: new AbortController(), stop: new AbortController() });
+    const givesWay = request.kind === 'check' && request.live === true;
+    const { abort, stop } = (running = { abort: new AbortController(), stop: new AbortController(), givesWay });
     const emit = (events: JobEvent[]): void => void page.onEvents(id, events);
     try {
       void page.onAnswer(
@@ -81,7 +88,7 @@ function onChoice<Args extends unknown[], Answer>(query: (selection: Selection, 
     query(singleSelectionOf(overviewOf(project).outline.kernels, choice), ...args);
 }
 
-/** What the page may ask at any time, since it ends no job. */
+/** What the page may ask at any time, since it ends no job that the visitor asked for. */
 const pageQueries = {
   ...onProject,
   inputsOf: onChoice(onProject.inputsOf),
@@ -90,8 +97,8 @@ const pageQueries = {
   fitsOf: onChoice(onProject.fitsOf),
   attachFile: onChoice(onProject.attachFile),
 
-  clearTuning: (): Promise<void> => engine.clearTuning(),
-  scratch: (request: RequestOf<'scratch'>): Promise<AnswerOf<'scratch'>> => serve(engine, project, request),
+  clearTuning: (): Promise<void> => takeDevice().clearTuning(),
+  scratch: (request: RequestOf<'scratch'>): Promise<AnswerOf<'scratch'>> => serve(takeDevice(), project, request),
 
   outputs(subject: Subject): OutputView[] | null {
     const views = engine.outputs(subject);
