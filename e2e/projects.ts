@@ -66,3 +66,11 @@ export const SLOW_TO_CHECK = `export default ({ x, out }) => {
   for (const end = Date.now() + (x.length === 100 ? 0 : 1500); Date.now() < end; );
   x.forEach((value, i) => (out[i] = 2 * value));
 };`;
+
+/** A project that should reverse each block of 8 of 16 numbers, which count up from 0. */
+export function reversal(kernel: string): Files {
+  const reference = 'export default ({ x, out }) => x.forEach((value, i) => (out[i ^ 7] = value));';
+  const files = doubling({ title: 'Reversal', shape: [16], reference, keys: "where: ['d0 % 8 == 0']" });
+  const contract = String(files['contract.fkc.md']).replace('kernel: double', 'kernel: reverse');
+  return { ...files, 'contract.fkc.md': contract, 'kernel.wgsl': kernel };
+}

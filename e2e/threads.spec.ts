@@ -39,7 +39,7 @@ function partsOf(page) {
   const grid = (name) => page.locator(`[data-board="${name}"]`).getByRole('application');
   return {
     grid,
-    panel: page.getByRole('tabpanel', { name: 'Threads' }),
+    panel: page.getByRole('tabpanel', { name: 'Debug' }),
     readout: page.getByRole('status', { name: 'In question' }),
     row: (table, text) => page.getByRole('table', { name: table }).getByRole('row').filter({ hasText: text }),
     /** The cells that a mark is drawn on, each as `column row`. */
@@ -57,7 +57,7 @@ test('a tiled product is followed by pointer and keyboard, phase by phase, and t
   const { grid, panel, readout, row, drawn } = partsOf(page);
   await app.open(TILED);
   await expect(app.text).toContainText('workgroup');
-  await app.tab('Threads').click();
+  await app.tab('Debug').click();
   await expect(readout).toContainText('c[0, 0] is written in phase 5 at tiled.wgsl:13');
 
   const { width } = await grid('c').boundingBox();
@@ -107,7 +107,7 @@ test('a large link waits for a click, and then shows one workgroup of the chosen
     'steps: [{ entry_point: kernel.wgsl, repeat: 2 }]',
   );
   await app.open(files);
-  await app.tab('Threads').click();
+  await app.tab('Debug').click();
   await expect(panel).toContainText('This project waits for you. It launches 70,016 threads.');
   await expect(readout).toHaveCount(0);
 
@@ -124,7 +124,7 @@ test('a caption that is wider than its grid is whole', async ({ app, page }) => 
   const files = doubling({ shape: [4] });
   files['kernel.wgsl'] = files['kernel.wgsl'].replace('(64)', '(4, 4, 4)');
   await app.open(files);
-  await app.tab('Threads').click();
+  await app.tab('Debug').click();
   const caption = page.locator('[data-board="Threads"] figcaption');
   await expect(caption).toHaveText('Threads 1 workgroup of 4×4×4');
   expect(await caption.evaluate((one) => one.scrollWidth - one.clientWidth)).toBe(0);

@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { App, example, type Files } from '../e2e/app.ts';
 import { withPage } from '../e2e/bench/browser.ts';
+import { reversal } from '../e2e/projects.ts';
 
 const GUIDE = new URL('../docs/guide/', import.meta.url);
 const expect = quickly.configure({ timeout: 120_000 });
@@ -50,11 +51,17 @@ const SCENES: Record<string, (app: App) => Promise<void>> = {
     await reach(app, 'data-status', 'broken');
     await reach(app, 'data-checking', 'idle');
   },
+  async debugging(app) {
+    await run(app, reversal(/```wgsl\n([^]*?)```/.exec(read('debugging.md'))![1]), 'kernel.wgsl');
+    await app.button('Debug this cell').click();
+    await app.button('Step back').click();
+    await expect(app.page.getByRole('status', { name: 'This step' })).toContainText('stored by');
+  },
   async threads(app) {
     const files = example('matmul');
     files['contract.fkc.md'] = files['contract.fkc.md'].replace(/^ {2}- \{ name: (small|ragged),.*\n/gm, '');
     await run(app, files, 'tiled.wgsl');
-    await app.tab('Threads').click();
+    await app.tab('Debug').click();
     await expect(app.page.getByRole('status', { name: 'In question' })).toContainText('Through workgroup memory');
   },
   async tuning(app) {

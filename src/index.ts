@@ -16,6 +16,8 @@ export type {
   PrepareOptions,
   RunDocument,
   RunOptions,
+  TraceDocument,
+  TraceOptions,
   TuneDocument,
   TuneOptions,
 } from './engine/library.ts';
@@ -26,6 +28,7 @@ export type { AnswerOf, Controls, EventOf, RequestKind, RequestOf, ValueOf } fro
 export { overviewOf } from './engine/queries/overview.ts';
 export { queries } from './engine/queries/queries.ts';
 export type { AdapterDetails } from './gpu/adapter.ts';
+export type { CellTrace, TraceStep } from './threads/document.ts';
 export { POLICY, policyOf, type Policy, type PolicyInput } from './tune/policy.ts';
 export type { PreparedKernel } from './tune/prepare.ts';
 export type { PreparedOperation } from './tune/prepared.ts';

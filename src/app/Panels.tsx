@@ -11,7 +11,7 @@ const PANELS: Record<PanelName, { Panel: ComponentType; choices: boolean }> = {
   Results: { Panel: ResultsPanel, choices: true },
   Inputs: { Panel: lazy(() => import('./inputs/InputsPanel.tsx')), choices: true },
   Check: { Panel: lazy(() => import('./check/CheckPanel.tsx')), choices: true },
-  Threads: { Panel: lazy(() => import('./threads/ThreadsPanel.tsx')), choices: true },
+  Debug: { Panel: lazy(() => import('./debug/DebugPanel.tsx')), choices: true },
   Tuning: { Panel: lazy(() => import('./tuning/TuningPanel.tsx')), choices: true },
   Lowered: { Panel: lazy(() => import('./lowered/LoweredPanel.tsx')), choices: true },
   Specializations: { Panel: lazy(() => import('./specializations/SpecializationsPanel.tsx')), choices: true },

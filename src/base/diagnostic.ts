@@ -16,6 +16,8 @@ export interface Via {
   /** Reads on from "In": "`total<f32, 4>`, used". */
   what: string;
   at: Span;
+  /** Set for an iteration of an unrolled loop: which, from 0, and its counter's name and value. */
+  unrolled?: { iteration: number; name: string; value: number };
 }
 
 export type Severity = 'error' | 'warning';
@@ -43,7 +45,7 @@ export interface Diagnostic extends Omit<Span, 'via'> {
   /** Of a `mismatch`: the worst element, by its row-major index. */
   element?: { output: string; index: number };
   /** Of a `mismatch`: the NaN, infinity, wrapped integer or unwritten memory that its worst element depends on. */
-  cause?: Span & { message: string };
+  cause?: Span & { message: string; thread?: ThreadIndex };
   /** The thread that it is about, and for a race the other one too. */
   threads?: ThreadIndex[];
 }

@@ -1,6 +1,7 @@
 // The order of a check: for each kernel its written cases, as a run has them, and then each variant's generated ones.
 import { distinct, isError } from '../base/diagnostic.ts';
 import type { Project } from '../base/project.ts';
+import type { WrittenCase } from '../contract/edit/add-case.ts';
 import type { Variant } from '../contract/kernel.ts';
 import { type Context, type Problem, type Verified } from '../verify/problem.ts';
 import { errorsOf, untimed, type Result } from '../verify/result.ts';
@@ -78,11 +79,17 @@ export class Check {
     this.options.onProgress?.({ label, fraction: this.shown });
   }
 
-  private report({ workload }: Problem, result: Result, checked: CheckedCase, sample?: Sample): void {
+  private report(
+    { workload }: Problem,
+    result: Result,
+    checked: CheckedCase,
+    sample?: Sample,
+    written?: WrittenCase,
+  ): void {
     const full = { ...result, generated: sample !== undefined, untested: checked.sanitized?.untested ?? {} };
     this.records.get(checked.candidate.variant)!.add(full, workload.ok ? workload.value : null, checked, sample);
     this.results.push(full);
-    this.options.onResult?.(full);
+    this.options.onResult?.(written && full.findings.length > 0 ? { ...full, written } : full);
   }
 
   /** A variant that a sanitizer fails gets no time, and is nobody's baseline. */
@@ -116,8 +123,8 @@ export class Check {
     const source = { project, variant, written, seed: options.seed ?? 1 };
     await new GeneratedCases(first, source, await this.scales.of(first), this.stopped, options).runAll(record, {
       onProgress: (label, part) => this.progress(label, GENERATED_SHARE * part),
-      onCase: (problem, checked, sample) =>
-        this.report(problem, { ...untimed(problem, checked), config: sample.config }, checked, sample),
+      onCase: (problem, checked, sample, written) =>
+        this.report(problem, { ...untimed(problem, checked), config: sample.config }, checked, sample, written),
     });
   }
 }

@@ -3,6 +3,7 @@
 import { isError, warning, type Diagnostic } from '../base/diagnostic.ts';
 import { getOrInsert } from '../base/maps.ts';
 import { capture, captureAsync } from '../base/outcome.ts';
+import type { WrittenCase } from '../contract/edit/add-case.ts';
 import { inline } from '../contract/edit/editing.ts';
 import { chooseConfig } from '../plan/config.ts';
 import type { Config } from '../plan/plan.ts';
@@ -31,7 +32,7 @@ type Tried = Ran | (Made & { leftOut: LeftOut });
 
 interface Listener {
   onProgress(label: string, part: number): void;
-  onCase(problem: Problem, checked: CheckedCase, sample: Sample): void;
+  onCase(problem: Problem, checked: CheckedCase, sample: Sample, written: WrittenCase): void;
 }
 
 /** The most elements in a large case. An untrusted project may have as many without a click. */
@@ -87,12 +88,12 @@ export class GeneratedCases {
         // What is wrong on the usual values is wrong on these too, and needs no warning.
         if (record.seen.every(({ findings }) => !findings.some(isError))) {
           const placed = await placeMismatches(tried.problem, tried.checked);
-          onCase(tried.problem, asOutsideRange(placed, sample, tried, source), sample);
+          onCase(tried.problem, asOutsideRange(placed, sample, tried, source), sample, tried.written);
         }
         warned = true;
         continue;
       }
-      onCase(tried.problem, await placeMismatches(tried.problem, tried.checked), sample);
+      onCase(tried.problem, await placeMismatches(tried.problem, tried.checked), sample, tried.written);
       const cause = tried.checked.findings.find(isError);
       if (!cause) continue;
       const known = counterexamples.some(({ findings }) => findings.some(({ code }) => code === cause.code));

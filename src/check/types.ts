@@ -1,5 +1,6 @@
 // What a host asks of `Engine.check` and gets back. All of it but the callbacks is plain data.
 import type { Diagnostic } from '../base/diagnostic.ts';
+import type { WrittenCase } from '../contract/edit/add-case.ts';
 import type { Candidate } from '../verify/candidate.ts';
 import type { Problem } from '../verify/problem.ts';
 import type { Progress, Result } from '../verify/result.ts';
@@ -12,6 +13,8 @@ export interface CheckResult extends Result {
   generated: boolean;
   /** The sanitizers that did not cover this execution, and why. */
   untested: Sanitized['untested'];
+  /** A generated case with findings, as a contract would write it. Only `onResult` has it, since it may be long. */
+  written?: WrittenCase;
 }
 
 export interface CheckOptions {

@@ -101,6 +101,16 @@ process.dlopen = (module, file, ...rest) => {
   });
 });
 
+test('trace follows a wrong cell too, with status 0', () => {
+  const folder = tempFolder(PROJECT);
+  const args = ['trace', 'p', '--variant', 'wrong', '--cell', 'out[1]'];
+  const { status, trace } = json(folder, args);
+  expect([status, trace.thread.global, trace.got === trace.want]).toEqual([0, [1, 0, 0], false]);
+  expect(assay(folder, args).stdout).toMatch(
+    /\nout\[1\] is .+, expected .+\n.* by thread \(1, 0, 0\)[^]+\nline +name +value/,
+  );
+});
+
 describe('tune', () => {
   test('prints a table, keeps its decision out of the project, and fails only with no right candidate', () => {
     const folder = tempFolder({ ...PROJECT, 'p/.assay/tuning.json': 'junk' });
@@ -140,6 +150,7 @@ test.each([
   [['rnu', 'p'], /Did you mean run/],
   [['run', 'nowhere'], /no folder `nowhere`/],
   [['run', 'p', '--variant', 'rigth'], /rigth/],
+  [['trace', 'p', '--cell', 'out[99999]'], /and the last is/],
   [['lower', 'p', '--set', 'TILE'], /NAME=NUMBER/],
   [['unpack', '#assay=1.900.abc', 'q'], /cut off/],
 ])('%j cannot start', (args, message) => {

@@ -9,6 +9,7 @@ import {
   type Policy,
   type RunOptions,
   type Selection,
+  type TraceOptions,
   type TuneOptions,
 } from '../index.ts';
 import type { ExplainOptions } from './commands/explain.ts';
@@ -78,6 +79,11 @@ function withPolicy(command: Command): Command {
     command.addOption(option.default(field.parse(undefined)));
   }
   return command;
+}
+
+function dtypesOption(): Option {
+  const description = 'use only these dtypes of the inputs and then the outputs, such as F16,F16,F16';
+  return new Option('--dtypes <list>', description).argParser((text) => text.toUpperCase().split(/\s*,\s*/));
 }
 
 function adapterOption(): Option {
@@ -160,17 +166,19 @@ export function describeCommands(finish: (output: CommandOutput) => void): Comma
     .option('--seed <n>', "the seed of the generated cases' data (default: 1)", parseSeed)
     .addOption(adapterOption())
     .action(async (dir: string, options: CheckOptions) => finish(await (await kernels()).check(dir, options)));
+  settable(program.command('trace'))
+    .description('follow the thread that wrote one cell of an output, and list its values')
+    .requiredOption('--cell <name>', "the cell, such as 'out[15]' or 'c[2, 3]'")
+    .addOption(dtypesOption())
+    .addOption(adapterOption())
+    .action(async (dir: string, options: TraceOptions) => finish(await (await kernels()).trace(dir, options)));
   tunable(narrowable(program.command('tune')))
     .description('pick the fastest correct candidate for each case')
     .option('--peaks', "measure the adapter's bandwidth and arithmetic peak, for a roofline")
     .action(async (dir: string, options: TuneOptions & Policy) => finish(await (await kernels()).tune(dir, options)));
   tunable(settable(program.command('export')))
     .description('tune one case, and write the winner as WGSL, a TypeScript module and an HTML page')
-    .option(
-      '--dtypes <list>',
-      'use only these dtypes of the inputs and then the outputs, such as F16,F16,F16',
-      (text) => text.toUpperCase().split(/\s*,\s*/),
-    )
+    .addOption(dtypesOption())
     .option('--out <dir>', 'the folder to write to (default: DIR/.assay/export)')
     .action(async (dir: string, options: ExportOptions) => finish(await (await kernels()).exportTo(dir, options)));
   program

@@ -8,6 +8,7 @@ import type { AdapterDetails } from '../gpu/adapter.ts';
 import { Devices, type Device } from '../gpu/device.ts';
 import type { Grade, GradeOptions } from '../lessons/grade.ts';
 import { SIMULATOR } from '../simulator/backend.ts';
+import type { DebugReport, DebugRequest } from '../threads/debug.ts';
 import type { ThreadsReport, ThreadsRequest } from '../threads/record.ts';
 import { measurePeaks } from '../tune/peaks.ts';
 import { prepare, type PreparedKernel, type PrepareRequest } from '../tune/prepare.ts';
@@ -118,6 +119,12 @@ export class Engine {
   threads(project: Project, request: ThreadsRequest, signal?: AbortSignal): Promise<ThreadsReport> {
     const context = { ...this.context, signal, live: request.live };
     return this.turn(async () => (await import('../threads/record.ts')).recordThreads(context, project, request));
+  }
+
+  /** Follows the threads that a cell or a finding leads to, step by step. */
+  debug(project: Project, request: DebugRequest, signal?: AbortSignal): Promise<DebugReport> {
+    const context = { ...this.context, signal, live: request.live };
+    return this.turn(async () => (await import('../threads/debug.ts')).debugThreads(context, project, request));
   }
 
   scratch(project: Project, request: ScratchRequest, signal?: AbortSignal): Promise<Outcome<OutputView | null>> {

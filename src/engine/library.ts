@@ -11,6 +11,7 @@ import type { ExportedFile } from '../export/types.ts';
 import type { AdapterDetails } from '../gpu/adapter.ts';
 import { decodeLink } from '../share/link.ts';
 import { listingMistake } from '../share/listing.ts';
+import type { CellTrace } from '../threads/document.ts';
 import { POLICY, type PolicyInput } from '../tune/policy.ts';
 import type { PreparedKernel } from '../tune/prepare.ts';
 import type { Peaks, TuneReport } from '../tune/types.ts';
@@ -56,6 +57,11 @@ export interface CheckOptions extends Narrowing, Pick<Selection, 'set'>, Omit<Co
   seed?: number;
 }
 
+export interface TraceOptions extends Narrowing, Pick<Selection, 'set'>, Omit<Controls<'debug'>, 'stop'> {
+  /** An element of an output, such as `out[15]` or `c[2, 3]`. */
+  cell: string;
+}
+
 export interface TuneOptions extends Search, Controls<'tune'> {
   /** Also measure the adapter's bandwidth and arithmetic peak. */
   peaks?: boolean;
@@ -78,6 +84,8 @@ interface Document {
 
 export type RunDocument = Document & Report;
 export type CheckDocument = Document & CheckReport;
+/** A null `trace` comes with an error. */
+export type TraceDocument = Document & { trace: CellTrace | null };
 export type TuneDocument = Document & TuneReport & { stopped: boolean; peaks?: Peaks | null };
 
 export interface ExportDocument extends Document {
@@ -122,6 +130,7 @@ const SEARCH = { ...COMMON, ...POLICY.shape, cache: NAME, fresh: FLAG };
 const OPTIONS = {
   run: { ...COMMON, set: SET, timing: FLAG },
   check: { ...COMMON, set: SET, seed: z.int().min(0).optional() },
+  trace: { ...COMMON, set: SET, cell: z.string() },
   tune: { ...SEARCH, stop: SIGNAL, peaks: FLAG },
   prepare: { ...SEARCH, stop: SIGNAL, trustInputs: FLAG },
   export: { ...SEARCH, set: SET, out: NAME },
@@ -205,6 +214,18 @@ export class OpenProject {
     });
   }
 
+  /** Follows the thread that wrote a cell, on the first variant, case and dtype key of those that are selected. */
+  trace(options: TraceOptions): Promise<TraceDocument> {
+    return this.enqueue('trace', options, async () => {
+      const request = { selection: selectionOf(options), aim: { kind: 'cell', cell: options.cell } as const };
+      const { adapter, value } = await this.ask({ kind: 'debug', trusted: true, ...request }, options);
+      if (value.mistake !== null) throw new AssayError('usage', value.mistake);
+      const trace = (await import('../threads/document.ts')).cellTraceOf(value);
+      const stopped = value.threads.flatMap((thread) => thread.stopped);
+      return { adapter, trace, diagnostics: this.withSkipped([...value.diagnostics, ...stopped]) };
+    });
+  }
+
   /** Picks the fastest correct candidate for each case. */
   tune(options: TuneOptions = {}): Promise<TuneDocument> {
     return this.enqueue('tune', options, async () => {
@@ -269,8 +290,8 @@ export class OpenProject {
 
   private enqueue<T>(method: keyof typeof OPTIONS, options: unknown, work: () => Promise<T>): Promise<T> {
     if (this.closing) return Promise.reject(new AssayError('usage', 'This project is closed. Open it again.'));
-    if (this.host.simulator && method !== 'run' && method !== 'check') {
-      const message = `\`${method}\` picks a kernel by its time on an adapter, and the simulator gives no times. It serves only \`run\` and \`check\`.`;
+    if (this.host.simulator && !['run', 'check', 'trace'].includes(method)) {
+      const message = `\`${method}\` picks a kernel by its time on an adapter, and the simulator gives no times. It serves only \`run\`, \`check\` and \`trace\`.`;
       return Promise.reject(new AssayError('usage', message));
     }
     const done = this.queue.then(() => checkOptions(method, options)).then(work);

@@ -7,6 +7,7 @@ import type { CheckOptions, CheckReport, CheckResult } from '../check/types.ts';
 import type { ExportReport } from '../export/export.ts';
 import type { AdapterDetails } from '../gpu/adapter.ts';
 import type { Grade, GradeOptions } from '../lessons/grade.ts';
+import type { DebugReport, DebugRequest } from '../threads/debug.ts';
 import type { ThreadsReport, ThreadsRequest } from '../threads/record.ts';
 import type { Peaks, TuneEvent, TuneOptions, TuneReport } from '../tune/types.ts';
 import type { OutputView } from '../verify/compare.ts';
@@ -43,6 +44,7 @@ interface Kinds {
   export: { options: Scope & Search; event: TuneEvent; value: ExportReport };
   peaks: { options: unknown; event: never; value: Peaks | null };
   threads: { options: Scope & ThreadsRequest; event: never; value: ThreadsReport };
+  debug: { options: Scope & DebugRequest; event: never; value: DebugReport };
   scratch: { options: ScratchRequest; event: never; value: Outcome<OutputView | null> };
   grade: { options: Pick<GradeOptions, 'original' | 'solution'>; event: ProgressEvent; value: Grade | null };
 }
@@ -111,6 +113,8 @@ function work({ engine, project, signal, stop, cut, emit }: Job, request: Reques
       return engine.peaks(signal);
     case 'threads':
       return engine.threads(project, request, signal);
+    case 'debug':
+      return engine.debug(project, request, signal);
     case 'scratch':
       return engine.scratch(project, request, signal);
     case 'grade':

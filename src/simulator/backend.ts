@@ -108,11 +108,16 @@ export class SimulatorBackend implements Backend {
     private readonly reason = '',
   ) {}
 
-  async compile(plan: Plan, { signal }: Timeout): Promise<CompiledPlan> {
+  /** Fails on a Plan that it would not run, however small its case. */
+  check(plan: Plan): void {
     const missing = missingOnSimulator(plan);
     if (missing) skip('missing-feature', `The simulator does not have \`${missing.feature}\`.`, missing.span);
     checkSizes(plan, LIMITS, 'the simulator');
     checkCompiles(plan);
+  }
+
+  async compile(plan: Plan, { signal }: Timeout): Promise<CompiledPlan> {
+    this.check(plan);
     this.checkBulk(plan);
     return { warnings: [], execute: (contents) => this.simulate(plan, contents, { signal }), executePlain: null };
   }

@@ -63,8 +63,11 @@ export interface Listener {
   print?(site: PrintSite, values: Data[], thread: Thread): void;
   /** Asked as each thread starts: whether to tell its steps. */
   watches?(thread: Thread): boolean;
-  /** Having this takes a slower build. An array is cut after `MAX_SHOWN` elements. */
-  step?(site: StepSite, value: Data | null, thread: Thread): void;
+  /**
+   * Having this takes a slower build. An array is cut after `MAX_SHOWN` elements. `whole` reads all of the variable that
+   * the site's `declaration` declares.
+   */
+  step?(site: StepSite, value: Data | null, thread: Thread, whole?: () => Data | null): void;
 }
 
 /** How many workgroups may be running at once. */

@@ -137,10 +137,12 @@ export class Machine {
     }
   }
 
-  step(id: number, thread: RunningThread, shown: Shown): void {
+  step(id: number, thread: RunningThread, shown: Shown, variable?: Shown): void {
     const site = this.tables.steps[id]!;
     const value = site.type && this.read(site.type, shown);
-    for (const listener of this.listeners) if (listener.watches?.(thread) ?? true) listener.step?.(site, value, thread);
+    const whole = variable ? () => this.read(site.declaration!.type!, variable) : undefined;
+    for (const listener of this.listeners)
+      if (listener.watches?.(thread) ?? true) listener.step?.(site, value, thread, whole);
   }
 
   private read(type: Type, shown: Shown): Data | null {

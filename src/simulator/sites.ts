@@ -85,10 +85,12 @@ export interface StepSite {
   name: string;
   /** Null where it has no value. */
   type: Type | null;
+  /** Of an assignment to a function's variable, to part of one, or to one through a pointer: its `var`. */
+  declaration?: StepSite;
 }
 
 /** A WGSL value. A vector, matrix or array is a list, and a struct is an object. */
-export type Data = number | boolean | Data[] | { [member: string]: Data };
+export type Data<Scalar = number | boolean> = Scalar | Data<Scalar>[] | { [member: string]: Data<Scalar> };
 
 /** What is known of a shader before it runs. */
 export interface ProgramSites {

@@ -1,10 +1,13 @@
 // What a dispatch can touch, and the places in its code that do.
 import { withoutVia } from '../base/diagnostic.ts';
 import { DEFAULT_CLAMP } from '../base/layout.ts';
-import { accessOf, type Place, type Recording } from '../gpu/recording.ts';
 import type { PlanTensor } from '../plan/plan.ts';
+import type { Launch } from '../simulator/listener.ts';
+import type { Variable } from '../simulator/sites.ts';
 import { DTYPES } from '../tensor/dtype.ts';
-import type { Trace, TracedArray, TracedSite } from './trace.ts';
+import { grainOf } from '../verify/sanitizers/races.ts';
+import { elementOf, lengthOf, sizeOf, strideOf, type Type } from '../wgsl/sema/types.ts';
+import type { TracedArray, TracedSite } from './trace.ts';
 
 function roleOf({ name, input, output, copyOf }: PlanTensor, boundAs: string[]): string {
   if (copyOf !== null) return `dense copy of \`${input ?? name}\``;
@@ -14,15 +17,30 @@ function roleOf({ name, input, output, copyOf }: PlanTensor, boundAs: string[]):
   return boundAs.includes(holds) ? role : `${role} \`${holds}\``;
 }
 
-function workgroupArray({ memory, path }: Place): TracedArray {
-  const { axes, grain } = memory!;
-  const [shape, strides] = [axes.map(({ length }) => length), axes.map(({ stride }) => stride)];
-  const layout = { shape, strides, offset: 0, clamp: DEFAULT_CLAMP };
-  return { name: path.split(/[.[]/)[0]!, space: 'workgroup', role: 'workgroup', layout, elementBytes: grain, head: 0 };
+function axesOf(type: Type, grain: number): { length: number; stride: number }[] {
+  if (type.kind === 'struct' && type.members.length === 1) return axesOf(type.members[0]!.type, grain);
+  const length = lengthOf(type);
+  if (length !== null) return [{ length, stride: strideOf(type) / grain }, ...axesOf(elementOf(type), grain)];
+  return sizeOf(type) > grain ? [{ length: sizeOf(type) / grain, stride: 1 }] : [];
+}
+
+export function workgroupArray({ name, type }: Variable): TracedArray {
+  const grain = grainOf(type);
+  const axes = axesOf(type, grain);
+  const shape = axes.map(({ length }) => length);
+  const layout = { shape, strides: axes.map(({ stride }) => stride), offset: 0, clamp: DEFAULT_CLAMP };
+  return { name, space: 'workgroup', role: 'workgroup', layout, elementBytes: grain, head: 0 };
+}
+
+export interface Arrays {
+  arrays: TracedArray[];
+  sites: TracedSite[];
+  /** -1 for a variable that is not drawn. */
+  indexOf(variable: Variable): number;
 }
 
 /** Two variables on one buffer are one array. */
-export function arraysOf({ plan, dispatch, instrumented }: Recording): Pick<Trace, 'arrays' | 'sites'> {
+export function arraysOf({ plan, dispatch, sites: program }: Launch): Arrays {
   const { bound, shader } = plan.dispatches[dispatch]!;
   const { bindings } = plan.shaders[shader]!;
   const buffers = [...new Set(bound.map(({ buffer }) => buffer))]
@@ -31,24 +49,19 @@ export function arraysOf({ plan, dispatch, instrumented }: Recording): Pick<Trac
   const arrays = buffers.map((buffer): TracedArray => {
     const { tensor, head } = plan.buffers[buffer]!;
     const names = bindings.filter((_, i) => bound[i]!.buffer === buffer).map(({ name }) => name);
-    const [role, elementBytes] = [roleOf(tensor!, names), DTYPES[tensor!.dtype].bytes];
+    const role = roleOf(tensor!, names);
+    const elementBytes = DTYPES[tensor!.dtype].bytes;
     return { name: names.join(' = '), space: 'storage', role, layout: tensor!.layout, elementBytes, head: head.length };
   });
-  const variables = new Map<number, number>();
-  const arrayAt = (place: Place): number => {
-    const { space, id } = place.memory!;
-    if (space === 'storage') return buffers.indexOf(bound[id]!.buffer);
-    if (!variables.has(id)) variables.set(id, arrays.push(workgroupArray(place)) - 1);
-    return variables.get(id)!;
-  };
+  const shared = program.variables.filter(({ space }) => space === 'workgroup');
+  function indexOf({ space, binding, start }: Variable): number {
+    if (space === 'storage') return buffers.indexOf(bound[binding]!.buffer);
+    return space === 'workgroup' ? buffers.length + shared.findIndex((one) => one.start === start) : -1;
+  }
   const sites: TracedSite[] = [];
-  instrumented.probes.forEach((probe, id) => {
-    const access = accessOf(probe);
-    if (!access?.place.memory) return;
-    const { site, mode, atomic, place } = access;
-    const { fresh = [], kept = [] } = instrumented.stores[id] ?? {};
-    const size = place.part?.size ?? place.size;
-    sites[id] = { ...site, span: withoutVia(site.span), array: arrayAt(place), mode, atomic, size, fresh, kept };
-  });
-  return { arrays, sites };
+  for (const { id, span, text, variable, mode, atomic, size } of program.accesses) {
+    const array = indexOf(variable);
+    if (array >= 0) sites[id] = { span: withoutVia(span), text, array, mode, atomic, size };
+  }
+  return { arrays: [...arrays, ...shared.map(workgroupArray)], sites, indexOf };
 }

@@ -1,9 +1,10 @@
 // What a question about a trace lights up.
+import { groupBy } from '../base/maps.ts';
 import { extentOf } from '../tensor/layout.ts';
-import { addressesAt, type Trace } from './trace.ts';
+import { addressesAt, type StraySite, type Trace } from './trace.ts';
 
-/** `through` is for what came by way of workgroup memory. */
-export const MARKS = ['write', 'read', 'through'] as const;
+/** `through` is for what came by way of workgroup memory. They are drawn in this order. */
+export const MARKS = ['write', 'through', 'read'] as const;
 export type Mark = (typeof MARKS)[number];
 
 const BITS: Record<Mark, number> = { write: 1, read: 2, through: 4 };
@@ -32,6 +33,8 @@ export class Marks {
 export class Footprint {
   readonly arrays: Marks[];
   readonly threads: Marks;
+  /** Indices into the trace's `strays`. */
+  readonly strays: number[] = [];
 
   /** Only what happens in `phase` is marked, unless that is null. */
   constructor(
@@ -54,6 +57,12 @@ export class Footprint {
     if (this.shows(access)) this.threads.add(this.trace.accesses.thread[access]!, mark);
   }
 
+  markStrays(isWanted: (thread: number) => boolean): void {
+    const { thread, phase } = this.trace.strays;
+    for (let at = 0; at < thread.length; at++)
+      if (isWanted(thread[at]!) && (this.phase === null || phase[at] === this.phase)) this.strays.push(at);
+  }
+
   shows(access: number): boolean {
     return this.phase === null || this.trace.accesses.phase[access] === this.phase;
   }
@@ -70,6 +79,7 @@ export function footprintOf(trace: Trace, first: number, end: number, phase: num
     if (mode !== 'write') footprint.markCells(at, 'read');
     if (mode !== 'read') footprint.markCells(at, 'write');
   }
+  footprint.markStrays((thread) => thread >= first && thread < end);
   return footprint;
 }
 
@@ -87,4 +97,24 @@ export function talliesOf({ arrays, sites, accesses, groups, groupSize }: Trace,
     if (mode !== 'read') tallies[array]!.write[thread]!++;
   });
   return tallies;
+}
+
+/** The accesses out of bounds at one place in the code. */
+export interface StrayCount {
+  site: StraySite;
+  accesses: number;
+  /** Those that make them, each once. */
+  threads: number[];
+  /** Each once, in order. */
+  indices: number[];
+}
+
+/** Of some of the trace's `strays`. */
+export function strayCountsOf({ strays }: Trace, among: number[]): StrayCount[] {
+  return [...groupBy(among, (at) => strays.site[at]!)].map(([site, all]) => ({
+    site: strays.sites[site]!,
+    accesses: all.length,
+    threads: [...new Set(all.map((at) => strays.thread[at]!))],
+    indices: [...new Set(all.map((at) => strays.index[at]!))].sort((a, b) => a - b),
+  }));
 }

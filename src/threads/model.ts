@@ -1,5 +1,5 @@
 // What the accesses would cost on a typical GPU. It is a model, and measures nothing.
-// docs/reference/threads.md has its assumptions.
+// docs/reference/debug.md has its assumptions.
 import type { Trace, TracedSite } from './trace.ts';
 
 export const MODEL = { warp: 32, sectorBytes: 32, banks: 32, bankBytes: 4 };

@@ -74,7 +74,9 @@ test('of too many threads or accesses, one workgroup is recorded', async () => {
 
 test('a workgroup or a buffer that is too large is refused with the limit', async () => {
   const wgsl = main('for (var i = 0u; i < 40000; i++) { _ = x[lane]; }', 64);
-  expect((await refusal({ wgsl, len: 64 })).message).toMatch(/2,560,000 .* 2,097,152\. Use a smaller case/);
+  expect((await refusal({ wgsl, len: 64 })).message).toMatch(
+    /one workgroup makes over 2,097,152 .* Use a smaller case/,
+  );
   expect((await refusal({ len: 2 ** 22 + 1 })).message).toMatch(/4,194,304\. Use a smaller case/);
 });
 

@@ -2,34 +2,30 @@
 import { formatNumber } from '../base/count.ts';
 import { captureAsync, fail, unwrap, type Outcome } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
-import type { Aim } from '../gpu/follow.ts';
 import { threadsOf, type Plan } from '../plan/plan.ts';
 import { extentOf } from '../tensor/layout.ts';
 import { elementCount } from '../tensor/shape.ts';
 import type { Context } from '../verify/problem.ts';
-import { problemOf, type Selection } from '../verify/select.ts';
-import { collectTrace } from './collect.ts';
+import { waiversIn } from '../verify/sanitizers/bounds.ts';
+import { collectTrace, type Aim } from './collect.ts';
 import { costsOf, type SiteCost } from './model.ts';
+import { Runs } from './runs.ts';
+import { dispatchesOf, problemFor, type ListedDispatch, type SubjectRequest } from './subject.ts';
 import type { Trace } from './trace.ts';
 
 /** In one buffer, gaps included. */
 const MAX_CELLS = 2 ** 22;
-/** What an untrusted project may have recorded without a click: threads up to the dispatch, and probes in its shader. */
-const UNASKED = { threads: 2 ** 16, probes: 200 };
+/** The threads up to the dispatch that an untrusted project may have recorded without a click. */
+const UNASKED_THREADS = 2 ** 16;
 /** What may be shown of it without a click. The page itself goes through a trace, and is frozen meanwhile. */
 const UNASKED_SHOWN = { accesses: 2 ** 17, bytes: 2 ** 21 };
 
-export interface ThreadsRequest extends Partial<Aim> {
-  /** Names one variant, case and key. */
-  selection: Selection;
-  /** Nobody asked for this recording. */
-  live?: boolean;
+export interface ThreadsRequest extends SubjectRequest, Partial<Aim> {
   trusted?: boolean;
 }
 
 export interface ThreadsReport {
-  /** The user's own dispatches, by their index in the Plan. */
-  dispatches: { index: number; label: string }[];
+  dispatches: ListedDispatch[];
   /** The one that was chosen: that of the request if it is there, and else the first. */
   dispatch: number;
   /** Why an untrusted project waits for a click. */
@@ -40,13 +36,12 @@ export interface ThreadsReport {
 
 function burdenOf(plan: Plan, dispatch: number): string | null {
   const threads = plan.dispatches.slice(0, dispatch + 1).reduce((sum, one) => sum + threadsOf(plan, one), 0);
-  if (threads > UNASKED.threads) return `It launches ${formatNumber(threads)} threads.`;
-  const probes = plan.shaders[plan.dispatches[dispatch]!.shader]!.instrumented?.size ?? 0;
-  return probes > UNASKED.probes ? 'Its kernel has many accesses, and may take long to compile.' : null;
+  return threads > UNASKED_THREADS ? `It launches ${formatNumber(threads)} threads.` : null;
 }
 
-function bulkOf({ accesses: { site }, sites }: Trace): string | null {
-  if (site.length > UNASKED_SHOWN.accesses) return `Its threads make ${formatNumber(site.length)} accesses.`;
+function bulkOf({ accesses: { site }, strays, sites }: Trace): string | null {
+  const count = site.length + strays.site.length;
+  if (count > UNASKED_SHOWN.accesses) return `Its threads make ${formatNumber(count)} accesses.`;
   const bytes = site.reduce((sum, id) => sum + sites[id]!.size, 0);
   return bytes > UNASKED_SHOWN.bytes ? `Its threads move ${formatNumber(bytes)} bytes.` : null;
 }
@@ -63,33 +58,25 @@ function checkCells({ buffers }: Plan): void {
 export async function recordThreads(
   context: Context,
   project: Project,
-  { selection, dispatch, workgroup = 0, live = false, trusted = true }: ThreadsRequest,
+  request: ThreadsRequest,
 ): Promise<ThreadsReport> {
+  const { dispatch, workgroup = 0, trusted = true } = request;
   const report: Omit<ThreadsReport, 'outcome'> = { dispatches: [], dispatch: 0, untrusted: null };
   const outcome = await captureAsync(async () => {
-    const problem = problemOf(project, selection, context);
+    const problem = problemFor(context, project, request);
     if (!problem) return null;
     const { plan } = unwrap(problem.plan(problem.variants[0]!, { instrumented: true }));
-    report.dispatches = plan.dispatches.flatMap(({ shader }, index) => {
-      const { label } = plan.origins[shader]!;
-      return label === null ? [] : { index, label };
-    });
+    report.dispatches = dispatchesOf(plan);
     const chosen = report.dispatches.find(({ index }) => index === dispatch) ?? report.dispatches[0];
     if (!chosen) return null;
     report.dispatch = chosen.index;
     checkCells(plan);
     if (!trusted && (report.untrusted = burdenOf(plan, chosen.index))) return null;
     context.signal?.throwIfAborted();
-    const trace = await problem.executeOnAdapter(plan, ({ backend, contents, timeout }) => {
-      const advice = live ? 'If it does, press Record to give them longer.' : timeout.advice;
-      return collectTrace(
-        backend.device,
-        plan,
-        contents(),
-        { ...timeout, advice },
-        { dispatch: chosen.index, workgroup },
-      );
-    });
+    const runs = new Runs(plan, context);
+    runs.check();
+    const aim = { dispatch: chosen.index, workgroup };
+    const trace = await collectTrace(runs, problem.contentsOf(plan), aim, waiversIn(project));
     if (!trusted && (report.untrusted = bulkOf(trace))) return null;
     return { trace, costs: costsOf(trace) };
   });

@@ -23,3 +23,25 @@ export function marked(trace, footprint) {
     named.map(([name, marks]) => [name, lists(marks)]).filter(([, marks]) => Object.keys(marks).length > 0),
   );
 }
+
+/** The debugger's report on the `project` of these options. A string is a cell. */
+export function debugged(options, aim, request = {}, on = engine) {
+  const asked = typeof aim === 'string' || aim === null ? { kind: 'cell', cell: aim } : aim;
+  return on.debug(project(options), { selection: {}, aim: asked, workgroup: true, ...request });
+}
+
+/** One thread of the first dispatch. */
+export async function followed(options, thread, moment) {
+  const { threads, diagnostics } = await debugged(options, {
+    kind: 'threads',
+    threads: [{ dispatch: 0, thread, moment }],
+  });
+  if (threads.length === 0) throw new Error(JSON.stringify(diagnostics));
+  return threads[0];
+}
+
+/** The step that a thread was followed to. */
+export const momentOf = ({ steps, found }) => steps.find(({ index }) => index === found);
+
+/** One case, in which `x` counts up from 0. */
+export const ramp = (len) => ({ cases: [{ dims: { len }, inputs: { x: { iota: 0 } } }] });

@@ -122,5 +122,6 @@ export function causeOf(view: OutputView, behind: Fault[][], simulated: number):
     kind === 'index' || kind === 'outside'
       ? `An index that ${element} depends on comes from that`
       : `${element} depends on that`;
-  return { ...withoutVia(site.span), message: `In ${threadText(launch, thread)}, \`${site.text}\` ${what}. ${link}.` };
+  const message = `In ${threadText(launch, thread)}, \`${site.text}\` ${what}. ${link}.`;
+  return { ...withoutVia(site.span), message, thread: { dispatch: launch.dispatch, thread } };
 }

@@ -94,7 +94,9 @@ function moved(finding: Diagnostic, { store, cause, threads, from }: Placement):
     ...error(finding.code, sentences + note, store),
     ...(threads && { threads }),
     ...(cause && {
-      cause: from ? { ...cause, message: `${cause.message} This is on the smaller case \`${from}\`.` } : cause,
+      cause: from
+        ? { ...withoutVia(cause), message: `${cause.message} This is on the smaller case \`${from}\`.` }
+        : cause,
     }),
   };
 }

@@ -20,7 +20,7 @@ import { OpenValues, reachingOutputs } from './sanitizers/values.ts';
 /** In all dispatches together. More would be past any budget. */
 const MAX_THREADS = 2 ** 21;
 /** The usual one first. */
-const SUBGROUP_SIZES = [32, 4, 8, 16, 64, 128];
+export const subgroupSizesOf = (plan: Plan): number[] => plan.subgroupSizes ?? [32, 4, 8, 16, 64, 128];
 
 const TOO_WIDE = 'The threads touched more memory than is followed, so only some was checked. Use a smaller case.';
 
@@ -94,7 +94,7 @@ class Sanitizers {
     private readonly options: Options,
   ) {
     this.trials = new Trials(plan, contents, options);
-    this.sizes = plan.subgroupSizes ?? SUBGROUP_SIZES;
+    this.sizes = subgroupSizesOf(plan);
   }
 
   async run(): Promise<Sanitized> {

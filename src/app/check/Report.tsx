@@ -2,6 +2,7 @@ import { memo, useMemo, useState, type JSX } from 'react';
 import { counted, formatNumber } from '../../base/count.ts';
 import type { Claim } from '../../check/summary.ts';
 import type { CheckResult } from '../../check/types.ts';
+import { DebugLink } from '../debug/DebugLink.tsx';
 import { ProblemList } from '../problems/ProblemList.tsx';
 import { useSession } from '../session/store.ts';
 import { useBusy } from '../session/useJob.ts';
@@ -50,9 +51,12 @@ function Findings({ report, follow }: { report: VariantReport; follow: Follow })
           const { on, count } = found.get(finding)!;
           const more = count > 1 ? `, and ${formatNumber(count - 1)} more` : '';
           return (
-            <small className="witness">
-              <Message text={`On \`${on.case}\` with the dtypes ${on.dtypes.join(', ')}${more}.`} />
-            </small>
+            <>
+              <DebugLink finding={finding} on={on} />
+              <small className="witness">
+                <Message text={`On \`${on.case}\` with the dtypes ${on.dtypes.join(', ')}${more}.`} />
+              </small>
+            </>
           );
         }}
       />

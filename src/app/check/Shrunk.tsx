@@ -3,6 +3,7 @@ import type { JSX } from 'react';
 import { listed } from '../../base/suggest.ts';
 import type { Counterexample } from '../../check/summary.ts';
 import { keyOf } from '../../verify/result.ts';
+import { DebugLink } from '../debug/DebugLink.tsx';
 import { showPanel } from '../session/page.ts';
 import { isStale } from '../session/stale.ts';
 import { useSession } from '../session/store.ts';
@@ -35,7 +36,11 @@ export function Shrunk({ report, found }: { report: VariantReport; found: Counte
     <div className="shrunk">
       <code className="case-text">{found.text}</code>
       <p>
-        <Message text={howToSee(found, outline?.keys.length !== 1)} />
+        <Message text={howToSee(found, outline?.keys.length !== 1)} />{' '}
+        <DebugLink
+          finding={found.findings[0]!}
+          on={{ kernel, variant, ...found.from, config: found.config, written: found.case }}
+        />
       </p>
       {name && outline?.cases.includes(name) ? (
         <p>

@@ -8,6 +8,7 @@ import { provideAssistance } from './language-service/providers.ts';
 import { litLines, watchPointer } from './lines.ts';
 import { link } from './link.ts';
 import { createEditor, warmUp } from './monaco.ts';
+import { showStepping } from './stepping.ts';
 
 const MAC = /Mac|iP/.test(navigator.platform);
 
@@ -37,6 +38,7 @@ function attach(editor: monaco.IStandaloneCodeEditor): () => void {
   let marking = 0;
   const revealed = editor.createDecorationsCollection();
   const lit = editor.createDecorationsCollection();
+  const drawStepping = showStepping(editor, () => shown);
   const linkLine = (part: 'cursor' | 'pointer', line?: number | null): void =>
     link(part, shown && line ? { file: shown.path, line } : null);
   const linkCursor = (): void => linkLine('cursor', editor.getPosition()?.lineNumber);
@@ -63,6 +65,7 @@ function attach(editor: monaco.IStandaloneCodeEditor): () => void {
     if (next) editor.restoreViewState(next.view);
     linkCursor();
     light();
+    drawStepping();
     if (!next) return;
     editor.updateOptions({ ariaLabel: 'Editor. Ctrl+M (Ctrl+Shift+M on a Mac) lets Tab leave it.' });
     mark(next, useSession.getState().diagnostics);
@@ -96,6 +99,7 @@ function attach(editor: monaco.IStandaloneCodeEditor): () => void {
       if (now.file !== before.file || now.project !== before.project) show();
       if (now.target !== before.target) reveal(now.target, true);
       if (now.lines.lit !== before.lines.lit) light();
+      if (now.debug !== before.debug) drawStepping();
       if (now.lines.peeked !== before.lines.peeked) reveal(now.lines.peeked, false);
       if (now.diagnostics !== before.diagnostics) {
         // Once a frame: problems change with every result, and the verdicts are drawn first.

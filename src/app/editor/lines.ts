@@ -1,6 +1,6 @@
 import type { editor, IRange } from 'monaco-editor/editor.js';
 
-function wholeLine(line: number): IRange {
+export function wholeLine(line: number): IRange {
   return { startLineNumber: line, startColumn: 1, endLineNumber: line, endColumn: 1 };
 }
 

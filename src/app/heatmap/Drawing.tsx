@@ -8,9 +8,11 @@ import { framesOf } from '../../tensor/picture.ts';
 import { formatShape } from '../../tensor/shape.ts';
 import type { OutputView } from '../../verify/compare.ts';
 import { keyOf, type Subject } from '../../verify/result.ts';
+import { startDebugging } from '../debug/control.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
 import { kernelOf, update, useSession } from '../session/store.ts';
 import { useJob } from '../session/useJob.ts';
+import { EMBEDDED } from '../share/link-state.ts';
 import { Picker } from '../ui/Picker.tsx';
 import { saveNpy } from '../ui/save.ts';
 import './heatmap.css';
@@ -107,6 +109,8 @@ export const Drawing = memo(function Drawing({ subject, views, settled, plain = 
   const shown = (pictured ?? (plain || !view?.want || (unit && look === 'Picture'))) && look;
   const cursor = Math.min(spot.index, (view?.got.length ?? 0) - 1);
   const onMove = (index: number): void => setMoved({ views, name, index });
+  const debug = (index: number): void => startDebugging(subject, { kind: 'cell', cell: { output: name, index } });
+  const onDebug = plain || EMBEDDED || scratch !== null ? undefined : debug;
 
   function pick(name: string): void {
     const view = views.find((view) => view.name === name);
@@ -168,9 +172,9 @@ export const Drawing = memo(function Drawing({ subject, views, settled, plain = 
       ) : shown === 'Picture' ? (
         <PictureView subject={plain ? null : subject} view={view} unit={unit} />
       ) : shown === 'Line' ? (
-        <LineView view={view} cursor={cursor} onMove={onMove} />
+        <LineView view={view} cursor={cursor} onMove={onMove} onDebug={onDebug} />
       ) : (
-        <TensorView ref={maps} view={view} cursor={cursor} onMove={onMove} />
+        <TensorView ref={maps} view={view} cursor={cursor} onMove={onMove} onDebug={onDebug} />
       )}
     </div>
   );

@@ -15,6 +15,8 @@ interface Props {
   view: OutputView;
   cursor: number;
   onMove: (cursor: number) => void;
+  /** Follows the thread that wrote an element. A scratch buffer has none. */
+  onDebug?: (index: number) => void;
 }
 
 function Key({ kind, text }: { kind: string; text: string }): JSX.Element {
@@ -28,7 +30,7 @@ function Key({ kind, text }: { kind: string; text: string }): JSX.Element {
   );
 }
 
-export function LineView({ view, cursor, onMove }: Props): JSX.Element {
+export function LineView({ view, cursor, onMove, onDebug }: Props): JSX.Element {
   const [hovered, setHovered] = useState<number | null>(null);
   const count = view.got.length;
   const columns = Math.min(MAX_COLUMNS, count);
@@ -56,6 +58,7 @@ export function LineView({ view, cursor, onMove }: Props): JSX.Element {
   }
 
   function onKeyDown(event: KeyboardEvent): void {
+    if (event.key === 'Enter') onDebug?.(shown);
     const step = event.shiftKey ? Math.ceil(count / 16) : 1;
     const to = { ArrowLeft: shown - step, ArrowRight: shown + step, Home: 0, End: count - 1 }[event.key];
     if (to === undefined || event.altKey || event.metaKey) return;
@@ -82,7 +85,13 @@ export function LineView({ view, cursor, onMove }: Props): JSX.Element {
           aria-label={`Line of ${view.name}`}
           viewBox={`0 -0.05 ${columns} 1.1`}
           preserveAspectRatio="none"
-          {...pointerHandlers({ rows: 1, columns }, elementAt, setHovered, onMove)}
+          {...pointerHandlers(
+            { rows: 1, columns },
+            elementAt,
+            setHovered,
+            onMove,
+            (index) => view.status[index] === 1 && onDebug?.(index),
+          )}
         >
           {Object.entries(paths).map(([kind, d]) => d && <path key={kind} className={`trace ${kind}`} d={d} />)}
           <path className="trace cursor" d={`M${columnOf(shown, count, columns) + 0.5} -0.05v1.1`} />
@@ -92,7 +101,7 @@ export function LineView({ view, cursor, onMove }: Props): JSX.Element {
           <span>{formatNumber(count - 1)}</span>
         </div>
       </div>
-      <Readout view={view} index={shown} />
+      <Readout view={view} index={shown} onDebug={onDebug} />
       <ul className="legend" aria-label="Legend">
         <Key kind="got" text="got" />
         {view.want && <Key kind="expected" text="expected" />}

@@ -18,8 +18,14 @@ function errorText(view: OutputView, expected: Float64Array, index: number): str
   return `${roughly(error)} (${formatNumber(ulp)} ULP)`;
 }
 
+interface Props {
+  view: OutputView;
+  index: number;
+  onDebug?: (index: number) => void;
+}
+
 /** One element's values, each under its map. */
-export function Readout({ view, index }: { view: OutputView; index: number }): JSX.Element {
+export function Readout({ view, index, onDebug }: Props): JSX.Element {
   const { name, shape, dtype, got, want } = view;
   const status = view.status[index];
   return (
@@ -45,7 +51,12 @@ export function Readout({ view, index }: { view: OutputView; index: number }): J
         <b>{shape.length === 0 ? name : `${name}[${coordinatesOf(index, shape).join(', ')}]`}</b>{' '}
         <span className={status ? 'bad' : 'muted'}>
           {status === 2 ? 'was never written' : status === 1 ? 'is wrong' : want ? 'is right' : 'is unverified'}
-        </span>
+        </span>{' '}
+        {onDebug && status !== 2 && (
+          <button className="link" onClick={() => onDebug(index)}>
+            Debug this cell
+          </button>
+        )}
       </p>
     </div>
   );

@@ -16,9 +16,10 @@ interface MapProps {
   /** Called with the element under the pointer, or null as it leaves. */
   onHover: (index: number | null) => void;
   onPick: (index: number) => void;
+  onClick: (index: number) => void;
 }
 
-function Heatmap({ kind, view, bins, cursor, onHover, onPick }: MapProps): JSX.Element {
+function Heatmap({ kind, view, bins, cursor, onHover, onPick, onClick }: MapProps): JSX.Element {
   const canvas = useRef<HTMLCanvasElement>(null);
   useEffect(() => paintMap(canvas.current!, view, bins, kind), [view, bins, kind]);
 
@@ -43,7 +44,7 @@ function Heatmap({ kind, view, bins, cursor, onHover, onPick }: MapProps): JSX.E
           role="img"
           aria-label={`${kind} heatmap`}
           {...canvasSize(bins)}
-          {...pointerHandlers(bins, elementAt, onHover, onPick)}
+          {...pointerHandlers(bins, elementAt, onHover, onPick, onClick)}
         />
         <span className="ring" style={ring} />
       </div>
@@ -57,6 +58,8 @@ interface Props {
   /** The index of the chosen element, which also says which slice is drawn. */
   cursor: number;
   onMove: (cursor: number) => void;
+  /** Follows the thread that wrote an element. A scratch buffer has none. */
+  onDebug?: (index: number) => void;
   /** The maps, which take the keyboard. */
   ref: Ref<HTMLDivElement>;
 }
@@ -80,7 +83,7 @@ function Slicers({ view: { shape }, cursor, onMove }: Omit<Props, 'ref'>): JSX.E
   ));
 }
 
-export function TensorView({ view, cursor, onMove, ref }: Props): JSX.Element {
+export function TensorView({ view, cursor, onMove, onDebug, ref }: Props): JSX.Element {
   const [hovered, setHovered] = useState<number | null>(null);
   const plane = useMemo(() => planeOf(view.shape), [view]);
   const start = cursor - (cursor % plane.count);
@@ -89,6 +92,7 @@ export function TensorView({ view, cursor, onMove, ref }: Props): JSX.Element {
   const shown = hovered !== null && hovered >= start && hovered < start + plane.count ? hovered : cursor;
 
   function onKeyDown(event: KeyboardEvent): void {
+    if (event.key === 'Enter') onDebug?.(shown);
     const arrow = arrowOf(event);
     if (!arrow) return;
     event.preventDefault();
@@ -105,6 +109,7 @@ export function TensorView({ view, cursor, onMove, ref }: Props): JSX.Element {
     view.shape.length === 1 && plane.rows > 1 && `Wrapped at ${plane.columns} a row.`,
     bins.rows * bins.columns < plane.rows * plane.columns && 'Each dot shows the worst of the elements under it.',
     plane.count > 1 && 'Hover, or use the arrow keys, to read a cell.',
+    onDebug && view.status.includes(1) && 'Click a wrong one to debug it.',
   ];
   return (
     <>
@@ -131,10 +136,11 @@ export function TensorView({ view, cursor, onMove, ref }: Props): JSX.Element {
             cursor={binAt(plane, bins, shown - start)}
             onHover={setHovered}
             onPick={onMove}
+            onClick={(index) => view.status[index] === 1 && onDebug?.(index)}
           />
         ))}
       </div>
-      <Readout view={view} index={shown} />
+      <Readout view={view} index={shown} onDebug={onDebug} />
       <Legend view={view} bins={bins} />
       <p className="footnote">
         {notes.filter(Boolean).join(' ')}{' '}

@@ -1,10 +1,24 @@
 import './problems.css';
 import { ChevronDown, ChevronUp } from 'lucide-react';
 import { useState, type JSX } from 'react';
-import { isError } from '../../base/diagnostic.ts';
+import { isError, type Diagnostic } from '../../base/diagnostic.ts';
+import { isDebuggable, type Origin } from '../debug/control.ts';
+import { DebugLink } from '../debug/DebugLink.tsx';
 import { isStale } from '../session/stale.ts';
 import { useSession } from '../session/store.ts';
 import { ProblemList } from './ProblemList.tsx';
+
+/** The result that a problem is a finding of. A check's finding has had words added, and may have moved with its line. */
+function originOf(problem: Diagnostic): Origin | undefined {
+  if (!isDebuggable(problem)) return undefined;
+  const session = useSession.getState();
+  const made = [...session.rows, ...session.check.reports].filter((one) => !isStale(one, session));
+  return made
+    .flatMap((one) => ('result' in one ? one.result : one.results))
+    .find(({ findings }) =>
+      findings.some(({ file, message }) => file === problem.file && problem.message.startsWith(message)),
+    );
+}
 
 /** One line that keeps its height as problems come and go, so that the editor stays still. It opens to the whole list. */
 export function Problems(): JSX.Element {
@@ -20,7 +34,10 @@ export function Problems(): JSX.Element {
         Problems ({diagnostics.length})
       </button>
       <div className="problems-body">
-        <ProblemList diagnostics={open ? diagnostics : diagnostics.slice(0, 1)} />
+        <ProblemList
+          diagnostics={open ? diagnostics : diagnostics.slice(0, 1)}
+          extra={(finding) => !stale && <DebugLink finding={finding} on={originOf(finding)} />}
+        />
       </div>
     </section>
   );

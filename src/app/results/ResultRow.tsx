@@ -15,6 +15,7 @@ import {
 } from '../../verify/format.ts';
 import { isRight, type Result, type TunedMark } from '../../verify/result.ts';
 import { CheckOutcome, useOutcome } from '../check/CheckOutcome.tsx';
+import { DebugLink } from '../debug/DebugLink.tsx';
 import { ProblemList } from '../problems/ProblemList.tsx';
 import { showPanel } from '../session/page.ts';
 import { hasOutputs, update, useSession, type Row } from '../session/store.ts';
@@ -186,13 +187,16 @@ export const ResultRow = memo(function ResultRow({ row, stale, drawn, longestNs,
       {verdict === 'unverified' && <Unverified variant={variant} />}
       <ProblemList
         diagnostics={findings}
-        extra={(finding) =>
-          ABOUT_CELLS.includes(finding.code) && (
-            <button className="link" onClick={() => update('focus', { picked: key, finding })}>
-              Show cells
-            </button>
-          )
-        }
+        extra={(finding) => (
+          <>
+            <DebugLink finding={finding} on={result} />
+            {ABOUT_CELLS.includes(finding.code) && (
+              <button className="link" onClick={() => update('focus', { picked: key, finding })}>
+                Show cells
+              </button>
+            )}
+          </>
+        )}
       />
     </li>
   );

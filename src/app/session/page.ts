@@ -10,7 +10,7 @@ import type { DiskState } from '../workspace/disk/report.ts';
 
 /** What comes of running the project, then what it is made of. Links hold these names. */
 export const PANEL_GROUPS = [
-  ['Results', 'Inputs', 'Check', 'Threads', 'Tuning'],
+  ['Results', 'Inputs', 'Check', 'Debug', 'Tuning'],
   ['Lowered', 'Specializations', 'Layout', 'Resolved', 'Registry', 'About'],
 ] as const;
 
@@ -105,7 +105,8 @@ export function setPolicyChanges(changed: PolicyChanges): void {
 
 /** A name that is no panel's changes nothing: it may be from a link. */
 export function showPanel(name: string): void {
-  const panel = PANEL_GROUPS.flat().find((known) => known === name);
+  // Released links have the Debug panel's first name.
+  const panel = name === 'Threads' ? 'Debug' : PANEL_GROUPS.flat().find((known) => known === name);
   if (panel) usePage.setState({ panel });
 }
 

@@ -17,6 +17,7 @@ const NAMES = {
   peaks: 'tuning',
   export: 'export',
   threads: 'recording',
+  debug: 'recording',
   grade: 'grading',
 } as const;
 

@@ -4,6 +4,7 @@ import type { Diagnostic, Span } from '../../base/diagnostic.ts';
 import type { KernelOutline, Outline } from '../../engine/queries/overview.ts';
 import type { Result } from '../../verify/result.ts';
 import type { Checks } from '../check/control.ts';
+import type { Debugging } from '../debug/control.ts';
 import type { LineLinks } from '../editor/link.ts';
 import type { Sliders } from '../inputs/live.ts';
 import type { Side } from '../lowered/side.ts';
@@ -48,6 +49,7 @@ interface RunState {
 /** What each feature keeps, since its panel unmounts when another is shown. */
 interface Features {
   check: Checks;
+  debug: Debugging;
   tuning: Tuning;
   /** What came of the last thing that was done in a job's panel. Names in backticks are code. */
   notes: { [Name in JobName]?: string | null };
@@ -116,6 +118,7 @@ export const EMPTY_SESSION: Session = {
   diagnosticsRun: 0,
 
   check: { reports: [], earlier: [], declined: null, narrow: false, picked: null, added: new Map() },
+  debug: { view: 'all', subject: '', trail: [], generated: null, breakpoints: [], stepping: false, marks: null },
   tuning: { sheets: [], open: null, basis: null, answered: null, picked: null, diagnostics: [] },
   notes: {},
   sliders: { held: {}, moving: false, note: '', drawn: null },

@@ -1,18 +1,19 @@
 import { memo, type JSX } from 'react';
-import type { Mark, Marks } from '../../threads/marks.ts';
+import { MARKS, type Mark, type Marks } from '../../threads/marks.ts';
 import type { Board } from './board.ts';
 import type { Port } from './fit.ts';
 
 // Each mark has a shape of its own, and they show through each other.
 
-/** Paths from the top left corner of a cell of side 1, in the order of drawing. */
-const GLYPHS: Record<Mark, string> = {
+/** Paths from the top left corner of a cell of side 1. */
+const GLYPHS: Record<Mark | 'outside', string> = {
   write: 'm.06.06h.88v.88h-.88z',
   through: 'm0 1v-.3l.7-.7h.3v.3l-.7.7z',
   read: 'm.18.5a.32.32 0 1 0 .64 0a.32.32 0 1 0-.64 0z',
+  outside: 'm.15.15l.7.7m0-.7l-.7.7',
 };
 
-export function Glyph({ mark }: { mark: Mark }): JSX.Element {
+export function Glyph({ mark }: { mark: keyof typeof GLYPHS }): JSX.Element {
   return (
     <svg className="thread-glyph" viewBox="0 0 1 1" aria-hidden>
       <path data-mark={mark} d={`M0 0${GLYPHS[mark]}`} />
@@ -56,6 +57,12 @@ export const Ground = memo(function Ground(props: Props & { load?: Float32Array 
   );
 });
 
+/** Crosses the threads that go out of bounds, whichever are in question. */
+export const Crossed = memo(function Crossed(props: Props & { threads: Set<number> }): JSX.Element {
+  const { board, threads } = props;
+  return <path data-mark="outside" d={pathOf(props, (cell) => threads.has(board.addressAt(cell)) && GLYPHS.outside)} />;
+});
+
 /** A writer that also passed its own value on is drawn only as the writer, which is what one looks for. */
 function shows(marks: Marks, address: number, mark: Mark): boolean {
   return marks.has(address, mark) && !(mark === 'through' && marks.has(address, 'write'));
@@ -70,15 +77,13 @@ export const Marked = memo(function Marked(props: Props & { marks: Marks; chosen
       {chosen && (
         <path className="thread-chosen" d={pathOf(props, (cell) => within(board.addressAt(cell)) && SQUARE)} />
       )}
-      {(Object.keys(GLYPHS) as Mark[])
-        .filter((mark) => marks.of[mark].length > 0)
-        .map((mark) => (
-          <path
-            key={mark}
-            data-mark={mark}
-            d={pathOf(props, (cell) => shows(marks, board.addressAt(cell), mark) && GLYPHS[mark])}
-          />
-        ))}
+      {MARKS.filter((mark) => marks.of[mark].length > 0).map((mark) => (
+        <path
+          key={mark}
+          data-mark={mark}
+          d={pathOf(props, (cell) => shows(marks, board.addressAt(cell), mark) && GLYPHS[mark])}
+        />
+      ))}
     </>
   );
 });

@@ -1,8 +1,10 @@
-import { ZoomIn, ZoomOut } from 'lucide-react';
+import { Footprints, ZoomIn, ZoomOut } from 'lucide-react';
 import { useCallback, useDeferredValue, useMemo, useState, type JSX, type RefCallback } from 'react';
-import { talliesOf } from '../../threads/marks.ts';
+import type { DebugAim } from '../../threads/debug.ts';
+import { talliesOf, type StrayCount } from '../../threads/marks.ts';
 import type { SiteCost } from '../../threads/model.ts';
 import type { Trace } from '../../threads/trace.ts';
+import { isDebuggable } from '../debug/control.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
 import { Picker } from '../ui/Picker.tsx';
 import { Message, SourceLink } from '../ui/text.tsx';
@@ -12,9 +14,11 @@ import { Counts } from './Counts.tsx';
 import { CELL_SIZES, fittingSize, type Room } from './fit.ts';
 import { Grid } from './Grid.tsx';
 import { Lines } from './Lines.tsx';
-import { loadOf, longestNotesOf, notesOf } from './notes.ts';
+import { indicesOutside, loadOf, longestNotesOf, notesOf, straysIn } from './notes.ts';
+import { Outside } from './Outside.tsx';
 import { Phases } from './Phases.tsx';
-import { answerTo, firstSpot, type Answer, type Scope, type Spot } from './question.ts';
+import { aimAt, answerTo, firstSpot, type Answer, type Scope, type Spot } from './question.ts';
+import { Strays } from './Strays.tsx';
 
 /** The size in rem of the element that gets the ref, less `padding` on each side. Null until it is known. */
 function useRoom(padding: number): [Room | null, RefCallback<HTMLElement>] {
@@ -34,10 +38,10 @@ function useRoom(padding: number): [Room | null, RefCallback<HTMLElement>] {
 }
 
 /** The answer in words, which is the legend of its marks too. */
-function Readout({ answer, phase }: { answer: Answer; phase: number | null }): JSX.Element {
+function Readout({ answer, phase, lines }: { answer: Answer; phase: number | null; lines: number }): JSX.Element {
   const { headline, at, rows } = answer;
   return (
-    <div className="thread-readout" role="status" aria-label="In question">
+    <div className="thread-readout" role="status" aria-label="In question" data-lines={lines}>
       <p className="clipped">
         <b>
           <Message text={headline} />
@@ -59,10 +63,11 @@ interface Props {
   trace: Trace;
   costs: SiteCost[];
   stale: boolean;
+  onFollow: (aim: DebugAim) => void;
 }
 
 /** One recording. What is picked outlasts a new one, as far as it still exists. */
-export function Explorer({ trace, costs, stale }: Props): JSX.Element {
+export function Explorer({ trace, costs, stale, onFollow }: Props): JSX.Element {
   const [picked, setPicked] = useState<(Spot & { firstGroup: number }) | null>(null);
   const [pointed, setPointed] = useState<Omit<Spot, 'group'> | null>(null);
   const [scope, setScope] = useState<Scope>('thread');
@@ -78,6 +83,9 @@ export function Explorer({ trace, costs, stale }: Props): JSX.Element {
   const phase = chosenPhase !== null && chosenPhase < trace.phases && trace.phases > 1 ? chosenPhase : null;
   const tallies = useMemo(() => talliesOf(trace, phase), [trace, phase]);
   const load = useMemo(() => loadOf(trace, tallies), [trace, tallies]);
+  const strays = useMemo(() => straysIn(trace, phase), [trace, phase]);
+  const straying = useMemo(() => new Set(strays.map((at) => trace.strays.thread[at]!)), [trace, strays]);
+  const outside = useMemo(() => indicesOutside(trace, straysIn(trace, null)), [trace]);
 
   const exists = (spot: Omit<Spot, 'group'> | null): boolean => !!spot && spot.cell < (boards[spot.board]?.cells ?? 0);
   const first = useMemo(() => firstSpot(trace, boards), [trace, boards]);
@@ -96,8 +104,15 @@ export function Explorer({ trace, costs, stale }: Props): JSX.Element {
 
   const level = zoom ?? (room ? fittingSize(boards, room) : 0);
   const marks = [...answer.footprint.arrays, answer.footprint.threads];
+  const shared = arrays.some(({ space }) => space === 'workgroup');
   const notes = notesOf(trace, answer);
   const longest = useMemo(() => longestNotesOf(trace), [trace]);
+  const markedOutside = useMemo(() => indicesOutside(trace, answer.footprint.strays), [trace, answer]);
+
+  function followStray({ site, threads }: StrayCount): void {
+    const moment = { kind: 'out-of-bounds', at: site.span } as const;
+    onFollow({ kind: 'threads', threads: [{ ...aimAt(trace, threads[0]!), moment }] });
+  }
 
   function pick(board: number, cell: number): void {
     setPicked({ board, cell, group: pinned.group, firstGroup });
@@ -136,7 +151,17 @@ export function Explorer({ trace, costs, stale }: Props): JSX.Element {
           </button>
         </span>
       </div>
-      <Readout answer={answer} phase={phase} />
+      <div className="thread-answer">
+        <Readout answer={answer} phase={phase} lines={trace.strays.site.length > 0 && shared ? 5 : 4} />
+        <button
+          className="button"
+          title="Step through the thread that is kept, with its values"
+          disabled={!pinned.aim}
+          onClick={() => onFollow({ kind: 'threads', threads: [pinned.aim!] })}
+        >
+          <Footprints /> Step through
+        </button>
+      </div>
       <div className="scroll padded stack" ref={scroller}>
         <div className="thread-grids">
           {room &&
@@ -147,7 +172,11 @@ export function Explorer({ trace, costs, stale }: Props): JSX.Element {
                 note={notes[i]!}
                 longest={longest[i]!}
                 marks={marks[i]!}
-                {...(i === arrays.length && { load, chosen: (spot.board === i && answer.threads) || undefined })}
+                {...(i === arrays.length && {
+                  load,
+                  straying,
+                  chosen: (spot.board === i && answer.threads) || undefined,
+                })}
                 cursor={spot.board === i ? spot.cell : null}
                 size={CELL_SIZES[level]!}
                 width={room.width}
@@ -157,14 +186,31 @@ export function Explorer({ trace, costs, stale }: Props): JSX.Element {
                   )
                 }
                 onPick={(cell) => pick(i, cell)}
-              />
+              >
+                {outside.has(i) && <Outside indices={outside.get(i)!} marked={new Set(markedOutside.get(i))} />}
+              </Grid>
             ))}
         </div>
         <small>
           Point at a cell or a thread, and click to keep it. Arrow keys move in a grid. A thread’s grey bar grows with
-          its reads and writes.
+          its reads and writes.{straying.size > 0 && ' A cross is an access out of bounds.'}
         </small>
-        <ProblemList diagnostics={trace.findings} />
+        <ProblemList
+          diagnostics={trace.findings}
+          extra={(finding) =>
+            isDebuggable(finding) && (
+              <button className="link" onClick={() => onFollow({ kind: 'finding', finding })}>
+                Debug
+              </button>
+            )
+          }
+        />
+        {strays.length > 0 && (
+          <section>
+            <h2>Out of bounds{phase !== null && ` in phase ${phase + 1}`}</h2>
+            <Strays trace={trace} among={strays} onFollow={followStray} />
+          </section>
+        )}
         <section>
           <h2>Reads and writes{phase !== null && ` in phase ${phase + 1}`}</h2>
           <Counts arrays={arrays} tallies={tallies} threads={answer.threads} />

@@ -1,9 +1,9 @@
-import { useState, type JSX, type KeyboardEvent } from 'react';
+import { useState, type JSX, type KeyboardEvent, type ReactNode } from 'react';
 import { formatNumber } from '../../base/count.ts';
 import { MARKS, type Marks } from '../../threads/marks.ts';
 import { arrowOf, pointerHandlers } from '../ui/cells.ts';
 import { rowLabel, type Board } from './board.ts';
-import { Ground, Marked } from './Cells.tsx';
+import { Crossed, Ground, Marked } from './Cells.tsx';
 import { MARGIN, portOn, sightOf, type Port } from './fit.ts';
 
 interface Props {
@@ -12,8 +12,9 @@ interface Props {
   /** The notes to keep room for, one to a line. */
   longest: string;
   marks: Marks;
-  /** For the threads: how busy each is, and which are in question. */
+  /** For the threads: how busy each is, which go out of bounds, and which are in question. */
   load?: Float32Array;
+  straying?: Set<number>;
   chosen?: [number, number];
   /** The cell in question, if it is on this board. */
   cursor: number | null;
@@ -22,6 +23,8 @@ interface Props {
   width: number;
   onHover: (cell: number | null) => void;
   onPick: (cell: number) => void;
+  /** What is drawn below the cells. */
+  children?: ReactNode;
 }
 
 /** The places, of `count` from `first`, that get a label: every power of two that leaves `room` cells for each. */
@@ -31,7 +34,7 @@ function ticksOf(first: number, count: number, room: number): number[] {
 }
 
 export function Grid(props: Props): JSX.Element {
-  const { board, note, longest, marks, load, chosen, cursor, size, width, onHover, onPick } = props;
+  const { board, note, longest, marks, load, straying, chosen, cursor, size, width, onHover, onPick, children } = props;
   const [place, setPlace] = useState({ top: 0, left: 0, marks: null as Marks | null, size });
   const sight = { top: place.top, left: place.left, ...sightOf(board, size, width) };
   const whole = sight.rows === board.rows && sight.columns === board.columns;
@@ -94,6 +97,7 @@ export function Grid(props: Props): JSX.Element {
           >
             <Ground board={board} {...port} load={load} />
             <Marked board={board} {...port} marks={marks} chosen={chosen} />
+            {straying && straying.size > 0 && <Crossed board={board} {...port} threads={straying} />}
             {ring && ring.x >= 0 && ring.x < columns && ring.y >= 0 && ring.y < rows && (
               <rect className="thread-ring" x={ring.x - 0.1} y={ring.y - 0.1} width={1.2} height={1.2} />
             )}
@@ -112,6 +116,7 @@ export function Grid(props: Props): JSX.Element {
           </div>
         </div>
       )}
+      {children}
       {slider('top', 'rows')}
       {slider('left', 'columns')}
     </figure>

@@ -29,7 +29,7 @@ function frameOf(shape: number[], wrap = MODEL.warp): Pick<Board, 'shape' | 'cel
   return { shape, cells, columns, rows: Math.ceil(cells / columns) };
 }
 
-export function arrayBoard({ name, space, layout }: TracedArray, [width, height]: number[]): Board {
+export function arrayBoard({ name, space, layout }: TracedArray, [width, height]: number[], wrap?: number): Board {
   const { shape } = layout;
   // A flat array in a 2-D workgroup is most often a tile, perhaps padded, with a row for each row of threads.
   const row = shape[0]! / height!;
@@ -39,7 +39,7 @@ export function arrayBoard({ name, space, layout }: TracedArray, [width, height]
   let cellOf: Int32Array | undefined;
   return {
     name,
-    ...frameOf(shape, tiled ? row : undefined),
+    ...frameOf(shape, tiled ? row : wrap),
     addressAt: (cell) => (dense ? cell : addressOf(layout, coordinatesOf(cell, shape))),
     cellAt(address) {
       if (dense) return address;
@@ -104,4 +104,11 @@ export function regionText(board: Board, addresses: number[]): string {
       box.map(([low, high]) => (low === high ? low : `${low}–${high}`)),
     );
   return cells.length <= MOST_LISTED ? cells.map((cell) => cellText(board, cell)).join(', ') : count;
+}
+
+/** Such as `10–15`, for indices that are in order. */
+export function indicesText(indices: number[]): string {
+  const isRun = indices.at(-1)! - indices[0]! === indices.length - 1;
+  if (indices.length > 2 && isRun) return `${indices[0]}–${indices.at(-1)}`;
+  return indices.length <= MOST_LISTED ? indices.join(', ') : `${indices[0]}, …, ${indices.at(-1)}`;
 }

@@ -1,5 +1,6 @@
 // What goes beside the boards.
 import { counted } from '../../base/count.ts';
+import { groupBy } from '../../base/maps.ts';
 import { isDense } from '../../tensor/layout.ts';
 import { formatShape } from '../../tensor/shape.ts';
 import type { Tally } from '../../threads/marks.ts';
@@ -32,4 +33,17 @@ export function loadOf({ groups, groupSize }: Trace, tallies: Tally[]): Float32A
   );
   const most = load.reduce((a, b) => Math.max(a, b), 1);
   return load.map((count) => count / most);
+}
+
+/** Indices into the trace's `strays`, of those in one phase or in all. */
+export function straysIn({ strays }: Trace, phase: number | null): number[] {
+  return [...strays.phase.keys()].filter((at) => phase === null || strays.phase[at] === phase);
+}
+
+/** By array, the indices of some of the trace's `strays`: each once, in order. */
+export function indicesOutside({ strays }: Trace, among: number[]): Map<number, number[]> {
+  const byArray = groupBy(among, (at) => strays.sites[strays.site[at]!]!.array);
+  const indicesOf = (some: number[]): number[] =>
+    [...new Set(some.map((at) => strays.index[at]!))].sort((a, b) => a - b);
+  return new Map([...byArray].map(([array, some]) => [array, indicesOf(some)]));
 }

@@ -1,11 +1,13 @@
 // What the visitor points at, and what the trace has to say of it.
 import { counted, formatNumber } from '../../base/count.ts';
 import type { Span } from '../../base/diagnostic.ts';
-import { footprintOf, type Footprint, type Mark } from '../../threads/marks.ts';
+import { footprintOf, strayCountsOf, type Footprint, type Mark } from '../../threads/marks.ts';
 import { provenanceOf } from '../../threads/provenance.ts';
+import type { ThreadAim } from '../../threads/steps.ts';
 import { addressesAt, type Trace } from '../../threads/trace.ts';
+import { sentence, VERBS } from '../../verify/sanitizers/findings.ts';
 import { idText, threadText, unravel } from '../../verify/sanitizers/threads.ts';
-import { cellText, regionText, type Board } from './board.ts';
+import { cellText, indicesText, regionText, type Board } from './board.ts';
 
 /** How many threads a cell of the threads' board stands for. */
 export type Scope = 'thread' | 'workgroup' | 'all';
@@ -27,7 +29,9 @@ export interface Answer {
   several: boolean;
   headline: string;
   at: Span | null;
-  rows: { mark: Mark; label: string; text: string }[];
+  rows: { mark: Mark | 'outside'; label: string; text: string }[];
+  /** Where the debugger takes it up. */
+  aim: ThreadAim | null;
 }
 
 /** The first cell of a buffer that is written, or else the first thread. */
@@ -50,7 +54,28 @@ export function groupText({ launch, firstGroup }: Trace, group: number): string 
 const nameOf = ({ launch, firstGroup, groupSize }: Trace, thread: number): string =>
   threadText(launch, firstGroup * groupSize + thread);
 
-const capitalised = (text: string): string => text[0]!.toUpperCase() + text.slice(1);
+/** The thread that is recorded as `thread`, at its start. */
+export function aimAt({ dispatch, firstGroup, groupSize }: Trace, thread: number): ThreadAim {
+  return { dispatch, thread: firstGroup * groupSize + thread };
+}
+
+function aimAtWrite(trace: Trace, write: number): ThreadAim {
+  const { accesses, sites, groups, groupSize } = trace;
+  const thread = accesses.thread[write]!;
+  let index = 0;
+  for (let at = groups[Math.floor(thread / groupSize)]!.from; at < write; at++)
+    if (accesses.thread[at] === thread && sites[accesses.site[at]!]!.mode !== 'read') index++;
+  return { ...aimAt(trace, thread), moment: { kind: 'write', index } };
+}
+
+/** Every answer has this row, or none does. */
+function strayRows(trace: Trace, { strays }: Footprint): Answer['rows'] {
+  if (trace.strays.site.length === 0) return [];
+  const parts = strayCountsOf(trace, strays).map(
+    ({ site, indices }) => `${VERBS[site.mode]} \`${site.text}\` at ${indicesText(indices)}`,
+  );
+  return [{ mark: 'outside', label: 'Out of bounds', text: parts.join('; ') || 'nothing' }];
+}
 
 function rowOf(boards: Board[], footprint: Footprint, mark: Mark, label: string): Answer['rows'][number] {
   const parts = footprint.arrays.flatMap(({ of }, i) => (of[mark].length > 0 ? regionText(boards[i]!, of[mark]) : []));
@@ -69,9 +94,14 @@ function ofThreads(trace: Trace, boards: Board[], thread: number, scope: Scope, 
     threads: [first, first + count],
     group,
     several: count > groupSize,
-    headline: capitalised(count === 1 ? nameOf(trace, thread) : `${who}, ${counted(count, 'thread')}`),
+    headline: sentence(count === 1 ? nameOf(trace, thread) : `${who}, ${counted(count, 'thread')}`),
     at: null,
-    rows: [rowOf(boards, footprint, 'write', 'Writes'), rowOf(boards, footprint, 'read', 'Reads')],
+    rows: [
+      rowOf(boards, footprint, 'write', 'Writes'),
+      rowOf(boards, footprint, 'read', 'Reads'),
+      ...strayRows(trace, footprint),
+    ],
+    aim: aimAt(trace, thread),
   };
 }
 
@@ -103,6 +133,7 @@ function ofCell(trace: Trace, boards: Board[], { board, cell, group }: Spot, pha
       headline,
       at: null,
       rows: [{ mark: 'read', label: 'Read by', text: who(readers) }],
+      aim: readers.length > 0 ? aimAt(trace, readers[0]!) : null,
     };
   }
   const when = trace.phases > 1 && writes.length === 1 ? ` in phase ${formatNumber(accesses.phase[last]! + 1)}` : '';
@@ -117,7 +148,9 @@ function ofCell(trace: Trace, boards: Board[], { board, cell, group }: Spot, pha
       ...(arrays.some(({ space }) => space === 'workgroup')
         ? [rowOf(boards, footprint, 'through', 'Through workgroup memory')]
         : []),
+      ...strayRows(trace, footprint),
     ],
+    aim: aimAtWrite(trace, last),
   };
 }
 

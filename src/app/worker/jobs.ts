@@ -35,6 +35,7 @@ export type JobRequest = {
 } & (
   | { kind: 'run' | 'check' | 'tune' | 'export'; choice: Choice; fresh?: boolean }
   | Omit<RequestOf<'threads'>, 'trusted'>
+  | Omit<RequestOf<'debug'>, 'trusted'>
   | RequestOf<'peaks' | 'grade'>
 );
 

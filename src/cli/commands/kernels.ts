@@ -10,6 +10,7 @@ import {
   type Policy,
   type Result,
   type RunOptions,
+  type TraceOptions,
   type TuneOptions,
 } from '../../node/index.ts';
 import { formatTime } from '../../verify/format.ts';
@@ -18,6 +19,7 @@ import { decisionLines } from '../decisions.ts';
 import type { CommandOutput } from '../output.ts';
 import { resultLines } from '../results.ts';
 import { printable, showStatus } from '../terminal.ts';
+import { traceLines } from '../trace.ts';
 
 /** npm hands on a Ctrl-C that the terminal has sent here already. */
 const ECHO_MS = 500;
@@ -62,6 +64,13 @@ export async function check(folder: string, options: CheckOptions): Promise<Comm
   const lines = (): string[] => [...resultLines(adapter, written, folder), ...claimLines(audits, results, folder)];
   const shown = [...results.flatMap(({ findings }) => findings), ...audits.flatMap(({ portability }) => portability)];
   return { document, lines, diagnostics, shown, folder, failed: anyWrong(results) };
+}
+
+export async function trace(folder: string, options: TraceOptions): Promise<CommandOutput> {
+  const document = await withProject(folder, options, (project, own) => project.trace(own));
+  const { trace: followed, diagnostics } = document;
+  const lines = (): string[] => (followed ? traceLines(followed, folder) : []);
+  return { document, lines, diagnostics, folder, failed: !followed };
 }
 
 /** The first Ctrl-C aborts `stop`, and another ends the command. */

@@ -6,7 +6,7 @@ import type { Site, StepSite } from '../sites.ts';
 import { Code } from './code.ts';
 import type { Source } from './source.ts';
 import type { Unit } from './unit.ts';
-import type { Operand, Place, Value } from './values.ts';
+import type { Operand, Place, Region, Value } from './values.ts';
 
 export class Frame {
   readonly code: Code;
@@ -44,16 +44,28 @@ export class Frame {
     return `D + ${this.pathDepth + 1}`;
   }
 
-  /** Tells the listeners that watch the thread of a step, with its value. */
-  step(kind: StepSite['kind'], node: Node, name: () => string, value: Value | null = null): void {
+  /** Tells the listeners that watch the thread of a step, with its value. An assignment changes the variable `whole`. */
+  step(kind: StepSite['kind'], node: Node, name: () => string, value: Value | null = null, whole?: Value): void {
     if (!this.code.traced || !this.stepped) return;
-    const { steps } = this.unit.tables;
+    const { tables, declarations } = this.unit;
     const type: Type | null = value?.type ?? null;
-    const id = steps.length;
-    steps.push({ id, kind, span: this.source.spanOf(node), name: name(), type });
-    this.code.line(`if (T.watched) M.step(${id}, T, ${value ? shownAs(value) : 'null'});`);
+    const declaration = whole && declarations.get(identityOf(whole));
+    const site: StepSite = {
+      id: tables.steps.length,
+      kind,
+      span: this.source.spanOf(node),
+      name: name(),
+      type,
+      declaration,
+    };
+    tables.steps.push(site);
+    if (kind === 'var') declarations.set(identityOf(value!), site);
+    const shown = [value ? shownAs(value) : 'null', ...(declaration ? [shownAs(whole!)] : [])];
+    this.code.line(`if (T.watched) M.step(${site.id}, T, ${shown.join(', ')});`);
   }
 }
+
+const identityOf = (variable: Value): Region | Value => (variable.kind === 'place' ? variable.region : variable);
 
 /** An expression for the index of a place's first byte in its memory. */
 export function byteAt({ region, address, offset }: Place): string {

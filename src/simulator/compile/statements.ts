@@ -140,7 +140,11 @@ export class Statements {
   private assign(node: Assign): void {
     const { frame, code, expressions } = this;
     const { target, op } = node;
-    if (!target) return this.discard(node.value!);
+    if (!target) {
+      this.discard(node.value!);
+      if (frame.source.writtenAs(node)) frame.step('statement', node, () => `_ = ${frame.siteOf(node.value!).text}`);
+      return;
+    }
     const reference = expressions.locate(target);
     if (reference.kind === 'place' && reference.region.frozen) frame.source.unsupported(target);
     const mode = op === '=' ? 'write' : 'update';
@@ -160,8 +164,10 @@ export class Statements {
       reference.parts.forEach((local, i) => code.assign(local, this.controlled(parts[i]!)));
       code.charge();
     }
-    if (frame.source.writtenAs(node))
-      frame.step('assignment', node, () => frame.siteOf(target).text, reference.kind === 'scalars' ? reference : value);
+    if (!code.traced || !frame.source.writtenAs(node)) return;
+    const name = (): string => frame.siteOf(target).text;
+    if (reference.kind === 'place') frame.step('assignment', node, name, value, startOfRegion(reference.region));
+    else frame.step('assignment', node, name, reference, frame.names.get(frame.source.targetOf.get(rootOf(target)!)!));
   }
 
   private updated(old: Scalars, node: Assign): Scalars {

@@ -6,9 +6,9 @@ import { reachable } from '../../wgsl/sema/scope.ts';
 import { roundUp, sizeOf, typeText, type Type } from '../../wgsl/sema/types.ts';
 import type { Named, Variable as Declaration } from '../../wgsl/syntax/ast.ts';
 import type { Build, Tables } from '../program.ts';
-import type { Variable } from '../sites.ts';
+import type { StepSite, Variable } from '../sites.ts';
 import type { Source } from './source.ts';
-import { leavesOf, type Leaf, type Region } from './values.ts';
+import { leavesOf, type Leaf, type Region, type Value } from './values.ts';
 
 /** Of one thread's private and function variables, and the copies of its arrays. */
 const MAX_FRAME_BYTES = 2 ** 24;
@@ -43,6 +43,8 @@ export class Unit {
   /** What the constant memory holds. */
   readonly constants: (Leaf & { value: number })[] = [];
   /** Null while one is being compiled. */
+  /** The step that declares each variable of a function. */
+  readonly declarations = new Map<Region | Value, StepSite>();
   readonly instances = new Map<string, Instance | null>();
   readonly functions: string[] = [];
   /** The module's `var<private>`s that the entry point uses. */

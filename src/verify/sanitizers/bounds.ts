@@ -36,7 +36,7 @@ export function waiversIn(project: Project): Waived {
   };
 }
 
-function contains(outer: Span, inner: Span): boolean {
+export function contains(outer: Span, inner: Span): boolean {
   const starts = (inner.line - outer.line || inner.column - outer.column) >= 0;
   const ends = (inner.endLine - outer.endLine || inner.endColumn - outer.endColumn) <= 0;
   return outer.file === inner.file && starts && ends;

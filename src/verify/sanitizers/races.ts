@@ -41,7 +41,7 @@ function hasHalves(type: Type): boolean {
 export const grainOf = (type: Type): number => (hasHalves(type) ? 2 : 4);
 
 /** Such as `rows[2].cells[0]`: what an access touches, down to a whole vector. */
-function cellText({ variable, type: accessed }: AccessSite, offset: number): string {
+export function cellText({ variable, type: accessed }: AccessSite, offset: number): string {
   let { name: path, type } = variable;
   while (typeText(type) !== typeText(accessed)) {
     if (type.kind === 'struct') {

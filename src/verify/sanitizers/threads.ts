@@ -15,6 +15,14 @@ export function threadOf({ workgroups, size }: Grid, index: number): Thread {
   return { workgroup, local, global };
 }
 
+/** The index of the thread with this global id. */
+export function threadAt({ workgroups, size }: Grid, global: number[]): number {
+  const ravel = ([x = 0, y = 0, z = 0]: number[], [width, height]: number[]): number => x + width! * (y + height! * z);
+  const workgroup = global.map((id, axis) => Math.floor(id / size[axis]!));
+  const local = global.map((id, axis) => id % size[axis]!);
+  return ravel(workgroup, workgroups) * size[0]! * size[1]! * size[2]! + ravel(local, size);
+}
+
 /** How many axes a launch uses. */
 export function rankOf({ workgroups, size }: Grid): number {
   return Math.max(1, 1 + size.findLastIndex((extent, axis) => extent * workgroups[axis]! > 1));

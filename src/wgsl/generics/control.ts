@@ -100,7 +100,8 @@ function unroll(loop: For, frame: CopyFrame): Statement[] {
       const state = `\`${counter.name}\` is ${now.value} after ${formatNumber(GENERIC_LIMITS.iterations)} iterations`;
       endless(`Unrolling this loop may never end: ${state}.`, at);
     }
-    frame.via = { what: `the iteration where \`${counter.name}\` is ${now.value}, unrolled`, at };
+    const unrolled = { iteration: iterations.length, name: counter.name, value: Number(now.value) };
+    frame.via = { what: `the iteration where \`${counter.name}\` is ${now.value}, unrolled`, at, unrolled };
     iterations.push(opened(frame.copy(loop.body)));
     frame.via = outer;
     const end = endOf(iterations.at(-1)!);

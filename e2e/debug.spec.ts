@@ -1,0 +1,178 @@
+import { readFileSync } from 'node:fs';
+import { encodeLink } from '../src/share/link.ts';
+import { expect, test } from './app.ts';
+import { expectAccessible } from './frame.ts';
+import { doubling, reversal } from './projects.ts';
+
+const GUIDE = readFileSync(new URL('../docs/guide/debugging.md', import.meta.url), 'utf8');
+const FAULTY = /```wgsl\n([^]*?)```/.exec(GUIDE)![1];
+const RIGHT = FAULTY.replace('lane % 4', 'lane');
+
+function partsOf(page) {
+  const panel = page.getByRole('tabpanel', { name: 'Debug' });
+  return {
+    panel,
+    headline: panel.getByRole('status', { name: 'What is followed' }),
+    step: panel.getByRole('status', { name: 'This step' }),
+    thread: panel.locator('.debug-thread h2'),
+    variable: (name) =>
+      panel.getByRole('table', { name: 'Variables' }).getByRole('row', { name: new RegExp(`^${name} `) }),
+    numbers: (name) => panel.getByRole('grid', { name }).locator('tbody td'),
+    /** What stands beside the lines in the editor, from the top. */
+    beside: () =>
+      page.locator('.view-line:has(.thread-values, .thread-faults)').evaluateAll((lines) => {
+        const parts = lines
+          .sort((a, b) => a.offsetTop - b.offsetTop)
+          .flatMap((line) => [...line.querySelectorAll('.thread-values, .thread-faults')]);
+        return parts
+          .map((part) => part.textContent.replaceAll('\u00a0', ' '))
+          .join('')
+          .trim();
+      }),
+  };
+}
+
+async function followWrongCell(app, page) {
+  const { headline, step, thread, numbers, beside } = partsOf(page);
+  await app.open(reversal(FAULTY));
+  await app.expectVerdict('only', 'fail');
+  const map = page.getByRole('img', { name: 'error heatmap' });
+  const { width, height } = await map.boundingBox();
+  await map.click({ position: { x: (9.5 * width) / 16, y: height / 2 } });
+
+  await expect(headline).toContainText('out[9] is 10, and should be 14.');
+  await expect(thread).toHaveText('Thread 9 (local 1 of workgroup 1)');
+  await expect(step).toContainText('kernel.wgsl:10 out[9] = 10');
+  await expect.poll(beside).toMatch(/source = 9 .*tile\[1\] = 9 .*mirrored = 10 .*out\[9\] = 10$/);
+
+  await app.button('mirrored = 10').click();
+  await expect(step).toContainText('reads tile[6] = 10 stored by thread 14 at line 7');
+  await expect.poll(beside).toMatch(/mirrored = 10$/);
+  await expect(numbers('tile')).toHaveText(['8', '9', '10', '11', '8', '9', '10', '11']);
+
+  await app.button('thread 14 at line 7').click();
+  await expect(thread).toHaveText('Thread 14 (local 6 of workgroup 1)');
+  await expect(step).toContainText('reads x[10] = 10 input');
+  await page.keyboard.press('Shift+F10');
+  await expect(step).toContainText('kernel.wgsl:6 source = 10');
+  await expect(numbers('Across the workgroup')).toHaveText(['8', '9', '10', '11', '8', '9', '10', '11']);
+}
+
+test('a wrong cell leads to the faulty line, by way of another thread’s store', async ({ app, page }) => {
+  const { headline, step, thread, numbers, beside } = partsOf(page);
+  await followWrongCell(app, page);
+  await expectAccessible(page, '[role="tabpanel"]');
+
+  await numbers('Across the workgroup').nth(3).click();
+  await expect(thread).toHaveText('Thread 11 (local 3 of workgroup 1)');
+  await expect(step).toContainText('kernel.wgsl:6 source = 11');
+  await app.button('Thread 14').click();
+  await app.button('Thread 9').click();
+  await expect(step).toContainText('kernel.wgsl:9 mirrored = 10');
+
+  await app.replace('lane % 4', 'lane');
+  await expect(headline).toContainText('out[9] is 14, which is right.');
+  await expect.poll(beside).toMatch(/out\[9\] = 14$/);
+  await app.tab('Results').click();
+  await expect.poll(beside).toBe('');
+});
+
+test('the same way is open with no WebGPU', async ({ app, page }) => {
+  await page.addInitScript('delete Navigator.prototype.gpu');
+  await followWrongCell(app, page);
+});
+
+test('a thread is stepped through calls, loops and breakpoints', async ({ app, page }) => {
+  const { panel, step, thread, variable, beside } = partsOf(page);
+  const body = `var sum = 0.0;
+  for (var k = 0u; k < 4; k++) {
+    sum += half<f32>(x[i]);
+  }
+  out[i] = sum;`;
+  const files = doubling({ body });
+  files['kernel.wgsl'] += 'fn half<T>(v: T) -> T {\n  let part = v / 2;\n  return part;\n}\n';
+  await app.open(files);
+  await app.tab('Debug').click();
+  await app.button('One thread').click();
+  const goTo = panel.getByLabel('Go to a cell or a thread');
+  await goTo.fill('out[100]');
+  await goTo.press('Enter');
+  await expect(panel).toContainText('has 100 elements, and the last is out[99]');
+  await goTo.fill('70');
+  await goTo.press('Enter');
+  await expect(thread).toHaveText('Thread 70 (local 6 of workgroup 1)');
+
+  await step.getByRole('button').first().click();
+  await app.editor.press('ControlOrMeta+End');
+  for (let up = 0; up < 3; up++) await app.editor.press('ArrowUp');
+  await app.editor.press('F9');
+  await expect(page.locator('.breakpoint')).toHaveCount(1);
+  await app.editor.press('F8');
+  await expect(step).toContainText('kernel.wgsl:12 part = 35');
+  await expect(step).toContainText('in half, called at kernel.wgsl:7');
+  await app.button('Run to a breakpoint').click();
+  await app.button('Step out').click();
+  await app.button('Step over').click();
+  await expect(step).toContainText('sum = 70');
+
+  await panel.getByLabel('Iteration of the loop at line 6').fill('4');
+  await expect(variable('sum')).toContainText('140');
+  await expect.poll(beside).toMatch(/k = 3, iteration 4 +sum = 140/);
+  await variable('sum').getByRole('button', { name: 'line 7' }).click();
+  await app.button('Step back').click();
+  await app.button('Step into').click();
+  await expect(step).toContainText('kernel.wgsl:11 v = 70');
+
+  // The breakpoint moves with its line.
+  await app.replace('var sum', '\n  var sum');
+  await expect(step).toContainText('kernel.wgsl:2');
+  await expect(panel.locator('.debug-one')).not.toHaveAttribute('data-stale');
+  await app.button('Run to a breakpoint').click();
+  await expect(step).toContainText('kernel.wgsl:13 part = 35');
+});
+
+test('a race that Check finds has its two threads side by side', async ({ app, page }) => {
+  const { step, thread } = partsOf(page);
+  await app.open(reversal(RIGHT.replace('workgroupBarrier();', '')));
+  await app.button('Check').click();
+  const race = page.getByRole('region', { name: 'Findings' }).getByRole('listitem').filter({ hasText: /^race/ });
+  await race.getByRole('button', { name: 'Debug' }).click();
+  await expect(thread).toHaveText([/Thread 4 /, /Thread 3 /]);
+  await expect(step).toHaveText([/writes tile\[4\] = 4/, /reads tile\[4\] = 0 never written/]);
+  await expectAccessible(page, '[role="tabpanel"]');
+  await thread.last().getByRole('radio').check();
+  await app.button('Step over').click();
+  await expect(step).toHaveText([/kernel.wgsl:7/, /kernel.wgsl:10/]);
+});
+
+test('a finding on a generated case opens that case, whose accesses out of bounds are drawn', async ({ app, page }) => {
+  const { panel, step, beside } = partsOf(page);
+  const files = doubling({ shape: [64] });
+  files['kernel.wgsl'] = files['kernel.wgsl'].replace('if (i >= n) { return; }', '');
+  await app.open(files);
+  await app.button('Check').click();
+  await expect(page.locator('[data-checking]')).toHaveAttribute('data-checking', 'idle');
+  await page.getByRole('region', { name: 'Shrunk cases' }).getByRole('button', { name: 'Debug' }).first().click();
+  await expect(panel).toContainText('This is a case that Check made');
+  await expect(step).toContainText('reads x[i] out of bounds: the index is 1, and the length is 1');
+  await expect.poll(beside).toContain('out of bounds');
+
+  await app.button('All threads').click();
+  const rows = panel.getByRole('table', { name: 'Out of bounds' }).locator('tbody tr');
+  await expect(rows).toHaveText([/reads x\[i\]63631–631Debug/, /writes out\[i\]63631–631Debug/]);
+  const threads = page.locator('[data-board="Threads"]').getByRole('application');
+  expect((await threads.locator('[data-mark="outside"]').getAttribute('d')).match(/M/g)).toHaveLength(63);
+  await threads.press('End');
+  await expect(panel.getByRole('status', { name: 'In question' })).toContainText(
+    'Out of bounds: reads x[i] at 63; writes out[i] at 63',
+  );
+  await expect(page.locator('[data-board="x"] [data-marked]')).toHaveText('63');
+  await app.button('Step through').click();
+  await expect(panel).toContainText('Thread 63 (local 63 of workgroup 0)');
+});
+
+test('a released link to the Threads panel opens on all threads', async ({ app, page }) => {
+  await page.goto(encodeLink(new Map(Object.entries(doubling())), './', { view: { panel: 'Threads' } }));
+  await expect(app.tab('Debug')).toHaveAttribute('aria-selected', 'true');
+  await expect(page.getByRole('status', { name: 'In question' })).toContainText('out[0] is written at kernel.wgsl:5');
+});

@@ -1,0 +1,118 @@
+import { useEffect, useRef, useState, type JSX, type ReactNode } from 'react';
+import type { DebugAim, DebugReport } from '../../threads/debug.ts';
+import { destinationOf, type Command, type Destination } from '../../threads/stepping.ts';
+import type { Followed, ThreadAim } from '../../threads/steps.ts';
+import { lineValuesAt, variablesAt } from '../../threads/values.ts';
+import { showFile } from '../session/files.ts';
+import { update, useSession } from '../session/store.ts';
+import { Commands } from './Commands.tsx';
+import type { Stop } from './control.ts';
+import { isWide, Peers } from './Peers.tsx';
+import { SharedMemory } from './SharedMemory.tsx';
+import { ThreadColumn } from './ThreadColumn.tsx';
+import { Variables } from './Variables.tsx';
+
+/** At its moment, or where it has none, at its end. */
+function firstPosition({ steps, found }: Followed): number {
+  return found === null ? steps.length - 1 : found - steps[0]!.index;
+}
+
+/** Hands the thread's line and values to the editor, for as long as they are of the text as it is. */
+function useMarks(threads: Followed[], positions: number[], active: number, stop: Stop, stale: boolean): void {
+  const revealed = useRef<Stop>(null);
+  const position = positions[active]!;
+  const step = stale ? undefined : threads[active]!.steps[position];
+  const other = threads[1 - active]?.steps[positions[1 - active]!]?.site.span ?? null;
+  useEffect(() => {
+    if (!step) return;
+    const reveal = revealed.current !== stop;
+    const current = step.site.span;
+    // Strict mode runs an effect twice, and the second time counts.
+    const frame = requestAnimationFrame(() => (revealed.current = stop));
+    if (reveal && useSession.getState().project.has(current.file)) showFile(current.file);
+    update('debug', { marks: { current, other, lines: lineValuesAt(threads[active]!, position), reveal } });
+    return () => {
+      cancelAnimationFrame(frame);
+      update('debug', { marks: null });
+    };
+  }, [threads, active, position, step, other, stop]);
+}
+
+interface Props {
+  /** Has one thread or two. */
+  report: DebugReport;
+  stop: Stop;
+  stale: boolean;
+  onStop: (stop: Stop) => void;
+  onGo: (aim: DebugAim) => void;
+  /** What stands beside the commands. */
+  children: ReactNode;
+}
+
+export function Stepper({ report, stop, stale, onStop, onGo, children }: Props): JSX.Element {
+  const project = useSession(({ project }) => project);
+  const breakpoints = useSession(({ debug }) => debug.breakpoints);
+  const [watched, setWatched] = useState<string | null>(null);
+  const { threads, dispatches, conditions } = report;
+  const { positions, active } =
+    stop.stepped?.project === project && !stale ? stop.stepped : { positions: threads.map(firstPosition), active: 0 };
+  useMarks(threads, positions, active, stop, stale);
+
+  function move(which: number, to: Destination): void {
+    if (to === null || stale) return;
+    if (typeof to === 'number')
+      return onStop({ ...stop, stepped: { project, positions: positions.with(which, to), active: which } });
+    // The step is not among those that are kept, so the threads are simulated again.
+    const aims = threads.map(({ dispatch, thread, steps }, i): ThreadAim => {
+      return { dispatch, thread, moment: i === which ? to : { kind: 'step', index: steps[positions[i]!]!.index } };
+    });
+    onStop({ aim: { kind: 'threads', threads: which === 0 ? aims : aims.reverse() }, conditions });
+  }
+
+  const thread = threads[active]!;
+  const position = positions[active]!;
+  if (threads.some(({ steps }) => steps.length === 0)) return <p className="empty">This thread takes no steps.</p>;
+  const step = thread.steps[position]!;
+  const variables = variablesAt(thread, position);
+  const compared =
+    variables.find(({ name }) => name === watched)?.step ??
+    (step.peers && step.site.kind !== 'iteration' ? step : variables.at(-1)?.step);
+  const follow = (aim: ThreadAim): void => onGo({ kind: 'threads', threads: [aim] });
+  const leadsTo = (command: Command): Destination => destinationOf(thread, position, command, breakpoints);
+  return (
+    <>
+      <Commands leadsTo={leadsTo} onMove={(to) => move(active, to)}>
+        {children}
+      </Commands>
+      <div className="scroll padded stack">
+        <div className="debug-threads">
+          {threads.map((one, i) => (
+            <ThreadColumn
+              key={i}
+              thread={one}
+              position={positions[i]!}
+              dispatches={dispatches}
+              active={threads.length > 1 ? i === active : undefined}
+              onMove={(to) => move(i, to)}
+              onFollow={follow}
+            />
+          ))}
+        </div>
+        <div className="debug-values" data-wide={isWide(thread.launch) || undefined}>
+          <Variables
+            thread={thread}
+            variables={variables}
+            compared={compared}
+            onWatch={(name) => setWatched(name === watched ? null : name)}
+            onMove={(to) => move(active, to)}
+          />
+          {compared && <Peers thread={thread} step={compared} onFollow={follow} />}
+        </div>
+        <SharedMemory thread={thread} step={step} onFollow={follow} />
+        <small>
+          F10 steps over, Shift+F10 back, and F11 into a call. Click left of a line number to set a breakpoint.
+        </small>
+      </div>
+    </>
+  );
+}

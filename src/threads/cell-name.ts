@@ -1,0 +1,43 @@
+// Reads the name of an output's element, such as `out[15]` or `c[2, 3]`.
+import { counted, formatNumber } from '../base/count.ts';
+import { didYouMean, listed } from '../base/suggest.ts';
+import { addressOf, denseLayout } from '../tensor/layout.ts';
+import { elementCount, formatShape } from '../tensor/shape.ts';
+import { elementName } from '../verify/compare.ts';
+
+/** An element of an output, by its row-major index. */
+export interface Cell {
+  output: string;
+  index: number;
+}
+
+const FORM = /^([^[\]\s]+)\s*((?:\[\s*\d+\s*(?:,\s*\d+\s*)*\]\s*)*)$/;
+
+/** The cell, or else a sentence on why the case has no such one. One index counts row by row, whatever the shape. */
+export function cellNamed(
+  named: Cell | string,
+  outputs: { name: string; shape: number[] }[],
+  caseName: string,
+): Cell | string {
+  const [, name, subscripts = ''] = typeof named === 'string' ? (FORM.exec(named.trim()) ?? []) : ['', named.output];
+  if (name === undefined)
+    return `\`${String(named)}\` is not the name of a cell. Write an output and whole numbers from 0, such as \`out[15]\` or \`c[2, 3]\`.`;
+  const names = outputs.map((output) => output.name);
+  const { shape } = outputs.find((output) => output.name === name) ?? {};
+  if (!shape) return `There is no output \`${name}\`.${didYouMean(name, names)} There are: ${listed(names)}.`;
+
+  const count = elementCount(shape);
+  const given = typeof named === 'string' ? (subscripts.match(/\d+/g) ?? []).map(Number) : [named.index];
+  const has = `On the case \`${caseName}\`, \`${name}\``;
+  if (count === 0) return `${has} has no elements.`;
+  const last = `\`${elementName(name, count - 1, shape)}\``;
+  if (given.length === 0 && count === 1) return { output: name, index: 0 };
+  if (given.length !== 1 && given.length !== shape.length) {
+    const takes = `${formatNumber(shape.length)} ${shape.length === 1 ? 'index' : 'indices'}`;
+    return `${has} has the shape ${formatShape(shape)}, so a cell takes ${takes}, as in ${last}.`;
+  }
+  const extents = given.length === 1 ? [count] : shape;
+  if (given.some((at, axis) => at >= extents[axis]!))
+    return `${has} has ${counted(count, 'element')}, and the last is ${last}.`;
+  return { output: name, index: addressOf(denseLayout(extents), given) };
+}

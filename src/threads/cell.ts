@@ -1,0 +1,180 @@
+// Finds the store that left a cell of an output as it is, under the conditions in which that cell is wrong.
+import { formatNumber } from '../base/count.ts';
+import { captureAsync, fail, failWith } from '../base/outcome.ts';
+import type { Contents } from '../gpu/bound-plan.ts';
+import type { Plan } from '../plan/plan.ts';
+import type { Listener } from '../simulator/listener.ts';
+import { DTYPES, type Dtype } from '../tensor/dtype.ts';
+import { addressOf } from '../tensor/layout.ts';
+import { coordinatesOf } from '../tensor/shape.ts';
+import { elementName } from '../verify/compare.ts';
+import { outputsOf, valuesOf, type PlannedOutput } from '../verify/outputs.ts';
+import type { Tolerance } from '../verify/tolerance.ts';
+import type { Cell } from './cell-name.ts';
+import { groupCountOf, type Conditions, type Runs } from './runs.ts';
+import type { Store } from './steps.ts';
+import { Stores } from './stores.ts';
+
+/** How many workgroups are tried, where a dispatch is too large to simulate whole. */
+const MOST_GUESSES = 8;
+
+export interface TracedCell extends Cell {
+  /** Such as `c[2, 3]`. */
+  name: string;
+  dtype: Dtype;
+  /** On the simulator. */
+  got: number;
+  want: number | null;
+  wrong: boolean;
+  /** Null where no thread writes it. */
+  store: Store | null;
+  /** Only the writer's workgroup was simulated, so another may write the cell too. */
+  alone: boolean;
+}
+
+/** What an output should be, where that is known. */
+export type Expected = ReadonlyMap<string, { want: Float64Array; tolerance: Tolerance }>;
+
+/** One execution, and who wrote what in it. */
+interface Written {
+  runs: Runs;
+  after: Contents;
+  stores: Stores;
+}
+
+const outputOf = (plan: Plan, { output }: Cell): PlannedOutput => outputsOf(plan).find(({ name }) => name === output)!;
+
+function addressIn({ layout, shape }: PlannedOutput, { index }: Cell): number {
+  return addressOf(layout, coordinatesOf(index, shape));
+}
+
+function traced({ runs: { plan }, after, stores }: Written, cell: Cell, expected: Expected, alone = false): TracedCell {
+  const output = outputOf(plan, cell);
+  const { dtype, shape, index } = output;
+  const { want, tolerance } = expected.get(cell.output) ?? {};
+  const got = valuesOf(output, after)[cell.index]!;
+  return {
+    ...cell,
+    name: elementName(cell.output, cell.index, shape),
+    dtype,
+    got,
+    want: want?.[cell.index] ?? null,
+    wrong: tolerance?.allows(got, want![cell.index]!) === false,
+    store: stores.at(index, addressIn(output, cell)),
+    alone,
+  };
+}
+
+async function execute(runs: Runs, contents: Contents): Promise<Written> {
+  const stores = new Stores(runs.plan);
+  return { runs, stores, after: await runs.before(runs.plan.dispatches.length, contents, { listeners: [stores] }) };
+}
+
+/** The cell, or with null any, that is furthest off of those that are wrong here. */
+function spoiled({ runs, after }: Written, cell: Cell | null, expected: Expected): Cell | null {
+  let worst: Cell | null = null;
+  let most = -1;
+  for (const output of cell ? [outputOf(runs.plan, cell)] : outputsOf(runs.plan)) {
+    const { want, tolerance } = expected.get(output.name) ?? {};
+    if (!want || !tolerance) continue;
+    const got = valuesOf(output, after);
+    for (let index = cell?.index ?? 0; index < (cell ? cell.index + 1 : got.length); index++) {
+      if (tolerance.allows(got[index]!, want[index]!)) continue;
+      const badness = tolerance.badness(got[index]!, want[index]!);
+      if (badness <= most) continue;
+      most = badness;
+      worst = { output: output.name, index };
+    }
+  }
+  return worst;
+}
+
+/** The workgroups that would write `offset` if each wrote what the first does, moved on by a stride along each axis. */
+function guesses(offset: number, first: number[], strides: number[], workgroups: number[]): number[] {
+  const axes = [0, 1, 2].filter((axis) => strides[axis]).sort((a, b) => Math.abs(strides[b]!) - Math.abs(strides[a]!));
+  const found = new Set<number>();
+  for (const start of first) {
+    const ids = [0, 0, 0];
+    let left = offset - start;
+    for (const axis of axes) {
+      ids[axis] = Math.max(0, Math.min(workgroups[axis]! - 1, Math.floor(left / strides[axis]!)));
+      left -= ids[axis] * strides[axis]!;
+    }
+    if (left === 0) found.add(ids[0]! + workgroups[0]! * (ids[1]! + workgroups[1]! * ids[2]!));
+  }
+  return [...found].slice(0, MOST_GUESSES);
+}
+
+/** Simulates a few workgroups of the last dispatch that may write the cell, each alone, until one does. */
+async function probe(runs: Runs, contents: Contents, cell: Cell, expected: Expected): Promise<TracedCell | null> {
+  const { plan } = runs;
+  const output = outputOf(plan, cell);
+  const buffer = output.index;
+  const { bytes } = DTYPES[output.dtype];
+  const dispatch = plan.dispatches.findLastIndex(({ shader, bound }) =>
+    plan.shaders[shader]!.bindings.some(
+      (one, i) => one.kind === 'storage' && one.writable && bound[i]!.buffer === buffer,
+    ),
+  );
+  if (dispatch < 0) return null;
+  const before = await runs.before(dispatch, contents);
+  const { workgroups, bound } = plan.dispatches[dispatch]!;
+
+  async function offsetsOf(group: number): Promise<number[]> {
+    const offsets = new Set<number>();
+    const listener: Listener = {
+      access({ mode, variable, size }, offset) {
+        if (mode === 'read' || variable.space !== 'storage' || bound[variable.binding]!.buffer !== buffer) return;
+        for (let at = offset; at < offset + size; at += bytes) offsets.add(at);
+      },
+    };
+    await runs.only(dispatch, before, { listeners: [listener] }, [group]);
+    return [...offsets];
+  }
+
+  const first = await offsetsOf(0);
+  const strides: number[] = [];
+  for (const [axis, next] of [1, workgroups[0], workgroups[0] * workgroups[1]].entries())
+    strides.push(workgroups[axis]! > 1 ? ((await offsetsOf(next))[0] ?? NaN) - (first[0] ?? NaN) : 0);
+  const offset = plan.buffers[buffer]!.head.length + bytes * addressIn(output, cell);
+  for (const group of guesses(offset, first, strides, workgroups)) {
+    const stores = new Stores(runs.plan);
+    const after = (await runs.only(dispatch, before, { listeners: [stores] }, [group]))!;
+    const found = traced({ runs, after, stores }, cell, expected, groupCountOf(plan.dispatches[dispatch]!) > 1);
+    if (found.store) return found;
+  }
+  return null;
+}
+
+export interface CellSearch {
+  /** Those to try in turn. */
+  conditions: Conditions[];
+  /** Null for any cell that some of them make wrong, or else `fallback`. */
+  cell: Cell | null;
+  fallback: Cell;
+  expected: Expected;
+  prepare(conditions: Conditions): { runs: Runs; contents: Contents };
+}
+
+/** Under the first of the conditions, unless the cell is right there and wrong under a later one. */
+export async function traceCell(search: CellSearch): Promise<{ cell: TracedCell; conditions: Conditions }> {
+  const { cell, fallback, expected, prepare } = search;
+  const [conditions = {}, ...others] = search.conditions;
+  const { runs, contents } = prepare(conditions);
+  const usual = await captureAsync(() => execute(runs, contents));
+  if (!usual.ok) {
+    if (usual.diagnostics[0]!.code !== 'not-simulated') failWith(usual.diagnostics);
+    const probed = await probe(runs, contents, cell ?? fallback, expected);
+    if (probed) return { cell: probed, conditions };
+    const why = `None of the workgroups that were tried, up to ${formatNumber(MOST_GUESSES)}, writes this cell.`;
+    fail('not-simulated', `${usual.diagnostics[0]!.message} ${why}`, runs.plan.span);
+  }
+  const asked = traced(usual.value, cell ?? spoiled(usual.value, null, expected) ?? fallback, expected);
+  for (const other of asked.wrong || expected.size === 0 ? [] : others) {
+    const next = prepare(other);
+    const written = await captureAsync(() => execute(next.runs, next.contents));
+    const wrong = written.ok && spoiled(written.value, cell, expected);
+    if (wrong) return { cell: traced(written.value, wrong, expected), conditions: other };
+  }
+  return { cell: asked, conditions };
+}
