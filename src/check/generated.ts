@@ -35,8 +35,11 @@ interface Listener {
   onCase(problem: Problem, checked: CheckedCase, sample: Sample, written: WrittenCase): void;
 }
 
-/** The most elements in a large case. An untrusted project may have as many without a click. */
-const LARGE_ELEMENTS = 2 ** 23;
+/**
+ * The most elements in a large case. An untrusted project may have the `usual` number without a click. The `ample` one
+ * passes 65,535 workgroups of 256, and takes 2 GB with the reference's copies.
+ */
+const LARGE = { usual: 2 ** 23, ample: 2 ** 25, ampleFromBytes: 2 ** 32 };
 /** A reference's time on a generated case: ample for work that is linear in the elements. */
 const REFERENCE_MS = { least: 5000, perElement: 0.001 };
 const MOST_COUNTEREXAMPLES = 3;
@@ -66,8 +69,10 @@ export class GeneratedCases {
     let endless = 0;
     let usual: Config | undefined;
     let warned = false;
+    const { memoryBytes = 0 } = this.written.context;
+    const room = memoryBytes >= LARGE.ampleFromBytes ? LARGE.ample : LARGE.usual;
     // Faults of size seldom depend on the dtype, so the first key that runs has the large cases.
-    const elements = record.seen.some((one) => one.generated && one.ran) ? 0 : LARGE_ELEMENTS;
+    const elements = record.seen.some((one) => one.generated && one.ran) ? 0 : room;
     const quick = options.quick || options.live;
     const samples = samplesOf(source, this.planFor, options.selection?.set ?? {}, { elements, quick });
     for (let fate: Fate | undefined, next; !(next = samples.next(fate)).done;) {
@@ -163,7 +168,7 @@ export class GeneratedCases {
     // Warnings are about the code, and were given on the written cases, or about data that nobody chose.
     const findings = verified.findings.filter((one) => isError(one) || verified.verdict === 'skipped');
     const checked = await checkCase(problem, { ...verified, findings }, options);
-    const undefinedValue = wide && checked.findings.some(({ code }) => (code as string) === 'undefined-value');
+    const undefinedValue = wide && checked.findings.some(({ code }) => code === 'undefined-value');
     if (undefinedValue || !failsOnlyWhereUndefined(checked, this.scale)) return { ...made, problem, checked };
     const reason = 'The reference gives NaN or an infinity, which WGSL leaves open. Narrow `range` or `where`.';
     return { ...made, leftOut: { reason } };

@@ -25,8 +25,8 @@ export interface Reach {
 const F16_LENGTH = 4099;
 /** Declared `flops` of any case, and the work and elements of one in which several dims are at their bounds. */
 const MOST = { flops: 2 ** 30, jointWork: 2 ** 24, jointElements: 2 ** 21, dims: 6, tries: 3 };
-/** A bound that is out of reach is worth this share of the room. */
-const SHORT_OF = 1 / 4;
+/** A bound that is out of reach is worth this many elements. */
+const SHORT_OF = 2 ** 21;
 /** Quadratic work is quick at this size. */
 const AFTER_SLOW = 2053;
 /** Up to this `bulkOf`, a second kind of data costs little. */
@@ -71,8 +71,8 @@ export function* largeSamples(
   /** At `value`, or else as near below it as there is room for. */
   const placeUpTo = (dim: string, value: number, below: boolean, room: number): Placed | undefined => {
     let placed = place(new Map([[dim, value]]), below, room);
-    for (let less = Math.min(value / 2, room) | 1; !placed && less > sizes.widest + 1; less = (less >> 1) | 1)
-      placed = place(new Map([[dim, less]]), true, room * SHORT_OF);
+    for (let less = Math.min(value / 2, SHORT_OF) | 1; !placed && less > sizes.widest + 1; less = (less >> 1) | 1)
+      placed = place(new Map([[dim, less]]), true, Math.min(room, SHORT_OF));
     return placed;
   };
 

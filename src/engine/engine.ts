@@ -34,6 +34,8 @@ interface EngineOptions {
    */
   simulation?: 'always' | 'without-adapter';
   callReference: CallReference;
+  /** The machine's memory, where all of it may be used. With enough, Check tries larger cases. */
+  memoryBytes?: number;
   /** Without one, tuning decisions last as long as the engine. */
   tuningStore?: CacheStore;
   /** Names the browser or the build of Dawn, whose compiler a tuning decision depends on. */
@@ -54,8 +56,14 @@ export class Engine {
   private readonly peaksByDevice = new WeakMap<Device, Peaks>();
   private queue: Promise<unknown> = Promise.resolve();
 
-  constructor({ gpu, device, simulation, callReference, tuningStore, runtime = '' }: EngineOptions) {
-    this.context = { devices: new Devices(gpu, device), simulation, callReference, verdicts: verdictCache() };
+  constructor({ gpu, device, simulation, callReference, memoryBytes, tuningStore, runtime = '' }: EngineOptions) {
+    this.context = {
+      devices: new Devices(gpu, device),
+      simulation,
+      callReference,
+      memoryBytes,
+      verdicts: verdictCache(),
+    };
     // A candidate that is simulated has no time, so it could never win.
     this.tuner = new Tuner({ ...this.context, simulation: 'never' }, (work) => this.turn(work), runtime, tuningStore);
     this.runner = new Runner(this.context, this.tuner);

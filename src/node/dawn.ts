@@ -3,7 +3,7 @@
 // macOS always has Metal, and Windows has a software adapter of its own.
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { constants, homedir } from 'node:os';
+import { constants, homedir, totalmem } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { AssayError } from '../base/outcome.ts';
 import { Engine } from '../engine/engine.ts';
@@ -125,5 +125,6 @@ export async function openEngine({ cache, simulator }: EngineSetup, device?: GPU
   // Beside the caller's device, Dawn only says which features the language has, which takes no adapter.
   const gpu = device ? (await loadDawn()).create([]) : await openGpu();
   const tuningStore = cache && new TuningFile(cache);
-  return new Engine({ gpu, device, callReference, tuningStore, runtime: dawnVersion() });
+  const memoryBytes = Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  return new Engine({ gpu, device, callReference, memoryBytes, tuningStore, runtime: dawnVersion() });
 }

@@ -62,6 +62,8 @@ export interface Context {
   /** By default `without-feature`. */
   simulation?: Simulation;
   callReference: CallReference;
+  /** The host's memory, where it is known. */
+  memoryBytes?: number;
   /** Absent where nothing will ask for these verdicts again. */
   verdicts?: VerdictCache;
   signal?: AbortSignal;
