@@ -135,6 +135,24 @@ describe('numbers', () => {
   ])('other ranges are not: %j', (changes) => {
     expect(report(webGpu(changes))).toEqual([]);
   });
+
+  const param = (keys) => ({
+    accept: `{ inputs: [{ ${X} }], op_params: { fields: { p: { ${keys} } } } }`,
+    ...oneCase('params: { p: 1 }'),
+  });
+
+  test.each([
+    ['kind: u32, range: [0, 1]', /holds only 0\. Write `\[0, 2\]`/],
+    ['kind: f32, range: [2, 1]', /holds no value of kind f32/],
+    ['kind: u32, range: [-9, 0]', /holds no value of kind u32/],
+    ['kind: i32, range: [0, p]', /cannot depend on `p` itself/],
+    ['kind: i32, range: [0, lenn]', /«lenn».*`len`/],
+    ['kind: i32, range: [1, 2, 3]', /range/],
+  ])("a param's range that cannot be used is an error: %s", (keys, said) => expectStopped(param(keys), said));
+
+  test.each(['kind: f32, range: [0, 1]', 'kind: u32, range: [1, len + 1]'])('a param may have %s', (keys) => {
+    expect(report(webGpu(param(keys)))).toEqual([]);
+  });
 });
 
 describe('a section outside an fkc block', () => {

@@ -94,6 +94,11 @@ test.each([
   expect(slidersOf(now).map(({ lock }) => lock !== null)).toEqual([true, true, false, false]);
 });
 
+test("a param's slider has the ends of its range on this case", () => {
+  const text = contract(flow()).replace('kind: f32', 'kind: u32, range: [1, 2 * cols]');
+  expect(slidersOf(open(text)).map(({ limits }) => limits)).toEqual([undefined, undefined, [1, 7], undefined]);
+});
+
 test('a case that cannot be read takes no file, and says why', () => {
   const text = contract(block('rows: 2, cols: 4', '\n    inputs: # none'));
   expect(() => attach(open(text), 0, ARRAY, 'a.npy')).toThrow('`inputs` has nothing after it');

@@ -30,6 +30,8 @@ describe('completion', () => {
     ],
     ['a key of a list at its own indentation', 'cases:\n', 'cases:\n- name: a\n  ‸\nnotes:\n', ['dims'], ['name']],
     ['a key in a flow of several lines', '{ gain: 2 } }', '{ gain: 2 },\n      ‸ }', ['seed'], ['params']],
+    ["a param's key", 'kind: f32', 'kind: f32, ‸', ['range'], ['kind', 'dtypes']],
+    ["a name in a param's range", 'kind: f32', 'kind: f32, range: [0, ‸]', ['rows'], ['TILE']],
     ['a dtype', '[F32]', '[F32, ‸', ['F16', 'U32'], ['name']],
     ['a nested word', 'optional: true', 'layout: { strided: ‸ }', ['accepted'], ['F32']],
     ['a boolean', 'optional: true', 'optional: ‸', ['true', 'false'], []],
