@@ -64,6 +64,11 @@ export function withoutVia({ file, line, column, endLine, endColumn }: Span): Sp
   return { file, line, column, endLine, endColumn };
 }
 
+/** Each unrolled or generic copy of an expression has the same one. */
+export function sameSpan(a: Span, b: Span): boolean {
+  return (['file', 'line', 'column', 'endLine', 'endColumn'] as const).every((key) => a[key] === b[key]);
+}
+
 export function error(code: Code, message: string, at: Span, fix?: Fix): Diagnostic {
   return { ...warning(code, [message, ...chainOf(at)].join('\n'), at, fix), severity: 'error' };
 }

@@ -1,8 +1,9 @@
 // What `check` does to one execution, beyond its verdict: sanitizers, repeated runs, and the same values laid out densely.
-import { error, isError, type Diagnostic } from '../base/diagnostic.ts';
+import { error, isError, warning, type Diagnostic } from '../base/diagnostic.ts';
 import { capture, captureAsync, unwrap } from '../base/outcome.ts';
 import { listed } from '../base/suggest.ts';
 import type { Data, Variant } from '../contract/kernel.ts';
+import type { Plan } from '../plan/plan.ts';
 import { receivedBy, workloadOf, type Tensor, type Workload } from '../plan/workload.ts';
 import type { Budget } from '../simulator/simulate.ts';
 import { decode } from '../tensor/dtype.ts';
@@ -29,6 +30,8 @@ interface CaseOptions extends VerifyOptions {
 }
 
 const RUNS = { plain: 3, atomics: 12 };
+
+const hasAtomics = ({ shaders }: Plan): boolean => shaders.some(({ wgsl }) => wgsl.includes('atomic'));
 
 /** It has the very elements that the kernel saw, which a stride of 0 makes fewer. */
 function denseWorkload({ kernel, key, case: strided, workload, testData }: Problem): Workload {
@@ -67,16 +70,36 @@ async function sanitize(problem: Problem, verified: Verified, options: CaseOptio
   return problem.sanitize(candidate, { verified, budget, leastScale });
 }
 
+/**
+ * A kernel that waits for another workgroup ends only if the adapter happens to run that one meanwhile. Where it has
+ * not, the simulator gives the verdict.
+ */
+async function checkWaiting(problem: Problem, verified: Verified, options: CaseOptions): Promise<CheckedCase | null> {
+  const { candidate, plan, findings, simulated } = verified;
+  const stop = findings.find(isError);
+  if (simulated || stop?.code !== 'loop-limit' || !hasAtomics(plan!)) return null;
+  const onSimulator = problem.with({ simulation: 'always' });
+  const again = await onSimulator.verify(candidate, options);
+  if (again.verdict === 'error') return null;
+  const checked = await checkCase(onSimulator, again, options);
+  const sanitized = checked.sanitized ?? (await sanitize(onSimulator, again, options));
+  if (sanitized.portability.length === 0) return null;
+  const message =
+    "This loop waits for another workgroup, and passed its limit on this adapter. The verdict is the simulator's.";
+  return { ...checked, sanitized, findings: [...checked.findings, warning('portability', message, stop)] };
+}
+
 /** `verified` tells that the ordinary build has ended on this problem, or why it has not. */
 export async function checkCase(problem: Problem, verified: Verified, options: CaseOptions = {}): Promise<CheckedCase> {
   const { plan, verdict } = verified;
   const { variant } = verified.candidate;
-  if (!plan || verdict === 'error' || verdict === 'skipped')
-    return { ...verified, sanitized: null, strided: false, repeated: false };
+  const unchecked = { ...verified, sanitized: null, strided: false, repeated: false };
+  if (!plan || verdict === 'skipped') return unchecked;
+  if (verdict === 'error') return (await checkWaiting(problem, verified, options)) ?? unchecked;
   const sanitized = await sanitize(problem, verified, options);
   const findings = [...sanitized.findings, ...verified.findings];
 
-  const runs = RUNS[plan.shaders.some(({ wgsl }) => wgsl.includes('atomic')) ? 'atomics' : 'plain'];
+  const runs = RUNS[hasAtomics(plan) ? 'atomics' : 'plain'];
   const repeats =
     variant.repeatable && isRight(verdict) && !options.guardedOnly
       ? await captureAsync(() => problem.execute(plan, (execution) => findNondeterminism(plan, runs, execution)))
@@ -88,7 +111,8 @@ export async function checkCase(problem: Problem, verified: Verified, options: C
   if (cause && strided.length > 0 && (await passesDense(problem, verified, options)))
     findings.unshift(layoutClaim(variant, strided, cause));
   // What kept it from running again, such as a lost device, does not make it wrong.
-  const stopped = repeats && !repeats.ok && !cause ? repeats.diagnostics : [];
+  const waits = ({ code }: Diagnostic): boolean => code === 'loop-limit' && sanitized.portability.length > 0;
+  const stopped = repeats && !repeats.ok && !cause ? repeats.diagnostics.filter((one) => !waits(one)) : [];
   return {
     ...verified,
     verdict: cause ? 'fail' : stopped.length > 0 ? 'error' : verdict,

@@ -325,3 +325,20 @@ test('a masked row is left out where the reference gives NaN, though written cas
   });
   expect([found.verdicts, found.notes]).toEqual([['pass'], [expect.stringContaining('minus-inf-rows')]]);
 });
+
+test('a wait that the adapter never ends is a warning, and the simulator gives the verdict', async () => {
+  const head = '@group(0) @binding(1) var<storage, read_write> out: array<atomic<u32>>;';
+  const waiting = (until) => ({
+    wgsl: `${head}\n${main(`atomicAdd(&out[0], 1);\nwhile (atomicLoad(&out[0]) < ${until}) {}`, 1)}`,
+    dtype: 'U32',
+    len: 30,
+    where: ['len == 30'],
+    loop_limit: 5000,
+    output: { aliasing: 'accumulate(out)' },
+    js: 'out[0] = len',
+  });
+  const { results, audits } = await engine.check(project(waiting('len')), { bail: true });
+  expect([results[0].verdict, audits[0].portability]).toMatchObject(['pass', [{ code: 'portability', line: 5 }]]);
+  const endless = await engine.check(project(waiting('len + 1')), { bail: true });
+  expect(endless.results[0]).toMatchObject({ verdict: 'error', findings: [{ code: 'loop-limit' }] });
+});

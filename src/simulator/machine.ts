@@ -14,6 +14,8 @@ const SPINS = { first: 1024, later: 16 };
 const MAX_POLLED = 64;
 /** The atomics that a thread gets in a row once it has lost twice, so that a retry loop takes linear time in all. */
 const RETRY_TURNS = 8;
+/** That waits for this many such losses in a simulation, so that a loop with a bound on its tries can run out. */
+const FREE_LOSSES = 2 ** 13;
 
 /** A value's scalars, or where it lies. Null for a pointer that is out of bounds. */
 type Shown = number[] | { memory: number; at: number } | null;
@@ -41,7 +43,10 @@ export class Machine {
   memories: Memory[] = [];
   lengths: Lengths[] = [];
   counts: number[] = [];
+  /** The index in `atomics` at which a thread is yet to be delayed, or -1. */
+  delayAt = -1;
   private spins = SPINS.first;
+  private losses = 0;
 
   private readonly listeners: Listener[];
   private readonly accessed: Listener[];
@@ -125,7 +130,8 @@ export class Machine {
   exchanges(equal: boolean, thread: RunningThread): number {
     const succeeds = equal && (thread.failures > 0 || !this.options.failsSpuriously());
     thread.failures = succeeds ? 0 : thread.failures + 1;
-    if (thread.failures === 2) thread.turns = Math.max(thread.turns, RETRY_TURNS);
+    if (thread.failures >= 2 && ++this.losses > FREE_LOSSES && thread.failures % RETRY_TURNS === 2)
+      thread.turns = Math.max(thread.turns, RETRY_TURNS);
     return Number(succeeds);
   }
 

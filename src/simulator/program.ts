@@ -16,6 +16,8 @@ export const SIGNAL = {
   /** It is about to use an atomic, and has had its turn. */
   turn: -2,
   collective: -3,
+  /** It is the first to come to the atomic at which the schedule delays a thread. */
+  delay: -4,
 };
 
 export interface Barrier {
@@ -38,6 +40,8 @@ export interface Tables extends ProgramSites {
   prints: PrintSite[];
   barriers: Barrier[];
   collectives: Collective[];
+  /** The calls of atomics, each once however many copies of it there are. */
+  atomics: Span[];
   loops: Span[];
 }
 

@@ -1,4 +1,5 @@
 // The choices that WGSL leaves to the GPU, made from a seed.
+import { sameSpan, type Span } from '../base/diagnostic.ts';
 import { generator } from '../tensor/random.ts';
 
 /** One legal order of threads and workgroups. It matters only to a kernel that has atomics, or a race. */
@@ -11,6 +12,11 @@ export interface Schedule {
   interleaved?: boolean;
   /** A weak compare-exchange fails now and then though its values are equal, but never twice running in one thread. */
   spurious?: boolean;
+  /**
+   * In each dispatch, the first thread to come to this call of an atomic stands still before it, until all others have
+   * ended or wait. This is delay-bounded scheduling, with a bound of one.
+   */
+  delay?: Span;
   seed?: number;
 }
 
@@ -58,6 +64,12 @@ export class Choices {
   turns(): number {
     if (!this.interleaved) return ENDLESS;
     return this.schedule.order === 'shuffled' ? Math.floor(LONGEST_TURN / (1 + this.below(LONGEST_TURN))) - 1 : 0;
+  }
+
+  /** Which of these calls a thread is delayed at, or -1. */
+  delayAt(atomics: Span[]): number {
+    const { delay } = this.schedule;
+    return delay ? atomics.findIndex((span) => sameSpan(span, delay)) : -1;
   }
 
   /** The first always does, so that a kernel that has only one is tested too. */

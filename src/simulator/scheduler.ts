@@ -50,6 +50,8 @@ export class Scheduler {
   private ready = 0;
   /** It counts as ready, and is not in the queue. */
   private paused: RunningThread | null = null;
+  /** See `Schedule.delay`. */
+  private delayed: RunningThread | null = null;
 
   constructor(
     private readonly machine: Machine,
@@ -61,6 +63,7 @@ export class Scheduler {
     this.choices = options.choices;
     this.loopLimit = plan.origins[plan.dispatches[dispatch]!.shader]!.loopLimit;
     this.unstarted = options.only?.length ?? workgroups.reduce((count, extent) => count * extent);
+    machine.delayAt = this.choices.delayAt(this.program.tables.atomics);
     this.order = this.choices.order(this.unstarted);
     this.queue = Array<RunningThread>(options.residence.slots * groupSize);
   }
@@ -71,6 +74,7 @@ export class Scheduler {
     program.bind(machine);
     while (machine.fuel >= 0) {
       while (!this.paused && (this.ready === 0 || choices.interleaved) && this.admit());
+      if (this.ready === 0) this.endDelay();
       if (this.ready === 0) return true;
       const thread = this.dequeue();
       if (!thread.rest) {
@@ -81,6 +85,7 @@ export class Scheduler {
       if (!next || next.done) this.stop(thread, 'ended');
       else if (next.value === SIGNAL.pause) this.pause(thread);
       else if (next.value === SIGNAL.turn) this.endTurn(thread);
+      else if (next.value === SIGNAL.delay) this.delay(thread);
       else if (next.value === SIGNAL.collective) this.stop(thread, 'collective');
       else {
         thread.group.barrier = next.value;
@@ -91,7 +96,7 @@ export class Scheduler {
   }
 
   private enqueue(thread: RunningThread): void {
-    thread.turns = this.choices.turns();
+    thread.turns = thread.spins ? 0 : this.choices.turns();
     this.queue[(this.head + this.ready++) % this.queue.length] = thread;
   }
 
@@ -171,8 +176,21 @@ export class Scheduler {
     failWith([{ ...stopped, threads: [{ dispatch: this.options.launch.dispatch, thread: thread.index }] }]);
   }
 
+  private delay(thread: RunningThread): void {
+    this.delayed = thread;
+    this.machine.delayAt = -1;
+  }
+
+  private endDelay(): void {
+    if (this.delayed) this.enqueue(this.delayed);
+    this.delayed = null;
+  }
+
   private endTurn(thread: RunningThread): void {
-    if (thread.spins) this.admit();
+    if (thread.spins) {
+      this.endDelay();
+      this.admit();
+    }
     thread.spun ||= thread.spins;
     thread.spins = false;
     this.enqueue(thread);

@@ -62,7 +62,7 @@ describe('schedules', () => {
       expect((await outputOf(planned(COUNTER + main(retry, 64), { len }), { schedule, budget }))[0]).toBe(len);
       return 2 ** 28 - budget.left;
     };
-    expect((await spentOn(2048)) / (await spentOn(256))).toBeLessThan(10);
+    expect((await spentOn(8192)) / (await spentOn(1024))).toBeLessThan(10);
   });
 
   describe('a wait for the workgroup before', () => {

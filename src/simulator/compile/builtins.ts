@@ -1,5 +1,5 @@
 // The built-in functions that compute a value from their arguments alone.
-import { scalarOf, type Scalar, type Type } from '../../wgsl/sema/types.ts';
+import { isInteger, scalarOf, type Scalar, type Type } from '../../wgsl/sema/types.ts';
 import type { Call } from '../../wgsl/syntax/ast.ts';
 import { LIBRARY } from '../library.ts';
 import { Arithmetic, columnsOf, componentwise, transposed, type Domain, type Formula } from './arithmetic.ts';
@@ -34,6 +34,8 @@ const DOMAINS: Record<string, Domain> = {
   log2: NEGATIVE,
   sqrt: NEGATIVE,
   quantizeToF16: PAST_F16,
+  // WGSL allows `min(max(x, low), high)` or the median of the three. Integers always get the former.
+  clamp: undefinedFor('a lower bound above the upper', (x, low, high) => `${low} > ${high} && ${x} > ${high}`),
   smoothstep: undefinedFor('two equal edges', (low, high) => `${low} === ${high}`),
   pow: {
     outside: (x, y) => `${x} < 0 || (${x} === 0 && ${y} <= 0)`,
@@ -136,6 +138,6 @@ export function callBuiltin(frame: Frame, node: Call, args: Scalars[], type: Typ
     return scalarsOf(type, parts);
   }
   const own = libraryName(name, scalar) ?? frame.source.unsupported(node);
-  const domain = Object.hasOwn(DOMAINS, own) ? DOMAINS[own] : undefined;
+  const domain = Object.hasOwn(DOMAINS, own) && !isInteger(scalar) ? DOMAINS[own] : undefined;
   return componentwise(type, args, (...parts) => math.apply(name, (...all) => `${own}(${all})`, parts, domain));
 }

@@ -1,4 +1,5 @@
 // The built-in functions through which threads meet: barriers, atomics and subgroup operations.
+import { sameSpan } from '../../base/diagnostic.ts';
 import { scalarOf, type Type } from '../../wgsl/sema/types.ts';
 import type { Call } from '../../wgsl/syntax/ast.ts';
 import { SIGNAL, type Barrier } from '../program.ts';
@@ -86,6 +87,10 @@ function atomic(frame: Frame, node: Call, place: Place, [first, second]: Operand
   const { code } = frame;
   const { name } = node.callee;
   frame.unit.meets ||= place.region.variable.space === 'storage';
+  const { atomics } = frame.unit.tables;
+  const { span } = frame.siteOf(node);
+  const known = atomics.findIndex((other) => sameSpan(other, span));
+  code.yield(SIGNAL.delay, `M.delayAt === ${known >= 0 ? known : atomics.push(span) - 1}`);
   code.yield(SIGNAL.turn, '--T.turns < 0');
   if (name === 'atomicCompareExchangeWeak')
     return scalarsOf(type, compareExchange(frame, node, place, first!, second!));

@@ -36,6 +36,7 @@ export class Unit {
     prints: [],
     barriers: [],
     collectives: [],
+    atomics: [],
     loops: [],
   };
   /** The bytes that are in use, of each memory that is not bound. */

@@ -36,6 +36,33 @@ describe('the order of atomics', () => {
       [4],
     ],
     [
+      'a partial sum and the count of those that are done',
+      integers(
+        OUT,
+        `if (lane != 0) { return; }
+        let early = FIX;
+        if (early) { atomicStore(&out[2 + id.x / 4], 1); } let last = atomicAdd(&out[1], 1) == 3;
+        if (!early) { atomicStore(&out[2 + id.x / 4], 1); }
+        if (last) { for (var i = 2; i < 6; i++) { atomicAdd(&out[0], atomicLoad(&out[i])); } }`,
+        'out.set([4, 4, 1, 1, 1, 1])',
+        { len: 16 },
+      ),
+      ['true', 'false'],
+      [7, 8],
+    ],
+    [
+      'a bound on the tries of an exchange',
+      integers(
+        OUT,
+        `for (var i = 0; FIX; i++) { let seen = atomicLoad(&out[0]);
+        if (atomicCompareExchangeWeak(&out[0], seen, seen + 1).exchanged) { break; } }`,
+        'out[0] = 64',
+        { len: 64 },
+      ),
+      ['true', 'i < 50'],
+      [5],
+    ],
+    [
       'a weak exchange',
       integers(
         OUT,
@@ -84,11 +111,39 @@ describe('the order of atomics', () => {
     expect(findings).toMatchObject([{ code: 'race', message: expect.stringContaining('in reverse order') }]);
   });
 
-  test('a wait for another workgroup is a warning', async () => {
-    const body = `if (lane != 0) { return; }
+  test.each([
+    [
+      'the one before',
+      `if (lane != 0) { return; }
       while (id.x > 0 && atomicLoad(&out[id.x - 4]) == 0) {}
-      atomicStore(&out[id.x], 1);`;
-    const found = await sanitized(integers(OUT, body, 'out[0] = out[4] = 1'));
+      atomicStore(&out[id.x], 1);`,
+      'out[0] = out[4] = 1',
+    ],
+    [
+      'the one that started before',
+      `if (lane != 0) { return; } let ticket = atomicAdd(&out[7], 1);
+      while (ticket > 0 && atomicLoad(&out[ticket - 1]) == 0) {}
+      atomicStore(&out[ticket], 1);`,
+      'out[0] = out[1] = 1; out[7] = 2',
+    ],
+    [
+      'the holder of a lock',
+      `if (lane != 0) { return; }
+      while (atomicExchange(&out[0], 1) == 1) {}
+      atomicStore(&out[0], 0);`,
+      'out.fill(0)',
+    ],
+    [
+      'the one before, between barriers',
+      `loop {
+        if (lane == 0) { seen = atomicLoad(&out[0]) | u32(id.x == 0); }
+        if (workgroupUniformLoad(&seen) == 1) { break; }
+      }
+      atomicStore(&out[0], 1);`,
+      'out[0] = 1',
+    ],
+  ])('a wait for another workgroup is a warning: %s', async (_, body, js) => {
+    const found = await sanitized(integers(`${OUT} var<workgroup> seen: u32;`, body, js));
     expect([found.findings, found.untested]).toEqual([[], {}]);
     expect(found.portability).toMatchObject([{ code: 'portability', severity: 'warning', line: 5 }]);
   });

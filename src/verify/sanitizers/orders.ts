@@ -1,5 +1,5 @@
 // Other legal orders of a kernel's atomics, and what to say of an output or an end that depends on them.
-import { error, warning, withoutVia, type Diagnostic } from '../../base/diagnostic.ts';
+import { error, sameSpan, warning, withoutVia, type Diagnostic, type Span } from '../../base/diagnostic.ts';
 import { lastSpanOf } from '../../plan/plan.ts';
 import type { Listener } from '../../simulator/listener.ts';
 import type { Schedule } from '../../simulator/schedule.ts';
@@ -9,8 +9,12 @@ import { callsIn, findingOf, lineOf, placeOf } from './findings.ts';
 import { conflictText, inOneWorkgroup, Races, type Conflict } from './races.ts';
 import type { Setting, Trials } from './trials.ts';
 
+const MAX_DELAYS = 6;
+
 /** All but forwards, which comes first. Spurious failures come last, so that they are not blamed for an order's fault. */
-export function schedulesFor({ compareExchange }: Dependences, seed: number): Schedule[] {
+export function schedulesFor({ compareExchange }: Dependences, calls: Span[], seed: number): Schedule[] {
+  // Each case has its own seed, so that between them they delay at every call.
+  const delayed = calls.length > MAX_DELAYS ? [...calls, ...calls].splice(seed % calls.length, MAX_DELAYS) : calls;
   const orders: Schedule[] = [
     { order: 'reversed' },
     { order: 'forwards', interleaved: true },
@@ -18,6 +22,7 @@ export function schedulesFor({ compareExchange }: Dependences, seed: number): Sc
     { order: 'shuffled' },
     { order: 'reversed', interleaved: true },
     { order: 'shuffled', interleaved: true },
+    ...delayed.map((delay): Schedule => ({ order: 'forwards', delay })),
   ];
   const spurious: Schedule[] = [
     { order: 'forwards', spurious: true },
@@ -27,10 +32,24 @@ export function schedulesFor({ compareExchange }: Dependences, seed: number): Sc
 }
 
 /** Reads on from "when". */
-export function scheduleText({ order, interleaved, spurious }: Schedule = { order: 'forwards' }): string {
+export function scheduleText({ order, interleaved, spurious, delay }: Schedule = { order: 'forwards' }): string {
   if (spurious) return 'a weak compare-exchange fails spuriously';
+  if (delay) return `the first thread to reach the atomic at ${lineOf(delay)} is delayed there`;
   const how = { forwards: 'in index order', reversed: 'in reverse order', shuffled: 'in a shuffled order' }[order];
   return `threads and workgroups run ${how}${interleaved ? ', taking turns at each atomic' : ''}`;
+}
+
+/** Lists the calls of atomics that are reached. */
+export class AtomicCalls implements Listener {
+  private readonly sites = new Set<AccessSite>();
+
+  get calls(): Span[] {
+    return [...new Map([...this.sites].map(({ span }) => [placeOf(span), span])).values()];
+  }
+
+  access(site: AccessSite): void {
+    if (site.atomic) this.sites.add(site);
+  }
 }
 
 /** Finds where a thread waits for another workgroup. */
@@ -53,15 +72,22 @@ export function stallWarning(loop: Diagnostic, schedule: Schedule): Diagnostic {
 }
 
 /** Updates most often commute. A store does so least, and a barrier is missed more often than a second step. */
-function suspicion(conflict: Conflict): number {
-  const modes = [conflict.ours.mode, conflict.theirs.mode];
-  return (modes.includes('write') ? 4 : modes.includes('read') ? 2 : 0) + Number(inOneWorkgroup(conflict));
+function suspicion(conflict: Conflict, delay?: Span): number {
+  const { ours, theirs } = conflict;
+  const modes = [ours.mode, theirs.mode];
+  // What a delay changes is the order of the atomic that it delays.
+  const delayed = delay && [ours, theirs].some(({ span }) => sameSpan(span, delay));
+  return (
+    (delayed ? 8 : 0) +
+    (modes.includes('write') ? 4 : modes.includes('read') ? 2 : 0) +
+    Number(inOneWorkgroup(conflict))
+  );
 }
 
 function remedy(conflict: Conflict): string {
   const { ours, theirs } = conflict;
   if (!inOneWorkgroup(conflict)) return 'Nothing orders two workgroups, so either may come first.';
-  if (placeOf(ours.span) === placeOf(theirs.span)) return 'Nothing orders these threads, so either may come first.';
+  if (sameSpan(ours.span, theirs.span)) return 'Nothing orders these threads, so either may come first.';
   const barrier = ours.variable.space === 'workgroup' ? 'workgroupBarrier' : 'storageBarrier';
   return `No \`${barrier}()\` comes between them, so either may come first.`;
 }
@@ -83,7 +109,8 @@ export async function orderDependent(
   }
   const atomics = new Races(true);
   await trials.run(wrong, [atomics]);
-  const [conflict] = [...atomics.conflicts.values()].sort((a, b) => suspicion(b) - suspicion(a));
+  const delay = wrong.schedule?.delay;
+  const [conflict] = [...atomics.conflicts.values()].sort((a, b) => suspicion(b, delay) - suspicion(a, delay));
   if (!conflict) return error('order-dependent', head, lastSpanOf(plan));
   const { launch, ours, threads } = conflict;
   const { text, related } = conflictText(conflict);

@@ -15,10 +15,10 @@ import { verifyExecution, type Expectation } from '../verdict.ts';
 
 /**
  * In scalar operations. The first simulation of a case may take `first`, and all of them `case`. Each later one may take
- * `again` times as much as the first, and `least` more, since threads that contend for an atomic try again. A variant's
+ * `again` times as much as the first, and `more`, since threads that contend or wait for an atomic try again. A variant's
  * written cases share `variant`, and so do its generated ones; when that is spent, each still gets `least`.
  */
-export const WORK = { first: 2 ** 27, case: 2 ** 28, again: 4, least: 2 ** 21, variant: 2 ** 28 };
+export const WORK = { first: 2 ** 27, case: 2 ** 28, again: 4, more: 2 ** 23, least: 2 ** 21, variant: 2 ** 28 };
 
 /** What WGSL leaves to the GPU. */
 export type Setting = Pick<SimulateOptions, 'schedule' | 'subgroupSize'>;
@@ -91,7 +91,7 @@ export class Trials {
       const each = `Each simulation of this case takes about ${formatNumber(cost)} operations`;
       skip('not-simulated', `${each}, and the budget has no room for another. Use a smaller case.`, plan.span);
     }
-    const allowed = Math.min(this.left, cost === undefined ? patience * WORK.first : WORK.again * cost + WORK.least);
+    const allowed = Math.min(this.left, cost === undefined ? patience * WORK.first : WORK.again * cost + WORK.more);
     const budget = { left: allowed };
     const giveUp = (): never => {
       const message = `This case is past the sanitizers' budget of ${formatNumber(allowed)} operations. Use a smaller one.`;

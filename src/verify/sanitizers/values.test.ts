@@ -17,6 +17,7 @@ describe('an undefined value', () => {
     ['that `min` would hide as a large number', 'out[id.x] = min(sqrt(v), 0);', '0'],
     ['that is multiplied by 0', 'out[id.x] = f32(v > 0) * sqrt(v);', 'Math.sqrt(Math.max(v, 0))'],
     ['in a condition', 'out[id.x] = 0; if (sqrt(v) > 1.2) { out[id.x] = 1; }', 'v > 1.5'],
+    ['from crossed bounds', 'out[id.x] = clamp(2, v, 0);', '0'],
     ['from an overflow inside `tanh`', 'out[id.x] = tanh(90 * v);', 'Math.sign(v)'],
   ])('%s is a fault at its call', async (_, body, each) => {
     const found = await sanitized(on(body, each));
