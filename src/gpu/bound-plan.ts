@@ -59,7 +59,7 @@ export class Pool {
 
 export const strideOf = (planned: PlanBuffer): number => roundUp(planned.bytes, OFFSET_ALIGNMENT);
 
-export type GroupEntry = GPUBindGroupEntry & { group: number };
+type GroupEntry = GPUBindGroupEntry & { group: number };
 
 export interface BindOptions {
   /** Copies of each buffer in `copied`, so that as many executions can each start afresh. They are slices of one buffer, so WebGPU still runs them in order. */
@@ -68,8 +68,6 @@ export interface BindOptions {
   copied?: number[];
   /** What a guarded program binds as its state. */
   stateOf?: (program: Program) => GPUBindingResource;
-  /** One more binding, by the index of the dispatch that takes it. */
-  added?: ReadonlyMap<number, GroupEntry>;
 }
 
 export class BoundPlan {
@@ -83,7 +81,7 @@ export class BoundPlan {
     private readonly plan: Plan,
     private readonly programs: Programs,
     contents: Contents,
-    { copies = 1, copied = [], stateOf, added }: BindOptions = {},
+    { copies = 1, copied = [], stateOf }: BindOptions = {},
   ) {
     const buffers = new Map<number, GPUBuffer>();
     for (const index of new Set(plan.dispatches.flatMap(({ bound }) => bound.map(({ buffer }) => buffer)))) {
@@ -92,7 +90,7 @@ export class BoundPlan {
         this.written.set(index, pool.filled(planned, elements, copied.includes(index) ? copies : 1));
       buffers.set(index, this.written.get(index) ?? pool.readOnly(planned, elements));
     }
-    const groupsFor = ({ shader, bound }: Dispatch, copy: number, extra?: GroupEntry): GPUBindGroup[] => {
+    const groupsFor = ({ shader, bound }: Dispatch, copy: number): GPUBindGroup[] => {
       const program = programs.get(shader)!;
       const entries: GroupEntry[] = bound.map(({ buffer, bytes }, i) => {
         const { group, binding } = plan.shaders[shader]!.bindings[i]!;
@@ -100,19 +98,18 @@ export class BoundPlan {
         return { group, binding, resource: { buffer: buffers.get(buffer)!, offset, size: bytes } };
       });
       if (program.guard) entries.push({ ...program.guard.slot, resource: stateOf!(program) });
-      if (extra) entries.push(extra);
       return program.layouts.map((layout, group) =>
         pool.device.gpu.createBindGroup({ layout, entries: entries.filter((entry) => entry.group === group) }),
       );
     };
     // The iterations of a step often bind the same buffers.
     const made = new Map<string, GPUBindGroup[][]>();
-    this.groups = plan.dispatches.map((dispatch, i) => {
-      const key = JSON.stringify([dispatch.shader, dispatch.bound, added?.has(i) && i]);
+    this.groups = plan.dispatches.map((dispatch) => {
+      const key = JSON.stringify([dispatch.shader, dispatch.bound]);
       if (!made.has(key))
         made.set(
           key,
-          Array.from({ length: copies }, (_, copy) => groupsFor(dispatch, copy, added?.get(i))),
+          Array.from({ length: copies }, (_, copy) => groupsFor(dispatch, copy)),
         );
       return made.get(key)!;
     });

@@ -1,32 +1,29 @@
-// From a Plan's shaders to pipelines, plain, guarded and instrumented, with the compiler's messages on the user's lines.
+// From a Plan's shaders to pipelines, plain and guarded, with the compiler's messages on the user's lines.
 import { error, isError, warning, type Diagnostic } from '../base/diagnostic.ts';
-import { captureAsync, fail, failWith } from '../base/outcome.ts';
+import { fail, failWith } from '../base/outcome.ts';
 import type { Plan } from '../plan/plan.ts';
 import { guard, type Guarded, type GuardOptions } from '../wgsl/guard/guard.ts';
 import { withHint } from '../wgsl/hints.ts';
 import type { Shader } from '../wgsl/lower.ts';
-import type { SanitizerBuild } from '../wgsl/sanitize/probes.ts';
-import { runtimeText, type Medium } from '../wgsl/sanitize/runtime.ts';
 import type { Slot } from '../wgsl/sema/resources.ts';
 import { offsetsIn, originOf } from '../wgsl/syntax/printer.ts';
 import type { CompilerMessage } from '../wgsl/validate/validate.ts';
 import type { Device } from './device.ts';
 import { awaited, build, compiled, type Entry, type Pipeline } from './pipelines.ts';
 
+type Medium = GuardOptions['medium'];
+
 export interface Program extends Pipeline {
   guard: (Pick<Guarded, 'slot' | 'sites' | 'addsBarriers'> & { medium: Medium }) | null;
-  /** Where an instrumented build writes. */
-  trace?: { slot: Slot; medium: Medium };
 }
 
 /** A program for each shader that is dispatched, by its index in the Plan. */
 export type Programs = Map<number, Program>;
 
-/** Of a binding that Assay adds. */
-function addedEntry({ slot, medium }: NonNullable<Program['trace']>, format: GPUTextureFormat): Entry {
+function guardEntry(slot: Slot, medium: Medium): Entry {
   const entry = { ...slot, visibility: GPUShaderStage.COMPUTE };
   if (medium === 'buffer') return { ...entry, buffer: { type: 'storage' } };
-  return { ...entry, storageTexture: { format, access: 'read-write' } };
+  return { ...entry, storageTexture: { format: 'r32sint', access: 'read-write' } };
 }
 
 /** A texture stands in where no storage buffer binding is left. */
@@ -68,9 +65,8 @@ async function compilePlain(
   shader: Shader,
   warnings: Diagnostic[],
   signal?: AbortSignal,
-  own = entriesOf(shader),
 ): Promise<Program> {
-  const building = build(device, shader.wgsl, shader.entryPoint, own);
+  const building = build(device, shader.wgsl, shader.entryPoint, entriesOf(shader));
   const found = diagnose(await compiled(device, shader.wgsl).messages, shader);
   if (found.some(isError)) failWith(found);
   warnings.push(...found);
@@ -87,16 +83,16 @@ async function compileGuarded(
   shader: Shader,
   kind: Pick<GuardOptions, 'limit' | 'quiet'>,
   signal?: AbortSignal,
-  own = entriesOf(shader),
 ): Promise<Program> {
   const { limits } = device.gpu;
+  const own = entriesOf(shader);
   const medium = mediumBeside(own, device);
   const { wgsl, entryPoint, ...facts } = guard(shader, {
     ...kind,
     medium,
     roomForFlag: shader.workgroupBytes + 16 <= limits.maxComputeWorkgroupStorageSize,
   });
-  const entries = [...own, addedEntry({ slot: facts.slot, medium }, 'r32sint')];
+  const entries = [...own, guardEntry(facts.slot, medium)];
   const built = await awaited(build(device, wgsl, entryPoint, entries), signal);
   if (built instanceof Error)
     fail('loop-limit', `Assay cannot guard this kernel's loops: ${built.message}`, shader.span);
@@ -133,37 +129,4 @@ export async function withGuards(
     if (shader.loops) programs.set(index, await compileGuarded(device, shader, { limit, quiet }, signal));
   }
   return programs;
-}
-
-/** The one build that is safe to run on any data: guarded if it loops. `own` is its bindings. */
-export async function compileOne(
-  device: Device,
-  shader: Shader,
-  limit: number,
-  signal?: AbortSignal,
-  own = entriesOf(shader),
-): Promise<Program> {
-  if (!shader.loops) return compilePlain(device, shader, [], signal, own);
-  const guarded = await captureAsync(() => compileGuarded(device, shader, { limit, quiet: false }, signal, own));
-  if (guarded.ok) return guarded.value;
-  // The guard takes its shader to be valid, and blames a loop if it is not.
-  const found = diagnose(await compiled(device, shader.wgsl).messages, shader).filter(isError);
-  return failWith([...found, ...guarded.diagnostics]);
-}
-
-/** The sanitizers' build. The guard comes after the probes, so its barriers are not in the trace. */
-export async function compileInstrumented(
-  device: Device,
-  shader: Shader,
-  instrumented: SanitizerBuild,
-  limit: number,
-  signal?: AbortSignal,
-): Promise<Program> {
-  const own = entriesOf(shader);
-  const trace = { slot: instrumented.slot, medium: mediumBeside(own, device) };
-  if (trace.medium === 'texture' && !device.languageFeatures.has('readonly_and_readwrite_storage_textures'))
-    fail('launch-limit', 'This uses every storage buffer binding, and the sanitizers need one.', shader.span);
-  const wgsl = instrumented.wgsl + runtimeText(instrumented, trace.medium, shader.workgroupSize!);
-  const probed = { ...shader, wgsl, map: instrumented.map, entryPoint: instrumented.entryPoint };
-  return { ...(await compileOne(device, probed, limit, signal, [...own, addedEntry(trace, 'r32uint')])), trace };
 }

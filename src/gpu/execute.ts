@@ -3,7 +3,7 @@ import { formatNumber } from '../base/count.ts';
 import { fail } from '../base/outcome.ts';
 import { elementBytes, type Plan } from '../plan/plan.ts';
 import { ITERATIONS_PER_CHARGE } from '../wgsl/guard/runtime.ts';
-import { BoundPlan, Pool, type Contents, type GroupEntry } from './bound-plan.ts';
+import { BoundPlan, Pool, type Contents } from './bound-plan.ts';
 import type { Program, Programs } from './compile.ts';
 import type { Device } from './device.ts';
 import { GuardState, type Stop } from './guard-state.ts';
@@ -20,16 +20,6 @@ export interface Timeout {
   signal?: AbortSignal;
 }
 
-/** What else an execution binds and reads back. */
-export interface Attachment {
-  /** By the index of the dispatch. */
-  entries: ReadonlyMap<number, GroupEntry>;
-  staging: GPUBuffer;
-  copyOut(encoder: GPUCommandEncoder): void;
-  /** Once `staging` is mapped, and only if the guard stopped nothing. */
-  collect(): void;
-}
-
 interface Try {
   contents: Contents;
   /** With the `loop_limit` of the kernel that was stopped. */
@@ -37,14 +27,7 @@ interface Try {
   seconds: number;
 }
 
-async function tryOnce(
-  pool: Pool,
-  plan: Plan,
-  programs: Programs,
-  contents: Contents,
-  charges: number,
-  attached?: Attachment,
-): Promise<Try> {
+async function tryOnce(pool: Pool, plan: Plan, programs: Programs, contents: Contents, charges: number): Promise<Try> {
   const { gpu } = pool.device;
   const states = new Map<Program, GuardState>();
   for (const program of programs.values()) {
@@ -52,7 +35,6 @@ async function tryOnce(
   }
   const boundPlan = new BoundPlan(pool, plan, programs, contents, {
     stateOf: (program) => states.get(program)!.resource,
-    added: attached?.entries,
   });
   const encoder = gpu.createCommandEncoder();
   const pass = encoder.beginComputePass();
@@ -65,11 +47,10 @@ async function tryOnce(
     stagings.set(index, pool.buffer(buffer.size, GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST));
     encoder.copyBufferToBuffer(buffer, 0, stagings.get(index)!, 0, buffer.size);
   }
-  const extras = [...states.values(), ...(attached ? [attached] : [])];
-  for (const extra of extras) extra.copyOut(encoder);
+  for (const state of states.values()) state.copyOut(encoder);
   const started = performance.now();
   gpu.queue.submit([encoder.finish()]);
-  const waiting = [...stagings.values(), ...extras.map((extra) => extra.staging)];
+  const waiting = [...stagings.values(), ...[...states.values()].map(({ staging }) => staging)];
   await Promise.all(waiting.map((buffer) => buffer.mapAsync(GPUMapMode.READ)));
   const seconds = (performance.now() - started) / 1000;
   const after = plan.buffers.map(({ head, tensor }, index) => {
@@ -80,7 +61,6 @@ async function tryOnce(
     const stop = states.get(program)?.stop();
     return stop ? { ...stop, limit: plan.origins[index]!.loopLimit } : [];
   });
-  if (stops.length === 0) attached?.collect();
   return { contents: after, stop: stops[0] ?? null, seconds };
 }
 
@@ -94,7 +74,6 @@ export async function execute(
   programs: Programs,
   contents: Contents,
   { seconds: allowed, advice, signal }: Timeout,
-  attach?: (pool: Pool) => Attachment,
 ): Promise<Contents> {
   const inlinedSize = Math.max(1, ...plan.shaders.map((shader) => shader.inlinedSize));
   // Each guarded program has a budget of its own.
@@ -102,7 +81,7 @@ export async function execute(
   for (let charges = Math.ceil(FIRST_TRY / ITERATIONS_PER_CHARGE / inlinedSize / budgets); ;) {
     signal?.throwIfAborted();
     const pool = new Pool(device);
-    const done = await tryOnce(pool, plan, programs, contents, charges, attach?.(pool)).finally(() => pool.destroy());
+    const done = await tryOnce(pool, plan, programs, contents, charges).finally(() => pool.destroy());
     const { stop, seconds } = done;
     if (!stop) return done.contents;
     if (stop.by === 'thread') {

@@ -6,6 +6,7 @@ import { elementCount } from '../tensor/shape.ts';
 import { bytesOf } from '../wgsl/bindings.ts';
 import type { Environment } from '../wgsl/environment.ts';
 import type { Shader } from '../wgsl/lower.ts';
+import { print } from '../wgsl/syntax/printer.ts';
 import { roundUp } from '../wgsl/sema/types.ts';
 import type { BufferView } from './frame.ts';
 import { checkAddresses } from './layouts.ts';
@@ -61,7 +62,7 @@ export class Builder {
     if (known !== undefined && this.plan.origins[known]!.loopLimit === origin.loopLimit) return known;
     const key = JSON.stringify([
       shader.wgsl,
-      shader.instrumented?.wgsl,
+      shader.marked && print(shader.marked.module).text,
       shader.span,
       origin.loopLimit,
       origin.label === null,

@@ -32,7 +32,7 @@ export interface Planned {
 
 /** How a Plan differs from the one that is timed. */
 export interface Build {
-  /** For the sanitizers: `debug_print` and shape checks stay in. */
+  /** For the simulator: `debug_print` and shape checks stay in. */
   instrumented?: boolean;
   /** The variant's scratch buffers are outputs too, so that they are read back. */
   keepScratch?: boolean;

@@ -16,7 +16,7 @@ export interface Environment {
   layouts: ReadonlyMap<string, Layout>;
   /** What `T` stands for. */
   element: Scalar;
-  /** Keep what the sanitizers need, and a timed build never has. */
+  /** Keep what the simulator needs, and a timed build never has. */
   instrumented?: boolean;
 }
 

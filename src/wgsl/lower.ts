@@ -13,12 +13,10 @@ import { expandAccessors } from './layouts/accessors.ts';
 import { deferFailingConstants } from './passes/defer.ts';
 import { findEntry, isolate } from './passes/entry.ts';
 import { enableF16, generate } from './passes/generate.ts';
+import { withoutMarks } from './passes/marks.ts';
 import { matchStorage, mergeAliases, numberBindings } from './passes/storage.ts';
 import { setOverrides } from './passes/values.ts';
 import { zeroInLoops } from './passes/zero.ts';
-import { instrumented } from './sanitize/instrument.ts';
-import { withoutMarks } from './sanitize/marks.ts';
-import type { SanitizerBuild } from './sanitize/probes.ts';
 import { inlinedSizeOf, loopDepthOf, workgroupBytesOf } from './sema/effects.ts';
 import { reachable } from './sema/scope.ts';
 import { Semantics } from './sema/semantics.ts';
@@ -53,8 +51,6 @@ export interface Shader {
   nanTests: Span[];
   inlinedSize: number;
   loops: boolean;
-  /** The sanitizers' build, where the environment asks for it and it is not too large. It has the same bindings. */
-  instrumented?: SanitizerBuild;
   /** Where the environment asks for it. Without it the simulator runs `wgsl`, and has no prints or shape checks. */
   marked?: Marked;
 }
@@ -96,9 +92,6 @@ export function lower(written: Module, entryName: string | null, provided: Envir
     const marked = passes.reduce((tree, pass) => pass(tree), generated.module);
     const module = withoutMarks(marked, !!environment.instrumented);
     const shader: Shader = { ...describe(module, whole, entryOf(module), buffers, environment), requests };
-    const build =
-      environment.instrumented && capture(() => instrumented(marked, { written, helpers, bindings: shader.bindings }));
-    if (build && build.ok) shader.instrumented = build.value;
     if (environment.instrumented) shader.marked = { module: marked, written, helpers };
     return { shader, warnings: warningsFor(whole, declared, environment) };
   });

@@ -1,6 +1,6 @@
 // Compiles functions and their calls. A function is compiled once for each choice of the variables that its pointers
 // lead to, so that a pointer is only an offset at run time, and every access has one variable.
-import { SHAPE_CHECK } from '../../wgsl/sanitize/marks.ts';
+import { SHAPE_CHECK } from '../../wgsl/passes/marks.ts';
 import { scalarOf, typeText, type Type } from '../../wgsl/sema/types.ts';
 import type { Call, Field, Fn, Node } from '../../wgsl/syntax/ast.ts';
 import { attributeOf, holds, nodesIn } from '../../wgsl/syntax/tree.ts';

@@ -1,5 +1,5 @@
 // The statements that only the simulator runs: the user's `debug_print`, and a layout helper's shape check.
-import { SHAPE_CHECK } from '../../wgsl/sanitize/marks.ts';
+import { SHAPE_CHECK } from '../../wgsl/passes/marks.ts';
 import type { Call } from '../../wgsl/syntax/ast.ts';
 import { print } from '../../wgsl/syntax/printer.ts';
 import { DEBUG_PRINT } from '../../wgsl/syntax/words.ts';

@@ -34,7 +34,7 @@ export interface TrialOptions {
 }
 
 /** Such as "`out[3]` is 5, where 7 is expected". */
-export function elementText({ name, dtype, shape, got, want, status }: OutputView, index: number): string {
+function elementText({ name, dtype, shape, got, want, status }: OutputView, index: number): string {
   const element = `\`${elementName(name, index, shape)}\``;
   if (status[index] === UNWRITTEN) return `${element} is never written`;
   return `${element} is ${formatValue(got[index]!, dtype)}, where ${formatValue(want![index]!, dtype)} is expected`;

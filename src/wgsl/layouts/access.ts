@@ -1,7 +1,7 @@
 // The code of a load and a store: what somebody would write by hand for this one layout.
 import { CLAMP_MODES, type ClampMode } from '../../base/layout.ts';
 import { fail } from '../../base/outcome.ts';
-import { SHAPE_CHECK } from '../sanitize/marks.ts';
+import { SHAPE_CHECK } from '../passes/marks.ts';
 import { isInteger } from '../sema/types.ts';
 import type { Expression } from '../syntax/ast.ts';
 import { addTerms, axesUpTo, multiplyTerms, type LayoutTerm, type Terms } from './form.ts';

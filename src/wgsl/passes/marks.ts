@@ -1,18 +1,41 @@
-// Statements that mean something to the sanitizers alone: the user's `debug_print`, and a layout helper's shape check.
+// Statements that mean something to the simulator alone: the user's `debug_print`, and a layout helper's shape check.
 import { fail } from '../../base/outcome.ts';
 import { calleeOf } from '../sema/effects.ts';
 import { freeUses } from '../sema/scope.ts';
 import { Semantics } from '../sema/semantics.ts';
+import { elementOf, lengthOf, type Type } from '../sema/types.ts';
 import type { Call, Expression, For, Module, Node, Statement } from '../syntax/ast.ts';
 import { blockNode, holds, rewrite } from '../syntax/tree.ts';
 import { DEBUG_PRINT } from '../syntax/words.ts';
-import { leavesOf } from './printed.ts';
 
 /** Takes an axis, a coordinate, the extent, and 1 for a store. WGSL lets nobody declare such a name. */
 export const SHAPE_CHECK = '__shape_check';
 
+/** In one call of `debug_print`. */
+const MAX_PRINTED = 64;
+
+/** It refuses what cannot be printed. */
+function scalarsIn(type: Type, arg: Expression): number {
+  if (type.kind === 'unknown') return 0;
+  if (type.kind === 'scalar') return 1;
+  if (type.kind === 'struct') return type.members.reduce((sum, member) => sum + scalarsIn(member.type, arg), 0);
+  const length = lengthOf(type);
+  if (length !== null) return length * scalarsIn(elementOf(type), arg);
+  const advice = { atomic: 'Use `atomicLoad`.', pointer: 'Use `*`.' }[type.kind as string] ?? 'Index it.';
+  return fail('compile', `\`${DEBUG_PRINT}\` takes values, and cannot show this ${type.kind}. ${advice}`, arg.span);
+}
+
+function checkPrintable(args: Expression[], semantics: Semantics): void {
+  let count = 0;
+  for (const arg of args) {
+    count += scalarsIn(semantics.type(arg), arg);
+    if (count > MAX_PRINTED)
+      fail('compile', `One \`${DEBUG_PRINT}\` takes at most ${MAX_PRINTED} numbers. Print them in a loop.`, arg.span);
+  }
+}
+
 /** A header holds only simple statements, so one that has become a block needs the `loop` that WGSL defines `for` by. */
-export function withRoomInHeader(loop: For): Statement {
+function withRoomInHeader(loop: For): Statement {
   const { attributes, init, test, update, body, span } = loop;
   if (init?.kind !== 'block' && update?.kind !== 'block') return loop;
   const leave = blockNode([{ kind: 'break', test: null, span }], span);
@@ -24,7 +47,7 @@ export function withRoomInHeader(loop: For): Statement {
 }
 
 /**
- * Standard WGSL. An argument of `debug_print` stays if it may have an effect. With `audit` they all do, so that the
+ * Standard WGSL. An argument of `debug_print` stays if it may have an effect. With `instrumented` they all do, so that the
  * buffers that they read are bound.
  */
 export function withoutMarks(module: Module, instrumented: boolean): Module {
@@ -41,7 +64,7 @@ export function withoutMarks(module: Module, instrumented: boolean): Module {
     instrumented || holds(arg, acts) || semantics.type(arg).kind === 'unknown';
   const kept = ({ callee, args }: Call): Expression[] => {
     if (callee.name !== DEBUG_PRINT) return [];
-    leavesOf(args, semantics);
+    checkPrintable(args, semantics);
     return args.filter(stays);
   };
   const standing = new Set<Node>();
