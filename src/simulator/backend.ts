@@ -1,18 +1,17 @@
 // The simulator as a Backend: what it offers, and how much work it does for a verdict.
 import { formatNumber } from '../base/count.ts';
 import type { Span } from '../base/diagnostic.ts';
-import { captureAsync, failWith, unwrap } from '../base/outcome.ts';
+import { captureAsync, unwrap } from '../base/outcome.ts';
 import type { AdapterDetails } from '../gpu/adapter.ts';
 import type { Backend, CompiledPlan } from '../gpu/backend.ts';
 import type { Contents } from '../gpu/bound-plan.ts';
-import { diagnose } from '../gpu/compile.ts';
 import type { Timeout } from '../gpu/execute.ts';
 import { checkSizes, missingFeature } from '../gpu/limits.ts';
 import { threadsOf, type Dispatch, type Plan } from '../plan/plan.ts';
 import { skip } from '../plan/workload.ts';
 import { extentOf } from '../tensor/layout.ts';
 import { elementCount } from '../tensor/shape.ts';
-import { validate } from '../wgsl/validate/validate.ts';
+import { checkCompiles } from './compile/compile.ts';
 import type { Listener } from './listener.ts';
 import { simulate, type Budget, type SimulateOptions } from './simulate.ts';
 
@@ -68,14 +67,6 @@ export function missingOnSimulator(plan: Plan): ReturnType<typeof missingFeature
   return missingFeature(plan, FEATURES, LANGUAGE_FEATURES);
 }
 
-/** Fails where a GPU's compiler would. The simulator itself takes the WGSL to be valid. */
-export function checkCompiles({ dispatches, shaders }: Plan): void {
-  for (const shader of new Set(dispatches.map((dispatch) => shaders[dispatch.shader]!))) {
-    const errors = diagnose(validate(shader.wgsl), shader);
-    if (errors.length > 0) failWith(errors);
-  }
-}
-
 const groupsOf = ({ workgroups: [x, y, z] }: Dispatch): number => x * y * z;
 
 /** Calls `giveUp` as soon as the workgroups so far show that the rest will not fit the budget. */
@@ -113,7 +104,7 @@ export class SimulatorBackend implements Backend {
     const missing = missingOnSimulator(plan);
     if (missing) skip('missing-feature', `The simulator does not have \`${missing.feature}\`.`, missing.span);
     checkSizes(plan, LIMITS, 'the simulator');
-    checkCompiles(plan);
+    for (const { shader } of plan.dispatches) checkCompiles(plan.shaders[shader]!);
   }
 
   async compile(plan: Plan, { signal }: Timeout): Promise<CompiledPlan> {

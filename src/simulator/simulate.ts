@@ -124,9 +124,9 @@ class Simulation {
   async run(): Promise<Contents> {
     const { plan, machine } = this;
     const { budget, signal } = this.options;
-    const programs = plan.shaders.map((shader) => programOf(shader, this.build));
-    for (const [index, { shader }] of plan.dispatches.entries()) {
-      const scheduler = this.start(index, programs[shader]!);
+    const programs = plan.dispatches.map(({ shader }) => programOf(plan.shaders[shader]!, this.build));
+    for (const [index, program] of programs.entries()) {
+      const scheduler = this.start(index, program);
       for (let ended = false; !ended;) {
         if (performance.now() - gaveWay > SLICE_MS) await giveWay();
         signal?.throwIfAborted();

@@ -1,7 +1,10 @@
 // Compiles a shader to JavaScript. The text is made of this folder's own words and of numbers, and never of the user's
 // names or text, so a kernel can reach nothing but the Machine's typed arrays.
+import { failWith } from '../../base/outcome.ts';
+import { diagnose } from '../../gpu/compile.ts';
 import { skip } from '../../plan/workload.ts';
 import type { Shader } from '../../wgsl/lower.ts';
+import { validate } from '../../wgsl/validate/validate.ts';
 import { LIBRARY } from '../library.ts';
 import { Memory } from '../memory.ts';
 import type { Build, Program } from '../program.ts';
@@ -49,8 +52,16 @@ function compile(shader: Shader, build: Build): Program {
 
 const programs = new WeakMap<Shader, Partial<Record<Build, Program>>>();
 
-/** It fails with the warning `not-simulated` on WGSL that it cannot run. */
+/** Fails where a GPU's compiler would. The rest of this folder takes the WGSL to be valid. */
+export function checkCompiles(shader: Shader): void {
+  if (programs.has(shader)) return;
+  const errors = diagnose(validate(shader.wgsl), shader);
+  if (errors.length > 0) failWith(errors);
+  programs.set(shader, {});
+}
+
+/** It fails with the warning `not-simulated` on valid WGSL that it cannot run. */
 export function programOf(shader: Shader, build: Build): Program {
-  if (!programs.has(shader)) programs.set(shader, {});
+  checkCompiles(shader);
   return (programs.get(shader)![build] ??= compile(shader, build));
 }

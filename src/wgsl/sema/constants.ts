@@ -134,6 +134,7 @@ export function foldBinary(op: string, a: Atom, b: Atom, scalar: Scalar): Folded
   if (typeof a === 'boolean') return op[0] === '&' ? a && b : a || b;
   if (rejectsRight(op, b, scalar)) return FAULT;
   if (typeof a === 'bigint' && typeof b === 'bigint' && (op === '<<' || op === '>>')) {
+    if (b < 0n) return undefined;
     const by = b < 64n ? b : 64n;
     return op === '>>' ? a >> by : exact(a << by, scalar);
   }

@@ -7,6 +7,7 @@ import type { Field, Fn, Module, Struct } from '../syntax/ast.ts';
 import { print } from '../syntax/printer.ts';
 import { attributeOf } from '../syntax/tree.ts';
 import { named, needsExtension, quoted, reject, type Context } from './context.ts';
+import { withoutAliases } from './types.ts';
 
 /** The built-in values of a compute shader. All but the first four are of type `u32`. */
 const VECTORS = ['global_invocation_id', 'local_invocation_id', 'workgroup_id', 'num_workgroups'];
@@ -14,8 +15,7 @@ const INDICES = ['local_invocation_index', 'global_invocation_index', 'workgroup
 const INPUTS = [...VECTORS, ...INDICES, 'subgroup_invocation_id', 'subgroup_size', 'subgroup_id', 'num_subgroups'];
 
 function structNamed(context: Context, field: Field): Struct | undefined {
-  let target = context.targetOf.get(field.type);
-  while (target?.kind === 'alias') target = context.targetOf.get(target.type);
+  const target = context.targetOf.get(withoutAliases(context, field.type));
   return target?.kind === 'struct' ? target : undefined;
 }
 

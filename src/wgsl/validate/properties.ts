@@ -3,34 +3,57 @@ import { converts, elementOf, lengthOf, scalarOf, type Type } from '../sema/type
 import type { Node } from '../syntax/ast.ts';
 import { named, reject, type Memory } from './context.ts';
 
-const parts = new WeakMap<Type, Type[]>();
+/** Dawn's limit on arrays and structs inside each other. */
+const MAX_NESTING = 255;
 
-/** A type and all the types in it, each once. */
-function partsOf(type: Type): Type[] {
-  if (!parts.has(type)) {
-    const inner =
-      type.kind === 'struct' ? type.members.map((member) => member.type) : type.kind === 'array' ? [type.element] : [];
-    parts.set(type, [...new Set([type, ...inner.flatMap(partsOf)])]);
-  }
-  return parts.get(type)!;
-}
+/** The types that cannot stand everywhere, in the words of a message. */
+const TRAITS = {
+  pointer: 'a pointer',
+  atomic: 'an atomic',
+  runtimeArray: 'an array with no fixed size',
+  overriddenArray: 'an array whose size is an `override`',
+  bool: 'a `bool`',
+};
+type Trait = keyof typeof TRAITS;
 
 export const isRuntimeArray = (type: Type): boolean => type.kind === 'array' && type.count === null && !type.overridden;
 const isOverriddenArray = (type: Type): boolean => type.kind === 'array' && !!type.overridden;
-export const hasFixedSize = (type: Type): boolean =>
-  !partsOf(type).some((part) => isRuntimeArray(part) || isOverriddenArray(part));
-export const holdsAtomic = (type: Type): boolean => partsOf(type).some(({ kind }) => kind === 'atomic');
+
+function traitOf(type: Type): Trait | undefined {
+  if (type.kind === 'pointer' || type.kind === 'atomic') return type.kind;
+  if (isRuntimeArray(type)) return 'runtimeArray';
+  if (isOverriddenArray(type)) return 'overriddenArray';
+  return 'scalar' in type && type.scalar === 'bool' ? 'bool' : undefined;
+}
+
+/** Of a type and all the types in it. */
+interface Summary {
+  traits: Set<Trait>;
+  nesting: number;
+}
+
+const summaries = new WeakMap<Type, Summary>();
+
+function summaryOf(type: Type): Summary {
+  if (!summaries.has(type)) {
+    const members = type.kind === 'struct' ? type.members.map((member) => member.type) : [];
+    const inner = (type.kind === 'array' ? [type.element] : members).map(summaryOf);
+    summaries.set(type, {
+      traits: new Set([traitOf(type) ?? [], ...inner.map(({ traits }) => [...traits])].flat()),
+      nesting: inner.reduce((most, { nesting }) => Math.max(most, nesting + 1), 0),
+    });
+  }
+  return summaries.get(type)!;
+}
+
+const holds = (type: Type, trait: Trait): boolean => summaryOf(type).traits.has(trait);
+export const hasFixedSize = (type: Type): boolean => !holds(type, 'runtimeArray') && !holds(type, 'overriddenArray');
+export const holdsAtomic = (type: Type): boolean => holds(type, 'atomic');
 
 /** What keeps a type from being one whose values can be made, copied and returned. */
 export function whyNotConstructible(type: Type): string | undefined {
-  const verb = (part: Type): string => (part === type ? 'is' : 'holds');
-  for (const part of partsOf(type)) {
-    if (part.kind === 'pointer') return 'is a pointer';
-    if (part.kind === 'atomic') return `${verb(part)} an atomic`;
-    if (isRuntimeArray(part)) return `${verb(part)} an array with no fixed size`;
-    if (isOverriddenArray(part)) return `${verb(part)} an array whose size is an \`override\``;
-  }
-  return undefined;
+  const trait = [...summaryOf(type).traits].find((one) => one !== 'bool');
+  return trait && `${trait === traitOf(type) ? 'is' : 'holds'} ${TRAITS[trait]}`;
 }
 
 /** `what` is what cannot have the type. */
@@ -51,25 +74,24 @@ export function fits(from: Type, to: Type): boolean {
 }
 
 export function checkStoreType(type: Type, { space, access }: Omit<Memory, 'root'>, at: Node): void {
-  const isShared = space === 'storage' || space === 'uniform';
-  for (const part of partsOf(type)) {
-    if (part.kind === 'pointer') reject('Memory cannot hold a pointer. Give a pointer a name with `let`.', at);
-    if (isRuntimeArray(part) && space !== 'storage')
-      reject(
-        `An array in \`${space}\` memory needs a size, as in \`array<f32, 64>\`. Only \`storage\` can do without.`,
-        at,
-      );
-    if (isOverriddenArray(part) && space !== 'workgroup')
-      reject('Only an array in `workgroup` memory can take its size from an `override`. Use a `const`.', at);
-    if (part.kind === 'atomic' && space !== 'workgroup' && (space !== 'storage' || access === 'read'))
-      reject('An atomic must be in `var<workgroup>` or `var<storage, read_write>` memory.', at);
-    if (isShared && scalarOf(part) === 'bool') reject(`\`${space}\` memory cannot hold a \`bool\`. Use a \`u32\`.`, at);
-  }
+  if (holds(type, 'pointer')) reject('Memory cannot hold a pointer. Give a pointer a name with `let`.', at);
+  if (holds(type, 'runtimeArray') && space !== 'storage')
+    reject(
+      `An array in \`${space}\` memory needs a size, as in \`array<f32, 64>\`. Only \`storage\` can do without.`,
+      at,
+    );
+  if (holds(type, 'overriddenArray') && space !== 'workgroup')
+    reject('Only an array in `workgroup` memory can take its size from an `override`. Use a `const`.', at);
+  if (holdsAtomic(type) && space !== 'workgroup' && (space !== 'storage' || access === 'read'))
+    reject('An atomic must be in `var<workgroup>` or `var<storage, read_write>` memory.', at);
+  if (holds(type, 'bool') && (space === 'storage' || space === 'uniform'))
+    reject(`\`${space}\` memory cannot hold a \`bool\`. Use a \`u32\`.`, at);
 }
 
 /** What may stand in an array or a struct. */
 export function checkPart(type: Type, at: Node, mayBeRuntimeArray = false): void {
   if (type.kind === 'pointer') reject('An array or a struct cannot hold a pointer.', at);
+  if (summaryOf(type).nesting >= MAX_NESTING) reject(`Arrays and structs can nest at most ${MAX_NESTING} deep.`, at);
   if (!hasFixedSize(type) && !(mayBeRuntimeArray && isRuntimeArray(type)))
     reject(
       `${named(type)} has no constant size, so it cannot stand here. Only a struct's last member can be an array without one.`,

@@ -31,11 +31,17 @@ export function memoryIn(context: Context, spaceWord: Expression, accessWord?: E
   return { space, access };
 }
 
-/** Of a type that is written as a pointer, perhaps through aliases. */
+/** What a type's name stands for, through any number of aliases. */
+export function withoutAliases({ targetOf }: Context, type: Name): Name {
+  let name = type;
+  for (let target = targetOf.get(name); target?.kind === 'alias'; target = targetOf.get(name)) name = target.type;
+  return name;
+}
+
+/** Of a type that is written as a pointer. */
 export function pointedMemory(context: Context, type: Name): Omit<Memory, 'root'> {
-  const target = context.targetOf.get(type);
-  if (target?.kind === 'alias') return pointedMemory(context, target.type);
-  return memoryIn(context, type.template[0]!, type.template[2]);
+  const [space, , access] = withoutAliases(context, type).template;
+  return memoryIn(context, space!, access);
 }
 
 function checkCount(context: Context, count: Expression): void {

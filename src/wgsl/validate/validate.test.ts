@@ -27,6 +27,16 @@ test('every part of the grammar is accepted, textures and fragment shaders too',
   expect(validate(EVERYTHING)).toEqual([]);
 });
 
+test('a long chain of declarations is judged without overflowing the stack', () => {
+  const chain = (link) => Array.from({ length: 20_000 }, (_, i) => link(`T${i + 1}`, `T${i}`)).join('\n');
+  const aliases = chain((next, last) => `alias ${next} = ${last};`);
+  expect(validate(`alias T0 = ptr<function, u32>; ${aliases} fn f(p: T20000) {}`)).toEqual([]);
+  const structs = chain((next, last) => `struct ${next} { a: ${last} }`);
+  expect(validate(`alias T0 = u32; ${structs}`)).toMatchObject([
+    { lineNum: 256, message: expect.stringMatching(/nest at most 255/) },
+  ]);
+});
+
 test('the examples, the lessons and their mutants are judged as Dawn judges them', async () => {
   const lessons = readdirSync(LESSONS).map((name) => loadFolder(LESSONS + name).project);
   const solved = lessons.map((files) => new Map(files).set('kernel.wgsl', files.get('solution.wgsl')));
@@ -61,4 +71,11 @@ test.each([
   const { verdict, said } = await outcome({ wgsl }, simulator);
   expect(said).toMatch(expected);
   expect(verdict).toBe((await outcome({ wgsl })).verdict);
+});
+
+test('a shader that is never launched is not compiled, as on an adapter', async () => {
+  const wgsl = main(
+    'var copy: array<f32, len>;\nif (id.x < len) { copy[id.x] = x[id.x]; out[id.x] = 2 * copy[id.x]; }',
+  );
+  for (const len of [0, 3]) expect((await outcome({ wgsl, len }, simulator)).said).toBe('pass');
 });
