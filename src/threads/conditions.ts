@@ -24,11 +24,12 @@ export function conditionsText({ schedule, subgroupSize, poison }: Conditions): 
 }
 
 function labelOf({ schedule = { order: 'forwards' }, subgroupSize, poison }: Conditions): string {
-  const { order, interleaved, spurious, seed } = schedule;
+  const { order, interleaved, spurious, delay, seed } = schedule;
   const parts = [
     order === 'shuffled' ? `shuffled (seed ${seed})` : order,
     interleaved && 'interleaved',
     spurious && 'spurious failures',
+    delay && `delayed at ${delay.line}:${delay.column}`,
     subgroupSize && `subgroups of ${subgroupSize}`,
     poison && `junk ${poison + 1}`,
   ];
@@ -46,7 +47,7 @@ export function conditionsOf(plan: Plan, given?: Conditions): Choice[] {
     1,
   );
   // Without atomics only a race can tell one order from another, and the reverse shows most of those.
-  const schedules = dependences.atomics ? schedulesFor(dependences, 1) : [{ order: 'reversed' as const }];
+  const schedules = dependences.atomics ? schedulesFor(plan, dependences, 1) : [{ order: 'reversed' as const }];
   const all: Conditions[] = [
     first,
     ...sizes.map((subgroupSize) => ({ subgroupSize })),

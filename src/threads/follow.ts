@@ -42,8 +42,9 @@ export async function followThread(
 
   const depends = readsItsWrites(plan, dispatch);
   const first = depends && Boolean(options.first);
-  // A shuffled order within a workgroup follows from the draws for those before it.
-  const seeded = conditions.schedule?.order === 'shuffled' || conditions.schedule?.spurious;
+  // A shuffled order within a workgroup follows from the draws for those before it, and a delay falls on the first.
+  const { order, spurious, delay } = conditions.schedule ?? {};
+  const seeded = order === 'shuffled' || spurious || delay;
   const groups = options.first || !(depends || seeded) ? [group] : undefined;
   const follower = new Follower(aim, stores, Boolean(options.workgroup));
   const tools = { listeners: [follower, stores], dataflow: follower.dataflow };

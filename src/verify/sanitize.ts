@@ -1,6 +1,6 @@
 // Simulates a Plan under the sanitizers: once forwards, and then as other GPUs may run it, where that could matter.
 import { formatNumber } from '../base/count.ts';
-import { error, type Diagnostic, type Span } from '../base/diagnostic.ts';
+import { error, type Diagnostic } from '../base/diagnostic.ts';
 import { capture, captureAsync, unwrap, type Outcome } from '../base/outcome.ts';
 import type { Contents } from '../gpu/bound-plan.ts';
 import { lastSpanOf, threadsOf, type Plan } from '../plan/plan.ts';
@@ -11,7 +11,7 @@ import type { Sanitized, Sanitizer } from './sanitized.ts';
 import { Bounds, type Waived } from './sanitizers/bounds.ts';
 import { Effort } from './sanitizers/effort.ts';
 import { callsIn, lineOf, withNote } from './sanitizers/findings.ts';
-import { AtomicCalls, orderDependent, schedulesFor, scheduleText, stallWarning, Waits } from './sanitizers/orders.ts';
+import { orderDependent, schedulesFor, scheduleText, stallWarning, Waits } from './sanitizers/orders.ts';
 import { Prints } from './sanitizers/prints.ts';
 import { Races } from './sanitizers/races.ts';
 import { changeText, Trials, wrongText, type Setting, type TrialOptions } from './sanitizers/trials.ts';
@@ -101,14 +101,12 @@ class Sanitizers {
     const { plan, dependences, untested } = this;
     const effort = new Effort();
     const prints = new Prints();
-    const atomics = new AtomicCalls();
-    const listeners = [effort, prints, ...(dependences.atomics ? [atomics] : [])];
-    const first = await this.trial({ subgroupSize: this.sizes[0] }, listeners);
+    const first = await this.trial({ subgroupSize: this.sizes[0] }, [effort, prints]);
     const { outputs } = first;
     if (!outputs.ok) Object.assign(untested, notSanitized(reasonOf(outputs.diagnostics[0]!, plan), plan).untested);
     const fault = await this.faultOf(first, '');
     const sizes = dependences.subgroups && (outputs.ok || isLoopLimit(first)) ? await this.trySizes(fault) : [];
-    if (dependences.atomics && outputs.ok) await this.trySchedules(first, sizes, atomics.calls);
+    if (dependences.atomics && outputs.ok) await this.trySchedules(first, sizes);
 
     const wrong = outputs.ok && wrongText(outputs.value);
     // Rounding can do this, as at a `floor`, so it is no proof of a fault.
@@ -212,14 +210,14 @@ class Sanitizers {
     return right;
   }
 
-  /** `sizes` are the subgroup sizes at which it is right forwards, and `calls` are the atomics that it reached. */
-  private async trySchedules(first: Trial, sizes: number[], calls: Span[]): Promise<void> {
+  /** `sizes` are the subgroup sizes at which it is right forwards. */
+  private async trySchedules(first: Trial, sizes: number[]): Promise<void> {
     const { options } = this;
     const usual = first.setting.subgroupSize!;
     const ended = [{ setting: first.setting, views: unwrap(first.outputs) }];
     let racy = first.races.conflicts.size > 0;
     const isSplit = (): boolean => new Set(ended.map(({ views }) => !wrongText(views))).size > 1;
-    for (const [i, schedule] of schedulesFor(this.dependences, calls, options.seed).entries()) {
+    for (const [i, schedule] of schedulesFor(this.plan, this.dependences, options.seed).entries()) {
       if (isSplit() && !racy) break;
       // Small subgroups have the most orders among them.
       const subgroupSize = i % 2 === 0 && sizes.includes(usual) ? sizes[0] : usual;

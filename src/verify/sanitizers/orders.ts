@@ -1,6 +1,6 @@
 // Other legal orders of a kernel's atomics, and what to say of an output or an end that depends on them.
 import { error, sameSpan, warning, withoutVia, type Diagnostic, type Span } from '../../base/diagnostic.ts';
-import { lastSpanOf } from '../../plan/plan.ts';
+import { lastSpanOf, type Plan } from '../../plan/plan.ts';
 import type { Listener } from '../../simulator/listener.ts';
 import type { Schedule } from '../../simulator/schedule.ts';
 import type { Dependences } from '../../simulator/simulate.ts';
@@ -9,10 +9,11 @@ import { callsIn, findingOf, lineOf, placeOf } from './findings.ts';
 import { conflictText, inOneWorkgroup, Races, type Conflict } from './races.ts';
 import type { Setting, Trials } from './trials.ts';
 
-const MAX_DELAYS = 6;
+const MAX_DELAYS = 8;
 
 /** All but forwards, which comes first. Spurious failures come last, so that they are not blamed for an order's fault. */
-export function schedulesFor({ compareExchange }: Dependences, calls: Span[], seed: number): Schedule[] {
+export function schedulesFor(plan: Plan, { compareExchange }: Dependences, seed: number): Schedule[] {
+  const calls = callsIn(plan, /^atomic[A-Z]/);
   // Each case has its own seed, so that between them they delay at every call.
   const delayed = calls.length > MAX_DELAYS ? [...calls, ...calls].splice(seed % calls.length, MAX_DELAYS) : calls;
   const orders: Schedule[] = [
@@ -37,19 +38,6 @@ export function scheduleText({ order, interleaved, spurious, delay }: Schedule =
   if (delay) return `the first thread to reach the atomic at ${lineOf(delay)} is delayed there`;
   const how = { forwards: 'in index order', reversed: 'in reverse order', shuffled: 'in a shuffled order' }[order];
   return `threads and workgroups run ${how}${interleaved ? ', taking turns at each atomic' : ''}`;
-}
-
-/** Lists the calls of atomics that are reached. */
-export class AtomicCalls implements Listener {
-  private readonly sites = new Set<AccessSite>();
-
-  get calls(): Span[] {
-    return [...new Map([...this.sites].map(({ span }) => [placeOf(span), span])).values()];
-  }
-
-  access(site: AccessSite): void {
-    if (site.atomic) this.sites.add(site);
-  }
 }
 
 /** Finds where a thread waits for another workgroup. */
