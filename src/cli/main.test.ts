@@ -73,6 +73,26 @@ describe('run', () => {
     expect(json(folder, ['run', 'p'], { env })).toMatchObject({ status: 2, diagnostics: [{ code: 'no-adapter' }] });
   });
 
+  test('needs no Dawn with --adapter simulator', () => {
+    const folder = tempFolder({ ...PROJECT, 'bare.cjs': "process.dlopen = () => { throw new Error('no addons'); };" });
+    json(folder, ['--version']); // A checkout bundles itself first, with addons.
+    const env = { NODE_OPTIONS: `--require ${JSON.stringify(join(folder, 'bare.cjs'))}` };
+    expect(json(folder, ['run', 'p'], { env })).toMatchObject({ status: 2, diagnostics: [{ code: 'no-adapter' }] });
+    expect(json(folder, ['run', 'p', '--adapter', 'simulator'], { env })).toMatchObject({
+      status: 1,
+      adapter: { simulator: true },
+      results: ['pass', 'fail'].map((verdict) => ({ verdict, simulated: true, medianNs: null, logs: ['noise'] })),
+    });
+  });
+
+  test("prints a mismatch's cause, the rows of debug_print and the reference's log", () => {
+    const wrong = kernel('let v = sqrt(-2 - x[id.x]);\nif (id.x == 9) { debug_print(v); } out[id.x] = v;');
+    const { stdout } = assay(tempFolder({ ...PROJECT, 'p/k/wrong.wgsl': wrong }), ['run', 'p', '--variant', 'wrong']);
+    expect(stdout).toMatch(/wrong.wgsl:4:\d+: error mismatch: .*\n.*wrong.wgsl:3:.*computes sqrt\(.*which is NaN/);
+    expect(stdout).toMatch(/wrong.wgsl:4 +9, 0, 0 +1, 0, 0 +v = NaN/);
+    expect(stdout).toContain('reference | noise');
+  });
+
   test('gives the results so far when the process that runs kernels dies', () => {
     const dying = `const send = process.send?.bind(process);
 if (send) process.send = (message) => send(message, () => message.event?.kind === 'result' && process.kill(process.pid, 'SIGKILL'));`;

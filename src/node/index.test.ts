@@ -19,6 +19,16 @@ async function opened(source, options?) {
 
 const verdicts = ({ results }) => results.map(({ verdict }) => verdict);
 
+test('on the simulator, it runs and checks, and refuses what needs times', async () => {
+  const one = await opened(FILES, { adapter: 'simulator' });
+  expect((await one.run()).results).toMatchObject(['pass', 'fail'].map((verdict) => ({ verdict, simulated: true })));
+  const { results } = await one.check({ variant: 'right' });
+  expect(results.at(-1)).toMatchObject({ verdict: 'pass', generated: true, simulated: true });
+  for (const method of ['tune', 'export', 'prepare'])
+    await expect(one[method]()).rejects.toMatchObject({ code: 'usage' });
+  await expect(open(FILES, { adapter: 'gpu' })).rejects.toMatchObject({ code: 'usage' });
+});
+
 test.each([
   ['a folder', () => tempFolder(FILES)],
   ['the URL of a folder', () => pathToFileURL(tempFolder(FILES))],
@@ -135,7 +145,7 @@ describe("the caller's device", () => {
     const files = project({ wgsl });
     expect(verdicts(await (await opened(files)).run({ timing: false }))).toEqual(['pass', 'pass']);
     const { results } = await (await opened(files, { device: await plainDevice() })).run({ timing: false });
-    expect(results.map(({ findings }) => findings[0].code)).toEqual(['launch-limit', 'missing-feature']);
+    expect(results).toMatchObject([{ findings: [{ code: 'launch-limit' }] }, { verdict: 'pass', simulated: true }]);
   });
 
   test('is not replaced once it is lost', async () => {
