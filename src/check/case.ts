@@ -25,6 +25,8 @@ export interface CheckedCase extends Verified {
 interface CaseOptions extends VerifyOptions {
   /** A case that has failed already is not sanitized. */
   bail?: boolean;
+  /** It is not run again to test `determinism`. */
+  once?: boolean;
   /** The sanitizers' work, where it is shared with other cases. */
   budget?: Budget;
 }
@@ -101,7 +103,7 @@ export async function checkCase(problem: Problem, verified: Verified, options: C
 
   const runs = RUNS[hasAtomics(plan) ? 'atomics' : 'plain'];
   const repeats =
-    variant.repeatable && isRight(verdict) && !options.guardedOnly
+    variant.repeatable && isRight(verdict) && !options.once
       ? await captureAsync(() => problem.execute(plan, (execution) => findNondeterminism(plan, runs, execution)))
       : null;
   if (repeats?.ok) findings.push(...repeats.value);

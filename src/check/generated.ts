@@ -149,7 +149,8 @@ export class GeneratedCases {
     const options = {
       leastScale: this.scale.outputs,
       anyReference: true,
-      guardedOnly: sample.large,
+      guardedOnly: true,
+      once: sample.large,
       bail: this.options.bail,
       budget: this.budget,
     };

@@ -76,9 +76,13 @@ export function* largeSamples(
     return placed;
   };
 
+  /** The dims of the large cases that counted. */
+  const done: Dims[] = [];
+
   function* run({ sample, workload }: Placed): Generator<Sample, Fate, Fate | undefined> {
     if (!isUnseen(sample)) return 'ran';
     const fate = (yield sample) ?? 'ran';
+    if (fate === 'ran') done.push(sample.dims);
     // Sums that do not cancel are the first to overflow, or to stop growing.
     const pattern: Pattern = whole ? 'highest' : 'positive';
     const again = { ...sample, pattern };
@@ -100,7 +104,7 @@ export function* largeSamples(
       const value = placed.sample.dims.get(dim)!;
       const next = fate === 'slow' ? Math.min(AFTER_SLOW, value >> 2) : value >> 3;
       goal = goals.find((one) => one.value < value / 2 && one.value > next) ?? { value: next | 1, below: true };
-      if (goal.value <= sizes.capacity) return;
+      if (goal.value <= Math.max(sizes.capacity, ...done.map((dims) => dims.get(dim) ?? 0))) return;
     }
   }
 

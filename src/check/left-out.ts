@@ -62,6 +62,8 @@ export function whyLeftOut(sample: Sample, verified: Verified, far: boolean): Le
   if (cause?.code === 'reference') return { reason: cause.message, slow: far ? 'kernel' : undefined };
   if (cause?.code === 'loop-limit' && far && !wide)
     return { reason: 'The kernel takes too long at this size.', slow: 'kernel' };
+  if (large && verified.findings[0]?.code === 'not-simulated')
+    return { reason: 'The simulator takes too long at this size.', slow: 'kernel' };
   if (cause?.code === 'device-lost' && large) return { reason: cause.message, slow: 'kernel' };
 
   // The other cases are the usual ones, on which whatever happens is worth a result.
@@ -71,5 +73,5 @@ export function whyLeftOut(sample: Sample, verified: Verified, far: boolean): Le
     return { reason: "The kernel differs only where a few ULP in an input would change the reference's answer." };
   const refusal = verified.verdict === 'skipped' ? verified.findings[0] : unfitIn(verified);
   if (!refusal || (!large && !params && !wide)) return undefined;
-  return { reason: refusal.message, slow: refusal.code === 'not-simulated' ? 'kernel' : undefined };
+  return { reason: refusal.message };
 }

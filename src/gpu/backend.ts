@@ -3,7 +3,7 @@ import type { Diagnostic, Span } from '../base/diagnostic.ts';
 import type { Plan } from '../plan/plan.ts';
 import type { AdapterDetails } from './adapter.ts';
 import type { Contents } from './bound-plan.ts';
-import { compile, withGuards } from './compile.ts';
+import { compile, compileOne, withGuards, type Programs } from './compile.ts';
 import type { Device } from './device.ts';
 import { execute, type Timeout } from './execute.ts';
 import { checkLimits } from './limits.ts';
@@ -24,8 +24,8 @@ export interface CompiledPlan {
 
 export interface Backend {
   details: AdapterDetails;
-  /** Fails where the Plan is past the limits, or does not compile. */
-  compile(plan: Plan, timeout: Timeout): Promise<CompiledPlan>;
+  /** Fails where the Plan is past the limits, or does not compile. `guardedOnly` gives no plain build and no warnings. */
+  compile(plan: Plan, timeout: Timeout, guardedOnly?: boolean): Promise<CompiledPlan>;
   /** Runs `work`, and fails at `at` with what the back end reports on the side meanwhile. */
   watch<T>(at: Span, work: () => Promise<T>, signal?: AbortSignal): Promise<T>;
 }
@@ -37,9 +37,22 @@ export class GpuBackend implements Backend {
     this.details = device.details;
   }
 
-  async compile(plan: Plan, timeout: Timeout): Promise<CompiledPlan> {
+  async compile(plan: Plan, timeout: Timeout, guardedOnly = false): Promise<CompiledPlan> {
     const { device } = this;
     checkLimits(plan, device, timeout.seconds);
+    if (guardedOnly) {
+      const programs: Programs = new Map();
+      for (const index of new Set(plan.dispatches.map(({ shader }) => shader)))
+        programs.set(
+          index,
+          await compileOne(device, plan.shaders[index]!, plan.origins[index]!.loopLimit, timeout.signal),
+        );
+      return {
+        warnings: [],
+        execute: (contents) => execute(device, plan, programs, contents, timeout),
+        executePlain: null,
+      };
+    }
     const { programs: plain, warnings } = await compile(device, plan, timeout.signal);
     const guarded = await withGuards(device, plan, plain, false, timeout.signal);
     const guards = [...guarded.values()].flatMap((program) => program.guard ?? []);

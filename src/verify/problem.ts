@@ -91,7 +91,7 @@ export interface VerifyOptions {
   anyReference?: boolean;
   /** Takes an earlier verdict where nothing that bears on it has changed. Live work always does. */
   reuse?: boolean;
-  /** Executes the guarded build and not the plain one, which at least halves the time of a large case. */
+  /** Halves the compiles and the executions. The guard can hide a race, so it is for a case that is sanitized too. */
   guardedOnly?: boolean;
 }
 
@@ -232,11 +232,13 @@ export class Problem {
   async verify(of: Candidate | Variant, options: VerifyOptions = {}): Promise<Verified> {
     const candidate = 'steps' in of ? this.candidateOf(of) : of;
     const { referenceVariant } = this;
+    const { guardedOnly } = options;
     const exempt = options.anyReference && candidate.variant.name === referenceVariant?.name;
     if (!referenceVariant || exempt || !this.plan(candidate).ok)
       return this.verifyAgainst(undefined, candidate, options);
     const reference =
-      this.reference ?? (await this.verifyAgainst(undefined, this.candidateOf(referenceVariant, true), {}));
+      this.reference ??
+      (await this.verifyAgainst(undefined, this.candidateOf(referenceVariant, true), { guardedOnly }));
     // The next candidate gets a new device, and another try.
     if (reference.findings[0]?.code !== 'device-lost') this.reference = reference;
     return this.isReference(candidate)
@@ -252,7 +254,7 @@ export class Problem {
       const backend = await this.backendFor(own, NOISE_WORK);
       const execute: Runner['execute'] = (changed, contents) =>
         this.executeOn(backend, own, async ({ timeout }) =>
-          (await backend.compile(changed, timeout)).execute(contents),
+          (await backend.compile(changed, timeout, true)).execute(contents),
         );
       runners.push({ plan: own, details: backend.details, execute });
     }
@@ -373,9 +375,8 @@ export class Problem {
 
     const outcome = await captureAsync(() =>
       this.executeOn(backend, plan, async ({ timeout }) => {
-        const compiled = await backend.compile(plan, timeout);
-        const builds = guardedOnly ? { ...compiled, executePlain: null } : compiled;
-        const verification = await verifyPlan(plan, builds, testData.inputs(), async () => {
+        const compiled = await backend.compile(plan, timeout, guardedOnly);
+        const verification = await verifyPlan(plan, compiled, testData.inputs(), async () => {
           const expected = new Map([...outputsOfReference(reference), ...(await testData.expected())]);
           return { precision, expected, sensitivity: await this.sensitivityOf(plan, expected) };
         });
