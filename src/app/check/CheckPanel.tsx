@@ -92,8 +92,8 @@ export default function CheckPanel(): JSX.Element {
         <div className="padded stack">
           <JobNote note={note} job="A check" />
           {outlined && !kernel && <p>There is no kernel to check. Problems, below, lists any error in the contract.</p>}
-          {!asked && !busy && <p className="muted">{INTRO}</p>}
           {shown && <ReportView key={shown.report.variant} report={shown.report} stale={shown.stale} />}
+          {!asked && !busy && <p className="muted">{INTRO}</p>}
         </div>
       </div>
     </>

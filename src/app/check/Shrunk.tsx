@@ -12,7 +12,14 @@ import { keep } from './control.ts';
 import type { VariantReport } from './verdict.ts';
 
 /** A run does not look for these. */
-const CHECK_ONLY = ['race', 'out-of-bounds', 'not-deterministic'];
+const CHECK_ONLY = [
+  'race',
+  'out-of-bounds',
+  'not-deterministic',
+  'order-dependent',
+  'subgroup-size',
+  'undefined-value',
+];
 
 function howToSee({ signature, findings, set }: Counterexample, keyed: boolean): string {
   const codes = new Set(findings.map(({ code }) => code));

@@ -31,7 +31,7 @@ function statusOf(session: Session): string {
         return count > 0 ? `${count} ${verdict}` : [];
       }).join(', ');
       const broken = rows.filter(({ result }) => outcomeFor(result, session)?.status === 'broken').length;
-      return broken > 0 ? `${counts}; Check found faults in ${broken}` : counts;
+      return broken > 0 ? `${counts}; Check broke ${broken}` : counts;
     }
   }
 }

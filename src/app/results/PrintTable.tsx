@@ -45,7 +45,7 @@ export function PrintTable({ prints: { rows, dropped }, follow, children }: Prop
   const dispatches = rows[0]?.dispatch !== rows.at(-1)?.dispatch;
   const idColumns = [...(dispatches ? ['Dispatch'] : []), 'Thread', 'Workgroup', 'Local'];
   const head = heads(
-    ...idColumns.map((name): ColumnHead => [name, `${5.2 + axes}rem`, true]),
+    ...idColumns.map((name): ColumnHead => [name, `${Math.max(5.2 + axes, name === 'Workgroup' ? 7 : 0)}rem`, true]),
     ['Line', '9.5rem'],
     ['Values'],
   );

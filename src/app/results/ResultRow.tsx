@@ -45,11 +45,6 @@ function Figures({ result, timing, longestNs }: { result: Result; timing: Timing
   const { medianNs, lowNs, highNs, samples, batch } = timing;
   const width = (ns: number): string => `${longestNs > 0 ? (100 * ns) / longestNs : 0}%`;
   const detail = `Median of ${samples} samples, each of ${batch} executions; likely from ${formatTime(lowNs)} to ${formatTime(highNs)}`;
-  const undecided = undecidedText(result);
-  const ties = [
-    result.tiedWith.length > 0 && `≈ tied with ${result.tiedWith.join(', ')}`,
-    undecided && `cannot tell from ${undecided}`,
-  ].filter(Boolean);
   return (
     <>
       <span className="bar" title={detail} aria-hidden>
@@ -65,15 +60,24 @@ function Figures({ result, timing, longestNs }: { result: Result; timing: Timing
       <span className="figure speedup" title={`Speed-up over ${result.baseline}`}>
         {speedupText(result)}
       </span>
-      {ties.length > 0 && (
-        <small
-          className="ties"
-          title="A tie is shown to be within 5%. Where Assay cannot tell, the samples were too few or too noisy."
-        >
-          {ties.join('; ')}
-        </small>
-      )}
     </>
+  );
+}
+
+function Ties({ result }: { result: Result }): JSX.Element | null {
+  const undecided = undecidedText(result);
+  const ties = [
+    result.tiedWith.length > 0 && `≈ tied with ${result.tiedWith.join(', ')}`,
+    undecided && `cannot tell from ${undecided}`,
+  ].filter(Boolean);
+  if (ties.length === 0) return null;
+  return (
+    <small
+      className="ties"
+      title="A tie is shown to be within 5%. Where Assay cannot tell, the samples were too few or too noisy."
+    >
+      {ties.join('; ')}
+    </small>
   );
 }
 
@@ -117,7 +121,7 @@ function Untimed(): JSX.Element {
 
 function Simulated(): JSX.Element {
   return (
-    <span className="untimed muted" title="Assay’s simulator ran this in place of a GPU. It gives no times.">
+    <span className="untimed simulated muted" title="Assay’s simulator ran this in place of a GPU. It gives no times.">
       simulated, not timed
     </span>
   );
@@ -165,23 +169,26 @@ export const ResultRow = memo(function ResultRow({ row, stale, drawn, longestNs,
         {verdict}
         {stale && <span className="unseen">, out of date</span>}
       </span>
-      <div className="result-name">
-        <span>
-          {hasOutputs(row) ? (
-            <button className="variant" aria-pressed={drawn} onClick={() => update('focus', { picked: key })}>
-              {variant}
-            </button>
-          ) : (
-            <span className="variant">{variant}</span>
-          )}{' '}
-          <small>{configText(Object.entries(result.config))}</small> {result.tuned && <Tuned {...result.tuned} />}
-          {result.chosen && <small title="It runs as the contract’s `chosen` says">chosen</small>}
-        </span>
-        {outcome && <CheckOutcome variant={variant} outcome={outcome} />}
-      </div>
+      <span>
+        {hasOutputs(row) ? (
+          <button className="variant" aria-pressed={drawn} onClick={() => update('focus', { picked: key })}>
+            {variant}
+          </button>
+        ) : (
+          <span className="variant">{variant}</span>
+        )}{' '}
+        <small>{configText(Object.entries(result.config))}</small> {result.tuned && <Tuned {...result.tuned} />}
+        {result.chosen && <small title="It runs as the contract’s `chosen` says">chosen</small>}
+      </span>
       {timing && <Figures result={result} timing={timing} longestNs={longestNs} />}
       {result.simulated && verdict !== 'skipped' && <Simulated />}
       {!timing && !result.simulated && isRight(verdict) && <Untimed />}
+      {outcome && (
+        <div className="remarks">
+          {timing && <Ties result={result} />}
+          <CheckOutcome variant={variant} outcome={outcome} />
+        </div>
+      )}
       {result.parts.length > 0 && <Parts parts={result.parts} />}
       {sent && <SentRow time={sent} />}
       {verdict === 'unverified' && <Unverified variant={variant} />}

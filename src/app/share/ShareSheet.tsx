@@ -3,6 +3,7 @@ import { Check, Code, FileArchive, Table } from 'lucide-react';
 import { useState, type JSX, type ReactNode } from 'react';
 import { counted, formatNumber } from '../../base/count.ts';
 import { downloadZip } from '../files/deferred.ts';
+import { outcomeFor } from '../check/outcome.ts';
 import { usePage } from '../session/page.ts';
 import { isStale } from '../session/stale.ts';
 import { useSession, type Session } from '../session/store.ts';
@@ -25,8 +26,12 @@ function hasTable(session: Session): boolean {
 }
 
 function table(): string {
-  const { rows, outline, choice, live } = useSession.getState();
-  return markdownOf(rows, chosenKernel(outline!.kernels, choice)!, usePage.getState().adapter!, live);
+  const session = useSession.getState();
+  const { rows, outline, choice, live } = session;
+  return markdownOf(rows, chosenKernel(outline!.kernels, choice)!, usePage.getState().adapter!, live, (result) => {
+    const outcome = outcomeFor(result, session);
+    return outcome?.status === 'broken' ? outcome.text : undefined;
+  });
 }
 
 interface CopierProps {

@@ -50,6 +50,14 @@ test('a table has the figures, the adapter, the clock and the software label', (
   `);
 });
 
+test('a pass is not plain where it was simulated, or where Check found a fault', () => {
+  const rows = [row('racy'), row('half', { simulated: true, timing: null })];
+  const faultOf = ({ variant }) => (variant === 'racy' ? 'race: lines 9 and 12' : undefined);
+  const table = markdownOf(rows, kernel('racy', 'half'), ADAPTER, true, faultOf);
+  expect(table).toContain('| `racy` | pass, but Check found race: lines 9 and 12 | 2.00 µs |');
+  expect(table).toContain('| `half` | pass (simulated) |  |');
+});
+
 const hostile = fc
   .array(fc.constantFrom('`', '``', '|', '\\', '\n', '\r', ' ', 'a', '<img src=x>', '[a](b)', '**', '# ', '@all'), {
     minLength: 1,

@@ -19,22 +19,32 @@ function row(cells: string[]): string {
   return `| ${cells.map((cell) => cell.replaceAll('\\|', '\\ |').replaceAll('|', '\\|')).join(' | ')} |`;
 }
 
-function cellsOf(result: Result): string[] {
-  const { variant, config, verdict, timing, gflops, gbps } = result;
+/** What Check has found wrong with a result that passed, in Assay's own words. */
+type FaultOf = (result: Result) => string | undefined;
+
+function cellsOf(result: Result, fault: string | undefined): string[] {
+  const { variant, config, simulated, timing, gflops, gbps } = result;
   const name = code(`${variant} ${configText(Object.entries(config))}`.trim());
-  if (!timing) return [name, result.simulated ? `${verdict} (simulated)` : verdict, '', '', '', '', ''];
+  const verdict = result.verdict + (simulated ? ' (simulated)' : '') + (fault ? `, but Check found ${fault}` : '');
+  if (!timing) return [name, verdict, '', '', '', '', ''];
   const rates = [gflops, gbps].map((rate) => (rate === null ? '' : formatRate(rate)));
   return [name, verdict, formatTime(timing.medianNs), formatSpread(timing), ...rates, speedupText(result)];
 }
 
 /** A table for each case and key, since only its own rows compete. */
-export function markdownOf(rows: Row[], kernel: KernelOutline, adapter: AdapterDetails, live: boolean): string {
+export function markdownOf(
+  rows: Row[],
+  kernel: KernelOutline,
+  adapter: AdapterDetails,
+  live: boolean,
+  faultOf?: FaultOf,
+): string {
   const tables = groupsOf(rows, kernel).map(([title, group]) =>
     [
       `${code(kernel.name)} on ${code(title)}\n`,
       row(['variant', 'verdict', 'median', 'spread', 'GFLOP/s', 'GB/s', 'speed-up']),
       '|---|---|--:|--:|--:|--:|--:|',
-      ...group.map(({ result }) => row(cellsOf(result))),
+      ...group.map(({ result }) => row(cellsOf(result, faultOf?.(result)))),
     ].join('\n'),
   );
   const clock = rows.find(({ result }) => result.timing)?.result.timing?.clock;
