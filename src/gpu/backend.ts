@@ -3,7 +3,7 @@ import type { Diagnostic, Span } from '../base/diagnostic.ts';
 import type { Plan } from '../plan/plan.ts';
 import type { AdapterDetails } from './adapter.ts';
 import type { Contents } from './bound-plan.ts';
-import { compile, compileOne, withGuards, type Programs } from './compile.ts';
+import { compile, compileSafe, withGuards } from './compile.ts';
 import type { Device } from './device.ts';
 import { execute, type Timeout } from './execute.ts';
 import { checkLimits } from './limits.ts';
@@ -41,12 +41,7 @@ export class GpuBackend implements Backend {
     const { device } = this;
     checkLimits(plan, device, timeout.seconds);
     if (guardedOnly) {
-      const programs: Programs = new Map();
-      for (const index of new Set(plan.dispatches.map(({ shader }) => shader)))
-        programs.set(
-          index,
-          await compileOne(device, plan.shaders[index]!, plan.origins[index]!.loopLimit, timeout.signal),
-        );
+      const programs = await compileSafe(device, plan, timeout.signal);
       return {
         warnings: [],
         execute: (contents) => execute(device, plan, programs, contents, timeout),

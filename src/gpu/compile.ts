@@ -1,6 +1,6 @@
 // From a Plan's shaders to pipelines, plain and guarded, with the compiler's messages on the user's lines.
 import { error, isError, warning, type Diagnostic } from '../base/diagnostic.ts';
-import { fail, failWith } from '../base/outcome.ts';
+import { captureAsync, fail, failWith, unwrap } from '../base/outcome.ts';
 import type { Plan } from '../plan/plan.ts';
 import { guard, type Guarded, type GuardOptions } from '../wgsl/guard/guard.ts';
 import { withHint } from '../wgsl/hints.ts';
@@ -127,6 +127,20 @@ export async function withGuards(
     const shader = plan.shaders[index]!;
     const limit = plan.origins[index]!.loopLimit;
     if (shader.loops) programs.set(index, await compileGuarded(device, shader, { limit, quiet }, signal));
+  }
+  return programs;
+}
+
+/** For each shader, only the build that is safe to run on any data: guarded if it loops. */
+export async function compileSafe(device: Device, plan: Plan, signal?: AbortSignal): Promise<Programs> {
+  const programs: Programs = new Map();
+  for (const index of new Set(plan.dispatches.map(({ shader }) => shader))) {
+    const shader = plan.shaders[index]!;
+    const kind = { limit: plan.origins[index]!.loopLimit, quiet: false };
+    const guarded = shader.loops ? await captureAsync(() => compileGuarded(device, shader, kind, signal)) : null;
+    // The guard takes its shader to be valid, and blames a loop if it is not. The plain build has the real error.
+    const plain = guarded?.ok ? null : await compilePlain(device, shader, [], signal);
+    programs.set(index, guarded ? unwrap(guarded) : plain!);
   }
   return programs;
 }
