@@ -78,8 +78,10 @@ it.each([
   'the shaders of %s parse, print, get the same verdicts as from Dawn, pass through the guard, and still compile',
   async (_, work) => {
     const shaders = await shadersOf(work);
-    const { differences, rejected } = compareWithDawn(shaders.flatMap((code) => [code, ...withBarriers(code, 8)]));
-    expect(differences).toEqual([]);
+    const { differences, stricter, rejected } = compareWithDawn(
+      shaders.flatMap((code) => [code, ...withBarriers(code, 8)]),
+    );
+    expect([differences, stricter]).toEqual([[], 0]);
     expect(rejected).toBeGreaterThan(10);
     let loops = 0;
     for (const code of shaders) {

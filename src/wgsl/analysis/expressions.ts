@@ -96,10 +96,14 @@ export class Expressions {
     if (view && !view.pointer) into.needs.push(this.load(view, node));
   }
 
-  private load({ root, space, writable, fromCall }: View, node: Expression): Vertex {
-    // Unlike the specification, Dawn 0.6 takes a load straight through `bufferView` as uniform, and its shaders must run.
-    if (!writable || fromCall) return { needs: [] };
-    if (space !== 'function') return { needs: [], source: { kind: 'memory', node, root, space } };
+  /**
+   * Dawn 0.6 accepts two things that the specification does not, and shaders written for it must run. It takes a load
+   * straight through `bufferView` as uniform, and leaves one through a copy of a parameter for the callers to answer for.
+   */
+  private load({ root, space, writable, through }: View, node: Expression): Vertex {
+    if (!writable || through === 'call') return { needs: [] };
+    const isCopy = root.kind === 'field' && through === 'let';
+    if (space !== 'function' && !isCopy) return { needs: [], source: { kind: 'memory', node, root, space } };
     const held = this.contents.get(root);
     if (!held) throw new Invalid();
     return held;
@@ -183,7 +187,9 @@ export class Expressions {
     const args = call.args.map((arg) => {
       const argument = this.value(arg, flow);
       const view = this.views.of(arg);
-      const contents: Vertex = { needs: view?.pointer ? [argument, this.load(view, arg)] : [argument] };
+      const contents: Vertex = { needs: [argument] };
+      // The callee's parameter is a copy of the pointer, as a `let` is.
+      if (view?.pointer) contents.needs.push(this.load({ ...view, through: 'let' }, arg));
       return { argument, contents, view };
     });
     const given = (input: Input): Vertex => (input.kind === 'flow' ? flow : args[input.index]![input.kind]);
@@ -196,10 +202,11 @@ export class Expressions {
       this.requirements.push({ ...requirement, vertex: given(input), through: { call, requirement, path } });
     into.needs.push(taken(summary.result));
     for (const [index, output] of summary.stored) {
-      const { view, contents } = args[index]!;
+      const { view, argument } = args[index]!;
       if (!view?.pointer || view.space !== 'function') throw new Invalid();
       const stored = taken(output);
-      if (view.partial) stored.needs.push(contents);
+      // The rest of the variable is as the last argument left it.
+      if (view.partial) stored.needs.push(argument, this.load(view, call.args[index]!));
       this.contents.set(view.root, stored);
     }
   }

@@ -82,9 +82,9 @@ class Builder {
     const isEntry = attributeOf(fn, 'compute');
     fn.params.forEach((param, index) => {
       expressions.values.set(param, input({ kind: 'argument', index }, isEntry && { source: this.sourceOf(param) }));
-      if (expressions.views.of(param)?.space !== 'function') return;
-      expressions.contents.set(param, input({ kind: 'contents', index }));
-      graph.stored.set(index, { needs: [] });
+      const view = expressions.views.of(param);
+      if (view) expressions.contents.set(param, input({ kind: 'contents', index }));
+      if (view?.space === 'function') graph.stored.set(index, { needs: [] });
     });
     for (const { keyword, words } of this.module.directives) if (keyword === 'diagnostic') this.filter(words);
     const start = input({ kind: 'flow' }, { flow: true });

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { unwrap } from '../../base/outcome.ts';
 import { parse, quote } from '../syntax/parser.ts';
 import { print } from '../syntax/printer.ts';
-import { nodesIn, rewrite } from '../syntax/tree.ts';
+import { blockNode, isLoop, nodesIn, rewrite } from '../syntax/tree.ts';
 import { uniformityError } from './uniformity.ts';
 
 const HEADER = `struct S { m: u32, n: array<u32, 2> }
@@ -258,13 +258,40 @@ export function verdictsOfDawn(texts) {
   return verdicts;
 }
 
-/** The texts on which Assay and Dawn differ, and how many Dawn finds uniform and not. Any other error is a difference. */
+/** With each `for` and `while` written as the `loop` that the specification defines it by, and a `continuing` in each. */
+function desugared(text) {
+  const module = rewrite(unwrap(parse(text, 'k.wgsl')), (node) => {
+    if (!isLoop(node)) return node;
+    const { attributes, init, test, update, body, span } = node;
+    const last = node.kind === 'loop' && body.body.at(-1)?.kind === 'continuing' ? body.body.at(-1) : null;
+    const filler = quote.statement('_ = 0;', span);
+    const continuing = last
+      ? { ...last, body: { ...last.body, body: [filler, ...last.body.body] } }
+      : { kind: 'continuing', body: blockNode([update ?? filler], span), span };
+    const exit = test ? [quote.statement(`if !(${print(test).text}) { break; }`, span)] : [];
+    const round = last
+      ? { ...body, body: body.body.with(-1, continuing) }
+      : blockNode([...exit, body, continuing], span);
+    const loop = { kind: 'loop', attributes: [], body: round, span };
+    return { ...blockNode(init ? [init, loop] : [loop], span), attributes };
+  });
+  return print(module).text;
+}
+
+/**
+ * The texts on which Assay and Dawn differ, and how many Dawn accepts and rejects. An error of another kind is a
+ * difference. Dawn 0.6 follows some paths back to the top of a loop that no thread can take, which the specification does
+ * not: `stricter` counts the texts that it rejects as written, and accepts once their loops are desugared.
+ */
 export function compareWithDawn(texts) {
   const verdicts = verdictsOfDawn(texts);
-  const differences = texts.flatMap((text, i) => {
+  const unlike = texts.flatMap((text, i) => {
     const assay = uniformityError(unwrap(parse(text, 'k.wgsl'))) ? 'not uniform' : 'uniform';
     return assay === verdicts[i] ? [] : { text, assay, dawn: verdicts[i] };
   });
+  const again = verdictsOfDawn(unlike.map(({ text }) => desugared(text)));
+  const differences = unlike.filter(({ dawn }, i) => dawn !== 'not uniform' || again[i] !== 'uniform');
   const count = (verdict) => verdicts.filter((one) => one === verdict).length;
-  return { differences, accepted: count('uniform'), rejected: count('not uniform') };
+  const stricter = unlike.length - differences.length;
+  return { differences, stricter, accepted: count('uniform'), rejected: count('not uniform') };
 }

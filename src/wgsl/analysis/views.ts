@@ -13,8 +13,8 @@ export interface View {
   pointer: boolean;
   /** It names a member or an element of its root. */
   partial: boolean;
-  /** It comes straight from a call of `bufferView` or its like, and not through a `let`. */
-  fromCall?: boolean;
+  /** What last stood between it and its root: a `let`, or a call of `bufferView` or its like. */
+  through?: 'let' | 'call';
 }
 
 /** The built-ins that give a pointer into their first argument. */
@@ -51,7 +51,7 @@ export class Views {
         return this.from(node.object, { pointer: false, partial: true });
       case 'call':
         if (!BUFFER_VIEWS.test(node.callee.name) || this.targetOf.has(node.callee) || !node.args[0]) return undefined;
-        return this.from(node.args[0], { fromCall: true });
+        return this.from(node.args[0], { through: 'call' });
       case 'variable':
       case 'field':
         return this.declared.get(node);
@@ -82,7 +82,7 @@ export class Views {
       this.declared.set(root, { root, space, writable, pointer: false, partial: false });
     } else if (root.keyword === 'let' && root.init) {
       const view = this.of(root.init);
-      if (view?.pointer) this.declared.set(root, { ...view, fromCall: false });
+      if (view?.pointer) this.declared.set(root, { ...view, through: 'let' });
     }
   }
 

@@ -66,22 +66,32 @@ it('never turns valid WGSL into an error', async () => {
   expect(valid).toBeGreaterThan(30);
 });
 
-it('guards random programs with pointers, switches and subgroups, and Dawn accepts the result', () => {
-  const modules = randomPrograms(Number(process.env.PROGRAMS ?? 150), 16).map((text) => unwrap(parse(text, AT.file)));
-  const texts = modules
-    .filter((module) => !uniformityError(module))
-    .map((module, i) => {
-      const { text, map } = print(module);
-      const enables = module.directives.flatMap(({ words }) => words);
-      const shader = { wgsl: text, map, entryPoint: 'main', span: AT, enables };
-      const guarded = capture(() =>
-        guard(shader, { limit: 100, medium: 'buffer', roomForFlag: true, quiet: i % 2 === 0 }),
-      );
-      expect.soft(guarded.diagnostics, text).toBeUndefined();
-      return guarded.value?.wgsl ?? '';
-    });
+/** Dawn's verdict on each text, guarded. */
+function verdictsOnGuarded(texts) {
+  const guarded = texts.map((wgsl, i) => {
+    const module = unwrap(parse(wgsl, AT.file));
+    const { text, map } = print(module);
+    const enables = module.directives.flatMap(({ words }) => words);
+    const shader = { wgsl: text, map, entryPoint: 'main', span: AT, enables };
+    return guard(shader, { limit: 100, medium: 'buffer', roomForFlag: true, quiet: i % 2 === 0 }).wgsl;
+  });
+  return verdictsOfDawn(guarded);
+}
+
+it('guards random programs with pointers, switches and subgroups', () => {
+  const texts = randomPrograms(150, 16).filter((text) => !uniformityError(unwrap(parse(text, AT.file))));
   expect(texts.length).toBeGreaterThan(40);
-  expect(verdictsOfDawn(texts).flatMap((verdict, i) => (verdict === 'uniform' ? [] : [verdict, texts[i]]))).toEqual([]);
+  expect(verdictsOnGuarded(texts)).toEqual(texts.map(() => 'uniform'));
+});
+
+it('guards loops whose uniformity its usual exits would break', () => {
+  const before = 'enable subgroups; override n = 3u; fn reset(p: ptr<function, u32>) -> u32 { *p = 0; return n; }';
+  const texts = [
+    'var a = lane; while (reset(&a) > 9) {} if (a > 0) { workgroupBarrier(); }',
+    'for (var i = 0u; i < n; i++) { workgroupBarrier(); if (i == 2) { i = lane; break; } }',
+    '@diagnostic(error, subgroup_uniformity) for (var i = 0u; i < n; i++) { _ = subgroupAdd(i); }',
+  ].map((body) => before + main(body));
+  expect(verdictsOnGuarded(texts)).toEqual(texts.map(() => 'uniform'));
 });
 
 it.each(['alone', 'together'])('guards a loop that threads leave %s', (name) =>

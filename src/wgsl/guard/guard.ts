@@ -21,12 +21,16 @@ import { Semantics } from '../sema/semantics.ts';
 import type { Directive, Fn, Loop, Module } from '../syntax/ast.ts';
 import { quote } from '../syntax/parser.ts';
 import { offsetsIn, originOf, print } from '../syntax/printer.ts';
-import { nodesIn } from '../syntax/tree.ts';
-import { instrument, separateCalls } from './instrument.ts';
+import { nameNode, nodesIn, rewrite } from '../syntax/tree.ts';
+import { instrument, separateCalls, type Exits } from './instrument.ts';
 import { groupRuntime, GUARD_BUILTINS, threadRuntime, type RuntimeOptions } from './runtime.ts';
 
 /** Counted with each call written out. The guard's state has a word for each. */
 const MAX_LOOPS = 2000;
+/** The best first. */
+const EXITS: Exits[] = [true, false].flatMap((mayReturn) =>
+  [true, false].map((stretches) => ({ mayReturn, stretches })),
+);
 
 export interface GuardOptions extends Pick<RuntimeOptions, 'limit' | 'medium'> {
   /** The kernel leaves some workgroup memory free. */
@@ -51,7 +55,13 @@ function withoutSubgroupCheck(module: Module, shader: Shader): Module {
   if (!shader.enables.includes('subgroups')) return module;
   const words = ['off', 'subgroup_uniformity'];
   const off: Directive = { kind: 'directive', keyword: 'diagnostic', words, span: module.span };
-  return { ...module, directives: [...module.directives.filter((one) => one.words[1] !== words[1]), off] };
+  const directives = [...module.directives.filter((one) => one.words[1] !== words[1]), off];
+  return rewrite({ ...module, directives }, (node) => {
+    if (node.kind !== 'attribute' || node.name !== 'diagnostic') return node;
+    const rule = node.args[1];
+    if (rule?.kind !== 'name' || rule.name !== words[1]) return node;
+    return { ...node, args: [nameNode('off', node.span), rule] };
+  });
 }
 
 /** The loops that `entry` can repeat. Undefined where the module is not valid. */
@@ -66,7 +76,7 @@ function withChecks(
   module: Module,
   entry: Fn,
   loops: Map<Loop, LoopUniformity>,
-  mayReturn: boolean,
+  exits: Exits,
   options: GuardOptions,
 ): Build {
   const { quiet, limit, roomForFlag } = options;
@@ -79,7 +89,7 @@ function withChecks(
   const runtime = threadRuntime({ ...options, prefix, slot }) + (addsBarriers ? groupRuntime(prefix, borrowed) : '');
   const together = (iterations: string): string =>
     quiet ? `${iterations} > ${Math.min(limit, 2 ** 31 - 2)}` : `${prefix}confer()`;
-  const guarded = instrument(module, { prefix, loops, together, mayReturn });
+  const guarded = instrument(module, { prefix, loops, together, exits });
   const declarations = [...guarded.declarations, ...quote.declarations(runtime, module.span)];
   return { module: { ...guarded, declarations }, slot, addsBarriers };
 }
@@ -96,7 +106,7 @@ export function guard(shader: Shader, options: GuardOptions): Guarded {
   };
 
   // The first try nearly always holds. The others are for a function that is called both where its loop must be
-  // uniform and where it cannot be, and for code in which one more `return` would itself break uniformity.
+  // uniform and where it cannot be, and for code whose uniformity the guard's own exits would break.
   let stuck: Loop | undefined;
   for (const separate of [false, true]) {
     const module = separate ? separateCalls(plain, entryOf(plain)) : plain;
@@ -104,8 +114,8 @@ export function guard(shader: Shader, options: GuardOptions): Guarded {
     if (!loops) break;
     if (loops.size > MAX_LOOPS) fail('loop-limit', `Assay guards at most ${MAX_LOOPS} loops in a kernel.`, shader.span);
     stuck = [...loops].find(([, { required }]) => required)?.[0];
-    for (const mayReturn of [true, false]) {
-      const { module: guarded, ...build } = withChecks(module, entryOf(module), loops, mayReturn, options);
+    for (const exits of EXITS) {
+      const { module: guarded, ...build } = withChecks(module, entryOf(module), loops, exits, options);
       if (!stuck || !violationOf(guarded, BARRIERS))
         return { ...build, wgsl: print(guarded).text, entryPoint, sites: [...loops.keys()].map(siteOf) };
     }

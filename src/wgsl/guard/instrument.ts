@@ -7,7 +7,7 @@ import { quote } from '../syntax/parser.ts';
 import { blockNode, holds, isLoop, mapChildren, rewrite } from '../syntax/tree.ts';
 
 /** Whether a node passes `test`, or holds or calls anything that does. */
-export function involves(module: Module, test: (node: Node) => boolean): (root: Node) => boolean {
+function involves(module: Module, test: (node: Node) => boolean): (root: Node) => boolean {
   const known = new Map<Node, boolean>();
   const check = (root: Node): boolean => {
     // The false ends a recursion, which the compiler may have yet to reject.
@@ -71,18 +71,25 @@ function inStretches(loop: Exclude<Loop, { kind: 'loop' }>, check: string, p: st
   return { ...(filled as Block), attributes: loop.attributes };
 }
 
+/** The ways to leave a loop together. Each adds paths to the code, and so can break its uniformity. */
+export interface Exits {
+  /** The loop takes its function with it, which ends the loops around it at once. */
+  mayReturn: boolean;
+  /** The loop is checked once in each stretch of iterations, which is faster than in every one. */
+  stretches: boolean;
+}
+
 export interface Guarding {
   /** Put before every new name. */
   prefix: string;
   /** The loops to guard, each with its index as its site. One that is `required` to be uniform is left together. */
   loops: ReadonlyMap<Loop, LoopUniformity>;
-  /** A loop that is left together takes its function with it, which ends the loops around it at once. */
-  mayReturn: boolean;
+  exits: Exits;
   /** A uniform condition on which a loop is left together, given the name of the loop's own count. */
   together: (iterations: string) => string;
 }
 
-export function instrument(module: Module, { prefix: p, loops, together, mayReturn }: Guarding): Module {
+export function instrument(module: Module, { prefix: p, loops, together, exits }: Guarding): Module {
   const sites = new Map([...loops.keys()].map((loop, site) => [loop, site]));
 
   const guardLoop = (
@@ -92,7 +99,7 @@ export function instrument(module: Module, { prefix: p, loops, together, mayRetu
     returning: string,
   ): Statement => {
     // A `break` from a loop that has none would bring the dead code after it to life.
-    const leave = onlyReturns || (required && mayReturn) ? returning : 'break;';
+    const leave = onlyReturns || (required && exits.mayReturn) ? returning : 'break;';
     const statements = (...texts: string[]): Statement[] => texts.map((text) => quote.statement(text, loop.span));
     const own = `${p}own${site}`;
     const report = `${p}report(${site}, ${own});`;
@@ -103,7 +110,7 @@ export function instrument(module: Module, { prefix: p, loops, together, mayRetu
     });
     let guarded: Statement;
     if (!required) guarded = topped(count, `if ${p}round() { ${onlyReturns ? report : ''} ${leave} }`);
-    else if (loop.kind === 'loop' || onlyReturns) guarded = topped(count, `${p}round();`, check);
+    else if (loop.kind === 'loop' || onlyReturns || !exits.stretches) guarded = topped(count, `${p}round();`, check);
     else guarded = inStretches(topped(count, `${p}round();`) as typeof loop, check, p);
     return blockNode(
       [...statements(`var ${own} = 0;`), guarded, ...(onlyReturns ? [] : statements(report))],
