@@ -6,17 +6,18 @@ import ts from 'typescript-eslint';
 const TESTS = ['**/*.test.ts', '**/testing.ts'];
 
 // Each folder of src/ and the folders that it may import: see docs/internals/architecture.md.
-const BELOW = ['base', 'contract', 'wgsl', 'tensor', 'plan', 'gpu', 'simulator'];
+const BELOW = ['base', 'runtime', 'contract', 'wgsl', 'tensor', 'plan', 'gpu', 'simulator'];
 const FEATURES = ['infer', 'inputs', 'threads', 'check', 'tune', 'export', 'lessons'];
 const CORE = [...BELOW, 'timing', 'verify', ...FEATURES, 'engine', 'share'];
 const LAYERS = {
   base: [],
-  contract: ['base'],
-  wgsl: ['base'],
+  runtime: [],
+  contract: ['base', 'runtime'],
+  wgsl: ['base', 'runtime'],
   tensor: ['base'],
   share: ['base'],
-  plan: ['base', 'contract', 'wgsl', 'tensor'],
-  gpu: ['base', 'wgsl', 'tensor', 'plan'],
+  plan: ['base', 'runtime', 'contract', 'wgsl', 'tensor'],
+  gpu: ['base', 'runtime', 'wgsl', 'tensor', 'plan'],
   simulator: ['base', 'wgsl', 'tensor', 'plan', 'gpu'],
   timing: ['base', 'tensor', 'plan', 'gpu'],
   verify: [...BELOW, 'timing'],

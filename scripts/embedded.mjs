@@ -1,8 +1,9 @@
-// A Vite plug-in that fills src/export/embedded/texts.ts with the text of the files beside it.
+// A Vite plug-in that fills src/export/embedded/texts.ts with the text of the runtime, and of the files beside it.
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
-const PAGE_PARTS = ['../../timing/statistics', '../../timing/sampler', 'runner', 'data', 'verify', 'time', 'page'];
+const RUNTIME = ['formula', 'program', 'choose', 'encode', 'kernel'].map((name) => `../../runtime/${name}`);
+const PAGE_PARTS = [...RUNTIME, '../../timing/statistics', '../../timing/sampler', 'data', 'verify', 'time', 'page'];
 
 /** The files are joined into one scope. */
 const flatten = (path) =>
@@ -22,7 +23,7 @@ export function embedded() {
       const { transformWithOxc } = await import('vite');
       const { code } = await transformWithOxc(sources.join('\n'), 'page.ts', { target: 'es2022', sourcemap: false });
       if (/<\/script|<!--/i.test(code)) this.error("The page's script holds text that would end its <script> element.");
-      return `export const RUNNER_SOURCE = ${JSON.stringify(sources[PAGE_PARTS.indexOf('runner')])};\nexport const PAGE_SCRIPT = ${JSON.stringify(code)};`;
+      return `export const RUNTIME_SOURCE = ${JSON.stringify(sources.slice(0, RUNTIME.length).join('\n'))};\nexport const PAGE_SCRIPT = ${JSON.stringify(code)};`;
     },
   };
 }

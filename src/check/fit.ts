@@ -5,7 +5,7 @@ import type { Kernel } from '../contract/kernel.ts';
 import { chooseConfig } from '../plan/config.ts';
 import type { Config } from '../plan/plan.ts';
 import type { Planned } from '../plan/planner.ts';
-import { snapped } from '../plan/shapes.ts';
+import { snapped } from '../runtime/formula.ts';
 import { elementsOf, type Workload } from '../plan/workload.ts';
 import { dimsNear, type Constraint, type Dims } from './dims.ts';
 import { make, paramsOf, type CaseSource, type Sample } from './sample.ts';

@@ -2,7 +2,8 @@ import type { Code } from '../base/codes.ts';
 import type { Fix, Span } from '../base/diagnostic.ts';
 import { fail } from '../base/outcome.ts';
 import { didYouMean, listed, respelling } from '../base/suggest.ts';
-import { parseTerm, type Dialect, type Operator, type Term, type TextRange } from './expr-parser.ts';
+import { OPERATIONS } from '../runtime/formula.ts';
+import { parseTerm, type Dialect, type Term, type TextRange } from './expr-parser.ts';
 
 /** A contract expression, with its place in the file. A YAML number or boolean is one too. */
 export interface Expr {
@@ -13,36 +14,14 @@ export interface Expr {
 
 type Call = Extract<Term, { kind: 'call' }>;
 
-export const EXPR_FUNCTIONS = new Map<string, { least: number; most: number; apply: (...args: number[]) => number }>([
-  ['ceil', { least: 1, most: 1, apply: Math.ceil }],
-  ['floor', { least: 1, most: 1, apply: Math.floor }],
-  ['log2', { least: 1, most: 1, apply: log2 }],
-  ['pow', { least: 2, most: 2, apply: Math.pow }],
-  ['min', { least: 2, most: Infinity, apply: Math.min }],
-  ['max', { least: 2, most: Infinity, apply: Math.max }],
+export const EXPR_FUNCTIONS = new Map<string, { least: number; most: number }>([
+  ['ceil', { least: 1, most: 1 }],
+  ['floor', { least: 1, most: 1 }],
+  ['log2', { least: 1, most: 1 }],
+  ['pow', { least: 2, most: 2 }],
+  ['min', { least: 2, most: Infinity }],
+  ['max', { least: 2, most: Infinity }],
 ]);
-
-const OPERATORS: Record<Operator, (a: number, b: number) => number | boolean> = {
-  '+': (a, b) => a + b,
-  '-': (a, b) => a - b,
-  '*': (a, b) => a * b,
-  '/': (a, b) => a / b,
-  '%': (a, b) => a % b,
-  '<': (a, b) => a < b,
-  '<=': (a, b) => a <= b,
-  '>': (a, b) => a > b,
-  '>=': (a, b) => a >= b,
-  '==': (a, b) => a === b,
-  '!=': (a, b) => a !== b,
-  '&&': (a, b) => a !== 0 && b !== 0,
-  '||': (a, b) => a !== 0 || b !== 0,
-};
-
-/** Exact on powers of two, which no engine has to be: `ceil(log2(len))` counts iterations. */
-function log2(x: number): number {
-  const rough = Math.log2(x);
-  return 2 ** Math.round(rough) === x ? Math.round(rough) : rough;
-}
 
 /** Where part of an expression is. Escapes or line breaks part the text from the file's: then it is all of it. */
 export function spanOfTerm({ text, span }: Pick<Expr, 'text' | 'span'>, { start, end }: TextRange): Span {
@@ -81,7 +60,7 @@ function callee(expr: Expr, call: Call, code: Code): (...args: number[]) => numb
     const count = known.most === 1 ? 'one argument' : known.most === 2 ? 'two arguments' : 'two or more arguments';
     reject(`\`${name}\` takes ${count}, not ${args.length}.`);
   }
-  return known.apply;
+  return (...values) => Number(OPERATIONS[name]!(...values));
 }
 
 /** Every term of a tree, in the order written. */
@@ -139,7 +118,7 @@ export function evaluate(expr: Expr, scope: ReadonlyMap<string, number>): number
         if (term.op === '||' && left !== 0) return 1;
         const right = valueOf(term.right);
         if (right === 0 && (term.op === '/' || term.op === '%')) reject(`\`${source(term)}\` divides by zero.`, term);
-        return real(Number(OPERATORS[term.op](left, right)), term);
+        return real(Number(OPERATIONS[term.op]!(left, right)), term);
       }
     }
   }

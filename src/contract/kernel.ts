@@ -200,6 +200,8 @@ export interface Variant {
   dtypes: string[] | null;
   /** The subgroup sizes that it is written for, in the order written; null for all. */
   subgroupSizes: number[] | null;
+  /** The dims and params that its WGSL gets at run time: its own list, and its section's. */
+  dynamic: string[];
   /** Its own, or else the section's. `span` is null where no `precision` is written. */
   precision: { maxUlp: number | null; maxRelative: number | null; maxAbsolute: number | null; span: Span | null };
   /** Where it claims the same bits on every run, by `determinism` or `bit_stable_on_same_hardware`. */

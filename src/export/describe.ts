@@ -1,15 +1,17 @@
 // What the top of each file says about buffers and launches.
 import { counted, formatNumber } from '../base/count.ts';
 import { elementBytes } from '../plan/plan.ts';
+import type { Operand, Program } from '../runtime/choose.ts';
+import { compute } from '../runtime/formula.ts';
+import { instantiate, wordBytes } from '../runtime/program.ts';
 import { isDense } from '../tensor/layout.ts';
 import { formatShape } from '../tensor/shape.ts';
-import { unroll, USAGE, type Program } from './embedded/runner.ts';
 import type { BoundOperand } from './operands.ts';
-import type { ProgramShader } from './program.ts';
+import type { Shipment } from './program.ts';
 import type { Fact } from './types.ts';
 
-function portText({ name, operand, tensor, output }: BoundOperand): string {
-  const { role, dtype, shape, strides, offset, bytes, usage } = operand;
+function portText({ name, tensor, output }: BoundOperand, operand: Operand): string {
+  const { role, dtype, shape, strides, offset, bytes } = operand;
   const roles = {
     input: 'input',
     output: 'output',
@@ -22,48 +24,66 @@ function portText({ name, operand, tensor, output }: BoundOperand): string {
     `${dtype} ${formatShape(shape)}`,
     !isDense(tensor.layout) && `strides [${strides.join(', ')}] and offset ${offset}`,
     counted(bytes, 'byte') + (padding > 0 ? `, of which the last ${formatNumber(padding)} must be zero` : ''),
-    usage & USAGE.COPY_DST && 'needs COPY_DST',
   ]
     .filter(Boolean)
     .join('; ');
 }
 
-export function bufferFacts(program: Program, ports: BoundOperand[], sources: ProgramShader[]): Fact[] {
-  const own = program.buffers.reduce((sum, one) => sum + ('bytes' in one ? one.bytes : 0), 0);
+/** At the case's values. */
+function operandsByBuffer({ ports, steps, values }: Program): Map<number, string> {
+  const instance = instantiate(steps, new Map(Object.entries(values)));
+  return new Map(
+    Object.entries(ports).flatMap(([name, { buffer, starts = buffer, ends }]) => [
+      [buffer, name],
+      [ends === undefined ? starts : instance.finally(ends), name],
+    ]),
+  );
+}
+
+const wordsText = (bytes: Uint8Array): string => `the u32 words [${new Uint32Array(bytes.buffer).join(', ')}]`;
+
+export function bufferFacts({ program, sources, operands }: Shipment, ports: BoundOperand[]): Fact[] {
+  const values = new Map(Object.entries(program.values));
+  const { calls } = instantiate(program.steps, values);
+  const given = operandsByBuffer(program);
+  const used = new Set(calls.flatMap(({ bind }) => bind.flatMap((one) => ('bytes' in one ? one.buffer : []))));
+  const own = [...used].reduce(
+    (sum, one) => sum + (given.has(one) ? 0 : compute(program.buffers[one]!.bytes, values)),
+    0,
+  );
   const needs = [
     ...program.features,
     ...new Set(sources.flatMap(({ shader }) => shader.extensions.map(({ name }) => name))),
   ];
-  const facts = ports.map((port): Fact => ['Buffer', portText(port)]);
+  const facts = ports.map((port): Fact => ['Buffer', portText(port, operands[port.name]!)]);
   if (own > 0) facts.push(['Scratch', `${counted(own, 'byte')}, which the module makes and resets itself`]);
   if (needs.length > 0) facts.push(['Features', needs.join(', ')]);
   return facts;
 }
 
 /** For each shader: enough to launch it by hand, where it runs once. */
-export function launchFacts(program: Program, sources: ProgramShader[]): Fact[][] {
+export function launchFacts({ program, sources }: Shipment): Fact[][] {
+  const values = new Map(Object.entries(program.values));
+  const given = operandsByBuffer(program);
   const runs = sources.map(() => 0);
-  const firsts: Fact[][] = [];
-  unroll(program.steps, ({ shader, workgroups, bind }, value) => {
-    if (runs[shader]!++ > 0) return;
+  const firsts = sources.map((): Fact[] => []);
+  for (const {
+    launch: { shader },
+    workgroups,
+    bind,
+  } of instantiate(program.steps, values).calls) {
+    if (runs[shader]!++ > 0) continue;
     const bindings = bind.map((one, i): Fact => {
       const { group, binding, name } = sources[shader]!.shader.bindings[i]!;
       const slot = `@group(${group}) @binding(${binding}) ${name}`;
-      if ('words' in one)
-        return ['Binding', `${slot}: a uniform of the u32 words [${one.words.map(value).join(', ')}]`];
-      const buffer = program.buffers[one.buffer]!;
-      const head = 'words' in buffer ? `, which starts with the u32 words [${buffer.words!.join(', ')}]` : '';
-      const zeroed = program.resets.some(
-        (reset) => reset.buffer === one.buffer && reset.offset === 0 && !('from' in reset),
-      );
-      const what = 'operand' in buffer ? buffer.operand : `the module's buffer ${one.buffer}${head}`;
-      return [
-        'Binding',
-        `${slot}: ${counted(one.bytes, 'byte')} of ${what}${zeroed ? ', zeroed before each execution' : ''}`,
-      ];
+      if (!('bytes' in one)) return ['Binding', `${slot}: a uniform of ${wordsText(one)}`];
+      const { head } = program.buffers[one.buffer]!;
+      const starts = head ? `, which starts with ${wordsText(wordBytes(head, values))}` : '';
+      const what = given.get(one.buffer) ?? `the module's buffer ${one.buffer}${starts}`;
+      return ['Binding', `${slot}: ${counted(one.bytes, 'byte')} of ${what}`];
     });
-    firsts[shader] = [['Workgroups', workgroups.map(value).join(', ')], ...bindings];
-  });
+    firsts[shader] = [['Workgroups', workgroups.join(', ')], ...bindings];
+  }
   return sources.map(({ shader, label }, i) => {
     const times = runs[i]! > 1 ? `; it runs ${counted(runs[i]!, 'time')}, and the first is below` : '';
     const order = sources.length > 1 || times ? '. The TypeScript module has every launch, in order' : '';

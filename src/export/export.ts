@@ -117,7 +117,13 @@ async function exportNow(
   const source = decision?.source ?? (adopted ? 'chosen' : 'fixed');
   const narrowed = (settled?.candidates.variants.length ?? 0) < problem.kernel.variants.length;
   const { warnings, ...exported } = generateFiles({
-    ...{ project, workload: unwrap(problem.workload), plan: shipped.plan!, precision: variant.precision, slack },
+    ...{
+      project,
+      workload: unwrap(problem.workload),
+      planned: unwrap(problem.plan(shipped.candidate)),
+      precision: variant.precision,
+      slack,
+    },
     inputs: problem.testData.inputs(),
     expected: expectedOf(shipped),
     facts: factsOf(problem, shipped, choiceText(source, decision, narrowed), details),

@@ -6,7 +6,7 @@ import { bufferFacts, launchFacts } from './describe.ts';
 import { pageText } from './html.ts';
 import { moduleText } from './module.ts';
 import { portsOf, type Hosts } from './operands.ts';
-import { programOf } from './program.ts';
+import { shipmentOf } from './program.ts';
 import { sealed } from './seal.ts';
 import { testDataOf } from './test-data.ts';
 import { comment, stemOf } from './text.ts';
@@ -39,25 +39,31 @@ function header(facts: Fact[]): string {
 
 /** A page that would be too large is left out, with a warning. */
 export function generateFiles(verifiedPlan: VerifiedPlan): Exported & { warnings: Diagnostic[] } {
-  const { plan, workload, expected } = verifiedPlan;
+  const { planned, workload, expected } = verifiedPlan;
   const { kernel, case: one } = workload;
   const stem = stemOf([kernel.name, one.name, ...keyWords(workload)]);
-  const ports = portsOf(plan, hostsOf(workload));
-  const { program, sources } = programOf(plan, ports, `${kernel.name} on ${one.name}`);
-  const facts = [...verifiedPlan.facts, BUILD, ...bufferFacts(program, ports, sources)];
+  const ports = portsOf(planned, hostsOf(workload));
+  const fixed = new Map([...planned.program.values.keys()].map((name) => [name, 'it was verified at no other value']));
+  const shipment = shipmentOf(planned, ports, `${kernel.name} on ${one.name}`, fixed);
+  const { program, sources, operands } = shipment;
+  const facts = [...verifiedPlan.facts, BUILD, ...bufferFacts(shipment, ports)];
 
   const files: ExportedFile[] = [];
   const add = (kind: ExportedFile['kind'], ending: string, text: string): void =>
     void files.push({ name: `${stem}.${ending}`, kind, text: sealed(`.${ending}`, text) });
-  launchFacts(program, sources).forEach((launch, i) => {
+  launchFacts(shipment).forEach((launch, i) => {
     const text = `${header([...facts, ...launch])}\n${sources[i]!.shader.wgsl.trimEnd()}\n`;
     add('wgsl', sources.length > 1 ? `${i}.wgsl` : 'wgsl', text);
   });
-  add('module', 'ts', moduleText(program, header(facts)));
-  const data = capture(() => testDataOf(verifiedPlan, ports));
+  add('module', 'ts', moduleText([program], operands, header(facts)));
+  const data = capture(() => testDataOf(verifiedPlan, ports, operands));
   if (!data.ok)
     return { stem, files, facts, warnings: data.diagnostics.map((one) => ({ ...one, severity: 'warning' })) };
   const unverified = workload.outputs.some(({ name }) => !expected.has(name));
-  add('page', 'html', pageText({ program, testData: data.value.testData, unverified }, data.value.blocks, facts));
+  add(
+    'page',
+    'html',
+    pageText({ program, operands, testData: data.value.testData, unverified }, data.value.blocks, facts),
+  );
   return { stem, files, facts, warnings: [] };
 }

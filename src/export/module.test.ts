@@ -148,7 +148,8 @@ it('says what is wrong with a buffer', async () => {
   const storage = (size) => device.createBuffer({ size, usage: GPUBufferUsage.STORAGE });
   expect(() => bind({ x })).toThrow('"out" needs a GPUBuffer');
   expect(() => bind({ x: storage(36), out })).toThrow('"x" needs 40 bytes, and its buffer has 36');
-  expect(() => bind({ x, out: storage(40) })).toThrow('"out" needs the usage COPY_DST');
+  const uniform = device.createBuffer({ size: 40, usage: GPUBufferUsage.UNIFORM });
+  expect(() => bind({ x, out: uniform })).toThrow('"out" needs the usage STORAGE');
   expect(() => bind({ x: out, out })).toThrow('cannot share a buffer with "x"');
   const bound = bind({ x: storage(400), out });
   bound.destroy();

@@ -1,42 +1,47 @@
-// A Program as a TypeScript module that imports nothing.
-import type { Program } from './embedded/runner.ts';
-import { RUNNER_SOURCE } from './embedded/texts.ts';
-import { comment, literal, Verbatim } from './text.ts';
+// Programs as a TypeScript module that imports nothing.
+import type { Operand, Program } from '../runtime/choose.ts';
+import { RUNTIME_SOURCE } from './embedded/texts.ts';
+import { comment, literal } from './text.ts';
 
-/** `header` is a comment. */
-export function moduleText(program: Program, header: string): string {
-  const { features, limits, operands } = program;
+/** The first Program is the exported case's, and `operands` are its. `header` is a comment. */
+export function moduleText(programs: Program[], operands: Record<string, Operand>, header: string): string {
+  const { features, limits, values } = programs[0]!;
   const names = Object.keys(operands);
-  const given = names.every((name) => /^[a-z]\w*$/i.test(name)) ? `{ ${names.join(', ')} }` : 'buffers';
+  const isPlain = (name: string): boolean => /^[a-z]\w*$/i.test(name);
+  const given = names.every(isPlain) ? `{ ${names.join(', ')} }` : 'buffers';
   const usage = comment([
     '',
     '  const device = await adapter.requestDevice({ requiredFeatures, requiredLimits });',
     '  const kernel = await create(device);',
     `  const bound = kernel.bind(${given});`,
-    '  bound.encode(encoder); // as often as you like',
+    '  bound.encode(encoder); // or an open compute pass, as often as you like',
     '  bound.destroy();',
   ]);
-  const [featuresName, limitsName, operandsName] = ['requiredFeatures', 'requiredLimits', 'operands'].map(
-    (name) => new Verbatim(name),
-  );
-  const linked = { ...program, features: featuresName, limits: limitsName, operands: operandsName };
+  const union = (words: string[]): string => words.map((word) => literal(word)).join(' | ') || 'never';
   return `${header}${usage}
 export type { Bound, Kernel, Operand };
-export type OperandName = ${names.map((name) => literal(name)).join(' | ')};
+export type OperandName = ${union(names)};
+/** Dims and params. Those that are left out are the exported case's. */
+export type KernelValues = { readonly [name in ${union(Object.keys(values))}]?: number | boolean };
 
-/** The buffers that \`bind\` takes. \`device.createBuffer({ size: bytes, usage })\` makes one that fits. */
+/** The buffers that \`bind\` takes for the exported case. \`device.createBuffer({ size: bytes, usage })\` makes one that fits. */
 export const operands: Record<OperandName, Operand> = ${literal(operands)};
 
 export const requiredFeatures: GPUFeatureName[] = ${literal(features)};
 
 export const requiredLimits: Record<string, number> = ${literal(limits)};
 
-/** Compiles the shaders. Rejects if the device lacks a feature or a limit. */
-export function create(device: GPUDevice): Promise<Kernel<OperandName>> {
-  return createKernel(device, PROGRAM);
+/** The least size of each buffer. Throws on values that the kernel cannot serve. */
+export function bytes(values?: KernelValues): Record<OperandName, number> {
+  return bytesFor(PROGRAMS, values);
 }
 
-const PROGRAM: Program<OperandName> = ${literal(linked)};
+/** Compiles all the shaders that it will ever need. Rejects if the device lacks a feature or a limit. */
+export function create(device: GPUDevice): Promise<Kernel<OperandName, KernelValues>> {
+  return createKernel(device, PROGRAMS);
+}
 
-${RUNNER_SOURCE}`;
+const PROGRAMS: Program<OperandName>[] = ${literal(programs)};
+
+${RUNTIME_SOURCE}`;
 }

@@ -1,69 +1,91 @@
-// Which buffers the caller of an export brings, and where a Plan's inputs and outputs meet them.
-import { elementBytes, usesOf, type Plan, type PlanTensor } from '../plan/plan.ts';
+// Which buffers the caller of an export brings, and where a Program's inputs and outputs meet them.
+import { getOrInsert } from '../base/maps.ts';
+import { swapGroupsOf } from '../plan/builder.ts';
+import { elementBytes, type Plan, type PlanTensor } from '../plan/plan.ts';
+import type { Planned } from '../plan/planner.ts';
+import type { Launch, Step } from '../runtime/program.ts';
 import { denseLayout, isDense } from '../tensor/layout.ts';
 import { startingContents } from '../verify/poison.ts';
-import { roundUp } from '../wgsl/sema/types.ts';
-import { USAGE, type Operand } from './embedded/runner.ts';
+import type { StorageBinding } from '../wgsl/bindings.ts';
 
 /** For each in-place output, the input that it replaces. */
 export type Hosts = ReadonlyMap<string, string>;
 
-/** An operand, with the Plan's buffers that hold it at the start and at the end. */
+/** An operand, with the numbers of the Program's buffers that hold it at the start and at the end. */
 export interface BoundOperand {
   name: string;
-  operand: Operand;
   tensor: PlanTensor;
   first: number | null;
   last: number | null;
   /** The output that it holds afterwards. */
   output: string | null;
-  /** The Plan's buffer that the caller's stands in for. Any other is copied to or from it. */
-  direct: number | null;
+  /** The caller's buffer can stand in for `first`, or for an output alone `last`. Otherwise it is copied. */
+  direct: boolean;
 }
 
-function portOf(plan: Plan, name: string, first: number | null, last: number | null): BoundOperand {
-  const index = first ?? last!;
-  const { tensor, head, bytes } = plan.buffers[index]!;
-  const { dtype, layout, kept, start, output } = tensor!;
-  // The caller's buffer holds bare elements, and only its own: a swap may have left another operand in the Plan's.
-  const alone = first === null ? start !== 'input' && start !== 'junk' : output === null || first === last;
-  const direct = head.length === 0 && alone ? index : null;
-  const role = first === null ? 'output' : last !== null ? 'in-place' : kept ? 'input' : 'consumed';
-  const operand: Operand = {
-    ...{ role, dtype, shape: layout.shape, strides: layout.strides, offset: layout.offset },
-    bytes: direct === null ? roundUp(elementBytes(tensor!), 4) : bytes,
-    usage: USAGE.STORAGE,
-    writable: last !== null || (direct !== null && usesOf(plan, index).written),
-  };
-  const held = last === null ? null : plan.buffers[last]!.tensor!.output;
-  return { name, operand, tensor: tensor!, first, last, output: held, direct };
+/** The steps that are no repeat. */
+function leavesOf(steps: Step[]): Exclude<Step, { repeat: unknown }>[] {
+  return steps.flatMap((step) => ('repeat' in step ? leavesOf(step.steps) : step));
+}
+
+export const launchesOf = (steps: Step[]): Launch[] => leavesOf(steps).filter((step) => 'shader' in step);
+
+/** How a Program uses its buffers. What is true of one counts for all that it is swapped with. */
+export class BufferUses {
+  private readonly groups: number[][];
+  private readonly bindings = new Map<number, StorageBinding[]>();
+
+  constructor({ program, plan }: Planned) {
+    this.groups = swapGroupsOf(leavesOf(program.steps).flatMap((step) => ('swap' in step ? [step.swap] : [])));
+    for (const { shader, bind } of launchesOf(program.steps)) {
+      bind.forEach((one, i) => {
+        const binding = plan.shaders[shader]!.bindings[i] as StorageBinding;
+        if ('buffer' in one) getOrInsert(this.bindings, one.buffer, () => []).push(binding);
+      });
+    }
+  }
+
+  /** The buffers that it may trade places with, itself included. */
+  groupOf(buffer: number): number[] {
+    return this.groups.find((group) => group.includes(buffer)) ?? [buffer];
+  }
+
+  some(buffer: number, test: (binding: StorageBinding) => boolean): boolean {
+    return this.groupOf(buffer).some((one) => this.bindings.get(one)?.some(test));
+  }
 }
 
 /** Inputs first. An output in place has its input's buffer, unless only the input is strided. */
-export function portsOf(plan: Plan, hosts: Hosts): BoundOperand[] {
-  const tensors = plan.buffers.flatMap(({ tensor }, index) => (tensor ? { ...tensor, index } : []));
-  const outputs = new Set(tensors.filter(({ output }) => output !== null));
-  const inputs = tensors
-    .filter(({ start }) => start === 'input')
-    .map(({ input, layout, index }) => {
-      const guest = [...outputs].find(({ output }) => hosts.get(output!) === input);
-      const fits = guest && (guest.index === index || (isDense(guest.layout) && isDense(layout)));
-      if (fits) outputs.delete(guest);
-      return portOf(plan, input!, index, fits ? guest.index : null);
-    });
-  return [...inputs, ...[...outputs].map(({ output, index }) => portOf(plan, output!, null, index))];
-}
-
-/** As 32-bit words. The bytes of `rest` fill up the last. */
-export function wordsFrom(bytes: Uint8Array, rest = 0): number[] {
-  const words = new Uint32Array(roundUp(bytes.length, 4) / 4).fill(rest);
-  new Uint8Array(words.buffer).set(bytes);
-  return [...words];
+export function portsOf(planned: Planned, hosts: Hosts): BoundOperand[] {
+  const { program, plan } = planned;
+  const uses = new BufferUses(planned);
+  const tensorAt = (buffer: number): PlanTensor => plan.buffers[buffer]!.tensor!;
+  const isBare = (buffer: number): boolean => !program.buffers[buffer]!.head?.size;
+  const outputs = new Map(program.outputs);
+  const inputs = program.buffers.flatMap((_, first): BoundOperand[] => {
+    const tensor = tensorAt(first);
+    if (tensor.start !== 'input') return [];
+    const fits = (last: number): boolean =>
+      last === first || (isDense(tensorAt(last).layout) && isDense(tensor.layout));
+    const [output = null, last = null] =
+      [...outputs].find(([name, at]) => hosts.get(name) === tensor.input && fits(at)) ?? [];
+    if (output !== null) outputs.delete(output);
+    // The caller's buffer holds bare elements, and only its own: a swap may leave another output in the Program's.
+    const alone = [...program.outputs].every(([name, at]) => name === output || !uses.groupOf(first).includes(at));
+    return [{ name: tensor.input!, tensor, first, last, output, direct: isBare(first) && alone }];
+  });
+  const rest = [...outputs].map(([name, last]): BoundOperand => {
+    const tensor = plan.buffers.find((one) => one.tensor?.output === name)!.tensor!;
+    const isGiven = (buffer: number): boolean => ['input', 'junk'].includes(tensorAt(buffer).start);
+    return { name, tensor, first: null, last, output: name, direct: isBare(last) && !uses.groupOf(last).some(isGiven) };
+  });
+  return [...inputs, ...rest];
 }
 
 /** A word of what Assay starts such a buffer with, so that an export is run as it was verified. */
 export function startingWord(plan: Plan, like: PlanTensor, start: 'poison' | 'junk', round = 0): number {
   const tensor = { ...like, start, shape: [2], layout: denseLayout([2]) };
   const probe = { ...plan.buffers[0]!, bytes: elementBytes(tensor), tensor };
-  return wordsFrom(startingContents({ ...plan, buffers: [probe] }, new Map(), round)[0]!)[0]!;
+  const bytes = startingContents({ ...plan, buffers: [probe] }, new Map(), round)[0]!;
+  return new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
 }

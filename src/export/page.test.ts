@@ -4,7 +4,7 @@ import { afterAll, describe, expect, it } from 'vitest';
 import { gpu } from '../engine/testing.ts';
 import { decode } from '../tensor/dtype.ts';
 import { toleranceFor } from '../verify/tolerance.ts';
-import { createKernel } from './embedded/runner.ts';
+import { createKernel } from '../runtime/kernel.ts';
 import { time } from './embedded/time.ts';
 import { allows, verify } from './embedded/verify.ts';
 import { boundsOf } from './test-data.ts';
@@ -15,11 +15,11 @@ const device = await adapter.requestDevice({ requiredFeatures: [...adapter.featu
 afterAll(() => device.destroy());
 
 async function examine(html, on = device) {
-  const { program, testData } = JSON.parse(/id="contents">(.*)<\/script>/.exec(html)[1]);
+  const { program, operands, testData } = JSON.parse(/id="contents">(.*)<\/script>/.exec(html)[1]);
   const blocks = [...html.matchAll(/class="block">([^<]*)/g)].map(([, block]) => block);
-  const kernel = await createKernel(on, program);
-  const examined = await verify(on, kernel, program, testData, blocks);
-  return { ...examined, testData, time: () => time(on, kernel, program, examined.starts) };
+  const kernel = await createKernel(on, [program]);
+  const examined = await verify(on, kernel, operands, testData, blocks);
+  return { ...examined, testData, time: () => time(on, kernel, program, operands, examined.starts) };
 }
 const page = async (...args) => (await exported(...args)).text('page');
 

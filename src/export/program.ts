@@ -1,14 +1,17 @@
-// From a Plan, which Assay runs once on fresh buffers, to a Program, which runs again and again on the caller's.
+// From the planner's Program, which runs once on fresh buffers, to one that runs again and again on the caller's.
+import { getOrInsert } from '../base/maps.ts';
 import { featureOf, needsOf } from '../gpu/limits.ts';
-import { moverFor } from '../plan/mover.ts';
-import { elementBytes, usesOf, type Plan, type PlanTensor } from '../plan/plan.ts';
+import { substituteWords } from '../plan/builder.ts';
+import { apply, roundedUp, substitute } from '../plan/formulas.ts';
+import { moveLaunch, type End, type Move } from '../plan/mover.ts';
+import type { Planned } from '../plan/planner.ts';
+import type { Operand, Port, Program } from '../runtime/choose.ts';
+import { compute, type Formula } from '../runtime/formula.ts';
+import { USAGE } from '../runtime/kernel.ts';
+import { instantiate, wordBytes, type Launch, type ProgramBuffer, type Step, type Words } from '../runtime/program.ts';
 import { DTYPES } from '../tensor/dtype.ts';
-import { denseLayout, extentOf } from '../tensor/layout.ts';
 import type { Shader } from '../wgsl/lower.ts';
-import { roundUp } from '../wgsl/sema/types.ts';
-import { USAGE, type Launch, type Program } from './embedded/runner.ts';
-import { fold } from './fold.ts';
-import { startingWord, wordsFrom, type BoundOperand } from './operands.ts';
+import { BufferUses, launchesOf, startingWord, type BoundOperand } from './operands.ts';
 
 /** A shader of the Program. `label` is null for one of Assay's own, which copies or zeroes. */
 export interface ProgramShader {
@@ -16,14 +19,15 @@ export interface ProgramShader {
   label: string | null;
 }
 
-/** One of the Program's buffers, and the bytes before its elements. */
-interface End {
-  buffer: number;
-  bytes: number;
-  head: number;
+export interface Shipment {
+  program: Program;
+  sources: ProgramShader[];
+  /** At the case's values. */
+  operands: Record<string, Operand>;
 }
 
-function limitsOf(sources: ProgramShader[], launches: Launch[], buffers: Program['buffers']): Record<string, number> {
+/** What the case needs. Other values are held to the device's limits as they are bound. */
+function limitsOf(sources: ProgramShader[], steps: Step[], values: Map<string, number>): Record<string, number> {
   const limits: Record<string, number> = {};
   const need = (name: string, amount: number): void => {
     if (amount > (limits[name] ?? 0)) limits[name] = amount;
@@ -32,12 +36,11 @@ function limitsOf(sources: ProgramShader[], launches: Launch[], buffers: Program
     for (const [amount, name] of needsOf(shader)) need(name, amount);
     for (const { group } of shader.bindings) need('maxBindGroups', group + 1);
   }
-  for (const { workgroups, bind } of launches) {
-    need('maxComputeWorkgroupsPerDimension', Math.max(...(workgroups as number[])));
+  for (const { workgroups, bind } of instantiate(steps, values).calls) {
+    need('maxComputeWorkgroupsPerDimension', Math.max(...workgroups));
     for (const one of bind) if ('bytes' in one) need('maxStorageBufferBindingSize', one.bytes);
   }
   need('maxBufferSize', limits.maxStorageBufferBindingSize ?? 0);
-  for (const one of buffers) if ('bytes' in one) need('maxBufferSize', one.bytes);
   return limits;
 }
 
@@ -49,91 +52,171 @@ function shaderOf({ shader: { entryPoint, bindings, wgsl } }: ProgramShader): Pr
   return { entryPoint, bindings: slots, code: wgsl };
 }
 
-/** Adds to the usage of each port's operand what the Program needs of it. */
-export function programOf(
-  plan: Plan,
+class Shipper {
+  readonly buffers: ProgramBuffer[];
+  readonly ports = new Map<string, Port>();
+  readonly before: Step[] = [];
+  readonly after: Step[] = [];
+  /** The Plan's, and then the copies that are added here. */
+  readonly sources: ProgramShader[];
+  private readonly uses: BufferUses;
+
+  constructor(private readonly planned: Planned) {
+    const { program, plan } = planned;
+    this.uses = new BufferUses(planned);
+    this.sources = plan.shaders.map((shader, i) => ({ shader, label: plan.origins[i]!.label }));
+    this.buffers = program.buffers.map(({ bytes, head }, index) => {
+      const tensor = plan.buffers[index]!.tensor!;
+      const fill = tensor.start === 'junk' ? startingWord(plan, tensor, 'junk') : 0;
+      return { bytes, ...(head?.size && { head }), ...(fill && { fill }) };
+    });
+  }
+
+  /** Has each execution find a buffer as the first did. A pass that is open cannot clear or copy, so shaders do. */
+  reset(buffer: number): void {
+    const { program, plan } = this.planned;
+    const { uses } = this;
+    const { start, copyOf, kept } = plan.buffers[buffer]!.tensor!;
+    const { bytes, head } = this.buffers[buffer]!;
+    const written = uses.some(buffer, ({ writable }) => writable);
+    const reused = written && uses.some(buffer, ({ read }) => read);
+    const words = (count: Formula): Formula => apply('/', count, 4);
+    const to = { buffer, bytes, head: 0 };
+    const restored = !written ? 0 : start === 'junk' ? bytes : roundedUp(head?.size ?? 0, 4);
+    if (restored !== 0) {
+      const from = {
+        buffer: this.buffers.push({ ...this.buffers[buffer]!, bytes: restored }) - 1,
+        bytes: restored,
+        head: 0,
+      };
+      this.before.push(this.move({ from, to, count: words(restored), elementBytes: 4 }));
+    }
+    const isOutput = [...program.outputs.values()].some((last) => uses.groupOf(buffer).includes(last));
+    const zeroed = start === 'zero' && copyOf === null && (isOutput || reused);
+    // Whole vectors reach past the elements, where a kernel may count on zeros.
+    const padded =
+      reused &&
+      !kept &&
+      start !== 'junk' &&
+      uses.some(buffer, ({ stride, leastBytes }) => Math.max(stride, leastBytes - (head?.size ?? 0)) > 4);
+    if (!zeroed && !padded) return;
+    const offset = zeroed ? restored : roundedUp(apply('+', head?.size ?? 0, this.elementBytes(buffer)), 4);
+    this.before.push(
+      this.move({ from: null, to, count: words(apply('-', bytes, offset)), skip: words(offset), elementBytes: 4 }),
+    );
+  }
+
+  connect({ name, tensor, first, last, direct }: BoundOperand): void {
+    const own = first ?? last!;
+    const bytes = direct ? this.buffers[own]!.bytes : roundedUp(this.elementBytes(own), 4);
+    const writable = last !== null || (direct && this.uses.some(own, (binding) => binding.writable));
+    const swapped = this.uses.groupOf(own).length > 1;
+    const buffer = direct && !swapped ? own : this.buffers.push({ bytes }) - 1;
+    const port: Port = { buffer, bytes, writable };
+    if (direct && swapped) port[first === null ? 'ends' : 'starts'] = own;
+    this.ports.set(name, port);
+    const outer = { buffer, bytes, head: 0 };
+    const { elements: count } = this.planned.program.buffers[own]!;
+    const elementBytes = DTYPES[tensor.dtype].bytes;
+    if (first !== null && !direct)
+      this.before.push(this.move({ from: outer, to: this.end(first), count, elementBytes }));
+    if (last !== null && last !== buffer && port.ends === undefined)
+      this.after.push({ ...this.move({ from: this.end(last), to: outer, count, elementBytes }), copies: true });
+  }
+
+  private elementBytes(buffer: number): Formula {
+    const { program, plan } = this.planned;
+    return apply('*', program.buffers[buffer]!.elements, DTYPES[plan.buffers[buffer]!.tensor!.dtype].bytes);
+  }
+
+  private end(buffer: number): End {
+    const { bytes, head } = this.buffers[buffer]!;
+    return { buffer, bytes, head: head?.size ?? 0 };
+  }
+
+  private move(move: Move): Launch {
+    const { shader, ...launch } = moveLaunch(move, this.planned.plan.span);
+    return { shader: this.sources.push({ shader, label: null }) - 1, ...launch };
+  }
+}
+
+/** With the fixed values worked in, and without the steps that then do nothing. */
+function specialized(steps: Step[], fixed: Map<string, number>): Step[] {
+  return steps.flatMap((step): Step[] => {
+    if ('swap' in step) return [step];
+    if ('repeat' in step) {
+      const repeat = substitute(step.repeat, fixed);
+      return repeat === 0 ? [] : [{ ...step, repeat, steps: specialized(step.steps, fixed) }];
+    }
+    const workgroups = step.workgroups.map((count) => substitute(count, fixed));
+    if (workgroups.includes(0)) return [];
+    const bind = step.bind.map((one) =>
+      'words' in one ? settled(one, fixed) : { ...one, bytes: substitute(one.bytes, fixed) },
+    );
+    return [{ ...step, workgroups, bind }];
+  });
+}
+
+/** A field that no longer varies becomes words, which can hold a NaN where JSON cannot. */
+function settled(given: Words, fixed: Map<string, number>): Words {
+  const { size, words, fields } = substituteWords(given, fixed);
+  const { buffer } = wordBytes({ size, words, fields: fields.filter((field) => typeof field[3] === 'number') }, fixed);
+  return { size, words: [...new Uint32Array(buffer)], fields: fields.filter((field) => typeof field[3] !== 'number') };
+}
+
+/** `fixed` has the values that can be no others, each with a clause that says why: the planner's, and any more. */
+export function shipmentOf(
+  planned: Planned,
   ports: BoundOperand[],
   label: string,
-): { program: Program; sources: ProgramShader[] } {
-  const buffers: Program['buffers'] = ports.map(({ name }) => ({ operand: name }));
-  const resets: Program['resets'] = [];
+  fixed = planned.program.fixed,
+): Shipment {
+  const { values, conditions, steps: own } = planned.program;
+  const constants = new Map([...values].filter(([name]) => fixed.has(name)));
+  const shipper = new Shipper(planned);
+  planned.program.buffers.forEach((_, buffer) => shipper.reset(buffer));
+  for (const port of ports) shipper.connect(port);
+  const steps = specialized([...shipper.before, ...own, ...shipper.after], constants);
+
   const sources: ProgramShader[] = [];
-  const shaders = new Map<string, number>();
-  const placed = new Map<number, number>();
-
-  function shaderIndex(source: ProgramShader): number {
-    const { wgsl } = source.shader;
-    if (!shaders.has(wgsl)) shaders.set(wgsl, sources.push(source) - 1);
-    return shaders.get(wgsl)!;
+  const indices = new Map<string, number>();
+  const launches = launchesOf(steps);
+  // The user's shaders come first.
+  for (const launch of launches.toSorted((a, b) => a.shader - b.shader)) {
+    const source = shipper.sources[launch.shader]!;
+    launch.shader = getOrInsert(indices, source.shader.wgsl, () => sources.push(source) - 1);
   }
-
-  /** Gives a Plan's buffer its place, and has each execution find it as the first did. */
-  function place(index: number): number {
-    if (placed.has(index)) return placed.get(index)!;
-    const { bytes, head, tensor } = plan.buffers[index]!;
-    const { start, copyOf, output } = tensor!;
-    const fill = start === 'junk' ? startingWord(plan, tensor!, 'junk') : 0;
-    const fresh = { bytes, ...(head.length > 0 && { words: wordsFrom(head, fill) }), ...(fill !== 0 && { fill }) };
-    const port = ports.findIndex(({ direct }) => direct === index);
-    const buffer = port < 0 ? buffers.push(fresh) - 1 : port;
-    placed.set(index, buffer);
-    const { written, read } = usesOf(plan, index);
-    const restored = !written ? 0 : start === 'junk' ? bytes : roundUp(head.length, 4);
-    if (restored > 0)
-      resets.push({ buffer, offset: 0, bytes: restored, from: buffers.push({ ...fresh, bytes: restored }) - 1 });
-    const zeroed = start === 'zero' && copyOf === null && (port >= 0 || (written && (read || output !== null)));
-    // Whole vectors reach past the elements, where a kernel may count on zeros.
-    const padding = written && read && !tensor!.kept ? roundUp(head.length + elementBytes(tensor!), 4) : bytes;
-    const offset = Math.max(restored, zeroed ? 0 : padding);
-    if (offset < bytes) resets.push({ buffer, offset, bytes: bytes - offset });
-    if (offset < bytes && port >= 0) ports[port]!.operand.usage |= USAGE.COPY_DST;
-    return buffer;
-  }
-
-  function copy(tensor: PlanTensor, from: End, to: End): Launch {
-    const layout = denseLayout([extentOf(tensor.layout)]);
-    const move = { layout, elementBytes: DTYPES[tensor.dtype].bytes, heads: { from: from.head, to: to.head } };
-    const { shader, workgroups } = moverFor(move, plan.span);
-    const bind = shader.bindings
-      .map(({ name }) => (name === 'source' ? from : to))
-      .map(({ buffer, bytes }) => ({ buffer, bytes }));
-    return { shader: shaderIndex({ shader, label: null }), workgroups, bind };
-  }
-
-  const own = plan.dispatches.map(({ shader, workgroups, bound }): Launch => {
-    const bind = bound.map(({ buffer, bytes }) => {
-      const { tensor, head } = plan.buffers[buffer]!;
-      return tensor ? { buffer: place(buffer), bytes } : { words: wordsFrom(head) };
-    });
-    return {
-      shader: shaderIndex({ shader: plan.shaders[shader]!, label: plan.origins[shader]!.label }),
-      workgroups,
-      bind,
-    };
-  });
-  const [before, after]: [Launch[], Launch[]] = [[], []];
-  const inner = (index: number): End => {
-    const { bytes, head } = plan.buffers[index]!;
-    return { buffer: place(index), bytes, head: head.length };
-  };
-  ports.forEach(({ operand, tensor, first, last, direct }, buffer) => {
-    if (direct !== null) place(direct);
-    if (elementBytes(tensor) === 0) return;
-    const outer = { buffer, bytes: operand.bytes, head: 0 };
-    if (first !== null && first !== direct) before.push(copy(tensor, outer, inner(first)));
-    if (last !== null && last !== direct) after.push(copy(tensor, inner(last), outer));
-  });
-
-  const launches = [...before, ...own, ...after];
   const program: Program = {
     label,
     features: [...new Set(sources.flatMap(({ shader }) => shader.enables.flatMap(featureOf)))] as GPUFeatureName[],
-    limits: limitsOf(sources, launches, buffers),
-    operands: Object.fromEntries(ports.map(({ name, operand }) => [name, operand])),
+    limits: limitsOf(sources, steps, values),
+    values: Object.fromEntries(values),
+    fixed: Object.fromEntries(fixed),
+    conditions: conditions.flatMap(([holds, text]): Program['conditions'] => {
+      const left = substitute(holds, constants);
+      return typeof left === 'number' ? [] : [[left, text]];
+    }),
+    ports: Object.fromEntries(
+      [...shipper.ports].map(([name, port]) => [name, { ...port, bytes: substitute(port.bytes, constants) }]),
+    ),
     shaders: sources.map(shaderOf),
-    buffers,
-    resets,
-    steps: fold(launches),
+    buffers: shipper.buffers.map(({ bytes, head, fill }) => {
+      return {
+        bytes: substitute(bytes, constants),
+        ...(head && { head: settled(head, constants) }),
+        ...(fill && { fill }),
+      };
+    }),
+    steps,
   };
-  return { program, sources };
+  const operands = ports.map(({ name, tensor: { dtype, layout, kept }, first, last }): [string, Operand] => {
+    const { bytes, writable } = program.ports[name]!;
+    const role = first === null ? 'output' : last !== null ? 'in-place' : kept ? 'input' : 'consumed';
+    const { shape, strides, offset } = layout;
+    return [
+      name,
+      { role, dtype, shape, strides, offset, bytes: compute(bytes, values), usage: USAGE.STORAGE, writable },
+    ];
+  });
+  return { program, sources, operands: Object.fromEntries(operands) };
 }

@@ -4,6 +4,7 @@ import { fromUint8Array } from 'js-base64';
 import { formatNumber } from '../base/count.ts';
 import { fail } from '../base/outcome.ts';
 import { inputRecipes } from '../plan/data.ts';
+import type { Operand } from '../runtime/choose.ts';
 import { decode, DTYPES, encode, type Dtype } from '../tensor/dtype.ts';
 import { stateOf } from '../tensor/random.ts';
 import { floatsOf, integersIn, outputsOf } from '../verify/outputs.ts';
@@ -37,7 +38,7 @@ function marksOf(slack: Float32Array | undefined, integers: Uint8Array | null): 
 }
 
 /** Null unless the page's own code draws exactly these bytes. */
-function drawOf({ name, operand }: BoundOperand, recipe: string, bytes: Uint8Array): Draw | null {
+function drawOf(name: string, operand: Operand, recipe: string, bytes: Uint8Array): Draw | null {
   const [kind, lo, hi, seed] = recipe.split(' ');
   if (kind !== 'uniform' || operand.dtype === 'F16' || bytes.length === 0) return null;
   const [from, to] = [lo, hi].map((end) => (operand.dtype === 'F32' ? Number(end) : Math.ceil(Number(end))));
@@ -61,13 +62,22 @@ function shrinks(bytes: Uint8Array): boolean {
 export function testDataOf(
   verifiedPlan: VerifiedPlan,
   ports: BoundOperand[],
+  operands: Record<string, Operand>,
 ): { testData: OperandData[]; blocks: string[] } {
-  const { project, workload, plan, precision, inputs, expected, slack } = verifiedPlan;
+  const { project, workload, precision, inputs, expected, slack } = verifiedPlan;
+  const { plan } = verifiedPlan.planned;
   const recipes = inputRecipes(workload, project);
   const parts = ports.map((port) => {
     const given = port.first === null ? null : inputs.get(port.name)!;
     const want = port.output === null ? undefined : expected.get(port.output);
-    return { ...port, given, want, draw: given && drawOf(port, recipes.get(port.name)!.key, given) };
+    const operand = operands[port.name]!;
+    return {
+      ...port,
+      operand,
+      given,
+      want,
+      draw: given && drawOf(port.name, operand, recipes.get(port.name)!.key, given),
+    };
   });
   const total = parts.reduce(
     (sum, { given, draw, want, operand }) =>

@@ -34,14 +34,8 @@ function stringLiteral(text: string): string {
   return `\`${inert(lines.map(oneLine).join('\n'))}\``;
 }
 
-/** Code that `literal` writes as it is. */
-export class Verbatim {
-  constructor(readonly code: string) {}
-}
-
 /** Plain data as TypeScript, on one line where it fits. */
 export function literal(value: unknown, indent = ''): string {
-  if (value instanceof Verbatim) return value.code;
   if (typeof value === 'string') return stringLiteral(value);
   if (typeof value !== 'object' || value === null) return String(value);
   const inside = `${indent}  `;

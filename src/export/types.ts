@@ -1,5 +1,5 @@
 import type { Project } from '../base/project.ts';
-import type { Plan } from '../plan/plan.ts';
+import type { Planned } from '../plan/planner.ts';
 import type { Workload } from '../plan/workload.ts';
 import type { Precision } from '../verify/tolerance.ts';
 
@@ -9,7 +9,7 @@ export type Fact = [name: string, value: string];
 export interface VerifiedPlan {
   project: Project;
   workload: Workload;
-  plan: Plan;
+  planned: Planned;
   precision: Precision;
   /** Dense, in their dtypes. */
   inputs: ReadonlyMap<string, Uint8Array>;

@@ -1,5 +1,7 @@
 // A Plan's buffers on a device, bound and ready to dispatch.
+import { getOrInsert } from '../base/maps.ts';
 import { usesOf, type Dispatch, type Plan, type PlanBuffer, type Stretch } from '../plan/plan.ts';
+import { createGroups, encodeCommands, type Command, type InGroup } from '../runtime/encode.ts';
 import { roundUp } from '../wgsl/sema/types.ts';
 import type { Program, Programs } from './compile.ts';
 import { OutOfMemory, type Device } from './device.ts';
@@ -59,7 +61,7 @@ export class Pool {
 
 export const strideOf = (planned: PlanBuffer): number => roundUp(planned.bytes, OFFSET_ALIGNMENT);
 
-type GroupEntry = GPUBindGroupEntry & { group: number };
+type GroupEntry = InGroup<GPUBindGroupEntry>;
 
 export interface BindOptions {
   /** Copies of each buffer in `copied`, so that as many executions can each start afresh. They are slices of one buffer, so WebGPU still runs them in order. */
@@ -73,13 +75,13 @@ export interface BindOptions {
 export class BoundPlan {
   /** By the Plan's index, the buffers that some dispatch may write. */
   readonly written = new Map<number, GPUBuffer>();
-  /** By dispatch, copy and group. */
-  private readonly groups: GPUBindGroup[][][];
+  /** By copy and dispatch. */
+  private readonly commands: Command[][];
 
   constructor(
     pool: Pool,
-    private readonly plan: Plan,
-    private readonly programs: Programs,
+    plan: Plan,
+    programs: Programs,
     contents: Contents,
     { copies = 1, copied = [], stateOf }: BindOptions = {},
   ) {
@@ -98,39 +100,28 @@ export class BoundPlan {
         return { group, binding, resource: { buffer: buffers.get(buffer)!, offset, size: bytes } };
       });
       if (program.guard) entries.push({ ...program.guard.slot, resource: stateOf!(program) });
-      return program.layouts.map((layout, group) =>
-        pool.device.gpu.createBindGroup({ layout, entries: entries.filter((entry) => entry.group === group) }),
-      );
+      return createGroups(pool.device.gpu, program, entries);
     };
-    // The iterations of a step often bind the same buffers.
-    const made = new Map<string, GPUBindGroup[][]>();
-    this.groups = plan.dispatches.map((dispatch) => {
-      const key = JSON.stringify([dispatch.shader, dispatch.bound]);
-      if (!made.has(key))
-        made.set(
-          key,
-          Array.from({ length: copies }, (_, copy) => groupsFor(dispatch, copy)),
-        );
-      return made.get(key)!;
+    this.commands = Array.from({ length: copies }, (_, copy) => {
+      // The iterations of a step often bind the same buffers.
+      const made = new Map<string, GPUBindGroup[]>();
+      return plan.dispatches.map((dispatch): Command => {
+        const { shader, bound, workgroups } = dispatch;
+        const key = JSON.stringify([shader, bound]);
+        const groups = getOrInsert(made, key, () => groupsFor(dispatch, copy));
+        return { pipeline: programs.get(shader)!.pipeline, groups, workgroups };
+      });
     });
   }
 
   /** Executes the Plan, or one stretch of it, `times` times, going round the copies. */
   encode(pass: GPUComputePassEncoder, times = 1, stretch?: Stretch): void {
-    const { dispatches } = this.plan;
-    const { start = 0, end = dispatches.length } = stretch ?? {};
-    let current: GPUBindGroup[] | undefined;
-    for (let time = 0; time < times; time++) {
-      for (let i = start; i < end; i++) {
-        const [{ shader, workgroups }, copies] = [dispatches[i]!, this.groups[i]!];
-        const groups = copies[time % copies.length]!;
-        if (groups !== current) {
-          pass.setPipeline(this.programs.get(shader)!.pipeline);
-          groups.forEach((group, index) => pass.setBindGroup(index, group));
-        }
-        current = groups;
-        pass.dispatchWorkgroups(...workgroups);
-      }
-    }
+    const copies = this.commands.slice(0, times).map((commands) => commands.slice(stretch?.start, stretch?.end));
+    for (let time = 0; time < times; time++)
+      encodeCommands(
+        pass,
+        copies[time % copies.length]!,
+        time > 0 ? copies[(time - 1) % copies.length]!.at(-1) : undefined,
+      );
   }
 }

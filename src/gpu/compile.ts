@@ -2,6 +2,7 @@
 import { error, isError, warning, type Diagnostic } from '../base/diagnostic.ts';
 import { captureAsync, fail, failWith, unwrap } from '../base/outcome.ts';
 import type { Plan } from '../plan/plan.ts';
+import type { Pipeline } from '../runtime/encode.ts';
 import { guard, type Guarded, type GuardOptions } from '../wgsl/guard/guard.ts';
 import { withHint } from '../wgsl/hints.ts';
 import type { Shader } from '../wgsl/lower.ts';
@@ -9,7 +10,7 @@ import type { Slot } from '../wgsl/sema/resources.ts';
 import { offsetsIn, originOf } from '../wgsl/syntax/printer.ts';
 import type { CompilerMessage } from '../wgsl/validate/validate.ts';
 import type { Device } from './device.ts';
-import { awaited, build, compiled, type Entry, type Pipeline } from './pipelines.ts';
+import { awaited, build, compiled, type Entry } from './pipelines.ts';
 
 type Medium = GuardOptions['medium'];
 

@@ -1,14 +1,9 @@
 // From WGSL text to a pipeline, once for each device.
 import { LRUCache } from 'lru-cache';
+import { createPipeline, type InGroup, type Pipeline } from '../runtime/encode.ts';
 import type { Device } from './device.ts';
 
-export type Entry = GPUBindGroupLayoutEntry & { group: number };
-
-export interface Pipeline {
-  pipeline: GPUComputePipeline;
-  /** By group. */
-  layouts: GPUBindGroupLayout[];
-}
+export type Entry = InGroup<GPUBindGroupLayoutEntry>;
 
 type Built = Pipeline | Error;
 
@@ -36,21 +31,14 @@ export function compiled(device: Device, code: string): Compiled {
   return cache.get(code)!;
 }
 
-/** The layout is explicit, so that it never depends on what the compiler finds to be unused. */
 export function build(device: Device, code: string, entryPoint: string, entries: Entry[]): Promise<Built> {
   const text = compiled(device, code);
   if (text.built) return text.built;
   const { gpu } = device;
   gpu.pushErrorScope('validation');
-  const layouts = Array.from({ length: Math.max(0, ...entries.map(({ group }) => group + 1)) }, (_, group) =>
-    gpu.createBindGroupLayout({ entries: entries.filter((entry) => entry.group === group) }),
-  );
-  const layout = gpu.createPipelineLayout({ bindGroupLayouts: layouts });
+  const building = createPipeline(gpu, { module: text.module, entryPoint }, entries);
   gpu.popErrorScope().catch(() => null);
-  return (text.built = gpu.createComputePipelineAsync({ layout, compute: { module: text.module, entryPoint } }).then(
-    (pipeline) => ({ pipeline, layouts }),
-    (failure: Error) => new Error(failure.message),
-  ));
+  return (text.built = building.catch((failure: Error) => new Error(failure.message)));
 }
 
 /** A compile cannot be stopped, but it runs beside other work, so nobody has to keep waiting for it. */

@@ -1,59 +1,94 @@
-// A Plan as it grows: its buffers, and the dispatches that use them.
+// A Program as it grows: its buffers, and the steps that use them. The Plan's buffers grow beside its own.
 import type { Span } from '../base/diagnostic.ts';
+import type { Step as WrittenStep } from '../contract/steps.ts';
+import type { Formula } from '../runtime/formula.ts';
+import type { Launch, ProgramBuffer, Repeat, Step, Words } from '../runtime/program.ts';
 import { DTYPES } from '../tensor/dtype.ts';
-import { denseLayout, extentOf } from '../tensor/layout.ts';
+import { denseLayout, extentOf, isDense } from '../tensor/layout.ts';
 import { elementCount } from '../tensor/shape.ts';
-import { bytesOf } from '../wgsl/bindings.ts';
+import { wordsOf } from '../wgsl/bindings.ts';
 import type { Environment } from '../wgsl/environment.ts';
 import type { Shader } from '../wgsl/lower.ts';
 import { print } from '../wgsl/syntax/printer.ts';
-import { roundUp } from '../wgsl/sema/types.ts';
-import type { BufferView } from './frame.ts';
+import { apply, productOf, roundedUp, sameFormula, substitute } from './formulas.ts';
+import type { BufferView, SizedTensor } from './frame.ts';
 import { checkAddresses } from './layouts.ts';
 import { checkCount } from './limits.ts';
-import { moverFor, type Move } from './mover.ts';
-import { elementBytes, type Dispatch, type Origin, type Plan, type PlanTensor } from './plan.ts';
-import type { Tensor } from './workload.ts';
+import { moveLaunch } from './mover.ts';
+import type { Dispatch, Origin, Plan, PlanTensor } from './plan.ts';
+import { Unroll, type Variables } from './variables.ts';
 
-type Launch = Pick<Dispatch, 'workgroups' | 'span' | 'part'>;
-type Place = Pick<Dispatch, 'span' | 'part'>;
+/** What a Plan says of a dispatch beside its numbers. */
+export type Site = Pick<Dispatch, 'span' | 'part' | 'move'>;
+
+export interface GrowingBuffer extends ProgramBuffer {
+  /** How many it holds, gaps included. */
+  elements: Formula;
+}
+
+const NO_HEAD: Words = { size: 0, words: [], fields: [] };
 
 export class Builder {
-  /** The buffers whose head is settled. */
-  private readonly headed = new Set<number>();
+  /** One for each of the Plan's storage buffers. A head is settled once it is there. */
+  readonly buffers: GrowingBuffer[] = [];
+  /** Those of the innermost open loop, and in the end the Program's. */
+  steps: Step[] = [];
+  readonly sites = new Map<Launch, Site>();
   /** The buffers that still hold the zeros that they started with. */
   private readonly zeros = new Set<number>();
-  private readonly uniforms = new Map<string, number>();
+  private readonly swaps: { pair: [number, number]; step: WrittenStep }[] = [];
   private readonly doubles = new Map<string, number>();
   private readonly shaders = new Map<string, number>();
   private readonly indices = new Map<Shader, number>();
 
-  constructor(readonly plan: Plan) {}
+  constructor(
+    readonly plan: Plan,
+    readonly variables: Variables,
+  ) {}
 
   tensor(buffer: number): PlanTensor {
     return this.plan.buffers[buffer]!.tensor!;
   }
 
   /** A new buffer like `like`, that starts at zero and holds no operand unless `facts` says so. */
-  allocate(like: Tensor, facts: Partial<PlanTensor> = {}): BufferView {
-    const { name, dtype, shape, layout, span } = like;
+  allocate(like: SizedTensor, facts: Partial<PlanTensor> = {}): BufferView {
+    const { name, dtype, shape, layout, extents, span } = like;
     const blank = { start: 'zero', input: null, output: null, kept: false, copyOf: null } as const;
     const tensor = { name, dtype, shape, layout, ...blank, ...facts };
-    const bytes = roundUp(elementBytes(tensor), 4);
-    const buffer = this.plan.buffers.push({ usage: 'storage', bytes, head: new Uint8Array(), tensor, span }) - 1;
+    const elements = isDense(layout) ? substitute(productOf(extents)) : extentOf(layout);
+    const buffer = this.buffers.push({ elements, bytes: roundedUp(apply('*', elements, DTYPES[dtype].bytes), 4) }) - 1;
+    this.plan.buffers.push({ usage: 'storage', bytes: 0, head: new Uint8Array(), tensor, span });
     if (tensor.start === 'zero') this.zeros.add(buffer);
     return { buffer, layout: tensor.layout };
   }
 
   /** Gathers `from` into the dense buffer `to`. */
-  copy(from: BufferView, to: number, place: Place): void {
-    this.move(from, to, place);
+  copy(from: BufferView, to: number, site: Site): void {
+    this.move(from, to, site);
     this.zeros.delete(to);
   }
 
-  zero(buffer: number, place: Place): void {
-    if (!this.zeros.has(buffer)) this.move(null, buffer, place);
-    this.zeros.add(buffer);
+  /** In a loop, the iteration before may have written it, and there may be no iteration at all. */
+  zero(buffer: number, site: Site): void {
+    const inLoop = this.variables.loops.length > 0;
+    if (inLoop || !this.zeros.has(buffer)) this.move(null, buffer, site);
+    if (!inLoop) this.zeros.add(buffer);
+  }
+
+  /** `body` adds the steps of one iteration. */
+  repeat(step: WrittenStep, count: Formula, body: (counter: string, repeat: Repeat) => void): void {
+    const outer = this.steps;
+    const repeat: Repeat = { repeat: substitute(count), counter: '', steps: (this.steps = []) };
+    repeat.counter = this.variables.inLoop(step, (counter) => body(counter, repeat));
+    outer.push(repeat);
+    this.steps = outer;
+  }
+
+  /** Ends an iteration of `step`. The buffers have one dtype and layout. */
+  swap(step: WrittenStep, pair: [number, number]): void {
+    this.steps.push({ swap: pair });
+    this.swaps.push({ pair, step });
+    for (const buffer of pair) this.zeros.delete(buffer);
   }
 
   /** Its index in the Plan. Steps that come to the same code share one. */
@@ -76,66 +111,84 @@ export class Builder {
   }
 
   /** `buffers` follows the environment's. */
-  launch(shader: Shader, index: number, environment: Environment, buffers: number[], launch: Launch): void {
+  launch(shader: Shader, launch: Omit<Launch, 'bind'>, environment: Environment, buffers: number[], site: Site): void {
     const taken = new Map<number, boolean>();
     const returns: [double: number, buffer: number][] = [];
-    const bound = shader.bindings.map((binding) => {
-      const head = bytesOf(binding, environment);
-      if (binding.kind === 'uniform') return { buffer: this.uniform(head, binding.span), bytes: head.length };
+    const bind = shader.bindings.map((binding) => {
+      const head = substituteWords(wordsOf(binding, environment));
+      if (binding.kind === 'uniform') return head;
+      this.variables.holdStill(...head.fields.map(([, , , formula]) => formula));
       let buffer = buffers[binding.buffer]!;
       // A buffer has one head, and WebGPU lets one that is written be bound only once. Otherwise a double stands in.
       const shared = taken.has(buffer) && (binding.writable || taken.get(buffer));
-      if (shared || (this.headed.has(buffer) && String(this.plan.buffers[buffer]!.head) !== String(head))) {
-        const double = this.double(buffer, `${binding.name} ${String(head)}`);
-        this.copy(this.whole(buffer), double, launch);
+      if (shared || !sameFormula(this.buffers[buffer]!.head ?? head, head)) {
+        const double = this.double(buffer, `${binding.name} ${JSON.stringify(head)}`);
+        this.copy(this.whole(buffer), double, site);
         if (binding.writable && !shared) returns.push([double, buffer]);
         buffer = double;
       }
       taken.set(buffer, binding.writable);
       if (binding.writable) this.zeros.delete(buffer);
-      const planned = this.plan.buffers[buffer]!;
-      const needed = head.length + roundUp(elementBytes(planned.tensor!), binding.stride);
-      const bytes = roundUp(Math.max(needed, binding.leastBytes), 4);
-      Object.assign(planned, { head, bytes: Math.max(planned.bytes, bytes) });
-      this.headed.add(buffer);
+      const growing = this.buffers[buffer]!;
+      const elementBytes = apply('*', growing.elements, DTYPES[this.tensor(buffer).dtype].bytes);
+      const needed = apply('+', head.size, roundedUp(elementBytes, binding.stride));
+      const bytes = apply('max', roundedUp(needed, 4), roundedUp(binding.leastBytes, 4));
+      growing.bytes = growing.head ? largerOf(growing.bytes, bytes) : bytes;
+      growing.head = head;
       return { buffer, bytes };
     });
-    this.push({ ...launch, shader: index, bound });
-    for (const [double, buffer] of returns) this.copy(this.whole(double), buffer, launch);
+    this.push({ ...launch, bind }, site);
+    for (const [double, buffer] of returns) this.copy(this.whole(double), buffer, site);
   }
 
   /** Gives the copies and zeroings their shaders, which must wait until every head is settled. */
   finish(): void {
-    const { buffers, loopLimit } = this.plan;
-    const movers = new Map<string, ReturnType<typeof moverFor>>();
-    for (const dispatch of this.plan.dispatches) {
-      if (!dispatch.move) continue;
-      const { from, to } = dispatch.move;
-      const heads = { from: from && buffers[from.buffer]!.head.length, to: buffers[to]!.head.length };
-      const { layout } = from ?? this.whole(to);
-      const move: Move = { layout, elementBytes: DTYPES[this.tensor(to).dtype].bytes, heads };
-      const key = JSON.stringify(move);
-      if (!movers.has(key)) movers.set(key, moverFor(move, dispatch.span));
-      checkCount('shaders', movers.size, dispatch.span);
-      const { shader, workgroups } = movers.get(key)!;
-      const bound = shader.bindings.map(({ name }) => {
-        const buffer = name === 'source' ? from!.buffer : to;
-        return { buffer, bytes: buffers[buffer]!.bytes };
-      });
-      Object.assign(dispatch, { shader: this.shader(shader, { label: null, loopLimit }), workgroups, bound });
+    this.settleSwaps();
+    const { loopLimit } = this.plan;
+    const movers = new Set<number>();
+    const endOf = (buffer: number): { buffer: number; bytes: Formula; head: number } => {
+      const { bytes, head = NO_HEAD } = this.buffers[buffer]!;
+      return { buffer, bytes, head: head.size };
+    };
+    for (const [launch, { move, span }] of this.sites) {
+      if (!move) continue;
+      const { from, to } = move;
+      const { shader, ...rest } = moveLaunch(
+        {
+          from: from && { ...endOf(from.buffer), layout: from.layout },
+          to: endOf(to),
+          count: this.buffers[to]!.elements,
+          elementBytes: DTYPES[this.tensor(to).dtype].bytes,
+        },
+        span,
+      );
+      Object.assign(launch, { ...rest, shader: this.shader(shader, { label: null, loopLimit }) });
+      checkCount('shaders', movers.add(launch.shader).size, span);
     }
   }
 
-  private push(dispatch: Dispatch): void {
-    checkCount('dispatches', this.plan.dispatches.push(dispatch), dispatch.span);
+  /** Buffers that trade places must have one head and one size. */
+  private settleSwaps(): void {
+    for (const { pair, step } of this.swaps) {
+      const [one, other] = pair.map((buffer) => this.buffers[buffer]!.head ?? NO_HEAD);
+      if (!sameFormula(one, other)) throw new Unroll(step);
+    }
+    for (const group of swapGroupsOf(this.swaps.map(({ pair }) => pair))) {
+      const bytes = group.map((buffer) => this.buffers[buffer]!.bytes).reduce(largerOf);
+      for (const buffer of group) this.buffers[buffer]!.bytes = bytes;
+    }
   }
 
-  private move(from: BufferView | null, to: number, { span, part }: Place): void {
-    const count = elementCount((from ?? this.whole(to)).layout.shape);
-    if (count === 0) return;
-    checkAddresses(this.tensor(to).name, count, span);
+  private push(launch: Launch, site: Site): void {
+    this.steps.push(launch);
+    checkCount('dispatches', this.sites.set(launch, site).size, site.span);
+  }
+
+  private move(from: BufferView | null, to: number, { span, part }: Site): void {
+    if (this.buffers[to]!.elements === 0) return;
+    checkAddresses(this.tensor(to).name, elementCount((from ?? this.whole(to)).layout.shape), span);
     const move = { from: from && { buffer: from.buffer, layout: from.layout }, to };
-    this.push({ shader: -1, workgroups: [0, 0, 0], bound: [], span, part, move });
+    this.push({ shader: -1, workgroups: [], bind: [] }, { span, part, move });
   }
 
   /** A buffer as one row, gaps and all. */
@@ -143,21 +196,41 @@ export class Builder {
     return { buffer, layout: denseLayout([extentOf(this.tensor(buffer).layout)]) };
   }
 
-  private uniform(head: Uint8Array, span: Span): number {
-    const key = String(head);
-    if (!this.uniforms.has(key))
-      this.uniforms.set(
-        key,
-        this.plan.buffers.push({ usage: 'uniform', bytes: head.length, head, tensor: null, span }) - 1,
-      );
-    return this.uniforms.get(key)!;
-  }
-
   private double(buffer: number, purpose: string): number {
     const key = `${buffer} ${purpose}`;
     const { layout } = this.whole(buffer);
-    const like = { ...this.tensor(buffer), shape: layout.shape, layout, span: this.plan.buffers[buffer]!.span };
+    const { span } = this.plan.buffers[buffer]!;
+    const like = {
+      ...this.tensor(buffer),
+      shape: layout.shape,
+      layout,
+      extents: [this.buffers[buffer]!.elements],
+      span,
+    };
     if (!this.doubles.has(key)) this.doubles.set(key, this.allocate(like).buffer);
     return this.doubles.get(key)!;
   }
+}
+
+/** It adds no operand twice, since each step that binds a buffer asks again. */
+function largerOf(a: Formula, b: Formula): Formula {
+  const operands = [a, b].flatMap((one) => (Array.isArray(one) && one[0] === 'max' ? one.slice(1) : [one]));
+  return apply('max', ...new Map(operands.map((one) => [JSON.stringify(one), one])).values());
+}
+
+export function substituteWords(words: Words, values?: ReadonlyMap<string, number>): Words {
+  return {
+    ...words,
+    fields: words.fields.map(([name, offset, type, one]) => [name, offset, type, substitute(one, values)]),
+  };
+}
+
+/** The sets of buffers that swaps join. */
+export function swapGroupsOf(pairs: [number, number][]): number[][] {
+  const groups = new Map<number, number[]>();
+  for (const pair of pairs) {
+    const group = [...new Set(pair.flatMap((buffer) => groups.get(buffer) ?? buffer))];
+    for (const buffer of group) groups.set(buffer, group);
+  }
+  return [...new Set(groups.values())];
 }

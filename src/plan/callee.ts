@@ -6,11 +6,13 @@ import { bareName, evaluate, namesOf, type Expr } from '../contract/expr.ts';
 import type { Case, Kernel, Key, Operand, Placement } from '../contract/kernel.ts';
 import { paramNeeds } from '../contract/params.ts';
 import type { CallStep } from '../contract/steps.ts';
+import { snapped, type Formula } from '../runtime/formula.ts';
 import { isDense } from '../tensor/layout.ts';
 import { formatShape } from '../tensor/shape.ts';
 import { solveDims } from './dims.ts';
+import { apply, formulaNamed, formulaOf, isExtent, type Formulas } from './formulas.ts';
 import type { StepScope, View } from './frame.ts';
-import { snapped } from './shapes.ts';
+import type { Variables } from './variables.ts';
 import { checkWhere, describeIn, shapedWorkload, type Workload } from './workload.ts';
 
 /** The caller's buffer for each operand of the callee, but for an absent input. */
@@ -167,6 +169,44 @@ export function calleeWorkload(step: CallStep, kernel: Kernel, args: Arguments, 
   }
   checkWhere(workload, `This call of \`${kernel.name}\`, with ${name},`);
   return workload;
+}
+
+/** The formulas for a callee's dims and params. A dim that had to be solved for fixes all that it may depend on. */
+export function calleeFormulas(
+  step: CallStep,
+  { kernel, case: solved }: Workload,
+  args: Arguments,
+  stepScope: StepScope,
+  variables: Variables,
+): Formulas {
+  const formulas = new Map<string, Formula>();
+  for (const name of [...solved.params.keys(), ...solved.dims.keys()]) {
+    const bound = step.bind.get(name)?.value as Expr | undefined;
+    const [extent] = operandsOf(kernel).flatMap(({ name: operand, shape }) => {
+      const axis = shape?.findIndex((expr) => bareName(expr) === name) ?? -1;
+      return args.get(operand)?.extents.filter((_, i) => i === axis) ?? [];
+    });
+    const formula = bound
+      ? apply('snap', formulaOf(bound, stepScope))
+      : solved.params.has(name)
+        ? formulaNamed(name, stepScope)
+        : extent;
+    if (formula === undefined) {
+      const known = [...[...args.values()].flatMap(({ extents }) => extents), formulaNamed(name, stepScope)];
+      variables.fix(
+        `the dim \`${name}\` of \`${kernel.name}\` is worked out from it: give that with \`bind\``,
+        ...known,
+      );
+      continue;
+    }
+    // Another value may call for another variant of the callee.
+    variables.holdStill(formula);
+    const kind = kernel.params.find((param) => param.name === name)?.kind;
+    const fits = kind === 'f32' ? 1 : kind === 'i32' ? apply('whole', formula) : isExtent(formula);
+    variables.require(fits, `a whole number for \`${name}\` in \`${kernel.name}\``);
+    formulas.set(name, kind === 'f32' ? apply('f32', formula) : formula);
+  }
+  return formulas;
 }
 
 /** A slip in `bind` would otherwise leave an operand to the buffer of its own name. */

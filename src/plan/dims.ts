@@ -1,7 +1,7 @@
 // A callee's dims, from the shapes that a step binds to it.
 import { capture } from '../base/outcome.ts';
 import { bareName, evaluate, namesOf, type Expr } from '../contract/expr.ts';
-import { snapped } from './shapes.ts';
+import { snapped } from '../runtime/formula.ts';
 
 /** An extent of the callee's, and what it has to come to. */
 export interface Equation {

@@ -1,16 +1,40 @@
 import { bareName, evaluate, type Expr } from '../contract/expr.ts';
 import type { EntryStep } from '../contract/steps.ts';
+import { snapped, type Formula } from '../runtime/formula.ts';
 import { DTYPES } from '../tensor/dtype.ts';
-import type { Environment, ProvidedValue } from '../wgsl/environment.ts';
+import { layoutValueName, type Environment, type ProvidedValue } from '../wgsl/environment.ts';
 import type { Scalar } from '../wgsl/sema/types.ts';
-import { tensorsOf, type StepScope } from './frame.ts';
-import { snapped } from './shapes.ts';
+import { apply, formulaOf, isDynamic } from './formulas.ts';
+import { tensorsOf, type StepScope, type View } from './frame.ts';
+
+/** A longer list is an array, whose elements a uniform would hold 16 bytes apart. */
+const LONGEST_VECTOR = 4;
 
 const abstract = (values: number[]): Scalar => (values.every(Number.isSafeInteger) ? 'int' : 'float');
 
+/** One that depends on a dynamic value is dynamic too, and then needs a concrete type. */
+function provided(value: number | number[], scalar: Scalar, formulas: Formula[]): ProvidedValue {
+  if (formulas.every((formula) => typeof formula === 'number')) return { value, scalar };
+  if (!formulas.some(isDynamic) || formulas.length > LONGEST_VECTOR) return { value, scalar, formulas };
+  const integer = [value].flat().some((part) => part < 0) ? 'i32' : 'u32';
+  return { value, scalar: scalar === 'int' ? integer : scalar === 'float' ? 'f32' : scalar, formulas, dynamic: true };
+}
+
+/** The fields of a view's layout that vary, where the WGSL calls it `name`. */
+function layoutValuesOf(name: string, view: View, { scope, formulas }: StepScope): [string, ProvidedValue][] {
+  const axes = view.shape.flatMap((_, axis) => [`dim[${axis}]`, `stride[${axis}]`]);
+  return [...axes, 'offset'].flatMap((field): [string, ProvidedValue][] => {
+    const key = `${view.name}.${field}`;
+    const formula = formulas.get(key);
+    return formula
+      ? [[layoutValueName(name, field.replace(/\W/g, '')), provided(scope.get(key)!, 'i32', [formula])]]
+      : [];
+  });
+}
+
 /** What one step's WGSL may name. Its buffers are the slots, in order. */
 export function environmentFor(step: EntryStep, stepScope: StepScope): Environment {
-  const { workload, variant, config, slots, views, scope, iteration } = stepScope;
+  const { workload, variant, config, slots, views, scope, formulas, iteration } = stepScope;
   const { kernel } = workload;
   const scalars = new Map<string, Scalar>([
     ...kernel.inputs.filter((input) => input.optional).map(({ name }) => [`has_${name}`, 'bool'] as const),
@@ -20,31 +44,33 @@ export function environmentFor(step: EntryStep, stepScope: StepScope): Environme
   ]);
   const values = new Map<string, ProvidedValue>();
   for (const [name, value] of [...workload.values, ...Object.entries(config)]) {
-    values.set(name, { value, scalar: scalars.get(name) ?? 'int' });
+    values.set(name, provided(value, scalars.get(name) ?? 'int', [formulas.get(name) ?? value]));
   }
-  if (iteration !== null) values.set('iteration', { value: iteration, scalar: 'u32', runtime: true });
+  if (iteration) values.set('iteration', { ...provided(iteration.value, 'u32', [iteration.formula]), runtime: true });
   const buffers = slots.map((slot) => ({
     names: tensorsOf(slot).map(({ name }) => name),
     element: DTYPES[tensorsOf(slot)[0]!.dtype].wgsl,
     writable: slot.written !== null,
   }));
 
-  const layouts = new Map([...views].map(([name, { layout }]) => [name, layout]));
+  const named = new Map(views);
   const target = (as: string, written: Expr | Expr[]): { buffer: number } | { value: ProvidedValue } => {
     const name = (Array.isArray(written) ? undefined : bareName(written)) ?? '';
     const view = views.get(name);
     if (view) {
-      layouts.set(as, view.layout);
+      named.set(as, view);
       return { buffer: slots.indexOf(view.slot) };
     }
-    layouts.delete(as);
+    named.delete(as);
     const list = [written].flat().map((expr) => snapped(evaluate(expr, scope)));
+    const each = [written].flat().map((expr) => apply('snap', formulaOf(expr, stepScope)));
     // `bind` often just renames, and a float that happens to be whole must not start dividing as an integer.
     const kept = scalars.get(name);
-    return {
-      value: { value: list, scalar: kept === 'f32' || kept === 'float' || kept === 'bool' ? kept : abstract(list) },
-    };
+    const keeps = kept === 'f32' || kept === 'float' || kept === 'bool' || (kept === 'i32' && each.some(isDynamic));
+    return { value: provided(list, keeps ? kept : abstract(list), each) };
   };
   const bound = new Map([...step.bind].map(([name, { value, span }]) => [name, { ...target(name, value), span }]));
-  return { buffers, values, tuned: Object.keys(config), bound, layouts, element: buffers[0]!.element };
+  const layouts = new Map([...named].map(([name, { layout }]) => [name, layout]));
+  const layoutValues = new Map([...named].flatMap(([name, view]) => layoutValuesOf(name, view, stepScope)));
+  return { buffers, values, tuned: Object.keys(config), bound, layouts, layoutValues, element: buffers[0]!.element };
 }

@@ -3,12 +3,16 @@ import type { Layout } from '../base/layout.ts';
 import { fail } from '../base/outcome.ts';
 import type { Variant } from '../contract/kernel.ts';
 import type { WrittenName } from '../contract/steps.ts';
+import type { Formula } from '../runtime/formula.ts';
 import type { Dtype } from '../tensor/dtype.ts';
 import { denseLayout } from '../tensor/layout.ts';
 import { formatShape } from '../tensor/shape.ts';
+import { describeExtents, Extents, extentsOf, ownFormulas } from './extents.ts';
+import type { Formulas } from './formulas.ts';
 import { clampOf } from './layouts.ts';
 import type { Config } from './plan.ts';
 import { evaluateShape } from './shapes.ts';
+import { Variables } from './variables.ts';
 import { describeIn, scopeWith, type Tensor, type Workload } from './workload.ts';
 
 /** A buffer of the Plan, and how the elements lie in it. */
@@ -17,11 +21,16 @@ export interface BufferView {
   layout: Layout;
 }
 
+export interface SizedTensor extends Tensor {
+  /** The formulas for its shape. */
+  extents: Formula[];
+}
+
 /** One storage variable. An in-place output shares its input's, which then has both. */
 export interface Slot extends BufferView {
-  input: Tensor | null;
+  input: SizedTensor | null;
   /** An output, or a scratch buffer. */
-  written: Tensor | null;
+  written: SizedTensor | null;
   role: 'input' | 'output' | 'scratch';
 }
 
@@ -32,23 +41,42 @@ export interface Frame {
   config: Config;
   /** Inputs, the outputs that are not in place of one, then scratch. */
   slots: Slot[];
+  formulas: Formulas;
 }
 
-export const tensorsOf = ({ input, written }: Slot): Tensor[] => [input, written].filter((one) => one !== null);
+export const tensorsOf = ({ input, written }: Slot): SizedTensor[] => [input, written].filter((one) => one !== null);
 
-/** Its slots have no buffers yet. */
-export function frameOf(workload: Workload, variant: Variant, config: Config): Frame {
-  const { kernel, inputs, outputs } = workload;
+/** Its slots have no buffers yet. A callee is `given` the formulas for its dims and params. */
+export function frameOf(
+  workload: Workload,
+  variant: Variant,
+  config: Config,
+  variables = new Variables(),
+  given?: Formulas,
+): Frame {
+  const { kernel } = workload;
   const hosts = kernel.outputs.map(({ start }) => (start.kind === 'input' ? start.input : null));
   const scope = scopeWith(workload, config);
-  const scratch = variant.scratch.map(({ name, span, ...written }): Tensor => {
+  const symbols = new Extents(scope, variables);
+  symbols.describeOperands(
+    workload,
+    variant,
+    given ?? ownFormulas(workload, variables),
+    given ? ` in \`${kernel.name}\`` : '',
+  );
+  const sized = (tensor: Tensor): SizedTensor => ({ ...tensor, extents: extentsOf(tensor, symbols) });
+  const inputs = workload.inputs.map(sized);
+  const outputs = workload.outputs.map(sized);
+  const scratch = variant.scratch.map(({ name, span, ...written }): SizedTensor => {
     const dtype = (written.dtype as Dtype | null) ?? inputs[0]!.dtype;
     const shape = evaluateShape(written.shape, scope);
     const layout = denseLayout(shape, clampOf(written.clamp, dtype, scope));
     describeIn(scope, name, layout);
-    return { name, span, dtype, shape, layout };
+    const tensor = { name, span, dtype, shape, layout };
+    symbols.fixClamp(name, written.clamp);
+    return { ...tensor, extents: symbols.describe(tensor, symbols.shapeOf(written.shape)) };
   });
-  const slot = (role: Slot['role'], input: Tensor | null, written: Tensor | null): Slot => {
+  const slot = (role: Slot['role'], input: Slot['input'], written: Slot['written']): Slot => {
     return { role, input, written, buffer: -1, layout: (input ?? written)!.layout };
   };
   const slots = [
@@ -59,11 +87,11 @@ export function frameOf(workload: Workload, variant: Variant, config: Config): F
     ...outputs.filter((_, i) => hosts[i] === null).map((output) => slot('output', null, output)),
     ...scratch.map((tensor) => slot('scratch', null, tensor)),
   ];
-  return { workload, variant, config, slots };
+  return { workload, variant, config, slots, formulas: symbols.formulas };
 }
 
 /** A slot under one of its names. The shape and the clamp go with the name, and the strides with the buffer. */
-export interface View extends Tensor {
+export interface View extends SizedTensor {
   slot: Slot;
 }
 
@@ -80,23 +108,38 @@ function viewsOf({ slots }: Frame): Map<string, View> {
   return new Map(views);
 }
 
+export interface Iteration {
+  value: number;
+  /** The loop's counter, or the value itself where the loop is written out. */
+  formula: Formula;
+}
+
 /** What one step sees. `iteration` is null outside any `repeat`. */
 export interface StepScope extends Frame {
   views: Map<string, View>;
   scope: Map<string, number>;
-  iteration: number | null;
+  iteration: Iteration | null;
 }
 
-export function stepScopeOf(frame: Frame, iteration: number | null): StepScope {
+export function stepScopeOf(frame: Frame, iteration: Iteration | null): StepScope {
   const views = viewsOf(frame);
   const scope = scopeWith(frame.workload, frame.config);
-  for (const [name, { layout }] of views) describeIn(scope, name, layout);
-  if (iteration !== null) scope.set('iteration', iteration);
-  return { ...frame, views, scope, iteration };
+  const formulas = new Map(frame.formulas);
+  for (const [name, view] of views) {
+    describeIn(scope, name, view.layout);
+    describeExtents(formulas, view, view.extents);
+  }
+  if (iteration) scope.set('iteration', iteration.value);
+  if (typeof iteration?.formula === 'string') formulas.set('iteration', iteration.formula);
+  return { ...frame, views, scope, formulas, iteration };
 }
 
-/** Gives a function that makes two buffers trade names. Fails on a pair that could not. */
-export function swapper(frame: Frame, [first, second]: [WrittenName, WrittenName]): () => void {
+/** The slots of two buffers that are to trade names. Fails on a pair that could not. */
+export function swappable(
+  frame: Frame,
+  [first, second]: [WrittenName, WrittenName],
+  variables: Variables,
+): [Slot, Slot] {
   const views = viewsOf(frame);
   const [a, b] = [views.get(first.name)!, views.get(second.name)!];
   if (a.slot === b.slot)
@@ -109,9 +152,11 @@ export function swapper(frame: Frame, [first, second]: [WrittenName, WrittenName
     const told = ({ name, dtype, shape }: View): string => `\`${name}\` (${dtype}, ${formatShape(shape)})`;
     fail('binding', `${told(a)} and ${told(b)} cannot trade names: they need one dtype and shape.`, first.span);
   }
-  const [one, other] = [a.slot, b.slot];
-  return () => {
-    [one.buffer, other.buffer] = [other.buffer, one.buffer];
-    [one.layout, other.layout] = [other.layout, one.layout];
-  };
+  variables.requireEqual(a.extents, b.extents, `\`${a.name}\` and \`${b.name}\` to have one shape`);
+  return [a.slot, b.slot];
+}
+
+export function swapSlots([one, other]: [Slot, Slot]): void {
+  [one.buffer, other.buffer] = [other.buffer, one.buffer];
+  [one.layout, other.layout] = [other.layout, one.layout];
 }

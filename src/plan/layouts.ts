@@ -8,7 +8,7 @@ import type { Placement, WrittenClamp } from '../contract/kernel.ts';
 import type { LayoutClaim } from '../contract/layout.ts';
 import { DTYPES, roundTo, type Dtype } from '../tensor/dtype.ts';
 import { denseLayout, extentOf, leastOffset } from '../tensor/layout.ts';
-import { snapped } from './shapes.ts';
+import { snapped } from '../runtime/formula.ts';
 
 type Scope = ReadonlyMap<string, number>;
 

@@ -1,14 +1,19 @@
 import { formatNumber } from '../base/count.ts';
 import type { Span } from '../base/diagnostic.ts';
 import { fail } from '../base/outcome.ts';
+import { MOST } from '../runtime/program.ts';
 
 /** Iterations of all its loops together that a thread may run, unless the contract has a `loop_limit`. */
 export const DEFAULT_LOOP_LIMIT = 500_000;
 
 /** What one Plan may hold, callees included. A few lines of steps can ask for any amount of each. */
 const LIMITS = {
-  iterations: { most: 2 ** 16, of: 'iterations of its steps', advice: 'Repeat less, or loop inside the kernel.' },
-  dispatches: { most: 2 ** 15, of: 'dispatches', advice: 'Repeat less, or loop inside the kernel.' },
+  iterations: {
+    most: MOST.iterations,
+    of: 'iterations of its steps',
+    advice: 'Repeat less, or loop inside the kernel.',
+  },
+  dispatches: { most: MOST.dispatches, of: 'dispatches', advice: 'Repeat less, or loop inside the kernel.' },
   shaders: {
     most: 256,
     of: 'different shaders',

@@ -4,8 +4,9 @@ import { capture, failWith, unwrap, type Outcome } from '../base/outcome.ts';
 import { readText, type FileRef, type Project } from '../base/project.ts';
 import type { Variant } from '../contract/kernel.ts';
 import { entryStepsOf, type EntryStep } from '../contract/steps.ts';
-import { namesIn, type Environment } from '../wgsl/environment.ts';
+import { layoutValueName, namesIn, valueNamed, type Environment, type ProvidedValue } from '../wgsl/environment.ts';
 import { lower, type Lowered } from '../wgsl/lower.ts';
+import { findEntry, isolate } from '../wgsl/passes/entry.ts';
 import { freeUses, reachable } from '../wgsl/sema/scope.ts';
 import type { Module } from '../wgsl/syntax/ast.ts';
 import { parse } from '../wgsl/syntax/parser.ts';
@@ -63,24 +64,42 @@ interface Source {
   lowered: Map<string, Lowered>;
 }
 
-function sourceOf(module: Module): Source {
-  const overrides = module.declarations.flatMap((one) =>
+function sourceOf(module: Module, { entry, file }: EntryStep): Source {
+  const own = isolate(module, findEntry(module, entry, file.span));
+  const overrides = own.declarations.flatMap((one) =>
     one.kind === 'variable' && one.keyword === 'override' ? one.name.toLowerCase() : [],
   );
-  const free = new Set(freeUses(module).map(({ name }) => name.name));
+  const free = new Set(freeUses(own).map(({ name }) => name.name));
   return { module, free, overrides: new Set(overrides), lowered: new Map() };
 }
 
+/** The values that the code names, but for `iteration`, which has a uniform of its own. */
+function valuesIn({ free, overrides }: Source, environment: Environment): [string, ProvidedValue][] {
+  const { values, bound, layouts, layoutValues = [] } = environment;
+  const accessed = [...layouts.keys()].filter((name) =>
+    ['load', 'store', 'layout'].some((verb) => free.has(`${name}_${verb}`)),
+  );
+  const named = [...new Set([...values.keys(), ...bound.keys()])].flatMap((name): [string, ProvidedValue][] => {
+    const value = valueNamed(name, environment);
+    return value && ((free.has(name) && !value.runtime) || overrides.has(name.toLowerCase())) ? [[name, value]] : [];
+  });
+  const ofLayouts = accessed.flatMap((buffer) =>
+    [...layoutValues].flatMap(([name, value]): [string, ProvidedValue][] =>
+      name === layoutValueName(buffer, name.split('_')[1]!) ? [[`${buffer}_layout`, value]] : [],
+    ),
+  );
+  return [...named, ...ofLayouts];
+}
+
 /** All of an environment that can reach the lowered text. Other values only fill uniforms. */
-function keyOf({ free, overrides }: Source, { buffers, values, bound, layouts }: Environment): string {
-  const provided = [
-    ...values,
-    ...[...bound].flatMap(([name, one]) => ('value' in one ? [[name, one.value] as const] : [])),
-  ];
-  const constants = provided
-    .filter(([name, { runtime }]) => (free.has(name) && !runtime) || overrides.has(name.toLowerCase()))
-    .map(([name, { value, scalar }]) => [name, scalar, String(value)]);
-  return JSON.stringify([constants, buffers, [...layouts].map(([, one]) => [one, String(one.clamp.value)])]);
+function keyOf(source: Source, environment: Environment): string {
+  const { buffers, layouts } = environment;
+  const values = valuesIn(source, environment).map(([name, one]) => [
+    name,
+    one.scalar,
+    one.dynamic ?? String(one.value),
+  ]);
+  return JSON.stringify([values, buffers, [...layouts].map(([, one]) => [one, String(one.clamp.value)])]);
 }
 
 export class Lowering {
@@ -89,12 +108,12 @@ export class Lowering {
 
   constructor(private readonly project: Project) {}
 
-  /** Its bindings hold the values of the first environment that it was lowered for: see `bytesOf`. */
+  /** Its bindings hold the values of the first environment that it was lowered for: see `wordsOf`. */
   lower(step: EntryStep, variant: Variant, environment: Environment): Lowered {
     if (!this.sources.has(step))
       this.sources.set(
         step,
-        sourceOf(withoutOthers(merged(this.project, variant.includes, step.file), variant, environment)),
+        sourceOf(withoutOthers(merged(this.project, variant.includes, step.file), variant, environment), step),
       );
     const source = this.sources.get(step)!;
     const key = keyOf(source, environment);
@@ -103,5 +122,10 @@ export class Lowering {
       source.lowered.set(key, unwrap(lower(source.module, step.entry, environment, step.file.span)));
     }
     return source.lowered.get(key)!;
+  }
+
+  /** The values that `lower` has written into a step's shader. */
+  constantsOf(step: EntryStep, environment: Environment): [string, ProvidedValue][] {
+    return valuesIn(this.sources.get(step)!, environment).filter(([, { dynamic }]) => !dynamic);
   }
 }

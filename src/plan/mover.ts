@@ -1,88 +1,119 @@
 // Assay's own shaders: one that gathers a tensor into dense order, and one that zeroes it. They move words, never
 // numbers, so every bit survives and F16 needs no feature.
+import { LRUCache } from 'lru-cache';
 import type { Span } from '../base/diagnostic.ts';
 import type { Layout } from '../base/layout.ts';
 import { unwrap } from '../base/outcome.ts';
+import type { Formula } from '../runtime/formula.ts';
+import type { Launch } from '../runtime/program.ts';
 import { denseLayout, isDense } from '../tensor/layout.ts';
-import { elementCount } from '../tensor/shape.ts';
-import type { Environment } from '../wgsl/environment.ts';
+import { wordsOf } from '../wgsl/bindings.ts';
+import type { Environment, ProvidedValue } from '../wgsl/environment.ts';
 import { lower, type Shader } from '../wgsl/lower.ts';
 import { parse } from '../wgsl/syntax/parser.ts';
-import type { Dispatch } from './plan.ts';
+import { apply, ceilDivided } from './formulas.ts';
 
 const WORKGROUP = 64;
 /** Below the least `maxComputeWorkgroupsPerDimension`. */
 const ROW = 2 ** 15;
 
+/** One of a Program's buffers, and the bytes before its elements. */
+export interface End {
+  buffer: number;
+  bytes: Formula;
+  head: number;
+}
+
 export interface Move {
-  /** Of the source; only its shape counts where there is none. */
-  layout: Layout;
+  /** Null gives zeros. Without a layout it is dense. */
+  from: (End & { layout?: Layout }) | null;
+  to: End;
+  /** How many elements to write, and how many of `to` to pass over first. */
+  count: Formula;
+  skip?: Formula;
   elementBytes: number;
-  /** The bytes before the elements, in each buffer. A null source gives zeros. */
-  heads: { from: number | null; to: number };
 }
 
 /** The source's index for the dense index `i`. It wraps, so a negative stride is just a large one. */
-function addressText(layout: Layout, base: number): string {
+function addressText(layout: Layout | undefined): string {
+  if (!layout) return 'base + i';
   const { shape, strides, offset } = layout;
-  if (isDense(layout)) return `${base}u + i`;
   const dense = denseLayout(shape).strides;
   const terms = shape.map((extent, axis) => `(i / ${dense[axis]}u % ${extent}u) * ${strides[axis]! >>> 0}u`);
-  return [`${base + offset}u`, ...terms].join(' + ');
+  return [`base + ${offset}u`, ...terms].join(' + ');
 }
 
 function inHalves({ shape, strides, offset, clamp }: Layout): Layout {
   return { shape: [...shape, 2], strides: [...strides.map((stride) => 2 * stride), 1], offset: 2 * offset, clamp };
 }
 
-function textOf({ layout, elementBytes, heads }: Move): { text: string; words: number } {
-  const unit = [elementBytes, heads.from ?? 0, heads.to].every((bytes) => bytes % 4 === 0) ? 4 : 2;
-  const units = unit < elementBytes ? inHalves(layout) : layout;
-  const [first, count] = [heads.to / unit, elementCount(units.shape)];
-  const words = Math.ceil(((first + count) * unit) / 4);
+/** It moves `count` units of 2 or 4 bytes, from the unit `base` on to the unit `first` on. */
+function textOf({ from, elementBytes }: Move, unit: number): string {
+  const strided = from?.layout && !isDense(from.layout) ? from.layout : undefined;
+  const address = addressText(strided && unit < elementBytes ? inHalves(strided) : strided);
   const read = unit === 4 ? 'source[at]' : '(source[at / 2u] >> (at % 2u * 16u)) & 0xffffu';
-  const fetch =
-    heads.from === null ? 'return 0u;' : `let at = ${addressText(units, heads.from / unit)}; return ${read};`;
   // A thread owns a whole word, and keeps the half of it that is no element.
   const half = (which: number): string =>
-    `{ let i = 2u * word + ${which}u - ${first}u; if (i < ${count}u) { bits = insertBits(bits, fetch(i), ${16 * which}u, 16u); } }`;
+    `{ let i = 2u * word + ${which}u - first; if (i < count) { bits = insertBits(bits, fetch(i), ${16 * which}u, 16u); } }`;
   const write =
     unit === 4
-      ? `let i = word - ${first}u; if (i < ${count}u) { dense[word] = fetch(i); }`
-      : `if (word < ${words}u) { var bits = dense[word]; ${half(0)} ${half(1)} dense[word] = bits; }`;
-  const text = `fn fetch(i: u32) -> u32 { ${fetch} }
+      ? 'if (thread < count) { dense[first + thread] = fetch(thread); }'
+      : `let word = first / 2u + thread;
+        if (2u * word < first + count) { var bits = dense[word]; ${half(0)} ${half(1)} dense[word] = bits; }`;
+  return `fn fetch(i: u32) -> u32 { ${from ? `let at = ${address}; return ${read};` : 'return 0u;'} }
     @compute @workgroup_size(${WORKGROUP}) fn main(@builtin(global_invocation_id) id: vec3u) {
-      let word = id.y * ${ROW * WORKGROUP}u + id.x; ${write}
+      let thread = id.y * ${ROW * WORKGROUP}u + id.x; ${write}
     }`;
-  return { text, words };
 }
 
-/** A binding's `buffer` is 0 for the source and 1 for the destination. */
-const ENVIRONMENT: Environment = {
-  buffers: [
-    { names: ['source'], element: 'u32', writable: false },
-    { names: ['dense'], element: 'u32', writable: true },
-  ],
-  values: new Map(),
-  tuned: [],
-  bound: new Map(),
-  layouts: new Map(),
-  element: 'u32',
-};
+function environmentOf(values: Record<string, Formula>): Environment {
+  const provided = (formula: Formula): ProvidedValue => ({
+    value: 0,
+    formulas: [formula],
+    scalar: 'u32',
+    dynamic: true,
+  });
+  return {
+    buffers: [
+      { names: ['source'], element: 'u32', writable: false },
+      { names: ['dense'], element: 'u32', writable: true },
+    ],
+    values: new Map(Object.entries(values).map(([name, formula]) => [name, provided(formula)])),
+    tuned: [],
+    bound: new Map(),
+    layouts: new Map(),
+    element: 'u32',
+  };
+}
+
+const movers = new LRUCache<string, Shader>({ max: 64 });
 
 /** Whatever is said of it is said `at` the place in the contract that needs it. */
-export function moverFor(move: Move, at: Span): { shader: Shader; workgroups: Dispatch['workgroups'] } {
-  const { text, words } = textOf(move);
-  const { shader } = unwrap(lower(unwrap(parse(text, at.file)), null, ENVIRONMENT, at));
+export function moveLaunch(move: Move, at: Span): Omit<Launch, 'shader'> & { shader: Shader } {
+  const { from, to, elementBytes, skip = 0 } = move;
+  const unit = [elementBytes, from?.head ?? 0, to.head].every((bytes) => bytes % 4 === 0) ? 4 : 2;
+  const count = apply('*', move.count, elementBytes / unit);
+  const first = apply('+', to.head / unit, apply('*', skip, elementBytes / unit));
+  const environment = environmentOf({ count, first, base: (from?.head ?? 0) / unit });
+  const text = textOf(move, unit);
+  const shader = movers.get(text) ?? unwrap(lower(unwrap(parse(text, at.file)), null, environment, at)).shader;
+  movers.set(text, shader);
+  const words =
+    unit === 4 ? count : ceilDivided(apply('+', count, apply('*', apply('%', first, 2), apply('>', count, 0))), 2);
+  const groups = ceilDivided(words, WORKGROUP);
   const bindings = shader.bindings.map((binding) => ({
     ...binding,
     span: at,
     read: binding.name === 'source',
     store: null,
   }));
-  const groups = Math.ceil(words / WORKGROUP);
+  const bind = shader.bindings.map((binding) => {
+    const { buffer, bytes } = binding.name === 'source' ? from! : to;
+    return binding.kind === 'uniform' ? wordsOf(binding, environment) : { buffer, bytes };
+  });
   return {
     shader: { ...shader, span: at, map: [], hints: [], bindings },
-    workgroups: [Math.min(groups, ROW), Math.ceil(groups / ROW), 1],
+    workgroups: [apply('min', groups, ROW), ceilDivided(groups, ROW), 1],
+    bind,
   };
 }

@@ -1,5 +1,6 @@
 // What a Plan's time is split into: the planned variant's own steps, and the dense copies.
 import { leafStepsOf, type CallStep, type EntryStep, type Step } from '../contract/steps.ts';
+import type { Instance, Repeat } from '../runtime/program.ts';
 import { stretchesOf, type Plan } from './plan.ts';
 
 /** Each stretch of one part is timed by itself. Past this many, steps that take turns are timed together. */
@@ -13,6 +14,10 @@ export function labelOf(step: EntryStep | CallStep): string {
 export class Parts {
   private readonly indices = new Map<Step | string, number>();
 
+  /** The loop that the planner is in. */
+  loop: Repeat | null = null;
+  private readonly runs: [part: number, loop: Repeat | null][] = [];
+
   constructor(private readonly plan: Plan) {}
 
   /** Counts one more run of a step. */
@@ -25,8 +30,9 @@ export class Parts {
   }
 
   /** `steps` are the planned variant's. */
-  finish(steps: Step[]): void {
+  finish(steps: Step[], { iterations }: Instance): void {
     const { parts, dispatches } = this.plan;
+    for (const [part, loop] of this.runs) parts[part]!.runs += loop ? (iterations.get(loop) ?? 0) : 1;
     if (stretchesOf(this.plan).length <= MAX_STRETCHES) return;
     const joined = new Map<number, number>();
     for (const step of steps) {
@@ -42,7 +48,7 @@ export class Parts {
   private count(key: Step | string, label: string, contiguize: boolean): number {
     if (!this.indices.has(key)) this.indices.set(key, this.plan.parts.push({ label, runs: 0, contiguize }) - 1);
     const index = this.indices.get(key)!;
-    this.plan.parts[index]!.runs++;
+    this.runs.push([index, this.loop]);
     return index;
   }
 }

@@ -5,11 +5,12 @@ import type { CallStep } from '../contract/steps.ts';
 import { denseLayout, isDense } from '../tensor/layout.ts';
 import type { Builder } from './builder.ts';
 import type { Arguments } from './callee.ts';
-import type { BufferView, Frame, Slot } from './frame.ts';
+import { formulaOf } from './formulas.ts';
+import type { BufferView, Frame, SizedTensor, Slot } from './frame.ts';
 import type { Parts } from './parts.ts';
-import type { Tensor, Workload } from './workload.ts';
+import type { Workload } from './workload.ts';
 
-const kindOf = ({ dtype, shape }: Pick<Tensor, 'dtype' | 'shape'>): string => `${dtype} ${String(shape)}`;
+const kindOf = ({ dtype, shape, extents }: SizedTensor): string => JSON.stringify([dtype, shape, extents]);
 
 function startOf({ workload }: Frame, { written }: Slot): string | undefined {
   return workload.kernel.outputs.find(({ name }) => name === written!.name)?.start.kind;
@@ -20,6 +21,8 @@ export class Passing {
   private readonly spares = new Map<CallStep, number[]>();
   /** By the buffer that it is a copy of. */
   private readonly copies = new Map<number, BufferView>();
+  /** Of each buffer that a callee has borrowed. */
+  private readonly kinds = new Map<number, string>();
   private readonly junk = new Map<string, number>();
 
   constructor(
@@ -39,16 +42,23 @@ export class Passing {
       }
       const laid = given.inputs.find(({ name }) => name === input.name)!;
       const start = input.name === given.key.absent ? 'junk' : 'input';
-      const source = this.builder.allocate(laid, { start, input: input.name, kept: start === 'input' && !written });
-      slot.buffer = this.taken(slot, source, given.case.placements.get(input.name)?.span ?? input.span);
-    }
-  }
-
-  /** An output is whatever buffer has its name at the end. */
-  end({ slots }: Frame, keepScratch: boolean): void {
-    for (const { role, buffer, written } of slots) {
-      if (role === 'output' || (keepScratch && role === 'scratch'))
-        Object.assign(this.builder.tensor(buffer), { output: written!.name, shape: written!.shape });
+      const placement = given.case.placements.get(input.name);
+      if (placement) {
+        const symbols = { scope: given.scope, formulas: frame.formulas };
+        const formulas = [...(placement.strides ?? []), placement.offset ?? []]
+          .flat()
+          .map((one) => formulaOf(one, symbols));
+        this.builder.variables.fix(
+          `the case gives \`${input.name}\` strides or an offset`,
+          ...input.extents,
+          ...formulas,
+        );
+      }
+      const source = this.builder.allocate(
+        { ...laid, extents: input.extents },
+        { start, input: input.name, kept: start === 'input' && !written },
+      );
+      slot.buffer = this.taken(slot, source, placement?.span ?? input.span);
     }
   }
 
@@ -67,14 +77,15 @@ export class Passing {
     // What the callee may write. Its swaps move these among its names, and those that no output ends in are spare.
     const owned = new Set<number>();
     const spares = this.spares.get(step) ?? [];
-    const borrow = (like: Tensor): BufferView => {
+    const borrow = (like: SizedTensor): BufferView => {
       const layout = denseLayout(like.shape);
-      const at = spares.findIndex((spare) => kindOf(builder.tensor(spare)) === kindOf(like));
+      const at = spares.findIndex((spare) => this.kinds.get(spare) === kindOf(like));
       const buffer = at < 0 ? builder.allocate({ ...like, layout }).buffer : spares.splice(at, 1)[0]!;
       owned.add(buffer);
+      this.kinds.set(buffer, kindOf(like));
       return { buffer, layout };
     };
-    const putBy = (source: BufferView, like: Tensor): BufferView => {
+    const putBy = (source: BufferView, like: SizedTensor): BufferView => {
       const copy = borrow(like);
       builder.copy(source, copy.buffer, place);
       return copy;
@@ -101,6 +112,7 @@ export class Passing {
         else if (startOf(frame, slot) === 'zero') builder.zero(slot.buffer, place);
       }
       if (target) owned.add(slot.buffer);
+      if (target) this.kinds.set(slot.buffer, kindOf(slot.written!));
     }
 
     body();
@@ -122,18 +134,19 @@ export class Passing {
     }
     if (!isDense(slot.layout)) return source.buffer;
     const { builder, copies } = this;
+    builder.variables.leaveLoops();
     const { name, dtype, input, kept } = builder.tensor(source.buffer);
     // An input that must not change needs copying only once, however many calls take it.
     if (kept && copies.has(source.buffer)) return copies.get(source.buffer)!.buffer;
     const { shape } = source.layout;
-    const like = { name, dtype, shape, layout: denseLayout(shape), span };
+    const like = { name, dtype, shape, layout: denseLayout(shape), extents: shape, span };
     const copy = copies.get(source.buffer) ?? builder.allocate(like, { input, kept, copyOf: source.buffer });
     copies.set(source.buffer, copy);
     builder.copy(source, copy.buffer, { span, part: this.parts.copyOf(name) });
     return copy.buffer;
   }
 
-  private absent(input: Tensor): number {
+  private absent(input: SizedTensor): number {
     const kind = kindOf(input);
     if (!this.junk.has(kind)) this.junk.set(kind, this.builder.allocate(input, { start: 'junk' }).buffer);
     return this.junk.get(kind)!;

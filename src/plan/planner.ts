@@ -1,27 +1,37 @@
-// Unrolls a variant's steps, and those of the kernels that they call, into one flat Plan.
+// Makes a Program of a variant's steps and those of the kernels that they call, and a Plan of that Program.
+//
+// A repeat is planned once, as a loop whose counter is a variable. That is a guess: where an iteration turns out to
+// need a shader, a callee or a buffer of its own, or to be at fault, planning starts again with that repeat written out.
 import { distinct, type Diagnostic } from '../base/diagnostic.ts';
-import { capture, fail, failWith, unwrap } from '../base/outcome.ts';
+import { capture, fail, failWith, isFailure, unwrap } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import { evaluate, namesOf, type Expr } from '../contract/expr.ts';
 import type { Variant } from '../contract/kernel.ts';
 import { LIMITS } from '../contract/limits.ts';
-import { filesOf, type CallStep, type EntryStep, type Step } from '../contract/steps.ts';
+import { callStepsOf, filesOf, type CallStep, type EntryStep, type Step } from '../contract/steps.ts';
+import { snapped, type Formula } from '../runtime/formula.ts';
+import { isDense } from '../tensor/layout.ts';
 import { elementCount } from '../tensor/shape.ts';
-import type { Shader } from '../wgsl/lower.ts';
 import { Builder } from './builder.ts';
+import { calleeFormulas } from './callee.ts';
 import { Calls, type Call, type ChooseCall } from './calls.ts';
 import { chooseConfig } from './config.ts';
 import { environmentFor } from './environment.ts';
-import { frameOf, stepScopeOf, swapper, type Frame, type StepScope } from './frame.ts';
+import { extentsOf } from './extents.ts';
+import { apply, ceilDivided, formulaOf, productOf, sameFormula, substitute } from './formulas.ts';
+import type { Frame, Iteration, Slot, StepScope } from './frame.ts';
+import { frameOf, stepScopeOf, swappable, swapSlots, tensorsOf } from './frame.ts';
+import { fillPlan, type PlannedProgram } from './instance.ts';
 import { checkCount, DEFAULT_LOOP_LIMIT } from './limits.ts';
 import { Lowering } from './lowering.ts';
 import { labelOf, Parts } from './parts.ts';
 import { Passing } from './passing.ts';
-import type { Config, Dispatch, Plan } from './plan.ts';
-import { snapped } from './shapes.ts';
-import { receivedBy, type Workload } from './workload.ts';
+import type { Config, Plan } from './plan.ts';
+import { Unroll, Variables } from './variables.ts';
+import { receivedBy, type Tensor, type Workload } from './workload.ts';
 
 export interface Planned {
+  program: PlannedProgram;
   plan: Plan;
   warnings: Diagnostic[];
   /** In the order of their first run, each before the calls that it makes itself. */
@@ -43,7 +53,7 @@ export interface Build {
 /** Where in the steps the planner is. */
 interface Context {
   frame: Frame;
-  iteration: number | null;
+  iteration: Iteration | null;
   /** The planned variant, then each callee down to this one, as `kernel/variant`. */
   trail: string[];
   /** The part of the planned variant's step that this is inside; null outside any call. */
@@ -51,21 +61,24 @@ interface Context {
   loopLimit: number;
 }
 
+interface Count {
+  value: number;
+  formula: Formula;
+}
+
 /** A small case may take a count below 0, as it does `len - 2` or `log2(len)`. That is none, as it is in a `for`. */
-function countOf(expr: Expr, { scope }: StepScope): number {
-  const count = Math.ceil(snapped(evaluate(expr, scope)));
-  if (count >= 0 || (count < 0 && namesOf(expr).length > 0)) return Math.max(count, 0);
-  return fail('binding', `\`${expr.text}\` is ${count} here, so it is no count.`, expr.span);
+function countOf(expr: Expr, stepScope: StepScope): Count {
+  const count = Math.ceil(snapped(evaluate(expr, stepScope.scope)));
+  if (!(count >= 0 || (count < 0 && namesOf(expr).length > 0)))
+    fail('binding', `\`${expr.text}\` is ${count} here, so it is no count.`, expr.span);
+  const whole = apply('ceil', apply('snap', substitute(formulaOf(expr, stepScope))));
+  return { value: Math.max(count, 0), formula: apply('max', whole, 0) };
 }
 
-function countsOf({ launch }: EntryStep, stepScope: StepScope): number[] {
-  return launch?.counts.map((expr) => countOf(expr, stepScope)) ?? [elementCount(stepScope.workload.outputs[0]!.shape)];
-}
-
-function workgroupsOf({ launch }: EntryStep, shader: Shader, counts: number[]): Dispatch['workgroups'] {
-  const per = launch?.unit === 'workgroups' ? null : shader.workgroupSize;
-  const along = (axis: number): number => Math.ceil((counts[axis] ?? 1) / (per?.[axis] ?? 1));
-  return [along(0), along(1), along(2)];
+function countsOf({ launch }: EntryStep, stepScope: StepScope): Count[] {
+  const output = stepScope.workload.outputs[0]!;
+  const formula = substitute(productOf(extentsOf(output, stepScope)));
+  return launch?.counts.map((expr) => countOf(expr, stepScope)) ?? [{ value: elementCount(output.shape), formula }];
 }
 
 function narrowSubgroupSizes(plan: Plan, { name, subgroupSizes }: Variant): void {
@@ -76,85 +89,150 @@ function narrowSubgroupSizes(plan: Plan, { name, subgroupSizes }: Variant): void
 }
 
 const nameOf = ({ workload, variant }: Frame): string => `${workload.kernel.name}/${variant.name}`;
+const stateOf = ({ slots }: Frame): string => JSON.stringify(slots.map(({ buffer, layout }) => [buffer, layout]));
 
-/** Fails on or skips a variant that cannot run on this workload. Needs no GPU, and makes no data. */
-export function planVariant(
-  project: Project,
-  workload: Workload,
-  variant: Variant,
-  set?: Config,
-  choose?: ChooseCall,
-  { instrumented, keepScratch = false, leastLoopLimit = 0 }: Build = {},
-): Planned {
-  if (variant.diagnostics.length > 0) failWith(variant.diagnostics);
-  const config = chooseConfig(variant, workload, set);
-  const loopLimit = Math.max(leastLoopLimit, workload.kernel.loopLimit?.iterations ?? DEFAULT_LOOP_LIMIT);
-  const plan: Plan = {
-    config,
-    buffers: [],
-    shaders: [],
-    origins: [],
-    dispatches: [],
-    parts: [],
-    loopLimit,
-    span: variant.span,
-  };
-  const builder = new Builder(plan);
-  const parts = new Parts(plan);
-  const lowering = new Lowering(project);
-  const calls = new Calls(project, choose);
-  const passing = new Passing(builder, parts);
-  const warnings = new Set<Diagnostic>();
-  const variants = new Set([variant]);
-  let iterations = 0;
+/** One try at planning. */
+class Planner {
+  /** Some repeat has been planned as a loop. */
+  guessed = false;
+  private readonly variables = new Variables();
+  private readonly builder: Builder;
+  private readonly parts: Parts;
+  private readonly passing: Passing;
+  private readonly warnings = new Set<Diagnostic>();
+  private readonly variants = new Set<Variant>();
+  private iterations = 0;
 
-  function runSteps(steps: Step[], context: Context): void {
+  constructor(
+    private readonly plan: Plan,
+    private readonly lowering: Lowering,
+    private readonly calls: Calls,
+    private readonly build: Build,
+    private readonly isUnrolled: (step: Step) => boolean,
+  ) {
+    this.builder = new Builder(plan, this.variables);
+    this.parts = new Parts(plan);
+    this.passing = new Passing(this.builder, this.parts);
+  }
+
+  run(workload: Workload, variant: Variant): Planned {
+    const { plan, builder, variables, variants } = this;
+    const frame = frameOf(receivedBy(variant, workload), variant, plan.config, variables);
+    variants.add(variant);
+    this.passing.start(frame, workload);
+    this.steps(variant.steps, {
+      frame,
+      iteration: null,
+      trail: [nameOf(frame)],
+      part: null,
+      loopLimit: plan.loopLimit,
+    });
+    builder.finish();
+    const isKept = ({ role }: Slot): boolean => role === 'output' || (role === 'scratch' && !!this.build.keepScratch);
+    const outputs = frame.slots.filter(isKept).map(({ written, buffer }): [Tensor, number] => [written!, buffer]);
+    const values = new Map([...workload.case.dims, ...workload.case.params]);
+    this.parts.finish(variant.steps, fillPlan(builder, values, outputs));
+    for (const one of variants) narrowSubgroupSizes(plan, one);
+    const files = [...variants].flatMap((one) => [one.span.file, ...filesOf(one).map(({ path }) => path)]);
+    const program = {
+      values,
+      fixed: variables.fixed,
+      conditions: variables.conditions,
+      buffers: builder.buffers,
+      steps: builder.steps,
+      outputs: new Map(outputs.map(([{ name }, buffer]) => [name, buffer])),
+    };
+    return {
+      program,
+      plan,
+      warnings: distinct([...this.warnings]),
+      calls: this.calls.made,
+      files: [...new Set(files)],
+    };
+  }
+
+  private steps(steps: Step[], context: Context): void {
     for (const step of steps) {
       if (!step.repeat) {
-        runOnce(step, context);
+        this.once(step, context);
         continue;
       }
       const { iterations: expr, swap } = step.repeat;
       const count = countOf(expr, stepScopeOf(context.frame, context.iteration));
-      checkCount('iterations', (iterations += count), expr.span);
-      const trade = swap && swapper(context.frame, swap);
-      for (let iteration = 0; iteration < count; iteration++) {
-        runOnce(step, { ...context, iteration });
-        trade?.();
+      checkCount('iterations', (this.iterations += count.value), expr.span);
+      const pair = swap && swappable(context.frame, swap, this.variables);
+      // Nothing is chosen or tuned for a call that is never made.
+      const idle = count.formula === 0 || (count.value === 0 && callStepsOf([step]).length > 0);
+      if (!this.isUnrolled(step) && !idle && (!pair || canTrade(pair, context))) {
+        this.loop(step, count, pair, context);
+        continue;
+      }
+      this.variables.fix(`\`repeat: ${expr.text}\` depends on it, and its iterations are not alike`, count.formula);
+      for (let value = 0; value < count.value; value++) {
+        this.once(step, { ...context, iteration: { value, formula: value } });
+        if (pair) swapSlots(pair);
       }
     }
   }
 
-  function runOnce(step: Step, context: Context): void {
-    if (step.kind === 'group') return runSteps(step.steps, context);
-    checkCount('iterations', (iterations += Number(!step.repeat)), variant.span);
-    const part = context.part ?? parts.enter(step);
-    const stepScope = stepScopeOf(context.frame, context.iteration);
-    if (step.kind === 'entry') launch(step, stepScope, context, part);
-    else call(step, stepScope, context, part);
+  private loop(step: Step, count: Count, pair: [Slot, Slot] | null, context: Context): void {
+    const { builder, parts } = this;
+    const before = stateOf(context.frame);
+    const { loop: outer } = parts;
+    this.guessed = true;
+    builder.repeat(step, count.formula, (counter, repeat) => {
+      parts.loop = repeat;
+      this.once(step, { ...context, iteration: { value: 0, formula: counter } });
+      if (stateOf(context.frame) !== before) throw new Unroll(step);
+      if (pair) builder.swap(step, [pair[0].buffer, pair[1].buffer]);
+    });
+    parts.loop = outer;
   }
 
-  function launch(step: EntryStep, stepScope: StepScope, { trail, loopLimit }: Context, part: number): void {
+  private once(step: Step, context: Context): void {
+    if (step.kind === 'group') return this.steps(step.steps, context);
+    checkCount('iterations', (this.iterations += Number(!step.repeat)), this.plan.span);
+    const part = context.part ?? this.parts.enter(step);
+    const stepScope = stepScopeOf(context.frame, context.iteration);
+    if (step.kind === 'entry') this.launch(step, stepScope, context, part);
+    else this.call(step, stepScope, context, part);
+  }
+
+  private launch(step: EntryStep, stepScope: StepScope, { trail, loopLimit }: Context, part: number): void {
+    const { builder, variables, lowering } = this;
     const counts = countsOf(step, stepScope);
     const outcome = capture(() => {
-      const environment = { ...environmentFor(step, stepScope), instrumented };
+      const environment = { ...environmentFor(step, stepScope), instrumented: this.build.instrumented };
       return { environment, lowered: lowering.lower(step, stepScope.variant, environment) };
     });
     // A launch of no threads is not compiled, and a dim of 0 may well be more than its `bind` or its generics can take.
-    if (!outcome.ok && counts.includes(0)) return;
+    if (!outcome.ok && counts.some(({ value }) => value === 0))
+      return variables.fix(
+        `\`${labelOf(step)}\` launches no threads in this case`,
+        ...counts.map(({ formula }) => formula),
+      );
     const { environment, lowered } = unwrap(outcome);
-    for (const warning of lowered.warnings) warnings.add(warning);
-    const index = builder.shader(lowered.shader, { label: [...trail.slice(1), labelOf(step)].join(' › '), loopLimit });
-    const workgroups = workgroupsOf(step, lowered.shader, counts);
+    for (const warning of lowered.warnings) this.warnings.add(warning);
+    for (const [name, { formulas = [] }] of lowering.constantsOf(step, environment))
+      variables.fix(`\`${name}\` is a constant in \`${step.file.path}\``, ...formulas);
+    const shader = builder.shader(lowered.shader, { label: [...trail.slice(1), labelOf(step)].join(' › '), loopLimit });
+    const per = step.launch?.unit === 'workgroups' ? null : lowered.shader.workgroupSize;
+    const workgroups = [0, 1, 2].map((axis) => ceilDivided(counts[axis]?.formula ?? 1, per?.[axis] ?? 1));
     if (workgroups.includes(0)) return;
     const span = step.launch?.span ?? (stepScope.variant.steps.length > 1 ? step.file.span : stepScope.variant.span);
     const buffers = stepScope.slots.map(({ buffer }) => buffer);
-    builder.launch(lowered.shader, index, environment, buffers, { workgroups, span, part });
+    builder.launch(lowered.shader, { shader, workgroups }, environment, buffers, { span, part });
   }
 
-  function call(step: CallStep, stepScope: StepScope, context: Context, part: number): void {
-    const { call: made, variant: callee, args } = calls.resolve(step, stepScope, context.trail.length);
-    const frame = frameOf(receivedBy(callee, made.workload), callee, made.config);
+  private call(step: CallStep, stepScope: StepScope, context: Context, part: number): void {
+    const { plan, variables } = this;
+    const { call: made, variant: callee, args } = this.calls.resolve(step, stepScope, context.trail.length);
+    const given = calleeFormulas(step, made.workload, args, stepScope, variables);
+    const frame = frameOf(receivedBy(callee, made.workload), callee, made.config, variables, given);
+    for (const { name, extents } of frame.slots.flatMap((slot) => (slot.role === 'scratch' ? [] : tensorsOf(slot)))) {
+      const text = `\`${name}\` in \`${step.kernel.name}\` to have the shape of \`${args.get(name)?.name}\``;
+      if (args.has(name)) variables.requireEqual(extents, args.get(name)!.extents, text);
+    }
     const trail = [...context.trail, nameOf(frame)];
     if (context.trail.includes(nameOf(frame))) {
       const fix = 'Call another kernel, or name another `variant` of this one.';
@@ -164,19 +242,45 @@ export function planVariant(
       fail('binding', `Calls of kernels may nest at most ${LIMITS.callDepth} deep.`, step.kernel.span);
     const loopLimit = made.workload.kernel.loopLimit?.iterations ?? context.loopLimit;
     plan.loopLimit = Math.max(plan.loopLimit, loopLimit);
-    variants.add(callee);
-    passing.call(step, frame, args, part, () =>
-      runSteps(callee.steps, { frame, iteration: null, trail, part, loopLimit }),
+    this.variants.add(callee);
+    this.passing.call(step, frame, args, part, () =>
+      this.steps(callee.steps, { frame, iteration: null, trail, part, loopLimit }),
     );
   }
+}
 
-  const frame = frameOf(receivedBy(variant, workload), variant, config);
-  passing.start(frame, workload);
-  runSteps(variant.steps, { frame, iteration: null, trail: [nameOf(frame)], part: null, loopLimit });
-  passing.end(frame, keepScratch);
-  builder.finish();
-  parts.finish(variant.steps);
-  for (const one of variants) narrowSubgroupSizes(plan, one);
-  const files = [...variants].flatMap((one) => [one.span.file, ...filesOf(one).map(({ path }) => path)]);
-  return { plan, warnings: distinct([...warnings]), calls: calls.made, files: [...new Set(files)] };
+/** Whether a loop can swap them as it runs. A callee's input is its caller's, and must stay where the caller has it. */
+function canTrade([one, other]: [Slot, Slot], { trail }: Context): boolean {
+  const isLent = trail.length > 1 && (one.role === 'input' || other.role === 'input');
+  return (
+    !isLent && isDense(one.layout) && sameFormula({ ...one.layout, clamp: null }, { ...other.layout, clamp: null })
+  );
+}
+
+/** Fails on or skips a variant that cannot run on this workload. Needs no GPU, and makes no data. */
+export function planVariant(
+  project: Project,
+  workload: Workload,
+  variant: Variant,
+  set?: Config,
+  choose?: ChooseCall,
+  build: Build = {},
+): Planned {
+  if (variant.diagnostics.length > 0) failWith(variant.diagnostics);
+  const config = chooseConfig(variant, workload, set);
+  const loopLimit = Math.max(build.leastLoopLimit ?? 0, workload.kernel.loopLimit?.iterations ?? DEFAULT_LOOP_LIMIT);
+  const lowering = new Lowering(project);
+  const unrolled = new Set<Step>();
+  for (let all = false; ;) {
+    const empty = { buffers: [], shaders: [], origins: [], dispatches: [], parts: [] };
+    const plan: Plan = { config, ...empty, loopLimit, span: variant.span };
+    const planner = new Planner(plan, lowering, new Calls(project, choose), build, (step) => all || unrolled.has(step));
+    try {
+      return planner.run(workload, variant);
+    } catch (thrown) {
+      if (thrown instanceof Unroll) unrolled.add(thrown.step);
+      else if (planner.guessed && (isFailure(thrown) || thrown instanceof RangeError)) all = true;
+      else throw thrown;
+    }
+  }
 }

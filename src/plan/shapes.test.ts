@@ -1,7 +1,8 @@
 import { expect, it } from 'vitest';
 import { startOf } from '../base/diagnostic.ts';
 import { capture } from '../base/outcome.ts';
-import { applyShapeRule, snapped } from './shapes.ts';
+import { snapped } from '../runtime/formula.ts';
+import { applyShapeRule } from './shapes.ts';
 
 it.each([
   ['broadcast', [3, 1, 5], [4, 1], [3, 4, 5]],

@@ -1,13 +1,8 @@
 import { fail } from '../base/outcome.ts';
 import { evaluate, type Expr } from '../contract/expr.ts';
 import type { Output } from '../contract/kernel.ts';
+import { snapped } from '../runtime/formula.ts';
 import { formatShape } from '../tensor/shape.ts';
-
-/** Real arithmetic leaves `len / 49 * 49` a hair off a whole number, which must not change a shape or a launch. */
-export function snapped(value: number): number {
-  const whole = Math.round(value);
-  return Math.abs(value - whole) <= 8 * Number.EPSILON * Math.abs(whole) ? whole + 0 : value;
-}
 
 export function evaluateShape(shape: Expr[], scope: ReadonlyMap<string, number>): number[] {
   return shape.map((expr) => {

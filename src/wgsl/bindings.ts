@@ -1,8 +1,9 @@
 // What a pipeline must bind for a lowered entry point.
 import type { Span } from '../base/diagnostic.ts';
 import { fail } from '../base/outcome.ts';
+import type { Words } from '../runtime/program.ts';
 import { describeMatches, type Environment } from './environment.ts';
-import { uniformBytes } from './passes/values.ts';
+import { uniformWords } from './passes/values.ts';
 import { accessesOf } from './sema/effects.ts';
 import { isWritable, slotOf, spaceOf, variablesIn, type Slot } from './sema/resources.ts';
 import type { Semantics } from './sema/semantics.ts';
@@ -36,9 +37,9 @@ export interface StorageBinding {
   elements: Type;
 }
 
-/** The bytes of a binding's head. They are no part of the shader, which may serve many environments. */
-export function bytesOf({ head }: Binding, environment: Environment): Uint8Array {
-  return uniformBytes(head.members, head.size, environment);
+/** The words of a binding's head. They are no part of the shader, which may serve many environments. */
+export function wordsOf({ head }: Binding, environment: Environment): Words {
+  return uniformWords(head.members, head.size, environment);
 }
 
 /** Fails on what the environment cannot fill, even if the shader is never launched. */
@@ -46,7 +47,7 @@ function headOf(variable: Variable, type: Type, size: number, environment: Envir
   if (size > MAX_FILLED_BYTES)
     fail('binding', `\`${variable.name}\` is over ${MAX_FILLED_BYTES} bytes.`, variable.span);
   const members = [{ name: variable.name, span: variable.span, type, offset: 0 }];
-  uniformBytes(members, size, environment);
+  uniformWords(members, size, environment);
   return { members, size };
 }
 

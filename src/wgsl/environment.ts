@@ -1,5 +1,6 @@
 import type { Span } from '../base/diagnostic.ts';
 import type { Layout } from '../base/layout.ts';
+import type { Formula } from '../runtime/formula.ts';
 import type { Scalar } from './sema/types.ts';
 
 /** What the contract provides to a WGSL file, for one case, key and configuration. */
@@ -14,6 +15,8 @@ export interface Environment {
   bound: ReadonlyMap<string, ({ buffer: number } | { value: ProvidedValue }) & { span: Span }>;
   /** By each WGSL name of a buffer, `bind`'s included: what `NAME_layout` stands for. */
   layouts: ReadonlyMap<string, Layout>;
+  /** The fields of those layouts that depend on dims, each under its `layoutValueName`. The user's code has no such names. */
+  layoutValues?: ReadonlyMap<string, ProvidedValue>;
   /** What `T` stands for. */
   element: Scalar;
   /** Keep what the simulator needs, and a timed build never has. */
@@ -34,7 +37,14 @@ export interface ProvidedValue {
   scalar: Scalar;
   /** It changes with each iteration, so a uniform is generated for it, and never a constant. */
   runtime?: true;
+  /** It is read from a uniform, because the contract's `dynamic` lists it or what it depends on. */
+  dynamic?: true;
+  /** Of each component, where it depends on dims, params or an iteration. */
+  formulas?: Formula[];
 }
+
+/** `field` is one of a layout's form, such as `dim0`. */
+export const layoutValueName = (buffer: string, field: string): string => `assay_${field}_of_${buffer}`;
 
 /** The buffer that a WGSL name stands for: the one that `bind` gives it, else the one of that name. */
 export function bufferNamed(name: string, environment: Environment): number | undefined {
@@ -46,7 +56,8 @@ export function bufferNamed(name: string, environment: Environment): number | un
 
 export function valueNamed(name: string, environment: Environment): ProvidedValue | undefined {
   const bound = environment.bound.get(name);
-  return bound ? ('value' in bound ? bound.value : undefined) : environment.values.get(name);
+  if (bound) return 'value' in bound ? bound.value : undefined;
+  return environment.values.get(name) ?? environment.layoutValues?.get(name);
 }
 
 export function namesIn(environment: Environment): Set<string> {

@@ -11,6 +11,7 @@ import { specialize } from './generics/specialize.ts';
 import { hintsFor, type Hint } from './hints.ts';
 import { expandAccessors } from './layouts/accessors.ts';
 import { deferFailingConstants } from './passes/defer.ts';
+import { checkDynamicUses, readFromUniform } from './passes/dynamic.ts';
 import { findEntry, isolate } from './passes/entry.ts';
 import { enableF16, generate } from './passes/generate.ts';
 import { withoutMarks } from './passes/marks.ts';
@@ -78,8 +79,9 @@ export function lower(written: Module, entryName: string | null, provided: Envir
     const entryOf = (module: Module): Fn => findEntry(module, chosen.name, at);
     const isolated = isolate(whole, chosen);
     const declared = matchStorage(whole, isolated, environment);
+    checkDynamicUses(isolated, environment);
     const { module: plain, requests, helpers } = specialize(isolated, environment);
-    const generated = generate(plain, environment);
+    const generated = generate(readFromUniform(plain, environment), environment);
     const buffers = new Map([...declared, ...generated.buffers]);
     const passes: ((module: Module) => Module)[] = [
       (module) => setOverrides(module, entryOf(module), environment),

@@ -121,8 +121,11 @@ const IMPLEMENTATION = {
 };
 export const IMPLEMENTATION_KEYS = Object.keys(IMPLEMENTATION);
 
+const valueNames = z.array(z.string().max(LIMITS.nameLength)).max(LIMITS.names);
+
 export const VARIANT = z.object({
   ...IMPLEMENTATION,
+  dynamic: key(valueNames, "Dims and params that this variant's WGSL gets at run time, beside the section's."),
   where: key(conditions, 'Conditions over dims, params and tuning parameters. A case that fails them is skipped.'),
   precision: SECTION.shape.precision.describe("Replaces the section's precision."),
   determinism: SECTION.shape.determinism.describe("Replaces the section's determinism."),
@@ -168,6 +171,10 @@ export const WEBGPU_SECTION = SECTION.extend({
   return: returns(OUTPUT.extend(OPERAND)),
   reference: text("What computes the expected output: `file.js`, `file.js::exportName`, or a variant's name."),
   where: key(conditions, 'Conditions that the dims always meet.'),
+  dynamic: key(
+    valueNames,
+    'Dims and params that the WGSL gets at run time, so that all their values share one shader.',
+  ),
   loop_limit: key(z.int().min(1).max(0xffffffff), 'How many loop iterations one thread may run before it is stopped.'),
   cases: key(z.array(CASE), 'The workloads to run.'),
   variants: key(z.array(VARIANT), 'The implementations. The first correct one is the baseline.'),

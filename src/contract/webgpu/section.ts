@@ -20,7 +20,7 @@ import { checkNames, DIM, exprScopeOf, readExprs } from './names.ts';
 import { readSignature, type Signature } from './operands.ts';
 import { fileRef, splitEntry } from './parts.ts';
 import { IMPLEMENTATION_KEYS, WEBGPU_SECTION, type WrittenKernel } from './schema.ts';
-import { readVariants } from './variants.ts';
+import { readDynamic, readVariants } from './variants.ts';
 
 export interface RunnableSection {
   kernel: Kernel;
@@ -57,6 +57,7 @@ export function resolveWebGpu(root: Field, provider: Provider, sound: () => bool
     for (const expr of [...(range ?? []), clamp.value]) if (expr) checkNames(expr, scope, root);
   for (const { range } of params) for (const expr of range ?? []) checkNames(expr, scope, root);
   const where = readExprs(root.at('where'), scope);
+  const dynamic = readDynamic(root.at('dynamic'), names);
   if (!sound()) return undefined;
 
   // From here on, a mistake stops only the cases or variants that it touches.
@@ -65,6 +66,7 @@ export function resolveWebGpu(root: Field, provider: Provider, sound: () => bool
     root,
     cost,
     names,
+    dynamic,
     dtypes: [...new Set(passes.map((pass) => pass.inputs[0]!))],
   });
   const unusable: Diagnostic[] = [];

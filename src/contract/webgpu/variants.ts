@@ -5,7 +5,7 @@ import { LIMITS } from '../limits.ts';
 import { read } from '../read.ts';
 import { SUBGROUP_SIZES } from '../vocabulary.ts';
 import { readLayouts, readScratchBuffers } from './buffers.ts';
-import { checkNames, declare, distinguisher, exprScopeOf, readExprs, type Names } from './names.ts';
+import { checkNames, declare, DIM, distinguisher, exprScopeOf, PARAM, readExprs, type Names } from './names.ts';
 import { apart, fileRef } from './parts.ts';
 import { IMPLEMENTATION_KEYS, VARIANT, WEBGPU_SECTION, type WrittenKernel, type WrittenVariant } from './schema.ts';
 import { readSteps } from './steps.ts';
@@ -18,6 +18,7 @@ export interface SectionContext {
   names: Names;
   /** Of the first input. */
   dtypes: string[];
+  dynamic: string[];
 }
 
 export interface ReadVariant {
@@ -60,7 +61,7 @@ function readParts(own: WrittenVariant | undefined, at: Field, context: SectionC
   const repeatable = repeatableBy(determinism, bitStable ? claimed : null);
   if (!own) {
     const nothing = { steps: [], includes: [], scratch: [], layouts: new Map(), tune: [], where: [], dtypes: null };
-    return { ...nothing, subgroupSizes: null, precision, repeatable, cost: context.cost };
+    return { ...nothing, subgroupSizes: null, dynamic: [], precision, repeatable, cost: context.cost };
   }
 
   if (own.precision || own.determinism) checkDeterminism({ ...section, ...own }, at, 'assay');
@@ -80,6 +81,7 @@ function readParts(own: WrittenVariant | undefined, at: Field, context: SectionC
     where: own.where ? readExprs(at.at('where'), scope) : [],
     dtypes: readDtypes(own, at.at('dtypes'), context.dtypes),
     subgroupSizes: readSubgroupSizes(own, at.at('subgroup_sizes')),
+    dynamic: [...new Set([...context.dynamic, ...(own.dynamic ? readDynamic(at.at('dynamic'), names) : [])])],
     precision,
     repeatable,
     cost,
@@ -101,6 +103,19 @@ function readTune({ tune }: WrittenVariant, at: Field, names: Names): Variant['t
   if (count <= LIMITS.tuneCombinations) return lists;
   at.error('binding', `These lists make ${count} combinations, and at most ${LIMITS.tuneCombinations} are allowed.`);
   return [];
+}
+
+export function readDynamic(at: Field, names: Names): string[] {
+  const known = [...names].flatMap(([name, what]) => (what === DIM || what === PARAM ? name : []));
+  return at.items().flatMap((item) => {
+    const name = item.text?.trim() ?? '';
+    if (known.includes(name)) return name;
+    const is = names.has(name)
+      ? `is ${names.get(name)}, and only a dim or a param can be dynamic`
+      : 'is no dim or param';
+    item.unknown('binding', `\`${name}\` ${is}.`, name, known);
+    return [];
+  });
 }
 
 function readSubgroupSizes({ subgroup_sizes: sizes }: WrittenVariant, at: Field): number[] | null {

@@ -1,7 +1,7 @@
 // A case's numbers, from the form in which the page carries them.
-import type { Operand } from './runner.ts';
+import type { Operand } from '../../runtime/choose.ts';
 
-export type Words = Uint16Array<ArrayBuffer> | Uint32Array<ArrayBuffer>;
+export type Bits = Uint16Array<ArrayBuffer> | Uint32Array<ArrayBuffer>;
 
 /** Uniform values from xoroshiro128+, as Assay draws them: `from + span * u`, kept within `least` and `most`. */
 export interface Draw {
@@ -15,7 +15,7 @@ export interface Draw {
 /** Dense elements: drawn again, or in the page's data block of this index. */
 export type Packed = { draw: Draw } | { block: number; deflated: boolean };
 
-export function wordsIn(dtype: Operand['dtype'], buffer: ArrayBuffer): Words {
+export function wordsIn(dtype: Operand['dtype'], buffer: ArrayBuffer): Bits {
   return dtype === 'F16' ? new Uint16Array(buffer) : new Uint32Array(buffer);
 }
 
@@ -45,7 +45,7 @@ export function redraw(operand: Operand, { state, from, span, least, most }: Dra
 }
 
 /** `blocks` are in base 64. */
-export async function unpack(operand: Operand, packed: Packed, blocks: string[]): Promise<Words> {
+export async function unpack(operand: Operand, packed: Packed, blocks: string[]): Promise<Bits> {
   if ('draw' in packed) return wordsIn(operand.dtype, redraw(operand, packed.draw));
   const text = atob(blocks[packed.block]!);
   const bytes = new Uint8Array(text.length);

@@ -1,11 +1,13 @@
 // The page: it verifies the kernel, and only then times it. All that it shows goes in as text.
+import { lackFor, refuse, type Operand, type Program } from '../../runtime/choose.ts';
+import { createKernel } from '../../runtime/kernel.ts';
 import type { Timing } from '../../timing/statistics.ts';
-import { checkSupport, createKernel, type Program } from './runner.ts';
 import { time } from './time.ts';
 import { verify, type OperandData } from './verify.ts';
 
 export interface Contents {
   program: Program;
+  operands: Record<string, Operand>;
   testData: OperandData[];
   /** Some output has no expected values. */
   unverified: boolean;
@@ -49,7 +51,8 @@ async function open(program: Program): Promise<GPUDevice> {
   const name = [vendor, architecture, description].join(' ').trim() || 'unnamed';
   const software = isFallbackAdapter || /swiftshader|llvmpipe|lavapipe|basic render/i.test(name);
   show('adapter', software ? `${name}: it runs on the CPU, so its times say nothing of a GPU` : name);
-  checkSupport(program, adapter);
+  const lack = lackFor(program, adapter);
+  if (lack) refuse(program, lack);
   const clock: GPUFeatureName[] = adapter.features.has('timestamp-query') ? ['timestamp-query'] : [];
   return adapter.requestDevice({ requiredFeatures: [...program.features, ...clock], requiredLimits: program.limits });
 }
@@ -66,15 +69,15 @@ async function watched<T>(device: GPUDevice, work: () => Promise<T>): Promise<T>
 }
 
 async function main(): Promise<void> {
-  const { program, testData, unverified } = JSON.parse(element('contents').textContent) as Contents;
+  const { program, operands, testData, unverified } = JSON.parse(element('contents').textContent) as Contents;
   show('wgsl', program.shaders.map(({ code }) => code).join('\n// ---- The next shader ----\n\n'));
   conclude('running', 'Verifying…');
   const blocks = [...document.querySelectorAll('script.block')].map(({ textContent }) => textContent);
   const device = await open(program);
   try {
-    const kernel = await watched(device, () => createKernel(device, program));
+    const kernel = await watched(device, () => createKernel(device, [program]));
     const { findings, compared, starts } = await watched(device, () =>
-      verify(device, kernel, program, testData, blocks),
+      verify(device, kernel, operands, testData, blocks),
     );
     if (findings.length > 0) {
       show('time', 'not timed, since it is wrong');
@@ -84,7 +87,7 @@ async function main(): Promise<void> {
       conclude('unverified', 'It runs and writes its outputs, but the export has no right answer to hold them to.');
     else conclude('pass', `Every output is within tolerance here: ${compared.toLocaleString('en-US')} elements.`);
     show('time', 'timing…');
-    const timed = await watched(device, () => time(device, kernel, program, starts));
+    const timed = await watched(device, () => time(device, kernel, program, operands, starts));
     if (timed) showTime(timed);
     else show('time', 'it launches nothing');
   } finally {

@@ -1,8 +1,8 @@
 // Exports carry this folder's code as text, and neither a browser nor an installed command has a compiler to strip its
 // types. So the plug-in in scripts/embedded.mjs gives this module its values, in each build and in the tests.
 
-/** runner.ts, as TypeScript that imports and exports nothing. */
-export declare const RUNNER_SOURCE: string;
+/** All of src/runtime, as TypeScript that imports and exports nothing. */
+export declare const RUNTIME_SOURCE: string;
 
-/** All of the folder and the sampler, joined into one scope, as JavaScript. */
+/** That, this folder and the sampler, joined into one scope, as JavaScript. */
 export declare const PAGE_SCRIPT: string;

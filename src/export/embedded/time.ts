@@ -1,8 +1,11 @@
 // Times a kernel that has been found right, with Assay's own sampler. The clocks differ: a kernel opens its own passes.
+import type { Operand, Program } from '../../runtime/choose.ts';
+import { compute } from '../../runtime/formula.ts';
+import { USAGE, type Bound, type Kernel } from '../../runtime/kernel.ts';
+import { instantiate } from '../../runtime/program.ts';
 import { Sampler, type Resolution } from '../../timing/sampler.ts';
 import { median, type Timing } from '../../timing/statistics.ts';
-import type { Words } from './data.ts';
-import { unroll, USAGE, type Bound, type Kernel, type Program } from './runner.ts';
+import type { Bits } from './data.ts';
 import { upload } from './verify.ts';
 
 interface Clock extends Resolution {
@@ -93,14 +96,15 @@ export async function time(
   device: GPUDevice,
   kernel: Kernel<string>,
   program: Program,
-  starts: Map<string, Words>,
+  operands: Record<string, Operand>,
+  starts: Map<string, Bits>,
 ): Promise<Timing | null> {
-  let dispatches = 0;
-  unroll(program.steps, () => dispatches++);
+  const values = new Map(Object.entries(program.values));
+  const { length: dispatches } = instantiate(program.steps, values).calls;
   if (dispatches === 0) return null;
   const shared = Object.fromEntries([...starts].map(([name, words]) => [name, upload(device, words)]));
   // A kernel that overwrites an input gets a copy for each execution, restored before the clock starts.
-  const spent = Object.entries(program.operands).filter(([, { role }]) => role === 'in-place' || role === 'consumed');
+  const spent = Object.entries(operands).filter(([, { role }]) => role === 'in-place' || role === 'consumed');
   const copies: { bound: Bound; own: [string, GPUBuffer][] }[] = [];
   const ready = async (batch: number): Promise<Bound[]> => {
     while (copies.length < (spent.length > 0 ? batch : 1)) {
@@ -114,8 +118,7 @@ export async function time(
     await device.queue.onSubmittedWorkDone();
     return Array.from({ length: batch }, (_, i) => copies[i % copies.length]!.bound);
   };
-  const each = [...spent.map(([, operand]) => operand), ...program.buffers];
-  const bytes = each.reduce((sum, one) => sum + ('bytes' in one ? one.bytes : 0), 0);
+  const bytes = program.buffers.reduce((sum, one) => sum + compute(one.bytes, values), 0);
   const room = spent.length > 0 ? Math.min(BATCH.copies, BATCH.bytes / bytes) : Infinity;
   const most = Math.max(1, Math.floor(Math.min(BATCH.dispatches / dispatches, room)));
   return sample(device, ready, most);

@@ -1,6 +1,7 @@
 // Runs the kernel under each poison, and holds what it leaves against the expected values.
-import { placesOf, unpack, valueOf, wordsIn, type Packed, type Words } from './data.ts';
-import { USAGE, type Kernel, type Operand, type Program } from './runner.ts';
+import { placesOf, unpack, valueOf, wordsIn, type Packed, type Bits } from './data.ts';
+import type { Operand } from '../../runtime/choose.ts';
+import { USAGE, type Kernel } from '../../runtime/kernel.ts';
 
 /** An element passes within any of these. One that is not declared is -1, or for `relative` and `floor`, 0. */
 export interface Bounds {
@@ -32,7 +33,7 @@ export interface Examined {
   /** How many elements were held against an expected value. */
   compared: number;
   /** What each operand's buffer starts with. */
-  starts: Map<string, Words>;
+  starts: Map<string, Bits>;
 }
 
 /** `got` and `want` are bits. NaN matches only NaN and an infinity only itself, and a subnormal may become zero. */
@@ -49,7 +50,7 @@ export function allows(dtype: Operand['dtype'], bounds: Bounds, got: number, wan
   return apart <= bounds.relative * Math.abs(should) + floor || apart <= bounds.absolute || steps <= bounds.ulp;
 }
 
-export function upload(device: GPUDevice, words: Words): GPUBuffer {
+export function upload(device: GPUDevice, words: Bits): GPUBuffer {
   const usage = USAGE.STORAGE | USAGE.COPY_SRC | USAGE.COPY_DST;
   const buffer = device.createBuffer({ size: words.byteLength, usage });
   device.queue.writeBuffer(buffer, 0, words);
@@ -77,7 +78,7 @@ function elementName(name: string, { shape }: Operand, index: number): string {
 interface Watch {
   name: string;
   buffer: GPUBuffer;
-  start: Words;
+  start: Bits;
   compared: number;
   prepare(round: number): void;
   judge(): Promise<void>;
@@ -142,11 +143,11 @@ async function watch(device: GPUDevice, operand: Operand, operandData: OperandDa
 export async function verify(
   device: GPUDevice,
   kernel: Kernel<string>,
-  program: Program,
+  operands: Record<string, Operand>,
   testData: OperandData[],
   blocks: string[],
 ): Promise<Examined> {
-  const all = await Promise.all(testData.map((one) => watch(device, program.operands[one.name]!, one, blocks)));
+  const all = await Promise.all(testData.map((one) => watch(device, operands[one.name]!, one, blocks)));
   const bound = kernel.bind(Object.fromEntries(all.map(({ name, buffer }) => [name, buffer])));
   for (let round = 0; testData.some(({ poisons }) => round < poisons.length); round++) {
     for (const one of all) one.prepare(round);

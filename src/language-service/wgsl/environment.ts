@@ -20,7 +20,7 @@ function environmentOf(user: User, repeated: boolean): { environment: Environmen
   const config = eligible.ok
     ? eligible.value
     : Object.fromEntries(variant.tune.map(({ name, values }) => [name, values[0]!]));
-  const stepScope = stepScopeOf(frameOf(workload, variant, config), repeated ? 0 : null);
+  const stepScope = stepScopeOf(frameOf(workload, variant, config), repeated ? { value: 0, formula: 0 } : null);
   return { environment: environmentFor(step, stepScope), stepScope };
 }
 
@@ -37,6 +37,13 @@ function typed(entry: SymbolInfo, environment: Environment, { workload, slots, v
   }
   if (!value)
     return name === 'T' ? { ...entry, detail: environment.element, code: `alias T = ${environment.element}` } : entry;
+  if (value.dynamic) {
+    const help = [
+      ...entry.help!,
+      `It is dynamic, so it is no constant. In the case \`${workload.case.name}\` it is ${String(value.value)}.`,
+    ];
+    return { ...entry, detail: `${entry.detail}: ${value.scalar}`, code: `let ${name}: ${value.scalar}`, help };
+  }
   // A param may be NaN or infinite, which WGSL has no literal for.
   if (![value.value].flat().every(Number.isFinite)) return inCase(entry, workload);
   const code = constantText(name, value);

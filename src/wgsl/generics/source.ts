@@ -15,8 +15,10 @@ function declarationOf({ name, span }: Name, environment: Environment): Named {
   let text = `alias ${name} = ${environment.element}`;
   if (buffer !== undefined) text = `var<storage> ${name}: array<${environment.buffers[buffer]!.element}>`;
   else if (value) {
-    const constant = !value.runtime && [value.value].flat().every(Number.isFinite);
-    text = constant ? constantText(name, value) : `var<private> ${name}: ${concrete(value.scalar)}`;
+    const constant = !value.runtime && !value.dynamic && [value.value].flat().every(Number.isFinite);
+    const { length } = [value.value].flat();
+    const type = length > 1 && length <= 4 ? `vec${length}<${concrete(value.scalar)}>` : concrete(value.scalar);
+    text = constant ? constantText(name, value) : `var<private> ${name}: ${type}`;
   }
   const declared = quote.declarations(`${text};`, span)[0] as Named;
   return declared.kind === 'variable' ? { ...declared, generated: true } : declared;

@@ -1,13 +1,15 @@
 // Follows the layouts through one instance's code. A layout keeps its form through `let`, `const`, a `var` that never
 // changes, and into a function, which is specialized for it. Anywhere else it takes the form that knows nothing.
+import type { Span } from '../../base/diagnostic.ts';
 import { MAX_LAYOUT_RANK } from '../../base/layout.ts';
 import { fail } from '../../base/outcome.ts';
 import { didYouMean } from '../../base/suggest.ts';
+import { layoutValueName } from '../environment.ts';
 import { integerOf } from '../generics/constant.ts';
 import type { CopyFrame } from '../generics/frame.ts';
 import type { Call, Expression, Field, Fn, Name, Named, Variable } from '../syntax/ast.ts';
 import { print } from '../syntax/printer.ts';
-import { nameNode, withoutParens } from '../syntax/tree.ts';
+import { callNode, nameNode, withoutParens } from '../syntax/tree.ts';
 import { LAYOUT_OF } from './accessors.ts';
 import { layoutFormOf, unknownFields, type LayoutForm } from './form.ts';
 import { formStruct, Helper, type LayoutValue } from './helper.ts';
@@ -139,6 +141,16 @@ export class Layouts {
     return operate(call, frame, new Helper(frame.work, frame.at(call)));
   }
 
+  /** A buffer's own layout, whose dynamic fields are not known. */
+  private provided(buffer: string, { rank, known }: LayoutForm, span: Span): LayoutValue {
+    const { work } = this.frame;
+    const isKnown = ([field]: [string, number]): boolean =>
+      !work.source.environment.layoutValues?.get(layoutValueName(buffer, field))?.dynamic;
+    const form = { rank, known: Object.fromEntries(Object.entries(known).filter(isKnown)) };
+    const values = unknownFields(form).map((field) => nameNode(layoutValueName(buffer, field), span));
+    return { form, node: values.length > 0 ? callNode(formStruct(form, work, span), values, span) : null };
+  }
+
   /** The layout that `written` is, where that can be seen without copying anything else. */
   private follow(written: Expression): LayoutValue | undefined {
     const { frame } = this;
@@ -149,7 +161,7 @@ export class Layouts {
     if (node.name.startsWith(LAYOUT_OF)) {
       const buffer = node.name.slice(LAYOUT_OF.length);
       const form = layoutFormOf(work.source.environment.layouts.get(buffer)!);
-      if (form.rank <= MAX_LAYOUT_RANK) return { form, node: null };
+      if (form.rank <= MAX_LAYOUT_RANK) return this.provided(buffer, form, frame.at(node));
       fail('compile', `\`${buffer}\` has rank ${form.rank}, and a layout at most ${MAX_LAYOUT_RANK}.`, frame.at(node));
     }
     const target = work.source.targetOf(node);

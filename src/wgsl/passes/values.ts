@@ -3,7 +3,8 @@ import { setFloat16 } from '@petamoriken/float16';
 import type { Span } from '../../base/diagnostic.ts';
 import { fail } from '../../base/outcome.ts';
 import { didYouMean, listed } from '../../base/suggest.ts';
-import { valueNamed, type Environment } from '../environment.ts';
+import type { Words } from '../../runtime/program.ts';
+import { valueNamed, type Environment, type ProvidedValue } from '../environment.ts';
 import { FAULT, rounded, wrap } from '../sema/constants.ts';
 import { reachable } from '../sema/scope.ts';
 import { Semantics } from '../sema/semantics.ts';
@@ -11,6 +12,7 @@ import {
   elementOf,
   isInteger,
   lengthOf,
+  roundUp,
   scalarCount,
   scalarOf,
   strideOf,
@@ -21,6 +23,7 @@ import {
 } from '../sema/types.ts';
 import type { Fn, Module, Name } from '../syntax/ast.ts';
 import { quote } from '../syntax/parser.ts';
+import { failAsDynamic } from './dynamic.ts';
 import { literalText } from './generate.ts';
 
 interface Taker {
@@ -29,14 +32,14 @@ interface Taker {
 }
 
 /** By `bind`, then by name, then by name in another letter case. */
-function lookUp({ name, span }: Taker, environment: Environment): number[] | undefined {
+function lookUp({ name, span }: Taker, environment: Environment): ProvidedValue | undefined {
   const exact = valueNamed(name, environment);
-  if (exact) return [exact.value].flat();
+  if (exact) return exact;
   const bound = environment.bound.get(name);
   if (bound) fail('binding', `\`${name}\` takes a value. Only a storage variable can take an operand.`, bound.span);
   const alike = [...environment.values.keys()].filter((other) => other.toLowerCase() === name.toLowerCase());
   if (alike.length > 1) fail('binding', `\`${name}\` could mean any of ${listed(alike)}. Choose with \`bind\`.`, span);
-  return alike[0] === undefined ? undefined : [environment.values.get(alike[0])!.value].flat();
+  return alike[0] === undefined ? undefined : environment.values.get(alike[0]);
 }
 
 function unmatched({ name, span }: Taker, environment: Environment): never {
@@ -49,7 +52,8 @@ function unmatched({ name, span }: Taker, environment: Environment): never {
   );
 }
 
-function checked(values: number[], count: number, scalar: Scalar, { name, span }: Taker): number[] {
+function checked({ value: given }: ProvidedValue, count: number, scalar: Scalar, { name, span }: Taker): number[] {
+  const values = [given].flat();
   if (values.length !== count) {
     fail(
       'binding',
@@ -75,6 +79,7 @@ export function setOverrides(module: Module, entry: Fn, environment: Environment
     if (one.kind !== 'variable' || one.keyword !== 'override' || !used.has(one)) return one;
     const values = lookUp(one, environment);
     if (!values) return one.init ? one : unmatched(one, environment);
+    if (values.dynamic) failAsDynamic(one, 'an `override` needs its value when the pipeline is made');
     const scalar = scalarOf(semantics.type(one)) ?? fail('binding', `Give \`${one.name}\` a scalar type.`, one.span);
     const value = checked(values, 1, scalar, one)[0]!;
     if (!Number.isFinite(value))
@@ -92,25 +97,29 @@ function scalarOffsets(type: Type, offset: number): number[] {
   return Array.from({ length }, (_, i) => scalarOffsets(elementOf(type), offset + i * strideOf(type))).flat();
 }
 
-/** The bytes of `members`, by WGSL's memory layout. A uniform is its own one member. */
-export function uniformBytes(members: StructMember[], size: number, environment: Environment): Uint8Array {
-  const view = new DataView(new ArrayBuffer(size));
+/** The words of `members`, by WGSL's memory layout. A uniform is its own one member. */
+export function uniformWords(members: StructMember[], size: number, environment: Environment): Words {
+  const view = new DataView(new ArrayBuffer(roundUp(size, 4)));
+  const fields: Words['fields'] = [];
   const put = (member: StructMember, base: number, padding: boolean): void => {
     const { type } = member;
     const offset = base + member.offset;
     if (type.kind === 'struct')
       return type.members.forEach((inner) => put(inner, offset, padding || /^(_|pad)/i.test(inner.name)));
-    const values = lookUp(member, environment);
-    if (!values) return padding ? undefined : unmatched(member, environment);
+    const given = lookUp(member, environment);
+    if (!given) return padding ? undefined : unmatched(member, environment);
     const scalar = scalarOf(type) ?? fail('binding', `A value cannot fill a \`${typeText(type)}\`.`, member.span);
-    checked(values, scalarCount(type), scalar, member);
+    const values = checked(given, scalarCount(type), scalar, member);
     scalarOffsets(type, offset).forEach((at, i) => {
       if (at + (scalar === 'f16' ? 2 : 4) > size) return;
-      if (scalar === 'f16') setFloat16(view, at, values[i]!, true);
+      const formula = given.formulas?.[i];
+      if (formula !== undefined)
+        fields.push([member.name, at, /^[fi]/.test(scalar) ? (scalar as 'f32') : 'u32', formula]);
+      else if (scalar === 'f16') setFloat16(view, at, values[i]!, true);
       else if (scalar === 'f32') view.setFloat32(at, values[i]!, true);
       else view.setUint32(at, values[i]!, true);
     });
   };
   for (const member of members) put(member, 0, false);
-  return new Uint8Array(view.buffer);
+  return { size, words: [...new Uint32Array(view.buffer)], fields };
 }

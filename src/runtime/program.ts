@@ -1,0 +1,122 @@
+// A Program is all that a kernel does on the GPU, for any values. An instance is that for one set of them.
+import { compute, type Formula } from './formula.ts';
+
+/** The `size` bytes of a uniform, or of the members before a buffer's elements: `words`, with `fields` written over them. */
+export interface Words {
+  size: number;
+  words: number[];
+  fields: [name: string, offset: number, type: 'u32' | 'i32' | 'f32' | 'f16', value: Formula][];
+}
+
+export interface Launch {
+  shader: number;
+  workgroups: Formula[];
+  /** For each of the shader's bindings: one of the Program's buffers, or a uniform. */
+  bind: ({ buffer: number; bytes: Formula } | Words)[];
+  /** It only copies one buffer to another, so it is left out where they turn out to be the same. */
+  copies?: true;
+}
+
+/** In its steps, the name `counter` has the number of the iteration. */
+export interface Repeat {
+  repeat: Formula;
+  counter: string;
+  steps: Step[];
+}
+
+/** After a swap, each of the two numbers means the buffer that the other did. */
+export type Step = Launch | Repeat | { swap: [number, number] };
+
+/** It starts with its `head`, and has `fill` in every other word. */
+export interface ProgramBuffer {
+  bytes: Formula;
+  head?: Words;
+  fill?: number;
+}
+
+/** What the values must meet, and the same in words. */
+export type Condition = [holds: Formula, text: string];
+
+/** A Launch, for one set of values. */
+export interface Call {
+  launch: Launch;
+  workgroups: number[];
+  bind: ({ buffer: number; bytes: number } | Uint8Array<ArrayBuffer>)[];
+}
+
+export interface Instance {
+  calls: Call[];
+  /** The buffer that a number means after all the swaps. */
+  finally(buffer: number): number;
+  /** How often the steps of each repeat ran. */
+  iterations: Map<Repeat, number>;
+}
+
+export const MOST = { iterations: 2 ** 16, dispatches: 2 ** 15 };
+
+/** The bits of the nearest f16. */
+function halfBits(value: number): number {
+  const size = Math.abs(value);
+  const exponent = Math.min(Math.max(Math.floor(Math.log2(size)), -14), 16);
+  const steps = size * 2 ** (10 - exponent);
+  const nearest = steps % 1 === 0.5 ? 2 * Math.round(steps / 2) : Math.round(steps);
+  const bits = Number.isNaN(size) ? 0x7e00 : Math.min(1024 * (exponent + 14) + nearest, 0x7c00);
+  return value < 0 || Object.is(value, -0) ? bits | 0x8000 : bits;
+}
+
+export function wordBytes(
+  { size, words, fields }: Words,
+  values: ReadonlyMap<string, number>,
+): Uint8Array<ArrayBuffer> {
+  const view = new DataView(Uint32Array.from(words).buffer);
+  for (const [name, offset, type, formula] of fields) {
+    const value = compute(formula, values);
+    if (type === 'f32') view.setFloat32(offset, value, true);
+    else if (type === 'f16') view.setUint16(offset, halfBits(value), true);
+    else if (value === (type === 'u32' ? value >>> 0 : value | 0)) view.setUint32(offset, value, true);
+    else throw new RangeError(`"${name}" is of type ${type}, which cannot hold ${value}.`);
+  }
+  return new Uint8Array(view.buffer, 0, size);
+}
+
+/** Throws a RangeError for values that it cannot serve. A launch of no workgroups is left out. */
+export function instantiate(steps: Step[], given: ReadonlyMap<string, number>): Instance {
+  const values = new Map(given);
+  const swapped = new Map<number, number>();
+  const current = (buffer: number): number => swapped.get(buffer) ?? buffer;
+  const instance: Instance = { calls: [], finally: current, iterations: new Map() };
+  let iterations = 0;
+
+  function count(formula: Formula): number {
+    const value = compute(formula, values);
+    if (!Number.isSafeInteger(value)) throw new RangeError(`a launch or a repeat comes to ${value}.`);
+    return value;
+  }
+
+  function run(step: Step): void {
+    if ('swap' in step) {
+      const [one, other] = step.swap.map(current);
+      swapped.set(step.swap[0], other!).set(step.swap[1], one!);
+    } else if ('repeat' in step) {
+      const times = count(step.repeat);
+      if ((iterations += times) > MOST.iterations)
+        throw new RangeError(`it would repeat over ${MOST.iterations} times.`);
+      instance.iterations.set(step, (instance.iterations.get(step) ?? 0) + times);
+      for (let iteration = 0; iteration < times; iteration++) {
+        values.set(step.counter, iteration);
+        step.steps.forEach(run);
+      }
+    } else {
+      const workgroups = step.workgroups.map(count);
+      if (workgroups.includes(0)) return;
+      const bind = step.bind.map((one) =>
+        'words' in one ? wordBytes(one, values) : { buffer: current(one.buffer), bytes: compute(one.bytes, values) },
+      );
+      if (instance.calls.push({ launch: step, workgroups, bind }) > MOST.dispatches)
+        throw new RangeError(`it would take over ${MOST.dispatches} dispatches.`);
+    }
+  }
+
+  steps.forEach(run);
+  return instance;
+}
