@@ -1,5 +1,4 @@
 // A Program as it grows: its buffers, and the steps that use them. The Plan's buffers grow beside its own.
-import type { Span } from '../base/diagnostic.ts';
 import type { Step as WrittenStep } from '../contract/steps.ts';
 import type { Formula } from '../runtime/formula.ts';
 import type { Launch, ProgramBuffer, Repeat, Step, Words } from '../runtime/program.ts';
