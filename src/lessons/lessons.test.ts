@@ -154,7 +154,11 @@ describe('a goal is not met by', () => {
     ['a skipped case', { variant: { where: ['len > 10'] } }, /^right unmet not-eligible/],
     ['the written case alone', { wgsl: DOUBLE.replace('< len', '< min(len, 10)') }, /^clean unmet unwritten/],
     ['code that Check cannot build', { wgsl: `const_assert len == 10;\n${DOUBLE}` }, /^clean unmet not-eligible/],
-    ['a case too large to sanitize', { len: 140_000 }, /^clean unmet : Not all of it could be tested/],
+    [
+      'a case too large to sanitize',
+      { len: 270_000, wgsl: DOUBLE.replace('size(4)', 'size(64)') },
+      /^clean unmet : Not all of it could be tested/,
+    ],
     ['leaving out work', { wgsl: main(''), lesson: { ...lesson, budget: { bytes: 80 } } }, /^budget open/m],
     ['a budget with no value', { lesson: { ...lesson, budget: { bytes: 'len / 0' } } }, /^right unmet binding/],
     ['a budget that is misspelt', { lesson: { ...lesson, budget: { bytes: 'lem' } } }, /^right unmet binding/],

@@ -1,4 +1,5 @@
 // Bytes, as each of WGSL's scalars, and the reading of whole values for listeners.
+import { getFloat16 } from '@petamoriken/float16';
 import { elementOf, lengthOf, roundUp, strideOf, type Scalar, type Type } from '../wgsl/sema/types.ts';
 import { LIBRARY } from './library.ts';
 import { MAX_SHOWN } from './listener.ts';
@@ -41,6 +42,13 @@ export class Memory {
   private viewOf(scalar: Scalar): Float32Array | Int32Array | Uint32Array {
     return scalar === 'f32' ? this.floats : scalar === 'i32' ? this.ints : this.words;
   }
+}
+
+export function scalarIn(view: DataView, offset: number, scalar: Scalar): number | boolean {
+  if (scalar === 'f16') return getFloat16(view, offset, true);
+  if (scalar === 'f32') return view.getFloat32(offset, true);
+  if (scalar === 'i32') return view.getInt32(offset, true);
+  return scalar === 'bool' ? view.getUint32(offset, true) !== 0 : view.getUint32(offset, true);
 }
 
 /** `read` is asked for each scalar in order. Arrays are cut so that about `room` elements are shown in all. */

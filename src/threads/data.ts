@@ -1,15 +1,9 @@
 // WGSL values in memory, and as people read them.
-import { f16round, getFloat16 } from '@petamoriken/float16';
+import { f16round } from '@petamoriken/float16';
 import { MAX_SHOWN } from '../simulator/listener.ts';
+import { scalarIn } from '../simulator/memory.ts';
 import type { Data } from '../simulator/sites.ts';
 import { elementOf, lengthOf, sizeOf, strideOf, type Scalar, type Type } from '../wgsl/sema/types.ts';
-
-function scalarIn(view: DataView, offset: number, scalar: Scalar): number | boolean {
-  if (scalar === 'f16') return getFloat16(view, offset, true);
-  if (scalar === 'f32') return view.getFloat32(offset, true);
-  if (scalar === 'i32') return view.getInt32(offset, true);
-  return scalar === 'bool' ? view.getUint32(offset, true) !== 0 : view.getUint32(offset, true);
-}
 
 export function viewOf({ buffer, byteOffset, length }: Uint8Array): DataView {
   return new DataView(buffer, byteOffset, length);

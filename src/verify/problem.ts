@@ -286,6 +286,7 @@ export class Problem {
           return { precision: { ...candidate.variant.precision, leastScale }, expected, sensitivity };
         },
         passed: async () => (await verify()).verdict === 'pass',
+        hasReference: Boolean(this.kernel.reference) || this.case.outputs.size > 0,
         waived: waiversIn(this.project),
         seed: parseInt(digestData([this.case.name, this.case.seed]).slice(0, 8), 16),
         budget,

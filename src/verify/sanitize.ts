@@ -27,6 +27,8 @@ const TOO_WIDE = 'The threads touched more memory than is followed, so only some
 interface Options extends TrialOptions {
   /** Whether the adapter's outputs are right. */
   passed(): Promise<boolean>;
+  /** Without a reference, outputs that differ are no proof of a fault: an append may come in any order. */
+  hasReference: boolean;
   waived: Waived;
   /** Of the shuffled schedules. */
   seed: number;
@@ -242,6 +244,11 @@ class Sanitizers {
     }
     const right = ended.find(({ views }) => !wrongText(views));
     const wrong = ended.find(({ views }) => wrongText(views));
+    if (wrong && !options.hasReference) {
+      const differs = `The output is different when ${scheduleText(wrong.setting.schedule)}`;
+      this.untested['order-dependent'] = `${differs}, and no reference says whether that is right.`;
+      return;
+    }
     // The adapter's order counts only if order matters here too: else the simulator may just round in another way.
     const adapter = wrong && ended.some(({ views }) => changeText(views, wrong.views)) && (await options.passed());
     if (!wrong || !(right || adapter)) return;

@@ -3,6 +3,7 @@ import { codes, kernel, sanitized } from './testing.ts';
 
 const OUT = '@group(0) @binding(1) var<storage, read_write> out: array<atomic<u32>>;';
 const SUM = 'var<workgroup> sum: atomic<u32>;';
+const TICKET = 'let ticket = atomicAdd(&sum, 1);\nout[id.x - lane + ticket] = FIX;';
 const integers = (head, body, js, more = {}) =>
   kernel(head, body, { dtype: 'U32', js, output: { aliasing: 'accumulate(out)' }, ...more });
 
@@ -72,12 +73,7 @@ describe('the order of atomics', () => {
       ['false', 'true'],
       [5],
     ],
-    [
-      'a ticket, with no reference',
-      integers(SUM, 'let ticket = atomicAdd(&sum, 1);\nout[id.x - lane + ticket] = FIX;', '', { reference: undefined }),
-      ['ticket', 'lane'],
-      [4],
-    ],
+    ['a ticket, in the reference variant', integers(SUM, TICKET, '', { reference: 'k' }), ['ticket', 'lane'], [4]],
   ])('%s', (_, options, [right, wrong], lines) => {
     const run = (text) => sanitized({ ...options, wgsl: options.wgsl.replace('FIX', text) });
     test('is silent when right', async () => {
@@ -95,6 +91,11 @@ describe('the order of atomics', () => {
 
   test('a kernel that is wrong in every order is not blamed on one', async () => {
     expect((await sanitized(integers(OUT, 'atomicExchange(&out[0], id.x);', 'out[0] = 9'))).findings).toEqual([]);
+  });
+
+  test('with no reference, outputs that differ are neither a fault nor clean', async () => {
+    const found = await sanitized(integers(SUM, TICKET.replace('FIX', 'lane'), '', { reference: undefined }));
+    expect([found.findings, found.untested]).toEqual([[], { 'order-dependent': expect.stringContaining('different') }]);
   });
 
   test('a float sum may round in another way', async () => {

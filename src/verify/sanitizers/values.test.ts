@@ -53,6 +53,7 @@ describe('a read out of bounds', () => {
   test.each([
     ['is selected away', 'out[id.x] = select(0, x[id.x + 1], id.x < 7);', next, false],
     ['happens to give 0', 'out[id.x] = x[id.x + 1];', next, true],
+    ['is compared with its neighbour', 'out[id.x] = select(0, v, x[id.x + 1] != v);', 'v * (x[i + 1] !== v)', true],
     ['cancels another', 'out[id.x] = x[id.x + 8] - x[id.x + 9];', '0', true],
   ])('that %s', async (_, body, each, reaches) => {
     for (const dtype of ['F32', 'I32']) {

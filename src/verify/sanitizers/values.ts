@@ -3,20 +3,48 @@
 import type { Diagnostic } from '../../base/diagnostic.ts';
 import { unwrap } from '../../base/outcome.ts';
 import type { Launch, Listener, Thread } from '../../simulator/listener.ts';
+import { scalarIn } from '../../simulator/memory.ts';
 import type { AccessSite, OperationSite, Stray } from '../../simulator/sites.ts';
-import { isInteger, scalarOf, type Type } from '../../wgsl/sema/types.ts';
+import { isInteger, scalarOf, strideOf, type Type } from '../../wgsl/sema/types.ts';
 import type { OutputView } from '../compare.ts';
 import { faultySite, type Waived } from './bounds.ts';
 import { findingOf, labelOf, lineOf, placeOf, sentence } from './findings.ts';
 import { threadText } from './threads.ts';
 import { changeText, type Setting, type Trials } from './trials.ts';
 
+interface Substitute {
+  text: string;
+  /** Whether it is worth trying in place of a source's values. */
+  suits(source: Source): boolean;
+  /** `last` is given for a read. */
+  value(count: number, last?: number): number | undefined;
+}
+
 /** `min` and `max` swallow a NaN and one sign each. The numbers vary, so that a difference of two is not 0, and fit an f16. */
-const SUBSTITUTES: { text: string; value(count: number): number }[] = [
-  { text: 'NaN', value: () => NaN },
-  { text: 'a large number', value: (count) => 1001 + ((37 * count) % 1000) },
-  { text: 'a negative number', value: (count) => -1001 - ((37 * count) % 1000) },
+const SUBSTITUTES: Substitute[] = [
+  { text: 'NaN', suits: ({ integer }) => !integer, value: () => NaN },
+  { text: 'a large number', suits: () => true, value: (count) => 1001 + ((37 * count) % 1000) },
+  { text: 'a negative number', suits: () => true, value: (count) => -1001 - ((37 * count) % 1000) },
+  // Many GPUs clamp the index, and only that can make `key[i + 1] == key[i]` true.
+  { text: "the array's last element", suits: ({ finding }) => !finding, value: (_, last) => last },
 ];
+
+/** The first scalar of the element that clamping the index would give, where the array is shared. */
+function lastElement(
+  launch: Launch,
+  { variable, type }: AccessSite,
+  stray: Stray,
+  { group }: Thread,
+): number | undefined {
+  const { space, binding, start } = variable;
+  const scalar = scalarOf(type);
+  if (!scalar || stray.offset === null || !stray.type || space === 'private') return undefined;
+  const { bound } = launch.plan.dispatches[launch.dispatch]!;
+  const { buffer, byteOffset, length } = space === 'workgroup' ? group.memory : launch.buffers[bound[binding]!.buffer]!;
+  const at = start + stray.offset + (stray.length - 1 - stray.index) * strideOf(stray.type);
+  if (at < 0 || at + (scalar === 'f16' ? 2 : 4) > length) return undefined;
+  return Number(scalarIn(new DataView(buffer, byteOffset, length), at, scalar));
+}
 
 /** Where open values come from: a call, or the reads out of bounds on one line. */
 export interface Source {
@@ -37,21 +65,21 @@ export class OpenValues implements Listener {
 
   constructor(
     private readonly waived: Waived,
-    private readonly substitute?: { keys: Set<string>; value(count: number): number },
+    private readonly substitute?: { keys: Set<string> } & Pick<Substitute, 'value'>,
   ) {}
 
   startDispatch(launch: Launch): void {
     this.launch = launch;
   }
 
-  outside(site: AccessSite, stray: Stray): number | undefined {
+  outside(site: AccessSite, stray: Stray, thread: Thread): number | undefined {
     if (site.mode !== 'read') return undefined;
     if (!this.keyOf.has(site)) {
       const key = labelOf(this.launch) === null || this.waived(site.span) ? null : lineOf(faultySite(site, stray).span);
       this.keyOf.set(site, key);
       if (key !== null) this.add(key, site.type);
     }
-    return this.valueAt(site);
+    return this.substitute && this.valueAt(site, lastElement(this.launch, site, stray, thread));
   }
 
   undefinedValue(site: OperationSite, args: number[], why: string, { index }: Thread): number | undefined {
@@ -73,9 +101,9 @@ export class OpenValues implements Listener {
     return source;
   }
 
-  private valueAt(site: AccessSite | OperationSite): number | undefined {
+  private valueAt(site: AccessSite | OperationSite, last?: number): number | undefined {
     const { substitute } = this;
-    return substitute?.keys.has(this.keyOf.get(site)!) ? substitute.value(this.count++) : undefined;
+    return substitute?.keys.has(this.keyOf.get(site)!) ? substitute.value(this.count++, last) : undefined;
   }
 }
 
@@ -91,7 +119,7 @@ export async function* reachingOutputs(
   waived: Waived,
 ): AsyncGenerator<[Source, string]> {
   const open = new Set(sources);
-  for (const { text, value } of SUBSTITUTES) {
+  for (const { text, suits, value } of SUBSTITUTES) {
     const effectOf = async (some: Source[]): Promise<string | undefined> => {
       const keys = new Set(some.map(({ key }) => key));
       const ran = await trials.run(setting, [new OpenValues(waived, { keys, value })]);
@@ -103,7 +131,7 @@ export async function* reachingOutputs(
       const cured = changeText(views, unwrap(ran));
       return cured && `That value reaches an output: ${cured}.`;
     };
-    const tried = [...open].filter(({ integer }) => !integer || !Number.isNaN(value(0)));
+    const tried = [...open].filter(suits);
     const together = tried.length > 0 ? await effectOf(tried) : undefined;
     if (!together) continue;
     const before = open.size;
