@@ -124,10 +124,11 @@ export class SimulatorBackend implements Backend {
     this.checkBulk(plan);
     const budget = { left: this.budget };
     const listeners = [...(options.listeners ?? []), projection(plan, budget, () => this.pastBudget(plan))];
+    let hint = ' No workgroup ended, so look for a loop that never ends too.';
+    listeners.push({ endWorkgroup: () => (hint = '') });
     const all = { subgroupSize: plan.subgroupSizes?.[0], ...options, listeners, budget };
     const done = await captureAsync(() => simulate(plan, contents, all));
-    if (!done.ok && done.diagnostics[0]!.code === 'not-simulated' && budget.left < 0)
-      this.pastBudget(plan, ' If it is small, look for a loop that never ends.');
+    if (!done.ok && done.diagnostics[0]!.code === 'not-simulated' && budget.left < 0) this.pastBudget(plan, hint);
     return unwrap(done);
   }
 
