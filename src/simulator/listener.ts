@@ -40,6 +40,8 @@ export interface Thread {
   readonly group: Workgroup;
 }
 
+export type OnAccess = (offset: number, thread: Thread) => void;
+
 export interface Listener {
   startDispatch?(launch: Launch): void;
   startWorkgroup?(group: Workgroup): void;
@@ -48,6 +50,11 @@ export interface Listener {
   endWorkgroup?(group: Workgroup): void;
   /** Just after an access to storage or workgroup memory that is in bounds, `offset` bytes into its variable. */
   access?(site: AccessSite, offset: number, thread: Thread): void;
+  /**
+   * In place of `access`, for a listener that has to be fast: what to call at one site, if anything. It is asked of each
+   * site just after `startDispatch`.
+   */
+  accessAt?(site: AccessSite): OnAccess | null;
   /**
    * An access that is out of bounds, in any address space. A write is dropped. Each scalar of a read gets the number
    * that is returned, or else 0.

@@ -1,9 +1,9 @@
 // What generated code calls, as `M`: it turns the numbers of sites into events for the listeners.
 import { isInteger, scalarOf, type Type } from '../wgsl/sema/types.ts';
-import type { Dataflow, Listener } from './listener.ts';
+import type { Dataflow, Listener, OnAccess } from './listener.ts';
 import { dataOf, type Memory } from './memory.ts';
 import type { Tables } from './program.ts';
-import type { Data, OperationSite, Stray } from './sites.ts';
+import type { AccessSite, Data, OperationSite, Stray } from './sites.ts';
 import type { RunningThread } from './threads.ts';
 
 /** The latest indices out of bounds that are kept, since a pointer may be used long after it is taken. */
@@ -34,6 +34,19 @@ interface MachineOptions {
   failsSpuriously(): boolean;
 }
 
+function onAccessOf(listener: Listener, site: AccessSite): OnAccess | null | undefined {
+  return listener.access ? (offset, thread) => listener.access!(site, offset, thread) : listener.accessAt?.(site);
+}
+
+const ignore: OnAccess = () => undefined;
+
+function inTurn(all: OnAccess[]): OnAccess {
+  if (all.length <= 1) return all[0] ?? ignore;
+  return (offset, thread) => {
+    for (const one of all) one(offset, thread);
+  };
+}
+
 export class Machine {
   /** The scalar operations that may be done before the scheduler is asked again. */
   fuel = 0;
@@ -45,11 +58,12 @@ export class Machine {
   counts: number[] = [];
   /** The index in `atomics` at which a thread is yet to be delayed, or -1. */
   delayAt = -1;
+  /** By site, for the first listener and for the rest. Generated code calls each from a place of its own, so they inline. */
+  onAccess: [OnAccess[], OnAccess[]] = [[], []];
   private spins = SPINS.first;
   private losses = 0;
 
   private readonly listeners: Listener[];
-  private readonly accessed: Listener[];
   private readonly dataflow: Dataflow | undefined;
   private readonly strays: Stray[] = [];
   private strayCount = 0;
@@ -57,7 +71,6 @@ export class Machine {
   constructor(private readonly options: MachineOptions) {
     this.subgroupSize = options.subgroupSize;
     this.listeners = options.listeners;
-    this.accessed = options.listeners.filter((listener) => listener.access);
     this.dataflow = options.dataflow;
   }
 
@@ -69,11 +82,12 @@ export class Machine {
     this.spins = SPINS.first;
   }
 
-  access(id: number, offset: number, thread: RunningThread): void {
-    const site = this.tables.accesses[id]!;
-    const { accessed } = this;
-    if (thread.repeats > 0 && !site.atomic && site.variable.space === 'storage') thread.busy = true;
-    for (let i = 0; i < accessed.length; i++) accessed[i]!.access!(site, offset, thread);
+  /** Once the listeners know of the dispatch. */
+  listen(): void {
+    const all = this.tables.accesses.map((site) =>
+      this.listeners.flatMap((listener) => onAccessOf(listener, site) ?? []),
+    );
+    this.onAccess = [all.map((own) => inTurn(own.slice(0, 1))), all.map((own) => inTurn(own.slice(1)))];
   }
 
   /** The negative address that stands for an index out of bounds. */

@@ -106,7 +106,7 @@ class Simulation {
     private readonly options: SimulateOptions,
   ) {
     const { listeners = [], dataflow, schedule = { order: 'forwards' }, subgroupSize = 32 } = options;
-    const listened = listeners.some(({ access, wait }) => access ?? wait);
+    const listened = listeners.some(({ access, accessAt, wait }) => access ?? accessAt ?? wait);
     this.listeners = listeners;
     this.build = dataflow || listeners.some(({ step }) => step) ? 'traced' : listened ? 'listened' : 'plain';
     this.choices = new Choices(schedule);
@@ -165,6 +165,7 @@ class Simulation {
     const buffers = this.buffers.map(({ bytes }) => bytes);
     const launch: Launch = { plan, dispatch: index, sites: tables, workgroups, size, groupSize, buffers };
     for (const listener of listeners) listener.startDispatch?.(launch);
+    machine.listen();
     const only = this.options.only?.(index);
     return new Scheduler(machine, {
       launch,

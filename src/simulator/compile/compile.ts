@@ -9,7 +9,7 @@ import { LIBRARY } from '../library.ts';
 import { Memory } from '../memory.ts';
 import type { Build, Program } from '../program.ts';
 import { compileEntry } from './functions.ts';
-import { VIEWS } from './memory.ts';
+import { ON_ACCESS, VIEWS } from './memory.ts';
 import { sourceOf } from './source.ts';
 import { MEMORY, Unit } from './unit.ts';
 
@@ -21,6 +21,7 @@ export function textOf(unit: Unit): string {
   const bound = [
     ...fieldsOf('memories', MEMORY.bindings + bindings, Object.values(VIEWS)),
     ...fieldsOf('lengths', bindings, ['length', 'extent']),
+    ...ON_ACCESS.map((name, i) => [name, `M.onAccess[${i}]`]),
   ];
   const results = Array.from({ length: unit.results }, (_, i) => `result${i} = 0, resultTag${i} = 0`);
   return `'use strict';

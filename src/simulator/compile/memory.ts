@@ -9,6 +9,9 @@ import { holdsArray, leavesOf, scalarsOf, startOfRegion, ZERO } from './values.t
 /** Before a memory's index, these name its typed arrays in the generated code. */
 export const VIEWS = { f32: 'floats', i32: 'ints', u32: 'words', f16: 'halves', tags: 'tags' } as const;
 
+/** These name the two lists of the Machine's `onAccess`. */
+export const ON_ACCESS = ['onAccess0', 'onAccess1'];
+
 const isShared = ({ region: { variable } }: Place): boolean =>
   variable.space === 'storage' || variable.space === 'workgroup';
 
@@ -65,8 +68,10 @@ export class Access {
   }
 
   tellInside(): void {
-    if (isShared(this.place) && this.frame.unit.build !== 'plain')
-      this.frame.code.line(`M.access(${this.site}, ${this.offsetOf()}, T);`);
+    const { place, frame } = this;
+    if (!isShared(place) || frame.unit.build === 'plain') return;
+    if (place.region.variable.space === 'storage' && place.type.kind !== 'atomic') frame.code.line('T.busy = true;');
+    for (const list of ON_ACCESS) frame.code.line(`${list}[${this.site}](${this.offsetOf()}, T);`);
   }
 
   /** An expression that tells of an access out of bounds, and gives what each scalar of a read gets. */

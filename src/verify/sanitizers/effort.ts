@@ -1,5 +1,6 @@
 // How much an execution accesses, and how that falls on its threads. Totals cannot tell a tree from one thread's loop.
-import type { Launch, Listener, Thread, Workgroup } from '../../simulator/listener.ts';
+import { getOrInsert } from '../../base/maps.ts';
+import type { Launch, Listener, OnAccess, Workgroup } from '../../simulator/listener.ts';
 import type { AccessSite } from '../../simulator/sites.ts';
 import { labelOf } from './findings.ts';
 import { grainOf } from './races.ts';
@@ -41,15 +42,6 @@ interface Tally {
   serial: number;
 }
 
-/** What one site's accesses count as. */
-interface Counted {
-  traffic: Traffic | null;
-  /** An update is a read and a write. */
-  times: number;
-  reads: number;
-  takesTurns: boolean;
-}
-
 export class Effort implements Listener {
   /** The bytes of operands and scratch buffers, with each access in full. */
   accessed = 0;
@@ -61,7 +53,7 @@ export class Effort implements Listener {
   private readonly traffic = new Map<number, Traffic>();
 
   // Of this dispatch.
-  private counted: (Counted | null)[] = [];
+  private launch!: Launch;
   /** By slot. */
   private tallies: Tally[] = [];
   private readonly turns = new Turns();
@@ -74,7 +66,7 @@ export class Effort implements Listener {
   }
 
   startDispatch(launch: Launch): void {
-    this.counted = launch.sites.accesses.map((site) => this.count(launch, site));
+    this.launch = launch;
     this.tallies = [];
     this.turns.clear();
     this.groupSize = launch.groupSize;
@@ -86,14 +78,30 @@ export class Effort implements Listener {
     this.tallies[slot] ??= { bytes: byLane(), reads: byLane(), turns: new Turns(), serial: 0 };
   }
 
-  access(site: AccessSite, offset: number, { lane, group }: Thread): void {
-    const counted = this.counted[site.id];
-    if (!counted) return;
-    const { traffic, times, reads, takesTurns } = counted;
-    const tally = this.tallies[group.slot]!;
-    if (traffic) tally.bytes[lane]! += times * traffic.touch(offset, site.size);
-    tally.reads[lane]! += reads;
-    if (takesTurns) (traffic ? this.turns : tally.turns).take(site.variable, offset);
+  accessAt({ variable, mode, atomic, size }: AccessSite): OnAccess | null {
+    const { launch, tallies } = this;
+    const { space, binding, type } = variable;
+    if (labelOf(launch) === null || (space !== 'storage' && space !== 'workgroup')) return null;
+    const reads = mode === 'write' ? 0 : size / grainOf(type);
+    const takesTurns = atomic && mode === 'update';
+    if (space === 'workgroup') {
+      if (reads === 0) return null;
+      return (offset, { lane, group }) => {
+        const tally = tallies[group.slot]!;
+        tally.reads[lane]! += reads;
+        if (takesTurns) tally.turns.take(variable, offset);
+      };
+    }
+    const { buffer } = launch.plan.dispatches[launch.dispatch]!.bound[binding]!;
+    const traffic = getOrInsert(this.traffic, buffer, () => new Traffic(launch.plan.buffers[buffer]!));
+    // An update is a read and a write.
+    const times = mode === 'update' ? 2 : 1;
+    return (offset, { lane, group }) => {
+      const tally = tallies[group.slot]!;
+      tally.bytes[lane]! += times * traffic.touch(offset, size);
+      tally.reads[lane]! += reads;
+      if (takesTurns) this.turns.take(variable, offset);
+    };
   }
 
   barrier({ slot }: Workgroup): void {
@@ -109,19 +117,5 @@ export class Effort implements Listener {
     this.threadBytes = Math.max(this.threadBytes, drainMost(tally.bytes));
     this.serialReads = Math.max(this.serialReads, this.before + Math.max(tally.serial, this.turns.most));
     tally.serial = 0;
-  }
-
-  private count(launch: Launch, { variable, mode, atomic, size }: AccessSite): Counted | null {
-    const { plan, dispatch } = launch;
-    const { space, binding, type } = variable;
-    if (labelOf(launch) === null || (space !== 'storage' && space !== 'workgroup')) return null;
-    const buffer = space === 'storage' ? plan.dispatches[dispatch]!.bound[binding]!.buffer : null;
-    if (buffer !== null && !this.traffic.has(buffer)) this.traffic.set(buffer, new Traffic(plan.buffers[buffer]!));
-    return {
-      traffic: buffer === null ? null : this.traffic.get(buffer)!,
-      times: mode === 'update' ? 2 : 1,
-      reads: mode === 'write' ? 0 : size / grainOf(type),
-      takesTurns: atomic && mode === 'update',
-    };
   }
 }

@@ -1,6 +1,7 @@
 // Finds the races among the accesses of an execution, by WGSL's memory model: the first at each pair of lines.
 import { withoutVia, type Diagnostic } from '../../base/diagnostic.ts';
-import type { Launch, Listener, Thread, Workgroup } from '../../simulator/listener.ts';
+import { getOrInsert } from '../../base/maps.ts';
+import type { Launch, Listener, OnAccess, Workgroup } from '../../simulator/listener.ts';
 import type { AccessSite } from '../../simulator/sites.ts';
 import { elementOf, scalarOf, strideOf, typeText, type Type } from '../../wgsl/sema/types.ts';
 import { findingOf, labelOf, lineOf, placeOf, sentence, VERBS } from './findings.ts';
@@ -17,19 +18,6 @@ export interface Conflict {
   theirs: AccessSite;
   offset: number;
   threads: [ours: number, theirs: number];
-}
-
-/** How one site's accesses map to cells. */
-interface Followed {
-  /** Storage has one, and workgroup memory one for each slot. */
-  shadows: (Shadow | undefined)[];
-  stored: boolean;
-  writes: boolean;
-  /** Rounds an offset down to the start of its vector, since a write to one component may touch them all. */
-  mask: number;
-  /** A cell has `2 ** shift` bytes. */
-  shift: number;
-  cells: number;
 }
 
 function hasHalves(type: Type): boolean {
@@ -100,10 +88,10 @@ export class Races implements Listener, Watcher {
   readonly conflicts = new Map<string, Conflict>();
   /** Some accesses were not followed. */
   exhausted = false;
-  /** Old marks count for nothing, so later dispatches use the same pages. */
-  private readonly shadows = new Map<string, Followed['shadows']>();
+  /** One for a storage variable, and else one for each slot. Old marks count for nothing, so later dispatches use the same. */
+  private readonly shadows = new Map<string, Shadow[]>();
   /** By slot. */
-  private readonly clocks: Record<'storage' | 'workgroup', Clock>[] = [];
+  private readonly clocks: Record<'storage' | 'workgroup', Clock[]> = { storage: [], workgroup: [] };
   private cells = 0;
   private nextId = 1;
 
@@ -112,13 +100,10 @@ export class Races implements Listener, Watcher {
   private firstId = 1;
   /** The index of each workgroup, in the order that they started. */
   private started: number[] = [];
-  private followed: (Followed | null)[] = [];
   private readonly reported = new Set<number>();
 
-  // Of the access that is being made.
-  private site = 0;
+  /** Of the access that is being made. */
   private offset = 0;
-  private id = 0;
 
   /** Atomics never race. With `atomic` it follows those alone, to find the pairs whose order is open. */
   constructor(private readonly atomic = false) {}
@@ -131,36 +116,48 @@ export class Races implements Listener, Watcher {
     this.launch = launch;
     this.firstId = this.nextId;
     this.started = [];
-    this.followed = launch.sites.accesses.map((site) => this.follow(site));
     this.reported.clear();
   }
 
   startWorkgroup({ slot, index }: Workgroup): void {
-    const { storage, workgroup } = (this.clocks[slot] ??= { storage: new Clock(), workgroup: new Clock() });
+    const storage = (this.clocks.storage[slot] ??= new Clock());
+    const workgroup = (this.clocks.workgroup[slot] ??= new Clock());
     storage.horizon = this.firstId;
     storage.first = workgroup.first = workgroup.horizon = this.nextId;
     storage.end = workgroup.end = this.nextId += this.launch.groupSize;
     this.started.push(index);
   }
 
-  access(site: AccessSite, offset: number, { lane, group }: Thread): void {
-    const followed = this.followed[site.id];
-    if (!followed) return;
-    const { shadows, stored, writes, mask, shift, cells } = followed;
-    const clocks = this.clocks[group.slot]!;
-    const clock = stored ? clocks.storage : clocks.workgroup;
-    clock.epoch = stored ? group.epochs.storage : group.epochs.workgroup;
-    const shadow = (shadows[stored ? 0 : group.slot] ??= new Shadow(this));
-    const first = (offset & mask) >>> shift;
-    const id = clock.first + lane;
-    this.site = site.id;
-    this.offset = offset;
-    this.id = id;
-    for (let cell = first; cell < first + cells; cell++) shadow.use(cell, clock, id, site.id, writes);
+  /** Null for a site that cannot race. */
+  accessAt({ id, variable, atomic, mode, vector, size }: AccessSite): OnAccess | null {
+    const { launch } = this;
+    const { space, binding, start, type } = variable;
+    if (atomic !== this.atomic || labelOf(launch) === null) return null;
+    const bound = launch.plan.shaders[launch.plan.dispatches[launch.dispatch]!.shader]!.bindings[binding];
+    if (space !== 'workgroup' && !(bound?.kind === 'storage' && bound.writable)) return null;
+    const shadows = getOrInsert(this.shadows, `${binding} ${start}`, () => []);
+    const stored = space === 'storage';
+    const clocks = stored ? this.clocks.storage : this.clocks.workgroup;
+    const writes = mode !== 'read';
+    // A write to one component of a vector may touch them all.
+    const mask = -(vector?.align ?? 1);
+    const shift = grainOf(type) === 2 ? 1 : 2;
+    const cells = (vector?.size ?? size) >> shift;
+    return (offset, { lane, group: { slot, epochs } }) => {
+      const clock = clocks[slot]!;
+      const shadow = (shadows[stored ? 0 : slot] ??= new Shadow(this));
+      const first = (offset & mask) >>> shift;
+      clock.epoch = stored ? epochs.storage : epochs.workgroup;
+      this.offset = offset;
+      for (let cell = first; cell < first + cells; cell++) {
+        if (writes) shadow.write(cell, clock, clock.first + lane, id);
+        else shadow.read(cell, clock, clock.first + lane, id);
+      }
+    };
   }
 
-  clash(access: number, id: number): void {
-    const { launch, site, offset } = this;
+  clash(access: number, id: number, site: number, ownId: number): void {
+    const { launch, offset } = this;
     const { accesses } = launch.sites;
     const pair = access * accesses.length + site;
     if (this.reported.has(pair)) return;
@@ -169,7 +166,7 @@ export class Races implements Listener, Watcher {
     const theirs = accesses[access]!;
     const key = [lineOf(ours.span), lineOf(theirs.span)].sort().join('\0');
     if (this.conflicts.has(key)) return;
-    this.conflicts.set(key, { launch, ours, theirs, offset, threads: [this.indexOf(this.id), this.indexOf(id)] });
+    this.conflicts.set(key, { launch, ours, theirs, offset, threads: [this.indexOf(ownId), this.indexOf(id)] });
   }
 
   grow(): boolean {
@@ -181,25 +178,5 @@ export class Races implements Listener, Watcher {
     const { groupSize } = this.launch;
     const count = id - this.firstId;
     return this.started[Math.floor(count / groupSize)]! * groupSize + (count % groupSize);
-  }
-
-  /** Null for a site that cannot race. */
-  private follow({ variable, atomic, mode, vector, size }: AccessSite): Followed | null {
-    const { launch } = this;
-    const { space, binding, start, type } = variable;
-    if (atomic !== this.atomic || labelOf(launch) === null) return null;
-    const bound = launch.plan.shaders[launch.plan.dispatches[launch.dispatch]!.shader]!.bindings[binding];
-    if (space !== 'workgroup' && !(bound?.kind === 'storage' && bound.writable)) return null;
-    const key = `${binding} ${start}`;
-    if (!this.shadows.has(key)) this.shadows.set(key, []);
-    const grain = grainOf(type);
-    return {
-      shadows: this.shadows.get(key)!,
-      stored: space === 'storage',
-      writes: mode !== 'read',
-      mask: -(vector?.align ?? 1),
-      shift: Math.log2(grain),
-      cells: (vector?.size ?? size) / grain,
-    };
   }
 }

@@ -11,14 +11,20 @@ test('the shadow finds a race just where comparing every pair does, however work
     const shadow = new Shadow({ clash: (other) => clashes.push([made[other], made.at(-1)]), grow: () => true });
     const clockAt = (first, horizon) => Object.assign(new Clock(), { first, end: first + 3, horizon });
     // An earlier dispatch has left its marks.
-    for (const writes of [true, false]) shadow.use(7, clockAt(1, 1), 1, 99, writes);
+    for (const use of ['write', 'read']) shadow[use](7, clockAt(1, 1), 1, 99);
     const clocks = [4, 7, 10].map((first) => clockAt(first, 4));
     for (const { lane, act, ...event } of all) {
       const group = Math.min(event.group, most);
       const clock = clocks[group];
       const writes = act === 'write';
       if (act === 'barrier') clock.epoch++;
-      else shadow.use(7, clock, clock.first + lane, made.push({ group, epoch: clock.epoch, lane, writes }) - 1, writes);
+      else
+        shadow[writes ? 'write' : 'read'](
+          7,
+          clock,
+          clock.first + lane,
+          made.push({ group, epoch: clock.epoch, lane, writes }) - 1,
+        );
     }
     const race = (a, b) =>
       (a.writes || b.writes) && (a.group !== b.group || (a.epoch === b.epoch && a.lane !== b.lane));

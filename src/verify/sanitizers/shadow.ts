@@ -27,8 +27,8 @@ export class Clock {
 }
 
 export interface Watcher {
-  /** The access that is being made races with this earlier one. */
-  clash(access: number, thread: number): void;
+  /** An earlier access races with the one that is being made. */
+  clash(earlier: number, earlierThread: number, access: number, thread: number): void;
   /** Whether memory may be spent on another page. */
   grow(): boolean;
 }
@@ -37,25 +37,39 @@ function isForeign(id: number, { first, end, horizon }: Clock): boolean {
   return id >= horizon && (id < first || id >= end);
 }
 
+function isUnordered(page: Int32Array, mark: number, clock: Clock, thread: number): boolean {
+  const id = page[mark + THREAD]!;
+  if (id < clock.horizon || id === thread) return false;
+  return page[mark + EPOCH] === clock.epoch || id < clock.first || id >= clock.end;
+}
+
 export class Shadow {
   private readonly pages: (Int32Array | undefined)[] = [];
 
   constructor(private readonly watcher: Watcher) {}
 
-  use(cell: number, clock: Clock, thread: number, access: number, writes: boolean): void {
+  write(cell: number, clock: Clock, thread: number, access: number): void {
     const page = this.pages[cell >>> PAGE_BITS] ?? this.addPage(cell >>> PAGE_BITS);
     if (!page) return;
     const at = CELL * (cell & (PAGE_CELLS - 1));
-    this.compare(page, at + WRITE, clock, thread);
-    let mark = at + WRITE;
-    if (writes) {
-      this.compare(page, at + READ, clock, thread);
-      this.compare(page, at + OTHER_READ, clock, thread);
-    } else if (this.isUnordered(page, at + READ, clock, thread)) {
+    for (let mark = at; mark < at + CELL; mark += MARK)
+      if (isUnordered(page, mark, clock, thread)) this.clash(page, mark, thread, access);
+    page[at + WRITE + THREAD] = thread;
+    page[at + WRITE + EPOCH] = clock.epoch;
+    page[at + WRITE + ACCESS] = access;
+  }
+
+  read(cell: number, clock: Clock, thread: number, access: number): void {
+    const page = this.pages[cell >>> PAGE_BITS] ?? this.addPage(cell >>> PAGE_BITS);
+    if (!page) return;
+    const at = CELL * (cell & (PAGE_CELLS - 1));
+    if (isUnordered(page, at + WRITE, clock, thread)) this.clash(page, at + WRITE, thread, access);
+    let mark = at + READ;
+    if (isUnordered(page, mark, clock, thread)) {
       // Reads by two workgroups race with any write to come, so those are the ones to keep.
-      if (isForeign(page[at + OTHER_READ + THREAD]!, clock) && !isForeign(page[at + READ + THREAD]!, clock)) return;
+      if (isForeign(page[at + OTHER_READ + THREAD]!, clock) && !isForeign(page[mark + THREAD]!, clock)) return;
       mark = at + OTHER_READ;
-    } else mark = at + READ;
+    }
     page[mark + THREAD] = thread;
     page[mark + EPOCH] = clock.epoch;
     page[mark + ACCESS] = access;
@@ -68,13 +82,7 @@ export class Shadow {
     return (this.pages[index] = new Int32Array(CELL * PAGE_CELLS));
   }
 
-  private isUnordered(page: Int32Array, mark: number, clock: Clock, thread: number): boolean {
-    const id = page[mark + THREAD]!;
-    if (id < clock.horizon || id === thread) return false;
-    return id < clock.first || id >= clock.end || page[mark + EPOCH] === clock.epoch;
-  }
-
-  private compare(page: Int32Array, mark: number, clock: Clock, thread: number): void {
-    if (this.isUnordered(page, mark, clock, thread)) this.watcher.clash(page[mark + ACCESS]!, page[mark + THREAD]!);
+  private clash(page: Int32Array, mark: number, thread: number, access: number): void {
+    this.watcher.clash(page[mark + ACCESS]!, page[mark + THREAD]!, access, thread);
   }
 }

@@ -16,15 +16,28 @@ export class Traffic {
   /** Each byte once. */
   get distinct(): number {
     let count = 0;
-    for (let word of this.bits) for (; word !== 0; word &= word - 1) count += 2;
+    for (let word of this.bits) {
+      if (word === -1) count += 64;
+      else for (; word !== 0; word &= word - 1) count += 2;
+    }
     return count;
   }
 
   /** Gives the bytes that this access counts as. What lies before or after the elements does not count. */
   touch(offset: number, size: number): number {
     const { bits, head, bytes } = this;
-    const from = Math.max(0, offset - head) >>> 1;
-    const to = Math.min(bytes, offset - head + size) >> 1;
+    const at = offset - head;
+    if (size === 4 && at >= 0 && at + 4 <= bytes && (at & 3) === 0) {
+      bits[at >>> 6]! |= 3 << (at >>> 1);
+      return 4;
+    }
+    return this.touchRange(at, size);
+  }
+
+  private touchRange(at: number, size: number): number {
+    const { bits, bytes } = this;
+    const from = Math.max(0, at) >>> 1;
+    const to = Math.min(bytes, at + size) >> 1;
     for (let bit = from; bit < to;) {
       const count = Math.min(32 - (bit & 31), to - bit);
       bits[bit >>> 5]! |= (-1 >>> (32 - count)) << (bit & 31);
