@@ -3,7 +3,7 @@ import reactHooks from 'eslint-plugin-react-hooks';
 import globals from 'globals';
 import ts from 'typescript-eslint';
 
-const TESTS = ['**/*.test.ts', '**/testing.ts'];
+const TESTS = ['**/*.test.ts', '**/testing.ts', '**/testing/**'];
 
 // Each folder of src/ and the folders that it may import: see docs/internals/architecture.md.
 const BELOW = ['base', 'runtime', 'contract', 'wgsl', 'tensor', 'plan', 'gpu', 'simulator'];

@@ -11,6 +11,7 @@ const SLOW = [
   'src/infer/draft.test.ts',
   'src/lessons/lessons.test.ts',
   'src/node/{tether,write}.test.ts',
+  'src/simulator/{builtins,examples,peers,random-programs}.test.ts',
   'src/tune/{safety,tuning}.test.ts',
   'src/verify/{sanitize,tolerance}.test.ts',
 ];

@@ -4,11 +4,23 @@ import { BoundPlan, Pool } from '../../../src/gpu/bound-plan.ts';
 import { compile } from '../../../src/gpu/compile.ts';
 import type { Device } from '../../../src/gpu/device.ts';
 import type { Plan } from '../../../src/plan/plan.ts';
+import type { Workload } from '../../../src/plan/workload.ts';
+import { decode } from '../../../src/tensor/dtype.ts';
 import { startingContents } from '../../../src/verify/poison.ts';
-import type { Type } from './data.ts';
+import type { TestData } from '../../../src/verify/test-data.ts';
+import { data, type Problem, type Type } from './data.ts';
 import type { Entrant } from './entrant.ts';
 
-export const TYPES: Record<string, Type> = { F32: 'float32', I32: 'int32', U32: 'uint32' };
+const TYPES: Record<string, Type> = { F32: 'float32', I32: 'int32', U32: 'uint32' };
+
+/** What a peer is given. */
+export function taskOf(workload: Workload, testData: TestData): Problem {
+  const inputs = workload.inputs.map(({ name, dtype, shape }) => [
+    name,
+    data(TYPES[dtype]!, shape, decode(dtype, testData.inputs().get(name)!)),
+  ]);
+  return { inputs: Object.fromEntries(inputs), dims: Object.fromEntries(workload.values) };
+}
 
 export async function planEntrant(
   device: Device,

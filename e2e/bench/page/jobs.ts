@@ -3,9 +3,9 @@ import { isError } from '../../../src/base/diagnostic.ts';
 import { unwrap } from '../../../src/base/outcome.ts';
 import { Engine } from '../../../src/engine/engine.ts';
 import { GpuBackend } from '../../../src/gpu/backend.ts';
+import type { Contents } from '../../../src/gpu/bound-plan.ts';
 import { costOf } from '../../../src/plan/cost.ts';
 import type { Plan } from '../../../src/plan/plan.ts';
-import { decode } from '../../../src/tensor/dtype.ts';
 import type { Settled } from '../../../src/tune/session.ts';
 import { idOf } from '../../../src/tune/space.ts';
 import { compare, excessOf } from '../../../src/verify/compare.ts';
@@ -14,13 +14,13 @@ import { problemsOf } from '../../../src/verify/select.ts';
 import { Sensitivity } from '../../../src/verify/sensitivity.ts';
 import { TestData } from '../../../src/verify/test-data.ts';
 import { toleranceFor } from '../../../src/verify/tolerance.ts';
-import { planEntrant, TYPES } from './assay.ts';
-import { data, permuted, type Problem } from './data.ts';
+import { planEntrant, taskOf } from './assay.ts';
+import { permuted } from './data.ts';
 import type { Peer, Way } from './entrant.ts';
 import { Race, reasonOf, type WayResult } from './race.ts';
 import { Runner, startCounting } from './runner.ts';
 
-const PEERS: Record<string, () => Promise<{ peer: Peer }>> = {
+export const PEERS: Record<string, () => Promise<{ peer: Peer }>> = {
   'jax-js': () => import('./jax.ts'),
   'TF.js': () => import('./tfjs.ts'),
   'ONNX Runtime': () => import('./onnx.ts'),
@@ -73,7 +73,10 @@ async function compete({ id, files, selection, budget }: Contest) {
   const { plan } = unwrap(space.plan(winner));
   const ours = own(idOf(winner), plan);
   const expected = await testData.expected();
-  const sensitivity = new Sensitivity(new GpuBackend(device), testData, expected, [plan], { seconds: 60, advice: '' });
+  const backend = new GpuBackend(device);
+  const execute = async (changed: Plan, contents: Contents): Promise<Contents> =>
+    (await backend.compile(changed, { seconds: 60, advice: '' })).execute(contents);
+  const sensitivity = new Sensitivity(testData, expected, [{ plan, details: backend.details, execute }]);
   const race = new Race(async (way) => {
     const entrant = await way.open();
     if (adapterOf(entrant.device) !== adapterOf(device.gpu)) throw new Error('it chose another adapter');
@@ -90,11 +93,7 @@ async function compete({ id, files, selection, budget }: Contest) {
       return compare(read, slack?.get(output.name), precision, plan.span).findings.find(isError)?.message;
     });
   });
-  const inputs = workload.inputs.map(({ name, dtype, shape }) => [
-    name,
-    data(TYPES[dtype]!, shape, decode(dtype, testData.inputs().get(name)!)),
-  ]);
-  const task: Problem = { inputs: Object.fromEntries(inputs), dims: Object.fromEntries(workload.values) };
+  const task = taskOf(workload, testData);
 
   startCounting();
   const [assay] = await race.heats([ours]);
