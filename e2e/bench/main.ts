@@ -1,20 +1,28 @@
 // `npm run bench [-- NAME...]`. Figures are ratios within one run, since machines differ by five times or more.
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
+import { agreement } from './agreement.ts';
 import { memory } from './app-memory.ts';
 import { firstPaint } from './app-paint.ts';
 import { typing } from './app-typing.ts';
+import { checkAgainst } from './check-against.ts';
 import { checkTime } from './check-time.ts';
 import { gallery, GALLERY_OPTIONS } from './gallery.ts';
 import { latency } from './latency.ts';
 import { lowering } from './lowering.ts';
 import { mutants } from './mutants.ts';
 import { resolve } from './resolve.ts';
+import { simulator } from './simulator.ts';
 import { startup } from './startup.ts';
 import { tuneSearch } from './tune-search.ts';
 import { tuneTiming } from './tune-timing.ts';
 
-const options = { ...GALLERY_OPTIONS, edits: { type: 'string' }, against: { type: 'string' } } as const;
+const options = {
+  ...GALLERY_OPTIONS,
+  edits: { type: 'string' },
+  against: { type: 'string' },
+  programs: { type: 'string' },
+} as const;
 const { values, positionals } = parseArgs({ options, allowPositionals: true });
 const only = values.only?.split(',');
 const [early, late] = values.edits?.split(',').map(Number) ?? [];
@@ -32,7 +40,10 @@ const BENCHMARKS = new Map(
     search: tuneSearch,
     timing: tuneTiming,
     check: () => checkTime(only),
+    'check-against': () => checkAgainst(values.against, only),
+    simulator,
     mutants: () => mutants(only),
+    agreement: () => agreement(only, values.programs ? Number(values.programs) : undefined),
   }),
 );
 

@@ -5,10 +5,8 @@ import { blockNode, rewrite, walk } from '../../src/wgsl/syntax/tree.ts';
 
 export interface Mutation {
   kind: string;
-  /** `line:column` */
-  place: string;
-  /** The function that it is in. */
-  within: string;
+  line: number;
+  column: number;
   /** `before → after` */
   change: string;
   text: string;
@@ -25,10 +23,16 @@ function shifted(node: Expression, op: '+' | '-'): Expression {
   return grouped({ kind: 'binary', op, left: node, right: literal('1', node), span: node.span });
 }
 
-function barrierDropped(node: Node): Swap[] {
+function withoutBarrier(node: Node): Swap[] {
   if (node.kind === 'invoke' && node.call.callee.name.endsWith('Barrier')) return [[node, nothing(node)]];
   const [pointer] = node.kind === 'call' && node.callee.name === 'workgroupUniformLoad' ? node.args : [];
   return pointer?.kind === 'unary' ? [[node, pointer.operand]] : [];
+}
+
+function hasAtomics(module: Module): boolean {
+  let found = false;
+  walk(module, (node) => void (found ||= node.kind === 'call' && node.callee.name.startsWith('atomic')));
+  return found;
 }
 
 function boundOffByOne(node: Node): Swap[] {
@@ -79,8 +83,9 @@ function wrongStride(node: Node): Swap[] {
   return [[product, { ...product, right: shifted(product.right, '+') }]];
 }
 
-export const KINDS = {
-  'barrier dropped': barrierDropped,
+export const KINDS: Record<string, (node: Node, module: Module) => Swap[]> = {
+  'barrier dropped': (node, module) => withoutBarrier(node).filter(() => !hasAtomics(module)),
+  'barrier between atomics dropped': (node, module) => withoutBarrier(node).filter(() => hasAtomics(module)),
   'bound off by one': boundOffByOne,
   'guard removed': guardRemoved,
   'indices swapped': indicesSwapped,
@@ -96,12 +101,12 @@ export function mutationsOf(module: Module): Mutation[] {
     if (fn.kind !== 'fn') continue;
     walk(fn.body, (node) => {
       for (const [kind, rule] of Object.entries(KINDS)) {
-        for (const [from, to] of rule(node)) {
+        for (const [from, to] of rule(node, module)) {
           const { text } = print(rewrite(module, (copy, original) => (original === from ? to : copy)));
           found.push({
             kind,
-            place: `${from.span.line}:${from.span.column}`,
-            within: fn.name,
+            line: from.span.line,
+            column: from.span.column,
             change: `${spelled(from)} → ${spelled(to)}`,
             text,
           });
