@@ -40,6 +40,8 @@ interface Listener {
  * passes 65,535 workgroups of 256, and takes 2 GB with the reference's copies.
  */
 const LARGE = { usual: 2 ** 23, ample: 2 ** 25, ampleFromBytes: 2 ** 32 };
+/** The sanitizers' operations on a large case: enough where the work is linear in the long dim. */
+const LARGE_WORK = 2 ** 24;
 /** A reference's time on a generated case: ample for work that is linear in the elements. */
 const REFERENCE_MS = { least: 5000, perElement: 0.001 };
 const MOST_COUNTEREXAMPLES = 3;
@@ -152,7 +154,7 @@ export class GeneratedCases {
       guardedOnly: true,
       once: sample.large,
       bail: this.options.bail,
-      budget: this.budget,
+      budget: sample.large ? { left: LARGE_WORK } : this.budget,
     };
     const verified = await (far || wide ? problem.with({ live: true }) : problem).verify(
       this.candidateFor(sample.config),
