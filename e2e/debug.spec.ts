@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { encodeLink } from '../src/share/link.ts';
 import { expect, test } from './app.ts';
 import { expectAccessible } from './frame.ts';
-import { doubling, reversal } from './projects.ts';
+import { doubling, reversal, withRace } from './projects.ts';
 
 const GUIDE = readFileSync(new URL('../docs/guide/debugging.md', import.meta.url), 'utf8');
 const FAULTY = /```wgsl\n([^]*?)```/.exec(GUIDE)![1];
@@ -52,7 +52,7 @@ async function followWrongCell(app, page) {
 
   await app.button('thread 14 at line 7').click();
   await expect(thread).toHaveText('Thread 14 (local 6 of workgroup 1)');
-  await expect(step).toContainText('reads x[10] = 10 input');
+  await expect(step).toContainText('reads x[10] = 10 (an input)');
   await page.keyboard.press('Shift+F10');
   await expect(step).toContainText('kernel.wgsl:6 source = 10');
   await expect(numbers('Across the workgroup')).toHaveText(['8', '9', '10', '11', '8', '9', '10', '11']);
@@ -138,11 +138,18 @@ test('a race that Check finds has its two threads side by side', async ({ app, p
   const race = page.getByRole('region', { name: 'Findings' }).getByRole('listitem').filter({ hasText: /^race/ });
   await race.getByRole('button', { name: 'Debug' }).click();
   await expect(thread).toHaveText([/Thread 4 /, /Thread 3 /]);
-  await expect(step).toHaveText([/writes tile\[4\] = 4/, /reads tile\[4\] = 0 never written/]);
+  await expect(step).toHaveText([/wgsl:7 tile\[4\] = 4/, /reads tile\[4\] = 0 \(never written/]);
   await expectAccessible(page, '[role="tabpanel"]');
   await thread.last().getByRole('radio').check();
   await app.button('Step over').click();
   await expect(step).toHaveText([/kernel.wgsl:7/, /kernel.wgsl:10/]);
+});
+
+test('the race that a passing run’s check finds is one click from its row', async ({ app, page }) => {
+  await app.open(withRace());
+  await app.result('racy').getByRole('button', { name: 'Debug' }).click();
+  await expect(partsOf(page).step).toHaveText([/racy.wgsl:[46]/, /racy.wgsl:[46]/]);
+  await expect(app.tab('racy.wgsl')).toHaveAttribute('aria-selected', 'true');
 });
 
 test('a finding on a generated case opens that case, whose accesses out of bounds are drawn', async ({ app, page }) => {
@@ -154,7 +161,7 @@ test('a finding on a generated case opens that case, whose accesses out of bound
   await expect(page.locator('[data-checking]')).toHaveAttribute('data-checking', 'idle');
   await page.getByRole('region', { name: 'Shrunk cases' }).getByRole('button', { name: 'Debug' }).first().click();
   await expect(panel).toContainText('This is a case that Check made');
-  await expect(step).toContainText('reads x[i] out of bounds: the index is 1, and the length is 1');
+  await expect(step).toContainText('reads x[i] (out of bounds: the index is 1, and the length is 1');
   await expect.poll(beside).toContain('out of bounds');
 
   await app.button('All threads').click();

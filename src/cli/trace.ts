@@ -20,7 +20,7 @@ function readsText({ reads = [], faults = [], file: own }: TraceStep, { dispatch
     const when = store?.dispatch === current ? '' : ` of dispatch ${store?.dispatch}`;
     const more = others.length > 0 ? `, and ${counted(others.length, 'other store')}` : '';
     const from = store && `from thread ${ids(store.thread.global)}${when} at ${place}${more}`;
-    const origin = [from, note === 'input' ? null : note].filter(Boolean).join('; ');
+    const origin = [from, note].filter(Boolean).join('; ');
     return `${cell}${text === null ? '' : ` = ${clipped(text)}`}${origin && ` (${origin})`}`;
   });
   return [parts.join(', '), ...faults].filter(Boolean).join('. ');

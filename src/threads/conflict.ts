@@ -48,3 +48,18 @@ export async function findConflict(runs: Runs, contents: Contents, search: Confl
   await runs.only(dispatch, await runs.before(dispatch, contents), { listeners: [races, watcher] });
   return aims;
 }
+
+/** The first atomic at this line, which is the first to fail under a schedule with spurious failures. */
+export async function findAtomic(runs: Runs, contents: Contents, line: Line): Promise<ThreadAim[]> {
+  const aims: ThreadAim[] = [];
+  let dispatch = 0;
+  const watcher: Listener = {
+    startDispatch: (launch) => void (dispatch = launch.dispatch),
+    access({ id, atomic, span, size }, from, { index }) {
+      if (aims.length === 0 && atomic && isOnLine(span, line))
+        aims.push({ dispatch, thread: index, moment: { kind: 'access', site: id, from, to: from + size } });
+    },
+  };
+  await runs.before(runs.plan.dispatches.length, contents, { listeners: [watcher] });
+  return aims;
+}

@@ -93,7 +93,7 @@ describe('a read leads to its store', () => {
       [8, 'part[1]', 48, null],
       [9, 'part[3]', 26, null],
       [11, 'part[7]', 15, null],
-      [15, 'x[15]', 15, 'input'],
+      [15, 'x[15]', 15, 'an input'],
     ]);
   });
 
@@ -174,6 +174,14 @@ describe('a finding', () => {
     const { threads, cell, conditions } = await ofFinding(options, 'order-dependent');
     expect([cell.wrong, conditions.schedule.order]).toEqual([true, 'reversed']);
     expect(threads.map((thread) => momentOf(thread).site.span.line).sort()).toEqual([4, 5]);
+  });
+
+  test('of a spurious failure leads to a compare-exchange that fails', async () => {
+    const body = 'let tried = atomicCompareExchangeWeak(&w[lane], 0, 1);\nout[id.x] = select(0, 2 * x[id.x], tried.exchanged);';
+    const cases = [{ dims: { len: 4 }, inputs: { x: { iota: 1 } } }];
+    const wgsl = `var<workgroup> w: array<atomic<u32>, 4>;\n${main(body)}`;
+    const { threads } = await ofFinding({ wgsl, cases }, 'order-dependent');
+    expect(momentOf(threads[0]).value).toEqual({ old_value: 0, exchanged: false });
   });
 
   test('of a subgroup size leads to a wrong cell at such a size', async () => {

@@ -18,7 +18,7 @@ import { toleranceFor } from '../verify/tolerance.ts';
 import { cellNamed, type Cell } from './cell-name.ts';
 import { traceCell, type Expected, type TracedCell } from './cell.ts';
 import { conditionsOf, conditionsText, type Choice } from './conditions.ts';
-import { findConflict } from './conflict.ts';
+import { findAtomic, findConflict } from './conflict.ts';
 import { followThread } from './follow.ts';
 import { Runs, type Conditions } from './runs.ts';
 import type { Followed, ThreadAim } from './steps.ts';
@@ -62,8 +62,8 @@ function notesOf({ cell, threads, conditions, choices }: DebugReport): string[] 
   const notes: string[] = [];
   if (!dequal(conditions, choices[0]!.conditions)) notes.push(`This is ${conditionsText(conditions)}.`);
   if (cell?.onAdapter !== undefined) {
-    const why = 'A race, or a value that WGSL leaves open, can make the two differ, and Check looks for both.';
-    notes.push(`The adapter gave ${formatValue(cell.onAdapter, cell.dtype)} here. ${why}`);
+    const why = 'A race, a read out of bounds or an undefined value can make the two differ.';
+    notes.push(`The adapter gave ${formatValue(cell.onAdapter, cell.dtype)}. ${why}`);
   }
   if (cell?.alone)
     notes.push('The case is too large to simulate whole, so only this workgroup ran. Another may write the cell too.');
@@ -125,8 +125,18 @@ class Debugging {
     }
     if (code === 'loop-limit') return this.follow(await this.stalled());
     const writer = await this.writerOf(element ?? null);
-    const atomics = thread && code === 'order-dependent' ? await this.conflictOf(finding, [report.conditions]) : [];
+    const atomics = code === 'order-dependent' ? await this.atomicsOf(finding) : [];
+    if (atomics.length > 0) report.diagnostics = [];
     return this.follow(atomics.length > 0 ? atomics : writer);
+  }
+
+  /** Those whose order, or spurious failure, makes the output wrong under the report's conditions. */
+  private async atomicsOf(finding: Diagnostic): Promise<ThreadAim[]> {
+    const { conditions, cell } = this.report;
+    if (!cell?.wrong) return [];
+    if (finding.threads) return this.conflictOf(finding, [conditions]);
+    const { runs, contents } = this.prepare(conditions);
+    return conditions.schedule?.spurious ? findAtomic(runs, contents, finding) : [];
   }
 
   /** The first thread that passes the loop limit, at the last step that it takes. */

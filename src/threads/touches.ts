@@ -15,7 +15,7 @@ import type { Touch } from './steps.ts';
 import type { Stores } from './stores.ts';
 
 const STARTS: Record<PlanTensor['start'], string> = {
-  input: 'input',
+  input: 'an input',
   zero: 'never written, so still 0',
   poison: 'never written, so it is junk',
   junk: 'an absent input, so it is junk',

@@ -81,13 +81,15 @@ export interface LineValues extends Line {
 /** Of the steps on one line, a later value of a name replaces an earlier one, and a call's result replaces the call. */
 function lineText(steps: Step[]): string {
   const parts = new Map<string, string>();
-  const isLoop = steps.some(({ site }) => site.kind === 'iteration');
+  const loop = steps.find(({ site }) => site.kind === 'iteration');
+  // The test in the head of a loop is the first on its line.
+  const test = loop?.site.id !== -1 && loop && steps.filter(({ site }) => site.kind === 'condition').sort((a, b) => a.site.span.column - b.site.span.column)[0];
   for (const step of steps) {
     const { kind, name } = step.site;
-    if (kind === 'condition' && isLoop && step.value === true) continue;
     const key = NAMING.has(kind) ? name : kind === 'call' || kind === 'result' ? `${name}()` : placeOfSite(step.site);
+    if (step === test) parts.set(key, step.value === false ? 'test fails' : '');
     // The line's own value says enough of a call that has ended.
-    parts.set(key, kind === 'result' && step !== steps.at(-1) ? '' : stepText(step));
+    else parts.set(key, kind === 'result' && step !== steps.at(-1) ? '' : stepText(step));
   }
   return [...parts.values()].filter(Boolean).join(', ');
 }
@@ -126,7 +128,7 @@ export function variablesAt({ earlier, steps }: Followed, position: number, end 
     else {
       // A large variable is shown by the parts that were last assigned.
       if (variable) latest.delete(declaration);
-      if (kind !== 'assignment' ? isOpen(step) : callOf(step.frame) === call && declaration?.name !== name)
+      if (kind !== 'assignment' ? isOpen(step) : declaration?.name !== name && (whole === null ? callOf(step.frame) === call : isOpen(step)))
         latest.set(kind === 'assignment' ? name : site, { name, type, value, step });
     }
   }

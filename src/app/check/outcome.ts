@@ -6,13 +6,15 @@ import { isRight, type Result } from '../../verify/result.ts';
 import { isStale } from '../session/stale.ts';
 import type { Session } from '../session/store.ts';
 import { followed, follower } from './since.ts';
-import { foundIn, isWhole, verdictOf, type ReportStatus, type VariantReport } from './verdict.ts';
+import { foundIn, isWhole, verdictOf, type CountedFinding, type ReportStatus, type VariantReport } from './verdict.ts';
 
 export interface RowOutcome {
   status: ReportStatus['status'] | 'unchecked';
   text: string;
   /** The first error, or else the claim that broke. */
   at?: Span;
+  /** That error, and the result that has it. */
+  found?: Pick<CountedFinding, 'finding' | 'on'>;
 }
 
 /** A revision leaves out the cases, which are in contracts and data files. */
@@ -44,7 +46,8 @@ function whatBroke(report: VariantReport, project: Project): Omit<RowOutcome, 's
   const errors = foundIn(report).filter(({ finding }) => isError(finding));
   if (errors[0]) {
     const first = followed(errors[0].finding, follow);
-    return { text: findingText(first) + (errors.length > 1 ? `, and ${errors.length - 1} more` : ''), at: first };
+    const text = findingText(first) + (errors.length > 1 ? `, and ${errors.length - 1} more` : '');
+    return { text, at: first, found: { finding: first, on: errors[0].on } };
   }
   const claim = report.summary?.claims.find(({ status }) => status === 'broken');
   return claim ? { text: `broken claim: ${claim.kind}`, at: follow(claim.span) ?? claim.span } : { text: 'broken' };

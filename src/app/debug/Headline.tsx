@@ -1,5 +1,6 @@
 import type { JSX } from 'react';
 import { formatValue } from '../../tensor/dtype.ts';
+import { numberText } from '../../threads/data.ts';
 import type { DebugAim, DebugReport } from '../../threads/debug.ts';
 import { idText, threadOf } from '../../verify/sanitizers/threads.ts';
 import { Message } from '../ui/text.tsx';
@@ -11,10 +12,12 @@ export function labelOf({ threads, cell }: DebugReport): string {
   return `${ids.length > 1 ? 'Threads' : 'Thread'} ${ids.join(' and ')}`;
 }
 
-function cellText({ name, dtype, got, want, wrong }: NonNullable<DebugReport['cell']>): string {
-  const is = `\`${name}\` is ${formatValue(got, dtype)}`;
+function cellText({ name, dtype, got, want, wrong, onAdapter }: NonNullable<DebugReport['cell']>): string {
+  const text = (value: number): string => (dtype === 'F32' ? numberText(Math.fround(value), 'f32') : formatValue(value, dtype));
+  const both = onAdapter !== undefined && `${text(onAdapter)} on the adapter and ${text(got)} here`;
+  const is = `\`${name}\` is ${both || text(got)}`;
   if (want === null) return `${is}.`;
-  return wrong ? `${is}, and should be ${formatValue(want, dtype)}.` : `${is}, which is right.`;
+  return wrong || both ? `${is}, and should be ${text(want)}.` : `${is}, which is right.`;
 }
 
 interface Props {
@@ -24,20 +27,22 @@ interface Props {
 }
 
 /** Why these threads are on show. */
-export function Headline({ report, aim, onGo }: Props): JSX.Element | null {
+export function Headline({ report, aim, onGo }: Props): JSX.Element {
   const { cell, threads, notes, mistake, diagnostics } = report;
   const finding = aim.kind === 'finding' ? aim.finding : null;
-  const isMet = threads.length > 0 && threads.every(({ found }) => found !== null) && cell?.wrong !== false;
+  const isRight = cell?.wrong === false && cell.onAdapter === undefined;
+  const isMet = threads.length > 0 && threads.every(({ found }) => found !== null) && !isRight;
   const gone = finding && !isMet && !cell && diagnostics.length === 0 && !threads[0]?.stopped.length;
   const cause = isMet ? finding?.cause : undefined;
-  const written = cell?.store && threads.length === 1 && 'This thread wrote it.';
-  if (!(isMet && finding) && !gone && !written && !mistake && notes.length === 0) return null;
+  const written = cell?.store && threads.length === 1 && finding?.code !== 'order-dependent' && 'This thread wrote it.';
+  if (!(isMet && finding) && !gone && !written && !mistake && notes.length === 0)
+    return <small className="debug-headline">Click left of a line number to set a breakpoint.</small>;
   return (
     <div className="debug-headline" role="status" aria-label="What is followed">
       {mistake && <Message text={mistake} />}
-      {cell?.store && (
+      {cell && threads.length > 0 && (
         <p>
-          <b className={cell.wrong ? 'bad' : undefined}>
+          <b className={isRight ? undefined : 'bad'}>
             <Message text={cellText(cell)} />
           </b>{' '}
           {written}

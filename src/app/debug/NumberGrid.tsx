@@ -1,4 +1,4 @@
-import { useState, type JSX, type KeyboardEvent } from 'react';
+import { useEffect, useRef, useState, type JSX, type KeyboardEvent } from 'react';
 import { formatNumber } from '../../base/count.ts';
 import { arrowOf } from '../ui/cells.ts';
 
@@ -41,6 +41,13 @@ export function NumberGrid({ label, cells, columns, rowLabel, cellAt, around }: 
   const page = Math.max(1, Math.floor(MOST_CELLS / columns));
   const top = page * Math.floor(cursor / columns / page);
   const count = (length: number): number[] => Array.from({ length }, (_, i) => i);
+  const frame = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    // Sideways only, since the panel must stay where it is.
+    const { left, right, width } = frame.current!.getBoundingClientRect();
+    const cell = frame.current!.querySelector('td[tabindex="0"]')?.getBoundingClientRect();
+    if (cell && (cell.left < left + cell.width || cell.right > right)) frame.current!.scrollLeft += cell.left - left - width / 2;
+  }, [cursor]);
 
   function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
     const [down = 0, across = 0] = arrowOf(event) ?? [];
@@ -72,7 +79,7 @@ export function NumberGrid({ label, cells, columns, rowLabel, cellAt, around }: 
 
   return (
     <>
-      <div className="debug-grid mono">
+      <div className="debug-grid mono" ref={frame}>
         <table role="grid" aria-label={label} onKeyDown={onKeyDown}>
           <thead>
             <tr>

@@ -46,8 +46,8 @@ export function Recording({ job, shown, untrusted, diagnostics, empty = '', chil
     <>
       <div className="toolbar tight">
         {children}
-        <span className="end picker">
-          <span>{status()}</span>
+        <span className="picker debug-status">
+          <span className="clipped">{status()}</span>
           <button className="button debug-record" onClick={busy ? job.stop : record}>
             {busy ? 'Stop' : 'Record'}
           </button>

@@ -72,8 +72,8 @@ export function SharedMemory(props: Props): JSX.Element | null {
   if (!snapshot) return null;
   return (
     <section className="debug-memory" aria-label="Workgroup memory">
-      <h2>Workgroup memory</h2>
-      <div className="debug-slider">
+      <h2>Workgroup memory{snapshots.length === 1 && ` after phase ${snapshot.phase + 1}`}</h2>
+      <div className="debug-slider" hidden={snapshots.length === 1}>
         <span>After phase</span>
         <input
           type="range"

@@ -49,7 +49,7 @@ function TouchRow({ touch, ...props }: Props & { touch: Touch }): JSX.Element {
       {stores.map((store, i) => (
         <StoreLink key={i} store={store} {...props} />
       ))}
-      {note && <span className={value === null ? 'bad' : unwritten ? 'warn' : 'muted'}>{note}</span>}
+      {note && <span className={value === null ? 'bad' : unwritten ? 'warn' : 'muted'}>({note})</span>}
     </li>
   );
 }

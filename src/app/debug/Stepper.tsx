@@ -56,6 +56,9 @@ export function Stepper({ report, stop, stale, onStop, onGo, children }: Props):
   const { threads, dispatches, conditions } = report;
   const { positions, active } =
     stop.stepped?.project === project && !stale ? stop.stepped : { positions: threads.map(firstPosition), active: 0 };
+  const scroller = useRef<HTMLDivElement>(null);
+  // A number far down may have led here, and the new thread's step is at the top.
+  useEffect(() => void scroller.current?.scrollTo(0, 0), [stop.aim]);
   useMarks(threads, positions, active, stop, stale);
 
   function move(which: number, to: Destination): void {
@@ -73,18 +76,24 @@ export function Stepper({ report, stop, stale, onStop, onGo, children }: Props):
   const position = positions[active]!;
   if (threads.some(({ steps }) => steps.length === 0)) return <p className="empty">This thread takes no steps.</p>;
   const step = thread.steps[position]!;
-  const variables = variablesAt(thread, position);
+  const scopes = threads.map((one, i) => variablesAt(one, positions[i]!));
+  const variables = scopes[active]!;
   const compared =
     variables.find(({ name }) => name === watched)?.step ??
-    (step.peers && step.site.kind !== 'iteration' ? step : variables.at(-1)?.step);
+    (step.peers && step.site.kind !== 'iteration' ? step : variables.findLast(({ step }) => step.peers)?.step);
   const follow = (aim: ThreadAim): void => onGo({ kind: 'threads', threads: [aim] });
+  function watch(which: number, name: string): void {
+    setWatched(name === watched && which === active ? null : name);
+    if (which !== active) move(which, positions[which]!);
+    requestAnimationFrame(() => scroller.current?.querySelector('.debug-peers')?.scrollIntoView({ block: 'nearest' }));
+  }
   const leadsTo = (command: Command): Destination => destinationOf(thread, position, command, breakpoints);
   return (
     <>
       <Commands leadsTo={leadsTo} onMove={(to) => move(active, to)}>
         {children}
       </Commands>
-      <div className="scroll padded stack">
+      <div className="scroll padded stack" ref={scroller}>
         <div className="debug-threads">
           {threads.map((one, i) => (
             <ThreadColumn
@@ -98,14 +107,10 @@ export function Stepper({ report, stop, stale, onStop, onGo, children }: Props):
             />
           ))}
         </div>
-        <div className="debug-values" data-wide={isWide(thread.launch) || undefined}>
-          <Variables
-            thread={thread}
-            variables={variables}
-            compared={compared}
-            onWatch={(name) => setWatched(name === watched ? null : name)}
-            onMove={(to) => move(active, to)}
-          />
+        <div className="debug-values" data-wide={isWide(thread.launch) || threads.length > 1 || undefined}>
+          {threads.map((one, i) => (
+            <Variables key={i} thread={one} variables={scopes[i]!} compared={compared} onWatch={(name) => watch(i, name)} onMove={(to) => move(i, to)} />
+          ))}
           {compared && <Peers thread={thread} step={compared} onFollow={follow} />}
         </div>
         <SharedMemory thread={thread} step={step} onFollow={follow} />

@@ -65,10 +65,12 @@ export function showStepping(editor: monaco.IStandaloneCodeEditor, shown: () => 
   }
   editor.onDidChangeModelContent(followEdit);
 
+  // While values are on show, a line must not wrap at a decimal point.
+  const breaks = editor.getOption(monaco.EditorOption.wordWrapBreakAfterCharacters);
   let revealed: unknown;
   return () => {
     const { marks, breakpoints, stepping: isStepping } = useSession.getState().debug;
-    if (stepping.get() !== isStepping) editor.updateOptions({ glyphMargin: isStepping });
+    if (stepping.get() !== isStepping) editor.updateOptions({ glyphMargin: isStepping, wordWrapBreakAfterCharacters: isStepping ? breaks.replace('.', '') : breaks });
     stepping.set(isStepping);
     const { path, model } = shown() ?? {};
     if (!model) return;

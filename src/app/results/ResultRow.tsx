@@ -187,6 +187,7 @@ export const ResultRow = memo(function ResultRow({ row, stale, drawn, longestNs,
         <div className="remarks">
           {timing && <Ties result={result} />}
           <CheckOutcome variant={variant} outcome={outcome} />
+          {outcome.found && <DebugLink {...outcome.found} />}
         </div>
       )}
       {result.parts.length > 0 && <Parts parts={result.parts} />}

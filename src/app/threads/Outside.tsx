@@ -28,7 +28,7 @@ export function Outside({ indices, marked }: Props): JSX.Element {
           {index}
         </li>
       ))}
-      {indices.length > MOST_DRAWN && <li>of {formatNumber(indices.length)}</li>}
+      {indices.length > MOST_DRAWN && <li>({formatNumber(indices.length)} in all)</li>}
     </ul>
   );
 }

@@ -79,7 +79,7 @@ function strayRows(trace: Trace, { strays }: Footprint): Answer['rows'] {
 
 function rowOf(boards: Board[], footprint: Footprint, mark: Mark, label: string): Answer['rows'][number] {
   const parts = footprint.arrays.flatMap(({ of }, i) => (of[mark].length > 0 ? regionText(boards[i]!, of[mark]) : []));
-  return { mark, label, text: parts.join('; ') || 'nothing' };
+  return { mark, label, text: parts.join('; ') || (footprint.strays.length > 0 ? 'nothing in bounds' : 'nothing') };
 }
 
 function ofThreads(trace: Trace, boards: Board[], thread: number, scope: Scope, phase: number | null): Answer {
