@@ -48,6 +48,8 @@ export interface Diagnostic extends Omit<Span, 'via'> {
   cause?: Span & { message: string; thread?: ThreadIndex };
   /** The thread that it is about, and for a race the other one too. */
   threads?: ThreadIndex[];
+  /** Where only some schedules show it: the simulator's `schedule` and `subgroupSize` that did. */
+  setting?: object;
 }
 
 /** How many links are shown at each end of a long chain. */

@@ -28,9 +28,13 @@ export class Choices {
   private readonly random: ReturnType<typeof generator>;
   private exchanges = 0;
 
-  constructor(private readonly schedule: Schedule) {
+  /** Each dispatch has its own, so that the debugger can repeat one without those before it. */
+  constructor(
+    private readonly schedule: Schedule,
+    dispatch: number,
+  ) {
     this.interleaved = !!schedule.interleaved;
-    this.random = generator(schedule.seed ?? 0, 'schedule');
+    this.random = generator(((schedule.seed ?? 0) + dispatch) >>> 0, 'schedule');
   }
 
   /** The numbers below `count`, in order. A shuffle is Fisher and Yates's, done only as far as it is asked for. */

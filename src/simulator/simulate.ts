@@ -92,7 +92,8 @@ function lengthsOf(plan: Plan, { shader, bound }: Dispatch): Lengths[] {
 class Simulation {
   private readonly listeners: Listener[];
   private readonly build: Build;
-  private readonly choices: Choices;
+  /** Of the running dispatch. */
+  private choices!: Choices;
   private readonly machine: Machine;
   private readonly buffers: Memory[];
   private readonly residences = new Map<Program, Residence & { own: Memory }>();
@@ -105,11 +106,10 @@ class Simulation {
     private readonly contents: Contents,
     private readonly options: SimulateOptions,
   ) {
-    const { listeners = [], dataflow, schedule = { order: 'forwards' }, subgroupSize = 32 } = options;
+    const { listeners = [], dataflow, subgroupSize = 32 } = options;
     const listened = listeners.some(({ access, accessAt, wait }) => access ?? accessAt ?? wait);
     this.listeners = listeners;
     this.build = dataflow || listeners.some(({ step }) => step) ? 'traced' : listened ? 'listened' : 'plain';
-    this.choices = new Choices(schedule);
     const failsSpuriously = (): boolean => this.choices.failsSpuriously();
     this.machine = new Machine({ listeners, dataflow, subgroupSize, failsSpuriously });
     this.whole = options.budget.left;
@@ -153,7 +153,8 @@ class Simulation {
   }
 
   private start(index: number, program: Program): Scheduler {
-    const { plan, machine, listeners, choices } = this;
+    const { plan, machine, listeners } = this;
+    const choices = (this.choices = new Choices(this.options.schedule ?? { order: 'forwards' }, index));
     const dispatch = plan.dispatches[index]!;
     const { workgroups } = dispatch;
     const { tables, size, constants } = program;

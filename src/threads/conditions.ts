@@ -37,7 +37,7 @@ function labelOf({ schedule = { order: 'forwards' }, subgroupSize, poison }: Con
 }
 
 /** The usual ones first. Each of the others differs from those in one thing, but for `given`. */
-export function conditionsOf(plan: Plan, given?: Conditions): Choice[] {
+export function conditionsOf(plan: Plan, given: Conditions[]): Choice[] {
   const dependences = dependencesOf(plan);
   const [usual, ...sizes] = dependences.subgroups ? subgroupSizesOf(plan) : [];
   const first = usual ? { subgroupSize: usual } : {};
@@ -54,6 +54,11 @@ export function conditionsOf(plan: Plan, given?: Conditions): Choice[] {
     ...schedules.map((schedule) => ({ ...first, schedule })),
     ...Array.from({ length: poisons - 1 }, (_, i) => ({ ...first, poison: i + 1 })),
   ];
-  if (given && !all.some((one) => dequal(one, given))) all.push(given);
+  for (const more of given) if (!all.some((one) => dequal(one, more))) all.push(more);
   return all.map((conditions) => ({ conditions, label: labelOf(conditions) }));
+}
+
+/** Those of a finding's `setting`, which has a subgroup size even where that makes no difference. */
+export function conditionsOfSetting(plan: Plan, { schedule, subgroupSize }: Conditions): Conditions {
+  return dependencesOf(plan).subgroups ? { schedule, subgroupSize } : { schedule };
 }

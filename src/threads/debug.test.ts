@@ -177,7 +177,8 @@ describe('a finding', () => {
   });
 
   test('of a spurious failure leads to a compare-exchange that fails', async () => {
-    const body = 'let tried = atomicCompareExchangeWeak(&w[lane], 0, 1);\nout[id.x] = select(0, 2 * x[id.x], tried.exchanged);';
+    const body =
+      'let tried = atomicCompareExchangeWeak(&w[lane], 0, 1);\nout[id.x] = select(0, 2 * x[id.x], tried.exchanged);';
     const cases = [{ dims: { len: 4 }, inputs: { x: { iota: 1 } } }];
     const wgsl = `var<workgroup> w: array<atomic<u32>, 4>;\n${main(body)}`;
     const { threads } = await ofFinding({ wgsl, cases }, 'order-dependent');
@@ -197,6 +198,16 @@ describe('a finding', () => {
     const step = momentOf(await followed(options, cause.thread.thread, { kind: 'cause', at: cause }));
     expect([step.site.name, step.value, step.faults.length]).toEqual(['big', Infinity, 1]);
   });
+});
+
+test('a thread of a later dispatch repeats what it did under a shuffled schedule', async () => {
+  const wgsl = `var<workgroup> next: atomic<u32>;\n${main('out[id.x] = f32(atomicAdd(&next, 1));', 16)}`;
+  const options = { wgsl, len: 64, variants: [{ variant: 'k', steps: [{ entry_point: 'k.wgsl', repeat: 3 }] }] };
+  for (const seed of range(4)) {
+    const conditions = { schedule: { order: 'shuffled', interleaved: true, seed } };
+    const { cell, threads } = await debugged(options, `out[${13 * seed}]`, { conditions });
+    expect([threads[0].dispatch, momentOf(threads[0]).value]).toEqual([2, cell.got]);
+  }
 });
 
 test('a loop that never ends leads to the last step of the thread that is stopped', async () => {

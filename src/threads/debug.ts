@@ -17,7 +17,7 @@ import { diagnosticsOf, nothingRan } from '../verify/select.ts';
 import { toleranceFor } from '../verify/tolerance.ts';
 import { cellNamed, type Cell } from './cell-name.ts';
 import { traceCell, type Expected, type TracedCell } from './cell.ts';
-import { conditionsOf, conditionsText, type Choice } from './conditions.ts';
+import { conditionsOf, conditionsOfSetting, conditionsText, type Choice } from './conditions.ts';
 import { findAtomic, findConflict } from './conflict.ts';
 import { followThread } from './follow.ts';
 import { Runs, type Conditions } from './runs.ts';
@@ -84,8 +84,12 @@ class Debugging {
   ) {
     report.dispatches = dispatchesOf(plan);
     new Runs(plan, problem.context).check();
-    report.choices = conditionsOf(plan, request.conditions);
-    this.tried = request.conditions ? [request.conditions] : report.choices.map(({ conditions }) => conditions);
+    const { aim, conditions } = request;
+    const found =
+      aim.kind === 'finding' && aim.finding.setting ? conditionsOfSetting(plan, aim.finding.setting) : undefined;
+    report.choices = conditionsOf(plan, [found ?? [], conditions ?? []].flat());
+    const all = report.choices.map((choice) => choice.conditions);
+    this.tried = conditions ? [conditions] : found ? [found, ...all] : all;
     report.conditions = this.tried[0]!;
   }
 

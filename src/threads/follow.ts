@@ -42,7 +42,7 @@ export async function followThread(
 
   const depends = readsItsWrites(plan, dispatch);
   const first = depends && Boolean(options.first);
-  // A shuffled order within a workgroup follows from the draws for those before it, and a delay falls on the first.
+  // Under these, what happens within a workgroup follows from what the others did first.
   const { order, spurious, delay } = conditions.schedule ?? {};
   const seeded = order === 'shuffled' || spurious || delay;
   const groups = options.first || !(depends || seeded) ? [group] : undefined;

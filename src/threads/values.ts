@@ -83,7 +83,10 @@ function lineText(steps: Step[]): string {
   const parts = new Map<string, string>();
   const loop = steps.find(({ site }) => site.kind === 'iteration');
   // The test in the head of a loop is the first on its line.
-  const test = loop?.site.id !== -1 && loop && steps.filter(({ site }) => site.kind === 'condition').sort((a, b) => a.site.span.column - b.site.span.column)[0];
+  const test =
+    loop?.site.id !== -1 &&
+    loop &&
+    steps.filter(({ site }) => site.kind === 'condition').sort((a, b) => a.site.span.column - b.site.span.column)[0];
   for (const step of steps) {
     const { kind, name } = step.site;
     const key = NAMING.has(kind) ? name : kind === 'call' || kind === 'result' ? `${name}()` : placeOfSite(step.site);
@@ -128,7 +131,11 @@ export function variablesAt({ earlier, steps }: Followed, position: number, end 
     else {
       // A large variable is shown by the parts that were last assigned.
       if (variable) latest.delete(declaration);
-      if (kind !== 'assignment' ? isOpen(step) : declaration?.name !== name && (whole === null ? callOf(step.frame) === call : isOpen(step)))
+      if (
+        kind !== 'assignment'
+          ? isOpen(step)
+          : declaration?.name !== name && (whole === null ? callOf(step.frame) === call : isOpen(step))
+      )
         latest.set(kind === 'assignment' ? name : site, { name, type, value, step });
     }
   }

@@ -49,6 +49,8 @@ function reasonOf({ code, file, line, message }: Diagnostic, { span }: Plan): st
   return code === 'not-simulated' && file === span.file ? message : `${file}:${line}: ${message}`;
 }
 
+const under = (setting: Setting, finding: Diagnostic): Diagnostic =>
+  setting.schedule ? { ...finding, setting } : finding;
 const isLoopLimit = ({ outputs }: Trial): boolean => !outputs.ok && outputs.diagnostics[0]!.code === 'loop-limit';
 const sizesText = (sizes: number[]): string => sizes.join(', ').replace(/, (?=\d+$)/, ' or ');
 
@@ -149,9 +151,10 @@ class Sanitizers {
       const reads = bounds.reads.get(lineOf(finding)) === finding;
       const key = `${reads ? 'read' : 'write'} ${lineOf(finding)}`;
       if (reads && !this.findings.has(key)) this.unusedReads.add(key);
-      this.add(key, finding, note);
+      this.add(key, under(setting, finding), note);
     }
-    for (const race of races.findings) this.add(`race ${[race, ...race.related!].map(lineOf).sort()}`, race, note);
+    for (const race of races.findings)
+      this.add(`race ${[race, ...race.related!].map(lineOf).sort()}`, under(setting, race), note);
     if (races.exhausted) this.untested.race ??= TOO_WIDE;
     for (const [line, wait] of waits.warnings) this.portability.set(line, wait);
     return { setting, outputs, bounds, races, values, waits };
@@ -253,7 +256,8 @@ class Sanitizers {
     const adapter = wrong && ended.some(({ views }) => changeText(views, wrong.views)) && (await options.passed());
     if (!wrong || !(right || adapter)) return;
     const when = right ? `when ${scheduleText(right.setting.schedule)}` : 'on this adapter';
-    this.add('order-dependent', await orderDependent(this.trials, when, wrong.setting, wrongText(wrong.views)!));
+    const finding = await orderDependent(this.trials, when, wrong.setting, wrongText(wrong.views)!);
+    this.add('order-dependent', under(wrong.setting, finding));
   }
 }
 

@@ -13,7 +13,8 @@ export function labelOf({ threads, cell }: DebugReport): string {
 }
 
 function cellText({ name, dtype, got, want, wrong, onAdapter }: NonNullable<DebugReport['cell']>): string {
-  const text = (value: number): string => (dtype === 'F32' ? numberText(Math.fround(value), 'f32') : formatValue(value, dtype));
+  const text = (value: number): string =>
+    dtype === 'F32' ? numberText(Math.fround(value), 'f32') : formatValue(value, dtype);
   const both = onAdapter !== undefined && `${text(onAdapter)} on the adapter and ${text(got)} here`;
   const is = `\`${name}\` is ${both || text(got)}`;
   if (want === null) return `${is}.`;

@@ -46,7 +46,8 @@ export function NumberGrid({ label, cells, columns, rowLabel, cellAt, around }: 
     // Sideways only, since the panel must stay where it is.
     const { left, right, width } = frame.current!.getBoundingClientRect();
     const cell = frame.current!.querySelector('td[tabindex="0"]')?.getBoundingClientRect();
-    if (cell && (cell.left < left + cell.width || cell.right > right)) frame.current!.scrollLeft += cell.left - left - width / 2;
+    if (cell && (cell.left < left + cell.width || cell.right > right))
+      frame.current!.scrollLeft += cell.left - left - width / 2;
   }, [cursor]);
 
   function onKeyDown(event: KeyboardEvent<HTMLElement>): void {

@@ -22,7 +22,9 @@ interface Props {
 /** The toolbar of either view, and why its recording is not there. */
 export function Recording({ job, shown, untrusted, diagnostics, empty = '', children }: Props): JSX.Element {
   const runHeldReason = useSession(({ heldReason }) => heldReason);
-  const other = useSession(({ job }) => (job && job.name !== 'recording' && (job.name === 'run' || !job.live) ? job.name : null));
+  const other = useSession(({ job }) =>
+    job && job.name !== 'recording' && (job.name === 'run' || !job.live) ? job.name : null,
+  );
   const { stale, ending } = job;
   const busy = job.progress !== null;
   const refused = ending?.status === 'untrusted' ? ending.reason : null;

@@ -109,7 +109,14 @@ export function Stepper({ report, stop, stale, onStop, onGo, children }: Props):
         </div>
         <div className="debug-values" data-wide={isWide(thread.launch) || threads.length > 1 || undefined}>
           {threads.map((one, i) => (
-            <Variables key={i} thread={one} variables={scopes[i]!} compared={compared} onWatch={(name) => watch(i, name)} onMove={(to) => move(i, to)} />
+            <Variables
+              key={i}
+              thread={one}
+              variables={scopes[i]!}
+              compared={compared}
+              onWatch={(name) => watch(i, name)}
+              onMove={(to) => move(i, to)}
+            />
           ))}
           {compared && <Peers thread={thread} step={compared} onFollow={follow} />}
         </div>

@@ -70,7 +70,11 @@ export function showStepping(editor: monaco.IStandaloneCodeEditor, shown: () => 
   let revealed: unknown;
   return () => {
     const { marks, breakpoints, stepping: isStepping } = useSession.getState().debug;
-    if (stepping.get() !== isStepping) editor.updateOptions({ glyphMargin: isStepping, wordWrapBreakAfterCharacters: isStepping ? breaks.replace('.', '') : breaks });
+    if (stepping.get() !== isStepping)
+      editor.updateOptions({
+        glyphMargin: isStepping,
+        wordWrapBreakAfterCharacters: isStepping ? breaks.replace('.', '') : breaks,
+      });
     stepping.set(isStepping);
     const { path, model } = shown() ?? {};
     if (!model) return;
