@@ -185,7 +185,7 @@ export const ResultRow = memo(function ResultRow({ row, stale, drawn, longestNs,
       {!timing && !result.simulated && isRight(verdict) && <Untimed />}
       {outcome && (
         <div className="remarks">
-          {timing && <Ties result={result} />}
+          {timing && !outcome.found && <Ties result={result} />}
           <CheckOutcome variant={variant} outcome={outcome} />
           {outcome.found && <DebugLink {...outcome.found} />}
         </div>
