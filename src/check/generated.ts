@@ -8,6 +8,7 @@ import { inline } from '../contract/edit/editing.ts';
 import { chooseConfig } from '../plan/config.ts';
 import type { Config } from '../plan/plan.ts';
 import { elementsOf, type Tensor } from '../plan/workload.ts';
+import type { Budget } from '../simulator/simulate.ts';
 import { candidateWith, type Candidate } from '../verify/candidate.ts';
 import { placeMismatches } from '../verify/place.ts';
 import type { Problem } from '../verify/problem.ts';
@@ -53,7 +54,9 @@ const USUAL_CASES = 12;
 export class GeneratedCases {
   /** By their tune values. */
   private readonly candidates = new Map<string, Candidate>();
-  private readonly budget = { left: WORK.variant };
+  /** One shape gets a dozen patterns of values, which must not leave the sanitizers nothing for the shapes after it. */
+  private readonly budgets = { shapes: { left: WORK.variant }, values: { left: WORK.values } };
+  private readonly shapes = new Set<string>();
 
   /** `written` is any written problem of the kernel. `stopped` holds the cases of all variants that a reference did not finish. */
   constructor(
@@ -122,6 +125,14 @@ export class GeneratedCases {
     }));
   }
 
+  private budgetFor({ dims, config, views, large }: Sample): Budget {
+    if (large) return { left: LARGE_WORK };
+    const shape = JSON.stringify([[...dims], config, [...views]]);
+    if (this.shapes.has(shape)) return this.budgets.values;
+    this.shapes.add(shape);
+    return this.budgets.shapes;
+  }
+
   private async run(sample: Sample): Promise<Tried> {
     const made = make(sample, this.source);
     if (this.stopped.some((other) => isNoEasier(sample, other)))
@@ -154,7 +165,7 @@ export class GeneratedCases {
       guardedOnly: true,
       once: sample.large,
       bail: this.options.bail,
-      budget: sample.large ? { left: LARGE_WORK } : this.budget,
+      budget: this.budgetFor(sample),
     };
     const verified = await (far || wide ? problem.with({ live: true }) : problem).verify(
       this.candidateFor(sample.config),

@@ -5,7 +5,7 @@ import type { Listener } from '../../simulator/listener.ts';
 import type { Schedule } from '../../simulator/schedule.ts';
 import type { Dependences } from '../../simulator/simulate.ts';
 import type { AccessSite } from '../../simulator/sites.ts';
-import { callsIn, findingOf, lineOf, placeOf } from './findings.ts';
+import { callsIn, findingOf, lineOf } from './findings.ts';
 import { conflictText, inOneWorkgroup, Races, type Conflict } from './races.ts';
 import type { Setting, Trials } from './trials.ts';
 

@@ -13,12 +13,21 @@ import { outputsOf, valuesOf } from '../outputs.ts';
 import type { Arrays } from '../test-data.ts';
 import { verifyExecution, type Expectation } from '../verdict.ts';
 
-/**
- * In scalar operations. The first simulation of a case may take `first`, and all of them `case`. Each later one may take
- * `again` times as much as the first, and `more`, since threads that contend or wait for an atomic try again. A variant's
- * written cases share `variant`, and so do its generated ones; when that is spent, each still gets `least`.
- */
-export const WORK = { first: 2 ** 27, case: 2 ** 28, again: 4, more: 2 ** 23, least: 2 ** 21, variant: 2 ** 28 };
+/** In scalar operations. */
+export const WORK = {
+  /** For the first simulation of a case, and for all of them. */
+  first: 2 ** 27,
+  case: 2 ** 28,
+  /** A later one may take `again` times the first's and `more`, since threads that contend or wait for an atomic try again. */
+  again: 4,
+  more: 2 ** 23,
+  /** A variant's written cases share this, and so do the new shapes among its generated ones. */
+  variant: 2 ** 28,
+  /** For the generated cases that repeat a shape with other values. */
+  values: 2 ** 26,
+  /** What a case gets once a shared budget is spent. */
+  least: 2 ** 21,
+};
 
 /** What WGSL leaves to the GPU. */
 export type Setting = Pick<SimulateOptions, 'schedule' | 'subgroupSize'>;
