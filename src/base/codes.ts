@@ -42,6 +42,7 @@ export const CODES = {
     cache: 'The tuning cache cannot be read or written.',
     stopped: 'The search was stopped before it found a correct candidate.',
     'not-right': 'Nothing was exported, because no candidate was shown to be correct.',
+    'not-dynamic': 'A dim or param was to be free in an exported module, and can have only the value in its case.',
     'passed-over': 'A candidate failed, so another one was exported.',
     'export-limit': 'The HTML page was left out of an export, because its test data is too large.',
   },

@@ -39,7 +39,7 @@ function byTile({ tiles }: Sizes, value: (tile: number, twins: number) => number
 
 const over = (sizes: Sizes): Dims => byTile(sizes, (tile, twins) => tile + 1 + 2 * twins);
 
-function shapesFor(sizes: Sizes, launches: number, repeatable: boolean): Wish[] {
+export function shapesFor(sizes: Sizes, launches: number, repeatable: boolean): Wish[] {
   const names = [...sizes.tiles.keys()];
   const stretched = (dim: string, value: number, least: number): Wish => {
     return { dims: primes(names, 1).set(dim, value), focus: { dim, least } };

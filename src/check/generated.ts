@@ -29,7 +29,7 @@ import type { CheckOptions } from './types.ts';
 import { isWide } from './values.ts';
 
 type Ran = Made & { problem: Problem; checked: CheckedCase };
-type Tried = Ran | (Made & { leftOut: LeftOut });
+export type Tried = Ran | (Made & { leftOut: LeftOut });
 
 interface Listener {
   onProgress(label: string, part: number): void;
@@ -40,7 +40,7 @@ interface Listener {
  * The most elements in a large case. An untrusted project may have the `usual` number without a click. The `ample` one
  * passes 65,535 workgroups of 256, and takes 2 GB with the reference's copies.
  */
-const LARGE = { usual: 2 ** 23, ample: 2 ** 25, ampleFromBytes: 2 ** 32 };
+export const LARGE = { usual: 2 ** 23, ample: 2 ** 25, ampleFromBytes: 2 ** 32 };
 /** The sanitizers' operations on a large case: enough where the work is linear in the long dim. */
 const LARGE_WORK = 2 ** 24;
 /** A reference's time on a generated case: ample for work that is linear in the elements. */
@@ -64,7 +64,7 @@ export class GeneratedCases {
     private readonly source: CaseSource,
     private readonly scale: Scale,
     private readonly stopped: Sample[],
-    private readonly options: CheckOptions,
+    private readonly options: CheckOptions & { candidate?: Candidate },
   ) {}
 
   async runAll(record: VariantRecord, { onProgress, onCase }: Listener): Promise<void> {
@@ -119,6 +119,7 @@ export class GeneratedCases {
 
   private candidateFor(config: Config): Candidate {
     const { source, options } = this;
+    if (options.candidate) return options.candidate;
     return getOrInsert(this.candidates, JSON.stringify(config), () => ({
       ...candidateWith(source.variant, options.selection?.set),
       config,
@@ -133,8 +134,7 @@ export class GeneratedCases {
     return this.budgets.shapes;
   }
 
-  private async run(sample: Sample): Promise<Tried> {
-    const made = make(sample, this.source);
+  async run(sample: Sample, made = make(sample, this.source)): Promise<Tried> {
     if (this.stopped.some((other) => isNoEasier(sample, other)))
       return { ...made, leftOut: { reason: 'The reference takes too long at this size.', slow: 'reference' } };
     const wide = isWide(sample.pattern);

@@ -19,6 +19,8 @@ export interface Reach {
   elements: number;
   /** See `CheckOptions`. */
   quick?: boolean;
+  /** The dims that may grow; by default all. */
+  dims?: string[];
 }
 
 /** The first prime past 4,096, where F16 no longer holds even every second whole number. */
@@ -49,7 +51,7 @@ export function* largeSamples(
   const { variant, written } = source;
   const { config, model } = usual;
   const shapeDims = [...usual.dims.keys()];
-  const names = [...new Set([...shapeDims, ...model.case.dims.keys()])];
+  const names = reach.dims ?? [...new Set([...shapeDims, ...model.case.dims.keys()])];
   const least = nearest({ ...usual, dims: new Map(shapeDims.map((dim) => [dim, 2])) }, source, planFor, Infinity);
   if (!least || least === 'large') return;
   const small = make(least, source).workload;

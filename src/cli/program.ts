@@ -41,6 +41,10 @@ function parseSetting(text: string, earlier: Selection['set']): Selection['set']
 }
 
 /** An option that may be repeated, in place of a list with commas. */
+function parseNames(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(',').map((name) => name.trim())];
+}
+
 function joined(text: string, earlier: string | undefined): string {
   return earlier === undefined ? text : `${earlier},${text}`;
 }
@@ -177,8 +181,9 @@ export function describeCommands(finish: (output: CommandOutput) => void): Comma
     .option('--peaks', "measure the adapter's bandwidth and arithmetic peak, for a roofline")
     .action(async (dir: string, options: TuneOptions & Policy) => finish(await (await kernels()).tune(dir, options)));
   tunable(settable(program.command('export')))
-    .description('tune one case, and write the winner as WGSL, a TypeScript module and an HTML page')
+    .description('tune one case or a sweep, and write the winner as WGSL, a TypeScript module and an HTML page')
     .addOption(dtypesOption())
+    .option('--dynamic <names>', 'also leave these dims and params free in the module, such as rows,eps', parseNames)
     .option('--out <dir>', 'the folder to write to (default: DIR/.assay/export)')
     .action(async (dir: string, options: ExportOptions) => finish(await (await kernels()).exportTo(dir, options)));
   program

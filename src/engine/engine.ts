@@ -11,7 +11,7 @@ import { SIMULATOR } from '../simulator/backend.ts';
 import type { DebugReport, DebugRequest } from '../threads/debug.ts';
 import type { ThreadsReport, ThreadsRequest } from '../threads/record.ts';
 import { measurePeaks } from '../tune/peaks.ts';
-import { prepare, type PreparedKernel, type PrepareRequest } from '../tune/prepare.ts';
+import { prepare, type PreparedKernel, type PrepareRequest } from '../export/prepare.ts';
 import type { Settled } from '../tune/session.ts';
 import { Tuner } from '../tune/tuner.ts';
 import type { CacheStore, Peaks, TuneOptions, TuneReport } from '../tune/types.ts';

@@ -13,7 +13,7 @@ import { decodeLink } from '../share/link.ts';
 import { listingMistake } from '../share/listing.ts';
 import type { CellTrace } from '../threads/document.ts';
 import { POLICY, type PolicyInput } from '../tune/policy.ts';
-import type { PreparedKernel } from '../tune/prepare.ts';
+import type { PreparedKernel } from '../export/prepare.ts';
 import type { Peaks, TuneReport } from '../tune/types.ts';
 import type { Selection } from '../verify/select.ts';
 import type { Engine } from './engine.ts';
@@ -75,6 +75,8 @@ export interface PrepareOptions extends Search, Controls<'tune'> {
 export interface ExportOptions extends Search, Pick<Selection, 'set'>, Omit<Controls<'export'>, 'stop'> {
   /** The folder for the files. The default is `.assay/export` in a folder, and otherwise nothing is written. */
   out?: string;
+  /** Dims and params that the module takes at run time, beside those that the contract's `dynamic` lists. */
+  dynamic?: string[];
 }
 
 interface Document {
@@ -133,7 +135,7 @@ const OPTIONS = {
   trace: { ...COMMON, set: SET, cell: z.string() },
   tune: { ...SEARCH, stop: SIGNAL, peaks: FLAG },
   prepare: { ...SEARCH, stop: SIGNAL, trustInputs: FLAG },
-  export: { ...SEARCH, set: SET, out: NAME },
+  export: { ...SEARCH, set: SET, out: NAME, dynamic: z.array(z.string()).optional() },
 };
 
 /** Plain JavaScript has no compiler to say that an option is misspelt, and one that was ignored would mislead. */
@@ -266,7 +268,8 @@ export class OpenProject {
       if (options.set && options.variant === undefined)
         throw new AssayError('usage', '`set` fixes the choice in place of tuning, so it needs `variant` too.');
       const save = await this.host.saver(options.out);
-      const { adapter, value } = await this.ask({ kind: 'export', trusted: true, ...searchOf(options) }, options);
+      const request = { ...searchOf(options), dynamic: options.dynamic };
+      const { adapter, value } = await this.ask({ kind: 'export', trusted: true, ...request }, options);
       const { made } = value;
       const saved = made && save?.(made);
       const diagnostics = this.withSkipped([...value.diagnostics, ...(saved?.ok === false ? saved.diagnostics : [])]);

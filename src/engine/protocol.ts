@@ -4,7 +4,7 @@ import type { Outcome } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import type { CheckSummary } from '../check/summary.ts';
 import type { CheckOptions, CheckReport, CheckResult } from '../check/types.ts';
-import type { ExportReport } from '../export/export.ts';
+import type { ExportReport, ExportRequest } from '../export/export.ts';
 import type { AdapterDetails } from '../gpu/adapter.ts';
 import type { Grade, GradeOptions } from '../lessons/grade.ts';
 import type { DebugReport, DebugRequest } from '../threads/debug.ts';
@@ -41,7 +41,7 @@ interface Kinds {
     value: CheckReport;
   };
   tune: { options: Scope & Search; event: TuneEvent; value: TuneReport };
-  export: { options: Scope & Search; event: TuneEvent; value: ExportReport };
+  export: { options: Scope & Search & Pick<ExportRequest, 'dynamic'>; event: TuneEvent; value: ExportReport };
   peaks: { options: unknown; event: never; value: Peaks | null };
   threads: { options: Scope & ThreadsRequest; event: never; value: ThreadsReport };
   debug: { options: Scope & DebugRequest; event: never; value: DebugReport };
@@ -107,7 +107,8 @@ function work({ engine, project, signal, stop, cut, emit }: Job, request: Reques
     case 'export': {
       // The best so far is in the cache by then, and another request can make its files.
       const onEvent = (event: TuneEvent): void => (event.kind === 'decision' && stop?.aborted ? cut() : emit(event));
-      return engine.export(project, { ...request, signal, stop, onEvent });
+      const objection = request.trusted ? undefined : untrustedCaseReason;
+      return engine.export(project, { ...request, objection, signal, stop, onEvent });
     }
     case 'peaks':
       return engine.peaks(signal);

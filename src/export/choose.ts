@@ -3,6 +3,7 @@ import { counted } from '../base/count.ts';
 import { isError, startOf, warning, type Diagnostic } from '../base/diagnostic.ts';
 import { fail, failWith } from '../base/outcome.ts';
 import type { Variant } from '../contract/kernel.ts';
+import type { Candidates } from '../tune/candidates.ts';
 import { reasonFor } from '../tune/results.ts';
 import { checkSafety } from '../tune/safety.ts';
 import type { Settled } from '../tune/session.ts';
@@ -28,7 +29,10 @@ export interface Shipped extends Verified {
 type Failed = Pick<CandidateResult, 'id' | 'variant' | 'reason' | 'finding'>;
 
 /** Without `coverage` unless it is right and safe. */
-async function verifyAndSanitize(problem: Problem, candidate: Candidate): Promise<Verified & { coverage?: Coverage }> {
+export async function verifyAndSanitize(
+  problem: Problem,
+  candidate: Candidate,
+): Promise<Verified & { coverage?: Coverage }> {
   const verified = await problem.verify(candidate);
   if (!isRight(verified.verdict)) return verified;
   const { faults, warnings, coverage } = await checkSafety(problem, candidate);
@@ -62,16 +66,21 @@ export async function fixedChoice(problem: Problem, variant: Variant): Promise<S
   return { ...verified, coverage, passedOver: [] };
 }
 
-/** A search's winner; without a search the tuner has checked nothing, and this finds the first that is right. */
-async function* choicesToTry({ decision, candidates }: Settled): AsyncGenerator<Choice> {
-  if (decision.search || decision.source === 'chosen') return yield decision.winner!;
-  for (const family of candidates.space.families) {
+/** The first few of each variant, in the contract's order. */
+export async function* firstChoices({ space }: Candidates): AsyncGenerator<Choice> {
+  for (const family of space.families) {
     let left = MOST_TRIED;
-    for await (const point of candidates.space.inOrder([family])) {
+    for await (const point of space.inOrder([family])) {
       if (!point || left-- === 0) break;
       yield point;
     }
   }
+}
+
+/** A search's winner; without a search the tuner has checked nothing, and this finds the first that is right. */
+async function* choicesToTry({ decision, candidates }: Settled): AsyncGenerator<Choice> {
+  if (decision.search || decision.source === 'chosen') return yield decision.winner!;
+  yield* firstChoices(candidates);
 }
 
 export async function settledChoice(

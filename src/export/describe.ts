@@ -7,7 +7,7 @@ import { instantiate, wordBytes } from '../runtime/program.ts';
 import { isDense } from '../tensor/layout.ts';
 import { formatShape } from '../tensor/shape.ts';
 import type { BoundOperand } from './operands.ts';
-import type { Shipment } from './program.ts';
+import type { Shipment } from './shipment.ts';
 import type { Fact } from './types.ts';
 
 function portText({ name, tensor, output }: BoundOperand, operand: Operand): string {
@@ -42,7 +42,7 @@ function operandsByBuffer({ ports, steps, values }: Program): Map<number, string
 
 const wordsText = (bytes: Uint8Array): string => `the u32 words [${new Uint32Array(bytes.buffer).join(', ')}]`;
 
-export function bufferFacts({ program, sources, operands }: Shipment, ports: BoundOperand[]): Fact[] {
+export function bufferFacts({ program, sources, ports, operands }: Shipment): Fact[] {
   const values = new Map(Object.entries(program.values));
   const { calls } = instantiate(program.steps, values);
   const given = operandsByBuffer(program);

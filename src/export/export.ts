@@ -1,26 +1,35 @@
-// Exports one kernel on one case and key: asks the tuner, verifies its answer, and makes the files.
+// Exports one kernel on one key, and one case or a sweep: asks the tuner, verifies its answer, and makes the files.
 import { distinct, isError, startOf, type Diagnostic } from '../base/diagnostic.ts';
 import { captureAsync, fail, failWith, unwrap } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
-import type { Settled } from '../tune/session.ts';
 import type { Tuner } from '../tune/tuner.ts';
 import { isCutShort, type DecisionSource, type TuneOptions } from '../tune/types.ts';
 import type { Problem, Verified } from '../verify/problem.ts';
 import type { Subject } from '../verify/result.ts';
 import type { Coverage } from '../verify/sanitized.ts';
-import { adoptedVariant, diagnosticsOf, problemOf, problemsOf, type Selection } from '../verify/select.ts';
+import { diagnosticsOf, problemOf, problemsOf, type Selection } from '../verify/select.ts';
 import type { Arrays } from '../verify/test-data.ts';
 import { toleranceFor } from '../verify/tolerance.ts';
-import { fixedChoice, settledChoice } from './choose.ts';
-import { choiceText, factsOf } from './facts.ts';
+import { freeIn, type BuildOptions } from './build.ts';
+import { addCases } from './cases.ts';
+import { checkDynamic, describeValues } from './dynamic.ts';
+import { factsOf, summaryOf } from './facts.ts';
 import { generateFiles, type Exported } from './files.ts';
+import type { Needs } from './module.ts';
+import { Programs, type Member } from './programs.ts';
+import { expectedOf } from './trials.ts';
+import type { ExportedProgram, ExportedValue } from './types.ts';
 
-export interface ExportRequest extends Omit<TuneOptions, 'selection'> {
-  /** Of several cases and keys, the first is exported. `set`, which needs `variant`, fixes the choice. */
+export interface ExportRequest extends Omit<TuneOptions, 'selection'>, BuildOptions {
+  /** Of several cases and keys, the first is exported, unless it names a sweep. `set`, which needs `variant`, fixes the choice. */
   selection?: Selection;
 }
 
-export interface Export extends Subject, Exported {
+/** The fields that speak of one candidate are of the first of `programs`. */
+export interface Export extends Subject, Exported, Omit<Needs, 'requiredLimits'> {
+  sweep: string | null;
+  values: ExportedValue[];
+  programs: ExportedProgram[];
   config: Record<string, number>;
   verdict: 'pass' | 'unverified';
   /** The tuner's, or `fixed` where the tune values were set. */
@@ -37,34 +46,6 @@ export interface ExportReport {
   /** Null comes with an error. */
   made: Export | null;
   diagnostics: Diagnostic[];
-}
-
-/** Asks the tuner. Where it may not search, the winner among all variants is also the winner within its own. */
-async function settle(
-  tuner: Tuner,
-  problem: Problem,
-  options: ExportRequest,
-  reported: Diagnostic[],
-): Promise<Settled | undefined> {
-  const ask = async (variant: string | undefined): Promise<[Settled | undefined, Diagnostic[]]> => {
-    const selection = { kernel: problem.kernel.name, variant, case: problem.case.name, dtypes: problem.key.dtypes };
-    let settled: Settled | undefined;
-    const { diagnostics } = await tuner.tune(problem.project, { ...options, selection }, (one) => (settled = one));
-    return [settled, diagnostics];
-  };
-  const variant = options.selection?.variant;
-  let [settled, diagnostics] = await ask(variant);
-  if (settled?.decision.source === 'cache-miss' && problem.variants.length < problem.kernel.variants.length) {
-    const overall = await ask(undefined);
-    const decision = overall[0]?.decision;
-    if (decision?.search && decision.winner?.variant === variant) [settled, diagnostics] = overall;
-  }
-  reported.push(...diagnostics);
-  return settled;
-}
-
-function expectedOf({ views }: Verified): Arrays<Float64Array> {
-  return new Map(views.flatMap(({ name, want }) => (want ? [[name, want]] : [])));
 }
 
 /** For each output under the default tolerance, the slack that a right result needs where it cannot be measured. */
@@ -87,6 +68,24 @@ async function slackOnAnyGpu(problem: Problem, verified: Verified): Promise<Arra
   return slack;
 }
 
+function describeProgram({ shipped, planned, shipment, cases, trials }: Member): ExportedProgram {
+  const { features, fixed } = shipment.program;
+  const verifiedAt = trials.map(({ changed, verdict }) => ({
+    values: Object.fromEntries([...planned.program.values, ...changed]),
+    verdict: verdict === 'pass' ? verdict : ('unverified' as const),
+  }));
+  const { variant } = shipped.candidate;
+  return {
+    variant: variant.name,
+    config: planned.plan.config,
+    cases,
+    features,
+    free: freeIn(shipment),
+    fixed,
+    verifiedAt,
+  };
+}
+
 async function exportNow(
   tuner: Tuner,
   project: Project,
@@ -94,50 +93,67 @@ async function exportNow(
   reported: Diagnostic[],
 ): Promise<Export> {
   const { selection = {}, signal } = options;
-  const problem = problemOf(project, selection, { ...tuner.context, signal });
-  if (!problem) {
+  const context = { ...tuner.context, signal };
+  const first = problemOf(project, selection, context);
+  if (!first) {
     const diagnostics = diagnosticsOf(project, selection, []);
     if (diagnostics.some(isError)) failWith(diagnostics);
     fail('not-found', 'Nothing was exported: there is no kernel for WebGPU with a case to run.', startOf(''));
   }
-  const adopted = selection.set || options.fresh ? undefined : adoptedVariant(problem);
-  const fixed = selection.set ? problem.variants[0] : adopted;
-  if (fixed)
-    reported.push(...diagnosticsOf(project, { ...selection, kernel: problem.kernel.name, variant: fixed.name }, []));
-  const settled = fixed ? undefined : await settle(tuner, problem, options, reported);
-  const { shipped, slack, details } = await tuner.turn(async () => {
-    const shipped = await (fixed ? fixedChoice(problem, fixed) : settledChoice(problem, settled, reported));
-    const { details } = await tuner.context.devices.acquire(problem.case.span);
-    return { shipped, slack: await slackOnAnyGpu(problem, shipped), details };
-  });
+  checkDynamic(first, options.dynamic ?? []);
+  const sweep = selection.sweep ?? (selection.case === first.case.name ? null : (selection.case ?? null));
+  const swept = { ...selection, kernel: first.kernel.name, dtypes: first.key.dtypes };
+  const problems =
+    sweep === null ? [first] : problemsOf(project, swept, context).filter(({ key }) => key.absent === first.key.absent);
+  const programs = new Programs(options);
+  const origins = await addCases(tuner, programs, problems, options, reported);
+
+  const { members } = programs;
+  const [main] = members as [Member];
+  const { problem, shipped, planned } = main;
+  const variant = problem.variants.find(({ name }) => name === shipped.candidate.variant.name)!;
+  const { slack, values, details } = await tuner.turn(async () => ({
+    slack: await slackOnAnyGpu(problem, shipped),
+    values: await describeValues(main, variant.dynamic),
+    details: (await context.devices.acquire(problem.case.span)).details,
+  }));
   signal?.throwIfAborted();
 
-  const { variant } = shipped.candidate;
-  const decision = settled?.decision ?? null;
-  const source = decision?.source ?? (adopted ? 'chosen' : 'fixed');
-  const narrowed = (settled?.candidates.variants.length ?? 0) < problem.kernel.variants.length;
-  const { warnings, ...exported } = generateFiles({
-    ...{
-      project,
-      workload: unwrap(problem.workload),
-      planned: unwrap(problem.plan(shipped.candidate)),
-      precision: variant.precision,
-      slack,
-    },
-    inputs: problem.testData.inputs(),
-    expected: expectedOf(shipped),
-    facts: factsOf(problem, shipped, choiceText(source, decision, narrowed), details),
+  const told = members.map((member) => {
+    const choice = member.fallback
+      ? 'the best that does without an optional feature'
+      : origins.get(member.problem)!.text;
+    return factsOf(member, choice, details);
   });
-  reported.push(...shipped.findings, ...shipped.passedOver, ...warnings);
+  const workload = unwrap(problem.workload);
+  const data = { inputs: problem.testData.inputs(), expected: expectedOf(shipped), slack };
+  const { warnings, ...exported } = generateFiles(
+    sweep ?? problem.case.name,
+    { project, workload, planned, precision: variant.precision, ...data },
+    programs,
+    { told, summary: summaryOf(programs, sweep) },
+  );
+  reported.push(
+    ...members.flatMap((one) => [...one.shipped.findings, ...one.warnings]),
+    ...programs.warnings,
+    ...warnings,
+  );
+  const { source, decision } = origins.get(problem)!;
+  const { requiredFeatures, optionalFeatures } = programs.needs;
   return {
     ...problem.subject(variant),
-    config: shipped.plan!.config,
-    verdict: shipped.verdict === 'pass' ? 'pass' : 'unverified',
+    sweep,
+    config: planned.plan.config,
+    verdict: members.some(({ unverified }) => unverified) ? 'unverified' : 'pass',
     source,
-    tuned: Boolean(decision?.search && !isCutShort(decision.search)),
+    tuned: [...origins.values()].every(({ decision: one }) => one?.search && !isCutShort(one.search)),
     sanitized: shipped.coverage,
     speedup: decision?.speedup ?? null,
-    among: problemsOf(project, selection).length,
+    among: Math.ceil(problemsOf(project, selection).length / problems.length),
+    values,
+    programs: members.map(describeProgram),
+    requiredFeatures,
+    optionalFeatures,
     ...exported,
   };
 }

@@ -1,12 +1,11 @@
 // What an export says of itself.
 import { counted } from '../base/count.ts';
-import { unwrap } from '../base/outcome.ts';
 import type { AdapterDetails } from '../gpu/adapter.ts';
 import { idOf } from '../tune/space.ts';
 import { isCutShort, WHY_ENDED, type Decision, type DecisionSource } from '../tune/types.ts';
 import { coverageText, formatSpeedup } from '../verify/format.ts';
-import type { Problem } from '../verify/problem.ts';
-import type { Shipped } from './choose.ts';
+import { freeIn, idOfBuilt, valuesText, type Built } from './build.ts';
+import type { Member, Programs } from './programs.ts';
 import type { Fact } from './types.ts';
 
 /** `narrowed`: the kernel has other variants, which the tuner was not given. */
@@ -32,24 +31,68 @@ export function choiceText(source: DecisionSource | 'fixed', decision: Decision 
   return `${ranked}: ${formatSpeedup(speedup!)} the speed of the baseline, ${idOf(baseline!)}`;
 }
 
-export function factsOf(problem: Problem, verified: Shipped, choice: string, adapter: AdapterDetails): Fact[] {
+/** Which values are free, where the Program was verified, and why the others are fixed. */
+function valueFacts({ shipment, shipped, trials }: Built): Fact[] {
+  const { values, fixed, conditions } = shipment.program;
+  const free = freeIn(shipment);
+  const needed = conditions
+    .map(([, text]) => text)
+    .filter((text) => !/ to be (a whole number|true or false)/.test(text));
+  const facts: Fact[] = [];
+  if (free.length > 0)
+    facts.push(['Free', free.join(', ') + (needed.length > 0 ? `; it needs ${needed.join(', ')}` : '')]);
+  const by = shipped.simulated ? 'the simulator' : 'the module';
+  for (const [verdict, lead] of [
+    ['pass', `${by} also passed at`],
+    ['unverified', `${by} ran, with no reference, at`],
+  ]) {
+    const at = trials.filter((one) => one.verdict === verdict).map(({ changed }) => valuesText(changed));
+    if (at.length > 0) facts.push(['Sizes', `${lead} ${[...new Set(at)].join('; ')}`]);
+  }
+  for (const [name, why] of Object.entries(fixed)) facts.push(['Fixed', `${name}=${values[name]}: ${why}`]);
+  return facts;
+}
+
+/** Of a module with more than one Program or case: how it picks, and each Program after the first. */
+export function summaryOf({ members, needs }: Programs, sweep: string | null): Fact[] {
+  const casesOf = ({ cases }: Member): string => cases.join(', ');
+  const facts: Fact[] = [];
+  if (sweep !== null) {
+    const picks = 'each call takes, of the programs that serve it, the one that was chosen for the nearest size';
+    facts.push(['Sweep', `${sweep}: ${picks}. The one above is for ${casesOf(members[0]!)}`]);
+  }
+  if (needs.optionalFeatures.length > 0)
+    facts.push(['Optional', `${needs.optionalFeatures.join(', ')}: a device that lacks this gets another program`]);
+  for (const member of members.slice(1)) {
+    const { features } = member.shipment.program;
+    const needing = features.length > 0 ? `needs ${features.join(', ')}` : 'needs no feature';
+    const verdict = member.unverified ? 'unverified' : 'pass';
+    facts.push(
+      ['Program', `${idOfBuilt(member)}, for ${casesOf(member)}; it ${needing}; ${verdict}`],
+      ...valueFacts(member),
+    );
+  }
+  return facts;
+}
+
+export function factsOf(built: Built, choice: string, adapter: AdapterDetails): Fact[] {
+  const { problem, shipped: verified, planned } = built;
   const { kernel, case: one, key } = problem;
-  const { variant } = verified.candidate;
-  const planned = unwrap(problem.plan(verified.candidate));
-  const values = [...one.dims, ...one.params].map(([name, value]) => `${name}=${value}`).join(', ');
+  const values = valuesText(planned.program.values);
   const calls = planned.calls.map((call) => `${call.workload.kernel.name}: ${idOf(call)}`);
-  const verdict =
-    verified.verdict === 'pass'
-      ? "pass, on this case's data"
-      : 'unverified: it runs, but no reference says that it is right';
+  const elsewhere = verified.verdict === 'pass' ? ' at other values' : '';
+  const verdict = built.unverified
+    ? `unverified: it runs, but no reference says that it is right${elsewhere}`
+    : "pass, on this case's data";
   return [
     ['Kernel', `${kernel.name} (${key.dtypes.join(', ')})${key.absent ? `, without ${key.absent}` : ''}`],
     ['Case', values ? `${one.name} (${values})` : one.name],
-    ['Variant', idOf({ variant: variant.name, config: planned.plan.config })],
+    ['Variant', idOfBuilt(built)],
     ...[...new Set(calls)].map((call): Fact => ['Calls', call]),
     ['Choice', choice],
     ['Verdict', verdict],
     ['Sanitizers', coverageText(verified.coverage, one.name)],
+    ...valueFacts(built),
     ...verified.findings.map(({ message }): Fact => ['Warning', message]),
     [
       'Adapter',

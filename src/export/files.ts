@@ -1,13 +1,13 @@
-// From a Plan that is right to the files that run it without Assay.
+// From Programs that are right to the files that run them without Assay.
 import type { Diagnostic } from '../base/diagnostic.ts';
 import { capture } from '../base/outcome.ts';
 import type { Workload } from '../plan/workload.ts';
 import { bufferFacts, launchFacts } from './describe.ts';
 import { pageText } from './html.ts';
 import { moduleText } from './module.ts';
-import { portsOf, type Hosts } from './operands.ts';
-import { shipmentOf } from './program.ts';
+import type { Programs } from './programs.ts';
 import { sealed } from './seal.ts';
+import { shipmentOf } from './shipment.ts';
 import { testDataOf } from './test-data.ts';
 import { comment, stemOf } from './text.ts';
 import type { ExportedFile, Fact, VerifiedPlan } from './types.ts';
@@ -16,15 +16,11 @@ export interface Exported {
   /** Each file's name is this, a dot, and an ending. */
   stem: string;
   files: ExportedFile[];
-  /** The shipment's, and those of the buffers. */
+  /** What each Program is, how it was chosen and where it was verified, and the buffers. */
   facts: Fact[];
 }
 
-const BUILD: Fact = ['Build', "for this case's shapes and params only, with no loop guard and no sanitizers"];
-
-function hostsOf({ kernel }: Workload): Hosts {
-  return new Map(kernel.outputs.flatMap(({ name, start }) => (start.kind === 'input' ? [[name, start.input]] : [])));
-}
+const BUILD: Fact = ['Build', 'with no loop guard and no sanitizers'];
 
 /** What tells a key from the kernel's others. The first input need not be one of those that fan out. */
 function keyWords({ kernel: { keys }, key: { operands, dtypes, absent } }: Workload): string[] {
@@ -37,33 +33,49 @@ function header(facts: Fact[]): string {
   return comment(['Exported from Assay.', '', ...facts.map(([name, value]) => `${name.padEnd(12)}${value}`)]);
 }
 
-/** A page that would be too large is left out, with a warning. */
-export function generateFiles(verifiedPlan: VerifiedPlan): Exported & { warnings: Diagnostic[] } {
-  const { planned, workload, expected } = verifiedPlan;
-  const { kernel, case: one } = workload;
-  const stem = stemOf([kernel.name, one.name, ...keyWords(workload)]);
-  const ports = portsOf(planned, hostsOf(workload));
-  const fixed = new Map([...planned.program.values.keys()].map((name) => [name, 'it was verified at no other value']));
-  const shipment = shipmentOf(planned, ports, `${kernel.name} on ${one.name}`, fixed);
-  const { program, sources, operands } = shipment;
-  const facts = [...verifiedPlan.facts, BUILD, ...bufferFacts(shipment, ports)];
+/** It runs the first Program on its case alone. Fails where it would be too large. */
+function pageOf(first: VerifiedPlan, facts: Fact[]): string {
+  const { planned, workload, expected } = first;
+  const fixed = new Map([...planned.program.values.keys()].map((name) => [name, 'the page has data for no other']));
+  const { program, ports, operands } = shipmentOf(planned, workload, fixed);
+  const { testData, blocks } = testDataOf(first, ports, operands);
+  const unverified = workload.outputs.some(({ name }) => !expected.has(name));
+  return pageText({ program, operands, testData, unverified }, blocks, facts);
+}
 
+/**
+ * `name` is the case's or the sweep's. `told` has the facts of each Program, and `summary` those of the module as a whole.
+ * A page that would be too large is left out, with a warning.
+ */
+export function generateFiles(
+  name: string,
+  first: VerifiedPlan,
+  { members, operands, needs }: Programs,
+  { told, summary }: { told: Fact[][]; summary: Fact[] },
+): Exported & { warnings: Diagnostic[] } {
+  const { kernel } = first.workload;
+  const stem = stemOf([kernel.name, name, ...keyWords(first.workload)]);
   const files: ExportedFile[] = [];
   const add = (kind: ExportedFile['kind'], ending: string, text: string): void =>
     void files.push({ name: `${stem}.${ending}`, kind, text: sealed(`.${ending}`, text) });
-  launchFacts(shipment).forEach((launch, i) => {
-    const text = `${header([...facts, ...launch])}\n${sources[i]!.shader.wgsl.trimEnd()}\n`;
-    add('wgsl', sources.length > 1 ? `${i}.wgsl` : 'wgsl', text);
+
+  const full = members.map(({ shipment }, i) => [...told[i]!, BUILD, ...bufferFacts(shipment)]);
+  members.forEach(({ shipment }, member) => {
+    const { sources } = shipment;
+    launchFacts(shipment).forEach((launch, i) => {
+      const ending = `${member > 0 ? `alt${member}.` : ''}${sources.length > 1 ? `${i}.` : ''}wgsl`;
+      add('wgsl', ending, `${header([...full[member]!, ...launch])}\n${sources[i]!.shader.wgsl.trimEnd()}\n`);
+    });
   });
-  add('module', 'ts', moduleText([program], operands, header(facts)));
-  const data = capture(() => testDataOf(verifiedPlan, ports, operands));
-  if (!data.ok)
-    return { stem, files, facts, warnings: data.diagnostics.map((one) => ({ ...one, severity: 'warning' })) };
-  const unverified = workload.outputs.some(({ name }) => !expected.has(name));
-  add(
-    'page',
-    'html',
-    pageText({ program, operands, testData: data.value.testData, unverified }, data.value.blocks, facts),
-  );
-  return { stem, files, facts, warnings: [] };
+  const facts = [...told[0]!, BUILD, ...bufferFacts({ ...members[0]!.shipment, operands }), ...summary];
+  const programs = members.map(({ shipment }) => ({ ...shipment.program, label: `${kernel.name} on ${name}` }));
+  add('module', 'ts', moduleText(programs, operands, needs, header(facts)));
+  const page = capture(() => pageOf(first, full[0]!));
+  if (page.ok) add('page', 'html', page.value);
+  return {
+    stem,
+    files,
+    facts,
+    warnings: page.ok ? [] : page.diagnostics.map((one) => ({ ...one, severity: 'warning' })),
+  };
 }

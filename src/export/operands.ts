@@ -3,13 +3,11 @@ import { getOrInsert } from '../base/maps.ts';
 import { swapGroupsOf } from '../plan/builder.ts';
 import { elementBytes, type Plan, type PlanTensor } from '../plan/plan.ts';
 import type { Planned } from '../plan/planner.ts';
+import type { Workload } from '../plan/workload.ts';
 import type { Launch, Step } from '../runtime/program.ts';
 import { denseLayout, isDense } from '../tensor/layout.ts';
 import { startingContents } from '../verify/poison.ts';
 import type { StorageBinding } from '../wgsl/bindings.ts';
-
-/** For each in-place output, the input that it replaces. */
-export type Hosts = ReadonlyMap<string, string>;
 
 /** An operand, with the numbers of the Program's buffers that hold it at the start and at the end. */
 export interface BoundOperand {
@@ -56,8 +54,9 @@ export class BufferUses {
 }
 
 /** Inputs first. An output in place has its input's buffer, unless only the input is strided. */
-export function portsOf(planned: Planned, hosts: Hosts): BoundOperand[] {
+export function portsOf(planned: Planned, { kernel }: Workload): BoundOperand[] {
   const { program, plan } = planned;
+  const hosts = new Map(kernel.outputs.map(({ name, start }) => [name, start.kind === 'input' ? start.input : null]));
   const uses = new BufferUses(planned);
   const tensorAt = (buffer: number): PlanTensor => plan.buffers[buffer]!.tensor!;
   const isBare = (buffer: number): boolean => !program.buffers[buffer]!.head?.size;

@@ -1,5 +1,11 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { transformWithOxc } from 'vite';
+import { expect, onTestFinished, vi } from 'vitest';
 import { stringify } from 'yaml';
-import { DOUBLE, engine, main, project } from '../engine/testing.ts';
+import { DOUBLE, engine, gpu, main, project } from '../engine/testing.ts';
 
 export const each = (body) => main(`let i = id.x; if (i < len) { ${body} }`);
 
@@ -11,6 +17,75 @@ export async function exported(parts, options = {}) {
   });
   if (!made) throw new Error(JSON.stringify(diagnostics));
   return { ...made, text: (kind) => made.files.find((file) => file.kind === kind).text };
+}
+
+/**
+ * An export's module as its user has it: outside the project, on a device with only what it requires and `features`.
+ * `call` runs it with the inputs in one buffer and the outputs in another, and expects no compile and no stray write.
+ */
+export async function loaded({ files }, features = []) {
+  const folder = mkdtempSync(join(tmpdir(), 'assay-'));
+  const { code } = await transformWithOxc(files.find(({ kind }) => kind === 'module').text, 'module.ts');
+  writeFileSync(join(folder, 'module.mjs'), code);
+  const module = await import(pathToFileURL(join(folder, 'module.mjs')).href);
+  const { requiredFeatures, requiredLimits, operands } = module;
+  const adapter = await gpu.requestAdapter();
+  const device = await adapter.requestDevice({ requiredFeatures: [...requiredFeatures, ...features], requiredLimits });
+  const kernel = await module.create(device);
+  const compiles = ['createShaderModule', 'createComputePipeline', 'createComputePipelineAsync'].map((name) => {
+    device[name] = vi.fn();
+    return device[name];
+  });
+  onTestFinished(() => {
+    device.destroy();
+    rmSync(folder, { recursive: true });
+  });
+
+  async function call(inputs, values, inOpenPass = false) {
+    const { STORAGE, COPY_SRC, COPY_DST, MAP_READ } = GPUBufferUsage;
+    const sizes = module.bytes(values);
+    const ranges = {};
+    const [, written] = [false, true].map((writable) => {
+      const names = Object.keys(operands).filter((name) => operands[name].writable === writable);
+      const size = names.reduce((sum, name) => sum + 256 * Math.ceil(sizes[name] / 256 + 1), 256);
+      const buffer = device.createBuffer({ size, usage: STORAGE | COPY_SRC | COPY_DST });
+      const bytes = new Uint8Array(size).fill(0xfb);
+      let offset = 256;
+      for (const name of names) {
+        ranges[name] = { buffer, offset, size: sizes[name] };
+        const given = inputs[name];
+        if (given) bytes.fill(0, offset, offset + sizes[name]);
+        if (given) bytes.set(new Uint8Array(given.buffer, given.byteOffset, given.byteLength), offset);
+        offset += 256 * Math.ceil(sizes[name] / 256 + 1);
+      }
+      device.queue.writeBuffer(buffer, 0, bytes);
+      return buffer;
+    });
+    const bound = kernel.bind(ranges, values);
+    device.pushErrorScope('validation');
+    const encoder = device.createCommandEncoder();
+    const pass = inOpenPass && encoder.beginComputePass();
+    bound.encode(pass || encoder);
+    if (pass) pass.end();
+    const staging = device.createBuffer({ size: written.size, usage: MAP_READ | COPY_DST });
+    encoder.copyBufferToBuffer(written, 0, staging, 0, written.size);
+    device.queue.submit([encoder.finish()]);
+    expect(await device.popErrorScope()).toBeNull();
+    await staging.mapAsync(GPUMapMode.READ);
+    bound.destroy();
+    const after = new Uint8Array(staging.getMappedRange().slice(0));
+    const outputs = {};
+    for (const [name, { buffer, offset, size }] of Object.entries(ranges)) {
+      if (buffer !== written) continue;
+      const Elements = { F32: Float32Array, U32: Uint32Array, I32: Int32Array }[operands[name].dtype];
+      outputs[name] = new Elements(after.slice(offset, offset + size).buffer);
+      after.fill(0xfb, offset, offset + size);
+    }
+    expect(after.findIndex((byte) => byte !== 0xfb)).toBe(-1);
+    for (const compile of compiles) expect(compile).not.toHaveBeenCalled();
+    return outputs;
+  }
+  return { ...module, device, kernel, call };
 }
 
 const scratch = ['a', 'b'].map((name) => ({ name, shape: ['len'] }));

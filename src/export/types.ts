@@ -17,8 +17,35 @@ export interface VerifiedPlan {
   expected: ReadonlyMap<string, Float64Array>;
   /** What the default tolerance adds for each element of an output. */
   slack: ReadonlyMap<string, Float32Array>;
-  /** What it is, how it was chosen and where it was verified. Every file opens with these. */
-  facts: Fact[];
+}
+
+/** A dim or a param of the exported case. */
+export interface ExportedValue {
+  name: string;
+  kind: 'dim' | 'param';
+  value: number;
+  /** The module takes other values for it. */
+  free: boolean;
+  /** The contract's `dynamic` lists it. */
+  listed: boolean;
+  /** Why it is fixed; null if it is free. */
+  reason: string | null;
+  /** It is fixed, and the option `dynamic` could free it. */
+  freeable: boolean;
+}
+
+/** One of the candidates among which a module picks. */
+export interface ExportedProgram {
+  variant: string;
+  config: Record<string, number>;
+  /** Those on which it is the choice, or the best without some optional feature. */
+  cases: string[];
+  features: string[];
+  free: string[];
+  /** By name, why. */
+  fixed: Record<string, string>;
+  /** The other values at which it was run, each with its verdict. */
+  verifiedAt: { values: Record<string, number>; verdict: 'pass' | 'unverified' }[];
 }
 
 export interface ExportedFile {

@@ -26,7 +26,7 @@ function write({ stem, files }: Export, root: string, out: string): Outcome<stri
   writeFiles(files.map(({ name, text }) => [join(root, name), text]));
   for (const name of readdirSync(root)) {
     const isNew = files.some((file) => file.name === name);
-    const isOfStem = name.replace(/\.((\d+\.)?wgsl|html)$/, '') === stem;
+    const isOfStem = name.replace(/\.((alt\d+\.)?(\d+\.)?wgsl|html)$/, '') === stem;
     if (isOfStem && !isNew && isOurs(join(root, name))) rmSync(join(root, name));
   }
   return { ok: true, value: files.map(({ name }) => join(out, name)) };

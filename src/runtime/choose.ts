@@ -31,9 +31,13 @@ export interface Port {
 export interface Program<Name extends string = string> {
   label: string;
   features: GPUFeatureName[];
+  /** It is right only for these. */
+  subgroupSizes?: number[];
   limits: Record<string, number>;
   /** The dims and params of the case that it was made for. */
   values: Record<string, number>;
+  /** The other values at which it was the best. */
+  alsoBestAt?: Record<string, number>[];
   /** Those that can have no other value, and why. */
   fixed: Record<string, string>;
   conditions: Condition[];
@@ -55,13 +59,20 @@ export function refuse({ label }: Program, message: string): never {
 }
 
 /** What the device, or the adapter, lacks for the Program. */
-export function lackFor(program: Program, { features, limits }: GPUDevice | GPUAdapter): string | undefined {
+export function lackFor(program: Program, gpu: GPUDevice | GPUAdapter): string | undefined {
+  const { features, limits } = gpu;
   const advice = 'Pass `requiredFeatures` and `requiredLimits` to `requestDevice`, on an adapter that has them.';
   const feature = program.features.find((name) => !features.has(name));
   if (feature) return `it needs the feature "${feature}". ${advice}`;
   for (const [name, needed] of Object.entries(program.limits)) {
     const most = limits[name as keyof GPUSupportedLimits] as number;
     if (needed > most) return `it needs ${name} of ${needed}, and has ${most}. ${advice}`;
+  }
+  if (!program.subgroupSizes) return undefined;
+  const { subgroupMinSize = 4, subgroupMaxSize = 128 } = ('info' in gpu ? gpu.info : gpu.adapterInfo) ?? {};
+  for (let size = Math.max(1, subgroupMinSize); size <= subgroupMaxSize; size *= 2) {
+    if (!program.subgroupSizes.includes(size))
+      return `it needs subgroups of ${program.subgroupSizes.join(' or ')} threads, and this adapter may use ${size}.`;
   }
   return undefined;
 }
@@ -82,25 +93,42 @@ export function valuesText({ fixed }: Program, values: Map<string, number>): str
   return free.map(([name, value]) => `${name} = ${value}`).join(', ');
 }
 
-function objectionTo(program: Program, values: Map<string, number>): string | undefined {
-  for (const [name, why] of Object.entries(program.fixed)) {
-    const [own, given] = [program.values[name]!, values.get(name)!];
-    if (own !== given && !Object.is(own, given)) return `"${name}" is ${given}, and can only be ${own}: ${why}.`;
+/** The name of a fixed value that differs, or else a condition that is broken. */
+function objectionTo(program: Program, values: Map<string, number>): string | Condition | undefined {
+  for (const name in program.fixed) {
+    const own = program.values[name];
+    if (own !== values.get(name) && !Object.is(own, values.get(name))) return name;
   }
-  const broken = program.conditions.find(([holds]) => !compute(holds, values));
-  return broken && `it cannot serve ${valuesText(program, values)}, since it needs ${broken[1]}.`;
+  return program.conditions.find(([holds]) => !compute(holds, values));
 }
 
-/** Those that serve the values, the one that was made for the nearest size first. It throws if there is none. */
+/** In ratios, so that 100 is as far from 10 as from 1,000. */
+function distanceTo({ values: own, alsoBestAt = [] }: Program, values: Map<string, number>): number {
+  let least = Infinity;
+  for (const best of [own, ...alsoBestAt]) {
+    let sum = 0;
+    for (const name in best)
+      sum += Math.abs(Math.log((1 + Math.abs(best[name]!)) / (1 + Math.abs(values.get(name)!)))) || 0;
+    least = Math.min(least, sum);
+  }
+  return least;
+}
+
+/** Those that serve the values: first the one that was best at the nearest size. It throws if there is none. */
 export function programsFor<P extends Program>(programs: P[], values: Map<string, number>): P[] {
-  const distance = (program: P): number =>
-    Object.entries(program.values).reduce(
-      (sum, [name, own]) => sum + (Math.abs(Math.log1p(Math.abs(own)) - Math.log1p(Math.abs(values.get(name)!))) || 0),
-      0,
-    );
-  const nearest = programs.length > 1 ? [...programs].sort((a, b) => distance(a) - distance(b)) : programs;
-  const serving = nearest.filter((program) => !objectionTo(program, values));
-  return serving.length > 0 ? serving : refuse(nearest[0]!, objectionTo(nearest[0]!, values)!);
+  // Of two for one size, the one with more features is the winner, and the other its fallback.
+  const order = (a: P, b: P): number =>
+    distanceTo(a, values) - distanceTo(b, values) || b.features.length - a.features.length;
+  const serving = programs.filter((program) => objectionTo(program, values) === undefined);
+  if (serving.length > 0) return serving.sort(order);
+  const nearest = [...programs].sort(order)[0]!;
+  const objection = objectionTo(nearest, values)!;
+  if (typeof objection !== 'string')
+    refuse(nearest, `it cannot serve ${valuesText(nearest, values)}, since it needs ${objection[1]}.`);
+  const given = values.get(objection)!;
+  const all = [...new Set(programs.map((program) => program.values[objection]!))];
+  const only = all.includes(given) ? `${nearest.values[objection]} beside these other values` : all.join(' or ');
+  return refuse(nearest, `"${objection}" is ${given}, and can only be ${only}: ${nearest.fixed[objection]}.`);
 }
 
 /** The least size of each operand, whichever Program a device comes to use. */

@@ -117,7 +117,7 @@ export async function exportTo(folder: string, options: ExportOptions): Promise<
   const others = `This is one of ${made.among} cases and dtype keys. Pick another with --kernel, --case or --dtypes.`;
   const lines = (): string[] =>
     [
-      ...made.facts.map(([label, value]) => label.padEnd(10) + value),
+      ...made.facts.map(([label, value]) => label.padEnd(12) + value),
       '',
       ...files.map(({ path, bytes }) => `${formatNumber(bytes).padStart(11)} B  ${path}`),
       ...(made.among > 1 ? ['', others] : []),

@@ -5,13 +5,14 @@ import { substituteWords } from '../plan/builder.ts';
 import { apply, roundedUp, substitute } from '../plan/formulas.ts';
 import { moveLaunch, type End, type Move } from '../plan/mover.ts';
 import type { Planned } from '../plan/planner.ts';
+import type { Workload } from '../plan/workload.ts';
 import type { Operand, Port, Program } from '../runtime/choose.ts';
 import { compute, type Formula } from '../runtime/formula.ts';
 import { USAGE } from '../runtime/kernel.ts';
 import { instantiate, wordBytes, type Launch, type ProgramBuffer, type Step, type Words } from '../runtime/program.ts';
 import { DTYPES } from '../tensor/dtype.ts';
 import type { Shader } from '../wgsl/lower.ts';
-import { BufferUses, launchesOf, startingWord, type BoundOperand } from './operands.ts';
+import { BufferUses, launchesOf, portsOf, startingWord, type BoundOperand } from './operands.ts';
 
 /** A shader of the Program. `label` is null for one of Assay's own, which copies or zeroes. */
 export interface ProgramShader {
@@ -22,8 +23,13 @@ export interface ProgramShader {
 export interface Shipment {
   program: Program;
   sources: ProgramShader[];
+  ports: BoundOperand[];
   /** At the case's values. */
   operands: Record<string, Operand>;
+}
+
+export function featuresOf(shaders: Shader[]): GPUFeatureName[] {
+  return [...new Set(shaders.flatMap(({ enables }) => enables.flatMap(featureOf)))] as GPUFeatureName[];
 }
 
 /** What the case needs. Other values are held to the device's limits as they are bound. */
@@ -165,12 +171,9 @@ function settled(given: Words, fixed: Map<string, number>): Words {
 }
 
 /** `fixed` has the values that can be no others, each with a clause that says why: the planner's, and any more. */
-export function shipmentOf(
-  planned: Planned,
-  ports: BoundOperand[],
-  label: string,
-  fixed = planned.program.fixed,
-): Shipment {
+export function shipmentOf(planned: Planned, workload: Workload, fixed: ReadonlyMap<string, string>): Shipment {
+  const ports = portsOf(planned, workload);
+  const { subgroupSizes } = planned.plan;
   const { values, conditions, steps: own } = planned.program;
   const constants = new Map([...values].filter(([name]) => fixed.has(name)));
   const shipper = new Shipper(planned);
@@ -187,8 +190,9 @@ export function shipmentOf(
     launch.shader = getOrInsert(indices, source.shader.wgsl, () => sources.push(source) - 1);
   }
   const program: Program = {
-    label,
-    features: [...new Set(sources.flatMap(({ shader }) => shader.enables.flatMap(featureOf)))] as GPUFeatureName[],
+    label: `${workload.kernel.name} on ${workload.case.name}`,
+    features: featuresOf(sources.map(({ shader }) => shader)),
+    ...(subgroupSizes && { subgroupSizes }),
     limits: limitsOf(sources, steps, values),
     values: Object.fromEntries(values),
     fixed: Object.fromEntries(fixed),
@@ -218,5 +222,5 @@ export function shipmentOf(
       { role, dtype, shape, strides, offset, bytes: compute(bytes, values), usage: USAGE.STORAGE, writable },
     ];
   });
-  return { program, sources, operands: Object.fromEntries(operands) };
+  return { program, sources, ports, operands: Object.fromEntries(operands) };
 }

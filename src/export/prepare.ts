@@ -1,18 +1,21 @@
-// PreparedOperation on a real device.
+// PreparedOperation on a real device: the Program that an export would hold, on the same runtime.
 import { isError, startOf } from '../base/diagnostic.ts';
-import { captureAsync, fail, failWith, type Outcome } from '../base/outcome.ts';
+import { captureAsync, fail, failWith, unwrap, type Outcome } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
-import { compile } from '../gpu/compile.ts';
-import { Launcher } from '../gpu/launcher.ts';
+import { createKernel } from '../runtime/kernel.ts';
+import { gather } from '../tensor/strided.ts';
+import { outputsOf } from '../verify/outputs.ts';
 import { startingContents } from '../verify/poison.ts';
 import { isRight } from '../verify/result.ts';
 import { adoptedVariant, problemsOf } from '../verify/select.ts';
-import { DeviceEvaluator } from './device-evaluator.ts';
+import { DeviceEvaluator } from '../tune/device-evaluator.ts';
+import { review } from '../tune/review.ts';
+import type { Settled } from '../tune/session.ts';
+import type { Tuner } from '../tune/tuner.ts';
+import type { ProblemSummary, TuneOptions } from '../tune/types.ts';
+import { BoundProgram } from './bound-program.ts';
 import { PreparedOperation, type Executable } from './prepared.ts';
-import { review } from './review.ts';
-import type { Settled } from './session.ts';
-import type { Tuner } from './tuner.ts';
-import type { ProblemSummary, TuneOptions } from './types.ts';
+import { shipmentOf } from './shipment.ts';
 
 /** Operands by name, dense and row-major in their dtypes. */
 type Operands = ReadonlyMap<string, Uint8Array>;
@@ -45,22 +48,28 @@ async function executableFor(
   const { faults, coverage } = await evaluator.safety(decision.winner!);
   if (faults.length > 0) failWith(faults);
   decision.sanitized = coverage;
-  const { plan } = evaluator.runnable(decision.winner!);
+  const planned = unwrap(candidates.plan(decision.winner!));
+  const { plan } = planned;
+  const shipment = shipmentOf(planned, candidates.workload, planned.program.fixed);
   const own = problem.testData.inputs();
-  const launcher = await device.watch(
+  const bound = await device.watch(
     plan.span,
-    async () => new Launcher(device, plan, (await compile(device, plan)).programs),
+    async () => new BoundProgram(device, await createKernel(device.gpu, [shipment.program]), shipment, planned),
   );
   const closed = !options.trustInputs && plan.shaders.some(({ loops }) => loops);
 
-  const launch = (inputs: Operands): Promise<Operands> => {
+  const launch = async (inputs: Operands): Promise<Operands> => {
     for (const [name, { length }] of inputs) {
       const wanted = own.get(name)?.length ?? fail('binding', `The kernel has no input \`${name}\`.`, plan.span);
       if (length !== wanted) fail('binding', `\`${name}\` must have ${wanted} bytes, not ${length}.`, plan.span);
       if (closed)
         fail('loop-limit', 'This kernel might never end on other inputs. Prepare it with `trustInputs`.', plan.span);
     }
-    return device.watch(plan.span, () => launcher.launch(startingContents(plan, new Map([...own, ...inputs]), 0)));
+    const before = startingContents(plan, new Map([...own, ...inputs]), 0);
+    const after = await device.watch(plan.span, () => bound.execute(before));
+    return new Map(
+      outputsOf(plan).map(({ name, dtype, layout, index }) => [name, gather(dtype, layout, after[index]!)]),
+    );
   };
   const reviewNow = async (pairs: number): Promise<boolean> => {
     const again = new DeviceEvaluator(candidates);
@@ -70,9 +79,9 @@ async function executableFor(
     );
   };
   return {
-    execute: (inputs) => tuner.turn(() => captureAsync(async () => launch(inputs))),
+    execute: (inputs) => tuner.turn(() => captureAsync(() => launch(inputs))),
     review: (pairs) => tuner.turn(() => reviewNow(pairs)),
-    dispose: () => void tuner.turn(async () => launcher.destroy()),
+    dispose: () => void tuner.turn(async () => bound.destroy()),
   };
 }
 

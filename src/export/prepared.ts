@@ -1,4 +1,4 @@
-import type { Decision } from './types.ts';
+import type { Decision } from '../tune/types.ts';
 
 /** The winner of a decision, with all that it needs already on the device. */
 export interface Executable<Inputs, Output> {
