@@ -4,8 +4,8 @@ import { embedded } from './scripts/embedded.mjs';
 /** The files that take longest, on the adapter or in processes of their own. `npm run test:quick` runs all the others. */
 const SLOW = [
   'src/check/check.test.ts',
-  'src/cli/{main,commands/export}.test.ts',
-  'src/docs/{commands,snippets}.test.ts',
+  'src/cli/{main,commands/export,commands/test}.test.ts',
+  'src/docs/{ci,commands,snippets}.test.ts',
   'src/engine/{binding,engine,gallery,generics,guard,layouts,lower,meaning,steps,strided}.test.ts',
   'src/gpu/execute.test.ts',
   'src/infer/draft.test.ts',

@@ -2,6 +2,7 @@
 export type { Diagnostic } from './base/diagnostic.ts';
 export { AssayError, type Outcome } from './base/outcome.ts';
 export type { FileContent, Project } from './base/project.ts';
+export { junitXml } from './check/junit.ts';
 export type { CheckSummary } from './check/summary.ts';
 export type { CheckResult } from './check/types.ts';
 export { Engine } from './engine/engine.ts';
@@ -16,6 +17,7 @@ export type {
   PrepareOptions,
   RunDocument,
   RunOptions,
+  TestOptions,
   TraceDocument,
   TraceOptions,
   TuneDocument,

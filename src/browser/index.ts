@@ -23,8 +23,12 @@ const NO_ADAPTER =
 /** One for all projects, since it numbers the page's sandboxes. */
 const callReference = sandboxedReference({ openSandbox, closeSandbox });
 
+function needsNode(option: string): never {
+  throw new AssayError('usage', `The option \`${option}\` needs Node: a page has no files.`);
+}
+
 function rejectPath(option: string, path: string | undefined): undefined {
-  if (path !== undefined) throw new AssayError('usage', `The option \`${option}\` needs Node: a page has no files.`);
+  if (path !== undefined) needsNode(option);
 }
 
 /** Opens the project in a share link, or in an object of files by their paths. */
@@ -44,6 +48,9 @@ export async function open(source: string | URL | Files, options: OpenOptions = 
     engine: async (cache) => rejectPath('cache', cache) ?? engine,
     server: async (cache) => serverOn(await host.engine(cache)),
     saver: async (out) => rejectPath('out', out),
+    arraySaver: async () => needsNode('save'),
+    reportSaver: async () => needsNode('junit'),
+    version: async () => needsNode('against'),
     noAdapter: device ? DEVICE_LOST : NO_ADAPTER,
     simulator,
     close: () => engine.dispose(),

@@ -24,6 +24,8 @@ export interface CheckOptions {
   seed?: number;
   /** Ends at the first failure, and neither times nor shrinks. */
   bail?: boolean;
+  /** As `test` has it: nothing is timed, and a variant that is unverified or ran on no case is an error. */
+  strict?: boolean;
   /** Leaves out the generated cases that are too large for the sanitizers, and those that can only give a warning. */
   quick?: boolean;
   /** Nobody asked for it: it is `quick`, times nothing, and has the shorter limits of a run that follows an edit. */

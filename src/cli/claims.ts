@@ -1,5 +1,7 @@
 // What `check` found, for people: for each variant its claims, its figures, and each failure as a case to paste.
 import { counted, formatNumber } from '../base/count.ts';
+import { isError } from '../base/diagnostic.ts';
+import { groupBy } from '../base/maps.ts';
 import type { CheckSummary, Claim, Counterexample, PrecisionFigures } from '../check/summary.ts';
 import type { CheckResult } from '../check/types.ts';
 import { diagnosticLines } from './output.ts';
@@ -51,6 +53,23 @@ function printedLines(prints: CheckSummary['prints'][number], folder: string): s
   return ['', printable(heading), ...indented(printLines(prints, folder))];
 }
 
+/** The generated cases of a variant whose check was cut short. It has no claims, and no shrunk case. */
+function unfinishedLines(audits: CheckSummary[], results: CheckResult[], folder: string): string[] {
+  const nameOf = ({ kernel, variant }: CheckSummary | CheckResult): string => `${kernel} · ${variant}`;
+  const finished = new Set(audits.map(nameOf));
+  const left = results.filter((result) => result.generated && !finished.has(nameOf(result)));
+  return [...groupBy(left, nameOf)].flatMap(([name, own]) => {
+    const errors = own.flatMap((result) => result.findings.filter(isError).map((finding) => ({ result, finding })));
+    const kinds = groupBy(errors, ({ finding }) => `${finding.code} ${finding.file}:${finding.line}`);
+    const body = [...kinds.values()].flatMap(([first]) => [
+      printable(`On \`${first!.result.case}\` · ${first!.result.dtypes.join(' ')}`),
+      ...diagnosticLines(first!.finding, folder),
+    ]);
+    const count = `${counted(own.length, 'generated case')} so far: ${verdictTally(own)}`;
+    return ['', `${paint('bold', printable(name))}   ${count}`, ...indented(body)];
+  });
+}
+
 export function claimLines(audits: CheckSummary[], results: CheckResult[], folder: string): string[] {
   const lines = audits.flatMap((summary) => {
     const own = results.filter(
@@ -73,6 +92,7 @@ export function claimLines(audits: CheckSummary[], results: CheckResult[], folde
       ...indented(body).map((line) => line.trimEnd()),
     ];
   });
+  lines.push(...unfinishedLines(audits, results, folder));
   const all = audits.flatMap(({ claims }) => claims);
   const claims = tally(all, 'status', Object.keys(STATUSES)).replace('not-tested', 'not tested');
   return claims ? [...lines, '', `Claims: ${claims}`] : lines;

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { encodeLink } from '../share/link.ts';
 import { ROOT } from './paths.ts';
-import { tempFolder } from './testing.ts';
+import { assay, json, tempFolder } from './testing.ts';
 
 const kernel = (body: string) => `@compute @workgroup_size(8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
@@ -29,21 +29,6 @@ variants:
   'p/k/right.wgsl': kernel('out[id.x] = 2 * x[id.x]; return; out[0] = 0;'),
   'p/k/wrong.wgsl': kernel('out[id.x] = 3 * x[id.x];'),
 };
-
-function assay(cwd: string, args: string[], { input = '', env = {} } = {}) {
-  return spawnSync(process.execPath, [join(ROOT, 'scripts/assay.mjs'), ...args], {
-    cwd,
-    input,
-    env: { ...process.env, FORCE_COLOR: '0', ...env },
-    encoding: 'utf8',
-    maxBuffer: Infinity,
-  });
-}
-
-function json(cwd: string, args: string[], options = {}) {
-  const { status, stdout } = assay(cwd, [...args, '--json'], options);
-  return { status, ...JSON.parse(stdout) };
-}
 
 describe('run', () => {
   test('prints one JSON document, and fails only if a kernel does', () => {
@@ -116,7 +101,7 @@ process.dlopen = (module, file, ...rest) => {
     const { status, stderr } = assay(folder, ['run', 'p'], { env });
     expect([status, stderr]).toEqual([
       2,
-      expect.stringMatching(/^assay: Dawn.* It needs .*\nversion GLIBC_2.34 not found\n$/),
+      expect.stringMatching(/^assay: Dawn.* It needs .*\nversion GLIBC_2.34 not found\n.*--adapter simulator.*\n$/),
     ]);
   });
 });
@@ -167,6 +152,8 @@ describe('tune', () => {
 test.each([
   [['tune', 'p', '--budget', 'soon'], /number from 0/],
   [['tune', 'p', '--mode', 'fast'], /explore, cache-only, disabled/],
+  [['run', 'p', '--against', 'nowhere'], /no folder `nowhere`/],
+  [['run', 'p', '--max-slowdown', '10%'], /such as 1.1/],
   [['rnu', 'p'], /Did you mean run/],
   [['run', 'nowhere'], /no folder `nowhere`/],
   [['run', 'p', '--variant', 'rigth'], /rigth/],

@@ -29,6 +29,10 @@ export function diagnosticLines(diagnostic: Diagnostic, folder = ''): string[] {
   return [`${placeOf(diagnostic)}: ${label} ${code}: ${first}`, ...[...rest, ...because].map((text) => `    ${text}`)];
 }
 
+export function unshown(diagnostics: Diagnostic[], shown: Diagnostic[] = []): Diagnostic[] {
+  return distinct([...shown, ...diagnostics]).slice(distinct(shown).length);
+}
+
 function write(stream: NodeJS.WriteStream, lines: string[]): void {
   stream.write(lines.map((line) => `${line}\n`).join(''));
 }
@@ -39,17 +43,13 @@ function writeJson(document: object): void {
 }
 
 /** Prints the output, and returns the exit status. */
-export function emit(
-  { document, lines, diagnostics, shown = [], folder, failed }: CommandOutput,
-  json: boolean,
-): number {
+export function emit({ document, lines, diagnostics, shown, folder, failed }: CommandOutput, json: boolean): number {
   if (json) writeJson({ ...document, diagnostics });
   else {
     write(process.stdout, lines?.() ?? []);
-    const others = distinct([...shown, ...diagnostics]).slice(distinct(shown).length);
     write(
       process.stderr,
-      others.flatMap((diagnostic) => diagnosticLines(diagnostic, folder)),
+      unshown(diagnostics, shown).flatMap((diagnostic) => diagnosticLines(diagnostic, folder)),
     );
   }
   return failed || diagnostics.some(isError) ? 1 : 0;

@@ -1,5 +1,5 @@
 // The commands and their options. Each command's code is loaded only when it runs.
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import * as z from 'zod';
 import manifest from '../../package.json' with { type: 'json' };
 import {
@@ -9,6 +9,7 @@ import {
   type Policy,
   type RunOptions,
   type Selection,
+  type TestOptions,
   type TraceOptions,
   type TuneOptions,
 } from '../index.ts';
@@ -27,6 +28,11 @@ function parsePort(text: string): number {
 function parseSeed(text: string): number {
   if (/^\d{1,15}$/.test(text)) return Number(text);
   throw new InvalidArgumentError('A seed is a whole number.');
+}
+
+function parseRatio(text: string): number {
+  if (Number(text) > 0 && Number.isFinite(Number(text))) return Number(text);
+  throw new InvalidArgumentError('Give a ratio of times, such as 1.1 for 10% slower.');
 }
 
 function parseBase(text: string): string {
@@ -49,16 +55,18 @@ function joined(text: string, earlier: string | undefined): string {
   return earlier === undefined ? text : `${earlier},${text}`;
 }
 
-function narrowable(command: Command): Command {
+const ONE_FOLDER = new Argument('<dir>', "the project's folder");
+
+function narrowable(command: Command, folder = ONE_FOLDER): Command {
   return command
-    .argument('<dir>', "the project's folder")
+    .addArgument(folder)
     .option('--kernel <name>', 'use only this kernel')
     .option('--variant <name>', 'use only this variant')
     .option('--case <name>', 'use only this case');
 }
 
-function settable(command: Command): Command {
-  return narrowable(command).option(
+function settable(command: Command, folder = ONE_FOLDER): Command {
+  return narrowable(command, folder).option(
     '--set <name=value>',
     'fix the value of a tuning parameter (repeatable)',
     parseSetting,
@@ -93,6 +101,12 @@ function dtypesOption(): Option {
 function adapterOption(): Option {
   const description = "verify on Assay's own WGSL machine, with no WebGPU and no times";
   return new Option('--adapter <name>', description).choices(['simulator']);
+}
+
+function checkable(command: Command, folder = ONE_FOLDER): Command {
+  return settable(command, folder)
+    .option('--seed <n>', "the seed of the generated cases' data (default: 1)", parseSeed)
+    .addOption(adapterOption());
 }
 
 /** `--adapter` is taken only to say why it cannot serve. */
@@ -164,12 +178,24 @@ export function describeCommands(finish: (output: CommandOutput) => void): Comma
   settable(program.command('run'))
     .description('verify, then time, every variant on every case')
     .addOption(adapterOption())
+    .option('--no-timing', 'give verdicts only')
+    .option('--save <dir>', 'write the inputs, expected outputs and outputs to this folder, as .npy files')
+    .option('--against <ref>', 'time each variant against the same one at a git revision, or in another folder')
+    .option(
+      '--max-slowdown <x>',
+      'with --against, fail if a variant is shown to take more than x times as long',
+      parseRatio,
+    )
     .action(async (dir: string, options: RunOptions) => finish(await (await kernels()).run(dir, options)));
-  settable(program.command('check'))
+  checkable(program.command('check'))
     .description('run, then try to break each claim on generated cases, with sanitizers')
-    .option('--seed <n>', "the seed of the generated cases' data (default: 1)", parseSeed)
-    .addOption(adapterOption())
     .action(async (dir: string, options: CheckOptions) => finish(await (await kernels()).check(dir, options)));
+  checkable(program.command('test'), new Argument('<dir...>', "the projects' folders"))
+    .description('check with no timing, for CI, and also fail a variant that is unverified or ran on no case')
+    .option('--junit <file>', 'also write the results to this file, as JUnit XML')
+    .action(async (dirs: string[], options: TestOptions) =>
+      finish(await (await import('./commands/test.ts')).test(dirs, options)),
+    );
   settable(program.command('trace'))
     .description('follow the thread that wrote one cell of an output, and list its values')
     .requiredOption('--cell <name>', "the cell, such as 'out[15]' or 'c[2, 3]'")

@@ -6,6 +6,7 @@ import type { AdapterDetails } from '../gpu/adapter.ts';
 import {
   formatPart,
   formatRate,
+  formatRatio,
   formatShare,
   formatSpread,
   formatTime,
@@ -62,6 +63,8 @@ const COLUMNS: Column<Result>[] = [
   figure('GFLOP/s', (result) => result.gflops, formatRate),
   figure('GB/s', (result) => result.gbps, formatRate),
   { title: 'speed-up', cell: speedupText, numeric: true },
+  figure('new / old time', (result) => result.against ?? null, formatRatio),
+  { title: 'against old', cell: ({ against }) => (against?.verdict ?? '').replace('undecided', 'cannot tell') },
   { title: 'tied with', cell: ({ tiedWith }) => tiedWith.join(', ') },
   { title: 'cannot tell from', cell: undecidedText },
 ];

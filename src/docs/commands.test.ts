@@ -7,15 +7,13 @@ import { expect, vi } from 'vitest';
 import { unwrap } from '../base/outcome.ts';
 import { claimLines } from '../cli/claims.ts';
 import { ROOT } from '../cli/paths.ts';
-import { tempFolder } from '../cli/testing.ts';
+import { inFolder, tempFolder } from '../cli/testing.ts';
 import { adoption } from '../contract/edit/adopt.ts';
 import { resolveProject } from '../contract/resolve.ts';
 import { engine, main, project } from '../engine/testing.ts';
 import { loadFolder } from '../node/folder.ts';
 import { open } from '../node/index.ts';
 import { expectShown, testPage } from './testing.ts';
-
-const inFolder = (name, files) => Object.fromEntries([...files].map(([path, text]) => [`${name}/${path}`, text]));
 
 function shell(cwd, line) {
   const env = { ...process.env, FORCE_COLOR: '0', NODE: process.execPath, ASSAY: join(ROOT, 'scripts/assay.mjs') };

@@ -83,9 +83,12 @@ export class Engine {
   check(project: Project, options: CheckOptions = {}): Promise<CheckReport> {
     return this.turn(async () => {
       const { Check } = await import('../check/check.ts');
-      const { bail, live } = options;
-      const finish = bail || live ? undefined : this.runner.finish.bind(this.runner);
-      return failIfAllSkipped(await new Check({ ...this.context, live }, project, options, finish).run());
+      const { bail, live, strict, selection = {} } = options;
+      const finish = bail || live ? undefined : this.runner.finish.bind(this.runner, !strict);
+      const report = await new Check({ ...this.context, live }, project, options, finish).run();
+      return strict
+        ? (await import('../check/strict.ts')).strictly(project, selection, report)
+        : failIfAllSkipped(report);
     });
   }
 

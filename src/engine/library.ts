@@ -9,15 +9,18 @@ import type { CheckReport } from '../check/types.ts';
 import type { Export } from '../export/export.ts';
 import type { ExportedFile } from '../export/types.ts';
 import type { AdapterDetails } from '../gpu/adapter.ts';
-import { decodeLink } from '../share/link.ts';
+import { decodeLink, hasLink } from '../share/link.ts';
 import { listingMistake } from '../share/listing.ts';
 import type { CellTrace } from '../threads/document.ts';
 import { POLICY, type PolicyInput } from '../tune/policy.ts';
 import type { PreparedKernel } from '../export/prepare.ts';
 import type { Peaks, TuneReport } from '../tune/types.ts';
 import type { Selection } from '../verify/select.ts';
+import type { OldVersion } from './against.ts';
+import type { ArrayName, NpyArray } from './arrays.ts';
 import type { Engine } from './engine.ts';
-import type { Controls, RequestKind, RequestOf, Server, ValueOf } from './protocol.ts';
+import { PartialValue } from './partial.ts';
+import type { Controls, EventOf, RequestKind, RequestOf, Server, ValueOf } from './protocol.ts';
 import type { Report } from './run.ts';
 
 /** A project's files by their paths: text, or the bytes of a file. */
@@ -47,14 +50,25 @@ interface Search extends Narrowing, PolicyInput {
   fresh?: boolean;
 }
 
-export interface RunOptions extends Narrowing, Pick<Selection, 'set'>, Omit<Controls<'run'>, 'stop'> {
+export interface RunOptions extends Narrowing, Pick<Selection, 'set'>, Controls<'run'> {
   /** False gives verdicts only, each with a null `medianNs`. */
   timing?: boolean;
+  /** A folder for the inputs, the expected outputs and the outputs, as .npy files. */
+  save?: string;
+  /** Another version of the project to time each variant against: a git revision, or anything that `open` takes. */
+  against?: string | Files;
+  /** With `against`, a time that is shown to be more than this many times the other version's is an error. */
+  maxSlowdown?: number;
 }
 
-export interface CheckOptions extends Narrowing, Pick<Selection, 'set'>, Omit<Controls<'check'>, 'stop'> {
+export interface CheckOptions extends Narrowing, Pick<Selection, 'set'>, Controls<'check'> {
   /** Picks the generated cases' data. */
   seed?: number;
+}
+
+export interface TestOptions extends CheckOptions {
+  /** A file for the report, as JUnit XML. */
+  junit?: string;
 }
 
 export interface TraceOptions extends Narrowing, Pick<Selection, 'set'>, Omit<Controls<'debug'>, 'stop'> {
@@ -84,7 +98,8 @@ interface Document {
   diagnostics: Diagnostic[];
 }
 
-export type RunDocument = Document & Report;
+/** `files` are those of `save`. */
+export type RunDocument = Document & Report & { files?: (ArrayName & { path: string })[] };
 export type CheckDocument = Document & CheckReport;
 /** A null `trace` comes with an error. */
 export type TraceDocument = Document & { trace: CellTrace | null };
@@ -100,11 +115,19 @@ export interface ExportDocument extends Document {
 /** Writes an export's files, and gives their paths. */
 export type ExportSaver = (made: Export) => Outcome<string[]>;
 
+/** Writes an array, and gives its path. */
+export type ArraySaver = (array: NpyArray) => string;
+
 /** What differs between hosts. `cache` and `out` are the options as the caller gave them. */
 export interface Host {
   server(cache: string | undefined): Promise<Server>;
   /** Undefined where the files are not to be written. It throws where they could not be. */
   saver(out: string | undefined): Promise<ExportSaver | undefined>;
+  /** These three throw on a host without files. */
+  arraySaver(folder: string): Promise<ArraySaver>;
+  reportSaver(file: string): Promise<(report: CheckReport) => void>;
+  /** The project in a folder, or at a git revision. */
+  version(name: string): Promise<Project>;
   /** The engine in this process, on which a kernel is prepared. */
   engine(cache: string | undefined): Promise<Engine>;
   /** What to do about having no adapter. */
@@ -129,9 +152,21 @@ const COMMON = {
   onEvent: z.function().optional(),
 };
 const SEARCH = { ...COMMON, ...POLICY.shape, cache: NAME, fresh: FLAG };
+const PATH = z.string().min(1).optional();
+const CHECK = { ...COMMON, set: SET, stop: SIGNAL, seed: z.int().min(0).optional() };
+const VERSION = z.union([z.string().min(1), z.instanceof(Map), z.record(z.string(), z.unknown())]).optional();
 const OPTIONS = {
-  run: { ...COMMON, set: SET, timing: FLAG },
-  check: { ...COMMON, set: SET, seed: z.int().min(0).optional() },
+  run: {
+    ...COMMON,
+    set: SET,
+    stop: SIGNAL,
+    timing: FLAG,
+    save: PATH,
+    against: VERSION,
+    maxSlowdown: z.number().positive().optional(),
+  },
+  check: CHECK,
+  test: { ...CHECK, junit: PATH },
   trace: { ...COMMON, set: SET, cell: z.string() },
   tune: { ...SEARCH, stop: SIGNAL, peaks: FLAG },
   prepare: { ...SEARCH, stop: SIGNAL, trustInputs: FLAG },
@@ -200,19 +235,33 @@ export class OpenProject {
   /** Verifies, then times, every variant on every case. */
   run(options: RunOptions = {}): Promise<RunDocument> {
     return this.enqueue('run', options, async () => {
-      const request = { selection: selectionOf(options), timing: options.timing };
-      const { adapter, value } = await this.ask({ kind: 'run', trusted: true, ...request }, options);
-      return { adapter, results: value.results, diagnostics: this.withSkipped(value.diagnostics) };
+      const against = await this.oldVersion(options);
+      const save = options.save === undefined ? undefined : await this.host.arraySaver(options.save);
+      const files: RunDocument['files'] = [];
+      const onEvent = (event: EventOf<'run'>): void => {
+        if (event.kind !== 'array') return options.onEvent?.(event);
+        const { kernel, case: name, dtypes, kind, variant, operand } = event.array;
+        files.push({ path: save!(event.array), kernel, case: name, dtypes, kind, variant, operand });
+      };
+      const request = { selection: selectionOf(options), timing: options.timing, against, arrays: save !== undefined };
+      const { adapter, value } = await this.ask({ kind: 'run', trusted: true, ...request }, { ...options, onEvent });
+      const { results, diagnostics } = value;
+      return { adapter, results, ...(save && { files }), diagnostics: this.withSkipped(diagnostics) };
     });
   }
 
   /** Runs, then tries to break each claim on generated cases, with sanitizers. */
   check(options: CheckOptions = {}): Promise<CheckDocument> {
-    return this.enqueue('check', options, async () => {
-      const request = { selection: selectionOf(options), seed: options.seed };
-      const { adapter, value } = await this.ask({ kind: 'check', trusted: true, ...request }, options);
-      const { results, audits, diagnostics } = value;
-      return { adapter, results, audits, diagnostics: this.withSkipped(diagnostics) };
+    return this.enqueue('check', options, () => this.askCheck(options, false));
+  }
+
+  /** `check` with no timing, in which a variant that is unverified, or that ran on no case, is an error. */
+  test(options: TestOptions = {}): Promise<CheckDocument> {
+    return this.enqueue('test', options, async () => {
+      const save = options.junit === undefined ? undefined : await this.host.reportSaver(options.junit);
+      const document = await this.askCheck(options, true);
+      save?.(document);
+      return document;
     });
   }
 
@@ -293,8 +342,8 @@ export class OpenProject {
 
   private enqueue<T>(method: keyof typeof OPTIONS, options: unknown, work: () => Promise<T>): Promise<T> {
     if (this.closing) return Promise.reject(new AssayError('usage', 'This project is closed. Open it again.'));
-    if (this.host.simulator && !['run', 'check', 'trace'].includes(method)) {
-      const message = `\`${method}\` picks a kernel by its time on an adapter, and the simulator gives no times. It serves only \`run\`, \`check\` and \`trace\`.`;
+    if (this.host.simulator && !['run', 'check', 'test', 'trace'].includes(method)) {
+      const message = `\`${method}\` picks a kernel by its time on an adapter, and the simulator gives no times. It serves only \`run\`, \`check\`, \`test\` and \`trace\`.`;
       return Promise.reject(new AssayError('usage', message));
     }
     const done = this.queue.then(() => checkOptions(method, options)).then(work);
@@ -302,24 +351,57 @@ export class OpenProject {
     return done;
   }
 
+  private async oldVersion({ against, maxSlowdown, timing }: RunOptions): Promise<OldVersion | undefined> {
+    if (against === undefined) {
+      if (maxSlowdown === undefined) return undefined;
+      throw new AssayError('usage', 'A limit on the slowdown needs `against`, the version to compare with.');
+    }
+    if (timing === false || this.host.simulator) {
+      const why = timing === false ? 'timing is turned off' : 'the simulator gives none';
+      throw new AssayError('usage', `\`against\` compares times, and ${why}.`);
+    }
+    if (typeof against !== 'string' || hasLink(against))
+      return { project: projectOf(against), name: 'the other version', maxSlowdown };
+    return { project: await this.host.version(against), name: against, maxSlowdown };
+  }
+
+  private async askCheck(options: CheckOptions, strict: boolean): Promise<CheckDocument> {
+    const request = { selection: selectionOf(options), seed: options.seed, strict };
+    const { adapter, value } = await this.ask({ kind: 'check', trusted: true, ...request }, options);
+    const { results, audits, diagnostics } = value;
+    return { adapter, results, audits, diagnostics: this.withSkipped(diagnostics) };
+  }
+
   private async ask<Kind extends RequestKind>(
     request: { kind: Kind } & RequestOf<Kind>,
     { cache, signal, stop, onEvent }: Controls<NoInfer<Kind>> & { cache?: string },
   ): Promise<{ adapter: AdapterDetails; value: ValueOf<Kind> }> {
     const serve = await this.host.server(cache);
+    const partial = new PartialValue();
     let adapter: AdapterDetails | undefined;
     const answer = await serve<Kind>(this.project, request, {
       signal,
       stop,
       onEvent(event) {
         if (event.kind === 'adapter') adapter = event.adapter;
+        partial.add(event);
         onEvent?.(event);
       },
     });
     if (answer.status === 'done') return { adapter: adapter!, value: answer.value };
     if (answer.status === 'bad-selection') throw new AssayError('usage', answer.message);
-    // Each request here is trusted, and only a search, which then keeps its best so far, can be stopped.
-    throw new AssayError('no-adapter', this.host.noAdapter);
+    // Each request here is trusted.
+    if (answer.status !== 'stopped' && answer.status !== 'crashed')
+      throw new AssayError('no-adapter', this.host.noAdapter);
+    const stopped = adapter
+      ? 'This was stopped before its end, so some cases did not run.'
+      : 'This was stopped before anything ran.';
+    const ended = new AssayError(answer.status, answer.status === 'crashed' ? answer.message : stopped);
+    // A trace has no events to give.
+    if (!adapter || request.kind === 'debug') throw ended;
+    const { selection = {} } = request as { selection?: Selection };
+    const diagnostics = (await import('../verify/select.ts')).diagnosticsOf(this.project, selection, ended.diagnostics);
+    return { adapter, value: partial.of(request.kind, diagnostics) as ValueOf<Kind> };
   }
 
   private withSkipped(diagnostics: Diagnostic[]): Diagnostic[] {

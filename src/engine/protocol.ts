@@ -14,6 +14,7 @@ import type { OutputView } from '../verify/compare.ts';
 import type { Progress, Result } from '../verify/result.ts';
 import type { ScratchRequest } from '../verify/scratch.ts';
 import { selectionMistake, type Selection } from '../verify/select.ts';
+import type { NpyArray } from './arrays.ts';
 import type { Engine } from './engine.ts';
 import type { Report, RunRequest } from './run.ts';
 import { untrustedCaseReason, untrustedReason } from './trust.ts';
@@ -31,12 +32,13 @@ type ProgressEvent = { kind: 'progress'; progress: Progress };
 /** For each kind of request: its options, the events on the way, and the value in its answer. */
 interface Kinds {
   run: {
-    options: Scope & Pick<RunRequest, 'live' | 'tuned' | 'timing'>;
-    event: ProgressEvent | { kind: 'result'; result: Result };
+    /** With `arrays`, there are events of that kind. */
+    options: Scope & Pick<RunRequest, 'live' | 'tuned' | 'timing' | 'against'> & { arrays?: boolean };
+    event: ProgressEvent | { kind: 'result'; result: Result } | { kind: 'array'; array: NpyArray };
     value: Report;
   };
   check: {
-    options: Scope & Pick<CheckOptions, 'seed' | 'live'>;
+    options: Scope & Pick<CheckOptions, 'seed' | 'live' | 'strict'>;
     event: ProgressEvent | { kind: 'result'; result: CheckResult } | { kind: 'summary'; summary: CheckSummary };
     value: CheckReport;
   };
@@ -63,6 +65,8 @@ export type AnswerOf<Kind extends RequestKind = RequestKind> =
   | { status: 'done'; value: ValueOf<Kind> }
   /** `stop` ended it, and its events are all that there is. A stopped `tune` is `done`, with its best so far. */
   | { status: 'stopped' }
+  /** The process that served it died, and its events are all that there is. */
+  | { status: 'crashed'; message: string }
   /** The selection names something that the project does not have. */
   | { status: 'bad-selection'; message: string }
   /** There is no adapter, and the simulator may not stand in for one, or the request is to measure time. */
@@ -95,8 +99,10 @@ function work({ engine, project, signal, stop, cut, emit }: Job, request: Reques
   const onProgress = (progress: Progress): void => emit({ kind: 'progress', progress });
   const onResult = (result: Result): void => emit({ kind: 'result', result });
   switch (request.kind) {
-    case 'run':
-      return engine.run(project, { ...request, signal, onProgress, onResult });
+    case 'run': {
+      const onArray = request.arrays ? (array: NpyArray): void => emit({ kind: 'array', array }) : undefined;
+      return engine.run(project, { ...request, signal, onProgress, onResult, onArray });
+    }
     case 'check': {
       const onSummary = (summary: CheckSummary): void => emit({ kind: 'summary', summary });
       const objection = request.trusted ? undefined : untrustedCaseReason;

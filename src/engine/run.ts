@@ -17,6 +17,8 @@ import { printsOf } from '../verify/printed.ts';
 import type { Context, Problem, Verified } from '../verify/problem.ts';
 import { errorsOf, isRight, keyOf, untimed, type Progress, type Result } from '../verify/result.ts';
 import { diagnosticsOf, problemsOf, type Selection } from '../verify/select.ts';
+import { Against, type OldVersion } from './against.ts';
+import { arraysOf, type NpyArray } from './arrays.ts';
 import { withTimes } from './ranking.ts';
 
 export interface RunRequest {
@@ -28,12 +30,16 @@ export interface RunRequest {
   live?: boolean;
   /** False gives verdicts only, each with a null `medianNs`. */
   timing?: boolean;
+  /** Also times each variant against the same one in this version of the project. */
+  against?: OldVersion;
   /** Run the winner that the tuning cache holds under this policy, in place of its variant's first combination. */
   tuned?: PolicyInput;
   /** Aborting makes the run reject with the signal's reason. */
   signal?: AbortSignal;
   /** Called with each verdict as it is reached, and again for the same subject once it is placed or timed. */
   onResult?: (result: Result) => void;
+  /** Called with each input, expected output and output, once the verdicts of their case are in. */
+  onArray?: (array: NpyArray) => void;
   onProgress?: (progress: Progress) => void;
 }
 
@@ -75,23 +81,30 @@ export class Runner {
     const { selection = {}, signal, live, onProgress } = options;
     signal?.throwIfAborted();
     const problems = problemsOf(project, selection, { ...this.context, signal, live });
+    const against = options.against && new Against(options.against, selection.set);
     const results: Result[] = [];
     for (const [i, problem] of problems.entries()) {
       const progress = (label: string, part: number): void => {
         signal?.throwIfAborted();
         onProgress?.({ label, fraction: (i + part) / problems.length });
       };
-      results.push(...(await this.runProblem(problem, options, progress)));
+      results.push(...(await this.runProblem(problem, options, progress, against)));
       problem.release();
     }
-    return { results, diagnostics: diagnosticsOf(project, selection, errorsOf(results)) };
+    const others = [...errorsOf(results), ...(against?.diagnostics ?? [])];
+    return { results, diagnostics: diagnosticsOf(project, selection, others) };
   }
 
-  /** The results of a written case in a check: placed and timed, as a run's are. */
-  async finish(problem: Problem, verified: Verified[], onProgress: (part: number) => void): Promise<Result[]> {
+  /** The results of a written case in a check: placed, and timed if `timing`, as a run's are. */
+  async finish(
+    timing: boolean,
+    problem: Problem,
+    verified: Verified[],
+    onProgress: (part: number) => void,
+  ): Promise<Result[]> {
     const results: Result[] = [];
     for (const one of verified) results.push(untimed(problem, await placed(problem, one)));
-    return this.time(problem, verified, onProgress, results);
+    return timing ? this.time(problem, verified, onProgress, results) : results;
   }
 
   /** `results` are those of `verified`, before timing. */
@@ -123,8 +136,9 @@ export class Runner {
     problem: Problem,
     options: RunRequest,
     progress: (label: string, part: number) => void,
+    against: Against | undefined,
   ): Promise<Result[]> {
-    const { live, signal, onResult } = options;
+    const { live, signal, onResult, onArray } = options;
     const tuned = await TunedRun.find(this.tuner, problem, options);
     const verified: Verified[] = [];
     const results: Result[] = [];
@@ -140,6 +154,7 @@ export class Runner {
       this.views.set(keyOf(results[i]!), verified[i]!.views);
       onResult?.(results[i]!);
     }
+    if (onArray) for (const array of arraysOf(problem, verified)) onArray(array);
     // Only now, so that no verdict waits for a simulation that adds detail to another.
     for (const [i, one] of verified.entries()) {
       const { findings } = await placed(problem, one);
@@ -152,7 +167,8 @@ export class Runner {
     if (options.timing === false) return results;
 
     const reused = live && this.timings.has(timingKey(verified));
-    const timed = await this.time(problem, verified, (part) => progress('Timing', (1 + part) / 2), results);
+    const own = await this.time(problem, verified, (part) => progress('Timing', (1 + part) / 2), results);
+    const timed = (await against?.compare(problem, verified, own, () => progress('Comparing versions', 1))) ?? own;
     timed.forEach((result, i) => result !== results[i] && onResult?.(result));
 
     const place = timed.findIndex((result) => result.tuned);

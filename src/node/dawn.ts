@@ -1,86 +1,17 @@
-// WebGPU in Node. On Linux, Dawn needs a Vulkan loader and a driver, and Chromium's folder has both. Its SwiftShader
-// is added to the system's drivers: Dawn ranks adapters and puts those on the CPU last, so a real GPU still wins.
-// macOS always has Metal, and Windows has a software adapter of its own.
-import { existsSync, readdirSync, realpathSync } from 'node:fs';
+// WebGPU in Node. macOS always has Metal, Windows has a software adapter of its own, and Linux needs vulkan.ts.
 import { createRequire } from 'node:module';
-import { constants, homedir, totalmem } from 'node:os';
-import { delimiter, dirname, join } from 'node:path';
+import { totalmem } from 'node:os';
 import { AssayError } from '../base/outcome.ts';
 import { Engine } from '../engine/engine.ts';
-import { findBrowser } from './browser.ts';
 import { callReference } from './reference.ts';
+import { loadFailure } from './requirements.ts';
 import { TuningFile, type TuningFilePlace } from './tuning-file.ts';
-
-const DRIVER = 'vk_swiftshader_icd.json';
-const LOADER = 'libvulkan.so.1';
-/** Where the libraries are when the browser's command is only a launcher, or the browser is another of the family. */
-const PACKAGED = [
-  '/usr/lib/chromium',
-  '/usr/lib/chromium-browser',
-  '/usr/lib64/chromium-browser',
-  '/snap/chromium/current/usr/lib/chromium-browser',
-  '/opt/microsoft/msedge',
-  '/opt/brave.com/brave',
-];
-/** From <dlfcn.h>; Node does not list it. */
-const RTLD_NODELETE = 0x1000;
-
-function foldersIn(folder: string): string[] {
-  try {
-    return readdirSync(folder).map((name) => join(folder, name));
-  } catch {
-    return [];
-  }
-}
-
-/** The browsers that any version of Playwright has downloaded, which takes no root. */
-function downloaded(): string[] {
-  const { PLAYWRIGHT_BROWSERS_PATH: chosen, XDG_CACHE_HOME: cache } = process.env;
-  return foldersIn(chosen || join(cache || join(homedir(), '.cache'), 'ms-playwright')).flatMap(foldersIn);
-}
-
-function chromiumFolder(): string | undefined {
-  const browser = findBrowser();
-  const beside = browser !== undefined && existsSync(browser) ? [dirname(realpathSync(browser))] : [];
-  return [...beside, ...PACKAGED, ...downloaded()].find((folder) => existsSync(join(folder, DRIVER)));
-}
-
-/** Dawn opens the loader by its bare name, which finds one that is already in the process. */
-function preload(library: string): void {
-  try {
-    process.dlopen({ exports: {} }, library, constants.dlopen.RTLD_LAZY | RTLD_NODELETE);
-  } catch {
-    // Node always rejects it, since it is no addon, but RTLD_NODELETE keeps it loaded.
-    // If it could not be loaded at all, Dawn goes on to the system's.
-  }
-}
-
-function addSwiftShader(): void {
-  const folder = chromiumFolder();
-  if (folder === undefined) return;
-  preload(join(folder, LOADER));
-  // The loader ignores this list where the user has chosen drivers with VK_ICD_FILENAMES or VK_DRIVER_FILES.
-  const drivers = [process.env.VK_ADD_DRIVER_FILES, join(folder, DRIVER)];
-  process.env.VK_ADD_DRIVER_FILES = drivers.filter(Boolean).join(delimiter);
-}
-
-/** What Dawn's prebuilt library needs of each system. */
-const NEEDS: Partial<Record<NodeJS.Platform, string>> = {
-  darwin: 'macOS 15 or later',
-  win32: 'the Microsoft Visual C++ Redistributable, on x64 or arm64',
-  linux: 'glibc 2.34 or later (as in Ubuntu 22.04 and Debian 12, but not Alpine), on x64 or arm64',
-};
+import { addSwiftShader } from './vulkan.ts';
 
 /** Loads Dawn's native library, and installs WebGPU's globals, such as `GPUBufferUsage`. */
 async function loadDawn(): Promise<typeof import('webgpu')> {
   const dawn = await import('webgpu').catch((thrown: NodeJS.ErrnoException) => {
-    const needs = NEEDS[process.platform] ?? 'Linux, macOS or Windows';
-    const advice =
-      thrown.code === 'ERR_MODULE_NOT_FOUND'
-        ? 'The package `webgpu` is missing. Install Assay again.'
-        : `It needs ${needs}. The app, which \`assay serve\` starts, uses the browser's WebGPU instead, and \`--adapter simulator\` needs none.`;
-    const cause = thrown.message.split('\n')[0]!;
-    throw new AssayError('no-adapter', `Dawn, which gives Node WebGPU, could not be loaded. ${advice}\n${cause}`);
+    throw new AssayError('no-adapter', loadFailure(thrown));
   });
   Object.assign(globalThis, dawn.globals);
   return dawn;

@@ -3,9 +3,11 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { startOf } from '../base/diagnostic.ts';
 import { tempFolder } from '../cli/testing.ts';
 import { DOUBLE, gpu, main, project } from '../engine/testing.ts';
 import { encodeLink } from '../share/link.ts';
+import { readNpy } from '../tensor/npy.ts';
 import { AssayError, open } from './index.ts';
 
 const FILES = Object.fromEntries(project({ wgsl: { right: DOUBLE, wrong: DOUBLE.replace('2 *', '3 *') } }));
@@ -156,4 +158,31 @@ describe("the caller's device", () => {
     await device.lost;
     await expect(one.run()).rejects.toThrow(/device that was given to `open` is lost/);
   });
+});
+
+test('saves inputs, expected outputs and outputs', async () => {
+  const save = tempFolder();
+  const { files } = await (await opened(FILES)).run({ timing: false, save });
+  const names = ['inputs/x', 'expected/out', 'outputs/right/out', 'outputs/wrong/out'];
+  expect(files.map(({ path }) => path)).toEqual(names.map((name) => join(save, `k/len=10/F32-F32/${name}.npy`)));
+  const [x, ...others] = files.map(({ path }) => readNpy(readFileSync(path), startOf('')));
+  const times = (factor) => ({ shape: [10], values: x.values.map((value) => Math.fround(factor * value)) });
+  expect(others).toEqual([times(2), times(2), times(3)]);
+});
+
+test('a test that is stopped gives its results so far, with an error', async () => {
+  const junit = join(tempFolder(), 'junit.xml');
+  const stopping = new AbortController();
+  const onEvent = (event) => event.kind === 'result' && stopping.abort();
+  const document = await (await opened(FILES)).test({ stop: stopping.signal, onEvent, junit });
+  expect([verdicts(document), document.diagnostics]).toMatchObject([['pass', 'fail'], [{ code: 'stopped' }]]);
+  expect(readFileSync(junit, 'utf8')).toContain('tests="3" failures="1" errors="1"');
+});
+
+test('compares with files, and refuses a comparison without times', async () => {
+  const one = await opened(FILES);
+  const { results } = await one.run({ against: FILES, maxSlowdown: 1000 });
+  expect(results.map(({ against }) => against)).toMatchObject([{ pairs: expect.any(Number) }, null]);
+  for (const options of [{ maxSlowdown: 2 }, { against: FILES, timing: false }, { against: FILES, maxSlowdown: 0 }])
+    await expect(one.run(options)).rejects.toMatchObject({ code: 'usage' });
 });

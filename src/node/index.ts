@@ -2,6 +2,7 @@
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { AssayError } from '../base/outcome.ts';
+import { junitXml } from '../check/junit.ts';
 import type { Engine } from '../engine/engine.ts';
 import {
   DEVICE_LOST,
@@ -14,7 +15,8 @@ import {
 } from '../engine/library.ts';
 import { hasLink } from '../share/link.ts';
 import { loadFolder } from './folder.ts';
-import { isolatedServer, NO_ADAPTER } from './isolated.ts';
+import { isolatedServer } from './isolated.ts';
+import { noAdapterMessage } from './requirements.ts';
 import type { TuningFilePlace } from './tuning-file.ts';
 
 export * from '../index.ts';
@@ -58,7 +60,15 @@ function hostFor(folder: string | undefined, options: NodeOptions): Host {
       const place = placeOf(out, 'export');
       return place && (await import('./export-folder.ts')).saverTo(cwd, place.path, place.inProject);
     },
-    noAdapter: device ? DEVICE_LOST : NO_ADAPTER,
+    arraySaver: async (out) => (await import('./array-folder.ts')).arraySaverTo(cwd, out),
+    async reportSaver(file) {
+      const { writeFiles } = await import('./write.ts');
+      return (report) => writeFiles([[resolve(cwd, file), junitXml([{ ...report, folder: folder ?? '' }])]]);
+    },
+    version: async (name) => (await import('./revision.ts')).loadVersion(name, folder),
+    get noAdapter() {
+      return device ? DEVICE_LOST : noAdapterMessage();
+    },
     simulator,
     async close() {
       for (const engine of engines.values()) await engine.dispose();

@@ -33,7 +33,13 @@ export interface ComparedTiming extends Timing {
 
 const FEW_SAMPLES = 5;
 const OVERRUN = 8;
-const CRITERIA: Criteria = { confidence: 0.95, minSamples: 7, maxSamples: 1000, maxNoise: Infinity, pruneRatio: 2 };
+export const CRITERIA: Criteria = {
+  confidence: 0.95,
+  minSamples: 7,
+  maxSamples: 1000,
+  maxNoise: Infinity,
+  pruneRatio: 2,
+};
 /** Slow kernels get too few samples for an interval, so from `FEW_SAMPLES` on, a smaller gap counts as plain. */
 const STEADY: Criteria = { ...CRITERIA, pruneRatio: 1.25 };
 /** A speed-up whose interval spans this factor is noisy. */

@@ -44,6 +44,11 @@ export function formatSpeedup(ratio: number): string {
   return `${ratio >= 1 || ratio < 0.1 ? THREE_DIGITS.format(ratio) : ratio.toFixed(2)}×`;
 }
 
+/** A ratio of times, with its interval. */
+export function formatRatio({ ratio, low, high }: NonNullable<Result['against']>): string {
+  return `${THREE_DIGITS.format(ratio)}× (${THREE_DIGITS.format(low)} to ${THREE_DIGITS.format(high)})`;
+}
+
 /** A result against its baseline. It is a number only where the samples bear one out. */
 export function speedupText({ variant, baseline, paired }: Result): string {
   if (variant === baseline) return 'baseline';

@@ -48,6 +48,8 @@ export interface Result extends Subject {
   paired: (Paired & { variant: string })[];
   /** The variants whose time is shown to be within 5% of this one's. */
   tiedWith: string[];
+  /** Under `--against`, its time over the other version's, with the 95% interval. Null where they were not compared. */
+  against?: (Pick<Paired, 'verdict' | 'low' | 'high' | 'pairs'> & { ratio: number }) | null;
   /** Set where it runs as the tuning cache's winner. */
   tuned?: TunedMark;
   /** Set where it runs as the section's `chosen` says. */

@@ -1,7 +1,8 @@
 // The commands that run kernels. Each is a call of the library, whose document it prints as JSON or for people.
-import { formatNumber } from '../../base/count.ts';
+import { counted, formatNumber } from '../../base/count.ts';
 import {
   open,
+  type CheckDocument,
   type CheckOptions,
   type EventOf,
   type ExportOptions,
@@ -16,13 +17,11 @@ import {
 import { formatTime } from '../../verify/format.ts';
 import { claimLines } from '../claims.ts';
 import { decisionLines } from '../decisions.ts';
+import { ENDING_SIGNALS, stoppable } from '../interrupt.ts';
 import type { CommandOutput } from '../output.ts';
 import { resultLines } from '../results.ts';
 import { printable, showStatus } from '../terminal.ts';
 import { traceLines } from '../trace.ts';
-
-/** npm hands on a Ctrl-C that the terminal has sent here already. */
-const ECHO_MS = 500;
 
 /** `work` gets the command's options, less those that belong to `open`. */
 async function withProject<Options extends object, T>(
@@ -39,7 +38,7 @@ async function withProject<Options extends object, T>(
   }
 }
 
-function showProgress(event: EventOf): void {
+export function showProgress(event: EventOf): void {
   if (event.kind === 'progress') showStatus(`${Math.round(100 * event.progress.fraction)}% ${event.progress.label}`);
 }
 
@@ -48,22 +47,31 @@ function anyWrong(results: Result[]): boolean {
 }
 
 export async function run(folder: string, options: RunOptions): Promise<CommandOutput> {
-  const document = await withProject(folder, options, (project, own) => project.run({ ...own, onEvent: showProgress }));
-  const { adapter, results, diagnostics } = document;
-  const lines = (): string[] => resultLines(adapter, results, folder);
+  const document = await withProject(folder, options, (project, own) =>
+    stoppable(ENDING_SIGNALS, (stop) => project.run({ ...own, stop, onEvent: showProgress })),
+  );
+  const { adapter, results, files, diagnostics } = document;
+  const saved = files ? [printable(`Saved ${counted(files.length, 'array')} in ${options.save}`)] : [];
+  const lines = (): string[] => [...resultLines(adapter, results, folder), ...saved];
   const shown = results.flatMap(({ findings }) => findings);
+  return { document, lines, diagnostics, shown, folder, failed: anyWrong(results) };
+}
+
+export function checkOutput(document: CheckDocument, folder: string): CommandOutput {
+  const { adapter, results, audits, diagnostics } = document;
+  const written = results.filter(({ generated }) => !generated);
+  const lines = (): string[] => [...resultLines(adapter, written, folder), ...claimLines(audits, results, folder)];
+  // A generated case's findings are shown through its counterexample, and one that is only unverified has none.
+  const told = results.filter(({ generated, verdict }) => !generated || verdict !== 'unverified');
+  const shown = [...told.flatMap(({ findings }) => findings), ...audits.flatMap(({ portability }) => portability)];
   return { document, lines, diagnostics, shown, folder, failed: anyWrong(results) };
 }
 
 export async function check(folder: string, options: CheckOptions): Promise<CommandOutput> {
   const document = await withProject(folder, options, (project, own) =>
-    project.check({ ...own, onEvent: showProgress }),
+    stoppable(ENDING_SIGNALS, (stop) => project.check({ ...own, stop, onEvent: showProgress })),
   );
-  const { adapter, results, audits, diagnostics } = document;
-  const written = results.filter(({ generated }) => !generated);
-  const lines = (): string[] => [...resultLines(adapter, written, folder), ...claimLines(audits, results, folder)];
-  const shown = [...results.flatMap(({ findings }) => findings), ...audits.flatMap(({ portability }) => portability)];
-  return { document, lines, diagnostics, shown, folder, failed: anyWrong(results) };
+  return checkOutput(document, folder);
 }
 
 export async function trace(folder: string, options: TraceOptions): Promise<CommandOutput> {
@@ -71,19 +79,6 @@ export async function trace(folder: string, options: TraceOptions): Promise<Comm
   const { trace: followed, diagnostics } = document;
   const lines = (): string[] => (followed ? traceLines(followed, folder) : []);
   return { document, lines, diagnostics, folder, failed: !followed };
-}
-
-/** The first Ctrl-C aborts `stop`, and another ends the command. */
-function onInterrupt(stop: AbortController): () => void {
-  let first = Infinity;
-  const interrupted = (): void => {
-    if (performance.now() - first > ECHO_MS) process.exit(130);
-    first = Math.min(first, performance.now());
-    stop.abort();
-    showStatus('Stopping with the best so far. Press Ctrl-C again to quit.');
-  };
-  process.on('SIGINT', interrupted);
-  return () => process.off('SIGINT', interrupted);
 }
 
 function searchStatus(stop: AbortSignal): (event: EventOf<'tune'>) => void {
@@ -98,10 +93,8 @@ function searchStatus(stop: AbortSignal): (event: EventOf<'tune'>) => void {
 }
 
 export async function tune(folder: string, options: TuneOptions & Policy): Promise<CommandOutput> {
-  const stopping = new AbortController();
-  const stop = stopping.signal;
   const document = await withProject(folder, options, (project, own) =>
-    project.tune({ ...own, stop, onEvent: searchStatus(stop) }).finally(onInterrupt(stopping)),
+    stoppable(['SIGINT'], (stop) => project.tune({ ...own, stop, onEvent: searchStatus(stop) })),
   );
   const { decisions, diagnostics } = document;
   const lines = (): string[] => decisionLines(document, options, folder);
