@@ -11,6 +11,7 @@ import { gallery, GALLERY_OPTIONS } from './gallery.ts';
 import { latency } from './latency.ts';
 import { lowering } from './lowering.ts';
 import { mutants } from './mutants.ts';
+import { regression } from './regression.ts';
 import { resolve } from './resolve.ts';
 import { simulator } from './simulator.ts';
 import { startup } from './startup.ts';
@@ -22,6 +23,7 @@ const options = {
   edits: { type: 'string' },
   against: { type: 'string' },
   programs: { type: 'string' },
+  tries: { type: 'string' },
 } as const;
 const { values, positionals } = parseArgs({ options, allowPositionals: true });
 const only = values.only?.split(',');
@@ -39,6 +41,7 @@ const BENCHMARKS = new Map(
     lowering,
     search: tuneSearch,
     timing: tuneTiming,
+    regression: () => regression(Number(values.tries) || undefined),
     check: () => checkTime(only),
     'check-against': () => checkAgainst(values.against, only),
     simulator,
