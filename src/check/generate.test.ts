@@ -203,7 +203,7 @@ test('each dim is 4,099 under F16, as far as `where` allows', () => {
 });
 
 test('values have halves and a band at each end of the `range`, however large a workgroup is', () => {
-  for (const size of [4, 256]) {
+  for (const size of [1, 4, 256]) {
     const cases = generate({ dims: { rows: 2, cols: 2 }, x: { range: [-200, 800] }, size });
     const of = (name) => cases.find(({ pattern }) => pattern === name);
     expect([of('low-band'), of('high-band')].map(({ written }) => written.inputs.x.uniform)).toEqual([

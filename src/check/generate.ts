@@ -17,6 +17,8 @@ const MOST = { configs: 9, configTries: 64, otherSizes: 4, longDims: 6, models: 
 const SMALL_PRIMES = [2, 3, 5, 7];
 /** How many of the patterns take turns on the other shapes. The rest apply only to some inputs. */
 const ROTATED = 8;
+/** The product of the dims at which random data is likely to hold each kind of value. */
+const LEAST_RICH = 16;
 
 function primeAbove(value: number): number {
   const isPrime = (n: number): boolean =>
@@ -39,6 +41,14 @@ function byTile({ tiles }: Sizes, value: (tile: number, twins: number) => number
 
 const over = (sizes: Sizes): Dims => byTile(sizes, (tile, twins) => tile + 1 + 2 * twins);
 
+/** The shape for every pattern and for other params: just over a workgroup, unless that holds too few values. */
+function richest(sizes: Sizes): Dims {
+  const dims = over(sizes);
+  if ([...dims.values()].reduce((a, b) => a * b, 1) >= LEAST_RICH) return dims;
+  const more = Math.ceil((2 * LEAST_RICH) ** (1 / dims.size));
+  return each([...dims.keys()], (_, name) => dims.get(name)! + more);
+}
+
 export function shapesFor(sizes: Sizes, launches: number, repeatable: boolean): Wish[] {
   const names = [...sizes.tiles.keys()];
   const stretched = (dim: string, value: number, least: number): Wish => {
@@ -58,7 +68,8 @@ export function shapesFor(sizes: Sizes, launches: number, repeatable: boolean): 
   // The order of atomics varies only where many workgroups run at once.
   const crowd = repeatable && sizes.atomics ? [each(names, () => Math.floor(16_000 ** (1 / names.length)) | 1)] : [];
   return [
-    ...[each(names, () => 1), primes(names, 0), over(sizes)].map((dims) => ({ dims })),
+    ...[each(names, () => 1), primes(names, 0), richest(sizes)].map((dims) => ({ dims })),
+    ...(String([...richest(sizes)]) === String([...over(sizes)]) ? [] : [{ dims: over(sizes) }]),
     { dims: byTile(sizes, (tile, twins) => tile - 1 - 2 * twins), below: true },
     { dims: byTile(sizes, (tile, twins) => tile * (twins + 1)) },
     ...Array.from({ length: rounds }, (_, round) => ({
@@ -167,13 +178,13 @@ export function* samplesOf(
       yield* withData(place({ dims: byTile(sizes, (tile, twins) => 2 * tile + 1 + 2 * twins) }, config), []);
       continue;
     }
-    // The shape just over a workgroup gets every pattern, and passes on those that it cannot take.
+    // One shape gets every pattern, and passes on those that it cannot take.
     let owed: Pattern[] = [];
     let rich: Sample | undefined;
     let last: Sample | undefined;
     for (const wish of shapesFor(sizes, launches, variant.repeatable !== null)) {
       const sample = place(wish, config);
-      const isRich = !rich && String([...wish.dims]) === String([...over(sizes)]);
+      const isRich = !rich && String([...wish.dims]) === String([...richest(sizes)]);
       if (isRich) [rich, owed] = [sample, unusual];
       const left = yield* withData(sample, [...owed, unusual[turn % ROTATED]!]);
       owed = owed.filter((one) => left.includes(one));
