@@ -131,6 +131,23 @@ test('a thread is stepped through calls, loops and breakpoints', async ({ app, p
   await expect(step).toContainText('kernel.wgsl:13 part = 35');
 });
 
+test('a slider reaches any iteration of a long loop, and typing elsewhere is left alone', async ({ app, page }) => {
+  const { panel, variable } = partsOf(page);
+  const body = 'var k = 0u;\nwhile (k < 20000) {\nk += 2;\n}\nout[i] = 2 * x[i];';
+  await app.open(doubling({ shape: [4], body }));
+  await app.button('Debug this cell').click();
+  await expect(variable('k')).toContainText('20000');
+  await panel.getByLabel('Iteration of the loop at line 6').fill('8');
+  await expect(variable('k')).toContainText('14');
+
+  await app.tab('contract.fkc.md').click();
+  await app.replace('kernel.wgsl', 'nowhere.wgsl');
+  await expect(panel.locator('.debug-step')).toHaveCount(0);
+  await app.replace('nowhere.wgsl', 'kernel.wgsl');
+  await expect(panel.locator('.debug-one:not([data-stale]) .debug-step')).toHaveCount(1);
+  await expect(app.tab('contract.fkc.md')).toHaveAttribute('aria-selected', 'true');
+});
+
 test('a race that Check finds has its two threads side by side', async ({ app, page }) => {
   const { step, thread } = partsOf(page);
   await app.open(reversal(RIGHT.replace('workgroupBarrier();', '')));

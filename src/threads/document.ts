@@ -73,7 +73,8 @@ export function cellTraceOf({ subject, cell, threads, dispatches, notes }: Debug
     note,
   });
   const steps = [...followed.earlier, ...followed.steps].flatMap(({ site, value, touches, faults }): TraceStep[] => {
-    if (!KINDS.includes(site.kind) || value === null) return [];
+    // The step that begins an unrolled iteration has the counter's value.
+    if (!(KINDS.includes(site.kind) || site.id < 0) || value === null) return [];
     const { span, name, type } = site;
     const reads = touches.filter(({ mode }) => mode !== 'write').map(readOf);
     const dropped = touches.filter((touch) => touch.mode === 'write' && touch.value === null);

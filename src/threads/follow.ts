@@ -56,10 +56,10 @@ export async function followThread(
   if (!ran.ok && steps.length === 0) failWith(stopped);
 
   const peers = new PeerRecorder(group, steps, stores);
-  // It is stopped where the first run was, or by the budget, and then some threads have no values.
-  if (options.workgroup && steps.length > 0) {
+  // Where the workgroup does not come to its end, a thread that has no value may only not have had its turn.
+  if (options.workgroup && ran.ok && steps.length > 0) {
     const again = await captureAsync(() => runs.only(dispatch, before, { listeners: [peers, stores] }, groups));
-    if (ran.ok && !again.ok) for (const step of steps) step.peers = null;
+    if (!again.ok) for (const step of steps) step.peers = null;
   }
   const variables = follower.launch.sites.variables.filter(({ space }) => space === 'workgroup');
   const launch = { workgroups, size };

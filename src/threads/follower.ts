@@ -107,10 +107,11 @@ export class Follower implements Listener {
     this.touches.push(strayTouchOf(site, stray));
   }
 
-  undefinedValue({ span }: OperationSite, _: number[], why: string, thread: Thread): void {
+  undefinedValue({ span, text, type }: OperationSite, args: number[], why: string, thread: Thread): void {
     if (!this.watches(thread) || this.full) return;
     this.met ||= this.isAt('undefined-value', span);
-    if (!this.faults.includes(why)) this.faults.push(why);
+    if (this.faults.some((fault) => fault.endsWith(why))) return;
+    this.faults.push(`\`${text}\` gets ${args.map((arg) => numberText(arg, scalarOf(type))).join(' and ')}. ${why}`);
   }
 
   step(site: StepSite, value: Data | null, thread: Thread, readWhole?: () => Data | null): void {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { main } from '../engine/testing.ts';
-import { destinationOf, loopsAt } from './stepping.ts';
+import { destinationOf, iterationAt, loopsAt } from './stepping.ts';
 import { followed, momentOf, ramp } from './testing.ts';
 import { lineValuesAt, stepText, usedAt, variablesAt } from './values.ts';
 
@@ -95,11 +95,13 @@ test('a step uses the variables that it names, as they were before it', async ()
   expect(['a = 4', 'a = 2', 'b = 2'].map(used)).toEqual([['a 1', 'id 3,0,0'], ['x 2'], ['a 2']]);
 });
 
-test('a breakpoint beyond the kept steps is reached by simulating again', async () => {
+test('a breakpoint or an iteration beyond the kept steps is reached by simulating again', async () => {
   const options = { wgsl: main('var s = 0u;\nfor (var k = 0u; k < 6000; k++) { s += 1; }\nlet end = s;'), len: 4 };
   const start = await followed(options, 0);
   const there = await followed(options, 0, destinationOf(start, 0, 'continue', [at(5)]));
   expect(stepText(momentOf(there))).toBe('end = 6000');
   const back = await followed(options, 0, destinationOf(there, there.steps.length - 1, 'reverse', [at(3)]));
   expect(stepText(momentOf(back))).toBe('s = 0');
+  const early = await followed(options, 0, iterationAt(loopsAt(there, there.steps.length - 1)[0], 7));
+  expect(variables(early, early.found)).toMatchObject({ k: 7, s: 7 });
 });

@@ -3,7 +3,7 @@ import type { Span } from '../base/diagnostic.ts';
 import { getOrInsert } from '../base/maps.ts';
 import type { StepSite } from '../simulator/sites.ts';
 import { placeOf } from '../verify/sanitizers/findings.ts';
-import { framesOf, isOnLine, type Followed, type Frame, type Line, type Moment, type Step } from './steps.ts';
+import { framesOf, isOnLine, pathOf, type Followed, type Frame, type Line, type Moment, type Step } from './steps.ts';
 
 /** A position, or a moment to simulate again for, or null where there is nowhere to go. */
 export type Destination = number | Moment | null;
@@ -83,7 +83,8 @@ export interface Loop {
   current: Frame;
   /** By iteration, for those that are kept: the position to go to. */
   positions: Map<number, number>;
-  /** It goes on past the steps that are kept. */
+  /** Its iterations up to the last that is kept, and whether it may go on past that. */
+  count: number;
   cut: boolean;
 }
 
@@ -126,10 +127,16 @@ export function loopsAt({ steps, count }: Followed, position: number): Loop[] {
   const unfinished = last.index < count - 1 ? framesOf(last.frame) : [];
   return [...around, ...(ended ? [ended] : [])]
     .filter(({ site }) => site.kind === 'iteration')
-    .map((current) => ({
-      span: current.site.span,
-      current,
-      positions: positionsIn(steps, current, step),
-      cut: unfinished.some((frame) => areOfOneLoop(frame, current)),
-    }));
+    .map((current) => {
+      const positions = positionsIn(steps, current, step);
+      const cut = unfinished.some((frame) => areOfOneLoop(frame, current));
+      return { span: current.site.span, current, positions, count: [...positions.keys()].at(-1)! + 1, cut };
+    });
+}
+
+/** An iteration of an unrolled loop that is not kept cannot be asked for. */
+export function iterationAt({ current, positions }: Loop, iteration: number): Destination {
+  const { site } = current;
+  if (positions.has(iteration) || site.id < 0) return positions.get(iteration) ?? null;
+  return { kind: 'path', path: pathOf({ site, frame: { ...current, iteration } }) };
 }

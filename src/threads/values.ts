@@ -36,7 +36,7 @@ function latestSteps({ earlier, steps }: Followed, position: number): Step[] {
 }
 
 /** A store to memory goes by the cell that it reached, and not by the expression. */
-export function nameOf({ site, touches }: Step): string {
+function nameOf({ site, touches }: Step): string {
   const stored = site.kind === 'assignment' && touches.findLast(({ mode }) => mode !== 'read');
   return stored ? stored.cell : site.name;
 }
@@ -68,7 +68,7 @@ export function stepText(step: Step, room = ROOM): string {
 }
 
 /** What is wrong in a step, in a few words. */
-export function faultsOf({ touches, faults }: Step): string[] {
+function faultsOf({ touches, faults }: Step): string[] {
   const strays = touches.filter(({ value }) => value === null).map(({ mode }) => `${mode} out of bounds`);
   return [...new Set([...strays, ...faults.map(() => 'suspect value')])];
 }

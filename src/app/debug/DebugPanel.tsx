@@ -56,7 +56,7 @@ export default function DebugPanel(): JSX.Element {
       {view === 'all' ? (
         <AllThreads request={request} pickers={pickers} onFollow={(aim) => onTrail([{ aim }])} />
       ) : (
-        <OneThread request={request} pickers={pickers} trail={trail} onTrail={onTrail} />
+        <OneThread key={subject} request={request} pickers={pickers} trail={trail} onTrail={onTrail} />
       )}
     </div>
   );

@@ -1,9 +1,9 @@
 import { dequal } from 'dequal/lite';
 import { ArrowLeft } from 'lucide-react';
-import { useEffect, type JSX, type ReactNode } from 'react';
+import { useEffect, useState, type JSX, type ReactNode } from 'react';
 import type { DebugAim } from '../../threads/debug.ts';
 import type { SubjectRequest } from '../../threads/subject.ts';
-import { update } from '../session/store.ts';
+import { update, useSession } from '../session/store.ts';
 import { useJob } from '../session/useJob.ts';
 import { Picker } from '../ui/Picker.tsx';
 import type { Stop } from './control.ts';
@@ -11,6 +11,8 @@ import { GoTo } from './GoTo.tsx';
 import { Headline, labelOf } from './Headline.tsx';
 import { Recording } from './Recording.tsx';
 import { Stepper } from './Stepper.tsx';
+
+const isTyping = (): boolean => Boolean(document.activeElement?.closest('.editor'));
 
 interface Props {
   request: SubjectRequest;
@@ -29,6 +31,10 @@ export function OneThread({ request, pickers, trail, onTrail }: Props): JSX.Elem
     update('debug', { stepping: true });
     return () => update('debug', { stepping: false });
   }, []);
+  // An answer that follows an edit must not move the editor, or change its file, under whoever is typing.
+  const project = useSession(({ project }) => project);
+  const [visit, setVisit] = useState(() => ({ stop, project: isTyping() ? null : project }));
+  if (visit.stop !== stop) setVisit({ stop, project });
 
   const replace = (next: Stop): void => onTrail(trail.with(-1, next));
   /** A cell is followed under the conditions that make it wrong, and a thread under those on show. */
@@ -57,7 +63,14 @@ export function OneThread({ request, pickers, trail, onTrail }: Props): JSX.Elem
             <GoTo report={report} onGo={go} />
           </div>
           {shown && (
-            <Stepper report={report} stop={stop} stale={stale} onStop={replace} onGo={go}>
+            <Stepper
+              report={report}
+              stop={stop}
+              stale={stale}
+              edited={visit.project !== project}
+              onStop={replace}
+              onGo={go}
+            >
               {choices.length > 1 && (
                 <Picker
                   label="Schedule"

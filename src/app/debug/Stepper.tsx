@@ -18,24 +18,17 @@ function firstPosition({ steps, found }: Followed): number {
 }
 
 /** Hands the thread's line and values to the editor, for as long as they are of the text as it is. */
-function useMarks(threads: Followed[], positions: number[], active: number, stop: Stop, stale: boolean): void {
-  const revealed = useRef<Stop>(null);
+function useMarks(threads: Followed[], positions: number[], active: number, { stale, edited }: Props): void {
   const position = positions[active]!;
   const step = stale ? undefined : threads[active]!.steps[position];
   const other = threads[1 - active]?.steps[positions[1 - active]!]?.site.span ?? null;
   useEffect(() => {
     if (!step) return;
-    const reveal = revealed.current !== stop;
     const current = step.site.span;
-    // Strict mode runs an effect twice, and the second time counts.
-    const frame = requestAnimationFrame(() => (revealed.current = stop));
-    if (reveal && useSession.getState().project.has(current.file)) showFile(current.file);
-    update('debug', { marks: { current, other, lines: lineValuesAt(threads[active]!, position), reveal } });
-    return () => {
-      cancelAnimationFrame(frame);
-      update('debug', { marks: null });
-    };
-  }, [threads, active, position, step, other, stop]);
+    if (!edited && useSession.getState().project.has(current.file)) showFile(current.file);
+    update('debug', { marks: { current, other, lines: lineValuesAt(threads[active]!, position), reveal: !edited } });
+    return () => update('debug', { marks: null });
+  }, [threads, active, position, step, other, edited]);
 }
 
 interface Props {
@@ -43,13 +36,16 @@ interface Props {
   report: DebugReport;
   stop: Stop;
   stale: boolean;
+  /** The text has changed since the visitor last moved. */
+  edited: boolean;
   onStop: (stop: Stop) => void;
   onGo: (aim: DebugAim) => void;
   /** What stands beside the commands. */
   children: ReactNode;
 }
 
-export function Stepper({ report, stop, stale, onStop, onGo, children }: Props): JSX.Element {
+export function Stepper(props: Props): JSX.Element {
+  const { report, stop, stale, onStop, onGo, children } = props;
   const project = useSession(({ project }) => project);
   const breakpoints = useSession(({ debug }) => debug.breakpoints);
   const [watched, setWatched] = useState<string | null>(null);
@@ -59,7 +55,11 @@ export function Stepper({ report, stop, stale, onStop, onGo, children }: Props):
   const scroller = useRef<HTMLDivElement>(null);
   // A number far down may have led here, and the new thread's step is at the top.
   useEffect(() => void scroller.current?.scrollTo(0, 0), [stop.aim]);
-  useMarks(threads, positions, active, stop, stale);
+  useEffect(() => {
+    // The link that was pressed has gone with its step.
+    if (document.activeElement === document.body) scroller.current?.focus({ preventScroll: true });
+  }, [threads, stop]);
+  useMarks(threads, positions, active, props);
 
   function move(which: number, to: Destination): void {
     if (to === null || stale) return;
@@ -93,7 +93,7 @@ export function Stepper({ report, stop, stale, onStop, onGo, children }: Props):
       <Commands leadsTo={leadsTo} onMove={(to) => move(active, to)}>
         {children}
       </Commands>
-      <div className="scroll padded stack" ref={scroller}>
+      <div className="scroll padded stack" ref={scroller} tabIndex={-1}>
         <div className="debug-threads">
           {threads.map((one, i) => (
             <ThreadColumn

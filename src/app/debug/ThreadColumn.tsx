@@ -1,35 +1,12 @@
 import { useMemo, type JSX } from 'react';
-import { formatNumber } from '../../base/count.ts';
-import { loopsAt, stepAt, type Destination, type Loop } from '../../threads/stepping.ts';
+import { iterationAt, loopsAt, stepAt, type Destination } from '../../threads/stepping.ts';
 import type { Followed, ThreadAim } from '../../threads/steps.ts';
 import type { ListedDispatch } from '../../threads/subject.ts';
 import { sentence } from '../../verify/sanitizers/findings.ts';
 import { threadText } from '../../verify/sanitizers/threads.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
+import { Slider } from './Slider.tsx';
 import { StepCard } from './StepCard.tsx';
-
-function LoopSlider({ loop, onMove }: { loop: Loop; onMove: (to: Destination) => void }): JSX.Element {
-  const { span, current, positions } = loop;
-  const iterations = [...positions.keys()];
-  const last = iterations.at(-1)!;
-  return (
-    <label className="debug-slider">
-      <span>Loop at line {span.line}</span>
-      <input
-        type="range"
-        aria-label={`Iteration of the loop at line ${span.line}`}
-        min={iterations[0]! + 1}
-        max={last + 1}
-        value={current.iteration + 1}
-        onChange={({ target }) => onMove(positions.get(target.valueAsNumber - 1) ?? null)}
-      />
-      <span>
-        {formatNumber(current.iteration + 1)} of {formatNumber(last + 1)}
-        {loop.cut && '+'}
-      </span>
-    </label>
-  );
-}
 
 interface Props {
   thread: Followed;
@@ -64,23 +41,29 @@ export function ThreadColumn({ thread, position, dispatches, active, onMove, onF
           </small>
         )}
       </h2>
-      <label className="debug-slider">
-        <span>Step</span>
-        <input
-          type="range"
-          aria-label="Step"
-          min={1}
-          max={count}
-          value={step.index + 1}
-          onChange={({ target }) => onMove(stepAt(thread, target.valueAsNumber - 1))}
-        />
-        <span>
-          {formatNumber(step.index + 1)} of {formatNumber(count)}
-        </span>
-      </label>
-      {loops.map((loop) => (
-        <LoopSlider key={`${loop.current.depth} ${loop.span.line} ${loop.span.column}`} loop={loop} onMove={onMove} />
-      ))}
+      <Slider
+        title="Step"
+        label="Step"
+        value={step.index}
+        count={count}
+        leadsTo={(index) => stepAt(thread, index)}
+        onMove={onMove}
+      />
+      {loops.map((loop) => {
+        const { span, current, count, cut } = loop;
+        return (
+          <Slider
+            key={`${current.depth} ${span.line} ${span.column}`}
+            title={`Loop at line ${span.line}`}
+            label={`Iteration of the loop at line ${span.line}`}
+            value={current.iteration}
+            count={count}
+            more={cut}
+            leadsTo={(iteration) => iterationAt(loop, iteration)}
+            onMove={onMove}
+          />
+        );
+      })}
       <StepCard thread={thread} position={position} onMove={onMove} onFollow={onFollow} />
       <ProblemList diagnostics={stopped} />
     </section>

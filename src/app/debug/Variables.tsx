@@ -17,34 +17,40 @@ interface Props {
 
 export function Variables({ thread, variables, compared, onWatch, onMove }: Props): JSX.Element {
   return (
-    <table className="figures debug-variables" aria-label="Variables">
-      <thead>
-        <tr>
-          <th>Variable</th>
-          <th>Value</th>
-          <th>Set at</th>
-        </tr>
-      </thead>
-      <tbody>
-        {variables.toReversed().map(({ name, type, value, step }) => {
-          const { index, site } = step;
-          return (
-            <tr key={name} aria-current={step === compared || undefined}>
-              <th scope="row">
-                <button className="mono" title="Show it in every thread of the workgroup" onClick={() => onWatch(name)}>
-                  {name}
-                </button>
-              </th>
-              <td className="mono">{dataText(value, type, ROOM)}</td>
-              <td>
-                <button className="link" title="Go back to that step" onClick={() => onMove(stepAt(thread, index))}>
-                  line {site.span.line}
-                </button>
-              </td>
-            </tr>
-          );
-        })}
-      </tbody>
-    </table>
+    <div>
+      <table className="figures debug-variables" aria-label="Variables">
+        <thead>
+          <tr>
+            <th>Variable</th>
+            <th>Value</th>
+            <th>Set at</th>
+          </tr>
+        </thead>
+        <tbody>
+          {variables.toReversed().map(({ name, type, value, step }) => {
+            const { index, site } = step;
+            return (
+              <tr key={name} aria-current={step === compared || undefined}>
+                <th scope="row">
+                  <button
+                    className="mono"
+                    title="Show it in every thread of the workgroup"
+                    onClick={() => onWatch(name)}
+                  >
+                    {name}
+                  </button>
+                </th>
+                <td className="mono">{dataText(value, type, ROOM)}</td>
+                <td>
+                  <button className="link" title="Go back to that step" onClick={() => onMove(stepAt(thread, index))}>
+                    line {site.span.line}
+                  </button>
+                </td>
+              </tr>
+            );
+          })}
+        </tbody>
+      </table>
+    </div>
   );
 }
