@@ -32,7 +32,7 @@ export function workgroupArray({ name, type }: Variable): TracedArray {
   return { name, space: 'workgroup', role: 'workgroup', layout, elementBytes: grain, head: 0 };
 }
 
-export interface Arrays {
+export interface TracedArrays {
   arrays: TracedArray[];
   sites: TracedSite[];
   /** -1 for a variable that is not drawn. */
@@ -40,7 +40,7 @@ export interface Arrays {
 }
 
 /** Two variables on one buffer are one array. */
-export function arraysOf({ plan, dispatch, sites: program }: Launch): Arrays {
+export function arraysOf({ plan, dispatch, sites: program }: Launch): TracedArrays {
   const { bound, shader } = plan.dispatches[dispatch]!;
   const { bindings } = plan.shaders[shader]!;
   const buffers = [...new Set(bound.map(({ buffer }) => buffer))]

@@ -6,7 +6,7 @@ import { elementCount, formatShape } from '../tensor/shape.ts';
 import { elementName } from '../verify/compare.ts';
 
 /** An element of an output, by its row-major index. */
-export interface Cell {
+export interface OutputCell {
   output: string;
   index: number;
 }
@@ -15,10 +15,10 @@ const FORM = /^([^[\]\s]+)\s*((?:\[\s*\d+\s*(?:,\s*\d+\s*)*\]\s*)*)$/;
 
 /** The cell, or else a sentence on why the case has no such one. One index counts row by row, whatever the shape. */
 export function cellNamed(
-  named: Cell | string,
+  named: OutputCell | string,
   outputs: { name: string; shape: number[] }[],
   caseName: string,
-): Cell | string {
+): OutputCell | string {
   const [, name, subscripts = ''] = typeof named === 'string' ? (FORM.exec(named.trim()) ?? []) : ['', named.output];
   if (name === undefined)
     return `\`${String(named)}\` is not the name of a cell. Write an output and whole numbers from 0, such as \`out[15]\` or \`c[2, 3]\`.`;

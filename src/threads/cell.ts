@@ -10,7 +10,7 @@ import { coordinatesOf } from '../tensor/shape.ts';
 import { elementName } from '../verify/compare.ts';
 import { outputsOf, valuesOf, type PlannedOutput } from '../verify/outputs.ts';
 import type { Tolerance } from '../verify/tolerance.ts';
-import type { Cell } from './cell-name.ts';
+import type { OutputCell } from './cell-name.ts';
 import { groupCountOf, type Conditions, type Runs } from './runs.ts';
 import type { Store } from './steps.ts';
 import { Stores } from './stores.ts';
@@ -18,7 +18,7 @@ import { Stores } from './stores.ts';
 /** How many workgroups are tried, where a dispatch is too large to simulate whole. */
 const MOST_GUESSES = 8;
 
-export interface TracedCell extends Cell {
+export interface TracedCell extends OutputCell {
   /** Such as `c[2, 3]`. */
   name: string;
   dtype: Dtype;
@@ -42,13 +42,19 @@ interface Written {
   stores: Stores;
 }
 
-const outputOf = (plan: Plan, { output }: Cell): PlannedOutput => outputsOf(plan).find(({ name }) => name === output)!;
+const outputOf = (plan: Plan, { output }: OutputCell): PlannedOutput =>
+  outputsOf(plan).find(({ name }) => name === output)!;
 
-function addressIn({ layout, shape }: PlannedOutput, { index }: Cell): number {
+function addressIn({ layout, shape }: PlannedOutput, { index }: OutputCell): number {
   return addressOf(layout, coordinatesOf(index, shape));
 }
 
-function traced({ runs: { plan }, after, stores }: Written, cell: Cell, expected: Expected, alone = false): TracedCell {
+function traced(
+  { runs: { plan }, after, stores }: Written,
+  cell: OutputCell,
+  expected: Expected,
+  alone = false,
+): TracedCell {
   const output = outputOf(plan, cell);
   const { dtype, shape, index } = output;
   const { want, tolerance } = expected.get(cell.output) ?? {};
@@ -71,8 +77,8 @@ async function execute(runs: Runs, contents: Contents): Promise<Written> {
 }
 
 /** The cell, or with null any, that is furthest off of those that are wrong here. */
-function spoiled({ runs, after }: Written, cell: Cell | null, expected: Expected): Cell | null {
-  let worst: Cell | null = null;
+function spoiled({ runs, after }: Written, cell: OutputCell | null, expected: Expected): OutputCell | null {
+  let worst: OutputCell | null = null;
   let most = -1;
   for (const output of cell ? [outputOf(runs.plan, cell)] : outputsOf(runs.plan)) {
     const { want, tolerance } = expected.get(output.name) ?? {};
@@ -106,7 +112,7 @@ function guesses(offset: number, first: number[], strides: number[], workgroups:
 }
 
 /** Simulates a few workgroups of the last dispatch that may write the cell, each alone, until one does. */
-async function probe(runs: Runs, contents: Contents, cell: Cell, expected: Expected): Promise<TracedCell | null> {
+async function probe(runs: Runs, contents: Contents, cell: OutputCell, expected: Expected): Promise<TracedCell | null> {
   const { plan } = runs;
   const output = outputOf(plan, cell);
   const buffer = output.index;
@@ -150,8 +156,8 @@ export interface CellSearch {
   /** Those to try in turn. */
   conditions: Conditions[];
   /** Null for any cell that some of them make wrong, or else `fallback`. */
-  cell: Cell | null;
-  fallback: Cell;
+  cell: OutputCell | null;
+  fallback: OutputCell;
   expected: Expected;
   prepare(conditions: Conditions): { runs: Runs; contents: Contents };
 }

@@ -9,8 +9,8 @@ import type { AccessSite, Stray } from '../simulator/sites.ts';
 import { Bounds, faultySite, type Waived } from '../verify/sanitizers/bounds.ts';
 import { placeOf } from '../verify/sanitizers/findings.ts';
 import { Races } from '../verify/sanitizers/races.ts';
-import { arraysOf, type Arrays } from './arrays.ts';
-import { Column } from './column.ts';
+import { arraysOf, type TracedArrays } from './arrays.ts';
+import { IntColumn } from './column.ts';
 import { groupCountOf, type Runs } from './runs.ts';
 import { MAX_JOINS, Tags } from './tags.ts';
 import type { Accesses, StraySite, Trace, TracedGroup } from './trace.ts';
@@ -28,11 +28,11 @@ export interface Aim {
   workgroup: number;
 }
 
-const columns = (): Record<keyof Accesses, Column> => ({
-  thread: new Column(),
-  phase: new Column(),
-  site: new Column(),
-  start: new Column(),
+const columns = (): Record<keyof Accesses, IntColumn> => ({
+  thread: new IntColumn(),
+  phase: new IntColumn(),
+  site: new IntColumn(),
+  start: new IntColumn(),
 });
 
 class Collector implements Listener {
@@ -47,7 +47,7 @@ class Collector implements Listener {
   private ended = 0;
   private bytes = 0;
   private launch!: Launch;
-  private arrays!: Arrays;
+  private arrays!: TracedArrays;
   private firstThread = 0;
 
   /** `alone` is the one workgroup that runs, if only one does. */
@@ -108,7 +108,7 @@ class Collector implements Listener {
     const { workgroups, size, groupSize } = this.launch;
     const { arrays, sites } = this.arrays;
     const order = this.order();
-    const sorted = (column: Column): Int32Array => order.map((made) => column.at(made));
+    const sorted = (column: IntColumn): Int32Array => order.map((made) => column.at(made));
     const { thread, phase, site, start } = this.made;
     const accesses = { thread: sorted(thread), phase: sorted(phase), site: sorted(site), start: sorted(start) };
     let to = 0;
@@ -143,7 +143,7 @@ class Collector implements Listener {
     return order.every((at) => at === 0 || compare(at - 1, at) < 0) ? order : order.sort(compare);
   }
 
-  private add(to: Record<keyof Accesses, Column>, { index, group }: Thread, site: number, start: number): void {
+  private add(to: Record<keyof Accesses, IntColumn>, { index, group }: Thread, site: number, start: number): void {
     to.thread.push(index - this.firstThread);
     to.phase.push(group.phase);
     to.site.push(site);

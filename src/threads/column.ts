@@ -1,5 +1,5 @@
 /** A list of i32 that grows, in a quarter of the memory that an array of numbers may take. */
-export class Column {
+export class IntColumn {
   length = 0;
   private held = new Int32Array(1024);
 

@@ -7,7 +7,7 @@ import { subgroupSizesOf } from '../verify/sanitize.ts';
 import { schedulesFor, scheduleText } from '../verify/sanitizers/orders.ts';
 import type { Conditions } from './runs.ts';
 
-export interface Choice {
+export interface ConditionsChoice {
   conditions: Conditions;
   /** A few words. */
   label: string;
@@ -37,7 +37,7 @@ function labelOf({ schedule = { order: 'forwards' }, subgroupSize, poison }: Con
 }
 
 /** The usual ones first. Each of the others differs from those in one thing, but for `given`. */
-export function conditionsOf(plan: Plan, given: Conditions[]): Choice[] {
+export function conditionsToTry(plan: Plan, given: Conditions[]): ConditionsChoice[] {
   const dependences = dependencesOf(plan);
   const [usual, ...sizes] = dependences.subgroups ? subgroupSizesOf(plan) : [];
   const first = usual ? { subgroupSize: usual } : {};

@@ -28,13 +28,13 @@ export function scalarTypeAt(type: Type, offset: number): Type | null {
   return offset < sizeOf(type) ? scalarTypeAt(elementOf(type), offset % strideOf(type)) : null;
 }
 
-export function scalarsOf(data: Data): (number | boolean)[] {
-  return typeof data === 'object' ? Object.values(data).flatMap(scalarsOf) : [data];
+export function flatScalars(data: Data): (number | boolean)[] {
+  return typeof data === 'object' ? Object.values(data).flatMap(flatScalars) : [data];
 }
 
-export function countOf(data: Data | null): number {
+export function scalarCount(data: Data | null): number {
   if (typeof data !== 'object') return 1;
-  return data === null ? 0 : Object.values(data).reduce((sum: number, part) => sum + countOf(part), 0);
+  return data === null ? 0 : Object.values(data).reduce((sum: number, part) => sum + scalarCount(part), 0);
 }
 
 /** Data of the same form, with each scalar changed in turn. */

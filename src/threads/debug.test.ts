@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { engine, engineOn, main, project } from '../engine/testing.ts';
 import { cellTraceOf } from './document.ts';
-import { pathOf } from './steps.ts';
+import { stepPath } from './steps.ts';
 import { debugged, followed, momentOf, ramp, range } from './testing.ts';
 import { stepText } from './values.ts';
 
@@ -129,7 +129,7 @@ test('a step is compared with the same iteration in other threads, and leads to 
     [0, 0, 1, 1],
     [0, 0, 61, 71],
   ]);
-  expect(momentOf(await followed(options, 6, { kind: 'path', path: pathOf(step) })).value).toBe(61);
+  expect(momentOf(await followed(options, 6, { kind: 'path', path: stepPath(step) })).value).toBe(61);
 });
 
 describe('a finding', () => {

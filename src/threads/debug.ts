@@ -15,9 +15,9 @@ import type { Context, Problem } from '../verify/problem.ts';
 import type { Subject } from '../verify/result.ts';
 import { diagnosticsOf, nothingRan } from '../verify/select.ts';
 import { toleranceFor } from '../verify/tolerance.ts';
-import { cellNamed, type Cell } from './cell-name.ts';
+import { cellNamed, type OutputCell } from './cell-name.ts';
 import { traceCell, type Expected, type TracedCell } from './cell.ts';
-import { conditionsOf, conditionsOfSetting, conditionsText, type Choice } from './conditions.ts';
+import { conditionsToTry, conditionsOfSetting, conditionsText, type ConditionsChoice } from './conditions.ts';
 import { findAtomic, findConflict } from './conflict.ts';
 import { followThread } from './follow.ts';
 import { Runs, type Conditions } from './runs.ts';
@@ -26,7 +26,7 @@ import { dispatchesOf, problemFor, type ListedDispatch, type SubjectRequest } fr
 
 export type DebugAim =
   /** The last store to a cell, which may be named as in `c[2, 3]`. Null is the worst cell, or the first if all are right. */
-  | { kind: 'cell'; cell: Cell | string | null }
+  | { kind: 'cell'; cell: OutputCell | string | null }
   | { kind: 'threads'; threads: ThreadAim[] }
   /** Where a finding of this variant and case comes from. A race has two threads. */
   | { kind: 'finding'; finding: Diagnostic };
@@ -45,7 +45,7 @@ export interface DebugReport {
   dispatches: ListedDispatch[];
   /** Those that the threads ran under, and all that might make a difference, the usual ones first. */
   conditions: Conditions;
-  choices: Choice[];
+  choices: ConditionsChoice[];
   /** `onAdapter` is set where the adapter left another value there, and that one is wrong. */
   cell: (TracedCell & { onAdapter?: number }) | null;
   /** Why the aim names no cell of this case. */
@@ -87,7 +87,7 @@ class Debugging {
     const { aim, conditions } = request;
     const found =
       aim.kind === 'finding' && aim.finding.setting ? conditionsOfSetting(plan, aim.finding.setting) : undefined;
-    report.choices = conditionsOf(plan, [found ?? [], conditions ?? []].flat());
+    report.choices = conditionsToTry(plan, [found ?? [], conditions ?? []].flat());
     const all = report.choices.map((choice) => choice.conditions);
     this.tried = conditions ? [conditions] : found ? [found, ...all] : all;
     report.conditions = this.tried[0]!;
@@ -192,7 +192,7 @@ class Debugging {
     );
   }
 
-  private async writerOf(named: Cell | string | null): Promise<ThreadAim[]> {
+  private async writerOf(named: OutputCell | string | null): Promise<ThreadAim[]> {
     const { problem, plan, report } = this;
     const outputs = outputsOf(plan);
     const asked = named === null ? null : cellNamed(named, outputs, problem.case.name);

@@ -9,7 +9,7 @@ import type { Thread } from '../verify/sanitized.ts';
 import { threadOf } from '../verify/sanitizers/threads.ts';
 import { dataText, mapScalars } from './data.ts';
 import type { DebugReport } from './debug.ts';
-import type { Step, Touch } from './steps.ts';
+import type { ThreadStep, Touch } from './steps.ts';
 
 type Place = Pick<Span, 'file' | 'line'>;
 /** JSON has no NaN or infinity, so those are strings. */
@@ -49,7 +49,7 @@ export interface CellTrace extends Subject {
   notes: string[];
 }
 
-const KINDS: Step['site']['kind'][] = ['let', 'var', 'assignment'];
+const KINDS: ThreadStep['site']['kind'][] = ['let', 'var', 'assignment'];
 
 const scalarOf = (value: number | boolean): Scalar =>
   typeof value === 'boolean' || Number.isFinite(value) ? value : (String(value) as Scalar);

@@ -4,10 +4,18 @@ import type { Dataflow, Launch, Listener, Thread, Workgroup } from '../simulator
 import type { AccessSite, Data, OperationSite, StepSite, Stray } from '../simulator/sites.ts';
 import { faultySite } from '../verify/sanitizers/bounds.ts';
 import { scalarOf, sizeOf } from '../wgsl/sema/types.ts';
-import { countOf, numberText } from './data.ts';
+import { scalarCount, numberText } from './data.ts';
 import { Frames } from './frames.ts';
 import { Enough } from './runs.ts';
-import { isOnLine, pathOf, type Frame, type Moment, type Step, type ThreadAim, type Touch } from './steps.ts';
+import {
+  isOnLine,
+  stepPath,
+  type StepFrame,
+  type Moment,
+  type ThreadStep,
+  type ThreadAim,
+  type Touch,
+} from './steps.ts';
 import { strayTouchOf, touchOf } from './touches.ts';
 import type { Stores } from './stores.ts';
 
@@ -21,14 +29,14 @@ export class Follower implements Listener {
   launch!: Launch;
   count = 0;
   found: number | null = null;
-  private kept: { step: Step; bytes: number }[] = [];
+  private kept: { step: ThreadStep; bytes: number }[] = [];
   /** Those before this one in `kept` have been dropped. */
   private head = 0;
   private bytes = 0;
   /** Of the kept steps before the moment. */
   private leading = 0;
   private full = false;
-  private readonly dropped = new Map<StepSite | Span, Step>();
+  private readonly dropped = new Map<StepSite | Span, ThreadStep>();
 
   // Of the step that is under way.
   private touches: Touch[] = [];
@@ -39,7 +47,7 @@ export class Follower implements Listener {
   private phase = 0;
   private lastPhase = -1;
   private readonly moment: Moment;
-  private readonly frames = new Frames<Frame | null>(null, (parent, site, iteration, via) => {
+  private readonly frames = new Frames<StepFrame | null>(null, (parent, site, iteration, via) => {
     const frame = { parent, site, iteration, depth: (parent?.depth ?? 0) + Number(site.kind === 'call') };
     if (via) this.add({ site, value: via.unrolled!.value, whole: null, frame, touches: [], faults: [] });
     return frame;
@@ -54,11 +62,11 @@ export class Follower implements Listener {
     this.moment = aim.moment ?? { kind: 'step', index: 0 };
   }
 
-  get steps(): Step[] {
+  get steps(): ThreadStep[] {
     return this.kept.slice(this.head).map(({ step }) => step);
   }
 
-  get earlier(): Step[] {
+  get earlier(): ThreadStep[] {
     return [...this.dropped.values()].sort((a, b) => a.index - b.index);
   }
 
@@ -136,15 +144,15 @@ export class Follower implements Listener {
     return moment.at.line >= line && moment.at.line <= endLine;
   }
 
-  private isMoment(step: Step): boolean {
+  private isMoment(step: ThreadStep): boolean {
     const { moment } = this;
     if (moment.kind === 'step') return moment.index === step.index;
-    if (moment.kind === 'path') return moment.path.startsWith(`${step.site.id}`) && moment.path === pathOf(step);
+    if (moment.kind === 'path') return moment.path.startsWith(`${step.site.id}`) && moment.path === stepPath(step);
     if (moment.kind !== 'lines') return this.met;
     return step.index > moment.after && moment.lines.some((line) => isOnLine(step.site.span, line));
   }
 
-  private add(taken: Omit<Step, 'index' | 'phase' | 'peers'>): void {
+  private add(taken: Omit<ThreadStep, 'index' | 'phase' | 'peers'>): void {
     const { phase } = this;
     const index = this.count++;
     if (this.full) return;
@@ -163,16 +171,16 @@ export class Follower implements Listener {
     }
   }
 
-  private bytesOf({ value, whole, touches, phase }: Step): number {
+  private bytesOf({ value, whole, touches, phase }: ThreadStep): number {
     const { groupSize, plan, dispatch } = this.launch;
     const accessed = touches.reduce(
-      (sum, touch) => sum + BYTES.touch + BYTES.scalar * countOf(touch.value),
-      BYTES.scalar * countOf(whole),
+      (sum, touch) => sum + BYTES.touch + BYTES.scalar * scalarCount(touch.value),
+      BYTES.scalar * scalarCount(whole),
     );
-    if (!this.withPeers) return BYTES.step + accessed + BYTES.scalar * countOf(value);
+    if (!this.withPeers) return BYTES.step + accessed + BYTES.scalar * scalarCount(value);
     const { workgroupBytes } = plan.shaders[plan.dispatches[dispatch]!.shader]!;
     const snapshots = BYTES.shared * workgroupBytes * (phase - this.lastPhase);
-    return BYTES.step + BYTES.peers + accessed + BYTES.scalar * countOf(value) * groupSize + snapshots;
+    return BYTES.step + BYTES.peers + accessed + BYTES.scalar * scalarCount(value) * groupSize + snapshots;
   }
 
   private dropFirst(): void {

@@ -4,23 +4,23 @@ import { getOrInsert } from '../base/maps.ts';
 import type { Launch, Listener, Thread, Workgroup } from '../simulator/listener.ts';
 import type { Data, StepSite } from '../simulator/sites.ts';
 import { sizeOf } from '../wgsl/sema/types.ts';
-import { scalarsOf } from './data.ts';
+import { flatScalars } from './data.ts';
 import { Frames } from './frames.ts';
 import { Enough } from './runs.ts';
-import type { Frame, Snapshot, Step } from './steps.ts';
+import type { StepFrame, MemorySnapshot, ThreadStep } from './steps.ts';
 import type { Stores } from './stores.ts';
 
 /** A frame of the followed thread. Unrolled iterations are left out, since each has sites of its own. */
 interface Node {
   /** By site and iteration. */
   children: Map<number, Map<number, Node>>;
-  steps: Map<number, Step>;
+  steps: Map<number, ThreadStep>;
 }
 
 const blank = (): Node => ({ children: new Map(), steps: new Map() });
 
 export class PeerRecorder implements Listener {
-  readonly snapshots: Snapshot[] = [];
+  readonly snapshots: MemorySnapshot[] = [];
   private readonly root = blank();
   /** By lane. A frame is undefined where the followed thread has no such one. */
   private readonly frames: Frames<Node | undefined>[] = [];
@@ -29,11 +29,11 @@ export class PeerRecorder implements Listener {
   /** It fills in the `peers` of `steps`. */
   constructor(
     private readonly group: number,
-    private readonly steps: Step[],
+    private readonly steps: ThreadStep[],
     private readonly stores: Stores,
   ) {
-    const nodes = new Map<Frame, Node>();
-    const nodeOf = (frame: Frame | null): Node => {
+    const nodes = new Map<StepFrame, Node>();
+    const nodeOf = (frame: StepFrame | null): Node => {
       if (!frame) return this.root;
       const { parent, site, iteration } = frame;
       if (site.id < 0) return nodeOf(parent);
@@ -60,7 +60,7 @@ export class PeerRecorder implements Listener {
     const step = frames.advance(site, value)?.steps.get(site.id);
     if (!step || value === null) return;
     const { groupSize } = this.launch;
-    const scalars = scalarsOf(value).map(Number);
+    const scalars = flatScalars(value).map(Number);
     step.peers ??= { reached: new Uint8Array(groupSize), scalars: new Float64Array(groupSize * scalars.length) };
     step.peers.reached[lane] = 1;
     step.peers.scalars.set(scalars, lane * scalars.length);

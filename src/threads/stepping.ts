@@ -3,14 +3,23 @@ import type { Span } from '../base/diagnostic.ts';
 import { getOrInsert } from '../base/maps.ts';
 import type { StepSite } from '../simulator/sites.ts';
 import { placeOf } from '../verify/sanitizers/findings.ts';
-import { framesOf, isOnLine, pathOf, type Followed, type Frame, type Line, type Moment, type Step } from './steps.ts';
+import {
+  frameChain,
+  isOnLine,
+  stepPath,
+  type Followed,
+  type StepFrame,
+  type Line,
+  type Moment,
+  type ThreadStep,
+} from './steps.ts';
 
 /** A position, or a moment to simulate again for, or null where there is nowhere to go. */
 export type Destination = number | Moment | null;
 
-export type Command = 'over' | 'into' | 'out' | 'back' | 'back-into' | 'continue' | 'reverse';
+export type StepCommand = 'over' | 'into' | 'out' | 'back' | 'back-into' | 'continue' | 'reverse';
 
-const depthOf = ({ frame }: Step): number => frame?.depth ?? 0;
+const depthOf = ({ frame }: ThreadStep): number => frame?.depth ?? 0;
 
 const places = new WeakMap<StepSite, string>();
 
@@ -28,7 +37,12 @@ export function stepAt({ steps, count }: Followed, index: number): Destination {
 }
 
 /** The first step in that direction for which `stops` holds, or else the one past those that are kept, or the last. */
-function seek(thread: Followed, from: number, by: 1 | -1, stops: (step: Step, at: number) => boolean): Destination {
+function seek(
+  thread: Followed,
+  from: number,
+  by: 1 | -1,
+  stops: (step: ThreadStep, at: number) => boolean,
+): Destination {
   const { steps } = thread;
   let at = from + by;
   for (; at >= 0 && at < steps.length; at += by) if (stops(steps[at]!, at)) return at;
@@ -36,7 +50,7 @@ function seek(thread: Followed, from: number, by: 1 | -1, stops: (step: Step, at
 }
 
 /** A line with several steps, such as the head of a `for`, stops once each time that the thread comes to it. */
-function breaksAt(steps: Step[], at: number, breakpoints: Line[]): boolean {
+function breaksAt(steps: ThreadStep[], at: number, breakpoints: Line[]): boolean {
   const { site } = steps[at]!;
   if (site.kind === 'result' || !breakpoints.some((line) => isOnLine(site.span, line))) return false;
   const next = steps[at + 1]?.site;
@@ -54,10 +68,10 @@ function toBreakpoint(thread: Followed, from: number, by: 1 | -1, breakpoints: L
   return { kind: 'step', index: by === 1 ? count - 1 : (last?.index ?? 0) };
 }
 
-export function destinationOf(thread: Followed, from: number, command: Command, breakpoints: Line[]): Destination {
+export function destinationOf(thread: Followed, from: number, command: StepCommand, breakpoints: Line[]): Destination {
   const { steps } = thread;
   const depth = depthOf(steps[from]!);
-  const isLevel = (step: Step): boolean => depthOf(step) <= depth && step.site.kind !== 'result';
+  const isLevel = (step: ThreadStep): boolean => depthOf(step) <= depth && step.site.kind !== 'result';
   switch (command) {
     case 'into':
       return seek(thread, from, 1, () => true);
@@ -77,10 +91,10 @@ export function destinationOf(thread: Followed, from: number, command: Command, 
 }
 
 /** One execution of a loop. */
-export interface Loop {
+export interface LoopRun {
   span: Span;
   /** The iteration that the thread is in, or else its last. */
-  current: Frame;
+  current: StepFrame;
   /** By iteration, for those that are kept: the position to go to. */
   positions: Map<number, number>;
   /** Its iterations up to the last that is kept, and whether it may go on past that. */
@@ -89,21 +103,21 @@ export interface Loop {
 }
 
 /** Whether two frames are iterations of one execution of one loop. */
-function areOfOneLoop(a: Frame, b: Frame): boolean {
+function areOfOneLoop(a: StepFrame, b: StepFrame): boolean {
   return a.parent === b.parent && a.site.kind === 'iteration' && placeOfSite(a.site) === placeOfSite(b.site);
 }
 
 /** The step that is most like `like` in each iteration: the same one, or else the last in the text. */
-function positionsIn(steps: Step[], current: Frame, like: Step): Map<number, number> {
-  const level = framesOf(current).length;
-  const inner = (step: Step): string =>
-    String(framesOf(step.frame).flatMap(({ iteration }, i) => (i < level ? [] : iteration)));
+function positionsIn(steps: ThreadStep[], current: StepFrame, like: ThreadStep): Map<number, number> {
+  const level = frameChain(current).length;
+  const inner = (step: ThreadStep): string =>
+    String(frameChain(step.frame).flatMap(({ iteration }, i) => (i < level ? [] : iteration)));
   const wanted = inner(like);
-  const iterations = new Map<Frame | null, Frame | undefined>();
+  const iterations = new Map<StepFrame | null, StepFrame | undefined>();
   const best = new Map<number, { at: number; rank: number[] }>();
   steps.forEach((step, at) => {
     const { frame, site } = step;
-    const own = getOrInsert(iterations, frame, () => framesOf(frame)[level - 1]);
+    const own = getOrInsert(iterations, frame, () => frameChain(frame)[level - 1]);
     if (!own || !areOfOneLoop(own, current)) return;
     const likeness = placeOfSite(site) !== placeOfSite(like.site) ? 0 : inner(step) === wanted ? 2 : 1;
     const rank = [likeness, -depthOf(step), site.span.line, site.span.column, at];
@@ -114,17 +128,17 @@ function positionsIn(steps: Step[], current: Frame, like: Step): Map<number, num
 }
 
 /** The loops that a step is in, outermost first, and then the last one that ended before it in its own frame. */
-export function loopsAt({ steps, count }: Followed, position: number): Loop[] {
+export function loopsAt({ steps, count }: Followed, position: number): LoopRun[] {
   const step = steps[position]!;
-  const around = framesOf(step.frame);
-  let ended: Frame | undefined;
+  const around = frameChain(step.frame);
+  let ended: StepFrame | undefined;
   for (let at = position - 1; at >= 0 && !ended; at--) {
-    const frames = framesOf(steps[at]!.frame);
+    const frames = frameChain(steps[at]!.frame);
     if ((frames[around.length - 1] ?? null) !== step.frame) break;
     if (frames[around.length]?.site.kind === 'iteration') ended = frames[around.length];
   }
   const last = steps.at(-1)!;
-  const unfinished = last.index < count - 1 ? framesOf(last.frame) : [];
+  const unfinished = last.index < count - 1 ? frameChain(last.frame) : [];
   return [...around, ...(ended ? [ended] : [])]
     .filter(({ site }) => site.kind === 'iteration')
     .map((current) => {
@@ -135,8 +149,8 @@ export function loopsAt({ steps, count }: Followed, position: number): Loop[] {
 }
 
 /** An iteration of an unrolled loop that is not kept cannot be asked for. */
-export function iterationAt({ current, positions }: Loop, iteration: number): Destination {
+export function iterationAt({ current, positions }: LoopRun, iteration: number): Destination {
   const { site } = current;
   if (positions.has(iteration) || site.id < 0) return positions.get(iteration) ?? null;
-  return { kind: 'path', path: pathOf({ site, frame: { ...current, iteration } }) };
+  return { kind: 'path', path: stepPath({ site, frame: { ...current, iteration } }) };
 }

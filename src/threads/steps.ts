@@ -2,7 +2,7 @@
 import type { Diagnostic, Span, ThreadIndex } from '../base/diagnostic.ts';
 import type { Data, Mode, StepSite, Variable } from '../simulator/sites.ts';
 import type { Type } from '../wgsl/sema/types.ts';
-import type { Extents } from './trace.ts';
+import type { LaunchExtents } from './trace.ts';
 
 export type Line = Pick<Span, 'file' | 'line'>;
 
@@ -17,7 +17,7 @@ export type Moment =
   | { kind: 'lines'; lines: Line[]; after: number }
   /** What such a finding is about. A cause is a new NaN, infinity or wrapped integer, or a read of unwritten memory. */
   | { kind: 'out-of-bounds' | 'undefined-value' | 'cause'; at: Line }
-  /** The step that another thread of the dispatch has at this `pathOf`. */
+  /** The step that another thread of the dispatch has at this `stepPath`. */
   | { kind: 'path'; path: string }
   /** An access from this site that reaches these bytes of its variable, and if an `epoch` is given, in that one. */
   | { kind: 'access'; site: number; from: number; to: number; epoch?: number };
@@ -55,8 +55,8 @@ export interface Touch {
 }
 
 /** One call of a function, or one iteration of a loop. */
-export interface Frame {
-  parent: Frame | null;
+export interface StepFrame {
+  parent: StepFrame | null;
   /** The `call` or `iteration` that began it. */
   site: StepSite;
   iteration: number;
@@ -64,7 +64,7 @@ export interface Frame {
   depth: number;
 }
 
-export interface Step {
+export interface ThreadStep {
   /** Among all of its thread's steps, from 0. */
   index: number;
   /** An iteration of an unrolled loop has a site too, with the id -1. Its name and value are the counter's. */
@@ -73,7 +73,7 @@ export interface Step {
   /** After an assignment that does not name its variable alone: all of that variable, unless it is large. */
   whole: Data | null;
   /** Null in the entry point, outside any loop. */
-  frame: Frame | null;
+  frame: StepFrame | null;
   phase: number;
   touches: Touch[];
   /** Sentences on what is undefined in it. */
@@ -83,15 +83,15 @@ export interface Step {
 }
 
 /** From the outermost to this one. */
-export function framesOf(frame: Frame | null): Frame[] {
-  const frames: Frame[] = [];
+export function frameChain(frame: StepFrame | null): StepFrame[] {
+  const frames: StepFrame[] = [];
   for (; frame; frame = frame.parent) frames.push(frame);
   return frames.reverse();
 }
 
 /** Tells a step from all others of its thread, and is the same in each thread that takes it. */
-export function pathOf({ site, frame }: Pick<Step, 'site' | 'frame'>): string {
-  return [site.id, ...framesOf(frame).map(({ site, iteration }) => `${site.id}:${iteration}`)].join(' ');
+export function stepPath({ site, frame }: Pick<ThreadStep, 'site' | 'frame'>): string {
+  return [site.id, ...frameChain(frame).map(({ site, iteration }) => `${site.id}:${iteration}`)].join(' ');
 }
 
 export interface Peers {
@@ -109,7 +109,7 @@ export interface SharedStores {
 }
 
 /** Workgroup memory at the end of a phase. */
-export interface Snapshot extends SharedStores {
+export interface MemorySnapshot extends SharedStores {
   phase: number;
   /** The barrier that ends it; null for the last. */
   barrier: Span | null;
@@ -117,18 +117,18 @@ export interface Snapshot extends SharedStores {
 }
 
 export interface Followed extends ThreadIndex {
-  launch: Extents;
+  launch: LaunchExtents;
   /** How many steps it takes in all. */
   count: number;
   /** As many as fit around the moment, with no gap. */
-  steps: Step[];
+  steps: ThreadStep[];
   /** Where those do not start with its first: the last step of each site before them, in order. */
-  earlier: Step[];
+  earlier: ThreadStep[];
   /** The index of the moment's step. Null where it has no such moment. */
   found: number | null;
   /** Its workgroup's variables, and what they hold after each phase that `steps` reach. */
   variables: Variable[];
-  snapshots: Snapshot[];
+  snapshots: MemorySnapshot[];
   /** Its workgroup ran before all others, though it may read what they write. */
   first: boolean;
   /** Why it did not come to its end. */

@@ -5,7 +5,7 @@ import { addCase, type WrittenCase } from '../contract/edit/add-case.ts';
 import type { Plan } from '../plan/plan.ts';
 import type { Context, Problem } from '../verify/problem.ts';
 import { problemOf, type Selection } from '../verify/select.ts';
-import type { Extents } from './trace.ts';
+import type { LaunchExtents } from './trace.ts';
 
 export interface SubjectRequest {
   /** Names one variant, case and key. */
@@ -20,7 +20,7 @@ export interface SubjectRequest {
 export interface ListedDispatch {
   index: number;
   label: string;
-  launch: Extents;
+  launch: LaunchExtents;
 }
 
 export function problemFor(context: Context, project: Project, request: SubjectRequest): Problem | undefined {

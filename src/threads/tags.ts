@@ -2,7 +2,7 @@
 // accesses: `n + 1` is the nth access alone, and `-n - 1` is the nth join of two tags.
 import type { Dataflow, Thread } from '../simulator/listener.ts';
 import type { AccessSite } from '../simulator/sites.ts';
-import { Column } from './column.ts';
+import { IntColumn } from './column.ts';
 import type { Flow } from './trace.ts';
 
 export const MAX_JOINS = 2 ** 23;
@@ -10,9 +10,9 @@ export const MAX_JOINS = 2 ** 23;
 export class Tags implements Dataflow {
   /** Some joins were dropped, so a set may lack accesses. */
   exhausted = false;
-  private readonly joins = new Column();
-  private readonly saw = new Column();
-  private readonly fed = new Column();
+  private readonly joins = new IntColumn();
+  private readonly saw = new IntColumn();
+  private readonly fed = new IntColumn();
   /** The same by site, for the access that is under way. */
   private readonly seeing: number[] = [];
   private readonly feeding: number[] = [];
@@ -58,7 +58,7 @@ export class Tags implements Dataflow {
     this.fed.values.forEach(keep);
     // A join comes after those that it holds.
     for (let at = pairs.length - 1; at >= 0; at--) if (renamed[at >> 1]) keep(pairs[at]!);
-    const joins = new Column();
+    const joins = new IntColumn();
     for (let join = 0; join < renamed.length; join++) {
       if (!renamed[join]) continue;
       joins.push(rename(pairs[2 * join]!));

@@ -4,7 +4,7 @@ import type { Layout } from '../base/layout.ts';
 import type { Launch } from '../simulator/listener.ts';
 import type { Mode, Site } from '../simulator/sites.ts';
 
-export type Extents = Pick<Launch, 'workgroups' | 'size'>;
+export type LaunchExtents = Pick<Launch, 'workgroups' | 'size'>;
 
 /** A bound buffer, or a workgroup variable. */
 export interface TracedArray {
@@ -70,7 +70,7 @@ export interface TracedGroup {
 export interface Trace {
   /** An index into the Plan's dispatches. */
   dispatch: number;
-  launch: Extents;
+  launch: LaunchExtents;
   groupSize: number;
   /** The first workgroup that was recorded. An access's `thread` counts from the start of that. */
   firstGroup: number;

@@ -6,27 +6,27 @@ import { lineOf } from '../verify/sanitizers/findings.ts';
 import type { Type } from '../wgsl/sema/types.ts';
 import { dataText } from './data.ts';
 import { placeOfSite } from './stepping.ts';
-import { framesOf, isOnLine, type Followed, type Frame, type Line, type Step } from './steps.ts';
+import { frameChain, isOnLine, type Followed, type StepFrame, type Line, type ThreadStep } from './steps.ts';
 
 /** About how many characters one value gets beside its line. */
 const ROOM = 32;
 
-const NAMING = new Set<Step['site']['kind']>(['let', 'var', 'parameter', 'assignment']);
+const NAMING = new Set<ThreadStep['site']['kind']>(['let', 'var', 'parameter', 'assignment']);
 
 /** A later call of a function, or a later iteration of a loop, takes the place of the one before. */
-const keyOf = ({ site }: Frame): string => (site.kind === 'call' ? site.name : placeOfSite(site));
+const keyOf = ({ site }: StepFrame): string => (site.kind === 'call' ? site.name : placeOfSite(site));
 
 /** The last step at each place up to `position`, in order, less those of earlier calls and iterations. */
-function latestSteps({ earlier, steps }: Followed, position: number): Step[] {
-  const byPlace = new Map<string, Step>();
-  const frames = new Map<string, Frame>();
-  let last: Frame | null = null;
+function latestSteps({ earlier, steps }: Followed, position: number): ThreadStep[] {
+  const byPlace = new Map<string, ThreadStep>();
+  const frames = new Map<string, StepFrame>();
+  let last: StepFrame | null = null;
   for (const step of [...earlier, ...steps.slice(0, position + 1)]) {
     byPlace.set(placeOfSite(step.site), step);
-    if (step.frame !== last) for (const frame of framesOf((last = step.frame))) frames.set(keyOf(frame), frame);
+    if (step.frame !== last) for (const frame of frameChain((last = step.frame))) frames.set(keyOf(frame), frame);
   }
-  const holds = ({ site, frame: own }: Step): boolean =>
-    framesOf(own).every(
+  const holds = ({ site, frame: own }: ThreadStep): boolean =>
+    frameChain(own).every(
       (frame) =>
         frames.get(keyOf(frame)) === frame ||
         // The update in the head of a `for` ends one iteration, and gives the next its counter.
@@ -36,13 +36,13 @@ function latestSteps({ earlier, steps }: Followed, position: number): Step[] {
 }
 
 /** A store to memory goes by the cell that it reached, and not by the expression. */
-function nameOf({ site, touches }: Step): string {
+function nameOf({ site, touches }: ThreadStep): string {
   const stored = site.kind === 'assignment' && touches.findLast(({ mode }) => mode !== 'read');
   return stored ? stored.cell : site.name;
 }
 
 /** Such as `sum = 6`. It is empty for a step that has nothing to show. */
-export function stepText(step: Step, room = ROOM): string {
+export function stepText(step: ThreadStep, room = ROOM): string {
   const { site, value, touches } = step;
   const text = value === null ? '' : dataText(value, site.type, room);
   switch (site.kind) {
@@ -68,7 +68,7 @@ export function stepText(step: Step, room = ROOM): string {
 }
 
 /** What is wrong in a step, in a few words. */
-function faultsOf({ touches, faults }: Step): string[] {
+function faultsOf({ touches, faults }: ThreadStep): string[] {
   const strays = touches.filter(({ value }) => value === null).map(({ mode }) => `${mode} out of bounds`);
   return [...new Set([...strays, ...faults.map(() => 'suspect value')])];
 }
@@ -79,7 +79,7 @@ export interface LineValues extends Line {
 }
 
 /** Of the steps on one line, a later value of a name replaces an earlier one, and a call's result replaces the call. */
-function lineText(steps: Step[]): string {
+function lineText(steps: ThreadStep[]): string {
   const parts = new Map<string, string>();
   const loop = steps.find(({ site }) => site.kind === 'iteration');
   // The test in the head of a loop is the first on its line.
@@ -104,23 +104,24 @@ export function lineValuesAt(thread: Followed, position: number): LineValues[] {
   });
 }
 
-const callOf = (frame: Frame | null): Frame | undefined => framesOf(frame).findLast(({ site }) => site.kind === 'call');
+const callOf = (frame: StepFrame | null): StepFrame | undefined =>
+  frameChain(frame).findLast(({ site }) => site.kind === 'call');
 
 /** A name's value, and the step that last changed it. */
-export interface Named {
+export interface NamedValue {
   name: string;
   type: Type | null;
   value: Data;
-  step: Step;
+  step: ThreadStep;
 }
 
 /** Those of the function and the iterations that a step is in, as of the steps before `end`. The latest comes last. */
-export function variablesAt({ earlier, steps }: Followed, position: number, end = position + 1): Named[] {
-  const open = new Set(framesOf(steps[position]!.frame));
+export function variablesAt({ earlier, steps }: Followed, position: number, end = position + 1): NamedValue[] {
+  const open = new Set(frameChain(steps[position]!.frame));
   const call = callOf(steps[position]!.frame);
-  const isOpen = ({ frame }: Step): boolean => (!frame || open.has(frame)) && callOf(frame) === call;
+  const isOpen = ({ frame }: ThreadStep): boolean => (!frame || open.has(frame)) && callOf(frame) === call;
   // By declaration, or for what has none here, such as an element of a buffer, by how the assignment names it.
-  const latest = new Map<Step['site'] | string, Named>();
+  const latest = new Map<ThreadStep['site'] | string, NamedValue>();
   for (const step of [...earlier, ...steps.slice(0, end)]) {
     const { site, value, whole } = step;
     const { kind, name, type, declaration } = site;
@@ -145,7 +146,7 @@ export function variablesAt({ earlier, steps }: Followed, position: number, end 
 }
 
 /** The variables that a step's own text names, as they were just before it. `source` is the text of its file. */
-export function usedAt(thread: Followed, position: number, source: string): Named[] {
+export function usedAt(thread: Followed, position: number, source: string): NamedValue[] {
   const { kind, span, name } = thread.steps[position]!.site;
   if (kind === 'iteration' || kind === 'parameter') return [];
   const lines = plainText(source)

@@ -1,9 +1,9 @@
 import { ArrowDownToDot, ArrowUpFromDot, ChevronLeft, RedoDot, SkipBack, SkipForward, UndoDot } from 'lucide-react';
 import { useEffect, useEffectEvent, type JSX, type ReactNode } from 'react';
-import type { Command, Destination } from '../../threads/stepping.ts';
+import type { StepCommand, Destination } from '../../threads/stepping.ts';
 
 interface Button {
-  command: Command;
+  command: StepCommand;
   name: string;
   /** Shown beside the icon. */
   word?: string;
@@ -27,7 +27,7 @@ function keysOf({ key, altKey, ctrlKey, metaKey, shiftKey }: KeyboardEvent): str
 }
 
 interface Props {
-  leadsTo: (command: Command) => Destination;
+  leadsTo: (command: StepCommand) => Destination;
   onMove: (to: Destination) => void;
   children: ReactNode;
 }

@@ -5,11 +5,11 @@ import { SidePickers } from '../lowered/SidePickers.tsx';
 import { update, useSession } from '../session/store.ts';
 import { AllThreads } from '../threads/AllThreads.tsx';
 import { singleSelectionOf } from '../worker/outline.ts';
-import { FIRST_STOP, subjectKey, type Debugging, type Stop } from './control.ts';
+import { FIRST_VISIT, subjectKey, type Debugging, type Visit } from './control.ts';
 import { OneThread } from './OneThread.tsx';
 
 const VIEWS: Record<Debugging['view'], string> = { all: 'All threads', one: 'One thread' };
-const FIRST_TRAIL = [FIRST_STOP];
+const FIRST_TRAIL = [FIRST_VISIT];
 
 export default function DebugPanel(): JSX.Element {
   const kernels = useSession(({ outline }) => outline?.kernels);
@@ -23,7 +23,7 @@ export default function DebugPanel(): JSX.Element {
   const generated = useSession(({ debug }) => (debug.subject === subject && debug.generated) || undefined);
   if (!variant) return <p className="empty">{kernels ? 'There is no variant to debug. See Problems.' : 'Starting…'}</p>;
 
-  const onTrail = (trail: Stop[]): void =>
+  const onTrail = (trail: Visit[]): void =>
     update('debug', { view: 'one', subject, trail, generated: generated ?? null });
   const pickers = (
     <>

@@ -6,7 +6,7 @@ import { idText, threadOf } from '../../verify/sanitizers/threads.ts';
 import { Message } from '../ui/text.tsx';
 
 /** A few words for the button that returns to this report. */
-export function labelOf({ threads, cell }: DebugReport): string {
+export function returnLabel({ threads, cell }: DebugReport): string {
   const ids = threads.map(({ launch, thread }) => idText(launch, threadOf(launch, thread).global));
   if (ids.length === 0) return cell?.name ?? 'Return';
   return `${ids.length > 1 ? 'Threads' : 'Thread'} ${ids.join(' and ')}`;

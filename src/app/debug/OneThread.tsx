@@ -6,9 +6,9 @@ import type { SubjectRequest } from '../../threads/subject.ts';
 import { update, useSession } from '../session/store.ts';
 import { useJob } from '../session/useJob.ts';
 import { Picker } from '../ui/Picker.tsx';
-import type { Stop } from './control.ts';
+import type { Visit } from './control.ts';
 import { GoTo } from './GoTo.tsx';
-import { Headline, labelOf } from './Headline.tsx';
+import { Headline, returnLabel } from './Headline.tsx';
 import { Recording } from './Recording.tsx';
 import { Stepper } from './Stepper.tsx';
 
@@ -17,14 +17,14 @@ const isTyping = (): boolean => Boolean(document.activeElement?.closest('.editor
 interface Props {
   request: SubjectRequest;
   pickers: ReactNode;
-  trail: Stop[];
-  onTrail: (trail: Stop[]) => void;
+  trail: Visit[];
+  onTrail: (trail: Visit[]) => void;
 }
 
-/** The debugger: the thread that the last stop of the trail leads to, or both threads of a race. */
+/** The debugger: the thread that the last visit of the trail leads to, or both threads of a race. */
 export function OneThread({ request, pickers, trail, onTrail }: Props): JSX.Element {
-  const stop = trail.at(-1)!;
-  const { aim, conditions } = stop;
+  const visit = trail.at(-1)!;
+  const { aim, conditions } = visit;
   const job = useJob({ kind: 'debug', ...request, aim, conditions, workgroup: true }, { live: true });
   const { data: report, answered, stale } = job;
   useEffect(() => {
@@ -33,14 +33,14 @@ export function OneThread({ request, pickers, trail, onTrail }: Props): JSX.Elem
   }, []);
   // An answer that follows an edit must not move the editor, or change its file, under whoever is typing.
   const project = useSession(({ project }) => project);
-  const [visit, setVisit] = useState(() => ({ stop, project: isTyping() ? null : project }));
-  if (visit.stop !== stop) setVisit({ stop, project });
+  const [arrival, setArrival] = useState(() => ({ visit, project: isTyping() ? null : project }));
+  if (arrival.visit !== visit) setArrival({ visit, project });
 
-  const replace = (next: Stop): void => onTrail(trail.with(-1, next));
+  const replace = (next: Visit): void => onTrail(trail.with(-1, next));
   /** A cell is followed under the conditions that make it wrong, and a thread under those on show. */
   function go(aim: DebugAim): void {
     const next = { aim, conditions: aim.kind === 'threads' ? report!.conditions : undefined };
-    onTrail([...trail.with(-1, { ...stop, label: labelOf(report!) }), next]);
+    onTrail([...trail.with(-1, { ...visit, label: returnLabel(report!) }), next]);
   }
 
   const shown = report !== undefined && report.threads.length > 0;
@@ -65,10 +65,10 @@ export function OneThread({ request, pickers, trail, onTrail }: Props): JSX.Elem
           {shown && (
             <Stepper
               report={report}
-              stop={stop}
+              visit={visit}
               stale={stale}
-              edited={visit.project !== project}
-              onStop={replace}
+              edited={arrival.project !== project}
+              onVisit={replace}
               onGo={go}
             >
               {choices.length > 1 && (

@@ -1,6 +1,6 @@
 import type { JSX } from 'react';
-import { dataText, mapScalars, scalarsOf } from '../../threads/data.ts';
-import { pathOf, type Followed, type Step, type ThreadAim } from '../../threads/steps.ts';
+import { dataText, mapScalars, flatScalars } from '../../threads/data.ts';
+import { stepPath, type Followed, type ThreadStep, type ThreadAim } from '../../threads/steps.ts';
 import { sentence } from '../../verify/sanitizers/findings.ts';
 import { threadText } from '../../verify/sanitizers/threads.ts';
 import { NumberGrid, shortText, type NumberCell } from './NumberGrid.tsx';
@@ -11,13 +11,13 @@ const WRAP = 8;
 const MOST_SCALARS = 4;
 
 /** Whether the table has too many columns to stand beside another. */
-export function isWide({ size: [width, height, depth] }: Followed['launch']): boolean {
+export function hasWideRows({ size: [width, height, depth] }: Followed['launch']): boolean {
   return width! > WRAP && height! * depth! > 1;
 }
 
 interface Props {
   thread: Followed;
-  step: Step;
+  step: ThreadStep;
   onFollow: (aim: ThreadAim) => void;
 }
 
@@ -36,11 +36,11 @@ export function Peers({ thread: { dispatch, thread, launch }, step, onFollow }: 
     const peer = thread - own + lane;
     const name = sentence(threadText(launch, peer));
     const pick = (): void =>
-      onFollow({ dispatch, thread: peer, moment: reached[lane] ? { kind: 'path', path: pathOf(step) } : undefined });
+      onFollow({ dispatch, thread: peer, moment: reached[lane] ? { kind: 'path', path: stepPath(step) } : undefined });
     if (!reached[lane]) return { text: '–', title: `${name} does not take this step`, look: 'blank', pick };
     let at = lane * (scalars.length / lanes);
     const data = mapScalars(value!, (scalar) => (typeof scalar === 'boolean' ? scalars[at++] === 1 : scalars[at++]!));
-    const parts = scalarsOf(data);
+    const parts = flatScalars(data);
     const text = parts.slice(0, MOST_SCALARS).map(shortText).join(',') + (parts.length > MOST_SCALARS ? '…' : '');
     return { text, title: `${name}: ${dataText(data, site.type, 200)}`, current: lane === own, pick };
   }

@@ -2,7 +2,7 @@ import { useState, type JSX } from 'react';
 import type { Variable } from '../../simulator/sites.ts';
 import { workgroupArray } from '../../threads/arrays.ts';
 import { dataIn, dataText, scalarTypeAt, viewOf } from '../../threads/data.ts';
-import type { Followed, Snapshot, Step, ThreadAim } from '../../threads/steps.ts';
+import type { Followed, MemorySnapshot, ThreadStep, ThreadAim } from '../../threads/steps.ts';
 import { threadText } from '../../verify/sanitizers/threads.ts';
 import { arrayBoard, cellText, rowLabel } from '../threads/board.ts';
 import { SourceLink } from '../ui/text.tsx';
@@ -13,11 +13,15 @@ const WRAP = 8;
 
 interface Props {
   thread: Followed;
-  step: Step;
+  step: ThreadStep;
   onFollow: (aim: ThreadAim) => void;
 }
 
-function Contents({ variable, snapshot, ...props }: Props & { variable: Variable; snapshot: Snapshot }): JSX.Element {
+function Contents({
+  variable,
+  snapshot,
+  ...props
+}: Props & { variable: Variable; snapshot: MemorySnapshot }): JSX.Element {
   const { dispatch, launch } = props.thread;
   const { name, type, start } = variable;
   const { memory, phases, threads, writes } = snapshot;
@@ -66,7 +70,7 @@ function Contents({ variable, snapshot, ...props }: Props & { variable: Variable
 export function SharedMemory(props: Props): JSX.Element | null {
   const { thread, step } = props;
   const { variables, snapshots } = thread;
-  const [picked, setPicked] = useState<{ step: Step; phase: number }>();
+  const [picked, setPicked] = useState<{ step: ThreadStep; phase: number }>();
   const phase = picked?.step === step ? picked.phase : step.phase;
   const snapshot = snapshots.find((one) => one.phase === phase) ?? snapshots.at(-1);
   if (!snapshot) return null;

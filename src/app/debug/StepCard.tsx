@@ -2,7 +2,7 @@ import type { JSX } from 'react';
 import { formatNumber } from '../../base/count.ts';
 import { dataText } from '../../threads/data.ts';
 import { stepAt, type Destination } from '../../threads/stepping.ts';
-import { framesOf, type Followed, type Store, type ThreadAim, type Touch } from '../../threads/steps.ts';
+import { frameChain, type Followed, type Store, type ThreadAim, type Touch } from '../../threads/steps.ts';
 import { stepText, usedAt } from '../../threads/values.ts';
 import { VERBS } from '../../verify/sanitizers/findings.ts';
 import { useSession } from '../session/store.ts';
@@ -65,7 +65,7 @@ export function StepCard(props: Props): JSX.Element {
   const touches = step.touches.filter(
     ({ mode, value }) => site.kind !== 'assignment' || mode !== 'write' || value === null,
   );
-  const calls = framesOf(frame).filter(({ site }) => site.kind === 'call');
+  const calls = frameChain(frame).filter(({ site }) => site.kind === 'call');
   const text = site.kind === 'statement' ? site.name : stepText(step, ROOM);
   return (
     <div className="debug-step" role="status" aria-label="This step">

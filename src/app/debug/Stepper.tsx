@@ -1,13 +1,13 @@
 import { useEffect, useRef, useState, type JSX, type ReactNode } from 'react';
 import type { DebugAim, DebugReport } from '../../threads/debug.ts';
-import { destinationOf, type Command, type Destination } from '../../threads/stepping.ts';
+import { destinationOf, type StepCommand, type Destination } from '../../threads/stepping.ts';
 import type { Followed, ThreadAim } from '../../threads/steps.ts';
 import { lineValuesAt, variablesAt } from '../../threads/values.ts';
 import { showFile } from '../session/files.ts';
 import { update, useSession } from '../session/store.ts';
 import { Commands } from './Commands.tsx';
-import type { Stop } from './control.ts';
-import { isWide, Peers } from './Peers.tsx';
+import type { Visit } from './control.ts';
+import { hasWideRows, Peers } from './Peers.tsx';
 import { SharedMemory } from './SharedMemory.tsx';
 import { ThreadColumn } from './ThreadColumn.tsx';
 import { Variables } from './Variables.tsx';
@@ -34,42 +34,42 @@ function useMarks(threads: Followed[], positions: number[], active: number, { st
 interface Props {
   /** Has one thread or two. */
   report: DebugReport;
-  stop: Stop;
+  visit: Visit;
   stale: boolean;
   /** The text has changed since the visitor last moved. */
   edited: boolean;
-  onStop: (stop: Stop) => void;
+  onVisit: (visit: Visit) => void;
   onGo: (aim: DebugAim) => void;
   /** What stands beside the commands. */
   children: ReactNode;
 }
 
 export function Stepper(props: Props): JSX.Element {
-  const { report, stop, stale, onStop, onGo, children } = props;
+  const { report, visit, stale, onVisit, onGo, children } = props;
   const project = useSession(({ project }) => project);
   const breakpoints = useSession(({ debug }) => debug.breakpoints);
   const [watched, setWatched] = useState<string | null>(null);
   const { threads, dispatches, conditions } = report;
   const { positions, active } =
-    stop.stepped?.project === project && !stale ? stop.stepped : { positions: threads.map(firstPosition), active: 0 };
+    visit.stepped?.project === project && !stale ? visit.stepped : { positions: threads.map(firstPosition), active: 0 };
   const scroller = useRef<HTMLDivElement>(null);
   // A number far down may have led here, and the new thread's step is at the top.
-  useEffect(() => void scroller.current?.scrollTo(0, 0), [stop.aim]);
+  useEffect(() => void scroller.current?.scrollTo(0, 0), [visit.aim]);
   useEffect(() => {
     // The link that was pressed has gone with its step.
     if (document.activeElement === document.body) scroller.current?.focus({ preventScroll: true });
-  }, [threads, stop]);
+  }, [threads, visit]);
   useMarks(threads, positions, active, props);
 
   function move(which: number, to: Destination): void {
     if (to === null || stale) return;
     if (typeof to === 'number')
-      return onStop({ ...stop, stepped: { project, positions: positions.with(which, to), active: which } });
+      return onVisit({ ...visit, stepped: { project, positions: positions.with(which, to), active: which } });
     // The step is not among those that are kept, so the threads are simulated again.
     const aims = threads.map(({ dispatch, thread, steps }, i): ThreadAim => {
       return { dispatch, thread, moment: i === which ? to : { kind: 'step', index: steps[positions[i]!]!.index } };
     });
-    onStop({ aim: { kind: 'threads', threads: which === 0 ? aims : aims.reverse() }, conditions });
+    onVisit({ aim: { kind: 'threads', threads: which === 0 ? aims : aims.reverse() }, conditions });
   }
 
   const thread = threads[active]!;
@@ -87,7 +87,7 @@ export function Stepper(props: Props): JSX.Element {
     if (which !== active) move(which, positions[which]!);
     requestAnimationFrame(() => scroller.current?.querySelector('.debug-peers')?.scrollIntoView({ block: 'nearest' }));
   }
-  const leadsTo = (command: Command): Destination => destinationOf(thread, position, command, breakpoints);
+  const leadsTo = (command: StepCommand): Destination => destinationOf(thread, position, command, breakpoints);
   return (
     <>
       <Commands leadsTo={leadsTo} onMove={(to) => move(active, to)}>
@@ -107,7 +107,7 @@ export function Stepper(props: Props): JSX.Element {
             />
           ))}
         </div>
-        <div className="debug-values" data-wide={isWide(thread.launch) || threads.length > 1 || undefined}>
+        <div className="debug-values" data-wide={hasWideRows(thread.launch) || threads.length > 1 || undefined}>
           {threads.map((one, i) => (
             <Variables
               key={i}

@@ -1,16 +1,16 @@
 import type { JSX } from 'react';
 import { dataText } from '../../threads/data.ts';
 import { stepAt, type Destination } from '../../threads/stepping.ts';
-import type { Followed, Step } from '../../threads/steps.ts';
-import type { Named } from '../../threads/values.ts';
+import type { Followed, ThreadStep } from '../../threads/steps.ts';
+import type { NamedValue } from '../../threads/values.ts';
 
 const ROOM = 120;
 
 interface Props {
   thread: Followed;
-  variables: Named[];
+  variables: NamedValue[];
   /** The one that is shown across the workgroup. */
-  compared: Step | undefined;
+  compared: ThreadStep | undefined;
   onWatch: (name: string) => void;
   onMove: (to: Destination) => void;
 }

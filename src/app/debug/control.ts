@@ -16,7 +16,7 @@ import { update, useSession } from '../session/store.ts';
 import { singleSelectionOf, type Choice } from '../worker/outline.ts';
 
 /** One place that the visitor has gone to. */
-export interface Stop {
+export interface Visit {
   aim: DebugAim;
   conditions?: Conditions;
   /** For the button that returns to it. */
@@ -40,7 +40,7 @@ export interface Debugging {
   /** The `subjectKey` that `trail` and `generated` are for. */
   subject: string;
   /** The last is on show. */
-  trail: Stop[];
+  trail: Visit[];
   generated: WrittenCase | null;
   breakpoints: Line[];
   /** Whether one thread is on show, so that the editor offers breakpoints. */
@@ -49,10 +49,10 @@ export interface Debugging {
 }
 
 /** A result, or as much of one as says what was run. */
-export type Origin = Subject & Partial<Pick<CheckResult, 'config' | 'written'>>;
+export type DebugOrigin = Subject & Partial<Pick<CheckResult, 'config' | 'written'>>;
 
 /** With nothing else asked, the debugger follows the worst cell. */
-export const FIRST_STOP: Stop = { aim: { kind: 'cell', cell: null } };
+export const FIRST_VISIT: Visit = { aim: { kind: 'cell', cell: null } };
 
 /** The case goes by the visitor's choice, which is known even before the first run has listed the cases. */
 export function subjectKey({ kernel, variant, dtypes }: Selection, choice: Choice): string {
@@ -60,7 +60,7 @@ export function subjectKey({ kernel, variant, dtypes }: Selection, choice: Choic
 }
 
 /** Opens the Debug panel on one thread of this result. */
-export function startDebugging(origin: Origin, aim: DebugAim): void {
+export function startDebugging(origin: DebugOrigin, aim: DebugAim): void {
   const { kernel, variant, dtypes, written = null, config } = origin;
   const { outline, choice } = useSession.getState();
   const now = singleSelectionOf(outline?.kernels ?? [], choice);

@@ -2,14 +2,14 @@ import './problems.css';
 import { ChevronDown, ChevronUp } from 'lucide-react';
 import { useState, type JSX } from 'react';
 import { isError, type Diagnostic } from '../../base/diagnostic.ts';
-import { isDebuggable, type Origin } from '../debug/control.ts';
+import { isDebuggable, type DebugOrigin } from '../debug/control.ts';
 import { DebugLink } from '../debug/DebugLink.tsx';
 import { isStale } from '../session/stale.ts';
 import { useSession } from '../session/store.ts';
 import { ProblemList } from './ProblemList.tsx';
 
 /** The result that a problem is a finding of. A check's finding has had words added, and may have moved with its line. */
-function originOf(problem: Diagnostic): Origin | undefined {
+function originOf(problem: Diagnostic): DebugOrigin | undefined {
   if (!isDebuggable(problem)) return undefined;
   const session = useSession.getState();
   const made = [...session.rows, ...session.check.reports].filter((one) => !isStale(one, session));
