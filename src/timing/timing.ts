@@ -19,8 +19,11 @@ export const BUDGETS = {
   asked: { samples: 31, ms: 700, decidingMs: 5000 },
 } satisfies Record<string, Budget>;
 
-/** For two versions of one variant: the pairs that give a ratio worth quoting, and the time to decide it in. */
-const VERSIONS = { pairs: 15, ms: 10_000 };
+/**
+ * For two versions of one variant: the pairs that give a ratio worth quoting, and the time to decide it in. A ratio that
+ * is past the limit gets longer, since giving up there would let a slowdown through on a busy machine.
+ */
+const VERSIONS = { pairs: 15, ms: 10_000, pastLimitMs: 60_000 };
 
 /** `sample` takes the samples of them all, and `finish` may go on to use their benchmarks. */
 async function withSamplers<Sampled, T>(
@@ -75,12 +78,13 @@ export function timeAgainst(
 ): Promise<Comparison> {
   const sample = async (samplers: Sampler[]): Promise<Comparison> => {
     for (const sampler of samplers) await sampler.warm(2);
-    const deadline = performance.now() + VERSIONS.ms;
-    return compare(samplers[0]!, samplers[1]!, CRITERIA, ({ ratios, verdict, low, high }) => {
+    const started = performance.now();
+    return compare(samplers[0]!, samplers[1]!, CRITERIA, ({ ratios, ratio, verdict, low, high }) => {
       checkpoint();
       const decided = limit === undefined ? verdict !== 'undecided' : low > limit || high <= limit;
       if (decided && ratios.length >= VERSIONS.pairs) return true;
-      return ratios.length >= CRITERIA.minSamples && performance.now() > deadline;
+      const ms = ratio > (limit ?? Infinity) ? VERSIONS.pastLimitMs : VERSIONS.ms;
+      return ratios.length >= CRITERIA.minSamples && performance.now() - started > ms;
     });
   };
   return withSamplers(device, [ours, theirs], sample, async (comparison) => comparison);
