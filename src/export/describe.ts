@@ -40,7 +40,11 @@ function operandsByBuffer({ ports, steps, values }: Program): Map<number, string
   );
 }
 
-const wordsText = (bytes: Uint8Array): string => `the u32 words [${new Uint32Array(bytes.buffer).join(', ')}]`;
+function wordsText(bytes: Uint8Array): string {
+  const words = new Uint32Array(Math.ceil(bytes.length / 4));
+  new Uint8Array(words.buffer).set(bytes);
+  return `the u32 words [${words.join(', ')}]`;
+}
 
 export function bufferFacts({ program, sources, ports, operands }: Shipment): Fact[] {
   const values = new Map(Object.entries(program.values));

@@ -8,7 +8,7 @@ import type { Planned } from '../plan/planner.ts';
 import type { Workload } from '../plan/workload.ts';
 import type { Operand, Port, Program } from '../runtime/choose.ts';
 import { compute, type Formula } from '../runtime/formula.ts';
-import { USAGE } from '../runtime/kernel.ts';
+import { USAGE } from '../runtime/binding.ts';
 import { instantiate, wordBytes, type Launch, type ProgramBuffer, type Step, type Words } from '../runtime/program.ts';
 import { DTYPES } from '../tensor/dtype.ts';
 import type { Shader } from '../wgsl/lower.ts';
@@ -107,9 +107,9 @@ class Shipper {
       uses.some(buffer, ({ stride, leastBytes }) => Math.max(stride, leastBytes - (head?.size ?? 0)) > 4);
     if (!zeroed && !padded) return;
     const offset = zeroed ? restored : roundedUp(apply('+', head?.size ?? 0, this.elementBytes(buffer)), 4);
-    this.before.push(
-      this.move({ from: null, to, count: words(apply('-', bytes, offset)), skip: words(offset), elementBytes: 4 }),
-    );
+    const count = words(apply('-', bytes, offset));
+    const zeroing = this.move({ from: null, to, count, skip: words(offset), elementBytes: 4 });
+    this.before.push(offset === 0 ? { ...zeroing, clears: buffer } : zeroing);
   }
 
   connect({ name, tensor, first, last, direct }: BoundOperand): void {
@@ -166,7 +166,8 @@ function specialized(steps: Step[], fixed: Map<string, number>): Step[] {
 /** A field that no longer varies becomes words, which can hold a NaN where JSON cannot. */
 function settled(given: Words, fixed: Map<string, number>): Words {
   const { size, words, fields } = substituteWords(given, fixed);
-  const { buffer } = wordBytes({ size, words, fields: fields.filter((field) => typeof field[3] === 'number') }, fixed);
+  const known = fields.filter((field) => typeof field[3] === 'number');
+  const { buffer } = wordBytes({ size: 4 * words.length, words, fields: known }, fixed);
   return { size, words: [...new Uint32Array(buffer)], fields: fields.filter((field) => typeof field[3] !== 'number') };
 }
 

@@ -27,6 +27,11 @@ export function apply(operation: string, ...operands: Formula[]): Formula {
   if ((operation === '+' && a === 0) || (operation === '*' && a === 1)) return b;
   if ((/^[+-]$/.test(operation) && b === 0) || (/^[*/]$/.test(operation) && b === 1)) return a;
   if (/^(min|max)$/.test(operation) && operands.every((one) => sameFormula(one, a))) return a;
+  // Whole numbers regroup exactly, and each `bind` of an export computes what is left.
+  if (/^[*/]$/.test(operation) && Number.isInteger(b) && Array.isArray(a) && a[0] === '*' && isWhole(a)) {
+    const factor = apply(operation, a[2]!, b);
+    if (Number.isSafeInteger(factor)) return apply('*', a[1]!, factor);
+  }
   if (operation === '==' && sameFormula(a, b)) return 1;
   return /^(ceil|floor|snap)$/.test(operation) && isWhole(a) ? a : [operation, ...operands];
 }

@@ -79,8 +79,10 @@ export function lackFor(program: Program, gpu: GPUDevice | GPUAdapter): string |
 
 /** Those that are left out are the Program's own. */
 export function valuesFor(program: Program, given: Values): Map<string, number> {
-  const values = new Map(Object.entries(program.values));
-  for (const [name, value] of Object.entries(given)) {
+  const values = new Map<string, number>();
+  for (const name in program.values) values.set(name, program.values[name]!);
+  for (const name in given) {
+    const value = given[name];
     if (!values.has(name)) refuse(program, `it has no value "${name}". It has: ${[...values.keys()].join(', ')}.`);
     if (typeof value === 'number' || typeof value === 'boolean') values.set(name, Number(value));
     else if (value !== undefined) refuse(program, `"${name}" must be a number, and is of type ${typeof value}.`);
@@ -99,7 +101,7 @@ function objectionTo(program: Program, values: Map<string, number>): string | Co
     const own = program.values[name];
     if (own !== values.get(name) && !Object.is(own, values.get(name))) return name;
   }
-  return program.conditions.find(([holds]) => !compute(holds, values));
+  return program.conditions.find((condition) => !compute(condition[0], values));
 }
 
 /** In ratios, so that 100 is as far from 10 as from 1,000. */
@@ -120,7 +122,7 @@ export function programsFor<P extends Program>(programs: P[], values: Map<string
   const order = (a: P, b: P): number =>
     distanceTo(a, values) - distanceTo(b, values) || b.features.length - a.features.length;
   const serving = programs.filter((program) => objectionTo(program, values) === undefined);
-  if (serving.length > 0) return serving.sort(order);
+  if (serving.length > 0) return serving.length > 1 ? serving.sort(order) : serving;
   const nearest = [...programs].sort(order)[0]!;
   const objection = objectionTo(nearest, values)!;
   if (typeof objection !== 'string')

@@ -34,7 +34,10 @@ export function createGroups(
   entries: InGroup<GPUBindGroupEntry>[],
 ): GPUBindGroup[] {
   return layouts.map((layout, index) =>
-    device.createBindGroup({ layout, entries: entries.filter(({ group }) => group === index) }),
+    device.createBindGroup({
+      layout,
+      entries: layouts.length > 1 ? entries.filter(({ group }) => group === index) : entries,
+    }),
   );
 }
 
@@ -43,8 +46,9 @@ export function encodeCommands(pass: GPUComputePassEncoder, commands: Command[],
   for (const command of commands) {
     const { pipeline, groups, workgroups } = command;
     if (pipeline !== last?.pipeline) pass.setPipeline(pipeline);
-    if (groups !== last?.groups) groups.forEach((group, index) => pass.setBindGroup(index, group));
-    pass.dispatchWorkgroups(workgroups[0]!, workgroups[1]!, workgroups[2]!);
+    if (groups !== last?.groups) for (let i = 0; i < groups.length; i++) pass.setBindGroup(i, groups[i]!);
+    if (workgroups[1] === 1 && workgroups[2] === 1) pass.dispatchWorkgroups(workgroups[0]!);
+    else pass.dispatchWorkgroups(workgroups[0]!, workgroups[1]!, workgroups[2]!);
     last = command;
   }
 }

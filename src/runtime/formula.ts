@@ -43,10 +43,18 @@ export const OPERATIONS: Record<string, (...operands: number[]) => number | bool
 
 export function compute(formula: Formula, values: ReadonlyMap<string, number>): number {
   if (typeof formula !== 'object') return typeof formula === 'number' ? formula : (values.get(formula) ?? NaN);
-  const [operation, ...parts] = formula;
-  const operands = parts.map((part) => compute(part, values));
+  // This runs in each `bind`, so it makes no arrays. Only `min` and `max` have over two operands.
+  const operation = formula[0];
+  let result = compute(formula[1]!, values);
   // One side may guard the other's divisor.
-  if (operation === '&&' && operands[0] === 0) return 0;
-  if (operation === '||' && operands[0]) return 1;
-  return operands.some(Number.isNaN) ? NaN : Number(OPERATIONS[operation]!(...operands));
+  if (operation === '&&' && result === 0) return 0;
+  if (operation === '||' && result) return 1;
+  if (Number.isNaN(result)) return NaN;
+  const apply = OPERATIONS[operation]!;
+  if (formula.length === 2) return Number(apply(result));
+  for (let i = 2; i < formula.length; i++) {
+    const operand = compute(formula[i]!, values);
+    result = Number.isNaN(operand) ? NaN : Number(apply(result, operand));
+  }
+  return result;
 }

@@ -15,6 +15,8 @@ export interface Launch {
   bind: ({ buffer: number; bytes: Formula } | Words)[];
   /** It only copies one buffer to another, so it is left out where they turn out to be the same. */
   copies?: true;
+  /** It only zeroes this buffer, before anything else uses it. Outside a pass, `clearBuffer` can. */
+  clears?: number;
 }
 
 /** In its steps, the name `counter` has the number of the iteration. */
@@ -64,24 +66,33 @@ function halfBits(value: number): number {
   return value < 0 || Object.is(value, -0) ? bits | 0x8000 : bits;
 }
 
+const FLOAT = new DataView(new ArrayBuffer(4));
+
+function bitsOf([name, , type]: Words['fields'][number], value: number): number {
+  if (type === 'f16') return halfBits(value);
+  if (type === 'f32') return (FLOAT.setFloat32(0, value), FLOAT.getUint32(0));
+  if (value === (type === 'u32' ? value >>> 0 : value | 0)) return value;
+  throw new RangeError(`"${name}" is of type ${type}, which cannot hold ${value}.`);
+}
+
 export function wordBytes(
   { size, words, fields }: Words,
   values: ReadonlyMap<string, number>,
 ): Uint8Array<ArrayBuffer> {
-  const view = new DataView(Uint32Array.from(words).buffer);
-  for (const [name, offset, type, formula] of fields) {
-    const value = compute(formula, values);
-    if (type === 'f32') view.setFloat32(offset, value, true);
-    else if (type === 'f16') view.setUint16(offset, halfBits(value), true);
-    else if (value === (type === 'u32' ? value >>> 0 : value | 0)) view.setUint32(offset, value, true);
-    else throw new RangeError(`"${name}" is of type ${type}, which cannot hold ${value}.`);
+  // A small array is much cheaper to make as long as nothing asks for its `buffer`.
+  const bytes = new Uint8Array(size);
+  for (let i = 0; i < size; i++) bytes[i] = words[i >> 2]! >> (8 * (i & 3));
+  for (const field of fields) {
+    const bits = bitsOf(field, compute(field[3], values));
+    for (let i = field[2] === 'f16' ? 1 : 3; i >= 0; i--) bytes[field[1] + i] = bits >> (8 * i);
   }
-  return new Uint8Array(view.buffer, 0, size);
+  return bytes;
 }
 
 /** Throws a RangeError for values that it cannot serve. A launch of no workgroups is left out. */
 export function instantiate(steps: Step[], given: ReadonlyMap<string, number>): Instance {
-  const values = new Map(given);
+  let counted: Map<string, number> | undefined;
+  let values = given;
   const swapped = new Map<number, number>();
   const current = (buffer: number): number => swapped.get(buffer) ?? buffer;
   const instance: Instance = { calls: [], finally: current, iterations: new Map() };
@@ -103,7 +114,7 @@ export function instantiate(steps: Step[], given: ReadonlyMap<string, number>): 
         throw new RangeError(`it would repeat over ${MOST.iterations} times.`);
       instance.iterations.set(step, (instance.iterations.get(step) ?? 0) + times);
       for (let iteration = 0; iteration < times; iteration++) {
-        values.set(step.counter, iteration);
+        values = (counted ??= new Map(given)).set(step.counter, iteration);
         step.steps.forEach(run);
       }
     } else {
