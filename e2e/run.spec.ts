@@ -100,9 +100,9 @@ test('one case runs, or all', async ({ app, page }) => {
   await app.button('Show all').click();
   await expect(page.locator('[data-verdict="pass"]')).toHaveCount(2);
   // The first case may have been drawn while the second ran, and would then still be on show.
-  await app.result('only').last().getByRole('button').click();
+  await app.result('only').last().getByRole('button', { name: 'only' }).click();
   await expect(page.getByRole('region', { name: 'Outputs' })).toContainText('F32 [70]');
-  await app.result('only').first().getByRole('button').click();
+  await app.result('only').first().getByRole('button', { name: 'only' }).click();
   await app.button(/Run this case alone/).click();
   await expect(page.getByRole('region', { name: 'Outputs' })).toContainText('F32 [3]');
 });

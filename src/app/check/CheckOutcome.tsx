@@ -30,7 +30,7 @@ export function CheckOutcome({ variant, outcome }: { variant: string; outcome: R
       {EMBEDDED && !at ? (
         text
       ) : (
-        <button className="clipped" title={`${text}. Show what Check found`} onClick={open}>
+        <button className="clipped" title={`${text}. Click for the details.`} onClick={open}>
           {text}
         </button>
       )}
