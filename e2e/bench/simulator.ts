@@ -24,7 +24,6 @@ const PATIENCE = 16;
 const KERNELS = [
   { folder: 'examples/matmul', variant: 'naive', dims: { m: 128, k: 64, n: 128 }, barriers: false },
   { folder: 'examples/matmul', variant: 'tiled', dims: { m: 128, k: 64, n: 128 }, barriers: true },
-  { folder: 'examples/sum', variant: 'strips', dims: { len: 524288 }, barriers: false },
   { folder: 'lessons/08-reduction', variant: undefined, dims: { rows: 4096 }, barriers: true },
 ];
 
