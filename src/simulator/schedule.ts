@@ -52,10 +52,10 @@ export class Choices {
     }
   }
 
-  /** The same for a list, which it may change. */
+  /** The same for a list. */
   ordered<T>(items: T[]): T[] {
     const { order } = this.schedule;
-    if (order !== 'shuffled') return order === 'forwards' ? items : items.reverse();
+    if (order !== 'shuffled') return order === 'forwards' ? items : items.toReversed();
     return Array.from(this.order(items.length), (at) => items[at]!);
   }
 

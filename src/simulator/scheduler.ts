@@ -41,11 +41,16 @@ export class Scheduler {
   private readonly listeners: Listener[];
   private readonly choices: Choices;
   private readonly loopLimit: number;
+  private readonly steppers: Listener[];
+  private readonly hasCollectives: boolean;
+  /** Threads stop only at barriers, and one workgroup runs at a time, so each release makes up the whole queue. */
+  private readonly inPhases: boolean;
   private readonly order: Iterator<number, undefined>;
   private unstarted: number;
   private resident = 0;
-  /** A ring, with room for every thread. */
-  private readonly queue: RunningThread[];
+  /** A ring, with room for every thread. `mask` wraps an index. */
+  private queue: RunningThread[];
+  private readonly mask: number;
   private head = 0;
   private ready = 0;
   /** It counts as ready, and is not in the queue. */
@@ -61,11 +66,15 @@ export class Scheduler {
     this.program = options.program;
     this.listeners = options.listeners;
     this.choices = options.choices;
+    this.steppers = this.listeners.filter(({ step }) => step);
+    this.hasCollectives = this.program.tables.collectives.length > 0;
+    this.inPhases = !this.hasCollectives && this.program.tables.atomics.length === 0 && !this.choices.interleaved;
     this.loopLimit = plan.origins[plan.dispatches[dispatch]!.shader]!.loopLimit;
     this.unstarted = options.only?.length ?? workgroups.reduce((count, extent) => count * extent);
     machine.delayAt = this.choices.delayAt(this.program.tables.atomics);
     this.order = this.choices.order(this.unstarted);
-    this.queue = Array<RunningThread>(options.residence.slots * groupSize);
+    this.mask = (2 << (31 - Math.clz32(options.residence.slots * groupSize))) - 1;
+    this.queue = Array<RunningThread>(this.mask + 1);
   }
 
   /** Runs until the Machine has no fuel, and tells whether the dispatch has ended. */
@@ -78,7 +87,7 @@ export class Scheduler {
       if (this.ready === 0) return true;
       const thread = this.dequeue();
       if (!thread.rest) {
-        thread.watched = this.listeners.some((listener) => listener.step && (listener.watches?.(thread) ?? true));
+        thread.watched = this.steppers.length > 0 && this.isWatched(thread);
         thread.rest = program.main(thread, 0);
       }
       const next = program.yields ? thread.rest!.next() : null;
@@ -95,20 +104,24 @@ export class Scheduler {
     return false;
   }
 
+  private isWatched(thread: RunningThread): boolean {
+    return this.steppers.some((listener) => listener.watches?.(thread) ?? true);
+  }
+
   private enqueue(thread: RunningThread): void {
     thread.turns = thread.spins ? 0 : this.choices.turns();
-    this.queue[(this.head + this.ready++) % this.queue.length] = thread;
+    this.queue[(this.head + this.ready++) & this.mask] = thread;
   }
 
   private dequeue(): RunningThread {
     const { queue, head } = this;
     let thread = this.paused;
-    this.paused = null;
-    if (!thread) {
-      const at = (head + this.choices.pick(this.ready)) % queue.length;
+    if (thread) this.paused = null;
+    else {
+      const at = (head + this.choices.pick(this.ready)) & this.mask;
       thread = queue[at]!;
-      queue[at] = queue[head]!;
-      this.head = (head + 1) % queue.length;
+      if (at !== head) queue[at] = queue[head]!;
+      this.head = (head + 1) & this.mask;
     }
     this.ready--;
     return thread;
@@ -129,12 +142,13 @@ export class Scheduler {
     group.z = Math.floor(group.index / (width * height));
     group.phase = group.epochs.storage = group.epochs.workgroup = group.arrived = 0;
     group.alive = launch.groupSize;
-    group.ready = Array<number>(Math.ceil(launch.groupSize / this.machine.subgroupSize)).fill(0);
+    if (this.hasCollectives)
+      group.ready = Array<number>(Math.ceil(launch.groupSize / this.machine.subgroupSize)).fill(0);
     residence.shared.clear(group.base, group.base + group.memory.length);
     this.machine.fuel -= Math.ceil(group.memory.length / BYTES_PER_OPERATION);
     for (const thread of group.threads) thread.start(this.loopLimit);
     for (const listener of this.listeners) listener.startWorkgroup?.(group);
-    this.release([...group.threads]);
+    this.release(group.threads);
     return true;
   }
 
@@ -154,9 +168,16 @@ export class Scheduler {
   }
 
   private release(threads: RunningThread[]): void {
-    for (const thread of this.choices.ordered(threads)) {
+    const ordered = this.choices.ordered(threads);
+    if (this.inPhases) {
+      this.queue = ordered;
+      this.head = 0;
+      this.ready = ordered.length;
+      return;
+    }
+    for (const thread of ordered) {
       thread.state = 'ready';
-      thread.group.ready[Math.floor(thread.lane / this.machine.subgroupSize)]!++;
+      if (this.hasCollectives) thread.group.ready[Math.floor(thread.lane / this.machine.subgroupSize)]!++;
       this.enqueue(thread);
     }
   }
@@ -198,21 +219,27 @@ export class Scheduler {
 
   /** The thread cannot go on by itself, which may be what its subgroup or its workgroup was waiting for. */
   private stop(thread: RunningThread, state: RunningThread['state']): void {
-    const { machine, program } = this;
     const { group } = thread;
-    const subgroup = Math.floor(thread.lane / machine.subgroupSize);
     thread.state = state;
     if (state === 'ended') group.alive--;
-    if (state === 'barrier') group.arrived++;
-    if (--group.ready[subgroup]! === 0 && program.tables.collectives.length > 0) {
-      const first = subgroup * machine.subgroupSize;
-      this.release(rendezvous(group.threads.slice(first, first + machine.subgroupSize), machine));
-    }
-    if (group.alive === 0) {
-      this.resident--;
-      this.options.settle();
-      for (const listener of this.listeners) listener.endWorkgroup?.(group);
-    } else if (group.arrived === group.alive) this.passBarrier(group);
+    else if (state === 'barrier') group.arrived++;
+    if (this.hasCollectives) this.stopInSubgroup(thread);
+    if (group.alive === 0) this.endWorkgroup(group);
+    else if (group.arrived === group.alive) this.passBarrier(group);
+  }
+
+  private stopInSubgroup({ group, lane }: RunningThread): void {
+    const { machine } = this;
+    const subgroup = Math.floor(lane / machine.subgroupSize);
+    if (--group.ready[subgroup]! > 0) return;
+    const first = subgroup * machine.subgroupSize;
+    this.release(rendezvous(group.threads.slice(first, first + machine.subgroupSize), machine));
+  }
+
+  private endWorkgroup(group: RunningGroup): void {
+    this.resident--;
+    this.options.settle();
+    for (const listener of this.listeners) listener.endWorkgroup?.(group);
   }
 
   private passBarrier(group: RunningGroup): void {
@@ -221,6 +248,7 @@ export class Scheduler {
     group.arrived = 0;
     group.phase++;
     if (space) group.epochs[space]++;
-    this.release(group.threads.filter(({ state }) => state === 'barrier'));
+    const { threads, alive } = group;
+    this.release(alive === threads.length ? threads : threads.filter(({ state }) => state === 'barrier'));
   }
 }

@@ -130,7 +130,7 @@ class Simulation {
       for (let ended = false; !ended;) {
         if (performance.now() - gaveWay > SLICE_MS) await giveWay();
         signal?.throwIfAborted();
-        machine.fuel = this.settled = Math.min(FUEL, budget.left);
+        machine.fuel = this.settled = Math.min(FUEL, budget.left) | 0;
         try {
           ended = scheduler.run();
         } finally {

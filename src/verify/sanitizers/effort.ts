@@ -27,8 +27,10 @@ class Turns {
 /** Leaves zeros. */
 function drainMost(byLane: Float64Array): number {
   let most = 0;
-  for (let lane = 0; lane < byLane.length; lane++) most = Math.max(most, byLane[lane]!);
-  byLane.fill(0);
+  for (let lane = 0; lane < byLane.length; lane++) {
+    if (byLane[lane]! > most) most = byLane[lane]!;
+    byLane[lane] = 0;
+  }
   return most;
 }
 
@@ -74,8 +76,13 @@ export class Effort implements Listener {
   }
 
   startWorkgroup({ slot }: Workgroup): void {
-    const byLane = (): Float64Array => new Float64Array(this.groupSize);
-    this.tallies[slot] ??= { bytes: byLane(), reads: byLane(), turns: new Turns(), serial: 0 };
+    const lanes = this.groupSize;
+    this.tallies[slot] ??= {
+      bytes: new Float64Array(lanes),
+      reads: new Float64Array(lanes),
+      turns: new Turns(),
+      serial: 0,
+    };
   }
 
   accessAt({ variable, mode, atomic, size }: AccessSite): OnAccess | null {
