@@ -16,8 +16,8 @@ import type { Mutant, Subject } from './mutants-examples.ts';
 /** How many shapes are compared, each under a schedule, a subgroup size and tune values of its own. */
 export const SHAPES = 48;
 const MOST_DRAWS = 50 * SHAPES;
-const MOST_ELEMENTS = 50_000;
-const BUDGET = 2 ** 20;
+const MOST_ELEMENTS = 2 ** 17;
+const BUDGET = 2 ** 21;
 /** A mutant may add in another order. This is a share of the output's largest element. */
 const ROUNDING = { F32: 2 ** -18, F16: 2 ** -9, I32: 0, U32: 0 };
 const SUBGROUP_SIZES = [4, 8, 16, 32, 64, 128];
@@ -27,7 +27,7 @@ const ORDERS: Schedule['order'][] = ['forwards', 'reversed', 'shuffled'];
 interface Trial {
   /** An index into the written cases, which give it all but `changes`. */
   model: number;
-  changes: Pick<Case, 'dims' | 'seed'>;
+  changes: Pick<Case, 'dims' | 'seed' | 'inputs'>;
   config: Config;
   setting: Pick<SimulateOptions, 'schedule' | 'subgroupSize'>;
   before: Contents;
@@ -42,6 +42,15 @@ function extent(dice: Dice): number {
     [3, () => dice.pick([4, 4, 8, 32]) * dice.between(1, 12)],
     [2, () => 2 ** dice.between(3, 13) + dice.pick([-4, -1, 0, 1, 4])],
   ]);
+}
+
+/** One long axis among short ones reaches past the largest strip or tile within the budget. */
+function elongated(dice: Dice, names: string[]): Map<string, number> {
+  const long = dice.pick(names);
+  const most = 2 ** dice.between(8, names.length === 1 ? 16 : 13);
+  const length = dice.between(most / 2, most);
+  const step = dice.pick([1, 4, 32]);
+  return new Map(names.map((name) => [name, name === long ? length - (length % step) : dice.pick([1, 2, 3, 4, 8])]));
 }
 
 function planOn(written: Problem, changes: Partial<Case>, config: Config): { plan: Plan; problem: Problem } | null {
@@ -69,6 +78,14 @@ function modelsOf({ project, selection }: Subject, context: Context): Problem[] 
   );
 }
 
+/** The case's data, but each input that has a `range` spans it. */
+function acrossRange({ kernel, case: written }: Problem): Case['inputs'] {
+  const inputs = new Map(written.inputs);
+  for (const { name, range, span } of kernel.inputs)
+    if (range) inputs.set(name, { kind: 'uniform', lo: range[0], hi: range[1], span });
+  return inputs;
+}
+
 async function drawTrials(original: Subject, context: Context): Promise<Trial[]> {
   const dice = new Dice(1);
   const models = modelsOf(original, context);
@@ -76,7 +93,9 @@ async function drawTrials(original: Subject, context: Context): Promise<Trial[]>
   for (let seed = 0; seed < MOST_DRAWS && trials.length < SHAPES; seed++) {
     const model = dice.between(0, models.length - 1);
     const { case: written, variants } = models[model]!;
-    const changes = { dims: new Map([...written.dims.keys()].map((name) => [name, extent(dice)])), seed };
+    const names = [...written.dims.keys()];
+    const dims = trials.length % 4 < 2 ? new Map(names.map((name) => [name, extent(dice)])) : elongated(dice, names);
+    const changes = { dims, seed, inputs: dice.oneIn(2) ? written.inputs : acrossRange(models[model]!) };
     const config = Object.fromEntries(variants[0]!.tune.map(({ name, values }) => [name, dice.pick(values)]));
     const { plan, problem } = planOn(models[model]!, changes, config) ?? {};
     if (!plan || !problem) continue;
