@@ -43,7 +43,7 @@ export interface Planned {
 /** How a Plan differs from the one that is timed. */
 export interface Build {
   /** For the simulator: `debug_print` and shape checks stay in. */
-  instrumented?: boolean;
+  withMarks?: boolean;
   /** The variant's scratch buffers are outputs too, so that they are read back. */
   keepScratch?: boolean;
   /** The kernel's own `loop_limit` counts only above this. */
@@ -202,7 +202,7 @@ class Planner {
     const { builder, variables, lowering } = this;
     const counts = countsOf(step, stepScope);
     const outcome = capture(() => {
-      const environment = { ...environmentFor(step, stepScope), instrumented: this.build.instrumented };
+      const environment = { ...environmentFor(step, stepScope), withMarks: this.build.withMarks };
       return { environment, lowered: lowering.lower(step, stepScope.variant, environment) };
     });
     // A launch of no threads is not compiled, and a dim of 0 may well be more than its `bind` or its generics can take.

@@ -7,9 +7,9 @@ import { dependencesOf, simulate } from './simulate.ts';
 
 const COUNTER = '@group(0) @binding(1) var<storage, read_write> out: array<atomic<u32>>;';
 
-function planned(wgsl, { instrumented = true, ...options } = {}) {
+function planned(wgsl, { withMarks = true, ...options } = {}) {
   const [problem] = problemsOf(project({ wgsl, dtype: 'U32', len: 8, ...options }), {});
-  return unwrap(problem.plan(problem.variants[0], { instrumented })).plan;
+  return unwrap(problem.plan(problem.variants[0], { withMarks })).plan;
 }
 
 /** What `out` holds afterwards. Every buffer starts as zeros. */
@@ -124,8 +124,8 @@ describe('subgroups', () => {
 describe('stopping', () => {
   const endless = main('for (var i = 0; i < 9; i++) {}\nwhile (x[0] == 0) {}\nout[id.x] = 1;');
 
-  test.each([true, false])('a thread past `loop_limit` is placed at its loop (marked: %s)', async (instrumented) => {
-    const failure = await failureOf(planned(endless, { loop_limit: 1000, instrumented }));
+  test.each([true, false])('a thread past `loop_limit` is placed at its loop (marked: %s)', async (withMarks) => {
+    const failure = await failureOf(planned(endless, { loop_limit: 1000, withMarks }));
     expect(failure).toMatch(/^loop-limit 4: A thread was stopped after 1,000 iterations/);
   });
 

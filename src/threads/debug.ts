@@ -257,7 +257,7 @@ export async function debugThreads(context: Context, project: Project, request: 
     if (!problem)
       failWith(diagnosticsOf(project, request.selection, [nothingRan('There is nothing to follow.', undefined)]));
     const variant = problem.variants[0]!;
-    const { plan } = unwrap(problem.plan(variant, { instrumented: true }));
+    const { plan } = unwrap(problem.plan(variant, { withMarks: true }));
     report.subject = { ...problem.subject(variant), config: plan.config };
     await new Debugging(problem, plan, request, report).run();
   });

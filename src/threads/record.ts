@@ -65,7 +65,7 @@ export async function recordThreads(
   const outcome = await captureAsync(async () => {
     const problem = problemFor(context, project, request);
     if (!problem) return null;
-    const { plan } = unwrap(problem.plan(problem.variants[0]!, { instrumented: true }));
+    const { plan } = unwrap(problem.plan(problem.variants[0]!, { withMarks: true }));
     report.dispatches = dispatchesOf(plan);
     const chosen = report.dispatches.find(({ index }) => index === dispatch) ?? report.dispatches[0];
     if (!chosen) return null;

@@ -15,7 +15,7 @@ import { startingContents } from './poison.ts';
 import type { Problem, Verified } from './problem.ts';
 
 /** The operations of one simulation, and how many smaller cases are tried where it takes more. */
-export const PLACING = { live: { budget: 2 ** 24, cases: 1 }, asked: { budget: 2 ** 26, cases: 3 } };
+const PLACING = { live: { budget: 2 ** 24, cases: 1 }, asked: { budget: 2 ** 26, cases: 3 } };
 
 interface Placement extends Pick<Diagnostic, 'cause' | 'threads'> {
   store: Span;
@@ -34,7 +34,7 @@ const isMismatch = ({ code }: Diagnostic): boolean => code === 'mismatch';
 /** Fails where the simulator cannot finish. */
 async function simulatePlacements(problem: Problem, verified: Verified, budget: number): Promise<Placements> {
   const { devices, signal } = problem.context;
-  const { plan } = unwrap(problem.plan(verified.candidate, { instrumented: true }));
+  const { plan } = unwrap(problem.plan(verified.candidate, { withMarks: true }));
   const simulator = new SimulatorBackend(budget);
   simulator.checkBulk(plan);
   const writers = new Writers(plan);

@@ -8,7 +8,7 @@ import type { Problem, Verified } from './problem.ts';
 import type { Result } from './result.ts';
 import { Prints } from './sanitizers/prints.ts';
 
-export const PRINTING = { rows: 1000, budgets: { live: 2 ** 24, asked: 2 ** 26 } };
+const PRINTING = { rows: 1000, budgets: { live: 2 ** 24, asked: 2 ** 26 } };
 
 const known = new LRUCache<string, { prints: Result['prints'] }>({ max: 64 });
 
@@ -27,7 +27,7 @@ export async function printsOf(
   const budget = PRINTING.budgets[context.live ? 'live' : 'asked'];
   const listener = new Prints();
   const printed = await captureAsync(async () => {
-    const { plan } = unwrap(problem.plan(candidate, { instrumented: true }));
+    const { plan } = unwrap(problem.plan(candidate, { withMarks: true }));
     const key = digestData([problem.testData.key, planned.value.plan, texts, budget]);
     if (known.has(key)) return known.get(key)!.prints;
     const adapter = await context.devices.current();

@@ -276,7 +276,7 @@ export class Problem {
     const verify = async (): Promise<Verified> =>
       (verified ??= await this.verify(candidate, { anyReference: true, reuse: true, leastScale }));
     const done = await captureAsync(() => {
-      const { plan } = unwrap(this.plan(candidate, { instrumented: true }));
+      const { plan } = unwrap(this.plan(candidate, { withMarks: true }));
       return sanitize(plan, this.contentsOf(plan), {
         expect: async (first) => {
           const verified = await verify();

@@ -20,7 +20,7 @@ export interface Environment {
   /** What `T` stands for. */
   element: Scalar;
   /** Keep what the simulator needs, and a timed build never has. */
-  instrumented?: boolean;
+  withMarks?: boolean;
 }
 
 export interface ProvidedBuffer {

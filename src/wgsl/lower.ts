@@ -92,9 +92,9 @@ export function lower(written: Module, entryName: string | null, provided: Envir
       zeroInLoops,
     ];
     const marked = passes.reduce((tree, pass) => pass(tree), generated.module);
-    const module = withoutMarks(marked, !!environment.instrumented);
+    const module = withoutMarks(marked, !!environment.withMarks);
     const shader: Shader = { ...describe(module, whole, entryOf(module), buffers, environment), requests };
-    if (environment.instrumented) shader.marked = { module: marked, written, helpers };
+    if (environment.withMarks) shader.marked = { module: marked, written, helpers };
     return { shader, warnings: warningsFor(whole, declared, environment) };
   });
 }

@@ -54,7 +54,7 @@ function whatBroke(report: VariantReport, project: Project): Omit<RowOutcome, 's
 }
 
 /** `project` is the text as it is now. */
-export function outcomeOf(report: VariantReport | undefined, project: Project): RowOutcome {
+function outcomeOf(report: VariantReport | undefined, project: Project): RowOutcome {
   const status = report && verdictOf(report).status;
   const cases = (wanted: (result: VariantReport['results'][number]) => boolean): string =>
     counted(report!.results.filter(wanted).length, 'case');

@@ -17,14 +17,14 @@ function floatText(value: number): string {
   return String(rounded(digits));
 }
 
-export function dataText(value: Data, type: Type): string {
+function printedText(value: Data, type: Type): string {
   if (Array.isArray(value)) {
-    const parts = value.map((part) => dataText(part, elementOf(type))).join(', ');
+    const parts = value.map((part) => printedText(part, elementOf(type))).join(', ');
     return type.kind === 'vector' ? `(${parts})` : `[${parts}]`;
   }
   if (typeof value === 'object') {
     const members = type.kind === 'struct' ? type.members : [];
-    return `{${members.map((member) => `${member.name}: ${dataText(value[member.name]!, member.type)}`).join(', ')}}`;
+    return `{${members.map((member) => `${member.name}: ${printedText(value[member.name]!, member.type)}`).join(', ')}}`;
   }
   return typeof value === 'boolean' || ('scalar' in type && isInteger(type.scalar)) ? String(value) : floatText(value);
 }
@@ -53,7 +53,7 @@ export class Prints implements Listener {
       site: withoutVia(site.span),
       dispatch: launch.dispatch,
       thread: threadOf(launch, thread),
-      values: site.args.map(({ text, type }, i) => ({ text, value: dataText(values[i]!, type) })),
+      values: site.args.map(({ text, type }, i) => ({ text, value: printedText(values[i]!, type) })),
     }));
     return { rows, dropped: this.count - rows.length };
   }

@@ -75,7 +75,7 @@ export class LayoutAccess {
 
   /** What `clamp_undefined` leaves to the sanitizers. */
   private shapeChecks(writes = false): string {
-    if (!this.helper.work.source.environment.instrumented) return '';
+    if (!this.helper.work.source.environment.withMarks) return '';
     return this.coordinates
       .map((at, axis) => `${SHAPE_CHECK}(${axis}, ${at}, ${this.dim(axis)}, ${Number(writes)});`)
       .join('');

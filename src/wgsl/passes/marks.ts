@@ -47,12 +47,12 @@ function withRoomInHeader(loop: For): Statement {
 }
 
 /**
- * Standard WGSL. An argument of `debug_print` stays if it may have an effect. With `instrumented` they all do, so that the
+ * Standard WGSL. An argument of `debug_print` stays if it may have an effect. With `withMarks` they all do, so that the
  * buffers that they read are bound.
  */
-export function withoutMarks(module: Module, instrumented: boolean): Module {
+export function withoutMarks(module: Module, withMarks: boolean): Module {
   const uses = freeUses(module).filter(
-    ({ name: { name } }) => name === DEBUG_PRINT || (instrumented && name === SHAPE_CHECK),
+    ({ name: { name } }) => name === DEBUG_PRINT || (withMarks && name === SHAPE_CHECK),
   );
   if (uses.length === 0) return module;
   const marks = new Set<Node>(uses.flatMap(({ name, position }) => (position === 'callee' ? name : [])));
@@ -60,8 +60,7 @@ export function withoutMarks(module: Module, instrumented: boolean): Module {
   const acts = (node: Node): boolean =>
     node.kind === 'call' && (!!calleeOf(node, module) || /^(atomic|workgroupUniformLoad)/.test(node.callee.name));
   // The compiler has something to say of an argument without a type.
-  const stays = (arg: Expression): boolean =>
-    instrumented || holds(arg, acts) || semantics.type(arg).kind === 'unknown';
+  const stays = (arg: Expression): boolean => withMarks || holds(arg, acts) || semantics.type(arg).kind === 'unknown';
   const kept = ({ callee, args }: Call): Expression[] => {
     if (callee.name !== DEBUG_PRINT) return [];
     checkPrintable(args, semantics);

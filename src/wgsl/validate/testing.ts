@@ -38,7 +38,7 @@ const GROUPS = [
 ];
 
 /** The shader with one small change. */
-export function mutant(code, { pick, below, chance }) {
+function mutant(code, { pick, below, chance }) {
   const tokens = tokenize(code, '').map((token) => ({
     ...token,
     text: { '‹': '<', '›': '>' }[token.text] ?? token.text,
@@ -69,7 +69,7 @@ export function mutant(code, { pick, below, chance }) {
 }
 
 /** Dawn's null back end compiles and runs nothing, so it is quick, and has f16 on any machine. */
-export const compiler = create(['backend=null']);
+const compiler = create(['backend=null']);
 const device = await (await compiler.requestAdapter()).requestDevice({ requiredFeatures: ['shader-f16', 'subgroups'] });
 
 /** Dawn's first error. Some, such as those in the values of overrides, wait for a `pipeline`. */

@@ -62,7 +62,7 @@ export function stepInto(scope: Scope, from: Named, depth: number, test?: (membe
   return { ...from, text: text + step, type: elementOf(type) };
 }
 
-export function partOf(scope: Scope, from: Named, type: Type, depth: number): Named {
+function partOf(scope: Scope, from: Named, type: Type, depth: number): Named {
   if (same(from.type, type)) return from;
   const next = stepInto(scope, from, depth, (member) => holds(member, type));
   return partOf(scope, next, type, depth);

@@ -101,7 +101,7 @@ export const same = (a: Type, b: Type): boolean => typeText(a) === typeText(b);
 export const times = <T>(count: number, make: (i: number) => T): T[] =>
   Array.from({ length: count }, (_, i) => make(i));
 
-export function partsOf(type: Type): Type[] {
+function partsOf(type: Type): Type[] {
   if (type.kind === 'struct') return type.members.map((member) => member.type);
   return type.kind === 'scalar' ? [] : [elementOf(type)];
 }
