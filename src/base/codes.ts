@@ -51,7 +51,8 @@ export const CODES = {
     'not-right': 'Nothing was exported, because no candidate was shown to be correct.',
     'not-dynamic': 'A dim or param was to be free in an exported module, and can have only the value in its case.',
     'passed-over': 'A candidate failed, so another one was exported.',
-    'export-limit': 'The HTML page was left out of an export, because its test data is too large.',
+    'export-limit':
+      'An exported page would hold too much data and is left out, or a sweep has too many cases to export.',
   },
   'The command line and project files': {
     usage: 'The arguments are not valid for this command or this project.',

@@ -45,7 +45,11 @@ async function obstacleTo(name: string, { problem, shipped, planned }: Built): P
   const placed = ({ message, file, line }: Diagnostic): string =>
     `${message.split('\n')[0]!.replace(/\.$/, '')} (${file}:${line})`;
   const other = problem.plan(candidateWithDynamic(shipped.candidate, planned, [name]));
-  if (!other.ok) return placed(other.diagnostics[0]!);
+  if (!other.ok) {
+    const [first] = other.diagnostics as [Diagnostic];
+    const isConstant = first.message.includes('` is dynamic');
+    return isConstant ? `the WGSL needs it as a constant at ${first.file}:${first.line}` : placed(first);
+  }
   const { program, plan } = other.value;
   if (program.fixed.has(name) || shipped.simulated) return program.fixed.get(name);
   const device = await problem.context.devices.acquire(plan.span);

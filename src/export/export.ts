@@ -48,6 +48,9 @@ export interface ExportReport {
   diagnostics: Diagnostic[];
 }
 
+/** Of a sweep. Each is tuned, and may add a Program that `create` has to compile. */
+const MOST_CASES = 64;
+
 /** For each output under the default tolerance, the slack that a right result needs where it cannot be measured. */
 async function slackOnAnyGpu(problem: Problem, verified: Verified): Promise<Arrays<Float32Array>> {
   const { candidate, plan, views } = verified;
@@ -105,6 +108,14 @@ async function exportNow(
   const swept = { ...selection, kernel: first.kernel.name, dtypes: first.key.dtypes };
   const problems =
     sweep === null ? [first] : problemsOf(project, swept, context).filter(({ key }) => key.absent === first.key.absent);
+  if (problems.length > MOST_CASES) {
+    const message = `The sweep \`${sweep}\` has ${problems.length} cases, and one module may hold ${MOST_CASES}.`;
+    fail(
+      'export-limit',
+      `${message} Give it fewer sizes, and make its dims dynamic to serve those between.`,
+      first.case.span,
+    );
+  }
   const programs = new Programs(options);
   const origins = await addCases(tuner, programs, problems, options, reported);
 

@@ -86,7 +86,7 @@ it('frees what the option names, and says why another cannot be', async () => {
   const parts = { accept, wgsl, output: { shape: ['rows', 'len'] }, cases: [{ dims: { rows: 3, len: 5 } }] };
   expect((await exported(parts)).values).toMatchObject([
     { name: 'rows', free: false, freeable: true, reason: '`rows` is a constant in `k.wgsl`' },
-    { name: 'len', free: false, freeable: false, reason: expect.stringMatching(/a type needs.*\(k.wgsl:4\)$/) },
+    { name: 'len', free: false, freeable: false, reason: 'the WGSL needs it as a constant at k.wgsl:4' },
   ]);
   expect((await exported(parts, { dynamic: ['rows'] })).values[0]).toMatchObject({ free: true, listed: false });
   expect((await attempt(parts, { dynamic: ['len'] })).diagnostics).toMatchObject([

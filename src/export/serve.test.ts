@@ -131,6 +131,12 @@ describe('a sweep', () => {
     expect(() => module.bytes({ len: 64 })).toThrow('"len" is 64, and can only be 16 or 1024');
   });
 
+  it('is refused at once where it has too many cases', async () => {
+    const len = Array.from({ length: 65 }, (_, i) => i + 1);
+    const { diagnostics } = await engine.export(project({ cases: [{ name: 'sizes', dims: { len } }] }), { selection });
+    expect(diagnostics).toMatchObject([{ code: 'export-limit', severity: 'error' }]);
+  });
+
   it('is not exported where one of its cases has no right candidate', async () => {
     const wgsl = main('if (id.x < min(len, 64)) { out[id.x] = 2 * x[id.x]; }');
     const { made } = await engine.export(project({ wgsl, cases }), { selection, policy: { mode: 'disabled' } });

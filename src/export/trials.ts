@@ -30,7 +30,7 @@ export interface Trial {
 }
 
 /** Of the other written cases. */
-const MOST_WRITTEN = 32;
+const MOST_WRITTEN = 64;
 
 export const valuesOf = ({ case: { dims, params } }: Workload): Map<string, number> => new Map([...dims, ...params]);
 

@@ -1,4 +1,5 @@
 import { useEffect, useEffectEvent, useState, type JSX } from 'react';
+import type { ExportedValue } from '../../export/types.ts';
 import { subjectOf } from '../../verify/result.ts';
 import { WebGpuSteps } from '../results/NoWebGpu.tsx';
 import { usePage } from '../session/page.ts';
@@ -6,10 +7,12 @@ import { trust } from '../session/runs.ts';
 import { stopJob } from '../session/scheduler.ts';
 import { kernelOf, update, useSession } from '../session/store.ts';
 import { useBusy, useJob } from '../session/useJob.ts';
+import { Checkbox } from '../ui/form.tsx';
 import { Picker } from '../ui/Picker.tsx';
 import { Message } from '../ui/text.tsx';
-import { single } from '../worker/outline.ts';
+import { casesIn, selectionOf, single } from '../worker/outline.ts';
 import './export.css';
+import { FreeValues } from './FreeValues.tsx';
 import { ExportResult } from './Outcome.tsx';
 
 function Working({ label, fraction }: { label: string; fraction?: number }): JSX.Element {
@@ -35,18 +38,29 @@ function selectedVariant(): string | undefined {
   return kernel.variants.find(({ name }) => name === subject.variant)?.name;
 }
 
-/** With no `variant`, the kernel's own choice among all is exported. */
-function Exporting({ variant }: { variant: string | undefined }): JSX.Element {
+interface Asked {
+  /** With none, the kernel's own choice among all is exported. */
+  variant: string | undefined;
+  wholeSweep: boolean;
+}
+
+interface ExportingProps extends Asked {
+  dynamic: string[];
+  onValues(values: ExportedValue[]): void;
+}
+
+function Exporting({ variant, wholeSweep, dynamic, onValues }: ExportingProps): JSX.Element {
   const choice = useSession(({ choice }) => choice);
   const [searching, setSearching] = useState(false);
   const { progress, ending, start } = useJob(
-    { kind: 'export', choice: { ...single(choice), variant }, search: false },
+    { kind: 'export', choice: { ...single(choice), variant, wholeSweep }, dynamic, search: false },
     {
-      onEnd({ status }) {
+      onEnd(ended) {
+        if (ended.status === 'done' && ended.value.offer) onValues(ended.value.offer.values);
         // The Tuning panel asks the cache again.
         update('tuning', { answered: null });
         // The search's best so far is in the cache. A stopped job must end soon, so another makes the files.
-        if (status === 'stopped') begin(false);
+        if (ended.status === 'stopped') begin(false);
       },
     },
   );
@@ -92,7 +106,24 @@ function Exporting({ variant }: { variant: string | undefined }): JSX.Element {
   );
 }
 
+/** The checkboxes outlast each export, so that a tick which fails can be taken back. */
+function Freeing(asked: Asked): JSX.Element {
+  const [dynamic, setDynamic] = useState<string[]>([]);
+  const [values, setValues] = useState<ExportedValue[]>([]);
+  // What a tick has freed is fixed again as soon as the tick goes.
+  const onValues = (made: ExportedValue[]): void =>
+    setValues(made.map((one) => (dynamic.includes(one.name) ? { ...one, free: false, freeable: true } : one)));
+  return (
+    <>
+      {values.length > 0 && <FreeValues values={values} dynamic={dynamic} onChange={setDynamic} />}
+      <Exporting key={dynamic.join()} {...asked} dynamic={dynamic} onValues={onValues} />
+    </>
+  );
+}
+
 export function ExportView(): JSX.Element {
+  const [wholeSweep, setWholeSweep] = useState(false);
+  const choice = useSession(({ choice }) => choice);
   const [variant, setVariant] = useState(selectedVariant);
   const adapter = usePage(({ adapter }) => adapter);
   const kernel = useSession(kernelOf);
@@ -102,10 +133,17 @@ export function ExportView(): JSX.Element {
   const awaited = tuning ? 'tuning' : checking && 'check';
   const ready = adapter !== undefined && !adapter.simulator && !awaited;
   const names = kernel?.variants.map(({ name }) => name) ?? [];
+  const swept = kernel ? casesIn(kernel, selectionOf([kernel], { ...single(choice), wholeSweep: true })).length : 0;
   return (
     <div className="export stack">
       <div className="export-row">
         <p className="muted">This kernel and case, as files that work without Assay.</p>
+        {ready && swept > 1 && (
+          <label className="picker">
+            <Checkbox checked={wholeSweep} onTick={setWholeSweep} />
+            All {swept} cases of the sweep
+          </label>
+        )}
         {ready && names.length > 1 && (
           <Picker
             label="Variant"
@@ -117,7 +155,7 @@ export function ExportView(): JSX.Element {
         )}
       </div>
       {ready ? (
-        <Exporting key={variant ?? ''} variant={variant} />
+        <Freeing key={`${wholeSweep} ${variant ?? ''}`} variant={variant} wholeSweep={wholeSweep} />
       ) : adapter?.simulator ? (
         <>
           <p>Export needs a GPU to verify and time the kernel on, and this browser has no WebGPU.</p>

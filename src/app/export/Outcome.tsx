@@ -71,7 +71,7 @@ export function ExportResult({ offer, diagnostics, onTune }: JobValue<'export'> 
   const tunable = source === 'cache-miss' || source === 'disabled' || unfinished;
   // The rest are among the facts, or are the project's own, which Problems lists already.
   const warnings = diagnostics.filter(
-    ({ code }) => code === 'export-limit' || code === 'cache' || code === 'passed-over',
+    ({ code }) => code === 'export-limit' || code === 'cache' || code === 'passed-over' || code === 'not-eligible',
   );
   const provenance =
     source === 'chosen'
@@ -97,13 +97,14 @@ export function ExportResult({ offer, diagnostics, onTune }: JobValue<'export'> 
         )}
       </div>
       {warnings.length > 0 && <Problems diagnostics={warnings} />}
-      <Facts facts={facts} />
       <Files files={files} />
       <div className="export-row">
         <button className={tunable ? 'button' : 'button primary'} onClick={() => void saveZip(offer)}>
           Download all as a zip
         </button>
       </div>
+      {/* The checkboxes above say why each value is fixed. */}
+      <Facts facts={facts.filter(([name]) => name !== 'Fixed')} />
     </>
   );
 }

@@ -33,7 +33,7 @@ export type JobRequest = {
   /** True searches and false only asks the cache, whatever the policy's mode. */
   search?: boolean;
 } & (
-  | { kind: 'run' | 'check' | 'tune' | 'export'; choice: Choice; fresh?: boolean }
+  | { kind: 'run' | 'check' | 'tune' | 'export'; choice: Choice; fresh?: boolean; dynamic?: string[] }
   | Omit<RequestOf<'threads'>, 'trusted'>
   | Omit<RequestOf<'debug'>, 'trusted'>
   | RequestOf<'peaks' | 'grade'>
