@@ -94,7 +94,7 @@ async function drawTrials(original: Subject, context: Context): Promise<Trial[]>
     const model = dice.between(0, models.length - 1);
     const { case: written, variants } = models[model]!;
     const names = [...written.dims.keys()];
-    const dims = trials.length % 4 < 2 ? new Map(names.map((name) => [name, extent(dice)])) : elongated(dice, names);
+    const dims = seed % 2 === 0 ? new Map(names.map((name) => [name, extent(dice)])) : elongated(dice, names);
     const changes = { dims, seed, inputs: dice.oneIn(2) ? written.inputs : acrossRange(models[model]!) };
     const config = Object.fromEntries(variants[0]!.tune.map(({ name, values }) => [name, dice.pick(values)]));
     const { plan, problem } = planOn(models[model]!, changes, config) ?? {};

@@ -21,7 +21,7 @@ const GOAL = 0.99;
 const INVALID = ['compile', 'binding', 'specialization-limit'];
 
 /** As a run judges it, less the timing and the search for the faulty line. */
-export async function fateInRun({ context }: Engine, { project, selection }: Subject): Promise<Fate> {
+async function fateInRun({ context }: Engine, { project, selection }: Subject): Promise<Fate> {
   for (const problem of problemsOf(project, selection, context)) {
     const fault = (await problem.verify(problem.variants[0]!)).findings.find(isError);
     if (fault) return INVALID.includes(fault.code) ? 'invalid' : 'run';
@@ -29,7 +29,7 @@ export async function fateInRun({ context }: Engine, { project, selection }: Sub
   return 'survived';
 }
 
-export async function failsCheck(engine: Engine, { project, selection }: Subject): Promise<boolean> {
+async function failsCheck(engine: Engine, { project, selection }: Subject): Promise<boolean> {
   const { results } = await engine.check(project, { selection, bail: true });
   return results.some(({ findings }) => findings.some(isError));
 }
