@@ -7,7 +7,9 @@ import { firstPaint } from './app-paint.ts';
 import { typing } from './app-typing.ts';
 import { checkAgainst } from './check-against.ts';
 import { checkTime } from './check-time.ts';
+import { dynamicDims } from './dynamic.ts';
 import { gallery, GALLERY_OPTIONS } from './gallery.ts';
+import { hostCode } from './host-code.ts';
 import { latency } from './latency.ts';
 import { lowering } from './lowering.ts';
 import { mutants } from './mutants.ts';
@@ -39,6 +41,8 @@ const BENCHMARKS = new Map(
     memory: () => memory(early, late),
     resolve,
     lowering,
+    host: hostCode,
+    dynamic: () => dynamicDims(only, values.budget),
     search: tuneSearch,
     timing: tuneTiming,
     regression: () => regression(Number(values.tries) || undefined),

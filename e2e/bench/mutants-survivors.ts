@@ -6,7 +6,7 @@ const letsMoreThrough = (line: string, row: string, col: string): string[] => [
   `${line}:6 `,
   `${line}:7 row >= ${row} || `,
   `${line}:7 row >= ${row} → row >= (${row} + 1)`,
-  `${line}:19 col >= ${col} → col >= (${col} + 1)`,
+  `${line}:${18 + row.length} col >= ${col} → col >= (${col} + 1)`,
 ];
 
 /** For each reason, how the ids of its mutants start. */
@@ -16,11 +16,11 @@ const REASONS: Record<string, string[]> = {
     'attention/tile.wgsl:7:7 row >= M → row >= (M + 1)',
     'conv2d/naive.wgsl:3:7 id.x >= cout || id.y >= width → id.x >= cout',
     'conv2d/naive.wgsl:3:23 id.y >= width → id.y >= (width + 1)',
-    'conv2d/register.wgsl:25:6 ',
-    'conv2d/register.wgsl:25:7 first >= M → first >= (M + 1)',
+    'conv2d/register.wgsl:24:6 ',
+    'conv2d/register.wgsl:24:7 first >= M → first >= (M + 1)',
     'linear-gelu/register.wgsl:7:6 ',
     'linear-gelu/register.wgsl:7:7 row >= M → row >= (M + 1)',
-    ...letsMoreThrough('matmul/register.wgsl:9', 'm', 'n'),
+    ...letsMoreThrough('matmul/register.wgsl:9', 'i32(m)', 'n'),
     ...letsMoreThrough('matmul/vectorized.wgsl:35', 'm', 'N'),
     'tuning/strip.wgsl:5:6 ',
     'tuning/strip.wgsl:5:7 first >= len → first >= (len + 1)',

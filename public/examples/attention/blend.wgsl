@@ -2,10 +2,10 @@ var<storage, read> scores: array<vec4f>;
 var<storage, read> v: array<vec4f>;
 var<storage, read_write> out: array<vec4f>;
 
-const K = seq / 4;
 const N = dim / 4;
 
 fn left(query: u32, i: u32) -> mat4x4f {
+  let K = u32(seq) / 4;
   let at = query * K + i;
   return mat4x4f(
     scores[at], scores[at + K], scores[at + 2 * K], scores[at + 3 * K],
@@ -23,5 +23,5 @@ fn finish(query: u32, col: u32, sum: vec4f) {
 
 @compute @workgroup_size(1, 4)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-  product<seq, K, N>(id);
+  product<BM, BN>(seq, seq / 4, N, id);
 }

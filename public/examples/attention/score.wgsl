@@ -3,7 +3,6 @@ var<storage, read> k: array<vec4f>;
 var<storage, read_write> scores: array<vec4f>;
 
 const K = dim / 4;
-const N = seq / 4;
 
 fn left(query: u32, i: u32) -> mat4x4f {
   let at = query * K + i;
@@ -18,10 +17,10 @@ fn right(head: u32, i: u32, col: u32) -> mat4x4f {
 }
 
 fn finish(query: u32, col: u32, sum: vec4f) {
-  scores[query * N + col] = sum * inverseSqrt(f32(dim));
+  scores[query * (seq / 4) + col] = sum * inverseSqrt(f32(dim));
 }
 
 @compute @workgroup_size(1, 4)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-  product<seq, K, N>(id);
+  product<BM, BN>(seq, K, seq / 4, id);
 }

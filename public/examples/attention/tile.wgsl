@@ -1,7 +1,7 @@
 // A head's M × 4K by 4K × 4N product. Each thread keeps BM × BN blocks
 // of 4×4. A block's columns hold its rows, so left × right is written
 // the other way round. The entry file says what the blocks hold.
-fn product<M, K, N>(id: vec3u) {
+fn product<BM, BN>(M: u32, K: u32, N: u32, id: vec3u) {
   let row = id.y * 4 * BM;
   let col = id.x * BN;
   if (row >= M) { return; }

@@ -5,7 +5,6 @@ var<storage, read> w: array<vec4<T>>;
 var<storage, read_write> y: array<vec4<T>>;
 
 const C = cin / 4;
-const M = height * width;
 const K = size * size * C;
 const N = cout / 4;
 

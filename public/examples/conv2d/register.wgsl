@@ -3,7 +3,6 @@ var<storage, read> w: array<vec4f>;
 var<storage, read_write> y: array<vec4f>;
 
 const C = cin / 4;
-const M = height * width;
 const N = cout / 4;
 
 // Where a tap of a pixel lies in x, and whether it is in the image.

@@ -4,7 +4,6 @@ var<storage, read> w: array<vec4<T>>;
 var<storage, read> bias: array<vec4<T>>;
 var<storage, read_write> y: array<vec4<T>>;
 
-const M = m;
 const K = k / 4;
 const N = n / 4;
 

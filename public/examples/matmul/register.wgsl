@@ -6,7 +6,7 @@ struct Block<Rows, Cols> { sum: array<array<f32, Cols>, Rows> }
 fn main(@builtin(global_invocation_id) id: vec3u) {
   let row = i32(id.y) * TM;
   let col = i32(id.x) * TN;
-  if (row >= m || col >= n) { return; }
+  if (row >= i32(m) || col >= n) { return; }
 
   // Past the edge, loads are clamped and stores are dropped.
   var block: Block<TM, TN>;
