@@ -78,6 +78,9 @@ export async function build(problem: Problem, chosen: Shipped, options: BuildOpt
     const shipment = shipmentOf(planned, workload, fixed);
     const runner = new Trials(problem, shipped, shipment, scale, options.objection);
     const own = await runner.onOwn();
+    const unlisted = own.length > 0 ? names.filter((name) => isFree(name) && !isListed(name)) : [];
+    for (const name of unlisted) fixed.set(name, `the module fails with it free (${own[0]!.message.split('\n')[0]})`);
+    if (unlisted.length > 0) continue;
     if (own.length > 0) stop(`the module of \`${id}\` is wrong on \`${problem.case.name}\`.`, own);
     const trials: Trial[] = [];
     for await (const trial of runner.onOthers()) if (trials.push(trial) && trial.verdict === 'fail') break;

@@ -36,8 +36,7 @@ function header(facts: Fact[]): string {
 /** It runs the first Program on its case alone. Fails where it would be too large. */
 function pageOf(first: VerifiedPlan, facts: Fact[]): string {
   const { planned, workload, expected } = first;
-  const fixed = new Map([...planned.program.values.keys()].map((name) => [name, 'the page has data for no other']));
-  const { program, ports, operands } = shipmentOf(planned, workload, fixed);
+  const { program, ports, operands } = shipmentOf(planned, workload);
   const { testData, blocks } = testDataOf(first, ports, operands);
   const unverified = workload.outputs.some(({ name }) => !expected.has(name));
   return pageText({ program, operands, testData, unverified }, blocks, facts);

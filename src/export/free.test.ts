@@ -57,6 +57,13 @@ it('fixes an unlisted value that nothing can verify, and calls a listed one unve
   expect([listed.verdict, listed.values[0].free]).toEqual(['unverified', true]);
 });
 
+it('fixes an unlisted value that would reach a step which does not compile', async () => {
+  const steps = [{ entry_point: 'k.wgsl' }, { entry_point: 'late.wgsl', repeat: 'len - 10' }];
+  const files = { 'late.wgsl': main('out[0] = true;') };
+  const made = await exported({ wgsl: UNIFORM + DOUBLE, variants: [{ variant: 'v', steps }], files });
+  expect(made.values[0]).toMatchObject({ free: false, reason: expect.stringMatching(/fails with it free.*WGSL/) });
+});
+
 it('warns of a listed value that `where` leaves no other', async () => {
   const { made, diagnostics } = await attempt({ dynamic: ['len'], where: ['len == 10'] });
   expect([made.values[0].free, diagnostics]).toMatchObject([false, [{ code: 'not-dynamic', severity: 'warning' }]]);

@@ -50,7 +50,7 @@ async function executableFor(
   decision.sanitized = coverage;
   const planned = unwrap(candidates.plan(decision.winner!));
   const { plan } = planned;
-  const shipment = shipmentOf(planned, candidates.workload, planned.program.fixed);
+  const shipment = shipmentOf(planned, candidates.workload);
   const own = problem.testData.inputs();
   const bound = await device.watch(
     plan.span,

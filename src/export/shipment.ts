@@ -171,8 +171,12 @@ function settled(given: Words, fixed: Map<string, number>): Words {
   return { size, words: [...new Uint32Array(buffer)], fields: fields.filter((field) => typeof field[3] !== 'number') };
 }
 
+function allFixed({ program }: Planned): ReadonlyMap<string, string> {
+  return new Map([...program.values.keys()].map((name) => [name, 'it was made for one case']));
+}
+
 /** `fixed` has the values that can be no others, each with a clause that says why: the planner's, and any more. */
-export function shipmentOf(planned: Planned, workload: Workload, fixed: ReadonlyMap<string, string>): Shipment {
+export function shipmentOf(planned: Planned, workload: Workload, fixed = allFixed(planned)): Shipment {
   const ports = portsOf(planned, workload);
   const { subgroupSizes } = planned.plan;
   const { values, conditions, steps: own } = planned.program;

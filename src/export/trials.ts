@@ -1,7 +1,7 @@
 // Verifies a candidate on one set of values as Check would, under the loop guard and the sanitizers, and then runs the
 // exported Program itself there, through the runtime.
 import { isError, type Diagnostic } from '../base/diagnostic.ts';
-import { capture, captureAsync, unwrap } from '../base/outcome.ts';
+import { capture, captureAsync, fail, unwrap } from '../base/outcome.ts';
 import type { PlanFor } from '../check/fit.ts';
 import { GeneratedCases, LARGE } from '../check/generated.ts';
 import type { Fate } from '../check/large.ts';
@@ -177,7 +177,10 @@ export class Trials {
           await compiled.execute(before);
           await compiled.executePlain?.(before);
         }
-        this.kernel ??= createKernel(backend.device.gpu, [shipment.program]);
+        // It may hold a shader that no case so far has launched, and so compiled.
+        this.kernel ??= createKernel(backend.device.gpu, [shipment.program]).catch((thrown: Error) =>
+          fail('compile', thrown.message, plan.span),
+        );
         const bound = new BoundProgram(backend.device, await this.kernel, shipment, planned);
         return { before, after: await bound.execute(before).finally(() => bound.destroy()) };
       });

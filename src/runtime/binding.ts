@@ -57,7 +57,6 @@ export class Binding {
   /** By the Program's number. */
   private readonly regions: Region[] = [];
   private readonly operands: Region[] = [];
-  private readonly uniforms = new Map<Uint8Array, Region>();
   private readonly made: { bound: Region[]; command: Command }[] = [];
   private destroyed = false;
   private readonly device: GPUDevice;
@@ -109,24 +108,26 @@ export class Binding {
   }
 
   private commandsFor(calls: Call[]): Command[] {
-    this.writeUniforms(calls);
+    const uniforms = this.writeUniforms(calls);
     const commands: Command[] = [];
     for (const call of calls) {
-      const ends = call.launch.copies && call.bind.flatMap((one) => ('bytes' in one ? this.region(one.buffer) : []));
-      if (!ends || ends[0] !== ends[1]) commands.push(this.commandFor(call));
+      const bound = call.bind.map((one) => (one instanceof Uint8Array ? uniforms.pop()! : this.storage(one)));
+      const ends = call.launch.copies && bound.filter((_, i) => 'bytes' in call.bind[i]!);
+      const isIdle = ends && ends[0]!.buffer === ends[1]!.buffer && ends[0]!.offset === ends[1]!.offset;
+      if (!isIdle) commands.push(this.commandFor(call, bound));
     }
     return commands;
   }
 
-  private commandFor({ launch, workgroups, bind }: Call): Command {
+  private storage({ buffer: index, bytes }: { buffer: number; bytes: number }): Region {
+    const { buffer, offset, name } = this.region(index);
+    this.within('maxStorageBufferBindingSize', bytes);
+    return { buffer, offset, bytes, name };
+  }
+
+  private commandFor({ launch, workgroups }: Call, bound: Region[]): Command {
     for (const count of workgroups) this.within('maxComputeWorkgroupsPerDimension', count);
     const pipeline = this.program.pipelines[launch.shader]!;
-    const bound = bind.map((one): Region => {
-      if (one instanceof Uint8Array) return this.uniforms.get(one)!;
-      const { buffer, offset, name } = this.region(one.buffer);
-      this.within('maxStorageBufferBindingSize', one.bytes);
-      return { buffer, offset, bytes: one.bytes, name };
-    });
     const isSame = ({ buffer, offset, bytes }: Region, i: number): boolean =>
       buffer === bound[i]!.buffer && offset === bound[i]!.offset && bytes === bound[i]!.bytes;
     const like = recent(this.made, (one) => one.command.pipeline === pipeline.pipeline && one.bound.every(isSame));
@@ -192,10 +193,10 @@ export class Binding {
     return (this.regions[index] = region);
   }
 
-  /** All of them go in one buffer. */
-  private writeUniforms(calls: Call[]): void {
+  /** All of them go in one buffer. It gives their places, the last one's first. */
+  private writeUniforms(calls: Call[]): Region[] {
     const distinct: { bytes: Uint8Array<ArrayBuffer>; offset: number }[] = [];
-    const offsets: [Uint8Array, number][] = [];
+    const places: typeof distinct = [];
     let size = 0;
     for (const { bind } of calls) {
       for (const bytes of bind) {
@@ -205,16 +206,16 @@ export class Binding {
           distinct.push((like = { bytes, offset: Math.ceil(size / UNIFORM_ALIGNMENT) * UNIFORM_ALIGNMENT }));
           size = like.offset + bytes.length;
         }
-        offsets.push([bytes, like.offset]);
+        places.push(like);
       }
     }
-    if (size === 0) return;
+    if (size === 0) return [];
     const buffer = this.create(size, USAGE.UNIFORM);
     // `writeBuffer` copies at once, so one array serves every call.
     const all = size <= UPLOAD.length ? UPLOAD : new Uint8Array(size);
     for (const { bytes, offset } of distinct) all.set(bytes, offset);
     this.device.queue.writeBuffer(buffer, 0, all, 0, size);
-    for (const [bytes, offset] of offsets) this.uniforms.set(bytes, { buffer, offset, bytes: bytes.length });
+    return places.reverse().map(({ bytes, offset }) => ({ buffer, offset, bytes: bytes.length, name: undefined }));
   }
 }
 
