@@ -32,7 +32,7 @@ export interface Trial {
 /** Of the other written cases. */
 const MOST_WRITTEN = 64;
 
-export const valuesOf = ({ case: { dims, params } }: Workload): Map<string, number> => new Map([...dims, ...params]);
+const valuesOf = ({ case: { dims, params } }: Workload): Map<string, number> => new Map([...dims, ...params]);
 
 export function expectedOf({ views }: Verified): Arrays<Float64Array> {
   return new Map(views.flatMap(({ name, want }) => (want ? [[name, want]] : [])));
