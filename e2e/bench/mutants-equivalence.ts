@@ -15,7 +15,7 @@ import type { Mutant, Subject } from './mutants-examples.ts';
 
 /** How many shapes are compared, each under a schedule, a subgroup size and tune values of its own. */
 export const SHAPES = 48;
-const MOST_DRAWS = 50 * SHAPES;
+const MOST_DRAWS = 1000 * SHAPES;
 const MOST_ELEMENTS = 2 ** 17;
 const BUDGET = 2 ** 21;
 /** A mutant may add in another order. This is a share of the output's largest element. */
@@ -71,10 +71,10 @@ function difference(plan: Plan, theirs: Contents, ours: Contents): string | unde
   return undefined;
 }
 
-/** Data that is written out fits one shape only. */
+/** Data that is written out, or in a file, fits one shape only. */
 function modelsOf({ project, selection }: Subject, context: Context): Problem[] {
   return problemsOf(project, selection, context).filter(
-    (one) => ![...one.case.inputs.values()].some(({ kind }) => kind === 'values'),
+    (one) => ![...one.case.inputs.values()].some(({ kind }) => kind === 'values' || kind === 'file'),
   );
 }
 
@@ -113,7 +113,7 @@ async function faultOf(plan: Plan, { setting, before, after }: Trial): Promise<s
   const races = new Races();
   const listeners = [races, { outside: () => void (strayed = true) }];
   const ours = await captureAsync(() =>
-    simulate(plan, before, { ...setting, listeners, budget: { left: 16 * BUDGET } }),
+    simulate(plan, before, { ...setting, listeners, budget: { left: 256 * BUDGET } }),
   );
   if (!ours.ok) return `it stops: ${ours.diagnostics[0]!.message}`;
   if (strayed) return 'it goes out of bounds';
