@@ -35,6 +35,11 @@ interface Region {
   name?: string | undefined;
 }
 
+interface Made {
+  bound: Region[];
+  command: Command;
+}
+
 /** How far back a uniform or a dispatch looks for its like. The iterations of a repeat often bind the same things. */
 const RECENT = 16;
 
@@ -57,7 +62,6 @@ export class Binding {
   /** By the Program's number. */
   private readonly regions: Region[] = [];
   private readonly operands: Region[] = [];
-  private readonly made: { bound: Region[]; command: Command }[] = [];
   private destroyed = false;
   private readonly device: GPUDevice;
   private readonly limits: Limits;
@@ -110,11 +114,12 @@ export class Binding {
   private commandsFor(calls: Call[]): Command[] {
     const uniforms = this.writeUniforms(calls);
     const commands: Command[] = [];
+    const made: Made[] = [];
     for (const call of calls) {
       const bound = call.bind.map((one) => (one instanceof Uint8Array ? uniforms.pop()! : this.storage(one)));
       const ends = call.launch.copies && bound.filter((_, i) => 'bytes' in call.bind[i]!);
       const isIdle = ends && ends[0]!.buffer === ends[1]!.buffer && ends[0]!.offset === ends[1]!.offset;
-      if (!isIdle) commands.push(this.commandFor(call, bound));
+      if (!isIdle) commands.push(this.commandFor(call, bound, made));
     }
     return commands;
   }
@@ -125,12 +130,12 @@ export class Binding {
     return { buffer, offset, bytes, name };
   }
 
-  private commandFor({ launch, workgroups }: Call, bound: Region[]): Command {
+  private commandFor({ launch, workgroups }: Call, bound: Region[], made: Made[]): Command {
     for (const count of workgroups) this.within('maxComputeWorkgroupsPerDimension', count);
     const pipeline = this.program.pipelines[launch.shader]!;
     const isSame = ({ buffer, offset, bytes }: Region, i: number): boolean =>
       buffer === bound[i]!.buffer && offset === bound[i]!.offset && bytes === bound[i]!.bytes;
-    const like = recent(this.made, (one) => one.command.pipeline === pipeline.pipeline && one.bound.every(isSame));
+    const like = recent(made, (one) => one.command.pipeline === pipeline.pipeline && one.bound.every(isSame));
     if (like) return { pipeline: pipeline.pipeline, groups: like.command.groups, workgroups };
     const { bindings } = this.program.shaders[launch.shader]!;
     checkSharing(bound, bindings);
@@ -139,7 +144,7 @@ export class Binding {
       return { group, binding, resource: { buffer, offset, size: bytes } };
     });
     const command = { pipeline: pipeline.pipeline, groups: createGroups(this.device, pipeline, entries), workgroups };
-    this.made.push({ bound, command });
+    made.push({ bound, command });
     return command;
   }
 
@@ -214,7 +219,7 @@ export class Binding {
     // `writeBuffer` copies at once, so one array serves every call.
     const all = size <= UPLOAD.length ? UPLOAD : new Uint8Array(size);
     for (const { bytes, offset } of distinct) all.set(bytes, offset);
-    this.device.queue.writeBuffer(buffer, 0, all, 0, size);
+    this.device.queue.writeBuffer(buffer, 0, all.buffer, 0, size);
     return places.reverse().map(({ bytes, offset }) => ({ buffer, offset, bytes: bytes.length, name: undefined }));
   }
 }

@@ -46,6 +46,8 @@ export function compute(formula: Formula, values: ReadonlyMap<string, number>): 
   // This runs in each `bind`, so it makes no arrays. Only `min` and `max` have over two operands.
   const operation = formula[0];
   let result = compute(formula[1]!, values);
+  // Most of what there is to compute is sizes.
+  if (operation === '*') return result * compute(formula[2]!, values);
   // One side may guard the other's divisor.
   if (operation === '&&' && result === 0) return 0;
   if (operation === '||' && result) return 1;

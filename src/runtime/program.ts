@@ -93,8 +93,8 @@ export function wordBytes(
 export function instantiate(steps: Step[], given: ReadonlyMap<string, number>): Instance {
   let counted: Map<string, number> | undefined;
   let values = given;
-  const swapped = new Map<number, number>();
-  const current = (buffer: number): number => swapped.get(buffer) ?? buffer;
+  const swapped: number[] = [];
+  const current = (buffer: number): number => swapped[buffer] ?? buffer;
   const instance: Instance = { calls: [], finally: current, iterations: new Map() };
   let iterations = 0;
 
@@ -107,7 +107,8 @@ export function instantiate(steps: Step[], given: ReadonlyMap<string, number>): 
   function run(step: Step): void {
     if ('swap' in step) {
       const [one, other] = step.swap.map(current);
-      swapped.set(step.swap[0], other!).set(step.swap[1], one!);
+      swapped[step.swap[0]] = other!;
+      swapped[step.swap[1]] = one!;
     } else if ('repeat' in step) {
       const times = count(step.repeat);
       if ((iterations += times) > MOST.iterations)
