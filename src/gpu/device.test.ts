@@ -44,18 +44,18 @@ it('keeps the verdicts where there is no memory left for timing', async () => {
 });
 
 it('does not fail a kernel for a device that is lost while `check` runs it again', async () => {
-  let sanitized = false;
+  let executions = 0;
+  let last = Infinity;
   const change = (device) => {
-    const [compile, pop] = [device.createShaderModule.bind(device), device.popErrorScope.bind(device)];
     const encoder = device.createCommandEncoder.bind(device);
-    let [modules, traced] = [0, false];
-    return Object.assign(device, {
-      // The second module is the sanitizers' build, and the repeated runs come next.
-      createShaderModule: (descriptor) => (modules++, compile(descriptor)),
-      popErrorScope: () => ((sanitized ||= traced), pop()),
-      createCommandEncoder: () => (sanitized && device.destroy(), (traced = modules > 1), encoder()),
-    });
+    const createCommandEncoder = () => (++executions > last && device.destroy(), encoder());
+    return Object.assign(device, { createCommandEncoder });
   };
+  const counting = engineOn({ gpu: gpuWith({ change }) });
+  await counting.run(project(), { timing: false });
+  await counting.dispose();
+  // The verdict takes as many again, and the repeated runs come next.
+  last = 2 * executions;
   const engine = engineOn({ gpu: gpuWith({ change }) });
   const { results } = await engine.check(project({ determinism: 'bitwise' }), { bail: true });
   expect(results).toMatchObject([{ verdict: 'error', findings: [{ code: 'device-lost' }] }]);

@@ -92,9 +92,10 @@ describe('a reference is ended, and the next one runs,', () => {
   test.each(['for (;;);', 'for (;;) await 0;', 'throw { toJSON() { for (;;); } };'])(
     'at its limit: %s',
     async (body) => {
-      expect(await call(`export default async () => { ${body} }`, { timeLimitMs: 500 })).toEqual(
-        refusal(/limit of 0.5 s/),
-      );
+      expect(await call(`export default async () => { ${body} }`, { timeLimitMs: 500 })).toEqual({
+        ...refusal(/limit of 0.5 s/),
+        stopped: true,
+      });
       expect(await call(DOUBLE)).toEqual(filled(2, 4, 6));
     },
   );
@@ -109,7 +110,7 @@ describe('a reference is ended, and the next one runs,', () => {
 
   test('when it hoards memory', async () => {
     const source = 'const all = []; while (all.length < 100) all.push(new Float64Array(2 ** 21).fill(1)); for (;;);';
-    expect(await call(source)).toEqual(refusal(/took over .* of memory/));
+    expect(await call(source)).toEqual({ ...refusal(/took over .* of memory/), stopped: true });
     expect(await call(DOUBLE)).toEqual(filled(2, 4, 6));
   });
 });
