@@ -71,6 +71,8 @@ function mutant(code, { pick, below, chance }) {
 /** Dawn's null back end compiles and runs nothing, so it is quick, and has f16 on any machine. */
 const compiler = create(['backend=null']);
 const device = await (await compiler.requestAdapter()).requestDevice({ requiredFeatures: ['shader-f16', 'subgroups'] });
+// Dawn hangs if its instance is collected while a device of it is in use.
+Object.assign(device, { compiler });
 
 /** Dawn's first error. Some, such as those in the values of overrides, wait for a `pipeline`. */
 export async function errorOfDawn(text, pipeline = false) {
