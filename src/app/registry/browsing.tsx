@@ -1,6 +1,6 @@
 // Where the visitor is in the Resolved and Registry panels, which unmount when another is shown.
 import type { JSX } from 'react';
-import type { CoverageCell, LedgerFile, RankingForm } from '../../engine/queries/registry.ts';
+import type { CoverageCell, RankingForm } from '../../engine/queries/registry.ts';
 import { showPanel, usePage } from '../session/page.ts';
 import { update, useSession } from '../session/store.ts';
 import { SourceLink } from '../ui/text.tsx';
