@@ -1,6 +1,6 @@
 // One execution of a Plan from fresh buffers, read back.
-import { formatNumber } from '../base/count.ts';
 import { fail } from '../base/outcome.ts';
+import { loopLimitText } from '../plan/limits.ts';
 import { elementBytes, type Plan } from '../plan/plan.ts';
 import { ITERATIONS_PER_CHARGE } from '../wgsl/guard/runtime.ts';
 import { BoundPlan, Pool, type Contents } from './bound-plan.ts';
@@ -85,8 +85,7 @@ export async function execute(
     const { stop, seconds } = done;
     if (!stop) return done.contents;
     if (stop.by === 'thread') {
-      const iterations = `A thread was stopped after ${formatNumber(stop.limit)} iterations, most of them in this loop.`;
-      fail('loop-limit', `${iterations} If it does end, raise \`loop_limit\` in the contract.`, stop.loop);
+      fail('loop-limit', loopLimitText(stop.limit), stop.loop);
     }
     if (seconds > allowed / 2 || charges === MOST_CHARGES) {
       fail(

@@ -26,3 +26,9 @@ export function checkCount(what: keyof typeof LIMITS, count: number, at: Span): 
   const { most, of, advice } = LIMITS[what];
   if (count > most) fail('launch-limit', `This variant needs over ${formatNumber(most)} ${of}. ${advice}`, at);
 }
+
+/** What either Backend says at the loop of a thread that has passed its `loop_limit`. */
+export function loopLimitText(limit: number): string {
+  const stopped = `A thread was stopped after ${formatNumber(limit)} iterations, most of them in this loop.`;
+  return `${stopped} If it does end, raise \`loop_limit\` in the contract.`;
+}

@@ -1,8 +1,8 @@
 // Runs the threads of one dispatch. Each is a generator that yields at a barrier, at a subgroup operation, and, when it
 // has had its turn, before an atomic. Threads that can go on wait in one queue.
-import { formatNumber } from '../base/count.ts';
 import { error } from '../base/diagnostic.ts';
 import { failWith } from '../base/outcome.ts';
+import { loopLimitText } from '../plan/limits.ts';
 import { skip } from '../plan/workload.ts';
 import type { Launch, Listener } from './listener.ts';
 import type { Machine } from './machine.ts';
@@ -192,8 +192,7 @@ export class Scheduler {
       const more = `more than the ${this.options.residence.slots} that the simulator can run at once`;
       skip('not-simulated', `This loop waits for other workgroups, and for ${more}.`, loop);
     }
-    const iterations = `A thread was stopped after ${formatNumber(this.loopLimit)} iterations, most of them in this loop.`;
-    const stopped = error('loop-limit', `${iterations} If it does end, raise \`loop_limit\` in the contract.`, loop);
+    const stopped = error('loop-limit', loopLimitText(this.loopLimit), loop);
     failWith([{ ...stopped, threads: [{ dispatch: this.options.launch.dispatch, thread: thread.index }] }]);
   }
 

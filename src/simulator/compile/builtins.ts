@@ -1,11 +1,11 @@
 // The built-in functions that compute a value from their arguments alone.
-import { isInteger, scalarOf, type Scalar, type Type } from '../../wgsl/sema/types.ts';
+import { isInteger, leavesOf, scalarOf, type Scalar, type Type } from '../../wgsl/sema/types.ts';
 import type { Call } from '../../wgsl/syntax/ast.ts';
 import { LIBRARY } from '../library.ts';
 import { Arithmetic, columnsOf, componentwise, transposed, type Domain, type Formula } from './arithmetic.ts';
 import type { Frame } from './frame.ts';
 import { packingOf } from './packing.ts';
-import { leavesOf, numberOperand, scalarsOf, type Operand, type Scalars } from './values.ts';
+import { numberOperand, scalarsOf, type Operand, type Scalars } from './values.ts';
 
 const MAX_F16 = 65504;
 /** Past this, Metal's `tanh` divides one infinity by another. */

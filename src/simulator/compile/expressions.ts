@@ -2,7 +2,7 @@
 import { bitcastSource, overloadOf } from '../../wgsl/sema/builtins.ts';
 import { FAULT, type Value as Constant } from '../../wgsl/sema/constants.ts';
 import type { Scalar, Type } from '../../wgsl/sema/types.ts';
-import { commonScalar, concrete, elementOf, isAbstract, scalarOf, strideOf } from '../../wgsl/sema/types.ts';
+import { commonScalar, concrete, elementOf, isAbstract, leavesOf, scalarOf, strideOf } from '../../wgsl/sema/types.ts';
 import type { Binary, Call, Expression, Name, Unary } from '../../wgsl/syntax/ast.ts';
 import { isShift } from '../../wgsl/syntax/operators.ts';
 import { isTypeWord } from '../../wgsl/syntax/words.ts';
@@ -13,7 +13,7 @@ import { load, store, temporary, zero } from './memory.ts';
 import { constantElementOf, elementAt, indexable, memberOf } from './parts.ts';
 import { synchronize } from './synchronization.ts';
 import type { Operand, Place, Scalars, Value } from './values.ts';
-import { holdsArray, leavesOf, numberOperand, scalarsOf, startOfRegion, ZERO } from './values.ts';
+import { holdsArray, numberOperand, scalarsOf, startOfRegion, ZERO } from './values.ts';
 
 /** Compiles a call of one of the module's functions, and gives its result. */
 export type CallFunction = (expressions: Expressions, node: Call) => Value | null;

@@ -1,7 +1,7 @@
 // Compiles functions and their calls. A function is compiled once for each choice of the variables that its pointers
 // lead to, so that a pointer is only an offset at run time, and every access has one variable.
 import { SHAPE_CHECK } from '../../wgsl/passes/marks.ts';
-import { scalarOf, typeText, type Type } from '../../wgsl/sema/types.ts';
+import { leavesOf, scalarOf, typeText, type Type } from '../../wgsl/sema/types.ts';
 import type { Call, Field, Fn, Node } from '../../wgsl/syntax/ast.ts';
 import { attributeOf, holds, nodesIn } from '../../wgsl/syntax/tree.ts';
 import { Expressions } from './expressions.ts';
@@ -10,7 +10,7 @@ import { load, store } from './memory.ts';
 import { holdsOperand } from './parts.ts';
 import { Statements } from './statements.ts';
 import type { Instance, Unit } from './unit.ts';
-import { holdsArray, leavesOf, scalarsOf, startOfRegion, type Operand, type Value } from './values.ts';
+import { holdsArray, scalarsOf, startOfRegion, type Operand, type Value } from './values.ts';
 
 /** What a call hands over for a value at run time. */
 const operandsOf = (value: Value): Operand[] =>

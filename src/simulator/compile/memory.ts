@@ -1,10 +1,19 @@
 // Loads, stores and copies. Each tests first whether its address is in bounds, and tells the Machine afterwards.
-import { alignOf, lengthOf, sizeOf, strideOf, type Scalar, type Type } from '../../wgsl/sema/types.ts';
+import {
+  alignOf,
+  leavesOf,
+  lengthOf,
+  sizeOf,
+  strideOf,
+  type Leaf,
+  type Scalar,
+  type Type,
+} from '../../wgsl/sema/types.ts';
 import type { Node } from '../../wgsl/syntax/ast.ts';
 import type { AccessSite, Mode } from '../sites.ts';
 import { byteAt, type Frame } from './frame.ts';
-import type { Leaf, Operand, Place, Scalars, Value } from './values.ts';
-import { holdsArray, leavesOf, scalarsOf, startOfRegion, ZERO } from './values.ts';
+import type { Operand, Place, Scalars, Value } from './values.ts';
+import { holdsArray, scalarsOf, startOfRegion, ZERO } from './values.ts';
 
 /** Before a memory's index, these name its typed arrays in the generated code. */
 export const VIEWS = { f32: 'floats', i32: 'ints', u32: 'words', f16: 'halves', tags: 'tags' } as const;

@@ -1,9 +1,9 @@
 // Members, swizzles and elements, of values and of places alike.
-import { elementOf, lengthOf, scalarType, sizeOf, strideOf, type Type } from '../../wgsl/sema/types.ts';
+import { elementOf, leavesOf, lengthOf, scalarType, sizeOf, strideOf, type Type } from '../../wgsl/sema/types.ts';
 import type { Index, Member } from '../../wgsl/syntax/ast.ts';
 import type { Frame } from './frame.ts';
 import { load, store, temporary } from './memory.ts';
-import { leavesOf, operandArrayOf, scalarsOf, type Operand, type Place, type Value } from './values.ts';
+import { operandArrayOf, scalarsOf, type Operand, type Place, type Value } from './values.ts';
 
 const countOf = (type: Type): number => leavesOf(type).length;
 

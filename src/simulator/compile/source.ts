@@ -1,5 +1,6 @@
 // The tree that the simulator compiles, and what the user wrote where each of its nodes came from.
 import type { Span } from '../../base/diagnostic.ts';
+import { getOrInsert } from '../../base/maps.ts';
 import { unwrap } from '../../base/outcome.ts';
 import { skip } from '../../plan/workload.ts';
 import type { Shader } from '../../wgsl/lower.ts';
@@ -42,10 +43,7 @@ export class Source {
     this.targetOf = scopeOf(this.module).targetOf;
     this.origin = marked ? (own) => own : originsIn(shader);
     if (!marked) return;
-    walk(marked.written, (node) => {
-      const key = keyOf(node.span);
-      this.written.set(key, [...(this.written.get(key) ?? []), node]);
-    });
+    walk(marked.written, (node) => void getOrInsert(this.written, keyOf(node.span), () => []).push(node));
   }
 
   spanOf(node: Node): Span {
@@ -76,6 +74,5 @@ export class Source {
 const sources = new WeakMap<Shader, Source>();
 
 export function sourceOf(shader: Shader): Source {
-  if (!sources.has(shader)) sources.set(shader, new Source(shader));
-  return sources.get(shader)!;
+  return getOrInsert(sources, shader, () => new Source(shader));
 }

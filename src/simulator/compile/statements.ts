@@ -1,6 +1,6 @@
 // Compiles the statements of one function.
 import { rootOf } from '../../wgsl/sema/effects.ts';
-import { scalarOf, scalarType, type Type } from '../../wgsl/sema/types.ts';
+import { leavesOf, scalarOf, scalarType, type Type } from '../../wgsl/sema/types.ts';
 import type {
   Assign,
   Block,
@@ -23,7 +23,7 @@ import type { Frame } from './frame.ts';
 import { compileMark } from './marks.ts';
 import { Access, store, zero } from './memory.ts';
 import type { Operand, Place, Scalars, Value } from './values.ts';
-import { holdsArray, leavesOf, numberOperand, scalarsOf, startOfRegion, ZERO } from './values.ts';
+import { holdsArray, numberOperand, scalarsOf, startOfRegion, ZERO } from './values.ts';
 
 /** The variables that need an address: those that are pointed to, or indexed by a number that is not known. */
 function addressedIn(fn: Fn, { source, semantics }: Frame): Set<Named | undefined> {

@@ -1,12 +1,12 @@
 // The built-in functions through which threads meet: barriers, atomics and subgroup operations.
 import { sameSpan } from '../../base/diagnostic.ts';
-import { scalarOf, type Type } from '../../wgsl/sema/types.ts';
+import { leavesOf, scalarOf, type Type } from '../../wgsl/sema/types.ts';
 import type { Call } from '../../wgsl/syntax/ast.ts';
 import { SIGNAL, type Barrier } from '../program.ts';
 import { isCollective } from '../subgroups.ts';
 import type { Frame } from './frame.ts';
 import { Access, load, narrowed } from './memory.ts';
-import { leavesOf, scalarsOf, type Operand, type Place, type Scalars, type Value } from './values.ts';
+import { scalarsOf, type Operand, type Place, type Scalars, type Value } from './values.ts';
 
 /** The memory that each orders. */
 const BARRIERS = new Map<string, Barrier['space']>([

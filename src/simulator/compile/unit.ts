@@ -3,12 +3,12 @@ import { getOrInsert } from '../../base/maps.ts';
 import { skip } from '../../plan/workload.ts';
 import { slotOf, spaceOf, variablesIn } from '../../wgsl/sema/resources.ts';
 import { reachable } from '../../wgsl/sema/scope.ts';
-import { roundUp, sizeOf, typeText, type Type } from '../../wgsl/sema/types.ts';
+import { leavesOf, roundUp, sizeOf, typeText, type Leaf, type Type } from '../../wgsl/sema/types.ts';
 import type { Named, Variable as Declaration } from '../../wgsl/syntax/ast.ts';
 import type { Build, Tables } from '../program.ts';
 import type { StepSite, Variable } from '../sites.ts';
 import type { Source } from './source.ts';
-import { leavesOf, type Leaf, type Region, type Value } from './values.ts';
+import { type Region, type Value } from './values.ts';
 
 /** Of one thread's private and function variables, and the copies of its arrays. */
 const MAX_FRAME_BYTES = 2 ** 24;

@@ -1,5 +1,5 @@
 // What an expression is while it is being compiled: scalars in JavaScript variables, or a place in memory.
-import { elementOf, lengthOf, strideOf, type Scalar, type Type } from '../../wgsl/sema/types.ts';
+import type { Type } from '../../wgsl/sema/types.ts';
 import type { Variable } from '../sites.ts';
 
 /** One scalar: a JavaScript name or number for it, and one for its tag. A u32 is unsigned, and a bool is 0 or 1. */
@@ -58,19 +58,6 @@ export function startOfRegion(region: Region): Place {
 
 export function holdsArray(type: Type): boolean {
   return type.kind === 'struct' ? type.members.some((member) => holdsArray(member.type)) : type.kind === 'array';
-}
-
-export interface Leaf {
-  scalar: Scalar;
-  offset: number;
-}
-
-/** Each scalar of a type, in order, with its offset in memory. */
-export function leavesOf(type: Type, offset = 0): Leaf[] {
-  if (type.kind === 'scalar' || type.kind === 'atomic') return [{ scalar: type.scalar, offset }];
-  if (type.kind === 'struct') return type.members.flatMap((member) => leavesOf(member.type, offset + member.offset));
-  const length = lengthOf(type) ?? 0;
-  return Array.from({ length }, (_, i) => leavesOf(elementOf(type), offset + i * strideOf(type))).flat();
 }
 
 /** The array that holds a storage variable's operand, where it has one, and where that starts. */

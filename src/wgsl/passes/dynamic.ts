@@ -6,14 +6,12 @@ import { freeUses, nameSupply } from '../sema/scope.ts';
 import type { Module, Name, Node } from '../syntax/ast.ts';
 import { quote } from '../syntax/parser.ts';
 import { eachChild, rewrite } from '../syntax/tree.ts';
-import { isTypeWord, RESERVED } from '../syntax/words.ts';
+import { RESERVED } from '../syntax/words.ts';
+import { isValueUse } from './generate.ts';
 
 function dynamicUses(module: Module, environment: Environment): Set<Node> {
-  const uses = freeUses(module).filter(({ name: { name }, position }) => {
-    const isValue = position === 'value' || (position === 'template' && !isTypeWord(name));
-    return isValue && !RESERVED.has(name) && valueNamed(name, environment)?.dynamic;
-  });
-  return new Set(uses.map(({ name }) => name));
+  const names = freeUses(module).flatMap((use) => (isValueUse(use) ? use.name : []));
+  return new Set(names.filter(({ name }) => !RESERVED.has(name) && valueNamed(name, environment)?.dynamic));
 }
 
 /** Why `child` must be a constant, as it reads on from "and". */

@@ -37,13 +37,13 @@ function maker(name: string, { value }: ProvidedValue, at: Span): Declaration[] 
   return quote.declarations(`fn ${name}() -> f32 { let bits = ${bits}u; return bitcast<f32>(bits); }`, at);
 }
 
+export const isValueUse = ({ name, position }: NameUse): boolean =>
+  position === 'value' || (position === 'template' && !isTypeWord(name.name));
+
 /** The uses of names that the contract has to declare. An operand called `max` leaves the function `max` alone. */
 export function providedUses(module: Module, environment: Environment): NameUse[] {
   const provided = namesIn(environment);
-  return freeUses(module).filter(({ name: { name }, position }) => {
-    if (!provided.has(name)) return name === 'T';
-    return position === 'value' || (position === 'template' && !isTypeWord(name));
-  });
+  return freeUses(module).filter((use) => (provided.has(use.name.name) ? isValueUse(use) : use.name.name === 'T'));
 }
 
 function checkNames(module: Module, environment: Environment, uses: NameUse[]): void {

@@ -9,17 +9,14 @@ import { FAULT, rounded, wrap } from '../sema/constants.ts';
 import { reachable } from '../sema/scope.ts';
 import { Semantics } from '../sema/semantics.ts';
 import {
-  elementOf,
   isInteger,
-  lengthOf,
+  leavesOf,
   roundUp,
   scalarCount,
   scalarOf,
-  strideOf,
   typeText,
   type Scalar,
   type StructMember,
-  type Type,
 } from '../sema/types.ts';
 import type { Fn, Module, Name } from '../syntax/ast.ts';
 import { quote } from '../syntax/parser.ts';
@@ -90,13 +87,6 @@ export function setOverrides(module: Module, entry: Fn, environment: Environment
   return { ...module, declarations };
 }
 
-/** Where each scalar of a vector, matrix or array lies. */
-function scalarOffsets(type: Type, offset: number): number[] {
-  const length = lengthOf(type);
-  if (length === null) return [offset];
-  return Array.from({ length }, (_, i) => scalarOffsets(elementOf(type), offset + i * strideOf(type))).flat();
-}
-
 /** The words of `members`, by WGSL's memory layout. A uniform is its own one member. */
 export function uniformWords(members: StructMember[], size: number, environment: Environment): Words {
   const view = new DataView(new ArrayBuffer(roundUp(size, 4)));
@@ -110,7 +100,7 @@ export function uniformWords(members: StructMember[], size: number, environment:
     if (!given) return padding ? undefined : unmatched(member, environment);
     const scalar = scalarOf(type) ?? fail('binding', `A value cannot fill a \`${typeText(type)}\`.`, member.span);
     const values = checked(given, scalarCount(type), scalar, member);
-    scalarOffsets(type, offset).forEach((at, i) => {
+    leavesOf(type, offset).forEach(({ offset: at }, i) => {
       if (at + (scalar === 'f16' ? 2 : 4) > size) return;
       const formula = given.formulas?.[i];
       if (formula !== undefined)

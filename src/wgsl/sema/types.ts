@@ -116,6 +116,19 @@ export function sizeOf(type: Type): number {
   return scalarOf(type) === 'f16' ? 2 : 4;
 }
 
+export interface Leaf {
+  scalar: Scalar;
+  offset: number;
+}
+
+/** Each scalar of a type, in order, with its offset in memory. */
+export function leavesOf(type: Type, offset = 0): Leaf[] {
+  if (type.kind === 'scalar' || type.kind === 'atomic') return [{ scalar: type.scalar, offset }];
+  if (type.kind === 'struct') return type.members.flatMap((member) => leavesOf(member.type, offset + member.offset));
+  const length = lengthOf(type) ?? 0;
+  return Array.from({ length }, (_, i) => leavesOf(elementOf(type), offset + i * strideOf(type))).flat();
+}
+
 /** A concrete type as WGSL writes it. */
 export function typeText(type: Type): string {
   switch (type.kind) {
