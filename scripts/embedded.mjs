@@ -2,7 +2,9 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
-const RUNTIME = ['formula', 'program', 'choose', 'encode', 'binding', 'kernel'].map((name) => `../../runtime/${name}`);
+const RUNTIME = ['formula', 'program', 'choose', 'encode', 'binder', 'binding', 'kernel'].map(
+  (name) => `../../runtime/${name}`,
+);
 const PAGE_PARTS = [...RUNTIME, '../../timing/statistics', '../../timing/sampler', 'data', 'verify', 'time', 'page'];
 
 /** The files are joined into one scope. */

@@ -1,5 +1,6 @@
 // From the planner's Program, which runs once on fresh buffers, to one that runs again and again on the caller's.
 import { getOrInsert } from '../base/maps.ts';
+import { entriesOf } from '../gpu/compile.ts';
 import { featureOf, needsOf } from '../gpu/limits.ts';
 import { substituteWords } from '../plan/builder.ts';
 import { apply, roundedUp, substitute } from '../plan/formulas.ts';
@@ -8,7 +9,7 @@ import type { Planned } from '../plan/planner.ts';
 import type { Workload } from '../plan/workload.ts';
 import type { Operand, Port, Program } from '../runtime/choose.ts';
 import { compute, type Formula } from '../runtime/formula.ts';
-import { USAGE } from '../runtime/binding.ts';
+import { USAGE } from '../runtime/binder.ts';
 import { instantiate, wordBytes, type Launch, type ProgramBuffer, type Step, type Words } from '../runtime/program.ts';
 import { DTYPES } from '../tensor/dtype.ts';
 import type { Shader } from '../wgsl/lower.ts';
@@ -50,12 +51,8 @@ function limitsOf(sources: ProgramShader[], steps: Step[], values: Map<string, n
   return limits;
 }
 
-function shaderOf({ shader: { entryPoint, bindings, wgsl } }: ProgramShader): Program['shaders'][number] {
-  const slots = bindings.map((one) => {
-    const type = one.kind === 'uniform' ? 'uniform' : one.writable ? 'storage' : 'read-only-storage';
-    return { group: one.group, binding: one.binding, type } as const;
-  });
-  return { entryPoint, bindings: slots, code: wgsl };
+function shaderOf({ shader }: ProgramShader): Program['shaders'][number] {
+  return { entryPoint: shader.entryPoint, entries: entriesOf(shader), code: shader.wgsl };
 }
 
 class Shipper {

@@ -1,7 +1,7 @@
-// A Plan's buffers on a device, bound and ready to dispatch.
-import { getOrInsert } from '../base/maps.ts';
+// A Plan's test data on a device, which the runtime binds as it does the buffers of a module's caller.
 import { usesOf, type Dispatch, type Plan, type PlanBuffer, type Stretch } from '../plan/plan.ts';
-import { createGroups, encodeCommands, type Command, type InGroup } from '../runtime/encode.ts';
+import { Binder, type Limits, type Resource, type Unbound } from '../runtime/binder.ts';
+import { encodeCommands, type Command } from '../runtime/encode.ts';
 import { roundUp } from '../wgsl/sema/types.ts';
 import type { Program, Programs } from './compile.ts';
 import { OutOfMemory, type Device } from './device.ts';
@@ -35,9 +35,9 @@ export class Pool {
 
   /** `copies` of a buffer's starting state, one every `strideOf(planned)` bytes. */
   filled(planned: PlanBuffer, elements: Uint8Array | null, copies = 1): GPUBuffer {
-    const { UNIFORM, STORAGE, COPY_SRC, COPY_DST } = GPUBufferUsage;
+    const { STORAGE, COPY_SRC, COPY_DST } = GPUBufferUsage;
     const size = (copies - 1) * strideOf(planned) + planned.bytes;
-    const buffer = this.buffer(size, (planned.usage === 'uniform' ? UNIFORM : STORAGE) | COPY_SRC | COPY_DST, true);
+    const buffer = this.buffer(size, STORAGE | COPY_SRC | COPY_DST, true);
     const bytes = new Uint8Array(buffer.getMappedRange());
     for (let at = 0; at < size; at += strideOf(planned)) {
       bytes.set(planned.head, at);
@@ -61,15 +61,13 @@ export class Pool {
 
 export const strideOf = (planned: PlanBuffer): number => roundUp(planned.bytes, OFFSET_ALIGNMENT);
 
-type GroupEntry = InGroup<GPUBindGroupEntry>;
-
 export interface BindOptions {
   /** Copies of each buffer in `copied`, so that as many executions can each start afresh. They are slices of one buffer, so WebGPU still runs them in order. */
   copies?: number;
   /** Written buffers, by the Plan's index. */
   copied?: number[];
   /** What a guarded program binds as its state. */
-  stateOf?: (program: Program) => GPUBindingResource;
+  stateOf?: (program: Program) => Resource;
 }
 
 export class BoundPlan {
@@ -88,30 +86,27 @@ export class BoundPlan {
     const buffers = new Map<number, GPUBuffer>();
     for (const index of new Set(plan.dispatches.flatMap(({ bound }) => bound.map(({ buffer }) => buffer)))) {
       const [planned, elements] = [plan.buffers[index]!, contents[index]!];
+      if (planned.usage === 'uniform') continue;
       if (usesOf(plan, index).written)
         this.written.set(index, pool.filled(planned, elements, copied.includes(index) ? copies : 1));
       buffers.set(index, this.written.get(index) ?? pool.readOnly(planned, elements));
     }
-    const groupsFor = ({ shader, bound }: Dispatch, copy: number): GPUBindGroup[] => {
-      const program = programs.get(shader)!;
-      const entries: GroupEntry[] = bound.map(({ buffer, bytes }, i) => {
-        const { group, binding } = plan.shaders[shader]!.bindings[i]!;
-        const offset = copied.includes(buffer) ? copy * strideOf(plan.buffers[buffer]!) : 0;
-        return { group, binding, resource: { buffer: buffers.get(buffer)!, offset, size: bytes } };
+    const unbound = ({ shader, bound, workgroups }: Dispatch, copy: number): Unbound => {
+      const pipeline = programs.get(shader)!;
+      const bind = bound.map(({ buffer, bytes }): Resource | Uint8Array => {
+        const planned = plan.buffers[buffer]!;
+        if (planned.usage === 'uniform') return planned.head;
+        const offset = copied.includes(buffer) ? copy * strideOf(planned) : 0;
+        return { buffer: buffers.get(buffer)!, offset, size: bytes };
       });
-      if (program.guard) entries.push({ ...program.guard.slot, resource: stateOf!(program) });
-      return createGroups(pool.device.gpu, program, entries);
+      if (pipeline.guard) bind.push(stateOf!(pipeline));
+      return { pipeline, workgroups, bind };
     };
-    this.commands = Array.from({ length: copies }, (_, copy) => {
-      // The iterations of a step often bind the same buffers.
-      const made = new Map<string, GPUBindGroup[]>();
-      return plan.dispatches.map((dispatch): Command => {
-        const { shader, bound, workgroups } = dispatch;
-        const key = JSON.stringify([shader, bound]);
-        const groups = getOrInsert(made, key, () => groupsFor(dispatch, copy));
-        return { pipeline: programs.get(shader)!.pipeline, groups, workgroups };
-      });
-    });
+    const { length } = plan.dispatches;
+    const all = Array.from({ length: copies }, (_, copy) => plan.dispatches.map((one) => unbound(one, copy)));
+    const binder = pool.own(new Binder(pool.device.gpu, pool.device.details.limits as Limits));
+    const commands = binder.commandsFor(all.flat());
+    this.commands = all.map((_, copy) => commands.slice(copy * length, (copy + 1) * length));
   }
 
   /** Executes the Plan, or one stretch of it, `times` times, going round the copies. */

@@ -2,7 +2,7 @@
 import { error, isError, warning, type Diagnostic } from '../base/diagnostic.ts';
 import { captureAsync, fail, failWith, unwrap } from '../base/outcome.ts';
 import type { Plan } from '../plan/plan.ts';
-import type { Pipeline } from '../runtime/encode.ts';
+import type { Entry, Pipeline } from '../runtime/encode.ts';
 import { guard, type Guarded, type GuardOptions } from '../wgsl/guard/guard.ts';
 import { withHint } from '../wgsl/hints.ts';
 import type { Shader } from '../wgsl/lower.ts';
@@ -10,7 +10,7 @@ import type { Slot } from '../wgsl/sema/resources.ts';
 import { offsetsIn, originOf } from '../wgsl/syntax/printer.ts';
 import type { CompilerMessage } from '../wgsl/validate/validate.ts';
 import type { Device } from './device.ts';
-import { awaited, build, compiled, type Entry } from './pipelines.ts';
+import { awaited, build, compiled } from './pipelines.ts';
 
 type Medium = GuardOptions['medium'];
 
@@ -22,9 +22,8 @@ export interface Program extends Pipeline {
 export type Programs = Map<number, Program>;
 
 function guardEntry(slot: Slot, medium: Medium): Entry {
-  const entry = { ...slot, visibility: GPUShaderStage.COMPUTE };
-  if (medium === 'buffer') return { ...entry, buffer: { type: 'storage' } };
-  return { ...entry, storageTexture: { format: 'r32sint', access: 'read-write' } };
+  if (medium === 'buffer') return { ...slot, buffer: { type: 'storage' } };
+  return { ...slot, storageTexture: { format: 'r32sint', access: 'read-write' } };
 }
 
 /** A texture stands in where no storage buffer binding is left. */
@@ -33,10 +32,10 @@ function mediumBeside(entries: Entry[], { gpu }: Device): Medium {
   return taken < gpu.limits.maxStorageBuffersPerShaderStage ? 'buffer' : 'texture';
 }
 
-function entriesOf(shader: Shader): Entry[] {
+export function entriesOf(shader: Shader): Entry[] {
   return shader.bindings.map((binding) => {
     const type = binding.kind === 'uniform' ? 'uniform' : binding.writable ? 'storage' : 'read-only-storage';
-    return { group: binding.group, binding: binding.binding, visibility: GPUShaderStage.COMPUTE, buffer: { type } };
+    return { group: binding.group, binding: binding.binding, buffer: { type } };
   });
 }
 

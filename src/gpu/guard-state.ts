@@ -1,4 +1,5 @@
 import type { Span } from '../base/diagnostic.ts';
+import type { Resource } from '../runtime/binder.ts';
 import { STATE } from '../wgsl/guard/runtime.ts';
 import type { Pool } from './bound-plan.ts';
 import type { Program } from './compile.ts';
@@ -11,7 +12,7 @@ export interface Stop {
 
 /** The host's end of a guarded program's state, for one execution. */
 export class GuardState {
-  readonly resource: GPUBindingResource;
+  readonly resource: Resource;
   readonly staging: GPUBuffer;
   readonly copyOut: (encoder: GPUCommandEncoder) => void;
 
@@ -28,7 +29,7 @@ export class GuardState {
       const { STORAGE, COPY_SRC, COPY_DST } = GPUBufferUsage;
       const buffer = pool.buffer(words.byteLength, STORAGE | COPY_SRC | COPY_DST);
       gpu.queue.writeBuffer(buffer, 0, words);
-      this.resource = { buffer };
+      this.resource = { buffer, offset: 0, size: words.byteLength };
       this.copyOut = (encoder) => encoder.copyBufferToBuffer(buffer, 0, staging, 0, words.byteLength);
     } else {
       const { STORAGE_BINDING, COPY_SRC, COPY_DST } = GPUTextureUsage;

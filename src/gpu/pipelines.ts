@@ -1,9 +1,7 @@
 // From WGSL text to a pipeline, once for each device.
 import { LRUCache } from 'lru-cache';
-import { createPipeline, type InGroup, type Pipeline } from '../runtime/encode.ts';
+import { createPipeline, type Entry, type Pipeline } from '../runtime/encode.ts';
 import type { Device } from './device.ts';
-
-export type Entry = InGroup<GPUBindGroupLayoutEntry>;
 
 type Built = Pipeline | Error;
 

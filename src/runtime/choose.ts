@@ -1,4 +1,5 @@
 // Which of a module's Programs serves a device and a set of values.
+import type { Entry } from './encode.ts';
 import { compute, type Formula } from './formula.ts';
 import type { Condition, ProgramBuffer, Step } from './program.ts';
 
@@ -42,11 +43,7 @@ export interface Program<Name extends string = string> {
   fixed: Record<string, string>;
   conditions: Condition[];
   ports: Record<Name, Port>;
-  shaders: {
-    entryPoint: string;
-    bindings: { group: number; binding: number; type: GPUBufferBindingType }[];
-    code: string;
-  }[];
+  shaders: { entryPoint: string; entries: Entry[]; code: string }[];
   buffers: ProgramBuffer[];
   steps: Step[];
 }

@@ -1,10 +1,11 @@
 // From shaders and buffers to commands in a compute pass.
 
-/** Of a bind group, or of its layout, with the number of that group. */
-export type InGroup<Entry> = Entry & { group: number };
+/** What a shader takes at one binding of one group. */
+export type Entry = Omit<GPUBindGroupLayoutEntry, 'visibility'> & { group: number };
 
 export interface Pipeline {
   pipeline: GPUComputePipeline;
+  entries: Entry[];
   /** By group. */
   layouts: GPUBindGroupLayout[];
 }
@@ -15,30 +16,31 @@ export interface Command {
   workgroups: number[];
 }
 
+const COMPUTE_STAGE = 0x4;
+
 /** The layout is explicit, so that it never depends on what the compiler finds to be unused. */
 export async function createPipeline(
   device: GPUDevice,
   compute: GPUProgrammableStage,
-  entries: InGroup<GPUBindGroupLayoutEntry>[],
+  entries: Entry[],
 ): Promise<Pipeline> {
+  const visible = entries.map((entry) => ({ ...entry, visibility: COMPUTE_STAGE }));
   const layouts = Array.from({ length: Math.max(0, ...entries.map(({ group }) => group + 1)) }, (_, index) =>
-    device.createBindGroupLayout({ entries: entries.filter(({ group }) => group === index) }),
+    device.createBindGroupLayout({ entries: visible.filter(({ group }) => group === index) }),
   );
   const layout = device.createPipelineLayout({ bindGroupLayouts: layouts });
-  return { pipeline: await device.createComputePipelineAsync({ layout, compute }), layouts };
+  return { pipeline: await device.createComputePipelineAsync({ layout, compute }), entries, layouts };
 }
 
-export function createGroups(
-  device: GPUDevice,
-  { layouts }: Pipeline,
-  entries: InGroup<GPUBindGroupEntry>[],
-): GPUBindGroup[] {
-  return layouts.map((layout, index) =>
-    device.createBindGroup({
-      layout,
-      entries: layouts.length > 1 ? entries.filter(({ group }) => group === index) : entries,
-    }),
-  );
+/** `resources` has one for each of the pipeline's entries. */
+export function createGroups(device: GPUDevice, pipeline: Pipeline, resources: GPUBindingResource[]): GPUBindGroup[] {
+  return pipeline.layouts.map((layout, index) => {
+    const entries: GPUBindGroupEntry[] = [];
+    pipeline.entries.forEach(({ group, binding }, i) => {
+      if (group === index) entries.push({ binding, resource: resources[i]! });
+    });
+    return device.createBindGroup({ layout, entries });
+  });
 }
 
 /** Sets the pipeline and the bind groups only where they change. `last` is the command that came before these. */

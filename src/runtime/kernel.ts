@@ -1,5 +1,6 @@
 // Runs Programs on the caller's device and buffers.
-import { Binding, LIMITS_USED, type Compiled, type Limits } from './binding.ts';
+import { Binder, LIMITS_USED, type Limits } from './binder.ts';
+import { Binding, type Compiled } from './binding.ts';
 import { lackFor, programsFor, refuse, valuesFor, valuesText, type Program, type Values } from './choose.ts';
 import { createPipeline, type Pipeline } from './encode.ts';
 import type { Launch } from './program.ts';
@@ -16,23 +17,15 @@ export interface Bound {
   destroy(): void;
 }
 
-const COMPUTE_STAGE = 0x4;
-
 async function compileShader(
   device: GPUDevice,
   program: Program,
   shader: Program['shaders'][number],
 ): Promise<Pipeline> {
-  const { code, entryPoint, bindings } = shader;
+  const { code, entryPoint, entries } = shader;
   const module = device.createShaderModule({ label: program.label, code });
   const wrong = (await module.getCompilationInfo()).messages.find(({ type }) => type === 'error');
   if (wrong) refuse(program, `line ${wrong.lineNum} of the WGSL does not compile here: ${wrong.message}`);
-  const entries = bindings.map(({ group, binding, type }) => ({
-    group,
-    binding,
-    visibility: COMPUTE_STAGE,
-    buffer: { type },
-  }));
   return createPipeline(device, { module, entryPoint }, entries);
 }
 
@@ -65,7 +58,7 @@ export async function createKernel<Name extends string>(
     bind(buffers, given = {}) {
       const values = valuesFor(programs[0]!, given);
       const program = programsFor(compiled, values)[0]!;
-      const binding = new Binding(device, limits, program, values);
+      const binding = new Binding(new Binder(device, limits), program, values);
       try {
         binding.bind(buffers);
       } catch (thrown) {

@@ -1,7 +1,7 @@
 // Times a kernel that has been found right, with Assay's own sampler. The clocks differ: a kernel opens its own passes.
 import type { Operand, Program } from '../../runtime/choose.ts';
 import { compute } from '../../runtime/formula.ts';
-import { USAGE } from '../../runtime/binding.ts';
+import { USAGE } from '../../runtime/binder.ts';
 import { type Bound, type Kernel } from '../../runtime/kernel.ts';
 import { instantiate } from '../../runtime/program.ts';
 import { Sampler, type Resolution } from '../../timing/sampler.ts';

@@ -1,7 +1,7 @@
 // Runs the kernel under each poison, and holds what it leaves against the expected values.
 import { placesOf, unpack, valueOf, wordsIn, type Packed, type Bits } from './data.ts';
 import type { Operand } from '../../runtime/choose.ts';
-import { USAGE } from '../../runtime/binding.ts';
+import { USAGE } from '../../runtime/binder.ts';
 import type { Kernel } from '../../runtime/kernel.ts';
 
 /** An element passes within any of these. One that is not declared is -1, or for `relative` and `floor`, 0. */
