@@ -12,8 +12,8 @@ export interface WrittenName {
 }
 
 interface Repeatable {
-  /** Null runs it once, and leaves `iteration` as it is. `swap` names two buffers. */
-  repeat: { iterations: Expr; swap: [WrittenName, WrittenName] | null } | null;
+  /** Null runs it once, and leaves `iteration` as it is. Each of `swaps` names two buffers. */
+  repeat: { iterations: Expr; swaps: [WrittenName, WrittenName][] } | null;
 }
 
 /** A buffer is an expression that is just its name; a vector is a list. `span` is the key's. */

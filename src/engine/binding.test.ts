@@ -23,6 +23,13 @@ describe('passes', () => {
           ${main('if (id.x < p.LEN && arrayLength(&q.v) == 10) { q.v[id.x] = f32(q.size.y) * p.v[id.x]; }')}`,
         variant: { bind: { size: [1, 2, 3] } },
       },
+      'values in a read-only storage array, which takes no operand': {
+        wgsl: `${IN} size: array<u32, 2>; @group(0) @binding(2) var<storage> p: array<f32>; ${main('if (id.x < size[0]) { out[id.x] = f32(size[1]) * p[id.x]; }')}`,
+        variant: { bind: { size: ['len', 2] } },
+      },
+      'a read-only storage struct that no operand is left for': {
+        wgsl: `struct S { len: u32, pad: u32 } ${IN} s: S; @group(0) @binding(2) var<storage> p: array<f32>; ${main('if (id.x < s.len) { out[id.x] = 2 * p[id.x]; }')}`,
+      },
       'a fixed array longer than the operand': { wgsl: `${IN} x: array<f32, 64>; ${each('out[id.x] = 2 * x[id.x];')}` },
       'vec3 elements, which take 16 bytes': {
         wgsl: `${IN} x: array<vec3f>; ${main('out[0] = x[1].x + f32(arrayLength(&x));', 1)}`,

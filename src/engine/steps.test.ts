@@ -105,6 +105,23 @@ describe('swap', () => {
     expect(await said([LOAD, STORE, next(iterations, 'out', 'b')], shifted(iterations))).toBe('pass');
   });
 
+  it.each([0, 2, 3, 7])('takes three buffers round with two pairs, over %i rounds', async (repeat) => {
+    const swap = [
+      ['a', 'b'],
+      ['b', 'out'],
+    ];
+    const steps = [LOAD, { entry_point: 'add.wgsl', repeat, swap }, STORE];
+    const js = `out.set(x.map((v) => { let [a, b] = [v, 0]; for (let k = 0; k < ${repeat}; k++) [a, b] = [b, a + 2 * b]; return a; }))`;
+    expect(await said(steps, js, { files: { 'add.wgsl': each('out[i] = a[i] + 2 * b[i];') } })).toBe('pass');
+  });
+
+  it.each([[['a']], [['a', 'b', 'out']], [[['a', 'b'], 'out']], [[['a', 'b', 'out']]], [[]]])(
+    'refuses %j',
+    async (swap) => {
+      expect(await said([{ ...STORE, repeat: 1, swap }], '')).toMatch(/binding .* takes a pair/);
+    },
+  );
+
   it('finds an input that gets written, unless it is in place', async () => {
     expect(await said([next(1, 'x', 'a'), { ...STORE, bind: { a: 'x' } }], shifted(1))).toBe('pass');
     expect(await said([next(2, 'x', 'a'), { ...STORE, bind: { a: 'x' } }], shifted(2))).toMatch(

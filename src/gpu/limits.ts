@@ -5,6 +5,7 @@ import { fail, failWith } from '../base/outcome.ts';
 import { threadsOf, workOf, type Dispatch, type Plan } from '../plan/plan.ts';
 import { extentOf } from '../tensor/layout.ts';
 import { elementCount } from '../tensor/shape.ts';
+import { bufferTypeOf } from '../wgsl/bindings.ts';
 import type { Shader } from '../wgsl/lower.ts';
 import type { Device } from './device.ts';
 
@@ -28,7 +29,7 @@ export type ShaderLimit =
   | 'maxComputeInvocationsPerWorkgroup';
 
 const countBindings = (shader: Shader, kind: 'storage' | 'uniform'): number =>
-  shader.bindings.filter((binding) => binding.kind === kind).length;
+  shader.bindings.filter((binding) => bufferTypeOf(binding).endsWith(kind)).length;
 
 type Features = Pick<ReadonlySet<string>, 'has'>;
 

@@ -157,25 +157,25 @@ class Planner {
         this.once(step, context);
         continue;
       }
-      const { iterations: expr, swap } = step.repeat;
+      const { iterations: expr, swaps } = step.repeat;
       const count = countOf(expr, stepScopeOf(context.frame, context.iteration));
       checkCount('iterations', (this.iterations += count.value), expr.span);
-      const pair = swap && swappable(context.frame, swap, this.variables);
+      const pairs = swaps.map((swap) => swappable(context.frame, swap, this.variables));
       // Nothing is chosen or tuned for a call that is never made.
       const idle = count.formula === 0 || (count.value === 0 && callStepsOf([step]).length > 0);
-      if (!this.isUnrolled(step) && !idle && (!pair || canTrade(pair, context))) {
-        this.loop(step, count, pair, context);
+      if (!this.isUnrolled(step) && !idle && pairs.every((pair) => canTrade(pair, context))) {
+        this.loop(step, count, pairs, context);
         continue;
       }
       this.variables.fix(`\`repeat: ${expr.text}\` depends on it, and its iterations are not alike`, count.formula);
       for (let value = 0; value < count.value; value++) {
         this.once(step, { ...context, iteration: { value, formula: value } });
-        if (pair) swapSlots(pair);
+        pairs.forEach(swapSlots);
       }
     }
   }
 
-  private loop(step: Step, count: Count, pair: [Slot, Slot] | null, context: Context): void {
+  private loop(step: Step, count: Count, pairs: [Slot, Slot][], context: Context): void {
     const { builder, parts } = this;
     const before = stateOf(context.frame);
     const { loop: outer } = parts;
@@ -184,7 +184,7 @@ class Planner {
       parts.loop = repeat;
       this.once(step, { ...context, iteration: { value: 0, formula: counter } });
       if (stateOf(context.frame) !== before) throw new Unroll(step);
-      if (pair) builder.swap(step, [pair[0].buffer, pair[1].buffer]);
+      for (const [one, other] of pairs) builder.swap(step, [one.buffer, other.buffer]);
     });
     parts.loop = outer;
   }

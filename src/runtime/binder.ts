@@ -126,7 +126,7 @@ export class Binder {
       }
     }
     if (size === 0) return;
-    const buffer = this.create(size, USAGE.UNIFORM);
+    const buffer = this.create(size, USAGE.UNIFORM | USAGE.STORAGE);
     // `writeBuffer` copies at once, so one array serves every call.
     const all = size <= UPLOAD.length ? UPLOAD : new Uint8Array(size);
     for (const { bytes, region } of distinct) {

@@ -3,6 +3,7 @@ import type { Span } from '../base/diagnostic.ts';
 import { fail } from '../base/outcome.ts';
 import type { Words } from '../runtime/program.ts';
 import { describeMatches, type Environment } from './environment.ts';
+import { hasFixedSize, takesValues } from './passes/filled.ts';
 import { uniformWords } from './passes/values.ts';
 import { accessesOf } from './sema/effects.ts';
 import { isWritable, slotOf, spaceOf, variablesIn, type Slot } from './sema/resources.ts';
@@ -13,7 +14,14 @@ import type { Declaration, Module, Variable } from './syntax/ast.ts';
 /** WebGPU's default `maxUniformBufferBindingSize`. It bounds the head of a storage struct too. */
 const MAX_FILLED_BYTES = 65536;
 
-export type Binding = Slot & { name: string; span: Span; head: Head } & ({ kind: 'uniform' } | StorageBinding);
+export type Binding = Slot & { name: string; span: Span; head: Head } & (UniformBinding | StorageBinding);
+
+/** It holds only the contract's values. */
+interface UniformBinding {
+  kind: 'uniform';
+  /** The WGSL declares it as read-only storage. */
+  inStorage?: true;
+}
 
 /** What the contract's values fill: a uniform, or the members of a struct that come before the operand's elements. */
 interface Head {
@@ -35,6 +43,11 @@ export interface StorageBinding {
   leastBytes: number;
   /** The type of what follows the head. */
   elements: Type;
+}
+
+export function bufferTypeOf(binding: UniformBinding | StorageBinding): GPUBufferBindingType {
+  if (binding.kind === 'uniform') return binding.inStorage ? 'read-only-storage' : 'uniform';
+  return binding.writable ? 'storage' : 'read-only-storage';
 }
 
 /** The words of a binding's head. They are no part of the shader, which may serve many environments. */
@@ -82,11 +95,14 @@ export function bindingsOf(
     const type = semantics.type(variable);
     const slot = slotOf(variable, semantics);
     if (!slot) fail('compile', `\`${name}\` needs a constant \`@group\` and \`@binding\`.`, span);
-    if (spaceOf(variable) === 'uniform') {
-      const head = headOf(variable, type, roundUp(sizeOf(type), 16), environment);
-      return { ...slot, name, span, kind: 'uniform', head };
-    }
     const buffer = buffers.get(name);
+    const inStorage = spaceOf(variable) === 'storage';
+    if (!inStorage || (buffer === undefined && takesValues(variable, type, environment, true))) {
+      if (inStorage && !hasFixedSize(type))
+        fail('binding', `\`${name}\` has no fixed size, so values cannot fill it. Bind it to an operand.`, span);
+      const head = headOf(variable, type, roundUp(sizeOf(type), 16), environment);
+      return { ...slot, name, span, kind: 'uniform', head, ...(inStorage && { inStorage }) };
+    }
     if (buffer === undefined) {
       fail('binding', `No operand is left for \`${name}\`: ${describeMatches(buffers, environment)}.`, span);
     }

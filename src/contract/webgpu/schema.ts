@@ -88,7 +88,10 @@ const STEP = z.object({
     return key(z.array(STEP).min(1), 'Steps that repeat together.');
   },
   repeat: text('How many times the step runs. `iteration` counts them from 0.'),
-  swap: key(pair, 'Two buffers that trade names after each iteration of `repeat`.'),
+  swap: key(
+    z.array(z.unknown()).max(LIMITS.names),
+    'Two buffers that trade names after each iteration of `repeat`, or a list of such pairs.',
+  ),
 });
 
 const SCRATCH = z.object({

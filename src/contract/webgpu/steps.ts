@@ -4,7 +4,7 @@ import { readExpr } from '../claims.ts';
 import { bareName, type Expr } from '../expr.ts';
 import type { Field } from '../field.ts';
 import { LIMITS } from '../limits.ts';
-import { leafStepsOf, type CallStep, type EntryStep, type Step } from '../steps.ts';
+import { leafStepsOf, type CallStep, type EntryStep, type Step, type WrittenName } from '../steps.ts';
 import { buffersIn, checkNames, exprScopeOf, readExprs, writtenName, type Names } from './names.ts';
 import { fileRef, splitEntry } from './parts.ts';
 
@@ -58,14 +58,29 @@ function readRepeat(at: Field, { buffers, scope }: Known): Step['repeat'] {
   const swap = at.at('swap');
   if (swap.node && !at.at('repeat').node)
     swap.error('binding', '`swap` needs `repeat`. To trade the names once, add `repeat: 1`.', swap.keySpan);
-  const [a, b] = swap.items().map((item) => {
-    const { name } = writtenName(item);
-    if (!buffers.includes(name)) item.unknown('binding', `No buffer is called \`${name}\`.`, name, buffers);
-    return writtenName(item);
-  });
-  if (a && a.name === b?.name) swap.error('binding', '`swap` needs two different buffers.');
+  const swaps = swap.node ? readSwaps(swap, buffers) : [];
   const [iterations] = readExprs(at.at('repeat'), scope);
-  return iterations ? { iterations, swap: a && b ? [a, b] : null } : null;
+  return iterations ? { iterations, swaps } : null;
+}
+
+function readBuffer(at: Field, buffers: string[]): WrittenName {
+  const written = writtenName(at);
+  if (!buffers.includes(written.name))
+    at.unknown('binding', `No buffer is called \`${written.name}\`.`, written.name, buffers);
+  return written;
+}
+
+/** The pairs trade names in the order written, so `[[a, b], [b, c]]` takes three buffers round. */
+function readSwaps(swap: Field, buffers: string[]): [WrittenName, WrittenName][] {
+  const pairs = swap.items().some(({ isList }) => isList) ? swap.items() : [swap];
+  return pairs.flatMap((pair): [WrittenName, WrittenName][] => {
+    const items = pair.items();
+    if (items.length !== 2 || items.some(({ text }) => text === undefined))
+      return pair.error('binding', '`swap` takes a pair, `[a, b]`, or a list of pairs, `[[a, b], [c, d]]`.') ?? [];
+    const [a, b] = items.map((item) => readBuffer(item, buffers)) as [WrittenName, WrittenName];
+    if (a.name === b.name) pair.error('binding', '`swap` needs two different buffers.');
+    return [[a, b]];
+  });
 }
 
 function readCall(at: Field, known: Known): Omit<CallStep, 'repeat'> {

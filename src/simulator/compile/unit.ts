@@ -125,7 +125,9 @@ export class Unit {
       (one) => one.group === slot?.group && one.binding === slot.binding,
     );
     if (binding < 0) source.unsupported(declaration);
-    const variable = { name, space, type, binding, start: 0 };
+    // Storage that holds only the contract's values is no operand, and tools take it for the uniform that it might be.
+    const holds = source.shader.bindings[binding]!.kind === 'uniform' ? 'uniform' : space;
+    const variable = { name, space: holds, type, binding, start: 0 };
     return { id: this.nextId(), variable, memory: MEMORY.bindings + binding, base: null, frozen: false };
   }
 }

@@ -7,6 +7,7 @@ import { Semantics } from '../sema/semantics.ts';
 import { typeText } from '../sema/types.ts';
 import type { Fn, Module, Variable } from '../syntax/ast.ts';
 import { quote } from '../syntax/parser.ts';
+import { takesValues } from './filled.ts';
 import { providedUses } from './generate.ts';
 import { rename } from './rename.ts';
 
@@ -18,21 +19,23 @@ const BINDINGS = 1000;
 export function matchStorage(whole: Module, isolated: Module, environment: Environment): Map<string, number> {
   const semantics = new Semantics(whole);
   const matched = new Map<string, number>();
-  const unnamed: Variable[] = [];
+  const others: Variable[] = [];
   for (const variable of variablesIn(whole.declarations, 'storage')) {
     const index = bufferNamed(variable.name, environment);
     const bound = environment.bound.get(variable.name);
     if (index !== undefined) matched.set(variable.name, index);
-    else if (!bound) unnamed.push(variable);
-    else fail('binding', `\`${variable.name}\` is a storage variable, so bind it to an operand.`, bound.span);
+    else if (!bound || !isWritable(variable)) others.push(variable);
+    else fail('binding', `\`${variable.name}\` is writable, so bind it to an operand or make it \`read\`.`, bound.span);
   }
-  if (unnamed.length === 0) return matched;
+  if (others.length === 0) return matched;
 
   const generatedIn = (module: Module): (number | undefined)[] =>
     providedUses(module, environment).map((use) => bufferNamed(use.name.name, environment));
   const without = (indices: number[], taken: (number | undefined)[]): number[] =>
     indices.filter((index) => !taken.includes(index));
   const left = without([...environment.buffers.keys()], [...matched.values(), ...generatedIn(isolated)]);
+  const scarce = others.length > left.length;
+  const unnamed = others.filter((variable) => !takesValues(variable, semantics.type(variable), environment, scarce));
   // An operand that only another entry point uses by name is taken too, unless that leaves too few.
   const spare = without(left, generatedIn(whole));
   const rank = (variable: Variable): number => {

@@ -87,6 +87,8 @@ export function setOverrides(module: Module, entry: Fn, environment: Environment
   return { ...module, declarations };
 }
 
+export const isPadding = (member: string): boolean => /^(_|pad)/i.test(member);
+
 /** The words of `members`, by WGSL's memory layout. A uniform is its own one member. */
 export function uniformWords(members: StructMember[], size: number, environment: Environment): Words {
   const view = new DataView(new ArrayBuffer(roundUp(size, 4)));
@@ -95,7 +97,7 @@ export function uniformWords(members: StructMember[], size: number, environment:
     const { type } = member;
     const offset = base + member.offset;
     if (type.kind === 'struct')
-      return type.members.forEach((inner) => put(inner, offset, padding || /^(_|pad)/i.test(inner.name)));
+      return type.members.forEach((inner) => put(inner, offset, padding || isPadding(inner.name)));
     const given = lookUp(member, environment);
     if (!given) return padding ? undefined : unmatched(member, environment);
     const scalar = scalarOf(type) ?? fail('binding', `A value cannot fill a \`${typeText(type)}\`.`, member.span);
