@@ -12,7 +12,7 @@ const CORE = [...BELOW, 'timing', 'verify', ...FEATURES, 'engine', 'share'];
 const LAYERS = {
   base: [],
   runtime: [],
-  contract: ['base', 'runtime'],
+  contract: ['base', 'runtime', 'tensor'],
   wgsl: ['base', 'runtime'],
   tensor: ['base'],
   share: ['base'],

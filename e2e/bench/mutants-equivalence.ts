@@ -6,6 +6,7 @@ import type { Config, Plan } from '../../src/plan/plan.ts';
 import { elementsOf, workloadOf } from '../../src/plan/workload.ts';
 import { simulate, type Schedule, type SimulateOptions } from '../../src/simulator/simulate.ts';
 import { Dice } from '../../src/simulator/testing/programs/scope.ts';
+import type { Dtype } from '../../src/tensor/dtype.ts';
 import { candidateWith } from '../../src/verify/candidate.ts';
 import { outputsOf, valuesOf } from '../../src/verify/outputs.ts';
 import type { Context, Problem } from '../../src/verify/problem.ts';
@@ -19,7 +20,7 @@ const MOST_DRAWS = 1000 * SHAPES;
 const MOST_ELEMENTS = 2 ** 17;
 const BUDGET = 2 ** 21;
 /** A mutant may add in another order. This is a share of the output's largest element. */
-const ROUNDING = { F32: 2 ** -18, F16: 2 ** -9, I32: 0, U32: 0 };
+const ROUNDING: Partial<Record<Dtype, number>> = { F32: 2 ** -18, F16: 2 ** -9, BF16: 2 ** -7 };
 const SUBGROUP_SIZES = [4, 8, 16, 32, 64, 128];
 const ORDERS: Schedule['order'][] = ['forwards', 'reversed', 'shuffled'];
 
@@ -64,7 +65,7 @@ function planOn(written: Problem, changes: Partial<Case>, config: Config): { pla
 function difference(plan: Plan, theirs: Contents, ours: Contents): string | undefined {
   for (const output of outputsOf(plan)) {
     const [want, got] = [valuesOf(output, theirs), valuesOf(output, ours)];
-    const slack = ROUNDING[output.dtype] * want.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+    const slack = (ROUNDING[output.dtype] ?? 0) * want.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
     const at = want.findIndex((value, i) => !Object.is(value, got[i]) && !(Math.abs(value - got[i]!) <= slack));
     if (at >= 0) return `${output.name}[${at}] is ${got[at]}, and ${want[at]} in the original`;
   }

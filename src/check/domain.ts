@@ -5,7 +5,7 @@ import type { Project } from '../base/project.ts';
 import { evaluate, namesOf } from '../contract/expr.ts';
 import { inputRecipes } from '../plan/data.ts';
 import type { Workload } from '../plan/workload.ts';
-import { DTYPES, FINITE, fromOrdinal, ordinal, roundTo, type Dtype } from '../tensor/dtype.ts';
+import { DTYPES, fromOrdinal, ordinal, roundTo, type Dtype } from '../tensor/dtype.ts';
 
 /** `open` leaves out `hi`. */
 interface Interval {
@@ -39,8 +39,7 @@ function measured(project: Project, written: Workload, index: number): Given {
   const all = (lo: number, hi: number): Given => ({ finite: { lo, hi, open: lo < hi }, notFinite: [] });
   const { name, dtype } = written.inputs[index]!;
   const data = written.case.inputs.get(name);
-  const { float } = DTYPES[dtype];
-  if (!data) return float ? all(-1, 1) : all(0, 100);
+  if (!data) return all(...DTYPES[dtype].usual);
   if (data.kind === 'uniform') return all(evaluate(data.lo, written.scope), evaluate(data.hi, written.scope));
   const values = inputRecipes(written, project).get(name)!.make();
   const finite = values.filter(Number.isFinite);
@@ -112,7 +111,7 @@ export function domainOf(project: Project, written: Workload[], index: number, n
   const hi = Number.isFinite(to) ? to : hull?.hi;
   if (lo === undefined || hi === undefined) return null;
   const open = Number.isFinite(to) ? !float : hull!.open;
-  const { least: floor, most: ceiling } = FINITE[dtype];
+  const { least: floor, most: ceiling } = DTYPES[dtype];
   // A round number short of an open end: sums of it are exact, where sums of 0.99999994 drift.
   const top = !open ? hi : float ? hi - (hi - lo) / 64 : Math.ceil(hi) - 1;
   const least = inward(dtype, Math.max(floor, float ? lo : Math.ceil(lo)), 1);

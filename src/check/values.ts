@@ -1,6 +1,6 @@
 // The kinds of data that generated cases have, in the forms that a contract can write.
 import type { CaseInput } from '../contract/edit/add-case.ts';
-import { DTYPES, FINITE, roundTo } from '../tensor/dtype.ts';
+import { DTYPES, roundTo } from '../tensor/dtype.ts';
 import { uniform } from '../tensor/random.ts';
 import { elementCount } from '../tensor/shape.ts';
 import type { Domain } from './domain.ts';
@@ -63,7 +63,7 @@ function rowsOf(value: number, spelled: string): (domain: Domain, pick: Pick) =>
 function wide(domain: Domain, negative: boolean): CaseInput {
   const { dtype, declared, bounds } = domain;
   const size = Number((WIDE * Math.max(...bounds.map(Math.abs))).toPrecision(6));
-  const [lo, hi] = [Math.max(FINITE[dtype].least, -size), Math.min(FINITE[dtype].most, size)];
+  const [lo, hi] = [Math.max(DTYPES[dtype].least, -size), Math.min(DTYPES[dtype].most, size)];
   if (declared || size === 0) return random(domain);
   return { uniform: [lo, negative && lo < 0 && domain.least >= 0 ? 0 : hi] };
 }

@@ -65,7 +65,7 @@ export const INPUT = z.object({
   optional: key(z.boolean(), 'Whether the kernel also runs without this input. Only the last input may be optional.'),
   dtypes: key(
     z.array(word(words.FKC_DTYPES)).max(LIMITS.names),
-    'The dtypes that the input may have. `F32`, `F16`, `I32` and `U32` run on WebGPU.',
+    'The dtypes that the input may have. `F32`, `F16`, `BF16`, `I32`, `U32`, `I8` and `U8` run on WebGPU.',
   ),
   dtype_class: key(word(words.DTYPE_CLASSES.keys()), 'A family of dtypes, in place of `dtypes`.'),
   layout: key(LAYOUT, 'The layouts that the input may have in memory.'),

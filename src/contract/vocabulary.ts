@@ -1,4 +1,5 @@
 // FKC's closed lists of words.
+import { DTYPES } from '../tensor/dtype.ts';
 
 export const WEBGPU = 'WebGpu';
 export const BACKENDS = [WEBGPU, 'Cpu', 'Cuda', 'Vulkan', 'Metal'];
@@ -22,7 +23,7 @@ export const DTYPE_CLASSES = new Map([
 ]);
 export const DTYPE_RULES = ['passthrough', 'fixed'];
 
-export const RUNNING_DTYPES = ['F32', 'F16', 'I32', 'U32'];
+export const RUNNING_DTYPES = Object.keys(DTYPES);
 
 export const LAYOUT_FLAGS = ['contiguous', 'strided', 'broadcast_stride0', 'start_offset', 'reverse_strides'] as const;
 export const FLAG_VALUES = ['required', 'accepted', 'rejected', 'n/a', 'na'];

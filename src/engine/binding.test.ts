@@ -191,7 +191,7 @@ describe('says at the line', () => {
     expect(await outcome({ dtype: 'F16' }, engine)).toMatchObject({ verdict: 'pass', simulated: true });
     const large = { dtype: 'F16', len: 2 ** 24, wgsl: each('out[id.x] = 2 * x[id.x];'), variant: { workgroups: [1] } };
     expect((await outcome(large, engine)).said).toMatch(/^skipped\nnot-simulated .*shader-f16.*16,777,216 elements/);
-    expect((await outcome({ dtype: 'BF16' })).said).toMatch(/^skipped\nmissing-feature .*BF16/);
+    expect((await outcome({ dtype: 'F64' })).said).toMatch(/^skipped\nmissing-feature .*F64/);
     expect((await outcome({ where: ['len > 99'] })).said).toMatch(/^skipped\nnot-eligible .*`len > 99`/);
     await engine.dispose();
   });

@@ -40,7 +40,7 @@ function marksOf(slack: Float32Array | undefined, integers: Uint8Array | null): 
 /** Null unless the page's own code draws exactly these bytes. */
 function drawOf(name: string, operand: Operand, recipe: string, bytes: Uint8Array): Draw | null {
   const [kind, lo, hi, seed] = recipe.split(' ');
-  if (kind !== 'uniform' || operand.dtype === 'F16' || bytes.length === 0) return null;
+  if (kind !== 'uniform' || DTYPES[operand.dtype].half || bytes.length === 0) return null;
   const [from, to] = [lo, hi].map((end) => (operand.dtype === 'F32' ? Number(end) : Math.ceil(Number(end))));
   let [least, most] = [Infinity, -Infinity];
   for (const value of decode(operand.dtype, bytes)) {
@@ -106,8 +106,7 @@ export function testDataOf(
     return {
       values: pack(encode(dtype, want)),
       bounds: boundsOf(dtype, precision, floatsOf(want, integers)),
-      marks:
-        marks && pack(new Uint8Array((dtype === 'F16' ? Uint16Array.from(marks) : Uint32Array.from(marks)).buffer)),
+      marks: marks && pack(new Uint8Array((DTYPES[dtype].half ? Uint16Array : Uint32Array).from(marks).buffer)),
     };
   };
   const testData = parts.map(({ name, tensor, output, given, draw, want }): OperandData => {

@@ -190,6 +190,22 @@ export const KINDS = {
   subgroups: [
     { wgsl: `enable subgroups; ${main('let two = subgroupMax(2.0); if (id.x < len) { out[id.x] = two * x[id.x]; }')}` },
   ],
+  'I8, from a dense copy': [
+    {
+      ...laid(),
+      dtype: 'I8',
+      js: 'out.set(x.map((v) => ~v))',
+      wgsl: main('if (4 * id.x < len) { out[id.x] = ~x[id.x]; }'),
+    },
+  ],
+  'BF16, an odd count': [
+    {
+      dtype: 'BF16',
+      len: 7,
+      js: 'out.set(x.map((v) => -v))',
+      wgsl: main('if (2 * id.x < len) { out[id.x] = x[id.x] ^ 0x80008000u; }'),
+    },
+  ],
   'F16, an odd count': [{ dtype: 'F16', len: 7, wgsl: DOUBLE }],
   'F16 behind a head of two bytes': [
     {
@@ -205,5 +221,5 @@ const { features } = await engine.adapter();
 /** Those that this adapter can run. */
 export const RUNNABLE = Object.keys(KINDS).filter(
   (name) =>
-    (!name.includes('F16') || features.includes('shader-f16')) && (name !== 'subgroups' || features.includes(name)),
+    (!name.startsWith('F16') || features.includes('shader-f16')) && (name !== 'subgroups' || features.includes(name)),
 );

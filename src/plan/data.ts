@@ -32,8 +32,8 @@ function drawn(kind: 'uniform' | 'normal', [a, b]: [number, number], tensor: Ten
     const form = kind === 'uniform' ? '[lo, hi], with lo at most hi' : '[mean, sd], with sd at least 0';
     fail('binding', `[${a}, ${b}] is not a finite ${form}.`, at);
   }
-  if (kind === 'uniform' && tensor.dtype === 'U32' && a < 0 && b <= 0) {
-    fail('binding', `\`${tensor.name}\` is U32, which has no value in [${a}, ${b}).`, at);
+  if (kind === 'uniform' && DTYPES[tensor.dtype].least === 0 && a < 0 && b <= 0) {
+    fail('binding', `\`${tensor.name}\` is ${tensor.dtype}, which has no value in [${a}, ${b}).`, at);
   }
   const draw = kind === 'uniform' ? uniform : normal;
   const { dtype, shape, name } = tensor;
@@ -86,10 +86,9 @@ export function inputRecipes(workload: Workload, project: Project): Map<string, 
     const { range } = workload.kernel.inputs[i]!;
     const ranged: Data | null = range && { kind: 'uniform', lo: range[0], hi: range[1], span: range[0].span };
     const data = workload.case.inputs.get(tensor.name) ?? ranged;
-    const usual: [number, number] = DTYPES[tensor.dtype].float ? [-1, 1] : [0, 100];
     const recipe = data
       ? recipeOf(data, tensor, workload, project)
-      : drawn('uniform', usual, tensor, workload.case.seed, tensor.span);
+      : drawn('uniform', DTYPES[tensor.dtype].usual, tensor, workload.case.seed, tensor.span);
     recipes.set(tensor.name, recipe);
   });
   return recipes;

@@ -1,11 +1,11 @@
 import { bareName, evaluate, type Expr } from '../contract/expr.ts';
 import type { EntryStep } from '../contract/steps.ts';
 import { snapped, type Formula } from '../runtime/formula.ts';
-import { DTYPES } from '../tensor/dtype.ts';
-import { layoutValueName, type Environment, type ProvidedValue } from '../wgsl/environment.ts';
+import { DTYPES, isDtype } from '../tensor/dtype.ts';
+import { layoutValueName, type Environment, type ProvidedBuffer, type ProvidedValue } from '../wgsl/environment.ts';
 import type { Scalar } from '../wgsl/sema/types.ts';
 import { apply, formulaOf, isDynamic } from './formulas.ts';
-import { tensorsOf, type StepScope, type View } from './frame.ts';
+import { tensorsOf, type Slot, type StepScope, type View } from './frame.ts';
 
 /** A longer list is an array, whose elements a uniform would hold 16 bytes apart. */
 const LONGEST_VECTOR = 4;
@@ -32,6 +32,21 @@ function layoutValuesOf(name: string, view: View, { scope, formulas }: StepScope
   });
 }
 
+function providedBuffer(slot: Slot, { workload, variant }: StepScope): ProvidedBuffer {
+  const names = tensorsOf(slot).map(({ name }) => name);
+  const { name, dtype } = tensorsOf(slot)[0]!;
+  const { wgsl, bytes, unpack } = DTYPES[dtype];
+  const buffer = { names, element: wgsl, writable: slot.written !== null };
+  if (!unpack) return buffer;
+  const { keys, inputs } = workload.kernel;
+  const follows = variant.scratch.some((one) => one.name === name && one.dtype === null) ? inputs[0]!.name : name;
+  const amongOthers = keys
+    .filter(({ dtypes }) => variant.dtypes?.includes(dtypes[0]!) ?? true)
+    .map(({ operands }) => operands.get(follows) ?? dtype)
+    .some((other) => isDtype(other) && !DTYPES[other].unpack);
+  return { ...buffer, packed: { dtype, bits: 8 * bytes, unpack, amongOthers } };
+}
+
 /** What one step's WGSL may name. Its buffers are the slots, in order. */
 export function environmentFor(step: EntryStep, stepScope: StepScope): Environment {
   const { workload, variant, config, slots, views, scope, formulas, iteration } = stepScope;
@@ -47,11 +62,7 @@ export function environmentFor(step: EntryStep, stepScope: StepScope): Environme
     values.set(name, provided(value, scalars.get(name) ?? 'int', [formulas.get(name) ?? value]));
   }
   if (iteration) values.set('iteration', { ...provided(iteration.value, 'u32', [iteration.formula]), runtime: true });
-  const buffers = slots.map((slot) => ({
-    names: tensorsOf(slot).map(({ name }) => name),
-    element: DTYPES[tensorsOf(slot)[0]!.dtype].wgsl,
-    writable: slot.written !== null,
-  }));
+  const buffers = slots.map((slot) => providedBuffer(slot, stepScope));
 
   const named = new Map(views);
   const target = (as: string, written: Expr | Expr[]): { buffer: number } | { value: ProvidedValue } => {

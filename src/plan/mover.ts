@@ -43,23 +43,28 @@ function addressText(layout: Layout | undefined): string {
   return [`base + ${offset}u`, ...terms].join(' + ');
 }
 
-function inHalves({ shape, strides, offset, clamp }: Layout): Layout {
-  return { shape: [...shape, 2], strides: [...strides.map((stride) => 2 * stride), 1], offset: 2 * offset, clamp };
+/** The layout of the parts, where each element has `parts` of them. */
+function inParts({ shape, strides, offset, clamp }: Layout, parts: number): Layout {
+  const outer = strides.map((stride) => parts * stride);
+  return { shape: [...shape, parts], strides: [...outer, 1], offset: parts * offset, clamp };
 }
 
-/** It moves `count` units of 2 or 4 bytes, from the unit `base` on to the unit `first` on. */
+/** It moves `count` units of 1, 2 or 4 bytes, from the unit `base` on to the unit `first` on. */
 function textOf({ from, elementBytes }: Move, unit: number): string {
   const strided = from?.layout && !isDense(from.layout) ? from.layout : undefined;
-  const address = addressText(strided && unit < elementBytes ? inHalves(strided) : strided);
-  const read = unit === 4 ? 'source[at]' : '(source[at / 2u] >> (at % 2u * 16u)) & 0xffffu';
-  // A thread owns a whole word, and keeps the half of it that is no element.
-  const half = (which: number): string =>
-    `{ let i = 2u * word + ${which}u - first; if (i < count) { bits = insertBits(bits, fetch(i), ${16 * which}u, 16u); } }`;
+  const address = addressText(strided && unit < elementBytes ? inParts(strided, elementBytes / unit) : strided);
+  const perWord = 4 / unit;
+  const bits = 8 * unit;
+  const read = unit === 4 ? 'source[at]' : `source[at / ${perWord}u] >> (at % ${perWord}u * ${bits}u)`;
+  // A thread owns a whole word, and keeps the parts of it that are no element.
+  const part = (_: unknown, which: number): string =>
+    `{ let i = ${perWord}u * word + ${which}u - first; if (i < count) { bits = insertBits(bits, fetch(i), ${bits * which}u, ${bits}u); } }`;
+  const parts = Array.from({ length: perWord }, part).join(' ');
   const write =
     unit === 4
       ? 'if (thread < count) { dense[first + thread] = fetch(thread); }'
-      : `let word = first / 2u + thread;
-        if (2u * word < first + count) { var bits = dense[word]; ${half(0)} ${half(1)} dense[word] = bits; }`;
+      : `let word = first / ${perWord}u + thread;
+        if (${perWord}u * word < first + count) { var bits = dense[word]; ${parts} dense[word] = bits; }`;
   return `fn fetch(i: u32) -> u32 { ${from ? `let at = ${address}; return ${read};` : 'return 0u;'} }
     @compute @workgroup_size(${WORKGROUP}) fn main(@builtin(global_invocation_id) id: vec3u) {
       let thread = id.y * ${ROW * WORKGROUP}u + id.x; ${write}
@@ -91,7 +96,9 @@ const movers = new LRUCache<string, Shader>({ max: 64 });
 /** Whatever is said of it is said `at` the place in the contract that needs it. */
 export function moveLaunch(move: Move, at: Span): Omit<Launch, 'shader'> & { shader: Shader } {
   const { from, to, elementBytes, skip = 0 } = move;
-  const unit = [elementBytes, from?.head ?? 0, to.head].every((bytes) => bytes % 4 === 0) ? 4 : 2;
+  const unit =
+    [4, 2].find((size) => [elementBytes, from?.head ?? 0, to.head].every((bytes) => bytes % size === 0)) ?? 1;
+  const perWord = 4 / unit;
   const count = apply('*', move.count, elementBytes / unit);
   const first = apply('+', to.head / unit, apply('*', skip, elementBytes / unit));
   const environment = environmentOf({ count, first, base: (from?.head ?? 0) / unit });
@@ -99,7 +106,9 @@ export function moveLaunch(move: Move, at: Span): Omit<Launch, 'shader'> & { sha
   const shader = movers.get(text) ?? unwrap(lower(unwrap(parse(text, at.file)), null, environment, at)).shader;
   movers.set(text, shader);
   const words =
-    unit === 4 ? count : ceilDivided(apply('+', count, apply('*', apply('%', first, 2), apply('>', count, 0))), 2);
+    unit === 4
+      ? count
+      : ceilDivided(apply('+', count, apply('*', apply('%', first, perWord), apply('>', count, 0))), perWord);
   const groups = ceilDivided(words, WORKGROUP);
   const bindings = shader.bindings.map((binding) => ({
     ...binding,

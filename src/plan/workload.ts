@@ -103,7 +103,8 @@ export function shapedWorkload(kernel: Kernel, testCase: Case, key: Key): Worklo
   if (testCase.diagnostics.length > 0) failWith(testCase.diagnostics);
   const dtypeOf = ({ name, span }: Operand): Dtype => {
     const dtype = key.operands.get(name)!;
-    return isDtype(dtype) ? dtype : skip('missing-feature', `${dtype} does not run: F32, F16, I32 and U32 do.`, span);
+    if (isDtype(dtype)) return dtype;
+    return skip('missing-feature', `${dtype} does not run. These do: ${Object.keys(DTYPES).join(', ')}.`, span);
   };
   const values = new Map(testCase.dims);
   for (const { name, kind } of kernel.params) {

@@ -7,7 +7,8 @@ import type { Condition, ProgramBuffer, Step } from './program.ts';
 export interface Operand {
   /** An `in-place` buffer holds an input before, and an output after. A `consumed` input is left undefined. */
   role: 'input' | 'output' | 'in-place' | 'consumed';
-  dtype: 'F32' | 'F16' | 'I32' | 'U32';
+  /** BF16, I8 and U8 lie packed, low end first. */
+  dtype: 'F32' | 'F16' | 'BF16' | 'I32' | 'U32' | 'I8' | 'U8';
   shape: number[];
   strides: number[];
   offset: number;

@@ -2,7 +2,7 @@
 import { getFloat16 } from '@petamoriken/float16';
 import type { Span } from '../base/diagnostic.ts';
 import { fail } from '../base/outcome.ts';
-import { encode, type Dtype } from './dtype.ts';
+import { DTYPES, encode, type Dtype } from './dtype.ts';
 import { elementCount, formatShape } from './shape.ts';
 import { addressesOf } from './strided.ts';
 
@@ -108,16 +108,16 @@ export function readNpy(bytes: Uint8Array, at: Span): { shape: number[]; values:
   return { shape, values: columnMajor ? toRowMajor(values, shape) : values };
 }
 
-const DESCRS = { F32: '<f4', F16: '<f2', I32: '<i4', U32: '<u4', U8: '|u1' };
-
 /** Row-major values, as `numpy.save` writes them: version 1, with the elements at a multiple of 64 bytes. */
-export function writeNpy(dtype: Dtype | 'U8', shape: number[], values: ArrayLike<number>): Uint8Array<ArrayBuffer> {
+export function writeNpy(dtype: Dtype, shape: number[], values: ArrayLike<number>): Uint8Array<ArrayBuffer> {
+  // F32 holds each value of a dtype that NumPy lacks.
+  const saved = DTYPES[dtype].npy ? dtype : 'F32';
   const extents = shape.length === 1 ? `${shape[0]},` : shape.join(', ');
-  const dict = `{'descr': '${DESCRS[dtype]}', 'fortran_order': False, 'shape': (${extents}), }`;
+  const dict = `{'descr': '${DTYPES[saved].npy}', 'fortran_order': False, 'shape': (${extents}), }`;
   const start = Math.ceil((dict.length + 11) / 64) * 64;
   const length = String.fromCharCode((start - 10) % 256, (start - 10) >> 8);
   const header = `${`${MAGIC}\x01\x00${length}${dict}`.padEnd(start - 1)}\n`;
-  const elements = dtype === 'U8' ? new Uint8Array(values) : encode(dtype, values);
+  const elements = encode(saved, values);
   const bytes = new Uint8Array(start + elements.length);
   bytes.set(Array.from(header, (letter) => letter.charCodeAt(0)));
   bytes.set(elements, start);

@@ -4,7 +4,7 @@ import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plusFromState } from 'pure-rand/generator/xoroshiro128plus';
 import type { RandomGenerator } from 'pure-rand/types/RandomGenerator';
 import { digest } from '../base/digest.ts';
-import { DTYPES, FINITE, fromOrdinal, ordinal, type Dtype } from './dtype.ts';
+import { DTYPES, fromOrdinal, ordinal, type Dtype } from './dtype.ts';
 
 /** The generator's own seeding leaves neighbouring seeds alike for a while; a hash does not. */
 export function stateOf(seed: number, stream: string): number[] {
@@ -32,7 +32,7 @@ export function uniform(
   seed: number,
   stream: string,
 ): Float64Array {
-  const { least, most, round } = FINITE[dtype];
+  const { least, most, round } = DTYPES[dtype];
   const [from, to] = [clamp(lo, least, most), clamp(hi, least, most)];
   const step = (value: number, by: number): number => fromOrdinal(dtype, ordinal(dtype, value) + by);
   const first = round(from) < lo ? step(round(from), 1) : round(from);
@@ -66,7 +66,7 @@ export function normal(
   seed: number,
   stream: string,
 ): Float64Array {
-  const { least, most, round } = FINITE[dtype];
+  const { least, most, round } = DTYPES[dtype];
   const rng = generator(seed, stream);
   const values = new Float64Array(count);
   for (let i = 0; i < count;) {

@@ -4,9 +4,15 @@ import { DTYPES, type Dtype } from './dtype.ts';
 import { extentOf, isDense } from './layout.ts';
 import { elementCount } from './shape.ts';
 
-export function wordsOf(dtype: Dtype, { buffer, byteOffset, length }: Uint8Array): Uint16Array | Uint32Array {
+const WORDS = { 1: Uint8Array, 2: Uint16Array, 4: Uint32Array };
+
+/** The bits of each element. */
+export function wordsOf(
+  dtype: Dtype,
+  { buffer, byteOffset, length }: Uint8Array,
+): Uint8Array | Uint16Array | Uint32Array {
   const { bytes } = DTYPES[dtype];
-  return new (bytes === 2 ? Uint16Array : Uint32Array)(buffer as ArrayBuffer, byteOffset, length / bytes);
+  return new WORDS[bytes](buffer as ArrayBuffer, byteOffset, length / bytes);
 }
 
 /** The address of each element, in row-major order. */

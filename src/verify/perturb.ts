@@ -8,7 +8,7 @@ import type { Diagnostic } from '../base/diagnostic.ts';
 import { captureAsync, failWith } from '../base/outcome.ts';
 import { DEFAULT_LOOP_LIMIT } from '../plan/limits.ts';
 import type { Workload } from '../plan/workload.ts';
-import { decode, DTYPES } from '../tensor/dtype.ts';
+import { decode, DTYPES, type Dtype } from '../tensor/dtype.ts';
 import { uniform } from '../tensor/random.ts';
 import { elementCount } from '../tensor/shape.ts';
 import type { Arrays, Changes, TestData } from './test-data.ts';
@@ -23,8 +23,6 @@ export interface Model<Change> {
   onFailure?(cause: Diagnostic): void;
 }
 
-/** Half an ULP, and the most that an input moves for it: a long sum in f16 is imprecise, not merely rounded. */
-const ROUNDOFF = { F32: { unit: 2 ** -24, most: 2 ** -14 }, F16: { unit: 2 ** -11, most: 2 ** -8 } };
 /**
  * The largest of a dozen draws is about twice their rms. With this, a right element misses less than once in 10^7,
  * a figure that is modelled and not measured.
@@ -134,8 +132,8 @@ export function inputPerturbation(
       // Each moves by at least half of `size`, and no two by the same, so that a difference never stays put.
       return values.map((value, i) => value * (1 + gain * size * (noise[i]! + (noise[i]! < 0 ? -0.5 : 0.5))));
     };
-    const sizeFor = (dtype: string, count: number): number => {
-      const { unit, most } = ROUNDOFF[dtype as keyof typeof ROUNDOFF];
+    const sizeFor = (dtype: Dtype, count: number): number => {
+      const { unit, most } = DTYPES[dtype].float!.roundoff;
       return Math.min(most, unit * (3 + Math.sqrt(count)));
     };
     const found = await moves(`inputs ${draw} ${gain}`, () => ({

@@ -6,22 +6,14 @@ import { DTYPES, encode, type Dtype } from '../tensor/dtype.ts';
 import { elementCount } from '../tensor/shape.ts';
 import { scatter, wordsOf } from '../tensor/strided.ts';
 
-/** Bits. For floats: a NaN that arithmetic does not make, then a very large and a very small number. */
-const POISONS: Record<Dtype, number[]> = {
-  F32: [0x7fcbad01, 0x7ecbad02, 0xfecbad03],
-  F16: [0x7fad, 0x7bad, 0xfbad],
-  I32: [0x8badf00d, 0x7badf00d],
-  U32: [0xfbadf00d, 0],
-};
-
 /**
  * What an absent input holds in turn. The first is wrong if it is added in, and the second as a cap or a mask. Both are
  * harmless if they are multiplied by `has_NAME`.
  */
 export const JUNK = [12345, 0];
 
-export const poisonCount = (dtype: Dtype): number => POISONS[dtype].length;
-const poisonBits = (dtype: Dtype, round: number): number => POISONS[dtype][round % poisonCount(dtype)]!;
+export const poisonCount = (dtype: Dtype): number => DTYPES[dtype].poisons.length;
+const poisonBits = (dtype: Dtype, round: number): number => DTYPES[dtype].poisons[round % poisonCount(dtype)]!;
 
 /** What a Plan's buffers start with, under the poison of this `round`. `inputs` are dense, and their gaps get poison. */
 export function startingContents(plan: Plan, inputs: ReadonlyMap<string, Uint8Array>, round: number): Contents {

@@ -5,8 +5,6 @@ import { DTYPES, ulpDistance, type Dtype } from '../tensor/dtype.ts';
 /** `leastScale` is by output: a generated case may cancel to nearly nothing, and is compared at the written ones' scale. */
 export type Precision = Variant['precision'] & { leastScale?: Record<string, number> };
 
-const FLOATS = { F32: { relative: 1e-4, leastNormal: 2 ** -126 }, F16: { relative: 1e-2, leastNormal: 2 ** -14 } };
-
 /** A magnitude that is this many times the next one is a sentinel or a mask, and up to so many are set aside. */
 const SENTINEL = { gap: 16, most: 3 };
 
@@ -52,9 +50,9 @@ export function toleranceFor(
   wanted: Float64Array,
   leastScale = 0,
 ): Tolerance {
-  if (!DTYPES[dtype].float)
-    return { text: 'integers must match', terms: null, allows: (got, want) => got === want, badness: apart };
-  const { relative, leastNormal } = FLOATS[dtype as keyof typeof FLOATS];
+  const { float } = DTYPES[dtype];
+  if (!float) return { text: 'integers must match', terms: null, allows: (got, want) => got === want, badness: apart };
+  const { relative, leastNormal, leastSubnormal } = float;
   // Whatever the bounds, NaN matches only NaN, an infinity only itself, and a GPU may flush a subnormal to zero.
   const over = ({ allows, badness, ...rest }: Tolerance): Tolerance => ({
     ...rest,
@@ -69,8 +67,7 @@ export function toleranceFor(
     .map(([name, bound]) => `${name} ${bound}`);
   if (bounds.length === 0) {
     // Among subnormals, one step is more than any relative bound.
-    const step = dtype === 'F16' ? 2 ** -24 : 2 ** -149;
-    const floor = relative * Math.max(scaleOf(wanted), leastScale) + step;
+    const floor = relative * Math.max(scaleOf(wanted), leastScale) + leastSubnormal;
     return over({
       text: 'the default tolerance',
       terms: { relative, floor },

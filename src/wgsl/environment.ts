@@ -26,8 +26,24 @@ export interface Environment {
 export interface ProvidedBuffer {
   /** An in-place output shares a buffer with its input, which then has both names. */
   names: string[];
+  /** What a load gives. */
   element: Scalar;
   writable: boolean;
+  packed?: Packing;
+}
+
+/** How elements that are smaller than any type of WGSL's lie in `array<u32>`, low end first. */
+interface Packing {
+  dtype: string;
+  bits: number;
+  unpack(word: string, offset: string): string;
+  /** The variant also serves a dtype of this operand that is not packed. */
+  amongOthers: boolean;
+}
+
+/** The type of the variable that is generated for a buffer. */
+export function arrayTypeOf({ element, packed }: ProvidedBuffer): string {
+  return `array<${packed ? 'u32' : element}>`;
 }
 
 export interface ProvidedValue {

@@ -15,6 +15,7 @@ import { checkDynamicUses, readFromUniform } from './passes/dynamic.ts';
 import { findEntry, isolate } from './passes/entry.ts';
 import { enableF16, generate } from './passes/generate.ts';
 import { withoutMarks } from './passes/marks.ts';
+import { checkPacked } from './passes/packed.ts';
 import { matchStorage, mergeAliases, numberBindings } from './passes/storage.ts';
 import { setOverrides } from './passes/values.ts';
 import { zeroInLoops } from './passes/zero.ts';
@@ -79,6 +80,7 @@ export function lower(written: Module, entryName: string | null, provided: Envir
     const entryOf = (module: Module): Fn => findEntry(module, chosen.name, at);
     const isolated = isolate(whole, chosen);
     const declared = matchStorage(whole, isolated, environment);
+    checkPacked(isolated, declared, environment);
     checkDynamicUses(isolated, environment);
     const { module: plain, requests, helpers } = specialize(isolated, environment);
     const generated = generate(readFromUniform(plain, environment), environment);

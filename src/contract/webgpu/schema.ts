@@ -61,7 +61,7 @@ export const CASE = z.object({
   params: key(byName(z.unknown()), 'A value for each of `op_params.fields`.'),
   inputs: key(
     byName(DATA),
-    "Each input's data. Default: uniform in its `range`, else [-1, 1), or [0, 100) for integers.",
+    "Each input's data. Default: uniform in its `range`, else [-1, 1), [0, 100) for I32 and U32, or all of I8 and U8.",
   ),
   outputs: key(byName(GIVEN), "The expected values of each output, which take the reference's place."),
   seed: key(z.int(), 'The seed of the random data. Default: 1.'),

@@ -43,7 +43,7 @@ export function namedFiles(project: Project): string[] | null {
 function sourceOf(data: Data | undefined, { range }: Input, { dtype }: Tensor): string {
   switch (data?.kind) {
     case undefined:
-      return `uniform [${range?.map(({ text }) => text).join(', ') ?? (DTYPES[dtype].float ? '-1, 1' : '0, 100')})`;
+      return `uniform [${(range?.map(({ text }) => text) ?? DTYPES[dtype].usual).join(', ')})`;
     case 'uniform':
       return `uniform [${data.lo.text}, ${data.hi.text})`;
     case 'normal':

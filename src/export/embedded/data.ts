@@ -1,7 +1,7 @@
 // A case's numbers, from the form in which the page carries them.
 import type { Operand } from '../../runtime/choose.ts';
 
-export type Bits = Uint16Array<ArrayBuffer> | Uint32Array<ArrayBuffer>;
+export type Bits = Uint8Array<ArrayBuffer> | Uint16Array<ArrayBuffer> | Uint32Array<ArrayBuffer>;
 
 /** Uniform values from xoroshiro128+, as Assay draws them: `from + span * u`, kept within `least` and `most`. */
 export interface Draw {
@@ -16,12 +16,13 @@ export interface Draw {
 export type Packed = { draw: Draw } | { block: number; deflated: boolean };
 
 export function wordsIn(dtype: Operand['dtype'], buffer: ArrayBuffer): Bits {
-  return dtype === 'F16' ? new Uint16Array(buffer) : new Uint32Array(buffer);
+  if (dtype.endsWith('32')) return new Uint32Array(buffer);
+  return dtype.endsWith('16') ? new Uint16Array(buffer) : new Uint8Array(buffer);
 }
 
 const countOf = ({ shape }: Operand): number => shape.reduce((count, extent) => count * extent, 1);
 
-/** For the dtypes of 32 bits. */
+/** For F32 and the integers. */
 export function redraw(operand: Operand, { state, from, span, least, most }: Draw): ArrayBuffer {
   let [aHigh = 0, aLow = 0, bHigh = 0, bLow = 0] = state;
   const next = (): number => {
@@ -36,7 +37,7 @@ export function redraw(operand: Operand, { state, from, span, least, most }: Dra
     return sum;
   };
   const float = operand.dtype === 'F32';
-  const values = float ? new Float32Array(countOf(operand)) : new Uint32Array(countOf(operand));
+  const values = new (float ? Float32Array : operand.dtype.endsWith('8') ? Uint8Array : Uint32Array)(countOf(operand));
   for (let i = 0; i < values.length; i++) {
     const step = span * ((next() & 0x3ffffff) * 2 ** -26 + (next() & 0x7ffffff) * 2 ** -53);
     values[i] = Math.min(most, Math.max(least, from + (float ? step : Math.floor(step))));
@@ -69,10 +70,11 @@ export function placesOf(operand: Operand): Int32Array {
 const word = new DataView(new ArrayBuffer(4));
 
 export function valueOf(dtype: Operand['dtype'], bits: number): number {
-  if (dtype === 'U32') return bits;
+  if (dtype === 'U32' || dtype === 'U8') return bits;
   if (dtype === 'I32') return bits | 0;
-  if (dtype === 'F32') {
-    word.setUint32(0, bits);
+  if (dtype === 'I8') return (bits << 24) >> 24;
+  if (dtype === 'F32' || dtype === 'BF16') {
+    word.setUint32(0, dtype === 'F32' ? bits : bits << 16);
     return word.getFloat32(0);
   }
   const [sign, exponent, fraction] = [bits >> 15 ? -1 : 1, (bits >> 10) & 31, bits & 1023];

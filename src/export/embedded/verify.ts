@@ -44,7 +44,7 @@ export function allows(dtype: Operand['dtype'], bounds: Bounds, got: number, wan
   if (!Number.isFinite(has) || !Number.isFinite(should)) return Object.is(has, should);
   if (mark === EXACT) return false;
   if (has === 0 && Math.abs(should) < (dtype === 'F16' ? 2 ** -14 : 2 ** -126)) return true;
-  const sign = dtype === 'F16' ? 2 ** 15 : 2 ** 31;
+  const sign = dtype.endsWith('16') ? 2 ** 15 : 2 ** 31;
   const steps = Math.abs((got < sign ? got : sign - got) - (want < sign ? want : sign - want));
   const apart = Math.abs(has - should);
   const floor = bounds.floor + (mark > 0 ? 2 ** (mark - SLACK_BIAS) : 0);

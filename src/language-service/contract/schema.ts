@@ -10,6 +10,9 @@ const WORD_HELP = new Map(
   Object.entries({
     F32: 'A 32-bit float.',
     F16: 'A 16-bit float. It runs where the adapter has `shader-f16`.',
+    BF16: 'The upper half of a 32-bit float. Two lie in each `u32`, low end first.',
+    I8: 'A signed 8-bit integer. Four lie in each `u32`, low end first.',
+    U8: 'An unsigned 8-bit integer. Four lie in each `u32`, low end first.',
     I32: 'A signed 32-bit integer.',
     U32: 'An unsigned 32-bit integer.',
     required: 'Every input must be like this.',

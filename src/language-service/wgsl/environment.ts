@@ -4,7 +4,7 @@ import { chooseConfig } from '../../plan/config.ts';
 import { environmentFor } from '../../plan/environment.ts';
 import { frameOf, stepScopeOf, tensorsOf, type StepScope } from '../../plan/frame.ts';
 import { formatShape } from '../../tensor/shape.ts';
-import { bufferNamed, valueNamed, type Environment } from '../../wgsl/environment.ts';
+import { arrayTypeOf, bufferNamed, valueNamed, type Environment } from '../../wgsl/environment.ts';
 import { constantText } from '../../wgsl/passes/generate.ts';
 import { boundIn, declaredIn, scratchOf, tuneOf } from '../contract/declared.ts';
 import { isRepeated, type Mention } from '../contract/mentions.ts';
@@ -30,7 +30,7 @@ function typed(entry: SymbolInfo, environment: Environment, { workload, slots, v
   const [buffer, value] = [environment.buffers[index], valueNamed(name, environment)];
   if (buffer) {
     const tensor = (buffer.names.includes(name) && views.get(name)) || tensorsOf(slots[index]!).at(-1)!;
-    const type = `array<${buffer.element}>`;
+    const type = arrayTypeOf(buffer);
     const code = `var<storage, ${buffer.writable ? 'read_write' : 'read'}> ${name}: ${type}`;
     const { help } = inCase({ ...entry, name: tensor.name }, workload, tensor);
     return { ...entry, kind: 'tensor', detail: `${type} ${formatShape(tensor.shape)}`, code, help };
@@ -75,7 +75,9 @@ export function providedNames(query: CursorQuery, mention: Mention): SymbolInfo[
       environment.buffers[bufferNamed(one.name, environment) ?? -1],
       environment.layouts.get(one.name),
     ];
-    return buffer && layout ? accessorsOf(one, { ...buffer, layout }) : [];
+    return buffer && layout
+      ? accessorsOf(one, { element: buffer.element, writable: buffer.writable && !buffer.packed, layout })
+      : [];
   });
   return [...names.map((one) => typed(one, environment, stepScope)), ...iterations, ...accessors];
 }

@@ -1,5 +1,5 @@
 // What is known of the user's text before any of it is specialized.
-import { bufferNamed, valueNamed, type Environment } from '../environment.ts';
+import { arrayTypeOf, bufferNamed, valueNamed, type Environment } from '../environment.ts';
 import { constantText, providedUses } from '../passes/generate.ts';
 import { rootOf } from '../sema/effects.ts';
 import { scopeOf, type NameUse } from '../sema/scope.ts';
@@ -13,7 +13,7 @@ import { isExpanded } from './control.ts';
 function declarationOf({ name, span }: Name, environment: Environment): Named {
   const [buffer, value] = [bufferNamed(name, environment), valueNamed(name, environment)];
   let text = `alias ${name} = ${environment.element}`;
-  if (buffer !== undefined) text = `var<storage> ${name}: array<${environment.buffers[buffer]!.element}>`;
+  if (buffer !== undefined) text = `var<storage> ${name}: ${arrayTypeOf(environment.buffers[buffer]!)}`;
   else if (value) {
     const constant = !value.runtime && !value.dynamic && [value.value].flat().every(Number.isFinite);
     const { length } = [value.value].flat();

@@ -1,10 +1,12 @@
 // The array that a load or store goes to, as its helper can name it. A module-scope variable is named outright, since
 // not every WebGPU lets a function take a pointer to storage or workgroup memory.
 import { fail } from '../../base/outcome.ts';
+import { bufferNamed, type ProvidedBuffer } from '../environment.ts';
 import { knownValue } from '../generics/constant.ts';
 import { rootOf } from '../sema/effects.ts';
+import { spaceOf } from '../sema/resources.ts';
 import { concrete, pointee, scalarOf, typeText, withScalar, type Scalar } from '../sema/types.ts';
-import type { Expression } from '../syntax/ast.ts';
+import type { Expression, Name } from '../syntax/ast.ts';
 import { print } from '../syntax/printer.ts';
 import type { Helper } from './helper.ts';
 
@@ -56,11 +58,33 @@ export function placeOf(node: Expression, helper: Helper): LayoutPlace {
   }
   const path = pathOf(node, helper, false);
   const atomic = element.kind === 'atomic';
+  const name = root?.name ?? 'array';
+  const read = (address: string): string => (atomic ? `atomicLoad(&${path}[${address}])` : `${path}[${address}]`);
+  const { packed, element: unpacked } = bufferOf(root, helper) ?? {};
+  if (!packed) {
+    const write = (address: string, value: string): string =>
+      atomic ? `atomicStore(&${path}[${address}], ${value});` : `${path}[${address}] = ${value};`;
+    return { name, scalar: concrete(element.scalar), read, write };
+  }
+  const perWord = 32 / packed.bits;
+  const lies = `\`${name}\` is ${packed.dtype}, which lies ${perWord} to a word in \`array<u32>\`.`;
+  if (element.scalar !== 'u32') fail('compile', `${lies} Declare it so.`, node.span);
   return {
-    name: root?.name ?? 'array',
-    scalar: concrete(element.scalar),
-    read: (address) => (atomic ? `atomicLoad(&${path}[${address}])` : `${path}[${address}]`),
-    write: (address, value) =>
-      atomic ? `atomicStore(&${path}[${address}], ${value});` : `${path}[${address}] = ${value};`,
+    name,
+    scalar: unpacked!,
+    read: (address) =>
+      packed.unpack(read(`u32(${address}) / ${perWord}u`), `(u32(${address}) % ${perWord}u * ${packed.bits}u)`),
+    write: () =>
+      fail('compile', `${lies} Threads that each stored a part of one would race, so write whole words.`, node.span),
   };
+}
+
+/** The contract's buffer that a storage variable of this name stands for. */
+function bufferOf(root: Name | null | undefined, helper: Helper): ProvidedBuffer | undefined {
+  const target = root && helper.work.output.targetOf(root);
+  if (target?.kind !== 'variable') return undefined;
+  // A pointer that a `let` holds leads to the same variable.
+  if (target.keyword === 'let' && target.init) return bufferOf(rootOf(target.init), helper);
+  const { environment } = helper.work.source;
+  return spaceOf(target) === 'storage' ? environment.buffers[bufferNamed(target.name, environment) ?? -1] : undefined;
 }

@@ -2,7 +2,7 @@
 import type { Span } from '../../base/diagnostic.ts';
 import { fail } from '../../base/outcome.ts';
 import { didYouMean, listed, respelling } from '../../base/suggest.ts';
-import { bufferNamed, namesIn, valueNamed, type Environment, type ProvidedValue } from '../environment.ts';
+import { arrayTypeOf, bufferNamed, namesIn, valueNamed, type Environment, type ProvidedValue } from '../environment.ts';
 import { freeUses, nameSupply, type NameUse } from '../sema/scope.ts';
 import { isAbstract, isInteger, type Scalar } from '../sema/types.ts';
 import type { Declaration, Module, Node, Variable } from '../syntax/ast.ts';
@@ -86,11 +86,10 @@ export function generate(module: Module, environment: Environment): { module: Mo
     const made = value !== undefined && ![value.value].flat().every(Number.isFinite);
     if (own !== name || made) replaced.set(name, made ? `${own}()` : own);
     if (index !== undefined) {
-      const { element, writable } = environment.buffers[index]!;
+      const buffer = environment.buffers[index]!;
+      const access = buffer.writable ? 'read_write' : 'read';
       buffers.set(own, index);
-      added.push(
-        ...quote.declarations(`var<storage, ${writable ? 'read_write' : 'read'}> ${own}: array<${element}>;`, at),
-      );
+      added.push(...quote.declarations(`var<storage, ${access}> ${own}: ${arrayTypeOf(buffer)};`, at));
     } else if (made) added.push(...maker(own, value, at));
     else if (value?.runtime) added.push(...quote.declarations(`var<uniform> ${own}: ${value.scalar};`, at));
     else if (value) added.push(constant(own, value, at));
