@@ -192,7 +192,7 @@ export const KINDS = {
   ],
   'I8, from a dense copy': [
     {
-      ...laid(),
+      cases: laid().cases,
       dtype: 'I8',
       js: 'out.set(x.map((v) => ~v))',
       wgsl: main('if (4 * id.x < len) { out[id.x] = ~x[id.x]; }'),
