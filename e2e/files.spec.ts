@@ -15,7 +15,7 @@ test('files are added, renamed and deleted, each with its own undo', async ({ ap
   await app.button('New file').click();
   for (const [typed, why] of [
     ['../out.wgsl', 'leaves the project'],
-    ['notes.txt', 'must end in'],
+    ['x.npy', 'holds data'],
     ['Kernel.wgsl', 'already a file'],
     ['kernel.wgsl/more.wgsl', 'both a file and a folder'],
   ]) {

@@ -1,6 +1,6 @@
 // Serves `virtual:projects`: the examples and lessons in public/, since a static site cannot list a folder.
 // The gallery's cards are in `virtual:gallery`, which loads with its dialog.
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import type { Plugin } from 'vite';
 import { titleOf } from '../src/app/workspace/title.ts';
@@ -15,7 +15,7 @@ function read(publicDir: string, shelf: string): { id: string; title: string; pr
     const root = join(publicDir, shelf, id);
     const paths = readdirSync(root, { recursive: true, encoding: 'utf8' })
       .map((path) => path.replaceAll(sep, '/'))
-      .filter((path) => !pathMistake(path));
+      .filter((path) => !pathMistake(path) && statSync(join(root, path)).isFile());
     const project = new Map(paths.map((path) => [path, contentOf(path, readFileSync(join(root, path)))]));
     return { id, title: titleOf(new Map([[CONTRACT, readFileSync(join(root, CONTRACT), 'utf8')]])), project };
   });

@@ -29,12 +29,12 @@ export interface FolderProject {
 
 export const PROJECT_LIMITS = { files: 2000, pathLength: 255, textBytes: 4 * 2 ** 20, totalBytes: 256 * 2 ** 20 };
 
-/** What a file is to Assay, by its ending in any letter case; undefined for a file that is no part of a project. */
+/** What a file is to Assay, by its ending in any letter case. A file of no kind is in a project if a shader includes it. */
 export function kindOf(path: string): FileKind | undefined {
   if (/\.fkc\.md$/i.test(path)) return 'contract';
-  if (/\.wgsl$/i.test(path)) return 'wgsl';
+  if (/\.w[ge]sl$/i.test(path)) return 'wgsl';
   if (/\.m?js$/i.test(path)) return 'reference';
-  return /\.npy$/i.test(path) ? 'data' : undefined;
+  return /\.(np[yz]|safetensors|png|jpe?g|gif|webp|avif|bmp)$/i.test(path) ? 'data' : undefined;
 }
 
 /** Whether a file or folder of this name is hidden, or holds installed packages. No contract is sought there. */
@@ -91,8 +91,8 @@ export function pathMistake(path: string): string | undefined {
   if (path.length > PROJECT_LIMITS.pathLength) return `is longer than ${PROJECT_LIMITS.pathLength} characters`;
   if (resolvePath('', path) === undefined) return 'leaves the project';
   if (/[\\:*?"<>|\p{Cc}]/u.test(path)) return 'holds a character that some file systems forbid';
-  if (path.split('/').some((part) => part === '' || part.startsWith('.'))) return 'has an empty or hidden part';
-  return kindOf(path) ? undefined : 'must end in .fkc.md, .wgsl, .js or .npy';
+  const isSound = path.split('/').every((part) => part !== '' && !part.startsWith('.'));
+  return isSound ? undefined : 'has an empty or hidden part';
 }
 
 function read(project: Project, { path, span }: FileRef, code: Code): FileContent {
@@ -108,5 +108,5 @@ export function readText(project: Project, file: FileRef, code: Code): string {
 
 export function readBytes(project: Project, file: FileRef, code: Code): Uint8Array {
   const content = read(project, file, code);
-  return typeof content === 'string' ? fail(code, `\`${file.path}\` is not a .npy file.`, file.span) : content;
+  return typeof content === 'string' ? fail(code, `\`${file.path}\` is not a data file.`, file.span) : content;
 }

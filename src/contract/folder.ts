@@ -24,7 +24,7 @@ interface Mention {
   span?: Span;
 }
 
-const ENDING = /\.(wgsl|m?js|npy)(?![\p{L}\p{N}_/-]|\.\w)/giu;
+const ENDING = /\.(w[ge]sl|m?js|np[yz]|safetensors|png|jpe?g|gif|webp|avif|bmp)(?![\p{L}\p{N}_/-]|\.\w)/giu;
 const PROSE_KEYS = new Set(['blurb', 'note', 'notes', 'hints']);
 /** Backups, leftovers of a merge or a download, and what is rendered from a contract. */
 const BY_PRODUCT = /(~|#|\.(bak|orig|rej|swp|tmp|html|pdf)|Zone\.Identifier)$/i;

@@ -7,13 +7,22 @@ import { describe, expect, test } from 'vitest';
 import { digest } from '../base/digest.ts';
 import { decodeLink, encodeLink, hasLink, linkMistake } from './link.ts';
 
-// Links like this one are in people's mail. It must always open: never regenerate it.
+// Links like these are in people's mail. They must always open: never regenerate them.
 const VERSION_1 =
   'https://example.org/assay/#assay=1.143.q1ZKy8xJLVayiq5WKkgsyVCyUkpMSdFLy07Wy01R0lEqzqxKVbIyNKnVgctnpxblpeYU64PUlacX52BXVaGXV1AJlzKpja3lUlZwPLwxMSWzSOHRnMlcaXkKuYmZeRqaCtW1vFyTGbj-AwA.6e0a424d';
 const SAMPLE = new Map<string, string | Uint8Array>([
   ['add.fkc.md', '# Añadir ✓\n'],
   ['kernels/add.wgsl', 'fn main() {}\r\n'],
   ['x.npy', new Uint8Array([0x93, 0, 10, 255])],
+]);
+const VERSION_2 =
+  'https://example.org/assay/#assay=2.176.q1ZKy8xJLVayiq5WKkgsyVCyUkpMSdFLy07Wy01R0lEqzqxKVbIyq9WBS-dkJumnpCbnFOuV5BbkwJUYmiCp8fF0dvULdoVLGiDJlegVJ6allqTmFecXFcNVGCGpSMrJT9JLysxDkoyt5VJWcExJ4VJOSU3LzEtVODxRwZCXy9HpPwMA.84411323';
+const OF_ANY_ENDING = new Map<string, string | Uint8Array>([
+  ['add.fkc.md', '# Add\n'],
+  ['lib/decls.tmpl', '#define Ñ 1\r\n'],
+  ['LICENSE', ''],
+  ['t.safetensors', new Uint8Array([65, 66])],
+  ['blob.bin', new Uint8Array([0xff, 0])],
 ]);
 const DATA_START = VERSION_1.indexOf('#assay=') + '#assay='.length;
 
@@ -33,12 +42,22 @@ describe('a sound link', () => {
     expect(decodeLink(VERSION_1)).toEqual({ ok: true, project: SAMPLE });
   });
 
+  test('from version 2 opens, with text and data of any ending', () => {
+    expect(decodeLink(VERSION_2)).toEqual({ ok: true, project: OF_ANY_ENDING });
+  });
+
+  test('is of version 2 only where version 1 cannot hold its files', () => {
+    expect(encodeLink(SAMPLE, '')).toMatch(/^#assay=1\./);
+    for (const path of ['a.wesl', 'a.inc', 'a.png', 'a.npz'])
+      expect(encodeLink(new Map([...SAMPLE, [path, '']]), '')).toMatch(/^#assay=2\./);
+  });
+
   test('gives back every file, in order', () => {
     const name = fc.stringMatching(/^[a-zé0-9_ #%]{1,6}(\/[a-z]{1,3}){0,2}$/);
     const text = fc.string({ unit: 'binary' }).filter((text) => !text.startsWith('\ufeff'));
     const file = fc.oneof(
       fc.tuple(
-        fc.tuple(name, fc.constantFrom('.fkc.md', '.wgsl', '.js')).map((parts) => parts.join('')),
+        fc.tuple(name, fc.constantFrom('.fkc.md', '.wgsl', '.js', '.inc')).map((parts) => parts.join('')),
         text,
       ),
       fc.tuple(
@@ -106,7 +125,7 @@ describe('a link is refused, with the cause,', () => {
   });
 
   test.each([
-    [/newer Assay.*version 2/, '#assay=2.anything'],
+    [/newer Assay.*version 3/, '#assay=3.anything'],
     [/cannot be decompressed/, forge(new Uint8Array([255, 255, 255]))],
     [/list of files cannot be read/, holding({ files: [{ path: 'a.js', size: -1 }] })],
     [/list of files cannot be read/, forge(deflateSync(strToU8('no manifest')))],

@@ -8,10 +8,12 @@ import { formatNumber } from '../base/count.ts';
 import { digest } from '../base/digest.ts';
 import type { Project } from '../base/project.ts';
 import type { Extras } from './extras.ts';
-import { mebibytes } from './listing.ts';
+import { mebibytes, quoted } from './listing.ts';
 import { MAX_PAYLOAD_BYTES, packPayload, payloadMistake, unpackPayload, type Unpacked } from './payload.ts';
 
-const VERSION = 1;
+const NEWEST_VERSION = 2;
+/** The only files that version 1 holds. Version 2 differs in nothing but that a file may have any ending. */
+const IN_VERSION_1 = /\.(fkc\.md|wgsl|m?js|npy)$/i;
 const CHECKSUM_LENGTH = 8;
 /** Chromium opens no URL past 2 MiB. This leaves room for the base. */
 const MAX_FRAGMENT_LENGTH = 2_000_000;
@@ -23,10 +25,16 @@ function checksum(data: string): string {
   return digest(data).slice(0, CHECKSUM_LENGTH);
 }
 
+/** The first file that takes version 2. Any other project gets version 1, which every release opens. */
+function pastVersion1(project: Project): string | undefined {
+  return [...project.keys()].find((path) => !IN_VERSION_1.test(path));
+}
+
 /** Ask `linkMistake` first: this encodes any project, also one that no reader would take. */
 export function encodeLink(project: Project, base: string, extras: Extras = {}): string {
   const data = fromUint8Array(deflateSync(packPayload(project, extras)), true);
-  return `${base.split('#')[0]}#assay=${VERSION}.${data.length}.${data}.${checksum(data)}`;
+  const version = pastVersion1(project) === undefined ? 1 : 2;
+  return `${base.split('#')[0]}#assay=${version}.${data.length}.${data}.${checksum(data)}`;
 }
 
 /** Why this project cannot be shared as a link, if it cannot. */
@@ -72,15 +80,23 @@ function failure(message: string): Unpacked {
   return { ok: false, message };
 }
 
-function openData(data: string): Unpacked {
+function openData(data: string, version: number): Unpacked {
   let payload: Uint8Array | undefined;
   try {
     payload = inflateCapped(toUint8Array(data));
   } catch {
     return failure('The link holds no valid project: its data cannot be decompressed.');
   }
-  if (payload) return unpackPayload(payload);
-  return failure(`The link is too large: it inflates to more than ${mebibytes(MAX_PAYLOAD_BYTES)}, the most allowed.`);
+  if (!payload)
+    return failure(
+      `The link is too large: it inflates to more than ${mebibytes(MAX_PAYLOAD_BYTES)}, the most allowed.`,
+    );
+  const opened = unpackPayload(payload);
+  const stray = opened.ok && version === 1 ? pastVersion1(opened.project) : undefined;
+  if (stray === undefined) return opened;
+  return failure(
+    `The link holds no valid project: in version 1, ${quoted(stray)} must end in .fkc.md, .wgsl, .js or .npy.`,
+  );
 }
 
 export function decodeLink(urlOrFragment: string): Unpacked {
@@ -88,13 +104,13 @@ export function decodeLink(urlOrFragment: string): Unpacked {
   if (fragment === undefined) return failure('This is not an Assay link: it has no `#assay=` part.');
 
   const version = Number(/^\d{1,6}(?!\d)/.exec(fragment)?.[0]);
-  if (version > VERSION) {
+  if (version > NEWEST_VERSION) {
     return failure(
-      `The link was made by a newer Assay: it is version ${version}, and this one reads version ${VERSION}. Update Assay, or reload the page.`,
+      `The link was made by a newer Assay: it is version ${version}, and this one reads up to version ${NEWEST_VERSION}. Update Assay, or reload the page.`,
     );
   }
-  if (/^(1(\.\d*)?)?$/.test(fragment)) return failure(`The link is cut off before its data. ${ASK_AGAIN}`);
-  const header = /^1\.(\d{1,9})\./.exec(fragment);
+  if (/^([12](\.\d*)?)?$/.test(fragment)) return failure(`The link is cut off before its data. ${ASK_AGAIN}`);
+  const header = /^[12]\.(\d{1,9})\./.exec(fragment);
   if (!header) return failure(`The link was altered: it does not start with a version and a length. ${ASK_AGAIN}`);
 
   const dataEnd = header[0].length + Number(header[1]);
@@ -105,6 +121,6 @@ export function decodeLink(urlOrFragment: string): Unpacked {
     return failure(`The link is cut off: ${what} missing. ${ASK_AGAIN}`);
   }
   const data = fragment.slice(header[0].length, dataEnd);
-  if (fragment.slice(dataEnd, end) === `.${checksum(data)}`) return openData(data);
+  if (fragment.slice(dataEnd, end) === `.${checksum(data)}`) return openData(data, version);
   return failure(`The link was altered on its way: its checksum does not match. ${ASK_AGAIN}`);
 }

@@ -27,7 +27,9 @@ export function nameMistake(project: Project, path: string, renamed?: string): s
   if (clash) return `${clash}.`;
   const holdsData = renamed !== undefined && kindOf(renamed) === 'data';
   if (holdsData === (kindOf(path) === 'data')) return undefined;
-  return holdsData ? 'A data file must end in .npy.' : 'A .npy file holds data, not text: add one from disk.';
+  return holdsData
+    ? 'A data file must keep its ending.'
+    : 'A file with this ending holds data, not text: add one from disk.';
 }
 
 export function addFile(path: string, content: FileContent): void {
@@ -101,7 +103,8 @@ export function namer(project: Project): (path: string) => string {
   const taken = new Set([...project.keys()].map((other) => other.toLowerCase()));
   return (path) => {
     let name = path;
-    for (let count = 2; taken.has(name.toLowerCase()); count++) name = path.replace(/(\.fkc)?\.\w+$/i, `-${count}$&`);
+    for (let count = 2; taken.has(name.toLowerCase()); count++)
+      name = path.replace(/((\.fkc)?\.\w+)?$/i, `-${count}$&`);
     taken.add(name.toLowerCase());
     return name;
   };

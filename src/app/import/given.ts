@@ -1,5 +1,5 @@
 // Reads an array or an image from disk, and makes it an input of the chosen case.
-import { kindOf, normalPath, PROJECT_LIMITS } from '../../base/project.ts';
+import { normalPath, PROJECT_LIMITS } from '../../base/project.ts';
 import type { Given } from '../../inputs/attach.ts';
 import { mebibytes } from '../../share/listing.ts';
 import { additionMistake, namer, offerUndo } from '../files/actions.ts';
@@ -13,7 +13,7 @@ export const MAX_SIDE = 1024;
 const MAX_IMAGE_BYTES = 32 * 2 ** 20;
 
 export const isImage = ({ name, type }: File): boolean =>
-  kindOf(name) === undefined && (type.startsWith('image/') || /\.(png|jpe?g|gif|webp|avif|bmp)$/i.test(name));
+  type.startsWith('image/') || /\.(png|jpe?g|gif|webp|avif|bmp)$/i.test(name);
 
 /** Resolves to why not, as the end of a sentence, where it cannot be read. */
 export async function readGiven(file: File): Promise<Given | string> {

@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { createHash } from 'node:crypto';
 import { readFileSync, realpathSync, statSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { contentOf, normalPath, PROJECT_LIMITS, type FileContent } from '../../base/project.ts';
+import { contentOf, kindOf, normalPath, PROJECT_LIMITS, type FileContent } from '../../base/project.ts';
 import { listFolder, obstacle, spellingsOf } from '../../node/folder.ts';
 import { writeFiles } from '../../node/write.ts';
 import { STATUS, withLf } from '../../share/disk.ts';
@@ -26,6 +26,7 @@ interface Seen {
 
 /** The coarsest clock that a file system has: FAT's. */
 const TICK_MS = 2000;
+const NO_PART = 'the folder has a file of this name that is no part of the project';
 
 function tagOf(content: FileContent): string {
   return createHash('sha256').update(content).digest('hex');
@@ -43,6 +44,8 @@ export class Disk {
   readonly root: string;
   /** Deleted files stay a while, so that one that comes back, under any name, has its style. */
   readonly #seen = new LRUCache<string, Seen>({ max: 2 * PROJECT_LIMITS.files });
+  /** The files that have been in the project, or were made by the page. Any other must have an ending that Assay knows. */
+  readonly #admitted = new Set<string>();
 
   /** `folder` is as the user wrote it. */
   constructor(private readonly folder: string) {
@@ -52,12 +55,17 @@ export class Disk {
   /** The folder's project, and those that exist of the files that the page `holds`. */
   list(holds: string[]): [path: string, tag: string][] {
     this.#checkRoot();
-    const { entries, diagnostics } = listFolder(this.root, this.folder, new Set(holds));
+    const { entries, diagnostics } = listFolder(
+      this.root,
+      this.folder,
+      new Set(holds.filter((path) => this.#admits(path))),
+    );
     // Either of the two would be a guess, and to leave both out would look like a deletion.
     const paths = [...entries.map(({ path }) => path), ...diagnostics.map(({ file }) => file)];
     const twice = paths.find((path) => spellingsOf(this.root, path).length > 1);
     if (twice !== undefined) throw new HttpError(spelledTwice(twice));
     return entries.map(({ path }) => {
+      this.#admitted.add(normalPath(path));
       const seen = this.#seen.get(path);
       return [normalPath(path), seen?.signature === this.#stat(path).signature ? seen.tag : this.#read(path).tag];
     });
@@ -65,6 +73,7 @@ export class Disk {
 
   read(name: string): { content: FileContent; tag: string } {
     this.#checkRoot();
+    if (!this.#admits(name)) throw new HttpError(NO_PART, STATUS.absent);
     const [path = name] = spellingsOf(this.root, name);
     const why = /(^|\/)node_modules\//i.test(path) ? 'it is in node_modules' : obstacle(this.root, path);
     if (why !== undefined) throw new HttpError(why, STATUS.absent);
@@ -76,7 +85,9 @@ export class Disk {
     this.#checkRoot();
     const { path } = writable(this.root, name);
     const check = (): Seen | undefined => {
-      const old = writable(this.root, name).exists ? this.#read(path) : undefined;
+      const { exists } = writable(this.root, name);
+      if (exists && !this.#admits(name)) throw new HttpError(NO_PART);
+      const old = exists ? this.#read(path) : undefined;
       if (old?.tag !== over) throw new HttpError('it has changed on disk', STATUS.changed);
       return old;
     };
@@ -91,6 +102,11 @@ export class Disk {
     const mistake = limitMistake([{ path, size: Buffer.byteLength(content) }]);
     if (mistake) throw new HttpError(mistake);
     writeFiles([[join(this.root, path), content]], check);
+    this.#admitted.add(normalPath(name));
+  }
+
+  #admits(path: string): boolean {
+    return kindOf(path) !== undefined || this.#admitted.has(normalPath(path));
   }
 
   #checkRoot(): void {
