@@ -5,6 +5,7 @@ import { isError } from '../../src/base/diagnostic.ts';
 import { table } from '../../src/cli/terminal.ts';
 import { Engine } from '../../src/engine/engine.ts';
 import { openGpu } from '../../src/node/dawn.ts';
+import { sleepBetweenPolls } from '../../src/node/polling.ts';
 import { callReference } from '../../src/node/reference.ts';
 import { problemsOf } from '../../src/verify/select.ts';
 import { counterexample, SHAPES } from './mutants-equivalence.ts';
@@ -89,6 +90,7 @@ function report(all: Judged[]): void {
 }
 
 export async function mutants(only?: string[]): Promise<void> {
+  sleepBetweenPolls();
   const gpu = (await openGpu())!;
   const all: Judged[] = [];
   console.log('\nMutants of the examples');

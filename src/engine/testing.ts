@@ -2,9 +2,11 @@ import { afterAll, onTestFinished, vi } from 'vitest';
 import { stringify } from 'yaml';
 import { exampleProjects } from '../../scripts/examples.ts';
 import { openGpu } from '../node/dawn.ts';
+import { sleepBetweenPolls } from '../node/polling.ts';
 import { callReference } from '../node/reference.ts';
 import { Engine } from './engine.ts';
 
+sleepBetweenPolls();
 export const gpu = (await openGpu())!;
 export const { limits } = (await gpu.requestAdapter())!;
 

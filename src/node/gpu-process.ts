@@ -3,6 +3,7 @@ import { AssayError } from '../base/outcome.ts';
 import { serve } from '../engine/protocol.ts';
 import { openEngine } from './dawn.ts';
 import type { GpuMessage, Job } from './isolated.ts';
+import { sleepBetweenPolls } from './polling.ts';
 
 const stopping = new AbortController();
 
@@ -22,6 +23,7 @@ async function work({ project, request, setup }: Job): Promise<void> {
   }
 }
 
+sleepBetweenPolls();
 // An orderly exit would wait for whatever the GPU is still doing.
 process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
 process.on('message', (job: Job | 'stop') => (job === 'stop' ? stopping.abort() : void work(job)));

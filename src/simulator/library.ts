@@ -1,5 +1,6 @@
 // The functions on numbers that generated code may call. It rounds or wraps what they give.
 import { f16round } from '@petamoriken/float16';
+import { fromHalf, toHalf } from '../tensor/half.ts';
 import { BIT_FOLDS, exponentOf, FLOAT_FOLDS } from '../wgsl/sema/builtins.ts';
 
 const word = new Uint32Array(1);
@@ -13,21 +14,6 @@ function toBits(value: number): number {
 function fromBits(bits: number): number {
   word[0] = bits;
   return float[0]!;
-}
-
-// These two keep a NaN's payload, which marks an element as unwritten, through a kernel that copies it.
-function fromHalf(bits: number): number {
-  const size = bits & 0x7fff;
-  if (size < 0x400) return (bits === size ? size : -size) * 2 ** -24;
-  return fromBits(((bits & 0x8000) << 16) | ((size << 13) + ((size >= 0x7c00 ? 224 : 112) << 23)));
-}
-
-/** `value` is an f16 already. */
-function toHalf(value: number): number {
-  const bits = toBits(value);
-  const sign = (bits >>> 16) & 0x8000;
-  if (Math.abs(value) < 2 ** -14) return sign | (Math.abs(value) * 2 ** 24);
-  return sign | (((bits & 0x7fffffff) >>> 13) - ((Number.isFinite(value) ? 112 : 224) << 10));
 }
 
 // Given one NaN, GPUs give the other operand.

@@ -1,6 +1,6 @@
 // The dtypes that run, as one table of descriptors. All else that depends on a dtype reads it from here.
-import { f16round, getFloat16, setFloat16 } from '@petamoriken/float16';
-import { fromBf16, toBf16 } from './bf16.ts';
+import { f16round } from '@petamoriken/float16';
+import { fromBf16, fromHalf, toBf16, toHalf } from './half.ts';
 
 export type Dtype = 'F32' | 'F16' | 'BF16' | 'I32' | 'U32' | 'I8' | 'U8';
 
@@ -47,7 +47,6 @@ interface Descriptor {
   npy: string | null;
 }
 
-const scratch = new DataView(new ArrayBuffer(2));
 const F32_ROUNDOFF = { unit: 2 ** -24, most: 2 ** -14 };
 
 export const DTYPES: Record<Dtype, Descriptor> = {
@@ -78,16 +77,7 @@ export const DTYPES: Record<Dtype, Descriptor> = {
     most: 65504,
     round: f16round,
     array: Float32Array,
-    half: {
-      toBits(value) {
-        setFloat16(scratch, 0, value);
-        return scratch.getUint16(0);
-      },
-      fromBits(bits) {
-        scratch.setUint16(0, bits);
-        return getFloat16(scratch, 0);
-      },
-    },
+    half: { toBits: (value) => toHalf(f16round(value)), fromBits: fromHalf },
     usual: [-1, 1],
     poisons: [0x7fad, 0x7bad, 0xfbad],
     digits: 5,
