@@ -42,8 +42,8 @@ function generate({ dims = { len: 64 }, x = {}, data, size = 16, seed = 1, reach
 
 const lengths = (options) => [...new Set(generate(options).map(({ len }) => len))];
 
-test('shapes have 1, 2, both sides of a workgroup and a long prime, and 0 only where a case has it', () => {
-  expect(lengths({})).toEqual([1, 2, 17, 15, 16, 257]);
+test('shapes have 1, 2, both sides of a workgroup, one under a power of two and a long prime, and 0 only where a case has it', () => {
+  expect(lengths({})).toEqual([1, 2, 17, 15, 16, 2047, 257]);
   expect(lengths({ dims: { len: [64, 0] } })).toContain(0);
   expect(lengths({ threads: ['len / 4'] })).toEqual(expect.arrayContaining([63, 65, 15, 17]));
 });
@@ -60,7 +60,7 @@ test.each([
 });
 
 test('a size beside a workgroup stays beside it where `where` moves it', () => {
-  expect(lengths({ where: ['len % 4 == 0'] })).toEqual([4, 20, 12, 16, 260]);
+  expect(lengths({ where: ['len % 4 == 0'] })).toEqual([4, 20, 12, 16, 2044, 260]);
 });
 
 test('dims may be fixed, tied to each other, or bound to be large', () => {
@@ -99,8 +99,22 @@ test('every tune value is tried, on dims that meet `where` with it', () => {
   expect(cases.filter(({ len, config }) => len % config.A !== 0)).toEqual([]);
 });
 
+test('a size under a tune value stays under it where `where` moves it', () => {
+  const variants = [{ variant: 'v', entry_point: 'k.wgsl', tune: { STRIP: [64] } }];
+  const found = lengths({ where: ['len % 4 == 0'], entry_point: undefined, variants });
+  expect(found).toEqual(expect.arrayContaining([60, 68]));
+});
+
+test('long rows are tried orthogonal to each other', () => {
+  const cases = generate({ dims: { rows: 4, cols: 8 }, x: { range: [-3, 3] }, where: ['cols <= 64'] });
+  const { x, rows } = cases.find(({ pattern, cols }) => pattern === 'walsh' && cols === 64);
+  const values = x();
+  const dot = (a, b) => values.slice(64 * a, 64 * a + 64).reduce((sum, one, i) => sum + one * values[64 * b + i], 0);
+  for (let row = 0; row < rows; row++) expect(dot(1, row)).toBeCloseTo(row === 1 ? 64 * 9 : 0, 2);
+});
+
 test('a size is tried past a fixed launch, and past a long list the last tune values', () => {
-  expect(Math.max(...lengths({ workgroups: [100] }))).toBe(1601);
+  expect(lengths({ workgroups: [100] }).at(-1)).toBe(1601);
   const tune = { A: Array.from({ length: 20 }, (_, i) => i + 1), B: [1, 2, 3] };
   const cases = generate({ entry_point: undefined, variants: [{ variant: 'v', entry_point: 'k.wgsl', tune }] });
   expect(cases.map(({ config }) => config)).toContainEqual({ A: 20, B: 3 });
@@ -180,7 +194,7 @@ test('bounds are reached together where that is cheap, and a bound past memory i
   expect(shapes(['rows * cols <= 5000'])).toEqual(expect.arrayContaining(['2500 2', '2 2500']));
   const far = longest({ where: ['len <= 4000000000'] });
   expect([far > 2 ** 18, far <= 2 ** 22]).toEqual([true, true]);
-  expect(longest({ dims: { len: 100_000 }, where: ['len <= 100000'] })).toBe(257);
+  expect(longest({ dims: { len: 100_000 }, where: ['len <= 100000'] })).toBe(2047);
 });
 
 test.each([

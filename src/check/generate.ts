@@ -1,6 +1,8 @@
 // The generated cases of one variant under one key. Dims are constants in WGSL, so a new shape, layout or configuration
 // costs several compilations, and new data on an old one next to nothing. So there are few shapes, each with a purpose.
 import { capture } from '../base/outcome.ts';
+import { namesOf } from '../contract/expr.ts';
+import type { Kernel } from '../contract/kernel.ts';
 import type { Config } from '../plan/plan.ts';
 import { elementsOf } from '../plan/workload.ts';
 import { configsOf, isNew } from './configs.ts';
@@ -13,7 +15,9 @@ import { LONG, sizesOf, type Sizes } from './sizes.ts';
 import { isListed, isWide, PATTERNS, type Pattern } from './values.ts';
 import { viewsFor } from './views.ts';
 
-const MOST = { configs: 9, configTries: 64, otherSizes: 4, longDims: 6, models: 4, listedElements: 2 ** 14 };
+const MOST = { configs: 9, configTries: 64, otherRounds: 2, longDims: 6, models: 4, listedElements: 2 ** 14 };
+/** By the number of dims, as many as a small case has room for. */
+const POWERS = [11, 6, 5, 4];
 const SMALL_PRIMES = [2, 3, 5, 7];
 /** How many of the patterns take turns on the other shapes. The rest apply only to some inputs. */
 const ROTATED = 8;
@@ -55,8 +59,16 @@ export function shapesFor(sizes: Sizes, launches: number, repeatable: boolean): 
     return { dims: primes(names, 1).set(dim, value), focus: { dim, least } };
   };
   const tiles = [...sizes.tiles.values()];
-  const others = sizes.all.filter((size) => size > 4 && !tiles.includes(size)).flatMap((size) => [size + 1, size - 1]);
-  const rounds = Math.min(MOST.otherSizes, Math.ceil(others.length / names.length));
+  const others = sizes.all.filter((size) => size > 4 && !tiles.includes(size));
+  const beside = Array.from({ length: Math.min(MOST.otherRounds, Math.ceil(others.length / names.length)) }).flatMap(
+    (_, round) =>
+      [1, -1].map((step) => ({
+        dims: each(names, (place) => (others[round * names.length + place] ?? 2 - step) + step),
+        below: step < 0,
+      })),
+  );
+  // Just under a power of two, every loop that is unrolled or takes vectors has its longest remainder.
+  const underPower = { dims: each(names, () => 2 ** (POWERS[names.length - 1] ?? 3) - 1), below: true };
   const long = names.slice(0, MOST.longDims).map((dim) => {
     const tile = Math.max(sizes.tiles.get(dim)!, sizes.widest);
     return stretched(dim, primeAbove(Math.max(LONG, 2 * tile, sizes.capacity, ...sizes.all)), tile + 1);
@@ -72,9 +84,8 @@ export function shapesFor(sizes: Sizes, launches: number, repeatable: boolean): 
     ...(String([...richest(sizes)]) === String([...over(sizes)]) ? [] : [{ dims: over(sizes) }]),
     { dims: byTile(sizes, (tile, twins) => tile - 1 - 2 * twins), below: true },
     { dims: byTile(sizes, (tile, twins) => tile * (twins + 1)) },
-    ...Array.from({ length: rounds }, (_, round) => ({
-      dims: each(names, (place) => others[round * names.length + place] ?? 2),
-    })),
+    ...beside,
+    underPower,
     ...long,
     ...deep,
     ...crowd.map((dims) => ({ dims })),
@@ -164,6 +175,12 @@ export function* samplesOf(
     return undefined;
   }
 
+  function onLongRows({ focus }: Wish): Pattern[] {
+    const isRow = ({ shape }: Kernel['inputs'][number]): boolean =>
+      !!focus && !!shape && shape.length > 1 && namesOf(shape.at(-1)!).includes(focus.dim);
+    return written[0]!.kernel.inputs.some(isRow) ? ['walsh'] : [];
+  }
+
   const tried: Config[] = [];
   let tries = 0;
   let first: { sample: Sample; sizes: Sizes } | undefined;
@@ -186,7 +203,7 @@ export function* samplesOf(
       const sample = place(wish, config);
       const isRich = !rich && String([...wish.dims]) === String([...richest(sizes)]);
       if (isRich) [rich, owed] = [sample, unusual];
-      const left = yield* withData(sample, [...owed, unusual[turn % ROTATED]!]);
+      const left = yield* withData(sample, [...owed, unusual[turn % ROTATED]!, ...onLongRows(wish)]);
       owed = owed.filter((one) => left.includes(one));
       last = sample ?? last;
     }

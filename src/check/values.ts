@@ -12,6 +12,7 @@ type Pick = (choices: (number | string)[], which?: (row: number, column: number,
 const WIDE = 100;
 const BAND = 0.01;
 
+const parity = (bits: number): number => (bits === 0 ? 0 : 1 - parity(bits & (bits - 1)));
 const nearestZero = ({ least, most }: Domain): number => Math.min(Math.max(0, least), most);
 
 /** Where the domain has no such sign, its lower or upper half. */
@@ -81,6 +82,9 @@ export const PATTERNS = {
   // One element of each row decides its result: in the first row the last, then the one before, and so on.
   spikes: ({ least, most }, pick) =>
     pick([least, most], (row, column, width) => Number(column === width - 1 - (row % width))),
+  // Walsh's rows, which are orthogonal: as in attention, each row's product with itself stands out from all others.
+  walsh: (domain, pick, rank) =>
+    rank < 2 ? random(domain) : pick([domain.most, domain.least], (row, column) => parity(row & column)),
   halves,
   'low-band': (domain) => band(domain, 'low'),
   'high-band': (domain) => band(domain, 'high'),
@@ -89,21 +93,22 @@ export const PATTERNS = {
   'minus-inf-rows': rowsOf(-Infinity, '-inf'),
   wide: (domain) => wide(domain, false),
   'wide-negative': (domain) => wide(domain, true),
-} satisfies Record<string, (domain: Domain, pick: Pick) => CaseInput>;
+} satisfies Record<string, (domain: Domain, pick: Pick, rank: number) => CaseInput>;
 
 export type Pattern = keyof typeof PATTERNS;
 
 /** Those that are written out element by element. */
 export const isListed = (pattern: Pattern): boolean =>
-  ['ties', 'extremes', 'spikes', 'halves'].includes(pattern) || pattern.endsWith('-rows');
+  ['ties', 'extremes', 'spikes', 'walsh', 'halves'].includes(pattern) || pattern.endsWith('-rows');
 
 /** Those that go beyond what the contract says of an input. */
 export const isWide = (pattern: Pattern): boolean => pattern.startsWith('wide');
 
 export function dataFor(pattern: Pattern, domain: Domain, shape: number[], seed: number, name: string): CaseInput {
   const width = shape.at(-1) ?? 1;
-  return PATTERNS[pattern](domain, (choices, which) => {
+  const pick: Pick = (choices, which) => {
     const drawn = uniform('U32', elementCount(shape), 0, choices.length, seed, name);
     return { values: Array.from(drawn, (any, i) => choices[which?.(Math.floor(i / width), i % width, width) ?? any]!) };
-  });
+  };
+  return PATTERNS[pattern](domain, pick, shape.length);
 }
