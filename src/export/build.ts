@@ -2,9 +2,13 @@
 import { isError, warning, type Diagnostic } from '../base/diagnostic.ts';
 import { failWith, unwrap } from '../base/outcome.ts';
 import { listed } from '../base/suggest.ts';
+import { shapeDimsOf } from '../check/fit.ts';
 import { Scales } from '../check/scales.ts';
 import type { CheckOptions } from '../check/types.ts';
+import { apply } from '../plan/formulas.ts';
 import type { Planned } from '../plan/planner.ts';
+import { compute } from '../runtime/formula.ts';
+import type { Condition } from '../runtime/program.ts';
 import { idOf } from '../tune/space.ts';
 import type { Problem } from '../verify/problem.ts';
 import type { Shipped } from './choose.ts';
@@ -47,6 +51,19 @@ async function culpritsOf(failed: Trial, suspects: string[], trials: Trials): Pr
     if (alone?.verdict === 'fail') culprits.set(name, alone);
   }
   return culprits.size > 0 ? culprits : new Map(suspects.map((name) => [name, failed]));
+}
+
+/** Few kernels are written for an empty operand, so the module serves one only where that has been seen to work. */
+async function refuseZeros({ program }: Shipment, dims: string[], trials: Trials): Promise<void> {
+  const conditions: Condition[] = [];
+  for (const name of dims.filter((dim) => program.values[dim] !== 0)) {
+    const values = new Map(Object.entries(program.values)).set(name, 0);
+    if (!program.conditions.every(([holds]) => compute(holds, values))) continue;
+    const trial = await trials.at([[name, 0]]);
+    if (trial && trial.verdict !== 'fail') continue;
+    conditions.push([apply('>=', name, 1), `\`${name} >= 1\`, as the kernel does not pass at 0`]);
+  }
+  program.conditions.push(...conditions);
 }
 
 /**
@@ -108,6 +125,7 @@ export async function build(problem: Problem, chosen: Shipped, options: BuildOpt
     for (const name of untried) fixed.set(name, 'it could be verified at no other value');
     if (untried.length > 0) continue;
 
+    await refuseZeros(shipment, shapeDimsOf(problem.kernel).filter(isFree), runner);
     const asked = options.dynamic?.find((name) => !isFree(name));
     if (asked !== undefined) stop(`\`${asked}\` cannot be free in \`${id}\`: ${fixed.get(asked)}.`, [], 'not-dynamic');
     const warnings = [...fixed].flatMap(([name, why]) => {

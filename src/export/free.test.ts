@@ -1,7 +1,7 @@
 // Which values a module leaves free, and what it takes to be sure of them.
 import { expect, it } from 'vitest';
 import { DOUBLE, engine, main, project } from '../engine/testing.ts';
-import { each, exported } from './testing.ts';
+import { each, exported, loaded } from './testing.ts';
 
 const attempt = (parts, options = {}) => engine.export(project(parts), { policy: { mode: 'disabled' }, ...options });
 const facts = (made, name) => made.facts.flatMap(([label, text]) => (label === name ? text : []));
@@ -29,6 +29,20 @@ it.each([
   expect(made).toBeNull();
   expect(diagnostics[0]).toMatchObject({ code: 'not-right', message: expect.stringMatching(/is wrong at len=\d+/) });
   expect(diagnostics).toContainEqual(expect.objectContaining({ code, file: 'k.wgsl' }));
+});
+
+it('serves a dim of 0 only where the kernel passes there', async () => {
+  const empty = await loaded(await exported({ dynamic: ['len'] }));
+  await expect(empty.call({}, { len: 0 })).resolves.toHaveProperty('out');
+  const last = await exported({
+    return: { outputs: [{ name: 'out', shape: [1] }] },
+    wgsl: main('out[0] = x[len - 1] + 1;', 1),
+    js: 'out[0] = len > 0 ? x[len - 1] + 1 : 0',
+    dynamic: ['len'],
+  });
+  const { bytes } = await loaded(last);
+  expect(bytes({ len: 1 }).x).toBe(4);
+  expect(() => bytes({ len: 0 })).toThrow('it cannot serve len = 0, since it needs `len >= 1`');
 });
 
 it('finds a kernel that has room for its case and no more', async () => {
