@@ -18,6 +18,7 @@ export const SIGNAL = {
   collective: -3,
   /** It is the first to come to the atomic at which the schedule delays a thread. */
   delay: -4,
+  end: -5,
 };
 
 export interface Barrier {
@@ -60,5 +61,5 @@ export interface Program {
   yields: boolean;
   /** Simulations share a Program, so each binds it again whenever it goes on. */
   bind(machine: Machine): void;
-  main(thread: RunningThread, pathLength: number): Generator<number, unknown> | undefined;
+  main(thread: RunningThread, pathLength: number): Generator<number, never> | undefined;
 }

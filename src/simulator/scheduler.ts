@@ -42,6 +42,7 @@ export class Scheduler {
   private readonly choices: Choices;
   private readonly loopLimit: number;
   private readonly steppers: Listener[];
+  private readonly atBarrier: Listener[];
   private readonly hasCollectives: boolean;
   /** Threads stop only at barriers, and one workgroup runs at a time, so each release makes up the whole queue. */
   private readonly inPhases: boolean;
@@ -67,6 +68,7 @@ export class Scheduler {
     this.listeners = options.listeners;
     this.choices = options.choices;
     this.steppers = this.listeners.filter(({ step }) => step);
+    this.atBarrier = this.listeners.filter(({ barrier }) => barrier);
     this.hasCollectives = this.program.tables.collectives.length > 0;
     this.inPhases = !this.hasCollectives && this.program.tables.atomics.length === 0 && !this.choices.interleaved;
     this.loopLimit = plan.origins[plan.dispatches[dispatch]!.shader]!.loopLimit;
@@ -85,23 +87,47 @@ export class Scheduler {
       while (!this.paused && (this.ready === 0 || choices.interleaved) && this.admit());
       if (this.ready === 0) this.endDelay();
       if (this.ready === 0) return true;
-      const thread = this.dequeue();
-      if (!thread.rest) {
-        thread.watched = this.steppers.length > 0 && this.isWatched(thread);
-        thread.rest = program.main(thread, 0);
-      }
-      const next = program.yields ? thread.rest!.next() : null;
-      if (!next || next.done) this.stop(thread, 'ended');
-      else if (next.value === SIGNAL.pause) this.pause(thread);
-      else if (next.value === SIGNAL.turn) this.endTurn(thread);
-      else if (next.value === SIGNAL.delay) this.delay(thread);
-      else if (next.value === SIGNAL.collective) this.stop(thread, 'collective');
+      if (this.inPhases && !this.paused) this.runPhase();
       else {
-        thread.group.barrier = next.value;
-        this.stop(thread, 'barrier');
+        const thread = this.dequeue();
+        this.obey(thread, this.resume(thread));
       }
     }
     return false;
+  }
+
+  /** The most common case: each thread in turn comes to the barrier, and there is nothing to do but count it. */
+  private runPhase(): void {
+    const { queue, machine } = this;
+    for (;;) {
+      const thread = queue[this.head++]!;
+      const signal = this.resume(thread);
+      if (--this.ready === 0 || signal < 0 || machine.fuel < 0) return this.obey(thread, signal);
+      thread.group.arrived++;
+      thread.group.barrier = signal;
+    }
+  }
+
+  private resume(thread: RunningThread): number {
+    const { program } = this;
+    if (!thread.started) {
+      thread.started = true;
+      thread.watched = this.steppers.length > 0 && this.isWatched(thread);
+      thread.rest ??= program.main(thread, 0);
+    }
+    return program.yields ? thread.rest!.next().value : SIGNAL.end;
+  }
+
+  private obey(thread: RunningThread, signal: number): void {
+    if (signal === SIGNAL.end) this.stop(thread, 'ended');
+    else if (signal === SIGNAL.pause) this.pause(thread);
+    else if (signal === SIGNAL.turn) this.endTurn(thread);
+    else if (signal === SIGNAL.delay) this.delay(thread);
+    else if (signal === SIGNAL.collective) this.stop(thread, 'collective');
+    else {
+      thread.group.barrier = signal;
+      this.stop(thread, 'barrier');
+    }
   }
 
   private isWatched(thread: RunningThread): boolean {
@@ -243,11 +269,11 @@ export class Scheduler {
 
   private passBarrier(group: RunningGroup): void {
     const { span, space } = this.program.tables.barriers[group.barrier]!;
-    for (const listener of this.listeners) listener.barrier?.(group, span);
+    for (const listener of this.atBarrier) listener.barrier!(group, span);
     group.arrived = 0;
     group.phase++;
     if (space) group.epochs[space]++;
     const { threads, alive } = group;
-    this.release(alive === threads.length ? threads : threads.filter(({ state }) => state === 'barrier'));
+    this.release(alive === threads.length ? threads : threads.filter(({ state }) => state !== 'ended'));
   }
 }

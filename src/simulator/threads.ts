@@ -31,8 +31,9 @@ export class RunningThread implements Thread {
   readonly y: number;
   readonly z: number;
   state: 'ready' | 'barrier' | 'collective' | 'ended' = 'ended';
-  /** Undefined until it first runs. */
-  rest: Generator<number, unknown> | undefined = undefined;
+  /** It has run since it was given its workgroup. */
+  started = false;
+  rest: Generator<number, never> | undefined = undefined;
   /** Some listener wants its steps. */
   watched = false;
 
@@ -82,7 +83,7 @@ export class RunningThread implements Thread {
   start(loopLimit: number): void {
     this.index = this.group.index * this.group.threads.length + this.lane;
     this.state = 'ready';
-    this.rest = undefined;
+    this.started = false;
     this.iterations = loopLimit;
     this.longest = -1;
     this.failures = this.repeats = 0;

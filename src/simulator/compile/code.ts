@@ -1,5 +1,6 @@
 // The JavaScript of one function, line by line. Its variables are handed out and taken back as a stack, since a
 // generator saves every one of them each time that it yields.
+import { SIGNAL } from '../program.ts';
 import type { Operand } from './values.ts';
 
 export class Code {
@@ -73,15 +74,19 @@ export class Code {
     return result;
   }
 
-  /** `T` is the thread, `P` and `W` are where its private and workgroup memory start, and `M` is the Machine. */
-  text(name: string, params: string[]): string {
+  /**
+   * `T` is the thread, `P` and `W` are where its private and workgroup memory start, and `M` is the Machine. A generator
+   * is costly to make, so that of an entry point goes round again for the same lane of a later workgroup.
+   */
+  text(name: string, params: string[], isEntry = false): string {
     const locals = Array.from({ length: this.most }, (_, at) => (this.traced ? `, v${at}, g${at}` : `, v${at}`));
     const lines = this.lines.map((line) =>
       typeof line === 'string' ? line : line.cost ? `M.fuel -= ${line.cost};` : '',
     );
+    const body = `call: {\n${lines.join('\n')}\n}`;
     return `function${this.yields ? '*' : ''} ${name}(${['T', ...params].join(', ')}) {
       let P = T.base, W = T.group.base${locals.join('')};
-      ${lines.join('\n')}
+      ${isEntry && this.yields ? `for (;; yield ${SIGNAL.end}) ${body}` : body}
     }`;
   }
 }

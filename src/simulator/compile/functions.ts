@@ -140,6 +140,6 @@ export function compileEntry(unit: Unit, size: number[]): boolean {
     stepParameter(frame, param, scalarsOf(type, parts));
   }
   statements.block(entry.body);
-  unit.functions.push(code.text('main', ['D']));
+  unit.functions.push(code.text('main', ['D'], true));
   return code.yields;
 }

@@ -95,7 +95,7 @@ export class Statements {
       case 'return': {
         const value = node.value && this.expressions.value(node.value, scalarOf(frame.semantics.type(this.fn)));
         frame.step('return', node, () => 'return', value);
-        return value ? this.give(value) : code.line('return;');
+        return value ? this.give(value) : code.line('break call;');
       }
       case 'const_assert':
         return;
