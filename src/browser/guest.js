@@ -39,9 +39,21 @@ function describe(thrown, url) {
   }
 }
 
-async function answer({ source, exportName, argument, outputs }) {
+/** Makes a name such as `ps.pos` a member of an object. */
+function nested(flat) {
+  const argument = {};
+  for (const [name, value] of Object.entries(flat)) {
+    const path = name.split('.');
+    const last = path.pop();
+    path.reduce((outer, key) => (Object.hasOwn(outer, key) ? outer[key] : (outer[key] = {})), argument)[last] = value;
+  }
+  return argument;
+}
+
+async function answer({ source, exportName, argument: flat, outputs }) {
+  const argument = nested(flat);
   const url = URL.createObjectURL(new Blob([source], { type: 'text/javascript' }));
-  const arrays = outputs.map((name) => argument[name]);
+  const arrays = outputs.map((name) => flat[name]);
   removeHostApis();
   let kind = 'not-loaded';
   try {
@@ -51,7 +63,8 @@ async function answer({ source, exportName, argument, outputs }) {
     }
     kind = 'threw';
     await module[exportName](argument);
-    const name = outputs.find((name, index) => argument[name] !== arrays[index]);
+    const held = (name) => name.split('.').reduce((outer, key) => outer?.[key], argument);
+    const name = outputs.find((name, index) => held(name) !== arrays[index]);
     return name === undefined ? { kind: 'done', outputs: arrays } : { kind: 'replaced', name };
   } catch (thrown) {
     return { kind, ...describe(thrown, url) };

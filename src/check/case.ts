@@ -36,9 +36,9 @@ const RUNS = { plain: 3, atomics: 12 };
 const hasAtomics = ({ shaders }: Plan): boolean => shaders.some(({ wgsl }) => wgsl.includes('atomic'));
 
 /** It has the very elements that the kernel saw, which a stride of 0 makes fewer. */
-function denseWorkload({ kernel, key, case: strided, workload, testData }: Problem): Workload {
-  const seen = unwrap(workload)
-    .inputs.filter(({ layout }) => overlaps(layout))
+function denseWorkload({ kernel, key, case: strided, testData }: Problem): Workload {
+  const seen = testData.workload.inputs
+    .filter(({ layout }) => overlaps(layout))
     .map(({ name, dtype, span }): [string, Data] => [
       name,
       { kind: 'values', values: [...decode(dtype, testData.inputs().get(name)!)], span },

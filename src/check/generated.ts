@@ -7,7 +7,7 @@ import type { WrittenCase } from '../contract/edit/add-case.ts';
 import { inline } from '../contract/edit/editing.ts';
 import { chooseConfig } from '../plan/config.ts';
 import type { Config } from '../plan/plan.ts';
-import { elementsOf, type Tensor } from '../plan/workload.ts';
+import { elementsOf, elementText, type Tensor } from '../plan/workload.ts';
 import type { Budget } from '../simulator/simulate.ts';
 import { candidateWith, type Candidate } from '../verify/candidate.ts';
 import { placeMismatches } from '../verify/place.ts';
@@ -211,7 +211,7 @@ export class GeneratedCases {
     const written = { ...smallest.written, name: code.replaceAll('-', '_') };
     const { inputs, outputs, key } = failed.workload;
     const typed = (tensors: Tensor[]): string =>
-      tensors.flatMap(({ name, dtype }) => (name === key.absent ? [] : `${name}: ${dtype}`)).join(', ');
+      tensors.flatMap((one) => (one.name === key.absent ? [] : `${one.name}: ${elementText(one)}`)).join(', ');
     return {
       from: { case: failed.written.name, dtypes: key.dtypes },
       signature: `${typed(inputs)} → ${typed(outputs)}`,

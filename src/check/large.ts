@@ -1,6 +1,7 @@
 // The few generated cases that are large: at each bound in `where`, past each number in a launch, and past what F16 can
 // count. The other dims stay small, and a size that does not run is followed by a smaller one.
 import { costOf } from '../plan/cost.ts';
+import { membersOf } from '../plan/members.ts';
 import { scratchBytesOf } from '../plan/plan.ts';
 import { elementsOf, type Workload } from '../plan/workload.ts';
 import { DTYPES } from '../tensor/dtype.ts';
@@ -55,8 +56,8 @@ export function* largeSamples(
   const least = nearest({ ...usual, dims: new Map(shapeDims.map((dim) => [dim, 2])) }, source, planFor, Infinity);
   if (!least || least === 'large') return;
   const small = make(least, source).workload;
-  const f16 = [...model.inputs, ...model.outputs].some(({ dtype }) => dtype === 'F16');
-  const whole = model.inputs.some(({ dtype }) => !DTYPES[dtype].float);
+  const f16 = [...model.inputs, ...model.outputs].flatMap(membersOf).some(({ dtype }) => dtype === 'F16');
+  const whole = model.inputs.flatMap(membersOf).some(({ dtype }) => !DTYPES[dtype].float);
   const flopsOf = (workload: Workload): number => costOf(variant, workload, config).flops ?? 0;
 
   const place = (dims: Dims, below: boolean, room: number): Placed | undefined => {

@@ -6,8 +6,9 @@ import type { Expr } from '../contract/expr.ts';
 import type { Case, Data, Variant } from '../contract/kernel.ts';
 import type { LayoutClaim } from '../contract/layout.ts';
 import { numberAt } from '../contract/webgpu/data.ts';
+import { byMember, membersOf } from '../plan/members.ts';
 import type { Config } from '../plan/plan.ts';
-import { shapedWorkload, skip, workloadOf, type Workload } from '../plan/workload.ts';
+import { shapedWorkload, skip, workloadOf, type Tensor, type Workload } from '../plan/workload.ts';
 import { isDense } from '../tensor/layout.ts';
 import type { Dims } from './dims.ts';
 import { domainOf } from './domain.ts';
@@ -90,8 +91,11 @@ function caseOf({ name, dims = {}, params = {}, inputs = {}, seed = 1 }: Written
     diagnostics: [],
   };
   for (const [input, one] of Object.entries(inputs)) {
-    const data = dataOf(one);
-    if (data) made.inputs.set(input, data);
+    const members = Object.entries(one.members ?? {}).map(([path, own]) => [`${input}.${path}`, own] as const);
+    for (const [name, own] of [[input, one] as const, ...members]) {
+      const data = dataOf(own);
+      if (data) made.inputs.set(name, data);
+    }
     if (one.strides)
       made.placements.set(input, { strides: one.strides.map(number), offset: number(one.offset!), span });
   }
@@ -114,13 +118,30 @@ export function make(sample: Sample, source: CaseSource): Made {
   const shaped = shapedWorkload(kernel, caseOf(bare, variant.span), key);
   // Data and params may go together, as values below `bins` do.
   const alike = source.written.filter((one) => String([...one.case.params]) === String([...model.params]));
-  const inputs = shaped.inputs.flatMap(({ name, shape, span }, index): [string, CaseInput][] => {
-    if (name === key.absent || shape.includes(0)) return [];
-    const domain = domainOf(project, alike, index, shaped) ?? skip('not-eligible', `No value suits \`${name}\`.`, span);
+  const flat = byMember(shaped);
+  const dataOf = ({ name, shape, span }: Tensor): CaseInput => {
+    const index = flat.inputs.findIndex((one) => one.name === name);
+    const domain = domainOf(project, alike.map(byMember), index, flat);
+    return dataFor(
+      sample.pattern,
+      domain ?? skip('not-eligible', `No value suits \`${name}\`.`, span),
+      shape,
+      seed,
+      name,
+    );
+  };
+  const inputs = shaped.inputs.flatMap((tensor, index): [string, CaseInput][] => {
+    const { name, shape, struct } = tensor;
+    const filled = membersOf(tensor).filter((one) => !one.shape.includes(0));
+    if (name === key.absent || filled.length === 0) return [];
+    const data = struct
+      ? { members: Object.fromEntries(filled.map((one) => [one.name.slice(name.length + 1), dataOf(one)])) }
+      : dataOf(tensor);
+    if (struct?.lead) return [[name, data]];
     const layout = layoutOf(sample.views.get(name) ?? DENSE, shape, claimOn(variant, shaped, index));
     const plain = isDense(layout) && layout.strides.every((stride) => stride > 0);
     const placed = !plain && { strides: layout.strides, offset: layout.offset };
-    return [[name, { ...dataFor(sample.pattern, domain, shape, seed, name), ...placed }]];
+    return [[name, { ...data, ...placed }]];
   });
   const written = { ...bare, ...(inputs.length > 0 && { inputs: Object.fromEntries(inputs) }) };
   return { written, workload: run(written) };

@@ -53,7 +53,7 @@ export class Scales {
   private take(kernel: Kernel, key: Key, testCase: Case, name: string, want: Float64Array): void {
     const scale = this.entry(kernel, key);
     scale.seen.add(testCase);
-    scale.outputs[name] = Math.max(scale.outputs[name]!, scaleOf(want));
+    scale.outputs[name] = Math.max(scale.outputs[name] ?? 0, scaleOf(want));
     for (const value of want) if (!Number.isFinite(value)) scale.notFinite.add(value);
   }
 }

@@ -1,7 +1,7 @@
 // What a WebGpu section says about running. Plain data, so that it can cross to and from a worker.
 import type { Diagnostic, Span } from '../base/diagnostic.ts';
 import type { ClampMode } from '../base/layout.ts';
-import type { FileRef } from '../base/project.ts';
+import type { FileRef, Project } from '../base/project.ts';
 import type { Expr } from './expr.ts';
 import type { LayoutClaim } from './layout.ts';
 import type { Step, WrittenName } from './steps.ts';
@@ -23,6 +23,8 @@ export interface Kernel {
   variants: Variant[];
   loopLimit: { iterations: number; span: Span } | null;
   lesson?: Lesson;
+  /** The project, where an `element` names a struct that has to be looked up in its WGSL. */
+  sources?: Project;
   /** An item with a mistake is left out, and its errors are in `diagnostics`. */
   chosen?: { items: Chosen[]; diagnostics: Diagnostic[] };
 }
@@ -93,6 +95,10 @@ export interface Operand {
   shape: Expr[] | null;
   range: [Expr, Expr] | null;
   clamp: WrittenClamp;
+  /** The struct that its elements are, which an output may have from an input. */
+  element?: WrittenName;
+  /** By a path such as `pos` or `bounds.min`. */
+  members?: Map<string, { range: [Expr, Expr] | null; span: Span }>;
 }
 
 /** A null `value` is 0. */
@@ -153,6 +159,7 @@ export interface Case {
   extraDims?: WrittenName[];
   /** A value of the right kind for each param; a bool is 0 or 1. */
   params: Map<string, number>;
+  /** A member's data is under a name such as `ps.pos`, here and in `outputs`. */
   inputs: Map<string, Data>;
   /** For the inputs that have `strides` or an `offset`. */
   placements: Map<string, Placement>;
@@ -217,5 +224,6 @@ export interface Scratch {
   shape: Expr[];
   /** Null for the first input's. */
   dtype: string | null;
+  element?: WrittenName;
   clamp: WrittenClamp;
 }

@@ -18,6 +18,8 @@ export const LIMITS = {
   expressionLength: 1000,
   expressionDepth: 64,
   rank: 8,
+  /** Of a struct that is an element, nested ones included. */
+  members: 256,
   /** Of a section: its inputs, its outputs, its dims, the dtypes of an input, the conditions of a `where`, each. */
   names: 64,
   /** Items of `chosen`. */

@@ -1,5 +1,4 @@
 // What `run --save` keeps of a problem: its inputs, the expected outputs, and each variant's own.
-import { unwrap } from '../base/outcome.ts';
 import { decode } from '../tensor/dtype.ts';
 import { writeNpy } from '../tensor/npy.ts';
 import type { Problem, Verified } from '../verify/problem.ts';
@@ -22,7 +21,7 @@ export function* arraysOf(problem: Problem, verified: Verified[]): Generator<Npy
   const views = verified.flatMap(({ candidate, views }) => views.map((view) => ({ ...view, of: candidate.variant })));
   if (views.length === 0) return;
   const common = { kernel: problem.kernel.name, case: problem.case.name, dtypes: problem.key.dtypes, variant: null };
-  const { inputs, outputs } = unwrap(problem.workload);
+  const { inputs, outputs } = problem.testData.workload;
   for (const { name, dtype, shape } of inputs) {
     const bytes = problem.testData.inputs().get(name);
     if (bytes) yield { ...common, kind: 'input', operand: name, npy: writeNpy(dtype, shape, decode(dtype, bytes)) };

@@ -15,6 +15,7 @@ import { checkAddresses } from './layouts.ts';
 import { checkCount } from './limits.ts';
 import { moveLaunch } from './mover.ts';
 import type { Dispatch, Origin, Plan, PlanTensor } from './plan.ts';
+import { storedAs, wordLayout } from './stored.ts';
 import { Unroll, type Variables } from './variables.ts';
 
 /** What a Plan says of a dispatch beside its numbers. */
@@ -51,20 +52,22 @@ export class Builder {
 
   /** A new buffer like `like`, that starts at zero and holds no operand unless `facts` says so. */
   allocate(like: SizedTensor, facts: Partial<PlanTensor> = {}): BufferView {
-    const { name, dtype, shape, layout, extents, span } = like;
+    const { name, span } = like;
+    const { extents, ...stored } = storedAs(like);
+    const { dtype, layout } = stored;
     const blank = { start: 'zero', input: null, output: null, kept: false, copyOf: null } as const;
-    const tensor = { name, dtype, shape, layout, ...blank, ...facts };
+    const tensor = { name, ...stored, ...blank, ...facts };
     const elements = isDense(layout) ? substitute(productOf(extents)) : extentOf(layout);
     const buffer = this.buffers.push({ elements, bytes: roundedUp(apply('*', elements, DTYPES[dtype].bytes), 4) }) - 1;
     this.plan.buffers.push({ usage: 'storage', bytes: 0, head: new Uint8Array(), tensor, span });
     if (tensor.start === 'zero') this.zeros.add(buffer);
-    return { buffer, layout: tensor.layout };
+    return { buffer, layout: like.layout };
   }
 
   /** Gathers `from` into the dense buffer `to`. */
   copy(from: BufferView, to: number, site: Site): void {
-    this.move(from, to, site);
-    this.zeros.delete(to);
+    const struct = this.tensor(to).structs?.struct;
+    this.move(struct ? { ...from, layout: wordLayout(struct, from.layout) } : from, to, site);
   }
 
   /** In a loop, the iteration before may have written it, and there may be no iteration at all. */
@@ -122,7 +125,7 @@ export class Builder {
       const shared = taken.has(buffer) && (binding.writable || taken.get(buffer));
       if (shared || !sameFormula(this.buffers[buffer]!.head ?? head, head)) {
         const double = this.double(buffer, `${binding.name} ${JSON.stringify(head)}`);
-        this.copy(this.whole(buffer), double, site);
+        this.move(this.whole(buffer), double, site);
         if (binding.writable && !shared) returns.push([double, buffer]);
         buffer = double;
       }
@@ -130,14 +133,15 @@ export class Builder {
       if (binding.writable) this.zeros.delete(buffer);
       const growing = this.buffers[buffer]!;
       const elementBytes = apply('*', growing.elements, DTYPES[this.tensor(buffer).dtype].bytes);
-      const needed = apply('+', head.size, roundedUp(elementBytes, binding.stride));
+      const arrayBytes = binding.lead ? apply('-', elementBytes, binding.lead) : elementBytes;
+      const needed = apply('+', head.size + (binding.lead ?? 0), roundedUp(arrayBytes, binding.stride));
       const bytes = apply('max', roundedUp(needed, 4), roundedUp(binding.leastBytes, 4));
       growing.bytes = growing.head ? largerOf(growing.bytes, bytes) : bytes;
       growing.head = head;
       return { buffer, bytes };
     });
     this.push({ ...launch, bind }, site);
-    for (const [double, buffer] of returns) this.copy(this.whole(double), buffer, site);
+    for (const [double, buffer] of returns) this.move(this.whole(double), buffer, site);
   }
 
   /** Gives the copies and zeroings their shaders, which must wait until every head is settled. */
@@ -184,6 +188,7 @@ export class Builder {
   }
 
   private move(from: BufferView | null, to: number, { span, part }: Site): void {
+    if (from) this.zeros.delete(to);
     if (this.buffers[to]!.elements === 0) return;
     checkAddresses(this.tensor(to).name, elementCount((from ?? this.whole(to)).layout.shape), span);
     const move = { from: from && { buffer: from.buffer, layout: from.layout }, to };

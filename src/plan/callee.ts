@@ -9,11 +9,12 @@ import type { CallStep } from '../contract/steps.ts';
 import { snapped, type Formula } from '../runtime/formula.ts';
 import { isDense } from '../tensor/layout.ts';
 import { formatShape } from '../tensor/shape.ts';
+import { sameStruct } from '../tensor/struct.ts';
 import { solveDims } from './dims.ts';
 import { apply, formulaNamed, formulaOf, isExtent, type Formulas } from './formulas.ts';
-import type { StepScope, View } from './frame.ts';
+import { tensorsOf, type Frame, type StepScope, type View } from './frame.ts';
 import type { Variables } from './variables.ts';
-import { checkWhere, describeIn, shapedWorkload, type Workload } from './workload.ts';
+import { checkWhere, describeIn, elementText, shapedWorkload, type Workload } from './workload.ts';
 
 /** The caller's buffer for each operand of the callee, but for an absent input. */
 export type Arguments = Map<string, View>;
@@ -65,13 +66,13 @@ export function argumentsOf(step: CallStep, kernel: Kernel, { views, workload }:
 function keyFor(step: CallStep, kernel: Kernel, args: Arguments): Key {
   const absent = kernel.inputs.find(({ name }) => !args.has(name))?.name ?? null;
   let keys = kernel.keys.filter((key) => key.absent === absent);
-  for (const { name } of operandsOf(kernel).filter((one) => one.name !== absent)) {
+  for (const { name, element } of operandsOf(kernel).filter((one) => one.name !== absent)) {
     const given = args.get(name)!;
-    const wanted = [...new Set(keys.map(({ operands }) => operands.get(name)!))];
-    keys = keys.filter(({ operands }) => operands.get(name) === given.dtype);
+    const wanted = [...new Set(keys.map(({ operands }) => element?.name ?? operands.get(name)!))];
+    keys = keys.filter(({ operands }) => operands.get(name) === given.dtype && !element === !given.struct);
     if (keys.length > 0) continue;
     const takes = `\`${kernel.name}\` takes \`${name}\` as ${wanted.join(' or ')} here`;
-    fail('binding', `${takes}, but \`${given.name}\` is ${given.dtype}.`, placeOf(step, name));
+    fail('binding', `${takes}, but \`${given.name}\` is ${elementText(given)}.`, placeOf(step, name));
   }
   return keys[0]!;
 }
@@ -207,6 +208,17 @@ export function calleeFormulas(
     formulas.set(name, kind === 'f32' ? apply('f32', formula) : formula);
   }
   return formulas;
+}
+
+/** A callee reads its caller's buffers as they lie, so their structs must be laid out alike. */
+export function checkStructs(step: CallStep, { slots }: Frame, args: Arguments): void {
+  for (const { name, struct } of slots.filter(({ role }) => role !== 'scratch').flatMap(tensorsOf)) {
+    const given = args.get(name);
+    if (!given || sameStruct(struct, given.struct)) continue;
+    const takes = `\`${step.kernel.name}\` takes \`${name}\` as its own \`${struct!.name}\``;
+    const differs = `whose members or layout differ from those of \`${given.name}\``;
+    fail('binding', `${takes}, ${differs}. Declare the struct once, in a file that both include.`, placeOf(step, name));
+  }
 }
 
 /** A slip in `bind` would otherwise leave an operand to the buffer of its own name. */

@@ -9,6 +9,7 @@ import { DTYPES, roundTo } from '../tensor/dtype.ts';
 import { readNpy } from '../tensor/npy.ts';
 import { normal, uniform } from '../tensor/random.ts';
 import { elementCount } from '../tensor/shape.ts';
+import { byMember } from './members.ts';
 import type { Tensor, Workload } from './workload.ts';
 
 export interface Recipe {
@@ -78,8 +79,9 @@ export function recipeOf(data: Data, tensor: Tensor, workload: Workload, project
   }
 }
 
-/** For each input that is present: the case's data, else uniform in its `range`, else the dtype's default. */
-export function inputRecipes(workload: Workload, project: Project): Map<string, Recipe> {
+/** For each input that is present, or each of its members: the case's data, else uniform in its `range`, else the dtype's default. */
+export function inputRecipes(whole: Workload, project: Project): Map<string, Recipe> {
+  const workload = byMember(whole);
   const recipes = new Map<string, Recipe>();
   workload.inputs.forEach((tensor, i) => {
     if (tensor.name === workload.key.absent) return;

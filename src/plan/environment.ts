@@ -2,10 +2,12 @@ import { bareName, evaluate, type Expr } from '../contract/expr.ts';
 import type { EntryStep } from '../contract/steps.ts';
 import { snapped, type Formula } from '../runtime/formula.ts';
 import { DTYPES, isDtype } from '../tensor/dtype.ts';
+import { grainOf, type Struct } from '../tensor/struct.ts';
 import { layoutValueName, type Environment, type ProvidedBuffer, type ProvidedValue } from '../wgsl/environment.ts';
 import type { Scalar } from '../wgsl/sema/types.ts';
 import { apply, formulaOf, isDynamic } from './formulas.ts';
 import { tensorsOf, type Slot, type StepScope, type View } from './frame.ts';
+import { firstScalarOf } from './structs.ts';
 
 /** A longer list is an array, whose elements a uniform would hold 16 bytes apart. */
 const LONGEST_VECTOR = 4;
@@ -32,11 +34,16 @@ function layoutValuesOf(name: string, view: View, { scope, formulas }: StepScope
   });
 }
 
+function providedStruct({ name, bytes, lead }: Struct, { layout }: Slot): ProvidedBuffer['struct'] {
+  return { name, bytes, isOpen: lead !== null, isSingle: layout.shape.length === 0 };
+}
+
 function providedBuffer(slot: Slot, { workload, variant }: StepScope): ProvidedBuffer {
   const names = tensorsOf(slot).map(({ name }) => name);
-  const { name, dtype } = tensorsOf(slot)[0]!;
+  const { name, dtype, struct } = tensorsOf(slot)[0]!;
   const { wgsl, bytes, unpack } = DTYPES[dtype];
-  const buffer = { names, element: wgsl, writable: slot.written !== null };
+  const buffer: ProvidedBuffer = { names, element: wgsl, writable: slot.written !== null };
+  if (struct) return { ...buffer, element: DTYPES[grainOf(struct)].wgsl, struct: providedStruct(struct, slot) };
   if (!unpack) return buffer;
   const { keys, inputs } = workload.kernel;
   const follows = variant.scratch.some((one) => one.name === name && one.dtype === null) ? inputs[0]!.name : name;
@@ -83,5 +90,13 @@ export function environmentFor(step: EntryStep, stepScope: StepScope): Environme
   const bound = new Map([...step.bind].map(([name, { value, span }]) => [name, { ...target(name, value), span }]));
   const layouts = new Map([...named].map(([name, { layout }]) => [name, layout]));
   const layoutValues = new Map([...named].flatMap(([name, view]) => layoutValuesOf(name, view, stepScope)));
-  return { buffers, values, tuned: Object.keys(config), bound, layouts, layoutValues, element: buffers[0]!.element };
+  return {
+    buffers,
+    values,
+    tuned: Object.keys(config),
+    bound,
+    layouts,
+    layoutValues,
+    element: firstScalarOf(kernel, workload.key),
+  };
 }

@@ -3,6 +3,7 @@ import type { Layout } from '../base/layout.ts';
 import { fail } from '../base/outcome.ts';
 import type { Variant } from '../contract/kernel.ts';
 import type { WrittenName } from '../contract/steps.ts';
+import { STRUCT_DTYPE } from '../contract/webgpu/elements.ts';
 import type { Formula } from '../runtime/formula.ts';
 import type { Dtype } from '../tensor/dtype.ts';
 import { denseLayout } from '../tensor/layout.ts';
@@ -12,8 +13,9 @@ import type { Formulas } from './formulas.ts';
 import { clampOf } from './layouts.ts';
 import type { Config } from './plan.ts';
 import { evaluateShape } from './shapes.ts';
+import { scratchStruct, variantStruct } from './structs.ts';
 import { Variables } from './variables.ts';
-import { describeIn, scopeWith, type Tensor, type Workload } from './workload.ts';
+import { describeIn, elementText, sameElement, scopeWith, type Tensor, type Workload } from './workload.ts';
 
 /** A buffer of the Plan, and how the elements lie in it. */
 export interface BufferView {
@@ -64,15 +66,23 @@ export function frameOf(
     given ?? ownFormulas(workload, variables),
     given ? ` in \`${kernel.name}\`` : '',
   );
-  const sized = (tensor: Tensor): SizedTensor => ({ ...tensor, extents: extentsOf(tensor, symbols) });
+  const setting = { kernel, key: workload.key, values: new Map([...workload.values, ...Object.entries(config)]) };
+  const sized = (tensor: Tensor): SizedTensor => ({
+    ...tensor,
+    ...(tensor.struct && { struct: variantStruct(tensor.struct, setting, variant) }),
+    extents: extentsOf(tensor, symbols),
+  });
   const inputs = workload.inputs.map(sized);
   const outputs = workload.outputs.map(sized);
   const scratch = variant.scratch.map(({ name, span, ...written }): SizedTensor => {
-    const dtype = (written.dtype as Dtype | null) ?? inputs[0]!.dtype;
+    const { element } = written;
+    const dtype = element ? STRUCT_DTYPE : ((written.dtype as Dtype | null) ?? inputs[0]!.dtype);
+    const inherited = written.dtype === null ? inputs[0]?.struct : undefined;
+    const struct = element ? scratchStruct(element, setting, variant) : inherited;
     const shape = evaluateShape(written.shape, scope);
     const layout = denseLayout(shape, clampOf(written.clamp, dtype, scope));
     describeIn(scope, name, layout);
-    const tensor = { name, span, dtype, shape, layout };
+    const tensor = { name, span, dtype, shape, layout, ...(struct && { struct }) };
     symbols.fixClamp(name, written.clamp);
     return { ...tensor, extents: symbols.describe(tensor, symbols.shapeOf(written.shape)) };
   });
@@ -148,8 +158,8 @@ export function swappable(
       `\`${a.name}\` and \`${b.name}\` are one buffer, in place. Swap it with a scratch buffer.`,
       first.span,
     );
-  if (a.dtype !== b.dtype || String(a.shape) !== String(b.shape)) {
-    const told = ({ name, dtype, shape }: View): string => `\`${name}\` (${dtype}, ${formatShape(shape)})`;
+  if (!sameElement(a, b) || String(a.shape) !== String(b.shape)) {
+    const told = (view: View): string => `\`${view.name}\` (${elementText(view)}, ${formatShape(view.shape)})`;
     fail('binding', `${told(a)} and ${told(b)} cannot trade names: they need one dtype and shape.`, first.span);
   }
   variables.requireEqual(a.extents, b.extents, `\`${a.name}\` and \`${b.name}\` to have one shape`);

@@ -28,8 +28,11 @@ export function fillPlan(builder: Builder, values: Map<string, number>, outputs:
     if (head) plan.buffers[index]!.head = wordBytes(head, values);
   });
   // An output is whatever buffer has its name at the end.
-  for (const [{ name, shape }, buffer] of outputs)
-    Object.assign(builder.tensor(instance.finally(buffer)), { output: name, shape });
+  for (const [{ name, shape }, buffer] of outputs) {
+    const tensor = builder.tensor(instance.finally(buffer));
+    tensor.output = name;
+    (tensor.structs ?? tensor).shape = shape;
+  }
   const uniforms = new Map<string, number>();
   plan.dispatches = instance.calls.map(({ launch, workgroups, bind }): Dispatch => {
     const { bindings } = plan.shaders[launch.shader]!;

@@ -55,6 +55,11 @@ function withoutOthers(module: Module, { steps, includes }: Variant, environment
   return { ...module, declarations: module.declarations.filter((one) => needed.has(one)) };
 }
 
+/** All the code that a step sees. */
+export function moduleOf(project: Project, step: EntryStep, variant: Variant, environment: Environment): Module {
+  return withoutOthers(merged(project, variant.includes, step.file), variant, environment);
+}
+
 interface Source {
   module: Module;
   /** The names that it uses and does not declare. */
@@ -111,10 +116,7 @@ export class Lowering {
   /** Its bindings hold the values of the first environment that it was lowered for: see `wordsOf`. */
   lower(step: EntryStep, variant: Variant, environment: Environment): Lowered {
     if (!this.sources.has(step))
-      this.sources.set(
-        step,
-        sourceOf(withoutOthers(merged(this.project, variant.includes, step.file), variant, environment), step),
-      );
+      this.sources.set(step, sourceOf(moduleOf(this.project, step, variant, environment), step));
     const source = this.sources.get(step)!;
     const key = keyOf(source, environment);
     if (!source.lowered.has(key)) {

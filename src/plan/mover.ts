@@ -6,7 +6,7 @@ import type { Layout } from '../base/layout.ts';
 import { unwrap } from '../base/outcome.ts';
 import type { Formula } from '../runtime/formula.ts';
 import type { Launch } from '../runtime/program.ts';
-import { denseLayout, isDense } from '../tensor/layout.ts';
+import { denseLayout, inParts, isDense } from '../tensor/layout.ts';
 import { wordsOf } from '../wgsl/bindings.ts';
 import type { Environment, ProvidedValue } from '../wgsl/environment.ts';
 import { lower, type Shader } from '../wgsl/lower.ts';
@@ -41,12 +41,6 @@ function addressText(layout: Layout | undefined): string {
   const dense = denseLayout(shape).strides;
   const terms = shape.map((extent, axis) => `(i / ${dense[axis]}u % ${extent}u) * ${strides[axis]! >>> 0}u`);
   return [`base + ${offset}u`, ...terms].join(' + ');
-}
-
-/** The layout of the parts, where each element has `parts` of them. */
-function inParts({ shape, strides, offset, clamp }: Layout, parts: number): Layout {
-  const outer = strides.map((stride) => parts * stride);
-  return { shape: [...shape, parts], strides: [...outer, 1], offset: parts * offset, clamp };
 }
 
 /** It moves `count` units of 1, 2 or 4 bytes, from the unit `base` on to the unit `first` on. */

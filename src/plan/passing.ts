@@ -10,7 +10,8 @@ import type { BufferView, Frame, SizedTensor, Slot } from './frame.ts';
 import type { Parts } from './parts.ts';
 import type { Workload } from './workload.ts';
 
-const kindOf = ({ dtype, shape, extents }: SizedTensor): string => JSON.stringify([dtype, shape, extents]);
+const kindOf = ({ dtype, shape, extents, struct }: SizedTensor): string =>
+  JSON.stringify([dtype, shape, extents, struct]);
 
 function startOf({ workload }: Frame, { written }: Slot): string | undefined {
   return workload.kernel.outputs.find(({ name }) => name === written!.name)?.start.kind;
@@ -135,11 +136,11 @@ export class Passing {
     if (!isDense(slot.layout)) return source.buffer;
     const { builder, copies } = this;
     builder.variables.leaveLoops();
-    const { name, dtype, input, kept } = builder.tensor(source.buffer);
+    const { name, dtype, input, kept, structs } = builder.tensor(source.buffer);
     // An input that must not change needs copying only once, however many calls take it.
     if (kept && copies.has(source.buffer)) return copies.get(source.buffer)!.buffer;
     const { shape } = source.layout;
-    const like = { name, dtype, shape, layout: denseLayout(shape), extents: shape, span };
+    const like = { name, dtype, shape, layout: denseLayout(shape), extents: shape, span, struct: structs?.struct };
     const copy = copies.get(source.buffer) ?? builder.allocate(like, { input, kept, copyOf: source.buffer });
     copies.set(source.buffer, copy);
     builder.copy(source, copy.buffer, { span, part: this.parts.copyOf(name) });

@@ -4,6 +4,7 @@ import type { Span } from '../base/diagnostic.ts';
 import type { Layout } from '../base/layout.ts';
 import { DTYPES, type Dtype } from '../tensor/dtype.ts';
 import { extentOf } from '../tensor/layout.ts';
+import type { Struct } from '../tensor/struct.ts';
 import type { Shader } from '../wgsl/lower.ts';
 
 export interface Plan {
@@ -67,6 +68,8 @@ export interface PlanTensor {
   kept: boolean;
   /** The output that it holds at the end. */
   output: string | null;
+  /** Where it holds structs: their shape and layout. Its own then count words. */
+  structs?: { struct: Struct; shape: number[]; layout: Layout };
 }
 
 export interface Dispatch {

@@ -13,7 +13,7 @@ import { snapped, type Formula } from '../runtime/formula.ts';
 import { isDense } from '../tensor/layout.ts';
 import { elementCount } from '../tensor/shape.ts';
 import { Builder } from './builder.ts';
-import { calleeFormulas } from './callee.ts';
+import { calleeFormulas, checkStructs } from './callee.ts';
 import { Calls, type Call, type ChooseCall } from './calls.ts';
 import { chooseConfig } from './config.ts';
 import { environmentFor } from './environment.ts';
@@ -229,6 +229,7 @@ class Planner {
     const { call: made, variant: callee, args } = this.calls.resolve(step, stepScope, context.trail.length);
     const given = calleeFormulas(step, made.workload, args, stepScope, variables);
     const frame = frameOf(receivedBy(callee, made.workload), callee, made.config, variables, given);
+    checkStructs(step, frame, args);
     for (const { name, extents } of frame.slots.flatMap((slot) => (slot.role === 'scratch' ? [] : tensorsOf(slot)))) {
       const text = `\`${name}\` in \`${step.kernel.name}\` to have the shape of \`${args.get(name)?.name}\``;
       if (args.has(name)) variables.requireEqual(extents, args.get(name)!.extents, text);

@@ -7,9 +7,12 @@ import type { Case, Kernel, Key, Operand, Variant } from '../contract/kernel.ts'
 import { DTYPES, isDtype, type Dtype } from '../tensor/dtype.ts';
 import { denseLayout, overlaps } from '../tensor/layout.ts';
 import { elementCount, formatShape } from '../tensor/shape.ts';
+import { sameStruct, scalarsIn, type Struct } from '../tensor/struct.ts';
 import { accepted, clampOf, lacking, placed } from './layouts.ts';
+import { checkMembers } from './members.ts';
 import type { Config } from './plan.ts';
 import { applyShapeRule, evaluateShape } from './shapes.ts';
+import { operandStruct } from './structs.ts';
 
 export interface Tensor {
   name: string;
@@ -18,6 +21,8 @@ export interface Tensor {
   shape: number[];
   /** How the case lays it out, and its clamp. */
   layout: Layout;
+  /** Where its elements are structs, which its shape and layout count. Its dtype then means nothing. */
+  struct?: Struct;
 }
 
 export interface Workload {
@@ -31,6 +36,8 @@ export interface Workload {
   values: Map<string, number>;
   /** Those, and the other names of contract expressions. */
   scope: Map<string, number>;
+  /** On what `byMember` makes: the workload that has the structs. */
+  whole?: Workload;
 }
 
 /** Stops a variant that is not at fault. */
@@ -44,7 +51,8 @@ export function scopeWith({ scope }: Workload, config: Config): Map<string, numb
 }
 
 export function elementsOf({ inputs, outputs }: Workload): number {
-  return [...inputs, ...outputs].reduce((sum, { shape }) => sum + elementCount(shape), 0);
+  const count = ({ shape, struct }: Tensor): number => (struct ? scalarsIn(struct, shape) : elementCount(shape));
+  return [...inputs, ...outputs].reduce((sum, tensor) => sum + count(tensor), 0);
 }
 
 /** Gives expressions `x.dim[0]`, `x.stride[0]` and `x.offset`. */
@@ -112,13 +120,25 @@ export function shapedWorkload(kernel: Kernel, testCase: Case, key: Key): Worklo
     values.set(name, kind === 'f32' ? Math.fround(testCase.params.get(name)!) : testCase.params.get(name)!);
   }
   for (const { name, optional } of kernel.inputs) if (optional) values.set(`has_${name}`, Number(name !== key.absent));
-  const scope = new Map([...values, ['dtype_bytes', DTYPES[dtypeOf(kernel.outputs[0]!)].bytes]]);
+  const setting = { kernel, key, values: new Map(values) };
+  const structOf = ({ element }: Operand): Struct | undefined => element && operandStruct(element, setting);
+  const first = kernel.outputs[0]!;
+  const scope = new Map([...values, ['dtype_bytes', structOf(first)?.bytes ?? DTYPES[dtypeOf(first)].bytes]]);
 
   const tensors = new Map<string, Tensor>();
   const place = (operand: Operand, shape: number[]): Tensor => {
     const { name, span } = operand;
     describeIn(scope, name, denseLayout(shape));
-    return tensors.set(name, { name, span, dtype: dtypeOf(operand), shape, layout: denseLayout(shape) }).get(name)!;
+    const struct = structOf(operand);
+    const tensor = {
+      name,
+      span,
+      dtype: dtypeOf(operand),
+      shape,
+      layout: denseLayout(shape),
+      ...(struct && { struct }),
+    };
+    return tensors.set(name, tensor).get(name)!;
   };
   const inputs = kernel.inputs.map((input) => place(input, evaluateShape(input.shape, scope)));
   const outputs = kernel.outputs.map((output) => {
@@ -136,14 +156,29 @@ export function shapedWorkload(kernel: Kernel, testCase: Case, key: Key): Worklo
     const tensor = tensors.get(name)!;
     tensor.layout.clamp = clampOf(clamp, tensor.dtype, scope);
   }
-  return relaid({ kernel, case: testCase, key, inputs, outputs, values, scope }, ({ name, layout }) => {
+  const workload = { kernel, case: testCase, key, inputs, outputs, values, scope };
+  checkMembers(workload);
+  return relaid(workload, ({ name, layout, struct }) => {
     const placement = name === key.absent ? undefined : testCase.placements.get(name);
+    if (placement && struct?.lead)
+      fail(
+        'binding',
+        `\`${struct.name}\` has members before its array, so it takes no strides or offset.`,
+        placement.span,
+      );
     return placement ? placed(name, layout, placement, scope) : layout;
   });
 }
 
+/** The dtype, or the struct's name. */
+export const elementText = ({ dtype, struct }: Pick<Tensor, 'dtype' | 'struct'>): string => struct?.name ?? dtype;
+
+export function sameElement(a: Tensor, b: Tensor): boolean {
+  return a.dtype === b.dtype && sameStruct(a.struct, b.struct);
+}
+
 function checkInPlace(output: Tensor, input: Tensor): void {
-  if (output.dtype === input.dtype && elementCount(output.shape) === elementCount(input.shape)) return;
-  const [ours, theirs] = [output, input].map((t) => `\`${t.name}\` (${t.dtype}, ${formatShape(t.shape)})`);
+  if (sameElement(output, input) && elementCount(output.shape) === elementCount(input.shape)) return;
+  const [ours, theirs] = [output, input].map((t) => `\`${t.name}\` (${elementText(t)}, ${formatShape(t.shape)})`);
   fail('binding', `${ours} cannot be in place of ${theirs}: they need one dtype and size.`, output.span);
 }

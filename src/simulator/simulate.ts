@@ -83,9 +83,10 @@ function lengthsOf(plan: Plan, { shader, bound }: Dispatch): Lengths[] {
   return plan.shaders[shader]!.bindings.map((binding, i) => {
     if (binding.kind !== 'storage' || binding.elements.kind !== 'array') return { length: 0, extent: 0 };
     const { buffer, bytes } = bound[i]!;
-    const { head, stride, elements } = binding;
-    const length = elements.count ?? Math.floor((bytes - head.size) / stride);
-    return { length, extent: Math.min(length, Math.ceil(elementBytes(plan.buffers[buffer]!.tensor!) / stride)) };
+    const { head, stride, elements, lead = 0 } = binding;
+    const length = elements.count ?? Math.floor((bytes - head.size - lead) / stride);
+    const held = elementBytes(plan.buffers[buffer]!.tensor!) - lead;
+    return { length, extent: Math.min(length, Math.ceil(held / stride)) };
   });
 }
 

@@ -60,3 +60,9 @@ export function clamped({ shape, clamp }: Layout, coordinates: readonly number[]
   });
   return clamp.mode === 'constant' && bent.some((at, axis) => at !== coordinates[axis]) ? null : bent;
 }
+
+/** The layout of the parts, where each element has `parts` of them. */
+export function inParts({ shape, strides, offset, clamp }: Layout, parts: number): Layout {
+  const outer = strides.map((stride) => parts * stride);
+  return { shape: [...shape, parts], strides: [...outer, 1], offset: parts * offset, clamp };
+}

@@ -27,21 +27,44 @@ export function addressesOf({ shape, strides, offset }: Omit<Layout, 'clamp'>): 
   return addresses;
 }
 
+/** Visits each row along the last axis, from the last row to the first, with its dense index and its address. */
+function eachRow(
+  layout: Layout,
+  visit: (index: number, address: number, length: number, stride: number) => void,
+): void {
+  const { shape, strides } = layout;
+  if (shape.includes(0)) return;
+  const length = shape.at(-1) ?? 1;
+  const starts = addressesOf({ ...layout, shape: shape.slice(0, -1) });
+  for (let row = starts.length - 1; row >= 0; row--) visit(row * length, starts[row]!, length, strides.at(-1) ?? 1);
+}
+
 export function gather(dtype: Dtype, layout: Layout, stored: Uint8Array): Uint8Array {
-  if (isDense(layout)) return stored;
-  const addresses = addressesOf(layout);
-  const dense = new Uint8Array(addresses.length * DTYPES[dtype].bytes);
-  const [from, to] = [wordsOf(dtype, stored), wordsOf(dtype, dense)];
-  for (let i = 0; i < addresses.length; i++) to[i] = from[addresses[i]!]!;
+  const size = elementCount(layout.shape) * DTYPES[dtype].bytes;
+  if (isDense(layout)) return stored.length === size ? stored : stored.subarray(0, size);
+  const dense = new Uint8Array(size);
+  const from = wordsOf(dtype, stored);
+  const to = wordsOf(dtype, dense);
+  eachRow(layout, (index, address, length, stride) => {
+    for (let i = 0; i < length; i++) to[index + i] = from[address + i * stride]!;
+  });
   return dense;
 }
 
-/** Where elements coincide, the first counts. Gaps get the bits `gap`. */
+/** Where elements coincide, the first counts. A number stands for those bits in every element. */
+export function scatterInto(stored: Uint8Array, dtype: Dtype, layout: Layout, dense: Uint8Array | number): void {
+  const from = typeof dense === 'number' ? null : wordsOf(dtype, dense);
+  const to = wordsOf(dtype, stored);
+  eachRow(layout, (index, address, length, stride) => {
+    for (let i = length - 1; i >= 0; i--) to[address + i * stride] = from ? from[index + i]! : (dense as number);
+  });
+}
+
+/** Gaps get the bits `gap`. */
 export function scatter(dtype: Dtype, layout: Layout, dense: Uint8Array, gap = 0): Uint8Array {
   if (isDense(layout)) return dense;
-  const addresses = addressesOf(layout);
   const stored = new Uint8Array(extentOf(layout) * DTYPES[dtype].bytes);
-  const [from, to] = [wordsOf(dtype, dense), wordsOf(dtype, stored).fill(gap)];
-  for (let i = addresses.length - 1; i >= 0; i--) to[addresses[i]!] = from[i]!;
+  wordsOf(dtype, stored).fill(gap);
+  scatterInto(stored, dtype, layout, dense);
   return stored;
 }

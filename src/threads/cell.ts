@@ -8,7 +8,7 @@ import { DTYPES, type Dtype } from '../tensor/dtype.ts';
 import { addressOf } from '../tensor/layout.ts';
 import { coordinatesOf } from '../tensor/shape.ts';
 import { elementName } from '../verify/compare.ts';
-import { outputsOf, valuesOf, type PlannedOutput } from '../verify/outputs.ts';
+import { bufferLayoutOf, outputsOf, valuesOf, type PlannedOutput } from '../verify/outputs.ts';
 import type { Tolerance } from '../verify/tolerance.ts';
 import type { OutputCell } from './cell-name.ts';
 import { groupCountOf, type Conditions, type Runs } from './runs.ts';
@@ -45,8 +45,10 @@ interface Written {
 const outputOf = (plan: Plan, { output }: OutputCell): PlannedOutput =>
   outputsOf(plan).find(({ name }) => name === output)!;
 
-function addressIn({ layout, shape }: PlannedOutput, { index }: OutputCell): number {
-  return addressOf(layout, coordinatesOf(index, shape));
+/** In the units in which its buffer is counted. */
+function addressIn(plan: Plan, output: PlannedOutput, { index }: OutputCell): number {
+  const layout = bufferLayoutOf(plan, output);
+  return addressOf(layout, coordinatesOf(index, layout.shape));
 }
 
 function traced(
@@ -66,7 +68,7 @@ function traced(
     got,
     want: want?.[cell.index] ?? null,
     wrong: tolerance?.allows(got, want![cell.index]!) === false,
-    store: stores.at(index, addressIn(output, cell)),
+    store: stores.at(index, addressIn(plan, output, cell)),
     alone,
   };
 }
@@ -116,7 +118,7 @@ async function probe(runs: Runs, contents: Contents, cell: OutputCell, expected:
   const { plan } = runs;
   const output = outputOf(plan, cell);
   const buffer = output.index;
-  const { bytes } = DTYPES[output.dtype];
+  const { bytes } = DTYPES[plan.buffers[buffer]!.tensor!.dtype];
   const dispatch = plan.dispatches.findLastIndex(({ shader, bound }) =>
     plan.shaders[shader]!.bindings.some(
       (one, i) => one.kind === 'storage' && one.writable && bound[i]!.buffer === buffer,
@@ -142,7 +144,7 @@ async function probe(runs: Runs, contents: Contents, cell: OutputCell, expected:
   const strides: number[] = [];
   for (const [axis, next] of [1, workgroups[0], workgroups[0] * workgroups[1]].entries())
     strides.push(workgroups[axis]! > 1 ? ((await offsetsOf(next))[0] ?? NaN) - (first[0] ?? NaN) : 0);
-  const offset = plan.buffers[buffer]!.head.length + bytes * addressIn(output, cell);
+  const offset = plan.buffers[buffer]!.head.length + bytes * addressIn(plan, output, cell);
   for (const group of guesses(offset, first, strides, workgroups)) {
     const stores = new Stores(runs.plan);
     const after = (await runs.only(dispatch, before, { listeners: [stores] }, [group]))!;

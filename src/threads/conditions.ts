@@ -1,6 +1,7 @@
 // The ways in which a Plan may be executed that could make a difference to it.
 import { dequal } from 'dequal/lite';
 import { usesOf, type Plan } from '../plan/plan.ts';
+import { memberViewsOf } from '../plan/stored.ts';
 import { dependencesOf } from '../simulator/simulate.ts';
 import { poisonCount } from '../verify/poison.ts';
 import { subgroupSizesOf } from '../verify/sanitize.ts';
@@ -43,7 +44,9 @@ export function conditionsToTry(plan: Plan, given: Conditions[]): ConditionsChoi
   const first = usual ? { subgroupSize: usual } : {};
   const poisons = plan.buffers.reduce(
     (most, { tensor }, index) =>
-      tensor?.start === 'poison' && usesOf(plan, index).read ? Math.max(most, poisonCount(tensor.dtype)) : most,
+      tensor?.start === 'poison' && usesOf(plan, index).read
+        ? Math.max(most, ...memberViewsOf(tensor).map(({ dtype }) => poisonCount(dtype)))
+        : most,
     1,
   );
   // Without atomics only a race can tell one order from another, and the reverse shows most of those.

@@ -10,6 +10,7 @@ import { namesOf } from '../contract/expr.ts';
 import type { Variant } from '../contract/kernel.ts';
 import { callStepsOf, entryStepsOf } from '../contract/steps.ts';
 import { isSized } from '../inputs/chosen.ts';
+import { byMember } from '../plan/members.ts';
 import type { Planned } from '../plan/planner.ts';
 import { workloadOf, type Workload } from '../plan/workload.ts';
 import { DTYPES } from '../tensor/dtype.ts';
@@ -50,9 +51,9 @@ function launchedDims({ steps }: Variant, { kernel }: Workload): string[] {
 /** With the large case's own strides, and its data where that means the same at any size. Null if some data cannot shrink. */
 function likeLarge(small: Workload, large: Workload): Workload | null {
   const inputs = new Map(small.case.inputs);
-  for (const [index, { name, dtype, shape }] of large.inputs.entries()) {
-    const data = large.case.inputs.get(name);
-    const same = String(shape) === String(small.inputs[index]!.shape);
+  for (const [index, { name, dtype, shape }] of byMember(large).inputs.entries()) {
+    const data = byMember(large).case.inputs.get(name);
+    const same = String(shape) === String(byMember(small).inputs[index]!.shape);
     // Given integers may be indices that are distinct or in order, and random ones would make a right kernel race.
     if (isSized(data) && !same && !DTYPES[dtype].float) return null;
     if (data && (isSized(data) ? same : data.kind !== 'uniform')) inputs.set(name, data);

@@ -2,7 +2,9 @@
 import { counted } from '../base/count.ts';
 import { error, type Diagnostic } from '../base/diagnostic.ts';
 import type { Contents } from '../gpu/bound-plan.ts';
+import { operandOf } from '../plan/members.ts';
 import { lastSpanOf, usesOf, type Plan, type PlanTensor } from '../plan/plan.ts';
+import { memberViewsOf } from '../plan/stored.ts';
 import { decode } from '../tensor/dtype.ts';
 import { isDense } from '../tensor/layout.ts';
 import { addressesOf, gather, wordsOf } from '../tensor/strided.ts';
@@ -19,7 +21,7 @@ function changedElements(
   const count = was.filter(changed).length;
   if (count === 0) return undefined;
   const first = elementName(input!, was.findIndex(changed), layout.shape);
-  const fix = `If it is meant to, give an output \`aliasing: in_place(${input})\`.`;
+  const fix = `If it is meant to, give an output \`aliasing: in_place(${operandOf(input!)})\`.`;
   return `The kernel changed ${share(count, was.length, input!)}, an input; the first is ${first}. ${fix}`;
 }
 
@@ -38,15 +40,17 @@ function changedGaps({ input, dtype, layout }: PlanTensor, before: Uint8Array, a
 export function changedInputs(plan: Plan, before: Contents, after: Contents): Diagnostic[] {
   return plan.buffers.flatMap(({ tensor }, index) => {
     if (!tensor?.input) return [];
-    const { dtype, layout, kept, copyOf } = tensor;
+    const { kept, copyOf } = tensor;
     const { writers, store } = usesOf(plan, index);
     if (writers === (copyOf === null ? 0 : 1)) return [];
     // A dense copy starts as what its source holds.
     const source = copyOf ?? index;
-    const was = (): Uint8Array => gather(dtype, plan.buffers[source]!.tensor!.layout, before[source]!);
-    const message =
-      (kept ? changedElements(tensor, was(), gather(dtype, layout, after[index]!)) : undefined) ??
-      changedGaps(tensor, before[index]!, after[index]!);
+    const sources = memberViewsOf(plan.buffers[source]!.tensor!);
+    const changes = (kept ? memberViewsOf(tensor) : []).flatMap((one, i) => {
+      const was = gather(one.dtype, sources[i]!.layout, before[source]!);
+      return changedElements(one, was, gather(one.dtype, one.layout, after[index]!)) ?? [];
+    });
+    const message = changes[0] ?? changedGaps(tensor, before[index]!, after[index]!);
     return message ? error('input-changed', message, store ?? lastSpanOf(plan)) : [];
   });
 }

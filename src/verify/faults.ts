@@ -7,7 +7,7 @@ import type { AccessSite, OperationSite, Site } from '../simulator/sites.ts';
 import { Labels } from '../simulator/writers.ts';
 import { addressesOf } from '../tensor/strided.ts';
 import { isInteger, scalarOf } from '../wgsl/sema/types.ts';
-import type { PlannedOutput } from './outputs.ts';
+import { bufferLayoutOf, type PlannedOutput } from './outputs.ts';
 
 interface Occurrence<At extends Site> {
   /** Counts the faults of the execution. */
@@ -69,9 +69,9 @@ export class Faults implements Dataflow, Listener {
   }
 
   /** For each element of an output, once the execution has ended. */
-  behind({ index, layout }: PlannedOutput): Fault[][] {
-    const tags = this.stored.of(index);
-    return Array.from(addressesOf(layout), (address) => this.lists[tags[address]!]!);
+  behind(output: PlannedOutput): Fault[][] {
+    const tags = this.stored.of(output.index);
+    return Array.from(addressesOf(bufferLayoutOf(this.plan, output)), (address) => this.lists[tags[address]!]!);
   }
 
   startDispatch(launch: Launch): void {

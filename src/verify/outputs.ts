@@ -1,6 +1,9 @@
 // Where a Plan leaves its outputs, and which of their elements are integers in a float's place.
+import type { Layout } from '../base/layout.ts';
 import type { Contents } from '../gpu/bound-plan.ts';
+import { isPaddingMember } from '../plan/members.ts';
 import { usesOf, type Plan, type PlanTensor } from '../plan/plan.ts';
+import { memberViewsOf } from '../plan/stored.ts';
 import { decode, DTYPES } from '../tensor/dtype.ts';
 import { addressesOf, gather } from '../tensor/strided.ts';
 import { sizeOf, strideOf, type Type } from '../wgsl/sema/types.ts';
@@ -8,10 +11,24 @@ import { sizeOf, strideOf, type Type } from '../wgsl/sema/types.ts';
 /** An output's buffer, and how the Plan uses it. */
 export type PlannedOutput = PlanTensor & ReturnType<typeof usesOf> & { name: string; index: number };
 
+/** Each member of a struct is an output of its own. */
 export function outputsOf(plan: Plan): PlannedOutput[] {
   return plan.buffers.flatMap(({ tensor }, index) =>
-    tensor?.output ? { ...tensor, ...usesOf(plan, index), name: tensor.output, index } : [],
+    tensor?.output
+      ? memberViewsOf(tensor).map((one) => ({ ...one, ...usesOf(plan, index), name: one.output!, index }))
+      : [],
   );
+}
+
+/** A member that is named as padding counts only where something is expected in it. */
+export function isJudged({ name }: PlannedOutput, expected: ReadonlyMap<string, Float64Array>): boolean {
+  return !isPaddingMember(name) || (expected.get(name)?.some(Boolean) ?? false);
+}
+
+/** Where each element of an output lies, in the units in which its buffer is counted. */
+export function bufferLayoutOf(plan: Plan, { dtype, layout, index }: PlannedOutput): Layout {
+  const scale = DTYPES[dtype].bytes / DTYPES[plan.buffers[index]!.tensor!.dtype].bytes;
+  return { ...layout, strides: layout.strides.map((stride) => scale * stride), offset: scale * layout.offset };
 }
 
 /** Dense and row-major. */
@@ -30,8 +47,9 @@ function isIntegerMember(type: Type, offset: number, inStruct: boolean): boolean
 }
 
 /** Marks the elements of a float output that the WGSL declares as integer members of a struct. Null if there are none. */
-export function integersIn({ shaders, dispatches }: Plan, { index, dtype, layout }: PlannedOutput): Uint8Array | null {
-  if (!DTYPES[dtype].float) return null;
+export function integersIn(plan: Plan, { index, dtype, layout }: PlannedOutput): Uint8Array | null {
+  const { shaders, dispatches, buffers } = plan;
+  if (!DTYPES[dtype].float || buffers[index]!.tensor!.structs) return null;
   const holdsStruct = (type: Type): boolean =>
     type.kind === 'array' ? holdsStruct(type.element) : type.kind === 'struct';
   const type = dispatches

@@ -10,7 +10,7 @@ import { candidateLike } from './candidate.ts';
 import { causeOf } from './causes.ts';
 import type { OutputView } from './compare.ts';
 import { Faults } from './faults.ts';
-import { outputsOf, valuesOf } from './outputs.ts';
+import { bufferLayoutOf, outputsOf, valuesOf } from './outputs.ts';
 import { startingContents } from './poison.ts';
 import type { Problem, Verified } from './problem.ts';
 
@@ -52,7 +52,8 @@ async function simulatePlacements(problem: Problem, verified: Verified, budget: 
   for (const output of outputsOf(plan)) {
     const view = verified.views.find(({ name }) => name === output.name)!;
     if (!verified.findings.some((one) => isMismatch(one) && one.element?.output === output.name)) continue;
-    const writer = view.worst !== null && writers.writerOf(output.index, addressesOf(output.layout)[view.worst]!);
+    const addresses = addressesOf(bufferLayoutOf(plan, output));
+    const writer = view.worst !== null && writers.writerOf(output.index, addresses[view.worst]!);
     if (!writer) continue;
     const cause = causeOf(view, faults.behind(output), valuesOf(output, after)[view.worst!]!);
     const threads = [{ dispatch: writer.launch.dispatch, thread: writer.thread }];

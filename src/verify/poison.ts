@@ -1,10 +1,11 @@
 // What an output holds before the kernel runs. An element that keeps two different poisons was never written, and a
 // kernel that reads its output first, say through `max` or `atomicMin`, is wrong under at least one of them.
 import type { Contents } from '../gpu/bound-plan.ts';
-import type { Plan } from '../plan/plan.ts';
+import { elementBytes, type Plan, type PlanTensor } from '../plan/plan.ts';
+import { memberViewsOf } from '../plan/stored.ts';
 import { DTYPES, encode, type Dtype } from '../tensor/dtype.ts';
 import { elementCount } from '../tensor/shape.ts';
-import { scatter, wordsOf } from '../tensor/strided.ts';
+import { scatter, scatterInto, wordsOf } from '../tensor/strided.ts';
 
 /**
  * What an absent input holds in turn. The first is wrong if it is added in, and the second as a cap or a mask. Both are
@@ -15,12 +16,26 @@ export const JUNK = [12345, 0];
 export const poisonCount = (dtype: Dtype): number => DTYPES[dtype].poisons.length;
 const poisonBits = (dtype: Dtype, round: number): number => DTYPES[dtype].poisons[round % poisonCount(dtype)]!;
 
+/** The padding between members is a gap like any other. It holds a float's poison, which spoils what reads it. */
+function startingStructs(tensor: PlanTensor, inputs: ReadonlyMap<string, Uint8Array>, round: number): Uint8Array {
+  const bytes = new Uint8Array(elementBytes(tensor));
+  wordsOf(tensor.dtype, bytes).fill(poisonBits(tensor.dtype === 'F16' ? 'F16' : 'F32', round));
+  for (const { dtype, layout, start, input } of memberViewsOf(tensor)) {
+    const junk = wordsOf(dtype, encode(dtype, [JUNK[round % JUNK.length]!]))[0]!;
+    // Only a variant's own padding has no data.
+    const held = start === 'input' ? (inputs.get(input!) ?? 0) : start === 'junk' ? junk : poisonBits(dtype, round);
+    scatterInto(bytes, dtype, layout, held);
+  }
+  return bytes;
+}
+
 /** What a Plan's buffers start with, under the poison of this `round`. `inputs` are dense, and their gaps get poison. */
 export function startingContents(plan: Plan, inputs: ReadonlyMap<string, Uint8Array>, round: number): Contents {
   return plan.buffers.map(({ tensor }) => {
     if (!tensor) return null;
     const { dtype, start } = tensor;
     const count = elementCount(tensor.shape);
+    if (tensor.structs && start !== 'zero') return startingStructs(tensor, inputs, round);
     if (start === 'input') return scatter(dtype, tensor.layout, inputs.get(tensor.input!)!, poisonBits(dtype, round));
     if (start === 'zero' && tensor.output === null) return null;
     if (start === 'junk') return encode(dtype, new Float64Array(count).fill(JUNK[round % JUNK.length]!));

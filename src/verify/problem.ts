@@ -15,6 +15,7 @@ import type { Devices } from '../gpu/device.ts';
 import type { Timeout } from '../gpu/execute.ts';
 import { lackOf } from '../gpu/limits.ts';
 import { DEFAULT_LOOP_LIMIT } from '../plan/limits.ts';
+import { membersOf } from '../plan/members.ts';
 import { PLACES, scratchBytesOf, type Config, type Plan } from '../plan/plan.ts';
 import { planVariant, type Build, type Planned } from '../plan/planner.ts';
 import { skip, workloadOf, type Workload } from '../plan/workload.ts';
@@ -166,7 +167,8 @@ export class Problem {
 
   /** The variant that gives the expected outputs, if one does. */
   get referenceVariant(): Variant | undefined {
-    const { reference, variants, outputs } = this.kernel;
+    const { reference, variants } = this.kernel;
+    const outputs = this.workload.ok ? this.workload.value.outputs.flatMap(membersOf) : this.kernel.outputs;
     if (reference?.kind !== 'variant' || outputs.every(({ name }) => this.case.outputs.has(name))) return undefined;
     return variants.find(({ name }) => name === reference.variant);
   }

@@ -3,6 +3,7 @@
 import { startOf, warning, type Diagnostic, type Span } from '../base/diagnostic.ts';
 import { capture, captureAsync, fail } from '../base/outcome.ts';
 import { listed } from '../base/suggest.ts';
+import { isPaddingMember, operandOf } from '../plan/members.ts';
 import { elementsOf, workloadOf, type Tensor } from '../plan/workload.ts';
 import { decode, DTYPES } from '../tensor/dtype.ts';
 import type { TestData } from './test-data.ts';
@@ -38,15 +39,24 @@ async function writes(testData: TestData, name: string): Promise<boolean> {
   );
 }
 
+/** Of structs that start with values, a kernel may well change only some members. */
+async function writesAny(testData: TestData, name: string): Promise<boolean> {
+  const alike = testData.workload.kernel.outputs.filter(
+    (one) => one.name === name || (one.start.kind !== 'poison' && operandOf(one.name) === operandOf(name)),
+  );
+  for (const output of alike) if (await writes(testData, output.name)) return true;
+  return false;
+}
+
 /** A counter may rightly stay at zero on one case, so all the written ones are asked, the smallest first. */
 async function isEverWritten(testData: TestData, name: string): Promise<boolean> {
-  if (await writes(testData, name)) return true;
-  const { kernel } = testData.workload;
+  if (await writesAny(testData, name)) return true;
+  const { kernel } = testData.workload.whole ?? testData.workload;
   const others = kernel.cases
     .flatMap((one) => kernel.keys.map((key) => capture(() => workloadOf(kernel, one, key))))
     .flatMap((workload) => (workload.ok ? workload.value : []));
   for (const workload of others.toSorted((a, b) => elementsOf(a) - elementsOf(b))) {
-    const written = await captureAsync(() => writes(testData.for(workload), name));
+    const written = await captureAsync(() => writesAny(testData.for(workload), name));
     if (written.ok && written.value) return true;
   }
   return false;
@@ -61,7 +71,7 @@ function hasFiniteInputs(testData: TestData): boolean {
 
 /** Fails on an output that the reference file computes, and the case does not state. */
 export async function checkReference(testData: TestData, { name, dtype }: Tensor, values: Float64Array): Promise<void> {
-  if (values.length === 0) return;
+  if (values.length === 0 || isPaddingMember(name)) return;
   // Rounding would turn it into 0, which is what a kernel that does nothing gives.
   const odd = DTYPES[dtype].float ? undefined : values.find((value) => !Number.isFinite(value));
   if (odd !== undefined)

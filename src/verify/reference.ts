@@ -6,7 +6,7 @@ export interface ReferenceCall {
   source: string;
   /** `default`, or the name after `::`. */
   exportName: string;
-  /** The function's argument: operands, dims, params and `has_NAME`. The caller keeps its own arrays unchanged. */
+  /** The function's argument: operands, dims, params and `has_NAME`. The caller keeps its own arrays unchanged. A name such as `ps.pos` becomes a member of an object. */
   argument: Record<string, Float64Array | number | boolean>;
   /** The arrays of `argument` to hand back. */
   outputs: string[];

@@ -6,6 +6,7 @@ import { fail } from '../base/outcome.ts';
 import { readText, type Project } from '../base/project.ts';
 import type { Reference } from '../contract/kernel.ts';
 import { inputRecipes, recipeOf, type Recipe } from '../plan/data.ts';
+import { byMember, operandOf } from '../plan/members.ts';
 import { elementsOf, type Tensor, type Workload } from '../plan/workload.ts';
 import { decode, encode, roundTo } from '../tensor/dtype.ts';
 import { overlaps } from '../tensor/layout.ts';
@@ -14,7 +15,7 @@ import { gather, scatter } from '../tensor/strided.ts';
 import { checkReference } from './reference-faults.ts';
 import type { CallReference, ReferenceCall, ReferenceReply } from './reference.ts';
 
-/** By the operand's name. */
+/** By the operand's name, or a member's, such as `ps.pos`. */
 export type Arrays<T> = ReadonlyMap<string, T>;
 
 /** What the reference gets in place of the case's own. */
@@ -46,6 +47,8 @@ export function inputBytes({ dtype, layout }: Tensor, recipe: Recipe): Uint8Arra
 export class TestData {
   /** Equal for workloads with equal inputs and expected outputs, but for an answer that a variant gives. */
   readonly key: string;
+  /** With each member of a struct as an operand. */
+  readonly workload: Workload;
   private readonly inputsKey: string;
   private readonly recipes: Map<string, Recipe>;
   private readonly given = new Map<string, Recipe>();
@@ -55,10 +58,11 @@ export class TestData {
 
   constructor(
     readonly project: Project,
-    readonly workload: Workload,
+    whole: Workload,
     private readonly callReference: CallReference,
     private readonly signal?: AbortSignal,
   ) {
+    const workload = (this.workload = byMember(whole));
     const { kernel, inputs, outputs, values } = workload;
     this.recipes = inputRecipes(workload, project);
     for (const tensor of outputs) {
@@ -161,7 +165,7 @@ export class TestData {
     });
     const flags = kernel.inputs
       .filter((input) => input.optional)
-      .map(({ name }) => [`has_${name}`, name !== key.absent]);
+      .map(({ name }) => [`has_${operandOf(name)}`, name !== key.absent]);
     return Object.fromEntries([...values, ...params, ...flags, ...arrays]) as ReferenceCall['argument'];
   }
 

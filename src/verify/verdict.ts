@@ -2,13 +2,16 @@
 import { isError, type Diagnostic } from '../base/diagnostic.ts';
 import type { CompiledPlan } from '../gpu/backend.ts';
 import type { Contents } from '../gpu/bound-plan.ts';
-import { lastSpanOf, usesOf, type Plan } from '../plan/plan.ts';
+import { operandOf } from '../plan/members.ts';
+import { elementBytes, lastSpanOf, usesOf, type Plan } from '../plan/plan.ts';
+import { memberViewsOf } from '../plan/stored.ts';
 import { DTYPES } from '../tensor/dtype.ts';
-import { extentOf, overlaps } from '../tensor/layout.ts';
+import { overlaps } from '../tensor/layout.ts';
 import { elementCount } from '../tensor/shape.ts';
+import { gather } from '../tensor/strided.ts';
 import { changedInputs } from './changed.ts';
 import { compare, errorsIn, excessOf, type Comparison, type OutputView, type Readback } from './compare.ts';
-import { floatsOf, integersIn, outputsOf, valuesOf, type PlannedOutput } from './outputs.ts';
+import { floatsOf, integersIn, isJudged, outputsOf, valuesOf, type PlannedOutput } from './outputs.ts';
 import { JUNK, poisonCount, startingContents, stillPoisoned } from './poison.ts';
 import type { Sensitivity } from './sensitivity.ts';
 import { toleranceFor, type Precision } from './tolerance.ts';
@@ -38,14 +41,16 @@ export interface Expectation {
 }
 
 /** `rounds` holds an execution under each poison in turn. */
-function unwrittenIn(rounds: Buffers[], { start, dtype, index }: PlannedOutput): Uint8Array | null {
-  const afters = rounds.map(({ after }) => after[index]!);
-  return start === 'poison' ? stillPoisoned(dtype, afters) : null;
+function unwrittenIn(rounds: Buffers[], { start, dtype, layout, index }: PlannedOutput): Uint8Array | null {
+  if (start !== 'poison') return null;
+  const afters = rounds.map(({ after }) => gather(dtype, layout, after[index]!));
+  return stillPoisoned(dtype, afters);
 }
 
-function leansOnPoison({ start, read, index }: PlannedOutput, [first, ...others]: Buffers[]): boolean {
-  const differs = ({ after }: Buffers): boolean => after[index]!.some((byte, i) => byte !== first!.after[index]![i]);
-  return start === 'poison' && read && others.some(differs);
+function leansOnPoison({ start, read, dtype, layout, index }: PlannedOutput, rounds: Buffers[]): boolean {
+  if (start !== 'poison' || !read) return false;
+  const [first, ...others] = rounds.map(({ after }) => gather(dtype, layout, after[index]!));
+  return others.some((other) => other.some((byte, i) => byte !== first![i]));
 }
 
 function readBack(output: PlannedOutput, { after }: Buffers, rounds: Buffers[], expectation: Expectation): Readback {
@@ -70,8 +75,9 @@ async function hintFor(
   { sensitivity }: Expectation,
 ): Promise<string> {
   const { name } = output;
+  const operand = operandOf(name);
   if (leansOnPoison(output, rounds))
-    return ` The kernel reads \`${name}\`, which starts as junk. If it should start at zero, give it \`aliasing: accumulate(${name})\`.`;
+    return ` The kernel reads \`${operand}\`, which starts as junk. If it should start at zero, give it \`aliasing: accumulate(${operand})\`.`;
   if (tolerance?.terms && sensitivity.failure)
     return ` No slack for rounding could be measured, since the inputs could not be moved a little. ${sensitivity.failure.message}`;
   // Declared bounds are often missed by rounding alone, which is no jump.
@@ -82,7 +88,7 @@ async function hintFor(
 /** The verdict of one of `rounds`, all of which tell what was never written. */
 async function verdictOf(execution: Buffers, rounds: Buffers[], expectation: Expectation): Promise<Verification> {
   const { plan, precision, sensitivity } = expectation;
-  const outputs = outputsOf(plan);
+  const outputs = outputsOf(plan).filter((output) => isJudged(output, expectation.expected));
   const read = outputs.map((output) => readBack(output, execution, rounds, expectation));
   const excess = read.flatMap((one) => {
     const over = excessOf(one);
@@ -120,10 +126,12 @@ export function verifyExecution(execution: Buffers, expectation: Expectation): P
 function roundsNeeded(plan: Plan, first: Buffers): number {
   const read = plan.buffers.map(({ tensor }, index) => {
     if (!tensor || !usesOf(plan, index).read) return 1;
-    const { start, dtype, shape, layout } = tensor;
+    const { start, layout } = tensor;
+    const members = memberViewsOf(tensor);
     if (start === 'junk') return JUNK.length;
-    const gaps = extentOf(layout) > elementCount(shape) || overlaps(layout);
-    return start === 'poison' || gaps ? poisonCount(dtype) : 1;
+    const used = members.reduce((sum, { dtype, shape }) => sum + DTYPES[dtype].bytes * elementCount(shape), 0);
+    const gaps = elementBytes(tensor) > used || overlaps(layout);
+    return start === 'poison' || gaps ? Math.max(...members.map(({ dtype }) => poisonCount(dtype))) : 1;
   });
   const missed = outputsOf(plan).some((output) => unwrittenIn([first], output)?.includes(1));
   return read.reduce((most, rounds) => Math.max(most, rounds), missed ? 2 : 1);

@@ -2,7 +2,7 @@
 import type { Span } from '../base/diagnostic.ts';
 import { fail } from '../base/outcome.ts';
 import type { Words } from '../runtime/program.ts';
-import { describeMatches, type Environment } from './environment.ts';
+import { describeMatches, type Environment, type ProvidedBuffer } from './environment.ts';
 import { hasFixedSize, takesValues } from './passes/filled.ts';
 import { uniformWords } from './passes/values.ts';
 import { accessesOf } from './sema/effects.ts';
@@ -41,6 +41,8 @@ export interface StorageBinding {
   /** The elements are rounded up to a multiple of these bytes. */
   stride: number;
   leastBytes: number;
+  /** The bytes of the operand's own members that come before its runtime array. */
+  lead?: number;
   /** The type of what follows the head. */
   elements: Type;
 }
@@ -64,15 +66,29 @@ function headOf(variable: Variable, type: Type, size: number, environment: Envir
   return { members, size };
 }
 
+/** A step may read structs as words or as another struct, but one of the same name is meant to be the same. */
+function checkElement({ name, span }: Variable, type: Type, struct: NonNullable<ProvidedBuffer['struct']>): void {
+  if (type.kind !== 'array' || type.element.kind !== 'struct' || type.element.name !== struct.name) return;
+  if (strideOf(type) === struct.bytes) return;
+  const sizes = `${strideOf(type)} bytes here, and ${struct.bytes} in the first step that declares it`;
+  fail('binding', `\`${struct.name}\`, the element of \`${name}\`, takes ${sizes}. Declare it once.`, span);
+}
+
 function shapeOf(
   variable: Variable,
   type: Type,
+  { struct }: ProvidedBuffer,
   environment: Environment,
-): Pick<StorageBinding, 'stride' | 'leastBytes' | 'elements'> & { head: Head } {
+): Pick<StorageBinding, 'stride' | 'leastBytes' | 'elements' | 'lead'> & { head: Head } {
+  if (struct) checkElement(variable, type, struct);
   const last = type.kind === 'struct' ? type.members.at(-1) : undefined;
   if (type.kind === 'struct' && last?.type.kind === 'array' && last.type.count === null) {
-    const head = headOf(variable, { ...type, members: type.members.slice(0, -1) }, last.offset, environment);
-    return { head, stride: strideOf(last.type), leastBytes: sizeOf(type), elements: last.type };
+    const tail = { stride: strideOf(last.type), leastBytes: sizeOf(type), elements: last.type };
+    if (struct?.isOpen) return { ...tail, head: { members: [], size: 0 }, lead: last.offset };
+    return {
+      ...tail,
+      head: headOf(variable, { ...type, members: type.members.slice(0, -1) }, last.offset, environment),
+    };
   }
   const stride = type.kind === 'array' ? strideOf(type) : 4;
   return { head: { members: [], size: 0 }, stride: Math.max(1, stride), leastBytes: sizeOf(type), elements: type };
@@ -107,6 +123,14 @@ export function bindingsOf(
       fail('binding', `No operand is left for \`${name}\`: ${describeMatches(buffers, environment)}.`, span);
     }
     const access = { writable: isWritable(variable), read: read.has(variable), store: stores.get(variable) ?? null };
-    return { ...slot, name, span, kind: 'storage', buffer, ...access, ...shapeOf(variable, type, environment) };
+    return {
+      ...slot,
+      name,
+      span,
+      kind: 'storage',
+      buffer,
+      ...access,
+      ...shapeOf(variable, type, environment.buffers[buffer]!, environment),
+    };
   });
 }

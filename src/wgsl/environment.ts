@@ -30,6 +30,8 @@ export interface ProvidedBuffer {
   element: Scalar;
   writable: boolean;
   packed?: Packing;
+  /** Where its elements are structs. One that `isOpen` ends in a runtime array, and so is the whole buffer. */
+  struct?: { name: string; bytes: number; isOpen: boolean; isSingle: boolean };
 }
 
 /** How elements that are smaller than any type of WGSL's lie in `array<u32>`, low end first. */
@@ -42,7 +44,8 @@ interface Packing {
 }
 
 /** The type of the variable that is generated for a buffer. */
-export function arrayTypeOf({ element, packed }: ProvidedBuffer): string {
+export function arrayTypeOf({ element, packed, struct }: ProvidedBuffer): string {
+  if (struct) return struct.isOpen || struct.isSingle ? struct.name : `array<${struct.name}>`;
   return `array<${packed ? 'u32' : element}>`;
 }
 

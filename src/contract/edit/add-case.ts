@@ -12,6 +12,8 @@ export interface CaseInput {
   constant?: number;
   /** One that is not finite is `nan`, `inf` or `-inf`, which JSON can hold too. */
   values?: (number | string)[];
+  /** By a path such as `pos` or `bounds.min`. */
+  members?: Record<string, CaseInput>;
   strides?: number[];
   offset?: number;
 }

@@ -4,6 +4,7 @@ import type { Scratch, Variant } from '../kernel.ts';
 import { checkLayout, claimOf } from '../layout.ts';
 import { RUNNING_DTYPES } from '../vocabulary.ts';
 import { readClamp } from './data.ts';
+import { readElement } from './elements.ts';
 import { AN_INPUT, checkNames, declare, exprScopeOf, readExprs, SCRATCH, type Names } from './names.ts';
 import type { WrittenVariant } from './schema.ts';
 
@@ -20,7 +21,9 @@ export function readScratchBuffers(list: Field, names: Names): Scratch[] {
     const clamp = readClamp(at.at('clamp'));
     if (clamp.value) checkNames(clamp.value, scope, at);
     declare(names, name.text, SCRATCH, name);
-    return [{ name: name.text, span: name.span, shape: readExprs(shape, scope), dtype, clamp }];
+    const element = readElement(at, ['dtype']);
+    const scratch = { name: name.text, span: name.span, shape: readExprs(shape, scope), dtype, clamp };
+    return [{ ...scratch, ...(element && { element }) }];
   });
 }
 

@@ -1,11 +1,12 @@
 import { error } from '../../base/diagnostic.ts';
 import { listed } from '../../base/suggest.ts';
 import type { Field } from '../field.ts';
-import type { Case, Param } from '../kernel.ts';
+import type { Case, Operand, Param } from '../kernel.ts';
 import { LIMITS } from '../limits.ts';
 import { paramNeeds } from '../params.ts';
 import { read } from '../read.ts';
 import { numberAt, readInput, readOutput, readPlacement } from './data.ts';
+import { membersUnder } from './elements.ts';
 import { declare, DIM, distinguisher, exprScopeOf } from './names.ts';
 import type { Signature } from './operands.ts';
 import { apart } from './parts.ts';
@@ -107,10 +108,10 @@ function readItem(at: Field, signature: Signature, room: number): WrittenItem {
     seed,
     placements: new Map(placements),
     params: readEach(at.at('params'), signature.params, 'param', readParam),
-    inputs: readEach(at.at('inputs'), signature.inputs, 'input', (field, { name }) =>
+    inputs: readData(at.at('inputs'), signature.inputs, 'input', (field, { name }) =>
       readInput(field, scope, signature.dtypes.get(name)!),
     ),
-    outputs: readEach(at.at('outputs'), signature.outputs, 'output', readOutput),
+    outputs: readData(at.at('outputs'), signature.outputs, 'output', readOutput),
   };
 }
 
@@ -128,6 +129,26 @@ function readEach<Declared extends { name: string }, Value>(
     if (!match) field.unknown('binding', `No ${what} is called \`${name}\`.`, name, known, 'error', field.keySpan);
     const value = match && field.node && readOne(field, match);
     if (value !== undefined) values.set(name, value);
+  }
+  return values;
+}
+
+/** The same for operands. What a member is given goes under a name such as `ps.pos`. */
+function readData<Value>(
+  mapping: Field,
+  operands: Operand[],
+  what: string,
+  readOne: (field: Field, operand: Operand) => Value | undefined,
+): Map<string, Value> {
+  const values = readEach(mapping, operands, what, readOne);
+  for (const operand of operands) {
+    const at = mapping.at(operand.name);
+    if (!operand.element && at.at('members').node)
+      at.error('binding', `\`${operand.name}\` has no \`element\`, and so no members.`, at.at('members').keySpan);
+    for (const [name, field] of membersUnder(at, `${operand.name}.`)) {
+      const value = field.node && readOne(field, operand);
+      if (value !== undefined) values.set(name, value);
+    }
   }
   return values;
 }

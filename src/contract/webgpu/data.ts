@@ -76,6 +76,7 @@ export function readPlacement(field: Field, rank: number, scope: Set<string>): P
 
 export function readOutput(field: Field): GivenData | undefined {
   const kind = sourceOf(field, GIVEN);
+  if (!kind && field.at('members').node) return undefined;
   return kind
     ? readGiven(kind, field.at(kind))
     : field.error('binding', `Give ${field.label} its \`values\` or a \`file\`.`);

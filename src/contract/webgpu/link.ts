@@ -13,7 +13,7 @@ import type { Provider } from '../schema.ts';
 import type { Resolved } from '../section.ts';
 import { filesOf } from '../steps.ts';
 import { extraDimChecker } from './extra-dims.ts';
-import { relativePath, splitEntry } from './parts.ts';
+import { relativePath, splitEntry, withKernel } from './parts.ts';
 import type { WrittenKernel } from './schema.ts';
 import type { ReadVariant } from './variants.ts';
 
@@ -90,8 +90,10 @@ export function linker(project: Project): (resolved: Resolved) => Resolved {
     });
     const { file, line, endLine } = resolved.section;
     const code = [...kernel.variants.flatMap(filesOf), ...(reference?.kind === 'file' ? [reference.file] : [])];
+    const buffers = [...kernel.inputs, ...kernel.outputs, ...kernel.variants.flatMap(({ scratch }) => scratch)];
+    const sources = buffers.some(({ element }) => element) && { sources: project };
     return checkExtraDims(
-      withRevisions({ ...resolved, diagnostics }, revised),
+      withRevisions(withKernel(resolved, { ...sources }, diagnostics), revised),
       code.map(({ path }) => path),
       () => linesIn(file).slice(line, endLine).join('\n'),
     );

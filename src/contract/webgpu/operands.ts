@@ -11,6 +11,7 @@ import { limitsOf } from '../params.ts';
 import { checkDtype } from '../validate.ts';
 import { DTYPE_RULES, PARAM_KINDS, parseRule } from '../vocabulary.ts';
 import { checkIntegerRange, readClamp } from './data.ts';
+import { elementSourceOf, readElement, readMembers } from './elements.ts';
 import { AN_INPUT, AN_OUTPUT, checkNames, declare, DIM, exprScopeOf, PARAM, readExprs, type Names } from './names.ts';
 import type { WrittenKernel } from './schema.ts';
 
@@ -20,7 +21,7 @@ export interface Signature {
   params: Param[];
   /** The names in the shapes, to which each case gives values. */
   dims: string[];
-  /** By input, every dtype that it takes. */
+  /** By input, every dtype that it takes. A struct has none. */
   dtypes: Map<string, string[]>;
   names: Names;
 }
@@ -32,8 +33,9 @@ export function readSignature(section: WrittenKernel, root: Field, passes: Dtype
   const dtypes: Signature['dtypes'] = new Map();
   const inputs = (section.accept?.inputs ?? []).map(({ optional = false, layout }, i): Input => {
     const at = root.at('accept', 'inputs', i);
-    const taken = passes.flatMap((pass) => pass.inputs[i] ?? []);
-    const operand = readOperand(at, AN_INPUT, names, taken);
+    const element = readElement(at, ['dtypes', 'dtype_class']);
+    const taken = element ? [] : passes.flatMap((pass) => pass.inputs[i] ?? []);
+    const operand = { ...readOperand(at, AN_INPUT, names, taken), ...readMembers(at, element) };
     dtypes.set(operand.name, taken);
     if (!operand.shape)
       at.error('MissingRequiredField', 'An input needs a `shape`, such as `[len]`, or `[]` for a scalar.');
@@ -43,8 +45,10 @@ export function readSignature(section: WrittenKernel, root: Field, passes: Dtype
 
   const outputs: Output[] = [];
   for (const [i, [, at]] of outputsAndSlots(section.return, root).entries()) {
-    const taken = passes.flatMap((pass) => pass.outputs[i] ?? []);
-    const operand = readOperand(at, AN_OUTPUT, names, taken);
+    const source = inputs.find(({ name }) => name === elementSourceOf(at));
+    const element = readElement(at, ['dtype_rule']) ?? source?.element;
+    const taken = element ? [] : passes.flatMap((pass) => pass.outputs[i] ?? []);
+    const operand = { ...readOperand(at, AN_OUTPUT, names, taken), ...readMembers(at, element) };
     const start = readStart(at.at('aliasing'), operand.name, inputs, outputs);
     const shapeRule = operand.shape ? null : readShapeRule(at.at('shape_rule'), inputs, start);
     outputs.push({ ...operand, shapeRule, start });

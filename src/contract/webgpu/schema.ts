@@ -13,7 +13,16 @@ const pair = expressions.length(2);
 const launch = expressions.min(1).max(3);
 const conditions = expressions.max(LIMITS.names);
 
+const MEMBER = z.object({
+  range: key(pair, "The member's values, as `[lo, hi]` without `hi`. Default: the operand's `range`."),
+  get members(): z.ZodOptional<z.ZodMap<z.ZodString, z.ZodType>> {
+    return key(byName(MEMBER), 'The members of a nested struct.');
+  },
+});
+
 const OPERAND = {
+  element: name('A struct of the WGSL, which its elements are, in place of a dtype.'),
+  members: key(byName(MEMBER), 'The members of `element`, by name.'),
   shape: key(
     expressions.max(LIMITS.rank),
     'An expression for each axis, or `[]` for a scalar. The names in it are the dims.',
@@ -40,11 +49,25 @@ const GIVEN = z.object({
   file: text('A `.npy` file that holds the elements.'),
 });
 
-const DATA = GIVEN.extend({
+const EXPECTED = z.object({
+  ...GIVEN.shape,
+  get members(): z.ZodOptional<z.ZodMap<z.ZodString, z.ZodType>> {
+    return key(byName(EXPECTED), "For structs, each member's expected values.");
+  },
+});
+
+const MEMBER_DATA = z.object({
+  ...GIVEN.shape,
   uniform: key(pair, '`[lo, hi]`: seeded values from `lo` up to, and not including, `hi`.'),
   normal: key(pair, '`[mean, sd]`: seeded values from a normal distribution.'),
   constant: text('One value for every element.'),
   iota: text('Counts up by 1 from this value.'),
+  get members(): z.ZodOptional<z.ZodMap<z.ZodString, z.ZodType>> {
+    return key(byName(MEMBER_DATA), "For structs, each member's data, with these same keys.");
+  },
+});
+
+const DATA = MEMBER_DATA.extend({
   strides: key(
     expressions.max(LIMITS.rank),
     'For each axis, the elements between neighbours. Default: dense and row-major.',
@@ -63,7 +86,7 @@ export const CASE = z.object({
     byName(DATA),
     "Each input's data. Default: uniform in its `range`, else [-1, 1), [0, 100) for I32 and U32, or all of I8 and U8.",
   ),
-  outputs: key(byName(GIVEN), "The expected values of each output, which take the reference's place."),
+  outputs: key(byName(EXPECTED), "The expected values of each output, which take the reference's place."),
   seed: key(z.int(), 'The seed of the random data. Default: 1.'),
 });
 
@@ -98,6 +121,7 @@ const SCRATCH = z.object({
   name: name('The name of the buffer in WGSL and steps.'),
   shape: OPERAND.shape.describe('An expression for each axis, or `[]` for a scalar.'),
   dtype: key(word(RUNNING_DTYPES), "The dtype of the buffer. Default: the first input's."),
+  element: OPERAND.element,
   clamp: OPERAND.clamp,
 });
 

@@ -14,6 +14,7 @@ import { validate } from '../validate.ts';
 import { parseRule, WEBGPU } from '../vocabulary.ts';
 import { readCases } from './cases.ts';
 import { readChosen } from './chosen.ts';
+import { fillStructDtypes } from './elements.ts';
 import { readLesson } from './lesson.ts';
 import { fingerprints } from './link.ts';
 import { checkNames, DIM, exprScopeOf, readExprs } from './names.ts';
@@ -55,7 +56,8 @@ export function resolveWebGpu(root: Field, provider: Provider, sound: () => bool
   const { inputs, outputs, params } = signature;
   for (const { range, clamp } of [...inputs, ...outputs])
     for (const expr of [...(range ?? []), clamp.value]) if (expr) checkNames(expr, scope, root);
-  for (const { range } of params) for (const expr of range ?? []) checkNames(expr, scope, root);
+  const members = [...inputs, ...outputs].flatMap((operand) => [...(operand.members?.values() ?? [])]);
+  for (const { range } of [...members, ...params]) for (const expr of range ?? []) checkNames(expr, scope, root);
   const where = readExprs(root.at('where'), scope);
   const dynamic = readDynamic(root.at('dynamic'), names);
   if (!sound()) return undefined;
@@ -120,6 +122,7 @@ export function resolveWebGpu(root: Field, provider: Provider, sound: () => bool
 
 /** What a WebGpu section may leave out, or write in WGSL's lower case. */
 function fillDefaults(section: WrittenKernel, root: Field): void {
+  fillStructDtypes(section, root);
   const inputs = section.accept?.inputs ?? [];
   for (const input of inputs) {
     input.dtypes &&= [...new Set(input.dtypes.map((dtype) => dtype.toUpperCase()))];

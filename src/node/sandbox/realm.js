@@ -18,6 +18,14 @@
   /** Holds only primitives, so that it is safe to read from outside. */
   const outcome = { __proto__: null, settled: false, thrown: '', stack: '' };
 
+  /** By a name such as `ps.pos`, the keys that lead to it in the argument. */
+  const paths = { __proto__: null };
+
+  function put(holder, key, value) {
+    defineProperty(holder, key, { value, writable: true, enumerable: true, configurable: true });
+    return value;
+  }
+
   function describe(thrown) {
     const isPlain = typeof thrown === 'object' && !(thrown instanceof Error);
     return isPlain || typeof thrown === 'string' ? JSON.stringify(thrown) : thrown;
@@ -38,8 +46,16 @@
     outcome,
     fail,
     allocate: (length) => new Float64Array(length),
-    give: (name, value) =>
-      defineProperty(argument, name, { value, writable: true, enumerable: true, configurable: true }),
+    give(name, value) {
+      const path = name.split('.');
+      const last = path.pop();
+      const holder = path.reduce(
+        (outer, key) => (Object.hasOwn(outer, key) ? outer[key] : put(outer, key, {})),
+        argument,
+      );
+      put(holder, last, value);
+      paths[name] = [...path, last];
+    },
     async call(reference) {
       try {
         await apply(reference, undefined, [argument]);
@@ -50,7 +66,9 @@
     },
     stillHolds(name, array) {
       try {
-        return argument[name] === array;
+        let held = argument;
+        for (let i = 0; i < paths[name].length; i++) held = held[paths[name][i]];
+        return held === array;
       } catch {
         return false;
       }

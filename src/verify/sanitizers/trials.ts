@@ -2,6 +2,7 @@
 import { formatNumber } from '../../base/count.ts';
 import { captureAsync, type Outcome } from '../../base/outcome.ts';
 import type { Contents } from '../../gpu/bound-plan.ts';
+import { isPaddingMember } from '../../plan/members.ts';
 import type { Plan } from '../../plan/plan.ts';
 import { skip } from '../../plan/workload.ts';
 import { projection } from '../../simulator/backend.ts';
@@ -122,9 +123,10 @@ export class Trials {
     const { plan, first, options } = this;
     const outputs = outputsOf(plan);
     if (first && outputs.every(({ index }) => sameBytes(after[index]!, first.after[index]!))) return first.views;
+    const meant = outputs.filter(({ name }) => !isPaddingMember(name));
     const expectation = first?.expectation ?? {
       plan,
-      ...(await options.expect(new Map(outputs.map((output) => [output.name, valuesOf(output, after)])))),
+      ...(await options.expect(new Map(meant.map((output) => [output.name, valuesOf(output, after)])))),
     };
     const { views } = await verifyExecution({ before: this.contents, after }, expectation);
     this.first ??= { after, expectation, views };

@@ -50,6 +50,13 @@ export function placeOf(node: Expression, helper: Helper): LayoutPlace {
   const { output } = helper.work;
   const root = rootOf(node);
   if (root && !output.targetOf(root)) fail('compile', `\`${root.name}\` is not declared here.`, root.span);
+  const { struct } = bufferOf(root, helper) ?? {};
+  if (struct && node.kind === 'name')
+    fail(
+      'compile',
+      `A layout goes over scalars, and \`${node.name}\` holds \`${struct.name}\`. Index it yourself.`,
+      node.span,
+    );
   const type = pointee(output.semantics.type(node));
   const element = type.kind === 'array' ? type.element : undefined;
   if (element?.kind !== 'scalar' && element?.kind !== 'atomic') {
