@@ -1,4 +1,4 @@
-// WGSL's built-in functions that a kernel can call. Assay binds no textures, and derivatives are for fragments.
+// WGSL's built-in functions that a kernel can call. Derivatives, and sampling that needs them, are for fragments.
 import { functionEntry, type SymbolInfo } from '../types.ts';
 
 /** Each row is a signature and what it does. `about` says what its type parameters stand for. */
@@ -36,6 +36,7 @@ export const FUNCTIONS = [
     dot(a: vecN<T>, b: vecN<T>) -> T | The sum of the components' products.
     workgroupBarrier() | Waits for the whole workgroup, and orders its accesses to workgroup memory. Every thread must reach it.
     storageBarrier() | Waits for the whole workgroup, and orders its accesses to storage. Other workgroups are not waited for.
+    textureBarrier() | Waits for every thread of the workgroup, and orders their use of storage textures.
     workgroupUniformLoad(p: ptr<workgroup, T>) -> T | Reads a workgroup variable behind a barrier, so that every thread is known to get one value.`,
   ),
   ...group(
@@ -164,6 +165,19 @@ export const FUNCTIONS = [
     subgroupShuffleDown(e: T, delta: u32) -> T | The e of the thread delta places after this one.
     subgroupShuffleUp(e: T, delta: u32) -> T | The e of the thread delta places before this one.
     subgroupShuffleXor(e: T, mask: u32) -> T | The e of the thread whose id is this one's ^ mask.`,
+  ),
+  ...group(
+    'A 2-D array takes its `array_index` after `coords`. In Assay a texture has one level, which is 0.',
+    `
+    textureDimensions(t: T) -> vecN<u32> | The width, the height and the depth in texels, as far as it has them.
+    textureNumLayers(t: T) -> u32 | How many layers a 2-D array has.
+    textureNumLevels(t: T) -> u32 | How many mip levels it has.
+    textureLoad(t: T, coords: vecN<C>, level: L) -> vec4<S> | One texel, by integer coordinates with x first. A storage texture takes no level.
+    textureStore(t: T, coords: vecN<C>, value: vec4<S>) | Writes one texel of a storage texture, rounded to its format.
+    textureSampleLevel(t: T, s: sampler, coords: vecN<f32>, level: f32) -> vec4<f32> | Samples at coordinates from 0 to 1. The centre of texel i is at (i + 0.5) / size.
+    textureSampleGrad(t: T, s: sampler, coords: vecN<f32>, ddx: vecN<f32>, ddy: vecN<f32>) -> vec4<f32> | Samples at the level that these gradients choose.
+    textureSampleBaseClampToEdge(t: T, s: sampler, coords: vec2<f32>) -> vec4<f32> | Samples level 0, and never past the centres of the outermost texels.
+    textureGather(component: C, t: T, s: sampler, coords: vec2<f32>) -> vec4<S> | One component of each of the four texels that linear sampling would mix.`,
   ),
   ...group(
     `A quad is four threads of a subgroup, two by two. ${SUBGROUPS}`,

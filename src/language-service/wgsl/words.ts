@@ -10,6 +10,13 @@ function table(kind: SymbolInfoKind, rows: Record<string, string>): SymbolInfo[]
 const SIZES = [2, 3, 4];
 const SUFFIXES = Object.entries({ f: 'f32', u: 'u32', i: 'i32', h: 'f16' });
 
+const TEXTURES = {
+  '1d': 'A row of texels',
+  '2d': 'An image',
+  '2d_array': 'A list of images',
+  '3d': 'A volume',
+};
+
 function family(name: string, help: string, suffixes: [string, string][]): SymbolInfo[] {
   const aliases = suffixes.map(([suffix, scalar]): SymbolInfo => {
     const detail = `${name}<${scalar}>`;
@@ -28,7 +35,14 @@ export const TYPES = [
     'array<E, N>': '`N` elements of type `E`. Without `N`, as many as its storage buffer holds.',
     'atomic<T>': 'An `i32` or `u32` that threads may change at once, through the `atomic` functions.',
     'ptr<AS, T, AM>': 'A pointer to a `T` in the address space `AS`. Only `storage` takes an access mode.',
+    sampler: 'How a texture is sampled. `bind` sets its `filter` and its `address` mode.',
   }),
+  ...Object.entries(TEXTURES).flatMap(([dimension, what]) =>
+    table('type', {
+      [`texture_${dimension}<T>`]: `${what} to load or sample: an operand with a \`texture\` format.`,
+      [`texture_storage_${dimension}<format, access>`]: `${what} to \`write\`, \`read\` or \`read_write\`, in its operand's format.`,
+    }),
+  ),
   ...SIZES.flatMap((size) => family(`vec${size}`, `A vector of ${size} components.`, SUFFIXES)),
   ...SIZES.flatMap((columns) =>
     SIZES.flatMap((rows) =>
@@ -78,6 +92,7 @@ export const ADDRESS_WORDS = table('keyword', {
   private: 'A module-scope variable of which each thread has its own.',
   function: "A function's own variable.",
   read: 'The kernel only reads it. The default for `storage`.',
+  write: 'The kernel only writes it. For a storage texture.',
   read_write: 'The kernel may write it too.',
 });
 

@@ -4,6 +4,7 @@ import type { Atom, Folded, Value } from './constants.ts';
 import { componentwise, FAULT, foldBinary, listOf, resultIn, rounded, wrap } from './constants.ts';
 import { foldFormula, transpose } from './formulas.ts';
 import { findOverload, type Overload } from './overloads.ts';
+import { textureOverload } from './textures.ts';
 import {
   concrete,
   converts,
@@ -190,7 +191,7 @@ export function foldBitcast(value: Value, from: Scalar, to: Scalar): Folded {
 
 /** Where no overload takes these arguments, nothing is converted and the result is unknown. */
 export function overloadOf(name: string, args: Type[], constant: boolean): Overload {
-  return findOverload(name, args, constant) ?? { takes: [], gives: UNKNOWN };
+  return findOverload(name, args, constant) ?? textureOverload(name, args) ?? { takes: [], gives: UNKNOWN };
 }
 
 /** What the arguments from `first` on must meet when they are constant, whatever the others are. */

@@ -1,4 +1,4 @@
-// What WGSL's operators and built-in functions take and give. Textures are left out, since Assay binds none.
+// What WGSL's operators and built-in functions take and give. Those for textures are in textures.ts.
 import type { Scalar, Type } from './types.ts';
 import { converts, isAbstract, pointee, resultOf, scalarOf, scalarType, UNKNOWN } from './types.ts';
 

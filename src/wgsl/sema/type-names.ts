@@ -1,6 +1,7 @@
 // From a type as written to what it is.
 import type { Expression, Name, Struct } from '../syntax/ast.ts';
 import { attributeOf } from '../syntax/tree.ts';
+import { handleType } from './textures.ts';
 import { alignOf, roundUp, scalarOf, sizeOf, UNKNOWN, type Scalar, type StructMember, type Type } from './types.ts';
 
 /** What a type's arguments mean. */
@@ -24,7 +25,7 @@ export function predeclaredType({ name, template }: Name, context: Context, infe
     return template[1] && context.of(template[1]).overridden ? { ...array, overridden: true } : array;
   }
   const shaped = /^(?:atomic|vec([234])|mat([234])x([234]))([iufh]?)$/.exec(name);
-  if (!shaped) return UNKNOWN;
+  if (!shaped) return handleType(name, template, scalarOf(argument(0))) ?? UNKNOWN;
   const [, size, columns, rows, suffix] = shaped;
   const scalar = SUFFIXES[suffix!] ?? (template[0] ? scalarOf(argument(0)) : inferred);
   if (!scalar) return UNKNOWN;

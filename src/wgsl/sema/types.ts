@@ -11,6 +11,19 @@ export interface StructMember {
   offset: number;
 }
 
+export interface TextureType {
+  kind: 'texture';
+  /** Without its angle brackets. */
+  name: string;
+  family: 'sampled' | 'storage' | 'depth' | 'multisampled' | 'depth_multisampled' | 'external';
+  dimension: GPUTextureViewDimension;
+  /** The scalar that its functions give and take. */
+  texel: Scalar;
+  /** Of a storage texture, as they are written. */
+  format?: string;
+  access?: string;
+}
+
 export type Type =
   | { kind: 'scalar' | 'atomic'; scalar: Scalar }
   | { kind: 'vector'; scalar: Scalar; size: number }
@@ -19,7 +32,9 @@ export type Type =
   | { kind: 'array'; element: Type; count: number | null; overridden?: true }
   | { kind: 'struct'; name: string; members: StructMember[]; size: number; align: number }
   | { kind: 'pointer'; to: Type }
-  /** A texture, or something that the compiler will reject. */
+  | TextureType
+  | { kind: 'sampler'; name: string }
+  /** A buffer view, or something that the compiler will reject. */
   | { kind: 'unknown' };
 
 export const UNKNOWN: Type = { kind: 'unknown' };
@@ -71,6 +86,8 @@ export function commonScalar(types: Type[]): Scalar | undefined {
   if (scalars.includes(undefined)) return undefined;
   return scalars.find((scalar) => !isAbstract(scalar)) ?? (scalars.includes('float') ? 'float' : scalars[0]);
 }
+
+export const isHandle = ({ kind }: Type): boolean => kind === 'texture' || kind === 'sampler';
 
 export const pointee = (type: Type): Type => (type.kind === 'pointer' ? type.to : type);
 
@@ -143,7 +160,11 @@ export function typeText(type: Type): string {
     case 'array':
       return `array<${typeText(type.element)}${type.count === null ? '' : `, ${type.count}`}>`;
     case 'struct':
+    case 'sampler':
       return type.name;
+    case 'texture':
+      if (type.family === 'storage') return `${type.name}<${type.format}, ${type.access}>`;
+      return /^(multi)?sampled$/.test(type.family) ? `${type.name}<${type.texel}>` : type.name;
     default:
       return type.kind;
   }

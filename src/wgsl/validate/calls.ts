@@ -2,6 +2,7 @@
 import { listed } from '../../base/suggest.ts';
 import { bitcastSource } from '../sema/builtins.ts';
 import { findOverload, SIGNATURES } from '../sema/overloads.ts';
+import { isTextureFunction } from '../sema/textures.ts';
 import { isAbstract, pointee } from '../sema/types.ts';
 import type { Call, Fn, Named } from '../syntax/ast.ts';
 import { attributeOf } from '../syntax/tree.ts';
@@ -11,11 +12,12 @@ import { CONSTANT, named, needsExtension, reject, RUN_TIME, type Context, type O
 import { isBuiltin, isOpaqueFunction, rejectName } from './names.ts';
 import { checkCount, checkFault, checkFits, checkStage, isUnknown, latest, typesOf } from './operands.ts';
 import { holdsAtomic, isRuntimeArray } from './properties.ts';
+import { checkTextureCall } from './textures.ts';
 import { checkNoTemplate, typeOf } from './types.ts';
 
 const IN_SUBGROUP = /^(subgroup|quad[A-Z])/;
 const DERIVATIVE = /^(dpd|fwidth)/;
-const NEVER_CONSTANT = /^(subgroup|quad[A-Z]|dpd|fwidth|atomic|arrayLength|workgroup)|Barrier$/;
+const NEVER_CONSTANT = /^(subgroup|quad[A-Z]|dpd|fwidth|atomic|arrayLength|workgroup|texture)|Barrier$/;
 
 /** A function may not reach one variable in two ways, if it writes through either. */
 function checkAliasing(context: Context, call: Call, fn: Fn, args: Operand[]): void {
@@ -115,6 +117,10 @@ export function callOf(context: Context, call: Call, isStatement: boolean): numb
     checkUserCall(context, call, target, args);
     hasValue = !!target.result;
     mustUse = !!attributeOf(target, 'must_use');
+  } else if (isTextureFunction(name)) {
+    checkNoTemplate(callee);
+    checkTextureCall(context, call, args);
+    hasValue = mustUse = name !== 'textureStore';
   } else {
     checkNoTemplate(callee);
     checkBuiltin(context, call, args);

@@ -2,19 +2,20 @@
 import { didYouMean } from '../../base/suggest.ts';
 import { SIGNATURES } from '../sema/overloads.ts';
 import { scopeOf } from '../sema/scope.ts';
+import { handleType, isTextureFunction, TEXTURE_FUNCTIONS } from '../sema/textures.ts';
 import type { Declaration, Module, Name, Named, Node } from '../syntax/ast.ts';
 import { nodesIn, walk } from '../syntax/tree.ts';
 import { isTypeWord, RESERVED } from '../syntax/words.ts';
 import { reject, type Context } from './context.ts';
 
-/** Textures, samplers and buffer views, which Assay does not bind. Nothing is checked of them. */
-export const isOpaqueType = (name: string): boolean => /^(texture_\w+|sampler(_comparison)?|buffer)$/.test(name);
-export const isOpaqueFunction = (name: string): boolean =>
-  /^(texture(?!Barrier)[A-Z]\w+|buffer(View|ArrayView|Length))$/.test(name);
-export const isBuiltin = (name: string): boolean => name === 'bitcast' || SIGNATURES.has(name);
+/** Buffer views, which Assay does not bind. Nothing is checked of them. */
+export const isOpaqueType = (name: string): boolean => name === 'buffer';
+export const isOpaqueFunction = (name: string): boolean => /^buffer(View|ArrayView|Length)$/.test(name);
+export const isBuiltin = (name: string): boolean =>
+  name === 'bitcast' || SIGNATURES.has(name) || isTextureFunction(name);
 
 const COMMON_TYPES =
-  'bool i32 u32 f32 array atomic vec2 vec3 vec4 vec2f vec3f vec4f vec2u vec3u vec4u vec2i vec3i vec4i';
+  'bool i32 u32 f32 array atomic vec2 vec3 vec4 vec2f vec3f vec4f vec2u vec3u vec4u vec2i vec3i vec4i sampler texture_2d texture_storage_2d';
 
 /** Says what a name is, where something else is `wanted`. */
 export function rejectName(context: Context, node: Name, wanted: 'value' | 'type' | 'function'): never {
@@ -24,7 +25,7 @@ export function rejectName(context: Context, node: Name, wanted: 'value' | 'type
   if (target)
     is = target.kind === 'fn' ? 'a function' : 'keyword' in target || target.kind === 'field' ? 'a value' : 'a type';
   else if (isBuiltin(name) || isOpaqueFunction(name)) is = 'a function';
-  else if (isTypeWord(name) || isOpaqueType(name)) is = 'a word of WGSL for a type or for memory';
+  else if (isTypeWord(name) || isOpaqueType(name) || handleType(name)) is = 'a word of WGSL for a type or for memory';
   if (is) reject(`\`${name}\` is ${is}, and a ${wanted} is needed here.`, node);
 
   const declarations = nodesIn(context.within, 'variable', 'field');
@@ -33,7 +34,7 @@ export function rejectName(context: Context, node: Name, wanted: 'value' | 'type
     reject(`\`${name}\` cannot be used here. It lasts only from its declaration to the end of its block.`, node);
   const known = [...declarations.map((one) => one.name), ...context.globals];
   if (wanted !== 'value') known.push(...COMMON_TYPES.split(' '));
-  if (wanted === 'function') known.push('bitcast', ...SIGNATURES.keys());
+  if (wanted === 'function') known.push('bitcast', ...SIGNATURES.keys(), ...TEXTURE_FUNCTIONS);
   reject(
     `\`${name}\` is not declared.${didYouMean(
       name,

@@ -1,5 +1,5 @@
 // What a type holds, and so where it may be used.
-import { converts, elementOf, lengthOf, scalarOf, type Type } from '../sema/types.ts';
+import { converts, elementOf, isHandle, lengthOf, scalarOf, typeText, type Type } from '../sema/types.ts';
 import type { Node } from '../syntax/ast.ts';
 import { named, reject, type Memory } from './context.ts';
 
@@ -10,6 +10,8 @@ const MAX_NESTING = 255;
 const TRAITS = {
   pointer: 'a pointer',
   atomic: 'an atomic',
+  texture: 'a texture',
+  sampler: 'a sampler',
   runtimeArray: 'an array with no fixed size',
   overriddenArray: 'an array whose size is an `override`',
   bool: 'a `bool`',
@@ -20,7 +22,8 @@ export const isRuntimeArray = (type: Type): boolean => type.kind === 'array' && 
 const isOverriddenArray = (type: Type): boolean => type.kind === 'array' && !!type.overridden;
 
 function traitOf(type: Type): Trait | undefined {
-  if (type.kind === 'pointer' || type.kind === 'atomic') return type.kind;
+  if (type.kind === 'pointer' || type.kind === 'atomic' || type.kind === 'texture' || type.kind === 'sampler')
+    return type.kind;
   if (isRuntimeArray(type)) return 'runtimeArray';
   if (isOverriddenArray(type)) return 'overriddenArray';
   return 'scalar' in type && type.scalar === 'bool' ? 'bool' : undefined;
@@ -66,6 +69,7 @@ export function checkConstructible(type: Type, what: string, at: Node): void {
 export function fits(from: Type, to: Type): boolean {
   if (from.kind === 'unknown' || to.kind === 'unknown') return true;
   if (from.kind !== to.kind || lengthOf(from) !== lengthOf(to)) return false;
+  if (isHandle(from)) return typeText(from) === typeText(to);
   if (from.kind === 'pointer' && to.kind === 'pointer') return fits(from.to, to.to);
   if (from.kind === 'struct' && to.kind === 'struct')
     return from.name === to.name && (!from.name.startsWith('__') || fits(from.members[0]!.type, to.members[0]!.type));
@@ -75,6 +79,8 @@ export function fits(from: Type, to: Type): boolean {
 
 export function checkStoreType(type: Type, { space, access }: Omit<Memory, 'root'>, at: Node): void {
   if (holds(type, 'pointer')) reject('Memory cannot hold a pointer. Give a pointer a name with `let`.', at);
+  if (isHandle(type) && space !== 'handle')
+    reject(`A ${type.kind} is declared outside every function, and with no address space.`, at);
   if (holds(type, 'runtimeArray') && space !== 'storage')
     reject(
       `An array in \`${space}\` memory needs a size, as in \`array<f32, 64>\`. Only \`storage\` can do without.`,
@@ -90,7 +96,7 @@ export function checkStoreType(type: Type, { space, access }: Omit<Memory, 'root
 
 /** What may stand in an array or a struct. */
 export function checkPart(type: Type, at: Node, mayBeRuntimeArray = false): void {
-  if (type.kind === 'pointer') reject('An array or a struct cannot hold a pointer.', at);
+  if (type.kind === 'pointer' || isHandle(type)) reject(`An array or a struct cannot hold a ${type.kind}.`, at);
   if (summaryOf(type).nesting >= MAX_NESTING) reject(`Arrays and structs can nest at most ${MAX_NESTING} deep.`, at);
   if (!hasFixedSize(type) && !(mayBeRuntimeArray && isRuntimeArray(type)))
     reject(

@@ -1,6 +1,7 @@
 // Types as they are written.
 import { counted, formatNumber } from '../../base/count.ts';
 import { listed } from '../../base/suggest.ts';
+import { handleType } from '../sema/textures.ts';
 import { isInteger, sizeOf, type Type } from '../sema/types.ts';
 import type { Expression, Name } from '../syntax/ast.ts';
 import { withoutParens } from '../syntax/tree.ts';
@@ -9,6 +10,7 @@ import { named, needsExtension, OVERRIDE, quoted, reject, type Context, type Mem
 import { isOpaqueType, rejectName } from './names.ts';
 import { checkStage } from './operands.ts';
 import { checkPart, checkStoreType } from './properties.ts';
+import { checkHandleType } from './textures.ts';
 
 const SPACES = ['function', 'private', 'workgroup', 'uniform', 'storage', 'immediate'];
 const ACCESS_MODES = ['read', 'read_write', 'write'];
@@ -73,6 +75,10 @@ export function typeOf(context: Context, written: Expression): Type {
   const { name, template } = node;
   const target = context.targetOf.get(node);
   if (!target && isOpaqueType(name)) return context.semantics.type(node);
+  if (!target && handleType(name)) {
+    checkHandleType(node, context.semantics.type(node), () => typeOf(context, template[0]!));
+    return context.semantics.type(node);
+  }
   const isPredeclared = isTypeWord(name) && !SPACES.includes(name) && !ACCESS_MODES.includes(name);
   if (target ? target.kind !== 'struct' && target.kind !== 'alias' : !isPredeclared) rejectName(context, node, 'type');
   const [least, most, example] = templateOf(target ? '' : name);

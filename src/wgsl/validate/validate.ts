@@ -4,7 +4,7 @@
 import { capture, unwrap } from '../../base/outcome.ts';
 import { reachable, scopeOf } from '../sema/scope.ts';
 import { Semantics } from '../sema/semantics.ts';
-import { alignOf, sizeOf } from '../sema/types.ts';
+import { alignOf, isHandle, sizeOf } from '../sema/types.ts';
 import type { Declaration, Fn, Module, Struct } from '../syntax/ast.ts';
 import { parse } from '../syntax/parser.ts';
 import { offsetsIn } from '../syntax/printer.ts';
@@ -42,7 +42,7 @@ function checkFunction(context: Context, module: Module, fn: Fn): void {
     const type = typeOf(context, param.type);
     checkAttributes(context, param.attributes, 'parameter');
     const memory = type.kind === 'pointer' ? { ...pointedMemory(context, param.type), root: param } : undefined;
-    if (!memory) checkConstructible(type, 'A parameter', param);
+    if (!memory && !isHandle(type)) checkConstructible(type, 'A parameter', param);
     context.declared.set(param, { type, stage: RUN_TIME, memory });
   }
   if (fn.result) checkConstructible(typeOf(context, fn.result), "A function's result", fn.result);

@@ -1,6 +1,6 @@
 // Declarations of `var`, `let`, `const` and `override`, in a function or outside one.
 import { formatNumber } from '../../base/count.ts';
-import { concrete, scalarOf, sizeOf, withScalar } from '../sema/types.ts';
+import { concrete, isHandle, scalarOf, sizeOf, withScalar } from '../sema/types.ts';
 import type { Variable } from '../syntax/ast.ts';
 import { attributeOf } from '../syntax/tree.ts';
 import { checkAttributes } from './attributes.ts';
@@ -17,9 +17,10 @@ const MAX_OWN_BYTES = 65536;
 function memoryOf(context: Context, node: Variable): Memory {
   const { name, template } = node;
   const isLocal = context.within !== node;
-  const isHandle = !!node.type && context.semantics.type(node).kind === 'unknown';
+  const type = context.semantics.type(node);
+  const isSpaceless = !!node.type && (type.kind === 'unknown' || isHandle(type));
   if (template[2]) reject('A `var` takes an address space and an access mode, and no more.', template[2]);
-  if (!template[0] && !isLocal && !isHandle)
+  if (!template[0] && !isLocal && !isSpaceless)
     reject(
       `Outside a function, \`${name}\` needs an address space, as in \`var<private>\` or \`var<workgroup>\`.`,
       node,
@@ -59,7 +60,8 @@ export function checkVariable(context: Context, node: Variable): void {
   }
   const type = semantics.type(node);
   if (memory) checkStoreType(type, memory, node);
-  else if (type.kind !== 'pointer') checkConstructible(type, `A \`${keyword}\``, node);
+  else if (type.kind !== 'pointer' && !(isHandle(type) && keyword === 'let'))
+    checkConstructible(type, `A \`${keyword}\``, node);
   if (keyword === 'override' && type.kind !== 'scalar')
     reject(`An \`override\` must be a single number or \`bool\`, and not of type ${named(type)}.`, node);
   const isOwn = memory ? /^(function|private)$/.test(memory.space) : keyword === 'let';
@@ -67,5 +69,7 @@ export function checkVariable(context: Context, node: Variable): void {
     const [bytes, most] = [sizeOf(type), MAX_OWN_BYTES].map((count) => formatNumber(count));
     reject(`\`${name}\` takes ${bytes} bytes in each thread, and at most ${most} can be compiled.`, node);
   }
-  context.declared.set(node, { type, stage: STAGES[keyword], memory: memory ?? value?.memory });
+  // The name of a texture or a sampler is a value, and no reference.
+  const reached = isHandle(type) ? undefined : (memory ?? value?.memory);
+  context.declared.set(node, { type, stage: STAGES[keyword], memory: reached });
 }
