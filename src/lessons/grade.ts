@@ -2,12 +2,13 @@
 import { isError } from '../base/diagnostic.ts';
 import { digest } from '../base/digest.ts';
 import { captureAsync, failWith, unwrap } from '../base/outcome.ts';
-import type { Project } from '../base/project.ts';
+import { kindOf, type FileContent, type Project } from '../base/project.ts';
 import { checkCase } from '../check/case.ts';
 import { Check } from '../check/check.ts';
 import type { CheckOptions, CheckReport } from '../check/types.ts';
 import { evaluate } from '../contract/expr.ts';
 import type { Lesson, Variant } from '../contract/kernel.ts';
+import { outlineMarkdown } from '../contract/markdown.ts';
 import { filesOf } from '../contract/steps.ts';
 import { placeMismatches } from '../verify/place.ts';
 import type { Context, Problem } from '../verify/problem.ts';
@@ -32,6 +33,13 @@ export interface Grade {
 /** For progress alone. */
 const WRITTEN_SHARE = 0.2;
 
+/** A contract's prose has no bearing on a grade, and saved work keeps that of the release that it came from. */
+function gradedIn(path: string, content: FileContent = ''): string {
+  if (kindOf(path) !== 'contract' || typeof content !== 'string') return digest(content);
+  const { frontMatter, blocks } = outlineMarkdown(path, content);
+  return JSON.stringify([frontMatter, ...blocks].map((one) => (typeof one === 'string' ? one : one.text)));
+}
+
 /** Null for a project that is no lesson. */
 export async function gradeLesson(context: Context, work: Project, options: GradeOptions = {}): Promise<Grade | null> {
   const { original = work, solution } = options;
@@ -43,7 +51,7 @@ export async function gradeLesson(context: Context, work: Project, options: Grad
   const checked = await captureAsync(() => gradeParts(context, project, options));
   const parts = checked.ok ? checked.value : partsOf(lesson, { right: failed(checked.diagnostics[0]!) });
   const setAside = [...original]
-    .filter(([path, content]) => path !== lesson.edit && digest(content) !== digest(work.get(path) ?? ''))
+    .filter(([path, content]) => path !== lesson.edit && gradedIn(path, content) !== gradedIn(path, work.get(path)))
     .map(([path]) => path);
   return { met: parts.every(({ status }) => status === 'met'), parts, setAside };
 }

@@ -73,6 +73,8 @@ describe('a goal is not met by', () => {
     expect(await lacks(easier, { original })).toMatch(WRONG);
     const loose = edited(original, 'contract.fkc.md', 'lesson:', 'precision: { max_absolute: 1000 }\nlesson:');
     expect(await engine.grade(loose, { original })).toMatchObject({ met: false, setAside: ['contract.fkc.md'] });
+    const reworded = edited(original, 'contract.fkc.md', '**Grade**', '**Judge**');
+    expect((await engine.grade(reworded, { original })).setAside).toEqual([]);
   });
 
   // Without a `range`, Check would keep to the written data: all ones in the first, and nothing negative in the second.
