@@ -37,6 +37,8 @@ export interface Meaning {
   generated?: boolean;
   /** It depends on an `override`, so WGSL does not count it a constant. Its value follows from their defaults. */
   overridden?: boolean;
+  /** It is a zero value, which is too large to be worked out. */
+  zero?: true;
   /** Why it has no value, though its operands do. */
   fault?: Fault;
 }
@@ -57,6 +59,9 @@ const MAX_ZERO_BYTES = 1024;
 const isKnown = (value: Folded): value is Value => value !== undefined && value !== FAULT;
 const isConstant = ({ type, value, overridden }: Meaning): boolean =>
   isAbstract(scalarOf(type)) || (value !== undefined && !overridden);
+
+const zeroMeaning = (type: Type): Meaning =>
+  sizeOf(type) <= MAX_ZERO_BYTES ? { type, value: zeroOf(type) } : { type, zero: true };
 
 /** What names mean in a module that is still being built. */
 interface Targets {
@@ -179,7 +184,7 @@ export class Semantics {
         const init = this.as(node.init, scalar && node.keyword !== 'const' ? concrete(scalar) : scalar);
         const type = stated ?? init.type;
         if (node.keyword === 'var' || node.keyword === 'let') return { type };
-        return { type, value: init.value, generated: node.generated ?? init.generated, overridden };
+        return { type, value: init.value, zero: init.zero, generated: node.generated ?? init.generated, overridden };
       }
     }
   }
@@ -219,7 +224,9 @@ export class Semantics {
     const whole = this.of(object);
     const type = pointee(whole.type);
     const pick = (part: Type, choose: (parts: Value[]) => Folded): Meaning =>
-      this.fold(part, [], [whole], ([value]) => (Array.isArray(value) ? choose(value) : undefined));
+      whole.zero
+        ? zeroMeaning(part)
+        : this.fold(part, [], [whole], ([value]) => (Array.isArray(value) ? choose(value) : undefined));
     if (type.kind === 'struct') {
       const at = type.members.findIndex(({ name }) => name === member);
       return pick(type.members[at]?.type ?? UNKNOWN, (parts) => parts[at]);
@@ -239,6 +246,7 @@ export class Semantics {
     }
     const scalar = scalarOf(type);
     const whole = scalar && !isConstant(at) ? this.as(object, concrete(scalar)) : this.of(object);
+    if (whole.zero && isKnown(at.value)) return { ...zeroMeaning(elementOf(type)), overridden: at.overridden };
     return this.fold(elementOf(pointee(whole.type)), [], [whole, at], ([parts, i]) =>
       Array.isArray(parts) ? parts[Number(i)] : undefined,
     );
@@ -291,7 +299,7 @@ export class Semantics {
     if (!target && callee.name === 'array' && callee.template.length === 0 && types[0]) {
       type = { kind: 'array', element: inferred ? withScalar(types[0], inferred) : types[0], count: args.length };
     }
-    if (args.length === 0) return { type, value: sizeOf(type) <= MAX_ZERO_BYTES ? zeroOf(type) : undefined };
+    if (args.length === 0) return zeroMeaning(type);
     const scalar = scalarOf(type);
     if (type.kind === 'struct' || type.kind === 'array') {
       const members = type.kind === 'struct' ? type.members : [];

@@ -23,6 +23,12 @@ test('each rule agrees with Dawn', async () => {
   await expect(lines.join('')).toMatchFileSnapshot(RULES);
 });
 
+test('an element of a large zero value is a constant', async () => {
+  const code = 'const Z = array<vec2u, 4096>(); var<private> a: array<f32, Z[7].y + 2>;';
+  expect((await compare(code)).verdict).toBe('accepted');
+  expect((await compare(code.replace(' + 2', ''))).verdict).toBe('rejected');
+});
+
 test('every part of the grammar is accepted, textures and fragment shaders too', () => {
   expect(validate(EVERYTHING)).toEqual([]);
 });
