@@ -12,7 +12,7 @@ const CORE = [...BELOW, 'timing', 'verify', ...FEATURES, 'engine', 'share'];
 const LAYERS = {
   base: [],
   runtime: [],
-  contract: ['base', 'runtime', 'tensor'],
+  contract: ['base', 'runtime', 'tensor', 'wgsl'],
   wgsl: ['base', 'runtime'],
   tensor: ['base'],
   share: ['base'],

@@ -9,6 +9,17 @@ export interface Span {
   endColumn: number;
   /** Set in a copy of generic or unrolled code. */
   via?: Via;
+  /** Set in preprocessed code. */
+  origin?: Origin;
+}
+
+/** All that a macro writes is placed at its use, and an include has lines of its own, so this tells what lies in what. */
+export interface Origin {
+  /** Its first and last token, counted through the preprocessed text. */
+  first: number;
+  last: number;
+  /** The macro that wrote it, and where that is defined. */
+  macro?: { name: string; at: Span };
 }
 
 /** Why a copy was made, and where that was asked for, which may be in another copy. */
@@ -35,7 +46,7 @@ export interface ThreadIndex {
 }
 
 /** An error or a warning about the user's files. A result's findings have this shape too. */
-export interface Diagnostic extends Omit<Span, 'via'> {
+export interface Diagnostic extends Omit<Span, 'via' | 'origin'> {
   severity: Severity;
   code: Code;
   message: string;
@@ -55,8 +66,9 @@ export interface Diagnostic extends Omit<Span, 'via'> {
 /** How many links are shown at each end of a long chain. */
 const CHAIN_ENDS = 4;
 
-function chainOf({ via }: Span): string[] {
-  const links: string[] = [];
+function chainOf({ via, origin }: Span): string[] {
+  const macro = origin?.macro;
+  const links = macro ? [`In the macro \`${macro.name}\`, defined at ${macro.at.file}:${macro.at.line}.`] : [];
   for (; via; via = via.at.via) links.push(`In ${via.what} at ${via.at.file}:${via.at.line}.`);
   const hidden = links.length - 2 * CHAIN_ENDS;
   return hidden > 1 ? links.toSpliced(CHAIN_ENDS, hidden, `… and ${hidden} more …`) : links;
@@ -75,9 +87,9 @@ export function error(code: Code, message: string, at: Span, fix?: Fix): Diagnos
   return { ...warning(code, [message, ...chainOf(at)].join('\n'), at, fix), severity: 'error' };
 }
 
-/** It lists no chain, so that a warning in every copy is one warning. */
+/** It lists no chain, so that a warning in every copy is one warning. A fix cannot reach into a macro. */
 export function warning(code: Code, message: string, at: Span, fix?: Fix): Diagnostic {
-  return { ...withoutVia(at), severity: 'warning', code, message, ...(fix && { fix }) };
+  return { ...withoutVia(at), severity: 'warning', code, message, ...(fix && !at.origin?.macro && { fix }) };
 }
 
 export function replacement(span: Span, text: string, title = `Change to ${text}`): Fix {

@@ -168,7 +168,7 @@ export function* samplesOf(
       const planned = workload && planFor(workload, config);
       if (planned?.ok)
         return {
-          sizes: sizesOf(project, variant, workload!, planned.value),
+          sizes: sizesOf(variant, workload!, planned.value),
           launches: planned.value.plan.dispatches.length,
         };
     }

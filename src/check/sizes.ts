@@ -1,13 +1,11 @@
 // The sizes at which a variant may change its ways: of workgroups, tiles and tune values.
-import { startOf } from '../base/diagnostic.ts';
 import { capture } from '../base/outcome.ts';
-import type { Project } from '../base/project.ts';
 import { evaluate, namesOf, type Expr } from '../contract/expr.ts';
 import type { Variant } from '../contract/kernel.ts';
 import { entryStepsOf } from '../contract/steps.ts';
-import { treeOf } from '../plan/lowering.ts';
 import type { Planned } from '../plan/planner.ts';
 import { scopeWith, type Workload } from '../plan/workload.ts';
+import type { Unit } from '../wgsl/preprocess/unit.ts';
 import { walk } from '../wgsl/syntax/tree.ts';
 import { shapeDimsOf } from './fit.ts';
 
@@ -33,12 +31,11 @@ const MOST_CAPACITY = 2 ** 14;
 const HUGE = 2 ** 20;
 const isSize = (value: number): boolean => Number.isInteger(value) && value > 1 && value <= LARGEST;
 
-function scan(project: Project, files: string[]): { literals: number[]; atomics: boolean } {
-  const found = { literals: [] as number[], atomics: false };
-  for (const path of files.filter((one) => /\.wgsl$/i.test(one))) {
-    const module = capture(() => treeOf(project, { path, span: startOf(path) }));
-    if (!module.ok) continue;
-    walk(module.value, (node) => {
+function scan(units: Unit[]): { literals: number[]; atomics: boolean } {
+  // An `#if` on a size is a place where the shader changes its ways, too.
+  const found = { literals: units.flatMap(({ numbers }) => numbers), atomics: false };
+  for (const module of units.flatMap(({ modules }) => modules)) {
+    walk(module, (node) => {
       if (node.kind === 'literal' && /^\d+[iu]?$/.test(node.text)) found.literals.push(parseInt(node.text));
       found.atomics ||= node.kind === 'name' && node.name === 'atomic';
     });
@@ -59,7 +56,7 @@ function coverOf(dim: string, variant: Variant, scope: Map<string, number>, side
 }
 
 /** `planned` is of the variant on `workload`. */
-export function sizesOf(project: Project, variant: Variant, workload: Workload, { plan, files }: Planned): Sizes {
+export function sizesOf(variant: Variant, workload: Workload, { plan, units }: Planned): Sizes {
   const groups = plan.shaders.flatMap(({ workgroupSize }, i) =>
     plan.origins[i]!.label !== null && workgroupSize ? [workgroupSize] : [],
   );
@@ -74,7 +71,7 @@ export function sizesOf(project: Project, variant: Variant, workload: Workload, 
       return [dim, covers.length > 0 ? Math.max(...covers) : widest];
     }),
   );
-  const { literals, atomics } = scan(project, files);
+  const { literals, atomics } = scan(units);
   const threads = groups.map((group) => group.reduce((a, b) => a * b));
   const all = [
     ...groups.flat(),

@@ -4,7 +4,7 @@ import { folderProject, isAlmostContract } from './folder.ts';
 const OTHERS = ['k.wgsl', 'my k.wgsl', 'lib/h.wgsl', 'sub/k.wgsl', 'r.js', 'x.npy', 'secret.js', 'mode\u0300le.wgsl'];
 const block = (yaml: string) => `Prose about secret.js.\n\`\`\`fkc\n${yaml}\n\`\`\`\n`;
 const select = (text: string | Uint8Array, path = 'c.fkc.md', others = OTHERS) =>
-  folderProject([path, ...others], new Map([[path, text]]));
+  folderProject([path, ...others], () => new Map([[path, text]]));
 
 test.each([
   ['entry_point: k.wgsl::main\nreference: "./r.js::f"', ['k.wgsl', 'r.js']],

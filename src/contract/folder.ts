@@ -1,5 +1,5 @@
-// Which files of a folder are its project: the contracts, and the files that they name. A host lists the folder's names,
-// reads the contracts among them, and asks here what else to read. It reads nothing more, since the rest may be huge or secret.
+// Which files of a folder are its project: the contracts, the files that they name, and what those include. A host lists
+// the folder's names, and reads what it is asked for here. It reads nothing more, since the rest may be huge or secret.
 import { LRUCache } from 'lru-cache';
 import { error, isError, startOf, warning, type Diagnostic, type Span } from '../base/diagnostic.ts';
 import { groupBy } from '../base/maps.ts';
@@ -14,6 +14,7 @@ import {
   type Project,
 } from '../base/project.ts';
 import { nearest } from '../base/suggest.ts';
+import { followIncludes, Listing } from '../wgsl/preprocess/includes.ts';
 import type { Field } from './field.ts';
 import { outlineMarkdown } from './markdown.ts';
 import { parseYaml } from './yaml.ts';
@@ -94,30 +95,52 @@ function* filesIn(text: string, from: string, known: Pick<ReadonlySet<string>, '
   }
 }
 
-/**
- * `listing` has the paths of a folder's files, less those that are passed over. `contracts` has the content of those
- * among them that are contracts, and may hold more.
- */
-export function folderProject(listing: string[], contracts: Project): FolderProject {
-  const spellings = groupBy([...new Set(listing.filter(kindOf))], normalPath);
-  const wanted = new Set([...spellings.keys()].filter((path) => kindOf(path) === 'contract'));
+type Search = Generator<string[], FolderProject, Project>;
+
+/** Yields the files that it needs next, as the listing spells them, and is given their contents. */
+function* search(listing: string[]): Search {
+  const spellings = groupBy([...new Set(listing)], normalPath);
+  const files = new Listing(spellings);
+  const contracts = [...spellings.keys()].filter((path) => kindOf(path) === 'contract');
+  const wanted = new Set(contracts);
   const missing = new Map<string, Span>();
-  for (const [spelling, content] of contracts) {
-    if (kindOf(spelling) !== 'contract') continue;
-    const from = normalPath(spelling);
-    for (const { text, span } of mentionsIn(from, content)) {
-      const found = [...filesIn(text, from, spellings)];
-      for (const path of found) wanted.add(path);
-      const path = span && found.length === 0 && resolvePath(from, text.split('::')[0]!.trim());
-      if (path && missing.size < MAX_SUGGESTIONS) missing.set(path, span);
+  const contents = new Map<string, FileContent | undefined>();
+
+  function* read(paths: string[]): Generator<string[], Project, Project> {
+    const unread = [...new Set(paths)].filter((path) => !contents.has(path));
+    const given = unread.length > 0 ? yield unread.map((path) => spellings.get(path)![0]!) : undefined;
+    for (const path of unread) contents.set(path, given!.get(spellings.get(path)![0]!));
+    return contents as Project;
+  }
+
+  yield* read(contracts);
+  for (const contract of contracts) {
+    const named: string[] = [];
+    for (const { text, span } of mentionsIn(contract, contents.get(contract) ?? '')) {
+      const found = [...filesIn(text, contract, spellings)];
+      for (const path of found) named.push(path);
+      const path = span && found.length === 0 && resolvePath(contract, text.split('::')[0]!.trim());
+      if (path) missing.set(path, span);
     }
+    const includes = followIncludes(
+      named.filter((path) => kindOf(path) === 'wgsl'),
+      contract,
+      files,
+    );
+    let step = includes.next();
+    while (!step.done) step = includes.next(yield* read(step.value));
+    for (const path of [...named, ...step.value.found.keys()]) wanted.add(path);
+    for (const [path, span] of step.value.missing) missing.set(path, span);
   }
 
   const diagnostics = listing.filter(isAlmostContract).map(almostContract);
   const others = [...spellings.keys()].filter((path) => !wanted.has(path));
-  for (const [path, span] of missing) {
-    const meant = nearest(path, others);
-    if (meant === undefined || kindOf(meant) !== kindOf(path)) continue;
+  for (const [path, span] of [...missing].slice(0, MAX_SUGGESTIONS)) {
+    const meant = nearest(
+      path,
+      others.filter((other) => kindOf(other) === kindOf(path)),
+    );
+    if (meant === undefined) continue;
     diagnostics.push(warning('file-skipped', `The folder has no file \`${path}\`. Did you mean \`${meant}\`?`, span));
   }
   for (const path of wanted) {
@@ -127,4 +150,25 @@ export function folderProject(listing: string[], contracts: Project): FolderProj
     wanted.delete(path);
   }
   return { paths: listing.filter((path) => wanted.has(normalPath(path))), diagnostics };
+}
+
+/**
+ * `listing` has the paths of a folder's files, less those that are passed over. `read` gives the contents of some of
+ * them, and may leave out those that it cannot read. No file is asked for twice.
+ */
+export function folderProject(listing: string[], read: (paths: string[]) => Project): FolderProject {
+  const steps = search(listing);
+  let step = steps.next();
+  while (!step.done) step = steps.next(read(step.value));
+  return step.value;
+}
+
+export async function folderProjectAsync(
+  listing: string[],
+  read: (paths: string[]) => Promise<Project>,
+): Promise<FolderProject> {
+  const steps = search(listing);
+  let step = steps.next();
+  while (!step.done) step = steps.next(await read(step.value));
+  return step.value;
 }

@@ -197,6 +197,8 @@ export interface Variant {
   steps: Step[];
   /** Put in front of the file of each of its own steps. */
   includes: FileRef[];
+  /** What its files `#include` or import, in any of their branches. It is filled in with the revision. */
+  included?: FileRef[];
   scratch: Scratch[];
   /** By input, where it replaces the section's. */
   layouts: Map<string, LayoutClaim>;

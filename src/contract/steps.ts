@@ -1,6 +1,7 @@
 // What a variant runs, in order.
 import type { Span } from '../base/diagnostic.ts';
 import type { FileRef } from '../base/project.ts';
+import type { Define } from '../wgsl/preprocess/settings.ts';
 import type { Expr } from './expr.ts';
 
 export type Step = EntryStep | CallStep | GroupStep;
@@ -26,6 +27,8 @@ export interface EntryStep extends Repeatable {
   entry: string | null;
   /** Null for a thread for each element of the first output. */
   launch: { unit: 'threads' | 'workgroups'; counts: Expr[]; span: Span } | null;
+  /** Its own, over those of its groups, its variant and its section. */
+  defines: ReadonlyMap<string, Define>;
   /** By WGSL name. */
   bind: Bind;
 }
@@ -51,7 +54,7 @@ export function leafStepsOf(steps: Step[]): (EntryStep | CallStep)[] {
 export const entryStepsOf = (steps: Step[]): EntryStep[] => leafStepsOf(steps).filter((step) => step.kind === 'entry');
 export const callStepsOf = (steps: Step[]): CallStep[] => leafStepsOf(steps).filter((step) => step.kind === 'call');
 
-/** The WGSL files that a variant names itself. */
-export function filesOf({ includes, steps }: { includes: FileRef[]; steps: Step[] }): FileRef[] {
-  return [...includes, ...entryStepsOf(steps).map(({ file }) => file)];
+/** The WGSL files of a variant's own steps: those that it names, and then those that these may include. */
+export function filesOf(variant: { includes: FileRef[]; steps: Step[]; included?: FileRef[] }): FileRef[] {
+  return [...variant.includes, ...entryStepsOf(variant.steps).map(({ file }) => file), ...(variant.included ?? [])];
 }

@@ -51,7 +51,7 @@ export function* samplesFor(
   const { project, variant } = source;
   const base = sampleAt(own, planned, []);
   const dims = shapeDimsOf(own.kernel).filter((dim) => free.includes(dim));
-  const all = sizesOf(project, variant, own, planned);
+  const all = sizesOf(variant, own, planned);
   const sizes = { ...all, tiles: new Map([...all.tiles].filter(([dim]) => free.includes(dim))) };
   const room = Math.max(ROOM.least, ROOM.times * bulkOf(own));
 

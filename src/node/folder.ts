@@ -99,10 +99,10 @@ function read(root: string, path: string): FileContent {
   return contentOf(path, new Uint8Array(readFileSync(join(root, path))));
 }
 
-/** The files with their sizes, unless they are too much for a project. */
-function sized(root: string, folder: string, paths: string[]): ListedFile[] {
+/** The files with their sizes, unless they are too much for a project that has `others` too. */
+function sized(root: string, folder: string, paths: string[], others: ListedFile[] = []): ListedFile[] {
   const entries = paths.map((path) => ({ path, size: statSync(join(root, path)).size }));
-  const mistake = limitMistake(entries);
+  const mistake = limitMistake([...others, ...entries]);
   if (mistake) throw new AssayError('project-limit', `\`${folder}\` is too large: ${mistake}.`, folder);
   return entries;
 }
@@ -118,9 +118,12 @@ export function listFolder(
 ): { entries: ListedFile[]; diagnostics: Diagnostic[] } {
   const diagnostics: Diagnostic[] = [];
   const listing = walk(root, diagnostics);
-  const contracts = listing.filter((path) => isContract(path) && obstacle(root, path) === undefined);
-  sized(root, folder, contracts);
-  const project = folderProject(listing, new Map(contracts.map((path) => [path, read(root, path)])));
+  const seen: ListedFile[] = [];
+  const project = folderProject(listing, (paths) => {
+    const readable = paths.filter((path) => obstacle(root, path) === undefined);
+    seen.push(...sized(root, folder, readable, seen));
+    return new Map(readable.map((path) => [path, read(root, path)]));
+  });
 
   const kept: string[] = [];
   // From the listing, since a disk that ignores letter case would find one file under two names.

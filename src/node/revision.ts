@@ -53,13 +53,14 @@ function loadCommit(folder: string, commit: string, name: string): Project {
       const answer = ask(['cat-file', '--batch', '--follow-symlinks'], `${commit}:./${path}\n`);
       const start = answer.indexOf('\n') + 1;
       if (/^\w+ blob \d+\n$/.test(answer.toString('utf8', 0, start)))
-        contents.set(normalPath(path), contentOf(path, new Uint8Array(answer.subarray(start, -1))));
+        contents.set(path, contentOf(path, new Uint8Array(answer.subarray(start, -1))));
     }
     return contents;
   };
   const listing = files.map(({ path }) => path);
-  const contracts = read(listing.filter(isContract));
-  if (contracts.size > 0) return read(folderProject(listing, contracts).paths);
+  const project = read(folderProject(listing, read).paths);
+  if ([...project.keys()].some(isContract))
+    return new Map([...project].map(([path, body]) => [normalPath(path), body]));
   throw new AssayError('no-contract', `${what} holds no contract, so there is nothing to compare with.`);
 }
 

@@ -94,6 +94,7 @@ export function environmentFor(step: EntryStep, stepScope: StepScope): Environme
     buffers,
     values,
     tuned: Object.keys(config),
+    dims: [...workload.case.dims.keys()],
     bound,
     layouts,
     layoutValues,

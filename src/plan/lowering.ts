@@ -1,66 +1,69 @@
 // Lowers the steps of one Plan. A step that repeats is lowered once for each set of constants that its code can see.
-import { LRUCache } from 'lru-cache';
-import { capture, failWith, unwrap, type Outcome } from '../base/outcome.ts';
-import { readText, type FileRef, type Project } from '../base/project.ts';
+import { getOrInsert } from '../base/maps.ts';
+import { unwrap } from '../base/outcome.ts';
+import type { Project } from '../base/project.ts';
 import type { Variant } from '../contract/kernel.ts';
 import { entryStepsOf, type EntryStep } from '../contract/steps.ts';
 import { layoutValueName, namesIn, valueNamed, type Environment, type ProvidedValue } from '../wgsl/environment.ts';
 import { lower, type Lowered } from '../wgsl/lower.ts';
 import { findEntry, isolate } from '../wgsl/passes/entry.ts';
+import type { Settings } from '../wgsl/preprocess/settings.ts';
+import { readUnit, type Unit } from '../wgsl/preprocess/unit.ts';
 import { freeUses, reachable } from '../wgsl/sema/scope.ts';
 import type { Module } from '../wgsl/syntax/ast.ts';
-import { parse } from '../wgsl/syntax/parser.ts';
 import { checkCount } from './limits.ts';
 
-const trees = new LRUCache<string, Outcome<Module>>({
-  max: 64,
-  maxSize: 2 ** 23,
-  sizeCalculation: (_, key) => key.length,
-});
+function merged({ modules }: Unit): Module {
+  const directives = modules.flatMap((module) => module.directives);
+  const distinct = new Map(directives.map((one) => [`${one.keyword} ${one.words.join()}`, one]));
+  if (modules.length === 1 && distinct.size === directives.length) return modules[0]!;
+  const declarations = modules.flatMap((module) => module.declarations);
+  return { ...modules.at(-1)!, directives: [...distinct.values()], declarations };
+}
 
-export function treeOf(project: Project, file: FileRef): Module {
-  const text = readText(project, file, 'binding');
-  const key = `${file.path}\0${text}`;
-  const tree = trees.get(key) ?? parse(text, file.path);
-  trees.set(key, tree);
-  return unwrap(tree);
+/** What the conditions of a step's preprocessor can read. */
+function providedBy(environment: Environment): Settings['provided'] {
+  return (name) => {
+    const value = valueNamed(name, environment);
+    return (
+      value && {
+        ...value,
+        kind: environment.dims?.includes(name) ? 'dim' : environment.tuned.includes(name) ? 'tuned' : 'other',
+      }
+    );
+  };
 }
 
 /** Each file counts once, however often it is named. */
-function merged(project: Project, includes: FileRef[], file: FileRef): Module {
-  const others = new Map(includes.filter(({ path }) => path !== file.path).map((one) => [one.path, one]));
-  const parsed = [...others.values(), file].map((one) => capture(() => treeOf(project, one)));
-  const errors = parsed.flatMap((one) => (one.ok ? [] : one.diagnostics));
-  const modules = errors.length > 0 ? failWith(errors) : parsed.map(unwrap);
-  if (modules.length === 1) return modules[0]!;
-  const directives = modules.flatMap((module) => module.directives);
-  const distinct = new Map(directives.map((one) => [`${one.keyword} ${one.words.join()}`, one]));
-  const declarations = modules.flatMap((module) => module.declarations);
-  return { ...modules.at(-1)!, directives: [...distinct.values()], declarations };
+function unitOf(project: Project, { file, defines }: EntryStep, variant: Variant, environment: Environment): Unit {
+  const others = new Map(variant.includes.filter(({ path }) => path !== file.path).map((one) => [one.path, one]));
+  const settings = { contract: variant.span.file, defines, provided: providedBy(environment) };
+  return readUnit(project, [...others.values(), file], settings);
 }
 
 /**
  * Every step gets the includes, yet a function there may use what only another step has: `iteration`, or a name of
  * its `bind`. A step that lacks such a name then gets only what its own file uses.
  */
-function withoutOthers(module: Module, { steps, includes }: Variant, environment: Environment): Module {
+function withoutOthers(unit: Unit, { steps, includes }: Variant, environment: Environment): Module {
+  const module = merged(unit);
   const provided = namesIn(environment);
   const named = ['iteration', ...entryStepsOf(steps).flatMap(({ bind }) => [...bind.keys()])];
   const foreign = named.filter((name) => !provided.has(name));
   const isForeign = (name: string): boolean =>
     foreign.includes(name.replace(/_(load|store|layout)$/, '')) || foreign.includes(name);
   if (includes.length === 0 || !freeUses(module).some(({ name }) => isForeign(name.name))) return module;
-  const own = module.declarations.filter(({ span }) => span.file === module.span.file);
-  const needed = reachable(module, own);
+  const needed = reachable(module, unit.modules.at(-1)!.declarations);
   return { ...module, declarations: module.declarations.filter((one) => needed.has(one)) };
 }
 
 /** All the code that a step sees. */
 export function moduleOf(project: Project, step: EntryStep, variant: Variant, environment: Environment): Module {
-  return withoutOthers(merged(project, variant.includes, step.file), variant, environment);
+  return withoutOthers(unitOf(project, step, variant, environment), variant, environment);
 }
 
 interface Source {
+  unit: Unit;
   module: Module;
   /** The names that it uses and does not declare. */
   free: Set<string>;
@@ -69,13 +72,13 @@ interface Source {
   lowered: Map<string, Lowered>;
 }
 
-function sourceOf(module: Module, { entry, file }: EntryStep): Source {
+function sourceOf(unit: Unit, module: Module, { entry, file }: EntryStep): Source {
   const own = isolate(module, findEntry(module, entry, file.span));
   const overrides = own.declarations.flatMap((one) =>
     one.kind === 'variable' && one.keyword === 'override' ? one.name.toLowerCase() : [],
   );
   const free = new Set(freeUses(own).map(({ name }) => name.name));
-  return { module, free, overrides: new Set(overrides), lowered: new Map() };
+  return { unit, module, free, overrides: new Set(overrides), lowered: new Map() };
 }
 
 /** The values that the code names, but for `iteration`, which has a uniform of its own. */
@@ -108,26 +111,46 @@ function keyOf(source: Source, environment: Environment): string {
 }
 
 export class Lowering {
-  private readonly sources = new Map<EntryStep, Source>();
+  private readonly sources = new Map<EntryStep, Source[]>();
   private count = 0;
 
   constructor(private readonly project: Project) {}
 
+  /** The files of every step that has been lowered. */
+  get units(): Unit[] {
+    return [...new Set([...this.sources.values()].flat().map(({ unit }) => unit))];
+  }
+
   /** Its bindings hold the values of the first environment that it was lowered for: see `wordsOf`. */
   lower(step: EntryStep, variant: Variant, environment: Environment): Lowered {
-    if (!this.sources.has(step))
-      this.sources.set(step, sourceOf(moduleOf(this.project, step, variant, environment), step));
-    const source = this.sources.get(step)!;
+    const source = this.sourceFor(step, variant, environment);
     const key = keyOf(source, environment);
     if (!source.lowered.has(key)) {
       checkCount('shaders', ++this.count, step.file.span);
-      source.lowered.set(key, unwrap(lower(source.module, step.entry, environment, step.file.span)));
+      const { shader, warnings } = unwrap(lower(source.module, step.entry, environment, step.file.span));
+      source.lowered.set(key, { shader, warnings: [...source.unit.warnings, ...warnings] });
     }
     return source.lowered.get(key)!;
   }
 
-  /** The values that `lower` has written into a step's shader. */
-  constantsOf(step: EntryStep, environment: Environment): [string, ProvidedValue][] {
-    return valuesIn(this.sources.get(step)!, environment).filter(([, { dynamic }]) => !dynamic);
+  /** The values that `lower` has written into a step's shader, or has chosen its branches by. */
+  constantsOf(step: EntryStep, variant: Variant, environment: Environment): [string, ProvidedValue][] {
+    const source = this.sourceFor(step, variant, environment);
+    const tested = source.unit.constants.flatMap((name): [string, ProvidedValue][] => {
+      const value = valueNamed(name, environment);
+      return value ? [[name, value]] : [];
+    });
+    return [...valuesIn(source, environment).filter(([, { dynamic }]) => !dynamic), ...tested];
+  }
+
+  private sourceFor(step: EntryStep, variant: Variant, environment: Environment): Source {
+    const provided = providedBy(environment);
+    const sources = getOrInsert(this.sources, step, () => []);
+    const known = sources.find(({ unit }) => unit.fits(provided));
+    if (known) return known;
+    const unit = unitOf(this.project, step, variant, environment);
+    const source = sourceOf(unit, withoutOthers(unit, variant, environment), step);
+    sources.push(source);
+    return source;
   }
 }

@@ -12,6 +12,7 @@ import { callStepsOf, filesOf, type CallStep, type EntryStep, type Step } from '
 import { snapped, type Formula } from '../runtime/formula.ts';
 import { isDense } from '../tensor/layout.ts';
 import { elementCount } from '../tensor/shape.ts';
+import type { Unit } from '../wgsl/preprocess/unit.ts';
 import { Builder } from './builder.ts';
 import { calleeFormulas, checkStructs } from './callee.ts';
 import { Calls, type Call, type ChooseCall } from './calls.ts';
@@ -38,6 +39,8 @@ export interface Planned {
   calls: Call[];
   /** The contracts and WGSL files that it comes from. */
   files: string[];
+  /** Its steps' WGSL, preprocessed and parsed. */
+  units: Unit[];
 }
 
 /** How a Plan differs from the one that is timed. */
@@ -148,6 +151,7 @@ class Planner {
       warnings: distinct([...this.warnings]),
       calls: this.calls.made,
       files: [...new Set(files)],
+      units: this.lowering.units,
     };
   }
 
@@ -213,7 +217,7 @@ class Planner {
       );
     const { environment, lowered } = unwrap(outcome);
     for (const warning of lowered.warnings) this.warnings.add(warning);
-    for (const [name, { formulas = [] }] of lowering.constantsOf(step, environment))
+    for (const [name, { formulas = [] }] of lowering.constantsOf(step, stepScope.variant, environment))
       variables.fix(`\`${name}\` is a constant in \`${step.file.path}\``, ...formulas);
     const shader = builder.shader(lowered.shader, { label: [...trail.slice(1), labelOf(step)].join(' › '), loopLimit });
     const per = step.launch?.unit === 'workgroups' ? null : lowered.shader.workgroupSize;

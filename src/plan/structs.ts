@@ -88,6 +88,7 @@ function environmentOf({ kernel, key, values }: Setting, variant: Variant, { bin
     buffers: [],
     values: new Map([...all].map(([name, value]) => [name, provided(value)])),
     tuned: variant.tune.map(({ name }) => name),
+    dims: [...(kernel.cases[0]?.dims.keys() ?? [])],
     bound: new Map(),
     layouts: new Map(),
     element: firstScalarOf(kernel, key),

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { strToU8, unzipSync, Zip, ZipDeflate, zipSync } from 'fflate';
 import { expect, test } from 'vitest';
-import { folderProject } from '../contract/folder.ts';
+import { folderProjectAsync } from '../contract/folder.ts';
 import { decodeZip as decode, encodeZip, zipSizeMistake } from './zip.ts';
 
-const decodeZip = (zip) => decode(zip, folderProject);
+const decodeZip = (zip) => decode(zip, folderProjectAsync);
 
 const zipOf = (files) =>
   zipSync(
@@ -25,7 +25,7 @@ const problemOf = async (zip) => (await decodeZip(zip)).problem;
 const stem = fc.array(fc.constantFrom('a', 'b c', 'é', '核', '__proto__'), { minLength: 1, maxLength: 3 });
 const file = fc.oneof(
   fc.tuple(
-    fc.tuple(stem, fc.constantFrom('.wgsl', '.js', '.fkc.md')).map(([parts, end]) => parts.join('/') + end),
+    fc.tuple(stem, fc.constantFrom('.wgsl', '.js', '.fkc.md', '.inc')).map(([parts, end]) => parts.join('/') + end),
     fc.string({ unit: 'grapheme' }).filter((text) => !text.startsWith('\ufeff')),
   ),
   fc.tuple(
@@ -84,8 +84,22 @@ test('opens a zip as people make them', async () => {
   expect(await decodeZip(zip)).toEqual({
     ok: true,
     project: new Map(Object.entries({ 'a.fkc.md': '# k/b.WGSL, c.js\r\n', 'k/b.WGSL': 'b', 'c.js': '' })),
-    leftOut: ['work/README.md', 'what?.js', 'link.js', 'server/config.js'],
+    leftOut: ['work/README.md', 'server/config.js', 'what?.js', 'link.js'],
     diagnostics: [],
+  });
+});
+
+test('a zipped folder gives what its shaders include, of any ending and from any of its folders', async () => {
+  const files = {
+    'k/a.fkc.md': 'a.wgsl',
+    'k/a.wgsl': '#include "../inc/b.tmpl"',
+    'inc/b.tmpl': '#include "c"',
+    'inc/c': '',
+  };
+  const inFolder = Object.entries({ ...files, 'inc/unused.tmpl': '' }).map(([path, text]) => [`p/${path}`, text]);
+  expect(await decodeZip(zipOf(Object.fromEntries(inFolder)))).toMatchObject({
+    project: new Map(Object.entries(files)),
+    leftOut: ['inc/unused.tmpl'],
   });
 });
 

@@ -10,6 +10,7 @@ import {
 import { zipSync, type Zippable } from 'fflate';
 import { formatNumber } from '../base/count.ts';
 import { isError, type Diagnostic } from '../base/diagnostic.ts';
+import { groupBy } from '../base/maps.ts';
 import {
   contentOf,
   isPassedOver,
@@ -21,7 +22,7 @@ import {
   type Project,
 } from '../base/project.ts';
 import { commonEnds } from '../base/text.ts';
-import { listingMistake, mebibytes, quoted, spelledTwice, type ListedFile } from './listing.ts';
+import { limitMistake, listingMistake, mebibytes, quoted, spelledTwice, type ListedFile } from './listing.ts';
 
 export type Unzipped =
   { ok: true; project: Project; leftOut: string[]; diagnostics: Diagnostic[] } | { ok: false; problem: string };
@@ -46,14 +47,16 @@ const MAX_DEFLATED_DATA = 2 ** 20;
 /** What archivers, systems and tools leave in a folder. Nobody needs to hear that it was passed over. */
 const LITTER = /(^|\/)(__MACOSX\/|(Thumbs\.db|desktop\.ini)$)/i;
 
+/** The comment on a file of no kind that is a project's all the same, where any other zip's would be left out. */
+const MARK = 'Assay project file';
+
 /** The files go in one folder, so that they do not scatter when unpacked. */
 export function encodeZip(project: Project, folder: string): Uint8Array<ArrayBuffer> {
   const files: Zippable = {};
   for (const [path, content] of project) {
-    files[`${folder}/${path}`] =
-      typeof content === 'string'
-        ? new TextEncoder().encode(content)
-        : [content, { level: content.length > MAX_DEFLATED_DATA ? 0 : 6 }];
+    const bytes = typeof content === 'string' ? new TextEncoder().encode(content) : content;
+    const level = bytes === content && bytes.length > MAX_DEFLATED_DATA ? 0 : 6;
+    files[`${folder}/${path}`] = [bytes, { level, ...(!kindOf(path) && { comment: MARK }) }];
   }
   return zipSync(files) as Uint8Array<ArrayBuffer>;
 }
@@ -127,34 +130,35 @@ function sharedFolder(paths: string[]): string {
   return first.slice(0, first.slice(0, length).lastIndexOf('/') + 1);
 }
 
-function choose(members: Member[]): { kept: Member[]; leftOut: string[] } {
-  const files = members.flatMap(tidy).filter(({ path }) => !LITTER.test(path) && !path.split('/').some(isPassedOver));
-  const wanted = ({ path, stored }: Member): boolean => !stored.symlink && kindOf(path) !== undefined;
-  const top = sharedFolder(files.filter(wanted).map(({ path }) => path));
-  const kept: Member[] = [];
-  const leftOut: string[] = [];
-  for (const file of files) {
-    const path = file.path.startsWith(top) ? file.path.slice(top.length) : file.path;
-    if (wanted(file) && !pathMistake(path)) kept.push({ ...file, path });
-    else leftOut.push(path);
-  }
-  return { kept, leftOut };
-}
-
 /** Names are read as UTF-8. One from an older archiver keeps its file, with a mark for each letter that was lost. */
 export function isMisspelt(path: string): boolean {
   return path.includes('\ufffd');
 }
 
-async function inflate(members: Member[]): Promise<Project> {
-  const problem = listingMistake(members);
-  const hint = members.some(({ path }) => isMisspelt(path))
-    ? '. Some of its names are not UTF-8: zip it again with plain ones'
-    : '';
-  if (problem) throw new BadZip(problem + hint);
-  const files = new Map<string, FileContent>();
-  for (const member of members) files.set(member.path, contentOf(member.path, await extract(member)));
-  return files;
+/** Gives a function that inflates members, each once, unless they are too much with those before them. */
+function inflater(): (members: Member[]) => Promise<Project> {
+  const inflated = new Map<FileEntry, { member: Member; content: FileContent }>();
+  return async (members) => {
+    const earlier = [...inflated.values()].map(({ member }) => member);
+    const problem =
+      listingMistake(members) ?? limitMistake([...earlier, ...members.filter(({ stored }) => !inflated.has(stored))]);
+    const hint = members.some(({ path }) => isMisspelt(path))
+      ? '. Some of its names are not UTF-8: zip it again with plain ones'
+      : '';
+    if (problem) throw new BadZip(problem + hint);
+    for (const member of members.filter(({ stored }) => !inflated.has(stored)))
+      inflated.set(member.stored, { member, content: contentOf(member.path, await extract(member)) });
+    return new Map(members.map(({ path, stored }) => [path, inflated.get(stored)!.content]));
+  };
+}
+
+const isReadable = ({ path, stored }: Member): boolean => !stored.symlink && !pathMistake(path);
+
+/** The members in the folder `top`, by their paths from there. */
+function inside(top: string, members: Member[]): Member[] {
+  return members.flatMap((member) =>
+    member.path.startsWith(top) ? { ...member, path: member.path.slice(top.length) } : [],
+  );
 }
 
 /**
@@ -164,26 +168,41 @@ async function inflate(members: Member[]): Promise<Project> {
  */
 export async function decodeZip(
   zip: Uint8Array,
-  folderProject: (listing: string[], contracts: Project) => FolderProject,
+  folderProject: (listing: string[], read: (paths: string[]) => Promise<Project>) => Promise<FolderProject>,
 ): Promise<Unzipped> {
   try {
     const members = await readDirectory(zip);
-    const { kept, leftOut } = choose(members);
-    if (kept.length === 0) return { ok: false, problem: 'it holds no .fkc.md, .wgsl, .js or .npy file' };
-    const contracts = kept.length < members.length ? kept.filter(({ path }) => kindOf(path) === 'contract') : [];
-    const listing = [...kept.map(({ path }) => path), ...leftOut.filter((path) => !kindOf(path))];
-    const { paths, diagnostics } = folderProject(listing, await inflate(contracts));
-    const named = new Set(paths);
-    // A misspelt file may be one that a contract names.
-    const isTaken = ({ path }: Member): boolean => contracts.length === 0 || named.has(path) || isMisspelt(path);
+    const files = members.flatMap(tidy).filter(({ path }) => !LITTER.test(path) && !path.split('/').some(isPassedOver));
+    const isKnown = ({ path, stored }: Member): boolean =>
+      !stored.symlink && (!!kindOf(path) || stored.comment === MARK);
+    const known = files.filter(isKnown);
+    const isWhole = known.length === members.length || !known.some(({ path }) => kindOf(path) === 'contract');
+    const inflate = inflater();
+    const projectIn = (top: string): Promise<FolderProject> => {
+      const listed = inside(top, files).filter(isReadable);
+      const byPath = groupBy(listed, ({ path }) => path);
+      return folderProject([...byPath.keys()], async (paths) =>
+        inflate(isWhole ? [] : paths.flatMap((path) => byPath.get(path)!)),
+      );
+    };
+    // An include may lie outside the folder that holds all the other files.
+    const named = isWhole ? [] : (await projectIn('')).paths;
+    const top = sharedFolder([...known.map(({ path }) => path), ...named]);
+    const { paths, diagnostics } = await projectIn(top);
     const clash = diagnostics.find(isError);
     if (clash) return { ok: false, problem: spelledTwice(clash.file) };
-    return {
-      ok: true,
-      project: withNormalPaths(await inflate(kept.filter(isTaken))),
-      leftOut: [...leftOut, ...kept.filter((member) => !isTaken(member)).map(({ path }) => path)],
-      diagnostics,
-    };
+
+    const wanted = new Set(paths);
+    // A misspelt file may be one that a contract names.
+    const isTaken = (member: Member): boolean =>
+      wanted.has(member.path) || (isKnown(member) && (isWhole || isMisspelt(member.path)));
+    const taken = inside(top, files).filter(isReadable).filter(isTaken);
+    if (taken.length === 0) return { ok: false, problem: 'it holds no contract, shader, reference or data file' };
+    const stored = new Set(taken.map((member) => member.stored));
+    const leftOut = files
+      .filter((file) => !stored.has(file.stored))
+      .map(({ path }) => (path.startsWith(top) ? path.slice(top.length) : path));
+    return { ok: true, project: withNormalPaths(await inflate(taken)), leftOut, diagnostics };
   } catch (thrown) {
     if (thrown instanceof BadZip) return { ok: false, problem: thrown.message };
     throw thrown;

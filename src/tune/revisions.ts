@@ -4,13 +4,20 @@ import { LRUCache } from 'lru-cache';
 import { digest } from '../base/digest.ts';
 import { kindOf, type Project } from '../base/project.ts';
 import { resolveProject } from '../contract/resolve.ts';
+import { scan, spell } from '../wgsl/preprocess/scanner.ts';
 import { tokenize } from '../wgsl/syntax/lexer.ts';
 
-const digests = new LRUCache<string, string>({ max: 512 });
+const codes = new LRUCache<string, string>({ max: 512, maxSize: 2 ** 24, sizeCalculation: (code) => code.length + 1 });
 
+/** A file that may ask for others stays text, so that they are found. */
 function wgslCode(source: string): string {
-  return tokenize(source, '')
-    .map(({ text }) => text)
+  const { items } = scan(source, '');
+  if (!items.some((item) => item.kind === 'directive' || item.text === '::')) {
+    const tokens = tokenize(source, '');
+    return digest(tokens.map(({ text }) => text).join(' '));
+  }
+  return items
+    .map((item) => (item.kind === 'directive' ? `\n#${item.name} ${spell(item.args)}\n` : item.text))
     .join(' ');
 }
 
@@ -31,10 +38,11 @@ export function codeRevisions(project: Project, kernel: string): Map<string, str
   const bare = new Map(project);
   for (const [path, content] of project) {
     const kind = kindOf(path);
-    if (typeof content !== 'string' || (kind !== 'wgsl' && kind !== 'reference')) continue;
-    const key = kind + digest(content);
-    if (!digests.has(key)) digests.set(key, digest(kind === 'wgsl' ? wgslCode(content) : scriptCode(content)));
-    bare.set(path, digests.get(key)!);
+    if (typeof content !== 'string' || kind === 'contract') continue;
+    const key = `${kind}` + digest(content);
+    const code = codes.get(key) ?? (kind === 'reference' ? digest(scriptCode(content)) : wgslCode(content));
+    codes.set(key, code);
+    bare.set(path, code);
   }
   const { variants } = resolveProject(bare).kernels.find(({ name }) => name === kernel)!;
   return new Map(variants.map(({ name, revision }) => [name, revision]));

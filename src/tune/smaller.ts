@@ -33,13 +33,17 @@ function periodOf([first, ...others]: number[]): number {
   }, first!);
 }
 
-/** What a stand-in must still do: each shader, each axis on which one has several workgroups, each callee's candidate. */
-function traitsOf({ plan, calls }: Planned): Set<string> {
+/**
+ * What a stand-in must still do: each shader with the same branches of its `#if`s, each axis on which one has several
+ * workgroups, and each callee's candidate.
+ */
+function traitsOf({ plan, calls, units }: Planned): Set<string> {
   const launched = plan.dispatches.flatMap(({ shader, workgroups }) => {
     const { label } = plan.origins[shader]!;
     return label === null ? [] : [label, ...workgroups.flatMap((count, axis) => (count > 1 ? `${label} ${axis}` : []))];
   });
-  return new Set([...launched, ...calls.map((call) => `${call.workload.kernel.name} ${idOf(call)}`)]);
+  const branches = units.map(({ inactive }) => JSON.stringify(inactive));
+  return new Set([...launched, ...branches, ...calls.map((call) => `${call.workload.kernel.name} ${idOf(call)}`)]);
 }
 
 /** The dims that the launches spread over workgroups. The others are those that threads loop over. */
@@ -73,7 +77,7 @@ export function* smallerWorkloads(
   planFor: PlanFor,
 ): Generator<Workload> {
   const { config } = planned.plan;
-  const { tiles, widest, all, capacity } = sizesOf(project, variant, large, planned);
+  const { tiles, widest, all, capacity } = sizesOf(variant, large, planned);
   const source: CaseSource = { project, variant, written: [large], seed: large.case.seed };
   const launched = launchedDims(variant, large);
   const wanted = [...traitsOf(planned)];

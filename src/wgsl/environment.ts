@@ -11,6 +11,8 @@ export interface Environment {
   values: ReadonlyMap<string, ProvidedValue>;
   /** The names among `values` that are tune values. */
   tuned: string[];
+  /** Those that are dims. */
+  dims?: string[];
   /** `bind`, by WGSL name. A buffer is an index into `buffers`. */
   bound: ReadonlyMap<string, ({ buffer: number } | { value: ProvidedValue }) & { span: Span }>;
   /** By each WGSL name of a buffer, `bind`'s included: what `NAME_layout` stands for. */

@@ -17,6 +17,7 @@ import { enableF16, generate } from './passes/generate.ts';
 import { withoutMarks } from './passes/marks.ts';
 import { checkPacked } from './passes/packed.ts';
 import { matchStorage, mergeAliases, numberBindings } from './passes/storage.ts';
+import { enableSubgroups } from './passes/subgroups.ts';
 import { setOverrides } from './passes/values.ts';
 import { zeroInLoops } from './passes/zero.ts';
 import { inlinedSizeOf, loopDepthOf, workgroupBytesOf } from './sema/effects.ts';
@@ -90,6 +91,7 @@ export function lower(written: Module, entryName: string | null, provided: Envir
       (module) => mergeAliases(module, entryOf(module), buffers),
       numberBindings,
       (module) => enableF16(module, environment),
+      enableSubgroups,
       deferFailingConstants,
       zeroInLoops,
     ];

@@ -36,7 +36,7 @@ function FileTab({ path, open, short }: { path: string; open: boolean; short: bo
       aria-label={path}
       aria-description={faulty ? 'Has errors' : undefined}
     >
-      {short ? path.replace(/\.wgsl$/i, '') : path}
+      {short ? path.replace(/\.w[ge]sl$/i, '') : path}
       {faulty && <CircleX className="bad tab-fault" />}
     </Tabs.Trigger>
   );
@@ -69,11 +69,7 @@ function FileButtons(): JSX.Element {
       <NamePopover label="New file" verb="Add" onName={startFile}>
         <Plus />
       </NamePopover>
-      <PickFiles
-        className="button quiet icon"
-        title="Add files from disk"
-        accept=".md,.wgsl,.js,.mjs,.npy,.json,.zip,image/*"
-      >
+      <PickFiles className="button quiet icon" title="Add files from disk">
         <Upload />
       </PickFiles>
       <PickFiles className="button quiet icon" title="Open a folder from disk" folder>

@@ -13,7 +13,7 @@ import {
   type FileContent,
   type Project,
 } from '../../base/project.ts';
-import { almostContract, folderProject, isAlmostContract } from '../../contract/folder.ts';
+import { almostContract, folderProjectAsync, isAlmostContract } from '../../contract/folder.ts';
 import { LEDGER_BYTES } from '../../contract/limits.ts';
 import { listingMistake, mebibytes, spelledTwice } from '../../share/listing.ts';
 import { sortOut } from '../import/incoming.ts';
@@ -92,13 +92,12 @@ async function openProject(found: Found[]): Promise<void> {
   const cut = found.every(({ path }) => path.startsWith(top)) ? top.length : 0;
   const all = found.map((file) => ({ ...file, path: file.path.slice(cut), byHand: !inFolder(file) }));
   const isSound = ({ path }: Found): boolean => !pathMistake(path);
-  const contracts = await readAll(all.filter(isContract).filter(isSound));
-  if (typeof contracts === 'string') return refuse(contracts);
-
-  const { paths, diagnostics } = folderProject(
-    all.map(({ path }) => path),
-    contracts,
-  );
+  const byPath = new Map(all.map((file) => [file.path, file]));
+  const { paths, diagnostics } = await folderProjectAsync([...byPath.keys()], async (asked) => {
+    const contents = await readAll(asked.map((path) => byPath.get(path)!).filter(isSound));
+    // They are in the project, which is then refused as a whole.
+    return typeof contents === 'string' ? new Map() : contents;
+  });
   const twice = diagnostics.find(isError);
   if (twice) return refuse(spelledTwice(twice.file));
   const named = new Set(paths);
@@ -144,11 +143,11 @@ export async function receive(incoming: Found[], clash: Clash): Promise<void> {
     return notify({
       key: 'disk',
       tone: 'error',
-      text: 'The folder holds no .fkc.md, .wgsl, .js or .npy file, and no ledger.',
+      text: 'The folder holds no contract, shader, reference, data file or ledger.',
     });
 
   dismiss('disk');
-  if (ownProject) await openProject([...files, ...almost]);
+  if (ownProject) await openProject(visible.filter((one) => !isLedger(one)));
   // A folder whose contract is misnamed was meant as a project, and not as files for the open one.
   else if (!almost.some(inFolder)) await sortOut(await incomingOf(files), clash);
   if (!ledgers[0] || !(await loadLedger(ledgers[0]))) return;

@@ -1,5 +1,5 @@
 import { counted } from '../../base/count.ts';
-import { folderProject } from '../../contract/folder.ts';
+import { folderProjectAsync } from '../../contract/folder.ts';
 import { decodeZip, encodeZip, isMisspelt, zipSizeMistake } from '../../share/zip.ts';
 import { dismiss } from '../session/page.ts';
 import { useSession } from '../session/store.ts';
@@ -19,7 +19,7 @@ export function saveOpenProject(): void {
 export async function openFile(file: File): Promise<void> {
   const problem = zipSizeMistake(file.size);
   if (problem) throw new Error(problem);
-  const opened = await decodeZip(new Uint8Array(await file.arrayBuffer()), folderProject);
+  const opened = await decodeZip(new Uint8Array(await file.arrayBuffer()), folderProjectAsync);
   if (!opened.ok) throw new Error(opened.problem);
   const { project, leftOut, diagnostics } = opened;
   const misspelt = [...project.keys()].filter(isMisspelt);

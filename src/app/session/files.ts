@@ -4,7 +4,7 @@ import { kindOf, type FileKind, type Project } from '../../base/project.ts';
 import { glanceAt } from '../workspace/glance.ts';
 import { useSession } from './store.ts';
 
-const TAB_ORDER: (FileKind | undefined)[] = ['contract', 'wgsl', 'reference', 'data'];
+const TAB_ORDER: (FileKind | undefined)[] = ['contract', 'wgsl', undefined, 'reference', 'data'];
 const BY_NAME = new Intl.Collator('en', { numeric: true });
 
 let sorted: readonly string[] = [];

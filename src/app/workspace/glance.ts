@@ -20,7 +20,7 @@ function blocksOf(project: Project, contract: string): string[] {
 
 /** The first of the project's files that `yaml` names under `key`. */
 function fileUnder(key: string, yaml: string, contract: string, project: Project): string | undefined {
-  const named = new RegExp(`\\b${key}["']?:\\s+["']?(\\S[^\\n,]{0,254}?\\.wgsl)`, 'gi');
+  const named = new RegExp(`\\b${key}["']?:\\s+["']?(\\S[^\\n,]{0,254}?\\.w[ge]sl)`, 'gi');
   for (const [, written] of yaml.matchAll(named)) {
     const path = resolvePath(contract, written!);
     if (path !== undefined && project.has(path)) return path;

@@ -7,6 +7,7 @@ import { getOrInsert } from '../../base/maps.ts';
 import { capture } from '../../base/outcome.ts';
 import { kindOf, readBytes, readText, type FileRef, type Project } from '../../base/project.ts';
 import { nearest } from '../../base/suggest.ts';
+import { includedBy, Listing } from '../../wgsl/preprocess/includes.ts';
 import type { Variant } from '../kernel.ts';
 import { toLines } from '../markdown.ts';
 import type { Provider } from '../schema.ts';
@@ -41,6 +42,17 @@ export function linker(project: Project): (resolved: Resolved) => Resolved {
   const checkExtraDims = extraDimChecker(project);
 
   const linesIn = (file: string): string[] => getOrInsert(contracts, file, () => toLines(project.get(file) as string));
+
+  const listing = new Listing(project);
+  function withIncluded(variant: Variant): Variant {
+    const roots = filesOf(variant).map(({ path }) => path);
+    const { found } = includedBy(project, roots, variant.span.file, listing);
+    // One that is not text is reported by the branch that includes it.
+    const included = [...found].flatMap(([path, span]) =>
+      typeof project.get(path) === 'string' ? { path, span } : [],
+    );
+    return included.length > 0 ? { ...variant, included } : variant;
+  }
 
   /** Suggests the file that was likely meant, and keeps any `::function` after it. */
   function withFix({ path, span }: FileRef, diagnostic: Diagnostic): Diagnostic {
@@ -79,17 +91,18 @@ export function linker(project: Project): (resolved: Resolved) => Resolved {
     // Only to report it missing: it bears on no result.
     if (lesson?.solution) digestOf(lesson.solution, 'binding');
     const own = new Map<string, string>();
-    kernel.variants.forEach((variant, i) => {
+    const variants = kernel.variants.map(withIncluded);
+    variants.forEach((variant, i) => {
       const files = filesOf(variant).map((file) => digestOf(file, 'binding'));
       own.set(variant.name, fingerprints[i]! + files.join());
     });
     const ofReference =
       reference?.kind === 'file' ? digestOf(reference.file, 'reference') : reference ? own.get(reference.variant) : '';
-    const revised = kernel.variants.map((variant) => {
+    const revised = variants.map((variant) => {
       return { ...variant, revision: digest(own.get(variant.name)! + ofReference).slice(0, 16) };
     });
     const { file, line, endLine } = resolved.section;
-    const code = [...kernel.variants.flatMap(filesOf), ...(reference?.kind === 'file' ? [reference.file] : [])];
+    const code = [...variants.flatMap(filesOf), ...(reference?.kind === 'file' ? [reference.file] : [])];
     const buffers = [...kernel.inputs, ...kernel.outputs, ...kernel.variants.flatMap(({ scratch }) => scratch)];
     const sources = buffers.some(({ element }) => element) && { sources: project };
     return checkExtraDims(

@@ -91,7 +91,9 @@ export const CASE = z.object({
 });
 
 const ENTRY = {
-  entry_point: name('The shader: `file.wgsl`, or `file.wgsl::fn` where the file has several `@compute` functions.'),
+  entry_point: name(
+    'The shader: `file.wgsl` or `file.wesl`, or `file.wgsl::fn` where the file has several `@compute` functions.',
+  ),
   threads: key(launch, 'Threads along x, y and z, rounded up. Default: one for each element of the first output.'),
   workgroups: key(launch, 'Workgroups along x, y and z, rounded up, in place of `threads`.'),
   bind: key(
@@ -100,8 +102,14 @@ const ENTRY = {
   ),
 };
 
+const defines = key(
+  byName(z.string()),
+  'Macros for the WGSL, each with its text or number. `true` is 1, and `false` leaves it undefined. The nearest wins.',
+);
+
 const STEP = z.object({
   ...ENTRY,
+  defines,
   bind: ENTRY.bind.describe(
     "Gives a WGSL name, or the called kernel's operand, param or dim, a buffer or an expression.",
   ),
@@ -152,6 +160,7 @@ const valueNames = z.array(z.string().max(LIMITS.nameLength)).max(LIMITS.names);
 
 export const VARIANT = z.object({
   ...IMPLEMENTATION,
+  defines,
   dynamic: key(valueNames, "Dims and params that this variant's WGSL gets at run time, beside the section's."),
   where: key(conditions, 'Conditions over dims, params and tuning parameters. A case that fails them is skipped.'),
   precision: SECTION.shape.precision.describe("Replaces the section's precision."),
@@ -202,6 +211,7 @@ export const WEBGPU_SECTION = SECTION.extend({
     valueNames,
     'Dims and params that the WGSL gets at run time, so that all their values share one shader.',
   ),
+  defines,
   loop_limit: key(z.int().min(1).max(0xffffffff), 'How many loop iterations one thread may run before it is stopped.'),
   cases: key(z.array(CASE), 'The workloads to run.'),
   variants: key(z.array(VARIANT), 'The implementations. The first correct one is the baseline.'),

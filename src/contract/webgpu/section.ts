@@ -14,6 +14,7 @@ import { validate } from '../validate.ts';
 import { parseRule, WEBGPU } from '../vocabulary.ts';
 import { readCases } from './cases.ts';
 import { readChosen } from './chosen.ts';
+import { readDefines } from './defines.ts';
 import { fillStructDtypes } from './elements.ts';
 import { readLesson } from './lesson.ts';
 import { fingerprints } from './link.ts';
@@ -60,6 +61,7 @@ export function resolveWebGpu(root: Field, provider: Provider, sound: () => bool
   for (const { range } of [...members, ...params]) for (const expr of range ?? []) checkNames(expr, scope, root);
   const where = readExprs(root.at('where'), scope);
   const dynamic = readDynamic(root.at('dynamic'), names);
+  const defines = readDefines(root.at('defines'));
   if (!sound()) return undefined;
 
   // From here on, a mistake stops only the cases or variants that it touches.
@@ -69,6 +71,7 @@ export function resolveWebGpu(root: Field, provider: Provider, sound: () => bool
     cost,
     names,
     dynamic,
+    defines,
     dtypes: [...new Set(passes.map((pass) => pass.inputs[0]!))],
   });
   const unusable: Diagnostic[] = [];

@@ -5,6 +5,7 @@ import { bareName, type Expr } from '../expr.ts';
 import type { Field } from '../field.ts';
 import { LIMITS } from '../limits.ts';
 import { leafStepsOf, type CallStep, type EntryStep, type Step, type WrittenName } from '../steps.ts';
+import { readDefines, type Defines } from './defines.ts';
 import { buffersIn, checkNames, exprScopeOf, readExprs, writtenName, type Names } from './names.ts';
 import { fileRef, splitEntry } from './parts.ts';
 
@@ -13,17 +14,21 @@ const KINDS = ['entry_point', 'kernel', 'steps'] as const;
 /** For each kind of step, the keys that it cannot have, and what to do with them. */
 const STRAYS = {
   entry_point: { keys: ['variant'], advice: 'it chooses among the variants of a `kernel`' },
-  kernel: { keys: ['threads', 'workgroups'], advice: "a kernel's own variant says how it is launched" },
+  kernel: {
+    keys: ['threads', 'workgroups', 'defines'],
+    advice: "a kernel's own variant says how it is compiled and launched",
+  },
   steps: { keys: ['threads', 'workgroups', 'bind', 'variant'], advice: 'give it to each step that needs it' },
 };
 
 interface Known {
   buffers: string[];
   scope: Set<string>;
+  defines: Defines;
 }
 
-export function readSteps(variant: Field, names: Names): Step[] {
-  const known = { buffers: buffersIn(names), scope: exprScopeOf(names) };
+export function readSteps(variant: Field, names: Names, defines: Defines): Step[] {
+  const known = { buffers: buffersIn(names), scope: exprScopeOf(names), defines };
   if (!variant.at('steps').node) return readEntry(variant, known).map((step) => ({ ...step, repeat: null }));
   if (variant.at('entry_point').node) variant.at('steps').error('binding', 'Give `entry_point` or `steps`, not both.');
   failOnStrays(variant, 'steps', 'variant');
@@ -47,7 +52,8 @@ function readList(list: Field, known: Known): Step[] {
     if (!kind || other) return at.error('binding', `A step needs exactly one of ${listed(KINDS)}.`) ?? [];
     failOnStrays(at, kind);
     const repeat = readRepeat(at, known);
-    const inner = at.at('repeat').node ? { ...known, scope: new Set(known.scope).add('iteration') } : known;
+    const scope = at.at('repeat').node ? new Set(known.scope).add('iteration') : known.scope;
+    const inner = { ...known, scope, defines: readDefines(at.at('defines'), known.defines) };
     if (kind === 'steps') return [{ kind: 'group', steps: readList(at.at('steps'), inner), repeat }];
     if (kind === 'kernel') return [{ ...readCall(at, inner), repeat }];
     return readEntry(at, inner).map((step) => ({ ...step, repeat }));
@@ -97,7 +103,7 @@ function readEntry(at: Field, known: Known): Omit<EntryStep, 'repeat'>[] {
   const file = path
     ? fileRef(path, 'wgsl', at.at('entry_point'))
     : at.at('entry_point').error('binding', 'A variant needs an `entry_point`, its .wgsl file, or `steps`.');
-  return file ? [{ kind: 'entry', file, entry, launch, bind }] : [];
+  return file ? [{ kind: 'entry', file, entry, defines: known.defines, launch, bind }] : [];
 }
 
 function readBind(mapping: Field, known: Known): EntryStep['bind'] {

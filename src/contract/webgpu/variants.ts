@@ -5,6 +5,7 @@ import { LIMITS } from '../limits.ts';
 import { read } from '../read.ts';
 import { SUBGROUP_SIZES } from '../vocabulary.ts';
 import { readLayouts, readScratchBuffers } from './buffers.ts';
+import { variantDefines, type Defines } from './defines.ts';
 import { checkNames, declare, DIM, distinguisher, exprScopeOf, PARAM, readExprs, type Names } from './names.ts';
 import { apart, fileRef } from './parts.ts';
 import { IMPLEMENTATION_KEYS, VARIANT, WEBGPU_SECTION, type WrittenKernel, type WrittenVariant } from './schema.ts';
@@ -19,6 +20,7 @@ export interface SectionContext {
   /** Of the first input. */
   dtypes: string[];
   dynamic: string[];
+  defines: Defines;
 }
 
 export interface ReadVariant {
@@ -73,7 +75,7 @@ function readParts(own: WrittenVariant | undefined, at: Field, context: SectionC
   for (const expr of [cost.flops, cost.bytesMoved]) if (expr) checkNames(expr, scope, at, 'warn');
   const scratch = readScratchBuffers(at.at('scratch'), names);
   return {
-    steps: readSteps(at, names),
+    steps: readSteps(at, names, variantDefines(at, context.defines)),
     includes: at.itemsAt('include').flatMap((item) => fileRef(item.text!.trim(), 'wgsl', item) ?? []),
     scratch,
     layouts: readLayouts(own, at.at('layouts'), names),

@@ -1,12 +1,10 @@
 // A project's kernels in outline, and the revisions of their variants.
-import { startOf, type Diagnostic } from '../../base/diagnostic.ts';
-import { capture } from '../../base/outcome.ts';
+import type { Diagnostic } from '../../base/diagnostic.ts';
 import type { Project } from '../../base/project.ts';
 import type { Kernel, Operand } from '../../contract/kernel.ts';
 import { resolveProject } from '../../contract/resolve.ts';
 import { filesOf } from '../../contract/steps.ts';
-import { treeOf } from '../../plan/lowering.ts';
-import { freeUses } from '../../wgsl/sema/scope.ts';
+import { scan } from '../../wgsl/preprocess/scanner.ts';
 import { DEBUG_PRINT } from '../../wgsl/syntax/words.ts';
 
 /** As much of a kernel as a host needs, to offer choices and to order results. */
@@ -65,10 +63,10 @@ function prints(project: Project, path: string): boolean {
   const text = project.get(path);
   // Most files never have the word, and need no parsing.
   if (typeof text !== 'string' || !text.includes(DEBUG_PRINT)) return false;
-  const tree = capture(() => treeOf(project, { path, span: startOf(path) }));
-  return (
-    tree.ok && freeUses(tree.value).some(({ name, position }) => name.name === DEBUG_PRINT && position === 'callee')
-  );
+  // In any branch, and in any macro.
+  const words = scan(text, path).items.flatMap((item) => (item.kind === 'directive' ? item.args : item));
+  const before = words.flatMap((word, i) => (word.text === DEBUG_PRINT ? (words[i - 1]?.text ?? '') : []));
+  return before.length > 0 && !before.includes('fn');
 }
 
 /** The files of these kernels' variants that call `debug_print`. */

@@ -37,6 +37,8 @@ export function waiversIn(project: Project): Waived {
 }
 
 export function contains(outer: Span, inner: Span): boolean {
+  if (outer.origin && inner.origin)
+    return outer.origin.first <= inner.origin.first && inner.origin.last <= outer.origin.last;
   const starts = (inner.line - outer.line || inner.column - outer.column) >= 0;
   const ends = (inner.endLine - outer.endLine || inner.endColumn - outer.endColumn) <= 0;
   return outer.file === inner.file && starts && ends;

@@ -35,8 +35,8 @@ export class CopyFrame {
 
   at({ span }: Node): Span {
     // Spelled out, since a spread here took a third of all the time.
-    const { file, line, column, endLine, endColumn } = span;
-    return this.via ? { file, line, column, endLine, endColumn, via: this.via } : span;
+    const { file, line, column, endLine, endColumn, origin } = span;
+    return this.via ? { file, line, column, endLine, endColumn, origin, via: this.via } : span;
   }
 
   /** A name may come back as another kind of expression. */

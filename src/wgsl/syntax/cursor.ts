@@ -1,7 +1,7 @@
 // The parser recovers from errors in panic mode, without unwinding. After a mistake the cursor is *lost*: it shows the end
 // of the file, so each rule under way finishes with what it has, and a missing name is ''. The nearest list of fields,
 // statements or declarations then skips to its next item, which it knows by punctuation and indentation.
-import { error, type Diagnostic, type Span } from '../../base/diagnostic.ts';
+import { error, sameSpan, withoutVia, type Diagnostic, type Span } from '../../base/diagnostic.ts';
 import { TEMPLATE_CLOSE, TEMPLATE_OPEN, type Token } from './lexer.ts';
 
 /** How deep a tree may be, a chain such as `a + b + c` included. Every pass recurses; Tint stops at 512. */
@@ -12,6 +12,14 @@ const TOO_MANY = `This file has more than ${MAX_ERRORS} syntax errors. Those fro
 
 const spelled = (text: string): string => text.replace(TEMPLATE_OPEN, '<').replace(TEMPLATE_CLOSE, '>');
 const shown = (text: string): string => `\`${spelled(text)}\``;
+
+/** It may end in another file, or in an argument of a macro that stands before its start. */
+function preprocessedSpan(whole: Span, start: Span, end: Span): Span {
+  const isAfter = end.file === start.file && (whole.endLine - start.endLine || whole.endColumn - start.endColumn) >= 0;
+  const { first, macro } = start.origin!;
+  const origin = { first, last: end.origin!.last, macro: macro && sameSpan(start, end) ? macro : undefined };
+  return { ...withoutVia(isAfter ? whole : start), origin };
+}
 
 /** The parser's place in the tokens, and the errors so far. */
 export class Cursor {
@@ -73,7 +81,8 @@ export class Cursor {
   /** Notes an error after which parsing can go straight on. A line gets one error at most. */
   report(message: string, at: Span): void {
     const { diagnostics } = this;
-    if (this.lost || this.muted || diagnostics.length > MAX_ERRORS || at.line <= (diagnostics.at(-1)?.line ?? -1))
+    const last = diagnostics.at(-1);
+    if (this.lost || this.muted || diagnostics.length > MAX_ERRORS || (last?.file === at.file && at.line <= last.line))
       return;
     diagnostics.push(error('compile', diagnostics.length < MAX_ERRORS ? message : TOO_MANY, at));
     // With a brace missing, the rest of the declaration may be nested wrongly.
@@ -91,7 +100,8 @@ export class Cursor {
     if (token.mistake) return this.fail(token.mistake, token.span);
     const previous = this.tokens[this.index - 1];
     const atEnd = token.kind === 'end';
-    const span = previous && (atEnd || (closer && previous.span.line < token.span.line)) ? previous.span : token.span;
+    const isApart = previous && (previous.span.line < token.span.line || previous.span.file !== token.span.file);
+    const span = previous && (atEnd || (closer && isApart)) ? previous.span : token.span;
     this.fail(`Expected ${what}, but found ${atEnd ? 'the end of the file' : shown(token.text)}.`, span);
   }
 
@@ -105,7 +115,8 @@ export class Cursor {
   since(start: Span): Span {
     const { span } = this.peek(this.lost ? 0 : -1);
     const [endLine, endColumn] = this.lost ? [span.line, span.column] : [span.endLine, span.endColumn];
-    return { file: start.file, line: start.line, column: start.column, endLine, endColumn };
+    const whole = { file: start.file, line: start.line, column: start.column, endLine, endColumn };
+    return start.origin && span.origin ? preprocessedSpan(whole, start, span) : whole;
   }
 
   /** The tokens taken since `index`, with a space wherever anything stood between two. */

@@ -16,11 +16,11 @@ export interface Token {
 export const TEMPLATE_OPEN = '‹';
 export const TEMPLATE_CLOSE = '›';
 
-const BLANK = /[ \t\n\v\f\u0085\u200e\u200f\u2028\u2029]+/y;
-const LINE_COMMENT = /[^\n\v\f\u0085\u2028\u2029]*/y;
-const NAME = /[_\p{XID_Start}]\p{XID_Continue}*/uy;
+export const BLANK = /[ \t\n\v\f\u0085\u200e\u200f\u2028\u2029]+/y;
+export const LINE_COMMENT = /[^\n\v\f\u0085\u2028\u2029]*/y;
+export const NAME = /[_\p{XID_Start}]\p{XID_Continue}*/uy;
 const FAMILY_INDEX = /#\d+/y;
-const SYMBOL = /<<=?|>>=?|&&|\|\||->|\+\+|--|[-+*/%&|^<>=!]=?|[@(){}[\],.:;~]/y;
+export const SYMBOL = /<<=?|>>=?|&&|\|\||->|\+\+|--|[-+*/%&|^<>=!]=?|[@(){}[\],.:;~]/y;
 const NUMBER = new RegExp(
   [
     /0[xX](?:[\da-fA-F]*\.[\da-fA-F]+|[\da-fA-F]+\.)(?:[pP][+-]?\d+[fh]?)?/,
@@ -72,6 +72,19 @@ function describe(character: string): string {
   return `\`${character}\` (${code}) is not WGSL.`;
 }
 
+export const UNCLOSED_COMMENT = 'This comment has no closing `*/`.';
+
+/** Of the one that opens at `start`. Unlike C's, they nest. */
+export function endOfBlockComment(source: string, start: number): number | undefined {
+  const marks = /\/\*|\*\//g;
+  marks.lastIndex = start + 2;
+  for (let depth = 1, mark; (mark = marks.exec(source));) {
+    depth += mark[0] === '/*' ? 1 : -1;
+    if (depth === 0) return marks.lastIndex;
+  }
+  return undefined;
+}
+
 /** Never fails: text that is not WGSL becomes an invalid token. `onComment` gets offsets in the file's `plainText`. */
 export function tokenize(written: string, file: string, onComment?: (start: number, end: number) => void): Token[] {
   const source = plainText(written);
@@ -98,19 +111,11 @@ export function tokenize(written: string, file: string, onComment?: (start: numb
   const skipTo = (end: number): void => {
     for (; at < end; at++) if (source[at] === '\n') [line, lineStart] = [line + 1, at + 1];
   };
-  const endOfBlockComment = (): number => {
-    const marks = /\/\*|\*\//g;
-    marks.lastIndex = at + 2;
-    for (let depth = 1, mark; (mark = marks.exec(source));) {
-      depth += mark[0] === '/*' ? 1 : -1;
-      if (depth === 0) return marks.lastIndex;
-    }
-    push('invalid', '/*', 'This comment has no closing `*/`.');
-    return source.length;
-  };
   const skipComment = (): void => {
     const start = at;
-    skipTo(source[at + 1] === '*' ? endOfBlockComment() : at + match(LINE_COMMENT)!.length);
+    const end = source[at + 1] === '*' ? endOfBlockComment(source, at) : at + match(LINE_COMMENT)!.length;
+    if (end === undefined) push('invalid', '/*', UNCLOSED_COMMENT);
+    skipTo(end ?? source.length);
     onComment?.(start, at);
   };
   const read = (): void => {

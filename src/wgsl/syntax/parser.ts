@@ -56,7 +56,9 @@ function module(cursor: Cursor, span: Span): Module {
     const { text, span } = cursor.token;
     const start = cursor.index;
     if (text === 'enable' || text === 'requires' || text === 'diagnostic') {
-      if (declarations.length > 0) cursor.report(`\`${text}\` must come before every declaration.`, span);
+      // An included file may have its own, and may declare things before those of the file that includes it.
+      if (declarations.at(-1)?.span.file === span.file)
+        cursor.report(`\`${text}\` must come before every declaration.`, span);
       directives.push(directive(cursor, text));
     } else if (!cursor.take(';')) {
       const parsed = declaration(cursor);

@@ -112,7 +112,7 @@ class ServedFolder implements Keeper {
   /** A file that no contract names any longer keeps its tab until the page is left, but is no part of a link. */
   shared(): Project {
     const { project } = this.#mirror;
-    const named = new Set(folderProject([...project.keys()], project).paths);
+    const named = new Set(folderProject([...project.keys()], () => project).paths);
     return new Map([...project].filter(([path]) => named.has(path) || this.#made.has(path)));
   }
 

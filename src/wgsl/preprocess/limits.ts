@@ -1,0 +1,15 @@
+/** What preprocessing one shader may take. A few lines can ask for any amount, so each of these fails quickly once passed. */
+export const LIMITS = {
+  /** Files that include, or import, one another. */
+  includeDepth: 64,
+  /** Characters in all the files together. */
+  text: 2 ** 23,
+  /** Tokens that macros write, or pass on as arguments. A long one counts for each 16 characters. */
+  expansion: 2 ** 20,
+  /** Characters of a token that `##` makes. */
+  tokenLength: 1024,
+  /** Macros in the arguments of macros, brackets and operators in an `#if`, and braces in an import. */
+  nesting: 200,
+  /** Errors after which no more are sought. */
+  errors: 20,
+};
