@@ -5,7 +5,8 @@ import { dirname, join } from 'node:path';
 const RUNTIME = ['formula', 'program', 'choose', 'encode', 'binder', 'binding', 'kernel'].map(
   (name) => `../../runtime/${name}`,
 );
-const PAGE_PARTS = [...RUNTIME, '../../timing/statistics', '../../timing/sampler', 'data', 'verify', 'time', 'page'];
+const SHARED = ['timing/statistics', 'timing/sampler', 'tensor/match'].map((name) => `../../${name}`);
+const PAGE_PARTS = [...RUNTIME, ...SHARED, 'data', 'verify', 'time', 'page'];
 
 /** The files are joined into one scope. */
 const flatten = (path) =>

@@ -5,13 +5,15 @@ export const CODES = {
   'Running a kernel': {
     mismatch: 'An output element is further from its expected value than the tolerance allows.',
     unwritten: 'The kernel never wrote some elements of an output.',
+    property: "The section's `verify` function threw on the kernel's outputs.",
     'input-changed': 'The kernel changed an input that the contract does not let it change.',
     compile: 'The WGSL does not compile, or the compiler warns about it.',
     binding: "A WebGpu section is invalid, or its operands, dims or data do not fit the shader's bindings.",
     'launch-limit': 'A dispatch or a buffer exceeds a limit of the device or of Assay.',
     'loop-limit': 'A thread ran more loop iterations than `loop_limit` allows, or an execution took too long.',
     'specialization-limit': 'Generic or unrolled code expands without end, or past the size limit.',
-    reference: 'The reference cannot be loaded, throws, or gives no usable expected values.',
+    reference:
+      'The reference or a `generate` function cannot be loaded, throws, or gives no usable values, or `verify` cannot be run.',
     'device-lost': 'The GPU device was lost, or the adapter does not provide a new one.',
     'not-eligible': 'The variant does not apply to this case, so it was skipped.',
     'missing-feature': 'The adapter lacks a feature that the variant needs, so it was skipped.',

@@ -4,9 +4,11 @@ import FRAME from './frame.html?raw';
 import GUEST from './guest.js?raw';
 // eslint-disable-next-line no-restricted-imports -- Plain text with nothing of Node's, which Node's sandbox reads as a file.
 import CONSOLE from '../node/sandbox/console.js?raw';
+// eslint-disable-next-line no-restricted-imports -- The same.
+import RANDOM from '../node/sandbox/random.js?raw';
 
-/** guest.js is given the value of console.js as `logged`. */
-const SCRIPT = `'use strict';\nconst logged = ${CONSOLE}\n${GUEST}`;
+/** guest.js is given the value of console.js as `logged`, and that of random.js as `seeded`. */
+const SCRIPT = `'use strict';\nconst logged = ${CONSOLE}\nconst seeded = ${RANDOM}\n${GUEST}`;
 
 interface Frame {
   element: HTMLIFrameElement;

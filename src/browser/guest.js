@@ -1,6 +1,6 @@
 // The Worker that one call of a reference runs in. It is included as text, so it is plain JavaScript with no imports.
 // The reference shares this realm and may tamper with anything in it, so the caller trusts nothing that is sent back.
-/* global logged */
+/* global logged, seeded */
 
 // The language's own globals, and `console`. A list of what stays also shuts out the APIs that browsers add later.
 const KEPT = `AggregateError Array ArrayBuffer BigInt BigInt64Array BigUint64Array Boolean DataView Date Error EvalError
@@ -50,10 +50,11 @@ function nested(flat) {
   return argument;
 }
 
-async function answer({ source, exportName, argument: flat, outputs }) {
+async function answer({ source, exportName, argument: flat, outputs, random }) {
   const argument = nested(flat);
   const url = URL.createObjectURL(new Blob([source], { type: 'text/javascript' }));
   const arrays = outputs.map((name) => flat[name]);
+  if (random) argument.random = seeded(...random);
   removeHostApis();
   let kind = 'not-loaded';
   try {
@@ -62,10 +63,10 @@ async function answer({ source, exportName, argument: flat, outputs }) {
       return { kind: 'no-export', functions: Object.keys(module).filter((name) => typeof module[name] === 'function') };
     }
     kind = 'threw';
-    await module[exportName](argument);
+    const returnedFalse = (await module[exportName](argument)) === false;
     const held = (name) => name.split('.').reduce((outer, key) => outer?.[key], argument);
     const name = outputs.find((name, index) => held(name) !== arrays[index]);
-    return name === undefined ? { kind: 'done', outputs: arrays } : { kind: 'replaced', name };
+    return name === undefined ? { kind: 'done', outputs: arrays, returnedFalse } : { kind: 'replaced', name };
   } catch (thrown) {
     return { kind, ...describe(thrown, url) };
   }

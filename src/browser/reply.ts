@@ -6,7 +6,11 @@ const POSITION = z.catch(z.optional(z.int().check(z.positive())), undefined);
 
 /** What guest.js sends, unless the reference has tampered with it. */
 const REPLY = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('done'), outputs: z.array(z.instanceof(Float64Array)) }),
+  z.object({
+    kind: z.literal('done'),
+    outputs: z.array(z.instanceof(Float64Array)),
+    returnedFalse: z.optional(z.boolean()),
+  }),
   z.object({ kind: z.literal('replaced'), name: z.string() }),
   z.object({ kind: z.literal('no-export'), functions: z.array(z.string()) }),
   z.object({ kind: z.enum(['not-loaded', 'threw']), text: z.string(), line: POSITION, column: POSITION }),
@@ -41,7 +45,7 @@ function readOutcome(data: unknown, call: ReferenceCall): ReferenceReply {
   if (reply.kind === 'done') {
     const lengths = call.outputs.map((name) => (call.argument[name] as Float64Array).length);
     const whole = reply.outputs.length === lengths.length && reply.outputs.every((a, i) => a.length === lengths[i]);
-    return whole ? { ok: true, outputs: reply.outputs } : UNUSABLE;
+    return whole ? { ok: true, outputs: reply.outputs, ...(reply.returnedFalse && { returnedFalse: true }) } : UNUSABLE;
   }
   if (reply.kind === 'replaced') {
     return {
@@ -65,5 +69,6 @@ function readOutcome(data: unknown, call: ReferenceCall): ReferenceReply {
   const { text, line, column } = reply;
   const at = line !== undefined && line <= lines.length ? { line, column } : {};
   const what = reply.kind === 'threw' ? 'threw' : 'could not be loaded:';
-  return { ok: false, message: `The reference ${what} ${clipped(text)}`, ...at };
+  const thrown = reply.kind === 'threw' && { thrown: clipped(text) };
+  return { ok: false, message: `The reference ${what} ${clipped(text)}`, ...at, ...thrown };
 }

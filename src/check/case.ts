@@ -11,6 +11,7 @@ import { isDense, overlaps } from '../tensor/layout.ts';
 import type { Problem, Verified, VerifyOptions } from '../verify/problem.ts';
 import { findNondeterminism } from '../verify/repeat.ts';
 import { isRight } from '../verify/result.ts';
+import { rowRulesOf } from '../verify/rows.ts';
 import { notSanitized } from '../verify/sanitize.ts';
 import type { Sanitized } from '../verify/sanitized.ts';
 import { bulkOf, MOST_SANITIZED } from './fit.ts';
@@ -104,7 +105,11 @@ export async function checkCase(problem: Problem, verified: Verified, options: C
   const runs = RUNS[hasAtomics(plan) ? 'atomics' : 'plain'];
   const repeats =
     variant.repeatable && isRight(verdict) && !options.once
-      ? await captureAsync(() => problem.execute(plan, (execution) => findNondeterminism(plan, runs, execution)))
+      ? await captureAsync(() =>
+          problem.execute(plan, (execution) =>
+            findNondeterminism(plan, rowRulesOf(unwrap(problem.workload)), runs, execution),
+          ),
+        )
       : null;
   if (repeats?.ok) findings.push(...repeats.value);
 

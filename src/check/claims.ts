@@ -103,10 +103,14 @@ export function claimsOf(kernel: Kernel, variant: Variant, seen: Observation[], 
     some.length > 0 ? held(detail) : untested(NO_REFERENCE);
 
   const generated = checked.filter((one) => one.generated);
-  claim('answers', 'Gives the expected outputs', broken(wrong, ['mismatch', 'unwritten', 'loop-limit']), () =>
-    ran.some((one) => one.generated)
-      ? heldIfChecked(generated, coverageText(checked.map((one) => one.covered)))
-      : untested('No case could be generated.'),
+  claim(
+    'answers',
+    'Gives the expected outputs',
+    broken(wrong, ['mismatch', 'unwritten', 'property', 'loop-limit']),
+    () =>
+      ran.some((one) => one.generated)
+        ? heldIfChecked(generated, coverageText(checked.map((one) => one.covered)))
+        : untested('No case could be generated.'),
   );
   const { maxUlp, maxRelative, maxAbsolute, span: bounds } = variant.precision;
   if ((maxUlp ?? maxRelative ?? maxAbsolute) !== null)

@@ -23,7 +23,7 @@ export function failsOnlyWhereUndefined({ findings, views }: CheckedCase, { notF
   const errors = findings.filter(isError);
   return (
     errors.length > 0 &&
-    errors.every(({ code }) => ['mismatch', 'layout-claim', 'undefined-value'].includes(code)) &&
+    errors.every(({ code }) => ['mismatch', 'property', 'layout-claim', 'undefined-value'].includes(code)) &&
     views.some(({ want }) => want?.some((value) => isUndefined(value))) &&
     views.every(({ want, status }) => status.every((wrong, i) => !wrong || isUndefined(want?.[i])))
   );

@@ -28,11 +28,9 @@ export function asOutsideRange(checked: CheckedCase, sample: Sample, made: Made,
     `If it is not meant for these, give the input a \`range\`, such as \`range: [${example}]\` on \`${name}\`. If it is, give a \`range\` that holds them, and this becomes a failure.`,
   ].join('\n');
   const related = widened.map(({ name, span }) => ({ ...withoutVia(span), message: `\`${name}\` has no \`range\`.` }));
-  const { reference } = made.workload.kernel;
-  const judged = reference && !(reference.kind === 'variant' && reference.variant === source.variant.name);
   return {
     ...checked,
-    verdict: judged ? 'pass' : 'unverified',
+    verdict: checked.judged ? 'pass' : 'unverified',
     findings: [{ ...warning('outside-range', message, cause), related }],
     views: [],
   };

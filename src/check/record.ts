@@ -39,9 +39,8 @@ export class VariantRecord {
   ): void {
     // No claim is about such values.
     if (findings.some(({ code }) => code === 'outside-range')) return;
-    const { sanitized, views, plan, strided, repeated } = checkedCase;
+    const { sanitized, views, plan, strided, repeated, judged: checked } = checkedCase;
     const witness = { case: name, dtypes };
-    const checked = views.length > 0 && views.every(({ want }) => want);
     this.seen.push({
       ...witness,
       covered: workload ? coveredBy(workload, generated) : [],

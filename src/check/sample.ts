@@ -12,8 +12,10 @@ import { shapedWorkload, skip, workloadOf, type Tensor, type Workload } from '..
 import { isDense } from '../tensor/layout.ts';
 import type { Dims } from './dims.ts';
 import { domainOf } from './domain.ts';
-import { dataFor, type Pattern } from './values.ts';
+import { dataFor, PATTERNS, type Pattern } from './values.ts';
 import { DENSE, layoutOf, type View } from './views.ts';
+
+const RESEEDED = 9;
 
 /** One variant under one key. */
 export interface CaseSource {
@@ -55,8 +57,18 @@ export function claimOn({ layouts }: Variant, { kernel }: Workload, index: numbe
 const pairs = (values: Iterable<[string, unknown]>, sign: string): string =>
   [...values].map((pair) => pair.join(sign)).join(',');
 
-function nameOf(sample: Sample, { written, variant }: CaseSource): string {
-  const { model, dims, config, views, pattern } = sample;
+/** No pattern applies to an input that `generate` fills, so the first few patterns each draw it from another seed. */
+function seedOf({ model, pattern }: Sample, { seed }: CaseSource): number {
+  const turn = Object.keys(PATTERNS).indexOf(pattern);
+  return turn < RESEEDED && model.kernel.inputs.some(({ generate }) => generate) ? seed + turn : seed;
+}
+
+function nameOf(sample: Sample, source: CaseSource): string {
+  const { written, variant } = source;
+  const { model, dims, config, views } = sample;
+  const pattern = model.kernel.inputs.every(({ generate }) => generate)
+    ? `seed=${seedOf(sample, source)}`
+    : sample.pattern;
   const varied = [...paramsOf(sample)].filter(([name, value]) =>
     written.some((one) => one.case.params.get(name) !== value),
   );
@@ -105,7 +117,8 @@ function caseOf({ name, dims = {}, params = {}, inputs = {}, seed = 1 }: Written
 /** Fails on dims that the section does not allow. */
 export function make(sample: Sample, source: CaseSource): Made {
   const { kernel, key, case: model } = sample.model;
-  const { project, variant, seed } = source;
+  const { project, variant } = source;
+  const seed = seedOf(sample, source);
   const dims = new Map([...model.dims, ...sample.dims]);
   const bare: WrittenCase = {
     name: nameOf(sample, source),
@@ -134,14 +147,17 @@ export function make(sample: Sample, source: CaseSource): Made {
     const { name, shape, struct } = tensor;
     const filled = membersOf(tensor).filter((one) => !one.shape.includes(0));
     if (name === key.absent || filled.length === 0) return [];
-    const data = struct
-      ? { members: Object.fromEntries(filled.map((one) => [one.name.slice(name.length + 1), dataOf(one)])) }
-      : dataOf(tensor);
-    if (struct?.lead) return [[name, data]];
+    const { generate } = kernel.inputs[index]!;
+    const data = generate
+      ? {}
+      : struct
+        ? { members: Object.fromEntries(filled.map((one) => [one.name.slice(name.length + 1), dataOf(one)])) }
+        : dataOf(tensor);
+    if (struct?.lead) return generate ? [] : [[name, data]];
     const layout = layoutOf(sample.views.get(name) ?? DENSE, shape, claimOn(variant, shaped, index));
     const plain = isDense(layout) && layout.strides.every((stride) => stride > 0);
     const placed = !plain && { strides: layout.strides, offset: layout.offset };
-    return [[name, { ...data, ...placed }]];
+    return generate && !placed ? [] : [[name, { ...data, ...placed }]];
   });
   const written = { ...bare, ...(inputs.length > 0 && { inputs: Object.fromEntries(inputs) }) };
   return { written, workload: run(written) };

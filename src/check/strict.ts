@@ -16,7 +16,9 @@ function selectedVariants(project: Project, selection: Selection): { kernel: Ker
     .filter(({ variant }) => variant.name === (selection.variant ?? variant.name));
 }
 
-function unverified({ reference }: Kernel, { name, span }: Variant, first: CheckResult): Diagnostic {
+function unverified(kernel: Kernel, { name, span }: Variant, first: CheckResult): Diagnostic {
+  const reference =
+    kernel.cases.find((one) => !first.generated && one.name === first.case)?.reference ?? kernel.reference;
   const which = `the ${first.generated ? 'generated ' : ''}case \`${first.case}\``;
   const why =
     reference?.kind === 'variant'
@@ -38,7 +40,8 @@ export function strictly(project: Project, selection: Selection, report: CheckRe
     const own = report.results.filter((one) => one.kernel === kernel.name && one.variant === variant.name);
     if (own.every(({ verdict }) => verdict === 'skipped')) diagnostics.push(neverRan(variant, own));
     if (kernel.reference?.kind === 'variant' && kernel.reference.variant === variant.name) continue;
-    const unjudged = own.filter(({ verdict }) => verdict === 'unverified');
+    const judges = kernel.cases.filter(({ reference }) => reference?.variant === variant.name).map(({ name }) => name);
+    const unjudged = own.filter((one) => one.verdict === 'unverified' && (one.generated || !judges.includes(one.case)));
     for (const result of unjudged) errors.set(result, unverified(kernel, variant, unjudged[0]!));
   }
   if (report.results.length === 0 && !diagnostics.some(isError))

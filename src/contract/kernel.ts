@@ -18,6 +18,8 @@ export interface Kernel {
   keys: Key[];
   where: Expr[];
   reference: Reference | null;
+  /** It gets the kernel's own outputs, and throws to fail them. */
+  verify: Script | null;
   /** Sweeps are expanded, and names are distinct. */
   cases: Case[];
   variants: Variant[];
@@ -111,6 +113,8 @@ export interface Input extends Operand {
   shape: Expr[];
   optional: boolean;
   layout: LayoutClaim;
+  /** It fills the input wherever a case gives no data. */
+  generate: Script | null;
 }
 
 export interface Output extends Operand {
@@ -118,6 +122,10 @@ export interface Output extends Operand {
   shapeRule: { rule: 'same_as' | 'broadcast' | 'matmul'; of: string[]; span: Span } | null;
   /** What the buffer holds before the kernel runs. */
   start: { kind: 'poison' } | { kind: 'zero' } | { kind: 'input'; input: string };
+  /** The scalar output that says how many of its rows count. Null where all do. */
+  valid: string | null;
+  /** Its rows may come in any order. */
+  unordered: boolean;
 }
 
 export type ParamKind = 'f32' | 'i32' | 'u32' | 'usize' | 'bool';
@@ -139,8 +147,19 @@ export interface Key {
   absent: string | null;
 }
 
-export type Reference =
-  { kind: 'file'; file: FileRef; exportName: string } | { kind: 'variant'; variant: string; span: Span };
+/** A function in one of the project's JavaScript files. */
+export interface Script {
+  file: FileRef;
+  exportName: string;
+}
+
+export type Reference = ({ kind: 'file' } & Script) | { kind: 'variant'; variant: string; span: Span };
+
+/** The JavaScript that a kernel names. */
+export function scriptsOf({ inputs, reference, verify }: Kernel): Script[] {
+  const scripts = [reference?.kind === 'file' ? reference : null, verify, ...inputs.map(({ generate }) => generate)];
+  return scripts.filter((script) => script !== null);
+}
 
 /** An item of `cases` with a list for some dim. All its cases hold the same one. */
 export interface WrittenSweep {
@@ -165,6 +184,8 @@ export interface Case {
   placements: Map<string, Placement>;
   outputs: Map<string, GivenData>;
   seed: number;
+  /** In place of the section's. */
+  reference?: Extract<Reference, { kind: 'variant' }>;
   /** It stands in for the cases of a section that has none. */
   standIn?: true;
   /** Errors that stop this case alone. The rest of it may then be incomplete. */

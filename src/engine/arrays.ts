@@ -3,6 +3,7 @@ import { decode } from '../tensor/dtype.ts';
 import { writeNpy } from '../tensor/npy.ts';
 import type { Problem, Verified } from '../verify/problem.ts';
 import type { Subject } from '../verify/result.ts';
+import { inExpectedOrder } from '../verify/rows.ts';
 
 /** Names one array of a run. */
 export interface ArrayName extends Omit<Subject, 'variant'> {
@@ -28,7 +29,9 @@ export function* arraysOf(problem: Problem, verified: Verified[]): Generator<Npy
   }
   for (const { name } of outputs) {
     const view = views.find((one) => one.name === name && one.want);
-    if (view) yield { ...common, kind: 'expected', operand: name, npy: writeNpy(view.dtype, view.shape, view.want!) };
+    if (!view) continue;
+    const npy = writeNpy(view.dtype, view.shape, inExpectedOrder(view.want!, view.rows));
+    yield { ...common, kind: 'expected', operand: name, npy };
   }
   for (const { of, name, dtype, shape, got } of views)
     yield { ...common, kind: 'output', variant: of.name, operand: name, npy: writeNpy(dtype, shape, got) };

@@ -38,7 +38,7 @@ function* demandsOf(problems: Problem[], generated?: Candidate): Generator<Deman
     if (!workload.ok) continue;
     yield ['elements', (elements += elementsOf(workload.value))];
     // The variant that serves as the reference runs even where it is not selected.
-    const running = kernel.reference?.kind === 'variant' ? kernel.variants : variants;
+    const running = problem.referenceVariant ? kernel.variants : variants;
     yield ['variants', running.length];
     const totals = { shaders: 0, dispatches: 0, inlinedSize: 0 };
     // A chosen variant's usual form runs too, as the reference or the baseline.

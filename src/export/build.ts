@@ -83,7 +83,7 @@ export async function build(problem: Problem, chosen: Shipped, options: BuildOpt
   const fixed = new Map(planned.program.fixed);
   const isFree = (name: string): boolean => !fixed.has(name);
   const names = [...planned.program.values.keys()];
-  if (!problem.kernel.reference || shipped.verdict !== 'pass')
+  if (!(problem.kernel.reference ?? problem.kernel.verify) || shipped.verdict !== 'pass')
     for (const name of names.filter((one) => isFree(one) && !isListed(one)))
       fixed.set(name, 'no reference says what is right at other values');
   const scales = new Scales();

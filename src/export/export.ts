@@ -6,6 +6,7 @@ import type { Tuner } from '../tune/tuner.ts';
 import { isCutShort, type DecisionSource, type TuneOptions } from '../tune/types.ts';
 import type { Problem, Verified } from '../verify/problem.ts';
 import type { Subject } from '../verify/result.ts';
+import { expectedIn, inExpectedOrder } from '../verify/rows.ts';
 import type { Coverage } from '../verify/sanitized.ts';
 import { diagnosticsOf, problemOf, problemsOf, type Selection } from '../verify/select.ts';
 import type { Arrays } from '../verify/test-data.ts';
@@ -17,7 +18,6 @@ import { factsOf, summaryOf } from './facts.ts';
 import { generateFiles, type Exported } from './files.ts';
 import type { Needs } from './module.ts';
 import { Programs, type Member } from './programs.ts';
-import { expectedOf } from './trials.ts';
 import type { ExportedProgram, ExportedValue } from './types.ts';
 
 export interface ExportRequest extends Omit<TuneOptions, 'selection'>, BuildOptions {
@@ -53,14 +53,18 @@ const MOST_CASES = 64;
 
 /** For each output under the default tolerance, the slack that a right result needs where it cannot be measured. */
 async function slackOnAnyGpu(problem: Problem, verified: Verified): Promise<Arrays<Float32Array>> {
-  const { candidate, plan, views } = verified;
+  const { candidate, plan } = verified;
+  const views = verified.views.map(({ rows, ...view }) => {
+    return { ...view, got: inExpectedOrder(view.got, rows), want: view.want && inExpectedOrder(view.want, rows) };
+  });
   const allowed = new Map(
     views.flatMap(({ name, dtype, want }) => {
       const terms = want && toleranceFor(dtype, candidate.variant.precision, want).terms;
       return terms ? [[name, want.map((value) => terms.relative * Math.abs(value) + terms.floor)]] : [];
     }),
   );
-  const slack = await (await problem.sensitivityOf(plan!, expectedOf(verified))).slackInAdvance(allowed);
+  const { sensitivity } = await problem.expectationOf(plan!, expectedIn(views), candidate.variant.precision);
+  const slack = await sensitivity.slackInAdvance(allowed);
   // What has passed here must pass there.
   for (const { name, got, want } of views) {
     slack.get(name)?.forEach((measured, i, all) => {
@@ -137,7 +141,9 @@ async function exportNow(
     return factsOf(member, choice, details);
   });
   const workload = unwrap(problem.workload);
-  const data = { inputs: problem.testData.inputs(), expected: expectedOf(shipped), slack };
+  const unstated = shipped.views.filter(({ want }) => shipped.judged && !want);
+  const accepted = new Map(unstated.map(({ name, got }) => [name, got]));
+  const data = { inputs: problem.testData.inputs(), expected: expectedIn(shipped.views), accepted, slack };
   const { warnings, ...exported } = generateFiles(
     sweep ?? problem.case.name,
     { project, workload, planned, precision: variant.precision, ...data },

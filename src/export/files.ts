@@ -35,11 +35,12 @@ function header(facts: Fact[]): string {
 
 /** It runs the first Program on its case alone. Fails where it would be too large. */
 function pageOf(first: VerifiedPlan, facts: Fact[]): string {
-  const { planned, workload, expected } = first;
+  const { planned, workload, expected, accepted } = first;
   const { program, ports, operands } = shipmentOf(planned, workload);
   const { testData, blocks } = testDataOf(first, ports, operands);
-  const unverified = workload.outputs.some(({ name }) => !expected.has(name));
-  return pageText({ program, operands, testData, unverified }, blocks, facts);
+  const unverified = workload.outputs.some(({ name }) => !expected.has(name) && !accepted.has(name));
+  const hasProperty = workload.kernel.verify !== null;
+  return pageText({ program, operands, testData, unverified, hasProperty }, blocks, facts);
 }
 
 /**

@@ -51,6 +51,7 @@ async function executableFor(
   const planned = unwrap(candidates.plan(decision.winner!));
   const { plan } = planned;
   const shipment = shipmentOf(planned, candidates.workload);
+  await problem.testData.generate();
   const own = problem.testData.inputs();
   const bound = await device.watch(
     plan.span,

@@ -9,6 +9,7 @@ import { decode, DTYPES, encode, type Dtype } from '../tensor/dtype.ts';
 import { stateOf } from '../tensor/random.ts';
 import { floatsOf, integersIn, outputsOf } from '../verify/outputs.ts';
 import { poisonCount } from '../verify/poison.ts';
+import { orderGroupsOf, rowRulesOf } from '../verify/rows.ts';
 import { toleranceFor, type Precision } from '../verify/tolerance.ts';
 import { redraw, type Draw, type Packed } from './embedded/data.ts';
 import { EXACT, SLACK_BIAS, type Bounds, type OperandData } from './embedded/verify.ts';
@@ -64,19 +65,19 @@ export function testDataOf(
   ports: BoundOperand[],
   operands: Record<string, Operand>,
 ): { testData: OperandData[]; blocks: string[] } {
-  const { project, workload, precision, inputs, expected, slack } = verifiedPlan;
+  const { project, workload, precision, inputs, expected, accepted, slack } = verifiedPlan;
   const { plan } = verifiedPlan.planned;
   const recipes = inputRecipes(workload, project);
   const parts = ports.map((port) => {
     const given = port.first === null ? null : inputs.get(port.name)!;
-    const want = port.output === null ? undefined : expected.get(port.output);
+    const want = port.output === null ? undefined : (expected.get(port.output) ?? accepted.get(port.output));
     const operand = operands[port.name]!;
     return {
       ...port,
       operand,
       given,
       want,
-      draw: given && drawOf(port.name, operand, recipes.get(port.name)!.key, given),
+      draw: given && drawOf(port.name, operand, recipes.get(port.name)?.key ?? '', given),
     };
   });
   const total = parts.reduce(
@@ -101,13 +102,20 @@ export function testDataOf(
   const expectedOf = (output: string, want: Float64Array): OperandData['expected'] => {
     const planned = outputsOf(plan).find(({ name }) => name === output)!;
     const { dtype } = planned;
-    const integers = integersIn(plan, planned);
+    const integers = integersIn(plan, planned)?.subarray(0, want.length) ?? null;
     const marks = marksOf(slack.get(output), integers);
     return {
       values: pack(encode(dtype, want)),
       bounds: boundsOf(dtype, precision, floatsOf(want, integers)),
       marks: marks && pack(new Uint8Array((DTYPES[dtype].half ? Uint16Array : Uint32Array).from(marks).buffer)),
+      ...(accepted.has(output) && { accepted: true }),
     };
+  };
+  const rules = rowRulesOf(workload);
+  const rowsOf = (output: string | null): Pick<OperandData, 'valid' | 'order'> => {
+    const valid = rules.find(({ name }) => name === output)?.valid;
+    const order = orderGroupsOf(rules).findIndex((names) => names.includes(output!));
+    return { ...(valid && { valid: ports.find((port) => port.output === valid)!.name }), ...(order >= 0 && { order }) };
   };
   const testData = parts.map(({ name, tensor, output, given, draw, want }): OperandData => {
     const { dtype } = tensor;
@@ -116,6 +124,7 @@ export function testDataOf(
       name,
       input: draw ? { draw } : given && pack(given),
       expected: want ? expectedOf(output!, want) : null,
+      ...rowsOf(output),
       poisons: Array.from({ length: poisonCount(dtype) }, (_, round) => poison(round)),
     };
   });

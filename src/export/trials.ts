@@ -15,7 +15,7 @@ import { createKernel, type Kernel } from '../runtime/kernel.ts';
 import type { Candidate } from '../verify/candidate.ts';
 import { placeMismatches } from '../verify/place.ts';
 import type { Problem, Verified } from '../verify/problem.ts';
-import type { Arrays } from '../verify/test-data.ts';
+import { expectedIn } from '../verify/rows.ts';
 import { verifyExecution } from '../verify/verdict.ts';
 import { BoundProgram } from './bound-program.ts';
 import type { Shipment } from './shipment.ts';
@@ -33,10 +33,6 @@ export interface Trial {
 const MOST_WRITTEN = 64;
 
 const valuesOf = ({ case: { dims, params } }: Workload): Map<string, number> => new Map([...dims, ...params]);
-
-export function expectedOf({ views }: Verified): Arrays<Float64Array> {
-  return new Map(views.flatMap(({ name, want }) => (want ? [[name, want]] : [])));
-}
 
 export class Trials {
   private readonly own: Workload;
@@ -158,8 +154,7 @@ export class Trials {
     // It did not end on the adapter.
     if (checked.simulated && !this.verified.simulated) return 'left-out';
     const findings = await this.runProgram(problem, checked, this.scale.outputs);
-    const isCompared = checked.views.every(({ want }) => want);
-    return { changed, verdict: findings.length > 0 ? 'fail' : isCompared ? 'pass' : 'unverified', findings };
+    return { changed, verdict: findings.length > 0 ? 'fail' : checked.judged ? 'pass' : 'unverified', findings };
   }
 
   /** The runtime needs the adapter, so a candidate that only the simulator can run stays as that verified it. */
@@ -184,10 +179,9 @@ export class Trials {
         const bound = new BoundProgram(backend.device, await this.kernel, shipment, planned);
         return { before, after: await bound.execute(before).finally(() => bound.destroy()) };
       });
-      const expected = expectedOf(verified);
       const precision = { ...candidate.variant.precision, leastScale };
-      const sensitivity = await problem.sensitivityOf(plan, expected);
-      return (await verifyExecution(execution, { plan, precision, expected, sensitivity })).findings;
+      const expectation = await problem.expectationOf(plan, expectedIn(verified.views), precision);
+      return (await verifyExecution(execution, expectation)).findings;
     });
     return (done.ok ? done.value : done.diagnostics).filter(isError);
   }

@@ -15,6 +15,8 @@ export interface VerifiedPlan {
   inputs: ReadonlyMap<string, Uint8Array>;
   /** Of the outputs that have any. */
   expected: ReadonlyMap<string, Float64Array>;
+  /** The kernel's own outputs, where only `verify` has judged them. */
+  accepted: ReadonlyMap<string, Float64Array>;
   /** What the default tolerance adds for each element of an output. */
   slack: ReadonlyMap<string, Float32Array>;
 }

@@ -85,7 +85,9 @@ test.each([
   ['await new Promise(() => {}); export default function () {}', /never finishes/],
   ['export default (operands) => { operands.out = [1, 2, 3]; }', /replaced `out`/],
 ] as [string, RegExp, number?][])('%j is refused', async (source, message, line) => {
-  expect(await call(source)).toEqual(refusal(message, line));
+  const { thrown, ...reply } = await call(source);
+  expect(reply).toEqual(refusal(message, line));
+  if (thrown !== undefined) expect(reply.message).toContain(thrown.slice(0, 100));
 });
 
 describe('a reference is ended, and the next one runs,', () => {

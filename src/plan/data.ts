@@ -4,7 +4,7 @@ import { digest, digestData } from '../base/digest.ts';
 import { fail } from '../base/outcome.ts';
 import { readBytes, type Project } from '../base/project.ts';
 import { evaluate, type Expr } from '../contract/expr.ts';
-import type { Data } from '../contract/kernel.ts';
+import type { Data, Input } from '../contract/kernel.ts';
 import { DTYPES, roundTo } from '../tensor/dtype.ts';
 import { readNpy } from '../tensor/npy.ts';
 import { normal, uniform } from '../tensor/random.ts';
@@ -49,6 +49,15 @@ export function recipeOf(data: Data, tensor: Tensor, workload: Workload, project
   };
   const wrongSize = (has: string): never =>
     fail('binding', `\`${tensor.name}\` has shape [${tensor.shape.join(', ')}], but ${has}.`, data.span);
+  // Where only some rows count, the expected values may stop after them.
+  const mayStop = workload.kernel.outputs.some(({ name, valid }) => name === tensor.name && valid !== null);
+  const width = elementCount(tensor.shape.slice(1));
+  const fits = (shape: number[]): boolean => {
+    const given = elementCount(shape);
+    const isWhole = given === count || (mayStop && given < count && given % width === 0);
+    // Flat data can be read in only one way; any other shape may be a transposition.
+    return isWhole && (shape.length <= 1 || String(shape.slice(1)) === String(tensor.shape.slice(1)));
+  };
   switch (data.kind) {
     case 'uniform':
       return drawn('uniform', [value(data.lo), value(data.hi)], tensor, workload.case.seed, data.span);
@@ -63,7 +72,7 @@ export function recipeOf(data: Data, tensor: Tensor, workload: Workload, project
       return written(String(start), () => new Float64Array(count).map((_, i) => start + i));
     }
     case 'values': {
-      if (data.values.length !== count) wrongSize(`this list has ${data.values.length}`);
+      if (!fits([data.values.length])) wrongSize(`this list has ${data.values.length}`);
       const values = Float64Array.from(data.values);
       return written(digest(new Uint8Array(values.buffer)), () => values);
     }
@@ -71,20 +80,25 @@ export function recipeOf(data: Data, tensor: Tensor, workload: Workload, project
       const bytes = readBytes(project, data.file, 'binding');
       return written(digest(bytes), () => {
         const { shape, values } = readNpy(bytes, data.span);
-        // A flat file can be read in only one way; any other shape may be a transposition.
-        const agrees = shape.length <= 1 ? values.length === count : String(shape) === String(tensor.shape);
-        return agrees ? values : wrongSize(`\`${data.file.path}\` has shape [${shape.join(', ')}]`);
+        return fits(shape) ? values : wrongSize(`\`${data.file.path}\` has shape [${shape.join(', ')}]`);
       });
     }
   }
 }
 
-/** For each input that is present, or each of its members: the case's data, else uniform in its `range`, else the dtype's default. */
+/** The inputs, or members of inputs, that `generate` fills in this case. */
+export function generatedIn(workload: Workload): Input[] {
+  const { kernel, case: testCase, key } = byMember(workload);
+  return kernel.inputs.filter(({ name, generate }) => generate && name !== key.absent && !testCase.inputs.has(name));
+}
+
+/** For each input that is present and not generated, or each of its members: the case's data, else uniform in its `range`, else the dtype's default. */
 export function inputRecipes(whole: Workload, project: Project): Map<string, Recipe> {
   const workload = byMember(whole);
   const recipes = new Map<string, Recipe>();
+  const generated = generatedIn(workload);
   workload.inputs.forEach((tensor, i) => {
-    if (tensor.name === workload.key.absent) return;
+    if (tensor.name === workload.key.absent || generated.includes(workload.kernel.inputs[i]!)) return;
     const { range } = workload.kernel.inputs[i]!;
     const ranged: Data | null = range && { kind: 'uniform', lo: range[0], hi: range[1], span: range[0].span };
     const data = workload.case.inputs.get(tensor.name) ?? ranged;

@@ -1,15 +1,15 @@
 // One case of a kernel under one dtype key: what all its variants have in common.
 import { warning, type Span } from '../base/diagnostic.ts';
 import type { Layout } from '../base/layout.ts';
-import { fail, failWith } from '../base/outcome.ts';
+import { capture, fail, failWith } from '../base/outcome.ts';
 import { evaluate } from '../contract/expr.ts';
-import type { Case, Kernel, Key, Operand, Variant } from '../contract/kernel.ts';
+import type { Case, Kernel, Key, Operand, Output, Variant } from '../contract/kernel.ts';
 import { DTYPES, isDtype, type Dtype } from '../tensor/dtype.ts';
 import { denseLayout, overlaps } from '../tensor/layout.ts';
 import { elementCount, formatShape } from '../tensor/shape.ts';
 import { sameStruct, scalarsIn, type Struct } from '../tensor/struct.ts';
 import { accepted, clampOf, lacking, placed } from './layouts.ts';
-import { checkMembers } from './members.ts';
+import { checkMembers, membersOf, operandOf } from './members.ts';
 import type { Config } from './plan.ts';
 import { applyShapeRule, evaluateShape } from './shapes.ts';
 import { operandStruct } from './structs.ts';
@@ -101,6 +101,15 @@ export function workloadOf(kernel: Kernel, testCase: Case, key: Key): Workload {
   return workload;
 }
 
+/** Each written case under each key, the smallest first, less those that are broken. */
+export function writtenWorkloads(like: Workload): Workload[] {
+  const { kernel } = like.whole ?? like;
+  return kernel.cases
+    .flatMap((one) => kernel.keys.map((key) => capture(() => workloadOf(kernel, one, key))))
+    .flatMap((workload) => (workload.ok ? workload.value : []))
+    .sort((a, b) => elementsOf(a) - elementsOf(b));
+}
+
 export function checkWhere({ kernel, scope }: Workload, subject: string): void {
   const unmet = kernel.where.find((condition) => !evaluate(condition, scope));
   if (unmet) skip('not-eligible', `${subject} does not meet \`${unmet.text}\`.`, unmet.span);
@@ -151,6 +160,8 @@ export function shapedWorkload(kernel: Kernel, testCase: Case, key: Key): Worklo
     return tensor;
   });
 
+  checkRows(kernel.outputs, tensors);
+
   // A clamp or a stride may use any name, so those wait for all the shapes.
   for (const { name, clamp } of [...kernel.inputs, ...kernel.outputs]) {
     const tensor = tensors.get(name)!;
@@ -181,4 +192,23 @@ function checkInPlace(output: Tensor, input: Tensor): void {
   if (sameElement(output, input) && elementCount(output.shape) === elementCount(input.shape)) return;
   const [ours, theirs] = [output, input].map((t) => `\`${t.name}\` (${elementText(t)}, ${formatShape(t.shape)})`);
   fail('binding', `${ours} cannot be in place of ${theirs}: they need one dtype and size.`, output.span);
+}
+
+function checkRows(outputs: Output[], tensors: Map<string, Tensor>): void {
+  for (const { name, span, valid, unordered } of outputs) {
+    const refuse = (message: string): never => fail('binding', message, span);
+    const [rows] = tensors.get(name)!.shape;
+    if (rows === undefined && (valid !== null || unordered))
+      refuse(`\`${name}\` is a scalar, so it has no rows for \`valid\` or \`order\`.`);
+    if (valid === null) continue;
+    const holder = tensors.get(operandOf(valid))!;
+    const count = membersOf(holder).find((one) => one.name === valid);
+    if (!count || DTYPES[count.dtype].float || elementCount(count.shape) !== 1) {
+      const found = membersOf(holder).map((one) => `\`${one.name}\` is ${one.dtype} [${formatShape(one.shape)}]`);
+      refuse(`\`${valid}\` counts the rows of \`${name}\`, so it must be one integer, but ${found.join(', ')}.`);
+    }
+    const mate = tensors.get(outputs.find((other) => other.valid === valid)!.name)!;
+    if (unordered && mate.shape[0] !== rows)
+      refuse(`\`${mate.name}\` and \`${name}\` share one order, but have ${mate.shape[0]} and ${rows} rows.`);
+  }
 }

@@ -7,9 +7,10 @@ import type { Listener } from '../simulator/listener.ts';
 import { DTYPES, type Dtype } from '../tensor/dtype.ts';
 import { addressOf } from '../tensor/layout.ts';
 import { coordinatesOf } from '../tensor/shape.ts';
-import { elementName } from '../verify/compare.ts';
+import { elementName, type Readback } from '../verify/compare.ts';
 import { bufferLayoutOf, outputsOf, valuesOf, type PlannedOutput } from '../verify/outputs.ts';
-import type { Tolerance } from '../verify/tolerance.ts';
+import { readBack, type Standard } from '../verify/readback.ts';
+import { matched } from '../verify/rows.ts';
 import type { OutputCell } from './cell-name.ts';
 import { groupCountOf, type Conditions, type Runs } from './runs.ts';
 import type { Store } from './steps.ts';
@@ -32,8 +33,10 @@ export interface TracedCell extends OutputCell {
   alone: boolean;
 }
 
-/** What an output should be, where that is known. */
-export type Expected = ReadonlyMap<string, { want: Float64Array; tolerance: Tolerance }>;
+/** Each output as an execution left it, beside what it should be where that is known. */
+function heldTo(standard: Standard, { runs, after }: Written): Readback[] {
+  return matched(readBack(runs.plan, after, standard), standard.rules);
+}
 
 /** One execution, and who wrote what in it. */
 interface Written {
@@ -51,24 +54,21 @@ function addressIn(plan: Plan, output: PlannedOutput, { index }: OutputCell): nu
   return addressOf(layout, coordinatesOf(index, layout.shape));
 }
 
-function traced(
-  { runs: { plan }, after, stores }: Written,
-  cell: OutputCell,
-  expected: Expected,
-  alone = false,
-): TracedCell {
-  const output = outputOf(plan, cell);
+function traced(written: Written, cell: OutputCell, standard: Standard, alone = false): TracedCell {
+  const { runs, after, stores } = written;
+  const output = outputOf(runs.plan, cell);
   const { dtype, shape, index } = output;
-  const { want, tolerance } = expected.get(cell.output) ?? {};
+  const read = heldTo(standard, written).find(({ name }) => name === cell.output);
+  const want = read?.want?.[cell.index] ?? null;
   const got = valuesOf(output, after)[cell.index]!;
   return {
     ...cell,
     name: elementName(cell.output, cell.index, shape),
     dtype,
     got,
-    want: want?.[cell.index] ?? null,
-    wrong: tolerance?.allows(got, want![cell.index]!) === false,
-    store: stores.at(index, addressIn(plan, output, cell)),
+    want,
+    wrong: want !== null && !read!.tolerance!.allows(got, want),
+    store: stores.at(index, addressIn(runs.plan, output, cell)),
     alone,
   };
 }
@@ -79,19 +79,17 @@ async function execute(runs: Runs, contents: Contents): Promise<Written> {
 }
 
 /** The cell, or with null any, that is furthest off of those that are wrong here. */
-function spoiled({ runs, after }: Written, cell: OutputCell | null, expected: Expected): OutputCell | null {
+function spoiled(written: Written, cell: OutputCell | null, standard: Standard): OutputCell | null {
   let worst: OutputCell | null = null;
   let most = -1;
-  for (const output of cell ? [outputOf(runs.plan, cell)] : outputsOf(runs.plan)) {
-    const { want, tolerance } = expected.get(output.name) ?? {};
-    if (!want || !tolerance) continue;
-    const got = valuesOf(output, after);
-    for (let index = cell?.index ?? 0; index < (cell ? cell.index + 1 : got.length); index++) {
+  for (const { name, got, want, tolerance } of heldTo(standard, written)) {
+    if (!want || !tolerance || (cell && cell.output !== name)) continue;
+    for (let index = cell?.index ?? 0; index < Math.min(cell ? cell.index + 1 : Infinity, got.length); index++) {
       if (tolerance.allows(got[index]!, want[index]!)) continue;
       const badness = tolerance.badness(got[index]!, want[index]!);
       if (badness <= most) continue;
       most = badness;
-      worst = { output: output.name, index };
+      worst = { output: name, index };
     }
   }
   return worst;
@@ -114,7 +112,7 @@ function guesses(offset: number, first: number[], strides: number[], workgroups:
 }
 
 /** Simulates a few workgroups of the last dispatch that may write the cell, each alone, until one does. */
-async function probe(runs: Runs, contents: Contents, cell: OutputCell, expected: Expected): Promise<TracedCell | null> {
+async function probe(runs: Runs, contents: Contents, cell: OutputCell, standard: Standard): Promise<TracedCell | null> {
   const { plan } = runs;
   const output = outputOf(plan, cell);
   const buffer = output.index;
@@ -148,7 +146,7 @@ async function probe(runs: Runs, contents: Contents, cell: OutputCell, expected:
   for (const group of guesses(offset, first, strides, workgroups)) {
     const stores = new Stores(runs.plan);
     const after = (await runs.only(dispatch, before, { listeners: [stores] }, [group]))!;
-    const found = traced({ runs, after, stores }, cell, expected, groupCountOf(plan.dispatches[dispatch]!) > 1);
+    const found = traced({ runs, after, stores }, cell, standard, groupCountOf(plan.dispatches[dispatch]!) > 1);
     if (found.store) return found;
   }
   return null;
@@ -160,29 +158,29 @@ export interface CellSearch {
   /** Null for any cell that some of them make wrong, or else `fallback`. */
   cell: OutputCell | null;
   fallback: OutputCell;
-  expected: Expected;
+  standard: Standard;
   prepare(conditions: Conditions): { runs: Runs; contents: Contents };
 }
 
 /** Under the first of the conditions, unless the cell is right there and wrong under a later one. */
 export async function traceCell(search: CellSearch): Promise<{ cell: TracedCell; conditions: Conditions }> {
-  const { cell, fallback, expected, prepare } = search;
+  const { cell, fallback, standard, prepare } = search;
   const [conditions = {}, ...others] = search.conditions;
   const { runs, contents } = prepare(conditions);
   const usual = await captureAsync(() => execute(runs, contents));
   if (!usual.ok) {
     if (usual.diagnostics[0]!.code !== 'not-simulated') failWith(usual.diagnostics);
-    const probed = await probe(runs, contents, cell ?? fallback, expected);
+    const probed = await probe(runs, contents, cell ?? fallback, standard);
     if (probed) return { cell: probed, conditions };
     const why = `None of the workgroups that were tried, up to ${formatNumber(MOST_GUESSES)}, writes this cell.`;
     fail('not-simulated', `${usual.diagnostics[0]!.message} ${why}`, runs.plan.span);
   }
-  const asked = traced(usual.value, cell ?? spoiled(usual.value, null, expected) ?? fallback, expected);
-  for (const other of asked.wrong || expected.size === 0 ? [] : others) {
+  const asked = traced(usual.value, cell ?? spoiled(usual.value, null, standard) ?? fallback, standard);
+  for (const other of asked.wrong || standard.expected.size === 0 ? [] : others) {
     const next = prepare(other);
     const written = await captureAsync(() => execute(next.runs, next.contents));
-    const wrong = written.ok && spoiled(written.value, cell, expected);
-    if (wrong) return { cell: traced(written.value, wrong, expected), conditions: other };
+    const wrong = written.ok && spoiled(written.value, cell, standard);
+    if (wrong) return { cell: traced(written.value, wrong, standard), conditions: other };
   }
   return { cell: asked, conditions };
 }

@@ -9,14 +9,16 @@ import { lastSpanOf, threadsOf, type Config, type Plan } from '../plan/plan.ts';
 import { formatValue } from '../tensor/dtype.ts';
 import { elementCount } from '../tensor/shape.ts';
 import type { OutputView } from '../verify/compare.ts';
-import { floatsOf, integersIn, outputsOf } from '../verify/outputs.ts';
+import { outputsOf } from '../verify/outputs.ts';
 import { startingContents } from '../verify/poison.ts';
 import type { Context, Problem } from '../verify/problem.ts';
+import type { Standard } from '../verify/readback.ts';
 import type { Subject } from '../verify/result.ts';
+import { expectedIn, rowRulesOf, type RowRule } from '../verify/rows.ts';
 import { diagnosticsOf, nothingRan } from '../verify/select.ts';
 import { toleranceFor } from '../verify/tolerance.ts';
 import { cellNamed, type OutputCell } from './cell-name.ts';
-import { traceCell, type Expected, type TracedCell } from './cell.ts';
+import { traceCell, type TracedCell } from './cell.ts';
 import { conditionsToTry, conditionsOfSetting, conditionsText, type ConditionsChoice } from './conditions.ts';
 import { findAtomic, findConflict } from './conflict.ts';
 import { followThread } from './follow.ts';
@@ -58,8 +60,10 @@ export interface DebugReport {
   diagnostics: Diagnostic[];
 }
 
-function notesOf({ cell, threads, conditions, choices }: DebugReport): string[] {
+function notesOf({ cell, threads, conditions, choices }: DebugReport, rules: RowRule[]): string[] {
   const notes: string[] = [];
+  if (rules.some(({ name, unordered }) => unordered && name === cell?.output))
+    notes.push("The rows may come in any order. These are the simulator's, and the adapter's may lie elsewhere.");
   if (!dequal(conditions, choices[0]!.conditions)) notes.push(`This is ${conditionsText(conditions)}.`);
   if (cell?.onAdapter !== undefined) {
     const why = 'A race, a read out of bounds or an undefined value can make the two differ.';
@@ -75,6 +79,7 @@ function notesOf({ cell, threads, conditions, choices }: DebugReport): string[] 
 class Debugging {
   /** The conditions to try, in turn. */
   private readonly tried: Conditions[];
+  private readonly rules: RowRule[];
 
   constructor(
     private readonly problem: Problem,
@@ -82,6 +87,7 @@ class Debugging {
     private readonly request: DebugRequest,
     private readonly report: DebugReport,
   ) {
+    this.rules = rowRulesOf(unwrap(problem.workload));
     report.dispatches = dispatchesOf(plan);
     new Runs(plan, problem.context).check();
     const { aim, conditions } = request;
@@ -97,7 +103,7 @@ class Debugging {
     const { aim } = this.request;
     if (aim.kind === 'finding') await this.followFinding(aim.finding);
     else await this.follow(aim.kind === 'cell' ? await this.writerOf(aim.cell) : aim.threads);
-    this.report.notes = notesOf(this.report);
+    this.report.notes = notesOf(this.report, this.rules);
   }
 
   private async follow(aims: ThreadAim[]): Promise<void> {
@@ -128,7 +134,8 @@ class Debugging {
       return;
     }
     if (code === 'loop-limit') return this.follow(await this.stalled());
-    const writer = await this.writerOf(element ?? null);
+    const unordered = this.rules.some((one) => one.unordered && one.name === element?.output);
+    const writer = await this.writerOf(unordered ? null : (element ?? null));
     const atomics = code === 'order-dependent' ? await this.atomicsOf(finding) : [];
     if (atomics.length > 0) report.diagnostics = [];
     return this.follow(atomics.length > 0 ? atomics : writer);
@@ -177,19 +184,10 @@ class Debugging {
   }
 
   /** `views` are empty where the variant was skipped. */
-  private async expectedOf(views: OutputView[]): Promise<Expected> {
-    const { problem, plan } = this;
-    const { precision } = problem.variants[0]!;
-    const wanted =
-      views.length > 0 ? new Map(views.map(({ name, want }) => [name, want])) : await problem.testData.expected();
-    return new Map(
-      outputsOf(plan).flatMap((output) => {
-        const want = wanted.get(output.name);
-        if (!want) return [];
-        const tolerance = toleranceFor(output.dtype, precision, floatsOf(want, integersIn(plan, output)));
-        return [[output.name, { want, tolerance }] as const];
-      }),
-    );
+  private async standardOf(views: OutputView[]): Promise<Standard> {
+    const { variants, testData } = this.problem;
+    const expected = views.length > 0 ? expectedIn(views) : await testData.expected();
+    return { precision: variants[0]!.precision, expected, rules: this.rules };
   }
 
   private async writerOf(named: OutputCell | string | null): Promise<ThreadAim[]> {
@@ -206,16 +204,17 @@ class Debugging {
     if (verdict === 'error') failWith(findings.filter(isError));
     const filled = outputs.find(({ shape }) => elementCount(shape) > 0);
     if (!filled) return [];
-    const expected = await this.expectedOf(views);
-    const wrong = views.find(({ worst }) => worst !== null);
+    const standard = await this.standardOf(views);
+    // Where rows come in any order, the simulator's worst cell is not where the adapter's is.
+    const wrong = views.find(({ worst, rows }) => worst !== null && !rows);
     const { cell, conditions } = await traceCell({
       conditions: this.tried,
       cell: asked ?? (wrong ? { output: wrong.name, index: wrong.worst! } : null),
       fallback: { output: filled.name, index: 0 },
-      expected,
+      standard,
       prepare: (conditions) => this.prepare(conditions),
     });
-    report.cell = besideAdapter(cell, views, expected);
+    report.cell = besideAdapter(cell, views, standard);
     report.conditions = conditions;
     if (cell.store) return [{ ...cell.store, moment: { kind: 'write', index: cell.store.write } }];
     const { start, store } = outputs.find(({ name }) => name === cell.output)!;
@@ -229,10 +228,10 @@ class Debugging {
 }
 
 /** A verdict allows more than the plain tolerance does, so where the two back ends agree, it has the last word. */
-function besideAdapter(cell: TracedCell, views: OutputView[], expected: Expected): DebugReport['cell'] {
+function besideAdapter(cell: TracedCell, views: OutputView[], { precision }: Standard): DebugReport['cell'] {
   const view = views.find(({ name }) => name === cell.output);
-  const { tolerance } = expected.get(cell.output) ?? {};
-  if (!view || !tolerance) return cell;
+  if (!view?.want || view.rows || cell.want === null) return cell;
+  const tolerance = toleranceFor(view.dtype, precision, view.want);
   const got = view.got[cell.index]!;
   const wrong = view.status[cell.index] === 1;
   if (Object.is(cell.got, got) || tolerance.allows(cell.got, got))
@@ -259,6 +258,7 @@ export async function debugThreads(context: Context, project: Project, request: 
     const variant = problem.variants[0]!;
     const { plan } = unwrap(problem.plan(variant, { withMarks: true }));
     report.subject = { ...problem.subject(variant), config: plan.config };
+    await problem.testData.generate();
     await new Debugging(problem, plan, request, report).run();
   });
   return outcome.ok ? report : { ...report, threads: [], diagnostics: outcome.diagnostics };

@@ -75,6 +75,7 @@ export async function recordThreads(
     context.signal?.throwIfAborted();
     const runs = new Runs(plan, context);
     runs.check();
+    await problem.testData.generate();
     const aim = { dispatch: chosen.index, workgroup };
     const trace = await collectTrace(runs, problem.contentsOf(plan), aim, waiversIn(project));
     if (!trusted && (report.untrusted = bulkOf(trace))) return null;

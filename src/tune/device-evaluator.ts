@@ -44,7 +44,8 @@ export class DeviceEvaluator implements Evaluator {
     const testData = capture(() => problem.testData);
     if (!testData.ok) return '';
     const { reference, key } = testData.value;
-    if (!reference) return workload.outputs.every(({ name }) => workload.case.outputs.has(name)) ? key : null;
+    const isStated = workload.outputs.every(({ name }) => workload.case.outputs.has(name));
+    if (!reference) return isStated || problem.kernel.verify ? key : null;
     const variant = problem.referenceVariant;
     return !variant || this.candidates.isEligible(problem.plan(problem.candidateOf(variant, true))) ? key : null;
   }

@@ -59,7 +59,7 @@ function likeLarge(small: Workload, large: Workload): Workload | null {
     const data = byMember(large).case.inputs.get(name);
     const same = String(shape) === String(byMember(small).inputs[index]!.shape);
     // Given integers may be indices that are distinct or in order, and random ones would make a right kernel race.
-    if (isSized(data) && !same && !DTYPES[dtype].float) return null;
+    if (isSized(data) && !same && !DTYPES[dtype].float && !large.kernel.inputs[index]!.generate) return null;
     if (data && (isSized(data) ? same : data.kind !== 'uniform')) inputs.set(name, data);
   }
   const name = [...small.case.dims].map(([dim, value]) => `${dim}=${value}`).join();

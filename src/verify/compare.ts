@@ -18,6 +18,12 @@ export interface OutputView {
   status: Uint8Array;
   /** The index of the element that the finding names, if one is wrong. */
   worst: number | null;
+  /** Under `valid`, how many rows the buffer has. `shape` has only those that count. */
+  cutFrom?: number;
+  /** Under `order: any`, which of the reference's rows each row of `want` is. */
+  rows?: Int32Array;
+  /** Why `verify` rejects the outputs that this is one of, as a clause. */
+  violation?: string;
 }
 
 const WRONG = 1;
@@ -126,8 +132,11 @@ export function compare(read: Readback, slack: Float32Array | undefined, precisi
   }
   if (count > 0) {
     const head = `${share(count, got.length, name)} ${count === 1 ? 'is' : 'are'} wrong (${tolerance.text}).`;
+    const order = output.rows
+      ? ' Its rows may come in any order, so each is held to the expected row most like it.'
+      : '';
     const place = elementName(name, worst!, shape);
-    const message = `${head} The worst is ${place}: ${valuesText(read, worst!, precision)}.`;
+    const message = `${head}${order} The worst is ${place}: ${valuesText(read, worst!, precision)}.`;
     findings.unshift({ ...error('mismatch', message, at), element: { output: name, index: worst! } });
   }
   const passesZeros = want.every((value, i) => tolerance.allows(0, value, slack?.[i])) && want.some(Boolean);

@@ -2,6 +2,7 @@
 // element, and names its cause, by simulating the execution that failed. So it is done only for results that are shown.
 import { error, withoutVia, type Diagnostic, type Span } from '../base/diagnostic.ts';
 import { captureAsync, unwrap } from '../base/outcome.ts';
+import type { Plan } from '../plan/plan.ts';
 import type { Workload } from '../plan/workload.ts';
 import { SimulatorBackend } from '../simulator/backend.ts';
 import { Writers } from '../simulator/writers.ts';
@@ -13,6 +14,8 @@ import { Faults } from './faults.ts';
 import { bufferLayoutOf, outputsOf, valuesOf } from './outputs.ts';
 import { startingContents } from './poison.ts';
 import type { Problem, Verified } from './problem.ts';
+import { expectedIn } from './rows.ts';
+import { verifyExecution, type Buffers } from './verdict.ts';
 
 /** The operations of one simulation, and how many smaller cases are tried where it takes more. */
 const PLACING = { live: { budget: 2 ** 24, cases: 1 }, asked: { budget: 2 ** 26, cases: 3 } };
@@ -31,6 +34,20 @@ const known = new WeakMap<OutputView[], Placements>();
 
 const isMismatch = ({ code }: Diagnostic): boolean => code === 'mismatch';
 
+/** Where rows come in any order, the simulator's wrong elements are not where the adapter's are. */
+async function viewsToPlace(
+  problem: Problem,
+  verified: Verified,
+  plan: Plan,
+  simulated: Buffers,
+): Promise<OutputView[]> {
+  const { views, candidate } = verified;
+  if (!views.some(({ rows }) => rows)) return views;
+  const expectation = await problem.expectationOf(verified.plan!, expectedIn(views), candidate.variant.precision);
+  const own = await verifyExecution(simulated, { ...expectation, plan, property: null });
+  return views.map((view) => (view.rows ? own.views.find(({ name }) => name === view.name)! : view));
+}
+
 /** Fails where the simulator cannot finish. */
 async function simulatePlacements(problem: Problem, verified: Verified, budget: number): Promise<Placements> {
   const { devices, signal } = problem.context;
@@ -40,6 +57,7 @@ async function simulatePlacements(problem: Problem, verified: Verified, budget: 
   const writers = new Writers(plan);
   const faults = new Faults(plan);
   const adapter = verified.simulated ? null : await devices.current();
+  await problem.testData.generate();
   const contents = startingContents(plan, problem.testData.inputs(), verified.round ?? 0);
   const after = await simulator.simulate(plan, contents, {
     listeners: [writers, faults],
@@ -49,8 +67,9 @@ async function simulatePlacements(problem: Problem, verified: Verified, budget: 
   });
 
   const placements: Placements = new Map();
+  const views = await viewsToPlace(problem, verified, plan, { before: contents, after });
   for (const output of outputsOf(plan)) {
-    const view = verified.views.find(({ name }) => name === output.name)!;
+    const view = views.find(({ name }) => name === output.name)!;
     if (!verified.findings.some((one) => isMismatch(one) && one.element?.output === output.name)) continue;
     const addresses = addressesOf(bufferLayoutOf(plan, output));
     const writer = view.worst !== null && writers.writerOf(output.index, addresses[view.worst]!);

@@ -30,6 +30,7 @@ export async function printsOf(
     const { plan } = unwrap(problem.plan(candidate, { withMarks: true }));
     const key = digestData([problem.testData.key, planned.value.plan, texts, budget]);
     if (known.has(key)) return known.get(key)!.prints;
+    await problem.testData.generate();
     const adapter = await context.devices.current();
     const subgroupSize = adapter?.subgroupSizes.find((size) => plan.subgroupSizes?.includes(size) ?? true);
     const options = { listeners: [listener], signal: context.signal, ...(subgroupSize && { subgroupSize }) };

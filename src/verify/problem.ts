@@ -15,7 +15,6 @@ import type { Devices } from '../gpu/device.ts';
 import type { Timeout } from '../gpu/execute.ts';
 import { lackOf } from '../gpu/limits.ts';
 import { DEFAULT_LOOP_LIMIT } from '../plan/limits.ts';
-import { membersOf } from '../plan/members.ts';
 import { PLACES, scratchBytesOf, type Config, type Plan } from '../plan/plan.ts';
 import { planVariant, type Build, type Planned } from '../plan/planner.ts';
 import { skip, workloadOf, type Workload } from '../plan/workload.ts';
@@ -23,15 +22,18 @@ import { BUDGETS, missingOnSimulator, SimulatorBackend } from '../simulator/back
 import { candidateWith, chosenCandidate, sameChoices, type Candidate } from './candidate.ts';
 import { startingContents } from './poison.ts';
 import { idleWarnings } from './reference-faults.ts';
+import { Property } from './property.ts';
 import type { CallReference } from './reference.ts';
 import type { Subject, Verdict } from './result.ts';
+import { expectedIn, rowRulesOf } from './rows.ts';
 import { notSanitized, sanitize } from './sanitize.ts';
 import type { Sanitized } from './sanitized.ts';
 import { waiversIn } from './sanitizers/bounds.ts';
 import type { TrialOptions } from './sanitizers/trials.ts';
 import { Sensitivity, type Runner } from './sensitivity.ts';
-import { TestData, type Arrays } from './test-data.ts';
-import { verifyPlan, type Verification } from './verdict.ts';
+import { referenceOf, TestData, type Arrays } from './test-data.ts';
+import type { Precision } from './tolerance.ts';
+import { verifyPlan, type Expectation, type Verification } from './verdict.ts';
 
 /** How long one execution may hold the adapter. A GPU also draws the screen, and its driver resets it after a while. */
 const SECONDS = { live: { software: 10, hardware: 1 }, asked: { software: 60, hardware: 10 } };
@@ -167,10 +169,8 @@ export class Problem {
 
   /** The variant that gives the expected outputs, if one does. */
   get referenceVariant(): Variant | undefined {
-    const { reference, variants } = this.kernel;
-    const outputs = this.workload.ok ? this.workload.value.outputs.flatMap(membersOf) : this.kernel.outputs;
-    if (reference?.kind !== 'variant' || outputs.every(({ name }) => this.case.outputs.has(name))) return undefined;
-    return variants.find(({ name }) => name === reference.variant);
+    const reference = this.workload.ok ? referenceOf(this.workload.value) : null;
+    return this.kernel.variants.find(({ name }) => reference?.kind === 'variant' && name === reference.variant);
   }
 
   with(context: Partial<Context>): Problem {
@@ -215,7 +215,7 @@ export class Problem {
     return getOrInsert(known, id, () => capture(() => this.planNow(workload, candidate, full)));
   }
 
-  /** What a Plan's buffers start with, under the first poison. */
+  /** What a Plan's buffers start with, under the first poison. A verdict or an execution must have come first. */
   contentsOf(plan: Plan): Contents {
     return startingContents(plan, this.testData.inputs(), 0);
   }
@@ -248,8 +248,10 @@ export class Problem {
       : this.verifyAgainst(reference, candidate, options);
   }
 
-  /** What measures the slack of a Plan that has been executed, against these expected outputs. */
-  async sensitivityOf(plan: Plan, expected: Arrays<Float64Array>): Promise<Sensitivity> {
+  /** What holds the outputs of a Plan that has been executed to these expected ones. */
+  async expectationOf(plan: Plan, expected: Arrays<Float64Array>, precision: Precision): Promise<Expectation> {
+    const { testData, kernel } = this;
+    await testData.generate();
     const runners: Runner[] = [];
     // The reference variant may have another back end.
     for (const own of this.reference?.verdict === 'unverified' ? [this.reference.plan!, plan] : [plan]) {
@@ -260,7 +262,9 @@ export class Problem {
         );
       runners.push({ plan: own, details: backend.details, execute });
     }
-    return new Sensitivity(this.testData, expected, runners);
+    const standard = { precision, expected, rules: rowRulesOf(testData.workload) };
+    const property = kernel.verify && new Property(testData, kernel.verify);
+    return { plan, ...standard, sensitivity: new Sensitivity(testData, standard, runners), property };
   }
 
   isReference(candidate: Candidate): boolean {
@@ -277,18 +281,19 @@ export class Problem {
     let verified = options.verified;
     const verify = async (): Promise<Verified> =>
       (verified ??= await this.verify(candidate, { anyReference: true, reuse: true, leastScale }));
-    const done = await captureAsync(() => {
+    const done = await captureAsync(async () => {
       const { plan } = unwrap(this.plan(candidate, { withMarks: true }));
+      await this.testData.generate();
       return sanitize(plan, this.contentsOf(plan), {
         expect: async (first) => {
           const verified = await verify();
-          const expected = new Map(first);
-          for (const { name, want } of verified.views) if (want) expected.set(name, want);
-          const sensitivity = await this.sensitivityOf(verified.plan ?? plan, expected);
-          return { precision: { ...candidate.variant.precision, leastScale }, expected, sensitivity };
+          // Where `verify` judges, outputs may rightly differ from one simulation to the next.
+          const expected = new Map([...(this.kernel.verify ? [] : first), ...expectedIn(verified.views)]);
+          const precision = { ...candidate.variant.precision, leastScale };
+          return { ...(await this.expectationOf(verified.plan ?? plan, expected, precision)), plan };
         },
         passed: async () => (await verify()).verdict === 'pass',
-        hasReference: Boolean(this.kernel.reference) || this.case.outputs.size > 0,
+        hasReference: Boolean(this.testData.reference ?? this.kernel.verify) || this.case.outputs.size > 0,
         waived: waiversIn(this.project),
         seed: parseInt(digestData([this.case.name, this.case.seed]).slice(0, 8), 16),
         budget,
@@ -324,11 +329,12 @@ export class Problem {
     return lack && !missingOnSimulator(plan) ? new SimulatorBackend(budget, lack.message) : new GpuBackend(device);
   }
 
-  private executeOn<On extends Backend, T>(
+  private async executeOn<On extends Backend, T>(
     backend: On,
     plan: Plan,
     work: (execution: Execution<On>) => Promise<T>,
   ): Promise<T> {
+    await this.testData.generate();
     const execution = { backend, contents: () => this.contentsOf(plan), timeout: this.timeoutFor(backend, plan) };
     return backend.watch(plan.span, () => work(execution), this.context.signal);
   }
@@ -356,7 +362,14 @@ export class Problem {
     const common = { candidate, plan, simulated };
     if (outcome.ok) return { ...outcome.value, ...common, findings: [...outcome.value.findings, ...warnings] };
     const verdict = outcome.diagnostics.some(isError) ? 'error' : 'skipped';
-    return { ...common, verdict, findings: [...outcome.diagnostics, ...warnings], views: [], digest: '' };
+    return {
+      ...common,
+      verdict,
+      findings: [...outcome.diagnostics, ...warnings],
+      views: [],
+      judged: false,
+      digest: '',
+    };
   }
 
   private async verifyPlanned(
@@ -373,6 +386,8 @@ export class Problem {
     const digest = digestData([testData.key, reference?.verdict, reference?.digest, plan, precision, details], PLACES);
     const places = digestData([variant.span, ...files.map((path) => [path, project.get(path)])]);
     const cached = live || reuse ? verdicts?.get(digest) : undefined;
+    // Whoever times a verdict that is reused needs the inputs too.
+    if (cached?.outcome.ok) await testData.generate();
     const clean = cached?.outcome.ok && cached.outcome.value.findings.length === 0;
     if (cached && (clean || cached.places === places)) return { ...unwrap(cached.outcome), digest };
 
@@ -381,7 +396,7 @@ export class Problem {
         const compiled = await backend.compile(plan, timeout, guardedOnly);
         const verification = await verifyPlan(plan, compiled, testData.inputs(), async () => {
           const expected = new Map([...outputsOfReference(reference), ...(await testData.expected())]);
-          return { precision, expected, sensitivity: await this.sensitivityOf(plan, expected) };
+          return this.expectationOf(plan, expected, precision);
         });
         const findings = [...verification.findings, ...compiled.warnings, ...(await idleWarnings(testData))];
         return { ...verification, findings };

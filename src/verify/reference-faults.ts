@@ -1,22 +1,18 @@
 // References that run to their end and are still wrong. Zeros or NaN as the right answer would pass a kernel that does
 // nothing useful, and fail a right one at its own lines.
-import { startOf, warning, type Diagnostic, type Span } from '../base/diagnostic.ts';
-import { capture, captureAsync, fail } from '../base/outcome.ts';
+import { warning, type Diagnostic, type Span } from '../base/diagnostic.ts';
+import { captureAsync, fail } from '../base/outcome.ts';
 import { listed } from '../base/suggest.ts';
 import { isPaddingMember, operandOf } from '../plan/members.ts';
-import { elementsOf, workloadOf, type Tensor } from '../plan/workload.ts';
+import type { Script } from '../contract/kernel.ts';
+import { writtenWorkloads, type Tensor } from '../plan/workload.ts';
 import { decode, DTYPES } from '../tensor/dtype.ts';
+import { placeOfScript } from './scripts.ts';
 import type { TestData } from './test-data.ts';
 
 /** Where the reference's function is exported. */
 function placeOf({ project, workload }: TestData): Span {
-  const reference = workload.kernel.reference as Extract<TestData['reference'], { kind: 'file' }>;
-  const lines = String(project.get(reference.file.path)).split(/\r\n?|\n/);
-  const index = lines.findIndex(
-    (text) => /\bexport\b/.test(text) && text.split(/[^\w$]+/).includes(reference.exportName),
-  );
-  const line = Math.max(0, index) + 1;
-  return { ...startOf(reference.file.path), line, endLine: line, endColumn: lines[line - 1]!.length + 1 };
+  return placeOfScript(project, workload.kernel.reference as Script);
 }
 
 function argumentText({ workload: { inputs, outputs, values } }: TestData): string {
@@ -30,6 +26,7 @@ function isAsItStarts(testData: TestData, name: string, values: Float64Array): b
 
 /** Also true where the case says that the output stays as it starts. */
 async function writes(testData: TestData, name: string): Promise<boolean> {
+  await testData.generate();
   const stated = testData.stated(name);
   if (stated?.length && isAsItStarts(testData, name, stated)) return true;
   if (!isAsItStarts(testData, name, (await testData.evaluate()).get(name)!)) return true;
@@ -51,11 +48,7 @@ async function writesAny(testData: TestData, name: string): Promise<boolean> {
 /** A counter may rightly stay at zero on one case, so all the written ones are asked, the smallest first. */
 async function isEverWritten(testData: TestData, name: string): Promise<boolean> {
   if (await writesAny(testData, name)) return true;
-  const { kernel } = testData.workload.whole ?? testData.workload;
-  const others = kernel.cases
-    .flatMap((one) => kernel.keys.map((key) => capture(() => workloadOf(kernel, one, key))))
-    .flatMap((workload) => (workload.ok ? workload.value : []));
-  for (const workload of others.toSorted((a, b) => elementsOf(a) - elementsOf(b))) {
+  for (const workload of writtenWorkloads(testData.workload).filter((one) => !one.case.reference)) {
     const written = await captureAsync(() => writesAny(testData.for(workload), name));
     if (written.ok && written.value) return true;
   }

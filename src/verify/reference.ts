@@ -1,6 +1,6 @@
 import { counted } from '../base/count.ts';
 
-/** One call of a reference. Plain data, so that it can cross into a sandbox. */
+/** One call of a reference, or of a `generate` or `verify` function. Plain data, so that it can cross into a sandbox. */
 export interface ReferenceCall {
   /** An ES module without imports. */
   source: string;
@@ -11,14 +11,19 @@ export interface ReferenceCall {
   /** The arrays of `argument` to hand back. */
   outputs: string[];
   timeLimitMs: number;
+  /** Four words, from which the argument gets a `random()`. */
+  random?: number[];
 }
 
 export type ReferenceReply = { logs?: string[] } &
   /** In the order of `outputs`, each as long as it went in. */
   (
-    | { ok: true; outputs: Float64Array[] }
-    /** `line` and `column` count from 1 in `source`, where they are known. `stopped`: it ran out of time or memory. */
-    | { ok: false; message: string; line?: number; column?: number; stopped?: boolean }
+    | { ok: true; outputs: Float64Array[]; returnedFalse?: true }
+    /**
+     * `line` and `column` count from 1 in `source`, where they are known. `stopped`: it ran out of time or memory.
+     * `thrown` is what the function itself threw, once it was loaded.
+     */
+    | { ok: false; message: string; line?: number; column?: number; stopped?: boolean; thrown?: string }
   );
 
 /** Above what node/sandbox/console.js keeps, which a reference can tamper with. */

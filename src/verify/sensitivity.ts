@@ -7,9 +7,10 @@ import type { Contents } from '../gpu/bound-plan.ts';
 import { PLACES, type Plan } from '../plan/plan.ts';
 import { DTYPES, encode, roundTo } from '../tensor/dtype.ts';
 import { callsInexactBuiltin, perturbBuiltins } from '../wgsl/passes/perturb.ts';
-import { outputsOf, valuesOf } from './outputs.ts';
 import { builtinPerturbation, inputPerturbation, type Model, type Perturbation } from './perturb.ts';
 import { startingContents } from './poison.ts';
+import { readBack, type Standard } from './readback.ts';
+import { inExpectedOrder, matched } from './rows.ts';
 import type { Arrays, Changes, TestData } from './test-data.ts';
 
 const DRAWS = 12;
@@ -103,7 +104,7 @@ export class Sensitivity {
   /** `runners` are the kernel's, and before it that of a reference variant. */
   constructor(
     private readonly testData: TestData,
-    expected: Arrays<Float64Array>,
+    private readonly standard: Standard,
     runners: Runner[],
   ) {
     const onDevice: Model<Changes> = {
@@ -124,7 +125,7 @@ export class Sensitivity {
       );
     const model = testData.reference?.kind === 'file' ? referenceModel(testData) : onDevice;
     this.perturbations = [
-      inputPerturbation(testData, { ...model, onFailure: (cause) => (this.failure ??= cause) }, expected),
+      inputPerturbation(testData, { ...model, onFailure: (cause) => (this.failure ??= cause) }, standard.expected),
       ...calls,
     ];
   }
@@ -203,6 +204,8 @@ export class Sensitivity {
     for (const { name, dtype } of testData.workload.inputs)
       if (changed.has(name)) inputs.set(name, encode(dtype, changed.get(name)!));
     const after = await execute(plan, startingContents(plan, inputs, 0));
-    return new Map(outputsOf(plan).map((output) => [output.name, valuesOf(output, after)]));
+    // A move is told element by element, so each execution's rows must be in one order.
+    const read = matched(readBack(plan, after, this.standard), this.standard.rules);
+    return new Map(read.map(({ name, got, rows }) => [name, inExpectedOrder(got, rows)]));
   }
 }

@@ -1,10 +1,8 @@
 // The inputs and expected outputs of workloads, made on demand and kept by content.
 import { LRUCache } from 'lru-cache';
-import { startOf } from '../base/diagnostic.ts';
 import { digestData } from '../base/digest.ts';
-import { fail } from '../base/outcome.ts';
 import { readText, type Project } from '../base/project.ts';
-import type { Reference } from '../contract/kernel.ts';
+import type { Reference, Script } from '../contract/kernel.ts';
 import { inputRecipes, recipeOf, type Recipe } from '../plan/data.ts';
 import { byMember, operandOf } from '../plan/members.ts';
 import { elementsOf, type Tensor, type Workload } from '../plan/workload.ts';
@@ -12,8 +10,10 @@ import { decode, encode, roundTo } from '../tensor/dtype.ts';
 import { overlaps } from '../tensor/layout.ts';
 import { elementCount } from '../tensor/shape.ts';
 import { gather, scatter } from '../tensor/strided.ts';
+import { generatorsOf, runGenerator, type Generator } from './generate.ts';
 import { checkReference } from './reference-faults.ts';
 import type { CallReference, ReferenceCall, ReferenceReply } from './reference.ts';
+import { failScript } from './scripts.ts';
 
 /** By the operand's name, or a member's, such as `ps.pos`. */
 export type Arrays<T> = ReadonlyMap<string, T>;
@@ -22,7 +22,9 @@ export type Arrays<T> = ReadonlyMap<string, T>;
 export interface Changes {
   inputs?: Arrays<Float64Array<ArrayBuffer>>;
   params?: ReadonlyMap<string, number>;
-  /** What an output starts as, unless it is in place. */
+  /** What the outputs hold. */
+  outputs?: Arrays<Float64Array>;
+  /** What an output starts as, unless it is in place, and so does an input that is yet to be generated. */
   fill?: number;
 }
 
@@ -39,9 +41,44 @@ function timeLimitMs(workload: Workload): number {
 }
 
 /** As a dense buffer holds it. Elements that share an address all read as the first, to the reference as to the kernel. */
-export function inputBytes({ dtype, layout }: Tensor, recipe: Recipe): Uint8Array {
+export function inputBytes({ dtype, layout }: Tensor, recipe: Pick<Recipe, 'make'>): Uint8Array {
   const dense = encode(dtype, recipe.make());
   return overlaps(layout) ? gather(dtype, layout, scatter(dtype, layout, dense)) : dense;
+}
+
+/** What gives the expected outputs that a case does not state; null if it states them all, or nothing does. */
+export function referenceOf(workload: Workload): Reference | null {
+  const { kernel, case: testCase, outputs } = byMember(workload);
+  return outputs.every(({ name }) => testCase.outputs.has(name)) ? null : (testCase.reference ?? kernel.reference);
+}
+
+const sourceOf = (project: Project, { file, exportName }: Script): unknown => [project.get(file.path), exportName];
+
+function describe(tensors: Tensor[], recipes: Map<string, Recipe>): unknown {
+  return tensors.map(({ name, dtype, shape, layout }) => [
+    name,
+    dtype,
+    shape,
+    recipes.get(name)?.key,
+    overlaps(layout) && layout.strides,
+  ]);
+}
+
+function inputsKeyOf(project: Project, workload: Workload, recipes: Map<string, Recipe>): string {
+  const generated = generatorsOf(workload).map(({ script, inputs }) =>
+    digestData([sourceOf(project, script), inputs.map(({ name }) => name), workload.case.seed, [...workload.values]]),
+  );
+  return JSON.stringify([describe(workload.inputs, recipes), generated]);
+}
+
+/** For what may run none of the project's code: the inputs' recipes, with the generated ones that a run has made. */
+export function knownRecipes(whole: Workload, project: Project): Map<string, Recipe> {
+  const workload = byMember(whole);
+  const recipes = inputRecipes(workload, project);
+  const made = inputCache.get(inputsKeyOf(project, workload, recipes));
+  for (const { name, dtype } of made ? generatorsOf(workload).flatMap(({ inputs }) => inputs) : [])
+    recipes.set(name, { key: `generate ${name}`, make: () => decode(dtype, made!.get(name)!) });
+  return recipes;
 }
 
 export class TestData {
@@ -52,6 +89,8 @@ export class TestData {
   private readonly inputsKey: string;
   private readonly recipes: Map<string, Recipe>;
   private readonly given = new Map<string, Recipe>();
+  private readonly generators: Generator[];
+  private generating?: Promise<Arrays<Uint8Array>>;
   private madeInputs?: Arrays<Uint8Array>;
   private evaluated?: Arrays<Float64Array>;
   private computed?: Promise<Arrays<Float64Array>>;
@@ -63,30 +102,23 @@ export class TestData {
     private readonly signal?: AbortSignal,
   ) {
     const workload = (this.workload = byMember(whole));
-    const { kernel, inputs, outputs, values } = workload;
+    const { kernel, outputs, values } = workload;
     this.recipes = inputRecipes(workload, project);
     for (const tensor of outputs) {
       const data = workload.case.outputs.get(tensor.name);
       if (data) this.given.set(tensor.name, recipeOf(data, tensor, workload, project));
     }
-    const describe = (tensors: typeof inputs, recipes: Map<string, Recipe>): unknown =>
-      tensors.map(({ name, dtype, shape, layout }) => [
-        name,
-        dtype,
-        shape,
-        recipes.get(name)?.key,
-        overlaps(layout) && layout.strides,
-      ]);
-    const { reference } = kernel;
-    const source = reference?.kind === 'file' && [project.get(reference.file.path), reference.exportName];
-    const starts = kernel.outputs.map(({ start }) => start);
-    this.inputsKey = JSON.stringify(describe(inputs, this.recipes));
-    this.key = digestData([this.inputsKey, describe(outputs, this.given), starts, [...values], source]);
+    this.generators = generatorsOf(workload);
+    this.inputsKey = inputsKeyOf(project, workload, this.recipes);
+    const { reference } = this;
+    const judge = reference?.kind === 'file' ? sourceOf(project, reference) : reference?.variant;
+    const sources = [judge, kernel.verify && sourceOf(project, kernel.verify)];
+    const rules = kernel.outputs.map(({ start, valid, unordered }) => [start, valid, unordered]);
+    this.key = digestData([this.inputsKey, describe(outputs, this.given), rules, [...values], sources]);
   }
 
-  /** What gives the answers that the case does not; null if the case gives them all, or nothing does. */
   get reference(): Reference | null {
-    return this.given.size === this.workload.outputs.length ? null : this.workload.kernel.reference;
+    return referenceOf(this.workload);
   }
 
   /** What the reference logged on the case's own inputs, when it was last called on them. */
@@ -94,17 +126,25 @@ export class TestData {
     return logCache.get(this.key) ?? [];
   }
 
+  /** Runs the kernel's `generate` functions, which must come before `inputs`. */
+  async generate(): Promise<void> {
+    if (this.generators.length === 0) return;
+    this.madeInputs ??= inputCache.get(this.inputsKey) ?? (await (this.generating ??= this.generateNow()));
+    inputCache.set(this.inputsKey, this.madeInputs);
+  }
+
   /** As dense buffers hold them. */
   inputs(): Arrays<Uint8Array> {
-    this.madeInputs ??=
-      inputCache.get(this.inputsKey) ??
-      new Map(
-        this.workload.inputs
-          .filter(({ name }) => this.recipes.has(name))
-          .map((input) => [input.name, inputBytes(input, this.recipes.get(input.name)!)]),
-      );
+    if (this.generators.length > 0 && !this.madeInputs) throw new Error('The inputs have not been generated yet.');
+    this.madeInputs ??= inputCache.get(this.inputsKey) ?? this.givenInputs();
     inputCache.set(this.inputsKey, this.madeInputs);
     return this.madeInputs;
+  }
+
+  /** Those that are not generated. */
+  givenInputs(): Map<string, Uint8Array> {
+    const given = this.workload.inputs.filter(({ name }) => this.recipes.has(name));
+    return new Map(given.map((input) => [input.name, inputBytes(input, this.recipes.get(input.name)!)]));
   }
 
   /** What the case gives, and for the other outputs what a reference file computes. */
@@ -138,7 +178,44 @@ export class TestData {
     return this.evaluated;
   }
 
+  /** What a script of the project is called with. */
+  argument(changes: Changes, made = this.inputs()): ReferenceCall['argument'] {
+    const { kernel, inputs, outputs, values, key } = this.workload;
+    const { params = new Map(), fill = 0 } = changes;
+    const blank = (shape: number[]): Float64Array => new Float64Array(elementCount(shape)).fill(fill);
+    const arrays = new Map<string, Float64Array>();
+    for (const { name, dtype, shape } of inputs.filter((input) => input.name !== key.absent))
+      arrays.set(name, changes.inputs?.get(name) ?? (made.has(name) ? decode(dtype, made.get(name)!) : blank(shape)));
+    outputs.forEach(({ name, shape }, i) => {
+      const { start } = kernel.outputs[i]!;
+      const input = start.kind === 'input' ? arrays.get(start.input) : undefined;
+      arrays.set(name, changes.outputs?.get(name) ?? input?.slice() ?? blank(shape));
+    });
+    const flags = kernel.inputs
+      .filter((input) => input.optional)
+      .map(({ name }) => [`has_${operandOf(name)}`, name !== key.absent]);
+    return Object.fromEntries([...values, ...params, ...flags, ...arrays]) as ReferenceCall['argument'];
+  }
+
+  callScript(
+    { file, exportName }: Script,
+    call: Pick<ReferenceCall, 'argument' | 'outputs' | 'random'>,
+  ): Promise<ReferenceReply> {
+    const source = readText(this.project, file, 'reference');
+    return this.callReference({ source, exportName, ...call, timeLimitMs: timeLimitMs(this.workload) }, this.signal);
+  }
+
+  private async generateNow(): Promise<Arrays<Uint8Array>> {
+    const made = this.givenInputs();
+    for (const generator of this.generators) {
+      const values = await runGenerator(this, generator, made);
+      generator.inputs.forEach((input, i) => made.set(input.name, inputBytes(input, { make: () => values[i]! })));
+    }
+    return made;
+  }
+
   private async compute(): Promise<Arrays<Float64Array>> {
+    await this.generate();
     const expected = new Map<string, Float64Array>();
     for (const output of this.workload.outputs) {
       const stated = this.stated(output.name);
@@ -152,45 +229,12 @@ export class TestData {
     return expected;
   }
 
-  private argument({ inputs: changed, params = new Map(), fill = 0 }: Changes): ReferenceCall['argument'] {
-    const { kernel, inputs, outputs, values, key } = this.workload;
-    const present = inputs.filter(({ name }) => name !== key.absent);
-    const arrays = new Map(
-      present.map(({ name, dtype }) => [name, changed?.get(name) ?? decode(dtype, this.inputs().get(name)!)]),
-    );
-    outputs.forEach(({ name, shape }, i) => {
-      const { start } = kernel.outputs[i]!;
-      const input = start.kind === 'input' ? arrays.get(start.input) : undefined;
-      arrays.set(name, input?.slice() ?? new Float64Array(elementCount(shape)).fill(fill));
-    });
-    const flags = kernel.inputs
-      .filter((input) => input.optional)
-      .map(({ name }) => [`has_${operandOf(name)}`, name !== key.absent]);
-    return Object.fromEntries([...values, ...params, ...flags, ...arrays]) as ReferenceCall['argument'];
-  }
-
   private async call(changes?: Changes): Promise<Arrays<Float64Array>> {
-    const { outputs, kernel } = this.workload;
-    const { file, exportName } = kernel.reference as Extract<Reference, { kind: 'file' }>;
-    const reply: ReferenceReply = await this.callReference(
-      {
-        source: readText(this.project, file, 'reference'),
-        exportName,
-        argument: this.argument(changes ?? {}),
-        outputs: outputs.map(({ name }) => name),
-        timeLimitMs: timeLimitMs(this.workload),
-      },
-      this.signal,
-    );
+    const script = this.workload.kernel.reference as Script;
+    const outputs = this.workload.outputs.map(({ name }) => name);
+    await this.generate();
+    const reply = await this.callScript(script, { argument: this.argument(changes ?? {}), outputs });
     if (!changes && reply.logs) logCache.set(this.key, reply.logs);
-    if (reply.ok) return new Map(outputs.map(({ name }, i) => [name, reply.outputs[i]!]));
-    const { line = 1, column = 1 } = reply;
-    return fail('reference', reply.message, {
-      ...startOf(file.path),
-      line,
-      column,
-      endLine: line,
-      endColumn: column + 1,
-    });
+    return reply.ok ? new Map(outputs.map((name, i) => [name, reply.outputs[i]!])) : failScript(script, reply);
   }
 }

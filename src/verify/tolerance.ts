@@ -13,6 +13,8 @@ export interface Tolerance {
   allows(got: number, want: number, slack?: number): boolean;
   /** Ranks wrong elements, by the measure that the bounds are in. */
   badness(got: number, want: number): number;
+  /** It allows only equal values. */
+  exact?: true;
   /** For messages. */
   text: string;
   /** Of the default tolerance, `|got - want| <= relative * |want| + floor + slack`. Null for any other. */
@@ -51,7 +53,14 @@ export function toleranceFor(
   leastScale = 0,
 ): Tolerance {
   const { float } = DTYPES[dtype];
-  if (!float) return { text: 'integers must match', terms: null, allows: (got, want) => got === want, badness: apart };
+  if (!float)
+    return {
+      text: 'integers must match',
+      exact: true,
+      terms: null,
+      allows: (got, want) => got === want,
+      badness: apart,
+    };
   const { relative, leastNormal, leastSubnormal } = float;
   // Whatever the bounds, NaN matches only NaN, an infinity only itself, and a GPU may flush a subnormal to zero.
   const over = ({ allows, badness, ...rest }: Tolerance): Tolerance => ({

@@ -11,13 +11,15 @@ import { elementCount } from '../tensor/shape.ts';
 import { gather } from '../tensor/strided.ts';
 import { changedInputs } from './changed.ts';
 import { compare, errorsIn, excessOf, type Comparison, type OutputView, type Readback } from './compare.ts';
-import { floatsOf, integersIn, isJudged, outputsOf, valuesOf, type PlannedOutput } from './outputs.ts';
+import { isJudged, outputsOf, type PlannedOutput } from './outputs.ts';
 import { JUNK, poisonCount, startingContents, stillPoisoned } from './poison.ts';
+import { propertyFinding, type Property } from './property.ts';
+import { readBack, type Standard } from './readback.ts';
+import { inExpectedOrder, inKernelOrder, matched } from './rows.ts';
 import type { Sensitivity } from './sensitivity.ts';
-import { toleranceFor, type Precision } from './tolerance.ts';
 
 /** Of one execution. */
-interface Buffers {
+export interface Buffers {
   before: Contents;
   after: Contents;
 }
@@ -26,18 +28,18 @@ export interface Verification {
   verdict: 'pass' | 'fail' | 'unverified';
   findings: Diagnostic[];
   views: OutputView[];
+  /** Something says whether each output is right. */
+  judged: boolean;
   /** Which poison it failed under. */
   round?: number;
   /** It fails, but only where a few ULP in an input would change the reference's answer as much. */
   onlyJumps?: boolean;
 }
 
-export interface Expectation {
+export interface Expectation extends Standard {
   plan: Plan;
-  precision: Precision;
-  /** The right values, of those outputs that have any. */
-  expected: ReadonlyMap<string, Float64Array>;
   sensitivity: Sensitivity;
+  property: Property | null;
 }
 
 /** `rounds` holds an execution under each poison in turn. */
@@ -53,16 +55,6 @@ function leansOnPoison({ start, read, dtype, layout, index }: PlannedOutput, rou
   return others.some((other) => other.some((byte, i) => byte !== first![i]));
 }
 
-function readBack(output: PlannedOutput, { after }: Buffers, rounds: Buffers[], expectation: Expectation): Readback {
-  const { plan, precision, expected } = expectation;
-  const { name, dtype, shape } = output;
-  const got = valuesOf(output, after);
-  const want = expected.get(name) ?? null;
-  const integers = integersIn(plan, output);
-  const tolerance = want && toleranceFor(dtype, precision, floatsOf(want, integers), precision.leastScale?.[name]);
-  return { name, dtype, shape, got, want, integers, tolerance, unwritten: unwrittenIn(rounds, output) };
-}
-
 const JUMP_HINT =
   " A few ULP in an input would change the reference's answer as much: it computes in f64, and the kernel does not. If the kernel is right, round in the reference where it does, with `Math.fround`.";
 
@@ -76,45 +68,65 @@ async function hintFor(
 ): Promise<string> {
   const { name } = output;
   const operand = operandOf(name);
-  if (leansOnPoison(output, rounds))
+  // Executions may rightly differ in the order of their rows, and in those that do not count.
+  if (!view.rows && view.cutFrom === undefined && leansOnPoison(output, rounds))
     return ` The kernel reads \`${operand}\`, which starts as junk. If it should start at zero, give it \`aliasing: accumulate(${operand})\`.`;
   if (tolerance?.terms && sensitivity.failure)
     return ` No slack for rounding could be measured, since the inputs could not be moved a little. ${sensitivity.failure.message}`;
   // Declared bounds are often missed by rounding alone, which is no jump.
   const errors = tolerance?.terms || !DTYPES[output.dtype].float ? errorsIn(view) : [];
-  return errors.length > 0 && (await sensitivity.jumps(name, errors)) ? JUMP_HINT : '';
+  const origins =
+    view.rows &&
+    inKernelOrder(
+      view.got.map((_, i) => i),
+      view.rows,
+    );
+  const places = errors.map(([index, size]): [number, number] => [origins?.[index] ?? index, size]);
+  return errors.length > 0 && (await sensitivity.jumps(name, places)) ? JUMP_HINT : '';
 }
 
 /** The verdict of one of `rounds`, all of which tell what was never written. */
 async function verdictOf(execution: Buffers, rounds: Buffers[], expectation: Expectation): Promise<Verification> {
-  const { plan, precision, sensitivity } = expectation;
+  const { plan, precision, sensitivity, rules, property } = expectation;
   const outputs = outputsOf(plan).filter((output) => isJudged(output, expectation.expected));
-  const read = outputs.map((output) => readBack(output, execution, rounds, expectation));
-  const excess = read.flatMap((one) => {
+  const unmatched = readBack(plan, execution.after, expectation, (output) => unwrittenIn(rounds, output));
+  const first = matched(unmatched, rules);
+  const excess = first.flatMap((one) => {
     const over = excessOf(one);
-    return over ? [[one.name, over] as const] : [];
+    return over ? [[one.name, inExpectedOrder(over, one.rows)] as const] : [];
   });
   const slack = await sensitivity.slack(new Map(excess));
+  const read = [...slack.values()].some((one) => one.some(Boolean)) ? matched(unmatched, rules, slack) : first;
   const compared: Comparison[] = [];
   const atJumps = new Set<Diagnostic>();
   for (const [i, output] of outputs.entries()) {
-    const comparison = compare(read[i]!, slack.get(output.name), precision, output.store ?? lastSpanOf(plan));
-    const [first] = comparison.findings;
-    if (first && isError(first)) {
+    const own = slack.get(output.name);
+    const comparison = compare(
+      read[i]!,
+      own && inKernelOrder(own, read[i]!.rows),
+      precision,
+      output.store ?? lastSpanOf(plan),
+    );
+    const [finding] = comparison.findings;
+    if (finding && isError(finding)) {
       const hint = await hintFor(output, comparison, rounds, read[i]!, expectation);
-      first.message = first.message.replace(/$/m, () => hint);
-      if (hint === JUMP_HINT && first.code === 'mismatch') atJumps.add(first);
+      finding.message = finding.message.replace(/$/m, () => hint);
+      if (hint === JUMP_HINT && finding.code === 'mismatch') atJumps.add(finding);
     }
     compared.push(comparison);
   }
+  // Poison is no answer of the kernel's.
+  const violation = read.some(({ unwritten }) => unwritten?.includes(1)) ? null : await property?.violationBy(read);
+  const views = compared.map(({ view }) => (violation ? { ...view, violation: violation.text } : view));
   const findings = [
     ...compared.flatMap((one) => one.findings),
+    ...(violation ? [propertyFinding(violation, outputs[0]!.store ?? lastSpanOf(plan))] : []),
     ...changedInputs(plan, execution.before, execution.after),
   ];
-  const complete = outputs.every(({ name }) => expectation.expected.has(name));
-  const verdict = findings.some(isError) ? 'fail' : complete ? 'pass' : 'unverified';
+  const judged = Boolean(property?.suffices) || outputs.every(({ name }) => expectation.expected.has(name));
+  const verdict = findings.some(isError) ? 'fail' : judged ? 'pass' : 'unverified';
   const onlyJumps = verdict === 'fail' && findings.filter(isError).every((one) => atJumps.has(one));
-  return { verdict, findings, views: compared.map((one) => one.view), ...(onlyJumps && { onlyJumps }) };
+  return { verdict, findings, views, judged, ...(onlyJumps && { onlyJumps }) };
 }
 
 /** The verdict of one execution under the first poison. */
@@ -145,7 +157,7 @@ export async function verifyPlan(
   plan: Plan,
   { execute, executePlain }: CompiledPlan,
   inputs: ReadonlyMap<string, Uint8Array>,
-  expect: () => Promise<Omit<Expectation, 'plan'>>,
+  expect: () => Promise<Expectation>,
 ): Promise<Verification> {
   const run = async (build: typeof execute, round: number): Promise<Buffers> => {
     const before = startingContents(plan, inputs, round);
@@ -155,7 +167,7 @@ export async function verifyPlan(
   for (const needed = roundsNeeded(plan, rounds[0]!); rounds.length < needed;)
     rounds.push(await run(execute, rounds.length));
 
-  const expectation = { plan, ...(await expect()) };
+  const expectation = await expect();
   let verification!: Verification;
   for (const [round, execution] of rounds.entries()) {
     verification = await verdictOf(execution, rounds, expectation);

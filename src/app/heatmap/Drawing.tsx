@@ -1,6 +1,7 @@
 import { Download } from 'lucide-react';
 import { memo, useEffect, useMemo, useRef, useState, type JSX } from 'react';
 import { flushSync } from 'react-dom';
+import { formatNumber } from '../../base/count.ts';
 import type { Diagnostic } from '../../base/diagnostic.ts';
 import type { ValueOf } from '../../index.ts';
 import { writeNpy } from '../../tensor/npy.ts';
@@ -58,6 +59,11 @@ interface DrawingProps extends Drawn {
 function firstWrong(view: OutputView, unwritten = false): number {
   const index = unwritten ? view.status.indexOf(2) : (view.worst ?? view.status.findIndex(Boolean));
   return Math.max(0, index);
+}
+
+function rowsText({ cutFrom, rows }: OutputView): string {
+  const valid = cutFrom === undefined ? '' : `, the valid rows of ${formatNumber(cutFrom)}`;
+  return rows ? `${valid}, in any order` : valid;
 }
 
 function spotOf(views: OutputView[], finding?: Diagnostic): Spot {
@@ -146,7 +152,7 @@ export const Drawing = memo(function Drawing({ subject, views, settled, plain = 
         {view && (
           <>
             <span className="muted mono">
-              {view.dtype} [{formatShape(view.shape)}]
+              {view.dtype} [{formatShape(view.shape)}]{rowsText(view)}
             </span>
             <span className="view-choice">
               <Downloads subject={subject} view={view} />

@@ -1,5 +1,5 @@
 import './inputs.css';
-import { useEffect, type JSX } from 'react';
+import { useEffect, useMemo, type JSX } from 'react';
 import { isError } from '../../base/diagnostic.ts';
 import { Drawing } from '../heatmap/Drawing.tsx';
 import { causeOf, notify, showPanel } from '../session/page.ts';
@@ -44,7 +44,11 @@ function Output(): JSX.Element {
 export default function InputsPanel(): JSX.Element | null {
   const choice = useSession(({ choice }) => choice);
   const { held, moving, note } = useSession(({ sliders }) => sliders);
-  const answer = useJob(moving ? null : { query: 'inputsOf', args: [choice] });
+  // Only a run makes the inputs that `generate` fills.
+  const ran = useSession(({ phase }) => phase === 'done');
+  const project = useSession(({ project }) => project);
+  const about = useMemo(() => [project, ran], [project, ran]);
+  const answer = useJob(moving ? null : { query: 'inputsOf', args: [choice] }, { about });
   const current = !answer.stale;
   useEffect(() => {
     if (current) update('sliders', { held: {} });

@@ -13,7 +13,10 @@ import { apart } from './parts.ts';
 import { CASE } from './schema.ts';
 
 /** A case as written, before its sweep is expanded. */
-interface WrittenItem extends Pick<Case, 'extraDims' | 'params' | 'inputs' | 'placements' | 'outputs' | 'seed'> {
+interface WrittenItem extends Pick<
+  Case,
+  'extraDims' | 'params' | 'inputs' | 'placements' | 'outputs' | 'seed' | 'reference'
+> {
   dims: Map<string, number[]>;
 }
 
@@ -23,7 +26,7 @@ function empty(): WrittenItem {
   return { dims: new Map(), params: new Map(), inputs: new Map(), placements: new Map(), outputs: new Map(), seed: 1 };
 }
 
-export function readCases(list: Field, signature: Signature): Case[] {
+export function readCases(list: Field, signature: Signature, variants: string[]): Case[] {
   const items = list.items();
   if (items.length === 0) return [onlyCase(list, signature)];
   const distinguish = distinguisher();
@@ -31,7 +34,7 @@ export function readCases(list: Field, signature: Signature): Case[] {
   items.forEach((item, index) => {
     // Each case still to come keeps room for one.
     const room = LIMITS.cases - cases.length - (items.length - index - 1);
-    const [{ dims: lists, ...rest }, diagnostics] = apart(item, (at) => readItem(at, signature, room));
+    const [{ dims: lists, ...rest }, diagnostics] = apart(item, (at) => readItem(at, signature, variants, room));
     const title = item.at('name').text?.trim();
     const { span } = title ? item.at('name') : item;
     const swept = [...lists.keys()].filter((dim) => item.at('dims', dim).isList);
@@ -73,7 +76,7 @@ function combinations(lists: Map<string, number[]>): Map<string, number>[] {
   return rows.map((row) => new Map(row));
 }
 
-function readItem(at: Field, signature: Signature, room: number): WrittenItem {
+function readItem(at: Field, signature: Signature, variants: string[], room: number): WrittenItem {
   const written = read(at, CASE, 'assay');
   if (!written) return empty();
   const { dims = new Map<string, number[]>(), seed = 1 } = written;
@@ -106,6 +109,7 @@ function readItem(at: Field, signature: Signature, room: number): WrittenItem {
     dims,
     extraDims,
     seed,
+    ...readReference(at.at('reference'), variants),
     placements: new Map(placements),
     params: readEach(at.at('params'), signature.params, 'param', readParam),
     inputs: readData(at.at('inputs'), signature.inputs, 'input', (field, { name }) =>
@@ -113,6 +117,18 @@ function readItem(at: Field, signature: Signature, room: number): WrittenItem {
     ),
     outputs: readData(at.at('outputs'), signature.outputs, 'output', readOutput),
   };
+}
+
+function readReference(at: Field, variants: string[]): Pick<Case, 'reference'> | undefined {
+  const variant = at.text?.trim();
+  if (variant === undefined) return undefined;
+  if (variants.includes(variant)) return { reference: { kind: 'variant', variant, span: at.span } };
+  return at.unknown(
+    'binding',
+    `A case's \`reference\` names a variant, and none is called \`${variant}\`.`,
+    variant,
+    variants,
+  );
 }
 
 /** Reads a mapping whose keys must be the names of `declared`. */

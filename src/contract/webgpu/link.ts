@@ -8,7 +8,7 @@ import { capture } from '../../base/outcome.ts';
 import { kindOf, readBytes, readText, type FileRef, type Project } from '../../base/project.ts';
 import { nearest } from '../../base/suggest.ts';
 import { includedBy, Listing } from '../../wgsl/preprocess/includes.ts';
-import type { Variant } from '../kernel.ts';
+import { scriptsOf, type Variant } from '../kernel.ts';
 import { toLines } from '../markdown.ts';
 import type { Provider } from '../schema.ts';
 import type { Resolved } from '../section.ts';
@@ -96,13 +96,19 @@ export function linker(project: Project): (resolved: Resolved) => Resolved {
       const files = filesOf(variant).map((file) => digestOf(file, 'binding'));
       own.set(variant.name, fingerprints[i]! + files.join());
     });
-    const ofReference =
-      reference?.kind === 'file' ? digestOf(reference.file, 'reference') : reference ? own.get(reference.variant) : '';
+    const scripts = scriptsOf(kernel).map(({ file }) => file);
+    const judges = [reference, ...kernel.cases.map((one) => one.reference)].flatMap((one) =>
+      one?.kind === 'variant' ? one.variant : [],
+    );
+    const ofReference = String([
+      ...scripts.map((file) => digestOf(file, 'reference')),
+      ...[...new Set(judges)].map((name) => own.get(name)),
+    ]);
     const revised = variants.map((variant) => {
       return { ...variant, revision: digest(own.get(variant.name)! + ofReference).slice(0, 16) };
     });
     const { file, line, endLine } = resolved.section;
-    const code = [...variants.flatMap(filesOf), ...(reference?.kind === 'file' ? [reference.file] : [])];
+    const code = [...variants.flatMap(filesOf), ...scripts];
     const buffers = [...kernel.inputs, ...kernel.outputs, ...kernel.variants.flatMap(({ scratch }) => scratch)];
     const sources = buffers.some(({ element }) => element) && { sources: project };
     return checkExtraDims(

@@ -13,6 +13,8 @@ import { DTYPE_RULES, PARAM_KINDS, parseRule } from '../vocabulary.ts';
 import { checkIntegerRange, readClamp } from './data.ts';
 import { elementSourceOf, readElement, readMembers } from './elements.ts';
 import { AN_INPUT, AN_OUTPUT, checkNames, declare, DIM, exprScopeOf, PARAM, readExprs, type Names } from './names.ts';
+import { readScript } from './parts.ts';
+import { linkRows, readRows } from './rows.ts';
 import type { WrittenKernel } from './schema.ts';
 
 export interface Signature {
@@ -40,21 +42,33 @@ export function readSignature(section: WrittenKernel, root: Field, passes: Dtype
     if (!operand.shape)
       at.error('MissingRequiredField', 'An input needs a `shape`, such as `[len]`, or `[]` for a scalar.');
     if (optional && names.has(operand.name)) declare(names, `has_${operand.name}`, "an optional input's flag", at);
-    return { ...operand, shape: operand.shape ?? [], optional, layout: claimOf(layout) };
+    return {
+      ...operand,
+      shape: operand.shape ?? [],
+      optional,
+      layout: claimOf(layout),
+      generate: readScript(at.at('generate')),
+    };
   });
 
   const outputs: Output[] = [];
-  for (const [i, [, at]] of outputsAndSlots(section.return, root).entries()) {
+  const fields = outputsAndSlots(section.return, root).map(([, at]) => at);
+  for (const [i, at] of fields.entries()) {
     const source = inputs.find(({ name }) => name === elementSourceOf(at));
     const element = readElement(at, ['dtype_rule']) ?? source?.element;
     const taken = element ? [] : passes.flatMap((pass) => pass.outputs[i] ?? []);
     const operand = { ...readOperand(at, AN_OUTPUT, names, taken), ...readMembers(at, element) };
     const start = readStart(at.at('aliasing'), operand.name, inputs, outputs);
     const shapeRule = operand.shape ? null : readShapeRule(at.at('shape_rule'), inputs, start);
-    outputs.push({ ...operand, shapeRule, start });
+    outputs.push({ ...operand, shapeRule, start, ...readRows(at) });
     const shared = inputs.findIndex(({ name }) => start.kind === 'input' && name === start.input);
     checkOutputDtype(at.at('dtype_rule'), passes, i, shared);
   }
+  linkRows(
+    outputs,
+    fields,
+    outputs.map((_, i) => passes.flatMap((pass) => pass.outputs[i] ?? [])),
+  );
 
   const params = root
     .at('accept', 'op_params', 'fields')
@@ -62,6 +76,13 @@ export function readSignature(section: WrittenKernel, root: Field, passes: Dtype
     .map(([name, at]) => readParam(name, at, names));
   const extents = [...inputs, ...outputs].flatMap(({ shape }) => shape ?? []);
   const dims = declareDims(extents, root, names);
+  const generator = inputs.find(({ generate }) => generate)?.generate;
+  if (generator && names.has('random'))
+    root.error(
+      'binding',
+      `\`random\` is ${names.get('random')}, and \`generate\` needs that name. Rename it.`,
+      generator.file.span,
+    );
   return { inputs, outputs, params, dims, dtypes, names };
 }
 

@@ -4,7 +4,7 @@ import { isError, type Diagnostic } from '../../base/diagnostic.ts';
 import { kindOf, resolvePath, type FileKind, type FileRef } from '../../base/project.ts';
 import { commonEnds } from '../../base/text.ts';
 import type { Field } from '../field.ts';
-import type { Kernel } from '../kernel.ts';
+import type { Kernel, Script } from '../kernel.ts';
 import type { Resolved } from '../section.ts';
 
 /**
@@ -56,4 +56,12 @@ export function relativePath(from: string, path: string): string {
 export function splitEntry(written: string): [path: string, name: string | undefined] {
   const [path, ...rest] = written.split('::');
   return [path!.trim(), rest.join('::').trim() || undefined];
+}
+
+/** The function that `file.js` or `file.js::exportName` names. Null where nothing is written, and after a mistake. */
+export function readScript(at: Field): Script | null {
+  if (at.text === undefined) return null;
+  const [path, exportName = 'default'] = splitEntry(at.text);
+  const file = fileRef(path, 'reference', at, 'reference');
+  return file ? { file, exportName } : null;
 }

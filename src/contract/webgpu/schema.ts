@@ -37,6 +37,17 @@ const OPERAND = {
   ),
 };
 
+const GENERATE = {
+  generate: name(
+    '`file.js::exportName`, which fills the input wherever a case gives no data. It also gets `random()`.',
+  ),
+};
+
+const ROWS = {
+  valid: name('A scalar integer output. Only that many rows count, and the rest may stay unwritten.'),
+  order: key(word(['any']), '`any` lets the rows come in any order. Outputs with one `valid` share one order.'),
+};
+
 const PARAM = z.object({
   kind: key(word(PARAM_KINDS), 'The type of the parameter.'),
   range: key(pair, 'The values that the kernel must handle, as `[lo, hi]` without `hi`. Check varies it over them.'),
@@ -87,6 +98,7 @@ export const CASE = z.object({
     "Each input's data. Default: uniform in its `range`, else [-1, 1), [0, 100) for I32 and U32, or all of I8 and U8.",
   ),
   outputs: key(byName(EXPECTED), "The expected values of each output, which take the reference's place."),
+  reference: name("The variant that gives this case's expected outputs, in place of the section's reference."),
   seed: key(z.int(), 'The seed of the random data. Default: 1.'),
 });
 
@@ -203,9 +215,13 @@ export const CHOSEN = z.object({
 });
 
 export const WEBGPU_SECTION = SECTION.extend({
-  accept: accept(INPUT.extend(OPERAND), OP_PARAMS.extend({ fields: key(byName(PARAM), 'Each parameter, by name.') })),
-  return: returns(OUTPUT.extend(OPERAND)),
+  accept: accept(
+    INPUT.extend(OPERAND).extend(GENERATE),
+    OP_PARAMS.extend({ fields: key(byName(PARAM), 'Each parameter, by name.') }),
+  ),
+  return: returns(OUTPUT.extend(OPERAND).extend(ROWS)),
   reference: text("What computes the expected output: `file.js`, `file.js::exportName`, or a variant's name."),
+  verify: name("`file.js::exportName`, which gets the kernel's own outputs and throws if they are wrong."),
   where: key(conditions, 'Conditions that the dims always meet.'),
   dynamic: key(
     valueNames,

@@ -20,7 +20,7 @@ import { readLesson } from './lesson.ts';
 import { fingerprints } from './link.ts';
 import { checkNames, DIM, exprScopeOf, readExprs } from './names.ts';
 import { readSignature, type Signature } from './operands.ts';
-import { fileRef, splitEntry } from './parts.ts';
+import { readScript, splitEntry } from './parts.ts';
 import { IMPLEMENTATION_KEYS, WEBGPU_SECTION, type WrittenKernel } from './schema.ts';
 import { readDynamic, readVariants } from './variants.ts';
 
@@ -75,10 +75,9 @@ export function resolveWebGpu(root: Field, provider: Provider, sound: () => bool
     dtypes: [...new Set(passes.map((pass) => pass.inputs[0]!))],
   });
   const unusable: Diagnostic[] = [];
-  const reference = readReference(
-    root.at('reference').into(unusable),
-    variants.map(({ variant }) => variant.name),
-  );
+  const variantNames = variants.map(({ variant }) => variant.name);
+  const reference = readReference(root.at('reference').into(unusable), variantNames);
+  const verify = readScript(root.at('verify').into(unusable));
   root.report(unusable);
   for (const { variant } of variants) variant.diagnostics.push(...unusable);
 
@@ -91,7 +90,8 @@ export function resolveWebGpu(root: Field, provider: Provider, sound: () => bool
     keys: passes.map((pass) => keyOf(pass, signature)),
     where,
     reference: reference ?? null,
-    cases: readCases(root.at('cases'), signature),
+    verify,
+    cases: readCases(root.at('cases'), signature, variantNames),
     variants: variants.map(({ variant }) => variant),
     loopLimit: section.loop_limit ? { iterations: section.loop_limit, span: root.at('loop_limit').span } : null,
   };
@@ -159,9 +159,10 @@ function checkLists(root: Field): void {
 /** Indented too far, a claim would stop only the case or lesson that holds it, and the rest would pass without it. */
 function checkStrayClaims(root: Field): void {
   for (const holder of [...root.itemsAt('cases').slice(0, LIMITS.cases), root.at('lesson')]) {
-    for (const key of ['precision', 'determinism']) {
+    for (const key of ['precision', 'determinism', 'verify']) {
       const at = holder.at(key);
-      if (at.node) at.error('UnknownKey', `\`${key}\` belongs to the section or a variant. Move it there.`, at.keySpan);
+      const owner = key === 'verify' ? 'the section' : 'the section or a variant';
+      if (at.node) at.error('UnknownKey', `\`${key}\` belongs to ${owner}. Move it there.`, at.keySpan);
     }
   }
 }
@@ -170,11 +171,11 @@ function readReference(at: Field, variants: string[]): Reference | undefined {
   const written = at.text?.trim();
   if (written === undefined) return undefined;
   if (variants.includes(written)) return { kind: 'variant', variant: written, span: at.span };
-  const [path, exportName = 'default'] = splitEntry(written);
+  const [path] = splitEntry(written);
   if (kindOf(path) !== 'reference')
     return at.unknown('reference', `\`${written}\` is neither a .js file nor a variant.`, written, variants);
-  const file = fileRef(path, 'reference', at, 'reference');
-  return file && { kind: 'file', file, exportName };
+  const script = readScript(at);
+  return script ? { kind: 'file', ...script } : undefined;
 }
 
 function keyOf({ key, inputs, outputs, omits }: DtypeCombination, signature: Signature): Key {

@@ -2,14 +2,14 @@
 import { isError, type Diagnostic } from '../../base/diagnostic.ts';
 import { capture, unwrap, type Outcome } from '../../base/outcome.ts';
 import type { Project } from '../../base/project.ts';
-import { inputRecipes, type Recipe } from '../../plan/data.ts';
+import type { Recipe } from '../../plan/data.ts';
 import type { Tensor } from '../../plan/workload.ts';
 import { decode } from '../../tensor/dtype.ts';
 import { extentOf, overlaps } from '../../tensor/layout.ts';
 import { framesOf, picturesOf, type Pictures } from '../../tensor/picture.ts';
 import { elementCount } from '../../tensor/shape.ts';
 import { problemOf, type Selection } from '../../verify/select.ts';
-import { inputBytes } from '../../verify/test-data.ts';
+import { inputBytes, knownRecipes } from '../../verify/test-data.ts';
 import { lowerProject, type LoweredModule } from '../lower.ts';
 import { originsOf, type Origins } from './origins.ts';
 import { declaresUnitRange } from './overview.ts';
@@ -76,7 +76,7 @@ export function inputPictures(project: Project, selection: Selection): { names: 
     const problem = problemOf(project, selection);
     if (!problem) return;
     const workload = unwrap(problem.workload);
-    const recipes = inputRecipes(workload, project);
+    const recipes = knownRecipes(workload, project);
     workload.inputs.forEach((tensor, index) => {
       const { name, shape, dtype, layout } = tensor;
       const recipe = recipes.get(name);

@@ -11,6 +11,8 @@ export interface Contents {
   testData: OperandData[];
   /** Some output has no expected values. */
   unverified: boolean;
+  /** The contract has a `verify` function, which the page does not hold. */
+  hasProperty?: boolean;
 }
 
 const VERDICTS = { running: '… running', pass: '✓ pass', unverified: '? unverified', fail: '✗ fail', error: '✗ error' };
@@ -69,23 +71,28 @@ async function watched<T>(device: GPUDevice, work: () => Promise<T>): Promise<T>
 }
 
 async function main(): Promise<void> {
-  const { program, operands, testData, unverified } = JSON.parse(element('contents').textContent) as Contents;
+  const { program, operands, testData, unverified, hasProperty } = JSON.parse(
+    element('contents').textContent,
+  ) as Contents;
   show('wgsl', program.shaders.map(({ code }) => code).join('\n// ---- The next shader ----\n\n'));
   conclude('running', 'Verifying…');
   const blocks = [...document.querySelectorAll('script.block')].map(({ textContent }) => textContent);
   const device = await open(program);
   try {
     const kernel = await watched(device, () => createKernel(device, [program]));
-    const { findings, compared, starts } = await watched(device, () =>
+    const { findings, compared, differs, starts } = await watched(device, () =>
       verify(device, kernel, operands, testData, blocks),
     );
     if (findings.length > 0) {
       show('time', 'not timed, since it is wrong');
       return conclude('fail', findings.join('\n'));
     }
-    if (unverified)
+    const elements = `${compared.toLocaleString('en-US')} elements`;
+    const note = hasProperty ? " The contract's verify function ran at the export, and does not run on this page." : '';
+    if (differs) conclude('unverified', `The outputs are not those of the export, and may or may not be right.${note}`);
+    else if (unverified)
       conclude('unverified', 'It runs and writes its outputs, but the export has no right answer to hold them to.');
-    else conclude('pass', `Every output is within tolerance here: ${compared.toLocaleString('en-US')} elements.`);
+    else conclude('pass', `Every output is within tolerance here: ${elements}.${note}`);
     show('time', 'timing…');
     const timed = await watched(device, () => time(device, kernel, program, operands, starts));
     if (timed) showTime(timed);

@@ -3,6 +3,7 @@ import { placesOf, unpack, valueOf, wordsIn, type Packed, type Bits } from './da
 import type { Operand } from '../../runtime/choose.ts';
 import { USAGE } from '../../runtime/binder.ts';
 import type { Kernel } from '../../runtime/kernel.ts';
+import { matchRows, type Table } from '../../tensor/match.ts';
 
 /** An element passes within any of these. One that is not declared is -1, or for `relative` and `floor`, 0. */
 export interface Bounds {
@@ -22,8 +23,15 @@ export const SLACK_BIAS = 160;
 export interface OperandData {
   name: string;
   input: Packed | null;
-  /** Null for an input, and where nothing says what is right. */
-  expected: { values: Packed; bounds: Bounds; marks: Packed | null } | null;
+  /**
+   * Null for an input, and where nothing says what is right. `accepted` values are the kernel's own at the export, which
+   * the contract's `verify` passed: others may be right too.
+   */
+  expected: { values: Packed; bounds: Bounds; marks: Packed | null; accepted?: true } | null;
+  /** The operand that says how many rows count. */
+  valid?: string;
+  /** Its rows may come in any order, which the operands with the same number share. */
+  order?: number;
   /** Bits, one for each round. They fill an output, and the gaps of an input. */
   poisons: number[];
 }
@@ -33,6 +41,8 @@ export interface Examined {
   findings: string[];
   /** How many elements were held against an expected value. */
   compared: number;
+  /** Some output is not the one that was accepted. */
+  differs: boolean;
   /** What each operand's buffer starts with. */
   starts: Map<string, Bits>;
 }
@@ -75,19 +85,44 @@ function elementName(name: string, { shape }: Operand, index: number): string {
   return shape.length === 0 ? name : `${name}[${coordinates.join(', ')}]`;
 }
 
+/** Floats by their place in order, since pairing rows goes by how near they are. */
+function tableOf({ dtype, shape }: Operand, bounds: Bounds, got: Bits, want: Bits, marks?: Bits | null): Table {
+  const width = shape.slice(1).reduce((count, extent) => count * extent, 1);
+  if (!dtype.includes('F')) return { got, want, width, allows: null };
+  const sign = dtype.endsWith('16') ? 2 ** 15 : 2 ** 31;
+  const placeOf = (bits: number): number =>
+    Number.isNaN(valueOf(dtype, bits)) ? NaN : bits < sign ? bits : sign - bits;
+  const bitsAt = (place: number): number => (place < 0 ? sign - place : place);
+  return {
+    got: Float64Array.from(got, placeOf),
+    want: Float64Array.from(want, placeOf),
+    width,
+    slack: marks ?? undefined,
+    allows: (has, should, mark) =>
+      !Number.isNaN(has + should) && allows(dtype, bounds, bitsAt(has), bitsAt(should), mark),
+  };
+}
+
 /** One operand through all the rounds. */
-interface Watch {
-  name: string;
+interface Watch extends Pick<OperandData, 'name' | 'valid' | 'order'> {
   buffer: GPUBuffer;
   start: Bits;
   compared: number;
+  /** It is not as it was when it was accepted. */
+  differs: boolean;
   prepare(round: number): void;
-  judge(): Promise<void>;
+  read(): Promise<void>;
+  /** Its first element: as it should be, or else as it is. */
+  count(): number;
+  /** Null where nothing is expected. */
+  table(): Table | null;
+  /** `rows` has the expected row for each, where they come in any order. */
+  judge(count: number | undefined, rows: Int32Array | undefined): void;
   finding(): string | null;
 }
 
 async function watch(device: GPUDevice, operand: Operand, operandData: OperandData, blocks: string[]): Promise<Watch> {
-  const { name, input, expected, poisons } = operandData;
+  const { name, input, expected, valid, order, poisons } = operandData;
   const { dtype, role, bytes } = operand;
   const places = placesOf(operand);
   const given = input && (await unpack(operand, input, blocks));
@@ -104,32 +139,43 @@ async function watch(device: GPUDevice, operand: Operand, operandData: OperandDa
     `${flags.reduce((sum, flag) => sum + flag, 0).toLocaleString('en-US')} of ${flags.length.toLocaleString('en-US')} elements of ${name}`;
   let finding: string | null = null;
   let poison = 0;
+  let got = wordsIn(dtype, new ArrayBuffer(0));
   return {
-    ...{ name, buffer, start, compared: want?.length ?? 0 },
+    ...{ name, valid, order, buffer, start, compared: want?.length ?? 0, differs: false },
     prepare(round) {
       start.fill((poison = poisons[round % poisons.length]!), 0, extent);
       if (given) for (let i = 0; i < places.length; i++) start[places[i]!] = given[i]!;
       device.queue.writeBuffer(buffer, 0, start);
     },
-    async judge() {
+    async read() {
       if (!operand.writable) return;
       const after = wordsIn(dtype, await download(device, buffer));
       const stray = gaps.findIndex((gap, at) => gap > 0 && after[at] !== poison);
       if (stray >= 0) finding ??= `The kernel wrote between the elements of ${name}, at index ${stray} of its buffer.`;
-      if (role === 'consumed') return;
-      const wrong = new Uint8Array(places.length);
-      for (let i = 0; i < places.length; i++) {
-        const got = after[places[i]!]!;
-        if (got !== poison) unwritten[i] = 0;
-        if (role === 'input' ? got !== given![i] : want && !allows(dtype, expected!.bounds, got, want[i]!, marks?.[i]))
-          wrong[i] = 1;
+      got = wordsIn(dtype, new ArrayBuffer(places.length * after.BYTES_PER_ELEMENT)).map((_, i) => after[places[i]!]!);
+    },
+    count: () => valueOf(dtype, (want && !expected.accepted ? want : got)[0]!),
+    table: () => want && tableOf(operand, expected.bounds, got, want, marks),
+    judge(this: Watch, count, rows) {
+      if (!operand.writable || role === 'consumed') return;
+      const width = places.length / (operand.shape[0] ?? 1);
+      const end = count === undefined ? places.length : count * width || 0;
+      const wantedAt = (i: number): number => (rows ? rows[Math.floor(i / width)]! * width + (i % width) : i);
+      const isRight = (i: number, at: number): boolean =>
+        expected!.accepted ? got[i] === want![at] : allows(dtype, expected!.bounds, got[i]!, want![at]!, marks?.[at]);
+      const wrong = new Uint8Array(end);
+      unwritten.fill(0, end);
+      for (let i = 0; i < end; i++) {
+        if (got[i] !== poison) unwritten[i] = 0;
+        if (role === 'input' ? got[i] !== given![i] : want && !isRight(i, wantedAt(i))) wrong[i] = 1;
       }
       const first = wrong.indexOf(1);
       if (first < 0) return;
+      if (expected?.accepted) return void (this.differs = true);
       const place = elementName(name, operand, first);
       if (role === 'input')
         return void (finding ??= `The kernel changed ${share(wrong)}, an input. The first is ${place}.`);
-      const [has, should] = [after[places[first]!]!, want![first]!].map((bits) => valueOf(dtype, bits));
+      const [has, should] = [got[first]!, want![wantedAt(first)]!].map((bits) => valueOf(dtype, bits));
       finding ??= `Wrong: ${share(wrong)} (${expected!.bounds.text}). The first is ${place}: got ${has}, expected ${should}.`;
     },
     finding() {
@@ -139,6 +185,22 @@ async function watch(device: GPUDevice, operand: Operand, operandData: OperandDa
         : `Never written: ${share(unwritten)}. The first is ${elementName(name, operand, first)}.`;
     },
   };
+}
+
+function judgeAll(all: Watch[], operands: Record<string, Operand>): void {
+  const countOf = ({ name, valid }: Watch): number | undefined => {
+    const count = all.find((one) => one.name === valid)?.count();
+    return count === undefined ? undefined : Math.max(0, Math.min(count, operands[name]!.shape[0]!));
+  };
+  const orders = new Map<number, Int32Array>();
+  for (const one of all) {
+    const { name, order } = one;
+    if (order !== undefined && !orders.has(order)) {
+      const tables = all.flatMap((other) => (other.order === order && other.table()) || []);
+      orders.set(order, matchRows(tables, countOf(one) ?? operands[name]!.shape[0]!));
+    }
+    one.judge(countOf(one), order === undefined ? undefined : orders.get(order));
+  }
 }
 
 export async function verify(
@@ -155,13 +217,15 @@ export async function verify(
     const encoder = device.createCommandEncoder();
     bound.encode(encoder);
     device.queue.submit([encoder.finish()]);
-    for (const one of all) await one.judge();
+    for (const one of all) await one.read();
+    judgeAll(all, operands);
   }
   bound.destroy();
   for (const { buffer } of all) buffer.destroy();
   return {
     findings: all.flatMap((one) => one.finding() ?? []),
     compared: all.reduce((sum, { compared }) => sum + compared, 0),
+    differs: all.some(({ differs }) => differs),
     starts: new Map(all.map(({ name, start }) => [name, start])),
   };
 }

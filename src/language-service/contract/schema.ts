@@ -31,6 +31,7 @@ const WORD_HELP = new Map(
     repeat: 'A read outside wraps round.',
     mirror: 'A read outside is reflected, without repeating the edge.',
     undefined: 'A read outside is not checked.',
+    any: 'The rows may come in any order.',
     WebGpu: 'The section runs here.',
   }),
 );

@@ -117,6 +117,7 @@ export function pathValues({ query, root, path, runs }: ContractPlace): SymbolIn
   if (/^(variants\.)?(steps\.)*(entry_point|include)$/.test(path)) return files(query, 'wgsl');
   if (/^lesson\.(edit|solution)$/.test(path)) return files(query, 'wgsl');
   if (/^cases\.(in|out)puts\.[^.]+\.file$/.test(path)) return files(query, 'data');
+  if (path === 'verify' || path === 'accept.inputs.generate') return files(query, 'reference');
   if (path !== 'reference') return undefined;
   const help = 'A variant. As the reference, its results are taken to be right.';
   return [...files(query, 'reference'), ...variantsIn(root, help)];
@@ -126,6 +127,9 @@ export function pathValues({ query, root, path, runs }: ContractPlace): SymbolIn
 export function stepValues({ query, root, variant, step, path, declared }: ContractPlace): SymbolInfo[] | undefined {
   if (path.endsWith('steps.kernel')) return kernelsBeside(query.project, root);
   if (path.endsWith('steps.swap')) return [...scratchOf(variant), ...declared.outputs, ...declared.inputs];
+  if (/^return\.\w+\.valid$/.test(path)) return declared.outputs;
+  if (path === 'cases.reference')
+    return variantsIn(root, 'A variant. On this case, its results are taken to be right.');
   const callee = path.endsWith('steps.variant') && calledSection(query.project, step);
   return callee ? variantsIn(callee, 'A variant of the kernel that this step calls.') : undefined;
 }

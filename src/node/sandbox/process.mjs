@@ -13,11 +13,15 @@ const NEVER_SETTLES = 'The reference never finishes: it waits for a promise that
 
 const makeRealm = new vm.Script(readFileSync(new URL('realm.js', import.meta.url), 'utf8'));
 const captureConsole = new vm.Script(readFileSync(new URL('console.js', import.meta.url), 'utf8'));
+const loadRandom = new vm.Script(readFileSync(new URL('random.js', import.meta.url), 'utf8'));
 const { set } = Object.getPrototypeOf(Float64Array.prototype);
 
+function clipped(text) {
+  return text.length > MAX_MESSAGE_LENGTH ? `${text.slice(0, MAX_MESSAGE_LENGTH)}…` : text;
+}
+
 function failure(message, place) {
-  const short = message.length > MAX_MESSAGE_LENGTH ? `${message.slice(0, MAX_MESSAGE_LENGTH)}…` : message;
-  return { ok: false, message: short, ...place };
+  return { ok: false, message: clipped(message), ...place };
 }
 
 function threw({ thrown, stack }) {
@@ -50,9 +54,10 @@ async function load(source, context) {
 }
 
 /** All of the reference's code runs in here, synchronously: its context has no timers, only promise jobs. */
-function execute({ exportName, argument, outputs }, context, { module, importer }) {
+function execute({ exportName, argument, outputs, random }, context, { module, importer }) {
   const realm = makeRealm.runInContext(context);
   const arrays = handOver(realm, argument);
+  if (random) realm.give('random', loadRandom.runInContext(context)(...random));
 
   void importer.evaluate();
   if (module.status === 'errored') {
@@ -73,11 +78,12 @@ function execute({ exportName, argument, outputs }, context, { module, importer 
   realm.call(reference);
   vm.runInContext('', context); // Runs the context's promise jobs.
   if (!realm.outcome.settled) return failure(NEVER_SETTLES);
-  if (realm.outcome.thrown) return threw(realm.outcome);
+  if (realm.outcome.thrown) return { ...threw(realm.outcome), thrown: clipped(realm.outcome.thrown) };
 
   const replaced = outputs.find((name) => !realm.stillHolds(name, arrays.get(name)));
   if (replaced) return failure(`The reference replaced \`${replaced}\`. It must fill the array that it is given.`);
-  return { ok: true, outputs: outputs.map((name) => new Float64Array(arrays.get(name))) };
+  const returned = realm.outcome.returnedFalse && { returnedFalse: true };
+  return { ok: true, outputs: outputs.map((name) => new Float64Array(arrays.get(name))), ...returned };
 }
 
 async function answer(call) {

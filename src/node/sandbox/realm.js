@@ -16,7 +16,7 @@
 
   const argument = {};
   /** Holds only primitives, so that it is safe to read from outside. */
-  const outcome = { __proto__: null, settled: false, thrown: '', stack: '' };
+  const outcome = { __proto__: null, settled: false, returnedFalse: false, thrown: '', stack: '' };
 
   /** By a name such as `ps.pos`, the keys that lead to it in the argument. */
   const paths = { __proto__: null };
@@ -58,7 +58,7 @@
     },
     async call(reference) {
       try {
-        await apply(reference, undefined, [argument]);
+        outcome.returnedFalse = (await apply(reference, undefined, [argument])) === false;
         outcome.settled = true;
       } catch (thrown) {
         fail(thrown);

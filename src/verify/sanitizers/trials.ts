@@ -35,7 +35,7 @@ export type Setting = Pick<SimulateOptions, 'schedule' | 'subgroupSize'>;
 
 export interface TrialOptions {
   /** What the adapter's outputs are held to. An output that has no right values must match `first`, the first simulation's. */
-  expect(first: Arrays<Float64Array>): Promise<Omit<Expectation, 'plan'>>;
+  expect(first: Arrays<Float64Array>): Promise<Expectation>;
   /** Shared with other cases. */
   budget?: Budget;
   /** Multiplies the work that this case may take. */
@@ -53,20 +53,20 @@ function elementText({ name, dtype, shape, got, want, status }: OutputView, inde
 /** Of the worst element of the first output that is wrong, if any is. */
 export function wrongText(views: OutputView[]): string | undefined {
   const wrong = views.find(({ worst }) => worst !== null);
-  return wrong && elementText(wrong, wrong.worst!);
+  return wrong ? elementText(wrong, wrong.worst!) : views[0]?.violation;
 }
 
-/** The first element that is wrong in `views`, should be finite, and is not as it is in `others`. */
+/** The first element that is wrong in `views`, should be finite, and is not as it is in `others`, or else a new violation. */
 export function changeText(views: OutputView[], others: OutputView[]): string | undefined {
   for (const [output, view] of views.entries()) {
     const { got, want, status } = view;
     const was = others[output]!.got;
-    const index = status.findIndex(
-      (wrong, i) => wrong !== 0 && Number.isFinite(want![i]) && !Object.is(got[i], was[i]),
-    );
+    const anywhere = view.rows && view.worst !== null && new Set(was);
+    const isAsItWas = (i: number): boolean => (anywhere ? anywhere.has(got[i]!) : Object.is(got[i], was[i]));
+    const index = status.findIndex((wrong, i) => wrong !== 0 && Number.isFinite(want?.[i] ?? 0) && !isAsItWas(i));
     if (index >= 0) return elementText(view, index);
   }
-  return undefined;
+  return others[0]?.violation ? undefined : views[0]?.violation;
 }
 
 function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
@@ -124,10 +124,9 @@ export class Trials {
     const outputs = outputsOf(plan);
     if (first && outputs.every(({ index }) => sameBytes(after[index]!, first.after[index]!))) return first.views;
     const meant = outputs.filter(({ name }) => !isPaddingMember(name));
-    const expectation = first?.expectation ?? {
-      plan,
-      ...(await options.expect(new Map(meant.map((output) => [output.name, valuesOf(output, after)])))),
-    };
+    const expectation =
+      first?.expectation ??
+      (await options.expect(new Map(meant.map((output) => [output.name, valuesOf(output, after)]))));
     const { views } = await verifyExecution({ before: this.contents, after }, expectation);
     this.first ??= { after, expectation, views };
     return views;
