@@ -136,6 +136,7 @@ const LIMIT_ROWS: Record<string, [string, string | number][]> = {
     ['Items of `chosen`', LIMITS.chosen],
     ['Hints of a lesson', LIMITS.hints],
     ['Axes of an operand', LIMITS.rank],
+    ['Members of an `element`, nested ones included', LIMITS.members],
     ["Combinations of a variant's tuning parameters", LIMITS.tuneCombinations],
     ['Steps of a variant, as written', LIMITS.steps],
     ['Depth of calls between kernels', LIMITS.callDepth],

@@ -1,7 +1,8 @@
 // A failure on values that the contract never promised to handle is a warning, on a result that passes.
 import { isError, warning, withoutVia } from '../base/diagnostic.ts';
 import type { CaseInput } from '../contract/edit/add-case.ts';
-import { byMember, operandOf } from '../plan/members.ts';
+import { byMember } from '../plan/members.ts';
+import { operandOf } from '../tensor/struct.ts';
 import type { CheckedCase } from './case.ts';
 import { make, type CaseSource, type Made, type Sample } from './sample.ts';
 

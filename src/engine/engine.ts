@@ -138,7 +138,7 @@ export class Engine {
     return this.turn(async () => (await import('../threads/debug.ts')).debugThreads(context, project, request));
   }
 
-  scratch(project: Project, request: ScratchRequest, signal?: AbortSignal): Promise<Outcome<OutputView | null>> {
+  scratch(project: Project, request: ScratchRequest, signal?: AbortSignal): Promise<Outcome<OutputView[] | null>> {
     return this.turn(() => readScratch({ ...this.context, signal }, project, request));
   }
 

@@ -47,7 +47,7 @@ interface Kinds {
   peaks: { options: unknown; event: never; value: Peaks | null };
   threads: { options: Scope & ThreadsRequest; event: never; value: ThreadsReport };
   debug: { options: Scope & DebugRequest; event: never; value: DebugReport };
-  scratch: { options: ScratchRequest; event: never; value: Outcome<OutputView | null> };
+  scratch: { options: ScratchRequest; event: never; value: Outcome<OutputView[] | null> };
   grade: { options: Pick<GradeOptions, 'original' | 'solution'>; event: ProgressEvent; value: Grade | null };
 }
 

@@ -1,6 +1,6 @@
 // What the top of each file says about buffers and launches.
 import { counted, formatNumber } from '../base/count.ts';
-import { elementBytes } from '../plan/plan.ts';
+import { elementBytes, type PlanTensor } from '../plan/plan.ts';
 import type { Operand, Program } from '../runtime/choose.ts';
 import { compute } from '../runtime/formula.ts';
 import { instantiate, wordBytes } from '../runtime/program.ts';
@@ -9,6 +9,11 @@ import { formatShape } from '../tensor/shape.ts';
 import type { BoundOperand } from './operands.ts';
 import type { Shipment } from './shipment.ts';
 import type { Fact } from './types.ts';
+
+function structsText({ struct, shape }: NonNullable<PlanTensor['structs']>): string {
+  const members = struct.members.map(({ path, offset }) => `${path} at ${offset}`).join(', ');
+  return `${struct.name} ${formatShape(shape)}, ${counted(struct.bytes, 'byte')} apart (${members})`;
+}
 
 function portText({ name, tensor, output }: BoundOperand, operand: Operand): string {
   const { role, dtype, shape, strides, offset, bytes } = operand;
@@ -21,7 +26,7 @@ function portText({ name, tensor, output }: BoundOperand, operand: Operand): str
   const padding = role === 'output' ? 0 : bytes - elementBytes(tensor);
   return [
     `${name}: ${roles[role]}`,
-    `${dtype} ${formatShape(shape)}`,
+    tensor.structs ? structsText(tensor.structs) : `${dtype} ${formatShape(shape)}`,
     !isDense(tensor.layout) && `strides [${strides.join(', ')}] and offset ${offset}`,
     counted(bytes, 'byte') + (padding > 0 ? `, of which the last ${formatNumber(padding)} must be zero` : ''),
   ]

@@ -1,7 +1,9 @@
 // From Programs that are right to the files that run them without Assay.
 import type { Diagnostic } from '../base/diagnostic.ts';
 import { capture } from '../base/outcome.ts';
+import { membersOf } from '../plan/members.ts';
 import type { Workload } from '../plan/workload.ts';
+import { isPaddingMember } from '../tensor/struct.ts';
 import { bufferFacts, launchFacts } from './describe.ts';
 import { pageText } from './html.ts';
 import { moduleText } from './module.ts';
@@ -38,7 +40,9 @@ function pageOf(first: VerifiedPlan, facts: Fact[]): string {
   const { planned, workload, expected, accepted } = first;
   const { program, ports, operands } = shipmentOf(planned, workload);
   const { testData, blocks } = testDataOf(first, ports, operands);
-  const unverified = workload.outputs.some(({ name }) => !expected.has(name) && !accepted.has(name));
+  const unverified = workload.outputs
+    .flatMap(membersOf)
+    .some(({ name }) => !expected.has(name) && !accepted.has(name) && !isPaddingMember(name));
   const hasProperty = workload.kernel.verify !== null;
   return pageText({ program, operands, testData, unverified, hasProperty }, blocks, facts);
 }

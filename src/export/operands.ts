@@ -83,7 +83,7 @@ export function portsOf(planned: Planned, { kernel }: Workload): BoundOperand[] 
 
 /** A word of what Assay starts such a buffer with, so that an export is run as it was verified. */
 export function startingWord(plan: Plan, like: PlanTensor, start: 'poison' | 'junk', round = 0): number {
-  const tensor = { ...like, start, shape: [4], layout: denseLayout([4]) };
+  const tensor = { ...like, structs: undefined, start, shape: [4], layout: denseLayout([4]) };
   const probe = { ...plan.buffers[0]!, bytes: elementBytes(tensor), tensor };
   const bytes = startingContents({ ...plan, buffers: [probe] }, new Map(), round)[0]!;
   return new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);

@@ -17,7 +17,7 @@ import { BoundProgram } from './bound-program.ts';
 import { PreparedOperation, type Executable } from './prepared.ts';
 import { shipmentOf } from './shipment.ts';
 
-/** Operands by name, dense and row-major in their dtypes. */
+/** Operands by name, dense and row-major in their dtypes. Each member of a struct is one, as `ps.pos`. */
 type Operands = ReadonlyMap<string, Uint8Array>;
 
 /** An input that is left out is the case's own. */

@@ -215,13 +215,14 @@ export function shipmentOf(planned: Planned, workload: Workload, fixed = allFixe
     }),
     steps,
   };
-  const operands = ports.map(({ name, tensor: { dtype, layout, kept }, first, last }): [string, Operand] => {
+  const operands = ports.map(({ name, tensor: { dtype, layout, kept, structs }, first, last }): [string, Operand] => {
     const { bytes, writable } = program.ports[name]!;
     const role = first === null ? 'output' : last !== null ? 'in-place' : kept ? 'input' : 'consumed';
     const { shape, strides, offset } = layout;
+    const element = { dtype, ...(structs && { struct: structs.struct.name }) };
     return [
       name,
-      { role, dtype, shape, strides, offset, bytes: compute(bytes, values), usage: USAGE.STORAGE, writable },
+      { role, ...element, shape, strides, offset, bytes: compute(bytes, values), usage: USAGE.STORAGE, writable },
     ];
   });
   return { program, sources, ports, operands: Object.fromEntries(operands) };

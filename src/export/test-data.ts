@@ -4,16 +4,17 @@ import { fromUint8Array } from 'js-base64';
 import { formatNumber } from '../base/count.ts';
 import { fail } from '../base/outcome.ts';
 import { inputRecipes } from '../plan/data.ts';
+import { memberViewsOf } from '../plan/stored.ts';
 import type { Operand } from '../runtime/choose.ts';
 import { decode, DTYPES, encode, type Dtype } from '../tensor/dtype.ts';
 import { stateOf } from '../tensor/random.ts';
+import { isPaddingMember, operandOf } from '../tensor/struct.ts';
 import { floatsOf, integersIn, outputsOf } from '../verify/outputs.ts';
-import { poisonCount } from '../verify/poison.ts';
 import { orderGroupsOf, rowRulesOf } from '../verify/rows.ts';
 import { toleranceFor, type Precision } from '../verify/tolerance.ts';
 import { redraw, type Draw, type Packed } from './embedded/data.ts';
 import { EXACT, SLACK_BIAS, type Bounds, type OperandData } from './embedded/verify.ts';
-import { startingWord, type BoundOperand } from './operands.ts';
+import type { BoundOperand } from './operands.ts';
 import { MAX_PAGE_BYTES, type VerifiedPlan } from './types.ts';
 
 const PROBE_BYTES = 2 ** 16;
@@ -59,6 +60,22 @@ function shrinks(bytes: Uint8Array): boolean {
   return deflateSync(probe, { level: 1 }).length < 0.8 * probe.length;
 }
 
+/** An operand, or for structs each member, with where that lies in the operand's buffer. */
+function arraysOf(port: BoundOperand): (BoundOperand & Pick<OperandData, 'member'>)[] {
+  if (!port.tensor.structs) return [port];
+  return memberViewsOf({ ...port.tensor, name: '' }).map((tensor) => {
+    const { shape, strides, offset } = tensor.layout;
+    const output = port.output && port.output + tensor.name;
+    return {
+      ...port,
+      name: port.name + tensor.name,
+      output,
+      tensor,
+      member: { dtype: tensor.dtype, shape, strides, offset },
+    };
+  });
+}
+
 /** `blocks` are in base 64. Fails on a case whose data is past the limit. */
 export function testDataOf(
   verifiedPlan: VerifiedPlan,
@@ -68,17 +85,13 @@ export function testDataOf(
   const { project, workload, precision, inputs, expected, accepted, slack } = verifiedPlan;
   const { plan } = verifiedPlan.planned;
   const recipes = inputRecipes(workload, project);
-  const parts = ports.map((port) => {
-    const given = port.first === null ? null : inputs.get(port.name)!;
+  const parts = ports.flatMap(arraysOf).flatMap((port) => {
+    const given = port.first === null ? null : inputs.get(port.name);
     const want = port.output === null ? undefined : (expected.get(port.output) ?? accepted.get(port.output));
-    const operand = operands[port.name]!;
-    return {
-      ...port,
-      operand,
-      given,
-      want,
-      draw: given && drawOf(port.name, operand, recipes.get(port.name)?.key ?? '', given),
-    };
+    if (given === undefined || (isPaddingMember(port.name) && !given && !want)) return [];
+    const operand = { ...operands[operandOf(port.name)]!, ...port.member };
+    const draw = given && drawOf(port.name, operand, recipes.get(port.name)?.key ?? '', given);
+    return { ...port, operand, given, want, draw };
   });
   const total = parts.reduce(
     (sum, { given, draw, want, operand }) =>
@@ -115,17 +128,16 @@ export function testDataOf(
   const rowsOf = (output: string | null): Pick<OperandData, 'valid' | 'order'> => {
     const valid = rules.find(({ name }) => name === output)?.valid;
     const order = orderGroupsOf(rules).findIndex((names) => names.includes(output!));
-    return { ...(valid && { valid: ports.find((port) => port.output === valid)!.name }), ...(order >= 0 && { order }) };
+    return { ...(valid && { valid: parts.find((port) => port.output === valid)!.name }), ...(order >= 0 && { order }) };
   };
-  const testData = parts.map(({ name, tensor, output, given, draw, want }): OperandData => {
-    const { dtype } = tensor;
-    const poison = (round: number): number => startingWord(plan, tensor, 'poison', round) % 256 ** DTYPES[dtype].bytes;
+  const testData = parts.map(({ name, member, tensor, output, given, draw, want }): OperandData => {
     return {
       name,
+      member,
       input: draw ? { draw } : given && pack(given),
       expected: want ? expectedOf(output!, want) : null,
       ...rowsOf(output),
-      poisons: Array.from({ length: poisonCount(dtype) }, (_, round) => poison(round)),
+      poisons: DTYPES[tensor.dtype].poisons,
     };
   });
   return { testData, blocks };

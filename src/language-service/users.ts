@@ -4,7 +4,7 @@ import { capture, type Outcome } from '../base/outcome.ts';
 import type { Kernel, Variant } from '../contract/kernel.ts';
 import { resolveProject } from '../contract/resolve.ts';
 import { entryStepsOf, type EntryStep } from '../contract/steps.ts';
-import { workloadOf, type Tensor, type Workload } from '../plan/workload.ts';
+import { elementText, workloadOf, type Tensor, type Workload } from '../plan/workload.ts';
 import { elementCount, formatShape } from '../tensor/shape.ts';
 import type { Mention } from './contract/mentions.ts';
 import { child } from './contract/tree.ts';
@@ -51,7 +51,7 @@ export function inCase(
   const isFlag = entry.name.startsWith('has_') && !dims.has(entry.name) && !params.has(entry.name);
   const scalar = isFlag && value !== undefined ? value !== 0 : value;
   const fact = tensor
-    ? `${tensor.dtype}, ${formatShape(tensor.shape)}, ${counted(elementCount(tensor.shape), 'element')}`
+    ? `${elementText(tensor)}, ${formatShape(tensor.shape)}, ${counted(elementCount(tensor.shape), 'element')}`
     : scalar;
   if (fact === undefined) return entry;
   const told = entry.name === workload.key.absent ? 'absent' : fact;

@@ -9,14 +9,8 @@ import type { Data, Input, Operand, Output } from '../contract/kernel.ts';
 import { DTYPES } from '../tensor/dtype.ts';
 import { denseLayout } from '../tensor/layout.ts';
 import { elementCount } from '../tensor/shape.ts';
-import { isPadding, memberShape, type Member } from '../tensor/struct.ts';
+import { isPadding, isPaddingMember, memberShape, operandOf, type Member } from '../tensor/struct.ts';
 import type { Tensor, Workload } from './workload.ts';
-
-/** The operand that a member such as `ps.pos` belongs to. Any other name is its own. */
-export const operandOf = (name: string): string => name.split('.')[0]!;
-
-/** Of a member that is only padding. */
-export const isPaddingMember = (name: string): boolean => name.includes('.') && isPadding(name);
 
 /** What is given for `name`, or else for the nearest struct around it. */
 function nearest<Value>(given: ReadonlyMap<string, Value> | undefined, name: string): Value | undefined {

@@ -56,7 +56,7 @@ export class Passing {
         );
       }
       const source = this.builder.allocate(
-        { ...laid, extents: input.extents },
+        { ...input, layout: laid.layout },
         { start, input: input.name, kept: start === 'input' && !written },
       );
       slot.buffer = this.taken(slot, source, placement?.span ?? input.span);

@@ -70,6 +70,8 @@ export interface PlanTensor {
   output: string | null;
   /** Where it holds structs: their shape and layout. Its own then count words. */
   structs?: { struct: Struct; shape: number[]; layout: Layout };
+  /** On the view of a member: how many of its first axes count structs. */
+  structAxes?: number;
 }
 
 export interface Dispatch {

@@ -40,6 +40,7 @@ export function memberViewsOf(tensor: PlanTensor): PlanTensor[] {
     input: tensor.input && `${tensor.input}.${member.path}`,
     output: tensor.output && `${tensor.output}.${member.path}`,
     dtype: member.dtype,
+    structAxes: member.leads ? 0 : shape.length,
     shape: memberShape(member, shape),
     layout: memberLayout(struct, member, layout),
   }));

@@ -9,6 +9,8 @@ export interface Operand {
   role: 'input' | 'output' | 'in-place' | 'consumed';
   /** BF16, I8 and U8 lie packed, low end first. */
   dtype: 'F32' | 'F16' | 'BF16' | 'I32' | 'U32' | 'I8' | 'U8';
+  /** Its elements are this struct of the WGSL. Its dtype, shape, strides and offset then count their words. */
+  struct?: string;
   shape: number[];
   strides: number[];
   offset: number;

@@ -53,7 +53,7 @@ describe('on the simulator alone', () => {
     const files = project({ wgsl, len: 3, variant: { scratch: [{ name: 'kept', shape: ['len'] }] } });
     const [{ kernel, variant, case: name, dtypes }] = (await simulator.run(files)).results;
     const view = await simulator.scratch(files, { kernel, variant, case: name, dtypes, config: {}, scratch: 'kept' });
-    expect([...view.value.got]).toEqual([0, 1, 2]);
+    expect([...view.value[0].got]).toEqual([0, 1, 2]);
   });
 
   it('a check repeats a kernel that claims to be deterministic', async () => {

@@ -33,6 +33,11 @@ export function grainOf({ members }: Struct): Dtype {
 /** Shaders spell out their padding, as in `_pad0`. */
 export const isPadding = (path: string): boolean => /(^|\.)_*pad(ding)?_?\d*$/i.test(path);
 
+/** The operand that a member such as `ps.pos` belongs to. Any other name is its own. */
+export const operandOf = (name: string): string => name.split('.')[0]!;
+
+export const isPaddingMember = (name: string): boolean => name.includes('.') && isPadding(name);
+
 export function scalarsIn({ members }: Struct, shape: number[]): number {
   return members.reduce((sum, member) => sum + elementCount(memberShape(member, shape)), 0);
 }

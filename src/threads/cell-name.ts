@@ -1,4 +1,4 @@
-// Reads the name of an output's element, such as `out[15]` or `c[2, 3]`.
+// Reads the name of an output's element, such as `out[15]`, `c[2, 3]` or `ps[4].pos.y`.
 import { counted, formatNumber } from '../base/count.ts';
 import { didYouMean, listed } from '../base/suggest.ts';
 import { addressOf, denseLayout } from '../tensor/layout.ts';
@@ -13,13 +13,29 @@ export interface OutputCell {
 
 const FORM = /^([^[\]\s]+)\s*((?:\[\s*\d+\s*(?:,\s*\d+\s*)*\]\s*)*)$/;
 
+/** From WGSL's `ps[4].pos.y` to `ps.pos[4, 1]`. What it leaves open is the first member, and the first scalar of that. */
+function asMemberCell(written: string, outputs: { name: string; shape: number[] }[]): string {
+  const indices = [...written.matchAll(/\[([\d,\s]+)\]/g)].flatMap(([, list]) => list!.split(','));
+  const path = written.replace(/\s*\[[\d,\s]+\]\s*/g, '');
+  const [, vector, letter] = /^(.*)\.([xyzwrgba])$/.exec(path) ?? [];
+  const isComponent = outputs.some(({ name }) => name === vector);
+  if (isComponent) indices.push(String('xyzwrgba'.indexOf(letter!) % 4));
+  const wanted = isComponent ? vector : path;
+  const member = outputs.find(({ name }) => name.includes('.') && (name === wanted || name.startsWith(`${wanted}.`)));
+  if (!member) return /\]\s*\./.test(written) ? path : written;
+  if (written.startsWith(member.name) && !isComponent) return written;
+  while (indices.length < member.shape.length) indices.push('0');
+  return indices.length > 0 ? `${member.name}[${indices.join(',')}]` : member.name;
+}
+
 /** The cell, or else a sentence on why the case has no such one. One index counts row by row, whatever the shape. */
 export function cellNamed(
   named: OutputCell | string,
   outputs: { name: string; shape: number[] }[],
   caseName: string,
 ): OutputCell | string {
-  const [, name, subscripts = ''] = typeof named === 'string' ? (FORM.exec(named.trim()) ?? []) : ['', named.output];
+  const [, name, subscripts = ''] =
+    typeof named === 'string' ? (FORM.exec(asMemberCell(named.trim(), outputs)) ?? []) : ['', named.output];
   if (name === undefined)
     return `\`${String(named)}\` is not the name of a cell. Write an output and whole numbers from 0, such as \`out[15]\` or \`c[2, 3]\`.`;
   const names = outputs.map((output) => output.name);

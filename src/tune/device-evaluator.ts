@@ -4,6 +4,7 @@ import { capture, unwrap } from '../base/outcome.ts';
 import { GpuBackend } from '../gpu/backend.ts';
 import { Pool } from '../gpu/bound-plan.ts';
 import { costOf } from '../plan/cost.ts';
+import { membersOf } from '../plan/members.ts';
 import type { Runnable } from '../timing/benchmark.ts';
 import { Stopwatch } from '../timing/stopwatch.ts';
 import type { Choice } from '../verify/candidate.ts';
@@ -44,7 +45,7 @@ export class DeviceEvaluator implements Evaluator {
     const testData = capture(() => problem.testData);
     if (!testData.ok) return '';
     const { reference, key } = testData.value;
-    const isStated = workload.outputs.every(({ name }) => workload.case.outputs.has(name));
+    const isStated = workload.outputs.flatMap(membersOf).every(({ name }) => workload.case.outputs.has(name));
     if (!reference) return isStated || problem.kernel.verify ? key : null;
     const variant = problem.referenceVariant;
     return !variant || this.candidates.isEligible(problem.plan(problem.candidateOf(variant, true))) ? key : null;

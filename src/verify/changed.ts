@@ -2,12 +2,12 @@
 import { counted } from '../base/count.ts';
 import { error, type Diagnostic } from '../base/diagnostic.ts';
 import type { Contents } from '../gpu/bound-plan.ts';
-import { operandOf } from '../plan/members.ts';
 import { lastSpanOf, usesOf, type Plan, type PlanTensor } from '../plan/plan.ts';
 import { memberViewsOf } from '../plan/stored.ts';
 import { decode } from '../tensor/dtype.ts';
 import { isDense } from '../tensor/layout.ts';
 import { addressesOf, gather, wordsOf } from '../tensor/strided.ts';
+import { operandOf } from '../tensor/struct.ts';
 import { elementName, share } from './compare.ts';
 
 /** `before` and `after` are dense. */

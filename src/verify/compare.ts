@@ -11,6 +11,8 @@ export interface OutputView {
   name: string;
   dtype: Dtype;
   shape: number[];
+  /** For a member such as `ps.pos`: how many of its first axes count structs. */
+  structAxes?: number;
   got: Float64Array;
   /** Null where nothing says what is right. */
   want: Float64Array | null;

@@ -3,10 +3,11 @@ import { groupBy } from '../base/maps.ts';
 import { captureAsync, fail } from '../base/outcome.ts';
 import type { Script } from '../contract/kernel.ts';
 import { generatedIn } from '../plan/data.ts';
-import { byMember, operandOf } from '../plan/members.ts';
+import { byMember } from '../plan/members.ts';
 import { writtenWorkloads, type Tensor, type Workload } from '../plan/workload.ts';
 import { DTYPES } from '../tensor/dtype.ts';
 import { stateOf } from '../tensor/random.ts';
+import { operandOf } from '../tensor/struct.ts';
 import { failScript, placeOfScript } from './scripts.ts';
 import type { Arrays, TestData } from './test-data.ts';
 

@@ -1,11 +1,11 @@
 // Where a Plan leaves its outputs, and which of their elements are integers in a float's place.
 import type { Layout } from '../base/layout.ts';
 import type { Contents } from '../gpu/bound-plan.ts';
-import { isPaddingMember } from '../plan/members.ts';
 import { usesOf, type Plan, type PlanTensor } from '../plan/plan.ts';
 import { memberViewsOf } from '../plan/stored.ts';
 import { decode, DTYPES } from '../tensor/dtype.ts';
 import { addressesOf, gather } from '../tensor/strided.ts';
+import { isPaddingMember } from '../tensor/struct.ts';
 import { sizeOf, strideOf, type Type } from '../wgsl/sema/types.ts';
 
 /** An output's buffer, and how the Plan uses it. */

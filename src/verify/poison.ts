@@ -16,10 +16,13 @@ export const JUNK = [12345, 0];
 export const poisonCount = (dtype: Dtype): number => DTYPES[dtype].poisons.length;
 const poisonBits = (dtype: Dtype, round: number): number => DTYPES[dtype].poisons[round % poisonCount(dtype)]!;
 
-/** The padding between members is a gap like any other. It holds a float's poison, which spoils what reads it. */
+/**
+ * The padding between members is a gap like any other. It holds a float's poison, which spoils what reads it,
+ * and another than the outputs', or an element that came from it would seem unwritten.
+ */
 function startingStructs(tensor: PlanTensor, inputs: ReadonlyMap<string, Uint8Array>, round: number): Uint8Array {
   const bytes = new Uint8Array(elementBytes(tensor));
-  wordsOf(tensor.dtype, bytes).fill(poisonBits(tensor.dtype === 'F16' ? 'F16' : 'F32', round));
+  wordsOf(tensor.dtype, bytes).fill(poisonBits(tensor.dtype === 'F16' ? 'F16' : 'F32', round + 1));
   for (const { dtype, layout, start, input } of memberViewsOf(tensor)) {
     const junk = wordsOf(dtype, encode(dtype, [JUNK[round % JUNK.length]!]))[0]!;
     // Only a variant's own padding has no data.

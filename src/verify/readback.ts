@@ -30,7 +30,7 @@ export function readBack(
         after,
       ))[0]!;
   return outputs.map((output) => {
-    const { name, dtype } = output;
+    const { name, dtype, structAxes } = output;
     const shape = validShape(
       output.shape,
       rules.find((rule) => rule.name === name),
@@ -43,6 +43,17 @@ export function readBack(
     const tolerance = want && toleranceFor(dtype, precision, floatsOf(want, integers), precision.leastScale?.[name]);
     const got = cut(valuesOf(output, after))!;
     const cutFrom = shape !== output.shape && { cutFrom: output.shape[0]! };
-    return { name, dtype, shape, got, want, integers, tolerance, unwritten: cut(unwrittenIn(output)), ...cutFrom };
+    return {
+      name,
+      dtype,
+      shape,
+      structAxes,
+      got,
+      want,
+      integers,
+      tolerance,
+      unwritten: cut(unwrittenIn(output)),
+      ...cutFrom,
+    };
   });
 }

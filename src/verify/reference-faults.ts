@@ -3,10 +3,10 @@
 import { warning, type Diagnostic, type Span } from '../base/diagnostic.ts';
 import { captureAsync, fail } from '../base/outcome.ts';
 import { listed } from '../base/suggest.ts';
-import { isPaddingMember, operandOf } from '../plan/members.ts';
 import type { Script } from '../contract/kernel.ts';
 import { writtenWorkloads, type Tensor } from '../plan/workload.ts';
 import { decode, DTYPES } from '../tensor/dtype.ts';
+import { isPaddingMember, operandOf } from '../tensor/struct.ts';
 import { placeOfScript } from './scripts.ts';
 import type { TestData } from './test-data.ts';
 

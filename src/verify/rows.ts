@@ -2,10 +2,10 @@
 // puts the expected rows in the kernel's order, so that an element's index is still its place in the kernel's buffer.
 import { groupBy } from '../base/maps.ts';
 import type { Output } from '../contract/kernel.ts';
-import { operandOf } from '../plan/members.ts';
 import type { Workload } from '../plan/workload.ts';
 import { matchRows, type Table } from '../tensor/match.ts';
 import { elementCount } from '../tensor/shape.ts';
+import { operandOf } from '../tensor/struct.ts';
 import type { OutputView, Readback } from './compare.ts';
 import type { Arrays } from './test-data.ts';
 

@@ -17,7 +17,7 @@ function reader(variant, { config = {}, x = {}, ...rest } = {}) {
   const subject = { kernel: 'k', variant: 'v', case: 'one', dtypes: ['F32', 'F32'] };
   return (scratch) => engine.scratch(files, { ...subject, config, scratch });
 }
-const values = async (outcome) => [...unwrap(await outcome).got];
+const values = async (outcome) => [...unwrap(await outcome)[0].got];
 
 test.each([
   [0, [1, 2, 3], [0, 0, 0]],
@@ -40,7 +40,7 @@ test('a buffer that is bound by position has its own dtype, and the shape of the
     scratch: [{ name: 'a', shape: ['ROWS', 'len'], dtype: 'I32' }],
   };
   const read = reader(variant, { wgsl, config: { ROWS: 2 }, x: { strides: [2] } });
-  expect(unwrap(await read('a'))).toMatchObject({
+  expect(unwrap(await read('a'))[0]).toMatchObject({
     dtype: 'I32',
     shape: [2, 3],
     got: Float64Array.of(-1, -2, -3, 0, 0, 0),

@@ -2,13 +2,13 @@
 import { isError, type Diagnostic } from '../base/diagnostic.ts';
 import type { CompiledPlan } from '../gpu/backend.ts';
 import type { Contents } from '../gpu/bound-plan.ts';
-import { operandOf } from '../plan/members.ts';
 import { elementBytes, lastSpanOf, usesOf, type Plan } from '../plan/plan.ts';
 import { memberViewsOf } from '../plan/stored.ts';
 import { DTYPES } from '../tensor/dtype.ts';
 import { overlaps } from '../tensor/layout.ts';
 import { elementCount } from '../tensor/shape.ts';
 import { gather } from '../tensor/strided.ts';
+import { operandOf } from '../tensor/struct.ts';
 import { changedInputs } from './changed.ts';
 import { compare, errorsIn, excessOf, type Comparison, type OutputView, type Readback } from './compare.ts';
 import { isJudged, outputsOf, type PlannedOutput } from './outputs.ts';

@@ -7,6 +7,7 @@ import type { ValueOf } from '../../index.ts';
 import { writeNpy } from '../../tensor/npy.ts';
 import { framesOf } from '../../tensor/picture.ts';
 import { formatShape } from '../../tensor/shape.ts';
+import { operandOf } from '../../tensor/struct.ts';
 import type { OutputView } from '../../verify/compare.ts';
 import { keyOf, type Subject } from '../../verify/result.ts';
 import { startDebugging } from '../debug/control.ts';
@@ -17,6 +18,7 @@ import { EMBEDDED } from '../share/link-state.ts';
 import { Picker } from '../ui/Picker.tsx';
 import { saveNpy } from '../ui/save.ts';
 import './heatmap.css';
+import { StructTable } from './StructTable.tsx';
 import { isLine } from './line.ts';
 import { LineView } from './LineView.tsx';
 import { PictureView } from './PictureView.tsx';
@@ -94,20 +96,24 @@ function useScratch(
 export const Drawing = memo(function Drawing({ subject, views, settled, plain = false }: DrawingProps): JSX.Element {
   const [moved, setMoved] = useState<Spot | null>(null);
   const [pictured, setPictured] = useState<boolean>();
+  const [tabled, setTabled] = useState(true);
   const asked = useSession(({ focus }) => focus.finding);
   const kernel = useSession(kernelOf);
   const maps = useRef<HTMLDivElement>(null);
   const first = useMemo(() => spotOf(views), [views]);
 
   const scratches = (!plain && kernel?.variants.find(({ name }) => name === subject.variant)?.scratch) || [];
-  const scratch = moved && scratches.includes(moved.name) ? moved.name : null;
+  const scratch = moved && scratches.includes(operandOf(moved.name)) ? operandOf(moved.name) : null;
   const left = useScratch(subject, scratch, settled);
   const keeps = moved && (scratch !== null || moved.views === views || views.every(({ worst }) => worst === null));
   const spot = keeps ? moved : first;
-  const output = views.find(({ name }) => name === spot.name) ?? views[0]!;
-  const view = scratch === null ? output : left?.value.ok ? left.value.value : null;
-  const names = [...views.map(({ name }) => name), ...scratches];
-  const name = scratch ?? output.name;
+  const held = scratch === null ? views : left?.value.ok ? left.value.value : null;
+  const view = held?.find(({ name }) => name === spot.name) ?? held?.[0];
+  const outputs = [...new Set(views.map(({ name }) => operandOf(name)))];
+  const name = view?.name ?? scratch!;
+  const operand = operandOf(name);
+  const members = useMemo(() => held?.filter((one) => one.name.startsWith(`${operand}.`)) ?? [], [held, operand]);
+  const isTable = tabled && members.length > 0;
 
   const unit = Boolean(kernel?.unitOutputs.includes(name));
   const look = view && (framesOf(view.shape) ? 'Picture' : isLine(view.shape) ? 'Line' : null);
@@ -115,12 +121,13 @@ export const Drawing = memo(function Drawing({ subject, views, settled, plain = 
   const shown = (pictured ?? (plain || !view?.want || (unit && look === 'Picture'))) && look;
   const cursor = Math.min(spot.index, (view?.got.length ?? 0) - 1);
   const onMove = (index: number): void => setMoved({ views, name, index });
-  const debug = (index: number): void => startDebugging(subject, { kind: 'cell', cell: { output: name, index } });
-  const onDebug = plain || EMBEDDED || scratch !== null ? undefined : debug;
+  const debug = (output: string, index: number): void =>
+    startDebugging(subject, { kind: 'cell', cell: { output, index } });
+  const onDebug = plain || EMBEDDED || scratch !== null ? undefined : (index: number): void => debug(name, index);
 
   function pick(name: string): void {
-    const view = views.find((view) => view.name === name);
-    setMoved({ views, name, index: view ? firstWrong(view) : 0 });
+    const own = views.filter((view) => view.name === name || operandOf(view.name) === name);
+    setMoved(own.length > 0 ? { ...spotOf(own), views } : { views, name, index: 0 });
   }
 
   useEffect(() => {
@@ -144,12 +151,24 @@ export const Drawing = memo(function Drawing({ subject, views, settled, plain = 
         <h2 className="mono">{subject.variant}</h2>
         <Picker
           label="Output"
-          options={names}
-          picked={name}
-          text={(name, at) => (at < views.length ? name : `${name} (scratch)`)}
+          options={[...outputs, ...scratches]}
+          picked={operand}
+          text={(name, at) => (at < outputs.length ? name : `${name} (scratch)`)}
           onPick={pick}
         />
-        {view && (
+        {members.length > 0 && (
+          <Picker
+            label="Member"
+            options={[null, ...members.map(({ name }) => name)]}
+            picked={isTable ? null : name}
+            text={(name) => name?.slice(operand.length + 1) ?? 'all'}
+            onPick={(member) => {
+              setTabled(member === null);
+              if (member !== null) pick(member);
+            }}
+          />
+        )}
+        {view && !isTable && (
           <>
             <span className="muted mono">
               {view.dtype} [{formatShape(view.shape)}]{rowsText(view)}
@@ -173,6 +192,14 @@ export const Drawing = memo(function Drawing({ subject, views, settled, plain = 
         <ProblemList diagnostics={left.value.diagnostics} />
       ) : !view ? (
         <p className="muted">The variant runs once more to show this, when the device is free.</p>
+      ) : isTable && members.some(({ got }) => got.length > 0) ? (
+        <StructTable
+          ref={maps}
+          members={members}
+          cursor={{ name, index: cursor }}
+          onMove={(place) => setMoved({ views, ...place })}
+          onDebug={onDebug && (({ name, index }) => debug(name, index))}
+        />
       ) : view.got.length === 0 ? (
         <p className="muted">It has no elements.</p>
       ) : shown === 'Picture' ? (

@@ -6,14 +6,16 @@ import type { Data, Input } from '../../contract/kernel.ts';
 import { resolveProject } from '../../contract/resolve.ts';
 import { filesOf } from '../../contract/steps.ts';
 import { attach, fitOf, type Given } from '../../inputs/attach.ts';
-import { chosenIn, isSized, workloadWith, type CaseEdit } from '../../inputs/chosen.ts';
+import { chosenIn, isSized, workloadWith, type CaseEdit, type SelectedCase } from '../../inputs/chosen.ts';
 import { slidersOf, turn, type Slider, type Turning } from '../../inputs/sliders.ts';
 import { generatedIn } from '../../plan/data.ts';
+import { byMember } from '../../plan/members.ts';
 import type { Tensor } from '../../plan/workload.ts';
 import { DTYPES } from '../../tensor/dtype.ts';
 import { writeNpy } from '../../tensor/npy.ts';
 import { envelopeOf, framesOf, picturesOf, type Envelope, type Pictures } from '../../tensor/picture.ts';
 import { elementCount } from '../../tensor/shape.ts';
+import { operandOf } from '../../tensor/struct.ts';
 import type { Selection } from '../../verify/select.ts';
 import { knownRecipes } from '../../verify/test-data.ts';
 import { elementsRead, inputValues, MAX_DRAWN_ELEMENTS } from './inspect.ts';
@@ -77,17 +79,17 @@ export function inputsOf(
   return capture(() => {
     const chosen = chosenIn(project, selection);
     const rows = capture(() => {
-      const workload = workloadWith(chosen);
+      const workload = byMember(workloadWith(chosen));
       let budget = MAX_DRAWN_ELEMENTS;
       const recipes = capture(() => knownRecipes(workload, project));
       return workload.inputs.map((tensor, index): InputRow => {
         const { name, dtype, shape } = tensor;
-        const input = chosen.kernel.inputs[index]!;
+        const input = workload.kernel.inputs[index]!;
         const recipe = recipes.ok ? recipes.value.get(name) : undefined;
         const fits = elementsRead(tensor) <= budget;
         if (fits) budget -= elementsRead(tensor);
         const made = recipe && fits ? capture(() => previewOf(inputValues(tensor, recipe), tensor, input)) : undefined;
-        const source = name === chosen.key.absent ? 'absent' : sourceOf(chosen.case.inputs.get(name), input, tensor);
+        const source = name === chosen.key.absent ? 'absent' : sourceOf(workload.case.inputs.get(name), input, tensor);
         const lack = !fits
           ? 'too large to draw'
           : generatedIn(workload).some((one) => one.name === name)
@@ -107,7 +109,7 @@ export function inputFile(
   index: number,
 ): Outcome<Uint8Array<ArrayBuffer> | null> {
   return capture(() => {
-    const workload = workloadWith(chosenIn(project, selection));
+    const workload = byMember(workloadWith(chosenIn(project, selection)));
     const tensor = workload.inputs[index];
     const recipe = tensor && knownRecipes(workload, project).get(tensor.name);
     const waiting = !recipe && generatedIn(workload).find(({ name }) => name === tensor?.name);
@@ -132,6 +134,19 @@ export interface Fitting {
   form: Outcome<string>;
 }
 
+/** An input has a row, or for structs one for each member. */
+function rowNamesOf(chosen: SelectedCase): string[] {
+  const workload = capture(() => byMember(workloadWith(chosen)));
+  return (workload.ok ? workload.value : chosen.kernel).inputs.map(({ name }) => name);
+}
+
+function inputIndexOf({ kernel, case: { span } }: SelectedCase, row: string): number {
+  const index = kernel.inputs.findIndex(({ name }) => name === operandOf(row));
+  if (!kernel.inputs[index]!.element) return index;
+  const written = `inputs: { ${operandOf(row)}: { members: { ${row.split('.').slice(1).join('.') || 'NAME'}: { file: … } } } }`;
+  return fail('binding', `A member takes its file in the contract. Add the file, and write \`${written}\`.`, span);
+}
+
 export function fitsOf(
   project: Project,
   selection: Selection,
@@ -139,10 +154,10 @@ export function fitsOf(
 ): Outcome<{ case: string; inputs: Fitting[] }> {
   return capture(() => {
     const chosen = chosenIn(project, selection);
-    const inputs = chosen.kernel.inputs.map(({ name }, index) => ({
+    const inputs = rowNamesOf(chosen).map((name) => ({
       name,
       taken: isSized(chosen.case.inputs.get(name)),
-      form: capture(() => fitOf(chosen, index, given).form),
+      form: capture(() => fitOf(chosen, inputIndexOf(chosen, name), given).form),
     }));
     return { case: chosen.case.name, inputs };
   });
@@ -155,5 +170,8 @@ export function attachFile(
   given: Given,
   path: string,
 ): Outcome<CaseEdit> {
-  return capture(() => attach(chosenIn(project, selection), index, given, path));
+  return capture(() => {
+    const chosen = chosenIn(project, selection);
+    return attach(chosen, inputIndexOf(chosen, rowNamesOf(chosen)[index]!), given, path);
+  });
 }

@@ -3,6 +3,7 @@ import { isError, type Diagnostic } from '../../base/diagnostic.ts';
 import { capture, unwrap, type Outcome } from '../../base/outcome.ts';
 import type { Project } from '../../base/project.ts';
 import type { Recipe } from '../../plan/data.ts';
+import { byMember } from '../../plan/members.ts';
 import type { Tensor } from '../../plan/workload.ts';
 import { decode } from '../../tensor/dtype.ts';
 import { extentOf, overlaps } from '../../tensor/layout.ts';
@@ -75,13 +76,13 @@ export function inputPictures(project: Project, selection: Selection): { names: 
   capture(() => {
     const problem = problemOf(project, selection);
     if (!problem) return;
-    const workload = unwrap(problem.workload);
+    const workload = byMember(unwrap(problem.workload));
     const recipes = knownRecipes(workload, project);
     workload.inputs.forEach((tensor, index) => {
       const { name, shape, dtype, layout } = tensor;
       const recipe = recipes.get(name);
       if (!recipe || !framesOf(shape) || elementsRead(tensor) > MAX_DRAWN_ELEMENTS) return;
-      const unit = declaresUnitRange(problem.kernel.inputs[index]!);
+      const unit = declaresUnitRange(workload.kernel.inputs[index]!);
       // Random data also depends on the operand's name.
       const own = /^(uniform|normal) /.test(recipe.key) && name;
       const key = JSON.stringify([recipe.key, own, dtype, shape, layout.strides, unit]);

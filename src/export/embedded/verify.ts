@@ -22,6 +22,8 @@ export const SLACK_BIAS = 160;
 /** What an operand starts as, and what it should end as. */
 export interface OperandData {
   name: string;
+  /** For a struct's member, whose name is such as `ps.pos`: where it lies in its operand's buffer. */
+  member?: Pick<Operand, 'dtype' | 'shape' | 'strides' | 'offset'>;
   input: Packed | null;
   /**
    * Null for an input, and where nothing says what is right. `accepted` values are the kernel's own at the export, which
@@ -103,15 +105,16 @@ function tableOf({ dtype, shape }: Operand, bounds: Bounds, got: Bits, want: Bit
   };
 }
 
-/** One operand through all the rounds. */
+/** One operand or member through all the rounds. */
 interface Watch extends Pick<OperandData, 'name' | 'valid' | 'order'> {
-  buffer: GPUBuffer;
-  start: Bits;
+  /** The length of its first axis. */
+  rows: number;
   compared: number;
   /** It is not as it was when it was accepted. */
   differs: boolean;
   prepare(round: number): void;
-  read(): Promise<void>;
+  /** `held` is what its buffer holds now. */
+  read(held: ArrayBuffer): void;
   /** Its first element: as it should be, or else as it is. */
   count(): number;
   /** Null where nothing is expected. */
@@ -121,16 +124,22 @@ interface Watch extends Pick<OperandData, 'name' | 'valid' | 'order'> {
   finding(): string | null;
 }
 
-async function watch(device: GPUDevice, operand: Operand, operandData: OperandData, blocks: string[]): Promise<Watch> {
-  const { name, input, expected, valid, order, poisons } = operandData;
-  const { dtype, role, bytes } = operand;
+/** It puts its part of each round's data into `starting`. */
+async function watch(
+  starting: ArrayBuffer,
+  whole: Operand,
+  operandData: OperandData,
+  blocks: string[],
+): Promise<Watch> {
+  const { name, member, input, expected, valid, order, poisons } = operandData;
+  const operand = { ...whole, ...member };
+  const { dtype, role } = operand;
   const places = placesOf(operand);
   const given = input && (await unpack(operand, input, blocks));
   const want = expected && (await unpack(operand, expected.values, blocks));
   const marks = expected?.marks && (await unpack(operand, expected.marks, blocks));
-  const start = wordsIn(dtype, new ArrayBuffer(bytes));
-  const buffer = upload(device, start);
-  const extent = places.reduce((most, place) => Math.max(most, place + 1), 0);
+  const start = wordsIn(dtype, starting);
+  const extent = member ? 0 : places.reduce((most, place) => Math.max(most, place + 1), 0);
   // They belong to some other tensor, even where the kernel works in place.
   const gaps = new Uint8Array(extent).fill(1);
   for (const place of places) gaps[place] = 0;
@@ -141,15 +150,13 @@ async function watch(device: GPUDevice, operand: Operand, operandData: OperandDa
   let poison = 0;
   let got = wordsIn(dtype, new ArrayBuffer(0));
   return {
-    ...{ name, valid, order, buffer, start, compared: want?.length ?? 0, differs: false },
+    ...{ name, valid, order, rows: operand.shape[0] ?? 1, compared: want?.length ?? 0, differs: false },
     prepare(round) {
       start.fill((poison = poisons[round % poisons.length]!), 0, extent);
-      if (given) for (let i = 0; i < places.length; i++) start[places[i]!] = given[i]!;
-      device.queue.writeBuffer(buffer, 0, start);
+      for (let i = 0; i < places.length; i++) start[places[i]!] = given ? given[i]! : poison;
     },
-    async read() {
-      if (!operand.writable) return;
-      const after = wordsIn(dtype, await download(device, buffer));
+    read(held) {
+      const after = wordsIn(dtype, held);
       const stray = gaps.findIndex((gap, at) => gap > 0 && after[at] !== poison);
       if (stray >= 0) finding ??= `The kernel wrote between the elements of ${name}, at index ${stray} of its buffer.`;
       got = wordsIn(dtype, new ArrayBuffer(places.length * after.BYTES_PER_ELEMENT)).map((_, i) => after[places[i]!]!);
@@ -187,17 +194,17 @@ async function watch(device: GPUDevice, operand: Operand, operandData: OperandDa
   };
 }
 
-function judgeAll(all: Watch[], operands: Record<string, Operand>): void {
-  const countOf = ({ name, valid }: Watch): number | undefined => {
+function judgeAll(all: Watch[]): void {
+  const countOf = ({ rows, valid }: Watch): number | undefined => {
     const count = all.find((one) => one.name === valid)?.count();
-    return count === undefined ? undefined : Math.max(0, Math.min(count, operands[name]!.shape[0]!));
+    return count === undefined ? undefined : Math.max(0, Math.min(count, rows));
   };
   const orders = new Map<number, Int32Array>();
   for (const one of all) {
-    const { name, order } = one;
+    const { rows, order } = one;
     if (order !== undefined && !orders.has(order)) {
       const tables = all.flatMap((other) => (other.order === order && other.table()) || []);
-      orders.set(order, matchRows(tables, countOf(one) ?? operands[name]!.shape[0]!));
+      orders.set(order, matchRows(tables, countOf(one) ?? rows));
     }
     one.judge(countOf(one), order === undefined ? undefined : orders.get(order));
   }
@@ -210,22 +217,36 @@ export async function verify(
   testData: OperandData[],
   blocks: string[],
 ): Promise<Examined> {
-  const all = await Promise.all(testData.map((one) => watch(device, operands[one.name]!, one, blocks)));
-  const bound = kernel.bind(Object.fromEntries(all.map(({ name, buffer }) => [name, buffer])));
+  const held = await Promise.all(
+    Object.entries(operands).map(async ([name, operand]) => {
+      const start = new Uint8Array(operand.bytes);
+      const own = testData.filter((one) => one.name.split('.')[0] === name);
+      const watches = await Promise.all(own.map((one) => watch(start.buffer, operand, one, blocks)));
+      return { name, operand, start, buffer: upload(device, start), watches };
+    }),
+  );
+  const all = held.flatMap(({ watches }) => watches);
+  const bound = kernel.bind(Object.fromEntries(held.map(({ name, buffer }) => [name, buffer])));
   for (let round = 0; testData.some(({ poisons }) => round < poisons.length); round++) {
-    for (const one of all) one.prepare(round);
+    for (const { buffer, start, watches } of held) {
+      for (const one of watches) one.prepare(round);
+      device.queue.writeBuffer(buffer, 0, start);
+    }
     const encoder = device.createCommandEncoder();
     bound.encode(encoder);
     device.queue.submit([encoder.finish()]);
-    for (const one of all) await one.read();
-    judgeAll(all, operands);
+    for (const { buffer, watches } of held.filter(({ operand }) => operand.writable)) {
+      const after = await download(device, buffer);
+      for (const one of watches) one.read(after);
+    }
+    judgeAll(all);
   }
   bound.destroy();
-  for (const { buffer } of all) buffer.destroy();
+  for (const { buffer } of held) buffer.destroy();
   return {
     findings: all.flatMap((one) => one.finding() ?? []),
     compared: all.reduce((sum, { compared }) => sum + compared, 0),
     differs: all.some(({ differs }) => differs),
-    starts: new Map(all.map(({ name, start }) => [name, start])),
+    starts: new Map(held.map(({ name, start }) => [name, start])),
   };
 }

@@ -6,11 +6,11 @@ import { relativePath, splitEntry } from '../../contract/webgpu/parts.ts';
 import { readScript } from '../reference/script.ts';
 import { FileText } from '../text.ts';
 import { functionEntry, type CursorQuery, type SymbolInfo } from '../types.ts';
-import { readWgsl } from '../wgsl/symbols.ts';
-import { declaredIn, scratchOf, tuneOf, type Declared } from './declared.ts';
-import { isRepeated, moduleOf } from './mentions.ts';
+import { readWgsl, type WgslSymbol } from '../wgsl/symbols.ts';
+import { declaredIn, operandItems, scratchOf, tuneOf, type Declared } from './declared.ts';
+import { isRepeated, moduleOf, variantItems, withSteps } from './mentions.ts';
 import { calledSection, kernelsBeside, variantsIn } from './steps.ts';
-import type { YamlNode } from './tree.ts';
+import { child, valueText, type YamlNode } from './tree.ts';
 
 /** A place in a section. */
 export interface ContractPlace {
@@ -116,15 +116,36 @@ export function pathValues({ query, root, path, runs }: ContractPlace): SymbolIn
   if (!runs) return undefined;
   if (/^(variants\.)?(steps\.)*(entry_point|include)$/.test(path)) return files(query, 'wgsl');
   if (/^lesson\.(edit|solution)$/.test(path)) return files(query, 'wgsl');
-  if (/^cases\.(in|out)puts\.[^.]+\.file$/.test(path)) return files(query, 'data');
+  if (/^cases\.(in|out)puts\..+\.file$/.test(path)) return files(query, 'data');
   if (path === 'verify' || path === 'accept.inputs.generate') return files(query, 'reference');
   if (path !== 'reference') return undefined;
   const help = 'A variant. As the reference, its results are taken to be right.';
   return [...files(query, 'reference'), ...variantsIn(root, help)];
 }
 
+/** Those in the files of the section's steps. */
+function structsIn({ project }: CursorQuery, root: YamlNode): WgslSymbol[] {
+  const files = variantItems(root).flatMap((variant) => withSteps(variant).flatMap((step) => moduleOf(variant, step)));
+  const symbols = [...new Set(files)].flatMap((file) => readWgsl(new FileText(project, file)).symbols);
+  return symbols.filter(({ keyword }) => keyword === 'struct');
+}
+
+/** Of several with one name, the first. */
+function declarationsOf(symbols: WgslSymbol[], kind: SymbolInfo['kind']): SymbolInfo[] {
+  return symbols
+    .filter(({ name }, i) => symbols.findIndex((one) => one.name === name) === i)
+    .map(({ name, code, at, text }) => ({
+      name,
+      kind,
+      code,
+      detail: text.file,
+      definition: text.span(at, at + name.length),
+    }));
+}
+
 /** Undefined where the value is not a whole name of the project's. */
 export function stepValues({ query, root, variant, step, path, declared }: ContractPlace): SymbolInfo[] | undefined {
+  if (path.endsWith('.element')) return declarationsOf(structsIn(query, root), 'type');
   if (path.endsWith('steps.kernel')) return kernelsBeside(query.project, root);
   if (path.endsWith('steps.swap')) return [...scratchOf(variant), ...declared.outputs, ...declared.inputs];
   if (/^return\.\w+\.valid$/.test(path)) return declared.outputs;
@@ -161,9 +182,19 @@ export function nameValues(
 }
 
 /** The keys of a mapping whose keys are the section's own names. */
-export function nameKeys({ query, path, declared, variant, step }: ContractPlace): SymbolInfo[] {
+export function nameKeys({ query, root, path, declared, variant, step }: ContractPlace): SymbolInfo[] {
   const [, list] = /^cases\.(dims|params|inputs|outputs)$/.exec(path) ?? [];
   if (list) return declared[list as keyof Declared];
+  if (path.endsWith('.members')) {
+    const { inputs, outputs } = operandItems(root);
+    const elements = [...inputs, ...outputs].map((item) => valueText(child(item, 'element')));
+    const isNested = path.includes('.members.');
+    const structs = structsIn(query, root).filter(({ name }) => elements.includes(name) !== isNested);
+    return declarationsOf(
+      structs.flatMap(({ members }) => members),
+      'field',
+    );
+  }
   if (/(^|\.)tune$/.test(path)) return tuneOf(variant);
   if (path === 'accept.op_params.fields') return declared.params;
   if (/(^|\.)layouts$/.test(path)) return declared.inputs;

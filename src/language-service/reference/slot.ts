@@ -1,6 +1,8 @@
 // Types the fields of a reference's argument, wherever they are named: in a pattern, on the argument, or by a local name.
 import type { AnyNode } from 'acorn';
 import { kernelNamed } from '../../contract/resolve.ts';
+import { membersOf } from '../../plan/members.ts';
+import type { Tensor } from '../../plan/workload.ts';
 import { formatShape } from '../../tensor/shape.ts';
 import { declaredIn } from '../contract/declared.ts';
 import { mentionsOf, type Mention } from '../contract/mentions.ts';
@@ -12,7 +14,25 @@ import { identifierName, readScript } from './script.ts';
 
 const GIVES_ARRAY = ARRAY_MEMBERS.filter(({ code }) => code!.endsWith(': Float64Array')).map(({ name }) => name);
 
-function fieldsOf({ project, chosen }: CursorQuery, mention: Mention): SymbolInfo[] {
+/** A field of the argument. An operand of structs, and a struct within one, has fields in turn. */
+type Field = SymbolInfo & { fields?: Field[] };
+
+/** The object at `path`, such as `ps` or `ps.bounds`, of an operand that has these members. */
+function structField(entry: SymbolInfo, path: string, members: Tensor[]): Field {
+  const inner = members.filter(({ name }) => name.startsWith(`${path}.`));
+  const names = new Set(inner.map(({ name }) => name.slice(path.length + 1).split('.')[0]!));
+  const fields = [...names].map((name): Field => {
+    const member = inner.find((one) => one.name === `${path}.${name}`);
+    if (!member) return structField({ ...entry, name, help: [] }, `${path}.${name}`, inner);
+    const detail = `Float64Array ${formatShape(member.shape)}`;
+    const help = [`This ${member.dtype} member of every struct, dense and with no padding.`];
+    return { ...entry, name, kind: 'tensor', detail, code: `${name}: Float64Array`, help };
+  });
+  const type = `{ ${[...names].join(', ')} }`;
+  return { ...entry, kind: 'variable', detail: type, code: `${entry.name}: ${type}`, fields };
+}
+
+function fieldsOf({ project, chosen }: CursorQuery, mention: Mention): Field[] {
   const { inputs, outputs, values } = declaredIn(mention.root);
   const kernel = kernelNamed(project, mention.kernel);
   const outcome = kernel && chosenWorkload(kernel, chosen);
@@ -24,6 +44,7 @@ function fieldsOf({ project, chosen }: CursorQuery, mention: Mention): SymbolInf
     const value = type === 'number' ? workload?.values.get(name) : undefined;
     const detail = tensor ? `${type} ${formatShape(tensor.shape)}` : value === undefined ? type : `${type} = ${value}`;
     const help = (workload ? inCase(entry, workload) : entry).help!;
+    if (tensor?.struct) return structField({ ...entry, help }, name, membersOf(tensor));
     const use = outputs.includes(entry)
       ? 'Dense and row-major. Fill it in; do not replace it.'
       : 'Dense and row-major, whatever its dtype.';
@@ -84,17 +105,19 @@ export function referenceSlot(query: CursorQuery, purpose: 'write' | 'read'): Wo
       fields.filter(({ name }) => purpose === 'read' || name === word || !taken.some(([field]) => field === name)),
     );
 
-  const locals = new Map<string, SymbolInfo>();
+  const locals = new Map<string, Field>();
   for (const [name, local] of taken) {
     const field = fields.find((one) => one.name === name);
     if (field && local) locals.set(local, { ...field, name: local });
   }
+  const fieldsIn = (node: AnyNode): Field[] | undefined =>
+    identifierName(node) === argument ? fields : fieldAt(node)?.fields;
+  const fieldAt = (node: AnyNode): Field | undefined =>
+    node.type === 'MemberExpression'
+      ? fieldsIn(node.object)?.find(({ name }) => name === identifierName(node.property))
+      : locals.get(identifierName(node));
   const isArray = (node: AnyNode | null | undefined): boolean => {
-    if (node?.type === 'MemberExpression')
-      return (
-        identifierName(node.object) === argument &&
-        fields.some(({ name, kind }) => name === identifierName(node.property) && kind === 'tensor')
-      );
+    if (node?.type === 'MemberExpression') return fieldAt(node)?.kind === 'tensor';
     if (node?.type === 'NewExpression') return identifierName(node.callee) === 'Float64Array';
     if (node?.type !== 'CallExpression' || node.callee.type !== 'MemberExpression')
       return locals.get(identifierName(node))?.kind === 'tensor';
@@ -112,7 +135,7 @@ export function referenceSlot(query: CursorQuery, purpose: 'write' | 'read'): Wo
       isArray(init) ? { ...local, kind: 'tensor', detail: 'Float64Array', code: `${name}: Float64Array` } : local,
     );
   }
-  if (operand) return slot(identifierName(operand) === argument ? fields : isArray(operand) ? ARRAY_MEMBERS : []);
+  if (operand) return slot(fieldsIn(operand) ?? (isArray(operand) ? ARRAY_MEMBERS : []));
   const members = fields.map((field) => `  ${field.code},\n`).join('');
   const whole: SymbolInfo[] = argument
     ? [{ name: argument, kind: 'variable', code: `${argument}: {\n${members}}` }]

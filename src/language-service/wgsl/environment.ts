@@ -75,7 +75,7 @@ export function providedNames(query: CursorQuery, mention: Mention): SymbolInfo[
       environment.buffers[bufferNamed(one.name, environment) ?? -1],
       environment.layouts.get(one.name),
     ];
-    return buffer && layout
+    return buffer && layout && !buffer.struct
       ? accessorsOf(one, { element: buffer.element, writable: buffer.writable && !buffer.packed, layout })
       : [];
   });

@@ -2,13 +2,13 @@
 import { formatNumber } from '../../base/count.ts';
 import { captureAsync, type Outcome } from '../../base/outcome.ts';
 import type { Contents } from '../../gpu/bound-plan.ts';
-import { isPaddingMember } from '../../plan/members.ts';
 import type { Plan } from '../../plan/plan.ts';
 import { skip } from '../../plan/workload.ts';
 import { projection } from '../../simulator/backend.ts';
 import type { Listener } from '../../simulator/listener.ts';
 import { simulate, type Budget, type SimulateOptions } from '../../simulator/simulate.ts';
 import { formatValue } from '../../tensor/dtype.ts';
+import { isPaddingMember } from '../../tensor/struct.ts';
 import { elementName, UNWRITTEN, type OutputView } from '../compare.ts';
 import { outputsOf, valuesOf } from '../outputs.ts';
 import type { Arrays } from '../test-data.ts';
