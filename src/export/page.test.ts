@@ -24,7 +24,8 @@ async function examine(html, on = device) {
 const page = async (...args) => (await exported(...args)).text('page');
 
 it.each(RUNNABLE)('finds nothing wrong with: %s', async (name) => {
-  expect(await examine(await page(...KINDS[name]))).toMatchObject({ findings: [], compared: KINDS[name][0].len ?? 10 });
+  const compared = name.startsWith('structs') ? 40 : (KINDS[name][0].len ?? 10);
+  expect(await examine(await page(...KINDS[name]))).toMatchObject({ findings: [], compared });
 });
 
 it.each([

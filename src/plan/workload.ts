@@ -7,9 +7,9 @@ import type { Case, Kernel, Key, Operand, Output, Variant } from '../contract/ke
 import { DTYPES, isDtype, type Dtype } from '../tensor/dtype.ts';
 import { denseLayout, overlaps } from '../tensor/layout.ts';
 import { elementCount, formatShape } from '../tensor/shape.ts';
-import { sameStruct, scalarsIn, type Struct } from '../tensor/struct.ts';
+import { operandOf, sameStruct, scalarsIn, type Struct } from '../tensor/struct.ts';
 import { accepted, clampOf, lacking, placed } from './layouts.ts';
-import { checkMembers, membersOf, operandOf } from './members.ts';
+import { checkMembers, membersOf } from './members.ts';
 import type { Config } from './plan.ts';
 import { applyShapeRule, evaluateShape } from './shapes.ts';
 import { operandStruct } from './structs.ts';
