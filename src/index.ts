@@ -25,6 +25,7 @@ export type {
 } from './engine/library.ts';
 export { lowerProject } from './engine/lower.ts';
 export type { LoweredModule } from './engine/lower.ts';
+export { loadWesl } from './wgsl/preprocess/wesl/load.ts';
 export { serve } from './engine/protocol.ts';
 export type { AnswerOf, Controls, EventOf, RequestKind, RequestOf, ValueOf } from './engine/protocol.ts';
 export { overviewOf } from './engine/queries/overview.ts';

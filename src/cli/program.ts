@@ -174,7 +174,9 @@ export function describeCommands(finish: (output: CommandOutput) => void): Comma
     );
   settable(program.command('lower'))
     .description('print the standard WGSL that each variant lowers to, without a GPU')
-    .action(async (dir: string, only: Selection) => finish((await import('./commands/lower.ts')).lower(dir, only)));
+    .action(async (dir: string, only: Selection) =>
+      finish(await (await import('./commands/lower.ts')).lower(dir, only)),
+    );
   settable(program.command('run'))
     .description('verify, then time, every variant on every case')
     .addOption(adapterOption())

@@ -12,6 +12,7 @@ import { formatRatio } from '../verify/format.ts';
 import type { Problem, Verified } from '../verify/problem.ts';
 import { isRight, type Result } from '../verify/result.ts';
 import { nothingRan, problemsOf, type Selection } from '../verify/select.ts';
+import { loadWesl } from '../wgsl/preprocess/wesl/load.ts';
 
 export interface OldVersion {
   project: Project;
@@ -57,6 +58,7 @@ export class Against {
 
   /** `results` are those of `verified`, timed. `checkpoint` may throw to end it. */
   async compare(problem: Problem, verified: Verified[], results: Result[], checkpoint: () => void): Promise<Result[]> {
+    await loadWesl(this.old.project);
     const old = this.oldProblem(problem);
     const compared: Result[] = [];
     for (const [i, result] of results.entries()) {

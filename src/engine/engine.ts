@@ -21,6 +21,7 @@ import type { CallReference } from '../verify/reference.ts';
 import { keyOf, type Subject } from '../verify/result.ts';
 import { readScratch, type ScratchRequest } from '../verify/scratch.ts';
 import { nothingRan } from '../verify/select.ts';
+import { loadWesl } from '../wgsl/preprocess/wesl/load.ts';
 import { Runner, type Report, type RunRequest } from './run.ts';
 
 /** What differs between hosts. */
@@ -76,12 +77,12 @@ export class Engine {
   }
 
   run(project: Project, options: RunRequest = {}): Promise<Report> {
-    return this.turn(() => this.runner.run(project, options).then(failIfAllSkipped));
+    return this.turnOn(project, () => this.runner.run(project, options).then(failIfAllSkipped));
   }
 
   /** Runs, and then tries to break each claim on generated cases, with the sanitizers. */
   check(project: Project, options: CheckOptions = {}): Promise<CheckReport> {
-    return this.turn(async () => {
+    return this.turnOn(project, async () => {
       const { Check } = await import('../check/check.ts');
       const { bail, live, strict, selection = {} } = options;
       const finish = bail || live ? undefined : this.runner.finish.bind(this.runner, !strict);
@@ -96,12 +97,14 @@ export class Engine {
    * Picks the fastest right candidate for each case and key. It waits for runs; during another search it is `busy`.
    * `onSettled` gets each decision with the candidates that can plan its winner, calls and all.
    */
-  tune(project: Project, options: TuneOptions = {}, onSettled?: (settled: Settled) => void): Promise<TuneReport> {
+  async tune(project: Project, options: TuneOptions = {}, onSettled?: (settled: Settled) => void): Promise<TuneReport> {
+    await loadWesl(project);
     return this.tuner.tune(project, options, onSettled);
   }
 
   /** Tunes one case and key, and makes the winner ready to execute. */
-  prepare(project: Project, options: PrepareRequest = {}): Promise<Outcome<PreparedKernel>> {
+  async prepare(project: Project, options: PrepareRequest = {}): Promise<Outcome<PreparedKernel>> {
+    await loadWesl(project);
     return prepare(this.tuner, project, options);
   }
 
@@ -118,28 +121,35 @@ export class Engine {
   /** Writes out the winner, or the chosen or given candidate, of one case and key. */
   async export(project: Project, options: ExportRequest = {}): Promise<ExportReport> {
     const { exportKernel } = await import('../export/export.ts');
+    await loadWesl(project);
     return exportKernel(this.tuner, project, options);
   }
 
   /** Null for a project that is no lesson. */
   grade(project: Project, options: GradeOptions = {}): Promise<Grade | null> {
-    return this.turn(async () => (await import('../lessons/grade.ts')).gradeLesson(this.context, project, options));
+    return this.turnOn(project, async () =>
+      (await import('../lessons/grade.ts')).gradeLesson(this.context, project, options),
+    );
   }
 
   /** Records what the threads of one dispatch read and wrote. */
   threads(project: Project, request: ThreadsRequest, signal?: AbortSignal): Promise<ThreadsReport> {
     const context = { ...this.context, signal, live: request.live };
-    return this.turn(async () => (await import('../threads/record.ts')).recordThreads(context, project, request));
+    return this.turnOn(project, async () =>
+      (await import('../threads/record.ts')).recordThreads(context, project, request),
+    );
   }
 
   /** Follows the threads that a cell or a finding leads to, step by step. */
   debug(project: Project, request: DebugRequest, signal?: AbortSignal): Promise<DebugReport> {
     const context = { ...this.context, signal, live: request.live };
-    return this.turn(async () => (await import('../threads/debug.ts')).debugThreads(context, project, request));
+    return this.turnOn(project, async () =>
+      (await import('../threads/debug.ts')).debugThreads(context, project, request),
+    );
   }
 
   scratch(project: Project, request: ScratchRequest, signal?: AbortSignal): Promise<Outcome<OutputView[] | null>> {
-    return this.turn(() => readScratch({ ...this.context, signal }, project, request));
+    return this.turnOn(project, () => readScratch({ ...this.context, signal }, project, request));
   }
 
   /** Forgets every decision, in memory and in the store. */
@@ -156,6 +166,10 @@ export class Engine {
   async dispose(): Promise<void> {
     await this.queue;
     await this.context.devices.close();
+  }
+
+  private turnOn<T>(project: Project, work: () => Promise<T>): Promise<T> {
+    return this.turn(() => loadWesl(project).then(work));
   }
 
   /** Work waits its turn, since two at once would spoil each other's times. */

@@ -14,6 +14,7 @@ import type { OutputView } from '../verify/compare.ts';
 import type { Progress, Result } from '../verify/result.ts';
 import type { ScratchRequest } from '../verify/scratch.ts';
 import { selectionMistake, type Selection } from '../verify/select.ts';
+import { loadWesl } from '../wgsl/preprocess/wesl/load.ts';
 import type { NpyArray } from './arrays.ts';
 import type { Engine } from './engine.ts';
 import type { Report, RunRequest } from './run.ts';
@@ -145,6 +146,7 @@ export async function serve<Kind extends RequestKind>(
 ): Promise<AnswerOf<Kind>> {
   const request = asked as RequestOf;
   const emit = (event: EventOf): void => onEvent?.(event as EventOf<Kind>);
+  await loadWesl(project);
   const message = 'selection' in request ? selectionMistake(project, request.selection) : undefined;
   if (message !== undefined) return { status: 'bad-selection', message };
   const adapter = await engine.adapter();

@@ -1,4 +1,11 @@
-import { AssayError, lowerProject, selectionMistake, type LoweredModule, type Selection } from '../../index.ts';
+import {
+  AssayError,
+  loadWesl,
+  lowerProject,
+  selectionMistake,
+  type LoweredModule,
+  type Selection,
+} from '../../index.ts';
 import { loadFolder } from '../../node/folder.ts';
 import type { CommandOutput } from '../output.ts';
 import { formatConfig } from '../results.ts';
@@ -13,8 +20,9 @@ function moduleLines(module: LoweredModule, index: number, all: LoweredModule[])
   return [paint('bold', printable(`// ${parts.filter(Boolean).join(' · ')}`)), ...printableLines(wgsl.trimEnd()), ''];
 }
 
-export function lower(folder: string, selection: Selection): CommandOutput {
+export async function lower(folder: string, selection: Selection): Promise<CommandOutput> {
   const { project, diagnostics: skipped } = loadFolder(folder);
+  await loadWesl(project);
   const mistake = selectionMistake(project, selection);
   if (mistake !== undefined) throw new AssayError('usage', mistake);
   const { modules, diagnostics } = lowerProject(project, selection);

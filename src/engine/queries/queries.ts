@@ -1,12 +1,15 @@
 // The half of the protocol that needs no device. A query runs none of the project's code, so it passes no trust gate
 // and waits for no request. Its arguments and its answer are plain data.
 import type { Project } from '../../base/project.ts';
+import { loadWesl } from '../../wgsl/preprocess/wesl/load.ts';
 
 /** A query's code loads when it is first asked, so that a run never waits for it. */
 function from<Module>(load: () => Promise<Module>) {
   return <Args extends unknown[], Answer>(pick: (module: Module) => (project: Project, ...args: Args) => Answer) =>
-    async (project: Project, ...args: Args): Promise<Answer> =>
-      pick(await load())(project, ...args);
+    async (project: Project, ...args: Args): Promise<Answer> => {
+      const [module] = await Promise.all([load(), loadWesl(project)]);
+      return pick(module)(project, ...args);
+    };
 }
 
 const fromInspect = from(() => import('./inspect.ts'));

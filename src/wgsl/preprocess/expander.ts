@@ -26,7 +26,14 @@ interface Replacement {
   macro?: Macro;
 }
 
-function paste(left: PpToken, right: PpToken, use: Pick<PpToken, 'span' | 'macro'>): PpToken {
+type Use = Pick<PpToken, 'span' | 'macro'>;
+
+/** Spelled out, since a spread here takes most of the time. */
+function written({ kind, text, spaced }: PpToken, { span, macro }: Use): PpToken {
+  return { kind, text, span, spaced, macro };
+}
+
+function paste(left: PpToken, right: PpToken, use: Use): PpToken {
   const text = left.text + right.text;
   if (text.length > LIMITS.tokenLength)
     fail('compile', `\`##\` makes a token of over ${formatNumber(LIMITS.tokenLength)} characters here.`, use.span);
@@ -92,7 +99,7 @@ export class Expander {
 
   /** With the closing bracket. */
   private argumentsOf({ name, params, variadic }: Macro, { span }: PpToken): [PpToken[][], PpToken] {
-    const wanted = params!.length;
+    const wanted = params!.size;
     const args: PpToken[][] = [[]];
     let token = this.unexpanded();
     for (let open = 0; token && (token.text !== ')' || open > 0); token = this.unexpanded()) {
@@ -116,8 +123,7 @@ export class Expander {
 
   private replace({ name, span: at, params, body }: Macro, args: PpToken[][], span: Span): PpToken[] {
     const use = { span, macro: { name, at } };
-    const given = new Map(params?.map((param, i) => [param, args[i]!]));
-    const expanded = new Map<PpToken[], PpToken[]>();
+    const expanded: PpToken[][] = [];
     const tokens: PpToken[] = [];
     // An empty argument beside `##` leaves the other side as it is.
     let hasLeft = false;
@@ -125,10 +131,10 @@ export class Expander {
       this.macros.charge(token, span);
       if (token.text === '##') continue;
       const joins = body[i - 1]?.text === '##';
-      const arg = given.get(token.text);
+      const param = params?.get(token.text) ?? -1;
+      const arg = param < 0 ? undefined : args[param];
       const isPlain = arg && !joins && body[i + 1]?.text !== '##';
-      if (isPlain && !expanded.has(arg)) expanded.set(arg, this.expandArgument(arg, span));
-      const parts = isPlain ? expanded.get(arg)! : (arg ?? [{ ...token, ...use }]);
+      const parts = isPlain ? (expanded[param] ??= this.expandArgument(arg, span)) : (arg ?? [written(token, use)]);
       for (const [place, part] of parts.entries()) {
         if (arg) this.macros.charge(part, span);
         tokens.push(place === 0 && joins && hasLeft ? paste(tokens.pop()!, part, use) : part);

@@ -130,6 +130,8 @@ export interface Included {
   found: Map<string, Span>;
   /** What an `#include` names and the listing lacks. */
   missing: Map<string, Span>;
+  /** A line that asks for a file past the limit of depth. The search ends there. */
+  tooDeep?: Span;
 }
 
 /** Follows the includes and imports of `roots`. It yields the files to read next, and is given their contents. */
@@ -165,7 +167,7 @@ export function* followIncludes(
     }
     level = next;
   }
-  return included;
+  return { ...included, tooDeep: level[0] && included.found.get(level[0].path) };
 }
 
 /** The files of a project that `roots` may include. */

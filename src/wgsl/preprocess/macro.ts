@@ -7,8 +7,8 @@ export interface Macro {
   name: string;
   /** Of its name, in the `#define` or the contract. */
   span: Span;
-  /** Null for one that takes no arguments. */
-  params: string[] | null;
+  /** Each with its place. Null for a macro that takes no arguments. */
+  params: Map<string, number> | null;
   /** Its last parameter is `...`, and is listed as `__VA_ARGS__`. */
   variadic: boolean;
   body: PpToken[];
@@ -22,24 +22,23 @@ export function macroNameIn({ name, args: [first], span }: Directive): PpToken {
   return fail('compile', `\`#${name}\` needs the name of a macro.`, first?.span ?? span);
 }
 
-function paramsOf(tokens: PpToken[], at: Span): string[] {
+function paramsOf(tokens: PpToken[], at: Span): Map<string, number> {
   const written = tokens.length > 0 ? spell(tokens).split(',') : [];
   const params = written.map((one, i) => (one.trim() === '...' && i === written.length - 1 ? REST : one.trim()));
-  const seen = new Set<string>();
+  const seen = new Map<string, number>();
   for (const param of params) {
     if (!/^[_\p{XIDS}]\p{XIDC}*$/u.test(param))
       fail('compile', "A macro's parameters are bare names, as in `(a, b)`, and the last may be `...`.", at);
     if (seen.has(param)) fail('compile', `There are two parameters called \`${param}\`.`, at);
-    seen.add(param);
+    seen.set(param, seen.size);
   }
-  return params;
+  return seen;
 }
 
 export function checkBody({ body, params }: Macro): void {
   const edge = [body[0], body.at(-1)].find((token) => token?.text === '##');
   if (edge) fail('compile', '`##` joins two tokens, so it cannot start or end a macro.', edge.span);
-  const names = new Set(params);
-  const quoting = body.find((token, i) => token.text === '#' && names.has(body[i + 1]?.text ?? ''));
+  const quoting = body.find((token, i) => token.text === '#' && params?.has(body[i + 1]?.text ?? ''));
   if (quoting) fail('compile', '`#` would make a string of this argument, and WGSL has no strings.', quoting.span);
 }
 
@@ -50,12 +49,12 @@ export function readMacro(directive: Directive): Macro {
   const close = hasParams ? args.findIndex(({ text }) => text === ')') : 0;
   if (close < 0) fail('compile', `The parameters of \`${name}\` have no closing \`)\`.`, span);
   const params = hasParams ? paramsOf(args.slice(2, close), span) : null;
-  const macro = { name, span, params, variadic: params?.at(-1) === REST, body: args.slice(close + 1) };
+  const macro = { name, span, params, variadic: !!params?.has(REST), body: args.slice(close + 1) };
   checkBody(macro);
   return macro;
 }
 
 /** As a `#define` would write it, less that word. */
 export function definitionOf({ name, params, body }: Macro): string {
-  return `${name}${params ? `(${params.join(', ').replace(REST, '...')})` : ''} ${spell(body)}`.trimEnd();
+  return `${name}${params ? `(${[...params.keys()].join(', ').replace(REST, '...')})` : ''} ${spell(body)}`.trimEnd();
 }

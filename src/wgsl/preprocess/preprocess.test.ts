@@ -1,35 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { startOf } from '../../base/diagnostic.ts';
-import { capture } from '../../base/outcome.ts';
 import { print } from '../syntax/printer.ts';
 import { nodesIn } from '../syntax/tree.ts';
-import { preprocess, preprocessedText } from './preprocess.ts';
-import { readUnit } from './unit.ts';
+import { preprocessedText } from './preprocess.ts';
+import { entering, said, squeezed } from './testing.ts';
 
-const AT = startOf('c.fkc.md');
-const MAIN = [{ path: 'main.wgsl', span: AT }];
-const VALUES = {
-  len: { kind: 'dim', value: 70 },
-  seq: { kind: 'dim', value: 8, dynamic: true },
-  TILE: { kind: 'tuned', value: 16 },
-  small: { kind: 'other', value: 1 },
-  gain: { kind: 'other', value: 0.5 },
-};
-const projectOf = (files) => new Map(Object.entries(typeof files === 'string' ? { 'main.wgsl': files } : files));
-const settings = (defines = {}, values = VALUES) => ({
-  contract: 'c.fkc.md',
-  defines: new Map(Object.entries(defines).map(([name, value]) => [name, { value, span: AT }])),
-  provided: (name) => (Object.hasOwn(values, name) ? values[name] : undefined),
-});
-const run = (files, defines?) => preprocess(projectOf(files), MAIN, settings(defines));
-const squeezed = (text) => text.replace(/\s+/g, '');
-const said = (diagnostics) => diagnostics.map(({ file, line, message }) => `${file}:${line} ${message}`).join('\n');
-function expanded(files, defines?) {
-  const result = run(files, defines);
-  return said(result.notes.diagnostics) || squeezed(preprocessedText(result));
-}
-const unitOf = (files, defines?, values?) => capture(() => readUnit(projectOf(files), MAIN, settings(defines, values)));
+const { run, expanded, unitOf } = entering('main.wgsl');
 
 describe('macros', () => {
   test.each([

@@ -4,11 +4,13 @@ import { capture, type Outcome } from '../../base/outcome.ts';
 import { type FileRef, type Project } from '../../base/project.ts';
 import type { Module } from '../syntax/ast.ts';
 import { parsePartial } from '../syntax/parser.ts';
+import { isWesl } from './includes.ts';
 import { Notes } from './notes.ts';
 import { textOf, wgslTokens } from './output.ts';
 import { Preprocessor } from './preprocessor.ts';
 import type { PpToken } from './scanner.ts';
 import type { Settings } from './settings.ts';
+import { weslLinker } from './wesl/load.ts';
 
 export interface Preprocessed {
   /** With errors it is incomplete, but has what was met before them. */
@@ -17,12 +19,14 @@ export interface Preprocessed {
   tokens: PpToken[][];
 }
 
-/** Never fails. The files come one after another, so that each has the macros of those before it. */
+/** Never fails. The files come one after another, so that each has the macros of those before it. WESL needs `loadWesl`. */
 export function preprocess(project: Project, files: FileRef[], settings: Settings): Preprocessed {
   const notes = new Notes();
   const tokens = capture(() => {
     const preprocessor = new Preprocessor(project, settings, notes);
-    return files.map((file) => preprocessor.run(file));
+    return files.map((file) =>
+      isWesl(file.path) ? weslLinker(file.span)(project, file, settings, notes) : preprocessor.run(file),
+    );
   });
   if (!tokens.ok) notes.diagnostics.push(...tokens.diagnostics);
   return { notes, tokens: tokens.ok ? tokens.value : [] };

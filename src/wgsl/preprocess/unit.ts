@@ -7,10 +7,11 @@ import { readText, type FileRef, type Project } from '../../base/project.ts';
 import type { Module } from '../syntax/ast.ts';
 import { parse } from '../syntax/parser.ts';
 import type { Inactive } from './branches.ts';
-import { includedBy } from './includes.ts';
+import { includedBy, isWesl } from './includes.ts';
 import { Notes } from './notes.ts';
 import { parsePreprocessed, preprocess } from './preprocess.ts';
 import type { Provided, Settings } from './settings.ts';
+import { weslLinker } from './wesl/load.ts';
 
 export interface Unit {
   /** One for each file that the step names, with what that includes. */
@@ -46,7 +47,7 @@ function parsePlain(texts: string[], files: FileRef[]): Outcome<Module[]> {
 function build(project: Project, files: FileRef[], texts: string[], settings: Settings): Entry {
   const asked = new Map<string, Provided | undefined>();
   const provided = (name: string): Provided | undefined => asked.set(name, settings.provided?.(name)).get(name);
-  const isBare = settings.defines.size === 0 && texts.every(isPlain);
+  const isBare = settings.defines.size === 0 && texts.every(isPlain) && !files.some(({ path }) => isWesl(path));
   const preprocessed = isBare ? undefined : preprocess(project, files, { ...settings, provided });
   const modules = preprocessed ? parsePreprocessed(preprocessed, files) : parsePlain(texts, files);
   const notes = preprocessed?.notes ?? new Notes();
@@ -77,6 +78,8 @@ export function readUnit(project: Project, files: FileRef[], settings: Settings)
   if (unread.length > 0) failWith(unread);
   const texts = read.flatMap((one) => (one.ok ? one.value : []));
 
+  // That it is not loaded yet must not be kept as the answer.
+  for (const { path, span } of files) if (isWesl(path)) weslLinker(span);
   const roots = files.map(({ path }) => path);
   const paths = [...roots, ...includedBy(project, roots, settings.contract).found.keys()];
   const contents = paths.map((path) => project.get(path)).map((text) => (typeof text === 'string' ? text : '\ufffd'));

@@ -3,17 +3,27 @@ import { expose } from 'comlink';
 import { fixable } from '../../../language-service/fixes.ts';
 import { complete, outline, symbolAt } from '../../../language-service/service.ts';
 import type { CursorQuery } from '../../../language-service/types.ts';
+import { loadWesl } from '../../../wgsl/preprocess/wesl/load.ts';
 import { applyDelta, NO_FILES, type Delta } from '../../workspace/delta.ts';
 
 export type Question = Omit<CursorQuery, 'project'>;
 
 let project = NO_FILES;
 
+/** Answers about the project as it is when the question comes. */
+function onProject<Answer>(answer: (query: CursorQuery) => Answer): (question: Question) => Promise<Answer> {
+  return async (question) => {
+    const query = { ...question, project };
+    await loadWesl(query.project);
+    return answer(query);
+  };
+}
+
 const service = {
   update: (delta: Delta): void => void (project = applyDelta(delta, project)),
-  complete: (question: Question): ReturnType<typeof complete> => complete({ ...question, project }),
-  explain: (question: Question): ReturnType<typeof symbolAt> => symbolAt({ ...question, project }),
-  fixable: (question: Question): ReturnType<typeof fixable> => fixable({ ...question, project }),
+  complete: onProject(complete),
+  explain: onProject(symbolAt),
+  fixable: onProject(fixable),
   outline: (file: string): ReturnType<typeof outline> => outline(project, file),
 };
 
