@@ -25,6 +25,11 @@ const REASONS: Record<string, string[]> = {
     'tuning/strip.wgsl:5:6 ',
     'tuning/strip.wgsl:5:7 first >= len → first >= (len + 1)',
   ],
+  'The count is a multiple of the workgroup size, so no thread is past the end.': [
+    'attention/weigh.wgsl:6:6 ',
+    'attention/weigh.wgsl:6:7 id.x >= heads * seq → id.x >= (heads * seq + 1)',
+    'attention/weigh.wgsl:6:7 id.x → id.y',
+  ],
   'Both sides are multiples of 4, so the bound may move down by one.': [
     'attention/tile.wgsl:7:7 row >= M → row >= (M - 1)',
   ],

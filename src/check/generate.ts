@@ -178,7 +178,7 @@ export function* samplesOf(
   function onLongRows({ focus }: Wish): Pattern[] {
     const isRow = ({ shape }: Kernel['inputs'][number]): boolean =>
       !!focus && !!shape && shape.length > 1 && namesOf(shape.at(-1)!).includes(focus.dim);
-    return written[0]!.kernel.inputs.some(isRow) ? ['walsh'] : [];
+    return written[0]!.kernel.inputs.some(isRow) ? ['walsh', 'opposed'] : [];
   }
 
   const tried: Config[] = [];

@@ -141,6 +141,7 @@ export function make(sample: Sample, source: CaseSource): Made {
       shape,
       seed,
       name,
+      index,
     );
   };
   const inputs = shaped.inputs.flatMap((tensor, index): [string, CaseInput][] => {

@@ -83,8 +83,10 @@ export const PATTERNS = {
   spikes: ({ least, most }, pick) =>
     pick([least, most], (row, column, width) => Number(column === width - 1 - (row % width))),
   // Walsh's rows, which are orthogonal: as in attention, each row's product with itself stands out from all others.
-  walsh: (domain, pick, rank) =>
+  walsh: (domain, pick, { rank }) =>
     rank < 2 ? random(domain) : pick([domain.most, domain.least], (row, column) => parity(row & column)),
+  // Inputs take the two ends in turn, so that their products and differences are as far from 0 as can be.
+  opposed: ({ least, most }, _, { index }) => ({ constant: index % 2 === 0 ? most : least }),
   halves,
   'low-band': (domain) => band(domain, 'low'),
   'high-band': (domain) => band(domain, 'high'),
@@ -93,7 +95,7 @@ export const PATTERNS = {
   'minus-inf-rows': rowsOf(-Infinity, '-inf'),
   wide: (domain) => wide(domain, false),
   'wide-negative': (domain) => wide(domain, true),
-} satisfies Record<string, (domain: Domain, pick: Pick, rank: number) => CaseInput>;
+} satisfies Record<string, (domain: Domain, pick: Pick, input: { rank: number; index: number }) => CaseInput>;
 
 export type Pattern = keyof typeof PATTERNS;
 
@@ -104,11 +106,19 @@ export const isListed = (pattern: Pattern): boolean =>
 /** Those that go beyond what the contract says of an input. */
 export const isWide = (pattern: Pattern): boolean => pattern.startsWith('wide');
 
-export function dataFor(pattern: Pattern, domain: Domain, shape: number[], seed: number, name: string): CaseInput {
+/** `index` is the input's place among the kernel's. */
+export function dataFor(
+  pattern: Pattern,
+  domain: Domain,
+  shape: number[],
+  seed: number,
+  name: string,
+  index: number,
+): CaseInput {
   const width = shape.at(-1) ?? 1;
   const pick: Pick = (choices, which) => {
     const drawn = uniform('U32', elementCount(shape), 0, choices.length, seed, name);
     return { values: Array.from(drawn, (any, i) => choices[which?.(Math.floor(i / width), i % width, width) ?? any]!) };
   };
-  return PATTERNS[pattern](domain, pick, shape.length);
+  return PATTERNS[pattern](domain, pick, { rank: shape.length, index });
 }

@@ -24,7 +24,8 @@ test('each rule agrees with Dawn', async () => {
 });
 
 test('an element of a large zero value is a constant', async () => {
-  const code = 'const Z = array<vec2u, 4096>(); var<private> a: array<f32, Z[7].y + 2>;';
+  const code =
+    'const Z = array<vec2u, 4096>(); @compute @workgroup_size(1) fn main() { var a: array<f32, Z[7].y + 2>; }';
   expect((await compare(code)).verdict).toBe('accepted');
   expect((await compare(code.replace(' + 2', ''))).verdict).toBe('rejected');
 });
