@@ -10,6 +10,7 @@ import { checkTime } from './check-time.ts';
 import { dynamicDims } from './dynamic.ts';
 import { gallery, GALLERY_OPTIONS } from './gallery.ts';
 import { hostCode } from './host-code.ts';
+import { largeCase } from './large-case.ts';
 import { latency } from './latency.ts';
 import { lowering } from './lowering.ts';
 import { mutants } from './mutants.ts';
@@ -39,6 +40,7 @@ const BENCHMARKS = new Map(
     paint: firstPaint,
     typing,
     memory: () => memory(early, late),
+    'large-case': largeCase,
     resolve,
     lowering,
     host: hostCode,

@@ -17,15 +17,17 @@ reference: reference.js
 cases:
   - { name: odd, dims: { len: 1001 } }
 variants:
-  - { variant: first, entry_point: kernel.wgsl, threads: [len] }
+  # A thread for each element, in rows: one axis holds only 65,535 workgroups.
+  - { variant: first, entry_point: kernel.wgsl, threads: ["min(len, 65536)", len / 65536] }
 \`\`\`
 `;
 
 const KERNEL = `// x, out and len come from the contract.
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-  if (id.x < len) {
-    out[id.x] = 2 * x[id.x];
+  let i = id.y * 65536 + id.x;
+  if (i < len) {
+    out[i] = 2 * x[i];
   }
 }
 `;

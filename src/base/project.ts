@@ -27,7 +27,7 @@ export interface FolderProject {
   diagnostics: Diagnostic[];
 }
 
-export const PROJECT_LIMITS = { files: 2000, pathLength: 255, textBytes: 4 * 2 ** 20, totalBytes: 256 * 2 ** 20 };
+export const PROJECT_LIMITS = { files: 2000, pathLength: 255, textBytes: 4 * 2 ** 20, totalBytes: 2 ** 30 };
 
 /** What a file is to Assay, by its ending in any letter case. A file of no kind is in a project if a shader includes it. */
 export function kindOf(path: string): FileKind | undefined {

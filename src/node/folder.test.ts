@@ -50,7 +50,7 @@ test('follows a symbolic link only to another file of the project', () => {
 
 test.each([
   ['big.wgsl', 5 * 2 ** 20, /`big.wgsl` is 5 MiB, and a text file may be 4 MiB/],
-  ['big.npy', 2 ** 29, /take 512.1 MiB, and a project may take 256 MiB/],
+  ['big.npy', 2 ** 31, /take 2,?048.1 MiB, and a project may take 1,?024 MiB/],
 ])('refuses %s past its limit', (path, size, message) => {
   const folder = tempFolder({ 'a.fkc.md': naming(path), [path]: '' });
   truncateSync(join(folder, path), size);

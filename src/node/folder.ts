@@ -95,8 +95,12 @@ export function placeAt(root: string, name: string): Place {
 }
 
 function read(root: string, path: string): FileContent {
-  // A copy, because a small Buffer is a view into a pool that others share.
-  return contentOf(path, new Uint8Array(readFileSync(join(root, path))));
+  const bytes = readFileSync(join(root, path));
+  // A small Buffer is a view into a pool that others share, so that is copied.
+  return contentOf(
+    path,
+    bytes.length === bytes.buffer.byteLength ? new Uint8Array(bytes.buffer) : new Uint8Array(bytes),
+  );
 }
 
 /** The files with their sizes, unless they are too much for a project that has `others` too. */

@@ -49,6 +49,16 @@ describe('a reference', () => {
     expect(reply.logs).toEqual([...Array(100).fill(`${'a'.repeat(400)}…`), '… and 99,900 more lines.']);
   });
 
+  test('gets and fills arrays of many messages, with their zeros and negative zeros', async () => {
+    const x = Int32Array.from({ length: 400_001 }, (_, i) => (i < 2 ** 18 ? 0 : i));
+    const source = 'export default ({ x, out, copy }) => { out.set(x.map((v) => -v)); copy.set(x); }';
+    const argument = { x, out: new Float64Array(x.length), copy: new Float64Array(x.length).fill(1) };
+    const outputs = ['out', 'copy'];
+    const reply = await callReference({ source, exportName: 'default', argument, outputs, timeLimitMs: 100_000 });
+    const [out, copy] = reply.outputs;
+    expect(x.findIndex((value, i) => !Object.is(out[i], -value) || !Object.is(copy[i], value))).toBe(-1);
+  });
+
   test('may await, also at the top level', async () => {
     const source = 'const k = await 5; export default async ({ out, has_x }) => { await 0; out.fill(has_x && k); }';
     expect(await call(source)).toEqual(filled(5, 5, 5));

@@ -3,7 +3,7 @@
 // it: no environment, no files, no child processes, no code from strings, and built-ins that cannot be changed.
 import { parse, tokTypes, type Position, type Program, type Token } from 'acorn';
 import { fork, type ChildProcess } from 'node:child_process';
-import { once } from 'node:events';
+import { on, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import pidusage from 'pidusage';
@@ -15,6 +15,7 @@ import {
   type ReferenceCall,
   type ReferenceReply,
 } from '../verify/reference.ts';
+import { receivePieces, sendInPieces, type Pieces } from './sandbox/pieces.mjs';
 import { tether } from './tether.ts';
 
 const SANDBOX = fileURLToPath(new URL('sandbox/', import.meta.url));
@@ -26,8 +27,8 @@ const FLAGS = [
   '--experimental-vm-modules',
 ];
 const WORKING_MEMORY = 2 ** 30;
-/** The argument is copied on its way in and out. */
-const ARGUMENT_COPIES = 5;
+/** The argument itself, and the copies that a reference makes with `map` or `slice`. */
+const ARGUMENT_COPIES = 4;
 const MEMORY_POLL_MS = 100;
 
 /** Starting a process takes far longer than a small reference, so one that has answered is kept for the next call. */
@@ -73,7 +74,9 @@ function start(): ChildProcess {
 
 /** Resolves once the process is past its memory limit. V8's own limit would leave out typed arrays. */
 async function outgrown(child: ChildProcess, { argument }: ReferenceCall, signal: AbortSignal): Promise<string> {
-  const sizes = Object.values(argument).map((value) => (typeof value === 'object' ? value.byteLength : 0));
+  const sizes = Object.values(argument).map((value) =>
+    typeof value === 'object' ? value.length * Float64Array.BYTES_PER_ELEMENT : 0,
+  );
   const limit = sizes.reduce((sum, size) => sum + ARGUMENT_COPIES * size, WORKING_MEMORY);
   for (;;) {
     await sleep(MEMORY_POLL_MS, undefined, { signal });
@@ -94,13 +97,27 @@ async function crashed(child: ChildProcess, signal: AbortSignal): Promise<string
   return `The reference's process ended (${killedBy ?? `status ${status}`}), most likely for lack of memory.`;
 }
 
+/** It comes before its outputs. */
+type Reply = ReferenceReply & { logged: Logged };
+
 async function answered(child: ChildProcess, call: ReferenceCall, signal: AbortSignal): Promise<ReferenceReply> {
+  const entries = Object.entries(call.argument);
+  const arrays = new Map(entries.flatMap(([name, value]) => (typeof value === 'object' ? [[name, value]] : [])));
+  const lengths = new Map([...arrays].map(([name, { length }]) => [name, length]));
+  const argument = Object.fromEntries(entries.map(([name, value]) => [name, arrays.has(name) ? 0 : value]));
+  const messages = on(child, 'message', { signal }) as AsyncIterable<[Pieces & { reply?: Reply }]>;
   // A send fails only if the process has ended, which is reported elsewhere.
-  child.send(call, () => {});
-  const [{ logged, ...reply }] = (await once(child, 'message', { signal })) as [ReferenceReply & { logged: Logged }];
-  // The arrays arrive as views into one message.
-  const outputs = reply.ok && { outputs: reply.outputs.map((output) => output.slice()) };
-  return { ...reply, ...outputs, ...logsOf(logged) };
+  void sendInPieces(child, { call: { ...call, argument }, lengths }, arrays);
+
+  const outputs = new Map(call.outputs.map((name) => [name, new Float64Array(lengths.get(name)!)]));
+  let first: Reply | undefined;
+  for await (const [message] of messages) {
+    first ??= message.reply;
+    receivePieces(message, outputs);
+    if (message.last) break;
+  }
+  const { logged, ...reply } = first!;
+  return { ...reply, ...(reply.ok && { outputs: [...outputs.values()] }), ...logsOf(logged) };
 }
 
 export const callReference: CallReference = async (call, signal) => {

@@ -3,6 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import vm from 'node:vm';
+import { receivePieces, sendInPieces } from './pieces.mjs';
 
 const FILE = 'assay:reference';
 const FRAME = new RegExp(`^ +at .*${FILE}:(\\d+):(\\d+)`, 'm');
@@ -14,7 +15,6 @@ const NEVER_SETTLES = 'The reference never finishes: it waits for a promise that
 const makeRealm = new vm.Script(readFileSync(new URL('realm.js', import.meta.url), 'utf8'));
 const captureConsole = new vm.Script(readFileSync(new URL('console.js', import.meta.url), 'utf8'));
 const loadRandom = new vm.Script(readFileSync(new URL('random.js', import.meta.url), 'utf8'));
-const { set } = Object.getPrototypeOf(Float64Array.prototype);
 
 function clipped(text) {
   return text.length > MAX_MESSAGE_LENGTH ? `${text.slice(0, MAX_MESSAGE_LENGTH)}…` : text;
@@ -29,17 +29,22 @@ function threw({ thrown, stack }) {
   return failure(`The reference threw ${thrown}`, frame && { line: Number(frame[1]), column: Number(frame[2]) });
 }
 
-/** Copies the argument into the realm, and returns the arrays made there. */
-function handOver(realm, argument) {
-  const arrays = new Map();
-  for (const [name, value] of Object.entries(argument)) {
-    if (typeof value === 'object') {
-      arrays.set(name, realm.allocate(value.length));
-      set.call(arrays.get(name), value);
-    }
-    realm.give(name, arrays.get(name) ?? value);
-  }
-  return arrays;
+/**
+ * A fresh realm that holds the call's argument, with arrays of zeros of the given `lengths`. `arrays` are the realm's own,
+ * and `views` are this realm's on the same memory, which the reference cannot tamper with.
+ */
+function open({ call, lengths }) {
+  // DONT_CONTEXTIFY gives an ordinary global object, without which each `Math.exp` would go through an interceptor.
+  const context = vm.createContext(vm.constants.DONT_CONTEXTIFY, {
+    codeGeneration: { strings: false, wasm: false },
+    microtaskMode: 'afterEvaluate',
+  });
+  const logged = captureConsole.runInContext(context);
+  const realm = makeRealm.runInContext(context);
+  const arrays = new Map([...lengths].map(([name, length]) => [name, realm.allocate(length)]));
+  const views = new Map([...arrays].map(([name, { buffer }]) => [name, new Float64Array(buffer)]));
+  for (const [name, value] of Object.entries(call.argument)) realm.give(name, arrays.get(name) ?? value);
+  return { call, lengths, context, logged, realm, arrays, views };
 }
 
 /** The reference's module, and one that imports it and so shows when its top-level `await`s are done. */
@@ -54,9 +59,8 @@ async function load(source, context) {
 }
 
 /** All of the reference's code runs in here, synchronously: its context has no timers, only promise jobs. */
-function execute({ exportName, argument, outputs, random }, context, { module, importer }) {
-  const realm = makeRealm.runInContext(context);
-  const arrays = handOver(realm, argument);
+function execute({ call, lengths, context, realm, arrays, views }, { module, importer }) {
+  const { exportName, outputs, random } = call;
   if (random) realm.give('random', loadRandom.runInContext(context)(...random));
 
   void importer.evaluate();
@@ -80,23 +84,20 @@ function execute({ exportName, argument, outputs, random }, context, { module, i
   if (!realm.outcome.settled) return failure(NEVER_SETTLES);
   if (realm.outcome.thrown) return { ...threw(realm.outcome), thrown: clipped(realm.outcome.thrown) };
 
-  const replaced = outputs.find((name) => !realm.stillHolds(name, arrays.get(name)));
+  const replaced = outputs.find(
+    (name) => !realm.stillHolds(name, arrays.get(name)) || views.get(name).length !== lengths.get(name),
+  );
   if (replaced) return failure(`The reference replaced \`${replaced}\`. It must fill the array that it is given.`);
   const returned = realm.outcome.returnedFalse && { returnedFalse: true };
-  return { ok: true, outputs: outputs.map((name) => new Float64Array(arrays.get(name))), ...returned };
+  return { ok: true, ...returned };
 }
 
-async function answer(call) {
-  // DONT_CONTEXTIFY gives an ordinary global object, without which each `Math.exp` would go through an interceptor.
-  const context = vm.createContext(vm.constants.DONT_CONTEXTIFY, {
-    codeGeneration: { strings: false, wasm: false },
-    microtaskMode: 'afterEvaluate',
-  });
-  const logged = captureConsole.runInContext(context);
+async function answer(opened) {
+  const { call, context, logged } = opened;
   let reply;
   try {
     const modules = await load(call.source, context);
-    const work = () => execute(call, context, modules);
+    const work = () => execute(opened, modules);
     reply = vm.runInNewContext('work()', { work }, { timeout: Math.ceil(call.timeLimitMs) + GRACE_MS });
   } catch (thrown) {
     reply = failure(`The reference could not be run: ${thrown.message}`);
@@ -106,9 +107,16 @@ async function answer(call) {
 
 // Rejections belong to the reference, and those that matter are reported above.
 process.on('unhandledRejection', () => {});
-process.on('message', async (call) => {
-  const reply = await answer(call);
+/** The call whose arrays are arriving. */
+let arriving;
+process.on('message', async (message) => {
+  const opened = arriving ?? open(message);
+  receivePieces(message, opened.views);
+  arriving = message.last ? undefined : opened;
+  if (arriving) return;
+  const reply = await answer(opened);
   // Node looks at rejected promises after this turn, which may run their code. That must count against this call.
   await setImmediate();
-  process.send(reply);
+  const outputs = reply.ok ? opened.call.outputs.map((name) => [name, opened.views.get(name)]) : [];
+  await sendInPieces(process, { reply }, outputs);
 });
