@@ -14,6 +14,7 @@ import { largeCase } from './large-case.ts';
 import { latency } from './latency.ts';
 import { lowering } from './lowering.ts';
 import { mutants } from './mutants.ts';
+import { preprocessing } from './preprocessing.ts';
 import { regression } from './regression.ts';
 import { resolve } from './resolve.ts';
 import { simulator } from './simulator.ts';
@@ -43,6 +44,7 @@ const BENCHMARKS = new Map(
     'large-case': largeCase,
     resolve,
     lowering,
+    preprocessing,
     host: hostCode,
     dynamic: () => dynamicDims(only, values.budget),
     search: tuneSearch,

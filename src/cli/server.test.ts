@@ -67,6 +67,16 @@ test('lists the folder as it is now', async () => {
   expect(await ask(at('a.wgsl'), own)).toMatchObject({ body: 'A', headers: { 'x-assay-tag': digest('A') } });
 });
 
+test('a file of any ending is served once a shader includes it, or the page has made it', async () => {
+  const { list, put, onDisk } = await serving({ 'c.fkc.md': 'a.wgsl', 'a.wgsl': '', 'b.inc': 'b' });
+  expect((await put('b.inc', 'B', 'b')).status).toBe(422);
+  await put('a.wgsl', '#include "b.inc"', '');
+  await put('new.inc', 'new');
+  expect(await list('new.inc')).toMatchObject({ 'b.inc': digest('b'), 'new.inc': digest('new') });
+  await put('b.inc', 'B', 'b');
+  expect(onDisk('b.inc')).toBe('B');
+});
+
 test('writes to a file under the name that the disk has for it', async () => {
   const [composed, decomposed] = ['\u00e9/\u00e8.wgsl', 'e\u0301/e\u0300.wgsl'];
   const { list, put, onDisk, folder } = await serving({ 'c.fkc.md': composed, [decomposed]: 'old' });

@@ -9,6 +9,7 @@ import { FileText } from './text.ts';
 import type { CursorQuery, OutlineItem, SymbolInfo, WordSlot } from './types.ts';
 import { wgslOutline, wgslSlot } from './wgsl/slot.ts';
 
+/** A file of no kind is there to be included. */
 const LANGUAGES = {
   contract: { slot: contractSlot, outline: contractOutline },
   wgsl: { slot: wgslSlot, outline: wgslOutline },
@@ -17,7 +18,7 @@ const LANGUAGES = {
 };
 
 function slotAt(query: CursorQuery, purpose: 'write' | 'read'): WordSlot | undefined {
-  return LANGUAGES[kindOf(query.file) ?? 'data']?.slot(query, purpose);
+  return LANGUAGES[kindOf(query.file) ?? 'wgsl']?.slot(query, purpose);
 }
 
 /** What could be written in place of `span`. The editor narrows the list to what is typed. */
@@ -37,5 +38,5 @@ export function symbolAt(query: CursorQuery): { span: Span; entry: SymbolInfo } 
 }
 
 export function outline(project: Project, file: string): OutlineItem[] {
-  return LANGUAGES[kindOf(file) ?? 'data']?.outline(new FileText(project, file)) ?? [];
+  return LANGUAGES[kindOf(file) ?? 'wgsl']?.outline(new FileText(project, file)) ?? [];
 }

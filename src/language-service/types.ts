@@ -7,6 +7,9 @@ export interface OnScreen {
   kernel?: string;
   case?: string;
   dtypes?: string[];
+  variant?: string;
+  /** By variant, the tune values that it last ran with. */
+  configs?: Record<string, Record<string, number>>;
 }
 
 /** As in a `Span`, these count from 1. */

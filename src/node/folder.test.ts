@@ -16,6 +16,25 @@ test('takes the contracts and what they name, and nothing hidden or installed', 
   });
 });
 
+test('takes what the shaders include or import, in any branch and of any ending', () => {
+  const taken = {
+    'p/a.fkc.md': naming('k/b.wgsl', 'w.wesl'),
+    'p/k/b.wgsl': '#ifdef A\n#include "../../c.tmpl"\n#endif\n#import d\n/*\n#include "x.inc"\n*/\n#include "lost.inc"',
+    'c.tmpl': '#import e\n#include "c.tmpl"',
+    'p/d.wgsl': '',
+    'shared/e.wgsl': '',
+    'p/w.wesl': 'import package::lib::{f::g}; // package::x::y\nconst a = other::h::i;',
+    'p/lib/f.wgsl': 'const g = super::j::k;',
+    'p/lib/j.wesl': '',
+    'p/other/h.wesl': '',
+  };
+  const left = { 'p/k/x.inc': '', 'p/x.wesl': '', 'p/k/d.wgsl': '', 'p/k/lots.inc': '' };
+  expect(loadFolder(tempFolder({ ...taken, ...left }))).toMatchObject({
+    project: new Map(Object.entries(taken)),
+    diagnostics: [{ file: 'p/k/b.wgsl', line: 8, message: expect.stringContaining('Did you mean `p/k/lots.inc`?') }],
+  });
+});
+
 test('counts nothing else against a limit, and warns of nothing else', () => {
   const many = Array.from({ length: 2100 }, (_, i) => [`venv/${'deep/'.repeat(i % 70)}${i}.js`, '']);
   const folder = tempFolder({ 'a.fkc.md': '', 'big.npy': '', 'what?.js': '', ...Object.fromEntries(many) });

@@ -21,24 +21,20 @@ function merged({ modules }: Unit): Module {
   return { ...modules.at(-1)!, directives: [...distinct.values()], declarations };
 }
 
-/** What the conditions of a step's preprocessor can read. */
-function providedBy(environment: Environment): Settings['provided'] {
-  return (name) => {
+/** What the preprocessor is told of a step. */
+export function settingsOf({ defines }: EntryStep, variant: Variant, environment: Environment): Settings {
+  const { dims = [], tuned } = environment;
+  const provided: Settings['provided'] = (name) => {
     const value = valueNamed(name, environment);
-    return (
-      value && {
-        ...value,
-        kind: environment.dims?.includes(name) ? 'dim' : environment.tuned.includes(name) ? 'tuned' : 'other',
-      }
-    );
+    return value && { ...value, kind: dims.includes(name) ? 'dim' : tuned.includes(name) ? 'tuned' : 'other' };
   };
+  return { contract: variant.span.file, defines, provided };
 }
 
 /** Each file counts once, however often it is named. */
-function unitOf(project: Project, { file, defines }: EntryStep, variant: Variant, environment: Environment): Unit {
-  const others = new Map(variant.includes.filter(({ path }) => path !== file.path).map((one) => [one.path, one]));
-  const settings = { contract: variant.span.file, defines, provided: providedBy(environment) };
-  return readUnit(project, [...others.values(), file], settings);
+function unitOf(project: Project, step: EntryStep, variant: Variant, environment: Environment): Unit {
+  const others = new Map(variant.includes.filter(({ path }) => path !== step.file.path).map((one) => [one.path, one]));
+  return readUnit(project, [...others.values(), step.file], settingsOf(step, variant, environment));
 }
 
 /**
@@ -144,7 +140,7 @@ export class Lowering {
   }
 
   private sourceFor(step: EntryStep, variant: Variant, environment: Environment): Source {
-    const provided = providedBy(environment);
+    const { provided } = settingsOf(step, variant, environment);
     const sources = getOrInsert(this.sources, step, () => []);
     const known = sources.find(({ unit }) => unit.fits(provided));
     if (known) return known;

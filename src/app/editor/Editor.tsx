@@ -3,6 +3,7 @@ import type { editor as monaco } from 'monaco-editor/editor.js';
 import { useEffect, useRef, type JSX } from 'react';
 import type { Span } from '../../base/diagnostic.ts';
 import { useSession, watchSession } from '../session/store.ts';
+import { showInactive } from './dimming.ts';
 import { Documents, mark, type Document } from './documents.ts';
 import { provideAssistance } from './language-service/providers.ts';
 import { litLines, watchPointer } from './lines.ts';
@@ -39,6 +40,7 @@ function attach(editor: monaco.IStandaloneCodeEditor): () => void {
   const revealed = editor.createDecorationsCollection();
   const lit = editor.createDecorationsCollection();
   const drawStepping = showStepping(editor, () => shown);
+  const drawInactive = showInactive(editor, () => shown);
   const linkLine = (part: 'cursor' | 'pointer', line?: number | null): void =>
     link(part, shown && line ? { file: shown.path, line } : null);
   const linkCursor = (): void => linkLine('cursor', editor.getPosition()?.lineNumber);
@@ -66,6 +68,7 @@ function attach(editor: monaco.IStandaloneCodeEditor): () => void {
     linkCursor();
     light();
     drawStepping();
+    drawInactive();
     if (!next) return;
     editor.updateOptions({ ariaLabel: 'Editor. Ctrl+M (Ctrl+Shift+M on a Mac) lets Tab leave it.' });
     mark(next, useSession.getState().diagnostics);
@@ -97,6 +100,7 @@ function attach(editor: monaco.IStandaloneCodeEditor): () => void {
     onChange(now, before) {
       if (now.file !== before.file) documents.followRename(before.project, now.project);
       if (now.file !== before.file || now.project !== before.project) show();
+      if ((['project', 'choice', 'focus', 'phase'] as const).some((key) => now[key] !== before[key])) drawInactive();
       if (now.target !== before.target) reveal(now.target, true);
       if (now.lines.lit !== before.lines.lit) light();
       if (now.debug !== before.debug) drawStepping();

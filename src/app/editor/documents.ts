@@ -15,7 +15,8 @@ export interface Document {
 }
 
 function languageOf(path: string): string {
-  return LANGUAGES[kindOf(path) ?? 'data'];
+  // A file of no kind is most likely there to be included.
+  return LANGUAGES[kindOf(path) ?? (/\.(md|txt|json)$/i.test(path) ? 'data' : 'wgsl')];
 }
 
 /** Leaves alone the lines at both ends that stay, so that they keep their colours and the cursor. */

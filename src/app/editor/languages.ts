@@ -3,18 +3,24 @@ import { language as wgsl, conf as wgslConf } from 'monaco-editor/languages/defi
 import { language as yaml, conf as yamlConf } from 'monaco-editor/languages/definitions/yaml/yaml.js';
 import { CLAMP_MODES } from '../../base/layout.ts';
 
-// Monaco's WGSL, with Assay's layouts and generics.
+// Monaco's WGSL, with Assay's layouts, generics and directives, and WESL's keywords.
 const WORDS = ['Layout', 'create_layout', 'iteration', ...CLAMP_MODES.map((mode) => `clamp_${mode}`)];
 
 languages.register({ id: 'wgsl' });
 languages.setLanguageConfiguration('wgsl', wgslConf);
 languages.setMonarchTokensProvider('wgsl', {
   ...wgsl,
+  keywords: [...wgsl.keywords, 'import', 'package', 'super', 'as'],
   predeclared_intrinsics: [...wgsl.predeclared_intrinsics, ...WORDS],
   tokenizer: {
     ...wgsl.tokenizer,
     root: [
       [/#\d+/, 'number'],
+      [/^(\s*#\s*(?:error|warning)\b)(.*)$/, ['keyword', 'string']],
+      [/^(\s*#\s*include\s*)(<[^>]*>)/, ['keyword', 'string']],
+      [/^\s*#\s*(?:else\s+if\w*|[a-z_]+)/, 'keyword'],
+      [/defined\b/, 'keyword'],
+      [/"[^"]*"/, 'string'],
       // These make good names for variables too, so only a call is ours.
       [/(?:shape|strides|offset|layout_(?:slice|permute|load|store|dim|stride))(?=\s*\()/, 'variable.predefined'],
       ...wgsl.tokenizer.root!,

@@ -2,6 +2,7 @@
 import { contractsOf, kindOf, resolvePath, type Project } from '../../base/project.ts';
 import { outlineMarkdown } from '../../contract/markdown.ts';
 import { splitEntry } from '../../contract/webgpu/parts.ts';
+import { includedBy, Listing } from '../../wgsl/preprocess/includes.ts';
 import { FileText } from '../text.ts';
 import type { CursorQuery } from '../types.ts';
 import { child, itemsOf, lineage, scanYaml, valueWords, type Word, type YamlNode } from './tree.ts';
@@ -17,7 +18,10 @@ export interface Mention {
   /** The name after `::`. */
   entry: string | undefined;
   /** The files that make one module with it: the includes, then the entry file. */
+  roots: string[];
+  /** Those, after all that they may `#include` or import. */
   files: string[];
+  contract: string;
 }
 
 export function sectionsOf(project: Project): YamlNode[] {
@@ -61,18 +65,26 @@ function asSolved(root: YamlNode, files: string[], file: string): string[] {
   return files.map((path) => (edit && path === pathOf(edit) ? file : path));
 }
 
-/** The chosen kernel's come first. */
+/** The chosen kernel's come first, and of those the chosen variant's. */
 export function mentionsOf({ project, chosen, file }: CursorQuery): Mention[] {
-  const key = kindOf(file) === 'wgsl' ? 'entry_point' : 'reference';
+  const key = kindOf(file) === 'reference' ? 'reference' : 'entry_point';
+  const listing = new Listing(project);
   const mentions = sectionsOf(project).flatMap((root) =>
     (key === 'reference' ? [root] : variantItems(root)).flatMap((holder) =>
       withSteps(holder).flatMap((step) => {
-        const files = asSolved(root, moduleOf(holder, step, key), file);
+        const roots = asSolved(root, moduleOf(holder, step, key), file);
+        const written = child(step, key)?.value;
+        if (!written) return [];
+        const contract = written.span.file;
+        const included = key === 'entry_point' ? includedBy(project, roots, contract, listing).found.keys() : [];
+        const files = [...included, ...roots];
         if (!files.includes(file)) return [];
-        const [, entry] = splitEntry(child(step, key)!.value!.text);
-        return { root, holder, step, kernel: child(root, 'kernel')?.value?.text ?? '', entry, files };
+        const [, entry] = splitEntry(written.text);
+        return { root, holder, step, kernel: child(root, 'kernel')?.value?.text ?? '', entry, roots, files, contract };
       }),
     ),
   );
-  return mentions.sort((a, b) => Number(b.kernel === chosen.kernel) - Number(a.kernel === chosen.kernel));
+  const rank = ({ kernel, holder }: Mention): number =>
+    2 * Number(kernel === chosen.kernel) + Number((child(holder, 'variant')?.value?.text ?? '') === chosen.variant);
+  return mentions.sort((a, b) => rank(b) - rank(a));
 }

@@ -8,6 +8,7 @@ import { FileText } from '../text.ts';
 import { functionEntry, type CursorQuery, type SymbolInfo } from '../types.ts';
 import { readWgsl, type WgslSymbol } from '../wgsl/symbols.ts';
 import { declaredIn, operandItems, scratchOf, tuneOf, type Declared } from './declared.ts';
+import { defineKeys, defineValues } from './defines.ts';
 import { isRepeated, moduleOf, variantItems, withSteps } from './mentions.ts';
 import { calledSection, kernelsBeside, variantsIn } from './steps.ts';
 import { child, valueText, type YamlNode } from './tree.ts';
@@ -89,6 +90,7 @@ const TENSOR_PARTS: SymbolInfo[] = [
   },
   { name: 'offset', kind: 'field', help: ['Where its first element lies in its buffer.'] },
 ];
+const DEFINE = /(^|\.)defines\.[^.]+$/;
 const EXPRESSION =
   /(^|\.)(shape|range|where|threads|workgroups|flops|bytes_moved|overhead_ns|\w+_bytes|budget\.\w+|uniform|normal|constant|iota|strides|offset|repeat|bind\.[^.]+)$/;
 
@@ -144,7 +146,9 @@ function declarationsOf(symbols: WgslSymbol[], kind: SymbolInfo['kind']): Symbol
 }
 
 /** Undefined where the value is not a whole name of the project's. */
-export function stepValues({ query, root, variant, step, path, declared }: ContractPlace): SymbolInfo[] | undefined {
+export function stepValues(place: ContractPlace): SymbolInfo[] | undefined {
+  const { query, root, variant, step, path, declared } = place;
+  if (DEFINE.test(path)) return defineValues(place);
   if (path.endsWith('.element')) return declarationsOf(structsIn(query, root), 'type');
   if (path.endsWith('steps.kernel')) return kernelsBeside(query.project, root);
   if (path.endsWith('steps.swap')) return [...scratchOf(variant), ...declared.outputs, ...declared.inputs];
@@ -172,7 +176,7 @@ export function nameValues(
         : inputs;
   }
   if (/\.fdx\..*(scale_operand|block_table|context_lens)$/.test(path)) return inputs;
-  if (!EXPRESSION.test(path) || /^caps\.|(^|\.)(dims|params|tune)\./.test(path)) return undefined;
+  if (!EXPRESSION.test(path) || /^caps\.|(^|\.)(dims|params|tune|defines)\./.test(path)) return undefined;
   if (head.endsWith('.')) return operands.some(({ name }) => head.endsWith(`${name}.`)) ? TENSOR_PARTS : [];
   if (key === 'shape' && !path.endsWith('scratch.shape'))
     return [...declared.dims, ...declared.params, ...(runs ? FUNCTIONS : [])];
@@ -182,7 +186,9 @@ export function nameValues(
 }
 
 /** The keys of a mapping whose keys are the section's own names. */
-export function nameKeys({ query, root, path, declared, variant, step }: ContractPlace): SymbolInfo[] {
+export function nameKeys(place: ContractPlace): SymbolInfo[] {
+  const { query, root, path, declared, variant, step } = place;
+  if (/(^|\.)defines$/.test(path)) return defineKeys(place);
   const [, list] = /^cases\.(dims|params|inputs|outputs)$/.exec(path) ?? [];
   if (list) return declared[list as keyof Declared];
   if (path.endsWith('.members')) {

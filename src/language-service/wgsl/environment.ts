@@ -8,15 +8,19 @@ import { arrayTypeOf, bufferNamed, valueNamed, type Environment } from '../../wg
 import { constantText } from '../../wgsl/passes/generate.ts';
 import { boundIn, declaredIn, scratchOf, tuneOf } from '../contract/declared.ts';
 import { isRepeated, type Mention } from '../contract/mentions.ts';
-import type { CursorQuery, SymbolInfo } from '../types.ts';
+import type { CursorQuery, OnScreen, SymbolInfo } from '../types.ts';
 import { inCase, userOf, type User } from '../users.ts';
 import { accessorsOf, ITERATION } from './extensions.ts';
 
-function environmentOf(user: User, repeated: boolean): { environment: Environment; stepScope: StepScope } {
+export function environmentOf(
+  user: User,
+  repeated: boolean,
+  { configs }: OnScreen,
+): { environment: Environment; stepScope: StepScope } {
   const { variant, step } = user;
   const workload = unwrap(user.workload);
   // A variant that this case skips still has names.
-  const eligible = capture(() => chooseConfig(variant, workload));
+  const eligible = capture(() => chooseConfig(variant, workload, configs?.[variant.name]));
   const config = eligible.ok
     ? eligible.value
     : Object.fromEntries(variant.tune.map(({ name, values }) => [name, values[0]!]));
@@ -67,7 +71,7 @@ export function providedNames(query: CursorQuery, mention: Mention): SymbolInfo[
   const names = [...boundIn(step), ...tensors, ...tuneOf(holder), ...values, element];
   const iterations = isRepeated(step) ? [ITERATION] : [];
   const user = userOf(query, mention);
-  const provided = user && capture(() => environmentOf(user, iterations.length > 0));
+  const provided = user && capture(() => environmentOf(user, iterations.length > 0, query.chosen));
   if (!provided?.ok) return [...names, ...iterations, ...tensors.flatMap((tensor) => accessorsOf(tensor))];
   const { environment, stepScope } = provided.value;
   const accessors = names.flatMap((one) => {

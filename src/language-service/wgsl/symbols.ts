@@ -1,10 +1,12 @@
 // What a WGSL file declares, and where each name is in scope, from the tree that the parser recovers.
 import type { Span } from '../../base/diagnostic.ts';
+import type { Inactive } from '../../wgsl/preprocess/branches.ts';
 import type { Fn, Module, Named, Node, Struct } from '../../wgsl/syntax/ast.ts';
 import { tokenize } from '../../wgsl/syntax/lexer.ts';
 import { parsePartial } from '../../wgsl/syntax/parser.ts';
 import { attributeOf, eachChild } from '../../wgsl/syntax/tree.ts';
 import { hideRanges, type FileText, type OffsetRange } from '../text.ts';
+import { plainWgsl } from './plain.ts';
 
 export interface WgslSymbol {
   node: Named;
@@ -24,10 +26,13 @@ export interface WgslSymbol {
   compute: boolean;
 }
 
-/** `code` is the file with its comments hidden. `symbols` are in source order. */
-export function readWgsl(text: FileText): { code: string; module: Module; symbols: WgslSymbol[] } {
+/** `code` is the file with its comments hidden. `symbols` are in source order, less those on `inactive` lines. */
+export function readWgsl(
+  text: FileText,
+  inactive: Inactive[] = [],
+): { code: string; module: Module; symbols: WgslSymbol[] } {
   const comments: OffsetRange[] = [];
-  const tokens = tokenize(text.content, text.file, (...range) => comments.push(range));
+  const tokens = tokenize(plainWgsl(text, inactive), text.file, (...range) => comments.push(range));
   const { module } = parsePartial(tokens, text.file);
   const code = hideRanges(text.content, comments);
   const endOf = ({ endLine, endColumn }: Span): number => text.offsetOf({ line: endLine, column: endColumn });

@@ -26,8 +26,14 @@ function connect(): Connection {
 }
 
 export function chosen(): OnScreen {
-  const { outline, choice } = useSession.getState();
-  return selectionOf(outline?.kernels ?? [], choice);
+  const { outline, choice, rows, focus } = useSession.getState();
+  const selection = selectionOf(outline?.kernels ?? [], choice);
+  const picked = rows.find(({ key }) => key === focus.picked);
+  const results = [...rows.toReversed(), ...(picked ? [picked] : [])].map(({ result }) => result);
+  const configs = Object.fromEntries(results.map(({ variant, config }) => [variant, config]));
+  if (!picked) return { ...selection, configs };
+  const { variant, case: name, dtypes } = picked.result;
+  return { ...selection, variant, case: name, dtypes, configs };
 }
 
 /** The answer for the project as it is now, or undefined if none comes. The first question starts the worker. */

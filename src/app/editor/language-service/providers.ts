@@ -9,7 +9,7 @@ import type { Question } from './worker.ts';
 /** Besides a word's first letter, the text before the cursor that opens the list unasked, and its last characters. */
 const TRIGGERS = {
   fkc: { characters: [' ', '(', '[', ':', '.'], after: /(: |\w\(|\[|::|\.)$/ },
-  wgsl: { characters: ['.', '@', '(', '<', '#'], after: /(\.|@|#|@builtin\(|\bvar<)$/ },
+  wgsl: { characters: ['.', '@', '(', '<', '#', '"', ':'], after: /(\.|@|#|include\s*"|::|@builtin\(|\bvar<)$/ },
   javascript: { characters: ['.'], after: /\.$/ },
 };
 

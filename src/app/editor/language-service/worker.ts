@@ -3,6 +3,7 @@ import { expose } from 'comlink';
 import { fixable } from '../../../language-service/fixes.ts';
 import { complete, outline, symbolAt } from '../../../language-service/service.ts';
 import type { CursorQuery } from '../../../language-service/types.ts';
+import { inactiveLines } from '../../../language-service/wgsl/preprocessed.ts';
 import { loadWesl } from '../../../wgsl/preprocess/wesl/load.ts';
 import { applyDelta, NO_FILES, type Delta } from '../../workspace/delta.ts';
 
@@ -24,6 +25,7 @@ const service = {
   complete: onProject(complete),
   explain: onProject(symbolAt),
   fixable: onProject(fixable),
+  inactiveLines: onProject(inactiveLines),
   outline: (file: string): ReturnType<typeof outline> => outline(project, file),
 };
 
