@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { startOf } from '../src/base/diagnostic.ts';
 import { readNpy } from '../src/tensor/npy.ts';
-import { expect, test } from './app.ts';
+import { example, expect, test } from './app.ts';
 import { expectAccessible } from './frame.ts';
 import { doubling } from './projects.ts';
 
@@ -103,4 +103,22 @@ test('the variant that is the reference is not told to get one', async ({ app })
   files['contract.fkc.md'] = files['contract.fkc.md'].replace('reference: reference.js', 'reference: only');
   await app.open(files);
   await expect(app.result('only')).toContainText('It is the reference');
+});
+
+test('structs are a table, with a column for each member', async ({ app, page }) => {
+  const files = example('particles');
+  await app.open({
+    ...files,
+    'whole.wgsl': files['whole.wgsl'].replace('vec3f(0), 0, LAUNCH', 'vec3f(0, 1, 0), 0, LAUNCH'),
+  });
+  await app.expectVerdict('members', 'pass');
+  const table = page.getByRole('table', { name: 'Structs' });
+  await expect(table.getByRole('columnheader')).toHaveText(['#', 'pos F32 [3]', 'age U32', 'vel F32 [3]']);
+  await expect(table.getByRole('button', { pressed: true })).toHaveText('✗ 0, 1, 0');
+  await expect(app.cell).toContainText(/got 1 expected 0 error 1 next.pos\[\d+, 1\] is wrong/);
+  await table.getByRole('button', { pressed: true }).click();
+  await expect(app.cell).toContainText(/next.pos\[\d+, 2\] is right/);
+  await expectAccessible(page);
+  await page.getByRole('combobox', { name: 'Member' }).selectOption('age');
+  await expect(page.getByRole('img', { name: 'got heatmap' })).toBeVisible();
 });

@@ -139,3 +139,9 @@ testPage('docs/guide/tuning.md', async ({ take }) => {
   expect(decisions[0].baseline).toEqual({ variant: 'strip', config: { OUTS: 1, GROUP: 64 } });
   expect(decisions[0].candidates).toHaveLength(8);
 });
+
+testPage('docs/reference/elements.md', async ({ take }) => {
+  const wgsl = `struct Particle { pos: vec3f, age: u32 } ${main('if (id.x < len) { next[id.x] = ps[id.x]; }')}`;
+  const js = 'it.next.pos.set([1, 2, 3, 4, 5, 6]); it.next.age.set(it.ps.age)';
+  expect(await verdicts(project({ ...parse(take('yaml', 'Particle')), wgsl, js }))).toEqual(['len=2 k pass']);
+});
