@@ -4,7 +4,7 @@ import { Binder, type Limits, type Resource, type Unbound } from '../runtime/bin
 import { encodeCommands, type Command } from '../runtime/encode.ts';
 import { roundUp } from '../wgsl/sema/types.ts';
 import type { Program, Programs } from './compile.ts';
-import { OutOfMemory, type Device } from './device.ts';
+import type { Device } from './device.ts';
 
 /** The elements that each of a Plan's buffers starts with; null for zeros, and for a uniform. */
 export type Contents = (Uint8Array | null)[];
@@ -24,26 +24,22 @@ export class Pool {
     return resource;
   }
 
-  buffer(size: number, usage: number, mappedAtCreation = false): GPUBuffer {
-    try {
-      return this.own(this.device.gpu.createBuffer({ size, usage, mappedAtCreation }));
-    } catch (failure) {
-      // Sizes are multiples of 4, so a RangeError means that the mapping could not be allocated.
-      throw failure instanceof RangeError ? new OutOfMemory(failure.message) : failure;
-    }
+  buffer(size: number, usage: number): GPUBuffer {
+    return this.own(this.device.gpu.createBuffer({ size, usage }));
   }
 
   /** `copies` of a buffer's starting state, one every `strideOf(planned)` bytes. */
   filled(planned: PlanBuffer, elements: Uint8Array | null, copies = 1): GPUBuffer {
     const { STORAGE, COPY_SRC, COPY_DST } = GPUBufferUsage;
+    const { queue } = this.device.gpu;
     const size = (copies - 1) * strideOf(planned) + planned.bytes;
-    const buffer = this.buffer(size, STORAGE | COPY_SRC | COPY_DST, true);
-    const bytes = new Uint8Array(buffer.getMappedRange());
-    for (let at = 0; at < size; at += strideOf(planned)) {
-      bytes.set(planned.head, at);
-      if (elements) bytes.set(elements, at + planned.head.length);
-    }
-    buffer.unmap();
+    const buffer = this.buffer(size, STORAGE | COPY_SRC | COPY_DST);
+    const isBare = copies === 1 && planned.head.length === 0;
+    const bytes = isBare ? (elements ?? new Uint8Array()) : laidOut(planned, elements, size);
+    // WebGPU writes whole words. Mapping the buffer instead would hold a second copy of it until the next submit.
+    const whole = bytes.length - (bytes.length % 4);
+    if (whole > 0) queue.writeBuffer(buffer, 0, bytes as Uint8Array<ArrayBuffer>, 0, whole);
+    if (whole < bytes.length) queue.writeBuffer(buffer, whole, Uint8Array.of(...bytes.subarray(whole), 0, 0, 0), 0, 4);
     return buffer;
   }
 
@@ -60,6 +56,15 @@ export class Pool {
 }
 
 export const strideOf = (planned: PlanBuffer): number => roundUp(planned.bytes, OFFSET_ALIGNMENT);
+
+function laidOut(planned: PlanBuffer, elements: Uint8Array | null, size: number): Uint8Array {
+  const bytes = new Uint8Array(size);
+  for (let at = 0; at < size; at += strideOf(planned)) {
+    bytes.set(planned.head, at);
+    if (elements) bytes.set(elements, at + planned.head.length);
+  }
+  return bytes;
+}
 
 export interface BindOptions {
   /** Copies of each buffer in `copied`, so that as many executions can each start afresh. They are slices of one buffer, so WebGPU still runs them in order. */

@@ -1,6 +1,5 @@
 import { expect, it } from 'vitest';
 import { engineOn, gpuWith, outcome, project } from '../engine/testing.ts';
-import { OutOfMemory } from './device.ts';
 
 it('takes an adapter that refuses a device, as one does while its driver restarts, for a loss', async () => {
   let refuses = true;
@@ -17,11 +16,11 @@ it('takes an adapter that refuses a device, as one does while its driver restart
   await engine.dispose();
 });
 
-it('says that a case is too large where its buffers cannot be mapped', async () => {
+it('says that a case is too large where its data cannot be allocated', async () => {
   const change = (device) => {
     const create = device.createBuffer.bind(device);
     const createBuffer = (descriptor) => {
-      if (descriptor.mappedAtCreation) throw new RangeError('createBuffer failed');
+      if (descriptor.usage & GPUBufferUsage.MAP_READ) new ArrayBuffer(2 ** 52);
       return create(descriptor);
     };
     return Object.assign(device, { createBuffer });
@@ -33,7 +32,7 @@ it('says that a case is too large where its buffers cannot be mapped', async () 
 
 it('keeps the verdicts where there is no memory left for timing', async () => {
   const createQuerySet = () => {
-    throw new OutOfMemory();
+    throw new RangeError('Array buffer allocation failed');
   };
   const engine = engineOn({ gpu: gpuWith({ change: (device) => Object.assign(device, { createQuerySet }) }) });
   expect(await outcome({}, engine)).toMatchObject({

@@ -5,8 +5,9 @@ import { describeAdapter, type AdapterDetails } from './adapter.ts';
 /** How long after a failed call the news of a lost device may still come. */
 const LOSS_GRACE_MS = 500;
 
-/** WebGPU reports most lack of memory on the side. Where it throws, this takes the place of its error. */
-export class OutOfMemory extends Error {}
+/** What an engine throws for an array that it cannot allocate. */
+const isOutOfMemory = (thrown: unknown): boolean =>
+  thrown instanceof RangeError && /alloc|memory/i.test(thrown.message);
 
 /** A GPUDevice and what it offers. One that Assay opens has all of its adapter's features and limits. */
 export class Device {
@@ -52,8 +53,9 @@ export class Device {
       await Promise.race([this.gpu.lost, new Promise((resolve) => setTimeout(resolve, LOSS_GRACE_MS))]);
     }
     if (this.lost !== null) fail('device-lost', `The GPU device was lost (${this.lost}).`, at);
-    if (memory || (done.status === 'rejected' && done.reason instanceof OutOfMemory))
-      fail('launch-limit', 'The adapter has too little memory for this case.', at);
+    if (memory) fail('launch-limit', 'The adapter has too little memory for this case.', at);
+    if (done.status === 'rejected' && isOutOfMemory(done.reason))
+      fail('launch-limit', 'This machine has too little memory for the data of this case.', at);
     if (invalid) fail('binding', `WebGPU reported a validation error: ${invalid.message.trim()}`, at);
     if (done.status === 'rejected') throw done.reason;
     return done.value;

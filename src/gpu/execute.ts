@@ -1,4 +1,5 @@
 // One execution of a Plan from fresh buffers, read back.
+import { makeRoom } from '../base/memory.ts';
 import { fail } from '../base/outcome.ts';
 import { loopLimitText } from '../plan/limits.ts';
 import { elementBytes, type Plan } from '../plan/plan.ts';
@@ -6,6 +7,7 @@ import { ITERATIONS_PER_CHARGE } from '../wgsl/guard/runtime.ts';
 import { BoundPlan, Pool, type Contents } from './bound-plan.ts';
 import type { Program, Programs } from './compile.ts';
 import type { Device } from './device.ts';
+import { Download } from './download.ts';
 import { GuardState, type Stop } from './guard-state.ts';
 
 /** The work of the first try, in iterations times the shader's inlined size: a fraction of a second on a slow adapter. */
@@ -40,23 +42,24 @@ async function tryOnce(pool: Pool, plan: Plan, programs: Programs, contents: Con
   const pass = encoder.beginComputePass();
   boundPlan.encode(pass);
   pass.end();
-  const stagings = new Map<number, GPUBuffer>();
+  const downloads = new Map<number, Download>();
   for (const [index, buffer] of boundPlan.written) {
     const { input, output } = plan.buffers[index]!.tensor!;
-    if (input === null && output === null) continue;
-    stagings.set(index, pool.buffer(buffer.size, GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST));
-    encoder.copyBufferToBuffer(buffer, 0, stagings.get(index)!, 0, buffer.size);
+    if (input !== null || output !== null) downloads.set(index, new Download(pool, buffer, encoder));
   }
   for (const state of states.values()) state.copyOut(encoder);
   const started = performance.now();
   gpu.queue.submit([encoder.finish()]);
-  const waiting = [...stagings.values(), ...[...states.values()].map(({ staging }) => staging)];
-  await Promise.all(waiting.map((buffer) => buffer.mapAsync(GPUMapMode.READ)));
+  await Promise.all([
+    ...[...downloads.values()].map((download) => download.ready()),
+    ...[...states.values()].map(({ staging }) => staging.mapAsync(GPUMapMode.READ)),
+  ]);
   const seconds = (performance.now() - started) / 1000;
-  const after = plan.buffers.map(({ head, tensor }, index) => {
-    const mapped = stagings.get(index)?.getMappedRange();
-    return mapped ? new Uint8Array(mapped, head.length, elementBytes(tensor!)).slice() : contents[index]!;
-  });
+  const after = [...contents];
+  for (const [index, download] of downloads) {
+    const { head, tensor } = plan.buffers[index]!;
+    after[index] = await download.read(head.length, elementBytes(tensor!));
+  }
   const stops = [...programs].flatMap(([index, program]) => {
     const stop = states.get(program)?.stop();
     return stop ? { ...stop, limit: plan.origins[index]!.loopLimit } : [];
@@ -80,6 +83,7 @@ export async function execute(
   const budgets = Math.max(1, [...programs.values()].filter(({ guard }) => guard).length);
   for (let charges = Math.ceil(FIRST_TRY / ITERATIONS_PER_CHARGE / inlinedSize / budgets); ;) {
     signal?.throwIfAborted();
+    makeRoom(plan.buffers.reduce((sum, { bytes }) => sum + bytes, 0));
     const pool = new Pool(device);
     const done = await tryOnce(pool, plan, programs, contents, charges).finally(() => pool.destroy());
     const { stop, seconds } = done;

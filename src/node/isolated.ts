@@ -32,7 +32,8 @@ async function serveIsolated(job: Job, { signal, stop, onEvent }: Controls = {})
   const child = fork(new URL('gpu-process.js', import.meta.url), {
     // A project's folder must have no say in which libraries are loaded.
     cwd: new URL('.', import.meta.url),
-    execArgv: [],
+    // For base/memory.ts.
+    execArgv: ['--expose-gc'],
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     serialization: 'advanced',
     // A terminal sends Ctrl-C to the whole group of processes, and what happens to this one is for `stop` to say.

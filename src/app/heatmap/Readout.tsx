@@ -21,27 +21,30 @@ function errorText(view: OutputView, expected: Float64Array, index: number): str
 interface Props {
   view: OutputView;
   index: number;
+  /** No map stands above the values to say what they are. */
+  labelled?: boolean;
   onDebug?: (index: number) => void;
 }
 
 /** One element's values, each under its map. */
-export function Readout({ view, index, onDebug }: Props): JSX.Element {
+export function Readout({ view, index, labelled, onDebug }: Props): JSX.Element {
   const { name, shape, dtype, got, want } = view;
   const status = view.status[index];
+  const label = labelled ? 'muted' : 'unseen';
   return (
     <div className="readout mono" role="status" aria-label="Cell">
       <p>
-        <span className="unseen">got </span>
+        <span className={label}>got </span>
         {status === 2 ? 'unwritten' : formatValue(got[index]!, dtype)}
       </p>
       {want && (
         <>
           <p>
-            <span className="unseen"> expected </span>
+            <span className={label}> expected </span>
             {formatValue(want[index]!, dtype)}
           </p>
           <p>
-            <span className="unseen"> error </span>
+            <span className={label}> error </span>
             {errorText(view, want, index)}
           </p>
         </>

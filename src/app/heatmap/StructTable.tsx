@@ -127,7 +127,12 @@ export function StructTable({ ref, members, cursor, onMove, onDebug }: Props): J
         />
       </div>
       {cursor.index >= 0 && (
-        <Readout view={chosen} index={cursor.index} onDebug={onDebug && ((index) => onDebug({ ...cursor, index }))} />
+        <Readout
+          view={chosen}
+          index={cursor.index}
+          labelled
+          onDebug={onDebug && ((index) => onDebug({ ...cursor, index }))}
+        />
       )}
       <p className="footnote">
         Click a cell to read its numbers in turn.{' '}
