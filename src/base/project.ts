@@ -37,6 +37,9 @@ export function kindOf(path: string): FileKind | undefined {
   return /\.(np[yz]|safetensors|png|jpe?g|gif|webp|avif|bmp)$/i.test(path) ? 'data' : undefined;
 }
 
+/** A data file that holds several tensors, by name. */
+export const isArchive = (path: string): boolean => /\.(npz|safetensors)$/i.test(path);
+
 /** Whether a file or folder of this name is hidden, or holds installed packages. No contract is sought there. */
 export function isPassedOver(name: string): boolean {
   return name.startsWith('.') || ['node_modules', 'site-packages', '__pycache__'].includes(name);

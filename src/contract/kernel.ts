@@ -176,6 +176,8 @@ export interface Case {
   dims: Map<string, number>;
   /** The dims that no shape has, where the case is written. Something else must use each. */
   extraDims?: WrittenName[];
+  /** The dims that the case leaves to its files, and where it would give them. Linking moves them into `dims`. */
+  unsettled?: { dims: string[]; span: Span };
   /** A value of the right kind for each param; a bool is 0 or 1. */
   params: Map<string, number>;
   /** A member's data is under a name such as `ps.pos`, here and in `outputs`. */
@@ -199,8 +201,9 @@ export interface Placement {
   span: Span;
 }
 
-/** `values` is flat, in row-major order. */
-export type GivenData = { kind: 'values'; values: number[]; span: Span } | { kind: 'file'; file: FileRef; span: Span };
+/** `values` is flat, in row-major order. `tensor` is the name after `::`. */
+export type GivenData =
+  { kind: 'values'; values: number[]; span: Span } | { kind: 'file'; file: FileRef; tensor?: string; span: Span };
 
 export type Data =
   | GivenData

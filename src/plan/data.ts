@@ -6,7 +6,7 @@ import { readBytes, type Project } from '../base/project.ts';
 import { evaluate, type Expr } from '../contract/expr.ts';
 import type { Data, Input } from '../contract/kernel.ts';
 import { DTYPES, roundTo } from '../tensor/dtype.ts';
-import { readNpy } from '../tensor/npy.ts';
+import { openTensor } from '../tensor/files.ts';
 import { normal, uniform } from '../tensor/random.ts';
 import { elementCount } from '../tensor/shape.ts';
 import { byMember } from './members.ts';
@@ -40,6 +40,9 @@ function drawn(kind: 'uniform' | 'normal', [a, b]: [number, number], tensor: Ten
   const { dtype, shape, name } = tensor;
   return { key: `${kind} ${a} ${b} ${seed}`, make: () => draw(dtype, elementCount(shape), a, b, seed, name) };
 }
+
+export const fileText = ({ file, tensor }: Extract<Data, { kind: 'file' }>): string =>
+  tensor === undefined ? file.path : `${file.path}::${tensor}`;
 
 export function recipeOf(data: Data, tensor: Tensor, workload: Workload, project: Project): Recipe {
   const count = elementCount(tensor.shape);
@@ -78,9 +81,9 @@ export function recipeOf(data: Data, tensor: Tensor, workload: Workload, project
     }
     case 'file': {
       const bytes = readBytes(project, data.file, 'binding');
-      return written(digest(bytes), () => {
-        const { shape, values } = readNpy(bytes, data.span);
-        return fits(shape) ? values : wrongSize(`\`${data.file.path}\` has shape [${shape.join(', ')}]`);
+      return written(`${digest(bytes)} ${data.tensor}`, () => {
+        const { shape, read } = openTensor(bytes, data.file, data.tensor);
+        return fits(shape) ? read() : wrongSize(`\`${fileText(data)}\` has shape [${shape.join(', ')}]`);
       });
     }
   }

@@ -21,10 +21,13 @@ interface Column {
   got(row: number): number;
   want(row: number): number;
   slack(row: number): number;
-  allows(got: number, want: number, slack: number): boolean;
+  /** With `narrowing`, it must also hold at so many times the distance. */
+  allows(got: number, want: number, slack: number, narrowing?: number): boolean;
 }
 
 const FREE = -1;
+/** A row looks for its partner within these fractions of the tolerance in turn, since the nearest is the likeliest. */
+const NARROWINGS = [256, 32, 8, 4, 2, 1];
 /** Comparisons of elements, to give each wrong row the expected one that is most like it. */
 const MOST_FOR_LIKENESS = 2 ** 24;
 
@@ -40,7 +43,11 @@ function columnsOf(tables: Table[]): Column[] {
         got: (row) => got[row * width + column]!,
         want: (row) => want[row * width + column]!,
         slack: (row) => slack?.[row * width + column] ?? 0,
-        allows: (has, should, more) => compare(has, should) === 0 || (allows?.(has, should, more, column) ?? false),
+        allows(has, should, more, narrowing = 1) {
+          if (compare(has, should) === 0) return true;
+          if (!allows?.(has, should, more, column)) return false;
+          return narrowing === 1 || allows(has, has + narrowing * (should - has), more, column);
+        },
       })),
   );
 }
@@ -74,17 +81,17 @@ class Tree {
   }
 
   /** An expected row that the row `got` may be, or FREE. */
-  take(got: number, start = 0, end = this.rows.length): number {
+  take(got: number, narrowing = 1, start = 0, end = this.rows.length): number {
     const node = (start + end) >>> 1;
     if (start >= end || this.left[node] === 0) return FREE;
     const column = this.splits[node]!;
     const row = this.rows[node]!;
-    const near = column.allows(column.got(got), column.want(row), this.slack[node]!);
+    const near = column.allows(column.got(got), column.want(row), this.slack[node]!, narrowing);
     const side = near ? 0 : compare(column.got(got), column.want(row));
-    let found = near && !this.taken[node] && this.matching.fits(got, row) ? row : FREE;
+    let found = near && !this.taken[node] && this.matching.fits(got, row, narrowing) ? row : FREE;
     if (found !== FREE) this.taken[node] = 1;
-    if (found === FREE && side <= 0) found = this.take(got, start, node);
-    if (found === FREE && side >= 0) found = this.take(got, node + 1, end);
+    if (found === FREE && side <= 0) found = this.take(got, narrowing, start, node);
+    if (found === FREE && side >= 0) found = this.take(got, narrowing, node + 1, end);
     if (found !== FREE) this.left[node]!--;
     return found;
   }
@@ -130,9 +137,9 @@ class Matching {
     return !this.wantOf.includes(FREE);
   }
 
-  fits(got: number, want: number): boolean {
+  fits(got: number, want: number, narrowing = 1): boolean {
     for (const column of this.columns)
-      if (!column.allows(column.got(got), column.want(want), column.slack(want))) return false;
+      if (!column.allows(column.got(got), column.want(want), column.slack(want), narrowing)) return false;
     return true;
   }
 
@@ -189,36 +196,42 @@ class Matching {
 
   pairNear(): void {
     const tree = new Tree(this, this.free('want'));
-    for (const got of this.free('got')) {
-      const want = tree.take(got);
-      if (want !== FREE) this.pair(got, want);
+    for (const narrowing of NARROWINGS) {
+      for (const got of this.free('got')) {
+        const want = tree.take(got, narrowing);
+        if (want !== FREE) this.pair(got, want);
+      }
     }
   }
 
-  /** The searches of a round share the tree, so only its first proves anything by failing: that some row is wrong. */
+  /** In each round, all the free rows search breadth-first at once, and no expected row is reached twice. */
   augment(): void {
     const tree = new Tree(
       this,
       this.gotOf.map((_, row) => row),
     );
     const reachedBy = new Int32Array(this.count);
-    const search = (first: number): boolean => {
-      const queue = [first];
+    const rootOf = new Int32Array(this.count);
+    for (let gained = true; gained && !this.isComplete; tree.restore()) {
+      gained = false;
+      const queue = [...this.free('got')];
+      for (const got of queue) rootOf[got] = got;
       for (const got of queue) {
-        for (let want = tree.take(got); want !== FREE; want = tree.take(got)) {
+        const root = rootOf[got]!;
+        while (this.wantOf[root] === FREE) {
+          let want = tree.take(got);
+          if (want === FREE) break;
           reachedBy[want] = got;
-          if (this.gotOf[want] === FREE) {
-            while (want !== FREE) want = this.pair(reachedBy[want]!, want);
-            return true;
+          const holder = this.gotOf[want]!;
+          if (holder !== FREE) {
+            rootOf[holder] = root;
+            queue.push(holder);
+            continue;
           }
-          queue.push(this.gotOf[want]!);
+          while (want !== FREE) want = this.pair(reachedBy[want]!, want);
+          gained = true;
         }
       }
-      return false;
-    };
-    for (let free = this.free('got'); free.length > 0 && search(free[0]!); free = this.free('got')) {
-      for (const got of free.subarray(1)) search(got);
-      tree.restore();
     }
   }
 

@@ -1,32 +1,14 @@
 // NumPy's .npy format: a magic string, a version, the header's length, a Python dict as text, then the elements.
-import { getFloat16 } from '@petamoriken/float16';
 import type { Span } from '../base/diagnostic.ts';
 import { fail } from '../base/outcome.ts';
 import { DTYPES, encode, type Dtype } from './dtype.ts';
 import { elementCount, formatShape } from './shape.ts';
+import { readElements, READERS, viewOf, type Reject, type StoredTensor } from './stored.ts';
 import { addressesOf } from './strided.ts';
 
 const MAGIC = '\x93NUMPY';
 /** NumPy's own limit on a header that it does not trust. */
 const LONGEST_HEADER = 10_000;
-
-type Reader = (view: DataView, at: number, little: boolean) => number;
-
-/** By kind and size in bytes. */
-const READERS = new Map<string, Reader>([
-  ['b1', (view, at) => Number(view.getUint8(at) !== 0)],
-  ['i1', (view, at) => view.getInt8(at)],
-  ['u1', (view, at) => view.getUint8(at)],
-  ['i2', (view, at, little) => view.getInt16(at, little)],
-  ['u2', (view, at, little) => view.getUint16(at, little)],
-  ['i4', (view, at, little) => view.getInt32(at, little)],
-  ['u4', (view, at, little) => view.getUint32(at, little)],
-  ['i8', (view, at, little) => Number(view.getBigInt64(at, little))],
-  ['u8', (view, at, little) => Number(view.getBigUint64(at, little))],
-  ['f2', (view, at, little) => getFloat16(view, at, little)],
-  ['f4', (view, at, little) => view.getFloat32(at, little)],
-  ['f8', (view, at, little) => view.getFloat64(at, little)],
-]);
 
 const UNREADABLE = new Map([
   ['O', 'pickled Python objects'],
@@ -35,6 +17,7 @@ const UNREADABLE = new Map([
   ['S', 'text'],
   ['M', 'dates'],
   ['m', 'durations'],
+  ['V', 'raw bytes, which is how NumPy saves bfloat16'],
 ]);
 
 interface Header {
@@ -46,9 +29,11 @@ interface Header {
   start: number;
 }
 
-function readHeader(bytes: Uint8Array, view: DataView, reject: (cause: string) => never): Header {
+function readHeader(bytes: Uint8Array, reject: Reject): Header {
+  const view = viewOf(bytes);
   const text = (from: number, to: number): string => String.fromCharCode(...bytes.subarray(from, to));
-  if (text(0, 2) === 'PK') reject('is a zip archive, as `numpy.savez` and `torch.save` write. Use `numpy.save`');
+  if (text(0, 2) === 'PK')
+    reject('is a zip archive, as `numpy.savez` and `torch.save` write. Name it .npz, or use `numpy.save`');
   if (text(0, MAGIC.length) !== MAGIC) reject("does not start with NumPy's signature. Write it with `numpy.save`");
   if (bytes.length < 12) reject('is cut off in its header');
   const version = view.getUint8(6);
@@ -84,11 +69,9 @@ function toRowMajor(columnMajor: Float64Array, shape: number[]): Float64Array {
   return columnMajor.map((_, i) => columnMajor[addresses[i]!]!);
 }
 
-/** The array in a file, row-major. `at` is where the contract names the file. */
-export function readNpy(bytes: Uint8Array, at: Span): { shape: number[]; values: Float64Array } {
-  const reject = (cause: string): never => fail('binding', `This .npy file ${cause}.`, at);
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const { type, little, columnMajor, shape, start } = readHeader(bytes, view, reject);
+/** `first` gives the first so many of the file's `length` bytes. */
+export function openNpy(length: number, first: (count: number) => Uint8Array, reject: Reject): StoredTensor {
+  const { type, little, columnMajor, shape, start } = readHeader(first(Math.min(length, 12 + LONGEST_HEADER)), reject);
   const read =
     READERS.get(type) ??
     reject(
@@ -98,14 +81,25 @@ export function readNpy(bytes: Uint8Array, at: Span): { shape: number[]; values:
 
   const size = Number(type.slice(1));
   const count = elementCount(shape);
-  const held = bytes.length - start;
+  const held = length - start;
   if (held !== count * size) {
     const cause = held < count * size ? 'is cut off' : 'has more data than its header declares';
     reject(`${cause}: a shape of ${formatShape(shape)} takes ${count * size} bytes, and it holds ${held}`);
   }
-  const values = new Float64Array(count);
-  for (let i = 0; i < count; i++) values[i] = read(view, start + i * size, little);
-  return { shape, values: columnMajor ? toRowMajor(values, shape) : values };
+  return {
+    shape,
+    read() {
+      const values = readElements(first(length).subarray(start), read, size, little);
+      return columnMajor ? toRowMajor(values, shape) : values;
+    },
+  };
+}
+
+/** The array in a file, row-major. `at` is where the contract names the file. */
+export function readNpy(bytes: Uint8Array, at: Span): { shape: number[]; values: Float64Array } {
+  const reject: Reject = (cause) => fail('binding', `This .npy file ${cause}.`, at);
+  const { shape, read } = openNpy(bytes.length, (count) => bytes.subarray(0, count), reject);
+  return { shape, values: read() };
 }
 
 /** Row-major values, as `numpy.save` writes them: version 1, with the elements at a multiple of 64 bytes. */

@@ -1,8 +1,10 @@
 import './import.css';
 import { useId, useRef, useState, type JSX } from 'react';
+import { isArchive } from '../../base/project.ts';
 import { causeOf, usePage } from '../session/page.ts';
 import { useSession } from '../session/store.ts';
 import { FormDialog } from '../ui/Modal.tsx';
+import { ArchiveDialog } from './ArchiveDialog.tsx';
 import { openDrafted } from './incoming.ts';
 import { InputDialog } from './InputDialog.tsx';
 
@@ -74,5 +76,8 @@ export default function Dialogs(): JSX.Element {
   const offered = useSession(({ offered }) => offered);
   const next = (): void =>
     useSession.setState(({ offered: now }) => ({ offered: now.filter((one) => one !== offered[0]) }));
-  return offered[0] ? <InputDialog key={offered[0].name} file={offered[0]} onDone={next} /> : <PasteDialog />;
+  const [file] = offered;
+  if (!file) return <PasteDialog />;
+  const Dialog = isArchive(file.name) ? ArchiveDialog : InputDialog;
+  return <Dialog key={file.name} file={file} onDone={next} />;
 }

@@ -1,12 +1,16 @@
 // Reads an array or an image from disk, and makes it an input of the chosen case.
+import type { Outcome } from '../../base/outcome.ts';
 import { normalPath, PROJECT_LIMITS } from '../../base/project.ts';
+import { listed } from '../../base/suggest.ts';
 import type { Given } from '../../inputs/attach.ts';
+import type { CaseEdit } from '../../inputs/chosen.ts';
 import { mebibytes } from '../../share/listing.ts';
 import { additionMistake, namer, offerUndo } from '../files/actions.ts';
 import { replaceProject } from '../session/files.ts';
 import { choose } from '../session/runs.ts';
 import { core } from '../session/scheduler.ts';
 import { useSession } from '../session/store.ts';
+import type { Choice } from '../worker/outline.ts';
 
 /** An image with a longer side is scaled down to it. */
 export const MAX_SIDE = 1024;
@@ -32,15 +36,36 @@ export async function readGiven(file: File): Promise<Given | string> {
   return { width, height, rgba: context.getImageData(0, 0, width, height).data };
 }
 
-/** Resolves to why not, if not. One Undo takes back both the file and the contract's change. */
-export async function giveToInput(file: File, given: Given, index: number, input: string): Promise<string | undefined> {
-  const { project, choice } = useSession.getState();
-  const stem = normalPath(file.name)
+/** The file's name without its ending, as a contract can write it without quotes. */
+function stemOf({ name }: File): string {
+  return normalPath(name)
     .replace(/\.\w+$/, '')
     .replace(/[^\p{L}\p{N}_-]+/gu, '_')
     .slice(0, 100);
-  const path = namer(project)(`${stem || input}.npy`);
-  const edit = await core().attachFile(choice, index, given, path);
+}
+
+/** Resolves to why not, if not. */
+export function giveToInput(file: File, given: Given, index: number, input: string): Promise<string | undefined> {
+  const name = `${stemOf(file) || input}.npy`;
+  return addData(name, `\`${input}\` now comes`, (choice, path) => core().attachFile(choice, index, given, path));
+}
+
+/** The same for a .npz or .safetensors file. `picks` has a tensor's name for some operands. */
+export function giveTensors(file: File, bytes: Uint8Array, picks: Record<string, string>): Promise<string | undefined> {
+  const name = (stemOf(file) || 'tensors') + file.name.slice(file.name.lastIndexOf('.'));
+  const lead = `The data of ${listed(Object.keys(picks))} now comes`;
+  return addData(name, lead, (choice, path) => core().archiveCase(choice, bytes, path, picks));
+}
+
+/** One Undo takes back both the file and the contract's change. */
+async function addData(
+  name: string,
+  lead: string,
+  editFor: (choice: Choice, path: string) => Promise<Outcome<CaseEdit>>,
+): Promise<string | undefined> {
+  const { project, choice } = useSession.getState();
+  const path = namer(project)(name);
+  const edit = await editFor(choice, path);
   if (!edit.ok) return edit.diagnostics[0]!.message;
   if (useSession.getState().project !== project) return 'The project changed meanwhile. Try again.';
   const [[, data]] = edit.value.files as [[string, Uint8Array], [string, string]];
@@ -50,7 +75,7 @@ export async function giveToInput(file: File, given: Given, index: number, input
   const change = { before: project, after: useSession.getState().project };
   choose({ case: edit.value.case });
 
-  const said = `\`${input}\` now comes from \`${path}\`, in the case \`${edit.value.case}\`.`;
+  const said = `${lead} from \`${path}\`, in the case \`${edit.value.case}\`.`;
   offerUndo('input', [said, ...edit.value.notes].join(' '), change, (undone) => {
     replaceProject(undone);
     choose({ case: choice.case });

@@ -1,5 +1,6 @@
 import { Download, Upload } from 'lucide-react';
 import { useRef, type JSX } from 'react';
+import { isArchive } from '../../base/project.ts';
 import type { InputRow } from '../../engine/queries/inputs.ts';
 import { formatShape } from '../../tensor/shape.ts';
 import { pathOf, rangeOf } from '../heatmap/line.ts';
@@ -19,6 +20,7 @@ async function report(lead: string, work: Promise<string | undefined>): Promise<
 }
 
 async function load(file: File, index: number, name: string): Promise<string | undefined> {
+  if (isArchive(file.name)) return void useSession.setState(({ offered }) => ({ offered: [...offered, file] }));
   const given = await readGiven(file);
   return typeof given === 'string' ? `It cannot be read: ${given}.` : giveToInput(file, given, index, name);
 }
@@ -67,7 +69,7 @@ function Row({ row, index }: { row: InputRow; index: number }): JSX.Element {
       </button>
       <FileInput
         ref={picker}
-        accept=".npy,image/*"
+        accept=".npy,.npz,.safetensors,image/*"
         onFiles={([file]) => file && void report(`\`${file.name}\` was not used.`, load(file, index, name))}
       />
       <button

@@ -96,6 +96,8 @@ const pageQueries = {
   moveSlider: onChoice(onProject.moveSlider),
   fitsOf: onChoice(onProject.fitsOf),
   attachFile: onChoice(onProject.attachFile),
+  archiveOffer: onChoice(onProject.archiveOffer),
+  archiveCase: onChoice(onProject.archiveCase),
 
   clearTuning: (): Promise<void> => takeDevice().clearTuning(),
   scratch: (request: RequestOf<'scratch'>): Promise<AnswerOf<'scratch'>> => serve(takeDevice(), project, request),

@@ -14,6 +14,7 @@ export interface CaseInput {
   values?: (number | string)[];
   /** By a path such as `pos` or `bounds.min`. */
   members?: Record<string, CaseInput>;
+  file?: string;
   strides?: number[];
   offset?: number;
 }
@@ -24,6 +25,7 @@ export interface WrittenCase {
   dims?: Record<string, number>;
   params?: Record<string, number>;
   inputs?: Record<string, CaseInput>;
+  outputs?: Record<string, Pick<CaseInput, 'file'>>;
   seed?: number;
 }
 

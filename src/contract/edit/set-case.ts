@@ -82,7 +82,7 @@ export function setNumber(at: CaseIn, name: string, value: number | boolean): Ca
     const field = item.at(old === undefined ? 'params' : 'dims', name);
     const { node } = field.items().find((one) => !field.isList || one.value === old) ?? {};
     if (node) return [node.range[0], endOf(text, node), String(value)];
-    return editFor(text, item.node as YAMLMap.Parsed, ['params', name], String(value), []);
+    return editFor(text, item.node as YAMLMap.Parsed, [old === undefined ? 'params' : 'dims', name], String(value), []);
   });
 }
 

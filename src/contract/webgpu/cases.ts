@@ -7,6 +7,7 @@ import { paramNeeds } from '../params.ts';
 import { read } from '../read.ts';
 import { numberAt, readInput, readOutput, readPlacement } from './data.ts';
 import { membersUnder } from './elements.ts';
+import { lacksDims } from './file-dims.ts';
 import { declare, DIM, distinguisher, exprScopeOf } from './names.ts';
 import type { Signature } from './operands.ts';
 import { apart } from './parts.ts';
@@ -15,7 +16,7 @@ import { CASE } from './schema.ts';
 /** A case as written, before its sweep is expanded. */
 interface WrittenItem extends Pick<
   Case,
-  'extraDims' | 'params' | 'inputs' | 'placements' | 'outputs' | 'seed' | 'reference'
+  'extraDims' | 'unsettled' | 'params' | 'inputs' | 'placements' | 'outputs' | 'seed' | 'reference'
 > {
   dims: Map<string, number[]>;
 }
@@ -93,9 +94,6 @@ function readItem(at: Field, signature: Signature, variants: string[], room: num
     declare(names, name, DIM, field, field.keySpan);
     return names.get(name) === DIM ? { name, span: field.keySpan } : [];
   });
-  const missing = signature.dims.filter((dim) => !dims.has(dim));
-  if (missing.length > 0)
-    at.at('dims').error('binding', `This case needs a value under \`dims\` for ${listed(missing)}.`);
   const unset = signature.params.map(({ name }) => name).filter((name) => !written.params?.has(name));
   if (unset.length > 0)
     at.at('params').error('binding', `This case needs a value under \`params\` for ${listed(unset)}.`);
@@ -105,7 +103,7 @@ function readItem(at: Field, signature: Signature, variants: string[], room: num
     const placement = readPlacement(at.at('inputs', name), shape.length, scope);
     return placement ? [[name, placement] as const] : [];
   });
-  return {
+  const item = {
     dims,
     extraDims,
     seed,
@@ -117,6 +115,12 @@ function readItem(at: Field, signature: Signature, variants: string[], room: num
     ),
     outputs: readData(at.at('outputs'), signature.outputs, 'output', readOutput),
   };
+  const missing = signature.dims.filter((dim) => !dims.has(dim));
+  if (missing.length === 0) return item;
+  const hasFiles = [...item.inputs.values(), ...item.outputs.values()].some(({ kind }) => kind === 'file');
+  if (hasFiles) return { ...item, unsettled: { dims: missing, span: at.at('dims').span } };
+  at.at('dims').error('binding', lacksDims(missing));
+  return item;
 }
 
 function readReference(at: Field, variants: string[]): Pick<Case, 'reference'> | undefined {

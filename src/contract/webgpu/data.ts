@@ -1,13 +1,14 @@
 // What a case says an operand holds.
 import { replacement } from '../../base/diagnostic.ts';
 import { capture } from '../../base/outcome.ts';
+import { isArchive } from '../../base/project.ts';
 import { listed } from '../../base/suggest.ts';
 import { evaluate, parseExpr, spanOfTerm, type Expr } from '../expr.ts';
 import type { Field } from '../field.ts';
 import type { Data, GivenData, Placement, WrittenClamp } from '../kernel.ts';
 import { checkItem } from '../read.ts';
 import { readExprs } from './names.ts';
-import { fileRef } from './parts.ts';
+import { fileRef, splitEntry } from './parts.ts';
 
 const GIVEN = ['values', 'file'] as const;
 export const SOURCES = [...GIVEN, 'uniform', 'normal', 'constant', 'iota'] as const;
@@ -85,8 +86,11 @@ export function readOutput(field: Field): GivenData | undefined {
 function readGiven(kind: GivenData['kind'], at: Field): GivenData | undefined {
   const { span } = at;
   if (kind === 'file') {
-    const file = fileRef(at.text!.trim(), 'data', at);
-    return file && { kind, file, span };
+    const [path, tensor] = splitEntry(at.text!);
+    const file = fileRef(path, 'data', at);
+    if (file && tensor !== undefined && !isArchive(path))
+      return at.error('binding', `Only a .npz or .safetensors file has named tensors. Write \`${path}\` alone.`);
+    return file && { kind, file, ...(tensor !== undefined && { tensor }), span };
   }
   const values: number[] = [];
   const collect = (field: Field): boolean => {

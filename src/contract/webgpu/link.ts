@@ -14,6 +14,7 @@ import type { Provider } from '../schema.ts';
 import type { Resolved } from '../section.ts';
 import { filesOf } from '../steps.ts';
 import { extraDimChecker } from './extra-dims.ts';
+import { withFileDims } from './file-dims.ts';
 import { relativePath, splitEntry, withKernel } from './parts.ts';
 import type { WrittenKernel } from './schema.ts';
 import type { ReadVariant } from './variants.ts';
@@ -87,6 +88,13 @@ export function linker(project: Project): (resolved: Resolved) => Resolved {
       }
     }
 
+    const cases = kernel.cases.map((one) => {
+      const { settled, found } = withFileDims(one, kernel, project);
+      // A file that is missing has been reported, with a fix.
+      diagnostics.push(...found.filter(({ message }) => !diagnostics.some((other) => other.message === message)));
+      return settled;
+    });
+
     const { reference, lesson } = kernel;
     // Only to report it missing: it bears on no result.
     if (lesson?.solution) digestOf(lesson.solution, 'binding');
@@ -112,7 +120,7 @@ export function linker(project: Project): (resolved: Resolved) => Resolved {
     const buffers = [...kernel.inputs, ...kernel.outputs, ...kernel.variants.flatMap(({ scratch }) => scratch)];
     const sources = buffers.some(({ element }) => element) && { sources: project };
     return checkExtraDims(
-      withRevisions(withKernel(resolved, { ...sources }, diagnostics), revised),
+      withRevisions(withKernel(resolved, { cases, ...sources }, diagnostics), revised),
       code.map(({ path }) => path),
       () => linesIn(file).slice(line, endLine).join('\n'),
     );

@@ -30,7 +30,12 @@ export function withKernel(
   return { section, runnable: { ...runnable!, kernel: { ...runnable!.kernel, ...changes } }, diagnostics };
 }
 
-const ENDINGS: Record<FileKind, string> = { contract: '.fkc.md', wgsl: '.wgsl', reference: '.js', data: '.npy' };
+const ENDINGS: Record<FileKind, string> = {
+  contract: '.fkc.md',
+  wgsl: '.wgsl',
+  reference: '.js',
+  data: '.npy, .npz or .safetensors',
+};
 
 /** The file that `written` names, unless it lies outside the project or is of another kind. */
 export function fileRef(written: string, kind: FileKind, field: Field, code: Code = 'binding'): FileRef | undefined {

@@ -57,7 +57,7 @@ const PARAM = z.object({
 
 const GIVEN = z.object({
   values: key(z.unknown(), 'Every element, in row-major order. Lists may nest.'),
-  file: text('A `.npy` file that holds the elements.'),
+  file: text('A `.npy` file, or a tensor as `file.npz::name` or `file.safetensors::name`. Its shape may settle dims.'),
 });
 
 const EXPECTED = z.object({

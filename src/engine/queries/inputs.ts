@@ -5,10 +5,11 @@ import type { Project } from '../../base/project.ts';
 import type { Data, Input } from '../../contract/kernel.ts';
 import { resolveProject } from '../../contract/resolve.ts';
 import { filesOf } from '../../contract/steps.ts';
+import { attachArchive, offerOf, type ArchiveOffer } from '../../inputs/archive.ts';
 import { attach, fitOf, type Given } from '../../inputs/attach.ts';
 import { chosenIn, isSized, workloadWith, type CaseEdit, type SelectedCase } from '../../inputs/chosen.ts';
 import { slidersOf, turn, type Slider, type Turning } from '../../inputs/sliders.ts';
-import { generatedIn } from '../../plan/data.ts';
+import { fileText, generatedIn } from '../../plan/data.ts';
 import { byMember } from '../../plan/members.ts';
 import type { Tensor } from '../../plan/workload.ts';
 import { DTYPES } from '../../tensor/dtype.ts';
@@ -59,7 +60,7 @@ function sourceOf(data: Data | undefined, { range, generate }: Input, { dtype }:
     case 'values':
       return counted(data.values.length, 'written value');
     case 'file':
-      return data.file.path;
+      return fileText(data);
   }
 }
 
@@ -174,4 +175,23 @@ export function attachFile(
     const chosen = chosenIn(project, selection);
     return attach(chosen, inputIndexOf(chosen, rowNamesOf(chosen)[index]!), given, path);
   });
+}
+
+export function archiveOffer(
+  project: Project,
+  selection: Selection,
+  bytes: Uint8Array,
+  path: string,
+): Outcome<ArchiveOffer> {
+  return capture(() => offerOf(chosenIn(project, selection), bytes, path));
+}
+
+export function archiveCase(
+  project: Project,
+  selection: Selection,
+  bytes: Uint8Array,
+  path: string,
+  picks: Record<string, string>,
+): Outcome<CaseEdit> {
+  return capture(() => attachArchive(chosenIn(project, selection), bytes, path, picks));
 }

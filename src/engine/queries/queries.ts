@@ -35,6 +35,8 @@ export const queries = {
   moveSlider: fromInputs(({ moveSlider }) => moveSlider),
   fitsOf: fromInputs(({ fitsOf }) => fitsOf),
   attachFile: fromInputs(({ attachFile }) => attachFile),
+  archiveOffer: fromInputs(({ archiveOffer }) => archiveOffer),
+  archiveCase: fromInputs(({ archiveCase }) => archiveCase),
 
   sections: fromSections(({ sections }) => sections),
   detail: fromSections(({ detail }) => detail),

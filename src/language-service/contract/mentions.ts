@@ -12,8 +12,9 @@ export interface Mention {
   root: YamlNode;
   /** The variant, or for a reference the section. */
   holder: YamlNode;
-  /** The step, or else the holder. */
+  /** The step, or for `generate` the input, or else the holder. */
   step: YamlNode;
+  key: 'entry_point' | 'reference' | 'verify' | 'generate';
   kernel: string;
   /** The name after `::`. */
   entry: string | undefined;
@@ -65,24 +66,45 @@ function asSolved(root: YamlNode, files: string[], file: string): string[] {
   return files.map((path) => (edit && path === pathOf(edit) ? file : path));
 }
 
+/** The places in a section that may name this kind of file, each as its holder, its step and its key. */
+function placesIn(root: YamlNode, file: string): [holder: YamlNode, step: YamlNode, key: Mention['key']][] {
+  if (kindOf(file) !== 'reference')
+    return variantItems(root).flatMap((holder) =>
+      withSteps(holder).map((step): [YamlNode, YamlNode, 'entry_point'] => [holder, step, 'entry_point']),
+    );
+  const inputs = itemsOf(child(root, 'accept', 'inputs'));
+  return [
+    [root, root, 'reference'],
+    [root, root, 'verify'],
+    ...inputs.map((input): [YamlNode, YamlNode, 'generate'] => [root, input, 'generate']),
+  ];
+}
+
 /** The chosen kernel's come first, and of those the chosen variant's. */
 export function mentionsOf({ project, chosen, file }: CursorQuery): Mention[] {
-  const key = kindOf(file) === 'reference' ? 'reference' : 'entry_point';
   const listing = new Listing(project);
   const mentions = sectionsOf(project).flatMap((root) =>
-    (key === 'reference' ? [root] : variantItems(root)).flatMap((holder) =>
-      withSteps(holder).flatMap((step) => {
-        const roots = asSolved(root, moduleOf(holder, step, key), file);
-        const written = child(step, key)?.value;
-        if (!written) return [];
-        const contract = written.span.file;
-        const included = key === 'entry_point' ? includedBy(project, roots, contract, listing).found.keys() : [];
-        const files = [...included, ...roots];
-        if (!files.includes(file)) return [];
-        const [, entry] = splitEntry(written.text);
-        return { root, holder, step, kernel: child(root, 'kernel')?.value?.text ?? '', entry, roots, files, contract };
-      }),
-    ),
+    placesIn(root, file).flatMap(([holder, step, key]) => {
+      const roots = asSolved(root, moduleOf(holder, step, key), file);
+      const written = child(step, key)?.value;
+      if (!written) return [];
+      const contract = written.span.file;
+      const included = key === 'entry_point' ? includedBy(project, roots, contract, listing).found.keys() : [];
+      const files = [...included, ...roots];
+      if (!files.includes(file)) return [];
+      const [, entry] = splitEntry(written.text);
+      return {
+        root,
+        holder,
+        step,
+        key,
+        kernel: child(root, 'kernel')?.value?.text ?? '',
+        entry,
+        roots,
+        files,
+        contract,
+      };
+    }),
   );
   const rank = ({ kernel, holder }: Mention): number =>
     2 * Number(kernel === chosen.kernel) + Number((child(holder, 'variant')?.value?.text ?? '') === chosen.variant);

@@ -1,4 +1,5 @@
 // Finds what belongs at a position in a contract. A mark is put there first, so that even nothing is a word in the tree.
+import { isArchive } from '../../base/project.ts';
 import type { z } from 'zod';
 import { outlineMarkdown, type Fenced } from '../../contract/markdown.ts';
 import { resolveContract } from '../../contract/resolve.ts';
@@ -11,7 +12,16 @@ import { chosenWorkload, inCase } from '../users.ts';
 import { declaredIn } from './declared.ts';
 import { isMapping, itemSchemaOf, keyInsert, schemaAt, schemaKeys, schemaWords, type Schema } from './schema.ts';
 import { child, find, keyNodesOf, lineage, scanYaml, type Word, type YamlNode } from './tree.ts';
-import { entriesOf, fileNamed, nameKeys, nameValues, pathValues, stepValues, type ContractPlace } from './values.ts';
+import {
+  entriesOf,
+  fileNamed,
+  nameKeys,
+  nameValues,
+  pathValues,
+  stepValues,
+  tensorsOf,
+  type ContractPlace,
+} from './values.ts';
 
 /** For private use, so no part of a name. */
 const MARK = '\uE000';
@@ -128,7 +138,12 @@ function valueSlot(place: ContractPlace, schema: Schema, written: Word, cursor: 
     const split = text.includes('::') ? text.indexOf('::') : text.length;
     const target = fileNamed(place.query, text);
     const functions = entriesOf(target);
-    if (cursor >= split + 2) return part(written, [split + 2, text.length], functions);
+    if (cursor >= split + 2)
+      return part(
+        written,
+        [split + 2, text.length],
+        isArchive(target.file) ? tensorsOf(place.query, target.file) : functions,
+      );
     const entered =
       functions.find(({ name }) => name === text.slice(split + 2)) ??
       functions.find(({ name }) => name === 'default') ??

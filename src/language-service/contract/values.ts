@@ -1,8 +1,11 @@
 // What a value may be, where that depends on the section or the project and not on the schema alone.
+import { capture } from '../../base/outcome.ts';
 import { startOf } from '../../base/diagnostic.ts';
-import { kindOf, resolvePath, type FileKind } from '../../base/project.ts';
+import { kindOf, readBytes, resolvePath, type FileKind } from '../../base/project.ts';
 import { FKC_DTYPES } from '../../contract/vocabulary.ts';
 import { relativePath, splitEntry } from '../../contract/webgpu/parts.ts';
+import { openArchive } from '../../tensor/files.ts';
+import { formatShape } from '../../tensor/shape.ts';
 import { readScript } from '../reference/script.ts';
 import { FileText } from '../text.ts';
 import { functionEntry, type CursorQuery, type SymbolInfo } from '../types.ts';
@@ -104,6 +107,9 @@ export function fileNamed({ project, file }: CursorQuery, written: string): File
   return new FileText(project, resolvePath(file, splitEntry(written)[0]) ?? '');
 }
 
+/** An array's shape in a .npz file takes some inflating. */
+const MOST_OPENED = 64;
+
 /** The functions at which a file can be entered. */
 export function entriesOf(text: FileText): SymbolInfo[] {
   const found =
@@ -111,6 +117,17 @@ export function entriesOf(text: FileText): SymbolInfo[] {
       ? readWgsl(text).symbols.filter(({ compute }) => compute)
       : readScript(text.content).exports;
   return found.map(({ name, at }) => ({ name, kind: 'function', definition: text.span(at, at + name.length) }));
+}
+
+/** The tensors of a .npz or .safetensors file. */
+export function tensorsOf({ project }: CursorQuery, path: string): SymbolInfo[] {
+  const file = { path, span: startOf(path) };
+  const archive = capture(() => openArchive(readBytes(project, file, 'binding'), file));
+  return (archive.ok ? [...archive.value] : []).map(([name, open], index) => {
+    const stored = index < MOST_OPENED ? capture(open) : undefined;
+    const detail = stored?.ok ? `[${formatShape(stored.value.shape)}]` : undefined;
+    return { name, kind: 'tensor', detail, help: [`A tensor of \`${path}\`${detail ? `, of shape ${detail}` : ''}.`] };
+  });
 }
 
 /** Undefined where the value is not a path. */

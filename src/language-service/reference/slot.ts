@@ -6,6 +6,7 @@ import type { Tensor } from '../../plan/workload.ts';
 import { formatShape } from '../../tensor/shape.ts';
 import { declaredIn } from '../contract/declared.ts';
 import { mentionsOf, type Mention } from '../contract/mentions.ts';
+import { child } from '../contract/tree.ts';
 import { before, FileText, HIDDEN, wordAround } from '../text.ts';
 import type { CursorQuery, OutlineItem, SymbolInfo, WordSlot } from '../types.ts';
 import { chosenWorkload, inCase } from '../users.ts';
@@ -32,12 +33,24 @@ function structField(entry: SymbolInfo, path: string, members: Tensor[]): Field 
   return { ...entry, kind: 'variable', detail: type, code: `${entry.name}: ${type}`, fields };
 }
 
+const RANDOM: Field = {
+  name: 'random',
+  kind: 'variable',
+  detail: '() => number',
+  code: 'random: () => number',
+  help: ["Gives the next number in [0, 1), from the case's seed."],
+};
+
 function fieldsOf({ project, chosen }: CursorQuery, mention: Mention): Field[] {
   const { inputs, outputs, values } = declaredIn(mention.root);
   const kernel = kernelNamed(project, mention.kernel);
   const outcome = kernel && chosenWorkload(kernel, chosen);
   const workload = outcome?.ok ? outcome.value : undefined;
-  return [...inputs, ...outputs, ...values].map((entry) => {
+  const isFilled = (entry: SymbolInfo): boolean =>
+    mention.key === 'generate'
+      ? entry.name === child(mention.step, 'name')?.value?.text
+      : mention.key === 'reference' && outputs.includes(entry);
+  const fields = [...inputs, ...outputs, ...values].map((entry): Field => {
     const { name, kind } = entry;
     const type = kind === 'tensor' ? 'Float64Array' : entry.detail === 'flag' ? 'boolean' : 'number';
     const tensor = workload && [...workload.inputs, ...workload.outputs].find((one) => one.name === name);
@@ -45,11 +58,12 @@ function fieldsOf({ project, chosen }: CursorQuery, mention: Mention): Field[] {
     const detail = tensor ? `${type} ${formatShape(tensor.shape)}` : value === undefined ? type : `${type} = ${value}`;
     const help = (workload ? inCase(entry, workload) : entry).help!;
     if (tensor?.struct) return structField({ ...entry, help }, name, membersOf(tensor));
-    const use = outputs.includes(entry)
+    const use = isFilled(entry)
       ? 'Dense and row-major. Fill it in; do not replace it.'
       : 'Dense and row-major, whatever its dtype.';
     return { ...entry, detail, code: `${name}: ${type}`, help: kind === 'tensor' ? [...help, use] : help };
   });
+  return mention.key === 'generate' ? [...fields, RANDOM] : fields;
 }
 
 /** The fields that a `{ }` pattern takes, each with its local name. */

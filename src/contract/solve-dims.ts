@@ -1,9 +1,9 @@
-// A callee's dims, from the shapes that a step binds to it.
+// Dims from shapes: those that a step binds to a callee, or those of a case's files.
 import { capture } from '../base/outcome.ts';
-import { bareName, evaluate, namesOf, type Expr } from '../contract/expr.ts';
+import { bareName, evaluate, namesOf, type Expr } from './expr.ts';
 import { snapped } from '../runtime/formula.ts';
 
-/** An extent of the callee's, and what it has to come to. */
+/** An extent, and what it has to come to. */
 export interface Equation {
   expr: Expr;
   extent: number;
