@@ -2,11 +2,13 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
-const RUNTIME = ['formula', 'program', 'choose', 'encode', 'binder', 'binding', 'kernel'].map(
+const RUNTIME = ['formula', 'textures', 'program', 'choose', 'encode', 'binder', 'binding', 'kernel'].map(
   (name) => `../../runtime/${name}`,
 );
-const SHARED = ['timing/statistics', 'timing/sampler', 'tensor/match'].map((name) => `../../${name}`);
-const PAGE_PARTS = [...RUNTIME, ...SHARED, 'data', 'verify', 'time', 'page'];
+const SHARED = ['timing/statistics', 'timing/sampler', 'tensor/match', 'tensor/texture', 'gpu/texels'].map(
+  (name) => `../../${name}`,
+);
+const PAGE_PARTS = [...RUNTIME, ...SHARED, 'data', 'resources', 'verify', 'time', 'page'];
 
 /** The files are joined into one scope. */
 const flatten = (path) =>

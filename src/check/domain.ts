@@ -4,6 +4,7 @@ import { capture } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import { evaluate, namesOf } from '../contract/expr.ts';
 import { inputRecipes } from '../plan/data.ts';
+import { extremesOf, texelRange, usualRangeOf } from '../plan/texels.ts';
 import type { Workload } from '../plan/workload.ts';
 import { DTYPES, fromOrdinal, ordinal, roundTo, type Dtype } from '../tensor/dtype.ts';
 
@@ -16,6 +17,8 @@ interface Interval {
 
 export interface Domain {
   dtype: Dtype;
+  /** The least and greatest finite value of the dtype, or of a texture's format. */
+  extremes: [least: number, most: number];
   /** For `uniform`. */
   bounds: [lo: number, hi: number];
   /** Values of the dtype. */
@@ -37,9 +40,9 @@ const seen = new WeakMap<Workload, Map<number, Given>>();
 
 function measured(project: Project, written: Workload, index: number): Given {
   const all = (lo: number, hi: number): Given => ({ finite: { lo, hi, open: lo < hi }, notFinite: [] });
-  const { name, dtype } = written.inputs[index]!;
+  const { name } = written.inputs[index]!;
   const data = written.case.inputs.get(name);
-  if (!data) return all(...DTYPES[dtype].usual);
+  if (!data) return all(...usualRangeOf(written.inputs[index]!));
   if (data.kind === 'uniform') return all(evaluate(data.lo, written.scope), evaluate(data.hi, written.scope));
   const values = inputRecipes(written, project).get(name)!.make();
   const finite = values.filter(Number.isFinite);
@@ -102,23 +105,25 @@ function inward(dtype: Dtype, value: number, direction: 1 | -1): number {
 
 /** Null where no value will do. */
 export function domainOf(project: Project, written: Workload[], index: number, now: Workload): Domain | null {
-  const { dtype } = now.inputs[index]!;
+  const { dtype, texture } = now.inputs[index]!;
   const { float } = DTYPES[dtype];
   const [from = -Infinity, to = Infinity] =
     now.kernel.inputs[index]!.range?.map((end) => evaluate(end, now.scope)) ?? [];
   const hull = Number.isFinite(to - from) ? null : hullOf(project, written, index, now);
-  const lo = Number.isFinite(from) ? from : hull?.lo;
-  const hi = Number.isFinite(to) ? to : hull?.hi;
-  if (lo === undefined || hi === undefined) return null;
-  const open = Number.isFinite(to) ? !float : hull!.open;
-  const { least: floor, most: ceiling } = DTYPES[dtype];
+  const ends = [Number.isFinite(from) ? from : hull?.lo, Number.isFinite(to) ? to : hull?.hi];
+  if (ends.includes(undefined)) return null;
+  const [lo, hi] = texelRange(ends as [number, number], now.inputs[index]!, now.case.span);
+  const { least: floor, most: ceiling } = extremesOf({ dtype, texture });
+  // Rounding takes the values just below a format's greatest up to it.
+  const open = Number.isFinite(to) ? !float : hull!.open && !(float && hi === ceiling);
+  const extremes: Domain['extremes'] = [floor, ceiling];
   // A round number short of an open end: sums of it are exact, where sums of 0.99999994 drift.
   const top = !open ? hi : float ? hi - (hi - lo) / 64 : Math.ceil(hi) - 1;
   const least = inward(dtype, Math.max(floor, float ? lo : Math.ceil(lo)), 1);
   const most = inward(dtype, Math.min(ceiling, float ? top : Math.floor(top)), -1);
   const declared = now.kernel.inputs[index]!.range !== null;
   const notFinite = [...new Set(written.flatMap((one) => givenBy(project, one, index).notFinite))];
-  if (float && lo === hi) return { dtype, declared, notFinite, least, most: least, bounds: [lo, hi] };
+  if (float && lo === hi) return { dtype, extremes, declared, notFinite, least, most: least, bounds: [lo, hi] };
   if (!(least <= most)) return null;
-  return { dtype, declared, notFinite, least, most, bounds: float ? [lo, hi] : [least, most + 1] };
+  return { dtype, extremes, declared, notFinite, least, most, bounds: float ? [lo, hi] : [least, most + 1] };
 }

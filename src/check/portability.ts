@@ -1,12 +1,13 @@
 // What would stop a Plan on a device that has WebGPU's default limits and no optional feature or extension.
 import { formatNumber } from '../base/count.ts';
 import { warning, type Diagnostic, type Span } from '../base/diagnostic.ts';
-import { featureOf, needsOf, type ShaderLimit } from '../gpu/limits.ts';
+import { featuresIn, needsOf, type ShaderLimit } from '../gpu/limits.ts';
 import type { Plan } from '../plan/plan.ts';
+import { textureNeedsOf, type TextureLimit } from '../plan/textures.ts';
 
 /** From the table of limits in the WebGPU specification. */
 const DEFAULTS: Record<
-  ShaderLimit | 'maxBindGroups' | 'maxStorageBufferBindingSize' | 'maxComputeWorkgroupsPerDimension',
+  ShaderLimit | TextureLimit | 'maxBindGroups' | 'maxStorageBufferBindingSize' | 'maxComputeWorkgroupsPerDimension',
   number
 > = {
   maxComputeInvocationsPerWorkgroup: 256,
@@ -16,6 +17,13 @@ const DEFAULTS: Record<
   maxComputeWorkgroupStorageSize: 16_384,
   maxStorageBuffersPerShaderStage: 8,
   maxUniformBuffersPerShaderStage: 12,
+  maxSampledTexturesPerShaderStage: 16,
+  maxStorageTexturesPerShaderStage: 4,
+  maxSamplersPerShaderStage: 16,
+  maxTextureDimension1D: 8192,
+  maxTextureDimension2D: 8192,
+  maxTextureDimension3D: 2048,
+  maxTextureArrayLayers: 256,
   maxBindGroups: 4,
   maxStorageBufferBindingSize: 2 ** 27,
   maxComputeWorkgroupsPerDimension: 65_535,
@@ -37,10 +45,10 @@ export function portabilityOf(plan: Plan, subject: string): Map<string, Diagnost
     );
   };
   for (const shader of plan.shaders.filter((_, i) => plan.origins[i]!.label !== null)) {
-    const { span, bindings, enables, extensions, nanTests } = shader;
+    const { span, bindings, extensions, nanTests } = shader;
     for (const need of needsOf(shader)) limit(...need, span);
     limit(Math.max(0, ...bindings.map(({ group }) => group + 1)), 'maxBindGroups', 'bind groups', span);
-    for (const name of enables.flatMap(featureOf))
+    for (const { feature: name, span } of featuresIn(shader))
       found.set(
         name,
         warning('portability', `This needs the optional feature \`${name}\`, which not every device has.`, span),
@@ -52,7 +60,9 @@ export function portabilityOf(plan: Plan, subject: string): Map<string, Diagnost
       );
     for (const at of nanTests) found.set(`NaN ${at.file}:${at.line}`, warning('portability', NAN_TEST, at));
   }
-  for (const { bytes, span } of plan.buffers) limit(bytes, 'maxStorageBufferBindingSize', 'bytes in one binding', span);
+  for (const { needed, limit: name, what, span } of textureNeedsOf(plan)) limit(needed, name, what, span);
+  for (const { bytes, span, tensor } of plan.buffers)
+    if (!tensor?.texture) limit(bytes, 'maxStorageBufferBindingSize', 'bytes in one binding', span);
   for (const { workgroups, span } of plan.dispatches)
     limit(Math.max(...workgroups), 'maxComputeWorkgroupsPerDimension', 'workgroups along one axis', span);
   return found;

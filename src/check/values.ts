@@ -62,9 +62,9 @@ function rowsOf(value: number, spelled: string): (domain: Domain, pick: Pick) =>
 
 /** Both signs, or with `negative` only that, unless the written cases have it already. */
 function wide(domain: Domain, negative: boolean): CaseInput {
-  const { dtype, declared, bounds } = domain;
+  const { extremes, declared, bounds } = domain;
   const size = Number((WIDE * Math.max(...bounds.map(Math.abs))).toPrecision(6));
-  const [lo, hi] = [Math.max(DTYPES[dtype].least, -size), Math.min(DTYPES[dtype].most, size)];
+  const [lo, hi] = [Math.max(extremes[0], -size), Math.min(extremes[1], size)];
   if (declared || size === 0) return random(domain);
   return { uniform: [lo, negative && lo < 0 && domain.least >= 0 ? 0 : hi] };
 }

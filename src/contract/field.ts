@@ -89,6 +89,10 @@ export class Field {
     return isSeq(this.node);
   }
 
+  get isMap(): boolean {
+    return isMap(this.node);
+  }
+
   /** A key with nothing after it, not even `~` or `null`. */
   get isBlank(): boolean {
     return this.key !== undefined && !this.node && !(this.written as Scalar | null)?.source;

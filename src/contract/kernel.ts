@@ -2,6 +2,7 @@
 import type { Diagnostic, Span } from '../base/diagnostic.ts';
 import type { ClampMode } from '../base/layout.ts';
 import type { FileRef, Project } from '../base/project.ts';
+import type { TextureFormat } from '../tensor/texture.ts';
 import type { Expr } from './expr.ts';
 import type { LayoutClaim } from './layout.ts';
 import type { Step, WrittenName } from './steps.ts';
@@ -97,6 +98,8 @@ export interface Operand {
   shape: Expr[] | null;
   range: [Expr, Expr] | null;
   clamp: WrittenClamp;
+  /** Set where it is a texture. An output in place of an input has that input's. */
+  texture?: TextureFormat;
   /** The struct that its elements are, which an output may have from an input. */
   element?: WrittenName;
   /** By a path such as `pos` or `bounds.min`. */
@@ -251,5 +254,6 @@ export interface Scratch {
   /** Null for the first input's. */
   dtype: string | null;
   element?: WrittenName;
+  texture?: TextureFormat;
   clamp: WrittenClamp;
 }

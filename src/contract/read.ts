@@ -33,12 +33,18 @@ export function read<Schema extends z.ZodType>(
   field.report(found);
   if (found.some(isError)) return undefined;
   const parsed = schema.safeParse(value);
-  for (const issue of parsed.error?.issues ?? []) {
+  for (const issue of parsed.error?.issues.flatMap(withoutUnions) ?? []) {
     const at = field.at(...(issue.path as (string | number)[]));
     const subject = at.label.charAt(0).toUpperCase() + at.label.slice(1);
     at.error('Yaml', `${subject} ${complaint(issue, at)}.`, at.span, retyping(issue, at));
   }
   return parsed.data;
+}
+
+/** Where a value is of one option's kind, a list or a mapping, what is wrong inside it. */
+function withoutUnions(issue: z.core.$ZodIssue): z.core.$ZodIssue[] {
+  const inner = issue.code === 'invalid_union' && issue.errors.find((all) => all.every(({ path }) => path.length > 0));
+  return inner ? inner.map((one) => ({ ...one, path: [...issue.path, ...one.path] })) : [issue];
 }
 
 /** `yes` where a boolean belongs, or a number in quotes. */
@@ -71,6 +77,8 @@ function convert(field: Field, schema: z.core.$ZodType, dialect: Dialect, wanted
   const { node } = field;
   if (!node) return undefined;
   if (def.type === 'optional') return convert(field, def.innerType, dialect);
+  const option = def.type === 'union' && def.options.find((one) => one._zod.def.type === (field.isMap ? 'object' : 'array'));
+  if (option) return convert(field, option, dialect);
   if (def.type === 'unknown') return node.toJSON();
   if (def.type === 'string' && isScalar(node)) return dialect === 'assay' ? unsplit(field) : node.source;
   if (def.type === 'array') {

@@ -1,6 +1,7 @@
 // What a variant runs, in order.
 import type { Span } from '../base/diagnostic.ts';
 import type { FileRef } from '../base/project.ts';
+import type { Sampling } from '../runtime/textures.ts';
 import type { Define } from '../wgsl/preprocess/settings.ts';
 import type { Expr } from './expr.ts';
 
@@ -20,6 +21,9 @@ interface Repeatable {
 /** A buffer is an expression that is just its name; a vector is a list. `span` is the key's. */
 type Bind = Map<string, { value: Expr | Expr[]; span: Span }>;
 
+/** What is left out takes its default. `span` is the key's. */
+export type WrittenSampler = Partial<Sampling> & { span: Span };
+
 export interface EntryStep extends Repeatable {
   kind: 'entry';
   file: FileRef;
@@ -31,6 +35,8 @@ export interface EntryStep extends Repeatable {
   defines: ReadonlyMap<string, Define>;
   /** By WGSL name. */
   bind: Bind;
+  /** The mappings in `bind`, where it has any. */
+  samplers?: Map<string, WrittenSampler>;
 }
 
 export interface CallStep extends Repeatable {

@@ -3,18 +3,21 @@ import { Pool, type Contents } from '../gpu/bound-plan.ts';
 import type { Device } from '../gpu/device.ts';
 import { elementBytes, type Plan } from '../plan/plan.ts';
 import type { Planned } from '../plan/planner.ts';
-import { bytesFor } from '../runtime/choose.ts';
+import { bytesFor, texturesFor } from '../runtime/choose.ts';
 import type { Bound, Kernel } from '../runtime/kernel.ts';
+import { copyResource, download, rewrite } from './embedded/resources.ts';
 import { startingWord } from './operands.ts';
 import type { Shipment } from './shipment.ts';
 
 interface Slot {
-  buffer: GPUBuffer;
+  buffer: GPUBuffer | GPUTexture;
   /** The Plan's buffer that it starts as; null for an output, which starts as `poison`. */
   from: number | null;
   poison: number;
+  /** Of its buffer, or of a texture's dense tensor. */
+  bytes: number;
   /** The Plan's buffer that it ends as, where the Program may change it. */
-  to: { index: number; staging: GPUBuffer } | null;
+  to: { index: number; staging: GPUBuffer | null } | null;
 }
 
 export class BoundProgram {
@@ -29,17 +32,21 @@ export class BoundProgram {
     const { plan } = planned;
     const values = Object.fromEntries(planned.program.values);
     const sizes = bytesFor([program], values);
+    const textures = texturesFor([program], values);
     this.pool = new Pool(device);
     this.plan = plan;
     const slotOf = ({ name, tensor, first, output }: Shipment['ports'][number]): Slot => {
       const input = plan.buffers.findIndex((one) => one.tensor?.start === 'input' && one.tensor.input === name);
       const index = output === null ? input : plan.buffers.findIndex((one) => one.tensor?.output === output);
       const isRead = output !== null || (tensor.kept && program.ports[name]!.writable);
+      const texture = textures[name] && this.pool.own(device.gpu.createTexture(textures[name]));
+      const bytes = texture ? elementBytes(plan.buffers[index]!.tensor!) : sizes[name]!;
       return {
-        buffer: this.pool.buffer(sizes[name]!, STORAGE | COPY_SRC | COPY_DST),
+        buffer: texture ?? this.pool.buffer(bytes, STORAGE | COPY_SRC | COPY_DST),
+        bytes,
         from: first === null ? null : input,
         poison: startingWord(plan, tensor, 'poison'),
-        to: isRead ? { index, staging: this.pool.buffer(sizes[name]!, MAP_READ | COPY_DST) } : null,
+        to: isRead ? { index, staging: texture ? null : this.pool.buffer(bytes, MAP_READ | COPY_DST) } : null,
       };
     };
     try {
@@ -55,17 +62,17 @@ export class BoundProgram {
   /** From what the Plan's buffers start with to what its operands hold afterwards. One call must end before the next. */
   async execute(before: Contents): Promise<Contents> {
     const { gpu } = this.pool.device;
-    for (const { buffer, from, poison } of this.slots) {
-      const words = new Uint32Array(buffer.size / 4);
+    for (const { buffer, bytes, from, poison } of this.slots) {
+      const words = new Uint32Array(bytes / 4);
       if (from === null) words.fill(poison);
       else new Uint8Array(words.buffer).set(before[from]!);
-      gpu.queue.writeBuffer(buffer, 0, words);
+      rewrite(gpu, buffer, words);
     }
     const encoder = gpu.createCommandEncoder();
     this.bound.encode(encoder);
-    for (const { buffer, to } of this.slots) if (to) encoder.copyBufferToBuffer(buffer, 0, to.staging, 0, buffer.size);
+    for (const { buffer, to } of this.slots) if (to?.staging) copyResource(encoder, buffer, to.staging);
     gpu.queue.submit([encoder.finish()]);
-    const read = this.slots.flatMap(({ to }) => to ?? []);
+    const read = this.slots.flatMap(({ to }) => (to?.staging ? { ...to, staging: to.staging } : []));
     await Promise.all(read.map(({ staging }) => staging.mapAsync(GPUMapMode.READ)));
     const after = [...before];
     for (const { index, staging } of read) {
@@ -76,6 +83,8 @@ export class BoundProgram {
       ).slice();
       staging.unmap();
     }
+    for (const { buffer, to } of this.slots)
+      if (to && !to.staging) after[to.index] = new Uint8Array(await download(gpu, buffer));
     return after;
   }
 

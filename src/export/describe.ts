@@ -23,6 +23,10 @@ function portText({ name, tensor, output }: BoundOperand, operand: Operand): str
     'in-place': `input, then output ${output}`,
     consumed: 'input, which may be overwritten',
   };
+  if (operand.texture) {
+    const { dimension, format, size } = operand.texture;
+    return `${name}: ${roles[role]}; ${dimension} ${format}; ${size.join(' x ')} texels`;
+  }
   const padding = role === 'output' ? 0 : bytes - elementBytes(tensor);
   return [
     `${name}: ${roles[role]}`,
@@ -64,7 +68,10 @@ export function bufferFacts({ program, sources, ports, operands }: Shipment): Fa
     ...program.features,
     ...new Set(sources.flatMap(({ shader }) => shader.extensions.map(({ name }) => name))),
   ];
-  const facts = ports.map((port): Fact => ['Buffer', portText(port, operands[port.name]!)]);
+  const facts = ports.map((port): Fact => [
+    port.tensor.texture ? 'Texture' : 'Buffer',
+    portText(port, operands[port.name]!),
+  ]);
   if (own > 0) facts.push(['Scratch', `${counted(own, 'byte')}, which the module makes and resets itself`]);
   if (needs.length > 0) facts.push(['Features', needs.join(', ')]);
   return facts;
@@ -85,8 +92,13 @@ export function launchFacts({ program, sources }: Shipment): Fact[][] {
     const bindings = bind.map((one, i): Fact => {
       const { group, binding, name } = sources[shader]!.shader.bindings[i]!;
       const slot = `@group(${group}) @binding(${binding}) ${name}`;
+      if ('address' in one) return ['Binding', `${slot}: a sampler, ${one.filter} and ${one.address}`];
       if (!('bytes' in one)) return ['Binding', `${slot}: a uniform of ${wordsText(one)}`];
-      const { head } = program.buffers[one.buffer]!;
+      const { head, texture } = program.buffers[one.buffer]!;
+      if (texture) {
+        const what = given.get(one.buffer) ?? `the module's texture ${one.buffer}`;
+        return ['Binding', `${slot}: a ${texture.dimension} view of ${what}, in ${texture.format}`];
+      }
       const starts = head ? `, which starts with ${wordsText(wordBytes(head, values))}` : '';
       const what = given.get(one.buffer) ?? `the module's buffer ${one.buffer}${starts}`;
       return ['Binding', `${slot}: ${counted(one.bytes, 'byte')} of ${what}`];

@@ -10,6 +10,7 @@ import { expectedIn, inExpectedOrder } from '../verify/rows.ts';
 import type { Coverage } from '../verify/sanitized.ts';
 import { diagnosticsOf, problemOf, problemsOf, type Selection } from '../verify/select.ts';
 import type { Arrays } from '../verify/test-data.ts';
+import { withSampling } from '../verify/texels.ts';
 import { toleranceFor } from '../verify/tolerance.ts';
 import { freeIn, type BuildOptions } from './build.ts';
 import { addCases } from './cases.ts';
@@ -57,13 +58,13 @@ async function slackOnAnyGpu(problem: Problem, verified: Verified): Promise<Arra
   const views = verified.views.map(({ rows, ...view }) => {
     return { ...view, got: inExpectedOrder(view.got, rows), want: view.want && inExpectedOrder(view.want, rows) };
   });
+  const { sensitivity, precision } = await problem.expectationOf(plan!, expectedIn(views), candidate.variant.precision);
   const allowed = new Map(
-    views.flatMap(({ name, dtype, want }) => {
-      const terms = want && toleranceFor(dtype, candidate.variant.precision, want).terms;
+    views.flatMap(({ name, dtype, want, texture }) => {
+      const terms = want && toleranceFor(dtype, precision, want, 0, texture).terms;
       return terms ? [[name, want.map((value) => terms.relative * Math.abs(value) + terms.floor)]] : [];
     }),
   );
-  const { sensitivity } = await problem.expectationOf(plan!, expectedIn(views), candidate.variant.precision);
   const slack = await sensitivity.slackInAdvance(allowed);
   // What has passed here must pass there.
   for (const { name, got, want } of views) {
@@ -144,9 +145,10 @@ async function exportNow(
   const unstated = shipped.views.filter(({ want }) => shipped.judged && !want);
   const accepted = new Map(unstated.map(({ name, got }) => [name, got]));
   const data = { inputs: problem.testData.inputs(), expected: expectedIn(shipped.views), accepted, slack };
+  const precision = withSampling(variant.precision, planned.plan, data.inputs, data.expected);
   const { warnings, ...exported } = generateFiles(
     sweep ?? problem.case.name,
-    { project, workload, planned, precision: variant.precision, ...data },
+    { project, workload, planned, precision, ...data },
     programs,
     { told, summary: summaryOf(programs, sweep) },
   );

@@ -38,6 +38,7 @@ export function moduleText(
     '  bound.destroy();',
   ]);
   const union = (words: string[]): string => words.map((word) => literal(word)).join(' | ') || 'never';
+  const textured = names.filter((name) => operands[name]!.texture);
   return `${header}${usage}
 export type { Bound, Kernel, Operand };
 export type OperandName = ${union(names)};
@@ -57,6 +58,11 @@ export const requiredLimits: Record<string, number> = ${literal(needs.requiredLi
 /** The least size of each buffer. Throws on values that the kernel cannot serve. */
 export function bytes(values?: KernelValues): Record<OperandName, number> {
   return bytesFor(PROGRAMS, values);
+}
+
+/** For each texture, what \`device.createTexture\` takes to make one that fits. Throws as \`bytes\` does. */
+export function textures(values?: KernelValues): Record<${union(textured)}, TextureDescriptor> {
+  return texturesFor(PROGRAMS, values) as Record<OperandName, TextureDescriptor>;
 }
 
 /** Compiles all the shaders that it will ever need. Rejects if the device lacks a feature or a limit. */

@@ -28,13 +28,16 @@ function leavesOf(steps: Step[]): Exclude<Step, { repeat: unknown }>[] {
 
 export const launchesOf = (steps: Step[]): Launch[] => leavesOf(steps).filter((step) => 'shader' in step);
 
+export const swapsOf = (steps: Step[]): [number, number][] =>
+  leavesOf(steps).flatMap((step) => ('swap' in step ? [step.swap] : []));
+
 /** How a Program uses its buffers. What is true of one counts for all that it is swapped with. */
 export class BufferUses {
   private readonly groups: number[][];
   private readonly bindings = new Map<number, StorageBinding[]>();
 
   constructor({ program, plan }: Planned) {
-    this.groups = swapGroupsOf(leavesOf(program.steps).flatMap((step) => ('swap' in step ? [step.swap] : [])));
+    this.groups = swapGroupsOf(swapsOf(program.steps));
     for (const { shader, bind } of launchesOf(program.steps)) {
       bind.forEach((one, i) => {
         const binding = plan.shaders[shader]!.bindings[i] as StorageBinding;

@@ -1,19 +1,22 @@
 // From the planner's Program, which runs once on fresh buffers, to one that runs again and again on the caller's.
 import { getOrInsert } from '../base/maps.ts';
 import { entriesOf } from '../gpu/compile.ts';
-import { featureOf, needsOf } from '../gpu/limits.ts';
+import { featuresIn, needsOf } from '../gpu/limits.ts';
 import { substituteWords } from '../plan/builder.ts';
 import { apply, roundedUp, substitute } from '../plan/formulas.ts';
 import { moveLaunch, type End, type Move } from '../plan/mover.ts';
 import type { Planned } from '../plan/planner.ts';
+import { textureMoveLaunch, textureNeedsOf, type TextureEnd } from '../plan/textures.ts';
 import type { Workload } from '../plan/workload.ts';
 import type { Operand, Port, Program } from '../runtime/choose.ts';
 import { compute, type Formula } from '../runtime/formula.ts';
 import { USAGE } from '../runtime/binder.ts';
 import { instantiate, wordBytes, type Launch, type ProgramBuffer, type Step, type Words } from '../runtime/program.ts';
+import { descriptorOf } from '../runtime/textures.ts';
 import { DTYPES } from '../tensor/dtype.ts';
 import type { Shader } from '../wgsl/lower.ts';
 import { BufferUses, launchesOf, portsOf, startingWord, type BoundOperand } from './operands.ts';
+import { addUsage, shippedTexture } from './textures.ts';
 
 /** A shader of the Program. `label` is null for one of Assay's own, which copies or zeroes. */
 export interface ProgramShader {
@@ -30,11 +33,16 @@ export interface Shipment {
 }
 
 export function featuresOf(shaders: Shader[]): GPUFeatureName[] {
-  return [...new Set(shaders.flatMap(({ enables }) => enables.flatMap(featureOf)))] as GPUFeatureName[];
+  return [...new Set(shaders.flatMap(featuresIn).map(({ feature }) => feature))] as GPUFeatureName[];
 }
 
 /** What the case needs. Other values are held to the device's limits as they are bound. */
-function limitsOf(sources: ProgramShader[], steps: Step[], values: Map<string, number>): Record<string, number> {
+function limitsOf(
+  sources: ProgramShader[],
+  steps: Step[],
+  buffers: ProgramBuffer[],
+  { plan, program: { values } }: Planned,
+): Record<string, number> {
   const limits: Record<string, number> = {};
   const need = (name: string, amount: number): void => {
     if (amount > (limits[name] ?? 0)) limits[name] = amount;
@@ -45,8 +53,10 @@ function limitsOf(sources: ProgramShader[], steps: Step[], values: Map<string, n
   }
   for (const { workgroups, bind } of instantiate(steps, values).calls) {
     need('maxComputeWorkgroupsPerDimension', Math.max(...workgroups));
-    for (const one of bind) if ('bytes' in one) need('maxStorageBufferBindingSize', one.bytes);
+    for (const one of bind)
+      if ('bytes' in one && !buffers[one.buffer]!.texture) need('maxStorageBufferBindingSize', one.bytes);
   }
+  for (const { limit, needed } of textureNeedsOf(plan)) need(limit, needed);
   need('maxBufferSize', limits.maxStorageBufferBindingSize ?? 0);
   return limits;
 }
@@ -71,7 +81,7 @@ class Shipper {
     this.buffers = program.buffers.map(({ bytes, head }, index) => {
       const tensor = plan.buffers[index]!.tensor!;
       const fill = tensor.start === 'junk' ? startingWord(plan, tensor, 'junk') : 0;
-      return { bytes, ...(head?.size && { head }), ...(fill && { fill }) };
+      return shippedTexture(planned, index) ?? { bytes, ...(head?.size && { head }), ...(fill && { fill }) };
     });
   }
 
@@ -80,12 +90,12 @@ class Shipper {
     const { program, plan } = this.planned;
     const { uses } = this;
     const { start, copyOf, kept } = plan.buffers[buffer]!.tensor!;
-    const { bytes, head } = this.buffers[buffer]!;
+    const { bytes, head, texture } = this.buffers[buffer]!;
     const written = uses.some(buffer, ({ writable }) => writable);
     const reused = written && uses.some(buffer, ({ read }) => read);
     const words = (count: Formula): Formula => apply('/', count, 4);
     const to = { buffer, bytes, head: 0 };
-    const restored = !written ? 0 : start === 'junk' ? bytes : roundedUp(head?.size ?? 0, 4);
+    const restored = !written || texture ? 0 : start === 'junk' ? bytes : roundedUp(head?.size ?? 0, 4);
     if (restored !== 0) {
       const from = {
         buffer: this.buffers.push({ ...this.buffers[buffer]!, bytes: restored }) - 1,
@@ -96,6 +106,7 @@ class Shipper {
     }
     const isOutput = [...program.outputs.values()].some((last) => uses.groupOf(buffer).includes(last));
     const zeroed = start === 'zero' && copyOf === null && (isOutput || reused);
+    if (texture) return zeroed ? void this.before.push(this.moveTexture(buffer, null, buffer)) : undefined;
     // Whole vectors reach past the elements, where a kernel may count on zeros.
     const padded =
       reused &&
@@ -111,20 +122,22 @@ class Shipper {
 
   connect({ name, tensor, first, last, direct }: BoundOperand): void {
     const own = first ?? last!;
-    const bytes = direct ? this.buffers[own]!.bytes : roundedUp(this.elementBytes(own), 4);
+    const texture = shippedTexture(this.planned, own);
+    const bytes = direct || texture ? this.buffers[own]!.bytes : roundedUp(this.elementBytes(own), 4);
     const writable = last !== null || (direct && this.uses.some(own, (binding) => binding.writable));
     const swapped = this.uses.groupOf(own).length > 1;
-    const buffer = direct && !swapped ? own : this.buffers.push({ bytes }) - 1;
+    const buffer = direct && !swapped ? own : this.buffers.push(texture ?? { bytes }) - 1;
     const port: Port = { buffer, bytes, writable };
     if (direct && swapped) port[first === null ? 'ends' : 'starts'] = own;
     this.ports.set(name, port);
     const outer = { buffer, bytes, head: 0 };
     const { elements: count } = this.planned.program.buffers[own]!;
     const elementBytes = DTYPES[tensor.dtype].bytes;
-    if (first !== null && !direct)
-      this.before.push(this.move({ from: outer, to: this.end(first), count, elementBytes }));
+    const copy = (from: End, to: End): Launch =>
+      texture ? this.moveTexture(own, from.buffer, to.buffer) : this.move({ from, to, count, elementBytes });
+    if (first !== null && !direct) this.before.push(copy(outer, this.end(first)));
     if (last !== null && last !== buffer && port.ends === undefined)
-      this.after.push({ ...this.move({ from: this.end(last), to: outer, count, elementBytes }), copies: true });
+      this.after.push({ ...copy(this.end(last), outer), copies: true });
   }
 
   private elementBytes(buffer: number): Formula {
@@ -138,7 +151,21 @@ class Shipper {
   }
 
   private move(move: Move): Launch {
-    const { shader, ...launch } = moveLaunch(move, this.planned.plan.span);
+    return this.own(moveLaunch(move, this.planned.plan.span));
+  }
+
+  /** Both are of the format and size of the Plan's texture `like`. */
+  private moveTexture(like: number, from: number | null, to: number): Launch {
+    const { program, plan } = this.planned;
+    const end = (buffer: number): TextureEnd => ({
+      ...this.end(buffer),
+      dimension: this.buffers[buffer]!.texture!.dimension,
+    });
+    const shape = { format: plan.buffers[like]!.tensor!.texture!, extents: program.buffers[like]!.extents! };
+    return this.own(textureMoveLaunch({ from: from === null ? null : end(from), to: end(to), ...shape }, plan.span));
+  }
+
+  private own({ shader, ...launch }: ReturnType<typeof moveLaunch>): Launch {
     return { shader: this.sources.push({ shader, label: null }) - 1, ...launch };
   }
 }
@@ -153,9 +180,10 @@ function specialized(steps: Step[], fixed: Map<string, number>): Step[] {
     }
     const workgroups = step.workgroups.map((count) => substitute(count, fixed));
     if (workgroups.includes(0)) return [];
-    const bind = step.bind.map((one) =>
-      'words' in one ? settled(one, fixed) : { ...one, bytes: substitute(one.bytes, fixed) },
-    );
+    const bind = step.bind.map((one) => {
+      if ('buffer' in one) return { ...one, bytes: substitute(one.bytes, fixed) };
+      return 'words' in one ? settled(one, fixed) : one;
+    });
     return [{ ...step, workgroups, bind }];
   });
 }
@@ -189,13 +217,23 @@ export function shipmentOf(planned: Planned, workload: Workload, fixed = allFixe
   // The user's shaders come first.
   for (const launch of launches.toSorted((a, b) => a.shader - b.shader)) {
     const source = shipper.sources[launch.shader]!;
-    launch.shader = getOrInsert(indices, source.shader.wgsl, () => sources.push(source) - 1);
+    launch.shader = getOrInsert(
+      indices,
+      JSON.stringify(entriesOf(source.shader)) + source.shader.wgsl,
+      () => sources.push(source) - 1,
+    );
   }
+  addUsage(
+    shipper.buffers,
+    steps,
+    [...shipper.ports.values()],
+    sources.map(({ shader }) => shader),
+  );
   const program: Program = {
     label: `${workload.kernel.name} on ${workload.case.name}`,
     features: featuresOf(sources.map(({ shader }) => shader)),
     ...(subgroupSizes && { subgroupSizes }),
-    limits: limitsOf(sources, steps, values),
+    limits: limitsOf(sources, steps, shipper.buffers, planned),
     values: Object.fromEntries(values),
     fixed: Object.fromEntries(fixed),
     conditions: conditions.flatMap(([holds, text]): Program['conditions'] => {
@@ -206,24 +244,24 @@ export function shipmentOf(planned: Planned, workload: Workload, fixed = allFixe
       [...shipper.ports].map(([name, port]) => [name, { ...port, bytes: substitute(port.bytes, constants) }]),
     ),
     shaders: sources.map(shaderOf),
-    buffers: shipper.buffers.map(({ bytes, head, fill }) => {
+    buffers: shipper.buffers.map(({ bytes, head, fill, texture }) => {
       return {
         bytes: substitute(bytes, constants),
         ...(head && { head: settled(head, constants) }),
         ...(fill && { fill }),
+        ...(texture && { texture: { ...texture, size: texture.size.map((one) => substitute(one, constants)) } }),
       };
     }),
     steps,
   };
   const operands = ports.map(({ name, tensor: { dtype, layout, kept, structs }, first, last }): [string, Operand] => {
-    const { bytes, writable } = program.ports[name]!;
+    const { buffer, bytes, writable } = program.ports[name]!;
+    const { texture } = program.buffers[buffer]!;
+    const resource = texture ? { usage: texture.usage, texture: descriptorOf(texture, values) } : { usage: USAGE.STORAGE };
     const role = first === null ? 'output' : last !== null ? 'in-place' : kept ? 'input' : 'consumed';
     const { shape, strides, offset } = layout;
     const element = { dtype, ...(structs && { struct: structs.struct.name }) };
-    return [
-      name,
-      { role, ...element, shape, strides, offset, bytes: compute(bytes, values), usage: USAGE.STORAGE, writable },
-    ];
+    return [name, { role, ...element, shape, strides, offset, bytes: compute(bytes, values), ...resource, writable }];
   });
   return { program, sources, ports, operands: Object.fromEntries(operands) };
 }

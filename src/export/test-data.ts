@@ -9,7 +9,9 @@ import type { Operand } from '../runtime/choose.ts';
 import { decode, DTYPES, encode, type Dtype } from '../tensor/dtype.ts';
 import { stateOf } from '../tensor/random.ts';
 import { isPaddingMember, operandOf } from '../tensor/struct.ts';
+import { TEXTURE_FORMATS, type TextureFormat } from '../tensor/texture.ts';
 import { floatsOf, integersIn, outputsOf } from '../verify/outputs.ts';
+import { poisonsOf } from '../verify/poison.ts';
 import { orderGroupsOf, rowRulesOf } from '../verify/rows.ts';
 import { toleranceFor, type Precision } from '../verify/tolerance.ts';
 import { redraw, type Draw, type Packed } from './embedded/data.ts';
@@ -20,14 +22,19 @@ import { MAX_PAGE_BYTES, type VerifiedPlan } from './types.ts';
 const PROBE_BYTES = 2 ** 16;
 
 /** Assay's tolerance, in numbers that the page can apply. */
-export function boundsOf(dtype: Dtype, precision: Precision, want: Float64Array): Bounds {
-  const { terms, text } = toleranceFor(dtype, precision, want);
+export function boundsOf(dtype: Dtype, precision: Precision, want: Float64Array, texture?: TextureFormat): Bounds {
+  const { terms, text } = toleranceFor(dtype, precision, want, 0, texture);
   const exact = { relative: 0, floor: 0, absolute: -1, ulp: -1, text };
   if (!DTYPES[dtype].float || terms) return { ...exact, ...terms };
   // JSON has no infinity.
   const finite = (bound: number | null, absent: number): number => Math.min(bound ?? absent, Number.MAX_VALUE);
   const { maxRelative, maxAbsolute, maxUlp } = precision;
-  return { ...exact, relative: finite(maxRelative, 0), absolute: finite(maxAbsolute, -1), ulp: finite(maxUlp, -1) };
+  const declared = { ...exact, relative: finite(maxRelative, 0), absolute: finite(maxAbsolute, -1) };
+  const { codec, step, normalized } = TEXTURE_FORMATS[texture ?? 'r32float'].channel;
+  if (!codec || maxUlp === null) return { ...declared, ulp: finite(maxUlp, -1) };
+  // The page counts the steps of an f32, and a format of under 32 bits has larger ones.
+  const absolute = Math.max(declared.absolute, finite((Math.floor(maxUlp) + 0.5) * step.absolute, 0));
+  return { ...declared, absolute, ulp: normalized ? -1 : finite(maxUlp * step.relative * 2 ** 23, 0) };
 }
 
 /** Null where every element has the plain bounds. */
@@ -119,7 +126,7 @@ export function testDataOf(
     const marks = marksOf(slack.get(output), integers);
     return {
       values: pack(encode(dtype, want)),
-      bounds: boundsOf(dtype, precision, floatsOf(want, integers)),
+      bounds: boundsOf(dtype, precision, floatsOf(want, integers), planned.texture),
       marks: marks && pack(new Uint8Array((DTYPES[dtype].half ? Uint16Array : Uint32Array).from(marks).buffer)),
       ...(accepted.has(output) && { accepted: true }),
     };
@@ -137,7 +144,7 @@ export function testDataOf(
       input: draw ? { draw } : given && pack(given),
       expected: want ? expectedOf(output!, want) : null,
       ...rowsOf(output),
-      poisons: DTYPES[tensor.dtype].poisons,
+      poisons: poisonsOf(tensor),
     };
   });
   return { testData, blocks };

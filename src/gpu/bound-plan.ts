@@ -2,7 +2,9 @@
 import { usesOf, type Dispatch, type Plan, type PlanBuffer, type Stretch } from '../plan/plan.ts';
 import { Binder, type Limits, type Resource, type Unbound } from '../runtime/binder.ts';
 import { encodeCommands, type Command } from '../runtime/encode.ts';
+import type { Sampling } from '../runtime/textures.ts';
 import { roundUp } from '../wgsl/sema/types.ts';
+import { BoundTexture } from './bound-textures.ts';
 import type { Program, Programs } from './compile.ts';
 import type { Device } from './device.ts';
 
@@ -78,6 +80,8 @@ export interface BindOptions {
 export class BoundPlan {
   /** By the Plan's index, the buffers that some dispatch may write. */
   readonly written = new Map<number, GPUBuffer>();
+  /** By the Plan's index, the textures that some dispatch uses. */
+  readonly textures = new Map<number, BoundTexture>();
   /** By copy and dispatch. */
   private readonly commands: Command[][];
 
@@ -91,16 +95,25 @@ export class BoundPlan {
     const buffers = new Map<number, GPUBuffer>();
     for (const index of new Set(plan.dispatches.flatMap(({ bound }) => bound.map(({ buffer }) => buffer)))) {
       const [planned, elements] = [plan.buffers[index]!, contents[index]!];
-      if (planned.usage === 'uniform') continue;
+      if (planned.usage !== 'storage') continue;
+      if (planned.tensor!.texture) {
+        const count = copied.includes(index) ? copies : 1;
+        this.textures.set(index, pool.own(new BoundTexture(pool.device.gpu, plan, index, elements, count)));
+        continue;
+      }
       if (usesOf(plan, index).written)
         this.written.set(index, pool.filled(planned, elements, copied.includes(index) ? copies : 1));
       buffers.set(index, this.written.get(index) ?? pool.readOnly(planned, elements));
     }
+    const binder = pool.own(new Binder(pool.device.gpu, pool.device.details.limits as Limits));
     const unbound = ({ shader, bound, workgroups }: Dispatch, copy: number): Unbound => {
       const pipeline = programs.get(shader)!;
-      const bind = bound.map(({ buffer, bytes }): Resource | Uint8Array => {
+      const bind = bound.map(({ buffer, bytes }, i): Resource | Uint8Array => {
         const planned = plan.buffers[buffer]!;
         if (planned.usage === 'uniform') return planned.head;
+        if (planned.usage === 'sampler') return binder.sampler(plan.shaders[shader]!.bindings[i] as Sampling);
+        const views = this.textures.get(buffer)?.views;
+        if (views) return views[copy % views.length]!;
         const offset = copied.includes(buffer) ? copy * strideOf(planned) : 0;
         return { buffer: buffers.get(buffer)!, offset, size: bytes };
       });
@@ -109,7 +122,6 @@ export class BoundPlan {
     };
     const { length } = plan.dispatches;
     const all = Array.from({ length: copies }, (_, copy) => plan.dispatches.map((one) => unbound(one, copy)));
-    const binder = pool.own(new Binder(pool.device.gpu, pool.device.details.limits as Limits));
     const commands = binder.commandsFor(all.flat());
     this.commands = all.map((_, copy) => commands.slice(copy * length, (copy + 1) * length));
   }

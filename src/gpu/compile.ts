@@ -3,7 +3,7 @@ import { error, isError, warning, type Diagnostic } from '../base/diagnostic.ts'
 import { captureAsync, fail, failWith, unwrap } from '../base/outcome.ts';
 import type { Plan } from '../plan/plan.ts';
 import type { Entry, Pipeline } from '../runtime/encode.ts';
-import { bufferTypeOf } from '../wgsl/bindings.ts';
+import { layoutOf } from '../wgsl/bindings.ts';
 import { guard, type Guarded, type GuardOptions } from '../wgsl/guard/guard.ts';
 import { withHint } from '../wgsl/hints.ts';
 import type { Shader } from '../wgsl/lower.ts';
@@ -34,10 +34,7 @@ function mediumBeside(entries: Entry[], { gpu }: Device): Medium {
 }
 
 export function entriesOf(shader: Shader): Entry[] {
-  return shader.bindings.map((binding) => {
-    const type = bufferTypeOf(binding);
-    return { group: binding.group, binding: binding.binding, buffer: { type } };
-  });
+  return shader.bindings.map((binding) => ({ group: binding.group, binding: binding.binding, ...layoutOf(binding) }));
 }
 
 /** A note that follows an error, such as where a non-uniform value came from, joins its message. */

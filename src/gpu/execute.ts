@@ -2,13 +2,14 @@
 import { makeRoom } from '../base/memory.ts';
 import { fail } from '../base/outcome.ts';
 import { loopLimitText } from '../plan/limits.ts';
-import { elementBytes, type Plan } from '../plan/plan.ts';
+import { elementBytes, usesOf, type Plan } from '../plan/plan.ts';
 import { ITERATIONS_PER_CHARGE } from '../wgsl/guard/runtime.ts';
 import { BoundPlan, Pool, type Contents } from './bound-plan.ts';
 import type { Program, Programs } from './compile.ts';
 import type { Device } from './device.ts';
 import { Download } from './download.ts';
 import { GuardState, type Stop } from './guard-state.ts';
+import { readTexels } from './texels.ts';
 
 /** The work of the first try, in iterations times the shader's inlined size: a fraction of a second on a slow adapter. */
 const FIRST_TRY = 2 ** 31;
@@ -59,6 +60,11 @@ async function tryOnce(pool: Pool, plan: Plan, programs: Programs, contents: Con
   for (const [index, download] of downloads) {
     const { head, tensor } = plan.buffers[index]!;
     after[index] = await download.read(head.length, elementBytes(tensor!));
+  }
+  for (const [index, { copies }] of boundPlan.textures) {
+    const { input, output } = plan.buffers[index]!.tensor!;
+    if (usesOf(plan, index).written && (input !== null || output !== null))
+      after[index] = new Uint8Array(await readTexels(gpu, copies[0]!));
   }
   const stops = [...programs].flatMap(([index, program]) => {
     const stop = states.get(program)?.stop();

@@ -3,10 +3,12 @@ import { formatNumber } from '../base/count.ts';
 import { warning, type Diagnostic, type Span } from '../base/diagnostic.ts';
 import { fail, failWith } from '../base/outcome.ts';
 import { threadsOf, workOf, type Dispatch, type Plan } from '../plan/plan.ts';
+import { textureNeedsOf } from '../plan/textures.ts';
 import { extentOf } from '../tensor/layout.ts';
 import { elementCount } from '../tensor/shape.ts';
-import { bufferTypeOf } from '../wgsl/bindings.ts';
+import { layoutOf } from '../wgsl/bindings.ts';
 import type { Shader } from '../wgsl/lower.ts';
+import { textureFeaturesOf } from '../wgsl/texture-bindings.ts';
 import type { Device } from './device.ts';
 
 /** In all buffers of a Plan. An operand is also held on the CPU, in several copies of 8 bytes an element. */
@@ -20,16 +22,29 @@ const rateOf = ({ details }: Device): number => WORK_A_SECOND[details.software ?
 /** Extensions whose feature has the same name, in dashes. Any other word but `f16` is the compiler's to reject. */
 const EXTENSIONS =
   /^(subgroups|subgroup_size_control|clip_distances|dual_source_blending|primitive_index|chromium_experimental_\w+)$/;
-export const featureOf = (word: string): string[] =>
+const featureOf = (word: string): string[] =>
   word === 'f16' ? ['shader-f16'] : EXTENSIONS.test(word) ? [word.replaceAll('_', '-')] : [];
+
+/** The optional features that a shader needs, each with the place that needs it. */
+export function featuresIn({ enables, bindings, span }: Shader): { feature: string; span: Span }[] {
+  const ofTextures = bindings.flatMap((binding) =>
+    binding.kind === 'storage' && binding.texture
+      ? textureFeaturesOf(binding.texture).map((feature) => ({ feature, span: binding.span }))
+      : [],
+  );
+  return [...enables.flatMap(featureOf).map((feature) => ({ feature, span })), ...ofTextures];
+}
 
 export type ShaderLimit =
   | `maxComputeWorkgroup${'SizeX' | 'SizeY' | 'SizeZ' | 'StorageSize'}`
   | `max${'Storage' | 'Uniform'}BuffersPerShaderStage`
+  | `max${'SampledTextures' | 'StorageTextures' | 'Samplers'}PerShaderStage`
   | 'maxComputeInvocationsPerWorkgroup';
 
 const countBindings = (shader: Shader, kind: 'storage' | 'uniform'): number =>
-  shader.bindings.filter((binding) => bufferTypeOf(binding).endsWith(kind)).length;
+  shader.bindings.filter((binding) => layoutOf(binding).buffer?.type!.endsWith(kind)).length;
+const countHandles = (shader: Shader, kind: 'texture' | 'storageTexture' | 'sampler'): number =>
+  shader.bindings.filter((binding) => layoutOf(binding)[kind]).length;
 
 type Features = Pick<ReadonlySet<string>, 'has'>;
 
@@ -39,10 +54,10 @@ export function missingFeature(
   features: Features,
   languageFeatures: Features,
 ): { feature: string; span: Span } | undefined {
-  for (const { enables, extensions, span } of shaders) {
-    const feature = enables.flatMap(featureOf).find((one) => !features.has(one));
-    if (feature) return { feature, span };
-    const extension = extensions.find(({ name, tolerated }) => !tolerated && !languageFeatures.has(name));
+  for (const shader of shaders) {
+    const missing = featuresIn(shader).find(({ feature }) => !features.has(feature));
+    if (missing) return missing;
+    const extension = shader.extensions.find(({ name, tolerated }) => !tolerated && !languageFeatures.has(name));
     if (extension) return { feature: extension.name, span: extension.span };
   }
   return undefined;
@@ -69,6 +84,9 @@ export function needsOf(shader: Shader): [needed: number, limit: ShaderLimit, wh
     [shader.workgroupBytes, 'maxComputeWorkgroupStorageSize', 'bytes of workgroup memory'],
     [countBindings(shader, 'storage'), 'maxStorageBuffersPerShaderStage', 'storage buffers'],
     [countBindings(shader, 'uniform'), 'maxUniformBuffersPerShaderStage', 'uniform buffers'],
+    [countHandles(shader, 'texture'), 'maxSampledTexturesPerShaderStage', 'sampled textures'],
+    [countHandles(shader, 'storageTexture'), 'maxStorageTexturesPerShaderStage', 'storage textures'],
+    [countHandles(shader, 'sampler'), 'maxSamplersPerShaderStage', 'samplers'],
   ];
 }
 
@@ -117,7 +135,7 @@ function checkBuffers({ buffers }: Plan, limits: GPUSupportedLimits): void {
   for (const { bytes, tensor, span } of buffers) {
     if (!tensor) continue;
     const name = `\`${tensor.name}\``;
-    if (bytes > most) {
+    if (bytes > most && !tensor.texture) {
       fail(
         'launch-limit',
         `${name} takes ${formatNumber(bytes)} bytes; the adapter's limit is ${formatNumber(most)}.`,
@@ -135,11 +153,23 @@ function checkBuffers({ buffers }: Plan, limits: GPUSupportedLimits): void {
   }
 }
 
+function checkTextures(plan: Plan, limits: GPUSupportedLimits): void {
+  for (const { needed, limit, what, span } of textureNeedsOf(plan)) {
+    if (needed > limits[limit])
+      fail(
+        'launch-limit',
+        `This needs ${formatNumber(needed)} ${what}; the adapter allows ${formatNumber(limits[limit])}.`,
+        span,
+      );
+  }
+}
+
 /** `seconds` is how long one execution may hold the adapter. */
 export function checkLimits(plan: Plan, device: Device, seconds: number): void {
   const lack = lackOf(plan, device);
   if (lack) failWith([lack]);
   checkBuffers(plan, device.gpu.limits);
+  checkTextures(plan, device.gpu.limits);
   checkSizes(plan, device.gpu.limits, 'the adapter');
   for (const dispatch of plan.dispatches)
     if (plan.shaders[dispatch.shader]!.workgroupSize) checkLaunch(plan, dispatch, device, seconds);

@@ -9,7 +9,8 @@ type Built = Pipeline | Error;
 interface Compiled {
   module: GPUShaderModule;
   messages: Promise<readonly GPUCompilationMessage[]>;
-  built?: Promise<Built>;
+  /** By the layout, since a text may be bound to samplers that filter, and to some that do not. */
+  built: Map<string, Promise<Built>>;
 }
 
 const COMPILE_SECONDS = 120;
@@ -24,19 +25,22 @@ export function compiled(device: Device, code: string): Compiled {
     device.gpu.pushErrorScope('validation');
     const module = device.gpu.createShaderModule({ code });
     device.gpu.popErrorScope().catch(() => null);
-    cache.set(code, { module, messages: module.getCompilationInfo().then((info) => info.messages) });
+    cache.set(code, { module, messages: module.getCompilationInfo().then((info) => info.messages), built: new Map() });
   }
   return cache.get(code)!;
 }
 
 export function build(device: Device, code: string, entryPoint: string, entries: Entry[]): Promise<Built> {
   const text = compiled(device, code);
-  if (text.built) return text.built;
+  const layout = JSON.stringify(entries);
+  if (text.built.has(layout)) return text.built.get(layout)!;
   const { gpu } = device;
   gpu.pushErrorScope('validation');
   const building = createPipeline(gpu, { module: text.module, entryPoint }, entries);
   gpu.popErrorScope().catch(() => null);
-  return (text.built = building.catch((failure: Error) => new Error(failure.message)));
+  const built = building.catch((failure: Error) => new Error(failure.message));
+  text.built.set(layout, built);
+  return built;
 }
 
 /** A compile cannot be stopped, but it runs beside other work, so nobody has to keep waiting for it. */

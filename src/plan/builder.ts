@@ -1,7 +1,10 @@
 // A Program as it grows: its buffers, and the steps that use them. The Plan's buffers grow beside its own.
+import type { Span } from '../base/diagnostic.ts';
+import { fail } from '../base/outcome.ts';
 import type { Step as WrittenStep } from '../contract/steps.ts';
 import type { Formula } from '../runtime/formula.ts';
 import type { Launch, ProgramBuffer, Repeat, Step, Words } from '../runtime/program.ts';
+import type { Dimension } from '../runtime/textures.ts';
 import { DTYPES } from '../tensor/dtype.ts';
 import { denseLayout, extentOf, isDense } from '../tensor/layout.ts';
 import { elementCount } from '../tensor/shape.ts';
@@ -16,6 +19,7 @@ import { checkCount } from './limits.ts';
 import { moveLaunch } from './mover.ts';
 import type { Dispatch, Origin, Plan, PlanTensor } from './plan.ts';
 import { storedAs, wordLayout } from './stored.ts';
+import { dimensionOf, handlesOf, textureMoveLaunch, type TextureEnd } from './textures.ts';
 import { Unroll, type Variables } from './variables.ts';
 
 /** What a Plan says of a dispatch beside its numbers. */
@@ -24,6 +28,8 @@ export type Site = Pick<Dispatch, 'span' | 'part' | 'move'>;
 export interface GrowingBuffer extends ProgramBuffer {
   /** How many it holds, gaps included. */
   elements: Formula;
+  /** The formulas for the shape of a texture. */
+  extents?: Formula[];
 }
 
 const NO_HEAD: Words = { size: 0, words: [], fields: [] };
@@ -59,6 +65,9 @@ export class Builder {
     const tensor = { name, ...stored, ...blank, ...facts };
     const elements = isDense(layout) ? substitute(productOf(extents)) : extentOf(layout);
     const buffer = this.buffers.push({ elements, bytes: roundedUp(apply('*', elements, DTYPES[dtype].bytes), 4) }) - 1;
+    if (tensor.texture) this.buffers[buffer]!.extents = extents.map((extent) => substitute(extent));
+    for (const extent of tensor.texture ? extents : [])
+      this.variables.require(apply('>=', extent, 1), `the texture \`${name}\` not to be empty`);
     this.plan.buffers.push({ usage: 'storage', bytes: 0, head: new Uint8Array(), tensor, span });
     if (tensor.start === 'zero') this.zeros.add(buffer);
     return { buffer, layout: like.layout };
@@ -101,6 +110,7 @@ export class Builder {
       shader.wgsl,
       shader.marked && print(shader.marked.module).text,
       shader.span,
+      handlesOf(shader),
       origin.loopLimit,
       origin.label === null,
     ]);
@@ -116,13 +126,17 @@ export class Builder {
   launch(shader: Shader, launch: Omit<Launch, 'bind'>, environment: Environment, buffers: number[], site: Site): void {
     const taken = new Map<number, boolean>();
     const returns: [double: number, buffer: number][] = [];
+    const written = shader.bindings.flatMap((one) => (one.kind === 'storage' && one.writable ? buffers[one.buffer]! : []));
     const bind = shader.bindings.map((binding) => {
       const head = substituteWords(wordsOf(binding, environment));
       if (binding.kind === 'uniform') return head;
+      if (binding.kind === 'sampler') return { filter: binding.filter, address: binding.address };
       this.variables.holdStill(...head.fields.map(([, , , formula]) => formula));
       let buffer = buffers[binding.buffer]!;
       // A buffer has one head, and WebGPU lets one that is written be bound only once. Otherwise a double stands in.
-      const shared = taken.has(buffer) && (binding.writable || taken.get(buffer));
+      const shared = binding.texture
+        ? !binding.writable && written.includes(buffer)
+        : taken.has(buffer) && (binding.writable || taken.get(buffer));
       if (shared || !sameFormula(this.buffers[buffer]!.head ?? head, head)) {
         const double = this.double(buffer, `${binding.name} ${JSON.stringify(head)}`);
         this.move(this.whole(buffer), double, site);
@@ -130,6 +144,7 @@ export class Builder {
         buffer = double;
       }
       taken.set(buffer, binding.writable);
+      if (binding.texture) this.declareDimension(buffer, binding.texture.dimension, binding.span);
       if (binding.writable) this.zeros.delete(buffer);
       const growing = this.buffers[buffer]!;
       const elementBytes = apply('*', growing.elements, DTYPES[this.tensor(buffer).dtype].bytes);
@@ -153,18 +168,15 @@ export class Builder {
       const { bytes, head = NO_HEAD } = this.buffers[buffer]!;
       return { buffer, bytes, head: head.size };
     };
+    const textureAt = (buffer: number): TextureEnd => ({ ...endOf(buffer), dimension: dimensionOf(this.tensor(buffer)) });
     for (const [launch, { move, span }] of this.sites) {
       if (!move) continue;
       const { from, to } = move;
-      const { shader, ...rest } = moveLaunch(
-        {
-          from: from && { ...endOf(from.buffer), layout: from.layout },
-          to: endOf(to),
-          count: this.buffers[to]!.elements,
-          elementBytes: DTYPES[this.tensor(to).dtype].bytes,
-        },
-        span,
-      );
+      const { dtype, texture: format } = this.tensor(to);
+      const { elements: count, extents } = this.buffers[to]!;
+      const { shader, ...rest } = format
+        ? textureMoveLaunch({ from: from && textureAt(from.buffer), to: textureAt(to), format, extents: extents! }, span)
+        : moveLaunch({ from: from && { ...endOf(from.buffer), layout: from.layout }, to: endOf(to), count, elementBytes: DTYPES[dtype].bytes }, span);
       Object.assign(launch, { ...rest, shader: this.shader(shader, { label: null, loopLimit }) });
       checkCount('shaders', movers.add(launch.shader).size, span);
     }
@@ -179,7 +191,16 @@ export class Builder {
     for (const group of swapGroupsOf(this.swaps.map(({ pair }) => pair))) {
       const bytes = group.map((buffer) => this.buffers[buffer]!.bytes).reduce(largerOf);
       for (const buffer of group) this.buffers[buffer]!.bytes = bytes;
+      const dimension = group.map((buffer) => this.tensor(buffer).dimension).find(Boolean);
+      if (dimension) for (const buffer of group) this.declareDimension(buffer, dimension, this.plan.buffers[buffer]!.span);
     }
+  }
+
+  /** A 2-D array and a 3-D texture have one shape, but WebGPU cannot view one as the other. */
+  private declareDimension(buffer: number, dimension: Dimension, at: Span): void {
+    const tensor = this.tensor(buffer);
+    if ((tensor.dimension ??= dimension) !== dimension)
+      fail('binding', `\`${tensor.name}\` is used both as a 2-D array and as a 3-D texture. Declare it as one.`, at);
   }
 
   private push(launch: Launch, site: Site): void {
@@ -204,13 +225,9 @@ export class Builder {
     const key = `${buffer} ${purpose}`;
     const { layout } = this.whole(buffer);
     const { span } = this.plan.buffers[buffer]!;
-    const like = {
-      ...this.tensor(buffer),
-      shape: layout.shape,
-      layout,
-      extents: [this.buffers[buffer]!.elements],
-      span,
-    };
+    const { elements, extents } = this.buffers[buffer]!;
+    const shaped = extents ? { extents } : { shape: layout.shape, layout, extents: [elements] };
+    const like = { ...this.tensor(buffer), ...shaped, span };
     if (!this.doubles.has(key)) this.doubles.set(key, this.allocate(like).buffer);
     return this.doubles.get(key)!;
   }

@@ -66,10 +66,10 @@ export function argumentsOf(step: CallStep, kernel: Kernel, { views, workload }:
 function keyFor(step: CallStep, kernel: Kernel, args: Arguments): Key {
   const absent = kernel.inputs.find(({ name }) => !args.has(name))?.name ?? null;
   let keys = kernel.keys.filter((key) => key.absent === absent);
-  for (const { name, element } of operandsOf(kernel).filter((one) => one.name !== absent)) {
+  for (const { name, element, texture } of operandsOf(kernel).filter((one) => one.name !== absent)) {
     const given = args.get(name)!;
-    const wanted = [...new Set(keys.map(({ operands }) => element?.name ?? operands.get(name)!))];
-    keys = keys.filter(({ operands }) => operands.get(name) === given.dtype && !element === !given.struct);
+    const wanted = [...new Set(keys.map(({ operands }) => element?.name ?? (texture ? `a texture of ${texture}` : operands.get(name)!)))];
+    keys = keys.filter(({ operands }) => operands.get(name) === given.dtype && !element === !given.struct && texture === given.texture);
     if (keys.length > 0) continue;
     const takes = `\`${kernel.name}\` takes \`${name}\` as ${wanted.join(' or ')} here`;
     fail('binding', `${takes}, but \`${given.name}\` is ${elementText(given)}.`, placeOf(step, name));

@@ -10,17 +10,20 @@ import { openTensor } from '../tensor/files.ts';
 import { normal, uniform } from '../tensor/random.ts';
 import { elementCount } from '../tensor/shape.ts';
 import { byMember } from './members.ts';
+import { asTexels, checkTexels, texelRange, usualRangeOf } from './texels.ts';
 import type { Tensor, Workload } from './workload.ts';
 
 export interface Recipe {
   key: string;
-  /** Dense, row-major, and rounded to the tensor's dtype. */
+  /** Dense, row-major, and rounded to the tensor's dtype or format. */
   make: () => Float64Array;
 }
 
 /** Rounding a float is expected. Turning 1.5 or -1 into a u32, or 1e6 into an infinite f16, would be a silent misreading. */
-function representable(values: Float64Array, { name, dtype }: Tensor, at: Span): Float64Array {
-  const held = roundTo(dtype, values);
+function representable(values: Float64Array, tensor: Tensor, at: Span): Float64Array {
+  const { name, dtype } = tensor;
+  checkTexels(values, tensor, at);
+  const held = asTexels(tensor, roundTo(dtype, values));
   const { float } = DTYPES[dtype];
   const odd = values.findIndex((value, i) =>
     float ? Number.isFinite(value) && !Number.isFinite(held[i]) : value !== held[i],
@@ -38,7 +41,9 @@ function drawn(kind: 'uniform' | 'normal', [a, b]: [number, number], tensor: Ten
   }
   const draw = kind === 'uniform' ? uniform : normal;
   const { dtype, shape, name } = tensor;
-  return { key: `${kind} ${a} ${b} ${seed}`, make: () => draw(dtype, elementCount(shape), a, b, seed, name) };
+  const [first, second] = kind === 'uniform' ? texelRange([a, b], tensor, at) : [a, b];
+  const make = (): Float64Array => asTexels(tensor, draw(dtype, elementCount(shape), first, second, seed, name));
+  return { key: `${kind} ${a} ${b} ${seed}`, make };
 }
 
 export const fileText = ({ file, tensor }: Extract<Data, { kind: 'file' }>): string =>
@@ -107,7 +112,7 @@ export function inputRecipes(whole: Workload, project: Project): Map<string, Rec
     const data = workload.case.inputs.get(tensor.name) ?? ranged;
     const recipe = data
       ? recipeOf(data, tensor, workload, project)
-      : drawn('uniform', DTYPES[tensor.dtype].usual, tensor, workload.case.seed, tensor.span);
+      : drawn('uniform', usualRangeOf(tensor), tensor, workload.case.seed, tensor.span);
     recipes.set(tensor.name, recipe);
   });
   return recipes;

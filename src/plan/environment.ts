@@ -3,6 +3,7 @@ import type { EntryStep } from '../contract/steps.ts';
 import { snapped, type Formula } from '../runtime/formula.ts';
 import { DTYPES, isDtype } from '../tensor/dtype.ts';
 import { grainOf, type Struct } from '../tensor/struct.ts';
+import { texelShapeOf } from '../tensor/texture.ts';
 import { layoutValueName, type Environment, type ProvidedBuffer, type ProvidedValue } from '../wgsl/environment.ts';
 import type { Scalar } from '../wgsl/sema/types.ts';
 import { apply, formulaOf, isDynamic } from './formulas.ts';
@@ -40,9 +41,10 @@ function providedStruct({ name, bytes, lead }: Struct, { layout }: Slot): Provid
 
 function providedBuffer(slot: Slot, { workload, variant }: StepScope): ProvidedBuffer {
   const names = tensorsOf(slot).map(({ name }) => name);
-  const { name, dtype, struct } = tensorsOf(slot)[0]!;
+  const { name, dtype, struct, texture, shape } = tensorsOf(slot)[0]!;
   const { wgsl, bytes, unpack } = DTYPES[dtype];
   const buffer: ProvidedBuffer = { names, element: wgsl, writable: slot.written !== null };
+  if (texture) return { ...buffer, texture: { format: texture, axes: texelShapeOf(texture, shape).length } };
   if (struct) return { ...buffer, element: DTYPES[grainOf(struct)].wgsl, struct: providedStruct(struct, slot) };
   if (!unpack) return buffer;
   const { keys, inputs } = workload.kernel;
@@ -88,6 +90,8 @@ export function environmentFor(step: EntryStep, stepScope: StepScope): Environme
     return { value: provided(list, keeps ? kept : abstract(list), each) };
   };
   const bound = new Map([...step.bind].map(([name, { value, span }]) => [name, { ...target(name, value), span }]));
+  // A texture has no accessors.
+  for (const [name, { texture }] of named) if (texture) named.delete(name);
   const layouts = new Map([...named].map(([name, { layout }]) => [name, layout]));
   const layoutValues = new Map([...named].flatMap(([name, view]) => layoutValuesOf(name, view, stepScope)));
   return {
@@ -96,6 +100,7 @@ export function environmentFor(step: EntryStep, stepScope: StepScope): Environme
     tuned: Object.keys(config),
     dims: [...workload.case.dims.keys()],
     bound,
+    samplers: step.samplers,
     layouts,
     layoutValues,
     element: firstScalarOf(kernel, workload.key),

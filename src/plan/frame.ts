@@ -8,6 +8,7 @@ import type { Formula } from '../runtime/formula.ts';
 import type { Dtype } from '../tensor/dtype.ts';
 import { denseLayout } from '../tensor/layout.ts';
 import { formatShape } from '../tensor/shape.ts';
+import { TEXTURE_FORMATS } from '../tensor/texture.ts';
 import { describeExtents, Extents, extentsOf, ownFormulas } from './extents.ts';
 import type { Formulas } from './formulas.ts';
 import { clampOf } from './layouts.ts';
@@ -15,7 +16,15 @@ import type { Config } from './plan.ts';
 import { evaluateShape } from './shapes.ts';
 import { scratchStruct, variantStruct } from './structs.ts';
 import { Variables } from './variables.ts';
-import { describeIn, elementText, sameElement, scopeWith, type Tensor, type Workload } from './workload.ts';
+import {
+  checkTexture,
+  describeIn,
+  elementText,
+  sameElement,
+  scopeWith,
+  type Tensor,
+  type Workload,
+} from './workload.ts';
 
 /** A buffer of the Plan, and how the elements lie in it. */
 export interface BufferView {
@@ -75,14 +84,16 @@ export function frameOf(
   const inputs = workload.inputs.map(sized);
   const outputs = workload.outputs.map(sized);
   const scratch = variant.scratch.map(({ name, span, ...written }): SizedTensor => {
-    const { element } = written;
-    const dtype = element ? STRUCT_DTYPE : ((written.dtype as Dtype | null) ?? inputs[0]!.dtype);
-    const inherited = written.dtype === null ? inputs[0]?.struct : undefined;
+    const { element, texture } = written;
+    const stated = texture ? TEXTURE_FORMATS[texture].channel.dtype : (written.dtype as Dtype | null);
+    const dtype = element ? STRUCT_DTYPE : (stated ?? inputs[0]!.dtype);
+    const inherited = stated === null ? inputs[0]?.struct : undefined;
     const struct = element ? scratchStruct(element, setting, variant) : inherited;
     const shape = evaluateShape(written.shape, scope);
     const layout = denseLayout(shape, clampOf(written.clamp, dtype, scope));
     describeIn(scope, name, layout);
-    const tensor = { name, span, dtype, shape, layout, ...(struct && { struct }) };
+    const tensor = { name, span, dtype, shape, layout, ...(struct && { struct }), ...(texture && { texture }) };
+    checkTexture(tensor);
     symbols.fixClamp(name, written.clamp);
     return { ...tensor, extents: symbols.describe(tensor, symbols.shapeOf(written.shape)) };
   });

@@ -38,14 +38,15 @@ export function fillPlan(builder: Builder, values: Map<string, number>, outputs:
     const { bindings } = plan.shaders[launch.shader]!;
     const bound = bind.map((one, i) => {
       if ('bytes' in one) return one;
+      const head = 'address' in one ? new Uint8Array() : one;
       const uniform = {
-        usage: 'uniform',
-        bytes: one.length,
-        head: one,
+        usage: 'address' in one ? 'sampler' : 'uniform',
+        bytes: head.length,
+        head,
         tensor: null,
         span: bindings[i]!.span,
       } as const;
-      return { buffer: getOrInsert(uniforms, String(one), () => plan.buffers.push(uniform) - 1), bytes: one.length };
+      return { buffer: getOrInsert(uniforms, String(head), () => plan.buffers.push(uniform) - 1), bytes: head.length };
     });
     const { span, part, move } = sites.get(launch)!;
     const dispatch = { shader: launch.shader, workgroups: workgroups as Dispatch['workgroups'], bound, part, span };

@@ -10,8 +10,8 @@ import type { BufferView, Frame, SizedTensor, Slot } from './frame.ts';
 import type { Parts } from './parts.ts';
 import type { Workload } from './workload.ts';
 
-const kindOf = ({ dtype, shape, extents, struct }: SizedTensor): string =>
-  JSON.stringify([dtype, shape, extents, struct]);
+const kindOf = ({ dtype, shape, extents, struct, texture }: SizedTensor): string =>
+  JSON.stringify([dtype, shape, extents, struct, texture]);
 
 function startOf({ workload }: Frame, { written }: Slot): string | undefined {
   return workload.kernel.outputs.find(({ name }) => name === written!.name)?.start.kind;

@@ -2,9 +2,11 @@
 // it sees buffers and dispatches, and never needs to know how many passes or kernels they came from.
 import type { Span } from '../base/diagnostic.ts';
 import type { Layout } from '../base/layout.ts';
+import type { Dimension } from '../runtime/textures.ts';
 import { DTYPES, type Dtype } from '../tensor/dtype.ts';
 import { extentOf } from '../tensor/layout.ts';
 import type { Struct } from '../tensor/struct.ts';
+import type { TextureFormat } from '../tensor/texture.ts';
 import type { Shader } from '../wgsl/lower.ts';
 
 export interface Plan {
@@ -42,7 +44,8 @@ export interface PlanPart {
 export type Config = Record<string, number>;
 
 export interface PlanBuffer {
-  usage: 'storage' | 'uniform';
+  /** A texture counts as storage. A sampler holds nothing, and its binding has its settings. */
+  usage: 'storage' | 'uniform' | 'sampler';
   bytes: number;
   /** What it starts with before any elements: a uniform's values, or the other members of a storage struct. */
   head: Uint8Array;
@@ -68,6 +71,10 @@ export interface PlanTensor {
   kept: boolean;
   /** The output that it holds at the end. */
   output: string | null;
+  /** Its elements are then as a shader sees them, and each is one that the format holds. */
+  texture?: TextureFormat;
+  /** Of a texture, once a shader has declared it. */
+  dimension?: Dimension;
   /** Where it holds structs: their shape and layout. Its own then count words. */
   structs?: { struct: Struct; shape: number[]; layout: Layout };
   /** On the view of a member: how many of its first axes count structs. */

@@ -12,6 +12,7 @@ import { callStepsOf, filesOf, type CallStep, type EntryStep, type Step } from '
 import { snapped, type Formula } from '../runtime/formula.ts';
 import { isDense } from '../tensor/layout.ts';
 import { elementCount } from '../tensor/shape.ts';
+import { textureSizeOf } from '../tensor/texture.ts';
 import type { Unit } from '../wgsl/preprocess/unit.ts';
 import { Builder } from './builder.ts';
 import { calleeFormulas, checkStructs } from './callee.ts';
@@ -80,6 +81,10 @@ function countOf(expr: Expr, stepScope: StepScope): Count {
 
 function countsOf({ launch }: EntryStep, stepScope: StepScope): Count[] {
   const output = stepScope.workload.outputs[0]!;
+  if (!launch && output.texture) {
+    const formulas = textureSizeOf(output.texture, extentsOf(output, stepScope));
+    return textureSizeOf(output.texture, output.shape).map((value, i) => ({ value, formula: substitute(formulas[i]!) }));
+  }
   const formula = substitute(productOf(extentsOf(output, stepScope)));
   return launch?.counts.map((expr) => countOf(expr, stepScope)) ?? [{ value: elementCount(output.shape), formula }];
 }

@@ -17,11 +17,11 @@ export function wordLayout(struct: Struct, layout: Layout): Layout {
 }
 
 /** A tensor as its buffer counts it. */
-export function storedAs(like: SizedTensor): Pick<PlanTensor, 'dtype' | 'shape' | 'layout' | 'structs'> & {
+export function storedAs(like: SizedTensor): Pick<PlanTensor, 'dtype' | 'shape' | 'layout' | 'structs' | 'texture'> & {
   extents: Formula[];
 } {
-  const { dtype, shape, layout, extents, struct } = like;
-  if (!struct) return { dtype, shape, layout, extents };
+  const { dtype, shape, layout, extents, struct, texture } = like;
+  if (!struct) return { dtype, shape, layout, extents, ...(texture && { texture }) };
   const grain = grainOf(struct);
   const { bytes } = DTYPES[grain];
   const words = wordLayout(struct, layout);

@@ -4,10 +4,12 @@ import type { Layout } from '../base/layout.ts';
 import { capture, fail, failWith } from '../base/outcome.ts';
 import { evaluate } from '../contract/expr.ts';
 import type { Case, Kernel, Key, Operand, Output, Variant } from '../contract/kernel.ts';
+import { textureShapeMistake } from '../contract/webgpu/textures.ts';
 import { DTYPES, isDtype, type Dtype } from '../tensor/dtype.ts';
 import { denseLayout, overlaps } from '../tensor/layout.ts';
 import { elementCount, formatShape } from '../tensor/shape.ts';
 import { operandOf, sameStruct, scalarsIn, type Struct } from '../tensor/struct.ts';
+import type { TextureFormat } from '../tensor/texture.ts';
 import { accepted, clampOf, lacking, placed } from './layouts.ts';
 import { checkMembers, membersOf } from './members.ts';
 import type { Config } from './plan.ts';
@@ -23,6 +25,7 @@ export interface Tensor {
   layout: Layout;
   /** Where its elements are structs, which its shape and layout count. Its dtype then means nothing. */
   struct?: Struct;
+  texture?: TextureFormat;
 }
 
 export interface Workload {
@@ -146,7 +149,9 @@ export function shapedWorkload(kernel: Kernel, testCase: Case, key: Key): Worklo
       shape,
       layout: denseLayout(shape),
       ...(struct && { struct }),
+      ...(operand.texture && { texture: operand.texture }),
     };
+    checkTexture(tensor);
     return tensors.set(name, tensor).get(name)!;
   };
   const inputs = kernel.inputs.map((input) => place(input, evaluateShape(input.shape, scope)));
@@ -169,7 +174,7 @@ export function shapedWorkload(kernel: Kernel, testCase: Case, key: Key): Worklo
   }
   const workload = { kernel, case: testCase, key, inputs, outputs, values, scope };
   checkMembers(workload);
-  return relaid(workload, ({ name, layout, struct }) => {
+  return relaid(workload, ({ name, layout, struct, texture }) => {
     const placement = name === key.absent ? undefined : testCase.placements.get(name);
     if (placement && struct?.lead)
       fail(
@@ -177,19 +182,30 @@ export function shapedWorkload(kernel: Kernel, testCase: Case, key: Key): Worklo
         `\`${struct.name}\` has members before its array, so it takes no strides or offset.`,
         placement.span,
       );
+    if (placement && texture) fail('binding', `\`${name}\` is a texture, so it takes no strides or offset.`, placement.span);
     return placement ? placed(name, layout, placement, scope) : layout;
   });
 }
 
-/** The dtype, or the struct's name. */
-export const elementText = ({ dtype, struct }: Pick<Tensor, 'dtype' | 'struct'>): string => struct?.name ?? dtype;
+export function checkTexture({ name, span, shape, texture }: Tensor): void {
+  if (!texture) return;
+  const mistake = textureShapeMistake(texture, shape.length, shape.at(-1));
+  if (mistake) fail('binding', `${mistake} That of \`${name}\` is ${formatShape(shape)}.`, span);
+  if (shape.includes(0)) skip('not-eligible', `\`${name}\` is ${formatShape(shape)} here, and a texture cannot be empty.`, span);
+}
+
+/** The dtype, the struct's name, or the texture's format. */
+export function elementText({ dtype, struct, texture }: Pick<Tensor, 'dtype' | 'struct' | 'texture'>): string {
+  return struct?.name ?? (texture ? `a texture of ${texture}` : dtype);
+}
 
 export function sameElement(a: Tensor, b: Tensor): boolean {
-  return a.dtype === b.dtype && sameStruct(a.struct, b.struct);
+  return a.dtype === b.dtype && a.texture === b.texture && sameStruct(a.struct, b.struct);
 }
 
 function checkInPlace(output: Tensor, input: Tensor): void {
-  if (sameElement(output, input) && elementCount(output.shape) === elementCount(input.shape)) return;
+  const sizeOf = ({ shape, texture }: Tensor): string => String(texture ? shape : elementCount(shape));
+  if (sameElement(output, input) && sizeOf(output) === sizeOf(input)) return;
   const [ours, theirs] = [output, input].map((t) => `\`${t.name}\` (${elementText(t)}, ${formatShape(t.shape)})`);
   fail('binding', `${ours} cannot be in place of ${theirs}: they need one dtype and size.`, output.span);
 }

@@ -1,5 +1,6 @@
 // From dispatches to commands: their uniforms and bind groups. Whatever runs on a device is bound here.
 import { createGroups, type Command, type Pipeline } from './encode.ts';
+import { descriptorOf, TEXTURE_LIMITS, type ProgramTexture, type Sampling } from './textures.ts';
 
 // WebGPU's flags, so that no global is needed.
 export const USAGE = { COPY_SRC: 0x4, COPY_DST: 0x8, UNIFORM: 0x40, STORAGE: 0x80 };
@@ -12,6 +13,10 @@ export const LIMITS_USED = [
   'maxStorageBufferBindingSize',
   'maxBufferSize',
   'minStorageBufferOffsetAlignment',
+  'maxTextureDimension1D',
+  'maxTextureDimension2D',
+  'maxTextureDimension3D',
+  'maxTextureArrayLayers',
 ] as const;
 export type Limits = Record<(typeof LIMITS_USED)[number], number>;
 
@@ -64,7 +69,8 @@ function checkSharing(bound: Partial<Region>[], { entries }: Pipeline): void {
 
 /** It owns what it makes until `destroy`. What the device cannot serve is a RangeError. */
 export class Binder {
-  private readonly owned: GPUBuffer[] = [];
+  private readonly owned: (GPUBuffer | GPUTexture)[] = [];
+  private samplers: Map<string, GPUSampler> | undefined;
   readonly device: GPUDevice;
   readonly limits: Limits;
 
@@ -103,8 +109,24 @@ export class Binder {
     return buffer;
   }
 
+  createView(wanted: ProgramTexture, values: ReadonlyMap<string, number>): GPUTextureView {
+    const descriptor = descriptorOf(wanted, values);
+    TEXTURE_LIMITS[wanted.dimension].forEach((limit, axis) => this.within(limit, descriptor.size[axis]!));
+    const texture = this.device.createTexture(descriptor);
+    this.owned.push(texture);
+    return texture.createView({ dimension: wanted.dimension });
+  }
+
+  sampler({ filter, address }: Sampling): GPUSampler {
+    const samplers = (this.samplers ??= new Map<string, GPUSampler>());
+    const modes = { addressModeU: address, addressModeV: address, addressModeW: address };
+    if (!samplers.has(filter + address))
+      samplers.set(filter + address, this.device.createSampler({ magFilter: filter, minFilter: filter, ...modes }));
+    return samplers.get(filter + address)!;
+  }
+
   destroy(): void {
-    for (const buffer of this.owned) buffer.destroy();
+    for (const resource of this.owned) resource.destroy();
   }
 
   /** All of them go in one buffer. */

@@ -1,12 +1,16 @@
 // A Program on one set of values and on the caller's buffers, with scratch memory of its own.
-import { USAGE, type Binder, type Region, type Unbound } from './binder.ts';
+import { USAGE, type Binder, type Region, type Resource, type Unbound } from './binder.ts';
 import { refuse, type Program } from './choose.ts';
 import { encodeCommands, type Command, type Pipeline } from './encode.ts';
 import { compute } from './formula.ts';
 import { instantiate, wordBytes, type Call, type Launch } from './program.ts';
+import { viewFor, type Sampling } from './textures.ts';
 
 /** Reading a buffer's size or usage is a call into the browser, and neither ever changes. */
 const DESCRIBED = new WeakMap<GPUBuffer, { size: number; usage: number }>();
+
+/** What the caller brings for an operand. */
+export type GivenResource = GPUBuffer | GPUBufferBinding | GPUTexture | GPUTextureView;
 
 export interface Compiled extends Program {
   pipelines: Pipeline[];
@@ -22,6 +26,8 @@ export class Binding {
   /** By the Program's number. */
   private readonly regions: Region[] = [];
   private readonly operands: Region[] = [];
+  /** By the Program's number, for its textures. */
+  private readonly views: GPUTextureView[] = [];
   private destroyed = false;
   private readonly binder: Binder;
   private readonly program: Compiled;
@@ -33,13 +39,20 @@ export class Binding {
     this.values = values;
   }
 
-  bind(given: Record<string, GPUBuffer | GPUBufferBinding>): void {
+  bind(given: Record<string, GivenResource>): void {
     const { program, regions, values } = this;
     const instance = instantiate(program.steps, values);
     for (const name in program.ports) {
       const { buffer, bytes, starts = buffer, ends } = program.ports[name]!;
-      const region = this.operand(name, given[name], compute(bytes, values));
-      regions[buffer] = regions[ends === undefined ? starts : instance.finally(ends)] = region;
+      const twin = ends === undefined ? starts : instance.finally(ends);
+      const { texture } = program.buffers[buffer]!;
+      if (texture) {
+        this.checkUnshared(name, given);
+        this.views[buffer] = this.views[twin] = viewFor(name, given[name], texture, values);
+        continue;
+      }
+      const region = this.operand(name, given[name] as GPUBuffer, compute(bytes, values));
+      regions[buffer] = regions[twin] = region;
       this.operands.push(region);
     }
     // The caller's buffer may not allow `clearBuffer`.
@@ -72,12 +85,27 @@ export class Binding {
   private commandsFor(calls: Call[]): Command[] {
     const dispatches: Unbound[] = [];
     for (const { launch, workgroups, bind: wanted } of calls) {
-      const bind = wanted.map((one) => (one instanceof Uint8Array ? one : this.storage(one)));
-      const ends = launch.copies && bind.filter((one): one is Region => !(one instanceof Uint8Array));
-      const isIdle = ends && ends[0]!.buffer === ends[1]!.buffer && ends[0]!.offset === ends[1]!.offset;
+      const bind = wanted.map((one) => (one instanceof Uint8Array ? one : this.resource(one)));
+      const ends = launch.copies && (bind.filter((one) => !(one instanceof Uint8Array)) as Partial<Region>[]);
+      const [from, to] = ends ?? [];
+      const isIdle = from && (from.buffer ? from.buffer === to!.buffer && from.offset === to!.offset : from === to);
       if (!isIdle) dispatches.push({ pipeline: this.program.pipelines[launch.shader]!, workgroups, bind });
     }
     return this.binder.commandsFor(dispatches);
+  }
+
+  private resource(wanted: { buffer: number; bytes: number } | Sampling): Resource {
+    if (!('buffer' in wanted)) return this.binder.sampler(wanted);
+    const { texture } = this.program.buffers[wanted.buffer]!;
+    if (!texture) return this.storage(wanted);
+    return (this.views[wanted.buffer] ??= this.binder.createView(texture, this.values));
+  }
+
+  private checkUnshared(name: string, given: Record<string, GivenResource>): void {
+    const { ports } = this.program;
+    const other = Object.keys(ports).find((one) => one !== name && given[one] === given[name]);
+    if (given[name] && other && ports[name]!.writable)
+      throw new RangeError(`"${name}" is written, so it cannot share a texture with "${other}".`);
   }
 
   private storage({ buffer: index, bytes }: { buffer: number; bytes: number }): Region {

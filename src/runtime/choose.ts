@@ -2,8 +2,9 @@
 import type { Entry } from './encode.ts';
 import { compute, type Formula } from './formula.ts';
 import type { Condition, ProgramBuffer, Step } from './program.ts';
+import { descriptorOf, type TextureDescriptor } from './textures.ts';
 
-/** A buffer that the caller brings, at the exported case's values. Strides and offset count elements. */
+/** A buffer or a texture that the caller brings, at the exported case's values. Strides and offset count elements. */
 export interface Operand {
   /** An `in-place` buffer holds an input before, and an output after. A `consumed` input is left undefined. */
   role: 'input' | 'output' | 'in-place' | 'consumed';
@@ -16,8 +17,10 @@ export interface Operand {
   offset: number;
   /** The least size of the buffer. */
   bytes: number;
-  /** The `GPUBufferUsage` flags that it needs. */
+  /** The `GPUBufferUsage` flags that it needs, or for a texture the `GPUTextureUsage` flags. */
   usage: number;
+  /** It is a texture, and `device.createTexture` makes one that fits from this. */
+  texture?: TextureDescriptor;
   /** It is bound for writing, so its bytes can serve no other operand. */
   writable: boolean;
 }
@@ -142,4 +145,20 @@ export function bytesFor<Name extends string>(programs: Program<Name>[], given: 
     Name,
     number
   >;
+}
+
+/** A descriptor for each operand that is a texture, with the usage that any Program may need. */
+export function texturesFor<Name extends string>(
+  programs: Program<Name>[],
+  given: Values = {},
+): Partial<Record<Name, TextureDescriptor>> {
+  const values = valuesFor(programs[0]!, given);
+  const descriptors: Partial<Record<Name, TextureDescriptor>> = {};
+  for (const { ports, buffers } of programsFor(programs, values)) {
+    for (const name in ports) {
+      const { texture } = buffers[ports[name].buffer]!;
+      if (texture) (descriptors[name] ??= descriptorOf(texture, values)).usage |= texture.usage;
+    }
+  }
+  return descriptors;
 }

@@ -1,13 +1,13 @@
 // Runs Programs on the caller's device and buffers.
 import { Binder, LIMITS_USED, type Limits } from './binder.ts';
-import { Binding, type Compiled } from './binding.ts';
+import { Binding, type Compiled, type GivenResource } from './binding.ts';
 import { lackFor, programsFor, refuse, valuesFor, valuesText, type Program, type Values } from './choose.ts';
 import { createPipeline, type Pipeline } from './encode.ts';
 import type { Launch } from './program.ts';
 
 export interface Kernel<Name extends string, Given = Values> {
   /** Checks the values and the buffers, and makes the scratch memory and bind groups that go with them. */
-  bind(buffers: Record<Name, GPUBuffer | GPUBufferBinding>, values?: Given): Bound;
+  bind(buffers: Record<Name, GivenResource>, values?: Given): Bound;
 }
 
 export interface Bound {
@@ -40,15 +40,19 @@ export async function createKernel<Name extends string>(
   const pipelines = new Map<string, Promise<Pipeline>>();
   const compiled = await Promise.all(
     usable.map(async (program): Promise<Compiled> => {
-      for (const shader of program.shaders)
-        if (!pipelines.has(shader.code)) pipelines.set(shader.code, compileShader(device, program, shader));
+      const own = program.shaders.map((shader) => {
+        // One text may be bound to samplers that filter, and to some that do not.
+        const key = JSON.stringify(shader.entries) + shader.code;
+        if (!pipelines.has(key)) pipelines.set(key, compileShader(device, program, shader));
+        return pipelines.get(key)!;
+      });
       const clears = program.steps.filter((step): step is Launch => 'clears' in step);
       const steps = program.steps.filter((step) => !('clears' in step));
       return {
         ...program,
         steps,
         clears,
-        pipelines: await Promise.all(program.shaders.map(({ code }) => pipelines.get(code)!)),
+        pipelines: await Promise.all(own),
       };
     }),
   );

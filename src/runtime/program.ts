@@ -1,5 +1,6 @@
 // A Program is all that a kernel does on the GPU, for any values. An instance is that for one set of them.
 import { compute, type Formula } from './formula.ts';
+import type { ProgramTexture, Sampling } from './textures.ts';
 
 /** The `size` bytes of a uniform, or of the members before a buffer's elements: `words`, with `fields` written over them. */
 export interface Words {
@@ -11,8 +12,8 @@ export interface Words {
 export interface Launch {
   shader: number;
   workgroups: Formula[];
-  /** For each of the shader's bindings: one of the Program's buffers, or a uniform. */
-  bind: ({ buffer: number; bytes: Formula } | Words)[];
+  /** For each of the shader's bindings: one of the Program's buffers or textures, a uniform, or a sampler. */
+  bind: ({ buffer: number; bytes: Formula } | Words | Sampling)[];
   /** It only copies one buffer to another, so it is left out where they turn out to be the same. */
   copies?: true;
   /** It only zeroes this buffer, before anything else uses it. Outside a pass, `clearBuffer` can. */
@@ -34,6 +35,8 @@ export interface ProgramBuffer {
   bytes: Formula;
   head?: Words;
   fill?: number;
+  /** It is a texture, and starts as zeros. */
+  texture?: ProgramTexture;
 }
 
 /** What the values must meet, and the same in words. */
@@ -43,7 +46,7 @@ export type Condition = [holds: Formula, text: string];
 export interface Call {
   launch: Launch;
   workgroups: number[];
-  bind: ({ buffer: number; bytes: number } | Uint8Array<ArrayBuffer>)[];
+  bind: ({ buffer: number; bytes: number } | Uint8Array<ArrayBuffer> | Sampling)[];
 }
 
 export interface Instance {
@@ -57,7 +60,7 @@ export interface Instance {
 export const MOST = { iterations: 2 ** 16, dispatches: 2 ** 15 };
 
 /** The bits of the nearest f16. */
-function halfBits(value: number): number {
+export function halfBits(value: number): number {
   const size = Math.abs(value);
   const exponent = Math.min(Math.max(Math.floor(Math.log2(size)), -14), 16);
   const steps = size * 2 ** (10 - exponent);
@@ -121,9 +124,10 @@ export function instantiate(steps: Step[], given: ReadonlyMap<string, number>): 
     } else {
       const workgroups = step.workgroups.map(count);
       if (workgroups.includes(0)) return;
-      const bind = step.bind.map((one) =>
-        'words' in one ? wordBytes(one, values) : { buffer: current(one.buffer), bytes: compute(one.bytes, values) },
-      );
+      const bind = step.bind.map((one) => {
+        if ('buffer' in one) return { buffer: current(one.buffer), bytes: compute(one.bytes, values) };
+        return 'words' in one ? wordBytes(one, values) : one;
+      });
       if (instance.calls.push({ launch: step, workgroups, bind }) > MOST.dispatches)
         throw new RangeError(`it would take over ${MOST.dispatches} dispatches.`);
     }

@@ -34,9 +34,12 @@ const LIMITS = {
   maxComputeWorkgroupsPerDimension: 65_535,
   maxStorageBuffersPerShaderStage: 64,
   maxUniformBuffersPerShaderStage: 12,
+  maxSampledTexturesPerShaderStage: 64,
+  maxStorageTexturesPerShaderStage: 64,
+  maxSamplersPerShaderStage: 16,
 };
 
-const FEATURES = new Set(['shader-f16', 'subgroups']);
+const FEATURES = new Set(['bgra8unorm-storage', 'float32-filterable', 'shader-f16', 'subgroups', 'texture-formats-tier1', 'texture-formats-tier2']);
 const LANGUAGE_FEATURES = new Set([
   'linear_indexing',
   'packed_4x8_integer_dot_product',
@@ -45,6 +48,8 @@ const LANGUAGE_FEATURES = new Set([
   'subgroup_id',
   'subgroup_uniformity',
   'swizzle_assignment',
+  'texture_and_sampler_let',
+  'texture_formats_tier1',
   'uniform_buffer_standard_layout',
   'unrestricted_pointer_parameters',
 ]);

@@ -2,6 +2,7 @@
 import { f16round } from '@petamoriken/float16';
 import { fromHalf, toHalf } from '../tensor/half.ts';
 import { BIT_FOLDS, exponentOf, FLOAT_FOLDS } from '../wgsl/sema/builtins.ts';
+import { TEXEL_LIBRARY } from './texels.ts';
 
 const word = new Uint32Array(1);
 const float = new Float32Array(word.buffer);
@@ -32,6 +33,7 @@ const signedShift = (top: number, by: number): number => top >> by;
 export const LIBRARY = {
   ...FLOAT_FOLDS,
   ...BIT_FOLDS,
+  ...TEXEL_LIBRARY,
   abs: Math.abs,
   sign: Math.sign,
   min,

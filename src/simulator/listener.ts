@@ -1,7 +1,7 @@
 // What a tool sees of a simulation. Each tool (bounds, races, counts, the debugger) is a listener, as in Oclgrind.
 import type { Span } from '../base/diagnostic.ts';
 import type { Plan } from '../plan/plan.ts';
-import type { AccessSite, Data, OperationSite, PrintSite, ProgramSites, StepSite, Stray } from './sites.ts';
+import type { AccessSite, Data, OperationSite, OrderedMemory, PrintSite, ProgramSites, StepSite, Stray } from './sites.ts';
 
 /** One dispatch. */
 export interface Launch {
@@ -23,8 +23,8 @@ export interface Workgroup {
   readonly index: number;
   /** How many barriers it has passed. `workgroupUniformLoad` is two, with its load between them. */
   readonly phase: number;
-  /** How many of those order each address space. */
-  readonly epochs: Readonly<Record<'storage' | 'workgroup', number>>;
+  /** How many of those order each kind of memory. */
+  readonly epochs: Readonly<Record<OrderedMemory, number>>;
   /** No two running workgroups have one slot, and each is below `MAX_RESIDENT`. */
   readonly slot: number;
   /** Its workgroup variables, as they are now. */

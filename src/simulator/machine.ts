@@ -24,6 +24,10 @@ type Shown = number[] | { memory: number; at: number } | null;
 export interface Lengths {
   length: number;
   extent: number;
+  /** Of a texture. The depth may count layers. */
+  width?: number;
+  height?: number;
+  depth?: number;
 }
 
 interface MachineOptions {

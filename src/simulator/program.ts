@@ -3,7 +3,7 @@ import type { Span } from '../base/diagnostic.ts';
 import type { Scalar } from '../wgsl/sema/types.ts';
 import type { Machine } from './machine.ts';
 import type { Memory } from './memory.ts';
-import type { OperationSite, PrintSite, ProgramSites, Stray } from './sites.ts';
+import type { OperationSite, OrderedMemory, PrintSite, ProgramSites, Stray } from './sites.ts';
 import type { RunningThread } from './threads.ts';
 
 /** `listened` tells of every access, and `traced` also of steps, and carries tags. */
@@ -24,7 +24,7 @@ export const SIGNAL = {
 export interface Barrier {
   span: Span;
   /** The memory that it orders. */
-  space: 'storage' | 'workgroup' | null;
+  space: OrderedMemory;
 }
 
 /** A subgroup operation, whose first argument has `width` components of one `scalar`. */

@@ -166,7 +166,7 @@ export class Scheduler {
     group.x = group.index % width;
     group.y = Math.floor(group.index / width) % height;
     group.z = Math.floor(group.index / (width * height));
-    group.phase = group.epochs.storage = group.epochs.workgroup = group.arrived = 0;
+    group.phase = group.epochs.storage = group.epochs.workgroup = group.epochs.texture = group.arrived = 0;
     group.alive = launch.groupSize;
     if (this.hasCollectives)
       group.ready = Array<number>(Math.ceil(launch.groupSize / this.machine.subgroupSize)).fill(0);
@@ -272,7 +272,7 @@ export class Scheduler {
     for (const listener of this.atBarrier) listener.barrier!(group, span);
     group.arrived = 0;
     group.phase++;
-    if (space) group.epochs[space]++;
+    group.epochs[space]++;
     const { threads, alive } = group;
     this.release(alive === threads.length ? threads : threads.filter(({ state }) => state !== 'ended'));
   }

@@ -4,6 +4,7 @@ import { getOrInsert } from '../base/maps.ts';
 import type { Contents } from '../gpu/bound-plan.ts';
 import { elementBytes, usesOf, type Dispatch, type Plan } from '../plan/plan.ts';
 import { skip } from '../plan/workload.ts';
+import { textureSizeOf } from '../tensor/texture.ts';
 import type { Shader } from '../wgsl/lower.ts';
 import { freeUses } from '../wgsl/sema/scope.ts';
 import { nodesIn } from '../wgsl/syntax/tree.ts';
@@ -83,7 +84,11 @@ function lengthsOf(plan: Plan, { shader, bound }: Dispatch): Lengths[] {
   return plan.shaders[shader]!.bindings.map((binding, i) => {
     if (binding.kind !== 'storage' || binding.elements.kind !== 'array') return { length: 0, extent: 0 };
     const { buffer, bytes } = bound[i]!;
-    const { head, stride, elements, lead = 0 } = binding;
+    const { head, stride, elements, lead = 0, texture } = binding;
+    if (texture) {
+      const [width, height, depth] = textureSizeOf(texture.format, plan.buffers[buffer]!.tensor!.shape);
+      return { length: 0, extent: 0, width, height, depth };
+    }
     const length = elements.count ?? Math.floor((bytes - head.size - lead) / stride);
     const held = elementBytes(plan.buffers[buffer]!.tensor!) - lead;
     return { length, extent: Math.min(length, Math.ceil(held / stride)) };

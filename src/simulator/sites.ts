@@ -18,7 +18,16 @@ export interface Variable {
   binding: number;
   /** Where it starts in its workgroup's or thread's memory, in bytes. A bound variable starts at 0. */
   start: number;
+  /** It counts as storage, and its type is an array of its texels. */
+  isTexture?: true;
 }
+
+/** Each has a barrier of its own. */
+export type OrderedMemory = 'storage' | 'workgroup' | 'texture';
+
+/** Of a variable that threads share. */
+export const orderedMemoryOf = ({ space, isTexture }: Variable): OrderedMemory =>
+  isTexture ? 'texture' : (space as OrderedMemory);
 
 export type Mode = 'read' | 'write' | 'update';
 
@@ -47,8 +56,8 @@ export interface Stray {
   /** Negative only where it is an i32. */
   index: number;
   length: number;
-  /** Set for a coordinate that is outside a layout's shape, under `clamp_undefined`. */
-  axis: number | null;
+  /** Set for a coordinate that is outside a layout's shape, under `clamp_undefined`. That of a texture has a name. */
+  axis: number | string | null;
   /** Where in the variable the index would lead, in bytes. Null for a coordinate. */
   offset: number | null;
   /** The type of what is indexed; null for a coordinate. */

@@ -7,7 +7,7 @@ export class RunningGroup implements Workgroup {
   y = 0;
   z = 0;
   phase = 0;
-  readonly epochs = { storage: 0, workgroup: 0 };
+  readonly epochs = { storage: 0, workgroup: 0, texture: 0 };
   readonly threads: RunningThread[] = [];
   /** How many of its threads have not ended. */
   alive = 0;

@@ -1,6 +1,7 @@
 // Finds the two accesses of a race, or of two atomics whose order is open, each as a moment of its thread.
 import type { Contents } from '../gpu/bound-plan.ts';
 import type { Listener, Workgroup } from '../simulator/listener.ts';
+import { orderedMemoryOf } from '../simulator/sites.ts';
 import { inOneWorkgroup, Races, type Conflict } from '../verify/sanitizers/races.ts';
 import { Enough, type Runs } from './runs.ts';
 import { isOnLine, type Line, type ThreadAim } from './steps.ts';
@@ -10,7 +11,7 @@ function aimsAt(conflict: Conflict, group: Workgroup): ThreadAim[] {
   const { launch, ours, theirs, offset, threads } = conflict;
   const from = offset - (offset % (ours.vector?.align ?? 1));
   const to = from + (ours.vector?.size ?? ours.size);
-  const epoch = group.epochs[ours.variable.space as 'storage' | 'workgroup'];
+  const epoch = group.epochs[orderedMemoryOf(ours.variable)];
   const epochs = [epoch, inOneWorkgroup(conflict) ? epoch : undefined];
   return [ours, theirs].map(({ id }, i) => ({
     dispatch: launch.dispatch,

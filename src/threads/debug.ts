@@ -16,6 +16,7 @@ import type { Standard } from '../verify/readback.ts';
 import type { Subject } from '../verify/result.ts';
 import { expectedIn, rowRulesOf, type RowRule } from '../verify/rows.ts';
 import { diagnosticsOf, nothingRan } from '../verify/select.ts';
+import { withSampling } from '../verify/texels.ts';
 import { toleranceFor } from '../verify/tolerance.ts';
 import { cellNamed, type OutputCell } from './cell-name.ts';
 import { traceCell, type TracedCell } from './cell.ts';
@@ -187,7 +188,8 @@ class Debugging {
   private async standardOf(views: OutputView[]): Promise<Standard> {
     const { variants, testData } = this.problem;
     const expected = views.length > 0 ? expectedIn(views) : await testData.expected();
-    return { precision: variants[0]!.precision, expected, rules: this.rules };
+    const precision = withSampling(variants[0]!.precision, this.plan, this.problem.testData.inputs(), expected);
+    return { precision, expected, rules: this.rules };
   }
 
   private async writerOf(named: OutputCell | string | null): Promise<ThreadAim[]> {
@@ -231,7 +233,7 @@ class Debugging {
 function besideAdapter(cell: TracedCell, views: OutputView[], { precision }: Standard): DebugReport['cell'] {
   const view = views.find(({ name }) => name === cell.output);
   if (!view?.want || view.rows || cell.want === null) return cell;
-  const tolerance = toleranceFor(view.dtype, precision, view.want);
+  const tolerance = toleranceFor(view.dtype, precision, view.want, 0, view.texture);
   const got = view.got[cell.index]!;
   const wrong = view.status[cell.index] === 1;
   if (Object.is(cell.got, got) || tolerance.allows(cell.got, got))

@@ -1,7 +1,7 @@
 // Keeps the steps of one thread: all of them, or as many as fit around one moment.
 import type { Span } from '../base/diagnostic.ts';
 import type { Dataflow, Launch, Listener, Thread, Workgroup } from '../simulator/listener.ts';
-import type { AccessSite, Data, OperationSite, StepSite, Stray } from '../simulator/sites.ts';
+import { orderedMemoryOf, type AccessSite, type Data, type OperationSite, type StepSite, type Stray } from '../simulator/sites.ts';
 import { faultySite } from '../verify/sanitizers/bounds.ts';
 import { scalarOf, sizeOf } from '../wgsl/sema/types.ts';
 import { scalarCount, numberText } from './data.ts';
@@ -100,7 +100,7 @@ export class Follower implements Listener {
     const { moment } = this;
     if (moment.kind === 'write' && site.mode !== 'read') this.met ||= this.writes++ === moment.index;
     if (moment.kind === 'access' && site.id === moment.site && offset < moment.to && offset + site.size > moment.from) {
-      const epoch = thread.group.epochs[site.variable.space as 'storage' | 'workgroup'];
+      const epoch = thread.group.epochs[orderedMemoryOf(site.variable)];
       this.met ||= epoch === (moment.epoch ?? epoch);
     }
     if (this.full) return;

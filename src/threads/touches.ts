@@ -8,7 +8,7 @@ import { isDense } from '../tensor/layout.ts';
 import { elementCount } from '../tensor/shape.ts';
 import { elementName } from '../verify/compare.ts';
 import { faultySite } from '../verify/sanitizers/bounds.ts';
-import { cellText } from '../verify/sanitizers/races.ts';
+import { cellText, texelText } from '../verify/sanitizers/races.ts';
 import { typeText } from '../wgsl/sema/types.ts';
 import { dataIn, viewOf } from './data.ts';
 import type { Touch } from './steps.ts';
@@ -63,14 +63,15 @@ export function touchOf(launch: Launch, group: Workgroup, site: AccessSite, offs
   const note = !seen.blank ? null : offset < head.length ? 'given by the contract' : partly + first;
   const unwritten = seen.blank && offset >= head.length && first !== STARTS.input;
   const value = dataIn(viewOf(buffers[buffer]!), offset, type);
-  return { ...common, cell: storedCell(site, offset, tensor!, head.length), value, shared: null, unwritten, note };
+  const cell = texelText(launch, site, offset) ?? storedCell(site, offset, tensor!, head.length);
+  return { ...common, cell, value, shared: null, unwritten, note };
 }
 
 export function strayTouchOf(site: AccessSite, stray: Stray): Touch {
   const { index, length, axis } = stray;
-  const along = axis === null ? '' : ` on axis ${axis}`;
+  const what = axis === null ? 'the index' : typeof axis === 'string' ? axis : `the index on axis ${axis}`;
   const signed = index >= 2 ** 31 ? ` (${index | 0} as an i32)` : '';
-  const note = `out of bounds: the index${along} is ${index}${signed}, and the length is ${formatNumber(length)}`;
+  const note = `out of bounds: ${what} is ${index}${signed}, and the length is ${formatNumber(length)}`;
   const { mode, type } = site;
   return {
     mode,

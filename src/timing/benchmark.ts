@@ -1,7 +1,9 @@
 // A verified Plan, ready to be timed again and again.
 import { BoundPlan, strideOf, type Contents, type Pool } from '../gpu/bound-plan.ts';
+import { BoundTexture } from '../gpu/bound-textures.ts';
 import { compile } from '../gpu/compile.ts';
-import { stretchesOf, usesOf, type Plan } from '../plan/plan.ts';
+import { copyTexels } from '../gpu/texels.ts';
+import { stretchesOf, usesOf, type Plan, type PlanBuffer } from '../plan/plan.ts';
 import type { Clock } from './clock.ts';
 import type { Benchmark } from './sampler.ts';
 
@@ -9,6 +11,11 @@ import type { Benchmark } from './sampler.ts';
 const MAX_DISPATCHES = 2 ** 14;
 /** For the copies of one Plan's buffers. */
 const MAX_COPY_BYTES = 2 ** 26;
+/** Each copy of a texture is an object of its own, so it counts as at least this. */
+const LEAST_TEXTURE_BYTES = 2 ** 16;
+
+const copyBytesOf = (planned: PlanBuffer): number =>
+  Math.max(strideOf(planned), planned.tensor!.texture ? LEAST_TEXTURE_BYTES : 0);
 
 export interface Runnable {
   /** It has at least one dispatch, and its guarded build has ended on `contents`. */
@@ -42,10 +49,14 @@ function carriedIn(plan: Plan): number[] {
 function restorer(
   pool: Pool,
   { plan, contents }: Runnable,
-  copied: number[],
+  all: number[],
   build: (copies: number) => BoundPlan,
 ): (batch: number) => Promise<BoundPlan> {
   const { gpu } = pool.device;
+  const copied = all.filter((index) => !plan.buffers[index]!.tensor!.texture);
+  const textures = all.flatMap((index) =>
+    copied.includes(index) ? [] : { index, original: pool.own(new BoundTexture(gpu, plan, index, contents[index]!)) },
+  );
   const prepare = (copies: number): { copies: number; boundPlan: BoundPlan; originals: GPUBuffer[] } => {
     const boundPlan = build(copies);
     const originals = copied.map((index) => pool.filled(plan.buffers[index]!, contents[index]!, copies));
@@ -55,12 +66,15 @@ function restorer(
   return async (batch) => {
     if (batch > ready.copies) {
       for (const buffer of [...ready.originals, ...ready.boundPlan.written.values()]) buffer.destroy();
+      for (const texture of ready.boundPlan.textures.values()) texture.destroy();
       ready = prepare(batch);
     }
     const encoder = gpu.createCommandEncoder();
     ready.originals.forEach((original, i) => {
       encoder.copyBufferToBuffer(original, 0, ready.boundPlan.written.get(copied[i]!)!, 0, original.size);
     });
+    for (const { index, original } of textures)
+      for (const copy of ready.boundPlan.textures.get(index)!.copies) copyTexels(encoder, original.copies[0]!, copy);
     gpu.queue.submit([encoder.finish()]);
     await gpu.queue.onSubmittedWorkDone();
     return ready.boundPlan;
@@ -74,7 +88,7 @@ export async function benchmarkFor(pool: Pool, runnable: Runnable, clock: Clock)
   const build = (copies: number): BoundPlan => new BoundPlan(pool, plan, programs, contents, { copies, copied });
   const steady = copied.length > 0 ? null : build(1);
   const boundPlanFor = steady ? (): BoundPlan => steady : restorer(pool, runnable, copied, build);
-  const bytes = copied.reduce((sum, index) => sum + strideOf(plan.buffers[index]!), 0);
+  const bytes = copied.reduce((sum, index) => sum + copyBytesOf(plan.buffers[index]!), 0);
   const most = Math.min(MAX_DISPATCHES / plan.dispatches.length, MAX_COPY_BYTES / bytes);
   return {
     maxBatch: Math.max(1, Math.floor(most)),

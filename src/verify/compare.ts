@@ -4,12 +4,14 @@ import { error, warning, type Diagnostic, type Span } from '../base/diagnostic.t
 import { DTYPES, encode, formatValue, ulpDistance, type Dtype } from '../tensor/dtype.ts';
 import { coordinatesOf } from '../tensor/shape.ts';
 import { wordsOf } from '../tensor/strided.ts';
+import { TEXTURE_FORMATS, type TextureFormat } from '../tensor/texture.ts';
 import type { Precision, Tolerance } from './tolerance.ts';
 
 /** One output of a result, to draw. Arrays are dense and row-major. */
 export interface OutputView {
   name: string;
   dtype: Dtype;
+  texture?: TextureFormat;
   shape: number[];
   /** For a member such as `ps.pos`: how many of its first axes count structs. */
   structAxes?: number;
@@ -96,12 +98,14 @@ function sameBits(dtype: Dtype, { got, want }: Readback): (i: number) => boolean
   return (i) => has[i] === should[i] || (should[i] === nan && Number.isNaN(got[i]));
 }
 
-function valuesText({ dtype, got, want, integers }: Readback, i: number, precision: Precision): string {
+function valuesText({ dtype, got, want, integers, texture }: Readback, i: number, precision: Precision): string {
   if (integers?.[i]) {
     const [has, should] = wordsOf(dtype, encode(dtype, [got[i]!, want![i]!]));
     return `got ${has}, expected ${should}, in an integer member, which must match`;
   }
-  return `got ${formatValue(got[i]!, dtype)}, expected ${formatValue(want![i]!, dtype)}${ulpText(dtype, got[i]!, want![i]!, precision)}`;
+  // The steps of a format of under 32 bits are not the dtype's.
+  const ulps = texture && TEXTURE_FORMATS[texture].channel.codec ? '' : ulpText(dtype, got[i]!, want![i]!, precision);
+  return `got ${formatValue(got[i]!, dtype)}, expected ${formatValue(want![i]!, dtype)}${ulps}`;
 }
 
 /** Findings are placed `at`. */

@@ -3,9 +3,12 @@
 import type { Contents } from '../gpu/bound-plan.ts';
 import { elementBytes, type Plan, type PlanTensor } from '../plan/plan.ts';
 import { memberViewsOf } from '../plan/stored.ts';
+import { asTexels } from '../plan/texels.ts';
 import { DTYPES, encode, type Dtype } from '../tensor/dtype.ts';
 import { elementCount } from '../tensor/shape.ts';
 import { scatter, scatterInto, wordsOf } from '../tensor/strided.ts';
+import type { TextureFormat } from '../tensor/texture.ts';
+import { texelPoisonsOf } from './texels.ts';
 
 /**
  * What an absent input holds in turn. The first is wrong if it is added in, and the second as a cap or a mask. Both are
@@ -14,7 +17,17 @@ import { scatter, scatterInto, wordsOf } from '../tensor/strided.ts';
 export const JUNK = [12345, 0];
 
 export const poisonCount = (dtype: Dtype): number => DTYPES[dtype].poisons.length;
-const poisonBits = (dtype: Dtype, round: number): number => DTYPES[dtype].poisons[round % poisonCount(dtype)]!;
+
+/** Bits, by round. */
+export function poisonsOf({ dtype, texture }: Pick<PlanTensor, 'dtype' | 'texture'>): number[] {
+  const texels = texelPoisonsOf({ texture });
+  return texels ? [...wordsOf(dtype, encode(dtype, texels))] : DTYPES[dtype].poisons;
+}
+
+function poisonBits(dtype: Dtype, round: number, texture?: TextureFormat): number {
+  const poisons = poisonsOf({ dtype, texture });
+  return poisons[round % poisons.length]!;
+}
 
 /**
  * The padding between members is a gap like any other. It holds a float's poison, which spoils what reads it,
@@ -36,23 +49,24 @@ function startingStructs(tensor: PlanTensor, inputs: ReadonlyMap<string, Uint8Ar
 export function startingContents(plan: Plan, inputs: ReadonlyMap<string, Uint8Array>, round: number): Contents {
   return plan.buffers.map(({ tensor }) => {
     if (!tensor) return null;
-    const { dtype, start } = tensor;
+    const { dtype, start, texture } = tensor;
     const count = elementCount(tensor.shape);
     if (tensor.structs && start !== 'zero') return startingStructs(tensor, inputs, round);
     if (start === 'input') return scatter(dtype, tensor.layout, inputs.get(tensor.input!)!, poisonBits(dtype, round));
     if (start === 'zero' && tensor.output === null) return null;
-    if (start === 'junk') return encode(dtype, new Float64Array(count).fill(JUNK[round % JUNK.length]!));
+    if (start === 'junk')
+      return encode(dtype, asTexels(tensor, new Float64Array(count).fill(JUNK[round % JUNK.length]!)));
     const bytes = new Uint8Array(count * DTYPES[dtype].bytes);
-    if (start === 'poison') wordsOf(dtype, bytes).fill(poisonBits(dtype, round));
+    if (start === 'poison') wordsOf(dtype, bytes).fill(poisonBits(dtype, round, texture));
     return bytes;
   });
 }
 
 /** Marks the elements that still hold their poison after every execution. `afters` is by round. */
-export function stillPoisoned(dtype: Dtype, afters: Uint8Array[]): Uint8Array {
+export function stillPoisoned(dtype: Dtype, afters: Uint8Array[], texture?: TextureFormat): Uint8Array {
   const marks = new Uint8Array(afters[0]!.length / DTYPES[dtype].bytes).fill(1);
   afters.forEach((after, round) => {
-    const [words, poison] = [wordsOf(dtype, after), poisonBits(dtype, round)];
+    const [words, poison] = [wordsOf(dtype, after), poisonBits(dtype, round, texture)];
     for (let i = 0; i < marks.length; i++) if (words[i] !== poison) marks[i] = 0;
   });
   return marks;

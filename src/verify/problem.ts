@@ -32,6 +32,7 @@ import { waiversIn } from './sanitizers/bounds.ts';
 import type { TrialOptions } from './sanitizers/trials.ts';
 import { Sensitivity, type Runner } from './sensitivity.ts';
 import { referenceOf, TestData, type Arrays } from './test-data.ts';
+import { withSampling } from './texels.ts';
 import type { Precision } from './tolerance.ts';
 import { verifyPlan, type Expectation, type Verification } from './verdict.ts';
 
@@ -262,7 +263,11 @@ export class Problem {
         );
       runners.push({ plan: own, details: backend.details, execute });
     }
-    const standard = { precision, expected, rules: rowRulesOf(testData.workload) };
+    const standard = {
+      precision: withSampling(precision, plan, testData.inputs(), expected),
+      expected,
+      rules: rowRulesOf(testData.workload),
+    };
     const property = kernel.verify && new Property(testData, kernel.verify);
     return { plan, ...standard, sensitivity: new Sensitivity(testData, standard, runners), property };
   }

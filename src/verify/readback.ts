@@ -30,7 +30,7 @@ export function readBack(
         after,
       ))[0]!;
   return outputs.map((output) => {
-    const { name, dtype, structAxes } = output;
+    const { name, dtype, structAxes, texture } = output;
     const shape = validShape(
       output.shape,
       rules.find((rule) => rule.name === name),
@@ -40,7 +40,8 @@ export function readBack(
       values ? resized(values, elementCount(shape)) : null;
     const want = cut(expected.get(name));
     const integers = cut(integersIn(plan, output));
-    const tolerance = want && toleranceFor(dtype, precision, floatsOf(want, integers), precision.leastScale?.[name]);
+    const tolerance =
+      want && toleranceFor(dtype, precision, floatsOf(want, integers), precision.leastScale?.[name], texture);
     const got = cut(valuesOf(output, after))!;
     const cutFrom = shape !== output.shape && { cutFrom: output.shape[0]! };
     return {
@@ -54,6 +55,7 @@ export function readBack(
       tolerance,
       unwritten: cut(unwrittenIn(output)),
       ...cutFrom,
+      ...(texture && { texture }),
     };
   });
 }

@@ -5,6 +5,7 @@ import { readText, type Project } from '../base/project.ts';
 import type { Reference, Script } from '../contract/kernel.ts';
 import { inputRecipes, recipeOf, type Recipe } from '../plan/data.ts';
 import { byMember } from '../plan/members.ts';
+import { asTexels } from '../plan/texels.ts';
 import { elementsOf, type Tensor, type Workload } from '../plan/workload.ts';
 import { decode, encode, roundTo } from '../tensor/dtype.ts';
 import { overlaps } from '../tensor/layout.ts';
@@ -42,8 +43,8 @@ function timeLimitMs(workload: Workload): number {
 }
 
 /** As a dense buffer holds it. Elements that share an address all read as the first, to the reference as to the kernel. */
-export function inputBytes({ dtype, layout }: Tensor, recipe: Pick<Recipe, 'make'>): Uint8Array {
-  const dense = encode(dtype, recipe.make());
+export function inputBytes({ dtype, layout, texture }: Tensor, recipe: Pick<Recipe, 'make'>): Uint8Array {
+  const dense = encode(dtype, asTexels({ dtype, texture }, recipe.make()));
   return overlaps(layout) ? gather(dtype, layout, scatter(dtype, layout, dense)) : dense;
 }
 
@@ -56,9 +57,9 @@ export function referenceOf(workload: Workload): Reference | null {
 const sourceOf = (project: Project, { file, exportName }: Script): unknown => [project.get(file.path), exportName];
 
 function describe(tensors: Tensor[], recipes: Map<string, Recipe>): unknown {
-  return tensors.map(({ name, dtype, shape, layout }) => [
+  return tensors.map(({ name, dtype, shape, layout, texture }) => [
     name,
-    dtype,
+    texture ?? dtype,
     shape,
     recipes.get(name)?.key,
     overlaps(layout) && layout.strides,
@@ -224,7 +225,7 @@ export class TestData {
       else if (this.reference?.kind === 'file') {
         const values = (await this.evaluate()).get(output.name)!;
         await checkReference(this, output, values);
-        expected.set(output.name, roundTo(output.dtype, values));
+        expected.set(output.name, asTexels(output, roundTo(output.dtype, values)));
       }
     }
     return expected;

@@ -1,9 +1,14 @@
 // When an element is close enough.
 import type { Variant } from '../contract/kernel.ts';
 import { DTYPES, ulpDistance, type Dtype } from '../tensor/dtype.ts';
+import { TEXTURE_FORMATS, type TextureFormat } from '../tensor/texture.ts';
 
 /** `leastScale` is by output: a generated case may cancel to nearly nothing, and is compared at the written ones' scale. */
-export type Precision = Variant['precision'] & { leastScale?: Record<string, number> };
+export type Precision = Variant['precision'] & {
+  leastScale?: Record<string, number>;
+  /** How far a sample of a texture may be off. The default tolerance adds it. */
+  sampling?: number;
+};
 
 /** A magnitude that is this many times the next one is a sentinel or a mask, and up to so many are set aside. */
 const SENTINEL = { gap: 16, most: 3 };
@@ -48,9 +53,10 @@ const apart = (got: number, want: number): number => Math.abs(got - want);
 
 export function toleranceFor(
   dtype: Dtype,
-  { maxUlp, maxRelative, maxAbsolute }: Precision,
+  { maxUlp, maxRelative, maxAbsolute, sampling = 0 }: Precision,
   wanted: Float64Array,
   leastScale = 0,
+  texture?: TextureFormat,
 ): Tolerance {
   const { float } = DTYPES[dtype];
   if (!float)
@@ -61,7 +67,8 @@ export function toleranceFor(
       allows: (got, want) => got === want,
       badness: apart,
     };
-  const { relative, leastNormal, leastSubnormal } = float;
+  const { step, codec, normalized } = TEXTURE_FORMATS[texture ?? 'r32float'].channel;
+  const { leastNormal, leastSubnormal } = codec && !normalized ? DTYPES.F16.float! : float;
   // Whatever the bounds, NaN matches only NaN, an infinity only itself, and a GPU may flush a subnormal to zero.
   const over = ({ allows, badness, ...rest }: Tolerance): Tolerance => ({
     ...rest,
@@ -76,7 +83,8 @@ export function toleranceFor(
     .map(([name, bound]) => `${name} ${bound}`);
   if (bounds.length === 0) {
     // Among subnormals, one step is more than any relative bound.
-    const floor = relative * Math.max(scaleOf(wanted), leastScale) + leastSubnormal;
+    const floor = float.relative * Math.max(scaleOf(wanted), leastScale) + leastSubnormal + step.absolute + sampling;
+    const relative = float.relative + step.relative;
     return over({
       text: 'the default tolerance',
       terms: { relative, floor },
@@ -84,7 +92,8 @@ export function toleranceFor(
       badness: apart,
     });
   }
-  const ulps = (got: number, want: number): number => ulpDistance(dtype, got, want);
+  const ulps = (got: number, want: number): number =>
+    normalized ? Math.round(apart(got, want) / step.absolute) : ulpDistance(codec ? 'F16' : dtype, got, want);
   return over({
     text: bounds.join(' or '),
     terms: null,

@@ -17,6 +17,7 @@ import { propertyFinding, type Property } from './property.ts';
 import { readBack, type Standard } from './readback.ts';
 import { inExpectedOrder, inKernelOrder, matched } from './rows.ts';
 import type { Sensitivity } from './sensitivity.ts';
+import { texelPoisonsOf } from './texels.ts';
 
 /** Of one execution. */
 export interface Buffers {
@@ -43,10 +44,10 @@ export interface Expectation extends Standard {
 }
 
 /** `rounds` holds an execution under each poison in turn. */
-function unwrittenIn(rounds: Buffers[], { start, dtype, layout, index }: PlannedOutput): Uint8Array | null {
-  if (start !== 'poison') return null;
+function unwrittenIn(rounds: Buffers[], { start, dtype, layout, index, texture }: PlannedOutput): Uint8Array | null {
+  if (start !== 'poison' || (rounds.length < 2 && texelPoisonsOf({ texture }))) return null;
   const afters = rounds.map(({ after }) => gather(dtype, layout, after[index]!));
-  return stillPoisoned(dtype, afters);
+  return stillPoisoned(dtype, afters, texture);
 }
 
 function leansOnPoison({ start, read, dtype, layout, index }: PlannedOutput, rounds: Buffers[]): boolean {
@@ -145,7 +146,7 @@ function roundsNeeded(plan: Plan, first: Buffers): number {
     const gaps = elementBytes(tensor) > used || overlaps(layout);
     return start === 'poison' || gaps ? Math.max(...members.map(({ dtype }) => poisonCount(dtype))) : 1;
   });
-  const missed = outputsOf(plan).some((output) => unwrittenIn([first], output)?.includes(1));
+  const missed = outputsOf(plan).some((output) => texelPoisonsOf(output) ?? unwrittenIn([first], output)?.includes(1));
   return read.reduce((most, rounds) => Math.max(most, rounds), missed ? 2 : 1);
 }
 

@@ -2,19 +2,23 @@
 import type { Span } from '../base/diagnostic.ts';
 import { fail } from '../base/outcome.ts';
 import type { Words } from '../runtime/program.ts';
+import type { Sampling } from '../runtime/textures.ts';
 import { describeMatches, type Environment, type ProvidedBuffer } from './environment.ts';
 import { hasFixedSize, takesValues } from './passes/filled.ts';
 import { uniformWords } from './passes/values.ts';
 import { accessesOf } from './sema/effects.ts';
 import { isWritable, slotOf, spaceOf, variablesIn, type Slot } from './sema/resources.ts';
 import type { Semantics } from './sema/semantics.ts';
-import { roundUp, sizeOf, strideOf, type StructMember, type Type } from './sema/types.ts';
+import { isHandle, roundUp, sizeOf, strideOf, type StructMember, type Type } from './sema/types.ts';
 import type { Declaration, Module, Variable } from './syntax/ast.ts';
+import { handleBindingsOf, textureLayoutOf, textureTypeText, usualDimension, type TextureBinding } from './texture-bindings.ts';
 
 /** WebGPU's default `maxUniformBufferBindingSize`. It bounds the head of a storage struct too. */
 const MAX_FILLED_BYTES = 65536;
 
-export type Binding = Slot & { name: string; span: Span; head: Head } & (UniformBinding | StorageBinding);
+export type Binding = Slot & { name: string; span: Span; head: Head } & (UniformBinding | StorageBinding | SamplerBinding);
+
+type SamplerBinding = { kind: 'sampler' } & Sampling;
 
 /** It holds only the contract's values. */
 interface UniformBinding {
@@ -45,9 +49,17 @@ export interface StorageBinding {
   lead?: number;
   /** The type of what follows the head. */
   elements: Type;
+  /** It is a texture, whose `elements` are its texels as the simulator holds them. */
+  texture?: TextureBinding;
 }
 
-export function bufferTypeOf(binding: UniformBinding | StorageBinding): GPUBufferBindingType {
+export function layoutOf(binding: Binding): Omit<GPUBindGroupLayoutEntry, 'binding' | 'visibility'> {
+  if (binding.kind === 'sampler') return { sampler: { type: binding.filter === 'linear' ? 'filtering' : 'non-filtering' } };
+  if (binding.kind === 'storage' && binding.texture) return textureLayoutOf(binding.texture);
+  return { buffer: { type: bufferTypeOf(binding) } };
+}
+
+function bufferTypeOf(binding: UniformBinding | StorageBinding): GPUBufferBindingType {
   if (binding.kind === 'uniform') return binding.inStorage ? 'read-only-storage' : 'uniform';
   return binding.writable ? 'storage' : 'read-only-storage';
 }
@@ -102,15 +114,20 @@ export function bindingsOf(
   buffers: ReadonlyMap<string, number>,
   environment: Environment,
 ): Binding[] {
-  const [odd] = variablesIn(used, 'handle', 'immediate');
-  if (odd)
-    fail('binding', `\`${odd.name}\` is not a storage or uniform buffer, which is all that Assay binds.`, odd.span);
+  const odd = variablesIn(used, 'handle', 'immediate').find((one) => !isHandle(semantics.type(one)));
+  if (odd) {
+    const all = 'a storage or uniform buffer, a texture or a sampler';
+    fail('binding', `\`${odd.name}\` is not ${all}, which is all that Assay binds.`, odd.span);
+  }
+  const handles = handleBindingsOf(module, used, semantics, buffers, environment);
   const { read, stores } = accessesOf(used, module);
-  return variablesIn(used, 'storage', 'uniform').map((variable): Binding => {
+  return variablesIn(used, 'storage', 'uniform', 'handle').map((variable): Binding => {
     const { name, span } = variable;
     const type = semantics.type(variable);
     const slot = slotOf(variable, semantics);
     if (!slot) fail('compile', `\`${name}\` needs a constant \`@group\` and \`@binding\`.`, span);
+    if (handles.has(variable)) return { ...slot, name, span, head: { members: [], size: 0 }, ...handles.get(variable)! };
+    if (environment.samplers?.has(name)) fail('binding', `\`${name}\` is no sampler, so it takes no \`filter\` or \`address\`.`, environment.samplers.get(name)!.span);
     const buffer = buffers.get(name);
     const inStorage = spaceOf(variable) === 'storage';
     if (!inStorage || (buffer === undefined && takesValues(variable, type, environment, true))) {
@@ -121,6 +138,11 @@ export function bindingsOf(
     }
     if (buffer === undefined) {
       fail('binding', `No operand is left for \`${name}\`: ${describeMatches(buffers, environment)}.`, span);
+    }
+    const { texture, names } = environment.buffers[buffer]!;
+    if (texture) {
+      const fix = `Declare a \`${textureTypeText(texture.format, usualDimension(texture.axes), isWritable(variable) ? 'write' : 'sampled')}\``;
+      fail('binding', `\`${name}\` is a buffer, but the contract makes \`${names[0]}\` a texture. ${fix}.`, span);
     }
     const access = { writable: isWritable(variable), read: read.has(variable), store: stores.get(variable) ?? null };
     return {

@@ -1,6 +1,8 @@
 import type { Span } from '../base/diagnostic.ts';
 import type { Layout } from '../base/layout.ts';
 import type { Formula } from '../runtime/formula.ts';
+import type { Sampling } from '../runtime/textures.ts';
+import type { TextureFormat } from '../tensor/texture.ts';
 import type { Scalar } from './sema/types.ts';
 
 /** What the contract provides to a WGSL file, for one case, key and configuration. */
@@ -15,6 +17,8 @@ export interface Environment {
   dims?: string[];
   /** `bind`, by WGSL name. A buffer is an index into `buffers`. */
   bound: ReadonlyMap<string, ({ buffer: number } | { value: ProvidedValue }) & { span: Span }>;
+  /** The samplers that `bind` sets, by WGSL name. */
+  samplers?: ReadonlyMap<string, Partial<Sampling> & { span: Span }>;
   /** By each WGSL name of a buffer, `bind`'s included: what `NAME_layout` stands for. */
   layouts: ReadonlyMap<string, Layout>;
   /** The fields of those layouts that depend on dims, each under its `layoutValueName`. The user's code has no such names. */
@@ -32,6 +36,8 @@ export interface ProvidedBuffer {
   element: Scalar;
   writable: boolean;
   packed?: Packing;
+  /** `axes` counts those of its texels. */
+  texture?: { format: TextureFormat; axes: number };
   /** Where its elements are structs. One that `isOpen` ends in a runtime array, and so is the whole buffer. */
   struct?: { name: string; bytes: number; isOpen: boolean; isSingle: boolean };
 }
@@ -86,6 +92,7 @@ export function namesIn(environment: Environment): Set<string> {
     ...environment.buffers.flatMap(({ names }) => names),
     ...environment.values.keys(),
     ...environment.bound.keys(),
+    ...(environment.samplers?.keys() ?? []),
   ]);
 }
 

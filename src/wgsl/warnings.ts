@@ -10,7 +10,7 @@ import { nodesIn } from './syntax/tree.ts';
 /** A slip in `bind` would otherwise pass unseen, with the variable taking an operand by order. */
 function unusedBinds(module: Module, environment: Environment): Diagnostic[] {
   const names = new Set(nodesIn(module, 'name', 'variable', 'field').map(({ name }) => name.replace(LAYOUT_OF, '')));
-  return [...environment.bound]
+  return [...environment.bound, ...(environment.samplers ?? [])]
     .filter(([name]) => !names.has(name))
     .map(([name, { span }]) =>
       warning('binding', `\`${module.span.file}\` has nothing called \`${name}\`.${didYouMean(name, names)}`, span),
@@ -42,9 +42,10 @@ function countForDim({ declarations }: Module, environment: Environment): Diagno
 
 /** As when a pasted shader declares its result first. */
 function misordered(module: Module, matched: ReadonlyMap<string, number>, environment: Environment): Diagnostic[] {
-  const odd = variablesIn(module.declarations, 'storage').find((variable) => {
+  const odd = variablesIn(module.declarations, 'storage', 'handle').find((variable) => {
     const buffer = environment.buffers[matched.get(variable.name) ?? -1];
-    return buffer?.writable && !isWritable(variable) && bufferNamed(variable.name, environment) === undefined;
+    const writes = isWritable(variable) || variable.type?.name.startsWith('texture_storage');
+    return buffer?.writable && !writes && bufferNamed(variable.name, environment) === undefined;
   });
   if (!odd) return [];
   const message = `\`${odd.name}\` is read-only, yet takes an output by its place: ${describeMatches(matched, environment)}.`;

@@ -7,6 +7,7 @@ import { readClamp } from './data.ts';
 import { readElement } from './elements.ts';
 import { AN_INPUT, checkNames, declare, exprScopeOf, readExprs, SCRATCH, type Names } from './names.ts';
 import type { WrittenVariant } from './schema.ts';
+import { readTexture } from './textures.ts';
 
 /** Adds their names to `names`. */
 export function readScratchBuffers(list: Field, names: Names): Scratch[] {
@@ -23,7 +24,7 @@ export function readScratchBuffers(list: Field, names: Names): Scratch[] {
     declare(names, name.text, SCRATCH, name);
     const element = readElement(at, ['dtype']);
     const scratch = { name: name.text, span: name.span, shape: readExprs(shape, scope), dtype, clamp };
-    return [{ ...scratch, ...(element && { element }) }];
+    return [{ ...scratch, ...(element && { element }), ...readTexture(at, scratch.shape, dtype ? [dtype] : []) }];
   });
 }
 

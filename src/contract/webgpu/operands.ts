@@ -16,6 +16,7 @@ import { AN_INPUT, AN_OUTPUT, checkNames, declare, DIM, exprScopeOf, PARAM, read
 import { readScript } from './parts.ts';
 import { linkRows, readRows } from './rows.ts';
 import type { WrittenKernel } from './schema.ts';
+import { readTexture } from './textures.ts';
 
 export interface Signature {
   inputs: Input[];
@@ -59,6 +60,8 @@ export function readSignature(section: WrittenKernel, root: Field, passes: Dtype
     const taken = element ? [] : passes.flatMap((pass) => pass.outputs[i] ?? []);
     const operand = { ...readOperand(at, AN_OUTPUT, names, taken), ...readMembers(at, element) };
     const start = readStart(at.at('aliasing'), operand.name, inputs, outputs);
+    const host = inputs.find(({ name }) => start.kind === 'input' && name === start.input);
+    if (host?.texture) operand.texture ??= host.texture;
     const shapeRule = operand.shape ? null : readShapeRule(at.at('shape_rule'), inputs, start);
     outputs.push({ ...operand, shapeRule, start, ...readRows(at) });
     const shared = inputs.findIndex(({ name }) => start.kind === 'input' && name === start.input);
@@ -92,10 +95,12 @@ function readOperand(at: Field, what: string, names: Names, dtypes: string[]): O
   else declare(names, name.text, what, name);
   const [lo, hi] = readExprs(range);
   if (lo && hi) checkIntegerRange(range, [lo, hi], dtypes);
+  const extents = shape.node ? readExprs(shape) : null;
   return {
     name: name.text ?? '',
     span: name.span,
-    shape: shape.node ? readExprs(shape) : null,
+    shape: extents,
+    ...readTexture(at, extents, dtypes),
     range: lo && hi ? [lo, hi] : null,
     clamp: readClamp(at.at('clamp')),
   };

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { LIMITS } from '../limits.ts';
 import { accept, INPUT, key, LAYOUT, name, OP_PARAMS, OUTPUT, returns, SECTION, text, word } from '../schema.ts';
 import { FKC_DTYPES, PARAM_KINDS, RUNNING_DTYPES } from '../vocabulary.ts';
+import { ADDRESS_MODES, FILTERS, FORMAT_NAMES } from './textures.ts';
 
 function byName<Value extends z.ZodType>(value: Value): z.ZodMap<z.ZodString, Value> {
   return z.map(z.string().max(LIMITS.nameLength), value);
@@ -21,6 +22,10 @@ const MEMBER = z.object({
 });
 
 const OPERAND = {
+  texture: key(
+    word(FORMAT_NAMES),
+    'Makes it a texture of this format. Its shape ends in the number of channels, if there are several.',
+  ),
   element: name('A struct of the WGSL, which its elements are, in place of a dtype.'),
   members: key(byName(MEMBER), 'The members of `element`, by name.'),
   shape: key(
@@ -102,6 +107,11 @@ export const CASE = z.object({
   seed: key(z.int(), 'The seed of the random data. Default: 1.'),
 });
 
+const SAMPLER = z.object({
+  filter: key(word(FILTERS), "A sampler's filter. Default: `linear` where the format filters on every device."),
+  address: key(word(Object.keys(ADDRESS_MODES)), "What a sampler reads outside the texture. Default: `clamp`."),
+});
+
 const ENTRY = {
   entry_point: name(
     'The shader: `file.wgsl` or `file.wesl`, or `file.wgsl::fn` where the file has several `@compute` functions.',
@@ -109,8 +119,8 @@ const ENTRY = {
   threads: key(launch, 'Threads along x, y and z, rounded up. Default: one for each element of the first output.'),
   workgroups: key(launch, 'Workgroups along x, y and z, rounded up, in place of `threads`.'),
   bind: key(
-    byName(expressions.min(1)),
-    'Gives a WGSL name a buffer, an expression, or a list of expressions for a vector.',
+    byName(z.union([expressions.min(1), SAMPLER])),
+    "Gives a WGSL name an operand, an expression, a list of expressions for a vector, or a sampler's settings.",
   ),
 };
 
@@ -142,6 +152,7 @@ const SCRATCH = z.object({
   shape: OPERAND.shape.describe('An expression for each axis, or `[]` for a scalar.'),
   dtype: key(word(RUNNING_DTYPES), "The dtype of the buffer. Default: the first input's."),
   element: OPERAND.element,
+  texture: OPERAND.texture,
   clamp: OPERAND.clamp,
 });
 

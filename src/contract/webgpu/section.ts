@@ -22,6 +22,7 @@ import { checkNames, DIM, exprScopeOf, readExprs } from './names.ts';
 import { readSignature, type Signature } from './operands.ts';
 import { readScript, splitEntry } from './parts.ts';
 import { IMPLEMENTATION_KEYS, WEBGPU_SECTION, type WrittenKernel } from './schema.ts';
+import { fillTextureDtypes } from './textures.ts';
 import { readDynamic, readVariants } from './variants.ts';
 
 export interface RunnableSection {
@@ -125,6 +126,7 @@ export function resolveWebGpu(root: Field, provider: Provider, sound: () => bool
 
 /** What a WebGpu section may leave out, or write in WGSL's lower case. */
 function fillDefaults(section: WrittenKernel, root: Field): void {
+  fillTextureDtypes(section, root);
   fillStructDtypes(section, root);
   const inputs = section.accept?.inputs ?? [];
   for (const input of inputs) {

@@ -8,6 +8,7 @@ import { leafStepsOf, type CallStep, type EntryStep, type Step, type WrittenName
 import { readDefines, type Defines } from './defines.ts';
 import { buffersIn, checkNames, exprScopeOf, readExprs, writtenName, type Names } from './names.ts';
 import { fileRef, splitEntry } from './parts.ts';
+import { readSampler } from './textures.ts';
 
 const KINDS = ['entry_point', 'kernel', 'steps'] as const;
 
@@ -90,6 +91,8 @@ function readSwaps(swap: Field, buffers: string[]): [WrittenName, WrittenName][]
 }
 
 function readCall(at: Field, known: Known): Omit<CallStep, 'repeat'> {
+  for (const [, field] of samplersIn(at))
+    field.error('binding', "A kernel's own variant sets its samplers, so a call cannot.", field.keySpan);
   const variant = at.at('variant').node ? writtenName(at.at('variant')) : null;
   return { kind: 'call', kernel: writtenName(at.at('kernel')), variant, bind: readBind(at.at('bind'), known) };
 }
@@ -99,16 +102,20 @@ function readEntry(at: Field, known: Known): Omit<EntryStep, 'repeat'>[] {
   if (other) at.at(other).error('binding', 'Give `threads` or `workgroups`, not both.');
   const launch = unit ? { unit, counts: readExprs(at.at(unit), known.scope), span: at.at(unit).span } : null;
   const bind = readBind(at.at('bind'), known);
+  const samplers = new Map(samplersIn(at).map(([name, field]) => [name, readSampler(field)]));
   const [path, entry = null] = splitEntry(at.at('entry_point').text ?? '');
   const file = path
     ? fileRef(path, 'wgsl', at.at('entry_point'))
     : at.at('entry_point').error('binding', 'A variant needs an `entry_point`, its .wgsl file, or `steps`.');
-  return file ? [{ kind: 'entry', file, entry, defines: known.defines, launch, bind }] : [];
+  return file ? [{ kind: 'entry', file, entry, defines: known.defines, launch, bind, ...(samplers.size > 0 && { samplers }) }] : [];
 }
+
+const samplersIn = (step: Field): [string, Field][] => step.at('bind').entries().filter(([, field]) => field.isMap);
 
 function readBind(mapping: Field, known: Known): EntryStep['bind'] {
   const bind: EntryStep['bind'] = new Map();
   for (const [name, field] of mapping.entries()) {
+    if (field.isMap) continue;
     const value = field.isList ? readExprs(field, known.scope) : readBound(field, known);
     if (value) bind.set(name, { value, span: field.keySpan });
   }

@@ -1,5 +1,6 @@
 // A case's numbers, from the form in which the page carries them.
 import type { Operand } from '../../runtime/choose.ts';
+import { halfValue } from '../../tensor/texture.ts';
 
 export type Bits = Uint8Array<ArrayBuffer> | Uint16Array<ArrayBuffer> | Uint32Array<ArrayBuffer>;
 
@@ -20,7 +21,7 @@ export function wordsIn(dtype: Operand['dtype'], buffer: ArrayBuffer): Bits {
   return dtype.endsWith('16') ? new Uint16Array(buffer) : new Uint8Array(buffer);
 }
 
-const countOf = ({ shape }: Operand): number => shape.reduce((count, extent) => count * extent, 1);
+export const elementsIn = ({ shape }: Operand): number => shape.reduce((count, extent) => count * extent, 1);
 
 /** For F32 and the integers. */
 export function redraw(operand: Operand, { state, from, span, least, most }: Draw): ArrayBuffer {
@@ -37,7 +38,7 @@ export function redraw(operand: Operand, { state, from, span, least, most }: Dra
     return sum;
   };
   const float = operand.dtype === 'F32';
-  const values = new (float ? Float32Array : operand.dtype.endsWith('8') ? Uint8Array : Uint32Array)(countOf(operand));
+  const values = new (float ? Float32Array : operand.dtype.endsWith('8') ? Uint8Array : Uint32Array)(elementsIn(operand));
   for (let i = 0; i < values.length; i++) {
     const step = span * ((next() & 0x3ffffff) * 2 ** -26 + (next() & 0x7ffffff) * 2 ** -53);
     values[i] = Math.min(most, Math.max(least, from + (float ? step : Math.floor(step))));
@@ -59,7 +60,7 @@ export async function unpack(operand: Operand, packed: Packed, blocks: string[])
 /** Where each element lies in its buffer, in row-major order. */
 export function placesOf(operand: Operand): Int32Array {
   const { shape, strides, offset } = operand;
-  const places = new Int32Array(countOf(operand)).fill(offset, 0, 1);
+  const places = new Int32Array(elementsIn(operand)).fill(offset, 0, 1);
   for (let axis = shape.length - 1, filled = 1; axis >= 0; filled *= shape[axis--]!) {
     const end = Math.min(places.length, filled * shape[axis]!);
     for (let i = filled; i < end; i++) places[i] = places[i - filled]! + strides[axis]!;
@@ -77,7 +78,5 @@ export function valueOf(dtype: Operand['dtype'], bits: number): number {
     word.setUint32(0, dtype === 'F32' ? bits : bits << 16);
     return word.getFloat32(0);
   }
-  const [sign, exponent, fraction] = [bits >> 15 ? -1 : 1, (bits >> 10) & 31, bits & 1023];
-  if (exponent === 31) return fraction ? NaN : sign * Infinity;
-  return sign * (exponent ? (1024 + fraction) * 2 ** (exponent - 25) : fraction * 2 ** -24);
+  return halfValue(bits);
 }

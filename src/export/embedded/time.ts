@@ -7,7 +7,7 @@ import { instantiate } from '../../runtime/program.ts';
 import { Sampler, type Resolution } from '../../timing/sampler.ts';
 import { median, type Timing } from '../../timing/statistics.ts';
 import type { Bits } from './data.ts';
-import { upload } from './verify.ts';
+import { copyResource, upload, type OperandResource } from './resources.ts';
 
 interface Clock extends Resolution {
   /** Null for a reading that cannot be true. */
@@ -103,18 +103,20 @@ export async function time(
   const values = new Map(Object.entries(program.values));
   const { length: dispatches } = instantiate(program.steps, values).calls;
   if (dispatches === 0) return null;
-  const shared = Object.fromEntries([...starts].map(([name, words]) => [name, upload(device, words)]));
+  const shared = Object.fromEntries([...starts].map(([name, words]) => [name, upload(device, operands[name]!, words)]));
   // A kernel that overwrites an input gets a copy for each execution, restored before the clock starts.
   const spent = Object.entries(operands).filter(([, { role }]) => role === 'in-place' || role === 'consumed');
-  const copies: { bound: Bound; own: [string, GPUBuffer][] }[] = [];
+  const copies: { bound: Bound; own: [string, OperandResource][] }[] = [];
   const ready = async (batch: number): Promise<Bound[]> => {
     while (copies.length < (spent.length > 0 ? batch : 1)) {
-      const own = spent.map(([name]): [string, GPUBuffer] => [name, upload(device, starts.get(name)!)]);
+      const own = spent.map(([name, operand]): [string, OperandResource] => [
+        name,
+        upload(device, operand, starts.get(name)!),
+      ]);
       copies.push({ bound: kernel.bind({ ...shared, ...Object.fromEntries(own) }), own });
     }
     const encoder = device.createCommandEncoder();
-    for (const [name, buffer] of copies.flatMap(({ own }) => own))
-      encoder.copyBufferToBuffer(shared[name]!, 0, buffer, 0, buffer.size);
+    for (const [name, buffer] of copies.flatMap(({ own }) => own)) copyResource(encoder, shared[name]!, buffer);
     device.queue.submit([encoder.finish()]);
     await device.queue.onSubmittedWorkDone();
     return Array.from({ length: batch }, (_, i) => copies[i % copies.length]!.bound);

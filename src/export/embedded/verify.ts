@@ -1,7 +1,7 @@
 // Runs the kernel under each poison, and holds what it leaves against the expected values.
-import { placesOf, unpack, valueOf, wordsIn, type Packed, type Bits } from './data.ts';
+import { elementsIn, placesOf, unpack, valueOf, wordsIn, type Packed, type Bits } from './data.ts';
+import { download, rewrite, upload } from './resources.ts';
 import type { Operand } from '../../runtime/choose.ts';
-import { USAGE } from '../../runtime/binder.ts';
 import type { Kernel } from '../../runtime/kernel.ts';
 import { matchRows, type Table } from '../../tensor/match.ts';
 
@@ -61,24 +61,6 @@ export function allows(dtype: Operand['dtype'], bounds: Bounds, got: number, wan
   const apart = Math.abs(has - should);
   const floor = bounds.floor + (mark > 0 ? 2 ** (mark - SLACK_BIAS) : 0);
   return apart <= bounds.relative * Math.abs(should) + floor || apart <= bounds.absolute || steps <= bounds.ulp;
-}
-
-export function upload(device: GPUDevice, words: Bits): GPUBuffer {
-  const usage = USAGE.STORAGE | USAGE.COPY_SRC | USAGE.COPY_DST;
-  const buffer = device.createBuffer({ size: words.byteLength, usage });
-  device.queue.writeBuffer(buffer, 0, words);
-  return buffer;
-}
-
-async function download(device: GPUDevice, buffer: GPUBuffer): Promise<ArrayBuffer> {
-  const staging = device.createBuffer({ size: buffer.size, usage: GPUBufferUsage.MAP_READ | USAGE.COPY_DST });
-  const encoder = device.createCommandEncoder();
-  encoder.copyBufferToBuffer(buffer, 0, staging, 0, buffer.size);
-  device.queue.submit([encoder.finish()]);
-  await staging.mapAsync(GPUMapMode.READ);
-  const bytes = staging.getMappedRange().slice(0);
-  staging.destroy();
-  return bytes;
 }
 
 function elementName(name: string, { shape }: Operand, index: number): string {
@@ -219,10 +201,10 @@ export async function verify(
 ): Promise<Examined> {
   const held = await Promise.all(
     Object.entries(operands).map(async ([name, operand]) => {
-      const start = new Uint8Array(operand.bytes);
+      const start = new Uint8Array(operand.texture ? 4 * elementsIn(operand) : operand.bytes);
       const own = testData.filter((one) => one.name.split('.')[0] === name);
       const watches = await Promise.all(own.map((one) => watch(start.buffer, operand, one, blocks)));
-      return { name, operand, start, buffer: upload(device, start), watches };
+      return { name, operand, start, buffer: upload(device, operand, start), watches };
     }),
   );
   const all = held.flatMap(({ watches }) => watches);
@@ -230,7 +212,7 @@ export async function verify(
   for (let round = 0; testData.some(({ poisons }) => round < poisons.length); round++) {
     for (const { buffer, start, watches } of held) {
       for (const one of watches) one.prepare(round);
-      device.queue.writeBuffer(buffer, 0, start);
+      rewrite(device, buffer, start);
     }
     const encoder = device.createCommandEncoder();
     bound.encode(encoder);

@@ -20,7 +20,7 @@ export function textOf(unit: Unit): string {
     Array.from({ length }, (_, i) => fields.map((field) => [field + i, `M.${list}[${i}].${field}`])).flat();
   const bound = [
     ...fieldsOf('memories', MEMORY.bindings + bindings, Object.values(VIEWS)),
-    ...fieldsOf('lengths', bindings, ['length', 'extent']),
+    ...fieldsOf('lengths', bindings, ['length', 'extent', 'width', 'height', 'depth']),
     ...ON_ACCESS.map((name, i) => [name, `M.onAccess[${i}]`]),
   ];
   const results = Array.from({ length: unit.results }, (_, i) => `result${i} = 0, resultTag${i} = 0`);

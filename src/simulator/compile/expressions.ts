@@ -1,8 +1,9 @@
 // Compiles expressions, in WGSL's order of evaluation, to one JavaScript statement for each scalar operation.
 import { bitcastSource, overloadOf } from '../../wgsl/sema/builtins.ts';
 import { FAULT, type Value as Constant } from '../../wgsl/sema/constants.ts';
+import { textureOverload } from '../../wgsl/sema/textures.ts';
 import type { Scalar, Type } from '../../wgsl/sema/types.ts';
-import { commonScalar, concrete, elementOf, isAbstract, leavesOf, scalarOf, strideOf } from '../../wgsl/sema/types.ts';
+import { commonScalar, concrete, elementOf, isAbstract, isHandle, leavesOf, scalarOf, strideOf } from '../../wgsl/sema/types.ts';
 import type { Binary, Call, Expression, Name, Unary } from '../../wgsl/syntax/ast.ts';
 import { isShift } from '../../wgsl/syntax/operators.ts';
 import { isTypeWord } from '../../wgsl/syntax/words.ts';
@@ -12,6 +13,7 @@ import type { Frame } from './frame.ts';
 import { load, store, temporary, zero } from './memory.ts';
 import { constantElementOf, elementAt, indexable, memberOf } from './parts.ts';
 import { synchronize } from './synchronization.ts';
+import { callTexture } from './textures.ts';
 import type { Operand, Place, Scalars, Value } from './values.ts';
 import { holdsArray, numberOperand, scalarsOf, startOfRegion, ZERO } from './values.ts';
 
@@ -26,10 +28,11 @@ export class Expressions {
     private readonly callFunction: CallFunction,
   ) {}
 
-  /** A pointer is the place that it leads to. An abstract value becomes a `wanted`, or else an i32 or f32. */
+  /** A pointer, a texture or a sampler is the place that it leads to. An abstract value becomes a `wanted`, or else an i32 or f32. */
   value(node: Expression, wanted?: Scalar): Value {
     const found = this.locate(node, wanted);
-    if (found.kind === 'scalars' || this.frame.semantics.type(node).kind === 'pointer') return found;
+    const type = this.frame.semantics.type(node);
+    if (found.kind === 'scalars' || type.kind === 'pointer' || isHandle(type)) return found;
     return load(this.frame, found, node);
   }
 
@@ -88,6 +91,8 @@ export class Expressions {
     const { takes } = overloadOf(callee.name, types, false);
     if (takes.length !== args.length) return frame.source.unsupported(node);
     const values = args.map((arg, i) => this.value(arg, takes[i]));
+    const params = textureOverload(callee.name, types)?.params;
+    if (params) return callTexture(frame, node, params, values, type);
     const synchronized = synchronize(frame, node, values, type);
     return synchronized === undefined ? callBuiltin(frame, node, values as Scalars[], type) : synchronized;
   }

@@ -1,7 +1,7 @@
 // Compiles functions and their calls. A function is compiled once for each choice of the variables that its pointers
 // lead to, so that a pointer is only an offset at run time, and every access has one variable.
 import { SHAPE_CHECK } from '../../wgsl/passes/marks.ts';
-import { leavesOf, scalarOf, typeText, type Type } from '../../wgsl/sema/types.ts';
+import { isHandle, leavesOf, scalarOf, typeText, type Type } from '../../wgsl/sema/types.ts';
 import type { Call, Field, Fn, Node } from '../../wgsl/syntax/ast.ts';
 import { attributeOf, holds, nodesIn } from '../../wgsl/syntax/tree.ts';
 import { Expressions } from './expressions.ts';
@@ -30,7 +30,7 @@ function resultAt(at: number, traced: boolean): Operand {
 function stepParameter(frame: Frame, param: Field, value: Value): void {
   frame.names.set(param, value);
   const written = frame.source.writtenAs(param);
-  if (written) frame.step('parameter', param, () => written.name, value);
+  if (written && !isHandle(frame.semantics.type(param))) frame.step('parameter', param, () => written.name, value);
 }
 
 function instantiate(unit: Unit, fn: Fn, args: Value[], blamed: Call | null): Instance {

@@ -1,6 +1,6 @@
 // Compiles the statements of one function.
 import { rootOf } from '../../wgsl/sema/effects.ts';
-import { leavesOf, scalarOf, scalarType, type Type } from '../../wgsl/sema/types.ts';
+import { isHandle, leavesOf, scalarOf, scalarType, type Type } from '../../wgsl/sema/types.ts';
 import type {
   Assign,
   Block,
@@ -114,6 +114,7 @@ export class Statements {
     const type = frame.semantics.type(node);
     const step = (value: Value): void => written && frame.step(keyword, node, () => name, value);
     if (type.kind === 'unknown') frame.source.unsupported(init ?? node);
+    if (isHandle(type)) return void frame.names.set(node, this.expressions.value(init!));
     if (keyword === 'var' && (holdsArray(type) || this.addressed.has(node))) {
       const place = startOfRegion(frame.unit.allocate(name, type, false));
       code.scoped(() => void this.initialize(place, node));

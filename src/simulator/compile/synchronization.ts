@@ -12,7 +12,7 @@ import { scalarsOf, type Operand, type Place, type Scalars, type Value } from '.
 const BARRIERS = new Map<string, Barrier['space']>([
   ['workgroupBarrier', 'workgroup'],
   ['storageBarrier', 'storage'],
-  ['textureBarrier', null],
+  ['textureBarrier', 'texture'],
 ]);
 
 /** The new value, from the old one and the argument. */

@@ -66,7 +66,7 @@ export class Unit {
   ) {
     const used = reachable(source.module, [source.entry]);
     this.privates = variablesIn(used, 'private');
-    for (const declaration of variablesIn(used, 'storage', 'uniform', 'workgroup', 'private')) {
+    for (const declaration of variablesIn(used, 'storage', 'uniform', 'handle', 'workgroup', 'private')) {
       const region = this.declare(declaration);
       this.regions.set(declaration, region);
       if (region.variable.space === 'storage' || region.variable.space === 'workgroup')
@@ -126,8 +126,15 @@ export class Unit {
     );
     if (binding < 0) source.unsupported(declaration);
     // Storage that holds only the contract's values is no operand, and tools take it for the uniform that it might be.
-    const holds = source.shader.bindings[binding]!.kind === 'uniform' ? 'uniform' : space;
-    const variable = { name, space: holds, type, binding, start: 0 };
+    const bound = source.shader.bindings[binding]!;
+    const variable: Variable = {
+      name,
+      space: bound.kind === 'storage' ? 'storage' : 'uniform',
+      type,
+      binding,
+      start: 0,
+    };
+    if (bound.kind === 'storage' && bound.texture) Object.assign(variable, { type: bound.elements, isTexture: true });
     return { id: this.nextId(), variable, memory: MEMORY.bindings + binding, base: null, frozen: false };
   }
 }

@@ -66,13 +66,18 @@ function strideHint(launch: Launch, { variable }: AccessSite, { type, index }: S
 function strayText(launch: Launch, site: AccessSite, stray: Stray): string {
   const { index, length, axis } = stray;
   const { text } = faultySite(site, stray);
+  const wrapped = index >= 2 ** 31 ? ` As an i32 that is ${index | 0}: a u32 has gone below 0.` : '';
+  if (axis === 'level') return `calls \`${text}\` at level ${index}, and \`${site.variable.name}\` has only level 0.`;
+  if (typeof axis === 'string') {
+    const advice = site.mode === 'read' ? 'Clamp the coordinates, or test them first.' : 'Test the coordinates first.';
+    return `calls \`${text}\` with ${axis} = ${index}, and \`${site.variable.name}\` ends at ${length - 1}.${wrapped} ${advice}`;
+  }
   if (axis !== null) {
     const advice = 'Under `clamp_undefined`, test the index first, or choose another clamp.';
     return `calls \`${text}\` with index ${index} on axis ${axis}, whose length is ${length}. ${advice}`;
   }
   const pointer = `, through a pointer to \`${stray.site.text}\` from line ${stray.site.span.line},`;
   const through = contains(site.span, stray.site.span) ? '' : pointer;
-  const wrapped = index >= 2 ** 31 ? ` As an i32 that is ${index | 0}: a u32 has gone below 0.` : '';
   const advice = strideHint(launch, site, stray) ?? 'Test the index first, with `if` or `&&`.';
   return `${VERBS[site.mode]} \`${text}\`${through} at index ${index}, and the length is ${length}.${wrapped} ${advice}`;
 }

@@ -3,7 +3,9 @@ import { withoutVia, type Diagnostic } from '../../base/diagnostic.ts';
 import { getOrInsert } from '../../base/maps.ts';
 import type { Launch, Listener, OnAccess, Workgroup } from '../../simulator/listener.ts';
 import type { AccessSite } from '../../simulator/sites.ts';
+import { texelShapeOf } from '../../tensor/texture.ts';
 import { elementOf, scalarOf, strideOf, typeText, type Type } from '../../wgsl/sema/types.ts';
+import { elementName } from '../compare.ts';
 import { findingOf, labelOf, lineOf, placeOf, sentence, VERBS } from './findings.ts';
 import { Clock, PAGE_CELLS, Shadow, type Watcher } from './shadow.ts';
 import { threadText } from './threads.ts';
@@ -46,6 +48,17 @@ export function cellText({ variable, type: accessed }: AccessSite, offset: numbe
   return path;
 }
 
+/** Such as `image[3, 5]`, outermost axis first as in its shape. Undefined for what is no texture. */
+export function texelText(
+  { plan, dispatch }: Launch,
+  { variable, size }: AccessSite,
+  offset: number,
+): string | undefined {
+  if (!variable.isTexture) return undefined;
+  const { texture, shape } = plan.buffers[plan.dispatches[dispatch]!.bound[variable.binding]!.buffer]!.tensor!;
+  return elementName(variable.name, offset / size, texelShapeOf(texture!, shape));
+}
+
 /** A sentence that names both accesses, to stand at `ours`, and the note that stands at `theirs`. */
 export function conflictText({ launch, ours, theirs, offset, threads }: Conflict): {
   text: string;
@@ -55,7 +68,7 @@ export function conflictText({ launch, ours, theirs, offset, threads }: Conflict
   const where = ours.span.file === theirs.span.file ? `line ${theirs.span.line}` : lineOf(theirs.span);
   const message = `${sentence(they)} ${VERBS[theirs.mode]} \`${theirs.text}\` here.`;
   return {
-    text: `${sentence(we)} ${VERBS[ours.mode]} \`${cellText(ours, offset)}\` here, and ${they} ${VERBS[theirs.mode]} it at ${where}.`,
+    text: `${sentence(we)} ${VERBS[ours.mode]} \`${texelText(launch, ours, offset) ?? cellText(ours, offset)}\` here, and ${they} ${VERBS[theirs.mode]} it at ${where}.`,
     related: [{ ...withoutVia(theirs.span), message }],
   };
 }
@@ -68,6 +81,10 @@ function remedy(conflict: Conflict): string {
   const { ours, theirs } = conflict;
   if (ours.mode === 'update' && theirs.mode === 'update' && placeOf(ours.span) === placeOf(theirs.span))
     return 'An update is a read and then a write, so one can be lost: use an atomic, such as `atomicAdd` on an `atomic<u32>` or `atomic<i32>`, or give each thread its own element.';
+  if (ours.variable.isTexture)
+    return inOneWorkgroup(conflict)
+      ? 'No `textureBarrier()` comes between them: add one, or give each thread its own texel.'
+      : 'No barrier orders two workgroups: give each its own texels, or use a second texture or step.';
   if (!inOneWorkgroup(conflict))
     return 'No barrier orders two workgroups: give each its own elements, or use atomics or a second step.';
   return ours.variable.space === 'workgroup'
@@ -131,7 +148,7 @@ export class Races implements Listener, Watcher {
   /** Null for a site that cannot race. */
   accessAt({ id, variable, atomic, mode, vector, size }: AccessSite): OnAccess | null {
     const { launch } = this;
-    const { space, binding, start, type } = variable;
+    const { space, binding, start, type, isTexture } = variable;
     if (atomic !== this.atomic || labelOf(launch) === null) return null;
     const bound = launch.plan.shaders[launch.plan.dispatches[launch.dispatch]!.shader]!.bindings[binding];
     if (space !== 'workgroup' && !(bound?.kind === 'storage' && bound.writable)) return null;
@@ -147,7 +164,7 @@ export class Races implements Listener, Watcher {
       const clock = clocks[slot]!;
       const shadow = (shadows[stored ? 0 : slot] ??= new Shadow(this));
       const first = (offset & mask) >>> shift;
-      clock.epoch = stored ? epochs.storage : epochs.workgroup;
+      clock.epoch = isTexture ? epochs.texture : stored ? epochs.storage : epochs.workgroup;
       this.offset = offset;
       for (let cell = first; cell < first + cells; cell++) {
         if (writes) shadow.write(cell, clock, clock.first + lane, id);

@@ -9,6 +9,7 @@ import type { Declaration, Module, Node, Variable } from '../syntax/ast.ts';
 import { quote } from '../syntax/parser.ts';
 import { holds, nodesIn, rewrite } from '../syntax/tree.ts';
 import { isTypeWord, RESERVED } from '../syntax/words.ts';
+import { textureTypeFor } from './textures.ts';
 
 /** A literal for a finite value, which converts to `scalar`. */
 export function literalText(value: number, scalar: Scalar): string {
@@ -89,8 +90,12 @@ export function generate(module: Module, environment: Environment): { module: Mo
       const buffer = environment.buffers[index]!;
       const access = buffer.writable ? 'read_write' : 'read';
       buffers.set(own, index);
-      added.push(...quote.declarations(`var<storage, ${access}> ${own}: ${arrayTypeOf(buffer)};`, at));
-    } else if (made) added.push(...maker(own, value, at));
+      const declaration = buffer.texture
+        ? `var ${own}: ${textureTypeFor(module, name, buffer.texture)};`
+        : `var<storage, ${access}> ${own}: ${arrayTypeOf(buffer)};`;
+      added.push(...quote.declarations(declaration, at));
+    } else if (environment.samplers?.has(name)) added.push(...quote.declarations(`var ${own}: sampler;`, at));
+    else if (made) added.push(...maker(own, value, at));
     else if (value?.runtime) added.push(...quote.declarations(`var<uniform> ${own}: ${value.scalar};`, at));
     else if (value) added.push(constant(own, value, at));
     else added.push(...quote.declarations(`alias T = ${environment.element};`, at));

@@ -1,10 +1,10 @@
-// Which buffer each storage variable stands for.
+// Which operand each storage variable and each texture stands for.
 import { fail } from '../../base/outcome.ts';
 import { bufferNamed, type Environment } from '../environment.ts';
-import { isWritable, slotOf, slotSupply, variablesIn } from '../sema/resources.ts';
+import { isWritable, slotOf, slotSupply, spaceOf, variablesIn } from '../sema/resources.ts';
 import { nameSupply, reachable } from '../sema/scope.ts';
 import { Semantics } from '../sema/semantics.ts';
-import { typeText } from '../sema/types.ts';
+import { isHandle, typeText } from '../sema/types.ts';
 import type { Fn, Module, Variable } from '../syntax/ast.ts';
 import { quote } from '../syntax/parser.ts';
 import { takesValues } from './filled.ts';
@@ -18,12 +18,25 @@ const BINDINGS = 1000;
 /** Matches the variables that `whole` declares: by `bind`, then by name, then in order. */
 export function matchStorage(whole: Module, isolated: Module, environment: Environment): Map<string, number> {
   const semantics = new Semantics(whole);
+  const textures = variablesIn(whole.declarations, 'handle').filter((one) => semantics.type(one).kind === 'texture');
+  const stored = variablesIn(whole.declarations, 'storage');
+  const matching = { whole, isolated, environment, semantics };
+  return new Map([...matchKind(stored, false, matching), ...matchKind(textures, true, matching)]);
+}
+
+/** In order, a texture takes only a texture, and a storage variable only a buffer. */
+function matchKind(
+  variables: Variable[],
+  areTextures: boolean,
+  { whole, isolated, environment, semantics }: { whole: Module; isolated: Module; environment: Environment; semantics: Semantics },
+): Map<string, number> {
   const matched = new Map<string, number>();
   const others: Variable[] = [];
-  for (const variable of variablesIn(whole.declarations, 'storage')) {
+  for (const variable of variables) {
     const index = bufferNamed(variable.name, environment);
     const bound = environment.bound.get(variable.name);
     if (index !== undefined) matched.set(variable.name, index);
+    else if (bound && areTextures) fail('binding', `\`${variable.name}\` is a texture, so bind it to an operand.`, bound.span);
     else if (!bound || !isWritable(variable)) others.push(variable);
     else fail('binding', `\`${variable.name}\` is writable, so bind it to an operand or make it \`read\`.`, bound.span);
   }
@@ -33,9 +46,10 @@ export function matchStorage(whole: Module, isolated: Module, environment: Envir
     providedUses(module, environment).map((use) => bufferNamed(use.name.name, environment));
   const without = (indices: number[], taken: (number | undefined)[]): number[] =>
     indices.filter((index) => !taken.includes(index));
-  const left = without([...environment.buffers.keys()], [...matched.values(), ...generatedIn(isolated)]);
+  const alike = environment.buffers.flatMap(({ texture }, index) => (Boolean(texture) === areTextures ? index : []));
+  const left = without(alike, [...matched.values(), ...generatedIn(isolated)]);
   const scarce = others.length > left.length;
-  const unnamed = others.filter((variable) => !takesValues(variable, semantics.type(variable), environment, scarce));
+  const unnamed = others.filter((variable) => areTextures || !takesValues(variable, semantics.type(variable), environment, scarce));
   // An operand that only another entry point uses by name is taken too, unless that leaves too few.
   const spare = without(left, generatedIn(whole));
   const rank = (variable: Variable): number => {
@@ -81,9 +95,10 @@ export function mergeAliases(module: Module, entry: Fn, buffers: Map<string, num
 export function numberBindings(module: Module): Module {
   const semantics = new Semantics(module);
   const free = slotSupply(module, semantics);
-  const buffers = new Set(variablesIn(module.declarations, 'storage', 'uniform'));
+  const buffers = new Set(variablesIn(module.declarations, 'storage', 'uniform', 'handle'));
   const declarations = module.declarations.map((one) => {
     if (one.kind !== 'variable' || !buffers.has(one)) return one;
+    if (spaceOf(one) === 'handle' && !isHandle(semantics.type(one))) return one;
     const slot = slotOf(one, semantics);
     if (slot ? slot.group < GROUPS && slot.binding < BINDINGS : one.attributes.length > 0) return one;
     const { group, binding } = free();
