@@ -128,7 +128,7 @@ describe('says at the line', () => {
     [{ wgsl: `${IN} p: array<f32>;\n${each('out[0] = p[0] + x[0];')}` }, /binding k.wgsl:1 No operand is left for `p`/],
     [
       { wgsl: `@group(0) @binding(0) var t: texture_2d<f32>;\n${each('_ = textureDimensions(t);')}` },
-      /binding k.wgsl:1 `t` is not a storage/,
+      /binding k.wgsl:1 No operand with a `texture` format is left for `t`/,
     ],
     [
       { wgsl: `${each('')}${each('').replace('main', 'other')}` },
