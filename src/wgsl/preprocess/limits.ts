@@ -5,7 +5,7 @@ export const LIMITS = {
   /** Characters in all the files together. */
   text: 2 ** 23,
   /** Tokens that macros write, or pass on as arguments. A long one counts for each 16 characters. */
-  expansion: 2 ** 20,
+  expansion: 500_000,
   /** Characters of a token that `##` makes. */
   tokenLength: 1024,
   /** Macros in the arguments of macros, brackets and operators in an `#if`, and braces in an import. */

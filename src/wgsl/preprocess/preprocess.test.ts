@@ -155,7 +155,7 @@ test.each([
   ['#define B 1 +\n\nconst a = (B) + 1;', /:3 Expected an expression/],
   ['#define B 1 2\n\nconst a = B;', /:3 Expected `;`.*\nIn the macro `B`, defined at main.wgsl:1/],
   ['const a = 1;\n#define A\nenable f16;', /:3 `enable` must come before/],
-  [`${chain(60, (i) => `#define A${i} A${i + 1} A${i + 1}`).join('\n')}\nA0`, /:61 .* over 1,048,576 tokens/],
+  [`${chain(60, (i) => `#define A${i} A${i + 1} A${i + 1}`).join('\n')}\nA0`, /:61 .* over 500,000 tokens/],
   [`#define D(a) a ## a\n#define X(a) D(a)\n${'X('.repeat(40)}a${')'.repeat(40)}`, /over 1,024 characters/],
   [`#define F(a) a\n${'F('.repeat(300)}${')'.repeat(300)}`, /at most 200 deep/],
   [`#if ${'('.repeat(9999)}\n#endif`, /at most 200 deep/],
