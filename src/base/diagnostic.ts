@@ -78,9 +78,15 @@ export function withoutVia({ file, line, column, endLine, endColumn }: Span): Sp
   return { file, line, column, endLine, endColumn };
 }
 
-/** Each unrolled or generic copy of an expression has the same one. */
+/** Each unrolled or generic copy of an expression has the same one. Two that one macro writes do not. */
 export function sameSpan(a: Span, b: Span): boolean {
+  if (a.origin && b.origin && (a.origin.first !== b.origin.first || a.origin.last !== b.origin.last)) return false;
   return (['file', 'line', 'column', 'endLine', 'endColumn'] as const).every((key) => a[key] === b[key]);
+}
+
+/** Equal for the copies of one node of a tree, and for no others. */
+export function spanKey({ file, line, column, endLine, endColumn, origin }: Span): string {
+  return `${line} ${column} ${endLine} ${endColumn} ${origin?.first} ${origin?.last} ${file}`;
 }
 
 export function error(code: Code, message: string, at: Span, fix?: Fix): Diagnostic {

@@ -5,6 +5,7 @@ import { namesOf } from '../contract/expr.ts';
 import type { Kernel } from '../contract/kernel.ts';
 import type { Config } from '../plan/plan.ts';
 import { elementsOf } from '../plan/workload.ts';
+import { branchSamples } from './branches.ts';
 import { configsOf, isNew } from './configs.ts';
 import type { Dims } from './dims.ts';
 import { fit, shapeDimsOf, type PlanFor, type Probe } from './fit.ts';
@@ -219,5 +220,6 @@ export function* samplesOf(
   if (!first) return;
   yield* withParams(first.sample);
   if (!reach.quick) yield* withData(first.sample, patterns.filter(isWide));
+  for (const sample of branchSamples(first.sample, source, planFor, reach)) if (isUnseen(sample)) yield sample;
   yield* largeSamples(first.sample, first.sizes, source, planFor, reach, isUnseen);
 }

@@ -145,3 +145,8 @@ testPage('docs/reference/elements.md', async ({ take }) => {
   const js = 'it.next.pos.set([1, 2, 3, 4, 5, 6]); it.next.age.set(it.ps.age)';
   expect(await verdicts(project({ ...parse(take('yaml', 'Particle')), wgsl, js }))).toEqual(['len=2 k pass']);
 });
+
+testPage('docs/reference/preprocessing.md', async ({ take }) => {
+  const files = project({ ...parse(take('yaml')), len: 96, files: { 'scale.wgsl': take('wgsl') } });
+  expect(await verdicts(files)).toEqual(['len=96 tuned pass', 'len=96 usual pass', 'len=96 wide pass']);
+});

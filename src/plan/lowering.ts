@@ -58,6 +58,11 @@ export function moduleOf(project: Project, step: EntryStep, variant: Variant, en
   return withoutOthers(unitOf(project, step, variant, environment), variant, environment);
 }
 
+/** The same for two plans whose conditions have all gone the same way. */
+export function branchesOf(units: Unit[]): string {
+  return [...new Set(units.map(({ inactive }) => JSON.stringify(inactive)))].sort().join();
+}
+
 interface Source {
   unit: Unit;
   module: Module;

@@ -11,6 +11,7 @@ import type { Variant } from '../contract/kernel.ts';
 import { callStepsOf, entryStepsOf } from '../contract/steps.ts';
 import { isSized } from '../inputs/chosen.ts';
 import { byMember } from '../plan/members.ts';
+import { branchesOf } from '../plan/lowering.ts';
 import type { Planned } from '../plan/planner.ts';
 import { workloadOf, type Workload } from '../plan/workload.ts';
 import { DTYPES } from '../tensor/dtype.ts';
@@ -42,8 +43,11 @@ function traitsOf({ plan, calls, units }: Planned): Set<string> {
     const { label } = plan.origins[shader]!;
     return label === null ? [] : [label, ...workgroups.flatMap((count, axis) => (count > 1 ? `${label} ${axis}` : []))];
   });
-  const branches = units.map(({ inactive }) => JSON.stringify(inactive));
-  return new Set([...launched, ...branches, ...calls.map((call) => `${call.workload.kernel.name} ${idOf(call)}`)]);
+  return new Set([
+    ...launched,
+    branchesOf(units),
+    ...calls.map((call) => `${call.workload.kernel.name} ${idOf(call)}`),
+  ]);
 }
 
 /** The dims that the launches spread over workgroups. The others are those that threads loop over. */

@@ -44,7 +44,13 @@ const NEGATIVE = 2 ** 32 - 2 ** 24;
 /** Whether two are of one kind and at one place in the text, of which unrolling makes many sites. */
 export function alike({ kind, site: { span } }: Fault, other: Fault): boolean {
   const at = other.site.span;
-  return kind === other.kind && span.line === at.line && span.column === at.column && span.file === at.file;
+  return (
+    kind === other.kind &&
+    span.line === at.line &&
+    span.column === at.column &&
+    span.file === at.file &&
+    span.origin?.first === at.origin?.first
+  );
 }
 
 const covers = (faults: Fault[], fault: Fault): boolean =>

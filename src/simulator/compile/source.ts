@@ -1,5 +1,5 @@
 // The tree that the simulator compiles, and what the user wrote where each of its nodes came from.
-import type { Span } from '../../base/diagnostic.ts';
+import { spanKey, type Span } from '../../base/diagnostic.ts';
 import { getOrInsert } from '../../base/maps.ts';
 import { unwrap } from '../../base/outcome.ts';
 import { skip } from '../../plan/workload.ts';
@@ -14,9 +14,6 @@ import { walk } from '../../wgsl/syntax/tree.ts';
 import type { Site } from '../sites.ts';
 
 const LONGEST_TEXT = 80;
-
-const keyOf = ({ file, line, column, endLine, endColumn }: Span): string =>
-  `${line} ${column} ${endLine} ${endColumn} ${file}`;
 
 /** From a span in the lowered text to the user's. */
 function originsIn({ wgsl, map, span }: Shader): (lowered: Span) => Span {
@@ -43,7 +40,7 @@ export class Source {
     this.targetOf = scopeOf(this.module).targetOf;
     this.origin = marked ? (own) => own : originsIn(shader);
     if (!marked) return;
-    walk(marked.written, (node) => void getOrInsert(this.written, keyOf(node.span), () => []).push(node));
+    walk(marked.written, (node) => void getOrInsert(this.written, spanKey(node.span), () => []).push(node));
   }
 
   spanOf(node: Node): Span {
@@ -53,7 +50,7 @@ export class Source {
   /** What the user wrote that `node` is a copy of. Undefined for generated code. */
   writtenAs<N extends Node>(node: N): N | undefined {
     if (!this.shader.marked) return node;
-    return this.written.get(keyOf(node.span))?.find((one): one is N => one.kind === node.kind);
+    return this.written.get(spanKey(node.span))?.find((one): one is N => one.kind === node.kind);
   }
 
   /** Whether a layout has added the function. */
@@ -62,7 +59,7 @@ export class Source {
   }
 
   siteOf(node: Node): Site {
-    const { text } = print(this.written.get(keyOf(node.span))?.at(-1) ?? node);
+    const { text } = print(this.written.get(spanKey(node.span))?.at(-1) ?? node);
     return { span: this.spanOf(node), text: text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text };
   }
 

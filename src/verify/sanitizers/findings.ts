@@ -12,7 +12,7 @@ export const lineOf = ({ file, line }: Span): string => `${file}:${line}`;
 export const sentence = (text: string): string => text[0]!.toUpperCase() + text.slice(1);
 
 /** The same for each unrolled or generic copy of an expression. */
-export const placeOf = (span: Span): string => `${lineOf(span)}:${span.column}:${span.endColumn}`;
+export const placeOf = (span: Span): string => `${lineOf(span)}:${span.column}:${span.endColumn}:${span.origin?.first}`;
 
 /** Null for a shader of Assay's own, such as a dense copy, which the sanitizers leave alone. */
 export function labelOf({ plan, dispatch }: Launch): string | null {

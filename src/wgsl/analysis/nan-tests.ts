@@ -1,6 +1,6 @@
 // Conditions that do nothing but tell a NaN from a number. WGSL lets a compiler assume that there are no NaNs, and fold
 // such a test away.
-import type { Span } from '../../base/diagnostic.ts';
+import { spanKey, type Span } from '../../base/diagnostic.ts';
 import { calleeOf } from '../sema/effects.ts';
 import { scopeOf } from '../sema/scope.ts';
 import type { Semantics } from '../sema/semantics.ts';
@@ -32,7 +32,7 @@ interface Test {
   possible: number;
 }
 
-const keyOf = ({ span }: Node): string => `${span.line}:${span.column}:${span.endLine}:${span.endColumn}:${span.file}`;
+const keyOf = ({ span }: Node): string => spanKey(span);
 const isZero = (node: Expression): boolean => node.kind === 'literal' && /^[0.]+[fh]?$/.test(node.text);
 
 /** For a node of `module`, the first comparison in it, if it is a NaN test. */

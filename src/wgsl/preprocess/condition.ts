@@ -10,6 +10,7 @@ export interface Names {
   isDefined(name: PpToken): boolean;
   /** Of a name that is no macro. It is not asked for where `&&`, `||` or `?:` passes it over. */
   valueOf(name: PpToken): number;
+  isDim?(name: string): boolean;
 }
 
 interface Integer {
@@ -75,6 +76,8 @@ function expand({ args }: Directive, macros: Macros, names: Names): PpToken[] {
 
 /** `live` is false in an operand whose value cannot count. */
 class Evaluator {
+  readonly numbers: number[] = [];
+  private dimsRead = 0;
   private at = 0;
   private depth = 0;
 
@@ -126,6 +129,7 @@ class Evaluator {
   }
 
   private binary(least: number, live: boolean): Integer {
+    const before = this.dimsRead;
     let left = this.unary(live);
     for (;;) {
       const op = this.tokens[this.at];
@@ -133,7 +137,11 @@ class Evaluator {
       if (!op || level < least) return left;
       this.at++;
       const isSettled = op.text === (left.value === 0n ? '&&' : '||');
+      const between = this.dimsRead;
       const right = this.nested(() => this.binary(level + 1, live && !isSettled));
+      const [leftVaries, rightVaries] = [between > before, this.dimsRead > between];
+      if (leftVaries !== rightVaries && level >= LEVEL_OF.get('&')!)
+        this.numbers.push(Number((leftVaries ? right : left).value));
       left = live ? apply(op, left, right) : integer(0n, left.unsigned || right.unsigned);
     }
   }
@@ -154,6 +162,7 @@ class Evaluator {
   private named(name: PpToken, live: boolean): Integer {
     if (name.text === 'true' || name.text === 'false') return integer(name.text === 'true');
     if (this.take('(')) fail('compile', `\`${name.text}\` is no macro, and \`#if\` cannot call a function.`, name.span);
+    if (live && this.names.isDim?.(name.text)) this.dimsRead++;
     return integer(BigInt(live ? this.names.valueOf(name) : 0));
   }
 }
@@ -167,13 +176,12 @@ function apply({ text: op, span }: PpToken, left: Integer, right: Integer): Inte
   return integer(OPERATIONS[op]!(integer(left.value, unsigned).value, integer(right.value, unsigned).value), unsigned);
 }
 
-/** With the numbers in it, at which the shader may change its ways. */
+/** `numbers` are what it compares a dim with, or divides one by: the sizes at which the shader may change its ways. */
 export function evaluateCondition(
   directive: Directive,
   macros: Macros,
   names: Names,
 ): { holds: boolean; numbers: number[] } {
-  const tokens = expand(directive, macros, names);
-  const holds = new Evaluator(tokens, names, directive.span).run();
-  return { holds, numbers: tokens.flatMap((token) => (token.kind === 'number' ? Number(literal(token).value) : [])) };
+  const evaluator = new Evaluator(expand(directive, macros, names), names, directive.span);
+  return { holds: evaluator.run(), numbers: evaluator.numbers };
 }

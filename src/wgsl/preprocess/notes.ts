@@ -32,7 +32,7 @@ export class Notes {
   /** Each definition that was reached, the contract's first. */
   readonly macros: Macro[] = [];
   readonly inactive: Inactive[] = [];
-  /** The numbers in the conditions. */
+  /** The numbers that conditions compare dims with, or divide them by. */
   readonly numbers = new Set<number>();
   private errors = 0;
 

@@ -48,6 +48,7 @@ export class Preprocessor {
       this.notes.test(text, span, true, !!this.settings.provided?.(text));
       return conditionValue(this.settings, text, span, '#if');
     },
+    isDim: (name) => this.settings.provided?.(name)?.kind === 'dim',
   };
 
   constructor(

@@ -20,7 +20,7 @@ export interface Unit {
   warnings: Diagnostic[];
   /** The names whose values its conditions have read. */
   constants: string[];
-  /** The numbers in its conditions. */
+  /** The numbers that its conditions compare dims with, or divide them by. */
   numbers: number[];
   inactive: Inactive[];
   /** Whether the same files give the same unit with these values. */

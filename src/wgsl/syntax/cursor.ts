@@ -17,7 +17,11 @@ const shown = (text: string): string => `\`${spelled(text)}\``;
 function preprocessedSpan(whole: Span, start: Span, end: Span): Span {
   const isAfter = end.file === start.file && (whole.endLine - start.endLine || whole.endColumn - start.endColumn) >= 0;
   const { first, macro } = start.origin!;
-  const origin = { first, last: end.origin!.last, macro: macro && sameSpan(start, end) ? macro : undefined };
+  const origin = {
+    first,
+    last: end.origin!.last,
+    macro: macro && sameSpan(withoutVia(start), end) ? macro : undefined,
+  };
   return { ...withoutVia(isAfter ? whole : start), origin };
 }
 
