@@ -39,8 +39,16 @@ const LIMITS = {
   maxSamplersPerShaderStage: 16,
 };
 
-const FEATURES = new Set(['bgra8unorm-storage', 'float32-filterable', 'shader-f16', 'subgroups', 'texture-formats-tier1', 'texture-formats-tier2']);
+const FEATURES = new Set([
+  'bgra8unorm-storage',
+  'float32-filterable',
+  'shader-f16',
+  'subgroups',
+  'texture-formats-tier1',
+  'texture-formats-tier2',
+]);
 const LANGUAGE_FEATURES = new Set([
+  'buffer_view',
   'linear_indexing',
   'packed_4x8_integer_dot_product',
   'pointer_composite_access',

@@ -3,10 +3,19 @@ import { bitcastSource, overloadOf } from '../../wgsl/sema/builtins.ts';
 import { FAULT, type Value as Constant } from '../../wgsl/sema/constants.ts';
 import { textureOverload } from '../../wgsl/sema/textures.ts';
 import type { Scalar, Type } from '../../wgsl/sema/types.ts';
-import { commonScalar, concrete, elementOf, isAbstract, isHandle, leavesOf, scalarOf, strideOf } from '../../wgsl/sema/types.ts';
+import {
+  commonScalar,
+  concrete,
+  elementOf,
+  isAbstract,
+  isHandle,
+  leavesOf,
+  scalarOf,
+  strideOf,
+} from '../../wgsl/sema/types.ts';
 import type { Binary, Call, Expression, Name, Unary } from '../../wgsl/syntax/ast.ts';
 import { isShift } from '../../wgsl/syntax/operators.ts';
-import { isTypeWord } from '../../wgsl/syntax/words.ts';
+import { isBufferFunction, isTypeWord } from '../../wgsl/syntax/words.ts';
 import { Arithmetic, componentwise, convert } from './arithmetic.ts';
 import { callBuiltin } from './builtins.ts';
 import type { Frame } from './frame.ts';
@@ -16,6 +25,7 @@ import { synchronize } from './synchronization.ts';
 import { callTexture } from './textures.ts';
 import type { Operand, Place, Scalars, Value } from './values.ts';
 import { holdsArray, numberOperand, scalarsOf, startOfRegion, ZERO } from './values.ts';
+import { callView } from './views.ts';
 
 /** Compiles a call of one of the module's functions, and gives its result. */
 export type CallFunction = (expressions: Expressions, node: Call) => Value | null;
@@ -88,6 +98,13 @@ export class Expressions {
     const types = args.map((arg) => frame.semantics.type(arg));
     if (callee.name === 'bitcast' && args[0])
       return callBuiltin(frame, node, [this.scalars(args[0], bitcastSource(types[0]!, type))], type);
+    if (isBufferFunction(callee.name))
+      return callView(
+        frame,
+        node,
+        args.map((arg) => this.value(arg, 'u32')),
+        type,
+      );
     const { takes } = overloadOf(callee.name, types, false);
     if (takes.length !== args.length) return frame.source.unsupported(node);
     const values = args.map((arg, i) => this.value(arg, takes[i]));

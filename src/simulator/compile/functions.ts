@@ -11,15 +11,16 @@ import { holdsOperand } from './parts.ts';
 import { Statements } from './statements.ts';
 import type { Instance, Unit } from './unit.ts';
 import { holdsArray, scalarsOf, startOfRegion, type Operand, type Value } from './values.ts';
+import { narrowedTo } from './views.ts';
 
 /** What a call hands over for a value at run time. */
 const operandsOf = (value: Value): Operand[] =>
-  value.kind === 'scalars' ? value.parts : value.address ? [value.address] : [];
+  value.kind === 'scalars' ? value.parts : [value.address, value.end].flatMap((one) => one ?? []);
 
 /** What is compiled into an instance, of an argument. */
 function keyOf(value: Value): string {
   if (value.kind === 'scalars') return '';
-  return `${value.region.id} ${value.offset} ${!value.address} ${holdsOperand(value)} ${typeText(value.type)}`;
+  return `${value.region.id} ${value.offset} ${operandsOf(value).length} ${holdsOperand(value)} ${typeText(value.type)}`;
 }
 
 /** The first scalar is returned, and the rest and the tags are left in variables that all functions share. */
@@ -47,7 +48,7 @@ function instantiate(unit: Unit, fn: Fn, args: Value[], blamed: Call | null): In
     const own =
       arg.kind === 'scalars'
         ? { ...arg, parts: arg.parts.map(received) }
-        : { ...arg, address: arg.address && received() };
+        : { ...arg, address: arg.address && received(), end: arg.end && received() };
     stepParameter(frame, fn.params[i]!, own);
   });
   if (blamed && holds(fn.body, (node) => node.kind === 'name' && node.name === SHAPE_CHECK))
@@ -74,7 +75,10 @@ function callFunction(expressions: Expressions, node: Call): Value | null {
   const { unit, source, semantics, code } = frame;
   const fn = source.targetOf.get(node.callee) as Fn;
   if (fn.params.length !== node.args.length) source.unsupported(node);
-  const args = node.args.map((arg, i) => expressions.value(arg, scalarOf(semantics.type(fn.params[i]!))));
+  const args = node.args.map((arg, i) => {
+    const param = semantics.type(fn.params[i]!);
+    return narrowedTo(expressions.value(arg, scalarOf(param)), param);
+  });
   // A helper's accesses are placed at its call, so each call has an instance of its own.
   const blamed = source.isHelper(fn) ? (frame.blamed ?? node) : null;
   const key = [fn.name, blamed && unit.nextId(), ...args.map(keyOf)].join();

@@ -4,6 +4,7 @@ import type { Index, Member } from '../../wgsl/syntax/ast.ts';
 import type { Frame } from './frame.ts';
 import { load, store, temporary } from './memory.ts';
 import { operandArrayOf, scalarsOf, type Operand, type Place, type Value } from './values.ts';
+import { viewLengthOf } from './views.ts';
 
 const countOf = (type: Type): number => leavesOf(type).length;
 
@@ -67,7 +68,7 @@ export function elementAt(frame: Frame, whole: Place, index: Operand, node: Inde
   const { type, region, address, offset } = whole;
   const length = holdsOperand(whole)
     ? `extent${region.variable.binding}`
-    : (lengthOf(type) ?? frame.source.unsupported(node));
+    : (lengthOf(type) ?? viewLengthOf(whole) ?? frame.source.unsupported(node));
   const site = unit.tables.indexings.push({ site: frame.siteOf(node), axis: null, type }) - 1;
   const step = `${address ? `${address.js} + ` : ''}${index.js} * ${strideOf(type)}`;
   const stray = `M.stray(${site}, ${index.js}, ${length}, ${step} + ${offset})`;

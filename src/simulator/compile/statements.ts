@@ -121,14 +121,17 @@ export class Statements {
       frame.names.set(node, place);
       return step(place);
     }
-    const isPlace = type.kind === 'pointer' || holdsArray(type);
-    const locals = (isPlace ? [null] : leavesOf(type)).map(() => code.local());
+    // A pointer is an address and an end.
+    const length = type.kind === 'pointer' ? 2 : holdsArray(type) ? 1 : leavesOf(type).length;
+    const locals = Array.from({ length }, () => code.local());
     code.scoped(() => {
       const value = init ? this.expressions.value(init, scalarOf(type)) : null;
-      const parts = value?.kind === 'place' ? [value.address ?? ZERO] : value?.parts;
+      const parts = value?.kind === 'place' ? [value.address, value.end] : value?.parts;
       locals.forEach((local, i) => code.assign(local, this.controlled(parts?.[i] ?? ZERO)));
       const held: Value =
-        value?.kind === 'place' ? { ...value, address: value.address && locals[0]! } : scalarsOf(type, locals);
+        value?.kind === 'place'
+          ? { ...value, address: value.address && locals[0]!, end: value.end && locals[1] }
+          : scalarsOf(type, locals);
       frame.names.set(node, held);
       step(held);
     });

@@ -7,6 +7,7 @@ import { isCollective } from '../subgroups.ts';
 import type { Frame } from './frame.ts';
 import { Access, load, narrowed } from './memory.ts';
 import { scalarsOf, type Operand, type Place, type Scalars, type Value } from './values.ts';
+import { viewLengthOf } from './views.ts';
 
 /** The memory that each orders. */
 const BARRIERS = new Map<string, Barrier['space']>([
@@ -128,7 +129,7 @@ export function synchronize(frame: Frame, node: Call, args: Value[], type: Type)
   const { name } = node.callee;
   const [place, ...rest] = args;
   if (place?.kind === 'place' && name === 'arrayLength')
-    return scalarsOf(type, [{ js: `length${place.region.variable.binding}`, tag: '0' }]);
+    return scalarsOf(type, [{ js: viewLengthOf(place) ?? `length${place.region.variable.binding}`, tag: '0' }]);
   if (!BARRIERS.has(name) && !isCollective(name) && place?.kind !== 'place') return undefined;
   frame.unit.synchronizes = true;
   if (BARRIERS.has(name)) return barrier(frame, node, BARRIERS.get(name)!);

@@ -35,6 +35,8 @@ export interface Place {
   /** Bytes into the variable are `address` plus `offset`. Out of bounds, `address` is negative, and names a Stray. */
   address: Operand | null;
   offset: number;
+  /** In a buffer view of no fixed size, the bytes into the variable at which that ends. */
+  end?: Operand;
   /** The vector that it is one component of. */
   vector?: Type;
   /** For a swizzle, the components that it picks. `vector` is then the whole, which starts at this place. */

@@ -24,7 +24,7 @@ export interface Conflict {
 
 function hasHalves(type: Type): boolean {
   if (type.kind === 'struct') return type.members.some((member) => hasHalves(member.type));
-  return type.kind === 'array' ? hasHalves(type.element) : scalarOf(type) === 'f16';
+  return type.kind === 'array' ? !!type.buffer || hasHalves(type.element) : scalarOf(type) === 'f16';
 }
 
 /** The bytes of a variable's smallest scalar. */

@@ -4,7 +4,7 @@
 import { fail } from '../../base/outcome.ts';
 import type { Binary, Call, Expression, Index, Member, Module, Name, Named, Unary } from '../syntax/ast.ts';
 import { isComparison, isShift } from '../syntax/operators.ts';
-import { DEBUG_PRINT, isTypeWord } from '../syntax/words.ts';
+import { DEBUG_PRINT, isBufferFunction, isTypeWord } from '../syntax/words.ts';
 import { bitcastSource, constraintOf, foldBitcast, foldBuiltin, overloadOf } from './builtins.ts';
 import type { Atom, Folded, Value } from './constants.ts';
 import { componentwise, convert, convertTo, FAULT, foldBinary, foldUnary } from './constants.ts';
@@ -263,6 +263,10 @@ export class Semantics {
     // Its arguments have nothing to do with each other.
     if (callee.name === DEBUG_PRINT) return { type: UNKNOWN };
     if (callee.name === 'bitcast') return this.bitcast(node);
+    if (isBufferFunction(callee.name)) {
+      args.slice(1).forEach((arg) => this.as(arg, 'u32'));
+      return { type: callee.template[0] ? { kind: 'pointer', to: this.type(callee.template[0]) } : scalarType('u32') };
+    }
     const meanings = args.map((arg) => this.of(arg));
     const types = meanings.map(({ type }) => type);
     const { takes, gives } = overloadOf(callee.name, types, meanings.every(isConstant));

@@ -2,7 +2,17 @@
 import type { Expression, Name, Struct } from '../syntax/ast.ts';
 import { attributeOf } from '../syntax/tree.ts';
 import { handleType } from './textures.ts';
-import { alignOf, roundUp, scalarOf, sizeOf, UNKNOWN, type Scalar, type StructMember, type Type } from './types.ts';
+import {
+  alignOf,
+  roundUp,
+  scalarOf,
+  scalarType,
+  sizeOf,
+  UNKNOWN,
+  type Scalar,
+  type StructMember,
+  type Type,
+} from './types.ts';
 
 /** What a type's arguments mean. */
 interface Context {
@@ -23,6 +33,10 @@ export function predeclaredType({ name, template }: Name, context: Context, infe
     if (!template[0]) return UNKNOWN;
     const array: Type = { kind: 'array', element: argument(0), count: context.integer(template[1]) ?? null };
     return template[1] && context.of(template[1]).overridden ? { ...array, overridden: true } : array;
+  }
+  if (name === 'buffer') {
+    const bytes = context.integer(template[0]) ?? null;
+    return { kind: 'array', element: scalarType('u32'), count: bytes && Math.ceil(bytes / 4), buffer: { bytes } };
   }
   const shaped = /^(?:atomic|vec([234])|mat([234])x([234]))([iufh]?)$/.exec(name);
   if (!shaped) return handleType(name, template, scalarOf(argument(0))) ?? UNKNOWN;

@@ -28,13 +28,16 @@ export type Type =
   | { kind: 'scalar' | 'atomic'; scalar: Scalar }
   | { kind: 'vector'; scalar: Scalar; size: number }
   | { kind: 'matrix'; scalar: Scalar; columns: number; rows: number }
-  /** The count is null for a runtime array, and where it is not worked out. It may come from an `override`. */
-  | { kind: 'array'; element: Type; count: number | null; overridden?: true }
+  /**
+   * The count is null for a runtime array, and where it is not worked out. It may come from an `override`.
+   * A `buffer` lies in memory as an array of words does.
+   */
+  | { kind: 'array'; element: Type; count: number | null; overridden?: true; buffer?: { bytes: number | null } }
   | { kind: 'struct'; name: string; members: StructMember[]; size: number; align: number }
   | { kind: 'pointer'; to: Type }
   | TextureType
   | { kind: 'sampler'; name: string }
-  /** A buffer view, or something that the compiler will reject. */
+  /** Something that the compiler will reject. */
   | { kind: 'unknown' };
 
 export const UNKNOWN: Type = { kind: 'unknown' };
@@ -88,6 +91,8 @@ export function commonScalar(types: Type[]): Scalar | undefined {
 }
 
 export const isHandle = ({ kind }: Type): boolean => kind === 'texture' || kind === 'sampler';
+
+export const isBuffer = (type: Type): boolean => type.kind === 'array' && !!type.buffer;
 
 export const pointee = (type: Type): Type => (type.kind === 'pointer' ? type.to : type);
 
@@ -158,6 +163,7 @@ export function typeText(type: Type): string {
     case 'matrix':
       return `mat${type.columns}x${type.rows}<${type.scalar}>`;
     case 'array':
+      if (type.buffer) return type.buffer.bytes === null ? 'buffer' : `buffer<${type.buffer.bytes}>`;
       return `array<${typeText(type.element)}${type.count === null ? '' : `, ${type.count}`}>`;
     case 'struct':
     case 'sampler':

@@ -24,6 +24,8 @@ export const WORD_ATTRIBUTES = words('builtin diagnostic interpolate');
 /** Assay's own statement, which only the sanitizers' build keeps. */
 export const DEBUG_PRINT = 'debug_print';
 
+export const isBufferFunction = (name: string): boolean => /^buffer(View|ArrayView|Length)$/.test(name);
+
 const ENUMERANTS = words('function private workgroup uniform storage read write read_write');
 const TYPE = /^(bool|[iuf]32|f16|array|atomic|ptr|vec[234][iufh]?|mat[234]x[234][fh]?)$/;
 

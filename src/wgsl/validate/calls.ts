@@ -6,10 +6,10 @@ import { isTextureFunction } from '../sema/textures.ts';
 import { isAbstract, pointee } from '../sema/types.ts';
 import type { Call, Fn, Named } from '../syntax/ast.ts';
 import { attributeOf } from '../syntax/tree.ts';
-import { isTypeWord } from '../syntax/words.ts';
+import { isBufferFunction, isTypeWord } from '../syntax/words.ts';
 import { checkConstructor } from './constructors.ts';
 import { CONSTANT, named, needsExtension, reject, RUN_TIME, type Context, type Operand } from './context.ts';
-import { isBuiltin, isOpaqueFunction, rejectName } from './names.ts';
+import { isBuiltin, rejectName } from './names.ts';
 import { checkCount, checkFault, checkFits, checkStage, isUnknown, latest, typesOf } from './operands.ts';
 import { holdsAtomic, isRuntimeArray } from './properties.ts';
 import { checkTextureCall } from './textures.ts';
@@ -102,7 +102,7 @@ export function callOf(context: Context, call: Call, isStatement: boolean): numb
   const { name } = callee;
   const target = context.targetOf.get(callee);
   const isConstructor = target ? target.kind === 'struct' || target.kind === 'alias' : isTypeWord(name);
-  const isUnchecked = !target && isOpaqueFunction(name);
+  const isUnchecked = !target && isBufferFunction(name);
   if (!isConstructor && !isUnchecked && (target ? target.kind !== 'fn' : !isBuiltin(name)))
     rejectName(context, callee, 'function');
   const args = call.args.map((arg) => context.checkValue(context, arg));

@@ -104,8 +104,12 @@ function checked(context: Context, node: Expression): Omit<Operand, 'type'> {
       return member(context, node);
     case 'index':
       return index(context, node);
-    case 'call':
-      return { stage: callOf(context, node, false) };
+    case 'call': {
+      const stage = callOf(context, node, false);
+      // Only a buffer view gives a pointer.
+      const isView = context.semantics.type(node).kind === 'pointer' && node.args[0];
+      return { stage, memory: isView ? operandOf(context, node.args[0]!).memory : undefined };
+    }
   }
 }
 

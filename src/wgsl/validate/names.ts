@@ -5,12 +5,9 @@ import { scopeOf } from '../sema/scope.ts';
 import { handleType, isTextureFunction, TEXTURE_FUNCTIONS } from '../sema/textures.ts';
 import type { Declaration, Module, Name, Named, Node } from '../syntax/ast.ts';
 import { nodesIn, walk } from '../syntax/tree.ts';
-import { isTypeWord, RESERVED } from '../syntax/words.ts';
+import { isBufferFunction, isTypeWord, RESERVED } from '../syntax/words.ts';
 import { reject, type Context } from './context.ts';
 
-/** Buffer views, which Assay does not bind. Nothing is checked of them. */
-export const isOpaqueType = (name: string): boolean => name === 'buffer';
-export const isOpaqueFunction = (name: string): boolean => /^buffer(View|ArrayView|Length)$/.test(name);
 export const isBuiltin = (name: string): boolean =>
   name === 'bitcast' || SIGNATURES.has(name) || isTextureFunction(name);
 
@@ -24,8 +21,8 @@ export function rejectName(context: Context, node: Name, wanted: 'value' | 'type
   let is: string | undefined;
   if (target)
     is = target.kind === 'fn' ? 'a function' : 'keyword' in target || target.kind === 'field' ? 'a value' : 'a type';
-  else if (isBuiltin(name) || isOpaqueFunction(name)) is = 'a function';
-  else if (isTypeWord(name) || isOpaqueType(name) || handleType(name)) is = 'a word of WGSL for a type or for memory';
+  else if (isBuiltin(name) || isBufferFunction(name)) is = 'a function';
+  else if (isTypeWord(name) || name === 'buffer' || handleType(name)) is = 'a word of WGSL for a type or for memory';
   if (is) reject(`\`${name}\` is ${is}, and a ${wanted} is needed here.`, node);
 
   const declarations = nodesIn(context.within, 'variable', 'field');

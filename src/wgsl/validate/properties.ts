@@ -1,5 +1,5 @@
 // What a type holds, and so where it may be used.
-import { converts, elementOf, isHandle, lengthOf, scalarOf, typeText, type Type } from '../sema/types.ts';
+import { converts, elementOf, isBuffer, isHandle, lengthOf, scalarOf, typeText, type Type } from '../sema/types.ts';
 import type { Node } from '../syntax/ast.ts';
 import { named, reject, type Memory } from './context.ts';
 
@@ -68,6 +68,8 @@ export function checkConstructible(type: Type, what: string, at: Node): void {
 /** Whether a value of one type will do for the other. What is unknown always will. */
 export function fits(from: Type, to: Type): boolean {
   if (from.kind === 'unknown' || to.kind === 'unknown') return true;
+  if (isBuffer(from) || isBuffer(to))
+    return isBuffer(from) && isBuffer(to) && (lengthOf(to) ?? 0) <= (lengthOf(from) ?? 0);
   if (from.kind !== to.kind || lengthOf(from) !== lengthOf(to)) return false;
   if (isHandle(from)) return typeText(from) === typeText(to);
   if (from.kind === 'pointer' && to.kind === 'pointer') return fits(from.to, to.to);
@@ -77,11 +79,13 @@ export function fits(from: Type, to: Type): boolean {
   return isOverriddenArray(from) === isOverriddenArray(to) && fits(elementOf(from), elementOf(to));
 }
 
-export function checkStoreType(type: Type, { space, access }: Omit<Memory, 'root'>, at: Node): void {
+export function checkStoreType(type: Type, { space, access }: Omit<Memory, 'root'>, at: Node, isPointee = false): void {
+  // A buffer view may be of any size.
+  const mayBeOpen = space === 'storage' || (isPointee && (space === 'workgroup' || space === 'uniform'));
   if (holds(type, 'pointer')) reject('Memory cannot hold a pointer. Give a pointer a name with `let`.', at);
   if (isHandle(type) && space !== 'handle')
     reject(`A ${type.kind} is declared outside every function, and with no address space.`, at);
-  if (holds(type, 'runtimeArray') && space !== 'storage')
+  if (holds(type, 'runtimeArray') && !mayBeOpen)
     reject(
       `An array in \`${space}\` memory needs a size, as in \`array<f32, 64>\`. Only \`storage\` can do without.`,
       at,

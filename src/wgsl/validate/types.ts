@@ -7,7 +7,7 @@ import type { Expression, Name } from '../syntax/ast.ts';
 import { withoutParens } from '../syntax/tree.ts';
 import { isTypeWord } from '../syntax/words.ts';
 import { named, needsExtension, OVERRIDE, quoted, reject, type Context, type Memory } from './context.ts';
-import { isOpaqueType, rejectName } from './names.ts';
+import { rejectName } from './names.ts';
 import { checkStage } from './operands.ts';
 import { checkPart, checkStoreType } from './properties.ts';
 import { checkHandleType } from './textures.ts';
@@ -74,7 +74,7 @@ export function typeOf(context: Context, written: Expression): Type {
   if (node.kind !== 'name') reject(`${quoted(node)} is a value, and a type is needed here.`, node);
   const { name, template } = node;
   const target = context.targetOf.get(node);
-  if (!target && isOpaqueType(name)) return context.semantics.type(node);
+  if (!target && name === 'buffer') return context.semantics.type(node);
   if (!target && handleType(name)) {
     checkHandleType(node, context.semantics.type(node), () => typeOf(context, template[0]!));
     return context.semantics.type(node);
@@ -90,7 +90,7 @@ export function typeOf(context: Context, written: Expression): Type {
   if (!target && /^f16$|h$/.test(name)) needsExtension(context, 'f16', node);
 
   const [first, second, third] = template;
-  if (first && name === 'ptr') checkStoreType(typeOf(context, second!), memoryIn(context, first, third), node);
+  if (first && name === 'ptr') checkStoreType(typeOf(context, second!), memoryIn(context, first, third), node, true);
   else if (first && name === 'array') {
     checkPart(typeOf(context, first), first);
     if (second) checkCount(context, second);
