@@ -51,7 +51,7 @@ async function obstacleTo(name: string, { problem, shipped, planned }: Built): P
     return isConstant ? `the WGSL needs it as a constant at ${first.file}:${first.line}` : placed(first);
   }
   const { program, plan } = other.value;
-  if (program.fixed.has(name) || shipped.simulated) return program.fixed.get(name);
+  if (program.fixed.has(name)) return program.fixed.get(name);
   const device = await problem.context.devices.acquire(plan.span);
   for (const shader of plan.shaders) {
     const wrong = diagnose(await compiled(device, shader.wgsl).messages, shader).find(isError);

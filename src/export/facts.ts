@@ -32,7 +32,7 @@ export function choiceText(source: DecisionSource | 'fixed', decision: Decision 
 }
 
 /** Which values are free, where the Program was verified, and why the others are fixed. */
-function valueFacts({ shipment, shipped, trials }: Built): Fact[] {
+function valueFacts({ shipment, trials }: Built): Fact[] {
   const { values, fixed, conditions } = shipment.program;
   const free = freeIn(shipment);
   const needed = conditions
@@ -41,10 +41,9 @@ function valueFacts({ shipment, shipped, trials }: Built): Fact[] {
   const facts: Fact[] = [];
   if (free.length > 0)
     facts.push(['Free', free.join(', ') + (needed.length > 0 ? `; it needs ${needed.join(', ')}` : '')]);
-  const by = shipped.simulated ? 'the simulator' : 'the module';
   for (const [verdict, lead] of [
-    ['pass', `${by} also passed at`],
-    ['unverified', `${by} ran, with no reference, at`],
+    ['pass', 'the module also passed at'],
+    ['unverified', 'the module ran, with no reference, at'],
   ]) {
     const at = trials.filter((one) => one.verdict === verdict).map(({ changed }) => valuesText(changed));
     if (at.length > 0) facts.push(['Sizes', `${lead} ${[...new Set(at)].join('; ')}`]);

@@ -1,6 +1,6 @@
 // Which values a module leaves free, and what it takes to be sure of them.
 import { expect, it } from 'vitest';
-import { DOUBLE, engine, main, project } from '../engine/testing.ts';
+import { DOUBLE, engine, engineOn, gpuWith, main, project } from '../engine/testing.ts';
 import { each, exported, loaded } from './testing.ts';
 
 const attempt = (parts, options = {}) => engine.export(project(parts), { policy: { mode: 'disabled' }, ...options });
@@ -43,6 +43,14 @@ it('serves a dim of 0 only where the kernel passes there', async () => {
   const { bytes } = await loaded(last);
   expect(bytes({ len: 1 }).x).toBe(4);
   expect(() => bytes({ len: 0 })).toThrow('it cannot serve len = 0, since it needs `len >= 1`');
+});
+
+it('exports no module that the adapter cannot run', async () => {
+  const without = engineOn({ gpu: gpuWith({ without: ['shader-f16'] }) });
+  const { made, diagnostics } = await without.export(project({ dtype: 'F16' }), { selection: { set: {} } });
+  await without.dispose();
+  expect([made, diagnostics[0].code]).toEqual([null, 'nothing-ran']);
+  expect(diagnostics[0].message).toContain('`shader-f16`');
 });
 
 it('finds a kernel that has room for its case and no more', async () => {

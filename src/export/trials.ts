@@ -152,14 +152,12 @@ export class Trials {
     if (checked.findings.some(isFault))
       return { changed, verdict: 'fail', findings: (await placeMismatches(problem, checked)).findings.filter(isFault) };
     // It did not end on the adapter.
-    if (checked.simulated && !this.verified.simulated) return 'left-out';
+    if (checked.simulated) return 'left-out';
     const findings = await this.runProgram(problem, checked, this.scale.outputs);
     return { changed, verdict: findings.length > 0 ? 'fail' : checked.judged ? 'pass' : 'unverified', findings };
   }
 
-  /** The runtime needs the adapter, so a candidate that only the simulator can run stays as that verified it. */
   private async runProgram(problem: Problem, verified: Verified, leastScale?: Scale['outputs']): Promise<Diagnostic[]> {
-    if (verified.simulated) return [];
     const { candidate, shipment } = this;
     const planned = unwrap(problem.plan(candidate));
     const { plan } = planned;
