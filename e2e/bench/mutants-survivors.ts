@@ -25,6 +25,12 @@ const REASONS: Record<string, string[]> = {
     'tuning/strip.wgsl:5:6 ',
     'tuning/strip.wgsl:5:7 first >= len → first >= (len + 1)',
   ],
+  '`left` tests its own bounds, and what more it gives is multiplied by 0 or never stored.': [
+    'conv2d/blocked.wgsl:23:10 ',
+    'conv2d/blocked.wgsl:23:11 l.x < M && ',
+    'conv2d/blocked.wgsl:23:11 l.x < M → l.x < (M + 1)',
+    'conv2d/blocked.wgsl:23:22 l.y < K → l.y < (K + 1)',
+  ],
   'The count is a multiple of the workgroup size, so no thread is past the end.': [
     'attention/weigh.wgsl:6:6 ',
     'attention/weigh.wgsl:6:7 id.x >= heads * seq → id.x >= (heads * seq + 1)',

@@ -45,7 +45,7 @@ const lengths = (options) => [...new Set(generate(options).map(({ len }) => len)
 test('shapes have 1, 2, both sides of a workgroup, one under a power of two and a long prime, and 0 only where a case has it', () => {
   expect(lengths({})).toEqual([1, 2, 17, 15, 16, 2047, 257]);
   expect(lengths({ dims: { len: [64, 0] } })).toContain(0);
-  expect(lengths({ threads: ['len / 4'] })).toEqual(expect.arrayContaining([63, 65, 15, 17]));
+  expect(lengths({ threads: ['len / 4'] })).toEqual(expect.arrayContaining([63, 65, 96, 15, 17]));
 });
 
 test.each([

@@ -68,6 +68,8 @@ export function shapesFor(sizes: Sizes, launches: number, repeatable: boolean): 
         below: step < 0,
       })),
   );
+  // Where a thread takes several elements: each has all of its own or none, and the last workgroup is half idle.
+  const whole = Math.max(...tiles) > sizes.widest ? [{ dims: byTile(sizes, (tile) => Math.ceil(1.5 * tile)) }] : [];
   // Just under a power of two, every loop that is unrolled or takes vectors has its longest remainder.
   const underPower = { dims: each(names, () => 2 ** (POWERS[names.length - 1] ?? 3) - 1), below: true };
   const long = names.slice(0, MOST.longDims).map((dim) => {
@@ -85,6 +87,7 @@ export function shapesFor(sizes: Sizes, launches: number, repeatable: boolean): 
     ...(String([...richest(sizes)]) === String([...over(sizes)]) ? [] : [{ dims: over(sizes) }]),
     { dims: byTile(sizes, (tile, twins) => tile - 1 - 2 * twins), below: true },
     { dims: byTile(sizes, (tile, twins) => tile * (twins + 1)) },
+    ...whole,
     ...beside,
     underPower,
     ...long,
