@@ -51,6 +51,7 @@ function nested(flat) {
 }
 
 async function answer({ source, exportName, argument: flat, outputs, random }) {
+  for (const [name, value] of Object.entries(flat)) if (typeof value === 'object') flat[name] = new Float64Array(value);
   const argument = nested(flat);
   const url = URL.createObjectURL(new Blob([source], { type: 'text/javascript' }));
   const arrays = outputs.map((name) => flat[name]);

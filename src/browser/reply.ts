@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { listed } from '../base/suggest.ts';
+import type { Values } from '../tensor/values.ts';
 import { logsOf, type ReferenceCall, type ReferenceReply } from '../verify/reference.ts';
 
 const POSITION = z.catch(z.optional(z.int().check(z.positive())), undefined);
@@ -43,7 +44,7 @@ function readOutcome(data: unknown, call: ReferenceCall): ReferenceReply {
   const reply = REPLY.safeParse(data).data;
   if (!reply) return UNUSABLE;
   if (reply.kind === 'done') {
-    const lengths = call.outputs.map((name) => (call.argument[name] as Float64Array).length);
+    const lengths = call.outputs.map((name) => (call.argument[name] as Values).length);
     const whole = reply.outputs.length === lengths.length && reply.outputs.every((a, i) => a.length === lengths[i]);
     return whole ? { ok: true, outputs: reply.outputs, ...(reply.returnedFalse && { returnedFalse: true }) } : UNUSABLE;
   }

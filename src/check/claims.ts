@@ -148,7 +148,7 @@ export function claimsOf(kernel: Kernel, variant: Variant, seen: Observation[], 
       if (strided.length === 0) return untested('No case with another layout ran.');
       return broken(strided)
         ? untested('It fails on dense inputs too.')
-        : heldIfChecked(right, `It is correct on ${cases(right)} that are not dense.`);
+        : heldIfChecked(right, `It is correct on ${cases(right)} with a layout that is not dense.`);
     });
   }
   const served = kernel.keys

@@ -3,6 +3,7 @@ import { getOrInsert } from '../base/maps.ts';
 import { captureAsync } from '../base/outcome.ts';
 import type { Case, Kernel, Key } from '../contract/kernel.ts';
 import { workloadOf } from '../plan/workload.ts';
+import type { Values } from '../tensor/values.ts';
 import type { OutputView } from '../verify/compare.ts';
 import type { Problem } from '../verify/problem.ts';
 import { scaleOf } from '../verify/tolerance.ts';
@@ -50,7 +51,7 @@ export class Scales {
     }));
   }
 
-  private take(kernel: Kernel, key: Key, testCase: Case, name: string, want: Float64Array): void {
+  private take(kernel: Kernel, key: Key, testCase: Case, name: string, want: Values): void {
     const scale = this.entry(kernel, key);
     scale.seen.add(testCase);
     scale.outputs[name] = Math.max(scale.outputs[name] ?? 0, scaleOf(want));

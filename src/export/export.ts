@@ -2,6 +2,7 @@
 import { distinct, isError, startOf, type Diagnostic } from '../base/diagnostic.ts';
 import { captureAsync, fail, failWith, unwrap } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
+import { mapValues } from '../tensor/values.ts';
 import type { Tuner } from '../tune/tuner.ts';
 import { isCutShort, type DecisionSource, type TuneOptions } from '../tune/types.ts';
 import type { Problem, Verified } from '../verify/problem.ts';
@@ -62,7 +63,7 @@ async function slackOnAnyGpu(problem: Problem, verified: Verified): Promise<Arra
   const allowed = new Map(
     views.flatMap(({ name, dtype, want, texture }) => {
       const terms = want && toleranceFor(dtype, precision, want, 0, texture).terms;
-      return terms ? [[name, want.map((value) => terms.relative * Math.abs(value) + terms.floor)]] : [];
+      return terms ? [[name, mapValues(want, (value) => terms.relative * Math.abs(value) + terms.floor)]] : [];
     }),
   );
   const slack = await sensitivity.slackInAdvance(allowed);

@@ -10,6 +10,7 @@ import { decode, DTYPES, encode, type Dtype } from '../tensor/dtype.ts';
 import { stateOf } from '../tensor/random.ts';
 import { isPaddingMember, operandOf } from '../tensor/struct.ts';
 import { TEXTURE_FORMATS, type TextureFormat } from '../tensor/texture.ts';
+import type { Values } from '../tensor/values.ts';
 import { floatsOf, integersIn, outputsOf } from '../verify/outputs.ts';
 import { poisonsOf } from '../verify/poison.ts';
 import { orderGroupsOf, rowRulesOf } from '../verify/rows.ts';
@@ -22,7 +23,7 @@ import { MAX_PAGE_BYTES, type VerifiedPlan } from './types.ts';
 const PROBE_BYTES = 2 ** 16;
 
 /** Assay's tolerance, in numbers that the page can apply. */
-export function boundsOf(dtype: Dtype, precision: Precision, want: Float64Array, texture?: TextureFormat): Bounds {
+export function boundsOf(dtype: Dtype, precision: Precision, want: Values, texture?: TextureFormat): Bounds {
   const { terms, text } = toleranceFor(dtype, precision, want, 0, texture);
   const exact = { relative: 0, floor: 0, absolute: -1, ulp: -1, text };
   if (!DTYPES[dtype].float || terms) return { ...exact, ...terms };
@@ -119,7 +120,7 @@ export function testDataOf(
     const deflated = shrinks(bytes);
     return { block: blocks.push(fromUint8Array(deflated ? deflateSync(bytes, { level: 1 }) : bytes)) - 1, deflated };
   };
-  const expectedOf = (output: string, want: Float64Array): OperandData['expected'] => {
+  const expectedOf = (output: string, want: Values): OperandData['expected'] => {
     const planned = outputsOf(plan).find(({ name }) => name === output)!;
     const { dtype } = planned;
     const integers = integersIn(plan, planned)?.subarray(0, want.length) ?? null;

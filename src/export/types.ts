@@ -1,6 +1,7 @@
 import type { Project } from '../base/project.ts';
 import type { Planned } from '../plan/planner.ts';
 import type { Workload } from '../plan/workload.ts';
+import type { Values } from '../tensor/values.ts';
 import type { Precision } from '../verify/tolerance.ts';
 
 export type Fact = [name: string, value: string];
@@ -14,9 +15,9 @@ export interface VerifiedPlan {
   /** Dense, in their dtypes. */
   inputs: ReadonlyMap<string, Uint8Array>;
   /** Of the outputs that have any. */
-  expected: ReadonlyMap<string, Float64Array>;
+  expected: ReadonlyMap<string, Values>;
   /** The kernel's own outputs, where only `verify` has judged them. */
-  accepted: ReadonlyMap<string, Float64Array>;
+  accepted: ReadonlyMap<string, Values>;
   /** What the default tolerance adds for each element of an output. */
   slack: ReadonlyMap<string, Float32Array>;
 }

@@ -4,15 +4,15 @@ import { warning, type Diagnostic, type Span } from '../base/diagnostic.ts';
 import { fail, failWith } from '../base/outcome.ts';
 import { threadsOf, workOf, type Dispatch, type Plan } from '../plan/plan.ts';
 import { textureNeedsOf } from '../plan/textures.ts';
-import { extentOf } from '../tensor/layout.ts';
+import { DTYPES } from '../tensor/dtype.ts';
 import { elementCount } from '../tensor/shape.ts';
 import { layoutOf } from '../wgsl/bindings.ts';
 import type { Shader } from '../wgsl/lower.ts';
 import { textureFeaturesOf } from '../wgsl/texture-bindings.ts';
 import type { Device } from './device.ts';
 
-/** In all buffers of a Plan. An operand is also held on the CPU, in several copies of 8 bytes an element. */
-const MAX_ELEMENTS = 2 ** 27;
+/** All buffers of a Plan together may take this many times the adapter's largest. WebGPU does not tell its memory. */
+const MOST_BUFFERS = 4;
 /** In one dispatch. The guard counts them in an i32. */
 const MAX_THREADS = 2 ** 30;
 /** Units of `workOf` that an adapter is taken to do in a second, to refuse a launch that could not be stopped. */
@@ -131,7 +131,8 @@ function checkLaunch(plan: Plan, dispatch: Dispatch, device: Device, seconds: nu
 
 function checkBuffers({ buffers }: Plan, limits: GPUSupportedLimits): void {
   const most = Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize);
-  let elements = 0;
+  const all = MOST_BUFFERS * limits.maxBufferSize;
+  let total = 0;
   for (const { bytes, tensor, span } of buffers) {
     if (!tensor) continue;
     const name = `\`${tensor.name}\``;
@@ -142,13 +143,11 @@ function checkBuffers({ buffers }: Plan, limits: GPUSupportedLimits): void {
         span,
       );
     }
-    elements += Math.max(elementCount(tensor.shape), extentOf(tensor.layout));
-    if (elements > MAX_ELEMENTS) {
-      fail(
-        'launch-limit',
-        `With ${name}, this case is past Assay's limit of ${formatNumber(MAX_ELEMENTS)} elements.`,
-        span,
-      );
+    // Elements that share an address are apart in the test data.
+    total += Math.max(bytes, elementCount(tensor.shape) * DTYPES[tensor.dtype].bytes);
+    if (total > all) {
+      const limit = `${formatNumber(all)} bytes, which is ${MOST_BUFFERS} of the adapter's largest buffers`;
+      fail('launch-limit', `With ${name}, this case takes over ${limit}.`, span);
     }
   }
 }

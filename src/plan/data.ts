@@ -9,6 +9,7 @@ import { DTYPES, roundTo } from '../tensor/dtype.ts';
 import { openTensor } from '../tensor/files.ts';
 import { normal, uniform } from '../tensor/random.ts';
 import { elementCount } from '../tensor/shape.ts';
+import type { Values } from '../tensor/values.ts';
 import { byMember } from './members.ts';
 import { asTexels, checkTexels, texelRange, usualRangeOf } from './texels.ts';
 import type { Tensor, Workload } from './workload.ts';
@@ -16,14 +17,15 @@ import type { Tensor, Workload } from './workload.ts';
 export interface Recipe {
   key: string;
   /** Dense, row-major, and rounded to the tensor's dtype or format. */
-  make: () => Float64Array;
+  make: () => Values;
 }
 
 /** Rounding a float is expected. Turning 1.5 or -1 into a u32, or 1e6 into an infinite f16, would be a silent misreading. */
-function representable(values: Float64Array, tensor: Tensor, at: Span): Float64Array {
+function representable(values: Values, tensor: Tensor, at: Span): Values {
   const { name, dtype } = tensor;
   checkTexels(values, tensor, at);
   const held = asTexels(tensor, roundTo(dtype, values));
+  if (held === values) return held;
   const { float } = DTYPES[dtype];
   const odd = values.findIndex((value, i) =>
     float ? Number.isFinite(value) && !Number.isFinite(held[i]) : value !== held[i],
@@ -42,7 +44,7 @@ function drawn(kind: 'uniform' | 'normal', [a, b]: [number, number], tensor: Ten
   const draw = kind === 'uniform' ? uniform : normal;
   const { dtype, shape, name } = tensor;
   const [first, second] = kind === 'uniform' ? texelRange([a, b], tensor, at) : [a, b];
-  const make = (): Float64Array => asTexels(tensor, draw(dtype, elementCount(shape), first, second, seed, name));
+  const make = (): Values => asTexels(tensor, draw(dtype, elementCount(shape), first, second, seed, name));
   return { key: `${kind} ${a} ${b} ${seed}`, make };
 }
 
@@ -52,7 +54,7 @@ export const fileText = ({ file, tensor }: Extract<Data, { kind: 'file' }>): str
 export function recipeOf(data: Data, tensor: Tensor, workload: Workload, project: Project): Recipe {
   const count = elementCount(tensor.shape);
   const value = (expr: Expr): number => evaluate(expr, workload.scope);
-  const written = (key: string, make: () => Float64Array): Recipe => {
+  const written = (key: string, make: () => Values): Recipe => {
     return { key: `${data.kind} ${key}`, make: () => representable(make(), tensor, data.span) };
   };
   const wrongSize = (has: string): never =>

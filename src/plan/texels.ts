@@ -1,8 +1,9 @@
 // A case's data for a texture: each value is one that the format holds.
 import type { Span } from '../base/diagnostic.ts';
 import { fail } from '../base/outcome.ts';
-import { DTYPES } from '../tensor/dtype.ts';
+import { DTYPES, roundTo } from '../tensor/dtype.ts';
 import { roundToFormat, TEXTURE_FORMATS, type TextureFormat } from '../tensor/texture.ts';
+import type { Values } from '../tensor/values.ts';
 import type { Tensor } from './workload.ts';
 
 type Typed = Pick<Tensor, 'dtype' | 'texture'>;
@@ -24,25 +25,29 @@ export function inwardTexel(format: TextureFormat, value: number, direction: 1 |
   const rounded = (one: number): number => codec.fromBits(codec.toBits(Math.min(Math.max(one, least), most)));
   const near = rounded(value);
   if (near === Math.fround(value)) return value;
-  return direction * (near - value) > 0 ? near : rounded(near + direction * (step.relative * Math.abs(near) + step.absolute));
+  return direction * (near - value) > 0
+    ? near
+    : rounded(near + direction * (step.relative * Math.abs(near) + step.absolute));
 }
 
 /** The part of a range of uniform data from which no value rounds to outside it. */
 export function texelRange([lo, hi]: [number, number], { name, texture }: Tensor, at: Span): [number, number] {
   if (!texture) return [lo, hi];
   const { least, most, dtype } = TEXTURE_FORMATS[texture].channel;
-  if (lo > most || hi < least) fail('binding', `\`${name}\` is of \`${texture}\`, which has no value in [${lo}, ${hi}).`, at);
+  if (lo > most || hi < least)
+    fail('binding', `\`${name}\` is of \`${texture}\`, which has no value in [${lo}, ${hi}).`, at);
   if (dtype !== 'F32') return [Math.max(lo, least), Math.min(hi, most + 1)];
   const [from, to] = [inwardTexel(texture, lo, 1), inwardTexel(texture, hi, -1)];
   return from <= to ? [from, to] : [lo, hi];
 }
 
-export function asTexels<Values extends Float64Array>({ texture }: Typed, values: Values): Values {
-  return texture ? roundToFormat(texture, values) : values;
+export function asTexels({ dtype, texture }: Typed, values: Values): Values {
+  if (!texture || !TEXTURE_FORMATS[texture].channel.codec) return values;
+  return roundTo(dtype, roundToFormat(texture, new Float64Array(values)));
 }
 
 /** Rounding is expected. Turning a level of 200 into 1 would be a silent misreading. */
-export function checkTexels(values: Float64Array, { name, texture }: Tensor, at: Span): void {
+export function checkTexels(values: Values, { name, texture }: Tensor, at: Span): void {
   if (!texture) return;
   const { least, most, normalized, step } = TEXTURE_FORMATS[texture].channel;
   const isHeld = (value: number): boolean =>

@@ -1,6 +1,7 @@
 // The dtypes that run, as one table of descriptors. All else that depends on a dtype reads it from here.
 import { f16round } from '@petamoriken/float16';
 import { fromBf16, fromHalf, toBf16, toHalf } from './half.ts';
+import type { Values } from './values.ts';
 
 export type Dtype = 'F32' | 'F16' | 'BF16' | 'I32' | 'U32' | 'I8' | 'U8';
 
@@ -158,31 +159,37 @@ export function isDtype(name: string): name is Dtype {
   return Object.hasOwn(DTYPES, name);
 }
 
-/** The values as a buffer holds them, rounded as by `roundTo`. */
+/** The values as a buffer holds them, rounded as by `roundTo`. Those that already lie so are not copied. */
 export function encode(dtype: Dtype, values: ArrayLike<number>): Uint8Array<ArrayBuffer> {
-  const { array, half } = DTYPES[dtype];
-  if (!half) return new Uint8Array(new array(values).buffer);
+  const { half } = DTYPES[dtype];
+  if (!half) {
+    const { buffer, byteOffset, byteLength } = roundTo(dtype, values);
+    return new Uint8Array(buffer as ArrayBuffer, byteOffset, byteLength);
+  }
   const bits = new Uint16Array(values.length);
   for (let i = 0; i < bits.length; i++) bits[i] = half.toBits(values[i]!);
   return new Uint8Array(bits.buffer);
 }
 
-/** The whole elements in `bytes`, which may lie at any offset. */
-export function decode(dtype: Dtype, bytes: Uint8Array): Float64Array<ArrayBuffer> {
+/** The whole elements in `bytes`, which may lie at any offset: a view of them, where one can be had. */
+export function decode(dtype: Dtype, bytes: Uint8Array): Values {
   const { array, half, bytes: size } = DTYPES[dtype];
   const count = Math.floor(bytes.length / size);
   const { buffer, byteOffset } = bytes.byteOffset % size === 0 ? bytes : new Uint8Array(bytes);
-  if (!half) return new Float64Array(new array(buffer as ArrayBuffer, byteOffset, count));
+  if (!half) return new array(buffer as ArrayBuffer, byteOffset, count);
   const bits = new Uint16Array(buffer, byteOffset, count);
-  const values = new Float64Array(count);
+  const values = new array(count);
   for (let i = 0; i < count; i++) values[i] = half.fromBits(bits[i]!);
   return values;
 }
 
-/** A copy: floats go to the nearest value of the dtype; integers truncate and wrap. */
-export function roundTo(dtype: Dtype, values: Float64Array): Float64Array<ArrayBuffer> {
+/** Floats go to the nearest value of the dtype; integers truncate and wrap. */
+export function roundTo(dtype: Dtype, values: ArrayLike<number>): Values {
   const { array, half, round } = DTYPES[dtype];
-  return half ? values.map(round) : new Float64Array(new array(values));
+  if (!half) return values instanceof array ? values : new array(values);
+  const rounded = new array(values.length);
+  for (let i = 0; i < rounded.length; i++) rounded[i] = round(values[i]!);
+  return rounded;
 }
 
 const single = new Float32Array(1);

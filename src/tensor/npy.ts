@@ -5,6 +5,7 @@ import { DTYPES, encode, type Dtype } from './dtype.ts';
 import { elementCount, formatShape } from './shape.ts';
 import { readElements, READERS, viewOf, type Reject, type StoredTensor } from './stored.ts';
 import { addressesOf } from './strided.ts';
+import { mapValues, type Values } from './values.ts';
 
 const MAGIC = '\x93NUMPY';
 /** NumPy's own limit on a header that it does not trust. */
@@ -63,10 +64,10 @@ function readHeader(bytes: Uint8Array, reject: Reject): Header {
   };
 }
 
-function toRowMajor(columnMajor: Float64Array, shape: number[]): Float64Array {
+function toRowMajor(columnMajor: Values, shape: number[]): Values {
   const strides = shape.map((_, axis) => elementCount(shape.slice(0, axis)));
   const addresses = addressesOf({ shape, strides, offset: 0 });
-  return columnMajor.map((_, i) => columnMajor[addresses[i]!]!);
+  return mapValues(columnMajor, (_, i) => columnMajor[addresses[i]!]!);
 }
 
 /** `first` gives the first so many of the file's `length` bytes. */
@@ -96,7 +97,7 @@ export function openNpy(length: number, first: (count: number) => Uint8Array, re
 }
 
 /** The array in a file, row-major. `at` is where the contract names the file. */
-export function readNpy(bytes: Uint8Array, at: Span): { shape: number[]; values: Float64Array } {
+export function readNpy(bytes: Uint8Array, at: Span): { shape: number[]; values: Values } {
   const reject: Reject = (cause) => fail('binding', `This .npy file ${cause}.`, at);
   const { shape, read } = openNpy(bytes.length, (count) => bytes.subarray(0, count), reject);
   return { shape, values: read() };

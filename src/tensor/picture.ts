@@ -1,4 +1,5 @@
 // How a tensor of any size is reduced for drawing: to pictures, a pixel for each element, or to the envelope of a line.
+import type { Values } from './values.ts';
 
 export const MAX_PICTURES = 16;
 
@@ -35,7 +36,7 @@ export function framesOf(shape: number[]): Frames | null {
 }
 
 /** What an unwritten element holds is junk, which would flatten the rest. */
-function finiteRange(values: Float64Array, status?: Uint8Array): [number, number] {
+function finiteRange(values: Values, status?: Uint8Array): [number, number] {
   let low = Infinity;
   let high = -Infinity;
   for (let index = 0; index < values.length; index++) {
@@ -48,12 +49,7 @@ function finiteRange(values: Float64Array, status?: Uint8Array): [number, number
 }
 
 /** `shape` is a picture's. `status` marks unwritten elements with 2. */
-export function picturesOf(
-  values: Float64Array,
-  shape: number[],
-  given?: [number, number],
-  status?: Uint8Array,
-): Pictures {
+export function picturesOf(values: Values, shape: number[], given?: [number, number], status?: Uint8Array): Pictures {
   const frames = framesOf(shape)!;
   const { channels } = frames;
   const step = Math.ceil(Math.max(frames.width, frames.height) / MAX_SIDE);
@@ -95,7 +91,7 @@ export const columnOf = (index: number, count: number, columns: number): number 
   Math.floor((index * columns) / count);
 
 /** Leaves out what is not finite, and what `status` marks as unwritten. */
-export function envelopeOf(values: Float64Array, most: number, status?: Uint8Array): Envelope {
+export function envelopeOf(values: Values, most: number, status?: Uint8Array): Envelope {
   const columns = Math.min(most, values.length);
   const lows = new Float64Array(columns).fill(Infinity);
   const highs = new Float64Array(columns).fill(-Infinity);

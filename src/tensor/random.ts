@@ -5,6 +5,7 @@ import { xoroshiro128plusFromState } from 'pure-rand/generator/xoroshiro128plus'
 import type { RandomGenerator } from 'pure-rand/types/RandomGenerator';
 import { digest } from '../base/digest.ts';
 import { DTYPES, fromOrdinal, ordinal, type Dtype } from './dtype.ts';
+import type { Values } from './values.ts';
 
 /** The generator's own seeding leaves neighbouring seeds alike for a while; a hash does not. */
 export function stateOf(seed: number, stream: string): number[] {
@@ -24,20 +25,13 @@ function clamp(value: number, least: number, most: number): number {
  * Values of the dtype in [lo, hi), as far as it has finite ones. Where it has none in that range, as when the bounds
  * are equal, every value is the nearest to `lo`.
  */
-export function uniform(
-  dtype: Dtype,
-  count: number,
-  lo: number,
-  hi: number,
-  seed: number,
-  stream: string,
-): Float64Array {
+export function uniform(dtype: Dtype, count: number, lo: number, hi: number, seed: number, stream: string): Values {
   const { least, most, round } = DTYPES[dtype];
   const [from, to] = [clamp(lo, least, most), clamp(hi, least, most)];
   const step = (value: number, by: number): number => fromOrdinal(dtype, ordinal(dtype, value) + by);
   const first = round(from) < lo ? step(round(from), 1) : round(from);
   const last = round(to) >= hi ? step(round(to), -1) : round(to);
-  const values = new Float64Array(count);
+  const values = new DTYPES[dtype].array(count);
   if (!(first <= last)) return values.fill(round(from));
 
   const rng = generator(seed, stream);
@@ -58,17 +52,10 @@ function log(x: number): number {
 }
 
 /** By Marsaglia's polar method. Each value goes to the dtype's nearest finite one. */
-export function normal(
-  dtype: Dtype,
-  count: number,
-  mean: number,
-  sd: number,
-  seed: number,
-  stream: string,
-): Float64Array {
+export function normal(dtype: Dtype, count: number, mean: number, sd: number, seed: number, stream: string): Values {
   const { least, most, round } = DTYPES[dtype];
   const rng = generator(seed, stream);
-  const values = new Float64Array(count);
+  const values = new DTYPES[dtype].array(count);
   for (let i = 0; i < count;) {
     const u = 2 * uniformFloat64(rng) - 1;
     const v = 2 * uniformFloat64(rng) - 1;

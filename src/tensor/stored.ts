@@ -1,11 +1,13 @@
 // What the readers of data files have in common.
 import { getFloat16 } from '@petamoriken/float16';
+import { DTYPES } from './dtype.ts';
+import type { Values } from './values.ts';
 
 /** A tensor of a file. Its shape is known before its elements are read, or inflated. */
 export interface StoredTensor {
   shape: number[];
   /** Row-major. */
-  read(): Float64Array;
+  read(): Values;
 }
 
 /** Fails with a clause that reads on from the file's name: "is cut off". */
@@ -34,9 +36,18 @@ export const READERS = new Map<string, Reader>([
   ['f8', (view, at, little) => view.getFloat64(at, little)],
 ]);
 
-export function readElements(bytes: Uint8Array, read: Reader, size: number, little = true): Float64Array {
+/** The types that a dtype stores in the same way, so that a large file needs no copy. */
+const NATIVE = new Map(
+  Object.values(DTYPES).flatMap(({ npy, half, array }) =>
+    half ? [] : [[READERS.get(npy!.slice(1))!, array] as const],
+  ),
+);
+
+export function readElements(bytes: Uint8Array, read: Reader, size: number, little = true): Values {
+  const native = little && bytes.byteOffset % size === 0 && NATIVE.get(read);
+  if (native) return new native(bytes.buffer as ArrayBuffer, bytes.byteOffset, bytes.length / size);
   const view = viewOf(bytes);
-  const values = new Float64Array(bytes.length / size);
+  const values = new (size <= 2 ? Float32Array : Float64Array)(bytes.length / size);
   for (let i = 0; i < values.length; i++) values[i] = read(view, i * size, little);
   return values;
 }

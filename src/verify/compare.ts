@@ -5,6 +5,7 @@ import { DTYPES, encode, formatValue, ulpDistance, type Dtype } from '../tensor/
 import { coordinatesOf } from '../tensor/shape.ts';
 import { wordsOf } from '../tensor/strided.ts';
 import { TEXTURE_FORMATS, type TextureFormat } from '../tensor/texture.ts';
+import type { Values } from '../tensor/values.ts';
 import type { Precision, Tolerance } from './tolerance.ts';
 
 /** One output of a result, to draw. Arrays are dense and row-major. */
@@ -15,9 +16,9 @@ export interface OutputView {
   shape: number[];
   /** For a member such as `ps.pos`: how many of its first axes count structs. */
   structAxes?: number;
-  got: Float64Array;
+  got: Values;
   /** Null where nothing says what is right. */
-  want: Float64Array | null;
+  want: Values | null;
   /** For each element: 0 within tolerance, 1 wrong, 2 never written. */
   status: Uint8Array;
   /** The index of the element that the finding names, if one is wrong. */
@@ -92,7 +93,8 @@ export function errorsIn({ got, want, status }: OutputView): [index: number, siz
 /** A reference holds an integer's bits as a float, and JavaScript may make any NaN the usual one. */
 function sameBits(dtype: Dtype, { got, want }: Readback): (i: number) => boolean {
   const bitsOf = (values: ArrayLike<number>): ArrayLike<number> => wordsOf(dtype, encode(dtype, values));
-  const has = bitsOf(got);
+  // As a number, like the reference's, a signalling NaN becomes a quiet one.
+  const has = bitsOf(Float64Array.from(got));
   const should = bitsOf(want!);
   const nan = bitsOf([NaN])[0];
   return (i) => has[i] === should[i] || (should[i] === nan && Number.isNaN(got[i]));

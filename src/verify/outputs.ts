@@ -6,6 +6,7 @@ import { memberViewsOf } from '../plan/stored.ts';
 import { decode, DTYPES } from '../tensor/dtype.ts';
 import { addressesOf, gather } from '../tensor/strided.ts';
 import { isPaddingMember } from '../tensor/struct.ts';
+import type { Values } from '../tensor/values.ts';
 import { sizeOf, strideOf, type Type } from '../wgsl/sema/types.ts';
 
 /** An output's buffer, and how the Plan uses it. */
@@ -21,7 +22,7 @@ export function outputsOf(plan: Plan): PlannedOutput[] {
 }
 
 /** A member that is named as padding counts only where something is expected in it. */
-export function isJudged({ name }: PlannedOutput, expected: ReadonlyMap<string, Float64Array>): boolean {
+export function isJudged({ name }: PlannedOutput, expected: ReadonlyMap<string, Values>): boolean {
   return !isPaddingMember(name) || (expected.get(name)?.some(Boolean) ?? false);
 }
 
@@ -32,7 +33,7 @@ export function bufferLayoutOf(plan: Plan, { dtype, layout, index }: PlannedOutp
 }
 
 /** Dense and row-major. */
-export function valuesOf({ dtype, layout, index }: PlannedOutput, after: Contents): Float64Array {
+export function valuesOf({ dtype, layout, index }: PlannedOutput, after: Contents): Values {
   return decode(dtype, gather(dtype, layout, after[index]!));
 }
 
@@ -63,6 +64,6 @@ export function integersIn(plan: Plan, { index, dtype, layout }: PlannedOutput):
   return marks.includes(1) ? marks : null;
 }
 
-export function floatsOf(values: Float64Array, integers: Uint8Array | null): Float64Array {
+export function floatsOf(values: Values, integers: Uint8Array | null): Values {
   return integers ? values.filter((_, i) => !integers[i]) : values;
 }

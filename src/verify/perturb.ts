@@ -11,6 +11,7 @@ import type { Workload } from '../plan/workload.ts';
 import { decode, DTYPES, type Dtype } from '../tensor/dtype.ts';
 import { uniform } from '../tensor/random.ts';
 import { elementCount } from '../tensor/shape.ts';
+import { mapValues, type Values } from '../tensor/values.ts';
 import type { Arrays, Changes, TestData } from './test-data.ts';
 
 /** How far each element of each output moves under one draw of noise, `gain` times its usual size. Empty if unknown. */
@@ -19,7 +20,7 @@ export type Perturbation = (draw: number, gain: number) => Promise<Arrays<Float3
 /** What computes the outputs: the reference, or a kernel. Equal keys give equal outputs. */
 export interface Model<Change> {
   key: string;
-  evaluate(change?: Change): Promise<Arrays<Float64Array>>;
+  evaluate(change?: Change): Promise<Arrays<Values>>;
   onFailure?(cause: Diagnostic): void;
 }
 
@@ -41,7 +42,7 @@ const cache = new LRUCache<string, Arrays<Float32Array>>({
 
 /** `|model(change) - model()|`, or 0 where either is not finite. A model that fails on such data shows no move. */
 function movesOf<Change>(model: Model<Change>): (name: string, change: () => Change) => Promise<Arrays<Float32Array>> {
-  let exact: Promise<Arrays<Float64Array>> | undefined;
+  let exact: Promise<Arrays<Values>> | undefined;
   let failures = 0;
   return async (name, change) => {
     const key = `${model.key} ${name}`;
@@ -59,7 +60,7 @@ function movesOf<Change>(model: Model<Change>): (name: string, change: () => Cha
     const moves = new Map<string, Float32Array>();
     for (const [output, values] of after!) {
       const was = before!.get(output)!;
-      const move = Float32Array.from(values.map((value, i) => Math.abs(value - was[i]!)));
+      const move = new Float32Array(mapValues(values, (value, i) => Math.abs(value - was[i]!)));
       moves.set(
         output,
         move.map((one) => (Number.isFinite(one) ? one : 0)),
@@ -74,7 +75,7 @@ function movesOf<Change>(model: Model<Change>): (name: string, change: () => Cha
  * The relative error of adding up `count` such values in f32. Scattered values round either way and stay near the root
  * of `count` ULP, but nearly equal ones all round the same way. A kernel adds some function of them, hence the scalings.
  */
-function driftOf(values: Float64Array, count: number): number {
+function driftOf(values: Values, count: number): number {
   let worst = 0;
   for (let scaling = 0; scaling < SCALINGS; scaling++) {
     const factor = Math.SQRT2 ** (scaling * 0.1237);
@@ -95,16 +96,11 @@ function floatInputs({ workload }: TestData): Workload['inputs'] {
 }
 
 /** Moves the float inputs and the f32 params. `expected` are the right values. */
-export function inputPerturbation(
-  testData: TestData,
-  model: Model<Changes>,
-  expected: Arrays<Float64Array>,
-): Perturbation {
+export function inputPerturbation(testData: TestData, model: Model<Changes>, expected: Arrays<Values>): Perturbation {
   const { workload } = testData;
   const inputs = floatInputs(testData);
   const params = workload.kernel.params.filter(({ kind }) => kind === 'f32').map(({ name }) => name);
-  const valuesOf = ({ name, dtype }: (typeof inputs)[number]): Float64Array<ArrayBuffer> =>
-    decode(dtype, testData.inputs().get(name)!);
+  const valuesOf = ({ name, dtype }: (typeof inputs)[number]): Values => decode(dtype, testData.inputs().get(name)!);
   const moves = movesOf(model);
 
   /** How many terms go into one element, from how many elements a few of the largest input reach. */
@@ -113,7 +109,7 @@ export function inputPerturbation(
     const size = largest ? elementCount(largest.shape) : 0;
     if (size <= PROBES) return { terms: 1, drift: 0 };
     const reached = await moves('probe', () => {
-      const values = valuesOf(largest!);
+      const values = mapValues(valuesOf(largest!), (value) => value);
       for (const at of uniform('U32', PROBES, 0, size, 1, 'probes')) values[at]! += (Math.abs(values[at]!) || 1) / 4;
       return { inputs: new Map([[largest!.name, values]]) };
     });
@@ -127,10 +123,10 @@ export function inputPerturbation(
   return async (draw, gain) => {
     if (inputs.length + params.length === 0) return new Map();
     const { terms, drift } = await (length ??= measureLength());
-    const moved = (values: Float64Array<ArrayBuffer>, stream: string, size: number): Float64Array<ArrayBuffer> => {
+    const moved = (values: Values, stream: string, size: number): Values => {
       const noise = uniform('F32', values.length, -0.5, 0.5, draw, `noise ${stream}`);
       // Each moves by at least half of `size`, and no two by the same, so that a difference never stays put.
-      return values.map((value, i) => value * (1 + gain * size * (noise[i]! + (noise[i]! < 0 ? -0.5 : 0.5))));
+      return mapValues(values, (value, i) => value * (1 + gain * size * (noise[i]! + (noise[i]! < 0 ? -0.5 : 0.5))));
     };
     const sizeFor = (dtype: Dtype, count: number): number => {
       const { unit, most } = DTYPES[dtype].float!.roundoff;

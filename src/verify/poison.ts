@@ -1,5 +1,6 @@
 // What an output holds before the kernel runs. An element that keeps two different poisons was never written, and a
 // kernel that reads its output first, say through `max` or `atomicMin`, is wrong under at least one of them.
+import { LRUCache } from 'lru-cache';
 import type { Contents } from '../gpu/bound-plan.ts';
 import { elementBytes, type Plan, type PlanTensor } from '../plan/plan.ts';
 import { memberViewsOf } from '../plan/stored.ts';
@@ -45,6 +46,19 @@ function startingStructs(tensor: PlanTensor, inputs: ReadonlyMap<string, Uint8Ar
   return bytes;
 }
 
+/** Contents are only read, so executions and variants share these for as long as any of them is alive. */
+const shared = new LRUCache<string, WeakRef<Uint8Array>>({ max: 64 });
+
+function poisoned(dtype: Dtype, count: number, bits: number): Uint8Array {
+  const key = `${dtype} ${count} ${bits}`;
+  const known = shared.get(key)?.deref();
+  if (known) return known;
+  const bytes = new Uint8Array(count * DTYPES[dtype].bytes);
+  wordsOf(dtype, bytes).fill(bits);
+  shared.set(key, new WeakRef(bytes));
+  return bytes;
+}
+
 /** What a Plan's buffers start with, under the poison of this `round`. `inputs` are dense, and their gaps get poison. */
 export function startingContents(plan: Plan, inputs: ReadonlyMap<string, Uint8Array>, round: number): Contents {
   return plan.buffers.map(({ tensor }) => {
@@ -56,14 +70,14 @@ export function startingContents(plan: Plan, inputs: ReadonlyMap<string, Uint8Ar
     if (start === 'zero' && tensor.output === null) return null;
     if (start === 'junk')
       return encode(dtype, asTexels(tensor, new Float64Array(count).fill(JUNK[round % JUNK.length]!)));
-    const bytes = new Uint8Array(count * DTYPES[dtype].bytes);
-    if (start === 'poison') wordsOf(dtype, bytes).fill(poisonBits(dtype, round, texture));
-    return bytes;
+    if (start === 'poison') return poisoned(dtype, count, poisonBits(dtype, round, texture));
+    return new Uint8Array(count * DTYPES[dtype].bytes);
   });
 }
 
-/** Marks the elements that still hold their poison after every execution. `afters` is by round. */
-export function stillPoisoned(dtype: Dtype, afters: Uint8Array[], texture?: TextureFormat): Uint8Array {
+/** Marks the elements that still hold their poison after every execution, if any may. `afters` is by round. */
+export function stillPoisoned(dtype: Dtype, afters: Uint8Array[], texture?: TextureFormat): Uint8Array | null {
+  if (!wordsOf(dtype, afters[0]!).includes(poisonBits(dtype, 0, texture))) return null;
   const marks = new Uint8Array(afters[0]!.length / DTYPES[dtype].bytes).fill(1);
   afters.forEach((after, round) => {
     const [words, poison] = [wordsOf(dtype, after), poisonBits(dtype, round, texture)];

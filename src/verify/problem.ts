@@ -19,6 +19,7 @@ import { PLACES, scratchBytesOf, type Config, type Plan } from '../plan/plan.ts'
 import { planVariant, type Build, type Planned } from '../plan/planner.ts';
 import { skip, workloadOf, type Workload } from '../plan/workload.ts';
 import { BUDGETS, missingOnSimulator, SimulatorBackend } from '../simulator/backend.ts';
+import type { Values } from '../tensor/values.ts';
 import { candidateWith, chosenCandidate, sameChoices, type Candidate } from './candidate.ts';
 import { startingContents } from './poison.ts';
 import { idleWarnings } from './reference-faults.ts';
@@ -250,7 +251,7 @@ export class Problem {
   }
 
   /** What holds the outputs of a Plan that has been executed to these expected ones. */
-  async expectationOf(plan: Plan, expected: Arrays<Float64Array>, precision: Precision): Promise<Expectation> {
+  async expectationOf(plan: Plan, expected: Arrays<Values>, precision: Precision): Promise<Expectation> {
     const { testData, kernel } = this;
     await testData.generate();
     const runners: Runner[] = [];
@@ -421,7 +422,7 @@ export async function simulatesAll({ simulation, devices }: Context): Promise<bo
 }
 
 /** A reference variant that is skipped expects nothing. One that fails leaves nothing to compare with. */
-function outputsOfReference(reference: Verified | undefined): [string, Float64Array][] {
+function outputsOfReference(reference: Verified | undefined): [string, Values][] {
   if (!reference || reference.verdict === 'skipped') return [];
   const { candidate, verdict, findings, views } = reference;
   if (verdict === 'unverified') return views.map(({ name, got }) => [name, got]);

@@ -2,6 +2,7 @@
 import type { Contents } from '../gpu/bound-plan.ts';
 import type { Plan } from '../plan/plan.ts';
 import { elementCount } from '../tensor/shape.ts';
+import type { Values } from '../tensor/values.ts';
 import type { Readback } from './compare.ts';
 import { floatsOf, integersIn, isJudged, outputsOf, valuesOf, type PlannedOutput } from './outputs.ts';
 import { resized, validShape, type RowRule } from './rows.ts';
@@ -11,7 +12,7 @@ import { toleranceFor, type Precision } from './tolerance.ts';
 export interface Standard {
   precision: Precision;
   /** The right values, of those outputs that have any. They may stop after the rows that count. */
-  expected: ReadonlyMap<string, Float64Array>;
+  expected: ReadonlyMap<string, Values>;
   rules: RowRule[];
 }
 
@@ -36,7 +37,7 @@ export function readBack(
       rules.find((rule) => rule.name === name),
       countIn,
     );
-    const cut = <Array extends Float64Array | Uint8Array>(values: Array | null | undefined): Array | null =>
+    const cut = <Array extends Values>(values: Array | null | undefined): Array | null =>
       values ? resized(values, elementCount(shape)) : null;
     const want = cut(expected.get(name));
     const integers = cut(integersIn(plan, output));

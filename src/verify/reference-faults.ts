@@ -7,6 +7,7 @@ import type { Script } from '../contract/kernel.ts';
 import { writtenWorkloads, type Tensor } from '../plan/workload.ts';
 import { decode, DTYPES } from '../tensor/dtype.ts';
 import { isPaddingMember, operandOf } from '../tensor/struct.ts';
+import type { Values } from '../tensor/values.ts';
 import { placeOfScript } from './scripts.ts';
 import type { TestData } from './test-data.ts';
 
@@ -19,7 +20,7 @@ function argumentText({ workload: { inputs, outputs, values } }: TestData): stri
   return `Its argument has ${listed([...[...inputs, ...outputs].map(({ name }) => name), ...values.keys()])}.`;
 }
 
-function isAsItStarts(testData: TestData, name: string, values: Float64Array): boolean {
+function isAsItStarts(testData: TestData, name: string, values: Values): boolean {
   const start = testData.startOf(name);
   return values.every((value, i) => Object.is(value, start?.[i] ?? 0));
 }
@@ -63,7 +64,7 @@ function hasFiniteInputs(testData: TestData): boolean {
 }
 
 /** Fails on an output that the reference file computes, and the case does not state. */
-export async function checkReference(testData: TestData, { name, dtype }: Tensor, values: Float64Array): Promise<void> {
+export async function checkReference(testData: TestData, { name, dtype }: Tensor, values: Values): Promise<void> {
   if (values.length === 0 || isPaddingMember(name)) return;
   // Rounding would turn it into 0, which is what a kernel that does nothing gives.
   const odd = DTYPES[dtype].float ? undefined : values.find((value) => !Number.isFinite(value));

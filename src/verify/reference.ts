@@ -1,4 +1,5 @@
 import { counted } from '../base/count.ts';
+import type { Values } from '../tensor/values.ts';
 
 /** One call of a reference, or of a `generate` or `verify` function. Plain data, so that it can cross into a sandbox. */
 export interface ReferenceCall {
@@ -6,8 +7,8 @@ export interface ReferenceCall {
   source: string;
   /** `default`, or the name after `::`. */
   exportName: string;
-  /** The function's argument: operands, dims, params and `has_NAME`. The caller keeps its own arrays unchanged. A name such as `ps.pos` becomes a member of an object. */
-  argument: Record<string, Float64Array | number | boolean>;
+  /** The function's argument: operands, dims, params and `has_NAME`. The function gets a Float64Array of its own for each array. A name such as `ps.pos` becomes a member of an object. */
+  argument: Record<string, Values | number | boolean>;
   /** The arrays of `argument` to hand back. */
   outputs: string[];
   timeLimitMs: number;

@@ -6,6 +6,7 @@ import type { Workload } from '../plan/workload.ts';
 import { matchRows, type Table } from '../tensor/match.ts';
 import { elementCount } from '../tensor/shape.ts';
 import { operandOf } from '../tensor/struct.ts';
+import type { Values } from '../tensor/values.ts';
 import type { OutputView, Readback } from './compare.ts';
 import type { Arrays } from './test-data.ts';
 
@@ -21,7 +22,10 @@ export function rowRulesOf(workload: Workload): RowRule[] {
   });
 }
 
-type Values = Float64Array | Float32Array | Uint32Array | Uint16Array | Uint8Array;
+type Copy = Values & { [index: number]: number; set(values: ArrayLike<number>): void };
+
+const arrayLike = (values: Values, length: number): Copy =>
+  new (values.constructor as new (length: number) => Copy)(length);
 
 export const widthOf = (shape: number[]): number => elementCount(shape.slice(1));
 
@@ -33,9 +37,9 @@ export function validShape(shape: number[], rule: RowRule | undefined, countIn: 
 /** Cut short, or filled up with zeros. */
 export function resized<Array extends Values>(values: Array, length: number): Array {
   if (values.length === length) return values;
-  const copy = new (values.constructor as new (length: number) => Array)(length);
+  const copy = arrayLike(values, length);
   copy.set(values.subarray(0, length));
-  return copy;
+  return copy as Values as Array;
 }
 
 /** The names of the outputs that share each order. */
@@ -50,7 +54,9 @@ export function orderGroupsOf(rules: RowRule[]): string[][] {
 export function inKernelOrder<Array extends Values>(values: Array, rows: Int32Array | undefined): Array {
   if (!rows) return values;
   const width = values.length / rows.length;
-  return values.map((_, i) => values[rows[Math.floor(i / width)]! * width + (i % width)]!) as Array;
+  const copy = arrayLike(values, values.length);
+  for (let i = 0; i < copy.length; i++) copy[i] = values[rows[Math.floor(i / width)]! * width + (i % width)]!;
+  return copy as Values as Array;
 }
 
 export function inExpectedOrder<Array extends Values>(values: Array, rows: Int32Array | undefined): Array {
@@ -61,7 +67,7 @@ export function inExpectedOrder<Array extends Values>(values: Array, rows: Int32
 }
 
 /** The expected values that a verdict used, as the reference gave them. */
-export function expectedIn(views: OutputView[]): Map<string, Float64Array> {
+export function expectedIn(views: OutputView[]): Map<string, Values> {
   return new Map(views.flatMap(({ name, want, rows }) => (want ? [[name, inExpectedOrder(want, rows)]] : [])));
 }
 

@@ -6,6 +6,7 @@ import type { AdapterDetails } from '../gpu/adapter.ts';
 import type { Contents } from '../gpu/bound-plan.ts';
 import { PLACES, type Plan } from '../plan/plan.ts';
 import { DTYPES, encode, roundTo } from '../tensor/dtype.ts';
+import type { Values } from '../tensor/values.ts';
 import { callsInexactBuiltin, perturbBuiltins } from '../wgsl/passes/perturb.ts';
 import { builtinPerturbation, inputPerturbation, type Model, type Perturbation } from './perturb.ts';
 import { startingContents } from './poison.ts';
@@ -195,10 +196,7 @@ export class Sensitivity {
     return digestData([this.testData.key, plan, details], PLACES);
   }
 
-  private async execute(
-    { plan, execute }: Runner,
-    changed: Changes['inputs'] = new Map(),
-  ): Promise<Arrays<Float64Array>> {
+  private async execute({ plan, execute }: Runner, changed: Changes['inputs'] = new Map()): Promise<Arrays<Values>> {
     const { testData } = this;
     const inputs = new Map(testData.inputs());
     for (const { name, dtype } of testData.workload.inputs)

@@ -1,6 +1,7 @@
 // The inputs and expected outputs of workloads, made on demand and kept by content.
 import { LRUCache } from 'lru-cache';
 import { digestData } from '../base/digest.ts';
+import { makeRoom } from '../base/memory.ts';
 import { readText, type Project } from '../base/project.ts';
 import type { Reference, Script } from '../contract/kernel.ts';
 import { inputRecipes, recipeOf, type Recipe } from '../plan/data.ts';
@@ -12,6 +13,7 @@ import { overlaps } from '../tensor/layout.ts';
 import { elementCount } from '../tensor/shape.ts';
 import { gather, scatter } from '../tensor/strided.ts';
 import { operandOf } from '../tensor/struct.ts';
+import type { Values } from '../tensor/values.ts';
 import { generatorsOf, runGenerator, type Generator } from './generate.ts';
 import { checkReference } from './reference-faults.ts';
 import type { CallReference, ReferenceCall, ReferenceReply } from './reference.ts';
@@ -22,10 +24,10 @@ export type Arrays<T> = ReadonlyMap<string, T>;
 
 /** What the reference gets in place of the case's own. */
 export interface Changes {
-  inputs?: Arrays<Float64Array<ArrayBuffer>>;
+  inputs?: Arrays<Values>;
   params?: ReadonlyMap<string, number>;
   /** What the outputs hold. */
-  outputs?: Arrays<Float64Array>;
+  outputs?: Arrays<Values>;
   /** What an output starts as, unless it is in place, and so does an input that is yet to be generated. */
   fill?: number;
 }
@@ -34,8 +36,14 @@ const CACHE_BYTES = 2 ** 28;
 const bytesOf = (arrays: Arrays<ArrayBufferView>): number =>
   [...arrays.values()].reduce((sum, array) => sum + array.byteLength, 1024);
 const inputCache = new LRUCache<string, Arrays<Uint8Array>>({ maxSize: CACHE_BYTES, sizeCalculation: bytesOf });
-const referenceCache = new LRUCache<string, Arrays<Float64Array>>({ maxSize: CACHE_BYTES, sizeCalculation: bytesOf });
+const referenceCache = new LRUCache<string, Arrays<Values>>({ maxSize: CACHE_BYTES, sizeCalculation: bytesOf });
+/** For outputs that are too large to keep as the reference left them, at 8 bytes an element. */
+const expectedCache = new LRUCache<string, Arrays<Values>>({ maxSize: CACHE_BYTES, sizeCalculation: bytesOf });
+const MOST_UNROUNDED_BYTES = 2 ** 25;
 const logCache = new LRUCache<string, string[]>({ max: 256 });
+
+const TOO_LARGE =
+  'If the case is too large for JavaScript, give it `reference: VARIANT`: a variant that passes the smaller cases then judges it.';
 
 /** Five seconds, and more for a large case: as if it were a matrix product at 20 ns a step. */
 function timeLimitMs(workload: Workload): number {
@@ -94,8 +102,8 @@ export class TestData {
   private readonly generators: Generator[];
   private generating?: Promise<Arrays<Uint8Array>>;
   private madeInputs?: Arrays<Uint8Array>;
-  private evaluated?: Arrays<Float64Array>;
-  private computed?: Promise<Arrays<Float64Array>>;
+  private evaluated?: Arrays<Values>;
+  private computed?: Promise<Arrays<Values>>;
 
   constructor(
     readonly project: Project,
@@ -150,7 +158,7 @@ export class TestData {
   }
 
   /** What the case gives, and for the other outputs what a reference file computes. */
-  expected(): Promise<Arrays<Float64Array>> {
+  expected(): Promise<Arrays<Values>> {
     return (this.computed ??= this.compute());
   }
 
@@ -160,12 +168,12 @@ export class TestData {
   }
 
   /** The values that the case gives for an output, if it does. */
-  stated(output: string): Float64Array | undefined {
+  stated(output: string): Values | undefined {
     return this.given.get(output)?.make();
   }
 
   /** What an in-place output starts as. Any other starts as zeros. */
-  startOf(output: string): Float64Array<ArrayBuffer> | undefined {
+  startOf(output: string): Values | undefined {
     const index = this.workload.outputs.findIndex(({ name }) => name === output);
     const { start } = this.workload.kernel.outputs[index]!;
     const input = start.kind === 'input' ? this.inputs().get(start.input) : undefined;
@@ -173,25 +181,29 @@ export class TestData {
   }
 
   /** Every output as the reference file leaves it, not rounded. */
-  async evaluate(changes?: Changes): Promise<Arrays<Float64Array>> {
+  async evaluate(changes?: Changes): Promise<Arrays<Values>> {
     if (changes) return this.call(changes);
-    this.evaluated ??= referenceCache.get(this.key) ?? (await this.call());
-    referenceCache.set(this.key, this.evaluated);
-    return this.evaluated;
+    const evaluated = this.evaluated ?? referenceCache.get(this.key) ?? (await this.call());
+    referenceCache.set(this.key, evaluated);
+    return (this.evaluated = evaluated);
   }
 
   /** What a script of the project is called with. */
   argument(changes: Changes, made = this.inputs()): ReferenceCall['argument'] {
     const { kernel, inputs, outputs, values, key } = this.workload;
     const { params = new Map(), fill = 0 } = changes;
-    const blank = (shape: number[]): Float64Array => new Float64Array(elementCount(shape)).fill(fill);
-    const arrays = new Map<string, Float64Array>();
+    const blank = (shape: number[]): Values => {
+      // Zeros that are never written take no memory.
+      const zeros = new Float32Array(elementCount(shape));
+      return Object.is(fill, 0) ? zeros : zeros.fill(fill);
+    };
+    const arrays = new Map<string, Values>();
     for (const { name, dtype, shape } of inputs.filter((input) => input.name !== key.absent))
       arrays.set(name, changes.inputs?.get(name) ?? (made.has(name) ? decode(dtype, made.get(name)!) : blank(shape)));
     outputs.forEach(({ name, shape }, i) => {
       const { start } = kernel.outputs[i]!;
       const input = start.kind === 'input' ? arrays.get(start.input) : undefined;
-      arrays.set(name, changes.outputs?.get(name) ?? input?.slice() ?? blank(shape));
+      arrays.set(name, changes.outputs?.get(name) ?? input ?? blank(shape));
     });
     const flags = kernel.inputs
       .filter((input) => input.optional)
@@ -204,6 +216,7 @@ export class TestData {
     call: Pick<ReferenceCall, 'argument' | 'outputs' | 'random'>,
   ): Promise<ReferenceReply> {
     const source = readText(this.project, file, 'reference');
+    makeRoom(8 * elementsOf(this.workload));
     return this.callReference({ source, exportName, ...call, timeLimitMs: timeLimitMs(this.workload) }, this.signal);
   }
 
@@ -216,9 +229,11 @@ export class TestData {
     return made;
   }
 
-  private async compute(): Promise<Arrays<Float64Array>> {
+  private async compute(): Promise<Arrays<Values>> {
     await this.generate();
-    const expected = new Map<string, Float64Array>();
+    const known = expectedCache.get(this.key);
+    if (known) return known;
+    const expected = new Map<string, Values>();
     for (const output of this.workload.outputs) {
       const stated = this.stated(output.name);
       if (stated) expected.set(output.name, stated);
@@ -228,15 +243,27 @@ export class TestData {
         expected.set(output.name, asTexels(output, roundTo(output.dtype, values)));
       }
     }
+    // Only slack needs them again, and that calls the reference many times anyway.
+    if (this.evaluated && bytesOf(this.evaluated) > MOST_UNROUNDED_BYTES) {
+      referenceCache.delete(this.key);
+      expectedCache.set(this.key, expected);
+      this.evaluated = undefined;
+    }
     return expected;
   }
 
-  private async call(changes?: Changes): Promise<Arrays<Float64Array>> {
+  private async call(changes?: Changes): Promise<Arrays<Values>> {
     const script = this.workload.kernel.reference as Script;
     const outputs = this.workload.outputs.map(({ name }) => name);
     await this.generate();
     const reply = await this.callScript(script, { argument: this.argument(changes ?? {}), outputs });
     if (!changes && reply.logs) logCache.set(this.key, reply.logs);
-    return reply.ok ? new Map(outputs.map((name, i) => [name, reply.outputs[i]!])) : failScript(script, reply);
+    if (reply.ok) return new Map(outputs.map((name, i) => [name, reply.outputs[i]!]));
+    const { kernel, case: testCase } = this.workload;
+    const isWritten = kernel.cases.some(({ name }) => name === testCase.name);
+    return failScript(
+      script,
+      reply.stopped && isWritten ? { ...reply, message: `${reply.message} ${TOO_LARGE}` } : reply,
+    );
   }
 }

@@ -2,6 +2,7 @@
 import type { Plan, PlanTensor } from '../plan/plan.ts';
 import { decode } from '../tensor/dtype.ts';
 import { TEXTURE_FORMATS } from '../tensor/texture.ts';
+import type { Values } from '../tensor/values.ts';
 import type { TextureBinding } from '../wgsl/texture-bindings.ts';
 import type { Precision } from './tolerance.ts';
 
@@ -20,7 +21,7 @@ export function texelPoisonsOf({ texture }: Pick<PlanTensor, 'texture'>): number
 }
 
 /** The span of the channel that varies most, and the largest magnitude in any. */
-function spreadOf(values: Float64Array, channels: number): { span: number; size: number } {
+function spreadOf(values: Values, channels: number): { span: number; size: number } {
   const spread = { span: 0, size: 0 };
   for (let channel = 0; channel < channels; channel++) {
     let [low, high] = [Infinity, -Infinity];
@@ -36,7 +37,7 @@ function spreadOf(values: Float64Array, channels: number): { span: number; size:
 }
 
 /** How far a sample of a texture that holds such values may be off. */
-function samplingErrorOf({ format, dimension, interpolated }: TextureBinding, values: () => Float64Array[]): number {
+function samplingErrorOf({ format, dimension, interpolated }: TextureBinding, values: () => Values[]): number {
   const { channels, channel, srgb } = TEXTURE_FORMATS[format];
   const decoding = srgb ? WEIGHT : 0;
   if (!interpolated) return decoding;
@@ -52,12 +53,12 @@ export function withSampling(
   precision: Precision,
   { buffers, dispatches, shaders }: Plan,
   inputs: ReadonlyMap<string, Uint8Array>,
-  expected: ReadonlyMap<string, Float64Array>,
+  expected: ReadonlyMap<string, Values>,
 ): Precision {
-  const inputOf = (tensor: PlanTensor | null): Float64Array[] =>
+  const inputOf = (tensor: PlanTensor | null): Values[] =>
     tensor?.start === 'input' && tensor.texture ? [decode(tensor.dtype, inputs.get(tensor.input!)!)] : [];
   // What the kernel has written is taken to be like its input textures, or with none of those, like its answers.
-  const written = (): Float64Array[] => {
+  const written = (): Values[] => {
     const given = buffers.flatMap(({ tensor }) => inputOf(tensor));
     return given.length > 0 ? given : [...expected.values()];
   };
@@ -67,7 +68,7 @@ export function withSampling(
       if (binding.kind !== 'storage' || !binding.texture || !binding.read) return;
       const { buffer } = bound[i]!;
       const { tensor } = buffers[buffer]!;
-      const values = tensor!.start === 'input' ? (): Float64Array[] => inputOf(tensor) : written;
+      const values = tensor!.start === 'input' ? (): Values[] => inputOf(tensor) : written;
       const key = `${shader} ${i} ${buffer}`;
       if (!errors.has(key)) errors.set(key, samplingErrorOf(binding.texture, values));
     });

@@ -2,6 +2,7 @@
 import type { Variant } from '../contract/kernel.ts';
 import { DTYPES, ulpDistance, type Dtype } from '../tensor/dtype.ts';
 import { TEXTURE_FORMATS, type TextureFormat } from '../tensor/texture.ts';
+import type { Values } from '../tensor/values.ts';
 
 /** `leastScale` is by output: a generated case may cancel to nearly nothing, and is compared at the written ones' scale. */
 export type Precision = Variant['precision'] & {
@@ -27,7 +28,7 @@ export interface Tolerance {
 }
 
 /** The rms of the values of magnitude at most 1, less any sentinel: larger ones must not excuse an error in the rest. */
-export function scaleOf(values: Float64Array): number {
+export function scaleOf(values: Values): number {
   const largestBelow = (limit: number): number => {
     let largest = 0;
     for (const value of values) if (Math.abs(value) < limit) largest = Math.max(largest, Math.abs(value));
@@ -54,7 +55,7 @@ const apart = (got: number, want: number): number => Math.abs(got - want);
 export function toleranceFor(
   dtype: Dtype,
   { maxUlp, maxRelative, maxAbsolute, sampling = 0 }: Precision,
-  wanted: Float64Array,
+  wanted: Values,
   leastScale = 0,
   texture?: TextureFormat,
 ): Tolerance {

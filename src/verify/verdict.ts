@@ -9,6 +9,7 @@ import { overlaps } from '../tensor/layout.ts';
 import { elementCount } from '../tensor/shape.ts';
 import { gather } from '../tensor/strided.ts';
 import { operandOf } from '../tensor/struct.ts';
+import { mapValues } from '../tensor/values.ts';
 import { changedInputs } from './changed.ts';
 import { compare, errorsIn, excessOf, type Comparison, type OutputView, type Readback } from './compare.ts';
 import { isJudged, outputsOf, type PlannedOutput } from './outputs.ts';
@@ -79,7 +80,7 @@ async function hintFor(
   const origins =
     view.rows &&
     inKernelOrder(
-      view.got.map((_, i) => i),
+      mapValues(view.got, (_, i) => i),
       view.rows,
     );
   const places = errors.map(([index, size]): [number, number] => [origins?.[index] ?? index, size]);
@@ -150,6 +151,20 @@ function roundsNeeded(plan: Plan, first: Buffers): number {
   return read.reduce((most, rounds) => Math.max(most, rounds), missed ? 2 : 1);
 }
 
+/** The first verdict that fails, or else the last. Unless it `isFinal`, one that does not fail gives null. */
+async function verdictOfAll(
+  rounds: Buffers[],
+  expectation: Expectation,
+  isFinal: boolean,
+): Promise<Verification | null> {
+  let verification!: Verification;
+  for (const [round, execution] of rounds.entries()) {
+    verification = await verdictOf(execution, rounds, expectation);
+    if (verification.verdict === 'fail') return { ...verification, round };
+  }
+  return isFinal ? verification : null;
+}
+
 /**
  * The guarded build runs first. The plain build is the one that is timed and shipped, and the guard's barriers can
  * hide a race, so that has to be right too. The reference is not called for a kernel that does not end.
@@ -169,12 +184,10 @@ export async function verifyPlan(
     rounds.push(await run(execute, rounds.length));
 
   const expectation = await expect();
-  let verification!: Verification;
-  for (const [round, execution] of rounds.entries()) {
-    verification = await verdictOf(execution, rounds, expectation);
-    if (verification.verdict === 'fail') return { ...verification, round };
-  }
-  if (!executePlain) return verification;
-  const plain = await run(executePlain, 0);
-  return verdictOf(plain, rounds.with(0, plain), expectation);
+  // Where the plain build follows, nothing is kept of a verdict that passes, since its views hold the outputs.
+  const settled = await verdictOfAll(rounds, expectation, !executePlain);
+  if (settled) return settled;
+  rounds.shift();
+  rounds.unshift(await run(executePlain!, 0));
+  return verdictOf(rounds[0]!, rounds, expectation);
 }

@@ -2,6 +2,7 @@ import type { JSX } from 'react';
 import { formatNumber } from '../../base/count.ts';
 import { DTYPES, formatValue, ulpDistance } from '../../tensor/dtype.ts';
 import { coordinatesOf } from '../../tensor/shape.ts';
+import type { Values } from '../../tensor/values.ts';
 import type { OutputView } from '../../verify/compare.ts';
 import { roughly } from './Legend.tsx';
 import { errorAt } from './plane.ts';
@@ -9,7 +10,7 @@ import { errorAt } from './plane.ts';
 /** A count of ULP says little of an error that is more than this share of the expected value. */
 const SMALL_ERROR = 2 ** -7;
 
-function errorText(view: OutputView, expected: Float64Array, index: number): string {
+function errorText(view: OutputView, expected: Values, index: number): string {
   const error = errorAt(view, index);
   if (view.status[index] === 2 || error === Infinity) return '–';
   if (!DTYPES[view.dtype].float) return String(error);

@@ -1,5 +1,6 @@
 // How a vector's envelope becomes a line.
 import { columnOf, type Envelope } from '../../tensor/picture.ts';
+import type { Values } from '../../tensor/values.ts';
 
 export type Range = [low: number, high: number];
 
@@ -13,7 +14,7 @@ export function rangeOf({ lows, highs }: Envelope): Range {
 }
 
 /** For each column, the first element that is wrong, unwritten or not finite, and has no business to be; else -1. */
-export function oddOnes(got: Float64Array, status: Uint8Array, columns: number, verified: boolean): Int32Array {
+export function oddOnes(got: Values, status: Uint8Array, columns: number, verified: boolean): Int32Array {
   const odd = new Int32Array(columns).fill(-1);
   for (let index = got.length - 1; index >= 0; index--)
     if (status[index] || (!verified && !Number.isFinite(got[index]))) odd[columnOf(index, got.length, columns)] = index;

@@ -17,6 +17,7 @@ import { writeNpy } from '../../tensor/npy.ts';
 import { envelopeOf, framesOf, picturesOf, type Envelope, type Pictures } from '../../tensor/picture.ts';
 import { elementCount } from '../../tensor/shape.ts';
 import { operandOf } from '../../tensor/struct.ts';
+import type { Values } from '../../tensor/values.ts';
 import type { Selection } from '../../verify/select.ts';
 import { knownRecipes } from '../../verify/test-data.ts';
 import { elementsRead, inputValues, MAX_DRAWN_ELEMENTS } from './inspect.ts';
@@ -64,7 +65,7 @@ function sourceOf(data: Data | undefined, { range, generate }: Input, { dtype }:
   }
 }
 
-function previewOf(values: Float64Array, { shape }: Tensor, input: Input): InputRow['preview'] {
+function previewOf(values: Values, { shape }: Tensor, input: Input): InputRow['preview'] {
   if (values.length <= 1) return values.length === 0 ? 'empty' : String(Number(values[0]!.toPrecision(6)));
   const frames = framesOf(shape);
   if (!frames) return envelopeOf(values, THUMBNAIL_COLUMNS);

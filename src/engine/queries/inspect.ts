@@ -9,6 +9,7 @@ import { decode } from '../../tensor/dtype.ts';
 import { extentOf, overlaps } from '../../tensor/layout.ts';
 import { framesOf, picturesOf, type Pictures } from '../../tensor/picture.ts';
 import { elementCount } from '../../tensor/shape.ts';
+import type { Values } from '../../tensor/values.ts';
 import { problemOf, type Selection } from '../../verify/select.ts';
 import { inputBytes, knownRecipes } from '../../verify/test-data.ts';
 import { lowerProject, type LoweredModule } from '../lower.ts';
@@ -19,8 +20,7 @@ import { declaresUnitRange } from './overview.ts';
 export const MAX_DRAWN_ELEMENTS = 2 ** 22;
 
 /** As the kernel reads them, which under a stride of 0 is not as the recipe makes them. */
-export const inputValues = (tensor: Tensor, recipe: Recipe): Float64Array =>
-  decode(tensor.dtype, inputBytes(tensor, recipe));
+export const inputValues = (tensor: Tensor, recipe: Recipe): Values => decode(tensor.dtype, inputBytes(tensor, recipe));
 
 /** The elements that `inputValues` goes through. */
 export const elementsRead = ({ shape, layout }: Tensor): number =>

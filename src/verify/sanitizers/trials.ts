@@ -9,6 +9,7 @@ import type { Listener } from '../../simulator/listener.ts';
 import { simulate, type Budget, type SimulateOptions } from '../../simulator/simulate.ts';
 import { formatValue } from '../../tensor/dtype.ts';
 import { isPaddingMember } from '../../tensor/struct.ts';
+import type { Values } from '../../tensor/values.ts';
 import { elementName, UNWRITTEN, type OutputView } from '../compare.ts';
 import { outputsOf, valuesOf } from '../outputs.ts';
 import type { Arrays } from '../test-data.ts';
@@ -35,7 +36,7 @@ export type Setting = Pick<SimulateOptions, 'schedule' | 'subgroupSize'>;
 
 export interface TrialOptions {
   /** What the adapter's outputs are held to. An output that has no right values must match `first`, the first simulation's. */
-  expect(first: Arrays<Float64Array>): Promise<Expectation>;
+  expect(first: Arrays<Values>): Promise<Expectation>;
   /** Shared with other cases. */
   budget?: Budget;
   /** Multiplies the work that this case may take. */
