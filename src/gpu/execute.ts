@@ -1,5 +1,5 @@
 // One execution of a Plan from fresh buffers, read back.
-import { makeRoom } from '../base/memory.ts';
+import { LARGE_BYTES, makeRoom } from '../base/memory.ts';
 import { fail } from '../base/outcome.ts';
 import { loopLimitText } from '../plan/limits.ts';
 import { elementBytes, usesOf, type Plan } from '../plan/plan.ts';
@@ -56,6 +56,12 @@ async function tryOnce(pool: Pool, plan: Plan, programs: Programs, contents: Con
     ...[...states.values()].map(({ staging }) => staging.mapAsync(GPUMapMode.READ)),
   ]);
   const seconds = (performance.now() - started) / 1000;
+  const stops = [...programs].flatMap(([index, program]) => {
+    const stop = states.get(program)?.stop();
+    return stop ? { ...stop, limit: plan.origins[index]!.loopLimit } : [];
+  });
+  if (stops[0]) return { contents, stop: stops[0], seconds };
+
   const after = [...contents];
   for (const [index, download] of downloads) {
     const { head, tensor } = plan.buffers[index]!;
@@ -66,11 +72,7 @@ async function tryOnce(pool: Pool, plan: Plan, programs: Programs, contents: Con
     if (usesOf(plan, index).written && (input !== null || output !== null))
       after[index] = new Uint8Array(await readTexels(gpu, copies[0]!));
   }
-  const stops = [...programs].flatMap(([index, program]) => {
-    const stop = states.get(program)?.stop();
-    return stop ? { ...stop, limit: plan.origins[index]!.loopLimit } : [];
-  });
-  return { contents: after, stop: stops[0] ?? null, seconds };
+  return { contents: after, stop: null, seconds };
 }
 
 /**
@@ -87,11 +89,17 @@ export async function execute(
   const inlinedSize = Math.max(1, ...plan.shaders.map((shader) => shader.inlinedSize));
   // Each guarded program has a budget of its own.
   const budgets = Math.max(1, [...programs.values()].filter(({ guard }) => guard).length);
+  const bytes = plan.buffers.reduce((sum, buffer) => sum + buffer.bytes, 0);
   for (let charges = Math.ceil(FIRST_TRY / ITERATIONS_PER_CHARGE / inlinedSize / budgets); ;) {
     signal?.throwIfAborted();
-    makeRoom(plan.buffers.reduce((sum, { bytes }) => sum + bytes, 0));
+    makeRoom(bytes);
     const pool = new Pool(device);
     const done = await tryOnce(pool, plan, programs, contents, charges).finally(() => pool.destroy());
+    if (bytes >= LARGE_BYTES) {
+      // Dawn frees destroyed buffers only once a later submit is done.
+      device.gpu.queue.submit([]);
+      await device.gpu.queue.onSubmittedWorkDone();
+    }
     const { stop, seconds } = done;
     if (!stop) return done.contents;
     if (stop.by === 'thread') {

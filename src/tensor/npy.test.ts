@@ -11,7 +11,11 @@ function npy(descr, shape, data, { order = 'False', version = 1 } = {}) {
   return Buffer.from([...Buffer.from('\x93NUMPY', 'latin1'), version, 0, ...length, ...Buffer.from(header), ...data]);
 }
 
-const read = (bytes) => capture(() => readNpy(bytes, startOf('c')));
+const read = (bytes) =>
+  capture(() => {
+    const { shape, values } = readNpy(bytes, startOf('c'));
+    return { shape, values: [...values] };
+  });
 
 test.each([
   ['b1', [1], 1],
@@ -27,7 +31,7 @@ test.each([
   ['f4', [0x3f, 0xc0, 0, 0], 1.5],
   ['f8', [0x3f, 0xf8, 0, 0, 0, 0, 0, 0], 1.5],
 ])('a scalar %s, in either byte order and every version', (type, bigEndian, value) => {
-  const expected = { shape: [], values: Float64Array.of(value) };
+  const expected = { shape: [], values: [value] };
   for (const version of [1, 2, 3]) {
     expect(read(npy(`'>${type}'`, '()', bigEndian, { version })).value).toEqual(expected);
     expect(read(npy(`'<${type}'`, '()', bigEndian.toReversed(), { version })).value).toEqual(expected);
@@ -40,7 +44,7 @@ test('column-major data comes back row-major', () => {
     const rowMajor = (i) =>
       coordinatesOf(i, shape.toReversed()).reduceRight((index, c, k) => index * shape.at(-1 - k) + c, 0);
     const { value } = read(npy("'|u1'", `(${shape},)`, indices.map(rowMajor), { order: 'True' }));
-    expect(value).toEqual({ shape, values: new Float64Array(indices) });
+    expect(value).toEqual({ shape, values: indices });
   };
   fc.assert(fc.property(fc.array(fc.nat(4), { minLength: 1, maxLength: 4 }), holds), { seed: 1 });
 });

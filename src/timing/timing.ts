@@ -1,4 +1,5 @@
 // Times verified Plans against each other.
+import { makeRoom } from '../base/memory.ts';
 import { Pool } from '../gpu/bound-plan.ts';
 import type { Device } from '../gpu/device.ts';
 import { benchmarkFor, type PlanBenchmark, type Runnable } from './benchmark.ts';
@@ -32,6 +33,7 @@ async function withSamplers<Sampled, T>(
   sample: (samplers: Sampler[]) => Promise<Sampled>,
   finish: (sampled: Sampled, benchmarks: PlanBenchmark[]) => Promise<T>,
 ): Promise<T> {
+  makeRoom(runnables[0]!.plan.buffers.reduce((sum, { bytes }) => sum + bytes, 0));
   const pool = new Pool(device);
   const stopwatch = new Stopwatch(device);
   try {

@@ -2,7 +2,7 @@
 // kernel that reads its output first, say through `max` or `atomicMin`, is wrong under at least one of them.
 import { LRUCache } from 'lru-cache';
 import type { Contents } from '../gpu/bound-plan.ts';
-import { elementBytes, type Plan, type PlanTensor } from '../plan/plan.ts';
+import { elementBytes, usesOf, type Plan, type PlanTensor } from '../plan/plan.ts';
 import { memberViewsOf } from '../plan/stored.ts';
 import { asTexels } from '../plan/texels.ts';
 import { DTYPES, encode, type Dtype } from '../tensor/dtype.ts';
@@ -73,6 +73,13 @@ export function startingContents(plan: Plan, inputs: ReadonlyMap<string, Uint8Ar
     if (start === 'poison') return poisoned(dtype, count, poisonBits(dtype, round, texture));
     return new Uint8Array(count * DTYPES[dtype].bytes);
   });
+}
+
+/** Less the poison that no dispatch reads, which bears on nothing but what stays unwritten, and takes memory. */
+export function withoutUnreadPoison(plan: Plan, contents: Contents): Contents {
+  const isUnread = (index: number): boolean =>
+    plan.buffers[index]!.tensor?.start === 'poison' && !usesOf(plan, index).read;
+  return contents.map((bytes, index) => (isUnread(index) ? null : bytes));
 }
 
 /** Marks the elements that still hold their poison after every execution, if any may. `afters` is by round. */

@@ -43,7 +43,7 @@ test('a buffer that is bound by position has its own dtype, and the shape of the
   expect(unwrap(await read('a'))[0]).toMatchObject({
     dtype: 'I32',
     shape: [2, 3],
-    got: Float64Array.of(-1, -2, -3, 0, 0, 0),
+    got: Int32Array.of(-1, -2, -3, 0, 0, 0),
   });
   expect(unwrap(await read('out'))).toBeNull();
 });

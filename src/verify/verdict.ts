@@ -13,7 +13,7 @@ import { mapValues } from '../tensor/values.ts';
 import { changedInputs } from './changed.ts';
 import { compare, errorsIn, excessOf, type Comparison, type OutputView, type Readback } from './compare.ts';
 import { isJudged, outputsOf, type PlannedOutput } from './outputs.ts';
-import { JUNK, poisonCount, startingContents, stillPoisoned } from './poison.ts';
+import { JUNK, poisonCount, startingContents, stillPoisoned, withoutUnreadPoison } from './poison.ts';
 import { propertyFinding, type Property } from './property.ts';
 import { readBack, type Standard } from './readback.ts';
 import { inExpectedOrder, inKernelOrder, matched } from './rows.ts';
@@ -177,7 +177,7 @@ export async function verifyPlan(
 ): Promise<Verification> {
   const run = async (build: typeof execute, round: number): Promise<Buffers> => {
     const before = startingContents(plan, inputs, round);
-    return { before, after: await build(before) };
+    return { before: withoutUnreadPoison(plan, before), after: await build(before) };
   };
   const rounds = [await run(execute, 0)];
   for (const needed = roundsNeeded(plan, rounds[0]!); rounds.length < needed;)
