@@ -82,7 +82,7 @@ test('a damaged file is refused, or read to the size of its shape', () => {
 test('a written file has the layout of the format, and reads back', () => {
   expect(Buffer.from(writeNpy('I32', [1], [-2]))).toEqual(npy("'<i4'", '(1,)', [0xfe, 0xff, 0xff, 0xff]));
   const holds = (dtype, shape) => {
-    const values = Float64Array.from({ length: elementCount(shape) }, (_, i) => i);
+    const values = Array.from({ length: elementCount(shape) }, (_, i) => i);
     expect(read(writeNpy(dtype, shape, values)).value).toEqual({ shape, values });
   };
   const dtypes = fc.constantFrom('F32', 'F16', 'I32', 'U32', 'U8');

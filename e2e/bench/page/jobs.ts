@@ -42,8 +42,11 @@ export type Side = WayResult[] | string;
 /** The references are this repository's own, so they need no sandbox. */
 const callReference: CallReference = async ({ source, exportName, argument, outputs }) => {
   const module = await import(/* @vite-ignore */ `data:text/javascript,${encodeURIComponent(source)}`);
-  await module[exportName](argument);
-  return { ok: true, outputs: outputs.map((name) => argument[name] as Float64Array) };
+  const widened = Object.fromEntries(
+    Object.entries(argument).map(([name, one]) => [name, typeof one === 'object' ? new Float64Array(one) : one]),
+  );
+  await module[exportName](widened);
+  return { ok: true, outputs: outputs.map((name) => widened[name] as Float64Array) };
 };
 
 const newEngine = (): Engine => new Engine({ gpu: navigator.gpu, callReference });
@@ -82,7 +85,7 @@ async function compete({ id, files, selection, budget }: Contest) {
     if (adapterOf(entrant.device) !== adapterOf(device.gpu)) throw new Error('it chose another adapter');
     const precision = way === ours ? variant.precision : { ...variant.precision, ...DEFAULT_PRECISION };
     const tolerance = toleranceFor(output.dtype, precision, want.values);
-    const indices = { ...want, values: want.values.map((_, i) => i) };
+    const indices = { ...want, values: Float64Array.from(want.values, (_, i) => i) };
     const order = (way.axes ? permuted(indices, ...way.axes) : indices).values;
     return new Runner(entrant, order.length, async (stored) => {
       const got = new Float64Array(stored.length);
