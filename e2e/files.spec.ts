@@ -90,7 +90,9 @@ test('Undo keeps what was typed since, and asks where it cannot', async ({ app, 
   const kernel = doubling()['kernel.wgsl'];
   const replace = async () => {
     const buffer = Buffer.from(kernel.replace('2 *', '3 *'));
-    await page.locator('.file-buttons input[accept]').setInputFiles({ name: 'kernel.wgsl', mimeType: '', buffer });
+    await page
+      .locator('.file-buttons input:not([webkitdirectory])')
+      .setInputFiles({ name: 'kernel.wgsl', mimeType: '', buffer });
     await app.expectVerdict('only', 'fail');
   };
   await app.open(doubling());

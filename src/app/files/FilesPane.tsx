@@ -120,7 +120,7 @@ export function FilesPane(): JSX.Element {
         )}
         {data && kindOf(file) === 'data' && (
           <p className="empty">
-            {formatNumber(data.length)} bytes of NumPy data. A case uses it as an input or an output with{' '}
+            {formatNumber(data.length)} bytes of data. A case uses it as an input or an output with{' '}
             <code>file: {file}</code>. The Inputs panel draws the inputs of the chosen case.
           </p>
         )}

@@ -5,6 +5,7 @@ import { counted } from '../../base/count.ts';
 import { isError } from '../../base/diagnostic.ts';
 import {
   contentOf,
+  contractsOf,
   isPassedOver,
   kindOf,
   normalPath,
@@ -16,10 +17,12 @@ import {
 import { almostContract, folderProjectAsync, isAlmostContract } from '../../contract/folder.ts';
 import { LEDGER_BYTES } from '../../contract/limits.ts';
 import { listingMistake, mebibytes, spelledTwice } from '../../share/listing.ts';
+import { followIncludes, Listing } from '../../wgsl/preprocess/includes.ts';
 import { sortOut } from '../import/incoming.ts';
 import { showView } from '../registry/browsing.tsx';
 import { dismiss, notify, showPanel, usePage } from '../session/page.ts';
 import { core } from '../session/scheduler.ts';
+import { useSession } from '../session/store.ts';
 import { openAsWork } from '../workspace/open.ts';
 import { naming, warnOfLeftOut, type Clash, type Incoming } from './add.ts';
 import { openZip } from './deferred.ts';
@@ -123,6 +126,21 @@ async function openProject(found: Found[]): Promise<void> {
   else showView('Coverage');
 }
 
+/** Those of `found` that its shaders, or the open project's, include. */
+async function includedIn(found: Found[]): Promise<Set<string>> {
+  const { project } = useSession.getState();
+  const byPath = new Map(found.map((file) => [normalPath(file.path), file]));
+  const all = new Map<string, unknown>([...project, ...byPath]);
+  const shaders = [...all.keys()].filter((path) => kindOf(path) === 'wgsl');
+  const search = followIncludes(shaders, contractsOf(project)[0] ?? '', new Listing(all));
+  let step = search.next();
+  while (!step.done) {
+    const read = await readAll(step.value.flatMap((path) => byPath.get(path) ?? []));
+    step = search.next(typeof read === 'string' ? project : new Map([...project, ...withNormalPaths(read)]));
+  }
+  return new Set(step.value.found.keys());
+}
+
 export async function receive(incoming: Found[], clash: Clash): Promise<void> {
   const zip = incoming.find(isZip);
   if (zip) {
@@ -135,9 +153,11 @@ export async function receive(incoming: Found[], clash: Clash): Promise<void> {
   const visible = incoming.filter((one) => !inFolder(one) || !one.path.split('/').slice(1).some(isPassedOver));
   const ledgers = visible.filter(isLedger);
   const almost = visible.filter(({ path }) => isAlmostContract(path));
-  const files = visible.filter((one) => !isLedger(one) && (inFolder(one) ? kindOf(one.path) : !almost.includes(one)));
-  const contracts = files.filter(isContract);
+  const contracts = visible.filter(isContract);
   const ownProject = contracts.length > 1 || contracts.some(inFolder);
+  const included = !ownProject && visible.some(inFolder) ? await includedIn(visible) : undefined;
+  const isWanted = ({ path }: Found): boolean => kindOf(path) !== undefined || !!included?.has(normalPath(path));
+  const files = visible.filter((one) => !isLedger(one) && (inFolder(one) ? isWanted(one) : !almost.includes(one)));
   if (!ownProject) warnOfLeftOut(almost.map(({ path }) => almostContract(path)));
   if (files.length + ledgers.length + almost.length === 0)
     return notify({

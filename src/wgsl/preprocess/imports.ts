@@ -74,14 +74,16 @@ export class Imports {
     const locals = new Set<string>();
     let declaring: string | undefined;
     let depth = 0;
+    let inStruct = false;
     for (let at = 0; at < tokens.length; at++) {
       const first = tokens[at]!;
       while (tokens[at]!.kind === 'name' && tokens[at + 1]?.text === '::' && tokens[at + 2]?.kind === 'name') at += 2;
       const last = tokens[at]!;
       const before = plain.at(-1)?.text ?? '';
-      const isParameter = (before === '(' || before === ',' || before === ')') && tokens[at + 1]?.text === ':';
+      const isTyped = tokens[at + 1]?.text === ':' && (depth === 0 || inStruct);
+      const isParameter = isTyped && !inStruct && /^[(,)]$/.test(before);
       const isDeclared = (depth > 0 && /^(let|var|const)$/.test(before)) || isParameter;
-      const isReference = !isDeclared && before !== '.' && tokens[at + 1]?.text !== ':' && !locals.has(last.text);
+      const isReference = !isDeclared && before !== '.' && !isTyped && !locals.has(last.text);
       const item =
         last !== first ? last.text : isReference ? this.aliases.get(last.span.file)?.get(last.text) : undefined;
       const span = last !== first && !first.macro ? spanning(first.span, last.span) : first.span;
@@ -96,7 +98,10 @@ export class Imports {
       else if (last.text === ';' && declaring !== undefined) locals.add(declaring);
       depth += Number(last.text === '{') - Number(last.text === '}');
       if (last.text === ';') declaring = undefined;
-      if (last.text === '}' && depth === 0) locals.clear();
+      inStruct ||= last.text === 'struct';
+      if (last.text !== '}' || depth > 0) continue;
+      locals.clear();
+      inStruct = false;
     }
     return plain;
   }

@@ -4,6 +4,9 @@ export const LIMITS = {
   includeDepth: 64,
   /** Characters in all the files together. */
   text: 2 ** 23,
+  /** The `wesl` package searches a module's declarations and imports for each name, so WESL has tighter limits. */
+  weslText: 2 ** 20,
+  weslNames: 5000,
   /** Tokens that macros write, or pass on as arguments. A long one counts for each 16 characters. */
   expansion: 500_000,
   /** Characters of a token that `##` makes. */

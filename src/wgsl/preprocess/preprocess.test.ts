@@ -102,14 +102,16 @@ describe('includes', () => {
 
   test("Bevy's paths find their modules by file name", () => {
     const main =
-      '#import pkg::{maths, util::{one as uno, two}}\nfn f(a: i32) { let two = maths::PI + uno(a.uno) + util::two; }';
+      '#import pkg::{\n  maths, // and\n  util::{one as uno, two},\n}\nfn f(a: i32) { let two = maths::PI + uno(a.uno) + util::two; case 1, uno: }';
     const files = {
       'main.wgsl': main,
       'x/maths.wgsl': '#define_import_path pkg::maths\nconst PI = 3;',
       'util.wgsl': 'fn one',
     };
-    expect(expanded(files)).toBe(squeezed('const PI = 3; fn one fn f(a: i32) { let two = PI + one(a.uno) + two; }'));
-    expect(expanded({ ...files, 'main.wgsl': main.replace('a:', 'PI:') })).toMatch(/main.wgsl:2 .*hides/);
+    expect(expanded(files)).toBe(
+      squeezed('const PI = 3; fn one fn f(a: i32) { let two = PI + one(a.uno) + two; case 1, one: }'),
+    );
+    expect(expanded({ ...files, 'main.wgsl': main.replace('a:', 'PI:') })).toMatch(/main.wgsl:5 .*hides/);
   });
 
   test('each node is at its own line, and what a macro writes is at its use', () => {

@@ -79,6 +79,8 @@ class Scanner {
   private spaced = true;
   /** The directive whose line this is. */
   private directive: Directive | undefined;
+  /** The braces that are open in an `#import`, which goes on until they close. */
+  private braces = 0;
 
   constructor(
     private readonly text: string,
@@ -114,7 +116,7 @@ class Scanner {
   private skipBlank(blank: string): void {
     this.skipTo(this.at + blank.length);
     this.spaced = true;
-    if (!blank.includes('\n')) return;
+    if (!blank.includes('\n') || this.braces > 0) return;
     this.startsLine = true;
     this.directive = undefined;
   }
@@ -146,6 +148,8 @@ class Scanner {
     } else if (directive?.name === '') directive.name = text;
     else this.add({ kind, text, span, spaced }, directive?.args ?? this.items);
     if (directive) directive.span = spanning(directive.span, span);
+    if (directive?.name === 'import')
+      this.braces = Math.max(0, this.braces + Number(text === '{') - Number(text === '}'));
     this.startsLine = this.spaced = false;
   }
 

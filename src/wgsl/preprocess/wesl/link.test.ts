@@ -91,9 +91,10 @@ test.each([
   ['const c = constants::N;', /`N` is not defined/],
   ['\n@if(len > 1) const c = 1;', /^main.wesl:2 A condition of WESL/],
   ['@if(seq) const c = 1;', /`seq` is dynamic/],
+  [chain(5001, (i) => `const c${i} = 1;`).join(''), /at most 5,000 names/],
   ['#define A', /WESL has no `#` directives/],
   ['const c = package::m0::c;', /at most 64 deep/],
-])('mistake: %j', (main, message) => {
+])('mistake %#', (main, message) => {
   const deep = Object.fromEntries(chain(70, (i) => [`m${i}.wesl`, `const c = package::m${i + 1}::c;`]));
   const a = 'const one = 1;\n@if(false) const never = 1;\nconst stray = c;';
   expect(linked({ 'main.wesl': main, 'a.wesl': a, 'broken.wesl': '\nconst b = ;', ...deep })).toMatch(message);

@@ -65,14 +65,21 @@ class Linker {
   private open(file: FileRef, modulePath: string[]): WeslModule {
     return getOrInsert(this.modules, file.path, () => {
       const text = readText(this.project, file, 'binding');
-      if ((this.length += text.length) > LIMITS.text)
+      if ((this.length += text.length) > LIMITS.weslText)
         fail(
           'compile',
-          `A shader and its imports may have at most ${formatNumber(LIMITS.text)} characters.`,
+          `A WESL shader and its imports may have at most ${formatNumber(LIMITS.weslText)} characters.`,
           file.span,
         );
       this.notes.files.add(file.path);
       const module = new WeslModule(file.path, text, modulePath, this.conditions);
+      const imports = weslPathsIn(module.tokens).filter(({ as }) => as);
+      if (module.ast.moduleElem.decls.length + imports.length > LIMITS.weslNames)
+        fail(
+          'compile',
+          `A WESL module may declare and import at most ${formatNumber(LIMITS.weslNames)} names.`,
+          startOf(file.path),
+        );
       for (const lines of module.inactive) this.notes.inactive.push(lines);
       return module;
     });
@@ -167,10 +174,6 @@ class Linker {
   private reportMissing(ref: UnboundRef, module: WeslModule): void {
     const { contract } = this.settings;
     const segments = absolutePath(ref.path, ref.srcModule.modulePath.split('::')).slice(0, -1);
-    const imported = weslPathsIn(module.tokens).find((path) =>
-      `${ref.path.join()},`.startsWith(`${path.segments.join()},`),
-    );
-    const span = imported?.span ?? module.spanOf(ref);
     const found = this.listing.module(segments, contract);
     if (found !== undefined) {
       const item = ref.path.at(-1)!;
@@ -184,6 +187,10 @@ class Linker {
     const written = `${(segments[0] === 'package' && segments.length > 1 ? segments.slice(1) : segments).join('/')}.wesl`;
     const path = resolvePath(contract, written) ?? null;
     if (this.notes.missing.some((one) => one.written === written)) return;
+    const imported = weslPathsIn(module.tokens).find((path) =>
+      `${ref.path.join()},`.startsWith(`${path.segments.join()},`),
+    );
+    const span = imported?.span ?? module.spanOf(ref);
     this.notes.missing.push({ written, path, span });
     const advice = segments[0] === 'package' ? '' : ' A package is a folder of its name beside the contract.';
     const hint = didYouMean(path ?? written, this.project.keys()) || advice;
