@@ -33,6 +33,8 @@ export interface EntryStep extends Repeatable {
   launch: { unit: 'threads' | 'workgroups'; counts: Expr[]; span: Span } | null;
   /** Its own, over those of its groups, its variant and its section. */
   defines: ReadonlyMap<string, Define>;
+  /** The buffer that holds the counts of workgroups. `launch` is then null. */
+  indirect?: WrittenName;
   /** By WGSL name. */
   bind: Bind;
   /** The mappings in `bind`, where it has any. */

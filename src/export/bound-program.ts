@@ -28,7 +28,7 @@ export class BoundProgram {
 
   /** `planned` is the same candidate on any case that the Program serves. It gives the values, and the order of contents. */
   constructor(device: Device, kernel: Kernel<string>, { program, ports }: Shipment, planned: Planned) {
-    const { STORAGE, COPY_SRC, COPY_DST, MAP_READ } = GPUBufferUsage;
+    const { STORAGE, INDIRECT, COPY_SRC, COPY_DST, MAP_READ } = GPUBufferUsage;
     const { plan } = planned;
     const values = Object.fromEntries(planned.program.values);
     const sizes = bytesFor([program], values);
@@ -42,7 +42,7 @@ export class BoundProgram {
       const texture = textures[name] && this.pool.own(device.gpu.createTexture(textures[name]));
       const bytes = texture ? elementBytes(plan.buffers[index]!.tensor!) : sizes[name]!;
       return {
-        buffer: texture ?? this.pool.buffer(bytes, STORAGE | COPY_SRC | COPY_DST),
+        buffer: texture ?? this.pool.buffer(bytes, STORAGE | INDIRECT | COPY_SRC | COPY_DST),
         bytes,
         from: first === null ? null : input,
         poison: startingWord(plan, tensor, 'poison'),

@@ -86,6 +86,7 @@ export function launchFacts({ program, sources }: Shipment): Fact[][] {
   for (const {
     launch: { shader },
     workgroups,
+    indirect,
     bind,
   } of instantiate(program.steps, values).calls) {
     if (runs[shader]!++ > 0) continue;
@@ -103,7 +104,11 @@ export function launchFacts({ program, sources }: Shipment): Fact[][] {
       const what = given.get(one.buffer) ?? `the module's buffer ${one.buffer}${starts}`;
       return ['Binding', `${slot}: ${counted(one.bytes, 'byte')} of ${what}`];
     });
-    firsts[shader] = [['Workgroups', workgroups.join(', ')], ...bindings];
+    const counts =
+      indirect === undefined
+        ? workgroups.join(', ')
+        : `the first three elements of ${given.get(indirect) ?? `the module's buffer ${indirect}`}`;
+    firsts[shader] = [['Workgroups', counts], ...bindings];
   }
   return sources.map(({ shader, label }, i) => {
     const times = runs[i]! > 1 ? `; it runs ${counted(runs[i]!, 'time')}, and the first is below` : '';

@@ -35,10 +35,12 @@ export const swapsOf = (steps: Step[]): [number, number][] =>
 export class BufferUses {
   private readonly groups: number[][];
   private readonly bindings = new Map<number, StorageBinding[]>();
+  private readonly counts = new Set<number>();
 
   constructor({ program, plan }: Planned) {
     this.groups = swapGroupsOf(swapsOf(program.steps));
-    for (const { shader, bind } of launchesOf(program.steps)) {
+    for (const { shader, bind, indirect } of launchesOf(program.steps)) {
+      if (indirect !== undefined) this.counts.add(indirect);
       bind.forEach((one, i) => {
         const binding = plan.shaders[shader]!.bindings[i] as StorageBinding;
         if ('buffer' in one) getOrInsert(this.bindings, one.buffer, () => []).push(binding);
@@ -49,6 +51,11 @@ export class BufferUses {
   /** The buffers that it may trade places with, itself included. */
   groupOf(buffer: number): number[] {
     return this.groups.find((group) => group.includes(buffer)) ?? [buffer];
+  }
+
+  /** An indirect launch may take its counts from it. */
+  holdsCounts(buffer: number): boolean {
+    return this.groupOf(buffer).some((one) => this.counts.has(one));
   }
 
   some(buffer: number, test: (binding: StorageBinding) => boolean): boolean {

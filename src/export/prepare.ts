@@ -28,7 +28,7 @@ export type PreparedKernel = PreparedOperation<
 >;
 
 export interface PrepareRequest extends TuneOptions {
-  /** The prepared build has no loop guard. A kernel with loops takes other inputs only if you trust it to end on them. */
+  /** The prepared build has no loop guard. A kernel with loops or indirect launches takes other inputs only if you trust it to end on them. */
   trustInputs?: boolean;
 }
 
@@ -57,7 +57,9 @@ async function executableFor(
     plan.span,
     async () => new BoundProgram(device, await createKernel(device.gpu, [shipment.program]), shipment, planned),
   );
-  const closed = !options.trustInputs && plan.shaders.some(({ loops }) => loops);
+  const closed =
+    !options.trustInputs &&
+    (plan.shaders.some(({ loops }) => loops) || plan.dispatches.some(({ indirect }) => indirect !== undefined));
 
   const launch = async (inputs: Operands): Promise<Operands> => {
     for (const [name, { length }] of inputs) {

@@ -77,7 +77,8 @@ export class Programs {
     return Object.fromEntries(
       Object.entries(shipments[0]!.operands).map(([name, operand]) => {
         const writable = shipments.some(({ operands }) => operands[name]!.writable);
-        return [name, { ...operand, bytes: sizes[name]!, writable }];
+        const usage = shipments.reduce((all, { operands }) => all | operands[name]!.usage, 0);
+        return [name, { ...operand, bytes: sizes[name]!, writable, usage }];
       }),
     );
   }

@@ -72,7 +72,7 @@ class Shipper {
   readonly after: Step[] = [];
   /** The Plan's, and then the copies that are added here. */
   readonly sources: ProgramShader[];
-  private readonly uses: BufferUses;
+  readonly uses: BufferUses;
 
   constructor(private readonly planned: Planned) {
     const { program, plan } = planned;
@@ -92,7 +92,7 @@ class Shipper {
     const { start, copyOf, kept } = plan.buffers[buffer]!.tensor!;
     const { bytes, head, texture } = this.buffers[buffer]!;
     const written = uses.some(buffer, ({ writable }) => writable);
-    const reused = written && uses.some(buffer, ({ read }) => read);
+    const reused = written && (uses.some(buffer, ({ read }) => read) || uses.holdsCounts(buffer));
     const words = (count: Formula): Formula => apply('/', count, 4);
     const to = { buffer, bytes, head: 0 };
     const restored = !written || texture ? 0 : start === 'junk' ? bytes : roundedUp(head?.size ?? 0, 4);
@@ -244,20 +244,24 @@ export function shipmentOf(planned: Planned, workload: Workload, fixed = allFixe
       [...shipper.ports].map(([name, port]) => [name, { ...port, bytes: substitute(port.bytes, constants) }]),
     ),
     shaders: sources.map(shaderOf),
-    buffers: shipper.buffers.map(({ bytes, head, fill, texture }) => {
+    buffers: shipper.buffers.map(({ bytes, head, fill, texture }, index) => {
       return {
         bytes: substitute(bytes, constants),
         ...(head && { head: settled(head, constants) }),
         ...(fill && { fill }),
+        ...(shipper.uses.holdsCounts(index) && { indirect: true as const }),
         ...(texture && { texture: { ...texture, size: texture.size.map((one) => substitute(one, constants)) } }),
       };
     }),
     steps,
   };
   const operands = ports.map(({ name, tensor: { dtype, layout, kept, structs }, first, last }): [string, Operand] => {
-    const { buffer, bytes, writable } = program.ports[name]!;
+    const { buffer, bytes, writable, starts, ends } = program.ports[name]!;
+    const { indirect } = program.buffers[starts ?? ends ?? buffer]!;
     const { texture } = program.buffers[buffer]!;
-    const resource = texture ? { usage: texture.usage, texture: descriptorOf(texture, values) } : { usage: USAGE.STORAGE };
+    const resource = texture
+      ? { usage: texture.usage, texture: descriptorOf(texture, values) }
+      : { usage: USAGE.STORAGE | (indirect ? USAGE.INDIRECT : 0) };
     const role = first === null ? 'output' : last !== null ? 'in-place' : kept ? 'input' : 'consumed';
     const { shape, strides, offset } = layout;
     const element = { dtype, ...(structs && { struct: structs.struct.name }) };

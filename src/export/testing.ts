@@ -48,7 +48,8 @@ export async function loaded({ files }, features = []) {
     const [, written] = [false, true].map((writable) => {
       const names = Object.keys(operands).filter((name) => operands[name].writable === writable);
       const size = names.reduce((sum, name) => sum + 256 * Math.ceil(sizes[name] / 256 + 1), 256);
-      const buffer = device.createBuffer({ size, usage: STORAGE | COPY_SRC | COPY_DST });
+      const usage = names.reduce((all, name) => all | operands[name].usage, STORAGE | COPY_SRC | COPY_DST);
+      const buffer = device.createBuffer({ size, usage });
       const bytes = new Uint8Array(size).fill(0xfb);
       let offset = 256;
       for (const name of names) {

@@ -1,7 +1,7 @@
 // A Plan's test data on a device, which the runtime binds as it does the buffers of a module's caller.
 import { usesOf, type Dispatch, type Plan, type PlanBuffer, type Stretch } from '../plan/plan.ts';
-import { Binder, type Limits, type Resource, type Unbound } from '../runtime/binder.ts';
-import { encodeCommands, type Command } from '../runtime/encode.ts';
+import { Binder, type Limits, type Region, type Resource, type Unbound } from '../runtime/binder.ts';
+import { encodeCommands, type Command, type Counts } from '../runtime/encode.ts';
 import type { Sampling } from '../runtime/textures.ts';
 import { roundUp } from '../wgsl/sema/types.ts';
 import { BoundTexture } from './bound-textures.ts';
@@ -13,6 +13,8 @@ export type Contents = (Uint8Array | null)[];
 
 /** The largest `minStorageBufferOffsetAlignment` that WebGPU allows. */
 const OFFSET_ALIGNMENT = 256;
+/** The three counts of an indirect dispatch. */
+const COUNTS_BYTES = 12;
 
 /** Owns GPU resources until `destroy`, and shares one buffer among bound plans that only read the same elements. */
 export class Pool {
@@ -32,10 +34,10 @@ export class Pool {
 
   /** `copies` of a buffer's starting state, one every `strideOf(planned)` bytes. */
   filled(planned: PlanBuffer, elements: Uint8Array | null, copies = 1): GPUBuffer {
-    const { STORAGE, COPY_SRC, COPY_DST } = GPUBufferUsage;
+    const { STORAGE, INDIRECT, COPY_SRC, COPY_DST } = GPUBufferUsage;
     const { queue } = this.device.gpu;
     const size = (copies - 1) * strideOf(planned) + planned.bytes;
-    const buffer = this.buffer(size, STORAGE | COPY_SRC | COPY_DST);
+    const buffer = this.buffer(size, STORAGE | INDIRECT | COPY_SRC | COPY_DST);
     const isBare = copies === 1 && planned.head.length === 0;
     const bytes = isBare ? (elements ?? new Uint8Array()) : laidOut(planned, elements, size);
     // WebGPU writes whole words. Mapping the buffer instead would hold a second copy of it until the next submit.
@@ -93,7 +95,9 @@ export class BoundPlan {
     { copies = 1, copied = [], stateOf }: BindOptions = {},
   ) {
     const buffers = new Map<number, GPUBuffer>();
-    for (const index of new Set(plan.dispatches.flatMap(({ bound }) => bound.map(({ buffer }) => buffer)))) {
+    for (const index of new Set(
+      plan.dispatches.flatMap(({ bound, indirect }) => bound.map(({ buffer }) => buffer).concat(indirect ?? [])),
+    )) {
       const [planned, elements] = [plan.buffers[index]!, contents[index]!];
       if (planned.usage !== 'storage') continue;
       if (planned.tensor!.texture) {
@@ -106,7 +110,11 @@ export class BoundPlan {
       buffers.set(index, this.written.get(index) ?? pool.readOnly(planned, elements));
     }
     const binder = pool.own(new Binder(pool.device.gpu, pool.device.details.limits as Limits));
-    const unbound = ({ shader, bound, workgroups }: Dispatch, copy: number): Unbound => {
+    const regionOf = (index: number, copy: number, size: number, skip = 0): Region => {
+      const offset = copied.includes(index) ? copy * strideOf(plan.buffers[index]!) : 0;
+      return { buffer: buffers.get(index)!, offset: offset + skip, size };
+    };
+    const unbound = ({ shader, bound, workgroups, indirect }: Dispatch, copy: number): Unbound => {
       const pipeline = programs.get(shader)!;
       const bind = bound.map(({ buffer, bytes }, i): Resource | Uint8Array => {
         const planned = plan.buffers[buffer]!;
@@ -114,11 +122,15 @@ export class BoundPlan {
         if (planned.usage === 'sampler') return binder.sampler(plan.shaders[shader]!.bindings[i] as Sampling);
         const views = this.textures.get(buffer)?.views;
         if (views) return views[copy % views.length]!;
-        const offset = copied.includes(buffer) ? copy * strideOf(planned) : 0;
-        return { buffer: buffers.get(buffer)!, offset, size: bytes };
+        return regionOf(buffer, copy, bytes);
       });
       if (pipeline.guard) bind.push(stateOf!(pipeline));
-      return { pipeline, workgroups, bind };
+      if (indirect === undefined) return { pipeline, workgroups, bind };
+      return {
+        pipeline,
+        workgroups: regionOf(indirect, copy, COUNTS_BYTES, plan.buffers[indirect]!.head.length),
+        bind,
+      };
     };
     const { length } = plan.dispatches;
     const all = Array.from({ length: copies }, (_, copy) => plan.dispatches.map((one) => unbound(one, copy)));
@@ -126,8 +138,16 @@ export class BoundPlan {
     this.commands = all.map((_, copy) => commands.slice(copy * length, (copy + 1) * length));
   }
 
+  /** Gives a buffer that can be mapped, with what an indirect dispatch's counts are at this point of `encoder`. */
+  copyCounts(pool: Pool, encoder: GPUCommandEncoder, dispatch: number): GPUBuffer {
+    const { buffer, offset } = this.commands[0]![dispatch]!.workgroups as Counts;
+    const staging = pool.buffer(COUNTS_BYTES, GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST);
+    encoder.copyBufferToBuffer(buffer, offset, staging, 0, COUNTS_BYTES);
+    return staging;
+  }
+
   /** Executes the Plan, or one stretch of it, `times` times, going round the copies. */
-  encode(pass: GPUComputePassEncoder, times = 1, stretch?: Stretch): void {
+  encode(pass: GPUComputePassEncoder, times = 1, stretch?: Pick<Stretch, 'start' | 'end'>): void {
     const copies = this.commands.slice(0, times).map((commands) => commands.slice(stretch?.start, stretch?.end));
     for (let time = 0; time < times; time++)
       encodeCommands(

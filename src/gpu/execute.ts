@@ -2,13 +2,14 @@
 import { LARGE_BYTES, makeRoom } from '../base/memory.ts';
 import { fail } from '../base/outcome.ts';
 import { loopLimitText } from '../plan/limits.ts';
-import { elementBytes, usesOf, type Plan } from '../plan/plan.ts';
+import { elementBytes, usesOf, type Dispatch, type Plan } from '../plan/plan.ts';
 import { ITERATIONS_PER_CHARGE } from '../wgsl/guard/runtime.ts';
 import { BoundPlan, Pool, type Contents } from './bound-plan.ts';
 import type { Program, Programs } from './compile.ts';
 import type { Device } from './device.ts';
 import { Download } from './download.ts';
 import { GuardState, type Stop } from './guard-state.ts';
+import { launchChecker } from './limits.ts';
 import { readTexels } from './texels.ts';
 
 /** The work of the first try, in iterations times the shader's inlined size: a fraction of a second on a slow adapter. */
@@ -30,7 +31,14 @@ interface Try {
   seconds: number;
 }
 
-async function tryOnce(pool: Pool, plan: Plan, programs: Programs, contents: Contents, charges: number): Promise<Try> {
+async function tryOnce(
+  pool: Pool,
+  plan: Plan,
+  programs: Programs,
+  contents: Contents,
+  charges: number,
+  timeout: Timeout,
+): Promise<Try> {
   const { gpu } = pool.device;
   const states = new Map<Program, GuardState>();
   for (const program of programs.values()) {
@@ -39,28 +47,50 @@ async function tryOnce(pool: Pool, plan: Plan, programs: Programs, contents: Con
   const boundPlan = new BoundPlan(pool, plan, programs, contents, {
     stateOf: (program) => states.get(program)!.resource,
   });
-  const encoder = gpu.createCommandEncoder();
-  const pass = encoder.beginComputePass();
-  boundPlan.encode(pass);
-  pass.end();
+  let seconds = 0;
+  let start = 0;
+  const encodeUpTo = (end: number): GPUCommandEncoder => {
+    const encoder = gpu.createCommandEncoder();
+    const pass = encoder.beginComputePass();
+    boundPlan.encode(pass, 1, { start, end });
+    pass.end();
+    start = end;
+    return encoder;
+  };
+  /** Gives why a guard has stopped, if one has, once what `waits` for is there. */
+  const submit = async (encoder: GPUCommandEncoder, waits: () => Promise<unknown>[]): Promise<Try['stop']> => {
+    for (const state of states.values()) state.copyOut(encoder);
+    const started = performance.now();
+    gpu.queue.submit([encoder.finish()]);
+    await Promise.all([...waits(), ...[...states.values()].map(({ staging }) => staging.mapAsync(GPUMapMode.READ))]);
+    seconds += (performance.now() - started) / 1000;
+    const stops = [...programs].flatMap(([index, program]) => {
+      const stop = states.get(program)?.stop();
+      return stop ? { ...stop, limit: plan.origins[index]!.loopLimit } : [];
+    });
+    return stops[0] ?? null;
+  };
+
+  // No guard stops a launch that is too large, so an indirect one waits until its counts have been read and checked.
+  const checkLaunch = launchChecker(plan, pool.device, timeout.seconds);
+  for (const [index, dispatch] of plan.dispatches.entries()) {
+    if (dispatch.indirect === undefined) continue;
+    timeout.signal?.throwIfAborted();
+    const encoder = encodeUpTo(index);
+    const counts = boundPlan.copyCounts(pool, encoder, index);
+    const stop = await submit(encoder, () => [counts.mapAsync(GPUMapMode.READ)]);
+    if (stop) return { contents, stop, seconds };
+    checkLaunch({ ...dispatch, workgroups: [...new Uint32Array(counts.getMappedRange())] as Dispatch['workgroups'] });
+  }
+
+  const encoder = encodeUpTo(plan.dispatches.length);
   const downloads = new Map<number, Download>();
   for (const [index, buffer] of boundPlan.written) {
     const { input, output } = plan.buffers[index]!.tensor!;
     if (input !== null || output !== null) downloads.set(index, new Download(pool, buffer, encoder));
   }
-  for (const state of states.values()) state.copyOut(encoder);
-  const started = performance.now();
-  gpu.queue.submit([encoder.finish()]);
-  await Promise.all([
-    ...[...downloads.values()].map((download) => download.ready()),
-    ...[...states.values()].map(({ staging }) => staging.mapAsync(GPUMapMode.READ)),
-  ]);
-  const seconds = (performance.now() - started) / 1000;
-  const stops = [...programs].flatMap(([index, program]) => {
-    const stop = states.get(program)?.stop();
-    return stop ? { ...stop, limit: plan.origins[index]!.loopLimit } : [];
-  });
-  if (stops[0]) return { contents, stop: stops[0], seconds };
+  const stop = await submit(encoder, () => [...downloads.values()].map((download) => download.ready()));
+  if (stop) return { contents, stop, seconds };
 
   const after = [...contents];
   for (const [index, download] of downloads) {
@@ -84,8 +114,9 @@ export async function execute(
   plan: Plan,
   programs: Programs,
   contents: Contents,
-  { seconds: allowed, advice, signal }: Timeout,
+  timeout: Timeout,
 ): Promise<Contents> {
+  const { seconds: allowed, advice, signal } = timeout;
   const inlinedSize = Math.max(1, ...plan.shaders.map((shader) => shader.inlinedSize));
   // Each guarded program has a budget of its own.
   const budgets = Math.max(1, [...programs.values()].filter(({ guard }) => guard).length);
@@ -94,7 +125,7 @@ export async function execute(
     signal?.throwIfAborted();
     makeRoom(bytes);
     const pool = new Pool(device);
-    const done = await tryOnce(pool, plan, programs, contents, charges).finally(() => pool.destroy());
+    const done = await tryOnce(pool, plan, programs, contents, charges, timeout).finally(() => pool.destroy());
     if (bytes >= LARGE_BYTES) {
       // Dawn frees destroyed buffers only once a later submit is done.
       device.gpu.queue.submit([]);

@@ -43,9 +43,10 @@ export class GuardState {
     }
   }
 
-  /** Once `staging` is mapped. */
+  /** Once `staging` is mapped. It unmaps that, for the next time. */
   stop(): Stop | null {
-    const words = new Int32Array(this.staging.getMappedRange());
+    const words = new Int32Array(this.staging.getMappedRange()).slice();
+    this.staging.unmap();
     const iterations = words.subarray(STATE.iterations);
     const most = Math.max(...iterations);
     return most > 0

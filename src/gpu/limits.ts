@@ -107,13 +107,15 @@ function checkShader(shader: Shader, limits: SizeLimits, owner: string): void {
 /** Fails where a workgroup or a launch is past the limits of `owner`, such as "the adapter". */
 export function checkSizes({ dispatches, shaders }: Plan, limits: SizeLimits, owner: string): void {
   const most = limits.maxComputeWorkgroupsPerDimension;
-  for (const { shader, workgroups, span } of dispatches) {
+  for (const { shader, workgroups, indirect, span } of dispatches) {
     checkShader(shaders[shader]!, limits, owner);
     const axis = workgroups.findIndex((count) => count > most);
     if (axis < 0 || !shaders[shader]!.workgroupSize) continue;
     const asked = `This launches ${formatNumber(workgroups[axis]!)} workgroups along ${'xyz'[axis]}`;
     const fix =
-      'Use a larger `@workgroup_size`, give each thread more elements, or spread the launch over another axis.';
+      indirect === undefined
+        ? 'Use a larger `@workgroup_size`, give each thread more elements, or spread the launch over another axis.'
+        : 'WebGPU would silently skip this indirect launch. Look at what its buffer holds by then.';
     fail('launch-limit', `${asked}; ${owner} allows ${formatNumber(most)}. ${fix}`, span);
   }
 }
@@ -127,6 +129,14 @@ function checkLaunch(plan: Plan, dispatch: Dispatch, device: Device, seconds: nu
         : `that could hold this adapter for over ${seconds} s`;
     fail('launch-limit', `This launches ${formatNumber(threads)} threads: ${why}. Use a smaller case.`, dispatch.span);
   }
+}
+
+const totalWorkOf = (plan: Plan): number => plan.dispatches.reduce((sum, dispatch) => sum + workOf(plan, dispatch), 0);
+
+function checkWork({ dispatches, span }: Plan, work: number, device: Device, seconds: number): void {
+  if (work <= rateOf(device) * seconds) return;
+  const all = `Together, these ${formatNumber(dispatches.length)} launches could hold this adapter for over ${seconds} s.`;
+  fail('launch-limit', `${all} Use a smaller case, or repeat less.`, span);
 }
 
 function checkBuffers({ buffers }: Plan, limits: GPUSupportedLimits): void {
@@ -172,8 +182,16 @@ export function checkLimits(plan: Plan, device: Device, seconds: number): void {
   checkSizes(plan, device.gpu.limits, 'the adapter');
   for (const dispatch of plan.dispatches)
     if (plan.shaders[dispatch.shader]!.workgroupSize) checkLaunch(plan, dispatch, device, seconds);
-  if (plan.dispatches.reduce((sum, dispatch) => sum + workOf(plan, dispatch), 0) > rateOf(device) * seconds) {
-    const all = `Together, these ${formatNumber(plan.dispatches.length)} launches could hold this adapter for over ${seconds} s.`;
-    fail('launch-limit', `${all} Use a smaller case, or repeat less.`, plan.span);
-  }
+  checkWork(plan, totalWorkOf(plan), device, seconds);
+}
+
+/** Gives a function that holds each indirect dispatch of one execution to the same limits, once its counts are known. */
+export function launchChecker(plan: Plan, device: Device, seconds: number): (dispatch: Dispatch) => void {
+  let work: number | undefined;
+  return (dispatch) => {
+    checkSizes({ ...plan, dispatches: [dispatch] }, device.gpu.limits, 'the adapter');
+    checkLaunch(plan, dispatch, device, seconds);
+    work = (work ?? totalWorkOf(plan)) + workOf(plan, dispatch);
+    checkWork(plan, work, device, seconds);
+  };
 }

@@ -34,7 +34,7 @@ export function fillPlan(builder: Builder, values: Map<string, number>, outputs:
     (tensor.structs ?? tensor).shape = shape;
   }
   const uniforms = new Map<string, number>();
-  plan.dispatches = instance.calls.map(({ launch, workgroups, bind }): Dispatch => {
+  plan.dispatches = instance.calls.map(({ launch, workgroups, indirect, bind }): Dispatch => {
     const { bindings } = plan.shaders[launch.shader]!;
     const bound = bind.map((one, i) => {
       if ('bytes' in one) return one;
@@ -50,7 +50,7 @@ export function fillPlan(builder: Builder, values: Map<string, number>, outputs:
     });
     const { span, part, move } = sites.get(launch)!;
     const dispatch = { shader: launch.shader, workgroups: workgroups as Dispatch['workgroups'], bound, part, span };
-    if (!move) return dispatch;
+    if (!move) return indirect === undefined ? dispatch : { ...dispatch, indirect };
     const named = (name: string): number => bound[bindings.findIndex((binding) => binding.name === name)]!.buffer;
     return { ...dispatch, move: { from: move.from && { ...move.from, buffer: named('source') }, to: named('dense') } };
   });

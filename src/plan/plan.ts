@@ -84,7 +84,10 @@ export interface PlanTensor {
 export interface Dispatch {
   /** An index into `shaders`. */
   shader: number;
+  /** For an indirect dispatch, one workgroup, until an execution has told. */
   workgroups: [number, number, number];
+  /** The buffer whose first three elements count the workgroups. */
+  indirect?: number;
   /** One for each of the shader's bindings: an index into `buffers`, and how many of its bytes are bound. */
   bound: { buffer: number; bytes: number }[];
   /** An index into `parts`. */
@@ -126,7 +129,8 @@ const uses = new WeakMap<Plan, Uses[]>();
 export function usesOf(plan: Plan, buffer: number): Uses {
   if (!uses.has(plan)) {
     const all = plan.buffers.map((): Uses => ({ written: false, writers: 0, read: false, store: null }));
-    for (const { shader, bound } of plan.dispatches) {
+    for (const { shader, bound, indirect } of plan.dispatches) {
+      if (indirect !== undefined) all[indirect]!.read = true;
       plan.shaders[shader]!.bindings.forEach((binding, i) => {
         if (binding.kind !== 'storage') return;
         const use = all[bound[i]!.buffer]!;

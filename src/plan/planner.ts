@@ -23,6 +23,7 @@ import { extentsOf } from './extents.ts';
 import { apply, ceilDivided, formulaOf, productOf, sameFormula, substitute } from './formulas.ts';
 import type { Frame, Iteration, Slot, StepScope } from './frame.ts';
 import { frameOf, stepScopeOf, swappable, swapSlots, tensorsOf } from './frame.ts';
+import { countsBuffer } from './indirect.ts';
 import { fillPlan, type PlannedProgram } from './instance.ts';
 import { checkCount, DEFAULT_LOOP_LIMIT } from './limits.ts';
 import { Lowering } from './lowering.ts';
@@ -79,11 +80,15 @@ function countOf(expr: Expr, stepScope: StepScope): Count {
   return { value: Math.max(count, 0), formula: apply('max', whole, 0) };
 }
 
-function countsOf({ launch }: EntryStep, stepScope: StepScope): Count[] {
+function countsOf({ launch, indirect }: EntryStep, stepScope: StepScope): Count[] {
+  if (indirect) return [];
   const output = stepScope.workload.outputs[0]!;
   if (!launch && output.texture) {
     const formulas = textureSizeOf(output.texture, extentsOf(output, stepScope));
-    return textureSizeOf(output.texture, output.shape).map((value, i) => ({ value, formula: substitute(formulas[i]!) }));
+    return textureSizeOf(output.texture, output.shape).map((value, i) => ({
+      value,
+      formula: substitute(formulas[i]!),
+    }));
   }
   const formula = substitute(productOf(extentsOf(output, stepScope)));
   return launch?.counts.map((expr) => countOf(expr, stepScope)) ?? [{ value: elementCount(output.shape), formula }];
@@ -228,9 +233,15 @@ class Planner {
     const per = step.launch?.unit === 'workgroups' ? null : lowered.shader.workgroupSize;
     const workgroups = [0, 1, 2].map((axis) => ceilDivided(counts[axis]?.formula ?? 1, per?.[axis] ?? 1));
     if (workgroups.includes(0)) return;
-    const span = step.launch?.span ?? (stepScope.variant.steps.length > 1 ? step.file.span : stepScope.variant.span);
+    const span =
+      (step.launch ?? step.indirect)?.span ??
+      (stepScope.variant.steps.length > 1 ? step.file.span : stepScope.variant.span);
     const buffers = stepScope.slots.map(({ buffer }) => buffer);
-    builder.launch(lowered.shader, { shader, workgroups }, environment, buffers, { span, part });
+    const site = { span, part };
+    const indirect = step.indirect && {
+      indirect: countsBuffer(builder, step.indirect, lowered.shader, stepScope, site),
+    };
+    builder.launch(lowered.shader, { shader, workgroups, ...indirect }, environment, buffers, site);
   }
 
   private call(step: CallStep, stepScope: StepScope, context: Context, part: number): void {

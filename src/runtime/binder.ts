@@ -3,7 +3,7 @@ import { createGroups, type Command, type Pipeline } from './encode.ts';
 import { descriptorOf, TEXTURE_LIMITS, type ProgramTexture, type Sampling } from './textures.ts';
 
 // WebGPU's flags, so that no global is needed.
-export const USAGE = { COPY_SRC: 0x4, COPY_DST: 0x8, UNIFORM: 0x40, STORAGE: 0x80 };
+export const USAGE = { COPY_SRC: 0x4, COPY_DST: 0x8, UNIFORM: 0x40, STORAGE: 0x80, INDIRECT: 0x100 };
 /** The largest `minUniformBufferOffsetAlignment` that WebGPU allows. */
 const UNIFORM_ALIGNMENT = 256;
 const UPLOAD = new Uint8Array(16 * UNIFORM_ALIGNMENT);
@@ -32,7 +32,7 @@ export type Resource = Region | GPUTextureView | GPUSampler;
 
 export interface Unbound {
   pipeline: Pipeline;
-  workgroups: number[];
+  workgroups: number[] | Region;
   /** For each of the pipeline's entries. The binder puts a Region in the place of a uniform's bytes. */
   bind: (Resource | Uint8Array)[];
 }
@@ -57,7 +57,7 @@ function isSame(one: Resource, other: Resource): boolean {
 
 /** WebGPU lets no dispatch bind one buffer both for reading only and for writing, even in ranges that lie apart. */
 function checkSharing(bound: Partial<Region>[], { entries }: Pipeline): void {
-  const isWritten = (i: number): boolean => entries[i]!.buffer?.type === 'storage';
+  const isWritten = (i: number): boolean => entries[i]?.buffer?.type === 'storage';
   bound.forEach(({ buffer, name }, i) => {
     const reader = name && isWritten(i) && bound.find((other, j) => other.buffer === buffer && !isWritten(j));
     if (reader)
@@ -84,7 +84,8 @@ export class Binder {
     const made: { bound: Resource[]; command: Command }[] = [];
     return dispatches.map(({ pipeline, workgroups, bind }): Command => {
       const bound = bind as Resource[];
-      for (const count of workgroups) this.within('maxComputeWorkgroupsPerDimension', count);
+      if (!Array.isArray(workgroups)) checkSharing([...bound, workgroups] as Partial<Region>[], pipeline);
+      else for (const count of workgroups) this.within('maxComputeWorkgroupsPerDimension', count);
       const like = recent(
         made,
         (one) => one.command.pipeline === pipeline.pipeline && one.bound.every((its, i) => isSame(its, bound[i]!)),

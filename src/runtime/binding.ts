@@ -84,7 +84,8 @@ export class Binding {
 
   private commandsFor(calls: Call[]): Command[] {
     const dispatches: Unbound[] = [];
-    for (const { launch, workgroups, bind: wanted } of calls) {
+    for (const { launch, workgroups: direct, indirect, bind: wanted } of calls) {
+      const workgroups = indirect === undefined ? direct : this.counts(indirect);
       const bind = wanted.map((one) => (one instanceof Uint8Array ? one : this.resource(one)));
       const ends = launch.copies && (bind.filter((one) => !(one instanceof Uint8Array)) as Partial<Region>[]);
       const [from, to] = ends ?? [];
@@ -106,6 +107,13 @@ export class Binding {
     const other = Object.keys(ports).find((one) => one !== name && given[one] === given[name]);
     if (given[name] && other && ports[name]!.writable)
       throw new RangeError(`"${name}" is written, so it cannot share a texture with "${other}".`);
+  }
+
+  private counts(index: number): Region {
+    const region = this.region(index);
+    if (region.name !== undefined && !(DESCRIBED.get(region.buffer)!.usage & USAGE.INDIRECT))
+      throw new RangeError(`the buffer of "${region.name}" needs the usage INDIRECT.`);
+    return { ...region, offset: region.offset + (this.program.buffers[index]!.head?.size ?? 0) };
   }
 
   private storage({ buffer: index, bytes }: { buffer: number; bytes: number }): Region {
@@ -141,9 +149,13 @@ export class Binding {
   private region(index: number): Region {
     const known = this.regions[index];
     if (known) return known;
-    const { bytes: formula, head, fill } = this.program.buffers[index]!;
+    const { bytes: formula, head, fill, indirect } = this.program.buffers[index]!;
     const bytes = compute(formula, this.values);
-    const region = { buffer: this.binder.create(bytes, USAGE.STORAGE), offset: 0, size: bytes };
+    const region = {
+      buffer: this.binder.create(bytes, USAGE.STORAGE | (indirect ? USAGE.INDIRECT : 0)),
+      offset: 0,
+      size: bytes,
+    };
     if (head || fill) {
       const words = new Uint32Array(fill ? bytes / 4 : head!.words.length).fill(fill ?? 0);
       if (head) new Uint8Array(words.buffer).set(wordBytes(head, this.values));

@@ -10,10 +10,16 @@ export interface Pipeline {
   layouts: GPUBindGroupLayout[];
 }
 
+/** Where an indirect dispatch finds its counts of workgroups. */
+export interface Counts {
+  buffer: GPUBuffer;
+  offset: number;
+}
+
 export interface Command {
   pipeline: GPUComputePipeline;
   groups: GPUBindGroup[];
-  workgroups: number[];
+  workgroups: number[] | Counts;
 }
 
 const COMPUTE_STAGE = 0x4;
@@ -49,7 +55,8 @@ export function encodeCommands(pass: GPUComputePassEncoder, commands: Command[],
     const { pipeline, groups, workgroups } = command;
     if (pipeline !== last?.pipeline) pass.setPipeline(pipeline);
     if (groups !== last?.groups) for (let i = 0; i < groups.length; i++) pass.setBindGroup(i, groups[i]!);
-    if (workgroups[1] === 1 && workgroups[2] === 1) pass.dispatchWorkgroups(workgroups[0]!);
+    if (!Array.isArray(workgroups)) pass.dispatchWorkgroupsIndirect(workgroups.buffer, workgroups.offset);
+    else if (workgroups[1] === 1 && workgroups[2] === 1) pass.dispatchWorkgroups(workgroups[0]!);
     else pass.dispatchWorkgroups(workgroups[0]!, workgroups[1]!, workgroups[2]!);
     last = command;
   }

@@ -12,6 +12,8 @@ export interface Words {
 export interface Launch {
   shader: number;
   workgroups: Formula[];
+  /** The buffer whose first three elements count the workgroups. `workgroups` is then one. */
+  indirect?: number;
   /** For each of the shader's bindings: one of the Program's buffers or textures, a uniform, or a sampler. */
   bind: ({ buffer: number; bytes: Formula } | Words | Sampling)[];
   /** It only copies one buffer to another, so it is left out where they turn out to be the same. */
@@ -35,6 +37,8 @@ export interface ProgramBuffer {
   bytes: Formula;
   head?: Words;
   fill?: number;
+  /** Some launch may take its counts of workgroups from it. */
+  indirect?: true;
   /** It is a texture, and starts as zeros. */
   texture?: ProgramTexture;
 }
@@ -46,6 +50,7 @@ export type Condition = [holds: Formula, text: string];
 export interface Call {
   launch: Launch;
   workgroups: number[];
+  indirect: number | undefined;
   bind: ({ buffer: number; bytes: number } | Uint8Array<ArrayBuffer> | Sampling)[];
 }
 
@@ -128,7 +133,8 @@ export function instantiate(steps: Step[], given: ReadonlyMap<string, number>): 
         if ('buffer' in one) return { buffer: current(one.buffer), bytes: compute(one.bytes, values) };
         return 'words' in one ? wordBytes(one, values) : one;
       });
-      if (instance.calls.push({ launch: step, workgroups, bind }) > MOST.dispatches)
+      const indirect = step.indirect === undefined ? undefined : current(step.indirect);
+      if (instance.calls.push({ launch: step, workgroups, indirect, bind }) > MOST.dispatches)
         throw new RangeError(`it would take over ${MOST.dispatches} dispatches.`);
     }
   }

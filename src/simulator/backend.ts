@@ -12,6 +12,7 @@ import { skip } from '../plan/workload.ts';
 import { extentOf } from '../tensor/layout.ts';
 import { elementCount } from '../tensor/shape.ts';
 import { checkCompiles } from './compile/compile.ts';
+import { LEAST_THREAD_WORK, LIMITS } from './limits.ts';
 import type { Listener } from './listener.ts';
 import { simulate, type Budget, type SimulateOptions } from './simulate.ts';
 
@@ -19,25 +20,8 @@ import { simulate, type Budget, type SimulateOptions } from './simulate.ts';
 export const BUDGETS = { live: 2 ** 26, asked: 2 ** 28 };
 /** In all buffers of a Plan. */
 const MAX_ELEMENTS = 2 ** 24;
-/** No thread that does anything takes fewer operations. */
-const LEAST_THREAD_WORK = 8;
 /** Once this share of the budget is spent, an execution that is heading for this many times the budget is given up. */
 const PROJECTION = { after: 1 / 64, times: 2 };
-
-/** Those of a desktop GPU. */
-const LIMITS = {
-  maxComputeInvocationsPerWorkgroup: 1024,
-  maxComputeWorkgroupSizeX: 1024,
-  maxComputeWorkgroupSizeY: 1024,
-  maxComputeWorkgroupSizeZ: 64,
-  maxComputeWorkgroupStorageSize: 65_536,
-  maxComputeWorkgroupsPerDimension: 65_535,
-  maxStorageBuffersPerShaderStage: 64,
-  maxUniformBuffersPerShaderStage: 12,
-  maxSampledTexturesPerShaderStage: 64,
-  maxStorageTexturesPerShaderStage: 64,
-  maxSamplersPerShaderStage: 16,
-};
 
 const FEATURES = new Set([
   'bgra8unorm-storage',

@@ -29,7 +29,12 @@ it.each([...examples, ...lessons])('the simulator agrees with Dawn on $name', as
         (await backend.compile(plan, timeout)).execute(contents),
       );
       const options = { ...BUILDS['listened to'], subgroupSize: device.subgroupSizes[0] };
-      const found = await outputDisagreements(plan, contents, dawn, options);
+      const all = await outputDisagreements(plan, contents, dawn, options);
+      // The verdict allows for the order of rows, which the two may rightly differ in.
+      const unordered = problem.kernel.outputs.filter((one) => one.unordered).map(({ name }) => name);
+      const found = all.filter((line) => !unordered.includes(line.split('[')[0]));
+      if (unordered.length > 0)
+        expect((await problem.with({ simulation: 'always' }).verify(variant)).verdict).toBe('pass');
       expect.soft(found, `${variant.name} on ${problem.case.name}, ${problem.key.dtypes}`).toEqual([]);
       compared++;
     }

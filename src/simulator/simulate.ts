@@ -2,7 +2,8 @@
 import { formatNumber } from '../base/count.ts';
 import { getOrInsert } from '../base/maps.ts';
 import type { Contents } from '../gpu/bound-plan.ts';
-import { elementBytes, usesOf, type Dispatch, type Plan } from '../plan/plan.ts';
+import { checkSizes } from '../gpu/limits.ts';
+import { elementBytes, threadsOf, usesOf, type Dispatch, type Plan } from '../plan/plan.ts';
 import { skip } from '../plan/workload.ts';
 import { textureSizeOf } from '../tensor/texture.ts';
 import type { Shader } from '../wgsl/lower.ts';
@@ -10,6 +11,7 @@ import { freeUses } from '../wgsl/sema/scope.ts';
 import { nodesIn } from '../wgsl/syntax/tree.ts';
 import { programOf } from './compile/compile.ts';
 import { sourceOf } from './compile/source.ts';
+import { LEAST_THREAD_WORK, LIMITS } from './limits.ts';
 import { MAX_RESIDENT, type Dataflow, type Launch, type Listener } from './listener.ts';
 import { Machine, type Lengths } from './machine.ts';
 import { Memory } from './memory.ts';
@@ -162,7 +164,7 @@ class Simulation {
     const { plan, machine, listeners } = this;
     const choices = (this.choices = new Choices(this.options.schedule ?? { order: 'forwards' }, index));
     const dispatch = plan.dispatches[index]!;
-    const { workgroups } = dispatch;
+    const workgroups = this.workgroupsOf(dispatch);
     const { tables, size, constants } = program;
     const groupSize = size.reduce((count, extent) => count * extent);
     const residence = getOrInsert(this.residences, program, () => this.reside(program, groupSize, dispatch));
@@ -183,6 +185,23 @@ class Simulation {
       only,
       settle: () => this.settle(),
     });
+  }
+
+  /** An indirect dispatch's counts have met no limit so far. */
+  private workgroupsOf(dispatch: Dispatch): Dispatch['workgroups'] {
+    const { plan } = this;
+    const { indirect } = dispatch;
+    if (indirect === undefined) return dispatch.workgroups;
+    const first = plan.buffers[indirect]!.head.length / 4;
+    const workgroups = [...this.buffers[indirect]!.words.subarray(first, first + 3)] as Dispatch['workgroups'];
+    const known = { ...dispatch, workgroups };
+    checkSizes({ ...plan, dispatches: [known] }, LIMITS, 'the simulator');
+    const threads = threadsOf(plan, known);
+    if (!this.options.only && threads * LEAST_THREAD_WORK > this.options.budget.left) {
+      const message = `This launches ${formatNumber(threads)} threads, which is past the simulator's budget.`;
+      skip('not-simulated', `${message} Use a smaller case.`, dispatch.span);
+    }
+    return workgroups;
   }
 
   private reside(

@@ -23,7 +23,7 @@ import { traceCell, type TracedCell } from './cell.ts';
 import { conditionsToTry, conditionsOfSetting, conditionsText, type ConditionsChoice } from './conditions.ts';
 import { findAtomic, findConflict } from './conflict.ts';
 import { followThread } from './follow.ts';
-import { Runs, type Conditions } from './runs.ts';
+import { Runs, withCounts, type Conditions } from './runs.ts';
 import type { Followed, ThreadAim } from './steps.ts';
 import { dispatchesOf, problemFor, type ListedDispatch, type SubjectRequest } from './subject.ts';
 
@@ -261,7 +261,12 @@ export async function debugThreads(context: Context, project: Project, request: 
     const { plan } = unwrap(problem.plan(variant, { withMarks: true }));
     report.subject = { ...problem.subject(variant), config: plan.config };
     await problem.testData.generate();
-    await new Debugging(problem, plan, request, report).run();
+    await new Debugging(
+      problem,
+      await withCounts(plan, context, () => problem.contentsOf(plan)),
+      request,
+      report,
+    ).run();
   });
   return outcome.ok ? report : { ...report, threads: [], diagnostics: outcome.diagnostics };
 }

@@ -9,7 +9,7 @@ import type { Context } from '../verify/problem.ts';
 import { waiversIn } from '../verify/sanitizers/bounds.ts';
 import { collectTrace, type Aim } from './collect.ts';
 import { costsOf, type SiteCost } from './model.ts';
-import { Runs } from './runs.ts';
+import { Runs, withCounts } from './runs.ts';
 import { dispatchesOf, problemFor, type ListedDispatch, type SubjectRequest } from './subject.ts';
 import type { Trace } from './trace.ts';
 
@@ -65,17 +65,18 @@ export async function recordThreads(
   const outcome = await captureAsync(async () => {
     const problem = problemFor(context, project, request);
     if (!problem) return null;
-    const { plan } = unwrap(problem.plan(problem.variants[0]!, { withMarks: true }));
+    const { plan: planned } = unwrap(problem.plan(problem.variants[0]!, { withMarks: true }));
+    checkCells(planned);
+    await problem.testData.generate();
+    const plan = await withCounts(planned, context, () => problem.contentsOf(planned));
     report.dispatches = dispatchesOf(plan);
     const chosen = report.dispatches.find(({ index }) => index === dispatch) ?? report.dispatches[0];
     if (!chosen) return null;
     report.dispatch = chosen.index;
-    checkCells(plan);
     if (!trusted && (report.untrusted = burdenOf(plan, chosen.index))) return null;
     context.signal?.throwIfAborted();
     const runs = new Runs(plan, context);
     runs.check();
-    await problem.testData.generate();
     const aim = { dispatch: chosen.index, workgroup };
     const trace = await collectTrace(runs, problem.contentsOf(plan), aim, waiversIn(project));
     if (!trusted && (report.untrusted = bulkOf(trace))) return null;

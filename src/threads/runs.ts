@@ -1,7 +1,9 @@
 // Simulates a Plan in pieces, so that the dispatches before one are simulated once however often that one is.
+import { captureAsync } from '../base/outcome.ts';
 import type { Contents } from '../gpu/bound-plan.ts';
 import type { Dispatch, Plan } from '../plan/plan.ts';
 import { BUDGETS, SimulatorBackend } from '../simulator/backend.ts';
+import type { Listener } from '../simulator/listener.ts';
 import type { SimulateOptions } from '../simulator/simulate.ts';
 import type { Context } from '../verify/problem.ts';
 
@@ -45,7 +47,9 @@ export class Runs {
     // Those before it launch nothing, and keep its index what it is.
     const dispatches = this.plan.dispatches
       .slice(0, dispatch + 1)
-      .map((one, index): Dispatch => (index < dispatch ? { ...one, workgroups: [0, 1, 1], move: undefined } : one));
+      .map((one, index): Dispatch =>
+        index < dispatch ? { ...one, workgroups: [0, 1, 1], indirect: undefined, move: undefined } : one,
+      );
     const only = groups && ((index: number): number[] => (index === dispatch ? groups : []));
     try {
       return await this.simulate(dispatches, contents, { ...tools, only });
@@ -65,4 +69,30 @@ export class Runs {
       signal,
     });
   }
+}
+
+/** The Plan with the workgroups that its indirect dispatches launch on these contents. One that is never reached has none. */
+export async function withCounts(
+  plan: Plan,
+  context: Pick<Context, 'signal'>,
+  contents: () => Contents,
+): Promise<Plan> {
+  const last = plan.dispatches.findLastIndex(({ indirect }) => indirect !== undefined);
+  if (last < 0) return plan;
+  const dispatches = plan.dispatches.map((one): Dispatch =>
+    one.indirect === undefined ? one : { ...one, workgroups: [0, 1, 1] },
+  );
+  const listener: Listener = {
+    startDispatch({ dispatch, workgroups }) {
+      dispatches[dispatch] = { ...dispatches[dispatch]!, workgroups: workgroups as Dispatch['workgroups'] };
+      if (dispatch === last) throw new Enough();
+    },
+  };
+  // What stops the simulation stops the next one too, which reports it.
+  await captureAsync(() => new Runs(plan, context).before(last + 1, contents(), { listeners: [listener] })).catch(
+    (thrown: unknown) => {
+      if (!(thrown instanceof Enough)) throw thrown;
+    },
+  );
+  return { ...plan, dispatches };
 }

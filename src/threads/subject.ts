@@ -34,7 +34,7 @@ export function problemFor(context: Context, project: Project, request: SubjectR
 export function dispatchesOf({ dispatches, origins, shaders }: Plan): ListedDispatch[] {
   return dispatches.flatMap(({ shader, workgroups }, index) => {
     const { label } = origins[shader]!;
-    return label === null
+    return label === null || workgroups.includes(0)
       ? []
       : { index, label, launch: { workgroups, size: shaders[shader]!.workgroupSize ?? [1, 1, 1] } };
   });

@@ -109,7 +109,7 @@ export const CASE = z.object({
 
 const SAMPLER = z.object({
   filter: key(word(FILTERS), "A sampler's filter. Default: `linear` where the format filters on every device."),
-  address: key(word(Object.keys(ADDRESS_MODES)), "What a sampler reads outside the texture. Default: `clamp`."),
+  address: key(word(Object.keys(ADDRESS_MODES)), 'What a sampler reads outside the texture. Default: `clamp`.'),
 });
 
 const ENTRY = {
@@ -118,6 +118,9 @@ const ENTRY = {
   ),
   threads: key(launch, 'Threads along x, y and z, rounded up. Default: one for each element of the first output.'),
   workgroups: key(launch, 'Workgroups along x, y and z, rounded up, in place of `threads`.'),
+  indirect: name(
+    'A U32 operand or scratch buffer whose first three elements count the workgroups, in place of `threads`.',
+  ),
   bind: key(
     byName(z.union([expressions.min(1), SAMPLER])),
     "Gives a WGSL name an operand, an expression, a list of expressions for a vector, or a sampler's settings.",

@@ -16,10 +16,13 @@ const KINDS = ['entry_point', 'kernel', 'steps'] as const;
 const STRAYS = {
   entry_point: { keys: ['variant'], advice: 'it chooses among the variants of a `kernel`' },
   kernel: {
-    keys: ['threads', 'workgroups', 'defines'],
+    keys: ['threads', 'workgroups', 'indirect', 'defines'],
     advice: "a kernel's own variant says how it is compiled and launched",
   },
-  steps: { keys: ['threads', 'workgroups', 'bind', 'variant'], advice: 'give it to each step that needs it' },
+  steps: {
+    keys: ['threads', 'workgroups', 'indirect', 'bind', 'variant'],
+    advice: 'give it to each step that needs it',
+  },
 };
 
 interface Known {
@@ -98,19 +101,38 @@ function readCall(at: Field, known: Known): Omit<CallStep, 'repeat'> {
 }
 
 function readEntry(at: Field, known: Known): Omit<EntryStep, 'repeat'>[] {
-  const [unit, other] = (['threads', 'workgroups'] as const).filter((key) => at.at(key).node);
-  if (other) at.at(other).error('binding', 'Give `threads` or `workgroups`, not both.');
-  const launch = unit ? { unit, counts: readExprs(at.at(unit), known.scope), span: at.at(unit).span } : null;
+  const [unit, other] = (['threads', 'workgroups', 'indirect'] as const).filter((key) => at.at(key).node);
+  if (other) at.at(other).error('binding', `Give \`${unit}\` or \`${other}\`, not both.`);
+  const indirect = unit === 'indirect' && { indirect: readBuffer(at.at(unit), known.buffers) };
+  const launch =
+    unit && unit !== 'indirect' ? { unit, counts: readExprs(at.at(unit), known.scope), span: at.at(unit).span } : null;
   const bind = readBind(at.at('bind'), known);
   const samplers = new Map(samplersIn(at).map(([name, field]) => [name, readSampler(field)]));
   const [path, entry = null] = splitEntry(at.at('entry_point').text ?? '');
   const file = path
     ? fileRef(path, 'wgsl', at.at('entry_point'))
     : at.at('entry_point').error('binding', 'A variant needs an `entry_point`, its .wgsl file, or `steps`.');
-  return file ? [{ kind: 'entry', file, entry, defines: known.defines, launch, bind, ...(samplers.size > 0 && { samplers }) }] : [];
+  return file
+    ? [
+        {
+          kind: 'entry',
+          file,
+          entry,
+          defines: known.defines,
+          launch,
+          ...indirect,
+          bind,
+          ...(samplers.size > 0 && { samplers }),
+        },
+      ]
+    : [];
 }
 
-const samplersIn = (step: Field): [string, Field][] => step.at('bind').entries().filter(([, field]) => field.isMap);
+const samplersIn = (step: Field): [string, Field][] =>
+  step
+    .at('bind')
+    .entries()
+    .filter(([, field]) => field.isMap);
 
 function readBind(mapping: Field, known: Known): EntryStep['bind'] {
   const bind: EntryStep['bind'] = new Map();

@@ -12,7 +12,7 @@ export function rewrite(device: GPUDevice, resource: OperandResource, words: Bit
 }
 
 export function upload(device: GPUDevice, { texture }: Operand, words: Bits): OperandResource {
-  const usage = USAGE.STORAGE | USAGE.COPY_SRC | USAGE.COPY_DST;
+  const usage = USAGE.STORAGE | USAGE.INDIRECT | USAGE.COPY_SRC | USAGE.COPY_DST;
   const resource = texture ? device.createTexture(texture) : device.createBuffer({ size: words.byteLength, usage });
   rewrite(device, resource, words);
   return resource;

@@ -168,7 +168,7 @@ export function stepValues(place: ContractPlace): SymbolInfo[] | undefined {
   if (DEFINE.test(path)) return defineValues(place);
   if (path.endsWith('.element')) return declarationsOf(structsIn(query, root), 'type');
   if (path.endsWith('steps.kernel')) return kernelsBeside(query.project, root);
-  if (path.endsWith('steps.swap')) return [...scratchOf(variant), ...declared.outputs, ...declared.inputs];
+  if (/(^|\.)(swap|indirect)$/.test(path)) return [...scratchOf(variant), ...declared.outputs, ...declared.inputs];
   if (/^return\.\w+\.valid$/.test(path)) return declared.outputs;
   if (path === 'cases.reference')
     return variantsIn(root, 'A variant. On this case, its results are taken to be right.');
