@@ -9,7 +9,7 @@ const SLOW = [
   'src/engine/{binding,engine,gallery,generics,guard,indirect,layouts,lower,meaning,preprocess,protocol,results,steps,strided}.test.ts',
   'src/export/{gallery,module}.test.ts',
   'src/gpu/execute.test.ts',
-  'src/infer/draft.test.ts',
+  'src/infer/{draft,fit/fit}.test.ts',
   'src/lessons/lessons.test.ts',
   'src/node/{tether,write}.test.ts',
   'src/simulator/{builtins,examples,peers,random-programs}.test.ts',

@@ -47,14 +47,14 @@ test('a pasted shader runs, takes an image, and gives its output back', async ({
   await app.button('Paste a shader').press('Enter');
   const wgsl = page.getByRole('textbox', { name: 'WGSL' });
   await expect(wgsl).toBeFocused();
-  await wgsl.fill(BRIGHTEN.replace('var<storage> src: array<vec4f>', 'var src: texture_2d<f32>'));
+  await wgsl.fill(BRIGHTEN.replace('var<storage> src: array<vec4f>', 'var src: texture_multisampled_2d<f32>'));
   await app.button('Draft and run').press('Enter');
-  await expect(page.getByRole('dialog')).toContainText('Line 3: src is a texture');
+  await expect(page.getByRole('dialog')).toContainText('Line 3: src is a texture_multisampled_2d');
   await expectAccessible(page, '[role="dialog"]');
   await page.keyboard.press('Escape');
   await expect(app.button('Paste a shader')).toBeFocused();
   await page.keyboard.press('Enter');
-  await expect(wgsl).toHaveValue(/texture_2d/);
+  await expect(wgsl).toHaveValue(/texture_multisampled_2d/);
   await wgsl.fill(BRIGHTEN);
   await app.button('Draft and run').click();
   await app.expectVerdict('brighten', 'unverified');
@@ -88,6 +88,26 @@ test('a pasted shader runs, takes an image, and gives its output back', async ({
 
   await app.button('Go back').click();
   await expect(app.tab('reference.js')).toBeVisible();
+});
+
+test('a paste asks for its includes by name, and gets a reference to fill in', async ({ app, page }) => {
+  await app.open(doubling());
+  await app.button('Paste a shader').click();
+  const wgsl = `#include "lib/gain.tmpl"\n#import twice\n${BRIGHTEN.replace('params.gain', 'twice(GAIN)')}`;
+  await page.getByRole('textbox', { name: 'WGSL' }).fill(wgsl);
+  await app.button('Draft and run').click();
+  await expect(page.getByRole('dialog')).toContainText('The shader includes lib/gain.tmpl, twice.wgsl.');
+  await expect(page.getByRole('textbox', { name: 'Text of lib/gain.tmpl' })).toBeFocused();
+  await page.keyboard.insertText('#define GAIN 0.25');
+  await expectAccessible(page, '[role="dialog"]');
+  await drop(page, 'twice.wgsl', Buffer.from('fn twice(v: f32) -> f32 { return 2 * v; }'));
+  await expect(page.getByRole('textbox', { name: 'Text of twice.wgsl' })).toHaveValue(/fn twice/);
+  await app.button('Draft and run').click();
+  await app.expectVerdict('brighten', 'unverified');
+
+  await app.button('Add a reference').click();
+  await expect(app.result('brighten')).toContainText('This reference is a stub.');
+  await expect(app.text).toContainText('export default function ({ src, dst, width, height, gain })');
 });
 
 test('a slider keeps to `where`, and the line follows it while it is dragged', async ({ app, page }) => {

@@ -7,6 +7,7 @@ import { firstPaint } from './app-paint.ts';
 import { typing } from './app-typing.ts';
 import { checkAgainst } from './check-against.ts';
 import { checkTime } from './check-time.ts';
+import { DRAFT_OPTIONS, drafts } from './drafts.ts';
 import { dynamicDims } from './dynamic.ts';
 import { gallery, GALLERY_OPTIONS } from './gallery.ts';
 import { hostCode } from './host-code.ts';
@@ -24,6 +25,7 @@ import { tuneTiming } from './tune-timing.ts';
 
 const options = {
   ...GALLERY_OPTIONS,
+  ...DRAFT_OPTIONS,
   edits: { type: 'string' },
   against: { type: 'string' },
   programs: { type: 'string' },
@@ -53,6 +55,7 @@ const BENCHMARKS = new Map(
     check: () => checkTime(only),
     'check-against': () => checkAgainst(values.against, only),
     simulator,
+    drafts: () => drafts(values),
     mutants: () => mutants(only),
     agreement: () => agreement(only, values.programs ? Number(values.programs) : undefined),
   }),

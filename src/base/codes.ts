@@ -64,6 +64,7 @@ export const CODES = {
     'file-skipped': 'A file was not read, or its name is nearly one that the project needs.',
     'project-limit': 'The project has too many files or too many bytes.',
     exists: 'Nothing was written, because a file would have been overwritten.',
+    draft: 'A drafted contract does not run, or its output is all zero, NaN or the same for any data.',
     link: 'The project cannot be made into a link, or the link cannot be opened.',
     query: 'A registry query is malformed.',
     build: 'The page has not been built, and cannot be built here.',

@@ -13,6 +13,7 @@ import {
   type TraceOptions,
   type TuneOptions,
 } from '../index.ts';
+import type { DraftOptions } from './commands/draft.ts';
 import type { ExplainOptions } from './commands/explain.ts';
 import type { CommandOutput } from './output.ts';
 
@@ -44,6 +45,12 @@ function parseSetting(text: string, earlier: Selection['set']): Selection['set']
   const [, name, value] = /^\s*([^=\s]+)\s*=\s*(\S+)\s*$/.exec(text) ?? [];
   if (name !== undefined && Number.isFinite(Number(value))) return { ...earlier, [name]: Number(value) };
   throw new InvalidArgumentError('Write NAME=NUMBER, such as TILE=16.');
+}
+
+function parseDefine(text: string, earlier: DraftOptions['define']): DraftOptions['define'] {
+  const [, name, value = 'true'] = /^\s*([_\p{XIDS}][\p{XIDC}.]*)\s*(?:=(.*))?$/u.exec(text) ?? [];
+  if (name !== undefined) return { ...earlier, [name]: value.trim() };
+  throw new InvalidArgumentError('Write NAME or NAME=VALUE, such as WG_SIZE=256.');
 }
 
 /** An option that may be repeated, in place of a list with commas. */
@@ -143,6 +150,15 @@ export function describeCommands(finish: (output: CommandOutput) => void): Comma
     .description('start a project with a kernel that doubles a vector')
     .argument('[dir]', 'the folder, which is created if it is missing', '.')
     .action(async (dir: string) => finish(await (await import('./commands/init.ts')).init(dir)));
+  program
+    .command('draft')
+    .description('draft a project that runs a compute shader, without a GPU')
+    .argument('<file>', 'the shader, whose includes lie beside or beneath it')
+    .requiredOption('--out <dir>', 'the folder to write to, which is created if it is missing')
+    .option('--define <name[=value]>', "define a macro, as the shader's host does (repeatable)", parseDefine)
+    .action(async (file: string, options: DraftOptions) =>
+      finish(await (await import('./commands/draft.ts')).draft(file, options)),
+    );
   program
     .command('resolve')
     .description('validate contracts and list their records, without a GPU')

@@ -1,7 +1,6 @@
 // The manual's fragments of contracts and WGSL, each put in a project that shows whether it does what the page says.
 import { expect } from 'vitest';
 import { parse } from 'yaml';
-import { unwrap } from '../base/outcome.ts';
 import { diagnosticLines } from '../cli/output.ts';
 import { engine, main, outcome, project } from '../engine/testing.ts';
 import { draftProject } from '../infer/draft.ts';
@@ -123,7 +122,7 @@ testPage('docs/reference/sanitizers.md', async ({ take }) => {
 });
 
 testPage('docs/guide/your-own-shader.md', async ({ take }) => {
-  const files = new Map(unwrap(draftProject(take('wgsl'))));
+  const files = new Map((await draftProject(new Map([['', take('wgsl')]]))).project);
   const contract = files.get('contract.fkc.md');
   expect(contract).toContain('shape: [height, width, 4]');
   expect(await verdicts(files)).toEqual([expect.stringMatching(/ brighten unverified$/)]);

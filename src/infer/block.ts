@@ -1,85 +1,114 @@
 // The block of a drafted contract.
 import { inline } from '../contract/edit/editing.ts';
-import type { Numbers } from './numbers.ts';
-import type { InferredOperand, InferredPass } from './operands.ts';
+import type { InferredOperand, InferredPass, InputData } from './operands.ts';
 import { numberOf, textOf, type Poly } from './poly.ts';
-import type { Settings } from './settings.ts';
-import { DRAFT_FILE } from './source.ts';
+import { dimsOf, isInput, operandName, outputName, paramsOf, type Sketch } from './sketch.ts';
 
-export interface Sketch extends Numbers {
-  kernel: string;
-  operands: InferredOperand[];
-  passes: InferredPass[];
-  /** The entry points do one job in different ways. Otherwise they are steps. */
-  rivals: boolean;
-  settings: Settings;
-  /** Reserved words, by the names that took their place in the shader. */
-  respelled: Map<string, string>;
-}
-
-/** Words that WGSL takes as names and a reference's argument list does not. */
-const JAVASCRIPT = new Set(['in', 'function', 'void', 'arguments', 'eval', 'private']);
+export const GENERATOR_FILE = 'generate.js';
 
 const list = (polys: Poly[]): unknown[] => polys.map((poly) => numberOf(poly) ?? textOf(poly));
-export const operandName = ({ name }: InferredOperand, { respelled, settings }: Sketch): string => {
-  const wanted = respelled.get(name) ?? (JAVASCRIPT.has(name) ? `${name}_data` : name);
-  return wanted === name || wanted === 'null' ? name : settings.fresh(wanted);
-};
-export const outputName = (operand: InferredOperand, sketch: Sketch): string =>
-  operand.role === 'in place'
-    ? sketch.settings.fresh(`${operandName(operand, sketch)}_out`)
-    : operandName(operand, sketch);
-export const isInput = ({ role }: InferredOperand): boolean => role === 'input' || role === 'in place';
+const item = (lines: string[]): string[] => lines.map((line, i) => (i === 0 ? '  - ' : '    ') + line);
+const keyed = (keys: object): string[] =>
+  Object.entries(keys).flatMap(([key, value]) => (value === undefined ? [] : `${key}: ${inline(value)}`));
+const unlessEmpty = <T>(entries: (readonly [string, T])[]): Map<string, T> | undefined =>
+  entries.length > 0 ? new Map(entries) : undefined;
 
 /** Its range is declared, since on a scale of its own a brighter picture would look the same. */
-export const isColour = ({ dtype, shape }: InferredOperand): boolean =>
-  dtype === 'F32' && shape.length === 3 && [3, 4].includes(numberOf(shape[2]!) ?? 0);
-const rangeOf = (operand: InferredOperand): number[] | undefined => (isColour(operand) ? [0, 1] : undefined);
+export const isColour = ({ dtype, shape, element }: InferredOperand): boolean =>
+  dtype === 'F32' && !element && shape.length === 3 && [3, 4].includes(numberOf(shape[2]!) ?? 0);
 
-function implementation(sketch: Sketch): string[] {
-  const { operands, passes, params, settings, rivals } = sketch;
-  const bind = new Map<string, unknown>([
-    ...operands.map((one) => [one.name, operandName(one, sketch)] as const).filter(([a, b]) => a !== b),
-    ...settings.bind,
-    ...params.filter(({ abstract }) => abstract).map(({ name }) => [name, name] as const),
-  ]);
-  const entry = ({ entry, unit, counts }: InferredPass): string[] => [
-    `entry_point: ${DRAFT_FILE}${passes.length > 1 ? `::${entry}` : ''}`,
-    `${unit}: ${inline(list(counts))}`,
-    ...(bind.size > 0 ? [`bind: ${inline(bind)}`] : []),
-  ];
-  const item = (lines: string[]): string[] => lines.map((line, i) => (i === 0 ? '  - ' : '    ') + line);
-  const lists = new Map([...settings.tune].map(([name, value]) => [name, [value]]));
-  const tune = lists.size > 0 ? [`tune: ${inline(lists)}`] : [];
-  if (rivals) return passes.flatMap((pass) => item([`variant: ${inline(pass.entry)}`, ...entry(pass), ...tune]));
-  return item(['variant: in_order', ...tune, 'steps:', ...passes.flatMap((pass) => item(entry(pass)))]);
+export const isGenerated = ({ data }: InferredOperand): boolean => data.get('') === 'ascending';
+
+function inputOf(operand: InferredOperand, sketch: Sketch): object {
+  const { dtype, shape, element, texture, data } = operand;
+  const ranged = [...data].filter(([, one]) => Array.isArray(one));
+  const own = data.get('') ?? (isColour(operand) ? [0, 1] : undefined);
+  return {
+    name: operandName(operand, sketch),
+    dtypes: element ? undefined : [dtype],
+    element: element?.name,
+    shape: list(shape),
+    texture: texture?.format,
+    range: Array.isArray(own) ? own : undefined,
+    members: element && unlessEmpty(ranged.map(([path, range]) => [path, { range }])),
+    generate: isGenerated(operand) ? `${GENERATOR_FILE}::${generatorName(operand, sketch)}` : undefined,
+  };
 }
 
-export function blockOf(sketch: Sketch): string {
-  const { operands, dims, params, settings } = sketch;
-  const inputs: object[] = operands.filter(isInput).map((one) => {
-    return { name: operandName(one, sketch), dtypes: [one.dtype], shape: list(one.shape), range: rangeOf(one) };
+export const generatorName = (operand: InferredOperand, sketch: Sketch): string =>
+  `fill_${operandName(operand, sketch)}`;
+
+function outputOf(operand: InferredOperand, sketch: Sketch): object {
+  const { role, dtype, shape, element, texture } = operand;
+  const name = operandName(operand, sketch);
+  const range = isColour(operand) ? [0, 1] : undefined;
+  if (role === 'in place')
+    return { name: outputName(operand, sketch), texture: texture?.format, aliasing: `in_place(${name})`, range };
+  return {
+    name,
+    dtype_rule: element ? undefined : `fixed(${dtype})`,
+    element: element?.name,
+    shape: list(shape),
+    texture: texture?.format,
+    range,
+    aliasing: role === 'output' ? undefined : `accumulate(${name})`,
+  };
+}
+
+/** A `range` cannot hold just 0, so the case says that. */
+function zerosOf({ element, data }: InferredOperand): object | undefined {
+  const paths = [...data].flatMap(([path, one]: [string, InputData]) => (one === 'zeros' ? path : []));
+  if (paths.length === 0) return undefined;
+  return element ? { members: new Map(paths.map((path) => [path, { constant: 0 }])) } : { constant: 0 };
+}
+
+function caseOf(sketch: Sketch, name: string, flagsOn: boolean): string[] {
+  const params = paramsOf(sketch).map(({ name, kind, value, flag }) => {
+    const now = flag && !flagsOn ? 0 : value;
+    return [name, kind === 'bool' ? now !== 0 : Number(now.toPrecision(kind === 'f32' ? 7 : 10))] as const;
   });
-  if (inputs.length === 0) inputs.push({ name: settings.fresh('unused'), dtypes: ['F32'], shape: [] });
-  const outputs = operands
-    .filter(({ role }) => role !== 'input')
-    .map((one) => {
-      const [name, range] = [operandName(one, sketch), rangeOf(one)];
-      if (one.role === 'in place') return { name: outputName(one, sketch), aliasing: `in_place(${name})`, range };
-      const aliasing = one.role === 'output' ? undefined : `accumulate(${name})`;
-      return { name, dtype_rule: `fixed(${one.dtype})`, shape: list(one.shape), range, aliasing };
-    });
-  const caseOf = (title: string, flagsOn: boolean): string[] => {
-    const values = params.map(({ name, kind, value, flag }): [string, unknown] => {
-      if (kind === 'bool') return [name, flagsOn];
-      return [name, flag ? Number(flagsOn) : Number(value.toPrecision(kind === 'f32' ? 7 : 10))];
+  const inputs = sketch.operands.filter(isInput).map((one) => [operandName(one, sketch), zerosOf(one)] as const);
+  return item(
+    keyed({
+      name,
+      dims: unlessEmpty(dimsOf(sketch).map(({ name, value }) => [name, value])),
+      params: unlessEmpty(params),
+      inputs: unlessEmpty(inputs.filter(([, zeros]) => zeros)),
+    }),
+  );
+}
+
+function variantsOf(sketch: Sketch): string[] {
+  const { operands, passes, settings, rivals, source } = sketch;
+  const bind: (readonly [string, unknown])[] = [
+    ...operands.map((one) => [one.name, operandName(one, sketch)] as const).filter(([a, b]) => a !== b),
+    ...settings.bind,
+    ...paramsOf(sketch).flatMap(({ name, abstract }) => (abstract ? [[name, name] as const] : [])),
+  ];
+  const step = ({ entry, unit, counts, keys = {} }: InferredPass): string[] => {
+    const own = keyed({
+      entry_point: source.file + (passes.length > 1 ? `::${entry}` : ''),
+      [unit]: list(counts),
+      bind: unlessEmpty([...bind, ...Object.entries(keys.bind ?? {})]),
     });
     return [
-      `  - name: ${title}`,
-      ...(dims.size > 0 ? [`    dims: ${inline(dims)}`] : []),
-      ...(params.length > 0 ? [`    params: ${inline(new Map(values))}`] : []),
+      ...(keys.then ? ['steps:', ...item(own), ...item(keyed(keys.then))] : own),
+      ...keyed({ repeat: keys.repeat }),
     ];
   };
+  const tune = keyed({ tune: unlessEmpty([...settings.tune].map(([name, value]) => [name, [value]])) });
+  if (rivals) return passes.flatMap((pass) => item([`variant: ${inline(pass.entry)}`, ...step(pass), ...tune]));
+  return item(['variant: in_order', ...tune, 'steps:', ...passes.flatMap((pass) => item(step(pass)))]);
+}
+
+const defineOf = (value: string): unknown =>
+  value === 'true' || (String(Number(value)) === value ? Number(value) : value);
+
+export function blockOf(sketch: Sketch): string {
+  const { operands, settings, where, source } = sketch;
+  const params = paramsOf(sketch);
+  const inputs = operands.filter(isInput).map((one) => inputOf(one, sketch));
+  if (inputs.length === 0) inputs.push({ name: settings.fresh('unused'), dtypes: ['F32'], shape: [] });
   return [
     `kernel: ${inline(sketch.kernel)}`,
     'accept:',
@@ -89,11 +118,15 @@ export function blockOf(sketch: Sketch): string {
     ...params.map(({ name, kind }) => `      ${inline(name)}: { kind: ${kind} }`),
     'return:',
     '  outputs:',
-    ...outputs.map((one) => `    - ${inline(one)}`),
+    ...operands.filter(({ role }) => role !== 'input').map((one) => `    - ${inline(outputOf(one, sketch))}`),
+    ...keyed({
+      defines: unlessEmpty([...source.defines].map(([name, value]) => [name, defineOf(value)])),
+      where: where.length > 0 ? where : undefined,
+    }),
     'cases:',
-    ...caseOf('first', true),
-    ...(params.some(({ flag }) => flag) ? caseOf('flags_off', false) : []),
+    ...caseOf(sketch, 'first', true),
+    ...(params.some(({ flag }) => flag) ? caseOf(sketch, 'flags_off', false) : []),
     'variants:',
-    ...implementation(sketch),
+    ...variantsOf(sketch),
   ].join('\n');
 }

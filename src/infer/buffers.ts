@@ -1,14 +1,18 @@
-// The buffers that a shader uses: those that it declares, and those that it leaves to the contract.
+// The buffers and textures that a shader uses: those that it declares, and those that it leaves to the contract.
 import { getOrInsert } from '../base/maps.ts';
 import { fail } from '../base/outcome.ts';
+import { LIMITS } from '../contract/limits.ts';
 import { DTYPES, type Dtype } from '../tensor/dtype.ts';
+import { TEXTURE_FORMATS } from '../tensor/texture.ts';
+import { hasFixedSize } from '../wgsl/passes/filled.ts';
 import { rootOf } from '../wgsl/sema/effects.ts';
-import { variablesIn } from '../wgsl/sema/resources.ts';
+import { isWritable, spaceOf, variablesIn } from '../wgsl/sema/resources.ts';
 import { scopeOf } from '../wgsl/sema/scope.ts';
 import type { Semantics } from '../wgsl/sema/semantics.ts';
-import { scalarOf, sizeOf, strideOf, type StructMember, type Type } from '../wgsl/sema/types.ts';
+import { scalarCount, scalarOf, sizeOf, strideOf, type StructMember, type Type } from '../wgsl/sema/types.ts';
 import type { Call, Declaration, Expression, Module, Variable } from '../wgsl/syntax/ast.ts';
 import { walk } from '../wgsl/syntax/tree.ts';
+import { textureOf, type Texture } from './textures.ts';
 
 export interface Buffer {
   /** In the shader. */
@@ -24,24 +28,31 @@ export interface Buffer {
   atomic: boolean;
   /** An element has bytes that no store writes. */
   padded: boolean;
-  mixed: boolean;
+  /** The struct that its elements are, and the dtype of each member by its path. */
+  element?: { name: string; members: Map<string, Dtype> };
+  texture?: Texture;
 }
 
-const UNDECLARED = { dtype: null, count: null, inner: [], head: [], atomic: false, padded: false, mixed: false };
+const UNDECLARED = { dtype: null, count: null, inner: [], head: [], atomic: false, padded: false };
+/** A read-only variable of more numbers holds data, and not settings. */
+const MAX_SETTINGS = 128;
 
 const dtypeOf = (type: Type | undefined): Dtype | undefined =>
-  type && (Object.keys(DTYPES) as Dtype[]).find((dtype) => DTYPES[dtype].wgsl === scalarOf(type));
+  type && (['F32', 'F16', 'I32', 'U32'] as const).find((dtype) => DTYPES[dtype].wgsl === scalarOf(type));
 
-/** The scalars, vectors, matrices and atomics in a type, and how many times each comes. */
-function leavesOf(type: Type, seen = new Map<Type, [Type, number][]>()): [Type, number][] {
-  if (type.kind === 'array') return leavesOf(type.element, seen).map(([leaf, n]) => [leaf, n * (type.count ?? 1)]);
-  if (type.kind !== 'struct') return [[type, 1]];
-  return getOrInsert(seen, type, () => {
-    const counts = new Map<Type, number>();
-    for (const [leaf, n] of type.members.flatMap((member) => leavesOf(member.type, seen)))
-      counts.set(leaf, n + (counts.get(leaf) ?? 0));
-    return [...counts];
-  });
+/** The scalars, vectors, matrices and atomics in a type, by the path of members that leads to each. */
+function leavesOf(type: Type, path: string[] = [], found: [string, Type][] = []): [string, Type][] {
+  if (type.kind === 'array') return leavesOf(type.element, path, found);
+  if (type.kind !== 'struct') found.push([path.join('.'), type]);
+  else for (const one of type.members) if (found.length <= LIMITS.keys) leavesOf(one.type, [...path, one.name], found);
+  return found;
+}
+
+/** Such as `var<storage> size: vec2u`, which stands for a uniform. */
+export function holdsSettings(variable: Variable, semantics: Semantics): boolean {
+  const type = semantics.type(variable);
+  const listed = type.kind === 'array' || (type.kind === 'struct' && type.members.at(-1)?.type.kind === 'array');
+  return !isWritable(variable) && !listed && hasFixedSize(type) && sizeOf(type) <= 4 * MAX_SETTINGS;
 }
 
 function declared(variable: Variable, semantics: Semantics): Buffer {
@@ -52,28 +63,35 @@ function declared(variable: Variable, semantics: Semantics): Buffer {
     const wraps = last?.kind === 'array' && (last.count === null || type.members.length === 1);
     if (wraps) [head, type] = [type.members.slice(0, -1), last];
   }
-  const element = type.kind === 'array' ? type.element : type;
+  const whole = type.kind === 'array' ? type.element : type;
+  const rows: number[] = [];
+  let element = whole;
+  for (; element.kind === 'array'; element = element.element) rows.push(element.count ?? 1);
   const leaves = leavesOf(element);
-  const dtypes = [...new Set(leaves.map(([leaf]) => dtypeOf(leaf)))];
-  if (dtypes.length === 0 || dtypes.includes(undefined))
-    fail('binding', `\`${variable.name}\` must hold f32, f16, i32 or u32, to be an operand.`, variable.span);
-  // A lone struct is most likely settings, and the bits of a random float would be a huge count.
-  const dtype = (type.kind === 'struct' && dtypes.find((one) => !DTYPES[one!].float)) || dtypes[0]!;
-  const bytes = type.kind === 'array' ? strideOf(type) : sizeOf(type);
-  const rows = element.kind === 'array' && element.count ? [element.count] : [];
-  const lanes = Math.ceil(bytes / (rows[0] ?? 1) / DTYPES[dtype].bytes);
-  return {
+  const [odd] = leaves.length === 0 ? [''] : (leaves.find(([, leaf]) => !dtypeOf(leaf)) ?? []);
+  if (odd !== undefined) {
+    const subject = [variable.name, odd].filter(Boolean).join('.');
+    fail(
+      'binding',
+      `\`${subject}\` must hold f32, f16, i32 or u32. Its type is another, or is not declared.`,
+      variable.span,
+    );
+  }
+  const dtype = dtypeOf(leaves[0]![1])!;
+  const common = {
     name: variable.name,
     dtype,
     count: type.kind === 'array' ? type.count : undefined,
-    inner: lanes > 1 ? [...rows, lanes] : rows,
     head,
-    atomic: leaves.some(([leaf]) => leaf.kind === 'atomic'),
-    padded:
-      leaves.some(([leaf]) => leaf.kind === 'matrix' && leaf.rows === 3) ||
-      leaves.reduce((all, [leaf, n]) => all + n * sizeOf(leaf), 0) < bytes,
-    mixed: dtypes.length > 1,
+    atomic: leaves.some(([, leaf]) => leaf.kind === 'atomic'),
   };
+  if (element.kind === 'struct') {
+    const members = new Map(leaves.map(([path, leaf]) => [path, dtypeOf(leaf)!]));
+    return { ...common, inner: rows, padded: false, element: { name: element.name, members } };
+  }
+  const bytes = type.kind === 'array' ? strideOf({ ...type, element }) : sizeOf(element);
+  const lanes = bytes / DTYPES[dtype].bytes;
+  return { ...common, inner: lanes > 1 ? [...rows, lanes] : rows, padded: lanes > scalarCount(element) };
 }
 
 /** Of `x_load(i, j)` or `x_store(i, j, v)`, where the shader does not declare that function. */
@@ -85,7 +103,16 @@ export function accessorOf({ callee }: Call): { buffer: string; store: boolean }
 
 export function buffersOf(module: Module, used: Declaration[], semantics: Semantics): Map<string, Buffer> {
   const { targetOf } = scopeOf(module);
-  const buffers = new Map(variablesIn(used, 'storage').map((one) => [one.name, declared(one, semantics)]));
+  const buffers = new Map<string, Buffer>();
+  for (const one of variablesIn(used, 'storage', 'handle')) {
+    const texture = textureOf(one, semantics);
+    if (texture) {
+      const { channel, channels } = TEXTURE_FORMATS[texture.format];
+      const { dtype } = channel;
+      buffers.set(one.name, { ...UNDECLARED, name: one.name, dtype, inner: channels > 1 ? [channels] : [], texture });
+    } else if (spaceOf(one) === 'storage' && !holdsSettings(one, semantics))
+      buffers.set(one.name, declared(one, semantics));
+  }
   const add = (name: string, dtype?: Dtype): void => {
     getOrInsert(buffers, name, () => ({ name, ...UNDECLARED })).dtype ??= dtype ?? null;
   };

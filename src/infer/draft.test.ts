@@ -1,13 +1,7 @@
 import { expect, test } from 'vitest';
 import { resolveProject } from '../contract/resolve.ts';
 import { engine } from '../engine/testing.ts';
-import { draftProject } from './draft.ts';
-
-const read = (at, name, type = 'array<f32>') => `@group(0) @binding(${at}) var<storage, read> ${name}: ${type};`;
-const write = (at, name, type = 'array<f32>') => `@group(0) @binding(${at}) var<storage, read_write> ${name}: ${type};`;
-const uniform = (name, type) => `@group(1) @binding(0) var<uniform> ${name}: ${type};`;
-const entry = (size, name = 'main') => `@compute @workgroup_size(${size})
-fn ${name}(@builtin(global_invocation_id) id: vec3<u32>, @builtin(local_invocation_id) lid: vec3u, @builtin(workgroup_id) wid: vec3u)`;
+import { draft, entry, read, uniform, write } from './testing.ts';
 
 const DOUBLE = `${write(0, 'data')}
 ${entry(1, 'double')} { data[id.x] = data[id.x] * 2.0; }`;
@@ -105,7 +99,7 @@ const SHADERS = {
     `struct Particle { position: vec3f, mass: f32, velocity: vec3f } struct Sim { deltaTime: f32, gravity: vec3f, turn: mat3x3f }
     ${uniform('sim', 'Sim')} ${write(0, 'particles', 'array<Particle>')}
     ${entry(64)} { let p = &particles[id.x]; (*p).velocity += sim.turn * sim.gravity * sim.deltaTime; }`,
-    'particles[len,8] deltaTime gravity_x gravity_y gravity_z → particles_out=particles; threads len',
+    'particles[len] deltaTime gravity_x gravity_y gravity_z → particles_out=particles; threads len',
   ],
   'a reduction in two passes': [
     `${read(0, 'in')} ${write(1, 'partial')} ${write(2, 'total', 'f32')} var<workgroup> tile: array<f32, 16>;
@@ -177,8 +171,8 @@ function summary({ inputs, params, outputs, variants }) {
 }
 
 test.each(Object.entries(SHADERS))('drafts and runs: %s', async (_, [wgsl, expected]) => {
-  const { value: project, diagnostics: failures } = draftProject(wgsl);
-  expect(failures).toBeUndefined();
+  const { project, diagnostics: warnings } = await draft(wgsl);
+  expect(warnings).toEqual([]);
   const { results, diagnostics } = await engine.run(project, { live: true });
   expect([...diagnostics, ...results.flatMap(({ findings }) => findings)], project.get('contract.fkc.md')).toEqual([]);
   expect(summary(resolveProject(project).kernels[0])).toBe(expected);
@@ -186,8 +180,8 @@ test.each(Object.entries(SHADERS))('drafts and runs: %s', async (_, [wgsl, expec
 });
 
 /** The draft of `wgsl`, with `js` as the body of its reference. */
-function judged(wgsl, js) {
-  const project = new Map(draftProject(wgsl).value);
+async function judged(wgsl, js) {
+  const project = new Map((await draft(wgsl)).project);
   const contract = project.get('contract.fkc.md');
   const [head] = /export default.*/.exec(contract);
   project.set('reference.js', `${head} ${js} }`);
@@ -311,12 +305,12 @@ const JUDGED = {
 test.each(Object.entries(JUDGED))('a draft tells right from wrong: %s', async (_, [wgsl, js, ...edits]) => {
   const verdictsOf = async (project) =>
     (await engine.run(project, { live: true })).results.map(({ verdict }) => verdict);
-  const project = judged(wgsl, js);
+  const project = await judged(wgsl, js);
   expect(new Set(await verdictsOf(project)), project.get('contract.fkc.md')).toEqual(new Set(['pass']));
   for (const [from, to] of edits) {
     // The fault is there when the shader is pasted, or is made afterwards.
     const wrong = wgsl.replace(from, to);
-    expect(await verdictsOf(judged(wrong, js)), wrong).toContain('fail');
+    expect(await verdictsOf(await judged(wrong, js)), wrong).toContain('fail');
     expect(await verdictsOf(new Map(project).set('kernel.wgsl', wrong)), wrong).toContain('fail');
   }
 });
@@ -324,17 +318,17 @@ test.each(Object.entries(JUDGED))('a draft tells right from wrong: %s', async (_
 test.each([
   ['a picture', { width: 61, height: 59 }],
   ['tiles, with no check of bounds', { M: 61, N: 59, K: 64 }],
-])('sizes are unequal, and ragged where the shader allows: %s', (name, dims) => {
-  const [first] = resolveProject(draftProject(JUDGED[name][0]).value).kernels[0].cases;
+])('sizes are unequal, and ragged where the shader allows: %s', async (name, dims) => {
+  const [first] = resolveProject((await draft(JUDGED[name][0])).project).kernels[0].cases;
   expect(Object.fromEntries(first.dims)).toEqual(dims);
 });
 
 const fenced = (code, language = 'wgsl') => `\`\`\`${language}\n${code}\n\`\`\``;
 
-test('a BOM, CRLF, no-break spaces and a Markdown fence change nothing', () => {
+test('a BOM, CRLF, no-break spaces and a Markdown fence change nothing', async () => {
   const page = `\uFEFF\n${fenced(DOUBLE.replace(' ', '\u00A0'))}\n`;
-  expect(draftProject(page.replaceAll('\n', '\r\n'))).toEqual(draftProject(DOUBLE));
-  expect(draftProject(DOUBLE).value.get('kernel.wgsl')).toBe(`${DOUBLE}\n`);
+  expect(await draft(page.replaceAll('\n', '\r\n'))).toEqual(await draft(DOUBLE));
+  expect((await draft(DOUBLE)).project.get('kernel.wgsl')).toBe(`${DOUBLE}\n`);
 });
 
 test('of a page, the blocks that make the shader are code, and all else is kept as comments', async () => {
@@ -347,7 +341,7 @@ test('of a page, the blocks that make the shader are code, and all else is kept 
   const [prose, host] = ["Try it, it's short:", 'const code = `@compute …`;'];
   const others = [`${entry(64)} { data[id.x] += 1; }`, 'data[0] = 1;', 'fn spare() { missing(); }'];
   const page = [prose, fenced(host, 'js'), ...[...code, ...others].map((one) => fenced(one))].join('\n');
-  const { value: project } = draftProject(page);
+  const { project } = await draft(page);
   const comments = (texts) => texts.join('\n').replace(/^/gm, '// ');
   expect(project.get('kernel.wgsl').replace(/\n+/g, '\n')).toBe(
     [comments([prose, host]), ...code, comments(others), ''].join('\n'),
@@ -355,18 +349,18 @@ test('of a page, the blocks that make the shader are code, and all else is kept 
   expect((await engine.run(project, { live: true })).results).toMatchObject([{ verdict: 'unverified' }]);
 });
 
-test('a counter in front of a runtime array starts at zero', () => {
+test('a counter in front of a runtime array starts at zero', async () => {
   const wgsl = `struct List { count: atomic<u32>, items: array<u32> } ${write(0, 'list', 'List')}
   ${entry(64)} { list.items[atomicAdd(&list.count, 1u)] = id.x; }`;
-  expect(draftProject(wgsl).value.get('contract.fkc.md')).toContain('bind: { count: [0] }');
+  expect((await draft(wgsl)).project.get('contract.fkc.md')).toContain('bind: { count: [0] }');
 });
 
 test('the reference that the prose shows fits the draft', async () => {
-  const project = new Map(draftProject(DOUBLE).value);
+  const project = new Map((await draft(DOUBLE)).project);
   const contract = project.get('contract.fkc.md');
   expect(contract).toContain('in place: `data`');
   expect(contract).toContain('made-up sizes: `len`');
-  project.set('reference.js', /```js\n([^`]*)/.exec(contract)[1].replace('= 0; //', '= 2 * data[i]; //'));
+  project.set('reference.js', /```js\n([^`]*)/.exec(contract)[1].replace(/= 0;\n.*/, '= 2 * data[i];'));
   project.set('contract.fkc.md', contract.replace('cases:', 'reference: reference.js\ncases:'));
   expect((await engine.run(project, { live: true })).results).toMatchObject([{ verdict: 'pass' }]);
 });
@@ -377,14 +371,14 @@ test.each([
   ['', 1, 'no `@compute` function'],
   ['@fragment fn main() -> @location(0) vec4f { return vec4f(); }', 1, 'no `@compute` function'],
   [
-    `\n@group(0) @binding(0) var t: texture_2d<f32>; ${entry(1)} { _ = textureLoad(t, id.xy, 0); }`,
+    `\n@group(0) @binding(0) var t: texture_multisampled_2d<f32>; ${entry(1)} { _ = textureLoad(t, id.xy, 0); }`,
     2,
-    '`t` is a texture',
+    '`t` is a `texture_multisampled_2d`',
   ],
   [`${read(0, 'x')} ${entry(1)} { _ = x[0]; }`, 2, 'writes to no storage buffer'],
   [`Text\n\`\`\`\n${entry(1)} {\nlet = 1; }\n\`\`\``, 5, 'name'],
   [`fn f0() { out[0] = 1; } ${doubling} ${entry(1)} { f11(); }`, 1, 'too large'],
   [' '.repeat(2 ** 18 + 1), 1, 'at most 256 KiB'],
-])('refusal %# says why, and where', (wgsl, line, why) => {
-  expect(draftProject(wgsl).diagnostics).toMatchObject([{ line, message: expect.stringContaining(why) }]);
+])('refusal %# says why, and where', async (wgsl, line, why) => {
+  expect((await draft(wgsl)).diagnostics).toMatchObject([{ line, message: expect.stringContaining(why) }]);
 });

@@ -26,6 +26,8 @@ import type { PastedShader } from './reader.ts';
 export interface InferredLaunch {
   unit: 'threads' | 'workgroups';
   counts: Poly[];
+  /** By axis: nothing in the code bounds it. */
+  guessed: boolean[];
 }
 
 /** An axis of an index. The outermost has no `extent` of its own. */
@@ -42,6 +44,7 @@ export class Extents {
   /** Keys with limits that disagree. */
   private readonly doubtful = new Set<string>();
   private readonly used: Set<string>;
+  private readonly guessed = new Set<number>();
 
   /** `shaped` has the buffers whose shapes are settled. `dim` gives the dim of that name, made if need be. */
   constructor(
@@ -57,9 +60,16 @@ export class Extents {
       if (!other || roughSize(below) > roughSize(other)) this.limits.set(polyKey(of), below);
     }
     for (const { of, below } of facts.limits) this.imply(of, this.limits.get(polyKey(of)) ?? below);
-    for (const touch of facts.touches) {
+    // A texture that is stored to says most about the launch.
+    const storesTexels = ({ buffer, store }: BufferTouch): number =>
+      Number(store && !!shader.buffers.get(buffer)!.texture);
+    for (const touch of facts.touches.toSorted((a, b) => storesTexels(b) - storesTexels(a))) {
       const axes = this.axesOf(touch) ?? [];
       const { buffer } = touch;
+      if (shader.buffers.get(buffer)!.texture) {
+        axes.forEach(({ coordinate }, i) => this.imply(coordinate, shaped.get(buffer)![i]!));
+        continue;
+      }
       for (const { coordinate, extent } of axes) if (extent) this.imply(coordinate, extent);
       const inner = axes.reduce((all, { extent }) => times(all, extent ?? constant(1)), constant(1));
       const outer = shaped.has(buffer) && over(shaped.get(buffer)!.reduce(times, constant(1)), inner);
@@ -108,9 +118,10 @@ export class Extents {
         : 'threads';
     const counts = THREAD.slice(0, Math.max(1, rank)).map((thread, axis) => {
       if (!this.used.has(thread) && !this.used.has(GROUP[axis]!)) return constant(1);
+      if (this.facts.single.has(axis)) return unit === 'threads' ? this.facts.size[axis]! : constant(1);
       return this.reach(unit === 'threads' ? thread : GROUP[axis]!)!;
     });
-    return { unit, counts };
+    return { unit, counts, guessed: counts.map((_, axis) => this.guessed.has(axis)) };
   }
 
   /** What must hold for each index to stay within its axis and its buffer, and for the launch to end at the edge. */
@@ -252,6 +263,7 @@ export class Extents {
 
   /** An extent that the code does not show: a setting whose name fits, else a new dim. */
   private unbounded(axis: number, groups: boolean): Poly {
+    this.guessed.add(axis);
     const names = [...this.shader.settings.all].flatMap(([name, { kind, invented }]) =>
       kind === 'bool' || invented ? [] : [name],
     );

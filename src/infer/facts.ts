@@ -64,6 +64,12 @@ export class ShaderFacts {
   readonly assumptions: Assumption[] = [];
   /** The settings that are tested for being 1. */
   readonly flags = new Set<string>();
+  /** The buffer that a runner was loaded from. */
+  readonly origins = new Map<string, string>();
+  /** The buffers whose words the shader takes apart: into two f16, or into other bits. */
+  readonly packed = new Map<string, 'halves' | 'bits'>();
+  /** The axes along which a loop steps a global id by one workgroup, which is right only if there is just one. */
+  readonly single = new Set<number>();
   size: Poly[] = [];
   private runners = 0;
 
@@ -72,6 +78,22 @@ export class ShaderFacts {
     const of = atom(`@${this.runners++}`);
     if (below) this.limits.push({ of, below });
     return of;
+  }
+
+  /** The buffer of which `value` is just an element. */
+  originOf(value: Poly | undefined): string | undefined {
+    return value?.size === 1 ? this.origins.get(textOf(value)) : undefined;
+  }
+
+  loaded(buffer: string | undefined): Poly {
+    const value = this.runner();
+    if (buffer !== undefined) this.origins.set(textOf(value), buffer);
+    return value;
+  }
+
+  unpack(word: Poly | undefined, into: 'halves' | 'bits'): void {
+    const buffer = this.originOf(word);
+    if (buffer !== undefined && this.packed.get(buffer) !== 'bits') this.packed.set(buffer, into);
   }
 
   touch(touch: BufferTouch): void {
@@ -96,6 +118,7 @@ export class ShaderFacts {
 
   operate(op: string, a: Poly, b: Poly): Poly {
     const shift = numberOf(b);
+    if (op === '>>' && (shift ?? Infinity) >= 8) this.unpack(a, 'bits');
     if ((op === '<<' || op === '>>') && shift !== undefined && shift >= 0 && shift < 32)
       return this.operate(op === '<<' ? '*' : '/', a, constant(2 ** shift));
     if (op === '%') return this.wrap(a, b);
@@ -116,6 +139,7 @@ export class ShaderFacts {
 
   private readonly divide = (of: Poly, by: Poly): Poly => {
     if (runnersOf(by).length > 0 || by.size === 0) return this.runner();
+    if (numberOf(by) === undefined) this.assumptions.push({ kind: 'at least', value: by, of: constant(1) });
     if (runnersOf(of).length === 0) {
       // `n / 4` drops a remainder, where `(n + 3) / 4` allows for one.
       if (of.size === 1) this.assumptions.push({ kind: 'multiple', value: of, of: by });

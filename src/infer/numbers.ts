@@ -1,4 +1,4 @@
-// Which settings are dims and which are params, and a value for each. Equal sizes would hide a wrong stride, round
+// A value for each setting. Equal sizes would hide a wrong stride, round
 // ones a missing check of bounds, and a param of 0 or 1 a shader that ignores it. So the values are distinct, and sizes
 // are primes, as far as what the shader assumes of them allows.
 import { startOf } from '../base/diagnostic.ts';
@@ -7,25 +7,39 @@ import { evaluate, namesOf, parseExpr, termsOf, type Expr } from '../contract/ex
 import type { Assumption } from './facts.ts';
 import { guess, isFlag } from './guess.ts';
 import type { InferredOperand, InferredPass } from './operands.ts';
-import { atom, atomsOf, textOf, type Poly } from './poly.ts';
+import { atom, atomsOf, constant, isRunner, numberOf, textOf, type Poly } from './poly.ts';
 import type { Settings } from './settings.ts';
 
-export interface Numbers {
-  dims: Map<string, number>;
-  /** An `abstract` one is undeclared and whole, and must go with both `i32` and `u32`. A `flag` is 1, for on. */
-  params: { name: string; kind: string; value: number; abstract: boolean; flag: boolean }[];
+/** A dim or a param. */
+export interface DraftValue {
+  name: string;
+  kind: string;
+  value: number;
+  /** It is undeclared and whole, and must go with both `i32` and `u32`. */
+  abstract: boolean;
+  /** It is 1 for on. */
+  flag: boolean;
+  /** The draft made it up, so it is left out unless a shape or a launch needs it. */
+  invented: boolean;
 }
 
 /** By how many dims a shape multiplies together. Small, since a software adapter may have to run it. */
-const SIDES = [1024, 1024, 64, 16, 8];
+const SIDES = [1024, 1024, 64, 12, 5];
+/** The same for a count of workgroups. */
+const GROUP_SIDES = [32, 32, 5];
 /** A guess below this is a radius or a count of channels, and no side. */
 const SMALL = 16;
 /** How far above its guess a whole number is looked for. */
 const SEARCHED = 4096;
+/** Of an operand, where some of its axes are constants. */
+const MOST_ELEMENTS = 2 ** 16;
 const MAX_CONDITIONS = 128;
 
-const namesIn = (poly: Poly): string[] =>
-  [...poly.keys()].flatMap(atomsOf).flatMap((text) => namesOf(parseExpr(text, startOf(''))));
+export const namesIn = (poly: Poly): string[] =>
+  [...poly.keys()]
+    .flatMap(atomsOf)
+    .filter((text) => !isRunner(text))
+    .flatMap((text) => namesOf(parseExpr(text, startOf(''))));
 
 function isPrime(value: number): boolean {
   for (let divisor = 2; divisor * divisor <= value; divisor++) if (value % divisor === 0) return false;
@@ -42,10 +56,9 @@ function wholesNear(guessed: number, preferred: boolean): number[] {
   return [...(preferred ? [guessed] : []), ...primes, ...close, ...below, ...above];
 }
 
-function conditionOf(assumption: Assumption): string {
-  const value = `(${textOf(assumption.value)})`;
-  if (assumption.kind === 'power of two') return `log2(${value}) % 1 == 0`;
-  const of = `(${textOf(assumption.of)})`;
+export function conditionOf(assumption: Assumption): string {
+  if (assumption.kind === 'power of two') return `log2(${textOf(assumption.value)}) % 1 == 0`;
+  const [value, of] = [assumption.value, assumption.of].map((side) => textOf(side).replace(/.* .*/, '($&)'));
   return assumption.kind === 'multiple' ? `${value} % ${of} == 0` : `${value} >= ${of}`;
 }
 
@@ -90,7 +103,7 @@ class Chooser {
   }
 }
 
-export function numbersOf(settings: Settings, operands: InferredOperand[], passes: InferredPass[]): Numbers {
+export function numbersOf(settings: Settings, operands: InferredOperand[], passes: InferredPass[]): DraftValue[] {
   const shapes = operands.map(({ shape }) => shape.flatMap(namesIn));
   const launches = passes.map(({ counts }) => counts.flatMap(namesIn));
   const sizes = new Set([...shapes, ...launches].flat());
@@ -100,10 +113,12 @@ export function numbersOf(settings: Settings, operands: InferredOperand[], passe
   function side(name: string): number {
     const products = [...shapes, ...launches].filter((names) => names.includes(name));
     const rank = Math.max(0, ...products.map((names) => names.filter((one) => !small(one)).length));
-    const grouped = passes.some(
-      ({ unit, counts }) => unit === 'workgroups' && counts.some((one) => textOf(one) === name),
+    const grids = launches.filter((names, i) => passes[i]!.unit === 'workgroups' && names.includes(name));
+    const beside = operands.flatMap(({ shape }, i) =>
+      shapes[i]!.includes(name) ? shape.reduce((all, one) => all * (numberOf(one) ?? 1), 1) : [],
     );
-    return Math.min(SIDES[rank] ?? 4, grouped ? 64 : Infinity);
+    const room = Math.floor((MOST_ELEMENTS / Math.max(1, ...beside)) ** (1 / Math.max(1, rank)));
+    return Math.min(Math.max(3, room), SIDES[rank] ?? 3, ...grids.map(({ length }) => GROUP_SIDES[length] ?? 3));
   }
 
   const chooser = new Chooser(passes, settings.tune);
@@ -115,14 +130,24 @@ export function numbersOf(settings: Settings, operands: InferredOperand[], passe
     const flag = kind === 'bool' || (!counts && (isFlag(name) || (tested && guess(name, true) === undefined)));
     // An override's default is the author's own choice, unless it would hide a fault.
     const written = value === 0 || value === 1 ? undefined : value;
-    return { name, kind: kind ?? (whole ? 'u32' : 'f32'), abstract: !kind && whole, flag, written, counts, whole };
+    return {
+      name,
+      kind: kind ?? (whole ? 'u32' : 'f32'),
+      abstract: !kind && whole,
+      flag,
+      written,
+      counts,
+      whole,
+      invented: !!invented,
+    };
   });
 
-  // Sides come last, as they have the most room to fit the others.
-  const isSide = (name: string): number => Number(sizes.has(name) && !small(name));
+  // Long sides come last, as they have the most room to fit the others, and short ones first.
+  const isSide = (name: string): number => (sizes.has(name) && !small(name) ? Math.sign(side(name) - SMALL) : 0);
   for (const { name, flag, written, counts, whole } of chosen.toSorted((a, b) => isSide(a.name) - isSide(b.name))) {
     const named = guess(name, true);
-    if (flag) chooser.values.set(name, 1);
+    const { exact = flag ? 1 : undefined } = settings.all.get(name)!;
+    if (exact !== undefined) chooser.values.set(name, exact);
     else if (written !== undefined && Number.isInteger(written) && written > 0 && (whole || counts))
       chooser.whole(name, wholesNear(written, true));
     else if (sizes.has(name) && (named ?? 64) === 64) chooser.whole(name, wholesNear(side(name), false));
@@ -132,13 +157,16 @@ export function numbersOf(settings: Settings, operands: InferredOperand[], passe
     else chooser.real(name, written ?? guess(name, false) ?? 1.7);
   }
 
-  const numbers: Numbers = { dims: new Map(), params: [] };
-  for (const { name, kind, abstract, flag } of chosen) {
-    const value = chooser.values.get(name)!;
-    if (shapes.some((names) => names.includes(name))) numbers.dims.set(name, value);
-    else numbers.params.push({ name, kind, value, abstract, flag });
-  }
-  return numbers;
+  return chosen.map(({ name, kind, abstract, flag, invented }) => {
+    return {
+      name,
+      kind: sizes.has(name) && kind === 'f32' ? 'u32' : kind,
+      value: chooser.values.get(name)!,
+      abstract,
+      flag,
+      invented,
+    };
+  });
 }
 
 /** A shape is the same for every variant, so it cannot name a tune value. */
@@ -152,5 +180,5 @@ export function untuned(extent: Poly, { tune }: Settings): Poly {
         : now,
     expr.text,
   );
-  return atom(text);
+  return /^\d+$/.test(text) ? constant(Number(text)) : atom(text);
 }

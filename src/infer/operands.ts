@@ -1,16 +1,19 @@
 // What each buffer is to the contract, and how each entry point is launched.
-import type { Dtype } from '../tensor/dtype.ts';
+import { DTYPES, type Dtype } from '../tensor/dtype.ts';
 import type { Fn } from '../wgsl/syntax/ast.ts';
 import type { Buffer } from './buffers.ts';
 import { Extents, roughSize, type InferredLaunch } from './extents.ts';
 import type { Assumption, ShaderFacts } from './facts.ts';
-import { axisOf } from './guess.ts';
-import { atom, atomsOf, constant, polyKey, times, type Poly } from './poly.ts';
+import { axisOf, isPrefixSums, isStatus } from './guess.ts';
+import { atom, atomsOf, constant, numberOf, polyKey, textOf, times, type Poly } from './poly.ts';
 import type { PastedShader } from './reader.ts';
 import { trace } from './trace.ts';
 
 /** A `patchy` output may not be written everywhere. */
 export type OperandRole = 'input' | 'output' | 'patchy' | 'atomic' | 'in place';
+
+/** A `range`, with numbers or expressions; all zeros; or each element's own index. */
+export type InputData = [lo: number, hi: number | string] | 'zeros' | 'ascending';
 
 export interface InferredOperand extends Buffer {
   dtype: Dtype;
@@ -18,12 +21,18 @@ export interface InferredOperand extends Buffer {
   shape: Poly[];
   /** Nothing in the code shows its size. */
   blind: boolean;
+  /** A trial run gave its size. */
+  measured?: boolean;
+  /** What an input is filled with, where not the default: by the path of a member, or else under ''. */
+  data: ReadonlyMap<string, InputData>;
 }
 
 export interface InferredPass extends InferredLaunch {
   entry: string;
   facts: ShaderFacts;
   assumptions: Assumption[];
+  /** More keys of its step, and those of a step that follows each of its runs. */
+  keys?: { repeat?: number; bind?: Record<string, string>; then?: object };
 }
 
 const sizeOf = (shape: Poly[]): Poly => shape.reduce(times, constant(1));
@@ -36,13 +45,39 @@ function unfolded(extent: Poly): Poly[] {
   return [...names.map(atom), ...(factor > 1 ? [constant(factor)] : [])];
 }
 
-function roleOf({ name, atomic }: Buffer, passes: InferredPass[], covered: boolean): OperandRole {
+function roleOf({ name, atomic, element }: Buffer, passes: InferredPass[], covered: boolean): OperandRole {
   const touches = passes.map(({ facts }) => facts.touches.filter(({ buffer }) => buffer === name));
   if (!touches.flat().some(({ store }) => store)) return 'input';
-  if (atomic) return 'atomic';
   // What a later pass reads, an earlier one wrote.
-  if (touches.find((some) => some.length > 0)!.some(({ store }) => !store)) return 'in place';
+  const read = touches.find((some) => some.length > 0)!.some(({ store }) => !store);
+  // Beside its counters, a struct may hold what an earlier kernel left.
+  if (atomic && !(read && element)) return 'atomic';
+  if (read) return 'in place';
   return covered ? 'output' : 'patchy';
+}
+
+/** The data that suits the shader's use of an integer input: as indices, or as packed words. */
+function withData(operand: InferredOperand, all: InferredOperand[], passes: InferredPass[]): InferredOperand {
+  const { name, dtype, element, texture, inner, shape, role } = operand;
+  const statuses = [...(element?.members ?? [])].filter(([path, dtype]) => isStatus(path) && !DTYPES[dtype].float);
+  if (element) return { ...operand, data: new Map(statuses.map(([path]) => [path, 'zeros'])) };
+  if (texture || DTYPES[dtype].float || (role !== 'input' && role !== 'in place')) return operand;
+  if (isPrefixSums(name) && role === 'input') return { ...operand, data: new Map([['', 'ascending']]) };
+  const indexed = passes.flatMap(({ facts }) =>
+    facts.touches.filter(({ index }) => index?.length === 1 && facts.originOf(index[0]) === name),
+  );
+  const extents = all
+    .filter((one) => indexed.some(({ buffer }) => buffer === one.name) && one.shape.length === one.inner.length + 1)
+    .map((one) => one.shape[0]!);
+  const [least] = extents.sort((a, b) => roughSize(a) - roughSize(b));
+  if (least && numberOf(least) !== 1)
+    return { ...operand, data: new Map([['', [0, numberOf(least) ?? textOf(least)]]]) };
+  const packed = passes.map(({ facts }) => facts.packed.get(name)).find(Boolean);
+  if (packed === 'bits' && dtype === 'U32') return { ...operand, data: new Map([['', [0, 2 ** 32]]]) };
+  if (packed !== 'halves') return operand;
+  const lanes = 2 * (inner.at(-1) ?? 1);
+  const outer = inner.length > 0 ? shape.slice(0, -1) : shape;
+  return { ...operand, dtype: 'F16', inner: [...inner.slice(0, -1), lanes], shape: [...outer, constant(lanes)] };
 }
 
 export function survey(
@@ -51,9 +86,11 @@ export function survey(
   dim: (name: string) => Poly,
 ): { operands: InferredOperand[]; passes: InferredPass[] } {
   const buffers = [...shader.buffers.values()];
-  const shaped = new Map(
-    buffers.flatMap(({ name, count }) => (count === null ? [] : [[name, count ? [constant(count)] : []]])),
-  );
+  const shaped = new Map<string, Poly[]>();
+  for (const { name, count, texture } of buffers) {
+    if (texture) shaped.set(name, shader.extentsOf(texture));
+    else if (count !== null) shaped.set(name, count ? [constant(count)] : []);
+  }
   const covered = new Set<string>();
   const passes = entries.map((entry): InferredPass => {
     const facts = trace(shader, entry);
@@ -93,7 +130,8 @@ export function survey(
       role,
       shape: [...(outer.length === 1 && !ranked ? unfolded(outer[0]!) : outer), ...inner.map(constant)],
       blind: !shaped.has(name),
+      data: new Map(),
     };
   });
-  return { operands, passes };
+  return { operands: operands.map((operand) => withData(operand, operands, passes)), passes };
 }

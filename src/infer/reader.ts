@@ -8,6 +8,7 @@ import { accessorOf, type Buffer } from './buffers.ts';
 import { ShaderFacts } from './facts.ts';
 import { constant, minus, plus, runnersOf, type Poly } from './poly.ts';
 import type { KnownSetting, Settings } from './settings.ts';
+import type { Texture } from './textures.ts';
 
 export interface PastedShader {
   module: Module;
@@ -16,6 +17,8 @@ export interface PastedShader {
   settings: Settings;
   /** The dim that stands for `arrayLength`. */
   length(): Poly;
+  /** A texture's extents, outermost first, without its channels. */
+  extentsOf(texture: Pick<Texture, 'axes'>): Poly[];
 }
 
 /** In a buffer. `part` is less than an element. */
@@ -28,6 +31,8 @@ interface Place {
 }
 
 export type SymbolicValue = KnownSetting | Place;
+
+const varies = (lanes: Poly[]): boolean => lanes.some((lane) => runnersOf(lane).length > 0);
 
 export abstract class Reader {
   readonly facts = new ShaderFacts();
@@ -51,9 +56,9 @@ export abstract class Reader {
 
   protected load(node: Expression): SymbolicValue {
     const value = this.evaluate(node);
-    if (!('buffer' in value) || value.pointer) return value;
+    if (!('buffer' in value) || value.pointer || this.shader.buffers.get(value.buffer)!.texture) return value;
     this.touch(value, false);
-    return [this.facts.runner()];
+    return [this.facts.loaded(value.buffer)];
   }
 
   /** At least one. */
@@ -68,7 +73,7 @@ export abstract class Reader {
         return this.folded(node);
       case 'name': {
         const target = this.targetOf(node);
-        const stored = !target || (target.kind === 'variable' && target.template.length > 0);
+        const stored = !target || (target.kind === 'variable' && this.shader.module.declarations.includes(target));
         if (stored && this.shader.buffers.has(node.name)) return { buffer: node.name, index: null };
         return (
           (target && this.values.get(target)) ??
@@ -90,10 +95,9 @@ export abstract class Reader {
         return this.member(node);
       case 'index': {
         const [object, [at]] = [this.evaluate(node.object), this.lanes(node.index)];
-        if (!('buffer' in object))
-          return Array.isArray(object)
-            ? object.slice(this.shader.semantics.integer(node.index) ?? Infinity).slice(0, 1)
-            : [];
+        // The structs of an array in a uniform are all filled alike.
+        if (object instanceof Map) return object;
+        if (Array.isArray(object)) return [this.laneOf(object, this.shader.semantics.integer(node.index) ?? Infinity)];
         const { buffer, index, part } = object;
         const first = !index && !part && this.shader.buffers.get(buffer)!.count !== undefined;
         return first ? { buffer, index: [at!] } : { buffer, index, part: true };
@@ -113,11 +117,16 @@ export abstract class Reader {
       });
   }
 
+  /** One value stands for all the lanes of what was loaded. */
+  private laneOf(lanes: Poly[], at: number): Poly {
+    return lanes[at] ?? this.facts.loaded(this.facts.originOf(lanes[0]));
+  }
+
   private member({ object, member }: Member): SymbolicValue {
     const whole = this.evaluate(object);
     if (whole instanceof Map) return whole.get(member) ?? [];
     if (Array.isArray(whole))
-      return [...member.slice(0, 4)].map((lane) => whole['xyzwrgba'.indexOf(lane) % 4] ?? this.facts.runner());
+      return [...member.slice(0, 4)].map((lane) => this.laneOf(whole, 'xyzwrgba'.indexOf(lane) % 4));
     const { buffer, index, part } = whole;
     if (index || part || this.shader.buffers.get(buffer)!.count === undefined) return { buffer, index, part: true };
     return (this.shader.settings.known.get(buffer) as Map<string, KnownSetting>).get(member) ?? { buffer, index };
@@ -143,6 +152,26 @@ export abstract class Reader {
     return pairs.map(([a, b]) => (real ? this.facts.runner() : this.facts.operate(op, a, b)));
   }
 
+  private textureCall({ callee, args }: Call): SymbolicValue {
+    const values = args.map((arg) => this.evaluate(arg));
+    const at = values.findIndex((value) => 'buffer' in value && this.shader.buffers.get(value.buffer)!.texture);
+    for (const value of values) if (value !== values[at]) this.touch(value, false);
+    if (at < 0) return [];
+    const { buffer } = values[at] as Place;
+    const texture = this.shader.buffers.get(buffer)!.texture!;
+    const extents = this.shader.extentsOf(texture).toReversed();
+    const sides = extents.length - Number(texture.axes[0] === 'layers');
+    if (callee.name === 'textureDimensions') return extents.slice(0, sides);
+    if (callee.name.startsWith('textureNum'))
+      return callee.name === 'textureNumLayers' ? extents.slice(sides) : [constant(1)];
+    const lane = (value: SymbolicValue | undefined, i: number): Poly =>
+      this.laneOf(Array.isArray(value) ? value : [], i);
+    const index = extents.map((_, i) => (i < sides ? lane(values[at + 1], i) : lane(values[at + 2], 0))).reverse();
+    const store = callee.name === 'textureStore';
+    this.touch({ buffer, index: store || callee.name === 'textureLoad' ? index : null, ranked: true }, store);
+    return [];
+  }
+
   private call(node: Call): SymbolicValue {
     const { callee, args } = node;
     const target = this.targetOf(callee);
@@ -152,6 +181,7 @@ export abstract class Reader {
         args.map((arg) => this.load(arg)),
       );
     if (callee.name === 'arrayLength') return [this.shader.length()];
+    if (!target && callee.name.startsWith('texture')) return this.textureCall(node);
     const accessor = target ? undefined : accessorOf(node);
     const placed = !target && args[0] && (callee.name.startsWith('atomic') || accessor?.buffer === 'layout');
     if (placed) this.touch(this.evaluate(args[0]!), accessor?.store ?? callee.name !== 'atomicLoad');
@@ -166,8 +196,18 @@ export abstract class Reader {
       return lanes.length === 1 ? Array<Poly>(Math.min(4, count)).fill(lanes[0]!) : lanes;
     }
     const [first = [], last = []] = [given[0], given.at(-1)];
-    if (callee.name === 'max' || callee.name === 'abs')
-      return first.some((lane) => runnersOf(lane).length > 0) ? first : last;
+    if (/^unpack|^extractBits|Packed$/.test(callee.name))
+      this.facts.unpack(first[0], callee.name === 'unpack2x16float' ? 'halves' : 'bits');
+    if (callee.name === 'dot' && first.length > 1 && first.length === last.length)
+      return [
+        this.pairs(first, last).reduce(
+          (sum, [a, b]) => this.facts.operate('+', sum, this.facts.operate('*', a, b)),
+          constant(0),
+        ),
+      ];
+    // The choice that varies is the usual one, and the other is for an edge.
+    if (callee.name === 'select') return given.slice(0, 2).find(varies) ?? [];
+    if (callee.name === 'max' || callee.name === 'abs') return varies(first) ? first : last;
     if ((callee.name !== 'min' && callee.name !== 'clamp') || given.length < 2) return [];
     return this.pairs(first, last).map(([a, b]) => {
       const [of, most] = runnersOf(b).length > 0 ? [b, a] : [a, b];

@@ -1,8 +1,10 @@
 // The drafted contract as text: its block, and prose that says what was guessed.
-import { listed } from '../base/suggest.ts';
-import { blockOf, isColour, isInput, operandName, outputName, type Sketch } from './block.ts';
+import { referenceStub } from '../contract/edit/add-reference.ts';
+import { blockOf, isColour } from './block.ts';
+import type { Fit, Repair } from './fit/fit.ts';
 import type { InferredOperand, OperandRole } from './operands.ts';
-import { DRAFT_FILE } from './source.ts';
+import { dimsOf, isInput, operandName, outputName, paramsOf, type Sketch } from './sketch.ts';
+import type { Source } from './source/source.ts';
 
 const ROLES: Record<OperandRole, string> = {
   input: 'Only read, so inputs, filled with random numbers',
@@ -13,30 +15,80 @@ const ROLES: Record<OperandRole, string> = {
   'in place': 'Read and written, so inputs that an output replaces in place',
 };
 
+const OUTPUTS = {
+  zero: 'every output was all zero',
+  nan: 'most of the output was NaN or infinite',
+  constant: 'the output was the same for any data',
+};
+
+const FAULTS: Record<string, string> = {
+  'out-of-bounds': 'goes out of bounds',
+  race: 'has a race',
+  'undefined-value': 'calls a function outside its domain',
+};
+
+const about = (lead: string, [...names]: Iterable<string>): string[] =>
+  names.length > 0 ? [`${lead}: ${names.map((name) => `\`${name}\``).join(', ')}.`] : [];
+
+function macroLines({ defines, given, template, toy, ...source }: Source): string[] {
+  const spelled = (test: (name: string) => boolean): string[] =>
+    [...defines].filter(([name]) => test(name)).map(([name, value]) => (value === 'true' ? name : `${name}=${value}`));
+  return [
+    ...(toy
+      ? ["The shader is in compute.toys' dialect. Its launches are steps here, and the case is its first frame."]
+      : []),
+    ...source.edits,
+    ...about("Holes in a host's template, which are now macros", template.macros.values()),
+    ...about(
+      'Holes inside a word, which were filled in',
+      [...template.filled].map((pair) => pair.join('=')),
+    ),
+    ...about(
+      'Macros that were given',
+      spelled((name) => given.has(name)),
+    ),
+    ...about(
+      'Macros that the code needs, with guessed values',
+      spelled((name) => !given.has(name)),
+    ),
+    ...about('Macros that the shader tests, left undefined', source.undefined),
+  ];
+}
+
 function guesses(sketch: Sketch): string[] {
-  const { operands, passes, dims, params, settings, respelled } = sketch;
-  const about = (lead: string, [...names]: Iterable<string>): string[] =>
-    names.length > 0 ? [`${lead}: ${listed(names)}.`] : [];
+  const { operands, passes, settings, source } = sketch;
   const those = (lead: string, test: (operand: InferredOperand) => boolean): string[] => {
     const names = operands.filter(test).map((one) => operandName(one, sketch));
     return about(lead, names);
   };
-  const paramNames = (flag: boolean): string[] => params.filter((one) => one.flag === flag).map(({ name }) => name);
+  const paramNames = (flag: boolean): string[] =>
+    paramsOf(sketch).flatMap((one) => (one.flag === flag ? one.name : []));
   const entries = passes.length > 1 ? passes.map(({ entry }) => entry) : [];
   return [
+    ...macroLines(source),
     ...Object.entries(ROLES).flatMap(([role, lead]) => those(lead, (one) => one.role === role)),
     ...(operands.some(isInput)
       ? []
       : ['The shader reads no buffer. A contract needs an input, so it has an unused one.']),
     'Shapes and the launch follow the indices and the checks of bounds.',
-    ...those('Nothing in the code shows the size of', ({ blind }) => blind),
-    ...those('The last axis spans one vector or struct, with any padding', ({ inner }) => inner.length > 0),
-    ...those('Structs of several types, whose bits are all shown as one dtype', ({ mixed }) => mixed),
+    ...(sketch.fixed
+      ? ['The code does not show how its sizes and strides go together, so they are params, which Check leaves alone.']
+      : []),
+    ...those('As long as a trial run needed, for these params only', ({ measured }) => !!measured),
+    ...those('Nothing in the code shows the size of', ({ blind, measured }) => blind && !measured),
+    ...those('The last axis spans one element, with any padding', ({ inner, texture }) => inner.length > 0 && !texture),
+    ...those(
+      'Sampled textures, whose format the shader does not show',
+      ({ texture, role }) => !!texture?.sampled && role === 'input',
+    ),
     ...those('Shaped like colour pictures, so given a `range` from black to white', isColour),
-    ...about('Dims, unequal and as ragged as the shader seems to allow, with made-up sizes', dims.keys()),
-    ...about('Params, with distinct values from their defaults or their names', paramNames(false)),
+    ...about(
+      'Dims, unequal and as ragged as the shader seems to allow, with made-up sizes',
+      dimsOf(sketch).map(({ name }) => name),
+    ),
+    ...about('Params, with values from their defaults or their names', paramNames(false)),
     ...about('Flags, which are on in the first case and off in the second', paramNames(true)),
-    ...about('Given a list of values by `bind`', settings.bind.keys()),
+    ...about('Given their values by `bind`', settings.bind.keys()),
     ...about('Needed as constants, so tune values', settings.tune.keys()),
     ...about(
       sketch.rivals
@@ -44,49 +96,59 @@ function guesses(sketch: Sketch): string[] {
         : 'Entry points that run as steps, in the order written',
       entries,
     ),
-    ...about('Reserved words of WGSL, which the shader now spells with a `_` after them', respelled.values()),
+    ...about('Reserved words of WGSL, which the shader now spells with a `_` after them', source.respelled.values()),
   ];
 }
 
-export function contractText(sketch: Sketch): string {
-  const { operands, dims, params } = sketch;
-  const outputs = operands.filter(({ role }) => role !== 'input').map((one) => outputName(one, sketch));
-  const names = [
-    ...operands.filter(isInput).map((one) => operandName(one, sketch)),
-    ...outputs,
-    ...dims.keys(),
-    ...params.map(({ name }) => name),
-  ];
-  return `# ${sketch.kernel}
-
-Drafted from \`${DRAFT_FILE}\`. A shader does not say how it is meant to be run, so check the guesses below.
-
-\`\`\`fkc
-${blockOf(sketch)}
-\`\`\`
-
-## What was guessed
-
-${guesses(sketch)
-  .map((line) => `- ${line}`)
-  .join('\n')}
-
-The Inputs panel has sliders for dims and params, and takes a .npy file or an image for each input.
-
-## To have it verified
-
-Until something says what is right, the result is \`unverified\`. Add the line \`reference: reference.js\` to the block,
-and a file of that name which fills the outputs. Each operand is a flat, row-major array.
-
-\`\`\`js
-export default function ({ ${names.join(', ')} }) {
-  for (let i = 0; i < ${outputs[0]}.length; i++) ${outputs[0]}[i] = 0; // Put the right value here.
+function repairText({ says, without: { stop, output, fault } }: Repair): string {
+  if (stop) return `${says}. Before that, the case did not run to its end.`;
+  if (!fault) return output && output !== 'varied' ? `${says}. Before that, ${OUTPUTS[output]}.` : `${says}.`;
+  const { file, line, code } = fault.finding;
+  const when = fault.generated ? ` on the case \`${fault.generated}\`` : '';
+  return `${says}. Without that, line ${line} of \`${file}\` ${FAULTS[code]}${when}.`;
 }
-\`\`\`
 
-## To tune it
+/** What the user must know before trusting the draft, if anything. */
+export function troubleOf({ stop, output }: Fit): string | undefined {
+  if (stop?.code === 'not-simulated') return `No trial run could test this draft. ${stop.message}`;
+  if (stop) return `This draft does not run yet. ${stop.message}`;
+  if (!output || output === 'varied') return undefined;
+  return `In a trial run, ${OUTPUTS[output]}. If the shader needs other inputs or params, set them in the contract's case.`;
+}
 
-Put a name in place of a number in the shader, as in \`@workgroup_size(SIZE)\`, and give the variant its values:
-\`tune: { SIZE: [32, 64, 128] }\`. Then press Tune. Only what is verified is tuned, so the reference comes first.
-`;
+const bullets = (lines: string[]): string => lines.map((line) => `- ${line}`).join('\n');
+
+export function contractText(fit: Fit): string {
+  const { sketch, repairs } = fit;
+  const { operands, kernel, source } = sketch;
+  const outputs = operands.filter(({ role }) => role !== 'input');
+  const stub = referenceStub({
+    inputs: operands.filter(isInput).map((one) => operandName(one, sketch)),
+    outputs: outputs.map((one) => ({ name: outputName(one, sketch), struct: !!one.element })),
+    values: [...dimsOf(sketch), ...paramsOf(sketch)].map(({ name }) => name),
+  });
+  const trouble = troubleOf(fit)?.replace(/\s+/g, ' ');
+  const changes = [
+    '## What trial runs changed',
+    'Each of these narrows what the contract asks of the shader. If the shader should cope without one, it has a bug there.',
+    bullets(repairs.map(repairText)),
+  ];
+  const paragraphs = [
+    `# ${kernel}`,
+    `Drafted from \`${source.file}\`. A shader does not say how it is meant to be run, so check the guesses below.`,
+    ...(trouble ? [`**${trouble}**`] : []),
+    `\`\`\`fkc\n${blockOf(sketch)}\n\`\`\``,
+    '## What was guessed',
+    bullets(guesses(sketch)),
+    'The Inputs panel has sliders for dims and params, and takes a .npy file or an image for each input.',
+    ...(repairs.length > 0 ? changes : []),
+    '## To have it verified',
+    `Until something says what is right, the result is \`unverified\`. Press *Add a reference* beside it, or add the line
+\`reference: reference.js\` to the block, and a file of that name which fills the outputs.`,
+    `\`\`\`js\n${stub}\`\`\``,
+    '## To tune it',
+    `Put a name in place of a number in the shader, as in \`@workgroup_size(SIZE)\`, and give the variant its values:
+\`tune: { SIZE: [32, 64, 128] }\`. Then press Tune. Only what is verified is tuned, so the reference comes first.`,
+  ];
+  return `${paragraphs.join('\n\n')}\n`;
 }

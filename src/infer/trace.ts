@@ -2,7 +2,7 @@
 import type { Block, Expression, Field, Fn, For, If, Node, Statement } from '../wgsl/syntax/ast.ts';
 import { attributeOf, eachChild, holds, withoutParens } from '../wgsl/syntax/tree.ts';
 import { GROUP, LANE, THREAD, type ShaderFacts } from './facts.ts';
-import { atom, constant, numberOf, plus, positive, runnersOf, times } from './poly.ts';
+import { atom, constant, numberOf, plus, polyKey, positive, runnersOf, times } from './poly.ts';
 import { Reader, type PastedShader, type SymbolicValue } from './reader.ts';
 import type { KnownSetting } from './settings.ts';
 
@@ -150,8 +150,13 @@ class Tracer extends Reader {
       const [start] = this.lanes(test.left);
       const end = plus(this.lanes(test.right)[0]!, constant(Number(test.op === '<=')));
       // A loop that strides over the launch is bounded as a thread would be.
-      if (THREAD.some((thread) => start!.has(thread))) this.facts.compare(start!, end);
-      else if (runnersOf(end).length === 0 && positive(end).size > 0) {
+      const axis = THREAD.findIndex((thread) => start!.has(thread));
+      if (axis >= 0) {
+        this.facts.compare(start!, end);
+        const by =
+          start!.size === 1 && start!.get(THREAD[axis]!) === 1 && step?.op === '+' ? this.lanes(step.by)[0] : undefined;
+        if (by && numberOf(by) !== 1 && polyKey(by) === polyKey(this.facts.size[axis]!)) this.facts.single.add(axis);
+      } else if (runnersOf(end).length === 0 && positive(end).size > 0) {
         const below = positive(end);
         const runner = this.facts.runner(below);
         const counter = runnersOf(runner)[0]!;

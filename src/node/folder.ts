@@ -164,7 +164,7 @@ export function isContract(path: string): boolean {
 
 /** A folder whose files are read as they are asked for: a lone contract may lie in a home folder, or in /tmp. */
 export class LazyFolder extends Map<string, FileContent> {
-  private readonly root: string;
+  protected readonly root: string;
 
   constructor(private readonly folder: string) {
     super();
@@ -184,5 +184,19 @@ export class LazyFolder extends Map<string, FileContent> {
 
   override has(path: string): boolean {
     return this.get(path) !== undefined;
+  }
+}
+
+/** One that also lists its files, once something has to be found by its name alone. Projects beneath it are left out. */
+export class ListedFolder extends LazyFolder {
+  private listing?: string[];
+
+  override keys(): MapIterator<string> {
+    if (!this.listing) {
+      const paths = walk(this.root, []).map(normalPath);
+      const projects = paths.filter((path) => isContract(path) && path.includes('/')).map(posix.dirname);
+      this.listing = paths.filter((path) => !projects.some((folder) => path.startsWith(`${folder}/`)));
+    }
+    return this.listing.values();
   }
 }

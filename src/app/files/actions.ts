@@ -116,7 +116,7 @@ export function additionMistake(project: Project, files: Project): string | unde
 }
 
 /** Replaces files so that the editor can undo it, and shows the place that changed. */
-function rewriteFiles(files: Iterable<[path: string, text: string]>, at: Span): void {
+export function rewriteFiles(files: Iterable<[path: string, text: string]>, at: Span): void {
   for (const [path, text] of files) {
     // The editor keeps a history only for a file that it has shown.
     showFile(path);

@@ -19,6 +19,7 @@ import { LEDGER_BYTES } from '../../contract/limits.ts';
 import { listingMistake, mebibytes, spelledTwice } from '../../share/listing.ts';
 import { followIncludes, Listing } from '../../wgsl/preprocess/includes.ts';
 import { sortOut } from '../import/incoming.ts';
+import { addPasted } from '../import/pasted.ts';
 import { showView } from '../registry/browsing.tsx';
 import { dismiss, notify, showPanel, usePage } from '../session/page.ts';
 import { core } from '../session/scheduler.ts';
@@ -142,6 +143,8 @@ async function includedIn(found: Found[]): Promise<Set<string>> {
 }
 
 export async function receive(incoming: Found[], clash: Clash): Promise<void> {
+  if (usePage.getState().pasting)
+    return addPasted(await incomingOf(incoming.filter((one) => !inFolder(one) || kindOf(one.path) !== 'data')));
   const zip = incoming.find(isZip);
   if (zip) {
     dismiss('disk');

@@ -1,35 +1,35 @@
 // Files that join the open project, and what is offered for those that no contract names.
 import type { Diagnostic } from '../../base/diagnostic.ts';
-import { kindOf, notUtf8 } from '../../base/project.ts';
+import { kindOf } from '../../base/project.ts';
 import { offer } from '../files/actions.ts';
 import { addFromDisk, type Clash, type Incoming } from '../files/add.ts';
-import { showFile } from '../session/files.ts';
-import { causeOf, notify, showPanel } from '../session/page.ts';
+import { causeOf, notify, usePage, type PastedFile } from '../session/page.ts';
 import { core } from '../session/scheduler.ts';
 import { useSession } from '../session/store.ts';
-import { openAsWork } from '../workspace/open.ts';
 import { isImage, readGiven } from './given.ts';
+import { askFor, hasEntryPoint, openDrafted } from './pasted.ts';
 
-/** Opens a shader and its drafted contract as a new project. Resolves to why not, if not. */
-export async function openDrafted(wgsl: string, title?: string): Promise<Diagnostic | undefined> {
-  const drafted = await core().draft(wgsl, title);
-  if (!drafted.ok) return drafted.diagnostics[0];
-  openAsWork(drafted.value, 'new', 'Opened the shader as a new project. Its contract says what was guessed.');
-  showFile('contract.fkc.md');
-  showPanel('Results');
-}
-
-function offerDraft(path: string): void {
+/** `dropped` are the files that came with the shader. */
+function offerDraft(path: string, dropped: string[]): void {
   const fail = (why: string): void =>
     notify({ key: 'draft', tone: 'error', text: `No contract was drafted for \`${path}\`. ${why}` });
-  const run = (): void => {
-    const wgsl = useSession.getState().project.get(path);
-    if (typeof wgsl !== 'string') return fail(wgsl ? notUtf8(path) : 'It is no longer in the project.');
-    openDrafted(wgsl, path.slice(path.lastIndexOf('/') + 1, -'.wgsl'.length)).then(
-      (problem) => problem && fail(`Line ${problem.line}: ${problem.message}`),
-      (thrown: unknown) => fail(`A fault in Assay itself (${causeOf(thrown)}).`),
-    );
+  const draft = async (): Promise<void> => {
+    const texts = new Map([...useSession.getState().project].filter(([name]) => kindOf(name) !== 'data'));
+    if (!texts.has(path)) return fail('It is no longer in the project.');
+    const { project, diagnostics, missing } = await openDrafted(texts, path);
+    if (project) return;
+    const [{ file, line, message }] = diagnostics as [Diagnostic];
+    if (missing.length === 0) return fail(`${file === path ? 'Line' : `\`${file}\`, line`} ${line}: ${message}`);
+    const files = [...new Set([path, ...dropped])].map((name) => ({ name, text: texts.get(name) }));
+    // What was pasted earlier stays, as a file that nothing includes.
+    const earlier = usePage
+      .getState()
+      .pasted.flatMap(({ name, text }) => (text ? { name: name || 'pasted.wgsl', text } : []));
+    const kept = earlier.filter((one) => !files.some(({ name }) => name === one.name));
+    askFor(missing, [...files.filter((one): one is PastedFile => typeof one.text === 'string'), ...kept]);
   };
+  const run = (): void =>
+    void draft().catch((thrown: unknown) => fail(`A fault in Assay itself (${causeOf(thrown)}).`));
   offer('draft', `No contract names \`${path}\`, so it does not run.`, { label: 'Draft one in a new project', run });
 }
 
@@ -53,10 +53,11 @@ export async function sortOut(incoming: Incoming[], clash: Clash): Promise<void>
     else useSession.setState(({ offered }) => ({ offered: [...offered, file] }));
   }
 
-  const added = [...useSession.getState().project.keys()].filter(
-    (path) => kindOf(path) === 'wgsl' && !project.has(path),
-  );
-  const running = added.length > 0 ? await core().namedFiles() : null;
-  const orphan = added.find((path) => running?.includes(path) === false);
-  if (orphan && !closed.aborted) offerDraft(orphan);
+  const now = useSession.getState().project;
+  const added = [...now.keys()].filter((path) => !project.has(path));
+  const shaders = added.filter((path) => kindOf(path) === 'wgsl');
+  const running = shaders.length > 0 ? await core().namedFiles() : null;
+  const orphans = shaders.filter((path) => running?.includes(path) === false);
+  const orphan = orphans.find((path) => hasEntryPoint(now.get(path))) ?? orphans[0];
+  if (orphan && !closed.aborted) offerDraft(orphan, added);
 }

@@ -22,6 +22,7 @@ import { hasOutputs, update, useSession, type Row } from '../session/store.ts';
 import { EMBEDDED } from '../share/link-state.ts';
 import { SentRow } from '../share/SentTimes.tsx';
 import { chosenKernel } from '../worker/outline.ts';
+import { AddReference } from './AddReference.tsx';
 import { configText } from './words.ts';
 
 const ICONS = { pass: Check, fail: X, error: TriangleAlert, unverified: CircleHelp, skipped: Minus };
@@ -127,13 +128,14 @@ function Simulated(): JSX.Element {
   );
 }
 
-function Unverified({ variant }: { variant: string }): JSX.Element {
+function Unverified({ kernel, variant }: { kernel: string; variant: string }): JSX.Element {
   const model = useSession(({ outline, choice }) => chosenKernel(outline?.kernels ?? [], choice)?.model);
   return (
     <small className="notes">
       {variant === model
         ? 'It is the reference: the other variants are compared with it.'
-        : 'Nothing says what is right: give the contract a reference.'}
+        : 'Nothing says what is right. '}
+      {!model && !EMBEDDED && <AddReference kernel={kernel} />}
     </small>
   );
 }
@@ -192,7 +194,7 @@ export const ResultRow = memo(function ResultRow({ row, stale, drawn, longestNs,
       )}
       {result.parts.length > 0 && <Parts parts={result.parts} />}
       {sent && <SentRow time={sent} />}
-      {verdict === 'unverified' && <Unverified variant={variant} />}
+      {verdict === 'unverified' && <Unverified kernel={result.kernel} variant={variant} />}
       <ProblemList
         diagnostics={findings}
         extra={(finding) => (

@@ -27,6 +27,11 @@ export interface Notice {
   action?: { label: string; run: () => void };
 }
 
+export interface PastedFile {
+  name: string;
+  text: string;
+}
+
 interface PageState {
   theme: Theme;
   presenting: boolean;
@@ -42,8 +47,10 @@ interface PageState {
   panel: PanelName;
   dialog: { kind: DialogKind; opener: HTMLElement | null } | null;
   pasting: boolean;
-  /** It outlives the dialog, which Escape closes. */
-  pasted: string;
+  /** The shader, and then the files that it includes. They outlive the dialog, which Escape closes. */
+  pasted: PastedFile[];
+  /** Why no contract was drafted from them, and where the cursor goes. */
+  pasteMistake: { text: string; file?: PastedFile; offset: number } | null;
   registryView: RegistryView;
   /** It may be dropped before the contracts that it is about. */
   ledger: LedgerFile | null;
@@ -92,7 +99,8 @@ export const usePage = create<PageState>(() => ({
   panel: 'Results',
   dialog: null,
   pasting: false,
-  pasted: '',
+  pasted: [{ name: '', text: '' }],
+  pasteMistake: null,
   registryView: 'Coverage',
   ledger: null,
   disk: { phase: 'saved' },

@@ -22,7 +22,7 @@ const NEXT = {
 };
 
 /** The folder as an argument that can be pasted into a shell. */
-function asArgument(folder: string): string {
+export function asArgument(folder: string): string {
   const path = folder.startsWith('-') ? `./${folder}` : folder;
   if (process.platform === 'win32') return /^[\w.:/\\-]+$/.test(path) ? path : `"${path}"`;
   return /^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;

@@ -2,6 +2,7 @@
 // and waits for no request. Its arguments and its answer are plain data.
 import type { Project } from '../../base/project.ts';
 import { loadWesl } from '../../wgsl/preprocess/wesl/load.ts';
+import type { DraftRequest } from '../../infer/source/source.ts';
 
 /** A query's code loads when it is first asked, so that a run never waits for it. */
 function from<Module>(load: () => Promise<Module>) {
@@ -22,8 +23,10 @@ export const queries = {
   addCase: from(() => import('../../contract/edit/add-case.ts'))(({ addCase }) => addCase),
   adoption: from(() => import('../../contract/edit/adopt.ts'))(({ adoption }) => adoption),
   lesson: from(() => import('../../lessons/lesson.ts'))(({ outlineLesson }) => outlineLesson),
-  draft: async (_: Project, wgsl: string, title?: string) =>
-    (await import('../../infer/draft.ts')).draftProject(wgsl, title),
+  addReference: from(() => import('../../contract/edit/add-reference.ts'))(({ addReference }) => addReference),
+  /** `files` are the shader and those that came with it, and not the open project. */
+  draft: async (_: Project, files: Project, request?: DraftRequest) =>
+    (await import('../../infer/draft.ts')).draftProject(files, request),
 
   lowering: fromInspect(({ lowering }) => lowering),
   operands: fromInspect(({ operandLayouts }) => operandLayouts),

@@ -14,6 +14,7 @@ import {
   roundUp,
   scalarCount,
   scalarOf,
+  strideOf,
   typeText,
   type Scalar,
   type StructMember,
@@ -98,6 +99,11 @@ export function uniformWords(members: StructMember[], size: number, environment:
     const offset = base + member.offset;
     if (type.kind === 'struct')
       return type.members.forEach((inner) => put(inner, offset, padding || isPadding(inner.name)));
+    // Members are filled by name, so every struct of an array gets the same values.
+    if (type.kind === 'array' && type.element.kind === 'struct' && type.count !== null) {
+      for (let i = 0; i < type.count; i++) put({ ...member, type: type.element }, base + i * strideOf(type), padding);
+      return;
+    }
     const given = lookUp(member, environment);
     if (!given) return padding ? undefined : unmatched(member, environment);
     const scalar = scalarOf(type) ?? fail('binding', `A value cannot fill a \`${typeText(type)}\`.`, member.span);

@@ -1,6 +1,6 @@
 // A shader that was pasted with the Markdown round it.
-import { freeUses } from '../wgsl/sema/scope.ts';
-import type { Module } from '../wgsl/syntax/ast.ts';
+import { freeUses } from '../../wgsl/sema/scope.ts';
+import type { Module } from '../../wgsl/syntax/ast.ts';
 
 interface Block {
   /** The index of its first line. */

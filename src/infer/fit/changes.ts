@@ -1,0 +1,194 @@
+// What may be changed in a sketch that does not fit, the likeliest and least narrowing changes first.
+import { listed } from '../../base/suggest.ts';
+import { guess, isOffset } from '../guess.ts';
+import { conditionOf, namesIn, untuned, type DraftValue } from '../numbers.ts';
+import type { InferredOperand, InferredPass } from '../operands.ts';
+import { constant, numberOf, textOf, type Poly } from '../poly.ts';
+import { dimsOf, isInput, operandName, paramsOf, valueIn, withOperands, withValues, type Sketch } from '../sketch.ts';
+import { resized, type Assessment, type Fault } from './assess.ts';
+import { commonData, declaredRanges, distinctIndices, ownData } from './data.ts';
+import type { Observer } from './observe.ts';
+import { extentNames, stridesOf, withDenseStrides } from './strides.ts';
+
+export interface Change {
+  /** A sentence without its full stop, which also tells it from the others. */
+  says: string;
+  apply(observer: Observer): Sketch | Promise<Sketch>;
+}
+
+/** A side that suits any workgroup, and is little work. */
+const SMALL_SIDE = 16;
+/** Equal, round sizes meet whatever the shader assumes of them and the code does not show. */
+const ROUND_SIZES = [4, 32, 256];
+const MOST_CONDITIONS = 16;
+const MOST_DIMS = 4;
+
+const isWhole = ({ kind }: DraftValue): boolean => kind !== 'f32' && kind !== 'bool';
+
+export function smaller(sketch: Sketch): Sketch {
+  const dims = dimsOf(sketch);
+  const side = dims.length > 1 ? SMALL_SIDE : SMALL_SIDE ** 2;
+  return withValues(sketch, (one) => (dims.includes(one) ? Math.min(one.value, side) : undefined));
+}
+
+/** What the code assumes of the dims. */
+function conditions(sketch: Sketch): Change[] {
+  const dims = new Set(dimsOf(sketch).map(({ name }) => name));
+  const plain = (side: Poly): Poly => untuned(side, sketch.settings);
+  const stated = sketch.passes
+    .flatMap(({ assumptions }) => assumptions)
+    .filter((one) => [one.value, ...('of' in one ? [one.of] : [])].flatMap(namesIn).some((name) => dims.has(name)))
+    .map((one) =>
+      'of' in one ? { ...one, value: plain(one.value), of: plain(one.of) } : { ...one, value: plain(one.value) },
+    )
+    .filter((one) => !('of' in one) || (numberOf(one.of) !== 1 && textOf(one.of) !== textOf(one.value)));
+  const where = [...new Set(stated.map(conditionOf))].filter((text) => valueIn(sketch, text)).slice(0, MOST_CONDITIONS);
+  return where.length > 0 ? [{ says: `\`where\` asks for ${listed(where)}`, apply: () => ({ ...sketch, where }) }] : [];
+}
+
+function withLaunch(sketch: Sketch, pass: InferredPass, counts: Poly[]): Sketch {
+  return { ...sketch, passes: sketch.passes.map((one) => (one === pass ? { ...pass, counts } : one)) };
+}
+
+/** Where a shader takes a global id for its place in the workgroup, or nothing bounds an axis. */
+function singleWorkgroups({ sketch, faults }: Assessment): Change[] {
+  const local = faults.some(({ observation }) => observation.reaches.pastWorkgroup);
+  return sketch.passes.flatMap((pass) =>
+    pass.counts.flatMap((count, axis) => {
+      const one = pass.unit === 'threads' ? pass.facts.size[axis]! : constant(1);
+      if ((!local && !pass.guessed[axis]) || textOf(count) === textOf(one)) return [];
+      const says = `\`${pass.entry}\` has one workgroup along ${'xyz'[axis]}`;
+      return { says, apply: () => withLaunch(sketch, pass, pass.counts.with(axis, one)) };
+    }),
+  );
+}
+
+/** For a launch of a constant size that no trial can follow. */
+function fewerWorkgroups(sketch: Sketch): Change[] {
+  const capped = (most: number): Sketch =>
+    sketch.passes.reduce((now, pass) => {
+      const cap = (count: Poly, axis: number): Poly => {
+        const limit =
+          (pass.unit === 'threads' ? (valueIn(sketch, pass.facts.size[axis]!) ?? 1) : 1) * (axis === 0 ? most : 1);
+        return (numberOf(count) ?? 0) > limit ? constant(limit) : count;
+      };
+      return withLaunch(now, pass, pass.counts.map(cap));
+    }, sketch);
+  return [4].map((most) => ({
+    says: `A launch of a constant size has at most ${most} workgroups`,
+    apply: () => capped(most),
+  }));
+}
+
+/** Fixes the sizes, so that each operand can be as long as the shader needs. */
+export function measured(sketch: Sketch, observer: Observer): Promise<Sketch> {
+  const fresh = withOperands(
+    { ...sketch, fixed: true, where: [] },
+    (one) => one.measured && !one.texture && resized(one, [1]),
+  );
+  return withDenseStrides(fresh, observer);
+}
+
+const remeasured = (sketch: Sketch, observer: Observer): Sketch | Promise<Sketch> =>
+  sketch.fixed ? measured(sketch, observer) : sketch;
+
+/** Many dims, or strides that are passed one by one, are tied in ways that the code does not show. */
+export const isEntangled = (sketch: Sketch): boolean =>
+  dimsOf(sketch).length > MOST_DIMS || stridesOf(sketch).length > 2;
+
+function roundSizes(sketch: Sketch): Change[] {
+  const extents = extentNames(sketch);
+  return ROUND_SIZES.map((size) => ({
+    says: `The sizes are all ${size}, and the offsets 0`,
+    apply(observer) {
+      const round = withValues(sketch, (one) => {
+        if (!isWhole(one) || one.flag) return undefined;
+        if (isOffset(one.name)) return 0;
+        return extents.has(one.name) || one.invented || (guess(one.name, true) ?? 64) === 64 ? size : undefined;
+      });
+      return measured(round, observer);
+    },
+  }));
+}
+
+/** One param at a time: first those that a faulty line names. */
+function ownValues({ sketch, faults }: Assessment): Change[] {
+  const strides = new Set(stridesOf(sketch).map(({ name }) => name));
+  const launched = new Set(sketch.passes.flatMap(({ counts }) => counts.flatMap(namesIn)));
+  const extents = extentNames(sketch);
+  const dims = dimsOf(sketch);
+  const lines = faults.map(({ finding: { file, line } }) => sketch.source.files.get(file)?.split('\n')[line - 1] ?? '');
+  const isNamed = ({ name }: DraftValue): number => Number(lines.some((line) => line.includes(name)));
+  const free = sketch.values.filter((one) => one.kind !== 'f32' && !strides.has(one.name) && !dims.includes(one));
+  const change = (one: DraftValue, value: number): Change[] => {
+    // One thread has no races, and that says nothing of the shader.
+    if (
+      one.value === value ||
+      (launched.has(one.name) && value <= 1) ||
+      (extents.has(one.name) && value === 0) ||
+      (one.flag && value !== 0)
+    )
+      return [];
+    const changed = {
+      ...sketch,
+      values: sketch.values.map((other) => (other === one ? { ...one, value, flag: false } : other)),
+    };
+    return [{ says: `\`${one.name}\` is ${value}`, apply: (observer) => remeasured(changed, observer) }];
+  };
+  const ordered = free.toSorted((a, b) => isNamed(b) - isNamed(a));
+  const named = ordered.filter(isNamed).flatMap((one) => [0, 1].flatMap((value) => change(one, value)));
+  return [...named, ...[0, 1024, 1].flatMap((value) => ordered.flatMap((one) => change(one, value)))];
+}
+
+/** The strides of a matrix show its shape, so an access past its end is the shader's own fault. */
+function isPastMatrix({ observation: { reaches }, generated }: Fault, sketch: Sketch): boolean {
+  const passed = sketch.operands.filter((one) => reaches.needs.has(operandName(one, sketch)));
+  const isMatrix = ({ shape, inner, blind, texture }: InferredOperand): boolean =>
+    !blind &&
+    !texture &&
+    shape.slice(0, shape.length - inner.length).filter((one) => numberOf(one) === undefined).length > 1;
+  return !generated && !sketch.fixed && !reaches.pastWorkgroup && passed.length > 0 && passed.every(isMatrix);
+}
+
+export function changesFor(assessment: Assessment): Change[] {
+  const { sketch, stop, faults, output } = assessment;
+  const has = (code: string): boolean => faults.some(({ finding }) => finding.code === code);
+  const fix = {
+    says: 'The sizes are fixed, and each operand is as long as the shader needs',
+    apply: (observer: Observer) => measured(sketch, observer),
+  };
+  const [floats, wholes] = [commonData(sketch, true), commonData(sketch, false)];
+  if (stop && stop.code !== 'not-simulated' && stop.code !== 'loop-limit') return [fix, ...roundSizes(sketch)];
+  if (stop)
+    return [
+      ...fewerWorkgroups(sketch),
+      ...singleWorkgroups(assessment),
+      ...wholes.slice(0, 1),
+      ...roundSizes(sketch).slice(0, 2),
+      ...floats.slice(0, 2),
+      ...wholes,
+    ];
+  const astray =
+    has('race') || faults.some((fault) => fault.finding.code === 'out-of-bounds' && !isPastMatrix(fault, sketch));
+  // A shader with no input may well write one value everywhere.
+  if (faults.length === 0 && output !== 'nan' && !sketch.operands.some(isInput) && paramsOf(sketch).length === 0)
+    return [];
+  const own = ownValues(assessment);
+  const data = ownData(sketch);
+  const distinct = distinctIndices(assessment).map(({ says, apply }): Change => {
+    return { says, apply: async (observer) => remeasured(await apply(observer), observer) };
+  });
+  const singly = Array.from({ length: Math.max(own.length, data.length) }, (_, i) => [
+    own[i] ?? [],
+    data[i] ?? [],
+  ]).flat(2);
+  return [
+    ...(faults.some(({ wide }) => wide) ? [declaredRanges(sketch)] : []),
+    ...(astray && faults.some(({ generated }) => generated) ? conditions(sketch) : []),
+    ...(astray ? [...singleWorkgroups(assessment), ...distinct, fix] : []),
+    ...(has('undefined-value') || output === 'nan' ? floats : []),
+    ...(astray || output !== 'varied'
+      ? [...own.slice(0, 2), ...roundSizes(sketch), ...wholes, ...floats, ...singly]
+      : []),
+  ];
+}

@@ -1,0 +1,100 @@
+// Other data for a sketch's inputs. Random numbers suit a tensor, but not an index, a count or a variance.
+import { DTYPES, type Dtype } from '../../tensor/dtype.ts';
+import type { Conflict } from '../../verify/sanitizers/races.ts';
+import type { InferredOperand, InputData } from '../operands.ts';
+import { isInput, operandName, withOperands, type Sketch } from '../sketch.ts';
+import { isColour } from '../block.ts';
+import type { Assessment } from './assess.ts';
+import type { Change } from './changes.ts';
+
+/** An input, or one member of its struct. */
+interface Slot {
+  operand: InferredOperand;
+  path: string;
+  dtype: Dtype;
+}
+
+const FLOAT_RANGES: InputData[] = [
+  [0.1, 1],
+  [1, 4],
+  [0, 2],
+  [0, 40],
+  [-0.1, 0.1],
+];
+const WHOLE_RANGES: InputData[] = [
+  [0, 4],
+  [1, 3],
+  [0, 2],
+  [0, 2 ** 31],
+];
+
+function slotsOf({ operands }: Sketch): Slot[] {
+  return operands.filter(isInput).flatMap((operand) => {
+    const members = operand.element?.members ?? new Map([['', operand.dtype]]);
+    // A normalized format has its own range.
+    return operand.texture?.format.endsWith('norm')
+      ? []
+      : [...members].map(([path, dtype]) => ({ operand, path, dtype }));
+  });
+}
+
+function withData(sketch: Sketch, slots: Slot[], data: (slot: Slot) => InputData): Sketch {
+  return withOperands(sketch, (operand) => {
+    const own = slots.filter((slot) => slot.operand === operand);
+    return { data: new Map([...operand.data, ...own.map((slot) => [slot.path, data(slot)] as const)]) };
+  });
+}
+
+const textOf = (data: InputData): string =>
+  Array.isArray(data) ? `values in [${data.join(', ')})` : data === 'zeros' ? 'zeros' : 'distinct, ascending values';
+
+function change(sketch: Sketch, slots: Slot[], data: InputData, subject: string): Change[] {
+  return slots.length > 0
+    ? [{ says: `${subject} ${textOf(data)}`, apply: () => withData(sketch, slots, () => data) }]
+    : [];
+}
+
+function ownChange(sketch: Sketch, slot: Slot, data: InputData): Change[] {
+  const name = [operandName(slot.operand, sketch), slot.path].filter(Boolean).join('.');
+  return change(sketch, [slot], data, `\`${name}\` holds`);
+}
+
+/** Without a `range`, Check also tries values that are a hundred times as large. */
+export function declaredRanges(sketch: Sketch): Change {
+  const open = slotsOf(sketch).filter(({ operand, path }) => !operand.data.has(path) && !isColour(operand));
+  return {
+    says: 'Each input declares its `range`',
+    apply: () => withData(sketch, open, ({ dtype }) => DTYPES[dtype].usual),
+  };
+}
+
+/** Changes of all the float inputs, or of all the integer ones. Those that are zeros or indices stay. */
+export function commonData(sketch: Sketch, float: boolean): Change[] {
+  const slots = slotsOf(sketch).filter(
+    ({ operand, path, dtype }) => !!DTYPES[dtype].float === float && typeof operand.data.get(path) !== 'string',
+  );
+  const subject = `The ${float ? 'float' : 'integer'} inputs hold`;
+  return (float ? FLOAT_RANGES : WHOLE_RANGES).flatMap((range) => change(sketch, slots, range, subject));
+}
+
+/** Changes of one integer input or member at a time. */
+export function ownData(sketch: Sketch): Change[] {
+  const whole = slotsOf(sketch).filter(({ dtype }) => !DTYPES[dtype].float);
+  return (['zeros', [0, 2], [0, 2 ** 31]] as InputData[]).flatMap((data) =>
+    whole.flatMap((slot) => ownChange(sketch, slot, data)),
+  );
+}
+
+/** A scatter needs indices that differ. A lost update, as in `bins[x[i]] += 1`, is the shader's own fault. */
+export function distinctIndices({ sketch, faults }: Assessment): Change[] {
+  const isLostUpdate = ({ ours, theirs }: Conflict): boolean =>
+    ours.mode === 'update' || (ours.mode !== theirs.mode && ours.span.line === theirs.span.line);
+  const conflicts = faults
+    .flatMap(({ observation }) => observation.conflicts)
+    .filter(({ ours }) => ours.variable.space === 'storage');
+  if (conflicts.length === 0 || conflicts.some(isLostUpdate)) return [];
+  const plain = slotsOf(sketch).filter(
+    ({ operand, dtype }) => operand.role === 'input' && !operand.element && !operand.texture && !DTYPES[dtype].float,
+  );
+  return plain.flatMap((slot) => ownChange(sketch, slot, 'ascending'));
+}

@@ -1,0 +1,124 @@
+import { afterAll, expect, test } from 'vitest';
+import { resolveProject } from '../../contract/resolve.ts';
+import { engineOn } from '../../engine/testing.ts';
+import { draft, entry, read, uniform, write } from '../testing.ts';
+
+const simulator = engineOn({ simulation: 'always' });
+afterAll(() => simulator.dispose());
+
+async function checked(wgsl) {
+  const { project, diagnostics } = await draft(wgsl);
+  const { results } = await simulator.check(project, { live: true });
+  const codes = [...new Set(results.flatMap(({ findings }) => findings.map(({ code }) => code)))];
+  return { contract: project.get('contract.fkc.md'), project, diagnostics, codes, results };
+}
+
+const params = (members) => `struct P { ${members} } ${uniform('p', 'P')} ${read(0, 'x')} ${write(1, 'y')}`;
+const GUARD = 'if (id.x >= p.n) { return; }';
+
+// A right shader that the first guess does not suit, and what its draft must say.
+test.each([
+  ['whole workgroups', `${write(0, 'data')} ${entry(8)} { data[id.x] *= 2; }`, 'where: [len % 8 == 0]'],
+  ['a domain', `${params('n: u32')} ${entry(8)} { ${GUARD} y[id.x] = log(x[id.x]); }`, 'range: [0.1, 1]'],
+  [
+    'indices',
+    `${params('n: u32')} ${read(2, 'at', 'array<u32>')} ${entry(8)} { ${GUARD} y[id.x] = x[at[id.x]]; }`,
+    'range: [0, n]',
+  ],
+  [
+    'a scatter',
+    `${params('n: u32')} ${read(2, 'to', 'array<u32>')} ${entry(8)} { ${GUARD} y[to[id.x]] = x[id.x]; }`,
+    'generate: generate.js::fill_to',
+  ],
+  [
+    'a window',
+    `${params('n: u32, taps: u32')} ${entry(8)} { ${GUARD} var sum = 0.0; for (var k = 0u; k < p.taps; k++) { sum += x[id.x + k]; } y[id.x] = sum; }`,
+    'shape: [1023]',
+  ],
+  [
+    'a conditional store',
+    `${params('n: u32')} ${entry(8)} { if (id.x < p.n && id.x < 100u) { y[id.x] = x[id.x]; } }`,
+    'accumulate(y)',
+  ],
+  [
+    'a divisor that is made of params',
+    `${params('n: u32, k: u32, gap: u32')} ${entry(8)} { if (id.x < p.n / (p.gap / 8u + p.k / 128u)) { y[id.x] = x[id.x]; } }`,
+    'threads: [',
+  ],
+  [
+    'a loop over one workgroup',
+    `${params('n: u32')} ${entry(8)} { for (var i = id.x; i < p.n; i += 8u) { y[i] = x[i]; } }`,
+    'threads: [8]',
+  ],
+  [
+    'lights in a uniform',
+    `struct Light { power: f32, @size(12) reach: f32 } ${params('lights: array<Light, 2>, n: u32')} ${entry(8)} { ${GUARD} y[id.x] = x[id.x] * p.lights[1].power; }`,
+    'power: { kind: f32 }',
+  ],
+])('a draft states what its shader needs: %s', async (_, wgsl, stated) => {
+  const { contract, diagnostics, codes, results } = await checked(wgsl);
+  expect([...diagnostics, ...codes], contract).toEqual([]);
+  expect(contract).toContain(stated);
+  expect(results.length).toBeGreaterThan(3);
+});
+
+test('strides that are passed one by one lay each tensor out densely', async () => {
+  const { project, codes } =
+    await checked(`${params('from0: u32, from1: u32, to0: u32, to1: u32, inner: u32, outer: u32')}
+  ${entry(8)} {
+    if (id.x >= p.inner * p.outer) { return; }
+    let i = id.x % p.inner; let j = id.x / p.inner;
+    y[i * p.to0 + j * p.to1] = x[i * p.from0 + j * p.from1];
+  }`);
+  const values = Object.fromEntries(resolveProject(project).kernels[0].cases[0].params);
+  expect(values).toMatchObject({ from0: 1, from1: values.inner, to0: 1, to1: values.inner });
+  expect(codes).toEqual([]);
+});
+
+test.each([
+  [
+    'a lost update',
+    `${read(0, 'x', 'array<u32>')} ${write(1, 'bins', 'array<u32>')} ${entry(8)} { bins[x[id.x]] += 1; }`,
+    'race',
+  ],
+  ['a shared sum', `${params('n: u32')} ${entry(8)} { ${GUARD} y[0] = y[0] + x[id.x]; }`, 'race'],
+  [
+    'a missing barrier',
+    `${params('n: u32')} var<workgroup> t: array<f32, 8>; ${entry(8)} { t[lid.x] = x[id.x]; y[id.x] = t[7 - lid.x]; }`,
+    'race',
+  ],
+  ['a read before the start', `${params('n: u32')} ${entry(8)} { ${GUARD} y[id.x] = x[id.x - 1]; }`, 'out-of-bounds'],
+  [
+    'a read past the last row',
+    `${params('width: u32, height: u32')} ${entry('4, 4')} { if (id.x < p.width && id.y < p.height) { y[id.y * p.width + id.x] = x[(id.y + 1) * p.width + id.x]; } }`,
+    'out-of-bounds',
+  ],
+])('a draft does not hide %s', async (_, wgsl, code) => {
+  const { codes, contract } = await checked(wgsl);
+  expect(codes, contract).toContain(code);
+});
+
+test('a draft whose output is all zero says so, at the entry point', async () => {
+  const { project, diagnostics } = await draft(
+    `${params('n: u32')}\n${entry(8)} { ${GUARD} y[id.x] = max(x[id.x], 1e9) - 1e9; }`,
+  );
+  expect(diagnostics).toMatchObject([
+    { severity: 'warning', code: 'draft', line: 3, message: expect.stringContaining('all zero') },
+  ]);
+  expect(project.get('contract.fkc.md')).toContain('**In a trial run, every output was all zero.');
+});
+
+test('a mode is changed until the shader does something', async () => {
+  const { project, diagnostics } = await draft(
+    `${params('n: u32, mode: u32')} ${entry(8)} { ${GUARD} if (p.mode == 0u) { y[id.x] = x[id.x]; } }`,
+  );
+  expect(diagnostics).toEqual([]);
+  expect(project.get('contract.fkc.md')).toContain('`mode` is 0. Before that, every output was all zero.');
+});
+
+test('names that YAML, expressions or JavaScript take for other things', async () => {
+  const { contract, diagnostics, codes } =
+    await checked(`struct P { null: u32, max: f32, off: f32, iteration: f32, new: f32 } ${uniform('p', 'P')}
+  ${read(0, 'on')} ${write(1, 'class')} ${entry(8, 'yes')} { if (id.x < p.null) { class[id.x] = on[id.x] * p.max + p.off + p.iteration + p.new; } }`);
+  expect([...diagnostics, ...codes], contract).toEqual([]);
+});

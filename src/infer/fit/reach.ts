@@ -1,0 +1,82 @@
+// How far a simulation reaches into each operand, in bounds or not.
+import { getOrInsert } from '../../base/maps.ts';
+import type { Launch, Listener, OnAccess, Thread } from '../../simulator/listener.ts';
+import type { AccessSite, Stray } from '../../simulator/sites.ts';
+import { strideOf } from '../../wgsl/sema/types.ts';
+
+/** The least and the greatest index of an element. */
+export type Reach = [least: number, most: number];
+
+export class Reaches implements Listener {
+  /** By the operand's name, for those that are runtime arrays. */
+  readonly reaches = new Map<string, Reach>();
+  /** The operands whose end was passed, and how many elements each would need along x, y and z. */
+  readonly needs = new Map<string, number[]>();
+  /** Whether some access is out of the bounds of workgroup memory. */
+  pastWorkgroup = false;
+  /** The accesses that ran, by their places. */
+  readonly sites = new Set<string>();
+  /** Some of the threads that touched an operand. */
+  readonly threads = new Set<number>();
+  private launch!: Launch;
+
+  startDispatch(launch: Launch): void {
+    this.launch = launch;
+  }
+
+  accessAt(site: AccessSite): OnAccess | null {
+    const array = this.arrayOf(site);
+    let ran = false;
+    return (offset, thread) => {
+      if (!ran) this.sites.add(`${site.span.file}:${site.span.line}:${site.span.column}`);
+      ran = true;
+      if (site.variable.space === 'storage') this.count(thread);
+      if (array && offset >= array.head) this.extend(array.name, Math.floor((offset - array.head) / array.stride));
+    };
+  }
+
+  outside(site: AccessSite, { type, index, axis }: Stray, thread: Thread): void {
+    // An index that has gone below 0 needs no more room.
+    const isBeyond = index >= 0 && index < 2 ** 31;
+    if (site.variable.isTexture && isBeyond && axis !== 'level')
+      this.need(this.nameOf(site), axis === 'x' ? 0 : axis === 'y' ? 1 : 2, index);
+    this.pastWorkgroup ||= site.variable.space === 'workgroup';
+    const array = this.arrayOf(site);
+    if (!array || type?.kind !== 'array' || type.count !== null) return;
+    this.count(thread);
+    if (!isBeyond) return;
+    this.extend(array.name, index);
+    this.need(array.name, 0, index);
+  }
+
+  private need(name: string, axis: number, index: number): void {
+    const needs = getOrInsert(this.needs, name, () => [0, 0, 0]);
+    needs[axis] = Math.max(needs[axis]!, index + 1);
+  }
+
+  private nameOf({ variable }: AccessSite): string {
+    const { plan, dispatch } = this.launch;
+    return plan.buffers[plan.dispatches[dispatch]!.bound[variable.binding]!.buffer]!.tensor!.name;
+  }
+
+  private count({ index }: Thread): void {
+    if (this.threads.size < ENOUGH_THREADS) this.threads.add(index);
+  }
+
+  private extend(name: string, index: number): void {
+    const reach = getOrInsert(this.reaches, name, (): Reach => [index, index]);
+    if (index < reach[0]) reach[0] = index;
+    if (index > reach[1]) reach[1] = index;
+  }
+
+  private arrayOf(site: AccessSite): { name: string; head: number; stride: number } | undefined {
+    const { plan, dispatch } = this.launch;
+    const { shader } = plan.dispatches[dispatch]!;
+    const binding = plan.shaders[shader]!.bindings[site.variable.binding];
+    if (site.variable.isTexture || binding?.kind !== 'storage' || binding.elements.kind !== 'array') return undefined;
+    return { name: this.nameOf(site), head: binding.head.size, stride: strideOf(binding.elements) };
+  }
+}
+
+/** So many threads show a race, if the kernel has one. */
+export const ENOUGH_THREADS = 8;

@@ -1,0 +1,113 @@
+// The first sketch of a contract, from the code alone.
+import { getOrInsert } from '../base/maps.ts';
+import { fail } from '../base/outcome.ts';
+import { LIMITS } from '../contract/limits.ts';
+import { inlinedSizeOf } from '../wgsl/sema/effects.ts';
+import { freeUses, reachable } from '../wgsl/sema/scope.ts';
+import { Semantics } from '../wgsl/sema/semantics.ts';
+import type { Fn, Module } from '../wgsl/syntax/ast.ts';
+import { quote } from '../wgsl/syntax/parser.ts';
+import { attributeOf } from '../wgsl/syntax/tree.ts';
+import { buffersOf } from './buffers.ts';
+import { axisOf } from './guess.ts';
+import { numbersOf, untuned } from './numbers.ts';
+import { survey, type InferredPass } from './operands.ts';
+import { atom, type Poly } from './poly.ts';
+import type { PastedShader } from './reader.ts';
+import { Settings } from './settings.ts';
+import type { Sketch } from './sketch.ts';
+import type { Source } from './source/source.ts';
+import { asToy, toyExtent, TOY_UNIFORMS } from './toy.ts';
+
+const MAX_ENTRIES = 32;
+/** The inlined size of all entry points, which bounds the time that going through them takes. */
+const MAX_INLINED_SIZE = 200_000;
+
+/** An undeclared `T` is the first input's element type, which the draft takes to be f32. */
+function withElement(module: Module): Module {
+  if (!freeUses(module).some(({ name }) => name.name === 'T')) return module;
+  return { ...module, declarations: [...quote.declarations('alias T = f32;', module.span), ...module.declarations] };
+}
+
+function entriesOf(module: Module): Fn[] {
+  const entries = module.declarations.filter((one): one is Fn => one.kind === 'fn' && !!attributeOf(one, 'compute'));
+  if (entries.length === 0)
+    fail(
+      'compile',
+      'This has no `@compute` function. Assay runs compute shaders, not vertex or fragment ones.',
+      module.span,
+    );
+  if (entries.length > MAX_ENTRIES)
+    fail('compile', `A contract is drafted for at most ${MAX_ENTRIES} entry points.`, entries[MAX_ENTRIES]!.span);
+  return entries;
+}
+
+const storedBy = ({ facts }: InferredPass): string =>
+  String([...new Set(facts.touches.filter(({ store }) => store).map(({ buffer }) => buffer))].sort());
+
+const readsOutput = ({ facts: { touches } }: InferredPass): boolean => {
+  const stored = new Set(touches.filter(({ store }) => store).map(({ buffer }) => buffer));
+  return touches.some(({ buffer, store }) => !store && stored.has(buffer));
+};
+
+/** After its one entry point, unless that is a mere `main`, and else after its file. */
+function kernelName({ file }: Source, entries: Fn[]): string {
+  const stem = file.slice(file.lastIndexOf('/') + 1, -'.wgsl'.length);
+  const { name } = entries[0]!;
+  if (stem === 'kernel' || (entries.length === 1 && !/main/i.test(name))) return name;
+  return stem.replace(/[^\p{XIDC}]+/gu, '_').replace(/^(?=\d|__)/, 'kernel_');
+}
+
+export function sketchOf(source: Source): Sketch {
+  const module = withElement(source.module);
+  const entries = entriesOf(module);
+  const reached = reachable(module, entries);
+  const used = module.declarations.filter((one) => reached.has(one));
+  const semantics = new Semantics(module);
+  if (entries.reduce((sum, entry) => sum + inlinedSizeOf(module, entry, semantics), 0) > MAX_INLINED_SIZE)
+    fail('compile', 'With its calls written out, this shader is too large to draft a contract for.', module.span);
+  const buffers = buffersOf(module, used, semantics);
+  const settings = new Settings(module, used, semantics, buffers, source.toy && TOY_UNIFORMS);
+  if (buffers.size > LIMITS.names || settings.all.size > LIMITS.keys)
+    fail('binding', `A contract holds at most ${LIMITS.names} buffers and ${LIMITS.keys} values.`, module.span);
+
+  const made = new Map<string, Poly>();
+  const dim = (name: string): Poly =>
+    getOrInsert(made, name, () => settings.add(settings.fresh(name), { kind: 'u32', invented: true }));
+  // The textures all have one size, which a uniform may well give too.
+  const sides = [...settings.all].flatMap(([name, { kind }]) =>
+    (kind === 'f32' ? /^((screen|image|tex)_?)?(width|height)$/i : /width|height/i).test(name) ? name : [],
+  );
+  const extentOf = (axis: string): Poly => {
+    if (source.toy) return toyExtent(source.toy, axis) ?? dim(axis);
+    const named = sides.find((name) => axisOf(name) === ['width', 'height'].indexOf(axis));
+    return named ? atom(named) : dim(axis);
+  };
+  const extentsOf: PastedShader['extentsOf'] = ({ axes }) => axes.toReversed().map(extentOf).reverse();
+  const shader = { module, semantics, buffers, settings, length: () => dim('len'), extentsOf };
+  const surveyed = survey(shader, entries, dim);
+  const { operands, passes } = source.toy ? asToy(source, shader, surveyed) : surveyed;
+  if (operands.every(({ role }) => role === 'input'))
+    fail(
+      'binding',
+      'This shader writes to no storage buffer or texture, so it has no output to show.',
+      entries[0]!.span,
+    );
+  for (const operand of operands) operand.shape = operand.shape.map((extent) => untuned(extent, settings));
+
+  const fresh = operands.every(({ role }) => role !== 'in place' && role !== 'atomic');
+  const alike = fresh && !source.toy && new Set(passes.map(storedBy)).size === 1 && !passes.some(readsOutput);
+  const rivals = alike || (passes.length === 1 && !passes[0]!.keys);
+  const values = numbersOf(settings, operands, passes);
+  return {
+    kernel: kernelName(source, entries),
+    source,
+    operands,
+    passes,
+    rivals,
+    settings,
+    values,
+    where: [],
+    fixed: false,
+  };
+}

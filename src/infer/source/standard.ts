@@ -1,0 +1,108 @@
+// Edits that make a shader one that any compiler takes and Assay can bind. naga, the compiler of wgpu, has let shaders use
+// an atomic as a plain number, and call a subgroup function where threads may part. And a depth texture is no operand.
+import type { Span } from '../../base/diagnostic.ts';
+import { groupBy } from '../../base/maps.ts';
+import { uniformityError } from '../../wgsl/analysis/uniformity.ts';
+import { Semantics } from '../../wgsl/sema/semantics.ts';
+import type { Module, Node } from '../../wgsl/syntax/ast.ts';
+import { eachChild, nodesIn } from '../../wgsl/syntax/tree.ts';
+import { replaceInCode } from './pasted.ts';
+
+const FILTER = 'diagnostic(off, subgroup_uniformity);';
+
+/** Replaces the characters of one line from `column` up to `endColumn`. */
+interface Edit {
+  file: string;
+  line: number;
+  column: number;
+  endColumn: number;
+  text: string;
+}
+
+const before = ({ file, line, column }: Span, text: string): Edit => ({ file, line, column, endColumn: column, text });
+const after = ({ file, endLine, endColumn }: Span, text: string): Edit => ({
+  file,
+  line: endLine,
+  column: endColumn,
+  endColumn,
+  text,
+});
+
+const replacing = (span: Span, text: string): Edit => ({ ...before(span, text), endColumn: span.endColumn });
+
+/** A depth texture is read as the first channel of a float one. */
+function depthEdits(module: Module, semantics: Semantics): Edit[] {
+  const isDepth = (name: string): boolean => /^texture_depth_2d(_array)?$/.test(name);
+  const types = nodesIn(module, 'name').filter(({ name }) => isDepth(name));
+  const calls = nodesIn(module, 'call').flatMap(({ callee, args, span }): Edit[] => {
+    const type = args[0] && semantics.type(args[0]);
+    if (type?.kind !== 'texture' || !isDepth(type.name)) return [];
+    if (callee.name === 'textureGather') return [before(args[0]!.span, '0, ')];
+    if (callee.name === 'textureLoad') return [after(span, '.x')];
+    const level = callee.name === 'textureSampleLevel' ? args[type.name.endsWith('array') ? 4 : 3] : undefined;
+    return level ? [before(level.span, 'f32('), after(level.span, ')'), after(span, '.x')] : [];
+  });
+  const edits = [...types.map(({ name, span }) => replacing(span, `${name.replace('_depth', '')}<f32>`)), ...calls];
+  return types.some(({ span }) => span.origin?.macro) ? [] : edits;
+}
+
+function atomicEdits(module: Module, semantics: Semantics): Edit[] {
+  const edits: Edit[] = [];
+  const isAtomic = (node: Node): boolean =>
+    (node.kind === 'index' || node.kind === 'member' || node.kind === 'name') &&
+    !node.span.origin?.macro &&
+    semantics.type(node).kind === 'atomic';
+  const visit = (node: Node): void => {
+    if (node.kind === 'assign' && node.op === '=' && node.target && isAtomic(node.target)) {
+      const [target, value] = [node.target.span, node.value!.span];
+      if (target.endLine !== value.line) return;
+      edits.push(before(target, 'atomicStore(&'), { ...after(target, ', '), endColumn: value.column });
+      visit(node.value!);
+      edits.push(after(value, ')'));
+    } else if (isAtomic(node)) edits.push(before(node.span, 'atomicLoad(&'), after(node.span, ')'));
+    else eachChild(node, (child) => isValueOf(node, child) && visit(child));
+  };
+  for (const one of module.declarations) if (one.kind === 'fn') visit(one.body);
+  return edits;
+}
+
+/** Not a type, a target, or what a pointer is taken of. */
+function isValueOf(parent: Node, child: Node): boolean {
+  if (parent.kind === 'unary') return parent.op !== '&';
+  if (parent.kind === 'assign') return child === parent.value;
+  if (parent.kind === 'variable') return child === parent.init;
+  return parent.kind !== 'name' && (parent.kind !== 'call' || child !== parent.callee);
+}
+
+/** Changes `files`, and says what it changed. */
+export function standardize(files: Map<string, string>, entry: string, module: Module): string[] {
+  const semantics = new Semantics(module);
+  const [atomics, depths] = [atomicEdits(module, semantics), depthEdits(module, semantics)];
+  for (const [file, own] of groupBy([...atomics, ...depths], ({ file }) => file)) {
+    const lines = files.get(file)!.split('\n');
+    for (const { line, column, endColumn, text } of own.toReversed().sort((a, b) => b.column - a.column))
+      lines[line - 1] = lines[line - 1]!.slice(0, column - 1) + text + lines[line - 1]!.slice(endColumn - 1);
+    files.set(file, lines.join('\n'));
+  }
+  const parts = /^`(subgroup|quad)[A-Z]/.test(uniformityError(module)?.message ?? '');
+  if (parts) files.set(entry, `${FILTER}\n${files.get(entry)}`);
+  return [
+    ...(depths.length > 0 ? ['A depth texture is now a float texture, whose first channel is read.'] : []),
+    ...(atomics.length > 0 ? ['An atomic that was used as a plain number now has `atomicLoad` or `atomicStore`.'] : []),
+    ...(parts
+      ? [`A subgroup function is called where threads may part, so the shader now starts with \`${FILTER}\``]
+      : []),
+  ];
+}
+
+/** For what Assay cannot parse or bind: an early draft's `@stage`, immediates, and PlayCanvas's `uniform name: T;`. */
+export function withPlainSpellings(text: string): string {
+  const staged = replaceInCode(text, /@stage\((\w+)\)/g, ([, stage]) => `@${stage}`);
+  const plain = replaceInCode(staged, /\bvar\s*<\s*(immediate|push_constant)\s*>/g, () => 'var<uniform>');
+  const declared = replaceInCode(
+    plain,
+    /^([ \t]*)uniform(?=[ \t]+\w+[ \t]*:)/gm,
+    ([, indent]) => `${indent}var<uniform>`,
+  );
+  return declared === plain ? plain : replaceInCode(declared, /\buniform\./g, () => '');
+}
