@@ -97,8 +97,7 @@ export class Engine {
    * Picks the fastest right candidate for each case and key. It waits for runs; during another search it is `busy`.
    * `onSettled` gets each decision with the candidates that can plan its winner, calls and all.
    */
-  async tune(project: Project, options: TuneOptions = {}, onSettled?: (settled: Settled) => void): Promise<TuneReport> {
-    await loadWesl(project);
+  tune(project: Project, options: TuneOptions = {}, onSettled?: (settled: Settled) => void): Promise<TuneReport> {
     return this.tuner.tune(project, options, onSettled);
   }
 

@@ -7,6 +7,7 @@ import { checkLimits } from '../gpu/limits.ts';
 import { callsOf } from '../verify/candidate.ts';
 import type { Context, Problem } from '../verify/problem.ts';
 import { diagnosticsOf, nothingRan, ownedBy, problemsOf, type Selection } from '../verify/select.ts';
+import { loadWesl } from '../wgsl/preprocess/wesl/load.ts';
 import { TuningCache } from './cache.ts';
 import { Candidates } from './candidates.ts';
 import type { Request } from './decide.ts';
@@ -85,6 +86,7 @@ export class Tuner {
     const { selection = {}, signal, stop } = options;
     const session = new TuningSession(this.cache, options, unavailable);
     const ending = AbortSignal.any([signal, stop].filter((one) => one !== undefined));
+    await loadWesl(project);
     const problems = problemsOf(project, selection, { ...this.context, signal: ending });
     const decisions: Decision[] = [];
     const started = performance.now();
