@@ -12,7 +12,7 @@ const SLOW = [
   'src/infer/{draft,fit/fit}.test.ts',
   'src/lessons/lessons.test.ts',
   'src/node/{tether,write}.test.ts',
-  'src/simulator/{builtins,examples,peers,random-programs}.test.ts',
+  'src/simulator/{builtins,examples,peers,random-programs,textures}.test.ts',
   'src/tune/{safety,tuning}.test.ts',
   'src/verify/{sanitize,tolerance}.test.ts',
 ];

@@ -122,3 +122,38 @@ test('structs are a table, with a column for each member', async ({ app, page })
   await page.getByRole('combobox', { name: 'Member' }).selectOption('age');
   await expect(page.getByRole('img', { name: 'got heatmap' })).toBeVisible();
 });
+
+test('a texture is a picture with its wrong pixels marked, and takes a dropped photo as the file that it is', async ({
+  app,
+  page,
+}) => {
+  const files = example('sharpen');
+  await app.open({
+    ...files,
+    'contract.fkc.md': files['contract.fkc.md'].replace('address: clamp', 'address: repeat'),
+  });
+  await app.expectVerdict('samples', 'fail');
+  const marks = page.getByRole('img', { name: 'Wrong pixels' });
+  await marks.hover({ position: { x: 1, y: 1 } });
+  await expect(app.cell).toContainText(/out\[0, 0, \d\] is wrong/);
+  await marks.hover();
+  await expect(app.cell).toContainText(/out\[2\d, 3\d, 0\] is right/);
+  await expectAccessible(page);
+
+  await page.evaluate(async () => {
+    const context = new OffscreenCanvas(1100, 6).getContext('2d')!;
+    context.fillStyle = '#48c';
+    context.fillRect(0, 0, 1100, 6);
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([await context.canvas.convertToBlob({ type: 'image/jpeg' })], 'sky.JPEG'));
+    dispatchEvent(new DragEvent('drop', { dataTransfer }));
+  });
+  const scale = page.getByRole('checkbox', { name: /Scale it down/ });
+  await scale.click();
+  await expect(page.getByRole('radio', { name: /6×1024×4/ })).toBeChecked();
+  await scale.click();
+  await expect(page.getByRole('radio', { name: /6×1100×4/ })).toBeChecked();
+  await app.button('Use as input').click();
+  await expect(page.getByRole('region', { name: 'Input data' })).toContainText('sky.jpg');
+  await expect(page.getByRole('region', { name: 'Outputs' })).toContainText('rgba8unorm [6×1100×4]');
+});

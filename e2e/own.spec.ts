@@ -71,7 +71,7 @@ test('a pasted shader runs, takes an image, and gives its output back', async ({
   await expect(page.getByRole('radio', { name: 'src 2×3×4, RGBA from 0 to 1' })).toBeChecked();
   await expectAccessible(page, '[role="dialog"]');
   await page.keyboard.press('Enter');
-  await expect(page.getByRole('region', { name: 'Input data' })).toContainText('red_dot.npy');
+  await expect(page.getByRole('region', { name: 'Input data' })).toContainText('red_dot.png');
   await expect(page.getByRole('spinbutton', { name: 'width' })).toBeDisabled();
   const outputs = page.getByRole('region', { name: 'Outputs' });
   await expect(outputs).toContainText('[2×3×4]');

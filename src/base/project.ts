@@ -34,11 +34,14 @@ export function kindOf(path: string): FileKind | undefined {
   if (/\.fkc\.md$/i.test(path)) return 'contract';
   if (/\.w[ge]sl$/i.test(path)) return 'wgsl';
   if (/\.m?js$/i.test(path)) return 'reference';
-  return /\.(np[yz]|safetensors|png|jpe?g|gif|webp|avif|bmp)$/i.test(path) ? 'data' : undefined;
+  return /\.(np[yz]|safetensors)$/i.test(path) || isImagePath(path) ? 'data' : undefined;
 }
 
 /** A data file that holds several tensors, by name. */
 export const isArchive = (path: string): boolean => /\.(npz|safetensors)$/i.test(path);
+
+/** By its ending. Assay decodes PNG and JPEG, and says of the others that it does not. */
+export const isImagePath = (path: string): boolean => /\.(png|jpe?g|gif|webp|avif|bmp)$/i.test(path);
 
 /** Whether a file or folder of this name is hidden, or holds installed packages. No contract is sought there. */
 export function isPassedOver(name: string): boolean {

@@ -1,7 +1,8 @@
 // The errors of a variant's results, summed up as they come.
 import type { Variant } from '../contract/kernel.ts';
-import { DTYPES, ulpDistance } from '../tensor/dtype.ts';
+import { DTYPES } from '../tensor/dtype.ts';
 import type { OutputView } from '../verify/compare.ts';
+import { stepsBetween } from '../verify/tolerance.ts';
 import type { PrecisionFigures, Witness } from './summary.ts';
 
 const NAMES = ['max_ulp', 'max_relative', 'max_absolute'] as const;
@@ -15,13 +16,13 @@ export class Errors {
   private readonly worst: { worst: number; at: Witness }[] = [];
 
   add(views: OutputView[], at: Witness): void {
-    for (const { dtype, got, want, status } of views) {
+    for (const { dtype, texture, got, want, status } of views) {
       if (!want || !DTYPES[dtype].float) continue;
       let [ulps, relative, absolute] = [-1, -1, -1];
       for (let i = 0; i < got.length; i++) {
         const apart = Math.abs(got[i]! - want[i]!);
         if (status[i] === 2 || !Number.isFinite(apart)) continue;
-        const steps = apart === 0 ? 0 : ulpDistance(dtype, got[i]!, want[i]!);
+        const steps = apart === 0 ? 0 : stepsBetween(dtype, texture, got[i]!, want[i]!);
         this.counts[bucketOf(steps)]!++;
         ulps = Math.max(ulps, steps);
         relative = Math.max(relative, want[i] === 0 ? 0 : apart / Math.abs(want[i]!));

@@ -149,3 +149,11 @@ testPage('docs/reference/preprocessing.md', async ({ take }) => {
   const files = project({ ...parse(take('yaml')), len: 96, files: { 'scale.wgsl': take('wgsl') } });
   expect(await verdicts(files)).toEqual(['len=96 tuned pass', 'len=96 usual pass', 'len=96 wide pass']);
 });
+
+testPage('docs/reference/textures.md', async ({ take }) => {
+  const wgsl = main(
+    'if (id.x < w) { textureStore(out, id.xy, textureSampleLevel(image, smp, (vec2f(id.xy) + 0.5) / vec2f(w, h) + 1, 0)); }',
+  );
+  const js = 'out.set(it.image.filter((_, i) => i % 4 === 0))';
+  expect(await verdicts(project({ ...parse(take('yaml', 'texture')), wgsl, js }))).toEqual(['h=5,w=7 wraps pass']);
+});

@@ -202,7 +202,7 @@ describe('a mistake', () => {
       stepped([{ entry_point: 'k.wgsl', repeat: 1, swap: ['out', 'next'] }], [{ shape: IMAGE.shape }]),
       /cannot trade names/,
     ],
-    [stepped([{ kernel: 'add' }], [], { files: { 'lib.fkc.md': CALLEE } }), /takes `x` as a texture of r32float here/],
+    [stepped([{ kernel: 'add' }], [], { files: { 'lib.fkc.md': CALLEE } }), /takes `x` as texture r32float here/],
   ])('is named: %#', async (parts, expected) => {
     expect(await said(parts)).toMatch(expected);
   });

@@ -4,22 +4,22 @@ import { fail, unwrap } from '../base/outcome.ts';
 import { listed } from '../base/suggest.ts';
 import { addCase, type WrittenCase } from '../contract/edit/add-case.ts';
 import { itemOf, setFile, setNumber, type CaseIn } from '../contract/edit/set-case.ts';
-import { evaluate, type Expr } from '../contract/expr.ts';
+import type { Expr } from '../contract/expr.ts';
 import type { Data } from '../contract/kernel.ts';
 import { solveDims } from '../contract/solve-dims.ts';
 import { relativePath } from '../contract/webgpu/parts.ts';
 import { axisOf } from '../infer/guess.ts';
-import { recipeOf } from '../plan/data.ts';
+import { imageRangeOf, recipeOf } from '../plan/data.ts';
 import { checkWhere, type Workload } from '../plan/workload.ts';
-import { DTYPES } from '../tensor/dtype.ts';
-import { imageFormOf, levelsOf, type Image } from '../tensor/image.ts';
+import { openImage } from '../tensor/files.ts';
+import { imageEndingOf, imageFormOf } from '../tensor/image.ts';
 import { overlaps } from '../tensor/layout.ts';
 import { readNpy, writeNpy } from '../tensor/npy.ts';
 import { elementCount, formatShape } from '../tensor/shape.ts';
 import { isSized, matesOf, workloadWith, type CaseEdit, type SelectedCase } from './chosen.ts';
 
-/** The bytes of a .npy file, or pixels. */
-export type Given = Uint8Array | Image;
+/** The bytes of a .npy file, or of a PNG or JPEG image. */
+export type Given = Uint8Array;
 
 export interface Fit {
   /** The case as it would be. */
@@ -29,7 +29,7 @@ export interface Fit {
   bytes(): Uint8Array;
 }
 
-const COLOURS = ['grey', '', 'RGB', 'RGBA'];
+const COLOURS = ['grey', 'red and green', 'RGB', 'RGBA'];
 
 /** The dims of an extent such as `width * height`, the one for rows first. */
 function sidesOf({ tree }: Expr): string[] {
@@ -64,43 +64,33 @@ function reshaped(chosen: SelectedCase, index: number, shape: number[], sides: n
   return workload;
 }
 
+/** An image is kept as the file that it is. */
+function imageFitOf(chosen: SelectedCase, index: number, given: Given, now: Workload): Fit {
+  const image = openImage(given, { path: `image${imageEndingOf(given)}`, span: startOf('') });
+  const { shape, channels } = imageFormOf(image, now.inputs[index]!.shape, now.inputs[index]!.texture);
+  const workload = reshaped(chosen, index, shape, [image.height, image.width]);
+  const range = imageRangeOf(workload.inputs[index]!, workload);
+  const values = range ? `from ${range.join(' to ')}` : 'as levels';
+  return { workload, form: `${formatShape(shape)}, ${COLOURS[channels - 1]} ${values}`, bytes: () => given };
+}
+
 /** Fails on what the input cannot take. */
 export function fitOf(chosen: SelectedCase, index: number, given: Given): Fit {
   const now = workloadWith(chosen);
   const { dtype, shape: like } = now.inputs[index]!;
-  if (given instanceof Uint8Array) {
-    const { shape, values } = readNpy(given, startOf(''));
-    // A flat file may fill any shape of its size.
-    if (shape.length <= 1 && values.length === elementCount(like))
-      return { workload: now, form: formatShape(like), bytes: () => given };
-    if (like.length !== 1 || shape.length === 1)
-      return { workload: reshaped(chosen, index, shape), form: formatShape(shape), bytes: () => given };
-    const flat = [values.length];
-    const bytes = (): Uint8Array => {
-      const data: Data = { kind: 'values', values: [...values], span: chosen.case.span };
-      return writeNpy(dtype, flat, recipeOf(data, { ...now.inputs[index]!, shape: flat }, now, chosen.project).make());
-    };
-    return { workload: reshaped(chosen, index, flat, shape), form: `${flat[0]}, flattened`, bytes };
-  }
-  const form = imageFormOf(given, like);
-  const workload = reshaped(chosen, index, form.shape, [given.height, given.width]);
-  const { float } = DTYPES[dtype];
-  const [lo = 0, hi = 1] = chosen.kernel.inputs[index]!.range?.map((end) => evaluate(end, workload.scope)) ?? [];
+  if (imageEndingOf(given)) return imageFitOf(chosen, index, given, now);
+  const { shape, values } = readNpy(given, startOf(''));
+  // A flat file may fill any shape of its size.
+  if (shape.length <= 1 && values.length === elementCount(like))
+    return { workload: now, form: formatShape(like), bytes: () => given };
+  if (like.length !== 1 || shape.length === 1)
+    return { workload: reshaped(chosen, index, shape), form: formatShape(shape), bytes: () => given };
+  const flat = [values.length];
   const bytes = (): Uint8Array => {
-    const levels = levelsOf(given, form);
-    return float
-      ? writeNpy(
-          'F32',
-          form.shape,
-          levels.map((level) => lo + (level / 255) * (hi - lo)),
-        )
-      : writeNpy('U8', form.shape, levels);
+    const data: Data = { kind: 'values', values: [...values], span: chosen.case.span };
+    return writeNpy(dtype, flat, recipeOf(data, { ...now.inputs[index]!, shape: flat }, now, chosen.project).make());
   };
-  return {
-    workload,
-    form: `${formatShape(form.shape)}, ${COLOURS[form.channels - 1]} from ${float ? `${lo} to ${hi}` : '0 to 255'}`,
-    bytes,
-  };
+  return { workload: reshaped(chosen, index, flat, shape), form: `${flat[0]}, flattened`, bytes };
 }
 
 /** `path` is free in the project, and the data is stored there. */
@@ -140,7 +130,7 @@ export function attach(chosen: SelectedCase, index: number, given: Given, path: 
   const { inputs, params, seed } = (item?.node?.toJSON() ?? {}) as WrittenCase;
   const kept = Object.entries(inputs ?? {}).filter(([name]) => !stale.includes(name));
   const copy = {
-    name: path.slice(path.lastIndexOf('/') + 1, -'.npy'.length),
+    name: path.slice(path.lastIndexOf('/') + 1, path.lastIndexOf('.')),
     dims: dims.size > 0 ? Object.fromEntries(dims) : undefined,
     params,
     inputs: Object.fromEntries([...kept, [tensor.name, { file: written }]]),

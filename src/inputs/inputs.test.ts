@@ -1,6 +1,8 @@
+import { encode } from 'fast-png';
 import { expect, test } from 'vitest';
 import { capture } from '../base/outcome.ts';
 import { inputRecipes } from '../plan/data.ts';
+import { imageEndingOf } from '../tensor/image.ts';
 import { writeNpy } from '../tensor/npy.ts';
 import { attach } from './attach.ts';
 import { chosenIn, workloadWith } from './chosen.ts';
@@ -64,7 +66,7 @@ const ARRAY = writeNpy('I32', [3, 2], [1, 2, 3, 4, 5, 6]);
 
 /** The contract after `given` became `x`, and what a run would then see. */
 function attached(text, given = ARRAY, chosen = undefined) {
-  const edit = attach(open(text, chosen), 0, given, 'a, b.npy');
+  const edit = attach(open(text, chosen), 0, given, `a, b${imageEndingOf(given) ?? '.npy'}`);
   const now = open(text, edit.case, edit.files);
   expect(now.case.diagnostics).toEqual([]);
   const workload = workloadWith(now);
@@ -137,7 +139,7 @@ test.each([
   ['[rows * cols, 4]', 'U32', [2, 4], [255, 0, 0, 255, 0, 0, 255, 9]],
   ['[1, 3, rows, cols]', 'F32', [1, 3, 1, 2], [1, 0, 0, 0, 0, 1]],
 ])('an image fits %s', (written, dtype, shape, values) => {
-  const image = { width: 2, height: 1, rgba: Uint8ClampedArray.of(255, 0, 0, 255, 0, 0, 255, 9) };
+  const image = encode({ width: 2, height: 1, data: Uint8Array.of(255, 0, 0, 255, 0, 0, 255, 9) });
   expect(attached(contract(flow('rows: 5, cols: 6'), { shape: written, dtype }), image)).toMatchObject({
     shape,
     values,

@@ -68,8 +68,12 @@ function keyFor(step: CallStep, kernel: Kernel, args: Arguments): Key {
   let keys = kernel.keys.filter((key) => key.absent === absent);
   for (const { name, element, texture } of operandsOf(kernel).filter((one) => one.name !== absent)) {
     const given = args.get(name)!;
-    const wanted = [...new Set(keys.map(({ operands }) => element?.name ?? (texture ? `a texture of ${texture}` : operands.get(name)!)))];
-    keys = keys.filter(({ operands }) => operands.get(name) === given.dtype && !element === !given.struct && texture === given.texture);
+    const wanted = [
+      ...new Set(keys.map(({ operands }) => element?.name ?? (texture ? `texture ${texture}` : operands.get(name)!))),
+    ];
+    keys = keys.filter(
+      ({ operands }) => operands.get(name) === given.dtype && !element === !given.struct && texture === given.texture,
+    );
     if (keys.length > 0) continue;
     const takes = `\`${kernel.name}\` takes \`${name}\` as ${wanted.join(' or ')} here`;
     fail('binding', `${takes}, but \`${given.name}\` is ${elementText(given)}.`, placeOf(step, name));

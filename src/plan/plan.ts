@@ -6,7 +6,7 @@ import type { Dimension } from '../runtime/textures.ts';
 import { DTYPES, type Dtype } from '../tensor/dtype.ts';
 import { extentOf } from '../tensor/layout.ts';
 import type { Struct } from '../tensor/struct.ts';
-import type { TextureFormat } from '../tensor/texture.ts';
+import { deviceShareOf, type TextureFormat } from '../tensor/texture.ts';
 import type { Shader } from '../wgsl/lower.ts';
 
 export interface Plan {
@@ -110,7 +110,8 @@ export function scratchBytesOf({ buffers }: Plan): number {
   const given = stored.filter(({ start }) => start === 'input' || start === 'junk');
   // An output that is in place is its input's buffer, even where it ends in a dense copy of that.
   const made = stored.filter(({ output, input }) => output !== null && input === null);
-  const bytes = (tensors: PlanTensor[]): number => tensors.reduce((sum, tensor) => sum + elementBytes(tensor), 0);
+  const bytes = (tensors: PlanTensor[]): number =>
+    tensors.reduce((sum, tensor) => sum + elementBytes(tensor) * deviceShareOf(tensor.texture), 0);
   return bytes(stored) - bytes(given) - bytes(made);
 }
 

@@ -9,7 +9,7 @@ import { DTYPES, isDtype, type Dtype } from '../tensor/dtype.ts';
 import { denseLayout, overlaps } from '../tensor/layout.ts';
 import { elementCount, formatShape } from '../tensor/shape.ts';
 import { operandOf, sameStruct, scalarsIn, type Struct } from '../tensor/struct.ts';
-import type { TextureFormat } from '../tensor/texture.ts';
+import { deviceShareOf, type TextureFormat } from '../tensor/texture.ts';
 import { accepted, clampOf, lacking, placed } from './layouts.ts';
 import { checkMembers, membersOf } from './members.ts';
 import type { Config } from './plan.ts';
@@ -135,7 +135,8 @@ export function shapedWorkload(kernel: Kernel, testCase: Case, key: Key): Worklo
   const setting = { kernel, key, values: new Map(values) };
   const structOf = ({ element }: Operand): Struct | undefined => element && operandStruct(element, setting);
   const first = kernel.outputs[0]!;
-  const scope = new Map([...values, ['dtype_bytes', structOf(first)?.bytes ?? DTYPES[dtypeOf(first)].bytes]]);
+  const dtypeBytes = structOf(first)?.bytes ?? DTYPES[dtypeOf(first)].bytes * deviceShareOf(first.texture);
+  const scope = new Map([...values, ['dtype_bytes', dtypeBytes]]);
 
   const tensors = new Map<string, Tensor>();
   const place = (operand: Operand, shape: number[]): Tensor => {
@@ -182,7 +183,8 @@ export function shapedWorkload(kernel: Kernel, testCase: Case, key: Key): Worklo
         `\`${struct.name}\` has members before its array, so it takes no strides or offset.`,
         placement.span,
       );
-    if (placement && texture) fail('binding', `\`${name}\` is a texture, so it takes no strides or offset.`, placement.span);
+    if (placement && texture)
+      fail('binding', `\`${name}\` is a texture, so it takes no strides or offset.`, placement.span);
     return placement ? placed(name, layout, placement, scope) : layout;
   });
 }
@@ -191,12 +193,13 @@ export function checkTexture({ name, span, shape, texture }: Tensor): void {
   if (!texture) return;
   const mistake = textureShapeMistake(texture, shape.length, shape.at(-1));
   if (mistake) fail('binding', `${mistake} That of \`${name}\` is ${formatShape(shape)}.`, span);
-  if (shape.includes(0)) skip('not-eligible', `\`${name}\` is ${formatShape(shape)} here, and a texture cannot be empty.`, span);
+  if (shape.includes(0))
+    skip('not-eligible', `\`${name}\` is ${formatShape(shape)} here, and a texture cannot be empty.`, span);
 }
 
 /** The dtype, the struct's name, or the texture's format. */
 export function elementText({ dtype, struct, texture }: Pick<Tensor, 'dtype' | 'struct' | 'texture'>): string {
-  return struct?.name ?? (texture ? `a texture of ${texture}` : dtype);
+  return struct?.name ?? (texture ? `texture ${texture}` : dtype);
 }
 
 export function sameElement(a: Tensor, b: Tensor): boolean {

@@ -1,10 +1,14 @@
-// Opens the tensor that a contract names: `x.npy`, `t.npz::x` or `t.safetensors::x`.
+// Opens the tensor that a contract names: `x.npy`, `t.npz::x`, `t.safetensors::x` or an image.
+import { formatNumber } from '../base/count.ts';
 import type { Span } from '../base/diagnostic.ts';
 import { capture, fail, type Outcome } from '../base/outcome.ts';
 import { isArchive, type FileRef } from '../base/project.ts';
 import { didYouMean, listed } from '../base/suggest.ts';
+import { imageEndingOf, MAX_IMAGE_PIXELS, type StoredImage } from './image.ts';
+import { openJpeg } from './jpeg.ts';
 import { openNpy } from './npy.ts';
 import { openNpz } from './npz.ts';
+import { openPng } from './png.ts';
 import { openSafetensors } from './safetensors.ts';
 import type { Archive, Reject, StoredTensor } from './stored.ts';
 
@@ -19,6 +23,44 @@ const OTHER_KINDS: [start: RegExp, cause: string][] = [
   [/^\x89HDF/, 'is an HDF5 file, which Assay cannot read'],
   [/^\x93NUMPY/, 'holds one array, as `numpy.save` writes. Name it .npy'],
 ];
+
+const OTHER_IMAGES: [start: RegExp, kind: string][] = [
+  [/^RIFF.{4}WEBP/s, 'WebP'],
+  [/^GIF8/, 'GIF'],
+  [/^BM/, 'BMP'],
+  [/^.{4}ftyp/s, 'AVIF or HEIC'],
+];
+
+/** By what it holds, whatever its ending. */
+export function openImage(bytes: Uint8Array, { path, span }: FileRef): StoredImage {
+  const reject: Reject = (cause) => fail('binding', `\`${path}\` ${cause}.`, span);
+  const ending = imageEndingOf(bytes);
+  if (!ending) {
+    const start = String.fromCharCode(...bytes.subarray(0, 32));
+    const kind = OTHER_IMAGES.find(([pattern]) => pattern.test(start))?.[1];
+    if (kind)
+      reject(
+        `is in the format ${kind}, and Assay reads PNG and JPEG. Save it as one, or drop it on the page, which converts it`,
+      );
+    reject(OTHER_KINDS.find(([pattern]) => pattern.test(start))?.[1] ?? 'is neither a PNG nor a JPEG image');
+  }
+  const { width, height, read } = (ending === '.png' ? openPng : openJpeg)(bytes, reject);
+  const size = `is ${formatNumber(width)} by ${formatNumber(height)} pixels`;
+  if (width * height === 0) reject(size);
+  if (width * height > MAX_IMAGE_PIXELS)
+    reject(`${size}, and an image may have ${formatNumber(MAX_IMAGE_PIXELS)}. Scale it down`);
+  return {
+    width,
+    height,
+    read() {
+      try {
+        return read();
+      } catch (thrown) {
+        return reject(`is damaged or cut off (${(thrown as Error).message})`);
+      }
+    },
+  };
+}
 
 /** A damaged archive is asked about again at each keystroke, as a sound one is. Messages are placed by each caller. */
 const opened = new WeakMap<Uint8Array, { path: string; archive: Outcome<Archive> }>();

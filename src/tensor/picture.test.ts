@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { framesOf, picturesOf } from './picture.ts';
+import { framesOf, picturesOf, wrongCellsOf } from './picture.ts';
 
 const iota = (count: number) => Float64Array.from({ length: count }, (_, index) => index);
 
@@ -34,4 +34,18 @@ test('the junk in an unwritten integer is no part of the range', () => {
 test('there is a limit to the size and number of pictures', () => {
   expect(picturesOf(iota(3000), [2, 1500]).images[0]).toMatchObject({ width: 500, height: 1 });
   expect(picturesOf(iota(400), [100, 2, 2]).images).toHaveLength(16);
+});
+
+test('a texture is a picture at any size, in the range of its format', () => {
+  const { images, range } = picturesOf(Float64Array.of(0.2, 0.4), [1, 2], undefined, undefined, 'rg8unorm');
+  expect([range, ...images[0].data]).toEqual([[0, 1], 51, 102, 0, 255]);
+});
+
+test('one wrong element of a large picture marks its cell', () => {
+  const status = new Uint8Array(2 * 100 * 640 * 4);
+  const wrong = ((100 + 57) * 640 + 333) * 4 + 2;
+  status[wrong] = 1;
+  const marked = (frame) =>
+    [...wrongCellsOf(status, framesOf([2, 100, 640, 4]), frame).firsts.entries()].filter(([, at]) => at >= 0);
+  expect([marked(0), marked(1)]).toEqual([[], [[5 * 64 + 33, wrong]]]);
 });

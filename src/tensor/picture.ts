@@ -1,5 +1,6 @@
 // How a tensor of any size is reduced for drawing: to pictures, a pixel for each element, or to the envelope of a line.
 import type { Values } from './values.ts';
+import { TEXTURE_FORMATS, texelShapeOf, type TextureFormat } from './texture.ts';
 
 export const MAX_PICTURES = 16;
 
@@ -27,8 +28,12 @@ export interface Pictures extends Frames {
   images: { width: number; height: number; data: Uint8ClampedArray<ArrayBuffer> }[];
 }
 
-/** `[h, w]` is grey and `[h, w, 3 or 4]` is colour. One more axis in front counts pictures. Null for any other shape. */
-export function framesOf(shape: number[]): Frames | null {
+/** `[h, w]` is grey and `[h, w, 3 or 4]` is colour. One more axis in front counts pictures. Null for any other shape but a texture's. */
+export function framesOf(shape: number[], texture?: TextureFormat): Frames | null {
+  if (texture) {
+    const [width = 0, height = 1, count = null] = texelShapeOf(texture, shape).toReversed();
+    return shape.includes(0) ? null : { count, height, width, channels: TEXTURE_FORMATS[texture].channels };
+  }
   const coloured = shape.length >= 3 && [3, 4].includes(shape.at(-1)!);
   const [width = 0, height = 0, count = null, ...more] = (coloured ? shape.slice(0, -1) : shape).toReversed();
   if (more.length > 0 || width < 2 || height < 2 || count === 0) return null;
@@ -49,13 +54,20 @@ function finiteRange(values: Values, status?: Uint8Array): [number, number] {
 }
 
 /** `shape` is a picture's. `status` marks unwritten elements with 2. */
-export function picturesOf(values: Values, shape: number[], given?: [number, number], status?: Uint8Array): Pictures {
-  const frames = framesOf(shape)!;
+export function picturesOf(
+  values: Values,
+  shape: number[],
+  given?: [number, number],
+  status?: Uint8Array,
+  texture?: TextureFormat,
+): Pictures {
+  const frames = framesOf(shape, texture)!;
   const { channels } = frames;
   const step = Math.ceil(Math.max(frames.width, frames.height) / MAX_SIDE);
   const width = Math.ceil(frames.width / step);
   const height = Math.ceil(frames.height / step);
-  const range = given ?? finiteRange(values, status);
+  const { normalized, least } = TEXTURE_FORMATS[texture ?? 'r32float'].channel;
+  const range: Pictures['range'] = given ?? (normalized ? [least, 1] : finiteRange(values, status));
   const [low, high] = range;
   // A fourth channel that is the same everywhere is padding, or opaque on a scale of its own.
   const opaque = channels === 4 && values.every((value, index) => index % 4 !== 3 || value === values[3]);
@@ -72,12 +84,38 @@ export function picturesOf(values: Values, shape: number[], given?: [number, num
           break;
         }
         if (channel === 3 && opaque) break;
-        data[4 * pixel + channel] = high > low ? (255 * (values[index]! - low)) / (high - low) : 128;
+        const level = high > low ? (255 * (values[index]! - low)) / (high - low) : 128;
+        // Two channels are red and green.
+        data[4 * pixel + channel] = channels === 2 && channel === 2 ? 0 : level;
       }
     }
     return { width, height, data };
   });
   return { ...frames, range, images };
+}
+
+/** A picture in square cells of `side` pixels, few enough to be seen. */
+export interface WrongCells {
+  rows: number;
+  columns: number;
+  side: number;
+  /** For each cell, the first of its elements that is wrong or unwritten, or -1. */
+  firsts: Int32Array;
+}
+
+const MOST_CELLS = 64;
+
+export function wrongCellsOf(status: Uint8Array, { width, height, channels }: Frames, frame: number): WrongCells {
+  const side = Math.ceil(Math.max(width, height) / MOST_CELLS);
+  const [rows, columns] = [Math.ceil(height / side), Math.ceil(width / side)];
+  const firsts = new Int32Array(rows * columns).fill(-1);
+  const start = frame * height * width * channels;
+  for (let at = height * width * channels - 1; at >= 0; at--) {
+    if (status[start + at] === 0) continue;
+    const pixel = Math.floor(at / channels);
+    firsts[Math.floor(pixel / width / side) * columns + Math.floor((pixel % width) / side)] = start + at;
+  }
+  return { rows, columns, side, firsts };
 }
 
 /** Each column has the least and the greatest of its elements, so that one spike among millions still shows. */

@@ -64,7 +64,11 @@ function floatChannel(bytes: 2 | 4): Channel {
   const most = bytes === 2 ? 65504 : 3.4028234663852886e38;
   const common = { dtype: 'F32', bytes, normalized: false, least: -most, most } as const;
   if (bytes === 4) return { ...common, codec: null, step: EXACT_STEP };
-  return { ...common, codec: { toBits: halfBits, fromBits: halfValue }, step: { relative: 2 ** -10, absolute: 2 ** -24 } };
+  return {
+    ...common,
+    codec: { toBits: halfBits, fromBits: halfValue },
+    step: { relative: 2 ** -10, absolute: 2 ** -24 },
+  };
 }
 
 const CHANNELS = {
@@ -91,9 +95,7 @@ const SRGB: NonNullable<Channel['codec']> = {
 };
 
 export type TextureFormat =
-  | `${'r' | 'rg' | 'rgba'}${keyof typeof CHANNELS}`
-  | 'bgra8unorm'
-  | `${'rgba' | 'bgra'}8unorm-srgb`;
+  `${'r' | 'rg' | 'rgba'}${keyof typeof CHANNELS}` | 'bgra8unorm' | `${'rgba' | 'bgra'}8unorm-srgb`;
 
 /** By WebGPU's table of texture format capabilities. */
 function plainFormat(channels: FormatDescriptor['channels'], kind: keyof typeof CHANNELS): FormatDescriptor {
@@ -125,6 +127,10 @@ export const TEXTURE_FORMATS = {
   'rgba8unorm-srgb': { ...RGBA8, srgb: true, supports: SAMPLED_ONLY },
   'bgra8unorm-srgb': { ...RGBA8, srgb: true, bgra: true, supports: SAMPLED_ONLY },
 } as Record<TextureFormat, FormatDescriptor>;
+
+/** The share of a dense tensor's bytes that it takes on a device: less than 1 for a texture of small channels. */
+export const deviceShareOf = (format: TextureFormat | undefined): number =>
+  format ? TEXTURE_FORMATS[format].channel.bytes / 4 : 1;
 
 /** A tensor's shape without the axis of its channels. */
 export function texelShapeOf<Extent>(format: TextureFormat, shape: Extent[]): Extent[] {

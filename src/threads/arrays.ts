@@ -51,7 +51,15 @@ export function arraysOf({ plan, dispatch, sites: program }: Launch): TracedArra
     const names = bindings.filter((_, i) => bound[i]!.buffer === buffer).map(({ name }) => name);
     const role = roleOf(tensor!, names);
     const elementBytes = DTYPES[tensor!.dtype].bytes;
-    return { name: names.join(' = '), space: 'storage', role, layout: tensor!.layout, elementBytes, head: head.length };
+    return {
+      name: names.join(' = '),
+      space: 'storage',
+      role,
+      layout: tensor!.layout,
+      elementBytes,
+      head: head.length,
+      ...(tensor!.texture && { isTexture: true }),
+    };
   });
   const shared = program.variables.filter(({ space }) => space === 'workgroup');
   function indexOf({ space, binding, start }: Variable): number {

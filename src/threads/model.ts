@@ -64,6 +64,8 @@ export function costsOf({ accesses, sites, arrays, groupSize }: Trace): SiteCost
       (visits.requests[visits.times++] ??= []).push(accesses.start[at]!);
     }
     for (const [site, { requests }] of met) {
+      // Each GPU tiles a texture in a way of its own.
+      if (arrays[sites[site]!.array]!.isTexture) continue;
       const price = arrays[sites[site]!.array]!.space === 'storage' ? sectors : passes;
       for (const starts of requests) {
         const [units, fewest] = price(starts, sites[site]!);

@@ -15,6 +15,7 @@ export interface TracedArray {
   /** Where its cells are. An address counts elements, after `head` bytes. */
   layout: Layout;
   elementBytes: number;
+  isTexture?: boolean;
   head: number;
 }
 

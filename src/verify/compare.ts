@@ -1,12 +1,12 @@
 // One output against what it should be, as findings and as a picture's data.
 import { formatNumber } from '../base/count.ts';
 import { error, warning, type Diagnostic, type Span } from '../base/diagnostic.ts';
-import { DTYPES, encode, formatValue, ulpDistance, type Dtype } from '../tensor/dtype.ts';
+import { DTYPES, encode, formatValue, type Dtype } from '../tensor/dtype.ts';
 import { coordinatesOf } from '../tensor/shape.ts';
 import { wordsOf } from '../tensor/strided.ts';
-import { TEXTURE_FORMATS, type TextureFormat } from '../tensor/texture.ts';
+import type { TextureFormat } from '../tensor/texture.ts';
 import type { Values } from '../tensor/values.ts';
-import type { Precision, Tolerance } from './tolerance.ts';
+import { stepsBetween, type Precision, type Tolerance } from './tolerance.ts';
 
 /** One output of a result, to draw. Arrays are dense and row-major. */
 export interface OutputView {
@@ -60,9 +60,14 @@ export function share(count: number, total: number, name: string): string {
 /** A count of ULP says little of an error this large, unless the bound is in ULP. */
 const MOST_ULPS_SHOWN = 2 ** 16;
 
-function ulpText(dtype: Dtype, got: number, want: number, { maxUlp }: Precision): string {
+function ulpText(
+  { dtype, texture }: Pick<Readback, 'dtype' | 'texture'>,
+  got: number,
+  want: number,
+  { maxUlp }: Precision,
+): string {
   if (!DTYPES[dtype].float || !Number.isFinite(got - want)) return '';
-  const ulps = ulpDistance(dtype, got, want);
+  const ulps = stepsBetween(dtype, texture, got, want);
   return maxUlp !== null || (dtype === 'F32' && ulps <= MOST_ULPS_SHOWN)
     ? `, which is ${formatNumber(ulps)} ULP away`
     : '';
@@ -105,8 +110,7 @@ function valuesText({ dtype, got, want, integers, texture }: Readback, i: number
     const [has, should] = wordsOf(dtype, encode(dtype, [got[i]!, want![i]!]));
     return `got ${has}, expected ${should}, in an integer member, which must match`;
   }
-  // The steps of a format of under 32 bits are not the dtype's.
-  const ulps = texture && TEXTURE_FORMATS[texture].channel.codec ? '' : ulpText(dtype, got[i]!, want![i]!, precision);
+  const ulps = ulpText({ dtype, texture }, got[i]!, want![i]!, precision);
   return `got ${formatValue(got[i]!, dtype)}, expected ${formatValue(want![i]!, dtype)}${ulps}`;
 }
 

@@ -52,6 +52,13 @@ export function scaleOf(values: Values): number {
 
 const apart = (got: number, want: number): number => Math.abs(got - want);
 
+/** In ULP, which for a texture are those of its format. */
+export function stepsBetween(dtype: Dtype, texture: TextureFormat | undefined, got: number, want: number): number {
+  const channel = texture && TEXTURE_FORMATS[texture].channel;
+  if (channel?.normalized) return Math.round(apart(got, want) / channel.step.absolute);
+  return ulpDistance(channel?.codec && dtype === 'F32' ? 'F16' : dtype, got, want);
+}
+
 export function toleranceFor(
   dtype: Dtype,
   { maxUlp, maxRelative, maxAbsolute, sampling = 0 }: Precision,
@@ -93,8 +100,7 @@ export function toleranceFor(
       badness: apart,
     });
   }
-  const ulps = (got: number, want: number): number =>
-    normalized ? Math.round(apart(got, want) / step.absolute) : ulpDistance(codec ? 'F16' : dtype, got, want);
+  const ulps = (got: number, want: number): number => stepsBetween(dtype, texture, got, want);
   return over({
     text: bounds.join(' or '),
     terms: null,

@@ -116,9 +116,9 @@ export const Drawing = memo(function Drawing({ subject, views, settled, plain = 
   const isTable = tabled && members.length > 0;
 
   const unit = Boolean(kernel?.unitOutputs.includes(name));
-  const look = view && (framesOf(view.shape) ? 'Picture' : isLine(view.shape) ? 'Line' : null);
+  const look = view && (framesOf(view.shape, view.texture) ? 'Picture' : isLine(view.shape) ? 'Line' : null);
   // With nothing to compare it with, heatmaps have little to add.
-  const shown = (pictured ?? (plain || !view?.want || (unit && look === 'Picture'))) && look;
+  const shown = (pictured ?? (plain || !view?.want || ((unit || !!view.texture) && look === 'Picture'))) && look;
   const cursor = Math.min(spot.index, (view?.got.length ?? 0) - 1);
   const onMove = (index: number): void => setMoved({ views, name, index });
   const debug = (output: string, index: number): void =>
@@ -171,7 +171,7 @@ export const Drawing = memo(function Drawing({ subject, views, settled, plain = 
         {view && !isTable && (
           <>
             <span className="muted mono">
-              {view.dtype} [{formatShape(view.shape)}]{rowsText(view)}
+              {view.texture ?? view.dtype} [{formatShape(view.shape)}]{rowsText(view)}
             </span>
             <span className="view-choice">
               <Downloads subject={subject} view={view} />
@@ -203,7 +203,14 @@ export const Drawing = memo(function Drawing({ subject, views, settled, plain = 
       ) : view.got.length === 0 ? (
         <p className="muted">It has no elements.</p>
       ) : shown === 'Picture' ? (
-        <PictureView subject={plain ? null : subject} view={view} unit={unit} />
+        <PictureView
+          subject={plain ? null : subject}
+          view={view}
+          unit={unit}
+          cursor={cursor}
+          onMove={onMove}
+          onDebug={onDebug}
+        />
       ) : shown === 'Line' ? (
         <LineView view={view} cursor={cursor} onMove={onMove} onDebug={onDebug} />
       ) : (

@@ -14,7 +14,7 @@ function errorText(view: OutputView, expected: Values, index: number): string {
   const error = errorAt(view, index);
   if (view.status[index] === 2 || error === Infinity) return '–';
   if (!DTYPES[view.dtype].float) return String(error);
-  if (error > SMALL_ERROR * Math.abs(expected[index]!)) return roughly(error);
+  if (view.texture || error > SMALL_ERROR * Math.abs(expected[index]!)) return roughly(error);
   const ulp = ulpDistance(view.dtype, view.got[index]!, expected[index]!);
   return `${roughly(error)} (${formatNumber(ulp)} ULP)`;
 }

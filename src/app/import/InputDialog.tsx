@@ -11,16 +11,17 @@ import { giveToInput, isImage, MAX_SIDE, readGiven } from './given.ts';
 
 interface Offer {
   given: Given;
+  isLarge: boolean;
   case: string;
   inputs: Fitting[];
 }
 
 /** Resolves to why there is none, if so. */
-async function offerFor(file: File): Promise<Offer | string> {
-  const given = await readGiven(file);
-  if (typeof given === 'string') return `It cannot be used: ${given}.`;
-  const fits = await core().fitsOf(useSession.getState().choice, given);
-  return fits.ok ? { given, ...fits.value } : fits.diagnostics[0]!.message;
+async function offerFor(file: File, scaled: boolean): Promise<Offer | string> {
+  const read = await readGiven(file, scaled);
+  if (typeof read === 'string') return `It cannot be used: ${read}.`;
+  const fits = await core().fitsOf(useSession.getState().choice, read.given);
+  return fits.ok ? { ...read, ...fits.value } : fits.diagnostics[0]!.message;
 }
 
 /** The input of the file's name, else the first that has no data of its own, else any that fits. */
@@ -31,9 +32,19 @@ function likeliest(inputs: Fitting[], file: File): number | undefined {
 
 const fault = (thrown: unknown): string => `It could not be read (${causeOf(thrown)}).`;
 
-function Choosing({ file, offer, onDone }: { file: File; offer: Offer | string; onDone: () => void }): JSX.Element {
+interface ChoosingProps {
+  file: File;
+  offer: Offer | string;
+  scaled: boolean;
+  onScale: (scaled: boolean) => void;
+  onDone: () => void;
+}
+
+function Choosing({ file, offer, scaled, onScale, onDone }: ChoosingProps): JSX.Element {
   const inputs = typeof offer === 'string' ? [] : offer.inputs;
-  const [picked, setPicked] = useState(likeliest(inputs, file));
+  const [clicked, setPicked] = useState<number>();
+  // Scaling changes which inputs the image fits.
+  const picked = clicked !== undefined && inputs[clicked]?.form.ok ? clicked : likeliest(inputs, file);
   const [problem, setMistake] = useState(typeof offer === 'string' ? offer : '');
   const [busy, setBusy] = useState(false);
 
@@ -87,19 +98,27 @@ function Choosing({ file, offer, onDone }: { file: File; offer: Offer | string; 
           ))}
         </fieldset>
       )}
-      {isImage(file) && (
-        <small>An image is kept as a .npy file, scaled down to at most {MAX_SIDE} pixels a side.</small>
+      {typeof offer !== 'string' && (offer.isLarge || scaled) && (
+        <label>
+          <input type="checkbox" checked={scaled} onChange={({ target }) => onScale(target.checked)} />
+          Scale it down to {MAX_SIDE} pixels a side, which runs sooner
+        </label>
       )}
     </FormDialog>
   );
 }
 
 export function InputDialog({ file, onDone }: { file: File; onDone: () => void }): JSX.Element | null {
-  const [made, setMade] = useState<{ file: File; offer: Offer | string }>();
+  const [made, setMade] = useState<{ file: File; offer: Offer | string; scaled: boolean }>();
+  const [scaledFile, setScaledFile] = useState<File>();
+  const scaled = scaledFile === file;
   useEffect(() => {
-    void offerFor(file)
+    let current = true;
+    void offerFor(file, scaled)
       .catch(fault)
-      .then((offer) => setMade({ file, offer }));
-  }, [file]);
-  return made?.file === file ? <Choosing {...made} onDone={onDone} /> : null;
+      .then((offer) => current && setMade({ file, offer, scaled }));
+    return () => void (current = false);
+  }, [file, scaled]);
+  const onScale = (on: boolean): void => setScaledFile(on ? file : undefined);
+  return made?.file === file ? <Choosing {...made} onScale={onScale} onDone={onDone} /> : null;
 }

@@ -1,10 +1,11 @@
 // Reads an array or an image from disk, and makes it an input of the chosen case.
 import type { Outcome } from '../../base/outcome.ts';
-import { normalPath, PROJECT_LIMITS } from '../../base/project.ts';
+import { isImagePath, normalPath, PROJECT_LIMITS } from '../../base/project.ts';
 import { listed } from '../../base/suggest.ts';
 import type { Given } from '../../inputs/attach.ts';
 import type { CaseEdit } from '../../inputs/chosen.ts';
 import { mebibytes } from '../../share/listing.ts';
+import { imageEndingOf, MAX_IMAGE_PIXELS } from '../../tensor/image.ts';
 import { additionMistake, namer, offerUndo } from '../files/actions.ts';
 import { replaceProject } from '../session/files.ts';
 import { choose } from '../session/runs.ts';
@@ -12,28 +13,45 @@ import { core } from '../session/scheduler.ts';
 import { useSession } from '../session/store.ts';
 import type { Choice } from '../worker/outline.ts';
 
-/** An image with a longer side is scaled down to it. */
+/** An image that is scaled down gets no longer side. */
 export const MAX_SIDE = 1024;
-const MAX_IMAGE_BYTES = 32 * 2 ** 20;
+const MAX_IMAGE_BYTES = 64 * 2 ** 20;
 
-export const isImage = ({ name, type }: File): boolean =>
-  type.startsWith('image/') || /\.(png|jpe?g|gif|webp|avif|bmp)$/i.test(name);
+export const isImage = ({ name, type }: File): boolean => type.startsWith('image/') || isImagePath(name);
 
-/** Resolves to why not, as the end of a sentence, where it cannot be read. */
-export async function readGiven(file: File): Promise<Given | string> {
+interface ReadFile {
+  given: Given;
+  /** It is an image that could be scaled down, and has not been. */
+  isLarge: boolean;
+}
+
+/**
+ * Resolves to why not, as the end of a sentence, where it cannot be read. An image stays the file that it is, unless it
+ * is to be `scaled`, or is too large or of another format: the browser then makes a PNG of it.
+ */
+export async function readGiven(file: File, scaled = false): Promise<ReadFile | string> {
   const most = isImage(file) ? MAX_IMAGE_BYTES : PROJECT_LIMITS.totalBytes;
   if (file.size > most) return `it is over ${mebibytes(most)}`;
-  if (!isImage(file)) return new Uint8Array(await file.arrayBuffer());
+  const given = new Uint8Array(await file.arrayBuffer());
+  if (!isImage(file)) return { given, isLarge: false };
   const bitmap = await createImageBitmap(file).catch(() => undefined);
-  if (!bitmap) return 'this browser cannot read it as an image';
-  const scale = Math.min(1, MAX_SIDE / Math.max(bitmap.width, bitmap.height));
+  if (!bitmap)
+    return given.length === 0 ? 'it is empty' : 'it is damaged, or in a format that this browser cannot read';
+  const side = Math.max(bitmap.width, bitmap.height);
+  const scale = scaled || bitmap.width * bitmap.height > MAX_IMAGE_PIXELS ? Math.min(1, MAX_SIDE / side) : 1;
+  const isKept = scale === 1 && imageEndingOf(given);
+  const read = { given: isKept ? given : await pngOf(bitmap, scale), isLarge: scale * side > MAX_SIDE + 1 };
+  bitmap.close();
+  return read;
+}
+
+async function pngOf(bitmap: ImageBitmap, scale: number): Promise<Uint8Array> {
   const width = Math.max(1, Math.round(bitmap.width * scale));
   const height = Math.max(1, Math.round(bitmap.height * scale));
-  const context = new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true })!;
+  const context = new OffscreenCanvas(width, height).getContext('2d')!;
   context.imageSmoothingQuality = 'high';
   context.drawImage(bitmap, 0, 0, width, height);
-  bitmap.close();
-  return { width, height, rgba: context.getImageData(0, 0, width, height).data };
+  return new Uint8Array(await (await context.canvas.convertToBlob()).arrayBuffer());
 }
 
 /** The file's name without its ending, as a contract can write it without quotes. */
@@ -46,7 +64,7 @@ function stemOf({ name }: File): string {
 
 /** Resolves to why not, if not. */
 export function giveToInput(file: File, given: Given, index: number, input: string): Promise<string | undefined> {
-  const name = `${stemOf(file) || input}.npy`;
+  const name = (stemOf(file) || input) + (imageEndingOf(given) ?? '.npy');
   return addData(name, `\`${input}\` now comes`, (choice, path) => core().attachFile(choice, index, given, path));
 }
 

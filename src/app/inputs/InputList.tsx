@@ -21,8 +21,8 @@ async function report(lead: string, work: Promise<string | undefined>): Promise<
 
 async function load(file: File, index: number, name: string): Promise<string | undefined> {
   if (isArchive(file.name)) return void useSession.setState(({ offered }) => ({ offered: [...offered, file] }));
-  const given = await readGiven(file);
-  return typeof given === 'string' ? `It cannot be read: ${given}.` : giveToInput(file, given, index, name);
+  const read = await readGiven(file);
+  return typeof read === 'string' ? `It cannot be read: ${read}.` : giveToInput(file, read.given, index, name);
 }
 
 async function save(index: number, name: string): Promise<string | undefined> {
@@ -47,7 +47,7 @@ function Preview({ name, preview }: InputRow): JSX.Element {
 }
 
 function Row({ row, index }: { row: InputRow; index: number }): JSX.Element {
-  const { name, dtype, shape, source } = row;
+  const { name, dtype, texture, shape, source } = row;
   const picker = useRef<HTMLInputElement>(null);
   return (
     <li className="input-row">
@@ -58,7 +58,7 @@ function Row({ row, index }: { row: InputRow; index: number }): JSX.Element {
         <span className="mono">
           <b>{name}</b>{' '}
           <span className="muted">
-            {dtype} [{formatShape(shape)}]
+            {texture ?? dtype} [{formatShape(shape)}]
           </span>
         </span>
         <small>{source}</small>

@@ -1,11 +1,12 @@
 // What a case's data files say before any of their elements is read: the dims that it leaves out, and a tensor that is not there.
 import { error, type Diagnostic } from '../../base/diagnostic.ts';
 import { capture } from '../../base/outcome.ts';
-import { isArchive, readBytes, type Project } from '../../base/project.ts';
+import { isArchive, isImagePath, readBytes, type Project } from '../../base/project.ts';
 import { listed } from '../../base/suggest.ts';
-import { openTensor } from '../../tensor/files.ts';
+import { openImage, openTensor } from '../../tensor/files.ts';
+import { imageFormOf } from '../../tensor/image.ts';
 import { elementCount } from '../../tensor/shape.ts';
-import { parseExpr, type Expr } from '../expr.ts';
+import { evaluate, parseExpr, type Expr } from '../expr.ts';
 import type { Case, Kernel, Operand, Output } from '../kernel.ts';
 import { solveDims, type Equation } from '../solve-dims.ts';
 
@@ -24,6 +25,12 @@ function equationsOf(operand: Operand | Output, stored: number[]): Equation[] {
   return isFlat ? [{ expr: productOf(shape), extent: elementCount(stored) }] : [];
 }
 
+/** NaN where the case leaves a dim out. An image finds its axis of channels among the others. */
+function knownExtentsOf({ shape }: Operand, { dims, params }: Case): number[] {
+  const extents = (shape ?? []).map((expr) => capture(() => evaluate(expr, new Map([...params, ...dims]))));
+  return extents.map((extent) => (extent.ok ? extent.value : NaN));
+}
+
 /** The case with the dims that its files settle, and with `found` among its diagnostics. */
 export function withFileDims(testCase: Case, kernel: Kernel, project: Project): { settled: Case; found: Diagnostic[] } {
   const { unsettled, ...rest } = testCase;
@@ -32,7 +39,10 @@ export function withFileDims(testCase: Case, kernel: Kernel, project: Project): 
     if (data.kind !== 'file' || !(unsettled || isArchive(data.file.path))) return [];
     const operand = [...kernel.inputs, ...kernel.outputs].find((one) => one.name === name.split('.')[0])!;
     const own = capture(() => {
-      const { shape } = openTensor(readBytes(project, data.file, 'binding'), data.file, data.tensor);
+      const bytes = readBytes(project, data.file, 'binding');
+      const { shape } = isImagePath(data.file.path)
+        ? imageFormOf(openImage(bytes, data.file), knownExtentsOf(operand, testCase), operand.texture)
+        : openTensor(bytes, data.file, data.tensor);
       return equationsOf(operand, shape);
     });
     if (!own.ok) found.push(...own.diagnostics);

@@ -34,7 +34,7 @@ const ENDINGS: Record<FileKind, string> = {
   contract: '.fkc.md',
   wgsl: '.wgsl',
   reference: '.js',
-  data: '.npy, .npz or .safetensors',
+  data: '.npy, .npz, .safetensors, .png or .jpg',
 };
 
 /** The file that `written` names, unless it lies outside the project or is of another kind. */

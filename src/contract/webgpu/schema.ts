@@ -62,7 +62,9 @@ const PARAM = z.object({
 
 const GIVEN = z.object({
   values: key(z.unknown(), 'Every element, in row-major order. Lists may nest.'),
-  file: text('A `.npy` file, or a tensor as `file.npz::name` or `file.safetensors::name`. Its shape may settle dims.'),
+  file: text(
+    'A `.npy` file, a PNG or JPEG image, or a tensor as `file.npz::name` or `file.safetensors::name`. Its shape may settle dims.',
+  ),
 });
 
 const EXPECTED = z.object({
@@ -116,7 +118,10 @@ const ENTRY = {
   entry_point: name(
     'The shader: `file.wgsl` or `file.wesl`, or `file.wgsl::fn` where the file has several `@compute` functions.',
   ),
-  threads: key(launch, 'Threads along x, y and z, rounded up. Default: one for each element of the first output.'),
+  threads: key(
+    launch,
+    'Threads along x, y and z, rounded up. Default: one for each element or texel of the first output.',
+  ),
   workgroups: key(launch, 'Workgroups along x, y and z, rounded up, in place of `threads`.'),
   indirect: name(
     'A U32 operand or scratch buffer whose first three elements count the workgroups, in place of `threads`.',

@@ -79,19 +79,19 @@ export function inputPictures(project: Project, selection: Selection): { names: 
     const workload = byMember(unwrap(problem.workload));
     const recipes = knownRecipes(workload, project);
     workload.inputs.forEach((tensor, index) => {
-      const { name, shape, dtype, layout } = tensor;
+      const { name, shape, dtype, layout, texture } = tensor;
       const recipe = recipes.get(name);
-      if (!recipe || !framesOf(shape) || elementsRead(tensor) > MAX_DRAWN_ELEMENTS) return;
+      if (!recipe || !framesOf(shape, texture) || elementsRead(tensor) > MAX_DRAWN_ELEMENTS) return;
       const unit = declaresUnitRange(workload.kernel.inputs[index]!);
       // Random data also depends on the operand's name.
       const own = /^(uniform|normal) /.test(recipe.key) && name;
-      const key = JSON.stringify([recipe.key, own, dtype, shape, layout.strides, unit]);
+      const key = JSON.stringify([recipe.key, own, texture ?? dtype, shape, layout.strides, unit]);
       const same = drawn.get(key);
       if (same) same.names.push(name);
       else
         drawn.set(key, {
           names: [name],
-          pictures: picturesOf(inputValues(tensor, recipe), shape, unit ? [0, 1] : undefined),
+          pictures: picturesOf(inputValues(tensor, recipe), shape, unit ? [0, 1] : undefined, undefined, texture),
         });
     });
   });

@@ -1,6 +1,8 @@
 // What the schemas say of a place in a block.
 import { z } from 'zod';
+import { counted } from '../../base/count.ts';
 import { listed } from '../../base/suggest.ts';
+import { TEXTURE_FORMATS, type TextureFormat } from '../../tensor/texture.ts';
 import type { SymbolInfo } from '../types.ts';
 import { lineage, type YamlNode } from './tree.ts';
 
@@ -31,6 +33,9 @@ const WORD_HELP = new Map(
     repeat: 'A read outside wraps round.',
     mirror: 'A read outside is reflected, without repeating the edge.',
     undefined: 'A read outside is not checked.',
+    nearest: 'A sample is the nearest texel.',
+    linear: 'A sample mixes the texels around it.',
+    clamp: 'A sample outside goes to the nearest edge.',
     any: 'The rows may come in any order.',
     WebGpu: 'The section runs here.',
   }),
@@ -48,11 +53,19 @@ export function itemSchemaOf(schema: Schema | undefined): Schema | undefined {
   return schema instanceof z.ZodArray ? schema.element : undefined;
 }
 
+const isKeyed = ({ flow, children }: YamlNode): boolean => flow === '{' || children.some(({ key }) => key);
+
+/** Of a value that may be a list or a mapping, as one of `bind` may. */
+function optionOf(schema: Schema, mapping: boolean): Schema {
+  return (schema instanceof z.ZodUnion && schema.options.find((one: Schema) => isMapping(one) === mapping)) || schema;
+}
+
 /** The schema of what `node` holds, where `top` is the block's. */
 export function schemaAt(top: Schema, node: YamlNode): Schema | undefined {
-  return lineage(node).reduce<Schema | undefined>((schema, { key }) => {
+  return lineage(node).reduce<Schema | undefined>((schema, one) => {
+    const { key } = one;
     if (!key) return itemSchemaOf(schema);
-    if (schema instanceof z.ZodMap) return schema.valueType;
+    if (schema instanceof z.ZodMap) return optionOf(schema.valueType, isKeyed(one));
     return schema instanceof z.ZodObject && Object.hasOwn(schema.shape, key.text)
       ? unwrap(schema.shape[key.text])
       : undefined;
@@ -66,11 +79,22 @@ function knownWords(schema: Schema): string[] {
     : ((z.globalRegistry.get(one)?.examples as string[] | undefined) ?? []);
 }
 
+function helpFor(name: string, among: string[]): string[] | undefined {
+  if (name === 'mirror' && among.includes('clamp')) return ['A sample outside is reflected, and the edge is repeated.'];
+  if (Object.hasOwn(TEXTURE_FORMATS, name)) {
+    const { channels, channel } = TEXTURE_FORMATS[name as TextureFormat];
+    const range = channel.codec ? `, from ${channel.least} to ${channel.most}` : '';
+    return [`${counted(channels, 'channel')} of ${8 * channel.bytes} bits. A shader sees ${channel.dtype}${range}.`];
+  }
+  return WORD_HELP.has(name) ? [WORD_HELP.get(name)!] : undefined;
+}
+
 export function schemaWords(schema: Schema): SymbolInfo[] {
-  return knownWords(schema).map((name) => ({
+  const words = knownWords(schema);
+  return words.map((name) => ({
     name,
     kind: 'word',
-    help: WORD_HELP.has(name) ? [WORD_HELP.get(name)!] : undefined,
+    help: helpFor(name, words),
   }));
 }
 

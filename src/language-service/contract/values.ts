@@ -230,7 +230,11 @@ export function nameKeys(place: ContractPlace): SymbolInfo[] {
 
 function bindableIn(text: FileText): SymbolInfo[] {
   const bindable = readWgsl(text).symbols.flatMap((one) =>
-    one.keyword === 'struct' ? one.members : /^(override|var\s*<\s*(storage|uniform))/.test(one.code) ? [one] : [],
+    one.keyword === 'struct'
+      ? one.members
+      : /^(override|var\s*<\s*(storage|uniform)|var[^:]*:\s*(texture_|sampler))/.test(one.code)
+        ? [one]
+        : [],
   );
   return bindable.map(({ name, code, at }) => ({
     name,

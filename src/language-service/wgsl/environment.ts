@@ -6,6 +6,7 @@ import { frameOf, stepScopeOf, tensorsOf, type StepScope } from '../../plan/fram
 import { formatShape } from '../../tensor/shape.ts';
 import { arrayTypeOf, bufferNamed, valueNamed, type Environment } from '../../wgsl/environment.ts';
 import { constantText } from '../../wgsl/passes/generate.ts';
+import { textureTypeText, usualDimension } from '../../wgsl/texture-bindings.ts';
 import { boundIn, declaredIn, scratchOf, tuneOf } from '../contract/declared.ts';
 import { isRepeated, type Mention } from '../contract/mentions.ts';
 import type { CursorQuery, OnScreen, SymbolInfo } from '../types.ts';
@@ -34,8 +35,11 @@ function typed(entry: SymbolInfo, environment: Environment, { workload, slots, v
   const [buffer, value] = [environment.buffers[index], valueNamed(name, environment)];
   if (buffer) {
     const tensor = (buffer.names.includes(name) && views.get(name)) || tensorsOf(slots[index]!).at(-1)!;
-    const type = arrayTypeOf(buffer);
-    const code = `var<storage, ${buffer.writable ? 'read_write' : 'read'}> ${name}: ${type}`;
+    const { texture, writable } = buffer;
+    const type = texture
+      ? textureTypeText(texture.format, usualDimension(texture.axes), writable ? 'write' : 'sampled')
+      : arrayTypeOf(buffer);
+    const code = `var${texture ? '' : `<storage, ${writable ? 'read_write' : 'read'}>`} ${name}: ${type}`;
     const { help } = inCase({ ...entry, name: tensor.name }, workload, tensor);
     return { ...entry, kind: 'tensor', detail: `${type} ${formatShape(tensor.shape)}`, code, help };
   }
