@@ -19,7 +19,7 @@ export function extremesOf({ dtype, texture }: Typed): { least: number; most: nu
 }
 
 /** The nearest value that a format of floats holds at or above (1) or below (-1), as far as it has one. */
-export function inwardTexel(format: TextureFormat, value: number, direction: 1 | -1): number {
+function inwardTexel(format: TextureFormat, value: number, direction: 1 | -1): number {
   const { codec, step, least, most, dtype } = TEXTURE_FORMATS[format].channel;
   if (!codec || dtype !== 'F32') return value;
   const rounded = (one: number): number => codec.fromBits(codec.toBits(Math.min(Math.max(one, least), most)));
