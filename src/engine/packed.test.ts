@@ -1,5 +1,5 @@
 import { afterAll, expect, test } from 'vitest';
-import { engineOn, main, outcome } from './testing.ts';
+import { engine, engineOn, main, outcome, project } from './testing.ts';
 
 const widened = { dtype_rule: 'fixed(F32)' };
 const LOAD = main('if (id.x < len) { out[id.x] = 2 * f32(x_load(id.x)); }');
@@ -50,4 +50,23 @@ test('code that also serves F32 is skipped on BF16, unless it only loads', async
 test('a value that the dtype cannot hold is refused', async () => {
   const cases = [{ dims: { len: 2 }, inputs: { x: { values: [1, 128] } } }];
   expect((await outcome({ dtype: 'I8', wgsl: LOAD, output: widened, cases })).said).toMatch(/I8.*cannot hold 128/);
+});
+
+test('a sum of BF16 that cancels gets slack from a reference variant too', async () => {
+  const summing = (index) =>
+    main(
+      `var sum = 0.0; for (var i = 0u; i < len; i++) { let v = x_load(${index}); sum += v * abs(v) / 3; }
+      out[0] = sum;`,
+      1,
+    );
+  const half = Array.from({ length: 100 }, (_, i) => 1000 + 37 * i);
+  const files = project({
+    dtype: 'BF16',
+    wgsl: { forwards: summing('i'), backwards: summing('(7 * i) % len'), short: summing('i + 1') },
+    reference: 'forwards',
+    output: { ...widened, shape: [1] },
+    cases: [{ dims: { len: 200 }, inputs: { x: { values: [...half, ...half.map((v) => -v)] } } }],
+  });
+  const { results } = await engine.run(files, { timing: false });
+  expect(results.map(({ verdict }) => verdict)).toEqual(['unverified', 'pass', 'fail']);
 });

@@ -155,12 +155,12 @@ test.each([
 
 test('refuses a bomb by the sizes it declares, or as soon as it passes them', async () => {
   // The data is not what these declare, so the message shows that it was never inflated.
-  expect(await problemOf(withField(zipOf({ 'a.npy': 'x' }), 24, 2 ** 30))).toMatch(/take 1024 MiB/);
+  expect(await problemOf(withField(zipOf({ 'a.npy': 'x' }), 24, 2 ** 31))).toMatch(/take 2048 MiB/);
   expect(await problemOf(withField(zipOf({ 'a.js': 'x' }), 24, 2 ** 23))).toMatch(/text file may be 4 MiB/);
   const zeros = zipOf({ 'a.npy': new Uint8Array(2 ** 20), 'b.npy': '', 'c.npy': '' });
   expect(await problemOf(withField(zeros, 24, 10))).toMatch(/`a.npy` is damaged/);
   expect(await problemOf(withField(withField(zeros, 42, 0), 20, 1000))).toBe('it is damaged');
-  expect(zipSizeMistake(2 ** 30)).toMatch(/may be 512 MiB/);
+  expect(zipSizeMistake(2 ** 31)).toMatch(/may be 1536 MiB/);
 });
 
 test('says what it cannot read', async () => {

@@ -40,7 +40,7 @@ const DEFLATED = 8;
 /** Bytes written between pauses, in which the page can draw. */
 const BURST = 2 ** 22;
 /** Twice a project's limit, since a zip may hold other things too. */
-const MAX_ZIP_BYTES = 512 * 2 ** 20;
+const MAX_ZIP_BYTES = 1536 * 2 ** 20;
 /** Large arrays of floats hardly shrink, and trying would take seconds. */
 const MAX_DEFLATED_DATA = 2 ** 20;
 

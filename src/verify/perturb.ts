@@ -21,6 +21,8 @@ export type Perturbation = (draw: number, gain: number) => Promise<Arrays<Float3
 export interface Model<Change> {
   key: string;
   evaluate(change?: Change): Promise<Arrays<Values>>;
+  /** It rounds the moved inputs to their dtypes, as a kernel does. */
+  rounds?: true;
   onFailure?(cause: Diagnostic): void;
 }
 
@@ -31,6 +33,8 @@ export interface Model<Change> {
 const MARGIN = 3;
 /** How many elements are moved to count the terms of a sum, which it overestimates by at most this factor. */
 const PROBES = 4;
+/** The least move that a BF16 input keeps when it is rounded. */
+const BF16_STEP = 2 ** -7;
 const SCALINGS = 16;
 /** One draw may leave a function's domain by chance, and each failure may cost a whole time limit. */
 const MOST_FAILURES = 3;
@@ -132,11 +136,15 @@ export function inputPerturbation(testData: TestData, model: Model<Changes>, exp
       const { unit, most } = DTYPES[dtype].float!.roundoff;
       return Math.min(most, unit * (3 + Math.sqrt(count)));
     };
+    // A kernel feels no less than a step of BF16, so it gets that, and its moves are scaled back. F16 moves far enough.
+    const dtypes = inputs.map(({ dtype }) => dtype);
+    const isCoarse = model.rounds && dtypes.includes('BF16') && !dtypes.includes('F16');
+    const boost = isCoarse ? BF16_STEP / (sizeFor('BF16', terms) + drift / 2) : 1;
     const found = await moves(`inputs ${draw} ${gain}`, () => ({
       inputs: new Map(
         inputs.map((input) => [
           input.name,
-          moved(valuesOf(input), input.name, sizeFor(input.dtype, terms) + drift / 2),
+          moved(valuesOf(input), input.name, boost * (sizeFor(input.dtype, terms) + drift / 2)),
         ]),
       ),
       params: new Map(
@@ -148,7 +156,7 @@ export function inputPerturbation(testData: TestData, model: Model<Changes>, exp
     return new Map(
       [...found].map(([name, move]) => {
         const want = expected.get(name);
-        return [name, move.map((one, i) => MARGIN * one + lean * (Math.abs(want?.[i] ?? 0) || 0))];
+        return [name, move.map((one, i) => (MARGIN * one) / boost + lean * (Math.abs(want?.[i] ?? 0) || 0))];
       }),
     );
   };

@@ -110,6 +110,7 @@ export class Sensitivity {
   ) {
     const onDevice: Model<Changes> = {
       key: this.keyOf(runners[0]!),
+      rounds: true,
       evaluate: (changes) => this.execute(runners[0]!, changes?.inputs),
     };
     const calls = runners
