@@ -153,7 +153,8 @@ export function texturesFor<Name extends string>(
   given: Values = {},
 ): Partial<Record<Name, TextureDescriptor>> {
   const values = valuesFor(programs[0]!, given);
-  const descriptors: Partial<Record<Name, TextureDescriptor>> = {};
+  // With no prototype, since an operand may be called `constructor`.
+  const descriptors = Object.create(null) as Partial<Record<Name, TextureDescriptor>>;
   for (const { ports, buffers } of programsFor(programs, values)) {
     for (const name in ports) {
       const { texture } = buffers[ports[name].buffer]!;
