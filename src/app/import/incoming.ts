@@ -40,7 +40,7 @@ export async function sortOut(incoming: Incoming[], clash: Clash): Promise<void>
   const named = loose && incoming.some(({ path }) => kindOf(path) === 'data') ? await core().namedFiles() : null;
   const unnamed = (path: string): boolean =>
     named !== null && (!named.includes(path) || (clash === 'keep both' && project.has(path)));
-  const offered = incoming.filter(({ path, file }) => isImage(file) || (kindOf(path) === 'data' && unnamed(path)));
+  const offered = incoming.filter(({ path, file }) => (kindOf(path) === 'data' ? unnamed(path) : isImage(file)));
   await addFromDisk(
     incoming.filter((one) => !offered.includes(one)),
     clash,
