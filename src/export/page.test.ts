@@ -8,7 +8,7 @@ import { createKernel } from '../runtime/kernel.ts';
 import { time } from './embedded/time.ts';
 import { allows, verify } from './embedded/verify.ts';
 import { boundsOf } from './test-data.ts';
-import { each, exported, KINDS, RUNNABLE } from './testing.ts';
+import { each, exported, KINDS, loaded, RUNNABLE } from './testing.ts';
 
 const adapter = await gpu.requestAdapter();
 const device = await adapter.requestDevice({ requiredFeatures: [...adapter.features] });
@@ -24,7 +24,7 @@ async function examine(html, on = device) {
 const page = async (...args) => (await exported(...args)).text('page');
 
 it.each(RUNNABLE)('finds nothing wrong with: %s', async (name) => {
-  const compared = name.startsWith('structs') ? 40 : (KINDS[name][0].len ?? 10);
+  const compared = KINDS[name][0].len ?? 10;
   expect(await examine(await page(...KINDS[name]))).toMatchObject({ findings: [], compared });
 });
 
@@ -139,3 +139,24 @@ it('times by the wall clock where there are no timestamps, and never gives a ker
   expect([...firsts].map((value) => Math.round(value / 100) + 0)).toEqual([0, ...Array(timed.batch).fill(1)]);
   bare.destroy();
 });
+
+const particles = (body, output) => ({
+  accept: { inputs: [{ name: 'ps', element: 'P', shape: ['len'] }] },
+  return: { outputs: [{ name: 'next', ...output }] },
+  js: 'it.next.pos.set(it.ps.pos); it.next.age.set(it.ps.age.map((v) => v + 1))',
+  wgsl: `struct P { age: u32, pos: vec3f, _pad: u32 } ${each(body)}`,
+});
+
+it.each([
+  ['next', particles('next[i] = ps[i]; next[i].age++;', { shape_rule: 'same_as(ps)' })],
+  ['ps', particles('ps[i].age++;', { aliasing: 'in_place(ps)' })],
+])(
+  'holds each member of the structs in `%s` against its own values, and the module takes their words',
+  async (name, options) => {
+    expect(await examine(await page(options))).toMatchObject({ findings: [], compared: 40 });
+    const { operands, call } = await loaded(await exported(options));
+    expect(operands.ps).toMatchObject({ struct: 'P', shape: [10, 8], bytes: 320 });
+    const after = await call({ ps: Uint32Array.from({ length: 80 }, (_, i) => i) });
+    expect([after[name][8], after[name][72]]).toEqual([9, 73]);
+  },
+);

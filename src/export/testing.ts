@@ -107,12 +107,6 @@ const laid = (layout) => ({
   accept: { inputs: [{ name: 'x', dtypes: ['F32'], shape: ['len'], layout }] },
   cases: [{ dims: { len: 10 }, inputs: { x: { strides: [-3], offset: 30 } } }],
 });
-const particles = (body, output) => ({
-  accept: { inputs: [{ name: 'ps', element: 'P', shape: ['len'] }] },
-  return: { outputs: [{ name: 'next', ...output }] },
-  js: 'it.next.pos.set(it.ps.pos); it.next.age.set(it.ps.age.map((v) => v + 1))',
-  wgsl: `struct P { age: u32, pos: vec3f, _pad: u32 } ${each(body)}`,
-});
 const STRIDED = Object.fromEntries(
   ['contiguous', 'strided', 'start_offset', 'reverse_strides'].map((flag) => [flag, 'accepted']),
 );
@@ -197,8 +191,6 @@ export const KINDS = {
   subgroups: [
     { wgsl: `enable subgroups; ${main('let two = subgroupMax(2.0); if (id.x < len) { out[id.x] = two * x[id.x]; }')}` },
   ],
-  structs: [particles('next[i] = ps[i]; next[i].age++;', { shape_rule: 'same_as(ps)' })],
-  'structs, in place': [particles('ps[i].age++;', { aliasing: 'in_place(ps)' })],
   'I8, from a dense copy': [
     {
       cases: laid().cases,
