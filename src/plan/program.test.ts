@@ -23,7 +23,7 @@ function plannerFor(options) {
 
 const callsOf = ({ plan, program }, values) =>
   instantiate(program.steps, values).calls.map(({ launch, workgroups, bind }) => {
-    return [plan.shaders[launch.shader].wgsl, workgroups, bind.map((one) => one.bytes ?? [...one])];
+    return [plan.shaders[launch.shader].wgsl, workgroups, bind.map((one) => one.bytes ?? one)];
   });
 
 /** Gives how many of the tries the Program accepted. */

@@ -2,6 +2,7 @@
 import type { Contents } from '../../gpu/bound-plan.ts';
 import type { Plan } from '../../plan/plan.ts';
 import { decode, DTYPES } from '../../tensor/dtype.ts';
+import { stepsBetween } from '../../verify/tolerance.ts';
 import { simulate, type SimulateOptions } from '../simulate.ts';
 import { differences, withinRounding, type Tolerance } from './compare.ts';
 import { onDawn, subgroupSizeOf } from './dawn.ts';
@@ -52,6 +53,8 @@ export async function outputDisagreements(
     const largest = theirs.reduce((most, one) => (Number.isFinite(one) ? Math.max(most, Math.abs(one)) : most), 0);
     const at = theirs.findIndex((value, i) => {
       if (value === ours[i] || Object.is(value, ours[i])) return false;
+      // A store may round a value that lies between two steps of its format to either.
+      if (float && tensor.texture && stepsBetween(tensor.dtype, tensor.texture, value, ours[i]!) <= 1) return false;
       return !(float && withinRounding({ name: '', scalar, dawn: value, simulator: ours[i]! }, largest));
     });
     return at < 0 ? [] : `${tensor.output}[${at}]: Dawn has ${theirs[at]}, the simulator ${ours[at]}`;
