@@ -181,3 +181,26 @@ test('an array becomes an input and one Undo takes it back; a lone shader and a 
   await drop(page, 'work.zip', zipSync(Object.fromEntries(entries)));
   await app.expectVerdict('only', 'pass');
 });
+
+test('`generate` and `verify` run in the sandbox, and a dropped .npz file becomes a case', async ({ app, page }) => {
+  const files = doubling({ shape: [1] });
+  await app.open({
+    ...files,
+    'contract.fkc.md': files['contract.fkc.md']
+      .replace('shape: [d0]', 'shape: [d0], generate: own.js::make')
+      .replace('inputs: { x: { iota: 0 } }', 'seed: 1')
+      .replace('reference: reference.js', 'verify: own.js::judge'),
+    'own.js': `export const make = ({ x, random }) => x.fill(typeof fetch === 'undefined' ? random() : 9);
+export function judge({ out }) { if (out.length > 1 || typeof fetch !== 'undefined') throw new Error('it is ' + out); }`,
+  });
+  await app.expectVerdict('only', 'pass');
+  await app.tab('Inputs').click();
+  // The same number as in Node.
+  await expect(page.getByRole('region', { name: 'Input data' })).toContainText('0.465224');
+
+  await drop(page, 'mine.npz', zipSync({ 'layer.x.npy': writeNpy('I32', [3], [5, -6, 7]) }));
+  await expect(page.getByRole('dialog').getByLabel('x', { exact: true })).toContainText('layer.x [3]');
+  await expectAccessible(page, '[role="dialog"]');
+  await app.button('Add a case').click();
+  await expect(page.getByRole('region', { name: 'Problems' })).toContainText('verify throws: it is 10,-12,14.');
+});
