@@ -18,8 +18,9 @@ interface Props {
 
 /** Resolves to why there is none, if so. */
 async function offerFor(file: File): Promise<Offer | string> {
-  const bytes = await readGiven(file);
-  if (!(bytes instanceof Uint8Array)) return `It cannot be used: ${String(bytes)}.`;
+  const read = await readGiven(file);
+  if (typeof read === 'string') return `It cannot be used: ${read}.`;
+  const bytes = read.given;
   const offer = await core().archiveOffer(useSession.getState().choice, bytes, file.name);
   return offer.ok ? { bytes, ...offer.value } : offer.diagnostics[0]!.message;
 }
