@@ -194,7 +194,7 @@ describe('a mistake', () => {
     [sampled(IMAGE, { s: { adress: 'repeat' } }), /Did you mean `address`/],
     [sampled(IMAGE, { s: 1 }), /`s` is a sampler, so bind it as/],
     [sampled(IMAGE, { z: { filter: 'nearest' } }), /has nothing called `z`/],
-    [withData({ values: [0, 0, 200, 1] }), /holds values from 0 to 1, and not 200/],
+    [withData({ values: [0, 0, 200, 1] }), /holds values from 0 to 1, and not 200\. Divide levels by 255/],
     [withData({ strides: [8, 4, 1] }), /takes no strides/],
     [kernel({ cases: [{ dims: { h: 0, w: 1 } }] }), /^skipped.*a texture cannot be empty/s],
     [kernel({ cases: [{ dims: { h: 1, w: 2 ** 17 } }] }), /launch-limit .*131,072 texels along x in `x`/],
@@ -238,6 +238,14 @@ describe('a verdict', () => {
     expect(await off(2, { precision: { max_ulp: 2 } })).toBe('pass');
     expect(await off(3, { precision: { max_ulp: 2 } })).toMatch(/^fail\nmismatch/);
     expect(await said(kernel({ wgsl: each('textureStore(out, at, vec4f(7));'), js: 'out.fill(7)' }))).toBe('pass');
+  });
+
+  it('says where rounding between dispatches may explain an error', async () => {
+    const steps = ['there', 'back'].map((name) => ({ entry_point: `k.wgsl::${name}` }));
+    const wgsl = flip('x', 'next', 'there') + flip('next', 'out', 'back');
+    const off = (by) => said(stepped(steps, [IMAGE], { wgsl, js: `out.set(x.map((v) => v + ${by} / 255))` }));
+    expect(await off(2)).toMatch(/^fail\nmismatch.*Textures round between the dispatches/);
+    expect(await off(3)).toMatch(/^fail\nmismatch.*3 ULP away\.$/m);
   });
 
   it.each([

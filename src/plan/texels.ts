@@ -54,5 +54,11 @@ export function checkTexels(values: Values, { name, texture }: Tensor, at: Span)
     Number.isFinite(value) ? value >= least - step.absolute / 2 && value <= most + step.absolute / 2 : !normalized;
   const odd = values.find((value) => !isHeld(value));
   if (odd === undefined) return;
-  fail('binding', `\`${name}\` is of \`${texture}\`, which holds values from ${least} to ${most}, and not ${odd}.`, at);
+  const isLevel = normalized && least === 0 && Number.isInteger(odd) && odd > 0;
+  const fix = isLevel ? ` Divide levels by ${Math.round(1 / step.absolute)}.` : '';
+  fail(
+    'binding',
+    `\`${name}\` is of \`${texture}\`, which holds values from ${least} to ${most}, and not ${odd}.${fix}`,
+    at,
+  );
 }

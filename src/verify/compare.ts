@@ -114,6 +114,12 @@ function valuesText({ dtype, got, want, integers, texture }: Readback, i: number
   return `got ${formatValue(got[i]!, dtype)}, expected ${formatValue(want![i]!, dtype)}${ulps}`;
 }
 
+function driftText({ got, want, tolerance }: Readback, i: number, { drift }: Precision): string {
+  if (!drift || !tolerance?.allows(got[i]!, want![i]!, drift.absolute + drift.relative * Math.abs(want![i]!)))
+    return '';
+  return ' Textures round between the dispatches, which may explain that. If so, declare a `precision`.';
+}
+
 /** Findings are placed `at`. */
 export function compare(read: Readback, slack: Float32Array | undefined, precision: Precision, at: Span): Comparison {
   const { unwritten, integers, tolerance, ...output } = read;
@@ -148,7 +154,7 @@ export function compare(read: Readback, slack: Float32Array | undefined, precisi
       ? ' Its rows may come in any order, so each is held to the expected row most like it.'
       : '';
     const place = elementName(name, worst!, shape);
-    const message = `${head}${order} The worst is ${place}: ${valuesText(read, worst!, precision)}.`;
+    const message = `${head}${order} The worst is ${place}: ${valuesText(read, worst!, precision)}.${driftText(read, worst!, precision)}`;
     findings.unshift({ ...error('mismatch', message, at), element: { output: name, index: worst! } });
   }
   const passesZeros = want.every((value, i) => tolerance.allows(0, value, slack?.[i])) && want.some(Boolean);

@@ -48,13 +48,31 @@ function samplingErrorOf({ format, dimension, interpolated }: TextureBinding, va
   return parseInt(dimension) * WEIGHT * span + rounding + decoding;
 }
 
+function driftOf({ dispatches, shaders }: Plan): Precision['drift'] {
+  const drift = { absolute: 0, relative: 0 };
+  const stored = new Set<number>();
+  for (const { shader, bound } of dispatches) {
+    const textures = shaders[shader]!.bindings.flatMap((one, i) =>
+      one.kind === 'storage' && one.texture ? { ...one, ...one.texture, buffer: bound[i]!.buffer } : [],
+    );
+    const steps = textures.flatMap(({ read, buffer, format }) =>
+      read && stored.has(buffer) ? TEXTURE_FORMATS[format].channel.step : [],
+    );
+    drift.absolute += Math.max(0, ...steps.map(({ absolute }) => absolute));
+    drift.relative += Math.max(0, ...steps.map(({ relative }) => relative));
+    for (const { writable, buffer } of textures) if (writable) stored.add(buffer);
+  }
+  return drift;
+}
+
 /** `precision`, with the largest error of the Plan's samples on these dense inputs. */
 export function withSampling(
   precision: Precision,
-  { buffers, dispatches, shaders }: Plan,
+  plan: Plan,
   inputs: ReadonlyMap<string, Uint8Array>,
   expected: ReadonlyMap<string, Values>,
 ): Precision {
+  const { buffers, dispatches, shaders } = plan;
   const inputOf = (tensor: PlanTensor | null): Values[] =>
     tensor?.start === 'input' && tensor.texture ? [decode(tensor.dtype, inputs.get(tensor.input!)!)] : [];
   // What the kernel has written is taken to be like its input textures, or with none of those, like its answers.
@@ -73,5 +91,5 @@ export function withSampling(
       if (!errors.has(key)) errors.set(key, samplingErrorOf(binding.texture, values));
     });
   }
-  return errors.size > 0 ? { ...precision, sampling: Math.max(...errors.values()) } : precision;
+  return errors.size > 0 ? { ...precision, sampling: Math.max(...errors.values()), drift: driftOf(plan) } : precision;
 }

@@ -9,6 +9,8 @@ export type Precision = Variant['precision'] & {
   leastScale?: Record<string, number>;
   /** How far a sample of a texture may be off. The default tolerance adds it. */
   sampling?: number;
+  /** The sum of the steps by which textures round between dispatches. It explains an error, and excuses none. */
+  drift?: { absolute: number; relative: number };
 };
 
 /** A magnitude that is this many times the next one is a sentinel or a mask, and up to so many are set aside. */
