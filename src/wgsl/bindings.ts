@@ -11,14 +11,22 @@ import { isWritable, slotOf, spaceOf, variablesIn, type Slot } from './sema/reso
 import type { Semantics } from './sema/semantics.ts';
 import { isHandle, roundUp, sizeOf, strideOf, type StructMember, type Type } from './sema/types.ts';
 import type { Declaration, Module, Variable } from './syntax/ast.ts';
-import { handleBindingsOf, textureLayoutOf, textureTypeText, usualDimension, type TextureBinding } from './texture-bindings.ts';
+import {
+  handleBindingsOf,
+  textureLayoutOf,
+  textureTypeText,
+  usualDimension,
+  type TextureBinding,
+} from './texture-bindings.ts';
 
 /** WebGPU's default `maxUniformBufferBindingSize`. It bounds the head of a storage struct too. */
 const MAX_FILLED_BYTES = 65536;
 
-export type Binding = Slot & { name: string; span: Span; head: Head } & (UniformBinding | StorageBinding | SamplerBinding);
+export type Binding = Slot & { name: string; span: Span; head: Head } & (
+    UniformBinding | StorageBinding | SamplerBinding
+  );
 
-type SamplerBinding = { kind: 'sampler' } & Sampling;
+export type SamplerBinding = { kind: 'sampler' } & Sampling;
 
 /** It holds only the contract's values. */
 interface UniformBinding {
@@ -54,7 +62,8 @@ export interface StorageBinding {
 }
 
 export function layoutOf(binding: Binding): Omit<GPUBindGroupLayoutEntry, 'binding' | 'visibility'> {
-  if (binding.kind === 'sampler') return { sampler: { type: binding.filter === 'linear' ? 'filtering' : 'non-filtering' } };
+  if (binding.kind === 'sampler')
+    return { sampler: { type: binding.filter === 'linear' ? 'filtering' : 'non-filtering' } };
   if (binding.kind === 'storage' && binding.texture) return textureLayoutOf(binding.texture);
   return { buffer: { type: bufferTypeOf(binding) } };
 }
@@ -126,8 +135,14 @@ export function bindingsOf(
     const type = semantics.type(variable);
     const slot = slotOf(variable, semantics);
     if (!slot) fail('compile', `\`${name}\` needs a constant \`@group\` and \`@binding\`.`, span);
-    if (handles.has(variable)) return { ...slot, name, span, head: { members: [], size: 0 }, ...handles.get(variable)! };
-    if (environment.samplers?.has(name)) fail('binding', `\`${name}\` is no sampler, so it takes no \`filter\` or \`address\`.`, environment.samplers.get(name)!.span);
+    if (handles.has(variable))
+      return { ...slot, name, span, head: { members: [], size: 0 }, ...handles.get(variable)! };
+    if (environment.samplers?.has(name))
+      fail(
+        'binding',
+        `\`${name}\` is no sampler, so it takes no \`filter\` or \`address\`.`,
+        environment.samplers.get(name)!.span,
+      );
     const buffer = buffers.get(name);
     const inStorage = spaceOf(variable) === 'storage';
     if (!inStorage || (buffer === undefined && takesValues(variable, type, environment, true))) {

@@ -1,8 +1,7 @@
 // The texture functions. A texture lies in memory as an array of texels, with 4 bytes for each channel, so its loads and
 // stores are accesses like any other, and a sample is a load of each texel that it mixes.
-import type { Sampling } from '../../runtime/textures.ts';
 import { TEXTURE_FORMATS } from '../../tensor/texture.ts';
-import type { StorageBinding } from '../../wgsl/bindings.ts';
+import type { SamplerBinding, StorageBinding } from '../../wgsl/bindings.ts';
 import { coordinatesIn, type TextureParameter } from '../../wgsl/sema/textures.ts';
 import { elementOf, sizeOf, type Type } from '../../wgsl/sema/types.ts';
 import type { Call } from '../../wgsl/syntax/ast.ts';
@@ -11,6 +10,8 @@ import { ADDRESSING, STORED_FORMATS } from '../texels.ts';
 import type { Frame } from './frame.ts';
 import { Access, narrowed } from './memory.ts';
 import { numberOperand, scalarsOf, ZERO, type Operand, type Place, type Scalars, type Value } from './values.ts';
+
+type Sampling = Omit<SamplerBinding, 'kind'>;
 
 const ONE = numberOperand(1);
 
@@ -51,7 +52,11 @@ class Texture {
   at(coordinates: Operand[], unless = ''): Place {
     const type = elementOf(this.whole.type);
     const index = coordinates.reduceRight((outer, { js }, i) => `(${outer} * ${this.size[i]} + ${js})`, '0');
-    return { ...this.whole, type, address: this.frame.code.compute(`${unless}(${index} * ${sizeOf(type)}) | 0`, coordinates) };
+    return {
+      ...this.whole,
+      type,
+      address: this.frame.code.compute(`${unless}(${index} * ${sizeOf(type)}) | 0`, coordinates),
+    };
   }
 
   /** A channel that the format lacks is 0, or for alpha 1. */
@@ -65,13 +70,17 @@ class Texture {
     const { channels, channel } = TEXTURE_FORMATS[format];
     const stored = (part: Operand): Operand =>
       channel.codec ? this.frame.code.compute(`storedAs(${STORED_FORMATS.indexOf(format)}, ${part.js})`, [part]) : part;
-    new Access(this.frame, texel, this.node, 'write').store(scalarsOf(texel.type, value.slice(0, channels).map(stored)));
+    new Access(this.frame, texel, this.node, 'write').store(
+      scalarsOf(texel.type, value.slice(0, channels).map(stored)),
+    );
   }
 
   footprint(coordinate: Operand, axis: number, offset: Operand, { filter, address }: Sampling): Footprint {
     const { code } = this.frame;
     const size = this.size[axis]!;
-    const point = code.compute(`fround(${coordinate.js} * ${size})${filter === 'linear' ? ' - 0.5' : ''}`, [coordinate]);
+    const point = code.compute(`fround(${coordinate.js} * ${size})${filter === 'linear' ? ' - 0.5' : ''}`, [
+      coordinate,
+    ]);
     const tap = (step: number): Operand =>
       code.compute(`${ADDRESSING[address]}(floor(${point.js}) + ${offset.js} + ${step}, ${size})`, [point]);
     if (filter === 'nearest') return { taps: [tap(0)] };
@@ -93,7 +102,13 @@ class Texture {
 }
 
 /** `args` are the values of `params`. Null where it gives no value. */
-export function callTexture(frame: Frame, node: Call, params: TextureParameter[], args: Value[], type: Type): Scalars | null {
+export function callTexture(
+  frame: Frame,
+  node: Call,
+  params: TextureParameter[],
+  args: Value[],
+  type: Type,
+): Scalars | null {
   const { name } = node.callee;
   const given = (param: string): Value | undefined => args[params.findIndex((one) => one.name === param)];
   const parts = (param: string): Operand[] => (given(param) as Scalars | undefined)?.parts ?? [];
@@ -118,11 +133,18 @@ export function callTexture(frame: Frame, node: Call, params: TextureParameter[]
     filter: name === 'textureGather' ? 'linear' : sampler.filter,
     address: name === 'textureSampleBaseClampToEdge' ? 'clamp-to-edge' : sampler.address,
   };
-  const footprints = parts('coords').map((one, axis) => texture.footprint(one, axis, parts('offset')[axis] ?? ZERO, sampling));
+  const footprints = parts('coords').map((one, axis) =>
+    texture.footprint(one, axis, parts('offset')[axis] ?? ZERO, sampling),
+  );
   const layer = parts('array_index').map((one) => frame.code.compute(`clampedTexel(${one.js}, ${size[2]})`, [one]));
   if (name !== 'textureGather') return result(texture.sample(footprints, layer));
   const component = Number(parts('component')[0]!.js);
   const [[left, right], [top, bottom]] = footprints.map(({ taps }) => taps) as [Operand[], Operand[]];
-  const corners = [[left, bottom], [right, bottom], [right, top], [left, top]] as Operand[][];
+  const corners = [
+    [left, bottom],
+    [right, bottom],
+    [right, top],
+    [left, top],
+  ] as Operand[][];
   return result(corners.map((corner) => texture.load(texture.at([...corner, ...layer]))[component]!));
 }

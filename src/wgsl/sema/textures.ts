@@ -57,7 +57,16 @@ const vector = (scalar: Scalar, size: number): Type =>
 const TEXTURE_PARAMETER = param('t', []);
 
 /** What the signatures ask of a texture. */
-function traitsOf({ family, dimension, texel, access }: TextureType) {
+interface Traits
+  extends
+    Pick<TextureType, 'family' | 'access' | 'texel'>,
+    Record<'depth' | 'cube' | 'hasLevels' | 'floats' | 'flat', boolean>,
+    Record<'layer' | 'sampling' | 'comparing' | 'offset', TextureParameter[]> {
+  size: number;
+  value: Type;
+}
+
+function traitsOf({ family, dimension, texel, access }: TextureType): Traits {
   const size = coordinatesIn(dimension);
   const depth = family.startsWith('depth');
   const cube = dimension.startsWith('cube');
@@ -81,7 +90,6 @@ function traitsOf({ family, dimension, texel, access }: TextureType) {
   };
 }
 
-type Traits = ReturnType<typeof traitsOf>;
 type Rule = (t: Traits) => false | [params: TextureParameter[], gives: Type];
 
 const U32 = scalarType('u32');
