@@ -126,7 +126,9 @@ export class Builder {
   launch(shader: Shader, launch: Omit<Launch, 'bind'>, environment: Environment, buffers: number[], site: Site): void {
     const taken = new Map<number, boolean>();
     const returns: [double: number, buffer: number][] = [];
-    const written = shader.bindings.flatMap((one) => (one.kind === 'storage' && one.writable ? buffers[one.buffer]! : []));
+    const written = shader.bindings.flatMap((one) =>
+      one.kind === 'storage' && one.writable ? buffers[one.buffer]! : [],
+    );
     const bind = shader.bindings.map((binding) => {
       const head = substituteWords(wordsOf(binding, environment));
       if (binding.kind === 'uniform') return head;
@@ -168,15 +170,29 @@ export class Builder {
       const { bytes, head = NO_HEAD } = this.buffers[buffer]!;
       return { buffer, bytes, head: head.size };
     };
-    const textureAt = (buffer: number): TextureEnd => ({ ...endOf(buffer), dimension: dimensionOf(this.tensor(buffer)) });
+    const textureAt = (buffer: number): TextureEnd => ({
+      ...endOf(buffer),
+      dimension: dimensionOf(this.tensor(buffer)),
+    });
     for (const [launch, { move, span }] of this.sites) {
       if (!move) continue;
       const { from, to } = move;
       const { dtype, texture: format } = this.tensor(to);
       const { elements: count, extents } = this.buffers[to]!;
       const { shader, ...rest } = format
-        ? textureMoveLaunch({ from: from && textureAt(from.buffer), to: textureAt(to), format, extents: extents! }, span)
-        : moveLaunch({ from: from && { ...endOf(from.buffer), layout: from.layout }, to: endOf(to), count, elementBytes: DTYPES[dtype].bytes }, span);
+        ? textureMoveLaunch(
+            { from: from && textureAt(from.buffer), to: textureAt(to), format, extents: extents! },
+            span,
+          )
+        : moveLaunch(
+            {
+              from: from && { ...endOf(from.buffer), layout: from.layout },
+              to: endOf(to),
+              count,
+              elementBytes: DTYPES[dtype].bytes,
+            },
+            span,
+          );
       Object.assign(launch, { ...rest, shader: this.shader(shader, { label: null, loopLimit }) });
       checkCount('shaders', movers.add(launch.shader).size, span);
     }
@@ -192,7 +208,8 @@ export class Builder {
       const bytes = group.map((buffer) => this.buffers[buffer]!.bytes).reduce(largerOf);
       for (const buffer of group) this.buffers[buffer]!.bytes = bytes;
       const dimension = group.map((buffer) => this.tensor(buffer).dimension).find(Boolean);
-      if (dimension) for (const buffer of group) this.declareDimension(buffer, dimension, this.plan.buffers[buffer]!.span);
+      if (dimension)
+        for (const buffer of group) this.declareDimension(buffer, dimension, this.plan.buffers[buffer]!.span);
     }
   }
 

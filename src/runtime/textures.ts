@@ -45,7 +45,12 @@ export function descriptorOf(
 }
 
 /** WebGPU tells nothing of a view, so one that does not fit is left for it to report. Any other misfit is a RangeError. */
-export function viewFor(name: string, given: unknown, wanted: ProgramTexture, values: Map<string, number>): GPUTextureView {
+export function viewFor(
+  name: string,
+  given: unknown,
+  wanted: ProgramTexture,
+  values: Map<string, number>,
+): GPUTextureView {
   const kind = Object.prototype.toString.call(given);
   if (kind === '[object GPUTextureView]') return given as GPUTextureView;
   const texture = given as GPUTexture | undefined;

@@ -35,12 +35,17 @@ export function textureTypeText(format: TextureFormat, dimension: Dimension, acc
 /** `formats` are those of the textures that it is used with. */
 function samplingOf({ name }: Variable, formats: TextureFormat[], environment: Environment): Sampling {
   const bound = environment.bound.get(name);
-  if (bound) fail('binding', `\`${name}\` is a sampler, so bind it as \`{ filter: linear, address: clamp }\`.`, bound.span);
+  if (bound)
+    fail('binding', `\`${name}\` is a sampler, so bind it as \`{ filter: linear, address: clamp }\`.`, bound.span);
   const written = environment.samplers?.get(name);
   const filters = (format: TextureFormat): Support => TEXTURE_FORMATS[format].supports.filtered;
   const odd = formats.find((format) => !filters(format));
   if (written?.filter === 'linear' && odd)
-    fail('binding', `\`${name}\` samples a texture of \`${odd}\`, which cannot be filtered. Use \`nearest\`.`, written.span);
+    fail(
+      'binding',
+      `\`${name}\` samples a texture of \`${odd}\`, which cannot be filtered. Use \`nearest\`.`,
+      written.span,
+    );
   const usual = formats.every((format) => filters(format) === true) ? 'linear' : 'nearest';
   return { filter: written?.filter ?? usual, address: written?.address ?? 'clamp-to-edge' };
 }
@@ -48,7 +53,8 @@ function samplingOf({ name }: Variable, formats: TextureFormat[], environment: E
 function checkBindable({ name, span }: Variable, type: Type): void {
   if (type.kind === 'sampler' && type.name === 'sampler') return;
   if (type.kind === 'texture' && /^(sampled|storage)$/.test(type.family) && isDimension(type.dimension)) return;
-  const bindable = 'Assay binds only a plain `sampler`, and sampled and storage textures of 1-D, 2-D, 2-D array and 3-D';
+  const bindable =
+    'Assay binds only a plain `sampler`, and sampled and storage textures of 1-D, 2-D, 2-D array and 3-D';
   fail('binding', `\`${name}\` is a \`${typeText(type)}\`, and ${bindable}.`, span);
 }
 
@@ -69,12 +75,16 @@ function textureBindingOf(
   const { supports, channels, channel } = TEXTURE_FORMATS[format];
   if (AXES[dimension] !== axes) {
     const shape = `[${['d', 'h', 'w'].slice(-AXES[dimension]).join(', ')}${channels > 1 ? `, ${channels}` : ''}]`;
-    misfit(`${taken} has ${axes === 1 ? 'one axis' : `${axes} axes`} of texels. For this type its shape must be \`${shape}\`.`);
+    misfit(
+      `${taken} has ${axes === 1 ? 'one axis' : `${axes} axes`} of texels. For this type its shape must be \`${shape}\`.`,
+    );
   }
   if (supports[access] === false)
     misfit(`WebGPU has no storage texture of \`${format}\` with the access \`${access}\`.`);
   if (type.family === 'storage' ? type.format !== format : type.texel !== channel.dtype.toLowerCase())
-    misfit(`${taken} is of \`${format}\`. Change that, or declare a \`${textureTypeText(format, dimension, access)}\`.`);
+    misfit(
+      `${taken} is of \`${format}\`. Change that, or declare a \`${textureTypeText(format, dimension, access)}\`.`,
+    );
   const linear = [...samplers].filter(([sampler]) => isLinear(sampler as Variable));
   return { format, dimension, access, filtered: linear.length > 0, interpolated: linear.some(([, mixes]) => mixes) };
 }
@@ -121,17 +131,35 @@ export function handleBindingsOf(
     const texture = textureBindingOf(variable, type, environment.buffers[buffer]!, samplers, isLinear);
     const writable = texture.access.endsWith('write');
     const other = writable && writers.get(buffer);
-    if (other) fail('binding', `\`${other.name}\` and \`${variable.name}\` are one texture, so only one can write.`, variable.span);
+    if (other)
+      fail(
+        'binding',
+        `\`${other.name}\` and \`${variable.name}\` are one texture, so only one can write.`,
+        variable.span,
+      );
     if (writable) writers.set(buffer, variable);
     const { channels: size } = TEXTURE_FORMATS[texture.format];
     const element: Type = size > 1 ? { kind: 'vector', scalar: type.texel, size } : scalarType(type.texel);
     const elements: Type = { kind: 'array', element, count: null };
-    return { kind: 'storage', buffer, writable, read, store, stride: sizeOf(element), leastBytes: 0, elements, texture };
+    return {
+      kind: 'storage',
+      buffer,
+      writable,
+      read,
+      store,
+      stride: sizeOf(element),
+      leastBytes: 0,
+      elements,
+      texture,
+    };
   };
   return new Map(
     handles.map((variable) => {
       const type = semantics.type(variable);
-      return [variable, type.kind === 'texture' ? bound(variable, type) : { kind: 'sampler' as const, ...samplingFor(variable) }];
+      return [
+        variable,
+        type.kind === 'texture' ? bound(variable, type) : { kind: 'sampler' as const, ...samplingFor(variable) },
+      ];
     }),
   );
 }

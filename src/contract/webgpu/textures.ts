@@ -21,7 +21,9 @@ const dtypeOfTexture = (text: string): string => TEXTURE_FORMATS[formatNamed(tex
 
 /** A texture's dtype follows from its format, so the contract may leave it out. */
 export function fillTextureDtypes(
-  section: { accept?: { inputs?: Textured<WrittenInput>[] }; return?: Results<Textured<WrittenOutput>> }, root: Field): void {
+  section: { accept?: { inputs?: Textured<WrittenInput>[] }; return?: Results<Textured<WrittenOutput>> },
+  root: Field,
+): void {
   for (const input of section.accept?.inputs ?? [])
     if (input.texture && !input.dtype_class) input.dtypes ??= [dtypeOfTexture(input.texture)];
   for (const [output] of outputsAndSlots(section.return, root))
@@ -42,7 +44,11 @@ export function readTexture(owner: Field, shape: Expr[] | null, dtypes: string[]
   const mistake = shape && textureShapeMistake(texture, shape.length, Number(shape.at(-1)?.text ?? channels));
   if (mistake) owner.at('shape').error('binding', mistake);
   if (owner.at('clamp').node)
-    owner.error('binding', "A texture has no `clamp`. Set its sampler's `address` in `bind`.", owner.at('clamp').keySpan);
+    owner.error(
+      'binding',
+      "A texture has no `clamp`. Set its sampler's `address` in `bind`.",
+      owner.at('clamp').keySpan,
+    );
   return { texture };
 }
 
@@ -51,7 +57,9 @@ export function textureShapeMistake(format: TextureFormat, rank: number, last: n
   const { channels } = TEXTURE_FORMATS[format];
   const axes = rank - Number(channels > 1);
   if (axes >= 1 && axes <= 3 && (channels === 1 || last === channels)) return undefined;
-  const [row, image, volume] = ['w', 'h, w', 'd, h, w'].map((some) => `\`[${some}${channels > 1 ? `, ${channels}` : ''}]\``);
+  const [row, image, volume] = ['w', 'h, w', 'd, h, w'].map(
+    (some) => `\`[${some}${channels > 1 ? `, ${channels}` : ''}]\``,
+  );
   return `The shape of a texture of \`${format}\` is ${row}, ${image} or ${volume}.`;
 }
 

@@ -38,7 +38,9 @@ export function redraw(operand: Operand, { state, from, span, least, most }: Dra
     return sum;
   };
   const float = operand.dtype === 'F32';
-  const values = new (float ? Float32Array : operand.dtype.endsWith('8') ? Uint8Array : Uint32Array)(elementsIn(operand));
+  const values = new (float ? Float32Array : operand.dtype.endsWith('8') ? Uint8Array : Uint32Array)(
+    elementsIn(operand),
+  );
   for (let i = 0; i < values.length; i++) {
     const step = span * ((next() & 0x3ffffff) * 2 ** -26 + (next() & 0x7ffffff) * 2 ** -53);
     values[i] = Math.min(most, Math.max(least, from + (float ? step : Math.floor(step))));

@@ -28,7 +28,12 @@ export function matchStorage(whole: Module, isolated: Module, environment: Envir
 function matchKind(
   variables: Variable[],
   areTextures: boolean,
-  { whole, isolated, environment, semantics }: { whole: Module; isolated: Module; environment: Environment; semantics: Semantics },
+  {
+    whole,
+    isolated,
+    environment,
+    semantics,
+  }: { whole: Module; isolated: Module; environment: Environment; semantics: Semantics },
 ): Map<string, number> {
   const matched = new Map<string, number>();
   const others: Variable[] = [];
@@ -36,7 +41,8 @@ function matchKind(
     const index = bufferNamed(variable.name, environment);
     const bound = environment.bound.get(variable.name);
     if (index !== undefined) matched.set(variable.name, index);
-    else if (bound && areTextures) fail('binding', `\`${variable.name}\` is a texture, so bind it to an operand.`, bound.span);
+    else if (bound && areTextures)
+      fail('binding', `\`${variable.name}\` is a texture, so bind it to an operand.`, bound.span);
     else if (!bound || !isWritable(variable)) others.push(variable);
     else fail('binding', `\`${variable.name}\` is writable, so bind it to an operand or make it \`read\`.`, bound.span);
   }
@@ -49,7 +55,9 @@ function matchKind(
   const alike = environment.buffers.flatMap(({ texture }, index) => (Boolean(texture) === areTextures ? index : []));
   const left = without(alike, [...matched.values(), ...generatedIn(isolated)]);
   const scarce = others.length > left.length;
-  const unnamed = others.filter((variable) => areTextures || !takesValues(variable, semantics.type(variable), environment, scarce));
+  const unnamed = others.filter(
+    (variable) => areTextures || !takesValues(variable, semantics.type(variable), environment, scarce),
+  );
   // An operand that only another entry point uses by name is taken too, unless that leaves too few.
   const spare = without(left, generatedIn(whole));
   const rank = (variable: Variable): number => {

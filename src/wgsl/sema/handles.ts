@@ -44,7 +44,10 @@ export function textureUsesOf(module: Module, entry: Fn, semantics: Semantics): 
       const callee = targetOf.get(call.callee);
       if (callee?.kind === 'fn') visit(callee, call.args.map(handleIn));
       else if (!callee && isTextureFunction(call.callee.name))
-        note(call, call.args.flatMap((arg) => handleIn(arg) ?? []));
+        note(
+          call,
+          call.args.flatMap((arg) => handleIn(arg) ?? []),
+        );
     }
   }
 
