@@ -1,5 +1,6 @@
 // Evaluates to a function that makes `random()` from four words of state. Both sandboxes run this text in the script's own
 // realm. It is Chris Doty-Humphrey's sfc32, and a shared link means these numbers: changing them changes its verdicts.
+// eslint-disable-next-line @typescript-eslint/no-unused-expressions
 (a, b, c, counter) => {
   'use strict';
   const random = () => {
