@@ -66,8 +66,8 @@ export class Builder {
     const elements = isDense(layout) ? substitute(productOf(extents)) : extentOf(layout);
     const buffer = this.buffers.push({ elements, bytes: roundedUp(apply('*', elements, DTYPES[dtype].bytes), 4) }) - 1;
     if (tensor.texture) this.buffers[buffer]!.extents = extents.map((extent) => substitute(extent));
-    for (const extent of tensor.texture ? extents : [])
-      this.variables.require(apply('>=', extent, 1), `the texture \`${name}\` not to be empty`);
+    for (const [axis, extent] of tensor.texture ? extents.entries() : [])
+      this.variables.require(apply('>=', extent, 1), `axis ${axis} of the texture \`${name}\` not to be empty`);
     this.plan.buffers.push({ usage: 'storage', bytes: 0, head: new Uint8Array(), tensor, span });
     if (tensor.start === 'zero') this.zeros.add(buffer);
     return { buffer, layout: like.layout };
