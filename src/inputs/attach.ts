@@ -4,7 +4,7 @@ import { fail, unwrap } from '../base/outcome.ts';
 import { listed } from '../base/suggest.ts';
 import { addCase, type WrittenCase } from '../contract/edit/add-case.ts';
 import { itemOf, setFile, setNumber, type CaseIn } from '../contract/edit/set-case.ts';
-import type { Expr } from '../contract/expr.ts';
+import { namesOf, type Expr } from '../contract/expr.ts';
 import type { Data } from '../contract/kernel.ts';
 import { solveDims } from '../contract/solve-dims.ts';
 import { relativePath } from '../contract/webgpu/parts.ts';
@@ -74,8 +74,18 @@ function imageFitOf(chosen: SelectedCase, index: number, given: Given, now: Work
   return { workload, form: `${formatShape(shape)}, ${COLOURS[channels - 1]} ${values}`, bytes: () => given };
 }
 
+/** A case may leave dims to a file that cannot be read. They get a made-up size, so that another file can replace it. */
+function withEveryDim(chosen: SelectedCase, index: number): SelectedCase {
+  const { name, shape } = chosen.kernel.inputs[index]!;
+  const { dims, params, inputs } = chosen.case;
+  if (inputs.get(name)?.kind !== 'file') return chosen;
+  const open = shape.flatMap(namesOf).filter((dim) => !dims.has(dim) && !params.has(dim));
+  return { ...chosen, case: { ...chosen.case, dims: new Map([...dims, ...open.map((dim) => [dim, 16] as const)]) } };
+}
+
 /** Fails on what the input cannot take. */
-export function fitOf(chosen: SelectedCase, index: number, given: Given): Fit {
+export function fitOf(selected: SelectedCase, index: number, given: Given): Fit {
+  const chosen = withEveryDim(selected, index);
   const now = workloadWith(chosen);
   const { dtype, shape: like } = now.inputs[index]!;
   if (imageEndingOf(given)) return imageFitOf(chosen, index, given, now);
@@ -102,7 +112,7 @@ export function attach(chosen: SelectedCase, index: number, given: Given, path: 
   const project = new Map(chosen.project).set(path, content);
   recipeOf({ kind: 'file', file: { path, span: old.span }, span: old.span }, tensor, workload, project).make();
 
-  const before = workloadWith(chosen).inputs;
+  const before = workloadWith(withEveryDim(chosen, index)).inputs;
   const stale = workload.inputs
     .filter(
       ({ name, shape }, i) =>
@@ -115,7 +125,7 @@ export function attach(chosen: SelectedCase, index: number, given: Given, path: 
   const lossy = overlaps(tensor.layout);
   if (item && !lossy && stale.length === 0 && old.outputs.size === 0 && matesOf(chosen).length === 0) {
     let at: CaseIn = setFile({ ...chosen, project }, tensor.name, written);
-    for (const [dim, value] of dims) if (value !== old.dims.get(dim)) at = setNumber(at, dim, value);
+    for (const [dim, value] of dims) if (value !== (at.case.dims.get(dim) ?? value)) at = setNumber(at, dim, value);
     return {
       files: [
         [path, content],

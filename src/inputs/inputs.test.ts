@@ -74,6 +74,12 @@ function attached(text, given = ARRAY, chosen = undefined) {
   return { ...edit, now, text: now.project.get('in/c.fkc.md'), shape: workload.inputs[0].shape, values };
 }
 
+test('a file replaces a missing one that was to settle the dims, and settles them itself', () => {
+  const text = contract(`  - { name: a, ${PARAMS}, inputs: { x: { file: gone.png } } }`);
+  const image = encode({ width: 2, height: 1, data: new Uint8Array(8) });
+  expect(attached(text, image)).toMatchObject({ shape: [1, 2], text: text.replace('gone.png', '"../a, b.png"') });
+});
+
 const FILE = 'file: "../a, b.npy"';
 const block = (dims, rest) => `  - dims: { ${dims} }\n    ${PARAMS} # mine${rest}\n  # next`;
 

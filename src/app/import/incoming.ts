@@ -40,7 +40,8 @@ export async function sortOut(incoming: Incoming[], clash: Clash): Promise<void>
   const named = loose && incoming.some(({ path }) => kindOf(path) === 'data') ? await core().namedFiles() : null;
   const unnamed = (path: string): boolean =>
     named !== null && (!named.includes(path) || (clash === 'keep both' && project.has(path)));
-  const offered = incoming.filter(({ path, file }) => (kindOf(path) === 'data' ? unnamed(path) : isImage(file)));
+  const needsConverting = ({ path, file }: Incoming): boolean => isImage(file) && !/\.(png|jpe?g)$/i.test(path);
+  const offered = incoming.filter((one) => needsConverting(one) || (kindOf(one.path) === 'data' && unnamed(one.path)));
   await addFromDisk(
     incoming.filter((one) => !offered.includes(one)),
     clash,
