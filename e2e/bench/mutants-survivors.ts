@@ -31,6 +31,16 @@ const REASONS: Record<string, string[]> = {
     'conv2d/blocked.wgsl:23:11 l.x < M → l.x < (M + 1)',
     'conv2d/blocked.wgsl:23:22 l.y < K → l.y < (K + 1)',
   ],
+  'The initial value is used only where it has been overwritten.': ['compaction/staged.wgsl:10:3 '],
+  'Past the last block, the loop that follows is empty.': [
+    'radix-sort/strips.wgsl:13:6 ',
+    'radix-sort/strips.wgsl:13:7 block >= block_count() → block >= (block_count() + 1)',
+  ],
+  '`extractBits` takes no more than 32 bits.': ['radix-sort/blocks.wgsl:11:61 min(lane, 32u) → min(lane, (32u + 1))'],
+  'The extra texels have a weight of 0.': [
+    'sharpen/loads.wgsl:12:21 dy <= 1 → dy <= (1 + 1)',
+    'sharpen/loads.wgsl:13:23 dx <= 1 → dx <= (1 + 1)',
+  ],
   'The count is a multiple of the workgroup size, so no thread is past the end.': [
     'attention/weigh.wgsl:6:6 ',
     'attention/weigh.wgsl:6:7 id.x >= heads * seq → id.x >= (heads * seq + 1)',
