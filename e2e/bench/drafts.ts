@@ -6,6 +6,7 @@ import { isError } from '../../src/base/diagnostic.ts';
 import { groupBy } from '../../src/base/maps.ts';
 import { unwrap } from '../../src/base/outcome.ts';
 import type { Project } from '../../src/base/project.ts';
+import type { CheckResult } from '../../src/check/types.ts';
 import type { Variant } from '../../src/contract/kernel.ts';
 import { Engine } from '../../src/engine/engine.ts';
 import { Devices } from '../../src/gpu/device.ts';
@@ -27,6 +28,8 @@ export const DRAFT_OPTIONS = {
   out: { type: 'string' },
   'no-check': { type: 'boolean' },
 } as const;
+
+const CHECK_MS = 60_000;
 
 type Options = Partial<Record<'folder' | 'list' | 'out' | 'only', string>> & { 'no-check'?: boolean };
 type Shaders = Record<string, Record<string, unknown>>;
@@ -79,6 +82,18 @@ async function shortfall(project: Project, context: Context): Promise<string | u
   return hasInput ? 'its output does not depend on its data' : 'it has no input, and writes constants';
 }
 
+/** A shader from a demo may take hours on a software adapter, so its check is cut short. */
+async function check(engine: Engine, project: Project): Promise<{ checked: CheckResult[]; whole: boolean }> {
+  const checked: CheckResult[] = [];
+  const signal = AbortSignal.timeout(CHECK_MS);
+  await engine
+    .check(project, { live: true, signal, onResult: (result) => checked.push(result) })
+    .catch((thrown: unknown) => {
+      if (!signal.aborted) throw thrown;
+    });
+  return { checked, whole: !signal.aborted };
+}
+
 export async function drafts({ folder, list, out, only, 'no-check': noCheck }: Options): Promise<void> {
   if (!folder)
     return console.log('\nThe benchmark of drafts needs `--folder DIR`, with a folder of shaders for each project.');
@@ -105,8 +120,8 @@ export async function drafts({ folder, list, out, only, 'no-check': noCheck }: O
     const why = project
       ? ((await shortfall(project, context)) ?? dull)
       : `not drafted: ${first!.file}:${first!.line}: ${first!.message}`;
-    const checked =
-      project && !noCheck && !why?.startsWith('error') ? (await engine.check(project, { live: true })).results : [];
+    const { checked, whole } =
+      project && !noCheck && !why?.startsWith('error') ? await check(engine, project) : { checked: [], whole: true };
     const faults = checked.flatMap((result) =>
       result.findings
         .filter((one) => isError(one) || one.code === 'outside-range')
@@ -116,6 +131,7 @@ export async function drafts({ folder, list, out, only, 'no-check': noCheck }: O
     console.log(`  ${path} (drafted in ${seconds} s): ${why?.split('\n')[0] ?? 'runs'}`);
     if (project && first) console.log(`      warning: ${first.message.split('\n')[0]}`);
     for (const [place, [one]] of distinct) console.log(`      ${place} on ${one!.on}: ${one!.message.split('\n')[0]}`);
+    if (!whole) console.log(`      Its check was stopped after ${checked.length} cases.`);
     rows.push({ owner, counts: !why, findings: distinct.length });
   }
   await engine.dispose();

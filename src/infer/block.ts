@@ -1,10 +1,9 @@
 // The block of a drafted contract.
 import { inline } from '../contract/edit/editing.ts';
-import type { InferredOperand, InferredPass, InputData } from './operands.ts';
+import { GENERATOR_FILE, generatorName, isGenerated } from './generator.ts';
+import type { InferredOperand, InferredPass } from './operands.ts';
 import { numberOf, textOf, type Poly } from './poly.ts';
 import { dimsOf, isInput, operandName, outputName, paramsOf, type Sketch } from './sketch.ts';
-
-export const GENERATOR_FILE = 'generate.js';
 
 const list = (polys: Poly[]): unknown[] => polys.map((poly) => numberOf(poly) ?? textOf(poly));
 const item = (lines: string[]): string[] => lines.map((line, i) => (i === 0 ? '  - ' : '    ') + line);
@@ -17,11 +16,9 @@ const unlessEmpty = <T>(entries: (readonly [string, T])[]): Map<string, T> | und
 export const isColour = ({ dtype, shape, element }: InferredOperand): boolean =>
   dtype === 'F32' && !element && shape.length === 3 && [3, 4].includes(numberOf(shape[2]!) ?? 0);
 
-export const isGenerated = ({ data }: InferredOperand): boolean => data.get('') === 'ascending';
-
 function inputOf(operand: InferredOperand, sketch: Sketch): object {
   const { dtype, shape, element, texture, data } = operand;
-  const ranged = [...data].filter(([, one]) => Array.isArray(one));
+  const ranged = [...data].filter(([, one]) => Array.isArray(one) && !isGenerated(operand));
   const own = data.get('') ?? (isColour(operand) ? [0, 1] : undefined);
   return {
     name: operandName(operand, sketch),
@@ -34,9 +31,6 @@ function inputOf(operand: InferredOperand, sketch: Sketch): object {
     generate: isGenerated(operand) ? `${GENERATOR_FILE}::${generatorName(operand, sketch)}` : undefined,
   };
 }
-
-export const generatorName = (operand: InferredOperand, sketch: Sketch): string =>
-  `fill_${operandName(operand, sketch)}`;
 
 function outputOf(operand: InferredOperand, sketch: Sketch): object {
   const { role, dtype, shape, element, texture } = operand;
@@ -56,9 +50,10 @@ function outputOf(operand: InferredOperand, sketch: Sketch): object {
 }
 
 /** A `range` cannot hold just 0, so the case says that. */
-function zerosOf({ element, data }: InferredOperand): object | undefined {
-  const paths = [...data].flatMap(([path, one]: [string, InputData]) => (one === 'zeros' ? path : []));
-  if (paths.length === 0) return undefined;
+function zerosOf(operand: InferredOperand): object | undefined {
+  const { element, data } = operand;
+  const paths = [...data].flatMap(([path, one]) => (one === 'zeros' ? path : []));
+  if (paths.length === 0 || isGenerated(operand)) return undefined;
   return element ? { members: new Map(paths.map((path) => [path, { constant: 0 }])) } : { constant: 0 };
 }
 
@@ -101,8 +96,8 @@ function variantsOf(sketch: Sketch): string[] {
   return item(['variant: in_order', ...tune, 'steps:', ...passes.flatMap((pass) => item(step(pass)))]);
 }
 
-const defineOf = (value: string): unknown =>
-  value === 'true' || (String(Number(value)) === value ? Number(value) : value);
+/** Any other spelling, such as `1.0` or `8u`, stays text. */
+const defineOf = (value: string): unknown => [true, false, Number(value)].find((one) => String(one) === value) ?? value;
 
 export function blockOf(sketch: Sketch): string {
   const { operands, settings, where, source } = sketch;

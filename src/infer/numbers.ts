@@ -33,6 +33,8 @@ const SMALL = 16;
 const SEARCHED = 4096;
 /** Of an operand, where some of its axes are constants. */
 const MOST_ELEMENTS = 2 ** 16;
+/** For the sides of a product of many, whose primes would be too large. */
+const TINY = [5, 3, 2, 4, 7, 6];
 const MAX_CONDITIONS = 128;
 
 export const namesIn = (poly: Poly): string[] =>
@@ -150,7 +152,8 @@ export function numbersOf(settings: Settings, operands: InferredOperand[], passe
     if (exact !== undefined) chooser.values.set(name, exact);
     else if (written !== undefined && Number.isInteger(written) && written > 0 && (whole || counts))
       chooser.whole(name, wholesNear(written, true));
-    else if (sizes.has(name) && (named ?? 64) === 64) chooser.whole(name, wholesNear(side(name), false));
+    else if (sizes.has(name) && (named ?? 64) === 64)
+      chooser.whole(name, [...(side(name) <= TINY.length ? TINY : []), ...wholesNear(side(name), false)]);
     else if (whole && written !== undefined) chooser.values.set(name, written);
     else if (whole || sizes.has(name) || (counts && named) || guess(name, false) === 64)
       chooser.whole(name, wholesNear(named ?? 3, named !== 64));

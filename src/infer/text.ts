@@ -105,12 +105,13 @@ function repairText({ says, without: { stop, output, fault } }: Repair): string 
   if (!fault) return output && output !== 'varied' ? `${says}. Before that, ${OUTPUTS[output]}.` : `${says}.`;
   const { file, line, code } = fault.finding;
   const when = fault.generated ? ` on the case \`${fault.generated}\`` : '';
+  if (code === 'loop-limit') return `${says}. Without that, the shader does not end${when}.`;
   return `${says}. Without that, line ${line} of \`${file}\` ${FAULTS[code]}${when}.`;
 }
 
 /** What the user must know before trusting the draft, if anything. */
 export function troubleOf({ stop, output }: Fit): string | undefined {
-  if (stop?.code === 'not-simulated') return `No trial run could test this draft. ${stop.message}`;
+  if (stop?.code === 'not-simulated') return 'No trial run could test this draft, since the shader does too much work.';
   if (stop) return `This draft does not run yet. ${stop.message}`;
   if (!output || output === 'varied') return undefined;
   return `In a trial run, ${OUTPUTS[output]}. If the shader needs other inputs or params, set them in the contract's case.`;

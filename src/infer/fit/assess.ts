@@ -7,10 +7,10 @@ import { isWide, type Pattern } from '../../check/values.ts';
 import { resolveProject } from '../../contract/resolve.ts';
 import { Devices } from '../../gpu/device.ts';
 import type { Context, Problem } from '../../verify/problem.ts';
-import type { CallReference } from '../../verify/reference.ts';
 import { lineOf } from '../../verify/sanitizers/findings.ts';
 import { problemsOf } from '../../verify/select.ts';
 import { blockOf } from '../block.ts';
+import { trialGenerator } from '../generator.ts';
 import type { InferredOperand } from '../operands.ts';
 import { constant } from '../poly.ts';
 import { projectOf } from '../project.ts';
@@ -20,7 +20,7 @@ import type { Observation, Observer, Output } from './observe.ts';
 /** How often the operands grow for one sketch, and the most numbers that an input and an output grow to. */
 const MOST = { growths: 6, input: 2 ** 18, output: 2 ** 21 };
 /** The others lie between these. */
-const PATTERNS: Pattern[] = ['random', 'lowest', 'highest', 'zeros', 'extremes', 'ties', 'wide'];
+const PATTERNS: Pattern[] = ['random', 'negative', 'lowest', 'highest', 'zeros', 'extremes', 'ties', 'wide'];
 
 const COSTS = {
   broken: 1e6,
@@ -30,6 +30,7 @@ const COSTS = {
   constant: 5e3,
   varied: 0,
   fault: 100,
+  endless: 50,
   generatedFault: 1,
 };
 
@@ -55,16 +56,16 @@ export interface Assessment {
   cost: number;
 }
 
-/** A draft's only JavaScript is its own generator, so a trial has no need of a sandbox. */
-const ascending: CallReference = async ({ argument, outputs }) => ({
-  ok: true,
-  outputs: outputs.map((name) => (argument[name] as Float64Array).map((_, i) => i)),
-});
+export const isUnfinished = ({ code }: Diagnostic): boolean => code === 'not-simulated' || code === 'loop-limit';
 
 export function problemsFor(sketch: Sketch): Problem[] {
   const project = projectOf(sketch, `\`\`\`fkc\n${blockOf(sketch)}\n\`\`\`\n`);
   const errors = resolveProject(project).diagnostics.filter(isError);
-  const context: Context = { devices: new Devices(undefined), simulation: 'always', callReference: ascending };
+  const context: Context = {
+    devices: new Devices(undefined),
+    simulation: 'always',
+    callReference: trialGenerator(sketch),
+  };
   return errors.length > 0 ? failWith(errors) : problemsOf(project, {}, context);
 }
 
@@ -125,8 +126,7 @@ class Assessor {
       else if (done.ok) return assessment;
       else {
         const [stop] = done.diagnostics as [Diagnostic];
-        const ran = stop.code === 'not-simulated' || stop.code === 'loop-limit';
-        return { ...assessment, stop, cost: ran ? COSTS.stopped : COSTS.broken };
+        return { ...assessment, stop, cost: isUnfinished(stop) ? COSTS.stopped : COSTS.broken };
       }
     }
   }
@@ -172,9 +172,15 @@ class Assessor {
       if (!PATTERNS.includes(sample.pattern)) continue;
       const { workload, written } = make(sample, source);
       const seen = await captureAsync(() => this.observer.observe(first.on(workload), candidate));
-      const next =
-        seen.ok && this.add(assessment, seen.value, { generated: written.name, wide: isWide(sample.pattern) });
+      const about = { generated: written.name, wide: isWide(sample.pattern) };
+      const next = seen.ok && this.add(assessment, seen.value, about);
       if (next) return next;
+      // Where only the data is unusual, a case that takes too long has a loop that the data bounds.
+      if (seen.ok || sample.pattern === 'random' || !isUnfinished(seen.diagnostics[0]!)) continue;
+      const finding = { ...seen.diagnostics[0]!, code: 'loop-limit' as const };
+      assessment.faults.push({ finding, observation: assessment.observations[0]!, ...about });
+      assessment.cost += COSTS.endless;
+      break;
     }
     return undefined;
   }

@@ -5,8 +5,8 @@ import { conditionOf, namesIn, untuned, type DraftValue } from '../numbers.ts';
 import type { InferredOperand, InferredPass } from '../operands.ts';
 import { constant, numberOf, textOf, type Poly } from '../poly.ts';
 import { dimsOf, isInput, operandName, paramsOf, valueIn, withOperands, withValues, type Sketch } from '../sketch.ts';
-import { resized, type Assessment, type Fault } from './assess.ts';
-import { commonData, declaredRanges, distinctIndices, ownData } from './data.ts';
+import { isUnfinished, resized, type Assessment, type Fault } from './assess.ts';
+import { commonData, declaredRanges, distinctIndices, ownData, separateRanges } from './data.ts';
 import type { Observer } from './observe.ts';
 import { extentNames, stridesOf, withDenseStrides } from './strides.ts';
 
@@ -22,6 +22,7 @@ const SMALL_SIDE = 16;
 const ROUND_SIZES = [4, 32, 256];
 const MOST_CONDITIONS = 16;
 const MOST_DIMS = 4;
+const FEW_WORKGROUPS = 4;
 
 const isWhole = ({ kind }: DraftValue): boolean => kind !== 'f32' && kind !== 'bool';
 
@@ -64,33 +65,29 @@ function singleWorkgroups({ sketch, faults }: Assessment): Change[] {
 }
 
 /** For a launch of a constant size that no trial can follow. */
-function fewerWorkgroups(sketch: Sketch): Change[] {
-  const capped = (most: number): Sketch =>
-    sketch.passes.reduce((now, pass) => {
-      const cap = (count: Poly, axis: number): Poly => {
-        const limit =
-          (pass.unit === 'threads' ? (valueIn(sketch, pass.facts.size[axis]!) ?? 1) : 1) * (axis === 0 ? most : 1);
-        return (numberOf(count) ?? 0) > limit ? constant(limit) : count;
-      };
-      return withLaunch(now, pass, pass.counts.map(cap));
-    }, sketch);
-  return [4].map((most) => ({
-    says: `A launch of a constant size has at most ${most} workgroups`,
-    apply: () => capped(most),
-  }));
+function fewerWorkgroups(sketch: Sketch): Change {
+  const capped = ({ unit, facts, counts }: InferredPass): Poly[] =>
+    counts.map((count, axis) => {
+      const size = unit === 'threads' ? (valueIn(sketch, facts.size[axis]!) ?? 1) : 1;
+      const limit = size * (axis === 0 ? FEW_WORKGROUPS : 1);
+      return (numberOf(count) ?? 0) > limit ? constant(limit) : count;
+    });
+  return {
+    says: `A launch of a constant size has at most ${FEW_WORKGROUPS} workgroups`,
+    apply: () => ({ ...sketch, passes: sketch.passes.map((pass) => ({ ...pass, counts: capped(pass) })) }),
+  };
 }
 
 /** Fixes the sizes, so that each operand can be as long as the shader needs. */
 export function measured(sketch: Sketch, observer: Observer): Promise<Sketch> {
-  const fresh = withOperands(
-    { ...sketch, fixed: true, where: [] },
-    (one) => one.measured && !one.texture && resized(one, [1]),
-  );
+  // With strides of its own, an index says little of a shape. A shader that asks for a length needs one, though.
+  const strided = stridesOf(sketch).length > 2;
+  const asks = [...sketch.source.files.values()].some((text) => text.includes('arrayLength'));
+  const isOpen = ({ count, texture, measured }: InferredOperand): boolean =>
+    count === null && !texture && (!!measured || (strided && !asks));
+  const fresh = withOperands({ ...sketch, fixed: true, where: [] }, (one) => isOpen(one) && resized(one, [1]));
   return withDenseStrides(fresh, observer);
 }
-
-const remeasured = (sketch: Sketch, observer: Observer): Sketch | Promise<Sketch> =>
-  sketch.fixed ? measured(sketch, observer) : sketch;
 
 /** Many dims, or strides that are passed one by one, are tied in ways that the code does not show. */
 export const isEntangled = (sketch: Sketch): boolean =>
@@ -100,13 +97,13 @@ function roundSizes(sketch: Sketch): Change[] {
   const extents = extentNames(sketch);
   return ROUND_SIZES.map((size) => ({
     says: `The sizes are all ${size}, and the offsets 0`,
-    apply(observer) {
+    apply() {
       const round = withValues(sketch, (one) => {
         if (!isWhole(one) || one.flag) return undefined;
         if (isOffset(one.name)) return 0;
         return extents.has(one.name) || one.invented || (guess(one.name, true) ?? 64) === 64 ? size : undefined;
       });
-      return measured(round, observer);
+      return { ...round, fixed: true };
     },
   }));
 }
@@ -133,7 +130,7 @@ function ownValues({ sketch, faults }: Assessment): Change[] {
       ...sketch,
       values: sketch.values.map((other) => (other === one ? { ...one, value, flag: false } : other)),
     };
-    return [{ says: `\`${one.name}\` is ${value}`, apply: (observer) => remeasured(changed, observer) }];
+    return [{ says: `\`${one.name}\` is ${value}`, apply: () => changed }];
   };
   const ordered = free.toSorted((a, b) => isNamed(b) - isNamed(a));
   const named = ordered.filter(isNamed).flatMap((one) => [0, 1].flatMap((value) => change(one, value)));
@@ -143,11 +140,22 @@ function ownValues({ sketch, faults }: Assessment): Change[] {
 /** The strides of a matrix show its shape, so an access past its end is the shader's own fault. */
 function isPastMatrix({ observation: { reaches }, generated }: Fault, sketch: Sketch): boolean {
   const passed = sketch.operands.filter((one) => reaches.needs.has(operandName(one, sketch)));
-  const isMatrix = ({ shape, inner, blind, texture }: InferredOperand): boolean =>
-    !blind &&
-    !texture &&
-    shape.slice(0, shape.length - inner.length).filter((one) => numberOf(one) === undefined).length > 1;
+  const isMatrix = ({ shape, inner, blind, texture }: InferredOperand): boolean => {
+    const outer = shape.slice(0, shape.length - inner.length);
+    return !blind && !texture && outer.length > 1 && outer.every((one) => namesIn(one)[0] === textOf(one));
+  };
   return !generated && !sketch.fixed && !reaches.pastWorkgroup && passed.length > 0 && passed.every(isMatrix);
+}
+
+/** Fixed sizes are measured again after a change. */
+function measuring({ says, apply }: Change, always = false): Change {
+  return {
+    says,
+    async apply(observer) {
+      const changed = await apply(observer);
+      return always || changed.fixed ? measured(changed, observer) : changed;
+    },
+  };
 }
 
 export function changesFor(assessment: Assessment): Change[] {
@@ -157,14 +165,15 @@ export function changesFor(assessment: Assessment): Change[] {
     says: 'The sizes are fixed, and each operand is as long as the shader needs',
     apply: (observer: Observer) => measured(sketch, observer),
   };
+  const round = roundSizes(sketch).map((change) => measuring(change));
   const [floats, wholes] = [commonData(sketch, true), commonData(sketch, false)];
-  if (stop && stop.code !== 'not-simulated' && stop.code !== 'loop-limit') return [fix, ...roundSizes(sketch)];
+  if (stop && !isUnfinished(stop)) return [fix, ...round];
   if (stop)
     return [
-      ...fewerWorkgroups(sketch),
+      fewerWorkgroups(sketch),
       ...singleWorkgroups(assessment),
       ...wholes.slice(0, 1),
-      ...roundSizes(sketch).slice(0, 2),
+      ...round.slice(0, 2),
       ...floats.slice(0, 2),
       ...wholes,
     ];
@@ -175,20 +184,20 @@ export function changesFor(assessment: Assessment): Change[] {
     return [];
   const own = ownValues(assessment);
   const data = ownData(sketch);
-  const distinct = distinctIndices(assessment).map(({ says, apply }): Change => {
-    return { says, apply: async (observer) => remeasured(await apply(observer), observer) };
-  });
-  const singly = Array.from({ length: Math.max(own.length, data.length) }, (_, i) => [
-    own[i] ?? [],
-    data[i] ?? [],
-  ]).flat(2);
+  const singly = Array.from({ length: Math.max(own.length, data.length) }, (_, i) => [own[i] ?? [], data[i] ?? []]);
+  // Other data or params may be of use only once the operands are as long as those need.
+  const short = astray && faults.some(({ generated, finding }) => !generated && finding.code === 'out-of-bounds');
+  const sized = (change: Change): Change => measuring(change, short);
+  const rest = [...own.slice(0, 2), ...roundSizes(sketch), ...wholes, ...floats, ...singly.flat(2)];
+  const isBelowZero = faults.some(({ observation }) => observation.reaches.belowZero);
   return [
     ...(faults.some(({ wide }) => wide) ? [declaredRanges(sketch)] : []),
     ...(astray && faults.some(({ generated }) => generated) ? conditions(sketch) : []),
-    ...(astray ? [...singleWorkgroups(assessment), ...distinct, fix] : []),
-    ...(has('undefined-value') || output === 'nan' ? floats : []),
-    ...(astray || output !== 'varied'
-      ? [...own.slice(0, 2), ...roundSizes(sketch), ...wholes, ...floats, ...singly]
-      : []),
+    ...(astray ? [...singleWorkgroups(assessment), ...distinctIndices(assessment).map(sized), fix] : []),
+    ...(has('undefined-value') || output === 'nan' ? floats.toSpliced(2, 0, separateRanges(sketch)) : []),
+    ...(has('undefined-value') && faults.some(({ generated }) => generated) ? [fix] : []),
+    ...(has('loop-limit') ? wholes : []),
+    ...(astray && isBelowZero ? floats.slice(0, 2).map(sized) : []),
+    ...(astray || output !== 'varied' ? rest.map(sized) : []),
   ];
 }

@@ -1,4 +1,5 @@
 // Other data for a sketch's inputs. Random numbers suit a tensor, but not an index, a count or a variance.
+import { groupBy } from '../../base/maps.ts';
 import { DTYPES, type Dtype } from '../../tensor/dtype.ts';
 import type { Conflict } from '../../verify/sanitizers/races.ts';
 import type { InferredOperand, InputData } from '../operands.ts';
@@ -77,6 +78,13 @@ export function commonData(sketch: Sketch, float: boolean): Change[] {
   return (float ? FLOAT_RANGES : WHOLE_RANGES).flatMap((range) => change(sketch, slots, range, subject));
 }
 
+/** Two inputs that are equal everywhere have a difference of 0, which no `normalize` takes. */
+export function separateRanges(sketch: Sketch): Change {
+  const slots = slotsOf(sketch).filter(({ dtype }) => DTYPES[dtype].float);
+  const rangeOf = (slot: Slot): InputData => [(2 * slots.indexOf(slot) + 1) / 8, (2 * slots.indexOf(slot) + 2) / 8];
+  return { says: 'No two float inputs share a value', apply: () => withData(sketch, slots, rangeOf) };
+}
+
 /** Changes of one integer input or member at a time. */
 export function ownData(sketch: Sketch): Change[] {
   const whole = slotsOf(sketch).filter(({ dtype }) => !DTYPES[dtype].float);
@@ -93,8 +101,12 @@ export function distinctIndices({ sketch, faults }: Assessment): Change[] {
     .flatMap(({ observation }) => observation.conflicts)
     .filter(({ ours }) => ours.variable.space === 'storage');
   if (conflicts.length === 0 || conflicts.some(isLostUpdate)) return [];
-  const plain = slotsOf(sketch).filter(
-    ({ operand, dtype }) => operand.role === 'input' && !operand.element && !operand.texture && !DTYPES[dtype].float,
+  const whole = slotsOf(sketch).filter(
+    ({ operand, dtype }) => operand.role === 'input' && !operand.texture && !DTYPES[dtype].float,
   );
-  return plain.flatMap((slot) => ownChange(sketch, slot, 'ascending'));
+  const byOperand = [...groupBy(whole, ({ operand }) => operand)].sort(([, a], [, b]) => a.length - b.length);
+  return byOperand.flatMap(([operand, slots]) => {
+    const name = `\`${operandName(operand, sketch)}\``;
+    return change(sketch, slots, 'ascending', operand.element ? `The integers of ${name} hold` : `${name} holds`);
+  });
 }

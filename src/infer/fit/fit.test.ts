@@ -31,6 +31,11 @@ test.each([
     'generate: generate.js::fill_to',
   ],
   [
+    'a scatter by a member',
+    `struct Item { to: u32, weight: f32 } ${params('n: u32')} ${read(2, 'items', 'array<Item>')} ${entry(8)} { ${GUARD} y[items[id.x].to] = items[id.x].weight; }`,
+    'generate: generate.js::fill_items',
+  ],
+  [
     'a window',
     `${params('n: u32, taps: u32')} ${entry(8)} { ${GUARD} var sum = 0.0; for (var k = 0u; k < p.taps; k++) { sum += x[id.x + k]; } y[id.x] = sum; }`,
     'shape: [1023]',

@@ -92,7 +92,10 @@ export async function fit(guessed: Sketch): Promise<Fit> {
     const unchecked = withOperands(sketch, ({ role }) => role === 'output' && heavy && { role: 'patchy' });
     return { sketch: unchecked, stop: best.stop, repairs: [] };
   }
-  best = await search.improve(await assess(best.sketch, observer, true), true);
+  observer.renew();
+  best = await assess(best.sketch, observer, true);
+  observer.renew();
+  best = await search.improve(best, true);
   const { output } = best;
   if (best.sketch.fixed) return { sketch: trimmed(best), output, repairs };
   // Only the trials needed smaller dims.

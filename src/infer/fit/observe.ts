@@ -19,7 +19,7 @@ import { verifyExecution } from '../../verify/verdict.ts';
 import type { Shader } from '../../wgsl/lower.ts';
 import { Reaches } from './reach.ts';
 
-/** In scalar operations: for one simulation, and for all of a draft's. A plan counts as `planning` for each unit of its inlined size. */
+/** In scalar operations: for one simulation, and for a search. A plan counts as `planning` for each unit of its inlined size. */
 const WORK = { one: 2 ** 24, all: 2 ** 27, planning: 2 ** 9, leastPlan: 2 ** 19 };
 
 /** What the outputs show: nothing but zeros, mostly NaN, the same whatever the data, or a result. */
@@ -71,6 +71,11 @@ export class Observer {
 
   get exhausted(): boolean {
     return this.left <= 0;
+  }
+
+  /** The generated cases have a budget of their own, so that they are tried however long the search has taken. */
+  renew(): void {
+    this.left = WORK.all;
   }
 
   /** It fails where the case cannot be planned or simulated, or is too much work. */

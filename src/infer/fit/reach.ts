@@ -14,6 +14,8 @@ export class Reaches implements Listener {
   readonly needs = new Map<string, number[]>();
   /** Whether some access is out of the bounds of workgroup memory. */
   pastWorkgroup = false;
+  /** Whether some index into an operand has gone below 0, which no more room would help. */
+  belowZero = false;
   /** The accesses that ran, by their places. */
   readonly sites = new Set<string>();
   /** Some of the threads that touched an operand. */
@@ -36,7 +38,6 @@ export class Reaches implements Listener {
   }
 
   outside(site: AccessSite, { type, index, axis }: Stray, thread: Thread): void {
-    // An index that has gone below 0 needs no more room.
     const isBeyond = index >= 0 && index < 2 ** 31;
     if (site.variable.isTexture && isBeyond && axis !== 'level')
       this.need(this.nameOf(site), axis === 'x' ? 0 : axis === 'y' ? 1 : 2, index);
@@ -44,6 +45,7 @@ export class Reaches implements Listener {
     const array = this.arrayOf(site);
     if (!array || type?.kind !== 'array' || type.count !== null) return;
     this.count(thread);
+    this.belowZero ||= !isBeyond;
     if (!isBeyond) return;
     this.extend(array.name, index);
     this.need(array.name, 0, index);

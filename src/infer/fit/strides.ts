@@ -23,7 +23,9 @@ function stepsOf(index: Poly, facts: ShaderFacts, sketch: Sketch, unit = 1): Pic
   return runnersOf(index).flatMap((runner) => {
     const quotient = facts.quotients.find((one) => one.runner === runner);
     const by = quotient && unit === 1 && namesIn(quotient.by).length === 0 ? valueIn(sketch, quotient.by) : undefined;
-    const step = factorOf(index, runner);
+    const factor = factorOf(index, runner);
+    // A thread that takes four rows still steps by one stride from each to the next.
+    const step = factor.size === 1 ? new Map([[[...factor.keys()][0]!, 1]]) : factor;
     return [
       ...(moving(step).size === 0 ? [{ step, unit }] : []),
       ...(by ? stepsOf(quotient!.of, facts, sketch, by) : []),

@@ -90,10 +90,10 @@ test("naga_oil's modules are found by their paths and kept apart, and naga's ato
   const files = { 'a/one.wgsl': module('math::small', 1), 'b/two.wgsl': module('math::large', 100) };
   const wgsl = `#import math::small as Small\n#import math::large::{unit}\n#import absent\n${buffers()}
   var<workgroup> seen: atomic<u32>;
-  ${entry(1)} { seen = 2u; y[id.x] = x[id.x] * Small::unit() + unit() + f32(seen); }`;
+  ${entry(1)} { seen = 2u; _ = min(3.40282347E+38f, f32(id.x * 2 >> 1)); y[id.x] = x[id.x] * Small::unit() + unit() + f32(seen); }`;
   const drafted = await running(wgsl, { files });
   expect(drafted['kernel.wgsl']).toContain(
-    'atomicStore(&seen, 2u); y[id.x] = x[id.x] * Small::small_unit() + large_unit() + f32(atomicLoad(&seen))',
+    'atomicStore(&seen, 2u); _ = min(0x1.fffffep127f, f32((id.x * 2) >> 1)); y[id.x] = x[id.x] * Small::small_unit() + large_unit() + f32(atomicLoad(&seen))',
   );
   expect(drafted['large.wgsl']).toContain('fn large_unit() -> f32 { return large_Pair(100).unit; }');
 });
@@ -133,6 +133,13 @@ test('textures become operands, and a depth texture a float one', async () => {
   );
   expect(files.contract).toContain('threads: [width, height]');
   expect(files['kernel.wgsl']).toContain('textureLoad(depth, id.xy, 0).x');
+});
+
+test('a member is renamed where another of its name has another type', async () => {
+  const files = await running(`struct View { at: vec2f, y: vec2f } struct Light { @align(16) at : u32 }
+  var<uniform> view: View; var<uniform> light: Light;
+  ${buffers()} ${each('x[id.x] * view.at.y + view.y.y + f32(light.at)')}`);
+  expect(files['kernel.wgsl']).toContain('view.at.y + view.y_of_View.y + f32(light.at_of_Light)');
 });
 
 test.each([

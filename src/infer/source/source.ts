@@ -12,17 +12,18 @@ import type { Module } from '../../wgsl/syntax/ast.ts';
 import { CONTRACT_FILE, Gatherer, withInnerIncludes } from './gather.ts';
 import { chooseDefines, type Defines, type Reading } from './macros.ts';
 import { separateModules, withoutUnusedImports } from './modules.ts';
-import { standardize, withPlainSpellings } from './standard.ts';
+import { addParentheses, standardize, withPlainSpellings } from './standard.ts';
 import { cleaned, looksLikeWesl, pastedText, respell, withoutComments } from './pasted.ts';
 import { Template } from './template.ts';
 import { isToy, ToyConverter, type Toy } from './toys.ts';
 
 const MAX_LENGTH = 2 ** 18;
+const MAX_ROUNDS = 32;
 
 export interface DraftRequest {
   /** The shader, among the files. By default the first with an entry point. A text that was pasted has the name ''. */
   file?: string;
-  /** An empty value defines a macro as nothing, and `true` as 1. */
+  /** An empty value defines a macro as nothing, `true` as 1, and `false` keeps it undefined. */
   defines?: Record<string, string>;
 }
 
@@ -58,7 +59,9 @@ function read(files: Project, file: string, defines: Defines): Reading & { notes
   const span = startOf(CONTRACT_FILE);
   const roots = [{ path: file, span: startOf(file) }];
   const settings = new Map(
-    [...defines].map(([name, value]) => [name, { value: value === 'true' ? '1' : value, span }]),
+    [...defines]
+      .filter(([, value]) => value !== 'false')
+      .map(([name, value]) => [name, { value: value === 'true' ? '1' : value, span }]),
   );
   const preprocessed = preprocess(files, roots, { contract: CONTRACT_FILE, defines: settings });
   const { notes } = preprocessed;
@@ -70,16 +73,18 @@ function read(files: Project, file: string, defines: Defines): Reading & { notes
   };
 }
 
-/** The same, once the files that it lacks have been sought. */
+/** The same, once the files that it lacks have been sought, and what naga would pass over has been put right. */
 function readAll(gatherer: Gatherer, file: string, defines: Defines): ReturnType<typeof read> {
   const { files } = gatherer;
-  const reading = read(files, file, defines);
-  const { missing } = reading.notes;
-  if (missing.filter(({ path }) => path !== null && gatherer.seek(path)).length > 0)
-    return readAll(gatherer, file, defines);
-  const [before, after] = [files.get(file)!, withoutUnusedImports(files.get(file)!, file, missing)];
-  files.set(file, after);
-  return before === after ? reading : read(files, file, defines);
+  for (let round = 0; ; round++) {
+    const reading = read(files, file, defines);
+    const { module, notes } = reading;
+    if (module.ok || round === MAX_ROUNDS) return reading;
+    const text = files.get(file)!;
+    const found = notes.missing.filter(({ path }) => path !== null && gatherer.seek(path)).length > 0;
+    if (found || addParentheses(files, module.diagnostics)) continue;
+    if (files.set(file, withoutUnusedImports(text, file, notes.missing)).get(file) === text) return reading;
+  }
 }
 
 /** It fails where the shader cannot be read, and then adds to `missing` the files that would help. */
@@ -110,7 +115,7 @@ export async function readSource(given: Project, request: DraftRequest, missing:
   await loadWesl(files);
   const wanted = [...asked].filter(([name]) => !template.filled.has(name) || template.macros.has(name));
   const named = new Map(wanted.map(([name, value]) => [template.macros.get(name) ?? name, value]));
-  const start = new Map([...(host?.defines ?? []), ...named].filter(([, value]) => value !== 'false'));
+  const start = new Map([...(host?.defines ?? []), ...named]);
   const holes = [...template.macros.values()];
   const defines = chooseDefines([...files.values()], start, holes, (some) => readAll(gatherer, file, some));
   const { notes } = readAll(gatherer, file, defines);

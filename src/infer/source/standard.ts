@@ -1,34 +1,18 @@
 // Edits that make a shader one that any compiler takes and Assay can bind. naga, the compiler of wgpu, has let shaders use
 // an atomic as a plain number, and call a subgroup function where threads may part. And a depth texture is no operand.
-import type { Span } from '../../base/diagnostic.ts';
-import { groupBy } from '../../base/maps.ts';
+import type { Diagnostic } from '../../base/diagnostic.ts';
+import { listed } from '../../base/suggest.ts';
+import { DTYPES } from '../../tensor/dtype.ts';
 import { uniformityError } from '../../wgsl/analysis/uniformity.ts';
 import { Semantics } from '../../wgsl/sema/semantics.ts';
 import type { Module, Node } from '../../wgsl/syntax/ast.ts';
+import { PARENTHESES } from '../../wgsl/syntax/expressions.ts';
 import { eachChild, nodesIn } from '../../wgsl/syntax/tree.ts';
+import { after, applyEdits, before, replacing, type Edit } from './edits.ts';
+import { namesakeEdits } from './namesakes.ts';
 import { replaceInCode } from './pasted.ts';
 
 const FILTER = 'diagnostic(off, subgroup_uniformity);';
-
-/** Replaces the characters of one line from `column` up to `endColumn`. */
-interface Edit {
-  file: string;
-  line: number;
-  column: number;
-  endColumn: number;
-  text: string;
-}
-
-const before = ({ file, line, column }: Span, text: string): Edit => ({ file, line, column, endColumn: column, text });
-const after = ({ file, endLine, endColumn }: Span, text: string): Edit => ({
-  file,
-  line: endLine,
-  column: endColumn,
-  endColumn,
-  text,
-});
-
-const replacing = (span: Span, text: string): Edit => ({ ...before(span, text), endColumn: span.endColumn });
 
 /** A depth texture is read as the first channel of a float one. */
 function depthEdits(module: Module, semantics: Semantics): Edit[] {
@@ -44,6 +28,15 @@ function depthEdits(module: Module, semantics: Semantics): Edit[] {
   });
   const edits = [...types.map(({ name, span }) => replacing(span, `${name.replace('_depth', '')}<f32>`)), ...calls];
   return types.some(({ span }) => span.origin?.macro) ? [] : edits;
+}
+
+/** As Rust prints the greatest f32, it is a little more than that. */
+function greatestEdits(module: Module): Edit[] {
+  return nodesIn(module, 'literal').flatMap(({ text, span }) => {
+    const value = parseFloat(text);
+    const isOver = value > DTYPES.F32.most && Math.fround(value) === DTYPES.F32.most && !span.origin?.macro;
+    return isOver ? replacing(span, `0x1.fffffep127${text.endsWith('f') ? 'f' : ''}`) : [];
+  });
 }
 
 function atomicEdits(module: Module, semantics: Semantics): Edit[] {
@@ -74,19 +67,28 @@ function isValueOf(parent: Node, child: Node): boolean {
   return parent.kind !== 'name' && (parent.kind !== 'call' || child !== parent.callee);
 }
 
+/** Groups operators as naga did, and tells whether any needed it. `diagnostics` are the parser's. */
+export function addParentheses(files: Map<string, string>, diagnostics: Diagnostic[]): boolean {
+  const edits = diagnostics.flatMap(({ fix }) => (fix?.title === PARENTHESES ? fix.edits : []));
+  applyEdits(
+    files,
+    edits.map(({ span, text }) => before(span, text)),
+  );
+  return edits.length > 0;
+}
+
 /** Changes `files`, and says what it changed. */
 export function standardize(files: Map<string, string>, entry: string, module: Module): string[] {
   const semantics = new Semantics(module);
   const [atomics, depths] = [atomicEdits(module, semantics), depthEdits(module, semantics)];
-  for (const [file, own] of groupBy([...atomics, ...depths], ({ file }) => file)) {
-    const lines = files.get(file)!.split('\n');
-    for (const { line, column, endColumn, text } of own.toReversed().sort((a, b) => b.column - a.column))
-      lines[line - 1] = lines[line - 1]!.slice(0, column - 1) + text + lines[line - 1]!.slice(endColumn - 1);
-    files.set(file, lines.join('\n'));
-  }
+  const namesakes = namesakeEdits(files, module, semantics);
+  applyEdits(files, [...namesakes.edits, ...atomics, ...depths, ...greatestEdits(module)]);
   const parts = /^`(subgroup|quad)[A-Z]/.test(uniformityError(module)?.message ?? '');
   if (parts) files.set(entry, `${FILTER}\n${files.get(entry)}`);
   return [
+    ...(namesakes.names.length > 0
+      ? [`Members that shared a name with another of another type are now ${listed(namesakes.names)}.`]
+      : []),
     ...(depths.length > 0 ? ['A depth texture is now a float texture, whose first channel is read.'] : []),
     ...(atomics.length > 0 ? ['An atomic that was used as a plain number now has `atomicLoad` or `atomicStore`.'] : []),
     ...(parts

@@ -1,7 +1,7 @@
 // The parser recovers from errors in panic mode, without unwinding. After a mistake the cursor is *lost*: it shows the end
 // of the file, so each rule under way finishes with what it has, and a missing name is ''. The nearest list of fields,
 // statements or declarations then skips to its next item, which it knows by punctuation and indentation.
-import { error, sameSpan, withoutVia, type Diagnostic, type Span } from '../../base/diagnostic.ts';
+import { error, sameSpan, withoutVia, type Diagnostic, type Fix, type Span } from '../../base/diagnostic.ts';
 import { TEMPLATE_CLOSE, TEMPLATE_OPEN, type Token } from './lexer.ts';
 
 /** How deep a tree may be, a chain such as `a + b + c` included. Every pass recurses; Tint stops at 512. */
@@ -83,12 +83,12 @@ export class Cursor {
   }
 
   /** Notes an error after which parsing can go straight on. A line gets one error at most. */
-  report(message: string, at: Span): void {
+  report(message: string, at: Span, fix?: Fix): void {
     const { diagnostics } = this;
     const last = diagnostics.at(-1);
     if (this.lost || this.muted || diagnostics.length > MAX_ERRORS || (last?.file === at.file && at.line <= last.line))
       return;
-    diagnostics.push(error('compile', diagnostics.length < MAX_ERRORS ? message : TOO_MANY, at));
+    diagnostics.push(error('compile', diagnostics.length < MAX_ERRORS ? message : TOO_MANY, at, fix));
     // With a brace missing, the rest of the declaration may be nested wrongly.
     this.muted = !this.balanced;
   }

@@ -1,3 +1,4 @@
+import type { Fix, Span } from '../../base/diagnostic.ts';
 import type { Attribute, Expression, Name } from './ast.ts';
 import type { Cursor } from './cursor.ts';
 import { TEMPLATE_CLOSE, TEMPLATE_OPEN } from './lexer.ts';
@@ -5,6 +6,20 @@ import { mayHold, PRECEDENCE } from './operators.ts';
 
 export function expression(cursor: Cursor): Expression {
   return binary(cursor, 1);
+}
+
+export const PARENTHESES = 'Add parentheses, as C would group this';
+
+function parentheses({ file, line, column, endLine, endColumn }: Span): Fix {
+  const start = { file, line, column, endLine: line, endColumn: column };
+  const end = { file, line: endLine, column: endColumn, endLine, endColumn };
+  return {
+    title: PARENTHESES,
+    edits: [
+      { span: start, text: '(' },
+      { span: end, text: ')' },
+    ],
+  };
 }
 
 function binary(cursor: Cursor, least: number): Expression {
@@ -20,7 +35,11 @@ function binary(cursor: Cursor, least: number): Expression {
     const right = binary(cursor, level + 1);
     for (const [operand, side] of [[left, 'left'] as const, [right, 'right'] as const]) {
       if (operand.kind === 'binary' && !mayHold(op, operand.op, side)) {
-        cursor.report(`WGSL needs parentheses to mix \`${operand.op}\` and \`${op}\`.`, span);
+        cursor.report(
+          `WGSL needs parentheses to mix \`${operand.op}\` and \`${op}\`.`,
+          span,
+          parentheses(operand.span),
+        );
       }
     }
     left = { kind: 'binary', op, left, right, span: cursor.since(left.span) };
