@@ -44,7 +44,6 @@ test('the first lesson is solved by keyboard', async ({ app, page }) => {
   await tabTo(app.editor);
   await app.replace('x[i];', 'x[i] * 1.8 + 32;');
   await app.expectVerdict('fahrenheit', 'pass');
-  await press(app, 'Grade');
   await expect(page.getByRole('group', { name: 'Lesson', exact: true })).toContainText('Goal met');
 });
 

@@ -1,19 +1,24 @@
-import { expect, test } from './app.ts';
-import { axeViolations } from './frame.ts';
+import { readFileSync } from 'node:fs';
+import { decodeLink, encodeLink } from '../src/share/link.ts';
+import { expect, linkTo, test } from './app.ts';
+import { axeViolations, expectAccessible } from './frame.ts';
 import { doubling } from './projects.ts';
+
+test.use({ viewport: { width: 1280, height: 720 } });
 
 const bar = (page) => page.getByRole('group', { name: 'Lesson', exact: true });
 const pane = (page) => page.getByRole('region', { name: 'Lesson text' });
 const part = (page, kind) => page.getByRole('group', { name: 'Goal' }).locator(`[data-part="${kind}"]`);
+const expectStatus = (page, text) => expect(bar(page).getByRole('status')).toHaveText(text, { timeout: 90_000 });
 
-async function grade(app, standing) {
-  await app.button('Grade').click();
-  await expect(bar(app.page).getByRole('status')).toHaveText(standing, { timeout: 90_000 });
-}
-
-async function expectAccessible(app) {
-  await app.expectPhase('done');
-  expect(await axeViolations(app.page)).toEqual([]);
+/** A teacher's lesson, whose starter reads too much. */
+function readOnce(body = 'out[i] = x[i] + x[i];') {
+  const keys = `lesson:
+  id: cs240/once
+  solution: answer.wgsl
+  hints: ["<img src=x> Read it **once**."]
+  budget: { bytes: 8 * n }`;
+  return { ...doubling({ title: 'Read it once', body, keys }), 'answer.wgsl': doubling()['kernel.wgsl'] };
 }
 
 test('a student solves the first lesson, and finds the work again', async ({ app, page }) => {
@@ -33,80 +38,136 @@ test('a student solves the first lesson, and finds the work again', async ({ app
   await expect(app.text).toContainText('export default');
   await app.replace(' * 1.8 + 32', ' * 1');
   await app.expectVerdict('fahrenheit', 'pass');
-  await grade(app, 'Not yet');
+  await expect(pane(page)).toContainText('without the changes to reference.js');
+  await expectStatus(page, 'Not yet');
   await expect(part(page, 'right')).toContainText('8 of 8 elements');
-  await expect(pane(page)).toContainText('without your changes to reference.js');
   await app.button('Start over').click();
   await expect(app.text).toContainText('Which thread am I?');
 
   await app.button('Hint 1 of 2').click();
   await expect(pane(page).getByRole('list', { name: 'Hints' }).getByRole('listitem')).toHaveCount(1);
   await app.replace('x[i];', '32 + 1.8 * x[i];');
-  await expect(app.tab('solution.wgsl')).toHaveCount(0);
-  await app.button('Show solution').click();
+  await expectStatus(page, 'Goal met');
+  await app.button('Solution').click();
   await expect(page.getByRole('region', { name: 'Solution' })).toContainText('x[i] * 1.8 + 32');
-  await app.tab('solution.wgsl').click();
-  await expect(app.text).toContainText('x[i] * 1.8 + 32');
-  await app.button('Hide solution').click();
   await expect(app.tab('solution.wgsl')).toHaveCount(0);
-  await grade(app, 'Goal met');
-  await expect(app.text).toContainText('32 + 1.8 * x[i]');
-  await expectAccessible(app);
+  await expectAccessible(page);
   expect(await editor.evaluate((node) => node.isConnected)).toBe(true);
 
-  await app.pick('Rename…');
-  await page.getByRole('textbox', { name: 'Name' }).fill('Week 1');
-  await page.keyboard.press('Enter');
-  await expect(page.locator('.project-title')).toHaveText(/Week 1 lesson, edited$/);
-
-  await app.button('Show solution').click();
   await app.button('Next').click();
-  await expect(app.button('Lesson 2 of 16')).toBeFocused();
-  await expect(app.tab('solution.wgsl')).toHaveCount(0);
+  await expect(app.button(/^Lesson 2 of \d+$/)).toBeFocused();
+  await page.goBack();
+  await expect(app.text).toContainText('32 + 1.8 * x[i]');
+  await page.goForward();
+  await expect(pane(page)).toContainText('Guards');
   await page.reload();
   await expect(pane(page)).toContainText('Guards');
   await app.button('Lessons').click();
   await expect(page.getByRole('menuitem', { name: /solved/ })).toHaveText(/One thread, one element/);
   await page.getByRole('menuitem', { name: /solved/ }).click();
   await expect(app.text).toContainText('32 + 1.8 * x[i]');
-  await expect(bar(page)).toContainText('Solved before');
   await expect(app.button('Hint 2 of 2')).toBeAttached();
+
+  // The longest lesson has its task, a hint and the lines to change in sight, also on a projector.
+  await app.pick(/Tiled matrix product/, 'Lessons');
+  await app.button('Hint 1 of 3').click();
+  const inSight = [
+    pane(page).locator('p', { hasText: 'Your task' }),
+    pane(page).getByRole('list', { name: 'Hints' }),
+    app.button('Hint 2 of 3'),
+    app.text.locator('.view-line', { hasText: 'a_load' }),
+  ];
+  for (const one of inSight) await expect(one).toBeInViewport({ ratio: 0.5 });
+  await app.button('Presentation mode').click();
+  await expect(app.text).toHaveCSS('font-size', '20px');
+  for (const one of inSight) await expect(one).toBeInViewport({ ratio: 0.5 });
 });
 
-test('a teacher’s lesson comes by link, and works on a phone', async ({ app, page }) => {
+test('a teacher’s lesson comes by link, works on a phone, and in an embed', async ({ app, page }) => {
   test.slow();
-  const keys = `lesson:
-  id: cs240/once
-  solution: answer.wgsl
-  hints: ["<img src=x> Read it **once**."]
-  budget: { bytes: 8 * n }`;
-  const files = doubling({ title: 'Read it once', body: 'out[i] = x[i] + x[i];', keys });
-  files['answer.wgsl'] = doubling()['kernel.wgsl'];
   await page.emulateMedia({ colorScheme: 'dark' });
   await page.setViewportSize({ width: 360, height: 740 });
-  await app.open(files);
+  await app.open(readOnce());
   await expect(pane(page).getByRole('heading', { name: 'Read it once' })).toBeVisible();
-  await grade(app, 'Not yet');
+  await expectStatus(page, 'Not yet');
   await expect(part(page, 'clean')).toHaveAttribute('data-status', 'met');
   await expect(part(page, 'budget')).toContainText('1,200 bytes, of 800 allowed');
   await app.button('Hint 1 of 1').click();
   await expect(pane(page)).toContainText('<img src=x>');
-  await expectAccessible(app);
+  expect(await axeViolations(page)).toEqual([]);
 
   await app.button('Edit').click();
   await expect(app.text).toContainText('x[i] + x[i]');
   await app.replace('x[i] + x[i]', 'x[i] * 2');
-  await expect(bar(page)).toContainText('Edited since');
-  await grade(app, 'Goal met');
-  await app.button('Show solution').click();
-  await app.button('Grade the solution').click();
-  const solution = page.getByRole('region', { name: 'Solution' });
-  await expect(solution.locator('[data-status="met"]')).toHaveCount(3, { timeout: 90_000 });
+  await expectStatus(page, 'Goal met');
 
-  await app.open(files);
+  await app.open(readOnce());
   await app.button('Return to your work').click();
   await expect(page.locator('.project-title')).toContainText('edited');
-  await expect(page.getByRole('group', { name: 'Goal' })).toBeAttached();
   await app.button('Edit').click();
   await expect(app.text).toContainText('x[i] * 2');
+
+  const stored = await page.evaluate('({ ...localStorage })');
+  await page.setViewportSize({ width: 900, height: 560 });
+  await page.goto(linkTo(readOnce()).replace('#', '?embed#'));
+  await expectStatus(page, 'Not yet');
+  await app.button('Hint 1 of 1').click();
+  await expect(pane(page)).toContainText('Read it once.');
+  await app.button('Hide hints').click();
+  await expect(app.button('Solution')).toHaveCount(0);
+  await expectAccessible(page);
+  expect(await page.evaluate('({ ...localStorage })')).toEqual(stored);
+});
+
+test('a teacher writes a lesson, and marks what is handed in', async ({ app, page, baseURL }) => {
+  test.slow();
+  const share = async (from) => {
+    await from.button('Share').click();
+    const link = await from.page.getByRole('textbox', { name: 'Link' }).inputValue();
+    await from.page.keyboard.press('Escape');
+    return link;
+  };
+  await app.open(doubling());
+  await expect(app.text).toContainText('@compute');
+  await app.pick('Write a lesson', 'Lessons');
+  await expect(pane(page).getByRole('cell', { name: 'your answer' })).toBeVisible();
+  await expect(app.tab('solution.wgsl')).toBeVisible();
+  await expect(part(page, 'budget')).toContainText('160 bytes, of 80 allowed');
+  await app.button('Solution').click();
+  await app.button('Grade the solution').click();
+  await expect(page.getByRole('region', { name: 'Solution' }).locator('[data-status="met"]')).toHaveCount(3);
+  await expectAccessible(page);
+
+  const handout = await share(app);
+  const { project } = decodeLink(handout);
+  const handIn = (name, path, text) => encodeLink(new Map(project).set(path, text), baseURL, { name });
+  const right = project.get('solution.wgsl');
+  await page.goto(handIn('Ada', 'kernel.wgsl', right));
+  await expect(page).toHaveTitle(/^Ada/);
+  await expectStatus(page, 'Goal met');
+  await page.goto(handIn('Bob', 'kernel.wgsl', `${project.get('kernel.wgsl')}// Bob`));
+  await expectStatus(page, 'Not yet');
+  await page.goto(handIn('Cy', 'contract.fkc.md', project.get('contract.fkc.md').replace('bytes: 2', 'bytes: 9')));
+  await expect(part(page, 'budget')).toHaveAttribute('data-status', 'met');
+  await expectStatus(page, 'Lesson differs');
+  await expect(pane(page)).toContainText('differs from the lesson that you have, in contract.fkc.md');
+  await expectAccessible(page);
+  const solved = () => page.evaluate(() => Object.keys(localStorage).filter((key) => key.includes('.solved.')));
+  expect(await solved()).toEqual([]);
+
+  // A name goes on into a zip, and an answer can be claimed.
+  await page.goto(handIn('Zoë', 'kernel.wgsl', right));
+  await expect(page).toHaveTitle(/^Zoë/);
+  expect(decodeLink(await share(app)).name).toBe('Zoë');
+  const download = page.waitForEvent('download');
+  await app.pick('Download as zip');
+  const buffer = readFileSync(await (await download).path());
+  await page.locator('input[accept^=".zip"]').setInputFiles({ name: 'a.zip', mimeType: 'application/zip', buffer });
+  await expect(page.locator('.project-title')).toHaveText(/Zoë zip, edited$/);
+  await app.button('Count it as mine').click();
+  await expect.poll(solved).toHaveLength(1);
+  await page.goto(handout);
+  await expectStatus(page, 'Not yet');
+  await app.button('Return to your work').click();
+  await expect(page).toHaveTitle(/^Zoë/);
 });

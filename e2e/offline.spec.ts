@@ -11,6 +11,8 @@ interface Host {
   release: (path: string, body: string) => string | null;
   /** It drops every connection. Playwright's own offline mode does not reach a service worker's requests. */
   down: boolean;
+  /** It answers nothing, or only 502. */
+  fault?: 'hang' | 502;
   asked: string[];
 }
 
@@ -19,6 +21,7 @@ const test = base.extend<{ host: Host }>({
     const host: Host = { url: '', release: (_, body) => body, down: false, asked: [] };
     const server = createServer(async ({ url, socket }, response) => {
       if (host.down || !url.startsWith(PATH)) return socket.destroy();
+      if (host.fault) return host.fault === 502 && response.writeHead(502).end('Bad gateway');
       const path = url.slice(PATH.length).split('?')[0] || 'index.html';
       host.asked.push(path);
       const built = await fetch(baseURL + path);
@@ -39,6 +42,7 @@ test.use({ serviceWorkers: 'allow' });
 async function firstVisit(app: App, host: Host) {
   await app.page.goto(host.url + linkTo(doubling()));
   await app.expectVerdict('only', 'pass');
+  await expect(app.page.getByText('Ready for offline use')).toBeVisible();
   await expect.poll(() => app.page.evaluate('navigator.serviceWorker.controller?.state')).toBe('activated');
 }
 
@@ -93,6 +97,13 @@ test('after one visit, everything works with no network', async ({ app, page, ho
     return paths.filter((_, i) => !found[i]);
   }, kept);
   expect(missing).toEqual([]);
+
+  host.down = false;
+  for (const fault of [502, 'hang']) {
+    host.fault = fault;
+    await page.reload();
+    await expect(page.getByRole('region', { name: 'Lesson text' })).toContainText('Fahrenheit');
+  }
 });
 
 test('a new release shows at once in a new tab, and leaves an open one whole', async ({ app, page, context, host }) => {

@@ -56,11 +56,9 @@ offTest('without WebGPU a student solves a lesson', async ({ app }) => {
   await app.pick(/One thread, one element/, 'Lessons');
   await expect(app.text).toContainText('Which thread am I?');
   await app.expectVerdict('fahrenheit', 'fail');
-  await app.button('Grade').click();
   await expect(status).toHaveText('Not yet');
   await app.replace('x[i];', '32 + 1.8 * x[i];');
   await app.expectVerdict('fahrenheit', 'pass');
-  await app.button('Grade').click();
   await expect(status).toHaveText('Goal met');
 });
 

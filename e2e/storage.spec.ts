@@ -27,6 +27,11 @@ test('examples and links leave the visitor’s work alone, and each piece is in 
   await page.goForward();
   await expect(page).toHaveTitle(/Second/);
   await app.append('// in second');
+  // The edit has taken the link out of the address, so the two entries have one address.
+  await page.goBack();
+  await expect(app.text).toContainText('// in first');
+  await page.goForward();
+  await expect(app.text).toContainText('// in second');
   await app.pick(/Vector add/i, 'Examples');
   await app.expectVerdict('simple', 'pass');
   await app.pick('New project');
@@ -188,22 +193,30 @@ test.describe('where the browser will not promise to keep storage', () => {
   });
 });
 
-test('two tabs on one project each keep their text', async ({ app, page, context }) => {
+test('two tabs on one project each keep their text, and one that is only behind catches up', async ({ app, page, context }) => {
   await app.open(doubling());
   await app.append('// both');
   await expectStored(page, '// both');
   const other = new App(await context.newPage());
   await other.page.goto('./');
+  await other.append(' see');
+  await expectStored(page, '// both see');
+  // Playwright keeps every page in focus.
+  await app.setHidden(false);
+  await expect(app.text).toContainText('// both see');
+  // Its second look, a moment later, must be over before the other tab goes on.
+  await page.waitForTimeout(1500);
   await other.append(' second');
   await other.page.reload();
-  await expect(other.text).toContainText('// both second');
+  await expect(other.text).toContainText('// both see second');
 
   await app.append(' first');
-  await expect(page.getByText('saved as a copy')).toBeVisible();
+  await expect(page.getByText('saved as “Doubling (fork)”')).toBeVisible();
   await page.reload();
+  await expect(page).toHaveTitle(/^Doubling \(fork\)/);
   await other.page.reload();
-  await expect(app.text).toContainText('// both first');
-  await expect(other.text).toContainText('// both second');
+  await expect(app.text).toContainText('// both see first');
+  await expect(other.text).toContainText('// both see second');
   await expectSaved(page, 2);
 });
 

@@ -1,6 +1,6 @@
 import './App.css';
-import { lazy, useSyncExternalStore, type JSX, type ReactNode } from 'react';
-import { Group, Panel, Separator } from 'react-resizable-panels';
+import { lazy, useEffect, useState, useSyncExternalStore, type JSX, type ReactNode } from 'react';
+import { Group, Panel, Separator, usePanelRef } from 'react-resizable-panels';
 import { FilesPane } from './files/FilesPane.tsx';
 import { Header } from './header/Header.tsx';
 import { Notices } from './notices/Notices.tsx';
@@ -17,37 +17,35 @@ function watchWidth(onChange: () => void): () => void {
   return () => NARROW.removeEventListener('change', onChange);
 }
 
-/** The files beside what comes of them, or on a narrow screen above it. */
-export function Split({ files, children }: { files: ReactNode; children: ReactNode }): JSX.Element {
-  const narrow = useSyncExternalStore(watchWidth, () => NARROW.matches);
-  return (
-    <Group className="split" orientation={narrow ? 'vertical' : 'horizontal'}>
-      <Panel defaultSize={narrow ? '42%' : '50%'} minSize="15%">
-        {files}
-      </Panel>
-      <Separator className="splitter" aria-label="Resize the editor" />
-      <Panel minSize="20%">{children}</Panel>
-    </Group>
-  );
-}
-
 const LessonPane = lazy(() => import('./lessons/LessonPane.tsx'));
 
-/** The editor has one place in the tree with or without a lesson, so it keeps its cursor and its history. */
-function WithLesson({ children }: { children: ReactNode }): JSX.Element {
-  const file = useSession(({ project }) => glanceAt(project).lesson);
+/**
+ * The files beside what comes of them, or on a narrow screen above it. A lesson has a column before both. The editor has
+ * one place in the tree with or without a lesson, so it keeps its cursor and its history.
+ */
+export function Split({ files, children }: { files: ReactNode; children: ReactNode }): JSX.Element {
+  const narrow = useSyncExternalStore(watchWidth, () => NARROW.matches);
+  const contract = useSession(({ project }) => glanceAt(project).lesson);
   const session = useSession(({ id }) => id);
+  const editor = usePanelRef();
+  const size = narrow ? '42%' : contract === undefined ? '50%' : '56%';
+  const [defaultSize] = useState(size);
+  useEffect(() => editor.current?.resize(size), [editor, size]);
   return (
-    <Group className="with-lesson" orientation="vertical">
-      {file !== undefined && (
+    <div className="with-lesson">
+      {contract !== undefined && (
         <Deferred what="the lesson">
-          <LessonPane key={session} contract={file} />
+          <LessonPane key={session} contract={contract} />
         </Deferred>
       )}
-      <Panel id="files" minSize="15%">
-        {children}
-      </Panel>
-    </Group>
+      <Group className="split" orientation={narrow ? 'vertical' : 'horizontal'}>
+        <Panel panelRef={editor} defaultSize={defaultSize} minSize="15%">
+          {files}
+        </Panel>
+        <Separator className="splitter" aria-label="Resize the editor" />
+        <Panel minSize="20%">{children}</Panel>
+      </Group>
+    </div>
   );
 }
 
@@ -57,13 +55,7 @@ export function App(): JSX.Element {
       <Header />
       <main>
         <Notices />
-        <Split
-          files={
-            <WithLesson>
-              <FilesPane />
-            </WithLesson>
-          }
-        >
+        <Split files={<FilesPane />}>
           <Panels />
         </Split>
       </main>

@@ -49,7 +49,11 @@ interface Kinds {
   threads: { options: Scope & ThreadsRequest; event: never; value: ThreadsReport };
   debug: { options: Scope & DebugRequest; event: never; value: DebugReport };
   scratch: { options: ScratchRequest; event: never; value: Outcome<OutputView[] | null> };
-  grade: { options: Pick<GradeOptions, 'original' | 'solution'>; event: ProgressEvent; value: Grade | null };
+  grade: {
+    options: Pick<Scope, 'trusted'> & Pick<GradeOptions, 'original' | 'solution'>;
+    event: ProgressEvent;
+    value: Grade | null;
+  };
 }
 
 export type RequestKind = keyof Kinds;
@@ -125,12 +129,15 @@ function work({ engine, project, signal, stop, cut, emit }: Job, request: Reques
       return engine.debug(project, request, signal);
     case 'scratch':
       return engine.scratch(project, request, signal);
-    case 'grade':
-      return engine.grade(project, { ...request, signal, onProgress });
+    case 'grade': {
+      const objection = request.trusted ? undefined : untrustedCaseReason;
+      return engine.grade(project, { ...request, objection, signal, onProgress });
+    }
   }
 }
 
 function reasonToWait(project: Project, request: RequestOf): string | undefined {
+  if (request.kind === 'grade' && !request.trusted) return untrustedReason(project);
   if (!('selection' in request) || request.trusted) return undefined;
   const { kind, selection } = request;
   // An export of one variant may verify the winner among all of them too.

@@ -1,22 +1,20 @@
 // Grades a lesson's goal: the written cases under the sanitizers, and then, if they are right and clean, a check.
 import { isError } from '../base/diagnostic.ts';
-import { digest } from '../base/digest.ts';
 import { captureAsync, failWith, unwrap } from '../base/outcome.ts';
-import { kindOf, type FileContent, type Project } from '../base/project.ts';
+import type { Project } from '../base/project.ts';
 import { checkCase } from '../check/case.ts';
 import { Check } from '../check/check.ts';
 import type { CheckOptions, CheckReport } from '../check/types.ts';
 import { evaluate } from '../contract/expr.ts';
 import type { Lesson, Variant } from '../contract/kernel.ts';
-import { outlineMarkdown } from '../contract/markdown.ts';
 import { filesOf } from '../contract/steps.ts';
 import { placeMismatches } from '../verify/place.ts';
 import type { Context, Problem } from '../verify/problem.ts';
 import { problemsOf } from '../verify/select.ts';
 import { cleanOn, cleanUnder, failed, partsOf, rightOn, withinBudget, type CaseResult, type Part } from './goal.ts';
-import { handedIn, lessonOf } from './lesson.ts';
+import { gradedIn, handedIn, lessonOf } from './lesson.ts';
 
-export interface GradeOptions extends Pick<CheckOptions, 'signal' | 'onProgress'> {
+export interface GradeOptions extends Pick<CheckOptions, 'objection' | 'signal' | 'onProgress'> {
   /** The lesson as it was handed out. With it, only the edited file is taken from the student's project. */
   original?: Project;
   /** Grades the solution in the place of the edited file. */
@@ -32,13 +30,6 @@ export interface Grade {
 
 /** For progress alone. */
 const WRITTEN_SHARE = 0.2;
-
-/** A contract's prose has no bearing on a grade, and saved work keeps that of the release that it came from. */
-function gradedIn(path: string, content: FileContent = ''): string {
-  if (kindOf(path) !== 'contract' || typeof content !== 'string') return digest(content);
-  const { frontMatter, blocks } = outlineMarkdown(path, content);
-  return JSON.stringify([frontMatter, ...blocks].map((one) => (typeof one === 'string' ? one : one.text)));
-}
 
 /** Null for a project that is no lesson. */
 export async function gradeLesson(context: Context, work: Project, options: GradeOptions = {}): Promise<Grade | null> {
@@ -56,7 +47,8 @@ export async function gradeLesson(context: Context, work: Project, options: Grad
   return { met: parts.every(({ status }) => status === 'met'), parts, setAside };
 }
 
-async function gradeParts(context: Context, project: Project, { signal, onProgress }: GradeOptions): Promise<Part[]> {
+async function gradeParts(context: Context, project: Project, options: GradeOptions): Promise<Part[]> {
+  const { objection, signal, onProgress } = options;
   const { kernel, lesson } = lessonOf(project)!;
   if (lesson.diagnostics.length > 0) failWith(lesson.diagnostics);
   const problems = problemsOf(project, { kernel: kernel.name }, { ...context, signal });
@@ -66,7 +58,11 @@ async function gradeParts(context: Context, project: Project, { signal, onProgre
   for (const [i, problem] of problems.entries()) {
     signal?.throwIfAborted();
     onProgress?.({ label: `Running ${problem.case.name}`, fraction: (WRITTEN_SHARE * i) / problems.length });
-    for (const variant of variants) caseResults.push(await runCase(problem, variant, lesson));
+    for (const variant of variants) {
+      const reason = objection?.(problem, problem.candidateOf(variant));
+      if (reason !== undefined) return partsOf(lesson, { right: { status: 'open', reason } });
+      caseResults.push(await runCase(problem, variant, lesson));
+    }
     problem.release();
     if (caseResults.some(({ verdict }) => verdict === 'error')) break;
   }
@@ -78,9 +74,8 @@ async function gradeParts(context: Context, project: Project, { signal, onProgre
       const progress: GradeOptions['onProgress'] = ({ label, fraction }) =>
         onProgress?.({ label, fraction: WRITTEN_SHARE + ((1 - WRITTEN_SHARE) * (i + fraction)) / variants.length });
       const selection = { kernel: kernel.name, variant: name };
-      checks.push(
-        await new Check(context, project, { selection, bail: true, quick: true, signal, onProgress: progress }).run(),
-      );
+      const asked = { selection, bail: true, quick: true, objection, signal, onProgress: progress };
+      checks.push(await new Check(context, project, asked).run());
     }
     clean = cleanUnder(checks);
   }

@@ -1,6 +1,8 @@
 // Finds a project's lesson, and puts together the files that are graded.
-import type { Project } from '../base/project.ts';
+import { digest, digestData } from '../base/digest.ts';
+import { kindOf, type FileContent, type Project } from '../base/project.ts';
 import type { Kernel, Lesson } from '../contract/kernel.ts';
+import { outlineMarkdown } from '../contract/markdown.ts';
 import { resolveProject } from '../contract/resolve.ts';
 import { partsOf, type Part } from './goal.ts';
 
@@ -11,6 +13,8 @@ export interface LessonOutline {
   solution: string | null;
   hints: string[];
   parts: Part[];
+  /** A line `DIGEST PATH` for each file that sets the goal. Browsers store it, so its form must stay. */
+  fingerprint: string;
 }
 
 /** A project has one lesson: the first. */
@@ -19,11 +23,25 @@ export function lessonOf(project: Project): { kernel: Kernel; lesson: Lesson } |
   return kernel && { kernel, lesson: kernel.lesson! };
 }
 
+/** A digest of what in a file bears on a grade. Line endings do not, nor does a contract's prose. */
+export function gradedIn(path: string, content: FileContent = ''): string {
+  if (typeof content !== 'string') return digest(content);
+  const text = content.replaceAll('\r\n', '\n');
+  if (kindOf(path) !== 'contract') return digest(text);
+  const { frontMatter, blocks } = outlineMarkdown(path, text);
+  return digestData([frontMatter, ...blocks].map((one) => (typeof one === 'string' ? one : one.text)));
+}
+
 export function outlineLesson(project: Project): LessonOutline | null {
   const lesson = lessonOf(project)?.lesson;
   if (!lesson) return null;
   const { id, edit, solution, hints } = lesson;
-  return { id, edit, solution: solution?.path ?? null, hints, parts: partsOf(lesson) };
+  const fingerprint = [...project.keys()]
+    .filter((path) => path !== edit && path !== solution?.path)
+    .sort()
+    .map((path) => `${gradedIn(path, project.get(path))} ${path}`)
+    .join('\n');
+  return { id, edit, solution: solution?.path ?? null, hints, parts: partsOf(lesson), fingerprint };
 }
 
 /** The lesson's files, with `work`'s file `from` as the one that is edited. */

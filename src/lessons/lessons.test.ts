@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { resolveProject } from '../contract/resolve.ts';
+import { serve } from '../engine/protocol.ts';
 import { DOUBLE, engine, main, project } from '../engine/testing.ts';
 import { loadFolder } from '../node/folder.ts';
 import { outlineLesson } from './lesson.ts';
@@ -30,6 +31,7 @@ const STARTERS = {
   '02-guards': OUTSIDE,
   '03-two-dimensions': WRONG,
   '04-broadcasting': WRONG,
+  '04a-debugging': /^right unmet mismatch: On `winter`: 2 of 4/,
   '05-workgroups': WRONG,
   '06-shared-memory': /^budget unmet : On `two`: 40 bytes by one thread, of 8 allowed\.$/,
   '07-barriers': RACE,
@@ -48,7 +50,7 @@ test.each(readdirSync(LESSONS))('%s: the starter fails as meant, and the solutio
   const files = load(name);
   expect(resolveProject(files).diagnostics).toEqual([]);
   const { id, edit, hints } = outlineLesson(files);
-  expect([id, edit, hints.length > 1]).toEqual([`assay/${name.slice(3)}`, 'kernel.wgsl', true]);
+  expect([id, edit, hints.length > 1]).toEqual([`assay/${name.replace(/^\w+-/, '')}`, 'kernel.wgsl', true]);
   for (const [path, text] of files) if (path.endsWith('.wgsl')) expect(text).not.toMatch(/.{72}/);
   expect(await lacks(files)).toMatch(STARTERS[name]);
   expect(await lacks(files, { solution: true })).toBe('');
@@ -73,7 +75,7 @@ describe('a goal is not met by', () => {
     expect(await lacks(easier, { original })).toMatch(WRONG);
     const loose = edited(original, 'contract.fkc.md', 'lesson:', 'precision: { max_absolute: 1000 }\nlesson:');
     expect(await engine.grade(loose, { original })).toMatchObject({ met: false, setAside: ['contract.fkc.md'] });
-    const reworded = edited(original, 'contract.fkc.md', '**Grade**', '**Judge**');
+    const reworded = edited(original, 'contract.fkc.md', '**Your task.**', '**To do.**');
     expect((await engine.grade(reworded, { original })).setAside).toEqual([]);
   });
 
@@ -167,6 +169,30 @@ describe('a goal is not met by', () => {
   ])('%s', async (_, options, expected) => {
     expect(await lacks(project({ lesson, ...options }))).toMatch(expected);
   });
+});
+
+test('a fingerprint follows what sets the goal, and nothing else', () => {
+  const original = load('01-map');
+  const of = (files) => outlineLesson(files).fingerprint;
+  const windows = new Map([...original].reverse().map(([path, text]) => [path, text.replaceAll('\n', '\r\n')]));
+  const same = [
+    windows,
+    edited(original, 'kernel.wgsl', 'x[i]', '0'),
+    edited(original, 'contract.fkc.md', 'GPU', 'gpu'),
+  ];
+  expect(same.map(of)).toEqual(same.map(() => of(original)));
+  expect(of(edited(original, 'reference.js', '32', '0'))).not.toBe(of(original));
+  expect(of(edited(original, 'contract.fkc.md', '[0, 100]', '[0, 1]'))).not.toBe(of(original));
+});
+
+test('an untrusted lesson is graded unasked only if it is light', async () => {
+  const lesson = { id: 'test' };
+  const grade = (files, original) => serve(engine, files, { kind: 'grade', trusted: false, original });
+  expect(await grade(project({ lesson }))).toMatchObject({ status: 'done', value: { met: true } });
+  const heavy = project({ lesson, len: 2 ** 24 });
+  expect(await grade(heavy)).toMatchObject({ status: 'untrusted' });
+  const { value } = await grade(project({ lesson }), heavy);
+  expect(value.parts[0]).toMatchObject({ status: 'open', reason: expect.stringContaining('trusted') });
 });
 
 test('only the variants that use the edited file are graded', async () => {

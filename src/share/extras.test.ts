@@ -31,6 +31,15 @@ test('a link with a view and timings opens', () => {
   expect(decodeLink(FROZEN)).toEqual({ ok: true, project, view, timings });
 });
 
+test('a project’s name comes back, unless it is no line of text', () => {
+  expect(decodeLink(encodeLink(project, '', { name: 'Zoë, 第1周' }))).toEqual({
+    ok: true,
+    project,
+    name: 'Zoë, 第1周',
+  });
+  for (const name of [7, '', 'a\u202eb', 'a'.repeat(81)]) expect(forged({ name })).toEqual({ ok: true, project });
+});
+
 test('every view and timing within the rules comes back', () => {
   const name = fc.stringMatching(/^[a-zé✓<>|`"\\ [\]=_]{1,20}$/);
   const dtypes = fc.array(fc.constantFrom('F32', 'F16', 'U32'));

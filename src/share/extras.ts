@@ -2,6 +2,8 @@
 import * as z from 'zod/mini';
 
 export const MAX_TIMES = 200;
+/** Of a project's name. */
+export const NAME_LENGTH = 80;
 
 /** One line of text, with nothing that could reorder or hide the words around it. */
 const line = (most: number): z.ZodMiniString<string> =>
@@ -69,12 +71,18 @@ export type SentTime = z.infer<typeof TIME>;
 export type Timings = z.infer<typeof TIMINGS>;
 
 export interface Extras {
+  /** What the sender calls the project. */
+  name?: string;
   view?: SharedView;
   timings?: Timings;
 }
 
 /** The parts that keep the rules. A writer asks too, so that it sends nothing that a reader would leave out. */
-export function soundExtras(given: { view?: unknown; timings?: unknown }): Extras {
+export function soundExtras(given: { name?: unknown; view?: unknown; timings?: unknown }): Extras {
   const timings = TIMINGS.safeParse(given.timings).data;
-  return { view: VIEW.safeParse(given.view).data, timings: timings?.times.length ? timings : undefined };
+  return {
+    name: line(NAME_LENGTH).safeParse(given.name).data,
+    view: VIEW.safeParse(given.view).data,
+    timings: timings?.times.length ? timings : undefined,
+  };
 }

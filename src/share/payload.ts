@@ -15,6 +15,7 @@ const NEWLINE = 10;
 /** Keys that this does not name are ignored, so a later release can add optional ones within version 1. */
 const Manifest = z.object({
   files: z.array(z.unknown()),
+  name: z.optional(z.unknown()),
   view: z.optional(z.unknown()),
   timings: z.optional(z.unknown()),
 });

@@ -45,6 +45,17 @@ test('a project comes back as it went, and another reader agrees', () =>
     { seed: 1, numRuns: 60 },
   ));
 
+test('a project’s name comes back, unless it is no line of text', async () => {
+  const files = new Map([
+    ['a.inc', ''],
+    ['c.fkc.md', '# T'],
+  ]);
+  const back = (name) => decodeZip(encodeZip(files, 'p', name));
+  expect(await back('Zoë, 第1周')).toMatchObject({ name: 'Zoë, 第1周', project: files });
+  for (const name of ['a\u202eb', 'a'.repeat(81)])
+    expect(await back(name)).toMatchObject({ name: undefined, project: files });
+});
+
 test('a damaged zip is refused, or gives only contents that it held', () =>
   fc.assert(
     fc.asyncProperty(project, fc.nat(), fc.integer({ min: 1, max: 255 }), async (files, where, flip) => {

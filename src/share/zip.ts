@@ -22,10 +22,12 @@ import {
   type Project,
 } from '../base/project.ts';
 import { commonEnds } from '../base/text.ts';
+import { soundExtras } from './extras.ts';
 import { limitMistake, listingMistake, mebibytes, quoted, spelledTwice, type ListedFile } from './listing.ts';
 
 export type Unzipped =
-  { ok: true; project: Project; leftOut: string[]; diagnostics: Diagnostic[] } | { ok: false; problem: string };
+  | { ok: true; project: Project; name?: string; leftOut: string[]; diagnostics: Diagnostic[] }
+  | { ok: false; problem: string };
 
 /** Its message is a clause about the zip. */
 class BadZip extends Error {}
@@ -50,13 +52,18 @@ const LITTER = /(^|\/)(__MACOSX\/|(Thumbs\.db|desktop\.ini)$)/i;
 /** The comment on a file of no kind that is a project's all the same, where any other zip's would be left out. */
 const MARK = 'Assay project file';
 
+/** Starts the comment that holds the project's name. A file for it would show when the zip is unpacked. */
+const NAMED = 'Assay project name: ';
+
 /** The files go in one folder, so that they do not scatter when unpacked. */
-export function encodeZip(project: Project, folder: string): Uint8Array<ArrayBuffer> {
+export function encodeZip(project: Project, folder: string, name?: string): Uint8Array<ArrayBuffer> {
+  const bearer = name && [...project.keys()].find((path) => kindOf(path));
   const files: Zippable = {};
   for (const [path, content] of project) {
     const bytes = typeof content === 'string' ? new TextEncoder().encode(content) : content;
     const level = bytes === content && bytes.length > MAX_DEFLATED_DATA ? 0 : 6;
-    files[`${folder}/${path}`] = [bytes, { level, ...(!kindOf(path) && { comment: MARK }) }];
+    const comment = path === bearer ? NAMED + name : kindOf(path) ? undefined : MARK;
+    files[`${folder}/${path}`] = [bytes, { level, comment }];
   }
   return zipSync(files) as Uint8Array<ArrayBuffer>;
 }
@@ -152,6 +159,11 @@ function inflater(): (members: Member[]) => Promise<Project> {
   };
 }
 
+function nameIn(members: Member[]): string | undefined {
+  const comment = members.find(({ stored }) => stored.comment.startsWith(NAMED))?.stored.comment;
+  return soundExtras({ name: comment?.slice(NAMED.length) }).name;
+}
+
 const isReadable = ({ path, stored }: Member): boolean => !stored.symlink && !pathMistake(path);
 
 /** The members in the folder `top`, by their paths from there. */
@@ -202,7 +214,7 @@ export async function decodeZip(
     const leftOut = files
       .filter((file) => !stored.has(file.stored))
       .map(({ path }) => (path.startsWith(top) ? path.slice(top.length) : path));
-    return { ok: true, project: withNormalPaths(await inflate(taken)), leftOut, diagnostics };
+    return { ok: true, project: withNormalPaths(await inflate(taken)), name: nameIn(taken), leftOut, diagnostics };
   } catch (thrown) {
     if (thrown instanceof BadZip) return { ok: false, problem: thrown.message };
     throw thrown;

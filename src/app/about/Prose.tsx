@@ -1,12 +1,29 @@
 import './about.css';
 import { memo, type JSX } from 'react';
 import Markdown, { type Components } from 'react-markdown';
+import remarkGfm from 'remark-gfm';
 import { withoutFrontMatter } from '../workspace/title.ts';
 
 const FKC_BLOCK = /^[ \t]*```fkc[ \t]*\r?$[^]*?(^[ \t]*```[ \t]*\r?$|$(?![^]))/gm;
 
 /** Markdown is parsed on the page's thread, and some of it takes quadratic time. */
 const LONGEST = 12_000;
+
+const MOST_CELLS = 2000;
+
+interface MarkdownNode {
+  align?: unknown[] | null;
+  children?: MarkdownNode[];
+}
+
+/** Each row of an aligned table is padded to the width of its head, so a short text could ask for millions of cells. */
+function unpadLargeTables(node: MarkdownNode): void {
+  const { align, children = [] } = node;
+  if (align && align.length * children.length > MOST_CELLS) node.align = null;
+  children.forEach(unpadLargeTables);
+}
+
+const PLUGINS = [remarkGfm, () => unpadLargeTables];
 
 // The prose may be untrusted. Raw HTML stays text, and an image, which would ask another host, gives way to its caption.
 const COMPONENTS: Components = {
@@ -20,6 +37,12 @@ const COMPONENTS: Components = {
       children
     ),
   h1: ({ children }) => <h2 className="title">{children}</h2>,
+  input: ({ checked }) => (checked ? '[x]' : '[ ]'),
+  table: ({ children }) => (
+    <div className="prose-table" tabIndex={0}>
+      <table>{children}</table>
+    </div>
+  ),
   pre: ({ children }) => (
     <pre className="code-block" tabIndex={0}>
       {children}
@@ -35,7 +58,9 @@ export const Prose = memo(function Prose({ text }: { text: string }): JSX.Elemen
   const shown = text.length > LONGEST ? `${text.slice(0, LONGEST)}…\n\n*The rest is in the editor.*` : text;
   return (
     <div className="prose stack">
-      <Markdown components={COMPONENTS}>{shown}</Markdown>
+      <Markdown components={COMPONENTS} remarkPlugins={PLUGINS}>
+        {shown}
+      </Markdown>
     </div>
   );
 });

@@ -6,6 +6,7 @@ import { useSession, watchSession } from '../session/store.ts';
 import { showInactive } from './dimming.ts';
 import { Documents, mark, type Document } from './documents.ts';
 import { provideAssistance } from './language-service/providers.ts';
+import { showLinesToChange } from './lesson-lines.ts';
 import { litLines, watchPointer } from './lines.ts';
 import { link } from './link.ts';
 import { createEditor, warmUp } from './monaco.ts';
@@ -41,6 +42,7 @@ function attach(editor: monaco.IStandaloneCodeEditor): () => void {
   const lit = editor.createDecorationsCollection();
   const drawStepping = showStepping(editor, () => shown);
   const drawInactive = showInactive(editor, () => shown);
+  showLinesToChange(editor, () => shown);
   const linkLine = (part: 'cursor' | 'pointer', line?: number | null): void =>
     link(part, shown && line ? { file: shown.path, line } : null);
   const linkCursor = (): void => linkLine('cursor', editor.getPosition()?.lineNumber);

@@ -6,6 +6,7 @@ import { decodeLink } from '../../share/link.ts';
 import { Split } from '../App.tsx';
 import { downloadZip } from '../files/deferred.ts';
 import { RunButton } from '../header/JobButtons.tsx';
+import { keepProgressInPage } from '../lessons/progress.ts';
 import { useOfferedPaths } from '../lessons/solution.ts';
 import { Notices } from '../notices/Notices.tsx';
 import { Choices } from '../results/Choices.tsx';
@@ -21,11 +22,12 @@ import { titleOf } from '../workspace/title.ts';
 // An embed holds its link's project in memory. It never starts the workspace, which is what reads and saves work.
 
 function openLink(): void {
+  keepProgressInPage();
   const opened = decodeLink(location.href);
   if (!opened.ok) return notify({ key: 'open', tone: 'error', text: opened.message });
   dismiss('open');
-  const { project } = opened;
-  openSession({ project, origin: 'link', trusted: false, file: firstFile(project) });
+  const { project, name } = opened;
+  openSession({ project, name, origin: 'link', trusted: false, file: firstFile(project) });
 }
 
 /** Returns its undoing. */
@@ -78,10 +80,10 @@ function Files(): JSX.Element {
   );
 }
 
-/** The editor and the results alone, for a frame in someone else's page. */
+/** The editor, the results and any lesson, for a frame in someone else's page. */
 export default function Embed(): JSX.Element {
   useEffect(followLink, []);
-  const title = useSession(({ id, project }) => (id > 0 ? titleOf(project) : null));
+  const title = useSession(({ id, project, name }) => (id > 0 ? (name ?? titleOf(project)) : null));
   const edited = useEdited();
   return (
     <div className="app embed">

@@ -10,9 +10,10 @@ import { naming, warnOfLeftOut } from './add.ts';
 
 export function saveOpenProject(): void {
   const words = nameOnScreen().match(/[\p{L}\p{M}\p{N}_]+/gu) ?? ['project'];
-  const name = words.join('-').toLowerCase();
-  const zip = encodeZip(useSession.getState().project, name);
-  saveFile(`${name}.zip`, new Blob([zip], { type: 'application/zip' }));
+  const folder = words.join('-').toLowerCase();
+  const { project, name } = useSession.getState();
+  const zip = encodeZip(project, folder, name);
+  saveFile(`${folder}.zip`, new Blob([zip], { type: 'application/zip' }));
 }
 
 /** Throws a clause that says why not. */
@@ -21,10 +22,11 @@ export async function openFile(file: File): Promise<void> {
   if (problem) throw new Error(problem);
   const opened = await decodeZip(new Uint8Array(await file.arrayBuffer()), folderProjectAsync);
   if (!opened.ok) throw new Error(opened.problem);
-  const { project, leftOut, diagnostics } = opened;
+  const { project, name, leftOut, diagnostics } = opened;
   const misspelt = [...project.keys()].filter(isMisspelt);
   const rest = naming('Left out', leftOut) + naming('Not named in UTF-8, so to be renamed', misspelt);
   dismiss('zip');
-  openAsWork(project, 'zip', `Opened ${counted(project.size, 'file')} from \`${file.name}\` as a new project.${rest}`);
+  const text = `Opened ${counted(project.size, 'file')} from \`${file.name}\` as a new project.${rest}`;
+  openAsWork(project, 'zip', text, { name, trusted: false });
   warnOfLeftOut(diagnostics);
 }

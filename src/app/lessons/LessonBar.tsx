@@ -1,5 +1,6 @@
-import { ArrowRight, Check, ChevronDown, ChevronRight } from 'lucide-react';
+import { ArrowRight, Check, ChevronDown, ChevronRight, TriangleAlert } from 'lucide-react';
 import type { JSX } from 'react';
+import { EMBEDDED } from '../share/link-state.ts';
 import { builtIn, COURSE, openLesson, type BuiltIn } from './course.ts';
 import { useProgress } from './progress.ts';
 import type { Grader } from './useGrade.ts';
@@ -8,6 +9,10 @@ interface Props {
   /** Undefined while the lesson has not resolved. */
   id: string | undefined;
   grader: Grader;
+  /** Whether the answer is the learner's. */
+  own: boolean;
+  /** Whether the lesson differs from the one that this browser knows, so that its grade says little. */
+  differs: boolean;
   folded: boolean;
   onFold: () => void;
 }
@@ -26,50 +31,45 @@ function leaveFor(next: BuiltIn): void {
   void openLesson(next);
 }
 
-export function LessonBar({ id, grader, folded, onFold }: Props): JSX.Element {
-  const { fraction, stale } = grader;
-  const solved = useProgress(id ?? '', 'solved');
-  const grade = stale ? null : grader.grade;
-  const inCourse = builtIn(id);
+function Status({ id, grader, own, differs }: Omit<Props, 'folded' | 'onFold'>): JSX.Element {
+  const solved = useProgress(id ?? '', 'solved') && own;
+  const grade = grader.stale ? null : grader.grade;
+  const say = (className: string, text: string, icon?: JSX.Element): JSX.Element => (
+    <p role="status" className={className} title={text}>
+      {icon}
+      <span className="clipped">{text}</span>
+    </p>
+  );
+  if (differs) return say('warn', 'Lesson differs', <TriangleAlert />);
+  if (grade) return grade.met ? say('good', 'Goal met', <Check />) : say('muted', 'Not yet');
+  return say('muted', grader.fraction !== null ? 'Grading' : solved ? 'Solved before' : '');
+}
+
+export function LessonBar({ folded, onFold, ...status }: Props): JSX.Element {
+  const { grade, stale, fraction } = status.grader;
+  const inCourse = EMBEDDED ? undefined : builtIn(status.id);
   const next = inCourse && COURSE[inCourse.number];
-  const busy = fraction !== null;
-  const status = grade
-    ? grade.met
-      ? 'Goal met'
-      : 'Not yet'
-    : solved
-      ? 'Solved before'
-      : grader.grade && 'Edited since';
   return (
     <div className="lesson-bar" role="group" aria-label="Lesson">
       <button ref={takeFocus} className="button quiet" aria-expanded={!folded} onClick={onFold}>
         {folded ? <ChevronRight /> : <ChevronDown />}
         <b>Lesson{inCourse && ` ${inCourse.number}`}</b>{' '}
-        {inCourse && <span className="muted wide-only">of {COURSE.length}</span>}
+        {inCourse && <span className="muted roomy-only">of {COURSE.length}</span>}
       </button>
-      <p role="status" className={grade?.met && !busy ? 'good' : 'muted'}>
-        {!busy && (grade?.met ?? solved) && <Check />}
-        <span className="clipped">{busy ? 'Grading' : status}</span>
-      </p>
-      {busy && <progress aria-label="Grading" value={fraction} />}
+      <Status {...status} />
+      {fraction !== null && <progress aria-label="Grading" value={fraction} />}
       {!folded && (
-        <span className="narrow-only">
-          <button className="button" onClick={onFold}>
-            Edit
-          </button>
-        </span>
-      )}
-      {id !== undefined && (
-        <button
-          className={grade?.met || busy ? 'button' : 'button primary'}
-          onClick={busy ? grader.stop : grader.start}
-        >
-          {busy ? 'Stop' : 'Grade'}
+        <button className="button lesson-edit" onClick={onFold}>
+          Edit
         </button>
       )}
       {next && (
-        <button className={grade?.met ? 'button primary' : 'button'} title={next.title} onClick={() => leaveFor(next)}>
-          <span className="wide-only">Next</span>
+        <button
+          className={grade?.met && !stale ? 'button primary' : 'button'}
+          title={next.title}
+          onClick={() => leaveFor(next)}
+        >
+          <span className="roomy-only">Next</span>
           <ArrowRight />
         </button>
       )}

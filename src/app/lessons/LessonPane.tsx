@@ -1,114 +1,117 @@
 import { useDeferredValue, useEffect, useMemo, useRef, useState, type JSX } from 'react';
-import { Panel, Separator } from 'react-resizable-panels';
+import { useShallow } from 'zustand/react/shallow';
 import type { LessonOutline } from '../../lessons/lesson.ts';
 import { Prose, proseOf } from '../about/Prose.tsx';
 import { useSession } from '../session/store.ts';
 import { useJob } from '../session/useJob.ts';
+import { EMBEDDED } from '../share/link-state.ts';
 import '../ui/job.css';
 import { JobNote } from '../ui/JobNote.tsx';
 import { glanceAt } from '../workspace/glance.ts';
-import { builtIn, resume } from './course.ts';
+import { builtIn } from './course.ts';
 import { Goal } from './Goal.tsx';
-import { Help } from './Help.tsx';
+import { HelpButtons, Hints, Solution } from './Help.tsx';
 import { LessonBar } from './LessonBar.tsx';
 import './lessons.css';
-import { readProgress, recordProgress, useProgress } from './progress.ts';
+import { Notes } from './Notes.tsx';
+import { useChangedFiles, useEdited, useIsOwn } from './ownership.ts';
+import { recordProgress } from './progress.ts';
 import { useGrade } from './useGrade.ts';
 
+/** The paragraph with which a lesson's text turns from explaining to asking. */
+const TASK = /^(\*\*|#+ +)Your task/im;
+
 /** The open lesson as it last resolved: null if it has not, and undefined until that is known. */
-function useLesson(): LessonOutline | null | undefined {
-  // Asked again when a contract or the list of files changes, and not at each keystroke in a kernel.
-  const glance = useSession(({ project }) => glanceAt(project));
-  const answer = useJob({ query: 'lesson', args: [] }, { about: glance }).data;
-  const [lesson, setLesson] = useState(answer);
-  if (answer !== lesson && (answer || !lesson)) setLesson(answer);
-  useWorkRecord(lesson?.id);
-  return lesson;
-}
-
-/** Notes which saved work is the student's on this lesson. */
-function useWorkRecord(id: string | undefined): void {
-  const savedAs = useSession(({ savedAs }) => savedAs);
-  const origin = useSession(({ origin }) => origin);
-  useEffect(() => {
-    // Somebody else's answer to a built-in lesson does not take the place of the student's own.
-    if (!id || savedAs === null || (builtIn(id) && origin !== 'example')) return;
-    recordProgress(id, 'work', savedAs);
-    const { closed } = useSession.getState();
-    return () => {
-      // It is still open, and has become another lesson or none.
-      if (!closed.aborted && readProgress(id, 'work') === savedAs) recordProgress(id, 'work', undefined);
-    };
-  }, [id, savedAs, origin]);
-}
-
-/** A link opens on the starter every time. */
-function EarlierWork({ id }: { id: string }): JSX.Element | null {
-  const work = useProgress(id, 'work');
-  const edited = useSession(({ savedAs }) => savedAs !== null);
-  if (work === undefined || edited) return null;
-  return (
-    <p className="job-note">
-      You have worked on this lesson before.{' '}
-      <button className="link" onClick={() => void resume(id)}>
-        Return to your work
-      </button>
-    </p>
+function useLesson(): { lesson: LessonOutline | null | undefined; stale: boolean } {
+  // Not asked again at each keystroke in the student's file.
+  const about = useSession(
+    useShallow(({ project }) => [...project].flatMap((file) => (file[0] === glanceAt(project).start ? file[0] : file))),
   );
+  const { data, stale } = useJob({ query: 'lesson', args: [] }, { about });
+  const [lesson, setLesson] = useState(data);
+  if (data !== lesson && (data || !lesson)) setLesson(data);
+  return { lesson, stale };
 }
 
-/** Its parts stand in the Group of `WithLesson`, above the editor. */
-export default function LessonPane({ contract }: { contract: string }): JSX.Element {
+function useProse(contract: string): [explanation: string, task: string] {
   const text = useDeferredValue(useSession(({ project }) => project.get(contract)));
-  const prose = useMemo(() => proseOf(text), [text]);
-  const lesson = useLesson();
-  const grader = useGrade(lesson?.id ?? '', 'student');
+  return useMemo(() => {
+    const prose = proseOf(text);
+    const at = TASK.exec(prose)?.index ?? prose.length;
+    return [prose.slice(0, at), prose.slice(at)];
+  }, [text]);
+}
+
+/** The lesson's column. The explanation gives up its room first, so that the task and the hints stay in sight. */
+export default function LessonPane({ contract }: { contract: string }): JSX.Element {
+  const [explanation, task] = useProse(contract);
+  const { lesson, stale } = useLesson();
+  const id = lesson?.id;
+  const grader = useGrade(stale ? undefined : id);
+  const edited = useEdited();
+  const own = useIsOwn(id, edited);
+  const changed = useChangedFiles(lesson, edited);
+  const differs = !EMBEDDED && Boolean(changed?.length);
   const [folded, setFolded] = useState(false);
+  const [solutionShown, setSolutionShown] = useState(false);
+  const column = useRef<HTMLDivElement>(null);
   const goal = useRef<HTMLDivElement>(null);
 
+  const solved = grader.grade?.met && !grader.stale && !stale && own && !differs;
   useEffect(() => {
-    if (grader.grade || grader.note) goal.current?.scrollIntoView({ block: 'nearest' });
-  }, [grader.grade, grader.note]);
+    if (id && solved) recordProgress(id, 'solved', true);
+  }, [id, solved]);
 
-  // On a phone the lesson covers the editor, so it makes way for a line that is asked for.
+  // Where an edit has made the answers right, only the goal says what is still wrong.
+  const [right, ...others] = grader.grade?.parts ?? [];
+  const lack = edited && right?.status === 'met' && others.find(({ status }) => status === 'unmet')?.kind;
+  useEffect(() => {
+    if (lack) goal.current?.querySelector(`[data-part="${lack}"]`)?.scrollIntoView({ block: 'nearest' });
+  }, [lack]);
+
+  // On a phone the lesson covers the editor, so it makes way for a line or a file that is asked for.
   useEffect(
     () =>
-      useSession.subscribe(({ target }, before) => {
-        if (target && target !== before.target && !document.getElementById('files')?.offsetHeight) setFolded(true);
+      useSession.subscribe((now, before) => {
+        const asked = now.id === before.id && (now.target !== before.target || now.file !== before.file);
+        if (asked && getComputedStyle(column.current!).position === 'absolute') setFolded(true);
       }),
     [],
   );
 
-  function start(): void {
-    setFolded(false);
-    grader.start();
-  }
-
   return (
-    <>
-      <LessonBar id={lesson?.id} grader={{ ...grader, start }} folded={folded} onFold={() => setFolded(!folded)} />
+    <div ref={column} className="lesson" data-folded={folded}>
+      <LessonBar {...{ id, grader, own, differs, folded }} onFold={() => setFolded(!folded)} />
       {!folded && (
-        <>
-          <Panel id="lesson" defaultSize="50%" minSize="10%">
-            <section className="lesson stack" aria-label="Lesson text" tabIndex={0}>
-              {lesson && <EarlierWork id={lesson.id} />}
-              <Prose text={prose} />
-              {lesson === null && <p className="bad">The contract has a mistake, so there is no goal: see Problems.</p>}
-              {lesson && (
-                <>
-                  <div ref={goal} className="lesson-goal stack" role="group" aria-label="Goal">
-                    <h2 className="caption">Goal</h2>
-                    <Goal parts={lesson.parts} grader={grader} />
-                    <JobNote note={grader.note} job="Grading" />
-                  </div>
-                  <Help lesson={lesson} />
-                </>
-              )}
-            </section>
-          </Panel>
-          <Separator className="splitter lesson-splitter" aria-label="Resize the lesson" />
-        </>
+        <section className="lesson-body" aria-label="Lesson text">
+          <div className="lesson-explanation stack" tabIndex={0}>
+            {lesson && !EMBEDDED && <Notes lesson={lesson} grade={grader.grade} own={own} changed={changed} />}
+            <Prose text={explanation} />
+          </div>
+          <div className="lesson-task stack" tabIndex={0}>
+            {task && <Prose text={task} />}
+            {lesson === null && <p className="bad">The contract has a mistake, so there is no goal: see Problems.</p>}
+            {lesson && (
+              <>
+                <Hints lesson={lesson} />
+                <div ref={goal} className="lesson-goal stack" role="group" aria-label="Goal">
+                  <h2 className="caption clipped">Goal{!builtIn(id) && ` of ${id}`}</h2>
+                  <Goal parts={lesson.parts} grader={grader} />
+                  <JobNote note={grader.note} job="Grading" />
+                </div>
+                {solutionShown && lesson.solution !== null && <Solution id={lesson.id} path={lesson.solution} />}
+              </>
+            )}
+          </div>
+          {lesson && (
+            <HelpButtons
+              lesson={lesson}
+              solutionShown={solutionShown}
+              onSolution={() => setSolutionShown(!solutionShown)}
+            />
+          )}
+        </section>
       )}
-    </>
+    </div>
   );
 }

@@ -1,7 +1,8 @@
 import './lessons.css';
-import { Check, GraduationCap, Pencil } from 'lucide-react';
+import { Check, FilePlus, GraduationCap, Pencil } from 'lucide-react';
 import type { JSX } from 'react';
-import { Menu, MenuItem } from '../ui/Menu.tsx';
+import { Menu, MenuItem, MenuRule } from '../ui/Menu.tsx';
+import { writeLesson } from './template.ts';
 import { COURSE, openLesson, type BuiltIn } from './course.ts';
 import { useProgress } from './progress.ts';
 
@@ -23,6 +24,11 @@ export function LessonsMenu(): JSX.Element {
       {COURSE.map((lesson) => (
         <Item key={lesson.id} lesson={lesson} />
       ))}
+      <MenuRule />
+      <MenuItem onSelect={writeLesson}>
+        <FilePlus />
+        Write a lesson
+      </MenuItem>
     </Menu>
   );
 }

@@ -13,9 +13,10 @@ export interface BuiltIn {
   title: string;
 }
 
+/** In the order of their folders. Tabs remember a folder's name, so a lesson between two others gets a letter. */
 export const COURSE: BuiltIn[] = lessons
   .toSorted((a, b) => a.id.localeCompare(b.id))
-  .map(({ id, title }, i) => ({ id: id.replace(/^\d+-/, 'assay/'), example: id, number: i + 1, title }));
+  .map(({ id, title }, i) => ({ id: id.replace(/^\w+-/, 'assay/'), example: id, number: i + 1, title }));
 
 export function builtIn(id: string | undefined): BuiltIn | undefined {
   return COURSE.find((lesson) => lesson.id === id);
@@ -37,10 +38,15 @@ export async function openLesson({ id, example }: BuiltIn): Promise<void> {
 /** The work that is left stays saved. */
 export async function startOver({ id, example }: BuiltIn): Promise<void> {
   const { savedAs } = useSession.getState();
+  const work = readProgress(id, 'work');
   if (!(await openPlace({ kind: 'example', id: example }))) return;
   recordProgress(id, 'work', undefined);
   recordProgress(id, 'hints', undefined);
   if (savedAs === null) return;
-  const action = { label: 'Go back', run: () => void openPlace({ kind: 'saved', id: savedAs }) };
+  const run = (): void => {
+    recordProgress(id, 'work', readProgress(id, 'work') ?? work);
+    void openPlace({ kind: 'saved', id: savedAs });
+  };
+  const action = { label: 'Go back', run };
   notify({ key: 'open', tone: 'info', text: 'This is the starter again. Your last try is in Your work.', action });
 }

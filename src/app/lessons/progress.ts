@@ -9,8 +9,10 @@ const FACTS = {
   solved: z.literal(true),
   /** How many have been shown. */
   hints: z.int().check(z.gte(0)),
-  /** The id of the saved work that was last open. */
+  /** The id of the saved work that was last edited. */
   work: z.string(),
+  /** The lesson as this browser knows it, against which others' copies are compared. */
+  fingerprint: z.string(),
 };
 
 type Fact = keyof typeof FACTS;
@@ -20,13 +22,20 @@ type Value<F extends Fact> = z.infer<(typeof FACTS)[F]> | undefined;
 const unsaved = new Map<string, unknown>();
 const listeners = new Set<() => void>();
 let warned = false;
+let stored = true;
+
+/** For an embed, which neither reads nor changes what the visitor has stored. */
+export function keepProgressInPage(): void {
+  stored = false;
+}
 
 const keyOf = (id: string, fact: Fact): string => `assay.lessons.1.${fact}.${id}`;
 
 export function readProgress<F extends Fact>(id: string, fact: F): Value<F> {
   const key = keyOf(id, fact);
   try {
-    const value: unknown = unsaved.has(key) ? unsaved.get(key) : JSON.parse(localStorage.getItem(key) ?? 'null');
+    const value: unknown =
+      unsaved.has(key) || !stored ? unsaved.get(key) : JSON.parse(localStorage.getItem(key) ?? 'null');
     return FACTS[fact].safeParse(value).data as Value<F>;
   } catch {
     // Damaged, or blocked, which the first write says.
@@ -34,12 +43,17 @@ export function readProgress<F extends Fact>(id: string, fact: F): Value<F> {
   }
 }
 
+function store(key: string, value: unknown): void {
+  if (value === undefined) localStorage.removeItem(key);
+  else localStorage.setItem(key, JSON.stringify(value));
+  unsaved.delete(key);
+}
+
 export function recordProgress<F extends Fact>(id: string, fact: F, value: Value<F>): void {
   const key = keyOf(id, fact);
   try {
-    if (value === undefined) localStorage.removeItem(key);
-    else localStorage.setItem(key, JSON.stringify(value));
-    unsaved.delete(key);
+    if (stored) store(key, value);
+    else unsaved.set(key, value);
   } catch (thrown) {
     unsaved.set(key, value);
     const text = `Your progress in the lessons is not being saved: this browser’s storage is full or blocked (${causeOf(thrown)}).`;

@@ -24,6 +24,8 @@ declare const self: {
 const FILES = self.__WB_MANIFEST;
 const PATHS = FILES.map(({ url }) => url);
 const PAGE = 'index.html';
+const NETWORK_LIMIT_MS = 1500;
+const SLOW_FOR_MS = 30_000;
 const { scope } = self.registration;
 
 /** One host may have several Assays, each under its own path. */
@@ -66,11 +68,32 @@ async function copyOf(path: string): Promise<Response | undefined> {
   return undefined;
 }
 
+/** A connection may also stall after its headers. */
+async function fetchWhole(request: Request): Promise<Response> {
+  const response = await fetch(request);
+  await response.clone().arrayBuffer();
+  return response;
+}
+
+let slowAt = -Infinity;
+
+/** Undefined if the network is slow. The files that a slow page asks for next do not wait for it all over again. */
+async function inTime(fetched: Promise<Response>, path: string): Promise<Response | undefined> {
+  if (path !== PAGE && Date.now() - slowAt < SLOW_FOR_MS) return undefined;
+  const late = new Promise<undefined>((resolve) => setTimeout(resolve, NETWORK_LIMIT_MS));
+  const response = await Promise.race([fetched, late]);
+  if (!response) slowAt = Date.now();
+  else if (response.ok) slowAt = -Infinity;
+  return response;
+}
+
 async function networkFirst(request: Request, path: string): Promise<Response> {
-  const response = await fetch(request).catch(() => Response.error());
+  const fetched = fetchWhole(request).catch(() => Response.error());
+  const response = await inTime(fetched, path);
+  const failed = !response || response.type === 'error' || response.status >= 500;
   // An open tab may ask for an example's file that a later release has dropped.
-  const missed = response.type === 'error' || (response.status === 404 && path !== PAGE);
-  return (missed && (await copyOf(path))) || response;
+  const missed = failed || (response.status === 404 && path !== PAGE);
+  return (missed && (await copyOf(path))) || fetched;
 }
 
 self.addEventListener('install', (event) => event.waitUntil(copySite()));

@@ -4,6 +4,7 @@ import { useState, type JSX } from 'react';
 import { isError, type Diagnostic } from '../../base/diagnostic.ts';
 import { isDebuggable, type DebugOrigin } from '../debug/control.ts';
 import { DebugLink } from '../debug/DebugLink.tsx';
+import { OfflineStatus } from '../offline/OfflineStatus.tsx';
 import { isStale } from '../session/stale.ts';
 import { useSession } from '../session/store.ts';
 import { ProblemList } from './ProblemList.tsx';
@@ -39,6 +40,7 @@ export function Problems(): JSX.Element {
           extra={(finding) => !stale && <DebugLink finding={finding} on={originOf(finding)} />}
         />
       </div>
+      {!open && <OfflineStatus />}
     </section>
   );
 }

@@ -39,7 +39,8 @@ export function timingsOf(session: Session): Timings | undefined {
   return { adapter: adapter.name.slice(0, 80), software: adapter.software, brief: session.live, times };
 }
 
-export function linkTo(extras: Extras): Made {
+export function linkTo({ view, timings }: Extras): Made {
+  const extras = { name: useSession.getState().name, view, timings };
   const project = keeperOnScreen()?.shared?.() ?? useSession.getState().project;
   const problem = linkMistake(project, extras);
   if (problem) return { problem };

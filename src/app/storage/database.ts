@@ -6,10 +6,10 @@ import { notify } from '../session/page.ts';
 import { deltaOf, NO_FILES } from '../workspace/delta.ts';
 import { dropSnapshots, shedHistory, snapshotsIn } from './history.ts';
 import { asFile, keysOf, type ContentKeys } from './keys.ts';
-import { FILE, HEAD, newId, type Head, type Save, type Stamp } from './schema.ts';
+import { FILE, forkName, HEAD, newId, type Head, type Save, type Stamp } from './schema.ts';
 import { allOf, getBlob, putBlob, reading, release, writing, type Writing } from './stores.ts';
 
-function same(a: Stamp, b: Stamp | undefined): boolean {
+export function isSameSave(a: Stamp, b: Stamp | undefined): boolean {
   return a.writer === b?.writer && a.serial === b.serial;
 }
 
@@ -40,7 +40,7 @@ function relationOf(record: unknown, { head, parent }: Save): 'parent' | 'replac
   if (record === undefined) return 'replaceable';
   const { stamp, version } = HEAD.safeParse(record).data ?? {};
   // A record of an earlier version is written anew, whole.
-  if (stamp && same(stamp, parent?.stamp)) return version === head.version ? 'parent' : 'replaceable';
+  if (stamp && isSameSave(stamp, parent?.stamp)) return version === head.version ? 'parent' : 'replaceable';
   if (stamp?.writer !== head.stamp.writer) return 'foreign';
   return stamp.serial < head.stamp.serial ? 'replaceable' : 'saved';
 }
@@ -71,14 +71,15 @@ async function putFiles(
 
 async function putWork(transaction: Writing, save: Save, keys: ContentKeys): Promise<string> {
   const heads = transaction.objectStore('heads');
-  // The writer's name is the first choice for a copy, so that a save made twice makes one copy.
+  // The writer's name is the first choice for a fork, so that a save made twice makes one fork.
   let id = save.head.id;
   let spare = save.head.stamp.writer;
   let relation;
   while ((relation = relationOf(await heads.get(id), save)) === 'foreign') [id, spare] = [spare, newId()];
   if (relation === 'saved') return id;
   await putFiles(transaction, id, save.project, relation === 'parent' ? save.parent!.project : NO_FILES, keys);
-  await heads.put({ ...save.head, id });
+  const name = forkName(save.head.title);
+  await heads.put(id === save.head.id ? save.head : { ...save.head, id, name, title: name });
   return id;
 }
 
@@ -109,7 +110,7 @@ export async function writeWork(save: Save): Promise<string> {
 export function deleteWork(id: string, stamp: Stamp): Promise<void> {
   return writing(async (transaction) => {
     const stored = await transaction.objectStore('heads').get(id);
-    if (stored !== undefined && !same(stamp, HEAD.safeParse(stored).data?.stamp)) {
+    if (stored !== undefined && !isSameSave(stamp, HEAD.safeParse(stored).data?.stamp)) {
       throw new Error('another tab has changed it');
     }
     await transaction.objectStore('heads').delete(id);

@@ -49,11 +49,14 @@ function left(texts, more = {}) {
   return entries;
 }
 
-test('last keystrokes that became a copy, or lack their data, say so after the reload', async () => {
+test('last keystrokes that became a fork, or lack their data, say so after the reload', async () => {
   left(['mine'], { missing: ['x.npy'] });
   vi.mocked(writeWork).mockResolvedValue('copy');
   expect(await recoverWork()).toEqual(new Map([['old', 'copy']]));
-  expect(said()).toEqual([expect.stringContaining('saved as a copy'), expect.stringContaining('without `x.npy`')]);
+  expect(said()).toEqual([
+    expect.stringContaining('saved as “Old (fork)”'),
+    expect.stringContaining('without `x.npy`'),
+  ]);
 });
 
 test('last keystrokes that the database refuses are at hand, and stay in the journal until it takes them', async () => {

@@ -1,15 +1,15 @@
 import { withNormalPaths, type Project } from '../../base/project.ts';
 import { causeOf, dismiss, notify } from '../session/page.ts';
 import { titleOf } from '../workspace/title.ts';
-import { deleteWork, writeWork } from './database.ts';
+import { deleteWork, isSameSave, writeWork } from './database.ts';
 import { readHistory, readVersions } from './history.ts';
 import { writeEntry } from './journal.ts';
 import { askToPersist } from './persist.ts';
 import { HistoryRecorder } from './recorder.ts';
-import { newId, type Head, type Save, type Work } from './schema.ts';
+import { forkName, newId, type Head, type Save, type Work } from './schema.ts';
 
 /** Edits are saved this long after the first of them: well after the live run that it starts has its verdict. */
-const SAVE_MS = 600;
+export const SAVE_MS = 600;
 
 /** Drafts with edits that the database lacks. They stay here while it fails, so the visitor can still reach them. */
 export const unsaved = new Set<Draft>();
@@ -21,10 +21,9 @@ function explain(thrown: unknown): string {
     : `this browser’s storage is full or blocked (${causeOf(thrown)}). ${escape}, before you close the tab.`;
 }
 
-export function reportCopy(): void {
-  const text =
-    'Another tab changed this project, so your edits here are saved as a copy. Both are in the Your work menu.';
-  notify({ key: 'copy', tone: 'info', text });
+export function reportFork(name: string): void {
+  const text = `Another tab changed this project, so your edits here are saved as “${name}”. Both are in the Your work menu.`;
+  notify({ key: 'fork', tone: 'info', text });
 }
 
 /** What takes the edits to the project on screen. */
@@ -44,7 +43,7 @@ export interface Keeper {
 /** One opening of a project, which saves its edits as one piece of the visitor's work. */
 export class Draft implements Keeper {
   id: string;
-  /** Called when `id` changes, because another tab saved under it first. */
+  /** Called when `id` and the name change, because another tab saved under it first. */
   onMove?: () => void;
   /** Called when its edits are in the database, or in the journal. */
   onKept?: () => void;
@@ -72,6 +71,11 @@ export class Draft implements Keeper {
     const { project, ...about } = this.work;
     const title = about.name ?? titleOf(project);
     return { version: 2, id: this.id, title, ...about, savedAt: this.#changedAt, stamp: this.#stamp };
+  }
+
+  /** Whether another tab has saved this work as `stored`, and there is no edit here to lose. */
+  isBehind(stored: Head): boolean {
+    return stored.id === this.id && !unsaved.has(this) && !isSameSave(stored.stamp, this.#parent?.stamp);
   }
 
   change(work: Work): void {
@@ -158,8 +162,10 @@ export class Draft implements Keeper {
   }
 
   #move(id: string): void {
+    const name = forkName(this.head.title);
     this.id = id;
+    this.work = { ...this.work, name };
     this.onMove?.();
-    reportCopy();
+    reportFork(name);
   }
 }

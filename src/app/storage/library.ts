@@ -2,10 +2,10 @@
 import { listed } from '../../base/suggest.ts';
 import { causeOf, notify } from '../session/page.ts';
 import { readHeads, readWork, writeWork } from './database.ts';
-import { Draft, reportCopy, unsaved } from './draft.ts';
+import { Draft, reportFork, unsaved } from './draft.ts';
 import { writeSnapshot } from './history.ts';
 import { entryKeys, readEntry, type Unfinished } from './journal.ts';
-import { newId, type Head, type Save, type Work } from './schema.ts';
+import { forkName, newId, type Head, type Save, type Work } from './schema.ts';
 
 const reported = new Set<string>();
 
@@ -51,7 +51,7 @@ async function finish({ save, stored, remove }: Unfinished): Promise<string> {
     await writeSnapshot(id, { project: stored.project, at: stored.head.savedAt }).catch(() => {});
   }
   remove();
-  if (id !== save.head.id) reportCopy();
+  if (id !== save.head.id) reportFork(forkName(save.head.title));
   return id;
 }
 

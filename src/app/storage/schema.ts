@@ -1,6 +1,7 @@
 // What is stored in the browser. A change here needs a new version, and must still read the old: see schema.test.ts.
 import * as z from 'zod/mini';
 import type { Project } from '../../base/project.ts';
+import { NAME_LENGTH } from '../../share/extras.ts';
 
 const ORIGIN = z.enum(['example', 'link', 'folder', 'zip', 'new']);
 
@@ -84,6 +85,12 @@ export interface Save {
   head: Head;
   project: Project;
   parent: { stamp: Stamp; project: Project } | null;
+}
+
+/** The name of edits that were saved beside another tab's, since that tab saved first. */
+export function forkName(title: string): string {
+  const ending = ' (fork)';
+  return title.slice(0, NAME_LENGTH - ending.length) + ending;
 }
 
 /** `crypto.randomUUID` would do, but pages served over plain HTTP lack it. */

@@ -36,7 +36,8 @@ export type JobRequest = {
   | { kind: 'run' | 'check' | 'tune' | 'export'; choice: Choice; fresh?: boolean; dynamic?: string[] }
   | Omit<RequestOf<'threads'>, 'trusted'>
   | Omit<RequestOf<'debug'>, 'trusted'>
-  | RequestOf<'peaks' | 'grade'>
+  | Omit<RequestOf<'grade'>, 'trusted'>
+  | RequestOf<'peaks'>
 );
 
 export type JobKind = JobRequest['kind'];

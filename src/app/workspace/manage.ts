@@ -1,12 +1,11 @@
 // What the visitor can do to the open project as a whole.
 import type { Project } from '../../base/project.ts';
+import { NAME_LENGTH } from '../../share/extras.ts';
 import { causeOf, notify } from '../session/page.ts';
 import { useSession } from '../session/store.ts';
 import { Draft } from '../storage/draft.ts';
 import { keeperOnScreen, openAsWork, openDefault, openDraft } from './open.ts';
 import { titleOf } from './title.ts';
-
-export const NAME_LENGTH = 80;
 
 export function nameOnScreen(): string {
   const { name, project } = useSession.getState();

@@ -1,5 +1,6 @@
 // Opening a project never writes anything. Its first edit makes it a piece of the visitor's work, saved on its own.
 // The served folder is the exception: it has a keeper of its own, which is the only way to the disk.
+import { dequal } from 'dequal/lite';
 import * as z from 'zod/mini';
 import { BLANK } from '../../base/blank.ts';
 import type { Project } from '../../base/project.ts';
@@ -7,13 +8,13 @@ import { decodeLink, hasLink } from '../../share/link.ts';
 import { firstFile } from '../session/files.ts';
 import { causeOf, dismiss, notify } from '../session/page.ts';
 import { openSession, useSession, watchSession, type Session } from '../session/store.ts';
-import { Draft, type Keeper } from '../storage/draft.ts';
+import { Draft, SAVE_MS, type Keeper } from '../storage/draft.ts';
 import { findWork, guardExit, listWork, recoverWork } from '../storage/library.ts';
 import type { Work, WorkOrigin } from '../storage/schema.ts';
 import { fetchExample, FIRST_EXAMPLE, FOLDER_URL } from './sources.ts';
 
 // Which project a tab shows is kept in its history entry. So each tab comes back to its own after a reload, and Back
-// leads from a link to what was open before it.
+// leads to the project that was open before.
 
 const PLACE = z.union([
   z.object({ kind: z.literal('saved'), id: z.string() }),
@@ -43,8 +44,8 @@ const NOUNS = { saved: 'Your saved work', example: 'The example', link: 'The lin
 let current: { keeper: Keeper; place: Place } | undefined;
 let requests = 0;
 
-function draftOf(origin: WorkOrigin, project: Project): Draft {
-  return new Draft({ project, origin, trusted: origin === 'example' || origin === 'new' });
+function draftOf(origin: WorkOrigin, project: Project, name?: string): Draft {
+  return new Draft({ project, origin, name, trusted: origin === 'example' || origin === 'new' });
 }
 
 async function load(place: Place): Promise<Keeper> {
@@ -59,7 +60,7 @@ async function load(place: Place): Promise<Keeper> {
     case 'link': {
       const decoded = decodeLink(place.url);
       if (!decoded.ok) throw new Error(decoded.message);
-      return draftOf('link', decoded.project);
+      return draftOf('link', decoded.project, decoded.name);
     }
     case 'folder':
       if (!FOLDER_URL) throw new Error('This server no longer serves one.');
@@ -73,7 +74,9 @@ function show(keeper: Keeper, place: Place, file: string | null): void {
   current = { keeper, place };
   if (keeper instanceof Draft) {
     keeper.onMove = () => {
-      if (current?.keeper === keeper) moveTo({ kind: 'saved', id: keeper.id });
+      if (current?.keeper !== keeper) return;
+      moveTo({ kind: 'saved', id: keeper.id });
+      useSession.setState({ name: keeper.work.name });
     };
   }
   const { project, origin, trusted, name } = keeper.work;
@@ -88,13 +91,23 @@ function moveTo(place: Place): void {
   remember({ place, file: useSession.getState().file });
 }
 
+/** Gives `place` a history entry of its own. */
+function advanceTo(place: Place): void {
+  if (current && !dequal(place, current.place)) history.pushState(null, '');
+}
+
 /** Resolves to false if the place cannot be opened. The screen then stays as it is, and a notice says why. */
-export async function openPlace(place: Place, file: string | null = null): Promise<boolean> {
+export function openPlace(place: Place, file: string | null = null): Promise<boolean> {
+  return visit(place, file, 'new');
+}
+
+async function visit(place: Place, file: string | null = null, entry: 'new' | 'same' = 'same'): Promise<boolean> {
   const request = ++requests;
   try {
     const keeper = await load(place);
     if (request !== requests) return true;
     if (current) dismiss('open');
+    if (entry === 'new') advanceTo(place);
     show(keeper, place, file);
     return true;
   } catch (thrown) {
@@ -114,7 +127,9 @@ export function keeperOnScreen(): Keeper | undefined {
 export function openDraft(draft: Draft, file: string | null = null): void {
   requests++;
   draft.change(draft.work);
-  show(draft, { kind: 'saved', id: draft.id }, file);
+  const place: Place = { kind: 'saved', id: draft.id };
+  advanceTo(place);
+  show(draft, place, file);
 }
 
 /** Opens files that have no other place to come back from, so they are saved at once. What was open stays as it is. */
@@ -133,10 +148,10 @@ export function openAsWork(
 
 /** Opens what a new tab would. */
 export async function openDefault(): Promise<void> {
-  if (FOLDER_URL && (await openPlace({ kind: 'folder' }))) return;
+  if (FOLDER_URL && (await visit({ kind: 'folder' }))) return;
   const [latest] = await listWork();
-  if (latest && (await openPlace({ kind: 'saved', id: latest.id }))) return;
-  if (!(await openPlace(FIRST_PLACE))) await openPlace({ kind: 'new' });
+  if (latest && (await visit({ kind: 'saved', id: latest.id }))) return;
+  if (!(await visit(FIRST_PLACE))) await visit({ kind: 'new' });
 }
 
 function saveEdits(now: Session, before: Session): void {
@@ -151,6 +166,23 @@ function saveEdits(now: Session, before: Session): void {
   else if (now.file !== before.file) moveTo(place);
 }
 
+/** Shows what another tab has saved of the work on screen, so that the next edit here makes no fork. */
+async function catchUp(): Promise<void> {
+  const keeper = current?.keeper;
+  if (document.hidden || !(keeper instanceof Draft) || current?.place.kind !== 'saved') return;
+  const head = (await listWork()).find((stored) => keeper.isBehind(stored));
+  const latest = head && (await findWork(head.id));
+  // The visitor may have typed, or opened something else, meanwhile.
+  if (latest && current.keeper === keeper && keeper.isBehind(head))
+    show(latest, current.place, useSession.getState().file);
+}
+
+function catchUpTwice(): void {
+  void catchUp();
+  // The tab that was just left may have yet to save its last edit.
+  setTimeout(() => void catchUp(), 2 * SAVE_MS);
+}
+
 /** What the address bar and the history entry ask for. */
 function asked(): Entry | undefined {
   const entry = recallEntry();
@@ -160,14 +192,17 @@ function asked(): Entry | undefined {
 export async function startWorkspace(): Promise<void> {
   watchSession({ onChange: saveEdits });
   guardExit();
-  addEventListener('hashchange', () => {
+  addEventListener('focus', catchUpTwice);
+  document.addEventListener('visibilitychange', catchUpTwice);
+  // It comes for a new fragment too.
+  addEventListener('popstate', () => {
     const entry = asked();
-    if (entry) void openPlace(entry.place, entry.file);
+    if (entry) void visit(entry.place, entry.file);
     else if (current) moveTo(current.place);
   });
 
   const entry = asked();
   const moved = await recoverWork();
   if (entry?.place.kind === 'saved') entry.place.id = moved.get(entry.place.id) ?? entry.place.id;
-  if (!entry || !(await openPlace(entry.place, entry.file))) await openDefault();
+  if (!entry || !(await visit(entry.place, entry.file))) await openDefault();
 }

@@ -1,11 +1,12 @@
 import { useEffect, useState, type JSX } from 'react';
+import { NAME_LENGTH } from '../../../share/extras.ts';
 import { ExportView } from '../../export/ExportView.tsx';
 import { GalleryView } from '../../gallery/GalleryView.tsx';
 import { closeDialog, usePage, type DialogKind } from '../../session/page.ts';
 import { useSession, watchSession } from '../../session/store.ts';
 import { Form } from '../../ui/form.tsx';
 import { Modal } from '../../ui/Modal.tsx';
-import { NAME_LENGTH, nameOnScreen } from '../manage.ts';
+import { nameOnScreen } from '../manage.ts';
 import './dialogs.css';
 import { HistoryView } from './HistoryView.tsx';
 import { DiffSide } from './Side.tsx';

@@ -1,0 +1,60 @@
+import type { JSX } from 'react';
+import { listed } from '../../base/suggest.ts';
+import type { Grade } from '../../lessons/grade.ts';
+import type { LessonOutline } from '../../lessons/lesson.ts';
+import { useSession } from '../session/store.ts';
+import { Message } from '../ui/text.tsx';
+import { resume } from './course.ts';
+import { claimAnswer } from './ownership.ts';
+import { recordProgress, useProgress } from './progress.ts';
+
+interface Props {
+  lesson: LessonOutline;
+  grade: Grade | null;
+  own: boolean;
+  /** The files that differ from the lesson that this browser knows. Undefined if it knows none. */
+  changed: string[] | undefined;
+}
+
+/** What is to be said of whose answer this is, and whose lesson. */
+export function Notes({ lesson: { id, fingerprint }, grade, own, changed }: Props): JSX.Element {
+  const work = useProgress(id, 'work');
+  const savedAs = useSession(({ savedAs }) => savedAs);
+  const setAside = grade?.setAside ?? [];
+  return (
+    <div className="lesson-notes stack" aria-live="polite">
+      {changed !== undefined && changed.length > 0 && (
+        <p className="job-note" data-tone="warn">
+          <Message text={`This copy differs from the lesson that you have, in ${listed(changed)}.`} />{' '}
+          <button className="link" onClick={() => recordProgress(id, 'fingerprint', fingerprint)}>
+            Accept this version
+          </button>
+        </p>
+      )}
+      {setAside.length > 0 && (
+        <p className="job-note" data-tone="warn">
+          <Message
+            text={`This lesson is graded as it came, without the changes to ${listed(setAside)}. To make it a lesson of your own, change its \`id\`.`}
+          />
+        </p>
+      )}
+      {!own && grade?.met && !changed?.length && (
+        <p className="job-note">
+          This answer came from elsewhere, so it is not in your progress.{' '}
+          {changed === undefined && 'This browser has no copy of the lesson to compare it with. '}
+          <button className="link" onClick={claimAnswer}>
+            Count it as mine
+          </button>
+        </p>
+      )}
+      {work !== undefined && work !== savedAs && (
+        <p className="job-note">
+          You have another answer to this lesson.{' '}
+          <button className="link" onClick={() => void resume(id)}>
+            Return to your work
+          </button>
+        </p>
+      )}
+    </div>
+  );
+}
