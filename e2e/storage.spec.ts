@@ -193,7 +193,11 @@ test.describe('where the browser will not promise to keep storage', () => {
   });
 });
 
-test('two tabs on one project each keep their text, and one that is only behind catches up', async ({ app, page, context }) => {
+test('two tabs on one project each keep their text, and one that is only behind catches up', async ({
+  app,
+  page,
+  context,
+}) => {
   await app.open(doubling());
   await app.append('// both');
   await expectStored(page, '// both');

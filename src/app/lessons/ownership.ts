@@ -41,7 +41,7 @@ export function useIsOwn(id: string | undefined, edited: boolean): boolean {
 }
 
 /** The files of `known` that `open` has changed or lacks, and the contracts that it adds. Both are fingerprints. */
-export function changedFiles(known: string, open: string): string[] {
+function changedFiles(known: string, open: string): string[] {
   const pathsOnlyIn = (one: string, other: string): string[] => {
     const lines = new Set(other.split('\n'));
     return one.split('\n').flatMap((line) => (lines.has(line) ? [] : line.slice(line.indexOf(' ') + 1)));
