@@ -7,7 +7,7 @@ const TESTS = ['**/*.test.ts', '**/testing.ts', '**/testing/**'];
 
 // Each folder of src/ and the folders that it may import: see docs/internals/architecture.md.
 const BELOW = ['base', 'runtime', 'contract', 'wgsl', 'tensor', 'plan', 'gpu', 'simulator'];
-const FEATURES = ['threads', 'check', 'infer', 'inputs', 'tune', 'export', 'lessons'];
+const FEATURES = ['threads', 'check', 'infer', 'inputs', 'tune', 'play', 'export', 'lessons'];
 const CORE = [...BELOW, 'timing', 'verify', ...FEATURES, 'engine', 'share'];
 const LAYERS = {
   base: [],

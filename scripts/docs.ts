@@ -10,6 +10,7 @@ import { describeCommands } from '../src/cli/program.ts';
 import { LIMITS } from '../src/contract/limits.ts';
 import { FRONT_MATTER } from '../src/contract/schema.ts';
 import { IMPLEMENTATION_KEYS, WEBGPU_SECTION } from '../src/contract/webgpu/schema.ts';
+import { MAX_PICTURE_SIDE } from '../src/play/picture.ts';
 import { POLICY } from '../src/tune/policy.ts';
 import { GENERIC_LIMITS } from '../src/wgsl/generics/request.ts';
 
@@ -38,6 +39,7 @@ const KEY_TABLES = new Map([
   ['cost', '`cost`'],
   ['chosen', '`chosen`'],
   ['lesson', '`lesson`'],
+  ['play', '`play`'],
   ['caps', '`caps`'],
   ['accept.inputs[].fdx', "An input's `fdx`"],
 ]);
@@ -135,6 +137,8 @@ const LIMIT_ROWS: Record<string, [string, string | number][]> = {
     ['Inputs, outputs, dims, conditions, includes or scratch buffers', LIMITS.names],
     ['Items of `chosen`', LIMITS.chosen],
     ['Hints of a lesson', LIMITS.hints],
+    ['Executions in a played frame', LIMITS.stepsPerFrame],
+    ['Pixels along a side of a played image', MAX_PICTURE_SIDE],
     ['Axes of an operand', LIMITS.rank],
     ['Members of an `element`, nested ones included', LIMITS.members],
     ["Combinations of a variant's tuning parameters", LIMITS.tuneCombinations],

@@ -8,7 +8,8 @@ const RUNTIME = ['formula', 'textures', 'program', 'choose', 'encode', 'binder',
 const SHARED = ['timing/statistics', 'timing/sampler', 'tensor/match', 'tensor/texture', 'gpu/texels'].map(
   (name) => `../../${name}`,
 );
-const PAGE_PARTS = [...RUNTIME, ...SHARED, 'data', 'resources', 'verify', 'time', 'page'];
+const PLAYER = ['surface', 'frames', 'animator'].map((name) => `../../play/${name}`);
+const PAGE_PARTS = [...RUNTIME, ...SHARED, ...PLAYER, 'data', 'resources', 'verify', 'time', 'play', 'page'];
 
 /** The files are joined into one scope. */
 const flatten = (path) =>

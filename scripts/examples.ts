@@ -7,13 +7,19 @@ import { loadFolder } from '../src/node/folder.ts';
 
 const EXAMPLES = join(ROOT, 'public/examples');
 
-/** `only` names some of their folders. */
-export function exampleProjects(only?: string[]): { name: string; project: Project }[] {
-  return (only ?? readdirSync(EXAMPLES)).map((name) => ({ name, project: loadFolder(join(EXAMPLES, name)).project }));
+/** The whole of one, with the `live` case that it plays on. */
+export const exampleProject = (name: string): Project => loadFolder(join(EXAMPLES, name)).project;
+
+/** An example writes such a case on one line. */
+function withoutCase(project: Project, name: string): Project {
+  const contract = project.get('contract.fkc.md') as string;
+  return new Map(project).set('contract.fkc.md', contract.replace(new RegExp(`.*name: ${name},.*`), ''));
 }
 
-/** A `bench` case is there to be timed, and takes seconds. An example writes it on one line. */
-export function withoutBench(project: Project): Project {
-  const contract = project.get('contract.fkc.md') as string;
-  return new Map(project).set('contract.fkc.md', contract.replace(/.*name: bench,.*/, ''));
+/** `only` names some of their folders. A `live` case is left out: it is as large as a picture, and slow to simulate. */
+export function exampleProjects(only?: string[]): { name: string; project: Project }[] {
+  return (only ?? readdirSync(EXAMPLES)).map((name) => ({ name, project: withoutCase(exampleProject(name), 'live') }));
 }
+
+/** A `bench` case is there to be timed, and takes seconds. */
+export const withoutBench = (project: Project): Project => withoutCase(project, 'bench');

@@ -26,6 +26,8 @@ export type {
 export { lowerProject } from './engine/lower.ts';
 export type { LoweredModule } from './engine/lower.ts';
 export { loadWesl } from './wgsl/preprocess/wesl/load.ts';
+export type { PlayCommand, Player, PlayStatus } from './engine/play/player.ts';
+export type { Snapshot } from './engine/play/snapshot.ts';
 export { serve } from './engine/protocol.ts';
 export type { AnswerOf, Controls, EventOf, RequestKind, RequestOf, ValueOf } from './engine/protocol.ts';
 export { overviewOf } from './engine/queries/overview.ts';

@@ -26,6 +26,7 @@ export interface Kernel {
   variants: Variant[];
   loopLimit: { iterations: number; span: Span } | null;
   lesson?: Lesson;
+  play?: Play;
   /** The project, where an `element` names a struct that has to be looked up in its WGSL. */
   sources?: Project;
   /** An item with a mistake is left out, and its errors are in `diagnostics`. */
@@ -88,6 +89,21 @@ export interface Lesson {
   /** The bounds that are written, in the order of the schema. */
   budget: { measure: Measure; most: Expr }[];
   /** Errors that stop the goal from being verified, and nothing else. The rest of it may then be incomplete. */
+  diagnostics: Diagnostic[];
+}
+
+export type PlaySource = 'time' | 'frame' | 'pointer_x' | 'pointer_y' | 'pointer_down';
+
+/** How the page runs the kernel again and again. It bears on no verdict. */
+export interface Play {
+  /** The `play` key. */
+  span: Span;
+  feed: { output: string; input: string; span: Span }[];
+  /** An operand, or a member such as `ps.pos`. */
+  show: { name: string; points: boolean; span: Span };
+  bind: { param: string; source: PlaySource; span: Span }[];
+  stepsPerFrame: number;
+  /** Errors that stop it from playing, and nothing else. The rest of it may then be incomplete. */
   diagnostics: Diagnostic[];
 }
 

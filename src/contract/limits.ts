@@ -27,6 +27,7 @@ export const LIMITS = {
   /** Of a section, once its sweeps are expanded. */
   cases: 1000,
   variants: 100,
+  stepsPerFrame: 256,
   /** Of a lesson. */
   hints: 16,
   /** Of a variant: the product of its lists' lengths. */

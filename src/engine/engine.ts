@@ -22,6 +22,7 @@ import { keyOf, type Subject } from '../verify/result.ts';
 import { readScratch, type ScratchRequest } from '../verify/scratch.ts';
 import { nothingRan } from '../verify/select.ts';
 import { loadWesl } from '../wgsl/preprocess/wesl/load.ts';
+import type { Player, PlayerHost } from './play/player.ts';
 import { Runner, type Report, type RunRequest } from './run.ts';
 
 /** What differs between hosts. */
@@ -55,6 +56,8 @@ export class Engine {
   private readonly runner: Runner;
   private readonly tuner: Tuner;
   private readonly peaksByDevice = new WeakMap<Device, Peaks>();
+  private readonly gpu: GPU | undefined;
+  private player: Player | undefined;
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor({ gpu, device, simulation, callReference, memoryBytes, tuningStore, runtime = '' }: EngineOptions) {
@@ -67,7 +70,8 @@ export class Engine {
     };
     // A candidate that is simulated has no time, so it could never win.
     this.tuner = new Tuner({ ...this.context, simulation: 'never' }, (work) => this.turn(work), runtime, tuningStore);
-    this.runner = new Runner(this.context, this.tuner);
+    this.runner = new Runner(this.context, this.tuner, (work) => this.player?.yieldTo(work) ?? work());
+    this.gpu = gpu;
   }
 
   /** Null without WebGPU, unless the simulator stands in. */
@@ -151,6 +155,12 @@ export class Engine {
     return this.turnOn(project, () => readScratch({ ...this.context, signal }, project, request));
   }
 
+  /** A player takes no turns. The latest only waits while a run times its variants. */
+  async openPlayer(host: PlayerHost): Promise<Player> {
+    const { Player } = await import('./play/player.ts');
+    return (this.player = new Player({ ...this.context, devices: new Devices(this.gpu), live: true }, host));
+  }
+
   /** Forgets every decision, in memory and in the store. */
   clearTuning(): Promise<void> {
     return this.turn(() => this.tuner.cache.clear());
@@ -164,6 +174,7 @@ export class Engine {
 
   async dispose(): Promise<void> {
     await this.queue;
+    await this.player?.close();
     await this.context.devices.close();
   }
 

@@ -76,6 +76,8 @@ export class Runner {
   constructor(
     private readonly context: Context,
     private readonly tuner: Tuner,
+    /** Does `work` while no frame is played. */
+    private readonly alone: <T>(work: () => Promise<T>) => Promise<T>,
   ) {}
 
   async run(project: Project, options: RunRequest): Promise<Report> {
@@ -194,7 +196,7 @@ export class Runner {
       contents: withoutUnreadPoison(plan!, problem.contentsOf(plan!)),
     }));
     const timings = await problem.executeOnAdapter(runnables[0]!.plan, ({ backend }) =>
-      timeTogether(backend.device, runnables, BUDGETS[live ? 'live' : 'asked'], onProgress),
+      this.alone(() => timeTogether(backend.device, runnables, BUDGETS[live ? 'live' : 'asked'], onProgress)),
     );
     this.timings.set(timingKey(timed), timings);
     return timings;

@@ -40,6 +40,7 @@ function* demandsOf(problems: Problem[], generated?: Candidate): Generator<Deman
     // The variant that serves as the reference runs even where it is not selected.
     const running = problem.referenceVariant ? kernel.variants : variants;
     yield ['variants', running.length];
+    const steps = kernel.play?.stepsPerFrame ?? 1;
     const totals = { shaders: 0, dispatches: 0, inlinedSize: 0 };
     // A chosen variant's usual form runs too, as the reference or the baseline.
     const candidates = running.flatMap((variant) => [problem.candidateOf(variant), problem.candidateOf(variant, true)]);
@@ -50,10 +51,10 @@ function* demandsOf(problems: Problem[], generated?: Candidate): Generator<Deman
       yield ['iterations', plan.loopLimit];
       yield ['stored', plan.buffers.reduce((sum, { tensor }) => sum + (tensor ? extentOf(tensor.layout) : 0), 0)];
       yield ['shaders', (totals.shaders += plan.shaders.length)];
-      yield ['dispatches', (totals.dispatches += plan.dispatches.length)];
+      yield ['dispatches', (totals.dispatches += steps * plan.dispatches.length)];
       for (const shader of plan.shaders) totals.inlinedSize += shader.inlinedSize;
       yield ['inlinedSize', totals.inlinedSize];
-      for (const dispatch of plan.dispatches) work += workOf(plan, dispatch);
+      for (const dispatch of plan.dispatches) work += steps * workOf(plan, dispatch);
       yield ['work', work];
     }
   }

@@ -1,8 +1,10 @@
 // From Programs that are right to the files that run them without Assay.
 import type { Diagnostic } from '../base/diagnostic.ts';
-import { capture } from '../base/outcome.ts';
+import { capture, type Outcome } from '../base/outcome.ts';
 import { membersOf } from '../plan/members.ts';
 import type { Workload } from '../plan/workload.ts';
+import { fixedInPlay, playbackOf } from '../play/playback.ts';
+import type { Playback } from '../play/types.ts';
 import { isPaddingMember } from '../tensor/struct.ts';
 import { bufferFacts, launchFacts } from './describe.ts';
 import { pageText } from './html.ts';
@@ -35,8 +37,13 @@ function header(facts: Fact[]): string {
   return comment(['Exported from Assay.', '', ...facts.map(([name, value]) => `${name.padEnd(12)}${value}`)]);
 }
 
+function playbackFor({ planned, workload }: VerifiedPlan): Outcome<Playback | undefined> {
+  if (!workload.kernel.play) return { ok: true, value: undefined };
+  return capture(() => playbackOf(shipmentOf(planned, workload, fixedInPlay(planned, workload)), planned, workload));
+}
+
 /** It runs the first Program on its case alone. Fails where it would be too large. */
-function pageOf(first: VerifiedPlan, facts: Fact[]): string {
+function pageOf(first: VerifiedPlan, facts: Fact[], playback: Playback | undefined): string {
   const { planned, workload, expected, accepted } = first;
   const { program, ports, operands } = shipmentOf(planned, workload);
   const { testData, blocks } = testDataOf(first, ports, operands);
@@ -44,7 +51,7 @@ function pageOf(first: VerifiedPlan, facts: Fact[]): string {
     .flatMap(membersOf)
     .some(({ name }) => !expected.has(name) && !accepted.has(name) && !isPaddingMember(name));
   const hasProperty = workload.kernel.verify !== null;
-  return pageText({ program, operands, testData, unverified, hasProperty }, blocks, facts);
+  return pageText({ program, operands, testData, unverified, hasProperty, playback }, blocks, facts);
 }
 
 /**
@@ -74,12 +81,14 @@ export function generateFiles(
   const facts = [...told[0]!, BUILD, ...bufferFacts({ ...members[0]!.shipment, operands }), ...summary];
   const programs = members.map(({ shipment }) => ({ ...shipment.program, label: `${kernel.name} on ${name}` }));
   add('module', 'ts', moduleText(programs, operands, needs, header(facts)));
-  const page = capture(() => pageOf(first, full[0]!));
+  const playback = playbackFor(first);
+  const page = capture(() => pageOf(first, full[0]!, playback.ok ? playback.value : undefined));
+  const unplayed = playback.ok ? [] : playback.diagnostics.map((one) => ({ ...one, message: `The page does not play. ${one.message}` }));
   if (page.ok) add('page', 'html', page.value);
   return {
     stem,
     files,
     facts,
-    warnings: page.ok ? [] : page.diagnostics.map((one) => ({ ...one, severity: 'warning' })),
+    warnings: (page.ok ? unplayed : page.diagnostics).map((one) => ({ ...one, severity: 'warning' })),
   };
 }

@@ -17,6 +17,7 @@ dl { display: grid; grid-template-columns: 7rem minmax(0, 1fr); gap: 0.2rem 1rem
 dt { color: light-dark(#56616e, #9fabb8); }
 dd { margin: 0; }
 pre { font-size: 0.85rem; white-space: pre-wrap; }
+#player canvas { display: block; width: 100%; max-width: calc(60vh * var(--aspect)); margin: 1rem 0 0.5rem; touch-action: none; }
 summary { cursor: pointer; }
 [role='status'] { padding: 0.7rem 1rem; border-left: 4px solid var(--tone, gray); background: #8881; }
 #verdict { color: var(--tone); font-size: 1.3rem; }
@@ -26,6 +27,16 @@ summary { cursor: pointer; }
 [data-verdict='unverified'] { --tone: light-dark(#875200, #ecbb62); }
 [data-verdict='fail'], [data-verdict='error'] { --tone: light-dark(#b8231c, #ff968c); }
 `;
+
+function playerText({ playback }: Contents): string {
+  if (!playback) return '';
+  const { width, height } = playback.picture;
+  return `<div id="player" style="--aspect: ${width / height}" hidden>
+<canvas width="${width}" height="${height}" role="img" aria-label="The kernel's frames"></canvas>
+<button>Play</button> <button>Step</button> <button>Reset</button> <span></span>
+</div>
+`;
+}
 
 /** `blocks` are in base 64. */
 export function pageText(contents: Contents, blocks: string[], facts: Fact[]): string {
@@ -48,7 +59,7 @@ export function pageText(contents: Contents, blocks: string[], facts: Fact[]): s
 <main>
 <h1>${title}</h1>
 <div role="status"><b id="verdict">Not run yet</b><p id="why">This page needs JavaScript and WebGPU.</p></div>
-<h2>On this machine</h2>
+${playerText(contents)}<h2>On this machine</h2>
 <dl>
 ${live.join('\n')}
 </dl>

@@ -16,7 +16,7 @@ const MOST_BUFFERS = 4;
 /** In one dispatch. The guard counts them in an i32. */
 const MAX_THREADS = 2 ** 30;
 /** Units of `workOf` that an adapter is taken to do in a second, to refuse a launch that could not be stopped. */
-const WORK_A_SECOND = { software: 2 ** 31, hardware: 2 ** 39 };
+export const WORK_A_SECOND = { software: 2 ** 31, hardware: 2 ** 39 };
 const rateOf = ({ details }: Device): number => WORK_A_SECOND[details.software ? 'software' : 'hardware'];
 
 /** Extensions whose feature has the same name, in dashes. Any other word but `f16` is the compiler's to reject. */

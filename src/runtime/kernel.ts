@@ -33,6 +33,7 @@ async function compileShader(
 export async function createKernel<Name extends string>(
   device: GPUDevice,
   programs: Program<Name>[],
+  compile = compileShader,
 ): Promise<Kernel<Name>> {
   const usable = programs.filter((program) => !lackFor(program, device));
   const last = programs[programs.length - 1]!;
@@ -43,7 +44,7 @@ export async function createKernel<Name extends string>(
       const own = program.shaders.map((shader) => {
         // One text may be bound to samplers that filter, and to some that do not.
         const key = JSON.stringify(shader.entries) + shader.code;
-        if (!pipelines.has(key)) pipelines.set(key, compileShader(device, program, shader));
+        if (!pipelines.has(key)) pipelines.set(key, compile(device, program, shader));
         return pipelines.get(key)!;
       });
       const clears = program.steps.filter((step): step is Launch => 'clears' in step);

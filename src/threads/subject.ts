@@ -7,11 +7,14 @@ import type { Context, Problem } from '../verify/problem.ts';
 import { problemOf, type Selection } from '../verify/select.ts';
 import type { LaunchExtents } from './trace.ts';
 
+/** A case that the contract does not have. A played frame brings its data as `files`, by their paths. */
+export type GeneratedCase = WrittenCase & { files?: Project };
+
 export interface SubjectRequest {
   /** Names one variant, case and key. */
   selection: Selection;
-  /** One that Check made, in place of the selection's case. The selection must name its kernel. */
-  generated?: WrittenCase;
+  /** One that Check made, or a played frame, in place of the selection's case. The selection must name its kernel. */
+  generated?: GeneratedCase;
   /** Nobody asked for this work. */
   live?: boolean;
 }
@@ -26,8 +29,10 @@ export interface ListedDispatch {
 export function problemFor(context: Context, project: Project, request: SubjectRequest): Problem | undefined {
   const { selection, generated } = request;
   if (!generated) return problemOf(project, selection, context);
-  const { file, text, name } = unwrap(addCase(project, selection.kernel!, generated));
-  const problem = problemOf(new Map(project).set(file, text), { ...selection, case: name, sweep: undefined }, context);
+  const { files = [], ...written } = generated;
+  const whole = new Map([...project, ...files]);
+  const { file, text, name } = unwrap(addCase(whole, selection.kernel!, written));
+  const problem = problemOf(whole.set(file, text), { ...selection, case: name, sweep: undefined }, context);
   return problem?.on(unwrap(problem.workload));
 }
 

@@ -3,10 +3,10 @@ import type { Code } from '../../base/codes.ts';
 import type { Diagnostic, Span } from '../../base/diagnostic.ts';
 import type { Project } from '../../base/project.ts';
 import type { CheckResult } from '../../check/types.ts';
-import type { WrittenCase } from '../../contract/edit/add-case.ts';
 import type { DebugAim } from '../../threads/debug.ts';
 import type { Conditions } from '../../threads/runs.ts';
 import type { Line } from '../../threads/steps.ts';
+import type { GeneratedCase } from '../../threads/subject.ts';
 import type { LineValues } from '../../threads/values.ts';
 import type { Selection } from '../../verify/select.ts';
 import type { Subject } from '../../verify/result.ts';
@@ -41,7 +41,7 @@ export interface Debugging {
   subject: string;
   /** The last is on show. */
   trail: Visit[];
-  generated: WrittenCase | null;
+  generated: GeneratedCase | null;
   breakpoints: Line[];
   /** Whether one thread is on show, so that the editor offers breakpoints. */
   stepping: boolean;

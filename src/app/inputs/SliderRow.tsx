@@ -1,5 +1,5 @@
 import { useEffect, useId, useRef, useState, type JSX } from 'react';
-import type { Slider } from '../../inputs/sliders.ts';
+import type { Slider, Turning } from '../../inputs/sliders.ts';
 import { Message } from '../ui/text.tsx';
 import { requestSliderMove } from './live.ts';
 
@@ -30,8 +30,8 @@ function scaleOf({ kind, value, limits }: Slider): Scale {
   return { min: kind === 'dim' ? Math.min(1, value) : kind === 'i32' && value <= 0 ? -max : 0, max, step: 1 };
 }
 
-export function SliderRow(slider: Slider): JSX.Element {
-  const { name, kind, value, lock } = slider;
+export function SliderRow(slider: Slider & { onTurn?: (turning: Turning) => void }): JSX.Element {
+  const { name, kind, value, lock, onTurn = requestSliderMove } = slider;
   // Once slid, the scale stays put while the value is in it, or it would run from the pointer. Typing frees it.
   const [slid, setSlid] = useState<Scale | null>(null);
   const [typed, setTyped] = useState<string | null>(null);
@@ -43,7 +43,7 @@ export function SliderRow(slider: Slider): JSX.Element {
   function turn(to: number, dragged = false): void {
     const { step } = scale;
     if (Number.isFinite(to) && to !== value)
-      requestSliderMove({ name, value: to, step, onward: !dragged && Math.abs(to - value) < 1.5 * step });
+      onTurn({ name, value: to, step, onward: !dragged && Math.abs(to - value) < 1.5 * step });
   }
 
   // React's `onChange` comes with each digit. The DOM's comes with Enter, an arrow, or leaving the field.

@@ -21,7 +21,7 @@ export function variantsOf(session: Session): VariantOutline[] {
   return kernelOf(session)?.variants ?? NO_VARIANTS;
 }
 
-function variantOf(variants: VariantOutline[], side: Side, file: string | null): VariantOutline | undefined {
+export function variantOf(variants: VariantOutline[], side: Side, file: string | null): VariantOutline | undefined {
   return (
     variants.find(({ name }) => name === side.variant) ??
     variants.find(({ files }) => files.includes(file ?? '')) ??

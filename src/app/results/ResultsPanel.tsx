@@ -3,6 +3,7 @@ import { lazy, type JSX } from 'react';
 import { isError } from '../../base/diagnostic.ts';
 import type { SentTime } from '../../share/extras.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
+import { usePage } from '../session/page.ts';
 import { runNow } from '../session/runs.ts';
 import { useIsStale } from '../session/stale.ts';
 import { focusedRow, kernelOf, useSession, type Row } from '../session/store.ts';
@@ -14,6 +15,7 @@ import { ResultRow } from './ResultRow.tsx';
 import { groupsOf } from './words.ts';
 
 const Printed = lazy(() => import('./Printed.tsx'));
+const PlayView = lazy(() => import('../play/PlayView.tsx'));
 const Outputs = lazy(() => import('../heatmap/Outputs.tsx'));
 
 /** Says why there are no results. */
@@ -53,6 +55,19 @@ function NoResults(): JSX.Element | null {
   );
 }
 
+/** A contract with a passing typo has no kernel, and its last one plays on. */
+function Playing(): JSX.Element | null {
+  const plays = useSession((session) => session.heldReason === null && (kernelOf(session)?.plays ?? session.play.opened));
+  const adapter = usePage(({ adapter }) => adapter);
+  if (!plays || !adapter) return null;
+  if (adapter.simulator) return <p className="empty">This kernel plays as an animation in a browser that has WebGPU.</p>;
+  return (
+    <Deferred what="the player">
+      <PlayView />
+    </Deferred>
+  );
+}
+
 /** The row whose prints and logs to show. A kernel that was stopped has no outputs, and may still have printed. */
 function printingRow(rows: Row[], picked: string | null, edited: string[]): Row | undefined {
   const chosen = rows.filter(({ key }) => key === picked);
@@ -77,6 +92,7 @@ export function ResultsPanel(): JSX.Element {
     verdict === 'fail' || verdict === 'error' ? undefined : sent.get(key);
   return (
     <div className="scroll results" tabIndex={0}>
+      <Playing />
       {rows.length === 0 && <NoResults />}
       {groups.map(([title, group]) => {
         const longestNs = Math.max(...group.map(({ result }) => result.timing?.highNs ?? 0));

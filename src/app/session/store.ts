@@ -8,6 +8,7 @@ import type { Debugging } from '../debug/control.ts';
 import type { LineLinks } from '../editor/link.ts';
 import type { Sliders } from '../inputs/live.ts';
 import type { Side } from '../lowered/side.ts';
+import type { Playing } from '../play/control.ts';
 import type { Browsing } from '../registry/browsing.tsx';
 import type { LinkState } from '../share/link-state.ts';
 import type { Work } from '../storage/schema.ts';
@@ -54,6 +55,7 @@ interface Features {
   /** What came of the last thing that was done in a job's panel. Names in backticks are code. */
   notes: { [Name in JobName]?: string | null };
   sliders: Sliders;
+  play: Playing;
   browsing: Browsing;
   lines: LineLinks;
   link: LinkState;
@@ -122,6 +124,7 @@ export const EMPTY_SESSION: Session = {
   tuning: { sheets: [], open: null, basis: null, answered: null, picked: null, diagnostics: [] },
   notes: {},
   sliders: { held: {}, moving: false, note: '', drawn: null },
+  play: { wanted: null, opened: false, restarts: 0 },
   browsing: {
     search: '',
     cell: null,

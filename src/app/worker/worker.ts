@@ -8,6 +8,7 @@ import {
   serve,
   type AnswerOf,
   type OutputView,
+  type PlayCommand,
   type Project,
   type RequestOf,
   type Selection,
@@ -17,6 +18,7 @@ import { decisionStore } from '../storage/decisions.ts';
 import { applyDelta, NO_FILES, type Delta } from '../workspace/delta.ts';
 import { serveJob, type JobAnswer, type JobEvent, type SentRequest } from './jobs.ts';
 import { singleSelectionOf, type Choice } from './outline.ts';
+import { PlayerEnd } from './play.ts';
 
 export interface Page extends Sandboxes {
   onEvents(id: number, events: JobEvent[]): unknown;
@@ -26,6 +28,7 @@ export interface Page extends Sandboxes {
 
 let page: Page;
 let engine: Engine;
+let player: PlayerEnd;
 let project = NO_FILES;
 let running = { abort: new AbortController(), stop: new AbortController(), givesWay: false };
 
@@ -45,6 +48,7 @@ const controls = {
       tuningStore: decisionStore,
       runtime: navigator.userAgent,
     });
+    player = new PlayerEnd(engine);
   },
 
   update(delta: Delta): void {
@@ -101,6 +105,12 @@ const pageQueries = {
 
   clearTuning: (): Promise<void> => takeDevice().clearTuning(),
   scratch: (request: RequestOf<'scratch'>): Promise<AnswerOf<'scratch'>> => serve(takeDevice(), project, request),
+
+  attachPlayer: (...args: Parameters<PlayerEnd['attach']>) => player.attach(...args),
+  loadPlayer: (selection: Selection, trusted: boolean) => player.load(project, selection, trusted),
+  commandPlayer: (command: PlayCommand) => player.command(command),
+  snapshotOfPlayer: (x: number, y: number) => player.snapshot(x, y),
+  closePlayer: () => player.close(),
 
   outputs(subject: Subject): OutputView[] | null {
     const views = engine.outputs(subject);

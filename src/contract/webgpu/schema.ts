@@ -215,6 +215,25 @@ export const LESSON = z.object({
   ),
 });
 
+export const PLAY_SOURCES = ['time', 'frame', 'pointer_x', 'pointer_y', 'pointer_down'];
+
+const POINTS = z.object({
+  points: name('Positions to draw as points: an operand with 2 to 4 columns, or a member such as `ps.pos`.'),
+});
+
+export const PLAY = z.object({
+  feed: key(byName(z.string()), 'For each named output, the input that it becomes in the next execution.'),
+  show: key(
+    z.union([z.array(z.string()).length(1), POINTS]),
+    'What is drawn: an image, a texture, or `{ points: NAME }`. Default: the first output.',
+  ),
+  bind: key(
+    byName(word(PLAY_SOURCES)),
+    'For each named param, what it follows: `time`, `frame`, `pointer_x`, `pointer_y` or `pointer_down`.',
+  ),
+  steps_per_frame: key(z.int().min(1).max(LIMITS.stepsPerFrame), 'The executions in one frame. Default: 1.'),
+});
+
 const CANDIDATE = {
   variant: name('The variant. Required.'),
   config: key(
@@ -255,6 +274,7 @@ export const WEBGPU_SECTION = SECTION.extend({
     'Adopted winners: runs use their tuning parameters, and an export takes them without a search.',
   ),
   lesson: key(LESSON, 'Makes the project a lesson, whose text is the prose of this file.'),
+  play: key(PLAY, 'Has the page run the kernel again and again, and draw each frame.'),
   ...IMPLEMENTATION,
 });
 

@@ -21,6 +21,7 @@ import { fingerprints } from './link.ts';
 import { checkNames, DIM, exprScopeOf, readExprs } from './names.ts';
 import { readSignature, type Signature } from './operands.ts';
 import { readScript, splitEntry } from './parts.ts';
+import { readPlay } from './play.ts';
 import { IMPLEMENTATION_KEYS, WEBGPU_SECTION, type WrittenKernel } from './schema.ts';
 import { fillTextureDtypes } from './textures.ts';
 import { readDynamic, readVariants } from './variants.ts';
@@ -33,7 +34,7 @@ export interface RunnableSection {
   dims: string[];
 }
 
-const READ_APART = new Set(['cases', 'variants', 'chosen', 'lesson', ...IMPLEMENTATION_KEYS]);
+const READ_APART = new Set(['cases', 'variants', 'chosen', 'lesson', 'play', ...IMPLEMENTATION_KEYS]);
 
 /** `sound` tells whether no error has been reported so far. */
 export function resolveWebGpu(root: Field, provider: Provider, sound: () => boolean): LoweredSection {
@@ -66,6 +67,11 @@ export function resolveWebGpu(root: Field, provider: Provider, sound: () => bool
   if (!sound()) return undefined;
 
   // From here on, a mistake stops only the cases or variants that it touches.
+  const play = root.at('play').node && readPlay(root.at('play'), signature);
+  // The build that is verified is the one that plays, so a param that changes with each frame is dynamic in both.
+  const following = play?.bind.map(({ param }) => param).filter((param) => !dynamic.includes(param)) ?? [];
+  dynamic.push(...following);
+  if (following.length > 0) section.dynamic = dynamic;
   const variants = readVariants({
     section,
     root,
@@ -96,6 +102,7 @@ export function resolveWebGpu(root: Field, provider: Provider, sound: () => bool
     variants: variants.map(({ variant }) => variant),
     loopLimit: section.loop_limit ? { iterations: section.loop_limit, span: root.at('loop_limit').span } : null,
   };
+  if (play) kernel.play = play;
   if (root.at('chosen').node) kernel.chosen = readChosen(root.at('chosen'), kernel);
   if (root.at('lesson').node) kernel.lesson = readLesson(root.at('lesson'), kernel.variants, scope);
   const records = variants.flatMap(({ variant, written }) => {
@@ -160,7 +167,7 @@ function checkLists(root: Field): void {
 
 /** Indented too far, a claim would stop only the case or lesson that holds it, and the rest would pass without it. */
 function checkStrayClaims(root: Field): void {
-  for (const holder of [...root.itemsAt('cases').slice(0, LIMITS.cases), root.at('lesson')]) {
+  for (const holder of [...root.itemsAt('cases').slice(0, LIMITS.cases), root.at('lesson'), root.at('play')]) {
     for (const key of ['precision', 'determinism', 'verify']) {
       const at = holder.at(key);
       const owner = key === 'verify' ? 'the section' : 'the section or a variant';

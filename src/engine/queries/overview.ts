@@ -19,6 +19,8 @@ export interface KernelOutline {
   unitOutputs: string[];
   /** The variant that is the reference, if one is. */
   model: string | null;
+  /** Its contract has `play`. */
+  plays: boolean;
 }
 
 export interface VariantOutline {
@@ -39,7 +41,7 @@ export function declaresUnitRange({ range }: Operand): boolean {
   return range !== null && range.every(({ text }, end) => Number(text) === end);
 }
 
-function outlineOf({ name, cases, keys, variants, outputs, reference }: Kernel): KernelOutline {
+function outlineOf({ name, cases, keys, variants, outputs, reference, play }: Kernel): KernelOutline {
   return {
     name,
     cases: cases.map(({ name }) => name),
@@ -53,6 +55,7 @@ function outlineOf({ name, cases, keys, variants, outputs, reference }: Kernel):
     })),
     unitOutputs: outputs.filter(declaresUnitRange).map(({ name }) => name),
     model: reference?.kind === 'variant' ? reference.variant : null,
+    plays: play !== undefined,
   };
 }
 

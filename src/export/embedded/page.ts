@@ -1,7 +1,9 @@
 // The page: it verifies the kernel, and only then times it. All that it shows goes in as text.
+import type { Playback } from '../../play/types.ts';
 import { lackFor, refuse, type Operand, type Program } from '../../runtime/choose.ts';
 import { createKernel } from '../../runtime/kernel.ts';
 import type { Timing } from '../../timing/statistics.ts';
+import { play } from './play.ts';
 import { time } from './time.ts';
 import { verify, type OperandData } from './verify.ts';
 
@@ -13,6 +15,7 @@ export interface Contents {
   unverified: boolean;
   /** The contract has a `verify` function, which the page does not hold. */
   hasProperty?: boolean;
+  playback?: Playback;
 }
 
 const VERDICTS = { running: '… running', pass: '✓ pass', unverified: '? unverified', fail: '✗ fail', error: '✗ error' };
@@ -46,7 +49,7 @@ function showTime({ clock, medianNs, lowNs, highNs, samples, batch, resolutionNs
   show('clock', `${kind}; resolution ${resolutionNs > 0 ? duration(resolutionNs) : 'unknown'}`);
 }
 
-async function open(program: Program): Promise<GPUDevice> {
+async function open(program: Program): Promise<{ device: GPUDevice; software: boolean }> {
   const adapter = await navigator.gpu?.requestAdapter({ powerPreference: 'high-performance' });
   if (!adapter) throw new Error('This browser offers no WebGPU adapter. Try a recent Chrome, Edge, Firefox or Safari.');
   const { vendor, architecture, description, isFallbackAdapter } = adapter.info;
@@ -56,7 +59,8 @@ async function open(program: Program): Promise<GPUDevice> {
   const lack = lackFor(program, adapter);
   if (lack) refuse(program, lack);
   const clock: GPUFeatureName[] = adapter.features.has('timestamp-query') ? ['timestamp-query'] : [];
-  return adapter.requestDevice({ requiredFeatures: [...program.features, ...clock], requiredLimits: program.limits });
+  const wanted = { requiredFeatures: [...program.features, ...clock], requiredLimits: program.limits };
+  return { device: await adapter.requestDevice(wanted), software };
 }
 
 /** What WebGPU reports on the side ends it: a dispatch that is dropped would otherwise look very fast. */
@@ -71,13 +75,13 @@ async function watched<T>(device: GPUDevice, work: () => Promise<T>): Promise<T>
 }
 
 async function main(): Promise<void> {
-  const { program, operands, testData, unverified, hasProperty } = JSON.parse(
+  const { program, operands, testData, unverified, hasProperty, playback } = JSON.parse(
     element('contents').textContent,
   ) as Contents;
   show('wgsl', program.shaders.map(({ code }) => code).join('\n// ---- The next shader ----\n\n'));
   conclude('running', 'Verifying…');
   const blocks = [...document.querySelectorAll('script.block')].map(({ textContent }) => textContent);
-  const device = await open(program);
+  const { device } = await open(program);
   try {
     const kernel = await watched(device, () => createKernel(device, [program]));
     const { findings, compared, differs, starts } = await watched(device, () =>
@@ -97,6 +101,14 @@ async function main(): Promise<void> {
     const timed = await watched(device, () => time(device, kernel, program, operands, starts));
     if (timed) showTime(timed);
     else show('time', 'it launches nothing');
+    // The verdict stands, whatever keeps it from playing.
+    if (playback)
+      await open(playback.program)
+        .then((opened) => play(element('player'), opened, playback, starts))
+        .catch((thrown: unknown) => {
+          element('player').hidden = false;
+          show('player', `It does not play here. ${(thrown as Error).message}`);
+        });
   } finally {
     device.destroy();
   }

@@ -37,6 +37,11 @@ const WORD_HELP = new Map(
     linear: 'A sample mixes the texels around it.',
     clamp: 'A sample outside goes to the nearest edge.',
     any: 'The rows may come in any order.',
+    time: 'The seconds that it has played.',
+    frame: 'The number of the frame, from 0.',
+    pointer_x: "From 0 at the picture's left to 1 at its right.",
+    pointer_y: "From 0 at the picture's top to 1 at its bottom.",
+    pointer_down: '1 while the pointer is pressed on the picture, and otherwise 0.',
     WebGpu: 'The section runs here.',
   }),
 );

@@ -170,6 +170,8 @@ export function stepValues(place: ContractPlace): SymbolInfo[] | undefined {
   if (path.endsWith('steps.kernel')) return kernelsBeside(query.project, root);
   if (/(^|\.)(swap|indirect)$/.test(path)) return [...scratchOf(variant), ...declared.outputs, ...declared.inputs];
   if (/^return\.\w+\.valid$/.test(path)) return declared.outputs;
+  if (path.startsWith('play.feed.')) return declared.inputs;
+  if (/^play\.show(\.points)?$/.test(path)) return [...declared.outputs, ...declared.inputs];
   if (path === 'cases.reference')
     return variantsIn(root, 'A variant. On this case, its results are taken to be right.');
   const callee = path.endsWith('steps.variant') && calledSection(query.project, step);
@@ -193,7 +195,7 @@ export function nameValues(
         : inputs;
   }
   if (/\.fdx\..*(scale_operand|block_table|context_lens)$/.test(path)) return inputs;
-  if (!EXPRESSION.test(path) || /^caps\.|(^|\.)(dims|params|tune|defines)\./.test(path)) return undefined;
+  if (!EXPRESSION.test(path) || /^(caps|play)\.|(^|\.)(dims|params|tune|defines)\./.test(path)) return undefined;
   if (head.endsWith('.')) return operands.some(({ name }) => head.endsWith(`${name}.`)) ? TENSOR_PARTS : [];
   if (key === 'shape' && !path.endsWith('scratch.shape'))
     return [...declared.dims, ...declared.params, ...(runs ? FUNCTIONS : [])];
@@ -219,7 +221,8 @@ export function nameKeys(place: ContractPlace): SymbolInfo[] {
     );
   }
   if (/(^|\.)tune$/.test(path)) return tuneOf(variant);
-  if (path === 'accept.op_params.fields') return declared.params;
+  if (path === 'accept.op_params.fields' || path === 'play.bind') return declared.params;
+  if (path === 'play.feed') return declared.outputs;
   if (/(^|\.)layouts$/.test(path)) return declared.inputs;
   const callee = calledSection(query.project, step);
   if (!callee)
