@@ -15,6 +15,7 @@ import { largeCase } from './large-case.ts';
 import { latency } from './latency.ts';
 import { lowering } from './lowering.ts';
 import { mutants } from './mutants.ts';
+import { play } from './play.ts';
 import { preprocessing } from './preprocessing.ts';
 import { regression } from './regression.ts';
 import { resolve } from './resolve.ts';
@@ -43,6 +44,7 @@ const BENCHMARKS = new Map(
     paint: firstPaint,
     typing,
     memory: () => memory(early, late),
+    play: () => play(only),
     'large-case': largeCase,
     resolve,
     lowering,

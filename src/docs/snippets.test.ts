@@ -1,6 +1,7 @@
 // The manual's fragments of contracts and WGSL, each put in a project that shows whether it does what the page says.
 import { expect } from 'vitest';
 import { parse } from 'yaml';
+import { exampleProject } from '../../scripts/examples.ts';
 import { diagnosticLines } from '../cli/output.ts';
 import { engine, main, outcome, project } from '../engine/testing.ts';
 import { draftProject } from '../infer/draft.ts';
@@ -148,6 +149,11 @@ testPage('docs/reference/elements.md', async ({ take }) => {
 testPage('docs/reference/preprocessing.md', async ({ take }) => {
   const files = project({ ...parse(take('yaml')), len: 96, files: { 'scale.wgsl': take('wgsl') } });
   expect(await verdicts(files)).toEqual(['len=96 tuned pass', 'len=96 usual pass', 'len=96 wide pass']);
+});
+
+testPage('docs/reference/play.md', async ({ take }) => {
+  const life = exampleProject('life').get('contract.fkc.md');
+  expect(parse(/```fkc([^]*)```/.exec(life)[1])).toMatchObject(parse(take('yaml', 'feed')));
 });
 
 testPage('docs/reference/textures.md', async ({ take }) => {

@@ -83,7 +83,9 @@ export function generateFiles(
   add('module', 'ts', moduleText(programs, operands, needs, header(facts)));
   const playback = playbackFor(first);
   const page = capture(() => pageOf(first, full[0]!, playback.ok ? playback.value : undefined));
-  const unplayed = playback.ok ? [] : playback.diagnostics.map((one) => ({ ...one, message: `The page does not play. ${one.message}` }));
+  const unplayed = playback.ok
+    ? []
+    : playback.diagnostics.map((one) => ({ ...one, message: `The page does not play. ${one.message}` }));
   if (page.ok) add('page', 'html', page.value);
   return {
     stem,

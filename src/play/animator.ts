@@ -95,7 +95,9 @@ export class Animator {
     while (this.isDue) {
       const now = performance.now();
       const tick = this.playing && this.host.tick();
-      inFlight.push(this.submit(this.playing ? Math.min((now - before) / 1000, STEP_SECONDS.most) : STEP_SECONDS.usual));
+      inFlight.push(
+        this.submit(this.playing ? Math.min((now - before) / 1000, STEP_SECONDS.most) : STEP_SECONDS.usual),
+      );
       before = now;
       const room = this.frames!.software ? 0 : Math.min(IN_FLIGHT.frames - 1, IN_FLIGHT.ms / ms);
       while (inFlight.length > room) ms = await inFlight.shift()!;

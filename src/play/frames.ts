@@ -51,7 +51,10 @@ export class Frames {
   ) {
     const usage = USAGE.STORAGE | USAGE.COPY_SRC | USAGE.COPY_DST;
     for (const [name, size] of Object.entries(playback.resources))
-      this.stored.set(name, typeof size === 'number' ? device.createBuffer({ size, usage }) : device.createTexture(size));
+      this.stored.set(
+        name,
+        typeof size === 'number' ? device.createBuffer({ size, usage }) : device.createTexture(size),
+      );
     if (!device.features.has('timestamp-query')) return;
     this.stamps = {
       querySet: device.createQuerySet({ type: 'timestamp', count: 2 }),
@@ -135,7 +138,8 @@ export class Frames {
     const { device, stamps } = this;
     const { guards, resources } = this.playback;
     const size = guards.reduce((sum, { port }) => sum + (resources[port] as number), STAMP_BYTES);
-    const staging = this.stagings.pop() ?? device.createBuffer({ size, usage: GPUBufferUsage.MAP_READ | USAGE.COPY_DST });
+    const staging =
+      this.stagings.pop() ?? device.createBuffer({ size, usage: GPUBufferUsage.MAP_READ | USAGE.COPY_DST });
     if (stamps) {
       encoder.resolveQuerySet(stamps.querySet, 0, 2, stamps.resolved, 0);
       encoder.copyBufferToBuffer(stamps.resolved, 0, staging, 0, STAMP_BYTES);

@@ -1,9 +1,10 @@
 // Every frame runs on data that the kernel has not met, so a played Program keeps its loop guards.
+import { formatNumber } from '../base/count.ts';
 import { fail } from '../base/outcome.ts';
 import { WORK_A_SECOND } from '../gpu/limits.ts';
 import { threadsOf, type Plan } from '../plan/plan.ts';
 import type { Program } from '../runtime/choose.ts';
-import type { Step } from '../runtime/program.ts';
+import { MOST, type Step } from '../runtime/program.ts';
 import { guard } from '../wgsl/guard/guard.ts';
 import { ITERATIONS_PER_CHARGE, STATE } from '../wgsl/guard/runtime.ts';
 import type { Shader } from '../wgsl/lower.ts';
@@ -54,8 +55,12 @@ export function addGuards(program: Program, sources: Shader[], plan: Plan, steps
   });
 }
 
-/** No guard stops a launch that is too large, and a frame cannot wait to read its counts. */
-export function checkDirect({ dispatches }: Plan): void {
+/** No guard stops a launch that is too large, and a frame cannot wait to read an indirect one's counts. */
+export function checkLaunches({ dispatches, span }: Plan, stepsPerFrame: number): void {
+  if (dispatches.length * stepsPerFrame > MOST.dispatches) {
+    const most = formatNumber(MOST.dispatches);
+    fail('launch-limit', `A frame may make ${most} launches, and this takes more. Lower \`steps_per_frame\`.`, span);
+  }
   const indirect = dispatches.find((one) => one.indirect !== undefined);
   if (indirect)
     fail('launch-limit', 'A variant with an `indirect` launch does not play, since nothing bounds it.', indirect.span);

@@ -10,7 +10,7 @@ import type { Picture } from './types.ts';
 export const MAX_PICTURE_SIDE = 4096;
 const POINTS_SIDE = 480;
 /** In pixels. */
-const POINT_RADIUS = 3;
+const POINT_RADIUS = 3.5;
 
 /** What is drawn, and the values at the two ends of its scale. */
 export interface Shown extends Pick<PlanTensor, 'name' | 'dtype' | 'layout' | 'texture'> {
@@ -75,7 +75,7 @@ export function imageOf(shown: Shown): Omit<Picture, 'port'> {
   const code = `${texelCode(shown, channels)}
 ${scaleCode(range, [0, DTYPES[dtype].float ? 1 : 255])}
 @vertex fn place(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {
-  return vec4f(2 * vec2f(vec2(corner & 1, corner >> 1)) - 1, 0, 1);
+  return vec4f(4 * vec2f(vec2(corner & 1, corner >> 1)) - 1, 0, 1);
 }
 @fragment fn paint(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
   let texel = load(vec2i(pixel.xy));
@@ -84,7 +84,10 @@ ${scaleCode(range, [0, DTYPES[dtype].float ? 1 : 255])}
   return { code, width, height, points: null };
 }
 
-/** Each is a soft disc, and their light adds up. The hue tells the first from the last. */
+/**
+ * Each is a soft disc in a triangle of its own, since SwiftShader is slow at instances. Their light adds up, and the hue
+ * tells the first from the last.
+ */
 export function pointsOf(shown: Shown): Omit<Picture, 'port'> {
   const { name, layout, texture, range, span } = shown;
   const [points = 0, axes = 0] = layout.shape;
@@ -96,10 +99,11 @@ export function pointsOf(shown: Shown): Omit<Picture, 'port'> {
   const code = `${elementCode(shown)}
 ${scaleCode(range, [-1, 1])}
 struct Corner { @builtin(position) at: vec4f, @location(0) offset: vec2f, @location(1) light: vec3f }
-@vertex fn place(@builtin(vertex_index) corner: u32, @builtin(instance_index) index: u32) -> Corner {
+@vertex fn place(@builtin(vertex_index) vertex: u32) -> Corner {
+  let index = vertex / 3;
   let first = i32(index) * ${point};
   let centre = 2 * (vec2f(element(first), element(first + ${axis})) - LOW) / SPAN - 1;
-  let offset = 2 * vec2f(vec2(corner & 1, corner >> 1)) - 1;
+  let offset = array(vec2f(0, 2), vec2f(-1.74, -1), vec2f(1.74, -1))[vertex % 3];
   let light = mix(vec3f(1, 0.55, 0.2), vec3f(0.25, 0.55, 1), f32(index) / ${points});
   return Corner(vec4f(centre + offset * ${(2 * POINT_RADIUS) / POINTS_SIDE}, 0, 1), offset, light);
 }

@@ -18,7 +18,7 @@ import { denseLayout, isDense } from '../tensor/layout.ts';
 import { formatShape } from '../tensor/shape.ts';
 import { operandOf } from '../tensor/struct.ts';
 import type { Shader } from '../wgsl/lower.ts';
-import { addGuards, checkDirect } from './guarded.ts';
+import { addGuards, checkLaunches } from './guarded.ts';
 import { imageOf, pointsOf } from './picture.ts';
 import type { Allocation, Picture, Playback, PlayedInput } from './types.ts';
 
@@ -55,7 +55,8 @@ function checkFeed({ feed }: Play, { inputs, outputs, key }: Workload): void {
   for (const { output, input, span } of feed) {
     const from = outputs.find(({ name }) => name === output)!;
     const to = inputs.find(({ name }) => name === input)!;
-    if (input === key.absent) fail('binding', `\`${input}\` is absent under these dtypes, so nothing can feed it.`, span);
+    if (input === key.absent)
+      fail('binding', `\`${input}\` is absent under these dtypes, so nothing can feed it.`, span);
     if (!sameElement(from, to) || String(from.shape) !== String(to.shape))
       fail('binding', `${text(from)} cannot become ${text(to)}: they need one dtype and shape.`, span);
     if (!isDense(to.layout))
@@ -103,7 +104,7 @@ export function playbackOf(shipped: Shipped, planned: Planned, workload: Workloa
   const { program, sources, ports } = shipped;
   const play = workload.kernel.play!;
   if (play.diagnostics.length > 0) failWith(play.diagnostics);
-  checkDirect(planned.plan);
+  checkLaunches(planned.plan, play.stepsPerFrame);
   checkFeed(play, workload);
   const fixed = new Map(Object.entries(program.fixed));
   for (const { param, source, span } of play.bind)

@@ -43,10 +43,9 @@ export class Surface {
         { view: target.createView(), loadOp: 'clear', storeOp: 'store', clearValue: [0.02, 0.025, 0.05, 1] },
       ],
     });
-    pass.setViewport(0, 0, width, height, 0, 1);
     pass.setPipeline(pipeline);
     pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
-    pass.draw(4, points ?? 1);
+    pass.draw(3 * (points ?? 1));
     pass.end();
     if ('configure' in context) return async () => undefined;
 
@@ -82,7 +81,6 @@ export class Surface {
     const blend = points === null ? undefined : { color: ADDED, alpha: ADDED };
     const pipeline = this.device.createRenderPipeline({
       layout: 'auto',
-      primitive: { topology: 'triangle-strip' },
       vertex: { module, entryPoint: 'place' },
       fragment: { module, entryPoint: 'paint', targets: [{ format: SURFACE_FORMAT, blend }] },
     });

@@ -15,7 +15,12 @@ function fill(texture, h, w, texel) {
 // A grid of eddies that turn against each other, with the pressure that holds them together.
 export function eddies({ flow, h, w }) {
   const { sin, cos } = Math;
-  fill(flow, h, w, (x, y) => [0.5 * sin(2 * x) * cos(y), -0.56 * cos(2 * x) * sin(y), 0.17 * (cos(4 * x) + cos(2 * y)), 0]);
+  fill(flow, h, w, (x, y) => [
+    0.5 * sin(2 * x) * cos(y),
+    -0.56 * cos(2 * x) * sin(y),
+    0.17 * (cos(4 * x) + cos(2 * y)),
+    0,
+  ]);
 }
 
 export function bands({ ink, h, w }) {

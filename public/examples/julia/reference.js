@@ -40,7 +40,8 @@ export default function ({ palette, image, h, w, margin, iterations, t }) {
       const away = distanceToSet(scale * (2 * x + 1 - w), scale * (2 * y + 1 - h), cx, cy, iterations);
       const level = (7 * away) / (away + 0.012);
       const below = Math.min(Math.floor(level), 6);
-      const channel = (c) => (below + 1 - level) * palette[3 * below + c] + (level - below) * palette[3 * below + 3 + c];
+      const channel = (c) =>
+        (below + 1 - level) * palette[3 * below + c] + (level - below) * palette[3 * below + 3 + c];
       image.set([channel(0), channel(1), channel(2), 1], 4 * (y * w + x));
     }
   }

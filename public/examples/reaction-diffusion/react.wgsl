@@ -13,6 +13,6 @@ fn react(at: vec2u, here: vec2f, around: vec2f) {
   mixed.y *= select(1, min(dot(reach, reach) / 100, 1), pressed);
   next[at.y * w + at.x] = mixed;
 
-  let t = min(2.8 * mixed.y, 1);
+  let t = min(3.2 * mixed.y, 1);
   textureStore(image, at, vec4f(0.02 + t * t * t, 0.03 + 0.85 * t * t, 0.1 + t * (1.5 - 1.1 * t), 1));
 }

@@ -26,7 +26,7 @@ export default function ({ field, next, image, h, w, supply, decay, px, py, pres
       const kept = pressed ? Math.min(((x - px * w) ** 2 + (y - py * h) ** 2) / 100, 1) : 1;
       next[2 * at] = saturate(u + spread(x, y, 0) + supply * (1 - u) - eaten);
       next[2 * at + 1] = kept * saturate(v + spread(x, y, 1) + eaten - (supply + decay) * v);
-      const t = Math.min(2.8 * next[2 * at + 1], 1);
+      const t = Math.min(3.2 * next[2 * at + 1], 1);
       image.set([0.02 + t ** 3, 0.03 + 0.85 * t ** 2, 0.1 + t * (1.5 - 1.1 * t), 1], 4 * at);
     }
   }

@@ -47,7 +47,8 @@ export default function DebugPanel(): JSX.Element {
     <div className="scroll debug-panel">
       {generated && (
         <p className="debug-generated">
-          {generated.files ? 'This is the last execution of' : 'This is a case that Check made:'} <code>{generated.name}</code>.{' '}
+          {generated.files ? 'This is the last execution of' : 'This is a case that Check made:'}{' '}
+          <code>{generated.name}</code>.{' '}
           <button className="link" onClick={() => update('debug', { generated: null, trail: FIRST_TRAIL })}>
             Use the chosen case
           </button>

@@ -105,7 +105,13 @@ function Player(): JSX.Element {
           {playing ? <Pause /> : <Play />}
           {playing ? 'Pause' : 'Play'}
         </button>
-        <button className="button icon" aria-label="Step" title="Step one frame" disabled={idle || !!fault} onClick={step}>
+        <button
+          className="button icon"
+          aria-label="Step"
+          title="Step one frame"
+          disabled={idle || !!fault}
+          onClick={step}
+        >
           <StepForward />
         </button>
         <button

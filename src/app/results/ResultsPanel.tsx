@@ -57,10 +57,13 @@ function NoResults(): JSX.Element | null {
 
 /** A contract with a passing typo has no kernel, and its last one plays on. */
 function Playing(): JSX.Element | null {
-  const plays = useSession((session) => session.heldReason === null && (kernelOf(session)?.plays ?? session.play.opened));
+  const plays = useSession(
+    (session) => session.heldReason === null && (kernelOf(session)?.plays ?? session.play.opened),
+  );
   const adapter = usePage(({ adapter }) => adapter);
   if (!plays || !adapter) return null;
-  if (adapter.simulator) return <p className="empty">This kernel plays as an animation in a browser that has WebGPU.</p>;
+  if (adapter.simulator)
+    return <p className="empty">This kernel plays as an animation in a browser that has WebGPU.</p>;
   return (
     <Deferred what="the player">
       <PlayView />

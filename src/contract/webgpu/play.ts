@@ -48,7 +48,8 @@ function readFeed(mapping: Field, signature: Signature): Play['feed'] {
 
 function readShow(field: Field, { inputs, outputs }: Signature): Play['show'] | undefined {
   if (!field.node) return undefined;
-  const at = field.isMap ? field.at('points') : field.at(0);
+  if (field.isList) return field.error('binding', '`show` takes one name, not a list.');
+  const at = field.isMap ? field.at('points') : field;
   const name = at.text?.trim();
   if (name === undefined) return at.error('binding', 'Name what to draw, as in `show: { points: ps.pos }`.');
   const operand = operandOf(name);

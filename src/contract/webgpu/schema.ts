@@ -224,7 +224,7 @@ const POINTS = z.object({
 export const PLAY = z.object({
   feed: key(byName(z.string()), 'For each named output, the input that it becomes in the next execution.'),
   show: key(
-    z.union([z.array(z.string()).length(1), POINTS]),
+    z.union([expressions, POINTS]),
     'What is drawn: an image, a texture, or `{ points: NAME }`. Default: the first output.',
   ),
   bind: key(

@@ -166,9 +166,9 @@ export class Player {
   private async onFault(thrown: unknown): Promise<void> {
     const { loaded, device } = this;
     // A lost device fails the wait for its frame before it says that it is lost.
-    const watched = await captureAsync(() => device!.watch(loaded!.planned.plan.span, () => Promise.reject(thrown))).catch(
-      () => undefined,
-    );
+    const watched = await captureAsync(() =>
+      device!.watch(loaded!.planned.plan.span, () => Promise.reject(thrown)),
+    ).catch(() => undefined);
     this.emit({ fault: watched?.ok === false ? watched.diagnostics[0]! : faultOf(thrown, loaded!) });
   }
 

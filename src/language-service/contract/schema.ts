@@ -72,7 +72,7 @@ export function schemaAt(top: Schema, node: YamlNode): Schema | undefined {
     if (!key) return itemSchemaOf(schema);
     if (schema instanceof z.ZodMap) return optionOf(schema.valueType, isKeyed(one));
     return schema instanceof z.ZodObject && Object.hasOwn(schema.shape, key.text)
-      ? unwrap(schema.shape[key.text])
+      ? optionOf(unwrap(schema.shape[key.text]), isKeyed(one))
       : undefined;
   }, top);
 }

@@ -1,0 +1,200 @@
+import { expect, it, onTestFinished, vi } from 'vitest';
+import { exampleProject } from '../../../scripts/examples.ts';
+import { resolveProject } from '../../contract/resolve.ts';
+import { untrustedReason } from '../trust.ts';
+import { engine, main, project } from '../testing.ts';
+import { paperCanvas } from './testing.ts';
+
+const each = (statement) => main(`let i = id.x;\nif (i < n) { ${statement} }`);
+const ADD = each('out[i] = x[i] + by;');
+
+/** `x` counts from 0 over 2 rows of 3, and each execution adds `by`. A level of the picture is a value. */
+const counter = ({ input = {}, play = {}, ...rest } = {}) =>
+  project({
+    accept: {
+      inputs: [{ name: 'x', dtypes: ['U32'], shape: ['h', 'w'], range: [0, 256], ...input }],
+      op_params: { fields: { by: { kind: 'u32' } } },
+    },
+    output: { shape: ['h', 'w'] },
+    cases: [{ dims: { h: 2, w: 3 }, params: { by: 10 }, inputs: { x: { iota: 0 } } }],
+    js: 'out.set(x.map((v) => v + it.by))',
+    wgsl: ADD,
+    play: { feed: { out: 'x' }, ...play },
+    ...rest,
+  });
+
+async function playing(files, selection = {}) {
+  const { canvas, pixel } = paperCanvas();
+  const seen = {};
+  const tick = () => new Promise((resolve) => setTimeout(resolve));
+  const player = await engine.openPlayer({ tick, onStatus: (status) => Object.assign(seen, status) });
+  onTestFinished(() => player.close());
+  await player.attach(canvas);
+  /** Lets what is due start, and waits for it. */
+  const settle = () => tick().then(() => player.yieldTo(async () => undefined));
+  const load = (project, trusted = true) => player.load({ project, selection, trusted }).then(settle);
+  const send = (kind, more) => player.command({ kind, ...more }).then(settle);
+  await load(files);
+  return { player, seen, pixel, load, send, level: () => pixel(2, 1)[0] };
+}
+
+it.each([
+  ['two buffers', {}],
+  ['one, in place', { output: { shape: ['h', 'w'], aliasing: 'in_place(x)' }, wgsl: each('out[i] += by;') }],
+  [
+    'an output that accumulates',
+    { output: { shape: ['h', 'w'], aliasing: 'accumulate(out)' }, wgsl: each('out[i] += x[i] + by;') },
+  ],
+  [
+    'scratch that starts at zero, and swaps',
+    {
+      wgsl: each('if (iteration == 0) { a[i] = a[i] + x[i]; } else { a[i] = out[i] + by / 2; }'),
+      variants: [
+        {
+          variant: 'k',
+          scratch: [{ name: 'a', shape: ['h', 'w'] }],
+          steps: [{ entry_point: 'k.wgsl', repeat: 3, swap: ['a', 'out'] }],
+        },
+      ],
+    },
+  ],
+])('feeds each execution the last, through %s', async (_, options) => {
+  const { seen, pixel, level, send } = await playing(counter({ ...options, play: { steps_per_frame: 3 } }));
+  expect([seen.refusal, pixel(1, 0), level()]).toEqual([null, [11, 11, 11], 15]);
+  await send('step');
+  expect(level()).toBe(45);
+  await send('step');
+  expect([seen.frame, level()]).toEqual([2, 75]);
+  await send('reset');
+  expect([seen.frame, level()]).toEqual([0, 15]);
+});
+
+it('hands the state to an edit that compiles and ends, and to no other', async () => {
+  const { seen, level, send, load } = await playing(counter());
+  await send('step');
+  await load(counter({ wgsl: each('out[i] = x[i] + 2 * by;') }));
+  expect([seen.frame, level()]).toEqual([1, 35]);
+  await load(counter({ wgsl: each('out[i] = x[i] + nothing;') }));
+  expect(seen.refusal).toMatchObject({ code: 'compile', file: 'k.wgsl', line: 4 });
+  await load(counter({ wgsl: each('while (x[i] < 1000) { out[i]++; }'), loop_limit: 100 }));
+  expect(seen.refusal).toMatchObject({ code: 'loop-limit', line: 4 });
+  await send('step');
+  expect(level()).toBe(55);
+});
+
+it('stops a loop that a later frame makes endless, and plays again after a reset', async () => {
+  const wgsl = each('out[i] = x[i] + by; while (x[i] > 30) { out[i]++; }');
+  const { player, seen, send, level } = await playing(counter({ wgsl, loop_limit: 100 }));
+  await player.command({ kind: 'play', playing: true });
+  await vi.waitFor(() => expect(seen.fault).toMatchObject({ code: 'loop-limit', line: 4 }), 60_000);
+  expect(seen.frame).toBe(3);
+  await send('reset');
+  expect([seen.fault, level()]).toEqual([null, 15]);
+});
+
+it('takes a param at once and compiles nothing, also once the case has it', async () => {
+  const { send, load, level } = await playing(counter());
+  const compiles = vi.spyOn(GPUDevice.prototype, 'createComputePipelineAsync');
+  onTestFinished(() => compiles.mockRestore());
+  await send('params', { params: { by: 100 } });
+  expect(level()).toBe(105);
+  await send('params', { params: {} });
+  await load(counter({ cases: [{ dims: { h: 2, w: 3 }, params: { by: 50 }, inputs: { x: { iota: 0 } } }] }));
+  expect([level(), compiles.mock.calls.length]).toEqual([55, 0]);
+});
+
+it('plays a kernel that needs its param as a constant', async () => {
+  const { seen, level } = await playing(counter({ wgsl: `const BY = by;\n${each('out[i] = x[i] + BY;')}` }));
+  expect([seen.refusal, level()]).toEqual([null, 15]);
+});
+
+it.each([
+  ['frame', 5 + 1 + 2],
+  ['pointer_down', 5 + 1 + 1],
+])('has a param follow %s', async (by, want) => {
+  const { seen, send, level } = await playing(counter({ play: { bind: { by } } }));
+  await send('pointer', { pointer: { x: 0, y: 0, down: true } });
+  await send('step');
+  await send('step');
+  expect([seen.loaded.sliders, level()]).toEqual([[], want]);
+});
+
+it('runs no frame while a run times its variants', async () => {
+  const { player, seen } = await playing(counter());
+  const frames = [];
+  await player.command({ kind: 'play', playing: true });
+  const onProgress = ({ label }) => label === 'Timing' && frames.push([seen.yielding, player.animator.shown.frame]);
+  await engine.run(counter(), { onProgress });
+  expect(frames.length).toBeGreaterThan(1);
+  expect(frames).toEqual(frames.map(() => [true, frames[0][1]]));
+  await vi.waitFor(() => expect(seen.frame).toBeGreaterThan(frames[0][1]), 60_000);
+});
+
+it("counts a frame's executions against an untrusted project", async () => {
+  const large = (steps_per_frame) => counter({ variant: { threads: [2 ** 11, 2 ** 11] }, play: { steps_per_frame } });
+  expect(untrustedReason(large(1))).toBeUndefined();
+  const { seen, load } = await playing(counter());
+  await load(large(256), false);
+  expect(seen.refusal.message).toMatch(/operations.*Press Run/);
+});
+
+it.each([
+  ['life', 'naive'],
+  ['n-body', 'fours'],
+  ['fluid', 'naive'],
+])('debugs a frame of %s from its own state', async (name, variant) => {
+  const files = exampleProject(name);
+  const { player, send, pixel, seen } = await playing(files, { case: 'small', variant });
+  await send('step');
+  await send('step');
+  const { subject, written, cell } = await player.snapshot(3.5 / 13, 4.5 / 10);
+  const report = await engine.debug(files, { selection: subject, generated: written, aim: { kind: 'cell', cell } });
+  expect([seen.refusal, written.name, report.diagnostics, report.cell.wrong]).toEqual([null, 'frame 2', [], false]);
+  if (cell) expect(Math.abs(255 * report.cell.got - pixel(3, 4)[0])).toBeLessThan(1);
+  else {
+    // The star is drawn where the debugger finds that it went.
+    const next = await engine.debug(files, {
+      selection: subject,
+      generated: written,
+      aim: { kind: 'cell', cell: 'next.pos[0, 1]' },
+    });
+    expect(pixel(Math.floor(240 * (1 + report.cell.got)), Math.floor(240 * (1 - next.cell.got)))[0]).toBeGreaterThan(
+      200,
+    );
+  }
+});
+
+it.each([
+  [{ play: { feed: { x: 'out' } } }, 'x: out', 'The output comes first: write `out: x`.'],
+  [{ play: { feed: { otu: 'x' } } }, 'otu', 'Did you mean `out`?'],
+  [{ play: { show: 'picture' } }, 'show', 'No output or input is called `picture`.'],
+  [{ play: { show: ['x', 'out'] } }, 'show', 'one name, not a list'],
+  [{ play: { show: { point: 'x' } } }, 'point', 'Did you mean `points`?'],
+  [{ play: { bind: { by: 'frames' } } }, 'frames', 'Did you mean `frame`?'],
+  [{ play: { bind: { by: 'time' } } }, 'time', 'must be `f32`'],
+  [{ play: { bind: { h: 'frame' } } }, 'h: frame', 'No param is called `h`.'],
+  [{ play: { steps_per_frame: 0 } }, 'steps_per_frame', 'at least 1'],
+])('places the mistake in %j, and leaves the kernel running', (options, text, message) => {
+  const files = counter(options);
+  const { kernels, diagnostics } = resolveProject(files);
+  expect(diagnostics).toMatchObject([{ severity: 'error', message: expect.stringContaining(message) }]);
+  expect(files.get('contract.fkc.md').split('\n')[diagnostics[0].line - 1]).toContain(text);
+  expect(kernels[0].variants[0].diagnostics).toEqual([]);
+});
+
+it.each([
+  [{ output: { shape: ['w', 'h'] } }, 'out: x', 'they need one dtype and shape'],
+  [{ output: { shape: ['h * w'] }, play: { feed: {}, show: 'out' } }, 'show', 'an image is'],
+  [{ play: { show: 'out.pos' } }, 'show', 'is not an array of numbers'],
+  [
+    { play: { bind: { by: 'frame' } }, variant: { threads: ['by'] } },
+    'by: frame',
+    'a launch or a repeat depends on it',
+  ],
+  [{ variant: { indirect: 'x' } }, 'indirect', 'does not play'],
+])('says at its line why %j does not play', async (options, text, message) => {
+  const files = counter(options);
+  const { seen } = await playing(files);
+  expect([seen.loaded, seen.refusal.message]).toEqual([null, expect.stringContaining(message)]);
+  expect(files.get('contract.fkc.md').split('\n')[seen.refusal.line - 1]).toContain(text);
+});
