@@ -13,6 +13,8 @@ import { memoryIn, pointedMemory, typeOf } from './types.ts';
 const STAGES = { const: CONSTANT, override: OVERRIDE, let: RUN_TIME, var: RUN_TIME };
 /** Dawn's limit on a variable that one thread has to itself. WGSL promises only 8,192. */
 const MAX_OWN_BYTES = 65536;
+/** Dawn's limit on an array in `workgroup` memory. */
+const MAX_WORKGROUP_COUNT = 65535;
 
 function memoryOf(context: Context, node: Variable): Memory {
   const { name, template } = node;
@@ -68,6 +70,10 @@ export function checkVariable(context: Context, node: Variable): void {
   if (isOwn && context.isUsed && sizeOf(type) > MAX_OWN_BYTES) {
     const [bytes, most] = [sizeOf(type), MAX_OWN_BYTES].map((count) => formatNumber(count));
     reject(`\`${name}\` takes ${bytes} bytes in each thread, and at most ${most} can be compiled.`, node);
+  }
+  for (let part = type; memory?.space === 'workgroup' && part.kind === 'array'; part = part.element) {
+    if ((part.count ?? 0) > MAX_WORKGROUP_COUNT && !part.overridden)
+      reject(`An array in \`workgroup\` memory can have at most ${formatNumber(MAX_WORKGROUP_COUNT)} elements.`, node);
   }
   // The name of a texture or a sampler is a value, and no reference.
   const reached = isHandle(type) ? undefined : (memory ?? value?.memory);
