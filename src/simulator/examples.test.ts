@@ -24,6 +24,7 @@ it.each([...examples, ...lessons])('the simulator agrees with Dawn on $name', as
       const planned = problem.plan(variant);
       if (!planned.ok || lackOf(planned.value.plan, device)) continue;
       const { plan } = planned.value;
+      await problem.testData.generate();
       const contents = problem.contentsOf(plan);
       const dawn = await problem.executeOnAdapter(plan, async ({ backend, timeout }) =>
         (await backend.compile(plan, timeout)).execute(contents),
