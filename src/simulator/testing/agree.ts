@@ -1,7 +1,8 @@
 // Runs a job or a Plan on both Dawn and the simulator, and says where they differ.
 import type { Contents } from '../../gpu/bound-plan.ts';
 import type { Plan } from '../../plan/plan.ts';
-import { decode, DTYPES } from '../../tensor/dtype.ts';
+import { DTYPES } from '../../tensor/dtype.ts';
+import { outputsOf, valuesOf } from '../../verify/outputs.ts';
 import { stepsBetween } from '../../verify/tolerance.ts';
 import { simulate, type SimulateOptions } from '../simulate.ts';
 import { differences, withinRounding, type Tolerance } from './compare.ts';
@@ -45,11 +46,11 @@ export async function outputDisagreements(
   options: Partial<SimulateOptions>,
 ): Promise<string[]> {
   const simulated = await simulate(plan, contents, { budget: { left: 2 ** 34 }, ...options });
-  return plan.buffers.flatMap(({ tensor }, index) => {
-    if (!tensor?.output) return [];
+  // Each member of a struct is compared as its own type.
+  return outputsOf(plan).flatMap((tensor) => {
     const { wgsl: scalar, float } = DTYPES[tensor.dtype];
-    const theirs = decode(tensor.dtype, dawn[index]!);
-    const ours = decode(tensor.dtype, simulated[index]!);
+    const theirs = valuesOf(tensor, dawn);
+    const ours = valuesOf(tensor, simulated);
     const largest = theirs.reduce((most, one) => (Number.isFinite(one) ? Math.max(most, Math.abs(one)) : most), 0);
     const at = theirs.findIndex((value, i) => {
       if (value === ours[i] || Object.is(value, ours[i])) return false;
