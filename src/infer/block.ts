@@ -5,6 +5,8 @@ import type { InferredOperand, InferredPass } from './operands.ts';
 import { numberOf, textOf, type Poly } from './poly.ts';
 import { dimsOf, isInput, operandName, outputName, paramsOf, type Sketch } from './sketch.ts';
 
+const SUBGROUP_SIZES = [4, 8, 16, 32, 64, 128];
+
 const list = (polys: Poly[]): unknown[] => polys.map((poly) => numberOf(poly) ?? textOf(poly));
 const item = (lines: string[]): string[] => lines.map((line, i) => (i === 0 ? '  - ' : '    ') + line);
 const keyed = (keys: object): string[] =>
@@ -73,6 +75,16 @@ function caseOf(sketch: Sketch, name: string, flagsOn: boolean): string[] {
   );
 }
 
+/** Where the host tells the shader the adapter's subgroup sizes, it is written for just those. */
+function subgroupSizesOf({ source }: Sketch): number[] | undefined {
+  const [least = 4, most = 128] = ['MIN_', 'MAX_'].map((end) => {
+    const value = source.defines.get(`${end}SUBGROUP_SIZE`) ?? source.defines.get('SUBGROUP_SIZE');
+    return parseInt(value ?? '') || undefined;
+  });
+  const sizes = SUBGROUP_SIZES.filter((size) => size >= least && size <= most);
+  return sizes.length > 0 && sizes.length < SUBGROUP_SIZES.length ? sizes : undefined;
+}
+
 function variantsOf(sketch: Sketch): string[] {
   const { operands, passes, settings, rivals, source } = sketch;
   const bind: (readonly [string, unknown])[] = [
@@ -91,9 +103,12 @@ function variantsOf(sketch: Sketch): string[] {
       ...keyed({ repeat: keys.repeat }),
     ];
   };
-  const tune = keyed({ tune: unlessEmpty([...settings.tune].map(([name, value]) => [name, [value]])) });
-  if (rivals) return passes.flatMap((pass) => item([`variant: ${inline(pass.entry)}`, ...step(pass), ...tune]));
-  return item(['variant: in_order', ...tune, 'steps:', ...passes.flatMap((pass) => item(step(pass)))]);
+  const common = keyed({
+    tune: unlessEmpty([...settings.tune].map(([name, value]) => [name, [value]])),
+    subgroup_sizes: subgroupSizesOf(sketch),
+  });
+  if (rivals) return passes.flatMap((pass) => item([`variant: ${inline(pass.entry)}`, ...step(pass), ...common]));
+  return item(['variant: in_order', ...common, 'steps:', ...passes.flatMap((pass) => item(step(pass)))]);
 }
 
 /** Any other spelling, such as `1.0` or `8u`, stays text. */

@@ -3,6 +3,7 @@ import { startOf } from '../base/diagnostic.ts';
 import { capture } from '../base/outcome.ts';
 import { isJavaScriptWord } from '../contract/edit/add-reference.ts';
 import { evaluate, parseExpr } from '../contract/expr.ts';
+import type { Dtype } from '../tensor/dtype.ts';
 import { namesIn, type DraftValue } from './numbers.ts';
 import type { InferredOperand, InferredPass } from './operands.ts';
 import { textOf, type Poly } from './poly.ts';
@@ -35,6 +36,23 @@ export function operandName({ name }: InferredOperand, { settings, source }: Ske
 export function outputName(operand: InferredOperand, sketch: Sketch): string {
   const name = operandName(operand, sketch);
   return operand.role === 'in place' ? sketch.settings.fresh(`${name}_out`) : name;
+}
+
+/** An input, or one member of its struct. */
+export interface Slot {
+  operand: InferredOperand;
+  path: string;
+  dtype: Dtype;
+}
+
+export function slotsOf({ operands }: Sketch): Slot[] {
+  return operands.filter(isInput).flatMap((operand) => {
+    const members = operand.element?.members ?? new Map([['', operand.dtype]]);
+    // A normalized format has its own range.
+    return operand.texture?.format.endsWith('norm')
+      ? []
+      : [...members].map(([path, dtype]) => ({ operand, path, dtype }));
+  });
 }
 
 export function dimsOf({ operands, values, fixed }: Sketch): DraftValue[] {

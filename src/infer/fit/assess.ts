@@ -6,6 +6,7 @@ import { make } from '../../check/sample.ts';
 import { isWide, type Pattern } from '../../check/values.ts';
 import { resolveProject } from '../../contract/resolve.ts';
 import { Devices } from '../../gpu/device.ts';
+import { DTYPES } from '../../tensor/dtype.ts';
 import type { Context, Problem } from '../../verify/problem.ts';
 import { lineOf } from '../../verify/sanitizers/findings.ts';
 import { problemsOf } from '../../verify/select.ts';
@@ -14,12 +15,12 @@ import { trialGenerator } from '../generator.ts';
 import type { InferredOperand } from '../operands.ts';
 import { constant } from '../poly.ts';
 import { projectOf } from '../project.ts';
-import { isInput, operandName, outputName, valueIn, withOperands, type Sketch } from '../sketch.ts';
+import { isInput, operandName, outputName, slotsOf, valueIn, withOperands, type Sketch } from '../sketch.ts';
 import type { Observation, Observer, Output } from './observe.ts';
 
 /** How often the operands grow for one sketch, and the most numbers that an input and an output grow to. */
 const MOST = { growths: 6, input: 2 ** 18, output: 2 ** 21 };
-/** The others lie between these. */
+/** For floats, the others lie between these. Integers may be indices, for which no pattern is the worst. */
 const PATTERNS: Pattern[] = ['random', 'negative', 'lowest', 'highest', 'zeros', 'extremes', 'ties', 'wide'];
 
 const COSTS = {
@@ -161,6 +162,7 @@ class Assessor {
     const [first] = problems as [Problem];
     const candidate = first.candidateOf(variant);
     const source = { project: first.project, variant, written: problems.map((one) => unwrap(one.workload)), seed: 1 };
+    const hasIntegers = slotsOf(assessment.sketch).some(({ dtype }) => !DTYPES[dtype].float);
     const build = { withMarks: true };
     for (const sample of samplesOf(
       source,
@@ -169,7 +171,7 @@ class Assessor {
       { elements: 0 },
     )) {
       if (assessment.cost >= this.bar || this.observer.exhausted) break;
-      if (!PATTERNS.includes(sample.pattern)) continue;
+      if (!hasIntegers && !PATTERNS.includes(sample.pattern)) continue;
       const { workload, written } = make(sample, source);
       const seen = await captureAsync(() => this.observer.observe(first.on(workload), candidate));
       const about = { generated: written.name, wide: isWide(sample.pattern) };

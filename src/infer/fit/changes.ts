@@ -1,14 +1,14 @@
 // What may be changed in a sketch that does not fit, the likeliest and least narrowing changes first.
 import { listed } from '../../base/suggest.ts';
-import { guess, isOffset } from '../guess.ts';
-import { conditionOf, namesIn, untuned, type DraftValue } from '../numbers.ts';
+import { conditionOf, namesIn, untuned } from '../numbers.ts';
 import type { InferredOperand, InferredPass } from '../operands.ts';
-import { constant, numberOf, textOf, type Poly } from '../poly.ts';
+import { constant, numberOf, textOf, times, type Poly } from '../poly.ts';
 import { dimsOf, isInput, operandName, paramsOf, valueIn, withOperands, withValues, type Sketch } from '../sketch.ts';
 import { isUnfinished, resized, type Assessment, type Fault } from './assess.ts';
 import { commonData, declaredRanges, distinctIndices, ownData, separateRanges } from './data.ts';
 import type { Observer } from './observe.ts';
-import { extentNames, stridesOf, withDenseStrides } from './strides.ts';
+import { farOffsets, otherFloats, ownValues, roundSizes } from './params.ts';
+import { stridesOf, withDenseStrides } from './strides.ts';
 
 export interface Change {
   /** A sentence without its full stop, which also tells it from the others. */
@@ -18,13 +18,10 @@ export interface Change {
 
 /** A side that suits any workgroup, and is little work. */
 const SMALL_SIDE = 16;
-/** Equal, round sizes meet whatever the shader assumes of them and the code does not show. */
-const ROUND_SIZES = [4, 32, 256];
+const ROUND_SIZES = { usual: [4, 32, 256], light: [2, 4] };
 const MOST_CONDITIONS = 16;
 const MOST_DIMS = 4;
 const FEW_WORKGROUPS = 4;
-
-const isWhole = ({ kind }: DraftValue): boolean => kind !== 'f32' && kind !== 'bool';
 
 export function smaller(sketch: Sketch): Sketch {
   const dims = dimsOf(sketch);
@@ -78,64 +75,29 @@ function fewerWorkgroups(sketch: Sketch): Change {
   };
 }
 
-/** Fixes the sizes, so that each operand can be as long as the shader needs. */
+/** Fixes the sizes, so that each operand can be as long as the shader needs. A size that comes to nothing is replaced. */
 export function measured(sketch: Sketch, observer: Observer): Promise<Sketch> {
   // With strides of its own, an index says little of a shape. A shader that asks for a length needs one, though.
   const strided = stridesOf(sketch).length > 2;
   const asks = [...sketch.source.files.values()].some((text) => text.includes('arrayLength'));
   const isOpen = ({ count, texture, measured }: InferredOperand): boolean =>
     count === null && !texture && (!!measured || (strided && !asks));
-  const fresh = withOperands({ ...sketch, fixed: true, where: [] }, (one) => isOpen(one) && resized(one, [1]));
+  const isEmpty = (size: Poly): boolean => !(valueIn(sketch, size)! > 0);
+  const passes = sketch.passes.map((pass) => {
+    const some = (axis: number): Poly =>
+      times(constant(axis === 0 ? 2 : 1), pass.unit === 'threads' ? pass.facts.size[axis]! : constant(1));
+    return { ...pass, counts: pass.counts.map((count, axis) => (isEmpty(count) ? some(axis) : count)) };
+  });
+  const fresh = withOperands(
+    { ...sketch, passes, fixed: true, where: [] },
+    (one) => (isOpen(one) || (!one.texture && one.shape.some(isEmpty))) && resized(one, [1]),
+  );
   return withDenseStrides(fresh, observer);
 }
 
 /** Many dims, or strides that are passed one by one, are tied in ways that the code does not show. */
 export const isEntangled = (sketch: Sketch): boolean =>
   dimsOf(sketch).length > MOST_DIMS || stridesOf(sketch).length > 2;
-
-function roundSizes(sketch: Sketch): Change[] {
-  const extents = extentNames(sketch);
-  return ROUND_SIZES.map((size) => ({
-    says: `The sizes are all ${size}, and the offsets 0`,
-    apply() {
-      const round = withValues(sketch, (one) => {
-        if (!isWhole(one) || one.flag) return undefined;
-        if (isOffset(one.name)) return 0;
-        return extents.has(one.name) || one.invented || (guess(one.name, true) ?? 64) === 64 ? size : undefined;
-      });
-      return { ...round, fixed: true };
-    },
-  }));
-}
-
-/** One param at a time: first those that a faulty line names. */
-function ownValues({ sketch, faults }: Assessment): Change[] {
-  const strides = new Set(stridesOf(sketch).map(({ name }) => name));
-  const launched = new Set(sketch.passes.flatMap(({ counts }) => counts.flatMap(namesIn)));
-  const extents = extentNames(sketch);
-  const dims = dimsOf(sketch);
-  const lines = faults.map(({ finding: { file, line } }) => sketch.source.files.get(file)?.split('\n')[line - 1] ?? '');
-  const isNamed = ({ name }: DraftValue): number => Number(lines.some((line) => line.includes(name)));
-  const free = sketch.values.filter((one) => one.kind !== 'f32' && !strides.has(one.name) && !dims.includes(one));
-  const change = (one: DraftValue, value: number): Change[] => {
-    // One thread has no races, and that says nothing of the shader.
-    if (
-      one.value === value ||
-      (launched.has(one.name) && value <= 1) ||
-      (extents.has(one.name) && value === 0) ||
-      (one.flag && value !== 0)
-    )
-      return [];
-    const changed = {
-      ...sketch,
-      values: sketch.values.map((other) => (other === one ? { ...one, value, flag: false } : other)),
-    };
-    return [{ says: `\`${one.name}\` is ${value}`, apply: () => changed }];
-  };
-  const ordered = free.toSorted((a, b) => isNamed(b) - isNamed(a));
-  const named = ordered.filter(isNamed).flatMap((one) => [0, 1].flatMap((value) => change(one, value)));
-  return [...named, ...[0, 1024, 1].flatMap((value) => ordered.flatMap((one) => change(one, value)))];
-}
 
 /** The strides of a matrix show its shape, so an access past its end is the shader's own fault. */
 function isPastMatrix({ observation: { reaches }, generated }: Fault, sketch: Sketch): boolean {
@@ -146,6 +108,9 @@ function isPastMatrix({ observation: { reaches }, generated }: Fault, sketch: Sk
   };
   return !generated && !sketch.fixed && !reaches.pastWorkgroup && passed.length > 0 && passed.every(isMatrix);
 }
+
+const isIdle = (sketch: Sketch): boolean =>
+  sketch.passes.some(({ counts }) => counts.some((one) => !(valueIn(sketch, one)! > 0)));
 
 /** Fixed sizes are measured again after a change. */
 function measuring({ says, apply }: Change, always = false): Change {
@@ -165,18 +130,22 @@ export function changesFor(assessment: Assessment): Change[] {
     says: 'The sizes are fixed, and each operand is as long as the shader needs',
     apply: (observer: Observer) => measured(sketch, observer),
   };
-  const round = roundSizes(sketch).map((change) => measuring(change));
+  const round = roundSizes(sketch, ROUND_SIZES.usual);
+  const light = roundSizes(sketch, ROUND_SIZES.light).map((change) => measuring(change));
   const [floats, wholes] = [commonData(sketch, true), commonData(sketch, false)];
-  if (stop && !isUnfinished(stop)) return [fix, ...round];
-  if (stop)
+  if (stop && !isUnfinished(stop)) return [fix, ...round.map((change) => measuring(change))];
+  if (stop) {
+    const [first, later] = sketch.fixed ? [light, []] : [[], light];
     return [
       fewerWorkgroups(sketch),
       ...singleWorkgroups(assessment),
+      ...first,
       ...wholes.slice(0, 1),
-      ...round.slice(0, 2),
+      ...later,
       ...floats.slice(0, 2),
       ...wholes,
     ];
+  }
   const astray =
     has('race') || faults.some((fault) => fault.finding.code === 'out-of-bounds' && !isPastMatrix(fault, sketch));
   // A shader with no input may well write one value everywhere.
@@ -188,12 +157,15 @@ export function changesFor(assessment: Assessment): Change[] {
   // Other data or params may be of use only once the operands are as long as those need.
   const short = astray && faults.some(({ generated, finding }) => !generated && finding.code === 'out-of-bounds');
   const sized = (change: Change): Change => measuring(change, short);
-  const rest = [...own.slice(0, 2), ...roundSizes(sketch), ...wholes, ...floats, ...singly.flat(2)];
+  const rest = [...own.slice(0, 2), ...round, ...otherFloats(sketch), ...wholes, ...floats, ...singly.flat(2)];
   const isBelowZero = faults.some(({ observation }) => observation.reaches.belowZero);
   return [
     ...(faults.some(({ wide }) => wide) ? [declaredRanges(sketch)] : []),
     ...(astray && faults.some(({ generated }) => generated) ? conditions(sketch) : []),
+    ...(output === 'zero' && isIdle(sketch) ? [fix] : []),
     ...(astray ? [...singleWorkgroups(assessment), ...distinctIndices(assessment).map(sized), fix] : []),
+    ...(has('race') ? farOffsets(sketch).map(sized) : []),
+    ...(has('undefined-value') && !faults.some(({ generated }) => generated) ? otherFloats(sketch).slice(0, 1) : []),
     ...(has('undefined-value') || output === 'nan' ? floats.toSpliced(2, 0, separateRanges(sketch)) : []),
     ...(has('undefined-value') && faults.some(({ generated }) => generated) ? [fix] : []),
     ...(has('loop-limit') ? wholes : []),

@@ -1,19 +1,12 @@
 // Other data for a sketch's inputs. Random numbers suit a tensor, but not an index, a count or a variance.
 import { groupBy } from '../../base/maps.ts';
-import { DTYPES, type Dtype } from '../../tensor/dtype.ts';
+import { DTYPES } from '../../tensor/dtype.ts';
 import type { Conflict } from '../../verify/sanitizers/races.ts';
-import type { InferredOperand, InputData } from '../operands.ts';
-import { isInput, operandName, withOperands, type Sketch } from '../sketch.ts';
+import type { InputData } from '../operands.ts';
+import { operandName, slotsOf, withOperands, type Sketch, type Slot } from '../sketch.ts';
 import { isColour } from '../block.ts';
 import type { Assessment } from './assess.ts';
 import type { Change } from './changes.ts';
-
-/** An input, or one member of its struct. */
-interface Slot {
-  operand: InferredOperand;
-  path: string;
-  dtype: Dtype;
-}
 
 const FLOAT_RANGES: InputData[] = [
   [0.1, 1],
@@ -28,16 +21,6 @@ const WHOLE_RANGES: InputData[] = [
   [0, 2],
   [0, 2 ** 31],
 ];
-
-function slotsOf({ operands }: Sketch): Slot[] {
-  return operands.filter(isInput).flatMap((operand) => {
-    const members = operand.element?.members ?? new Map([['', operand.dtype]]);
-    // A normalized format has its own range.
-    return operand.texture?.format.endsWith('norm')
-      ? []
-      : [...members].map(([path, dtype]) => ({ operand, path, dtype }));
-  });
-}
 
 function withData(sketch: Sketch, slots: Slot[], data: (slot: Slot) => InputData): Sketch {
   return withOperands(sketch, (operand) => {

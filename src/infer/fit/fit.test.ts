@@ -51,6 +51,16 @@ test.each([
     'threads: [',
   ],
   [
+    'a launch that divides by zero',
+    `${params('n: u32')} ${entry(8)} { let each = p.n / 1000000u; let i = wid.x * each * 8u + lid.x; if (wid.x * each < p.n && wid.x == 0u) { y[i] = x[i]; } }`,
+    'variants:',
+  ],
+  [
+    'two regions of one buffer',
+    `${params('n: u32, sums_offset: u32')} ${entry(8)} { ${GUARD} y[id.x] = x[id.x]; y[p.sums_offset + id.x] = 2 * x[id.x]; }`,
+    'sums_offset: 8192',
+  ],
+  [
     'a loop over one workgroup',
     `${params('n: u32')} ${entry(8)} { for (var i = id.x; i < p.n; i += 8u) { y[i] = x[i]; } }`,
     'threads: [8]',

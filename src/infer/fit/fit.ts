@@ -2,6 +2,7 @@
 // are equal, that an input holds indices, or how long a buffer is. So the search tries one change at a time, and keeps
 // each that removes a fault or brings an output to life. A fault that no change removes is the shader's own.
 import type { Diagnostic } from '../../base/diagnostic.ts';
+import { blockOf } from '../block.ts';
 import { dimsOf, operandName, valueIn, withOperands, withValues, type Sketch } from '../sketch.ts';
 import { assess, resized, type Assessment, type Fault } from './assess.ts';
 import { changesFor, isEntangled, measured, smaller } from './changes.ts';
@@ -55,7 +56,9 @@ class Search {
       );
       if (!change) break;
       tried.add(change.says);
-      const next = await assess(await change.apply(observer), observer, thorough, best.cost);
+      const sketch = await change.apply(observer);
+      if (blockOf(sketch) === blockOf(best.sketch)) continue;
+      const next = await assess(sketch, observer, thorough, best.cost);
       if (!isBetter(best, next) || (thorough && observer.exhausted)) continue;
       const fault = faults.find(({ finding }) => !next.faults.some((one) => one.finding.line === finding.line));
       this.repairs.push({ says: change.says, without: { stop: best.stop, output: best.output, fault } });
@@ -89,7 +92,7 @@ export async function fit(guessed: Sketch): Promise<Fit> {
   best = await search.improve(best, false);
   if (best.stop) {
     // Nothing has shown that every element is written.
-    const unchecked = withOperands(sketch, ({ role }) => role === 'output' && heavy && { role: 'patchy' });
+    const unchecked = withOperands(guessed, ({ role }) => role === 'output' && heavy && { role: 'patchy' });
     return { sketch: unchecked, stop: best.stop, repairs: [] };
   }
   observer.renew();

@@ -19,7 +19,7 @@ export interface Reading {
   open: Map<string, { byValue: boolean }>;
 }
 
-const MAX_READINGS = 200;
+const MAX_READINGS = 300;
 const DECLARATION = /(?:\b(?:fn|struct|const|let|alias|override|var(?:<[^<>]{0,80}>)?)|#[ \t]*define)\s*\b(\w+)/g;
 
 const isMacroName = (name: string): boolean => /^[A-Z][A-Z\d_]+$/.test(name);
@@ -108,18 +108,19 @@ export function chooseDefines(
   const defines = new Map([...empty.map((name) => [name, ''] as const), ...given]);
   let reading = read(defines);
   let left = MAX_READINGS;
-  for (let gaps = gapsIn(reading, declared), found = true; found && gaps.size > 0;) {
-    found = false;
+  for (let gaps = gapsIn(reading, declared); gaps.size > 0;) {
+    let best: { name: string; value: string; reading: Reading; gaps: Set<string> } | undefined;
     for (const [name, value] of candidatesOf(reading, code, declared)) {
-      if (defines.has(name) || left-- <= 0) continue;
+      if (defines.has(name) || best?.gaps.size === 0 || left-- <= 0) continue;
       const next = read(new Map([...defines, [name, value]]));
       const now = gapsIn(next, declared);
       const sound = next.module.ok ? !repeatsName(next.module.value) : !reading.module.ok && now.size < gaps.size;
-      if (!sound || [...gaps].every((gap) => now.has(gap))) continue;
-      defines.set(name, value);
-      [reading, gaps, found] = [next, now, true];
-      break;
+      const helps = sound && [...gaps].some((gap) => !now.has(gap));
+      if (helps && now.size < (best?.gaps.size ?? Infinity)) best = { name, value, reading: next, gaps: now };
     }
+    if (!best) break;
+    defines.set(best.name, best.value);
+    ({ reading, gaps } = best);
   }
   if (!reading.module.ok) return defines;
   const module = reading.module.value;

@@ -1,0 +1,82 @@
+// Other values for a sketch's params.
+import { guess, isOffset } from '../guess.ts';
+import { namesIn, type DraftValue } from '../numbers.ts';
+import { dimsOf, withValues, type Sketch } from '../sketch.ts';
+import type { Assessment } from './assess.ts';
+import type { Change } from './changes.ts';
+import { extentNames, stridesOf } from './strides.ts';
+
+/** In elements: more than a region of a small case holds. */
+const FAR = 8192;
+
+const isWhole = ({ kind }: DraftValue): boolean => kind !== 'f32' && kind !== 'bool';
+
+/** Equal, round sizes meet whatever the shader assumes of them and the code does not show. */
+export function roundSizes(sketch: Sketch, sizes: number[]): Change[] {
+  const extents = extentNames(sketch);
+  return sizes.map((size) => ({
+    says: `The sizes are all ${size}, and the offsets 0`,
+    apply() {
+      const round = withValues(sketch, (one) => {
+        if (!isWhole(one) || one.flag) return undefined;
+        if (isOffset(one.name)) return 0;
+        return extents.has(one.name) || one.invented || (guess(one.name, true) ?? 64) === 64 ? size : undefined;
+      });
+      return { ...round, fixed: true };
+    },
+  }));
+}
+
+/** One param at a time: first those that a faulty line names. */
+export function ownValues({ sketch, faults }: Assessment): Change[] {
+  const strides = new Set(stridesOf(sketch).map(({ name }) => name));
+  const launched = new Set(sketch.passes.flatMap(({ counts }) => counts.flatMap(namesIn)));
+  const extents = extentNames(sketch);
+  const dims = dimsOf(sketch);
+  const lines = faults.map(({ finding: { file, line } }) => sketch.source.files.get(file)?.split('\n')[line - 1] ?? '');
+  const isNamed = ({ name }: DraftValue): number => Number(lines.some((line) => line.includes(name)));
+  const free = sketch.values.filter((one) => one.kind !== 'f32' && !strides.has(one.name) && !dims.includes(one));
+  const change = (one: DraftValue, value: number): Change[] => {
+    // One thread has no races, and that says nothing of the shader.
+    if (
+      one.value === value ||
+      (launched.has(one.name) && value <= 1) ||
+      (extents.has(one.name) && value === 0) ||
+      (one.flag && value !== 0)
+    )
+      return [];
+    const changed = {
+      ...sketch,
+      values: sketch.values.map((other) => (other === one ? { ...one, value, flag: false } : other)),
+    };
+    return [{ says: `\`${one.name}\` is ${value}`, apply: () => changed }];
+  };
+  const ordered = free.toSorted((a, b) => isNamed(b) - isNamed(a));
+  const named = ordered.filter(isNamed).flatMap((one) => [0, 1].flatMap((value) => change(one, value)));
+  return [...named, ...[0, 1024, 1].flatMap((value) => ordered.flatMap((one) => change(one, value)))];
+}
+
+/** Where one buffer holds several regions. */
+export function farOffsets(sketch: Sketch): Change[] {
+  const offsets = sketch.values.filter((one) => isWhole(one) && isOffset(one.name));
+  const far = withValues({ ...sketch, fixed: true }, (one) =>
+    offsets.includes(one) ? FAR * (offsets.indexOf(one) + 1) : undefined,
+  );
+  return offsets.length > 0 ? [{ says: 'The offsets lie far apart', apply: () => far }] : [];
+}
+
+/** The first values fall from one param to the next, where an outer radius must exceed an inner, and are all near 1. */
+export function otherFloats(sketch: Sketch): Change[] {
+  const floats = sketch.values.filter(({ kind }) => kind === 'f32');
+  const sorted = floats.map(({ value }) => value).sort((a, b) => a - b);
+  const change = (says: string, value: (one: DraftValue) => number): Change => ({
+    says,
+    apply: () => withValues(sketch, (one) => (floats.includes(one) ? value(one) : undefined)),
+  });
+  return [
+    ...(floats.length > 1
+      ? [change('The float params rise from first to last', (one) => sorted[floats.indexOf(one)]!)]
+      : []),
+    ...(floats.length > 0 ? [change('The float params are ten times as large', ({ value }) => 10 * value)] : []),
+  ];
+}
