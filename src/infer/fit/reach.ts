@@ -4,6 +4,9 @@ import type { Launch, Listener, OnAccess, Thread } from '../../simulator/listene
 import type { AccessSite, Stray } from '../../simulator/sites.ts';
 import { strideOf } from '../../wgsl/sema/types.ts';
 
+/** So many threads show a race, if the kernel has one. */
+const ENOUGH_THREADS = 8;
+
 /** The least and the greatest index of an element. */
 export type Reach = [least: number, most: number];
 
@@ -79,6 +82,3 @@ export class Reaches implements Listener {
     return { name: this.nameOf(site), head: binding.head.size, stride: strideOf(binding.elements) };
   }
 }
-
-/** So many threads show a race, if the kernel has one. */
-export const ENOUGH_THREADS = 8;

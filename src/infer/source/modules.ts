@@ -63,9 +63,9 @@ export function withoutUnusedImports(text: string, file: string, missing: Notes[
 
 /** Outside comments, and neither as a member nor after a `::`. */
 function renamed(text: string, names: Map<string, string>): string {
-  const member = /\bstruct\s+(\w+)(\s*\{[^}]*\})|(?<![.\w]|::|#\w+\s[^\n]*)\w+(?!\w|::)/g;
+  const member = /\bstruct\s+(\w+)(\s*\{[^}]*\})|#(?:import|define_import_path)\b.*|(?<![.\w]|::)\w+(?!\w|::)/g;
   return replaceInCode(text, member, ({ 0: whole, 1: struct, index }) => {
-    if (!struct) return names.get(whole) ?? whole;
+    if (!struct) return names.get(whole) ?? text.slice(index, index + whole.length);
     // The match has no comments, and the text has.
     return text
       .slice(index, index + whole.length)
@@ -105,9 +105,9 @@ export function separateModules(files: Map<string, string>, entry: string, notes
     }
     const text = replaceInCode(
       renamed(files.get(file)!, own),
-      /(?<!#\w+\s[^\n]*)\b(\w+)::(\w+)(?!\w|::)/g,
+      /#(?:import|define_import_path)\b.*\S|\b(\w+)::(\w+)(?!\w|::)/g,
       ([whole, module, item]) => {
-        const name = changeOf(aliases.get(module!) ?? module, item!);
+        const name = module && changeOf(aliases.get(module) ?? module, item!);
         return name ? `${module}::${name}` : whole;
       },
     );

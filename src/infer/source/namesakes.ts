@@ -60,13 +60,8 @@ export function namesakeEdits(
     for (const { name, type } of struct.members) {
       const text = suffixes.get(`${struct.name}.${name}`);
       const { file, line, column } = type.span;
-      const end = text
-        ? files
-            .get(file)!
-            .split('\n')
-            [line - 1]!.slice(0, column - 1)
-            .search(/\s*:\s*$/)
-        : -1;
+      const lines = text ? files.get(file)!.split('\n') : [];
+      const end = lines[line - 1]?.slice(0, column - 1).search(/\s*:\s*$/) ?? -1;
       if (end < 0) continue;
       edits.push({ file, line, column: end + 1, endColumn: end + 1, text: text! });
       names.push(name + text);
