@@ -94,12 +94,12 @@ export default function LessonPane({ contract }: { contract: string }): JSX.Elem
             {lesson && (
               <>
                 <Hints lesson={lesson} />
+                {solutionShown && lesson.solution !== null && <Solution id={lesson.id} path={lesson.solution} />}
                 <div ref={goal} className="lesson-goal stack" role="group" aria-label="Goal">
                   <h2 className="caption clipped">Goal{!builtIn(id) && ` of ${id}`}</h2>
                   <Goal parts={lesson.parts} grader={grader} />
                   <JobNote note={grader.note} job="Grading" />
                 </div>
-                {solutionShown && lesson.solution !== null && <Solution id={lesson.id} path={lesson.solution} />}
               </>
             )}
           </div>
