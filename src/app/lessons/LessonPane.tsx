@@ -14,7 +14,7 @@ import { HelpButtons, Hints, Solution } from './Help.tsx';
 import { LessonBar } from './LessonBar.tsx';
 import './lessons.css';
 import { Notes } from './Notes.tsx';
-import { useChangedFiles, useEdited, useIsOwn } from './ownership.ts';
+import { useChangedFiles, useIsOwn } from './ownership.ts';
 import { recordProgress } from './progress.ts';
 import { useGrade } from './useGrade.ts';
 
@@ -48,7 +48,7 @@ export default function LessonPane({ contract }: { contract: string }): JSX.Elem
   const { lesson, stale } = useLesson();
   const id = lesson?.id;
   const grader = useGrade(stale ? undefined : id);
-  const edited = useEdited();
+  const edited = useSession(({ project, asOpened }) => project !== asOpened);
   const own = useIsOwn(id, edited);
   const changed = useChangedFiles(lesson, edited);
   const differs = !EMBEDDED && Boolean(changed?.length);

@@ -1,16 +1,10 @@
 // Whether the open project is the learner's own answer, and whether its lesson is the one that this browser knows.
-import { useEffect, useState } from 'react';
+import { useEffect } from 'react';
 import { kindOf } from '../../base/project.ts';
 import type { LessonOutline } from '../../lessons/lesson.ts';
 import { useSession } from '../session/store.ts';
 import { builtIn } from './course.ts';
 import { readProgress, recordProgress, useProgress } from './progress.ts';
-
-/** Whether the project has changed since it opened. */
-export function useEdited(): boolean {
-  const [opened] = useState(() => useSession.getState().project);
-  return useSession(({ project }) => project !== opened);
-}
 
 /** An edit that changes nothing, which saves the project and makes it the learner's answer. */
 export function claimAnswer(): void {

@@ -12,7 +12,13 @@ test('opening a project leaves nothing of the one before, not even what its clos
   const next = work();
   openSession(next);
   const now = useSession.getState();
-  expect({ ...now, closed: null }).toEqual({ ...EMPTY_SESSION, ...next, id: id + 1, closed: null });
+  expect({ ...now, closed: null }).toEqual({
+    ...EMPTY_SESSION,
+    ...next,
+    asOpened: next.project,
+    id: id + 1,
+    closed: null,
+  });
   expect([closed.aborted, now.closed.aborted]).toEqual([true, false]);
 });
 

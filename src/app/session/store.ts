@@ -1,6 +1,7 @@
 // All that the page knows of the open project. Opening another replaces it whole, so no feature resets itself.
 import { create } from 'zustand';
 import type { Diagnostic, Span } from '../../base/diagnostic.ts';
+import type { Project } from '../../base/project.ts';
 import type { KernelOutline, Outline } from '../../engine/queries/overview.ts';
 import type { Result } from '../../verify/result.ts';
 import type { Checks } from '../check/control.ts';
@@ -70,6 +71,8 @@ export interface Session extends Work, RunState, Features {
   id: number;
   /** Aborts just before the next project opens. */
   closed: AbortSignal;
+  /** Its files when it was opened. */
+  asOpened: Project;
   /** Its id among the visitor's work. Null until an example or a link is edited, and for the served folder. */
   savedAs: string | null;
   /** Whether it is the folder of `assay serve DIR`, whose edits go to the disk. */
@@ -96,6 +99,7 @@ export const EMPTY_SESSION: Session = {
   id: 0,
   closed: closing.signal,
   project: NO_FILES,
+  asOpened: NO_FILES,
   origin: 'new',
   trusted: false,
   savedAs: null,
@@ -153,7 +157,10 @@ export const useSession = create<Session>(() => EMPTY_SESSION);
 export function openSession(opened: Work & Partial<Pick<Session, 'file' | 'served'>>): void {
   closing.abort();
   closing = new AbortController();
-  useSession.setState(({ id }) => ({ ...EMPTY_SESSION, ...opened, id: id + 1, closed: closing.signal }), true);
+  useSession.setState(
+    ({ id }) => ({ ...EMPTY_SESSION, ...opened, asOpened: opened.project, id: id + 1, closed: closing.signal }),
+    true,
+  );
 }
 
 /** Changes part of one feature's state. */
