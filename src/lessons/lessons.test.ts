@@ -44,6 +44,7 @@ const STARTERS = {
   '14-precision': /^right unmet mismatch: On `near_1000`/,
   '15-generics': /^right unmet mismatch: On `ramp\[width=8\]`/,
   '16-tuning': /^clean unmet unwritten: .*EACH=2/,
+  '17-frames': WRONG,
 };
 
 test.each(readdirSync(LESSONS))('%s: the starter fails as meant, and the solution meets the goal', async (name) => {

@@ -1,0 +1,12 @@
+@compute @workgroup_size(8, 8)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+  let row = i32(id.y);
+  let col = i32(id.x);
+
+  // The flame moves along the bottom.
+  let flame = i32(tick % cols);
+  let lit = row >= rows - 2 && abs(col - flame) < 6;
+
+  let heat = 0.0; // Nothing is left of the last frame.
+  after_store(row, col, select(heat, 1.0, lit));
+}
