@@ -82,9 +82,9 @@ export async function errorOfDawn(text, pipeline = false) {
   return (await device.popErrorScope())?.message;
 }
 
-/** Faults that are found elsewhere: those of uniformity, a missing entry point, and what is past the adapter's limits. */
+/** Faults that are found elsewhere: uniformity, a missing entry point, and what is past the adapter's limits or features. */
 const OTHERS =
-  /uniform control flow|to be (subgroup.)?uniform|entry-point is not specified|Compatible entry point|infringes limits|the maximum allowed/i;
+  /uniform control flow|to be (subgroup.)?uniform|entry-point is not specified|Compatible entry point|infringes limits|the maximum allowed|does not support storage texture access/i;
 
 /** How the two judge a program. It is `apart` if it does not parse, or its fault is found elsewhere. */
 export async function compare(code) {
