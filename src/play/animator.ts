@@ -76,6 +76,13 @@ export class Animator {
     return { ...params, ...Object.fromEntries(playback.bind.map(({ param, source }) => [param, sources[source]])) };
   }
 
+  /** For the frame on show, under these params. The pointer has moved on since, and keeps the place that it had. */
+  valuesAgain(frames: Frames, params = this.params): Record<string, number> {
+    const { frame, time, values } = this.shown;
+    const kept = Object.entries(values).filter(([name]) => frames.playback.bind.some(({ param }) => param === name));
+    return { ...this.valuesAt(frames, frame, time, params), ...Object.fromEntries(kept) };
+  }
+
   private get isDue(): boolean {
     return this.frames !== undefined && this.waiting === 0 && (this.playing || this.stepsDue > 0 || this.redrawDue);
   }
@@ -111,9 +118,7 @@ export class Animator {
     const again = !this.playing && this.stepsDue === 0;
     const frame = this.shown.frame + Number(!again);
     const time = this.shown.time + (again ? 0 : seconds);
-    // The pointer has moved on since the frame on show, which keeps the place that it had.
-    const kept = again && frames.playback.bind.map(({ param }) => [param, this.shown.values[param]!] as const);
-    const values = { ...this.valuesAt(frames, frame, time), ...Object.fromEntries(kept || []) };
+    const values = again ? this.valuesAgain(frames) : this.valuesAt(frames, frame, time);
     this.shown = { frame, time, values };
     this.stepsDue = Math.max(0, this.stepsDue - 1);
     this.redrawDue = false;

@@ -119,6 +119,16 @@ it.each([
   expect([seen.loaded.sliders, level()]).toEqual([[], want]);
 });
 
+it('keeps the pointer of a paused frame through an edit', async () => {
+  const play = { bind: { by: 'pointer_down' } };
+  const { send, load, level } = await playing(counter({ play }));
+  await send('pointer', { pointer: { x: 0, y: 0, down: true } });
+  await send('step');
+  await send('pointer', { pointer: { x: 0, y: 0, down: false } });
+  await load(counter({ play, wgsl: each('out[i] = x[i] + 7 * by;') }));
+  expect(level()).toBe(12);
+});
+
 it('runs no frame while a run times its variants', async () => {
   const { player, seen } = await playing(counter());
   const frames = [];

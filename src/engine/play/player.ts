@@ -233,7 +233,7 @@ export class Player {
       writeStart(next);
       const goesOn = last !== undefined && caseOf(last) === caseOf(next) && frames.takeOver(last.frames);
       const { frame, time } = goesOn ? animator.shown : { frame: 0, time: 0 };
-      const values = animator.valuesAt(frames, frame, time, params);
+      const values = goesOn ? animator.valuesAgain(frames, params) : animator.valuesAt(frames, 0, 0, params);
       await frames.run(values, true).catch((thrown: unknown) => {
         if (device.lost) throw thrown;
         failWith([faultOf(thrown, next)]);
