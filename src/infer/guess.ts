@@ -21,7 +21,7 @@ const FLOATS: [RegExp, number][] = [
 
 const WHOLES: [RegExp, number][] = [
   [has('offset|start|base|frame'), 5],
-  [has('radius|layers|batch|batches|heads|pad|padding|dilation|shift'), 2],
+  [has('radius|batch|batches|heads|pad|padding|dilation|shift'), 2],
   [has('kernel|filter|window|taps|k_?size|kw|kh'), 3],
   [has('channels|c'), 4],
   [has('iter|iters|iterations|steps|samples|rounds|groups'), 16],

@@ -12,7 +12,7 @@ import { buffersOf } from './buffers.ts';
 import { axisOf } from './guess.ts';
 import { numbersOf, untuned } from './numbers.ts';
 import { survey, type InferredPass } from './operands.ts';
-import { atom, type Poly } from './poly.ts';
+import { atom, constant, type Poly } from './poly.ts';
 import type { PastedShader } from './reader.ts';
 import { Settings } from './settings.ts';
 import type { Sketch } from './sketch.ts';
@@ -20,6 +20,8 @@ import type { Source } from './source/source.ts';
 import { asToy, toyExtent, TOY_UNIFORMS } from './toy.ts';
 
 const MAX_ENTRIES = 32;
+/** Of a texture array, which most often holds the faces of a cube. */
+const LAYERS = 6;
 /** The inlined size of all entry points, which bounds the time that going through them takes. */
 const MAX_INLINED_SIZE = 200_000;
 
@@ -80,6 +82,7 @@ export function sketchOf(source: Source): Sketch {
   );
   const extentOf = (axis: string): Poly => {
     if (source.toy) return toyExtent(source.toy, axis) ?? dim(axis);
+    if (axis === 'layers') return constant(LAYERS);
     const named = sides.find((name) => axisOf(name) === ['width', 'height'].indexOf(axis));
     return named ? atom(named) : dim(axis);
   };

@@ -67,10 +67,10 @@ function fewerWorkgroups(sketch: Sketch): Change {
     counts.map((count, axis) => {
       const size = unit === 'threads' ? (valueIn(sketch, facts.size[axis]!) ?? 1) : 1;
       const limit = size * (axis === 0 ? FEW_WORKGROUPS : 1);
-      return (numberOf(count) ?? 0) > limit ? constant(limit) : count;
+      return (numberOf(count) ?? 0) > 2 * FEW_WORKGROUPS * size ? constant(limit) : count;
     });
   return {
-    says: `A launch of a constant size has at most ${FEW_WORKGROUPS} workgroups`,
+    says: 'Each launch of a large, constant size has only a few workgroups',
     apply: () => ({ ...sketch, passes: sketch.passes.map((pass) => ({ ...pass, counts: capped(pass) })) }),
   };
 }

@@ -61,6 +61,12 @@ test.each([
     'sums_offset: 8192',
   ],
   [
+    'texels that are left out',
+    `var src: texture_2d<f32>; var dst: texture_storage_2d<rgba8unorm, write>; ${entry('4, 4')} {
+      if (all(id.xy < textureDimensions(dst)) && id.x < 20u) { textureStore(dst, id.xy, textureLoad(src, id.xy, 0)); } }`,
+    'accumulate(dst)',
+  ],
+  [
     'a loop over one workgroup',
     `${params('n: u32')} ${entry(8)} { for (var i = id.x; i < p.n; i += 8u) { y[i] = x[i]; } }`,
     'threads: [8]',

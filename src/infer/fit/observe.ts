@@ -8,9 +8,11 @@ import { skip } from '../../plan/workload.ts';
 import { projection, SimulatorBackend } from '../../simulator/backend.ts';
 import type { Listener } from '../../simulator/listener.ts';
 import { simulate } from '../../simulator/simulate.ts';
+import { elementCount } from '../../tensor/shape.ts';
+import { texelShapeOf } from '../../tensor/texture.ts';
 import type { Candidate } from '../../verify/candidate.ts';
 import { UNWRITTEN, type OutputView } from '../../verify/compare.ts';
-import { outputsOf } from '../../verify/outputs.ts';
+import { outputsOf, type PlannedOutput } from '../../verify/outputs.ts';
 import type { Problem } from '../../verify/problem.ts';
 import { Bounds } from '../../verify/sanitizers/bounds.ts';
 import { Races, type Conflict } from '../../verify/sanitizers/races.ts';
@@ -88,6 +90,8 @@ export class Observer {
     const { views } = await verifyExecution({ before, after }, expectation);
     const changes = changesOf(plan, before, after);
 
+    const lacksTexels = ({ name, shape, texture }: PlannedOutput): boolean =>
+      !!texture && (reaches.texels.get(name)?.size ?? 0) < elementCount(texelShapeOf(texture, shape));
     const output = async (hasData: boolean): Promise<Output> => {
       if (changes.every((one) => one.every((bits) => bits === 0))) return 'zero';
       const shown = views.map(({ got, status }) =>
@@ -106,7 +110,10 @@ export class Observer {
       faults: [...bounds.findings, ...races.findings, ...(await this.undefinedValues(plan, before, changes, values))],
       conflicts: [...races.conflicts.values()],
       reaches,
-      unwritten: views.filter(({ status }) => status.includes(UNWRITTEN)).map(({ name }) => name.split('.')[0]!),
+      unwritten: [
+        ...views.filter(({ status }) => status.includes(UNWRITTEN)),
+        ...outputsOf(plan).filter(lacksTexels),
+      ].map(({ name }) => name.split('.')[0]!),
       output,
     };
   }

@@ -23,6 +23,8 @@ export class Reaches implements Listener {
   readonly sites = new Set<string>();
   /** Some of the threads that touched an operand. */
   readonly threads = new Set<number>();
+  /** By the texture's name, where it was stored to. One execution cannot tell a narrow texel from its poison. */
+  readonly texels = new Map<string, Set<number>>();
   private launch!: Launch;
 
   startDispatch(launch: Launch): void {
@@ -31,10 +33,13 @@ export class Reaches implements Listener {
 
   accessAt(site: AccessSite): OnAccess | null {
     const array = this.arrayOf(site);
+    const stores = site.variable.isTexture && site.mode === 'write';
+    const texels = stores ? getOrInsert(this.texels, this.nameOf(site), () => new Set()) : undefined;
     let ran = false;
     return (offset, thread) => {
       if (!ran) this.sites.add(`${site.span.file}:${site.span.line}:${site.span.column}`);
       ran = true;
+      texels?.add(offset);
       if (site.variable.space === 'storage') this.count(thread);
       if (array && offset >= array.head) this.extend(array.name, Math.floor((offset - array.head) / array.stride));
     };
