@@ -51,6 +51,10 @@ const MOST_ENDLESS = 3;
 /** For progress alone, since cases are made as they are needed: about half as many as a variant gets. */
 const USUAL_CASES = 12;
 
+const LOOK_AHEAD = 5;
+
+const shapeKeyOf = ({ dims, config, views }: Sample): string => JSON.stringify([[...dims], config, [...views]]);
+
 export class GeneratedCases {
   /** By their tune values. */
   private readonly candidates = new Map<string, Candidate>();
@@ -80,8 +84,8 @@ export class GeneratedCases {
     const elements = record.seen.some((one) => one.generated && one.ran) ? 0 : room;
     const quick = options.quick || options.live;
     const samples = samplesOf(source, this.planFor, options.selection?.set ?? {}, { elements, quick });
-    for (let fate: Fate | undefined, next; !(next = samples.next(fate)).done;) {
-      const sample = next.value;
+    const ahead: Sample[] = [];
+    for (let fate: Fate | undefined, sample; (sample = await this.next(samples, ahead, fate));) {
       const wide = isWide(sample.pattern);
       if (wide && warned) continue;
       const part = 1 - Math.exp(-count++ / USUAL_CASES);
@@ -115,6 +119,29 @@ export class GeneratedCases {
     }
   }
 
+  /**
+   * The adapter compiles on other threads, so it starts on the cases `ahead` while this one is sanitized. What follows
+   * a large case depends on its `fate`.
+   */
+  private async next(
+    samples: Generator<Sample, void, Fate | undefined>,
+    ahead: Sample[],
+    fate: Fate | undefined,
+  ): Promise<Sample | undefined> {
+    const { live, bail, objection } = this.options;
+    const most = live || bail ? 1 : LOOK_AHEAD;
+    for (let next; ahead.length < most && !ahead.at(-1)?.large && !(next = samples.next(fate)).done;) {
+      const sample = next.value;
+      const isKnown = [...this.shapes, ...ahead.map(shapeKeyOf)].includes(shapeKeyOf(sample));
+      ahead.push(sample);
+      if (most === 1 || isKnown) continue;
+      const problem = this.written.on(make(sample, this.source).workload);
+      const candidate = this.candidateFor(sample.config);
+      if (objection?.(problem, candidate) === undefined) await problem.precompile(candidate);
+    }
+    return ahead.shift();
+  }
+
   private readonly planFor: PlanFor = (workload, config) => this.written.on(workload).plan(this.candidateFor(config));
 
   private candidateFor(config: Config): Candidate {
@@ -126,9 +153,9 @@ export class GeneratedCases {
     }));
   }
 
-  private budgetFor({ dims, config, views, large }: Sample): Budget {
-    if (large) return { left: LARGE_WORK };
-    const shape = JSON.stringify([[...dims], config, [...views]]);
+  private budgetFor(sample: Sample): Budget {
+    if (sample.large) return { left: LARGE_WORK };
+    const shape = shapeKeyOf(sample);
     if (this.shapes.has(shape)) return this.budgets.values;
     this.shapes.add(shape);
     return this.budgets.shapes;

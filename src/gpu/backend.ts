@@ -1,5 +1,6 @@
 // What executes a Plan. A verdict needs no more of a device than this; the timer uses the device itself.
 import type { Diagnostic, Span } from '../base/diagnostic.ts';
+import { capture } from '../base/outcome.ts';
 import type { Plan } from '../plan/plan.ts';
 import type { AdapterDetails } from './adapter.ts';
 import type { Contents } from './bound-plan.ts';
@@ -26,6 +27,8 @@ export interface Backend {
   details: AdapterDetails;
   /** Fails where the Plan is past the limits, or does not compile. `guardedOnly` gives no plain build and no warnings. */
   compile(plan: Plan, timeout: Timeout, guardedOnly?: boolean): Promise<CompiledPlan>;
+  /** Starts to compile the guarded build, where that can go on beside other work. It reports nothing. */
+  precompile?(plan: Plan, timeout: Timeout): void;
   /** Runs `work`, and fails at `at` with what the back end reports on the side meanwhile. */
   watch<T>(at: Span, work: () => Promise<T>, signal?: AbortSignal): Promise<T>;
 }
@@ -64,6 +67,11 @@ export class GpuBackend implements Backend {
       execute: (contents) => execute(device, plan, guarded, contents, timeout),
       executePlain: guards.length > 0 ? executePlain : null,
     };
+  }
+
+  precompile(plan: Plan, { seconds, signal }: Timeout): void {
+    if (capture(() => checkLimits(plan, this.device, seconds)).ok)
+      compileSafe(this.device, plan, signal).catch(() => null);
   }
 
   watch<T>(at: Span, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {

@@ -227,7 +227,16 @@ export class Problem {
     return this.executeOn(await this.backendFor(plan), plan, work);
   }
 
-  /** The same for work that needs the adapter itself, such as timing. */
+  /** For a candidate that will soon be verified under `guardedOnly`. */
+  async precompile(candidate: Candidate): Promise<void> {
+    await captureAsync(async () => {
+      const { plan } = unwrap(this.plan(candidate));
+      const backend = await this.backendFor(plan);
+      backend.precompile?.(plan, this.timeoutFor(backend, plan));
+    });
+  }
+
+  /** As `execute`, for work that needs the adapter itself, such as timing. */
   async executeOnAdapter<T>(plan: Plan, work: (execution: Execution<GpuBackend>) => Promise<T>): Promise<T> {
     return this.executeOn(new GpuBackend(await this.context.devices.acquire(plan.span)), plan, work);
   }
