@@ -61,13 +61,15 @@ function Variants({ status }: { status: PlayStatus | null }): JSX.Element {
 }
 
 function Trouble({ status: { loaded, refusal, fault } }: { status: PlayStatus }): JSX.Element | null {
-  const problem = fault ?? refusal;
-  if (!problem) return null;
+  // Results lists the errors of a contract that has no kernel.
+  const hasKernel = useSession((session) => variantsOf(session).length > 0);
+  const problem = fault ?? (hasKernel ? refusal : null);
+  if (!problem && hasKernel) return null;
   const kept = loaded ? 'This is the last kernel that could play.' : 'This kernel cannot play yet.';
   return (
     <div className="play-trouble">
       <p>{fault ? 'Playing has stopped. Reset starts it afresh.' : kept}</p>
-      <ProblemList diagnostics={[problem]} />
+      {problem && <ProblemList diagnostics={[problem]} />}
     </div>
   );
 }
