@@ -58,10 +58,13 @@ export function holdsSettings(variable: Variable, semantics: Semantics): boolean
 function declared(variable: Variable, semantics: Semantics): Buffer {
   let type = semantics.type(variable);
   let head: StructMember[] = [];
+  let isOpen = false;
   if (type.kind === 'struct') {
     const last = type.members.at(-1)?.type;
     const wraps = last?.kind === 'array' && (last.count === null || type.members.length === 1);
-    if (wraps) [head, type] = [type.members.slice(0, -1), last];
+    // So much before the array is data too, and the struct as a whole is then the element.
+    isOpen = wraps && type.members.at(-1)!.offset > 4 * MAX_SETTINGS;
+    if (wraps && !isOpen) [head, type] = [type.members.slice(0, -1), last];
   }
   const whole = type.kind === 'array' ? type.element : type;
   const rows: number[] = [];
@@ -81,7 +84,7 @@ function declared(variable: Variable, semantics: Semantics): Buffer {
   const common = {
     name: variable.name,
     dtype,
-    count: type.kind === 'array' ? type.count : undefined,
+    count: type.kind === 'array' ? type.count : isOpen ? null : undefined,
     head,
     atomic: leaves.some(([, leaf]) => leaf.kind === 'atomic'),
   };

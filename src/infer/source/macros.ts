@@ -1,9 +1,11 @@
 // Values for the macros that a shader's host would define. A condition stays off unless the code needs its branch: for a
-// name that only that branch declares, or for a function's `return`.
+// name or a member that only that branch declares, or for a function's `return`.
 import type { Outcome } from '../../base/outcome.ts';
 import { reachable, scopeOf, type NameUse } from '../../wgsl/sema/scope.ts';
+import { Semantics } from '../../wgsl/sema/semantics.ts';
 import { handleType } from '../../wgsl/sema/textures.ts';
-import type { Module, Name, Node } from '../../wgsl/syntax/ast.ts';
+import { pointee } from '../../wgsl/sema/types.ts';
+import type { Member, Module, Name, Node } from '../../wgsl/syntax/ast.ts';
 import { attributeOf, holds, nodesIn } from '../../wgsl/syntax/tree.ts';
 import { DEBUG_PRINT, isBufferFunction, isTypeWord } from '../../wgsl/syntax/words.ts';
 import { isBuiltin } from '../../wgsl/validate/names.ts';
@@ -33,6 +35,15 @@ function usedIn(module: Module): { used: Node[]; free: NameUse[] } {
   return { used, free: uses.filter(({ name, target }) => !target && !isKnown(name.name)) };
 }
 
+function absentMembers(module: Module, used: Node[]): string[] {
+  const semantics = new Semantics(module);
+  const isAbsent = ({ object, member }: Member): boolean => {
+    const type = pointee(semantics.type(object));
+    return type.kind === 'struct' ? type.members.every(({ name }) => name !== member) : type.kind === 'scalar';
+  };
+  return used.flatMap((one) => nodesIn(one, 'member').filter(isAbsent)).map(({ member }) => member);
+}
+
 /** What is missing from the code, each under a key. `declared` has the names of all its branches. */
 function gapsIn({ module }: Reading, declared: Set<string>): Set<string> {
   if (!module.ok) return new Set(module.diagnostics.map(({ file, line }) => `error ${file}:${line}`));
@@ -44,6 +55,7 @@ function gapsIn({ module }: Reading, declared: Set<string>): Set<string> {
   return new Set([
     ...(used.length === 0 ? ['entry'] : []),
     ...free.flatMap(({ name }) => (declared.has(name.name) ? `name ${name.name}` : [])),
+    ...absentMembers(module.value, used).map((name) => `member ${name}`),
     ...unfinished.map(({ name }) => `body ${name}`),
   ]);
 }

@@ -35,6 +35,22 @@ fn apply(v: Data) -> Data {
 ${buffers('Data')}
 ${each('ACT(apply(x[id.x]))', 'WG')}`;
 
+test('a branch is taken for a member that only it declares', async () => {
+  const pair = 'struct Pair { a: f32,\n#ifdef BOTH\n b: f32,\n#endif\n}';
+  const { contract } = await running(
+    `${pair}\n${read(0, 'x', 'array<Pair>')}\n${write(1, 'y', 'array<f32>')}\n${each('x[id.x].b')}`,
+  );
+  expect(contract).toContain('defines: { BOTH: true }');
+});
+
+test('an early `type` is an alias, and a large struct before a runtime array is data', async () => {
+  const all = 'type Real = f32;\nstruct All { table: array<Real, 20000>, rest: array<Real> }';
+  const { contract } = await running(
+    `${all}\n${read(0, 'x', 'All')}\n${write(1, 'y', 'array<f32>')}\n${each('x.rest[id.x] + x.table[7]')}`,
+  );
+  expect(contract).toContain('element: All');
+});
+
 test('macros get the values that the code needs, and are listed', async () => {
   const { contract } = await running(OPERATIONS);
   expect(contract).toContain('defines: { TYPE_F32: true, OP: 2, ACT: tanh }');

@@ -97,10 +97,11 @@ export function standardize(files: Map<string, string>, entry: string, module: M
   ];
 }
 
-/** For what Assay cannot parse or bind: an early draft's `@stage`, immediates, and PlayCanvas's `uniform name: T;`. */
+/** For what Assay cannot parse or bind: an early draft's `@stage` and `type`, immediates, and PlayCanvas's `uniform name: T;`. */
 export function withPlainSpellings(text: string): string {
   const staged = replaceInCode(text, /@stage\((\w+)\)/g, ([, stage]) => `@${stage}`);
-  const plain = replaceInCode(staged, /\bvar\s*<\s*(immediate|push_constant)\s*>/g, () => 'var<uniform>');
+  const aliased = replaceInCode(staged, /\btype(?=\s+\w+\s*=)/g, () => 'alias');
+  const plain = replaceInCode(aliased, /\bvar\s*<\s*(immediate|push_constant)\s*>/g, () => 'var<uniform>');
   const declared = replaceInCode(
     plain,
     /^([ \t]*)uniform(?=[ \t]+\w+[ \t]*:)/gm,
