@@ -37,14 +37,24 @@ export function valuesOf({ dtype, layout, index }: PlannedOutput, after: Content
   return decode(dtype, gather(dtype, layout, after[index]!));
 }
 
-/** Whether the byte at `offset` is in an integer member. A struct's only member, if atomic, holds a float's bits. */
-function isIntegerMember(type: Type, offset: number, inStruct: boolean): boolean {
-  if (type.kind === 'array') return isIntegerMember(type.element, offset % strideOf(type), inStruct);
-  if (type.kind !== 'struct') return inStruct && 'scalar' in type && !type.scalar.startsWith('f');
-  const member = type.members.findLast((one) => one.offset <= offset);
-  if (!member || offset >= member.offset + sizeOf(member.type)) return false;
-  const wraps = type.members.length === 1 && (member.type.kind === 'atomic' || member.type.kind === 'array');
-  return isIntegerMember(member.type, offset - member.offset, inStruct || !wraps);
+/**
+ * Tells whether a byte is in an integer member, and is null where none is. A struct's only member, if atomic, holds a
+ * float's bits.
+ */
+function integerTestOf(type: Type, inStruct: boolean): ((offset: number) => boolean) | null {
+  if (type.kind === 'array') {
+    const test = integerTestOf(type.element, inStruct);
+    const stride = strideOf(type);
+    return test && ((offset) => test(offset % stride));
+  }
+  if (type.kind !== 'struct') return inStruct && 'scalar' in type && !type.scalar.startsWith('f') ? () => true : null;
+  const members = type.members.flatMap(({ type: own, offset: start }) => {
+    const wraps = type.members.length === 1 && (own.kind === 'atomic' || own.kind === 'array');
+    const test = integerTestOf(own, inStruct || !wraps);
+    return test ? { start, end: start + sizeOf(own), test } : [];
+  });
+  if (members.length === 0) return null;
+  return (offset) => members.some(({ start, end, test }) => offset >= start && offset < end && test(offset - start));
 }
 
 /** Marks the elements of a float output that the WGSL declares as integer members of a struct. Null if there are none. */
@@ -57,10 +67,9 @@ export function integersIn(plan: Plan, { index, dtype, layout }: PlannedOutput):
     .flatMap(({ shader, bound }) => shaders[shader]!.bindings.filter((_, i) => bound[i]!.buffer === index))
     .flatMap((binding) => (binding.kind === 'storage' && binding.writable ? binding.elements : []))
     .findLast(holdsStruct);
-  if (!type) return null;
-  const marks = Uint8Array.from(addressesOf(layout), (at) =>
-    Number(isIntegerMember(type, at * DTYPES[dtype].bytes, false)),
-  );
+  const test = type && integerTestOf(type, false);
+  if (!test) return null;
+  const marks = Uint8Array.from(addressesOf(layout), (at) => Number(test(at * DTYPES[dtype].bytes)));
   return marks.includes(1) ? marks : null;
 }
 
