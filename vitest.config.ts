@@ -21,7 +21,8 @@ export default defineConfig(({ mode }) => ({
   plugins: [embedded()],
   test: {
     include: ['src/**/*.test.ts'],
-    ...(mode === 'quick' && { exclude: SLOW, maxWorkers: '100%' }),
+    ...(mode === 'quick' && { exclude: SLOW }),
+    maxWorkers: '100%',
     // Dawn reads the real environment, which a worker thread cannot change.
     pool: 'forks',
     // A software adapter on a busy machine is slow, and no test measures time.
