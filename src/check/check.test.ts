@@ -308,7 +308,10 @@ test('a right kernel is not blamed for the few values of a large case that round
     js: 'out.set(x.map((v) => Math.floor(3 * v)))',
   };
   const right = await check({ ...options, wgsl: guarded('out[id.x] = floor(3 * x[id.x]);', 64) });
-  expect([right.verdicts, right.notes]).toEqual([['pass'], [expect.stringMatching(/len=200000.*a few ULP/)]]);
+  expect([right.verdicts, right.notes]).toEqual([
+    ['pass'],
+    [expect.stringMatching(/Left out \d+ generated cases.*a few ULP/)],
+  ]);
   const wrong = await check(
     { ...options, wgsl: guarded('out[id.x] = floor(3 * x[id.x & 0x1ffff]);', 64) },
     { bail: true },

@@ -114,7 +114,7 @@ export function* samplesOf(
   set: Config,
   reach: Reach,
 ): Generator<Sample, void, Fate | undefined> {
-  const { variant, written, project } = source;
+  const { variant, written } = source;
   const names = shapeDimsOf(written[0]!.kernel);
   const patterns = Object.keys(PATTERNS) as Pattern[];
   const unusual = patterns.slice(1).filter((one) => !isWide(one));

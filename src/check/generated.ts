@@ -101,8 +101,10 @@ export class GeneratedCases {
       if (wide && tried.checked.findings.some(isError)) {
         // What is wrong on the usual values is wrong on these too, and needs no warning.
         if (record.seen.every(({ findings }) => !findings.some(isError))) {
+          // An execution that was stopped does not tell whether the kernel has a reference.
+          const judged = record.seen.some((one) => one.generated && one.checked);
           const placed = await placeMismatches(tried.problem, tried.checked);
-          onCase(tried.problem, asOutsideRange(placed, sample, tried, source), sample, tried.written);
+          onCase(tried.problem, asOutsideRange({ ...placed, judged }, sample, tried, source), sample, tried.written);
         }
         warned = true;
         continue;

@@ -4,7 +4,7 @@ import type { Verified } from '../verify/problem.ts';
 import type { CheckedCase } from './case.ts';
 import type { CaseSource, Sample } from './sample.ts';
 import type { Scale } from './scales.ts';
-import { isWide } from './values.ts';
+import { isUniform, isWide } from './values.ts';
 
 export interface LeftOut {
   reason: string;
@@ -66,10 +66,8 @@ export function whyLeftOut(sample: Sample, verified: Verified, far: boolean): Le
     return { reason: 'The simulator takes too long at this size.', slow: 'kernel' };
   if (cause?.code === 'device-lost' && large) return { reason: cause.message, slow: 'kernel' };
 
-  // The other cases are the usual ones, on which whatever happens is worth a result.
-  if (!large && !params && !wide && !pattern.endsWith('-band')) return undefined;
-  // Among a million values, some lie within an ULP of where a `floor` jumps.
-  if (verified.onlyJumps)
+  // Among many random values, some lie within an ULP of where a `floor` jumps. Other patterns go there on purpose.
+  if (verified.onlyJumps && (large || isUniform(pattern)))
     return { reason: "The kernel differs only where a few ULP in an input would change the reference's answer." };
   const refusal = verified.verdict === 'skipped' ? verified.findings[0] : unfitIn(verified);
   if (!refusal || (!large && !params && !wide)) return undefined;

@@ -103,6 +103,10 @@ export type Pattern = keyof typeof PATTERNS;
 export const isListed = (pattern: Pattern): boolean =>
   ['ties', 'extremes', 'spikes', 'walsh', 'halves'].includes(pattern) || pattern.endsWith('-rows');
 
+/** Those that draw each element from an interval. */
+export const isUniform = (pattern: Pattern): boolean =>
+  ['random', 'negative', 'positive'].includes(pattern) || pattern.endsWith('-band') || isWide(pattern);
+
 /** Those that go beyond what the contract says of an input. */
 export const isWide = (pattern: Pattern): boolean => pattern.startsWith('wide');
 

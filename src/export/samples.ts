@@ -48,7 +48,7 @@ export function* samplesFor(
   source: CaseSource,
   planFor: PlanFor,
 ): Generator<Sample, void, Fate | undefined> {
-  const { project, variant } = source;
+  const { variant } = source;
   const base = sampleAt(own, planned, []);
   const dims = shapeDimsOf(own.kernel).filter((dim) => free.includes(dim));
   const all = sizesOf(variant, own, planned);
