@@ -86,9 +86,7 @@ test('a NaN leads to where it arose', async ({ app, page }) => {
   const { headline, step } = partsOf(page);
   await app.open(doubling({ shape: [16], body: 'let ratio = x[i] / x[i];\n  out[i] = 2 * x[i] * ratio;' }));
   await app.expectVerdict('only', 'fail');
-  const map = page.getByRole('img', { name: 'error heatmap' });
-  const { width, height } = await map.boundingBox();
-  await map.click({ position: { x: width / 32, y: height / 2 } });
+  await app.result('only').getByRole('button', { name: 'Debug' }).first().click();
   await expect(headline).toContainText('out[0] is NaN');
   await expect(step).toContainText('kernel.wgsl:6');
   await app.button('Go to the cause').click();
