@@ -77,7 +77,8 @@ function convert(field: Field, schema: z.core.$ZodType, dialect: Dialect, wanted
   const { node } = field;
   if (!node) return undefined;
   if (def.type === 'optional') return convert(field, def.innerType, dialect);
-  const option = def.type === 'union' && def.options.find((one) => one._zod.def.type === (field.isMap ? 'object' : 'array'));
+  const option =
+    def.type === 'union' && def.options.find((one) => one._zod.def.type === (field.isMap ? 'object' : 'array'));
   if (option) return convert(field, option, dialect);
   if (def.type === 'unknown') return node.toJSON();
   if (def.type === 'string' && isScalar(node)) return dialect === 'assay' ? unsplit(field) : node.source;

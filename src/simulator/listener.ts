@@ -1,7 +1,16 @@
 // What a tool sees of a simulation. Each tool (bounds, races, counts, the debugger) is a listener, as in Oclgrind.
 import type { Span } from '../base/diagnostic.ts';
 import type { Plan } from '../plan/plan.ts';
-import type { AccessSite, Data, OperationSite, OrderedMemory, PrintSite, ProgramSites, StepSite, Stray } from './sites.ts';
+import type {
+  AccessSite,
+  Data,
+  OperationSite,
+  OrderedMemory,
+  PrintSite,
+  ProgramSites,
+  StepSite,
+  Stray,
+} from './sites.ts';
 
 /** One dispatch. */
 export interface Launch {

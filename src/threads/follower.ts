@@ -1,7 +1,14 @@
 // Keeps the steps of one thread: all of them, or as many as fit around one moment.
 import type { Span } from '../base/diagnostic.ts';
 import type { Dataflow, Launch, Listener, Thread, Workgroup } from '../simulator/listener.ts';
-import { orderedMemoryOf, type AccessSite, type Data, type OperationSite, type StepSite, type Stray } from '../simulator/sites.ts';
+import {
+  orderedMemoryOf,
+  type AccessSite,
+  type Data,
+  type OperationSite,
+  type StepSite,
+  type Stray,
+} from '../simulator/sites.ts';
 import { faultySite } from '../verify/sanitizers/bounds.ts';
 import { scalarOf, sizeOf } from '../wgsl/sema/types.ts';
 import { scalarCount, numberText } from './data.ts';
