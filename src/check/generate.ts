@@ -61,13 +61,15 @@ export function shapesFor(sizes: Sizes, launches: number, repeatable: boolean): 
   };
   const tiles = [...sizes.tiles.values()];
   const others = sizes.all.filter((size) => size > 4 && !tiles.includes(size));
-  const beside = Array.from({ length: Math.min(MOST.otherRounds, Math.ceil(others.length / names.length)) }).flatMap(
-    (_, round) =>
-      [1, -1].map((step) => ({
-        dims: each(names, (place) => (others[round * names.length + place] ?? 2 - step) + step),
-        below: step < 0,
-      })),
-  );
+  const rounds = Math.min(MOST.otherRounds, Math.ceil(others.length / names.length));
+  const besideOthers = (round: number, step: 1 | -1): Wish => ({
+    dims: each(names, (place) => {
+      const size = others[round * names.length + place];
+      return size === undefined ? 2 : size + step;
+    }),
+    below: step < 0,
+  });
+  const beside = Array.from({ length: rounds }, (_, round) => [besideOthers(round, 1), besideOthers(round, -1)]).flat();
   // Where a thread takes several elements: each has all of its own or none, and the last workgroup is half idle.
   const whole = Math.max(...tiles) > sizes.widest ? [{ dims: byTile(sizes, (tile) => Math.ceil(1.5 * tile)) }] : [];
   // Just under a power of two, every loop that is unrolled or takes vectors has its longest remainder.

@@ -7,13 +7,12 @@ import { Scales } from '../check/scales.ts';
 import type { CheckOptions } from '../check/types.ts';
 import { apply } from '../plan/formulas.ts';
 import type { Planned } from '../plan/planner.ts';
-import { compute } from '../runtime/formula.ts';
 import type { Condition } from '../runtime/program.ts';
 import { idOf } from '../tune/space.ts';
 import type { Problem } from '../verify/problem.ts';
 import type { Shipped } from './choose.ts';
 import { withDynamic } from './dynamic.ts';
-import { shipmentOf, type Shipment } from './shipment.ts';
+import { meetsConditions, shipmentOf, type Shipment } from './shipment.ts';
 import { Trials, type Trial } from './trials.ts';
 
 export interface BuildOptions extends Pick<CheckOptions, 'objection'> {
@@ -58,7 +57,7 @@ async function refuseZeros({ program }: Shipment, dims: string[], trials: Trials
   const conditions: Condition[] = [];
   for (const name of dims.filter((dim) => program.values[dim] !== 0)) {
     const values = new Map(Object.entries(program.values)).set(name, 0);
-    if (!program.conditions.every(([holds]) => compute(holds, values))) continue;
+    if (!meetsConditions(program, values)) continue;
     const trial = await trials.at([[name, 0]]);
     if (trial && trial.verdict !== 'fail') continue;
     conditions.push([apply('>=', name, 1), `\`${name} >= 1\`, as the kernel does not pass at 0`]);

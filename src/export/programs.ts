@@ -3,7 +3,6 @@ import { warning, type Diagnostic } from '../base/diagnostic.ts';
 import { captureAsync, fail, unwrap } from '../base/outcome.ts';
 import { listed } from '../base/suggest.ts';
 import { bytesFor, type Operand, type Program } from '../runtime/choose.ts';
-import { compute } from '../runtime/formula.ts';
 import type { Settled } from '../tune/session.ts';
 import { idOf } from '../tune/space.ts';
 import { sameChoices, type Choice } from '../verify/candidate.ts';
@@ -11,7 +10,7 @@ import type { Problem } from '../verify/problem.ts';
 import { build, idOfBuilt, type BuildOptions, type Built } from './build.ts';
 import { firstChoices, verifyAndSanitize, type Shipped } from './choose.ts';
 import type { Needs } from './module.ts';
-import { featuresOf } from './shipment.ts';
+import { featuresOf, meetsConditions } from './shipment.ts';
 
 export interface Member extends Built {
   /** The names of the cases that it is here for. */
@@ -40,7 +39,7 @@ const rolesOf = ({ shipment }: Built): string =>
 function serves({ shipment: { program } }: Built, values: Map<string, number>): boolean {
   return (
     Object.keys(program.fixed).every((name) => Object.is(program.values[name], values.get(name))) &&
-    program.conditions.every(([holds]) => compute(holds, values))
+    meetsConditions(program, values)
   );
 }
 

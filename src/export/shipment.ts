@@ -32,6 +32,10 @@ export interface Shipment {
   operands: Record<string, Operand>;
 }
 
+export function meetsConditions({ conditions }: Program, values: ReadonlyMap<string, number>): boolean {
+  return conditions.every(([holds]) => compute(holds, values));
+}
+
 export function featuresOf(shaders: Shader[]): GPUFeatureName[] {
   return [...new Set(shaders.flatMap(featuresIn).map(({ feature }) => feature))] as GPUFeatureName[];
 }

@@ -10,7 +10,6 @@ import type { Scale } from '../check/scales.ts';
 import type { CheckOptions } from '../check/types.ts';
 import type { Planned } from '../plan/planner.ts';
 import { elementsOf, skip, workloadOf, type Workload } from '../plan/workload.ts';
-import { compute } from '../runtime/formula.ts';
 import { createKernel, type Kernel } from '../runtime/kernel.ts';
 import type { Candidate } from '../verify/candidate.ts';
 import { placeMismatches } from '../verify/place.ts';
@@ -18,7 +17,7 @@ import type { Problem, Verified } from '../verify/problem.ts';
 import { expectedIn } from '../verify/rows.ts';
 import { verifyExecution } from '../verify/verdict.ts';
 import { BoundProgram } from './bound-program.ts';
-import type { Shipment } from './shipment.ts';
+import { meetsConditions, type Shipment } from './shipment.ts';
 import { sampleAt, samplesFor } from './samples.ts';
 
 export interface Trial {
@@ -126,7 +125,7 @@ export class Trials {
       [...this.changedIn(workload).keys()].every(
         (name) => this.planned.program.values.has(name) && !this.isFixed(name),
       ) &&
-      this.shipment.program.conditions.every(([holds]) => compute(holds, values))
+      meetsConditions(this.shipment.program, values)
     );
   }
 

@@ -13,7 +13,7 @@ import { DTYPES, isDtype, type Dtype } from '../tensor/dtype.ts';
 import { formatShape } from '../tensor/shape.ts';
 import { isPadding, type Member, type Struct } from '../tensor/struct.ts';
 import type { Environment, ProvidedValue } from '../wgsl/environment.ts';
-import { elementOf, lengthOf, strideOf, type Scalar, type StructMember, type Type } from '../wgsl/sema/types.ts';
+import { elementOf, lengthOf, openMemberOf, strideOf, type Scalar, type Type } from '../wgsl/sema/types.ts';
 import { typeNamed, typeNamesIn } from '../wgsl/structs.ts';
 import { moduleOf } from './lowering.ts';
 
@@ -61,8 +61,7 @@ function layOut({ name, span }: WrittenName, type: Type): Struct {
       `\`${name}\` is not a struct. For scalars and vectors, give \`dtypes\` and a longer \`shape\`.`,
       span,
     );
-  const isOpen = ({ type: own }: StructMember): boolean => own.kind === 'array' && own.count === null;
-  const tail = type.members.slice(-1).find(isOpen);
+  const tail = openMemberOf(type);
   const members: Member[] = [];
   for (const one of type.members) {
     const place = { path: one.name, shape: [], strides: [], offset: one.offset, leads: !!tail && one !== tail };

@@ -9,7 +9,7 @@ import { uniformWords } from './passes/values.ts';
 import { accessesOf } from './sema/effects.ts';
 import { isWritable, slotOf, spaceOf, variablesIn, type Slot } from './sema/resources.ts';
 import type { Semantics } from './sema/semantics.ts';
-import { isHandle, roundUp, sizeOf, strideOf, type StructMember, type Type } from './sema/types.ts';
+import { isHandle, openMemberOf, roundUp, sizeOf, strideOf, type StructMember, type Type } from './sema/types.ts';
 import type { Declaration, Module, Variable } from './syntax/ast.ts';
 import {
   handleBindingsOf,
@@ -102,8 +102,8 @@ function shapeOf(
   environment: Environment,
 ): Pick<StorageBinding, 'stride' | 'leastBytes' | 'elements' | 'lead'> & { head: Head } {
   if (struct) checkElement(variable, type, struct);
-  const last = type.kind === 'struct' ? type.members.at(-1) : undefined;
-  if (type.kind === 'struct' && last?.type.kind === 'array' && last.type.count === null) {
+  const last = openMemberOf(type);
+  if (type.kind === 'struct' && last) {
     const tail = { stride: strideOf(last.type), leastBytes: sizeOf(type), elements: last.type };
     if (struct?.isOpen) return { ...tail, head: { members: [], size: 0 }, lead: last.offset };
     return {

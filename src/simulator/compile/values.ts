@@ -1,5 +1,5 @@
 // What an expression is while it is being compiled: scalars in JavaScript variables, or a place in memory.
-import type { Type } from '../../wgsl/sema/types.ts';
+import { openMemberOf, type Type } from '../../wgsl/sema/types.ts';
 import type { Variable } from '../sites.ts';
 
 /** One scalar: a JavaScript name or number for it, and one for its tag. A u32 is unsigned, and a bool is 0 or 1. */
@@ -64,7 +64,5 @@ export function holdsArray(type: Type): boolean {
 
 /** The array that holds a storage variable's operand, where it has one, and where that starts. */
 export function operandArrayOf(type: Type): { type: Type; offset: number } | undefined {
-  if (type.kind === 'array') return { type, offset: 0 };
-  const last = type.kind === 'struct' ? type.members.at(-1) : undefined;
-  return last?.type.kind === 'array' && last.type.count === null ? last : undefined;
+  return type.kind === 'array' ? { type, offset: 0 } : openMemberOf(type);
 }

@@ -1,5 +1,5 @@
 // Buffer views, which take the bytes of a `buffer` as some other type.
-import { alignOf, pointee, sizeOf, strideOf, type Type } from '../../wgsl/sema/types.ts';
+import { alignOf, openMemberOf, pointee, sizeOf, strideOf, type Type } from '../../wgsl/sema/types.ts';
 import type { Call } from '../../wgsl/syntax/ast.ts';
 import type { Frame } from './frame.ts';
 import { scalarsOf, type Place, type Scalars, type Value } from './values.ts';
@@ -23,7 +23,7 @@ export function callView(frame: Frame, node: Call, [first, ...rest]: Value[], ty
   const length = fixedBytesOf(whole) ?? `4 * length${region.variable.binding}`;
   if (type.kind !== 'pointer') return scalarsOf(type, [code.compute(`${length}`)]);
   const [offset, size] = rest.map((arg) => (arg as Scalars).parts[0]!);
-  const last = type.to.kind === 'struct' ? type.to.members.at(-1)! : { type: type.to, offset: 0 };
+  const last = openMemberOf(type.to) ?? { type: type.to, offset: 0 };
   const isOpen = last.type.kind === 'array' && last.type.count === null;
   const least = isOpen ? last.offset + strideOf(last.type) : sizeOf(type.to);
   const start = code.compute(`(${offset!.js} & ${-alignOf(type.to)}) >>> 0`, [offset!]);

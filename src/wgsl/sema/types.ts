@@ -96,6 +96,12 @@ export const isBuffer = (type: Type): boolean => type.kind === 'array' && !!type
 
 export const pointee = (type: Type): Type => (type.kind === 'pointer' ? type.to : type);
 
+/** The runtime array that a struct ends in, if it does. */
+export function openMemberOf(type: Type): StructMember | undefined {
+  const last = type.kind === 'struct' ? type.members.at(-1) : undefined;
+  return last?.type.kind === 'array' && last.type.count === null ? last : undefined;
+}
+
 /** What indexing a type gives. */
 export function elementOf(type: Type): Type {
   if (type.kind === 'array') return type.element;
