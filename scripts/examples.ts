@@ -16,9 +16,12 @@ function withoutCase(project: Project, name: string): Project {
   return new Map(project).set('contract.fkc.md', contract.replace(new RegExp(`.*name: ${name},.*`), ''));
 }
 
-/** `only` names some of their folders. A `live` case is left out: it is as large as a picture, and slow to simulate. */
+/** `only` names some of their folders. The `live` and `large` cases are left out: they are for a GPU, and slow to simulate. */
 export function exampleProjects(only?: string[]): { name: string; project: Project }[] {
-  return (only ?? readdirSync(EXAMPLES)).map((name) => ({ name, project: withoutCase(exampleProject(name), 'live') }));
+  return (only ?? readdirSync(EXAMPLES)).map((name) => ({
+    name,
+    project: ['live', 'large'].reduce(withoutCase, exampleProject(name)),
+  }));
 }
 
 /** A `bench` case is there to be timed, and takes seconds. */

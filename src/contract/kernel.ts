@@ -207,6 +207,8 @@ export interface Case {
   seed: number;
   /** In place of the section's. */
   reference?: Extract<Reference, { kind: 'variant' }>;
+  /** It runs only where a selection names it, or its sweep. */
+  explicit?: true;
   /** It stands in for the cases of a section that has none. */
   standIn?: true;
   /** Errors that stop this case alone. The rest of it may then be incomplete. */

@@ -51,7 +51,8 @@ export class Trials {
   ) {
     const { project, kernel, key } = problem;
     const { candidate } = verified;
-    const written = kernel.cases.map((one) => capture(() => workloadOf(kernel, one, key)));
+    const cases = kernel.cases.filter((one) => !one.explicit || one.name === problem.case.name);
+    const written = cases.map((one) => capture(() => workloadOf(kernel, one, key)));
     this.own = unwrap(problem.workload);
     this.planned = unwrap(problem.plan(candidate));
     this.candidate = candidate;

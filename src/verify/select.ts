@@ -1,11 +1,12 @@
 // Which work a selection means.
 import { distinct, error, isError, startOf, type Diagnostic } from '../base/diagnostic.ts';
-import { failWith } from '../base/outcome.ts';
+import { capture, failWith, type Outcome } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import { didYouMean, listed } from '../base/suggest.ts';
 import { casesNamed, casesOfSweep, type Case, type Kernel, type Variant } from '../contract/kernel.ts';
 import { resolveProject } from '../contract/resolve.ts';
 import { callStepsOf, filesOf } from '../contract/steps.ts';
+import { skip } from '../plan/workload.ts';
 import { Problem, type Context } from './problem.ts';
 
 /** Narrows the work. What is left out is not narrowed. */
@@ -28,13 +29,23 @@ const named = <T extends { name: string }>(all: T[], name: string | undefined): 
 const casesOf = (kernel: Kernel, { case: name, sweep }: Selection): Case[] =>
   sweep === undefined ? casesNamed(kernel, name) : casesOfSweep(kernel, sweep);
 
+/** The skip of an explicit case that the selection does not name. A mistake in such a case is still an error. */
+function unasked(one: Case, { case: name, sweep }: Selection): Outcome<never> | undefined {
+  if (!one.explicit || (name ?? sweep) !== undefined || one.diagnostics.length > 0) return undefined;
+  const message = `The case \`${one.name}\` is \`explicit\`, so it runs only when you choose it by name.`;
+  return capture(() => skip('not-eligible', message, one.span));
+}
+
 /** In the contracts' order: by kernel, then case, then dtype key. Without a context they can only be planned. */
 export function problemsOf(project: Project, selection: Selection, context?: Context): Problem[] {
   return named(resolveProject(project).kernels, selection.kernel).flatMap((kernel) => {
     const variants = named(kernel.variants, selection.variant);
     const keys = kernel.keys.filter(({ dtypes }) => !selection.dtypes || String(dtypes) === String(selection.dtypes));
     return (variants.length > 0 ? casesOf(kernel, selection) : []).flatMap((one) =>
-      keys.map((key) => new Problem({ project, kernel, case: one, key, variants, set: selection.set }, context)),
+      keys.map((key) => {
+        const definition = { project, kernel, case: one, key, variants, set: selection.set };
+        return new Problem(definition, context, unasked(one, selection));
+      }),
     );
   });
 }

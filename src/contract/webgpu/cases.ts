@@ -16,7 +16,7 @@ import { CASE } from './schema.ts';
 /** A case as written, before its sweep is expanded. */
 interface WrittenItem extends Pick<
   Case,
-  'extraDims' | 'unsettled' | 'params' | 'inputs' | 'placements' | 'outputs' | 'seed' | 'reference'
+  'extraDims' | 'unsettled' | 'params' | 'inputs' | 'placements' | 'outputs' | 'seed' | 'reference' | 'explicit'
 > {
   dims: Map<string, number[]>;
 }
@@ -107,6 +107,7 @@ function readItem(at: Field, signature: Signature, variants: string[], room: num
     dims,
     extraDims,
     seed,
+    ...(written.explicit && { explicit: true as const }),
     ...readReference(at.at('reference'), variants),
     placements: new Map(placements),
     params: readEach(at.at('params'), signature.params, 'param', readParam),

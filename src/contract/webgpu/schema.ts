@@ -107,6 +107,7 @@ export const CASE = z.object({
   outputs: key(byName(EXPECTED), "The expected values of each output, which take the reference's place."),
   reference: name("The variant that gives this case's expected outputs, in place of the section's reference."),
   seed: key(z.int(), 'The seed of the random data. Default: 1.'),
+  explicit: key(z.boolean(), 'Whether the case is skipped unless it is chosen by name. Default: `false`.'),
 });
 
 const SAMPLER = z.object({
