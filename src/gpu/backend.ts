@@ -18,7 +18,7 @@ export interface CompiledPlan {
   execute: Execute;
   /**
    * The build that is timed and shipped, for contents on which `execute` has ended. Null where there is no loop, and so
-   * only one build.
+   * only one build. A kernel with a loop that polls stays under a guard that adds no barrier.
    */
   executePlain: Execute | null;
 }
@@ -54,11 +54,14 @@ export class GpuBackend implements Backend {
     const { programs: plain, warnings } = await compile(device, plan, timeout.signal);
     const guarded = await withGuards(device, plan, plain, false, timeout.signal);
     const guards = [...guarded.values()].flatMap((program) => program.guard ?? []);
+    const addsBarriers = guards.some((guard) => guard.addsBarriers);
+    const executeQuiet: Execute = async (contents) =>
+      execute(device, plan, await withGuards(device, plan, plain, true, timeout.signal), contents, timeout);
     const ended = new WeakSet<Contents>();
     const executePlain: Execute = async (contents) => {
+      if (guards.some(({ polls }) => polls)) return executeQuiet(contents);
       // A barrier of the guard's may be all that ended a loop, so a build that adds none has to end too.
-      if (!ended.has(contents) && guards.some(({ addsBarriers }) => addsBarriers))
-        await execute(device, plan, await withGuards(device, plan, plain, true, timeout.signal), contents, timeout);
+      if (!ended.has(contents) && addsBarriers) await executeQuiet(contents);
       ended.add(contents);
       return execute(device, plan, plain, contents, timeout);
     };

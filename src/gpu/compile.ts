@@ -16,7 +16,7 @@ import { awaited, build, compiled } from './pipelines.ts';
 type Medium = GuardOptions['medium'];
 
 export interface Program extends Pipeline {
-  guard: (Pick<Guarded, 'slot' | 'sites' | 'addsBarriers'> & { medium: Medium }) | null;
+  guard: (Pick<Guarded, 'slot' | 'sites' | 'addsBarriers' | 'polls'> & { medium: Medium }) | null;
 }
 
 /** A program for each shader that is dispatched, by its index in the Plan. */
@@ -76,25 +76,22 @@ async function compilePlain(
   return { ...built, guard: null };
 }
 
-async function compileGuarded(
-  device: Device,
-  shader: Shader,
-  kind: Pick<GuardOptions, 'limit' | 'quiet'>,
-  signal?: AbortSignal,
-): Promise<Program> {
-  const { limits } = device.gpu;
-  const own = entriesOf(shader);
-  const medium = mediumBeside(own, device);
-  const { wgsl, entryPoint, ...facts } = guard(shader, {
-    ...kind,
-    medium,
-    roomForFlag: shader.workgroupBytes + 16 <= limits.maxComputeWorkgroupStorageSize,
-  });
-  const entries = [...own, guardEntry(facts.slot, medium)];
+type GuardKind = Pick<GuardOptions, 'limit' | 'quiet' | 'onlyPolls'>;
+
+function guardOptions(device: Device, shader: Shader, kind: GuardKind): GuardOptions {
+  const roomForFlag = shader.workgroupBytes + 16 <= device.gpu.limits.maxComputeWorkgroupStorageSize;
+  return { ...kind, medium: mediumBeside(entriesOf(shader), device), roomForFlag };
+}
+
+async function compileGuarded(device: Device, shader: Shader, kind: GuardKind, signal?: AbortSignal): Promise<Program> {
+  const options = guardOptions(device, shader, kind);
+  const { medium } = options;
+  const { wgsl, entryPoint, ...facts } = guard(shader, options);
+  const entries = [...entriesOf(shader), ...(kind.onlyPolls ? [] : [guardEntry(facts.slot, medium)])];
   const built = await awaited(build(device, wgsl, entryPoint, entries), signal);
   if (built instanceof Error)
     fail('loop-limit', `Assay cannot guard this kernel's loops: ${built.message}`, shader.span);
-  return { ...built, guard: { ...facts, medium } };
+  return { ...built, guard: kind.onlyPolls ? null : { ...facts, medium } };
 }
 
 /** The builds that are timed. They must not be dispatched before the guarded ones have ended on the same data. */
@@ -105,9 +102,16 @@ export async function compile(
 ): Promise<{ programs: Programs; warnings: Diagnostic[] }> {
   const programs: Programs = new Map();
   const warnings: Diagnostic[] = [];
-  for (const { shader } of plan.dispatches) {
-    if (!programs.has(shader))
-      programs.set(shader, await compilePlain(device, plan.shaders[shader]!, warnings, signal));
+  for (const { shader: index } of plan.dispatches) {
+    if (programs.has(index)) continue;
+    const shader = plan.shaders[index]!;
+    const plain = await compilePlain(device, shader, warnings, signal);
+    const limit = plan.origins[index]!.loopLimit;
+    const polls = shader.loops && guard(shader, guardOptions(device, shader, { limit, quiet: false })).polls;
+    programs.set(
+      index,
+      polls ? await compileGuarded(device, shader, { limit, quiet: true, onlyPolls: true }, signal) : plain,
+    );
   }
   return { programs, warnings };
 }

@@ -15,6 +15,8 @@ const SUBGROUP_CALLS =
   /^(subgroup(((In|Ex)clusive)?(Add|Mul)|All|Any|And|Or|Xor|Min|Max|Ballot|Elect|Broadcast(First)?|Shuffle(Up|Down|Xor)?)|quad(Broadcast|Swap(X|Y|Diagonal)))$/;
 const SAME_IN_SUBGROUP = /^subgroup(Add|Mul|All|Any|And|Or|Xor|Min|Max|Ballot|Broadcast(First)?)$/;
 
+export const ATOMICS = /^atomic[A-Z]/;
+
 export const BARRIERS: Rule = {
   calls: /^((workgroup|storage|texture)Barrier|workgroupUniformLoad)$/,
   scope: 'workgroup',
@@ -32,7 +34,7 @@ export function uniformArgumentOf(name: string): number | undefined {
 /** Whether the result may differ between threads that give the same arguments. */
 export function resultVaries(name: string, scope: Scope): boolean {
   if (SUBGROUP_CALLS.test(name)) return scope === 'workgroup' || !SAME_IN_SUBGROUP.test(name);
-  return /^atomic[A-Z]/.test(name);
+  return ATOMICS.test(name);
 }
 
 /** The specification does not count `workgroup_index` as uniform, and nor does Dawn. */

@@ -1,10 +1,11 @@
 // The uniformity of a function's expressions, calls and assignments.
-import { scopeOf } from '../sema/scope.ts';
+import { getOrInsert } from '../../base/maps.ts';
+import { freeUses, scopeOf } from '../sema/scope.ts';
 import { Semantics } from '../sema/semantics.ts';
 import { pointee } from '../sema/types.ts';
 import type { Assign, Binary, Call, Expression, Fn, Module, Name, Named, Variable } from '../syntax/ast.ts';
 import { withoutParens } from '../syntax/tree.ts';
-import { resultVaries, uniformArgumentOf, type Rule } from './collectives.ts';
+import { ATOMICS, resultVaries, uniformArgumentOf, type Rule } from './collectives.ts';
 import { Contents, Join, type Requirement, type Source, type Vertex } from './graph.ts';
 import { viewsOf, type View, type Views } from './views.ts';
 
@@ -15,6 +16,7 @@ export type Input = { kind: 'flow' } | { kind: 'argument' | 'contents'; index: n
 export interface Output {
   vertex: Vertex;
   source: Source | undefined;
+  shared: boolean;
   inputs: Input[];
 }
 
@@ -29,11 +31,18 @@ export interface Summary {
 /** Thrown where the module breaks another rule of WGSL, so that nothing can be said of its uniformity. */
 export class Invalid extends Error {}
 
+const withAtomics = new WeakMap<Module, boolean>();
+
+const usesAtomics = (module: Module): boolean =>
+  getOrInsert(withAtomics, module, () => freeUses(module).some(({ name }) => ATOMICS.test(name.name)));
+
 export class Expressions {
   readonly contents = new Contents();
   /** Of each `let` and parameter. For a pointer, that is its address. */
   readonly values = new Map<Named, Vertex>();
   readonly requirements: Requirement[] = [];
+  /** The `shared` vertices, in the order of the code. */
+  readonly sharedReads: Vertex[] = [];
   readonly views: Views;
   /** No `diagnostic` filter lifts the rule at the present point. */
   enforced = true;
@@ -41,7 +50,7 @@ export class Expressions {
   private readonly semantics: Semantics;
 
   constructor(
-    module: Module,
+    private readonly module: Module,
     private readonly rule: Rule,
     private readonly summaries: ReadonlyMap<Fn, Summary>,
   ) {
@@ -103,10 +112,19 @@ export class Expressions {
   private load({ root, space, writable, through }: View, node: Expression): Vertex {
     if (!writable || through === 'call') return { needs: [] };
     const isCopy = root.kind === 'field' && through === 'let';
-    if (space !== 'function' && !isCopy) return { needs: [], source: { kind: 'memory', node, root, space } };
+    if (space !== 'function' && !isCopy) {
+      // The graph does not follow what a private variable holds.
+      const shared = space !== 'private' || usesAtomics(this.module);
+      return this.noted({ needs: [], source: { kind: 'memory', node, root, space }, shared });
+    }
     const held = this.contents.get(root);
     if (!held) throw new Invalid();
     return held;
+  }
+
+  private noted(read: Vertex): Vertex {
+    if (read.shared) this.sharedReads.push(read);
+    return read;
   }
 
   /** As `read`, but of a memory view it takes only the address. */
@@ -158,8 +176,10 @@ export class Expressions {
 
   private callBuiltin(builtin: Call, args: Vertex[], flow: Vertex, into: Vertex): void {
     const { name } = builtin.callee;
-    if (resultVaries(name, this.rule.scope) || (name === 'textureLoad' && this.isWritableTexture(builtin.args[0])))
-      into.needs.push({ needs: [], source: { kind: 'result', node: builtin.callee } });
+    const shared = ATOMICS.test(name) || (name === 'textureLoad' && this.isWritableTexture(builtin.args[0]));
+    if (shared || resultVaries(name, this.rule.scope))
+      into.needs.push(this.noted({ needs: [], source: { kind: 'result', node: builtin.callee }, shared }));
+    if (name === 'workgroupUniformLoad') into.needs.push(this.noted({ needs: [], shared: true }));
     if (!this.enforced || !this.rule.calls.test(name)) return;
     this.requirements.push({ vertex: flow, builtin });
     const index = uniformArgumentOf(name);
@@ -193,11 +213,8 @@ export class Expressions {
       return { argument, contents, view };
     });
     const given = (input: Input): Vertex => (input.kind === 'flow' ? flow : args[input.index]![input.kind]);
-    const taken = ({ vertex, source, inputs }: Output): Vertex => ({
-      needs: [flow, ...inputs.map(given)],
-      source,
-      inner: vertex,
-    });
+    const taken = ({ vertex, source, shared, inputs }: Output): Vertex =>
+      this.noted({ needs: [flow, ...inputs.map(given)], source, shared, inner: vertex });
     for (const { input, requirement, path } of summary.required)
       this.requirements.push({ ...requirement, vertex: given(input), through: { call, requirement, path } });
     into.needs.push(taken(summary.result));

@@ -11,6 +11,8 @@ export type Source =
 export interface Vertex {
   needs: Vertex[];
   source?: Source;
+  /** It is read from memory that another thread may change. */
+  shared?: boolean;
   /** It stands for control flow. */
   flow?: true;
   /** The control flow that this expression decides. */

@@ -21,6 +21,8 @@ export interface LoopFacts {
   head: Vertex;
   /** Nothing but a `return` ends it. */
   onlyReturns: boolean;
+  /** What it reads that another thread may change. */
+  sharedReads: Vertex[];
 }
 
 export interface FunctionGraph {
@@ -233,6 +235,7 @@ class Builder {
     const init = loop.kind === 'for' ? loop.init : null;
     if (init) this.statement(init, before, {});
     const carried = this.carried(loop);
+    const earlierReads = expressions.sharedReads.length;
     const head: Vertex = { needs: [before], flow: true };
     const after = new Join(contents);
     const test = loop.kind !== 'loop' && loop.test;
@@ -262,7 +265,8 @@ class Builder {
     after.resume();
 
     const next = !!test || !!round.break;
-    if (repeats) this.graph.loops.set(loop, { head, onlyReturns: !next });
+    const sharedReads = expressions.sharedReads.slice(earlierReads);
+    if (repeats) this.graph.loops.set(loop, { head, onlyReturns: !next, sharedReads });
     if (!round.return) return { next, flow: before };
     return {
       next,

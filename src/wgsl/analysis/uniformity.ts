@@ -9,7 +9,7 @@ import { BARRIERS, SUBGROUPS, type Rule } from './collectives.ts';
 import { explain, type Violation } from './explain.ts';
 import { Invalid, type Output, type Summary } from './expressions.ts';
 import { pathTo, search, type Vertex } from './graph.ts';
-import { graphOf, type FunctionGraph } from './statements.ts';
+import { graphOf, type FunctionGraph, type LoopFacts } from './statements.ts';
 
 /** A function that calls itself, directly or not, is invalid. */
 function calleesFirst(module: Module): Fn[] {
@@ -47,7 +47,8 @@ function summarize({ inputs, requirements, result, stored }: FunctionGraph): Sum
   const output = (vertex: Vertex): Output => {
     const needed = search(vertex, new Map());
     const source = needed.find((one) => one.source)?.source;
-    return { vertex, source, inputs: needed.flatMap((one) => inputs.get(one) ?? []) };
+    const shared = needed.some((one) => one.shared);
+    return { vertex, source, shared, inputs: needed.flatMap((one) => inputs.get(one) ?? []) };
   };
   return { required, result: output(result), stored: new Map([...stored].map(([i, vertex]) => [i, output(vertex)])) };
 }
@@ -90,6 +91,14 @@ export interface LoopUniformity {
   required: boolean;
   /** Nothing but a `return` ends it. */
   onlyReturns: boolean;
+  /** Whether it goes on depends on memory that another thread may change meanwhile, so it may end one time and not the next. */
+  polls: boolean;
+}
+
+function polls({ head, sharedReads }: LoopFacts): boolean {
+  const reached = new Map<Vertex, Vertex | null>();
+  if (sharedReads.length > 0) search(head, reached);
+  return sharedReads.some((read) => reached.has(read));
 }
 
 /** For each loop that can come to a second iteration. Undefined where the module is not valid. */
@@ -102,5 +111,10 @@ export function loopUniformity(module: Module): Map<Loop, LoopUniformity> | unde
     if (inner) required.add(inner);
   }
   const loops = graphs.flatMap((graph) => [...graph.loops]);
-  return new Map(loops.map(([loop, { head, onlyReturns }]) => [loop, { required: required.has(head), onlyReturns }]));
+  return new Map(
+    loops.map(([loop, facts]) => [
+      loop,
+      { required: required.has(facts.head), onlyReturns: facts.onlyReturns, polls: polls(facts) },
+    ]),
+  );
 }

@@ -100,3 +100,32 @@ it.each(['alone', 'together'])('guards a loop that threads leave %s', (name) =>
     return guard(shader, { limit: 100, medium: 'buffer', roomForFlag: true, quiet: false }).wgsl;
   }),
 );
+
+const SHARED = `
+  @group(0) @binding(0) var<storage, read_write> flag: atomic<u32>;
+  @group(0) @binding(1) var<storage, read_write> data: array<u32>;
+  @group(0) @binding(2) var<storage> table: array<u32>;
+  var<workgroup> done: bool;
+  var<private> seen: u32;
+  fn ready() -> bool { return atomicLoad(&flag) != 0; }
+  fn look(into: ptr<function, u32>) { *into = atomicLoad(&flag); }
+  fn note() { seen = atomicLoad(&flag); }`;
+
+it.each([
+  ['while (atomicLoad(&flag) == 0) {}', true],
+  ['while (!atomicCompareExchangeWeak(&flag, 0, 1).exchanged) {}', true],
+  ['while (data[0] == 0) {}', true],
+  ['loop { if (ready()) { return; } }', true],
+  ['var v = 0u; while (v == 0) { look(&v); }', true],
+  ['while (seen == 0) { note(); }', true],
+  ['loop { if (lane == 0) { done = ready(); } if (workgroupUniformLoad(&done)) { break; } }', true],
+  ['for (var i = 0u; i < 9; i++) { data[i] += atomicLoad(&flag); }', false],
+  ['let n = atomicLoad(&flag); for (var i = 0u; i < n; i++) { data[i]++; }', false],
+  ['var i = 0u; while (table[i] != 0) { data[i]++; i++; }', false],
+])('knows whether a loop polls: %s', async (body, polls) => {
+  const { text, map } = print(unwrap(parse(SHARED + main(body), AT.file)));
+  const shader = { wgsl: text, map, entryPoint: 'main', span: AT, enables: [] };
+  const bounded = guard(shader, { limit: 100, medium: 'buffer', roomForFlag: true, quiet: true, onlyPolls: true });
+  expect([bounded.polls, bounded.sites.length]).toEqual([polls, Number(polls)]);
+  expect(await compiles(bounded.wgsl)).toBe(true);
+});

@@ -8,7 +8,11 @@
 //
 // That load is a barrier, though, and can stand in for one that the author forgot: the guarded build ends, and the
 // plain one races and does not. So a second, `quiet` build follows, which has the author's barriers and no others.
+//
+// A loop that polls, such as a wait for another workgroup, may end once and never again. So its kernel has no plain build:
+// the quiet one is verified, and a `bounded` one is timed, in which only such loops count their iterations.
 import type { Span } from '../../base/diagnostic.ts';
+import { getOrInsert } from '../../base/maps.ts';
 import { fail } from '../../base/outcome.ts';
 import { BARRIERS } from '../analysis/collectives.ts';
 import { loopUniformity, violationOf, type LoopUniformity } from '../analysis/uniformity.ts';
@@ -23,7 +27,7 @@ import { quote } from '../syntax/parser.ts';
 import { offsetsIn, originOf, print } from '../syntax/printer.ts';
 import { nameNode, nodesIn, rewrite } from '../syntax/tree.ts';
 import { instrument, separateCalls, type Exits } from './instrument.ts';
-import { groupRuntime, GUARD_BUILTINS, threadRuntime, type RuntimeOptions } from './runtime.ts';
+import { groupRuntime, GUARD_BUILTINS, silentRuntime, threadRuntime, type RuntimeOptions } from './runtime.ts';
 
 /** Counted with each call written out. The guard's state has a word for each. */
 const MAX_LOOPS = 2000;
@@ -37,6 +41,8 @@ export interface GuardOptions extends Pick<RuntimeOptions, 'limit' | 'medium'> {
   roomForFlag: boolean;
   /** Adds no barrier. A loop that must stay uniform then goes by its own count, and cannot leave early. */
   quiet: boolean;
+  /** The bounded build, which binds no state. It must be quiet. */
+  onlyPolls?: boolean;
 }
 
 export interface Guarded {
@@ -46,6 +52,8 @@ export interface Guarded {
   /** Each guarded loop, in the user's file. */
   sites: Span[];
   addsBarriers: boolean;
+  /** It has a loop that may end one time and not the next. */
+  polls: boolean;
 }
 
 type Build = Pick<Guarded, 'slot' | 'addsBarriers'> & { module: Module };
@@ -79,14 +87,15 @@ function withChecks(
   exits: Exits,
   options: GuardOptions,
 ): Build {
-  const { quiet, limit, roomForFlag } = options;
+  const { quiet, limit, roomForFlag, onlyPolls } = options;
   const semantics = new Semantics(module);
   const slot = slotSupply(module, semantics)();
   const prefix = freshPrefix(module, 'guard_');
   const [lender] = variablesIn(reachable(module, [entry]), 'workgroup');
   const borrowed = roomForFlag || !lender ? null : { name: lender.name, type: semantics.type(lender) };
   const addsBarriers = !quiet && [...loops.values()].some(({ required }) => required);
-  const runtime = threadRuntime({ ...options, prefix, slot }) + (addsBarriers ? groupRuntime(prefix, borrowed) : '');
+  const own = onlyPolls ? silentRuntime(prefix, limit) : threadRuntime({ ...options, prefix, slot });
+  const runtime = own + (addsBarriers ? groupRuntime(prefix, borrowed) : '');
   const together = (iterations: string): string =>
     quiet ? `${iterations} > ${Math.min(limit, 2 ** 31 - 2)}` : `${prefix}confer()`;
   const guarded = instrument(module, { prefix, loops, together, exits });
@@ -94,7 +103,7 @@ function withChecks(
   return { module: { ...guarded, declarations }, slot, addsBarriers };
 }
 
-export function guard(shader: Shader, options: GuardOptions): Guarded {
+function buildGuarded(shader: Shader, options: GuardOptions): Guarded {
   const { module: parsed, entryPoint } = reparse(shader, (name) => GUARD_BUILTINS.test(name));
   const plain = withoutSubgroupCheck(parsed, shader);
   const entryOf = (module: Module): Fn => findEntry(module, entryPoint, shader.span);
@@ -110,14 +119,22 @@ export function guard(shader: Shader, options: GuardOptions): Guarded {
   let stuck: Loop | undefined;
   for (const separate of [false, true]) {
     const module = separate ? separateCalls(plain, entryOf(plain)) : plain;
-    const loops = loopsOf(module, entryOf(module));
-    if (!loops) break;
+    const all = loopsOf(module, entryOf(module));
+    if (!all) break;
+    const polling = new Map([...all].filter(([, { polls }]) => polls));
+    const loops = options.onlyPolls ? polling : all;
     if (loops.size > MAX_LOOPS) fail('loop-limit', `Assay guards at most ${MAX_LOOPS} loops in a kernel.`, shader.span);
     stuck = [...loops].find(([, { required }]) => required)?.[0];
     for (const exits of EXITS) {
       const { module: guarded, ...build } = withChecks(module, entryOf(module), loops, exits, options);
       if (!stuck || !violationOf(guarded, BARRIERS))
-        return { ...build, wgsl: print(guarded).text, entryPoint, sites: [...loops.keys()].map(siteOf) };
+        return {
+          ...build,
+          wgsl: print(guarded).text,
+          entryPoint,
+          sites: [...loops.keys()].map(siteOf),
+          polls: polling.size > 0,
+        };
     }
   }
   return fail(
@@ -125,4 +142,11 @@ export function guard(shader: Shader, options: GuardOptions): Guarded {
     'Assay cannot guard this loop, and so does not run it.',
     stuck ? siteOf(stuck) : shader.span,
   );
+}
+
+const builds = new WeakMap<Shader, Map<string, Guarded>>();
+
+export function guard(shader: Shader, options: GuardOptions): Guarded {
+  const known = getOrInsert(builds, shader, () => new Map<string, Guarded>());
+  return getOrInsert(known, JSON.stringify(options), () => buildGuarded(shader, options));
 }

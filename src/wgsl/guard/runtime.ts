@@ -61,6 +61,16 @@ export function threadRuntime({ prefix: p, slot, medium, limit }: RuntimeOptions
     }`;
 }
 
+/** For a build with no state: a thread leaves its loops at its limit, and tells nobody. */
+export function silentRuntime(p: string, limit: number): string {
+  return `var<private> ${p}rounds: u32;
+    fn ${p}round() -> bool {
+      ${p}rounds++;
+      return ${p}rounds > ${limit}u;
+    }
+    fn ${p}report(site: i32, rounds: i32) {}`;
+}
+
 function firstWord(path: string, type: Type): { path: string; type: Type } {
   const [member] = type.kind === 'struct' ? type.members : [];
   if (member) return firstWord(`${path}.${member.name}`, member.type);
