@@ -97,7 +97,7 @@ export class App {
     await expect(this.editor).toBeFocused();
   }
 
-  async pick(name: string | RegExp, menu = 'Your work'): Promise<void> {
+  async pick(name: string | RegExp, menu: string | RegExp = /^Project:/): Promise<void> {
     await this.button(menu).click();
     await this.page.getByRole('menuitem', { name }).click();
   }

@@ -34,7 +34,7 @@ async function press(app, name) {
 
 test('the first lesson is solved by keyboard', async ({ app, page }) => {
   await start(app);
-  await press(app, 'Lessons');
+  await press(app, 'Learn');
   const first = page.getByRole('menuitem', { name: /One thread, one element/ });
   await expect(first).toBeVisible();
   await expect(first).toBeFocused();

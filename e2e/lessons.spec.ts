@@ -26,7 +26,7 @@ test('a student solves the first lesson, and finds the work again', async ({ app
   await app.open(doubling());
   await expect(app.text).toContainText('@compute');
   const editor = await page.locator('.editor').first().elementHandle();
-  await app.button('Lessons').press('Enter');
+  await app.button('Learn').press('Enter');
   await expect(page.getByRole('menuitem', { name: /One thread, one element/ })).toBeFocused();
   await page.keyboard.press('Enter');
   await expect(pane(page)).toContainText('Fahrenheit');
@@ -62,14 +62,14 @@ test('a student solves the first lesson, and finds the work again', async ({ app
   await expect(pane(page)).toContainText('Guards');
   await page.reload();
   await expect(pane(page)).toContainText('Guards');
-  await app.button('Lessons').click();
+  await app.button('Learn').click();
   await expect(page.getByRole('menuitem', { name: /solved/ })).toHaveText(/One thread, one element/);
   await page.getByRole('menuitem', { name: /solved/ }).click();
   await expect(app.text).toContainText('32 + 1.8 * x[i]');
   await expect(app.button('Hint 2 of 2')).toBeAttached();
 
   // The longest lesson has its task, a hint and the lines to change in sight, also on a projector.
-  await app.pick(/Tiled matrix product/, 'Lessons');
+  await app.pick(/Tiled matrix product/, 'Learn');
   await app.button('Hint 1 of 3').click();
   const inSight = [
     pane(page).locator('p', { hasText: 'Your task' }),
@@ -129,7 +129,7 @@ test('a teacher writes a lesson, and marks what is handed in', async ({ app, pag
   };
   await app.open(doubling());
   await expect(app.text).toContainText('@compute');
-  await app.pick('Write a lesson', 'Lessons');
+  await app.pick('Write a lesson', 'Learn');
   await expect(pane(page).getByRole('cell', { name: 'your answer' })).toBeVisible();
   await expect(app.tab('solution.wgsl')).toBeVisible();
   await expect(part(page, 'budget')).toContainText('160 bytes, of 80 allowed');

@@ -77,7 +77,7 @@ test('after one visit, everything works with no network', async ({ app, page, ho
   await expect(page.getByRole('tablist', { name: 'Files' }).getByRole('tab')).toHaveCount(
     Object.keys(example('vector-add')).length,
   );
-  await app.button('Lessons').click();
+  await app.button('Learn').click();
   await page.getByRole('menuitem').first().click();
   await expect(page.getByRole('region', { name: 'Lesson text' })).toContainText(/\w+ \w+/);
   await app.expectPhase('done');

@@ -3,10 +3,10 @@ import { doubling } from './projects.ts';
 
 const NEVER_RETURNS = 'export default () => { for (;;); };';
 
-test('the first screen is a finished run, from a sub-path, that asks no other host', async ({ app, page, baseURL }) => {
+test('an example opens on a finished run, from a sub-path, that asks no other host', async ({ app, page, baseURL }) => {
   const asked: string[] = [];
   page.context().on('request', (request) => asked.push(request.url()));
-  await page.goto('./');
+  await app.open(example('matmul'));
   await app.expectPhase('done');
   for (const variant of ['naive', 'tiled', 'register', 'vectorized']) {
     await app.expectVerdict(variant, 'pass');

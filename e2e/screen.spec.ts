@@ -15,7 +15,7 @@ for (const colorScheme of ['light', 'dark']) {
     await app.expectPhase('done');
     await expect(app.cell).toContainText('is wrong');
     await expect(app.text).toContainText('@compute');
-    await app.button('Your work').click();
+    await app.button(/^Project:/).click();
     expect(await axeViolations(page)).toEqual([]);
     await page.keyboard.press('Escape');
     for (const [panel, text] of Object.entries({
@@ -95,7 +95,7 @@ test('the frame is whole at every width, and in presentation mode, whose type is
     await page.setViewportSize({ width, height: 800 });
     await expect.poll(rows).toBe(tabRows);
     await expect.poll(() => clipped(page)).toEqual([]);
-    for (const name of ['Examples', 'Your work', 'Run', 'Check', 'Tune', 'Share'])
+    for (const name of ['New', 'Examples', 'Learn', /^Project:/, 'Run', 'Check', 'Tune', 'Share'])
       await expect(app.button(name)).toBeVisible();
   }
 

@@ -53,7 +53,7 @@ offTest('without WebGPU a student solves a lesson', async ({ app }) => {
   const status = page.getByRole('group', { name: 'Lesson', exact: true }).getByRole('status');
   await app.open(doubling());
   await expect(app.button('Simulator')).toBeVisible();
-  await app.pick(/One thread, one element/, 'Lessons');
+  await app.pick(/One thread, one element/, 'Learn');
   await expect(app.text).toContainText('Which thread am I?');
   await app.expectVerdict('fahrenheit', 'fail');
   await expect(status).toHaveText('Not yet');

@@ -34,7 +34,7 @@ test('examples and links leave the visitor’s work alone, and each piece is in 
   await expect(app.text).toContainText('// in second');
   await app.pick(/Vector add/i, 'Examples');
   await app.expectVerdict('simple', 'pass');
-  await app.pick('New project');
+  await app.pick('New project', 'New');
   await app.expectVerdict('first', 'pass');
 
   await page.reload();
@@ -61,7 +61,7 @@ test('a project is renamed, taken back through its history, copied, deleted and 
   await expectAccessible(page);
   await dialog.getByRole('textbox').fill('Homework');
   await page.keyboard.press('Enter');
-  await expect(app.button('Your work')).toBeFocused();
+  await expect(app.button(/^Project:/)).toBeFocused();
   await app.editor.press('ControlOrMeta+a');
   await page.keyboard.insertText('// oops');
 
@@ -143,7 +143,7 @@ test('a zip opens as a project that waits for Run, a bad one is refused, and wor
 }) => {
   const choose = async (files) => {
     const chooser = page.waitForEvent('filechooser');
-    await app.pick('Open a zip…');
+    await app.pick('Open a zip…', 'New');
     const zip = zipSync(Object.fromEntries(Object.entries(files).map(([path, text]) => [`hw/${path}`, strToU8(text)])));
     await (await chooser).setFiles({ name: 'hw.zip', mimeType: 'application/zip', buffer: Buffer.from(zip) });
   };
@@ -257,7 +257,7 @@ test('in a full store history gives way first; then it is said aloud, and edits 
   await page.evaluate('window.forGood = true; void fill()');
   await app.append(' more');
   await expect(app.alert.filter({ hasText: 'not being saved' })).toBeVisible();
-  await app.pick('New project');
+  await app.pick('New project', 'New');
   await app.expectVerdict('first', 'pass');
   await app.pick(/Doubling/);
   await expect(app.text).toContainText('// mine still more');

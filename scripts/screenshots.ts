@@ -79,7 +79,7 @@ const SCENES: Record<string, (app: App) => Promise<void>> = {
   },
   async teaching(app) {
     await run(app, tutorial(), 'kernel.wgsl');
-    await app.pick(/One thread, one element/, 'Lessons');
+    await app.pick(/One thread, one element/, 'Learn');
     await reach(app, 'data-verdict', 'fail');
     await reach(app, 'data-phase', 'done');
   },

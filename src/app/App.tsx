@@ -8,6 +8,7 @@ import { Panels } from './Panels.tsx';
 import { Problems } from './problems/Problems.tsx';
 import { useSession } from './session/store.ts';
 import { Deferred } from './ui/Deferred.tsx';
+import { Welcome } from './welcome/Welcome.tsx';
 import { glanceAt } from './workspace/glance.ts';
 
 const NARROW = matchMedia('(max-width: 760px)');
@@ -54,6 +55,7 @@ export function App(): JSX.Element {
     <div className="app">
       <Header />
       <main>
+        <Welcome />
         <Notices />
         <Split files={<FilesPane />}>
           <Panels />

@@ -13,6 +13,7 @@ import { runNow, startLiveRuns } from './session/runs.ts';
 import { useSession } from './session/store.ts';
 import { EMBEDDED, followLinks } from './share/link-state.ts';
 import { Deferred } from './ui/Deferred.tsx';
+import { ignoreDoubleClicks } from './ui/double-click.ts';
 import { startWorkspace } from './workspace/open.ts';
 
 /** Has the site copied for offline use. The copying waits for the first run, whose times it would spoil. */
@@ -55,6 +56,7 @@ addEventListener('drop', (event) => {
   if (!EMBEDDED) void receiveDropped(event.dataTransfer);
 });
 
+ignoreDoubleClicks();
 startLiveRuns();
 startLiveChecks();
 followLinks();

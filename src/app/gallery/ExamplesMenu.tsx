@@ -1,4 +1,4 @@
-import { BookOpen, LayoutGrid } from 'lucide-react';
+import { LayoutGrid } from 'lucide-react';
 import type { JSX } from 'react';
 import { examples } from 'virtual:projects';
 import { showDialog } from '../session/page.ts';
@@ -7,7 +7,7 @@ import { openPlace } from '../workspace/open.ts';
 
 export function ExamplesMenu(): JSX.Element {
   return (
-    <Menu label="Examples" icon={<BookOpen />}>
+    <Menu label="Examples">
       <MenuItem onSelect={() => showDialog('gallery')}>
         <LayoutGrid />
         Gallery…

@@ -48,9 +48,9 @@ function Simulator(): JSX.Element {
   );
 }
 
-function labelOf({ simulator, software, name }: AdapterDetails): string {
+function labelOf({ simulator, software }: AdapterDetails): string {
   if (simulator) return 'Simulator';
-  return software ? 'Software adapter' : name;
+  return software ? 'Software adapter' : 'GPU';
 }
 
 export function AdapterButton(): JSX.Element | null {
@@ -58,7 +58,7 @@ export function AdapterButton(): JSX.Element | null {
   if (adapter === undefined) return null;
   return (
     <Popover.Root>
-      <Popover.Trigger className="button quiet adapter" title="The adapter that runs kernels">
+      <Popover.Trigger className="button quiet adapter" title={`Kernels run on ${adapter.name}`}>
         {adapter.simulator ? <TriangleAlert /> : <Cpu />}
         <span className="clipped wide-only">{labelOf(adapter)}</span>
         <ChevronDown />

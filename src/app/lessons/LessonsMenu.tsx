@@ -1,5 +1,5 @@
 import './lessons.css';
-import { Check, FilePlus, GraduationCap, Pencil } from 'lucide-react';
+import { Check, FilePlus, Pencil } from 'lucide-react';
 import type { JSX } from 'react';
 import { Menu, MenuItem, MenuRule } from '../ui/Menu.tsx';
 import { writeLesson } from './template.ts';
@@ -20,7 +20,7 @@ function Item({ lesson }: { lesson: BuiltIn }): JSX.Element {
 
 export function LessonsMenu(): JSX.Element {
   return (
-    <Menu label="Lessons" icon={<GraduationCap />}>
+    <Menu label="Learn">
       {COURSE.map((lesson) => (
         <Item key={lesson.id} lesson={lesson} />
       ))}

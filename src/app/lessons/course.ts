@@ -48,5 +48,5 @@ export async function startOver({ id, example }: BuiltIn): Promise<void> {
     void openPlace({ kind: 'saved', id: savedAs });
   };
   const action = { label: 'Go back', run };
-  notify({ key: 'open', tone: 'info', text: 'This is the starter again. Your last try is in Your work.', action });
+  notify({ key: 'open', tone: 'info', text: 'This is the starter again. Your last try is still saved.', action });
 }

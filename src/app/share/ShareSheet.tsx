@@ -1,5 +1,5 @@
 import './share.css';
-import { Check, Code, FileArchive, Table } from 'lucide-react';
+import { Check, Code, FileArchive, Table, TriangleAlert } from 'lucide-react';
 import { useState, type JSX, type ReactNode } from 'react';
 import { counted, formatNumber } from '../../base/count.ts';
 import { downloadZip } from '../files/deferred.ts';
@@ -15,8 +15,13 @@ import { titleOf } from '../workspace/title.ts';
 import { timingsOf, type Shared } from './make.ts';
 import { markdownOf, snippetOf } from './texts.ts';
 
-/** Servers and mail programs commonly stop near this many characters. */
-const LONG_LINK = 8000;
+/** Lengths past which a link is cut, and by what. The longest comes first. */
+const CUTS: [characters: number, by: string][] = [
+  [1_048_576, 'Firefox cannot open a link'],
+  [8000, 'Chat apps and many mail programs cut a link'],
+  [4096, 'Most chat apps cut a message'],
+  [2000, 'Some chat apps cut a message'],
+];
 
 const LOCAL = ['localhost', '127.0.0.1', '[::1]'].includes(location.hostname);
 
@@ -69,15 +74,31 @@ function Copier({ what, icon, text, children }: CopierProps): JSX.Element {
   );
 }
 
-function Zip({ children }: { children: ReactNode }): JSX.Element {
+function Zip(): JSX.Element {
   return (
     <div className="share-way">
       <button className="button" onClick={() => void downloadZip()}>
         <FileArchive />
         Download as zip
       </button>
-      <small>{children}</small>
+      <small>Assay opens a zip that is dropped on it.</small>
     </div>
+  );
+}
+
+function LengthWarning({ link }: { link: string }): JSX.Element | null {
+  const [most, by] = CUTS.find(([characters]) => link.length > characters) ?? [];
+  if (most === undefined) return null;
+  return (
+    <p className="share-warning" role="note">
+      <TriangleAlert className="warn" />
+      <span>
+        <b>
+          {by} of over {formatNumber(most)} characters.
+        </b>{' '}
+        To send this project that way, download the zip below and attach it.
+      </span>
+    </p>
   );
 }
 
@@ -110,6 +131,7 @@ export default function ShareSheet({ shared, onTimed }: Props): JSX.Element {
             value={shared.link}
             onFocus={(e) => e.target.select()}
           />
+          <LengthWarning link={shared.link} />
           <p className="muted">
             The link itself holds the {counted(shared.files.length, 'file')} below, and opens on this file, panel and
             case. It has {formatNumber(shared.link.length)} characters. Nothing was uploaded.
@@ -132,8 +154,7 @@ export default function ShareSheet({ shared, onTimed }: Props): JSX.Element {
         </label>
       )}
       <hr />
-      {link === null && <Zip>Assay opens a zip that is dropped on it.</Zip>}
-      {link !== null && link.length > LONG_LINK && <Zip>Mail and chat may cut a link this long.</Zip>}
+      <Zip />
       {link !== null && (
         <Copier key={link} what="embed code" icon={<Code />} text={snippet}>
           Editor and results, in your own page.

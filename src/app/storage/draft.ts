@@ -15,14 +15,14 @@ export const SAVE_MS = 600;
 export const unsaved = new Set<Draft>();
 
 function explain(thrown: unknown): string {
-  const escape = 'Download a zip from Your work, or use Share';
+  const escape = 'Use Share to copy a link or download a zip';
   return thrown instanceof DOMException && thrown.name === 'VersionError'
     ? `a newer Assay has updated this browser’s storage. ${escape}, to be safe. Then reload.`
     : `this browser’s storage is full or blocked (${causeOf(thrown)}). ${escape}, before you close the tab.`;
 }
 
 export function reportFork(name: string): void {
-  const text = `Another tab changed this project, so your edits here are saved as “${name}”. Both are in the Your work menu.`;
+  const text = `Another tab changed this project, so your edits here are saved as “${name}”. Both are in the menu under the project’s name.`;
   notify({ key: 'fork', tone: 'info', text });
 }
 

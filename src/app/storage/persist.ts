@@ -14,6 +14,6 @@ export async function askToPersist(): Promise<void> {
   if (readSetting(TOLD_KEY)) return;
   writeSetting(TOLD_KEY, 'true');
   const text =
-    'Your work is saved, but this browser may clear it when space is short or after a time unused. To keep a copy, choose Download as zip in Your work.';
+    'Your work is saved, but this browser may clear it when space is short or after a time unused. To keep a copy, press Share and Download as zip.';
   notify({ key: 'persist', tone: 'info', text });
 }

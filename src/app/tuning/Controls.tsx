@@ -1,4 +1,4 @@
-import { Download, Play, Square } from 'lucide-react';
+import { Play, Square } from 'lucide-react';
 import type { JSX } from 'react';
 import type { Diagnostic } from '../../base/diagnostic.ts';
 import { policyOf } from '../../tune/policy.ts';
@@ -27,7 +27,7 @@ function ExportMenu({ sheets, diagnostics }: Omit<Props, 'swept'>): JSX.Element 
     return `${JSON.stringify({ adapter, policy, peaks, decisions, diagnostics }, null, 2)}\n`;
   };
   return (
-    <Menu label="Download" icon={<Download />}>
+    <Menu label="Download">
       <MenuItem onSelect={() => download(name, 'csv', csvOf(decisions, adapter))}>
         CSV <small>a row for each candidate</small>
       </MenuItem>

@@ -21,11 +21,13 @@ export function Modal({ title, kind, opener, onClose, children }: Props): JSX.El
   return (
     <Dialog.Root open onOpenChange={onClose}>
       <Dialog.Portal>
-        <Dialog.Overlay className="backdrop" />
+        <Dialog.Overlay className="backdrop" onClick={onClose} />
         <Dialog.Content
           className="popup modal"
           data-kind={kind}
           aria-describedby={undefined}
+          // The second press of a double click on what opened it lands outside too.
+          onPointerDownOutside={(event) => event.preventDefault()}
           onCloseAutoFocus={() => (opener ?? focused)?.focus()}
         >
           <Dialog.Title>{title}</Dialog.Title>

@@ -2,6 +2,7 @@
 // The served folder is the exception: it has a keeper of its own, which is the only way to the disk.
 import { dequal } from 'dequal/lite';
 import * as z from 'zod/mini';
+import { create } from 'zustand';
 import { BLANK } from '../../base/blank.ts';
 import type { Project } from '../../base/project.ts';
 import { decodeLink, hasLink } from '../../share/link.ts';
@@ -20,7 +21,7 @@ const PLACE = z.union([
   z.object({ kind: z.literal('saved'), id: z.string() }),
   z.object({ kind: z.literal('example'), id: z.string() }),
   z.object({ kind: z.literal('link'), url: z.string() }),
-  z.object({ kind: z.enum(['folder', 'new']) }),
+  z.object({ kind: z.enum(['folder', 'new', 'welcome']) }),
 ]);
 const ENTRY = z.object({ place: PLACE, file: z.nullable(z.string()) });
 
@@ -38,8 +39,17 @@ function remember(entry: Entry): void {
   history.replaceState(entry, '', url);
 }
 
-const FIRST_PLACE: Place = { kind: 'example', id: FIRST_EXAMPLE };
-const NOUNS = { saved: 'Your saved work', example: 'The example', link: 'The link', folder: 'The served folder' };
+const NOUNS: Record<Place['kind'], string> = {
+  saved: 'Your saved work',
+  example: 'The example',
+  welcome: 'The example',
+  link: 'The link',
+  folder: 'The served folder',
+  new: 'A new project',
+};
+
+/** Whether the open project came as a first visit's. An edit does not end that, which would move the editor. */
+export const useWelcome = create<boolean>(() => false);
 
 let current: { keeper: Keeper; place: Place } | undefined;
 let requests = 0;
@@ -57,6 +67,8 @@ async function load(place: Place): Promise<Keeper> {
     }
     case 'example':
       return draftOf('example', await fetchExample(place.id));
+    case 'welcome':
+      return draftOf('example', await fetchExample(FIRST_EXAMPLE.id));
     case 'link': {
       const decoded = decodeLink(place.url);
       if (!decoded.ok) throw new Error(decoded.message);
@@ -82,6 +94,7 @@ function show(keeper: Keeper, place: Place, file: string | null): void {
   const { project, origin, trusted, name } = keeper.work;
   const shown = file !== null && project.has(file) ? file : firstFile(project);
   openSession({ project, origin, trusted, name, served: place.kind === 'folder', file: shown });
+  useWelcome.setState(place.kind === 'welcome');
   moveTo(place);
 }
 
@@ -111,8 +124,7 @@ async function visit(place: Place, file: string | null = null, entry: 'new' | 's
     show(keeper, place, file);
     return true;
   } catch (thrown) {
-    const noun = place.kind === 'new' ? 'A new project' : NOUNS[place.kind];
-    notify({ key: 'open', tone: 'error', text: `${noun} could not be opened. ${causeOf(thrown)}.` });
+    notify({ key: 'open', tone: 'error', text: `${NOUNS[place.kind]} could not be opened. ${causeOf(thrown)}.` });
     if (current) moveTo(current.place);
     return false;
   }
@@ -151,7 +163,7 @@ export async function openDefault(): Promise<void> {
   if (FOLDER_URL && (await visit({ kind: 'folder' }))) return;
   const [latest] = await listWork();
   if (latest && (await visit({ kind: 'saved', id: latest.id }))) return;
-  if (!(await visit(FIRST_PLACE))) await visit({ kind: 'new' });
+  if (!(await visit({ kind: 'welcome' }, FIRST_EXAMPLE.file))) await visit({ kind: 'new' });
 }
 
 function saveEdits(now: Session, before: Session): void {

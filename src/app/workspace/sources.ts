@@ -2,7 +2,8 @@
 import { examples, lessons } from 'virtual:projects';
 import { contentOf, type Project } from '../../base/project.ts';
 
-export const FIRST_EXAMPLE = 'matmul';
+/** What a first visit opens on. Its first frame is already a picture, for those who have no WebGPU or want no motion. */
+export const FIRST_EXAMPLE = { id: 'julia', file: 'shade.wgsl' };
 
 /** Where `assay serve DIR` offers its folder, if this page came from it. */
 export const FOLDER_URL = document.querySelector<HTMLMetaElement>('meta[name="assay-project"]')?.content;

@@ -1,32 +1,21 @@
-import {
-  Check,
-  ClipboardPaste,
-  Copy,
-  Download,
-  FileArchive,
-  FilePlus,
-  Folder,
-  FolderOpen,
-  History,
-  Pencil,
-  Trash2,
-} from 'lucide-react';
-import { useRef, useState, type JSX } from 'react';
-import { downloadZip, openZip } from '../files/deferred.ts';
-import { askForShader } from '../import/PasteButton.tsx';
+// The open project's name, which is also the menu of what can be done to it, and of the visitor's other work.
+import { Check, Copy, Download, FolderOpen, History, Pencil, Trash2 } from 'lucide-react';
+import { useState, type JSX } from 'react';
+import { downloadZip } from '../files/deferred.ts';
 import { showDialog, usePage } from '../session/page.ts';
 import { useSession } from '../session/store.ts';
 import { listWork } from '../storage/library.ts';
 import type { Head, WorkOrigin } from '../storage/schema.ts';
-import { FileInput } from '../ui/form.tsx';
-import { Menu, MenuItem, MenuRule } from '../ui/Menu.tsx';
+import { Menu, MenuHeading, MenuItem, MenuRule } from '../ui/Menu.tsx';
 import { DiskStatus } from '../workspace/disk/DiskStatus.tsx';
+import { glanceAt } from '../workspace/glance.ts';
 import { deleteOpenWork, duplicate } from '../workspace/manage.ts';
 import { openPlace } from '../workspace/open.ts';
 import { FOLDER_URL } from '../workspace/sources.ts';
+import { titleOf } from '../workspace/title.ts';
 import '../workspace/workspace.css';
 
-export const ORIGINS: Record<WorkOrigin, string> = {
+const ORIGINS: Record<WorkOrigin, string> = {
   example: 'example',
   link: 'shared link',
   folder: 'folder',
@@ -76,7 +65,9 @@ function WorkItems({ work }: { work: Head[] }): JSX.Element {
   const listed = work.filter(({ id }) => id !== keptAs);
   return (
     <>
-      {(FOLDER_URL || listed.length > 0) && <MenuRule />}
+      <MenuRule />
+      <MenuHeading>Your work</MenuHeading>
+      {!FOLDER_URL && listed.length === 0 && <p className="menu-heading muted">What you edit is saved here.</p>}
       {FOLDER_URL && (
         <MenuItem onSelect={() => served || openPlace({ kind: 'folder' })}>
           {served ? OPEN_NOW : <FolderOpen />}
@@ -97,34 +88,39 @@ function WorkItems({ work }: { work: Head[] }): JSX.Element {
   );
 }
 
-export function WorkMenu(): JSX.Element {
+/** Apart from the menu, so that the key that marks it edited draws no more than this. */
+function ProjectTitle(): JSX.Element {
+  const title = useSession(({ project, name }) => name ?? titleOf(project));
+  const origin = useSession(({ origin, project }) =>
+    origin === 'example' && glanceAt(project).lesson ? 'lesson' : ORIGINS[origin],
+  );
+  const saved = useSession(({ savedAs }) => savedAs !== null);
+  return (
+    <span className="project-title clipped">
+      <title>{`${title} · Assay`}</title>
+      <span className="unseen">Project: </span>
+      <b>{title}</b>{' '}
+      <span className="muted">
+        {origin}
+        {saved && ', edited'}
+      </span>
+    </span>
+  );
+}
+
+export function ProjectMenu(): JSX.Element {
   const [work, setWork] = useState<Head[]>([]);
   const opened = useSession(({ id }) => id > 0);
   const served = useSession(({ served }) => served);
-  const picker = useRef<HTMLInputElement>(null);
   return (
-    <>
-      <Menu label="Your work" icon={<Folder />} onOpen={() => void listWork().then(setWork)}>
-        <MenuItem onSelect={() => openPlace({ kind: 'new' })}>
-          <FilePlus />
-          New project
-        </MenuItem>
-        {opened && (
-          <MenuItem onSelect={askForShader}>
-            <ClipboardPaste />
-            Paste a shader…
-          </MenuItem>
-        )}
-        <MenuItem onSelect={() => picker.current!.click()}>
-          <FileArchive />
-          Open a zip…
-        </MenuItem>
-        {opened && <MenuRule />}
-        {opened && <ProjectItems />}
-        <WorkItems work={work} />
-      </Menu>
-      <FileInput ref={picker} accept=".zip,application/zip" onFiles={([file]) => file && void openZip(file)} />
+    <div className="header-project">
+      {opened && (
+        <Menu label={<ProjectTitle />} className="project-button" onOpen={() => void listWork().then(setWork)}>
+          <ProjectItems />
+          <WorkItems work={work} />
+        </Menu>
+      )}
       {served && <DiskStatus />}
-    </>
+    </div>
   );
 }
