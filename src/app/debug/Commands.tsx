@@ -60,6 +60,7 @@ export function Commands({ leadsTo, onMove, children }: Props): JSX.Element {
             // A disabled button would lose the focus at the thread's end.
             aria-disabled={to === null}
             title={`${name} (${keys})`}
+            data-repeats
             onClick={() => onMove(to)}
           >
             <Icon />

@@ -46,7 +46,7 @@ function FileTab({ path, open, short }: { path: string; open: boolean; short: bo
 const [ALL_TABS, RECENT_TABS] = [12, 4];
 
 /** With more tabs than this, kernels go without their `.wgsl`, so that many variants fit in one row. */
-const FULL_NAMES = 5;
+const FULL_NAMES = 4;
 
 function useTabs(paths: string[], file: string): string[] {
   const [recent, setRecent] = useState<string[]>([]);

@@ -112,6 +112,7 @@ function Player(): JSX.Element {
           aria-label="Step"
           title="Step one frame"
           disabled={idle || !!fault}
+          data-repeats
           onClick={step}
         >
           <StepForward />

@@ -138,6 +138,7 @@ export function Explorer({ trace, costs, stale, onFollow }: Props): JSX.Element 
           <button
             className="button icon quiet"
             aria-label="Smaller cells"
+            data-repeats
             onClick={() => setZoom(Math.max(0, level - 1))}
           >
             <ZoomOut />
@@ -145,6 +146,7 @@ export function Explorer({ trace, costs, stale, onFollow }: Props): JSX.Element 
           <button
             className="button icon quiet"
             aria-label="Larger cells"
+            data-repeats
             onClick={() => setZoom(Math.min(CELL_SIZES.length - 1, level + 1))}
           >
             <ZoomIn />

@@ -20,10 +20,10 @@ export function Phases({ count, phase, barriers, onPick }: Props): JSX.Element {
   const end = phase === null ? undefined : barriers[phase];
   return (
     <div className="thread-phases" role="group" aria-label="Barrier phases">
-      <button className="button icon" aria-label="Previous phase" onClick={() => go(position + count)}>
+      <button className="button icon" aria-label="Previous phase" data-repeats onClick={() => go(position + count)}>
         <ChevronLeft />
       </button>
-      <button className="button icon" aria-label="Next phase" onClick={() => go(position + 1)}>
+      <button className="button icon" aria-label="Next phase" data-repeats onClick={() => go(position + 1)}>
         <ChevronRight />
       </button>
       <input
