@@ -6,11 +6,11 @@ export const MAX_TIMES = 200;
 export const NAME_LENGTH = 80;
 
 /** One line of text, with nothing that could reorder or hide the words around it. */
-const line = (most: number): z.ZodMiniString<string> =>
+export const line = (most: number): z.ZodMiniString<string> =>
   z.string().check(z.minLength(1), z.maxLength(most), z.regex(/^[^\p{C}\p{Zl}\p{Zp}]*$/u));
 
 /** The length is tried first: a list of a million bad items would take seconds to describe. */
-function list<Item extends z.ZodMiniType>(item: Item, most: number): z.ZodMiniType<z.infer<Item>[]> {
+export function list<Item extends z.ZodMiniType>(item: Item, most: number): z.ZodMiniType<z.infer<Item>[]> {
   return z.pipe(
     z.custom<z.input<Item>[]>((value) => Array.isArray(value) && value.length <= most),
     z.array(item),

@@ -124,7 +124,14 @@ export type TuneEvent =
 
 export interface TuneOptions {
   /** As a run's. `variant` narrows the candidates, and so changes the key. */
-  selection?: { kernel?: string; variant?: string; case?: string; sweep?: string; dtypes?: string[] };
+  selection?: {
+    kernel?: string;
+    variant?: string;
+    variants?: string[];
+    case?: string;
+    sweep?: string;
+    dtypes?: string[];
+  };
   policy?: PolicyInput;
   /** Search even where the cache has a decision, and replace it. */
   fresh?: boolean;

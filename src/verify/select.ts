@@ -13,6 +13,8 @@ import { Problem, type Context } from './problem.ts';
 export interface Selection {
   kernel?: string;
   variant?: string;
+  /** Several variants, in place of `variant`. They go in this order, so the first is the baseline. */
+  variants?: string[];
   /** A case, or else a sweep. */
   case?: string;
   /** A sweep, even where a case has its name. It takes the place of `case`. */
@@ -39,7 +41,7 @@ function unasked(one: Case, { case: name, sweep }: Selection): Outcome<never> | 
 /** In the contracts' order: by kernel, then case, then dtype key. Without a context they can only be planned. */
 export function problemsOf(project: Project, selection: Selection, context?: Context): Problem[] {
   return named(resolveProject(project).kernels, selection.kernel).flatMap((kernel) => {
-    const variants = named(kernel.variants, selection.variant);
+    const variants = (selection.variants ?? [selection.variant]).flatMap((name) => named(kernel.variants, name));
     const keys = kernel.keys.filter(({ dtypes }) => !selection.dtypes || String(dtypes) === String(selection.dtypes));
     return (variants.length > 0 ? casesOf(kernel, selection) : []).flatMap((one) =>
       keys.map((key) => {

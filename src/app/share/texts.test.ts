@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { expect, test } from 'vitest';
-import { code, markdownOf } from './texts.ts';
+import { code } from '../../share/markdown.ts';
+import { markdownOf } from './texts.ts';
 
 const timing = { clock: 'wall', medianNs: 2000, lowNs: 1900, highNs: 2100, samples: 9, coarse: false };
 const ADAPTER = { name: 'SwiftShader', software: true };

@@ -1,23 +1,11 @@
 // Results as Markdown, for an issue or a post.
 import type { KernelOutline } from '../../engine/queries/overview.ts';
 import type { AdapterDetails } from '../../gpu/adapter.ts';
+import { code, row } from '../../share/markdown.ts';
 import { formatRate, formatSpread, formatTime, speedupText } from '../../verify/format.ts';
 import type { Result } from '../../verify/result.ts';
 import { CLOCKS, configText, groupsOf, SOFTWARE } from '../results/words.ts';
 import type { Row } from '../session/store.ts';
-
-/** A name may be untrusted. In a code span it cannot become markup, nor a link or a mention as escaped text can. */
-export function code(name: string): string {
-  const flat = name.replace(/[\p{C}\s]+/gu, ' ');
-  const fence = '`'.repeat((flat.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0) + 1);
-  const pad = fence.length > 1 || flat === '' ? ' ' : '';
-  return fence + pad + flat + pad + fence;
-}
-
-/** A bar ends a cell even inside a code span. Readers differ on one that follows a backslash, so none does. */
-function row(cells: string[]): string {
-  return `| ${cells.map((cell) => cell.replaceAll('\\|', '\\ |').replaceAll('|', '\\|')).join(' | ')} |`;
-}
 
 /** What Check has found wrong with a result that passed, in Assay's own words. */
 type FaultOf = (result: Result) => string | undefined;
