@@ -92,6 +92,20 @@ it('stops a loop that a later frame makes endless, and plays again after a reset
   expect([seen.fault, level()]).toEqual([null, 15]);
 });
 
+it('plays a counted loop without its guard, until a param makes it too long', async () => {
+  const wgsl = each('out[i] = x[i]; for (var j = 0u; j < by; j++) { out[i]++; }');
+  const used = vi.spyOn(GPUComputePassEncoder.prototype, 'setPipeline');
+  onTestFinished(() => used.mockRestore());
+  const { seen, send, level } = await playing(counter({ wgsl, loop_limit: 100, dynamic: ['by'] }));
+  await send('params', { params: { by: 100 } });
+  expect([seen.fault ?? null, level()]).toEqual([null, 105]);
+  const pipelines = () => new Set(used.mock.calls.flat()).size;
+  const before = pipelines();
+  await send('params', { params: { by: 101 } });
+  await vi.waitFor(() => expect(seen.fault).toMatchObject({ code: 'loop-limit', line: 4 }), 60_000);
+  expect(pipelines()).toBe(before + 1);
+});
+
 it('takes a param at once and compiles nothing, also once the case has it', async () => {
   const { send, load, level } = await playing(counter());
   const compiles = vi.spyOn(GPUDevice.prototype, 'createComputePipelineAsync');

@@ -23,17 +23,17 @@ export function calleesIn(root: Node, module: Module): Set<Fn> {
 }
 
 /** Gives the measure of the function that a node calls. */
-type Called = (node: Node) => number | undefined;
+type Called<T> = (node: Node) => T | undefined;
 
 /** Measures callees before their callers, so that the stack grows with the depth of calls or of code, and not with both. */
-function measured(module: Module, entry: Fn, measure: (fn: Fn, called: Called) => number): number {
-  const known = new Map<Fn | undefined, number>();
-  const called: Called = (node) => known.get(calleeOf(node, module));
+export function measured<T>(module: Module, entry: Fn, none: T, measure: (fn: Fn, called: Called<T>) => T): T {
+  const known = new Map<Fn | undefined, T>();
+  const called: Called<T> = (node) => known.get(calleeOf(node, module));
   const visit = (fn: Fn, depth: number): void => {
     if (known.has(fn)) return;
     if (depth > MAX_CALL_DEPTH) fail('compile', `Calls nest more than ${MAX_CALL_DEPTH} deep here.`, fn.span);
     // Recursion is the compiler's to reject.
-    known.set(fn, 0);
+    known.set(fn, none);
     for (const callee of calleesIn(fn.body, module)) visit(callee, depth + 1);
     known.set(fn, measure(fn, called));
   };
@@ -50,7 +50,7 @@ export function inlinedSizeOf(module: Module, entry: Fn, semantics: Semantics): 
     if (node.kind === 'variable' && node.keyword === 'var') return sizeOf(semantics.type(node));
     return node.kind === 'index' ? INDEX_SIZE : 1;
   };
-  const inlinedSize = measured(module, entry, (fn, sizes) => {
+  const inlinedSize = measured(module, entry, 0, (fn, sizes) => {
     let sum = 0;
     walk(fn.body, (node) => void (sum += sizes(node) ?? own(node)));
     return sum;
@@ -61,7 +61,7 @@ export function inlinedSizeOf(module: Module, entry: Fn, semantics: Semantics): 
 
 /** How deep its loops nest, those of the functions that it calls included. */
 export function loopDepthOf(module: Module, entry: Fn): number {
-  return measured(module, entry, (fn, depths) => {
+  return measured(module, entry, 0, (fn, depths) => {
     const depthOf = (node: Node): number => {
       let depth = depths(node) ?? 0;
       eachChild(node, (child) => (depth = Math.max(depth, depthOf(child))));
