@@ -6,6 +6,7 @@ const LIBRARY = `struct Tile<E, N> { v: array<E, N> }
 fn twice(value: f32) -> f32 {
   return value + value;
 }
+fn same<E>(value: E) -> E { return value; }
 `;
 
 /** A variant of two steps, with an include, an unrolled loop and a family of three rows. */
@@ -16,7 +17,7 @@ function generic(columns = 1) {
   }
   var levels: array<array<Tile<f32, (1 + #1 % 4)>, ${columns}>, 3>;
   levels[1][0].v[0] = twice(sum);
-  out[i] = levels[1][0].v[0];`;
+  out[i] = same<f32>(levels[1][0].v[0]);`;
   const files = doubling({ body });
   files['library.wgsl'] = LIBRARY;
   files['last.wgsl'] = '@compute @workgroup_size(1)\nfn main() { out[0] = 7 * x[0]; }\n';
@@ -103,7 +104,7 @@ test('requests are a tree that the keyboard walks, showing each site and struct'
   await app.tab('Specializations').click();
   const tree = page.getByRole('tree');
   const selected = tree.getByRole('treeitem', { selected: true });
-  const struct = page.getByRole('region', { name: 'Emitted struct' });
+  const struct = page.getByRole('region', { name: 'Emitted code' });
   await expect(tree.getByRole('treeitem').filter({ hasText: /kernel\.wgsl:9:\d+ 2,100 requests/ })).toBeVisible();
   await app.tab('library.wgsl').click();
   await page.getByRole('searchbox', { name: 'Filter requests' }).fill('array-element');
@@ -121,6 +122,10 @@ test('requests are a tree that the keyboard walks, showing each site and struct'
   await expectAccessible(page);
   await tree.press('Enter');
   await expect(app.editor).toBeFocused();
+
+  await page.getByRole('searchbox', { name: 'Filter requests' }).fill('function');
+  await tree.getByRole('treeitem', { name: 'same<f32> function' }).click();
+  await expect(struct.locator('pre')).toHaveText(/^fn same\w+\(value: f32\) -> f32 \{\s+return value;\s+\}$/);
 
   await app.tab('other.wgsl').click();
   await expect(page.getByRole('tabpanel', { name: 'Specializations' })).toContainText('other uses no generic struct');

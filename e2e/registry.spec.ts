@@ -69,6 +69,7 @@ test('the query says why each candidate lost, and honours a ledger', async ({ ap
   await expect(rivals.first()).toContainText('Its cost is unknown: it lacks n');
   await app.button('Add n').click();
   await expect(rivals).toHaveText([/^dense Cpu wins1.00 ms/, /^strided Cpu loses on cost/, /^rough Cpu loses on cost/]);
+  await expect(rivals.last()).toContainText('Its estimate is 5 times that of dense on Cpu.');
   await page.getByLabel('Layout of x').selectOption('strided');
   await page.getByLabel('max_ulp').fill('1');
   await expect(rivals).toHaveText([
@@ -91,6 +92,11 @@ test('the query says why each candidate lost, and honours a ledger', async ({ ap
   await app.button('Ledger').click();
   await app.replace('1 * n', '4 * n');
   await expect(app.button('2 stale')).toBeVisible();
+
+  await app.button('Query').click();
+  await rivals.last().getByRole('button', { name: 'Port' }).click();
+  await expect(page).toHaveTitle(/rough/);
+  await expect(app.tab('reference.js')).toBeVisible();
 });
 
 test('a cost is shown with its value on the chosen case, and a field leads to its source', async ({ app, page }) => {

@@ -259,6 +259,12 @@ test('the policy is remembered; a cache can be cleared, and a damaged or closed 
   await app.button('Policy').click();
   await page.getByLabel('minSamples').fill('2');
   await expect(page.getByRole('dialog').getByRole('alert')).toContainText('a whole number from 3');
+  // The 70 that is typed on the way is allowed, and must not stay.
+  await page.getByLabel('minSamples').fill('');
+  await page.getByLabel('minSamples').pressSequentially('700');
+  await expect(page.getByRole('dialog').getByRole('alert')).toHaveText(/at most 600.*It is still 7\./);
+  await page.getByLabel('maxSamples').fill('5');
+  await expect(page.getByRole('dialog').getByRole('alert')).toHaveText(/at least 7.*It is still 600\./);
   await page.getByLabel('minSpeedup').fill('1000');
   await page.keyboard.press('Escape');
   await tune(app);

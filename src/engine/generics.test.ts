@@ -236,6 +236,19 @@ it('a long chain of layouts is refused, and overflows no stack', () => {
 });
 
 describe('requests', () => {
+  it('list each call of a generic function once for each of its specializations', () => {
+    const declarations = 'fn times<K>(v: i32) -> i32 { return K * v; } fn same(v: i32) -> i32 { return v; }';
+    const body = '@unroll for (var i = 0; i < 4; i++) { r += same(times<i % 2>(1)); }\nr += times<1>(2);';
+    const [{ functionRequests, wgsl }] = lowered(declarations, body).modules;
+    const first = functionRequests[0].site.line;
+    expect(functionRequests.map((one) => `${one.site.line - first} ${one.function}`)).toEqual([
+      '0 times<0>',
+      '0 times<1>',
+      '1 times<1>',
+    ]);
+    for (const { emitted } of functionRequests) expect(wgsl).toContain(`fn ${emitted}(`);
+  });
+
   it('tell a result that depends on a counter from one that does not', () => {
     const declarations = 'struct C<K> { v: i32 }\nfn make<K, Other>() -> C<K> { return C<K>(Other); }';
     const body = '@unroll for (var i = 0; i < 2; i++) { const k = i + 5;\n_ = make<k, 0>();\n_ = make<9, i>(); }';

@@ -2,7 +2,7 @@ import { isError, type Diagnostic } from '../base/diagnostic.ts';
 import type { Project } from '../base/project.ts';
 import type { Subject } from '../verify/result.ts';
 import { diagnosticsOf, problemsOf, type Selection } from '../verify/select.ts';
-import type { TypeRequest } from '../wgsl/generics/request.ts';
+import type { FunctionRequest, TypeRequest } from '../wgsl/generics/request.ts';
 import type { SourceMap } from '../wgsl/syntax/printer.ts';
 
 export interface LoweredModule extends Subject {
@@ -14,6 +14,7 @@ export interface LoweredModule extends Subject {
   wgsl: string;
   map: SourceMap;
   requests: TypeRequest[];
+  functionRequests: FunctionRequest[];
 }
 
 /** The standard WGSL of each variant on each case and key. Needs no GPU. */
@@ -29,9 +30,10 @@ export function lowerProject(
       diagnostics.push(...(planned.ok ? planned.value.warnings : planned.diagnostics.filter(isError)));
       if (!planned.ok) continue;
       const { shaders, origins, config } = planned.value.plan;
-      shaders.forEach(({ wgsl, map, requests }, step) => {
+      shaders.forEach(({ wgsl, map, requests, functionRequests }, step) => {
         const { label } = origins[step]!;
-        if (label !== null) modules.push({ ...problem.subject(variant), config, step, label, wgsl, map, requests });
+        if (label !== null)
+          modules.push({ ...problem.subject(variant), config, step, label, wgsl, map, requests, functionRequests });
       });
     }
   }

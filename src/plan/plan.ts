@@ -99,7 +99,7 @@ export interface Dispatch {
 }
 
 /** The fields of a Plan that only say where things are written. */
-export const PLACES = /^(span|store|map|hints|requests|marked)$/;
+export const PLACES = /^(span|store|map|hints|requests|functionRequests|marked)$/;
 
 /** Gaps included. */
 export const elementBytes = ({ dtype, layout }: PlanTensor): number => extentOf(layout) * DTYPES[dtype].bytes;

@@ -6,7 +6,7 @@ import { nanTestsIn } from './analysis/nan-tests.ts';
 import { uniformityError } from './analysis/uniformity.ts';
 import { bindingsOf, type Binding } from './bindings.ts';
 import type { Environment } from './environment.ts';
-import type { TypeRequest } from './generics/request.ts';
+import type { FunctionRequest, TypeRequest } from './generics/request.ts';
 import { specialize } from './generics/specialize.ts';
 import { hintsFor, type Hint } from './hints.ts';
 import { expandAccessors } from './layouts/accessors.ts';
@@ -39,6 +39,7 @@ export interface Shader {
   map: SourceMap;
   hints: Hint[];
   requests: TypeRequest[];
+  functionRequests: FunctionRequest[];
   entryPoint: string;
   /** The entry point's `fn`. */
   span: Span;
@@ -83,7 +84,7 @@ export function lower(written: Module, entryName: string | null, provided: Envir
     const declared = matchStorage(whole, isolated, environment);
     checkPacked(isolated, declared, environment);
     checkDynamicUses(isolated, environment);
-    const { module: plain, requests, helpers } = specialize(isolated, environment);
+    const { module: plain, helpers, ...requested } = specialize(isolated, environment);
     const generated = generate(readFromUniform(plain, environment), environment);
     const buffers = new Map([...declared, ...generated.buffers]);
     const passes: ((module: Module) => Module)[] = [
@@ -97,7 +98,7 @@ export function lower(written: Module, entryName: string | null, provided: Envir
     ];
     const marked = passes.reduce((tree, pass) => pass(tree), generated.module);
     const module = withoutMarks(marked, !!environment.withMarks);
-    const shader: Shader = { ...describe(module, whole, entryOf(module), buffers, environment), requests };
+    const shader: Shader = { ...describe(module, whole, entryOf(module), buffers, environment), ...requested };
     if (environment.withMarks) shader.marked = { module: marked, written, helpers };
     return { shader, warnings: warningsFor(whole, declared, environment) };
   });
@@ -109,7 +110,7 @@ function describe(
   entry: Fn,
   buffers: ReadonlyMap<string, number>,
   environment: Environment,
-): Omit<Shader, 'requests'> {
+): Omit<Shader, 'requests' | 'functionRequests'> {
   const semantics = new Semantics(module);
   const used = reachable(module, [entry]);
   const inlinedSize = inlinedSizeOf(module, entry, semantics);

@@ -1,12 +1,10 @@
 import { useEffect, useState, type JSX } from 'react';
 import type { ArchiveOffer } from '../../inputs/archive.ts';
 import { formatShape } from '../../tensor/shape.ts';
-import { addFromDisk } from '../files/add.ts';
-import { causeOf, showPanel } from '../session/page.ts';
 import { core } from '../session/scheduler.ts';
 import { useSession } from '../session/store.ts';
-import { FormDialog } from '../ui/Modal.tsx';
 import { Picker } from '../ui/Picker.tsx';
+import { DataDialog, describeFault } from './DataDialog.tsx';
 import { giveTensors, readGiven } from './given.ts';
 
 type Offer = ArchiveOffer & { bytes: Uint8Array };
@@ -25,46 +23,23 @@ async function offerFor(file: File): Promise<Offer | string> {
   return offer.ok ? { bytes, ...offer.value } : offer.diagnostics[0]!.message;
 }
 
-const fault = (thrown: unknown): string => `It could not be read (${causeOf(thrown)}).`;
-
 function Choosing({ file, offer, onDone }: Props & { offer: Offer | string }): JSX.Element {
   const { tensors = [], operands = [] } = typeof offer === 'string' ? {} : offer;
   const [picked, setPicked] = useState(operands.map(({ likeliest }) => tensors.find(({ name }) => name === likeliest)));
-  const [problem, setProblem] = useState(typeof offer === 'string' ? offer : '');
-  const [busy, setBusy] = useState(false);
 
-  async function submit(): Promise<void> {
-    if (busy || typeof offer === 'string') return;
+  async function run(): Promise<string | undefined> {
     const picks = operands.flatMap(({ name }, i) => (picked[i] ? [[name, picked[i].name] as const] : []));
-    if (picks.length === 0) return setProblem('Choose a tensor for at least one operand.');
-    setBusy(true);
-    const found = await giveTensors(file, offer.bytes, Object.fromEntries(picks)).catch(fault);
-    setBusy(false);
-    if (found) return setProblem(found);
-    showPanel('Inputs');
-    onDone();
+    if (picks.length === 0) return 'Choose a tensor for at least one operand.';
+    return giveTensors(file, (offer as Offer).bytes, Object.fromEntries(picks));
   }
 
-  function addOnly(): void {
-    void addFromDisk([{ path: file.name, file }], 'keep both');
-    onDone();
-  }
-
-  const actions = (
-    <>
-      {operands.length > 0 && <button className="button primary">Add a case</button>}
-      <button type="button" className="button" onClick={addOnly}>
-        Only add the file
-      </button>
-    </>
-  );
   return (
-    <FormDialog
+    <DataDialog
+      file={file}
       title={`Use the tensors of ${file.name}`}
-      problem={problem}
-      actions={actions}
-      onSubmit={() => void submit()}
-      onCancel={onDone}
+      refusal={typeof offer === 'string' ? offer : undefined}
+      action={operands.length > 0 ? { label: 'Add a case', run } : undefined}
+      onDone={onDone}
     >
       {operands.length > 0 && (
         <fieldset>
@@ -83,7 +58,7 @@ function Choosing({ file, offer, onDone }: Props & { offer: Offer | string }): J
           ))}
         </fieldset>
       )}
-    </FormDialog>
+    </DataDialog>
   );
 }
 
@@ -91,7 +66,7 @@ export function ArchiveDialog({ file, onDone }: Props): JSX.Element | null {
   const [made, setMade] = useState<{ file: File; offer: Offer | string }>();
   useEffect(() => {
     void offerFor(file)
-      .catch(fault)
+      .catch(describeFault)
       .then((offer) => setMade({ file, offer }));
   }, [file]);
   return made?.file === file ? <Choosing {...made} onDone={onDone} /> : null;

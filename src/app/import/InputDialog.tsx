@@ -1,13 +1,11 @@
 import { useEffect, useState, type JSX } from 'react';
 import type { Fitting } from '../../engine/queries/inputs.ts';
 import type { Given } from '../../inputs/attach.ts';
-import { addFromDisk } from '../files/add.ts';
-import { causeOf, showPanel } from '../session/page.ts';
 import { core } from '../session/scheduler.ts';
 import { useSession } from '../session/store.ts';
-import { FormDialog } from '../ui/Modal.tsx';
 import { Message } from '../ui/text.tsx';
-import { giveToInput, isImage, MAX_SIDE, readGiven } from './given.ts';
+import { DataDialog, describeFault } from './DataDialog.tsx';
+import { giveToInput, MAX_SIDE, readGiven } from './given.ts';
 
 interface Offer {
   given: Given;
@@ -30,8 +28,6 @@ function likeliest(inputs: Fitting[], file: File): number | undefined {
   return tests.map((test) => inputs.findIndex((one) => one.form.ok && test(one))).find((index) => index >= 0);
 }
 
-const fault = (thrown: unknown): string => `It could not be read (${causeOf(thrown)}).`;
-
 interface ChoosingProps {
   file: File;
   offer: Offer | string;
@@ -45,37 +41,17 @@ function Choosing({ file, offer, scaled, onScale, onDone }: ChoosingProps): JSX.
   const [clicked, setPicked] = useState<number>();
   // Scaling changes which inputs the image fits.
   const picked = clicked !== undefined && inputs[clicked]?.form.ok ? clicked : likeliest(inputs, file);
-  const [problem, setMistake] = useState(typeof offer === 'string' ? offer : '');
-  const [busy, setBusy] = useState(false);
+  const run = (): Promise<string | undefined> =>
+    giveToInput(file, (offer as Offer).given, picked!, inputs[picked!]!.name);
 
-  async function submit(): Promise<void> {
-    if (busy || picked === undefined || typeof offer === 'string') return;
-    setBusy(true);
-    const found = await giveToInput(file, offer.given, picked, inputs[picked]!.name).catch(fault);
-    setBusy(false);
-    if (found) return setMistake(found);
-    showPanel('Inputs');
-    onDone();
-  }
-
-  function addOnly(): void {
-    void addFromDisk([{ path: file.name, file }], 'keep both');
-    onDone();
-  }
-
-  const title = `Use ${file.name} as an input`;
-  const actions = (
-    <>
-      {picked !== undefined && <button className="button primary">Use as input</button>}
-      {!isImage(file) && (
-        <button type="button" className="button" onClick={addOnly}>
-          Only add the file
-        </button>
-      )}
-    </>
-  );
   return (
-    <FormDialog title={title} problem={problem} actions={actions} onSubmit={() => void submit()} onCancel={onDone}>
+    <DataDialog
+      file={file}
+      title={`Use ${file.name} as an input`}
+      refusal={typeof offer === 'string' ? offer : undefined}
+      action={picked === undefined ? undefined : { label: 'Use as input', run }}
+      onDone={onDone}
+    >
       {typeof offer !== 'string' && (
         <fieldset>
           <legend className="muted">
@@ -104,7 +80,7 @@ function Choosing({ file, offer, scaled, onScale, onDone }: ChoosingProps): JSX.
           Scale it down to {MAX_SIDE} pixels a side, which runs sooner
         </label>
       )}
-    </FormDialog>
+    </DataDialog>
   );
 }
 
@@ -115,7 +91,7 @@ export function InputDialog({ file, onDone }: { file: File; onDone: () => void }
   useEffect(() => {
     let current = true;
     void offerFor(file, scaled)
-      .catch(fault)
+      .catch(describeFault)
       .then((offer) => current && setMade({ file, offer, scaled }));
     return () => void (current = false);
   }, [file, scaled]);

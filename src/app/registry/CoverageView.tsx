@@ -9,6 +9,7 @@ import { useJob } from '../session/useJob.ts';
 import { heads, LongTable } from '../ui/LongTable.tsx';
 import { matcher, SearchBox } from '../ui/search.tsx';
 import { askAbout, FenceLink, RecordLink } from './browsing.tsx';
+import { PortLink } from './port.tsx';
 
 function CellRecords({ cell }: { cell: CoverageCell }): JSX.Element {
   const ledger = usePage(({ ledger }) => ledger);
@@ -33,7 +34,7 @@ function CellRecords({ cell }: { cell: CoverageCell }): JSX.Element {
           label="Records"
           className="cell-table"
           rows={answer.data}
-          head={heads(['record', '32%'], ['dtypes'], ['source', '32%'], ['query', '6.5rem'])}
+          head={heads(['record', '32%'], ['dtypes'], ['source', '32%'], ['actions', '9.5rem'])}
           cells={(one) => (
             <>
               <td>
@@ -47,6 +48,7 @@ function CellRecords({ cell }: { cell: CoverageCell }): JSX.Element {
                 <button className="link" onClick={() => askAbout(cell, one.dtypes)}>
                   Rank rivals
                 </button>
+                <PortLink {...one} />
               </td>
             </>
           )}

@@ -12,6 +12,7 @@ import { useJob } from '../session/useJob.ts';
 import { Picker } from '../ui/Picker.tsx';
 import { Message } from '../ui/text.tsx';
 import { askAbout, FenceLink, fill, RecordLink } from './browsing.tsx';
+import { PortLink } from './port.tsx';
 import { QueryForm } from './QueryForm.tsx';
 
 const SHOWN = 200;
@@ -41,6 +42,7 @@ function Rival({ one }: { one: RankedEntry }): JSX.Element {
       </p>
       <small className="why">
         {downgraded ? 'unaudited by the ledger' : `precision: ${describePrecision(precision)}`} · <FenceLink at={one} />
+        <PortLink file={one.file} line={one.line} backend={record.backend} dtypes={record.dtypes} />
       </small>
     </li>
   );

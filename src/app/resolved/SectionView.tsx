@@ -3,31 +3,17 @@ import { counted, formatNumber } from '../../base/count.ts';
 import { listed } from '../../base/suggest.ts';
 import type { RecordField } from '../../contract/fuel/registry/fields.ts';
 import type { Amount } from '../../contract/fuel/registry/formula.ts';
-import type { Detail, Fence, SectionSummary } from '../../engine/queries/sections.ts';
+import type { Detail, SectionSummary } from '../../engine/queries/sections.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
 import { FenceLink, showRecord } from '../registry/browsing.tsx';
 import { DimsField } from '../registry/DimsField.tsx';
+import { openPort } from '../registry/port.tsx';
 import { showSpan } from '../session/files.ts';
-import { causeOf, notify, showPanel } from '../session/page.ts';
 import { choose } from '../session/runs.ts';
-import { core } from '../session/scheduler.ts';
 import { useSession } from '../session/store.ts';
 import { useJob } from '../session/useJob.ts';
 import { Picker } from '../ui/Picker.tsx';
 import { Message } from '../ui/text.tsx';
-import { openAsWork } from '../workspace/open.ts';
-
-async function openPort(fence: Fence): Promise<void> {
-  try {
-    const project = await core().portOf(fence);
-    if (!project) return notify({ key: 'port', tone: 'error', text: 'The section has changed. Try again.' });
-    const text = 'The port is a new project. It fails until you fill in both `kernel.wgsl` and `reference.js`.';
-    openAsWork(project, 'new', text);
-    showPanel('Results');
-  } catch (thrown) {
-    notify({ key: 'port', tone: 'error', text: `A fault in Assay itself (${causeOf(thrown)}).` });
-  }
-}
 
 export function outcomeOf({ outcome, records }: SectionSummary): string {
   return outcome === 'resolved' ? counted(records, 'record') : outcome;

@@ -8,7 +8,7 @@ import { SearchBox } from '../ui/search.tsx';
 import { SourceLink } from '../ui/text.tsx';
 import { RequestTree } from './RequestTree.tsx';
 import './specializations.css';
-import { matching, rowsOf, sitesOf, structOf, type RequestSite, type TreeRow } from './tree.ts';
+import { declarationOf, matching, rowsOf, sitesOf, type RequestSite, type TreeRow } from './tree.ts';
 
 const SAMPLE = `struct Tile<E, N> { v: array<E, N> }
 
@@ -22,10 +22,10 @@ function NoRequests({ variant }: { variant: string }): JSX.Element {
   return (
     <div className="scroll padded">
       <h2>
-        <code>{variant}</code> uses no generic struct
+        <code>{variant}</code> uses no generic struct or function
       </h2>
       <p className="muted">
-        Each use of one is a request for a type. Assay emits each distinct type once, and lists the requests here by the
+        Each use of one is a request. Assay emits each distinct specialization once, and lists the requests here by the
         place that made them. A kernel that uses these variables would make four:
       </p>
       <pre className="mono emitted">{SAMPLE}</pre>
@@ -35,20 +35,20 @@ function NoRequests({ variant }: { variant: string }): JSX.Element {
 
 function Emitted({ row }: { row: TreeRow | undefined }): JSX.Element {
   const leaf = row?.leaf ?? (row?.site.leaves.length === 1 ? row.site.leaves[0] : undefined);
-  const struct = leaf && structOf(leaf);
+  const declaration = leaf && declarationOf(leaf);
   return (
-    <section className="request-detail padded" aria-label="Emitted struct" tabIndex={0}>
+    <section className="request-detail padded" aria-label="Emitted code" tabIndex={0}>
       {leaf ? (
         <p>
           <code>{leaf.request.type}</code>, at <SourceLink at={leaf.request.site} />,{' '}
-          {struct ? 'is emitted as' : 'is not emitted, since nothing that this variant runs uses it.'}
+          {declaration ? 'is emitted as' : 'is not emitted, since nothing that this variant runs uses it.'}
         </p>
       ) : (
         <p className="muted">
-          Select a request to see its site in the editor, and its struct here. Arrows move, and Enter goes to the site.
+          Select a request to see its site in the editor, and its code here. Arrows move, and Enter goes to the site.
         </p>
       )}
-      {struct && <pre className="mono emitted">{struct}</pre>}
+      {declaration && <pre className="mono emitted">{declaration}</pre>}
     </section>
   );
 }
@@ -62,7 +62,7 @@ function Requests({ sites, search, stale }: { sites: RequestSite[]; search: stri
   return (
     <div className="pane-body" data-stale={stale || undefined}>
       <div className="request-row caption" aria-hidden>
-        <span>Site and type</span>
+        <span>Site and specialization</span>
         <span>Kind</span>
         <span>Indices</span>
         <span>Family</span>
@@ -81,7 +81,7 @@ function Requests({ sites, search, stale }: { sites: RequestSite[]; search: stri
   );
 }
 
-/** The generic structs that one variant asks for, in all its steps. */
+/** The generic structs and functions that one variant asks for, in all its steps. */
 export default function SpecializationsPanel(): JSX.Element {
   const shown = useShown(useSession(({ sides }) => sides.main));
   const [search, setSearch] = useState('');
@@ -90,7 +90,7 @@ export default function SpecializationsPanel(): JSX.Element {
   const sites = useMemo(() => sitesOf(steps ?? []), [steps]);
   const counts = useMemo(() => {
     const types = sites.flatMap(({ leaves }) => leaves.map(({ request }) => request.type));
-    return `${counted(types.length, 'request')} for ${counted(new Set(types).size, 'type')}`;
+    return `${counted(types.length, 'request')} for ${counted(new Set(types).size, 'specialization')}`;
   }, [sites]);
   if (!variant) return <p className="empty">There is no kernel to lower.</p>;
   return (

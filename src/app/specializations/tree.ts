@@ -6,9 +6,15 @@ import { matcher } from '../ui/search.tsx';
 /** A site with more requests starts closed, so that it does not bury the others. */
 const OPEN_UP_TO = 16;
 
+/** For a function, `type` is its name with its arguments. */
+interface Request extends Omit<TypeRequest, 'kind' | 'struct'> {
+  kind: TypeRequest['kind'] | 'function';
+  emitted: string;
+}
+
 export interface Leaf {
   key: string;
-  request: TypeRequest;
+  request: Request;
   /** The lowered text of the first step that makes the request. */
   wgsl: string;
 }
@@ -29,19 +35,27 @@ export interface TreeRow {
   place: [number, number];
 }
 
+function requestsOf({ requests, functionRequests }: LoweredStep): Request[] {
+  const plain = { kind: 'function' as const, arrayIndices: [], familyType: null };
+  return [
+    ...functionRequests.map((one) => ({ ...one, ...plain, type: one.function })),
+    ...requests.map((one) => ({ ...one, emitted: one.struct })),
+  ];
+}
+
 /** In the order of the source. A request that several steps make is listed once. */
-export function sitesOf(steps: Pick<LoweredStep, 'requests' | 'wgsl'>[]): RequestSite[] {
+export function sitesOf(steps: LoweredStep[]): RequestSite[] {
   const sites = new Map<string, RequestSite>();
   const seen = new Set<string>();
-  for (const { requests, wgsl } of steps) {
-    for (const request of requests) {
+  for (const step of steps) {
+    for (const request of requestsOf(step)) {
       const { site: span, type, kind, arrayIndices, familyType } = request;
       const at = `${span.file}:${span.line}:${span.column}`;
       const key = JSON.stringify([at, type, kind, arrayIndices, familyType]);
       if (seen.has(key)) continue;
       seen.add(key);
       if (!sites.has(at)) sites.set(at, { key: at, span, leaves: [] });
-      sites.get(at)!.leaves.push({ key, request, wgsl });
+      sites.get(at)!.leaves.push({ key, request, wgsl: step.wgsl });
     }
   }
   return [...sites.values()].sort(
@@ -74,8 +88,8 @@ export function rowsOf(sites: RequestSite[], opened: ReadonlyMap<string, boolean
   });
 }
 
-/** The declaration of the struct that is emitted for a request. The printer ends one with a brace at a line's start. */
-export function structOf({ request, wgsl }: Leaf): string | undefined {
-  const start = `\n${wgsl}`.indexOf(`\nstruct ${request.struct} {`);
-  return start < 0 ? undefined : wgsl.slice(start, wgsl.indexOf('}\n', start) + 1);
+/** The declaration that is emitted for a request. The printer ends one with a brace at a line's start, unless it is empty. */
+export function declarationOf({ request: { kind, emitted }, wgsl }: Leaf): string | undefined {
+  const start = wgsl.indexOf(kind === 'function' ? `fn ${emitted}(` : `struct ${emitted} {`);
+  return start < 0 ? undefined : /^(.*\}$|[^]*?^\})/m.exec(wgsl.slice(start))?.[0];
 }

@@ -22,21 +22,36 @@ function set(name: Name, value: unknown): void {
   if (policy[name] !== value) setPolicyChanges(changesIn({ ...policy, [name]: value }));
 }
 
-function Setting({ name, value }: { name: Name; value: string | number }): JSX.Element {
+/** Why a numeric field cannot have this text beside the other fields, if it cannot. */
+function mistakeIn(text: string, name: Name, policy: Policy): string | undefined {
+  const kind = POLICY.shape[name].unwrap() as z.ZodNumber;
+  const value = text.trim() === '' ? NaN : Number(text);
+  if (!kind.safeParse(value).success)
+    return `Give a ${kind.format === 'safeint' ? 'whole ' : ''}number from ${kind.minValue} to ${kind.maxValue}.`;
+  if (name === 'minSamples' && value > policy.maxSamples)
+    return `Give at most ${policy.maxSamples}, or raise maxSamples first.`;
+  if (name === 'maxSamples' && value < policy.minSamples)
+    return `Give at least ${policy.minSamples}, or lower minSamples first.`;
+  return undefined;
+}
+
+function Setting({ name, policy }: { name: Name; policy: Policy }): JSX.Element {
   const id = useId();
-  /** What is typed, where that is not how the value is written: `1.`, or anything not allowed. */
-  const [typed, setTyped] = useState<string | null>(null);
+  /** While the field is being edited: its text, and the value that it had before. */
+  const [edit, setEdit] = useState<{ text: string; before: Policy[Name] } | null>(null);
+  const value = policy[name];
   const field = POLICY.shape[name];
   const kind = field.unwrap();
   const shared = { id, className: 'field', 'aria-describedby': `${id}-help` };
 
   function type(text: string): void {
-    const allowed = text.trim() !== '' && kind.safeParse(Number(text)).success;
-    setTyped(allowed && text === String(Number(text)) ? null : text);
-    if (allowed) set(name, Number(text));
+    const before = edit?.before ?? value;
+    setEdit({ text, before });
+    // The 500 that was typed on the way to a refused 5000 must not stay.
+    set(name, mistakeIn(text, name, policy) ? before : Number(text));
   }
 
-  const invalid = typed !== null && (typed.trim() === '' || Number(typed) !== value);
+  const mistake = edit ? mistakeIn(edit.text, name, policy) : undefined;
   return (
     <>
       <label htmlFor={id} className="mono">
@@ -52,17 +67,16 @@ function Setting({ name, value }: { name: Name; value: string | number }): JSX.E
         <input
           {...shared}
           inputMode="decimal"
-          aria-invalid={invalid}
-          value={typed ?? value}
+          aria-invalid={mistake !== undefined}
+          value={edit?.text ?? value}
           onChange={({ target }) => type(target.value)}
-          onBlur={() => setTyped(null)}
+          onBlur={() => setEdit(null)}
         />
       )}
       <small id={`${id}-help`}>
-        {invalid && kind instanceof z.ZodNumber ? (
+        {mistake ? (
           <span className="bad" role="alert">
-            Give a {kind.format === 'safeint' && 'whole '}number from {kind.minValue} to {kind.maxValue}. It is still{' '}
-            {value}.
+            {mistake} It is still {value}.
           </span>
         ) : (
           <>
@@ -108,7 +122,7 @@ export function PolicyButton(): JSX.Element {
         </div>
         <fieldset disabled={busy}>
           {NAMES.map((name) => (
-            <Setting key={name} name={name} value={policy[name]} />
+            <Setting key={name} name={name} policy={policy} />
           ))}
         </fieldset>
       </Popover.Content>

@@ -1,5 +1,5 @@
 // Queries about one problem: its lowering, the layouts of its operands, and its inputs as pictures.
-import { isError, type Diagnostic } from '../../base/diagnostic.ts';
+import { isError, type Diagnostic, type Span } from '../../base/diagnostic.ts';
 import { capture, unwrap, type Outcome } from '../../base/outcome.ts';
 import type { Project } from '../../base/project.ts';
 import type { Recipe } from '../../plan/data.ts';
@@ -26,7 +26,10 @@ export const inputValues = (tensor: Tensor, recipe: Recipe): Values => decode(te
 export const elementsRead = ({ shape, layout }: Tensor): number =>
   Math.max(elementCount(shape), overlaps(layout) ? extentOf(layout) : 0);
 
-export interface LoweredStep extends Pick<LoweredModule, 'label' | 'wgsl' | 'config' | 'requests'> {
+export interface LoweredStep extends Pick<
+  LoweredModule,
+  'label' | 'wgsl' | 'config' | 'requests' | 'functionRequests'
+> {
   origins: Origins;
 }
 
@@ -36,18 +39,21 @@ export interface LoweredVariant {
   diagnostics: Diagnostic[];
 }
 
+function withPlainSite<Request extends { site: Span }>(request: Request): Request {
+  const { file, line, column, endLine, endColumn } = request.site;
+  return { ...request, site: { file, line, column, endLine, endColumn } };
+}
+
 /** `selection` names one variant, case and key. */
 export function lowering(project: Project, selection: Selection): LoweredVariant {
   const { modules, diagnostics } = lowerProject(project, selection);
-  const steps = modules.map(({ label, wgsl, config, map, requests }) => ({
+  const steps = modules.map(({ label, wgsl, config, map, requests, functionRequests }) => ({
     label,
     wgsl,
     config,
     origins: originsOf(wgsl, map),
-    requests: requests.map((request) => {
-      const { file, line, column, endLine, endColumn } = request.site;
-      return { ...request, site: { file, line, column, endLine, endColumn } };
-    }),
+    requests: requests.map(withPlainSite),
+    functionRequests: functionRequests.map(withPlainSite),
   }));
   const errors = steps.length > 0 ? [] : diagnostics.filter(isError);
   if (steps.length > 0 || errors.length > 0) return { steps, diagnostics: errors };

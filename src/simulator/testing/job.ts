@@ -66,6 +66,7 @@ export function shaderOf({ code, entryPoint }: Job): JobShader {
     map,
     hints: [],
     requests: [],
+    functionRequests: [],
     entryPoint: entry.name,
     span: entry.span,
     workgroupSize: [0, 1, 2].map((axis) => (args[axis] ? semantics.integer(args[axis])! : 1)),

@@ -16,15 +16,34 @@ export interface TypeRequest {
   struct: string;
 }
 
+/** One call of a generic function, and the specialization that it needs. */
+export interface FunctionRequest {
+  site: Span;
+  /** With its arguments evaluated: `total<f32, 4>`. */
+  function: string;
+  /** The name of the function that is emitted for it. */
+  emitted: string;
+}
+
 export type Role = Pick<TypeRequest, 'kind' | 'arrayIndices' | 'familyType'>;
 
 export const PLAIN: Role = { kind: 'plain', arrayIndices: [], familyType: null };
 
 export class Requests {
   private readonly distinct = new Map<string, TypeRequest>();
+  private readonly calls = new Map<string, FunctionRequest>();
 
   get all(): TypeRequest[] {
     return [...this.distinct.values()];
+  }
+
+  get functions(): FunctionRequest[] {
+    return [...this.calls.values()];
+  }
+
+  noteCall(written: string, emitted: string, site: Span): void {
+    const key = `${site.line} ${site.column} ${emitted} ${site.file}`;
+    if (!this.calls.has(key)) this.calls.set(key, { site: withoutVia(site), function: written, emitted });
   }
 
   /** Notes that `site` needs a type, which has this role there, and the structs in its arguments. */

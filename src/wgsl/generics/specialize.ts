@@ -11,7 +11,7 @@ import { spaceOf } from '../sema/resources.ts';
 import { freeUses, nameSupply } from '../sema/scope.ts';
 import type { Declaration, Module, Node } from '../syntax/ast.ts';
 import { attributeOf, holds, isFamilyIndex, isGeneric } from '../syntax/tree.ts';
-import type { TypeRequest } from './request.ts';
+import type { FunctionRequest, TypeRequest } from './request.ts';
 import { rootsOf } from './roots.ts';
 import { GenericModule } from './source.ts';
 import { Worklist } from './worklist.ts';
@@ -45,13 +45,15 @@ function withRoom(module: Module, layouts: boolean): Module {
 interface Specialized {
   module: Module;
   requests: TypeRequest[];
+  functionRequests: FunctionRequest[];
   /** The names of the functions that stand for nothing in the user's text. */
   helpers: Set<string>;
 }
 
 export function specialize(written: Module, environment: Environment): Specialized {
   const layouts = usesLayouts(written);
-  if (!layouts && !holds(written, isExtension)) return { module: written, requests: [], helpers: new Set() };
+  if (!layouts && !holds(written, isExtension))
+    return { module: written, requests: [], functionRequests: [], helpers: new Set() };
   const source = new GenericModule(withRoom(written, layouts), environment);
   const work = new Worklist(source);
   for (const one of rootsOf(source)) work.plain(one);
@@ -61,6 +63,7 @@ export function specialize(written: Module, environment: Environment): Specializ
   return {
     module: layouts ? pruneLayouts(module, work.holders, new Set(helpers)) : module,
     requests: work.requests.all,
+    functionRequests: work.requests.functions,
     helpers: new Set(helpers.flatMap((one) => (one.kind === 'fn' ? one.name : []))),
   };
 }

@@ -108,7 +108,11 @@ export class Worklist {
     const { text } = typeArgument(name, args, at);
     const key = [text, ...[...forms.values()].map(formKey)].join(' ');
     const siblings = this.instances.get(original)!;
-    if (siblings.has(key)) return siblings.get(key)!;
+    const requested = (instance: Instance): Instance => {
+      if (original.kind === 'fn' && args.length > 0) this.requests.noteCall(text, instance.name, at);
+      return instance;
+    };
+    if (siblings.has(key)) return requested(siblings.get(key)!);
     if (from.depth >= GENERIC_LIMITS.depth) {
       const advice = 'An `if` does not stop it: end the recursion with `@static if`.';
       endless(`Specialization of \`${name}\` is ${GENERIC_LIMITS.depth} deep here, and may never end. ${advice}`, at);
@@ -127,7 +131,7 @@ export class Worklist {
       const itself = { type: text, struct: emitted };
       this.arguments.structs.set(emitted, { ...typeArgument(name, args, at, emitted), itself });
     }
-    return this.add(original, key, emitted, frame);
+    return requested(this.add(original, key, emitted, frame));
   }
 
   /** Works until nothing more is asked for. Instances take the place of their declaration. */

@@ -37,6 +37,9 @@ export interface EntryRanking {
 
 type Verdict = Pick<RankedEntry, 'lost' | 'why'>;
 
+/** An estimate is too rough for more. */
+const TWO_DIGITS = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 2 });
+
 const copiesOf = ({ inputs }: Priced): QueryFit[] => inputs.filter(({ handling }) => handling === 'copy');
 
 /** Unknown comes last. */
@@ -66,7 +69,8 @@ function exclusion(candidate: Priced, query: Query): Verdict | undefined {
 }
 
 function defeat(loser: Priced, winner: Priced): Verdict {
-  const rival = `\`${entryName(winner)}\``;
+  // One kernel often has the same name on several backends.
+  const rival = `\`${entryName(winner)}\` on ${winner.record.backend}`;
   if (winner.precision.bitStable && !loser.precision.bitStable) {
     const lack = loser.downgraded ? 'The ledger leaves it unaudited' : 'It is not bit-stable';
     return { lost: 'precision', why: `${lack}, and a bit-stable candidate is preferred whatever it costs.` };
@@ -84,7 +88,7 @@ function defeat(loser: Priced, winner: Priced): Verdict {
     const [alone, theirsAlone] = [loser.kernelNs.value!, winner.kernelNs.value!];
     if (copies.length > 0 && alone <= theirs! && (alone <= theirsAlone || copiesOf(winner).length < copies.length))
       return { lost: 'copy', why: `Without its dense copy it would not be slower than ${rival}, but ${cause}.` };
-    const ratio = theirs! > 0 && ours / theirs! >= 1.05 ? `${(ours / theirs!).toFixed(1)} times` : 'above';
+    const ratio = theirs! > 0 && ours / theirs! >= 1.05 ? `${TWO_DIGITS.format(ours / theirs!)} times` : 'above';
     return { lost: 'cost', why: `Its estimate is ${ratio} that of ${rival}.` };
   }
   const level = ours === null ? `Its cost is unknown too (${whyUnknown(loser.totalNs)})` : 'It ties on cost';
