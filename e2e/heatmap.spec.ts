@@ -149,7 +149,6 @@ test('a texture is a picture with its wrong pixels marked, and takes a dropped p
     dispatchEvent(new DragEvent('drop', { dataTransfer }));
   });
   const scale = page.getByRole('checkbox', { name: /Scale it down/ });
-  await scale.click();
   await expect(page.getByRole('radio', { name: /6×1024×4/ })).toBeChecked();
   await scale.click();
   await expect(page.getByRole('radio', { name: /6×1100×4/ })).toBeChecked();

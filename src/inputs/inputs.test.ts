@@ -1,5 +1,6 @@
 import { encode } from 'fast-png';
 import { expect, test } from 'vitest';
+import { exampleProject } from '../../scripts/examples.ts';
 import { capture } from '../base/outcome.ts';
 import { inputRecipes } from '../plan/data.ts';
 import { imageEndingOf } from '../tensor/image.ts';
@@ -139,16 +140,64 @@ test('an array is flattened for a vector, and refused where it does not fit', ()
 });
 
 test.each([
-  ['[rows, cols]', 'U32', [1, 2], [76, 29]],
-  ['[cols * rows]', 'I32', [2], [76, 29]],
-  ['[rows, cols, 3]', 'F32', [1, 2, 3], [1, 0, 0, 0, 0, 1]],
-  ['[rows * cols, 4]', 'U32', [2, 4], [255, 0, 0, 255, 0, 0, 255, 9]],
-  ['[1, 3, rows, cols]', 'F32', [1, 3, 1, 2], [1, 0, 0, 0, 0, 1]],
+  ['[rows, cols]', 'U32', [1, 2], [76, 210]],
+  ['[cols * rows]', 'I32', [2], [76, 210]],
+  ['[rows, cols, 3]', 'F32', [1, 2, 3], [1, 0, 0, Math.fround(0.8), Math.fround(0.8), 1]],
+  ['[rows, cols, 2]', 'U8', [1, 2, 2], [255, 0, 204, 204]],
+  ['[cols * rows * 4]', 'I8', [8], [127, -128, -128, 127, -128, -128, 127, -77]],
+  ['[rows * cols, 4]', 'U32', [2, 4], [255, 0, 0, 255, 0, 0, 255, 51]],
+  ['[1, 3, rows, cols]', 'F32', [1, 3, 1, 2], [1, 0.8, 0, 0.8, 0, 1].map(Math.fround)],
 ])('an image fits %s', (written, dtype, shape, values) => {
-  const image = encode({ width: 2, height: 1, data: Uint8Array.of(255, 0, 0, 255, 0, 0, 255, 9) });
-  expect(attached(contract(flow('rows: 5, cols: 6'), { shape: written, dtype }), image)).toMatchObject({
+  const image = encode({ width: 2, height: 1, data: Uint8Array.of(255, 0, 0, 255, 0, 0, 255, 51) });
+  expect(attached(contract(flow('rows: 3, cols: 4'), { shape: written, dtype }), image)).toMatchObject({
     shape,
     values,
     case: 'rows=1,cols=2',
   });
+});
+
+/** 5 by 2 pixels, from black to white. */
+const RAMP = encode({ width: 5, height: 2, channels: 1, data: Uint8Array.of(0, 1, 2, 3, 4, 5, 6, 7, 8, 255) });
+
+function droppedOn(project, selection, index = 0, image = RAMP) {
+  const edit = attach(chosenIn(project, selection), index, image, 'photo.png');
+  const now = chosenIn(new Map([...project, ...edit.files]), { case: edit.case });
+  const workload = workloadWith(now);
+  const valuesOf = (name) => [...inputRecipes(workload, now.project).get(name).make()];
+  return { now, workload, valuesOf };
+}
+
+test.each([
+  ['flag', 0],
+  ['flag', 2],
+  ['noise', 0],
+])('a photo on the case %s of blur goes to all four inputs, from input %i', (name, index) => {
+  const { workload, valuesOf } = droppedOn(exampleProject('blur'), { case: name }, index);
+  expect(workload.inputs.map(({ shape }) => shape)).toEqual(Array(4).fill([2, 5, 3]));
+  for (const { name } of workload.inputs) expect(valuesOf(name).slice(-4)).toEqual([Math.fround(8 / 255), 1, 1, 1]);
+});
+
+test.each([
+  ['conv2d', [2, 5, 3], 1],
+  ['life', [2, 5], 255],
+  ['pixel-sort', [2, 5], 65535],
+  ['reaction-diffusion', [2, 5, 2], 1],
+  ['fluid', [2, 5, 4], 1],
+])('a photo fits the example %s', (name, shape, white) => {
+  const { workload, valuesOf } = droppedOn(exampleProject(name), {});
+  const [first] = workload.inputs;
+  expect([first.shape, valuesOf(first.name).at(-1)]).toEqual([shape, white]);
+});
+
+test.each([
+  ['let c = unpack4x8unorm(x[i]);', 0x33ff0201],
+  ['let c = vec3(x[i] & 0xFFu, (x[i] >> 8u) & 0xFFu, (x[i] >> 16u) & 0xFFu);', 0x33ff0201],
+  ['let c = x[i] >> 8u;', 210],
+])('the pixels suit a shader that has %s', (wgsl, value) => {
+  const project = new Map([
+    ['c.fkc.md', contract(flow(), { dtype: 'U32' })],
+    ['k.wgsl', wgsl],
+  ]);
+  const image = encode({ width: 1, height: 1, data: Uint8Array.of(1, 2, 255, 51) });
+  expect(droppedOn(project, {}, 0, image).valuesOf('x')).toEqual([value]);
 });

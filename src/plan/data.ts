@@ -6,11 +6,11 @@ import { isImagePath, readBytes, type Project } from '../base/project.ts';
 import { evaluate, type Expr } from '../contract/expr.ts';
 import type { Data, Input } from '../contract/kernel.ts';
 import { DTYPES, roundTo } from '../tensor/dtype.ts';
-import { openImage, openTensor } from '../tensor/files.ts';
-import { imageFormOf, imageValuesOf } from '../tensor/image.ts';
+import { openTensor } from '../tensor/files.ts';
 import { normal, uniform } from '../tensor/random.ts';
 import { elementCount } from '../tensor/shape.ts';
 import type { Values } from '../tensor/values.ts';
+import { imageRangeOf, readImage } from './images.ts';
 import { byMember } from './members.ts';
 import { asTexels, checkTexels, texelRange, usualRangeOf } from './texels.ts';
 import type { Tensor, Workload } from './workload.ts';
@@ -52,14 +52,6 @@ function drawn(kind: 'uniform' | 'normal', [a, b]: [number, number], tensor: Ten
 export const fileText = ({ file, tensor }: Extract<Data, { kind: 'file' }>): string =>
   tensor === undefined ? file.path : `${file.path}::${tensor}`;
 
-/** What an image's black and white become. Null for integers, which take its levels. */
-export function imageRangeOf({ name, dtype, texture }: Tensor, { kernel, scope }: Workload): [number, number] | null {
-  if (!DTYPES[dtype].float) return null;
-  const range = [...kernel.inputs, ...kernel.outputs].find((operand) => operand.name === name)?.range;
-  const [lo = 0, hi = 1] = (!texture?.includes('unorm') && range?.map((end) => evaluate(end, scope))) || [];
-  return Number.isFinite(hi - lo) ? [lo, hi] : [0, 1];
-}
-
 export function recipeOf(data: Data, tensor: Tensor, workload: Workload, project: Project): Recipe {
   const count = elementCount(tensor.shape);
   const value = (expr: Expr): number => evaluate(expr, workload.scope);
@@ -99,15 +91,7 @@ export function recipeOf(data: Data, tensor: Tensor, workload: Workload, project
       const bytes = readBytes(project, data.file, 'binding');
       if (isImagePath(data.file.path)) {
         const range = imageRangeOf(tensor, workload);
-        return written(`${digest(bytes)} ${range}`, () => {
-          const { read, ...size } = openImage(bytes, data.file);
-          const form = imageFormOf(size, tensor.shape, tensor.texture);
-          if (String(form.shape) !== String(tensor.shape))
-            wrongSize(
-              `\`${data.file.path}\` is ${size.width} by ${size.height} pixels, which makes [${form.shape.join(', ')}]`,
-            );
-          return imageValuesOf(read(), form, range, tensor.texture);
-        });
+        return written(`${digest(bytes)} ${range} ${data.tensor}`, () => readImage(bytes, data, tensor, range));
       }
       return written(`${digest(bytes)} ${data.tensor}`, () => {
         const { shape, read } = openTensor(bytes, data.file, data.tensor);

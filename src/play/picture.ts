@@ -61,6 +61,16 @@ fn load(at: vec2i) -> vec3f {
 }`;
 }
 
+/** Unless its `range` is narrower than a word, a U32 that has a top byte is a pixel's RGBA. */
+function packedCode({ dtype, layout, range, texture }: Shown, channels: number): string {
+  if (dtype !== 'U32' || channels > 1 || (range && range[1] < 0xffffffff)) return '';
+  const [row, column] = layout.strides;
+  const word = texture
+    ? 'textureLoad(image, vec2i(pixel.xy), 0).r'
+    : `words[${layout.offset} + i32(pixel.y) * ${row} + i32(pixel.x) * ${column}]`;
+  return `let word = ${word};\n  if (word > 0xffffff) { return vec4f(unpack4x8unorm(word).rgb, 1); }`;
+}
+
 export function imageOf(shown: Shown): Omit<Picture, 'port'> {
   const { name, dtype, layout, texture, range, span } = shown;
   const frames = framesOf(layout.shape, texture);
@@ -78,6 +88,7 @@ ${scaleCode(range, [0, DTYPES[dtype].float ? 1 : 255])}
   return vec4f(4 * vec2f(vec2(corner & 1, corner >> 1)) - 1, 0, 1);
 }
 @fragment fn paint(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+  ${packedCode(shown, channels)}
   let texel = load(vec2i(pixel.xy));
   return vec4f((${SWIZZLES[channels - 1]} - LOW) / SPAN, 1);
 }`;

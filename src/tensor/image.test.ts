@@ -89,13 +89,13 @@ it('neither throws on a damaged file, nor reads other colours from a PNG', () =>
   fc.assert(property, { seed: 1, numRuns: 2000 });
 });
 
-function input(keys, dims = '') {
+function input(keys, dims = '', selector = '') {
   const contract = `\`\`\`fkc
 kernel: k
 accept: { inputs: [{ name: x, ${keys} }] }
 return: { outputs: [{ name: out, shape: [h, w] }] }
 entry_point: k.wgsl
-cases: [{ ${dims} inputs: { x: { file: Photo.PNG } } }]
+cases: [{ ${dims} inputs: { x: { file: Photo.PNG${selector} } } }]
 \`\`\``;
   const project = new Map([
     ['c.fkc.md', contract],
@@ -113,9 +113,11 @@ cases: [{ ${dims} inputs: { x: { file: Photo.PNG } } }]
 it.each([
   ['shape: [h, w, 4], texture: rgba8unorm', [1, 0, 128 / 255, 1, 0, 0.2, 1, 0.2]],
   ['shape: [h, w, 4], texture: rgba8unorm-srgb', [1, 0, 0.21586, 1, 0, 0.0331, 1, 0.2]],
-  ['shape: [1, h, w, 2], texture: rg8uint', [255, 0, 0, 51]],
-  ['shape: [h, w], texture: r32float', [91 / 255, 59 / 255]],
-  ['shape: [3, h, w], dtypes: [F32], range: [-1, 1]', [1, -1, -1, -0.6, 1 / 255, 1]],
+  ['shape: [1, h, w, 2], texture: rg8uint', [255, 0, 204, 214]],
+  ['shape: [h, w], texture: r32float', [91 / 255, 216 / 255]],
+  ['shape: [3, h, w], dtypes: [F32], range: [-1, 1]', [1, 0.6, -1, 173 / 255, 1 / 255, 1]],
+  ['shape: [h, w], dtypes: [U32], range: [0, 1000]', [91, 216]],
+  ['shape: [h, w], dtypes: [U32], range: [0, 11]', [4, 8]],
 ])('is a case of its own size for %s', (keys, values) => {
   expect(input(keys)).toEqual(values.map((value) => expect.closeTo(value, 4)));
 });
@@ -124,4 +126,10 @@ it('says so where the dims are not those of the image', () => {
   expect(() => input('shape: [h, w, 4], texture: rgba8unorm', 'dims: { h: 2, w: 1 },')).toThrow(
     'is 2 by 1 pixels, which makes [1, 2, 4]',
   );
+});
+
+it('packs each pixel in a word, for a U32 alone', () => {
+  expect(input('shape: [h, w], dtypes: [U32]', '', '::rgba')).toEqual([0xff8000ff, 0x33ff3300]);
+  expect(() => input('shape: [h, w], dtypes: [F32]', '', '::rgba')).toThrow('makes one U32 of each pixel');
+  expect(() => input('shape: [h, w], dtypes: [U32]', '', '::bgra')).toThrow('`Photo.PNG::rgba`');
 });

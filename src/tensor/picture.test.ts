@@ -49,3 +49,9 @@ test('one wrong element of a large picture marks its cell', () => {
     [...wrongCellsOf(status, framesOf([2, 100, 640, 4]), frame).firsts.entries()].filter(([, at]) => at >= 0);
   expect([marked(0), marked(1)]).toEqual([[], [[5 * 64 + 33, wrong]]]);
 });
+
+test('draws words of RGBA in colour, and distances with a sentinel in grey', () => {
+  const drawn = (...words) => [...picturesOf(Uint32Array.from(words), [2, 2]).images[0].data.subarray(0, 8)];
+  expect(drawn(0xff030201, 0x80060504, 0, 0xffffffff)).toEqual([1, 2, 3, 255, 4, 5, 6, 128]);
+  expect(drawn(0, 0xffffffff, 2, 0xffffffff)).toEqual([0, 0, 0, 255, 255, 255, 255, 255]);
+});

@@ -24,6 +24,8 @@ interface Frames {
 export interface Pictures extends Frames {
   /** The values that are black and white. */
   range: [number, number];
+  /** Each element is a word of RGBA, red in its low byte, and `range` does not apply. */
+  packed: boolean;
   /** The first `MAX_PICTURES`, as RGBA. */
   images: { width: number; height: number; data: Uint8ClampedArray<ArrayBuffer> }[];
 }
@@ -53,6 +55,20 @@ function finiteRange(values: Values, status?: Uint8Array): [number, number] {
   return low <= high ? [low, high] : [0, 0];
 }
 
+/** Most words that have an alpha byte are opaque, and not all of those could be small negative numbers or sentinels. */
+function holdsPackedPixels(values: Values, status?: Uint8Array): boolean {
+  const counts = { covered: 0, opaque: 0, coloured: 0 };
+  for (let index = 0; index < values.length; index++) {
+    const word = values[index]!;
+    if (!(word >= 2 ** 24) || status?.[index] === 2) continue;
+    if (word >= 2 ** 32) return false;
+    counts.covered++;
+    if (word >= 0xff000000) counts.opaque++;
+    if (word >= 0xff000000 && word < 0xffff0000) counts.coloured++;
+  }
+  return counts.coloured > 0 && 2 * counts.opaque >= counts.covered;
+}
+
 /** `shape` is a picture's. `status` marks unwritten elements with 2. */
 export function picturesOf(
   values: Values,
@@ -71,27 +87,29 @@ export function picturesOf(
   const [low, high] = range;
   // A fourth channel that is the same everywhere is padding, or opaque on a scale of its own.
   const opaque = channels === 4 && values.every((value, index) => index % 4 !== 3 || value === values[3]);
+  const packed = channels === 1 && holdsPackedPixels(values, status);
   const images = Array.from({ length: Math.min(frames.count ?? 1, MAX_PICTURES) }, (_, frame) => {
     const data = new Uint8ClampedArray(4 * width * height).fill(255);
     for (let pixel = 0; pixel < width * height; pixel++) {
       const row = Math.floor(pixel / width);
       const column = pixel % width;
       const first = ((frame * frames.height + row * step) * frames.width + column * step) * channels;
-      for (let channel = 0; channel < Math.max(3, channels); channel++) {
+      for (let channel = 0; channel < (packed ? 4 : Math.max(3, channels)); channel++) {
         const index = first + (channel % channels);
         if (!Number.isFinite(values[index]) || status?.[index] === 2) {
           data.set(ODD[(row + column) % 2]!, 4 * pixel);
           break;
         }
         if (channel === 3 && opaque) break;
-        const level = high > low ? (255 * (values[index]! - low)) / (high - low) : 128;
+        const scaled = high > low ? (255 * (values[index]! - low)) / (high - low) : 128;
+        const level = packed ? (values[index]! >>> (8 * channel)) & 255 : scaled;
         // Two channels are red and green.
         data[4 * pixel + channel] = channels === 2 && channel === 2 ? 0 : level;
       }
     }
     return { width, height, data };
   });
-  return { ...frames, range, images };
+  return { ...frames, range, packed, images };
 }
 
 /** A picture in square cells of `side` pixels, few enough to be seen. */

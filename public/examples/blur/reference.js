@@ -14,19 +14,24 @@ const MODES = [
 export default function (args) {
   const { zeroed, edged, tiled, mirrored, out, h, w, radius } = args;
   const side = 2 * radius + 1;
+  // A box is a sum along each row, and then a sum of those down each column.
   [zeroed, edged, tiled, mirrored].forEach((image, k) => {
-    const near = (c, d) => Array.from({ length: side }, (_, i) => MODES[k](c - radius + i, d));
+    const near = (c, d) => Array.from({ length: side }, (_, i) => MODES[k](c - radius + i, d)).filter((i) => i >= 0);
+    const across = new Float64Array(h * w * 3);
+    const columns = Array.from({ length: w }, (_, x) => near(x, w));
     for (let y = 0; y < h; y++) {
-      const rows = near(y, h).filter((i) => i >= 0);
       for (let x = 0; x < w; x++) {
-        const columns = near(x, w).filter((j) => j >= 0);
-        for (let c = 0; c < 3; c++) {
-          let sum = 0;
-          for (const i of rows) {
-            for (const j of columns) sum += image[(i * w + j) * 3 + c];
-          }
-          out[((k * h + y) * w + x) * 3 + c] = sum / (side * side);
+        for (const j of columns[x]) {
+          for (let c = 0; c < 3; c++) across[(y * w + x) * 3 + c] += image[(y * w + j) * 3 + c];
         }
+      }
+    }
+    for (let y = 0; y < h; y++) {
+      const rows = near(y, h);
+      for (let at = 0; at < w * 3; at++) {
+        let sum = 0;
+        for (const i of rows) sum += across[i * w * 3 + at];
+        out[(k * h + y) * w * 3 + at] = sum / (side * side);
       }
     }
   });

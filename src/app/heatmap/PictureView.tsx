@@ -96,7 +96,7 @@ export function PictureView({ subject, view, unit, cursor, onMove, onDebug }: Pr
   const names = [view.name];
   const marks = isWrong && { cells, handlersFor };
   const notes = [
-    `Black to white is ${got.range.map(roughly).join(' to ')}.`,
+    got.packed ? 'Each word is drawn as RGBA.' : `Black to white is ${got.range.map(roughly).join(' to ')}.`,
     (got.count ?? 0) > MAX_PICTURES && `These are its first ${MAX_PICTURES} pictures.`,
     got.images[0]!.width < got.width && 'A large picture skips elements.',
     isWrong && 'Wrong pixels are outlined, and a pink check is NaN, infinite or unwritten.',

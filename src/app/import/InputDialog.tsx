@@ -74,7 +74,7 @@ function Choosing({ file, offer, scaled, onScale, onDone }: ChoosingProps): JSX.
           ))}
         </fieldset>
       )}
-      {typeof offer !== 'string' && (offer.isLarge || scaled) && (
+      {typeof offer !== 'string' && offer.isLarge && (
         <label>
           <input type="checkbox" checked={scaled} onChange={({ target }) => onScale(target.checked)} />
           Scale it down to {MAX_SIDE} pixels a side, which runs sooner
@@ -86,8 +86,9 @@ function Choosing({ file, offer, scaled, onScale, onDone }: ChoosingProps): JSX.
 
 export function InputDialog({ file, onDone }: { file: File; onDone: () => void }): JSX.Element | null {
   const [made, setMade] = useState<{ file: File; offer: Offer | string; scaled: boolean }>();
-  const [scaledFile, setScaledFile] = useState<File>();
-  const scaled = scaledFile === file;
+  // At its full size, a camera's photo is too large for a run that starts by itself.
+  const [fullSized, setFullSized] = useState<File>();
+  const scaled = fullSized !== file;
   useEffect(() => {
     let current = true;
     void offerFor(file, scaled)
@@ -95,6 +96,6 @@ export function InputDialog({ file, onDone }: { file: File; onDone: () => void }
       .then((offer) => current && setMade({ file, offer, scaled }));
     return () => void (current = false);
   }, [file, scaled]);
-  const onScale = (on: boolean): void => setScaledFile(on ? file : undefined);
+  const onScale = (on: boolean): void => setFullSized(on ? undefined : file);
   return made?.file === file ? <Choosing {...made} onScale={onScale} onDone={onDone} /> : null;
 }

@@ -21,7 +21,7 @@ export const isImage = ({ name, type }: File): boolean => type.startsWith('image
 
 interface ReadFile {
   given: Given;
-  /** It is an image that could be scaled down, and has not been. */
+  /** It is an image that may be scaled down, or kept at its size. */
   isLarge: boolean;
 }
 
@@ -38,9 +38,10 @@ export async function readGiven(file: File, scaled = false): Promise<ReadFile | 
   if (!bitmap)
     return given.length === 0 ? 'it is empty' : 'it is damaged, or in a format that this browser cannot read';
   const side = Math.max(bitmap.width, bitmap.height);
-  const scale = scaled || bitmap.width * bitmap.height > MAX_IMAGE_PIXELS ? Math.min(1, MAX_SIDE / side) : 1;
+  const isAllowed = bitmap.width * bitmap.height <= MAX_IMAGE_PIXELS;
+  const scale = scaled || !isAllowed ? Math.min(1, MAX_SIDE / side) : 1;
   const isKept = scale === 1 && imageEndingOf(given);
-  const read = { given: isKept ? given : await pngOf(bitmap, scale), isLarge: scale * side > MAX_SIDE + 1 };
+  const read = { given: isKept ? given : await pngOf(bitmap, scale), isLarge: side > MAX_SIDE && isAllowed };
   bitmap.close();
   return read;
 }

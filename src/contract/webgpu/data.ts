@@ -1,7 +1,8 @@
 // What a case says an operand holds.
 import { replacement } from '../../base/diagnostic.ts';
 import { capture } from '../../base/outcome.ts';
-import { isArchive } from '../../base/project.ts';
+import { isArchive, isImagePath } from '../../base/project.ts';
+import { PACKED_PIXELS } from '../../tensor/image.ts';
 import { listed } from '../../base/suggest.ts';
 import { evaluate, parseExpr, spanOfTerm, type Expr } from '../expr.ts';
 import type { Field } from '../field.ts';
@@ -88,7 +89,13 @@ function readGiven(kind: GivenData['kind'], at: Field): GivenData | undefined {
   if (kind === 'file') {
     const [path, tensor] = splitEntry(at.text!);
     const file = fileRef(path, 'data', at);
-    if (file && tensor !== undefined && !isArchive(path))
+    if (file && tensor !== undefined && isImagePath(path)) {
+      if (tensor !== PACKED_PIXELS)
+        return at.error(
+          'binding',
+          `Write \`${path}\` alone, or \`${path}::${PACKED_PIXELS}\` for a word for each pixel.`,
+        );
+    } else if (file && tensor !== undefined && !isArchive(path))
       return at.error('binding', `Only a .npz or .safetensors file has named tensors. Write \`${path}\` alone.`);
     return file && { kind, file, ...(tensor !== undefined && { tensor }), span };
   }
