@@ -10,7 +10,7 @@ import { describeCommands } from '../src/cli/program.ts';
 import { LIMITS } from '../src/contract/limits.ts';
 import { FRONT_MATTER } from '../src/contract/schema.ts';
 import { IMPLEMENTATION_KEYS, WEBGPU_SECTION } from '../src/contract/webgpu/schema.ts';
-import { MAX_PICTURE_SIDE } from '../src/play/picture.ts';
+import { MAX_PICTURE_SIDE } from '../src/plan/play.ts';
 import { POLICY } from '../src/tune/policy.ts';
 import { GENERIC_LIMITS } from '../src/wgsl/generics/request.ts';
 

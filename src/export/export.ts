@@ -2,6 +2,7 @@
 import { distinct, isError, startOf, type Diagnostic } from '../base/diagnostic.ts';
 import { captureAsync, fail, failWith, unwrap } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
+import { planLive, playedSlidersOf } from '../play/live.ts';
 import { mapValues } from '../tensor/values.ts';
 import type { Tuner } from '../tune/tuner.ts';
 import { isCutShort, type DecisionSource, type TuneOptions } from '../tune/types.ts';
@@ -134,6 +135,13 @@ async function exportNow(
     values: await describeValues(main, variant.dynamic),
     details: (await context.devices.acquire(problem.case.span)).details,
   }));
+  const live =
+    problem.kernel.play &&
+    (await tuner.turn(async () => {
+      const device = await context.devices.acquire(problem.case.span);
+      const build = await planLive(problem, shipped.candidate.variant, planned, device);
+      return { planned: build, sliders: playedSlidersOf(problem) };
+    }));
   signal?.throwIfAborted();
 
   const told = members.map((member) => {
@@ -152,6 +160,7 @@ async function exportNow(
     { project, workload, planned, precision, ...data },
     programs,
     { told, summary: summaryOf(programs, sweep) },
+    live,
   );
   reported.push(
     ...members.flatMap((one) => [...one.shipped.findings, ...one.warnings]),

@@ -1,13 +1,14 @@
 // From Programs that are right to the files that run them without Assay.
 import type { Diagnostic } from '../base/diagnostic.ts';
-import { capture, type Outcome } from '../base/outcome.ts';
+import { capture } from '../base/outcome.ts';
+import type { Slider } from '../inputs/sliders.ts';
 import { membersOf } from '../plan/members.ts';
+import type { Planned } from '../plan/planner.ts';
 import type { Workload } from '../plan/workload.ts';
 import { fixedInPlay, playbackOf } from '../play/playback.ts';
-import type { Playback } from '../play/types.ts';
 import { isPaddingMember } from '../tensor/struct.ts';
 import { bufferFacts, launchFacts } from './describe.ts';
-import { pageText } from './html.ts';
+import { pageText, type PagePlayer } from './html.ts';
 import { moduleText } from './module.ts';
 import type { Programs } from './programs.ts';
 import { sealed } from './seal.ts';
@@ -37,13 +38,19 @@ function header(facts: Fact[]): string {
   return comment(['Exported from Assay.', '', ...facts.map(([name, value]) => `${name.padEnd(12)}${value}`)]);
 }
 
-function playbackFor({ planned, workload }: VerifiedPlan): Outcome<Playback | undefined> {
-  if (!workload.kernel.play) return { ok: true, value: undefined };
-  return capture(() => playbackOf(shipmentOf(planned, workload, fixedInPlay(planned, workload)), planned, workload));
+/** The build that the page plays, and the params that may get a slider. */
+export interface LiveBuild {
+  planned: Planned;
+  sliders: Slider[];
+}
+
+function playerFor(workload: Workload, { planned, sliders }: LiveBuild): PagePlayer {
+  const playback = playbackOf(shipmentOf(planned, workload, fixedInPlay(planned, workload)), planned, workload);
+  return { playback, sliders: sliders.filter(({ name }) => playback.live.includes(name)) };
 }
 
 /** It runs the first Program on its case alone. Fails where it would be too large. */
-function pageOf(first: VerifiedPlan, facts: Fact[], playback: Playback | undefined): string {
+function pageOf(first: VerifiedPlan, facts: Fact[], player: PagePlayer | undefined): string {
   const { planned, workload, expected, accepted } = first;
   const { program, ports, operands } = shipmentOf(planned, workload);
   const { testData, blocks } = testDataOf(first, ports, operands);
@@ -51,7 +58,7 @@ function pageOf(first: VerifiedPlan, facts: Fact[], playback: Playback | undefin
     .flatMap(membersOf)
     .some(({ name }) => !expected.has(name) && !accepted.has(name) && !isPaddingMember(name));
   const hasProperty = workload.kernel.verify !== null;
-  return pageText({ program, operands, testData, unverified, hasProperty, playback }, blocks, facts);
+  return pageText({ program, operands, testData, unverified, hasProperty }, blocks, facts, player);
 }
 
 /**
@@ -63,6 +70,7 @@ export function generateFiles(
   first: VerifiedPlan,
   { members, operands, needs }: Programs,
   { told, summary }: { told: Fact[][]; summary: Fact[] },
+  live?: LiveBuild,
 ): Exported & { warnings: Diagnostic[] } {
   const { kernel } = first.workload;
   const stem = stemOf([kernel.name, name, ...keyWords(first.workload)]);
@@ -81,11 +89,11 @@ export function generateFiles(
   const facts = [...told[0]!, BUILD, ...bufferFacts({ ...members[0]!.shipment, operands }), ...summary];
   const programs = members.map(({ shipment }) => ({ ...shipment.program, label: `${kernel.name} on ${name}` }));
   add('module', 'ts', moduleText(programs, operands, needs, header(facts)));
-  const playback = playbackFor(first);
-  const page = capture(() => pageOf(first, full[0]!, playback.ok ? playback.value : undefined));
-  const unplayed = playback.ok
+  const player = capture(() => live && playerFor(first.workload, live));
+  const page = capture(() => pageOf(first, full[0]!, player.ok ? player.value : undefined));
+  const unplayed = player.ok
     ? []
-    : playback.diagnostics.map((one) => ({ ...one, message: `The page does not play. ${one.message}` }));
+    : player.diagnostics.map((one) => ({ ...one, message: `The page does not play. ${one.message}` }));
   if (page.ok) add('page', 'html', page.value);
   return {
     stem,

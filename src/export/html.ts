@@ -2,6 +2,9 @@
 import { hexToBytes } from '@noble/hashes/utils.js';
 import { fromUint8Array } from 'js-base64';
 import { digest } from '../base/digest.ts';
+import { scaleOf } from '../inputs/scale.ts';
+import type { Slider } from '../inputs/sliders.ts';
+import type { Playback } from '../play/types.ts';
 import type { Contents } from './embedded/page.ts';
 import { PAGE_SCRIPT } from './embedded/texts.ts';
 import { htmlJson, htmlText } from './text.ts';
@@ -18,6 +21,8 @@ dt { color: light-dark(#56616e, #9fabb8); }
 dd { margin: 0; }
 pre { font-size: 0.85rem; white-space: pre-wrap; }
 #player canvas { display: block; width: 100%; max-width: calc(60vh * var(--aspect)); margin: 1rem 0 0.5rem; touch-action: none; }
+#player label { display: grid; grid-template-columns: 7rem minmax(0, 18rem) auto; gap: 1rem; margin-top: 0.4rem; }
+#player [type='checkbox'] { justify-self: start; }
 summary { cursor: pointer; }
 [role='status'] { padding: 0.7rem 1rem; border-left: 4px solid var(--tone, gray); background: #8881; }
 #verdict { color: var(--tone); font-size: 1.3rem; }
@@ -28,18 +33,35 @@ summary { cursor: pointer; }
 [data-verdict='fail'], [data-verdict='error'] { --tone: light-dark(#b8231c, #ff968c); }
 `;
 
-function playerText({ playback }: Contents): string {
-  if (!playback) return '';
+export interface PagePlayer {
+  playback: Playback;
+  sliders: Slider[];
+}
+
+function sliderText(slider: Slider): string {
+  const { kind, value } = slider;
+  const name = htmlText(slider.name);
+  const { min, max, step } = scaleOf(slider);
+  const input =
+    kind === 'bool'
+      ? `type="checkbox"${value ? ' checked' : ''}`
+      : `type="range" min="${min}" max="${max}" step="${step}" value="${value}"`;
+  const shown = kind === 'bool' ? '' : value;
+  // A browser would otherwise restore its position at a reload, and not the value that plays.
+  return `<label>${name} <input name="${name}" aria-label="${name}" autocomplete="off" ${input}> <output>${shown}</output></label>\n`;
+}
+
+function playerText({ playback, sliders }: PagePlayer): string {
   const { width, height } = playback.picture;
   return `<div id="player" style="--aspect: ${width / height}" hidden>
 <canvas width="${width}" height="${height}" role="img" aria-label="The kernel's frames"></canvas>
 <button>Play</button> <button>Step</button> <button>Reset</button> <span></span>
-</div>
+${sliders.map(sliderText).join('')}</div>
 `;
 }
 
 /** `blocks` are in base 64. */
-export function pageText(contents: Contents, blocks: string[], facts: Fact[]): string {
+export function pageText(contents: Contents, blocks: string[], facts: Fact[], player?: PagePlayer): string {
   const hash = fromUint8Array(hexToBytes(digest(PAGE_SCRIPT)));
   const policy = `default-src 'none'; script-src 'sha256-${hash}'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'`;
   const title = htmlText(contents.program.label);
@@ -59,7 +81,7 @@ export function pageText(contents: Contents, blocks: string[], facts: Fact[]): s
 <main>
 <h1>${title}</h1>
 <div role="status"><b id="verdict">Not run yet</b><p id="why">This page needs JavaScript and WebGPU.</p></div>
-${playerText(contents)}<h2>On this machine</h2>
+${player ? playerText(player) : ''}<h2>On this machine</h2>
 <dl>
 ${live.join('\n')}
 </dl>
@@ -69,7 +91,7 @@ ${facts.map(([name, value]) => `<dt>${htmlText(name)}</dt><dd>${htmlText(value)}
 </dl>
 <details><summary>WGSL</summary><pre id="wgsl"></pre></details>
 </main>
-<script type="application/json" id="contents">${htmlJson(contents)}</script>
+<script type="application/json" id="contents">${htmlJson({ ...contents, playback: player?.playback })}</script>
 ${blocks.map((block) => `<script type="text/plain" class="block">${block}</script>`).join('\n')}
 <script type="module">${PAGE_SCRIPT}</script>
 </body>

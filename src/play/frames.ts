@@ -24,6 +24,13 @@ export class LoopStop extends Error {
   }
 }
 
+/** A frame has left out the indirect launch at `site`. */
+export class LaunchStop extends Error {
+  constructor(readonly site: Span) {
+    super('An indirect launch asked for more workgroups than a frame may have. Look at what its buffer holds by then.');
+  }
+}
+
 function copyStored(encoder: GPUCommandEncoder, from: Stored, to: Stored): void {
   if ('format' in from) copyTexels(encoder, from, to as GPUTexture);
   else encoder.copyBufferToBuffer(from, 0, to as GPUBuffer, 0, Math.min(from.size, (to as GPUBuffer).size));
@@ -80,7 +87,7 @@ export class Frames {
 
   /**
    * Submits the next frame, or with `again` the last execution once more. It resolves to the milliseconds that the
-   * executions took, and rejects with a LoopStop. Only the timestamps and the guards' few words come back from the device.
+   * executions took, and rejects with a LoopStop or a LaunchStop. Only the timestamps and the guards' few words come back from the device.
    */
   async run(values: Record<string, number>, again: boolean, surface?: Surface): Promise<number> {
     const { device, playback, stamps } = this;
@@ -158,10 +165,11 @@ export class Frames {
 
   private checkGuards(report: ArrayBuffer): void {
     let offset = STAMP_BYTES;
-    for (const { limit, sites } of this.playback.guards) {
+    for (const { limit, sites, launches } of this.playback.guards) {
       const words = new Int32Array(report, offset, GUARD_WORD.iterations + sites.length);
       const iterations = words.subarray(GUARD_WORD.iterations);
       const most = Math.max(...iterations);
+      if (most > 0 && launches) throw new LaunchStop(sites[iterations.indexOf(most)]!);
       if (most > 0) throw new LoopStop(sites[iterations.indexOf(most)]!, words[GUARD_WORD.overran] ? limit : null);
       offset += words.byteLength;
     }

@@ -21,7 +21,7 @@ export const FRAME_SECONDS = { software: 10, hardware: 0.5 };
 const LEAST_WORKGROUP_BYTES = 16384;
 const MOST_CHARGES = 2 ** 31 - 1;
 
-function mapLaunches(steps: Step[], shader: number, change: (launch: Launch) => Step[]): Step[] {
+export function mapLaunches(steps: Step[], shader: number, change: (launch: Launch) => Step[]): Step[] {
   return steps.flatMap((step) => {
     if ('repeat' in step) return { ...step, steps: mapLaunches(step.steps, shader, change) };
     return 'shader' in step && step.shader === shader ? change(step) : step;
@@ -97,13 +97,11 @@ export function addGuards(program: Program, sources: Shader[], plan: Plan, steps
   });
 }
 
-/** No guard stops a launch that is too large, and a frame cannot wait to read an indirect one's counts. */
+/** An indirect launch counts twice, since a dispatch that checks its counts comes first. */
 export function checkLaunches({ dispatches, span }: Plan, stepsPerFrame: number): void {
-  if (dispatches.length * stepsPerFrame > MOST.dispatches) {
+  const launches = dispatches.length + dispatches.filter(({ indirect }) => indirect !== undefined).length;
+  if (launches * stepsPerFrame > MOST.dispatches) {
     const most = formatNumber(MOST.dispatches);
     fail('launch-limit', `A frame may make ${most} launches, and this takes more. Lower \`steps_per_frame\`.`, span);
   }
-  const indirect = dispatches.find((one) => one.indirect !== undefined);
-  if (indirect)
-    fail('launch-limit', 'A variant with an `indirect` launch does not play, since nothing bounds it.', indirect.span);
 }

@@ -1,21 +1,16 @@
 // The shaders that draw an operand where it lies on the device: as an image, or as points.
-import type { Span } from '../base/diagnostic.ts';
-import { fail } from '../base/outcome.ts';
 import type { PlanTensor } from '../plan/plan.ts';
 import { DTYPES, type Dtype } from '../tensor/dtype.ts';
 import { framesOf } from '../tensor/picture.ts';
-import { elementCount, formatShape } from '../tensor/shape.ts';
 import type { Picture } from './types.ts';
 
-export const MAX_PICTURE_SIDE = 4096;
 const POINTS_SIDE = 480;
 /** In pixels. */
 const POINT_RADIUS = 3.5;
 
 /** What is drawn, and the values at the two ends of its scale. */
-export interface Shown extends Pick<PlanTensor, 'name' | 'dtype' | 'layout' | 'texture'> {
+export interface Shown extends Pick<PlanTensor, 'dtype' | 'layout' | 'texture'> {
   range: [number, number] | undefined;
-  span: Span;
 }
 
 /** From the `word` that holds an element, and the element's first `bit` in that. */
@@ -72,16 +67,8 @@ function packedCode({ dtype, layout, range, texture }: Shown, channels: number):
 }
 
 export function imageOf(shown: Shown): Omit<Picture, 'port'> {
-  const { name, dtype, layout, texture, range, span } = shown;
-  const frames = framesOf(layout.shape, texture);
-  const has = `\`${name}\` has the shape [${formatShape(layout.shape)}]`;
-  if (!frames || frames.count !== null || layout.shape.length !== (frames.channels > 1 ? 3 : 2)) {
-    const forms = '`[h, w]`, `[h, w, 3]`, `[h, w, 4]` or a 2-D texture';
-    fail('binding', `${has}, and an image is ${forms}. For positions, write \`show: { points: ${name} }\`.`, span);
-  }
-  const { width, height, channels } = frames;
-  if (Math.max(width, height) > MAX_PICTURE_SIDE)
-    fail('launch-limit', `${has}, and a played image has at most ${MAX_PICTURE_SIDE} pixels a side.`, span);
+  const { dtype, layout, texture, range } = shown;
+  const { width, height, channels } = framesOf(layout.shape, texture)!;
   const code = `${texelCode(shown, channels)}
 ${scaleCode(range, [0, DTYPES[dtype].float ? 1 : 255])}
 @vertex fn place(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {
@@ -100,12 +87,8 @@ ${scaleCode(range, [0, DTYPES[dtype].float ? 1 : 255])}
  * tells the first from the last.
  */
 export function pointsOf(shown: Shown): Omit<Picture, 'port'> {
-  const { name, layout, texture, range, span } = shown;
-  const [points = 0, axes = 0] = layout.shape;
-  if (texture || layout.shape.length !== 2 || axes < 2 || axes > 4 || elementCount(layout.shape) === 0) {
-    const is = texture ? 'is a texture' : `has the shape [${formatShape(layout.shape)}]`;
-    fail('binding', `\`${name}\` ${is}, and points are one or more rows of 2 to 4 coordinates.`, span);
-  }
+  const { layout, range } = shown;
+  const points = layout.shape[0]!;
   const [point, axis] = layout.strides;
   const code = `${elementCode(shown)}
 ${scaleCode(range, [-1, 1])}

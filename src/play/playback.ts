@@ -1,24 +1,24 @@
 // From a Program that runs again and again on a caller's buffers, to the Playback of a contract's `play`.
 import { fail, failWith } from '../base/outcome.ts';
-import { didYouMean, listed } from '../base/suggest.ts';
 import { evaluate, namesOf } from '../contract/expr.ts';
 import type { Play } from '../contract/kernel.ts';
 import { variablesOf } from '../plan/formulas.ts';
 import { byMember } from '../plan/members.ts';
 import type { PlanTensor } from '../plan/plan.ts';
 import type { Planned } from '../plan/planner.ts';
+import { checkPlay } from '../plan/play.ts';
 import { memberViewsOf } from '../plan/stored.ts';
-import { elementText, sameElement, type Tensor, type Workload } from '../plan/workload.ts';
+import type { Workload } from '../plan/workload.ts';
 import type { Program } from '../runtime/choose.ts';
 import { compute, type Formula } from '../runtime/formula.ts';
 import type { Step } from '../runtime/program.ts';
 import { descriptorOf, TEXTURE_USAGE } from '../runtime/textures.ts';
 import { DTYPES } from '../tensor/dtype.ts';
 import { denseLayout, isDense } from '../tensor/layout.ts';
-import { formatShape } from '../tensor/shape.ts';
 import { operandOf } from '../tensor/struct.ts';
 import type { Shader } from '../wgsl/lower.ts';
 import { addGuards, checkLaunches } from './guarded.ts';
+import { boundIndirect } from './indirect.ts';
 import { imageOf, pointsOf } from './picture.ts';
 import type { Allocation, Picture, Playback, PlayedInput } from './types.ts';
 
@@ -50,35 +50,14 @@ export function fixedInPlay({ program }: Planned, { kernel, case: { dims } }: Wo
   return new Map(reasons.filter(([name]) => program.values.has(name)));
 }
 
-function checkFeed({ feed }: Play, { inputs, outputs, key }: Workload): void {
-  const text = (one: Tensor): string => `\`${one.name}\` (${elementText(one)}, [${formatShape(one.shape)}])`;
-  for (const { output, input, span } of feed) {
-    const from = outputs.find(({ name }) => name === output)!;
-    const to = inputs.find(({ name }) => name === input)!;
-    if (input === key.absent)
-      fail('binding', `\`${input}\` is absent under these dtypes, so nothing can feed it.`, span);
-    if (!sameElement(from, to) || String(from.shape) !== String(to.shape))
-      fail('binding', `${text(from)} cannot become ${text(to)}: they need one dtype and shape.`, span);
-    if (!isDense(to.layout))
-      fail('binding', `\`${input}\` is fed, so this case must not give it strides or an offset.`, span);
-  }
-}
-
 /** An input that is fed shows as its output, which is the later state. Either may give the range. */
 function pictureOf({ show, feed }: Play, workload: Workload, ports: Shipped['ports']): Picture {
   const operand = operandOf(show.name);
   const path = show.name.slice(operand.length);
   const pair = feed.find(({ input, output }) => input === operand || output === operand);
   const drawn = pair?.output ?? operand;
-  const port = ports.find(({ output }) => output === drawn) ?? ports.find(({ name }) => name === drawn);
-  if (!port) fail('binding', `\`${operand}\` is absent under these dtypes, so it cannot be shown.`, show.span);
-  const views = memberViewsOf({ ...port.tensor, name: operand });
-  const view = views.find(({ name }) => name === show.name);
-  if (!view) {
-    const names = views.map(({ name }) => name);
-    const choices = didYouMean(show.name, names) || ` The choices are: ${listed(names)}.`;
-    fail('binding', `\`${show.name}\` is not an array of numbers.${choices}`, show.span);
-  }
+  const port = ports.find(({ output }) => output === drawn) ?? ports.find(({ name }) => name === drawn)!;
+  const view = memberViewsOf({ ...port.tensor, name: operand }).find(({ name }) => name === show.name)!;
 
   const { kernel, scope } = byMember(workload);
   const declared = [show.name, ...(pair ? [pair.output + path, pair.input + path] : [])]
@@ -89,7 +68,7 @@ function pictureOf({ show, feed }: Play, workload: Workload, ports: Shipped['por
   const range = declared ? ([low!, high! - Number(!DTYPES[view.dtype].float)] as [number, number]) : undefined;
   // In place, an output may have another shape than its buffer began with.
   const layout = !path && isDense(view.layout) ? denseLayout(view.shape) : view.layout;
-  const shown = { ...view, layout, range, span: show.span };
+  const shown = { ...view, layout, range };
   return { ...(show.points ? pointsOf(shown) : imageOf(shown)), port: port.name };
 }
 
@@ -105,7 +84,7 @@ export function playbackOf(shipped: Shipped, planned: Planned, workload: Workloa
   const play = workload.kernel.play!;
   if (play.diagnostics.length > 0) failWith(play.diagnostics);
   checkLaunches(planned.plan, play.stepsPerFrame);
-  checkFeed(play, workload);
+  checkPlay(play, workload);
   const fixed = new Map(Object.entries(program.fixed));
   for (const { param, source, span } of play.bind)
     if (fixed.has(param)) fail('binding', `\`${param}\` cannot follow \`${source}\`: ${fixed.get(param)}.`, span);
@@ -119,6 +98,7 @@ export function playbackOf(shipped: Shipped, planned: Planned, workload: Workloa
   program.ports = { ...Object.fromEntries(scratch), ...program.ports };
   const shaders = sources.map(({ shader }) => shader);
   const guards = addGuards(program, shaders, planned.plan, play.stepsPerFrame);
+  guards.push(...boundIndirect(program, shaders, planned.plan));
 
   const { values } = planned.program;
   const resources: Record<string, Allocation> = {};

@@ -16,13 +16,15 @@ export interface PlayedInput {
   kind: string;
 }
 
-/** The loop guard of one shader. */
+/** The loop guard of one shader, or the guard of the indirect launches. */
 export interface PlayedGuard {
   port: string;
   /** The charges that one frame may use. */
   charges: { software: number; hardware: number };
   limit: number;
   sites: Span[];
+  /** Its sites are indirect launches. */
+  launches?: true;
 }
 
 export interface Picture {

@@ -7,6 +7,7 @@ import { casesNamed, casesOfSweep, type Case, type Kernel, type Variant } from '
 import { resolveProject } from '../contract/resolve.ts';
 import { callStepsOf, filesOf } from '../contract/steps.ts';
 import { skip } from '../plan/workload.ts';
+import { playMistakesOf } from '../plan/play.ts';
 import { Problem, type Context } from './problem.ts';
 
 /** Narrows the work. What is left out is not narrowed. */
@@ -75,7 +76,8 @@ export function diagnosticsOf(project: Project, selection: Selection, others: Di
     named(kernels, selection.kernel).flatMap(({ variants }) => named(variants, selection.variant)),
   );
   const isLeftOut = ownedBy(kernels.flatMap(({ variants }) => variants.filter((variant) => !wanted.has(variant))));
-  return distinct([...diagnostics.filter((one) => !isLeftOut(one)), ...others]);
+  const unplayable = named(kernels, selection.kernel).flatMap(playMistakesOf);
+  return distinct([...diagnostics.filter((one) => !isLeftOut(one)), ...unplayable, ...others]);
 }
 
 /** The variant that `chosen` names. A mistake in `chosen` fails, or something else would ship in its place. */

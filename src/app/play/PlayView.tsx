@@ -121,7 +121,7 @@ function Player(): JSX.Element {
           className="button icon"
           aria-label="Reset"
           title="Reset to the case's data"
-          disabled={idle}
+          disabled={idle && fault?.code !== 'device-lost'}
           onClick={() => sendCommand({ kind: 'reset' })}
         >
           <RotateCcw />

@@ -1,4 +1,4 @@
-// `play`: how the page runs a kernel again and again. What depends on a case's shapes is left to play/playback.ts.
+// `play`: how the page runs a kernel again and again. What depends on a case's shapes is left to plan/play.ts.
 import { operandOf } from '../../tensor/struct.ts';
 import type { Field } from '../field.ts';
 import type { Play, PlaySource } from '../kernel.ts';

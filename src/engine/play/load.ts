@@ -1,17 +1,16 @@
 // From a problem's variant to frames that are ready to run on a device.
-import { captureAsync, fail, unwrap } from '../../base/outcome.ts';
+import { fail, unwrap } from '../../base/outcome.ts';
 import { rewrite } from '../../export/embedded/resources.ts';
 import { shipmentOf } from '../../export/shipment.ts';
-import { compileSafe } from '../../gpu/compile.ts';
 import type { Device } from '../../gpu/device.ts';
 import { checkLimits } from '../../gpu/limits.ts';
 import { awaited, build } from '../../gpu/pipelines.ts';
 import type { Planned } from '../../plan/planner.ts';
 import { Frames } from '../../play/frames.ts';
 import { FRAME_SECONDS } from '../../play/guarded.ts';
+import { planLive } from '../../play/live.ts';
 import { fixedInPlay, playbackOf } from '../../play/playback.ts';
 import { createKernel } from '../../runtime/kernel.ts';
-import { candidateLike } from '../../verify/candidate.ts';
 import type { Problem } from '../../verify/problem.ts';
 
 export interface Loaded {
@@ -20,36 +19,14 @@ export interface Loaded {
   frames: Frames;
 }
 
-/** The variant with as many of its params dynamic as its WGSL allows. Fails where it does not compile as it is. */
-async function planLive(problem: Problem, device: Device): Promise<Planned> {
+/** Pipelines come from the device's cache, so an edit that changes no WGSL compiles nothing. */
+export async function loadFrames(problem: Problem, device: Device): Promise<Loaded> {
+  const workload = unwrap(problem.workload);
   const variant = problem.variants[0]!;
   const written = unwrap(problem.plan(variant));
   const { stepsPerFrame } = problem.kernel.play!;
   checkLimits(written.plan, device, FRAME_SECONDS[device.details.software ? 'software' : 'hardware'] / stepsPerFrame);
-  const compiled = async (added: string[]): Promise<Planned> => {
-    const candidate = candidateLike({ ...variant, dynamic: [...variant.dynamic, ...added] }, written);
-    const planned = added.length > 0 ? unwrap(problem.plan(candidate)) : written;
-    await compileSafe(device, planned.plan);
-    return planned;
-  };
-  const constants = problem.kernel.params.map(({ name }) => name).filter((name) => written.program.fixed.has(name));
-  const all = await captureAsync(() => compiled(constants));
-  if (all.ok) return all.value;
-  let planned = await compiled([]);
-  const freed: string[] = [];
-  for (const name of constants) {
-    const tried = await captureAsync(() => compiled([...freed, name]));
-    if (!tried.ok) continue;
-    freed.push(name);
-    planned = tried.value;
-  }
-  return planned;
-}
-
-/** Pipelines come from the device's cache, so an edit that changes no WGSL compiles nothing. */
-export async function loadFrames(problem: Problem, device: Device): Promise<Loaded> {
-  const workload = unwrap(problem.workload);
-  const planned = await planLive(problem, device);
+  const planned = await planLive(problem, variant, written, device);
   const { span } = planned.plan;
   const playback = playbackOf(shipmentOf(planned, workload, fixedInPlay(planned, workload)), planned, workload);
   const { program } = playback;

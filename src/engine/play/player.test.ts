@@ -1,6 +1,7 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { exampleProject } from '../../../scripts/examples.ts';
 import { resolveProject } from '../../contract/resolve.ts';
+import { overviewOf } from '../queries/overview.ts';
 import { untrustedReason } from '../trust.ts';
 import { engine, main, project } from '../testing.ts';
 import { paperCanvas } from './testing.ts';
@@ -106,6 +107,59 @@ it('plays a counted loop without its guard, until a param makes it too long', as
   expect(pipelines()).toBe(before + 1);
 });
 
+/** A first step counts the workgroups of the second, each of which has four threads. */
+const indirect = (counts, work = ADD) =>
+  counter({
+    files: { 'plan.wgsl': main(`groups[0] = ${counts}; groups[1] = ${counts}; groups[2] = 1;`, 1), 'work.wgsl': work },
+    variants: [
+      {
+        variant: 'k',
+        scratch: [{ name: 'groups', shape: [3], dtype: 'U32' }],
+        steps: [
+          { entry_point: 'plan.wgsl', workgroups: [1] },
+          { entry_point: 'work.wgsl', indirect: 'groups' },
+        ],
+      },
+    ],
+  });
+
+it.each([
+  ['', ADD],
+  [' that loops', each('var sum = x[i]; for (var k = 0u; k < by; k++) { sum++; } out[i] = sum;')],
+])('plays an indirect launch%s, with the counts of each frame', async (_, work) => {
+  // From the second step on, the threads no longer reach the last element, which keeps what its buffer held.
+  const { seen, send, level, pixel } = await playing(indirect('select(2u, 1u, x[0] >= 20)', work));
+  await send('step');
+  expect([seen.refusal, level()]).toEqual([null, 25]);
+  await send('step');
+  expect([seen.fault, pixel(1, 0)[0], level()]).toEqual([null, 31, 15]);
+});
+
+it.each([60000, 70000])('stops at an indirect launch that grows to %i workgroups a side', async (count) => {
+  const files = indirect(`select(2u, ${count}u, x[0] >= 10)`);
+  const { seen, send } = await playing(files);
+  await send('step');
+  await vi.waitFor(() => expect(seen.fault).toMatchObject({ code: 'launch-limit' }), 60_000);
+  expect(files.get('contract.fkc.md').split('\n')[seen.fault.line - 1]).toContain('indirect');
+});
+
+it('says that its device is lost, opens no other for an edit, and plays the edit after a reset', async () => {
+  const { player, seen, send, load, level } = await playing(counter());
+  await send('step');
+  player.device.gpu.destroy();
+  await vi.waitFor(() => expect(seen.fault).toMatchObject({ code: 'device-lost' }), 60_000);
+  await load(counter({ wgsl: each('out[i] = x[i] + 2 * by;') }));
+  expect([seen.fault.code, seen.refusal, level()]).toEqual(['device-lost', null, 25]);
+  await send('reset');
+  await send('step');
+  expect([seen.fault, seen.frame, level()]).toEqual([null, 1, 45]);
+});
+
+it('draws words of RGBA in colour', async () => {
+  const { pixel } = await playing(counter({ input: { range: undefined }, wgsl: each('out[i] = 0xff030200 + i;') }));
+  expect(pixel(1, 0)).toEqual([1, 2, 3]);
+});
+
 it('takes a param at once and compiles nothing, also once the case has it', async () => {
   const { send, load, level } = await playing(counter());
   const compiles = vi.spyOn(GPUDevice.prototype, 'createComputePipelineAsync');
@@ -206,16 +260,40 @@ it.each([
   expect(kernels[0].variants[0].diagnostics).toEqual([]);
 });
 
-it.each([
+const UNPLAYABLE = [
   [{ output: { shape: ['w', 'h'] } }, 'out: x', 'they need one dtype and shape'],
   [{ output: { shape: ['h * w'] }, play: { feed: {}, show: 'out' } }, 'show', 'an image is'],
+  [{ output: { shape: ['h * w'] }, play: { feed: {}, show: { points: 'out' } } }, 'points', 'points are one or more'],
   [{ play: { show: 'out.pos' } }, 'show', 'is not an array of numbers'],
+];
+
+it.each(UNPLAYABLE)('has a run and the editor report %j at its line', async (options, text, message) => {
+  const files = counter(options);
+  const { diagnostics, results } = await engine.run(files, { timing: false });
+  expect(diagnostics).toMatchObject([{ severity: 'error', message: expect.stringContaining(message) }]);
+  expect(files.get('contract.fkc.md').split('\n')[diagnostics[0].line - 1]).toContain(text);
+  expect([results[0].verdict, overviewOf(files).outline.diagnostics]).toEqual(['pass', diagnostics]);
+});
+
+it('has a check report it too', async () => {
+  const { diagnostics } = await engine.check(counter(UNPLAYABLE[3][0]), { quick: true, timing: false });
+  expect(diagnostics).toContainEqual(expect.objectContaining({ message: expect.stringContaining('`out.pos` is not') }));
+});
+
+it('lets a case be too small to draw, and warns of one that cannot be fed', () => {
+  const cases = (...all) => all.map(([h, w]) => ({ dims: { h, w }, params: { by: 1 } }));
+  const found = (options) => overviewOf(counter(options)).outline.diagnostics.map(({ severity }) => severity);
+  expect(found({ cases: cases([1, 1], [2, 3]) })).toEqual([]);
+  expect(found({ cases: cases([2, 2], [2, 3]), output: { shape: ['w', 'h'] } })).toEqual(['warning']);
+});
+
+it.each([
+  ...UNPLAYABLE,
   [
     { play: { bind: { by: 'frame' } }, variant: { threads: ['by'] } },
     'by: frame',
     'a launch or a repeat depends on it',
   ],
-  [{ variant: { indirect: 'x' } }, 'indirect', 'does not play'],
 ])('says at its line why %j does not play', async (options, text, message) => {
   const files = counter(options);
   const { seen } = await playing(files);

@@ -1,16 +1,16 @@
 // Plays one project on a host's canvas, through its edits. It has a device of its own, so that what a frame does wrong
 // never reaches a verdict.
 import { dequal } from 'dequal/lite';
-import { error, isError, startOf, type Diagnostic } from '../../base/diagnostic.ts';
+import { error, isError, startOf, type Diagnostic, type Span } from '../../base/diagnostic.ts';
 import { captureAsync, fail, failWith } from '../../base/outcome.ts';
 import type { Project } from '../../base/project.ts';
 import { resolveProject } from '../../contract/resolve.ts';
 import type { Device } from '../../gpu/device.ts';
-import { chosenIn } from '../../inputs/chosen.ts';
-import { slidersOf, type Slider } from '../../inputs/sliders.ts';
+import type { Slider } from '../../inputs/sliders.ts';
 import { loopLimitText } from '../../plan/limits.ts';
 import { Animator, type Pointer } from '../../play/animator.ts';
-import { LoopStop } from '../../play/frames.ts';
+import { LaunchStop, LoopStop } from '../../play/frames.ts';
+import { playedSlidersOf } from '../../play/live.ts';
 import { Surface } from '../../play/surface.ts';
 import type { Picture } from '../../play/types.ts';
 import { median } from '../../timing/statistics.ts';
@@ -59,6 +59,7 @@ export type PlayCommand =
   | { kind: 'pointer'; pointer: Pointer };
 
 function faultOf(thrown: unknown, { planned }: Loaded): Diagnostic {
+  if (thrown instanceof LaunchStop) return error('launch-limit', thrown.message, thrown.site);
   if (!(thrown instanceof LoopStop)) return error('binding', (thrown as Error).message, planned.plan.span);
   const slow = 'The threads were still in this loop after the time that a frame may take. Use a smaller case.';
   return error('loop-limit', thrown.limit === null ? slow : loopLimitText(thrown.limit), thrown.site);
@@ -69,6 +70,8 @@ export class Player {
   private status: PlayStatus = { loaded: null, frame: 0, frameMs: {}, refusal: null, fault: null, yielding: false };
   private canvas: OffscreenCanvas | undefined;
   private device: Device | undefined;
+  /** The latest that was opened, even if nothing has played on it. Once it is lost, only a reset opens another. */
+  private opened: Device | undefined;
   private source: Source | undefined;
   private loaded: Loaded | undefined;
   private loading: Promise<void> = Promise.resolve();
@@ -104,10 +107,10 @@ export class Player {
   load(source: Source): Promise<void> {
     this.source = source;
     const next = this.loading.then(async () => {
-      if (source !== this.source) return;
+      if (source !== this.source || this.opened?.lost) return;
       const outcome = await captureAsync(() => this.loadNow(source));
       const [refusal = null] = outcome.ok ? [] : [...outcome.diagnostics.filter(isError), ...outcome.diagnostics];
-      this.emit({ refusal });
+      this.emit({ refusal: this.opened?.lost ? null : refusal });
     });
     this.loading = next.catch(() => undefined);
     return next;
@@ -169,7 +172,18 @@ export class Player {
     const watched = await captureAsync(() =>
       device!.watch(loaded!.planned.plan.span, () => Promise.reject(thrown)),
     ).catch(() => undefined);
-    this.emit({ fault: watched?.ok === false ? watched.diagnostics[0]! : faultOf(thrown, loaded!) });
+    if (!device!.lost) this.emit({ fault: watched?.ok === false ? watched.diagnostics[0]! : faultOf(thrown, loaded!) });
+  }
+
+  /** A browser that loses its device a few times over turns the GPU off, so nothing is tried again unasked. */
+  private async watchForLoss(device: Device, at: Span): Promise<void> {
+    if (device === this.opened) return;
+    this.opened = device;
+    await device.gpu.lost;
+    if (!this.source || device !== this.opened) return;
+    this.animator.setPlaying(false);
+    const message = `The GPU device was lost (${device.lost}), and the state of the frames with it.`;
+    this.emit({ fault: error('device-lost', message, at) });
   }
 
   private resurface(): void {
@@ -186,7 +200,12 @@ export class Player {
 
   private async reset(): Promise<void> {
     const { animator } = this;
-    if (this.device?.lost && this.source) return this.load(this.source);
+    if (this.source && (this.opened?.lost || this.device?.lost)) {
+      this.opened = undefined;
+      this.emit({ fault: null, loaded: null });
+      await animator.between(async () => void (animator.frames = this.loaded = undefined));
+      return this.load(this.source);
+    }
     await animator.between(async () => {
       if (!this.loaded) return;
       writeStart(this.loaded);
@@ -212,19 +231,17 @@ export class Player {
     const reason = trusted ? undefined : untrustedReason(project, selection);
     if (reason) fail('launch-limit', `${reason} Press Run to trust the project.`, play.span);
     const device = await this.context.devices.acquire(play.span);
+    void this.watchForLoss(device, play.span);
     const next = await device.watch(play.span, () => loadFrames(problem, device));
-    const sliders = slidersOf(chosenIn(project, selection)).filter(
-      ({ name, kind }) => kind !== 'dim' && !play.bind.some(({ param }) => param === name),
-    );
     try {
-      await this.animator.between(() => this.replace(next, device, sliders));
+      await this.animator.between(() => this.replace(next, device));
     } finally {
       if (this.loaded !== next) next.frames.destroy();
     }
   }
 
   /** The new kernel first runs the last execution again, which shows whether it ends. */
-  private async replace(next: Loaded, device: Device, sliders: Slider[]): Promise<void> {
+  private async replace(next: Loaded, device: Device): Promise<void> {
     const { animator, loaded: last } = this;
     const { problem, frames } = next;
     const caseOf = (one: Loaded): string => JSON.stringify([one.problem.kernel.name, one.problem.case.name]);
@@ -253,7 +270,7 @@ export class Player {
     const loaded = {
       variant: problem.variants[0]!.name,
       picture: { width: picture.width, height: picture.height, points: picture.points },
-      sliders,
+      sliders: playedSlidersOf(problem),
       hasPointer: bind.some(({ source }) => source.startsWith('pointer')),
     };
     this.emit({ loaded, fault: null, ...(!goesOn && { frameMs: {} }) });

@@ -4,6 +4,7 @@ import type { Project } from '../../base/project.ts';
 import type { Kernel, Operand } from '../../contract/kernel.ts';
 import { resolveProject } from '../../contract/resolve.ts';
 import { filesOf } from '../../contract/steps.ts';
+import { playMistakesOf } from '../../plan/play.ts';
 import { scan } from '../../wgsl/preprocess/scanner.ts';
 import { DEBUG_PRINT } from '../../wgsl/syntax/words.ts';
 
@@ -83,7 +84,11 @@ export function overviewOf(project: Project): { outline: Outline; revisions: Rev
   const { kernels: resolved, diagnostics } = resolveProject(project);
   const kernels = resolved.map(outlineOf);
   return {
-    outline: { kernels, diagnostics, printing: printingFiles(project, kernels) },
+    outline: {
+      kernels,
+      diagnostics: [...diagnostics, ...resolved.flatMap(playMistakesOf)],
+      printing: printingFiles(project, kernels),
+    },
     revisions: new Map(
       resolved.map(({ name, variants }) => [name, new Map(variants.map((one) => [one.name, one.revision]))]),
     ),

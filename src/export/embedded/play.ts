@@ -3,6 +3,8 @@ import { Animator } from '../../play/animator.ts';
 import { Frames } from '../../play/frames.ts';
 import { Surface } from '../../play/surface.ts';
 import type { Playback } from '../../play/types.ts';
+import { valuesFor } from '../../runtime/choose.ts';
+import { compute } from '../../runtime/formula.ts';
 import { createKernel } from '../../runtime/kernel.ts';
 import type { Bits } from './data.ts';
 import { rewrite } from './resources.ts';
@@ -17,6 +19,20 @@ function followPointer(canvas: HTMLCanvasElement, animator: Animator): void {
     });
 }
 
+/** A value that the kernel cannot serve is named beside its slider, and the last one plays on. */
+function followSlider(input: HTMLInputElement, animator: Animator, { program }: Playback): void {
+  input.oninput = () => {
+    const isBox = input.type === 'checkbox';
+    const params = { ...animator.params, [input.name]: isBox ? Number(input.checked) : input.valueAsNumber };
+    const values = valuesFor(program, params);
+    const unmet = program.conditions.find(([holds]) => !compute(holds, values));
+    input.nextElementSibling!.textContent = unmet ? `It needs ${unmet[1]}.` : isBox ? '' : input.value;
+    if (unmet) return;
+    animator.params = params;
+    animator.redraw();
+  };
+}
+
 /** `starts` has each input's bytes. A hidden tab gets no animation frames, and so plays none. */
 export async function play(
   holder: HTMLElement,
@@ -29,12 +45,15 @@ export async function play(
   const [toggle, step, reset] = holder.querySelectorAll('button');
   const frames = new Frames(device, await createKernel(device, [playback.program]), playback, software);
   let playing = false;
+  let lost = false;
   const animator = new Animator({
     tick: () => new Promise(requestAnimationFrame),
-    onFrame: () => void (status.textContent = `Frame ${animator.shown.frame}`),
+    onFrame() {
+      if (!lost) status.textContent = `Frame ${animator.shown.frame}`;
+    },
     onError(thrown) {
       setPlaying(false);
-      status.textContent = (thrown as Error).message;
+      if (!lost) status.textContent = (thrown as Error).message;
     },
   });
   function setPlaying(wanted: boolean): void {
@@ -51,6 +70,13 @@ export async function play(
   animator.frames = frames;
   animator.surface = new Surface(device, canvas.transferControlToOffscreen(), software);
   followPointer(canvas, animator);
+  for (const input of holder.querySelectorAll('input')) followSlider(input, animator, playback);
+  void device.lost.then(({ message }) => {
+    lost = true;
+    setPlaying(false);
+    for (const control of holder.querySelectorAll<HTMLButtonElement>('button, input')) control.disabled = true;
+    status.textContent = `The GPU device was lost (${message || 'no reason given'}). Reload the page to play again.`;
+  });
   toggle!.onclick = () => setPlaying(!playing);
   step!.onclick = () => {
     setPlaying(false);
