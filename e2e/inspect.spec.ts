@@ -1,4 +1,4 @@
-import { expect, test } from './app.ts';
+import { example, expect, test } from './app.ts';
 import { axeViolations } from './frame.ts';
 import { doubling } from './projects.ts';
 
@@ -197,6 +197,27 @@ test('the blur example opens on a picture for each clamp mode', async ({ app, pa
   await app.button('Show cells').click();
   await expect(page.getByRole('application')).toBeFocused();
   await expect(app.cell).toContainText(/out\[1, .* is wrong/);
+});
+
+test('a photo dropped on the blur example is blurred four ways', async ({ app, page }) => {
+  await app.open(example('blur'));
+  await app.expectVerdict('accessors', 'pass');
+  // Its right half is transparent, and so white.
+  await page.evaluate(async () => {
+    const context = new OffscreenCanvas(48, 24).getContext('2d');
+    context.fillStyle = '#4080c0';
+    context.fillRect(0, 0, 24, 24);
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([await context.canvas.convertToBlob()], 'photo.png'));
+    dispatchEvent(new DragEvent('drop', { dataTransfer }));
+  });
+  await app.button('Use as input').click();
+  const pictures = page.getByRole('img', { name: /^Picture of out/ });
+  const middles = (all) =>
+    all.map((canvas) => [10, 36].flatMap((x) => [...canvas.getContext('2d').getImageData(x, 12, 1, 1).data]));
+  await expect
+    .poll(() => pictures.evaluateAll(middles))
+    .toEqual(Array(4).fill([64, 128, 192, 255, 255, 255, 255, 255]));
 });
 
 test('every panel has its tab in one row, and in reach on a narrow screen', async ({ app, page }) => {

@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { decodeLink, encodeLink } from '../src/share/link.ts';
-import { expect, linkTo, test } from './app.ts';
+import { App, expect, linkTo, test } from './app.ts';
 import { axeViolations, expectAccessible } from './frame.ts';
 import { doubling } from './projects.ts';
+import { expectStored } from './stored.ts';
 
 test.use({ viewport: { width: 1280, height: 720 } });
 
@@ -170,4 +171,50 @@ test('a teacher writes a lesson, and marks what is handed in', async ({ app, pag
   await expectStatus(page, 'Not yet');
   await app.button('Return to your work').click();
   await expect(page).toHaveTitle(/^Zoë/);
+});
+
+test('a teacher in a new browser is told that a hand-in was not compared, and how to compare it', async ({
+  app,
+  page,
+}) => {
+  const handout = readOnce();
+  const eased = { ...handout, 'contract.fkc.md': handout['contract.fkc.md'].replace('8 * n', '99 * n') };
+  await app.open(eased);
+  await expectStatus(page, 'Met, not compared');
+  await expect(pane(page)).toContainText(/could not be compared.*press Keep this as the original/);
+  // Trying something out in a hand-in does not make it the original.
+  await app.append('// seen');
+  await expectStatus(page, 'Goal met');
+
+  await app.open(handout);
+  await expectStatus(page, 'Not yet');
+  await app.button('Keep this as the original').click();
+  await app.open(eased);
+  await expectStatus(page, 'Lesson differs');
+});
+
+test('the lesson that moves takes a slider with no warning, and a second tab opens its latest answer', async ({
+  app,
+  page,
+  context,
+}) => {
+  await page.emulateMedia({ reducedMotion: 'reduce' });
+  await app.open(doubling());
+  await app.button('Learn').click();
+  await page.getByRole('menuitem', { name: /^18/ }).click();
+  await expectStatus(page, 'Not yet');
+  const player = page.getByRole('region', { name: 'Player' });
+  await player.getByRole('slider').first().press('ArrowLeft');
+  await expect(page.locator('.project-title')).toContainText('edited');
+  await app.append('// latest');
+  await expectStored(page, '// latest');
+  await expectStatus(page, 'Not yet');
+  await expect(pane(page)).not.toContainText('graded as it came');
+
+  const other = new App(await context.newPage());
+  await other.open(doubling());
+  await other.button('Learn').click();
+  await other.page.getByRole('menuitem', { name: /started/ }).click();
+  await other.editor.press('ControlOrMeta+End');
+  await expect(other.text).toContainText('// latest');
 });

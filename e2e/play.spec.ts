@@ -104,6 +104,8 @@ test('a kernel steps, takes sliders and edits, is debugged on its frame, and pla
   await expectLevel(page.locator('canvas'), 30);
   await app.button('Step').click();
   await expectLevel(page.locator('canvas'), 60);
+  await page.getByRole('slider', { name: 'gain' }).fill('5');
+  await expectLevel(page.locator('canvas'), 35);
   await app.button('Play').click();
   await expect(page.locator('#player')).toContainText(/Frame \d\d/);
 });
@@ -125,4 +127,64 @@ test('an embed plays by itself on a phone, and stops in a hidden tab', async ({ 
   const hidden = await frame();
   await app.setHidden(false);
   await expect.poll(frame).toBeGreaterThan(hidden);
+});
+
+test('a link plays on a phone, pauses, and waits for Reset once its device is lost', async ({ app, page }) => {
+  const player = page.getByRole('region', { name: 'Player' });
+  const frame = async () => Number(await player.getAttribute('data-frame'));
+  await page.setViewportSize({ width: 375, height: 700 });
+  await app.open(FILES);
+  await player.scrollIntoViewIfNeeded();
+  await expect.poll(frame).toBeGreaterThan(5);
+  await app.button('Pause').click();
+
+  // Only the player's device makes a render pipeline or asks one for its layout, as it does for each frame.
+  for (const worker of page.workers())
+    await worker.evaluate(`if (self.GPUDevice) {
+      const { createBindGroup } = GPUDevice.prototype;
+      GPURenderPipeline.prototype.getBindGroupLayout = new Proxy(GPURenderPipeline.prototype.getBindGroupLayout, {
+        apply(original, pipeline, args) {
+          GPURenderPipeline.prototype.getBindGroupLayout = original;
+          GPUDevice.prototype.createBindGroup = function (descriptor) {
+            GPUDevice.prototype.createBindGroup = createBindGroup;
+            this.destroy();
+            return this.createBindGroup(descriptor);
+          };
+          return original.apply(pipeline, args);
+        },
+      });
+    }`);
+  await app.button('Play').click();
+  await expect(player).toContainText(/Reset starts it afresh.*The GPU device was lost/);
+  await expect(app.button('Play')).toBeDisabled();
+  await app.button('Reset').click();
+  await expect(player).not.toContainText('lost');
+  await app.button('Pause').click();
+  await app.button('Reset').click();
+  await expectLevel(player.getByRole('img', { name: /^The frames of/ }), 10);
+});
+
+test('playing gives way to timing, outlasts an endless loop, and has a mistake in `show` marked', async ({
+  app,
+  page,
+}) => {
+  const player = page.getByRole('region', { name: 'Player' });
+  await app.open(FILES);
+  await app.expectPhase('done');
+  await expect(player).toHaveAttribute('data-frame', /[1-9]/);
+  // The wait may be shorter than a poll.
+  await player.evaluate((node) => {
+    const note = () => node.textContent.includes('Waits for the timing') && (node.dataset.waited = '');
+    new MutationObserver(note).observe(node, { subtree: true, characterData: true, childList: true });
+  });
+  await app.button('Run').click();
+  await expect(player).toHaveAttribute('data-waited');
+
+  await app.replace('% 256;', '% 256; while (field[i] < 256) { next[i]++; }');
+  await expect(player).toContainText(/last kernel that could play.*loop/);
+
+  await app.tab('contract.fkc.md').click();
+  await app.replace('{ feed:', '{ show: next.pos, feed:');
+  await expect(page.locator('.problems')).toContainText('next.pos is not an array of numbers');
+  await expect(page.locator('.squiggly-error').first()).toBeAttached();
 });

@@ -12,7 +12,7 @@ import { placeMismatches } from '../verify/place.ts';
 import type { Context, Problem } from '../verify/problem.ts';
 import { problemsOf } from '../verify/select.ts';
 import { cleanOn, cleanUnder, failed, partsOf, rightOn, withinBudget, type CaseResult, type Part } from './goal.ts';
-import { gradedIn, handedIn, lessonOf } from './lesson.ts';
+import { gradedIn, handedIn, lessonOf, withoutTriedKeys } from './lesson.ts';
 
 export interface GradeOptions extends Pick<CheckOptions, 'objection' | 'signal' | 'onProgress'> {
   /** The lesson as it was handed out. With it, only the edited file is taken from the student's project. */
@@ -24,7 +24,7 @@ export interface GradeOptions extends Pick<CheckOptions, 'objection' | 'signal' 
 export interface Grade {
   met: boolean;
   parts: Part[];
-  /** The files of the original whose changes were set aside. */
+  /** The files of the original whose changes were set aside. Other cases alone are no such change. */
   setAside: string[];
 }
 
@@ -41,9 +41,10 @@ export async function gradeLesson(context: Context, work: Project, options: Grad
     : handedIn(original, lesson, work, lesson.edit);
   const checked = await captureAsync(() => gradeParts(context, project, options));
   const parts = checked.ok ? checked.value : partsOf(lesson, { right: failed(checked.diagnostics[0]!) });
-  const setAside = [...original]
-    .filter(([path, content]) => path !== lesson.edit && gradedIn(path, content) !== gradedIn(path, work.get(path)))
-    .map(([path]) => path);
+  const digestIn = (files: Project, path: string): string => gradedIn(path, files.get(path), withoutTriedKeys);
+  const setAside = [...original.keys()].filter(
+    (path) => path !== lesson.edit && digestIn(original, path) !== digestIn(work, path),
+  );
   return { met: parts.every(({ status }) => status === 'met'), parts, setAside };
 }
 

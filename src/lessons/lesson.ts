@@ -1,4 +1,5 @@
 // Finds a project's lesson, and puts together the files that are graded.
+import { isMap, parseDocument } from 'yaml';
 import { digest, digestData } from '../base/digest.ts';
 import { kindOf, type FileContent, type Project } from '../base/project.ts';
 import type { Kernel, Lesson } from '../contract/kernel.ts';
@@ -24,12 +25,22 @@ export function lessonOf(project: Project): { kernel: Kernel; lesson: Lesson } |
 }
 
 /** A digest of what in a file bears on a grade. Line endings do not, nor does a contract's prose. */
-export function gradedIn(path: string, content: FileContent = ''): string {
+export function gradedIn(path: string, content: FileContent = '', reduce = (block: string): string => block): string {
   if (typeof content !== 'string') return digest(content);
   const text = content.replaceAll('\r\n', '\n');
   if (kindOf(path) !== 'contract') return digest(text);
   const { frontMatter, blocks } = outlineMarkdown(path, text);
-  return digestData([frontMatter, ...blocks].map((one) => (typeof one === 'string' ? one : one.text)));
+  return digestData([frontMatter, ...blocks].map((one) => (typeof one === 'string' ? one : reduce(one.text))));
+}
+
+/** The page writes these as a student tries things out: with a slider, a dropped file, a shrunk case or a tuning. */
+const TRIED_KEYS = ['cases', 'chosen'];
+
+export function withoutTriedKeys(block: string): string {
+  const { contents, errors } = parseDocument(block);
+  if (errors.length > 0 || !isMap(contents)) return block;
+  for (const key of TRIED_KEYS) contents.delete(key as never);
+  return String(contents);
 }
 
 export function outlineLesson(project: Project): LessonOutline | null {

@@ -77,7 +77,8 @@ describe('a goal is not met by', () => {
     const loose = edited(original, 'contract.fkc.md', 'lesson:', 'precision: { max_absolute: 1000 }\nlesson:');
     expect(await engine.grade(loose, { original })).toMatchObject({ met: false, setAside: ['contract.fkc.md'] });
     const reworded = edited(original, 'contract.fkc.md', '**Your task.**', '**To do.**');
-    expect((await engine.grade(reworded, { original })).setAside).toEqual([]);
+    const slid = edited(reworded, 'contract.fkc.md', 'len: 8', 'len: 16');
+    expect(await engine.grade(slid, { original })).toMatchObject({ met: false, setAside: [] });
   });
 
   // Without a `range`, Check would keep to the written data: all ones in the first, and nothing negative in the second.

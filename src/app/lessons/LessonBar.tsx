@@ -13,6 +13,8 @@ interface Props {
   own: boolean;
   /** Whether the lesson differs from the one that this browser knows, so that its grade says little. */
   differs: boolean;
+  /** Whether it is somebody else's, and this browser has no original to compare its lesson with. */
+  uncompared: boolean;
   folded: boolean;
   onFold: () => void;
 }
@@ -31,7 +33,7 @@ function leaveFor(next: BuiltIn): void {
   void openLesson(next);
 }
 
-function Status({ id, grader, own, differs }: Omit<Props, 'folded' | 'onFold'>): JSX.Element {
+function Status({ id, grader, own, differs, uncompared }: Omit<Props, 'folded' | 'onFold'>): JSX.Element {
   const solved = useProgress(id ?? '', 'solved') && own;
   const grade = grader.stale ? null : grader.grade;
   const say = (className: string, text: string, icon?: JSX.Element): JSX.Element => (
@@ -41,6 +43,7 @@ function Status({ id, grader, own, differs }: Omit<Props, 'folded' | 'onFold'>):
     </p>
   );
   if (differs) return say('warn', 'Lesson differs', <TriangleAlert />);
+  if (uncompared && grade?.met) return say('warn', 'Met, not compared', <TriangleAlert />);
   if (grade) return grade.met ? say('good', 'Goal met', <Check />) : say('muted', 'Not yet');
   return say('muted', grader.fraction !== null ? 'Grading' : solved ? 'Solved before' : '');
 }

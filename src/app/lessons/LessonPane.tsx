@@ -13,7 +13,7 @@ import { Goal } from './Goal.tsx';
 import { HelpButtons, Hints, Solution } from './Help.tsx';
 import { LessonBar } from './LessonBar.tsx';
 import './lessons.css';
-import { Notes } from './Notes.tsx';
+import { Notes, OriginalOffer } from './Notes.tsx';
 import { useChangedFiles, useIsOwn } from './ownership.ts';
 import { recordProgress } from './progress.ts';
 import { useGrade } from './useGrade.ts';
@@ -50,8 +50,10 @@ export default function LessonPane({ contract }: { contract: string }): JSX.Elem
   const grader = useGrade(stale ? undefined : id);
   const edited = useSession(({ project, asOpened }) => project !== asOpened);
   const own = useIsOwn(id, edited);
-  const changed = useChangedFiles(lesson, edited);
+  const changed = useChangedFiles(lesson, edited, own);
   const differs = !EMBEDDED && Boolean(changed?.length);
+  const uncompared = !EMBEDDED && !own && changed === undefined;
+  const offersOriginal = uncompared && grader.grade?.met === false;
   const [folded, setFolded] = useState(false);
   const [solutionShown, setSolutionShown] = useState(false);
   const column = useRef<HTMLDivElement>(null);
@@ -81,12 +83,13 @@ export default function LessonPane({ contract }: { contract: string }): JSX.Elem
 
   return (
     <div ref={column} className="lesson" data-folded={folded}>
-      <LessonBar {...{ id, grader, own, differs, folded }} onFold={() => setFolded(!folded)} />
+      <LessonBar {...{ id, grader, own, differs, uncompared, folded }} onFold={() => setFolded(!folded)} />
       {!folded && (
         <section className="lesson-body" aria-label="Lesson text">
           <div className="lesson-explanation stack" tabIndex={0}>
             {lesson && !EMBEDDED && <Notes lesson={lesson} grade={grader.grade} own={own} changed={changed} />}
             <Prose text={explanation} />
+            {lesson && offersOriginal && <OriginalOffer lesson={lesson} />}
           </div>
           <div className="lesson-task stack" tabIndex={0}>
             {task && <Prose text={task} />}

@@ -16,8 +16,21 @@ interface Props {
   changed: string[] | undefined;
 }
 
+/** A copy that does not meet the goal may as well be the handout, in a student's hands, so this note is a quiet one. */
+export function OriginalOffer({ lesson: { id, fingerprint } }: { lesson: LessonOutline }): JSX.Element {
+  return (
+    <p className="lesson-original muted">
+      For the teacher: hand-ins cannot be compared until this browser has the copy that you handed out.{' '}
+      <button className="link" onClick={() => recordProgress(id, 'fingerprint', fingerprint)}>
+        Keep this as the original
+      </button>
+    </p>
+  );
+}
+
 /** What is to be said of whose answer this is, and whose lesson. */
-export function Notes({ lesson: { id, fingerprint }, grade, own, changed }: Props): JSX.Element {
+export function Notes({ lesson, grade, own, changed }: Props): JSX.Element {
+  const { id, fingerprint } = lesson;
   const work = useProgress(id, 'work');
   const savedAs = useSession(({ savedAs }) => savedAs);
   const setAside = grade?.setAside ?? [];
@@ -31,6 +44,12 @@ export function Notes({ lesson: { id, fingerprint }, grade, own, changed }: Prop
           </button>
         </p>
       )}
+      {!own && changed === undefined && grade?.met && (
+        <p className="job-note" data-tone="warn">
+          This copy could not be compared with the teacher’s, so its goal may have been changed. To compare, open the
+          copy that you handed out, press <i>Keep this as the original</i>, and open this one again.
+        </p>
+      )}
       {setAside.length > 0 && (
         <p className="job-note" data-tone="warn">
           <Message
@@ -41,7 +60,6 @@ export function Notes({ lesson: { id, fingerprint }, grade, own, changed }: Prop
       {!own && grade?.met && !changed?.length && (
         <p className="job-note">
           This answer came from elsewhere, so it is not in your progress.{' '}
-          {changed === undefined && 'This browser has no copy of the lesson to compare it with. '}
           <button className="link" onClick={claimAnswer}>
             Count it as mine
           </button>

@@ -1,5 +1,5 @@
 // Whether the open project is the learner's own answer, and whether its lesson is the one that this browser knows.
-import { useEffect } from 'react';
+import { useEffect, useRef } from 'react';
 import { kindOf } from '../../base/project.ts';
 import type { LessonOutline } from '../../lessons/lesson.ts';
 import { useSession } from '../session/store.ts';
@@ -45,19 +45,30 @@ function changedFiles(known: string, open: string): string[] {
 }
 
 /**
- * The files in which a teacher's lesson differs from the one that this browser knows: its author's copy, or else the
- * first that was edited or came from a folder. Undefined where it knows none. A built-in lesson is graded as it came.
+ * The files in which a teacher's lesson differs from the teacher's own copy, or for a learner's answer from the lesson as
+ * it came. Undefined where there is nothing to compare it with. A built-in lesson is graded as it came.
  */
-export function useChangedFiles(lesson: LessonOutline | null | undefined, edited: boolean): string[] | undefined {
+export function useChangedFiles(
+  lesson: LessonOutline | null | undefined,
+  edited: boolean,
+  own: boolean,
+): string[] | undefined {
   const { id = '', fingerprint } = lesson ?? {};
-  const known = useProgress(id, 'fingerprint');
+  const original = useProgress(id, 'fingerprint');
+  const started = useProgress(id, 'started');
   const isAuthor = useSession(({ origin, served }) => origin === 'new' || origin === 'example' || (served && edited));
-  const isKept = useSession(({ origin }) => origin === 'folder') || edited;
+  const served = useSession(({ served }) => served);
+  // The first edit may itself be to the contract.
+  const asOpened = useRef<LessonOutline>(undefined);
   useEffect(() => {
-    if (!id || builtIn(id)) return;
-    if (isAuthor || (isKept && readProgress(id, 'fingerprint') === undefined))
-      recordProgress(id, 'fingerprint', fingerprint);
-  }, [id, fingerprint, isAuthor, isKept]);
+    if (!lesson || builtIn(id)) return;
+    if (!edited || asOpened.current?.id !== id) asOpened.current = lesson;
+    if (isAuthor || (served && readProgress(id, 'fingerprint') === undefined))
+      recordProgress(id, 'fingerprint', lesson.fingerprint);
+    else if (edited && readProgress(id, 'started') === undefined)
+      recordProgress(id, 'started', asOpened.current.fingerprint);
+  }, [id, lesson, isAuthor, served, edited]);
   if (isAuthor || builtIn(id) || fingerprint === undefined) return [];
+  const known = original ?? (own ? started : undefined);
   return known === undefined ? undefined : changedFiles(known, fingerprint);
 }

@@ -11,8 +11,10 @@ const FACTS = {
   hints: z.int().check(z.gte(0)),
   /** The id of the saved work that was last edited. */
   work: z.string(),
-  /** The lesson as this browser knows it, against which others' copies are compared. */
+  /** The teacher's copy of the lesson, against which every other is compared. */
   fingerprint: z.string(),
+  /** The lesson as the learner first got it. Only their own answers are compared with it, since it may be a hand-in. */
+  started: z.string(),
 };
 
 type Fact = keyof typeof FACTS;
