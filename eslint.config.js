@@ -7,7 +7,7 @@ const TESTS = ['**/*.test.ts', '**/testing.ts', '**/testing/**'];
 
 // Each folder of src/ and the folders that it may import: see docs/internals/architecture.md.
 const BELOW = ['base', 'runtime', 'contract', 'wgsl', 'tensor', 'plan', 'gpu', 'simulator'];
-const FEATURES = ['threads', 'check', 'infer', 'inputs', 'tune', 'play', 'export', 'lessons'];
+const FEATURES = ['threads', 'check', 'infer', 'inputs', 'tune', 'play', 'export', 'lessons', 'bench'];
 const CORE = [...BELOW, 'timing', 'verify', ...FEATURES, 'engine', 'share'];
 const LAYERS = {
   base: [],
@@ -23,6 +23,7 @@ const LAYERS = {
   verify: [...BELOW, 'timing'],
   // A feature may build on one before it.
   ...Object.fromEntries(FEATURES.map((name, i) => [name, [...BELOW, 'timing', 'verify', ...FEATURES.slice(0, i)]])),
+  bench: [...BELOW, 'timing', 'verify', 'tune', 'share'],
   engine: CORE,
   'language-service': ['base', 'contract', 'wgsl', 'tensor', 'plan'],
   browser: CORE,
@@ -35,7 +36,7 @@ const NODE = ['process', 'Buffer'];
 
 // The command line runs kernels only through src/index.ts and node/index.ts. It may share the page's words for results.
 const BENEATH_THE_API = {
-  regex: `^(\\.\\./)+(?!verify/format|tune/(space|types))((${['wgsl', 'plan', 'gpu', 'simulator', 'timing', 'verify', 'engine', ...FEATURES].join('|')})/|node/(dawn|isolated|reference|tuning-file))`,
+  regex: `^(\\.\\./)+(?!verify/format|tune/(space|types)|bench/(report|sheet))((${['wgsl', 'plan', 'gpu', 'simulator', 'timing', 'verify', 'engine', ...FEATURES].join('|')})/|node/(dawn|isolated|reference|tuning-file))`,
   allowTypeImports: true,
   message: 'The command line is a client of the public API.',
 };

@@ -2,9 +2,13 @@
 export type { Diagnostic } from './base/diagnostic.ts';
 export { AssayError, type Outcome } from './base/outcome.ts';
 export type { FileContent, Project } from './base/project.ts';
+export { decodeReports, encodeReports, type Reports } from './bench/link.ts';
+export { reportMarkdown } from './bench/markdown.ts';
+export type { BenchReport } from './bench/report.ts';
 export { junitXml } from './check/junit.ts';
 export type { CheckSummary } from './check/summary.ts';
 export type { CheckResult } from './check/types.ts';
+export type { BenchDocument, BenchOptions } from './engine/bench.ts';
 export { Engine } from './engine/engine.ts';
 export type {
   CheckDocument,

@@ -2,6 +2,7 @@
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import * as z from 'zod';
 import manifest from '../../package.json' with { type: 'json' };
+import { BUDGET } from '../bench/report.ts';
 import {
   POLICY,
   type CheckOptions,
@@ -13,6 +14,7 @@ import {
   type TraceOptions,
   type TuneOptions,
 } from '../index.ts';
+import type { BenchCommandOptions } from './commands/bench.ts';
 import type { DraftOptions } from './commands/draft.ts';
 import type { ExplainOptions } from './commands/explain.ts';
 import type { CommandOutput } from './output.ts';
@@ -34,6 +36,11 @@ function parseSeed(text: string): number {
 function parseRatio(text: string): number {
   if (Number(text) > 0 && Number.isFinite(Number(text))) return Number(text);
   throw new InvalidArgumentError('Give a ratio of times, such as 1.1 for 10% slower.');
+}
+
+function parseBudget(text: string): number {
+  if (Number(text) >= BUDGET.least && Number(text) <= BUDGET.most) return Number(text);
+  throw new InvalidArgumentError(`Give a number of seconds from ${BUDGET.least} to ${BUDGET.most}.`);
 }
 
 function parseBase(text: string): string {
@@ -103,6 +110,11 @@ function withPolicy(command: Command): Command {
 function dtypesOption(): Option {
   const description = 'use only these dtypes of the inputs and then the outputs, such as F16,F16,F16';
   return new Option('--dtypes <list>', description).argParser((text) => text.toUpperCase().split(/\s*,\s*/));
+}
+
+function baseOption(): Option {
+  const option = new Option('--base <url>', 'the address at which the app is served');
+  return option.argParser(parseBase).default(`http://127.0.0.1:${DEFAULT_PORT}/`);
 }
 
 function adapterOption(): Option {
@@ -231,10 +243,22 @@ export function describeCommands(finish: (output: CommandOutput) => void): Comma
     .option('--out <dir>', 'the folder to write to (default: DIR/.assay/export)')
     .action(async (dir: string, options: ExportOptions) => finish(await (await kernels()).exportTo(dir, options)));
   program
+    .command('bench')
+    .description('benchmark this device on the gallery, or show the reports in one or two links')
+    .argument('[link...]', 'a report to show in place of benchmarking, or - to read it from standard input')
+    .option('--budget <seconds>', `how long to take in all (default: ${BUDGET.usual})`, parseBudget)
+    .option('--kernel <names>', 'use only these kernels of the gallery, such as matmul,sum', parseNames)
+    .option('--against <link>', 'use no larger cases than this report did, and show the two side by side')
+    .option('--markdown', 'print the report as Markdown')
+    .addOption(baseOption())
+    .action(async (links: string[], options: BenchCommandOptions) =>
+      finish(await (await import('./commands/bench.ts')).bench(links, options)),
+    );
+  program
     .command('link')
     .description('print a share link that holds the project')
     .argument('<dir>', "the project's folder")
-    .option('--base <url>', 'the address at which the app is served', parseBase, `http://127.0.0.1:${DEFAULT_PORT}/`)
+    .addOption(baseOption())
     .action(async (dir: string, { base }: { base: string }) =>
       finish((await import('./commands/links.ts')).link(dir, base)),
     );

@@ -30,7 +30,7 @@ export interface Column<Row> {
   title: string;
   cell: (row: Row) => string;
   numeric?: boolean;
-  style?: (row: Row) => Style;
+  style?: (row: Row) => Style | undefined;
 }
 
 /** The titles, then a line for each row. A column with nothing in it is left out. */

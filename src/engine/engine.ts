@@ -1,7 +1,10 @@
 // A project in, results out: one method for each kind of request, which take the device in turns.
 // The app holds one in a Worker, the command line one on Dawn.
+import { startOf } from '../base/diagnostic.ts';
 import { captureAsync, type Outcome } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
+import type { BenchEvent, BenchRequest, BenchResult } from '../bench/bench.ts';
+import type { Instruments } from '../bench/instruments.ts';
 import type { CheckOptions, CheckReport } from '../check/types.ts';
 import type { ExportReport, ExportRequest } from '../export/export.ts';
 import type { AdapterDetails } from '../gpu/adapter.ts';
@@ -118,6 +121,27 @@ export class Engine {
       if (!device || this.peaksByDevice.has(device)) return device && this.peaksByDevice.get(device)!;
       const peaks = await captureAsync(() => measurePeaks(device, signal));
       return peaks.ok ? this.peaksByDevice.set(device, peaks.value).get(device)! : null;
+    });
+  }
+
+  /** Verifies and tunes the gallery within a budget. It neither reads nor changes this engine's tuning decisions. */
+  bench(request: BenchRequest, signal: AbortSignal, emit: (event: BenchEvent) => void): Promise<BenchResult> {
+    return this.turn(async () => {
+      const { benchmark } = await import('../bench/bench.ts');
+      const device = await this.context.devices.acquire(startOf(''));
+      const context: Context = { ...this.context, simulation: 'never', verdicts: verdictCache() };
+      const tuner = new Tuner(context, (work) => work(), this.tuner.runtime);
+      const runner = new Runner(context, tuner, (work) => work());
+      const instruments: Instruments = {
+        adapter: device.details,
+        runtime: tuner.runtime,
+        isLost: () => device.lost !== null,
+        peaks: (ending) =>
+          captureAsync(() => measurePeaks(device, ending)).then((peaks) => (peaks.ok ? peaks.value : null)),
+        run: (project, options) => runner.run(project, options),
+        tune: (project, options) => tuner.tune(project, options),
+      };
+      return benchmark(instruments, request, signal, emit);
     });
   }
 

@@ -5,6 +5,7 @@ import { distinct, error, startOf, type Diagnostic } from '../base/diagnostic.ts
 import { AssayError, type Outcome } from '../base/outcome.ts';
 import { contentOf, contractsOf, resolvePath, type FileContent, type Project } from '../base/project.ts';
 import { didYouMean } from '../base/suggest.ts';
+import { BUDGET, REPORT } from '../bench/report.ts';
 import type { CheckReport } from '../check/types.ts';
 import type { Export } from '../export/export.ts';
 import type { ExportedFile } from '../export/types.ts';
@@ -156,6 +157,14 @@ const PATH = z.string().min(1).optional();
 const CHECK = { ...COMMON, set: SET, stop: SIGNAL, seed: z.int().min(0).optional() };
 const VERSION = z.union([z.string().min(1), z.instanceof(Map), z.record(z.string(), z.unknown())]).optional();
 const OPTIONS = {
+  bench: {
+    signal: SIGNAL,
+    stop: SIGNAL,
+    onEvent: COMMON.onEvent,
+    budget: z.number().min(BUDGET.least).max(BUDGET.most).optional(),
+    kernels: z.array(z.string()).min(1).optional(),
+    against: z.optional(REPORT),
+  },
   run: {
     ...COMMON,
     set: SET,
@@ -174,7 +183,7 @@ const OPTIONS = {
 };
 
 /** Plain JavaScript has no compiler to say that an option is misspelt, and one that was ignored would mislead. */
-function checkOptions(method: keyof typeof OPTIONS, options: unknown): void {
+export function checkOptions(method: keyof typeof OPTIONS, options: unknown): void {
   const issue = z.strictObject(OPTIONS[method]).safeParse(options, { jitless: true }).error?.issues[0];
   if (issue?.code === 'unrecognized_keys') {
     const name = issue.keys[0]!;

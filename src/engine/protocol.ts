@@ -2,6 +2,7 @@
 // from a page to its worker, or from the command line to the process that holds the GPU, as they are.
 import type { Outcome } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
+import type { BenchEvent, BenchRequest, BenchResult } from '../bench/bench.ts';
 import type { CheckSummary } from '../check/summary.ts';
 import type { CheckOptions, CheckReport, CheckResult } from '../check/types.ts';
 import type { ExportReport, ExportRequest } from '../export/export.ts';
@@ -46,6 +47,8 @@ interface Kinds {
   tune: { options: Scope & Search; event: TuneEvent; value: TuneReport };
   export: { options: Scope & Search & Pick<ExportRequest, 'dynamic'>; event: TuneEvent; value: ExportReport };
   peaks: { options: unknown; event: never; value: Peaks | null };
+  /** It runs Assay's own gallery, and nothing of the project. */
+  bench: { options: BenchRequest; event: BenchEvent; value: BenchResult };
   threads: { options: Scope & ThreadsRequest; event: never; value: ThreadsReport };
   debug: { options: Scope & DebugRequest; event: never; value: DebugReport };
   scratch: { options: ScratchRequest; event: never; value: Outcome<OutputView[] | null> };
@@ -87,7 +90,7 @@ export interface Controls<Kind extends RequestKind = RequestKind> {
   onEvent?: (event: EventOf<Kind>) => void;
 }
 
-const TIMED: RequestKind[] = ['tune', 'export', 'peaks'];
+const TIMED: RequestKind[] = ['tune', 'export', 'peaks', 'bench'];
 
 interface Job {
   engine: Engine;
@@ -123,6 +126,8 @@ function work({ engine, project, signal, stop, cut, emit }: Job, request: Reques
     }
     case 'peaks':
       return engine.peaks(signal);
+    case 'bench':
+      return engine.bench(request, signal, emit);
     case 'threads':
       return engine.threads(project, request, signal);
     case 'debug':

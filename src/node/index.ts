@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { AssayError } from '../base/outcome.ts';
 import { junitXml } from '../check/junit.ts';
+import { benchOn, type BenchDocument, type BenchOptions } from '../engine/bench.ts';
 import type { Engine } from '../engine/engine.ts';
 import {
   DEVICE_LOST,
@@ -14,6 +15,7 @@ import {
   type OpenOptions,
 } from '../engine/library.ts';
 import { hasLink } from '../share/link.ts';
+import { loadExamples } from './examples.ts';
 import { loadFolder } from './folder.ts';
 import { isolatedServer } from './isolated.ts';
 import { noAdapterMessage } from './requirements.ts';
@@ -31,6 +33,8 @@ export interface NodeOptions extends OpenOptions {
 
 function hostFor(folder: string | undefined, options: NodeOptions): Host {
   const { device, isolate } = options;
+  if (device && isolate)
+    throw new AssayError('usage', 'A device cannot be used in another process. Give `device` or `isolate`.');
   const simulator = wantsSimulator(options);
   const cwd = process.cwd();
   /** By the file of its cache. */
@@ -79,11 +83,16 @@ function hostFor(folder: string | undefined, options: NodeOptions): Host {
 
 /** Opens the project in a folder, in a share link, or in an object of files by their paths. It reads them once, now. */
 export async function open(source: string | URL | Files, options: NodeOptions = {}): Promise<OpenProject> {
-  if (options.device && options.isolate)
-    throw new AssayError('usage', 'A device cannot be used in another process. Give `device` or `isolate`.');
   const given = source instanceof URL ? (source.protocol === 'file:' ? fileURLToPath(source) : source.href) : source;
   if (typeof given !== 'string' || hasLink(given))
     return new OpenProject(hostFor(undefined, options), projectOf(given));
   const { project, diagnostics } = loadFolder(given);
   return new OpenProject(hostFor(given, options), project, diagnostics);
+}
+
+/** Benchmarks the device: verifies and tunes the gallery within a budget, and tests the timer. */
+export async function bench(options: BenchOptions & Omit<NodeOptions, 'adapter'> = {}): Promise<BenchDocument> {
+  const { device, isolate, ...own } = options;
+  const host = hostFor(undefined, { device, isolate });
+  return benchOn(host, loadExamples(), own).finally(() => host.close());
 }

@@ -12,6 +12,7 @@ const FORMAT: LinkFormat = {
   newest: 2,
   maxBytes: MAX_PAYLOAD_BYTES,
 };
+export const REPORT_KEY = 'report';
 /** The only files that version 1 holds. Version 2 differs in nothing but that a file may have any ending. */
 const IN_VERSION_1 = /\.(fkc\.md|wgsl|m?js|npy)$/i;
 /** Chromium opens no URL past 2 MiB. This leaves room for the base. */
@@ -40,6 +41,11 @@ export function linkMistake(project: Project, extras: Extras = {}): string | und
 /** Whether this URL is meant to hold a project, even if it is damaged. */
 export function hasLink(url: string): boolean {
   return fragmentOf(FORMAT.key, url) !== undefined;
+}
+
+/** The same for a benchmark's report, which bench/link.ts reads. */
+export function hasReports(url: string): boolean {
+  return fragmentOf(REPORT_KEY, url) !== undefined;
 }
 
 export function decodeLink(urlOrFragment: string): Unpacked {

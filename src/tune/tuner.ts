@@ -54,7 +54,7 @@ export class Tuner {
   constructor(
     readonly context: Context,
     readonly turn: Turn,
-    private readonly runtime: string,
+    readonly runtime: string,
     store?: CacheStore,
   ) {
     this.cache = new TuningCache(store);

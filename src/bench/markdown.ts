@@ -1,0 +1,27 @@
+// A report as Markdown, for an issue or a post.
+import { code, row } from '../share/markdown.ts';
+import type { Reports } from './link.ts';
+import { sheetOf, type Cell } from './sheet.ts';
+
+const cellText = ({ text, foreign }: Cell): string => (foreign ? code(text) : text);
+
+/** One report, or two side by side. */
+export function reportMarkdown(reports: Reports): string {
+  const { sides, facts, warnings, columns, rows, notes } = sheetOf(reports);
+  const titles = reports.map((_, side) => sides[side] ?? '');
+  const blocks = [
+    [
+      row(['Assay benchmark', ...titles]),
+      `|---${'|---'.repeat(reports.length)}|`,
+      ...facts.map(([label, cells]) => row([label, ...cells.map(cellText)])),
+    ],
+    ...warnings.map(({ text }) => [`**${text}**`]),
+    [
+      row(columns.map(({ title }) => title)),
+      `|${columns.map(({ numeric }) => (numeric ? '--:' : '---')).join('|')}|`,
+      ...rows.map((cells) => row(cells.map(cellText))),
+    ],
+    notes.map(({ text }) => `- ${text}`),
+  ];
+  return `${blocks.flatMap((lines) => (lines.length > 0 ? lines.join('\n') : [])).join('\n\n')}\n`;
+}
