@@ -16,7 +16,7 @@ test('the gallery has a card for each kernel, and is searched and opened from th
   await app.expectPhase('done');
 
   await app.button('Examples').press('Enter');
-  await expect(page.getByRole('menuitem')).toHaveText([/^Gallery…/, ...titles(false)]);
+  await expect(page.getByRole('menuitem')).toHaveText([/^Gallery…/, 'Benchmark this device…', ...titles(false)]);
   await expect(page.getByRole('menuitem').first()).toBeFocused();
   await page.keyboard.press('Enter');
   await expect(headings).toHaveText(titles(true));

@@ -7,6 +7,7 @@ import { lazy, StrictMode } from 'react';
 import { flushSync } from 'react-dom';
 import { createRoot } from 'react-dom/client';
 import { App } from './App.tsx';
+import { followReportLinks } from './bench/open.ts';
 import { startLiveChecks } from './check/live.ts';
 import { receiveDropped } from './files/deferred.ts';
 import { runNow, startLiveRuns } from './session/runs.ts';
@@ -76,6 +77,7 @@ flushSync(() =>
 
 if (!EMBEDDED) {
   keepOffline();
+  followReportLinks();
   // Opening a project loads the core and the editor, which are most of the script. The second frame follows first paint.
   requestAnimationFrame(() => requestAnimationFrame(() => void startWorkspace()));
 }

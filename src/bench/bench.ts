@@ -42,7 +42,7 @@ function label(text: string): string {
 /** A whole user agent would say more of its owner than a report needs. */
 export function runtimeName(runtime: string): string {
   const browsers = { Firefox: 'Firefox', Edg: 'Edge', Chrome: 'Chrome', Version: 'Safari' };
-  const system = /Android|iPhone|iPad|Windows|Mac|CrOS|Linux/.exec(runtime)?.[0];
+  const system = ['Android', 'iPhone', 'iPad', 'Windows', 'Mac', 'CrOS', 'Linux'].find((one) => runtime.includes(one));
   for (const [token, name] of Object.entries(browsers)) {
     const version = new RegExp(`${token}/(\\d+)`).exec(runtime)?.[1];
     if (version) return `${name} ${version}${system ? ` on ${system}` : ''}`;

@@ -57,6 +57,16 @@ function sizeOf(problem: Problem): Size {
   };
 }
 
+/** The variants whose threads share workgroup memory. That pays on a GPU, and on a CPU its barriers cost more. */
+export function cooperatingIn(project: Project, kernel: Kernel, { case: name, dtypes }: Size): Set<string> {
+  const problem = problemOf(project, { kernel: kernel.name, case: name, dtypes })!;
+  const cooperating = problem.variants.filter((variant) => {
+    const planned = problem.plan(variant);
+    return planned.ok && planned.value.plan.shaders.some(({ workgroupBytes }) => workgroupBytes > 0);
+  });
+  return new Set(cooperating.map((variant) => variant.name));
+}
+
 /** From the smallest, up to the case named `largest` if there is one. */
 export function sizesOf(project: Project, kernel: Kernel, largest: string | undefined): Size[] {
   const names = CASES.slice(0, CASES.indexOf(largest ?? '') + 1 || undefined);

@@ -7,7 +7,7 @@ import type { Kernel } from '../contract/kernel.ts';
 import type { Result } from '../verify/result.ts';
 import type { Selection } from '../verify/select.ts';
 import type { Estimator } from './estimate.ts';
-import type { Size } from './gallery.ts';
+import { cooperatingIn, type Size } from './gallery.ts';
 import { now, until, type Instruments } from './instruments.ts';
 import { isLaunchBound, type Tally } from './tally.ts';
 
@@ -41,6 +41,7 @@ export class KernelBench {
   private readonly made = new Set<Size>();
   /** The timed results of the survey, the fastest first. */
   private ranking: Result[] = [];
+  private cooperating?: Set<string>;
 
   constructor(
     private readonly instruments: Instruments,
@@ -71,13 +72,12 @@ export class KernelBench {
     const fits = (size: Size, variants: number): boolean => this.estimator.seconds(size, variants) <= allowed;
     // At `large`, a naive variant could hold a GPU until its driver resets it.
     const size = sizes.findLast((one) => one.case !== 'large' && fits(one, one.variants.length)) ?? sizes[0]!;
-    // A gallery lists its variants from naive to fast.
+    // Where time is short, the naive ones are left out.
     const variants = [...size.variants];
     while (variants.length > FEWEST && !fits(size, variants.length)) variants.shift();
 
-    // A GPU spends the whole of a small case on launching it, so those times would rank nothing.
-    const timing = size.case !== 'small' || this.instruments.adapter.software;
-    const results = await this.runOn(size, { variants }, timing);
+    // A small case is too little work to spread over a device, so its times would rank nothing.
+    const results = await this.runOn(size, { variants }, size.case !== 'small');
     this.ranking = results.filter((result) => result.timing).sort((a, b) => a.medianNs! - b.medianNs!);
     tally.take(size, this.ranking[0], 0);
     this.assignment.onChange();
@@ -91,16 +91,23 @@ export class KernelBench {
 
   /** The variants that may be the fastest on this case, the likeliest first. */
   private contenders(size: Size): string[] {
-    const { ranking } = this;
+    const { project, kernel, sizes, tally } = this.assignment;
+    // A gallery lists its variants from naive to fast.
+    const eligible = size.variants.filter((variant) => !tally.isOut(variant)).reverse();
+    const ranking = this.ranking.filter(({ variant }) => eligible.includes(variant));
     const [fastest] = ranking;
-    const isSlow = (one: Result): boolean => !isLaunchBound(one) && one.medianNs! > CONTENTION * fastest!.medianNs!;
-    const slow = ranking.filter(isSlow).map(({ variant }) => variant);
-    const ranked = fastest && !isLaunchBound(fastest) ? ranking.map(({ variant }) => variant) : [];
-    const eligible = [...new Set([...ranked, ...size.variants.toReversed()])].filter(
-      (variant) => size.variants.includes(variant) && !this.assignment.tally.isOut(variant),
-    );
-    const close = eligible.filter((variant) => !slow.includes(variant));
-    return close.length > 0 ? close : eligible;
+    if (fastest) {
+      const close = ranking.filter((one) => isLaunchBound(one) || one.medianNs! <= CONTENTION * fastest.medianNs!);
+      const ranked = ranking.map(({ variant }) => variant);
+      return [...close.map(({ variant }) => variant), ...eligible.filter((variant) => !ranked.includes(variant))];
+    }
+    const cooperating = (this.cooperating ??= cooperatingIn(project, kernel, sizes[0]!));
+    const { software } = this.instruments.adapter;
+    const refined = eligible.filter((variant) => variant !== size.variants[0]);
+    const suited = refined.filter((variant) => cooperating.has(variant) !== software);
+    // On a CPU the others are so slow that trying them would take all the time.
+    const likely = new Set(software && suited.length > 0 ? suited : [...suited, ...refined]);
+    return likely.size > 0 ? [...likely] : eligible;
   }
 
   /** Times the likeliest variant on the largest case that works out, and gives that case. */

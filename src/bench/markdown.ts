@@ -5,8 +5,8 @@ import { sheetOf, type Cell } from './sheet.ts';
 
 const cellText = ({ text, foreign }: Cell): string => (foreign ? code(text) : text);
 
-/** One report, or two side by side. */
-export function reportMarkdown(reports: Reports): string {
+/** One report, or two side by side. It ends with their `link`, if that is given. */
+export function reportMarkdown(reports: Reports, link?: string): string {
   const { sides, facts, warnings, columns, rows, notes } = sheetOf(reports);
   const titles = reports.map((_, side) => sides[side] ?? '');
   const blocks = [
@@ -22,6 +22,7 @@ export function reportMarkdown(reports: Reports): string {
       ...rows.map((cells) => row(cells.map(cellText))),
     ],
     notes.map(({ text }) => `- ${text}`),
+    link === undefined ? [] : [`[Open this report in Assay](<${link}>)`],
   ];
   return `${blocks.flatMap((lines) => (lines.length > 0 ? lines.join('\n') : [])).join('\n\n')}\n`;
 }

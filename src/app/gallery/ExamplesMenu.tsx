@@ -1,6 +1,7 @@
-import { LayoutGrid } from 'lucide-react';
+import { Gauge, LayoutGrid } from 'lucide-react';
 import type { JSX } from 'react';
 import { examples } from 'virtual:projects';
+import { openBench } from '../bench/open.ts';
 import { showDialog } from '../session/page.ts';
 import { Menu, MenuItem, MenuRule } from '../ui/Menu.tsx';
 import { openPlace } from '../workspace/open.ts';
@@ -12,6 +13,10 @@ export function ExamplesMenu(): JSX.Element {
         <LayoutGrid />
         Gallery…
         <small>{examples.filter(({ inGallery }) => inGallery).length} kernels</small>
+      </MenuItem>
+      <MenuItem onSelect={openBench}>
+        <Gauge />
+        Benchmark this device…
       </MenuItem>
       <MenuRule />
       {examples

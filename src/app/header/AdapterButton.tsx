@@ -1,8 +1,9 @@
-import { ChevronDown, Cpu, TriangleAlert } from 'lucide-react';
+import { ChevronDown, Cpu, Gauge, TriangleAlert } from 'lucide-react';
 import { Popover } from 'radix-ui';
 import type { JSX } from 'react';
 import { formatNumber } from '../../base/count.ts';
 import type { AdapterDetails } from '../../gpu/adapter.ts';
+import { openBench } from '../bench/open.ts';
 import { WebGpuSteps } from '../results/NoWebGpu.tsx';
 import { CLOCKS, SIMULATED, SOFTWARE } from '../results/words.ts';
 import { usePage } from '../session/page.ts';
@@ -26,6 +27,10 @@ function Details({ adapter }: { adapter: AdapterDetails }): JSX.Element {
       <h2>{name}</h2>
       {software && <p>{SOFTWARE}</p>}
       <Facts facts={Object.entries(facts).filter(([, value]) => value !== '')} />
+      <Popover.Close className="button" aria-haspopup="dialog" onClick={openBench}>
+        <Gauge />
+        Benchmark this device…
+      </Popover.Close>
       <details className="more">
         <summary>Features</summary>
         <p>{features.join(', ')}</p>

@@ -15,7 +15,7 @@ export const PANEL_GROUPS = [
 ] as const;
 
 export type PanelName = (typeof PANEL_GROUPS)[number][number];
-export type DialogKind = 'gallery' | 'export' | 'rename' | 'history' | 'conflict';
+export type DialogKind = 'gallery' | 'bench' | 'export' | 'rename' | 'history' | 'conflict';
 export type PolicyChanges = Record<string, unknown>;
 
 export interface Notice {

@@ -15,6 +15,7 @@ const NAMES = {
   check: 'check',
   tune: 'tuning',
   peaks: 'tuning',
+  bench: 'benchmark',
   export: 'export',
   threads: 'recording',
   debug: 'recording',

@@ -37,7 +37,7 @@ export type JobRequest = {
   | Omit<RequestOf<'threads'>, 'trusted'>
   | Omit<RequestOf<'debug'>, 'trusted'>
   | Omit<RequestOf<'grade'>, 'trusted'>
-  | RequestOf<'peaks'>
+  | RequestOf<'peaks' | 'bench'>
 );
 
 export type JobKind = JobRequest['kind'];

@@ -5,7 +5,7 @@ import * as z from 'zod/mini';
 import { create } from 'zustand';
 import { BLANK } from '../../base/blank.ts';
 import type { Project } from '../../base/project.ts';
-import { decodeLink, hasLink } from '../../share/link.ts';
+import { decodeLink, hasLink, hasReports } from '../../share/link.ts';
 import { firstFile } from '../session/files.ts';
 import { causeOf, dismiss, notify } from '../session/page.ts';
 import { openSession, useSession, watchSession, type Session } from '../session/store.ts';
@@ -35,7 +35,8 @@ export function recallEntry(): Entry | undefined {
 /** A link stays in the address bar only while it is what the screen shows. */
 function remember(entry: Entry): void {
   const url = new URL(location.href);
-  url.hash = entry.place.kind === 'link' ? new URL(entry.place.url).hash : '';
+  // A report's link shows over the project, and bench/control.ts takes it away.
+  if (!hasReports(url.href)) url.hash = entry.place.kind === 'link' ? new URL(entry.place.url).hash : '';
   history.replaceState(entry, '', url);
 }
 

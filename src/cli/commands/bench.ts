@@ -77,8 +77,7 @@ export async function bench(links: string[], options: BenchCommandOptions): Prom
   const own = links.length === 0 ? await measure(options, given[0]) : undefined;
   const reports = (own ? [...given, own.report] : given) as Reports;
   const url = encodeReports(reports, base);
-  const lines = (): string[] =>
-    markdown ? [reportMarkdown(reports), `[Open this report in Assay](<${url}>)`] : [...sheetLines(reports), url];
+  const lines = (): string[] => (markdown ? [reportMarkdown(reports, url).trimEnd()] : [...sheetLines(reports), url]);
   const document = { ...(own && { adapter: own.adapter }), reports, url };
   return { document, lines, diagnostics: own?.diagnostics ?? [], failed: own?.report.ended === 'device-lost' };
 }

@@ -1,9 +1,10 @@
-import { useEffect, useState, type JSX } from 'react';
+import { lazy, useEffect, useState, type JSX } from 'react';
 import { NAME_LENGTH } from '../../../share/extras.ts';
 import { ExportView } from '../../export/ExportView.tsx';
 import { GalleryView } from '../../gallery/GalleryView.tsx';
 import { closeDialog, usePage, type DialogKind } from '../../session/page.ts';
 import { useSession, watchSession } from '../../session/store.ts';
+import { Deferred } from '../../ui/Deferred.tsx';
 import { Form } from '../../ui/form.tsx';
 import { Modal } from '../../ui/Modal.tsx';
 import { nameOnScreen } from '../manage.ts';
@@ -67,7 +68,18 @@ function ConflictView(): JSX.Element | null {
   );
 }
 
+const BenchView = lazy(() => import('../../bench/BenchView.tsx'));
+
+function DeferredBench(): JSX.Element {
+  return (
+    <Deferred what="the benchmark">
+      <BenchView />
+    </Deferred>
+  );
+}
+
 const DIALOGS = {
+  bench: { title: 'Benchmark', View: DeferredBench },
   gallery: { title: 'Gallery', View: GalleryView },
   export: { title: 'Export', View: ExportView },
   rename: { title: 'Rename this project', View: RenameForm },
@@ -78,7 +90,7 @@ const DIALOGS = {
 export default function Dialogs({ kind }: { kind: DialogKind }): JSX.Element {
   const { title, View } = DIALOGS[kind];
   useEffect(() => {
-    if (kind === 'gallery') return;
+    if (kind === 'gallery' || kind === 'bench') return;
     // The others are about the project on screen, which Back or a dropped file can change under them.
     return watchSession({ onOpen: closeDialog });
   }, [kind]);
