@@ -3,6 +3,7 @@ import { embedded } from './scripts/embedded.mjs';
 
 /** The files that take longest, on the adapter or in processes of their own. `npm run test:quick` runs all the others. */
 const SLOW = [
+  'src/{bench,cli/commands}/bench.test.ts',
   'src/check/check.test.ts',
   'src/cli/{main,commands/export,commands/test}.test.ts',
   'src/docs/{ci,commands,snippets}.test.ts',

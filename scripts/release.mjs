@@ -197,5 +197,8 @@ function fromGit() {
 const installed = fromTarball();
 await use('a tarball', installed);
 await useLibrary(installed);
+// A package has the gallery only in its built app.
+const benched = run(installed.project, installed.bin, 'bench', '--kernel', 'transpose', '--budget', '10', '--json');
+assert.equal(JSON.parse(benched).reports[0].rows[0].kernel, 'transpose');
 if (spawnSync('git', ['--version']).error) console.log('Not tried: an install from a git URL, which needs git.');
 else await use('a git URL', fromGit());

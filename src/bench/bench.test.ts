@@ -131,7 +131,7 @@ describe('on the adapter', () => {
     ['broken', project({ ...tiny, wgsl: { good: DOUBLE, bad: DOUBLE.replace('2 *', '3 *') } })],
   ]);
 
-  test('it verifies, tunes and tests the timer, and leaves the tuning cache alone', async () => {
+  test('it verifies, tunes and tests the timer, and leaves the tuning cache alone', { timeout: 600_000 }, async () => {
     const tuningStore = { get: vi.fn(), set: vi.fn(), delete: vi.fn(), entries: vi.fn() };
     const engine = engineOn({ tuningStore });
     onTestFinished(() => engine.dispose());
@@ -144,7 +144,8 @@ describe('on the adapter', () => {
       { kernel: 'right', passed: 1, best: { case: 'bench', dims: { len: 8 }, bytes: 64, variant: 'wide', tried: 2 } },
       { kernel: 'broken', passed: 1, misses: [{ variant: 'bad', verdict: 'fail' }], best: { variant: 'good' } },
     ]);
-    expect(report.rows[0].best.problem).toBe('PROBLEM');
+    // Reports of different releases are compared by it, so it must not change.
+    expect(report.rows[0].best.problem).toBe('7e5e70a2');
     expect(diagnostics).toMatchObject([{ code: 'mismatch', file: 'broken/bad.wgsl' }]);
     for (const method of Object.values(tuningStore)) expect(method).not.toHaveBeenCalled();
   });

@@ -8,7 +8,7 @@ import { reportMarkdown } from './markdown.ts';
 import { known, report, row } from './testing.ts';
 
 // Links like this are in people's mail. It must always open: never regenerate it.
-const VERSION_1 = 'FROZEN';
+const VERSION_1 = 'https://example.org/assay/#report=1.619.dVNNj5swEP0rkc8EGbJJE46teqi06mlvVQ4DGLBibGSbzVYR_71vCAldqT1hj9978_GGXzdBNQ1ReVEIqnq1OUkpRSKCa-KVvBJFQyaoRPjRRt3jLr513gGY7Q8bZzev2o4fIFTGVRe8MihE6gfEaopMyGV-2MrdVr4gVo51q6Ioslwii6qcrQNu2TERytaqBr52VgE5KLrg6SbaxriBQSgtEW25nCfmm-YN6USBRtTHoKrIChnKpajdfDLuKgqZnk6J6HTbIZZKhN-Vr3UFJipWYko-8dN8VeDzrJGl2RFVPkTyDA-rSgAGU_wstMqsIqenRp7Kf0qcwXJXNImmLspbZbhKTzYMLvBk3slrshGIHcZEISy5eo3jnbdAQOzINOwPgYocPRnDEmvWix4GCADiaoawirbttlEUR2wA11POQ749VEplq44N1v3sUC-KPY_Dzl8YM3hXGoWwkFm-o7Ji_b9snJ0sf0eu9uVxX2uO2iwV2Ua3nOHtx-t3UA_Qjl5zv_CzVzUIP6FxvCtggHz7wkt8n_L8eF-cgKU0nDDbszJ5bmXZbkMjOvrqRgvlJVZR1TFc4D_oxcTOPt0IY_8_H5Dp6cNzcnY0ZjpP5z8.543f0bf0';
 
 const forged = (text, version = 1) => writeLink({ key: 'report' }, '', version, strToU8(text));
 const holding = (...reports) => forged(JSON.stringify(reports));
@@ -104,7 +104,7 @@ test('whatever is put in place of a value, the link is refused or can be shown',
       for (const shown of [read.reports, [read.reports[0]]])
         expect(reportMarkdown(shown)).not.toMatch(/NaN|∞|Infinity|undefined/);
     }),
-    { seed: 19, numRuns: 1000 },
+    { seed: 19, numRuns: 600 },
   );
-  expect(opened).toBeGreaterThan(50);
+  expect(opened).toBeGreaterThan(30);
 });

@@ -73,6 +73,6 @@ export class Tally {
   }
 }
 
-export function isLaunchBound(_result: Result): boolean {
-  return false;
+export function isLaunchBound({ timing }: Result): boolean {
+  return timing !== null && 'launchBound' in timing && timing.launchBound === true;
 }

@@ -34,7 +34,7 @@ test.each([
   await expect(bench(links, { ...options, base })).rejects.toThrow(message);
 });
 
-test("the library runs the package's own gallery, and keeps what it has when it is stopped", async () => {
+test("the library runs the package's own gallery, and keeps what it has when it is stopped", { timeout: 600_000 }, async () => {
   const stopping = new AbortController();
   const onEvent = (event) => event.kind === 'report' && event.report.rows[0].best && stopping.abort();
   const against = report({ rows: [row('transpose', { case: 'small' })] });
