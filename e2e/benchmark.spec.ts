@@ -27,7 +27,7 @@ test('a report opens over the project, as text, and beside another', async ({ ap
   await field.fill(encodeReports([other], ''));
   await field.press('Enter');
   await expect(dialog.getByRole('row', { name: /^sum/ })).toContainText('B is 2.00× as fast');
-  await expect(dialog.getByRole('row', { name: /^attention/ })).toContainText('not compared');
+  await expect(dialog.getByRole('row', { name: /^attention/ })).toContainText('a time is missing');
   await app.button('Copy link').click();
   await expect(dialog.getByRole('status')).toContainText('Copied');
   expect(decodeReports(await page.evaluate('navigator.clipboard.readText()')).reports).toEqual([theirs, other]);

@@ -152,9 +152,15 @@ describe('on the adapter', () => {
 });
 
 test.each([
-  ['Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 Chrome/141.0.0.0 Mobile Safari/537.36', 'Chrome 141 on Android'],
+  [
+    'Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 Chrome/141.0.0.0 Mobile Safari/537.36',
+    'Chrome 141 on Android',
+  ],
   ['Mozilla/5.0 (Windows NT 10.0; Win64; x64) Chrome/141.0.0.0 Safari/537.36 Edg/141.0.3537.57', 'Edge 141 on Windows'],
-  ['Mozilla/5.0 (iPhone; CPU iPhone OS 18_6 like Mac OS X) Version/26.0 Mobile/15E148 Safari/604.1', 'Safari 26 on iPhone'],
+  [
+    'Mozilla/5.0 (iPhone; CPU iPhone OS 18_6 like Mac OS X) Version/26.0 Mobile/15E148 Safari/604.1',
+    'Safari 26 on iPhone',
+  ],
   ['Mozilla/5.0 (X11; Linux x86_64; rv:153.0) Gecko/20100101 Firefox/153.0', 'Firefox 153 on Linux'],
   ['Dawn 0.6.2 on linux x64', 'Dawn 0.6.2 on linux x64'],
 ])('a report names only the browser and the system of %s', (agent, name) => expect(runtimeName(agent)).toBe(name));

@@ -37,7 +37,7 @@ export function selfTestOf({ selfTest }: BenchReport): Outcome | null {
 }
 
 /** Why two times have no ratio. */
-export type Obstacle = 'one is missing' | 'different problems' | 'different caches' | 'launch-bound' | 'too noisy';
+export type Obstacle = 'a time is missing' | 'different problems' | 'different caches' | 'launch-bound' | 'too noisy';
 
 /** `speedup` is the first's time over the second's. Unless they are `apart`, neither is shown to be faster. */
 export type Compared = { speedup: number; apart: boolean } | { obstacle: Obstacle };
@@ -45,7 +45,7 @@ export type Compared = { speedup: number; apart: boolean } | { obstacle: Obstacl
 const isUncertain = (best: Best): boolean => best.coarse || isNoisy(best as Best & Timing);
 
 export function compareBest(first: Best | null | undefined, second: Best | null | undefined): Compared {
-  if (!first || !second) return { obstacle: 'one is missing' };
+  if (!first || !second) return { obstacle: 'a time is missing' };
   if (first.problem !== second.problem || JSON.stringify(first.dims) !== JSON.stringify(second.dims))
     return { obstacle: 'different problems' };
   if (first.launchBound || second.launchBound) return { obstacle: 'launch-bound' };

@@ -8,7 +8,8 @@ import { reportMarkdown } from './markdown.ts';
 import { known, report, row } from './testing.ts';
 
 // Links like this are in people's mail. It must always open: never regenerate it.
-const VERSION_1 = 'https://example.org/assay/#report=1.619.dVNNj5swEP0rkc8EGbJJE46teqi06mlvVQ4DGLBibGSbzVYR_71vCAldqT1hj9978_GGXzdBNQ1ReVEIqnq1OUkpRSKCa-KVvBJFQyaoRPjRRt3jLr513gGY7Q8bZzev2o4fIFTGVRe8MihE6gfEaopMyGV-2MrdVr4gVo51q6Ioslwii6qcrQNu2TERytaqBr52VgE5KLrg6SbaxriBQSgtEW25nCfmm-YN6USBRtTHoKrIChnKpajdfDLuKgqZnk6J6HTbIZZKhN-Vr3UFJipWYko-8dN8VeDzrJGl2RFVPkTyDA-rSgAGU_wstMqsIqenRp7Kf0qcwXJXNImmLspbZbhKTzYMLvBk3slrshGIHcZEISy5eo3jnbdAQOzINOwPgYocPRnDEmvWix4GCADiaoawirbttlEUR2wA11POQ749VEplq44N1v3sUC-KPY_Dzl8YM3hXGoWwkFm-o7Ji_b9snJ0sf0eu9uVxX2uO2iwV2Ua3nOHtx-t3UA_Qjl5zv_CzVzUIP6FxvCtggHz7wkt8n_L8eF-cgKU0nDDbszJ5bmXZbkMjOvrqRgvlJVZR1TFc4D_oxcTOPt0IY_8_H5Dp6cNzcnY0ZjpP5z8.543f0bf0';
+const VERSION_1 =
+  'https://example.org/assay/#report=1.619.dVNNj5swEP0rkc8EGbJJE46teqi06mlvVQ4DGLBibGSbzVYR_71vCAldqT1hj9978_GGXzdBNQ1ReVEIqnq1OUkpRSKCa-KVvBJFQyaoRPjRRt3jLr513gGY7Q8bZzev2o4fIFTGVRe8MihE6gfEaopMyGV-2MrdVr4gVo51q6Ioslwii6qcrQNu2TERytaqBr52VgE5KLrg6SbaxriBQSgtEW25nCfmm-YN6USBRtTHoKrIChnKpajdfDLuKgqZnk6J6HTbIZZKhN-Vr3UFJipWYko-8dN8VeDzrJGl2RFVPkTyDA-rSgAGU_wstMqsIqenRp7Kf0qcwXJXNImmLspbZbhKTzYMLvBk3slrshGIHcZEISy5eo3jnbdAQOzINOwPgYocPRnDEmvWix4GCADiaoawirbttlEUR2wA11POQ749VEplq44N1v3sUC-KPY_Dzl8YM3hXGoWwkFm-o7Ji_b9snJ0sf0eu9uVxX2uO2iwV2Ua3nOHtx-t3UA_Qjl5zv_CzVzUIP6FxvCtggHz7wkt8n_L8eF-cgKU0nDDbszJ5bmXZbkMjOvrqRgvlJVZR1TFc4D_oxcTOPt0IY_8_H5Dp6cNzcnY0ZjpP5z8.543f0bf0';
 
 const forged = (text, version = 1) => writeLink({ key: 'report' }, '', version, strToU8(text));
 const holding = (...reports) => forged(JSON.stringify(reports));
@@ -51,9 +52,14 @@ test.each([
 const figure = fc.integer({ min: 1000, max: 9999 });
 const scaled = fc.tuple(figure, fc.integer({ min: 0, max: 6 })).map(([digits, power]) => digits * 10 ** power);
 const VARIANTS = ['flash', 'blocked', 'copies', 'subgroup', 'register', 'split', 'tiled', 'kept'];
-const KERNELS = 'attention conv2d histogram layer-norm linear-gelu matmul matvec matvec-q4 prefix-sum softmax sum transpose';
+const KERNELS =
+  'attention conv2d histogram layer-norm linear-gelu matmul matvec matvec-q4 prefix-sum softmax sum transpose';
 const settings = (names, count) =>
-  fc.dictionary(fc.constantFrom(...names), fc.constantFrom(2, 4, 16, 64, 256, 1024), { minKeys: count, maxKeys: count, noNullPrototype: true });
+  fc.dictionary(fc.constantFrom(...names), fc.constantFrom(2, 4, 16, 64, 256, 1024), {
+    minKeys: count,
+    maxKeys: count,
+    noNullPrototype: true,
+  });
 const bests = fc.record(
   {
     dims: settings(['m', 'n', 'k', 'rows', 'cols', 'len'], 3),
@@ -92,7 +98,10 @@ test('whatever is put in place of a value, the link is refused or can be shown',
     ]);
   const misses = [{ variant: 'fast', case: 'small', verdict: 'fail', code: 'mismatch' }];
   const sound = report({ rows: [row('sum', {}, { misses })] });
-  const values = fc.oneof(fc.jsonValue({ maxDepth: 1 }), fc.constantFrom(0, 1e-6, 1e18, '__proto__', 'constructor', []));
+  const values = fc.oneof(
+    fc.jsonValue({ maxDepth: 1 }),
+    fc.constantFrom(0, 1e-6, 1e18, '__proto__', 'constructor', []),
+  );
   let opened = 0;
   fc.assert(
     fc.property(fc.constantFrom(...paths(sound)), values, (path, value) => {

@@ -1,7 +1,8 @@
 // A report as Markdown, for an issue or a post.
 import { code, row } from '../share/markdown.ts';
+import type { Cell } from './cells.ts';
 import type { Reports } from './link.ts';
-import { sheetOf, type Cell } from './sheet.ts';
+import { sheetOf } from './sheet.ts';
 
 const cellText = ({ text, foreign }: Cell): string => (foreign ? code(text) : text);
 

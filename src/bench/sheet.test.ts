@@ -91,9 +91,8 @@ test('two reports are compared only where they timed one problem in one way', ()
     'B is 8.00× as fast',
     'A is 2.00× as fast',
     'no clear difference',
-    ...['different problems', 'different problems', 'different caches', 'launch-bound', 'too noisy']
-      .concat('one is missing', 'one is missing')
-      .map((why) => `not compared: ${why}`),
+    ...['different problems', 'different problems', 'different caches', 'launch-bound', 'too noisy'],
+    ...['a time is missing', 'a time is missing'],
   ]);
   expect(sheet.notes[0].text).toMatch(/the 3 kernels that can be compared, B is 1\.59× as fast/);
   expect(said(sheet.warnings)).toMatch(/^B: This is a software adapter/);
@@ -107,7 +106,7 @@ test("a sender's text stays text in Markdown, and in its own cell", () => {
     within(fromMarkdown(markdown)).map(({ type, value }) => (type === 'inlineCode' ? type : [type, value]));
   const bars = (markdown) => markdown.match(/(?<!\\)\|/g).length;
   const plain = reportMarkdown([report()]);
-  expect(plain).toContain('| `transpose` | 3 pass | 512×512 | `tiled TILE=16` | 80.0 µs |');
+  expect(plain).toContain('| `transpose` | 80.0 µs | 50% | 50.0 GB/s | ±1.3% | warm | 512×512 | 3 pass | `tiled');
   fc.assert(
     fc.property(hostile, hostile, (adapter, runtime) => {
       const markdown = reportMarkdown([report({ adapter, runtime })]);

@@ -1,7 +1,7 @@
 import { TriangleAlert } from 'lucide-react';
 import type { JSX, ReactNode } from 'react';
-import type { Cell, Sheet } from '../../bench/sheet.ts';
-import { Message } from '../ui/text.tsx';
+import type { Cell, Sheet } from '../../bench/cells.ts';
+import { Facts, Message } from '../ui/text.tsx';
 
 /** The bar ends at 100%. A share past that has its number, and a note. */
 function Figure({ cell: { text, share } }: { cell: Cell }): ReactNode {
@@ -30,14 +30,12 @@ export function ReportSheet({ sheet: { facts, warnings, columns, rows, notes }, 
         {facts[0]![1].map((_, side) => (
           <section key={side}>
             {heading(side)}
-            <dl className="bench-facts">
-              {facts.map(([label, cells]) => (
-                <div key={label}>
-                  <dt>{label}</dt>
-                  <dd className={cells[side]!.tone}>{cells[side]!.text}</dd>
-                </div>
-              ))}
-            </dl>
+            <Facts
+              facts={facts.map(([label, cells]) => [
+                label,
+                <span className={cells[side]!.tone}>{cells[side]!.text}</span>,
+              ])}
+            />
           </section>
         ))}
       </div>
@@ -65,7 +63,9 @@ export function ReportSheet({ sheet: { facts, warnings, columns, rows, notes }, 
           <tbody>
             {rows.map(([kernel, ...cells]) => (
               <tr key={kernel!.text}>
-                <th scope="row">{kernel!.text}</th>
+                <th scope="row" className={kernel!.tone}>
+                  {kernel!.text}
+                </th>
                 {cells.map((cell, i) => (
                   <td key={i} className={`${numeric(i + 1)} ${cell.tone ?? ''}`} data-column={columns[i + 1]!.title}>
                     <Figure cell={cell} />

@@ -1,6 +1,7 @@
 // The command that benchmarks this device, or shows the reports in links.
 import { text } from 'node:stream/consumers';
-import { sheetOf, type Cell } from '../../bench/sheet.ts';
+import type { Cell } from '../../bench/cells.ts';
+import { sheetOf } from '../../bench/sheet.ts';
 import {
   AssayError,
   bench as runBench,
