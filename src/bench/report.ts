@@ -8,7 +8,7 @@ export const MOST = { rows: 64, misses: 32, settings: 16, knownRatios: 8, label:
 export const BUDGET = { least: 10, usual: 120, most: 3600 };
 
 /** It can be no markup, so a note may quote it. */
-const NAME = z.string().check(z.regex(/^[A-Za-z][\w-]{0,39}$/));
+const NAME = z.string().check(z.regex(/^[A-Za-z0-9][\w.-]{0,39}$/));
 const COUNT = z.int().check(z.gte(0), z.lte(1e6));
 const AMOUNT = z.number().check(z.gte(0), z.lte(1e18));
 /** Others are divided by it. */
