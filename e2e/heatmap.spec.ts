@@ -149,7 +149,7 @@ test('a texture is a picture with its wrong pixels marked, and takes a dropped p
     dispatchEvent(new DragEvent('drop', { dataTransfer }));
   });
   const scale = page.getByRole('checkbox', { name: /Scale it down/ });
-  await expect(page.getByRole('radio', { name: /6×1024×4/ })).toBeChecked();
+  await expect(page.getByRole('radio', { name: /(6×1024|1×256)×4/ })).toBeChecked();
   await scale.click();
   await expect(page.getByRole('radio', { name: /6×1100×4/ })).toBeChecked();
   await app.button('Use as input').click();

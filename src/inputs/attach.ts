@@ -82,7 +82,7 @@ function imageFitOf(chosen: SelectedCase, index: number, given: Given, now: Work
 }
 
 /** The other inputs that some case fills from one file with this one, unless the chosen case gives them data of their own. */
-function twinsOf({ kernel, case: chosen }: SelectedCase, name: string): string[] {
+export function twinsOf({ kernel, case: chosen }: SelectedCase, name: string): string[] {
   const share = ({ inputs }: Case, other: string): boolean => {
     const [ours, theirs] = [inputs.get(name), inputs.get(other)];
     return ours?.kind === 'file' && theirs?.kind === 'file' && fileText(ours) === fileText(theirs);

@@ -5,7 +5,7 @@ import { core } from '../session/scheduler.ts';
 import { useSession } from '../session/store.ts';
 import { Message } from '../ui/text.tsx';
 import { DataDialog, describeFault } from './DataDialog.tsx';
-import { giveToInput, MAX_SIDE, readGiven } from './given.ts';
+import { giveToInput, readGiven, scaledSide } from './given.ts';
 
 interface Offer {
   given: Given;
@@ -77,7 +77,7 @@ function Choosing({ file, offer, scaled, onScale, onDone }: ChoosingProps): JSX.
       {typeof offer !== 'string' && offer.isLarge && (
         <label>
           <input type="checkbox" checked={scaled} onChange={({ target }) => onScale(target.checked)} />
-          Scale it down to {MAX_SIDE} pixels a side, which runs sooner
+          Scale it down to {scaledSide()} pixels a side, which runs sooner
         </label>
       )}
     </DataDialog>

@@ -8,14 +8,16 @@ import { mebibytes } from '../../share/listing.ts';
 import { imageEndingOf, MAX_IMAGE_PIXELS } from '../../tensor/image.ts';
 import { additionMistake, namer, offerUndo } from '../files/actions.ts';
 import { replaceProject } from '../session/files.ts';
+import { usePage } from '../session/page.ts';
 import { choose } from '../session/runs.ts';
 import { core } from '../session/scheduler.ts';
 import { useSession } from '../session/store.ts';
 import type { Choice } from '../worker/outline.ts';
 
-/** An image that is scaled down gets no longer side. */
-export const MAX_SIDE = 1024;
 const MAX_IMAGE_BYTES = 64 * 2 ** 20;
+
+/** An image that is scaled down gets no longer side. A CPU takes many seconds to blur a million pixels. */
+export const scaledSide = (): number => (usePage.getState().adapter?.software === false ? 1024 : 256);
 
 export const isImage = ({ name, type }: File): boolean => type.startsWith('image/') || isImagePath(name);
 
@@ -39,9 +41,9 @@ export async function readGiven(file: File, scaled = false): Promise<ReadFile | 
     return given.length === 0 ? 'it is empty' : 'it is damaged, or in a format that this browser cannot read';
   const side = Math.max(bitmap.width, bitmap.height);
   const isAllowed = bitmap.width * bitmap.height <= MAX_IMAGE_PIXELS;
-  const scale = scaled || !isAllowed ? Math.min(1, MAX_SIDE / side) : 1;
+  const scale = scaled || !isAllowed ? Math.min(1, scaledSide() / side) : 1;
   const isKept = scale === 1 && imageEndingOf(given);
-  const read = { given: isKept ? given : await pngOf(bitmap, scale), isLarge: side > MAX_SIDE && isAllowed };
+  const read = { given: isKept ? given : await pngOf(bitmap, scale), isLarge: side > scaledSide() && isAllowed };
   bitmap.close();
   return read;
 }

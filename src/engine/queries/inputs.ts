@@ -2,11 +2,12 @@
 import { counted } from '../../base/count.ts';
 import { capture, fail, type Outcome } from '../../base/outcome.ts';
 import type { Project } from '../../base/project.ts';
+import { listed } from '../../base/suggest.ts';
 import type { Data, Input } from '../../contract/kernel.ts';
 import { resolveProject } from '../../contract/resolve.ts';
 import { filesOf } from '../../contract/steps.ts';
 import { attachArchive, offerOf, type ArchiveOffer } from '../../inputs/archive.ts';
-import { attach, fitOf, type Given } from '../../inputs/attach.ts';
+import { attach, fitOf, twinsOf, type Given } from '../../inputs/attach.ts';
 import { chosenIn, isSized, workloadWith, type CaseEdit, type SelectedCase } from '../../inputs/chosen.ts';
 import { slidersOf, turn, type Slider, type Turning } from '../../inputs/sliders.ts';
 import { fileText, generatedIn } from '../../plan/data.ts';
@@ -164,7 +165,11 @@ export function fitsOf(
     const inputs = rowNamesOf(chosen).map((name) => ({
       name,
       taken: isSized(chosen.case.inputs.get(name)),
-      form: capture(() => fitOf(chosen, inputIndexOf(chosen, name), given).form),
+      form: capture(() => {
+        const { form } = fitOf(chosen, inputIndexOf(chosen, name), given);
+        const twins = twinsOf(chosen, name);
+        return twins.length > 0 ? `${form}, also for ${listed(twins)}` : form;
+      }),
     }));
     return { case: chosen.case.name, inputs };
   });
