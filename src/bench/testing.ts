@@ -1,6 +1,6 @@
 // Reports for tests.
 
-export function best(changes = {}) {
+function best(changes = {}) {
   const problem = { case: 'bench', dims: { m: 512, n: 512 }, problem: '0123abcd', flops: 1e6, bytes: 4e6 };
   const timing = { medianNs: 80_000, lowNs: 79_000, highNs: 81_000, samples: 15, coarse: false };
   const choice = { variant: 'tiled', config: { TILE: 16 }, tried: 9 };

@@ -36,7 +36,7 @@ export const useBench = create<BenchState>(() => {
 });
 
 /** A link stays in the address bar only while it is what the screen shows. */
-export function leaveLink(): void {
+function leaveLink(): void {
   if (useReportLink.getState() === null) return;
   useReportLink.setState(null, true);
   const place = recallEntry()?.place;
