@@ -33,7 +33,8 @@ test('files are added, renamed and deleted, each with its own undo', async ({ ap
   await app.button('Rename file').click();
   await name.fill('moved.wgsl');
   await name.press('Enter');
-  await expect(page.getByRole('region', { name: 'Problems' })).toContainText('no file kernel.wgsl');
+  await expect(app.tab('moved.wgsl')).toHaveAttribute('aria-selected', 'true');
+  await app.expectVerdict('only', 'pass');
   await app.editor.press('ControlOrMeta+z');
   await expect(app.text).not.toContainText('// kernel');
   await expect(app.text).toContainText('@compute');
@@ -41,7 +42,7 @@ test('files are added, renamed and deleted, each with its own undo', async ({ ap
   await app.tab('extra.wgsl').click();
   await app.button('Delete file').click();
   await expect(app.tab('extra.wgsl')).toHaveCount(0);
-  await app.button('Undo').click();
+  await page.locator('.notice', { hasText: 'Deleted' }).getByRole('button', { name: 'Undo' }).click();
   await page.reload();
   await expect(app.text).toHaveText('// extra');
   await expect(page.getByRole('tablist', { name: 'Files' }).getByRole('tab')).toHaveText([
@@ -50,6 +51,29 @@ test('files are added, renamed and deleted, each with its own undo', async ({ ap
     'moved.wgsl',
     'reference.js',
   ]);
+});
+
+test('a new name reaches the contract and the includes, and Undo keeps what was typed since', async ({ app, page }) => {
+  const files = doubling({ body: 'out[i] = TWO * x[i];' });
+  files['kernel.wgsl'] = `#include "two.wgsl"\n${files['kernel.wgsl']}`;
+  await app.open({ ...files, 'two.wgsl': 'const TWO = 2;' });
+  for (const [from, to, updated] of [
+    ['two.wgsl', 'lib/2.wgsl', 'kernel.wgsl'],
+    ['kernel.wgsl', 'src/my kernel.wgsl', 'contract.fkc.md'],
+  ]) {
+    await app.tab(from).click();
+    await app.button('Rename file').click();
+    await page.getByRole('textbox', { name: 'File name' }).fill(to);
+    await page.keyboard.press('Enter');
+    await page.locator('.notice', { hasText: `Renamed ${from} to ${to}, and updated ${updated}` }).hover();
+    await app.expectVerdict('only', 'pass');
+  }
+  await expect(app.text).toContainText('#include "../lib/2.wgsl"');
+  await app.append('// since');
+  await app.button('Undo').click();
+  await expect(app.tab('kernel.wgsl')).toHaveAttribute('aria-selected', 'true');
+  await expect(app.text).toContainText(/"lib\/2.wgsl".*since/);
+  await app.expectVerdict('only', 'pass');
 });
 
 test('a ladder of five kernels has one row of tabs', async ({ app }) => {

@@ -86,7 +86,7 @@ test('a pasted shader runs, takes an image, and gives its output back', async ({
     [0, 0, 0, 1, 0.25, 0, 0, 1],
   ]);
 
-  await app.button('Go back').click();
+  await page.goBack();
   await expect(app.tab('reference.js')).toBeVisible();
 });
 

@@ -48,7 +48,7 @@ test('a dropped folder opens beside the work on screen, as a coverage table that
   await expect(app.text).toContainText('k101');
   await expect(page.getByRole('tablist', { name: 'Files' }).getByRole('tab')).toHaveCount(3);
 
-  await app.button('Go back').click();
+  await page.goBack();
   await expect(app.text).toContainText('// mine');
   await dropFile(page, 'add.wgsl', '// theirs');
   await expect(app.tab('add-2.wgsl')).toBeVisible();

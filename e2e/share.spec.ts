@@ -87,6 +87,24 @@ test('a link’s view starts no work that would need a click', async ({ app, pag
   await expect(picked(page)).toHaveText('c0');
 });
 
+test('a link that chat apps would cut says so, and what to do', async ({ app, page }) => {
+  const sheet = page.getByRole('dialog', { name: 'Share' });
+  await app.open(doubling());
+  await app.expectPhase('done');
+  await app.button('Share').click();
+  await expect(sheet).toContainText('characters');
+  await expect(sheet.getByRole('note')).toHaveCount(0);
+  await page.keyboard.press('Escape');
+  await app.editor.focus();
+  // These hardly compress.
+  await page.keyboard.insertText(
+    `/* ${Array.from({ length: 250 }, (_, i) => Math.sin(i).toString(36).slice(-8)).join(' ')} */`,
+  );
+  await app.button('Share').click();
+  await expect(sheet.getByRole('note')).toContainText(/chat apps cut a message of over 2,000 characters.*the zip/);
+  await expect(sheet.getByRole('button', { name: 'Download as zip' })).toBeVisible();
+});
+
 test('a project too long for a link is offered as a zip', async ({ app, page }) => {
   await app.open(doubling());
   await app.expectVerdict('only', 'pass');

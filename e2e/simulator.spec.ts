@@ -15,6 +15,13 @@ const offTest = test.extend({
   },
 });
 
+offTest('without WebGPU a first visit is still verified, and shows its picture', async ({ app }) => {
+  await app.page.goto('./');
+  await app.expectVerdict('naive', 'pass');
+  await expect(app.page.getByText('plays as an animation in a browser that has WebGPU')).toBeVisible();
+  await expect(app.page.getByRole('region', { name: 'Outputs' }).getByRole('img').first()).toBeInViewport();
+});
+
 offTest('without WebGPU the app edits, runs, resolves and lowers', async ({ app }) => {
   const { page } = app;
   await page.goto(encodeLink(new Map(Object.entries(doubling())), './', { timings: claimed('a GPU', 'only') }));

@@ -1,17 +1,20 @@
-// The gallery is every example with a case named `bench`, and its cards are read from the contracts.
+// The gallery's cards, which are read from the examples' contracts.
 import type { Card } from 'virtual:gallery';
 import { withoutFrontMatter } from '../src/app/workspace/title.ts';
 import type { Project } from '../src/base/project.ts';
 import type { Kernel, Operand, Output } from '../src/contract/kernel.ts';
 import { resolveProject } from '../src/contract/resolve.ts';
 
+/** The kernel that the benchmarks time, which is one with a case named `bench`. */
 export function galleryKernel(project: Project): Kernel | undefined {
   return resolveProject(project).kernels.find(({ cases }) => cases.some(({ name }) => name === 'bench'));
 }
 
+/** Its first sentences, until they fill about a line of a card. */
 function blurbOf(contract: string): string {
   const paragraphs = withoutFrontMatter(contract).split('```', 1)[0]!.replace(/^#.*/gm, '').trim();
-  return paragraphs.split(/\n\s*\n/, 1)[0]!.replace(/\s+/g, ' ');
+  const first = paragraphs.split(/\n\s*\n/, 1)[0]!.replace(/\s+/g, ' ');
+  return /^.{25,}?\.(?= |$)/.exec(first)?.[0] ?? first;
 }
 
 /** `c[m, n]`, with a shape rule worked out on the inputs' names for their extents. */
@@ -23,9 +26,8 @@ function describe({ inputs }: Kernel, { name, shape, shapeRule }: Operand & Part
   return `${name}[${extents.join(', ')}]`;
 }
 
-export function cardOf(project: Project): Omit<Card, 'id' | 'title'> | undefined {
-  const kernel = galleryKernel(project);
-  if (!kernel) return undefined;
+export function cardOf(project: Project): Omit<Card, 'id' | 'title'> {
+  const kernel = resolveProject(project).kernels[0]!;
   return {
     blurb: blurbOf(project.get(kernel.span.file) as string),
     inputs: kernel.inputs.map((input) => describe(kernel, input)),

@@ -27,15 +27,12 @@ function list(publicDir: string, shelf: string): object[] {
     folder: `${shelf}/${id}`,
     title,
     paths: [...project.keys()],
-    inGallery: shelf === 'examples' && galleryKernel(project) !== undefined,
+    hasBench: shelf === 'examples' && galleryKernel(project) !== undefined,
   }));
 }
 
 function cards(publicDir: string): object[] {
-  return read(publicDir, 'examples').flatMap(({ id, title, project }) => {
-    const card = cardOf(project);
-    return card ? { id, title, ...card } : [];
-  });
+  return read(publicDir, 'examples').map(({ id, title, project }) => ({ id, title, ...cardOf(project) }));
 }
 
 /** Each module's exports. */

@@ -10,6 +10,7 @@ import { useSession } from './session/store.ts';
 import { Deferred } from './ui/Deferred.tsx';
 import { Welcome } from './welcome/Welcome.tsx';
 import { glanceAt } from './workspace/glance.ts';
+import { useWelcome } from './workspace/open.ts';
 
 const NARROW = matchMedia('(max-width: 760px)');
 
@@ -29,7 +30,9 @@ export function Split({ files, children }: { files: ReactNode; children: ReactNo
   const contract = useSession(({ project }) => glanceAt(project).lesson);
   const session = useSession(({ id }) => id);
   const editor = usePanelRef();
-  const size = narrow ? '42%' : contract === undefined ? '50%' : '56%';
+  // On a phone, a first visit is for the picture.
+  const stacked = useWelcome() ? '20%' : '42%';
+  const size = narrow ? stacked : contract === undefined ? '50%' : '56%';
   const [defaultSize] = useState(size);
   useEffect(() => editor.current?.resize(size), [editor, size]);
   return (

@@ -101,7 +101,7 @@ export async function startBench(): Promise<void> {
   if (progress) return;
   const other = shown.find((report) => report !== own);
   useBench.setState({ progress: { label: 'Loading the gallery', fraction: 0, secondsLeft: budget }, problem: '' });
-  const ids = examples.filter(({ inGallery }) => inGallery).map(({ id }) => id);
+  const ids = examples.filter(({ hasBench }) => hasBench).map(({ id }) => id);
   const projects = await Promise.all(ids.map(async (id) => [id, await fetchExample(id)] as const)).catch(causeOf);
   if (typeof projects === 'string')
     return useBench.setState({ progress: null, problem: `The gallery could not be loaded (${projects}).` });

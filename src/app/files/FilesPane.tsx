@@ -11,10 +11,11 @@ import { showFile, showSpan } from '../session/files.ts';
 import { useSession } from '../session/store.ts';
 import { Deferred } from '../ui/Deferred.tsx';
 import { Message } from '../ui/text.tsx';
-import { addFile, deleteFile, renameFile } from './actions.ts';
+import { addFile, deleteFile } from './actions.ts';
 import { FileFinder } from './FileFinder.tsx';
 import { NamePopover } from './NamePopover.tsx';
 import { PickFiles } from './PickFiles.tsx';
+import { renameFile } from './rename.ts';
 
 const Editor = lazy(() => import('../editor/Editor.tsx'));
 
@@ -77,7 +78,7 @@ function FileButtons(): JSX.Element {
       </PickFiles>
       {file !== null && (
         <>
-          <NamePopover label="Rename file" verb="Rename" renamed={file} onName={(path) => renameFile(file, path)}>
+          <NamePopover label="Rename file" verb="Rename" renamed={file} onName={(path) => void renameFile(file, path)}>
             <Pencil />
           </NamePopover>
           <button className="button quiet icon" title="Delete file" onClick={() => deleteFile(file)}>

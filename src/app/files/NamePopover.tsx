@@ -21,6 +21,10 @@ export function NamePopover({ label, verb, renamed, onName, children }: Props): 
   const [name, setName] = useState<string | null>(null);
   const [problem, setMistake] = useState<string>();
   const hint = useId();
+  const advice =
+    renamed === undefined
+      ? 'A kernel runs once a variant in the contract names it as its `entry_point`.'
+      : 'Contracts and shaders that name the file are updated too.';
 
   function type(text: string | null): void {
     setName(text);
@@ -56,7 +60,7 @@ export function NamePopover({ label, verb, renamed, onName, children }: Props): 
           <button className="button primary">{verb}</button>
         </Form>
         <p id={hint} className={problem ? 'bad' : 'muted'} aria-live="polite">
-          <Message text={problem ?? 'A kernel runs once a variant in the contract names it as its `entry_point`.'} />
+          <Message text={problem ?? advice} />
         </p>
       </Popover.Content>
     </Popover.Root>

@@ -5,7 +5,7 @@ import { kindOf, pathMistake, PROJECT_LIMITS, type FileContent, type Project } f
 import { listed } from '../../base/suggest.ts';
 import { clashOf, listingMistake } from '../../share/listing.ts';
 import { firstFile, replaceProject, showFile, showSpan } from '../session/files.ts';
-import { dismiss, notify, type Notice } from '../session/page.ts';
+import { notify, type Notice } from '../session/page.ts';
 import { useSession } from '../session/store.ts';
 import { revert, type ProjectChange } from '../workspace/revert.ts';
 
@@ -35,13 +35,6 @@ export function nameMistake(project: Project, path: string, renamed?: string): s
 export function addFile(path: string, content: FileContent): void {
   writeFile(path, content);
   showFile(path);
-}
-
-export function renameFile(from: string, to: string): void {
-  useSession.setState(({ project }) => ({
-    project: new Map([...project].map(([path, content]) => [path === from ? to : path, content])),
-    file: to,
-  }));
 }
 
 export function deleteFile(path: string): void {
@@ -93,9 +86,7 @@ export function offerUndo(
 }
 
 export function offer(key: string, text: string, action: Notice['action']): void {
-  notify({ key, tone: 'info', text, action });
-  // The offer is about this project, and must not put its file into the next one.
-  useSession.getState().closed.addEventListener('abort', () => dismiss(key));
+  notify({ key, tone: 'info', text, action, lasts: 'project' });
 }
 
 /** `kernel-2.wgsl` for `kernel.wgsl`, where that is taken. Each name that it gives is taken from then on. */

@@ -109,6 +109,14 @@ async function openProject(found: Found[]): Promise<void> {
   const project = await readAll(wanted.filter(isSound));
   if (typeof project === 'string') return refuse(project);
   const [bad, ...worse] = wanted.filter((file) => !isSound(file));
+  const unnamed = all.filter(({ path, byHand }) => kindOf(path) && !byHand && !named.has(path));
+  const rest = naming(
+    'Left out, as no contract names them',
+    unnamed.map(({ path }) => path),
+  );
+  // Before the warnings, which would leave with the project that is on screen now.
+  const opened = `Opened ${counted(project.size, 'file')} as a new project.`;
+  if (project.size > 0) openAsWork(withNormalPaths(project), 'folder', opened, undefined, rest);
   if (bad) {
     const more = worse.length > 0 ? ` Nor were ${worse.length} more.` : '';
     const text = `\`${bad.path}\` was not added: its name ${pathMistake(bad.path)}.${more}`;
@@ -116,13 +124,6 @@ async function openProject(found: Found[]): Promise<void> {
   }
   warnOfLeftOut(diagnostics);
   if (project.size === 0) return;
-
-  const unnamed = all.filter(({ path, byHand }) => kindOf(path) && !byHand && !named.has(path));
-  const rest = naming(
-    'Left out, as no contract names them',
-    unnamed.map(({ path }) => path),
-  );
-  openAsWork(withNormalPaths(project), 'folder', `Opened ${counted(project.size, 'file')} as a new project.${rest}`);
   if ([...project.keys()].some((path) => kindOf(path) === 'wgsl')) showPanel('Results');
   else showView('Coverage');
 }
@@ -150,7 +151,7 @@ export async function receive(incoming: Found[], clash: Clash): Promise<void> {
     dismiss('disk');
     await openZip(await zip.open());
     const text = `A zip opens as a project of its own, so only \`${zip.path}\` was taken.`;
-    return incoming.length > 1 ? notify({ key: 'zip alone', tone: 'info', text }) : undefined;
+    return incoming.length > 1 ? notify({ key: 'zip alone', tone: 'info', text, lasts: 'project' }) : undefined;
   }
   // A folder holds all sorts, and only a file that was named deserves a complaint.
   const visible = incoming.filter((one) => !inFolder(one) || !one.path.split('/').slice(1).some(isPassedOver));

@@ -1,7 +1,6 @@
 import { counted } from '../../base/count.ts';
 import { folderProjectAsync } from '../../contract/folder.ts';
 import { decodeZip, encodeZip, isMisspelt, zipSizeMistake } from '../../share/zip.ts';
-import { dismiss } from '../session/page.ts';
 import { useSession } from '../session/store.ts';
 import { saveFile } from '../ui/save.ts';
 import { nameOnScreen } from '../workspace/manage.ts';
@@ -25,8 +24,7 @@ export async function openFile(file: File): Promise<void> {
   const { project, name, leftOut, diagnostics } = opened;
   const misspelt = [...project.keys()].filter(isMisspelt);
   const rest = naming('Left out', leftOut) + naming('Not named in UTF-8, so to be renamed', misspelt);
-  dismiss('zip');
-  const text = `Opened ${counted(project.size, 'file')} from \`${file.name}\` as a new project.${rest}`;
-  openAsWork(project, 'zip', text, { name, trusted: false });
+  const text = `Opened ${counted(project.size, 'file')} from \`${file.name}\` as a new project.`;
+  openAsWork(project, 'zip', text, { name, trusted: false }, rest);
   warnOfLeftOut(diagnostics);
 }

@@ -6,14 +6,17 @@ import { matcher, SearchBox } from '../ui/search.tsx';
 import { Message } from '../ui/text.tsx';
 import { openPlace } from '../workspace/open.ts';
 import './gallery.css';
+import { GROUPS } from './groups.ts';
+import { pictureOf } from './pictures.ts';
 
 function KernelCard({ card, onOpen }: { card: Card; onOpen: () => void }): JSX.Element {
-  const { title, blurb, inputs, outputs, variantNames } = card;
+  const { id, title, blurb, inputs, outputs, variantNames } = card;
   return (
     <li className="gallery-card">
-      <h3>
+      <img src={pictureOf(id)} alt="" loading="lazy" width={320} height={180} />
+      <h4>
         <button onClick={onOpen}>{title}</button>
-      </h3>
+      </h4>
       <p>
         <Message text={blurb} />
       </p>
@@ -35,19 +38,21 @@ function KernelCard({ card, onOpen }: { card: Card; onOpen: () => void }): JSX.E
 export function GalleryView(): JSX.Element {
   const [search, setSearch] = useState('');
   const matches = matcher(search);
-  const shown = cards.filter(({ id, title, blurb, inputs, outputs, variantNames }) =>
-    matches(id, title, blurb.replaceAll('`', ''), ...inputs, ...outputs, ...variantNames),
-  );
+  const groups = GROUPS.map(({ heading, about, ids }) => {
+    const found = ids
+      .map((id) => cards.find((card) => card.id === id)!)
+      .filter(({ id, title, blurb, inputs, outputs, variantNames }) =>
+        matches(heading, id, title, blurb.replaceAll('`', ''), ...inputs, ...outputs, ...variantNames),
+      );
+    return { heading, about, found };
+  }).filter(({ found }) => found.length > 0);
+  const shown = groups.flatMap(({ found }) => found);
   const choose = ({ id }: Card): void => {
     closeDialog();
     void openPlace({ kind: 'example', id });
   };
   return (
     <>
-      <p className="muted">
-        Each kernel has several variants, from naive to fast. Open one, and press Tune to find the best for your
-        adapter.
-      </p>
       <Form className="gallery-search" role="search" onDone={() => shown.length === 1 && choose(shown[0]!)}>
         <SearchBox label="Search kernels, shapes and variants" value={search} onChange={setSearch} />
         <small role="status">
@@ -57,11 +62,21 @@ export function GalleryView(): JSX.Element {
       {shown.length === 0 ? (
         <p className="empty">No kernel has all of these words.</p>
       ) : (
-        <ul className="gallery-cards" aria-label="Kernels">
-          {shown.map((card) => (
-            <KernelCard key={card.id} card={card} onOpen={() => choose(card)} />
+        <div className="gallery-groups">
+          {groups.map(({ heading, about, found }) => (
+            <section key={heading}>
+              <hgroup>
+                <h3>{heading}</h3>
+                <p className="muted">{about}</p>
+              </hgroup>
+              <ul className="gallery-cards" aria-label={heading}>
+                {found.map((card) => (
+                  <KernelCard key={card.id} card={card} onOpen={() => choose(card)} />
+                ))}
+              </ul>
+            </section>
           ))}
-        </ul>
+        </div>
       )}
     </>
   );

@@ -59,7 +59,7 @@ export function recordProgress<F extends Fact>(id: string, fact: F, value: Value
   } catch (thrown) {
     unsaved.set(key, value);
     const text = `Your progress in the lessons is not being saved: this browser’s storage is full or blocked (${causeOf(thrown)}).`;
-    if (!warned) notify({ key: 'lessons', tone: 'error', text });
+    if (!warned) notify({ key: 'lessons', tone: 'error', text, lasts: 'page' });
     warned = true;
   }
   for (const listener of listeners) listener();

@@ -25,6 +25,11 @@ export interface Notice {
   /** Names in backticks are shown as code. */
   text: string;
   action?: { label: string; run: () => void };
+  /**
+   * By default an `info` leaves once it has been read, and an `error` with its project. One that reports a loss or asks
+   * for a decision lasts as long as the `project`, or the `page` if it is about more than that.
+   */
+  lasts?: 'project' | 'page';
 }
 
 export interface PastedFile {

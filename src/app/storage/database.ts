@@ -101,7 +101,7 @@ export async function writeWork(save: Save): Promise<string> {
       const isFull = thrown instanceof DOMException && thrown.name === 'QuotaExceededError';
       if (!isFull || !(await shedHistory(growthOf(save)))) throw thrown;
       const text = 'This browser’s storage is full, so old versions were dropped from History to make room.';
-      notify({ key: 'shed', tone: 'info', text });
+      notify({ key: 'shed', tone: 'info', text, lasts: 'page' });
     }
   }
 }

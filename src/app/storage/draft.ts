@@ -23,7 +23,7 @@ function explain(thrown: unknown): string {
 
 export function reportFork(name: string): void {
   const text = `Another tab changed this project, so your edits here are saved as “${name}”. Both are in the menu under the project’s name.`;
-  notify({ key: 'fork', tone: 'info', text });
+  notify({ key: 'fork', tone: 'info', text, lasts: 'page' });
 }
 
 /** What takes the edits to the project on screen. */
@@ -149,7 +149,7 @@ export class Draft implements Keeper {
     } catch (thrown) {
       if (this.#failed || !unsaved.has(this)) return;
       this.#failed = true;
-      notify({ key: 'storage', tone: 'error', text: `Your edits are not being saved: ${explain(thrown)}` });
+      notify({ key: 'storage', tone: 'error', text: `Your edits are not being saved: ${explain(thrown)}`, lasts: 'page' });
     }
   }
 

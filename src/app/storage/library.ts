@@ -11,7 +11,7 @@ const reported = new Set<string>();
 
 /** The list is read whenever its menu opens, and once is enough to hear of a fault. */
 function reportOnce(key: string, text: string): void {
-  if (!reported.has(text)) notify({ key, tone: 'error', text });
+  if (!reported.has(text)) notify({ key, tone: 'error', text, lasts: 'page' });
   reported.add(text);
 }
 
@@ -84,7 +84,7 @@ export async function recoverWork(): Promise<Map<string, string>> {
       moved.set(id, await finish(entry).catch(() => adopt(entry)));
       if (entry.missing.length === 0) continue;
       const text = `Your last edits to “${title}” are kept, but without ${listed(entry.missing)}, which another tab deleted.`;
-      notify({ key: `missing ${id}`, tone: 'error', text });
+      notify({ key: `missing ${id}`, tone: 'error', text, lasts: 'page' });
     }
   } catch (thrown) {
     reportBlocked(thrown);

@@ -41,7 +41,7 @@ export class HistoryRecorder {
         return true;
       } catch (thrown) {
         const text = `History is not being kept: this browser’s storage is full or blocked (${causeOf(thrown)}).`;
-        if (worked) notify({ key: 'history', tone: 'error', text });
+        if (worked) notify({ key: 'history', tone: 'error', text, lasts: 'page' });
         return false;
       }
     }));

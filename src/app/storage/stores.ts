@@ -35,7 +35,7 @@ const connect = connector<Stores>('assay', 2, {
   },
   blocked() {
     const text = 'An older Assay in another tab holds your saved work. Close that tab to go on.';
-    notify({ key: 'older tab', tone: 'error', text });
+    notify({ key: 'older tab', tone: 'error', text, lasts: 'page' });
   },
 });
 

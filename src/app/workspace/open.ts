@@ -7,7 +7,7 @@ import { BLANK } from '../../base/blank.ts';
 import type { Project } from '../../base/project.ts';
 import { decodeLink, hasLink, hasReports } from '../../share/link.ts';
 import { firstFile } from '../session/files.ts';
-import { causeOf, dismiss, notify } from '../session/page.ts';
+import { causeOf, notify } from '../session/page.ts';
 import { openSession, useSession, watchSession, type Session } from '../session/store.ts';
 import { Draft, SAVE_MS, type Keeper } from '../storage/draft.ts';
 import { findWork, guardExit, listWork, recoverWork } from '../storage/library.ts';
@@ -120,7 +120,6 @@ async function visit(place: Place, file: string | null = null, entry: 'new' | 's
   try {
     const keeper = await load(place);
     if (request !== requests) return true;
-    if (current) dismiss('open');
     if (entry === 'new') advanceTo(place);
     show(keeper, place, file);
     return true;
@@ -145,18 +144,22 @@ export function openDraft(draft: Draft, file: string | null = null): void {
   show(draft, place, file);
 }
 
-/** Opens files that have no other place to come back from, so they are saved at once. What was open stays as it is. */
+/**
+ * Opens files that have no other place to come back from, so they are saved at once. What was open stays as it is.
+ * `leftOut` says which files did not come along.
+ */
 export function openAsWork(
   project: Project,
   origin: WorkOrigin,
   text: string,
   about?: Pick<Work, 'name' | 'trusted'>,
+  leftOut = '',
 ): void {
   const before = current && { place: current.place, file: useSession.getState().file };
   // A port is trusted no more than the contract that it came from.
   openDraft(new Draft({ project, origin, trusted: false, ...about }));
   const action = before && { label: 'Go back', run: () => void openPlace(before.place, before.file) };
-  notify({ key: 'open', tone: 'info', text, action });
+  notify({ key: 'open', tone: 'info', text: text + leftOut, action, lasts: leftOut ? 'project' : undefined });
 }
 
 /** Opens what a new tab would. */

@@ -6,7 +6,8 @@ declare module 'virtual:projects' {
     folder: string;
     title: string;
     paths: string[];
-    inGallery: boolean;
+    /** Whether it has a case named `bench`. */
+    hasBench: boolean;
   }
   export const examples: Listed[];
   export const lessons: Listed[];
@@ -16,7 +17,7 @@ declare module 'virtual:gallery' {
   export interface Card {
     id: string;
     title: string;
-    /** The contract's first paragraph. */
+    /** How the contract's prose begins. */
     blurb: string;
     /** Names and shapes: `a[m, k]`. */
     inputs: string[];

@@ -22,6 +22,7 @@ const fromRegistry = from(() => import('./registry.ts'));
 export const queries = {
   addCase: from(() => import('../../contract/edit/add-case.ts'))(({ addCase }) => addCase),
   adoption: from(() => import('../../contract/edit/adopt.ts'))(({ adoption }) => adoption),
+  renaming: from(() => import('../../contract/edit/rename-file.ts'))(({ renaming }) => renaming),
   lesson: from(() => import('../../lessons/lesson.ts'))(({ outlineLesson }) => outlineLesson),
   addReference: from(() => import('../../contract/edit/add-reference.ts'))(({ addReference }) => addReference),
   /** `files` are the shader and those that came with it, and not the open project. */

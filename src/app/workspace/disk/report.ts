@@ -32,7 +32,7 @@ function say(key: string, text: string | undefined, action?: Notice['action']): 
   if (said.get(key) === text) return;
   said.set(key, text);
   if (text === undefined) dismiss(key);
-  else notify({ key, tone: 'error', text, action });
+  else notify({ key, tone: 'error', text, action, lasts: 'page' });
 }
 
 function andMore({ size }: Map<string, unknown>): string {

@@ -138,7 +138,7 @@ class ServedFolder implements Keeper {
       if (where) mirror.project = withFile(mirror.project, where, loser);
       this.#noteMade(where ? [where] : []);
       const text = `${choice === 'page' ? 'The disk’s' : 'This page’s'} \`${path}\` is kept ${where ? `as \`${where}\`` : 'in History'}.`;
-      notify({ key: `chosen ${path}`, tone: 'info', text });
+      notify({ key: `chosen ${path}`, tone: 'info', text, lasts: 'project' });
     }
     this.#show(before);
     this.#keepOwed();
