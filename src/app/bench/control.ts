@@ -77,7 +77,7 @@ const ENDINGS: Partial<Record<JobEnding['status'], string>> = {
 };
 
 function say(text: string): void {
-  notify({ key: 'bench', tone: 'info', text, action: { label: 'Show it', run: openBench } });
+  notify({ key: 'bench', tone: 'info', text, action: { label: 'Show it', run: openBench }, lasts: 'page' });
 }
 
 /** Called when the dialog opens, and the result when it closes. */
