@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { test as base, expect, type Locator, type Page } from '@playwright/test';
+import { TABS, tabOf, type PanelName } from '../src/app/session/tabs.ts';
 import { kindOf } from '../src/base/project.ts';
 import { encodeLink } from '../src/share/link.ts';
 
@@ -43,6 +44,25 @@ export class App {
 
   tab(name: string): Locator {
     return this.page.getByRole('tab', { name, exact: true });
+  }
+
+  /** Goes to a panel by way of its tab. `Results` is the first panel of that tab. */
+  async show(panel: PanelName): Promise<void> {
+    const tab = tabOf(panel);
+    await this.tab(tab).click();
+    if (TABS[tab].length === 1) return;
+    const panels = this.page.getByRole('tablist', { name: `${tab} panels` }).getByRole('tab');
+    await (panel === 'Results' ? panels.first() : this.tab(panel)).click();
+  }
+
+  /** Chooses a variant by its row, which then shows its rates and findings. */
+  async choose(variant: string): Promise<void> {
+    await this.result(variant).getByRole('button', { name: variant, exact: true }).click();
+  }
+
+  /** Draws the output in another way, such as `Errors`. */
+  async view(look: string): Promise<void> {
+    await this.page.getByRole('combobox', { name: 'View' }).selectOption(look);
   }
 
   /** A result of the text as it is now. */

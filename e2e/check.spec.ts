@@ -21,8 +21,8 @@ test('a race leads to both its lines, and an edit makes only its own variant sta
   await app.open(withRace());
   await app.expectVerdict('racy', 'pass');
   await app.button('Check').click();
-  await expect(verdict(app, 'only')).toContainText(/clean over \d\d cases$/);
-  await expect(verdict(app, 'racy')).toContainText(/broken race on \d+ of \d+ cases$/);
+  await expect(verdict(app, 'only')).toContainText(/clean only over \d\d cases$/);
+  await expect(verdict(app, 'racy')).toContainText(/broken racy race on \d+ of \d+ cases$/);
   await expect(page.locator('[data-claim="races"]')).toHaveAttribute('data-status', 'broken');
   await expect(part(app, 'Shrunk cases')).toContainText('Only Check looks for that');
 
@@ -70,19 +70,24 @@ test('a shrunk case is added with one click, fails in a run, and can be undone',
   await expect(app.text).toContainText('name: mismatch');
   await expect(page.getByRole('combobox', { name: 'Case' }).locator(':checked')).toHaveText('mismatch');
   await expect(verdict(app, 'only')).not.toHaveAttribute('data-stale');
+  await app.button('Check again').click();
+  await app.expectPhase('done');
+  await expectIdle(app);
+  await expect(part(app, 'Shrunk cases')).toContainText('Added as mismatch');
+  await expect(app.button('Add to the contract')).toHaveCount(0);
   await app.button('Its run says: fail').click();
   await expect(app.result('only')).toHaveAttribute('data-case', 'mismatch');
   await app.expectVerdict('only', 'fail');
 
   await app.editor.press('ControlOrMeta+z');
   await app.expectVerdict('only', 'pass');
-  await app.tab('Check').click();
+  await app.show('Check');
   await expect(app.button('Add to the contract')).toBeVisible();
 });
 
 test('a check of every case waits for a click, and one that is cut short never looks clean', async ({ app, page }) => {
   await app.open(doubling({ reference: SLOW_TO_CHECK }));
-  await app.tab('Check').click();
+  await app.show('Check');
   await app.expectPhase('done');
   await expect(panel(app)).toContainText('Start tries to break');
   await expectIdle(app);

@@ -36,9 +36,7 @@ async function followWrongCell(app, page) {
   const { headline, step, thread, numbers, beside } = partsOf(page);
   await app.open(reversal(FAULTY));
   await app.expectVerdict('only', 'fail');
-  const map = page.getByRole('img', { name: 'error heatmap' });
-  const { width, height } = await map.boundingBox();
-  await map.click({ position: { x: (9.5 * width) / 16, y: height / 2 } });
+  await page.getByRole('table', { name: 'Numbers of out' }).locator('tbody td').nth(9).click();
 
   await expect(headline).toContainText('out[9] is 10, and should be 14.');
   await expect(thread).toHaveText('Thread 9 (local 1 of workgroup 1)');
@@ -73,7 +71,7 @@ test('a wrong cell leads to the faulty line, by way of another thread’s store'
   await app.replace('lane % 4', 'lane');
   await expect(headline).toContainText('out[9] is 14, which is right.');
   await expect.poll(beside).toMatch(/out\[9\] = 14$/);
-  await app.tab('Results').click();
+  await app.show('Results');
   await expect.poll(beside).toBe('');
 });
 
@@ -175,6 +173,7 @@ test('a race that Check finds has its two threads side by side', async ({ app, p
 
 test('the race that a passing run’s check finds is one click from its row', async ({ app, page }) => {
   await app.open(withRace());
+  await expect(app.outcome('racy')).toHaveText('race: lines 4 and 6');
   await app.result('racy').getByRole('button', { name: 'Debug' }).click();
   await expect(partsOf(page).step).toHaveText([/racy.wgsl:[46]/, /racy.wgsl:[46]/]);
   await expect(app.tab('racy.wgsl')).toHaveAttribute('aria-selected', 'true');

@@ -11,9 +11,24 @@ async function hover(page, kind: string, across: number, down: number) {
   await map.hover({ position: { x: across * width, y: down * height } });
 }
 
+const numbers = (page) => page.getByRole('table', { name: /^Numbers of/ }).locator('tbody td');
+
+test('a small tensor shows its numbers, with the expected one under each that is wrong', async ({ app, page }) => {
+  await app.open(doubling({ shape: [2, 3], body: 'out[i] = 2 * x[i] + f32(i % 4 == 1);' }));
+  await expect(numbers(page)).toHaveText(['0', '✗ 3 2', '4', '6', '8', '✗ 11 10']);
+  await expect(app.cell).toContainText('out[0, 1] is wrong');
+  await app.button('Next wrong cell').click();
+  await expect(app.cell).toContainText('out[1, 2] is wrong');
+  await page.getByRole('application').press('ArrowUp');
+  await expect(numbers(page).and(page.locator('[aria-current]'))).toHaveText('4');
+  await numbers(page).nth(3).hover();
+  await expect(app.cell).toContainText('got 6 expected 6');
+});
+
 test('cells are read by hovering and by keyboard, in any slice', async ({ app, page }) => {
   await app.open(doubling({ shape: [3, 4, 5], body: 'out[i] = 2 * x[i] + f32(i == 33);' }));
   await expect(app.cell).toContainText(/got 67 expected 66 error 1 out\[1, 2, 3\] is wrong/);
+  await app.view('Errors');
   await hover(page, 'expected', 0.9, 0.1);
   await expect(app.cell).toContainText(/got 48 expected 48 error 0 \(0 ULP\) out\[1, 0, 4\] is right/);
 
@@ -47,6 +62,8 @@ test('one wrong cell of a million shows, and can be hovered', async ({ app, page
 test('unwritten, NaN and infinite cells are told apart', async ({ app, page }) => {
   const body = 'if (i > 0) { out[i] = bitcast<f32>(array(0u, 0x7fc00000u, 0x7f800000u, 0xff800000u)[i]); }';
   await app.open(doubling({ shape: [4], body }));
+  await expect(numbers(page)).toHaveText(['– 0', '✗ NaN 2', '✗ Infinity 4', '✗ -Infinity 6']);
+  await app.view('Errors');
   await expect(page.getByRole('list', { name: 'Legend' })).toContainText('unwrittenNaN+∞−∞');
   for (const [index, text] of ['never written', 'got NaN', 'got Infinity', 'got -Infinity'].entries()) {
     await hover(page, 'got', (index + 0.5) / 4, 0.5);
@@ -138,6 +155,8 @@ test('a texture is a picture with its wrong pixels marked, and takes a dropped p
   await expect(app.cell).toContainText(/out\[0, 0, \d\] is wrong/);
   await marks.hover();
   await expect(app.cell).toContainText(/out\[2\d, 3\d, 0\] is right/);
+  await page.getByRole('application').press('End');
+  await expect(app.cell).toContainText(/out\[2\d, 63, 0\]/);
   await expectAccessible(page);
 
   await page.evaluate(async () => {
@@ -153,6 +172,7 @@ test('a texture is a picture with its wrong pixels marked, and takes a dropped p
   await scale.click();
   await expect(page.getByRole('radio', { name: /6×1100×4/ })).toBeChecked();
   await app.button('Use as input').click();
-  await expect(page.getByRole('region', { name: 'Input data' })).toContainText('sky.jpg');
   await expect(page.getByRole('region', { name: 'Outputs' })).toContainText('rgba8unorm [6×1100×4]');
+  await app.show('Inputs');
+  await expect(page.getByRole('region', { name: 'Input data' })).toContainText('sky.jpg');
 });

@@ -4,7 +4,6 @@ import { doubling } from './projects.ts';
 test('a slider keeps its scale while it is slid, and takes that of a typed number', async ({ app, page }) => {
   const [slider, field] = (['slider', 'spinbutton'] as const).map((role) => page.getByRole(role, { name: 'd0' }));
   await app.open(doubling());
-  await app.tab('Inputs').click();
   await slider.press('End');
   await expect(field).toHaveValue('256');
   await expect(slider).toHaveAttribute('max', '256');

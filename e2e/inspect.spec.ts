@@ -49,7 +49,7 @@ async function expectAccessible(page) {
 test('source and lowered lines light up together, across files and steps', async ({ app, page }) => {
   await page.setViewportSize({ width: 1400, height: 1400 });
   await app.open(generic());
-  await app.tab('Lowered').click();
+  await app.show('Lowered');
   const panel = page.getByRole('tabpanel', { name: 'Lowered' });
   const [source, listing] = [page.locator('.monaco-editor').first(), panel.locator('.monaco-editor')];
   const copies = async () => (await marked(listing, '.lit-line')).filter((line) => line.startsWith('sum +=')).length;
@@ -85,7 +85,7 @@ test('source and lowered lines light up together, across files and steps', async
 test('two configurations, or two variants, are compared', async ({ app, page }) => {
   await page.setViewportSize({ width: 2400, height: 1800 });
   await app.open(generic());
-  await app.tab('Lowered').click();
+  await app.show('Lowered');
   await expect(page.getByRole('tabpanel', { name: 'Lowered' })).toContainText('@binding');
   await app.button('Compare').click();
   const other = page.getByRole('group', { name: 'Compared with' });
@@ -101,7 +101,7 @@ test('two configurations, or two variants, are compared', async ({ app, page }) 
 
 test('requests are a tree that the keyboard walks, showing each site and struct', async ({ app, page }) => {
   await app.open(generic(700));
-  await app.tab('Specializations').click();
+  await app.show('Specializations');
   const tree = page.getByRole('tree');
   const selected = tree.getByRole('treeitem', { selected: true });
   const struct = page.getByRole('region', { name: 'Emitted code' });
@@ -133,7 +133,7 @@ test('requests are a tree that the keyboard walks, showing each site and struct'
 
 test('the layout follows the contract, and its own fields', async ({ app, page }) => {
   await app.open(doubling({ shape: [2, 3] }));
-  await app.tab('Layout').click();
+  await app.show('Layout');
   const cell = (at: string) => page.locator(`[data-at="${at}"]`);
   const [memory, address] = [page.getByRole('list', { name: 'Memory' }), page.getByRole('status', { name: 'Address' })];
   const field = (name: string) => page.getByRole('textbox', { name, exact: true });
@@ -196,6 +196,7 @@ test('the blur example opens on a picture for each clamp mode', async ({ app, pa
   await expect(page.getByRole('group', { name: 'expected' }).getByRole('img')).toHaveCount(4);
   await app.button('Show cells').click();
   await expect(page.getByRole('application')).toBeFocused();
+  await expect(page.getByRole('img', { name: 'Wrong pixels' })).toBeVisible();
   await expect(app.cell).toContainText(/out\[1, .* is wrong/);
 });
 

@@ -203,8 +203,7 @@ test('the lesson that moves takes a slider with no warning, and a second tab ope
   await app.button('Learn').click();
   await page.getByRole('menuitem', { name: /^18/ }).click();
   await expectStatus(page, 'Not yet');
-  const player = page.getByRole('region', { name: 'Player' });
-  await player.getByRole('slider').first().press('ArrowLeft');
+  await page.getByRole('region', { name: 'Dims and params' }).getByRole('slider').first().press('ArrowLeft');
   await expect(page.locator('.project-title')).toContainText('edited');
   await app.append('// latest');
   await expectStored(page, '// latest');

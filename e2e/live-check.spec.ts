@@ -3,7 +3,7 @@ import { expect, linkTo, test, type App } from './app.ts';
 import { expectAccessible, rivals } from './frame.ts';
 import { doubling, SLOW_TO_CHECK, withRace } from './projects.ts';
 
-const CHECKED = /^checked: \d\d+ cases$/;
+const CHECKED = /^checked: \d\d+$/;
 
 // Notes each job that the page sends to its worker.
 test.beforeEach(({ page }) =>
@@ -39,10 +39,10 @@ test('a racy kernel does not stay under a plain pass, and only what changed is c
   await expectAccessible(page);
 
   await app.outcome('racy').getByRole('button').click();
-  await expect(page.locator('[data-checked="racy"]')).toContainText(/broken race on \d+ of \d+ cases$/);
+  await expect(page.locator('[data-checked="racy"]')).toContainText(/broken racy race on \d+ of \d+ cases$/);
   await expect(page.getByRole('region', { name: 'Findings' })).toContainText('racy.wgsl:4');
   await expect(page.locator('.squiggly-error')).toHaveCount(2);
-  await app.tab('Results').click();
+  await app.show('Results');
 
   await app.button('Run').click();
   await app.expectPhase('done');
@@ -91,7 +91,7 @@ test('it gives way to typing, Run, Tune and a scratch buffer, and waits in a hid
   await checking();
   await app.button('Tune').click();
   await expect(page.locator('.decision')).toContainText('only');
-  await app.tab('Results').click();
+  await app.show('Results');
   await checking();
 
   await page.getByRole('combobox', { name: 'Output' }).selectOption('spare (scratch)');

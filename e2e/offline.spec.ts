@@ -1,3 +1,4 @@
+import type { PanelName } from '../src/app/session/tabs.ts';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { App, example, expect, linkTo, test as base } from './app.ts';
@@ -56,8 +57,8 @@ function update({ page }: App) {
   });
 }
 
-async function expectPanel(app: App, name: string, text: string) {
-  await app.tab(name).click();
+async function expectPanel(app: App, name: PanelName, text: string) {
+  await app.show(name);
   await expect(app.page.getByRole('tabpanel', { name })).toContainText(text);
 }
 
@@ -71,7 +72,7 @@ test('after one visit, everything works with no network', async ({ app, page, ho
   await app.replace('2 * x[i]', '3 * x[i]');
   await app.expectVerdict('only', 'fail');
   await expectPanel(app, 'Lowered', '3 * x[i]');
-  await app.tab('Results').click();
+  await app.show('Results');
   await app.pick(/^Vector add/i, 'Examples');
   await app.expectVerdict('simple', 'pass');
   await expect(page.getByRole('tablist', { name: 'Files' }).getByRole('tab')).toHaveCount(

@@ -71,15 +71,21 @@ test('a pasted shader runs, takes an image, and gives its output back', async ({
   await expect(page.getByRole('radio', { name: 'src 2×3×4, RGBA from 0 to 1' })).toBeChecked();
   await expectAccessible(page, '[role="dialog"]');
   await page.keyboard.press('Enter');
+  await expect(page.getByRole('dialog')).toBeHidden();
+  await app.show('Inputs');
   await expect(page.getByRole('region', { name: 'Input data' })).toContainText('red_dot.png');
+  await expectAccessible(page, '.results');
+  await app.show('Output');
   await expect(page.getByRole('spinbutton', { name: 'width' })).toBeDisabled();
   const outputs = page.getByRole('region', { name: 'Outputs' });
   await expect(outputs).toContainText('[2×3×4]');
   await page.getByRole('spinbutton', { name: 'gain' }).fill('0.25');
   await page.keyboard.press('Enter');
   const dot = (canvas) => [...canvas.getContext('2d').getImageData(1, 0, 1, 1).data];
-  await expect.poll(() => outputs.getByRole('img').evaluate(dot)).toEqual([64, 0, 0, 255]);
-  await expectAccessible(page, '.inputs');
+  await expect
+    .poll(() => outputs.getByRole('group', { name: 'got' }).getByRole('img').evaluate(dot))
+    .toEqual([64, 0, 0, 255]);
+  await expectAccessible(page, '.results');
   const { shape, values } = await download(app, 'Download got as .npy');
   expect([shape, values.slice(0, 8)]).toEqual([
     [2, 3, 4],
@@ -115,12 +121,12 @@ test('a slider keeps to `where`, and the line follows it while it is dragged', a
   files['contract.fkc.md'] = files['contract.fkc.md'].replace('name: one, ', '').replace('d0: 100', 'd0: [8, 100]');
   await app.open(files);
   await app.tab('contract.fkc.md').click();
-  await app.tab('Inputs').click();
   const chosen = page.getByRole('combobox', { name: 'Case' });
   await chosen.selectOption({ label: 'd0=100' });
   const [slider, field] = ['slider', 'spinbutton'].map((role) => page.getByRole(role, { name: 'd0' }));
   const outputs = page.getByRole('region', { name: 'Outputs' });
   await expect(field).toHaveValue('100');
+  await app.view('Line');
   await expect(app.cell).toContainText('out[70] is wrong');
   await expect(outputs.locator('[role=img] .wrong')).toHaveAttribute('d', 'M70.5 1h0');
 
@@ -129,7 +135,7 @@ test('a slider keeps to `where`, and the line follows it while it is dragged', a
   await expect(app.text).toContainText('d0: [8, 104]');
   await expect(outputs).toContainText('[104]');
   await expect(chosen.locator(':checked')).toHaveText('d0=104');
-  await expectAccessible(page, '.inputs');
+  await expectAccessible(page, '.results');
 
   // The pointer never rests, as a pause alone would start a run.
   const { x, y, width, height } = await slider.boundingBox();
@@ -169,6 +175,7 @@ test('an array becomes an input and one Undo takes it back; a lone shader and a 
   await expect(app.text).toContainText('Typed since.');
   await expect(app.tab('mine.npy')).toHaveCount(0);
   await expect(app.text).toContainText('d0: 2, d1: 2');
+  await app.show('Inputs');
   expect(await download(app, 'Download x as .npy')).toEqual({ shape: [2, 2], values: [0, 1, 2, 3] });
   await pick(app, 'File or image for x', 'cube.npy', writeNpy('F32', [1, 1, 1], [1]));
   await expect(app.alert).toContainText('1×1×1 does not fit the shape of x, [d0, d1]');
@@ -194,7 +201,7 @@ test('`generate` and `verify` run in the sandbox, and a dropped .npz file become
 export function judge({ out }) { if (out.length > 1 || typeof fetch !== 'undefined') throw new Error('it is ' + out); }`,
   });
   await app.expectVerdict('only', 'pass');
-  await app.tab('Inputs').click();
+  await app.show('Inputs');
   // The same number as in Node.
   await expect(page.getByRole('region', { name: 'Input data' })).toContainText('0.465224');
 

@@ -64,10 +64,10 @@ test('a kernel steps, takes sliders and edits, is debugged on its frame, and pla
   await app.button('Step').click();
   await expect(player).toHaveAttribute('data-frame', '1');
   await expectLevel(picture, 20);
-  await expectAccessible(page, '.play');
+  await expectAccessible(page, '.results');
 
   // Each of these runs the frame on show again, from its input of 10.
-  await player.getByRole('slider', { name: 'gain' }).fill('30');
+  await page.getByRole('slider', { name: 'gain' }).fill('30');
   await expectLevel(picture, 40);
   await app.replace('+ gain', '+ 2 * gain');
   await expectLevel(picture, 70);
@@ -77,7 +77,7 @@ test('a kernel steps, takes sliders and edits, is debugged on its frame, and pla
   await expectLevel(picture, 130);
   await app.replace('mistake', '');
   await app.replace('2 * gain', 'gain');
-  await player.getByRole('button', { name: /^looped/ }).click();
+  await app.choose('looped');
   await expect(picture).toHaveAccessibleName('The frames of looped');
   await expectLevel(picture, 100);
 
@@ -85,13 +85,13 @@ test('a kernel steps, takes sliders and edits, is debugged on its frame, and pla
   await picture.click({ position: { x: (5.5 / 8) * width, y: (2.5 / 4) * height } });
   await expect(page.locator('.debug-generated')).toContainText('frame 2');
   await expect(page.locator('.debug-trail')).toContainText(/next\[2, 5\].*100/);
-  await app.tab('Results').click();
+  await app.show('Results');
   await expectLevel(picture, 100);
   await app.button('Reset').click();
   await expectLevel(picture, 30);
 
   await app.button('Play').click();
-  await expect(player.getByRole('button', { name: /^looped/ })).toContainText(/\d [nµm]?s/);
+  await expect(player).toContainText(/looped [\d.]+ [nµm]?s/);
   await picture.hover();
   await page.mouse.down();
   await expectLevel(picture, 0);
@@ -134,7 +134,7 @@ test('a link plays on a phone, pauses, and waits for Reset once its device is lo
   const frame = async () => Number(await player.getAttribute('data-frame'));
   await page.setViewportSize({ width: 375, height: 700 });
   await app.open(FILES);
-  await player.scrollIntoViewIfNeeded();
+  await expect(player.getByRole('img', { name: /^The frames of/ })).toBeInViewport({ ratio: 0.99 });
   await expect.poll(frame).toBeGreaterThan(5);
   await app.button('Pause').click();
 
@@ -181,7 +181,8 @@ test('playing gives way to timing, outlasts an endless loop, and has a mistake i
   await expect(player).toHaveAttribute('data-waited');
 
   await app.replace('% 256;', '% 256; while (field[i] < 256) { next[i]++; }');
-  await expect(player).toContainText(/last kernel that could play.*loop/);
+  await expect(player).toContainText('last kernel that could play');
+  await expect(app.result('plain')).toContainText('loop-limit');
 
   await app.tab('contract.fkc.md').click();
   await app.replace('{ feed:', '{ show: next.pos, feed:');

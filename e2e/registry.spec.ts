@@ -4,6 +4,7 @@ import { candidates, contract, cost, flags, ledgerText } from '../src/contract/f
 import { inputs, outputs } from '../src/contract/testing.ts';
 import { example, expect, test } from './app.ts';
 import { drop, onDisk } from './disk.ts';
+import { rivals as rivalVariants } from './frame.ts';
 
 const RIVALS = {
   dense: { accept: flags('contiguous: required'), cost: cost('flops: "1 * n"') },
@@ -57,8 +58,8 @@ test('a dropped folder opens beside the work on screen, as a coverage table that
 });
 
 test('the query says why each candidate lost, and honours a ledger', async ({ app, page }) => {
-  await app.open(example('vector-add'));
-  await app.tab('Registry').click();
+  await app.open(rivalVariants());
+  await app.show('Registry');
   const chooser = page.waitForEvent('filechooser');
   await app.button('Open folder').click();
   await (await chooser).setFiles(onDisk({ 'neg.fkc.md': contract(RIVALS) }));
@@ -102,7 +103,7 @@ test('the query says why each candidate lost, and honours a ledger', async ({ ap
 test('a cost is shown with its value on the chosen case, and a field leads to its source', async ({ app, page }) => {
   await app.open(example('vector-add'));
   await app.expectVerdict('simple', 'pass');
-  await app.tab('Resolved').click();
+  await app.show('Resolved');
   const bytes = app.button(/^bytes_moved/);
   await expect(bytes).toContainText('3 * len * dtype_bytes = 12,012');
   await page.getByLabel('Case').selectOption('large');
@@ -124,7 +125,7 @@ test('a port fails as it comes, and passes once both its halves are filled in', 
     ),
   };
   await app.open({ 'scale.fkc.md': contract({ scale }) });
-  await app.tab('Resolved').click();
+  await app.show('Resolved');
   await app.button('Port to WebGPU').click();
   await app.expectVerdict('first', 'fail');
   await app.replace('= 0;', '= 2 * filter_[i];');

@@ -10,10 +10,13 @@ test('an example opens on a finished run, from a sub-path, that asks no other ho
   await app.expectPhase('done');
   for (const variant of ['naive', 'tiled', 'register', 'vectorized']) {
     await app.expectVerdict(variant, 'pass');
+    await app.choose(variant);
     await expect(app.result(variant)).toContainText(/\d (ms|µs|ns).*GFLOP\/s.*GB\/s/);
   }
   await expect(app.result('naive')).toContainText('baseline');
   await expect(app.result('register')).toContainText(/×|tie|faster|slower|cannot tell/);
+  await expect(page.getByRole('img', { name: 'got heatmap' })).toBeInViewport({ ratio: 1 });
+  await app.view('Errors');
   await expect(page.getByRole('img', { name: /heatmap/ })).toHaveCount(3);
   await expect(app.text).toContainText('@compute');
   expect(new URL(baseURL).pathname).toBe('/deep/assay/');

@@ -5,7 +5,7 @@ import { doubling } from './projects.ts';
 for (const colorScheme of ['light', 'dark']) {
   test(`axe finds nothing in the ${colorScheme} theme`, async ({ app, page }) => {
     await page.emulateMedia({ colorScheme });
-    const files = doubling({ shape: [2, 3, 4] });
+    const files = doubling({ title: 'Doubling\n\nTwice each number.', shape: [2, 3, 4] });
     files['wrong.wgsl'] = files['kernel.wgsl'].replace('2 *', '3 *');
     files['contract.fkc.md'] = files['contract.fkc.md'].replace(
       'variants:',
@@ -19,24 +19,30 @@ for (const colorScheme of ['light', 'dark']) {
     expect(await axeViolations(page)).toEqual([]);
     await page.keyboard.press('Escape');
     for (const [panel, text] of Object.entries({
+      Inputs: 'counting from 0',
+      Check: 'Start tries to break',
+      Debug: 'Written by',
+      Tuning: 'Start tries the variants',
       Lowered: '@binding',
-      Specializations: 'generic struct',
+      Specializations: 'generic',
       Layout: 'Memory',
       Resolved: 'revision',
       Registry: 'WebGpu',
-      About: 'Doubling',
     })) {
-      await app.tab(panel).click();
-      await expect(page.getByRole('tabpanel', { name: panel })).toContainText(text);
+      await app.show(panel);
+      await expect(page.getByRole('tabpanel').last()).toContainText(text);
       expect(await axeViolations(page)).toEqual([]);
     }
+    await app.tab('contract.fkc.md').click();
+    await expect(page.getByRole('article', { name: 'About' })).toContainText('Twice each number.');
+    expect(await axeViolations(page)).toEqual([]);
   });
 }
 
 test('the lowered WGSL follows edits, and can be copied', async ({ app, page, context }) => {
   await context.grantPermissions(['clipboard-read', 'clipboard-write']);
   await app.open(doubling());
-  await app.tab('Lowered').click();
+  await app.show('Lowered');
   await app.replace('2 * x[i]', '31 * x[i]');
   await expect(page.getByRole('tabpanel', { name: 'Lowered' })).toContainText('31 * x[i]');
   await app.button('Copy').click();
@@ -85,15 +91,9 @@ test('the frame is whole at every width, and in presentation mode, whose type is
   );
   await app.expectPhase('done');
   await expect(app.text).toContainText('@compute');
-  for (const [width, tabRows] of [
-    [390, 2],
-    [800, 2],
-    [1024, 2],
-    [1280, 1],
-    [1400, 1],
-  ]) {
+  for (const width of [390, 800, 1024, 1280, 1400]) {
     await page.setViewportSize({ width, height: 800 });
-    await expect.poll(rows).toBe(tabRows);
+    await expect.poll(rows).toBe(1);
     await expect.poll(() => clipped(page)).toEqual([]);
     for (const name of ['New', 'Examples', 'Learn', /^Project:/, 'Run', 'Check', 'Tune', 'Share'])
       await expect(app.button(name)).toBeVisible();
@@ -106,7 +106,7 @@ test('the frame is whole at every width, and in presentation mode, whose type is
   ]) {
     await page.setViewportSize({ width, height: 800 });
     for (const part of [app.text, app.result('only')]) await expect.poll(() => size(part)).toBe(pixels);
-    await expect.poll(rows).toBe(2);
+    await expect.poll(rows).toBe(1);
     await expect.poll(() => clipped(page)).toEqual([]);
   }
   await expectAccessible(page);

@@ -23,7 +23,7 @@ test('a link gives a fresh profile the same verdicts, file, panel and case, and 
   await app.expectPhase('done');
   const time = await app.result('other').locator('.time').innerText();
   await app.tab('other.wgsl').click();
-  await app.tab('Lowered').click();
+  await app.show('Lowered');
   await app.button('Share').click();
   await expect(page.getByRole('dialog')).toContainText('Link copied');
   expect(decodeLink(await clipboard(page))).toMatchObject({ view: { case: 'two' }, timings: undefined });
@@ -42,7 +42,7 @@ test('a link gives a fresh profile the same verdicts, file, panel and case, and 
   await expect(visitor.page.getByRole('tabpanel', { name: 'Lowered' })).toContainText('@binding');
   await expect(visitor.tab('other.wgsl')).toHaveAttribute('aria-selected', 'true');
   await expect(picked(visitor.page)).toHaveText('two');
-  await visitor.tab('Results').click();
+  await visitor.show('Results');
   await visitor.expectVerdict('wrong', 'fail');
   await expect(visitor.result('only').locator('[data-sent]')).toContainText('unverified');
   await expect(visitor.result('other').locator('[data-sent]')).toContainText(/\d [nµm]?s/);
@@ -174,7 +174,7 @@ test('a link’s text stays text', async ({ app, page }) => {
   await app.open(files);
   await expect(app.result('only')).toContainText(title);
   await expect(page.getByRole('banner')).toContainText(title);
-  await app.tab('About').click();
+  await app.tab('contract.fkc.md').click();
   const prose = page.getByRole('article');
   await expect(prose.locator('strong')).toHaveText('bold');
   await expect(prose).toContainText('a picture a script');

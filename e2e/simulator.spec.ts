@@ -36,9 +36,9 @@ offTest('without WebGPU the app edits, runs, resolves and lowers', async ({ app 
   await app.replace('2 * ;', '31 * x[i]');
   await app.expectVerdict('only', 'fail');
   await expect(page.getByRole('region', { name: 'Outputs' })).toBeVisible();
-  await app.tab('Resolved').click();
+  await app.show('Resolved');
   await expect(page.getByRole('tabpanel', { name: 'Resolved' })).toContainText('1 record');
-  await app.tab('Lowered').click();
+  await app.show('Lowered');
   await expect(page.getByRole('tabpanel', { name: 'Lowered' })).toContainText('@binding');
 });
 
@@ -48,9 +48,9 @@ offTest('without WebGPU Check finds a race, and Tune and Export say that they ne
   await expect(app.outcome('racy')).toHaveText('race: lines 4 and 6');
   await app.button('Check').click();
   await expect(page.locator('[data-checking]')).toHaveText(/Check again/);
-  await expect(page.locator('[data-checked="only"]')).toContainText(/clean over \d+ cases$/);
+  await expect(page.locator('[data-checked="only"]')).toContainText(/clean only over \d+ cases$/);
   await app.button('Tune').click();
-  await expect(page.getByRole('tabpanel', { name: 'Tuning' })).toContainText('Tuning needs a GPU');
+  await expect(page.getByRole('tabpanel', { name: 'Tune' })).toContainText('Tuning needs a GPU');
   await app.button('Export').click();
   await expect(page.getByRole('dialog')).toContainText('Export needs a GPU');
 });

@@ -67,11 +67,13 @@ test('tunes, stops, reloads and goes on searching; an edit makes the entry miss'
   const winner = await decision(app).locator('b.mono').innerText();
 
   await page.reload();
+  await expect(app.tab('Tune')).toHaveAttribute('aria-selected', 'true');
+  await app.show('Results');
   await expect(app.result('only')).toContainText(winner.replace('only ', ''));
   await expect(app.result('only').locator('[data-tuned]')).toHaveAttribute('data-tuned', 'disk-cache');
-  await app.tab('Lowered').click();
+  await app.show('Lowered');
   await expect(page.getByRole('combobox', { name: 'WORK' }).locator(':checked')).toHaveText('1');
-  await app.tab('Tuning').click();
+  await app.show('Tuning');
   await expect(decision(app)).toHaveAttribute('data-source', 'disk-cache');
   await expect(decision(app)).toContainText(`Best so far${winner}`);
   await expect(app.button('Go on searching')).toBeVisible();
@@ -94,8 +96,8 @@ test('tunes, stops, reloads and goes on searching; an edit makes the entry miss'
 
   await app.replace('2 * x[i]', 'x[i] * 2');
   await expect(decision(app)).toHaveAttribute('data-source', 'cache-miss');
-  await expect(page.getByRole('tabpanel', { name: 'Tuning' })).toContainText('Out of date');
-  await app.tab('Results').click();
+  await expect(page.getByRole('tabpanel', { name: 'Tune' })).toContainText('Out of date');
+  await app.show('Results');
   await expect(app.result('only')).toContainText('WORK=1500');
   await expect(app.result('only').locator('[data-tuned]')).toHaveCount(0);
 });
@@ -104,7 +106,7 @@ test('a link waits for a click, runs wait for a tuning, and an edit cancels it',
   await withPolicy(page, { budget: 600, strategy: 'exhaustive' });
   const cases = '{ name: one, dims: { d0: 1024 } }\n  - { name: two, dims: { d0: 8 } }';
   await app.open(tunable({ tune: ENDLESS, cases }));
-  await app.tab('Tuning').click();
+  await app.show('Tuning');
   await expect(decision(app)).toHaveAttribute('data-source', 'cache-miss');
   await expectTuning(app, 'idle');
 
@@ -119,7 +121,7 @@ test('a link waits for a click, runs wait for a tuning, and an edit cancels it',
   await app.button('Start').click();
   await expect(decision(app)).toContainText('Best so faronly');
   await app.append(' ');
-  await expect(page.getByRole('tabpanel', { name: 'Tuning' })).toContainText('an edit cancelled the tuning');
+  await expect(page.getByRole('tabpanel', { name: 'Tune' })).toContainText('an edit cancelled the tuning');
   await app.expectPhase('done');
   await expect(decision(app)).toHaveAttribute('data-source', 'cache-miss');
 });
@@ -186,7 +188,7 @@ test('writes the winner into the contract, which the editor undoes; charts say w
   await app.button('Use this configuration').click();
   await expect(app.text).toContainText('variant: only, config: { WORK: 1 } }');
   await expect(app.text).toContainText('{ WORK: [1500, 1] } } # kept');
-  await app.tab('Results').click();
+  await app.show('Results');
   await expect(app.result('only')).toContainText(/WORK=1(?!500)/);
   await app.editor.press('ControlOrMeta+z');
   await expect(app.text).not.toContainText('chosen');
@@ -208,9 +210,10 @@ test('an adopted winner outlives a comment, a reload and the cache, and is what 
   await expect(decision(app)).toHaveAttribute('data-source', 'memory-cache');
   await expect(winners).toHaveCount(2);
 
+  await app.show('Results');
   await page.reload();
   await expect(app.result('only')).toContainText('WORK=1 chosen');
-  await app.tab('Tuning').click();
+  await app.show('Tuning');
   await expect(decision(app)).toHaveAttribute('data-source', 'disk-cache');
   await expect(winners).toHaveCount(2);
 
@@ -242,7 +245,7 @@ test('a racy candidate does not win, and Export takes the variant that is select
   await expect(exporting(app)).toContainText('racy failed, and was passed over. race: ');
   await page.keyboard.press('Escape');
 
-  await app.tab('Results').click();
+  await app.show('Results');
   await app.result('racy').getByRole('button', { name: 'racy' }).click();
   await app.button('Export').click();
   await expect(exporting(app).getByRole('alert')).toContainText(/Nothing was exported.*writes two/);
@@ -255,7 +258,7 @@ test('the policy is remembered; a cache can be cleared, and a damaged or closed 
   page,
 }) => {
   await app.open(tunable());
-  await app.tab('Tuning').click();
+  await app.show('Tuning');
   await app.button('Policy').click();
   await page.getByLabel('minSamples').fill('2');
   await expect(page.getByRole('dialog').getByRole('alert')).toContainText('a whole number from 3');
@@ -278,9 +281,9 @@ test('the policy is remembered; a cache can be cleared, and a damaged or closed 
     };
   })`);
   await page.reload();
-  await app.tab('Tuning').click();
+  await app.show('Tuning');
   await expect(decision(app)).toHaveAttribute('data-source', 'cache-miss');
-  await expect(page.getByRole('tabpanel', { name: 'Tuning' })).toContainText(/Warning: .*damaged/);
+  await expect(page.getByRole('tabpanel', { name: 'Tune' })).toContainText(/Warning: .*damaged/);
 
   await tune(app);
   await app.button('Policy 1 changed').click();
@@ -288,11 +291,11 @@ test('the policy is remembered; a cache can be cleared, and a damaged or closed 
   await app.button('Clear the cache').click();
   await expect(decision(app)).toHaveAttribute('data-source', 'cache-miss');
   await page.reload();
-  await app.tab('Tuning').click();
+  await app.show('Tuning');
   await expect(decision(app)).toHaveAttribute('data-source', 'cache-miss');
 
   // As a newer Assay in another tab would.
   await page.evaluate(`new Promise((resolve) => (indexedDB.open('assay-tuning', 2).onsuccess = () => resolve()))`);
   await tune(app);
-  await expect(page.getByRole('tabpanel', { name: 'Tuning' })).toContainText(/Warning: .*could not be written/);
+  await expect(page.getByRole('tabpanel', { name: 'Tune' })).toContainText(/Warning: .*could not be written/);
 });

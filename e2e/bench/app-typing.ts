@@ -62,7 +62,7 @@ export async function typing(keys = 31): Promise<void> {
     const app = new App(page);
     await app.open(files);
     await page.locator('[data-phase="done"]').waitFor();
-    await app.tab('Tuning').click();
+    await app.show('Tuning');
     await page.locator('[data-tuning]').waitFor();
     // Every benchmark leaves out a round of warm-up, but a visitor types this key too.
     console.log(`\nThe page's first key, during a tuning: ${(await pressWhileTuning(app)).toFixed(1)} ms`);

@@ -130,7 +130,7 @@ describe('generate', () => {
   });
 
   it('gives the same numbers for a seed, from `Math.random` too, and shows them once a run has', async () => {
-    const preview = (options) => inputsOf(project(options), {}).value.rows.value[0].preview;
+    const preview = (options) => inputsOf(project(options), {}).value[0].preview;
     const [first, same, other] = [
       ['random', 1],
       ['Math.random', 1],

@@ -31,7 +31,10 @@ const VIEW = z.partial(
   z.object({
     file: lenient(NAME),
     panel: lenient(NAME),
+    /** Which of the panel's own views. */
+    part: lenient(NAME),
     kernel: lenient(NAME),
+    variant: lenient(NAME),
     case: lenient(z.nullable(NAME)),
     dtypes: lenient(z.nullable(DTYPES)),
   }),

@@ -2,9 +2,6 @@ import './about.css';
 import { memo, type JSX } from 'react';
 import Markdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
-import { withoutFrontMatter } from '../workspace/title.ts';
-
-const FKC_BLOCK = /^[ \t]*```fkc[ \t]*\r?$[^]*?(^[ \t]*```[ \t]*\r?$|$(?![^]))/gm;
 
 /** Markdown is parsed on the page's thread, and some of it takes quadratic time. */
 const LONGEST = 12_000;
@@ -49,10 +46,6 @@ const COMPONENTS: Components = {
     </pre>
   ),
 };
-
-export function proseOf(contract: unknown): string {
-  return typeof contract === 'string' ? withoutFrontMatter(contract).replace(FKC_BLOCK, '').trim() : '';
-}
 
 export const Prose = memo(function Prose({ text }: { text: string }): JSX.Element {
   const shown = text.length > LONGEST ? `${text.slice(0, LONGEST)}…\n\n*The rest is in the editor.*` : text;

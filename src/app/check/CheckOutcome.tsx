@@ -3,7 +3,8 @@ import { useRef, type JSX } from 'react';
 import type { Result } from '../../verify/result.ts';
 import { showSpan } from '../session/files.ts';
 import { showPanel } from '../session/page.ts';
-import { update, useSession } from '../session/store.ts';
+import { useSession } from '../session/store.ts';
+import { chooseVariant } from '../session/variant.ts';
 import { EMBEDDED } from '../share/link-state.ts';
 import { outcomeFor, type RowOutcome } from './outcome.ts';
 
@@ -21,9 +22,8 @@ export function CheckOutcome({ variant, outcome }: { variant: string; outcome: R
   const { text, at } = outcome;
   function open(): void {
     if (at) showSpan(at);
-    if (EMBEDDED) return;
-    update('check', { picked: variant });
-    showPanel('Check');
+    chooseVariant(variant);
+    if (!EMBEDDED) showPanel('Check');
   }
   return (
     <span className="check-outcome">

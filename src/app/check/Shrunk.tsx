@@ -36,7 +36,7 @@ function howToSee({ signature, findings, set }: Counterexample, keyed: boolean):
 export function Shrunk({ report, found }: { report: VariantReport; found: Counterexample }): JSX.Element {
   const { kernel, variant } = report;
   const outline = useSession(({ outline }) => outline?.kernels.find(({ name }) => name === kernel));
-  const name = useSession(({ check }) => check.added.get(found));
+  const name = useSession(({ check }) => check.added.get(found.text));
   const key = name && keyOf({ kernel, variant, case: name, dtypes: found.from.dtypes });
   const ran = useSession((now) => now.rows.find((row) => row.key === key && !isStale(row, now))?.result.verdict);
   return (

@@ -4,11 +4,12 @@ import { writeResult } from '../files/actions.ts';
 import { abandonJob, choose, mayStart, requestJob } from '../session/runs.ts';
 import { core, type JobEnding, type JobListener } from '../session/scheduler.ts';
 import type { Basis } from '../session/stale.ts';
-import { update, useSession } from '../session/store.ts';
+import { kernelOf, update, useSession } from '../session/store.ts';
+import { chooseVariant, chosenVariant } from '../session/variant.ts';
 import type { JobEvent, OverviewEvent } from '../worker/jobs.ts';
 import { chosenKernel } from '../worker/outline.ts';
 import './markers.ts';
-import type { VariantReport } from './verdict.ts';
+import { verdictOf, type VariantReport } from './verdict.ts';
 
 export interface Checks {
   /** The latest of each variant that has been checked. */
@@ -18,10 +19,8 @@ export interface Checks {
   /** The text and the choice on which no check is to start by itself, since one was cancelled or broke off. */
   declined: Basis | null;
   narrow: boolean;
-  /** The variant that the visitor chose to see. */
-  picked: string | null;
-  /** The names under which shrunk cases were written into the contract. */
-  added: Map<Counterexample, string>;
+  /** The names under which shrunk cases were written into the contract, by their text. */
+  added: Map<string, string>;
 }
 
 const MOST_EARLIER = 16;
@@ -105,12 +104,31 @@ export function startLiveCheck(variant: string): void {
   requestJob({ kind: 'check', choice: { ...useSession.getState().choice, variant }, live: true }, listenerFor(true));
 }
 
+/** Goes to a variant that a check broke, unless the chosen one is such. */
+function chooseBroken(): void {
+  const session = useSession.getState();
+  const broken = session.check.reports
+    .filter((report) => report.kernel === kernelOf(session)?.name && verdictOf(report).status === 'broken')
+    .map(({ variant }) => variant);
+  if (broken[0] && !broken.includes(chosenVariant(session)?.name ?? '')) chooseVariant(broken[0]);
+}
+
 export function startCheck(variant?: string): void {
   if (!mayStart('check')) return;
   const session = useSession.getState();
   const choice = { ...session.choice, ...(!session.check.narrow && { case: null, dtypes: null }), variant };
-  update('check', { picked: variant ?? null });
-  requestJob({ kind: 'check', choice }, listenerFor(false));
+  if (variant) chooseVariant(variant);
+  requestJob(
+    { kind: 'check', choice },
+    {
+      ...listenerFor(false),
+      onEnd(ending) {
+        onEnd(ending);
+        // A choice that was made meanwhile stands.
+        if (!variant && ending.status === 'done' && useSession.getState().focus === session.focus) chooseBroken();
+      },
+    },
+  );
 }
 
 export function cancelCheck(id: number): void {
@@ -125,6 +143,6 @@ export async function keep(kernel: string, found: Counterexample): Promise<void>
   if (!written) return;
   const { file, name } = written;
   choose({ kernel, case: name, dtypes: found.from.dtypes });
-  update('check', ({ added }) => ({ added: new Map(added).set(found, name) }));
-  say(`The case \`${name}\` is now in \`${file}\`, and is chosen above. The editor can undo it.`);
+  update('check', ({ added }) => ({ added: new Map(added).set(found.text, name) }));
+  say(`The case \`${name}\` is in \`${file}\`, and is chosen above.`);
 }

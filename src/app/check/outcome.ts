@@ -1,5 +1,5 @@
 // What a result's row says of the check of its variant.
-import { counted } from '../../base/count.ts';
+import { formatNumber } from '../../base/count.ts';
 import { isError, type Diagnostic, type Span } from '../../base/diagnostic.ts';
 import { kindOf, type Project } from '../../base/project.ts';
 import { isRight, type Result } from '../../verify/result.ts';
@@ -35,7 +35,7 @@ export function speaksFor(report: VariantReport, result: Result, session: Sessio
 }
 
 /** As "race: lines 9 and 12". */
-function findingText({ code, file, line, related = [] }: Diagnostic): string {
+export function findingText({ code, file, line, related = [] }: Diagnostic): string {
   const other = code === 'race' ? related.find((at) => at.file === file && at.line !== line) : undefined;
   if (!other) return `${code}: line ${line}`;
   return `${code}: lines ${Math.min(line, other.line)} and ${Math.max(line, other.line)}`;
@@ -57,7 +57,7 @@ function whatBroke(report: VariantReport, project: Project): Omit<RowOutcome, 's
 function outcomeOf(report: VariantReport | undefined, project: Project): RowOutcome {
   const status = report && verdictOf(report).status;
   const cases = (wanted: (result: VariantReport['results'][number]) => boolean): string =>
-    counted(report!.results.filter(wanted).length, 'case');
+    formatNumber(report!.results.filter(wanted).length);
   switch (status) {
     case 'broken':
       return { status, ...whatBroke(report!, project) };

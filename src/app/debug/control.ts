@@ -13,6 +13,7 @@ import type { Subject } from '../../verify/result.ts';
 import { showPanel } from '../session/page.ts';
 import { choose } from '../session/runs.ts';
 import { update, useSession } from '../session/store.ts';
+import { chooseVariant } from '../session/variant.ts';
 import { singleSelectionOf, type Choice } from '../worker/outline.ts';
 
 /** One place that the visitor has gone to. */
@@ -59,7 +60,7 @@ export function subjectKey({ kernel, variant, dtypes }: Selection, choice: Choic
   return JSON.stringify([kernel, variant, dtypes, choice.case ?? null]);
 }
 
-/** Opens the Debug panel on one thread of this result. */
+/** Opens the Debug tab on one thread of this result. */
 export function startDebugging(origin: DebugOrigin, aim: DebugAim): void {
   const { kernel, variant, dtypes, written = null, config } = origin;
   const { outline, choice } = useSession.getState();
@@ -67,7 +68,8 @@ export function startDebugging(origin: DebugOrigin, aim: DebugAim): void {
   const isChosen =
     now.kernel === kernel && String(now.dtypes) === String(dtypes) && (written || now.case === origin.case);
   if (!isChosen) choose({ kernel, dtypes, ...(!written && { case: origin.case }) });
-  update('sides', { main: { variant, ...(written && { set: config }) } });
+  chooseVariant(variant);
+  update('sides', { main: written ? { set: config } : {} });
   const subject = subjectKey(origin, useSession.getState().choice);
   update('debug', { view: 'one', subject, trail: [{ aim }], generated: written });
   showPanel('Debug');

@@ -9,12 +9,13 @@ import { RunButton } from '../header/JobButtons.tsx';
 import { keepProgressInPage } from '../lessons/progress.ts';
 import { useOfferedPaths } from '../lessons/solution.ts';
 import { Notices } from '../notices/Notices.tsx';
-import { Choices } from '../results/Choices.tsx';
-import { ResultsPanel } from '../results/ResultsPanel.tsx';
+import { ResultsTab } from '../results/ResultsTab.tsx';
+import { RunStatus } from '../results/RunStatus.tsx';
 import { firstFile, showFile } from '../session/files.ts';
 import { dismiss, notify } from '../session/page.ts';
 import { openSession, useSession } from '../session/store.ts';
-import { currentView, linkTo } from '../share/make.ts';
+import { linkTo } from '../share/make.ts';
+import { currentView } from '../share/view.ts';
 import { Deferred } from '../ui/Deferred.tsx';
 import { Picker } from '../ui/Picker.tsx';
 import { titleOf } from '../workspace/title.ts';
@@ -84,6 +85,7 @@ function Files(): JSX.Element {
 export default function Embed(): JSX.Element {
   useEffect(followLink, []);
   const title = useSession(({ id, project, name }) => (id > 0 ? (name ?? titleOf(project)) : null));
+  const session = useSession(({ id }) => id);
   const edited = useEdited();
   return (
     <div className="app embed">
@@ -92,6 +94,7 @@ export default function Embed(): JSX.Element {
         <h1 className="clipped">{title ?? 'Assay'}</h1>
         {title !== null && (
           <>
+            <RunStatus />
             <RunButton />
             <button className="button" onClick={() => openInAssay(edited)}>
               <ExternalLink />
@@ -105,8 +108,7 @@ export default function Embed(): JSX.Element {
         {title !== null && (
           <Split files={<Files />}>
             <div className="pane">
-              <Choices />
-              <ResultsPanel />
+              <ResultsTab key={session} />
             </div>
           </Split>
         )}

@@ -5,6 +5,7 @@ import { lazy, useEffect, useRef, useState, type JSX } from 'react';
 import { formatNumber } from '../../base/count.ts';
 import { isError, startOf, type Diagnostic } from '../../base/diagnostic.ts';
 import { kindOf, notUtf8 } from '../../base/project.ts';
+import { WithProse } from '../about/WithProse.tsx';
 import { PasteButton } from '../import/PasteButton.tsx';
 import { useOfferedPaths } from '../lessons/solution.ts';
 import { showFile, showSpan } from '../session/files.ts';
@@ -122,13 +123,16 @@ export function FilesPane(): JSX.Element {
         {data && kindOf(file) === 'data' && (
           <p className="empty">
             {formatNumber(data.length)} bytes of data. A case uses it as an input or an output with{' '}
-            <code>file: {file}</code>. The Inputs panel draws the inputs of the chosen case.
+            <code>file: {file}</code>. In Results, Inputs draws the inputs of the chosen case.
           </p>
         )}
         {opened && (
-          <Deferred what="the editor">
-            <Editor hidden={paths.length === 0 || data !== undefined} />
-          </Deferred>
+          <WithProse>
+            {' '}
+            <Deferred what="the editor">
+              <Editor hidden={paths.length === 0 || data !== undefined} />
+            </Deferred>
+          </WithProse>
         )}
       </Tabs.Content>
     </Tabs.Root>

@@ -1,11 +1,10 @@
 import { Download } from 'lucide-react';
-import { memo, useEffect, useMemo, useRef, useState, type JSX } from 'react';
+import { useEffect, useMemo, useRef, useState, type JSX, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
 import { formatNumber } from '../../base/count.ts';
 import type { Diagnostic } from '../../base/diagnostic.ts';
 import type { ValueOf } from '../../index.ts';
 import { writeNpy } from '../../tensor/npy.ts';
-import { framesOf } from '../../tensor/picture.ts';
 import { formatShape } from '../../tensor/shape.ts';
 import { operandOf } from '../../tensor/struct.ts';
 import type { OutputView } from '../../verify/compare.ts';
@@ -17,32 +16,29 @@ import { useJob } from '../session/useJob.ts';
 import { EMBEDDED } from '../share/link-state.ts';
 import { Picker } from '../ui/Picker.tsx';
 import { saveNpy } from '../ui/save.ts';
-import './heatmap.css';
+import { Cells } from './Cells.tsx';
+import { firstLook, looksOf, type Look } from './looks.ts';
 import { StructTable } from './StructTable.tsx';
-import { isLine } from './line.ts';
-import { LineView } from './LineView.tsx';
-import { PictureView } from './PictureView.tsx';
-import { TensorView } from './TensorView.tsx';
 
-function Downloads({ subject, view }: { subject: Subject; view: OutputView }): JSX.Element[] {
+function Downloads({ subject, view }: { subject: Subject; view: OutputView }): JSX.Element {
   const { name, dtype, shape } = view;
-  return (['got', 'expected'] as const).flatMap((kind) => {
-    const values = kind === 'got' ? view.got : view.want;
-    if (!values) return [];
-    const save = (): void =>
-      saveNpy(`${name}-${kind === 'got' ? subject.variant : kind}`, writeNpy(dtype, shape, values));
-    return (
-      <button key={kind} className="button quiet" aria-label={`Download ${kind} as .npy`} onClick={save}>
-        <Download />
-        {kind}.npy
-      </button>
-    );
-  });
-}
-
-export interface Drawn {
-  subject: Subject;
-  views: OutputView[];
+  return (
+    <span className="downloads">
+      {(['got', 'expected'] as const).map((kind) => {
+        const values = kind === 'got' ? view.got : view.want;
+        if (!values) return null;
+        const label = `Download ${kind} as .npy`;
+        const save = (): void =>
+          saveNpy(`${name}-${kind === 'got' ? subject.variant : kind}`, writeNpy(dtype, shape, values));
+        return (
+          <button key={kind} className="button quiet" aria-label={label} title={label} onClick={save}>
+            <Download />
+            {kind}
+          </button>
+        );
+      })}
+    </span>
+  );
 }
 
 /** Where the visitor has gone. Later outputs with something wrong to show move it, unless it is in a scratch buffer. */
@@ -52,10 +48,13 @@ interface Spot {
   index: number;
 }
 
-interface DrawingProps extends Drawn {
+interface Props {
+  subject: Subject;
+  views: OutputView[];
+  /** They are of the text as it is now. */
   settled: boolean;
-  /** Opens as a picture or a line, where it can be one, and leaves out the inputs and the scratch buffers. */
-  plain?: boolean;
+  /** What comes before the drawing. */
+  children: ReactNode;
 }
 
 function firstWrong(view: OutputView, unwritten = false): number {
@@ -93,16 +92,16 @@ function useScratch(
     : null;
 }
 
-export const Drawing = memo(function Drawing({ subject, views, settled, plain = false }: DrawingProps): JSX.Element {
+export function Drawing({ subject, views, settled, children }: Props): JSX.Element {
   const [moved, setMoved] = useState<Spot | null>(null);
-  const [pictured, setPictured] = useState<boolean>();
+  const [wanted, setWanted] = useState<Look>();
   const [tabled, setTabled] = useState(true);
   const asked = useSession(({ focus }) => focus.finding);
   const kernel = useSession(kernelOf);
   const maps = useRef<HTMLDivElement>(null);
   const first = useMemo(() => spotOf(views), [views]);
 
-  const scratches = (!plain && kernel?.variants.find(({ name }) => name === subject.variant)?.scratch) || [];
+  const scratches = kernel?.variants.find(({ name }) => name === subject.variant)?.scratch ?? [];
   const scratch = moved && scratches.includes(operandOf(moved.name)) ? operandOf(moved.name) : null;
   const left = useScratch(subject, scratch, settled);
   const keeps = moved && (scratch !== null || moved.views === views || views.every(({ worst }) => worst === null));
@@ -116,14 +115,14 @@ export const Drawing = memo(function Drawing({ subject, views, settled, plain = 
   const isTable = tabled && members.length > 0;
 
   const unit = Boolean(kernel?.unitOutputs.includes(name));
-  const look = view && (framesOf(view.shape, view.texture) ? 'Picture' : isLine(view.shape) ? 'Line' : null);
-  // With nothing to compare it with, heatmaps have little to add.
-  const shown = (pictured ?? (plain || !view?.want || ((unit || !!view.texture) && look === 'Picture'))) && look;
+  const looks = view ? looksOf(view) : [];
+  const usual = useMemo(() => view && firstLook(view, unit), [view, unit]);
+  const look = wanted && looks.includes(wanted) ? wanted : usual;
   const cursor = Math.min(spot.index, (view?.got.length ?? 0) - 1);
   const onMove = (index: number): void => setMoved({ views, name, index });
   const debug = (output: string, index: number): void =>
     startDebugging(subject, { kind: 'cell', cell: { output, index } });
-  const onDebug = plain || EMBEDDED || scratch !== null ? undefined : (index: number): void => debug(name, index);
+  const onDebug = EMBEDDED || scratch !== null ? undefined : (index: number): void => debug(name, index);
 
   function pick(name: string): void {
     const own = views.filter((view) => view.name === name || operandOf(view.name) === name);
@@ -131,14 +130,15 @@ export const Drawing = memo(function Drawing({ subject, views, settled, plain = 
   }
 
   useEffect(() => {
-    // "Show cells" may also have picked another row, whose outputs must arrive first.
+    // The outputs that "Show cells" is about may have yet to arrive.
     if (!settled || !asked) return;
     const frame = requestAnimationFrame(() => {
       update('focus', { finding: null });
       // The maps must be there before they can take the keyboard.
       flushSync(() => {
         setMoved(spotOf(views, asked));
-        setPictured(false);
+        // The output alone does not show what is wrong.
+        setWanted((before) => (before === 'Heatmap' ? undefined : before));
       });
       maps.current?.focus();
     });
@@ -146,16 +146,19 @@ export const Drawing = memo(function Drawing({ subject, views, settled, plain = 
   }, [views, settled, asked]);
 
   return (
-    <div className="drawing" data-stale={left?.stale || undefined}>
-      <div className="output-bar">
-        <h2 className="mono">{subject.variant}</h2>
-        <Picker
-          label="Output"
-          options={[...outputs, ...scratches]}
-          picked={operand}
-          text={(name, at) => (at < outputs.length ? name : `${name} (scratch)`)}
-          onPick={pick}
-        />
+    <>
+      <div className="view-bar">
+        {outputs.length + scratches.length > 1 ? (
+          <Picker
+            label="Output"
+            options={[...outputs, ...scratches]}
+            picked={operand}
+            text={(name, at) => (at < outputs.length ? name : `${name} (scratch)`)}
+            onPick={pick}
+          />
+        ) : (
+          <b className="mono">{operand}</b>
+        )}
         {members.length > 0 && (
           <Picker
             label="Member"
@@ -170,52 +173,34 @@ export const Drawing = memo(function Drawing({ subject, views, settled, plain = 
         )}
         {view && !isTable && (
           <>
-            <span className="muted mono">
+            <small className="mono output-shape">
               {view.texture ?? view.dtype} [{formatShape(view.shape)}]{rowsText(view)}
-            </span>
-            <span className="view-choice">
-              <Downloads subject={subject} view={view} />
-              {look && (
-                <Picker
-                  label="View"
-                  options={[true, false]}
-                  picked={Boolean(shown)}
-                  text={(on) => (on ? look : 'Heatmaps')}
-                  onPick={setPictured}
-                />
-              )}
-            </span>
+            </small>
+            {looks.length > 1 && <Picker label="View" options={looks} picked={look!} onPick={setWanted} />}
+            <Downloads subject={subject} view={view} />
           </>
         )}
       </div>
-      {left?.value.ok === false ? (
-        <ProblemList diagnostics={left.value.diagnostics} />
-      ) : !view ? (
-        <p className="muted">The variant runs once more to show this, when the device is free.</p>
-      ) : isTable && members.some(({ got }) => got.length > 0) ? (
-        <StructTable
-          ref={maps}
-          members={members}
-          cursor={{ name, index: cursor }}
-          onMove={(place) => setMoved({ views, ...place })}
-          onDebug={onDebug && (({ name, index }) => debug(name, index))}
-        />
-      ) : view.got.length === 0 ? (
-        <p className="muted">It has no elements.</p>
-      ) : shown === 'Picture' ? (
-        <PictureView
-          subject={plain ? null : subject}
-          view={view}
-          unit={unit}
-          cursor={cursor}
-          onMove={onMove}
-          onDebug={onDebug}
-        />
-      ) : shown === 'Line' ? (
-        <LineView view={view} cursor={cursor} onMove={onMove} onDebug={onDebug} />
-      ) : (
-        <TensorView ref={maps} view={view} cursor={cursor} onMove={onMove} onDebug={onDebug} />
-      )}
-    </div>
+      <div className="view-body" data-drawn={subject.variant} data-stale={left?.stale || undefined}>
+        {children}
+        {left?.value.ok === false ? (
+          <ProblemList diagnostics={left.value.diagnostics} />
+        ) : !view ? (
+          <p className="muted">The variant runs once more to show this, when the device is free.</p>
+        ) : isTable && members.some(({ got }) => got.length > 0) ? (
+          <StructTable
+            ref={maps}
+            members={members}
+            cursor={{ name, index: cursor }}
+            onMove={(place) => setMoved({ views, ...place })}
+            onDebug={onDebug && (({ name, index }) => debug(name, index))}
+          />
+        ) : view.got.length === 0 ? (
+          <p className="muted">It has no elements.</p>
+        ) : (
+          <Cells ref={maps} look={look!} {...{ subject, view, unit, cursor, onMove, onDebug }} />
+        )}
+      </div>
+    </>
   );
-});
+}

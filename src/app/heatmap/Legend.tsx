@@ -20,13 +20,21 @@ function Ramp({ name, low, high }: { name: keyof typeof SCALES; low: number; hig
   );
 }
 
+interface Props {
+  view: OutputView;
+  bins: Bins;
+  /** The expected output and the error are drawn too. */
+  compared: boolean;
+  note: string;
+}
+
 /** Lists only what the maps show. */
-export const Legend = memo(function Legend({ view, bins }: { view: OutputView; bins: Bins }): JSX.Element {
+export const Legend = memo(function Legend({ view, bins, compared, note }: Props): JSX.Element {
   const drawn = [...bins.elements].filter((index) => index >= 0);
-  const kinds = view.want ? (['got', 'expected'] as const) : (['got'] as const);
+  const kinds = compared ? (['got', 'expected'] as const) : (['got'] as const);
   const shown = new Set(kinds.flatMap((kind) => drawn.map((index) => specialAt(view, kind, index))));
   const specials = (Object.keys(SPECIALS) as Special[]).filter((special) => shown.has(special));
-  const anyRight = view.want && drawn.some((index) => view.status[index] === 0);
+  const anyRight = compared && drawn.some((index) => view.status[index] === 0);
   return (
     <ul className="legend" aria-label="Legend">
       <Ramp name="value" low={bins.low} high={bins.high} />
@@ -37,7 +45,7 @@ export const Legend = memo(function Legend({ view, bins }: { view: OutputView; b
           exact
         </li>
       )}
-      {drawn.some((index) => view.status[index] === 1 && !specialAt(view, 'error', index)) && (
+      {compared && drawn.some((index) => view.status[index] === 1 && !specialAt(view, 'error', index)) && (
         <Ramp name="wrong" low={0} high={bins.wrongError} />
       )}
       {specials.map((special) => (
@@ -51,6 +59,7 @@ export const Legend = memo(function Legend({ view, bins }: { view: OutputView; b
           {special}
         </li>
       ))}
+      {note && <li>{note}</li>}
     </ul>
   );
 });

@@ -1,14 +1,36 @@
-import type { JSX } from 'react';
-import { subjectOf, type Subject } from '../../verify/result.ts';
+import './heatmap.css';
+import { lazy, useEffect, type JSX } from 'react';
+import type { Subject } from '../../verify/result.ts';
+import { causeOf, notify, usePage } from '../session/page.ts';
 import { choose } from '../session/runs.ts';
-import type { Row } from '../session/store.ts';
-import { useJob } from '../session/useJob.ts';
+import { hasOutputs, kernelOf, useSession, type Row } from '../session/store.ts';
+import { chosenRow, currentRow } from '../session/variant.ts';
+import { Deferred } from '../ui/Deferred.tsx';
 import { Drawing } from './Drawing.tsx';
+import { draw } from './drawn.ts';
 
-/** A run of several cases keeps the outputs of the last alone. */
+const Printed = lazy(() => import('../results/Printed.tsx'));
+
+/** So that whoever types on is not made to wait for a drawing. */
+const AFTER_EDIT_MS = 250;
+
+function useDrawing(row: Row | undefined): void {
+  const { key, run } = row && hasOutputs(row) ? row : {};
+  useEffect(() => {
+    if (key === undefined || run === undefined) return;
+    const { drawn } = useSession.getState();
+    const fetch = (): unknown =>
+      draw({ key, run }).catch((thrown: unknown) =>
+        notify({ key: 'panel', tone: 'error', text: `A fault in Assay itself (${causeOf(thrown)}).` }),
+      );
+    const timer = setTimeout(fetch, drawn && drawn.run !== run ? AFTER_EDIT_MS : 0);
+    return () => clearTimeout(timer);
+  }, [key, run]);
+}
+
 function NotKept({ subject }: { subject: Subject }): JSX.Element {
   return (
-    <p className="outputs stack muted">
+    <p>
       <button className="link" onClick={() => choose({ case: subject.case, dtypes: subject.dtypes })}>
         Run this case alone to draw the outputs of {subject.variant}
       </button>
@@ -16,14 +38,53 @@ function NotKept({ subject }: { subject: Subject }): JSX.Element {
   );
 }
 
-/** The outputs of one result. They are fetched after its verdict is on the screen, and never hold it up. */
-export default function Outputs({ row, stale }: { row: Row; stale: boolean }): JSX.Element | null {
-  const { key, run } = row;
-  const job = useJob(stale ? null : { query: 'outputs', args: [subjectOf(key)] }, { about: run });
-  if (!job.data) return job.stale ? null : <NotKept subject={row.result} />;
+/** The chosen variant's outputs and printed values. Through a passing typo its last outputs stay, greyed. */
+export default function Outputs(): JSX.Element {
+  const row = useSession(chosenRow);
+  const current = useSession(currentRow);
+  const drawn = useSession(({ drawn }) => drawn);
+  const moving = useSession(({ sliders }) => sliders.moving);
+  const wouldPlay = useSession((session) => kernelOf(session)?.plays);
+  const simulated = usePage(({ adapter }) => adapter?.simulator);
+  useDrawing(current);
+
+  const settled = drawn !== null && drawn.key === current?.key && drawn.run === current.run;
+  const hasNone = row !== undefined && !hasOutputs(row) && drawn?.subject.variant !== row.result.variant;
+  // A kernel that was stopped has no outputs, and may still have printed.
+  const notes = (
+    <>
+      {wouldPlay && simulated && (
+        <p className="muted">This kernel plays as an animation in a browser that has WebGPU.</p>
+      )}
+      {row && (row.result.prints || row.result.logs) && (
+        <Deferred what="the printed values">
+          <Printed row={row} stale={row !== current} />
+        </Deferred>
+      )}
+    </>
+  );
   return (
-    <section className="outputs stack" aria-label="Outputs" data-stale={job.stale || undefined}>
-      <Drawing subject={job.answered!.args[0]} views={job.data} settled={!job.stale} />
+    // While a slider moves, the last picture is as new as any can be, and greying it would only flicker.
+    <section
+      className="view outputs"
+      aria-label="Outputs"
+      data-stale={(drawn && !settled && !moving && !hasNone) || undefined}
+    >
+      {drawn?.views && !hasNone ? (
+        <Drawing subject={drawn.subject} views={drawn.views} settled={settled}>
+          {notes}
+        </Drawing>
+      ) : (
+        <div className="view-body">
+          {notes}
+          {hasNone && (
+            <p className="muted">
+              <code>{row.result.variant}</code> has no output on this case.
+            </p>
+          )}
+          {settled && <NotKept subject={drawn.subject} />}
+        </div>
+      )}
     </section>
   );
 }

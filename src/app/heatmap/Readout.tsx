@@ -22,43 +22,47 @@ function errorText(view: OutputView, expected: Values, index: number): string {
 interface Props {
   view: OutputView;
   index: number;
-  /** No map stands above the values to say what they are. */
-  labelled?: boolean;
   onDebug?: (index: number) => void;
+  /** Given where some cell is wrong. */
+  onNextWrong?: () => void;
 }
 
-/** One element's values, each under its map. */
-export function Readout({ view, index, labelled, onDebug }: Props): JSX.Element {
+function Value({ name, text }: { name: string; text: string }): JSX.Element {
+  return (
+    <span>
+      <span className="muted">{name}</span> {text}{' '}
+    </span>
+  );
+}
+
+/** One element's values, and the ways on from it. */
+export function Readout({ view, index, onDebug, onNextWrong }: Props): JSX.Element {
   const { name, shape, dtype, got, want } = view;
   const status = view.status[index];
-  const label = labelled ? 'muted' : 'unseen';
   return (
-    <div className="readout mono" role="status" aria-label="Cell">
-      <p>
-        <span className={label}>got </span>
-        {status === 2 ? 'unwritten' : formatValue(got[index]!, dtype)}
+    <div className="readout">
+      <p className="readout-cell mono" role="status" aria-label="Cell">
+        <span className="readout-values">
+          <Value name="got" text={status === 2 ? 'unwritten' : formatValue(got[index]!, dtype)} />
+          {want && <Value name="expected" text={formatValue(want[index]!, dtype)} />}
+          {want && <Value name="error" text={errorText(view, want, index)} />}
+        </span>
+        <span className="readout-name">
+          <b>{shape.length === 0 ? name : `${name}[${coordinatesOf(index, shape).join(', ')}]`}</b>{' '}
+          <span className={status ? 'bad' : 'muted'}>
+            {status === 2 ? 'was never written' : status === 1 ? 'is wrong' : want ? 'is right' : 'is unverified'}
+          </span>
+        </span>
       </p>
-      {want && (
-        <>
-          <p>
-            <span className={label}> expected </span>
-            {formatValue(want[index]!, dtype)}
-          </p>
-          <p>
-            <span className={label}> error </span>
-            {errorText(view, want, index)}
-          </p>
-        </>
-      )}
-      <p className="readout-cell">
-        {' '}
-        <b>{shape.length === 0 ? name : `${name}[${coordinatesOf(index, shape).join(', ')}]`}</b>{' '}
-        <span className={status ? 'bad' : 'muted'}>
-          {status === 2 ? 'was never written' : status === 1 ? 'is wrong' : want ? 'is right' : 'is unverified'}
-        </span>{' '}
+      <p className="readout-links">
         {onDebug && status !== 2 && (
           <button className="link" onClick={() => onDebug(index)}>
             Debug this cell
+          </button>
+        )}
+        {onNextWrong && (
+          <button className="link" data-repeats onClick={onNextWrong}>
+            Next wrong cell
           </button>
         )}
       </p>

@@ -1,10 +1,10 @@
 // The structs of one output: a row for each, and a column for each member.
 import { useMemo, type JSX, type Ref } from 'react';
 import { formatNumber } from '../../base/count.ts';
-import { DTYPES } from '../../tensor/dtype.ts';
 import { coordinatesOf, elementCount, formatShape } from '../../tensor/shape.ts';
 import type { OutputView } from '../../verify/compare.ts';
 import { LongTable } from '../ui/LongTable.tsx';
+import { shortValue } from './Numbers.tsx';
 import { Readout } from './Readout.tsx';
 
 /** A browser cannot scroll through many more. */
@@ -31,13 +31,12 @@ const ownShape = ({ shape, structAxes }: OutputView): number[] => shape.slice(st
 const widthOf = (member: OutputView): number => elementCount(ownShape(member));
 
 function cellText(member: OutputView, row: number, firstWrong: number): string {
-  const { dtype, got, status } = member;
+  const { got, status } = member;
   const width = widthOf(member);
   const skipped = Math.max(0, firstWrong - MOST_SHOWN + 1);
   const texts = Array.from({ length: Math.min(width, MOST_SHOWN) }, (_, i) => {
     const at = row * width + skipped + i;
-    if (status[at] === 2) return '–';
-    return String(DTYPES[dtype].float ? Number(got[at]!.toPrecision(4)) : got[at]);
+    return status[at] === 2 ? '–' : shortValue(member, got[at]!);
   });
   return [...(skipped > 0 ? ['…'] : []), ...texts, ...(skipped + MOST_SHOWN < width ? ['…'] : [])].join(', ');
 }
@@ -116,7 +115,7 @@ export function StructTable({ ref, members, cursor, onMove, onDebug }: Props): J
   const go = (row: number): void => onMove({ name: members.at(-1)!.name, index: row * widthOf(members.at(-1)!) });
   return (
     <>
-      <div ref={ref} tabIndex={-1}>
+      <div ref={ref} className="cells" tabIndex={-1}>
         <LongTable
           label="Structs"
           className="structs mono"
@@ -130,7 +129,7 @@ export function StructTable({ ref, members, cursor, onMove, onDebug }: Props): J
         <Readout
           view={chosen}
           index={cursor.index}
-          labelled
+          onNextWrong={anyWrong ? () => onMove(nextWrong(members, cursor)!) : undefined}
           onDebug={onDebug && ((index) => onDebug({ ...cursor, index }))}
         />
       )}
@@ -143,11 +142,6 @@ export function StructTable({ ref, members, cursor, onMove, onDebug }: Props): J
               Next rows
             </button>{' '}
           </>
-        )}
-        {anyWrong && (
-          <button className="link" onClick={() => onMove(nextWrong(members, cursor)!)}>
-            Next wrong cell
-          </button>
         )}
       </p>
     </>

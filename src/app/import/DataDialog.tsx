@@ -28,7 +28,7 @@ export function DataDialog({ file, title, refusal, action, onDone, children }: P
     const found = await action.run().catch(describeFault);
     setBusy(false);
     if (found) return setFailure(found);
-    showPanel('Inputs');
+    showPanel('Results');
     onDone();
   }
 

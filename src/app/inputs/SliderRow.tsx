@@ -1,7 +1,6 @@
-import { useEffect, useId, useRef, useState, type JSX } from 'react';
+import { useEffect, useId, useRef, useState, type CSSProperties, type JSX } from 'react';
 import { scaleOf, type Scale } from '../../inputs/scale.ts';
 import type { Slider, Turning } from '../../inputs/sliders.ts';
-import { Message } from '../ui/text.tsx';
 import { requestSliderMove } from './live.ts';
 
 export function SliderRow(slider: Slider & { onTurn?: (turning: Turning) => void }): JSX.Element {
@@ -33,18 +32,11 @@ export function SliderRow(slider: Slider & { onTurn?: (turning: Turning) => void
   });
 
   return (
-    <li className="slider-row">
-      <label className="mono clipped" htmlFor={id} title={name}>
+    <li className="slider" title={lock?.replaceAll('`', '') ?? `${name}: ${kind}`}>
+      <label className="mono clipped" htmlFor={id}>
         {name}
       </label>
-      <small>{kind}</small>
-      {lock ? (
-        <small>
-          <Message text={lock} />
-        </small>
-      ) : kind === 'bool' ? (
-        <span />
-      ) : (
+      {!lock && kind !== 'bool' && (
         <input
           type="range"
           aria-label={name}
@@ -66,8 +58,17 @@ export function SliderRow(slider: Slider & { onTurn?: (turning: Turning) => void
           id={id}
           type="number"
           className="field mono"
+          style={
+            {
+              '--digits': Math.min(
+                10,
+                Math.max(kind === 'f32' ? 5 : 3, String(scale.max).length, String(value).length),
+              ),
+            } as CSSProperties
+          }
           step={kind === 'f32' ? 'any' : 1}
           disabled={!!lock}
+          aria-description={lock ?? undefined}
           placeholder={String(value)}
           value={typed ?? (Number.isFinite(value) ? value : '')}
           onInput={({ currentTarget }) => setTyped(currentTarget.value)}

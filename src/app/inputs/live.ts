@@ -1,14 +1,14 @@
 // Moves sliders. An edit would put off the run until the dragging paused, so here each value is written, run and drawn in
 // turn, and of the values that came meanwhile only the last is kept.
 import type { Turning } from '../../inputs/sliders.ts';
-import { subjectOf } from '../../verify/result.ts';
+import { keyOf } from '../../verify/result.ts';
 import { writeFile } from '../files/actions.ts';
-import type { Drawn } from '../heatmap/Drawing.tsx';
+import { draw } from '../heatmap/drawn.ts';
 import { causeOf } from '../session/page.ts';
 import { choose } from '../session/runs.ts';
 import { core } from '../session/scheduler.ts';
-import { isStale } from '../session/stale.ts';
-import { focusedRow, update, useSession, watchSession, type Row, type Session } from '../session/store.ts';
+import { update, useSession, watchSession } from '../session/store.ts';
+import { currentRow } from '../session/variant.ts';
 import { chosenKernel, singleSelectionOf } from '../worker/outline.ts';
 
 export interface Sliders {
@@ -16,8 +16,6 @@ export interface Sliders {
   held: Record<string, number>;
   moving: boolean;
   note: string;
-  /** The outputs last fetched. They stay while the next are made. */
-  drawn: (Drawn & Pick<Row, 'key' | 'run'>) | null;
 }
 
 /** How long a slow run may hold up the next value. */
@@ -28,14 +26,8 @@ const pending = new Map<string, Turning>();
 /** Set while a move itself chooses the case, whose name it may have changed. */
 let renaming = false;
 
-const NOT_FETCHING = { key: '', run: -1 };
-let fetching: Pick<Row, 'key' | 'run'> & { done?: Promise<void> } = NOT_FETCHING;
-
 watchSession({
-  onOpen() {
-    pending.clear();
-    fetching = NOT_FETCHING;
-  },
+  onOpen: () => pending.clear(),
   onChange(now, before) {
     if (now.choice === before.choice || renaming) return;
     // A value that still waits was meant for the case before, and must not be written into this one.
@@ -43,32 +35,6 @@ watchSession({
     update('sliders', { held: {} });
   },
 });
-
-/** The result to draw: of the text as it is now, and of the variant that was drawn before, if that has come. */
-export function liveRow(session: Session): Row | undefined {
-  const { rows, phase, outline, choice, sliders, focus } = session;
-  const { case: name, dtypes } = singleSelectionOf(outline?.kernels ?? [], choice);
-  const fresh = rows.filter(
-    (row) => !isStale(row, session) && row.result.case === name && String(row.result.dtypes) === String(dtypes),
-  );
-  const variant = sliders.drawn?.subject.variant;
-  const row = focusedRow(fresh, focus.picked, variant ? [variant] : []);
-  return !variant || phase !== 'running' || fresh.some(({ result }) => result.variant === variant) ? row : undefined;
-}
-
-export async function draw({ key, run }: Pick<Row, 'key' | 'run'>): Promise<void> {
-  if (fetching.key !== key || fetching.run !== run) {
-    const subject = subjectOf(key);
-    const { closed } = useSession.getState();
-    const done = core()
-      .outputs(subject)
-      .then((views) => {
-        if (views && !closed.aborted) update('sliders', { drawn: { subject, views, key, run } });
-      });
-    fetching = { key, run, done };
-  }
-  await fetching.done;
-}
 
 function verdictOrEnd(): Promise<void> {
   return new Promise((resolve) => {
@@ -78,20 +44,27 @@ function verdictOrEnd(): Promise<void> {
       resolve();
     };
     const timer = setTimeout(end, PATIENCE_MS);
-    const stop = useSession.subscribe((state) => (state.phase !== 'running' || liveRow(state)) && end());
+    const stop = useSession.subscribe((state) => (state.phase !== 'running' || currentRow(state)) && end());
     if (useSession.getState().phase !== 'running') end();
   });
 }
 
-/** So that the list of cases does not fall back on its first while the new name is on its way. */
-function rename(to: string): void {
-  useSession.setState(({ outline, choice }) => {
-    const kernel = chosenKernel(outline?.kernels ?? [], choice);
-    if (!outline || !kernel || kernel.cases.includes(to)) return {};
-    const from = singleSelectionOf(outline.kernels, choice).case;
+/** Runs the case under its new name. The list of cases and the rows take that name at once, so that nothing jumps. */
+function chooseMoved(to: string): void {
+  const { outline, choice, rows } = useSession.getState();
+  const kernels = outline?.kernels ?? [];
+  const kernel = chosenKernel(kernels, choice);
+  const from = singleSelectionOf(kernels, choice).case;
+  if (outline && kernel && !kernel.cases.includes(to)) {
     const renamed = { ...kernel, cases: kernel.cases.map((name) => (name === from ? to : name)) };
-    return { outline: { ...outline, kernels: outline.kernels.map((one) => (one === kernel ? renamed : one)) } };
-  });
+    useSession.setState({ outline: { ...outline, kernels: kernels.map((one) => (one === kernel ? renamed : one)) } });
+  }
+  renaming = true;
+  choose({ case: to });
+  renaming = false;
+  const kept = rows.filter(({ result }) => result.case === from);
+  const results = kept.map(({ result }) => ({ ...result, case: to }));
+  useSession.setState({ rows: results.map((result, i) => ({ key: keyOf(result), result, run: kept[i]!.run })) });
 }
 
 async function apply(turning: Turning): Promise<void> {
@@ -108,12 +81,9 @@ async function apply(turning: Turning): Promise<void> {
   update('sliders', { note, held });
   if (!edit.ok || edit.value.files.length === 0) return;
   for (const [path, content] of edit.value.files) writeFile(path, content);
-  rename(edit.value.case);
-  renaming = true;
-  choose({ case: edit.value.case });
-  renaming = false;
+  chooseMoved(edit.value.case);
   await verdictOrEnd();
-  const row = liveRow(useSession.getState());
+  const row = currentRow(useSession.getState());
   if (row) await draw(row);
 }
 

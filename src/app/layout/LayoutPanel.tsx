@@ -1,11 +1,11 @@
-import { useState, type JSX } from 'react';
+import type { JSX } from 'react';
 import { CLAMP_MODES, type Layout } from '../../base/layout.ts';
-import type { OperandLayout } from '../../engine/queries/inspect.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
-import { useSession } from '../session/store.ts';
+import { update, useSession } from '../session/store.ts';
 import { useJob } from '../session/useJob.ts';
 import { Picker } from '../ui/Picker.tsx';
 import { SourceLink } from '../ui/text.tsx';
+import { useKept } from '../ui/useKept.ts';
 import { singleSelectionOf } from '../worker/outline.ts';
 import { formOf, parseLayoutFields, type LayoutFields } from './form.ts';
 import './layout.css';
@@ -44,30 +44,30 @@ export default function LayoutPanel(): JSX.Element | null {
   const kernels = useSession(({ outline }) => outline?.kernels);
   const choice = useSession(({ choice }) => choice);
   const answer = useJob(kernels ? { query: 'operands', args: [singleSelectionOf(kernels, choice)] } : null);
-  const [picked, setPicked] = useState<string>();
-  // What is typed here holds until the contract says something new about the operand.
-  const [tried, setTried] = useState<{ form: LayoutFields; over: string } | null>(null);
-  // A half-typed contract has no operands, and the last that it had stay on show.
-  const [kept, setKept] = useState<OperandLayout[]>();
+  const { operand: picked, trial } = useSession(({ layout }) => layout);
+  const fresh = answer.data?.ok && answer.data.value.length > 0 ? answer.data.value : undefined;
+  const all = useKept(fresh) ?? [];
   if (!answer.data) return null;
 
-  const fresh = answer.data.ok ? answer.data.value : [];
-  if (!answer.stale && fresh.length > 0 && kept !== fresh) setKept(fresh);
-  const all = fresh.length === 0 && kept ? kept : fresh;
-  const stale = answer.stale || all !== fresh;
+  const stale = answer.stale || (!fresh && all.length > 0);
   const operand = all.find(({ name }) => name === picked) ?? all[0];
   const { name = 'x', layout: stated = SAMPLE } = operand ?? {};
   const over = JSON.stringify([name, stated]);
-  if (tried && tried.over !== over) setTried(null);
+  const tried = trial?.over === over ? trial : null;
   const layout = tried ? parseLayoutFields(tried.form) : stated;
   return (
     <div className="scroll">
       <div className="toolbar">
-        <Picker label="Operand" options={all.map(({ name }) => name)} picked={name} onPick={setPicked} />
+        <Picker
+          label="Operand"
+          options={all.map(({ name }) => name)}
+          picked={name}
+          onPick={(operand) => update('layout', { operand })}
+        />
         {!operand && <span className="muted">There is no operand to draw, so this is a layout to try.</span>}
         {operand && !tried && (
           <span className="muted">
-            {all === fresh ? 'As this case lays it out' : 'As it was before the contract broke'} (
+            {fresh ? 'As this case lays it out' : 'As it was before the contract broke'} (
             <SourceLink at={operand.span} />
             ). Type below to try another.
           </span>
@@ -75,13 +75,13 @@ export default function LayoutPanel(): JSX.Element | null {
         {operand && tried && (
           <span className="muted">
             A trial, which changes no file.{' '}
-            <button className="link" onClick={() => setTried(null)}>
+            <button className="link" onClick={() => update('layout', { trial: null })}>
               Back to the contract
             </button>
           </span>
         )}
       </div>
-      <Fields form={tried?.form ?? formOf(stated)} onChange={(form) => setTried({ form, over })} />
+      <Fields form={tried?.form ?? formOf(stated)} onChange={(form) => update('layout', { trial: { form, over } })} />
       <div className="padded stack layout" data-stale={(stale && !tried) || undefined}>
         {!answer.data.ok && <ProblemList diagnostics={answer.data.diagnostics} />}
         {typeof layout === 'string' ? (

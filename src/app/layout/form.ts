@@ -15,6 +15,12 @@ export interface LayoutFields {
   value: string;
 }
 
+/** What was typed, and the operand and layout that it was typed over. It holds until the contract changes those. */
+export interface LayoutTrial {
+  form: LayoutFields;
+  over: string;
+}
+
 export function formOf({ shape, strides, offset, clamp }: Layout): LayoutFields {
   return {
     shape: shape.join(', '),

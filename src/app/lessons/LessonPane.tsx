@@ -1,7 +1,8 @@
 import { useDeferredValue, useEffect, useMemo, useRef, useState, type JSX } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { LessonOutline } from '../../lessons/lesson.ts';
-import { Prose, proseOf } from '../about/Prose.tsx';
+import { proseOf } from '../about/prose-text.ts';
+import { Prose } from '../about/Prose.tsx';
 import { useSession } from '../session/store.ts';
 import { useJob } from '../session/useJob.ts';
 import { EMBEDDED } from '../share/link-state.ts';

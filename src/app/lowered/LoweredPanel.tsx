@@ -4,13 +4,16 @@ import { counted } from '../../base/count.ts';
 import type { LoweredStep } from '../../engine/queries/inspect.ts';
 import { linesFrom } from '../../engine/queries/origins.ts';
 import { link } from '../editor/link.ts';
+import { Choices, VariantPicker } from '../results/Choices.tsx';
 import { notify } from '../session/page.ts';
 import { update, useSession } from '../session/store.ts';
+import { variantsOf } from '../session/variant.ts';
+import { Picker } from '../ui/Picker.tsx';
 import { copy } from '../ui/save.ts';
 import type { Text } from './linked.ts';
 import { Difference, Listing } from './Listing.tsx';
 import './lowered.css';
-import { useShown, variantsOf, type Shown, type Side } from './side.ts';
+import { useShown, type Shown, type Side } from './side.ts';
 import { NotLowered, SidePickers } from './SidePickers.tsx';
 
 function CopyButton({ wgsl, disabled }: { wgsl: string; disabled: boolean }): JSX.Element {
@@ -20,9 +23,13 @@ function CopyButton({ wgsl, disabled }: { wgsl: string; disabled: boolean }): JS
     else notify({ key: 'copy text', tone: 'error', text: 'The clipboard refused. Select the text and copy it.' });
   }
   return (
-    <button className="button" disabled={disabled} onClick={() => void copyText()}>
+    <button
+      className="button icon"
+      title={copied === wgsl ? 'Copied' : 'Copy'}
+      disabled={disabled}
+      onClick={() => void copyText()}
+    >
       {copied === wgsl ? <Check /> : <Copy />}
-      {copied === wgsl ? 'Copied' : 'Copy'}
     </button>
   );
 }
@@ -92,8 +99,9 @@ export default function LoweredPanel(): JSX.Element {
   const failed = [shown, compared].find(({ lowering }) => lowering?.value.steps.length === 0);
   return (
     <>
-      <div className="toolbar" role="group" aria-label="Lowering">
+      <Choices>
         {other && <b className="sign bad">−</b>}
+        <VariantPicker />
         <SidePickers shown={shown} step={step} onPick={(main) => update('sides', { main })} />
         <span className="end buttons">
           {!other && (
@@ -104,11 +112,22 @@ export default function LoweredPanel(): JSX.Element {
           )}
           {text && <CopyButton wgsl={text.wgsl} disabled={!text.origins} />}
         </span>
-      </div>
+      </Choices>
       {other && (
         <div className="toolbar" role="group" aria-label="Compared with">
           <b className="sign good">+</b>
-          <SidePickers shown={compared} step={second.step} onPick={(other) => update('sides', { other })} />
+          <Picker
+            label="Variant"
+            options={variants}
+            picked={compared.variant!}
+            text={({ name }) => name}
+            onPick={({ name }) => update('sides', { other: { variant: name } })}
+          />
+          <SidePickers
+            shown={compared}
+            step={second.step}
+            onPick={(side) => update('sides', { other: { ...other, ...side } })}
+          />
           <button className="button end" onClick={() => update('sides', { other: null })}>
             <X />
             Stop comparing

@@ -2,9 +2,8 @@ import type { JSX } from 'react';
 import { isError } from '../../base/diagnostic.ts';
 import type { LoweredVariant } from '../../engine/queries/inspect.ts';
 import { ProblemList } from '../problems/ProblemList.tsx';
-import { useSession } from '../session/store.ts';
 import { Picker } from '../ui/Picker.tsx';
-import { variantsOf, type Shown, type Side } from './side.ts';
+import type { Shown, Side } from './side.ts';
 
 interface Props {
   shown: Shown;
@@ -13,16 +12,13 @@ interface Props {
   onPick: (side: Side) => void;
 }
 
-/** A variant, its tune values and its step. */
+/** A variant's tune values and its step. */
 export function SidePickers({ shown: { variant, set, lowering }, step, onPick }: Props): JSX.Element | null {
-  const variants = useSession(variantsOf);
   if (!variant) return null;
   const steps = lowering?.value.steps ?? [];
-  const names = variants.map(({ name }) => name);
-  const side = { variant: variant.name, set, step };
+  const side = { set, step };
   return (
     <>
-      <Picker label="Variant" options={names} picked={variant.name} onPick={(variant) => onPick({ variant })} />
       {variant.tune.map(({ name, values }) => (
         <Picker
           key={name}

@@ -4,50 +4,17 @@ import { useShallow } from 'zustand/react/shallow';
 import type { LoweredVariant } from '../../engine/queries/inspect.ts';
 import type { VariantOutline } from '../../engine/queries/overview.ts';
 import { keyOf } from '../../verify/result.ts';
-import { kernelOf, update, useSession, watchSession, type Session } from '../session/store.ts';
+import { useSession, type Session } from '../session/store.ts';
 import { useJob } from '../session/useJob.ts';
+import { chosenVariant, filesOnShow, variantsOf } from '../session/variant.ts';
 import { singleSelectionOf } from '../worker/outline.ts';
 
-/** What is left out, or is no longer there, takes the default. */
+/** What is left out, or is no longer there, takes the default, which for a variant is the chosen one. */
 export interface Side {
   variant?: string;
   set?: Record<string, number>;
   step?: number;
 }
-
-const NO_VARIANTS: VariantOutline[] = [];
-
-export function variantsOf(session: Session): VariantOutline[] {
-  return kernelOf(session)?.variants ?? NO_VARIANTS;
-}
-
-export function variantOf(variants: VariantOutline[], side: Side, file: string | null): VariantOutline | undefined {
-  return (
-    variants.find(({ name }) => name === side.variant) ??
-    variants.find(({ files }) => files.includes(file ?? '')) ??
-    variants[0]
-  );
-}
-
-/** The lowerings on the screen. They hold the files of the kernels that a variant calls, which its outline does not. */
-const onShow = new Set<LoweredVariant>();
-
-/** The main side follows the editor, but only to a file that is another variant's and not its own. */
-function followEditor(now: Session, before: Session): void {
-  if (now.file === before.file) return;
-  const variants = variantsOf(now);
-  const { main, other } = now.sides;
-  const shown = variantOf(variants, main, before.file);
-  const sources = [...onShow].flatMap(({ steps }) => steps.flatMap(({ origins }) => origins.sources));
-  const owners =
-    other || sources.some(({ file }) => file === now.file)
-      ? []
-      : variants.filter(({ files }) => files.includes(now.file ?? ''));
-  const stays = owners.length === 0 || owners.includes(shown!);
-  update('sides', { main: stays ? { ...main, variant: shown?.name } : { variant: owners[0]!.name } });
-}
-
-watchSession({ onChange: followEditor });
 
 /** The tune values that a variant's result ran with, where a tuning chose them. */
 function tunedValues({ outline, choice, rows }: Session, variant = ''): Record<string, number> | undefined {
@@ -64,11 +31,11 @@ export interface Shown {
 }
 
 export function useShown(side: Side | null): Shown {
-  const file = useSession(({ file }) => file);
   const kernels = useSession(({ outline }) => outline?.kernels);
   const choice = useSession(({ choice }) => choice);
-  const variants = useSession(variantsOf);
-  const variant = side ? variantOf(variants, side, file) : undefined;
+  const variant = useSession((session) =>
+    side ? (variantsOf(session).find(({ name }) => name === side.variant) ?? chosenVariant(session)) : undefined,
+  );
   const picked = useSession(useShallow((state) => ({ ...tunedValues(state, variant?.name), ...side?.set })));
   const set = useMemo(() => {
     const listed = variant?.tune.filter(({ name, values }) => values.includes(picked[name] ?? NaN)) ?? [];
@@ -79,8 +46,9 @@ export function useShown(side: Side | null): Shown {
   const value = variant && data;
   useEffect(() => {
     if (!value) return;
-    onShow.add(value);
-    return () => void onShow.delete(value);
+    const files = value.steps.flatMap(({ origins }) => origins.sources.map(({ file }) => file));
+    filesOnShow.add(files);
+    return () => void filesOnShow.delete(files);
   }, [value]);
   return { variant, set, lowering: value ? { value, stale } : null };
 }

@@ -1,24 +1,30 @@
-import '../inputs/inputs.css';
 import './play.css';
 import { Bug, Pause, Play, RotateCcw, StepForward } from 'lucide-react';
 import { useEffect, useState, type JSX } from 'react';
+import { createPortal } from 'react-dom';
 import { formatNumber } from '../../base/count.ts';
 import type { PlayStatus, Selection } from '../../index.ts';
 import { formatTime } from '../../verify/format.ts';
-import { SliderRow } from '../inputs/SliderRow.tsx';
-import { variantOf, variantsOf } from '../lowered/side.ts';
+import Sliders from '../inputs/Sliders.tsx';
 import { ProblemList } from '../problems/ProblemList.tsx';
+import { showPanel } from '../session/page.ts';
 import { DEBOUNCE_MS, update, useSession, type Session } from '../session/store.ts';
+import { chosenRow, chosenVariant, variantsOf } from '../session/variant.ts';
 import { EMBEDDED } from '../share/link-state.ts';
 import { singleSelectionOf } from '../worker/outline.ts';
-import { debugPixel, loadPlayer, playVariant, sendCommand } from './control.ts';
+import { debugPixel, loadPlayer, sendCommand } from './control.ts';
 import { Stage } from './Stage.tsx';
 import { usePlayedSliders } from './usePlayedSliders.ts';
 
+interface Props {
+  /** Where in the bar of Results the controls and the sliders go. */
+  bar: HTMLElement | null;
+}
+
 /** As text, so that an equal one is the same. Null while the contract has no kernel. */
 function selectionText(session: Session): string | null {
-  const { outline, choice, sides, file } = session;
-  const variant = variantOf(variantsOf(session), sides.main, file)?.name;
+  const { outline, choice } = session;
+  const variant = chosenVariant(session)?.name;
   return variant ? JSON.stringify({ ...singleSelectionOf(outline!.kernels, choice), variant }) : null;
 }
 
@@ -40,31 +46,25 @@ function useLoading(busy: boolean, onLoaded: () => void): void {
   }, [project, trusted, moving, selection, busy, onLoaded]);
 }
 
-function Variants({ status }: { status: PlayStatus | null }): JSX.Element {
-  const variants = useSession(variantsOf);
-  const times = new Map(Object.entries(status?.frameMs ?? {}));
+function FrameTimes({ status }: { status: PlayStatus | null }): JSX.Element {
+  const playing = status?.loaded?.variant;
   return (
-    <div className="play-variants" role="group" aria-label="Variant that plays, with its time for a frame">
-      {variants.map(({ name }) => (
-        <button
-          key={name}
-          className="button"
-          aria-pressed={name === status?.loaded?.variant}
-          onClick={() => playVariant(name)}
-        >
-          <span className="mono">{name}</span>
-          {times.has(name) && <small>{formatTime(times.get(name)! * 1e6)}</small>}
-        </button>
+    <small className="frame-times clipped" title="The time of one frame, for each variant that has played">
+      {Object.entries(status?.frameMs ?? {}).map(([name, ms]) => (
+        <span key={name} aria-current={name === playing || undefined}>
+          <span className="mono">{name}</span> {formatTime(ms * 1e6)}{' '}
+        </span>
       ))}
-    </div>
+    </small>
   );
 }
 
 function Trouble({ status: { loaded, refusal, fault } }: { status: PlayStatus }): JSX.Element | null {
-  // Results lists the errors of a contract that has no kernel.
   const hasKernel = useSession((session) => variantsOf(session).length > 0);
-  const problem = fault ?? (hasKernel ? refusal : null);
-  if (!problem && hasKernel) return null;
+  // The rows above list the errors of the contract, and those of the chosen variant.
+  const isListed = useSession((session) => chosenRow(session)?.result.verdict === 'error') || !hasKernel;
+  if (!fault && !refusal && hasKernel) return null;
+  const problem = fault ?? (isListed ? null : refusal);
   const kept = loaded ? 'This is the last kernel that could play.' : 'This kernel cannot play yet.';
   return (
     <div className="play-trouble">
@@ -74,7 +74,7 @@ function Trouble({ status: { loaded, refusal, fault } }: { status: PlayStatus })
   );
 }
 
-function Player(): JSX.Element {
+function Player({ bar }: Props): JSX.Element {
   const [status, setStatus] = useState<PlayStatus | null>(null);
   const [seen, setSeen] = useState(false);
   const [calm] = useState(() => matchMedia('(prefers-reduced-motion: reduce)').matches);
@@ -95,17 +95,21 @@ function Player(): JSX.Element {
   const idle = !loaded || job !== null;
   const debugs = !playing && !idle && !EMBEDDED;
   const waitsFor = playing && (job ?? (yielding && 'timing'));
+  function setPlaying(wanted: boolean): void {
+    update('play', { wanted });
+    showPanel('Results');
+  }
   function step(): void {
-    update('play', { wanted: false });
+    setPlaying(false);
     sendCommand({ kind: 'play', playing: false });
     sendCommand({ kind: 'step' });
   }
-  return (
-    <section className="play" aria-label="Player" data-frame={loaded ? frame : undefined}>
-      <div className="play-controls">
-        <button className="button" disabled={fault !== null} onClick={() => update('play', { wanted: !playing })}>
+  const controls = (
+    <>
+      <div className="play-controls" role="group" aria-label="Play controls">
+        <button className="button" disabled={fault !== null} onClick={() => setPlaying(!playing)}>
           {playing ? <Pause /> : <Play />}
-          {playing ? 'Pause' : 'Play'}
+          <span>{playing ? 'Pause' : 'Play'}</span>
         </button>
         <button
           className="button icon"
@@ -126,38 +130,43 @@ function Player(): JSX.Element {
         >
           <RotateCcw />
         </button>
-        {debugs && (
-          <button className="button" title="Or click any pixel" onClick={() => void debugPixel(0.5, 0.5)}>
+        {!EMBEDDED && (
+          <button
+            className="button icon"
+            aria-label="Debug frame"
+            title="Debug a paused frame, or click any pixel of it"
+            disabled={!debugs}
+            onClick={() => void debugPixel(0.5, 0.5)}
+          >
             <Bug />
-            Debug frame
           </button>
         )}
-        <Variants status={status} />
+      </div>
+      <Sliders played={{ sliders: loaded?.sliders ?? [], held, turn }} />
+    </>
+  );
+  return (
+    <section className="view play" aria-label="Player" data-frame={loaded ? frame : undefined}>
+      {bar && createPortal(controls, bar)}
+      <div className="view-bar">
+        <FrameTimes status={status} />
         <small className="play-count">{waitsFor ? `Waits for the ${waitsFor}` : `Frame ${formatNumber(frame)}`}</small>
       </div>
-      <Stage
-        loaded={loaded}
-        onStatus={setStatus}
-        onSeen={setSeen}
-        onPick={debugs && loaded.picture.points === null ? (x, y) => void debugPixel(x, y) : undefined}
-      />
-      {loaded && loaded.sliders.length > 0 && (
-        <ul className="sliders">
-          {loaded.sliders.map((slider) => (
-            <SliderRow
-              key={slider.name}
-              {...slider}
-              value={Object.hasOwn(held, slider.name) ? held[slider.name]! : slider.value}
-              onTurn={turn}
-            />
-          ))}
-        </ul>
-      )}
-      {status && <Trouble status={status} />}
+      <div className="view-body">
+        {status && <Trouble status={status} />}
+        <div className="stage-room">
+          <Stage
+            loaded={loaded}
+            onStatus={setStatus}
+            onSeen={setSeen}
+            onPick={debugs && loaded.picture.points === null ? (x, y) => void debugPixel(x, y) : undefined}
+          />
+        </div>
+      </div>
     </section>
   );
 }
 
-export default function PlayView(): JSX.Element {
-  return <Player key={useSession(({ id, play }) => `${id} ${play.restarts}`)} />;
+export default function PlayView({ bar }: Props): JSX.Element {
+  return <Player key={useSession(({ id, play }) => `${id} ${play.restarts}`)} bar={bar} />;
 }

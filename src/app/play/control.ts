@@ -1,7 +1,6 @@
 // The page's end of the player, which lives in the worker and keeps its state while another panel is shown.
 import { proxy, transfer } from 'comlink';
 import type { PlayCommand, PlayStatus, Selection } from '../../index.ts';
-import { subjectOf } from '../../verify/result.ts';
 import { startDebugging } from '../debug/control.ts';
 import { causeOf, notify } from '../session/page.ts';
 import { core } from '../session/scheduler.ts';
@@ -27,19 +26,13 @@ watchSession({
     attachedTo?.closePlayer().catch(reportFault);
     attachedTo = undefined;
   },
-  onChange({ focus, job }, before) {
-    // The row that is picked is the variant that plays.
-    if (focus.picked && focus.picked !== before.focus.picked) playVariant(subjectOf(focus.picked).variant);
+  onChange({ job }, before) {
     // Only a job finds that the worker has died.
     if (job?.id === before.job?.id || !attachedTo || attachedTo === core()) return;
     attachedTo = undefined;
     update('play', ({ restarts }) => ({ restarts: restarts + 1 }));
   },
 });
-
-export function playVariant(variant: string): void {
-  if (useSession.getState().sides.main.variant !== variant) update('sides', { main: { variant } });
-}
 
 export function attachCanvas(canvas: HTMLCanvasElement, onStatus: (status: PlayStatus) => void): void {
   const offscreen = canvas.transferControlToOffscreen();

@@ -1,4 +1,4 @@
-import type { JSX, ReactNode } from 'react';
+import type { JSX } from 'react';
 import type { ClockKind } from '../../timing/statistics.ts';
 import { isRight } from '../../verify/result.ts';
 import { usePage } from '../session/page.ts';
@@ -13,52 +13,55 @@ function clockOf(rows: Row[], expected: ClockKind | undefined): ClockKind | unde
   return right && (right.result.timing?.clock ?? expected);
 }
 
-/** What the results above do and do not show. */
-export function Footnotes({ children }: { children: ReactNode }): JSX.Element {
+/** What the results do and do not show, in one line that opens. */
+export function Footnotes(): JSX.Element | null {
   const adapter = usePage(({ adapter }) => adapter);
   const live = useSession(({ live }) => live);
   const clock = useSession(({ rows }) => clockOf(rows, adapter?.clock));
   const simulated = useSession(({ rows }) => rows.some(({ result }) => result.simulated));
+  const ran = useSession(({ rows }) => rows.length > 0);
   const kernel = useSession(kernelOf);
   const choice = useSession(({ choice }) => choice);
   const { cases = [], keys = [] } = kernel ?? {};
   const left = [
     choice.case !== null && cases.length > 1 && `1 of ${cases.length} cases`,
-    choice.dtypes !== null && keys.length > 1 && `1 of ${keys.length} dtype keys`,
+    choice.dtypes !== null && keys.length > 1 && `1 of ${keys.length} dtypes`,
   ].filter(Boolean);
+  if (!adapter) return null;
+  const lacksGpu = adapter.simulator;
+  const lead = lacksGpu ? 'This browser has no WebGPU.' : adapter.software ? 'Software adapter.' : null;
   return (
     <div className="footnotes footnote">
-      {adapter?.simulator && (
-        <details>
-          <summary>
-            <b>This browser has no WebGPU.</b> {SIMULATED}
-          </summary>
-          <WebGpuSteps />
-        </details>
-      )}
-      {simulated && !adapter?.simulator && (
-        <p>
-          <b>Simulated.</b> The adapter lacks a feature or a subgroup size that a kernel needs, so Assay’s simulator
-          verified that kernel.
-        </p>
-      )}
-      {adapter?.software && !adapter.simulator && (
-        <p>
-          <b>Software adapter.</b> {SOFTWARE}
-        </p>
-      )}
-      <p>
-        {clock && `Medians by ${CLOCKS[clock]}${live ? ', sampled briefly: Run samples for longer' : ''}. `}
-        {left.length > 0 && (
-          <>
-            This is {left.join(' and ')}.{' '}
-            <button className="link" onClick={() => choose({ case: null, dtypes: null })}>
-              Show all
-            </button>
-          </>
+      <details>
+        <summary className="clipped">
+          {lead && <b>{lead} </b>}
+          {simulated && !lacksGpu && <b>Simulated. </b>}
+          {lacksGpu && 'Kernels are simulated.'}
+          {clock ? `Medians${live ? ', sampled briefly' : ''}.` : !lacksGpu && 'Nothing is timed.'}
+        </summary>
+        {lacksGpu && <p>{SIMULATED}</p>}
+        {lacksGpu && <WebGpuSteps />}
+        {simulated && !lacksGpu && (
+          <p>
+            The adapter lacks a feature or a subgroup size that a kernel needs, so Assay’s simulator verified that
+            kernel.
+          </p>
         )}
-      </p>
-      {children}
+        {adapter.software && !lacksGpu && <p>{SOFTWARE}</p>}
+        {!lacksGpu && (
+          <p>
+            Right variants are timed by {CLOCKS[clock ?? adapter.clock]}. {live && 'Run samples for longer.'}
+          </p>
+        )}
+      </details>
+      {ran && left.length > 0 && (
+        <p>
+          {left.join(', ')}.{' '}
+          <button className="link" onClick={() => choose({ case: null, dtypes: null })}>
+            Show all
+          </button>
+        </p>
+      )}
     </div>
   );
 }

@@ -1,46 +1,24 @@
 import './row.css';
 import { Check, CircleHelp, Minus, TriangleAlert, X } from 'lucide-react';
 import { memo, type JSX } from 'react';
+import { isError } from '../../base/diagnostic.ts';
 import type { SentTime } from '../../share/extras.ts';
 import type { Timing } from '../../timing/statistics.ts';
-import {
-  formatPart,
-  formatRate,
-  formatShare,
-  formatSpeedup,
-  formatSpread,
-  formatTime,
-  speedupText,
-  undecidedText,
-} from '../../verify/format.ts';
+import { formatSpeedup, formatSpread, formatTime, speedupText } from '../../verify/format.ts';
 import { isRight, type Result, type TunedMark } from '../../verify/result.ts';
 import { CheckOutcome, useOutcome } from '../check/CheckOutcome.tsx';
+import { findingText } from '../check/outcome.ts';
+import { FIRST_VISIT, isDebuggable, startDebugging } from '../debug/control.ts';
 import { DebugLink } from '../debug/DebugLink.tsx';
-import { ProblemList } from '../problems/ProblemList.tsx';
 import { showPanel } from '../session/page.ts';
-import { hasOutputs, update, useSession, type Row } from '../session/store.ts';
+import { hasOutputs, useSession, type Row } from '../session/store.ts';
+import { chooseVariant } from '../session/variant.ts';
 import { EMBEDDED } from '../share/link-state.ts';
 import { SentRow } from '../share/SentTimes.tsx';
-import { chosenKernel } from '../worker/outline.ts';
-import { AddReference } from './AddReference.tsx';
-import { configText } from './words.ts';
+import { Message } from '../ui/text.tsx';
+import { RowDetails } from './RowDetails.tsx';
 
 const ICONS = { pass: Check, fail: X, error: TriangleAlert, unverified: CircleHelp, skipped: Minus };
-
-/** The findings that are about cells of an output. */
-const ABOUT_CELLS = ['mismatch', 'unwritten'];
-
-function Figure({ name, value, unit }: { name: string; value: number | null; unit: string }): JSX.Element {
-  return (
-    <span className={`figure ${name}`}>
-      {value !== null && (
-        <>
-          {formatRate(value)} <small>{unit}</small>
-        </>
-      )}
-    </span>
-  );
-}
 
 function Figures({ result, timing, longestNs }: { result: Result; timing: Timing; longestNs: number }): JSX.Element {
   const { medianNs, lowNs, highNs, samples, batch } = timing;
@@ -56,48 +34,10 @@ function Figures({ result, timing, longestNs }: { result: Result; timing: Timing
         {formatTime(medianNs)}
       </b>
       <small className="figure spread">{formatSpread(timing)}</small>
-      <Figure name="flops" value={result.gflops} unit="GFLOP/s" />
-      <Figure name="bytes" value={result.gbps} unit="GB/s" />
       <span className="figure speedup" title={`Speed-up over ${result.baseline}`}>
         {speedupText(result)}
       </span>
     </>
-  );
-}
-
-function Ties({ result }: { result: Result }): JSX.Element | null {
-  const undecided = undecidedText(result);
-  const ties = [
-    result.tiedWith.length > 0 && `≈ tied with ${result.tiedWith.join(', ')}`,
-    undecided && `cannot tell from ${undecided}`,
-  ].filter(Boolean);
-  if (ties.length === 0) return null;
-  return (
-    <small
-      className="ties"
-      title="A tie is shown to be within 5%. Where Assay cannot tell, the samples were too few or too noisy."
-    >
-      {ties.join('; ')}
-    </small>
-  );
-}
-
-/** Each part's bar starts where the one before it ends. */
-function Parts({ parts }: Pick<Result, 'parts'>): JSX.Element {
-  const before = (index: number): number => parts.slice(0, index).reduce((sum, { share }) => sum + share, 0);
-  return (
-    <ol className="parts" aria-label="Shares of the time">
-      {parts.map((part, i) => (
-        <li key={i} data-copy={part.contiguize || undefined}>
-          <span className="part-name">{formatPart(part)}</span>
-          <span className="figure part-time">{formatTime(part.ns)}</span>
-          <span className="figure part-share">{formatShare(part.share)}</span>
-          <span className="part-bar" aria-hidden>
-            <span style={{ marginLeft: `${100 * before(i)}%`, width: `${100 * part.share}%` }} />
-          </span>
-        </li>
-      ))}
-    </ol>
   );
 }
 
@@ -115,27 +55,31 @@ function Tuned({ source, speedup }: TunedMark): JSX.Element {
   );
 }
 
-function Untimed(): JSX.Element {
+function Untimed({ simulated }: Pick<Result, 'simulated'>): JSX.Element {
   const running = useSession(({ phase }) => phase === 'running');
-  return <span className="untimed muted">{running ? 'timing…' : 'not timed'}</span>;
-}
-
-function Simulated(): JSX.Element {
+  const title = simulated ? 'Assay’s simulator ran this in place of a GPU. It gives no times.' : undefined;
   return (
-    <span className="untimed simulated muted" title="Assay’s simulator ran this in place of a GPU. It gives no times.">
-      simulated, not timed
-    </span>
+    <small className="untimed clipped" title={title}>
+      {simulated ? 'simulated, not timed' : running ? 'timing…' : 'not timed'}
+    </small>
   );
 }
 
-function Unverified({ kernel, variant }: { kernel: string; variant: string }): JSX.Element {
-  const model = useSession(({ outline, choice }) => chosenKernel(outline?.kernels ?? [], choice)?.model);
+/** In the place of a time: why the variant is wrong, or did not run. */
+function Reason({ result: { findings, verdict, simulated } }: { result: Result }): JSX.Element | null {
+  const first = findings.find(isError) ?? findings[0];
+  if (!first) return null;
+  if (verdict === 'skipped') {
+    return (
+      <small className="reason clipped">
+        <Message text={first.message} />
+      </small>
+    );
+  }
   return (
-    <small className="notes">
-      {variant === model
-        ? 'It is the reference: the other variants are compared with it.'
-        : 'Nothing says what is right. '}
-      {!model && !EMBEDDED && <AddReference kernel={kernel} />}
+    <small className="reason clipped">
+      <span className="bad">{findingText(first)}</span>
+      {simulated && ' · simulated, not timed'}
     </small>
   );
 }
@@ -144,18 +88,20 @@ interface Props {
   row: Row;
   /** It is of older text, or of an earlier run. */
   stale: boolean;
-  /** The heatmaps show it. */
-  drawn: boolean;
+  /** It is the chosen variant's, so it shows its details, and its output is drawn. */
+  chosen: boolean;
   /** The time that fills a bar. */
   longestNs: number;
   sent: SentTime | undefined;
 }
 
-export const ResultRow = memo(function ResultRow({ row, stale, drawn, longestNs, sent }: Props): JSX.Element {
+export const ResultRow = memo(function ResultRow({ row, stale, chosen, longestNs, sent }: Props): JSX.Element {
   const { key, result } = row;
   const { variant, verdict, timing, findings } = result;
   const outcome = useOutcome(result);
   const Icon = outcome?.status === 'broken' ? TriangleAlert : ICONS[verdict];
+  const own = findings.find((finding) => isError(finding) && isDebuggable(finding));
+  const found = outcome?.found ?? (own && { finding: own, on: result });
   return (
     <li
       className="result"
@@ -164,50 +110,38 @@ export const ResultRow = memo(function ResultRow({ row, stale, drawn, longestNs,
       data-verdict={verdict}
       data-check={outcome?.status}
       data-stale={stale || undefined}
-      data-drawn={drawn || undefined}
+      data-chosen={chosen || undefined}
+      onClick={({ target }) => !(target as Element).closest('button') && chooseVariant(variant, key)}
     >
       <span className="verdict">
         <Icon />
         {verdict}
         {stale && <span className="unseen">, out of date</span>}
       </span>
-      <span>
-        {hasOutputs(row) ? (
-          <button className="variant" aria-pressed={drawn} onClick={() => update('focus', { picked: key })}>
-            {variant}
-          </button>
-        ) : (
-          <span className="variant">{variant}</span>
-        )}{' '}
-        <small>{configText(Object.entries(result.config))}</small> {result.tuned && <Tuned {...result.tuned} />}
-        {result.chosen && <small title="It runs as the contract’s `chosen` says">chosen</small>}
+      <span className="row-name">
+        <button
+          className="variant clipped"
+          title={variant}
+          aria-pressed={chosen}
+          onClick={() => chooseVariant(variant, key)}
+        >
+          {variant}
+        </button>{' '}
+        {result.tuned && <Tuned {...result.tuned} />}
       </span>
       {timing && <Figures result={result} timing={timing} longestNs={longestNs} />}
-      {result.simulated && verdict !== 'skipped' && <Simulated />}
-      {!timing && !result.simulated && isRight(verdict) && <Untimed />}
-      {outcome && (
-        <div className="remarks">
-          {timing && !outcome.found && <Ties result={result} />}
-          <CheckOutcome variant={variant} outcome={outcome} />
-          {outcome.found && <DebugLink {...outcome.found} />}
-        </div>
-      )}
-      {result.parts.length > 0 && <Parts parts={result.parts} />}
-      {sent && <SentRow time={sent} />}
-      {verdict === 'unverified' && <Unverified kernel={result.kernel} variant={variant} />}
-      <ProblemList
-        diagnostics={findings}
-        extra={(finding) => (
-          <>
-            <DebugLink finding={finding} on={result} />
-            {ABOUT_CELLS.includes(finding.code) && (
-              <button className="link" onClick={() => update('focus', { picked: key, finding })}>
-                Show cells
-              </button>
-            )}
-          </>
+      {!timing && (isRight(verdict) ? <Untimed simulated={result.simulated} /> : <Reason result={result} />)}
+      {outcome && <CheckOutcome variant={variant} outcome={outcome} />}
+      <span className="row-debug">
+        {found && <DebugLink {...found} />}
+        {!found && hasOutputs(row) && !EMBEDDED && (
+          <button className="link" onClick={() => startDebugging(result, FIRST_VISIT.aim)}>
+            Debug
+          </button>
         )}
-      />
+      </span>
+      {sent && <SentRow time={sent} />}
+      {chosen && <RowDetails row={row} debugged={found?.finding} />}
     </li>
   );
 });

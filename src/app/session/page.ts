@@ -7,14 +7,9 @@ import type { RegistryView } from '../registry/browsing.tsx';
 import { STORED_POLICY } from '../storage/schema.ts';
 import type { Theme } from '../ui/theme.ts';
 import type { DiskState } from '../workspace/disk/report.ts';
+import { watchSession } from './store.ts';
+import { TABS, tabOf, type PanelName, type TabName } from './tabs.ts';
 
-/** What comes of running the project, then what it is made of. Links hold these names. */
-export const PANEL_GROUPS = [
-  ['Results', 'Inputs', 'Check', 'Debug', 'Tuning'],
-  ['Lowered', 'Specializations', 'Layout', 'Resolved', 'Registry', 'About'],
-] as const;
-
-export type PanelName = (typeof PANEL_GROUPS)[number][number];
 export type DialogKind = 'gallery' | 'bench' | 'export' | 'rename' | 'history' | 'conflict';
 export type PolicyChanges = Record<string, unknown>;
 
@@ -50,6 +45,10 @@ interface PageState {
   peaks: Peaks | null | undefined;
   notices: Notice[];
   panel: PanelName;
+  /** The panel that each tab was left on. */
+  left: Partial<Record<TabName, PanelName>>;
+  /** Whether a contract's prose stands beside it. Null until the visitor says. */
+  prose: boolean | null;
   dialog: { kind: DialogKind; opener: HTMLElement | null } | null;
   pasting: boolean;
   /** The shader, and then the files that it includes. They outlive the dialog, which Escape closes. */
@@ -102,6 +101,8 @@ export const usePage = create<PageState>(() => ({
   peaks: undefined,
   notices: [],
   panel: 'Results',
+  left: {},
+  prose: null,
   dialog: null,
   pasting: false,
   pasted: [{ name: '', text: '' }],
@@ -116,12 +117,20 @@ export function setPolicyChanges(changed: PolicyChanges): void {
   writeSetting(POLICY_KEY, Object.keys(changed).length === 0 ? null : JSON.stringify({ version: 1, changed }));
 }
 
-/** A name that is no panel's changes nothing: it may be from a link. */
-export function showPanel(name: string): void {
-  // Released links have the Debug panel's first name.
-  const panel = name === 'Threads' ? 'Debug' : PANEL_GROUPS.flat().find((known) => known === name);
-  if (panel) usePage.setState({ panel });
+export function showPanel(panel: PanelName): void {
+  usePage.setState(({ left }) => ({ panel, left: { ...left, [tabOf(panel)]: panel } }));
 }
+
+export function showTab(tab: TabName): void {
+  showPanel(usePage.getState().left[tab] ?? TABS[tab][0]);
+}
+
+// Another project's Results begin with its output, whichever panel the last one's were left on.
+watchSession({
+  onOpen() {
+    usePage.setState(({ panel }) => ({ panel: tabOf(panel) === 'Results' ? 'Results' : panel, left: {} }));
+  },
+});
 
 export function showDialog(kind: DialogKind): void {
   usePage.setState({ dialog: { kind, opener: openerNow() } });

@@ -7,7 +7,9 @@ import type { Result } from '../../verify/result.ts';
 import type { Checks } from '../check/control.ts';
 import type { Debugging } from '../debug/control.ts';
 import type { LineLinks } from '../editor/link.ts';
+import type { Drawn } from '../heatmap/drawn.ts';
 import type { Sliders } from '../inputs/live.ts';
+import type { LayoutTrial } from '../layout/form.ts';
 import type { Side } from '../lowered/side.ts';
 import type { Playing } from '../play/control.ts';
 import type { Browsing } from '../registry/browsing.tsx';
@@ -60,10 +62,12 @@ interface Features {
   browsing: Browsing;
   lines: LineLinks;
   link: LinkState;
-  /** The lowering on show, and the one that it is compared with. */
+  /** The chosen variant's lowering that is on show, and the lowering that it is compared with. */
   sides: { main: Side; other: Side | null };
-  /** The key of the row that was picked to be drawn, and a finding whose cells the heatmaps have yet to show. */
-  focus: { picked: string | null; finding: Diagnostic | null };
+  /** The chosen variant, the key of its row that was pressed, and a finding whose cells the output has yet to show. */
+  focus: { variant: string | null; picked: string | null; finding: Diagnostic | null };
+  /** The operand in the Layout panel, and a layout that is being tried in its place. */
+  layout: { operand: string | null; trial: LayoutTrial | null };
 }
 
 export interface Session extends Work, RunState, Features {
@@ -87,6 +91,8 @@ export interface Session extends Work, RunState, Features {
   known: Known;
   /** The findings of checks that hold for the text as it is now, and that the run has not found too. */
   checkFindings: Diagnostic[];
+  /** The outputs last fetched. They stay while the next are made. */
+  drawn: Drawn | null;
   /** Whether a lesson's solution has a tab. */
   revealed: boolean;
   /** Arrays and images from disk, which wait in turn to be given an input. */
@@ -109,6 +115,7 @@ export const EMPTY_SESSION: Session = {
   job: null,
   known: { project: NO_FILES, revisions: new Map() },
   checkFindings: [],
+  drawn: null,
   revealed: false,
   offered: [],
 
@@ -123,11 +130,11 @@ export const EMPTY_SESSION: Session = {
   diagnostics: [],
   diagnosticsRun: 0,
 
-  check: { reports: [], earlier: [], declined: null, narrow: false, picked: null, added: new Map() },
+  check: { reports: [], earlier: [], declined: null, narrow: false, added: new Map() },
   debug: { view: 'all', subject: '', trail: [], generated: null, breakpoints: [], stepping: false, marks: null },
   tuning: { sheets: [], open: null, basis: null, answered: null, picked: null, diagnostics: [] },
   notes: {},
-  sliders: { held: {}, moving: false, note: '', drawn: null },
+  sliders: { held: {}, moving: false, note: '' },
   play: { wanted: null, opened: false, restarts: 0 },
   browsing: {
     search: '',
@@ -149,7 +156,8 @@ export const EMPTY_SESSION: Session = {
   lines: { cursor: null, pointer: null, lit: null, peeked: null },
   link: { project: null, timings: undefined },
   sides: { main: {}, other: null },
-  focus: { picked: null, finding: null },
+  focus: { variant: null, picked: null, finding: null },
+  layout: { operand: null, trial: null },
 };
 
 export const useSession = create<Session>(() => EMPTY_SESSION);
@@ -201,12 +209,4 @@ export function kernelOf({ outline, choice }: Session): KernelOutline | undefine
 /** Whether the kernel ran, and so left outputs. */
 export function hasOutputs({ result: { verdict } }: Row): boolean {
   return verdict !== 'error' && verdict !== 'skipped';
-}
-
-/** The row to draw: the picked one, else a failing one, else one being edited, which `variants` names. */
-export function focusedRow(rows: Row[], picked: string | null, variants: string[]): Row | undefined {
-  const drawable = rows.filter(hasOutputs);
-  const edited = drawable.filter(({ result }) => variants.includes(result.variant));
-  const failing = [...edited, ...drawable].find(({ result }) => result.verdict === 'fail');
-  return drawable.find(({ key }) => key === picked) ?? failing ?? edited[0] ?? drawable[0];
 }

@@ -65,7 +65,7 @@ export function SentNote({ times }: { times: SentTime[] }): JSX.Element | null {
   const timings = useSession(({ link }) => link.timings);
   if (!timings || !times[0]) return null;
   return (
-    <p className="sent-note">
+    <p className="sent-note footnote">
       <b>The sender’s times are only their word:</b> from “<bdi className="mono">{timings.adapter}</bdi>”
       {timings.software && ', a software adapter'}, by {CLOCKS[times[0].timing.clock]}
       {timings.brief && ', sampled briefly'}. No bar or speed-up uses them.

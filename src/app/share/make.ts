@@ -1,29 +1,16 @@
 // Links to the project on screen.
-import type { Extras, SharedView, Timings } from '../../share/extras.ts';
+import type { Extras, Timings } from '../../share/extras.ts';
 import { encodeLink, linkMistake } from '../../share/link.ts';
 import { usePage } from '../session/page.ts';
 import { isStale } from '../session/stale.ts';
 import { useSession, type Session } from '../session/store.ts';
 import { copy } from '../ui/save.ts';
-import { selectionOf } from '../worker/outline.ts';
 import { keeperOnScreen } from '../workspace/open.ts';
+import { currentView } from './view.ts';
 
 type Made = { link: string; files: string[] } | { problem: string };
 
 export type Shared = Made & { copied: boolean; timed: boolean };
-
-export function currentView(): SharedView {
-  const { outline, choice } = useSession.getState();
-  // What the pickers show, since the choice may name a case that is gone.
-  const shown = outline ? selectionOf(outline.kernels, choice) : choice;
-  return {
-    file: useSession.getState().file ?? undefined,
-    panel: usePage.getState().panel,
-    kernel: shown.kernel,
-    case: choice.case === null ? null : shown.case,
-    dtypes: choice.dtypes === null ? null : shown.dtypes,
-  };
-}
 
 /** The times of the text as it is now, if it has any. */
 export function timingsOf(session: Session): Timings | undefined {

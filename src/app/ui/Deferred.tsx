@@ -1,8 +1,15 @@
 import { Component, Suspense, type ReactNode } from 'react';
 import { causeOf } from '../session/page.ts';
 
+interface Props {
+  what: string;
+  /** It says nothing while it loads, where a line of text would move what is round it. */
+  quiet?: boolean;
+  children: ReactNode;
+}
+
 /** Holds a part of the screen that loads late. If it fails, the rest of the screen goes on, and so does saving. */
-export class Deferred extends Component<{ what: string; children: ReactNode }, { cause: string | null }> {
+export class Deferred extends Component<Props, { cause: string | null }> {
   override state = { cause: null };
 
   static getDerivedStateFromError(thrown: unknown): { cause: string } {
@@ -10,9 +17,9 @@ export class Deferred extends Component<{ what: string; children: ReactNode }, {
   }
 
   override render(): ReactNode {
-    const { what, children } = this.props;
+    const { what, quiet, children } = this.props;
     if (this.state.cause === null) {
-      return <Suspense fallback={<p className="empty">Loading {what}…</p>}>{children}</Suspense>;
+      return <Suspense fallback={!quiet && <p className="empty">Loading {what}…</p>}>{children}</Suspense>;
     }
     return (
       <p className="empty" role="alert">

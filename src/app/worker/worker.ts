@@ -95,6 +95,7 @@ function onChoice<Args extends unknown[], Answer>(query: (selection: Selection, 
 /** What the page may ask at any time, since it ends no job that the visitor asked for. */
 const pageQueries = {
   ...onProject,
+  sliders: onChoice(onProject.sliders),
   inputsOf: onChoice(onProject.inputsOf),
   inputFile: onChoice(onProject.inputFile),
   moveSlider: onChoice(onProject.moveSlider),

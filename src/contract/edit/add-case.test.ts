@@ -30,9 +30,14 @@ test.each(FORMS)('adds to %j and changes nothing else, with either line ending',
   }
 });
 
+test('a case is added once, whatever it is called by then', () => {
+  const text = addCase(projectOf(contract('')), 'k', CASE).value.text.replace('name: race', 'name: mine');
+  expect(addCase(projectOf(text), 'k', { ...CASE, params: undefined }).value).toMatchObject({ text, name: 'mine' });
+});
+
 test('a name that is taken gets a number', () => {
   let text = contract('');
-  for (let i = 0; i < 3; i++) text = addCase(projectOf(text), 'k', CASE).value.text;
+  for (let i = 0; i < 3; i++) text = addCase(projectOf(text), 'k', { ...CASE, seed: i }).value.text;
   expect(namesIn(text)).toEqual(['race', 'race_2', 'race_3']);
   const sweep = contract('cases: [{ name: race, dims: { len: [1, 2] } }]\n');
   expect(addCase(projectOf(sweep), 'k', CASE).value.name).toBe('race_2');

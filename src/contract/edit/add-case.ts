@@ -1,4 +1,5 @@
 // Writes one more case into a contract, by a single insertion: all other text stays as it is.
+import { dequal } from 'dequal/lite';
 import type { YAMLMap } from 'yaml';
 import { isError, startOf, type Span } from '../../base/diagnostic.ts';
 import { capture, fail, type Outcome } from '../../base/outcome.ts';
@@ -47,17 +48,31 @@ function withCase(whole: string, { span, cases }: Kernel, written: WrittenCase):
   return fileAfter(appendItems(text, root.node as YAMLMap.Parsed, 'cases', items));
 }
 
+/** The name of a case that says all that `written` does and no more. */
+function nameOfSame(whole: string, { span }: Kernel, written: WrittenCase): string | undefined {
+  const listed = blockAround(whole, span).root.itemsAt('cases');
+  const wanted = JSON.parse(JSON.stringify(written)) as WrittenCase;
+  return listed
+    .map(({ node }) => node?.toJSON() as WrittenCase | null)
+    .find((one) => one?.name && dequal({ ...one, name: written.name }, wanted))?.name;
+}
+
+/** A case that the contract has already, under any name, is not written again. */
 export function addCase(project: Project, kernelName: string, written: WrittenCase): Outcome<Addition> {
   return capture(() => {
     const kernel =
       kernelNamed(project, kernelName) ??
       fail('binding', `There is no kernel \`${kernelName}\` now. Check again.`, startOf(''));
     const { file } = kernel.span;
+    const whole = project.get(file) as string;
+    const sameName = nameOfSame(whole, kernel, written);
+    const same = kernel.cases.find((one) => one.name === sameName);
+    if (same) return { file, text: whole, name: same.name, at: same.span };
     let { name } = written;
     // A sweep's name is taken too: it selects all the cases of the sweep.
     const isTaken = (): boolean => kernel.cases.some((one) => one.name === name || one.name.startsWith(`${name}[`));
     for (let i = 2; isTaken(); i++) name = `${written.name}_${i}`;
-    const text = withCase(project.get(file) as string, kernel, { ...written, name });
+    const text = withCase(whole, kernel, { ...written, name });
     const edited = new Map(project).set(file, text);
     const made = kernelNamed(edited, kernelName)?.cases.find((one) => one.name === name);
     if (made && made.diagnostics.length === 0) return { file, text, name, at: made.span };

@@ -18,6 +18,6 @@ test('a broadcast input is drawn as the kernel reads it', () => {
     ['k.wgsl', ''],
   ]);
   const greys = ({ data }) => [...data].filter((_, index) => index % 4 === 0);
-  expect(greys(unwrap(unwrap(inputsOf(project, {})).rows)[0].preview)).toEqual([0, 255, 0, 255]);
+  expect(greys(unwrap(inputsOf(project, {}))[0].preview)).toEqual([0, 255, 0, 255]);
   expect(greys(inputPictures(project, {})[0].pictures.images[0])).toEqual([0, 255, 0, 255]);
 });

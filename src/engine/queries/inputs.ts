@@ -80,33 +80,31 @@ function previewOf(values: Values, { shape, texture }: Tensor, input: Input): In
   ).images[0]!;
 }
 
-export function inputsOf(
-  project: Project,
-  selection: Selection,
-): Outcome<{ sliders: Slider[]; rows: Outcome<InputRow[]> }> {
+export function sliders(project: Project, selection: Selection): Outcome<Slider[]> {
+  return capture(() => slidersOf(chosenIn(project, selection)));
+}
+
+export function inputsOf(project: Project, selection: Selection): Outcome<InputRow[]> {
   return capture(() => {
     const chosen = chosenIn(project, selection);
-    const rows = capture(() => {
-      const workload = byMember(workloadWith(chosen));
-      let budget = MAX_DRAWN_ELEMENTS;
-      const recipes = capture(() => knownRecipes(workload, project));
-      return workload.inputs.map((tensor, index): InputRow => {
-        const { name, dtype, shape, texture } = tensor;
-        const input = workload.kernel.inputs[index]!;
-        const recipe = recipes.ok ? recipes.value.get(name) : undefined;
-        const fits = elementsRead(tensor) <= budget;
-        if (fits) budget -= elementsRead(tensor);
-        const made = recipe && fits ? capture(() => previewOf(inputValues(tensor, recipe), tensor, input)) : undefined;
-        const source = name === chosen.key.absent ? 'absent' : sourceOf(workload.case.inputs.get(name), input, tensor);
-        const lack = !fits
-          ? 'too large to draw'
-          : generatedIn(workload).some((one) => one.name === name)
-            ? 'not run yet'
-            : 'no data';
-        return { name, dtype, shape, texture, source, preview: made?.ok ? made.value : lack };
-      });
+    const workload = byMember(workloadWith(chosen));
+    let budget = MAX_DRAWN_ELEMENTS;
+    const recipes = capture(() => knownRecipes(workload, project));
+    return workload.inputs.map((tensor, index): InputRow => {
+      const { name, dtype, shape, texture } = tensor;
+      const input = workload.kernel.inputs[index]!;
+      const recipe = recipes.ok ? recipes.value.get(name) : undefined;
+      const fits = elementsRead(tensor) <= budget;
+      if (fits) budget -= elementsRead(tensor);
+      const made = recipe && fits ? capture(() => previewOf(inputValues(tensor, recipe), tensor, input)) : undefined;
+      const source = name === chosen.key.absent ? 'absent' : sourceOf(workload.case.inputs.get(name), input, tensor);
+      const lack = !fits
+        ? 'too large to draw'
+        : generatedIn(workload).some((one) => one.name === name)
+          ? 'not run yet'
+          : 'no data';
+      return { name, dtype, shape, texture, source, preview: made?.ok ? made.value : lack };
     });
-    return { sliders: slidersOf(chosen), rows };
   });
 }
 

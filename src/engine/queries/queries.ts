@@ -34,6 +34,7 @@ export const queries = {
   inputPictures: fromInspect(({ inputPictures }) => inputPictures),
 
   namedFiles: fromInputs(({ namedFiles }) => namedFiles),
+  sliders: fromInputs(({ sliders }) => sliders),
   inputsOf: fromInputs(({ inputsOf }) => inputsOf),
   inputFile: fromInputs(({ inputFile }) => inputFile),
   moveSlider: fromInputs(({ moveSlider }) => moveSlider),

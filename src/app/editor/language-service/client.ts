@@ -2,6 +2,7 @@ import { wrap, type Remote } from 'comlink';
 import type { Project } from '../../../base/project.ts';
 import type { OnScreen } from '../../../language-service/types.ts';
 import { useSession } from '../../session/store.ts';
+import { chosenRow } from '../../session/variant.ts';
 import { selectionOf } from '../../worker/outline.ts';
 import { deltaOf, NO_FILES } from '../../workspace/delta.ts';
 import type { LanguageService } from './worker.ts';
@@ -26,9 +27,10 @@ function connect(): Connection {
 }
 
 export function chosen(): OnScreen {
-  const { outline, choice, rows, focus } = useSession.getState();
+  const session = useSession.getState();
+  const { outline, choice, rows, focus } = session;
   const selection = selectionOf(outline?.kernels ?? [], choice);
-  const picked = rows.find(({ key }) => key === focus.picked);
+  const picked = focus.variant === null ? undefined : chosenRow(session);
   const results = [...rows.toReversed(), ...(picked ? [picked] : [])].map(({ result }) => result);
   const configs = Object.fromEntries(results.map(({ variant, config }) => [variant, config]));
   if (!picked) return { ...selection, configs };
