@@ -15,6 +15,7 @@ import { checkDynamicUses, readFromUniform } from './passes/dynamic.ts';
 import { findEntry, isolate } from './passes/entry.ts';
 import { enableF16, generate } from './passes/generate.ts';
 import { withoutMarks } from './passes/marks.ts';
+import { closeFunctions, foldBuiltins } from './passes/naga.ts';
 import { checkPacked } from './passes/packed.ts';
 import { matchStorage, mergeAliases, numberBindings } from './passes/storage.ts';
 import { enableSubgroups } from './passes/subgroups.ts';
@@ -97,7 +98,7 @@ export function lower(written: Module, entryName: string | null, provided: Envir
       zeroInLoops,
     ];
     const marked = passes.reduce((tree, pass) => pass(tree), generated.module);
-    const module = withoutMarks(marked, !!environment.withMarks);
+    const module = closeFunctions(foldBuiltins(withoutMarks(marked, !!environment.withMarks)));
     const shader: Shader = { ...describe(module, whole, entryOf(module), buffers, environment), ...requested };
     if (environment.withMarks) shader.marked = { module: marked, written, helpers };
     return { shader, warnings: warningsFor(whole, declared, environment) };

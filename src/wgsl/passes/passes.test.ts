@@ -5,6 +5,7 @@ import { AT, ENVIRONMENT, expectPass } from '../testing.ts';
 import { deferFailingConstants } from './defer.ts';
 import { findEntry, isolate } from './entry.ts';
 import { enableF16, generate } from './generate.ts';
+import { closeFunctions, foldBuiltins } from './naga.ts';
 import { perturbBuiltins } from './perturb.ts';
 import { namesAside, rename, unshadow } from './rename.ts';
 import { mergeAliases, numberBindings } from './storage.ts';
@@ -22,6 +23,8 @@ const PASSES = {
   f16: (module) => enableF16(module, { ...ENVIRONMENT, buffers: [{ names: ['x'], element: 'f16', writable: false }] }),
   defer: (module) => deferFailingConstants(generate(module, ENVIRONMENT).module),
   zero: zeroInLoops,
+  close: closeFunctions,
+  fold: foldBuiltins,
   rename: (module) =>
     rename(
       module,
