@@ -2,7 +2,7 @@
 import { isError, type Diagnostic } from '../base/diagnostic.ts';
 import { fail, failWith, unwrap } from '../base/outcome.ts';
 import { didYouMean, listed } from '../base/suggest.ts';
-import { diagnose } from '../gpu/compile.ts';
+import { diagnose } from '../gpu/messages.ts';
 import { compiled } from '../gpu/pipelines.ts';
 import type { Planned } from '../plan/planner.ts';
 import { candidateLike, type Candidate } from '../verify/candidate.ts';

@@ -1,16 +1,14 @@
 // From a Plan's shaders to pipelines, plain and guarded, with the compiler's messages on the user's lines.
-import { error, isError, warning, type Diagnostic } from '../base/diagnostic.ts';
+import { isError, type Diagnostic } from '../base/diagnostic.ts';
 import { captureAsync, fail, failWith, unwrap } from '../base/outcome.ts';
 import type { Plan } from '../plan/plan.ts';
 import type { Entry, Pipeline } from '../runtime/encode.ts';
 import { layoutOf } from '../wgsl/bindings.ts';
 import { guard, type Guarded, type GuardOptions } from '../wgsl/guard/guard.ts';
-import { withHint } from '../wgsl/hints.ts';
 import type { Shader } from '../wgsl/lower.ts';
 import type { Slot } from '../wgsl/sema/resources.ts';
-import { offsetsIn, originOf } from '../wgsl/syntax/printer.ts';
-import type { CompilerMessage } from '../wgsl/validate/validate.ts';
 import type { Device } from './device.ts';
+import { diagnose, reasonOf } from './messages.ts';
 import { awaited, build, compiled } from './pipelines.ts';
 
 type Medium = GuardOptions['medium'];
@@ -37,27 +35,6 @@ export function entriesOf(shader: Shader): Entry[] {
   return shader.bindings.map((binding) => ({ group: binding.group, binding: binding.binding, ...layoutOf(binding) }));
 }
 
-/** A note that follows an error, such as where a non-uniform value came from, joins its message. */
-export function diagnose(messages: readonly CompilerMessage[], shader: Shader): Diagnostic[] {
-  const offsetOf = offsetsIn(shader.wgsl);
-  const types = new Map(shader.requests.map(({ struct, type }) => [struct, type]));
-  const found: Diagnostic[] = [];
-  for (const { type, message, lineNum, linePos, length } of messages) {
-    const start = offsetOf(lineNum, linePos);
-    const at = (lineNum > 0 && originOf(shader.map, start, start + length)) || shader.span;
-    // The compiler knows a specialized struct by its emitted name.
-    const text = message
-      .trim()
-      .split('\n\n')[0]!
-      .replace(/\p{XID_Continue}+/gu, (word) => types.get(word) ?? word);
-    const last = found.at(-1);
-    if (type !== 'info')
-      found.push((type === 'error' ? error : warning)('compile', withHint(text, at, shader.hints), at));
-    else if (last) last.message += `\n${at.file === last.file ? 'Line ' : `${at.file}:`}${at.line}: ${text}`;
-  }
-  return found;
-}
-
 async function compilePlain(
   device: Device,
   shader: Shader,
@@ -69,7 +46,7 @@ async function compilePlain(
   if (found.some(isError)) failWith(found);
   warnings.push(...found);
   const built = await awaited(building, signal);
-  if (built instanceof Error) fail('compile', built.message.trim().split('\n - While')[0]!, shader.span);
+  if (built instanceof Error) fail('compile', reasonOf(built), shader.span);
   if (!shader.workgroupSize) {
     fail('binding', 'Assay cannot work out this `@workgroup_size`. Write it with simpler constants.', shader.span);
   }
@@ -90,7 +67,7 @@ async function compileGuarded(device: Device, shader: Shader, kind: GuardKind, s
   const entries = [...entriesOf(shader), ...(kind.onlyPolls ? [] : [guardEntry(facts.slot, medium)])];
   const built = await awaited(build(device, wgsl, entryPoint, entries), signal);
   if (built instanceof Error)
-    fail('loop-limit', `Assay cannot guard this kernel's loops: ${built.message}`, shader.span);
+    fail('loop-limit', `Assay cannot guard this kernel's loops: ${reasonOf(built)}`, shader.span);
   return { ...built, guard: kind.onlyPolls ? null : { ...facts, medium } };
 }
 

@@ -15,6 +15,10 @@ export interface Hint {
   text: string;
 }
 
+/** In the words of Tint, of WebKit and of Assay's own validator, which also speaks for naga. */
+const ABOUT_A_VALUE =
+  'cannot be represented|by zero|abstract-float|AbstractFloat|array count|out of bounds|must be (called|at least)';
+
 function defaultTypeHints({ body }: Fn, semantics: Semantics): Hint[] {
   return nodesIn(body, 'variable').flatMap((node): Hint[] => {
     if (node.keyword === 'const' || node.type || !node.init) return [];
@@ -36,9 +40,8 @@ function valueHints(module: Module): Hint[] {
     if (!byLine.has(key)) byLine.set(key, { span, values: new Set() });
     byLine.get(key)!.values.add(`\`${target.name}\` is ${print(target.init!).text}`);
   }
-  const pattern = 'cannot be represented|by zero|abstract-float|array count|out of bounds|must be (called|at least)';
   return [...byLine.values()].map(({ span: { file, line }, values }) => ({
-    pattern,
+    pattern: ABOUT_A_VALUE,
     file,
     lines: [line, line],
     text: `in this case ${[...values].join(', ')}.`,

@@ -1,7 +1,7 @@
 // Compiles a shader to JavaScript. The text is made of this folder's own words and of numbers, and never of the user's
 // names or text, so a kernel can reach nothing but the Machine's typed arrays.
 import { failWith } from '../../base/outcome.ts';
-import { diagnose } from '../../gpu/compile.ts';
+import { diagnose } from '../../gpu/messages.ts';
 import { skip } from '../../plan/workload.ts';
 import type { Shader } from '../../wgsl/lower.ts';
 import { validate } from '../../wgsl/validate/validate.ts';

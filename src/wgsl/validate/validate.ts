@@ -99,7 +99,7 @@ function checkModule(module: Module): void {
 }
 
 /** What a compiler's `getCompilationInfo` tells of an error, a warning or a note. */
-export type CompilerMessage = Pick<GPUCompilationMessage, 'type' | 'message' | 'lineNum' | 'linePos' | 'length'>;
+export type CompilerMessage = Pick<GPUCompilationMessage, 'type' | 'message' | 'lineNum' | 'offset' | 'length'>;
 
 /** The first error in standard WGSL, if it has one. As with a compiler, what follows from it is not reported. */
 export function validate(wgsl: string): CompilerMessage[] {
@@ -107,6 +107,6 @@ export function validate(wgsl: string): CompilerMessage[] {
   if (outcome.ok) return [];
   const { message, line, column, endLine, endColumn } = outcome.diagnostics[0]!;
   const offsetOf = offsetsIn(wgsl);
-  const length = offsetOf(endLine, endColumn) - offsetOf(line, column);
-  return [{ type: 'error', message, lineNum: line, linePos: column, length }];
+  const offset = offsetOf(line, column);
+  return [{ type: 'error', message, lineNum: line, offset, length: offsetOf(endLine, endColumn) - offset }];
 }
