@@ -14,6 +14,7 @@ import { serverOn } from '../engine/protocol.ts';
 import { hasLink } from '../share/link.ts';
 import { sandboxedReference } from './call.ts';
 import { closeSandbox, openSandbox } from './frames.ts';
+import { browserGpu } from './gpu.ts';
 
 export * from '../index.ts';
 
@@ -43,7 +44,7 @@ export async function open(source: string | URL | Files, options: OpenOptions = 
   const project = projectOf(given);
   const engine = simulator
     ? new Engine({ gpu: undefined, simulation: 'always', callReference })
-    : new Engine({ gpu: navigator.gpu, device, callReference, runtime: navigator.userAgent });
+    : new Engine({ gpu: browserGpu(), device, callReference, runtime: navigator.userAgent });
   const host: Host = {
     engine: async (cache) => rejectPath('cache', cache) ?? engine,
     server: async (cache) => serverOn(await host.engine(cache)),

@@ -1,6 +1,7 @@
 // The engine, in a Worker so that typing never waits for it. session/scheduler.ts is the page's end.
 import { expose, transfer } from 'comlink';
 import { sandboxedReference, type Sandboxes } from '../../browser/call.ts';
+import { browserGpu } from '../../browser/gpu.ts';
 import {
   Engine,
   overviewOf,
@@ -42,7 +43,7 @@ const controls = {
   connect(to: Page): void {
     page = to;
     engine = new Engine({
-      gpu: navigator.gpu,
+      gpu: browserGpu(),
       simulation: 'without-adapter',
       callReference: sandboxedReference(page),
       tuningStore: decisionStore,
