@@ -29,8 +29,11 @@ export function describeAdapter(info: GPUAdapterInfo, offer: GPUAdapter | GPUDev
   const { vendor, architecture, device, description, isFallbackAdapter } = info;
   const said = [vendor, architecture, device, description].join(' ');
   const known = /swiftshader|llvmpipe|lavapipe|basic render/i.exec(said)?.[0];
+  // Firefox tells none of these.
+  const name =
+    [vendor, device || architecture].join(' ').trim() || `Unnamed ${isFallbackAdapter ? 'software adapter' : 'GPU'}`;
   return {
-    name: known?.replace(/swiftshader/i, 'SwiftShader') ?? ([vendor, device || architecture].join(' ').trim() || 'GPU'),
+    name: known?.replace(/swiftshader/i, 'SwiftShader') ?? name,
     vendor,
     architecture,
     device,

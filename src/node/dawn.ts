@@ -8,6 +8,9 @@ import { loadFailure } from './requirements.ts';
 import { TuningFile, type TuningFilePlace } from './tuning-file.ts';
 import { addSwiftShader } from './vulkan.ts';
 
+/** Dawn withholds `shader-f16` from NVIDIA's Vulkan driver over failed conformance tests. Here a verdict tests each kernel. */
+const F16_ON_NVIDIA = 'enable-dawn-features=vulkan_enable_f16_on_nvidia';
+
 /** Loads Dawn's native library, and installs WebGPU's globals, such as `GPUBufferUsage`. */
 async function loadDawn(): Promise<typeof import('webgpu')> {
   const dawn = await import('webgpu').catch((thrown: NodeJS.ErrnoException) => {
@@ -21,7 +24,7 @@ async function open(rounded: boolean): Promise<GPU | undefined> {
   if (process.platform === 'linux') addSwiftShader();
   const { create } = await loadDawn();
   const without = (...features: string[]): GPU =>
-    create(features.length > 0 ? [`disable-dawn-features=${features.join()}`] : []);
+    create([F16_ON_NVIDIA, ...(features.length > 0 ? [`disable-dawn-features=${features.join()}`] : [])]);
   const rounding = rounded ? [] : ['timestamp_quantization'];
   const gpu = without(...rounding);
   const adapter = await gpu.requestAdapter();

@@ -12,6 +12,18 @@ import { Facts } from '../ui/text.tsx';
 /** The features that decide whether a compute kernel can run. */
 const NOTABLE = ['shader-f16', 'subgroups'];
 
+/** On a machine with two GPUs, times may be those of the slower one. */
+function WhichGpu({ vendor }: { vendor: string }): JSX.Element | null {
+  if (vendor === '') return <p>This browser does not tell a page which GPU it uses.</p>;
+  if (!/Windows.*Chrome\//.test(navigator.userAgent)) return null;
+  return (
+    <p>
+      On Windows, a page cannot ask this browser for the faster of two GPUs. To use it, enable{' '}
+      <code>chrome://flags/#force-high-performance-gpu</code>.
+    </p>
+  );
+}
+
 function Details({ adapter }: { adapter: AdapterDetails }): JSX.Element {
   const { name, vendor, architecture, device, description, software, clock, features, limits } = adapter;
   const facts = {
@@ -25,7 +37,7 @@ function Details({ adapter }: { adapter: AdapterDetails }): JSX.Element {
   return (
     <>
       <h2>{name}</h2>
-      {software && <p>{SOFTWARE}</p>}
+      {software ? <p>{SOFTWARE}</p> : <WhichGpu vendor={vendor} />}
       <Facts facts={Object.entries(facts).filter(([, value]) => value !== '')} />
       <Popover.Close className="button" aria-haspopup="dialog" onClick={openBench}>
         <Gauge />
