@@ -1,5 +1,6 @@
 import { defineConfig } from 'vitest/config';
 import { embedded } from './scripts/embedded.mjs';
+import { findLavapipe } from './scripts/tools.ts';
 
 /** The files that take longest, on the adapter or in processes of their own. `npm run test:quick` runs all the others. */
 const SLOW = [
@@ -18,11 +19,18 @@ const SLOW = [
   'src/verify/{sanitize,tolerance}.test.ts',
 ];
 
+/** The files with tests that need `shader-f16`, which SwiftShader lacks. `--mode f16` runs those tests on lavapipe. */
+const F16 = {
+  include: ['src/engine/{f16,structs}.test.ts', 'src/export/page.test.ts', 'src/simulator/builtins.test.ts'],
+  testNamePattern: /\bf16\b/i,
+  env: findLavapipe() ? { VK_DRIVER_FILES: findLavapipe() } : {},
+};
+
 export default defineConfig(({ mode }) => ({
   plugins: [embedded()],
   test: {
     include: ['src/**/*.test.ts'],
-    ...(mode === 'quick' && { exclude: SLOW }),
+    ...(mode === 'f16' ? F16 : { exclude: ['src/engine/f16.test.ts', ...(mode === 'quick' ? SLOW : [])] }),
     maxWorkers: '100%',
     // Dawn reads the real environment, which a worker thread cannot change.
     pool: 'forks',

@@ -1,20 +1,24 @@
-// Runs the unit tests, then the browser tests, and ends with one count over both.
+// Runs the unit tests, those that need f16, and the browser tests, and ends with one count over all.
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
+const vitest = (...options) => ({
+  args: (report) => [
+    'node_modules/vitest/vitest.mjs',
+    'run',
+    ...options,
+    '--reporter=default',
+    '--reporter=json',
+    `--outputFile=${report}`,
+  ],
+  count: (report) => ({ passed: report.numPassedTests, failed: report.numFailedTests }),
+});
+
 const RUNNERS = {
-  vitest: {
-    args: (report) => [
-      'node_modules/vitest/vitest.mjs',
-      'run',
-      '--reporter=default',
-      '--reporter=json',
-      `--outputFile=${report}`,
-    ],
-    count: (report) => ({ passed: report.numPassedTests, failed: report.numFailedTests }),
-  },
+  vitest: vitest(),
+  'vitest on f16': vitest('--mode=f16'),
   playwright: {
     args: () => ['node_modules/@playwright/test/cli.js', 'test', '--reporter=list,json'],
     env: (report) => ({ PLAYWRIGHT_JSON_OUTPUT_FILE: report }),

@@ -18,6 +18,8 @@ jobs:
         with:
           node-version: 20
           cache: npm
+      # The F16 tests run on lavapipe, which micromamba installs.
+      - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
       - run: npm run build
       - uses: actions/upload-pages-artifact@v3

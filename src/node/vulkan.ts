@@ -5,7 +5,7 @@ import { constants, homedir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { findBrowser } from './browser.ts';
 
-const DRIVER = 'vk_swiftshader_icd.json';
+export const DRIVER = 'vk_swiftshader_icd.json';
 const LOADER = 'libvulkan.so.1';
 /** Where the libraries are when the browser's command is only a launcher, or the browser is another of the family. */
 const PACKAGED = [
@@ -33,7 +33,7 @@ function downloaded(): string[] {
   return foldersIn(chosen || join(cache || join(homedir(), '.cache'), 'ms-playwright')).flatMap(foldersIn);
 }
 
-function chromiumFolder(): string | undefined {
+export function chromiumFolder(): string | undefined {
   const browser = findBrowser();
   const beside = browser !== undefined && existsSync(browser) ? [dirname(realpathSync(browser))] : [];
   return [...beside, ...PACKAGED, ...downloaded()].find((folder) => existsSync(join(folder, DRIVER)));
