@@ -79,7 +79,7 @@ test('source and lowered lines light up together, across files and steps', async
   await page.keyboard.press('Escape');
   await page.keyboard.press('Enter');
   await expect(app.editor).toBeFocused();
-  await expect.poll(() => marked(source, '.lit-line')).toEqual(['out[i] = levels[1][0].v[0];']);
+  await expect.poll(() => marked(source, '.lit-line')).toEqual(['out[i] = same<f32>(levels[1][0].v[0]);']);
 });
 
 test('two configurations, or two variants, are compared', async ({ app, page }) => {
@@ -223,7 +223,7 @@ test('a photo dropped on the blur example is blurred four ways', async ({ app, p
 
 test('every panel has its tab in one row, and in reach on a narrow screen', async ({ app, page }) => {
   await app.open(doubling());
-  const tabs = page.getByRole('tablist', { name: 'Panels' }).getByRole('tab');
+  const tabs = page.getByRole('tablist', { name: 'Panels', exact: true }).getByRole('tab');
   await expect(tabs.last()).toBeVisible();
   expect((await tabs.last().boundingBox()).y).toBe((await tabs.first().boundingBox()).y);
   for (const width of [900, 360]) {

@@ -140,7 +140,7 @@ test('a served folder’s page is never kept, hidden or given a service worker',
   host.release = served;
   await page.goto(host.url + linkTo(doubling()));
   await app.expectPhase('done');
-  await expectPanel(app, 'About', 'Doubling');
+  await expectPanel(app, 'Layout', 'Memory');
   expect(host.asked).not.toContain('service-worker.js');
 
   host.release = plain;

@@ -1,5 +1,5 @@
 import './App.css';
-import { lazy, useEffect, useState, useSyncExternalStore, type JSX, type ReactNode } from 'react';
+import { lazy, useEffect, useState, type JSX, type ReactNode } from 'react';
 import { Group, Panel, Separator, usePanelRef } from 'react-resizable-panels';
 import { FilesPane } from './files/FilesPane.tsx';
 import { Header } from './header/Header.tsx';
@@ -8,16 +8,10 @@ import { Panels } from './Panels.tsx';
 import { Problems } from './problems/Problems.tsx';
 import { useSession } from './session/store.ts';
 import { Deferred } from './ui/Deferred.tsx';
+import { useIsNarrow } from './ui/room.ts';
 import { Welcome } from './welcome/Welcome.tsx';
 import { glanceAt } from './workspace/glance.ts';
 import { useWelcome } from './workspace/open.ts';
-
-const NARROW = matchMedia('(max-width: 760px)');
-
-function watchWidth(onChange: () => void): () => void {
-  NARROW.addEventListener('change', onChange);
-  return () => NARROW.removeEventListener('change', onChange);
-}
 
 const LessonPane = lazy(() => import('./lessons/LessonPane.tsx'));
 
@@ -26,12 +20,13 @@ const LessonPane = lazy(() => import('./lessons/LessonPane.tsx'));
  * one place in the tree with or without a lesson, so it keeps its cursor and its history.
  */
 export function Split({ files, children }: { files: ReactNode; children: ReactNode }): JSX.Element {
-  const narrow = useSyncExternalStore(watchWidth, () => NARROW.matches);
+  const narrow = useIsNarrow();
+  const plays = useSession(({ play }) => play.opened);
   const contract = useSession(({ project }) => glanceAt(project).lesson);
   const session = useSession(({ id }) => id);
   const editor = usePanelRef();
-  // On a phone, a first visit is for the picture.
-  const stacked = useWelcome() ? '20%' : '42%';
+  // On a phone, frames need the room more than the code does, and most of all on a first visit.
+  const stacked = useWelcome() ? '20%' : plays ? '27%' : '38%';
   const size = narrow ? stacked : contract === undefined ? '50%' : '56%';
   const [defaultSize] = useState(size);
   useEffect(() => editor.current?.resize(size), [editor, size]);

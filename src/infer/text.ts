@@ -141,7 +141,7 @@ export function contractText(fit: Fit): string {
     `\`\`\`fkc\n${blockOf(sketch)}\n\`\`\``,
     '## What was guessed',
     bullets(guesses(sketch)),
-    'The Inputs panel has sliders for dims and params, and takes a .npy file or an image for each input.',
+    'Results has sliders for dims and params. Its Inputs panel takes a .npy file or an image for each input.',
     ...(repairs.length > 0 ? changes : []),
     '## To have it verified',
     `Until something says what is right, the result is \`unverified\`. Press *Add a reference* beside it, or add the line

@@ -1,4 +1,4 @@
-// What the Debug panel's two requests have in common: one variant on one case, and the dispatches that it makes.
+// What the Debug tab's two requests have in common: one variant on one case, and the dispatches that it makes.
 import { unwrap } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import { addCase, type WrittenCase } from '../contract/edit/add-case.ts';

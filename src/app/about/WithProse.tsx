@@ -5,6 +5,7 @@ import { kindOf } from '../../base/project.ts';
 import { usePage } from '../session/page.ts';
 import { useSession } from '../session/store.ts';
 import { Deferred } from '../ui/Deferred.tsx';
+import { useIsRoomy } from '../ui/room.ts';
 import { glanceAt } from '../workspace/glance.ts';
 import { proseOf } from './prose-text.ts';
 
@@ -17,8 +18,9 @@ function About({ contract }: { contract: string }): JSX.Element | null {
   const text = useDeferredValue(contract);
   const prose = useMemo(() => proseOf(text), [text]);
   const wanted = usePage(({ prose }) => prose);
+  const roomy = useIsRoomy();
   if (!prose || (!wanted && !BODY.test(prose))) return null;
-  const open = wanted ?? matchMedia('(min-width: 761px) and (min-height: 600px)').matches;
+  const open = wanted ?? roomy;
   return (
     <div className="about" data-open={open}>
       <button className="caption" aria-expanded={open} onClick={() => usePage.setState({ prose: !open })}>

@@ -25,8 +25,8 @@ function textOf(report, result = {}, { now = project, revision = 'r' } = {}) {
 const otherCases = { now: new Map(project).set('contract.fkc.md', 'other cases') };
 
 test('a row is called checked only for the text, case and dtypes that were', () => {
-  expect(textOf({})).toBe('checked: 1 case');
-  expect(textOf({ selection: {} }, { case: 'b' })).toBe('checked: 1 case');
+  expect(textOf({})).toBe('checked: 1');
+  expect(textOf({ selection: {} }, { case: 'b' })).toBe('checked: 1');
   const others = [
     textOf({}, { case: 'b' }),
     textOf({}, { dtypes: ['F16'] }),
@@ -35,7 +35,7 @@ test('a row is called checked only for the text, case and dtypes that were', () 
     textOf({ state: 'cancelled', summary: null }),
   ];
   expect(new Set(others)).toEqual(new Set(['not checked yet']));
-  expect(textOf({ results: [{ ...passed, untested: { race: 'Too large.' } }] })).toBe('partly checked: 1 case');
+  expect(textOf({ results: [{ ...passed, untested: { race: 'Too large.' } }] })).toBe('partly checked: 1');
   expect(textOf({}, { verdict: 'fail' })).toBeUndefined();
 });
 

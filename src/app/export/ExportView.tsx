@@ -57,7 +57,7 @@ function Exporting({ variant, wholeSweep, dynamic, onValues }: ExportingProps): 
     {
       onEnd(ended) {
         if (ended.status === 'done' && ended.value.offer) onValues(ended.value.offer.values);
-        // The Tuning panel asks the cache again.
+        // The Tune tab asks the cache again.
         update('tuning', { answered: null });
         // The search's best so far is in the cache. A stopped job must end soon, so another makes the files.
         if (ended.status === 'stopped') begin(false);

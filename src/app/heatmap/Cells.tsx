@@ -1,5 +1,5 @@
 // One tensor in any look. The cursor, the keys and the readout are the same in each, so a look only draws.
-import { useMemo, useState, type JSX, type KeyboardEvent, type Ref } from 'react';
+import { useMemo, useState, type JSX, type KeyboardEvent, type ReactNode, type Ref } from 'react';
 import { framesOf } from '../../tensor/picture.ts';
 import { coordinatesOf, elementCount } from '../../tensor/shape.ts';
 import type { OutputView } from '../../verify/compare.ts';
@@ -27,6 +27,8 @@ interface Props {
   onDebug?: (index: number) => void;
   /** The drawing, which takes the keyboard. */
   ref: Ref<HTMLDivElement>;
+  /** More links for the readout. */
+  children: ReactNode;
 }
 
 function Slicers({ view: { shape }, cursor, onMove }: Pick<Props, 'view' | 'cursor' | 'onMove'>): JSX.Element {
@@ -60,7 +62,7 @@ function gridOf(look: Look, { shape, texture, got }: OutputView): { rows: number
   return { rows: height, columns: width, depth: channels };
 }
 
-export function Cells({ subject, view, look, unit, cursor, onMove, onDebug, ref }: Props): JSX.Element {
+export function Cells({ subject, view, look, unit, cursor, onMove, onDebug, ref, children }: Props): JSX.Element {
   const [hovered, setHovered] = useState<number | null>(null);
   const anyWrong = useMemo(() => nextWrong(view, 0) >= 0, [view]);
   const { rows, columns, depth } = gridOf(look, view);
@@ -111,7 +113,9 @@ export function Cells({ subject, view, look, unit, cursor, onMove, onDebug, ref 
         index={shown}
         onDebug={onDebug}
         onNextWrong={anyWrong ? () => onMove(nextWrong(view, cursor)) : undefined}
-      />
+      >
+        {children}
+      </Readout>
     </>
   );
 }

@@ -17,13 +17,13 @@ import { EMBEDDED } from '../share/link-state.ts';
 import { Picker } from '../ui/Picker.tsx';
 import { saveNpy } from '../ui/save.ts';
 import { Cells } from './Cells.tsx';
-import { firstLook, looksOf, type Look } from './looks.ts';
+import { firstLook, looksOf } from './looks.ts';
 import { StructTable } from './StructTable.tsx';
 
 function Downloads({ subject, view }: { subject: Subject; view: OutputView }): JSX.Element {
   const { name, dtype, shape } = view;
   return (
-    <span className="downloads">
+    <>
       {(['got', 'expected'] as const).map((kind) => {
         const values = kind === 'got' ? view.got : view.want;
         if (!values) return null;
@@ -31,13 +31,13 @@ function Downloads({ subject, view }: { subject: Subject; view: OutputView }): J
         const save = (): void =>
           saveNpy(`${name}-${kind === 'got' ? subject.variant : kind}`, writeNpy(dtype, shape, values));
         return (
-          <button key={kind} className="button quiet" aria-label={label} title={label} onClick={save}>
+          <button key={kind} className="download" aria-label={label} title={label} onClick={save}>
             <Download />
             {kind}
           </button>
         );
       })}
-    </span>
+    </>
   );
 }
 
@@ -94,7 +94,7 @@ function useScratch(
 
 export function Drawing({ subject, views, settled, children }: Props): JSX.Element {
   const [moved, setMoved] = useState<Spot | null>(null);
-  const [wanted, setWanted] = useState<Look>();
+  const wanted = useSession(({ drawing }) => drawing.look);
   const [tabled, setTabled] = useState(true);
   const asked = useSession(({ focus }) => focus.finding);
   const kernel = useSession(kernelOf);
@@ -138,7 +138,7 @@ export function Drawing({ subject, views, settled, children }: Props): JSX.Eleme
       flushSync(() => {
         setMoved(spotOf(views, asked));
         // The output alone does not show what is wrong.
-        setWanted((before) => (before === 'Heatmap' ? undefined : before));
+        update('drawing', ({ look }) => ({ look: look === 'Heatmap' ? null : look }));
       });
       maps.current?.focus();
     });
@@ -176,8 +176,9 @@ export function Drawing({ subject, views, settled, children }: Props): JSX.Eleme
             <small className="mono output-shape">
               {view.texture ?? view.dtype} [{formatShape(view.shape)}]{rowsText(view)}
             </small>
-            {looks.length > 1 && <Picker label="View" options={looks} picked={look!} onPick={setWanted} />}
-            <Downloads subject={subject} view={view} />
+            {looks.length > 1 && (
+              <Picker label="View" options={looks} picked={look!} onPick={(look) => update('drawing', { look })} />
+            )}
           </>
         )}
       </div>
@@ -198,7 +199,9 @@ export function Drawing({ subject, views, settled, children }: Props): JSX.Eleme
         ) : view.got.length === 0 ? (
           <p className="muted">It has no elements.</p>
         ) : (
-          <Cells ref={maps} look={look!} {...{ subject, view, unit, cursor, onMove, onDebug }} />
+          <Cells ref={maps} look={look!} {...{ subject, view, unit, cursor, onMove, onDebug }}>
+            <Downloads subject={subject} view={view} />
+          </Cells>
         )}
       </div>
     </>

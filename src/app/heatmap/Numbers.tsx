@@ -47,6 +47,12 @@ export function Numbers({ view, shown, pointAt }: LookProps): JSX.Element {
   }
 
   const across = [...Array(columns).keys()];
+  const marks = status.subarray(start, start + count);
+  const notes = [
+    marks.includes(1) && '✗ is wrong.',
+    marks.includes(2) && '– is unwritten.',
+    want && 'Expected is beneath.',
+  ];
   const isWrapped = shape.length < 2;
   return (
     <>
@@ -72,9 +78,7 @@ export function Numbers({ view, shown, pointAt }: LookProps): JSX.Element {
           </tbody>
         </table>
       </div>
-      {status.subarray(start, start + count).some(Boolean) && (
-        <p className="footnote">✗ is wrong, and – was never written. {want && 'The expected value is beneath.'}</p>
-      )}
+      {marks.some(Boolean) && <p className="footnote">{notes.filter(Boolean).join(' ')}</p>}
     </>
   );
 }

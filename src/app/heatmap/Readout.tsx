@@ -1,4 +1,4 @@
-import type { JSX } from 'react';
+import type { JSX, ReactNode } from 'react';
 import { formatNumber } from '../../base/count.ts';
 import { DTYPES, formatValue, ulpDistance } from '../../tensor/dtype.ts';
 import { coordinatesOf } from '../../tensor/shape.ts';
@@ -25,6 +25,8 @@ interface Props {
   onDebug?: (index: number) => void;
   /** Given where some cell is wrong. */
   onNextWrong?: () => void;
+  /** More links. */
+  children?: ReactNode;
 }
 
 function Value({ name, text }: { name: string; text: string }): JSX.Element {
@@ -36,7 +38,7 @@ function Value({ name, text }: { name: string; text: string }): JSX.Element {
 }
 
 /** One element's values, and the ways on from it. */
-export function Readout({ view, index, onDebug, onNextWrong }: Props): JSX.Element {
+export function Readout({ view, index, onDebug, onNextWrong, children }: Props): JSX.Element {
   const { name, shape, dtype, got, want } = view;
   const status = view.status[index];
   return (
@@ -65,6 +67,7 @@ export function Readout({ view, index, onDebug, onNextWrong }: Props): JSX.Eleme
             Next wrong cell
           </button>
         )}
+        {children}
       </p>
     </div>
   );

@@ -4,6 +4,7 @@ import { useEffect, useState, type JSX } from 'react';
 import type { Slider, Turning } from '../../inputs/sliders.ts';
 import { update, useSession } from '../session/store.ts';
 import { useJob } from '../session/useJob.ts';
+import { useIsRoomy } from '../ui/room.ts';
 import { Message } from '../ui/text.tsx';
 import { useKept } from '../ui/useKept.ts';
 import { glanceAt } from '../workspace/glance.ts';
@@ -34,9 +35,9 @@ export default function Sliders({ played }: { played?: Played }): JSX.Element {
   const kernel = useSession(({ choice }) => choice.kernel);
   const { held, note } = useSession(({ sliders }) => sliders);
   const isLesson = useSession(({ project }) => glanceAt(project).lesson !== undefined);
-  const [open, setOpen] = useState(
-    () => !played && !isLesson && matchMedia('(min-width: 761px) and (min-height: 600px)').matches,
-  );
+  const roomy = useIsRoomy();
+  const [asked, setOpen] = useState<boolean>();
+  const open = asked ?? (roomy && !played && !isLesson);
   const others = useSliders().filter(({ name }) => !played?.sliders.some((one) => one.name === name));
   useEffect(() => () => update('sliders', { note: '' }), []);
   const rows = [

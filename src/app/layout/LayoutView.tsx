@@ -3,6 +3,7 @@ import { counted, formatNumber } from '../../base/count.ts';
 import type { ClampMode, Layout } from '../../base/layout.ts';
 import { clamped, extentOf } from '../../tensor/layout.ts';
 import { elementCount } from '../../tensor/shape.ts';
+import { update, useSession } from '../session/store.ts';
 import { Picker } from '../ui/Picker.tsx';
 import { BORDER, isInside, LayoutGrid, tintOf, type Axes } from './Grid.tsx';
 import { elided, ownersOf, readAt, type Owners } from './memory.ts';
@@ -81,15 +82,15 @@ function Strip({ layout, read, marked, onHover }: Props): JSX.Element {
 }
 
 export function LayoutView({ name, layout }: { name: string; layout: Layout }): JSX.Element {
-  const [chosen, setChosen] = useState<number[]>([]);
+  const { cell: chosen, axes: picked } = useSession(({ layout }) => layout);
+  const setChosen = (cell: number[]): void => update('layout', { cell });
   const [hovered, setHovered] = useState<number | null>(null);
-  const [picked, setPicked] = useState<{ rank: number; axes: Axes }>();
   const { shape } = layout;
   const kept = chosen.length === shape.length ? chosen : [];
   const at = shape.map((extent, axis) => Math.min(kept[axis] ?? 0, extent + BORDER - 1));
   const read = readAt(layout, at);
   const marked = hovered ?? read;
-  const axes = picked?.rank === shape.length ? picked.axes : usualAxes(shape);
+  const axes = picked?.rank === shape.length ? picked : usualAxes(shape);
   const axisPicker = (label: string, way: keyof Axes, other: keyof Axes): JSX.Element => (
     <Picker
       label={label}
@@ -98,7 +99,7 @@ export function LayoutView({ name, layout }: { name: string; layout: Layout }): 
       picked={axes[way]}
       onPick={(axis) => {
         const swapped = axis === axes[other] && { [other]: axes[way] };
-        setPicked({ rank: shape.length, axes: { ...axes, ...swapped, [way]: axis } });
+        update('layout', { axes: { ...axes, ...swapped, [way]: axis, rank: shape.length } });
       }}
     />
   );

@@ -15,10 +15,15 @@ export interface LayoutFields {
   value: string;
 }
 
-/** What was typed, and the operand and layout that it was typed over. It holds until the contract changes those. */
-export interface LayoutTrial {
-  form: LayoutFields;
-  over: string;
+/** Where the visitor is in the Layout panel. */
+export interface LayoutPlace {
+  operand: string | null;
+  /** What was typed, and the operand and layout that it was typed over. It holds until the contract changes those. */
+  trial: { form: LayoutFields; over: string } | null;
+  /** The chosen coordinates. */
+  cell: number[];
+  /** The axes that were chosen to be drawn, for layouts of this rank. */
+  axes: { rank: number; down: number; across: number } | null;
 }
 
 export function formOf({ shape, strides, offset, clamp }: Layout): LayoutFields {

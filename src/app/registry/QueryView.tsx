@@ -81,20 +81,20 @@ export function QueryView({ coverage }: { coverage: OpCoverage }): JSX.Element {
     () => coverage.rows.filter(({ kind, op }, i, rows) => rows[i - 1]?.op !== op || rows[i - 1]!.kind !== kind),
     [coverage],
   );
-  const picked = Math.max(
-    0,
-    ops.findIndex(({ kind, op }) => op === wanted?.op && kind === wanted.kind),
-  );
-  const { kind, op } = ops[picked]!;
-  const answer = useJob({ query: 'answer', args: [ledger, { kind, op }, form] });
+  const found = ops.find(({ kind, op }) => op === wanted?.op && kind === wanted.kind);
+  // A typo may hide the op that was asked about. Its last answer then stays, greyed.
+  const isHidden = wanted !== null && !found;
+  const picked = found ?? wanted ?? ops[0]!;
+  const { kind, op } = picked;
+  const answer = useJob(isHidden ? null : { query: 'answer', args: [ledger, { kind, op }, form] });
   const answered = answer.data;
   return (
     <>
       <div className="toolbar">
         <Picker
           label="Op"
-          options={ops}
-          picked={ops[picked]!}
+          options={isHidden ? [...ops, picked] : ops}
+          picked={picked}
           text={(row) => (row.kind === 'fused' ? `${row.op} (fused)` : row.op)}
           onPick={(row) => askAbout(row)}
         />
@@ -107,6 +107,7 @@ export function QueryView({ coverage }: { coverage: OpCoverage }): JSX.Element {
             onPick={(dtypes) => fill({ dtypes })}
           />
         )}
+        {isHidden && <span className="warn">No contract has a record of this op now.</span>}
       </div>
       {answered && (
         <div className="scroll">

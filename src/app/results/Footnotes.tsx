@@ -37,7 +37,7 @@ export function Footnotes(): JSX.Element | null {
           {lead && <b>{lead} </b>}
           {simulated && !lacksGpu && <b>Simulated. </b>}
           {lacksGpu && 'Kernels are simulated.'}
-          {clock ? `Medians${live ? ', sampled briefly' : ''}.` : !lacksGpu && 'Nothing is timed.'}
+          {clock ? `Medians${live ? ', sampled briefly' : ''}.` : !lacksGpu && 'How results are timed'}
         </summary>
         {lacksGpu && <p>{SIMULATED}</p>}
         {lacksGpu && <WebGpuSteps />}

@@ -84,6 +84,11 @@ export function RowDetails({ row: { result }, debugged }: { row: Row; debugged: 
         {result.chosen && <span title="It runs as the contract’s `chosen` says">chosen</span>}
         {timing && <Rate value={result.gflops} unit="GFLOP/s" />}
         {timing && <Rate value={result.gbps} unit="GB/s" />}
+        {timing && result.gflops === null && result.gbps === null && (
+          <span>
+            likely {formatTime(timing.lowNs)} to {formatTime(timing.highNs)}
+          </span>
+        )}
         {timing && <Ties result={result} />}
         {verdict === 'unverified' && <Unverified kernel={kernel} variant={variant} />}
       </p>

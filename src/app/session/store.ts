@@ -8,8 +8,9 @@ import type { Checks } from '../check/control.ts';
 import type { Debugging } from '../debug/control.ts';
 import type { LineLinks } from '../editor/link.ts';
 import type { Drawn } from '../heatmap/drawn.ts';
+import type { Look } from '../heatmap/looks.ts';
 import type { Sliders } from '../inputs/live.ts';
-import type { LayoutTrial } from '../layout/form.ts';
+import type { LayoutPlace } from '../layout/form.ts';
 import type { Side } from '../lowered/side.ts';
 import type { Playing } from '../play/control.ts';
 import type { Browsing } from '../registry/browsing.tsx';
@@ -66,8 +67,9 @@ interface Features {
   sides: { main: Side; other: Side | null };
   /** The chosen variant, the key of its row that was pressed, and a finding whose cells the output has yet to show. */
   focus: { variant: string | null; picked: string | null; finding: Diagnostic | null };
-  /** The operand in the Layout panel, and a layout that is being tried in its place. */
-  layout: { operand: string | null; trial: LayoutTrial | null };
+  /** How the visitor has asked for outputs to be drawn. */
+  drawing: { look: Look | null };
+  layout: LayoutPlace;
 }
 
 export interface Session extends Work, RunState, Features {
@@ -157,7 +159,8 @@ export const EMPTY_SESSION: Session = {
   link: { project: null, timings: undefined },
   sides: { main: {}, other: null },
   focus: { variant: null, picked: null, finding: null },
-  layout: { operand: null, trial: null },
+  drawing: { look: null },
+  layout: { operand: null, trial: null, cell: [], axes: null },
 };
 
 export const useSession = create<Session>(() => EMPTY_SESSION);

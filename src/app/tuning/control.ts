@@ -42,7 +42,7 @@ function record(events: JobEvent<'tune'>[], change?: Partial<Tuning>): void {
   });
 }
 
-/** The tuning as it stands now. While the Tuning panel shows it, the cache is asked about what is chosen. */
+/** The tuning as it stands now. While the Tune tab shows it, the cache is asked about what is chosen. */
 export function useTuning(choice: Choice): Tuning {
   const policy = usePage(({ policy }) => policy);
   const trusted = useSession(({ trusted }) => trusted);
