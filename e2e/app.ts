@@ -55,6 +55,12 @@ export class App {
     await (panel === 'Results' ? panels.first() : this.tab(panel)).click();
   }
 
+  /** Presses the button of a panel's job, whatever it says now. */
+  async start(panel: 'Check' | 'Tuning'): Promise<void> {
+    await this.show(panel);
+    await this.button(/^(Check|Check again|Tune|Search again|Go on searching)$/).click();
+  }
+
   /** Chooses a variant by its row, which then shows its rates and findings. */
   async choose(variant: string): Promise<void> {
     await this.result(variant).getByRole('button', { name: variant, exact: true }).click();

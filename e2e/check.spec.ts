@@ -20,7 +20,7 @@ async function expectAccessible({ page }: App) {
 test('a race leads to both its lines, and an edit makes only its own variant stale', async ({ app, page }) => {
   await app.open(withRace());
   await app.expectVerdict('racy', 'pass');
-  await app.button('Check').click();
+  await app.start('Check');
   await expect(verdict(app, 'only')).toContainText(/clean only over \d\d cases$/);
   await expect(verdict(app, 'racy')).toContainText(/broken racy race on \d+ of \d+ cases$/);
   await expect(page.locator('[data-claim="races"]')).toHaveAttribute('data-status', 'broken');
@@ -58,7 +58,7 @@ test('a shrunk case is added with one click, fails in a run, and can be undone',
   const keys = 'precision: { max_ulp: 1 }\ncost: { bytes_moved: 8 * n }';
   await app.open(doubling({ shape: [10], body: 'out[i] = 2 * x[i % 32];', keys }));
   await app.expectVerdict('only', 'pass');
-  await app.button('Check').click();
+  await app.start('Check');
   await expect(part(app, 'Shrunk cases')).toContainText('d0: 33');
   await expect(page.getByRole('row', { name: /^ULP [\d,]{5,} 1 / })).toBeVisible();
   await expect(part(app, 'Bytes')).toContainText(/bytes_moved80Touched, each byte once80/);
@@ -89,7 +89,7 @@ test('a check of every case waits for a click, and one that is cut short never l
   await app.open(doubling({ reference: SLOW_TO_CHECK }));
   await app.show('Check');
   await app.expectPhase('done');
-  await expect(panel(app)).toContainText('Start tries to break');
+  await expect(panel(app)).toContainText('Check tries to break');
   await expectIdle(app);
 
   const ends = {
@@ -98,7 +98,7 @@ test('a check of every case waits for a click, and one that is cut short never l
     'An edit or a tuning cancelled': () => app.append(' '),
   };
   for (const [note, end] of Object.entries(ends)) {
-    await app.button('Check').click();
+    await app.start('Check');
     await expect(verdict(app, 'only')).toContainText('so far');
     await expect(page.getByRole('progressbar', { name: 'Progress of the check' })).toBeVisible();
     await end();
@@ -131,7 +131,7 @@ test('what was not tested is said, and is not called clean', async ({ app, page 
   files['contract.fkc.md'] = files['contract.fkc.md'].replace('reference: reference.js\n', '');
   await app.open(files);
   await app.expectPhase('done');
-  await app.button('Check').click();
+  await app.start('Check');
   await expect(verdict(app, 'only')).toHaveAttribute('data-status', 'partly-tested');
   await expect(page.locator('[data-claim="answers"]')).toContainText('not tested');
   await expect(part(app, 'Not tested')).toContainText('No reference says what is right');

@@ -160,7 +160,7 @@ test('a slider reaches any iteration of a long loop, and typing elsewhere is lef
 test('a race that Check finds has its two threads side by side', async ({ app, page }) => {
   const { step, thread } = partsOf(page);
   await app.open(reversal(RIGHT.replace('workgroupBarrier();', '')));
-  await app.button('Check').click();
+  await app.start('Check');
   const race = page.getByRole('region', { name: 'Findings' }).getByRole('listitem').filter({ hasText: /^race/ });
   await race.getByRole('button', { name: 'Debug' }).click();
   await expect(thread).toHaveText([/Thread 4 /, /Thread 3 /]);
@@ -184,7 +184,7 @@ test('a finding on a generated case opens that case, whose accesses out of bound
   const files = doubling({ shape: [64] });
   files['kernel.wgsl'] = files['kernel.wgsl'].replace('if (i >= n) { return; }', '');
   await app.open(files);
-  await app.button('Check').click();
+  await app.start('Check');
   await expect(page.locator('[data-checking]')).toHaveAttribute('data-checking', 'idle');
   await page.getByRole('region', { name: 'Shrunk cases' }).getByRole('button', { name: 'Debug' }).first().click();
   await expect(panel).toContainText('This is a case that Check made');

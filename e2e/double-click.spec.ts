@@ -23,6 +23,14 @@ test('a double click acts once on buttons, menus and dialogs, and still selects 
   await expect(app.text).toContainText('replaced(64)');
   await app.editor.press('ControlOrMeta+z');
 
+  await app.expectPhase('done');
+  await app.show('Check');
+  await doubleClick(app.button('Check'), opened(page.locator('[data-checking="running"]')));
+  await app.show('Results');
+  await app.button(/^Checking \d+%$/).click();
+  await doubleClick(app.button('Cancel'), opened(page.locator('[data-checking="idle"]')));
+  await expect(page.getByText('The check was cancelled')).toBeVisible();
+
   await app.tab('spare.wgsl').click();
   await doubleClick(app.button('Delete file'));
   await expect(files).toHaveCount(3);

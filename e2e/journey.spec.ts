@@ -32,6 +32,17 @@ async function press(app, name) {
   await app.page.keyboard.press('Enter');
 }
 
+/** Tab reaches only the chosen one of a row of tabs, and arrows the others. */
+async function arrowTo(app, chosen, name) {
+  await tabTo(app.tab(chosen));
+  for (let presses = 0; presses < 2; presses++) {
+    const before = await app.page.locator(':focus').textContent();
+    await app.page.keyboard.press('ArrowRight');
+    await expect(app.page.locator(':focus')).not.toHaveText(before);
+  }
+  await expect(app.tab(name)).toHaveAttribute('aria-selected', 'true');
+}
+
 test('the first lesson is solved by keyboard', async ({ app, page }) => {
   await start(app);
   await press(app, 'Learn');
@@ -72,8 +83,10 @@ test('a shader goes from a paste to a tuned export by keyboard', async ({ app, p
   await page.keyboard.insertText('export default ({ x, y }) => y.set(x.map((v) => v * v));');
   await app.expectVerdict('square', 'pass');
 
+  await arrowTo(app, 'Output', 'Check');
   await press(app, 'Check');
   await expect(page.locator('[data-checked="square"]')).toHaveAttribute('data-status', 'clean', { timeout: 90_000 });
+  await arrowTo(app, 'Results', 'Tune');
   await press(app, 'Tune');
   await expect(page.locator('[data-source]')).toHaveAttribute('data-source', 'tuned', { timeout: 90_000 });
   await expect(page.locator('[data-tuning]')).toHaveAttribute('data-tuning', 'idle');

@@ -89,7 +89,7 @@ test('it gives way to typing, Run, Tune and a scratch buffer, and waits in a hid
   await expect(page.locator('.footnotes')).not.toContainText('sampled briefly');
   await expect(app.result('only').locator('.time')).toBeVisible();
   await checking();
-  await app.button('Tune').click();
+  await app.start('Tuning');
   await expect(page.locator('.decision')).toContainText('only');
   await app.show('Results');
   await checking();
@@ -112,7 +112,7 @@ test('it gives way to typing, Run, Tune and a scratch buffer, and waits in a hid
 test('it does not start again after Cancel', async ({ app, page }) => {
   await app.open(doubling({ reference: SLOW_TO_CHECK }));
   await expect(app.outcome('only')).toHaveText('checking…');
-  await app.button('Check').click();
+  await app.start('Check');
   await page.locator('[data-checking]').getByRole('button', { name: 'Cancel' }).click();
   await app.expectPhase('done');
   expect(await checked(app)).toHaveLength(2);

@@ -20,9 +20,9 @@ for (const colorScheme of ['light', 'dark']) {
     await page.keyboard.press('Escape');
     for (const [panel, text] of Object.entries({
       Inputs: 'counting from 0',
-      Check: 'Start tries to break',
+      Check: 'Check tries to break',
       Debug: 'Written by',
-      Tuning: 'Start tries the variants',
+      Tuning: 'Tune tries the variants',
       Lowered: '@binding',
       Specializations: 'generic',
       Layout: 'Memory',
@@ -95,7 +95,7 @@ test('the frame is whole at every width, and in presentation mode, whose type is
     await page.setViewportSize({ width, height: 800 });
     await expect.poll(rows).toBe(1);
     await expect.poll(() => clipped(page)).toEqual([]);
-    for (const name of ['New', 'Examples', 'Learn', /^Project:/, 'Run', 'Check', 'Tune', 'Share'])
+    for (const name of ['New', 'Examples', 'Learn', /^Project:/, 'Run', 'Export', 'Share'])
       await expect(app.button(name)).toBeVisible();
   }
 

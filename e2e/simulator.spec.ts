@@ -46,10 +46,10 @@ offTest('without WebGPU Check finds a race, and Tune and Export say that they ne
   const { page } = app;
   await app.open(withRace());
   await expect(app.outcome('racy')).toHaveText('race: lines 4 and 6');
-  await app.button('Check').click();
+  await app.start('Check');
   await expect(page.locator('[data-checking]')).toHaveText(/Check again/);
   await expect(page.locator('[data-checked="only"]')).toContainText(/clean only over \d+ cases$/);
-  await app.button('Tune').click();
+  await app.show('Tuning');
   await expect(page.getByRole('tabpanel', { name: 'Tune' })).toContainText('Tuning needs a GPU');
   await app.button('Export').click();
   await expect(page.getByRole('dialog')).toContainText('Export needs a GPU');

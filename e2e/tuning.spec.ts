@@ -42,7 +42,7 @@ async function expectTuning({ page }: App, state: string) {
 
 async function tune(app: App, source = 'tuned') {
   await app.expectPhase('done');
-  await app.button('Tune').click();
+  await app.start('Tuning');
   await expect(decision(app)).toHaveAttribute('data-source', source);
   await expectTuning(app, 'idle');
 }
@@ -57,7 +57,7 @@ test('tunes, stops, reloads and goes on searching; an edit makes the entry miss'
   await app.open(tunable({ tune: ENDLESS }));
   await app.expectPhase('done');
   await expect(app.result('only')).toContainText('WORK=1500');
-  await app.button('Tune').click();
+  await app.start('Tuning');
   await expect(decision(app)).toContainText(/Best so faronly PAD=\d+ WORK=1 /);
   await expect(page.locator('.job-progress')).toContainText(/about \d+ (s|min) left/);
   await expect(chart(app, 'Best so far').getByRole('img')).toBeVisible();
@@ -87,7 +87,7 @@ test('tunes, stops, reloads and goes on searching; an edit makes the entry miss'
   await page.keyboard.press('Escape');
 
   await app.expectPhase('done');
-  await app.button('Tune').click();
+  await app.start('Tuning');
   await expect.poll(tried).toBeGreaterThan(before);
   await expectTuning(app, 'running');
   await app.button('Stop').click();
@@ -110,7 +110,7 @@ test('a link waits for a click, runs wait for a tuning, and an edit cancels it',
   await expect(decision(app)).toHaveAttribute('data-source', 'cache-miss');
   await expectTuning(app, 'idle');
 
-  await app.button('Start').click();
+  await app.button('Tune').click();
   await page.getByRole('combobox', { name: 'Case' }).selectOption('two');
   await app.expectPhase('held');
   await expectTuning(app, 'running');
@@ -118,7 +118,7 @@ test('a link waits for a click, runs wait for a tuning, and an edit cancels it',
   await app.expectPhase('done');
   await expectTuning(app, 'idle');
 
-  await app.button('Start').click();
+  await app.button('Tune').click();
   await expect(decision(app)).toContainText('Best so faronly');
   await app.append(' ');
   await expect(page.getByRole('tabpanel', { name: 'Tune' })).toContainText('an edit cancelled the tuning');

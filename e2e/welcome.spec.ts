@@ -4,12 +4,19 @@ import { expectAccessible } from './frame.ts';
 import { expectSaved } from './stored.ts';
 
 test('a first visit opens on a kernel that moves and is verified, after little script', async ({ app, page }) => {
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  await page.context().route(/worker-.*\.js/, (route) => held.then(() => route.continue()));
   await page.goto('./');
+  // The picture does not wait for the engine.
+  await expect(page.locator('.poster')).toHaveJSProperty('naturalWidth', 480);
+  release();
   await app.expectVerdict('naive', 'pass');
   await expect
     .poll(async () => Number(await page.locator('[data-frame]').getAttribute('data-frame')))
     .toBeGreaterThan(1);
   await app.button('Pause').click();
+  await expect(page.locator('.poster')).toBeHidden();
   await expectSaved(page, 0);
 
   const html = await (await page.request.get('./')).text();

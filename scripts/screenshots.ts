@@ -47,7 +47,7 @@ const SCENES: Record<string, (app: App) => Promise<void>> = {
   },
   async checking(app) {
     await run(app, tutorial(), 'kernel.wgsl');
-    await app.button('Check').click();
+    await app.start('Check');
     await reach(app, 'data-status', 'broken');
     await reach(app, 'data-checking', 'idle');
   },
@@ -68,7 +68,7 @@ const SCENES: Record<string, (app: App) => Promise<void>> = {
     const files = example('tuning');
     files['contract.fkc.md'] = files['contract.fkc.md'].replace(/name: sizes.*/, 'dims: { len: 16384, taps: 32 } }');
     await run(app, files, 'strip.wgsl');
-    await app.button('Tune').click();
+    await app.start('Tuning');
     await reach(app, 'data-source', 'tuned');
     await reach(app, 'data-tuning', 'idle');
   },

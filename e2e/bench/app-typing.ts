@@ -50,7 +50,7 @@ async function press(app: App, state: 'running' | 'idle'): Promise<number> {
 }
 
 async function pressWhileTuning(app: App): Promise<number> {
-  await app.button('Tune').click();
+  await app.start('Tuning');
   // By then it is timing candidates, and the panel draws as they come.
   await expect(app.page.locator('.decision')).toContainText('Best so far', { timeout: 60_000 });
   return press(app, 'running');

@@ -13,7 +13,7 @@ import { ReportView } from './Report.tsx';
 import { useReports } from './Verdicts.tsx';
 
 const INTRO =
-  'A kernel that passes its cases may still be wrong. Start tries to break each variant with other shapes, layouts and ' +
+  'A kernel that passes its cases may still be wrong. Check tries to break each variant with other shapes, layouts and ' +
   'values, and watches every thread for races and for indices out of bounds. After a run passes, a check of the ' +
   'chosen case and dtypes follows by itself.';
 
@@ -23,10 +23,10 @@ function Controls({ again }: { again: boolean }): JSX.Element {
   const narrow = useSession(({ check }) => check.narrow);
   return (
     <div className="view-bar job-controls" data-checking={progress ? 'running' : 'idle'}>
-      {/* One button, so that the keyboard stays on it. The second click of a double click would cancel the first. */}
-      <button className="button" onClick={({ detail }) => detail < 2 && (job ? cancelCheck(job.id) : startCheck())}>
+      {/* One button, so that the keyboard stays on it. */}
+      <button className="button" onClick={() => (job ? cancelCheck(job.id) : startCheck())}>
         {progress ? <Square /> : <Play />}
-        {progress ? 'Cancel' : again ? 'Check again' : 'Start'}
+        {progress ? 'Cancel' : again ? 'Check again' : 'Check'}
       </button>
       {progress ? (
         <span className="job-progress">

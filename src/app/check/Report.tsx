@@ -17,7 +17,7 @@ import { followed, follower, type Follow } from './since.ts';
 import { foundIn, gapsIn, type VariantReport } from './verdict.ts';
 
 const LEFT_OUT_LIVE =
-  'Large sizes, and the cases and dtypes that the run did not have. This check followed a run by itself, and Start tries those too.';
+  'Large sizes, and the cases and dtypes that the run did not have. This check followed a run by itself, and the Check button tries those too.';
 
 function Claims({ claims, stale, follow }: { claims: Claim[]; stale: boolean; follow: Follow }): JSX.Element {
   return (

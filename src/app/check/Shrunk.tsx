@@ -59,7 +59,7 @@ export function Shrunk({ report, found }: { report: VariantReport; found: Counte
           )}
         </p>
       ) : (
-        <button className="button" onClick={({ detail }) => detail < 2 && void keep(kernel, found)}>
+        <button className="button" onClick={() => void keep(kernel, found)}>
           <Plus />
           Add to the contract
         </button>

@@ -1,6 +1,7 @@
 // Starts and cancels checks, and keeps what they found true to the text.
 import type { Counterexample } from '../../check/summary.ts';
 import { writeResult } from '../files/actions.ts';
+import { showPanel } from '../session/page.ts';
 import { abandonJob, choose, mayStart, requestJob } from '../session/runs.ts';
 import { core, type JobEnding, type JobListener } from '../session/scheduler.ts';
 import type { Basis } from '../session/stale.ts';
@@ -129,6 +130,12 @@ export function startCheck(variant?: string): void {
       },
     },
   );
+}
+
+/** Shows the Check panel, and checks one variant. */
+export function openCheck(variant: string): void {
+  showPanel('Check');
+  startCheck(variant);
 }
 
 export function cancelCheck(id: number): void {

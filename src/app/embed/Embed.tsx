@@ -5,7 +5,7 @@ import { kindOf } from '../../base/project.ts';
 import { decodeLink } from '../../share/link.ts';
 import { Split } from '../App.tsx';
 import { downloadZip } from '../files/deferred.ts';
-import { RunButton } from '../header/JobButtons.tsx';
+import { RunButton } from '../header/RunButton.tsx';
 import { keepProgressInPage } from '../lessons/progress.ts';
 import { useOfferedPaths } from '../lessons/solution.ts';
 import { Notices } from '../notices/Notices.tsx';

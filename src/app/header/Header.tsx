@@ -8,9 +8,9 @@ import { showDialog, usePage } from '../session/page.ts';
 import { Deferred } from '../ui/Deferred.tsx';
 import { switchTheme } from '../ui/theme.ts';
 import { AdapterButton } from './AdapterButton.tsx';
-import { CheckAndTuneButtons, RunButton } from './JobButtons.tsx';
 import { NewMenu } from './NewMenu.tsx';
 import { ProjectMenu } from './ProjectMenu.tsx';
+import { RunButton } from './RunButton.tsx';
 import { ShareButton } from './ShareButton.tsx';
 
 const Dialogs = lazy(() => import('../workspace/dialogs/Dialogs.tsx'));
@@ -31,7 +31,6 @@ export function Header(): JSX.Element {
       <AdapterButton />
       <div className="header-actions buttons">
         <RunButton />
-        <CheckAndTuneButtons />
         <button
           className="button"
           title="Export the kernel as WGSL, TypeScript and HTML"
@@ -39,7 +38,7 @@ export function Header(): JSX.Element {
           onClick={() => showDialog('export')}
         >
           <Download />
-          <span className="wide-only">Export</span>
+          Export
         </button>
         <ShareButton />
       </div>

@@ -23,7 +23,7 @@ export function ShareButton(): JSX.Element {
     >
       <Popover.Trigger className="button" title="Copy a link, an embed or the results">
         <Link />
-        <span className="wide-only">Share</span>
+        Share
       </Popover.Trigger>
       <Popover.Content
         className="popup sheet share-sheet"

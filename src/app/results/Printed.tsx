@@ -1,5 +1,5 @@
 import type { JSX } from 'react';
-import { openCheck } from '../header/JobButtons.tsx';
+import { openCheck } from '../check/control.ts';
 import type { Row } from '../session/store.ts';
 import { EMBEDDED } from '../share/link-state.ts';
 import { Message } from '../ui/text.tsx';

@@ -8,6 +8,7 @@ import type { PanelName } from '../session/tabs.ts';
 import { variantsOf } from '../session/variant.ts';
 import { EMBEDDED } from '../share/link-state.ts';
 import { Deferred } from '../ui/Deferred.tsx';
+import { Poster } from '../welcome/Poster.tsx';
 import { Choices } from './Choices.tsx';
 import { Footnotes } from './Footnotes.tsx';
 import { ResultList } from './ResultList.tsx';
@@ -76,6 +77,7 @@ export function ResultsTab(): JSX.Element {
             <Deferred what={`the ${name} panel`}>{outlined && <Panel />}</Deferred>
           </Tabs.Content>
         ))}
+        {shown === names[0] && <Poster plays={plays} />}
       </Tabs.Root>
       <Footnotes />
     </div>

@@ -5,6 +5,7 @@ import { usePage } from '../session/page.ts';
 import { cancelRun } from '../session/runs.ts';
 import { isStale } from '../session/stale.ts';
 import { useSession, type Session } from '../session/store.ts';
+import { LongJob } from './LongJob.tsx';
 
 const VERDICTS: Verdict[] = ['fail', 'error', 'pass', 'unverified', 'skipped'];
 
@@ -56,6 +57,8 @@ export function RunStatus(): JSX.Element {
   const named = usePage(({ panel }) => panel === 'Check') && phase === 'done' && status !== '';
   return (
     <div className="run-status" data-phase={phase}>
+      <LongJob name="check" />
+      <LongJob name="tuning" />
       {slow ? <Progress /> : passing && <span className="muted clipped">{status}</span>}
       <span className="muted clipped" aria-live="polite">
         {named && 'Plain run: '}

@@ -68,15 +68,14 @@ export function TuningControls({ sheets, diagnostics, swept }: Props): JSX.Eleme
   const wholeSweep = usePage(({ wholeSweep }) => wholeSweep);
   const unfinished = sheets.some(({ answer }) => answer?.search && isCutShort(answer.search));
   const again = !unfinished && sheets.length > 0 && sheets.every(({ answer }) => answer?.search);
-  const start = again ? 'Search again' : unfinished ? 'Go on searching' : 'Start';
+  const start = again ? 'Search again' : unfinished ? 'Go on searching' : 'Tune';
   return (
     <div className="toolbar tight job-controls" data-tuning={progress ? (stopping ? 'stopping' : 'running') : 'idle'}>
       {/* One button, so that the keyboard stays on it. */}
       <button
         className="button"
         title={progress ? 'End now, and keep the best so far' : undefined}
-        // The second click of a double click would stop what the first began.
-        onClick={({ detail }) => detail < 2 && (progress ? stopJob() : startTuning(again))}
+        onClick={() => (progress ? stopJob() : startTuning(again))}
       >
         {progress ? <Square /> : <Play />}
         {progress ? (stopping ? 'Stopping…' : 'Stop') : start}

@@ -19,7 +19,7 @@ import './tuning.css';
 const Charts = lazy(() => import('./charts/Charts.tsx'));
 
 const INTRO =
-  'Start tries the variants with each combination of their `tune` values, as in `tune: { TILE: [8, 16, 32] }`. ' +
+  'Tune tries the variants with each combination of their `tune` values, as in `tune: { TILE: [8, 16, 32] }`. ' +
   'Each is verified before it is timed, and sanitized before it can win. The fastest right one is remembered, and runs then use it.';
 
 const intro = (
