@@ -12,7 +12,7 @@ const SITES: Record<string, InlineConfig> = {
 };
 
 /** Builds a site for production, and hands `use` a page of it in the browser that the tests use. */
-export async function withPage<T>(site: 'app' | 'peers', use: (page: Page) => Promise<T>): Promise<T> {
+export async function withPage<T>(site: 'app' | 'peers', use: (page: Page, url: string) => Promise<T>): Promise<T> {
   const outDir = path(`../../node_modules/.cache/assay-bench-${site}`);
   const options: InlineConfig = { ...SITES[site], logLevel: 'error', build: { outDir, emptyOutDir: true } };
   await build(options);
@@ -26,7 +26,7 @@ export async function withPage<T>(site: 'app' | 'peers', use: (page: Page) => Pr
     });
     // tsx wraps named functions in this helper, and functions that are sent to the page take the calls along.
     await page.addInitScript('window.__name = (named) => named');
-    return await use(page);
+    return await use(page, server.resolvedUrls!.local[0]!);
   } finally {
     await browser.close();
     await server.close();

@@ -9,6 +9,7 @@ import { checkAgainst } from './check-against.ts';
 import { checkTime } from './check-time.ts';
 import { DRAFT_OPTIONS, drafts } from './drafts.ts';
 import { dynamicDims } from './dynamic.ts';
+import { firefox } from './firefox.ts';
 import { gallery, GALLERY_OPTIONS } from './gallery.ts';
 import { hostCode } from './host-code.ts';
 import { largeCase } from './large-case.ts';
@@ -41,6 +42,7 @@ const BENCHMARKS = new Map(
     gallery: () => gallery(values),
     startup: () => startup(values.against),
     latency,
+    firefox: () => firefox(Number(values.tries) || undefined),
     paint: firstPaint,
     typing,
     memory: () => memory(early, late),

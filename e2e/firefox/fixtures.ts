@@ -12,7 +12,7 @@ import type { Files } from '../app.ts';
 export { expect };
 
 /** Opens a project with the library, and calls one of its methods. */
-type Library = (method: 'run' | 'check' | 'trace', files: Files, options?: object) => Promise<any>; // eslint-disable-line @typescript-eslint/no-explicit-any
+type Library = (method: 'run' | 'check' | 'export', files: Files, options?: object) => Promise<any>; // eslint-disable-line @typescript-eslint/no-explicit-any
 
 async function bundleLibrary(): Promise<string> {
   const entry = fileURLToPath(new URL('../../src/browser/index.ts', import.meta.url));
