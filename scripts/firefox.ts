@@ -29,6 +29,7 @@ export function launchFirefox(): Promise<Browser> {
     extraPrefsFirefox: {
       'dom.webgpu.enabled': true,
       'gfx.webgpu.ignore-blocklist': true,
+      'ui.prefersReducedMotion': 0,
       // A service worker would copy the whole site.
       'dom.serviceWorkers.enabled': false,
     },

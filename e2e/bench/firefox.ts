@@ -48,7 +48,7 @@ async function turn(page: Page | FirefoxPage, site: string): Promise<number> {
   const project = new Map(Object.entries({ ...files, 'naive.wgsl': naive }));
   await page.goto(encodeLink(project, site, { view: { file: 'naive.wgsl' } }));
   await page.waitForSelector('.view-line', { timeout: 0 });
-  await page.click('.view-line');
+  await page.locator('.monaco-editor .overflow-guard').click();
   await page.keyboard.down('Control');
   await page.keyboard.press('End');
   await page.keyboard.up('Control');

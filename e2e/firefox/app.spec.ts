@@ -3,12 +3,13 @@ import { writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { decode } from 'fast-png';
 import type { Page } from 'puppeteer-core';
-import { linkTo, type Files } from '../app.ts';
+import { encodeLink } from '../../src/share/link.ts';
+import type { Files } from '../app.ts';
 import { doubling, reversal, withRace } from '../projects.ts';
 import { expect, test as base } from './fixtures.ts';
 
 const test = base.extend<{ open: (files?: Files) => Promise<unknown> }>({
-  open: ({ tab, baseURL }, use) => use((files) => tab.goto(new URL(files ? linkTo(files) : './', baseURL).href)),
+  open: ({ tab, baseURL }, use) => use((files) => tab.goto(files ? encodeLink(new Map(Object.entries(files)), baseURL, { view: { file: 'kernel.wgsl' } }) : baseURL)),
 });
 
 const row = (variant: string): string => `[data-variant="${variant}"]:not([data-stale])`;
@@ -18,7 +19,7 @@ async function expectText(tab: Page, selector: string, text: RegExp): Promise<vo
   await expect.poll(texts, { timeout: 90_000 }).toMatch(text);
 }
 
-/** The page may move under a pointer while results come in. */
+/** A locator waits for its element to stand still, and finds it again if it is drawn anew. */
 async function click(tab: Page, selector: string): Promise<void> {
   await tab.locator(selector).click();
 }
@@ -35,7 +36,6 @@ test('a run gives times, Check follows it, and an edit gives an error on its lin
   await expectText(tab, row('only'), /\d [nµm]s/);
   await expectText(tab, `${row('racy')} .check-outcome`, /race: lines 4 and 6/);
 
-  await click(tab, '[role="tab"]::-p-text(kernel.wgsl)');
   await click(tab, '.view-line::-p-text(@compute)');
   await tab.keyboard.press('Home');
   await tab.keyboard.type('const_assert n < 0; ');
