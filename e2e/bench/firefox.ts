@@ -73,5 +73,9 @@ export async function firefox(rounds = ROUNDS): Promise<void> {
   printSamples(`From an edit of matmul to its times, less the debounce of ${DEBOUNCE_MS} ms`, samples);
   const [ours, theirs] = [median(samples.Firefox!), median(samples.Chromium!)];
   printRatio("Firefox's time over Chromium's", ours / theirs);
-  printGoal(`Firefox takes ${ours.toFixed(0)} ms`, ours <= 2 * theirs + WAITS_MS, `at most 2× Chromium's, plus ${WAITS_MS} ms for waits`);
+  printGoal(
+    `Firefox takes ${ours.toFixed(0)} ms`,
+    ours <= 2 * theirs + WAITS_MS,
+    `at most 2× Chromium's, plus ${WAITS_MS} ms for waits`,
+  );
 }

@@ -9,7 +9,12 @@ import { doubling, reversal, withRace } from '../projects.ts';
 import { expect, test as base } from './fixtures.ts';
 
 const test = base.extend<{ open: (files?: Files) => Promise<unknown> }>({
-  open: ({ tab, baseURL }, use) => use((files) => tab.goto(files ? encodeLink(new Map(Object.entries(files)), baseURL, { view: { file: 'kernel.wgsl' } }) : baseURL)),
+  open: ({ tab, baseURL }, use) =>
+    use((files) =>
+      tab.goto(
+        files ? encodeLink(new Map(Object.entries(files)), baseURL, { view: { file: 'kernel.wgsl' } }) : baseURL,
+      ),
+    ),
 });
 
 const row = (variant: string): string => `[data-variant="${variant}"]:not([data-stale])`;
