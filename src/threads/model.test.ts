@@ -60,6 +60,23 @@ test('banks: a column conflicts 32 ways, and not in a padded tile', async () => 
   });
 });
 
+test('banks: wide accesses conflict within a half or a quarter of the warp', async () => {
+  const head = 'var<workgroup> fours: array<vec4f, 64>; var<workgroup> twos: array<vec2f, 64>;';
+  // The first of each spreads over all the banks, but only when the whole warp is taken together.
+  const body = `_ = fours[lane % 4 * 8 + lane / 4] + fours[lane / 8 * 8] + fours[lane % 8] + fours[3] + fours[2 * lane];
+    _ = twos[lane % 2 * 16 + lane / 2] + twos[lane / 16 * 16] + twos[lane];`;
+  expect(await priced(head, body)).toEqual({
+    'fours[lane % 4 * 8 + lane / 4]': [1, 16, 4],
+    'fours[lane / 8 * 8]': [1, 4, 4],
+    'fours[lane % 8]': [1, 4, 4],
+    'fours[3]': [1, 4, 4],
+    'fours[2 * lane]': [1, 8, 4],
+    'twos[lane % 2 * 16 + lane / 2]': [1, 4, 2],
+    'twos[lane / 16 * 16]': [1, 2, 2],
+    'twos[lane]': [1, 2, 2],
+  });
+});
+
 test('the conflicts of an interleaved reduction double from phase to phase', async () => {
   const body = `for (var s = 1u; s < 256; s *= 2) {
       let i = 2 * s * lane;

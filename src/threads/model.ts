@@ -1,5 +1,6 @@
 // What the accesses would cost on a typical GPU. It is a model, and measures nothing.
 // docs/reference/debug.md has its assumptions.
+import { getOrInsert } from '../base/maps.ts';
 import type { Trace, TracedSite } from './trace.ts';
 
 export const MODEL = { warp: 32, sectorBytes: 32, banks: 32, bankBytes: 4 };
@@ -18,6 +19,8 @@ interface Cost {
 export type SiteCost = Cost & { site: number; phase: number };
 export type LineCost = Cost & { site: TracedSite };
 
+/** Where each thread's access starts, by the thread's place in its warp. */
+type Request = Map<number, number>;
 type Price = [units: number, fewest: number];
 
 /** The blocks of `unit` bytes that the accesses reach, with repeats. */
@@ -28,19 +31,31 @@ function blocksOf(starts: Iterable<number>, size: number, unit: number): number[
   return blocks;
 }
 
-function sectors(starts: number[], { size }: TracedSite): Price {
-  const distinct = new Set(starts);
+function sectors(request: Request, { size }: TracedSite): Price {
+  const distinct = new Set(request.values());
   const { sectorBytes } = MODEL;
   return [new Set(blocksOf(distinct, size, sectorBytes)).size, Math.ceil((distinct.size * size) / sectorBytes)];
 }
 
-/** Threads that want one word share a pass, but atomic updates of it must take turns. */
-function passes(starts: number[], { size, atomic, mode }: TracedSite): Price {
-  const wanted = blocksOf(starts, size, MODEL.bankBytes);
-  const words = atomic && mode === 'update' ? wanted : [...new Set(wanted)];
-  const queues = new Array<number>(MODEL.banks).fill(0);
-  for (const word of words) queues[word % MODEL.banks]!++;
-  return [Math.max(...queues), Math.ceil(words.length / MODEL.banks)];
+/**
+ * The banks serve a warp in parts, each of as many threads as have room in one pass: a half for 8 bytes each, and a
+ * quarter for more. Threads of a part that want one word share a pass, but atomic updates of it must take turns.
+ */
+function passes(request: Request, { size, atomic, mode }: TracedSite): Price {
+  const { warp, banks, bankBytes } = MODEL;
+  const threads = size <= bankBytes ? warp : size <= 2 * bankBytes ? warp / 2 : warp / 4;
+  const parts = new Map<number, number[]>();
+  for (const [lane, start] of request) getOrInsert(parts, Math.floor(lane / threads), () => []).push(start);
+  const price: Price = [0, 0];
+  for (const starts of parts.values()) {
+    const wanted = blocksOf(starts, size, bankBytes);
+    const words = atomic && mode === 'update' ? wanted : [...new Set(wanted)];
+    const queues = new Array<number>(banks).fill(0);
+    for (const word of words) queues[word % banks]!++;
+    price[0] += Math.max(...queues);
+    price[1] += Math.ceil(words.length / banks);
+  }
+  return price;
 }
 
 function addTo<Key, Held extends Cost>(costs: Map<Key, Held>, key: Key, cost: Held): void {
@@ -51,25 +66,30 @@ function addTo<Key, Held extends Cost>(costs: Map<Key, Held>, key: Key, cost: He
 }
 
 /** By site and phase. The nth time that each thread of a warp comes to a site in a phase, they make one request. */
-export function costsOf({ accesses, sites, arrays, groupSize }: Trace): SiteCost[] {
+export function costsOf({
+  accesses,
+  sites,
+  arrays,
+  groupSize,
+}: Pick<Trace, 'accesses' | 'sites' | 'arrays' | 'groupSize'>): SiteCost[] {
   const costs = new Map<number, SiteCost>();
   const warpOf = (thread: number): number => thread - ((thread % groupSize) % MODEL.warp);
   for (let at = 0; at < accesses.site.length;) {
     const [warp, phase] = [warpOf(accesses.thread[at]!), accesses.phase[at]!];
-    const met = new Map<number, { thread: number; times: number; requests: number[][] }>();
+    const met = new Map<number, { thread: number; times: number; requests: Request[] }>();
     for (; accesses.phase[at] === phase && warpOf(accesses.thread[at]!) === warp; at++) {
       const [site, thread] = [accesses.site[at]!, accesses.thread[at]!];
       const visits = met.get(site) ?? met.set(site, { thread, times: 0, requests: [] }).get(site)!;
       if (visits.thread !== thread) [visits.thread, visits.times] = [thread, 0];
-      (visits.requests[visits.times++] ??= []).push(accesses.start[at]!);
+      (visits.requests[visits.times++] ??= new Map()).set(thread - warp, accesses.start[at]!);
     }
     for (const [site, { requests }] of met) {
       // Each GPU tiles a texture in a way of its own.
       if (arrays[sites[site]!.array]!.isTexture) continue;
       const price = arrays[sites[site]!.array]!.space === 'storage' ? sectors : passes;
-      for (const starts of requests) {
-        const [units, fewest] = price(starts, sites[site]!);
-        const cost = { site, phase, accesses: starts.length, requests: 1, units, fewest, worst: units / fewest };
+      for (const request of requests) {
+        const [units, fewest] = price(request, sites[site]!);
+        const cost = { site, phase, accesses: request.size, requests: 1, units, fewest, worst: units / fewest };
         addTo(costs, phase * sites.length + site, cost);
       }
     }
