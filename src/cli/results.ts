@@ -95,7 +95,9 @@ export function printLines({ rows, dropped, stopped }: NonNullable<Result['print
 }
 
 function groupLines(heading: string, results: Result[], folder: string): string[] {
-  const lacking = results.map(({ findings }) => findings[0]).find((one) => one && UNAVAILABLE.includes(one.code));
+  const reasons = results.map(({ findings }) => findings[0]);
+  const shared = reasons.every((one) => one?.message === reasons[0]?.message) ? reasons[0] : undefined;
+  const lacking = reasons.find((one) => one && UNAVAILABLE.includes(one.code)) ?? shared;
   if (lacking && results.length > 1 && results.every(({ verdict }) => verdict === 'skipped')) {
     const why = `- All ${results.length} variants are skipped. ${lacking.message}`;
     return ['', paint('bold', printable(heading)), `  ${paint('dim', printable(why))}`];
