@@ -10,7 +10,7 @@ const LONGEST = {
   matmul: { dims: { m: 2, k: 16384, n: 4 } },
   matvec: { dims: { rows: 5, cols: 16384 } },
   'matvec-q4': { dims: { rows: 5, cols: 16384 }, only: ['x'] },
-  sum: { dims: { len: 4194304 } },
+  sum: { dims: { len: 4194304 } }, // An eighth of the longest, which would take a software adapter a minute.
   softmax: { dims: { rows: 3, cols: 16384 } },
   'layer-norm': { dims: { rows: 3, cols: 16384 }, params: { eps: 0.00001 } },
   conv2d: { dims: { height: 3, width: 3, size: 3, cin: 1820, cout: 4 } },

@@ -1,62 +1,147 @@
+// A workgroup takes QUERIES queries through all the keys, KEYS at a
+// time. A team of threads shares ROWS of the queries, and each member
+// keeps a slice of them and of their sums. So a thread needs few
+// registers, and each read of a key or a value serves ROWS queries.
 var<storage, read> q: array<vec4<T>>;
 var<storage, read> k: array<vec4<T>>;
 var<storage, read> v: array<vec4<T>>;
 var<storage, read_write> out: array<vec4<T>>;
 
 const D = dim / 4;
-var<workgroup> keys: array<vec4<T>, KEYS * D>;
-var<workgroup> values: array<vec4<T>, KEYS * D>;
+const SLICE = (D + TEAM - 1) / TEAM;
+const THREADS = QUERIES / ROWS * TEAM;
+const TILE = KEYS * D;
+const EACH = (TILE + THREADS - 1) / THREADS;
+const LOWEST = -0x1p126;
 
-@compute @workgroup_size(QUERIES)
+alias Slices = array<array<vec4f, SLICE>, ROWS>;
+
+var<workgroup> keys: array<vec4f, TILE>;
+var<workgroup> values: array<vec4f, TILE>;
+var<workgroup> parts: array<array<array<f32, THREADS>, ROWS>, KEYS>;
+
+// A query's highest score so far, and its sum of exp(score - top).
+struct Running { top: f32, total: f32 }
+struct Share { k: array<vec4<T>, EACH>, v: array<vec4<T>, EACH> }
+
+// Neighbouring threads fetch neighbouring vec4s, and 0 past the edge.
+fn fetch(head: u32, start: u32, lane: u32) -> Share {
+  var share: Share;
+  @unroll for (var j = 0; j < EACH; j++) {
+    let i = lane + j * THREADS;
+    if (i < TILE && start + i / D < seq) {
+      share.k[j] = k[(head * seq + start) * D + i];
+      share.v[j] = v[(head * seq + start) * D + i];
+    }
+  }
+  return share;
+}
+
+// A member's slice is every TEAM-th vec4 of a row. Where the row is
+// too short for that, the last vec4 is read again and never counted.
+fn column(lane: u32, d: u32) -> u32 {
+  return min(lane % TEAM + d * TEAM, D - 1);
+}
+
+// `fade` rescales what was summed under the old top.
+struct Tile { running: Running, weights: array<f32, KEYS>, fade: f32 }
+
+// Adds up a team's parts of one query's scores, and weighs the keys.
+fn weigh(before: Running, r: u32, team: u32, keys_left: u32) -> Tile {
+  var scores: array<f32, KEYS>;
+  var top = before.top;
+  @unroll for (var key = 0; key < KEYS; key++) {
+    @unroll for (var member = 0; member < TEAM; member++) {
+      scores[key] += parts[key][r][team + member];
+    }
+    if (key >= keys_left) { scores[key] = LOWEST; }
+    top = max(top, scores[key]);
+  }
+  let fade = exp(before.top - top);
+  var total = before.total * fade;
+  var weights: array<f32, KEYS>;
+  @unroll for (var key = 0; key < KEYS; key++) {
+    weights[key] = exp(scores[key] - top);
+    total += weights[key];
+  }
+  return Tile(Running(top, total), weights, fade);
+}
+
+@compute @workgroup_size(THREADS)
 fn main(
-  @builtin(global_invocation_id) id: vec3u,
+  @builtin(workgroup_id) group: vec3u,
   @builtin(local_invocation_index) lane: u32,
 ) {
-  // A thread past the edge still helps to load, and stores nothing.
-  let mine = (id.y * seq + min(id.x, seq - 1)) * D;
-  var query: array<vec4f, D>;
-  @unroll for (var d = 0; d < D; d++) {
-    query[d] = vec4f(q[mine + d]) * inverseSqrt(f32(dim));
+  let member = lane % TEAM;
+  let first = group.x * QUERIES + lane / TEAM * ROWS;
+  let mine = (group.y * seq + first) * D + member;
+  var queries: Slices;
+  var running: array<Running, ROWS>;
+  @unroll for (var r = 0; r < ROWS; r++) {
+    running[r].top = LOWEST;
+    @unroll for (var d = 0; d < SLICE; d++) {
+      if (first + r < seq && member + d * TEAM < D) {
+        let four = vec4f(q[mine + r * D + d * TEAM]);
+        queries[r][d] = four * inverseSqrt(f32(dim));
+      }
+    }
   }
 
-  var top = -0x1p126;
-  var total = 0.0;
-  var sums: array<vec4f, D>;
+  var sums: Slices; // Always weighted by exp(score - top).
+  var next = fetch(group.y, 0, lane);
   for (var start = 0u; start < seq; start += KEYS) {
-    let count = min(seq - start, KEYS);
-    for (var i = lane; i < count * D; i += QUERIES) {
-      keys[i] = k[(id.y * seq + start) * D + i];
-      values[i] = v[(id.y * seq + start) * D + i];
+    // The next tiles are on their way while these are used.
+    let share = next;
+    next = fetch(group.y, start + KEYS, lane);
+    @unroll for (var j = 0; j < EACH; j++) {
+      let i = lane + j * THREADS;
+      if (i < TILE) { keys[i] = vec4f(share.k[j]); }
     }
-    workgroupBarrier(); // The tiles are full.
+    workgroupBarrier(); // The keys are there, and the old values done.
 
-    var scores: array<f32, KEYS>;
-    var higher = top;
-    for (var j = 0u; j < count; j++) {
-      var score = 0.0;
-      @unroll for (var d = 0; d < D; d++) {
-        score += dot(query[d], vec4f(keys[j * D + d]));
+    @unroll for (var j = 0; j < EACH; j++) {
+      let i = lane + j * THREADS;
+      if (i < TILE) { values[i] = vec4f(share.v[j]); }
+    }
+    for (var key = 0u; key < KEYS; key++) {
+      var part: array<f32, ROWS>;
+      @unroll for (var d = 0; d < SLICE; d++) {
+        let four = keys[key * D + column(lane, d)];
+        @unroll for (var r = 0; r < ROWS; r++) {
+          part[r] += dot(queries[r][d], four);
+        }
       }
-      scores[j] = score;
-      higher = max(higher, score);
-    }
-    let fade = exp(top - higher);
-    top = higher;
-    total *= fade;
-    @unroll for (var d = 0; d < D; d++) { sums[d] *= fade; }
-
-    for (var j = 0u; j < count; j++) {
-      let weight = exp(scores[j] - top);
-      total += weight;
-      @unroll for (var d = 0; d < D; d++) {
-        sums[d] += weight * vec4f(values[j * D + d]);
+      @unroll for (var r = 0; r < ROWS; r++) {
+        parts[key][r][lane] = part[r];
       }
     }
-    workgroupBarrier(); // Nobody still reads them.
+    workgroupBarrier(); // The values and the scores' parts are there.
+
+    var weights: array<array<f32, KEYS>, ROWS>;
+    @unroll for (var r = 0; r < ROWS; r++) {
+      let tile = weigh(running[r], r, lane - member, seq - start);
+      running[r] = tile.running;
+      weights[r] = tile.weights;
+      @unroll for (var d = 0; d < SLICE; d++) {
+        sums[r][d] *= tile.fade;
+      }
+    }
+    @unroll for (var key = 0; key < KEYS; key++) {
+      @unroll for (var d = 0; d < SLICE; d++) {
+        let four = values[key * D + column(lane, d)];
+        @unroll for (var r = 0; r < ROWS; r++) {
+          sums[r][d] += weights[r][key] * four;
+        }
+      }
+    }
   }
 
-  if (id.x >= seq) { return; }
-  @unroll for (var d = 0; d < D; d++) {
-    out[mine + d] = vec4<T>(sums[d] / total);
+  @unroll for (var r = 0; r < ROWS; r++) {
+    @unroll for (var d = 0; d < SLICE; d++) {
+      if (first + r < seq && member + d * TEAM < D) {
+        let mean = sums[r][d] / running[r].total;
+        out[mine + r * D + d * TEAM] = vec4<T>(mean);
+      }
+    }
   }
 }

@@ -1,17 +1,17 @@
 enable subgroups;
 
-var<workgroup> parts: array<f32, LANES>;
+var<workgroup> parts: array<vec4f, LANES>;
 
 // The sum of every thread's value. It assumes nothing of a
 // subgroup's size, or of which threads make one up.
-fn workgroup_sum(value: f32, lane: u32) -> f32 {
+fn workgroup_sum(value: vec4f, lane: u32) -> vec4f {
   let ours = subgroupAdd(value);
   let rank = subgroupExclusiveAdd(1u);
   let size = subgroupAdd(1u);
   workgroupBarrier(); // Nobody still reads an earlier call's parts.
-  parts[lane] = select(0, ours, rank == 0);
+  parts[lane] = select(vec4f(), ours, rank == 0);
   workgroupBarrier();
-  var sum = 0.0;
+  var sum = vec4f();
   for (var i = rank; i < LANES; i += size) { sum += parts[i]; }
   return subgroupAdd(sum);
 }

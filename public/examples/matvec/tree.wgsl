@@ -1,7 +1,7 @@
-var<workgroup> parts: array<f32, LANES>;
+var<workgroup> parts: array<vec4f, LANES>;
 
 // The sum of every thread's value, in log2(LANES) iterations.
-fn workgroup_sum(value: f32, lane: u32) -> f32 {
+fn workgroup_sum(value: vec4f, lane: u32) -> vec4f {
   parts[lane] = value;
   @unroll for (var reach = LANES / 2; reach > 0; reach /= 2) {
     workgroupBarrier();

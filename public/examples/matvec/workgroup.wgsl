@@ -8,10 +8,21 @@ fn main(
   @builtin(workgroup_id) group: vec3u,
   @builtin(local_invocation_index) lane: u32,
 ) {
-  var sum = 0.0;
+  // Each load of x serves ROWS rows, whose loads are all under way at
+  // once. Past the edge the last row is read again, and never stored.
+  let first = group.x * ROWS;
+  var sums: array<vec4f, ROWS / 4>;
   for (var i = lane; i < COLS; i += LANES) {
-    sum += dot(vec4f(w[group.x * COLS + i]), vec4f(x[i]));
+    let four = vec4f(x[i]);
+    @unroll for (var r = 0; r < ROWS; r++) {
+      let at = min(first + r, rows - 1) * COLS + i;
+      sums[r / 4][r % 4] += dot(vec4f(w[at]), four);
+    }
   }
-  let all = workgroup_sum(sum, lane);
-  if (lane == 0) { y[group.x] = T(all); }
+
+  // Four rows share each barrier.
+  @unroll for (var r = 0; r < ROWS; r += 4) {
+    let all = workgroup_sum(sums[r / 4], lane);
+    if (lane < 4) { y_store(first + r + lane, T(all[lane])); }
+  }
 }

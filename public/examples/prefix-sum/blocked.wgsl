@@ -1,35 +1,46 @@
-var<workgroup> sums: array<u32, BLOCK>;
+// A workgroup has a block of EACH × LANES vec4s. An included file says
+// in what order its threads sit, and how they scan.
+var<storage, read> x: array<vec4u>;
+var<storage, read_write> out: array<vec4u>;
 
-@compute @workgroup_size(BLOCK)
-fn scan_blocks(
-  @builtin(workgroup_id) block: vec3u,
+const BLOCK = EACH * LANES;
+
+@compute @workgroup_size(LANES)
+fn add_blocks(
+  @builtin(workgroup_id) group: vec3u,
   @builtin(local_invocation_index) lane: u32,
 ) {
-  let i = block.x * BLOCK + lane;
-  var sum = 0u;
-  if (i < len) { sum = x[i]; }
-  @unroll for (var gap = 1u; gap < BLOCK; gap *= 2) {
-    sums[lane] = sum;
-    workgroupBarrier(); // Every sum of this iteration is there.
-    if (lane >= gap) { sum += sums[lane - gap]; }
-    workgroupBarrier(); // Nobody still reads them.
+  let seat = take_seat(lane);
+  let end = min((group.x + 1) * BLOCK, len / 4);
+  var sum = vec4u();
+  for (var i = group.x * BLOCK + seat; i < end; i += LANES) {
+    sum += x[i];
   }
-  if (i < len) { out[i] = sum; }
-  if (lane == BLOCK - 1) { totals[block.x] = sum; }
+  let scan = workgroup_scan(dot(sum, vec4u(1)), seat);
+  if (seat == 0) { totals[group.x] = scan.total; }
 }
 
-// Each total becomes the sum of the blocks before it.
-@compute @workgroup_size(1)
-fn scan_totals() {
-  var sum = 0u;
-  for (var i = 0u; i < arrayLength(&totals); i++) {
-    let total = totals[i];
-    totals[i] = sum;
-    sum += total;
-  }
-}
+@compute @workgroup_size(LANES)
+fn scan_blocks(
+  @builtin(workgroup_id) group: vec3u,
+  @builtin(local_invocation_index) lane: u32,
+) {
+  // Blocks are few, so adding up the earlier ones here costs less
+  // than a launch that scans their totals.
+  let seat = take_seat(lane);
+  var earlier = 0u;
+  for (var i = seat; i < group.x; i += LANES) { earlier += totals[i]; }
+  var carry = workgroup_scan(earlier, seat).total;
 
-@compute @workgroup_size(BLOCK)
-fn add_totals(@builtin(global_invocation_id) id: vec3u) {
-  if (id.x < len) { out[id.x] += totals[id.x / BLOCK]; }
+  let end = min((group.x + 1) * BLOCK, len / 4);
+  for (var start = group.x * BLOCK; start < end; start += LANES) {
+    let i = start + seat;
+    var four = vec4u();
+    if (i < end) { four = x[i]; }
+    four += vec4u(0, four.xyz);
+    four += vec4u(0, 0, four.xy);
+    let scan = workgroup_scan(four.w, seat);
+    if (i < end) { out[i] = four + carry + scan.before; }
+    carry += scan.total;
+  }
 }

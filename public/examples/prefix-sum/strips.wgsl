@@ -23,3 +23,14 @@ fn scan_strips(@builtin(global_invocation_id) id: vec3u) {
     sum = four.w;
   }
 }
+
+// Each total becomes the sum of the strips before it.
+@compute @workgroup_size(1)
+fn scan_totals() {
+  var sum = 0u;
+  for (var i = 0u; i < arrayLength(&totals); i++) {
+    let total = totals[i];
+    totals[i] = sum;
+    sum += total;
+  }
+}
