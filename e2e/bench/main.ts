@@ -22,6 +22,7 @@ import { regression } from './regression.ts';
 import { resolve } from './resolve.ts';
 import { simulator } from './simulator.ts';
 import { startup } from './startup.ts';
+import { traffic } from './traffic.ts';
 import { tuneSearch } from './tune-search.ts';
 import { tuneTiming } from './tune-timing.ts';
 
@@ -40,6 +41,7 @@ const [early, late] = values.edits?.split(',').map(Number) ?? [];
 const BENCHMARKS = new Map(
   Object.entries({
     gallery: () => gallery(values),
+    traffic: () => traffic(only, values.case, values.ways),
     startup: () => startup(values.against),
     latency,
     firefox: () => firefox(Number(values.tries) || undefined),

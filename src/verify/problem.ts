@@ -13,11 +13,12 @@ import { GpuBackend, type Backend } from '../gpu/backend.ts';
 import type { Contents } from '../gpu/bound-plan.ts';
 import type { Devices } from '../gpu/device.ts';
 import type { Timeout } from '../gpu/execute.ts';
+import { lackOf } from '../gpu/limits.ts';
 import { DEFAULT_LOOP_LIMIT } from '../plan/limits.ts';
 import { PLACES, scratchBytesOf, type Config, type Plan } from '../plan/plan.ts';
 import { planVariant, type Build, type Planned } from '../plan/planner.ts';
 import { skip, workloadOf, type Workload } from '../plan/workload.ts';
-import { BUDGETS, SimulatorBackend, whySimulated } from '../simulator/backend.ts';
+import { BUDGETS, missingOnSimulator, SimulatorBackend } from '../simulator/backend.ts';
 import type { Values } from '../tensor/values.ts';
 import { candidateWith, chosenCandidate, sameChoices, type Candidate } from './candidate.ts';
 import { startingContents } from './poison.ts';
@@ -55,7 +56,7 @@ export function verdictCache(): VerdictCache {
 }
 
 /**
- * When the simulator takes the adapter's place. `without-feature` is for a Plan that it cannot run at any size, and
+ * When the simulator takes the adapter's place. `without-feature` is for a Plan that the adapter would skip, and
  * `without-adapter` is that too.
  */
 export type Simulation = 'always' | 'without-adapter' | 'without-feature' | 'never';
@@ -339,8 +340,8 @@ export class Problem {
     const budget = budgets * BUDGETS[live ? 'live' : 'asked'];
     if (await simulatesAll(this.context)) return new SimulatorBackend(budget);
     const device = await devices.acquire(plan.span);
-    const reason = simulation === 'never' ? undefined : whySimulated(plan, device);
-    return reason ? new SimulatorBackend(budget, reason) : new GpuBackend(device);
+    const lack = simulation === 'never' ? undefined : lackOf(plan, device);
+    return lack && !missingOnSimulator(plan) ? new SimulatorBackend(budget, lack.message) : new GpuBackend(device);
   }
 
   private async executeOn<On extends Backend, T>(

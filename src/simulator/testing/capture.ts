@@ -17,6 +17,7 @@ interface Pending {
 /** A library may make a pipeline or a buffer long before the work that is captured uses it. */
 const made = new WeakMap<object, { device: GPUDevice; descriptor: unknown }>();
 let pending: Pending[] | null = null;
+let executing = true;
 let installed = false;
 
 const descriptorOf = <T>(object: object): T => made.get(object)!.descriptor as T;
@@ -59,6 +60,7 @@ function splitPass(encoder: GPUCommandEncoder, begin: () => GPUComputePassEncode
         code = code.replace(new RegExp(`(override ${name}\\s*:\\s*(\\w+))[^;]*`), `$1 = $2(${value})`);
       const job: Pending['job'] = { code, entryPoint, workgroups: [x, y, z] };
       pending?.push({ job, copies: snapshot(encoder, device, groups) });
+      if (!executing) return;
       const pass = begin();
       pass.setPipeline(pipeline);
       groups.forEach(({ bindGroup, offsets }, index) => pass.setBindGroup(index, bindGroup, offsets));
@@ -91,8 +93,12 @@ function install(): void {
   };
 }
 
-/** Every dispatch of `work`, which has submitted them all by its end. Dawn stays patched for the life of the process. */
-export async function captureJobs(work: () => Promise<unknown>): Promise<Job[]> {
+/**
+ * Every dispatch of `work`, which has submitted them all by its end. Dawn stays patched for the life of the process.
+ * Without `execute` none of them runs, so a job's buffers lack what the earlier ones would have written.
+ */
+export async function captureJobs(work: () => Promise<unknown>, execute = true): Promise<Job[]> {
+  executing = execute;
   if (!installed) install();
   installed = true;
   const captured: Pending[] = (pending = []);

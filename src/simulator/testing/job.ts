@@ -2,6 +2,7 @@
 import { startOf } from '../../base/diagnostic.ts';
 import { DEFAULT_CLAMP } from '../../base/layout.ts';
 import { unwrap } from '../../base/outcome.ts';
+import type { Contents } from '../../gpu/bound-plan.ts';
 import { DEFAULT_LOOP_LIMIT } from '../../plan/limits.ts';
 import type { Plan, PlanBuffer } from '../../plan/plan.ts';
 import type { Binding } from '../../wgsl/bindings.ts';
@@ -95,12 +96,8 @@ function bufferOf({ kind, name, span }: Binding, start: Uint8Array): PlanBuffer 
   return { usage: kind, bytes: start.length, head: new Uint8Array(), tensor, span };
 }
 
-/** What each of the shader's bindings holds afterwards. */
-export async function onSimulator(
-  job: Job,
-  shader: Shader,
-  options: Partial<SimulateOptions> = {},
-): Promise<Uint8Array[]> {
+/** The job as a Plan of one dispatch, and what its buffers start with. */
+export function planOfJob(job: Job, shader: Shader): { plan: Plan; contents: Contents } {
   const starts = startOfJob(job, shader);
   const bound = starts.map(({ length }, buffer) => ({ buffer, bytes: length }));
   const plan: Plan = {
@@ -113,7 +110,17 @@ export async function onSimulator(
     loopLimit: DEFAULT_LOOP_LIMIT,
     span: AT,
   };
-  const contents = plan.buffers.map(({ tensor }, i) => tensor && starts[i]!);
+  return { plan, contents: plan.buffers.map(({ tensor }, i) => tensor && starts[i]!) };
+}
+
+/** What each of the shader's bindings holds afterwards. */
+export async function onSimulator(
+  job: Job,
+  shader: Shader,
+  options: Partial<SimulateOptions> = {},
+): Promise<Uint8Array[]> {
+  const starts = startOfJob(job, shader);
+  const { plan, contents } = planOfJob(job, shader);
   const after = await simulate(plan, contents, { budget: { left: 2 ** 34 }, ...options });
   return after.map((bytes, i) => bytes ?? starts[i]!);
 }
