@@ -19,7 +19,7 @@ const LAYERS = {
   plan: ['base', 'runtime', 'contract', 'wgsl', 'tensor'],
   gpu: ['base', 'runtime', 'wgsl', 'tensor', 'plan'],
   simulator: ['base', 'wgsl', 'tensor', 'plan', 'gpu'],
-  timing: ['base', 'tensor', 'plan', 'gpu'],
+  timing: ['base', 'runtime', 'tensor', 'plan', 'gpu'],
   verify: [...BELOW, 'timing'],
   // A feature may build on one before it.
   ...Object.fromEntries(FEATURES.map((name, i) => [name, [...BELOW, 'timing', 'verify', ...FEATURES.slice(0, i)]])),

@@ -15,6 +15,7 @@ const SLOW = [
   'src/lessons/lessons.test.ts',
   'src/node/{tether,write}.test.ts',
   'src/simulator/{builtins,examples,peers,random-programs,textures}.test.ts',
+  'src/timing/modelled.test.ts',
   'src/tune/{safety,tuning}.test.ts',
   'src/verify/{sanitize,tolerance}.test.ts',
 ];

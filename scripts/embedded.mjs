@@ -5,7 +5,9 @@ import { dirname, join } from 'node:path';
 const RUNTIME = ['formula', 'textures', 'program', 'choose', 'encode', 'binder', 'binding', 'kernel'].map(
   (name) => `../../runtime/${name}`,
 );
-const SHARED = ['timing/statistics', 'timing/sampler', 'tensor/match', 'tensor/texture', 'gpu/texels'].map(
+const CLOCKS = ['statistics', 'passes', 'timestamps', 'wall-clock', 'stopwatch'];
+const TIMING = [...CLOCKS, 'copies', 'launch', 'sampler', 'sampling', 'compare', 'rounds'].map((name) => `timing/${name}`);
+const SHARED = [...TIMING, 'tensor/match', 'tensor/texture', 'gpu/texels'].map(
   (name) => `../../${name}`,
 );
 const PLAYER = ['surface', 'frames', 'animator'].map((name) => `../../play/${name}`);

@@ -7,14 +7,13 @@ import { Pool } from '../../src/gpu/bound-plan.ts';
 import { openGpu } from '../../src/node/dawn.ts';
 import { callReference } from '../../src/node/reference.ts';
 import { benchmarkFor } from '../../src/timing/benchmark.ts';
-import { timestampClock } from '../../src/timing/clock.ts';
 import { median } from '../../src/timing/statistics.ts';
 import type { Settled } from '../../src/tune/session.ts';
 import { idOf } from '../../src/tune/space.ts';
 import { candidateLike } from '../../src/verify/candidate.ts';
 import { problemOf } from '../../src/verify/select.ts';
 import { printRatio } from './report.ts';
-import { inTurns } from './turns.ts';
+import { inTurns, timeOnce } from './turns.ts';
 
 const ROUNDS = 31;
 /** Their contracts list none, so an export frees these with `--dynamic`. */
@@ -37,15 +36,14 @@ async function ratioOf(engine: Engine, name: string, project: Project, budget: n
   const dynamic = candidateLike({ ...constant.variant, dynamic: names }, unwrap(problem.plan(constant)));
 
   const pool = new Pool(context.device);
-  const clock = timestampClock(pool);
   const entrants: Record<string, () => Promise<number>> = {};
   for (const [build, candidate] of Object.entries({ constant, dynamic })) {
     const { verdict, findings, plan } = await problem.verify(candidate);
     const { fixed } = unwrap(problem.plan(candidate)).program;
     if (verdict !== 'pass') throw new Error(`The ${build} build of ${name} is not right: ${findings[0]?.message}`);
     if (candidate.variant.dynamic.some((dim) => fixed.has(dim))) throw new Error(`A dim of ${name} is not free.`);
-    const benchmark = await benchmarkFor(pool, { plan: plan!, contents: problem.contentsOf(plan!) }, clock);
-    entrants[build] = async () => (await benchmark.time(1))!;
+    const benchmark = await benchmarkFor(pool, { plan: plan!, contents: problem.contentsOf(plan!) });
+    entrants[build] = () => timeOnce(context.device, benchmark);
   }
   const samples = await inTurns(ROUNDS, entrants).finally(() => pool.destroy());
   const ratio = median(samples.dynamic!.map((ns, i) => ns / samples.constant![i]!));

@@ -7,14 +7,13 @@ import { Device } from '../../src/gpu/device.ts';
 import { openGpu } from '../../src/node/dawn.ts';
 import { callReference } from '../../src/node/reference.ts';
 import { benchmarkFor } from '../../src/timing/benchmark.ts';
-import { timestampClock } from '../../src/timing/clock.ts';
 import { median } from '../../src/timing/statistics.ts';
 import { startingContents } from '../../src/verify/poison.ts';
 import { problemsOf } from '../../src/verify/select.ts';
 import { TestData } from '../../src/verify/test-data.ts';
 import { example } from '../app.ts';
 import { printRatio, printSamples } from './report.ts';
-import { inTurns } from './turns.ts';
+import { inTurns, timeOnce } from './turns.ts';
 
 const ROUNDS = 101;
 const upTo = (count: number, line: (i: number) => string): string =>
@@ -97,14 +96,13 @@ async function race(gpu: GPU, title: string, files: Map<string, string>, same = 
   if (results.length !== 2 || results.some(({ verdict }) => verdict !== 'pass')) throw new Error(`${title} is wrong.`);
   const device = (await Device.open(gpu))!;
   const pool = new Pool(device);
-  const clock = timestampClock(pool);
   const problem = problemsOf(files, {})[0]!;
   const inputs = new TestData(files, unwrap(problem.workload), callReference).inputs();
   const entrants: Record<string, () => Promise<number>> = {};
   for (const variant of problem.variants) {
     const { plan } = unwrap(problem.plan(variant));
-    const benchmark = await benchmarkFor(pool, { plan, contents: startingContents(plan, inputs, 0) }, clock);
-    entrants[variant.name] = async () => (await benchmark.time(1))! / 1e6;
+    const benchmark = await benchmarkFor(pool, { plan, contents: startingContents(plan, inputs, 0) });
+    entrants[variant.name] = async () => (await timeOnce(device, benchmark)) / 1e6;
   }
   const samples = await inTurns(ROUNDS, entrants);
   const { name, software } = device.details;

@@ -15,6 +15,7 @@ import { hostCode } from './host-code.ts';
 import { largeCase } from './large-case.ts';
 import { latency } from './latency.ts';
 import { lowering } from './lowering.ts';
+import { modelled } from './modelled.ts';
 import { mutants } from './mutants.ts';
 import { play } from './play.ts';
 import { preprocessing } from './preprocessing.ts';
@@ -57,6 +58,7 @@ const BENCHMARKS = new Map(
     dynamic: () => dynamicDims(only, values.budget),
     search: tuneSearch,
     timing: tuneTiming,
+    modelled,
     regression: () => regression(Number(values.tries) || undefined),
     check: () => checkTime(only),
     'check-against': () => checkAgainst(values.against, only),

@@ -1,6 +1,8 @@
 // The default search beside trying everything. One exhaustive search is recorded on the adapter: what each candidate
 // took to compile and verify, its time, and the machine's noise. The seeds replay that, and one also runs for real.
+import type { Benchmark } from '../../src/timing/clock.ts';
 import { Sampler } from '../../src/timing/sampler.ts';
+import { sampleRounds } from '../../src/timing/sampling.ts';
 import { median } from '../../src/timing/statistics.ts';
 import type { Evaluator } from '../../src/tune/evaluator.ts';
 import { search, type SearchResult } from '../../src/tune/search.ts';
@@ -23,8 +25,22 @@ const GOAL = { time: 1.05, seconds: 0.2, seeds: 9 };
 function recording(evaluator: Evaluator) {
   const checkMs = new Map<string, number>();
   const readings: { id: string; ns: number; overheadMs: number }[] = [];
+  const ids = new Map<Benchmark | null, string>();
+  const { clock } = evaluator;
+  const time = clock.time.bind(clock);
+  clock.time = async (batches) => {
+    const started = evaluator.now();
+    const taken = await time(batches);
+    const busyMs = taken.reduce((sum, reading) => sum + (reading?.ns ?? 0) / 1e6, 0);
+    const overheadMs = (evaluator.now() - started - busyMs) / batches.length;
+    batches.forEach(({ benchmark, size }, i) => {
+      if (taken[i]?.ns && ids.has(benchmark))
+        readings.push({ id: ids.get(benchmark)!, ns: taken[i].ns / size, overheadMs });
+    });
+    return taken;
+  };
   const recorder: Evaluator = {
-    ...{ clock: evaluator.clock, lost: false, now: () => evaluator.now(), expect() {} },
+    ...{ clock, lost: false, now: () => evaluator.now(), expect() {} },
     async check(choice) {
       const started = evaluator.now();
       return evaluator.check(choice).finally(() => checkMs.set(idOf(choice), evaluator.now() - started));
@@ -32,14 +48,9 @@ function recording(evaluator: Evaluator) {
     // The replays have no sanitizers either.
     sanitize: async () => null,
     async open(choice) {
-      const { benchmark, close } = await evaluator.open(choice);
-      const time = async (batch: number): Promise<number | null> => {
-        const started = evaluator.now();
-        const ns = await benchmark!.time(batch);
-        if (ns) readings.push({ id: idOf(choice), ns: ns / batch, overheadMs: evaluator.now() - started - ns / 1e6 });
-        return ns;
-      };
-      return { benchmark: { maxBatch: benchmark!.maxBatch, time }, close };
+      const opened = await evaluator.open(choice);
+      ids.set(opened.benchmark, idOf(choice));
+      return opened;
     },
   };
   return { recorder, checkMs, readings };
@@ -50,7 +61,7 @@ async function retimed(evaluator: Evaluator, choices: Choice[]): Promise<number[
   const entrants: Record<string, () => Promise<number>> = {};
   for (const choice of choices) {
     const sampler = new Sampler((await evaluator.open(choice)).benchmark, evaluator.clock);
-    entrants[idOf(choice)] = () => sampler.sample();
+    entrants[idOf(choice)] = async () => (await sampleRounds([sampler], [1], 0))[0]![0]!;
   }
   const series = Object.values(await inTurns(101, entrants));
   const rounds = series[0]!.map((_, round) => median(series.map((samples) => samples[round]!)));

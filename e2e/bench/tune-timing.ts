@@ -2,6 +2,7 @@
 import { compare, type Comparison } from '../../src/timing/compare.ts';
 import type { Paired } from '../../src/timing/rounds.ts';
 import { Sampler } from '../../src/timing/sampler.ts';
+import { warm } from '../../src/timing/sampling.ts';
 import { median } from '../../src/timing/statistics.ts';
 import { BUDGETS, timeTogether } from '../../src/timing/timing.ts';
 import { formatTime } from '../../src/verify/format.ts';
@@ -53,10 +54,8 @@ async function accuracy(rounded: boolean): Promise<void> {
   for (let run = 0; run < RUNS; run++) {
     for (const [i, other] of others.entries()) {
       const runners = [await other.evaluator.open(other.choice), await original!.evaluator.open(original!.choice)];
-      const [ours, theirs] = [other, original!].map(
-        ({ evaluator }, side) => new Sampler(runners[side]!.benchmark, evaluator.clock),
-      );
-      for (const sampler of [ours!, theirs!]) await sampler.warm(policy.warmups);
+      const [ours, theirs] = runners.map(({ benchmark }) => new Sampler(benchmark, original!.evaluator.clock));
+      for (const sampler of [ours!, theirs!]) await warm(sampler, policy.warmups);
       const until = performance.now() + BUDGET_MS;
       const enough = (soFar: Comparison): boolean => soFar.verdict !== 'undecided' || performance.now() > until;
       const { verdict, ratio, ratios } = await compare(ours!, theirs!, policy, enough);

@@ -1,3 +1,6 @@
+import type { Device } from '../../src/gpu/device.ts';
+import type { Benchmark } from '../../src/timing/clock.ts';
+import { Stopwatch } from '../../src/timing/stopwatch.ts';
 import type { Samples } from './report.ts';
 
 /** Each entrant times itself, so that it can check its result off the clock. The first round is a warm-up. */
@@ -15,4 +18,10 @@ export async function inTurns(
     }
   }
   return samples;
+}
+
+/** One execution, in nanoseconds. */
+export async function timeOnce({ gpu, details }: Device, benchmark: Benchmark): Promise<number> {
+  const [reading] = await new Stopwatch(gpu, details.software).time([{ benchmark, size: 1, costNs: 0 }]);
+  return reading!.ns;
 }

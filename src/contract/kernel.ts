@@ -25,6 +25,8 @@ export interface Kernel {
   cases: Case[];
   variants: Variant[];
   loopLimit: { iterations: number; span: Span } | null;
+  /** What it is timed with, where the contract says. */
+  caches?: 'warm' | 'cold';
   lesson?: Lesson;
   play?: Play;
   /** The project, where an `element` names a struct that has to be looked up in its WGSL. */

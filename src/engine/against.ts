@@ -106,14 +106,14 @@ export class Against {
       return `Its verdict there is \`${was.verdict}\`, so it has no time.${cause ? ` ${quoted(cause)}` : ''}`;
     }
     if (was.simulated) return 'That version ran on the simulator, which gives no times.';
-    const ours = { plan: now.plan!, contents: problem.contentsOf(now.plan!) };
-    const theirs = { plan: was.plan!, contents: old.contentsOf(was.plan!) };
-    if (ours.plan.dispatches.length === 0 || theirs.plan.dispatches.length === 0)
+    if (now.plan!.dispatches.length === 0 || was.plan!.dispatches.length === 0)
       return 'One of the two launches no threads.';
     const timed = await captureAsync(() =>
-      problem.executeOnAdapter(ours.plan, ({ backend }) =>
-        timeAgainst(backend.device, ours, theirs, this.old.maxSlowdown, checkpoint),
-      ),
+      problem.executeOnAdapter(now.plan!, ({ backend: { device } }) => {
+        const ours = problem.runnable(now.plan!, device.details);
+        const theirs = { ...old.runnable(was.plan!, device.details), caches: ours.caches };
+        return timeAgainst(device, ours, theirs, this.old.maxSlowdown, checkpoint);
+      }),
     );
     if (!timed.ok) return `The two could not be timed together. ${timed.diagnostics[0]!.message}`;
     return Number.isFinite(timed.value.high) ? timed.value : "Its time there is too short for the adapter's clock.";

@@ -13,7 +13,6 @@ import type { Tuner } from '../tune/tuner.ts';
 import { candidateLike } from '../verify/candidate.ts';
 import type { OutputView } from '../verify/compare.ts';
 import { placeMismatches } from '../verify/place.ts';
-import { withoutUnreadPoison } from '../verify/poison.ts';
 import { printsOf } from '../verify/printed.ts';
 import type { Context, Problem, Verified } from '../verify/problem.ts';
 import { errorsOf, isRight, keyOf, untimed, type Progress, type Result } from '../verify/result.ts';
@@ -191,13 +190,10 @@ export class Runner {
     const { live } = problem.context;
     const cached = live && this.timings.get(timingKey(timed));
     if (cached) return cached;
-    const runnables = timed.map(({ plan }) => ({
-      plan: plan!,
-      contents: withoutUnreadPoison(plan!, problem.contentsOf(plan!)),
-    }));
-    const timings = await problem.executeOnAdapter(runnables[0]!.plan, ({ backend }) =>
-      this.alone(() => timeTogether(backend.device, runnables, BUDGETS[live ? 'live' : 'asked'], onProgress)),
-    );
+    const timings = await problem.executeOnAdapter(timed[0]!.plan!, ({ backend: { device } }) => {
+      const runnables = timed.map(({ plan }) => problem.runnable(plan!, device.details));
+      return this.alone(() => timeTogether(device, runnables, BUDGETS[live ? 'live' : 'asked'], onProgress));
+    });
     this.timings.set(timingKey(timed), timings);
     return timings;
   }

@@ -58,7 +58,8 @@ function pageOf(first: VerifiedPlan, facts: Fact[], player: PagePlayer | undefin
     .flatMap(membersOf)
     .some(({ name }) => !expected.has(name) && !accepted.has(name) && !isPaddingMember(name));
   const hasProperty = workload.kernel.verify !== null;
-  return pageText({ program, operands, testData, unverified, hasProperty }, blocks, facts, player);
+  const caches = workload.kernel.caches ?? (workload.kernel.play && 'warm');
+  return pageText({ program, operands, testData, unverified, hasProperty, caches }, blocks, facts, player);
 }
 
 /**

@@ -15,11 +15,11 @@ const device = await adapter.requestDevice({ requiredFeatures: [...adapter.featu
 afterAll(() => device.destroy());
 
 async function examine(html, on = device) {
-  const { program, operands, testData } = JSON.parse(/id="contents">(.*)<\/script>/.exec(html)[1]);
+  const { program, operands, testData, caches } = JSON.parse(/id="contents">(.*)<\/script>/.exec(html)[1]);
   const blocks = [...html.matchAll(/class="block">([^<]*)/g)].map(([, block]) => block);
   const kernel = await createKernel(on, [program]);
   const examined = await verify(on, kernel, operands, testData, blocks);
-  return { ...examined, testData, time: () => time(on, kernel, program, operands, examined.starts) };
+  return { ...examined, testData, time: () => time({ device: on, software: true }, kernel, { program, operands, caches }, examined.starts) };
 }
 const page = async (...args) => (await exported(...args)).text('page');
 
@@ -120,23 +120,36 @@ describe('the data', () => {
 
 it('times by the wall clock where there are no timestamps, and never gives a kernel its own output', async () => {
   const bare = await (await gpu.requestAdapter()).requestDevice();
-  const written = [];
-  const wgsl = each('out[i] += 100;');
-  const examined = await examine(
-    await page({ wgsl, output: { aliasing: 'in_place(x)' }, js: 'out.set(x.map((v) => v + 100))' }),
-    bare,
-  );
-  const create = bare.createBuffer.bind(bare);
-  bare.createBuffer = (wanted) => written[written.push(create(wanted)) - 1];
-  const timed = await examined.time();
-  expect(timed.clock).toBe('wall');
-  const staging = create({ size: 4 * written.length, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
-  const encoder = bare.createCommandEncoder();
-  written.forEach((buffer, i) => encoder.copyBufferToBuffer(buffer, 0, staging, 4 * i, 4));
-  bare.queue.submit([encoder.finish()]);
+  const options = { wgsl: each('out[i] += 100;'), output: { aliasing: 'in_place(x)' } };
+  const examined = await examine(await page({ ...options, js: 'out.set(x.map((v) => v + 100))' }), bare);
+  // After each pass, the first element of each copy is kept, 256 bytes apart as they are.
+  const { MAP_READ, COPY_DST, STORAGE } = GPUBufferUsage;
+  const staging = bare.createBuffer({ size: 2 ** 18, usage: MAP_READ | COPY_DST });
+  const [createBuffer, createEncoder] = [bare.createBuffer.bind(bare), bare.createCommandEncoder.bind(bare)];
+  let copies;
+  bare.createBuffer = (wanted) => {
+    const buffer = createBuffer(wanted);
+    if (wanted.usage & STORAGE && wanted.size > 256) copies = buffer;
+    return buffer;
+  };
+  bare.createCommandEncoder = () => {
+    const encoder = createEncoder();
+    const begin = encoder.beginComputePass.bind(encoder);
+    encoder.beginComputePass = () => {
+      const pass = begin();
+      const end = pass.end.bind(pass);
+      const keep = () => copies && encoder.copyBufferToBuffer(copies, 0, staging, 0, copies.size);
+      // The empty dispatch binds once.
+      let groups = 0;
+      const setBindGroup = pass.setBindGroup.bind(pass);
+      return Object.assign(pass, { setBindGroup: (...args) => (groups++, setBindGroup(...args)), end: () => (end(), groups > 1 && keep()) });
+    };
+    return encoder;
+  };
+  expect(await examined.time()).toMatchObject({ clock: 'wall', caches: 'warm', launchNs: expect.any(Number) });
   await staging.mapAsync(GPUMapMode.READ);
-  const firsts = new Float32Array(staging.getMappedRange());
-  expect([...firsts].map((value) => Math.round(value / 100) + 0)).toEqual([0, ...Array(timed.batch).fill(1)]);
+  const firsts = new Float32Array(staging.getMappedRange()).filter((_, i) => i % 64 === 0);
+  expect(Math.max(...firsts.map((value) => Math.round(value / 100)))).toBe(1);
   bare.destroy();
 });
 

@@ -74,13 +74,8 @@ async function executableFor(
       outputsOf(plan).map(({ name, dtype, layout, index }) => [name, gather(dtype, layout, after[index]!)]),
     );
   };
-  const reviewNow = async (pairs: number): Promise<boolean> => {
-    const again = new DeviceEvaluator(candidates);
-    return (
-      hit !== null &&
-      review(again, tuner.cache, hit, pairs, { policy, warn: () => {} }).finally(() => again.clock.destroy())
-    );
-  };
+  const reviewNow = async (pairs: number): Promise<boolean> =>
+    hit !== null && review(new DeviceEvaluator(candidates), tuner.cache, hit, pairs, { policy, warn: () => {} });
   return {
     execute: (inputs) => tuner.turn(() => captureAsync(() => launch(inputs))),
     review: (pairs) => tuner.turn(() => reviewNow(pairs)),

@@ -3,7 +3,6 @@ import { usesOf, type Dispatch, type Plan, type PlanBuffer, type Stretch } from 
 import { Binder, type Limits, type Region, type Resource, type Unbound } from '../runtime/binder.ts';
 import { encodeCommands, type Command, type Counts } from '../runtime/encode.ts';
 import type { Sampling } from '../runtime/textures.ts';
-import { roundUp } from '../wgsl/sema/types.ts';
 import { BoundTexture } from './bound-textures.ts';
 import type { Program, Programs } from './compile.ts';
 import type { Device } from './device.ts';
@@ -11,8 +10,6 @@ import type { Device } from './device.ts';
 /** The elements that each of a Plan's buffers starts with; null for zeros, and for a uniform. */
 export type Contents = (Uint8Array | null)[];
 
-/** The largest `minStorageBufferOffsetAlignment` that WebGPU allows. */
-const OFFSET_ALIGNMENT = 256;
 /** The three counts of an indirect dispatch. */
 const COUNTS_BYTES = 12;
 
@@ -32,14 +29,12 @@ export class Pool {
     return this.own(this.device.gpu.createBuffer({ size, usage }));
   }
 
-  /** `copies` of a buffer's starting state, one every `strideOf(planned)` bytes. */
-  filled(planned: PlanBuffer, elements: Uint8Array | null, copies = 1): GPUBuffer {
+  /** A buffer in its starting state. */
+  filled(planned: PlanBuffer, elements: Uint8Array | null): GPUBuffer {
     const { STORAGE, INDIRECT, COPY_SRC, COPY_DST } = GPUBufferUsage;
     const { queue } = this.device.gpu;
-    const size = (copies - 1) * strideOf(planned) + planned.bytes;
-    const buffer = this.buffer(size, STORAGE | INDIRECT | COPY_SRC | COPY_DST);
-    const isBare = copies === 1 && planned.head.length === 0;
-    const bytes = isBare ? (elements ?? new Uint8Array()) : laidOut(planned, elements, size);
+    const buffer = this.buffer(planned.bytes, STORAGE | INDIRECT | COPY_SRC | COPY_DST);
+    const bytes = planned.head.length === 0 ? (elements ?? new Uint8Array()) : laidOut(planned, elements);
     // WebGPU writes whole words. Mapping the buffer instead would hold a second copy of it until the next submit.
     const whole = bytes.length - (bytes.length % 4);
     if (whole > 0) queue.writeBuffer(buffer, 0, bytes as Uint8Array<ArrayBuffer>, 0, whole);
@@ -59,22 +54,21 @@ export class Pool {
   }
 }
 
-export const strideOf = (planned: PlanBuffer): number => roundUp(planned.bytes, OFFSET_ALIGNMENT);
-
-function laidOut(planned: PlanBuffer, elements: Uint8Array | null, size: number): Uint8Array {
-  const bytes = new Uint8Array(size);
-  for (let at = 0; at < size; at += strideOf(planned)) {
-    bytes.set(planned.head, at);
-    if (elements) bytes.set(elements, at + planned.head.length);
-  }
+function laidOut(planned: PlanBuffer, elements: Uint8Array | null): Uint8Array {
+  const bytes = new Uint8Array(planned.bytes);
+  bytes.set(planned.head);
+  if (elements) bytes.set(elements, planned.head.length);
   return bytes;
 }
 
 export interface BindOptions {
-  /** Copies of each buffer in `copied`, so that as many executions can each start afresh. They are slices of one buffer, so WebGPU still runs them in order. */
+  /** How many copies there are of what is in `slices` and `copiedTextures`. The Plan is bound to each. */
   copies?: number;
-  /** Written buffers, by the Plan's index. */
-  copied?: number[];
+  /** By the Plan's index, buffers that hold a copy every `stride` bytes. */
+  slices?: ReadonlyMap<number, { buffer: GPUBuffer; stride: number }>;
+  copiedTextures?: number[];
+  /** Has the buffers that are only read, where they should outlast the bound plan's own pool. */
+  inputs?: Pool;
   /** What a guarded program binds as its state. */
   stateOf?: (program: Program) => Resource;
 }
@@ -92,7 +86,7 @@ export class BoundPlan {
     plan: Plan,
     programs: Programs,
     contents: Contents,
-    { copies = 1, copied = [], stateOf }: BindOptions = {},
+    { copies = 1, slices, copiedTextures = [], inputs = pool, stateOf }: BindOptions = {},
   ) {
     const buffers = new Map<number, GPUBuffer>();
     for (const index of new Set(
@@ -101,17 +95,17 @@ export class BoundPlan {
       const [planned, elements] = [plan.buffers[index]!, contents[index]!];
       if (planned.usage !== 'storage') continue;
       if (planned.tensor!.texture) {
-        const count = copied.includes(index) ? copies : 1;
+        const count = copiedTextures.includes(index) ? copies : 1;
         this.textures.set(index, pool.own(new BoundTexture(pool.device.gpu, plan, index, elements, count)));
         continue;
       }
-      if (usesOf(plan, index).written)
-        this.written.set(index, pool.filled(planned, elements, copied.includes(index) ? copies : 1));
-      buffers.set(index, this.written.get(index) ?? pool.readOnly(planned, elements));
+      const sliced = slices?.get(index)?.buffer;
+      if (usesOf(plan, index).written) this.written.set(index, sliced ?? pool.filled(planned, elements));
+      buffers.set(index, this.written.get(index) ?? sliced ?? inputs.readOnly(planned, elements));
     }
     const binder = pool.own(new Binder(pool.device.gpu, pool.device.details.limits as Limits));
     const regionOf = (index: number, copy: number, size: number, skip = 0): Region => {
-      const offset = copied.includes(index) ? copy * strideOf(plan.buffers[index]!) : 0;
+      const offset = copy * (slices?.get(index)?.stride ?? 0);
       return { buffer: buffers.get(index)!, offset: offset + skip, size };
     };
     const unbound = ({ shader, bound, workgroups, indirect }: Dispatch, copy: number): Unbound => {
@@ -146,14 +140,14 @@ export class BoundPlan {
     return staging;
   }
 
-  /** Executes the Plan, or one stretch of it, `times` times, going round the copies. */
-  encode(pass: GPUComputePassEncoder, times = 1, stretch?: Pick<Stretch, 'start' | 'end'>): void {
-    const copies = this.commands.slice(0, times).map((commands) => commands.slice(stretch?.start, stretch?.end));
-    for (let time = 0; time < times; time++)
-      encodeCommands(
-        pass,
-        copies[time % copies.length]!,
-        time > 0 ? copies[(time - 1) % copies.length]!.at(-1) : undefined,
-      );
+  /** Executes the Plan, or one stretch of it, `times` times, going round the copies from `first`. */
+  encode(pass: GPUComputePassEncoder, times = 1, stretch?: Pick<Stretch, 'start' | 'end'>, first = 0): void {
+    let last: Command | undefined;
+    for (let time = 0; time < times; time++) {
+      const all = this.commands[(first + time) % this.commands.length]!;
+      const commands = stretch ? all.slice(stretch.start, stretch.end) : all;
+      encodeCommands(pass, commands, last);
+      last = commands.at(-1);
+    }
   }
 }

@@ -41,13 +41,48 @@ export class Device {
     return new Device(device, describeAdapter(info, device), new Set(gpu?.wgslLanguageFeatures), info);
   }
 
-  /** Runs `work`, and turns what WebGPU reports on the side, a lost device included, into a failure at `at`. */
+  /**
+   * Runs `work`, and turns what WebGPU reports on the side, a lost device included, into a failure at `at`. A device has one
+   * stack of error scopes, so no other work may go on meanwhile.
+   */
   async watch<T>(at: Span, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+    this.pushScopes();
+    const [done] = await Promise.allSettled([work()]);
+    return this.conclude(at, done, await this.popScopes(), signal);
+  }
+
+  /**
+   * As `watch`, for an async function that makes all its calls before its first `await`. Other work may go on while it
+   * waits, and its errors come in the same wait.
+   */
+  async watchSubmit<T>(at: Span, work: () => Promise<T>): Promise<T> {
+    this.pushScopes();
+    const [[done], errors] = await Promise.all([Promise.allSettled([work()]), this.popScopes()]);
+    return this.conclude(at, done, errors);
+  }
+
+  /** As `watch`, for work that watches each of its submits. */
+  async watchLoss<T>(at: Span, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+    const [done] = await Promise.allSettled([work()]);
+    return this.conclude(at, done, [], signal);
+  }
+
+  private pushScopes(): void {
     this.gpu.pushErrorScope('validation');
     this.gpu.pushErrorScope('out-of-memory');
-    const [done] = await Promise.allSettled([work()]);
+  }
+
+  private popScopes(): Promise<(GPUError | null)[]> {
     const pop = (): Promise<GPUError | null> => this.gpu.popErrorScope().catch(() => null);
-    const [memory, invalid] = await Promise.all([pop(), pop()]);
+    return Promise.all([pop(), pop()]);
+  }
+
+  private async conclude<T>(
+    at: Span,
+    done: PromiseSettledResult<T>,
+    [memory, invalid]: (GPUError | null)[],
+    signal?: AbortSignal,
+  ): Promise<T> {
     signal?.throwIfAborted();
     if (done.status === 'rejected' && !isFailure(done.reason) && !memory && !invalid) {
       await Promise.race([this.gpu.lost, new Promise((resolve) => setTimeout(resolve, LOSS_GRACE_MS))]);

@@ -9,6 +9,7 @@ import { elementCount } from '../tensor/shape.ts';
 import { layoutOf } from '../wgsl/bindings.ts';
 import type { Shader } from '../wgsl/lower.ts';
 import { textureFeaturesOf } from '../wgsl/texture-bindings.ts';
+import type { AdapterDetails } from './adapter.ts';
 import type { Device } from './device.ts';
 
 /** All buffers of a Plan together may take this many times the adapter's largest. WebGPU does not tell its memory. */
@@ -18,6 +19,14 @@ const MAX_THREADS = 2 ** 30;
 /** Units of `workOf` that an adapter is taken to do in a second, to refuse a launch that could not be stopped. */
 export const WORK_A_SECOND = { software: 2 ** 31, hardware: 2 ** 39 };
 const rateOf = ({ details }: Device): number => WORK_A_SECOND[details.software ? 'software' : 'hardware'];
+
+/** For a kernel that has not run, by its buffers: about a matrix product's, on a slow adapter of each kind. */
+const NS_A_BYTE = { software: 100, hardware: 2 };
+
+/** The time of an execution, to tell the cases that are worth a wait for the queue from those that should share one. */
+export function guessNsOf({ buffers }: Plan, { software }: AdapterDetails): number {
+  return buffers.reduce((sum, { bytes }) => sum + bytes, 0) * NS_A_BYTE[software ? 'software' : 'hardware'];
+}
 
 /** Extensions whose feature has the same name, in dashes. Any other word but `f16` is the compiler's to reject. */
 const EXTENSIONS =

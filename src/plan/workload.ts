@@ -58,6 +58,13 @@ export function elementsOf({ inputs, outputs }: Workload): number {
   return [...inputs, ...outputs].reduce((sum, tensor) => sum + count(tensor), 0);
 }
 
+/** Dense, and with four bytes for each scalar of a struct. */
+export function operandBytesOf({ inputs, outputs }: Workload): number {
+  const bytesOf = ({ shape, struct, dtype }: Tensor): number =>
+    struct ? 4 * scalarsIn(struct, shape) : DTYPES[dtype].bytes * elementCount(shape);
+  return [...inputs, ...outputs].reduce((sum, tensor) => sum + bytesOf(tensor), 0);
+}
+
 /** Gives expressions `x.dim[0]`, `x.stride[0]` and `x.offset`. */
 export function describeIn(scope: Map<string, number>, name: string, { shape, strides, offset }: Layout): void {
   shape.forEach((extent, axis) =>

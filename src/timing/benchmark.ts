@@ -1,36 +1,31 @@
 // A verified Plan, ready to be timed again and again.
-import { BoundPlan, strideOf, type Contents, type Pool } from '../gpu/bound-plan.ts';
+import { BoundPlan, Pool, type Contents } from '../gpu/bound-plan.ts';
 import { BoundTexture } from '../gpu/bound-textures.ts';
 import { compile } from '../gpu/compile.ts';
+import { guessNsOf } from '../gpu/limits.ts';
 import { copyTexels } from '../gpu/texels.ts';
-import { stretchesOf, usesOf, type Plan, type PlanBuffer } from '../plan/plan.ts';
-import type { Clock } from './clock.ts';
-import type { Benchmark } from './sampler.ts';
+import { usesOf, type Plan, type PlanBuffer } from '../plan/plan.ts';
+import type { Benchmark } from './clock.ts';
+import { rotating, rotationFor, sliceBytesOf, Slices, type BoundCopies, type Cursor } from './copies.ts';
+import type { Caches } from './statistics.ts';
 
-/** In one batch. */
-const MAX_DISPATCHES = 2 ** 14;
-/** For the copies of one Plan's buffers. */
-const MAX_COPY_BYTES = 2 ** 26;
 /** Each copy of a texture is an object of its own, so it counts as at least this. */
 const LEAST_TEXTURE_BYTES = 2 ** 16;
 
 const copyBytesOf = (planned: PlanBuffer): number =>
-  Math.max(strideOf(planned), planned.tensor!.texture ? LEAST_TEXTURE_BYTES : 0);
+  Math.max(sliceBytesOf(planned.bytes), planned.tensor!.texture ? LEAST_TEXTURE_BYTES : 0);
 
 export interface Runnable {
   /** It has at least one dispatch, and its guarded build has ended on `contents`. */
   plan: Plan;
   contents: Contents;
-}
-
-export interface PlanBenchmark extends Benchmark {
-  /** The time of each of the Plan's parts over `batch` executions; null if a reading cannot be true. */
-  split(batch: number): Promise<number[] | null>;
+  /** By default warm. */
+  caches?: Caches;
 }
 
 /**
- * The buffers that one execution leaves changed for the next to read. No other is copied: a copy is cold in the cache,
- * and would make its variant look slower than one that needs none.
+ * The buffers that one execution leaves changed for the next to read. For warm caches no other is copied: a copy is
+ * colder, and would make its variant look slower than one that needs none.
  */
 function carriedIn(plan: Plan): number[] {
   return plan.buffers.flatMap(({ tensor }, index) => {
@@ -42,70 +37,91 @@ function carriedIn(plan: Plan): number[] {
   });
 }
 
-/**
- * A kernel that reads what it writes would see other data each time round, and might take another time or never end.
- * Each execution of a batch then gets a copy of its own, and the copies are restored before the clock starts.
- */
-function restorer(
-  pool: Pool,
-  { plan, contents }: Runnable,
-  all: number[],
-  build: (copies: number) => BoundPlan,
-): (batch: number) => Promise<BoundPlan> {
-  const { gpu } = pool.device;
-  const copied = all.filter((index) => !plan.buffers[index]!.tensor!.texture);
-  const textures = all.flatMap((index) =>
-    copied.includes(index) ? [] : { index, original: pool.own(new BoundTexture(gpu, plan, index, contents[index]!)) },
-  );
-  const prepare = (copies: number): { copies: number; boundPlan: BoundPlan; originals: GPUBuffer[] } => {
-    const boundPlan = build(copies);
-    const originals = copied.map((index) => pool.filled(plan.buffers[index]!, contents[index]!, copies));
-    return { copies, boundPlan, originals };
-  };
-  let ready = prepare(1);
-  return async (batch) => {
-    if (batch > ready.copies) {
-      for (const buffer of [...ready.originals, ...ready.boundPlan.written.values()]) buffer.destroy();
-      for (const texture of ready.boundPlan.textures.values()) texture.destroy();
-      ready = prepare(batch);
-    }
-    const encoder = gpu.createCommandEncoder();
-    ready.originals.forEach((original, i) => {
-      encoder.copyBufferToBuffer(original, 0, ready.boundPlan.written.get(copied[i]!)!, 0, original.size);
-    });
-    for (const { index, original } of textures)
-      for (const copy of ready.boundPlan.textures.get(index)!.copies) copyTexels(encoder, original.copies[0]!, copy);
-    gpu.queue.submit([encoder.finish()]);
-    await gpu.queue.onSubmittedWorkDone();
-    return ready.boundPlan;
-  };
+/** Outputs too: one that is written again and again never leaves the cache. */
+function operandsIn(plan: Plan): number[] {
+  return plan.buffers.flatMap(({ tensor }, index) => {
+    const { read, written } = usesOf(plan, index);
+    const isOperand = tensor && (tensor.output !== null || (tensor.input !== null && tensor.copyOf === null));
+    return isOperand && !tensor.texture && (read || written) ? index : [];
+  });
 }
 
-export async function benchmarkFor(pool: Pool, runnable: Runnable, clock: Clock): Promise<PlanBenchmark> {
-  const { plan, contents } = runnable;
-  const { programs } = await compile(pool.device, plan);
-  const copied = carriedIn(plan);
-  const build = (copies: number): BoundPlan => new BoundPlan(pool, plan, programs, contents, { copies, copied });
-  const steady = copied.length > 0 ? null : build(1);
-  const boundPlanFor = steady ? (): BoundPlan => steady : restorer(pool, runnable, copied, build);
-  const bytes = copied.reduce((sum, index) => sum + copyBytesOf(plan.buffers[index]!), 0);
-  const most = Math.min(MAX_DISPATCHES / plan.dispatches.length, MAX_COPY_BYTES / bytes);
+function slicesOf(pool: Pool, planned: PlanBuffer, elements: Uint8Array | null, copies: number): Slices {
+  const original = elements || planned.head.length > 0 ? pool.filled(planned, elements) : null;
+  return pool.own(new Slices(pool.device.gpu, original, planned.bytes, copies));
+}
+
+/** The copies that give cold caches. They are large, and are as they started after each pass, so a pool's Plans share them. */
+class SharedSlices {
+  readonly cursor: Cursor = { at: 0 };
+  private readonly made: { kind: string; elements: Uint8Array | null; slices: Slices }[] = [];
+
+  constructor(private readonly pool: Pool) {}
+
+  /** `taken` are those that the Plan has for its other buffers. */
+  for({ plan, contents }: Runnable, index: number, copies: number, taken: Slices[]): Slices {
+    const planned = plan.buffers[index]!;
+    const { read } = usesOf(plan, index);
+    const elements = read ? contents[index]! : null;
+    const kind = String([read, planned.bytes, planned.head]);
+    const known = this.made.find(
+      (one) =>
+        one.kind === kind && one.elements === elements && one.slices.copies >= copies && !taken.includes(one.slices),
+    );
+    if (known) return known.slices;
+    const slices = slicesOf(this.pool, planned, elements, copies);
+    this.made.push({ kind, elements, slices });
+    return slices;
+  }
+}
+
+const sharedByPool = new WeakMap<Pool, SharedSlices>();
+
+/** It allocates nothing until it is timed. */
+export async function benchmarkFor(pool: Pool, runnable: Runnable): Promise<Benchmark> {
+  const { plan, contents, caches = 'warm' } = runnable;
+  const { device } = pool;
+  const { programs } = await compile(device, plan);
+  if (!sharedByPool.has(pool)) sharedByPool.set(pool, new SharedSlices(pool));
+  const shared = sharedByPool.get(pool)!;
+
+  const carried = carriedIn(plan);
+  const all = [...new Set([...carried, ...operandsIn(plan)])];
+  const bytesOf = (indices: number[]): number => indices.reduce((sum, i) => sum + copyBytesOf(plan.buffers[i]!), 0);
+  const isTexture = (index: number): boolean => Boolean(plan.buffers[index]!.tensor?.texture);
+  const footprint = { dispatches: plan.dispatches.length, bytes: bytesOf(all), carriedBytes: bytesOf(carried) };
+  const readsTexture = plan.buffers.some(({ tensor }, index) => tensor?.input && isTexture(index));
+  const rotation = rotationFor(readsTexture ? 'warm' : caches, footprint, device.gpu.limits);
+  const isCold = rotation.caches === 'cold';
+
+  const bind = (copies: number): BoundCopies => {
+    // Warm copies give way to more of them, and what else is bound stays.
+    const own = pool.own(new Pool(device));
+    const slices = new Map<number, Slices>();
+    for (const index of isCold && copies > 1 ? all : carried) {
+      if (isTexture(index)) continue;
+      if (isCold) slices.set(index, shared.for(runnable, index, copies, [...slices.values()]));
+      else slices.set(index, slicesOf(own, plan.buffers[index]!, contents[index]!, copies));
+    }
+    const copiedTextures = carried.filter(isTexture);
+    const originals = copiedTextures.map((i) => own.own(new BoundTexture(device.gpu, plan, i, contents[i]!)));
+    const bound = new BoundPlan(own, plan, programs, contents, { copies, slices, copiedTextures, inputs: pool });
+    return {
+      encode: (pass, first, executions, range) => bound.encode(pass, executions, range, first),
+      restore(encoder, first, count) {
+        for (const index of carried) slices.get(index)?.restore(encoder, first, count);
+        copiedTextures.forEach((index, i) => {
+          for (const copy of bound.textures.get(index)!.copies.slice(first, first + count))
+            copyTexels(encoder, originals[i]!.copies[0]!, copy);
+        });
+      },
+      destroy: () => own.destroy(),
+    };
+  };
   return {
-    maxBatch: Math.max(1, Math.floor(most)),
-    async time(batch) {
-      const boundPlan = await boundPlanFor(batch);
-      return clock.time((pass) => boundPlan.encode(pass, batch));
-    },
-    // The whole Plan runs, in order, so each part meets the data that it would.
-    async split(batch) {
-      const boundPlan = await boundPlanFor(batch);
-      const times = plan.parts.map(() => 0);
-      for (const stretch of stretchesOf(plan)) {
-        const ns = await clock.time((pass) => boundPlan.encode(pass, batch, stretch));
-        if (ns === null) return null;
-        times[stretch.part]! += ns;
-      }
-      return times;
-    },
+    dispatches: plan.dispatches.length,
+    divisible: true,
+    guessNs: guessNsOf(plan, device.details),
+    ...rotating(rotation, bind, shared.cursor),
   };
 }

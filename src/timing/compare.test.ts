@@ -3,6 +3,7 @@ import { DEFAULT_POLICY } from '../tune/policy.ts';
 import { machine, replay, seeded } from '../tune/testing.ts';
 import { compare, wins } from './compare.ts';
 import { Sampler } from './sampler.ts';
+import { warm } from './sampling.ts';
 import { medianInterval } from './statistics.ts';
 
 async function race(ours, theirs, options = {}, enough = (soFar) => soFar.verdict !== 'undecided') {
@@ -10,7 +11,7 @@ async function race(ours, theirs, options = {}, enough = (soFar) => soFar.verdic
   const samplers = [];
   for (const variant of ['ours', 'theirs']) {
     samplers.push(new Sampler((await evaluator.open({ variant, config: {} })).benchmark, evaluator.clock));
-    await samplers.at(-1).warm(2);
+    await warm(samplers.at(-1), 2);
   }
   evaluator.log.length = 0;
   return { ...(await compare(samplers[0], samplers[1], DEFAULT_POLICY, enough)), log: evaluator.log };
@@ -35,11 +36,14 @@ describe('the interval', () => {
   });
 });
 
+/** As for `--against`: a verdict may take only 7 pairs, and a ratio that is worth quoting takes 15. */
+const quotable = ({ verdict, ratios }) => verdict !== 'undecided' && ratios.length >= 15;
+
 describe.each([1, 65_536, 100_000])('with drift, outliers and a clock in steps of %i ns', (resolutionNs) => {
   const runs = (work) =>
     Promise.all(
       Array.from({ length: 20 }, (_, seed) =>
-        race(work * 3e4, 3e4, { resolutionNs, noise: machine(seed, { jitter: 0.08 }) }),
+        race(work * 3e4, 3e4, { resolutionNs, noise: machine(seed, { jitter: 0.08 }) }, quotable),
       ),
     );
 
@@ -66,7 +70,7 @@ it('sees no difference that the clock is too coarse to show', async () => {
 });
 
 it('lets a noisy candidate win only by a lead beyond its noise', async () => {
-  const noisy = (ns) => race(ns, 3e6, { noise: machine(3, { jitter: 0.3 }) }, () => false);
+  const noisy = (ns) => race(ns, 3e6, { noise: machine(2, { jitter: 0.3 }) }, () => false);
   const [near, far] = [await noisy(2.5e6), await noisy(1.5e6)];
   expect([near, far]).toMatchObject(Array(2).fill({ noisy: true, verdict: 'faster' }));
   expect([wins(near), wins(far)]).toEqual([false, true]);

@@ -1,6 +1,7 @@
 // Which of two candidates is faster. Each sample of one is paired with the other's from the same round, so that the
 // machine's drift and the order cancel in their ratio.
-import { sampleRound, type Sampler } from './sampler.ts';
+import type { Sampler } from './sampler.ts';
+import { roundsInAWait, sampleRounds } from './sampling.ts';
 import { median, medianInterval, type Interval } from './statistics.ts';
 
 /** What it takes to decide a comparison. */
@@ -86,11 +87,14 @@ export async function compare(
   criteria: Criteria,
   enough: (soFar: Comparison) => boolean,
 ): Promise<Comparison> {
+  const most = Math.max(criteria.maxSamples, criteria.minSamples);
   const pairs: number[][] = [];
   for (;;) {
-    pairs.push(await sampleRound([ours, theirs], pairs.length));
+    const count = Math.min(roundsInAWait([ours, theirs]), most - pairs.length);
+    const [ourSamples, theirSamples] = await sampleRounds([ours, theirs], [count, count], pairs.length);
+    pairs.push(...ourSamples!.map((ns, round) => [ns, theirSamples![round]!]));
     const soFar = comparisonOf(pairs, ours, theirs, criteria);
-    if (enough(soFar) || pairs.length >= Math.max(criteria.maxSamples, criteria.minSamples)) return soFar;
+    if (enough(soFar) || pairs.length >= most) return soFar;
   }
 }
 

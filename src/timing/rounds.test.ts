@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
-import { machine } from '../tune/testing.ts';
+import { benchmarkOf, clockOf, machine } from '../tune/testing.ts';
 import { timeInRounds } from './rounds.ts';
 import { Sampler } from './sampler.ts';
 import { BUDGETS } from './timing.ts';
@@ -12,18 +12,18 @@ import { BUDGETS } from './timing.ts';
 async function race(durations, options = {}) {
   const { resolutionNs = 1, distort = (ns) => ns, maxBatch = 2 ** 14, budget = BUDGETS.asked } = options;
   const { overstated = [] } = options;
-  const clock = { kind: 'timestamp' as const, resolutionNs };
+  const clock = clockOf(resolutionNs, maxBatch);
   const turns = [];
   let now = 0;
   const tick = (ns) => Math.floor(ns / resolutionNs) * resolutionNs;
   const samplers = durations.map((duration, i) => {
-    const time = async (batch) => {
+    const time = (batch) => {
       clock.resolutionNs = resolutionNs * (overstated[turns.length] ?? 1);
       const took = distort(duration * batch, turns.push(i), now / 1e6);
       const start = (now += 312_345);
       return took === null ? null : tick((now += took)) - tick(start);
     };
-    return new Sampler({ maxBatch, time }, clock);
+    return new Sampler(benchmarkOf(time), clock);
   });
   vi.stubGlobal('performance', { now: () => now / 1e6 });
   const timings = await timeInRounds(samplers, budget, () => {}).finally(vi.unstubAllGlobals);

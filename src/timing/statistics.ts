@@ -2,6 +2,9 @@ import type { AdapterDetails } from '../gpu/adapter.ts';
 
 export type ClockKind = AdapterDetails['clock'];
 
+/** Whether an execution may find its operands in the GPU's caches. */
+export type Caches = 'warm' | 'cold';
+
 /** The time of one execution, over several samples. */
 export interface Timing {
   clock: ClockKind;
@@ -16,6 +19,7 @@ export interface Timing {
   resolutionNs: number;
   /** Even the largest batch was too short for the clock, so the time is only rough. */
   coarse: boolean;
+  caches: Caches;
 }
 
 export type Interval = [low: number, high: number];
@@ -34,7 +38,7 @@ export function summarize(samples: number[]): Pick<Timing, 'medianNs' | 'lowNs' 
 }
 
 /** The interval reaches as far from the median as the median is from zero. */
-export function isNoisy({ medianNs, lowNs, highNs }: Timing): boolean {
+export function isNoisy({ medianNs, lowNs, highNs }: Pick<Timing, 'medianNs' | 'lowNs' | 'highNs'>): boolean {
   return medianNs > 0 && Math.max(highNs - medianNs, medianNs - lowNs) >= medianNs;
 }
 

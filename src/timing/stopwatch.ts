@@ -1,61 +1,96 @@
-// The one clock of a run or a search.
-import type { Span } from '../base/diagnostic.ts';
-import { Pool } from '../gpu/bound-plan.ts';
-import type { Device } from '../gpu/device.ts';
-import { benchmarkFor, type Runnable } from './benchmark.ts';
-import { endToEndClock, timestampClock, wallClock, type Clock } from './clock.ts';
-import type { Benchmark } from './sampler.ts';
+// The one clock of a run, a search or an exported page: timestamp queries, or the wall clock where the device has none
+// or they make no sense.
+import type { Batch, Benchmark, Clock, Reading } from './clock.ts';
+import { passesOf } from './passes.ts';
+import { median, type ClockKind } from './statistics.ts';
+import { Timestamps } from './timestamps.ts';
+import { WallClock, type Watch } from './wall-clock.ts';
 
-/** The most calls in one end-to-end sample. */
-const MOST_CALLS = 64;
-/** Readings in a row that cannot be true, after which timestamps are given up. */
-const MOST_IMPOSSIBLE = 8;
+const DISPATCHES_IN_A_BATCH = 2 ** 16;
+const PASSES_IN_A_BATCH = 512;
+/**
+ * Timestamps are given up at this many strikes in a row. A read-back with an impossible reading is one, and one with no
+ * other is three. On some drivers they are all zero (wgpu issue 9414).
+ */
+const STRIKES = { most: 8, some: 1, all: 3 };
+/** A GPU takes about this much work to reach its full speed. */
+const WARM_UP_NS = 2e8;
+/** It slows down again while it is idle, and a pause takes this many times its length to make up for. */
+const RECOVERY = 3;
+/** A shorter warm-up is left out. */
+const SHORTEST_WARM_UP_NS = 3e7;
+const RECENT_WAITS = 5;
 
-/** Timestamp queries; the wall clock where the device has none, or they make no sense. */
 export class Stopwatch implements Clock {
-  kind: Clock['kind'];
-  private readonly pool: Pool;
-  private clock?: Clock;
-  private impossible = 0;
+  kind: ClockKind;
+  /** It gave up timestamps after it had given readings by them. */
+  mixed = false;
+  private readonly timestamps: Timestamps;
+  private readonly wall: WallClock;
+  private stamped = false;
+  private warmed = false;
+  private strikes = 0;
+  private waits: number[] = [];
+  /** What was left of the warm-up, and when. */
+  private owed = { ns: WARM_UP_NS, at: performance.now() };
 
-  /** `endToEnd` times whole calls, each submitted and awaited by itself. */
   constructor(
-    private readonly device: Device,
-    private readonly endToEnd = false,
+    gpu: GPUDevice,
+    private readonly software: boolean,
+    private readonly watch: Watch = (work) => work(),
   ) {
-    this.pool = new Pool(device);
-    this.kind = endToEnd ? 'wall' : device.details.clock;
+    this.kind = gpu.features.has('timestamp-query') ? 'timestamp' : 'wall';
+    this.timestamps = new Timestamps(gpu);
+    this.wall = new WallClock(gpu, watch);
   }
 
   get resolutionNs(): number {
-    return this.clock?.resolutionNs ?? 0;
+    return (this.kind === 'wall' ? this.wall : this.timestamps).resolutionNs;
   }
 
-  async time(encode: (pass: GPUComputePassEncoder) => void): Promise<number | null> {
-    const create = this.endToEnd ? endToEndClock : this.kind === 'wall' ? wallClock : timestampClock;
-    if (this.clock?.kind !== this.kind) this.clock = await create(this.pool);
-    const ns = await this.clock.time(encode);
-    this.impossible = ns === null ? this.impossible + 1 : 0;
-    if (this.impossible >= MOST_IMPOSSIBLE) this.kind = 'wall';
-    return ns;
+  /** The wall clock waits for each batch, so nothing is saved by giving it several. */
+  get waitNs(): number {
+    return this.kind === 'wall' || this.waits.length === 0 ? 0 : median(this.waits);
   }
 
-  /** What WebGPU reports on the side fails at `at`: a dispatch that it drops would otherwise look very fast. */
-  async benchmark(pool: Pool, runnable: Runnable, at: Span): Promise<Benchmark> {
-    const { device, endToEnd } = this;
-    const inner = await device.watch(at, () => benchmarkFor(pool, runnable, this));
-    const oneByOne = async (calls: number): Promise<number> => {
-      let ns = 0;
-      for (let call = 0; call < calls; call++) ns += (await inner.time(1))!;
-      return ns;
-    };
-    return {
-      maxBatch: endToEnd ? MOST_CALLS : inner.maxBatch,
-      time: (batch) => device.watch(at, () => (endToEnd ? oneByOne(batch) : inner.time(batch))),
-    };
+  /** The wall clock's samples are long, and those that find their length warm the device. */
+  get warmUpNs(): number {
+    if (this.software || this.kind === 'wall' || this.owedNs < SHORTEST_WARM_UP_NS) return 0;
+    // Work that was timed on a slow device is done sooner than expected.
+    return this.warmed ? this.owedNs : 2 * this.owedNs;
   }
 
-  destroy(): void {
-    this.pool.destroy();
+  maxBatch({ dispatches, perPass }: Benchmark): number {
+    return Math.max(1, Math.floor(Math.min(DISPATCHES_IN_A_BATCH / dispatches, PASSES_IN_A_BATCH * perPass)));
+  }
+
+  async time(batches: Batch[]): Promise<(Reading | null)[]> {
+    const passes = batches.map((batch) => passesOf(batch, this.software));
+    if (this.kind === 'wall') {
+      const readings: Reading[] = [];
+      for (const [i, batch] of batches.entries()) readings.push(await this.wall.time(batch, passes[i]!));
+      return readings;
+    }
+    const { owedNs } = this;
+    const { readings, busyNs, wallNs } = await this.watch(() => this.timestamps.time(batches, passes));
+    const idleNs = Math.max(0, wallNs - busyNs);
+    this.owed = { ns: Math.max(0, owedNs - busyNs) + RECOVERY * idleNs, at: performance.now() };
+    this.warmed ||= busyNs >= WARM_UP_NS / 2;
+    this.waits = [...this.waits, idleNs].slice(-RECENT_WAITS);
+    this.countStrikes(readings);
+    return readings;
+  }
+
+  private get owedNs(): number {
+    return Math.min(WARM_UP_NS, this.owed.ns + RECOVERY * (performance.now() - this.owed.at) * 1e6);
+  }
+
+  private countStrikes(readings: (Reading | null)[]): void {
+    const some = readings.some(Boolean);
+    this.stamped ||= some;
+    this.strikes = readings.every(Boolean) ? 0 : this.strikes + STRIKES[some ? 'some' : 'all'];
+    if (this.strikes < STRIKES.most) return;
+    this.kind = 'wall';
+    this.mixed = this.stamped;
   }
 }

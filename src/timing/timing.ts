@@ -1,15 +1,19 @@
 // Times verified Plans against each other.
+import type { Span } from '../base/diagnostic.ts';
 import { makeRoom } from '../base/memory.ts';
 import { Pool } from '../gpu/bound-plan.ts';
 import type { Device } from '../gpu/device.ts';
-import { benchmarkFor, type PlanBenchmark, type Runnable } from './benchmark.ts';
-import { breakdownOf, type TimedPart } from './breakdown.ts';
+import { benchmarkFor, type Runnable } from './benchmark.ts';
+import { breakdownsOf, type TimedPart } from './breakdown.ts';
+import type { Benchmark } from './clock.ts';
 import { compare, type Comparison } from './compare.ts';
+import { emptyDispatch, launchNsOf, withLaunch, type LaunchTiming } from './launch.ts';
 import { CRITERIA, timeInRounds, type Budget, type ComparedTiming } from './rounds.ts';
 import { Sampler } from './sampler.ts';
+import { calibrate, type Checkpoint } from './sampling.ts';
 import { Stopwatch } from './stopwatch.ts';
 
-export interface PlanTiming extends ComparedTiming {
+export interface PlanTiming extends ComparedTiming, LaunchTiming {
   /** Empty where the Plan is one step. */
   parts: TimedPart[];
 }
@@ -26,26 +30,31 @@ export const BUDGETS = {
  */
 const VERSIONS = { pairs: 15, ms: 10_000, pastLimitMs: 60_000 };
 
-/** `sample` takes the samples of them all, and `finish` may go on to use their benchmarks. */
-async function withSamplers<Sampled, T>(
+/** The time of an empty dispatch, once it has been measured. */
+const launches = new WeakMap<Device, number>();
+
+/** What WebGPU reports on the side fails at `at`: a dispatch that it drops would otherwise look very fast. */
+export function stopwatchOn(device: Device, at: Span): Stopwatch {
+  return new Stopwatch(device.gpu, device.details.software, (work) => device.watchSubmit(at, work));
+}
+
+async function withSamplers<T>(
   device: Device,
   runnables: Runnable[],
-  sample: (samplers: Sampler[]) => Promise<Sampled>,
-  finish: (sampled: Sampled, benchmarks: PlanBenchmark[]) => Promise<T>,
+  sample: (samplers: Sampler[], pool: Pool) => Promise<T>,
 ): Promise<T> {
-  makeRoom(runnables[0]!.plan.buffers.reduce((sum, { bytes }) => sum + bytes, 0));
+  const { buffers, span } = runnables[0]!.plan;
+  makeRoom(buffers.reduce((sum, { bytes }) => sum + bytes, 0));
   const pool = new Pool(device);
-  const stopwatch = new Stopwatch(device);
+  const stopwatch = stopwatchOn(device, span);
   try {
-    const benchmarks: PlanBenchmark[] = [];
-    for (const runnable of runnables) benchmarks.push(await benchmarkFor(pool, runnable, stopwatch));
-    const time = (): Promise<Sampled> => sample(benchmarks.map((benchmark) => new Sampler(benchmark, stopwatch)));
-    const { kind } = stopwatch;
-    const first = await time();
+    const benchmarks: Benchmark[] = [];
+    for (const runnable of runnables) benchmarks.push(await benchmarkFor(pool, runnable));
+    const samplers = (): Sampler[] => benchmarks.map((benchmark) => new Sampler(benchmark, stopwatch));
+    const first = await sample(samplers(), pool);
     // Samples by two clocks cannot be compared.
-    return await finish(stopwatch.kind === kind ? first : await time(), benchmarks);
+    return stopwatch.mixed ? await sample(samplers(), pool) : first;
   } finally {
-    stopwatch.destroy();
     pool.destroy();
   }
 }
@@ -56,38 +65,46 @@ export function timeTogether(
   budget: Budget,
   onProgress: (fraction: number) => void,
 ): Promise<PlanTiming[]> {
-  const sample = (samplers: Sampler[]): Promise<ComparedTiming[]> => timeInRounds(samplers, budget, onProgress);
-  return withSamplers(device, runnables, sample, async (totals, benchmarks) => {
-    const timings: PlanTiming[] = [];
-    for (const [i, total] of totals.entries()) {
-      const parts = await breakdownOf(runnables[i]!.plan, benchmarks[i]!, total, budget, () => onProgress(1));
-      timings.push({ ...total, parts });
-    }
-    return timings;
+  return withSamplers(device, runnables, async (samplers, pool) => {
+    const empty = launches.has(device) ? [] : [pool.own(await emptyDispatch(device.gpu))];
+    const beside = empty.map((benchmark) => new Sampler(benchmark, samplers[0]!.clock));
+    const totals = await timeInRounds(samplers, budget, onProgress, beside);
+    for (const sampler of beside) launches.set(device, launchNsOf(sampler));
+    const plans = runnables.map(({ plan }) => plan);
+    const parts = await breakdownsOf(plans, samplers, totals, budget, () => onProgress(1));
+    return totals.map((total, i) => ({
+      ...withLaunch(total, plans[i]!.dispatches.length * launches.get(device)!),
+      parts: parts[i]!,
+    }));
   });
 }
 
 /**
  * Our time over theirs. It samples until the whole interval is on one side of `limit`, or without one until there is a
- * verdict. However slow they are, it takes the pairs that an interval needs. `checkpoint` may throw to end it.
+ * verdict. However slow they are, it takes the pairs that an interval needs.
  */
+export async function compareVersions(
+  [ours, theirs]: Sampler[],
+  limit: number | undefined,
+  checkpoint: Checkpoint,
+): Promise<Comparison> {
+  await calibrate([ours!, theirs!], checkpoint);
+  const started = performance.now();
+  return compare(ours!, theirs!, CRITERIA, ({ ratios, ratio, verdict, low, high }) => {
+    checkpoint();
+    const decided = limit === undefined ? verdict !== 'undecided' : low > limit || high <= limit;
+    if (decided && ratios.length >= VERSIONS.pairs) return true;
+    const ms = ratio > (limit ?? Infinity) ? VERSIONS.pastLimitMs : VERSIONS.ms;
+    return ratios.length >= CRITERIA.minSamples && performance.now() - started > ms;
+  });
+}
+
 export function timeAgainst(
   device: Device,
   ours: Runnable,
   theirs: Runnable,
   limit: number | undefined,
-  checkpoint: () => void,
+  checkpoint: Checkpoint,
 ): Promise<Comparison> {
-  const sample = async (samplers: Sampler[]): Promise<Comparison> => {
-    for (const sampler of samplers) await sampler.warm(2);
-    const started = performance.now();
-    return compare(samplers[0]!, samplers[1]!, CRITERIA, ({ ratios, ratio, verdict, low, high }) => {
-      checkpoint();
-      const decided = limit === undefined ? verdict !== 'undecided' : low > limit || high <= limit;
-      if (decided && ratios.length >= VERSIONS.pairs) return true;
-      const ms = ratio > (limit ?? Infinity) ? VERSIONS.pastLimitMs : VERSIONS.ms;
-      return ratios.length >= CRITERIA.minSamples && performance.now() - started > ms;
-    });
-  };
-  return withSamplers(device, [ours, theirs], sample, async (comparison) => comparison);
+  return withSamplers(device, [ours, theirs], (samplers) => compareVersions(samplers, limit, checkpoint));
 }

@@ -5,8 +5,10 @@ import { GpuBackend } from '../gpu/backend.ts';
 import { Pool } from '../gpu/bound-plan.ts';
 import { costOf } from '../plan/cost.ts';
 import { membersOf } from '../plan/members.ts';
-import type { Runnable } from '../timing/benchmark.ts';
-import { Stopwatch } from '../timing/stopwatch.ts';
+import { benchmarkFor, type Runnable } from '../timing/benchmark.ts';
+import type { Clock } from '../timing/clock.ts';
+import { EndToEndClock } from '../timing/end-to-end.ts';
+import { stopwatchOn } from '../timing/timing.ts';
 import type { Choice } from '../verify/candidate.ts';
 import type { Verified } from '../verify/problem.ts';
 import { isRight, type Verdict } from '../verify/result.ts';
@@ -24,15 +26,19 @@ const STATUS: Record<Verdict, Checked['status']> = {
 };
 
 export class DeviceEvaluator implements Evaluator {
-  readonly clock: Stopwatch;
+  readonly clock: Clock;
   /** By id, the warnings of those that have ended guarded on this data. Nothing else is ever dispatched unguarded. */
   private readonly ended = new Map<string, Diagnostic[]>();
   private readonly safeties = new Map<string, Safety>();
   private compiling: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly candidates: Candidates) {
-    const { context } = candidates;
-    this.clock = new Stopwatch(context.device, context.policy.timing === 'end-to-end');
+    const { device, policy } = candidates.context;
+    const { span } = candidates.workload.case;
+    this.clock =
+      policy.timing === 'end-to-end'
+        ? new EndToEndClock(device.gpu, device.details.software, (work) => device.watchSubmit(span, work))
+        : stopwatchOn(device, span);
   }
 
   get lost(): boolean {
@@ -109,21 +115,15 @@ export class DeviceEvaluator implements Evaluator {
 
   runnable(choice: Choice): Runnable {
     if (!this.ended.has(idOf(choice))) throw new Error(`${idOf(choice)} has not been verified.`);
-    const { plan } = unwrap(this.candidates.plan(choice));
-    return { plan, contents: this.candidates.problem.contentsOf(plan) };
+    const { candidates } = this;
+    return candidates.problem.runnable(unwrap(candidates.plan(choice)).plan, candidates.context.device.details);
   }
 
   async open(choice: Choice): Promise<OpenBenchmark> {
     await this.compiling;
     const runnable = this.runnable(choice);
     const pool = new Pool(this.candidates.context.device);
-    const close = (): void => pool.destroy();
-    if (runnable.plan.dispatches.length === 0) return { benchmark: null, close };
-    try {
-      return { benchmark: await this.clock.benchmark(pool, runnable, this.candidates.variantOf(choice).span), close };
-    } catch (thrown) {
-      close();
-      throw thrown;
-    }
+    const benchmark = runnable.plan.dispatches.length > 0 ? await benchmarkFor(pool, runnable) : null;
+    return { benchmark, close: () => pool.destroy() };
   }
 }

@@ -1,6 +1,6 @@
 // All that the tuner needs of a device. device-evaluator.ts has the real one, and testing.ts one that replays recorded times.
 import type { Diagnostic } from '../base/diagnostic.ts';
-import type { Benchmark, Resolution } from '../timing/sampler.ts';
+import type { Benchmark, Clock } from '../timing/clock.ts';
 import type { Choice } from '../verify/candidate.ts';
 import type { CandidateResult } from './types.ts';
 
@@ -18,7 +18,7 @@ export interface OpenBenchmark {
 }
 
 export interface Evaluator {
-  readonly clock: Resolution;
+  readonly clock: Clock;
   readonly lost: boolean;
   /** In milliseconds. */
   now(): number;

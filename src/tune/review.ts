@@ -1,6 +1,7 @@
 import { captureAsync } from '../base/outcome.ts';
 import { compare } from '../timing/compare.ts';
 import { Sampler } from '../timing/sampler.ts';
+import { warm } from '../timing/sampling.ts';
 import type { CacheAccess, CacheHit, TuningCache } from './cache.ts';
 import type { Evaluator, OpenBenchmark } from './evaluator.ts';
 import { idOf } from './space.ts';
@@ -23,9 +24,10 @@ export async function review(
       Sampler,
       Sampler,
     ];
-    for (const sampler of [ours, theirs]) await sampler.warm(access.policy.warmups);
+    for (const sampler of [ours, theirs]) await warm(sampler, access.policy.warmups);
     return compare(ours, theirs, access.policy, ({ ratios, slow }) => slow || ratios.length >= pairs);
   }).finally(() => runners.forEach((runner) => runner.close()));
-  for (const ratio of compared.ok ? compared.value.ratios : []) if (await cache.record(hit, ratio, access)) return true;
+  const ratios = compared.ok ? compared.value.ratios.slice(0, pairs) : [];
+  for (const ratio of ratios) if (await cache.record(hit, ratio, access)) return true;
   return false;
 }

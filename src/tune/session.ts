@@ -105,7 +105,7 @@ export class TuningSession {
       warn,
       emit,
     };
-    const decided = await decide(searchProblem, this.cache, request).finally(() => evaluator.clock.destroy());
+    const decided = await decide(searchProblem, this.cache, request);
     if (!decided.search || !decided.winner || unavailable) return { ...decided, sanitized: null, warnings: [] };
     const { coverage, warnings } = await evaluator.safety(decided.winner);
     return {

@@ -22,6 +22,16 @@ export function machine(seed, { drift = 0.3, jitter = 0.04, outliers = 0.08 } = 
   };
 }
 
+/** `time(batch)` is what the clock reads for so many executions, or null. */
+export const benchmarkOf = (time) => ({ time, perPass: Infinity, caches: 'warm', guessNs: 0 });
+
+/** A clock for such benchmarks. */
+export function clockOf(resolutionNs, maxBatch) {
+  const readingOf = (ns) => (ns === null ? null : { ns, costNs: ns });
+  const time = async (batches) => batches.map(({ benchmark, size }) => readingOf(benchmark.time(size)));
+  return { kind: 'timestamp' as const, resolutionNs, waitNs: 0, warmUpNs: 0, maxBatch: () => maxBatch, time };
+}
+
 /**
  * `recorded(choice)` is a candidate's true time in ns, or its status, or `{ ns, checkMs, racy }`. The log holds a
  * `[what, id]` for each thing that the tuner did.
@@ -37,7 +47,7 @@ export function replay(recorded, { noise = () => 1, resolutionNs = 1, overheadMs
     };
   };
   const evaluator = {
-    clock: { kind: 'timestamp' as const, resolutionNs },
+    clock: clockOf(resolutionNs, maxBatch),
     lost: false,
     log: [] as [string, string][],
     opened: 0,
@@ -62,14 +72,14 @@ export function replay(recorded, { noise = () => 1, resolutionNs = 1, overheadMs
     },
     async open(choice) {
       evaluator.mostOpened = Math.max(evaluator.mostOpened, ++evaluator.opened);
-      const time = async (batch) => {
+      const time = (batch) => {
         evaluator.log.push(['time', idOf(choice)]);
         ms += overheadMs;
         const start = tick();
         ms += (recordOf(choice).ns * batch * noise(ms)) / 1e6;
         return tick() - start;
       };
-      return { benchmark: { maxBatch, time }, close: () => void evaluator.opened-- };
+      return { benchmark: benchmarkOf(time), close: () => void evaluator.opened-- };
     },
   };
   return evaluator;

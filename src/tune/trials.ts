@@ -2,6 +2,7 @@
 import { captureAsync } from '../base/outcome.ts';
 import { compare, type Comparison } from '../timing/compare.ts';
 import { Sampler } from '../timing/sampler.ts';
+import { roundsInAWait, sampleRounds, warm } from '../timing/sampling.ts';
 import type { Entry } from './entry.ts';
 import type { Evaluator, OpenBenchmark } from './evaluator.ts';
 import type { Policy } from './policy.ts';
@@ -100,7 +101,8 @@ export class Trials {
     const timed = await this.tryOn(state, async () => {
       const sampler = await this.samplerOf(state);
       const enough = (): boolean => (sampler.slow && this.past(1)) || this.setting.stop?.aborted === true;
-      while (state.samples.length < count && !(state.samples.length > 0 && enough())) await sampler.sample();
+      while (state.samples.length < count && !(state.samples.length > 0 && enough()))
+        await sampleRounds([sampler], [Math.min(roundsInAWait([sampler]), count - state.samples.length)], 0);
     });
     return timed !== null;
   }
@@ -154,7 +156,7 @@ export class Trials {
       const runner = await evaluator.open(state.point);
       const sampler = new Sampler(runner.benchmark, evaluator.clock, state.samples);
       this.running.set(state, { runner, sampler });
-      await sampler.warm(this.policy.warmups);
+      await warm(sampler, this.policy.warmups);
     }
     return this.running.get(state)!.sampler;
   }

@@ -81,10 +81,8 @@ export class TunedRun {
     );
     let banned = false;
     if (ours && theirs) banned = await tuner.cache.record(hit, ours / theirs, access);
-    else if (ours && !candidates.problem.context.live) {
-      const evaluator = new DeviceEvaluator(candidates);
-      banned = await review(evaluator, tuner.cache, hit, 1, access).finally(() => evaluator.clock.destroy());
-    }
+    else if (ours && !candidates.problem.context.live)
+      banned = await review(new DeviceEvaluator(candidates), tuner.cache, hit, 1, access);
     const message = `This tuned winner has been running slower than the baseline, ${idOf(baseline)}, so it is banned. Tune again.`;
     return banned ? warning('banned', message, this.variant.span) : null;
   }

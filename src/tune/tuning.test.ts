@@ -4,12 +4,37 @@ import { DOUBLE, engineOn, gpuWith, main, project } from '../engine/testing.ts';
 // Every sample runs on the adapter, and then reads as a fixed time, so that no busy machine can change a decision.
 vi.mock('../timing/benchmark.ts', async (original) => {
   const real = await original();
-  const benchmarkFor = async (pool, runnable, clock) => {
-    const benchmark = await real.benchmarkFor(pool, runnable, clock);
+  const benchmarkFor = async (pool, runnable) => {
     const ns = runnable.plan.shaders.some(({ wgsl }) => /const SPIN = [^0]/.test(wgsl)) ? 4e7 : 4e6;
-    return { ...benchmark, time: async (batch) => (await benchmark.time(1), batch * ns) };
+    return { ...(await real.benchmarkFor(pool, runnable)), ns };
   };
   return { ...real, benchmarkFor };
+});
+vi.mock('../timing/stopwatch.ts', async (original) => {
+  class Stopwatch extends (await original()).Stopwatch {
+    get waitNs() {
+      return 0;
+    }
+
+    get resolutionNs() {
+      return 1;
+    }
+
+    async time(batches) {
+      await super.time(batches.map((batch) => ({ ...batch, size: 1 })));
+      return batches.map(({ benchmark: { ns = 1e4 }, size }) => ({ ns: size * ns, costNs: size * ns, rangeNs: [] }));
+    }
+  }
+  return { Stopwatch };
+});
+vi.mock('../timing/end-to-end.ts', async (original) => {
+  class EndToEndClock extends (await original()).EndToEndClock {
+    async time(batches) {
+      await super.time(batches.map((batch) => ({ ...batch, size: 1 })));
+      return batches.map(({ benchmark: { ns }, size }) => ({ ns: size * ns, costNs: size * ns }));
+    }
+  }
+  return { EndToEndClock };
 });
 
 /** Right for any `SPIN`, and ten times as slow unless that is 0. `BIAS` makes it wrong. */

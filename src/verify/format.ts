@@ -22,7 +22,7 @@ export function formatRate(rate: number): string {
 }
 
 /** How far the median may be off, as a share of it. */
-export function formatSpread(timing: Timing): string {
+export function formatSpread(timing: Omit<Timing, 'caches'>): string {
   const { medianNs, lowNs, highNs, samples, coarse } = timing;
   if (coarse) return 'rough';
   if (samples === 1) return '1 sample';

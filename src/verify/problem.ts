@@ -9,6 +9,7 @@ import { getOrInsert } from '../base/maps.ts';
 import { capture, captureAsync, fail, unwrap, type Outcome } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
 import { chosenOn, type Case, type Chosen, type Kernel, type Key, type Variant } from '../contract/kernel.ts';
+import type { AdapterDetails } from '../gpu/adapter.ts';
 import { GpuBackend, type Backend } from '../gpu/backend.ts';
 import type { Contents } from '../gpu/bound-plan.ts';
 import type { Devices } from '../gpu/device.ts';
@@ -17,11 +18,13 @@ import { lackOf } from '../gpu/limits.ts';
 import { DEFAULT_LOOP_LIMIT } from '../plan/limits.ts';
 import { PLACES, scratchBytesOf, type Config, type Plan } from '../plan/plan.ts';
 import { planVariant, type Build, type Planned } from '../plan/planner.ts';
-import { skip, workloadOf, type Workload } from '../plan/workload.ts';
+import { operandBytesOf, skip, workloadOf, type Workload } from '../plan/workload.ts';
 import { BUDGETS, missingOnSimulator, SimulatorBackend } from '../simulator/backend.ts';
 import type { Values } from '../tensor/values.ts';
+import type { Runnable } from '../timing/benchmark.ts';
+import { cachesFor } from '../timing/copies.ts';
 import { candidateWith, chosenCandidate, sameChoices, type Candidate } from './candidate.ts';
-import { startingContents } from './poison.ts';
+import { startingContents, withoutUnreadPoison } from './poison.ts';
 import { idleWarnings } from './reference-faults.ts';
 import { Property } from './property.ts';
 import type { CallReference } from './reference.ts';
@@ -220,6 +223,14 @@ export class Problem {
   /** What a Plan's buffers start with, under the first poison. A verdict or an execution must have come first. */
   contentsOf(plan: Plan): Contents {
     return startingContents(plan, this.testData.inputs(), 0);
+  }
+
+  /** A Plan as it is timed on this adapter. A kernel that plays reads what its last frame has left in the cache. */
+  runnable(plan: Plan, { software }: AdapterDetails): Runnable {
+    const { caches, play } = this.kernel;
+    const bytes = operandBytesOf(unwrap(this.workload));
+    const contents = withoutUnreadPoison(plan, this.contentsOf(plan));
+    return { plan, contents, caches: cachesFor(caches ?? (play && 'warm'), software, bytes) };
   }
 
   /** Gives `work` the back end, the inputs and the timeout, and turns what the device reports into a failure. */

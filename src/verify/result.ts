@@ -1,8 +1,8 @@
 // What is said of one variant on one problem, as plain data.
 import type { Diagnostic } from '../base/diagnostic.ts';
 import type { TimedPart } from '../timing/breakdown.ts';
+import type { LaunchTiming } from '../timing/launch.ts';
 import type { Paired } from '../timing/rounds.ts';
-import type { Timing } from '../timing/statistics.ts';
 import type { Problem, Verified } from './problem.ts';
 import type { Sanitized } from './sanitized.ts';
 
@@ -36,7 +36,7 @@ export interface Result extends Subject {
   contiguizeNs: number | null;
   /** How `medianNs` divides among dense copies and steps, in order. Empty for a lone step. */
   parts: TimedPart[];
-  timing: Timing | null;
+  timing: LaunchTiming | null;
   /** From the contract's cost; null where it states none. */
   gflops: number | null;
   gbps: number | null;

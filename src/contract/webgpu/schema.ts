@@ -268,6 +268,10 @@ export const WEBGPU_SECTION = SECTION.extend({
   ),
   defines,
   loop_limit: key(z.int().min(1).max(0xffffffff), 'How many loop iterations one thread may run before it is stopped.'),
+  caches: key(
+    z.enum(['warm', 'cold']),
+    "Whether real use finds the operands in the GPU's caches. By default a GPU times 1 MiB or more cold, unless the kernel plays.",
+  ),
   cases: key(z.array(CASE), 'The workloads to run.'),
   variants: key(z.array(VARIANT), 'The implementations. The first correct one is the baseline.'),
   chosen: key(

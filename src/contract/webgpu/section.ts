@@ -102,6 +102,7 @@ export function resolveWebGpu(root: Field, provider: Provider, sound: () => bool
     variants: variants.map(({ variant }) => variant),
     loopLimit: section.loop_limit ? { iterations: section.loop_limit, span: root.at('loop_limit').span } : null,
   };
+  if (section.caches) kernel.caches = section.caches;
   if (play) kernel.play = play;
   if (root.at('chosen').node) kernel.chosen = readChosen(root.at('chosen'), kernel);
   if (root.at('lesson').node) kernel.lesson = readLesson(root.at('lesson'), kernel.variants, scope);

@@ -2,7 +2,8 @@
 import type { Playback } from '../../play/types.ts';
 import { lackFor, refuse, type Operand, type Program } from '../../runtime/choose.ts';
 import { createKernel } from '../../runtime/kernel.ts';
-import type { Timing } from '../../timing/statistics.ts';
+import type { LaunchTiming } from '../../timing/launch.ts';
+import type { Caches } from '../../timing/statistics.ts';
 import { play } from './play.ts';
 import { time } from './time.ts';
 import { verify, type OperandData } from './verify.ts';
@@ -15,6 +16,8 @@ export interface Contents {
   unverified: boolean;
   /** The contract has a `verify` function, which the page does not hold. */
   hasProperty?: boolean;
+  /** What it is timed with, where the contract settles that. */
+  caches?: Caches;
   playback?: Playback;
 }
 
@@ -37,15 +40,16 @@ function duration(ns: number): string {
   return `${(ns / 1000 ** thousands).toPrecision(3)} ${['ns', 'µs', 'ms', 's'][thousands]}`;
 }
 
-function showTime({ clock, medianNs, lowNs, highNs, samples, batch, resolutionNs, coarse }: Timing): void {
+function showTime(timing: LaunchTiming): void {
+  const { clock, medianNs, lowNs, highNs, samples, batch, resolutionNs, coarse, caches, launchNs } = timing;
   const figure = duration(medianNs);
-  show('time', coarse ? `roughly ${figure}: even the largest batch is short for this clock` : figure);
+  const bound = `${figure}, bound by the launch: it would take ${duration(launchNs)} if it did nothing. Export a larger case.`;
+  const rough = `roughly ${figure}: even the largest batch is short for this clock`;
+  show('time', timing.launchBound ? bound : coarse ? rough : figure);
   const range = `likely from ${duration(lowNs)} to ${duration(highNs)}`;
-  show('samples', `median of ${samples}, ${range}; each is a batch of ${batch.toLocaleString('en-US')}`);
-  const kind =
-    clock === 'timestamp'
-      ? "GPU timestamps, from a batch's first compute pass to its last"
-      : "the wall clock, less an empty queue's wait";
+  const each = `each is a batch of ${batch.toLocaleString('en-US')}, with ${caches} caches`;
+  show('samples', `median of ${samples}, ${range}; ${each}`);
+  const kind = clock === 'timestamp' ? 'GPU timestamps' : 'the wall clock, less the wait for the queue';
   show('clock', `${kind}; resolution ${resolutionNs > 0 ? duration(resolutionNs) : 'unknown'}`);
 }
 
@@ -59,7 +63,9 @@ async function open(program: Program): Promise<{ device: GPUDevice; software: bo
   const lack = lackFor(program, adapter);
   if (lack) refuse(program, lack);
   const clock: GPUFeatureName[] = adapter.features.has('timestamp-query') ? ['timestamp-query'] : [];
-  const wanted = { requiredFeatures: [...program.features, ...clock], requiredLimits: program.limits };
+  // The timer keeps copies of an operand in one buffer.
+  const requiredLimits = { ...program.limits, maxBufferSize: adapter.limits.maxBufferSize };
+  const wanted = { requiredFeatures: [...program.features, ...clock], requiredLimits };
   return { device: await adapter.requestDevice(wanted), software };
 }
 
@@ -75,13 +81,13 @@ async function watched<T>(device: GPUDevice, work: () => Promise<T>): Promise<T>
 }
 
 async function main(): Promise<void> {
-  const { program, operands, testData, unverified, hasProperty, playback } = JSON.parse(
+  const { program, operands, testData, unverified, hasProperty, caches, playback } = JSON.parse(
     element('contents').textContent,
   ) as Contents;
   show('wgsl', program.shaders.map(({ code }) => code).join('\n// ---- The next shader ----\n\n'));
   conclude('running', 'Verifying…');
   const blocks = [...document.querySelectorAll('script.block')].map(({ textContent }) => textContent);
-  const { device } = await open(program);
+  const { device, software } = await open(program);
   try {
     const kernel = await watched(device, () => createKernel(device, [program]));
     const { findings, compared, differs, starts } = await watched(device, () =>
@@ -98,7 +104,7 @@ async function main(): Promise<void> {
       conclude('unverified', 'It runs and writes its outputs, but the export has no right answer to hold them to.');
     else conclude('pass', `Every output is within tolerance here: ${elements}.${note}`);
     show('time', 'timing…');
-    const timed = await watched(device, () => time(device, kernel, program, operands, starts));
+    const timed = await watched(device, () => time({ device, software }, kernel, { program, operands, caches }, starts));
     if (timed) showTime(timed);
     else show('time', 'it launches nothing');
     // The verdict stands, whatever keeps it from playing.
