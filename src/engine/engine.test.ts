@@ -209,13 +209,14 @@ describe('runs', () => {
     const first = await run({ wgsl: { a: DOUBLE, b: `${DOUBLE}const b = 1;` } });
     expect(await run({ wgsl: { a: `// A comment.\n${DOUBLE}`, b: `${DOUBLE}const b = 1;` } })).toEqual(first);
     await run({ wgsl: { a: DOUBLE, b: each('out[id.x] = x[id.x] + x[id.x];') } });
-    expect([pipelines.mock.calls.length, reference.mock.calls.length]).toEqual([3, 1]);
+    // One is the empty dispatch's.
+    expect([pipelines.mock.calls.length, reference.mock.calls.length]).toEqual([4, 1]);
     // The first mismatch has the reference called on moved inputs, and the next one reuses those calls.
     const edited = await run({ wgsl: { a: DOUBLE, b: each('out[id.x] = 0;') } });
     expect(edited.map(({ verdict }) => verdict)).toEqual(['pass', 'fail']);
     const calls = reference.mock.calls.length;
     await run({ wgsl: { a: DOUBLE, b: each('out[id.x] = 1;') } });
-    expect([pipelines.mock.calls.length, reference.mock.calls.length]).toEqual([5, calls]);
+    expect([pipelines.mock.calls.length, reference.mock.calls.length]).toEqual([6, calls]);
     await engine.dispose();
   });
 

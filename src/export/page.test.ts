@@ -19,7 +19,11 @@ async function examine(html, on = device) {
   const blocks = [...html.matchAll(/class="block">([^<]*)/g)].map(([, block]) => block);
   const kernel = await createKernel(on, [program]);
   const examined = await verify(on, kernel, operands, testData, blocks);
-  return { ...examined, testData, time: () => time({ device: on, software: true }, kernel, { program, operands, caches }, examined.starts) };
+  return {
+    ...examined,
+    testData,
+    time: () => time({ device: on, software: true }, kernel, { program, operands, caches }, examined.starts),
+  };
 }
 const page = async (...args) => (await exported(...args)).text('page');
 
@@ -142,7 +146,10 @@ it('times by the wall clock where there are no timestamps, and never gives a ker
       // The empty dispatch binds once.
       let groups = 0;
       const setBindGroup = pass.setBindGroup.bind(pass);
-      return Object.assign(pass, { setBindGroup: (...args) => (groups++, setBindGroup(...args)), end: () => (end(), groups > 1 && keep()) });
+      return Object.assign(pass, {
+        setBindGroup: (...args) => (groups++, setBindGroup(...args)),
+        end: () => (end(), groups > 1 && keep()),
+      });
     };
     return encoder;
   };

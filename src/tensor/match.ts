@@ -32,7 +32,7 @@ const NARROWINGS = [256, 32, 8, 4, 2, 1];
 const MOST_FOR_LIKENESS = 2 ** 24;
 
 /** NaN comes last. */
-const compare = (a: number, b: number): number =>
+const compareNumbers = (a: number, b: number): number =>
   a < b ? -1 : a > b ? 1 : Number(Number.isNaN(a)) - Number(Number.isNaN(b));
 
 /** Those that must match exactly come first, since they sort the same way on both sides. */
@@ -44,7 +44,7 @@ function columnsOf(tables: Table[]): Column[] {
         want: (row) => want[row * width + column]!,
         slack: (row) => slack?.[row * width + column] ?? 0,
         allows(has, should, more, narrowing = 1) {
-          if (compare(has, should) === 0) return true;
+          if (compareNumbers(has, should) === 0) return true;
           if (!allows?.(has, should, more, column)) return false;
           return narrowing === 1 || allows(has, has + narrowing * (should - has), more, column);
         },
@@ -87,7 +87,7 @@ class Tree {
     const column = this.splits[node]!;
     const row = this.rows[node]!;
     const near = column.allows(column.got(got), column.want(row), this.slack[node]!, narrowing);
-    const side = near ? 0 : compare(column.got(got), column.want(row));
+    const side = near ? 0 : compareNumbers(column.got(got), column.want(row));
     let found = near && !this.taken[node] && this.matching.fits(got, row, narrowing) ? row : FREE;
     if (found !== FREE) this.taken[node] = 1;
     if (found === FREE && side <= 0) found = this.take(got, narrowing, start, node);
@@ -109,7 +109,7 @@ class Tree {
       break;
     }
     const column = columns[index]!;
-    if (index !== last) rows.sort((a, b) => compare(column.want(a), column.want(b)));
+    if (index !== last) rows.sort((a, b) => compareNumbers(column.want(a), column.want(b)));
     const node = (start + end) >>> 1;
     this.splits[node] = column;
     this.slack[node] = rows.reduce((most, row) => Math.max(most, column.slack(row)), 0);
@@ -165,7 +165,7 @@ class Matching {
           hash ^= hash >>> 15;
         }
       }
-      const differs = (sample: number): boolean => columns.some((one) => compare(one[side](row), one.want(sample)));
+      const differs = (sample: number): boolean => columns.some((one) => compareNumbers(one[side](row), one.want(sample)));
       while (samples[hash & mask] !== FREE && differs(samples[hash & mask]!)) hash++;
       return hash & mask;
     };
@@ -187,7 +187,7 @@ class Matching {
     const [gots, wants] = (['got', 'want'] as const).map((side) =>
       this.free(side).sort((a, b) => {
         let order = 0;
-        for (const column of this.columns) if ((order = compare(column[side](a), column[side](b))) !== 0) break;
+        for (const column of this.columns) if ((order = compareNumbers(column[side](a), column[side](b))) !== 0) break;
         return order;
       }),
     );

@@ -1,7 +1,7 @@
 // Times whole calls: from the first command that is encoded until the queue says that it is done, with nothing taken off.
 import type { Batch, Clock, Reading } from './clock.ts';
 import { encodePass, finishPass, passesOf, reserveFor, submitsOf } from './passes.ts';
-import type { Watch } from './wall-clock.ts';
+import type { WatchSubmit } from './wall-clock.ts';
 
 const MOST_CALLS = 64;
 
@@ -16,7 +16,7 @@ export class EndToEndClock implements Clock {
   constructor(
     private readonly gpu: GPUDevice,
     private readonly software: boolean,
-    private readonly watch: Watch,
+    private readonly watch: WatchSubmit,
   ) {}
 
   maxBatch(): number {

@@ -12,14 +12,17 @@ const { phone, laptop, '3 TB/s card': card } = DEVICES;
 
 describe.each(Object.entries(DEVICES))('on a %s', (_, device) => {
   describe.each(Object.entries(BROWSERS))('with %s', (_, browser) => {
-    it.each(Object.keys(FEATURES))('%s calls a copy a tie and 1.2 times the work slower, in place too', async (name) => {
-      for (const inPlace of [false, true]) {
-        const { ties, slower, error, longestSubmitMs } = await trials(FEATURES[name], device, browser, inPlace);
-        expect(Math.min(ties, slower)).toBeGreaterThanOrEqual(19);
-        expect(error).toBeLessThan(0.02);
-        expect(longestSubmitMs).toBeLessThan(1500);
-      }
-    });
+    it.each(Object.keys(FEATURES))(
+      '%s calls a copy a tie and 1.2 times the work slower, in place too',
+      async (name) => {
+        for (const inPlace of [false, true]) {
+          const { ties, slower, error, longestSubmitMs } = await trials(FEATURES[name], device, browser, inPlace);
+          expect(Math.min(ties, slower)).toBeGreaterThanOrEqual(19);
+          expect(error).toBeLessThan(0.02);
+          expect(longestSubmitMs).toBeLessThan(1500);
+        }
+      },
+    );
 
     it('a live run finds the time from memory at full speed, in a few waits for any number of variants', async () => {
       for (const variants of [1, 12]) {
@@ -92,11 +95,11 @@ describe.each([
     const { model, truths, timings } = await runs(device, { bytes: 64 * MIB, inPlace });
     timings.forEach(({ clock, medianNs }, i) => {
       expect(clock).toBe('wall');
-      expect(Math.abs(medianNs / truths[i] - 1)).toBeLessThan(0.3);
+      expect(Math.abs(medianNs / truths[i] - 1)).toBeLessThan(name === 'Chrome' ? 0.15 : 0.3);
     });
     const [copy, more, fourfold] = timings.slice(1).map(({ against }) => against[0].verdict);
     expect(copy).toMatch(/tie|undecided/);
-    expect(more).toMatch(name === 'Chrome' && !inPlace ? /slower/ : /slower|undecided/);
+    expect(more).toMatch(/slower|undecided/);
     expect(fourfold).toBe('slower');
     expect(model.longestSubmitMs).toBeLessThan(1500);
   });

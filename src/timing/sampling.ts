@@ -24,7 +24,8 @@ export async function timeInWaits(
   const readings: (Reading | null)[] = [];
   while (readings.length < batches.length) {
     let end = readings.length;
-    for (let ns = 0; end < batches.length && (ns === 0 || ns + costs[end]! <= LONGEST_WAIT_NS); end++) ns += costs[end]!;
+    for (let ns = 0; end < batches.length && (ns === 0 || ns + costs[end]! <= LONGEST_WAIT_NS); end++)
+      ns += costs[end]!;
     checkpoint();
     readings.push(...(await clock.time(batches.slice(readings.length, end))));
   }
@@ -51,7 +52,9 @@ async function takeTurns(turns: Sampler[], checkpoint: Checkpoint): Promise<(num
     const own = readings.flatMap((reading, i) => (all[i] === sampler && reading) || []);
     return own.length > 0 && sampler.learn(own);
   });
-  const times = readings.map((reading, i) => (reading && long.includes(all[i]!) ? reading.ns / batches[i]!.size : null));
+  const times = readings.map((reading, i) =>
+    reading && long.includes(all[i]!) ? reading.ns / batches[i]!.size : null,
+  );
   return times.slice(warmUp.length);
 }
 

@@ -4,7 +4,7 @@ import type { Batch, Benchmark, Clock, Reading } from './clock.ts';
 import { passesOf } from './passes.ts';
 import { median, type ClockKind } from './statistics.ts';
 import { Timestamps } from './timestamps.ts';
-import { WallClock, type Watch } from './wall-clock.ts';
+import { WallClock, type WatchSubmit } from './wall-clock.ts';
 
 const DISPATCHES_IN_A_BATCH = 2 ** 16;
 const PASSES_IN_A_BATCH = 512;
@@ -37,7 +37,7 @@ export class Stopwatch implements Clock {
   constructor(
     gpu: GPUDevice,
     private readonly software: boolean,
-    private readonly watch: Watch = (work) => work(),
+    private readonly watch: WatchSubmit = (work) => work(),
   ) {
     this.kind = gpu.features.has('timestamp-query') ? 'timestamp' : 'wall';
     this.timestamps = new Timestamps(gpu);

@@ -4,7 +4,7 @@ import { encodePass, finishPass, reserveFor, submitsOf, type Pass } from './pass
 import { median } from './statistics.ts';
 
 /** Runs work that submits before its first `await`, and fails with what WebGPU reports of that. */
-export type Watch = <T>(work: () => Promise<T>) => Promise<T>;
+export type WatchSubmit = <T>(work: () => Promise<T>) => Promise<T>;
 
 const OVERHEAD_PROBES = 5;
 /** Browsers blur their clock by about this. */
@@ -16,7 +16,7 @@ export class WallClock {
 
   constructor(
     private readonly gpu: GPUDevice,
-    private readonly watch: Watch,
+    private readonly watch: WatchSubmit,
   ) {}
 
   get resolutionNs(): number {

@@ -93,8 +93,8 @@ it('picks the fastest right candidate, tells of each, and frees its buffers', as
   expect(diagnostics).toEqual([]);
   expect([events[0].kind, events.at(-1).kind]).toEqual(['problem', 'decision']);
   expect(events.findLast(({ kind }) => kind === 'lead').lead.id).toBe('k BIAS=0 SPIN=0');
-  // The clock's two, and an input and an output for each of a pair.
-  expect([Math.max(...hit), alive.size]).toEqual([6, 0]);
+  // An input and an output for each of a pair.
+  expect([Math.max(...hit), alive.size]).toEqual([4, 0]);
 });
 
 it('warns of a tune name that changes nothing, and not of one that only the launch uses', async () => {

@@ -104,7 +104,9 @@ async function main(): Promise<void> {
       conclude('unverified', 'It runs and writes its outputs, but the export has no right answer to hold them to.');
     else conclude('pass', `Every output is within tolerance here: ${elements}.${note}`);
     show('time', 'timing…');
-    const timed = await watched(device, () => time({ device, software }, kernel, { program, operands, caches }, starts));
+    const timed = await watched(device, () =>
+      time({ device, software }, kernel, { program, operands, caches }, starts),
+    );
     if (timed) showTime(timed);
     else show('time', 'it launches nothing');
     // The verdict stands, whatever keeps it from playing.

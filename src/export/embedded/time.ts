@@ -64,12 +64,17 @@ function benchmarkOf(
   const { length: dispatches } = instantiate(program.steps, values).calls;
   const names = [...starts.keys()];
   const spent = names.filter((name) => ['in-place', 'consumed'].includes(operands[name]!.role));
-  const bytesOf = (some: string[]): number => some.reduce((sum, name) => sum + sliceBytesOf(starts.get(name)!.byteLength), 0);
+  const bytesOf = (some: string[]): number =>
+    some.reduce((sum, name) => sum + sliceBytesOf(starts.get(name)!.byteLength), 0);
   const all = program.buffers.reduce((sum, { bytes }) => sum + compute(bytes, values), 0);
   const bytes = Math.max(all, LEAST_BINDING_BYTES);
   const hasTexture = names.some((name) => operands[name]!.texture);
   const wanted = hasTexture ? 'warm' : cachesFor(caches, software, bytesOf(names));
-  const rotation = rotationFor(wanted, { dispatches, bytes, carriedBytes: spent.length > 0 ? bytes : 0 }, device.limits);
+  const rotation = rotationFor(
+    wanted,
+    { dispatches, bytes, carriedBytes: spent.length > 0 ? bytes : 0 },
+    device.limits,
+  );
   const originals = Object.fromEntries(names.map((name) => [name, upload(device, operands[name]!, starts.get(name)!)]));
 
   const bind = (count: number): BoundCopies => {

@@ -9,9 +9,36 @@ const MOST_COPIES = 2 ** 14;
 
 /** Rates are in bytes a nanosecond. An idle device falls to `idleSpeed`, and recovers by a factor of e in `rampMs`. */
 export const DEVICES = {
-  phone: { rate: 30, cacheRate: 120, cacheBytes: 4 * MIB, launchNs: 20_000, passNs: 30_000, idleSpeed: 0.3, rampMs: 50, maxBufferSize: 256 * MIB },
-  laptop: { rate: 200, cacheRate: 600, cacheBytes: 24 * MIB, launchNs: 6000, passNs: 8000, idleSpeed: 0.4, rampMs: 30, maxBufferSize: 2048 * MIB },
-  '3 TB/s card': { rate: 3000, cacheRate: 8000, cacheBytes: 96 * MIB, launchNs: 2500, passNs: 2000, idleSpeed: 0.2, rampMs: 40, maxBufferSize: 4096 * MIB },
+  phone: {
+    rate: 30,
+    cacheRate: 120,
+    cacheBytes: 4 * MIB,
+    launchNs: 20_000,
+    passNs: 30_000,
+    idleSpeed: 0.3,
+    rampMs: 50,
+    maxBufferSize: 256 * MIB,
+  },
+  laptop: {
+    rate: 200,
+    cacheRate: 600,
+    cacheBytes: 24 * MIB,
+    launchNs: 6000,
+    passNs: 8000,
+    idleSpeed: 0.4,
+    rampMs: 30,
+    maxBufferSize: 2048 * MIB,
+  },
+  '3 TB/s card': {
+    rate: 3000,
+    cacheRate: 8000,
+    cacheBytes: 96 * MIB,
+    launchNs: 2500,
+    passNs: 2000,
+    idleSpeed: 0.2,
+    rampMs: 40,
+    maxBufferSize: 4096 * MIB,
+  },
 };
 
 /** A wait ends `latencyMs` after the work, or at the timer's next tick. Timestamps have a step, or are all zero. */
@@ -37,7 +64,10 @@ class Timeline {
   jitter = { factor: 1, until: 0 };
   untilStall = 0;
 
-  constructor(readonly device, readonly random) {
+  constructor(
+    readonly device,
+    readonly random,
+  ) {
     this.speed = device.idleSpeed;
     this.phase = 7 * random();
   }
@@ -81,7 +111,11 @@ export class Model {
   touched = new Float64Array(MOST_COPIES).fill(-Infinity);
   cursor = { at: 0 };
 
-  constructor(readonly device, readonly browser, seed) {
+  constructor(
+    readonly device,
+    readonly browser,
+    seed,
+  ) {
     const random = seeded(seed);
     this.timeline = new Timeline(device, random);
     this.epoch = 1e12 * (1 + random());
@@ -115,8 +149,7 @@ export class Model {
   touch(copy, bytes) {
     const { rate, cacheRate, cacheBytes } = this.device;
     const hit = this.traffic + bytes - this.touched[copy] <= cacheBytes;
-    this.touched[copy] = this.traffic;
-    this.traffic += bytes;
+    this.touched[copy] = this.traffic += bytes;
     return bytes / (hit ? cacheRate : rate);
   }
 
@@ -154,7 +187,8 @@ export class Model {
 
   gpu() {
     const { timeline, browser, device } = this;
-    const stamp = () => BigInt(browser.stepNs && Math.floor((this.epoch + timeline.now) / browser.stepNs) * browser.stepNs);
+    const stamp = () =>
+      BigInt(browser.stepNs && Math.floor((this.epoch + timeline.now) / browser.stepNs) * browser.stepNs);
     const words = (count) => {
       const values = new BigUint64Array(count);
       return { values, mapAsync: () => this.wait(), getMappedRange: () => values.buffer, destroy() {} };
@@ -168,7 +202,8 @@ export class Model {
         record(() => (write('beginningOfPassWriteIndex'), timeline.work(device.passNs)));
         return { record, end: () => record(() => write('endOfPassWriteIndex')) };
       };
-      const copy = (from, start, count, to, at) => record(() => to.values.set(from.values.slice(start, start + count), at));
+      const copy = (from, start, count, to, at) =>
+        record(() => to.values.set(from.values.slice(start, start + count), at));
       return {
         record,
         beginComputePass,

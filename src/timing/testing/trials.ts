@@ -13,7 +13,12 @@ const MORE_WORK = 1.2;
 const bytesOf = (seed) => 2 ** 10 * Math.round(2 ** (13 + (4 * seed) / (TRIES - 1)));
 
 export const run = (model, kernels, budget = BUDGETS.asked, beside = []) =>
-  timeInRounds(kernels.map((kernel) => new Sampler(model.benchmark(kernel), model.clock)), budget, () => {}, beside);
+  timeInRounds(
+    kernels.map((kernel) => new Sampler(model.benchmark(kernel), model.clock)),
+    budget,
+    () => {},
+    beside,
+  );
 
 /** A search among these kernels by name. Verifying one takes a compile and three waits, while the device is idle. */
 export function tune(model, kernels) {
@@ -30,7 +35,10 @@ export function tune(model, kernels) {
     sanitize: async () => null,
     open: async ({ variant }) => ({ benchmark: model.benchmark(kernels[variant]), close() {} }),
   };
-  return searchIn(Object.keys(kernels).map((name) => family(name)), evaluator);
+  return searchIn(
+    Object.keys(kernels).map((name) => family(name)),
+    evaluator,
+  );
 }
 
 /** Each says whether it was right about a copy of `plain` and about `more`, and gives their times over its own. */
@@ -38,11 +46,19 @@ export const FEATURES = {
   async Run(model, plain, more) {
     const [, ...others] = await run(model, [plain, plain, more]);
     const [copy, slower] = others.map(({ against }) => against[0]);
-    return { tie: copy.verdict === 'tie', slower: slower.verdict === 'slower', ratios: [1 / copy.speedup, 1 / slower.speedup] };
+    return {
+      tie: copy.verdict === 'tie',
+      slower: slower.verdict === 'slower',
+      ratios: [1 / copy.speedup, 1 / slower.speedup],
+    };
   },
   async '--against'(model, plain, more) {
     const against = (kernel) =>
-      compareVersions([kernel, plain].map((one) => new Sampler(model.benchmark(one), model.clock)), undefined, () => {});
+      compareVersions(
+        [kernel, plain].map((one) => new Sampler(model.benchmark(one), model.clock)),
+        undefined,
+        () => {},
+      );
     const [copy, slower] = [await against(plain), await against(more)];
     return { tie: copy.verdict === 'tie', slower: slower.verdict === 'slower', ratios: [copy.ratio, slower.ratio] };
   },
