@@ -9,7 +9,7 @@ import type { Selection } from '../verify/select.ts';
 import type { Estimator } from './estimate.ts';
 import { cooperatingIn, type Size } from './gallery.ts';
 import { now, until, type Instruments } from './instruments.ts';
-import { isLaunchBound, type Tally } from './tally.ts';
+import type { Tally } from './tally.ts';
 
 export interface Assignment {
   project: Project;
@@ -97,7 +97,7 @@ export class KernelBench {
     const ranking = this.ranking.filter(({ variant }) => eligible.includes(variant));
     const [fastest] = ranking;
     if (fastest) {
-      const close = ranking.filter((one) => isLaunchBound(one) || one.medianNs! <= CONTENTION * fastest.medianNs!);
+      const close = ranking.filter((one) => one.timing!.launchBound || one.medianNs! <= CONTENTION * fastest.medianNs!);
       const ranked = ranking.map(({ variant }) => variant);
       return [...close.map(({ variant }) => variant), ...eligible.filter((variant) => !ranked.includes(variant))];
     }

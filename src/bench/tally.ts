@@ -55,8 +55,8 @@ export class Tally {
       highNs: rounded(timing.highNs),
       samples: timing.samples,
       coarse: timing.coarse,
-      launchBound: isLaunchBound(result),
-      caches: 'warm',
+      launchBound: timing.launchBound,
+      caches: timing.caches,
     };
     return true;
   }
@@ -71,8 +71,4 @@ export class Tally {
     const placed = { ...finding, message, file: `${this.folder}/${finding.file}`, cause: undefined };
     this.diagnostics.push(isOverLimit(miss.code) ? warning(finding.code, message, placed) : placed);
   }
-}
-
-export function isLaunchBound({ timing }: Result): boolean {
-  return timing !== null && 'launchBound' in timing && timing.launchBound === true;
 }

@@ -4,12 +4,15 @@ import { formatNumber } from '../base/count.ts';
 import { groupBy } from '../base/maps.ts';
 import type { AdapterDetails } from '../gpu/adapter.ts';
 import {
+  cachesText,
   formatPart,
   formatRate,
   formatRatio,
   formatShare,
   formatSpread,
   formatTime,
+  largerCaseText,
+  launchBoundText,
   speedupText,
   undecidedText,
 } from '../verify/format.ts';
@@ -29,7 +32,7 @@ const MOST_PRINTS = 40;
 const UNAVAILABLE = ['missing-feature', 'not-simulated'];
 const CLOCKS = {
   timestamp: 'GPU timestamps',
-  wall: 'wall clock over batches, since the adapter has no timestamps',
+  wall: 'wall clock over batches, since the adapter has no timestamps that work',
 };
 
 export function formatConfig(config: Result['config']): string {
@@ -94,6 +97,16 @@ export function printLines({ rows, dropped, stopped }: NonNullable<Result['print
   ];
 }
 
+function timingLines(results: Result[]): string[] {
+  const caches = cachesText(results);
+  const bound = launchBoundText(results);
+  const offer = largerCaseText(results.find(({ larger }) => larger)?.larger);
+  return [
+    ...(caches ? [paint('dim', printable(`Timed with ${caches}.`))] : []),
+    ...(bound ? [paint('yellow', printable(`${bound} ${offer}`))] : []),
+  ];
+}
+
 function groupLines(heading: string, results: Result[], folder: string): string[] {
   const reasons = results.map(({ findings }) => findings[0]);
   const shared = reasons.every((one) => one?.message === reasons[0]?.message) ? reasons[0] : undefined;
@@ -114,7 +127,8 @@ function groupLines(heading: string, results: Result[], folder: string): string[
   // The variants of a case share one call of the reference.
   const logs = results.find((result) => result.logs)?.logs ?? [];
   const logged = logs.map((line) => `${paint('dim', 'reference |')} ${printable(line)}`);
-  return ['', paint('bold', printable(heading)), ...[titles, ...body, ...logged].map((line) => `  ${line}`)];
+  const lines = [titles, ...body, ...timingLines(results), ...logged];
+  return ['', paint('bold', printable(heading)), ...lines.map((line) => `  ${line}`)];
 }
 
 export const verdictTally = (results: Result[]): string => tally(results, 'verdict', Object.keys(VERDICTS));
@@ -129,7 +143,7 @@ function adapterLines({ name, clock, software, simulator }: AdapterDetails): str
 export function resultLines(adapter: AdapterDetails, results: Result[], folder: string): string[] {
   const groups = groupBy(results, (one) => [one.kernel, one.case, one.dtypes.join(' ')].filter(Boolean).join(' · '));
   return [
-    ...adapterLines(adapter),
+    ...adapterLines({ ...adapter, clock: results.find(({ timing }) => timing)?.timing!.clock ?? adapter.clock }),
     ...[...groups].flatMap(([heading, group]) => groupLines(heading, group, folder)),
     '',
     verdictTally(results) || 'Nothing ran.',

@@ -84,12 +84,12 @@ export class Engine {
   }
 
   run(project: Project, options: RunRequest = {}): Promise<Report> {
-    return this.turnOn(project, () => this.runner.run(project, options).then(failIfAllSkipped));
+    return this.turnOn(project, options, () => this.runner.run(project, options).then(failIfAllSkipped));
   }
 
   /** Runs, and then tries to break each claim on generated cases, with the sanitizers. */
   check(project: Project, options: CheckOptions = {}): Promise<CheckReport> {
-    return this.turnOn(project, async () => {
+    return this.turnOn(project, options, async () => {
       const { Check } = await import('../check/check.ts');
       const { bail, live, strict, selection = {} } = options;
       const finish = bail || live ? undefined : this.runner.finish.bind(this.runner, !strict);
@@ -105,12 +105,14 @@ export class Engine {
    * `onSettled` gets each decision with the candidates that can plan its winner, calls and all.
    */
   tune(project: Project, options: TuneOptions = {}, onSettled?: (settled: Settled) => void): Promise<TuneReport> {
+    this.resume(options);
     return this.tuner.tune(project, options, onSettled);
   }
 
   /** Tunes one case and key, and makes the winner ready to execute. */
   async prepare(project: Project, options: PrepareRequest = {}): Promise<Outcome<PreparedKernel>> {
     await loadWesl(project);
+    this.resume(options);
     return prepare(this.tuner, project, options);
   }
 
@@ -128,6 +130,7 @@ export class Engine {
   bench(request: BenchRequest, signal: AbortSignal, emit: (event: BenchEvent) => void): Promise<BenchResult> {
     return this.turn(async () => {
       const { benchmark } = await import('../bench/bench.ts');
+      this.resume({});
       const device = await this.context.devices.acquire(startOf(''));
       const context: Context = { ...this.context, simulation: 'never', verdicts: verdictCache() };
       const tuner = new Tuner(context, (work) => work(), this.tuner.runtime);
@@ -149,12 +152,13 @@ export class Engine {
   async export(project: Project, options: ExportRequest = {}): Promise<ExportReport> {
     const { exportKernel } = await import('../export/export.ts');
     await loadWesl(project);
+    this.resume(options);
     return exportKernel(this.tuner, project, options);
   }
 
   /** Null for a project that is no lesson. */
   grade(project: Project, options: GradeOptions = {}): Promise<Grade | null> {
-    return this.turnOn(project, async () =>
+    return this.turnOn(project, options, async () =>
       (await import('../lessons/grade.ts')).gradeLesson(this.context, project, options),
     );
   }
@@ -162,7 +166,7 @@ export class Engine {
   /** Records what the threads of one dispatch read and wrote. */
   threads(project: Project, request: ThreadsRequest, signal?: AbortSignal): Promise<ThreadsReport> {
     const context = { ...this.context, signal, live: request.live };
-    return this.turnOn(project, async () =>
+    return this.turnOn(project, request, async () =>
       (await import('../threads/record.ts')).recordThreads(context, project, request),
     );
   }
@@ -170,13 +174,13 @@ export class Engine {
   /** Follows the threads that a cell or a finding leads to, step by step. */
   debug(project: Project, request: DebugRequest, signal?: AbortSignal): Promise<DebugReport> {
     const context = { ...this.context, signal, live: request.live };
-    return this.turnOn(project, async () =>
+    return this.turnOn(project, request, async () =>
       (await import('../threads/debug.ts')).debugThreads(context, project, request),
     );
   }
 
   scratch(project: Project, request: ScratchRequest, signal?: AbortSignal): Promise<Outcome<OutputView[] | null>> {
-    return this.turnOn(project, () => readScratch({ ...this.context, signal }, project, request));
+    return this.turnOn(project, { live: true }, () => readScratch({ ...this.context, signal }, project, request));
   }
 
   /** A player takes no turns. The latest only waits while a run times its variants. */
@@ -202,8 +206,17 @@ export class Engine {
     await this.context.devices.close();
   }
 
-  private turnOn<T>(project: Project, work: () => Promise<T>): Promise<T> {
-    return this.turn(() => loadWesl(project).then(work));
+  /** After a lost device, only work that somebody has asked for gets a new one. */
+  private resume({ live }: { live?: boolean }): void {
+    if (!live) this.context.devices.resume();
+  }
+
+  private turnOn<T>(project: Project, request: { live?: boolean }, work: () => Promise<T>): Promise<T> {
+    return this.turn(async () => {
+      await loadWesl(project);
+      this.resume(request);
+      return work();
+    });
   }
 
   /** Work waits its turn, since two at once would spoil each other's times. */

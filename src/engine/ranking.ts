@@ -1,6 +1,7 @@
 // From verdicts and times to results that compare.
 import { costOf } from '../plan/cost.ts';
 import type { PlanTiming } from '../timing/timing.ts';
+import { largerCase } from '../verify/larger.ts';
 import type { Problem } from '../verify/problem.ts';
 import { isRight, type Result } from '../verify/result.ts';
 
@@ -39,4 +40,13 @@ export function withTimes(problem: Problem, results: Result[], timings: (PlanTim
       tiedWith: paired.filter(({ verdict }) => verdict === 'tie').map(({ variant }) => variant),
     };
   });
+}
+
+/** Those that are bound by the launch get one offer, so that they can be compared there. It is for the quickest of them. */
+export async function withLargerCase(problem: Problem, results: Result[]): Promise<Result[]> {
+  const bound = results.filter(({ timing }) => timing?.launchBound);
+  const [quickest] = bound.toSorted((a, b) => a.medianNs! - b.medianNs!);
+  const device = quickest && (await problem.context.devices.current());
+  const larger = device && largerCase(problem, problem.variants[results.indexOf(quickest)]!, quickest.config, device);
+  return larger ? results.map((result) => (bound.includes(result) ? { ...result, larger } : result)) : results;
 }

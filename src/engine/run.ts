@@ -3,6 +3,8 @@ import { LRUCache } from 'lru-cache';
 import { warning, type Diagnostic } from '../base/diagnostic.ts';
 import { captureAsync, unwrap, type Outcome } from '../base/outcome.ts';
 import type { Project } from '../base/project.ts';
+import type { Variant } from '../contract/kernel.ts';
+import { inLockstep, type Lockstep } from '../gpu/lockstep.ts';
 import type { Planned } from '../plan/planner.ts';
 import type { Workload } from '../plan/workload.ts';
 import { BUDGETS, timeTogether, type PlanTiming } from '../timing/timing.ts';
@@ -14,12 +16,13 @@ import { candidateLike } from '../verify/candidate.ts';
 import type { OutputView } from '../verify/compare.ts';
 import { placeMismatches } from '../verify/place.ts';
 import { printsOf } from '../verify/printed.ts';
-import type { Context, Problem, Verified } from '../verify/problem.ts';
+import { simulatesAll, type Context, type Problem, type Verified } from '../verify/problem.ts';
 import { errorsOf, isRight, keyOf, untimed, type Progress, type Result } from '../verify/result.ts';
 import { diagnosticsOf, problemsOf, type Selection } from '../verify/select.ts';
 import { Against, type OldVersion } from './against.ts';
 import { arraysOf, type NpyArray } from './arrays.ts';
-import { withTimes } from './ranking.ts';
+import { groupsOf } from './groups.ts';
+import { withLargerCase, withTimes } from './ranking.ts';
 
 export interface RunRequest {
   selection?: Selection;
@@ -117,9 +120,7 @@ export class Runner {
     results: Result[],
   ): Promise<Result[]> {
     const timed = verified.filter(isTimed);
-    const measure = (): Promise<Outcome<PlanTiming[]>> => captureAsync(() => this.measure(problem, timed, onProgress));
-    let outcome = await measure();
-    if (!outcome.ok && outcome.diagnostics[0]!.code === 'device-lost') outcome = await measure();
+    const outcome = await captureAsync(() => this.measure(problem, timed, onProgress));
     if (!outcome.ok) {
       const [cause] = outcome.diagnostics as [Diagnostic];
       // Each was verified alone, so lack of room for all of them at once is the fault of none.
@@ -131,7 +132,7 @@ export class Runner {
       return results.map((result, i) => (isTimed(verified[i]!) ? failed(result) : result));
     }
     const timings = verified.map((one) => outcome.value[timed.indexOf(one)] ?? null);
-    return withTimes(problem, results, timings);
+    return withLargerCase(problem, withTimes(problem, results, timings));
   }
 
   private async runProblem(
@@ -145,17 +146,21 @@ export class Runner {
     const verified: Verified[] = [];
     const results: Result[] = [];
     this.views.clear();
-    for (const [i, variant] of problem.variants.entries()) {
+    const verify = async (variant: Variant, lockstep: Lockstep | undefined): Promise<void> => {
+      const i = problem.variants.indexOf(variant);
       progress(`Verifying ${variant.name}`, i / problem.variants.length / 2);
-      const winner = variant === tuned?.variant ? await tuned.verify() : null;
-      verified.push(winner ?? (await problem.verify(variant)));
+      const winner = variant === tuned?.variant ? await tuned.verify(lockstep) : null;
+      verified[i] = winner ?? (await problem.verify(variant, { lockstep }));
       const { logs } = problem;
       signal?.throwIfAborted();
       const extras = { ...(winner && { tuned: tuned!.mark }), ...(logs.length > 0 && { logs }) };
-      results.push({ ...untimed(problem, verified[i]!), ...extras });
-      this.views.set(keyOf(results[i]!), verified[i]!.views);
-      onResult?.(results[i]!);
-    }
+      results[i] = { ...untimed(problem, verified[i]), ...extras };
+      this.views.set(keyOf(results[i]), verified[i].views);
+      onResult?.(results[i]);
+    };
+    const software = (await simulatesAll(this.context)) || (await this.context.devices.current())?.details.software;
+    for (const group of groupsOf(problem, software ?? true))
+      await inLockstep(group.map((variant) => (lockstep) => verify(variant, group.length > 1 ? lockstep : undefined)));
     if (onArray) for (const array of arraysOf(problem, verified)) onArray(array);
     // Only now, so that no verdict waits for a simulation that adds detail to another.
     for (const [i, one] of verified.entries()) {

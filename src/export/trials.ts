@@ -170,12 +170,14 @@ export class Trials {
           await compiled.execute(before);
           await compiled.executePlain?.(before);
         }
-        // It may hold a shader that no case so far has launched, and so compiled.
-        this.kernel ??= createKernel(backend.device.gpu, [shipment.program]).catch((thrown: Error) =>
-          fail('compile', thrown.message, plan.span),
-        );
-        const bound = new BoundProgram(backend.device, await this.kernel, shipment, planned);
-        return { before, after: await bound.execute(before).finally(() => bound.destroy()) };
+        return backend.device.watch(plan.span, async () => {
+          // It may hold a shader that no case so far has launched, and so compiled.
+          this.kernel ??= createKernel(backend.device.gpu, [shipment.program]).catch((thrown: Error) =>
+            fail('compile', thrown.message, plan.span),
+          );
+          const bound = new BoundProgram(backend.device, await this.kernel, shipment, planned);
+          return { before, after: await bound.execute(before).finally(() => bound.destroy()) };
+        });
       });
       const precision = { ...candidate.variant.precision, leastScale };
       const expectation = await problem.expectationOf(plan, expectedIn(verified.views), precision);

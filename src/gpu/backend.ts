@@ -29,7 +29,7 @@ export interface Backend {
   compile(plan: Plan, timeout: Timeout, guardedOnly?: boolean): Promise<CompiledPlan>;
   /** Starts to compile the guarded build, where that can go on beside other work. It reports nothing. */
   precompile?(plan: Plan, timeout: Timeout): void;
-  /** Runs `work`, and fails at `at` with what the back end reports on the side meanwhile. */
+  /** Runs `work`, and fails at `at` if memory runs out or the device is lost meanwhile. */
   watch<T>(at: Span, work: () => Promise<T>, signal?: AbortSignal): Promise<T>;
 }
 
@@ -78,6 +78,6 @@ export class GpuBackend implements Backend {
   }
 
   watch<T>(at: Span, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
-    return this.device.watch(at, work, signal);
+    return this.device.watchLoss(at, work, signal);
   }
 }

@@ -9,6 +9,9 @@ const LOSS_GRACE_MS = 500;
 const isOutOfMemory = (thrown: unknown): boolean =>
   thrown instanceof RangeError && /alloc|memory/i.test(thrown.message);
 
+const lossText = (reason: string): string =>
+  `The GPU device was lost (${reason}). A driver does that when a kernel holds the GPU for about 2 s, or its memory runs out, and a browser then soon turns the GPU off. So nothing more runs until you run it again yourself.`;
+
 /** A GPUDevice and what it offers. One that Assay opens has all of its adapter's features and limits. */
 export class Device {
   /** Why it was lost, once it is. */
@@ -87,7 +90,7 @@ export class Device {
     if (done.status === 'rejected' && !isFailure(done.reason) && !memory && !invalid) {
       await Promise.race([this.gpu.lost, new Promise((resolve) => setTimeout(resolve, LOSS_GRACE_MS))]);
     }
-    if (this.lost !== null) fail('device-lost', `The GPU device was lost (${this.lost}).`, at);
+    if (this.lost !== null) fail('device-lost', lossText(this.lost), at);
     if (memory) fail('launch-limit', 'The adapter has too little memory for this case.', at);
     if (done.status === 'rejected' && isOutOfMemory(done.reason))
       fail('launch-limit', 'This machine has too little memory for the data of this case.', at);
@@ -97,7 +100,10 @@ export class Device {
   }
 }
 
-/** Keeps one live device. A device that the caller brought is never replaced, and never destroyed. */
+/**
+ * Keeps one device. One that is lost is replaced only after `resume`: Chrome blocks a site after two losses, and the work
+ * that caused the first would cause the second. A device that the caller brought is never replaced, and never destroyed.
+ */
 export class Devices {
   private opening: Promise<Device | null> = Promise.resolve(null);
   /** Why the last try gave no device. */
@@ -113,11 +119,17 @@ export class Devices {
 
   /** Null where there is no adapter. */
   current(): Promise<Device | null> {
-    return (this.opening = this.opening.then((device) => (device?.lost === null ? device : this.open())));
+    return (this.opening = this.opening.then((device) => device ?? this.open()));
+  }
+
+  /** Somebody has asked for work, so it may have a new device. */
+  resume(): void {
+    this.opening = this.opening.then((device) => (device?.lost === null ? device : null));
   }
 
   async acquire(at: Span): Promise<Device> {
     const device = await this.current();
+    if (device?.lost) fail('device-lost', lossText(device.lost), at);
     return device ?? fail('device-lost', this.failure ?? 'WebGPU has no adapter to offer now.', at);
   }
 

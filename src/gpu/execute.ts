@@ -1,20 +1,29 @@
-// One execution of a Plan from fresh buffers, read back.
+// One execution of a Plan from fresh buffers, read back. A dispatch cannot be interrupted and a shader has no clock, so a
+// guarded one gets a small budget of iterations first; if it runs out, the time that took tells how large a budget fits.
 import { LARGE_BYTES, makeRoom } from '../base/memory.ts';
 import { fail } from '../base/outcome.ts';
 import { loopLimitText } from '../plan/limits.ts';
-import { elementBytes, usesOf, type Dispatch, type Plan } from '../plan/plan.ts';
+import type { Plan } from '../plan/plan.ts';
 import { ITERATIONS_PER_CHARGE } from '../wgsl/guard/runtime.ts';
-import { BoundPlan, Pool, type Contents } from './bound-plan.ts';
-import type { Program, Programs } from './compile.ts';
+import { Pool, type Contents } from './bound-plan.ts';
+import type { Programs } from './compile.ts';
 import type { Device } from './device.ts';
-import { Download } from './download.ts';
-import { GuardState, type Stop } from './guard-state.ts';
-import { launchChecker } from './limits.ts';
-import { readTexels } from './texels.ts';
+import { dispatchesInASubmit, submitSecondsOf } from './limits.ts';
+import type { Lockstep } from './lockstep.ts';
+import { Try, type Tried, type TryBudget } from './try.ts';
 
 /** The work of the first try, in iterations times the shader's inlined size: a fraction of a second on a slow adapter. */
 const FIRST_TRY = 2 ** 31;
 const MOST_CHARGES = 2 ** 31 - 1;
+/** The time of a short try is mostly overhead and noise, so a budget grows by no more than this. */
+const MOST_GROWTH = 256;
+/** Tries in lockstep aim at this time together, so that none holds up the others for long, and go on while they grow so much. */
+const SHARED = { seconds: 1, growth: 4 };
+/** A stretch that is too long for a submit is cut into this many. */
+const CUTS = 8;
+
+const TOO_LONG_A_LAUNCH =
+  'A driver resets a GPU that one launch holds for 2 s, so if it does end, use a smaller case, or divide the work among steps.';
 
 export interface Timeout {
   /** How long one execution may hold the adapter. */
@@ -22,93 +31,51 @@ export interface Timeout {
   /** What the user can do about that. */
   advice: string;
   signal?: AbortSignal;
+  /** Where other executions share its waits. */
+  lockstep?: Lockstep;
 }
 
-interface Try {
-  contents: Contents;
-  /** With the `loop_limit` of the kernel that was stopped. */
-  stop: (Stop & { limit: number }) | null;
-  seconds: number;
+interface Budget extends TryBudget {
+  /** It is small enough for a try beside others. */
+  shared: boolean;
 }
 
-async function tryOnce(
-  pool: Pool,
-  plan: Plan,
-  programs: Programs,
-  contents: Contents,
-  charges: number,
-  timeout: Timeout,
-): Promise<Try> {
-  const { gpu } = pool.device;
-  const states = new Map<Program, GuardState>();
-  for (const program of programs.values()) {
-    if (program.guard) states.set(program, new GuardState(pool, program.guard, charges));
-  }
-  const boundPlan = new BoundPlan(pool, plan, programs, contents, {
-    stateOf: (program) => states.get(program)!.resource,
-  });
-  let seconds = 0;
-  let start = 0;
-  const encodeUpTo = (end: number): GPUCommandEncoder => {
-    const encoder = gpu.createCommandEncoder();
-    const pass = encoder.beginComputePass();
-    boundPlan.encode(pass, 1, { start, end });
-    pass.end();
-    start = end;
-    return encoder;
+/** What has been enough for a Plan. Its other builds and poisons start there. */
+const sufficient = new WeakMap<Plan, Budget>();
+
+function firstBudget(device: Device, plan: Plan, programs: Programs): Budget {
+  const inlinedSize = Math.max(1, ...plan.shaders.map((shader) => shader.inlinedSize));
+  // Each guarded program has a budget of its own.
+  const budgets = Math.max(1, [...programs.values()].filter(({ guard }) => guard).length);
+  const charges = Math.ceil(FIRST_TRY / ITERATIONS_PER_CHARGE / inlinedSize / budgets);
+  return { charges, length: dispatchesInASubmit(plan, device), shared: true };
+}
+
+/** After a try that did not end. Fails where no budget is both larger and safe. */
+function nextBudget(device: Device, plan: Plan, budget: Budget, tried: Tried, timeout: Timeout): Budget {
+  const { stop, seconds, stretchSeconds } = tried;
+  const { seconds: allowed, advice, lockstep } = timeout;
+  if (stop?.by === 'thread') fail('loop-limit', loopLimitText(stop.limit), stop.loop);
+  const grown = (aim: number, shared: boolean): Budget => {
+    const growth = Math.max(1, Math.min(aim / stretchSeconds, MOST_GROWTH));
+    return { ...budget, charges: Math.min(MOST_CHARGES, Math.ceil(budget.charges * growth)), shared };
   };
-  /** Gives why a guard has stopped, if one has, once what `waits` for is there. */
-  const submit = async (encoder: GPUCommandEncoder, waits: () => Promise<unknown>[]): Promise<Try['stop']> => {
-    for (const state of states.values()) state.copyOut(encoder);
-    const started = performance.now();
-    gpu.queue.submit([encoder.finish()]);
-    await Promise.all([...waits(), ...[...states.values()].map(({ staging }) => staging.mapAsync(GPUMapMode.READ))]);
-    seconds += (performance.now() - started) / 1000;
-    const stops = [...programs].flatMap(([index, program]) => {
-      const stop = states.get(program)?.stop();
-      return stop ? { ...stop, limit: plan.origins[index]!.loopLimit } : [];
-    });
-    return stops[0] ?? null;
-  };
-
-  // No guard stops a launch that is too large, so an indirect one waits until its counts have been read and checked.
-  const checkLaunch = launchChecker(plan, pool.device, timeout.seconds);
-  for (const [index, dispatch] of plan.dispatches.entries()) {
-    if (dispatch.indirect === undefined) continue;
-    timeout.signal?.throwIfAborted();
-    const encoder = encodeUpTo(index);
-    const counts = boundPlan.copyCounts(pool, encoder, index);
-    const stop = await submit(encoder, () => [counts.mapAsync(GPUMapMode.READ)]);
-    if (stop) return { contents, stop, seconds };
-    checkLaunch({ ...dispatch, workgroups: [...new Uint32Array(counts.getMappedRange())] as Dispatch['workgroups'] });
+  const aim = Math.min(allowed, submitSecondsOf(device));
+  // Its time was also that of the others, so it shows only that so much is safe.
+  if (lockstep && budget.shared) {
+    const shared = SHARED.growth * seconds <= SHARED.seconds && budget.charges < MOST_CHARGES;
+    return grown(shared ? Math.min(aim, SHARED.seconds) : aim, shared);
   }
-
-  const encoder = encodeUpTo(plan.dispatches.length);
-  const downloads = new Map<number, Download>();
-  for (const [index, buffer] of boundPlan.written) {
-    const { input, output } = plan.buffers[index]!.tensor!;
-    if (input !== null || output !== null) downloads.set(index, new Download(pool, buffer, encoder));
-  }
-  const stop = await submit(encoder, () => [...downloads.values()].map((download) => download.ready()));
-  if (stop) return { contents, stop, seconds };
-
-  const after = [...contents];
-  for (const [index, download] of downloads) {
-    const { head, tensor } = plan.buffers[index]!;
-    after[index] = await download.read(head.length, elementBytes(tensor!));
-  }
-  for (const [index, { copies }] of boundPlan.textures) {
-    const { input, output } = plan.buffers[index]!.tensor!;
-    if (usesOf(plan, index).written && (input !== null || output !== null))
-      after[index] = new Uint8Array(await readTexels(gpu, copies[0]!));
-  }
-  return { contents: after, stop: null, seconds };
+  const took = `${seconds.toFixed(1)} s`;
+  if (!stop) fail('loop-limit', `These launches were not over after ${took}, and may never end. ${advice}`, plan.span);
+  const looping = `The threads were still in this loop after ${took}, and it may never end.`;
+  if (seconds > allowed / 2 || budget.charges === MOST_CHARGES) fail('loop-limit', `${looping} ${advice}`, stop.loop);
+  if (stretchSeconds <= aim / 2) return grown(aim, false);
+  if (budget.length === 1) fail('loop-limit', `${looping} ${TOO_LONG_A_LAUNCH}`, stop.loop);
+  return { ...budget, length: Math.ceil(budget.length / CUTS) };
 }
 
-/**
- * What the operands' buffers hold afterwards. A dispatch cannot be interrupted and a shader has no clock, so a guarded one gets
- * a small budget of iterations first; if it runs out, the time that took tells how large a budget fits the timeout.
- */
+/** What the operands' buffers hold afterwards. */
 export async function execute(
   device: Device,
   plan: Plan,
@@ -116,34 +83,28 @@ export async function execute(
   contents: Contents,
   timeout: Timeout,
 ): Promise<Contents> {
-  const { seconds: allowed, advice, signal } = timeout;
-  const inlinedSize = Math.max(1, ...plan.shaders.map((shader) => shader.inlinedSize));
-  // Each guarded program has a budget of its own.
-  const budgets = Math.max(1, [...programs.values()].filter(({ guard }) => guard).length);
+  const { seconds, signal, lockstep } = timeout;
   const bytes = plan.buffers.reduce((sum, buffer) => sum + buffer.bytes, 0);
-  for (let charges = Math.ceil(FIRST_TRY / ITERATIONS_PER_CHARGE / inlinedSize / budgets); ;) {
+  const tryWith = async (budget: Budget): Promise<Tried> => {
     signal?.throwIfAborted();
     makeRoom(bytes);
     const pool = new Pool(device);
-    const done = await tryOnce(pool, plan, programs, contents, charges, timeout).finally(() => pool.destroy());
+    const tried = await new Try(pool, plan, programs, contents, budget).run(seconds, signal).finally(() => pool.destroy());
     if (bytes >= LARGE_BYTES) {
       // Dawn frees destroyed buffers only once a later submit is done.
       device.gpu.queue.submit([]);
       await device.gpu.queue.onSubmittedWorkDone();
     }
-    const { stop, seconds } = done;
-    if (!stop) return done.contents;
-    if (stop.by === 'thread') {
-      fail('loop-limit', loopLimitText(stop.limit), stop.loop);
+    return tried;
+  };
+  for (let budget = sufficient.get(plan) ?? firstBudget(device, plan, programs); ;) {
+    const now = budget;
+    if (!now.shared) await lockstep?.last();
+    const tried = await (lockstep && now.shared ? lockstep.together(() => tryWith(now)) : tryWith(now));
+    if (tried.contents) {
+      sufficient.set(plan, budget);
+      return tried.contents;
     }
-    if (seconds > allowed / 2 || charges === MOST_CHARGES) {
-      fail(
-        'loop-limit',
-        `The threads were still in this loop after ${seconds.toFixed(1)} s, and it may never end. ${advice}`,
-        stop.loop,
-      );
-    }
-    // The time of a short try is mostly overhead and noise, so it is trusted only so far.
-    charges = Math.min(MOST_CHARGES, Math.ceil(charges * Math.min(allowed / seconds, 256)));
+    budget = nextBudget(device, plan, budget, tried, timeout);
   }
 }

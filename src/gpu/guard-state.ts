@@ -15,6 +15,8 @@ export class GuardState {
   readonly resource: Resource;
   readonly staging: GPUBuffer;
   readonly copyOut: (encoder: GPUCommandEncoder) => void;
+  /** Gives it a fresh budget. */
+  readonly charge: (charges: number) => void;
 
   constructor(
     pool: Pool,
@@ -23,12 +25,11 @@ export class GuardState {
   ) {
     const { gpu } = pool.device;
     const words = new Int32Array(STATE.iterations + guard.sites.length);
-    words[STATE.charges] = charges;
     const staging = (this.staging = pool.buffer(words.byteLength, GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST));
     if (guard.medium === 'buffer') {
       const { STORAGE, COPY_SRC, COPY_DST } = GPUBufferUsage;
       const buffer = pool.buffer(words.byteLength, STORAGE | COPY_SRC | COPY_DST);
-      gpu.queue.writeBuffer(buffer, 0, words);
+      this.charge = (count) => gpu.queue.writeBuffer(buffer, 0, words.with(STATE.charges, count));
       this.resource = { buffer, offset: 0, size: words.byteLength };
       this.copyOut = (encoder) => encoder.copyBufferToBuffer(buffer, 0, staging, 0, words.byteLength);
     } else {
@@ -37,10 +38,11 @@ export class GuardState {
       const texture = pool.own(
         gpu.createTexture({ size, format: 'r32sint', usage: STORAGE_BINDING | COPY_SRC | COPY_DST }),
       );
-      gpu.queue.writeTexture({ texture }, words, {}, size);
+      this.charge = (count) => gpu.queue.writeTexture({ texture }, words.with(STATE.charges, count), {}, size);
       this.resource = texture.createView();
       this.copyOut = (encoder) => encoder.copyTextureToBuffer({ texture }, { buffer: staging }, size);
     }
+    this.charge(charges);
   }
 
   /** Once `staging` is mapped. It unmaps that, for the next time. */

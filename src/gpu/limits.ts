@@ -9,7 +9,6 @@ import { elementCount } from '../tensor/shape.ts';
 import { layoutOf } from '../wgsl/bindings.ts';
 import type { Shader } from '../wgsl/lower.ts';
 import { textureFeaturesOf } from '../wgsl/texture-bindings.ts';
-import type { AdapterDetails } from './adapter.ts';
 import type { Device } from './device.ts';
 
 /** All buffers of a Plan together may take this many times the adapter's largest. WebGPU does not tell its memory. */
@@ -20,11 +19,22 @@ const MAX_THREADS = 2 ** 30;
 export const WORK_A_SECOND = { software: 2 ** 31, hardware: 2 ** 39 };
 const rateOf = ({ details }: Device): number => WORK_A_SECOND[details.software ? 'software' : 'hardware'];
 
+/** The most that one submit may aim at. Windows resets a GPU that is held for 2 s, and nothing resets a software adapter. */
+export const submitSecondsOf = ({ details }: Device): number => (details.software ? Infinity : 1.5);
+
+/** As many of a Plan's dispatches in a row as surely fit in one submit, by their work outside loops. */
+export function dispatchesInASubmit(plan: Plan, device: Device): number {
+  const room = rateOf(device) * submitSecondsOf(device);
+  if (totalWorkOf(plan) <= room) return plan.dispatches.length;
+  const most = plan.dispatches.reduce((work, dispatch) => Math.max(work, workOf(plan, dispatch)), 0);
+  return Math.max(1, Math.floor(room / most));
+}
+
 /** For a kernel that has not run, by its buffers: about a matrix product's, on a slow adapter of each kind. */
 const NS_A_BYTE = { software: 100, hardware: 2 };
 
 /** The time of an execution, to tell the cases that are worth a wait for the queue from those that should share one. */
-export function guessNsOf({ buffers }: Plan, { software }: AdapterDetails): number {
+export function guessNsOf({ buffers }: Plan, software: boolean): number {
   return buffers.reduce((sum, { bytes }) => sum + bytes, 0) * NS_A_BYTE[software ? 'software' : 'hardware'];
 }
 
@@ -129,7 +139,8 @@ export function checkSizes({ dispatches, shaders }: Plan, limits: SizeLimits, ow
   }
 }
 
-function checkLaunch(plan: Plan, dispatch: Dispatch, device: Device, seconds: number): void {
+function checkLaunch(plan: Plan, dispatch: Dispatch, device: Device, allowed: number): void {
+  const seconds = Math.min(allowed, submitSecondsOf(device));
   const threads = threadsOf(plan, dispatch);
   if (threads > MAX_THREADS || workOf(plan, dispatch) > rateOf(device) * seconds) {
     const why =

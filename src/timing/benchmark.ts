@@ -121,7 +121,7 @@ export async function benchmarkFor(pool: Pool, runnable: Runnable): Promise<Benc
   return {
     dispatches: plan.dispatches.length,
     divisible: true,
-    guessNs: guessNsOf(plan, device.details),
+    guessNs: guessNsOf(plan, device.details.software),
     ...rotating(rotation, bind, shared.cursor),
   };
 }

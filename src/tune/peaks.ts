@@ -4,13 +4,20 @@ import type { Project } from '../base/project.ts';
 import type { Device } from '../gpu/device.ts';
 import { costOf } from '../plan/cost.ts';
 import { elementBytes } from '../plan/plan.ts';
+import { cachesFor } from '../timing/copies.ts';
 import { timeTogether } from '../timing/timing.ts';
-import type { Problem } from '../verify/problem.ts';
 import { problemsOf } from '../verify/select.ts';
 import type { Peaks } from './types.ts';
 
-/** The copy is larger than any cache. */
-const SIZES = { software: { floats: 2 ** 23, threads: 2 ** 14 }, hardware: { floats: 2 ** 25, threads: 2 ** 21 } };
+/**
+ * The floats that are copied, and the threads that multiply. A probe starts at a size that fits a phone, and is made larger
+ * where it takes less than `enoughNs`, which hides the launch. Its copies, not its size, keep it out of the cache.
+ */
+const SIZES = {
+  copy: { software: [2 ** 23, 2 ** 23], hardware: [2 ** 21, 2 ** 25], enoughNs: 2.5e5 },
+  arithmetic: { software: [2 ** 14, 2 ** 14], hardware: [2 ** 17, 2 ** 22], enoughNs: 2e6 },
+} as const;
+type Probe = keyof typeof SIZES;
 /** Independent chains of `vec4` multiply-adds in a thread: a CPU has registers for few, and a GPU hides latency with many. */
 const CHAINS = [2, 3, 8];
 const MULTIPLY_ADDS = 384;
@@ -38,54 +45,31 @@ if (dot(total, total) < 0) { out[0] = total; }`);
 const copy = (stretch: number): string =>
   kernel(times(stretch, (i) => `out[${stretch} * id.x + ${i}] = x[${stretch} * id.x + ${i}];`));
 
-function probes({ details, gpu }: Device): Project {
-  const { floats, threads } = SIZES[details.software ? 'software' : 'hardware'];
-  const section = (name: string, len: number, cost: object, variants: [number, number | string][]): string => {
-    const operand = { dtypes: ['F32'], shape: ['len'] };
-    const block = {
-      ...{ kernel: name, cost, cases: [{ dims: { len } }] },
-      accept: { inputs: [{ name: 'x', ...operand }] },
-      return: { outputs: [{ name: 'out', shape: ['len'] }] },
-      variants: variants.map(([n, count]) => ({
-        variant: `by${n}`,
-        entry_point: `${name}${n}.wgsl`,
-        threads: [count],
-      })),
-    };
-    return `\`\`\`fkc\n${JSON.stringify(block)}\n\`\`\`\n`;
+function projectOf(probe: Probe, size: number): Project {
+  const isCopy = probe === 'copy';
+  const ways = isCopy ? STRETCHES : CHAINS;
+  const block = {
+    kernel: probe,
+    accept: { inputs: [{ name: 'x', dtypes: ['F32'], shape: ['len'] }] },
+    return: { outputs: [{ name: 'out', shape: ['len'] }] },
+    cost: isCopy ? { bytes_moved: 8 * size } : { flops: size * MULTIPLY_ADDS * 8 },
+    cases: [{ dims: { len: isCopy ? size : 128 } }],
+    variants: ways.map((n) => ({ variant: `by${n}`, entry_point: `${n}.wgsl`, threads: [isCopy ? size / 4 / n : size] })),
   };
-  const len = Math.min(floats, 2 ** Math.floor(Math.log2(gpu.limits.maxStorageBufferBindingSize / 4)));
   return new Map([
-    [
-      'arithmetic.fkc.md',
-      section(
-        'arithmetic',
-        128,
-        { flops: threads * MULTIPLY_ADDS * 8 },
-        CHAINS.map((n) => [n, threads]),
-      ),
-    ],
-    [
-      'copy.fkc.md',
-      section(
-        'copy',
-        len,
-        { bytes_moved: 8 * len },
-        STRETCHES.map((n) => [n, len / 4 / n]),
-      ),
-    ],
-    ...CHAINS.map((n) => [`arithmetic${n}.wgsl`, arithmetic(n)] as const),
-    ...STRETCHES.map((n) => [`copy${n}.wgsl`, copy(n)] as const),
+    ['probe.fkc.md', `\`\`\`fkc\n${JSON.stringify(block)}\n\`\`\`\n`],
+    ...ways.map((n) => [`${n}.wgsl`, (isCopy ? copy : arithmetic)(n)] as const),
   ]);
 }
 
-/** The best rate of a problem's variants, in its cost's units a nanosecond. */
-async function rateOf(
+/** The least time of a probe's variants, and their rate in flops or bytes a nanosecond. */
+async function timeProbe(
   device: Device,
-  problem: Problem,
-  unit: 'flops' | 'bytes',
+  probe: Probe,
+  size: number,
   signal?: AbortSignal,
-): Promise<number> {
+): Promise<{ ns: number; rate: number }> {
+  const problem = problemsOf(projectOf(probe, size), {})[0]!;
   const plans = problem.variants.map((variant) => unwrap(problem.plan(variant)).plan);
   // Not zeros, which some GPUs compress; and below 1, so that the sums stay finite.
   const floats = new Float32Array(elementBytes(plans[0]!.buffers[0]!.tensor!) / 4);
@@ -94,18 +78,27 @@ async function rateOf(
   const runnables = plans.map((plan) => ({
     plan,
     contents: plan.buffers.map(({ tensor }) => (tensor?.input ? input : null)),
+    caches: cachesFor(undefined, device.details.software, input.length),
   }));
-  const timings = await device.watch(
+  const timings = await device.watchLoss(
     problem.case.span,
     () => timeTogether(device, runnables, BUDGET, () => signal?.throwIfAborted()),
     signal,
   );
   // A peak is what the adapter can do, so the machine's busy moments are left out.
-  const least = Math.min(...timings.map(({ lowNs, medianNs }) => lowNs || medianNs));
-  return costOf(problem.variants[0]!, unwrap(problem.workload), {})[unit]! / least;
+  const ns = Math.min(...timings.map(({ lowNs, medianNs }) => lowNs || medianNs));
+  const { flops, bytes } = costOf(problem.variants[0]!, unwrap(problem.workload), {});
+  return { ns, rate: (flops ?? bytes!) / ns };
+}
+
+async function rateOf(device: Device, probe: Probe, signal?: AbortSignal): Promise<number> {
+  const [least, most] = SIZES[probe][device.details.software ? 'software' : 'hardware'];
+  const { ns, rate } = await timeProbe(device, probe, least, signal);
+  const bindable = 2 ** Math.floor(Math.log2(device.gpu.limits.maxStorageBufferBindingSize / 4));
+  const size = Math.min(most, bindable, least * 2 ** Math.ceil(Math.log2(SIZES[probe].enoughNs / ns)));
+  return size > least ? (await timeProbe(device, probe, size, signal)).rate : rate;
 }
 
 export async function measurePeaks(device: Device, signal?: AbortSignal): Promise<Peaks> {
-  const [sums, copies] = problemsOf(probes(device), {});
-  return { gflops: await rateOf(device, sums!, 'flops', signal), gbps: await rateOf(device, copies!, 'bytes', signal) };
+  return { gflops: await rateOf(device, 'arithmetic', signal), gbps: await rateOf(device, 'copy', signal) };
 }

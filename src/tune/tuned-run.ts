@@ -2,6 +2,7 @@
 import { warning, type Diagnostic } from '../base/diagnostic.ts';
 import { captureAsync } from '../base/outcome.ts';
 import type { Variant } from '../contract/kernel.ts';
+import type { Lockstep } from '../gpu/lockstep.ts';
 import type { Choice } from '../verify/candidate.ts';
 import type { Problem, Verified } from '../verify/problem.ts';
 import { isRight, type Result, type TunedMark } from '../verify/result.ts';
@@ -61,9 +62,9 @@ export class TunedRun {
   }
 
   /** Null if it is not right or not safe on this data, and the variant should run untuned. */
-  async verify(): Promise<Verified | null> {
+  async verify(lockstep?: Lockstep): Promise<Verified | null> {
     const { problem } = this.candidates;
-    const verified = await problem.verify(this.candidates.candidateOf(this.hit.entry.winner));
+    const verified = await problem.verify(this.candidates.candidateOf(this.hit.entry.winner), { lockstep });
     if (!isRight(verified.verdict)) return null;
     const safety = await captureAsync(() => checkSafety(problem.with({ live: false }), verified.candidate));
     return safety.ok && safety.value.faults.length === 0 ? verified : null;

@@ -1,6 +1,7 @@
 // Figures as people read them, the same in the app and on the command line.
 import { formatNumber } from '../base/count.ts';
 import { isNoisy, type Timing } from '../timing/statistics.ts';
+import type { LargerCase } from './larger.ts';
 import type { Result } from './result.ts';
 import type { Coverage } from './sanitized.ts';
 
@@ -50,12 +51,40 @@ export function formatRatio({ ratio, low, high }: NonNullable<Result['against']>
 }
 
 /** A result against its baseline. It is a number only where the samples bear one out. */
-export function speedupText({ variant, baseline, paired }: Result): string {
+export function speedupText({ variant, baseline, paired, timing }: Result): string {
+  if (timing?.launchBound) return 'launch-bound';
   if (variant === baseline) return 'baseline';
   const pair = paired.find((other) => other.variant === baseline);
   if (!pair) return '';
   if (pair.verdict === 'undecided') return 'cannot tell';
   return pair.verdict === 'tie' || pair.noisy ? pair.verdict : formatSpeedup(pair.speedup);
+}
+
+/** Why these results, of one case, are marked `launch-bound`. It is empty if none is. */
+export function launchBoundText(results: Result[]): string {
+  const launches = results.flatMap(({ timing }) => (timing?.launchBound ? timing.launchNs : []));
+  if (launches.length === 0) return '';
+  return `An empty kernel would take ${formatTime(Math.min(...launches))}, so a launch-bound time says little of the code.`;
+}
+
+export function formatDims(dims: Record<string, number>): string {
+  return Object.entries(dims)
+    .map(([name, value]) => `${name}: ${value}`)
+    .join(', ');
+}
+
+/** For the command line. */
+export function largerCaseText(larger: LargerCase | undefined): string {
+  if (!larger) return 'Use a larger case.';
+  return 'case' in larger ? `Try --case ${larger.case}.` : `Add a case with \`dims: { ${formatDims(larger.dims)} }\`.`;
+}
+
+/** Which caches these results were timed with. It is empty if none was timed. */
+export function cachesText(results: Result[]): string {
+  const kinds = new Set(results.flatMap(({ timing }) => timing?.caches ?? []));
+  if (kinds.size < 2) return [...kinds].map((kind) => `${kind} caches`).join();
+  const warm = results.filter(({ timing }) => timing?.caches === 'warm').map(({ variant }) => variant);
+  return `cold caches, but warm ones for ${[...new Set(warm)].join(', ')}`;
 }
 
 /** The variants that are shown to be neither faster than this result, nor slower, nor tied with it. */

@@ -15,6 +15,7 @@ import type { Contents } from '../gpu/bound-plan.ts';
 import type { Devices } from '../gpu/device.ts';
 import type { Timeout } from '../gpu/execute.ts';
 import { lackOf } from '../gpu/limits.ts';
+import type { Lockstep } from '../gpu/lockstep.ts';
 import { DEFAULT_LOOP_LIMIT } from '../plan/limits.ts';
 import { PLACES, scratchBytesOf, type Config, type Plan } from '../plan/plan.ts';
 import { planVariant, type Build, type Planned } from '../plan/planner.ts';
@@ -40,7 +41,7 @@ import { withSampling } from './texels.ts';
 import type { Precision } from './tolerance.ts';
 import { verifyPlan, type Expectation, type Verification } from './verdict.ts';
 
-/** How long one execution may hold the adapter. A GPU also draws the screen, and its driver resets it after a while. */
+/** How long one execution may hold the adapter. A GPU also draws the screen. See `submitSecondsOf` too. */
 const SECONDS = { live: { software: 10, hardware: 1 }, asked: { software: 60, hardware: 10 } };
 
 /** Measuring slack adds noise to each inexact built-in, which takes up to this many times the work. */
@@ -101,6 +102,8 @@ export interface VerifyOptions {
   reuse?: boolean;
   /** Halves the compiles and the executions. The guard can hide a race, so it is for a case that is sanitized too. */
   guardedOnly?: boolean;
+  /** Where other candidates are verified beside it. */
+  lockstep?: Lockstep;
 }
 
 export interface SanitizeOptions extends Pick<VerifyOptions, 'leastScale'>, Pick<TrialOptions, 'budget' | 'patience'> {
@@ -247,7 +250,7 @@ export class Problem {
     });
   }
 
-  /** As `execute`, for work that needs the adapter itself, such as timing. */
+  /** As `execute`, for work that needs the adapter itself, such as timing. Its own calls of WebGPU are for it to watch. */
   async executeOnAdapter<T>(plan: Plan, work: (execution: Execution<GpuBackend>) => Promise<T>): Promise<T> {
     return this.executeOn(new GpuBackend(await this.context.devices.acquire(plan.span)), plan, work);
   }
@@ -263,8 +266,7 @@ export class Problem {
     const reference =
       this.reference ??
       (await this.verifyAgainst(undefined, this.candidateOf(referenceVariant, true), { guardedOnly }));
-    // The next candidate gets a new device, and another try.
-    if (reference.findings[0]?.code !== 'device-lost') this.reference = reference;
+    this.reference = reference;
     return this.isReference(candidate)
       ? { ...reference, candidate }
       : this.verifyAgainst(reference, candidate, options);
@@ -403,7 +405,7 @@ export class Problem {
     variant: Variant,
     { plan, files }: Planned,
     reference: Verified | undefined,
-    { leastScale, reuse, guardedOnly }: VerifyOptions,
+    { leastScale, reuse, guardedOnly, lockstep }: VerifyOptions,
   ): Promise<Verification & { digest: string }> {
     const { testData, project } = this;
     const { verdicts, live } = this.context;
@@ -419,7 +421,7 @@ export class Problem {
 
     const outcome = await captureAsync(() =>
       this.executeOn(backend, plan, async ({ timeout }) => {
-        const compiled = await backend.compile(plan, timeout, guardedOnly);
+        const compiled = await backend.compile(plan, { ...timeout, lockstep }, guardedOnly);
         const verification = await verifyPlan(plan, compiled, testData.inputs(), async () => {
           const expected = new Map([...outputsOfReference(reference), ...(await testData.expected())]);
           return this.expectationOf(plan, expected, precision);

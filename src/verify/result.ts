@@ -3,6 +3,7 @@ import type { Diagnostic } from '../base/diagnostic.ts';
 import type { TimedPart } from '../timing/breakdown.ts';
 import type { LaunchTiming } from '../timing/launch.ts';
 import type { Paired } from '../timing/rounds.ts';
+import type { LargerCase } from './larger.ts';
 import type { Problem, Verified } from './problem.ts';
 import type { Sanitized } from './sanitized.ts';
 
@@ -48,6 +49,8 @@ export interface Result extends Subject {
   paired: (Paired & { variant: string })[];
   /** The variants whose time is shown to be within 5% of this one's. */
   tiedWith: string[];
+  /** Where its time is bound by the launch: a size at which it would not be, if there is one. */
+  larger?: LargerCase;
   /** Under `--against`, its time over the other version's, with the 95% interval. Null where they were not compared. */
   against?: (Pick<Paired, 'verdict' | 'low' | 'high' | 'pairs'> & { ratio: number }) | null;
   /** Set where it runs as the tuning cache's winner. */

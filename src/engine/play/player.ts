@@ -202,6 +202,7 @@ export class Player {
     const { animator } = this;
     if (this.source && (this.opened?.lost || this.device?.lost)) {
       this.opened = undefined;
+      this.context.devices.resume();
       this.emit({ fault: null, loaded: null });
       await animator.between(async () => void (animator.frames = this.loaded = undefined));
       return this.load(this.source);
