@@ -10,6 +10,7 @@ import { App } from './App.tsx';
 import { followReportLinks } from './bench/open.ts';
 import { startLiveChecks } from './check/live.ts';
 import { receiveDropped } from './files/deferred.ts';
+import { startOpeningCases } from './session/opening-case.ts';
 import { runNow, startLiveRuns } from './session/runs.ts';
 import { useSession } from './session/store.ts';
 import { EMBEDDED, followLinks } from './share/link-state.ts';
@@ -59,6 +60,7 @@ addEventListener('drop', (event) => {
 
 ignoreDoubleClicks();
 startLiveRuns();
+startOpeningCases();
 startLiveChecks();
 followLinks();
 flushSync(() =>

@@ -12,7 +12,7 @@ import {
   type Decision,
   type DecisionSource,
 } from '../tune/types.ts';
-import { coverageText, formatRate, formatSpeedup, formatTime } from '../verify/format.ts';
+import { coverageText, formatRate, formatSpeedup, formatTime, largerCaseText, launchText } from '../verify/format.ts';
 import { diagnosticLines } from './output.ts';
 import { paint, printable, printableLines, table, tally, type Column, type Style } from './terminal.ts';
 
@@ -76,7 +76,7 @@ function tableLines(decision: Decision, folder: string): string[] {
 }
 
 function verdictLines(
-  { winner, baseline, speedup, source, search, candidates, combinations, calls, ...rest }: Decision,
+  { winner, baseline, speedup, source, search, candidates, combinations, calls, launchBound, ...rest }: Decision,
   policy: Policy,
 ): string[] {
   const untuned = source === 'chosen' ? 'which the contract has adopted' : 'the first eligible candidate';
@@ -84,7 +84,8 @@ function verdictLines(
     if (!winner) return 'No winner.';
     const id = idOf(winner);
     if (!baseline) return `Chosen: ${id}, ${untuned}. It was not verified or timed.`;
-    const gain = (): string => `${id}, ${formatSpeedup(speedup!)} as fast as the baseline.`;
+    const gain = (): string =>
+      `${id}, ${launchBound?.baselineToo ? 'which is launch-bound like' : `${formatSpeedup(speedup!)} as fast as`} the baseline.`;
     if (search && isCutShort(search)) return `Best so far: ${gain()} Tune again to go on searching.`;
     if (id !== idOf(baseline)) return `Winner: ${gain()}`;
     return `Winner: ${id}, the baseline. No correct candidate was shown to be ${policy.minSpeedup}× as fast.`;
@@ -96,6 +97,8 @@ function verdictLines(
     `tried ${formatNumber(search.tried)} of ${counted(combinations, 'combination')} in ${search.seconds.toFixed(1)} s`;
   const notes = [
     ...new Set(calls.map((call) => `It calls ${call.kernel} as ${idOf(call)}.`)),
+    rest.caches && `Timed with ${rest.caches} caches.`,
+    launchBound && `The winner is launch-bound. ${launchText(launchBound.launchNs)} ${largerCaseText(launchBound.larger)}`,
     rest.sanitized && `Sanitizers: ${coverageText(rest.sanitized, rest.case)}.`,
     rest.chosen && search && `Runs and exports use ${idOf(rest.chosen)}, which the contract has adopted.`,
     source !== 'tuned' && SOURCES[source],

@@ -242,22 +242,24 @@ describe('runs', () => {
   });
 
   it.each([
-    ['verifying', 1, ['error device-lost', 'pass']],
-    ['timing', 4, ['pass', 'pass']],
-  ])('get a new device when it is lost in %s', async (_, fatal, expected) => {
-    let submits = 0;
+    ['verifying', 1],
+    ['timing', 4],
+  ])('wait to be asked after the device is lost in %s', async (_, fatal) => {
+    let [devices, submits] = [0, 0];
     const change = (device) => {
       const finish = device.createCommandEncoder.bind(device);
+      devices++;
       return Object.assign(device, { createCommandEncoder: () => (++submits === fatal && device.destroy(), finish()) });
     };
-    const fragile = engineOn({ gpu: gpuWith({ change }) });
+    const fragile = engineOn({ gpu: gpuWith({ change }), simulation: 'without-adapter' });
     const files = project({ wgsl: { a: DOUBLE, b: `${DOUBLE}const b = 1;` } });
-    const said = async () =>
-      (await fragile.run(files, { live: true })).results.map((one) =>
-        [one.verdict, ...one.findings.map(({ code }) => code)].join(' '),
+    const said = async (live) =>
+      (await fragile.run(files, { live })).results.map((one) =>
+        [one.verdict, ...one.findings.map(({ code, message }) => `${code} ${message}`)].join(' '),
       );
-    expect(await said()).toEqual(expected);
-    expect(await said()).toEqual(['pass', 'pass']);
+    const lost = Array(2).fill(expect.stringMatching(/^error device-lost .*until you run it again/));
+    expect([await said(true), await said(true), devices]).toEqual([lost, lost, 1]);
+    expect([await said(false), await said(true), devices]).toEqual([['pass', 'pass'], ['pass', 'pass'], 2]);
     await fragile.dispose();
   });
 });

@@ -15,6 +15,8 @@ import { cleanOn, cleanUnder, failed, partsOf, rightOn, withinBudget, type CaseR
 import { gradedIn, handedIn, lessonOf, withoutTriedKeys } from './lesson.ts';
 
 export interface GradeOptions extends Pick<CheckOptions, 'objection' | 'signal' | 'onProgress'> {
+  /** Nobody asked for it, so after a lost device it gets no new one. */
+  live?: boolean;
   /** The lesson as it was handed out. With it, only the edited file is taken from the student's project. */
   original?: Project;
   /** Grades the solution in the place of the edited file. */

@@ -2,11 +2,12 @@
 import { BoundPlan, Pool, type Contents } from '../gpu/bound-plan.ts';
 import { BoundTexture } from '../gpu/bound-textures.ts';
 import { compile } from '../gpu/compile.ts';
+import type { Device } from '../gpu/device.ts';
 import { guessNsOf } from '../gpu/limits.ts';
 import { copyTexels } from '../gpu/texels.ts';
 import { usesOf, type Plan, type PlanBuffer } from '../plan/plan.ts';
 import type { Benchmark } from './clock.ts';
-import { rotating, rotationFor, sliceBytesOf, Slices, type BoundCopies, type Cursor } from './copies.ts';
+import { rotating, rotationFor, sliceBytesOf, Slices, type BoundCopies, type Cursor, type Rotation } from './copies.ts';
 import type { Caches } from './statistics.ts';
 
 /** Each copy of a texture is an object of its own, so it counts as at least this. */
@@ -77,9 +78,18 @@ class SharedSlices {
 
 const sharedByPool = new WeakMap<Pool, SharedSlices>();
 
+export function rotationOf({ plan, caches = 'warm' }: Omit<Runnable, 'contents'>, { gpu }: Device): Rotation {
+  const carried = carriedIn(plan);
+  const bytesOf = (indices: number[]): number => indices.reduce((sum, i) => sum + copyBytesOf(plan.buffers[i]!), 0);
+  const bytes = bytesOf([...new Set([...carried, ...operandsIn(plan)])]);
+  const footprint = { dispatches: plan.dispatches.length, bytes, carriedBytes: bytesOf(carried) };
+  const readsTexture = plan.buffers.some(({ tensor }) => tensor?.input && tensor.texture);
+  return rotationFor(readsTexture ? 'warm' : caches, footprint, gpu.limits);
+}
+
 /** It allocates nothing until it is timed. */
 export async function benchmarkFor(pool: Pool, runnable: Runnable): Promise<Benchmark> {
-  const { plan, contents, caches = 'warm' } = runnable;
+  const { plan, contents } = runnable;
   const { device } = pool;
   const { programs } = await compile(device, plan);
   if (!sharedByPool.has(pool)) sharedByPool.set(pool, new SharedSlices(pool));
@@ -87,11 +97,8 @@ export async function benchmarkFor(pool: Pool, runnable: Runnable): Promise<Benc
 
   const carried = carriedIn(plan);
   const all = [...new Set([...carried, ...operandsIn(plan)])];
-  const bytesOf = (indices: number[]): number => indices.reduce((sum, i) => sum + copyBytesOf(plan.buffers[i]!), 0);
   const isTexture = (index: number): boolean => Boolean(plan.buffers[index]!.tensor?.texture);
-  const footprint = { dispatches: plan.dispatches.length, bytes: bytesOf(all), carriedBytes: bytesOf(carried) };
-  const readsTexture = plan.buffers.some(({ tensor }, index) => tensor?.input && isTexture(index));
-  const rotation = rotationFor(readsTexture ? 'warm' : caches, footprint, device.gpu.limits);
+  const rotation = rotationOf(runnable, device);
   const isCold = rotation.caches === 'cold';
 
   const bind = (copies: number): BoundCopies => {

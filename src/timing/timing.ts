@@ -38,6 +38,17 @@ export function stopwatchOn(device: Device, at: Span): Stopwatch {
   return new Stopwatch(device.gpu, device.details.software, (work) => device.watchSubmit(at, work));
 }
 
+/** The time of an empty dispatch. Unless the device `isFree`, it is only known if it has been measured before. */
+export async function launchNsOn(device: Device, at: Span, isFree: boolean): Promise<number | undefined> {
+  if (isFree && !launches.has(device)) {
+    const empty = await emptyDispatch(device.gpu);
+    const sampler = new Sampler(empty, stopwatchOn(device, at));
+    await timeInRounds([], BUDGETS.live, () => {}, [sampler]).finally(() => empty.destroy());
+    launches.set(device, launchNsOf(sampler));
+  }
+  return launches.get(device);
+}
+
 async function withSamplers<T>(
   device: Device,
   runnables: Runnable[],

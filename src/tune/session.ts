@@ -5,6 +5,7 @@ import { callsOf, type Choice } from '../verify/candidate.ts';
 import type { TuningCache } from './cache.ts';
 import { withCallees } from './callees.ts';
 import type { Candidates } from './candidates.ts';
+import { conditionsOf } from './conditions.ts';
 import { decide, type Decided, type Request } from './decide.ts';
 import { DeviceEvaluator } from './device-evaluator.ts';
 import type { Decision, ProblemSummary, TuneEvent, TuneOptions } from './types.ts';
@@ -65,7 +66,9 @@ export class TuningSession {
       this.diagnostics.push(...warnings);
       this.explain(candidates, decided);
       const planned = rest.winner && candidates.plan(rest.winner);
-      return { hit, candidates, decision: { ...problem, ...rest, calls: planned?.ok ? callsOf(planned.value) : [] } };
+      const calls = planned?.ok ? callsOf(planned.value) : [];
+      const conditions = await conditionsOf(candidates, decided, !this.unavailable);
+      return { hit, candidates, decision: { ...problem, ...rest, ...conditions, calls } };
     } catch (thrown) {
       signal?.throwIfAborted();
       if (stop?.aborted && thrown === stop.reason) return null;

@@ -1,6 +1,8 @@
 // What a host asks of the tuner and gets back. All but callbacks, signals and the store is plain data.
 import type { Diagnostic } from '../base/diagnostic.ts';
+import type { Caches } from '../timing/statistics.ts';
 import type { CallChoice, Choice } from '../verify/candidate.ts';
+import type { LargerCase } from '../verify/larger.ts';
 import type { Coverage } from '../verify/sanitized.ts';
 import type { PolicyInput } from './policy.ts';
 
@@ -94,6 +96,10 @@ export interface Decision extends ProblemSummary {
   baseline: Choice | null;
   /** The baseline's time over the winner's; null where nothing was timed. */
   speedup: number | null;
+  /** Set where the winner's time is so near that of as many empty dispatches, `launchNs`, that it says little. */
+  launchBound?: { launchNs: number; baselineToo: boolean; larger?: LargerCase };
+  /** What the winner is timed with; absent where nothing was timed. */
+  caches?: Caches;
   /** Every candidate of a small space; of a large one, a bounded number, those that were tried first. */
   candidates: CandidateResult[];
   /** The search that decided, now or earlier; null where there was none. */
@@ -133,6 +139,8 @@ export interface TuneOptions {
     dtypes?: string[];
   };
   policy?: PolicyInput;
+  /** Nobody asked for it, so after a lost device it gets no new one. */
+  live?: boolean;
   /** Search even where the cache has a decision, and replace it. */
   fresh?: boolean;
   /** Aborting makes the call reject with the signal's reason. The search under way is lost. */

@@ -60,11 +60,14 @@ export function speedupText({ variant, baseline, paired, timing }: Result): stri
   return pair.verdict === 'tie' || pair.noisy ? pair.verdict : formatSpeedup(pair.speedup);
 }
 
+export function launchText(launchNs: number): string {
+  return `An empty kernel would take ${formatTime(launchNs)}, so a launch-bound time says little of the code.`;
+}
+
 /** Why these results, of one case, are marked `launch-bound`. It is empty if none is. */
 export function launchBoundText(results: Result[]): string {
   const launches = results.flatMap(({ timing }) => (timing?.launchBound ? timing.launchNs : []));
-  if (launches.length === 0) return '';
-  return `An empty kernel would take ${formatTime(Math.min(...launches))}, so a launch-bound time says little of the code.`;
+  return launches.length > 0 ? launchText(Math.min(...launches)) : '';
 }
 
 export function formatDims(dims: Record<string, number>): string {

@@ -24,6 +24,7 @@ import { BUDGETS, missingOnSimulator, SimulatorBackend } from '../simulator/back
 import type { Values } from '../tensor/values.ts';
 import type { Runnable } from '../timing/benchmark.ts';
 import { cachesFor } from '../timing/copies.ts';
+import type { Caches } from '../timing/statistics.ts';
 import { candidateWith, chosenCandidate, sameChoices, type Candidate } from './candidate.ts';
 import { startingContents, withoutUnreadPoison } from './poison.ts';
 import { idleWarnings } from './reference-faults.ts';
@@ -228,12 +229,15 @@ export class Problem {
     return startingContents(plan, this.testData.inputs(), 0);
   }
 
-  /** A Plan as it is timed on this adapter. A kernel that plays reads what its last frame has left in the cache. */
-  runnable(plan: Plan, { software }: AdapterDetails): Runnable {
+  /** What it should be timed with on this adapter. A kernel that plays reads what its last frame has left in the cache. */
+  cachesOn({ software }: AdapterDetails): Caches {
     const { caches, play } = this.kernel;
-    const bytes = operandBytesOf(unwrap(this.workload));
-    const contents = withoutUnreadPoison(plan, this.contentsOf(plan));
-    return { plan, contents, caches: cachesFor(caches ?? (play && 'warm'), software, bytes) };
+    return cachesFor(caches ?? (play && 'warm'), software, operandBytesOf(unwrap(this.workload)));
+  }
+
+  /** A verified Plan, as it is timed. */
+  runnable(plan: Plan, adapter: AdapterDetails): Runnable {
+    return { plan, contents: withoutUnreadPoison(plan, this.contentsOf(plan)), caches: this.cachesOn(adapter) };
   }
 
   /** Gives `work` the back end, the inputs and the timeout, and turns what the device reports into a failure. */

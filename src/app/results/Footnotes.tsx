@@ -1,9 +1,11 @@
 import type { JSX } from 'react';
 import type { ClockKind } from '../../timing/statistics.ts';
+import { cachesText, launchBoundText } from '../../verify/format.ts';
 import { isRight } from '../../verify/result.ts';
 import { usePage } from '../session/page.ts';
 import { choose } from '../session/runs.ts';
 import { kernelOf, useSession, type Row } from '../session/store.ts';
+import { LargerCaseLink } from './LargerCaseLink.tsx';
 import { WebGpuSteps } from './NoWebGpu.tsx';
 import { CLOCKS, SIMULATED, SOFTWARE } from './words.ts';
 
@@ -20,6 +22,9 @@ export function Footnotes(): JSX.Element | null {
   const clock = useSession(({ rows }) => clockOf(rows, adapter?.clock));
   const simulated = useSession(({ rows }) => rows.some(({ result }) => result.simulated));
   const ran = useSession(({ rows }) => rows.length > 0);
+  const caches = useSession(({ rows }) => cachesText(rows.map(({ result }) => result)));
+  const launchBound = useSession(({ rows }) => launchBoundText(rows.map(({ result }) => result)));
+  const tooSmall = useSession(({ rows }) => rows.find(({ result }) => result.larger)?.result);
   const kernel = useSession(kernelOf);
   const choice = useSession(({ choice }) => choice);
   const { cases = [], keys = [] } = kernel ?? {};
@@ -37,7 +42,7 @@ export function Footnotes(): JSX.Element | null {
           {lead && <b>{lead} </b>}
           {simulated && !lacksGpu && <b>Simulated. </b>}
           {lacksGpu && 'Kernels are simulated.'}
-          {clock ? `Medians${live ? ', sampled briefly' : ''}.` : !lacksGpu && 'How results are timed'}
+          {clock ? `Medians${caches && ` with ${caches}`}${live ? ', sampled briefly' : ''}.` : !lacksGpu && 'How results are timed'}
         </summary>
         {lacksGpu && <p>{SIMULATED}</p>}
         {lacksGpu && <WebGpuSteps />}
@@ -53,7 +58,13 @@ export function Footnotes(): JSX.Element | null {
             Right variants are timed by {CLOCKS[clock ?? adapter.clock]}. {live && 'Run samples for longer.'}
           </p>
         )}
+        {launchBound && <p>{launchBound}</p>}
       </details>
+      {tooSmall?.larger && (
+        <p>
+          <LargerCaseLink kernel={tooSmall.kernel} larger={tooSmall.larger} />
+        </p>
+      )}
       {ran && left.length > 0 && (
         <p>
           {left.join(', ')}.{' '}

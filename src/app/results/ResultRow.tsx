@@ -4,7 +4,7 @@ import { memo, type JSX } from 'react';
 import { isError } from '../../base/diagnostic.ts';
 import type { SentTime } from '../../share/extras.ts';
 import type { Timing } from '../../timing/statistics.ts';
-import { formatSpeedup, formatSpread, formatTime, speedupText } from '../../verify/format.ts';
+import { formatSpeedup, formatSpread, formatTime, launchBoundText, speedupText } from '../../verify/format.ts';
 import { isRight, type Result, type TunedMark } from '../../verify/result.ts';
 import { CheckOutcome, useOutcome } from '../check/CheckOutcome.tsx';
 import { findingText } from '../check/outcome.ts';
@@ -34,7 +34,7 @@ function Figures({ result, timing, longestNs }: { result: Result; timing: Timing
         {formatTime(medianNs)}
       </b>
       <small className="figure spread">{formatSpread(timing)}</small>
-      <span className="figure speedup" title={`Speed-up over ${result.baseline}`}>
+      <span className="figure speedup" title={launchBoundText([result]) || `Speed-up over ${result.baseline}`}>
         {speedupText(result)}
       </span>
     </>

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { code } from '../../share/markdown.ts';
 import { markdownOf } from './texts.ts';
 
-const timing = { clock: 'wall', medianNs: 2000, lowNs: 1900, highNs: 2100, samples: 9, coarse: false };
+const timing = { clock: 'wall', caches: 'warm', medianNs: 2000, lowNs: 1900, highNs: 2100, samples: 9, coarse: false };
 const ADAPTER = { name: 'SwiftShader', software: true };
 const against = (verdict, noisy = false) => ({ paired: [{ variant: 'naive', verdict, speedup: 2, noisy }] });
 const row = (variant, more) => ({
@@ -46,7 +46,7 @@ test('a table has the figures, the adapter, the clock and the software label', (
     | \`noisy\` | pass | 2.00 µs | ±5.0% | 1.50 |  | faster |
     | \`wrong\` | fail |  |  |  |  |  |
 
-    Run by Assay on \`SwiftShader\`. Medians by the wall clock, over batches, sampled briefly. **Software adapter.** Kernels run on the CPU: one that passes here can still fail on a GPU, and its time there will differ.
+    Run by Assay on \`SwiftShader\`. Medians by the wall clock, over batches, with warm caches, sampled briefly. **Software adapter.** Kernels run on the CPU: one that passes here can still fail on a GPU, and its time there will differ.
     "
   `);
 });

@@ -2,7 +2,7 @@
 import type { KernelOutline } from '../../engine/queries/overview.ts';
 import type { AdapterDetails } from '../../gpu/adapter.ts';
 import { code, row } from '../../share/markdown.ts';
-import { formatRate, formatSpread, formatTime, speedupText } from '../../verify/format.ts';
+import { cachesText, formatRate, formatSpread, formatTime, speedupText } from '../../verify/format.ts';
 import type { Result } from '../../verify/result.ts';
 import { CLOCKS, configText, groupsOf, SOFTWARE } from '../results/words.ts';
 import type { Row } from '../session/store.ts';
@@ -36,9 +36,10 @@ export function markdownOf(
     ].join('\n'),
   );
   const clock = rows.find(({ result }) => result.timing)?.result.timing?.clock;
+  const caches = cachesText(rows.map(({ result }) => result));
   const notes = [
     `Run by Assay on ${code(adapter.name)}.`,
-    clock && `Medians by ${CLOCKS[clock]}${live ? ', sampled briefly' : ''}.`,
+    clock && `Medians by ${CLOCKS[clock]}, with ${caches}${live ? ', sampled briefly' : ''}.`,
     adapter.software && !adapter.simulator && `**Software adapter.** ${SOFTWARE}`,
   ];
   return `${[...tables, notes.filter(Boolean).join(' ')].join('\n\n')}\n`;

@@ -3,7 +3,8 @@ import { counted, formatNumber } from '../../base/count.ts';
 import { policyOf } from '../../tune/policy.ts';
 import { idOf } from '../../tune/space.ts';
 import { isCutShort, WHY_ENDED, type Decision, type DecisionSource } from '../../tune/types.ts';
-import { coverageText, formatSpeedup, formatTime } from '../../verify/format.ts';
+import { coverageText, formatSpeedup, formatTime, launchText } from '../../verify/format.ts';
+import { LargerCaseLink } from '../results/LargerCaseLink.tsx';
 import { usePage } from '../session/page.ts';
 import { useBusy } from '../session/useJob.ts';
 import { Facts, Message } from '../ui/text.tsx';
@@ -37,7 +38,7 @@ function Named({ id, ranking }: { id: string; ranking: Ranked[] }): JSX.Element 
 }
 
 function factsOf(decision: Decision, ranking: Ranked[], minSpeedup: number): Fact[] {
-  const { winner, baseline, speedup, source, search, combinations, calls, chosen, sanitized } = decision;
+  const { winner, baseline, speedup, source, search, combinations, calls, chosen, sanitized, launchBound, caches } = decision;
   const from: Fact = ['Source', <Message text={`\`${source}\`: ${SOURCES[source]}`} />];
   const adopted: Fact[] = chosen
     ? [
@@ -55,21 +56,29 @@ function factsOf(decision: Decision, ranking: Ranked[], minSpeedup: number): Fac
   }
   const tried = `${formatNumber(search.tried)} of ${counted(combinations, 'combination')} in ${search.seconds.toFixed(1)} s`;
   const when = source === 'tuned' ? '' : `, on ${WHEN.format(search.at)}`;
-  const searched: Fact = ['Search', `${search.strategy}: ${tried}, until ${WHY_ENDED[search.ended]}${when}`];
+  const searched: Fact = ['Search', `${search.strategy}: ${tried}${caches ? ` with ${caches} caches` : ''}, until ${WHY_ENDED[search.ended]}${when}`];
   if (!winner) return [['Winner', 'None: no candidate that was tried is right.'], ...adopted, from, searched];
   const gain =
     idOf(winner) === idOf(baseline!) ? (
       `None: it is the baseline, and nothing right was shown to be ${minSpeedup}× as fast.`
     ) : (
       <>
-        <b>{formatSpeedup(speedup!)}</b> over the baseline, <span className="mono">{idOf(baseline!)}</span>
+        <b>{launchBound?.baselineToo ? 'launch-bound' : formatSpeedup(speedup!)}</b>{' '}
+        {launchBound?.baselineToo ? 'like' : 'over'} the baseline, <span className="mono">{idOf(baseline!)}</span>
       </>
     );
+  const bound = launchBound && (
+    <>
+      {launchText(launchBound.launchNs)}{' '}
+      {launchBound.larger && <LargerCaseLink kernel={decision.kernel} larger={launchBound.larger} />}
+    </>
+  );
   const called = [...new Set(calls.map((call) => `${call.kernel} as ${idOf(call)}`))].join('; ');
   return [
     [isCutShort(search) ? 'Best so far' : 'Winner', <Named id={idOf(winner)} ranking={ranking} />],
     ...(called ? [['It calls', called] satisfies Fact] : []),
     ['Speed-up', gain],
+    ...(launchBound ? [['Launch-bound', bound] satisfies Fact] : []),
     ...(sanitized ? [['Sanitizers', coverageText(sanitized, decision.case)] satisfies Fact] : []),
     ...adopted,
     from,

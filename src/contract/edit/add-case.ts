@@ -23,6 +23,7 @@ export interface CaseInput {
 /** An item of `cases`, with the contract's own keys. */
 export interface WrittenCase {
   name: string;
+  explicit?: true;
   dims?: Record<string, number>;
   params?: Record<string, number>;
   inputs?: Record<string, CaseInput>;
