@@ -75,7 +75,6 @@ it('a live run of the matmul example waits at most 12 times', async () => {
   expect(ran.length).toBeGreaterThanOrEqual(5);
   expect(ran).toMatchObject(ran.map(() => ({ verdict: 'pass', medianNs: expect.closeTo(20_000, -3) })));
   expect(counts.waits).toBeLessThanOrEqual(12);
-  console.log(counts);
 });
 
 describe('variants that are verified together', () => {

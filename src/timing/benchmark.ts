@@ -64,7 +64,8 @@ class SharedSlices {
     const planned = plan.buffers[index]!;
     const { read } = usesOf(plan, index);
     const elements = read ? contents[index]! : null;
-    const kind = String([read, planned.bytes, planned.head]);
+    // What is never read, or is a dense copy, need not be restored, and so may not stand in for what is.
+    const kind = String([read, planned.tensor!.copyOf !== null, planned.bytes, planned.head]);
     const known = this.made.find(
       (one) =>
         one.kind === kind && one.elements === elements && one.slices.copies >= copies && !taken.includes(one.slices),

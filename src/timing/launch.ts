@@ -1,5 +1,5 @@
 // What a dispatch costs when it does nothing. A time near that says little of the kernel.
-import { createGroups, createPipeline, encodeCommands } from '../runtime/encode.ts';
+import { createGroups, createPipeline, encodeCommands, type Command } from '../runtime/encode.ts';
 import type { Benchmark } from './clock.ts';
 import type { Sampler } from './sampler.ts';
 import type { Timing } from './statistics.ts';
@@ -11,6 +11,9 @@ export const LAUNCH_BOUND = 3;
 const EMPTY_SHADER = `@group(0) @binding(0) var<storage, read_write> word: u32;
 @compute @workgroup_size(1) fn main() { _ = &word; }`;
 
+/** In one execution, so that no clock that works can miss it. */
+const EMPTY_DISPATCHES = 16;
+
 export interface LaunchTiming extends Timing {
   /** What as many empty dispatches take. */
   launchNs: number;
@@ -18,9 +21,9 @@ export interface LaunchTiming extends Timing {
   launchBound: boolean;
 }
 
-/** Of the sampler of an empty dispatch. Where the clock was too coarse for it, this is only what it surely takes. */
-export function launchNsOf({ fastestNs, blurNs }: Sampler): number {
-  return Math.max(0, fastestNs - blurNs);
+/** The time of one, from the sampler of `emptyDispatch`. Where the clock was too coarse for it, this is only what it surely takes. */
+export function launchNsOf({ benchmark, fastestNs, blurNs }: Sampler): number {
+  return Math.max(0, fastestNs - blurNs) / benchmark!.dispatches;
 }
 
 export function withLaunch<T extends Timing>(timing: T, launchNs: number): T & LaunchTiming {
@@ -32,15 +35,15 @@ export async function emptyDispatch(gpu: GPUDevice): Promise<Benchmark & { destr
   const pipeline = await createPipeline(gpu, { module }, [{ group: 0, binding: 0, buffer: { type: 'storage' } }]);
   const buffer = gpu.createBuffer({ size: 4, usage: GPUBufferUsage.STORAGE });
   const groups = createGroups(gpu, pipeline, [{ buffer }]);
-  const command = { pipeline: pipeline.pipeline, groups, workgroups: [1, 1, 1] };
+  const command: Command = { pipeline: pipeline.pipeline, groups, workgroups: [1, 1, 1] };
   return {
-    dispatches: 1,
+    dispatches: EMPTY_DISPATCHES,
     divisible: false,
     perPass: Infinity,
     caches: 'warm',
     guessNs: 0,
     reserve() {},
-    encode: (pass, executions) => encodeCommands(pass, Array<typeof command>(executions).fill(command)),
+    encode: (pass, executions) => encodeCommands(pass, Array<Command>(executions * EMPTY_DISPATCHES).fill(command)),
     finish() {},
     destroy: () => buffer.destroy(),
   };

@@ -39,7 +39,7 @@ describe.each(Object.entries(DEVICES))('on a %s', (_, device) => {
 
     it('a small case is bound by the launch, and a large one is not', async () => {
       await Model.run(device, browser, 1, async (model) => {
-        const empty = new Sampler(model.benchmark({ bytes: 0 }), model.clock);
+        const empty = new Sampler(model.benchmark({ bytes: 0, dispatches: 16 }), model.clock);
         const timings = await run(model, [{ bytes: 2 ** 14 }, { bytes: 128 * MIB }], BUDGETS.live, [empty]);
         expect(timings.map((timing) => withLaunch(timing, launchNsOf(empty)).launchBound)).toEqual([true, false]);
         expect(Math.abs(launchNsOf(empty) / device.launchNs - 1)).toBeLessThan(0.15);

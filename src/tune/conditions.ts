@@ -27,6 +27,8 @@ export async function conditionsOf(
   const best = timed(winner);
   if (!best) return {};
   const { caches } = rotationOf({ plan: best.plan, caches: problem.cachesOn(device.details) }, device);
+  // Whoever times whole calls wants the launch in the time.
+  if (context.policy.timing === 'end-to-end') return { caches };
   const measured = await captureAsync(() => launchNsOn(device, problem.case.span, isFree && device.lost === null));
   const emptyNs = (measured.ok && measured.value) || 0;
   const isBound = (one: typeof best | undefined): boolean =>
