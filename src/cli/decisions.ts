@@ -98,7 +98,8 @@ function verdictLines(
   const notes = [
     ...new Set(calls.map((call) => `It calls ${call.kernel} as ${idOf(call)}.`)),
     rest.caches && `Timed with ${rest.caches} caches.`,
-    launchBound && `The winner is launch-bound. ${launchText(launchBound.launchNs)} ${largerCaseText(launchBound.larger)}`,
+    launchBound &&
+      `The winner is launch-bound. ${launchText(launchBound.launchNs)} ${largerCaseText(launchBound.larger)}`,
     rest.sanitized && `Sanitizers: ${coverageText(rest.sanitized, rest.case)}.`,
     rest.chosen && search && `Runs and exports use ${idOf(rest.chosen)}, which the contract has adopted.`,
     source !== 'tuned' && SOURCES[source],

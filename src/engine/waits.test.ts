@@ -70,7 +70,10 @@ const variants = (count) => Object.fromEntries(Array.from({ length: count }, (_,
 it('a live run of the matmul example waits at most 12 times', async () => {
   const { engine, counts } = counting();
   const selection = { case: 'small', dtypes: ['F32', 'F32', 'F32'] };
-  const { results } = await engine.run(examples.find(({ name }) => name === 'matmul').project, { live: true, selection });
+  const { results } = await engine.run(examples.find(({ name }) => name === 'matmul').project, {
+    live: true,
+    selection,
+  });
   const ran = results.filter(({ verdict, simulated }) => verdict !== 'skipped' && !simulated);
   expect(ran.length).toBeGreaterThanOrEqual(5);
   expect(ran).toMatchObject(ran.map(() => ({ verdict: 'pass', medianNs: expect.closeTo(20_000, -3) })));
@@ -112,19 +115,23 @@ describe('variants that are verified together', () => {
       ...(name === 'refused' && { scratch: [{ name: 's', shape: [111] }] }),
     }));
     const { results } = await counting({ change }).engine.run(project({ wgsl, variants: listed }), { live: true });
-    expect(results.map(({ variant, verdict, findings }) => `${variant} ${verdict} ${findings[0]?.code ?? ''}`)).toEqual([
-      'first pass ',
-      'endless error loop-limit',
-      'refused error binding',
-      'wrong fail mismatch',
-      'broken error compile',
-      'right pass ',
-    ]);
+    expect(results.map(({ variant, verdict, findings }) => `${variant} ${verdict} ${findings[0]?.code ?? ''}`)).toEqual(
+      [
+        'first pass ',
+        'endless error loop-limit',
+        'refused error binding',
+        'wrong fail mismatch',
+        'broken error compile',
+        'right pass ',
+      ],
+    );
   });
 
   it('are one at a time where they are large', async () => {
     const { engine, counts } = counting();
-    const wgsl = Object.fromEntries([0, 1, 2].map((i) => [`v${i}`, `${DOUBLE.replace('(4)', '(256)')}const a = ${i};`]));
+    const wgsl = Object.fromEntries(
+      [0, 1, 2].map((i) => [`v${i}`, `${DOUBLE.replace('(4)', '(256)')}const a = ${i};`]),
+    );
     await engine.run(project({ wgsl, len: 2 ** 19 }), { timing: false });
     // An input, an output and its staging buffer.
     expect(counts.mostBytes).toBeLessThan(3.1 * 2 ** 21);
@@ -133,8 +140,12 @@ describe('variants that are verified together', () => {
 
 describe('a time near that of an empty dispatch', () => {
   const run = async (options, dispatchNs = 4000) =>
-    (await counting({ dispatchNs }).engine.run(project(options), { live: true, selection: { case: 'few' } })).results[0];
-  const cases = (...lens) => [{ name: 'few', dims: { len: 10 } }, ...lens.map((len) => ({ name: `of_${len}`, dims: { len } }))];
+    (await counting({ dispatchNs }).engine.run(project(options), { live: true, selection: { case: 'few' } }))
+      .results[0];
+  const cases = (...lens) => [
+    { name: 'few', dims: { len: 10 } },
+    ...lens.map((len) => ({ name: `of_${len}`, dims: { len } })),
+  ];
   const wgsl = DOUBLE.replace('(4)', '(64)');
 
   it('is bound by the launch, keeps its figures, and offers the smallest case that is large enough', async () => {

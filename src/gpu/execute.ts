@@ -89,7 +89,9 @@ export async function execute(
     signal?.throwIfAborted();
     makeRoom(bytes);
     const pool = new Pool(device);
-    const tried = await new Try(pool, plan, programs, contents, budget).run(seconds, signal).finally(() => pool.destroy());
+    const tried = await new Try(pool, plan, programs, contents, budget)
+      .run(seconds, signal)
+      .finally(() => pool.destroy());
     if (bytes >= LARGE_BYTES) {
       // Dawn frees destroyed buffers only once a later submit is done.
       device.gpu.queue.submit([]);

@@ -46,7 +46,8 @@ export async function inLockstep(tasks: ((lockstep: Lockstep) => Promise<void>)[
 
   for (const task of tasks) await untilPaused(() => void run(task));
   while (shared.length + deferred.length > 0) {
-    const next = shared.length > 0 ? await Promise.all(shared.splice(0).map((start) => start())) : deferred.splice(0, 1);
+    const next =
+      shared.length > 0 ? await Promise.all(shared.splice(0).map((start) => start())) : deferred.splice(0, 1);
     for (const go of next) await untilPaused(go);
   }
   if (thrown.length > 0) throw thrown[0];

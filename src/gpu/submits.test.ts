@@ -37,7 +37,11 @@ async function submitsOf(repeat, seconds) {
   };
   vi.spyOn(performance, 'now').mockImplementation(() => 1000 * now);
   spy(GPUComputePassEncoder.prototype, 'dispatchWorkgroups', () => dispatches++);
-  spy(GPUQueue.prototype, 'writeBuffer', (_, __, data) => data instanceof Int32Array && (charges = data[STATE.charges]));
+  spy(
+    GPUQueue.prototype,
+    'writeBuffer',
+    (_, __, data) => data instanceof Int32Array && (charges = data[STATE.charges]),
+  );
   spy(GPUQueue.prototype, 'submit', () => {
     now += submits[submits.push(seconds * Math.min(dispatches, charges / CHARGES)) - 1];
     dispatches = 0;

@@ -54,7 +54,10 @@ export class Try {
       });
       if (tried.stop || (startsStretch && tried.seconds > allowedSeconds)) return tried;
       if (counts)
-        checkLaunch({ ...dispatch, workgroups: [...new Uint32Array(counts.getMappedRange())] as Dispatch['workgroups'] });
+        checkLaunch({
+          ...dispatch,
+          workgroups: [...new Uint32Array(counts.getMappedRange())] as Dispatch['workgroups'],
+        });
       if (!startsStretch) continue;
       for (const state of this.states.values()) state.charge(budget.charges);
       tried.stretchSeconds = 0;

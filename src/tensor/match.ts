@@ -165,7 +165,8 @@ class Matching {
           hash ^= hash >>> 15;
         }
       }
-      const differs = (sample: number): boolean => columns.some((one) => compareNumbers(one[side](row), one.want(sample)));
+      const differs = (sample: number): boolean =>
+        columns.some((one) => compareNumbers(one[side](row), one.want(sample)));
       while (samples[hash & mask] !== FREE && differs(samples[hash & mask]!)) hash++;
       return hash & mask;
     };

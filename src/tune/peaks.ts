@@ -54,7 +54,11 @@ function projectOf(probe: Probe, size: number): Project {
     return: { outputs: [{ name: 'out', shape: ['len'] }] },
     cost: isCopy ? { bytes_moved: 8 * size } : { flops: size * MULTIPLY_ADDS * 8 },
     cases: [{ dims: { len: isCopy ? size : 128 } }],
-    variants: ways.map((n) => ({ variant: `by${n}`, entry_point: `${n}.wgsl`, threads: [isCopy ? size / 4 / n : size] })),
+    variants: ways.map((n) => ({
+      variant: `by${n}`,
+      entry_point: `${n}.wgsl`,
+      threads: [isCopy ? size / 4 / n : size],
+    })),
   };
   return new Map([
     ['probe.fkc.md', `\`\`\`fkc\n${JSON.stringify(block)}\n\`\`\`\n`],

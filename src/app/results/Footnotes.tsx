@@ -42,7 +42,9 @@ export function Footnotes(): JSX.Element | null {
           {lead && <b>{lead} </b>}
           {simulated && !lacksGpu && <b>Simulated. </b>}
           {lacksGpu && 'Kernels are simulated.'}
-          {clock ? `Medians${caches && ` with ${caches}`}${live ? ', sampled briefly' : ''}.` : !lacksGpu && 'How results are timed'}
+          {clock
+            ? `Medians${caches && ` with ${caches}`}${live ? ', sampled briefly' : ''}.`
+            : !lacksGpu && 'How results are timed'}
         </summary>
         {lacksGpu && <p>{SIMULATED}</p>}
         {lacksGpu && <WebGpuSteps />}

@@ -38,7 +38,8 @@ function Named({ id, ranking }: { id: string; ranking: Ranked[] }): JSX.Element 
 }
 
 function factsOf(decision: Decision, ranking: Ranked[], minSpeedup: number): Fact[] {
-  const { winner, baseline, speedup, source, search, combinations, calls, chosen, sanitized, launchBound, caches } = decision;
+  const { winner, baseline, speedup, source, search, combinations, calls, chosen, sanitized, launchBound, caches } =
+    decision;
   const from: Fact = ['Source', <Message text={`\`${source}\`: ${SOURCES[source]}`} />];
   const adopted: Fact[] = chosen
     ? [
@@ -56,7 +57,10 @@ function factsOf(decision: Decision, ranking: Ranked[], minSpeedup: number): Fac
   }
   const tried = `${formatNumber(search.tried)} of ${counted(combinations, 'combination')} in ${search.seconds.toFixed(1)} s`;
   const when = source === 'tuned' ? '' : `, on ${WHEN.format(search.at)}`;
-  const searched: Fact = ['Search', `${search.strategy}: ${tried}${caches ? ` with ${caches} caches` : ''}, until ${WHY_ENDED[search.ended]}${when}`];
+  const searched: Fact = [
+    'Search',
+    `${search.strategy}: ${tried}${caches ? ` with ${caches} caches` : ''}, until ${WHY_ENDED[search.ended]}${when}`,
+  ];
   if (!winner) return [['Winner', 'None: no candidate that was tried is right.'], ...adopted, from, searched];
   const gain =
     idOf(winner) === idOf(baseline!) ? (

@@ -33,7 +33,9 @@ export function CaseTable({ sheets, shown }: { sheets: Sheet[]; shown: Sheet }):
               {(answer?.search || answer?.source === 'chosen') &&
                 (answer.winner ? idOf(answer.winner) : 'none is right')}
             </td>
-            <td className="number">{answer?.launchBound?.baselineToo ? 'launch-bound' : answer?.speedup && formatSpeedup(answer.speedup)}</td>
+            <td className="number">
+              {answer?.launchBound?.baselineToo ? 'launch-bound' : answer?.speedup && formatSpeedup(answer.speedup)}
+            </td>
             <td className="muted">
               {answer?.source ?? (stale ? 'out of date' : key === open ? 'searching…' : 'undecided')}
             </td>
