@@ -56,7 +56,6 @@ test('a launch-bound result adds a larger case to a contract that has none', asy
   await onModelGpu(page);
   await app.open(doubling({ keys: 'where: ["d0 <= 60000"]' }));
   await expect(app.result('only').locator('.speedup')).toHaveText('launch-bound');
-  if (process.env.SHOT) for (const colorScheme of ['light', 'dark']) { await page.emulateMedia({ colorScheme }); await page.setViewportSize({ width: 1280, height: 720 }); await page.screenshot({ path: `/tmp/wt/timing-${colorScheme}.png` }); }
   await app.button('Add a larger case').click();
   await expect(app.result('only')).toHaveAttribute('data-case', 'large');
   await app.expectVerdict('only', 'pass');
