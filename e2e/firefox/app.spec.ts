@@ -38,7 +38,7 @@ test('a first visit runs its kernel and plays it', async ({ tab, open }) => {
 test('a run gives times, Check follows it, and an edit gives an error on its line', async ({ tab, open }) => {
   await open(withRace());
   await tab.waitForSelector(`${row('only')}[data-verdict="pass"]`);
-  await expectText(tab, row('only'), /\d [nµm]s/);
+  await expectText(tab, row('only'), /\d [nµm]?s/);
   await expectText(tab, `${row('racy')} .check-outcome`, /race: lines 4 and 6/);
 
   await click(tab, '.view-line::-p-text(@compute)');

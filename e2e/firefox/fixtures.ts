@@ -88,7 +88,9 @@ export const test = base.extend<{ tab: Page; library: Library }, { firefox: Brow
     const uncaught: string[] = [];
     page.on('pageerror', (error) => uncaught.push(String(error)));
     await use(page);
+    // Firefox reports the browser's own notice of a delayed resize as an error of the page.
+    const errors = uncaught.filter((message) => !message.includes('ResizeObserver loop'));
     await context.close();
-    expect(uncaught).toEqual([]);
+    expect(errors).toEqual([]);
   },
 });
