@@ -48,8 +48,6 @@ test('on a GPU an example opens on a large case with cold caches, and a choice s
   await app.expectPhase('done');
   await expect(app.result('simple')).toHaveAttribute('data-case', 'small');
   await expect(app.result('simple').locator('.speedup')).toHaveText('launch-bound');
-  await app.button('Use the case large').click();
-  await expect(app.result('simple')).toHaveAttribute('data-case', 'large');
 });
 
 test('a launch-bound result adds a larger case to a contract that has none', async ({ app, page }) => {
@@ -60,4 +58,9 @@ test('a launch-bound result adds a larger case to a contract that has none', asy
   await expect(app.result('only')).toHaveAttribute('data-case', 'large');
   await app.expectVerdict('only', 'pass');
   await expect(app.text).toContainText(/name:\slarge,\sexplicit:\strue,\sdims:\s\{\sd0:\s51200/);
+
+  await page.getByRole('combobox', { name: 'Case' }).selectOption({ label: 'one' });
+  await expect(app.result('only')).toHaveAttribute('data-case', 'one');
+  await app.button('Use the case large').click();
+  await expect(app.result('only')).toHaveAttribute('data-case', 'large');
 });
