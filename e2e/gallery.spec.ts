@@ -43,6 +43,8 @@ test('the gallery has a card with a picture for each example, and is searched an
   await page.keyboard.press('Escape');
   await expect(app.button('Examples')).toBeFocused();
 
+  // An example opens on Results all the same.
+  await app.show('Lowered');
   await page.setViewportSize({ width: 375, height: 700 });
   await app.pick(/^Gallery/, 'Examples');
   await expect(dialog).toBeInViewport({ ratio: 1 });

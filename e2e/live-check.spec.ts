@@ -34,7 +34,7 @@ test('a racy kernel does not stay under a plain pass, and only what changed is c
   await expect(app.outcome('only')).toHaveText(CHECKED);
   await expect(app.outcome('racy')).toHaveText('race: lines 4 and 6');
   await expect(app.result('racy')).toHaveAttribute('data-check', 'broken');
-  await expect(page.locator('[data-phase]')).toHaveText('2 pass; Check broke 1');
+  await expect(page.locator('[data-phase]')).toHaveText('Check broke 1; 2 pass');
   await expect(app.button('Problems (1)')).toBeVisible();
   await expectAccessible(page);
 

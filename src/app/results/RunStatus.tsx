@@ -29,7 +29,7 @@ function statusOf(session: Session): string {
         return count > 0 ? `${count} ${verdict}` : [];
       }).join(', ');
       const broken = rows.filter(({ result }) => outcomeFor(result, session)?.status === 'broken').length;
-      return broken > 0 ? `${counts}; Check broke ${broken}` : counts;
+      return broken > 0 ? `Check broke ${broken}; ${counts}` : counts;
     }
   }
 }
@@ -60,7 +60,7 @@ export function RunStatus(): JSX.Element {
       <LongJob name="check" />
       <LongJob name="tuning" />
       {slow ? <Progress /> : passing && <span className="muted clipped">{status}</span>}
-      <span className="muted clipped" aria-live="polite">
+      <span className="muted clipped" title={status} aria-live="polite">
         {named && 'Plain run: '}
         {!passing && status}
       </span>

@@ -7,7 +7,7 @@ import { BLANK } from '../../base/blank.ts';
 import type { Project } from '../../base/project.ts';
 import { decodeLink, hasLink, hasReports } from '../../share/link.ts';
 import { firstFile } from '../session/files.ts';
-import { causeOf, notify } from '../session/page.ts';
+import { causeOf, notify, showPanel } from '../session/page.ts';
 import { openSession, useSession, watchSession, type Session } from '../session/store.ts';
 import { Draft, SAVE_MS, type Keeper } from '../storage/draft.ts';
 import { findWork, guardExit, listWork, recoverWork } from '../storage/library.ts';
@@ -122,6 +122,8 @@ async function visit(place: Place, file: string | null = null, entry: 'new' | 's
     if (request !== requests) return true;
     if (entry === 'new') advanceTo(place);
     show(keeper, place, file);
+    // It was picked to be seen running, whichever tab the last project was left on.
+    if (entry === 'new' && (place.kind === 'example' || place.kind === 'new')) showPanel('Results');
     return true;
   } catch (thrown) {
     notify({ key: 'open', tone: 'error', text: `${NOUNS[place.kind]} could not be opened. ${causeOf(thrown)}.` });
