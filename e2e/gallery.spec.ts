@@ -37,7 +37,8 @@ test('the gallery has a card with a picture for each example, and is searched an
     .getByRole('listitem')
     .filter({ has: page.getByRole('button', { name: 'Matmul', exact: true }) });
   await expect(matmul).toContainText('a[m, k] b[k, n] → c[m, n]');
-  await matmul.scrollIntoViewIfNeeded();
+  await app.button('Machine learning').click();
+  await expect(matmul).toBeInViewport();
   await expect(matmul.locator('img')).toHaveJSProperty('naturalWidth', 480);
   await expectAccessible(page);
   await page.keyboard.press('Escape');

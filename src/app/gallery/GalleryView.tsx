@@ -1,4 +1,4 @@
-import { useState, type JSX } from 'react';
+import { useRef, useState, type JSX } from 'react';
 import { cards, type Card } from 'virtual:gallery';
 import { closeDialog } from '../session/page.ts';
 import { Form } from '../ui/form.tsx';
@@ -24,7 +24,12 @@ function KernelCard({ card, onOpen }: { card: Card; onOpen: () => void }): JSX.E
         {inputs.map((input) => (
           <span key={input}>{input} </span>
         ))}
-        <span>→ {outputs.join(' ')}</span>
+        {outputs.map((output, i) => (
+          <span key={output}>
+            {i === 0 && '→ '}
+            {output}{' '}
+          </span>
+        ))}
       </p>
       <ol className="gallery-variants" aria-label="Variants">
         {variantNames.map((variantName) => (
@@ -37,6 +42,7 @@ function KernelCard({ card, onOpen }: { card: Card; onOpen: () => void }): JSX.E
 
 export function GalleryView(): JSX.Element {
   const [search, setSearch] = useState('');
+  const sections = useRef<HTMLDivElement>(null);
   const matches = matcher(search);
   const groups = GROUPS.map(({ heading, about, ids }) => {
     const found = ids
@@ -59,10 +65,19 @@ export function GalleryView(): JSX.Element {
           {shown.length} of {cards.length}
         </small>
       </Form>
+      {groups.length > 1 && (
+        <nav className="gallery-index" aria-label="Groups">
+          {groups.map(({ heading }, i) => (
+            <button key={heading} className="link" onClick={() => sections.current!.children[i]!.scrollIntoView()}>
+              {heading}
+            </button>
+          ))}
+        </nav>
+      )}
       {shown.length === 0 ? (
         <p className="empty">No kernel has all of these words.</p>
       ) : (
-        <div className="gallery-groups">
+        <div ref={sections} className="gallery-groups">
           {groups.map(({ heading, about, found }) => (
             <section key={heading}>
               <hgroup>

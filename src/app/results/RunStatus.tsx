@@ -9,7 +9,8 @@ import { LongJob } from './LongJob.tsx';
 
 const VERDICTS: Verdict[] = ['fail', 'error', 'pass', 'unverified', 'skipped'];
 
-function statusOf(session: Session): string {
+/** Above a check's verdicts, a bare "2 pass" would read as one of them, so there the run is `named`. */
+function statusOf(session: Session, named: boolean): string {
   const { phase, rows } = session;
   switch (phase) {
     // One word for both, so that starting a run paints nothing: painting would compete with it for the GPU.
@@ -29,6 +30,8 @@ function statusOf(session: Session): string {
         return count > 0 ? `${count} ${verdict}` : [];
       }).join(', ');
       const broken = rows.filter(({ result }) => outcomeFor(result, session)?.status === 'broken').length;
+      if (named) return counts && `Plain run: ${counts}`;
+      // The worse news is first, since a narrow bar cuts off the end.
       return broken > 0 ? `Check broke ${broken}; ${counts}` : counts;
     }
   }
@@ -48,20 +51,18 @@ function Progress(): JSX.Element {
 }
 
 export function RunStatus(): JSX.Element {
-  const status = useSession(statusOf);
+  const named = usePage(({ panel }) => panel === 'Check');
+  const status = useSession((session) => statusOf(session, named));
   const phase = useSession(({ phase }) => phase);
   const slow = useSession(({ slow }) => slow);
   // Only an outcome is read aloud: the states before it come with every keystroke.
   const passing = phase === 'waiting' || phase === 'running';
-  // Above a check's verdicts, a bare "2 pass" would read as one of them.
-  const named = usePage(({ panel }) => panel === 'Check') && phase === 'done' && status !== '';
   return (
     <div className="run-status" data-phase={phase}>
       <LongJob name="check" />
       <LongJob name="tuning" />
       {slow ? <Progress /> : passing && <span className="muted clipped">{status}</span>}
       <span className="muted clipped" title={status} aria-live="polite">
-        {named && 'Plain run: '}
         {!passing && status}
       </span>
     </div>
