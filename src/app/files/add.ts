@@ -53,7 +53,8 @@ async function add(incoming: Incoming[], clash: Clash, refused: string[]): Promi
   const problem = additionMistake(project, files);
   if (problem) return problem;
   putFiles(files);
-  if (renamed.length > 0) notify({ key: 'renamed', tone: 'info', text: firstFew(renamed, 'Likewise'), lasts: 'project' });
+  if (renamed.length > 0)
+    notify({ key: 'renamed', tone: 'info', text: firstFew(renamed, 'Likewise'), lasts: 'project' });
 }
 
 export async function addFromDisk(incoming: Incoming[], clash: Clash): Promise<void> {

@@ -149,7 +149,12 @@ export class Draft implements Keeper {
     } catch (thrown) {
       if (this.#failed || !unsaved.has(this)) return;
       this.#failed = true;
-      notify({ key: 'storage', tone: 'error', text: `Your edits are not being saved: ${explain(thrown)}`, lasts: 'page' });
+      notify({
+        key: 'storage',
+        tone: 'error',
+        text: `Your edits are not being saved: ${explain(thrown)}`,
+        lasts: 'page',
+      });
     }
   }
 

@@ -31,5 +31,11 @@ export async function deleteOpenWork(): Promise<void> {
   }
   await openDefault();
   const action = { label: 'Undo', run: () => openDraft(draft, file) };
-  notify({ key: `work ${draft.id}`, tone: 'info', text: `Deleted “${name}” from this browser.`, action, lasts: 'page' });
+  notify({
+    key: `work ${draft.id}`,
+    tone: 'info',
+    text: `Deleted “${name}” from this browser.`,
+    action,
+    lasts: 'page',
+  });
 }

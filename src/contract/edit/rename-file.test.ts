@@ -29,14 +29,18 @@ describe('in a contract', () => {
     ['wgsl', 'include: @'],
     ['wgsl', 'lesson: { edit: @, solution: @ }'],
     ['js', 'reference: @\nverify: @::holds\naccept: { inputs: [{ generate: @::fill }] }'],
-    ['npz', 'cases: [{ inputs: { file: { file: @::x }, p: { members: { v: { file: @ } } } }, outputs: { y: { file: @ } } }]'],
+    [
+      'npz',
+      'cases: [{ inputs: { file: { file: @::x }, p: { members: { v: { file: @ } } } }, outputs: { y: { file: @ } } }]',
+    ],
   ])('changes each key that names a .%s file: %s', (ending, yaml) => {
     const [from, to] = [`a.${ending}`, `longer.${ending}`];
     expect(inContract(yaml.replaceAll('@', from), from, to)).toBe(fenced(yaml.replaceAll('@', to)));
   });
 
   it('leaves prose, comments, macros and other files alone', () => {
-    const yaml = 'blurb: a.wgsl # a.wgsl\nx-mine: { file: a.wgsl }\ndefines: { file: a.wgsl }\ninclude: [aa.wgsl, b/a.wgsl]';
+    const yaml =
+      'blurb: a.wgsl # a.wgsl\nx-mine: { file: a.wgsl }\ndefines: { file: a.wgsl }\ninclude: [aa.wgsl, b/a.wgsl]';
     expect(inContract(yaml, 'a.wgsl', 'b.wgsl')).toBeUndefined();
   });
 
@@ -48,7 +52,11 @@ describe('in a contract', () => {
 
   it('keeps a BOM and each kind of line end', () => {
     const text = '\uFEFF```fkc\r\nkernel: k\rentry_point: a.wgsl\r\n```\n';
-    const { texts } = rename({ 'k.fkc.md': text, 'a.wgsl': '', 'c.wgsl': '\uFEFF#include "a.wgsl"\r\n' }, 'a.wgsl', 'b.wgsl');
+    const { texts } = rename(
+      { 'k.fkc.md': text, 'a.wgsl': '', 'c.wgsl': '\uFEFF#include "a.wgsl"\r\n' },
+      'a.wgsl',
+      'b.wgsl',
+    );
     expect(texts).toEqual({ 'k.fkc.md': text.replace('a.wgsl', 'b.wgsl'), 'c.wgsl': '\uFEFF#include "b.wgsl"\r\n' });
   });
 
@@ -79,7 +87,9 @@ describe('in a shader', () => {
   it('follows a WESL module, and not its item of the same name', () => {
     const text = 'import package::noise::noise;\nimport package::noise;\nfn f() { noise(); noise::seed(); }';
     const { texts, left } = rename({ 'k.wesl': text, 'noise.wesl': '' }, 'noise.wesl', 'hash.wesl');
-    expect(texts['k.wesl']).toBe('import package::hash::noise;\nimport package::hash;\nfn f() { noise(); hash::seed(); }');
+    expect(texts['k.wesl']).toBe(
+      'import package::hash::noise;\nimport package::hash;\nfn f() { noise(); hash::seed(); }',
+    );
     expect(left).toEqual([]);
   });
 

@@ -43,7 +43,8 @@ function contractEdits(move: Move, contract: string, left: Span[]): Edit[] {
   if (typeof whole !== 'string') return [];
   return outlineMarkdown(contract, whole).blocks.flatMap((block) => {
     const parsed = capture(() => parseYaml(block, []).root);
-    if (!parsed.ok && (contract === move.from ? !move.keepsFolder : block.text.includes(nameOf(move.from)))) left.push(block.opening);
+    if (!parsed.ok && (contract === move.from ? !move.keepsFolder : block.text.includes(nameOf(move.from))))
+      left.push(block.opening);
     return (parsed.ok ? fileFields(parsed.value) : []).flatMap((field) => {
       const [written] = splitEntry(field.text!);
       const path = move.rewritten(contract, written);

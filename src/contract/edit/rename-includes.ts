@@ -69,7 +69,9 @@ export function includeEdits(move: Move): Edits {
     const { items } = scan(text, path);
     const directives = (name: string): Directive[] =>
       items.filter((item): item is Directive => item.kind === 'directive' && item.name === name);
-    const tokens = items.flatMap((item) => (item.kind !== 'directive' ? item : item.name === 'import' ? item.args : []));
+    const tokens = items.flatMap((item) =>
+      item.kind !== 'directive' ? item : item.name === 'import' ? item.args : [],
+    );
     return [
       ...directives('include').flatMap((directive) => inInclude(move, directive)),
       ...(byName ? directives('import').flatMap((directive) => inPlainImport(move, directive)) : []),
