@@ -103,7 +103,7 @@ export class KernelBench {
     }
     const cooperating = (this.cooperating ??= cooperatingIn(project, kernel, sizes[0]!));
     const { software } = this.instruments.adapter;
-    const refined = eligible.filter((variant) => variant !== size.variants[0]);
+    const refined = eligible.filter((variant) => variant !== sizes[0]!.variants[0]);
     const suited = refined.filter((variant) => cooperating.has(variant) !== software);
     // On a CPU the others are so slow that trying them would take all the time.
     const likely = new Set(software && suited.length > 0 ? suited : [...suited, ...refined]);
