@@ -81,8 +81,9 @@ export async function benchmark(
   function resultAs(ended: BenchReport['ended']): BenchResult {
     const seconds = Math.round(now() - started);
     const rows = entries.map(({ tally }) => tally.row);
+    const clock = entries.some(({ tally }) => tally.usedWallClock) ? 'wall' : adapter.clock;
     return {
-      report: { ...device, clock: adapter.clock, date, budget, seconds, ended, ...measured, rows },
+      report: { ...device, clock, date, budget, seconds, ended, ...measured, rows },
       diagnostics: distinct(entries.flatMap(({ tally }) => tally.diagnostics)),
     };
   }

@@ -1,5 +1,5 @@
 // What follows from a report's measurements: shares of the roofline, the self-test's outcome, and ratios between reports.
-import { isNoisy, type Timing } from '../timing/statistics.ts';
+import { isNoisy } from '../timing/statistics.ts';
 import type { BenchReport, Best, KnownRatio } from './report.ts';
 
 /** Times within this factor of each other are a tie, as in a paired comparison. */
@@ -42,7 +42,7 @@ export type Obstacle = 'a time is missing' | 'different problems' | 'different c
 /** `speedup` is the first's time over the second's. Unless they are `apart`, neither is shown to be faster. */
 export type Compared = { speedup: number; apart: boolean } | { obstacle: Obstacle };
 
-const isUncertain = (best: Best): boolean => best.coarse || isNoisy(best as Best & Timing);
+const isUncertain = (best: Best): boolean => best.coarse || isNoisy(best);
 
 export function compareBest(first: Best | null | undefined, second: Best | null | undefined): Compared {
   if (!first || !second) return { obstacle: 'a time is missing' };

@@ -1,5 +1,4 @@
 // One report, or two side by side, as cells of text. The page, the terminal and Markdown each lay out this same sheet.
-import type { Timing } from '../timing/statistics.ts';
 import { formatRate, formatSpeedup, formatSpread, formatTime } from '../verify/format.ts';
 import {
   BLANK,
@@ -56,7 +55,7 @@ const COLUMNS: Column[] = [
   { title: 'Time', numeric: true, cell: ifTimed(({ medianNs }) => ({ text: formatTime(medianNs) })) },
   { title: 'Of roofline', numeric: true, cell: ifTimed(shareCell) },
   { title: 'Rate', numeric: true, cell: ifTimed(rateCell) },
-  { title: 'Spread', numeric: true, cell: ifTimed((best) => ({ text: formatSpread(best as Best & Timing) })) },
+  { title: 'Spread', numeric: true, cell: ifTimed((best) => ({ text: formatSpread(best) })) },
   { title: 'Caches', cell: ifTimed(({ caches }) => ({ text: caches })) },
   { title: 'Size', cell: ifTimed((best) => ({ text: sizeText(best) })) },
   { title: 'Variants', cell: verdictCell },

@@ -8,6 +8,8 @@ import { isOverLimit, MOST, rounded, type BenchRow, type Best, type Miss } from 
 export class Tally {
   readonly diagnostics: Diagnostic[] = [];
   best: Best | null = null;
+  /** An adapter's timestamps may turn out to be of no use. */
+  usedWallClock = false;
   private readonly passed = new Set<string>();
   private readonly misses = new Map<string, Miss>();
 
@@ -48,6 +50,7 @@ export class Tally {
   take({ case: name, dims, problem, flops, bytes }: Size, result: Result | undefined, tried: number): boolean {
     if (result?.verdict !== 'pass' || !result.timing?.medianNs || this.isOut(result.variant)) return false;
     const { variant, config, timing } = result;
+    this.usedWallClock ||= timing.clock === 'wall';
     this.best = {
       ...{ case: name, dims, problem, flops: rounded(flops), bytes: rounded(bytes), variant, config, tried },
       medianNs: rounded(timing.medianNs),

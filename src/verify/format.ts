@@ -23,7 +23,7 @@ export function formatRate(rate: number): string {
 }
 
 /** How far the median may be off, as a share of it. */
-export function formatSpread(timing: Omit<Timing, 'caches'>): string {
+export function formatSpread(timing: Pick<Timing, 'medianNs' | 'lowNs' | 'highNs' | 'samples' | 'coarse'>): string {
   const { medianNs, lowNs, highNs, samples, coarse } = timing;
   if (coarse) return 'rough';
   if (samples === 1) return '1 sample';
