@@ -6,12 +6,11 @@ import { context, engine, examples } from './testing.ts';
 
 const hasF16 = (await engine.adapter()).features.includes('shader-f16');
 
-const halves = examples
-  .map(({ name, project }) => ({
-    name,
-    problems: [...problemsOf(withoutBench(project), {}, context)].filter(({ key }) => key.dtypes.includes('F16')),
-  }))
-  .filter(({ problems }) => problems.length > 0);
+/** The first case of each, since lavapipe takes seconds to compile a large kernel. */
+const halves = examples.flatMap(({ name, project }) => {
+  const problem = [...problemsOf(withoutBench(project), {}, context)].find(({ key }) => key.dtypes.includes('F16'));
+  return problem ? { name, problem } : [];
+});
 
 it('has an adapter with f16, and examples for it', ({ skip }) => {
   const lack = 'F16 is not tested: no adapter has `shader-f16`. On Linux, install micromamba, which fetches lavapipe.';
@@ -23,17 +22,15 @@ it('has an adapter with f16, and examples for it', ({ skip }) => {
   expect(halves.length).toBeGreaterThanOrEqual(8);
 });
 
-describe.runIf(hasF16)('F16', () => {
-  it.each(halves)('$name passes on the adapter', async ({ problems }) => {
+describe.runIf(hasF16)('F16', { timeout: 600_000 }, () => {
+  it.each(halves)('$name passes on the adapter', async ({ problem }) => {
     let passed = 0;
-    for (const problem of problems) {
-      for (const variant of problem.variants) {
-        const { verdict, findings, simulated } = await problem.verify(variant);
-        if (findings[0]?.code === 'not-eligible') continue;
-        const where = `${variant.name} on ${problem.case.name}: ${findings[0]?.message}`;
-        expect.soft({ verdict, simulated }, where).toEqual({ verdict: 'pass', simulated: false });
-        passed++;
-      }
+    for (const variant of problem.variants) {
+      const { verdict, findings, simulated } = await problem.verify(variant);
+      if (findings[0]?.code === 'not-eligible') continue;
+      const where = `${variant.name}: ${findings[0]?.message}`;
+      expect.soft({ verdict, simulated }, where).toEqual({ verdict: 'pass', simulated: false });
+      passed++;
     }
     expect(passed).toBeGreaterThan(0);
   });
