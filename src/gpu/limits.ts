@@ -111,23 +111,23 @@ export function needsOf(shader: Shader): [needed: number, limit: ShaderLimit, wh
 
 type SizeLimits = Record<ShaderLimit | 'maxComputeWorkgroupsPerDimension', number>;
 
-function checkShader(shader: Shader, limits: SizeLimits, owner: string): void {
-  for (const [needed, limit, what] of needsOf(shader)) {
-    const most = limits[limit];
-    if (needed <= most) continue;
-    fail(
-      'launch-limit',
-      `This needs ${formatNumber(needed)} ${what}; ${owner} allows ${formatNumber(most)}.`,
-      shader.span,
-    );
-  }
+/** Each limit of `owner` that a shader exceeds, with a sentence that says so. */
+export function excessesOf(shader: Shader, limits: SizeLimits, owner: string): { limit: ShaderLimit; text: string }[] {
+  return needsOf(shader).flatMap(([needed, limit, what]) => {
+    if (needed <= limits[limit]) return [];
+    return {
+      limit,
+      text: `This needs ${formatNumber(needed)} ${what}; ${owner} allows ${formatNumber(limits[limit])}.`,
+    };
+  });
 }
 
 /** Fails where a workgroup or a launch is past the limits of `owner`, such as "the adapter". */
 export function checkSizes({ dispatches, shaders }: Plan, limits: SizeLimits, owner: string): void {
   const most = limits.maxComputeWorkgroupsPerDimension;
   for (const { shader, workgroups, indirect, span } of dispatches) {
-    checkShader(shaders[shader]!, limits, owner);
+    const [excess] = excessesOf(shaders[shader]!, limits, owner);
+    if (excess) fail('launch-limit', excess.text, shaders[shader]!.span);
     const axis = workgroups.findIndex((count) => count > most);
     if (axis < 0 || !shaders[shader]!.workgroupSize) continue;
     const asked = `This launches ${formatNumber(workgroups[axis]!)} workgroups along ${'xyz'[axis]}`;

@@ -1,6 +1,6 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { serve } from '../engine/protocol.ts';
-import { DOUBLE, engine, engineOn, gpuWith, main, outcome, project } from '../engine/testing.ts';
+import { DOUBLE, engine, engineOn, gpuWith, limits, main, outcome, project } from '../engine/testing.ts';
 
 const each = (statement) => main(`if (id.x < len) { ${statement} }`, 64);
 const simulator = engineOn({ gpu: undefined, simulation: 'always' });
@@ -127,6 +127,13 @@ describe('beside an adapter', () => {
   it('a case past the budget says what the adapter lacks too', async () => {
     const options = { dtype: 'F16', wgsl: DOUBLE.replace('size(4)', 'size(1024)'), variant: { workgroups: [65535] } };
     expect((await outcome(options, engineWithout('shader-f16'))).said).toMatch(/not-simulated .*`shader-f16`.*budget/);
+  });
+
+  it('a workgroup that is too large for the adapter is simulated', async () => {
+    const wgsl = { wide: DOUBLE.replace('size(4)', 'size(1024)'), wider: DOUBLE.replace('size(4)', 'size(2048)') };
+    const [wide, wider] = (await engine.run(project({ wgsl }), { timing: false })).results;
+    expect([wide.verdict, wide.simulated ?? false]).toEqual(['pass', limits.maxComputeInvocationsPerWorkgroup < 1024]);
+    expect(wider.findings[0].message).toMatch(/2,048 threads in a workgroup; the adapter/);
   });
 
   it('what neither has is skipped as missing', async () => {

@@ -5,8 +5,9 @@ import { captureAsync, unwrap } from '../base/outcome.ts';
 import type { AdapterDetails } from '../gpu/adapter.ts';
 import type { Backend, CompiledPlan } from '../gpu/backend.ts';
 import type { Contents } from '../gpu/bound-plan.ts';
+import type { Device } from '../gpu/device.ts';
 import type { Timeout } from '../gpu/execute.ts';
-import { checkSizes, missingFeature } from '../gpu/limits.ts';
+import { checkSizes, excessesOf, lackOf, missingFeature } from '../gpu/limits.ts';
 import { threadsOf, type Dispatch, type Plan } from '../plan/plan.ts';
 import { skip } from '../plan/workload.ts';
 import { extentOf } from '../tensor/layout.ts';
@@ -62,6 +63,21 @@ export const SIMULATOR: AdapterDetails = {
 /** The first feature that the Plan needs and the simulator does not have. */
 export function missingOnSimulator(plan: Plan): ReturnType<typeof missingFeature> {
   return missingFeature(plan, FEATURES, LANGUAGE_FEATURES);
+}
+
+/**
+ * Why the simulator takes a device's place, if it does: for a feature, or for a shader with more threads or bindings than
+ * the device allows. Too much workgroup memory stays an error, since a GPU seldom has as much as the simulator.
+ */
+export function whySimulated(plan: Plan, device: Device): string | undefined {
+  if (missingOnSimulator(plan)) return undefined;
+  const lack = lackOf(plan, device);
+  if (lack) return lack.message;
+  const past = plan.shaders.flatMap((shader) => excessesOf(shader, device.gpu.limits, 'the adapter'));
+  if (past.some(({ limit }) => limit === 'maxComputeWorkgroupStorageSize')) return undefined;
+  return past[0] && plan.shaders.every((shader) => excessesOf(shader, LIMITS, '').length === 0)
+    ? past[0].text
+    : undefined;
 }
 
 const groupsOf = ({ workgroups: [x, y, z] }: Dispatch): number => x * y * z;

@@ -14,13 +14,12 @@ import { GpuBackend, type Backend } from '../gpu/backend.ts';
 import type { Contents } from '../gpu/bound-plan.ts';
 import type { Devices } from '../gpu/device.ts';
 import type { Timeout } from '../gpu/execute.ts';
-import { lackOf } from '../gpu/limits.ts';
 import type { Lockstep } from '../gpu/lockstep.ts';
 import { DEFAULT_LOOP_LIMIT } from '../plan/limits.ts';
 import { PLACES, scratchBytesOf, type Config, type Plan } from '../plan/plan.ts';
 import { planVariant, type Build, type Planned } from '../plan/planner.ts';
 import { operandBytesOf, skip, workloadOf, type Workload } from '../plan/workload.ts';
-import { BUDGETS, missingOnSimulator, SimulatorBackend } from '../simulator/backend.ts';
+import { BUDGETS, SimulatorBackend, whySimulated } from '../simulator/backend.ts';
 import type { Values } from '../tensor/values.ts';
 import type { Runnable } from '../timing/benchmark.ts';
 import { cachesFor } from '../timing/copies.ts';
@@ -61,7 +60,7 @@ export function verdictCache(): VerdictCache {
 }
 
 /**
- * When the simulator takes the adapter's place. `without-feature` is for a Plan that the adapter would skip, and
+ * When the simulator takes the adapter's place. `without-feature` is for a Plan that it cannot run at any size, and
  * `without-adapter` is that too.
  */
 export type Simulation = 'always' | 'without-adapter' | 'without-feature' | 'never';
@@ -357,8 +356,8 @@ export class Problem {
     const budget = budgets * BUDGETS[live ? 'live' : 'asked'];
     if (await simulatesAll(this.context)) return new SimulatorBackend(budget);
     const device = await devices.acquire(plan.span);
-    const lack = simulation === 'never' ? undefined : lackOf(plan, device);
-    return lack && !missingOnSimulator(plan) ? new SimulatorBackend(budget, lack.message) : new GpuBackend(device);
+    const reason = simulation === 'never' ? undefined : whySimulated(plan, device);
+    return reason ? new SimulatorBackend(budget, reason) : new GpuBackend(device);
   }
 
   private async executeOn<On extends Backend, T>(

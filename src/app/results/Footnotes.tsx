@@ -50,8 +50,8 @@ export function Footnotes(): JSX.Element | null {
         {lacksGpu && <WebGpuSteps />}
         {simulated && !lacksGpu && (
           <p>
-            The adapter lacks a feature or a subgroup size that a kernel needs, so Assay’s simulator verified that
-            kernel.
+            The adapter lacks a feature, a subgroup size or a limit that a kernel needs, so Assay’s simulator verified
+            that kernel.
           </p>
         )}
         {adapter.software && !lacksGpu && <p>{SOFTWARE}</p>}
