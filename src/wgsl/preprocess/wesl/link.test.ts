@@ -35,6 +35,13 @@ test('takes only what is used, and renames only what would clash', () => {
   );
 });
 
+test('a local does not hide what its own initializer uses', () => {
+  const lib = 'const size = 2;\nfn area() -> i32 { var size: i32 = size; return size; }\nfn f() { let area = area(); }';
+  expect(linked({ 'main.wesl': 'fn main() { package::lib::f(); }', 'lib.wesl': lib })).toBe(
+    squeezed(`${lib} fn main() { f(); }`),
+  );
+});
+
 const CONDITIONAL = `@if(A) import package::absent::x;
 struct S { @if(A) a: f32, @if(!A) b: f32, @if(A) c: f32 }
 fn f(@if(A) a: f32, b: f32) {

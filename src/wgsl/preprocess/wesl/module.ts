@@ -7,6 +7,8 @@ import {
   type AbstractElem,
   type AttributeElem,
   type ExpressionElem,
+  type Ident,
+  type Scope,
   type WeslAST,
 } from 'wesl/core';
 import { error, type Span } from '../../../base/diagnostic.ts';
@@ -47,6 +49,23 @@ function firstPast<Item>(items: Item[], isPast: (item: Item) => boolean): number
   return low;
 }
 
+const firstRefIn = (item: Ident | Scope | undefined): number =>
+  item && 'contents' in item ? firstRefIn(item.contents[0]) : item?.kind === 'ref' ? item.refIdentElem.start : Infinity;
+
+/** The package takes the second `f` of `let f = f()` for the first, which in WGSL is in scope only after its statement. */
+function declareAfterInitializers(root: Scope): void {
+  const scopes = [root];
+  for (const { contents } of scopes) {
+    for (let at = contents.length - 1; at >= 0; at--) {
+      const item = contents[at]!;
+      if ('contents' in item) scopes.push(item);
+      if (item.kind !== 'decl' || item.isGlobal) continue;
+      for (let to = at; firstRefIn(contents[to + 1]) < (item.declElem?.end ?? 0); to++)
+        [contents[to], contents[to + 1]] = [contents[to + 1]!, item];
+    }
+  }
+}
+
 export class WeslModule {
   readonly ast: WeslAST;
   readonly inactive: Inactive[] = [];
@@ -76,6 +95,7 @@ export class WeslModule {
     );
     const errors = this.ast.diagnostics.filter(({ severity }) => severity === 'error').slice(0, LIMITS.errors);
     if (errors.length > 0) failWith(errors.map((one) => error('compile', sentence(one.message), this.spanOf(one))));
+    declareAfterInitializers(this.ast.rootScope);
     this.translate();
   }
 
