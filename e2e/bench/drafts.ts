@@ -11,6 +11,7 @@ import type { Variant } from '../../src/contract/kernel.ts';
 import { Engine } from '../../src/engine/engine.ts';
 import { Devices } from '../../src/gpu/device.ts';
 import { draftProject } from '../../src/infer/draft.ts';
+import { withOtherData } from '../../src/infer/fit/observe.ts';
 import { openGpu } from '../../src/node/dawn.ts';
 import { ListedFolder } from '../../src/node/folder.ts';
 import { callReference } from '../../src/node/reference.ts';
@@ -44,13 +45,11 @@ function shadersIn(folder: string): Shaders {
 }
 
 /** For each 32-bit word of the outputs, what the adapter wrote there. It is null where an in-place word kept its value. */
-async function written(problem: Problem, variant: Variant, seed: number): Promise<(number | null)[]> {
-  const workload = unwrap(problem.workload);
-  const seeded = problem.on({ ...workload, case: { ...workload.case, seed } }, {});
-  const { plan } = unwrap(seeded.plan(variant));
-  await seeded.testData.generate();
-  const before = seeded.contentsOf(plan);
-  const after = await seeded.execute(plan, async ({ backend, timeout }) =>
+async function written(problem: Problem, variant: Variant): Promise<(number | null)[]> {
+  const { plan } = unwrap(problem.plan(variant));
+  await problem.testData.generate();
+  const before = problem.contentsOf(plan);
+  const after = await problem.execute(plan, async ({ backend, timeout }) =>
     (await backend.compile(plan, timeout, true)).execute(before),
   );
   const words = (bytes: Uint8Array): number[] => [...new Uint32Array(bytes.slice().buffer, 0, bytes.length >> 2)];
@@ -74,10 +73,12 @@ async function shortfall(project: Project, context: Context): Promise<string | u
   const [problem] = problems as [Problem];
   const hasInput = problem.kernel.inputs[0]!.name !== 'unused';
   for (const variant of problem.variants) {
-    const first = await written(problem, variant, 1);
-    const second = hasInput ? await written(problem, variant, 2) : [];
-    const differs = first.some((word, i) => word !== null && second[i] !== null && word !== second[i]);
-    if (hasInput ? differs : new Set(first).size > 3) return undefined;
+    const first = await written(problem, variant);
+    if (!hasInput && new Set(first).size > 3) return undefined;
+    for (const other of hasInput ? withOtherData(problem) : []) {
+      const second = await written(other, variant);
+      if (first.some((word, i) => word !== null && second[i] !== null && word !== second[i])) return undefined;
+    }
   }
   return hasInput ? 'its output does not depend on its data' : 'it has no input, and writes constants';
 }

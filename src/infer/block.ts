@@ -1,7 +1,7 @@
 // The block of a drafted contract.
 import { inline } from '../contract/edit/editing.ts';
 import { GENERATOR_FILE, generatorName, isGenerated } from './generator.ts';
-import type { InferredOperand, InferredPass } from './operands.ts';
+import { isColour, type InferredOperand, type InferredPass } from './operands.ts';
 import { numberOf, textOf, type Poly } from './poly.ts';
 import { dimsOf, isInput, operandName, outputName, paramsOf, type Sketch } from './sketch.ts';
 
@@ -13,10 +13,6 @@ const keyed = (keys: object): string[] =>
   Object.entries(keys).flatMap(([key, value]) => (value === undefined ? [] : `${key}: ${inline(value)}`));
 const unlessEmpty = <T>(entries: (readonly [string, T])[]): Map<string, T> | undefined =>
   entries.length > 0 ? new Map(entries) : undefined;
-
-/** Its range is declared, since on a scale of its own a brighter picture would look the same. */
-export const isColour = ({ dtype, shape, element }: InferredOperand): boolean =>
-  dtype === 'F32' && !element && shape.length === 3 && [3, 4].includes(numberOf(shape[2]!) ?? 0);
 
 function inputOf(operand: InferredOperand, sketch: Sketch): object {
   const { dtype, shape, element, texture, data } = operand;
@@ -89,7 +85,7 @@ function variantsOf(sketch: Sketch): string[] {
   const { operands, passes, settings, rivals, source } = sketch;
   const bind: (readonly [string, unknown])[] = [
     ...operands.map((one) => [one.name, operandName(one, sketch)] as const).filter(([a, b]) => a !== b),
-    ...settings.bind,
+    ...sketch.bind,
     ...paramsOf(sketch).flatMap(({ name, abstract }) => (abstract ? [[name, name] as const] : [])),
   ];
   const step = ({ entry, unit, counts, keys = {} }: InferredPass): string[] => {

@@ -25,10 +25,22 @@ function warningsOf(fitted: Fit): Diagnostic[] {
   return trouble ? [warning('draft', trouble, stop ?? entry.span)] : [];
 }
 
-/** `given` holds the shader, and may hold what it includes. No other file of it is read. */
+/** A template's sizes and strides go together, so where guessed macros do not fit, they are fitted as dims and params. */
+async function bestFit(given: Project, request: DraftRequest, missing: string[]): Promise<Fit> {
+  const source = await readSource(given, request, missing);
+  const first = await fit(sketchOf(source));
+  if (first.cost === 0 || source.template.macros.size === 0) return first;
+  const second = await captureAsync(async () => {
+    const open = await readSource(given, request, [], true);
+    return open.defines.size < source.defines.size ? fit(sketchOf(open)) : first;
+  });
+  return second.ok && second.value.cost < first.cost ? second.value : first;
+}
+
+/** `given` holds the shader, and may hold what it includes. Its other files are read only for a name that is missing. */
 export async function draftProject(given: Project, request: DraftRequest = {}): Promise<Draft> {
   const missing: string[] = [];
-  const fitted = await captureAsync(async () => fit(sketchOf(await readSource(given, request, missing))));
+  const fitted = await captureAsync(() => bestFit(given, request, missing));
   if (!fitted.ok) return { project: null, diagnostics: fitted.diagnostics, missing };
   const project = projectOf(fitted.value.sketch, contractText(fitted.value));
   return { project, diagnostics: warningsOf(fitted.value), missing };

@@ -88,7 +88,9 @@ export function sketchOf(source: Source): Sketch {
   };
   const extentsOf: PastedShader['extentsOf'] = ({ axes }) => axes.toReversed().map(extentOf).reverse();
   const shader = { module, semantics, buffers, settings, length: () => dim('len'), extentsOf };
-  const surveyed = survey(shader, entries, dim);
+  // A toy's threads are its pixels.
+  const axes = new Map(source.toy && Object.entries({ cols: 'width', rows: 'height' }));
+  const surveyed = survey(shader, entries, (name) => (axes.has(name) ? extentOf(axes.get(name)!) : dim(name)));
   const { operands, passes } = source.toy ? asToy(source, shader, surveyed) : surveyed;
   if (operands.every(({ role }) => role === 'input'))
     fail(
@@ -109,6 +111,7 @@ export function sketchOf(source: Source): Sketch {
     passes,
     rivals,
     settings,
+    bind: settings.bind,
     values,
     where: [],
     fixed: false,

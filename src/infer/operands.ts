@@ -25,6 +25,8 @@ export interface InferredOperand extends Buffer {
   measured?: boolean;
   /** What an input is filled with, where not the default: by the path of a member, or else under ''. */
   data: ReadonlyMap<string, InputData>;
+  /** It has the same data on every case. Each element here was drawn again, last in the round that it maps to. */
+  pinned?: ReadonlyMap<number, number>;
 }
 
 export interface InferredPass extends InferredLaunch {
@@ -34,6 +36,10 @@ export interface InferredPass extends InferredLaunch {
   /** More keys of its step, and those of a step that follows each of its runs. */
   keys?: { repeat?: number; bind?: Record<string, string>; then?: object };
 }
+
+/** Its range is declared, since on a scale of its own a brighter picture would look the same. */
+export const isColour = ({ dtype, shape, element }: InferredOperand): boolean =>
+  dtype === 'F32' && !element && shape.length === 3 && [3, 4].includes(numberOf(shape[2]!) ?? 0);
 
 const sizeOf = (shape: Poly[]): Poly => shape.reduce(times, constant(1));
 

@@ -18,6 +18,8 @@ export interface Sketch {
   /** The entry points do one job in different ways. Otherwise they are steps. */
   rivals: boolean;
   settings: Settings;
+  /** At first, that of `settings`. */
+  bind: ReadonlyMap<string, unknown>;
   values: DraftValue[];
   where: string[];
   /** Its sizes hold only for these values, so none of them is a dim, which Check would vary. */
@@ -76,6 +78,14 @@ export function valueIn({ values, settings }: Sketch, expression: Poly | string)
   const text = typeof expression === 'string' ? expression : textOf(expression);
   const result = capture(() => evaluate(parseExpr(text, startOf('')), scope));
   return result.ok ? result.value : undefined;
+}
+
+/** An operand's elements along each axis that an index of the shader runs over. */
+export function extentsOf(operand: InferredOperand, sketch: Sketch): number[] {
+  const outer = operand.shape
+    .slice(0, operand.shape.length - operand.inner.length)
+    .map((one) => valueIn(sketch, one) ?? 1);
+  return operand.texture ? outer : [outer.reduce((a, b) => a * b, 1)];
 }
 
 /** `change` gives undefined for a value that stays. */

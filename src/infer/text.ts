@@ -1,8 +1,10 @@
 // The drafted contract as text: its block, and prose that says what was guessed.
+import { listed } from '../base/suggest.ts';
 import { referenceStub } from '../contract/edit/add-reference.ts';
-import { blockOf, isColour } from './block.ts';
+import { blockOf } from './block.ts';
 import type { Fit, Repair } from './fit/fit.ts';
-import type { InferredOperand, OperandRole } from './operands.ts';
+import type { Doubt } from './fit/pin.ts';
+import { isColour, type InferredOperand, type OperandRole } from './operands.ts';
 import { dimsOf, isInput, operandName, outputName, paramsOf, type Sketch } from './sketch.ts';
 import type { Source } from './source/source.ts';
 
@@ -24,6 +26,7 @@ const OUTPUTS = {
 const FAULTS: Record<string, string> = {
   'out-of-bounds': 'goes out of bounds',
   race: 'has a race',
+  'loop-limit': 'does not end',
   'undefined-value': 'calls a function outside its domain',
 };
 
@@ -38,7 +41,14 @@ function macroLines({ defines, given, template, toy, ...source }: Source): strin
       ? ["The shader is in compute.toys' dialect. Its launches are steps here, and the case is its first frame."]
       : []),
     ...source.edits,
-    ...about("Holes in a host's template, which are now macros", template.macros.values()),
+    ...about(
+      "Holes in a host's template, which are now macros",
+      [...template.macros.values()].filter((name) => defines.has(name)),
+    ),
+    ...about(
+      "Holes in a host's template, which are now dims or params",
+      [...template.macros.values()].filter((name) => !defines.has(name)),
+    ),
     ...about(
       'Holes inside a word, which were filled in',
       [...template.filled].map((pair) => pair.join('=')),
@@ -109,11 +119,18 @@ function repairText({ says, without: { stop, output, fault } }: Repair): string 
   return `${says}. Without that, line ${line} of \`${file}\` ${FAULTS[code]}${when}.`;
 }
 
+function doubtText(doubts: Doubt[]): string {
+  const { file, line, code } = doubts[0]!.finding;
+  const inputs = listed([...new Set(doubts.flatMap((one) => one.inputs))]);
+  const fault = `line ${line} of \`${file}\` ${FAULTS[code]}`;
+  return `On the guessed data of ${inputs}, ${fault}, and the draft found no data that avoids that. Check will report it, which may be no fault of the shader: first give the contract such data as the host passes.`;
+}
+
 /** What the user must know before trusting the draft, if anything. */
-export function troubleOf({ stop, output }: Fit): string | undefined {
+export function troubleOf({ stop, output, doubts }: Fit): string | undefined {
   if (stop?.code === 'not-simulated') return 'No trial run could test this draft, since the shader does too much work.';
   if (stop) return `This draft does not run yet. ${stop.message}`;
-  if (!output || output === 'varied') return undefined;
+  if (!output || output === 'varied') return doubts.length > 0 ? doubtText(doubts) : undefined;
   return `In a trial run, ${OUTPUTS[output]}. If the shader needs other inputs or params, set them in the contract's case.`;
 }
 

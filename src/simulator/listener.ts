@@ -66,9 +66,9 @@ export interface Listener {
   accessAt?(site: AccessSite): OnAccess | null;
   /**
    * An access that is out of bounds, in any address space. A write is dropped. Each scalar of a read gets the number
-   * that is returned, or else 0.
+   * that is returned, or else 0. `tag` is that of the indices, under a `Dataflow`.
    */
-  outside?(site: AccessSite, stray: Stray, thread: Thread): number | void;
+  outside?(site: AccessSite, stray: Stray, thread: Thread, tag: number): number | void;
   /**
    * A built-in function got arguments for which WGSL leaves its result open, or for which known GPUs give NaN. `why`
    * is a sentence that says so. The result is the number that is returned, or else what a kind GPU would give.

@@ -102,10 +102,10 @@ export class Machine {
     return ~this.strayCount;
   }
 
-  outside(id: number, address: number, thread: RunningThread): number {
+  outside(id: number, address: number, thread: RunningThread, tag: number): number {
     let value = 0;
     for (const listener of this.listeners)
-      value = listener.outside?.(this.tables.accesses[id]!, this.strays[~address]!, thread) ?? value;
+      value = listener.outside?.(this.tables.accesses[id]!, this.strays[~address]!, thread, tag) ?? value;
     return value;
   }
 

@@ -15,7 +15,7 @@ import { trialGenerator } from '../generator.ts';
 import type { InferredOperand } from '../operands.ts';
 import { constant } from '../poly.ts';
 import { projectOf } from '../project.ts';
-import { isInput, operandName, outputName, slotsOf, valueIn, withOperands, type Sketch } from '../sketch.ts';
+import { extentsOf, isInput, operandName, outputName, slotsOf, withOperands, type Sketch } from '../sketch.ts';
 import type { Observation, Observer, Output } from './observe.ts';
 
 /** How often the operands grow for one sketch, and the most numbers that an input and an output grow to. */
@@ -68,14 +68,6 @@ export function problemsFor(sketch: Sketch): Problem[] {
     callReference: trialGenerator(sketch),
   };
   return errors.length > 0 ? failWith(errors) : problemsOf(project, {}, context);
-}
-
-/** An operand's elements along each axis that an index of the shader runs over. */
-function extentsOf(operand: InferredOperand, sketch: Sketch): number[] {
-  const outer = operand.shape
-    .slice(0, operand.shape.length - operand.inner.length)
-    .map((one) => valueIn(sketch, one) ?? 1);
-  return operand.texture ? outer : [outer.reduce((a, b) => a * b, 1)];
 }
 
 export function resized({ inner }: InferredOperand, extents: number[]): Partial<InferredOperand> {

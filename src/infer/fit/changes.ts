@@ -5,9 +5,9 @@ import type { InferredOperand, InferredPass } from '../operands.ts';
 import { constant, numberOf, textOf, times, type Poly } from '../poly.ts';
 import { dimsOf, isInput, operandName, paramsOf, valueIn, withOperands, withValues, type Sketch } from '../sketch.ts';
 import { isUnfinished, resized, type Assessment, type Fault } from './assess.ts';
-import { commonData, declaredRanges, distinctIndices, ownData, separateRanges } from './data.ts';
+import { commonData, declaredRanges, distinctIndices, ownData, packedHalves, separateRanges } from './data.ts';
 import type { Observer } from './observe.ts';
-import { farOffsets, otherFloats, ownValues, roundSizes } from './params.ts';
+import { farOffsets, otherFloats, ownValues, roundSizes, smallLists } from './params.ts';
 import { stridesOf, withDenseStrides } from './strides.ts';
 
 export interface Change {
@@ -22,6 +22,7 @@ const ROUND_SIZES = { usual: [4, 32, 256], light: [2, 4] };
 const MOST_CONDITIONS = 16;
 const MOST_DIMS = 4;
 const FEW_WORKGROUPS = 4;
+const FEW_REPEATS = 4;
 
 export function smaller(sketch: Sketch): Sketch {
   const dims = dimsOf(sketch);
@@ -69,9 +70,14 @@ function fewerWorkgroups(sketch: Sketch): Change {
       const limit = size * (axis === 0 ? FEW_WORKGROUPS : 1);
       return (numberOf(count) ?? 0) > 2 * FEW_WORKGROUPS * size ? constant(limit) : count;
     });
+  const passes = sketch.passes.map((pass) => {
+    const { keys } = pass;
+    const repeat = keys?.repeat && Math.min(keys.repeat, FEW_REPEATS);
+    return { ...pass, counts: capped(pass), keys: keys && { ...keys, repeat } };
+  });
   return {
-    says: 'Each launch of a large, constant size has only a few workgroups',
-    apply: () => ({ ...sketch, passes: sketch.passes.map((pass) => ({ ...pass, counts: capped(pass) })) }),
+    says: 'Each launch of a large, constant size has only a few workgroups, and few repeats',
+    apply: () => ({ ...sketch, passes }),
   };
 }
 
@@ -157,7 +163,15 @@ export function changesFor(assessment: Assessment): Change[] {
   // Other data or params may be of use only once the operands are as long as those need.
   const short = astray && faults.some(({ generated, finding }) => !generated && finding.code === 'out-of-bounds');
   const sized = (change: Change): Change => measuring(change, short);
-  const rest = [...own.slice(0, 2), ...round, ...otherFloats(sketch), ...wholes, ...floats, ...singly.flat(2)];
+  const rest = [
+    ...own.slice(0, 2),
+    ...smallLists(sketch),
+    ...round,
+    ...otherFloats(sketch),
+    ...wholes,
+    ...floats,
+    ...singly.flat(2),
+  ];
   const isBelowZero = faults.some(({ observation }) => observation.reaches.belowZero);
   return [
     ...(faults.some(({ wide }) => wide) ? [declaredRanges(sketch)] : []),
@@ -166,6 +180,7 @@ export function changesFor(assessment: Assessment): Change[] {
     ...(astray ? [...singleWorkgroups(assessment), ...distinctIndices(assessment).map(sized), fix] : []),
     ...(has('race') ? farOffsets(sketch).map(sized) : []),
     ...(has('undefined-value') && !faults.some(({ generated }) => generated) ? otherFloats(sketch).slice(0, 1) : []),
+    ...(has('undefined-value') ? packedHalves(sketch) : []),
     ...(has('undefined-value') || output === 'nan' ? floats.toSpliced(2, 0, separateRanges(sketch)) : []),
     ...(has('undefined-value') && faults.some(({ generated }) => generated) ? [fix] : []),
     ...(has('loop-limit') ? wholes : []),

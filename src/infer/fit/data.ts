@@ -1,12 +1,11 @@
 // Other data for a sketch's inputs. Random numbers suit a tensor, but not an index, a count or a variance.
 import { groupBy } from '../../base/maps.ts';
 import { DTYPES } from '../../tensor/dtype.ts';
-import type { Conflict } from '../../verify/sanitizers/races.ts';
-import type { InputData } from '../operands.ts';
+import { isColour, type InputData } from '../operands.ts';
 import { operandName, slotsOf, withOperands, type Sketch, type Slot } from '../sketch.ts';
-import { isColour } from '../block.ts';
 import type { Assessment } from './assess.ts';
 import type { Change } from './changes.ts';
+import { isLostUpdate } from './observe.ts';
 
 const FLOAT_RANGES: InputData[] = [
   [0.1, 1],
@@ -61,6 +60,13 @@ export function commonData(sketch: Sketch, float: boolean): Change[] {
   return (float ? FLOAT_RANGES : WHOLE_RANGES).flatMap((range) => change(sketch, slots, range, subject));
 }
 
+/** A small integer, read as two f16, is next to 0 in both halves. In this range the upper half is from 1/128 to 2. */
+export function packedHalves(sketch: Sketch): Change[] {
+  const unpacks = [...sketch.source.files.values()].some((text) => text.includes('unpack2x16float'));
+  const slots = slotsOf(sketch).filter(({ operand, path, dtype }) => dtype === 'U32' && !operand.data.has(path));
+  return unpacks ? change(sketch, slots, [2 ** 29, 2 ** 30], 'The inputs that may be pairs of f16 hold') : [];
+}
+
 /** Two inputs that are equal everywhere have a difference of 0, which no `normalize` takes. */
 export function separateRanges(sketch: Sketch): Change {
   const slots = slotsOf(sketch).filter(({ dtype }) => DTYPES[dtype].float);
@@ -76,10 +82,8 @@ export function ownData(sketch: Sketch): Change[] {
   );
 }
 
-/** A scatter needs indices that differ. A lost update, as in `bins[x[i]] += 1`, is the shader's own fault. */
+/** A scatter needs indices that differ. */
 export function distinctIndices({ sketch, faults }: Assessment): Change[] {
-  const isLostUpdate = ({ ours, theirs }: Conflict): boolean =>
-    ours.mode === 'update' || (ours.mode !== theirs.mode && ours.span.line === theirs.span.line);
   const conflicts = faults
     .flatMap(({ observation }) => observation.conflicts)
     .filter(({ ours }) => ours.variable.space === 'storage');

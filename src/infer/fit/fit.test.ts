@@ -36,6 +36,30 @@ test.each([
     'generate: generate.js::fill_items',
   ],
   [
+    'a scatter by two inputs',
+    `${params('n: u32')} ${read(2, 'last', 'array<u32>')} ${read(3, 'rank', 'array<u32>')} ${entry(8)} {
+      if (id.x < 24u) { y[(last[id.x] * rank[id.x] + 1) % 128] = x[id.x]; } }`,
+    'data that was found by trial',
+  ],
+  [
+    'members that go together',
+    `struct Range { lo: f32, hi: f32 } ${params('n: u32')} ${read(2, 'ranges', 'array<Range>')} ${entry(8)} {
+      ${GUARD} y[id.x] = x[id.x] * sqrt(ranges[id.x].hi * ranges[id.x].hi - 40 * abs(ranges[id.x].lo) * (ranges[id.x].hi - ranges[id.x].lo) - 1e-3); }`,
+    'generate: generate.js::fill_ranges',
+  ],
+  [
+    'a search that always finds something',
+    `${params('n: u32')} ${entry(8)} { ${GUARD} var found = 0xffffffffu;
+      for (var k = 0u; k < 4u; k++) { if (x[k] == f32(id.x) + 0.3) { found = k; } }
+      y[id.x] = x[id.x] + x[found]; }`,
+    '`assay-allow` comment',
+  ],
+  [
+    'a table of indices in a uniform',
+    `${params('turn: array<vec4i, 3>, n: u32')} ${entry(8)} { ${GUARD} y[id.x] = x[id.x] * f32(1 + p.turn[p.turn[2].x].y); }`,
+    'turn: [0, 1, 2, 0',
+  ],
+  [
     'a window',
     `${params('n: u32, taps: u32')} ${entry(8)} { ${GUARD} var sum = 0.0; for (var k = 0u; k < p.taps; k++) { sum += x[id.x + k]; } y[id.x] = sum; }`,
     'shape: [1023]',
@@ -108,6 +132,23 @@ test.each([
     `${params('n: u32')} var<workgroup> t: array<f32, 8>; ${entry(8)} { t[lid.x] = x[id.x]; y[id.x] = t[7 - lid.x]; }`,
     'race',
   ],
+  [
+    'points that fall on one pixel',
+    `${params('n: u32')} ${entry(8)} { ${GUARD} y[u32(8 * fract(x[id.x]))] = x[id.x]; }`,
+    'race',
+  ],
+  [
+    'a missing barrier after a scatter',
+    `${params('n: u32')} ${read(2, 'to', 'array<u32>')} var<workgroup> t: array<f32, 8>;
+    ${entry(8)} { t[(lid.x + to[wid.x]) % 8] = x[id.x]; y[id.x] = t[7 - lid.x]; }`,
+    'race',
+  ],
+  [
+    'a read past an array, beside indices from the data',
+    `${params('n: u32')} ${read(2, 'at', 'array<u32>')} var<private> w: array<f32, 4>;
+    ${entry(8)} { ${GUARD} for (var k = 0; k <= 4; k++) { y[id.x] += w[k] + x[at[id.x]]; } }`,
+    'out-of-bounds',
+  ],
   ['a read before the start', `${params('n: u32')} ${entry(8)} { ${GUARD} y[id.x] = x[id.x - 1]; }`, 'out-of-bounds'],
   [
     'a read past the last row',
@@ -127,6 +168,14 @@ test('a draft whose output is all zero says so, at the entry point', async () =>
     { severity: 'warning', code: 'draft', line: 3, message: expect.stringContaining('all zero') },
   ]);
   expect(project.get('contract.fkc.md')).toContain('**In a trial run, every output was all zero.');
+});
+
+test('a fault that the data may have caused, and that no data removes, is owned up to', async () => {
+  const { diagnostics, codes } = await checked(
+    `${read(0, 'to', 'array<u32>')} ${write(1, 'y', 'array<u32, 2>')} ${entry(8)} { y[to[id.x] % 2] = to[id.x]; }`,
+  );
+  expect(codes).toEqual(['race']);
+  expect(diagnostics).toMatchObject([{ code: 'draft', message: expect.stringContaining('guessed data of `to`') }]);
 });
 
 test('a mode is changed until the shader does something', async () => {

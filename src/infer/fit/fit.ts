@@ -1,15 +1,16 @@
 // Fits a sketch to its shader by trial runs on the simulator. The code does not show what its host knows: that two sizes
 // are equal, that an input holds indices, or how long a buffer is. So the search tries one change at a time, and keeps
-// each that removes a fault or brings an output to life. A fault that no change removes is the shader's own.
+// each that removes a fault or brings an output to life. A fault that no change removes is left for Check to report.
 import type { Diagnostic } from '../../base/diagnostic.ts';
 import { blockOf } from '../block.ts';
 import { dimsOf, operandName, valueIn, withOperands, withValues, type Sketch } from '../sketch.ts';
 import { assess, resized, type Assessment, type Fault } from './assess.ts';
-import { changesFor, isEntangled, measured, smaller } from './changes.ts';
+import { changesFor, isEntangled, measured, smaller, type Change } from './changes.ts';
 import { Observer } from './observe.ts';
+import { doubtsOf, pinningChanges, type Doubt } from './pin.ts';
 
-/** For the written cases, and for the generated ones. */
-const MOST_TRIES = { written: 48, thorough: 20 };
+/** For the written cases, for the generated ones, and for data that is found by trial. */
+const MOST_TRIES = { written: 48, thorough: 20, pinning: 6 };
 
 /** A change that was kept, and what was wrong without it. */
 export interface Repair {
@@ -17,9 +18,11 @@ export interface Repair {
   without: Pick<Assessment, 'stop' | 'output'> & { fault?: Fault };
 }
 
-export interface Fit extends Pick<Assessment, 'sketch' | 'output'> {
+export interface Fit extends Pick<Assessment, 'sketch' | 'output' | 'cost'> {
   stop?: Diagnostic;
   repairs: Repair[];
+  /** The faults that are left, and that the guessed data may have caused. */
+  doubts: Doubt[];
 }
 
 /** A change may not get rid of a fault by leaving the threads or the code that have it unused. */
@@ -60,8 +63,7 @@ class Search {
       if (blockOf(sketch) === blockOf(best.sketch)) continue;
       const next = await assess(sketch, observer, thorough, best.cost);
       if (!isBetter(best, next) || (thorough && observer.exhausted)) continue;
-      const fault = faults.find(({ finding }) => !next.faults.some((one) => one.finding.line === finding.line));
-      this.repairs.push({ says: change.says, without: { stop: best.stop, output: best.output, fault } });
+      this.keep(change, { ...best, faults }, next);
       // What did not help a sketch that had another kind of trouble may help now.
       if (best.stop || best.output !== next.output || best.sketch.fixed !== next.sketch.fixed) {
         tried.clear();
@@ -70,6 +72,35 @@ class Search {
       best = next;
     }
     return best;
+  }
+
+  /** For the faults that no `range` has removed. */
+  async pin(first: Assessment): Promise<{ best: Assessment; doubts: Doubt[] }> {
+    const { observer } = this;
+    const tried = new Set<string>();
+    let best = first;
+    let doubts = await doubtsOf(best);
+    while (tried.size < MOST_TRIES.pinning) {
+      const change = pinningChanges(best, doubts).find(({ says }) => !tried.has(says));
+      if (!change) break;
+      tried.add(change.says);
+      observer.renew();
+      const sketch = await change.apply(observer);
+      observer.renew();
+      const next = await assess(sketch, observer, true);
+      // Such a fault may need several of these changes together.
+      const isNoWorse = next.cost <= best.cost && doubts.every(({ generated }) => generated) && !observer.exhausted;
+      if (!(next.cost < best.cost || isNoWorse) || hidesWork(best, next)) continue;
+      this.keep(change, best, next);
+      best = next;
+      doubts = await doubtsOf(best);
+    }
+    return { best, doubts };
+  }
+
+  private keep({ says }: Change, { stop, output, faults }: Assessment, next: Assessment): void {
+    const fault = faults.find(({ finding }) => !next.faults.some((one) => one.finding.line === finding.line));
+    this.repairs.push({ says, without: { stop, output, fault } });
   }
 }
 
@@ -82,6 +113,10 @@ function trimmed({ sketch, observations }: Assessment): Sketch {
   });
 }
 
+/** compute.toys gives a runtime array far more room than any screen needs, so no other screen may be tried on a shorter one. */
+const hasRoom = ({ source, operands }: Sketch): boolean =>
+  !!source.toy && operands.some(({ count, texture }) => count === null && !texture);
+
 export async function fit(guessed: Sketch): Promise<Fit> {
   const search = new Search();
   const { observer, repairs } = search;
@@ -92,17 +127,32 @@ export async function fit(guessed: Sketch): Promise<Fit> {
   best = await search.improve(best, false);
   if (best.stop) {
     // Nothing has shown that every element is written.
-    const unchecked = withOperands(guessed, ({ role }) => role === 'output' && heavy && { role: 'patchy' });
-    return { sketch: unchecked, stop: best.stop, repairs: [] };
+    const unchecked = withOperands(
+      heavy ? smaller(guessed) : guessed,
+      ({ role }) => role === 'output' && heavy && { role: 'patchy' },
+    );
+    return {
+      sketch: { ...unchecked, fixed: hasRoom(guessed) },
+      stop: best.stop,
+      cost: best.cost,
+      repairs: [],
+      doubts: [],
+    };
   }
-  observer.renew();
-  best = await assess(best.sketch, observer, true);
-  observer.renew();
-  best = await search.improve(best, true);
-  const { output } = best;
-  if (best.sketch.fixed) return { sketch: trimmed(best), output, repairs };
+  if (!hasRoom(guessed)) {
+    observer.renew();
+    best = await assess(best.sketch, observer, true);
+    observer.renew();
+    best = await search.improve(best, true);
+  }
+  const pinned = await search.pin(best);
+  const { doubts } = pinned;
+  best = pinned.best;
+  const { output, cost } = best;
+  if (best.sketch.fixed) return { sketch: trimmed(best), output, cost, repairs, doubts };
   // Only the trials needed smaller dims.
   const dims = dimsOf(sketch);
   const restored = withValues(best.sketch, ({ name }) => dims.find((one) => one.name === name)?.value);
-  return { sketch: restored.where.every((text) => valueIn(restored, text)) ? restored : best.sketch, output, repairs };
+  const fitted = restored.where.every((text) => valueIn(restored, text)) ? restored : best.sketch;
+  return { sketch: { ...fitted, fixed: hasRoom(guessed) }, output, cost, repairs, doubts };
 }

@@ -4,9 +4,9 @@ import { getOrInsert } from '../../base/maps.ts';
 import { unwrap } from '../../base/outcome.ts';
 import type { Contents } from '../../gpu/bound-plan.ts';
 import type { Plan } from '../../plan/plan.ts';
-import { skip } from '../../plan/workload.ts';
+import { skip, workloadOf } from '../../plan/workload.ts';
 import { projection, SimulatorBackend } from '../../simulator/backend.ts';
-import type { Listener } from '../../simulator/listener.ts';
+import type { Dataflow, Listener } from '../../simulator/listener.ts';
 import { simulate } from '../../simulator/simulate.ts';
 import { elementCount } from '../../tensor/shape.ts';
 import { texelShapeOf } from '../../tensor/texture.ts';
@@ -14,12 +14,13 @@ import type { Candidate } from '../../verify/candidate.ts';
 import { UNWRITTEN, type OutputView } from '../../verify/compare.ts';
 import { outputsOf, type PlannedOutput } from '../../verify/outputs.ts';
 import type { Problem } from '../../verify/problem.ts';
-import { Bounds } from '../../verify/sanitizers/bounds.ts';
+import { Bounds, waiversIn } from '../../verify/sanitizers/bounds.ts';
 import { Races, type Conflict } from '../../verify/sanitizers/races.ts';
 import { OpenValues } from '../../verify/sanitizers/values.ts';
 import { verifyExecution } from '../../verify/verdict.ts';
 import type { Shader } from '../../wgsl/lower.ts';
 import { Reaches } from './reach.ts';
+import { Suspects, type Suspect } from './suspects.ts';
 
 /** In scalar operations: for one simulation, and for a search. A plan counts as `planning` for each unit of its inlined size. */
 const WORK = { one: 2 ** 24, all: 2 ** 27, planning: 2 ** 9, leastPlan: 2 ** 19 };
@@ -29,13 +30,21 @@ export type Output = 'zero' | 'nan' | 'constant' | 'varied';
 
 export interface Observation {
   faults: Diagnostic[];
+  /** Those of `faults` that are reads out of bounds. */
+  strayReads: Diagnostic[];
   conflicts: Conflict[];
   reaches: Reaches;
   /** The outputs that have an element with no store. */
   unwritten: string[];
   /** Worked out when it is asked for, since it takes another simulation. */
   output(hasData: boolean): Promise<Output>;
+  /** Likewise, for each of `faults`. One that has none is the shader's own. */
+  suspects(): Promise<Map<Diagnostic, Suspect[]>>;
 }
+
+/** As in `bins[x[i]] += 1`, which is the shader's own fault however its indices come. */
+export const isLostUpdate = ({ ours, theirs }: Conflict): boolean =>
+  ours.mode === 'update' || (ours.mode !== theirs.mode && ours.span.line === theirs.span.line);
 
 const halvesOf = (bytes: Uint8Array): Uint16Array => new Uint16Array(bytes.buffer, bytes.byteOffset, bytes.length >> 1);
 
@@ -65,6 +74,14 @@ async function contentsOf(problem: Problem, plan: Plan): Promise<Contents> {
   return problem.contentsOf(plan);
 }
 
+/** From another seed, and then without `generate`, whose data may be the same for every seed. */
+export function withOtherData(problem: Problem): Problem[] {
+  const { kernel, case: written, key } = unwrap(problem.workload);
+  const drawn = { ...kernel, inputs: kernel.inputs.map((one) => ({ ...one, generate: null })) };
+  const kernels = kernel.inputs.some(({ generate }) => generate) ? [kernel, drawn] : [kernel];
+  return kernels.map((one) => problem.on(workloadOf(one, { ...written, seed: 2 }, key), {}));
+}
+
 export class Observer {
   private left = WORK.all;
   /** By their text. Most trials differ only in their uniforms, and so share what the simulator has compiled. */
@@ -84,7 +101,8 @@ export class Observer {
   async observe(problem: Problem, candidate: Candidate): Promise<Observation> {
     const plan = this.planOf(problem, candidate);
     const before = await contentsOf(problem, plan);
-    const [bounds, races, values, reaches] = [new Bounds(), new Races(), new OpenValues(() => false), new Reaches()];
+    const waived = waiversIn(problem.project);
+    const [bounds, races, values, reaches] = [new Bounds(waived), new Races(), new OpenValues(waived), new Reaches()];
     const after = await this.simulate(plan, before, [bounds, races, values, reaches]);
     const expectation = await problem.expectationOf(plan, new Map(), candidate.variant.precision);
     const { views } = await verifyExecution({ before, after }, expectation);
@@ -99,16 +117,31 @@ export class Observer {
       );
       if (shown.every((some) => 2 * some.filter(Number.isFinite).length <= some.length)) return 'nan';
       if (!hasData) return views.some(hasDifferentRows) ? 'varied' : 'constant';
-      const workload = unwrap(problem.workload);
-      const other = await contentsOf(problem.on({ ...workload, case: { ...workload.case, seed: 2 } }, {}), plan);
       const inPlace = outputsOf(plan).map(({ start }) => start === 'input');
-      return differ(changes, changesOf(plan, other, await this.simulate(plan, other, [])), inPlace)
-        ? 'varied'
-        : 'constant';
+      for (const changed of withOtherData(problem)) {
+        const other = await contentsOf(changed, plan);
+        if (differ(changes, changesOf(plan, other, await this.simulate(plan, other, [])), inPlace)) return 'varied';
+      }
+      return 'constant';
     };
+    const faults = [
+      ...bounds.findings,
+      ...races.findings,
+      ...(await this.undefinedValues(plan, before, changes, values)),
+    ];
+    const conflicts = [...races.conflicts.values()];
+    const suspects: Observation['suspects'] = async () => {
+      const found = new Suspects(problem.kernel.inputs.map(({ name }) => name));
+      if (faults.length > 0) await this.simulate(plan, before, [found], found);
+      const isOwn = ({ code }: Diagnostic): boolean => code === 'race' && conflicts.some(isLostUpdate);
+      return new Map(faults.map((fault) => [fault, isOwn(fault) ? [] : found.at(fault)]));
+    };
+    let suspected: ReturnType<typeof suspects> | undefined;
     return {
-      faults: [...bounds.findings, ...races.findings, ...(await this.undefinedValues(plan, before, changes, values))],
-      conflicts: [...races.conflicts.values()],
+      faults,
+      strayReads: [...bounds.reads.values()],
+      conflicts,
+      suspects: () => (suspected ??= suspects()),
       reaches,
       unwritten: [
         ...views.filter(({ status }) => status.includes(UNWRITTEN)),
@@ -143,18 +176,27 @@ export class Observer {
   ): Promise<Diagnostic[]> {
     const calls = [...seen.sources.values()].filter(({ finding }) => finding);
     const keys = new Set(calls.map(({ key }) => key));
-    for (const value of calls.length > 0 ? [1001, NaN] : []) {
+    for (const value of calls.length > 0 ? [1001, -1001, NaN] : []) {
       const after = await this.simulate(plan, before, [new OpenValues(() => false, { keys, value: () => value })]);
       if (differ(changes, changesOf(plan, before, after), [])) return calls.map(({ finding }) => finding!);
     }
     return [];
   }
 
-  private async simulate(plan: Plan, contents: Contents, listeners: Listener[]): Promise<Contents> {
+  private async simulate(
+    plan: Plan,
+    contents: Contents,
+    listeners: Listener[],
+    dataflow?: Dataflow,
+  ): Promise<Contents> {
     const budget = { left: WORK.one };
     const giveUp = (): never => skip('not-simulated', 'It is too much work for a trial run.', plan.span);
     try {
-      return await simulate(plan, contents, { listeners: [...listeners, projection(plan, budget, giveUp)], budget });
+      return await simulate(plan, contents, {
+        listeners: [...listeners, projection(plan, budget, giveUp)],
+        dataflow,
+        budget,
+      });
     } finally {
       this.left -= WORK.one - budget.left + plan.buffers.reduce((sum, { bytes }) => sum + bytes, 0);
     }

@@ -2,6 +2,7 @@
 import { guess, isOffset } from '../guess.ts';
 import { namesIn, type DraftValue } from '../numbers.ts';
 import { dimsOf, withValues, type Sketch } from '../sketch.ts';
+import { wordsIn } from '../source/pasted.ts';
 import type { Assessment } from './assess.ts';
 import type { Change } from './changes.ts';
 import { extentNames, stridesOf } from './strides.ts';
@@ -33,7 +34,9 @@ export function ownValues({ sketch, faults }: Assessment): Change[] {
   const launched = new Set(sketch.passes.flatMap(({ counts }) => counts.flatMap(namesIn)));
   const extents = extentNames(sketch);
   const dims = dimsOf(sketch);
-  const lines = faults.map(({ finding: { file, line } }) => sketch.source.files.get(file)?.split('\n')[line - 1] ?? '');
+  const linesAt = (above: number): string[] =>
+    faults.map(({ finding: { file, line } }) => sketch.source.files.get(file)?.split('\n')[line - 1 - above] ?? '');
+  const lines = linesAt(0);
   const isNamed = ({ name }: DraftValue): number => Number(lines.some((line) => line.includes(name)));
   const free = sketch.values.filter((one) => one.kind !== 'f32' && !strides.has(one.name) && !dims.includes(one));
   const change = (one: DraftValue, value: number): Change[] => {
@@ -53,7 +56,15 @@ export function ownValues({ sketch, faults }: Assessment): Change[] {
   };
   const ordered = free.toSorted((a, b) => isNamed(b) - isNamed(a));
   const named = ordered.filter(isNamed).flatMap((one) => [0, 1].flatMap((value) => change(one, value)));
-  return [...named, ...[0, 1024, 1].flatMap((value) => ordered.flatMap((one) => change(one, value)))];
+  // The loop or the test above an array of a fixed size may count on a param that is no more than that size.
+  const shortest = Math.min(...faults.map(({ observation }) => observation.reaches.shortest));
+  const near = wordsIn([0, 1, 2].flatMap(linesAt).join('\n'));
+  const bounds = free.filter(({ name, value }) => near.has(name) && value > shortest);
+  return [
+    ...bounds.flatMap((one) => change(one, shortest)),
+    ...named,
+    ...[0, 1024, 1].flatMap((value) => ordered.flatMap((one) => change(one, value))),
+  ];
 }
 
 /** Where one buffer holds several regions. */
@@ -78,5 +89,16 @@ export function otherFloats(sketch: Sketch): Change[] {
       ? [change('The float params rise from first to last', (one) => sorted[floats.indexOf(one)]!)]
       : []),
     ...(floats.length > 0 ? [change('The float params are ten times as large', ({ value }) => 10 * value)] : []),
+    ...(floats.length > 0 ? [change('The float params are a tenth as large', ({ value }) => value / 10)] : []),
   ];
+}
+
+/** A list of integers in a uniform counts up at first, and may be a table of indices into something short. */
+export function smallLists(sketch: Sketch): Change[] {
+  const isWholes = (value: unknown): value is number[] => Array.isArray(value) && value.every(Number.isInteger);
+  const lists = [...sketch.bind].flatMap(([name, value]) =>
+    isWholes(value) && value.some((one) => one > 2) ? [[name, value.map((_, i) => i % 3)] as const] : [],
+  );
+  const changed = { ...sketch, bind: new Map([...sketch.bind, ...lists]) };
+  return lists.length > 0 ? [{ says: 'The integers under `bind` are 0, 1 and 2 in turn', apply: () => changed }] : [];
 }

@@ -10,6 +10,23 @@ const ENOUGH_THREADS = 8;
 /** The least and the greatest index of an element. */
 export type Reach = [least: number, most: number];
 
+export function operandAt({ plan, dispatch }: Launch, { variable }: AccessSite): string {
+  return plan.buffers[plan.dispatches[dispatch]!.bound[variable.binding]!.buffer]!.tensor!.name;
+}
+
+function arrayAt(launch: Launch, site: AccessSite): { name: string; head: number; stride: number } | undefined {
+  const { plan, dispatch } = launch;
+  const binding = plan.shaders[plan.dispatches[dispatch]!.shader]!.bindings[site.variable.binding];
+  if (site.variable.isTexture || binding?.kind !== 'storage' || binding.elements.kind !== 'array') return undefined;
+  return { name: operandAt(launch, site), head: binding.head.size, stride: strideOf(binding.elements) };
+}
+
+/** The index of the element or the texel that lies `offset` bytes into an operand. Undefined where it is no array. */
+export function elementAt(launch: Launch, site: AccessSite, offset: number): number | undefined {
+  const array = site.variable.isTexture ? { head: 0, stride: site.size } : arrayAt(launch, site);
+  return array && Math.floor((offset - array.head) / array.stride);
+}
+
 export class Reaches implements Listener {
   /** By the operand's name, for those that are runtime arrays. */
   readonly reaches = new Map<string, Reach>();
@@ -17,6 +34,8 @@ export class Reaches implements Listener {
   readonly needs = new Map<string, number[]>();
   /** Whether some access is out of the bounds of workgroup memory. */
   pastWorkgroup = false;
+  /** The length of the shortest array of a fixed size whose end was passed. */
+  shortest = Infinity;
   /** Whether some index into an operand has gone below 0, which no more room would help. */
   belowZero = false;
   /** The accesses that ran, by their places. */
@@ -32,9 +51,9 @@ export class Reaches implements Listener {
   }
 
   accessAt(site: AccessSite): OnAccess | null {
-    const array = this.arrayOf(site);
+    const array = arrayAt(this.launch, site);
     const stores = site.variable.isTexture && site.mode === 'write';
-    const texels = stores ? getOrInsert(this.texels, this.nameOf(site), () => new Set()) : undefined;
+    const texels = stores ? getOrInsert(this.texels, operandAt(this.launch, site), () => new Set()) : undefined;
     let ran = false;
     return (offset, thread) => {
       if (!ran) this.sites.add(`${site.span.file}:${site.span.line}:${site.span.column}`);
@@ -48,9 +67,10 @@ export class Reaches implements Listener {
   outside(site: AccessSite, { type, index, axis }: Stray, thread: Thread): void {
     const isBeyond = index >= 0 && index < 2 ** 31;
     if (site.variable.isTexture && isBeyond && axis !== 'level')
-      this.need(this.nameOf(site), axis === 'x' ? 0 : axis === 'y' ? 1 : 2, index);
+      this.need(operandAt(this.launch, site), axis === 'x' ? 0 : axis === 'y' ? 1 : 2, index);
     this.pastWorkgroup ||= site.variable.space === 'workgroup';
-    const array = this.arrayOf(site);
+    if (isBeyond && type?.kind === 'array' && type.count !== null) this.shortest = Math.min(this.shortest, type.count);
+    const array = arrayAt(this.launch, site);
     if (!array || type?.kind !== 'array' || type.count !== null) return;
     this.count(thread);
     this.belowZero ||= !isBeyond;
@@ -64,11 +84,6 @@ export class Reaches implements Listener {
     needs[axis] = Math.max(needs[axis]!, index + 1);
   }
 
-  private nameOf({ variable }: AccessSite): string {
-    const { plan, dispatch } = this.launch;
-    return plan.buffers[plan.dispatches[dispatch]!.bound[variable.binding]!.buffer]!.tensor!.name;
-  }
-
   private count({ index }: Thread): void {
     if (this.threads.size < ENOUGH_THREADS) this.threads.add(index);
   }
@@ -77,13 +92,5 @@ export class Reaches implements Listener {
     const reach = getOrInsert(this.reaches, name, (): Reach => [index, index]);
     if (index < reach[0]) reach[0] = index;
     if (index > reach[1]) reach[1] = index;
-  }
-
-  private arrayOf(site: AccessSite): { name: string; head: number; stride: number } | undefined {
-    const { plan, dispatch } = this.launch;
-    const { shader } = plan.dispatches[dispatch]!;
-    const binding = plan.shaders[shader]!.bindings[site.variable.binding];
-    if (site.variable.isTexture || binding?.kind !== 'storage' || binding.elements.kind !== 'array') return undefined;
-    return { name: this.nameOf(site), head: binding.head.size, stride: strideOf(binding.elements) };
   }
 }

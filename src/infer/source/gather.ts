@@ -1,6 +1,7 @@
 // The files that a shader includes, from among those that were given with it.
+import { getOrInsert } from '../../base/maps.ts';
 import { resolvePath, type Project } from '../../base/project.ts';
-import { includedBy } from '../../wgsl/preprocess/includes.ts';
+import { includedBy, isWesl } from '../../wgsl/preprocess/includes.ts';
 import { Modules } from './modules.ts';
 
 export const CONTRACT_FILE = 'contract.fkc.md';
@@ -12,6 +13,12 @@ const partsOf = (path: string): string[] =>
     .split('/')
     .reverse();
 
+export function relativePath(from: string, to: string): string {
+  const [ours, theirs] = [from.split('/').slice(0, -1), to.split('/')];
+  const shared = [...ours, null].findIndex((folder, i) => folder !== theirs[i]);
+  return [...ours.slice(shared).map(() => '..'), ...theirs.slice(shared)].join('/');
+}
+
 /** A project cannot reach above its folder, so such an include is sought inside it. */
 export function withInnerIncludes(text: string, file: string): string {
   return text.replace(/^([ \t]*#[ \t]*include[ \t]*")((?:\.\.\/)+)(?=(.*)")/gm, (whole, head, up, rest) =>
@@ -22,6 +29,8 @@ export function withInnerIncludes(text: string, file: string): string {
 export class Gatherer {
   readonly files = new Map<string, string>();
   private readonly modules: Modules;
+  /** Where each given file was first put for an include. */
+  private readonly places = new Map<string, string>();
 
   /** `convert` makes a file's text what the project should hold. */
   constructor(
@@ -45,8 +54,8 @@ export class Gatherer {
     for (let count = 0; count < files.size;) {
       count = files.size;
       const { found, missing } = includedBy(both, [this.entry], CONTRACT_FILE);
-      for (const one of found.keys()) this.copy(one, one);
-      for (const one of missing.keys()) this.copy(this.likeliest(one), one);
+      for (const one of found.keys()) this.include(one, one);
+      for (const one of missing.keys()) this.include(this.likeliest(one), one);
     }
   }
 
@@ -60,6 +69,14 @@ export class Gatherer {
   private put(path: string, text: string): void {
     this.files.set(path, this.convert(text, path));
     for (const [from, to] of this.modules.importedBy(text, path)) this.copy(from, to);
+  }
+
+  /** A host may look in several folders, so one file can be asked for under two paths. It must still come in once. */
+  private include(from: string | undefined, to: string): void {
+    if (from === undefined || this.files.has(to)) return;
+    const first = getOrInsert(this.places, from, () => to);
+    if (first === to || isWesl(this.entry)) this.copy(from, to);
+    else this.files.set(to, `#include "${relativePath(to, first)}"\n`);
   }
 
   private copy(from: string | undefined, to: string): void {

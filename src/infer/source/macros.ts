@@ -28,7 +28,7 @@ const isMacroName = (name: string): boolean => /^[A-Z][A-Z\d_]+$/.test(name);
 const isKnown = (name: string): boolean =>
   isTypeWord(name) || isBuiltin(name) || isBufferFunction(name) || !!handleType(name) || name === DEBUG_PRINT;
 
-function usedIn(module: Module): { used: Node[]; free: NameUse[] } {
+export function usedIn(module: Module): { used: Node[]; free: NameUse[] } {
   const entries = module.declarations.filter((one) => one.kind === 'fn' && attributeOf(one, 'compute'));
   const used = [...reachable(module, entries)];
   const uses = used.flatMap((one) => scopeOf(module).usesIn.get(one)!);
@@ -80,7 +80,7 @@ function candidatesOf({ open }: Reading, code: string, declared: Set<string>): [
 }
 
 /** For a macro that the code uses and nothing defines. Undefined for one that can be a param or a tuning parameter. */
-function valueFor({ name, position }: NameUse, module: Module, isHole: boolean): string | undefined {
+function valueFor({ name, position }: NameUse, module: Module, isHole: boolean, open: boolean): string | undefined {
   const parent = nodesIn(module, 'name').find(({ template }: Name) => template.includes(name));
   if (parent?.name.startsWith('texture_storage')) return isMacroName(name.name) || isHole ? 'rgba8unorm' : undefined;
   const isType = position === 'type' || (parent && parent.template.indexOf(name) === Number(parent.name === 'ptr'));
@@ -100,23 +100,34 @@ function valueFor({ name, position }: NameUse, module: Module, isHole: boolean):
       : size.args[2]?.kind === 'name'
         ? '4'
         : '8';
+  if (open) return undefined;
   const whole = guess(name.name, true);
   return String(whole ?? guess(name.name, false) ?? (/work_?group|wg|block|thread/i.test(name.name) ? 64 : 4));
 }
 
-/** Gives `given`, and what it adds to them. `holes` are the macros that stand for a template's holes. */
+/**
+ * Gives `given`, and what it adds to them. `holes` are the macros that stand for a template's holes. With `open`, those
+ * for plain numbers get no value, and so become dims and params.
+ */
 export function chooseDefines(
   texts: string[],
   given: Defines,
   holes: string[],
+  open: boolean,
   read: (defines: Defines) => Reading,
 ): Defines {
   const code = withoutComments(texts.join('\n'));
   const declared = new Set(Array.from(code.matchAll(DECLARATION), ([, name]) => name!));
-  // A hole on a line of its own is for more code.
-  const empty = holes.filter((name) =>
-    new RegExp(`(^|[;{}])\\s*${name}[ \\t]*$`, 'm').test(code.replace(/\n\s*\n/g, '\n')),
+  // A hole on a line of its own is for more code, as is a word in capitals that stands there between statements.
+  const dense = code.replace(/\n\s*\n/g, '\n');
+  const marks = Array.from(
+    dense.replace(/^[ \t]*#.*\n/gm, '').matchAll(/(?<=^|[;}]\n)[ \t]*([A-Z][A-Z\d_]+)[ \t]*(?=\n)/g),
+    ([, name]) => name!,
   );
+  const empty = [
+    ...holes.filter((name) => new RegExp(`(^|[;{}])\\s*${name}[ \\t]*$`, 'm').test(dense)),
+    ...marks.filter((name) => !declared.has(name)),
+  ];
   const defines = new Map([...empty.map((name) => [name, ''] as const), ...given]);
   let reading = read(defines);
   let left = MAX_READINGS;
@@ -141,9 +152,10 @@ export function chooseDefines(
     (a, b) => Number(a.position === 'callee') - Number(b.position === 'callee'),
   );
   for (const use of new Map(uses.toReversed().map((one) => [one.name.name, one])).values()) {
-    const value = valueFor(use, module, holes.includes(use.name.name));
+    const value = valueFor(use, module, holes.includes(use.name.name), open);
     if (value !== undefined && !defines.has(use.name.name)) defines.set(use.name.name, value);
   }
-  for (const name of holes) if (!defines.has(name)) defines.set(name, '1');
+  const numbers = new Set(uses.map(({ name }) => name.name));
+  for (const name of holes) if (!defines.has(name) && !numbers.has(name)) defines.set(name, '1');
   return defines;
 }

@@ -13,6 +13,7 @@ const LOCAL = /\b(?:let|var)\s+(\w+)|[(,]\s*(\w+)\s*:(?!:)/g;
 
 const namesIn = (text: string, pattern: RegExp): Set<string> =>
   new Set(Array.from(withoutComments(text).matchAll(pattern), ([, one, other]) => (one ?? other)!));
+export const globalsIn = (text: string): Set<string> => namesIn(text, GLOBAL);
 const stemOf = (path: string): string => path.replace(/^.*\/|\.\w+$/g, '');
 
 function importsIn(text: string, file: string): ImportPath[] {
@@ -80,7 +81,7 @@ export function separateModules(files: Map<string, string>, entry: string, notes
     !notes.inactive.some((one) => one.file === file && one.line <= line && line <= one.endLine);
   const imports = new Map(active.map((file) => [file, importsIn(files.get(file)!, file).filter(isActive)]));
   if (!active.some((file) => withoutComments(files.get(file)!).includes('::'))) return [];
-  const globals = new Map(active.map((file) => [file, namesIn(files.get(file)!, GLOBAL)]));
+  const globals = new Map(active.map((file) => [file, globalsIn(files.get(file)!)]));
   const locals = new Map(active.map((file) => [file, namesIn(files.get(file)!, LOCAL)]));
   const byStem = groupBy(active, stemOf);
   const changes = new Map<string, Map<string, string>>();

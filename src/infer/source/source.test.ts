@@ -91,6 +91,49 @@ test("each hole of a host's template becomes a macro, and the JavaScript round i
   );
 });
 
+test.each([
+  [
+    'Tera',
+    '{#\n A note.\n#}\n{%- include "lib.wgsl" -%}',
+    '{% if op == "Neg" %} -1 {% else %} {{ n / 2 | int }} {% endif %}',
+  ],
+  ['Handlebars', '{{include "app/lib.wgsl"}}', '{{#if (eq op "Neg")}} -1 {{else}} {{n}} {{/if}}'],
+  ["a host's own directives", '#use Flags\n#include "lib.wgsl"\n#dynamic var<private> gain = 2.0;', 'gain * {n}'],
+  ["naga_oil's suffixes", '#define N 3\nENABLE_F16\n#include "lib.wgsl"', 'f32(#{N}u)'],
+  ['a file that the host joins to it', '', '2'],
+])('a shader drafts with %s', async (_, head, factor) => {
+  const files = { 'lib.wgsl': 'fn twice(v: f32) -> f32 { return 2 * v; }', 'other.wgsl': 'fn unrelated() {}' };
+  const drafted = await running(`${head}\n${buffers()}\n${each(`twice(x[id.x]) * (${factor})`)}`, { files });
+  expect(Object.keys(drafted).filter((name) => name.endsWith('.wgsl'))).toHaveLength(2);
+});
+
+test("a template's loop is the reason for no draft, and so is a misspelt directive", async () => {
+  for (const [line, message] of [
+    ['{% for i in range(end=4) %}', "template's `for`"],
+    ['#inclde "lib.wgsl"', '#include'],
+  ])
+    expect((await draft(`${buffers()}\n${line}\n${each('x[id.x]')}`)).diagnostics).toMatchObject([
+      { severity: 'error', line: 3, message: expect.stringContaining(message) },
+    ]);
+});
+
+test('holes whose guessed values do not go together become dims', async () => {
+  const body = 'if (id.x < {{a}}u) { for (var k = 0u; k < {{count}}u; k++) { y[id.x * {{b}}u + k] = x[id.x]; } }';
+  const { contract } = await running(`${buffers()}\n${entry(8)} { ${body} }`);
+  expect(contract).toContain('now dims or params: `a`, `count`, `b`');
+});
+
+test('a file that is included under two paths comes in once', async () => {
+  const files = { 'lib/one.wgsl': 'const ONE = 1;', 'lib/two.wgsl': '#include "lib/one.wgsl"\nconst TWO = 2 * ONE;' };
+  await running(`#include "lib/one.wgsl"\n#include "lib/two.wgsl"\n${buffers()}\n${each('TWO * x[id.x]')}`, { files });
+});
+
+test('a load from a mip level reads the only level that there is', async () => {
+  const load = 'textureLoad(src, vec2u(0), id.x % 3).x';
+  const files = await running(`var src: texture_2d<f32>;\n${buffers()}\n${each(`x[id.x] + ${load}`)}`);
+  expect(files['kernel.wgsl']).toContain('min(id.x % 3, 0)');
+});
+
 test('WESL is told by its imports, and its modules are put where it looks for them', async () => {
   const wesl = `import package::lib::curve::bend;\n${buffers()}\n${each('bend(x[id.x])')}`;
   const curve = '@if(SOFT) fn bend(v: f32) -> f32 { return v * v; }\n@else fn bend(v: f32) -> f32 { return abs(v); }';

@@ -12,6 +12,8 @@ import type { Module } from '../../wgsl/syntax/ast.ts';
 import { CONTRACT_FILE, Gatherer, withInnerIncludes } from './gather.ts';
 import { chooseDefines, type Defines, type Reading } from './macros.ts';
 import { separateModules, withoutUnusedImports } from './modules.ts';
+import { includePreludes } from './preludes.ts';
+import { withoutOwnDirectives, withPlainStatements } from './statements.ts';
 import { addParentheses, standardize, withPlainSpellings } from './standard.ts';
 import { cleaned, looksLikeWesl, pastedText, respell, withoutComments } from './pasted.ts';
 import { Template } from './template.ts';
@@ -87,8 +89,16 @@ function readAll(gatherer: Gatherer, file: string, defines: Defines): ReturnType
   }
 }
 
-/** It fails where the shader cannot be read, and then adds to `missing` the files that would help. */
-export async function readSource(given: Project, request: DraftRequest, missing: string[]): Promise<Source> {
+/**
+ * It fails where the shader cannot be read, and then adds to `missing` the files that would help. With `openHoles`, a
+ * template's holes for numbers get no values.
+ */
+export async function readSource(
+  given: Project,
+  request: DraftRequest,
+  missing: string[],
+  openHoles = false,
+): Promise<Source> {
   const path = request.file ?? [...given.keys()].find((one) => hasEntry(given.get(one))) ?? [...given.keys()][0] ?? '';
   const content = given.get(path) ?? '';
   if (typeof content !== 'string') return fail('compile', notUtf8(path), startOf(path));
@@ -99,9 +109,10 @@ export async function readSource(given: Project, request: DraftRequest, missing:
   const asked = new Map(Object.entries(request.defines ?? {}));
 
   const toy = isToy(text) ? new ToyConverter() : undefined;
+  const dropped = new Set<string>();
   const gatherer = new Gatherer(given, file, (one, at) => {
-    const plain = withPlainSpellings(withInnerIncludes(cleaned(one), at));
-    return toy ? toy.convert(plain, at) : plain;
+    const plain = withPlainSpellings(withInnerIncludes(withPlainStatements(cleaned(one), at), at));
+    return toy ? toy.convert(plain, at) : withoutOwnDirectives(plain, dropped);
   });
   const { files } = gatherer;
   gatherer.add(file, text);
@@ -117,12 +128,21 @@ export async function readSource(given: Project, request: DraftRequest, missing:
   const named = new Map(wanted.map(([name, value]) => [template.macros.get(name) ?? name, value]));
   const start = new Map([...(host?.defines ?? []), ...named]);
   const holes = [...template.macros.values()];
-  const defines = chooseDefines([...files.values()], start, holes, (some) => readAll(gatherer, file, some));
+  const choose = (): Defines =>
+    chooseDefines([...files.values()], start, holes, openHoles, (some) => readAll(gatherer, file, some));
+  const first = choose();
+  const joined = isWesl(file)
+    ? []
+    : includePreludes(given, gatherer, file, () => readAll(gatherer, file, first).module);
+  const defines = joined.length > 0 ? choose() : first;
   const { notes } = readAll(gatherer, file, defines);
   missing.push(...new Set(notes.missing.flatMap(({ path }) => path ?? [])));
   const renamed = isWesl(file) || missing.length > 0 ? [] : separateModules(files, file, notes);
   const edits = standardize(files, file, unwrap(read(files, file, defines).module));
   if (renamed.length > 0) edits.push(`Items of modules that would clash in one namespace are now ${listed(renamed)}.`);
+  if (joined.length > 0)
+    edits.push(`The shader uses names that it does not declare, so it now includes ${listed(joined)}.`);
+  if (dropped.size > 0) edits.push(`Directives that only its host knows are now comments: ${listed(dropped)}.`);
   const { module, open } = read(files, file, defines);
   const source = { file, files, module: unwrap(module), defines, template, respelled, edits, toy: toy?.toy };
 

@@ -30,6 +30,16 @@ function depthEdits(module: Module, semantics: Semantics): Edit[] {
   return types.some(({ span }) => span.origin?.macro) ? [] : edits;
 }
 
+/** An operand has one mip level, where a host's texture may have many. */
+function levelEdits(module: Module, semantics: Semantics): Edit[] {
+  return nodesIn(module, 'call').flatMap(({ callee, args }): Edit[] => {
+    const type = callee.name === 'textureLoad' && args[0] ? semantics.type(args[0]) : undefined;
+    const level = type?.kind === 'texture' && ['sampled', 'depth'].includes(type.family) ? args.at(-1)! : undefined;
+    if (!level || level.span.origin?.macro || semantics.integer(level) === 0) return [];
+    return [before(level.span, 'min('), after(level.span, ', 0)')];
+  });
+}
+
 /** As Rust prints the greatest f32, it is a little more than that. */
 function greatestEdits(module: Module): Edit[] {
   return nodesIn(module, 'literal').flatMap(({ text, span }) => {
@@ -81,8 +91,9 @@ export function addParentheses(files: Map<string, string>, diagnostics: Diagnost
 export function standardize(files: Map<string, string>, entry: string, module: Module): string[] {
   const semantics = new Semantics(module);
   const [atomics, depths] = [atomicEdits(module, semantics), depthEdits(module, semantics)];
+  const levels = levelEdits(module, semantics);
   const namesakes = namesakeEdits(files, module, semantics);
-  applyEdits(files, [...namesakes.edits, ...atomics, ...depths, ...greatestEdits(module)]);
+  applyEdits(files, [...namesakes.edits, ...atomics, ...levels, ...depths, ...greatestEdits(module)]);
   const parts = /^`(subgroup|quad)[A-Z]/.test(uniformityError(module)?.message ?? '');
   if (parts) files.set(entry, `${FILTER}\n${files.get(entry)}`);
   return [
@@ -90,6 +101,7 @@ export function standardize(files: Map<string, string>, entry: string, module: M
       ? [`Members that shared a name with another of another type are now ${listed(namesakes.names)}.`]
       : []),
     ...(depths.length > 0 ? ['A depth texture is now a float texture, whose first channel is read.'] : []),
+    ...(levels.length > 0 ? ['A texture has one mip level here, so `textureLoad` now reads level 0.'] : []),
     ...(atomics.length > 0 ? ['An atomic that was used as a plain number now has `atomicLoad` or `atomicStore`.'] : []),
     ...(parts
       ? [`A subgroup function is called where threads may part, so the shader now starts with \`${FILTER}\``]
@@ -97,9 +109,13 @@ export function standardize(files: Map<string, string>, entry: string, module: M
   ];
 }
 
-/** For what Assay cannot parse or bind: an early draft's `@stage` and `type`, immediates, and PlayCanvas's `uniform name: T;`. */
+/**
+ * For what Assay cannot parse or bind: naga_oil's `#{NAME}u`, an early draft's `@stage` and `type`, immediates, and
+ * PlayCanvas's `uniform name: T;`.
+ */
 export function withPlainSpellings(text: string): string {
-  const staged = replaceInCode(text, /@stage\((\w+)\)/g, ([, stage]) => `@${stage}`);
+  const suffixed = replaceInCode(text, /(#\{\w+\})([uif])\b/g, ([, macro, suffix]) => `${suffix}32(${macro})`);
+  const staged = replaceInCode(suffixed, /@stage\((\w+)\)/g, ([, stage]) => `@${stage}`);
   const aliased = replaceInCode(staged, /\btype(?=\s+\w+\s*=)/g, () => 'alias');
   const plain = replaceInCode(aliased, /\bvar\s*<\s*(immediate|push_constant)\s*>/g, () => 'var<uniform>');
   const declared = replaceInCode(

@@ -1,10 +1,10 @@
-// The holes in a host's template, `${name}`, `{{ name }}` or `{NAME}`, each of which becomes a macro.
+// The holes in a host's template, `${name}`, `{{ name }}` or `{name}`, each of which becomes a macro.
 import { KEYWORDS, RESERVED } from '../../wgsl/syntax/words.ts';
 import { replaceInCode, wordsIn } from './pasted.ts';
 
 /** With the letters that touch it, as in `vec${n}f` and `${size}u`. */
 const HOLE =
-  /(?<!\w)(\w*?)(?:\$\{([^{}\n]{1,200})\}|\{\{ *([\w.]+) *\}\}|(?<![#\w])\{([A-Z][A-Z\d_]+)\})(\.0*(?!\w)|\w*)/g;
+  /(?<!\w)(\w*?)(?:\$\{([^{}\n]{1,200})\}|\{\{ *([\w(][^{};\n]{0,200})\}\}|(?=\{)(?<![#\w]|:: ?|import .{0,200})\{([A-Za-z]\w*)\})(\.0*(?!\w)|\w*)/g;
 const CONVERSIONS: Record<string, string> = { u: 'u32', i: 'i32', f: 'f32', h: 'f16', '.0': 'f32', '.': 'f32' };
 
 export class Template {

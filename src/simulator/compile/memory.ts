@@ -85,7 +85,8 @@ export class Access {
 
   /** An expression that tells of an access out of bounds, and gives what each scalar of a read gets. */
   tellOutside(): string {
-    return `M.outside(${this.site}, ${this.place.address!.js}, T)`;
+    const { js, tag } = this.place.address!;
+    return `M.outside(${this.site}, ${js}, T, ${this.frame.code.traced ? tag : 0})`;
   }
 
   /** `part` is the place, or lies in it. */

@@ -16,9 +16,9 @@ import type { Notes } from './notes.ts';
 import { scan, spanning, spell, tokensAt, type Directive, type PpToken, type Scanned } from './scanner.ts';
 import { conditionValue, isDefinedValue, type Settings } from './settings.ts';
 
-const DIRECTIVES = 'define undef if ifdef ifndef elif else endif error warning include import'.split(' ');
+export const DIRECTIVES = 'define undef if ifdef ifndef elif else endif error warning include import'.split(' ');
 /** `#pragma once` is the rule anyway, and `#import` finds a module by the name of its file. */
-const IGNORED = ['', 'pragma', 'define_import_path'];
+export const IGNORED = ['', 'pragma', 'define_import_path'];
 
 interface OpenFile {
   items: Scanned['items'];
