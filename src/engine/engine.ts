@@ -35,7 +35,7 @@ interface EngineOptions {
   device?: GPUDevice;
   /**
    * Whether the simulator stands in for the adapter in all work but tuning: always, or only while there is none. By
-   * default it runs just what the adapter lacks a feature for.
+   * default it runs just what the adapter lacks a feature or a limit for.
    */
   simulation?: 'always' | 'without-adapter';
   callReference: CallReference;

@@ -38,6 +38,9 @@ export function guess(name: string, whole: boolean): number | undefined {
 export const axisOf = (name: string): number => [WIDTH, HEIGHT, DEPTH].findIndex((one) => one.test(snake(name)));
 export const isCount = (name: string): boolean => COUNT.test(snake(name)) && guess(name, true) === 64;
 export const isOffset = (name: string): boolean => has('offsets?|off|start|base|begin|first').test(snake(name));
+/** -1 for the lower end of an interval, 1 for the upper, and else 0. */
+export const endOf = (name: string): number =>
+  Number(has('max|hi|high|upper|far').test(snake(name))) - Number(has('min|lo|low|lower').test(snake(name)));
 export const isStride = (name: string): boolean => has('strides?|pitch').test(snake(name));
 /** Of an array whose neighbours are the ends of a range. */
 export const isPrefixSums = (name: string): boolean => has('offsets|ptrs?|indptr|rowptr|starts').test(snake(name));

@@ -42,6 +42,12 @@ test.each([
     'data that was found by trial',
   ],
   [
+    'a scatter that a float param moves',
+    `${params('cell: f32')} ${read(2, 'last', 'array<u32>')} ${read(3, 'rank', 'array<u32>')} ${entry(8)} {
+      if (id.x < 24u) { y[u32(f32(last[id.x] * rank[id.x]) * p.cell) % 48] = x[id.x]; } }`,
+    'pow(cell / ',
+  ],
+  [
     'members that go together',
     `struct Range { lo: f32, hi: f32 } ${params('n: u32')} ${read(2, 'ranges', 'array<Range>')} ${entry(8)} {
       ${GUARD} y[id.x] = x[id.x] * sqrt(ranges[id.x].hi * ranges[id.x].hi - 40 * abs(ranges[id.x].lo) * (ranges[id.x].hi - ranges[id.x].lo) - 1e-3); }`,

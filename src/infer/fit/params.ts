@@ -1,5 +1,5 @@
 // Other values for a sketch's params.
-import { guess, isOffset } from '../guess.ts';
+import { endOf, guess, isOffset } from '../guess.ts';
 import { namesIn, type DraftValue } from '../numbers.ts';
 import { dimsOf, withValues, type Sketch } from '../sketch.ts';
 import { wordsIn } from '../source/pasted.ts';
@@ -87,6 +87,14 @@ export function otherFloats(sketch: Sketch): Change[] {
   return [
     ...(floats.length > 1
       ? [change('The float params rise from first to last', (one) => sorted[floats.indexOf(one)]!)]
+      : []),
+    ...(floats.some(({ name }) => endOf(name))
+      ? [
+          change(
+            'The float params that are bounds lie far apart',
+            ({ name, value }) => 100 * endOf(name) * value || value,
+          ),
+        ]
       : []),
     ...(floats.length > 0 ? [change('The float params are ten times as large', ({ value }) => 10 * value)] : []),
     ...(floats.length > 0 ? [change('The float params are a tenth as large', ({ value }) => value / 10)] : []),

@@ -68,7 +68,8 @@ async function settled(first: Sketch, observer: Observer): Promise<Sketch> {
 /** Check moves a float param by a quarter, which can move an index as far as other data would. */
 function keptFloats(sketch: Sketch): Change {
   const floats = paramsOf(sketch).filter(({ kind, value }) => kind === 'f32' && value !== 0);
-  const where = floats.map(({ name, value }) => `abs(${name} / ${Number(value.toPrecision(7))} - 1) < 0.00001`);
+  // An f32 is seldom equal to the number that is written for it.
+  const where = floats.map(({ name, value }) => `pow(${name} / ${Number(value.toPrecision(7))} - 1, 2) < 1e-12`);
   return { says: '`where` holds the float params to their values', apply: () => ({ ...sketch, where }) };
 }
 

@@ -19,8 +19,9 @@ export function relativePath(from: string, to: string): string {
   return [...ours.slice(shared).map(() => '..'), ...theirs.slice(shared)].join('/');
 }
 
-/** A project cannot reach above its folder, so such an include is sought inside it. */
-export function withInnerIncludes(text: string, file: string): string {
+/** A project cannot reach above its folder, so such an include is sought inside it. Some hosts write no quotes. */
+export function withInnerIncludes(written: string, file: string): string {
+  const text = written.replace(/^([ \t]*#include[ \t]+)<?([\w./-]+\.\w+)>?/gm, '$1"$2"');
   return text.replace(/^([ \t]*#[ \t]*include[ \t]*")((?:\.\.\/)+)(?=(.*)")/gm, (whole, head, up, rest) =>
     resolvePath(file, up + rest) === undefined ? head : whole,
   );

@@ -98,7 +98,7 @@ test.each([
     '{% if op == "Neg" %} -1 {% else %} {{ n / 2 | int }} {% endif %}',
   ],
   ['Handlebars', '{{include "app/lib.wgsl"}}', '{{#if (eq op "Neg")}} -1 {{else}} {{n}} {{/if}}'],
-  ["a host's own directives", '#use Flags\n#include "lib.wgsl"\n#dynamic var<private> gain = 2.0;', 'gain * {n}'],
+  ["a host's own directives", '#use Flags\n#include lib.wgsl\n#dynamic var<private> gain = 2.0;', 'gain * {n}'],
   ["naga_oil's suffixes", '#define N 3\nENABLE_F16\n#include "lib.wgsl"', 'f32(#{N}u)'],
   ['a file that the host joins to it', '', '2'],
 ])('a shader drafts with %s', async (_, head, factor) => {
