@@ -139,6 +139,12 @@ test('a teacher writes a lesson, and marks what is handed in', async ({ app, pag
   await expect(page.getByRole('region', { name: 'Solution' }).locator('[data-status="met"]')).toHaveCount(3);
   await expectAccessible(page);
 
+  await app.button('Presentation mode').click();
+  await expect(page.getByRole('region', { name: 'Solution' })).toHaveCount(0);
+  await app.button('Presentation mode').click();
+
+  // The link opens on the student's file all the same.
+  await app.tab('contract.fkc.md').click();
   const handout = await share(app);
   const { project } = decodeLink(handout);
   const handIn = (name, path, text) => encodeLink(new Map(project).set(path, text), baseURL, { name });
@@ -169,6 +175,7 @@ test('a teacher writes a lesson, and marks what is handed in', async ({ app, pag
   await expect.poll(solved).toHaveLength(1);
   await page.goto(handout);
   await expectStatus(page, 'Not yet');
+  await expect(app.tab('kernel.wgsl')).toHaveAttribute('aria-selected', 'true');
   await app.button('Return to your work').click();
   await expect(page).toHaveTitle(/^Zoë/);
 });
@@ -185,6 +192,11 @@ test('a teacher in a new browser is told that a hand-in was not compared, and ho
   // Trying something out in a hand-in does not make it the original.
   await app.append('// seen');
   await expectStatus(page, 'Goal met');
+  await app.button('put your name on it').click();
+  await page.getByRole('dialog').getByRole('textbox').fill('Ada');
+  await page.keyboard.press('Enter');
+  await expect(page).toHaveTitle(/^Ada/);
+  await expect(pane(page)).not.toContainText('To hand this in');
 
   await app.open(handout);
   await expectStatus(page, 'Not yet');

@@ -5,8 +5,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 
   // The flame moves along the bottom.
   let flame = i32(tick % cols);
-  let lit = row >= rows - 2 && abs(col - flame) < 6;
+  let near = abs(col - flame) < 6;
+  let lit = near && row >= rows - 2;
 
-  let heat = 0.0; // Nothing is left of the last frame.
+  // Nothing is left of the last frame.
+  let heat = 0.0;
   after_store(row, col, select(heat, 1.0, lit));
 }

@@ -5,7 +5,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 
   // The flame moves along the bottom.
   let flame = i32(tick % cols);
-  let lit = row >= rows - 2 && abs(col - flame) < 6;
+  let near = abs(col - flame) < 6;
+  let lit = near && row >= rows - 2;
 
   let below = before_load(row + 1, col - 1)
     + before_load(row + 1, col)

@@ -3,6 +3,7 @@ import { useShallow } from 'zustand/react/shallow';
 import type { LessonOutline } from '../../lessons/lesson.ts';
 import { proseOf } from '../about/prose-text.ts';
 import { Prose } from '../about/Prose.tsx';
+import { usePage } from '../session/page.ts';
 import { useSession } from '../session/store.ts';
 import { useJob } from '../session/useJob.ts';
 import { EMBEDDED } from '../share/link-state.ts';
@@ -65,6 +66,12 @@ export default function LessonPane({ contract }: { contract: string }): JSX.Elem
     if (id && solved) recordProgress(id, 'solved', true);
   }, [id, solved]);
 
+  // A solution that the teacher had open must not come up on the projector.
+  useEffect(
+    () => usePage.subscribe((now, before) => now.presenting && !before.presenting && setSolutionShown(false)),
+    [],
+  );
+
   // Where an edit has made the answers right, only the goal says what is still wrong.
   const [right, ...others] = grader.grade?.parts ?? [];
   const lack = edited && right?.status === 'met' && others.find(({ status }) => status === 'unmet')?.kind;
@@ -100,7 +107,7 @@ export default function LessonPane({ contract }: { contract: string }): JSX.Elem
                 <Hints lesson={lesson} />
                 {solutionShown && lesson.solution !== null && <Solution id={lesson.id} path={lesson.solution} />}
                 <div ref={goal} className="lesson-goal stack" role="group" aria-label="Goal">
-                  <h2 className="caption clipped">Goal{!builtIn(id) && ` of ${id}`}</h2>
+                  <h2 className="caption clipped">Goal{!own && grader.grade?.met && !builtIn(id) && ` of ${id}`}</h2>
                   <Goal parts={lesson.parts} grader={grader} />
                   <JobNote note={grader.note} job="Grading" />
                 </div>

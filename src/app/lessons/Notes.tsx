@@ -1,10 +1,11 @@
-import type { JSX } from 'react';
+import { useState, type JSX } from 'react';
 import { listed } from '../../base/suggest.ts';
 import type { Grade } from '../../lessons/grade.ts';
 import type { LessonOutline } from '../../lessons/lesson.ts';
+import { showDialog } from '../session/page.ts';
 import { useSession } from '../session/store.ts';
 import { Message } from '../ui/text.tsx';
-import { resume } from './course.ts';
+import { builtIn, resume } from './course.ts';
 import { claimAnswer } from './ownership.ts';
 import { recordProgress, useProgress } from './progress.ts';
 
@@ -33,6 +34,9 @@ export function Notes({ lesson, grade, own, changed }: Props): JSX.Element {
   const { id, fingerprint } = lesson;
   const work = useProgress(id, 'work');
   const savedAs = useSession(({ savedAs }) => savedAs);
+  // A handout may have a name of its own.
+  const [cameAs] = useState(useSession.getState().name);
+  const isUnsigned = useSession(({ origin, name }) => (origin === 'link' || origin === 'zip') && name === cameAs);
   const setAside = grade?.setAside ?? [];
   return (
     <div className="lesson-notes stack" aria-live="polite">
@@ -63,6 +67,15 @@ export function Notes({ lesson, grade, own, changed }: Props): JSX.Element {
           <button className="link" onClick={claimAnswer}>
             Count it as mine
           </button>
+        </p>
+      )}
+      {own && isUnsigned && grade?.met && !builtIn(id) && !changed?.length && (
+        <p className="job-note">
+          To hand this in,{' '}
+          <button className="link" onClick={() => showDialog('rename')}>
+            put your name on it
+          </button>{' '}
+          and press <i>Share</i>.
         </p>
       )}
       {work !== undefined && work !== savedAs && (

@@ -4,8 +4,7 @@ import { openAsWork } from '../workspace/open.ts';
 
 const contractOf = (id: string): string => `# Read it once
 
-This text is the prose of \`contract.fkc.md\`. Change it and these files
-to make the lesson yours, then hand it out with **Share**.
+This text is the prose of \`contract.fkc.md\`. Change it and these files to make the lesson yours, then hand it out with **Share**.
 
 | File | Holds |
 |---|---|
@@ -13,20 +12,21 @@ to make the lesson yours, then hand it out with **Share**.
 | \`solution.wgsl\` | your answer |
 | \`reference.js\` | what is right |
 
-**Your task.** This kernel cubes each element, and reads it three times
-to do so. Get the same answer with one read for each element.
+**Your task.** This kernel cubes each element, and reads it three times to do so. Get the same answer with one read for each element.
 
 \`\`\`fkc
 kernel: cube
 accept:
   inputs:
-    - { name: x, dtypes: [F32], shape: [len] }
+    - { name: x, dtypes: [F32], shape: [len], range: [-10, 10] }
 return:
   outputs:
     - { name: out, shape_rule: same_as(x) }
 reference: reference.js
 cases:
-  - { name: ten, dims: { len: 10 } }
+  - name: ten
+    dims: { len: 10 }
+    inputs: { x: { iota: 0 } }
 entry_point: kernel.wgsl
 lesson:
   # Progress is kept under the id, so no two lessons may share one.

@@ -27,8 +27,9 @@ function applyLink(returning: boolean, restored: boolean): void {
   update('link', { project, timings });
   if (!view) return;
   const file = normalPath(view.file ?? '');
-  // A teacher may press Share with the solution open.
-  const isHidden = file === glanceAt(project).solution || (EMBEDDED && kindOf(file) === 'data');
+  // A teacher may press Share with the solution open, or the contract, which has the hints.
+  const { lesson, solution } = glanceAt(project);
+  const isHidden = file === solution || file === lesson || (EMBEDDED && kindOf(file) === 'data');
   if (!returning && project.has(file) && !isHidden) showFile(file);
   if (!restored) restoreView(view);
 }

@@ -4,6 +4,7 @@ import { policyOf } from '../../tune/policy.ts';
 import { idOf } from '../../tune/space.ts';
 import { isCutShort, WHY_ENDED, type Decision, type DecisionSource } from '../../tune/types.ts';
 import { coverageText, formatSpeedup, formatTime, launchText } from '../../verify/format.ts';
+import { AddReference } from '../results/AddReference.tsx';
 import { LargerCaseLink } from '../results/LargerCaseLink.tsx';
 import { usePage } from '../session/page.ts';
 import { useBusy } from '../session/useJob.ts';
@@ -113,6 +114,7 @@ export function Summary({ sheet, ranking }: { sheet: Sheet; ranking: Ranked[] })
   return (
     <div className="decision" data-source={source}>
       <Facts facts={factsOf(answer, ranking, policyOf(changes).minSpeedup)} />
+      {source === 'validation-unavailable' && <AddReference kernel={answer.kernel} />}
       {writable && !busy && (
         <button
           className="button"

@@ -22,6 +22,10 @@ const INTRO =
   'Tune tries the variants with each combination of their `tune` values, as in `tune: { TILE: [8, 16, 32] }`. ' +
   'Each is verified before it is timed, and sanitized before it can win. The fastest right one is remembered, and runs then use it.';
 
+const NOTHING_TO_COMPARE =
+  'There is only one candidate. Put a name in place of a number in the shader, as in `@workgroup_size(SIZE)`, ' +
+  'and give its variant `tune: { SIZE: [32, 64, 128] }`.';
+
 const intro = (
   <p className="muted">
     <Message text={INTRO} />
@@ -38,7 +42,13 @@ const Report = memo(function Report({ sheet, all }: { sheet: Sheet; all: Sheet[]
     <>
       <h2 className="mono">{[problem.kernel, problem.case, [...new Set(problem.dtypes)].join(', ')].join(' · ')}</h2>
       <Summary sheet={sheet} ranking={ranking} />
-      {!searched && sheet.answer?.source === 'cache-miss' && intro}
+      {problem.combinations === 1 ? (
+        <p className="muted">
+          <Message text={NOTHING_TO_COMPARE} />
+        </p>
+      ) : (
+        !searched && sheet.answer?.source === 'cache-miss' && intro
+      )}
       {searched && software && (
         <p className="footnote">
           <b>Software adapter.</b> These times and peaks are the CPU’s. A GPU may well have another winner.
