@@ -111,7 +111,11 @@ test('a paste asks for its includes by name, and gets a reference to fill in', a
   await app.button('Draft and run').click();
   await app.expectVerdict('brighten', 'unverified');
 
+  await expect(app.button('Add a reference')).toBeVisible();
+  await app.button('Tune').click();
+  await expect(page.getByText('There is only one candidate.')).toBeVisible();
   await app.button('Add a reference').click();
+  await app.show('Results');
   await expect(app.result('brighten')).toContainText('This reference is a stub.');
   await expect(app.text).toContainText('export default function ({ src, dst, width, height, gain })');
 });

@@ -2,7 +2,7 @@ import { pathToFileURL } from 'node:url';
 import type { Locator } from '@playwright/test';
 import { decode } from 'fast-png';
 import { example, expect, linkTo, test } from './app.ts';
-import { expectAccessible } from './frame.ts';
+import { axeViolations, expectAccessible } from './frame.ts';
 
 /** Each frame adds `gain` to all of `field`, or takes it away while the pointer is down. A grey level is a value. */
 const FILES = {
@@ -20,6 +20,7 @@ accept:
 return:
   outputs:
     - { name: next, shape_rule: same_as(field) }
+where: [gain <= 40]
 reference: plain
 play: { feed: { next: field }, bind: { down: pointer_down } }
 cases:
@@ -106,6 +107,9 @@ test('a kernel steps, takes sliders and edits, is debugged on its frame, and pla
   await expectLevel(page.locator('canvas'), 60);
   await page.getByRole('slider', { name: 'gain' }).fill('5');
   await expectLevel(page.locator('canvas'), 35);
+  await page.getByRole('slider', { name: 'gain' }).fill('50');
+  await expect(page.locator('#player')).toContainText(/It needs.*gain <= 40/);
+  expect(await axeViolations(page)).toEqual([]);
   await app.button('Play').click();
   await expect(page.locator('#player')).toContainText(/Frame \d\d/);
 });
@@ -136,9 +140,8 @@ test('a link plays on a phone, pauses, and waits for Reset once its device is lo
   await app.open(FILES);
   await expect(player.getByRole('img', { name: /^The frames of/ })).toBeInViewport({ ratio: 0.99 });
   await expect.poll(frame).toBeGreaterThan(5);
-  await app.button('Pause').click();
 
-  // Only the player's device makes a render pipeline or asks one for its layout, as it does for each frame.
+  // Only the player asks a render pipeline for its layout, and its next call is on its own device.
   for (const worker of page.workers())
     await worker.evaluate(`if (self.GPUDevice) {
       const { createBindGroup } = GPUDevice.prototype;
@@ -154,7 +157,6 @@ test('a link plays on a phone, pauses, and waits for Reset once its device is lo
         },
       });
     }`);
-  await app.button('Play').click();
   await expect(player).toContainText(/Reset starts it afresh.*The GPU device was lost/);
   await expect(app.button('Play')).toBeDisabled();
   await app.button('Reset').click();

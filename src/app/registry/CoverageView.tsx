@@ -34,7 +34,7 @@ function CellRecords({ cell }: { cell: CoverageCell }): JSX.Element {
           label="Records"
           className="cell-table"
           rows={answer.data}
-          head={heads(['record', '32%'], ['dtypes'], ['source', '32%'], ['actions', '9.5rem'])}
+          head={heads(['record', '32%'], ['dtypes'], ['source', '32%'], ['actions', '10.5rem'])}
           cells={(one) => (
             <>
               <td>
