@@ -26,7 +26,11 @@ function followSlider(input: HTMLInputElement, animator: Animator, { program }: 
     const params = { ...animator.params, [input.name]: isBox ? Number(input.checked) : input.valueAsNumber };
     const values = valuesFor(program, params);
     const unmet = program.conditions.find(([holds]) => !compute(holds, values));
-    input.nextElementSibling!.textContent = unmet ? `It needs ${unmet[1]}.` : isBox ? '' : input.value;
+    input.nextElementSibling!.textContent = unmet
+      ? `It needs ${unmet[1].replaceAll('`', '')}.`
+      : isBox
+        ? ''
+        : input.value;
     if (unmet) return;
     animator.params = params;
     animator.redraw();
