@@ -112,7 +112,7 @@ test('a paste asks for its includes by name, and gets a reference to fill in', a
   await app.expectVerdict('brighten', 'unverified');
 
   await expect(app.button('Add a reference')).toBeVisible();
-  await app.button('Tune').click();
+  await app.start('Tuning');
   await expect(page.getByText('There is only one candidate.')).toBeVisible();
   await app.button('Add a reference').click();
   await app.show('Results');
