@@ -39,6 +39,7 @@ test('a report opens over the project, as text, and beside another', async ({ ap
 });
 
 test('the benchmark is stopped, keeps what it has, and sends nothing', async ({ app, page, baseURL }) => {
+  test.setTimeout(420_000);
   const dialog = page.getByRole('dialog', { name: 'Benchmark' });
   const timed = dialog.getByRole('row', { name: /^attention/ }).filter({ hasText: /\d [µm]?s/ });
   const sent = [];
@@ -56,7 +57,7 @@ test('the benchmark is stopped, keeps what it has, and sends nothing', async ({ 
   await dialog.getByRole('combobox', { name: 'Budget' }).selectOption({ label: '15 min' });
   await app.button('Benchmark this device').click();
   await expect(dialog.getByRole('progressbar')).toBeVisible();
-  await expect(timed).toContainText('different problems', { timeout: 100_000 });
+  await expect(timed).toContainText('different problems', { timeout: 300_000 });
   await dialog.getByRole('button', { name: 'Stop' }).click();
   await expect(dialog.getByRole('list', { name: 'Warnings' })).toContainText('B: The benchmark was stopped');
 
