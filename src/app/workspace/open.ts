@@ -167,7 +167,9 @@ export function openAsWork(
 /** Opens what a new tab would. */
 export async function openDefault(): Promise<void> {
   if (FOLDER_URL && (await visit({ kind: 'folder' }))) return;
+  const before = requests;
   const [latest] = await listWork();
+  if (requests !== before) return;
   if (latest && (await visit({ kind: 'saved', id: latest.id }))) return;
   if (!(await visit({ kind: 'welcome' }, FIRST_EXAMPLE.file))) await visit({ kind: 'new' });
 }
@@ -221,6 +223,8 @@ export async function startWorkspace(): Promise<void> {
 
   const entry = asked();
   const moved = await recoverWork();
+  // The menus work from the first paint, and what was picked there meanwhile comes first.
+  if (requests > 0) return;
   if (entry?.place.kind === 'saved') entry.place.id = moved.get(entry.place.id) ?? entry.place.id;
   if (!entry || !(await visit(entry.place, entry.file))) await openDefault();
 }
