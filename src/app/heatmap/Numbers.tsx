@@ -18,13 +18,13 @@ export function Numbers({ view, shown, pointAt }: LookProps): JSX.Element {
   const { shape, got, want, status } = view;
   const { rows, columns, count } = planeFor('Numbers', shape);
   const start = shown - (shown % count);
-  const holder = useRef<HTMLDivElement>(null);
   const marked = useRef<HTMLTableCellElement>(null);
   useEffect(() => {
+    const holder = marked.current!.closest('.cells')!;
     // Not `scrollIntoView`, which would move the page round an embed too.
-    const { scrollTop, scrollLeft, clientHeight, clientWidth } = holder.current!;
+    const { scrollTop, scrollLeft, clientHeight, clientWidth } = holder;
     const { offsetTop, offsetLeft, offsetHeight, offsetWidth } = marked.current!;
-    holder.current!.scrollTo(
+    holder.scrollTo(
       Math.max(Math.min(scrollLeft, offsetLeft), offsetLeft + offsetWidth - clientWidth),
       Math.max(Math.min(scrollTop, offsetTop), offsetTop + offsetHeight - clientHeight),
     );
@@ -56,28 +56,26 @@ export function Numbers({ view, shown, pointAt }: LookProps): JSX.Element {
   const isWrapped = shape.length < 2;
   return (
     <>
-      <div ref={holder} className="numbers" tabIndex={-1}>
-        <table className="mono" aria-label={`Numbers of ${view.name}`}>
-          <thead>
-            <tr>
-              <td />
-              {across.map((column) => (
-                <th key={column} scope="col">
-                  {isWrapped && rows > 1 ? `+${column}` : column}
-                </th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {Array.from({ length: rows }, (_, row) => (
-              <tr key={row}>
-                <th scope="row">{isWrapped ? row * columns : row}</th>
-                {across.map((column) => cell(start + row * columns + column))}
-              </tr>
+      <table className="numbers mono" aria-label={`Numbers of ${view.name}`}>
+        <thead>
+          <tr>
+            <td />
+            {across.map((column) => (
+              <th key={column} scope="col">
+                {isWrapped && rows > 1 ? `+${column}` : column}
+              </th>
             ))}
-          </tbody>
-        </table>
-      </div>
+          </tr>
+        </thead>
+        <tbody>
+          {Array.from({ length: rows }, (_, row) => (
+            <tr key={row}>
+              <th scope="row">{isWrapped ? row * columns : row}</th>
+              {across.map((column) => cell(start + row * columns + column))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
       {marks.some(Boolean) && <p className="footnote">{notes.filter(Boolean).join(' ')}</p>}
     </>
   );
