@@ -8,7 +8,7 @@ const SLOW = [
   'src/check/check.test.ts',
   'src/cli/{main,commands/export,commands/test}.test.ts',
   'src/docs/{ci,commands,snippets}.test.ts',
-  'src/engine/{binding,engine,gallery,generics,guard,indirect,layouts,lower,meaning,preprocess,protocol,results,steps,strided}.test.ts',
+  'src/engine/{binding,engine,gallery,generics,guard,indirect,layouts,lower,meaning,preprocess,protocol,results,steps,strided,waits}.test.ts',
   'src/export/{gallery,module}.test.ts',
   'src/gpu/execute.test.ts',
   'src/infer/{draft,fit/fit}.test.ts',

@@ -1,6 +1,6 @@
 // The page's code on Dawn, with the data of real exports. e2e/export.spec.ts opens the file itself.
 import fc from 'fast-check';
-import { afterAll, describe, expect, it } from 'vitest';
+import { afterAll, describe, expect, it, vi } from 'vitest';
 import { gpu } from '../engine/testing.ts';
 import { decode } from '../tensor/dtype.ts';
 import { toleranceFor } from '../verify/tolerance.ts';
@@ -158,6 +158,20 @@ it('times by the wall clock where there are no timestamps, and never gives a ker
   const firsts = new Float32Array(staging.getMappedRange()).filter((_, i) => i % 64 === 0);
   expect(Math.max(...firsts.map((value) => Math.round(value / 100)))).toBe(1);
   bare.destroy();
+});
+
+it('goes round copies of its operands where the contract says that its caches are cold', async () => {
+  const small = await (await gpu.requestAdapter()).requestDevice({ requiredFeatures: ['timestamp-query'] });
+  const examined = await examine(await page({ len: 2 ** 14, caches: 'cold' }), small);
+  // So that its copies take 1 MiB.
+  Object.defineProperty(small, 'limits', { value: { maxBufferSize: 2 ** 21 } });
+  const groups = vi.spyOn(small, 'createBindGroup');
+  small.pushErrorScope('validation');
+  expect(await examined.time()).toMatchObject({ clock: 'timestamp', caches: 'cold' });
+  expect(await small.popErrorScope()).toBeNull();
+  const operands = groups.mock.calls.flatMap(([{ entries }]) => entries).filter(({ resource }) => resource.size === 2 ** 16);
+  expect(new Set(operands.map(({ resource }) => resource.offset)).size).toBe(8);
+  small.destroy();
 });
 
 const particles = (body, output) => ({
