@@ -169,7 +169,9 @@ it('goes round copies of its operands where the contract says that its caches ar
   small.pushErrorScope('validation');
   expect(await examined.time()).toMatchObject({ clock: 'timestamp', caches: 'cold' });
   expect(await small.popErrorScope()).toBeNull();
-  const operands = groups.mock.calls.flatMap(([{ entries }]) => entries).filter(({ resource }) => resource.size === 2 ** 16);
+  const operands = groups.mock.calls
+    .flatMap(([{ entries }]) => entries)
+    .filter(({ resource }) => resource.size === 2 ** 16);
   expect(new Set(operands.map(({ resource }) => resource.offset)).size).toBe(8);
   small.destroy();
 });
