@@ -117,9 +117,9 @@ export class Devices {
     this.borrowed = brought && Device.borrow(brought, gpu);
   }
 
-  /** Null where there is no adapter. */
+  /** Null where there is no adapter, or the caller's device is lost. */
   current(): Promise<Device | null> {
-    return (this.opening = this.opening.then((device) => device ?? this.open()));
+    return (this.opening = this.opening.then((device) => (device && !this.borrowed?.lost ? device : this.open())));
   }
 
   /** Somebody has asked for work, so it may have a new device. */

@@ -21,7 +21,7 @@ export const run = (model, kernels, budget = BUDGETS.asked, beside = []) =>
   );
 
 /** A search among these kernels by name. Verifying one takes a compile and three waits, while the device is idle. */
-export function tune(model, kernels) {
+function tune(model, kernels) {
   const evaluator = {
     clock: model.clock,
     lost: false,
