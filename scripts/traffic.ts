@@ -7,21 +7,22 @@ import { arraysOf } from '../src/threads/arrays.ts';
 import { costsOf, MODEL } from '../src/threads/model.ts';
 import { groupCountOf } from '../src/threads/runs.ts';
 import type { Trace } from '../src/threads/trace.ts';
+import type { Selection } from '../src/verify/select.ts';
 
 /** The gallery's variant for a GPU that is held to the model, by its example. */
-export const MODELLED: Record<string, string> = {
-  attention: 'flash',
-  conv2d: 'blocked',
-  histogram: 'copies',
-  'layer-norm': 'tree',
-  'linear-gelu': 'blocked',
-  matmul: 'blocked',
-  matvec: 'tree',
-  'matvec-q4': 'packed',
-  'prefix-sum': 'blocked',
-  softmax: 'kept',
-  sum: 'tree',
-  transpose: 'blocks',
+export const MODELLED: Record<string, Selection> = {
+  attention: { variant: 'flash', set: { QUERIES: 128 } },
+  conv2d: { variant: 'blocked' },
+  histogram: { variant: 'copies' },
+  'layer-norm': { variant: 'tree' },
+  'linear-gelu': { variant: 'blocked' },
+  matmul: { variant: 'blocked' },
+  matvec: { variant: 'tree' },
+  'matvec-q4': { variant: 'packed' },
+  'prefix-sum': { variant: 'blocked' },
+  softmax: { variant: 'kept' },
+  sum: { variant: 'tree' },
+  transpose: { variant: 'blocks' },
 };
 
 type Recording = Pick<Trace, 'accesses' | 'sites' | 'arrays' | 'groupSize'>;

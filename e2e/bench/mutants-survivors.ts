@@ -12,6 +12,10 @@ const letsMoreThrough = (line: string, row: string, col: string): string[] => [
 /** For each reason, how the ids of its mutants start. */
 const REASONS: Record<string, string[]> = {
   'The test only saves work, since loads are clamped and stores are dropped or have tests of their own.': [
+    'attention/flash.wgsl:107:8 ',
+    'attention/flash.wgsl:107:9 first < seq → first < (seq + 1)',
+    'attention/flash.wgsl:123:8 ',
+    'attention/flash.wgsl:123:9 first < seq → first < (seq + 1)',
     'attention/tile.wgsl:7:6 ',
     'attention/tile.wgsl:7:7 row >= M → row >= (M + 1)',
     'conv2d/naive.wgsl:3:7 id.x >= cout || id.y >= width → id.x >= cout',
@@ -26,10 +30,10 @@ const REASONS: Record<string, string[]> = {
     'tuning/strip.wgsl:5:7 first >= len → first >= (len + 1)',
   ],
   '`left` tests its own bounds, and what more it gives is multiplied by 0 or never stored.': [
-    'conv2d/blocked.wgsl:23:10 ',
-    'conv2d/blocked.wgsl:23:11 l.x < M && ',
-    'conv2d/blocked.wgsl:23:11 l.x < M → l.x < (M + 1)',
-    'conv2d/blocked.wgsl:23:22 l.y < K → l.y < (K + 1)',
+    'conv2d/blocked.wgsl:26:8 ',
+    'conv2d/blocked.wgsl:26:9 at.x < K && ',
+    'conv2d/blocked.wgsl:26:9 at.x < K → at.x < (K + 1)',
+    'conv2d/blocked.wgsl:26:21 at.y < M → at.y < (M + 1)',
   ],
   'The initial value is used only where it has been overwritten.': ['compaction/staged.wgsl:10:3 '],
   'Past the last block, the loop that follows is empty.': [
@@ -55,44 +59,34 @@ const REASONS: Record<string, string[]> = {
     'reduction-tree/serial.wgsl:4:19 i < width → i < (width + 1)',
   ],
   'The extra tile is empty, or all zeros.': [
-    'attention/flash.wgsl:25:24 start < seq → start < (seq + 1)',
-    'conv2d/blocked.wgsl:17:24 start < K → start < (K + 1)',
-    'linear-gelu/blocked.wgsl:17:24 start < K → start < (K + 1)',
-    'matmul/blocked.wgsl:20:24 start < K → start < (K + 1)',
+    'attention/flash.wgsl:92:24 start < seq → start < (seq + 1)',
+    'conv2d/blocked.wgsl:70:36 start < K → start < (K + 1)',
+    'linear-gelu/blocked.wgsl:70:36 start < K → start < (K + 1)',
+    'matmul/blocked.wgsl:70:36 start < K → start < (K + 1)',
     'matmul/tiled.wgsl:14:24 start < k → start < (k + 1)',
+    'prefix-sum/blocked.wgsl:36:37 start < end → start < (end + 1)',
   ],
   'No thread passes the test within the extra iteration.': [
     'layer-norm/workgroup.wgsl:33:27 j < EACH → j < (EACH + 1)',
-    'prefix-sum/blocked.wgsl:11:30 gap < BLOCK → gap < (BLOCK + 1)',
+    'prefix-sum/tree.wgsl:10:30 gap < LANES → gap < (LANES + 1)',
     'softmax/kept.wgsl:46:27 j < EACH → j < (EACH + 1)',
   ],
   'The loop that follows adds what this one leaves.': [
     'sum/strips.wgsl:15:10 i + 7 * GROUP < end → i + 7 * GROUP < (end - 1)',
   ],
-  'The workgroup is square, so the same cells are loaded by other threads.': [
-    'conv2d/blocked.wgsl:18:18 local.y * SIDE + local.x → (local.x) * SIDE + local.y',
-    'linear-gelu/blocked.wgsl:18:18 local.y * SIDE + local.x → (local.x) * SIDE + local.y',
-    'matmul/blocked.wgsl:21:18 local.y * SIDE + local.x → (local.x) * SIDE + local.y',
-  ],
   'A square window has the same sum when it is transposed.': [24, 25, 26, 27].map(
     (line) => `blur/layouts.wgsl:${line}:17 `,
   ),
   'A softmax is the same when 1 is added to all its scores.': [
-    'attention/flash.wgsl:36:7 ',
     'attention/online.wgsl:23:5 ',
     'attention/unfused.wgsl:6:3 ',
   ],
-  'A softmax may take off a number that is a little above its maximum.': ['softmax/chunks.wgsl:12:3 '],
-  'Adding 1 does not change so large a float.': [
-    'attention/flash.wgsl:22:3 ',
-    'attention/online.wgsl:18:3 ',
-    'softmax/kept.wgsl:24:3 ',
+  'A softmax may take off a number that is a little above its maximum.': [
+    'attention/flash.wgsl:52:3 ',
+    'softmax/chunks.wgsl:12:3 ',
   ],
-  'The first iteration cancels the initial value.': [
-    'attention/flash.wgsl:23:3 ',
-    'attention/online.wgsl:19:3 ',
-    'layer-norm/rows.wgsl:14:3 ',
-  ],
+  'Adding 1 does not change so large a float.': ['attention/online.wgsl:18:3 ', 'softmax/kept.wgsl:24:3 '],
+  'The first iteration cancels the initial value.': ['attention/online.wgsl:19:3 ', 'layer-norm/rows.wgsl:14:3 '],
   'Only the first element is passed over, and the maximum starts as that.': [
     'attention/unfused.wgsl:18:8 ',
     'attention/weigh.wgsl:9:8 ',
@@ -106,13 +100,10 @@ const REASONS: Record<string, string[]> = {
   ],
   'The limit only keeps `exp` finite, and the result is below 1e-30 either way.': ['linear-gelu/gelu.wgsl:4:23 '],
   'Only threads past the end and the last total change, and nothing uses those.': [
-    'prefix-sum/blocked.wgsl:9:3 ',
+    'prefix-sum/blocked.wgsl:38:5 ',
     'prefix-sum/strips.wgsl:6:13 min((id.x + 1) * STRIP, len / 4) → min((id.x + 1) * STRIP, (len / 4 - 1))',
-    'prefix-sum/subgroup.wgsl:20:3 ',
   ],
-  'The barrier is for a second call of the function, and this kernel makes one.': ['matvec', 'matvec-q4', 'sum'].map(
-    (example) => `${example}/subgroups.wgsl:11:3 `,
-  ),
+  'The barrier is for a second call of the function, and this kernel makes one.': ['sum/subgroups.wgsl:11:3 '],
   "The last part is 0, provided that a workgroup's last thread is not the first of its subgroup.": [
     'layer-norm',
     'matvec',

@@ -42,7 +42,7 @@ interface Row {
 }
 
 async function rowOf(id: string, name: string): Promise<Row> {
-  const problem = problemOf(exampleProject(id), { case: name, variant: MODELLED[id] })!;
+  const problem = problemOf(exampleProject(id), { case: name, ...MODELLED[id] })!;
   const variant = problem.variants[0]!;
   const { plan } = unwrap(problem.plan(variant));
   return {

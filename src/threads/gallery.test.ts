@@ -6,8 +6,8 @@ import { unwrap } from '../base/outcome.ts';
 import { examples } from '../engine/testing.ts';
 import { problemOf } from '../verify/select.ts';
 
-function planOf(id, variant) {
-  const problem = problemOf(examples.find(({ name }) => name === id).project, { case: 'bench', variant });
+function planOf(id, selection) {
+  const problem = problemOf(examples.find(({ name }) => name === id).project, { case: 'bench', ...selection });
   return unwrap(problem.plan(problem.variants[0])).plan;
 }
 
@@ -19,10 +19,12 @@ it.each(examples.filter(({ project }) => galleryKernel(project)))(
 );
 
 it('finds the accesses that are not', async () => {
-  expect(await wastefulAccesses(planOf('transpose', 'naive'), 1)).toEqual([expect.stringMatching(/^out\[/)]);
+  expect(await wastefulAccesses(planOf('transpose', { variant: 'naive' }), 1)).toEqual([
+    expect.stringMatching(/^out\[/),
+  ]);
 });
 
 it('counts the bytes that tiles of 64 × 64 must read', async () => {
-  const plan = planOf('matmul', 'blocked');
+  const plan = planOf('matmul', MODELLED.matmul);
   expect(await bytesRead(plan, filledWith(plan, 0), 1)).toBe(2 * 4 * 512 * 512 * (512 / 64));
 });

@@ -103,34 +103,39 @@ fn main(
       let i = lane + j * THREADS;
       if (i < TILE) { values[i] = vec4f(share.v[j]); }
     }
-    for (var key = 0u; key < KEYS; key++) {
-      var part: array<f32, ROWS>;
-      @unroll for (var d = 0; d < SLICE; d++) {
-        let four = keys[key * D + column(lane, d)];
-        @unroll for (var r = 0; r < ROWS; r++) {
-          part[r] += dot(queries[r][d], four);
+    // A team past the edge only helps to fetch.
+    if (first < seq) {
+      for (var key = 0u; key < KEYS; key++) {
+        var part: array<f32, ROWS>;
+        @unroll for (var d = 0; d < SLICE; d++) {
+          let four = keys[key * D + column(lane, d)];
+          @unroll for (var r = 0; r < ROWS; r++) {
+            part[r] += dot(queries[r][d], four);
+          }
         }
-      }
-      @unroll for (var r = 0; r < ROWS; r++) {
-        parts[key][r][lane] = part[r];
+        @unroll for (var r = 0; r < ROWS; r++) {
+          parts[key][r][lane] = part[r];
+        }
       }
     }
     workgroupBarrier(); // The values and the scores' parts are there.
 
-    var weights: array<array<f32, KEYS>, ROWS>;
-    @unroll for (var r = 0; r < ROWS; r++) {
-      let tile = weigh(running[r], r, lane - member, seq - start);
-      running[r] = tile.running;
-      weights[r] = tile.weights;
-      @unroll for (var d = 0; d < SLICE; d++) {
-        sums[r][d] *= tile.fade;
+    if (first < seq) {
+      var weights: array<array<f32, KEYS>, ROWS>;
+      @unroll for (var r = 0; r < ROWS; r++) {
+        let tile = weigh(running[r], r, lane - member, seq - start);
+        running[r] = tile.running;
+        weights[r] = tile.weights;
+        @unroll for (var d = 0; d < SLICE; d++) {
+          sums[r][d] *= tile.fade;
+        }
       }
-    }
-    @unroll for (var key = 0; key < KEYS; key++) {
-      @unroll for (var d = 0; d < SLICE; d++) {
-        let four = values[key * D + column(lane, d)];
-        @unroll for (var r = 0; r < ROWS; r++) {
-          sums[r][d] += weights[r][key] * four;
+      @unroll for (var key = 0; key < KEYS; key++) {
+        @unroll for (var d = 0; d < SLICE; d++) {
+          let four = values[key * D + column(lane, d)];
+          @unroll for (var r = 0; r < ROWS; r++) {
+            sums[r][d] += weights[r][key] * four;
+          }
         }
       }
     }
