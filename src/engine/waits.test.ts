@@ -1,5 +1,8 @@
 // In Firefox each wait for the queue takes 100 ms, so a run must make few of them, however many variants it has.
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { decisionLines } from '../cli/decisions.ts';
+import { resultLines } from '../cli/results.ts';
+import { DEFAULT_POLICY } from '../tune/policy.ts';
 import { DOUBLE, engineOn, examples, gpuWith, main, project } from './testing.ts';
 
 /**
@@ -20,7 +23,8 @@ function counting({ dispatchNs = 20_000, change = () => {} } = {}) {
     object[name] = (...args) => replacement(real, ...args);
     return object;
   };
-  vi.spyOn(performance, 'now').mockImplementation(() => gpuNs / 1e6 + 100 * counts.waits);
+  const nowNs = () => gpuNs + 1e8 * counts.waits;
+  vi.spyOn(performance, 'now').mockImplementation(() => nowNs() / 1e6);
   const instrument = (device) => {
     const scopes = [];
     patch(device, 'pushErrorScope', (push, filter) => (scopes.push({}), push(filter)));
@@ -36,7 +40,7 @@ function counting({ dispatchNs = 20_000, change = () => {} } = {}) {
     });
     patch(device, 'createCommandEncoder', (create) => {
       const [encoder, stamps] = [create(), []];
-      const stamp = () => void stamps.push(BigInt(Math.floor(gpuNs / 65_536) * 65_536));
+      const stamp = () => void stamps.push(BigInt(Math.floor(nowNs() / 65_536) * 65_536));
       patch(encoder, 'beginComputePass', (begin, descriptor) => {
         if (!descriptor?.timestampWrites) return begin();
         let ns;
@@ -162,6 +166,23 @@ describe('a time near that of an empty dispatch', () => {
     ['no more than can be launched', { wgsl: DOUBLE }, 163_840],
   ])('offers new dims: %s', async (_, options, len) => {
     expect((await run({ ...options, cases: cases(100) })).larger).toEqual({ dims: { len }, params: {} });
+  });
+
+  it('reads so on the command line, in place of a speed-up, for Run and for Tune', async () => {
+    const { engine } = counting({ dispatchNs: 4000 });
+    const files = project({ wgsl, cases: cases(1e6) });
+    const selection = { case: 'few' };
+    const adapter = await engine.adapter();
+    const offer = /An empty kernel would take [\d.]+ µs, .* Try --case of_1000000\./;
+    const { decisions } = await engine.tune(files, { selection, policy: { budget: 3600 } });
+    const tuned = decisionLines({ adapter, decisions }, DEFAULT_POLICY, '').join('\n');
+    const ran = resultLines(adapter, (await engine.run(files, { selection })).results, '').join('\n');
+    expect(tuned).toContain('The winner is launch-bound.');
+    expect(ran).toMatch(/µs .* launch-bound/);
+    for (const text of [tuned, ran]) {
+      expect(text).toMatch(offer);
+      expect(text).toContain('Timed with warm caches.');
+    }
   });
 
   it('is not one that takes several times as long', async () => {
