@@ -65,7 +65,7 @@ export const CODES = {
     'project-limit': 'The project has too many files or too many bytes.',
     exists: 'Nothing was written, because a file would have been overwritten.',
     draft: 'A drafted contract does not run, or its output is all zero, NaN or the same for any data.',
-    link: 'The project cannot be made into a link, or the link cannot be opened.',
+    link: 'The project cannot be made into a link, or the link cannot be opened. As a warning, the link is long enough to be cut.',
     query: 'A registry query is malformed.',
     build: 'The page has not been built, and cannot be built here.',
     port: 'The server cannot listen on the port.',

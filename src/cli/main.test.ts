@@ -202,6 +202,13 @@ test("under npm, a path is the user's, and long output arrives whole", () => {
 describe('unpack', () => {
   const linkTo = (folder: string) => assay(folder, ['link', 'p', '--base', 'https://example.org/assay/']).stdout;
 
+  test('link warns of a length that chat apps cut, and still gives the link', () => {
+    const noise = Array.from({ length: 900 }, (_, i) => Math.sin(i)).join();
+    const { status, url, diagnostics } = json(tempFolder({ ...PROJECT, 'p/twice.js': `// ${noise}` }), ['link', 'p']);
+    expect([status, url.length > 2000]).toEqual([0, true]);
+    expect(diagnostics).toMatchObject([{ severity: 'warning', code: 'link' }]);
+  });
+
   test('writes what link read, and may be repeated', () => {
     const data = { 'p/data.fkc.md': '```fkc\nfile: x.npy\n```', 'p/x.npy': new Uint8Array([0, 255]) };
     const folder = tempFolder({

@@ -4,6 +4,7 @@ import { isArchive } from '../../base/project.ts';
 import type { InputRow } from '../../engine/queries/inputs.ts';
 import { formatShape } from '../../tensor/shape.ts';
 import { pathOf, rangeOf } from '../heatmap/line.ts';
+import { shortValue } from '../heatmap/Numbers.tsx';
 import { Pixels } from '../heatmap/PictureView.tsx';
 import { giveToInput, readGiven } from '../import/given.ts';
 import { causeOf, dismiss, notify } from '../session/page.ts';
@@ -47,7 +48,7 @@ function Preview({ name, preview }: InputRow): JSX.Element {
 }
 
 function Row({ row, index }: { row: InputRow; index: number }): JSX.Element {
-  const { name, dtype, texture, shape, source } = row;
+  const { name, dtype, texture, shape, source, numbers } = row;
   const picker = useRef<HTMLInputElement>(null);
   return (
     <li className="input-row">
@@ -79,6 +80,19 @@ function Row({ row, index }: { row: InputRow; index: number }): JSX.Element {
       >
         <Download />
       </button>
+      {numbers && (
+        <table className="input-numbers mono" aria-label={`Numbers of ${name}`}>
+          <tbody>
+            {numbers.map((values, at) => (
+              <tr key={at}>
+                {values.map((value, column) => (
+                  <td key={column}>{shortValue(row, value)}</td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
     </li>
   );
 }

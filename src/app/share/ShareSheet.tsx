@@ -12,16 +12,9 @@ import { copy } from '../ui/save.ts';
 import { Message } from '../ui/text.tsx';
 import { chosenKernel } from '../worker/outline.ts';
 import { titleOf } from '../workspace/title.ts';
+import { cutWarning } from '../../share/cuts.ts';
 import { timingsOf, type Shared } from './make.ts';
 import { markdownOf, snippetOf } from './texts.ts';
-
-/** Lengths past which a link is cut, and by what. The longest comes first. */
-const CUTS: [characters: number, by: string][] = [
-  [1_048_576, 'Firefox cannot open a link'],
-  [8000, 'Chat apps and many mail programs cut a link'],
-  [4096, 'Most chat apps cut a message'],
-  [2000, 'Some chat apps cut a message'],
-];
 
 const LOCAL = ['localhost', '127.0.0.1', '[::1]'].includes(location.hostname);
 
@@ -87,15 +80,13 @@ function Zip(): JSX.Element {
 }
 
 function LengthWarning({ link }: { link: string }): JSX.Element | null {
-  const [most, by] = CUTS.find(([characters]) => link.length > characters) ?? [];
-  if (most === undefined) return null;
+  const cut = cutWarning(link);
+  if (cut === undefined) return null;
   return (
     <p className="share-warning" role="note">
       <TriangleAlert className="warn" />
       <span>
-        <b>
-          {by} of over {formatNumber(most)} characters.
-        </b>{' '}
+        <b>{cut}</b>{' '}
         To send this project that way, download the zip below and attach it.
       </span>
     </p>

@@ -3,12 +3,13 @@ import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { counted } from '../../base/count.ts';
-import { error, startOf } from '../../base/diagnostic.ts';
+import { error, startOf, warning } from '../../base/diagnostic.ts';
 import { digest } from '../../base/digest.ts';
 import { contentOf } from '../../base/project.ts';
 import { AssayError } from '../../index.ts';
 import { loadFolder, placeAt } from '../../node/folder.ts';
 import { writeFiles } from '../../node/write.ts';
+import { cutWarning } from '../../share/cuts.ts';
 import { decodeLink, encodeLink, linkMistake } from '../../share/link.ts';
 import type { CommandOutput } from '../output.ts';
 import { printable } from '../terminal.ts';
@@ -20,7 +21,9 @@ export function link(folder: string, base: string): CommandOutput {
     return { document: { url: null }, diagnostics: [...diagnostics, error('link', mistake, startOf(''))], folder };
   }
   const url = encodeLink(project, base);
-  return { document: { url }, lines: () => [url], diagnostics, folder };
+  const cut = cutWarning(url);
+  const advice = cut ? [warning('link', `${cut} To send this project that way, attach it as a zip.`, startOf(''))] : [];
+  return { document: { url }, lines: () => [url], diagnostics: [...diagnostics, ...advice], folder };
 }
 
 export async function unpack(url: string, folder: string): Promise<CommandOutput> {

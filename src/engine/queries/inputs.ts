@@ -25,12 +25,15 @@ import { elementsRead, inputValues, MAX_DRAWN_ELEMENTS } from './inspect.ts';
 import { declaresUnitRange } from './overview.ts';
 
 const THUMBNAIL_COLUMNS = 96;
+const MOST_READ = { rows: 8, columns: 8, vector: 32 };
 const MAX_SAVED_ELEMENTS = 2 ** 26;
 
 export interface InputRow extends Pick<Tensor, 'name' | 'dtype' | 'shape' | 'texture'> {
   source: string;
   /** Text where there is one value, or a reason why there is nothing to draw. */
   preview: string | Envelope | Pictures['images'][number];
+  /** The rows of a vector or matrix that is small enough to read. */
+  numbers?: number[][];
 }
 
 /** The shaders and data files that the contracts name. Null while a rejected section may name others. */
@@ -80,6 +83,14 @@ function previewOf(values: Values, { shape, texture }: Tensor, input: Input): In
   ).images[0]!;
 }
 
+function numbersOf(values: Values, { shape }: Tensor): InputRow['numbers'] {
+  const { rows, columns, vector } = MOST_READ;
+  const isSmall = shape.length === 1 ? values.length <= vector : shape.length === 2 && shape[0]! <= rows && shape[1]! <= columns;
+  if (!isSmall || values.length <= 1) return undefined;
+  const width = shape[1] ?? columns;
+  return Array.from({ length: Math.ceil(values.length / width) }, (_, row) => [...values.subarray(row * width, (row + 1) * width)]);
+}
+
 export function sliders(project: Project, selection: Selection): Outcome<Slider[]> {
   return capture(() => slidersOf(chosenIn(project, selection)));
 }
@@ -96,14 +107,15 @@ export function inputsOf(project: Project, selection: Selection): Outcome<InputR
       const recipe = recipes.ok ? recipes.value.get(name) : undefined;
       const fits = elementsRead(tensor) <= budget;
       if (fits) budget -= elementsRead(tensor);
-      const made = recipe && fits ? capture(() => previewOf(inputValues(tensor, recipe), tensor, input)) : undefined;
+      const made = recipe && fits ? capture(() => inputValues(tensor, recipe)) : undefined;
+      const drawn = made?.ok ? capture(() => previewOf(made.value, tensor, input)) : undefined;
       const source = name === chosen.key.absent ? 'absent' : sourceOf(workload.case.inputs.get(name), input, tensor);
       const lack = !fits
         ? 'too large to draw'
         : generatedIn(workload).some((one) => one.name === name)
           ? 'not run yet'
           : 'no data';
-      return { name, dtype, shape, texture, source, preview: made?.ok ? made.value : lack };
+      return { name, dtype, shape, texture, source, preview: drawn?.ok ? drawn.value : lack, numbers: made?.ok ? numbersOf(made.value, tensor) : undefined };
     });
   });
 }
