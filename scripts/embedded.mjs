@@ -9,7 +9,9 @@ const CLOCKS = ['statistics', 'passes', 'timestamps', 'wall-clock', 'stopwatch']
 const TIMING = [...CLOCKS, 'copies', 'launch', 'sampler', 'sampling', 'compare', 'rounds'].map(
   (name) => `timing/${name}`,
 );
-const SHARED = [...TIMING, 'tensor/match', 'tensor/texture', 'gpu/texels'].map((name) => `../../${name}`);
+const SHARED = [...TIMING, 'tensor/half', 'tensor/match', 'tensor/texture', 'gpu/texels'].map(
+  (name) => `../../${name}`,
+);
 const PLAYER = ['surface', 'frames', 'animator'].map((name) => `../../play/${name}`);
 const PAGE_PARTS = [...RUNTIME, ...SHARED, ...PLAYER, 'data', 'resources', 'verify', 'time', 'play', 'page'];
 

@@ -95,5 +95,5 @@ export async function latency(): Promise<void> {
     return inTurns(ROUNDS, { [OURS]: () => edit(app), [BARE]: await bare(page) });
   });
   printSamples(`An edit to vector add, with a debounce of ${DEBOUNCE_MS} ms`, samples);
-  printRatio('Time over bare WebGPU', median(samples[OURS]!) / median(samples[BARE]!), { most: 3 });
+  printRatio('Time over bare WebGPU', median(samples[OURS]!) / median(samples[BARE]!), { most: 2 });
 }

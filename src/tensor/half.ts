@@ -1,5 +1,5 @@
 // The bits of the 16-bit floats. A bfloat16 is the upper half of an f32. For f16, a library rounds, but its `DataView`
-// functions are too slow for a tensor.
+// functions are too slow for a tensor. An exported page ships this.
 
 const single = new Float32Array(1);
 const singleBits = new Uint32Array(single.buffer);

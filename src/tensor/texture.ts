@@ -1,6 +1,7 @@
 // Texture formats, as one table of descriptors. On the CPU a texture is a dense tensor of the dtype that its shader sees,
 // and each value is one that its format holds. Texels are packed only on their way to a device. An exported page ships this.
 import { halfBits } from '../runtime/program.ts';
+import { fromHalf } from './half.ts';
 
 export interface Channel {
   dtype: 'F32' | 'U32' | 'I32';
@@ -54,19 +55,13 @@ function normalizedChannel(bytes: 1 | 2, signed: boolean): Channel {
   return { dtype: 'F32', bytes, normalized: true, least, most: 1, codec, step: { relative: 0, absolute: 1 / one } };
 }
 
-export function halfValue(bits: number): number {
-  const [sign, exponent, fraction] = [bits >> 15 ? -1 : 1, (bits >> 10) & 31, bits & 1023];
-  if (exponent === 31) return fraction ? NaN : sign * Infinity;
-  return sign * (exponent ? (1024 + fraction) * 2 ** (exponent - 25) : fraction * 2 ** -24);
-}
-
 function floatChannel(bytes: 2 | 4): Channel {
   const most = bytes === 2 ? 65504 : 3.4028234663852886e38;
   const common = { dtype: 'F32', bytes, normalized: false, least: -most, most } as const;
   if (bytes === 4) return { ...common, codec: null, step: EXACT_STEP };
   return {
     ...common,
-    codec: { toBits: halfBits, fromBits: halfValue },
+    codec: { toBits: halfBits, fromBits: fromHalf },
     step: { relative: 2 ** -10, absolute: 2 ** -24 },
   };
 }

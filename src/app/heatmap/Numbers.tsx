@@ -6,7 +6,7 @@ import { planeFor, type LookProps } from './looks.ts';
 /** The readout has every digit. */
 const DIGITS = 4;
 
-export function shortValue({ dtype }: OutputView, value: number): string {
+export function shortValue({ dtype }: Pick<OutputView, 'dtype'>, value: number): string {
   const isWhole = !DTYPES[dtype].float || (Number.isInteger(value) && Math.abs(value) < 1e7);
   if (isWhole || !Number.isFinite(value)) return String(value);
   const size = Math.abs(value);

@@ -86,8 +86,7 @@ function LengthWarning({ link }: { link: string }): JSX.Element | null {
     <p className="share-warning" role="note">
       <TriangleAlert className="warn" />
       <span>
-        <b>{cut}</b>{' '}
-        To send this project that way, download the zip below and attach it.
+        <b>{cut}</b> To send this project that way, download the zip below and attach it.
       </span>
     </p>
   );

@@ -19,6 +19,9 @@ test('a broadcast input is drawn as the kernel reads it', () => {
   ]);
   const greys = ({ data }) => [...data].filter((_, index) => index % 4 === 0);
   expect(greys(unwrap(inputsOf(project, {}))[0].preview)).toEqual([0, 255, 0, 255]);
-  expect(unwrap(inputsOf(project, {}))[0].numbers).toEqual([[0, 1], [0, 1]]);
+  expect(unwrap(inputsOf(project, {}))[0].numbers).toEqual([
+    [0, 1],
+    [0, 1],
+  ]);
   expect(greys(inputPictures(project, {})[0].pictures.images[0])).toEqual([0, 255, 0, 255]);
 });

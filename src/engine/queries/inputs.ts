@@ -85,10 +85,13 @@ function previewOf(values: Values, { shape, texture }: Tensor, input: Input): In
 
 function numbersOf(values: Values, { shape }: Tensor): InputRow['numbers'] {
   const { rows, columns, vector } = MOST_READ;
-  const isSmall = shape.length === 1 ? values.length <= vector : shape.length === 2 && shape[0]! <= rows && shape[1]! <= columns;
+  const isSmall =
+    shape.length === 1 ? values.length <= vector : shape.length === 2 && shape[0]! <= rows && shape[1]! <= columns;
   if (!isSmall || values.length <= 1) return undefined;
   const width = shape[1] ?? columns;
-  return Array.from({ length: Math.ceil(values.length / width) }, (_, row) => [...values.subarray(row * width, (row + 1) * width)]);
+  return Array.from({ length: Math.ceil(values.length / width) }, (_, row) => [
+    ...values.subarray(row * width, (row + 1) * width),
+  ]);
 }
 
 export function sliders(project: Project, selection: Selection): Outcome<Slider[]> {
@@ -115,7 +118,15 @@ export function inputsOf(project: Project, selection: Selection): Outcome<InputR
         : generatedIn(workload).some((one) => one.name === name)
           ? 'not run yet'
           : 'no data';
-      return { name, dtype, shape, texture, source, preview: drawn?.ok ? drawn.value : lack, numbers: made?.ok ? numbersOf(made.value, tensor) : undefined };
+      return {
+        name,
+        dtype,
+        shape,
+        texture,
+        source,
+        preview: drawn?.ok ? drawn.value : lack,
+        numbers: made?.ok ? numbersOf(made.value, tensor) : undefined,
+      };
     });
   });
 }

@@ -1,6 +1,6 @@
 // A case's numbers, from the form in which the page carries them.
 import type { Operand } from '../../runtime/choose.ts';
-import { halfValue } from '../../tensor/texture.ts';
+import { fromBf16, fromHalf } from '../../tensor/half.ts';
 
 export type Bits = Uint8Array<ArrayBuffer> | Uint16Array<ArrayBuffer> | Uint32Array<ArrayBuffer>;
 
@@ -76,9 +76,7 @@ export function valueOf(dtype: Operand['dtype'], bits: number): number {
   if (dtype === 'U32' || dtype === 'U8') return bits;
   if (dtype === 'I32') return bits | 0;
   if (dtype === 'I8') return (bits << 24) >> 24;
-  if (dtype === 'F32' || dtype === 'BF16') {
-    word.setUint32(0, dtype === 'F32' ? bits : bits << 16);
-    return word.getFloat32(0);
-  }
-  return halfValue(bits);
+  if (dtype !== 'F32') return dtype === 'F16' ? fromHalf(bits) : fromBf16(bits);
+  word.setUint32(0, bits);
+  return word.getFloat32(0);
 }
