@@ -69,6 +69,8 @@ test('after one visit, everything works with no network', async ({ app, page, ho
   await expectPanel(app, 'Resolved', '1 record');
 
   await page.reload();
+  await expect(page.getByRole('tabpanel', { name: 'Resolved' })).toContainText('1 record');
+  await app.show('Results');
   await app.replace('2 * x[i]', '3 * x[i]');
   await app.expectVerdict('only', 'fail');
   await expectPanel(app, 'Lowered', '3 * x[i]');
