@@ -61,7 +61,7 @@ export const SIMULATOR: AdapterDetails = {
 };
 
 /** The first feature that the Plan needs and the simulator does not have. */
-export function missingOnSimulator(plan: Plan): ReturnType<typeof missingFeature> {
+function missingOnSimulator(plan: Plan): ReturnType<typeof missingFeature> {
   return missingFeature(plan, FEATURES, LANGUAGE_FEATURES);
 }
 

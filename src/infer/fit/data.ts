@@ -89,7 +89,7 @@ export function distinctIndices({ sketch, faults }: Assessment): Change[] {
     .filter(({ ours }) => ours.variable.space === 'storage');
   if (conflicts.length === 0 || conflicts.some(isLostUpdate)) return [];
   const whole = slotsOf(sketch).filter(
-    ({ operand, dtype }) => operand.role === 'input' && !operand.texture && !DTYPES[dtype].float,
+    ({ operand, dtype }) => (operand.role === 'input' || operand.element) && !operand.texture && !DTYPES[dtype].float,
   );
   const byOperand = [...groupBy(whole, ({ operand }) => operand)].sort(([, a], [, b]) => a.length - b.length);
   return byOperand.flatMap(([operand, slots]) => {

@@ -36,6 +36,12 @@ test.each([
     'generate: generate.js::fill_items',
   ],
   [
+    'a scatter by a lane of a member that is updated',
+    `struct Item { to: vec4u, age: f32 } ${write(0, 'items', 'array<Item>')} ${write(1, 'y')} ${entry(8)} {
+      if (id.x < arrayLength(&items)) { y[items[id.x].to.x] = items[id.x].age; items[id.x].age += 1; } }`,
+    'distinct, ascending values',
+  ],
+  [
     'a scatter by two inputs',
     `${params('n: u32')} ${read(2, 'last', 'array<u32>')} ${read(3, 'rank', 'array<u32>')} ${entry(8)} {
       if (id.x < 24u) { y[(last[id.x] * rank[id.x] + 1) % 128] = x[id.x]; } }`,

@@ -75,7 +75,9 @@ function keptFloats(sketch: Sketch): Change {
 
 /** For an index that is in bounds only on data that no trial can find, such as a scene that every ray hits. */
 function waivedReads(sketch: Sketch, doubts: Doubt[]): Change[] {
-  const reads = doubts.flatMap(({ finding, observation }) => (observation.strayReads.includes(finding) ? finding : []));
+  const reads = doubts.flatMap(({ finding, observation }) =>
+    observation.strayReads.includes(finding) && sketch.source.files.has(finding.file) ? finding : [],
+  );
   const files = new Map(sketch.source.files);
   for (const { file, line } of reads) {
     const lines = files.get(file)!.split('\n');
