@@ -9,14 +9,16 @@ import { groupCountOf } from '../src/threads/runs.ts';
 import type { Trace } from '../src/threads/trace.ts';
 import type { Selection } from '../src/verify/select.ts';
 
-/** The gallery's variant for a GPU that is held to the model, by its example. */
+const WIDE = { ROWS: 128, COLS: 128, TN: 8 };
+
+/** By example, its variant for a GPU that is held to the model. Tiles are widened where a peer's are on some GPU. */
 export const MODELLED: Record<string, Selection> = {
   attention: { variant: 'flash', set: { QUERIES: 128 } },
   conv2d: { variant: 'blocked' },
   histogram: { variant: 'copies' },
   'layer-norm': { variant: 'tree' },
-  'linear-gelu': { variant: 'blocked' },
-  matmul: { variant: 'blocked' },
+  'linear-gelu': { variant: 'blocked', set: WIDE },
+  matmul: { variant: 'blocked', set: WIDE },
   matvec: { variant: 'tree' },
   'matvec-q4': { variant: 'packed' },
   'prefix-sum': { variant: 'blocked' },

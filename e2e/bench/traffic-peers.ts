@@ -46,7 +46,12 @@ const [request] = (await once(process, 'message')) as [Request];
 const send = promisify<Captured>(process.send!.bind(process));
 const gpu = (await openGpu())!;
 standInForBrowser(gpu);
-const infos = Object.getPrototypeOf((await gpu.requestAdapter())!.info);
+const { info } = (await gpu.requestAdapter())!;
+if (request.info.vendor === 'intel' && info.architecture === 'swiftshader') {
+  console.log("  Intel is not tested: SwiftShader takes gigabytes to compile the peers' shaders for it. Use lavapipe.");
+  process.exit();
+}
+const infos = Object.getPrototypeOf(info);
 for (const [name, value] of Object.entries({ ...request.info, isFallbackAdapter: false }))
   Object.defineProperty(infos, name, { value });
 

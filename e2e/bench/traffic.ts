@@ -47,7 +47,7 @@ async function rowOf(id: string, name: string): Promise<Row> {
   const { plan } = unwrap(problem.plan(variant));
   return {
     id,
-    variant: variant.name,
+    variant: [variant.name, ...Object.entries(MODELLED[id]!.set ?? {}).map((pair) => pair.join('='))].join(' '),
     wasteful: await wastefulAccesses(plan, SAMPLES),
     flops: costOf(variant, unwrap(problem.workload), plan.config).flops!,
     bytes: await bytesRead(plan, filledWith(plan, 0), SAMPLES),

@@ -25,6 +25,6 @@ it('finds the accesses that are not', async () => {
 });
 
 it('counts the bytes that tiles of 64 × 64 must read', async () => {
-  const plan = planOf('matmul', MODELLED.matmul);
+  const plan = planOf('matmul', { variant: 'blocked' });
   expect(await bytesRead(plan, filledWith(plan, 0), 1)).toBe(2 * 4 * 512 * 512 * (512 / 64));
 });

@@ -78,7 +78,7 @@ fn main(
 
     // The next tiles are on their way while these are multiplied.
     share = fetch(corner, start + SPLIT * STEP, lane);
-    multiply(&sums, local.xy);
+    if (corner.x + local.x < N) { multiply(&sums, local.xy); }
     workgroupBarrier(); // Nobody still reads them.
   }
 
