@@ -5,7 +5,15 @@ import type { InferredOperand, InferredPass } from '../operands.ts';
 import { constant, numberOf, textOf, times, type Poly } from '../poly.ts';
 import { dimsOf, isInput, operandName, paramsOf, valueIn, withOperands, withValues, type Sketch } from '../sketch.ts';
 import { isUnfinished, resized, type Assessment, type Fault } from './assess.ts';
-import { commonData, declaredRanges, distinctIndices, ownData, packedHalves, separateRanges } from './data.ts';
+import {
+  commonData,
+  declaredRanges,
+  distinctIndices,
+  floatBits,
+  ownData,
+  packedHalves,
+  separateRanges,
+} from './data.ts';
 import type { Observer } from './observe.ts';
 import { farOffsets, otherFloats, ownValues, roundSizes, smallLists } from './params.ts';
 import { stridesOf, withDenseStrides } from './strides.ts';
@@ -184,6 +192,7 @@ export function changesFor(assessment: Assessment): Change[] {
     ...(has('race') ? farOffsets(sketch).map(sized) : []),
     ...(has('undefined-value') && !faults.some(({ generated }) => generated) ? otherFloats(sketch).slice(0, 1) : []),
     ...(has('undefined-value') ? packedHalves(sketch) : []),
+    ...(has('undefined-value') || output !== 'varied' ? floatBits(sketch).map(sized) : []),
     ...(has('undefined-value') || output === 'nan' ? floats.toSpliced(2, 0, separateRanges(sketch)) : []),
     ...(has('undefined-value') && faults.some(({ generated }) => generated) ? [fix] : []),
     ...(has('loop-limit') ? wholes : []),

@@ -67,6 +67,24 @@ export function packedHalves(sketch: Sketch): Change[] {
   return unpacks ? change(sketch, slots, [2 ** 29, 2 ** 30], 'The inputs that may be pairs of f16 hold') : [];
 }
 
+/**
+ * A small integer, read as an f32, is next to 0 too. The first range has the bits of 1/128 to 2. The second is for a
+ * buffer that also packs 16-bit indices, and keeps both halves under 2¹⁴.
+ */
+export function floatBits(sketch: Sketch): Change[] {
+  const casts = [...sketch.source.files.values()].some((text) => /bitcast<\s*(f32|vec\d(f|<f32>))/.test(text));
+  const slots = slotsOf(sketch).filter(
+    ({ operand, path, dtype }) => dtype === 'U32' && typeof operand.data.get(path) !== 'string',
+  );
+  const ranges: InputData[] = [
+    [0x3c000000, 0x40000000],
+    [0x3c000000, 0x3c002000],
+  ];
+  return casts
+    ? ranges.flatMap((range) => change(sketch, slots, range, 'The inputs that may be the bits of f32s hold'))
+    : [];
+}
+
 /** Two inputs that are equal everywhere have a difference of 0, which no `normalize` takes. */
 export function separateRanges(sketch: Sketch): Change {
   const slots = slotsOf(sketch).filter(({ dtype }) => DTYPES[dtype].float);

@@ -26,6 +26,11 @@ test.each([
     'range: [0, n]',
   ],
   [
+    'floats that are kept as words',
+    `${params('n: u32')} ${read(2, 'words', 'array<u32>')} ${entry(8)} { ${GUARD} y[id.x] = sqrt(bitcast<f32>(words[id.x] & 0xfffffff0) - 0.001); }`,
+    'range: [1006632960, 1073741824]',
+  ],
+  [
     'a scatter',
     `${params('n: u32')} ${read(2, 'to', 'array<u32>')} ${entry(8)} { ${GUARD} y[to[id.x]] = x[id.x]; }`,
     'generate: generate.js::fill_to',

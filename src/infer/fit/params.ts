@@ -15,12 +15,13 @@ const isWhole = ({ kind }: DraftValue): boolean => kind !== 'f32' && kind !== 'b
 /** Equal, round sizes meet whatever the shader assumes of them and the code does not show. */
 export function roundSizes(sketch: Sketch, sizes: number[]): Change[] {
   const extents = extentNames(sketch);
+  const isApart = sketch.values.some(({ name, value }) => isOffset(name) && value >= FAR);
   return sizes.map((size) => ({
-    says: `The sizes are all ${size}, and the offsets 0`,
+    says: `The sizes are all ${size}${isApart ? '' : ', and the offsets 0'}`,
     apply() {
       const round = withValues(sketch, (one) => {
         if (!isWhole(one) || one.flag) return undefined;
-        if (isOffset(one.name)) return 0;
+        if (isOffset(one.name)) return isApart ? undefined : 0;
         return extents.has(one.name) || one.invented || (guess(one.name, true) ?? 64) === 64 ? size : undefined;
       });
       return { ...round, fixed: true };

@@ -7,6 +7,7 @@ import { noise } from '../generator.ts';
 import { dimsOf, isInput, operandName, paramsOf, withOperands, type Sketch } from '../sketch.ts';
 import { assess, problemsFor, type Assessment, type Fault } from './assess.ts';
 import { measured, type Change } from './changes.ts';
+import { commonData } from './data.ts';
 import type { Observer } from './observe.ts';
 import { roundSizes } from './params.ts';
 import type { Suspect } from './suspects.ts';
@@ -110,9 +111,13 @@ export function pinningChanges({ sketch }: Assessment, doubts: Doubt[]): Change[
   const written = doubts.filter(({ generated }) => !generated);
   const isPinned = sketch.operands.some(({ pinned }) => pinned);
   const smaller = written.some(({ finding }) => finding.code === 'race') ? roundSizes(sketch, SMALL_SIZES) : [];
+  // Indices that must be both small and distinct are seldom drawn from a wide range.
+  const narrower = written.some(({ observation }) => observation.reaches.pastWorkgroup)
+    ? commonData(sketch, false).slice(0, 1)
+    : [];
   return [
     pinning(suspected),
-    ...smaller.map((resize) => pinning(suspected, resize)),
+    ...[...smaller, ...narrower].map((resize) => pinning(suspected, resize)),
     ...(written.length > 0 ? [] : [pinning(all), ...(isPinned ? [keptFloats(sketch)] : [])]),
     ...waivedReads(sketch, doubts),
   ];
