@@ -28,6 +28,11 @@ async function run(app: App, files: Files, shown: string): Promise<void> {
 }
 
 const SCENES: Record<string, (app: App) => Promise<void>> = {
+  // Only a first visit has the welcome.
+  async welcome(app) {
+    await app.page.goto('./');
+    await expect(app.page.getByText(/^checked: /)).toHaveCount(2);
+  },
   'first-kernel': (app) => run(app, tutorial(), 'kernel.wgsl'),
   async results(app) {
     await run(app, example('matmul'), 'register.wgsl');

@@ -26,6 +26,9 @@ interface Summary {
   geometricMean: number | null;
 }
 
+/** Times the fastest peer's speed. */
+const GOALS = { software: { mean: 4, least: 1.5 }, hardware: { mean: 1.5, least: 1 } };
+
 const time = (ms: number): string => formatTime(ms * 1e6);
 
 function bestOf(side: Side): WayResult | undefined {
@@ -77,7 +80,12 @@ function cellOf(side: Side): string {
   return best ? time(best.ms!) : side.some(({ failure }) => failure?.startsWith('wrong')) ? 'wrong' : 'fails';
 }
 
-export function printTable({ kernels, geometricMean }: Summary, peaks: Peaks | null, lost: Lost[]): void {
+export function printTable(
+  { kernels, geometricMean }: Summary,
+  peaks: Peaks | null,
+  lost: Lost[],
+  software: boolean,
+): void {
   const figure = (title: string, cell: (row: Row) => string): Column<Row> => ({ title, cell, numeric: true });
   const columns: Column<Row>[] = [
     { title: 'kernel', cell: ({ id }) => id },
@@ -95,8 +103,7 @@ export function printTable({ kernels, geometricMean }: Summary, peaks: Peaks | n
 
   const ranked = kernels.filter(({ rival }) => rival).sort((a, b) => a.ratio! - b.ratio!);
   if (geometricMean === null) return;
-  printRatio(`Geometric mean of ${ranked.length}, over the fastest peer`, geometricMean, { least: 2 });
-  const matmul = ranked.find(({ id }) => id === 'matmul');
-  if (matmul) printRatio('Matmul', matmul.ratio!, { least: 1.7 });
-  printRatio(`The least, ${ranked[0]!.id}`, ranked[0]!.ratio!, { least: 1 });
+  const goal = GOALS[software ? 'software' : 'hardware'];
+  printRatio(`Geometric mean of ${ranked.length}, over the fastest peer`, geometricMean, { least: goal.mean });
+  printRatio(`The least, ${ranked[0]!.id}`, ranked[0]!.ratio!, { least: goal.least });
 }

@@ -90,7 +90,7 @@ async function measure(host: Host, runtime: string, contests: Contest[], options
     }
   }
   const summary = summaryOf(results, peaks);
-  printTable(summary, peaks, lost);
+  printTable(summary, peaks, lost, adapter.software);
 
   const versionOf = (name: string): string =>
     JSON.parse(readFileSync(new URL(`../../node_modules/${name}/package.json`, import.meta.url), 'utf8')).version;
