@@ -118,7 +118,8 @@ describe.each(Object.entries(KINDS))('%s', (_, parts) => {
     expect(examined.findings).toEqual([]);
     expect(examined.compared).toBeGreaterThanOrEqual(35);
     if (!operands.out) {
-      const timed = await time(device, await createKernel(device, [program]), program, operands, examined.starts);
+      const kernel = await createKernel(device, [program]);
+      const timed = await time({ device, software: true }, kernel, { program, operands }, examined.starts);
       expect(timed.medianNs).toBeGreaterThan(0);
     }
   });
