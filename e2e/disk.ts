@@ -14,12 +14,12 @@ export function onDisk(files: Files) {
   return folder;
 }
 
-/** A drag from the desktop, which a script's own DataTransfer cannot imitate for a folder. */
+/** A drag from the desktop, which a script's own DataTransfer cannot imitate for a folder. It ends on a new element. */
 export async function drop(page: Page, ...files: string[]) {
   const session = await page.context().newCDPSession(page);
   const data = { items: [], files, dragOperationsMask: 1 };
   for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
-    await session.send('Input.dispatchDragEvent', { type, x: 1000, y: 500, data });
+    await session.send('Input.dispatchDragEvent', { type, x: 1000, y: type === 'drop' ? 500 : 5, data });
 }
 
 /** The files in the link that Share makes, which its sheet must list. */

@@ -49,9 +49,11 @@ addEventListener(
   { capture: true },
 );
 
-addEventListener('dragover', (event) => {
-  if (event.dataTransfer?.types.includes('Files')) event.preventDefault();
-});
+// Whichever of these came last decides whether the drop is taken.
+for (const type of ['dragenter', 'dragover'] as const)
+  addEventListener(type, (event) => {
+    if (event.dataTransfer?.types.includes('Files')) event.preventDefault();
+  });
 addEventListener('drop', (event) => {
   if (!event.dataTransfer?.files.length) return;
   event.preventDefault();
