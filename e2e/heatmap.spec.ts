@@ -131,6 +131,7 @@ test('structs are a table, with a column for each member', async ({ app, page })
   await app.expectVerdict('members', 'pass');
   const table = page.getByRole('table', { name: 'Structs' });
   await expect(table.getByRole('columnheader')).toHaveText(['#', 'pos F32 [3]', 'age U32', 'vel F32 [3]']);
+  await expect(page.locator('.choices')).not.toContainText('U32');
   await expect(table.getByRole('button', { pressed: true })).toHaveText('✗ 0, 1, 0');
   await expect(app.cell).toContainText(/got 1 expected 0 error 1 next.pos\[\d+, 1\] is wrong/);
   await table.getByRole('button', { pressed: true }).click();

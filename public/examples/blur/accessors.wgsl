@@ -1,5 +1,5 @@
-// One image, blurred four ways. The pictures differ only in what a read
-// outside the image gives, which is each input's `clamp` in the contract:
+// One image, blurred four ways. Each input's `clamp` in the
+// contract says what a read outside the image gives:
 //
 //   out[0]  zeroed    constant(0)  black
 //   out[1]  edged     to_edge      the nearest pixel

@@ -2,17 +2,19 @@ fn squared(z: vec2f) -> vec2f {
   return vec2f(z.x * z.x - z.y * z.y, 2 * z.x * z.y);
 }
 
-// A point `m` of the unit circle gives `m / 2 - m * m / 4` on the Mandelbrot set's cardioid.
+// A point `m` of the unit circle gives `m / 2 - m * m / 4`
+// on the Mandelbrot set's cardioid.
 fn constant() -> vec2f {
   let slope = 1.2 + 3 * abs(2 * fract(t / 64 + 0.1) - 1);
-  let m = (1 + margin) * vec2f(1 - slope * slope, 2 * slope) / (1 + slope * slope);
+  let along = vec2f(1 - slope * slope, 2 * slope);
+  let m = (1 + margin) * along / (1 + slope * slope);
   return m / 2 - squared(m) / 4;
 }
 
 fn distance_to_set(start: vec2f) -> f32 {
   let c = constant();
   var z = start;
-  // These are the squares of the lengths of `z` and of its derivative.
+  // The squared lengths of `z` and of its derivative.
   var size = dot(z, z);
   var growth = 1.0;
   for (var i = 0u; i < iterations && size < 10000; i++) {

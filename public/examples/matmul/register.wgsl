@@ -1,5 +1,5 @@
-// Each thread keeps a TM × TN block of c. The loops over it are
-// unrolled, so every index is a constant, and it fits in registers.
+// Each thread keeps a TM × TN block of c. Unrolling makes every
+// index into it a constant, so that it fits in registers.
 struct Block<Rows, Cols> { sum: array<array<f32, Cols>, Rows> }
 
 @compute @workgroup_size(8, 8)

@@ -53,7 +53,7 @@ export function Choices({ children }: { children?: ReactNode }): JSX.Element {
       />
       <Picker
         label="Dtypes"
-        options={withAll(keys)}
+        options={kernel?.hasStructs && keys.length === 1 ? [] : withAll(keys)}
         picked={selection.dtypes ?? null}
         text={(key) => (key ? keyName(key, keys) : 'All dtypes')}
         onPick={(dtypes) => choose({ dtypes })}

@@ -15,6 +15,8 @@ export interface KernelOutline {
   /** For each case, the name of the sweep that it is part of. */
   sweeps: (string | null)[];
   keys: string[][];
+  /** Some operand holds structs, whose dtype in a key is only that of their words. */
+  hasStructs: boolean;
   variants: VariantOutline[];
   /** The outputs that declare `range: [0, 1]`. */
   unitOutputs: string[];
@@ -42,12 +44,13 @@ export function declaresUnitRange({ range }: Operand): boolean {
   return range !== null && range.every(({ text }, end) => Number(text) === end);
 }
 
-function outlineOf({ name, cases, keys, variants, outputs, reference, play }: Kernel): KernelOutline {
+function outlineOf({ name, cases, keys, variants, inputs, outputs, reference, play }: Kernel): KernelOutline {
   return {
     name,
     cases: cases.map(({ name }) => name),
     sweeps: cases.map(({ sweep }) => sweep?.name ?? null),
     keys: keys.map(({ dtypes }) => dtypes),
+    hasStructs: [...inputs, ...outputs].some(({ element }) => element),
     variants: variants.map((variant) => ({
       name: variant.name,
       files: filesOf(variant).map(({ path }) => path),
