@@ -99,6 +99,9 @@ export async function explore(
   knowledge.space.throwIfCancelled = () => trials.throwIfCancelled(EXPLORING);
   if (earlier) await resume(trials, knowledge, earlier);
   for await (const batch of untuned(knowledge)) await evaluateBatch(trials, batch);
+  // Blind draws go mostly to the variant with the most candidates, and a slow one could use up the budget.
+  if (strategy.converges && knowledge.space.families.length > 1)
+    await evaluateBatch(trials, await knowledge.draw(BATCH, [trials.results.best!.point.family]));
   const blind = states.size + BLIND;
   let least = Infinity;
   for await (const batch of strategy.propose(knowledge)) {

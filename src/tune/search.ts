@@ -28,8 +28,10 @@ function knowledgeOf(space: Space, { policy, results, open, closed }: Trials): K
   // Neighbouring seeds start out alike.
   rng.jump();
   const random = (): number => uniformFloat64(rng);
-  const families = (): Space['families'] => space.families.filter((family) => !closed.has(family));
-  const draw: Knowledge['draw'] = (count) => space.draw(count, random, open, families());
+  const draw: Knowledge['draw'] = (count, among = space.families) => {
+    const families = among.filter((family) => !closed.has(family));
+    return space.draw(count, random, open, families);
+  };
   return { space, random, draw, open, scored: () => [...results.states.values()] };
 }
 

@@ -40,13 +40,16 @@ it('random goes on until the budget ends, the same way for the same seed', async
   expect(other.leads).not.toEqual(one.leads);
 });
 
-it.each([1, 2, 3])('exhaustive spends a short budget on the variant that leads (seed %i)', async (seed) => {
+const SEEDED = ['exhaustive', 'local', 'model'].flatMap((strategy) => [1, 2, 3].map((seed) => [strategy, seed]));
+
+it.each(SEEDED)('%s spends a short budget on the variant that leads (seed %i)', async (strategy, seed) => {
   const sizes = (count) => ({ SIZE: Array.from({ length: count }, (_, i) => i + 1) });
   const evaluator = replay(({ variant, config }) => ({
     ns: variant === 'slow' ? 9e8 : 4e7 / config.SIZE,
     checkMs: 1000,
   }));
   const { winner, search } = await searchIn([family('slow', sizes(50)), family('quick', sizes(4))], evaluator, {
+    strategy,
     seed,
   });
   expect([idOf(winner), search.ended]).toEqual(['quick SIZE=4', 'budget']);

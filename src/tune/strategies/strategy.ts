@@ -13,8 +13,8 @@ export interface Knowledge {
   open(point: Point): boolean;
   /** All that have been tried. */
   scored(): Scored[];
-  /** Open candidates at random; none only if none is left. */
-  draw(count: number): Promise<Point[]>;
+  /** Open candidates at random, by default of any variant; none only if none is left. */
+  draw(count: number, among?: Family[]): Promise<Point[]>;
 }
 
 export interface Strategy {
