@@ -107,7 +107,8 @@ export class Space {
     families = this.families,
   ): Promise<Point[]> {
     const listed = await this.list();
-    if (listed) return shuffled(listed.filter(open), random).slice(0, count);
+    const eligible = listed?.filter((point) => families.includes(point.family) && open(point));
+    if (eligible) return shuffled(eligible, random).slice(0, count);
     const drawn = new Map<string, Point>();
     const limits = new Map(families.map((family) => [family, FIRST_WALK_STEPS]));
     for (const from = this.steps; limits.size > 0 && drawn.size < count;) {
