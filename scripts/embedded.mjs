@@ -12,7 +12,7 @@ const TIMING = [...CLOCKS, 'copies', 'launch', 'sampler', 'sampling', 'compare',
 const SHARED = [...TIMING, 'tensor/half', 'tensor/match', 'tensor/texture', 'gpu/texels'].map(
   (name) => `../../${name}`,
 );
-const PLAYER = ['surface', 'frames', 'animator'].map((name) => `../../play/${name}`);
+const PLAYER = ['surface', 'rebinder', 'frames', 'animator'].map((name) => `../../play/${name}`);
 const PAGE_PARTS = [...RUNTIME, ...SHARED, ...PLAYER, 'data', 'resources', 'verify', 'time', 'play', 'page'];
 
 /** The files are joined into one scope. */

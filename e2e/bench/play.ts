@@ -10,13 +10,14 @@ import { Devices, type Device } from '../../src/gpu/device.ts';
 import { openGpu } from '../../src/node/dawn.ts';
 import { callReference } from '../../src/node/reference.ts';
 import { Surface } from '../../src/play/surface.ts';
+import { USAGE } from '../../src/runtime/binder.ts';
 import { median } from '../../src/timing/statistics.ts';
 import { problemOf } from '../../src/verify/select.ts';
 import { printGoal, printRatio } from './report.ts';
 import { inTurns } from './turns.ts';
 
 const EXAMPLES = ['life', 'reaction-diffusion', 'n-body', 'fluid', 'julia', 'pixel-sort'];
-const ROUNDS = 61;
+const ROUNDS = 301;
 const FRAMES = { early: 1000, late: 10_000 };
 
 async function load(devices: Devices, name: string, testCase: string): Promise<Loaded> {
@@ -43,14 +44,17 @@ const timed = (work: () => Promise<unknown>) => async (): Promise<number> => {
   return performance.now() - started;
 };
 
-/** The bare loop dispatches the same WGSL without a guard, on bind groups that were made once. */
+/** The bare loop writes a uniform's worth, and dispatches the same WGSL without a guard, on bind groups that were made once. */
 async function compare(devices: Devices, name: string): Promise<void> {
   const device = (await devices.current())!;
   const loaded = await load(devices, name, 'live');
   const { plan } = loaded.planned;
   const pool = new Pool(device);
   const bound = new BoundPlan(pool, plan, (await compile(device, plan)).programs, loaded.problem.contentsOf(plan));
+  const uniform = pool.own(device.gpu.createBuffer({ size: 16, usage: USAGE.UNIFORM | USAGE.COPY_DST }));
+  const words = new Uint32Array(4);
   const bare = (): Promise<unknown> => {
+    device.gpu.queue.writeBuffer(uniform, 0, words);
     const encoder = device.gpu.createCommandEncoder();
     const pass = encoder.beginComputePass();
     bound.encode(pass, loaded.frames.playback.stepsPerFrame);

@@ -1,8 +1,9 @@
 // A Playback on a device: its state, and one frame at a time. An exported page ships this.
 import type { Span } from '../base/diagnostic.ts';
 import { copyTexels } from '../gpu/texels.ts';
-import { USAGE } from '../runtime/binder.ts';
-import type { Bound, Kernel } from '../runtime/kernel.ts';
+import { limitsUsed, USAGE } from '../runtime/binder.ts';
+import type { Bound, RuntimeKernel } from '../runtime/kernel.ts';
+import { Rebinder } from './rebinder.ts';
 import type { Surface } from './surface.ts';
 import type { Playback } from './types.ts';
 
@@ -44,6 +45,7 @@ export class Frames {
   private readonly stored = new Map<string, Stored>();
   /** For each of the two ways round that the traded resources can be, under the values in `boundTo`. */
   private bounds: Bound[] = [];
+  private readonly binders: Rebinder[];
   private boundTo = '';
   private side = 0;
   private readonly stamps: { querySet: GPUQuerySet; resolved: GPUBuffer } | undefined;
@@ -52,10 +54,11 @@ export class Frames {
 
   constructor(
     readonly device: GPUDevice,
-    private readonly kernel: Kernel<string>,
+    private readonly kernel: RuntimeKernel<string>,
     readonly playback: Playback,
     readonly software: boolean,
   ) {
+    this.binders = [0, 1].map(() => new Rebinder(device, limitsUsed(device)));
     const usage = USAGE.STORAGE | USAGE.COPY_SRC | USAGE.COPY_DST;
     for (const [name, size] of Object.entries(playback.resources))
       this.stored.set(
@@ -102,8 +105,9 @@ export class Frames {
       const first = step === 0 && { beginningOfPassWriteIndex: 0 };
       const last = step === steps - 1 && { endOfPassWriteIndex: 1 };
       const timed = stamps && (first || last) && { timestampWrites: { querySet: stamps.querySet, ...first, ...last } };
-      this.bounds[this.side] ??= this.kernel.bind(Object.fromEntries(this.stored), values);
-      this.bounds[this.side]!.encode(encoder, timed || undefined);
+      const { bounds, binders, side } = this;
+      bounds[side] ??= this.kernel.bind(Object.fromEntries(this.stored), values, binders[side]!.rewind());
+      bounds[side].encode(encoder, timed || undefined);
     }
     const present = surface?.draw(encoder, playback.picture, this.stored.get(playback.picture.port)!);
     const staging = this.report(encoder);
@@ -119,13 +123,12 @@ export class Frames {
 
   destroy(): void {
     const { querySet, resolved } = this.stamps ?? {};
-    for (const one of [...this.stored.values(), ...this.bounds, ...this.stagings, querySet, resolved]) one?.destroy();
+    for (const one of [...this.stored.values(), ...this.binders, ...this.stagings, querySet, resolved]) one?.destroy();
   }
 
   private rebindFor(values: Record<string, number>): void {
     const text = JSON.stringify(values);
     if (text === this.boundTo) return;
-    this.bounds.forEach((bound) => bound.destroy());
     this.bounds = [];
     this.boundTo = text;
   }
@@ -150,6 +153,9 @@ export class Frames {
     if (stamps) {
       encoder.resolveQuerySet(stamps.querySet, 0, 2, stamps.resolved, 0);
       encoder.copyBufferToBuffer(stamps.resolved, 0, staging, 0, STAMP_BYTES);
+    } else {
+      // Mapping waits only for work that uses the buffer.
+      encoder.clearBuffer(staging, 0, STAMP_BYTES);
     }
     let offset = STAMP_BYTES;
     for (const { port, charges, sites } of guards) {

@@ -1,6 +1,6 @@
 // From dispatches to commands: their uniforms and bind groups. Whatever runs on a device is bound here.
 import { createGroups, type Command, type Pipeline } from './encode.ts';
-import { descriptorOf, TEXTURE_LIMITS, type ProgramTexture, type Sampling } from './textures.ts';
+import { descriptorOf, TEXTURE_LIMITS, viewFor, type ProgramTexture, type Sampling } from './textures.ts';
 
 // WebGPU's flags, so that no global is needed.
 export const USAGE = { COPY_SRC: 0x4, COPY_DST: 0x8, UNIFORM: 0x40, STORAGE: 0x80, INDIRECT: 0x100 };
@@ -8,7 +8,7 @@ export const USAGE = { COPY_SRC: 0x4, COPY_DST: 0x8, UNIFORM: 0x40, STORAGE: 0x8
 const UNIFORM_ALIGNMENT = 256;
 const UPLOAD = new Uint8Array(16 * UNIFORM_ALIGNMENT);
 
-export const LIMITS_USED = [
+const LIMITS_USED = [
   'maxComputeWorkgroupsPerDimension',
   'maxStorageBufferBindingSize',
   'maxBufferSize',
@@ -19,6 +19,10 @@ export const LIMITS_USED = [
   'maxTextureArrayLayers',
 ] as const;
 export type Limits = Record<(typeof LIMITS_USED)[number], number>;
+
+/** A copy, since reading a limit is a call into the browser. */
+export const limitsUsed = ({ limits }: GPUDevice): Limits =>
+  Object.fromEntries(LIMITS_USED.map((name) => [name, limits[name]])) as Limits;
 
 /** Part of a buffer. One that the caller of a module brought has its operand's name. */
 export interface Region {
@@ -92,10 +96,18 @@ export class Binder {
       );
       if (like) return { pipeline: pipeline.pipeline, groups: like.command.groups, workgroups };
       checkSharing(bound as Partial<Region>[], pipeline);
-      const command = { pipeline: pipeline.pipeline, groups: createGroups(this.device, pipeline, bound), workgroups };
+      const command = { pipeline: pipeline.pipeline, groups: this.groupsFor(pipeline, bound), workgroups };
       made.push({ bound, command });
       return command;
     });
+  }
+
+  groupsFor(pipeline: Pipeline, bound: Resource[]): GPUBindGroup[] {
+    return createGroups(this.device, pipeline, bound);
+  }
+
+  viewOf(name: string, given: unknown, wanted: ProgramTexture, values: Map<string, number>): GPUTextureView {
+    return viewFor(name, given, wanted, values);
   }
 
   within(limit: keyof Limits, needed: number): void {

@@ -4,7 +4,7 @@ import { refuse, type Program } from './choose.ts';
 import { encodeCommands, type Command, type Pipeline } from './encode.ts';
 import { compute } from './formula.ts';
 import { instantiate, wordBytes, type Call, type Launch } from './program.ts';
-import { viewFor, type Sampling } from './textures.ts';
+import type { Sampling } from './textures.ts';
 
 /** Reading a buffer's size or usage is a call into the browser, and neither ever changes. */
 const DESCRIBED = new WeakMap<GPUBuffer, { size: number; usage: number }>();
@@ -48,7 +48,7 @@ export class Binding {
       const { texture } = program.buffers[buffer]!;
       if (texture) {
         this.checkUnshared(name, given);
-        this.views[buffer] = this.views[twin] = viewFor(name, given[name], texture, values);
+        this.views[buffer] = this.views[twin] = this.binder.viewOf(name, given[name], texture, values);
         continue;
       }
       const region = this.operand(name, given[name] as GPUBuffer, compute(bytes, values));

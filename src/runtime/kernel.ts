@@ -1,5 +1,5 @@
 // Runs Programs on the caller's device and buffers.
-import { Binder, LIMITS_USED, type Limits } from './binder.ts';
+import { Binder, limitsUsed } from './binder.ts';
 import { Binding, type Compiled, type GivenResource } from './binding.ts';
 import { lackFor, programsFor, refuse, valuesFor, valuesText, type Program, type Values } from './choose.ts';
 import { createPipeline, type Pipeline } from './encode.ts';
@@ -8,6 +8,11 @@ import type { Launch } from './program.ts';
 export interface Kernel<Name extends string, Given = Values> {
   /** Checks the values and the buffers, and makes the scratch memory and bind groups that go with them. */
   bind(buffers: Record<Name, GivenResource>, values?: Given): Bound;
+}
+
+/** Assay's player brings a binder of its own. */
+export interface RuntimeKernel<Name extends string> {
+  bind(buffers: Record<Name, GivenResource>, values?: Values, binder?: Binder): Bound;
 }
 
 export interface Bound {
@@ -34,7 +39,7 @@ export async function createKernel<Name extends string>(
   device: GPUDevice,
   programs: Program<Name>[],
   compile = compileShader,
-): Promise<Kernel<Name>> {
+): Promise<RuntimeKernel<Name>> {
   const usable = programs.filter((program) => !lackFor(program, device));
   const last = programs[programs.length - 1]!;
   if (usable.length === 0) refuse(last, lackFor(last, device)!);
@@ -57,13 +62,12 @@ export async function createKernel<Name extends string>(
       };
     }),
   );
-  // Reading a limit is a call into the browser.
-  const limits = Object.fromEntries(LIMITS_USED.map((name) => [name, device.limits[name]])) as Limits;
+  const limits = limitsUsed(device);
   return {
-    bind(buffers, given = {}) {
+    bind(buffers, given = {}, binder = new Binder(device, limits)) {
       const values = valuesFor(programs[0]!, given);
       const program = programsFor(compiled, values)[0]!;
-      const binding = new Binding(new Binder(device, limits), program, values);
+      const binding = new Binding(binder, program, values);
       try {
         binding.bind(buffers);
       } catch (thrown) {

@@ -3,7 +3,9 @@ import { exampleProject } from '../../../scripts/examples.ts';
 import { resolveProject } from '../../contract/resolve.ts';
 import { overviewOf } from '../queries/overview.ts';
 import { untrustedReason } from '../trust.ts';
-import { engine, main, project } from '../testing.ts';
+import { engine, engineOn, gpuWith, main, project } from '../testing.ts';
+import { problemOf } from '../../verify/select.ts';
+import { loadFrames } from './load.ts';
 import { paperCanvas } from './testing.ts';
 
 const each = (statement) => main(`let i = id.x;\nif (i < n) { ${statement} }`);
@@ -169,6 +171,30 @@ it('takes a param at once and compiles nothing, also once the case has it', asyn
   await send('params', { params: {} });
   await load(counter({ cases: [{ dims: { h: 2, w: 3 }, params: { by: 50 }, inputs: { x: { iota: 0 } } }] }));
   expect([level(), compiles.mock.calls.length]).toEqual([55, 0]);
+});
+
+it('makes no buffer for a new value, and still zeroes its scratch', async () => {
+  const variants = [{ variant: 'k', entry_point: 'k.wgsl', scratch: [{ name: 'a', shape: ['h', 'w'] }] }];
+  const { send, level } = await playing(counter({ variants, wgsl: each('a[i] += by; out[i] = x[i] + a[i];') }));
+  const made = vi.spyOn(GPUDevice.prototype, 'createBuffer');
+  onTestFinished(() => made.mockRestore());
+  await send('params', { params: { by: 100 } });
+  expect([level(), made.mock.calls.length]).toEqual([105, 0]);
+});
+
+it('ends a frame only once the device has, also with no timestamps', async () => {
+  const on = engineOn({ gpu: gpuWith({ without: ['timestamp-query'] }) });
+  onTestFinished(() => on.dispose());
+  const device = await on.context.devices.current();
+  const slow = each('var h = x[i]; for (var j = 0u; j < 200000; j++) { h = h * h + j; } out[i] = h;');
+  const { frames } = await loadFrames(problemOf(counter({ wgsl: slow }), {}, on.context), device);
+  const ended = [];
+  const frame = frames.run({}, false).then(() => new Promise(setImmediate));
+  await Promise.all([
+    frame.then(() => ended.push('frame')),
+    device.gpu.queue.onSubmittedWorkDone().then(() => ended.push('work')),
+  ]);
+  expect(ended).toEqual(['work', 'frame']);
 });
 
 it('plays a kernel that needs its param as a constant', async () => {
