@@ -1,5 +1,5 @@
 // From a project's files to its sections, records and kernels. Each contract is resolved alone and cached; what
-// depends on other files (missing files, calls, revisions, a name used twice) is added afresh on every call.
+// depends on other files (missing files, calls, revisions, a name used twice) is added for each project.
 import { distinct, error, startOf, type Diagnostic } from '../base/diagnostic.ts';
 import { capture } from '../base/outcome.ts';
 import { contractsOf, readText, type Project } from '../base/project.ts';
@@ -21,7 +21,19 @@ export interface Resolution {
   diagnostics: Diagnostic[];
 }
 
+/** One request resolves its project several times. `files` shows whether the caller has changed its Map since. */
+const resolutions = new WeakMap<Project, { files: Project; resolution: Resolution }>();
+
 export function resolveProject(project: Project): Resolution {
+  const known = resolutions.get(project);
+  if (known?.files.size === project.size && [...project].every(([path, content]) => known.files.get(path) === content))
+    return known.resolution;
+  const resolution = resolveAfresh(project);
+  resolutions.set(project, { files: new Map(project), resolution });
+  return resolution;
+}
+
+function resolveAfresh(project: Project): Resolution {
   const files = linkFiles(contractsOf(project), project);
   if (files.length > 0) return joined(files, files);
   const message = 'The project has no contract: add a file whose name ends in `.fkc.md`.';

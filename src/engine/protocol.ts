@@ -14,12 +14,13 @@ import type { Peaks, TuneEvent, TuneOptions, TuneReport } from '../tune/types.ts
 import type { OutputView } from '../verify/compare.ts';
 import type { Progress, Result } from '../verify/result.ts';
 import type { ScratchRequest } from '../verify/scratch.ts';
-import { selectionMistake, type Selection } from '../verify/select.ts';
+import type { Problem } from '../verify/problem.ts';
+import { problemsOf, selectionMistake, type Selection } from '../verify/select.ts';
 import { loadWesl } from '../wgsl/preprocess/wesl/load.ts';
 import type { NpyArray } from './arrays.ts';
 import type { Engine } from './engine.ts';
 import type { Report, RunRequest } from './run.ts';
-import { untrustedCaseReason, untrustedReason } from './trust.ts';
+import { reasonToWait, untrustedCaseReason } from './trust.ts';
 
 /** What every request that runs a project's code says. */
 interface Scope {
@@ -95,6 +96,7 @@ const TIMED: RequestKind[] = ['tune', 'export', 'peaks', 'bench'];
 interface Job {
   engine: Engine;
   project: Project;
+  planned: Problem[] | undefined;
   stop: AbortSignal | undefined;
   /** Aborts when the request is abandoned, or cut. */
   signal: AbortSignal;
@@ -103,13 +105,13 @@ interface Job {
   emit(event: EventOf): void;
 }
 
-function work({ engine, project, signal, stop, cut, emit }: Job, request: RequestOf): Promise<ValueOf> {
+function work({ engine, project, planned, signal, stop, cut, emit }: Job, request: RequestOf): Promise<ValueOf> {
   const onProgress = (progress: Progress): void => emit({ kind: 'progress', progress });
   const onResult = (result: Result): void => emit({ kind: 'result', result });
   switch (request.kind) {
     case 'run': {
       const onArray = request.arrays ? (array: NpyArray): void => emit({ kind: 'array', array }) : undefined;
-      return engine.run(project, { ...request, signal, onProgress, onResult, onArray });
+      return engine.run(project, { ...request, planned, signal, onProgress, onResult, onArray });
     }
     case 'check': {
       const onSummary = (summary: CheckSummary): void => emit({ kind: 'summary', summary });
@@ -141,12 +143,12 @@ function work({ engine, project, signal, stop, cut, emit }: Job, request: Reques
   }
 }
 
-function reasonToWait(project: Project, request: RequestOf): string | undefined {
-  if (request.kind === 'grade' && !request.trusted) return untrustedReason(project);
+function untrustedProblems(project: Project, request: RequestOf): Problem[] | undefined {
+  if (request.kind === 'grade' && !request.trusted) return problemsOf(project, {});
   if (!('selection' in request) || request.trusted) return undefined;
   const { kind, selection } = request;
   // An export of one variant may verify the winner among all of them too.
-  return untrustedReason(project, kind === 'export' ? { ...selection, variant: undefined } : selection);
+  return problemsOf(project, kind === 'export' ? { ...selection, variant: undefined } : selection);
 }
 
 /** Serves one request on the project. Requests may overlap: the engine gives each the device in its turn. */
@@ -165,7 +167,8 @@ export async function serve<Kind extends RequestKind>(
   signal?.throwIfAborted();
   if (!adapter || (adapter.simulator && TIMED.includes(request.kind))) return { status: 'no-adapter' };
   emit({ kind: 'adapter', adapter });
-  const reason = reasonToWait(project, request);
+  const planned = untrustedProblems(project, request);
+  const reason = planned && reasonToWait(planned);
   if (reason !== undefined) return { status: 'untrusted', reason };
 
   const cutting = new AbortController();
@@ -173,7 +176,10 @@ export async function serve<Kind extends RequestKind>(
   const searches = request.kind === 'tune' || request.kind === 'export';
   const ending = AbortSignal.any([cutting.signal, signal ?? [], (!searches && stop) || []].flat());
   try {
-    const value = await work({ engine, project, signal: ending, stop, cut: () => cutting.abort(), emit }, request);
+    const value = await work(
+      { engine, project, planned, signal: ending, stop, cut: () => cutting.abort(), emit },
+      request,
+    );
     return { status: 'done', value: value as ValueOf<Kind> };
   } catch (thrown) {
     if (signal?.aborted || !ending.aborted) throw thrown;

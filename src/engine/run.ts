@@ -26,6 +26,8 @@ import { withLargerCase, withTimes } from './ranking.ts';
 
 export interface RunRequest {
   selection?: Selection;
+  /** The selection's problems, where they have been planned already. */
+  planned?: Problem[];
   /**
    * Nobody asked for this run: it follows an edit, or a link being opened. It reuses the verdicts of what did not
    * change, times briefly, and gives up sooner on a slow kernel.
@@ -85,7 +87,8 @@ export class Runner {
   async run(project: Project, options: RunRequest): Promise<Report> {
     const { selection = {}, signal, live, onProgress } = options;
     signal?.throwIfAborted();
-    const problems = problemsOf(project, selection, { ...this.context, signal, live });
+    const context = { ...this.context, signal, live };
+    const problems = options.planned?.map((one) => one.handOver(context)) ?? problemsOf(project, selection, context);
     const against = options.against && new Against(options.against, selection.set);
     const results: Result[] = [];
     for (const [i, problem] of problems.entries()) {

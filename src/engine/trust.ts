@@ -68,9 +68,11 @@ function firstExcess(demands: Iterable<Demand>): string | undefined {
   return undefined;
 }
 
-/** Why this must wait for a click, if it must. */
+/** Why these must wait for a click, if they must. */
+export const reasonToWait = (problems: Problem[]): string | undefined => firstExcess(demandsOf(problems));
+
 export function untrustedReason(project: Project, selection: Selection = {}): string | undefined {
-  return firstExcess(demandsOf(problemsOf(project, selection)));
+  return reasonToWait(problemsOf(project, selection));
 }
 
 /** The same for a case that a check generates, since a launch that is small on the written cases can be vast on others. */

@@ -185,6 +185,14 @@ export class Problem {
     return new Problem(this.definition, { ...this.context, ...context }, this.workload);
   }
 
+  /** The same with a context, which takes over the plans that this has made. */
+  handOver(context: Context): Problem {
+    const problem = new Problem(this.definition, context, this.workload);
+    for (const [id, candidate] of this.candidates) problem.candidates.set(id, candidate);
+    this.release();
+    return problem;
+  }
+
   /** Another problem of the same request: by default a generated case, for the same variants. */
   on(workload: Workload, changes: Partial<ProblemDefinition> = { generated: true }): Problem {
     const { kernel, key } = workload;

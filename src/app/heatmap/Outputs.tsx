@@ -1,5 +1,5 @@
 import './heatmap.css';
-import { lazy, useEffect, type JSX } from 'react';
+import { lazy, memo, useEffect, type JSX } from 'react';
 import type { Subject } from '../../verify/result.ts';
 import { causeOf, notify, usePage } from '../session/page.ts';
 import { choose } from '../session/runs.ts';
@@ -38,20 +38,13 @@ function NotKept({ subject }: { subject: Subject }): JSX.Element {
   );
 }
 
-/** The chosen variant's outputs and printed values. Through a passing typo its last outputs stay, greyed. */
-export default function Outputs(): JSX.Element {
+/** A kernel that was stopped has no outputs, and may still have printed. */
+function Notes(): JSX.Element {
   const row = useSession(chosenRow);
   const current = useSession(currentRow);
-  const drawn = useSession(({ drawn }) => drawn);
-  const moving = useSession(({ sliders }) => sliders.moving);
   const wouldPlay = useSession((session) => kernelOf(session)?.plays);
   const simulated = usePage(({ adapter }) => adapter?.simulator);
-  useDrawing(current);
-
-  const settled = drawn !== null && drawn.key === current?.key && drawn.run === current.run;
-  const hasNone = row !== undefined && !hasOutputs(row) && drawn?.subject.variant !== row.result.variant;
-  // A kernel that was stopped has no outputs, and may still have printed.
-  const notes = (
+  return (
     <>
       {wouldPlay && simulated && (
         <p className="muted">This kernel plays as an animation in a browser that has WebGPU.</p>
@@ -63,6 +56,22 @@ export default function Outputs(): JSX.Element {
       )}
     </>
   );
+}
+
+// A new verdict is shown without drawing the old outputs again.
+const NOTES = <Notes />;
+const KeptDrawing = memo(Drawing);
+
+/** The chosen variant's outputs and printed values. Through a passing typo its last outputs stay, greyed. */
+export default function Outputs(): JSX.Element {
+  const row = useSession(chosenRow);
+  const current = useSession(currentRow);
+  const drawn = useSession(({ drawn }) => drawn);
+  const moving = useSession(({ sliders }) => sliders.moving);
+  useDrawing(current);
+
+  const settled = drawn !== null && drawn.key === current?.key && drawn.run === current.run;
+  const hasNone = row !== undefined && !hasOutputs(row) && drawn?.subject.variant !== row.result.variant;
   return (
     // While a slider moves, the last picture is as new as any can be, and greying it would only flicker.
     <section
@@ -71,12 +80,12 @@ export default function Outputs(): JSX.Element {
       data-stale={(drawn && !settled && !moving && !hasNone) || undefined}
     >
       {drawn?.views && !hasNone ? (
-        <Drawing subject={drawn.subject} views={drawn.views} settled={settled}>
-          {notes}
-        </Drawing>
+        <KeptDrawing subject={drawn.subject} views={drawn.views} settled={settled}>
+          {NOTES}
+        </KeptDrawing>
       ) : (
         <div className="view-body">
-          {notes}
+          {NOTES}
           {hasNone && (
             <p className="muted">
               <code>{row.result.variant}</code> has no output on this case.
