@@ -1,7 +1,8 @@
 // A run that uses the cached winner. The run verifies it as it does anything else, and never searches.
 import { warning, type Diagnostic } from '../base/diagnostic.ts';
 import { captureAsync } from '../base/outcome.ts';
-import type { Variant } from '../contract/kernel.ts';
+import type { Kernel, Variant } from '../contract/kernel.ts';
+import { callStepsOf } from '../contract/steps.ts';
 import type { Lockstep } from '../gpu/lockstep.ts';
 import type { Choice } from '../verify/candidate.ts';
 import type { Problem, Verified } from '../verify/problem.ts';
@@ -16,6 +17,10 @@ import { review } from './review.ts';
 import { checkSafety } from './safety.ts';
 import { idOf } from './space.ts';
 import type { Tuner } from './tuner.ts';
+
+/** Reading the cache would only delay the verdict. */
+const hasNoChoice = ({ variants: [first, ...others] }: Kernel): boolean =>
+  others.length === 0 && first?.tune.length === 0 && callStepsOf(first.steps).length === 0;
 
 export class TunedRun {
   readonly variant: Variant;
@@ -37,6 +42,7 @@ export class TunedRun {
   ): Promise<TunedRun | null> {
     const policy = tuned && POLICY.parse(tuned);
     if (!policy || policy.mode === 'disabled' || Object.keys(selection?.set ?? {}).length > 0) return null;
+    if (hasNoChoice(problem.kernel)) return null;
     const plain = await captureAsync(() => tuner.candidatesFor(problem, policy));
     if (!plain.ok) return null;
     const access = { policy, warn: () => {} };
