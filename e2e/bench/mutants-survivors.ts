@@ -35,6 +35,10 @@ const REASONS: Record<string, string[]> = {
     'conv2d/blocked.wgsl:26:9 at.x < K → at.x < (K + 1)',
     'conv2d/blocked.wgsl:26:21 at.y < M → at.y < (M + 1)',
   ],
+  'What more is fetched lies in the sequence, and is never stored in a tile.': [
+    'attention/flash.wgsl:32:9 i < TILE && start + i / D < seq → start + i / D < seq',
+    'attention/flash.wgsl:32:9 i < TILE → i < (TILE + 1)',
+  ],
   'The initial value is used only where it has been overwritten.': ['compaction/staged.wgsl:10:3 '],
   'Past the last block, the loop that follows is empty.': [
     'radix-sort/strips.wgsl:13:6 ',
@@ -67,6 +71,8 @@ const REASONS: Record<string, string[]> = {
     'prefix-sum/blocked.wgsl:36:37 start < end → start < (end + 1)',
   ],
   'No thread passes the test within the extra iteration.': [
+    ...['30:27', '96:29', '102:29'].map((place) => `attention/flash.wgsl:${place} j < EACH → j < (EACH + 1)`),
+    ...['82:29', '145:29'].map((place) => `attention/flash.wgsl:${place} d < SLICE → d < (SLICE + 1)`),
     'layer-norm/workgroup.wgsl:33:27 j < EACH → j < (EACH + 1)',
     'prefix-sum/tree.wgsl:10:30 gap < LANES → gap < (LANES + 1)',
     'softmax/kept.wgsl:46:27 j < EACH → j < (EACH + 1)',
@@ -100,16 +106,22 @@ const REASONS: Record<string, string[]> = {
   ],
   'The limit only keeps `exp` finite, and the result is below 1e-30 either way.': ['linear-gelu/gelu.wgsl:4:23 '],
   'Only threads past the end and the last total change, and nothing uses those.': [
+    'prefix-sum/blocked.wgsl:14:13 min((group.x + 1) * BLOCK, len / 4) → min((group.x + 1) * BLOCK, (len / 4 - 1))',
     'prefix-sum/blocked.wgsl:38:5 ',
     'prefix-sum/strips.wgsl:6:13 min((id.x + 1) * STRIP, len / 4) → min((id.x + 1) * STRIP, (len / 4 - 1))',
   ],
   'The barrier is for a second call of the function, and this kernel makes one.': ['sum/subgroups.wgsl:11:3 '],
   "The last part is 0, provided that a workgroup's last thread is not the first of its subgroup.": [
-    'layer-norm',
-    'matvec',
-    'matvec-q4',
-    'sum',
-  ].map((example) => `${example}/subgroups.wgsl:15:22 i < LANES → i < (LANES - 1)`),
+    ...['layer-norm', 'matvec', 'matvec-q4', 'sum'].map((example) => `${example}/subgroups.wgsl:15:22`),
+    'prefix-sum/subgroups.wgsl:29:22',
+  ].map((place) => `${place} i < LANES → i < (LANES - 1)`),
+  'The extra digit is stored past the shape, and so is dropped.': [
+    'matvec-q4/digits.wgsl:33:31 place < 3 → place < (3 + 1)',
+  ],
+  'The change is below the last of three digits, since `x` is at most 1.': [
+    'matvec-q4/digits.wgsl:18:3 ',
+    'matvec-q4/packed.wgsl:35:7 ',
+  ],
 };
 
 export function reasonFor({ id }: Mutant): string | undefined {
