@@ -99,6 +99,19 @@ test('every tune value is tried, on dims that meet `where` with it', () => {
   expect(cases.filter(({ len, config }) => len % config.A !== 0)).toEqual([]);
 });
 
+test('tune values with large tiles get a shape with more than a vector along every dim', () => {
+  const variants = [
+    {
+      variant: 'v',
+      entry_point: 'k.wgsl',
+      tune: { TILE: [64, 128] },
+      workgroups: ['a / TILE', 'b / TILE', 'c / TILE'],
+    },
+  ];
+  const cases = generate({ dims: { a: 8, b: 8, c: 8 }, entry_point: undefined, variants });
+  expect(cases.some(({ a, b, c, config }) => config.TILE === 128 && Math.min(a, b, c) > 4)).toBe(true);
+});
+
 test('a size under a tune value stays under it where `where` moves it', () => {
   const variants = [{ variant: 'v', entry_point: 'k.wgsl', tune: { STRIP: [64] } }];
   const found = lengths({ where: ['len % 4 == 0'], entry_point: undefined, variants });

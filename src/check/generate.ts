@@ -198,7 +198,12 @@ export function* samplesOf(
     if (!found) continue;
     const { sizes, launches } = found;
     if (tried.push(config) > 1) {
-      yield* withData(place({ dims: byTile(sizes, (tile, twins) => 2 * tile + 1 + 2 * twins) }, config), []);
+      const dims = byTile(sizes, (tile, twins) => 2 * tile + 1 + 2 * twins);
+      const sample = place({ dims }, config);
+      yield* withData(sample, []);
+      // Large tiles leave room for one long dim, and the others may then hold a single vector, which hides any stride.
+      if (sample && names.some((name) => sample.dims.get(name)! <= 4 && dims.get(name)! > 4))
+        yield* withData(place({ dims: each(names, (place) => 9 + 2 * place) }, config), []);
       continue;
     }
     // One shape gets every pattern, and passes on those that it cannot take.
