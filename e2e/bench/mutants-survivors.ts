@@ -89,10 +89,7 @@ const REASONS: Record<string, string[]> = {
     'attention/online.wgsl:23:5 ',
     'attention/unfused.wgsl:6:3 ',
   ],
-  'A softmax may take off a number that is a little above its maximum.': [
-    'attention/flash.wgsl:52:3 ',
-    'softmax/chunks.wgsl:12:3 ',
-  ],
+  'A softmax may take off a number that is a little above its maximum.': ['softmax/chunks.wgsl:12:3 '],
   'Adding 1 does not change so large a float.': ['attention/online.wgsl:18:3 ', 'softmax/kept.wgsl:24:3 '],
   'The first iteration cancels the initial value.': ['attention/online.wgsl:19:3 ', 'layer-norm/rows.wgsl:14:3 '],
   'Only the first element is passed over, and the maximum starts as that.': [

@@ -170,6 +170,8 @@ export async function serve<Kind extends RequestKind>(
   const planned = untrustedProblems(project, request);
   const reason = planned && reasonToWait(planned);
   if (reason !== undefined) return { status: 'untrusted', reason };
+  // Only a run takes these plans over, and a search would hold them to its end.
+  if (request.kind !== 'run') planned?.forEach((problem) => problem.release());
 
   const cutting = new AbortController();
   // A search ends by itself when it is stopped, so that it can keep its best so far.

@@ -1,7 +1,7 @@
 // A frame's values mostly change only its uniforms, so its other resources serve again. An exported page ships this.
 import { Binder, type Resource } from '../runtime/binder.ts';
 import type { Pipeline } from '../runtime/encode.ts';
-import { descriptorOf, type ProgramTexture } from '../runtime/textures.ts';
+import type { ProgramTexture } from '../runtime/textures.ts';
 
 interface Made {
   /** All that it was made from. */
@@ -27,13 +27,13 @@ export class Rebinder extends Binder {
     return this.reuse([size, usage], (owner) => owner.create(size, usage));
   }
 
+  // `fixedInPlay` holds every value that a texture's size depends on.
   override createView(wanted: ProgramTexture, values: ValueMap): GPUTextureView {
-    return this.reuse([wanted, ...descriptorOf(wanted, values).size], (owner) => owner.createView(wanted, values));
+    return this.reuse([wanted], (owner) => owner.createView(wanted, values));
   }
 
   override viewOf(name: string, given: unknown, wanted: ProgramTexture, values: ValueMap): GPUTextureView {
-    const from = [given, wanted, ...descriptorOf(wanted, values).size];
-    return this.reuse(from, (owner) => owner.viewOf(name, given, wanted, values));
+    return this.reuse([given, wanted], (owner) => owner.viewOf(name, given, wanted, values));
   }
 
   override groupsFor(pipeline: Pipeline, bound: Resource[]): GPUBindGroup[] {

@@ -111,22 +111,15 @@ export function inputsOf(project: Project, selection: Selection): Outcome<InputR
       const fits = elementsRead(tensor) <= budget;
       if (fits) budget -= elementsRead(tensor);
       const made = recipe && fits ? capture(() => inputValues(tensor, recipe)) : undefined;
-      const drawn = made?.ok ? capture(() => previewOf(made.value, tensor, input)) : undefined;
       const source = name === chosen.key.absent ? 'absent' : sourceOf(workload.case.inputs.get(name), input, tensor);
       const lack = !fits
         ? 'too large to draw'
         : generatedIn(workload).some((one) => one.name === name)
           ? 'not run yet'
           : 'no data';
-      return {
-        name,
-        dtype,
-        shape,
-        texture,
-        source,
-        preview: drawn?.ok ? drawn.value : lack,
-        numbers: made?.ok ? numbersOf(made.value, tensor) : undefined,
-      };
+      const row = { name, dtype, shape, texture, source };
+      if (!made?.ok) return { ...row, preview: lack };
+      return { ...row, preview: previewOf(made.value, tensor, input), numbers: numbersOf(made.value, tensor) };
     });
   });
 }

@@ -180,15 +180,14 @@ export function changesFor(assessment: Assessment): Change[] {
     ...floats,
     ...singly.flat(2),
   ];
+  const distinct = distinctIndices(assessment);
   const isBelowZero = faults.some(({ observation }) => observation.reaches.belowZero);
   return [
     ...(faults.some(({ wide }) => wide) ? [declaredRanges(sketch)] : []),
     ...(astray && faults.some(({ generated }) => generated) ? conditions(sketch) : []),
     ...(output === 'zero' && isIdle(sketch) ? [fix] : []),
-    ...(astray ? [...singleWorkgroups(assessment), ...distinctIndices(assessment).map(sized), fix] : []),
-    ...distinctIndices(assessment).map(({ says, apply }) =>
-      measuring({ says: `${says}, and the sizes are fixed`, apply }, true),
-    ),
+    ...(astray ? [...singleWorkgroups(assessment), ...distinct.map(sized), fix] : []),
+    ...distinct.map(({ says, apply }) => measuring({ says: `${says}, and the sizes are fixed`, apply }, true)),
     ...(has('race') ? farOffsets(sketch).map(sized) : []),
     ...(has('undefined-value') && !faults.some(({ generated }) => generated) ? otherFloats(sketch).slice(0, 1) : []),
     ...(has('undefined-value') ? packedHalves(sketch) : []),

@@ -51,11 +51,13 @@ export function declaredRanges(sketch: Sketch): Change {
   };
 }
 
-/** Changes of all the float inputs, or of all the integer ones. Those that are zeros or indices stay. */
+/** The slots whose range may change. Those that are zeros or indices stay. */
+const rangedSlots = (sketch: Sketch): Slot[] =>
+  slotsOf(sketch).filter(({ operand, path }) => typeof operand.data.get(path) !== 'string');
+
+/** Changes of all the float inputs, or of all the integer ones. */
 export function commonData(sketch: Sketch, float: boolean): Change[] {
-  const slots = slotsOf(sketch).filter(
-    ({ operand, path, dtype }) => !!DTYPES[dtype].float === float && typeof operand.data.get(path) !== 'string',
-  );
+  const slots = rangedSlots(sketch).filter(({ dtype }) => !!DTYPES[dtype].float === float);
   const subject = `The ${float ? 'float' : 'integer'} inputs hold`;
   return (float ? FLOAT_RANGES : WHOLE_RANGES).flatMap((range) => change(sketch, slots, range, subject));
 }
@@ -73,9 +75,7 @@ export function packedHalves(sketch: Sketch): Change[] {
  */
 export function floatBits(sketch: Sketch): Change[] {
   const casts = [...sketch.source.files.values()].some((text) => /bitcast<\s*(f32|vec\d(f|<f32>))/.test(text));
-  const slots = slotsOf(sketch).filter(
-    ({ operand, path, dtype }) => dtype === 'U32' && typeof operand.data.get(path) !== 'string',
-  );
+  const slots = rangedSlots(sketch).filter(({ dtype }) => dtype === 'U32');
   const ranges: InputData[] = [
     [0x3c000000, 0x40000000],
     [0x3c000000, 0x3c002000],
