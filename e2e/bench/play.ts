@@ -18,7 +18,8 @@ import { inTurns } from './turns.ts';
 
 const EXAMPLES = ['life', 'reaction-diffusion', 'n-body', 'fluid', 'julia', 'pixel-sort'];
 const ROUNDS = 301;
-const FRAMES = { early: 1000, late: 10_000 };
+/** The heap does not feel what WebGPU's wrappers hold, so without collections the process swings by tens of MiB. */
+const FRAMES = { early: 1000, late: 10_000, betweenCollections: 500 };
 
 async function load(devices: Devices, name: string, testCase: string): Promise<Loaded> {
   const project = exampleProject(name);
@@ -78,10 +79,10 @@ async function memory(devices: Devices): Promise<void> {
   const usages: NodeJS.MemoryUsage[] = [];
   for (let frame = 1; frame <= FRAMES.late; frame++) {
     await next();
-    if (frame !== FRAMES.early && frame !== FRAMES.late) continue;
+    if (frame % FRAMES.betweenCollections !== 0) continue;
     collect();
     await new Promise(setImmediate);
-    usages.push(process.memoryUsage());
+    if (frame === FRAMES.early || frame === FRAMES.late) usages.push(process.memoryUsage());
   }
   for (const [what, key] of [
     ['The collected heap', 'heapUsed'],
