@@ -221,6 +221,13 @@ test.each([
   expect([past > 0, past < 16]).toEqual([true, true]);
 });
 
+test('where a thread takes several elements, a first launch has more workgroups than a second has threads', () => {
+  const step = () => ({ entry_point: 'k.wgsl', workgroups: ['len / 1024'] });
+  const longestOf = (...steps) => longest({ size: 64, entry_point: undefined, variants: [{ variant: 'v', steps }] });
+  expect(longestOf(step(), step())).toBe(80 * 1024 + 1);
+  expect(longestOf(step())).toBeLessThan(64 * 1024);
+});
+
 test('each dim is 4,099 under F16, as far as `where` allows', () => {
   const options = { dims: { rows: 2, cols: 4 }, x: { dtypes: ['F16'] } };
   expect([longest(options, 'rows'), longest(options, 'cols')]).toEqual([4099, 4099]);

@@ -12,7 +12,7 @@ import { fit, shapeDimsOf, type PlanFor, type Probe } from './fit.ts';
 import { largeSamples, type Fate, type Reach } from './large.ts';
 import { paramRounds } from './params.ts';
 import { claimOn, make, type CaseSource, type Sample } from './sample.ts';
-import { LONG, sizesOf, type Sizes } from './sizes.ts';
+import { LONG, pastOneWorkgroup, sizesOf, type Sizes } from './sizes.ts';
 import { isListed, isWide, PATTERNS, type Pattern } from './values.ts';
 import { viewsFor } from './views.ts';
 
@@ -54,7 +54,7 @@ function richest(sizes: Sizes): Dims {
   return each([...dims.keys()], (_, name) => dims.get(name)! + more);
 }
 
-export function shapesFor(sizes: Sizes, launches: number, repeatable: boolean): Wish[] {
+export function shapesFor(sizes: Sizes, repeatable: boolean): Wish[] {
   const names = [...sizes.tiles.keys()];
   const stretched = (dim: string, value: number, least: number): Wish => {
     return { dims: primes(names, 1).set(dim, value), focus: { dim, least } };
@@ -78,10 +78,8 @@ export function shapesFor(sizes: Sizes, launches: number, repeatable: boolean): 
     const tile = Math.max(sizes.tiles.get(dim)!, sizes.widest);
     return stretched(dim, primeAbove(Math.max(LONG, 2 * tile, sizes.capacity, ...sizes.all)), tile + 1);
   });
-  // A second pass often takes for granted that the results of the first fit one workgroup. Enough must be
-  // past that for their loss to show in a sum.
-  const depth = Math.ceil(1.25 * sizes.widest ** 2) + 1;
-  const deep = launches > 1 && names.length <= 2 ? names.map((dim) => stretched(dim, depth, depth)) : [];
+  const depth = pastOneWorkgroup(sizes, sizes.widest);
+  const deep = sizes.launches > 1 && names.length <= 2 ? names.map((dim) => stretched(dim, depth, depth)) : [];
   // The order of atomics varies only where many workgroups run at once.
   const crowd = repeatable && sizes.atomics ? [each(names, () => Math.floor(16_000 ** (1 / names.length)) | 1)] : [];
   return [
@@ -163,7 +161,7 @@ export function* samplesOf(
   }
 
   /** A variant's sizes are known only from a plan, and a written case gives the likeliest dims for one. */
-  function survey(config: Config): { sizes: Sizes; launches: number } | undefined {
+  function survey(config: Config): Sizes | undefined {
     const wishes = [
       ...written.slice(0, 1).map((one) => each(names, (_, name) => one.case.dims.get(name)! || 1)),
       each(names, () => 64),
@@ -172,11 +170,7 @@ export function* samplesOf(
       const sample = place({ dims }, config);
       const workload = sample && make(sample, source).workload;
       const planned = workload && planFor(workload, config);
-      if (planned?.ok)
-        return {
-          sizes: sizesOf(variant, workload!, planned.value),
-          launches: planned.value.plan.dispatches.length,
-        };
+      if (planned?.ok) return sizesOf(variant, workload!, planned.value);
     }
     return undefined;
   }
@@ -194,9 +188,8 @@ export function* samplesOf(
     if (tried.length === MOST.configs) break;
     if (tried.length > 0 && !isNew(config, tried, variant)) continue;
     if (++tries > MOST.configTries) break;
-    const found = survey(config);
-    if (!found) continue;
-    const { sizes, launches } = found;
+    const sizes = survey(config);
+    if (!sizes) continue;
     if (tried.push(config) > 1) {
       const dims = byTile(sizes, (tile, twins) => 2 * tile + 1 + 2 * twins);
       const sample = place({ dims }, config);
@@ -210,7 +203,7 @@ export function* samplesOf(
     let owed: Pattern[] = [];
     let rich: Sample | undefined;
     let last: Sample | undefined;
-    for (const wish of shapesFor(sizes, launches, variant.repeatable !== null)) {
+    for (const wish of shapesFor(sizes, variant.repeatable !== null)) {
       const sample = place(wish, config);
       const isRich = !rich && String([...wish.dims]) === String([...richest(sizes)]);
       if (isRich) [rich, owed] = [sample, unusual];

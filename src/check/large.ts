@@ -9,7 +9,7 @@ import { boundOf, launchThresholds } from './bounds.ts';
 import type { Dims } from './dims.ts';
 import { bulkOf, nearest, type PlanFor } from './fit.ts';
 import { make, type CaseSource, type Sample } from './sample.ts';
-import { LONG, type Sizes } from './sizes.ts';
+import { LONG, pastOneWorkgroup, type Sizes } from './sizes.ts';
 import type { Pattern } from './values.ts';
 
 /** How a case went: the kernel or the reference took too long, it was left out for another reason, or it counted. */
@@ -142,8 +142,11 @@ export function* largeSamples(
   for (const dim of names.filter((one) => !reached.has(one)).slice(0, MOST.dims)) {
     // The small cases pass a tile and a small fixed launch. Two more elements make a ragged edge.
     const fixed = shapeDims.includes(dim) ? [sizes.fixedThreads + 3] : [];
-    const past = [...launchThresholds(dim, small, variant, config).map((value) => value + 2), ...fixed]
-      .filter((value) => value > Math.max(sizes.capacity, 2 * (sizes.tiles.get(dim) ?? 0), LONG) + 3)
+    const tile = sizes.tiles.get(dim) ?? 0;
+    // Where a thread takes one element, a small case is as deep.
+    const deep = sizes.launches > 1 && tile > sizes.widest ? [pastOneWorkgroup(sizes, tile)] : [];
+    const past = [...launchThresholds(dim, small, variant, config).map((value) => value + 2), ...fixed, ...deep]
+      .filter((value) => value > Math.max(sizes.capacity, 2 * tile, LONG) + 3)
       .filter((value) => value < boundAt(dim) && !isWritten(dim, value))
       .map((value) => ({ value, below: false }));
     const bound = open.includes(dim) ? [{ value: boundAt(dim), below: true }] : [];

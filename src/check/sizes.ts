@@ -20,6 +20,7 @@ export interface Sizes {
   capacity: number;
   /** The threads of the largest fixed launch, however many. */
   fixedThreads: number;
+  launches: number;
   atomics: boolean;
 }
 
@@ -97,6 +98,13 @@ export function sizesOf(variant: Variant, workload: Workload, { plan, units }: P
     all: [...new Set(all)].filter(isSize),
     capacity,
     fixedThreads: Math.max(0, ...fixed),
+    launches: plan.dispatches.length,
     atomics,
   };
 }
+
+/**
+ * A second launch often takes for granted that the results of the first, one for each `tile`, fit one workgroup. This
+ * size is far enough past that for their loss to show in a sum.
+ */
+export const pastOneWorkgroup = ({ widest }: Sizes, tile: number): number => Math.ceil(1.25 * widest * tile) + 1;

@@ -66,7 +66,7 @@ export function* samplesFor(
   // Params are varied at a small size, where there is one.
   let usual = base;
   if (dims.length > 0) {
-    for (const [i, wish] of shapesFor(sizes, planned.plan.dispatches.length, false).entries()) {
+    for (const [i, wish] of shapesFor(sizes, false).entries()) {
       const sample = yield* place({ ...base, ...wish });
       if (sample && i <= 2) usual = sample;
     }
