@@ -74,11 +74,7 @@ function declared(variable: Variable, semantics: Semantics): Buffer {
   const [odd] = leaves.length === 0 ? [''] : (leaves.find(([, leaf]) => !dtypeOf(leaf)) ?? []);
   if (odd !== undefined) {
     const subject = [variable.name, odd].filter(Boolean).join('.');
-    fail(
-      'binding',
-      `\`${subject}\` must hold f32, f16, i32 or u32. Its type is another, or is not declared.`,
-      variable.span,
-    );
+    fail('binding', `\`${subject}\` must hold f32, f16, i32 or u32.`, variable.span);
   }
   const dtype = dtypeOf(leaves[0]![1])!;
   const common = {

@@ -37,6 +37,8 @@ export function guess(name: string, whole: boolean): number | undefined {
 /** The axis of a launch that a name is likely to be the extent of; -1 for none. */
 export const axisOf = (name: string): number => [WIDTH, HEIGHT, DEPTH].findIndex((one) => one.test(snake(name)));
 export const isCount = (name: string): boolean => COUNT.test(snake(name)) && guess(name, true) === 64;
+/** Hosts often pass such a number as a float, to fill a uniform from one array. */
+export const isAlwaysWhole = (name: string): boolean => has('num|count').test(snake(name));
 export const isOffset = (name: string): boolean => has('offsets?|off|start|base|begin|first').test(snake(name));
 /** -1 for the lower end of an interval, 1 for the upper, and else 0. */
 export const endOf = (name: string): number =>

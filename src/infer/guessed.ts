@@ -3,11 +3,12 @@ import { getOrInsert } from '../base/maps.ts';
 import { fail } from '../base/outcome.ts';
 import { LIMITS } from '../contract/limits.ts';
 import { inlinedSizeOf } from '../wgsl/sema/effects.ts';
+import { variablesIn } from '../wgsl/sema/resources.ts';
 import { freeUses, reachable } from '../wgsl/sema/scope.ts';
 import { Semantics } from '../wgsl/sema/semantics.ts';
-import type { Fn, Module } from '../wgsl/syntax/ast.ts';
+import type { Declaration, Fn, Module } from '../wgsl/syntax/ast.ts';
 import { quote } from '../wgsl/syntax/parser.ts';
-import { attributeOf } from '../wgsl/syntax/tree.ts';
+import { attributeOf, nodesIn } from '../wgsl/syntax/tree.ts';
 import { buffersOf } from './buffers.ts';
 import { axisOf } from './guess.ts';
 import { numbersOf, untuned } from './numbers.ts';
@@ -16,6 +17,7 @@ import { atom, constant, type Poly } from './poly.ts';
 import type { PastedShader } from './reader.ts';
 import { Settings } from './settings.ts';
 import type { Sketch } from './sketch.ts';
+import { usedIn } from './source/macros.ts';
 import type { Source } from './source/source.ts';
 import { asToy, toyExtent, TOY_UNIFORMS } from './toy.ts';
 
@@ -44,6 +46,19 @@ function entriesOf(module: Module): Fn[] {
   return entries;
 }
 
+/** Without the type of a buffer or a uniform, there is nothing to write in the contract. */
+function checkResourceTypes(module: Module, used: Declaration[]): void {
+  const types = [...reachable(module, variablesIn(used, 'uniform', 'storage', 'handle'))];
+  const names = types.flatMap((one) => nodesIn(one, 'name'));
+  const elements = names.flatMap(({ name, template }) => (name === 'array' ? template.slice(0, 1) : []));
+  const unknown = usedIn(module).free.find(
+    ({ name, position }) => (position === 'type' && names.includes(name)) || elements.includes(name),
+  )?.name;
+  if (!unknown) return;
+  const advice = 'If the host adds it to the shader, paste it in, or give its file too.';
+  fail('binding', `The type \`${unknown.name}\` is not declared, and is not part of WebGPU. ${advice}`, unknown.span);
+}
+
 const storedBy = ({ facts }: InferredPass): string =>
   String([...new Set(facts.touches.filter(({ store }) => store).map(({ buffer }) => buffer))].sort());
 
@@ -68,6 +83,7 @@ export function sketchOf(source: Source): Sketch {
   const semantics = new Semantics(module);
   if (entries.reduce((sum, entry) => sum + inlinedSizeOf(module, entry, semantics), 0) > MAX_INLINED_SIZE)
     fail('compile', 'With its calls written out, this shader is too large to draft a contract for.', module.span);
+  checkResourceTypes(module, used);
   const buffers = buffersOf(module, used, semantics);
   const settings = new Settings(module, used, semantics, buffers, source.toy && TOY_UNIFORMS);
   if (buffers.size > LIMITS.names || settings.all.size > LIMITS.keys)

@@ -5,7 +5,7 @@ import { startOf } from '../base/diagnostic.ts';
 import { capture } from '../base/outcome.ts';
 import { evaluate, namesOf, parseExpr, termsOf, type Expr } from '../contract/expr.ts';
 import type { Assumption } from './facts.ts';
-import { guess, isFlag } from './guess.ts';
+import { guess, isAlwaysWhole, isFlag } from './guess.ts';
 import type { InferredOperand, InferredPass } from './operands.ts';
 import { atom, atomsOf, constant, isRunner, numberOf, textOf, type Poly } from './poly.ts';
 import type { Settings } from './settings.ts';
@@ -155,7 +155,13 @@ export function numbersOf(settings: Settings, operands: InferredOperand[], passe
     else if (sizes.has(name) && (named ?? 64) === 64)
       chooser.whole(name, [...(side(name) <= TINY.length ? TINY : []), ...wholesNear(side(name), false)]);
     else if (whole && written !== undefined) chooser.values.set(name, written);
-    else if (whole || sizes.has(name) || (counts && named) || guess(name, false) === 64)
+    else if (
+      whole ||
+      sizes.has(name) ||
+      (counts && named) ||
+      (written === undefined && isAlwaysWhole(name)) ||
+      guess(name, false) === 64
+    )
       chooser.whole(name, wholesNear(named ?? 3, named !== 64));
     else chooser.real(name, written ?? guess(name, false) ?? 1.7);
   }

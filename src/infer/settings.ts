@@ -156,12 +156,7 @@ export class Settings {
     unread: boolean,
   ): Poly[] {
     const [scalar, count] = [scalarOf(type), scalarCount(type)];
-    if (type.kind === 'unknown')
-      fail(
-        'binding',
-        `The type of \`${name}\` is not declared, or is not in WebGPU, as \`binding_array\` is not.`,
-        span,
-      );
+    if (type.kind === 'unknown') fail('binding', `Assay cannot work out the type of \`${name}\`.`, span);
     if (!scalar || count > MAX_LISTED) {
       const message = `A contract cannot fill \`${name}\`, a \`${typeText(type)}\`. Make it a \`var<storage>\` of its own.`;
       fail('binding', message, span);

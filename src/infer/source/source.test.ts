@@ -100,6 +100,7 @@ test.each([
   ['Handlebars', '{{include "app/lib.wgsl"}}', '{{#if (eq op "Neg")}} -1 {{else}} {{n}} {{/if}}'],
   ["a host's own directives", '#use Flags\n#include lib.wgsl\n#dynamic var<private> gain = 2.0;', 'gain * {n}'],
   ["naga_oil's suffixes", '#define N 3\nENABLE_F16\n#include "lib.wgsl"', 'f32(#{N}u)'],
+  ['holes between dollar signs', '#include "lib.wgsl"', 'f32($n$u + $m)'],
   ['a file that the host joins to it', '', '2'],
 ])('a shader drafts with %s', async (_, head, factor) => {
   const files = { 'lib.wgsl': 'fn twice(v: f32) -> f32 { return 2 * v; }', 'other.wgsl': 'fn unrelated() {}' };
@@ -115,6 +116,22 @@ test("a template's loop is the reason for no draft, and so is a misspelt directi
     expect((await draft(`${buffers()}\n${line}\n${each('x[id.x]')}`)).diagnostics).toMatchObject([
       { severity: 'error', line: 3, message: expect.stringContaining(message) },
     ]);
+});
+
+test.each([
+  ['a buffer', read(2, 'cells', 'array<Cell>'), 'cells[0].mass'],
+  ['a uniform', '@group(0) @binding(2) var<uniform> cell: Cell;', 'cell.mass'],
+  ['a member', `struct Grid { first: array<Cell, 2> } ${read(2, 'grid', 'Grid')}`, 'grid.first[0].mass'],
+])('a type that only the host declares is named, in %s', async (_, declaration, value) => {
+  expect((await draft(`${buffers()}\n${declaration}\n${each(value)}`)).diagnostics).toMatchObject([
+    { severity: 'error', line: 3, message: expect.stringContaining('The type `Cell` is not declared') },
+  ]);
+});
+
+test('a count that is passed as a float is a whole number', async () => {
+  const uniform = '@group(0) @binding(2) var<uniform> particleCount: f32;';
+  const { contract } = await running(`${buffers()}\n${uniform}\n${each('x[id.x] / particleCount')}`);
+  expect(contract).toMatch(/particleCount: \d\d }/);
 });
 
 test('holes whose guessed values do not go together become dims', async () => {
