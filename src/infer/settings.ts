@@ -126,7 +126,10 @@ export class Settings {
     const isOne = (arg: Node): boolean => arg.kind === 'literal' && parseInt(arg.text) === 1;
     const own = sizes.filter((one) => holds(one, (node) => node.kind === 'name' && node.name === name));
     const flat = (own.length > 0 ? own : sizes).every(({ args }) => args.slice(1).every(isOne));
-    this.tune.set(name, flat || (own.length === 0 && /thread|invocation|workgroup|wg/i.test(name)) ? 64 : 8);
+    const isWhole = flat || (own.length === 0 && /thread|invocation|workgroup|wg/i.test(name));
+    // A flat workgroup may still be the product of two sides.
+    const isSide = own.length === 0 && /_[mnkxyz]$/i.test(name);
+    this.tune.set(name, isWhole && !isSide ? 64 : 8);
     this.known.set(key, [atom(name)]);
   }
 

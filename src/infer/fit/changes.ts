@@ -15,7 +15,7 @@ import {
   separateRanges,
 } from './data.ts';
 import type { Observer } from './observe.ts';
-import { farOffsets, otherFloats, ownValues, roundSizes, smallLists } from './params.ts';
+import { farOffsets, otherFloats, ownValues, roundSizes, smallLists, smallUnknowns } from './params.ts';
 import { stridesOf, withDenseStrides } from './strides.ts';
 
 export interface Change {
@@ -174,6 +174,7 @@ export function changesFor(assessment: Assessment): Change[] {
   const rest = [
     ...own.slice(0, 2),
     ...smallLists(sketch),
+    ...(output === 'varied' ? [] : smallUnknowns(sketch)),
     ...round,
     ...otherFloats(sketch),
     ...wholes,

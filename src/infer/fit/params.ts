@@ -1,4 +1,5 @@
 // Other values for a sketch's params.
+import { listed } from '../../base/suggest.ts';
 import { endOf, guess, isOffset } from '../guess.ts';
 import { namesIn, type DraftValue } from '../numbers.ts';
 import { dimsOf, withValues, type Sketch } from '../sketch.ts';
@@ -26,6 +27,21 @@ export function roundSizes(sketch: Sketch, sizes: number[]): Change[] {
       });
       return { ...round, fixed: true };
     },
+  }));
+}
+
+/** Params whose names say nothing are often margins, which leave no element to work on unless all are small together. */
+export function smallUnknowns(sketch: Sketch): Change[] {
+  // A margin is tested just as a size is. But the last of `size0` to `size3` is known by the others, which divide.
+  const stem = (name: string): string => name.replace(/\d+$/, '');
+  const known = [...stridesOf(sketch), ...dimsOf(sketch)].map(({ name }) => name);
+  const sizes = new Set([...extentNames(sketch, false), ...known].map(stem));
+  const unknown = sketch.values.filter(
+    (one) => isWhole(one) && !one.flag && !sizes.has(stem(one.name)) && guess(one.name, true) === undefined,
+  );
+  return (unknown.length > 1 ? [1, 0] : []).map((value) => ({
+    says: `Each of ${listed(unknown.map(({ name }) => name))} is ${value}`,
+    apply: () => withValues(sketch, (one) => (unknown.includes(one) ? value : undefined)),
   }));
 }
 

@@ -34,9 +34,9 @@ function stepsOf(index: Poly, facts: ShaderFacts, sketch: Sketch, unit = 1): Pic
 }
 
 /** The names that bound or divide something, or that the launch has: sizes, and so no strides. */
-export function extentNames({ passes }: Sketch): Set<string> {
+export function extentNames({ passes }: Sketch, withLimits = true): Set<string> {
   const polys = passes.flatMap(({ facts, counts }) => [
-    ...[...facts.limits, ...facts.wraps].map(({ below }) => below),
+    ...[...(withLimits ? facts.limits : []), ...facts.wraps].map(({ below }) => below),
     ...facts.quotients.map(({ by }) => by),
     ...counts,
   ]);

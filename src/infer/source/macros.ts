@@ -1,6 +1,7 @@
 // Values for the macros that a shader's host would define. A condition stays off unless the code needs its branch: for a
-// name or a member that only that branch declares, or for a function's `return`.
+// name or a member that only that branch declares, for a function's `return`, or to use a buffer.
 import type { Outcome } from '../../base/outcome.ts';
+import { variablesIn } from '../../wgsl/sema/resources.ts';
 import { reachable, scopeOf, type NameUse } from '../../wgsl/sema/scope.ts';
 import { Semantics } from '../../wgsl/sema/semantics.ts';
 import { handleType } from '../../wgsl/sema/textures.ts';
@@ -44,8 +45,15 @@ function absentMembers(module: Module, used: Node[]): string[] {
   return used.flatMap((one) => nodesIn(one, 'member').filter(isAbsent)).map(({ member }) => member);
 }
 
+/** Those beside an entry point. An included file may declare more than any one shader uses. */
+function idleBuffers(module: Module, used: Node[]): string[] {
+  const files = new Set(used.flatMap((one) => (one.kind === 'fn' && attributeOf(one, 'compute') ? one.span.file : [])));
+  const idle = variablesIn(module.declarations, 'storage').filter((one) => !used.includes(one));
+  return idle.filter(({ span }) => files.has(span.file)).map(({ name }) => name);
+}
+
 /** What is missing from the code, each under a key. `declared` has the names of all its branches. */
-function gapsIn({ module }: Reading, declared: Set<string>): Set<string> {
+function gapsIn({ module }: Reading, declared: Set<string>, wantsBuffers: boolean): Set<string> {
   if (!module.ok) return new Set(module.diagnostics.map(({ file, line }) => `error ${file}:${line}`));
   const { used, free } = usedIn(module.value);
   const functions = used.filter((one) => one.kind === 'fn');
@@ -57,6 +65,7 @@ function gapsIn({ module }: Reading, declared: Set<string>): Set<string> {
     ...free.flatMap(({ name }) => (declared.has(name.name) ? `name ${name.name}` : [])),
     ...absentMembers(module.value, used).map((name) => `member ${name}`),
     ...unfinished.map(({ name }) => `body ${name}`),
+    ...(wantsBuffers ? idleBuffers(module.value, used).map((name) => `use ${name}`) : []),
   ]);
 }
 
@@ -131,12 +140,14 @@ export function chooseDefines(
   const defines = new Map([...empty.map((name) => [name, ''] as const), ...given]);
   let reading = read(defines);
   let left = MAX_READINGS;
-  for (let gaps = gapsIn(reading, declared); gaps.size > 0;) {
+  // Whoever gives macros has chosen the branches.
+  const wantsBuffers = given.size === 0;
+  for (let gaps = gapsIn(reading, declared, wantsBuffers); gaps.size > 0;) {
     let best: { name: string; value: string; reading: Reading; gaps: Set<string> } | undefined;
     for (const [name, value] of candidatesOf(reading, code, declared)) {
       if (defines.has(name) || best?.gaps.size === 0 || left-- <= 0) continue;
       const next = read(new Map([...defines, [name, value]]));
-      const now = gapsIn(next, declared);
+      const now = gapsIn(next, declared, wantsBuffers);
       const sound = next.module.ok ? !repeatsName(next.module.value) : !reading.module.ok && now.size < gaps.size;
       const helps = sound && [...gaps].some((gap) => !now.has(gap));
       if (helps && now.size < (best?.gaps.size ?? Infinity)) best = { name, value, reading: next, gaps: now };

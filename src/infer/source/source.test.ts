@@ -43,6 +43,31 @@ test('a branch is taken for a member that only it declares', async () => {
   expect(contract).toContain('defines: { BOTH: true }');
 });
 
+test('a branch is taken to use a buffer, unless macros are given', async () => {
+  const body = 'var v = 1.0;\n#ifdef COPY\nv = x[id.x];\n#endif\ny[id.x] = v;';
+  const wgsl = `${buffers()}\n${entry(8)} {\n${body}\n}`;
+  expect((await running(wgsl)).contract).toContain('defines: { COPY: true }');
+  const { project } = await draft(wgsl, { defines: { FILL: 'true' } });
+  expect(project.get('contract.fkc.md')).toContain('defines: { FILL: true }');
+});
+
+test('a flat workgroup that is the product of two macros fits an adapter', async () => {
+  const wgsl = `const ALL = GROUP_M * GROUP_N;\n${buffers()}\n${each('x[id.x]', 'ALL')}`;
+  expect((await running(wgsl)).contract).toContain('tune: { GROUP_M: [8], GROUP_N: [8] }');
+});
+
+test('margins are made small together, so that some element lies between them', async () => {
+  const names = [0, 1, 2].flatMap((axis) => [`size${axis}`, `before${axis}`, `after${axis}`, `stride${axis}`]);
+  const uniform = `struct P { ${names.map((name) => `${name}: u32`).join()} } @group(0) @binding(2) var<uniform> p: P;`;
+  const inside = [0, 1, 2].map((i) => `at[${i}] >= p.before${i} && at[${i}] + p.after${i} < p.size${i}`).join(' && ');
+  const body = `if (id.x >= p.size0 * p.size1 * p.size2) { return; }
+    let at = vec3(id.x % p.size0, id.x / p.size0 % p.size1, id.x / p.size0 / p.size1);
+    y[id.x] = 0;
+    if (${inside}) { y[id.x] = x[at.x * p.stride0 + at.y * p.stride1 + at.z * p.stride2]; }`;
+  const { contract } = await running(`${buffers()}\n${uniform}\n${entry(8)} { ${body} }`);
+  expect(contract).toMatch(/Each of `before0`.* is [01]/);
+});
+
 test('an early `type` is an alias, and a large struct before a runtime array is data', async () => {
   const all = 'type Real = f32;\nstruct All { table: array<Real, 20000>, rest: array<Real> }';
   const { contract } = await running(
@@ -101,6 +126,7 @@ test.each([
   ["a host's own directives", '#use Flags\n#include lib.wgsl\n#dynamic var<private> gain = 2.0;', 'gain * {n}'],
   ["naga_oil's suffixes", '#define N 3\nENABLE_F16\n#include "lib.wgsl"', 'f32(#{N}u)'],
   ['holes between dollar signs', '#include "lib.wgsl"', 'f32($n$u + $m)'],
+  ['holes between hashes', '#include "lib.wgsl"', 'f32(##N##)'],
   ['a file that the host joins to it', '', '2'],
 ])('a shader drafts with %s', async (_, head, factor) => {
   const files = { 'lib.wgsl': 'fn twice(v: f32) -> f32 { return 2 * v; }', 'other.wgsl': 'fn unrelated() {}' };
@@ -158,6 +184,12 @@ test('WESL is told by its imports, and its modules are put where it looks for th
   const files = await running(wesl, { files: { 'curve.wesl': curve } });
   expect(files['lib/curve.wesl']).toBe(curve);
   expect(files.contract).toContain('entry_point: kernel.wesl');
+});
+
+test('a subgroup call that only naga takes is allowed after the imports of WESL', async () => {
+  const wesl = `import package::curve::{\n  bend,\n};\n${buffers()}\n${each('subgroupMax(bend(x[id.x]))')}`;
+  const files = await running(wesl, { files: { 'curve.wesl': 'fn bend(v: f32) -> f32 { return v * v; }' } });
+  expect(files['kernel.wesl']).toContain('};\ndiagnostic(off, subgroup_uniformity);\n');
 });
 
 test("naga_oil's modules are found by their paths and kept apart, and naga's atomics are spelled out", async () => {

@@ -10,9 +10,16 @@ import { PARENTHESES } from '../../wgsl/syntax/expressions.ts';
 import { eachChild, nodesIn } from '../../wgsl/syntax/tree.ts';
 import { after, applyEdits, before, replacing, type Edit } from './edits.ts';
 import { namesakeEdits } from './namesakes.ts';
-import { replaceInCode } from './pasted.ts';
+import { replaceInCode, withoutComments } from './pasted.ts';
 
 const FILTER = 'diagnostic(off, subgroup_uniformity);';
+
+/** WESL's imports come before its directives. */
+function withFilter(text: string): string {
+  const last = [...withoutComments(text).matchAll(/(?<!#[ \t]*)\bimport\s[^;]*;/g)].at(-1);
+  const at = last ? last.index + last[0].length : 0;
+  return `${text.slice(0, at)}${last ? `\n${FILTER}` : `${FILTER}\n`}${text.slice(at)}`;
+}
 
 /** A depth texture is read as the first channel of a float one. */
 function depthEdits(module: Module, semantics: Semantics): Edit[] {
@@ -95,7 +102,7 @@ export function standardize(files: Map<string, string>, entry: string, module: M
   const namesakes = namesakeEdits(files, module, semantics);
   applyEdits(files, [...namesakes.edits, ...atomics, ...levels, ...depths, ...greatestEdits(module)]);
   const parts = /^`(subgroup|quad)[A-Z]/.test(uniformityError(module)?.message ?? '');
-  if (parts) files.set(entry, `${FILTER}\n${files.get(entry)}`);
+  if (parts) files.set(entry, withFilter(files.get(entry)!));
   return [
     ...(namesakes.names.length > 0
       ? [`Members that shared a name with another of another type are now ${listed(namesakes.names)}.`]
@@ -103,9 +110,7 @@ export function standardize(files: Map<string, string>, entry: string, module: M
     ...(depths.length > 0 ? ['A depth texture is now a float texture, whose first channel is read.'] : []),
     ...(levels.length > 0 ? ['A texture has one mip level here, so `textureLoad` now reads level 0.'] : []),
     ...(atomics.length > 0 ? ['An atomic that was used as a plain number now has `atomicLoad` or `atomicStore`.'] : []),
-    ...(parts
-      ? [`A subgroup function is called where threads may part, so the shader now starts with \`${FILTER}\``]
-      : []),
+    ...(parts ? [`A subgroup function is called where threads may part, so the shader now has \`${FILTER}\``] : []),
   ];
 }
 

@@ -1,10 +1,21 @@
-// The holes in a host's template, `${name}`, `$name$`, `$name`, `{{ name }}` or `{name}`, each of which becomes a macro.
+// The holes in a host's template, such as `${name}` or `{{ name }}`, each of which becomes a macro.
 import { KEYWORDS, RESERVED } from '../../wgsl/syntax/words.ts';
 import { replaceInCode, wordsIn } from './pasted.ts';
 
+/** Each captures what is written in the hole. */
+const FORMS = [
+  /\$\{([^{}\n]{1,200})\}/,
+  /\$([A-Za-z_]\w*)\$?/,
+  /\{\{ *([\w(][^{};\n]{0,200})\}\}/,
+  /(?=\{)(?<![#\w]|:: ?|import .{0,200})\{([A-Za-z]\w*)\}/,
+  // After a word, `##` pastes tokens.
+  /(?<!\w)##([A-Za-z_]\w*)##/,
+];
 /** With the letters that touch it, as in `vec${n}f` and `${size}u`. */
-const HOLE =
-  /(?<!\w)(\w*?)(?:\$\{([^{}\n]{1,200})\}|\$([A-Za-z_]\w*)\$?|\{\{ *([\w(][^{};\n]{0,200})\}\}|(?=\{)(?<![#\w]|:: ?|import .{0,200})\{([A-Za-z]\w*)\})(\.0*(?!\w)|\w*)/g;
+const HOLE = new RegExp(
+  String.raw`(?<!\w)(\w*?)(?:${FORMS.map(({ source }) => source).join('|')})(\.0*(?!\w)|\w*)`,
+  'g',
+);
 const CONVERSIONS: Record<string, string> = { u: 'u32', i: 'i32', f: 'f32', h: 'f16', '.0': 'f32', '.': 'f32' };
 
 export class Template {
@@ -23,8 +34,8 @@ export class Template {
 
   convert(text: string): string {
     return replaceInCode(text, HOLE, ([, before, ...rest]) => {
-      const hole = (rest[0] ?? rest[1] ?? rest[2] ?? rest[3]!).trim();
-      const after = rest[4]!;
+      const after = rest.pop()!;
+      const hole = rest.join('').trim();
       if (!before && (!after || Object.hasOwn(CONVERSIONS, after)))
         return after ? `${CONVERSIONS[after]}(${this.macroFor(hole)})` : this.macroFor(hole);
       this.filled.set(hole, this.defines.get(hole) ?? (/^(vec|mat)/.test(before!) ? '4' : '0'));
