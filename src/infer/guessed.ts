@@ -26,6 +26,7 @@ const MAX_ENTRIES = 32;
 const LAYERS = 6;
 /** The inlined size of all entry points, which bounds the time that going through them takes. */
 const MAX_INLINED_SIZE = 200_000;
+const FROM_HOST = 'If the host adds it to the shader, paste it in, or give its file too.';
 
 /** An undeclared `T` is the first input's element type, which the draft takes to be f32. */
 function withElement(module: Module): Module {
@@ -54,9 +55,20 @@ function checkResourceTypes(module: Module, used: Declaration[]): void {
   const unknown = usedIn(module).free.find(
     ({ name, position }) => (position === 'type' && names.includes(name)) || elements.includes(name),
   )?.name;
-  if (!unknown) return;
-  const advice = 'If the host adds it to the shader, paste it in, or give its file too.';
-  fail('binding', `The type \`${unknown.name}\` is not declared, and is not part of WebGPU. ${advice}`, unknown.span);
+  if (unknown)
+    fail(
+      'binding',
+      `The type \`${unknown.name}\` is not declared, and is not part of WebGPU. ${FROM_HOST}`,
+      unknown.span,
+    );
+}
+
+function failForOutput(module: Module, used: Declaration[], entry: Fn): never {
+  const stores = used.flatMap((one) => nodesIn(one, 'call')).filter(({ callee }) => callee.name === 'textureStore');
+  const unknown = usedIn(module).free.find(({ name }) => stores.some(({ args }) => args[0] === name))?.name;
+  if (unknown)
+    fail('binding', `This shader writes to \`${unknown.name}\`, which is not declared. ${FROM_HOST}`, unknown.span);
+  fail('binding', 'This shader writes to no storage buffer or texture, so it has no output to show.', entry.span);
 }
 
 const storedBy = ({ facts }: InferredPass): string =>
@@ -108,12 +120,7 @@ export function sketchOf(source: Source): Sketch {
   const axes = new Map(source.toy && Object.entries({ cols: 'width', rows: 'height' }));
   const surveyed = survey(shader, entries, (name) => (axes.has(name) ? extentOf(axes.get(name)!) : dim(name)));
   const { operands, passes } = source.toy ? asToy(source, shader, surveyed) : surveyed;
-  if (operands.every(({ role }) => role === 'input'))
-    fail(
-      'binding',
-      'This shader writes to no storage buffer or texture, so it has no output to show.',
-      entries[0]!.span,
-    );
+  if (operands.every(({ role }) => role === 'input')) failForOutput(module, used, entries[0]!);
   for (const operand of operands) operand.shape = operand.shape.map((extent) => untuned(extent, settings));
 
   const fresh = operands.every(({ role }) => role !== 'in place' && role !== 'atomic');

@@ -19,9 +19,10 @@ export function relativePath(from: string, to: string): string {
   return [...ours.slice(shared).map(() => '..'), ...theirs.slice(shared)].join('/');
 }
 
-/** A project cannot reach above its folder, so such an include is sought inside it. Some hosts write no quotes. */
+/** A project cannot reach above its folder, so such an include is sought inside it. Some hosts write no quotes, or `use`. */
 export function withInnerIncludes(written: string, file: string): string {
-  const text = written.replace(/^([ \t]*#include[ \t]+)<?([\w./-]+\.\w+)>?/gm, '$1"$2"');
+  const spelled = written.replace(/^use[ \t]+([\w./-]+\.wgsl);/gm, '#include $1');
+  const text = spelled.replace(/^([ \t]*#include[ \t]+)<?([\w./-]+\.\w+)>?/gm, '$1"$2"');
   return text.replace(/^([ \t]*#[ \t]*include[ \t]*")((?:\.\.\/)+)(?=(.*)")/gm, (whole, head, up, rest) =>
     resolvePath(file, up + rest) === undefined ? head : whole,
   );

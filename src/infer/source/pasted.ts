@@ -49,15 +49,26 @@ function moduleOf(text: string): Module | undefined {
   return parsed.ok ? parsed.value : undefined;
 }
 
-/** Of JavaScript that holds the shader in a template literal, makes a comment of all the rest. */
+/** How the long strings of JavaScript, Rust, C++ and Python open and close. */
+const QUOTES = [
+  ['`', '`'],
+  ['r#"', '"#'],
+  ['R"(', ')"'],
+  ['"""', '"""'],
+] as const;
+
+/** Of host code that holds the shader in a string, makes a comment of all the rest. */
 function unquoted(text: string): string {
   const code = withoutComments(text);
   const entry = code.indexOf('@compute');
-  const [open, close] = [code.lastIndexOf('`', entry), code.indexOf('`', entry)];
-  if (entry < 0 || open < 0 || close < 0) return text;
+  const quotes = QUOTES.find(
+    ([opening, closing]) => code.lastIndexOf(opening, entry) >= 0 && code.includes(closing, entry),
+  );
+  if (entry < 0 || !quotes) return text;
+  const [start, close] = [code.lastIndexOf(quotes[0], entry) + quotes[0].length, code.indexOf(quotes[1], entry)];
   const comment = (part: string): string => part.replace(/^(?=.*\S)/gm, '// ');
-  const body = text.slice(open + 1, close).replace(/^(?![ \t]*\n)/, '\n');
-  return comment(text.slice(0, open + 1)) + body.trimEnd() + '\n' + comment(text.slice(close));
+  const body = text.slice(start, close).replace(/^(?![ \t]*\n)/, '\n');
+  return comment(text.slice(0, start)) + body.trimEnd() + '\n' + comment(text.slice(close));
 }
 
 /** Web pages indent with no-break spaces, which WGSL does not take. */

@@ -126,6 +126,7 @@ test.each([
   ["a host's own directives", '#use Flags\n#include lib.wgsl\n#dynamic var<private> gain = 2.0;', 'gain * {n}'],
   ["naga_oil's suffixes", '#define N 3\nENABLE_F16\n#include "lib.wgsl"', 'f32(#{N}u)'],
   ['holes between dollar signs', '#include "lib.wgsl"', 'f32($n$u + $m)'],
+  ['`use`', 'use lib.wgsl;', '2'],
   ['holes between hashes', '#include "lib.wgsl"', 'f32(##N##)'],
   ['a file that the host joins to it', '', '2'],
 ])('a shader drafts with %s', async (_, head, factor) => {
@@ -152,6 +153,22 @@ test.each([
   expect((await draft(`${buffers()}\n${declaration}\n${each(value)}`)).diagnostics).toMatchObject([
     { severity: 'error', line: 3, message: expect.stringContaining('The type `Cell` is not declared') },
   ]);
+});
+
+test('a texture that only the host declares is named', async () => {
+  const wgsl = `${buffers()}\n${entry(8)} {\ntextureStore(picture, id.xy, vec4f(x[0])); }`;
+  expect((await draft(wgsl)).diagnostics).toMatchObject([
+    { severity: 'error', line: 4, message: expect.stringContaining('`picture`, which is not declared') },
+  ]);
+});
+
+test.each([
+  ['Rust', 'pub const SHADER: &str = r#"', '"#;'],
+  ['C++', '#include "gpu.h"\nstatic const char *kShader = R"(', ')";'],
+  ['Python', '"""A module."""\nSHADER = """', '"""\nprint(SHADER)'],
+])('a shader drafts from a string of %s', async (_, head, tail) => {
+  const files = await running(`${head}\n${buffers()}\n${each('x[id.x]')}\n${tail}`);
+  expect(files['kernel.wgsl']).toContain(`// ${head.split('\n').at(-1)}\n@group`);
 });
 
 test('a count that is passed as a float is a whole number', async () => {
