@@ -18,8 +18,8 @@ import { projectOf } from '../project.ts';
 import { extentsOf, isInput, operandName, outputName, slotsOf, withOperands, type Sketch } from '../sketch.ts';
 import type { Observation, Observer, Output } from './observe.ts';
 
-/** How often the operands grow for one sketch, and the most numbers that an input and an output grow to. */
-const MOST = { growths: 6, input: 2 ** 18, output: 2 ** 21 };
+/** How often the operands grow for one sketch, and the most numbers that they grow to. Noise is often 512 texels wide. */
+const MOST = { growths: 6, input: 2 ** 18, texture: 2 ** 20, output: 2 ** 21 };
 /** For floats, the others lie between these. Integers may be indices, for which no pattern is the worst. */
 const PATTERNS: Pattern[] = ['random', 'negative', 'lowest', 'highest', 'zeros', 'extremes', 'ties', 'wide'];
 
@@ -93,7 +93,8 @@ function amended(
         return need > extent ? room(need) : extent;
       });
     const numbers = [...(extents ?? []), ...operand.inner, operand.element?.members.size ?? 1].reduce((a, b) => a * b);
-    const grown = extents && String(extents) !== String(now) && numbers <= MOST[isInput(operand) ? 'input' : 'output'];
+    const most = MOST[!isInput(operand) ? 'output' : operand.texture ? 'texture' : 'input'];
+    const grown = extents && String(extents) !== String(now) && numbers <= most;
     const patchy = operand.role === 'output' && unwritten.includes(outputName(operand, sketch));
     changed ||= grown || patchy;
     return { ...(grown && resized(operand, extents)), ...(patchy && { role: 'patchy' as const }) };

@@ -158,7 +158,7 @@ test.each([
 test('a texture that only the host declares is named', async () => {
   const wgsl = `${buffers()}\n${entry(8)} {\ntextureStore(picture, id.xy, vec4f(x[0])); }`;
   expect((await draft(wgsl)).diagnostics).toMatchObject([
-    { severity: 'error', line: 4, message: expect.stringContaining('`picture`, which is not declared') },
+    { severity: 'error', line: 5, message: expect.stringContaining('`picture`, which is not declared') },
   ]);
 });
 
@@ -186,6 +186,14 @@ test('holes whose guessed values do not go together become dims', async () => {
 test('a file that is included under two paths comes in once', async () => {
   const files = { 'lib/one.wgsl': 'const ONE = 1;', 'lib/two.wgsl': '#include "lib/one.wgsl"\nconst TWO = 2 * ONE;' };
   await running(`#include "lib/one.wgsl"\n#include "lib/two.wgsl"\n${buffers()}\n${each('TWO * x[id.x]')}`, { files });
+});
+
+test('a texture of noise that is tiled gets the size of its tile', async () => {
+  const load = 'textureLoad(noise, (vec2u(id.x) + 500) % 512, 0).x';
+  const { contract } = await running(
+    `@group(1) @binding(0) var noise: texture_2d<f32>;\n${buffers()}\n${each(`x[id.x] + ${load}`)}`,
+  );
+  expect(contract).toMatch(/name: noise, .*shape: \[512, 512, 4\]/);
 });
 
 test('a load from a mip level reads the only level that there is', async () => {
