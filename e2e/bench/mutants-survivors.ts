@@ -24,8 +24,10 @@ const REASONS: Record<string, string[]> = {
     'conv2d/register.wgsl:24:7 first >= M → first >= (M + 1)',
     'linear-gelu/register.wgsl:7:6 ',
     'linear-gelu/register.wgsl:7:7 row >= M → row >= (M + 1)',
-    'matmul/blocked.wgsl:81:8 ',
-    'matmul/blocked.wgsl:81:9 corner.x + local.x < N → corner.x + local.x < (N + 1)',
+    ...['conv2d', 'linear-gelu', 'matmul'].flatMap((example) => [
+      `${example}/blocked.wgsl:81:8 `,
+      `${example}/blocked.wgsl:81:9 corner.x + local.x < N → corner.x + local.x < (N + 1)`,
+    ]),
     ...letsMoreThrough('matmul/register.wgsl:9', 'i32(m)', 'n'),
     ...letsMoreThrough('matmul/vectorized.wgsl:35', 'm', 'N'),
     'tuning/strip.wgsl:5:6 ',

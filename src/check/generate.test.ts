@@ -110,6 +110,8 @@ test('tune values with large tiles get a shape with more than a vector along eve
   ];
   const cases = generate({ dims: { a: 8, b: 8, c: 8 }, entry_point: undefined, variants });
   expect(cases.some(({ a, b, c, config }) => config.TILE === 128 && Math.min(a, b, c) > 4)).toBe(true);
+  const further = cases.filter(({ config }) => config.TILE === 128);
+  expect(further.some(({ a, b, c }) => Math.min(a, b, c) > 4 && Math.max(a, b, c) > 64)).toBe(true);
 });
 
 test('a size under a tune value stays under it where `where` moves it', () => {

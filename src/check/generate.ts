@@ -35,6 +35,7 @@ type Wish = Pick<Probe, 'dims' | 'below' | 'focus'>;
 
 const each = (names: string[], value: (place: number, name: string) => number): Dims =>
   new Map(names.map((name, place) => [name, value(place, name)]));
+const productOf = (dims: Dims): number => [...dims.values()].reduce((a, b) => a * b, 1);
 const primes = (names: string[], from: number): Dims => each(names, (place) => SMALL_PRIMES[(place + from) % 4]!);
 
 /** `twins` counts the earlier dims with the same tile, so that the shape is not square. */
@@ -49,7 +50,7 @@ const over = (sizes: Sizes): Dims => byTile(sizes, (tile, twins) => tile + 1 + 2
 /** The shape for every pattern and for other params: just over a workgroup, unless that holds too few values. */
 function richest(sizes: Sizes): Dims {
   const dims = over(sizes);
-  if ([...dims.values()].reduce((a, b) => a * b, 1) >= LEAST_RICH) return dims;
+  if (productOf(dims) >= LEAST_RICH) return dims;
   const more = Math.ceil((2 * LEAST_RICH) ** (1 / dims.size));
   return each([...dims.keys()], (_, name) => dims.get(name)! + more);
 }
@@ -175,6 +176,23 @@ export function* samplesOf(
     return undefined;
   }
 
+  /** Large tiles leave room for one long dim, and the others may then hold a single vector, which hides any stride. */
+  function* furtherConfig(sizes: Sizes, config: Config): Generator<Sample> {
+    const wanted = byTile(sizes, (tile, twins) => 2 * tile + 1 + 2 * twins);
+    const first = place({ dims: wanted }, config);
+    yield* withData(first, []);
+    const short = names.filter((name) => first && first.dims.get(name)! <= 4 && wanted.get(name)! > 4);
+    const dim = short.at(-1);
+    if (dim === undefined) return;
+    const dims = each(names, (place) => 9 + 2 * place);
+    // A thread's later elements may all lie in the second half of a tile.
+    const least = Math.max(dims.get(dim)!, Math.ceil(0.75 * sizes.tiles.get(dim)!) + 1);
+    const even = place({ dims }, config);
+    const wide = place({ dims: new Map(dims).set(dim, least), focus: { dim, least } }, config);
+    // To fit, it may have had to give up the other dims.
+    yield* withData(wide && (!even || productOf(wide.dims) >= productOf(even.dims)) ? wide : even, []);
+  }
+
   function onLongRows({ focus }: Wish): Pattern[] {
     const isRow = ({ shape }: Kernel['inputs'][number]): boolean =>
       !!focus && !!shape && shape.length > 1 && namesOf(shape.at(-1)!).includes(focus.dim);
@@ -191,12 +209,7 @@ export function* samplesOf(
     const sizes = survey(config);
     if (!sizes) continue;
     if (tried.push(config) > 1) {
-      const dims = byTile(sizes, (tile, twins) => 2 * tile + 1 + 2 * twins);
-      const sample = place({ dims }, config);
-      yield* withData(sample, []);
-      // Large tiles leave room for one long dim, and the others may then hold a single vector, which hides any stride.
-      if (sample && names.some((name) => sample.dims.get(name)! <= 4 && dims.get(name)! > 4))
-        yield* withData(place({ dims: each(names, (place) => 9 + 2 * place) }, config), []);
+      yield* furtherConfig(sizes, config);
       continue;
     }
     // One shape gets every pattern, and passes on those that it cannot take.
