@@ -39,7 +39,7 @@ export function smaller(sketch: Sketch): Sketch {
 }
 
 /** What the code assumes of the dims. */
-function conditions(sketch: Sketch): Change[] {
+export function conditions(sketch: Sketch): Change[] {
   const dims = new Set(dimsOf(sketch).map(({ name }) => name));
   const plain = (side: Poly): Poly => untuned(side, sketch.settings);
   const stated = sketch.passes

@@ -5,7 +5,7 @@ import type { Diagnostic } from '../../base/diagnostic.ts';
 import { blockOf } from '../block.ts';
 import { dimsOf, operandName, valueIn, withOperands, withValues, type Sketch } from '../sketch.ts';
 import { assess, resized, type Assessment, type Fault } from './assess.ts';
-import { changesFor, isEntangled, measured, smaller, type Change } from './changes.ts';
+import { changesFor, conditions, isEntangled, measured, smaller, type Change } from './changes.ts';
 import { Observer } from './observe.ts';
 import { doubtsOf, pinningChanges, type Doubt } from './pin.ts';
 
@@ -131,11 +131,13 @@ export async function fit(guessed: Sketch): Promise<Fit> {
       heavy ? smaller(guessed) : guessed,
       ({ role }) => role === 'output' && heavy && { role: 'patchy' },
     );
+    // Nor that the shader copes with sizes that its code assumes away.
+    const [assumed] = heavy ? conditions(unchecked) : [];
     return {
-      sketch: { ...unchecked, fixed: hasRoom(guessed) },
+      sketch: { ...(assumed ? await assumed.apply(observer) : unchecked), fixed: hasRoom(guessed) },
       stop: best.stop,
       cost: best.cost,
-      repairs: [],
+      repairs: assumed ? [{ says: assumed.says, without: {} }] : [],
       doubts: [],
     };
   }

@@ -196,6 +196,13 @@ test('a texture of noise that is tiled gets the size of its tile', async () => {
   expect(contract).toMatch(/name: noise, .*shape: \[512, 512, 4\]/);
 });
 
+test('a shader that is too heavy for a trial keeps to the whole workgroups that its code assumes', async () => {
+  const body = 'var v = x[id.x]; for (var i = 0; i < 400000; i++) { v = sin(v) + x[id.x]; } y[id.x] = v;';
+  const { project, diagnostics } = await draft(`${buffers()}\n${entry(64)} { ${body} }`);
+  expect(diagnostics).toMatchObject([{ message: expect.stringContaining('too much work') }]);
+  expect(project.get('contract.fkc.md')).toContain('where: [len % 64 == 0]');
+});
+
 test('a load from a mip level reads the only level that there is', async () => {
   const load = 'textureLoad(src, vec2u(0), id.x % 3).x';
   const files = await running(`var src: texture_2d<f32>;\n${buffers()}\n${each(`x[id.x] + ${load}`)}`);
