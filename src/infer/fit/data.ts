@@ -1,5 +1,6 @@
 // Other data for a sketch's inputs. Random numbers suit a tensor, but not an index, a count or a variance.
 import { groupBy } from '../../base/maps.ts';
+import { listed } from '../../base/suggest.ts';
 import { DTYPES } from '../../tensor/dtype.ts';
 import { isColour, type InputData } from '../operands.ts';
 import { operandName, slotsOf, withOperands, type Sketch, type Slot } from '../sketch.ts';
@@ -110,8 +111,24 @@ export function distinctIndices({ sketch, faults }: Assessment): Change[] {
     ({ operand, dtype }) => (operand.role === 'input' || operand.element) && !operand.texture && !DTYPES[dtype].float,
   );
   const byOperand = [...groupBy(whole, ({ operand }) => operand)].sort(([, a], [, b]) => a.length - b.length);
-  return byOperand.flatMap(([operand, slots]) => {
+  const singly = byOperand.flatMap(([operand, slots]) => {
     const name = `\`${operandName(operand, sketch)}\``;
     return change(sketch, slots, 'ascending', operand.element ? `The integers of ${name} hold` : `${name} holds`);
   });
+  return [...singly, ...distinctCounters(sketch, whole)];
+}
+
+/** A counting sort takes each place from an atomic that an earlier kernel has set to the start of its bucket. */
+function distinctCounters(sketch: Sketch, keys: Slot[]): Change[] {
+  const counters = sketch.operands.filter(
+    ({ role, count, element }) => role === 'atomic' && count !== undefined && !element,
+  );
+  if (counters.length === 0 || keys.length === 0) return [];
+  const names = listed(counters.map(({ name }) => name));
+  const data = new Map<string, InputData>([['', 'ascending']]);
+  const started = withOperands(sketch, (one) => counters.includes(one) && { role: 'in place', data });
+  const slots = slotsOf(started).filter(({ operand, path }) =>
+    keys.some((one) => one.operand.name === operand.name && one.path === path),
+  );
+  return change(started, slots, 'ascending', `${names} and the integer inputs start with`);
 }

@@ -14,12 +14,42 @@ async function checked(wgsl) {
 }
 
 const params = (members) => `struct P { ${members} } ${uniform('p', 'P')} ${read(0, 'x')} ${write(1, 'y')}`;
+const AXES = [0, 1, 2];
 const GUARD = 'if (id.x >= p.n) { return; }';
 
 // A right shader that the first guess does not suit, and what its draft must say.
 test.each([
   ['whole workgroups', `${write(0, 'data')} ${entry(8)} { data[id.x] *= 2; }`, 'where: [len % 8 == 0]'],
   ['a domain', `${params('n: u32')} ${entry(8)} { ${GUARD} y[id.x] = log(x[id.x]); }`, 'range: [0.1, 1]'],
+  [
+    'a count that is passed as a float',
+    `${params('n: u32, particleCount: f32')} ${entry(8)} { ${GUARD} y[id.x] = x[id.x] / p.particleCount; }`,
+    'particleCount: 61',
+  ],
+  [
+    'margins that must be small together',
+    `${params(AXES.map((i) => `size${i}: u32, before${i}: u32, after${i}: u32, stride${i}: u32`).join())} ${entry(8)} {
+      if (id.x >= p.size0 * p.size1 * p.size2) { return; }
+      let at = vec3(id.x % p.size0, id.x / p.size0 % p.size1, id.x / p.size0 / p.size1);
+      y[id.x] = 0;
+      if (${AXES.map((i) => `at[${i}] >= p.before${i} && at[${i}] + p.after${i} < p.size${i}`).join(' && ')}) {
+        y[id.x] = x[at.x * p.stride0 + at.y * p.stride1 + at.z * p.stride2];
+      }
+    }`,
+    'Each of `before0`',
+  ],
+  [
+    'a tile of noise',
+    `${params('n: u32')} @group(2) @binding(0) var noise: texture_2d<f32>;
+    ${entry(8)} { ${GUARD} y[id.x] = x[id.x] + textureLoad(noise, (vec2u(id.x) + 500) % 512, 0).x; }`,
+    'shape: [512, 512, 4]',
+  ],
+  [
+    "a counting sort's counters",
+    `${read(0, 'keys', 'array<u32>')} ${write(1, 'next', 'array<atomic<u32>>')} ${write(2, 'sorted', 'array<u32>')}
+    ${entry(64)} { if (id.x < arrayLength(&keys)) { sorted[atomicAdd(&next[keys[id.x]], 1)] = id.x; } }`,
+    'aliasing: in_place(next)',
+  ],
   [
     'indices',
     `${params('n: u32')} ${read(2, 'at', 'array<u32>')} ${entry(8)} { ${GUARD} y[id.x] = x[at[id.x]]; }`,
@@ -208,4 +238,11 @@ test('names that YAML, expressions or JavaScript take for other things', async (
     await checked(`struct P { null: u32, max: f32, off: f32, iteration: f32, new: f32 } ${uniform('p', 'P')}
   ${read(0, 'on')} ${write(1, 'class')} ${entry(8, 'yes')} { if (id.x < p.null) { class[id.x] = on[id.x] * p.max + p.off + p.iteration + p.new; } }`);
   expect([...diagnostics, ...codes], contract).toEqual([]);
+});
+
+test('a shader that is too heavy for a trial keeps to the whole workgroups that its code assumes', async () => {
+  const body = 'var v = x[id.x]; for (var i = 0; i < 400000; i++) { v = sin(v) + x[id.x]; } y[id.x] = v;';
+  const { project, diagnostics } = await draft(`${read(0, 'x')} ${write(1, 'y')} ${entry(64)} { ${body} }`);
+  expect(diagnostics).toMatchObject([{ message: expect.stringContaining('too much work') }]);
+  expect(project.get('contract.fkc.md')).toContain('where: [len % 64 == 0]');
 });

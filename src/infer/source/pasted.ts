@@ -61,11 +61,12 @@ const QUOTES = [
 function unquoted(text: string): string {
   const code = withoutComments(text);
   const entry = code.indexOf('@compute');
-  const quotes = QUOTES.find(
-    ([opening, closing]) => code.lastIndexOf(opening, entry) >= 0 && code.includes(closing, entry),
-  );
-  if (entry < 0 || !quotes) return text;
-  const [start, close] = [code.lastIndexOf(quotes[0], entry) + quotes[0].length, code.indexOf(quotes[1], entry)];
+  const [nearest] = QUOTES.flatMap(([opening, closing]) => {
+    const [open, close] = [code.lastIndexOf(opening, entry), code.indexOf(closing, entry)];
+    return open < 0 || close < 0 ? [] : { start: open + opening.length, close };
+  }).sort((a, b) => b.start - a.start);
+  if (entry < 0 || !nearest) return text;
+  const { start, close } = nearest;
   const comment = (part: string): string => part.replace(/^(?=.*\S)/gm, '// ');
   const body = text.slice(start, close).replace(/^(?![ \t]*\n)/, '\n');
   return comment(text.slice(0, start)) + body.trimEnd() + '\n' + comment(text.slice(close));

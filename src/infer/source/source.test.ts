@@ -56,18 +56,6 @@ test('a flat workgroup that is the product of two macros fits an adapter', async
   expect((await running(wgsl)).contract).toContain('tune: { GROUP_M: [8], GROUP_N: [8] }');
 });
 
-test('margins are made small together, so that some element lies between them', async () => {
-  const names = [0, 1, 2].flatMap((axis) => [`size${axis}`, `before${axis}`, `after${axis}`, `stride${axis}`]);
-  const uniform = `struct P { ${names.map((name) => `${name}: u32`).join()} } @group(0) @binding(2) var<uniform> p: P;`;
-  const inside = [0, 1, 2].map((i) => `at[${i}] >= p.before${i} && at[${i}] + p.after${i} < p.size${i}`).join(' && ');
-  const body = `if (id.x >= p.size0 * p.size1 * p.size2) { return; }
-    let at = vec3(id.x % p.size0, id.x / p.size0 % p.size1, id.x / p.size0 / p.size1);
-    y[id.x] = 0;
-    if (${inside}) { y[id.x] = x[at.x * p.stride0 + at.y * p.stride1 + at.z * p.stride2]; }`;
-  const { contract } = await running(`${buffers()}\n${uniform}\n${entry(8)} { ${body} }`);
-  expect(contract).toMatch(/Each of `before0`.* is [01]/);
-});
-
 test('an early `type` is an alias, and a large struct before a runtime array is data', async () => {
   const all = 'type Real = f32;\nstruct All { table: array<Real, 20000>, rest: array<Real> }';
   const { contract } = await running(
@@ -165,16 +153,10 @@ test('a texture that only the host declares is named', async () => {
 test.each([
   ['Rust', 'pub const SHADER: &str = r#"', '"#;'],
   ['C++', '#include "gpu.h"\nstatic const char *kShader = R"(', ')";'],
-  ['Python', '"""A module."""\nSHADER = """', '"""\nprint(SHADER)'],
+  ['Python', '"""Has `SHADER`."""\nSHADER = """', '"""\nprint(SHADER) # as `str`'],
 ])('a shader drafts from a string of %s', async (_, head, tail) => {
   const files = await running(`${head}\n${buffers()}\n${each('x[id.x]')}\n${tail}`);
   expect(files['kernel.wgsl']).toContain(`// ${head.split('\n').at(-1)}\n@group`);
-});
-
-test('a count that is passed as a float is a whole number', async () => {
-  const uniform = '@group(0) @binding(2) var<uniform> particleCount: f32;';
-  const { contract } = await running(`${buffers()}\n${uniform}\n${each('x[id.x] / particleCount')}`);
-  expect(contract).toMatch(/particleCount: \d\d }/);
 });
 
 test('holes whose guessed values do not go together become dims', async () => {
@@ -186,21 +168,6 @@ test('holes whose guessed values do not go together become dims', async () => {
 test('a file that is included under two paths comes in once', async () => {
   const files = { 'lib/one.wgsl': 'const ONE = 1;', 'lib/two.wgsl': '#include "lib/one.wgsl"\nconst TWO = 2 * ONE;' };
   await running(`#include "lib/one.wgsl"\n#include "lib/two.wgsl"\n${buffers()}\n${each('TWO * x[id.x]')}`, { files });
-});
-
-test('a texture of noise that is tiled gets the size of its tile', async () => {
-  const load = 'textureLoad(noise, (vec2u(id.x) + 500) % 512, 0).x';
-  const { contract } = await running(
-    `@group(1) @binding(0) var noise: texture_2d<f32>;\n${buffers()}\n${each(`x[id.x] + ${load}`)}`,
-  );
-  expect(contract).toMatch(/name: noise, .*shape: \[512, 512, 4\]/);
-});
-
-test('a shader that is too heavy for a trial keeps to the whole workgroups that its code assumes', async () => {
-  const body = 'var v = x[id.x]; for (var i = 0; i < 400000; i++) { v = sin(v) + x[id.x]; } y[id.x] = v;';
-  const { project, diagnostics } = await draft(`${buffers()}\n${entry(64)} { ${body} }`);
-  expect(diagnostics).toMatchObject([{ message: expect.stringContaining('too much work') }]);
-  expect(project.get('contract.fkc.md')).toContain('where: [len % 64 == 0]');
 });
 
 test('a load from a mip level reads the only level that there is', async () => {
