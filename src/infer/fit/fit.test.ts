@@ -39,6 +39,19 @@ test.each([
     'Each of `before0`',
   ],
   [
+    'a count of a short array, a few lines above its use',
+    `${params('n: u32, num_lights: u32, lights: array<vec4f, 4>')} ${entry(8)} { ${GUARD}
+      var sum = x[id.x];
+      for (var i = 0u; i < p.num_lights; i++) {
+        let light = &p.lights[i];
+
+        sum += (*light).x;
+      }
+      y[id.x] = sum;
+    }`,
+    '`num_lights` is 4',
+  ],
+  [
     'a tile of noise',
     `${params('n: u32')} @group(2) @binding(0) var noise: texture_2d<f32>;
     ${entry(8)} { ${GUARD} y[id.x] = x[id.x] + textureLoad(noise, (vec2u(id.x) + 500) % 512, 0).x; }`,

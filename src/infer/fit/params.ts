@@ -75,7 +75,7 @@ export function ownValues({ sketch, faults }: Assessment): Change[] {
   const named = ordered.filter(isNamed).flatMap((one) => [0, 1].flatMap((value) => change(one, value)));
   // The loop or the test above an array of a fixed size may count on a param that is no more than that size.
   const shortest = Math.min(...faults.map(({ observation }) => observation.reaches.shortest));
-  const near = wordsIn([0, 1, 2].flatMap(linesAt).join('\n'));
+  const near = wordsIn([0, 1, 2, 3, 4, 5].flatMap(linesAt).join('\n'));
   const bounds = free.filter(({ name, value }) => near.has(name) && value > shortest);
   return [
     ...bounds.flatMap((one) => change(one, shortest)),
