@@ -83,6 +83,9 @@ test('the page follows the disk, and saves the served folder alone', async ({ ap
 test('edits outlast the server, and a file that both sides changed loses neither text', async ({ app, page, disk }) => {
   const dialog = page.getByRole('dialog');
   await app.expectVerdict('only', 'pass');
+  // Until then the page still fetches its own scripts, and these tests have no offline copy.
+  await expect(app.button('Sliders')).toBeVisible();
+  await expect(app.outcome('only')).toContainText(/checked/i);
   await disk.stop();
   await app.append('// page');
   await expect(app.alert).toContainText('assay serve has stopped');
@@ -119,6 +122,12 @@ test('edits outlast the server, and a file that both sides changed loses neither
   await expect(app.text).toContainText('// other editor');
   await disk.expectState('saved');
   expect(disk.read('kernel-2.wgsl')).toBe(`${KERNEL}// disk and page`);
+});
+
+test('a script that cannot be fetched is not called a fault in Assay', async ({ app, page }) => {
+  await page.context().route(/\/inputs-[^/]*\.js$/, (route) => route.abort());
+  await app.open(doubling());
+  await expect(app.alert).toContainText('Part of Assay could not be loaded.');
 });
 
 test('a file shows once a contract names it, and no other is shared, replaced or deleted', async ({

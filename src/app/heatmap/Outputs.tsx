@@ -1,7 +1,7 @@
 import './heatmap.css';
 import { lazy, memo, useEffect, type JSX } from 'react';
 import type { Subject } from '../../verify/result.ts';
-import { causeOf, notify, usePage } from '../session/page.ts';
+import { faultText, notify, usePage } from '../session/page.ts';
 import { choose } from '../session/runs.ts';
 import { hasOutputs, kernelOf, useSession, type Row } from '../session/store.ts';
 import { chosenRow, currentRow } from '../session/variant.ts';
@@ -20,9 +20,7 @@ function useDrawing(row: Row | undefined): void {
     if (key === undefined || run === undefined) return;
     const { drawn } = useSession.getState();
     const fetch = (): unknown =>
-      draw({ key, run }).catch((thrown: unknown) =>
-        notify({ key: 'panel', tone: 'error', text: `A fault in Assay itself (${causeOf(thrown)}).` }),
-      );
+      draw({ key, run }).catch((thrown: unknown) => notify({ key: 'panel', tone: 'error', text: faultText(thrown) }));
     const timer = setTimeout(fetch, drawn && drawn.run !== run ? AFTER_EDIT_MS : 0);
     return () => clearTimeout(timer);
   }, [key, run]);

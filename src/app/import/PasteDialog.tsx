@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import { useEffect, useId, useRef, useState, type ClipboardEvent, type JSX } from 'react';
-import { causeOf, usePage, type PastedFile } from '../session/page.ts';
+import { faultText, usePage, type PastedFile } from '../session/page.ts';
 import { FormDialog } from '../ui/Modal.tsx';
 import { addPasted, draftPasted } from './pasted.ts';
 
@@ -90,9 +90,7 @@ export function PasteDialog(): JSX.Element {
     if (busy) return;
     setBusy(true);
     draftPasted()
-      .catch((thrown: unknown) =>
-        usePage.setState({ pasteMistake: { text: `A fault in Assay itself (${causeOf(thrown)}).`, offset: 0 } }),
-      )
+      .catch((thrown: unknown) => usePage.setState({ pasteMistake: { text: faultText(thrown), offset: 0 } }))
       .finally(() => setBusy(false));
   }
 

@@ -3,7 +3,7 @@ import type { Diagnostic } from '../../base/diagnostic.ts';
 import { kindOf } from '../../base/project.ts';
 import { offer } from '../files/actions.ts';
 import { addFromDisk, type Clash, type Incoming } from '../files/add.ts';
-import { causeOf, notify, usePage, type PastedFile } from '../session/page.ts';
+import { faultText, notify, usePage, type PastedFile } from '../session/page.ts';
 import { core } from '../session/scheduler.ts';
 import { useSession } from '../session/store.ts';
 import { isImage, readGiven } from './given.ts';
@@ -28,8 +28,7 @@ function offerDraft(path: string, dropped: string[]): void {
     const kept = earlier.filter((one) => !files.some(({ name }) => name === one.name));
     askFor(missing, [...files.filter((one): one is PastedFile => typeof one.text === 'string'), ...kept]);
   };
-  const run = (): void =>
-    void draft().catch((thrown: unknown) => fail(`A fault in Assay itself (${causeOf(thrown)}).`));
+  const run = (): void => void draft().catch((thrown: unknown) => fail(faultText(thrown)));
   offer('draft', `No contract names \`${path}\`, so it does not run.`, { label: 'Draft one in a new project', run });
 }
 

@@ -4,7 +4,7 @@ import type { Turning } from '../../inputs/sliders.ts';
 import { keyOf } from '../../verify/result.ts';
 import { writeFile } from '../files/actions.ts';
 import { draw } from '../heatmap/drawn.ts';
-import { causeOf } from '../session/page.ts';
+import { faultText } from '../session/page.ts';
 import { choose } from '../session/runs.ts';
 import { core } from '../session/scheduler.ts';
 import { update, useSession, watchSession } from '../session/store.ts';
@@ -93,7 +93,7 @@ async function drain(): Promise<void> {
     while (pending.size > 0) await apply([...pending.values()][0]!);
   } catch (thrown) {
     pending.clear();
-    update('sliders', { note: `A fault in Assay itself (${causeOf(thrown)}).` });
+    update('sliders', { note: faultText(thrown) });
   }
   update('sliders', { moving: false });
 }

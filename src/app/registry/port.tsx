@@ -2,7 +2,7 @@ import type { JSX } from 'react';
 import { WEBGPU } from '../../contract/vocabulary.ts';
 import type { Fence } from '../../engine/queries/sections.ts';
 import { isDtype } from '../../tensor/dtype.ts';
-import { causeOf, notify, showPanel } from '../session/page.ts';
+import { faultText, notify, showPanel } from '../session/page.ts';
 import { core } from '../session/scheduler.ts';
 import { openAsWork } from '../workspace/open.ts';
 
@@ -14,7 +14,7 @@ export async function openPort(fence: Fence): Promise<void> {
     openAsWork(project, 'new', text);
     showPanel('Results');
   } catch (thrown) {
-    notify({ key: 'port', tone: 'error', text: `A fault in Assay itself (${causeOf(thrown)}).` });
+    notify({ key: 'port', tone: 'error', text: faultText(thrown) });
   }
 }
 

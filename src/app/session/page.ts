@@ -158,6 +158,14 @@ export function causeOf(thrown: unknown): string {
   return (thrown instanceof Error ? thrown.message || thrown.name : String(thrown)).replace(/\.$/, '');
 }
 
+/** For a failure that no input explains. Browsers tell a script that could not be fetched only by these words. */
+export function faultText(thrown: unknown): string {
+  const cause = causeOf(thrown);
+  return /dynamically imported module|Importing a module script/.test(cause)
+    ? 'Part of Assay could not be loaded. Reload the page once its server can be reached.'
+    : `A fault in Assay itself (${cause}).`;
+}
+
 /** What gets the focus back when a dialog that opens now closes. A menu's item will be gone by then, so its button does. */
 export function openerNow(): HTMLElement | null {
   const focused = document.activeElement as HTMLElement | null;

@@ -3,7 +3,7 @@ import { dequal } from 'dequal/lite';
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import type { JobKind, JobRequest, JobValue } from '../worker/jobs.ts';
 import type { Queries } from '../worker/worker.ts';
-import { causeOf, notify } from './page.ts';
+import { faultText, notify } from './page.ts';
 import { abandonJob, requestJob } from './runs.ts';
 import { core, runningJob, stopJob, type JobEnding, type JobName, type RunningJob } from './scheduler.ts';
 import { isStale, type Basis } from './stale.ts';
@@ -69,7 +69,7 @@ export function useJob<const R extends Request>(wanted: R | null, options: Optio
       const ask = core()[query.query] as unknown as (...args: unknown[]) => Promise<DataOf<R>>;
       ask(...query.args).then(
         (data) => isWanted && setHeld({ request: query, about, data }),
-        (thrown) => notify({ key: 'panel', tone: 'error', text: `A fault in Assay itself (${causeOf(thrown)}).` }),
+        (thrown) => notify({ key: 'panel', tone: 'error', text: faultText(thrown) }),
       );
     }, delay);
     return () => {
