@@ -2,8 +2,11 @@
 // which finds `len % 32 == 0`, a power of two and `total == rows * cols` alike.
 import { capture } from '../base/outcome.ts';
 import { evaluate, namesOf, termsOf, type Expr } from '../contract/expr.ts';
+import { elementCount } from '../tensor/shape.ts';
 
 export type Dims = Map<string, number>;
+
+export const productOf = (dims: Dims): number => elementCount([...dims.values()]);
 
 export interface Constraint {
   expr: Expr;

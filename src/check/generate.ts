@@ -7,7 +7,7 @@ import type { Config } from '../plan/plan.ts';
 import { elementsOf } from '../plan/workload.ts';
 import { branchSamples } from './branches.ts';
 import { configsOf, isNew } from './configs.ts';
-import type { Dims } from './dims.ts';
+import { productOf, type Dims } from './dims.ts';
 import { fit, shapeDimsOf, type PlanFor, type Probe } from './fit.ts';
 import { largeSamples, type Fate, type Reach } from './large.ts';
 import { paramRounds } from './params.ts';
@@ -35,7 +35,6 @@ type Wish = Pick<Probe, 'dims' | 'below' | 'focus'>;
 
 const each = (names: string[], value: (place: number, name: string) => number): Dims =>
   new Map(names.map((name, place) => [name, value(place, name)]));
-const productOf = (dims: Dims): number => [...dims.values()].reduce((a, b) => a * b, 1);
 const primes = (names: string[], from: number): Dims => each(names, (place) => SMALL_PRIMES[(place + from) % 4]!);
 
 /** `twins` counts the earlier dims with the same tile, so that the shape is not square. */
@@ -181,8 +180,7 @@ export function* samplesOf(
     const wanted = byTile(sizes, (tile, twins) => 2 * tile + 1 + 2 * twins);
     const first = place({ dims: wanted }, config);
     yield* withData(first, []);
-    const short = names.filter((name) => first && first.dims.get(name)! <= 4 && wanted.get(name)! > 4);
-    const dim = short.at(-1);
+    const dim = names.findLast((name) => first && first.dims.get(name)! <= 4 && wanted.get(name)! > 4);
     if (dim === undefined) return;
     const dims = each(names, (place) => 9 + 2 * place);
     // A thread's later elements may all lie in the second half of a tile.

@@ -6,7 +6,7 @@ import { scratchBytesOf } from '../plan/plan.ts';
 import { elementsOf, type Workload } from '../plan/workload.ts';
 import { DTYPES } from '../tensor/dtype.ts';
 import { boundOf, launchThresholds } from './bounds.ts';
-import type { Dims } from './dims.ts';
+import { productOf, type Dims } from './dims.ts';
 import { bulkOf, nearest, type PlanFor } from './fit.ts';
 import { make, type CaseSource, type Sample } from './sample.ts';
 import { LONG, pastOneWorkgroup, type Sizes } from './sizes.ts';
@@ -132,8 +132,7 @@ export function* largeSamples(
     const dims = new Map(joint).set(dim, boundAt(dim));
     const placed = place(dims, true, Math.min(reach.elements, MOST.jointElements));
     if (!placed || [...dims].some(([one, value]) => placed.sample.dims.get(one)! < 0.9 * value)) continue;
-    const product = [...placed.sample.dims.values()].reduce((a, b) => a * b);
-    if (Math.max(product, flopsOf(placed.workload)) > MOST.jointWork) continue;
+    if (Math.max(productOf(placed.sample.dims), flopsOf(placed.workload)) > MOST.jointWork) continue;
     joint.set(dim, boundAt(dim));
     corner = placed;
   }
